@@ -1,0 +1,47 @@
+// Builds dist/: the command and the package's entries, bundled so that they start quickly, with their declarations.
+import { execFileSync } from "node:child_process";
+import { createHash } from "node:crypto";
+import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { build } from "esbuild";
+
+process.chdir(join(import.meta.dirname, ".."));
+rmSync("dist", { recursive: true, force: true });
+
+const common = { bundle: true, format: "esm", target: "es2022", outdir: "dist", logLevel: "warning", metafile: true };
+const forNode = { ...common, platform: "node", target: "node20.19", mainFields: ["module", "main"] };
+
+const tools = await build({
+  ...forNode,
+  entryPoints: { cli: "src/cli/main.ts", index: "src/bake/index.ts" },
+  splitting: true,
+  chunkNames: "chunks/[name]-[hash]",
+  define: { GAMEBAKE_CODE_HASH: JSON.stringify(hashOfCode()) },
+  // commander is CommonJS, and requires Node's own modules.
+  banner: {
+    js: 'import { createRequire as makeRequire } from "node:module"; const require = makeRequire(import.meta.url);',
+  },
+});
+await build({ ...forNode, entryPoints: { "runtime-node": "src/runtime/node.ts" } });
+await build({ ...common, platform: "neutral", entryPoints: { runtime: "src/runtime/browser.ts" } });
+
+writeFileSync("dist/THIRD-PARTY-LICENSES.txt", licencesOf(Object.keys(tools.metafile.inputs)));
+execFileSync(process.execPath, ["node_modules/typescript/bin/tsc", "-p", "tsconfig.declarations.json"], {
+  stdio: "inherit",
+});
+
+function hashOfCode() {
+  const sources = readdirSync("src", { recursive: true }).filter((file) => file.endsWith(".ts"));
+  const files = [...sources.sort().map((file) => join("src", file)), "package.json", "bake.schema.json"];
+  return files.reduce((hash, file) => hash.update(readFileSync(file)), createHash("sha256")).digest("hex");
+}
+
+function licencesOf(inputs) {
+  const folders = new Set(inputs.flatMap((input) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(input)?.[0] ?? []));
+  const notices = [...folders].sort().map((folder) => {
+    const { name, version, license } = JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
+    const file = readdirSync(folder).find((each) => /^licen[cs]e/i.test(each));
+    return `${name} ${version} (${license})\n\n${file ? readFileSync(join(folder, file), "utf8").trim() : ""}`;
+  });
+  return `gamebake's bundle includes these packages.\n\n${notices.join(`\n\n${"-".repeat(80)}\n\n`)}\n`;
+}

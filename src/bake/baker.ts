@@ -1,0 +1,122 @@
+// The pipeline: update the project, encode and link what changed, and publish if all is well. It keeps its state
+// between runs, in memory for a watcher and through the cache for the next process.
+import { error, isError, sortDiagnostics } from "../diagnostics/diagnostic.js";
+import { Failure } from "../diagnostics/failure.js";
+import type { Disk } from "../repo/files/file-system.js";
+import type { Recorder } from "../repo/files/recorder.js";
+import { Project } from "../repo/project.js";
+import { restoreCatalogs, type StoredCatalogs, storeCatalogs } from "../repo/stored-catalogs.js";
+import { storedFiles } from "../runtime/manifest.js";
+import { LOCK_FILE } from "../schema/layout/lock.js";
+import type { CachedState } from "./cache.js";
+import { Encoding } from "./encoding.js";
+import { OutFolder } from "./out-folder.js";
+import { makePlan, type Plan } from "./plan.js";
+import { Publisher } from "./publish.js";
+import { judged, type Run, type RunOptions, runOf } from "./result.js";
+import { type Shelf, Shelves } from "./shelves.js";
+
+interface Memory {
+  readonly catalogs: StoredCatalogs;
+  readonly shelves: [string, Shelf][];
+  readonly sizes: [string, number][];
+}
+
+const MOST_ATTEMPTS = 20;
+
+export class Baker {
+  readonly project: Project;
+  private readonly shelves: Shelves;
+  private readonly publisher: Publisher;
+  private plan: Plan | undefined;
+
+  /** The recorders must have been refreshed before each run. */
+  constructor(
+    private readonly disk: Disk,
+    readonly inputs: Recorder,
+    readonly outputs: Recorder,
+    cached?: CachedState,
+  ) {
+    const memory = cached?.memory as Memory | undefined;
+    this.project = new Project(disk.root, inputs, memory && restoreCatalogs(memory.catalogs));
+    this.shelves = new Shelves(new Map(memory?.shelves), cached?.packs);
+    this.publisher = new Publisher(this.project, outputs, new Map(memory?.sizes));
+  }
+
+  get state(): CachedState {
+    const { project, shelves, publisher } = this;
+    const memory: Memory = {
+      catalogs: storeCatalogs(project.catalogs),
+      shelves: [...shelves.byType],
+      sizes: [...publisher.sizes],
+    };
+    return { memory, packs: shelves.unpublished };
+  }
+
+  /** Starts over whenever a file changes under it, so that a build never mixes two versions of one. */
+  async run(options: RunOptions): Promise<Run> {
+    const reasons = new Map<string, string>();
+    for (let attempt = 0; attempt < MOST_ATTEMPTS; attempt += 1) {
+      const plan = await this.prepare();
+      const out = new OutFolder(this.disk, this.outputs, plan.setup.file.out);
+      const run = (await this.bake(plan, out, options, reasons)) && this.conclude(plan, out, options, reasons);
+      if (run) return run;
+    }
+    throw new Failure("the files keep changing while they are read; try again when they are at rest");
+  }
+
+  private async prepare(): Promise<Plan> {
+    const setup = await this.project.prepare();
+    if (this.plan?.setup !== setup || this.plan.lockDigest !== this.inputs.digest(LOCK_FILE)) {
+      this.plan = undefined;
+      this.plan = makePlan(setup, this.inputs);
+    }
+    return this.plan;
+  }
+
+  /** False if it must be done again. */
+  private async bake(
+    plan: Plan,
+    out: OutFolder,
+    { onProgress }: RunOptions,
+    reasons: Map<string, string>,
+  ): Promise<boolean> {
+    const { project, shelves } = this;
+    shelves.keepOnly(plan.setup.types);
+    for (const [type, layout] of plan.layouts) {
+      const fault = project.isFresh(type) ? undefined : shelves.faultOf(type, layout, out);
+      if (fault) project.reset(type, fault);
+    }
+    const whole = new Set([...plan.layouts.keys()].filter((type) => project.isFresh(type)));
+    const encoding = new Encoding(plan.model, plan.encoder, onProgress);
+    project.update(encoding);
+
+    let isLinked = true;
+    for (const [type, encoded] of encoding.types) {
+      const baked = shelves.update(type, plan.layouts.get(type) as string, encoded, whole.has(type), out);
+      for (const key of baked ?? []) reasons.set(`${type}:${key}`, encoded.reasons.get(key) as string);
+      if (!baked) project.reset(type, "one of its packs is missing or damaged");
+      isLinked &&= !!baked;
+    }
+    return isLinked && !this.inputs.hasChanges;
+  }
+
+  private conclude(plan: Plan, out: OutFolder, options: RunOptions, reasons: Run["reasons"]): Run | undefined {
+    const diagnostics = sortDiagnostics([...plan.diagnostics, ...this.project.diagnostics()]);
+    const verdict = { assets: this.project.assetCount, diagnostics, isPublished: false, out: out.folder, bytes: 0 };
+    const shown = judged(diagnostics, options);
+    if (shown.some(isError)) return runOf(verdict, shown, reasons);
+    if (options.frozen && plan.newLock !== undefined) {
+      const message = `${LOCK_FILE} ${plan.lockDigest ? "does not match the schemas" : "is missing"}, and --frozen forbids writing it`;
+      return runOf(
+        verdict,
+        [...shown, error("frozen-lock", LOCK_FILE, message, "run `bake build`, and commit the lock")],
+        reasons,
+      );
+    }
+    if (options.checkOnly) return runOf(verdict, shown, reasons);
+    const manifest = this.publisher.publish(plan, this.shelves, out);
+    const bytes = manifest && storedFiles(manifest).reduce((sum, { size }) => sum + size, 0);
+    return bytes === undefined ? undefined : runOf({ ...verdict, isPublished: true, bytes }, shown, reasons);
+  }
+}

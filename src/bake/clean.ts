@@ -1,0 +1,33 @@
+// Removes what builds wrote, and nothing else. The lock stays, since it is no output.
+import { rmdirSync, rmSync } from "node:fs";
+import { Failure, reasonOf } from "../diagnostics/failure.js";
+import { Disk } from "../repo/files/file-system.js";
+import { Recorder } from "../repo/files/recorder.js";
+import { readProjectFile } from "../repo/project-file.js";
+import { MANIFEST_FILE } from "../runtime/manifest.js";
+import { CACHE_FOLDER } from "./cache.js";
+import { OutFolder, OWN_FOLDERS } from "./out-folder.js";
+
+/** Returns how many files of the build were there. */
+export function clean(root: string): number {
+  const disk = new Disk(root);
+  const recorder = new Recorder(disk);
+  const file = readProjectFile(root, recorder, () => {});
+  const out = new OutFolder(disk, recorder, file.out);
+  const stored = new Set([MANIFEST_FILE, ...out.currentFiles(), ...out.leftovers(() => false)]);
+  const generated = Object.values(file.generate).filter((path) => out.ownsGenerated(path));
+  const paths = [...Array.from(stored, (name) => out.pathOf(name)), ...generated].filter((path) =>
+    recorder.digest(path),
+  );
+  for (const path of [...paths, CACHE_FOLDER]) {
+    try {
+      rmSync(disk.absolute(path), { force: true, recursive: path === CACHE_FOLDER, maxRetries: 5 });
+    } catch (cause) {
+      throw new Failure(`${path} cannot be removed: ${reasonOf(cause)}`);
+    }
+  }
+  for (const folder of [...OWN_FOLDERS, ""].map((name) => out.pathOf(name))) {
+    if (disk.list(folder)?.length === 0) rmdirSync(disk.absolute(folder));
+  }
+  return paths.length;
+}

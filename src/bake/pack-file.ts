@@ -1,0 +1,38 @@
+// A pack's bytes: an index, and after it each asset's blob, untouched. FlatBuffers offsets are relative, so a blob
+// is an ordinary table wherever it lies, and can be taken out again.
+import { Builder } from "flatbuffers";
+import { readKey } from "../runtime/decoder.js";
+import { Reader } from "../runtime/reader.js";
+
+/** A blob starts with the offset of its entry, which always follows at once. */
+const ENTRY_IN_BLOB = 4;
+
+export function joinPack(blobs: readonly Uint8Array[]): Uint8Array {
+  const body = Buffer.concat(blobs);
+  const builder = new Builder(body.length + 4 * blobs.length + 64);
+  builder.prep(8, 0);
+  builder.createByteVector(body);
+  builder.startVector(4, blobs.length, 4);
+  for (let i = blobs.length - 1, fromEnd = 0; i >= 0; i -= 1) {
+    fromEnd += (blobs[i] as Uint8Array).length;
+    builder.addOffset(fromEnd - ENTRY_IN_BLOB);
+  }
+  const entries = builder.endVector();
+  builder.startObject(1);
+  builder.addFieldOffset(0, entries, 0);
+  builder.finish(builder.endObject());
+  return builder.asUint8Array();
+}
+
+/** The blobs by key. The caller has checked the pack's hash. */
+export function splitPack(bytes: Uint8Array): Map<string, Uint8Array> {
+  const reader = new Reader(bytes);
+  reader.begin();
+  const vector = reader.follow(reader.slot(reader.follow(0), 0));
+  const entries = Array.from({ length: reader.length(vector, 4) }, (_, i) => reader.follow(vector + 4 + 4 * i));
+  const blobs = entries.map((entry, i): [string, Uint8Array] => {
+    const end = (entries[i + 1] ?? bytes.length + ENTRY_IN_BLOB) - ENTRY_IN_BLOB;
+    return [readKey(reader, entry), bytes.subarray(entry - ENTRY_IN_BLOB, end)];
+  });
+  return new Map(blobs);
+}

@@ -1,0 +1,64 @@
+// All of a build that follows from the schemas and the lock, and never from an asset.
+import type { Diagnostic, Report } from "../diagnostics/diagnostic.js";
+import { Failure } from "../diagnostics/failure.js";
+import { digestOf, type Recorder } from "../repo/files/recorder.js";
+import { readOrFail } from "../repo/project-file.js";
+import type { Setup } from "../repo/setup.js";
+import { Encoder } from "../runtime/encoder.js";
+import type { StoredFile } from "../runtime/manifest.js";
+import type { Model } from "../runtime/model.js";
+import { generateFbs, NAMESPACE } from "../schema/generate/fbs.js";
+import { generateTypeScript } from "../schema/generate/typescript.js";
+import { layOut } from "../schema/layout/layout.js";
+import { emptyLock, formatLock, LOCK_FILE, readLock } from "../schema/layout/lock.js";
+import { partOfModel } from "../schema/layout/minimal.js";
+import { storedFile } from "./link.js";
+
+export interface Plan {
+  readonly setup: Setup;
+  readonly model: Model;
+  readonly encoder: Encoder;
+  readonly modelFile: StoredFile & { readonly text: string };
+  /** The generated files' texts, by path. */
+  readonly generated: ReadonlyMap<string, string>;
+  /** Each type's root table in schema.fbs. */
+  readonly roots: ReadonlyMap<string, string>;
+  /** A hash of each type's slots. While it and the type's schema stay the same, so do its blobs. */
+  readonly layouts: ReadonlyMap<string, string>;
+  readonly diagnostics: readonly Diagnostic[];
+  /** The hash of the lock that the plan agrees with. */
+  lockDigest: string | null;
+  /** What the lock must become; undefined if it is up to date. */
+  newLock: string | undefined;
+}
+
+export function makePlan(setup: Setup, recorder: Recorder): Plan {
+  const diagnostics: Diagnostic[] = [];
+  const report: Report = (diagnostic) => diagnostics.push(diagnostic);
+  const bytes = readOrFail(recorder, LOCK_FILE);
+  const lock = bytes ? readLock(bytes, report) : emptyLock();
+  if (!lock) throw new Failure(`${LOCK_FILE} cannot be used`, diagnostics);
+  const before = bytes && formatLock(lock);
+
+  const sound = [...setup.types.values()].filter((type) => type.schema);
+  const layout = layOut(new Map(sound.map(({ name, shape }) => [name, shape])), lock, setup.schemas.defaults, report);
+  const { model } = layout;
+  const text = `${JSON.stringify(model)}\n`;
+  const after = formatLock(lock);
+  const { generate } = setup.file;
+  return {
+    setup,
+    model,
+    encoder: new Encoder(model),
+    modelFile: { ...storedFile("types", "model", ".json", digestOf(text), Buffer.byteLength(text)), text },
+    generated: new Map([
+      [generate.fbs, generateFbs(layout)],
+      [generate.ts, generateTypeScript(model)],
+    ]),
+    roots: new Map(sound.map(({ name }) => [name, `${NAMESPACE}.${lock.types.get(name)?.pack}`])),
+    layouts: new Map(model.types.map((type) => [type.name, digestOf(JSON.stringify(partOfModel(model, [type])))])),
+    diagnostics,
+    lockDigest: recorder.digest(LOCK_FILE),
+    newLock: after === before ? undefined : after,
+  };
+}

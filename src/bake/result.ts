@@ -1,0 +1,55 @@
+// What a build tells its caller.
+import { type Diagnostic, isError } from "../diagnostics/diagnostic.js";
+
+export interface BuildOptions {
+  /** The folder with bake.json, or one below it. Default: the working folder. */
+  readonly folder?: string;
+  /** Makes warnings errors. */
+  readonly strict?: boolean;
+  /** Fails instead of changing bake.lock. */
+  readonly frozen?: boolean;
+}
+
+export interface BuildResult {
+  readonly ok: boolean;
+  /** The assets in the project, templates aside. */
+  readonly assets: number;
+  /** The assets whose baked bytes this run made anew. */
+  readonly baked: number;
+  readonly diagnostics: readonly Diagnostic[];
+}
+
+export interface RunOptions extends BuildOptions {
+  /** Writes nothing at all. */
+  readonly checkOnly?: boolean;
+  readonly onProgress?: (done: number, total: number) => void;
+}
+
+/** What holds of a project's files as they were, whatever the options of the run. */
+export interface Verdict {
+  readonly assets: number;
+  readonly diagnostics: readonly Diagnostic[];
+  /** The out folder has this build. */
+  readonly isPublished: boolean;
+  readonly out: string;
+  readonly bytes: number;
+}
+
+export interface Run extends BuildResult {
+  readonly verdict: Verdict;
+  /** Why each asset was baked, by `Type:key`. */
+  readonly reasons: ReadonlyMap<string, string>;
+}
+
+export function judged(diagnostics: readonly Diagnostic[], { strict }: BuildOptions): readonly Diagnostic[] {
+  return strict ? diagnostics.map((diagnostic) => ({ ...diagnostic, severity: "error" })) : diagnostics;
+}
+
+export function runOf(verdict: Verdict, diagnostics: readonly Diagnostic[], reasons: Run["reasons"] = new Map()): Run {
+  return { ok: !diagnostics.some(isError), assets: verdict.assets, baked: reasons.size, diagnostics, verdict, reasons };
+}
+
+/** Without what is only for the terminal. */
+export function resultOf({ ok, assets, baked, diagnostics }: BuildResult): BuildResult {
+  return { ok, assets, baked, diagnostics: diagnostics.map(({ excerpt: _, ...diagnostic }) => diagnostic) };
+}

@@ -1,0 +1,61 @@
+// How the outcome of a build is told: to a person, to a program, or to GitHub.
+import { relative, resolve, sep } from "node:path";
+import { type BuildResult, type Run, resultOf } from "../bake/result.js";
+import { type Diagnostic, isError } from "../diagnostics/diagnostic.js";
+import type { Failure } from "../diagnostics/failure.js";
+import { count } from "../diagnostics/phrases.js";
+import { formatAnnotation } from "../diagnostics/print.js";
+import { locateProject } from "../repo/locate-project.js";
+import { paintFor, print, printDiagnostics, printError } from "./terminal.js";
+
+export interface CommonFlags {
+  /** From `-C`. */
+  readonly folder: string;
+  readonly json?: boolean;
+  readonly reporter?: "text" | "github";
+}
+
+export function reportRun(run: Run, verb: "baked" | "checked", milliseconds: number, flags: CommonFlags): void {
+  if (flags.json) {
+    print(JSON.stringify(resultOf(run)));
+    return;
+  }
+  reportDiagnostics(run.diagnostics, flags);
+  const errors = run.diagnostics.filter(isError).length;
+  const warnings = run.diagnostics.length - errors;
+  const paint = paintFor(run.ok ? process.stdout : process.stderr);
+  const warned = warnings > 0 ? `, ${paint("yellow", count(warnings, "warning"))}` : "";
+  const time = milliseconds < 1000 ? `${Math.round(milliseconds)} ms` : `${(milliseconds / 1000).toFixed(1)} s`;
+  if (run.ok) print(`${paint("green", summaryOf(run, verb))}${warned} (${time})`);
+  else
+    printError(
+      `${paint("red", count(errors, "error"))}${warned}${verb === "baked" ? "; nothing was written" : ""} (${time})`,
+    );
+}
+
+function summaryOf({ assets, baked, verdict }: Run, verb: "baked" | "checked"): string {
+  if (verb === "checked") return `checked ${count(assets, "asset")}`;
+  const size =
+    verdict.bytes < 1e6 ? `${(verdict.bytes / 1e3).toFixed(1)} kB` : `${(verdict.bytes / 1e6).toFixed(1)} MB`;
+  if (baked === 0 && assets > 0) return `${verdict.out} is up to date: ${count(assets, "asset")}, ${size}`;
+  const share = baked === assets ? "" : `${count(baked, "").replace(/ s?$/, "")} of `;
+  return `baked ${share}${count(assets, "asset")} into ${verdict.out}, ${size}`;
+}
+
+export function reportFailure({ message, diagnostics }: Failure, flags: CommonFlags, givesResult: boolean): void {
+  if (flags.json && givesResult) {
+    const result: BuildResult = { ok: false, assets: 0, baked: 0, diagnostics };
+    print(JSON.stringify({ ...resultOf(result), failure: message }));
+  }
+  reportDiagnostics(diagnostics, flags);
+  printError(`${paintFor(process.stderr)("red", "bake:")} ${message}`);
+}
+
+function reportDiagnostics(diagnostics: readonly Diagnostic[], { reporter, folder }: CommonFlags): void {
+  printDiagnostics(diagnostics);
+  if (reporter !== "github" || diagnostics.length === 0) return;
+  const root = locateProject(folder);
+  const inRepository = (file: string) =>
+    relative(process.env.GITHUB_WORKSPACE ?? ".", resolve(root, file)).replaceAll(sep, "/");
+  for (const diagnostic of diagnostics) print(formatAnnotation(diagnostic, inRepository));
+}

@@ -1,0 +1,56 @@
+// What the command prints. Results go to standard output; progress and diagnostics go to standard error.
+import { type Diagnostic, isError } from "../diagnostics/diagnostic.js";
+import { count } from "../diagnostics/phrases.js";
+import { coloured, formatDiagnostic, type Paint, plain } from "../diagnostics/print.js";
+
+export const EXIT = { done: 0, contentErrors: 1, failure: 2 } as const;
+
+/** A flood hides the first error, which is often the cause of the rest. `--json` has them all. */
+const MOST_SHOWN = 200;
+const QUIET_MS = 300;
+const REDRAW_MS = 80;
+
+export function paintFor(stream: NodeJS.WriteStream): Paint {
+  const { NO_COLOR, FORCE_COLOR, TERM } = process.env;
+  if (NO_COLOR) return plain;
+  const isWanted = FORCE_COLOR ? FORCE_COLOR !== "0" : stream.isTTY && TERM !== "dumb";
+  return isWanted ? coloured : plain;
+}
+
+export function print(text: string): void {
+  process.stdout.write(`${text}\n`);
+}
+
+export function printError(text: string): void {
+  process.stderr.write(`${text}\n`);
+}
+
+export function printDiagnostics(diagnostics: readonly Diagnostic[]): void {
+  if (diagnostics.length === 0) return;
+  const paint = paintFor(process.stderr);
+  // Errors come last, where the eye lands, and are the last to be cut.
+  const errors = diagnostics.filter(isError).slice(0, MOST_SHOWN);
+  const warnings = diagnostics.filter((diagnostic) => !isError(diagnostic)).slice(0, MOST_SHOWN - errors.length);
+  const lines = [...warnings, ...errors].map((diagnostic) => formatDiagnostic(diagnostic, paint));
+  const hidden = diagnostics.length - lines.length;
+  if (hidden > 0) lines.push(`${count(hidden, "more diagnostic")} not shown; --json gives them all`);
+  printError(`${lines.join("\n\n")}\n`);
+}
+
+/** A line that shows only on a terminal, and only once the work has taken a while. */
+export class Progress {
+  private drawnAt = performance.now() + QUIET_MS;
+  private isShown = false;
+
+  readonly update = (done: number, total: number): void => {
+    if (done % 32 !== 0 || performance.now() < this.drawnAt || !process.stderr.isTTY) return;
+    this.drawnAt = performance.now() + REDRAW_MS;
+    this.isShown = true;
+    process.stderr.write(`\rbaking ${Math.floor((100 * done) / total)}% of ${count(total, "file")}\x1b[K`);
+  };
+
+  clear(): void {
+    if (this.isShown) process.stderr.write("\r\x1b[K");
+    this.isShown = false;
+  }
+}

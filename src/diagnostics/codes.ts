@@ -1,0 +1,38 @@
+// Every diagnostic's code. docs/diagnostics.md has an example of each, and a test holds the two together.
+
+export const CODES = [
+  "syntax",
+  "encoding",
+  "merge-conflict",
+  "too-deep",
+  "too-large",
+  "unreadable",
+  "unknown-format",
+  "no-records",
+  "missing-key",
+  "duplicate-key",
+  "repeated-field",
+  "unknown-field",
+  "missing-field",
+  "stray-text",
+  "wrong-type",
+  "out-of-range",
+  "not-allowed",
+  "constraint",
+  "no-match",
+  "unknown-reference",
+  "missing-file",
+  "unknown-parent",
+  "inheritance-cycle",
+  "bad-operator",
+  "nothing-removed",
+  "bad-schema",
+  "unknown-keyword",
+  "bad-default",
+  "bad-project",
+  "bad-lock",
+  "frozen-lock",
+  "plugin",
+] as const;
+
+export type Code = (typeof CODES)[number];

@@ -1,0 +1,53 @@
+// How a diagnostic prints: for a person at a terminal, or as a GitHub annotation.
+import type { Diagnostic, Location, Note } from "./diagnostic.js";
+
+const STYLES = { bold: 1, dim: 2, red: 31, green: 32, yellow: 33, cyan: 36 } as const;
+
+export type Paint = (style: keyof typeof STYLES, text: string) => string;
+
+export const plain: Paint = (_, text) => text;
+export const coloured: Paint = (style, text) => `\x1b[${STYLES[style]}m${text}\x1b[0m`;
+
+export function formatLocation({ file, line, column }: Location): string {
+  return `${file}:${line}:${column}`;
+}
+
+export function formatDiagnostic(diagnostic: Diagnostic, paint: Paint = plain): string {
+  const { severity, message, code, excerpt, line } = diagnostic;
+  const colour = severity === "error" ? "red" : "yellow";
+  const place = paint("bold", `${printable(formatLocation(diagnostic))}:`);
+  const lines = [`${place} ${paint(colour, `${severity}:`)} ${printable(message)} ${paint("dim", `[${code}]`)}`];
+  if (excerpt?.text) {
+    const { text, start, end } = excerpt;
+    const carets = "^".repeat(Math.max(1, blanked(text.slice(start, end)).length));
+    lines.push(`${paint("dim", `  ${line} |`)} ${printable(text)}`);
+    const gutter = paint("dim", `  ${" ".repeat(String(line).length)} |`);
+    lines.push(`${gutter} ${blanked(text.slice(0, start))}${paint(colour, carets)}`);
+  }
+  return [...lines, ...diagnostic.notes.map((note) => `  ${printable(formatNote(note))}`)].join("\n");
+}
+
+/** `folder` leads from the repository's root, which GitHub's paths start at, to bake.json. */
+export function formatAnnotation(diagnostic: Diagnostic, folder: (file: string) => string): string {
+  const { severity, file, line, column, code, message, notes } = diagnostic;
+  const data = (text: string) => text.replace(/[%\r\n]/g, encodeURIComponent);
+  const property = (text: string) => data(text).replace(/[:,]/g, encodeURIComponent);
+  const where = `file=${property(folder(file))},line=${line},col=${column},title=${property(code)}`;
+  return `::${severity} ${where}::${data([message, ...notes.map(formatNote)].join("\n"))}`;
+}
+
+function formatNote(note: Note): string {
+  return note.file === undefined ? note.message : `${note.message} (${formatLocation(note as Location)})`;
+}
+
+/** Content must not be able to send escape sequences to the terminal. */
+function printable(text: string): string {
+  return text.replace(/[^\P{Cc}\t]/gu, "\ufffd");
+}
+
+const WIDE = /[\u1100-\u115f\u2e80-\ua4cf\uac00-\ud7a3\uf900-\ufaff\uff01-\uff60]|\p{Emoji_Presentation}/u;
+
+/** White space as wide as `text` is on a terminal. */
+function blanked(text: string): string {
+  return text.replace(/[^\t]/gu, (letter) => (/\p{M}/u.test(letter) ? "" : WIDE.test(letter) ? "  " : " "));
+}

@@ -1,0 +1,47 @@
+// A source's text, and the way from offsets in it to lines and columns.
+
+export interface Span {
+  readonly source: SourceText;
+  readonly start: number;
+  readonly end: number;
+}
+
+export class SourceText {
+  private lineStarts: number[] | undefined;
+
+  /** `file` is relative to bake.json. `text` keeps its line ends, and has no byte-order mark. */
+  constructor(
+    readonly file: string,
+    readonly text: string,
+  ) {}
+
+  span(start: number, end = start): Span {
+    return { source: this, start, end };
+  }
+
+  /** The line that holds `offset`: its number, from 1, and its bounds without the line end. */
+  lineAt(offset: number): { number: number; start: number; end: number } {
+    const starts = this.starts();
+    let low = 0;
+    let high = starts.length;
+    while (high - low > 1) {
+      const middle = (low + high) >>> 1;
+      if ((starts[middle] as number) <= offset) low = middle;
+      else high = middle;
+    }
+    const start = starts[low] as number;
+    let end = starts[low + 1] ?? this.text.length;
+    while (end > start && (this.text[end - 1] === "\n" || this.text[end - 1] === "\r")) end -= 1;
+    return { number: low + 1, start, end };
+  }
+
+  /** Where a line, counted from 1, starts. */
+  startOfLine(number: number): number {
+    return this.starts()[number - 1] ?? this.text.length;
+  }
+
+  private starts(): number[] {
+    this.lineStarts ??= [0, ...Array.from(this.text.matchAll(/\r\n?|\n/g), (end) => end.index + end[0].length)];
+    return this.lineStarts;
+  }
+}

@@ -1,0 +1,111 @@
+// The located document that every reader gives. It records what was written, and leaves the meaning to the schema.
+import type { Report } from "../diagnostics/diagnostic.js";
+import type { SourceText, Span } from "../diagnostics/source-text.js";
+
+export type Node = LiteralNode | TextNode | ListNode | GroupNode | DataNode;
+
+/** A value whose type the syntax gives, as in JSON. An integer that a number would change is a bigint. */
+export interface LiteralNode extends Span {
+  readonly kind: "literal";
+  readonly value: null | boolean | number | bigint | string;
+}
+
+/** Text that waits for a schema to say what it is. */
+export interface TextNode extends Span {
+  readonly kind: "text";
+  readonly text: string;
+  /** `content` is an element's own text, and `item` is a piece of a split list. */
+  readonly syntax: "ini" | "attribute" | "content" | "item";
+  /** The text was in double quotes or CDATA, which the span includes. */
+  readonly quoted?: boolean;
+  /** Splits the text into a list, where the format has rules of its own for that. */
+  readonly split?: (node: TextNode, separator: string) => TextNode[];
+}
+
+export interface ListNode extends Span {
+  readonly kind: "list";
+  readonly items: readonly Node[];
+}
+
+/** A JSON object, an INI file or section, or an XML element. Members are in written order, repeats included. */
+export interface GroupNode extends Span {
+  readonly kind: "object" | "section" | "element";
+  readonly members: readonly Member[];
+  /** An element's name. */
+  readonly tag?: string;
+  /** An element's own text, if it has any. */
+  readonly text?: TextNode | undefined;
+}
+
+/** An object or a list that is already plain data. What it holds has no places of its own. */
+export interface DataNode extends Span {
+  readonly kind: "data";
+  readonly value: object;
+}
+
+export type Operator = "add" | "mul" | "remove" | "unset" | "replace";
+
+/** The span is that of the name. */
+export interface Member extends Span {
+  readonly name: string;
+  readonly value: Node;
+  readonly operator?: Operator | undefined;
+  /** Written `name[] =`. */
+  readonly isItem?: boolean;
+}
+
+export interface ReadOptions {
+  readonly ini?: { readonly inlineComments?: readonly string[]; readonly escapes?: boolean };
+}
+
+/** Reports what is wrong with the text, and gives no document if anything is. */
+export type DocumentReader = (source: SourceText, report: Report, options: ReadOptions) => Node | undefined;
+
+export function isGroup(node: Node): node is GroupNode {
+  return node.kind === "object" || node.kind === "section" || node.kind === "element";
+}
+
+export function dataNode(value: unknown, { source, start, end }: Span): Node {
+  if (typeof value === "object" && value !== null) return { kind: "data", source, start, end, value };
+  return { kind: "literal", source, start, end, value: value as LiteralNode["value"] };
+}
+
+/** The node, with its first level as nodes if it is plain data. */
+export function opened(node: Node): Exclude<Node, DataNode> {
+  if (node.kind !== "data") return node;
+  const { source, start, end, value } = node;
+  if (Array.isArray(value)) return { kind: "list", source, start, end, items: value.map((v) => dataNode(v, node)) };
+  const members: Member[] = [];
+  for (const name in value) {
+    members.push({ source, start, end, name, value: dataNode((value as Record<string, unknown>)[name], node) });
+  }
+  return { kind: "object", source, start, end, members };
+}
+
+export function isAttribute(member: Member): boolean {
+  return member.value.kind === "text" && member.value.syntax === "attribute";
+}
+
+/** The items of a list written as text. `" "` separates at any white space. */
+export function splitText(node: TextNode, separator: string): TextNode[] {
+  return (node.split ?? splitPlainly)(node, separator);
+}
+
+export function splitPlainly(node: TextNode, separator: string): TextNode[] {
+  const { source, text } = node;
+  // Entities and quotes shift the text against the source, and then an item takes the place of the whole.
+  const offset = source.text.slice(node.start, node.end).indexOf(text);
+  const pieces = separator === " " ? text.split(/[ \t\r\n]/) : text.split(separator);
+  const items: TextNode[] = [];
+  let at = node.start + offset;
+  for (const [i, piece] of pieces.entries()) {
+    const item = piece.trim();
+    if (item !== "" || (separator !== " " && i < pieces.length - 1)) {
+      const start = offset < 0 ? node.start : at + piece.indexOf(item);
+      const end = offset < 0 ? node.end : start + item.length;
+      items.push({ kind: "text", source, start, end, text: item, syntax: "item" });
+    }
+    at += piece.length + separator.length;
+  }
+  return items;
+}

@@ -1,0 +1,61 @@
+// A JSON file that configures the build: plain data at once, and places only when something is wrong.
+import { type Diagnostic, error, isError, note, type Report } from "../../diagnostics/diagnostic.js";
+import { quote } from "../../diagnostics/phrases.js";
+import type { SourceText, Span } from "../../diagnostics/source-text.js";
+import { isGroup, type Member, type Node } from "../document.js";
+import { decodeSource } from "../encoding.js";
+import { readDocument } from "../read.js";
+import { parseCleanJson } from "./quick.js";
+
+type Path = readonly (string | number)[];
+
+export class JsonFile {
+  private constructor(
+    readonly source: SourceText,
+    readonly value: unknown,
+    private root?: Node,
+  ) {}
+
+  /** Undefined if an error was reported. */
+  static read(file: string, bytes: Uint8Array, report: Report): JsonFile | undefined {
+    const source = decodeSource(file, bytes, report);
+    if (!source) return undefined;
+    const clean = parseCleanJson(source.text);
+    if (clean !== undefined) return new JsonFile(source, clean);
+    const found: Diagnostic[] = [];
+    const root = readDocument(source, "json", (diagnostic) => found.push(diagnostic));
+    const value = root && plainValue(root, found);
+    found.forEach(report);
+    return found.some(isError) ? undefined : new JsonFile(source, value, root);
+  }
+
+  /** The value at `path`, or the name that leads to it; failing that, the nearest place above. */
+  spanOf(path: Path, part: "value" | "name" = "value"): Span {
+    this.root ??= readDocument(this.source, "json", () => {});
+    let node = this.root;
+    let span: Span = node ?? this.source.span(0);
+    for (const step of path) {
+      const member = node && isGroup(node) ? node.members.find(({ name }) => name === String(step)) : undefined;
+      node = node?.kind === "list" ? node.items[Number(step)] : member?.value;
+      if (!node) break;
+      span = member && (part === "name" || isGroup(node)) ? member : node;
+    }
+    return span;
+  }
+}
+
+export function repeatedName(member: Member, first: Member): Diagnostic {
+  return error("repeated-field", member, `${quote(member.name)} is given twice`, note(first, "it is first given here"));
+}
+
+function plainValue(node: Node, found: Diagnostic[]): unknown {
+  if (node.kind === "list") return node.items.map((item) => plainValue(item, found));
+  if (!isGroup(node)) return "value" in node ? node.value : node.text;
+  const seen = new Map<string, Member>();
+  for (const member of node.members) {
+    const first = seen.get(member.name);
+    if (first) found.push(repeatedName(member, first));
+    else seen.set(member.name, member);
+  }
+  return Object.fromEntries(Array.from(seen, ([name, member]) => [name, plainValue(member.value, found)]));
+}

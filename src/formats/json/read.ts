@@ -1,0 +1,134 @@
+// JSON, with comments and trailing commas, to a located document.
+import { printParseErrorCode, visit } from "jsonc-parser";
+import { type Diagnostic, error } from "../../diagnostics/diagnostic.js";
+import { quote } from "../../diagnostics/phrases.js";
+import type { SourceText, Span } from "../../diagnostics/source-text.js";
+import { readDecimal } from "../decimal.js";
+import type { DocumentReader, Member, Node } from "../document.js";
+import { MAX_NESTING, tooDeep } from "../limits.js";
+import { Refusal, unlessRefused } from "../refusal.js";
+
+interface Open {
+  readonly start: number;
+  readonly items: Node[];
+  readonly members: Member[];
+  name?: { readonly text: string; readonly start: number; readonly end: number };
+}
+
+type Problem = ReturnType<typeof printParseErrorCode>;
+
+const COMMA = "a comma is missing here";
+
+export const readJson: DocumentReader = (source, report) =>
+  unlessRefused(report, () => {
+    const top: Open = { start: 0, items: [], members: [] };
+    const open = [top];
+    const missingCommas: { at: number; diagnostic: Diagnostic }[] = [];
+    let last: Node | undefined;
+
+    const add = (value: Node) => {
+      const { name, items, members } = open.at(-1) as Open;
+      if (name) members.push({ source, start: name.start, end: name.end, name: name.text, value });
+      else items.push(value);
+      last = value;
+    };
+    const begin = (start: number) => {
+      if (open.length > MAX_NESTING) throw new Refusal(tooDeep(source.span(start, start + 1)));
+      open.push({ start, items: [], members: [] });
+    };
+    visit(
+      source.text,
+      {
+        onObjectBegin: begin,
+        onArrayBegin: begin,
+        onObjectProperty(text, start, length) {
+          (open.at(-1) as Open).name = { text, start, end: start + length };
+        },
+        onObjectEnd(at) {
+          const { start, members } = open.pop() as Open;
+          add({ kind: "object", source, start, end: at + 1, members });
+        },
+        onArrayEnd(at) {
+          const { start, items } = open.pop() as Open;
+          add({ kind: "list", source, start, end: at + 1, items });
+        },
+        onLiteralValue(parsed: null | boolean | number | string, start, length) {
+          const end = start + length;
+          const value = typeof parsed === "number" ? readDecimal(source.text.slice(start, end)) : parsed;
+          add({ kind: "literal", source, start, end, value });
+        },
+        onError(code, start, length) {
+          const problem = printParseErrorCode(code);
+          const span = source.span(start, start + length);
+          // The parser recovers well from a missing comma. After anything else, it reports echoes.
+          if (problem === "CommaExpected" && startsMemberOrItem(span, last)) {
+            missingCommas.push({ at: start, diagnostic: error("syntax", source.span(last?.end ?? start), COMMA) });
+            return;
+          }
+          for (const { at, diagnostic } of missingCommas) if (at !== start) report(diagnostic);
+          throw new Refusal(explain(problem, span, last));
+        },
+      },
+      { allowTrailingComma: true },
+    );
+    for (const { diagnostic } of missingCommas) report(diagnostic);
+    return missingCommas.length > 0 ? undefined : top.items[0];
+  });
+
+const MESSAGES: Partial<Record<Problem, string>> = {
+  InvalidNumberFormat: "this is not a number",
+  UnexpectedEndOfNumber: "this number is not finished",
+  PropertyNameExpected: "a name in double quotes is expected here",
+  ValueExpected: "a value is expected here",
+  ColonExpected: "a colon is missing after the name",
+  EndOfFileExpected: "there is more text after the end of the JSON",
+  UnexpectedEndOfComment: "this comment is never closed with */",
+  UnexpectedEndOfString: "this text has no closing quote on its line",
+  InvalidUnicode: "\\u must be followed by four hexadecimal digits; write a backslash as \\\\",
+  InvalidEscapeCharacter: "this text has an unknown escape; write a backslash as \\\\",
+  InvalidCharacter: "this text holds a control character; write a tab as \\t",
+};
+
+function textOf({ source, start, end }: Span): string {
+  return source.text.slice(start, end);
+}
+
+function startsMemberOrItem(span: Span, last: Node | undefined): boolean {
+  return /^[^\]}:]/.test(textOf(span)) && !followsZero(span, last);
+}
+
+/** The scanner reads `007` as three numbers. */
+function followsZero(span: Span, last: Node | undefined): last is Node {
+  return last?.kind === "literal" && last.end === span.start && last.value === 0 && /^\d/.test(textOf(span));
+}
+
+function explain(problem: Problem, span: Span, last: Node | undefined): Diagnostic {
+  const { source } = span;
+  const found = textOf(span);
+  if (span.start >= source.text.length) return endsEarly(source, last);
+  if (problem === "InvalidSymbol") return error("syntax", span, `${quote(found)} is not JSON`, hintFor(found));
+  const withLast = source.span(last?.start ?? span.start, span.end);
+  if (followsZero(span, last)) {
+    return error("syntax", withLast, "a JSON number cannot start with 0", "drop the zeros, or put text in quotes");
+  }
+  if (problem === "PropertyNameExpected" && /^-?\d+,\d+$/.test(textOf(withLast))) {
+    return error("syntax", withLast, "a number takes a point, not a comma");
+  }
+  return error("syntax", span, MESSAGES[problem] ?? `${quote(found)} does not belong here; check the brackets`);
+}
+
+function endsEarly(source: SourceText, last: Node | undefined): Diagnostic {
+  const end = source.span(source.text.trimEnd().length);
+  if (!last && !/[[{]/.test(source.text))
+    return error("syntax", end, "the file is empty", "an asset with no fields is {}");
+  return error("syntax", end, "the file ends before its brackets are closed");
+}
+
+function hintFor(symbol: string): string {
+  if (/^['‘’“”]/.test(symbol)) return 'names and text go in straight double quotes: "';
+  if (/^(true|false|null|none)$/i.test(symbol)) return "JSON has true, false and null, in lower case";
+  if (/^[#;]/.test(symbol)) return "a comment starts with //";
+  if (/^[+.]\d/.test(symbol)) return "a number starts with a digit or a minus sign";
+  if (/^[\s\p{Cf}]/u.test(symbol)) return "it starts with an invisible character; type it again";
+  return "names and text go in double quotes";
+}

@@ -1,0 +1,21 @@
+// Values as JSON text. `JSON.stringify` refuses bigints, writes a typed array as an object, and drops the sign of -0.
+
+const WIDEST_LINE = 100;
+
+/** Short lists of plain values stay on one line. With no `step`, all of it does. */
+export function toJson(value: unknown, step = "  ", indent = "", lineEnd = "\n"): string {
+  if (typeof value === "string") return JSON.stringify(value);
+  if (typeof value !== "object" || value === null) return Object.is(value, -0) ? "-0" : String(value);
+  const inner = (member: unknown) => toJson(member, step, indent + step, lineEnd);
+  const items = Array.isArray(value) || ArrayBuffer.isView(value) ? Array.from(value as ArrayLike<unknown>) : undefined;
+  const parts =
+    items?.map(inner) ?? Object.entries(value).map(([name, member]) => `${JSON.stringify(name)}: ${inner(member)}`);
+  const [open, close] = items ? "[]" : "{}";
+  if (parts.length === 0) return `${open}${close}`;
+  if (step === "") return items ? `[${parts.join(", ")}]` : `{ ${parts.join(", ")} }`;
+  const isFlat = items?.every((item) => typeof item !== "object" || item === null);
+  const line = isFlat ? `[${parts.join(", ")}]` : undefined;
+  if (line && (line.length <= WIDEST_LINE || typeof items?.[0] !== "string")) return line;
+  const start = `${lineEnd}${indent}${step}`;
+  return `${open}${start}${parts.join(`,${start}`)}${lineEnd}${indent}${close}`;
+}

@@ -1,0 +1,66 @@
+// The nesting of elements, from fast-xml-parser, and the reason why a file has none, from fast-xml-validator.
+import { XMLParser } from "fast-xml-parser";
+import { SyntaxValidator } from "fast-xml-validator";
+import type { SourceText } from "../../diagnostics/source-text.js";
+import { MAX_NESTING, tooDeep } from "../limits.js";
+import { Refusal } from "../refusal.js";
+import { malformed } from "./prolog.js";
+
+/** An element: where its `<` is, and its child elements. */
+export interface Outline {
+  readonly start: number;
+  readonly children: readonly Outline[];
+}
+
+interface Parsed {
+  readonly e?: readonly Parsed[];
+  readonly [metadata: symbol]: { readonly startIndex: number };
+}
+
+const METADATA = XMLParser.getMetaDataSymbol() as symbol;
+
+const parser = new XMLParser({
+  preserveOrder: true,
+  captureMetaData: true,
+  jPath: false,
+  // Names and values are read from the text, with their places. The parser would refuse or rename names that
+  // JavaScript reserves, and turn 007 into 7.
+  transformTagName: () => "e",
+  ignoreAttributes: true,
+  parseTagValue: false,
+  trimValues: false,
+  processEntities: false,
+  ignoreDeclaration: true,
+  ignorePiTags: true,
+  maxNestedTags: MAX_NESTING + 2,
+});
+
+/** The element that starts at `start`. The parser is lenient, so the caller checks it against the text. */
+export function outlineOf(source: SourceText, start: number): Outline {
+  const outlines = (nodes: readonly Parsed[]): Outline[] => {
+    const found: Outline[] = [];
+    for (const node of nodes) {
+      if (node.e) found.push({ start: start + (node[METADATA]?.startIndex ?? 0), children: outlines(node.e) });
+    }
+    return found;
+  };
+  try {
+    const [root] = outlines(parser.parse(source.text.slice(start)) as Parsed[]);
+    if (root) return root;
+  } catch (cause) {
+    if (/nested/i.test(String(cause))) throw new Refusal(tooDeep(source.span(start, start + 1)));
+  }
+  throw whyMalformed(source, start);
+}
+
+/** The validator's account of the fault; `at` is the place to blame if it has none. */
+export function whyMalformed(source: SourceText, at: number): Refusal {
+  try {
+    SyntaxValidator.validate(source.text.replace(/\r\n?/g, "\n"), { multipleRoots: false });
+  } catch (cause) {
+    const { message, line, col } = cause as { message: string; line?: number; col?: number };
+    const place = line ? Math.min(source.startOfLine(line) + (col ?? 1) - 1, source.text.length) : at;
+    return malformed(source, place, `this is not well-formed XML: ${message.replace(/\.$/, "")}`);
+  }
+  return malformed(source, at, "this is not well-formed XML");
+}

@@ -1,0 +1,161 @@
+// Records to finished assets, for one state of the project. The quick way keeps no positions; when it finds that
+// something is wrong, the record is read again with them, and only that reading is reported.
+import { type Diagnostic, error, note, type Place, warning } from "../diagnostics/diagnostic.js";
+import { quote } from "../diagnostics/phrases.js";
+import type { Span } from "../diagnostics/source-text.js";
+import type { Path } from "../runtime/values.js";
+import { Places, spanOfSite } from "../schema/bind/places.js";
+import type { Link } from "../schema/finish/finish.js";
+import { holdsInvalid, type Problem } from "../schema/problem.js";
+import type { Checked } from "../schema/schemas.js";
+import { type Catalog, type FileLink, NOTHING, type RecordEntry, type Reference } from "./catalog.js";
+import type { Recorder } from "./files/recorder.js";
+import { Lineage, type Resolved } from "./inherit/lineage.js";
+import { Links } from "./links.js";
+import type { AssetType, Setup } from "./setup.js";
+
+export interface Outcome extends Pick<RecordEntry, "diagnostics" | "references" | "files" | "isVolatile"> {
+  /** With its defaults; undefined for a template, and where there is an error. */
+  readonly value: unknown;
+}
+
+/** An asset with the place of each value. */
+export interface LocatedAsset extends Resolved {
+  readonly places: Places;
+  /** Undefined for a template. */
+  readonly checked: Checked | undefined;
+}
+
+const NO_OUTCOME: Outcome = {
+  value: undefined,
+  diagnostics: NOTHING,
+  references: NOTHING,
+  files: NOTHING,
+  isVolatile: false,
+};
+
+export class Assets {
+  readonly links: Links;
+  readonly places = new Places();
+  private readonly quick = new Map<string, Lineage>();
+  private readonly exact = new Map<string, Lineage>();
+
+  constructor(
+    private readonly setup: Setup,
+    private readonly catalogs: ReadonlyMap<string, Catalog>,
+    private readonly recorder: Recorder,
+  ) {
+    this.links = new Links(setup.root, catalogs, recorder, (type, entry) => this.keyPlaceOf(type, entry));
+  }
+
+  lineage(type: string, located = false): Lineage {
+    const lineages = located ? this.exact : this.quick;
+    let lineage = lineages.get(type);
+    if (!lineage) {
+      const places = located ? this.places : undefined;
+      lineage = new Lineage(
+        this.setup.types.get(type) as AssetType,
+        this.catalogs.get(type) as Catalog,
+        this.recorder,
+        places,
+      );
+      lineages.set(type, lineage);
+    }
+    return lineage;
+  }
+
+  /** Undefined if there is something to report. Links are left to check, since their targets may be unread yet. */
+  quickly({ schema }: AssetType, resolved: Resolved | null): Outcome | undefined {
+    if (!resolved || resolved.diagnostics.length > 0) return undefined;
+    if (resolved.record.isAbstract || !schema) return NO_OUTCOME;
+    const { value, problems, warnings, links } = schema.check(resolved.value, resolved.hasLongNumbers);
+    if (problems.length > 0 || warnings.length > 0) return undefined;
+    if (links.length === 0)
+      return { value, diagnostics: NOTHING, references: NOTHING, files: NOTHING, isVolatile: false };
+    return { value, diagnostics: NOTHING, references: referencesOf(links), files: filesOf(links), isVolatile: false };
+  }
+
+  located(type: string, entry: RecordEntry): LocatedAsset | undefined {
+    const lineage = this.lineage(type, true);
+    const resolved = lineage.resolve(entry);
+    const checked =
+      resolved && !entry.isAbstract ? lineage.type.schema?.check(resolved.value, resolved.hasLongNumbers) : undefined;
+    return resolved ? { ...resolved, places: this.places, checked } : undefined;
+  }
+
+  /** With every diagnostic in its place. `more` has faults that only the encoder could find. */
+  exactly(type: string, entry: RecordEntry, more: readonly Problem[] = []): Outcome {
+    const asset = this.located(type, entry);
+    const outside = [...this.duplicateFaults(type, entry), ...(asset ? [] : this.parentFaults(type, entry))];
+    if (!asset?.checked) {
+      const diagnostics = [...outside, ...(asset?.diagnostics ?? [])];
+      return { ...NO_OUTCOME, diagnostics, isVolatile: outside.length > 0 || (!asset && entry.parents.length > 0) };
+    }
+    const { value, problems, warnings, links } = asset.checked;
+    const faults = [...problems, ...more];
+    const refused = new Set(faults.filter((problem) => !problem.isWarning).map(({ path }) => String(path)));
+    const found = faults.map(({ isWarning, code, path, atName, message, hint }) => {
+      return (isWarning ? warning : error)(code, placeOf(asset, path, atName), message, hint);
+    });
+    const broken = links
+      .filter(({ path }) => !refused.has(String(path)))
+      .flatMap((link) => this.linkFaults(asset, link));
+    const named = { references: referencesOf(links), files: filesOf(links) };
+    return {
+      ...named,
+      value: refused.size > 0 || holdsInvalid(value) ? undefined : value,
+      diagnostics: [...outside, ...asset.diagnostics, ...found, ...warnings, ...broken],
+      isVolatile: outside.length > 0 || !this.links.areSound(named),
+    };
+  }
+
+  keyPlaceOf(type: string, entry: RecordEntry): Place {
+    return this.lineage(type, true).record(entry)?.keyPlace ?? entry.owner.file;
+  }
+
+  private duplicateFaults(type: string, entry: RecordEntry): Diagnostic[] {
+    const first = this.catalogs.get(type)?.get(entry.key);
+    if (!first || first === entry) return [];
+    const isSameRecord = first.owner.file === entry.owner.file && first.owner.source !== entry.owner.source;
+    const other = note(
+      this.keyPlaceOf(type, first),
+      isSameRecord ? "two sources in bake.json match this file" : "the other is here",
+    );
+    return [
+      error("duplicate-key", this.keyPlaceOf(type, entry), `two of type ${type} are called ${quote(entry.key)}`, other),
+    ];
+  }
+
+  private parentFaults(type: string, entry: RecordEntry): Diagnostic[] {
+    const lineage = this.lineage(type, true);
+    const unknown =
+      lineage.record(entry)?.parents.map(({ key, node }) => this.links.parentFault(type, key, node)) ?? [];
+    return [...unknown, lineage.cycleThrough(entry)].filter((fault) => !!fault);
+  }
+
+  private linkFaults(asset: LocatedAsset, link: Link): Diagnostic[] {
+    const place = link.origin ? link.origin.node.spanOf("default") : placeOf(asset, link.path, link.atName);
+    return [
+      ...referencesOf([link]).map((reference) => this.links.referenceFault(reference, place)),
+      ...filesOf([link]).map((file) => this.links.fileFault(file, place)),
+    ].filter((fault) => !!fault);
+  }
+}
+
+/** Where the value at `path` was typed; if it was not, the nearest thing that holds it. */
+export function placeOf({ record, value, places }: LocatedAsset, path: Path, atName = false): Span {
+  const sites = places.along(value, path);
+  return spanOfSite(sites.at(-1) ?? record.site, atName || sites.length < path.length);
+}
+
+export function referenceOf({ text, targets = [] }: Link): Reference {
+  return [text.normalize("NFC"), ...targets];
+}
+
+function referencesOf(links: readonly Link[]): Reference[] {
+  return links.filter(({ targets }) => targets).map(referenceOf);
+}
+
+function filesOf(links: readonly Link[]): FileLink[] {
+  return links.flatMap(({ text, folder }): FileLink[] => (folder === undefined ? [] : [[folder, text]]));
+}

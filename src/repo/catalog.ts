@@ -1,0 +1,148 @@
+// What is remembered of a type's files between builds: enough to tell what a change touches without reading them.
+import type { Diagnostic } from "../diagnostics/diagnostic.js";
+
+/** One file, under one of the type's sources. */
+export interface FileEntry {
+  readonly source: number;
+  readonly file: string;
+  readonly records: RecordEntry[];
+  /** From reading and binding. */
+  readonly diagnostics: readonly Diagnostic[];
+  /** Some record's key is unknown, so a reference to it must not be called broken. */
+  readonly hidesKeys: boolean;
+  /** What plugins read for it. */
+  readonly reads: readonly string[];
+}
+
+export interface RecordEntry {
+  readonly owner: FileEntry;
+  /** Its place among the file's records. */
+  readonly index: number;
+  readonly key: string;
+  readonly isAbstract: boolean;
+  readonly parents: readonly string[];
+  /** From inheritance, validation and links. */
+  diagnostics: readonly Diagnostic[];
+  references: readonly Reference[];
+  files: readonly FileLink[];
+  /** Its diagnostics depend on which other assets and files exist, so every build works them out again. */
+  isVolatile: boolean;
+}
+
+/** The key, and then the types that it may have. */
+export type Reference = readonly [key: string, ...types: string[]];
+/** A schema's `x-file` folder, and a path below it. */
+export type FileLink = readonly [folder: string, name: string];
+
+export const NOTHING: readonly never[] = [];
+
+export class Catalog {
+  /** By the index of the source, then by path. */
+  readonly files: Map<string, FileEntry>[] = [];
+  /** The entries that have something to say, so that a build need not visit the rest. */
+  readonly troubled = new Set<FileEntry | RecordEntry>();
+  readonly withReads = new Set<FileEntry>();
+  /** How many records use each linked file, by folder and name. */
+  readonly linkedFiles = new Map<string, { readonly link: FileLink; users: number }>();
+  assetCount = 0;
+  private readonly claims = new Map<string, RecordEntry[]>();
+  private readonly children = new Map<string, Set<RecordEntry>>();
+
+  constructor(readonly fingerprint: string) {}
+
+  /** The record that stands for a key. If several claim it, that is an error, and the first does. */
+  get(key: string): RecordEntry | undefined {
+    return this.claims.get(key)?.[0];
+  }
+
+  claimsOf(key: string): readonly RecordEntry[] {
+    return this.claims.get(key) ?? NOTHING;
+  }
+
+  childrenOf(key: string): Iterable<RecordEntry> {
+    return this.children.get(key) ?? NOTHING;
+  }
+
+  /** With templates, in no order. */
+  keys(): Iterable<string> {
+    return this.claims.keys();
+  }
+
+  *entries(): Generator<FileEntry> {
+    for (const files of this.files) if (files) yield* files.values();
+  }
+
+  *records(): Generator<RecordEntry> {
+    for (const entry of this.entries()) yield* entry.records;
+  }
+
+  filesOf(source: number): Map<string, FileEntry> {
+    this.files[source] ??= new Map();
+    return this.files[source];
+  }
+
+  add(entry: FileEntry): void {
+    this.filesOf(entry.source).set(entry.file, entry);
+    if (entry.diagnostics.length > 0 || entry.hidesKeys) this.troubled.add(entry);
+    if (entry.reads.length > 0) this.withReads.add(entry);
+    for (const record of entry.records) {
+      const claims = this.claims.get(record.key);
+      this.setClaims(record.key, claims ? [...claims, record].sort(inSourceOrder) : [record]);
+      for (const parent of record.parents)
+        this.children.set(parent, (this.children.get(parent) ?? new Set()).add(record));
+      this.count(record, 1);
+    }
+  }
+
+  remove(entry: FileEntry): void {
+    this.filesOf(entry.source).delete(entry.file);
+    this.troubled.delete(entry);
+    this.withReads.delete(entry);
+    for (const record of entry.records) {
+      this.setClaims(
+        record.key,
+        this.claimsOf(record.key).filter((claim) => claim !== record),
+      );
+      for (const parent of record.parents) {
+        const siblings = this.children.get(parent);
+        if (siblings?.delete(record) && siblings.size === 0) this.children.delete(parent);
+      }
+      this.count(record, -1);
+    }
+  }
+
+  /** Stores what evaluating a record found. */
+  setOutcome(
+    record: RecordEntry,
+    outcome: Pick<RecordEntry, "diagnostics" | "references" | "files" | "isVolatile">,
+  ): void {
+    this.count(record, -1);
+    record.diagnostics = outcome.diagnostics;
+    record.references = outcome.references;
+    record.files = outcome.files;
+    record.isVolatile = outcome.isVolatile;
+    this.count(record, 1);
+  }
+
+  private setClaims(key: string, claims: RecordEntry[]): void {
+    this.assetCount += Number(claims[0]?.isAbstract === false) - Number(this.get(key)?.isAbstract === false);
+    if (claims.length > 0) this.claims.set(key, claims);
+    else this.claims.delete(key);
+  }
+
+  private count(record: RecordEntry, change: 1 | -1): void {
+    if (record.diagnostics.length > 0 || record.isVolatile) this.troubled[change > 0 ? "add" : "delete"](record);
+    for (const link of record.files) {
+      const id = link.join("\0");
+      const linked = this.linkedFiles.get(id) ?? { link, users: 0 };
+      linked.users += change;
+      if (linked.users > 0) this.linkedFiles.set(id, linked);
+      else this.linkedFiles.delete(id);
+    }
+  }
+}
+
+function inSourceOrder(a: RecordEntry, b: RecordEntry): number {
+  const byFile = a.owner.file === b.owner.file ? 0 : a.owner.file < b.owner.file ? -1 : 1;
+  return a.owner.source - b.owner.source || byFile || a.index - b.index;
+}

@@ -1,0 +1,129 @@
+// The recording reader. Every read goes through it, so that no dependency can be forgotten: it knows what each file
+// and folder held when it was used, that some did not exist, and so what has changed since.
+import { hash } from "node:crypto";
+import { reasonOf } from "../../diagnostics/failure.js";
+import { type FileSystem, NO_STAMP, type Stamp } from "./file-system.js";
+
+export interface Observation {
+  stamp: Stamp;
+  /** A file's hash, or a folder's names joined by `\0`. Null if it is missing, and `!` and the reason if unreadable. */
+  readonly digest: string | null;
+}
+
+export function digestOf(content: Uint8Array | string): string {
+  return hash("sha256", content, "hex");
+}
+
+export class Recorder {
+  /** Stamps were learnt that are worth storing, though nothing changed. */
+  hasNewStamps = false;
+  private changes = new Set<string>();
+  private tracked: Set<string> | undefined;
+  private readonly listings = new Map<string, readonly string[]>();
+
+  constructor(
+    readonly files: FileSystem,
+    readonly seen = new Map<string, Observation>(),
+  ) {}
+
+  /** Undefined if there is no such file. Throws if it cannot be read. */
+  read(file: string): Uint8Array | undefined {
+    this.tracked?.add(file);
+    try {
+      const found = this.files.read(file);
+      this.note(file, found?.stamp ?? NO_STAMP, found ? digestOf(found.bytes) : null);
+      return found?.bytes;
+    } catch (cause) {
+      this.note(file, NO_STAMP, `!${reasonOf(cause)}`);
+      throw cause;
+    }
+  }
+
+  /** A file's hash as last seen, read only if it never was. */
+  digest(file: string): string | null {
+    this.tracked?.add(file);
+    if (!this.seen.has(file)) this.examine(file);
+    return (this.seen.get(file) as Observation).digest;
+  }
+
+  /** The names as last seen: the same array until they change. Throws if the folder cannot be read. */
+  list(folder: string): readonly string[] {
+    const digest = this.digest(folder);
+    if (digest?.startsWith("!/")) throw new Error(digest.slice(2));
+    let names = this.listings.get(folder);
+    if (!names) {
+      names = digest ? digest.split("\0") : [];
+      this.listings.set(folder, names);
+    }
+    return names;
+  }
+
+  /** What `work` gives, and the paths that it read. */
+  track<T>(work: () => T): [T, Set<string>] {
+    const outer = this.tracked;
+    const reads = new Set<string>();
+    this.tracked = reads;
+    try {
+      return [work(), reads];
+    } finally {
+      this.tracked = outer;
+    }
+  }
+
+  /** Looks again at paths that were seen before: all of them, unless some are given. */
+  refresh(paths?: Iterable<string>): void {
+    if (paths) {
+      for (const path of paths) if (this.seen.has(path)) this.examine(path);
+      return;
+    }
+    for (const [path, { stamp }] of this.seen) {
+      if (stamp === NO_STAMP || stamp !== this.files.stamp(path)) this.examine(path);
+    }
+  }
+
+  get hasChanges(): boolean {
+    return this.changes.size > 0;
+  }
+
+  /** The paths whose content was found to differ, since the last call. */
+  takeChanges(): Set<string> {
+    const { changes } = this;
+    this.changes = new Set();
+    return changes;
+  }
+
+  /** For a file that this process has just written, which is therefore no change. */
+  wrote(file: string, digest: string): void {
+    this.seen.set(file, { stamp: NO_STAMP, digest });
+  }
+
+  forget(path: string): void {
+    this.seen.delete(path);
+    this.listings.delete(path);
+  }
+
+  private examine(path: string): void {
+    const isFolder = path.endsWith("/");
+    try {
+      const found = isFolder ? undefined : this.files.read(path);
+      if (isFolder) this.note(path, this.files.stamp(path), this.files.list(path)?.join("\0") ?? null);
+      else this.note(path, found?.stamp ?? NO_STAMP, found ? digestOf(found.bytes) : null);
+    } catch (cause) {
+      // No name starts with a slash, so this cannot be a listing.
+      this.note(path, NO_STAMP, `!${isFolder ? "/" : ""}${reasonOf(cause)}`);
+    }
+  }
+
+  private note(path: string, stamp: Stamp, digest: string | null): void {
+    const before = this.seen.get(path);
+    if (before?.digest === digest) {
+      this.hasNewStamps ||= stamp !== before.stamp;
+      before.stamp = stamp;
+      return;
+    }
+    this.seen.set(path, { stamp, digest });
+    if (!before) return;
+    this.changes.add(path);
+    this.listings.delete(path);
+  }
+}

@@ -1,0 +1,121 @@
+// Records with all that they inherit. Files are read when first needed, and each record is resolved once.
+import { type Diagnostic, error, type Report } from "../../diagnostics/diagnostic.js";
+import { quote } from "../../diagnostics/phrases.js";
+import type { Places } from "../../schema/bind/places.js";
+import { type Catalog, type FileEntry, NOTHING, type RecordEntry } from "../catalog.js";
+import type { Recorder } from "../files/recorder.js";
+import type { AssetType, Source } from "../setup.js";
+import { readSource, type SourceFile, type SourceRecord } from "../sources/read-source.js";
+import { Merger } from "./merge.js";
+
+export interface Resolved {
+  readonly record: SourceRecord;
+  readonly value: unknown;
+  readonly hasLongNumbers: boolean;
+  readonly hasWaitingPatches: boolean;
+  readonly diagnostics: readonly Diagnostic[];
+}
+
+const LONGEST_CYCLE_SHOWN = 12;
+
+export class Lineage {
+  private readonly files = new Map<FileEntry, SourceFile>();
+  /** Null for a record that cannot be resolved: it, or an ancestor, is unreadable, unknown or in a cycle. */
+  private readonly resolved = new Map<RecordEntry, Resolved | null>();
+
+  /** With `places`, every value knows where it was typed. */
+  constructor(
+    readonly type: AssetType,
+    private readonly catalog: Catalog,
+    private readonly recorder: Recorder,
+    readonly places?: Places,
+  ) {}
+
+  keep(entry: FileEntry, file: SourceFile): void {
+    this.files.set(entry, file);
+  }
+
+  file(entry: FileEntry): SourceFile {
+    let file = this.files.get(entry);
+    if (!file) {
+      file = readSource(this.type.sources[entry.source] as Source, entry.file, this.recorder, this.places);
+      this.files.set(entry, file);
+    }
+    return file;
+  }
+
+  /** Undefined if the file is unreadable, or has changed since it was listed; the recorder then knows. */
+  record(entry: RecordEntry): SourceRecord | undefined {
+    const record = this.file(entry.owner).records[entry.index];
+    return record?.key === entry.key && record.parents.length === entry.parents.length ? record : undefined;
+  }
+
+  /** By a stack of its own, since a chain of parents may be longer than the call stack. */
+  resolve(start: RecordEntry): Resolved | null {
+    const open = new Set<RecordEntry>();
+    for (const stack = [start]; stack.length > 0; ) {
+      const entry = stack.at(-1) as RecordEntry;
+      if (this.resolved.has(entry)) {
+        stack.pop();
+      } else if (open.has(entry)) {
+        const parents = entry.parents.map((key) => this.resolved.get(this.catalog.get(key) as RecordEntry));
+        const record = parents.every((parent) => !!parent) ? this.record(entry) : undefined;
+        this.resolved.set(entry, record ? inherit(record, parents as Resolved[], this.places) : null);
+      } else {
+        open.add(entry);
+        for (const key of entry.parents) {
+          const parent = this.catalog.get(key);
+          if (parent && !open.has(parent)) stack.push(parent);
+        }
+      }
+    }
+    return this.resolved.get(start) ?? null;
+  }
+
+  /** The same diagnostic for each record on the cycle, so that it is told once. */
+  cycleThrough(start: RecordEntry): Diagnostic | undefined {
+    const childOf = new Map<RecordEntry, RecordEntry>();
+    const queue = [start];
+    for (const child of queue) {
+      for (const parent of child.parents.flatMap((key) => this.catalog.get(key) ?? [])) {
+        if (childOf.has(parent)) continue;
+        childOf.set(parent, child);
+        queue.push(parent);
+      }
+      if (childOf.has(start)) break;
+    }
+    const cycle: RecordEntry[] = [];
+    for (let entry = childOf.get(start); entry && cycle[0] !== start; entry = childOf.get(entry)) cycle.unshift(entry);
+    const first = cycle.reduce((least, entry, i) => (entry.key < (cycle[least] as RecordEntry).key ? i : least), 0);
+    const keys = [...cycle.slice(first), ...cycle.slice(0, first + 1)].map(({ key }) => key);
+    const written = cycle[first] && this.record(cycle[first])?.parents.find(({ key }) => key === keys[1]);
+    if (!written) return undefined;
+    const shown = keys.map(quote);
+    const skipped = shown.length - LONGEST_CYCLE_SHOWN;
+    if (skipped > 1) shown.splice(LONGEST_CYCLE_SHOWN - 2, skipped, `${skipped} more`);
+    return error("inheritance-cycle", written.node, `inheritance goes in a cycle: ${shown.join(" extends ")}`);
+  }
+}
+
+export function inherit(record: SourceRecord, parents: readonly Resolved[], places?: Places): Resolved {
+  const { hasPatches, hasLongNumbers } = record;
+  if (parents.length === 0 && !hasPatches) {
+    return { record, value: record.value, hasLongNumbers, hasWaitingPatches: false, diagnostics: NOTHING };
+  }
+  const diagnostics: Diagnostic[] = [];
+  const report: Report = (diagnostic) => diagnostics.push(diagnostic);
+  const merger = new Merger(report, places);
+  let value: unknown;
+  for (const parent of parents) {
+    value = merger.merge(value, merger.without(parent.value, parent.record.keyField), parent.hasWaitingPatches);
+  }
+  value = merger.merge(value, record.value, hasPatches);
+  if (merger.hasWaitingPatches && !record.isAbstract) value = merger.settle(value);
+  return {
+    record,
+    value,
+    hasLongNumbers: hasLongNumbers || merger.hasLongNumbers || parents.some((parent) => parent.hasLongNumbers),
+    hasWaitingPatches: merger.hasWaitingPatches && record.isAbstract,
+    diagnostics,
+  };
+}

@@ -1,0 +1,147 @@
+// Whether what an asset names exists: other assets, and files. If not, what was probably meant.
+import { type Diagnostic, error, type Note, note, type Place } from "../diagnostics/diagnostic.js";
+import { reasonOf } from "../diagnostics/failure.js";
+import { didYouMean, either, quote } from "../diagnostics/phrases.js";
+import { nearestNames } from "../runtime/nearest.js";
+import type { Catalog, FileLink, RecordEntry, Reference } from "./catalog.js";
+import { inFolder, projectFolder } from "./files/file-system.js";
+import type { Recorder } from "./files/recorder.js";
+import { readText } from "./sources/read-source.js";
+
+interface Lookup {
+  /** The file's path in the project, in the spelling of the disk. */
+  readonly path?: string;
+  readonly fault?: string;
+  readonly hint?: string;
+}
+
+/** Its answers hold for one update of the project. */
+export class Links {
+  private readonly lookups = new Map<string, Lookup>();
+  private readonly spellings = new WeakMap<readonly string[], Map<string, string>>();
+  private readonly suggestions = new Map<string, Note | undefined>();
+
+  constructor(
+    private readonly root: string,
+    private readonly catalogs: ReadonlyMap<string, Catalog>,
+    private readonly recorder: Recorder,
+    private readonly keyPlaceOf: (type: string, record: RecordEntry) => Place,
+  ) {}
+
+  /** The type of the asset that a reference leads to: the first that has the key. */
+  typeOf(reference: Reference): string | undefined {
+    for (let i = 1; i < reference.length; i += 1) {
+      if (this.catalogs.get(reference[i] as string)?.get(reference[0])?.isAbstract === false) return reference[i];
+    }
+    return undefined;
+  }
+
+  areSound({ references, files }: Pick<RecordEntry, "references" | "files">): boolean {
+    return references.every((reference) => this.typeOf(reference)) && files.every((link) => this.findFile(link).path);
+  }
+
+  /** Undefined if the reference is sound, or if another error explains it. */
+  referenceFault(reference: Reference, place: Place): Diagnostic | undefined {
+    const [key, ...types] = reference;
+    if (this.typeOf(reference) || types.some((type) => this.mayBeHidden(type, key))) return undefined;
+    for (const type of types) {
+      const template = this.catalogs.get(type)?.get(key);
+      if (!template) continue;
+      const hint = note(this.keyPlaceOf(type, template), "name an asset that extends it, or drop its abstract mark");
+      return error("unknown-reference", place, `${quote(key)} is an abstract ${type}, so it is not in the build`, hint);
+    }
+    const message = `no ${either(types)} is called ${quote(key)}`;
+    return error("unknown-reference", place, message, this.suggest(key, types, false));
+  }
+
+  parentFault(type: string, key: string, place: Place): Diagnostic | undefined {
+    if (this.catalogs.get(type)?.get(key) || this.mayBeHidden(type, key)) return undefined;
+    return error(
+      "unknown-parent",
+      place,
+      `there is no ${type} called ${quote(key)} to extend`,
+      this.suggest(key, [type], true),
+    );
+  }
+
+  fileFault(link: FileLink, place: Place): Diagnostic | undefined {
+    const { fault, hint } = this.findFile(link);
+    return fault === undefined ? undefined : error("missing-file", place, fault, hint);
+  }
+
+  findFile(link: FileLink): Lookup {
+    const id = link.join("\0");
+    let lookup = this.lookups.get(id);
+    if (!lookup) {
+      lookup = this.lookUp(projectFolder(this.root, link[0]), link[1]);
+      this.lookups.set(id, lookup);
+    }
+    return lookup;
+  }
+
+  /** By listings, since Windows and macOS would open the file in any letter case. */
+  private lookUp(base: string, name: string): Lookup {
+    const steps: string[] = [];
+    for (const step of name.normalize("NFC").split("/")) {
+      if (step === ".." && steps.pop() === undefined) return { fault: `${quote(name)} leaves the folder ${base}` };
+      if (step !== ".." && step !== "." && step !== "") steps.push(step);
+    }
+    if (/^(\/|\\|[a-z]:)/i.test(name))
+      return { fault: `${quote(name)} leaves the folder ${base}`, hint: "write its path from there" };
+    if (name.includes("\\")) return { fault: `${quote(name)} has a backslash`, hint: "write / between folders" };
+    const missing = `there is no file ${quote(name)} in ${base}`;
+    let path = base;
+    let meant = "";
+    try {
+      for (const [i, step] of steps.entries()) {
+        const end = i < steps.length - 1 ? "/" : "";
+        const names = this.namesIn(path);
+        const found = names.has(step + end) ? step + end : nearestNames(step + end, names.keys())[0];
+        if (found === undefined || found.endsWith("/") !== (end === "/")) return { fault: missing };
+        path = inFolder(path, names.get(found) as string);
+        meant += found;
+      }
+    } catch (cause) {
+      return { fault: `${path} cannot be read: ${reasonOf(cause)}` };
+    }
+    if (meant === "" || meant !== steps.join("/")) return { fault: missing, hint: didYouMean(meant || undefined) };
+    const digest = this.recorder.digest(path);
+    return digest && digest[0] !== "!"
+      ? { path }
+      : { fault: `${path} cannot be read: ${digest?.slice(1) ?? "it is a broken link"}` };
+  }
+
+  private namesIn(folder: string): Map<string, string> {
+    const listing = this.recorder.list(folder);
+    const names = this.spellings.get(listing) ?? new Map(listing.map((name) => [name.normalize("NFC"), name]));
+    this.spellings.set(listing, names);
+    return names;
+  }
+
+  /** Whether the key could be in a file whose own error keeps its records from being read. */
+  private mayBeHidden(type: string, key: string): boolean {
+    const catalog = this.catalogs.get(type);
+    if (!catalog) return true;
+    return [...catalog.troubled].some((entry) => {
+      return (
+        "hidesKeys" in entry && entry.hidesKeys && readText(entry.file, this.recorder, () => {})?.text.includes(key)
+      );
+    });
+  }
+
+  private suggest(key: string, types: readonly string[], mayBeTemplate: boolean): Note | undefined {
+    const id = JSON.stringify([key, types, mayBeTemplate]);
+    if (this.suggestions.has(id)) return this.suggestions.get(id);
+    const candidates = new Map<string, [string, RecordEntry]>();
+    for (const type of types.toReversed()) {
+      const catalog = this.catalogs.get(type) as Catalog;
+      const keys = [...catalog.keys()].filter((each) => mayBeTemplate || !catalog.get(each)?.isAbstract);
+      for (const near of nearestNames(key, keys)) candidates.set(near, [type, catalog.get(near) as RecordEntry]);
+    }
+    const [nearest = ""] = nearestNames(key, candidates.keys());
+    const found = candidates.get(nearest);
+    const suggestion = found && note(this.keyPlaceOf(...found), didYouMean(nearest) as string);
+    this.suggestions.set(id, suggestion);
+    return suggestion;
+  }
+}

@@ -1,0 +1,17 @@
+// Finds the folder that holds bake.json.
+import { existsSync } from "node:fs";
+import { dirname, join, resolve } from "node:path";
+import { Failure } from "../diagnostics/failure.js";
+
+export const PROJECT_FILE = "bake.json";
+
+/** `folder`, or the nearest above it that is a project. */
+export function locateProject(folder: string): string {
+  const start = resolve(folder);
+  if (!existsSync(start)) throw new Failure(`the folder ${start} does not exist`);
+  for (let root = start; ; root = dirname(root)) {
+    if (existsSync(join(root, PROJECT_FILE))) return root;
+    if (root === dirname(root))
+      throw new Failure(`there is no ${PROJECT_FILE} in ${start} or above it; \`bake init\` makes one`);
+  }
+}

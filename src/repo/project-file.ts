@@ -1,0 +1,101 @@
+// bake.json, checked against the schema that the package ships for editors.
+import projectSchema from "../../bake.schema.json" with { type: "json" };
+import { type Diagnostic, error, type Report } from "../diagnostics/diagnostic.js";
+import { Failure, reasonOf } from "../diagnostics/failure.js";
+import type { Span } from "../diagnostics/source-text.js";
+import type { ReadOptions } from "../formats/document.js";
+import { JsonFile } from "../formats/json/file.js";
+import type { Format } from "../formats/read.js";
+import type { Path } from "../runtime/values.js";
+import { type Schema, Schemas } from "../schema/schemas.js";
+import { inFolder, projectFolder, projectPath } from "./files/file-system.js";
+import type { Recorder } from "./files/recorder.js";
+import { PROJECT_FILE } from "./locate-project.js";
+
+type Scalar = string | number | boolean | null;
+
+export interface SourceOptions extends ReadOptions {
+  readonly files: string | readonly string[];
+  readonly format?: Format;
+  readonly records?: string;
+  readonly key?: string;
+  readonly where?: Readonly<Record<string, Scalar | readonly Scalar[]>>;
+  readonly ignore?: readonly string[];
+  readonly extends?: string;
+  readonly abstract?: string;
+  readonly duplicates?: "error" | "last";
+}
+
+export interface TypeOptions {
+  readonly schema: string;
+  readonly sources?: readonly (string | SourceOptions)[];
+}
+
+interface Written {
+  readonly out?: string;
+  readonly types?: Readonly<Record<string, TypeOptions>>;
+  readonly generate?: { readonly ts?: string; readonly fbs?: string };
+}
+
+export interface ProjectFile {
+  /** A folder's path, with its `/`. */
+  readonly out: string;
+  readonly generate: { readonly ts: string; readonly fbs: string };
+  readonly types: Readonly<Record<string, TypeOptions>>;
+  spanOf(...path: Path): Span;
+}
+
+/** Throws a `Failure` if the file is missing or has errors. */
+export function readProjectFile(root: string, recorder: Recorder, report: Report): ProjectFile {
+  const found: Diagnostic[] = [];
+  const json = JsonFile.read(PROJECT_FILE, readOrFail(recorder, PROJECT_FILE) ?? missing(), (each) => found.push(each));
+  if (!json) throw new Failure(`${PROJECT_FILE} has errors`, found);
+  const problems = ownSchema(root).check(json.value, false).problems;
+  if (problems.length > 0) {
+    const errors = problems.map(({ path, atName, message, hint }) => {
+      const text = message.replace("the schema has no field", `${PROJECT_FILE} has no option`);
+      return error("bad-project", json.spanOf(path, atName ? "name" : "value"), text, hint);
+    });
+    throw new Failure(`${PROJECT_FILE} has errors`, errors);
+  }
+  found.forEach(report);
+
+  const written = json.value as Written;
+  const out = projectFolder(root, written.out ?? "build");
+  const generated = (path: string | undefined, name: string) => (path ? projectPath(root, path) : inFolder(out, name));
+  return {
+    out,
+    generate: {
+      ts: generated(written.generate?.ts, "content.ts"),
+      fbs: generated(written.generate?.fbs, "schema.fbs"),
+    },
+    types: written.types ?? {},
+    spanOf: (...path) => json.spanOf(path),
+  };
+}
+
+/** For the files without which nothing can be built. */
+export function readOrFail(recorder: Recorder, file: string): Uint8Array | undefined {
+  try {
+    return recorder.read(file);
+  } catch (cause) {
+    throw new Failure(`${file} cannot be read: ${reasonOf(cause)}`);
+  }
+}
+
+function missing(): never {
+  throw new Failure(`${PROJECT_FILE} is missing`);
+}
+
+let own: Schema | undefined;
+
+function ownSchema(root: string): Schema {
+  const request = { address: "bake.schema.json", place: () => PROJECT_FILE };
+  own ??= new Schemas(
+    root,
+    [request],
+    () => Buffer.from(JSON.stringify(projectSchema)),
+    () => {},
+  ).loaded[0];
+  return own as Schema;
+}

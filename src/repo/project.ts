@@ -1,0 +1,152 @@
+// A project: its setup, and a catalog of each type's records. It writes nothing, and reads only what it must.
+import { type Diagnostic, sortDiagnostics, warning } from "../diagnostics/diagnostic.js";
+import { isBuildFile } from "../runtime/manifest.js";
+import { Assets } from "./assets.js";
+import { Catalog } from "./catalog.js";
+import { inFolder } from "./files/file-system.js";
+import type { Recorder } from "./files/recorder.js";
+import { loadSetup, refuseInOut, type Setup, type Source } from "./setup.js";
+import { type AssetSink, TypeUpdate } from "./update.js";
+
+const NO_SINK: AssetSink = { put: () => undefined };
+
+export class Project {
+  private loaded: Setup | undefined;
+  private changes = new Set<string>();
+  private needsListing = true;
+  private listingDiagnostics: Diagnostic[] = [];
+  /** Why a type's catalog was dropped. */
+  private readonly resets = new Map<string, string>();
+  private view: Assets | undefined;
+
+  /** `catalogs` must be those of the moment at which `recorder` saw what it has seen. */
+  constructor(
+    readonly root: string,
+    readonly recorder: Recorder,
+    readonly catalogs = new Map<string, Catalog>(),
+  ) {}
+
+  get setup(): Setup {
+    if (!this.loaded) throw new Error("the project is not prepared");
+    return this.loaded;
+  }
+
+  /** The assets as they are now, each worked out when it is asked for. */
+  get assets(): Assets {
+    this.view ??= new Assets(this.setup, this.catalogs, this.recorder);
+    return this.view;
+  }
+
+  get assetCount(): number {
+    return [...this.catalogs.values()].reduce((sum, catalog) => sum + catalog.assetCount, 0);
+  }
+
+  /** Takes the recorder's changes, and loads the setup if it is among them. Throws a `Failure` if it cannot. */
+  async prepare(): Promise<Setup> {
+    for (const path of this.recorder.takeChanges()) this.changes.add(path);
+    if (this.loaded && ![...this.loaded.reads].some((path) => this.changes.has(path))) return this.loaded;
+    this.loaded = undefined;
+    this.loaded = await loadSetup(this.root, this.recorder);
+    this.needsListing = true;
+    for (const [name, catalog] of this.catalogs) {
+      if (this.loaded.types.get(name)?.fingerprint !== catalog.fingerprint)
+        this.reset(name, "its schema or its options changed");
+    }
+    return this.loaded;
+  }
+
+  /** Makes the next update hand on every asset of the type. */
+  reset(type: string, reason: string): void {
+    if (this.catalogs.delete(type)) this.resets.set(type, reason);
+    this.needsListing = true;
+  }
+
+  /** Whether the next update starts the type from nothing. */
+  isFresh(type: string): boolean {
+    return !this.catalogs.has(type);
+  }
+
+  update(sink = NO_SINK): void {
+    const { setup, recorder, changes, catalogs } = this;
+    this.needsListing ||= [...changes].some((path) => path.endsWith("/"));
+    const listed = this.needsListing ? this.list() : undefined;
+    const context = { assets: new Assets(setup, catalogs, recorder), recorder, sink, changes };
+    const updates = [...setup.types.values()].map((type) => {
+      const reason = this.resets.get(type.name) ?? (this.isFresh(type.name) ? "it is not in the cache" : undefined);
+      const catalog = catalogs.get(type.name) ?? new Catalog(type.fingerprint);
+      catalogs.set(type.name, catalog);
+      const update = new TypeUpdate(type, catalog, context);
+      update.dropStale(listed && type.sources.map((source) => listed.get(source) ?? []), reason);
+      return update;
+    });
+
+    const total = updates.reduce((sum, { unread }) => sum + unread.length, 0);
+    let done = 0;
+    for (const update of updates) {
+      for (const { source, file, reason } of update.unread) {
+        update.read(source, file, reason);
+        sink.progress?.(++done, total);
+      }
+    }
+    for (const update of updates) update.finishPending();
+    const everywhere = this.needsListing || updates.some((update) => update.losesKeys) || this.hasUnreadableFile();
+    for (const update of updates) update.checkLinks(everywhere);
+
+    this.changes = new Set();
+    this.needsListing = false;
+    this.resets.clear();
+    this.view = undefined;
+  }
+
+  /** Prepares and updates until no file changes while it is read. */
+  async load(): Promise<this> {
+    for (let attempt = 0; attempt === 0 || (this.recorder.hasChanges && attempt < 10); attempt += 1) {
+      await this.prepare();
+      this.update();
+    }
+    return this;
+  }
+
+  diagnostics(): Diagnostic[] {
+    const found = [this.setup.diagnostics, this.listingDiagnostics];
+    for (const type of this.setup.types.values()) {
+      const catalog = this.catalogs.get(type.name) as Catalog;
+      for (const entry of catalog.troubled) found.push(entry.diagnostics);
+      found.push(type.sources.flatMap((source) => emptiness(source, catalog) ?? []));
+    }
+    return sortDiagnostics(found.flat());
+  }
+
+  private hasUnreadableFile(): boolean {
+    return [...this.changes].some((path) => (this.recorder.seen.get(path)?.digest ?? "!")[0] === "!");
+  }
+
+  /** A glob may well match bake.json, a schema or the build, and none of them is content. */
+  private list(): Map<Source, string[]> {
+    const { file: projectFile, reads, types } = this.setup;
+    const out = inFolder(projectFile.out, "");
+    const generated = Object.values(projectFile.generate);
+    const isContent = (file: string) => {
+      if (reads.has(file) || generated.includes(file)) return false;
+      if (file.startsWith(out) && isBuildFile(file.slice(out.length))) return false;
+      if (file.startsWith(out)) refuseInOut(projectFile, file);
+      return true;
+    };
+    const diagnostics: Diagnostic[] = [];
+    const sources = [...types.values()].flatMap((type) => type.sources);
+    const listed = sources.map((source) =>
+      source.glob.files(this.recorder, (each) => diagnostics.push(each)).filter(isContent),
+    );
+    this.listingDiagnostics = diagnostics;
+    return new Map(sources.map((source, i) => [source, listed[i] as string[]]));
+  }
+}
+
+function emptiness(source: Source, catalog: Catalog): Diagnostic | undefined {
+  const entries = catalog.filesOf(source.index);
+  for (const entry of entries.values()) if (entry.records.length > 0 || entry.hidesKeys) return undefined;
+  if (entries.size === 0)
+    return warning("no-records", source.place(), "this source matches no file", "its paths start at bake.json");
+  const hint = 'check its "records" and "where"; in XML, a path starts below the root element';
+  return warning("no-records", source.place(), "this source finds no record in its files", hint);
+}

@@ -1,0 +1,115 @@
+// All that is read before any content: bake.json and the schemas.
+import { type Diagnostic, error, type Place, type Report } from "../diagnostics/diagnostic.js";
+import { Failure } from "../diagnostics/failure.js";
+import { didYouMean, quote } from "../diagnostics/phrases.js";
+import { nearestNames } from "../runtime/nearest.js";
+import type { BindOptions } from "../schema/bind/binder.js";
+import { type Schema, Schemas } from "../schema/schemas.js";
+import type { Shape } from "../schema/shape/shape.js";
+import { inFolder, ROOT_FOLDER } from "./files/file-system.js";
+import { Glob } from "./files/glob.js";
+import { digestOf, type Recorder } from "./files/recorder.js";
+import { type ProjectFile, readOrFail, readProjectFile, type SourceOptions } from "./project-file.js";
+
+export interface AssetType {
+  readonly name: string;
+  /** Undefined while it has errors. The sources are then read for their keys alone. */
+  readonly schema: Schema | undefined;
+  readonly shape: Shape;
+  readonly sources: readonly Source[];
+  /** Changes whenever the same files could give other assets. */
+  readonly fingerprint: string;
+}
+
+export interface Source {
+  readonly type: AssetType;
+  /** Its place among the type's sources. */
+  readonly index: number;
+  readonly options: SourceOptions;
+  readonly glob: Glob;
+  readonly binding: BindOptions;
+  readonly place: () => Place;
+}
+
+export interface Setup {
+  readonly root: string;
+  readonly file: ProjectFile;
+  readonly schemas: Schemas;
+  readonly types: ReadonlyMap<string, AssetType>;
+  readonly diagnostics: readonly Diagnostic[];
+  /** The files that it was made from, and those that it looked for. */
+  readonly reads: ReadonlySet<string>;
+}
+
+export async function loadSetup(root: string, recorder: Recorder): Promise<Setup> {
+  const diagnostics: Diagnostic[] = [];
+  const report: Report = (diagnostic) => diagnostics.push(diagnostic);
+  const [{ file, schemas }, reads] = recorder.track(() => {
+    const file = readProjectFile(root, recorder, report);
+    const requests = Object.entries(file.types).map(([name, { schema }]) => {
+      return { address: schema.replaceAll("\\", "/"), place: () => file.spanOf("types", name, "schema") };
+    });
+    return { file, schemas: new Schemas(root, requests, (path) => readOrFail(recorder, path), report) };
+  });
+
+  const names = Object.keys(file.types);
+  const types = Object.entries(file.types).map(([name, options], typeIndex) => {
+    const schema = schemas.loaded[typeIndex];
+    const schemaFiles = [...new Set(schema?.nodes.map((node) => node.file))].filter((path) => reads.has(path));
+    const targets = schema ? checkTargets(schema, names, report) : [];
+    const fingerprint = digestOf(
+      JSON.stringify([options, targets, schemaFiles.map((path) => [path, recorder.digest(path)])]),
+    );
+    const sources: Source[] = [];
+    const type: AssetType = { name, schema, shape: schema?.shape ?? schemas.shapes.any, sources, fingerprint };
+    for (const [index, written] of (options.sources ?? []).entries()) {
+      const source = typeof written === "string" ? { files: written } : written;
+      sources.push({
+        type,
+        index,
+        options: source,
+        glob: new Glob(root, [source.files].flat()),
+        binding: { ignores: ignorer(source.ignore), lastWins: source.duplicates === "last", renames: schema?.renames },
+        place: () => file.spanOf("types", name, "sources", index),
+      });
+    }
+    return type;
+  });
+
+  const bases = types.flatMap((type) => type.sources.flatMap((source) => source.glob.bases));
+  for (const input of [...reads, ...bases]) refuseInOut(file, input);
+  return { root, file, schemas, types: new Map(types.map((type) => [type.name, type])), diagnostics, reads };
+}
+
+/** A build's folder is deleted freely, so it must hold nothing that was written by hand. */
+export function refuseInOut(file: ProjectFile, input: string): void {
+  const { out } = file;
+  const isAbove = out === ROOT_FOLDER || /^(\.\.\/)+$/.test(out);
+  if (!isAbove && !input.startsWith(inFolder(out, ""))) return;
+  const message = `the out folder holds ${input}, which is no output`;
+  throw new Failure(message, [error("bad-project", file.spanOf("out"), message, "give the build a folder of its own")]);
+}
+
+/** The types that the schema refers to and the project has. */
+function checkTargets({ nodes }: Schema, types: readonly string[], report: Report): string[] {
+  return nodes.flatMap((node) =>
+    ([node.keywords["x-ref"] ?? []].flat() as string[]).filter((target) => {
+      if (types.includes(target)) return true;
+      const hint = didYouMean(nearestNames(target, types)[0]);
+      report(error("bad-schema", node.spanOf("x-ref"), `bake.json has no type called ${quote(target)}`, hint));
+      return false;
+    }),
+  );
+}
+
+function ignorer(patterns: readonly string[] | undefined): BindOptions["ignores"] {
+  if (!patterns?.length) return undefined;
+  const sources = patterns.map((pattern) =>
+    pattern
+      .replace(/[^\w*?]/g, "\\$&")
+      .replaceAll("*", ".*")
+      .replaceAll("?", "."),
+  );
+  const regExp = new RegExp(`^(?:${sources.join("|")})$`, "s");
+  return (name) => regExp.test(name);
+}

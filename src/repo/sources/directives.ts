@@ -1,0 +1,94 @@
+// Takes `$extends` and `$abstract` off a record, under whatever names its format or its source gives them.
+import { error, type Report } from "../../diagnostics/diagnostic.js";
+import { quote } from "../../diagnostics/phrases.js";
+import { isAttribute, isGroup, type Member, type Node, opened, splitText } from "../../formats/document.js";
+import { repeatedName } from "../../formats/json/file.js";
+import { declares } from "../../schema/bind/operators.js";
+import { beforeComment, readBoolean } from "../../schema/bind/text.js";
+import type { Source } from "../setup.js";
+
+/** A key, where it is written. */
+export interface KeyText {
+  readonly key: string;
+  readonly node: Node;
+}
+
+export interface Directives {
+  /** The record without them. */
+  readonly node: Node;
+  readonly parents: readonly KeyText[];
+  readonly isAbstract: boolean;
+  /** What a source's own `abstract` gives in place of a boolean. */
+  readonly templateKey?: KeyText;
+}
+
+const NONE: readonly KeyText[] = [];
+
+export function takeDirectives(record: Node, { options, type }: Source, report: Report): Directives {
+  if (record.kind === "data") {
+    const names = [options.extends ?? "$extends", options.abstract ?? "$abstract"];
+    if (!names.some((name) => Object.hasOwn(record.value, name)))
+      return { node: record, parents: NONE, isAbstract: false };
+  }
+  const node = opened(record);
+  if (!isGroup(node)) return { node: record, parents: NONE, isAbstract: false };
+  const find = (directive: "extends" | "abstract") => {
+    const named = options[directive];
+    const name = named ?? (node.kind === "element" ? directive : `$${directive}`);
+    const found = node.members.filter((member) => {
+      if (node.kind === "section")
+        return member.name.length === name.length && member.name.toLowerCase() === name.toLowerCase();
+      return member.name === name && (named !== undefined || node.kind !== "element" || isAttribute(member));
+    });
+    if (found.length === 0 || (named === undefined && declares(type.shape, name))) return [];
+    const mayRepeat = directive === "extends" && node.kind !== "object";
+    if (found[1] && !mayRepeat) report(repeatedName(found[1], found[0] as Member));
+    return found;
+  };
+  const parents = find("extends");
+  const marks = find("abstract");
+  if (parents.length + marks.length === 0) return { node: record, parents: NONE, isAbstract: false };
+  return {
+    node: { ...node, members: node.members.filter((member) => !parents.includes(member) && !marks.includes(member)) },
+    parents: parents.flatMap((member) => readParents(member, report)),
+    ...(marks[0] ? readMark(marks[0], options.abstract !== undefined, report) : { isAbstract: false }),
+  };
+}
+
+function contentOf({ value }: Member): Node {
+  return value.kind === "element" ? (value.text ?? value) : opened(value);
+}
+
+function keyIn(node: Node): KeyText | undefined {
+  const value = node.kind === "literal" ? node.value : node.kind === "text" ? node.text : undefined;
+  const key = asKey(value);
+  return key === undefined ? undefined : { key, node };
+}
+
+/** Undefined for a value that can be no key. */
+export function asKey(value: unknown): string | undefined {
+  if (typeof value === "string") return value.normalize("NFC");
+  return Number.isInteger(value) || typeof value === "bigint" ? String(value) : undefined;
+}
+
+function readParents(member: Member, report: Report): KeyText[] {
+  const node = contentOf(member);
+  if (member.operator) report(error("bad-operator", member, `${quote(member.name)} takes no operator`));
+  const isList = node.kind === "text" && !node.quoted;
+  const items = node.kind === "list" ? node.items : isList ? splitText(node, ",") : [node];
+  return items.flatMap((item) => {
+    const parent = keyIn(item);
+    if (!parent) report(error("wrong-type", item, `${quote(member.name)} must be a key, or a list of keys`));
+    return parent ?? [];
+  });
+}
+
+function readMark(member: Member, mayBeKey: boolean, report: Report): Pick<Directives, "isAbstract" | "templateKey"> {
+  const node = contentOf(member);
+  const flag = node.kind === "text" ? readBoolean(beforeComment(node).trim()) : node.kind === "literal" && node.value;
+  if (node.kind === "element" && node.members.length === 0) return { isAbstract: true };
+  if (typeof flag === "boolean" && (node.kind === "text" || node.kind === "literal")) return { isAbstract: flag };
+  const templateKey = mayBeKey ? keyIn(node) : undefined;
+  if (!templateKey) report(error("wrong-type", node, `${quote(member.name)} must be true or false`));
+  return { isAbstract: true, templateKey };
+}

@@ -1,0 +1,162 @@
+// One source file to its records: each asset as it is written, before inheritance.
+import { type Diagnostic, error, type Place, type Report } from "../../diagnostics/diagnostic.js";
+import { reasonOf } from "../../diagnostics/failure.js";
+import { quote } from "../../diagnostics/phrases.js";
+import type { SourceText } from "../../diagnostics/source-text.js";
+import { dataNode, type Node } from "../../formats/document.js";
+import { decodeSource } from "../../formats/encoding.js";
+import { parseCleanJson } from "../../formats/json/quick.js";
+import { type Format, formatOf, readDocument } from "../../formats/read.js";
+import { childOf } from "../../runtime/values.js";
+import { Binder } from "../../schema/bind/binder.js";
+import { Fields } from "../../schema/bind/fields.js";
+import { type Places, type Site, spanOfSite } from "../../schema/bind/places.js";
+import { INVALID } from "../../schema/problem.js";
+import { FileTooLarge } from "../files/file-system.js";
+import { pathBelow } from "../files/glob.js";
+import type { Recorder } from "../files/recorder.js";
+import type { Source } from "../setup.js";
+import { asKey, type KeyText, takeDirectives } from "./directives.js";
+import { selectRecords, stepsOf } from "./select.js";
+
+export interface SourceRecord {
+  readonly key: string;
+  /** Where the key is written: a field's value, a name, or the file's own name. */
+  readonly keyPlace: Place;
+  /** The field that holds the key, which children do not inherit. */
+  readonly keyField: string | undefined;
+  readonly site: Site;
+  readonly parents: readonly KeyText[];
+  readonly isAbstract: boolean;
+  readonly value: unknown;
+  readonly hasPatches: boolean;
+  readonly hasLongNumbers: boolean;
+}
+
+export interface SourceFile {
+  readonly text: SourceText | undefined;
+  readonly format: Format | undefined;
+  readonly root: Node | undefined;
+  readonly records: readonly SourceRecord[];
+  readonly diagnostics: readonly Diagnostic[];
+  /** Some record could not be read far enough to know its key. */
+  readonly hidesKeys: boolean;
+}
+
+/** Without `places`, clean JSON takes the fast path, and its diagnostics have no true positions. */
+export function readSource(source: Source, file: string, recorder: Recorder, places?: Places): SourceFile {
+  const diagnostics: Diagnostic[] = [];
+  const report: Report = (diagnostic) => diagnostics.push(diagnostic);
+  const format = source.options.format ?? formatOf(file);
+  if (!format) {
+    const hint = 'give its source a "format", or leave the file out of the glob';
+    report(error("unknown-format", file, "this file's extension is not .ini, .xml or .json", hint));
+  }
+  const text = format && readText(file, recorder, report);
+  const clean = text && format === "json" && !places ? parseCleanJson(text.text) : undefined;
+  const root =
+    text && (clean === undefined ? readDocument(text, format, report, source.options) : dataNode(clean, text.span(0)));
+  if (!root) return { text, format, root, records: [], diagnostics, hidesKeys: true };
+
+  const steps = stepsOf(source);
+  const isPlain = clean !== undefined && !text.text.includes('"$') && !text.text.includes("\\u0024");
+  const reader = new RecordReader(source, file, steps.length === 0, isPlain, report, places);
+  const sites = selectRecords(root, source, steps, report);
+  const records: SourceRecord[] = [];
+  for (const site of sites) {
+    const record = reader.read(site);
+    if (record) records.push(record);
+  }
+  return { text, format, root, records, diagnostics, hidesKeys: records.length < sites.length };
+}
+
+export function readText(file: string, recorder: Recorder, report: Report): SourceText | undefined {
+  try {
+    const bytes = recorder.read(file);
+    if (bytes) return decodeSource(file, bytes, report);
+    report(error("unreadable", file, "this file cannot be read: it does not exist, or is a broken link"));
+  } catch (cause) {
+    report(
+      error(
+        cause instanceof FileTooLarge ? "too-large" : "unreadable",
+        file,
+        `this file cannot be read: ${reasonOf(cause)}`,
+      ),
+    );
+  }
+  return undefined;
+}
+
+/** The key that a file's path gives, where the file is one asset and no field holds its key. */
+export function keyOfFile(source: Source, file: string): string | undefined {
+  if (source.options.key !== undefined || stepsOf(source).length > 0) return undefined;
+  const path = pathBelow(source.glob.baseOf(file) ?? "", file);
+  const dot = path.lastIndexOf(".");
+  return (dot > path.lastIndexOf("/") + 1 ? path.slice(0, dot) : path).normalize("NFC");
+}
+
+class RecordReader {
+  private lacksKeyOption = false;
+
+  constructor(
+    private readonly source: Source,
+    private readonly file: string,
+    private readonly isWholeFile: boolean,
+    private readonly isPlain: boolean,
+    private readonly report: Report,
+    private readonly places: Places | undefined,
+  ) {}
+
+  read(site: Site): SourceRecord | undefined {
+    const { source, report } = this;
+    const { shape, schema } = source.type;
+    const { node, parents, isAbstract, templateKey } = takeDirectives(site.node, source, report);
+    // Without its schema, a record can be bound only well enough to find its key.
+    const binder = new Binder(source.binding, schema ? report : () => {}, this.places, this.isPlain);
+    let value = binder.value(node, shape);
+    if (value === undefined) {
+      report(error("wrong-type", spanOfSite(site, true), "this asset is empty, and its type needs a value"));
+      value = INVALID;
+    }
+    const { key: named } = source.options;
+    const keyField =
+      named === undefined ? named : ((shape.object && Fields.of(shape.object).exactly(named)?.name) ?? named);
+    const found = templateKey ? { key: templateKey.key, place: templateKey.node } : this.keyOf(site, value, keyField);
+    if (!found) return undefined;
+    const { hasPatches, hasLongNumbers } = binder;
+    return {
+      key: found.key,
+      keyPlace: found.place,
+      keyField,
+      site,
+      parents,
+      isAbstract,
+      value,
+      hasPatches,
+      hasLongNumbers,
+    };
+  }
+
+  private keyOf(site: Site, value: unknown, field: string | undefined): { key: string; place: Place } | undefined {
+    const [member] = site.members;
+    if (field !== undefined) {
+      const written = childOf(value, field);
+      const key = asKey(written);
+      const keySite = this.places?.get(value, field);
+      const place = keySite ? spanOfSite(keySite) : spanOfSite(site, true);
+      if (key !== undefined) return { key, place };
+      if (written === INVALID || value === INVALID) return undefined;
+      const fault = written === undefined ? "is missing" : "must be text or a whole number";
+      this.report(error("missing-key", place, `${quote(field)} holds this record's key, and ${fault}`));
+    } else if (this.isWholeFile) {
+      return { key: keyOfFile(this.source, this.file) as string, place: this.file };
+    } else if (member && site.node.kind !== "element") {
+      return { key: member.name.normalize("NFC"), place: member };
+    } else if (!this.lacksKeyOption) {
+      this.lacksKeyOption = true;
+      const hint = 'in bake.json, give the source a "key": the field that tells its records apart';
+      this.report(error("missing-key", spanOfSite(site, true), "this record has no name to be its key", hint));
+    }
+    return undefined;
+  }
+}

@@ -1,0 +1,94 @@
+// Finds a file's records, by its source's `records` and `where`.
+import type { Report } from "../../diagnostics/diagnostic.js";
+import { type GroupNode, isAttribute, isGroup, type Member, type Node, opened } from "../../formats/document.js";
+import { repeatedName } from "../../formats/json/file.js";
+import { fromPointer } from "../../runtime/values.js";
+import { writtenScalar } from "../../schema/bind/members.js";
+import { declares } from "../../schema/bind/operators.js";
+import type { Site } from "../../schema/bind/places.js";
+import { beforeComment, readBoolean, readNumber, readText } from "../../schema/bind/text.js";
+import type { Shape } from "../../schema/shape/shape.js";
+import type { Source } from "../setup.js";
+
+/** The steps of `records`; none if a file is one asset. */
+export function stepsOf({ options: { records = "" } }: Source): string[] {
+  return fromPointer(`/${records}`).filter((step) => step !== "");
+}
+
+export function selectRecords(root: Node, source: Source, steps: readonly string[], report: Report): Site[] {
+  const { where, key } = source.options;
+  const { shape } = source.type;
+  const keepsSchema = steps.length === 0 && declares(shape, "$schema");
+  let sites: Site[] = [{ node: keepsSchema ? root : withoutSchemaMember(root), members: [] }];
+  for (const [i, step] of steps.entries()) {
+    const isLast = i === steps.length - 1;
+    // Where names are keys, a repeat is reported as two assets with one key.
+    sites = sites.flatMap(({ node }) =>
+      matching(opened(node), step, isLast, source, isLast && !key ? () => {} : report),
+    );
+  }
+  if (!where) return sites;
+  return sites.filter(({ node }) => {
+    const group = opened(node);
+    return Object.entries(where).every(([field, wanted]) => {
+      const written = isGroup(group) ? writtenScalar(group, shape, field) : undefined;
+      return written && [wanted].flat().some((value) => isWritten(value, written, shape.object?.member(field)));
+    });
+  });
+}
+
+function withoutSchemaMember(root: Node): Node {
+  if (root.kind === "data" && "$schema" in root.value) {
+    const { $schema: _, ...value } = root.value;
+    return { ...root, value };
+  }
+  return root.kind === "object" ? { ...root, members: root.members.filter(({ name }) => name !== "$schema") } : root;
+}
+
+function matching(node: Node, step: string, isLast: boolean, source: Source, report: Report): Site[] {
+  if (node.kind === "list") {
+    return node.items
+      .filter((_, index) => step === "*" || step === String(index))
+      .map((item) => ({ node: item, members: [] }));
+  }
+  if (!isGroup(node)) return [];
+  const members = node.members.filter((member) => !isAttribute(member) && !source.binding.ignores?.(member.name));
+  if (node.kind === "section" && step !== "*") return namedSections(members, step, isLast);
+  const found = step === "*" ? members : members.filter(({ name }) => name === step);
+  if (node.kind === "object") {
+    const firsts = new Map<string, Member>();
+    for (const member of found) {
+      const first = firsts.get(member.name);
+      if (first) report(repeatedName(member, first));
+      else firsts.set(member.name, member);
+    }
+  }
+  return found.map((member) => ({ node: member.value, members: [member] }));
+}
+
+/** `[item.bite]` is part of the `[item]` before it, and `[units.orc]` is what `/units/*` finds. */
+function namedSections(members: readonly Member[], step: string, isLast: boolean): Site[] {
+  const sites: Site[] = [];
+  const prefix = `${step.toLowerCase()}.`;
+  for (const member of members) {
+    const name = `${member.name.toLowerCase()}.`;
+    if (name === prefix) sites.push({ node: member.value, members: [member] });
+    if (name === prefix || !name.startsWith(prefix) || member.value.kind !== "section") continue;
+    const inner = { ...member, start: member.start + prefix.length, name: member.name.slice(prefix.length) };
+    const last = isLast && sites.at(-1)?.node.kind === "section" ? sites.pop() : undefined;
+    const section = last ? (last.node as GroupNode) : { ...member.value, members: [] };
+    sites.push({
+      node: { ...section, members: [...section.members, inner] },
+      members: [...(last?.members ?? []), member],
+    });
+  }
+  return sites;
+}
+
+function isWritten(value: unknown, written: Node, shape: Shape | undefined): boolean {
+  if (written.kind === "literal") return written.value === value;
+  if (written.kind !== "text") return false;
+  if (typeof value === "string") return written.text === value || (!!shape && readText(written, shape) === value);
+  const text = beforeComment(written).trim();
+  return typeof value === "number" ? readNumber(text, true) === value : readBoolean(text) === value;
+}

@@ -1,0 +1,182 @@
+// Brings the catalogs up to date with the files, and hands on each asset that may have changed. A build from nothing
+// is the same walk, with every file new.
+import { holdsInvalid, type Problem } from "../schema/problem.js";
+import type { Assets, Outcome } from "./assets.js";
+import { type Catalog, type FileEntry, NOTHING, type RecordEntry } from "./catalog.js";
+import type { Recorder } from "./files/recorder.js";
+import { inherit } from "./inherit/lineage.js";
+import type { AssetType, Source } from "./setup.js";
+import { keyOfFile, readSource, type SourceFile } from "./sources/read-source.js";
+
+export interface AssetSink {
+  /** Takes an asset's value, or undefined if it has none any more. Returns why it cannot, if it cannot. */
+  put(type: string, key: string, value: unknown, reason: string): Problem | undefined;
+  progress?(done: number, total: number): void;
+}
+
+export interface UpdateContext {
+  readonly assets: Assets;
+  readonly recorder: Recorder;
+  readonly sink: AssetSink;
+  readonly changes: ReadonlySet<string>;
+}
+
+/** One type's part of an update, in steps that all types take together, since references cross types. */
+export class TypeUpdate {
+  /** The files to read, each with the reason. */
+  readonly unread: { readonly source: Source; readonly file: string; readonly reason: string }[] = [];
+  /** The keys that have gained or lost a record, each with the reason. */
+  private readonly touched = new Map<string, string>();
+  private readonly hadAsset = new Set<string>();
+  private readonly pending = new Map<RecordEntry, string>();
+  private readonly done = new Set<RecordEntry>();
+  private readonly linking: RecordEntry[] = [];
+  private keepsFiles = false;
+
+  constructor(
+    readonly type: AssetType,
+    private readonly catalog: Catalog,
+    private readonly context: UpdateContext,
+  ) {}
+
+  /** `listed` has each source's files, unless no folder has changed. `newReason` is why a file is not in the catalog. */
+  dropStale(listed: readonly (readonly string[])[] | undefined, newReason: string | undefined): void {
+    const { catalog, context, unread } = this;
+    for (const source of this.type.sources) {
+      const entries = catalog.filesOf(source.index);
+      const files = listed && new Set(listed[source.index]);
+      const stale = new Map<FileEntry, string>();
+      for (const file of context.changes) if (entries.has(file)) stale.set(entries.get(file) as FileEntry, file);
+      for (const entry of catalog.withReads) {
+        const changed =
+          entry.source === source.index ? entry.reads.find((path) => context.changes.has(path)) : undefined;
+        if (changed !== undefined && !stale.has(entry)) stale.set(entry, changed);
+      }
+      for (const file of files ?? [])
+        if (!entries.has(file)) unread.push({ source, file, reason: newReason ?? `${file} is new` });
+      if (files)
+        for (const entry of entries.values()) if (!files.has(entry.file)) this.drop(entry, `${entry.file} is gone`);
+      for (const [entry, changed] of stale) {
+        if (!entries.has(entry.file)) continue;
+        this.drop(entry, `${changed} changed`);
+        unread.push({ source, file: entry.file, reason: `${changed} changed` });
+      }
+    }
+  }
+
+  /** A record without parents is finished at once, so that it need not be kept. */
+  read(source: Source, path: string, reason: string): void {
+    const { assets, recorder } = this.context;
+    const { type, catalog } = this;
+    let file = readSource(source, path, recorder);
+    const isLocated = file.diagnostics.length > 0;
+    if (isLocated) file = readSource(source, path, recorder, assets.places);
+    const entry = entryOf(source, path, file);
+    catalog.add(entry);
+    // Once a type is seen to inherit, any record may be a parent, and keeping it saves reading it again.
+    this.keepsFiles ||= entry.records.some((record) => record.isAbstract || record.parents.length > 0);
+    if (isLocated) assets.lineage(type.name, true).keep(entry, file);
+    else if (this.keepsFiles) assets.lineage(type.name).keep(entry, file);
+
+    for (const record of entry.records) {
+      this.touched.set(record.key, reason);
+      const written = file.records[record.index];
+      const isAlone = written && !isLocated && record.parents.length === 0 && catalog.claimsOf(record.key).length === 1;
+      const outcome = isAlone ? assets.quickly(type, inherit(written, NOTHING)) : undefined;
+      if (outcome) this.deliver(record, outcome, reason);
+      else this.pending.set(record, reason);
+    }
+  }
+
+  /** Once every type's files are read: finishes what inherits from, or shares a key with, something that changed. */
+  finishPending(): void {
+    const { catalog, pending, touched } = this;
+    for (const entry of catalog.troubled)
+      if ("key" in entry && entry.isVolatile) this.await(entry, "what it names has changed");
+    for (const [key, reason] of touched) {
+      const claims = catalog.claimsOf(key);
+      if (claims.length === 0) this.context.sink.put(this.type.name, key, undefined, reason);
+      for (const claim of claims) if (claims.length > 1 || !this.done.has(claim)) this.await(claim, reason);
+      for (const child of catalog.childrenOf(key)) {
+        const inherited = reason.startsWith("it inherits") ? reason : `it inherits from ${key}, and ${reason}`;
+        this.await(child, inherited);
+        if (!touched.has(child.key)) touched.set(child.key, inherited);
+      }
+    }
+    for (const [record, reason] of pending) this.finish(record, reason);
+  }
+
+  /** Some key no longer names an asset, so a reference anywhere may have broken. */
+  get losesKeys(): boolean {
+    for (const key of this.hadAsset) if (this.catalog.get(key)?.isAbstract !== false) return true;
+    return false;
+  }
+
+  checkLinks(everywhere: boolean): void {
+    const { assets } = this.context;
+    for (const record of everywhere ? this.catalog.records() : this.linking) {
+      if (!record.isVolatile && !assets.links.areSound(record))
+        this.catalog.setOutcome(record, assets.exactly(this.type.name, record));
+    }
+  }
+
+  private await(record: RecordEntry, reason: string): void {
+    if (!this.pending.has(record)) this.pending.set(record, reason);
+  }
+
+  private drop(entry: FileEntry, reason: string): void {
+    for (const { key } of entry.records) {
+      this.touched.set(key, reason);
+      if (this.catalog.get(key)?.isAbstract === false) this.hadAsset.add(key);
+    }
+    this.catalog.remove(entry);
+  }
+
+  private finish(record: RecordEntry, reason: string): void {
+    const { assets } = this.context;
+    const { type } = this;
+    const isSuspect = record.owner.diagnostics.length > 0 || this.catalog.claimsOf(record.key).length > 1;
+    const outcome = isSuspect ? undefined : assets.quickly(type, assets.lineage(type.name).resolve(record));
+    this.deliver(record, outcome ?? assets.exactly(type.name, record), reason);
+  }
+
+  private deliver(record: RecordEntry, outcome: Outcome, reason: string): void {
+    const { assets, sink } = this.context;
+    const { name } = this.type;
+    const misfit =
+      this.catalog.get(record.key) === record ? sink.put(name, record.key, outcome.value, reason) : undefined;
+    // A parent's error is reported at the parent.
+    const isOwnFault = misfit && !holdsInvalid(outcome.value);
+    this.catalog.setOutcome(record, isOwnFault ? assets.exactly(name, record, [misfit]) : outcome);
+    this.done.add(record);
+    if (record.references.length + record.files.length > 0) this.linking.push(record);
+  }
+}
+
+function entryOf(source: Source, path: string, { records, diagnostics, hidesKeys, root }: SourceFile): FileEntry {
+  // A file that cannot be read still holds the key that its name gives.
+  const named = root || source.options.where ? undefined : keyOfFile(source, path);
+  const written = named === undefined ? records : [{ key: named, isAbstract: false, parents: NOTHING }];
+  const entry: FileEntry = {
+    source: source.index,
+    file: path,
+    records: [],
+    diagnostics: diagnostics.length > 0 ? diagnostics : NOTHING,
+    hidesKeys: hidesKeys && named === undefined,
+    reads: NOTHING,
+  };
+  for (const { key, isAbstract, parents } of written) {
+    entry.records.push({
+      owner: entry,
+      index: entry.records.length,
+      key,
+      isAbstract,
+      parents: parents.length > 0 ? parents.map((parent) => parent.key) : NOTHING,
+      diagnostics: NOTHING,
+      references: NOTHING,
+      files: NOTHING,
+      isVolatile: false,
+    });
+  }
+  return entry;
+}

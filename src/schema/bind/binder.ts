@@ -1,0 +1,216 @@
+// A document to plain data. The shape decides what each piece of text means; what it cannot place is reported.
+import { error, type Report } from "../../diagnostics/diagnostic.js";
+import { quote } from "../../diagnostics/phrases.js";
+import { type GroupNode, isAttribute, type Member, type Node, opened, type TextNode } from "../../formats/document.js";
+import { repeatedName } from "../../formats/json/file.js";
+import { MAX_NESTING, tooDeep } from "../../formats/limits.js";
+import { isIntegerType } from "../../runtime/numbers.js";
+import { type Members, setMember } from "../../runtime/values.js";
+import { INVALID, subjectOf } from "../problem.js";
+import type { Shape } from "../shape/shape.js";
+import { isLongNumber } from "../validate/long-numbers.js";
+import { Fields } from "./fields.js";
+import { isOnlyList, isWrapper, itemsOfElement, itemsOfMembers, itemsOfText, readsAsList } from "./lists.js";
+import { type Assignment, assign, narrowByTag } from "./members.js";
+import { hasDirective } from "./operators.js";
+import { Patch, type Step } from "./patch.js";
+import { headOf, type Places, type Site } from "./places.js";
+import { describeShape, readBoolean, readText, unreadableText } from "./text.js";
+
+export interface BindOptions {
+  readonly ignores?: (name: string) => boolean;
+  readonly lastWins?: boolean;
+  /** Some field has another name in sources. */
+  readonly renames?: boolean;
+}
+
+export class Binder {
+  hasLongNumbers = false;
+  hasPatches = false;
+  private readonly path: (string | number)[] = [];
+
+  constructor(
+    private readonly options: BindOptions,
+    private readonly report: Report,
+    private readonly places?: Places,
+    /** The source is known to have no name that starts with `$`. */
+    private readonly isPlain = false,
+  ) {}
+
+  /** Undefined for an empty value, and `INVALID` where an error was reported. */
+  value(node: Node, shape: Shape): unknown {
+    if (this.path.length > MAX_NESTING) return this.refuse(tooDeep(node));
+    switch (node.kind) {
+      case "literal":
+        this.hasLongNumbers ||= isLongNumber(node.value);
+        return node.value;
+      case "data":
+        return this.isFinal(node.value) ? node.value : this.value(opened(node), shape);
+      case "list":
+        return this.list(
+          node.items.map((item) => ({ node: item, members: [] })),
+          shape,
+        );
+      case "text":
+        return shape.list && readsAsList(node, shape)
+          ? this.list(itemsOfText(node, shape), shape)
+          : this.text(node, shape);
+      case "element":
+        return this.element(this.withoutIgnored(node), shape);
+      default:
+        return this.object(this.withoutIgnored(node), shape);
+    }
+  }
+
+  private isFinal(data: object): boolean {
+    const { ignores, renames } = this.options;
+    return !this.places && !ignores && !renames && (this.isPlain || !hasDirective(data, true));
+  }
+
+  private text(node: TextNode, shape: Shape): unknown {
+    const value = readText(node, shape);
+    this.hasLongNumbers ||= isLongNumber(value);
+    return value === INVALID ? this.refuse(unreadableText(node, shape, subjectOf(this.path))) : value;
+  }
+
+  private element(node: GroupNode, shape: Shape): unknown {
+    const [first] = node.members;
+    if (shape.list && readsAsList(node, shape)) {
+      const stray = node.members.find(isAttribute) ?? (node.text && first);
+      return stray ? this.refuseMember(stray, shape) : this.list(itemsOfElement(node, shape), shape);
+    }
+    if (first)
+      return shape.object || shape.types.length === 0 ? this.object(node, shape) : this.refuseMember(first, shape);
+    const isNull = shape.nullable && node.text?.text === "null" && !(shape.object && Fields.of(shape.object).text);
+    const isScalar = node.text ? shape.types.length > 1 : shape.has("string") || shape.has("boolean");
+    if (shape.object && !isScalar && !isNull) return this.object(node, shape);
+    if (node.text) return this.text(node.text, shape);
+    if (shape.has("boolean") && (shape.members || !shape.has("string"))) return true;
+    return this.text(
+      { kind: "text", source: node.source, start: node.start, end: node.end, text: "", syntax: "content" },
+      shape,
+    );
+  }
+
+  private object(node: GroupNode, declared: Shape): Members {
+    const object: Members = {};
+    for (const assignment of assign(node, narrowByTag(node, declared), this.report)) {
+      const { name, members } = assignment;
+      this.path.push(name);
+      const value = assignment.hasOperators ? this.patch(assignment) : this.field(members, assignment);
+      this.path.pop();
+      if (value === undefined) continue;
+      setMember(object, name, value);
+      this.places?.set(
+        object,
+        name,
+        siteOf(this.options.lastWins && !isContainer(value) ? members.slice(-1) : members),
+      );
+    }
+    return object;
+  }
+
+  /** The value that all the members of one name give together. */
+  private field(members: readonly Member[], { shape, neverWraps }: Pick<Assignment, "shape" | "neverWraps">): unknown {
+    const first = members[0] as Member;
+    const node = first.value;
+    const isText = node.kind === "text" || node.kind === "element" || node.kind === "section";
+    if (members.length === 1 && !first.isItem) {
+      if (!isText || !shape.list) return this.value(node, shape);
+      const lone = node.kind === "element" ? this.withoutIgnored(node) : node;
+      if (!readsAsList(lone, shape)) return this.value(node, shape);
+      if (lone.kind === "element" && !neverWraps && isWrapper(lone, shape)) return this.value(node, shape);
+      return this.list(itemsOfMembers(members, shape), shape);
+    }
+    const reopens =
+      members.every(({ value }) => value.kind === "section") && !isOnlyList(shape) && !shape.item(0).object;
+    if (reopens) {
+      return this.value(
+        { ...(node as GroupNode), members: members.flatMap(({ value }) => (value as GroupNode).members) },
+        shape,
+      );
+    }
+    const isMixed = shape.isAny && members.some(({ value }) => value.kind === "section");
+    if (isText && !isMixed && (shape.list || shape.isAny || first.isItem)) {
+      return this.list(shape.list ? itemsOfMembers(members, shape) : members.map((each) => siteOf([each])), shape);
+    }
+    const { lastWins } = this.options;
+    for (const member of members.slice(1)) {
+      this.report({ ...repeatedName(member, first), severity: lastWins ? "warning" : "error" });
+    }
+    return this.field(lastWins ? members.slice(-1) : [first], { shape, neverWraps });
+  }
+
+  private list(sites: readonly Site[], shape: Shape): unknown[] {
+    const list: unknown[] = [];
+    for (const site of sites) {
+      const itemShape = shape.item(list.length);
+      this.path.push(list.length);
+      let item = this.value(site.node, itemShape);
+      if (item === undefined) {
+        const message = `${subjectOf(this.path)} must be ${describeShape(itemShape)}, and is empty`;
+        item = this.refuse(error("wrong-type", site.node, message));
+      }
+      this.path.pop();
+      this.places?.set(list, list.length, site);
+      list.push(item);
+    }
+    return list;
+  }
+
+  /** Plain members count as one step, where the first of them stands. */
+  private patch(assignment: Assignment): Patch {
+    const { members, shape } = assignment;
+    const plain = members.filter((member) => !member.operator);
+    const steps = members.flatMap((member): Step[] => {
+      const { operator } = member;
+      if (!operator && member !== plain[0]) return [];
+      const written = operator ? [member] : plain;
+      const operand = operator === "unset" ? this.unset(member) : this.operand(written, assignment);
+      return operand === undefined ? [] : [{ operator, operand, site: siteOf(written) }];
+    });
+    this.hasPatches = true;
+    return new Patch(steps, isIntegerType(shape.number));
+  }
+
+  private operand(members: readonly Member[], assignment: Assignment): unknown {
+    const [member] = members as [Member];
+    const { shape } = assignment;
+    const isArithmetic = member.operator === "mul" || (member.operator === "add" && !shape.list && !shape.number);
+    const operand = this.field(members, isArithmetic ? { shape: shape.shapes.number } : assignment);
+    if (operand !== undefined || !member.operator) return operand;
+    return this.refuse(error("bad-operator", member, `${subjectOf(this.path)} has an operator, and no value for it`));
+  }
+
+  private unset(member: Member): unknown {
+    const node = member.value;
+    const isBare = node.kind === "element" ? !node.text && node.members.length === 0 : node.kind === "text";
+    if (isBare || (node.kind === "literal" && readBoolean(String(node.value)))) return true;
+    const hint = 'write {"$unset": true}, or an empty element with op="unset"';
+    return this.refuse(error("bad-operator", headOf(node), "unset takes no value", hint));
+  }
+
+  private withoutIgnored(node: GroupNode): GroupNode {
+    const { ignores } = this.options;
+    return ignores ? { ...node, members: node.members.filter(({ name }) => !ignores(name)) } : node;
+  }
+
+  private refuseMember(member: Member, shape: Shape): typeof INVALID {
+    const message = `${subjectOf(this.path)} is ${describeShape(shape)}, so it has no field ${quote(member.name)}`;
+    const hint = member.name === "op" ? "the operators are add, mul, remove, unset and replace" : undefined;
+    return this.refuse(error("unknown-field", member, message, hint));
+  }
+
+  private refuse(diagnostic: Parameters<Report>[0]): typeof INVALID {
+    this.report(diagnostic);
+    return INVALID;
+  }
+}
+
+function siteOf(members: readonly Member[]): Site {
+  return { node: (members[0] as Member).value, members };
+}
+
+function isContainer(value: unknown): boolean {
+  return typeof value === "object" && value !== null;
+}

@@ -1,0 +1,75 @@
+// Which field a written name means.
+import { isAttribute, type Member } from "../../formats/document.js";
+import type { FieldShape, ObjectShape } from "../shape/object.js";
+import type { Shape } from "../shape/shape.js";
+import { onlyMatch } from "./text.js";
+
+const known = new WeakMap<ObjectShape, Fields>();
+
+/** A field, or an undeclared member, with the shape by which its text is read. */
+export interface Target {
+  readonly name: string;
+  readonly shape: Shape;
+}
+
+export class Fields {
+  /** The fields that take an element's own text, its name, and its other children. */
+  readonly text: Target | undefined;
+  readonly tag: Target | undefined;
+  readonly children: Target | undefined;
+  private readonly byWritten = new Map<string, (Target & Pick<FieldShape, "xml">)[]>();
+
+  static of(object: ObjectShape): Fields {
+    let fields = known.get(object);
+    if (!fields) {
+      fields = new Fields(object);
+      known.set(object, fields);
+    }
+    return fields;
+  }
+
+  private constructor(readonly object: ObjectShape) {
+    const declared = [...object.fields.values()].map((field) => ({ ...field, shape: object.member(field.name) }));
+    for (const field of declared)
+      this.byWritten.set(field.written, [...(this.byWritten.get(field.written) ?? []), field]);
+    // A field's own name must not become an undeclared member, which would collide with it.
+    for (const field of declared) if (!this.byWritten.has(field.name)) this.byWritten.set(field.name, [field]);
+    for (const name of object.conditional.flatMap((node) => [...(node.properties?.keys() ?? [])])) {
+      if (!this.byWritten.has(name)) this.byWritten.set(name, [{ name, shape: object.member(name), xml: undefined }]);
+    }
+    [this.text, this.tag, this.children] = ["text", "tag", "children"].map((xml) =>
+      declared.find((f) => f.xml === xml),
+    );
+  }
+
+  declares(name: string): boolean {
+    return this.byWritten.has(name);
+  }
+
+  exactly(name: string): Target | undefined {
+    const fields = this.byWritten.get(name);
+    return fields && fields.length > 1 ? (fields.find((field) => field.name === name) ?? fields[0]) : fields?.[0];
+  }
+
+  inAnyCase(name: string): Target | undefined {
+    const exact = this.exactly(name);
+    const match = exact ? undefined : onlyMatch(name, [...this.byWritten.keys()]);
+    return match === undefined ? exact : this.exactly(match);
+  }
+
+  /** Undefined too if the name is declared, but for another part of the element. */
+  inXml(member: Member): Target | undefined {
+    const fields = this.byWritten.get(member.name);
+    if (!fields) return undefined;
+    const place = isAttribute(member) ? "attribute" : "element";
+    return fields.find((field) => field.xml === place) ?? fields.find((field) => field.xml === undefined);
+  }
+
+  xmlPlaceOf(name: string): string | undefined {
+    return this.byWritten.get(name)?.[0]?.xml;
+  }
+
+  undeclared(name: string): Target {
+    return { name, shape: this.object.member(name) };
+  }
+}

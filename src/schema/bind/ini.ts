@@ -1,0 +1,43 @@
+// Dots in INI names: `[a.b]` and `a.b = 1` nest where the schema lets `a` be an object.
+import type { GroupNode, Member } from "../../formats/document.js";
+import type { Shape } from "../shape/shape.js";
+import { Fields } from "./fields.js";
+
+/** The section that a dotted name implies. It stands for `written`, and has no header of its own. */
+export interface ImpliedSection extends GroupNode {
+  readonly written: Member;
+}
+
+export function isImplied(node: object): node is ImpliedSection {
+  return "written" in node;
+}
+
+/** The member as one that holds the rest of its name; undefined if no dot in it nests. */
+export function nest(member: Member, fields: Fields | undefined): Member | undefined {
+  const { name } = member;
+  let fallback: number | undefined;
+  for (let dot = name.indexOf(".", 1); dot > 0 && dot < name.length - 1; dot = name.indexOf(".", dot + 1)) {
+    const head = name.slice(0, dot);
+    const declared = fields?.inAnyCase(head);
+    if (!declared && fields && !fields.object.rest) continue;
+    const outer = (declared ?? fields?.undeclared(head))?.shape;
+    const shape = outer?.list && !outer.object ? outer.item(0) : outer;
+    if (shape && !shape.isAny && !shape.object) continue;
+    // A map's own names may have dots, as in `Sword v1.5.damage`.
+    if (declared || !shape?.object || takes(shape, name.slice(dot + 1))) return split(member, dot);
+    fallback ??= dot;
+  }
+  return fallback === undefined || member.value.kind === "section" ? undefined : split(member, fallback);
+}
+
+function takes(shape: Shape, name: string): boolean {
+  const fields = shape.object && Fields.of(shape.object);
+  return !!fields && (fields.object.isMap || !!(fields.inAnyCase(name) ?? fields.inAnyCase(name.split(".")[0] ?? "")));
+}
+
+function split(member: Member, dot: number): Member {
+  const { source, start, end, name } = member;
+  const inner = { ...member, start: Math.min(start + dot + 1, end), name: name.slice(dot + 1) };
+  const value: ImpliedSection = { kind: "section", source, start, end, members: [inner], written: member };
+  return { source, start, end: Math.min(start + dot, end), name: name.slice(0, dot), value };
+}

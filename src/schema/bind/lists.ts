@@ -1,0 +1,105 @@
+// The ways in which INI and XML write a list: repeated names, split text, and wrapper elements.
+import {
+  type GroupNode,
+  isAttribute,
+  type Member,
+  type Node,
+  splitText,
+  type TextNode,
+} from "../../formats/document.js";
+import { INVALID } from "../problem.js";
+import type { Shape } from "../shape/shape.js";
+import { Fields } from "./fields.js";
+import { isImplied } from "./ini.js";
+import type { Site } from "./places.js";
+import { beforeComment, readText } from "./text.js";
+
+export function isOnlyList(shape: Shape): boolean {
+  return shape.types.length === 1 && shape.types[0] === "array";
+}
+
+/** Whether one node is written as a list, in a shape that allows one. */
+export function readsAsList(node: Node, shape: Shape): boolean {
+  const text = node.kind === "element" && node.members.length === 0 ? node.text : node;
+  if (text?.kind === "text" && shape.nullable && text.text === "null" && !takesText(shape)) return false;
+  if (isOnlyList(shape)) return true;
+  if (!text) return !shape.has("string") && !shape.has("boolean");
+  if (text.kind !== "text") {
+    if (!shape.object) return true;
+    return text.kind === "element" && isWrapper(text, shape) && !hasField(shape, text.members[0]?.name ?? "");
+  }
+  if (shape.has("string") && !shape.members) return !!shape.separator && splitText(text, shape.separator).length > 1;
+  const value = readText(text, shape);
+  return value === INVALID || value === undefined || (typeof value === "string" && !shape.members?.includes(value));
+}
+
+/** Whether a list's only element stands for the whole list, and not for one item. */
+export function isWrapper(element: GroupNode, shape: Shape): boolean {
+  const [first] = element.members;
+  if (!first) return !element.text;
+  if (element.text || element.members.some(isAttribute)) return false;
+  const item = shape.item(0);
+  const isTagged = item.object && Fields.of(item.object).tag;
+  return element.members.every(({ name }) => (isTagged || name === first.name) && !hasField(item, name));
+}
+
+function hasField({ object }: Shape, name: string): boolean {
+  return !!object && (object.isMap || Fields.of(object).declares(name));
+}
+
+/** The items that the members of one name give. */
+export function itemsOfMembers(members: readonly Member[], shape: Shape): Site[] {
+  const items: Site[] = [];
+  for (const member of members) {
+    const node = member.value;
+    const last = items.at(-1);
+    if (node.kind === "text" && !member.isItem) {
+      const isRow = node.text === "" && members.length > 1 && holdsLists(shape);
+      for (const item of isRow ? [node] : splitItems(node, shape)) {
+        items.push({ node: item, members: [member], splitFrom: item === node ? undefined : node });
+      }
+    } else if (node.kind === "element" && node.members.length === 0 && shape.separator) {
+      for (const item of itemsOfElement(node, shape)) items.push({ ...item, members: [member] });
+    } else if (isImplied(node) && last?.node.kind === "section") {
+      // `[drop.extra]` belongs to the `[drop]` before it.
+      const joined = { ...last.node, members: [...last.node.members, ...node.members] };
+      items[items.length - 1] = { node: joined, members: [...last.members, member] };
+    } else {
+      items.push({ node, members: [member] });
+    }
+  }
+  return items;
+}
+
+/** The items of an element that is a whole list. */
+export function itemsOfElement({ members, text }: GroupNode, shape: Shape): Site[] {
+  return text ? itemsOfText(text, shape) : members.map((member) => ({ node: member.value, members: [member] }));
+}
+
+export function itemsOfText(text: TextNode, shape: Shape): Site[] {
+  return splitItems(text, shape).map((node) => ({ node, members: [], splitFrom: node === text ? undefined : text }));
+}
+
+function splitItems(node: TextNode, shape: Shape): readonly TextNode[] {
+  if (node.text === "" && !node.quoted) return [];
+  const bare = withoutComment(node, shape);
+  const isWhole = !shape.separator && (node.quoted || node.syntax === "content" || holdsLists(shape));
+  return isWhole ? [bare] : splitText(bare, shape.separator ?? ",");
+}
+
+function holdsLists(shape: Shape): boolean {
+  return isOnlyList(shape.item(0)) && shape.list?.items.length === 0;
+}
+
+function withoutComment(node: TextNode, shape: Shape): TextNode {
+  const text = beforeComment(node);
+  if (text === node.text || takesText(shape)) return node;
+  return { ...node, text, end: node.start + text.length, split: undefined };
+}
+
+/** Whether the last thing on a line could be a string, to which a `#` would belong. */
+function takesText(shape: Shape, depth = 0): boolean {
+  if (!shape.list) return shape.types.length === 0 || shape.has("string");
+  const last = shape.list.rest?.isAny === false ? shape.list.rest : (shape.list.items.at(-1) ?? shape.item(0));
+  return shape.has("string") || depth > 8 || takesText(last, depth + 1);
+}

@@ -1,0 +1,105 @@
+// Sorts the members of an object, a section or an element by the field that each belongs to.
+import { error, type Report } from "../../diagnostics/diagnostic.js";
+import { quote } from "../../diagnostics/phrases.js";
+import { type GroupNode, isAttribute, type Member, type Node, type TextNode } from "../../formats/document.js";
+import type { Shape } from "../shape/shape.js";
+import { variantOf } from "../shape/tags.js";
+import { Fields, type Target } from "./fields.js";
+import { nest } from "./ini.js";
+import { withIniUnsets, withOperators } from "./operators.js";
+import { readText } from "./text.js";
+
+export interface Assignment extends Target {
+  readonly members: Member[];
+  hasOperators: boolean;
+  /** A lone element is one item, whatever it holds. */
+  readonly neverWraps?: boolean;
+}
+
+const XML_PLACES: Readonly<Record<string, string>> = {
+  attribute: "as an attribute",
+  element: "as a child element",
+  text: "as the element's text",
+  tag: "as the element's name",
+  children: "as child elements with names of their own",
+};
+
+export function assign(node: GroupNode, shape: Shape, report: Report): Iterable<Assignment> {
+  const fields = shape.object && Fields.of(shape.object);
+  const assignments = new Map<string, Assignment>();
+  const add = (member: Member, target: Target | undefined) => {
+    const name = target?.name ?? member.name;
+    let assignment = assignments.get(name);
+    if (!assignment) {
+      const inner = (target ?? fields?.undeclared(name))?.shape ?? shape.shapes.any;
+      const neverWraps = node.kind === "element" && !!target && isNeverWrapped(target, fields);
+      assignment = { name, shape: inner, members: [], hasOperators: false, neverWraps };
+      assignments.set(name, assignment);
+    }
+    const { kind } = member.value;
+    const operations = kind === "text" || kind === "literal" ? undefined : withOperators(member, assignment.shape);
+    if (operations) assignment.members.push(...operations);
+    else assignment.members.push(member);
+    if (operations || member.operator) assignment.hasOperators = true;
+  };
+
+  if (node.kind === "object") {
+    for (const member of node.members) add(member, fields?.exactly(member.name));
+  } else if (node.kind === "section") {
+    for (const written of withIniUnsets(node.members, shape)) {
+      const target = fields?.inAnyCase(written.name);
+      const nested = target || !written.name.includes(".") ? undefined : nest(written, fields);
+      add(nested ?? written, nested ? fields?.inAnyCase(nested.name) : target);
+    }
+  } else {
+    if (fields?.tag) add(asMember(fields.tag.name, tagOf(node)), fields.tag);
+    for (const member of node.members) {
+      const target = fields?.inXml(member) ?? (isAttribute(member) ? undefined : fields?.children);
+      const place = target ? undefined : fields?.xmlPlaceOf(member.name);
+      if (place) report(error("unknown-field", member, `${quote(member.name)} must be written ${XML_PLACES[place]}`));
+      else add(member, target);
+    }
+    if (node.text && fields?.text) add(asMember(fields.text.name, node.text), fields.text);
+    else if (node.text) report(strayText(node));
+  }
+  return assignments.values();
+}
+
+function isNeverWrapped(target: Target, fields: Fields | undefined): boolean {
+  return target === fields?.children || fields?.object.fields.get(target.name)?.xml === "element";
+}
+
+function strayText({ text, tag }: GroupNode) {
+  const hint = 'remove it, or give the schema a field with "x-xml": "text"';
+  return error("stray-text", text as TextNode, `no field takes the text in <${tag}>`, hint);
+}
+
+function tagOf({ source, start, tag = "" }: GroupNode): TextNode {
+  return { kind: "text", source, start: start + 1, end: start + 1 + tag.length, text: tag, syntax: "content" };
+}
+
+function asMember(name: string, value: TextNode): Member {
+  return { source: value.source, start: value.start, end: value.end, name, value };
+}
+
+/** What is written for a field, before binding: a literal, or text. */
+export function writtenScalar(node: GroupNode, shape: Shape, name: string): Node | undefined {
+  const fields = shape.object && Fields.of(shape.object);
+  if (node.kind === "element" && fields?.tag?.name === name) return tagOf(node);
+  if (node.kind === "element" && fields?.text?.name === name) return node.text;
+  const isIt = (written: string) => {
+    if (node.kind !== "section") return written === name || fields?.exactly(written)?.name === name;
+    return (fields?.inAnyCase(written)?.name ?? written).toLowerCase() === name.toLowerCase();
+  };
+  const value = node.members.findLast((member) => isIt(member.name))?.value;
+  return value?.kind === "element" ? value.text : value;
+}
+
+/** The variant of a tagged union that an object's tag names, so that its fields are read by their own types. */
+export function narrowByTag(node: GroupNode, shape: Shape): Shape {
+  const { tagging, object } = shape;
+  if (!tagging || !object) return shape;
+  const written = writtenScalar(node, shape, tagging.tag);
+  if (written?.kind === "text") return variantOf(tagging, readText(written, object.member(tagging.tag))) ?? shape;
+  return (written?.kind === "literal" && variantOf(tagging, written.value)) || shape;
+}

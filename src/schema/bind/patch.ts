@@ -1,0 +1,24 @@
+// A field written with operators. Inheritance replaces it with a value.
+import type { Operator } from "../../formats/document.js";
+import type { Site } from "./places.js";
+
+export interface Step {
+  /** Undefined for a plain value among the operators. */
+  readonly operator: Operator | undefined;
+  readonly operand: unknown;
+  readonly site: Site;
+}
+
+export class Patch {
+  constructor(
+    readonly steps: readonly Step[],
+    /** The field is an integer, so a product is rounded. */
+    readonly isWhole: boolean,
+  ) {}
+}
+
+export const OPERATORS: readonly Operator[] = ["add", "mul", "remove", "unset", "replace"];
+
+export function asOperator(name: string): Operator | undefined {
+  return OPERATORS.find((operator) => operator === name);
+}

@@ -1,0 +1,92 @@
+// Text to a number, a boolean or a string, as the field's shape decides.
+import { type Diagnostic, error } from "../../diagnostics/diagnostic.js";
+import { either, quote } from "../../diagnostics/phrases.js";
+import { readDecimal, toDecimal } from "../../formats/decimal.js";
+import type { TextNode } from "../../formats/document.js";
+import { isIntegerType } from "../../runtime/numbers.js";
+import { describeTypes, INVALID } from "../problem.js";
+import type { Shape } from "../shape/shape.js";
+
+const DECIMAL = /^[+-]?(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?$/i;
+const HEXADECIMAL = /^([+-]?)(0x[\da-f]+)$/i;
+const BOOLEANS = new Map(
+  Object.entries({ true: true, yes: true, on: true, 1: true, false: false, no: false, off: false, 0: false }),
+);
+
+export function readBoolean(text: string): boolean | undefined {
+  return BOOLEANS.get(text) ?? BOOLEANS.get(text.toLowerCase());
+}
+
+export function readNumber(text: string, allowsPercent: boolean): number | bigint | undefined {
+  if (DECIMAL.test(text)) return readDecimal(text);
+  const [, sign, digits] = HEXADECIMAL.exec(text) ?? [];
+  if (digits) return readDecimal(`${sign}${BigInt(digits)}`);
+  const share = text.slice(0, -1).trimEnd();
+  if (!allowsPercent || !text.endsWith("%") || !DECIMAL.test(share)) return undefined;
+  const decimal = toDecimal(share);
+  return Number(`${decimal.digits}e${decimal.exponent - 2}`);
+}
+
+/** The text before white space and `#`, which start a comment in INI after a number or a boolean. */
+export function beforeComment({ text, syntax, quoted }: TextNode): string {
+  return syntax === "ini" && !quoted && text.includes("#") ? text.replace(/\s+#.*/s, "") : text;
+}
+
+/** Undefined for an empty value, and `INVALID` for text that means nothing here. */
+export function readText(node: TextNode, shape: Shape): unknown {
+  const { text } = node;
+  const { types, members, number } = shape;
+  if (types.length === 0) return shape.nullable && !shape.isAny && text === "null" ? null : text;
+  if (!members && shape.has("string")) return types.length === 1 || node.quoted ? text : asTyped(text, shape);
+  const member = members && (members.includes(text) ? text : onlyMatch(text.trim(), members));
+  if (member !== undefined) return member;
+
+  const bare = beforeComment(node).trim();
+  if (bare === "") return undefined;
+  const value =
+    (number && readNumber(bare, !isIntegerType(number))) ?? (shape.has("boolean") ? readBoolean(bare) : undefined);
+  if (value !== undefined) return value;
+  if (shape.nullable && bare === "null") return null;
+  return members || shape.isOpen ? text : INVALID;
+}
+
+/** Where a string is allowed too, text is something else only if nothing of it is lost. */
+function asTyped(text: string, shape: Shape): unknown {
+  if (shape.has("boolean") && (text === "true" || text === "false")) return text === "true";
+  const value = shape.number && DECIMAL.test(text) ? readDecimal(text) : undefined;
+  if (value === undefined || String(value) !== text) return text;
+  if (typeof value === "bigint") return shape.number?.endsWith("64") ? value : text;
+  return Number.isSafeInteger(value) || !isIntegerType(shape.number) ? value : text;
+}
+
+/** The one name that is `wanted` but for letter case. */
+export function onlyMatch(wanted: string, names: readonly string[]): string | undefined {
+  const folded = wanted.toLowerCase();
+  const [first, second] = names.filter((name) => name.toLowerCase() === folded);
+  return second === undefined ? first : undefined;
+}
+
+export function describeShape(shape: Shape): string {
+  const types = shape.types.map((type) => (type === "number" && isIntegerType(shape.number) ? "integer" : type));
+  return shape.members && types.length === 1 ? either(shape.members.map(quote)) : describeTypes(types);
+}
+
+export function unreadableText(node: TextNode, shape: Shape, subject: string): Diagnostic {
+  const text = beforeComment(node).trim();
+  const message = `${subject} must be ${describeShape(shape)}, not ${quote(text)}`;
+  return error("wrong-type", node, message, hintFor(text, node, shape));
+}
+
+function hintFor(text: string, { syntax }: TextNode, shape: Shape): string | undefined {
+  if (shape.number) {
+    if (/^[+-]?[\d.]*(,\s*[\d.]+)+%?$/.test(text))
+      return "a number has no comma; write a fraction with a point, as 1.5";
+    if (readNumber(text, true) !== undefined) return "a percentage is a fraction, so it needs a field of type number";
+    if (/^[\d.]+;/.test(text) && syntax !== "content") return "a semicolon starts a comment only after white space";
+    if (text.includes("−")) return "write the minus sign as -";
+  }
+  if (shape.has("boolean")) return "yes and no, on and off, and 1 and 0 work too";
+  return shape.has("object") && syntax === "ini"
+    ? "write its fields in a [section], or as name.field = value"
+    : undefined;
+}

@@ -1,0 +1,176 @@
+// Lays the types out under the lock: what is locked keeps its slot, and what is new takes the next one.
+//
+// The walk visits pairs of a form and a locked table. So a definition that is copied, or two that are joined, leave
+// the lock as it is, and places that share a table go on sharing it even after their schemas part.
+import { error, type Report } from "../../diagnostics/diagnostic.js";
+import { count, quote } from "../../diagnostics/phrases.js";
+import { type Definition, type Model, type Slot, VALUE_OF_MEMBER } from "../../runtime/model.js";
+import type { Defaults } from "../finish/defaults.js";
+import type { Shape } from "../shape/shape.js";
+import { define, type Purpose, type SlotGiver, VALUE_MEMBER } from "./define.js";
+import type { Lock, LockSlot, LockTable } from "./lock.js";
+import { minimalModel } from "./minimal.js";
+import { giveNames, type Origin } from "./names.js";
+import { type Form, type Storage, signatureOf } from "./storage.js";
+
+/** A table's offsets are 16 bits wide, and a slot takes up to 8 bytes. */
+const MOST_SLOTS = 8000;
+const MOST_MEMBERS = 65_536;
+
+export interface Layout {
+  readonly model: Model;
+  readonly lock: Lock;
+  /** The keys of the tables that the types use today. */
+  readonly tables: readonly string[];
+}
+
+/** `lock` is updated in place. */
+export function layOut(types: ReadonlyMap<string, Shape>, lock: Lock, defaults: Defaults, report: Report): Layout {
+  const walk = new Walk(lock, defaults);
+  const roots = [...types].map(([name, shape]) => walk.addType(name, shape));
+  walk.run();
+
+  for (const [key, table] of lock.tables) {
+    for (const slot of table.slots) slot.removed = walk.used.has(slot) ? undefined : true;
+    const most = table.kind === "enum" ? MOST_MEMBERS : MOST_SLOTS;
+    const node = walk.visits.find((visit) => visit?.key === key)?.form.shape.alternatives[0]?.nodes[0];
+    if (node && table.slots.length > most) {
+      report(
+        error("too-large", node.spanOf(), `${quote(key)} needs more than ${count(most, "slot")}`, "make it a map"),
+      );
+    }
+  }
+  giveNames(lock, walk.origins);
+  const definitions = walk.definitions.map((definition, index) => {
+    const visit = walk.visits[index];
+    return visit ? { ...definition, name: walk.table(visit.key).name } : definition;
+  });
+  const tables = new Set(walk.visits.flatMap((visit) => visit?.key ?? []));
+  return { model: minimalModel({ types: roots, definitions }), lock, tables: [...tables].sort() };
+}
+
+interface Visit {
+  readonly form: Form;
+  readonly key: string;
+}
+
+class Walk {
+  /** The first is built in, and so has no visit. */
+  readonly definitions: Definition[] = [{ kind: "entry", name: VALUE_MEMBER, value: VALUE_OF_MEMBER }];
+  readonly visits: (Visit | undefined)[] = [undefined];
+  readonly used = new Set<LockSlot>();
+  /** Of the tables that are new. */
+  readonly origins = new Map<string, Origin>();
+  private readonly indexes = new Map<string, number>();
+  private readonly keysByIdentity = new Map<string, string>();
+  /** New slots wait until every locked table is found, since they may share one. */
+  private readonly unbound: (() => void)[] = [];
+
+  constructor(
+    private readonly lock: Lock,
+    private readonly defaults: Defaults,
+  ) {}
+
+  table(key: string): LockTable {
+    return this.lock.tables.get(key) as LockTable;
+  }
+
+  addType(name: string, shape: Shape): Model["types"][number] {
+    const form: Form = { kind: "entry", shape, identity: `type ${name}` };
+    const type = this.lock.types.get(name) ?? { entry: this.addTable(form, name, { type: name }), pack: "" };
+    this.lock.types.set(name, type);
+    return { name, entry: this.visit(form, type.entry) };
+  }
+
+  run(): void {
+    for (let defined = 1, bound = 0; defined < this.visits.length || bound < this.unbound.length; ) {
+      const visit = this.visits[defined];
+      if (visit) this.definitions[defined++] = define(visit.form, this.giver(visit.key), this.defaults);
+      else this.unbound[bound++]?.();
+    }
+  }
+
+  private visit(form: Form, key: string): number {
+    const pair = `${form.identity}\0${key}`;
+    const index = this.indexes.get(pair) ?? this.visits.push({ form, key }) - 1;
+    this.indexes.set(pair, index);
+    if (!this.keysByIdentity.has(form.identity)) this.keysByIdentity.set(form.identity, key);
+    return index;
+  }
+
+  private giver(key: string): SlotGiver {
+    const { slots } = this.table(key);
+    const idOf = ({ role, field, type }: Partial<LockSlot>) => `${role}\0${type}\0${JSON.stringify(field)}`;
+    const byId = new Map(slots.map((slot) => [idOf(slot), slot]));
+    const taken = new Set<LockSlot>();
+    const take = (role: string | undefined, fields: readonly (string | undefined)[] = [undefined], type?: string) => {
+      const locked = fields.flatMap((field) => byId.get(idOf({ role, field, type })) ?? []);
+      const slot = locked.find((each) => !taken.has(each)) ?? {
+        slot: slots.length,
+        role,
+        field: fields[0],
+        type,
+        name: "",
+      };
+      slots[slot.slot] = slot;
+      taken.add(slot);
+      this.used.add(slot);
+      return slot;
+    };
+    return {
+      number: (member) => take(undefined, [member]).slot,
+      slot: (purpose, storage) => {
+        const own = take(purpose.role, purpose.fields, signatureOf(storage));
+        const companion = (role: string, type: string) =>
+          take(own.role ? `${own.role} ${role}` : role, [own.field], type).slot;
+        const slot = {
+          slot: own.slot,
+          type: typeof storage.type === "string" ? storage.type : 0,
+          list: storage.list,
+          nullSlot: storage.nullable ? companion("null", "boolean") : undefined,
+          nullItemsSlot: storage.nullItems ? companion("nullItems", "[uint32]") : undefined,
+          attributes: storage.attributes,
+          itemAttributes: storage.itemAttributes,
+        } satisfies Slot;
+        this.bind(key, own, purpose, storage, (index) => Object.assign(slot, { type: index }));
+        return slot;
+      },
+    };
+  }
+
+  /** Finds the table behind a slot: the locked one, the one that its form already has, or a new one. */
+  private bind(
+    parent: string,
+    slot: LockSlot,
+    purpose: Purpose,
+    storage: Storage,
+    found: (index: number) => void,
+  ): void {
+    const form = storage.type;
+    if (typeof form === "string" || form.identity === VALUE_MEMBER) return;
+    if (slot.table !== undefined && this.table(slot.table).kind === form.kind) {
+      found(this.visit(form, slot.table));
+      return;
+    }
+    this.unbound.push(() => {
+      const isItem = !!storage.list && form.kind !== "entry";
+      const path = `${parent.replace(/( \(\w+\))+$/, "")}${purpose.step}${isItem ? "[]" : ""}`;
+      const shared = this.keysByIdentity.get(form.identity);
+      const origin = this.origins.get(shared ?? "");
+      if (origin) origin.sharedAs ??= form.shape.commonNodes.findLast((node) => node.name && node.isTarget)?.name;
+      if (slot.table === undefined || this.table(slot.table).kind !== form.kind) {
+        slot.table = shared ?? this.addTable(form, path, { parent, slot, isItem });
+      }
+      found(this.visit(form, slot.table));
+    });
+  }
+
+  private addTable({ kind }: Form, path: string, origin: Origin): string {
+    const first = kind === "entry" ? `${path} (entry)` : path;
+    let key = first;
+    for (let n = 2; this.lock.tables.has(key); n += 1) key = `${first} (${n})`;
+    this.lock.tables.set(key, { kind, name: "", slots: [] });
+    this.origins.set(key, origin);
+    return key;
+  }
+}

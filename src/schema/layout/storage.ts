@@ -1,0 +1,91 @@
+// How a shape is stored: as a built-in type or a table, alone or in a vector.
+import type { Attributes, Definition, Json, TypeRef } from "../../runtime/model.js";
+import { keyOfNodes, type SchemaNode } from "../node.js";
+import { describesItems, describesMembers, listsValues } from "../shape/alternatives.js";
+import type { Shape } from "../shape/shape.js";
+import { withoutBigInts } from "../validate/keywords.js";
+
+/** A table or an enum. For an entry, `shape` is that of its value. */
+export interface Form {
+  readonly kind: Definition["kind"];
+  readonly shape: Shape;
+  /** The same for places that share a definition, whatever annotations each adds. */
+  readonly identity: string;
+  readonly patterns?: readonly string[];
+}
+
+export interface Storage {
+  readonly type: Exclude<TypeRef, number> | Form;
+  readonly list?: "plain" | "packed";
+  readonly nullable?: boolean;
+  readonly nullItems?: boolean;
+  readonly attributes?: Attributes;
+  readonly itemAttributes?: Attributes;
+}
+
+const FORMING: Readonly<Record<Exclude<Form["kind"], "entry">, (node: SchemaNode) => unknown>> = {
+  enum: listsValues,
+  object: (node) => describesMembers(node) || node.unevaluatedProperties || node.keywords.required,
+  tuple: (node) =>
+    describesItems(node) || node.keywords.minItems || node.keywords.maxItems || node.keywords["x-packed"],
+  union: (node) =>
+    listsValues(node) || FORMING.object(node) || FORMING.tuple(node) || node.keywords.type || node.keywords.format,
+};
+
+export function storageOf(shape: Shape): Storage {
+  const nullable = shape.nullable && shape.types.length > 0;
+  const attributes = attributesOf(shape);
+  const { list } = shape;
+  if (!list?.rest || list.items.length > 0 || shape.types.length > 1)
+    return { type: typeOf(shape), nullable, attributes };
+  return { ...vectorOf(list.rest, list.isPacked), nullable, attributes };
+}
+
+export function vectorOf(item: Shape, isPacked: boolean): Storage {
+  const nullItems = item.nullable && item.types.length > 0;
+  return { type: typeOf(item), list: isPacked ? "packed" : "plain", nullItems, itemAttributes: attributesOf(item) };
+}
+
+function typeOf(shape: Shape): Storage["type"] {
+  const [type] = shape.types;
+  if (type === undefined) return "value";
+  if (shape.types.length > 1 || shape.tagging) return formOf("union", shape);
+  if (type === "object") return formOf("object", shape);
+  if (type === "array") return formOf("tuple", shape);
+  if (type === "string") return shape.members ? formOf("enum", shape) : "string";
+  return shape.number ?? "boolean";
+}
+
+function formOf(kind: keyof typeof FORMING, shape: Shape): Form {
+  const alternatives = shape.alternatives.filter(({ types }) => String(types) !== "null");
+  const keys = alternatives.map(({ nodes }) => {
+    const forming = nodes.filter(FORMING[kind]);
+    return keyOfNodes((forming.length > 0 ? forming : nodes).toSorted((a, b) => a.id - b.id));
+  });
+  return { kind, shape, identity: `${kind} ${shape.types} ${shape.isOpen} ${keys.join("|")}` };
+}
+
+/** The lock's word for a type. It sees through wrappers, so that a change inside them gives the field a new slot. */
+export function signatureOf({ type, list }: Storage, within: readonly Form[] = []): string {
+  const inner = typeof type === "string" ? type : signatureOfForm(type, within);
+  return list && (typeof type === "string" || type.kind !== "entry") ? `[${inner}]` : inner;
+}
+
+function signatureOfForm(form: Form, within: readonly Form[]): string {
+  if (within.some(({ identity }) => identity === form.identity)) return "itself";
+  if (form.kind === "entry") return `{${signatureOf(storageOf(form.shape), [...within, form])}}`;
+  const isWrapper = form.kind === "tuple" && form.shape.list?.items.length === 0;
+  return isWrapper ? signatureOf(storageOf(form.shape), [...within, form]) : form.kind;
+}
+
+const ATTRIBUTES =
+  /^(x-.*|title|description|default|deprecated|readOnly|format|pattern|multipleOf|uniqueItems|(min|max)(imum|Length|Items|Properties)|exclusiveM..imum)$/;
+
+export function attributesOf(shape: Shape): Attributes | undefined {
+  const entries = shape.commonNodes.flatMap((node) => Object.entries(node.keywords));
+  const outermost = new Map(entries.filter(([keyword]) => ATTRIBUTES.test(keyword)).reverse());
+  if (outermost.size === 0) return undefined;
+  return Object.fromEntries(
+    [...outermost.keys()].sort().map((key) => [key, withoutBigInts(outermost.get(key)) as Json]),
+  );
+}

@@ -1,0 +1,113 @@
+// One schema file: its draft, and the resources and anchors that references can name in it.
+import type { Span } from "../../diagnostics/source-text.js";
+import { isMembers, type Members, type Path, toPointer } from "../../runtime/values.js";
+import { KEYWORDS } from "./keywords.js";
+
+export type Draft = 4 | 6 | 7 | 2019 | 2020;
+
+export interface Position {
+  readonly document: SchemaDocument;
+  readonly path: Path;
+}
+
+/** A schema with a URI of its own: the file's root, or one with an `$id`. */
+export interface Resource extends Position {
+  readonly uri: string;
+  readonly anchors: Map<string, Position>;
+  /** `$recursiveAnchor` is the one whose name is empty. */
+  readonly dynamicAnchors: Map<string, Position>;
+}
+
+const DRAFTS: ReadonlyMap<string, Draft> = new Map([
+  ["draft-04", 4],
+  ["draft-06", 6],
+  ["draft-07", 7],
+  ["draft/2019-09", 2019],
+  ["draft/2020-12", 2020],
+]);
+
+export function draftNamed(uri: unknown): Draft | undefined {
+  return DRAFTS.get(/^https?:\/\/json-schema\.org\/(.*)\/(?:hyper-)?schema#?$/.exec(String(uri))?.[1] ?? "");
+}
+
+/** Undefined if `reference` cannot be made absolute, as a path cannot against a URN. */
+export function resolveUri(reference: string, base: string): { uri: string; fragment: string } | undefined {
+  const hash = reference.includes("#") ? reference.indexOf("#") : reference.length;
+  const address = reference.slice(0, hash);
+  if (address !== "" && !URL.canParse(address, base)) return undefined;
+  const fragment = reference.slice(hash + 1).replace(/(%[\da-f]{2})+/gi, (bytes) => {
+    return Buffer.from(bytes.replaceAll("%", ""), "hex").toString();
+  });
+  return { uri: address === "" ? base : new URL(address, base).href, fragment };
+}
+
+export class SchemaDocument {
+  readonly draft: Draft;
+  /** The file says which draft it is. */
+  readonly namesDraft: boolean;
+  readonly resources = new Map<string, Resource>();
+  private readonly resourcesByPointer = new Map<string, Resource>();
+
+  constructor(
+    readonly file: string,
+    readonly uri: string,
+    readonly root: unknown,
+    readonly spanOf: (path: Path, part?: "value" | "name") => Span,
+  ) {
+    const named = draftNamed(isMembers(root) ? root.$schema : undefined);
+    this.namesDraft = named !== undefined;
+    this.draft = named ?? guessDraft(root);
+    this.addResource(uri, []);
+    for (const [schema, path] of subschemas(root, [])) this.index(schema, path);
+  }
+
+  /** The resource that the schema at `path` belongs to. */
+  resourceAt(path: Path): Resource {
+    for (let length = this.resourcesByPointer.size > 1 ? path.length : 0; ; length -= 1) {
+      const resource = this.resourcesByPointer.get(toPointer(path.slice(0, length)));
+      if (resource) return resource;
+    }
+  }
+
+  private index(schema: Members, path: Path): void {
+    const position = { document: this, path };
+    let resource = this.resourceAt(path);
+    const id = this.draft === 4 ? (schema.id ?? schema.$id) : schema.$id;
+    const hiddenByRef = this.draft <= 7 && "$ref" in schema && path.length > 0;
+    const named = typeof id === "string" && !hiddenByRef ? resolveUri(id, resource.uri) : undefined;
+    if (named && named.uri !== resource.uri) resource = this.addResource(named.uri, path);
+    for (const anchor of [named?.fragment, schema.$anchor, schema.$dynamicAnchor]) {
+      if (typeof anchor === "string" && anchor !== "") resource.anchors.set(anchor, position);
+    }
+    if (typeof schema.$dynamicAnchor === "string") resource.dynamicAnchors.set(schema.$dynamicAnchor, position);
+    if (schema.$recursiveAnchor === true) resource.dynamicAnchors.set("", position);
+  }
+
+  private addResource(uri: string, path: Path): Resource {
+    const resource = { document: this, path, uri, anchors: new Map(), dynamicAnchors: new Map() };
+    if (path.length === 0) this.resources.set(this.uri, resource);
+    this.resources.set(uri, resource);
+    this.resourcesByPointer.set(toPointer(path), resource);
+    return resource;
+  }
+}
+
+function guessDraft(root: unknown): Draft {
+  const all = Array.from(subschemas(root, []), ([schema]) => schema);
+  if (all.some((schema) => [schema.exclusiveMinimum, schema.exclusiveMaximum].some((v) => typeof v === "boolean"))) {
+    return 4;
+  }
+  return all.some((schema) => Array.isArray(schema.items)) ? 7 : 2020;
+}
+
+/** The schema and all that are written inside it, each before those that it holds. */
+function* subschemas(schema: unknown, path: Path): Generator<[Members, Path]> {
+  if (!isMembers(schema)) return;
+  yield [schema, path];
+  for (const [keyword, value] of Object.entries(schema)) {
+    const holds = KEYWORDS.get(keyword)?.holds;
+    if (!holds || typeof value !== "object" || value === null) continue;
+    if (holds === "one" && !Array.isArray(value)) yield* subschemas(value, [...path, keyword]);
+    else for (const [step, inner] of Object.entries(value)) yield* subschemas(inner, [...path, keyword, step]);
+  }
+}

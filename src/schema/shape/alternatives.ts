@@ -1,0 +1,93 @@
+// A schema as a choice between plain alternatives: `allOf` is flattened, and `anyOf` and `oneOf` are multiplied out.
+import { isDeepStrictEqual } from "node:util";
+import type { JsonType } from "../../runtime/model.js";
+import { jsonTypeOf } from "../../runtime/values.js";
+import { flatten, type SchemaNode } from "../node.js";
+
+export interface Alternative {
+  /** All of them hold, outermost first. */
+  readonly nodes: readonly SchemaNode[];
+  /** Undefined where no keyword says. */
+  readonly types: readonly JsonType[] | undefined;
+  /** A number must be whole. */
+  readonly whole: boolean;
+  /** The only values allowed, from `enum` and `const`. */
+  readonly values: readonly unknown[] | undefined;
+}
+
+/** Past this, further choices only validate. The shape is then wider than the schema, which loses nothing. */
+const MOST_ALTERNATIVES = 1024;
+
+export function alternativesOf(nodes: readonly SchemaNode[]): Alternative[] {
+  const done: Alternative[] = [];
+  const open = [{ nodes: flatten(nodes), chosen: 0 }];
+  for (let next = open.pop(); next; next = open.pop()) {
+    const alternative = describe(next.nodes);
+    if (!alternative) continue;
+    const choice = next.nodes.flatMap((node) => [node.oneOf, node.anyOf].filter((list) => !!list))[next.chosen];
+    if (!choice) {
+      done.push(alternative);
+    } else if (!choice.some(shapesValue) || (next.chosen > 0 && done.length + open.length > MOST_ALTERNATIVES)) {
+      open.push({ nodes: next.nodes, chosen: next.chosen + 1 });
+    } else {
+      for (const branch of choice.toReversed()) {
+        open.push({ nodes: [...new Set([...next.nodes, ...flatten([branch])])], chosen: next.chosen + 1 });
+      }
+    }
+  }
+  return done;
+}
+
+export function describesMembers(node: SchemaNode): boolean {
+  return !!(node.properties || node.patternProperties || node.additionalProperties);
+}
+
+export function describesItems(node: SchemaNode): boolean {
+  return !!(node.items || node.prefixItems);
+}
+
+export function listsValues({ keywords }: SchemaNode): boolean {
+  return "enum" in keywords || "const" in keywords;
+}
+
+/** False for a branch such as `{ "required": ["a"] }`. */
+function shapesValue(branch: SchemaNode): boolean {
+  return flatten([branch]).some((node) => {
+    const { anyOf, oneOf, keywords } = node;
+    const shapes = describesMembers(node) || describesItems(node) || listsValues(node);
+    return shapes || anyOf || oneOf || keywords.type || keywords.format;
+  });
+}
+
+/** Undefined if no value can meet all the nodes. */
+function describe(nodes: readonly SchemaNode[]): Alternative | undefined {
+  let types: JsonType[] | undefined;
+  let values: unknown[] | undefined;
+  let whole = false;
+  for (const { never, keywords } of nodes) {
+    if (never) return undefined;
+    if (keywords.type !== undefined) {
+      const names = [keywords.type].flat() as string[];
+      const own = names.map((name) => (name === "integer" ? "number" : name) as JsonType);
+      whole ||= !names.includes("number");
+      types = (types ?? own).filter((type) => own.includes(type));
+    }
+    for (const own of [keywords.enum as unknown[] | undefined, "const" in keywords ? [keywords.const] : undefined]) {
+      if (own) values = values?.filter((value) => own.some((other) => isSame(value, other))) ?? own;
+    }
+  }
+  if (values) {
+    values = values.filter((value) => !types || types.includes(jsonTypeOf(value) as JsonType));
+    types = values.map((value) => jsonTypeOf(value) as JsonType);
+    whole = values.every((v) => typeof v !== "number" || Number.isSafeInteger(v)) && !values.some(isBigInt);
+  }
+  return types?.length === 0 ? undefined : { nodes, types: types && [...new Set(types)], whole, values };
+}
+
+function isSame(a: unknown, b: unknown): boolean {
+  return a === b || isDeepStrictEqual(a, b);
+}
+
+function isBigInt(value: unknown): boolean {
+  return typeof value === "bigint";
+}

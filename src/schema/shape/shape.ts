@@ -1,0 +1,143 @@
+// What the values at one place can be. Binding, layout and generated code all read a schema through its shapes.
+import type { JsonType, NumberType } from "../../runtime/model.js";
+import { isIntegerType } from "../../runtime/numbers.js";
+import { keyOfNodes, keywordOf, type SchemaNode } from "../node.js";
+import { type Alternative, alternativesOf, describesMembers } from "./alternatives.js";
+import { type ListShape, listShape } from "./list.js";
+import { ObjectShape } from "./object.js";
+import { findTag, type Tagging } from "./tags.js";
+
+const JSON_TYPES: readonly JsonType[] = ["boolean", "number", "string", "array", "object"];
+const MOST_ENUM_MEMBERS = 30_000;
+/** Recursive choices can breed shapes without end in sight. Past this, a place holds any value. */
+const MOST_SHAPES = 50_000;
+
+/** Makes each distinct shape once, which is what ends the walk through a recursive schema. */
+export class Shapes {
+  private readonly known = new Map<string, Shape>();
+  readonly any: Shape = this.of([[]]);
+  readonly number: Shape = this.ofAlternatives([{ nodes: [], types: ["number"], whole: false, values: undefined }]);
+
+  /** The values that meet every node of one of the `choices`. */
+  of(choices: readonly (readonly SchemaNode[])[]): Shape {
+    return this.ofAlternatives(choices.flatMap(alternativesOf));
+  }
+
+  ofAlternatives(alternatives: readonly Alternative[]): Shape {
+    const distinct = new Map(alternatives.map((each) => [`${keyOfNodes(each.nodes)}:${each.types}`, each]));
+    const key = [...distinct.keys()].join("|");
+    let shape = this.known.get(key);
+    if (!shape) {
+      if (this.known.size > MOST_SHAPES) return this.any;
+      shape = new Shape(this, [...distinct.values()]);
+      this.known.set(key, shape);
+    }
+    return shape;
+  }
+}
+
+export class Shape {
+  /** The JSON types that the schema describes, null aside. */
+  readonly types: readonly JsonType[];
+  /** Values of other types are allowed too, since some alternative has no `type`. */
+  readonly isOpen: boolean;
+  /** The schema says nothing that gives the value a form. */
+  readonly isAny: boolean;
+  readonly nullable: boolean;
+  readonly number: NumberType | undefined;
+  /** The allowed strings, where they can be listed. */
+  readonly members: readonly string[] | undefined;
+  /** The `x-split` that the schema gives. */
+  readonly separator: string | undefined;
+  private cached: { list?: ListShape; object?: ObjectShape; tagging?: Tagging | null } = {};
+
+  constructor(
+    readonly shapes: Shapes,
+    readonly alternatives: readonly Alternative[],
+  ) {
+    this.isOpen = alternatives.some(({ types }) => !types);
+    this.isAny = alternatives.some(({ types, nodes }) => !types && !nodes.some(describesMembers));
+    this.nullable = alternatives.some(({ types }) => types?.includes("null"));
+    if (this.isOpen) this.types = this.isAny ? [] : ["object"];
+    else this.types = JSON_TYPES.filter((type) => this.alternativesFor(type).length > 0);
+    this.number = this.has("number") ? widest(this.alternativesFor("number").map(numberTypeOf)) : undefined;
+    this.members = this.has("string") ? listStrings(this.alternativesFor("string")) : undefined;
+    this.separator = this.keyword("x-split") as string | undefined;
+  }
+
+  has(type: JsonType): boolean {
+    return this.types.includes(type);
+  }
+
+  get list(): ListShape | undefined {
+    if (this.has("array")) this.cached.list ??= listShape(this.shapes, this.alternativesFor("array"));
+    return this.cached.list;
+  }
+
+  /** The members of all the object alternatives together. */
+  get object(): ObjectShape | undefined {
+    if (this.has("object")) this.cached.object ??= new ObjectShape(this.shapes, this.alternativesFor("object"));
+    return this.cached.object;
+  }
+
+  /** The field that tells the object alternatives apart, if one does. */
+  get tagging(): Tagging | undefined {
+    if (this.cached.tagging === undefined) {
+      this.cached.tagging = (this.has("object") && findTag(this.shapes, this.alternativesFor("object"))) || null;
+    }
+    return this.cached.tagging ?? undefined;
+  }
+
+  /** The part of this shape that is of one JSON type. */
+  only(type: JsonType): Shape {
+    return this.shapes.ofAlternatives(this.alternativesFor(type).map((each) => ({ ...each, types: [type] })));
+  }
+
+  /** The shape of a list's item, or of anything at all where the schema does not say. */
+  item(index: number): Shape {
+    const { list } = this;
+    return list?.items[index] ?? list?.rest ?? this.shapes.any;
+  }
+
+  /** The first value that any alternative has for a keyword. */
+  keyword(name: string): unknown {
+    for (const { nodes } of this.alternatives) {
+      const value = keywordOf(nodes, name);
+      if (value !== undefined) return value;
+    }
+    return undefined;
+  }
+
+  /** The nodes that hold whichever alternative a value that is not null takes. */
+  get commonNodes(): SchemaNode[] {
+    const [first, ...others] = this.alternatives.filter(({ types }) => String(types) !== "null");
+    return first?.nodes.filter((node) => others.every(({ nodes }) => nodes.includes(node))) ?? [];
+  }
+
+  private alternativesFor(type: JsonType): Alternative[] {
+    return this.alternatives.filter(({ types }) => (types ? types.includes(type) : type === "object"));
+  }
+}
+
+export function isNumberFormat(format: unknown): format is NumberType {
+  return format === "float" || (format !== "integer" && isIntegerType(format));
+}
+
+function numberTypeOf({ nodes, whole }: Alternative): NumberType {
+  const format = nodes.map((node) => node.keywords.format).find(isNumberFormat);
+  return format ?? (whole ? "integer" : "number");
+}
+
+function widest(types: readonly NumberType[]): NumberType {
+  const [first = "number"] = types;
+  if (types.every((type) => type === first)) return first;
+  if (!types.every(isIntegerType)) return "number";
+  if (types.every((type) => type.startsWith("u")) && types.includes("uint64")) return "uint64";
+  return types.includes("int64") || types.includes("uint64") ? "int64" : "integer";
+}
+
+function listStrings(alternatives: readonly Alternative[]): string[] | undefined {
+  if (alternatives.some(({ values }) => !values)) return undefined;
+  const strings = new Set(alternatives.flatMap(({ values = [] }) => values.filter((v) => typeof v === "string")));
+  return strings.size <= MOST_ENUM_MEMBERS ? [...strings] : undefined;
+}

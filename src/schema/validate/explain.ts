@@ -1,0 +1,197 @@
+// Why a value is invalid: every cause, and each once. ajv's own list names every branch that failed, so this walks
+// the schema, asks ajv about one rule at a time, and follows only the branch that was meant.
+import { note } from "../../diagnostics/diagnostic.js";
+import { count, either, quote } from "../../diagnostics/phrases.js";
+import { nearestNames } from "../../runtime/nearest.js";
+import { childOf, fromPointer, isMembers, type Members, type Path } from "../../runtime/values.js";
+import {
+  flatten,
+  inPlaceOf,
+  itemSchemas,
+  keywordOf,
+  memberSchemas,
+  reachable,
+  type SchemaNode,
+  schemasOfMember,
+} from "../node.js";
+import { holdsInvalid, INVALID, onePerPlace, type Problem, placeKey, subjectOf } from "../problem.js";
+import type { Shapes } from "../shape/shape.js";
+import { brokenRule, missingField, notAllowed, unknownField, wrongType } from "./messages.js";
+import type { Validator } from "./validator.js";
+
+export class Explainer {
+  constructor(
+    private readonly validator: Validator,
+    private readonly shapes: Shapes,
+  ) {}
+
+  problems(root: SchemaNode, value: unknown): Problem[] {
+    if (this.validator.accepts(root, value)) return [];
+    const fault = this.validator.lastFault(root);
+    const problems = this.explain([root], value, []);
+    if (problems.length > 0 || holdsInvalid(value)) return onePerPlace(problems);
+    // What counts as evaluated is ajv's to say.
+    const path = fromPointer(fault?.instancePath ?? "");
+    const name: unknown = fault?.params.unevaluatedProperty;
+    if (typeof name === "string") return [unknownField([...path, name], [])];
+    return [{ code: "constraint", path, message: `${subjectOf(path)} breaks the schema's "${fault?.keyword}"` }];
+  }
+
+  private explain(schemas: readonly SchemaNode[], value: unknown, path: Path): Problem[] {
+    if (value === INVALID || schemas.length === 0) return [];
+    const nodes = this.withConditionals(schemas, value);
+    if (nodes.some((node) => node.never)) {
+      return [{ code: "not-allowed", path, atName: true, message: `${subjectOf(path)} is not allowed here` }];
+    }
+    const own = nodes.flatMap((node) => {
+      const fault = this.validator.ownFault(node, value);
+      return fault ? brokenRule(node, fault.keyword, value, path) : [];
+    });
+    const mismatch = own.find((problem) => problem.wanted);
+    if (mismatch) return [mismatch];
+    return [
+      ...(holdsInvalid(value) ? [] : own),
+      ...nodes.flatMap((node) => this.choices(node, value, path)),
+      ...(isMembers(value) ? this.members(nodes, value, path) : []),
+      ...(Array.isArray(value) ? this.items(nodes, value, path) : []),
+    ];
+  }
+
+  private withConditionals(schemas: readonly SchemaNode[], value: unknown): SchemaNode[] {
+    return reachable(schemas, (node) => {
+      const isCertain = !node.condition || !holdsInvalid(value);
+      return isCertain ? [...node.allOf, ...activeConditionals(node, value, this.validator)] : node.allOf;
+    });
+  }
+
+  private members(nodes: readonly SchemaNode[], value: Members, path: Path): Problem[] {
+    const lacks = (name: string) => !Object.hasOwn(value, name);
+    const fields = fieldsInSources(nodes);
+    const problems = Object.entries(value).flatMap(([name, member]) => {
+      const inner = [...path, name];
+      const schemas = memberSchemas(nodes, name);
+      const closing = nodes.find((node) => !node.properties?.has(name) && schemasOfMember(node, name)[0]?.never);
+      if (closing || (!fields.has(name) && schemas.some((schema) => schema.never))) {
+        return unknownField(inner, [...fieldsInSources(closing ? [closing] : nodes).values()]);
+      }
+      const names = nodes.flatMap((node) => node.propertyNames ?? []);
+      const badName = this.explain(names, name, []).map((problem) => {
+        return { ...problem, path: inner, atName: true, message: problem.message.replace("this value", "this name") };
+      });
+      return [...badName, ...this.explain(schemas, member, inner)];
+    });
+
+    const strays = Object.keys(value).filter((name) => !fields.has(name));
+    const missing = (name: string, neededBy?: string) => {
+      const written = fields.get(name) ?? name;
+      const misspelt = strays.find((stray) => nearestNames(stray, [...fields.values(), written])[0] === written);
+      return misspelt === undefined
+        ? missingField(path, written, neededBy)
+        : unknownField([...path, misspelt], [written]);
+    };
+    for (const { keywords } of nodes) {
+      for (const name of (keywords.required ?? []) as string[]) if (lacks(name)) problems.push(missing(name));
+      for (const [name, needs] of Object.entries((keywords.dependentRequired ?? {}) as Record<string, string[]>)) {
+        if (!lacks(name)) problems.push(...needs.filter(lacks).map((needed) => missing(needed, name)));
+      }
+    }
+    return problems;
+  }
+
+  private items(nodes: readonly SchemaNode[], list: readonly unknown[], path: Path): Problem[] {
+    const problems = list.flatMap((item, index) => this.explain(itemSchemas(nodes, index), item, [...path, index]));
+    for (const node of nodes) {
+      const { contains } = node;
+      if (!contains || holdsInvalid(list)) continue;
+      const found = list.filter((item) => this.validator.accepts(contains, item)).length;
+      const { minContains = 1, maxContains = list.length } = node.keywords as Record<string, number | undefined>;
+      if (found >= minContains && found <= maxContains) continue;
+      const amount = found < minContains ? `least ${count(minContains, "item")}` : `most ${count(maxContains, "item")}`;
+      const message = `${subjectOf(path)} must have at ${amount} of a certain kind, not ${found}`;
+      problems.push({ code: "constraint", path, message, hint: note(contains.spanOf(), "the schema says which") });
+    }
+    return problems;
+  }
+
+  private choices(node: SchemaNode, value: unknown, path: Path): Problem[] {
+    const problems: Problem[] = [];
+    const refuse = (keyword: string, message: string) => {
+      if (holdsInvalid(value)) return;
+      const hint = note(node.spanOf(keyword), `see the schema's "${keyword}"`);
+      problems.push({ code: "no-match", path, message: `${subjectOf(path)} ${message}`, hint });
+    };
+    if (node.not && this.validator.accepts(node.not, value)) {
+      const { required } = node.not.keywords;
+      if (!Array.isArray(required) || node.not.properties) refuse("not", "is of a kind that the schema forbids");
+      else refuse("not", `must not have ${either(required.map(quote), "together with")}`);
+    }
+    for (const branches of [node.anyOf, node.oneOf]) {
+      if (!branches) continue;
+      const fitting = branches.filter((branch) => this.validator.accepts(branch, value)).length;
+      if (fitting === 0) problems.push(...this.closestBranch(branches, value, path));
+      else if (fitting > 1 && branches === node.oneOf) refuse("oneOf", `fits ${fitting} forms, and must fit just one`);
+    }
+    return problems;
+  }
+
+  private closestBranch(branches: readonly SchemaNode[], value: unknown, path: Path): Problem[] {
+    let verdicts = branches.map((branch) => this.explain([branch], value, path));
+    const keep = (at: Path, actual: unknown): Problem | undefined => {
+      const mismatchOf = (problems: Problem[]) => problems.find((p) => p.wanted && String(p.path) === String(at));
+      const mismatches = verdicts.flatMap((problems) => mismatchOf(problems) ?? []);
+      if (mismatches.length === verdicts.length) return noneOf(mismatches, at, actual);
+      verdicts = verdicts.filter((problems) => !mismatchOf(problems));
+      return undefined;
+    };
+    const noType = keep(path, value);
+    if (noType) return [noType];
+
+    const shape = this.shapes.of(branches.map((branch) => [branch]));
+    const tagging = isMembers(value) ? shape.tagging : undefined;
+    if (tagging) {
+      const tag = childOf(value, tagging.tag);
+      if (tag === INVALID) return [];
+      const noTag = tag === undefined ? undefined : keep([...path, tagging.tag], tag);
+      if (noTag) return [noTag];
+      if (tag === undefined && tagging.required) {
+        const inAll = (problem: Problem) => verdicts.every((each) => each.map(placeKey).includes(placeKey(problem)));
+        const shared = verdicts[0]?.filter(inAll) ?? [];
+        if (shared.length > 0) return shared;
+      }
+    }
+    const lacking = new Set(verdicts.map(([only, ...more]) => (more.length === 0 ? only?.missing : undefined)));
+    if (lacking.size > 1 && !lacking.has(undefined)) {
+      const message = `${either([...lacking].map(quote))} is missing`;
+      return [{ code: "missing-field", path, atName: true, message }];
+    }
+    return verdicts.reduce((best, each) => (distance(each, path) < distance(best, path) ? each : best));
+  }
+}
+
+/** The `then`, `else` and `dependentSchemas` of a node that apply to the value. */
+export function activeConditionals(node: SchemaNode, value: unknown, validator: Validator): SchemaNode[] {
+  const { condition, dependentSchemas } = node;
+  const branch = condition?.if && (validator.accepts(condition.if, value) ? condition.met : condition.unmet);
+  const dependents = [...(dependentSchemas ?? [])].filter(([name]) => isMembers(value) && Object.hasOwn(value, name));
+  return [...(branch ? [branch] : []), ...dependents.map(([, inner]) => inner)];
+}
+
+/** Each field that some branch declares, with its name in sources. */
+export function fieldsInSources(nodes: readonly SchemaNode[]): Map<string, string> {
+  const fields = reachable(nodes, inPlaceOf).flatMap((node) => [...(node.properties ?? [])]);
+  return new Map(fields.map(([name, inner]) => [name, String(keywordOf(flatten([inner]), "x-name") ?? name)]));
+}
+
+function noneOf(mismatches: readonly Problem[], path: Path, value: unknown): Problem {
+  const types = mismatches.flatMap(({ wanted }) => wanted?.types ?? []);
+  const values = mismatches.flatMap(({ wanted }) => wanted?.values ?? []);
+  return values.length > 0 ? notAllowed(path, values, value, types) : wrongType(path, types, value);
+}
+
+/** How far a value is from a branch. A fault deep inside counts for less than one in the value's own fields. */
+function distance(problems: readonly Problem[], path: Path): number {
+  return problems.reduce(
+    (sum, { path: at, atName }) => sum + (atName ? 1.5 : 1) / (1 + Math.max(1, at.length - path.length)),
+    0,
+  );
+}

@@ -1,0 +1,48 @@
+// Numbers beyond 2^53 - 1 are read with every digit. Here the type of their field decides what becomes of them.
+import { asExactNumber } from "../../formats/decimal.js";
+import { holdsNumber, isIntegerType } from "../../runtime/numbers.js";
+import { childOf, isMembers, type Path } from "../../runtime/values.js";
+import { outOfRange, type Problem, subjectOf } from "../problem.js";
+import type { Shape } from "../shape/shape.js";
+import { variantOf } from "../shape/tags.js";
+
+export function isLongNumber(value: unknown): value is number | bigint {
+  return typeof value === "bigint" || (typeof value === "number" && Math.abs(value) > Number.MAX_SAFE_INTEGER);
+}
+
+/** A copy in which bigints are left only where they are stored as 64-bit integers. */
+export function settleLongNumbers(value: unknown, shape: Shape, problems: Problem[], path: Path = []): unknown {
+  if (Array.isArray(value))
+    return value.map((item, i) => settleLongNumbers(item, shape.item(i), problems, [...path, i]));
+  if (isMembers(value)) {
+    const { tagging } = shape;
+    const object = (tagging ? variantOf(tagging, childOf(value, tagging.tag)) : shape)?.object;
+    const settled = Object.entries(value).map(([name, member]) => {
+      return [name, settleLongNumbers(member, object?.stored(name) ?? shape.shapes.any, problems, [...path, name])];
+    });
+    return Object.fromEntries(settled);
+  }
+  if (!isLongNumber(value)) return value;
+
+  const type = shape.number;
+  if (type === "float") return Number(value);
+  if (type !== "integer" && isIntegerType(type)) {
+    if (!holdsNumber(type, value)) problems.push(outOfRange(path, type, value));
+    return value;
+  }
+  const number = typeof value === "bigint" ? asExactNumber(value) : value;
+  if (type !== "integer" && Number.isFinite(number)) return number;
+  const wide = (["int64", "uint64"] as const).find((format) => holdsNumber(format, value));
+  if (type !== undefined || !wide) {
+    const hint = wide
+      ? `give the field "format": "${wide}" to keep every digit`
+      : "make the field text to keep every digit";
+    problems.push({
+      code: "out-of-range",
+      path,
+      message: `${subjectOf(path)} is too long a number to load exactly`,
+      hint,
+    });
+  }
+  return value;
+}

@@ -1,0 +1,93 @@
+// A broken rule, in a designer's words.
+import { count, didYouMean, either, quote } from "../../diagnostics/phrases.js";
+import type { NumberType } from "../../runtime/model.js";
+import { nearestNames } from "../../runtime/nearest.js";
+import type { Path } from "../../runtime/values.js";
+import type { SchemaNode } from "../node.js";
+import { describeTypes, outOfRange, type Problem, subjectOf } from "../problem.js";
+import { isNumberFormat } from "../shape/shape.js";
+import { firstRepeat } from "./keywords.js";
+
+const COMPARISONS: Readonly<Record<string, string>> = {
+  minimum: "at least",
+  maximum: "at most",
+  exclusiveMinimum: "more than",
+  exclusiveMaximum: "less than",
+};
+
+const COUNTED: Readonly<Record<string, string>> = { Length: "character", Items: "item", Properties: "field" };
+
+export function wrongType(path: Path, types: readonly string[], value: unknown): Problem {
+  const message = `${subjectOf(path)} must be ${describeTypes(types)}, not ${quote(value)}`;
+  return { code: "wrong-type", path, message, hint: hintOnType(types, value), wanted: { types } };
+}
+
+function hintOnType(types: readonly string[], value: unknown): string | undefined {
+  if (typeof value === "string") {
+    const isNumber = /^-?\d+(\.\d+)?$/.test(value) && (types.includes("number") || types.includes("integer"));
+    if (isNumber || (/^(true|false)$/.test(value) && types.includes("boolean"))) return "drop the quotes";
+  }
+  if (value === null) return "to give no value, leave the field out";
+  return types.includes("string") && typeof value !== "object" ? "put it in quotes" : undefined;
+}
+
+export function notAllowed(path: Path, values: readonly unknown[], value: unknown, types: string[] = []): Problem {
+  const choices = [...new Set(values.map(quote))];
+  if (types.length > 0) choices.push(describeTypes(types));
+  const names = values.filter((each) => typeof each === "string");
+  const hint = typeof value === "string" ? didYouMean(nearestNames(value, names)[0]) : undefined;
+  const isCompound = values.length === 0 || values.some((each) => typeof each === "object" && each !== null);
+  const rule = isCompound
+    ? "is not among the values that the schema lists"
+    : `must be ${either(choices)}, not ${quote(value)}`;
+  return { code: "not-allowed", path, message: `${subjectOf(path)} ${rule}`, hint, wanted: { values, types } };
+}
+
+export function missingField(path: Path, name: string, neededBy?: string): Problem {
+  const why = neededBy === undefined ? "" : `, and ${quote(neededBy)} needs it`;
+  return { code: "missing-field", path, missing: name, atName: true, message: `${quote(name)} is missing${why}` };
+}
+
+/** `known` has the names that could have been meant, as sources write them. */
+export function unknownField(path: Path, known: readonly string[]): Problem {
+  const name = String(path.at(-1));
+  const fields = known.length > 0 ? `the fields are ${either(known.map(quote), "and")}` : undefined;
+  const hint = didYouMean(nearestNames(name, known)[0]) ?? fields;
+  return { code: "unknown-field", path, atName: true, message: `the schema has no field ${quote(name)}`, hint };
+}
+
+/** `keyword` is ajv's name for the rule of `node` that the value breaks. */
+export function brokenRule(node: SchemaNode, keyword: string, value: unknown, path: Path): Problem {
+  const { keywords } = node;
+  const limit = keywords[keyword];
+  const must = (rule: string, code: Problem["code"] = "constraint") => {
+    return { code, path, message: `${subjectOf(path)} must ${rule}` };
+  };
+  if (keyword in COMPARISONS) return must(`be ${COMPARISONS[keyword]} ${limit}, not ${value}`, "out-of-range");
+  const counted = /^(min|max)(\w+)$/.exec(keyword);
+  if (counted) {
+    const size = typeof value === "string" ? [...value].length : Object.keys(value as object).length;
+    const amount = count(Number(limit), COUNTED[counted[2] as string] as string);
+    return must(`have at ${counted[1] === "min" ? "least" : "most"} ${amount}, not ${size}`);
+  }
+  switch (keyword) {
+    case "type":
+      return wrongType(path, [limit].flat() as string[], value);
+    case "pattern":
+      return must(`match /${limit}/, and ${quote(value)} does not`);
+    case "decimalMultiple":
+      return must(`be a multiple of ${keywords.multipleOf}, not ${value}`);
+    case "distinctItems": {
+      const index = firstRepeat(value as unknown[]);
+      return { ...must(`not hold the same item twice`), path: [...path, index] };
+    }
+    case "format":
+      return isNumberFormat(limit) ? outOfRange(path, limit as NumberType, value) : wrongFormat(path, limit, value);
+    default:
+      return notAllowed(path, "const" in keywords ? [keywords.const] : (keywords.enum as unknown[]), value);
+  }
+}
+
+export function wrongFormat(path: Path, format: unknown, value: unknown): Problem {
+  return { code: "constraint", path, message: `${subjectOf(path)} must be a valid ${format}, not ${quote(value)}` };
+}

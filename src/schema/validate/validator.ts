@@ -1,0 +1,169 @@
+// Validation by ajv. Nodes are written out as 2020-12, and each is compiled when it is first asked about.
+import { Ajv2020, type AnySchema, type ErrorObject, type Format, type ValidateFunction } from "ajv/dist/2020.js";
+import { fullFormats } from "ajv-formats/dist/formats.js";
+import type { NumberType } from "../../runtime/model.js";
+import { BYTE_WIDTHS, holdsNumber } from "../../runtime/numbers.js";
+import { compilePattern, type Members } from "../../runtime/values.js";
+import { reachable, type SchemaNode } from "../node.js";
+import { isNumberFormat } from "../shape/shape.js";
+import { canonical, OWN_KEYWORDS, withoutBigInts } from "./keywords.js";
+
+const PLAIN_RULES = [
+  ...["type", "minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "minLength", "maxLength", "pattern"],
+  ...["minItems", "maxItems", "minProperties", "maxProperties", "required", "dependentRequired"],
+];
+
+/** ajv-formats also has OpenAPI's names for numbers, some of which mean something else here. */
+const TEXT_FORMATS = new Map(
+  Object.entries(fullFormats).filter(([, format]) => format !== true && Object(format).type !== "number"),
+);
+
+const NUMBER_FORMATS = Object.keys(BYTE_WIDTHS)
+  .filter(isNumberFormat)
+  .map((type): [string, Format] => [type, { type: "number", validate: (value: number) => roughlyHolds(type, value) }]);
+
+/** The exact range of a long integer is checked with its digits, which ajv never sees. */
+function roughlyHolds(type: NumberType, value: number): boolean {
+  return holdsNumber(type, value) || (type.endsWith("64") && Math.abs(value) > Number.MAX_SAFE_INTEGER);
+}
+
+export function isTextFormat(format: unknown): format is string {
+  return TEXT_FORMATS.has(format as string);
+}
+
+export class Validator {
+  private readonly ajv: Ajv2020;
+  private readonly compiled = new Map<SchemaNode | string, ValidateFunction>();
+  private readonly added = new Set<SchemaNode>();
+  private readonly unadded: SchemaNode[] = [];
+
+  constructor(roots: readonly SchemaNode[]) {
+    const nodes = reachable(roots);
+    this.ajv = new Ajv2020({
+      meta: false,
+      validateSchema: false,
+      strict: false,
+      logger: false,
+      messages: false,
+      // It slows every look-up, so it is on only where a field is called `constructor` or the like.
+      ownProperties: nodes.some((node) => namesIn(node).some((name) => name in Object.prototype)),
+      code: { optimize: false, regExp: Object.assign((text: string) => compilePattern(text), { code: "pattern" }) },
+      formats: Object.fromEntries([...TEXT_FORMATS, ...NUMBER_FORMATS]),
+      keywords: [...OWN_KEYWORDS],
+    });
+    // Tracking what was evaluated makes longer code for every schema.
+    this.ajv.opts.unevaluated = nodes.some((node) => node.unevaluatedProperties || node.unevaluatedItems);
+    this.ajv.opts.dynamicRef = false;
+  }
+
+  accepts(node: SchemaNode, value: unknown): boolean {
+    let validate = this.compiled.get(node);
+    if (!validate) {
+      validate = this.compile(this.write(node));
+      this.compiled.set(node, validate);
+    }
+    return validate(value) === true;
+  }
+
+  /** One compilation for many small questions. */
+  acceptsEach(nodes: readonly SchemaNode[], values: readonly unknown[]): boolean {
+    return nodes.length === 0 || this.compile({ prefixItems: nodes.map((node) => this.refer(node)) })(values) === true;
+  }
+
+  acceptsFormat(format: string, text: string): boolean {
+    return this.faultOf({ format }, text) === undefined;
+  }
+
+  /** The first of a node's rules on the value itself that it breaks. Members are not looked at. */
+  ownFault(node: SchemaNode, value: unknown): ErrorObject | undefined {
+    const { required: _, dependentRequired: __, ...rules } = rulesOf(node);
+    return this.faultOf(rules, value);
+  }
+
+  /** The rule that `accepts` last found broken under this node. */
+  lastFault(node: SchemaNode): ErrorObject | undefined {
+    return this.compiled.get(node)?.errors?.[0];
+  }
+
+  private faultOf(rules: Members, value: unknown): ErrorObject | undefined {
+    const key = JSON.stringify(rules);
+    let validate = this.compiled.get(key);
+    if (!validate) {
+      validate = this.compile(rules);
+      this.compiled.set(key, validate);
+    }
+    return validate(value) ? undefined : validate.errors?.[0];
+  }
+
+  private compile(schema: AnySchema): ValidateFunction {
+    for (const node of this.unadded) this.ajv.addSchema(this.write(node), `n${node.id}`);
+    this.unadded.length = 0;
+    return this.ajv.compile(schema as object);
+  }
+
+  private refer(node: SchemaNode): AnySchema {
+    if (!node.isTarget || node.never) return this.write(node);
+    if (!this.added.has(node)) this.unadded.push(node);
+    this.added.add(node);
+    return { $ref: `n${node.id}` };
+  }
+
+  private write(node: SchemaNode): AnySchema {
+    if (node.never) return false;
+    const schema = rulesOf(node);
+    const put = (keyword: string, inner: SchemaNode | readonly SchemaNode[] | undefined) => {
+      if (Array.isArray(inner) && inner.length > 0) schema[keyword] = inner.map((each) => this.refer(each));
+      else if (inner && !Array.isArray(inner)) schema[keyword] = this.refer(inner as SchemaNode);
+    };
+    const named = (entries: Iterable<readonly [string, SchemaNode]>) =>
+      Object.fromEntries(Array.from(entries, ([name, inner]) => [name, this.refer(inner)]));
+
+    for (const keyword of APPLICATORS) put(keyword, node[keyword]);
+    put("if", node.condition?.if);
+    put("then", node.condition?.met);
+    put("else", node.condition?.unmet);
+    if (node.contains) {
+      const { minContains, maxContains } = node.keywords;
+      Object.assign(schema, { minContains, maxContains });
+    }
+    if (node.dependentSchemas) schema.dependentSchemas = named(node.dependentSchemas);
+    if (node.properties) schema.properties = named(node.properties);
+    const patterns = node.patternProperties?.map((entry) => [entry.pattern, entry.node] as const) ?? [];
+    // ajv passes over a property of this name.
+    const proto = node.properties?.get("__proto__");
+    if (proto) patterns.push(["^(?:__proto__)$", proto]);
+    if (patterns.length > 0) schema.patternProperties = named(patterns);
+    return schema;
+  }
+}
+
+const APPLICATORS = [
+  ...(["allOf", "anyOf", "oneOf", "not", "additionalProperties", "unevaluatedProperties", "propertyNames"] as const),
+  ...(["prefixItems", "items", "unevaluatedItems", "contains"] as const),
+];
+
+/** A node's keywords that hold no schema, as ajv is to see them. */
+function rulesOf({ keywords, formatIsAdvice }: SchemaNode): Members {
+  const rules: Members = {};
+  for (const name of PLAIN_RULES) if (keywords[name] !== undefined) rules[name] = withoutBigInts(keywords[name]);
+  const { format, multipleOf, uniqueItems } = keywords;
+  if (isNumberFormat(format) || (isTextFormat(format) && !formatIsAdvice)) rules.format = format;
+  if (multipleOf !== undefined) rules.decimalMultiple = Number(multipleOf);
+  if (uniqueItems) rules.distinctItems = true;
+  const listed = withoutBigInts(keywords.enum) as unknown[] | undefined;
+  const constant = "const" in keywords ? [withoutBigInts(keywords.const)] : undefined;
+  const values = listed ?? constant;
+  if (listed && constant) rules.listedValues = constant.filter((value) => isListed(listed, value));
+  else if (values?.length && values.every((value) => typeof value !== "object" || value === null)) rules.enum = values;
+  else if (values) rules.listedValues = values;
+  return rules;
+}
+
+function isListed(values: readonly unknown[], value: unknown): boolean {
+  return values.map(canonical).includes(canonical(value));
+}
+
+function namesIn({ properties, dependentSchemas, keywords }: SchemaNode): string[] {
+  const needs = Object.entries(keywords.dependentRequired ?? {}).flat(2);
+  return [...(properties?.keys() ?? []), ...(dependentSchemas?.keys() ?? []), ...needs, keywords.required ?? []].flat();
+}
