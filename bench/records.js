@@ -67,7 +67,9 @@ export function unit(index) {
 const isNested = (value) => typeof (Array.isArray(value) ? value[0] : value) === "object";
 const plainOf = (value) => Object.entries(value).filter(([, member]) => !isNested(member));
 const nestedOf = (value) =>
-  Object.entries(value).flatMap(([name, member]) => (isNested(member) ? [member].flat().map((item) => [name, item]) : []));
+  Object.entries(value).flatMap(([name, member]) =>
+    isNested(member) ? [member].flat().map((item) => [name, item]) : [],
+  );
 const flat = (member) => [member].flat().join(", ");
 
 function toIni(value) {
@@ -108,7 +110,10 @@ export function pathOf(index, format = "json") {
 export function writeOneEach(folder, count, format = "json", make = unit, schema = UNIT_SCHEMA) {
   const files = Array.from({ length: count }, (_, index) => pathOf(index, format));
   writeFiles(folder, projectFiles(`units/**/*.${format}`, schema));
-  writeFiles(folder, files.map((file, index) => [file, WRITERS[format](make(index))]));
+  writeFiles(
+    folder,
+    files.map((file, index) => [file, WRITERS[format](make(index))]),
+  );
   return files;
 }
 

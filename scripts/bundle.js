@@ -10,14 +10,35 @@ rmSync("dist", { recursive: true, force: true });
 
 const common = { bundle: true, format: "esm", target: "es2022", outdir: "dist", logLevel: "warning", metafile: true };
 const forNode = { ...common, platform: "node", target: "node20.19", mainFields: ["module", "main"] };
-
-const tools = await build({
+const define = { GAMEBAKE_CODE_HASH: JSON.stringify(hashOfCode()) };
+// CommonJS starts sooner than a module does.
+const asScript = {
   ...forNode,
-  entryPoints: { cli: "src/cli/main.ts", index: "src/bake/index.ts" },
+  format: "cjs",
+  outExtension: { ".js": ".cjs" },
+  define: { ...define, "import.meta.url": "moduleUrl" },
+  banner: { js: '"use strict"; const moduleUrl = require("node:url").pathToFileURL(__filename).href;' },
+};
+
+await build({ ...asScript, entryPoints: ["src/cli/launch.ts"] });
+await build({ ...asScript, entryPoints: ["src/repo/files/read-ahead-worker.ts"] });
+const tools = await build({
+  ...asScript,
+  entryPoints: { cli: "src/cli/main.ts" },
+  // One function, which launch.ts compiles and calls. Without comments it is all ASCII.
+  minifyWhitespace: true,
+  lineLimit: 200,
+  legalComments: "none",
+  banner: { js: '(function (require, moduleUrl, importModule) { "use strict"; const module = {};' },
+  footer: { js: "return module.exports; })" },
+});
+if (/[^\0-\x7f]/.test(readFileSync("dist/cli.cjs", "latin1"))) throw new Error("dist/cli.cjs must be ASCII");
+await build({
+  ...forNode,
+  entryPoints: ["src/bake/index.ts"],
   splitting: true,
-  chunkNames: "chunks/[name]-[hash]",
-  define: { GAMEBAKE_CODE_HASH: JSON.stringify(hashOfCode()) },
-  // commander is CommonJS, and requires Node's own modules.
+  define,
+  // Some bundled packages are CommonJS, and require Node's own modules.
   banner: {
     js: 'import { createRequire as makeRequire } from "node:module"; const require = makeRequire(import.meta.url);',
   },

@@ -2,7 +2,7 @@
 // between runs, in memory for a watcher and through the cache for the next process.
 import { error, isError, sortDiagnostics } from "../diagnostics/diagnostic.js";
 import { Failure } from "../diagnostics/failure.js";
-import type { Disk } from "../repo/files/file-system.js";
+import type { Disk } from "../repo/files/disk.js";
 import type { Recorder } from "../repo/files/recorder.js";
 import { Project } from "../repo/project.js";
 import { restoreCatalogs, type StoredCatalogs, storeCatalogs } from "../repo/stored-catalogs.js";
@@ -11,6 +11,7 @@ import { LOCK_FILE } from "../schema/layout/lock.js";
 import type { CachedState } from "./cache.js";
 import { Encoding } from "./encoding.js";
 import { OutFolder } from "./out-folder.js";
+import { joinPack, splitPack } from "./pack-file.js";
 import { makePlan, type Plan } from "./plan.js";
 import { Publisher } from "./publish.js";
 import { judged, type Run, type RunOptions, runOf } from "./result.js";
@@ -39,7 +40,11 @@ export class Baker {
   ) {
     const memory = cached?.memory as Memory | undefined;
     this.project = new Project(disk.root, inputs, memory && restoreCatalogs(memory.catalogs));
-    this.shelves = new Shelves(new Map(memory?.shelves), cached?.packs);
+    const unpublished = Array.from(
+      cached?.packs ?? [],
+      ([file, bytes]) => [file, [...splitPack(bytes).values()]] as const,
+    );
+    this.shelves = new Shelves(new Map(memory?.shelves), new Map(unpublished));
     this.publisher = new Publisher(this.project, outputs, new Map(memory?.sizes));
   }
 
@@ -50,7 +55,10 @@ export class Baker {
       shelves: [...shelves.byType],
       sizes: [...publisher.sizes],
     };
-    return { memory, packs: shelves.unpublished };
+    return {
+      memory,
+      packs: new Map(Array.from(shelves.unpublished, ([file, blobs]) => [file, joinPack(blobs).slice()])),
+    };
   }
 
   /** Starts over whenever a file changes under it, so that a build never mixes two versions of one. */

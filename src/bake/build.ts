@@ -1,6 +1,6 @@
 // One build in a new process. If nothing has changed, it ends before the pipeline's code is even loaded.
 import { isError } from "../diagnostics/diagnostic.js";
-import { Disk } from "../repo/files/file-system.js";
+import { Disk } from "../repo/files/disk.js";
 import { Recorder } from "../repo/files/recorder.js";
 import { locateProject } from "../repo/locate-project.js";
 import { Cache } from "./cache.js";

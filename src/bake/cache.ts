@@ -2,7 +2,8 @@
 // The first section is all that a build needs to find that nothing changed.
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { digestOf, type Observation } from "../repo/files/recorder.js";
+import { digestOf } from "../repo/files/digest.js";
+import type { Observation } from "../repo/files/recorder.js";
 import type { Verdict } from "./result.js";
 import { Staging } from "./staging.js";
 import { CODE_IDENTITY } from "./version.js";

@@ -1,7 +1,7 @@
 // Removes what builds wrote, and nothing else. The lock stays, since it is no output.
 import { rmdirSync, rmSync } from "node:fs";
 import { Failure, reasonOf } from "../diagnostics/failure.js";
-import { Disk } from "../repo/files/file-system.js";
+import { Disk } from "../repo/files/disk.js";
 import { Recorder } from "../repo/files/recorder.js";
 import { readProjectFile } from "../repo/project-file.js";
 import { MANIFEST_FILE } from "../runtime/manifest.js";

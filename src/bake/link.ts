@@ -1,6 +1,6 @@
 // Cuts a type's assets into packs. Whether an asset starts a pack depends on that asset alone, so that one edit
 // rewrites one small pack, and the cuts are the same however the build came about.
-import { digestOf } from "../repo/files/recorder.js";
+import { digestOf } from "../repo/files/digest.js";
 import type { StoredFile } from "../runtime/manifest.js";
 import { lastAtOrBefore } from "../runtime/pack.js";
 import { compareUtf8 } from "../runtime/values.js";
@@ -13,8 +13,8 @@ export interface LinkedPack extends StoredFile {
 
 export interface Relinked {
   readonly packs: LinkedPack[];
-  /** The bytes of the packs that are new, by file. */
-  readonly written: Map<string, Uint8Array>;
+  /** The blobs of the packs that are new, by file. They are joined again when written, which halves the memory. */
+  readonly written: Map<string, Uint8Array[]>;
   /** The keys whose blobs are not what they were. */
   readonly baked: string[];
 }
@@ -102,7 +102,7 @@ function cut(type: string, blobs: ReadonlyMap<string, Uint8Array>, { packs, writ
     const bytes = joinPack(group.blobs);
     const stored = storedFile("packs", type, ".bin", digestOf(bytes), bytes.length);
     packs.push({ first: group.first, count: group.blobs.length, ...stored });
-    written.set(stored.file, bytes);
+    written.set(stored.file, group.blobs);
   }
 }
 

@@ -1,7 +1,9 @@
 // The folder that a build goes in: which of its files are bake's own, and whether they are whole.
 import { Failure, reasonOf } from "../diagnostics/failure.js";
-import { type Disk, inFolder } from "../repo/files/file-system.js";
-import { digestOf, type Recorder } from "../repo/files/recorder.js";
+import { digestOf } from "../repo/files/digest.js";
+import type { Disk } from "../repo/files/disk.js";
+import { inFolder } from "../repo/files/file-system.js";
+import type { Recorder } from "../repo/files/recorder.js";
 import { isBuildFile, MANIFEST_FILE, parseManifest, type StoredFile, storedFiles } from "../runtime/manifest.js";
 import { isMembers } from "../runtime/values.js";
 import { GENERATED_MARK } from "../schema/generate/fbs.js";

@@ -7,11 +7,21 @@ import { Reader } from "../runtime/reader.js";
 /** A blob starts with the offset of its entry, which always follows at once. */
 const ENTRY_IN_BLOB = 4;
 
+let scratch = new Uint8Array(0);
+const builder = new Builder(1024);
+
+/** The bytes last until the next call. */
 export function joinPack(blobs: readonly Uint8Array[]): Uint8Array {
-  const body = Buffer.concat(blobs);
-  const builder = new Builder(body.length + 4 * blobs.length + 64);
+  const size = blobs.reduce((sum, blob) => sum + blob.length, 0);
+  if (scratch.length < size) scratch = new Uint8Array(2 * size);
+  let end = 0;
+  for (const blob of blobs) {
+    scratch.set(blob, end);
+    end += blob.length;
+  }
+  builder.clear();
   builder.prep(8, 0);
-  builder.createByteVector(body);
+  builder.createByteVector(scratch.subarray(0, size));
   builder.startVector(4, blobs.length, 4);
   for (let i = blobs.length - 1, fromEnd = 0; i >= 0; i -= 1) {
     fromEnd += (blobs[i] as Uint8Array).length;

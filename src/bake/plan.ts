@@ -1,7 +1,8 @@
 // All of a build that follows from the schemas and the lock, and never from an asset.
 import type { Diagnostic, Report } from "../diagnostics/diagnostic.js";
 import { Failure } from "../diagnostics/failure.js";
-import { digestOf, type Recorder } from "../repo/files/recorder.js";
+import { digestOf } from "../repo/files/digest.js";
+import type { Recorder } from "../repo/files/recorder.js";
 import { readOrFail } from "../repo/project-file.js";
 import type { Setup } from "../repo/setup.js";
 import { Encoder } from "../runtime/encoder.js";

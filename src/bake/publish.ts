@@ -2,8 +2,9 @@
 import { posix } from "node:path";
 import { Failure } from "../diagnostics/failure.js";
 import type { FileLink } from "../repo/catalog.js";
+import { digestOf } from "../repo/files/digest.js";
 import { inFolder, projectFolder } from "../repo/files/file-system.js";
-import { digestOf, type Recorder } from "../repo/files/recorder.js";
+import type { Recorder } from "../repo/files/recorder.js";
 import type { Project } from "../repo/project.js";
 import { readOrFail } from "../repo/project-file.js";
 import {
@@ -53,7 +54,7 @@ export class Publisher {
     const { text, ...model } = plan.modelFile;
     const packs = plan.model.types.flatMap(({ name: type }) =>
       shelves.packsOf(type).map(({ first, file, count, size, sha256 }) => {
-        const bytes = shelves.unpublished.get(file);
+        const bytes = shelves.unpublishedBytes(file);
         if (bytes) write(out.pathOf(file), bytes, sha256);
         return { type, package: MAIN_PACKAGE, first, file, root: plan.roots.get(type) as string, count, size, sha256 };
       }),

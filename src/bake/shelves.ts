@@ -2,6 +2,7 @@
 import type { EncodedType } from "./encoding.js";
 import { type LinkedPack, relink } from "./link.js";
 import type { OutFolder } from "./out-folder.js";
+import { joinPack } from "./pack-file.js";
 
 export interface Shelf {
   /** The hash of the layout that the packs were encoded with. */
@@ -10,14 +11,20 @@ export interface Shelf {
 }
 
 export class Shelves {
-  /** `unpublished` has the bytes of packs that are not in the out folder, because their build failed or is not done. */
+  /** `unpublished` has the blobs of packs that are not in the out folder, because their build failed or is not done. */
   constructor(
     readonly byType = new Map<string, Shelf>(),
-    readonly unpublished = new Map<string, Uint8Array>(),
+    readonly unpublished = new Map<string, readonly Uint8Array[]>(),
   ) {}
 
   packsOf(type: string): readonly LinkedPack[] {
     return this.byType.get(type)?.packs ?? [];
+  }
+
+  /** The bytes last until the next call. */
+  unpublishedBytes(file: string): Uint8Array | undefined {
+    const blobs = this.unpublished.get(file);
+    return blobs && joinPack(blobs);
   }
 
   /** Why the type's packs cannot be built upon, if they cannot. */
@@ -31,10 +38,16 @@ export class Shelves {
   update(type: string, layout: string, { blobs }: EncodedType, isWhole: boolean, out: OutFolder): string[] | undefined {
     if (blobs.size === 0 && !isWhole) return [];
     const old = this.packsOf(type);
-    const linked = relink(type, old, blobs, isWhole, (pack) => this.unpublished.get(pack.file) ?? out.read(pack));
+    const linked = relink(
+      type,
+      old,
+      blobs,
+      isWhole,
+      (pack) => this.unpublishedBytes(pack.file)?.slice() ?? out.read(pack),
+    );
     const kept = new Set(linked?.packs.map(({ file }) => file));
     for (const { file } of old) if (!kept.has(file)) this.unpublished.delete(file);
-    for (const [file, bytes] of linked?.written ?? []) this.unpublished.set(file, bytes);
+    for (const [file, inside] of linked?.written ?? []) this.unpublished.set(file, inside);
     if (linked) this.byType.set(type, { layout, packs: linked.packs });
     else this.byType.delete(type);
     return linked?.baked;

@@ -5,7 +5,7 @@ import { join, resolve } from "node:path";
 import { Failure } from "../diagnostics/failure.js";
 import { toIni } from "../formats/ini/write.js";
 import { toJson } from "../formats/json/write.js";
-import { Disk } from "../repo/files/file-system.js";
+import { Disk } from "../repo/files/disk.js";
 import { Recorder } from "../repo/files/recorder.js";
 import { locateProject } from "../repo/locate-project.js";
 import { readProjectFile } from "../repo/project-file.js";

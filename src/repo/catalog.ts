@@ -87,7 +87,7 @@ export class Catalog {
     if (entry.reads.length > 0) this.withReads.add(entry);
     for (const record of entry.records) {
       const claims = this.claims.get(record.key);
-      this.setClaims(record.key, claims ? [...claims, record].sort(inSourceOrder) : [record]);
+      this.setClaims(record.key, claims, claims ? [...claims, record].sort(inSourceOrder) : [record]);
       for (const parent of record.parents)
         this.children.set(parent, (this.children.get(parent) ?? new Set()).add(record));
       this.count(record, 1);
@@ -99,9 +99,11 @@ export class Catalog {
     this.troubled.delete(entry);
     this.withReads.delete(entry);
     for (const record of entry.records) {
+      const claims = this.claimsOf(record.key);
       this.setClaims(
         record.key,
-        this.claimsOf(record.key).filter((claim) => claim !== record),
+        claims,
+        claims.filter((claim) => claim !== record),
       );
       for (const parent of record.parents) {
         const siblings = this.children.get(parent);
@@ -124,8 +126,8 @@ export class Catalog {
     this.count(record, 1);
   }
 
-  private setClaims(key: string, claims: RecordEntry[]): void {
-    this.assetCount += Number(claims[0]?.isAbstract === false) - Number(this.get(key)?.isAbstract === false);
+  private setClaims(key: string, before: readonly RecordEntry[] | undefined, claims: RecordEntry[]): void {
+    this.assetCount += Number(claims[0]?.isAbstract === false) - Number(before?.[0]?.isAbstract === false);
     if (claims.length > 0) this.claims.set(key, claims);
     else this.claims.delete(key);
   }

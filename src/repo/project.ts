@@ -80,14 +80,16 @@ export class Project {
       return update;
     });
 
-    const total = updates.reduce((sum, { unread }) => sum + unread.length, 0);
-    let done = 0;
-    for (const update of updates) {
-      for (const { source, file, reason } of update.unread) {
-        update.read(source, file, reason);
-        sink.progress?.(++done, total);
+    const files = updates.flatMap(({ unread }) => unread.map(({ file }) => file));
+    recorder.expecting(files, () => {
+      let done = 0;
+      for (const update of updates) {
+        for (const { source, file, reason } of update.unread) {
+          update.read(source, file, reason);
+          sink.progress?.(++done, files.length);
+        }
       }
-    }
+    });
     for (const update of updates) update.finishPending();
     const everywhere = this.needsListing || updates.some((update) => update.losesKeys) || this.hasUnreadableFile();
     for (const update of updates) update.checkLinks(everywhere);

@@ -3,12 +3,14 @@ import { type Diagnostic, error, type Place, type Report } from "../diagnostics/
 import { Failure } from "../diagnostics/failure.js";
 import { didYouMean, quote } from "../diagnostics/phrases.js";
 import { nearestNames } from "../runtime/nearest.js";
+import { fromPointer } from "../runtime/values.js";
 import type { BindOptions } from "../schema/bind/binder.js";
 import { type Schema, Schemas } from "../schema/schemas.js";
 import type { Shape } from "../schema/shape/shape.js";
+import { digestOf } from "./files/digest.js";
 import { inFolder, ROOT_FOLDER } from "./files/file-system.js";
 import { Glob } from "./files/glob.js";
-import { digestOf, type Recorder } from "./files/recorder.js";
+import type { Recorder } from "./files/recorder.js";
 import { type ProjectFile, readOrFail, readProjectFile, type SourceOptions } from "./project-file.js";
 
 export interface AssetType {
@@ -27,6 +29,8 @@ export interface Source {
   readonly index: number;
   readonly options: SourceOptions;
   readonly glob: Glob;
+  /** The steps of `records`; none if a file is one asset. */
+  readonly steps: readonly string[];
   readonly binding: BindOptions;
   readonly place: () => Place;
 }
@@ -68,6 +72,7 @@ export async function loadSetup(root: string, recorder: Recorder): Promise<Setup
         type,
         index,
         options: source,
+        steps: fromPointer(`/${source.records ?? ""}`).filter((step) => step !== ""),
         glob: new Glob(root, [source.files].flat()),
         binding: { ignores: ignorer(source.ignore), lastWins: source.duplicates === "last", renames: schema?.renames },
         place: () => file.spanOf("types", name, "sources", index),

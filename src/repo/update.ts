@@ -25,11 +25,10 @@ export interface UpdateContext {
 export class TypeUpdate {
   /** The files to read, each with the reason. */
   readonly unread: { readonly source: Source; readonly file: string; readonly reason: string }[] = [];
-  /** The keys that have gained or lost a record, each with the reason. */
+  /** The keys whose change may matter to records that were not read, each with the reason. */
   private readonly touched = new Map<string, string>();
   private readonly hadAsset = new Set<string>();
   private readonly pending = new Map<RecordEntry, string>();
-  private readonly done = new Set<RecordEntry>();
   private readonly linking: RecordEntry[] = [];
   private keepsFiles = false;
 
@@ -79,9 +78,10 @@ export class TypeUpdate {
     else if (this.keepsFiles) assets.lineage(type.name).keep(entry, file);
 
     for (const record of entry.records) {
-      this.touched.set(record.key, reason);
+      const isShared = catalog.claimsOf(record.key).length > 1;
+      if (isShared || catalog.childrenOf(record.key) !== NOTHING) this.touched.set(record.key, reason);
       const written = file.records[record.index];
-      const isAlone = written && !isLocated && record.parents.length === 0 && catalog.claimsOf(record.key).length === 1;
+      const isAlone = written && !isLocated && !isShared && record.parents.length === 0;
       const outcome = isAlone ? assets.quickly(type, inherit(written, NOTHING)) : undefined;
       if (outcome) this.deliver(record, outcome, reason);
       else this.pending.set(record, reason);
@@ -96,7 +96,7 @@ export class TypeUpdate {
     for (const [key, reason] of touched) {
       const claims = catalog.claimsOf(key);
       if (claims.length === 0) this.context.sink.put(this.type.name, key, undefined, reason);
-      for (const claim of claims) if (claims.length > 1 || !this.done.has(claim)) this.await(claim, reason);
+      if (claims.length > 1) for (const claim of claims) this.await(claim, reason);
       for (const child of catalog.childrenOf(key)) {
         const inherited = reason.startsWith("it inherits") ? reason : `it inherits from ${key}, and ${reason}`;
         this.await(child, inherited);
@@ -148,7 +148,6 @@ export class TypeUpdate {
     // A parent's error is reported at the parent.
     const isOwnFault = misfit && !holdsInvalid(outcome.value);
     this.catalog.setOutcome(record, isOwnFault ? assets.exactly(name, record, [misfit]) : outcome);
-    this.done.add(record);
     if (record.references.length + record.files.length > 0) this.linking.push(record);
   }
 }

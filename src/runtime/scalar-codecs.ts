@@ -1,7 +1,7 @@
 // How each scalar is checked and written. Nothing wraps or clamps: what does not fit is a `Misfit`.
 import { Misfit } from "./errors.js";
-import type { EnumDefinition, NumberType } from "./model.js";
-import { BYTE_WIDTHS, holdsNumber } from "./numbers.js";
+import type { EnumDefinition, IntegerType, NumberType } from "./model.js";
+import { BYTE_WIDTHS, holdsNumber, INTEGER_RANGES } from "./numbers.js";
 import type { Append, Codec, Put } from "./writer.js";
 
 export function inPlace(size: number, put: Put): Codec {
@@ -12,10 +12,13 @@ export function behindOffset(append: Append): Codec {
   return { size: 4, put: undefined, append };
 }
 
-function checked(type: NumberType, store: (view: DataView, at: number, value: number) => void): Codec {
+function narrow(type: IntegerType, store: (view: DataView, at: number, value: number) => void): Codec {
+  const [least, most] = INTEGER_RANGES[type];
   return inPlace(BYTE_WIDTHS[type], (view, at, value) => {
-    if (!holdsNumber(type, value)) throw new Misfit(`a number that fits ${type}`);
-    store(view, at, Number(value));
+    if (!Number.isInteger(value) || (value as number) < least || (value as number) > most) {
+      throw new Misfit(`a number that fits ${type}`);
+    }
+    store(view, at, value as number);
   });
 }
 
@@ -27,13 +30,16 @@ function wide(type: "int64" | "uint64"): Codec {
 }
 
 export const SCALAR_CODECS: Readonly<Record<NumberType | "boolean" | "string", Codec>> = {
-  int8: checked("int8", (view, at, value) => view.setInt8(at, value)),
-  uint8: checked("uint8", (view, at, value) => view.setUint8(at, value)),
-  int16: checked("int16", (view, at, value) => view.setInt16(at, value, true)),
-  uint16: checked("uint16", (view, at, value) => view.setUint16(at, value, true)),
-  int32: checked("int32", (view, at, value) => view.setInt32(at, value, true)),
-  uint32: checked("uint32", (view, at, value) => view.setUint32(at, value, true)),
-  float: checked("float", (view, at, value) => view.setFloat32(at, value, true)),
+  int8: narrow("int8", (view, at, value) => view.setInt8(at, value)),
+  uint8: narrow("uint8", (view, at, value) => view.setUint8(at, value)),
+  int16: narrow("int16", (view, at, value) => view.setInt16(at, value, true)),
+  uint16: narrow("uint16", (view, at, value) => view.setUint16(at, value, true)),
+  int32: narrow("int32", (view, at, value) => view.setInt32(at, value, true)),
+  uint32: narrow("uint32", (view, at, value) => view.setUint32(at, value, true)),
+  float: inPlace(4, (view, at, value) => {
+    if (!holdsNumber("float", value)) throw new Misfit("a number that fits float");
+    view.setFloat32(at, value as number, true);
+  }),
   int64: wide("int64"),
   uint64: wide("uint64"),
   integer: inPlace(8, (view, at, value) => {

@@ -125,7 +125,7 @@ function endsEarly(source: SourceText, last: Node | undefined): Diagnostic {
 }
 
 function hintFor(symbol: string): string {
-  if (/^['‘’“”]/.test(symbol)) return 'names and text go in straight double quotes: "';
+  if (/^['\u2018\u2019\u201c\u201d]/.test(symbol)) return 'names and text go in straight double quotes: "';
   if (/^(true|false|null|none)$/i.test(symbol)) return "JSON has true, false and null, in lower case";
   if (/^[#;]/.test(symbol)) return "a comment starts with //";
   if (/^[+.]\d/.test(symbol)) return "a number starts with a digit or a minus sign";

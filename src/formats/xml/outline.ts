@@ -1,6 +1,7 @@
 // The nesting of elements, from fast-xml-parser, and the reason why a file has none, from fast-xml-validator.
-import { XMLParser } from "fast-xml-parser";
-import { SyntaxValidator } from "fast-xml-validator";
+import { createRequire } from "node:module";
+import type * as Parser from "fast-xml-parser";
+import type * as Validator from "fast-xml-validator";
 import type { SourceText } from "../../diagnostics/source-text.js";
 import { MAX_NESTING, tooDeep } from "../limits.js";
 import { Refusal } from "../refusal.js";
@@ -17,9 +18,16 @@ interface Parsed {
   readonly [metadata: symbol]: { readonly startIndex: number };
 }
 
-const METADATA = XMLParser.getMetaDataSymbol() as symbol;
+/** They are half of all the code, so each is loaded only when a file needs it. */
+const load = createRequire(import.meta.url);
+let loaded: { readonly parser: Parser.XMLParser; readonly metadata: symbol } | undefined;
 
-const parser = new XMLParser({
+function loadParser() {
+  const { XMLParser } = load("fast-xml-parser") as typeof Parser;
+  return { parser: new XMLParser(OPTIONS), metadata: XMLParser.getMetaDataSymbol() as symbol };
+}
+
+const OPTIONS: Parser.X2jOptions = {
   preserveOrder: true,
   captureMetaData: true,
   jPath: false,
@@ -33,14 +41,16 @@ const parser = new XMLParser({
   ignoreDeclaration: true,
   ignorePiTags: true,
   maxNestedTags: MAX_NESTING + 2,
-});
+};
 
 /** The element that starts at `start`. The parser is lenient, so the caller checks it against the text. */
 export function outlineOf(source: SourceText, start: number): Outline {
+  loaded ??= loadParser();
+  const { parser, metadata } = loaded;
   const outlines = (nodes: readonly Parsed[]): Outline[] => {
     const found: Outline[] = [];
     for (const node of nodes) {
-      if (node.e) found.push({ start: start + (node[METADATA]?.startIndex ?? 0), children: outlines(node.e) });
+      if (node.e) found.push({ start: start + (node[metadata]?.startIndex ?? 0), children: outlines(node.e) });
     }
     return found;
   };
@@ -55,6 +65,7 @@ export function outlineOf(source: SourceText, start: number): Outline {
 
 /** The validator's account of the fault; `at` is the place to blame if it has none. */
 export function whyMalformed(source: SourceText, at: number): Refusal {
+  const { SyntaxValidator } = load("fast-xml-validator") as typeof Validator;
   try {
     SyntaxValidator.validate(source.text.replace(/\r\n?/g, "\n"), { multipleRoots: false });
   } catch (cause) {

@@ -34,9 +34,10 @@ export class Glob {
     return this.included.map(({ base }) => base);
   }
 
-  /** The fixed folders of the first glob that matches the file; undefined if the file is not one of the source's. */
-  baseOf(file: string): string | undefined {
-    return this.isExcluded(file) ? undefined : this.included.find((pattern) => covers(pattern, file))?.base;
+  /** The fixed folders of the first glob that matches one of the source's files. */
+  baseOf(file: string): string {
+    const { included } = this;
+    return included.find((pattern) => included.length === 1 || covers(pattern, file))?.base ?? "";
   }
 
   /** A file that two globs match is given twice. */

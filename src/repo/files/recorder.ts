@@ -1,8 +1,10 @@
 // The recording reader. Every read goes through it, so that no dependency can be forgotten: it knows what each file
 // and folder held when it was used, that some did not exist, and so what has changed since.
-import { hash } from "node:crypto";
+import { availableParallelism } from "node:os";
 import { reasonOf } from "../../diagnostics/failure.js";
+import { digestOf } from "./digest.js";
 import { type FileSystem, NO_STAMP, type Stamp } from "./file-system.js";
+import { ReadAhead } from "./read-ahead.js";
 
 export interface Observation {
   stamp: Stamp;
@@ -10,14 +12,14 @@ export interface Observation {
   readonly digest: string | null;
 }
 
-export function digestOf(content: Uint8Array | string): string {
-  return hash("sha256", content, "hex");
-}
+/** Below this, starting a thread costs more than it saves. */
+const LEAST_READ_AHEAD = 1500;
 
 export class Recorder {
   /** Stamps were learnt that are worth storing, though nothing changed. */
   hasNewStamps = false;
   private changes = new Set<string>();
+  private ahead: ReadAhead | undefined;
   private tracked: Set<string> | undefined;
   private readonly listings = new Map<string, readonly string[]>();
 
@@ -30,8 +32,8 @@ export class Recorder {
   read(file: string): Uint8Array | undefined {
     this.tracked?.add(file);
     try {
-      const found = this.files.read(file);
-      this.note(file, found?.stamp ?? NO_STAMP, found ? digestOf(found.bytes) : null);
+      const found = this.ahead?.take(file) ?? this.files.read(file);
+      this.note(file, found?.stamp ?? NO_STAMP, found ? (found.digest ?? digestOf(found.bytes)) : null);
       return found?.bytes;
     } catch (cause) {
       this.note(file, NO_STAMP, `!${reasonOf(cause)}`);
@@ -56,6 +58,19 @@ export class Recorder {
       this.listings.set(folder, names);
     }
     return names;
+  }
+
+  /** Runs `work`, which is going to read these files in this order. */
+  expecting(files: readonly string[], work: () => void): void {
+    const { root } = this.files;
+    const pays = root !== undefined && files.length >= LEAST_READ_AHEAD && availableParallelism() > 1;
+    this.ahead = pays ? new ReadAhead(root, files) : undefined;
+    try {
+      work();
+    } finally {
+      this.ahead?.close();
+      this.ahead = undefined;
+    }
   }
 
   /** What `work` gives, and the paths that it read. */

@@ -17,7 +17,7 @@ import { pathBelow } from "../files/glob.js";
 import type { Recorder } from "../files/recorder.js";
 import type { Source } from "../setup.js";
 import { asKey, type KeyText, takeDirectives } from "./directives.js";
-import { selectRecords, stepsOf } from "./select.js";
+import { selectRecords } from "./select.js";
 
 export interface SourceRecord {
   readonly key: string;
@@ -58,10 +58,9 @@ export function readSource(source: Source, file: string, recorder: Recorder, pla
     text && (clean === undefined ? readDocument(text, format, report, source.options) : dataNode(clean, text.span(0)));
   if (!root) return { text, format, root, records: [], diagnostics, hidesKeys: true };
 
-  const steps = stepsOf(source);
-  const isPlain = clean !== undefined && !text.text.includes('"$') && !text.text.includes("\\u0024");
-  const reader = new RecordReader(source, file, steps.length === 0, isPlain, report, places);
-  const sites = selectRecords(root, source, steps, report);
+  const isPlain = clean !== undefined && !text.text.includes("$") && !text.text.includes("\\u0024");
+  const reader = new RecordReader(source, file, isPlain, report, places);
+  const sites = selectRecords(root, source, report);
   const records: SourceRecord[] = [];
   for (const site of sites) {
     const record = reader.read(site);
@@ -89,8 +88,8 @@ export function readText(file: string, recorder: Recorder, report: Report): Sour
 
 /** The key that a file's path gives, where the file is one asset and no field holds its key. */
 export function keyOfFile(source: Source, file: string): string | undefined {
-  if (source.options.key !== undefined || stepsOf(source).length > 0) return undefined;
-  const path = pathBelow(source.glob.baseOf(file) ?? "", file);
+  if (source.options.key !== undefined || source.steps.length > 0) return undefined;
+  const path = pathBelow(source.glob.baseOf(file), file);
   const dot = path.lastIndexOf(".");
   return (dot > path.lastIndexOf("/") + 1 ? path.slice(0, dot) : path).normalize("NFC");
 }
@@ -101,7 +100,6 @@ class RecordReader {
   constructor(
     private readonly source: Source,
     private readonly file: string,
-    private readonly isWholeFile: boolean,
     private readonly isPlain: boolean,
     private readonly report: Report,
     private readonly places: Places | undefined,
@@ -148,7 +146,7 @@ class RecordReader {
       if (written === INVALID || value === INVALID) return undefined;
       const fault = written === undefined ? "is missing" : "must be text or a whole number";
       this.report(error("missing-key", place, `${quote(field)} holds this record's key, and ${fault}`));
-    } else if (this.isWholeFile) {
+    } else if (this.source.steps.length === 0) {
       return { key: keyOfFile(this.source, this.file) as string, place: this.file };
     } else if (member && site.node.kind !== "element") {
       return { key: member.name.normalize("NFC"), place: member };

@@ -2,7 +2,6 @@
 import type { Report } from "../../diagnostics/diagnostic.js";
 import { type GroupNode, isAttribute, isGroup, type Member, type Node, opened } from "../../formats/document.js";
 import { repeatedName } from "../../formats/json/file.js";
-import { fromPointer } from "../../runtime/values.js";
 import { writtenScalar } from "../../schema/bind/members.js";
 import { declares } from "../../schema/bind/operators.js";
 import type { Site } from "../../schema/bind/places.js";
@@ -10,16 +9,13 @@ import { beforeComment, readBoolean, readNumber, readText } from "../../schema/b
 import type { Shape } from "../../schema/shape/shape.js";
 import type { Source } from "../setup.js";
 
-/** The steps of `records`; none if a file is one asset. */
-export function stepsOf({ options: { records = "" } }: Source): string[] {
-  return fromPointer(`/${records}`).filter((step) => step !== "");
-}
-
-export function selectRecords(root: Node, source: Source, steps: readonly string[], report: Report): Site[] {
+export function selectRecords(root: Node, source: Source, report: Report): Site[] {
+  const { steps } = source;
   const { where, key } = source.options;
   const { shape } = source.type;
-  const keepsSchema = steps.length === 0 && declares(shape, "$schema");
-  let sites: Site[] = [{ node: keepsSchema ? root : withoutSchemaMember(root), members: [] }];
+  const bare = withoutSchemaMember(root);
+  const keepsSchema = bare !== root && steps.length === 0 && declares(shape, "$schema");
+  let sites: Site[] = [{ node: keepsSchema ? root : bare, members: [] }];
   for (const [i, step] of steps.entries()) {
     const isLast = i === steps.length - 1;
     // Where names are keys, a repeat is reported as two assets with one key.

@@ -2,7 +2,7 @@
 import { Ajv2020, type AnySchema, type ErrorObject, type Format, type ValidateFunction } from "ajv/dist/2020.js";
 import { fullFormats } from "ajv-formats/dist/formats.js";
 import type { NumberType } from "../../runtime/model.js";
-import { BYTE_WIDTHS, holdsNumber } from "../../runtime/numbers.js";
+import { BYTE_WIDTHS, holdsNumber, INTEGER_RANGES, isIntegerType } from "../../runtime/numbers.js";
 import { compilePattern, type Members } from "../../runtime/values.js";
 import { reachable, type SchemaNode } from "../node.js";
 import { isNumberFormat } from "../shape/shape.js";
@@ -20,11 +20,13 @@ const TEXT_FORMATS = new Map(
 
 const NUMBER_FORMATS = Object.keys(BYTE_WIDTHS)
   .filter(isNumberFormat)
-  .map((type): [string, Format] => [type, { type: "number", validate: (value: number) => roughlyHolds(type, value) }]);
+  .map((type): [string, Format] => [type, { type: "number", validate: rangeCheck(type) }]);
 
-/** The exact range of a long integer is checked with its digits, which ajv never sees. */
-function roughlyHolds(type: NumberType, value: number): boolean {
-  return holdsNumber(type, value) || (type.endsWith("64") && Math.abs(value) > Number.MAX_SAFE_INTEGER);
+function rangeCheck(type: NumberType): (value: number) => boolean {
+  if (!isIntegerType(type)) return (value) => holdsNumber(type, value);
+  // The ends of a 64-bit range are checked with the digits, which ajv never sees.
+  const [least, most] = INTEGER_RANGES[type].map(Number) as [number, number];
+  return (value) => Number.isInteger(value) && value >= least && value <= most;
 }
 
 export function isTextFormat(format: unknown): format is string {

@@ -1,0 +1,46 @@
+// Starts the bundled command. Compiling it takes a third of a small build, so the first build leaves V8's bytecode
+// beside the bundle, as Python leaves a .pyc. Node 20 has no such cache of its own.
+import { hash } from "node:crypto";
+import { readFileSync, renameSync, writeFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import { fileURLToPath } from "node:url";
+import { Script } from "node:vm";
+import { CODE_IDENTITY } from "../bake/version.js";
+
+const url = new URL("./cli.cjs", import.meta.url);
+const bundle = fileURLToPath(url);
+const cacheFile = `${bundle}.${process.version}-${process.platform}-${process.arch}.cache`;
+const SEAL_BYTES = 64;
+
+/** V8 trusts its bytecode, and checks little more than the length of the source. */
+function sealOf(bytecode: Uint8Array): string {
+  return hash("sha256", CODE_IDENTITY + hash("sha1", bytecode));
+}
+
+function readBytecode(): Buffer | undefined {
+  try {
+    const file = readFileSync(cacheFile);
+    const bytecode = file.subarray(SEAL_BYTES);
+    return file.toString("latin1", 0, SEAL_BYTES) === sealOf(bytecode) ? bytecode : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+function writeBytecode(bytecode: Buffer): void {
+  try {
+    writeFileSync(`${cacheFile}.${process.pid}`, Buffer.concat([Buffer.from(sealOf(bytecode)), bytecode]));
+    renameSync(`${cacheFile}.${process.pid}`, cacheFile);
+  } catch {
+    // The package is read-only, and every start compiles.
+  }
+}
+
+const cachedData = readBytecode();
+const script = new Script(readFileSync(bundle, "latin1"), { filename: bundle, cachedData });
+const words = process.argv.slice(2);
+if (!cachedData && words.includes("build")) process.on("exit", () => writeBytecode(script.createCachedData()));
+
+// Code from a bytecode cache cannot use `import()` itself.
+const command = script.runInThisContext()(createRequire(url), url.href, (module: string) => import(module));
+void command.main(words);
