@@ -116,6 +116,7 @@ export class Publisher {
 
 /** One line a file. */
 function formatManifest({ format, model, packs, files }: Manifest): string {
-  const list = (items: readonly object[]) => `[${items.map((item) => `\n    ${JSON.stringify(item)}`).join()}\n  ]`;
+  const list = (items: readonly object[]) =>
+    items.length === 0 ? "[]" : `[${items.map((item) => `\n    ${JSON.stringify(item)}`).join()}\n  ]`;
   return `{\n  "format": ${format},\n  "model": ${JSON.stringify(model)},\n  "packs": ${list(packs)},\n  "files": ${list(files)}\n}\n`;
 }

@@ -1,5 +1,5 @@
 // A set of schemas, ready for use: the one door to loading, shapes, validation and defaults.
-import type { Diagnostic, Place, Report } from "../diagnostics/diagnostic.js";
+import { type Diagnostic, error, type Place, type Report } from "../diagnostics/diagnostic.js";
 import { Defaults } from "./finish/defaults.js";
 import { Finisher, type Link } from "./finish/finish.js";
 import { type Rule, Rules } from "./finish/rules.js";
@@ -42,6 +42,7 @@ export class Schemas {
     const positions = requests.map(({ address, place }) => library.open(address, place));
     const roots = positions.map((position) => position && resolver.resolve(position));
     const sound = roots.filter((root) => !!root);
+    for (const node of reachable(sound)) checkPacking(node, this.shapes, report);
     const validator = new Validator(sound);
     const explainer = new Explainer(validator, this.shapes);
     this.defaults = new Defaults(sound, validator, explainer, report);
@@ -77,4 +78,11 @@ export class Schema {
     const { links, warnings } = finisher;
     return { value, problems: problems.length > 1 ? onePerPlace(problems) : problems, links, warnings };
   }
+}
+
+function checkPacking(node: SchemaNode, shapes: Shapes, report: Report): void {
+  const list = node.keywords["x-packed"] === true ? shapes.of([[node]]).list : undefined;
+  if (!list || list.isPacked || list.rest?.isAny) return;
+  const hint = 'its items must be numbers, or integers with a "format" such as "int32"';
+  report(error("bad-schema", node.spanOf("x-packed"), "this list cannot be packed", hint));
 }

@@ -33,7 +33,7 @@ const OPTIONS: Parser.X2jOptions = {
   jPath: false,
   // Names and values are read from the text, with their places. The parser would refuse or rename names that
   // JavaScript reserves, and turn 007 into 7.
-  transformTagName: () => "e",
+  transformTagName: (name) => (name.endsWith("/") ? "e/" : "e"),
   ignoreAttributes: true,
   parseTagValue: false,
   trimValues: false,
@@ -54,8 +54,10 @@ export function outlineOf(source: SourceText, start: number): Outline {
     }
     return found;
   };
+  // The parser would take a lone quote in a processing instruction for the start of a value.
+  const text = source.text.slice(start).replace(/<\?[^<]*?\?>/g, (instruction) => instruction.replace(/["']/g, " "));
   try {
-    const [root] = outlines(parser.parse(source.text.slice(start)) as Parsed[]);
+    const [root] = outlines(parser.parse(text) as Parsed[]);
     if (root) return root;
   } catch (cause) {
     if (/nested/i.test(String(cause))) throw new Refusal(tooDeep(source.span(start, start + 1)));

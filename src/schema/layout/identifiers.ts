@@ -50,7 +50,7 @@ export function singular(noun: string): string {
 }
 
 /** What is left of a name after any change of case. */
-function fold(name: string): string {
+export function fold(name: string): string {
   return name.replaceAll("_", "").toLowerCase();
 }
 

@@ -1,5 +1,5 @@
 // Names what is new in the lock. A name, once given, stays, so that generated code does not change under its users.
-import { type Claims, isLegal, Scope, singular, toIdentifier, toPascalCase } from "./identifiers.js";
+import { type Claims, fold, isLegal, Scope, singular, toIdentifier, toPascalCase } from "./identifiers.js";
 import type { Lock, LockSlot, LockTable } from "./lock.js";
 
 /** How the walk first came to a table. */
@@ -21,15 +21,25 @@ const TABLE_NAMES = words(`
   VectorOffset IFlatbufferObject Array ArraySegment Span List System Google`);
 const TABLE_CLAIMS: Claims = ["*", "*builder", "*args", "*offset", "*verify", "create*", "create*direct"];
 
-/** The members that flatc gives every table and enum. It escapes the languages' own keywords itself. */
+/** flatc escapes most keywords itself. These are those that it misses, and the commonest macros of C. */
+const RUST_KEYWORDS = words("self Self super crate try async await dyn gen");
+const CPP_KEYWORDS = words("consteval constinit char8_t typeof");
+const MACROS = words("NULL EOF BUFSIZ EDOM ERANGE errno assert offsetof linux unix stdin stdout stderr");
+
+/** The members that flatc gives every table and enum. */
 const FIELD_NAMES = words("bytebuffer init_from_table get_fully_qualified_name validate_version");
-const FIELD_NAMES_EXACTLY = new Set(
-  words(`
-  Verify Builder Traits GetField GetPointer GetOptional VerifyField VerifyOffset VerifyTableStart Finish create _tab
-  _fbb _o fbb_ start_ builder_ NULL EOF errno assert offsetof linux unix stdin stdout stderr self Self super crate
-  int8_t uint8_t int16_t uint16_t int32_t uint32_t int64_t uint64_t`),
-);
-const MEMBER_NAMES_EXACTLY = new Set(words("MIN MAX ENUM_MIN ENUM_MAX ENUM_VALUES variant_name self Self super crate"));
+const FIELD_NAMES_EXACTLY = [
+  ...words(`
+    Verify Builder Traits GetField GetPointer GetOptional VerifyField VerifyOffset VerifyTableStart Finish create
+    _tab _fbb _o fbb_ start_ builder_ int8_t uint8_t int16_t uint16_t int32_t uint32_t int64_t uint64_t`),
+  ...RUST_KEYWORDS,
+  ...CPP_KEYWORDS,
+  ...MACROS,
+];
+const MEMBER_NAMES_EXACTLY = new Set([
+  ...words("null MIN MAX ENUM_MIN ENUM_MAX ENUM_VALUES variant_name"),
+  ...RUST_KEYWORDS,
+]);
 
 const ROLE_NAMES: Readonly<Record<string, (field: string) => string>> = {
   others: () => "entries",
@@ -40,11 +50,18 @@ const ROLE_NAMES: Readonly<Record<string, (field: string) => string>> = {
 
 export function giveNames(lock: Lock, origins: ReadonlyMap<string, Origin>): void {
   nameTables(lock, origins);
-  for (const table of lock.tables.values()) nameSlots(table);
+  // flatc refuses a field that has the name of any table.
+  const tables = [...lock.tables.values()].map(({ name }) => name);
+  const packs = [...lock.types.values()].map(({ pack }) => pack);
+  const taken = new Set([...FIELD_NAMES_EXACTLY, "Value", "ValueMember", ...tables, ...packs]);
+  for (const table of lock.tables.values()) nameSlots(table, taken);
 }
 
 function nameTables({ tables, types }: Lock, origins: ReadonlyMap<string, Origin>): void {
-  const scope = new Scope(TABLE_NAMES, new Set(["NULL", "EOF"]));
+  const fields = [...tables.values()].flatMap(({ kind, slots }) =>
+    kind === "enum" ? [] : slots.map(({ name }) => name),
+  );
+  const scope = new Scope(TABLE_NAMES, new Set([...MACROS, ...fields]));
   for (const { name } of tables.values()) if (name) scope.take(name, TABLE_CLAIMS);
   for (const { pack } of types.values()) if (pack) scope.take(pack, TABLE_CLAIMS);
   const take = (wish: string) => {
@@ -61,7 +78,12 @@ function nameTables({ tables, types }: Lock, origins: ReadonlyMap<string, Origin
     const isRoot = slot?.role === "value" && [...types.values()].some(({ entry }) => entry === parent);
     const above = stems.get(parent) ?? tables.get(parent)?.name.replace(/Entry$/, "") ?? "";
     const own = slot ? `${above}${stepName(slot, isRoot, !!isItem)}` : (stems.get(key) as string);
-    const stem = sharedAs && !isRoot && table.kind !== "entry" ? toPascalCase(sharedAs) : own;
+    // A field gives way to its table's name, so a table does not take the name of one of its fields.
+    const shared =
+      table.slots.some(({ field }) => fold(field ?? "") === fold(sharedAs ?? "")) && table.kind !== "enum"
+        ? undefined
+        : sharedAs;
+    const stem = shared && !isRoot && table.kind !== "entry" ? toPascalCase(shared) : own;
     stems.set(key, stem);
     return { table, isRoot, wish: table.kind === "entry" ? `${stem}Entry` : stem };
   });
@@ -77,12 +99,9 @@ function stepName({ role, field = "" }: LockSlot, isRoot: boolean, isItem: boole
   return toPascalCase(isItem && role === undefined ? singular(field) : field);
 }
 
-function nameSlots({ kind, name: table, slots }: LockTable): void {
+function nameSlots({ kind, name: table, slots }: LockTable, taken: ReadonlySet<string>): void {
   const own = [table, ...["Create", "Start", "End", "GetRootAs"].map((verb) => `${verb}${table}`)];
-  const scope =
-    kind === "enum"
-      ? new Scope([table], MEMBER_NAMES_EXACTLY)
-      : new Scope([...own, ...FIELD_NAMES], FIELD_NAMES_EXACTLY);
+  const scope = kind === "enum" ? new Scope([table], MEMBER_NAMES_EXACTLY) : new Scope([...own, ...FIELD_NAMES], taken);
   const keep = (slot: LockSlot, name: string) => {
     slot.name = name !== "" && scope.isFree(name, claimsOf(slot)) ? scope.take(name, claimsOf(slot)) : "";
   };

@@ -81,7 +81,7 @@ export class Explainer {
       return [...badName, ...this.explain(schemas, member, inner)];
     });
 
-    const strays = Object.keys(value).filter((name) => !fields.has(name));
+    const strays = Object.keys(value).filter((name) => !fields.has(name) && name.length > 2);
     const missing = (name: string, neededBy?: string) => {
       const written = fields.get(name) ?? name;
       const misspelt = strays.find((stray) => nearestNames(stray, [...fields.values(), written])[0] === written);

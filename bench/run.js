@@ -1,0 +1,24 @@
+// `npm run bench [-- name ...]` prints the table of docs/performance.md. It needs flatc and ninja on the PATH.
+import { mkdtempSync, rmSync } from "node:fs";
+import { availableParallelism, cpus, tmpdir } from "node:os";
+import { join } from "node:path";
+import { cold } from "./cold.js";
+import { load } from "./load.js";
+import { ROUNDS } from "./measure.js";
+
+const BENCHMARKS = { cold, load };
+
+const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(BENCHMARKS);
+const unknown = chosen.find((name) => !Object.hasOwn(BENCHMARKS, name));
+if (unknown) throw new Error(`there is no benchmark "${unknown}"; choose from ${Object.keys(BENCHMARKS).join(", ")}`);
+
+console.log(`Node ${process.version}, ${availableParallelism()} cores of ${cpus()[0]?.model}, medians of ${ROUNDS}\n`);
+console.log("| Work | gamebake | Peer | Its figure | Ratio | Goal: at most |\n|---|---|---|---|---|---|");
+for (const name of chosen) {
+  const scratch = mkdtempSync(join(tmpdir(), "gamebake-bench-"));
+  try {
+    await BENCHMARKS[name](scratch);
+  } finally {
+    rmSync(scratch, { recursive: true, force: true });
+  }
+}

@@ -1,0 +1,48 @@
+import { isDeepStrictEqual } from "node:util";
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { toJson } from "../../src/formats/json/write.js";
+import { oneType } from "../support/project.js";
+import { chooser, SAVES, textType, WRITERS } from "../support/random-text.js";
+import { asWritten, randomAssets, seeded } from "../support/random-types.js";
+
+const filesOf = (values) => Object.fromEntries(values.map((value, i) => [`${i}.json`, toJson(asWritten(value))]));
+
+test("lossless: whatever a schema accepts bakes, and loads back equal", async () => {
+  const property = fc.asyncProperty(randomAssets, async ({ schema, values }) => {
+    const loaded = Object.values(await oneType(schema, filesOf(values)).baked());
+    // Vitest's own equality trips over a member called `constructor`.
+    expect(isDeepStrictEqual(loaded, values), toJson(loaded)).toBe(true);
+  });
+  await fc.assert(property, seeded(250));
+});
+
+test("one meaning: INI, XML and JSON, however written and saved, bake to the same bytes", async () => {
+  const assets = textType.chain(({ schema, value }) => value.map((asset) => ({ schema, asset })));
+  const property = fc.asyncProperty(assets, chooser, async ({ schema, asset }, choose) => {
+    const outputs = [];
+    for (const [format, write] of Object.entries(WRITERS)) {
+      const project = oneType(schema, { [`a.${format}`]: SAVES[choose(SAVES.length)](write(asset, choose)) });
+      expect(await project.baked(), write(asset)).toEqual({ a: asset });
+      outputs.push(project.snapshot());
+    }
+    expect(outputs).toEqual([outputs[0], outputs[0], outputs[0]]);
+  });
+  await fc.assert(property, seeded(100));
+});
+
+test("deterministic: folder, order of records, cache and an existing lock change nothing", async () => {
+  const property = fc.asyncProperty(randomAssets, async ({ schema, values }) => {
+    const members = values.map((value, i) => `"k${i}": ${toJson(asWritten(value))}`);
+    const first = oneType(schema, { "a.json": `{${members}}` }, { records: "/*" });
+    const apart = Object.fromEntries(members.map((member, i) => [`${9 - i}/b.json`, `{\r\n${member}\r\n}`]));
+    const second = oneType(schema, apart, { records: "/*" });
+    await Promise.all([first.load(), second.load()]);
+    const output = first.snapshot();
+    expect(second.snapshot()).toEqual(output);
+    expect(second.read("bake.lock")).toBe(first.read("bake.lock"));
+    expect((await first.remove(".bake", "build").build({ frozen: true })).ok).toBe(true);
+    expect(first.snapshot()).toEqual(output);
+  });
+  await fc.assert(property, seeded(60));
+});

@@ -1,0 +1,63 @@
+// The package as a newcomer gets it.
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { expect, test } from "vitest";
+import { PACKAGE, TestProject } from "../support/project.js";
+import { testWith } from "../support/tools.js";
+
+const GAME = `import { build } from "gamebake";
+import { type Key, load, type Weapon } from "./build/content.js";
+
+const content = await load("build");
+const axe: Weapon = content.get("Weapon", "axe");
+const element: "none" | "fire" | "ice" = axe.element;
+const keys: Key<"Weapon">[] = content.keys("Weapon");
+// @ts-expect-error: a weapon has no such field
+axe.damge;
+// @ts-expect-error: there is no such type
+const wrong = () => content.get("Armour", "axe");
+console.log(axe.name, axe.damage * axe.speed > 9, element, keys.join(), (await build()).baked);
+`;
+
+function startFrom(source) {
+  const project = new TestProject({ "package.json": { private: true, type: "module" } });
+  project.must("npm", "install", "--prefer-offline", "--no-audit", "--no-fund", source);
+  project.must("npx", "bake", "init");
+  expect(project.must("npx", "bake", "build")).toMatch(/^baked 3 assets into build\//);
+  const compilerOptions = { strict: true, module: "nodenext", target: "es2022", types: [] };
+  project.write({ "game.ts": GAME, "tsconfig.json": { compilerOptions, files: ["game.ts"] } });
+  project.must(process.execPath, join(PACKAGE, "node_modules/typescript/bin/tsc"));
+  return project.must(process.execPath, "game.js");
+}
+
+const PRINTED = "Woodcutter's axe true none axe,bow,wand 0\n";
+
+/** A copy, since packing builds dist/ again, and other tests are using it. */
+function copyOfPackage(...folders) {
+  const copy = new TestProject();
+  for (const folder of folders) copy.copy(join(PACKAGE, folder), folder);
+  const files = [
+    "package.json",
+    "package-lock.json",
+    "tsconfig.json",
+    "tsconfig.declarations.json",
+    "bake.schema.json",
+  ];
+  for (const file of [...files, ".gitignore"]) copy.must("cp", join(PACKAGE, file), file);
+  return copy;
+}
+
+test("from a packed tarball", () => {
+  const copy = copyOfPackage("bin", "src", "scripts");
+  copy.must("ln", "-s", join(PACKAGE, "node_modules"), "node_modules");
+  const tarball = copy.must("npm", "pack", "--silent").trim();
+  expect(startFrom(copy.path(tarball))).toBe(PRINTED);
+});
+
+testWith(["git"], "from a git URL", () => {
+  const copy = copyOfPackage("bin", "src", "scripts");
+  copy.must("git", "init", "-q");
+  copy.must("git", "add", ".");
+  copy.must("git", "-c", "user.name=test", "-c", "user.email=test@example.invalid", "commit", "-qm", "All");
+  expect(startFrom(`git+${pathToFileURL(copy.dir)}`)).toBe(PRINTED);
+});

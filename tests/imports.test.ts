@@ -1,0 +1,43 @@
+// The directions in which folders may import: see docs/architecture.md.
+import { readFileSync } from "node:fs";
+import { dirname, join, relative, sep } from "node:path";
+import { expect, test } from "vitest";
+import { filesBelow, PACKAGE } from "./support/project.js";
+
+const MAY_IMPORT = {
+  runtime: [],
+  tree: ["runtime"],
+  diagnostics: [],
+  formats: ["diagnostics"],
+  schema: ["formats", "runtime", "diagnostics"],
+  repo: ["schema", "formats", "runtime", "diagnostics", "tree"],
+  bake: ["repo", "schema", "formats", "runtime", "diagnostics", "tree"],
+  cli: ["bake", "repo", "schema", "formats", "runtime", "diagnostics", "tree"],
+};
+
+const source = join(PACKAGE, "src");
+const imports = filesBelow(source).flatMap((file) =>
+  Array.from(
+    readFileSync(join(source, file), "utf8").matchAll(/(?:^(?:import|export|\}).* from |\bimport\()"([^"]+)"/gm),
+    ([, name]) => ({
+      file,
+      name,
+      from: file.split(sep)[0],
+      to: name.startsWith(".") ? relative(source, join(source, dirname(file), name)).split(sep)[0] : undefined,
+    }),
+  ),
+);
+
+test("each folder imports only those below it", () => {
+  expect(imports.length).toBeGreaterThan(100);
+  expect(imports.filter(({ from, to }) => to && to !== ".." && to !== from && !MAY_IMPORT[from].includes(to))).toEqual(
+    [],
+  );
+});
+
+test("what runs in a browser imports no package, and Node's modules only in the Node entry", () => {
+  const outside = imports.filter(({ from, to }) => ["runtime", "tree"].includes(from) && !to);
+  expect(outside.filter(({ file, name }) => file !== join("runtime", "node.ts") || !name.startsWith("node:"))).toEqual(
+    [],
+  );
+});
