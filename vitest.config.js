@@ -1,5 +1,12 @@
 import { defineConfig } from "vitest/config";
+import { Tally } from "./tests/support/tally.js";
 
 export default defineConfig({
-  test: { include: ["tests/**/*.test.ts"], testTimeout: 120_000, reporters: ["dot"], isolate: false, maxWorkers: 2 },
+  test: {
+    include: ["tests/**/*.test.ts"],
+    testTimeout: 120_000,
+    reporters: ["dot", new Tally()],
+    isolate: false,
+    maxWorkers: 2,
+  },
 });

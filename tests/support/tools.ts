@@ -17,6 +17,7 @@ export const TOOLS = {
   headers: headers && existsSync(join(headers, "flatbuffers")) ? headers : undefined,
   "c++": onPath("c++"),
   chromium: onPath("chromium", "chromium-browser", "google-chrome"),
+  bash: onPath("bash"),
   git: onPath("git"),
   ninja: onPath("ninja"),
   make: onPath("make"),
