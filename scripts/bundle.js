@@ -25,6 +25,7 @@ await build({ ...asScript, entryPoints: ["src/repo/files/read-ahead-worker.ts"] 
 const tools = await build({
   ...asScript,
   entryPoints: { cli: "src/cli/main.ts" },
+  plugins: [withoutChildProcess()],
   // One function, which launch.ts compiles and calls. Without comments it is all ASCII.
   minifyWhitespace: true,
   lineLimit: 200,
@@ -50,6 +51,17 @@ writeFileSync("dist/THIRD-PARTY-LICENSES.txt", licencesOf(Object.keys(tools.meta
 execFileSync(process.execPath, ["node_modules/typescript/bin/tsc", "-p", "tsconfig.declarations.json"], {
   stdio: "inherit",
 });
+
+/** commander wants it only for subcommands that are programs, and it takes Node several milliseconds to load. */
+function withoutChildProcess() {
+  const setup = (bundler) => {
+    bundler.onResolve({ filter: /^node:child_process$/ }, ({ path, importer }) =>
+      importer.includes("commander") ? { path, namespace: "empty" } : undefined,
+    );
+    bundler.onLoad({ filter: /^/, namespace: "empty" }, () => ({ contents: "" }));
+  };
+  return { name: "without-child-process", setup };
+}
 
 function hashOfCode() {
   const sources = readdirSync("src", { recursive: true }).filter((file) => file.endsWith(".ts"));

@@ -14,7 +14,7 @@ import { OutFolder } from "./out-folder.js";
 import { joinPack, splitPack } from "./pack-file.js";
 import { makePlan, type Plan } from "./plan.js";
 import { Publisher } from "./publish.js";
-import { judged, type Run, type RunOptions, runOf } from "./result.js";
+import { type Baked, judged, type Run, type RunOptions, runOf } from "./result.js";
 import { type Shelf, Shelves } from "./shelves.js";
 
 interface Memory {
@@ -63,7 +63,7 @@ export class Baker {
 
   /** Starts over whenever a file changes under it, so that a build never mixes two versions of one. */
   async run(options: RunOptions): Promise<Run> {
-    const reasons = new Map<string, string>();
+    const reasons: Baked[] = [];
     for (let attempt = 0; attempt < MOST_ATTEMPTS; attempt += 1) {
       const plan = await this.prepare();
       const out = new OutFolder(this.disk, this.outputs, plan.setup.file.out);
@@ -83,12 +83,7 @@ export class Baker {
   }
 
   /** False if it must be done again. */
-  private async bake(
-    plan: Plan,
-    out: OutFolder,
-    { onProgress }: RunOptions,
-    reasons: Map<string, string>,
-  ): Promise<boolean> {
+  private async bake(plan: Plan, out: OutFolder, { onProgress }: RunOptions, reasons: Baked[]): Promise<boolean> {
     const { project, shelves } = this;
     shelves.keepOnly(plan.setup.types);
     for (const [type, layout] of plan.layouts) {
@@ -102,7 +97,7 @@ export class Baker {
     let isLinked = true;
     for (const [type, encoded] of encoding.types) {
       const baked = shelves.update(type, plan.layouts.get(type) as string, encoded, whole.has(type), out);
-      for (const key of baked ?? []) reasons.set(`${type}:${key}`, encoded.reasons.get(key) as string);
+      if (baked?.length) reasons.push({ type, keys: baked, reasons: encoded.reasons });
       if (!baked) project.reset(type, "one of its packs is missing or damaged");
       isLinked &&= !!baked;
     }

@@ -22,6 +22,11 @@ export interface Relinked {
 /** Undefined stands for an asset that is gone. */
 export type Blobs = ReadonlyMap<string, Uint8Array | undefined>;
 
+interface Entry {
+  readonly key: string;
+  readonly blob: Uint8Array;
+}
+
 const USUAL_PACK_BYTES = 2 ** 19;
 const LEAST_WEIGHT = 2 ** 10;
 
@@ -53,13 +58,14 @@ export function relink(
       if (!bytes && !isWhole) return undefined;
       for (const [key, blob] of bytes ? splitPack(bytes) : []) before.set(key, blob);
     }
-    const after = isWhole ? new Map<string, Uint8Array>() : new Map(before);
+    const after: Entry[] = [];
     for (const key of keys ?? []) {
-      const [blob, was] = [changes.get(key), before.get(key)];
-      if (blob) after.set(key, blob);
-      else after.delete(key);
+      const blob = changes.get(key);
+      const was = before.size > 0 ? before.get(key) : undefined;
+      if (blob) after.push({ key, blob });
       if (blob && (!was || Buffer.compare(blob, was) !== 0)) result.baked.push(key);
     }
+    if (!isWhole) for (const [key, blob] of before) if (!changes.has(key)) after.push({ key, blob });
     if (keys) cut(type, after, result);
     else result.packs.push(...packs);
   }
@@ -91,10 +97,9 @@ function runsOf(old: readonly LinkedPack[], changes: Blobs, isWhole: boolean) {
   return runs;
 }
 
-function cut(type: string, blobs: ReadonlyMap<string, Uint8Array>, { packs, written }: Relinked): void {
+function cut(type: string, entries: Entry[], { packs, written }: Relinked): void {
   const groups: { first: string; blobs: Uint8Array[] }[] = [];
-  for (const key of [...blobs.keys()].sort(compareUtf8)) {
-    const blob = blobs.get(key) as Uint8Array;
+  for (const { key, blob } of entries.sort((a, b) => compareUtf8(a.key, b.key))) {
     if (groups.length === 0 || startsPack(key, blob)) groups.push({ first: key, blobs: [] });
     groups.at(-1)?.blobs.push(blob);
   }

@@ -25,7 +25,7 @@ export function joinPack(blobs: readonly Uint8Array[]): Uint8Array {
   builder.startVector(4, blobs.length, 4);
   for (let i = blobs.length - 1, fromEnd = 0; i >= 0; i -= 1) {
     fromEnd += (blobs[i] as Uint8Array).length;
-    builder.addOffset(fromEnd - ENTRY_IN_BLOB);
+    builder.writeInt32(builder.offset() + 4 - fromEnd + ENTRY_IN_BLOB);
   }
   const entries = builder.endVector();
   builder.startObject(1);

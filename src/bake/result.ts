@@ -37,16 +37,34 @@ export interface Verdict {
 
 export interface Run extends BuildResult {
   readonly verdict: Verdict;
-  /** Why each asset was baked, by `Type:key`. */
+  /** A type is there twice if a file changed under the run. */
+  readonly reasons: readonly Baked[];
+}
+
+export interface Baked {
+  readonly type: string;
+  readonly keys: readonly string[];
+  /** Why, for these keys and maybe more. */
   readonly reasons: ReadonlyMap<string, string>;
+}
+
+/** Why each asset was baked, by `Type:key`. */
+export function explanationOf(baked: readonly Baked[]): Map<string, string> {
+  return new Map(
+    baked.flatMap(({ type, keys, reasons }) =>
+      keys.map((key) => [`${type}:${key}`, reasons.get(key) as string] as const),
+    ),
+  );
 }
 
 export function judged(diagnostics: readonly Diagnostic[], { strict }: BuildOptions): readonly Diagnostic[] {
   return strict ? diagnostics.map((diagnostic) => ({ ...diagnostic, severity: "error" })) : diagnostics;
 }
 
-export function runOf(verdict: Verdict, diagnostics: readonly Diagnostic[], reasons: Run["reasons"] = new Map()): Run {
-  return { ok: !diagnostics.some(isError), assets: verdict.assets, baked: reasons.size, diagnostics, verdict, reasons };
+export function runOf(verdict: Verdict, diagnostics: readonly Diagnostic[], reasons: Run["reasons"] = []): Run {
+  const repeats = new Set(reasons.map(({ type }) => type)).size < reasons.length;
+  const baked = repeats ? explanationOf(reasons).size : reasons.reduce((sum, { keys }) => sum + keys.length, 0);
+  return { ok: !diagnostics.some(isError), assets: verdict.assets, baked, diagnostics, verdict, reasons };
 }
 
 /** Without what is only for the terminal. */

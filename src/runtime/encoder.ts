@@ -73,13 +73,21 @@ export class Encoder {
       ...this.cells(other),
     ]);
     const appendWith = (slots: ReadonlyMap<string, Slot>): Append => {
+      // Assets mostly have the members of the one before, in the same order, and comparing beats looking up.
+      const lastNames: string[] = [];
+      const lastSlots: (Slot | undefined)[] = [];
       return (writer, value) => {
         const base = writer.openTable(plan);
         if (isMembers(value)) {
           let undeclared: [string, unknown][] | undefined;
+          let at = 0;
           for (const name in value) {
             const member = value[name];
-            const slot = slots.get(name);
+            if (at === lastNames.length || lastNames[at] !== name) {
+              lastNames[at] = name;
+              lastSlots[at] = slots.get(name);
+            }
+            const slot = lastSlots[at++];
             if (slot !== undefined) {
               place(writer, base, slot, member);
             } else if (member !== undefined) {

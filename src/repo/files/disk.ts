@@ -1,6 +1,7 @@
 // The file system on disk.
 import {
   closeSync,
+  constants,
   type Dirent,
   fstatSync,
   openSync,
@@ -26,15 +27,15 @@ export class Disk implements FileSystem {
     this.prefix = root + sep;
   }
 
-  read(file: string, largest = MAX_FILE_BYTES): FileContent | undefined {
-    const handle = unlessMissing(() => openSync(this.absolute(file), "r"));
+  read(file: string, allocate: (size: number) => Uint8Array = Buffer.allocUnsafe): FileContent | undefined {
+    const handle = unlessMissing(() => openSync(this.absolute(file), constants.O_RDONLY));
     if (handle === undefined) return undefined;
     try {
       // The stamp comes first, so that a write during the read shows as a change next time.
       const stats = fstatSync(handle);
-      if (stats.size > largest) throw new FileTooLarge();
+      if (stats.size > MAX_FILE_BYTES) throw new FileTooLarge();
       if (stats.isDirectory()) return undefined;
-      const bytes = Buffer.allocUnsafe(stats.size);
+      const bytes = allocate(stats.size);
       let size = 0;
       for (let got = 1; got > 0 && size < bytes.length; size += got)
         got = readSync(handle, bytes, size, bytes.length - size, size);
@@ -46,7 +47,8 @@ export class Disk implements FileSystem {
 
   list(folder: string): string[] | undefined {
     const entries = unlessMissing(() => readdirSync(this.absolute(folder), { withFileTypes: true }));
-    return entries?.flatMap((entry) => (entry.isFile() ? entry.name : this.describe(folder, entry))).sort();
+    const names = entries?.map((entry) => (entry.isFile() ? entry.name : this.describe(folder, entry)));
+    return names?.filter((name) => name !== undefined).sort();
   }
 
   stamp(path: string): Stamp {
@@ -63,21 +65,21 @@ export class Disk implements FileSystem {
   }
 
   /** Leaves out pipes and devices, and links that lead back up, which would make a walk endless. */
-  private describe(folder: string, entry: Dirent): string[] {
-    if (entry.isDirectory()) return [`${entry.name}/`];
-    if (!entry.isSymbolicLink()) return [];
+  private describe(folder: string, entry: Dirent): string | undefined {
+    if (entry.isDirectory()) return `${entry.name}/`;
+    if (!entry.isSymbolicLink()) return undefined;
     const path = resolve(this.root, folder, entry.name);
     try {
       const stats = statSync(path);
-      if (!stats.isDirectory()) return stats.isFile() ? [entry.name] : [];
+      if (!stats.isDirectory()) return stats.isFile() ? entry.name : undefined;
       const target = realpathSync(path);
       for (let above = dirname(path); above !== dirname(above); above = dirname(above)) {
-        if (realpathSync(above) === target) return [];
+        if (realpathSync(above) === target) return undefined;
       }
-      return [`${entry.name}/`];
+      return `${entry.name}/`;
     } catch {
       // A broken link is listed, so that reading it is an error and not a silence.
-      return [entry.name];
+      return entry.name;
     }
   }
 }

@@ -15,7 +15,13 @@ interface Pattern {
   /** The glob names a hidden folder, so the walk must enter them. */
   readonly entersHidden: boolean;
   /** What it matched in each listing, which the recorder replaces when the folder changes. */
-  readonly matched: WeakMap<readonly string[], string[]>;
+  readonly matched: WeakMap<readonly string[], Matched>;
+}
+
+interface Matched {
+  /** Paths in the project. */ readonly files: string[];
+  /** The names of those to look into. */
+  readonly folders: string[];
 }
 
 /** What editors and file browsers leave beside a designer's files. Hidden files match no wildcard anyway. */
@@ -42,34 +48,51 @@ export class Glob {
 
   /** A file that two globs match is given twice. */
   files(recorder: Recorder, report: Report): string[] {
-    const found: string[][] = [];
+    const found: string[] = [];
+    let unread = 0;
     const walk = (pattern: Pattern, below: string, depth: number) => {
       const folder = below === "" ? pattern.base : inFolder(pattern.base, below);
-      let names: readonly string[] = [];
-      try {
-        names = recorder.list(folder);
-      } catch (cause) {
-        report(error("unreadable", folder, `this folder cannot be read: ${reasonOf(cause)}`));
-      }
-      const kept = pattern.matched.get(names) ?? names.filter((name) => this.keeps(pattern, folder, below, name));
-      pattern.matched.set(names, kept);
-      found.push(kept.filter((name) => !name.endsWith("/")).map((name) => inFolder(folder, name)));
-      if (depth < pattern.depth)
-        for (const name of kept) if (name.endsWith("/")) walk(pattern, below + name, depth + 1);
+      const isNew = !recorder.seen.has(folder);
+      const { files, folders } = this.matchIn(pattern, folder, below, namesIn(folder, recorder, report));
+      for (const file of files) found.push(file);
+      if (isNew) unread += files.length;
+      recorder.readAheadFor(unread);
+      if (depth < pattern.depth) for (const name of folders) walk(pattern, below + name, depth + 1);
     };
     for (const pattern of this.included) walk(pattern, "", 0);
-    return found.flat();
+    return found;
   }
 
-  private keeps(pattern: Pattern, folder: string, below: string, name: string): boolean {
-    if (name.endsWith("/")) return name !== "node_modules/" && (pattern.entersHidden || name[0] !== ".");
-    return pattern.matches(below + name) && !LITTER.test(name) && !this.isExcluded(inFolder(folder, name));
+  private matchIn(pattern: Pattern, folder: string, below: string, names: readonly string[]): Matched {
+    let matched = pattern.matched.get(names);
+    if (!matched) {
+      matched = { files: [], folders: [] };
+      pattern.matched.set(names, matched);
+      for (const name of names) {
+        if (name.endsWith("/")) {
+          if (name !== "node_modules/" && (pattern.entersHidden || name[0] !== ".")) matched.folders.push(name);
+        } else if (pattern.matches(below + name) && !LITTER.test(name)) {
+          const file = inFolder(folder, name);
+          if (this.excluded.length === 0 || !this.isExcluded(file)) matched.files.push(file);
+        }
+      }
+    }
+    return matched;
   }
 
   private isExcluded(file: string): boolean {
     return this.excluded.some(
       (pattern) => covers(pattern, file) || (pattern.depth === 0 && coversFolderOf(pattern, file)),
     );
+  }
+}
+
+function namesIn(folder: string, recorder: Recorder, report: Report): readonly string[] {
+  try {
+    return recorder.list(folder);
+  } catch (cause) {
+    report(error("unreadable", folder, `this folder cannot be read: ${reasonOf(cause)}`));
+    return [];
   }
 }
 

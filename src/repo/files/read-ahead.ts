@@ -9,11 +9,10 @@ export const CLAIMED = 0;
 export const SENT = 1;
 export const USED = 2;
 
-export interface ReadAheadTask {
+export interface ReadAheadSetup {
   readonly root: string;
-  /** Joined by `\0`, since one string is copied much faster than many. */
-  readonly files: string;
   readonly counters: Int32Array;
+  /** Takes the files, joined by `\0` since one string is copied much faster than many, and gives batches. */
   readonly port: MessagePort;
 }
 
@@ -32,17 +31,16 @@ export class ReadAhead {
   private readonly counters = new Int32Array(new SharedArrayBuffer(12));
   private readonly port: MessagePort;
   private readonly worker: Worker;
+  private files: readonly string[] = [];
   private next = 0;
   private batch: Batch | undefined;
   private received = 0;
   private isAbandoned = false;
 
-  constructor(
-    root: string,
-    private readonly files: readonly string[],
-  ) {
+  /** The thread takes a while to start, so it is made before its files are known. */
+  constructor(root: string) {
     const { port1, port2 } = new MessageChannel();
-    const workerData: ReadAheadTask = { root, files: files.join("\0"), counters: this.counters, port: port2 };
+    const workerData: ReadAheadSetup = { root, counters: this.counters, port: port2 };
     this.port = port1;
     this.worker = new Worker(new URL("./read-ahead-worker.cjs", import.meta.url), {
       workerData,
@@ -50,6 +48,11 @@ export class ReadAhead {
       execArgv: [],
     });
     this.worker.on("error", () => {}).unref();
+  }
+
+  begin(files: readonly string[]): void {
+    this.files = files;
+    this.port.postMessage(files.join("\0"));
   }
 
   /** Undefined if the caller must read the file itself. */

@@ -62,15 +62,21 @@ export class Recorder {
 
   /** Runs `work`, which is going to read these files in this order. */
   expecting(files: readonly string[], work: () => void): void {
-    const { root } = this.files;
-    const pays = root !== undefined && files.length >= LEAST_READ_AHEAD && availableParallelism() > 1;
-    this.ahead = pays ? new ReadAhead(root, files) : undefined;
     try {
+      this.readAheadFor(files.length)?.begin(files);
       work();
     } finally {
       this.ahead?.close();
       this.ahead = undefined;
     }
+  }
+
+  /** A hint that this many files are soon to be expected. */
+  readAheadFor(count: number): ReadAhead | undefined {
+    const { root } = this.files;
+    if (root !== undefined && count >= LEAST_READ_AHEAD && !this.ahead && availableParallelism() > 1)
+      this.ahead = new ReadAhead(root);
+    return this.ahead;
   }
 
   /** What `work` gives, and the paths that it read. */
