@@ -17,7 +17,7 @@ import { Publisher } from "./publish.js";
 import { type Baked, judged, type Run, type RunOptions, runOf } from "./result.js";
 import { type Shelf, Shelves } from "./shelves.js";
 
-interface Memory {
+export interface Memory {
   readonly catalogs: StoredCatalogs;
   readonly shelves: [string, Shelf][];
   readonly sizes: [string, number][];
@@ -106,6 +106,8 @@ export class Baker {
 
   private conclude(plan: Plan, out: OutFolder, options: RunOptions, reasons: Run["reasons"]): Run | undefined {
     const diagnostics = sortDiagnostics([...plan.diagnostics, ...this.project.diagnostics()]);
+    // Checks read files too.
+    if (this.inputs.hasChanges) return undefined;
     const verdict = { assets: this.project.assetCount, diagnostics, isPublished: false, out: out.folder, bytes: 0 };
     const shown = judged(diagnostics, options);
     if (shown.some(isError)) return runOf(verdict, shown, reasons);

@@ -4,8 +4,8 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { digestOf } from "../repo/files/digest.js";
 import type { Observation } from "../repo/files/recorder.js";
+import { Staging } from "../repo/files/staging.js";
 import type { Verdict } from "./result.js";
-import { Staging } from "./staging.js";
 import { CODE_IDENTITY } from "./version.js";
 
 export const CACHE_FOLDER = ".bake";

@@ -4,10 +4,10 @@ import { digestOf } from "../repo/files/digest.js";
 import type { Disk } from "../repo/files/disk.js";
 import { inFolder } from "../repo/files/file-system.js";
 import type { Recorder } from "../repo/files/recorder.js";
+import { removeQuietly, TEMPORARY_END } from "../repo/files/staging.js";
 import { isBuildFile, MANIFEST_FILE, parseManifest, type StoredFile, storedFiles } from "../runtime/manifest.js";
 import { isMembers } from "../runtime/values.js";
 import { GENERATED_MARK } from "../schema/generate/fbs.js";
-import { removeQuietly, TEMPORARY_END } from "./staging.js";
 
 export const OWN_FOLDERS = ["packs/", "types/", "files/"];
 

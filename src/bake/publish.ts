@@ -5,6 +5,7 @@ import type { FileLink } from "../repo/catalog.js";
 import { digestOf } from "../repo/files/digest.js";
 import { inFolder, projectFolder } from "../repo/files/file-system.js";
 import type { Recorder } from "../repo/files/recorder.js";
+import { Staging } from "../repo/files/staging.js";
 import type { Project } from "../repo/project.js";
 import { readOrFail } from "../repo/project-file.js";
 import {
@@ -21,7 +22,6 @@ import { storedFile } from "./link.js";
 import type { OutFolder } from "./out-folder.js";
 import type { Plan } from "./plan.js";
 import type { Shelves } from "./shelves.js";
-import { Staging } from "./staging.js";
 
 export class Publisher {
   /** A folder is searched for leftovers once, and after that only what a build replaces is removed. */

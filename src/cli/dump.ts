@@ -12,7 +12,7 @@ import { readProjectFile } from "../repo/project-file.js";
 import { ContentError } from "../runtime/errors.js";
 import { openBuild } from "../runtime/load.js";
 import { MANIFEST_FILE } from "../runtime/manifest.js";
-import { splitAddress } from "./address.js";
+import { splitAddress } from "../tree/address.js";
 import type { CommonFlags } from "./report.js";
 import { EXIT, print } from "./terminal.js";
 

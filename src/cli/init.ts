@@ -1,26 +1,49 @@
 // `bake init`
 import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { Staging } from "../bake/staging.js";
 import { Failure } from "../diagnostics/failure.js";
+import { count, either } from "../diagnostics/phrases.js";
+import { toReadableJson } from "../formats/json/write.js";
+import { Disk } from "../repo/files/disk.js";
+import { Recorder } from "../repo/files/recorder.js";
+import { Staging } from "../repo/files/staging.js";
 import { PROJECT_FILE } from "../repo/locate-project.js";
+import type { SourceOptions } from "../repo/project-file.js";
+import { proposeTypes } from "../repo/propose.js";
 import type { CommonFlags } from "./report.js";
-import { STARTER_FILES } from "./starter.js";
-import { EXIT, print } from "./terminal.js";
+import { SCHEMA_PATH, STARTER_FILES } from "./starter.js";
+import { EXIT, print, printTable } from "./terminal.js";
 
 export function init({ folder }: CommonFlags): number {
   const root = resolve(folder);
   if (existsSync(join(root, PROJECT_FILE)))
     throw new Failure(`there is a ${PROJECT_FILE} here already, and nothing was changed`);
+  const { types, unread } = proposeTypes(root, new Recorder(new Disk(root)));
+  const hasContent = Object.keys(types).length > 0;
+  const files = hasContent ? { [PROJECT_FILE]: `${toReadableJson({ $schema: SCHEMA_PATH, types })}\n` } : STARTER_FILES;
   const staging = new Staging(root);
-  const lines = Object.entries(STARTER_FILES).map(([file, text]) => {
+  const lines = Object.entries(files).map(([file, text]) => {
     if (existsSync(join(root, file))) return `kept    ${file}`;
     staging.write(file, text);
     return `created ${file}`;
   });
   staging.commit();
-  print(
-    `${lines.join("\n")}\n\nNext, run \`bake build\`. Commit bake.lock with your content, and have git ignore build/.`,
-  );
+  print(lines.join("\n"));
+  printTable(Object.entries(types).map(([name, { sources = [] }]) => ["", name, ...sources.flatMap(describe)]));
+  if (unread.length > 0)
+    print(`left out ${count(unread.length, "file")} that could not be read: ${either(unread, "and")}`);
+  const next = hasContent
+    ? "This is a guess, so look it over. Next, run `bake infer` and `bake build`."
+    : "Next, run `bake build`.";
+  print(`\n${next} Commit bake.lock with your content, and have git ignore build/.`);
   return EXIT.done;
+}
+
+function describe(source: string | SourceOptions): string[] {
+  const { files, records, key } = typeof source === "string" ? ({ files: source } as SourceOptions) : source;
+  const [first, ...more] = [files].flat();
+  return [
+    `${first}${more.length > 0 ? ", ..." : ""}`,
+    records ? `records at ${records}${key ? `, by ${key}` : ""}` : "one asset a file",
+  ];
 }

@@ -3,6 +3,8 @@ import { Command, CommanderError, Option } from "commander";
 import { VERSION } from "../bake/version.js";
 import { Failure, reasonOf, systemCode } from "../diagnostics/failure.js";
 import type { BuildFlags } from "./build.js";
+import type { NewFlags } from "./edit.js";
+import type { LsFlags } from "./ls.js";
 import { type CommonFlags, reportFailure } from "./report.js";
 import { EXIT, printError } from "./terminal.js";
 
@@ -55,7 +57,7 @@ function withBuildOptions(added: Command): Command {
 
 command(
   "init",
-  "write a small working project; no file is overwritten",
+  "write a small project, or a bake.json for the content that is here",
   ["bake init", "bake init -C game"],
   async (flags) => (await import("./init.js")).init(flags),
 );
@@ -78,6 +80,78 @@ command<{ format: "json" | "ini" }>(
   ["bake dump", "bake dump Weapon --format ini", "bake dump Weapon:axe"],
   async (flags, what) => (await import("./dump.js")).dump(what, flags),
 ).addOption(new Option("--format <name>", "how to print them").choices(["json", "ini"]).default("json"));
+command<{ force?: boolean }>(
+  "infer [Type]",
+  "write each missing schema from its type's sources",
+  ["bake infer", "bake infer Weapon --force"],
+  async (flags, type) => (await import("./infer.js")).infer(type, flags),
+).option("--force", "replace schemas that exist");
+
+const repeatable = (word: string, earlier: string[] = []) => [...earlier, word];
+
+command<LsFlags>(
+  "ls [Type]",
+  "list assets",
+  ["bake ls", "bake ls Weapon --where 'damage>=10' --where tags=melee --show damage"],
+  async (flags, type) => (await import("./ls.js")).ls(flags, type),
+)
+  .option("--where <condition>", "a field, alone or with = != < <= > >= or ~ (contains) and a value", repeatable)
+  .option("--show <field>", "add a column", repeatable)
+  .option("--templates", "list templates too")
+  .option("--json", "print JSON");
+command<{ unused?: boolean }>(
+  "refs [Type[:key]]",
+  "show what uses an asset, and what it uses",
+  ["bake refs Weapon:axe", "bake refs --unused", "bake refs Weapon --unused"],
+  async (flags, what) => (await import("./refs.js")).refs(flags, what),
+)
+  .option("--unused", "list the assets that nothing refers to or extends")
+  .option("--json", "print JSON");
+command(
+  "explain <Type:key> [pointer]",
+  "show where each value comes from",
+  ["bake explain Unit:orc", "bake explain Unit:orc /bite"],
+  async (flags, id, pointer) => (await import("./explain.js")).explain(flags, id, pointer),
+).option("--json", "print JSON");
+
+function editCommand(
+  usage: string,
+  description: string,
+  shown: string[],
+  name: "set" | "unset" | "create" | "remove" | "rename",
+): Command {
+  const action: Action<NewFlags> = async (flags, ...words) =>
+    (await import("./edit.js"))[name](flags, ...(words as [string, string, string]));
+  return command(usage, description, shown, action).option(
+    "--dry-run",
+    "print the changes as a diff, and write nothing",
+  );
+}
+
+editCommand(
+  "set <Type:key> <pointer> <JSON>",
+  "change a value in its source",
+  ["bake set Weapon:axe /damage 14", `bake set Weapon:axe /tags/- '"sharp"'`],
+  "set",
+);
+editCommand("unset <Type:key> <pointer>", "take a value or an item out", ["bake unset Weapon:axe /speed"], "unset");
+editCommand(
+  "new <Type:key> [JSON]",
+  "make an asset",
+  [`bake new Weapon:club '{"name": "Club", "damage": 4}'`, "bake new Weapon:hatchet --from axe"],
+  "create",
+)
+  .addOption(new Option("--from <key>", "copy this asset's text").conflicts(["extends", "file"]))
+  .option("--extends <key>", "give it a parent", repeatable)
+  .option("--file <path>", "write it in this file, by its path from bake.json");
+editCommand("rm <Type:key...>", "delete assets that nothing uses", ["bake rm Weapon:club"], "remove");
+editCommand(
+  "rename <Type:key> <new-key>",
+  "change a key, and all that uses it",
+  ["bake rename Weapon:axe hatchet --dry-run"],
+  "rename",
+);
+
 command("clean", "remove the build and the cache, but not the lock", ["bake clean"], async (flags) =>
   (await import("./clean.js")).clean(flags),
 );

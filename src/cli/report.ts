@@ -42,6 +42,13 @@ function summaryOf({ assets, baked, verdict }: Run, verb: "baked" | "checked"): 
   return `baked ${share}${count(assets, "asset")} into ${verdict.out}, ${size}`;
 }
 
+/** For a question, which is answered as well as the errors allow. */
+export function warnOfErrors(diagnostics: readonly Diagnostic[]): void {
+  const errors = diagnostics.filter(isError).length;
+  if (errors > 0)
+    printError(`the answer may be incomplete: the content has ${count(errors, "error")}, which \`bake check\` shows`);
+}
+
 export function reportFailure({ message, diagnostics }: Failure, flags: CommonFlags, givesResult: boolean): void {
   if (flags.json && givesResult) {
     const result: BuildResult = { ok: false, assets: 0, baked: 0, diagnostics };

@@ -1,8 +1,10 @@
 // The small working project that `bake init` writes.
 
+export const SCHEMA_PATH = "./node_modules/gamebake/bake.schema.json";
+
 export const STARTER_FILES: Readonly<Record<string, string>> = {
   "bake.json": `{
-  "$schema": "./node_modules/gamebake/bake.schema.json",
+  "$schema": "${SCHEMA_PATH}",
   "types": {
     "Weapon": {
       "schema": "content/schemas/weapon.json",

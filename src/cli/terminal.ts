@@ -1,7 +1,7 @@
 // What the command prints. Results go to standard output; progress and diagnostics go to standard error.
 import { type Diagnostic, isError } from "../diagnostics/diagnostic.js";
 import { count } from "../diagnostics/phrases.js";
-import { coloured, formatDiagnostic, type Paint, plain } from "../diagnostics/print.js";
+import { coloured, formatDiagnostic, type Paint, plain, printable } from "../diagnostics/print.js";
 
 export const EXIT = { done: 0, contentErrors: 1, failure: 2 } as const;
 
@@ -23,6 +23,21 @@ export function print(text: string): void {
 
 export function printError(text: string): void {
   process.stderr.write(`${text}\n`);
+}
+
+/** In columns, two spaces apart. */
+export function printTable(rows: readonly (readonly string[])[]): void {
+  const widths: number[] = [];
+  for (const row of rows) for (const [i, cell] of row.entries()) widths[i] = Math.max(widths[i] ?? 0, cell.length);
+  const lines = rows.map((row) =>
+    printable(
+      row
+        .map((cell, i) => cell.padEnd(widths[i] as number))
+        .join("  ")
+        .trimEnd(),
+    ),
+  );
+  if (lines.length > 0) print(lines.join("\n"));
 }
 
 export function printDiagnostics(diagnostics: readonly Diagnostic[]): void {

@@ -32,6 +32,7 @@ export const CODES = [
   "bad-project",
   "bad-lock",
   "frozen-lock",
+  "plugin",
 ] as const;
 
 export type Code = (typeof CODES)[number];

@@ -41,7 +41,7 @@ function formatNote(note: Note): string {
 }
 
 /** Content must not be able to send escape sequences to the terminal. */
-function printable(text: string): string {
+export function printable(text: string): string {
   return text.replace(/[^\P{Cc}\t]/gu, "\ufffd");
 }
 

@@ -4,14 +4,19 @@ import type { SourceText, Span } from "../diagnostics/source-text.js";
 
 export type Node = LiteralNode | TextNode | ListNode | GroupNode | DataNode;
 
+interface Written extends Span {
+  /** A plugin made or changed it, so the text at its span does not say the same. */
+  readonly isDerived?: boolean;
+}
+
 /** A value whose type the syntax gives, as in JSON. An integer that a number would change is a bigint. */
-export interface LiteralNode extends Span {
+export interface LiteralNode extends Written {
   readonly kind: "literal";
   readonly value: null | boolean | number | bigint | string;
 }
 
 /** Text that waits for a schema to say what it is. */
-export interface TextNode extends Span {
+export interface TextNode extends Written {
   readonly kind: "text";
   readonly text: string;
   /** `content` is an element's own text, and `item` is a piece of a split list. */
@@ -22,13 +27,13 @@ export interface TextNode extends Span {
   readonly split?: (node: TextNode, separator: string) => TextNode[];
 }
 
-export interface ListNode extends Span {
+export interface ListNode extends Written {
   readonly kind: "list";
   readonly items: readonly Node[];
 }
 
 /** A JSON object, an INI file or section, or an XML element. Members are in written order, repeats included. */
-export interface GroupNode extends Span {
+export interface GroupNode extends Written {
   readonly kind: "object" | "section" | "element";
   readonly members: readonly Member[];
   /** An element's name. */
@@ -38,7 +43,7 @@ export interface GroupNode extends Span {
 }
 
 /** An object or a list that is already plain data. What it holds has no places of its own. */
-export interface DataNode extends Span {
+export interface DataNode extends Written {
   readonly kind: "data";
   readonly value: object;
 }
@@ -46,12 +51,23 @@ export interface DataNode extends Span {
 export type Operator = "add" | "mul" | "remove" | "unset" | "replace";
 
 /** The span is that of the name. */
-export interface Member extends Span {
+export interface Member extends Written {
   readonly name: string;
   readonly value: Node;
   readonly operator?: Operator | undefined;
   /** Written `name[] =`. */
   readonly isItem?: boolean;
+  /** Its operator may find nothing to act on. Only plugins write this. */
+  readonly isLenient?: boolean;
+}
+
+/** Where one value is written. */
+export interface Spot {
+  readonly node: Node;
+  /** The members that give the value: several for a repeated name, and none for most items. */
+  readonly members: readonly Member[];
+  /** The text that this item was split from. */
+  readonly splitFrom?: TextNode;
 }
 
 export interface ReadOptions {

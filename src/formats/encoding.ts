@@ -39,6 +39,21 @@ export function decodeSource(file: string, bytes: Uint8Array, report: Report): S
   return source;
 }
 
+/** Text in the encoding of other bytes, with their byte-order mark. Throws a `RangeError` if it cannot be. */
+export function encodeLike(model: Uint8Array, text: string): Uint8Array {
+  const named = namedEncoding(model);
+  const encoding = typeof named === "string" ? named : decode(model, "utf-8") === undefined ? "windows-1252" : "utf-8";
+  if (encoding === "utf-8") return Buffer.from(named ? `\ufeff${text}` : text);
+  if (encoding === "utf-16le") return Buffer.from(`\ufeff${text}`, "utf16le");
+  if (encoding === "utf-16be") return Buffer.from(`\ufeff${text}`, "utf16le").swap16();
+  const bytes = new Map(Array.from({ length: 256 }, (_, byte) => [decode(Uint8Array.of(byte), encoding), byte]));
+  return Uint8Array.from([...text], (letter) => {
+    const byte = bytes.get(letter);
+    if (byte !== undefined) return byte;
+    throw new RangeError(`the file is in ${encoding}, in which bake cannot write "${letter}"; ${SAVE_AS_UTF8}`);
+  });
+}
+
 /** The encoding that a byte-order mark or an XML declaration names; an error if that cannot be read. */
 function namedEncoding(bytes: Uint8Array): string | RangeError | undefined {
   const first = bytes[0];

@@ -75,6 +75,14 @@ export class Assets {
     return { value, diagnostics: NOTHING, references: referencesOf(links), files: filesOf(links), isVolatile: false };
   }
 
+  /** With its defaults, unless it is a template. Undefined if it cannot be resolved. */
+  finished(type: string, entry: RecordEntry): unknown {
+    const lineage = this.lineage(type);
+    const resolved = lineage.resolve(entry);
+    const schema = entry.isAbstract ? undefined : lineage.type.schema;
+    return resolved && schema ? schema.check(resolved.value, resolved.hasLongNumbers).value : resolved?.value;
+  }
+
   located(type: string, entry: RecordEntry): LocatedAsset | undefined {
     const lineage = this.lineage(type, true);
     const resolved = lineage.resolve(entry);

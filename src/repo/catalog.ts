@@ -1,5 +1,6 @@
 // What is remembered of a type's files between builds: enough to tell what a change touches without reading them.
 import type { Diagnostic } from "../diagnostics/diagnostic.js";
+import { compareUtf8 } from "../runtime/values.js";
 
 /** One file, under one of the type's sources. */
 export interface FileEntry {
@@ -66,6 +67,11 @@ export class Catalog {
   /** With templates, in no order. */
   keys(): Iterable<string> {
     return this.claims.keys();
+  }
+
+  /** Without templates, sorted. */
+  assetKeys(): string[] {
+    return [...this.claims.keys()].filter((key) => !this.get(key)?.isAbstract).sort(compareUtf8);
   }
 
   *entries(): Generator<FileEntry> {

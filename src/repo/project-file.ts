@@ -24,6 +24,7 @@ export interface SourceOptions extends ReadOptions {
   readonly extends?: string;
   readonly abstract?: string;
   readonly duplicates?: "error" | "last";
+  readonly transform?: string;
 }
 
 export interface TypeOptions {
@@ -35,6 +36,8 @@ interface Written {
   readonly out?: string;
   readonly types?: Readonly<Record<string, TypeOptions>>;
   readonly generate?: { readonly ts?: string; readonly fbs?: string };
+  readonly importers?: Readonly<Record<string, string>>;
+  readonly checks?: readonly string[];
 }
 
 export interface ProjectFile {
@@ -42,6 +45,9 @@ export interface ProjectFile {
   readonly out: string;
   readonly generate: { readonly ts: string; readonly fbs: string };
   readonly types: Readonly<Record<string, TypeOptions>>;
+  /** Modules, by the extension that each reads. */
+  readonly importers: Readonly<Record<string, string>>;
+  readonly checks: readonly string[];
   spanOf(...path: Path): Span;
 }
 
@@ -70,6 +76,8 @@ export function readProjectFile(root: string, recorder: Recorder, report: Report
       fbs: generated(written.generate?.fbs, "schema.fbs"),
     },
     types: written.types ?? {},
+    importers: written.importers ?? {},
+    checks: written.checks ?? [],
     spanOf: (...path) => json.spanOf(path),
   };
 }

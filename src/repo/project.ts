@@ -1,10 +1,11 @@
 // A project: its setup, and a catalog of each type's records. It writes nothing, and reads only what it must.
-import { type Diagnostic, sortDiagnostics, warning } from "../diagnostics/diagnostic.js";
+import { type Diagnostic, isError, sortDiagnostics, warning } from "../diagnostics/diagnostic.js";
 import { isBuildFile } from "../runtime/manifest.js";
 import { Assets } from "./assets.js";
 import { Catalog } from "./catalog.js";
 import { inFolder } from "./files/file-system.js";
 import type { Recorder } from "./files/recorder.js";
+import { Checks } from "./plugins/checks.js";
 import { loadSetup, refuseInOut, type Setup, type Source } from "./setup.js";
 import { type AssetSink, TypeUpdate } from "./update.js";
 
@@ -18,6 +19,7 @@ export class Project {
   /** Why a type's catalog was dropped. */
   private readonly resets = new Map<string, string>();
   private view: Assets | undefined;
+  private checks: Checks | undefined;
 
   /** `catalogs` must be those of the moment at which `recorder` saw what it has seen. */
   constructor(
@@ -47,6 +49,7 @@ export class Project {
     if (this.loaded && ![...this.loaded.reads].some((path) => this.changes.has(path))) return this.loaded;
     this.loaded = undefined;
     this.loaded = await loadSetup(this.root, this.recorder);
+    this.checks = new Checks(this.loaded, this.catalogs, this.recorder);
     this.needsListing = true;
     for (const [name, catalog] of this.catalogs) {
       if (this.loaded.types.get(name)?.fingerprint !== catalog.fingerprint)
@@ -94,6 +97,10 @@ export class Project {
     const everywhere = this.needsListing || updates.some((update) => update.losesKeys) || this.hasUnreadableFile();
     for (const update of updates) update.checkLinks(everywhere);
 
+    this.checks?.forget(
+      updates.filter((update) => update.hasChanges).map(({ type }) => type.name),
+      changes,
+    );
     this.changes = new Set();
     this.needsListing = false;
     this.resets.clear();
@@ -116,7 +123,9 @@ export class Project {
       for (const entry of catalog.troubled) found.push(entry.diagnostics);
       found.push(type.sources.flatMap((source) => emptiness(source, catalog) ?? []));
     }
-    return sortDiagnostics(found.flat());
+    const own = found.flat();
+    // A check may take every asset to be whole and valid.
+    return sortDiagnostics(own.some(isError) ? own : own.concat(this.checks?.diagnostics(this.assets) ?? []));
   }
 
   private hasUnreadableFile(): boolean {

@@ -1,4 +1,4 @@
-// All that is read before any content: bake.json and the schemas.
+// All that is read before any content: bake.json, the schemas and the plugins.
 import { type Diagnostic, error, type Place, type Report } from "../diagnostics/diagnostic.js";
 import { Failure } from "../diagnostics/failure.js";
 import { didYouMean, quote } from "../diagnostics/phrases.js";
@@ -11,6 +11,9 @@ import { digestOf } from "./files/digest.js";
 import { inFolder, ROOT_FOLDER } from "./files/file-system.js";
 import { Glob } from "./files/glob.js";
 import type { Recorder } from "./files/recorder.js";
+import type { Check, Importer, Transform } from "./plugins/api.js";
+import { loadPlugins } from "./plugins/configured.js";
+import type { Plugin } from "./plugins/load.js";
 import { type ProjectFile, readOrFail, readProjectFile, type SourceOptions } from "./project-file.js";
 
 export interface AssetType {
@@ -32,6 +35,10 @@ export interface Source {
   /** The steps of `records`; none if a file is one asset. */
   readonly steps: readonly string[];
   readonly binding: BindOptions;
+  readonly root: string;
+  /** With their extensions, the longest first. */
+  readonly importers: readonly (readonly [string, Plugin<Importer>])[];
+  readonly transform: Plugin<Transform> | undefined;
   readonly place: () => Place;
 }
 
@@ -40,6 +47,7 @@ export interface Setup {
   readonly file: ProjectFile;
   readonly schemas: Schemas;
   readonly types: ReadonlyMap<string, AssetType>;
+  readonly checks: readonly Plugin<Check>[];
   readonly diagnostics: readonly Diagnostic[];
   /** The files that it was made from, and those that it looked for. */
   readonly reads: ReadonlySet<string>;
@@ -56,18 +64,26 @@ export async function loadSetup(root: string, recorder: Recorder): Promise<Setup
     return { file, schemas: new Schemas(root, requests, (path) => readOrFail(recorder, path), report) };
   });
 
+  const { importers, transforms, checks } = await loadPlugins(root, file, recorder, reads, report);
+
   const names = Object.keys(file.types);
   const types = Object.entries(file.types).map(([name, options], typeIndex) => {
     const schema = schemas.loaded[typeIndex];
     const schemaFiles = [...new Set(schema?.nodes.map((node) => node.file))].filter((path) => reads.has(path));
     const targets = schema ? checkTargets(schema, names, report) : [];
+    const written = (options.sources ?? []).map((source) => (typeof source === "string" ? { files: source } : source));
     const fingerprint = digestOf(
-      JSON.stringify([options, targets, schemaFiles.map((path) => [path, recorder.digest(path)])]),
+      JSON.stringify([
+        options,
+        targets,
+        schemaFiles.map((path) => [path, recorder.digest(path)]),
+        importers.map(([extension, { version }]) => [extension, version]),
+        written.map(({ transform }) => transforms.get(transform)?.version),
+      ]),
     );
     const sources: Source[] = [];
     const type: AssetType = { name, schema, shape: schema?.shape ?? schemas.shapes.any, sources, fingerprint };
-    for (const [index, written] of (options.sources ?? []).entries()) {
-      const source = typeof written === "string" ? { files: written } : written;
+    for (const [index, source] of written.entries()) {
       sources.push({
         type,
         index,
@@ -75,6 +91,9 @@ export async function loadSetup(root: string, recorder: Recorder): Promise<Setup
         steps: fromPointer(`/${source.records ?? ""}`).filter((step) => step !== ""),
         glob: new Glob(root, [source.files].flat()),
         binding: { ignores: ignorer(source.ignore), lastWins: source.duplicates === "last", renames: schema?.renames },
+        root,
+        importers,
+        transform: transforms.get(source.transform),
         place: () => file.spanOf("types", name, "sources", index),
       });
     }
@@ -83,7 +102,7 @@ export async function loadSetup(root: string, recorder: Recorder): Promise<Setup
 
   const bases = types.flatMap((type) => type.sources.flatMap((source) => source.glob.bases));
   for (const input of [...reads, ...bases]) refuseInOut(file, input);
-  return { root, file, schemas, types: new Map(types.map((type) => [type.name, type])), diagnostics, reads };
+  return { root, file, schemas, types: new Map(types.map((type) => [type.name, type])), checks, diagnostics, reads };
 }
 
 /** A build's folder is deleted freely, so it must hold nothing that was written by hand. */

@@ -106,6 +106,10 @@ export class TypeUpdate {
     for (const [record, reason] of pending) this.finish(record, reason);
   }
 
+  get hasChanges(): boolean {
+    return this.unread.length + this.touched.size > 0;
+  }
+
   /** Some key no longer names an asset, so a reference anywhere may have broken. */
   get losesKeys(): boolean {
     for (const key of this.hadAsset) if (this.catalog.get(key)?.isAbstract !== false) return true;
@@ -152,9 +156,9 @@ export class TypeUpdate {
   }
 }
 
-function entryOf(source: Source, path: string, { records, diagnostics, hidesKeys, root }: SourceFile): FileEntry {
+function entryOf(source: Source, path: string, { records, diagnostics, hidesKeys, reads }: SourceFile): FileEntry {
   // A file that cannot be read still holds the key that its name gives.
-  const named = root || source.options.where ? undefined : keyOfFile(source, path);
+  const named = !hidesKeys || source.options.where ? undefined : keyOfFile(source, path);
   const written = named === undefined ? records : [{ key: named, isAbstract: false, parents: NOTHING }];
   const entry: FileEntry = {
     source: source.index,
@@ -162,7 +166,7 @@ function entryOf(source: Source, path: string, { records, diagnostics, hidesKeys
     records: [],
     diagnostics: diagnostics.length > 0 ? diagnostics : NOTHING,
     hidesKeys: hidesKeys && named === undefined,
-    reads: NOTHING,
+    reads: reads.length > 0 ? reads : NOTHING,
   };
   for (const { key, isAbstract, parents } of written) {
     entry.records.push({

@@ -4,17 +4,18 @@ import { BAKE, oneType, sample, TestProject } from "../support/project.js";
 import { integer, object, unit } from "../support/schemas.js";
 
 test("init, build, dump and clean", () => {
-  const project = new TestProject({ "content/weapons/axe.ini": "name = Mine\ndamage = 1" });
-  expect(project.bake("init", "-C", ".").stdout).toContain("kept    content/weapons/axe.ini");
+  const project = new TestProject({ "package.json": { name: "game" } });
+  expect(project.bake("init", "-C", ".").stdout).toContain("created content/weapons/axe.ini");
   expect(project.bake("init").status).toBe(2);
   expect(project.bake("dump").stderr).toContain("run `bake build` first");
   expect(project.bake("build", "--strict", "-C", "content/weapons").stdout).toMatch(
     /^baked 3 assets into build\/, .* kB \(.*\)\n$/,
   );
   expect(JSON.parse(project.bake("dump", "Weapon:axe").stdout)).toEqual({
-    name: "Mine",
-    damage: 1,
-    speed: 1,
+    name: "Woodcutter's axe",
+    damage: 12,
+    speed: 0.8,
+    tags: ["melee", "heavy"],
     element: "none",
   });
   expect(parse(project.bake("dump", "Weapon", "--format", "ini").stdout).wand.tags).toEqual(["ranged", "magic"]);

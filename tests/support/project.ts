@@ -5,6 +5,7 @@ import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { expect, onTestFinished } from "vitest";
 import { buildOnce } from "../../src/bake/build.js";
+import { openWorkspace } from "../../src/bake/open.js";
 import { loadContent } from "../../src/runtime/node.js";
 
 export const PACKAGE = join(import.meta.dirname, "../..");
@@ -52,6 +53,10 @@ export class TestProject {
 
   build(options = {}) {
     return buildOnce({ folder: this.dir, ...options });
+  }
+
+  workspace() {
+    return openWorkspace(this.dir);
   }
 
   /** Each diagnostic of a build, as `file:line:column code`, with `!` after the code of a warning. */

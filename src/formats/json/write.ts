@@ -19,3 +19,16 @@ export function toJson(value: unknown, step = "  ", indent = "", lineEnd = "\n")
   const start = `${lineEnd}${indent}${step}`;
   return `${open}${start}${parts.join(`,${start}`)}${lineEnd}${indent}${close}`;
 }
+
+/** For files that people go on to edit: whatever fits on a line stays on one. */
+export function toReadableJson(value: unknown, indent = "", taken = 0): string {
+  const line = toJson(value, "");
+  if (typeof value !== "object" || value === null || indent.length + taken + line.length < WIDEST_LINE + 20)
+    return line;
+  const [open, close] = Array.isArray(value) ? "[]" : "{}";
+  const parts = Object.entries(value).map(([name, member]) => {
+    const label = Array.isArray(value) ? "" : `${JSON.stringify(name)}: `;
+    return `\n${indent}  ${label}${toReadableJson(member, `${indent}  `, label.length)}`;
+  });
+  return `${open}${parts.join()}\n${indent}${close}`;
+}

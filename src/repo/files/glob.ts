@@ -46,6 +46,10 @@ export class Glob {
     return included.find((pattern) => included.length === 1 || covers(pattern, file))?.base ?? "";
   }
 
+  covers(file: string): boolean {
+    return this.included.some((pattern) => covers(pattern, file)) && !this.isExcluded(file);
+  }
+
   /** A file that two globs match is given twice. */
   files(recorder: Recorder, report: Report): string[] {
     const found: string[] = [];

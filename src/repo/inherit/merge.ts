@@ -86,7 +86,8 @@ export class Merger {
         : new Patch([{ operator: undefined, operand: member, site: site as Site }], false);
     const waiting = before.value instanceof Patch ? before.value.steps : undefined;
     const [first] = patch.steps;
-    if (first && (waiting ? first.operator || isObject(first.operand) : first.operator && before.value === undefined)) {
+    const hasNothing = before.value === undefined && !first?.site.members[0]?.isLenient;
+    if (first && (waiting ? first.operator || isObject(first.operand) : first.operator && hasNothing)) {
       this.hasWaitingPatches = true;
       return { value: new Patch([...(waiting ?? []), ...patch.steps], patch.isWhole), site };
     }
@@ -97,7 +98,13 @@ export class Merger {
     const { operator, operand } = step;
     if (!operator) return { value: this.merge(before.value, operand, true), site: step.site };
     const site = { ...step.site, operation: { operator, operand, before: before.site } };
-    if (before.value === undefined) return { value: this.settle(new Patch([step], isWhole)), site };
+    if (before.value === undefined) {
+      if (!site.members[0]?.isLenient) return { value: this.settle(new Patch([step], isWhole)), site };
+      return {
+        value: operator === "add" || operator === "replace" ? this.merge(undefined, operand, true) : undefined,
+        site,
+      };
+    }
     if (operator === "unset") return { value: undefined, site };
     if (operator === "replace") return { value: this.merge(undefined, operand, true), site };
     if (before.value === INVALID || operand === INVALID) return { value: INVALID, site };
@@ -126,7 +133,7 @@ export class Merger {
   private remove(list: readonly unknown[], items: readonly unknown[], site: Site): unknown[] {
     const present = list.map(canonical);
     const unwanted = items.map(canonical);
-    for (const [index, item] of items.entries()) {
+    for (const [index, item] of site.members[0]?.isLenient ? [] : items.entries()) {
       if (item === INVALID || present.includes(unwanted[index] as string) || list.includes(INVALID)) continue;
       const span = spanOfSite(this.places?.get(items, index) ?? site);
       this.report(

@@ -12,9 +12,13 @@ import { Binder } from "../../schema/bind/binder.js";
 import { Fields } from "../../schema/bind/fields.js";
 import { type Places, type Site, spanOfSite } from "../../schema/bind/places.js";
 import { INVALID } from "../../schema/problem.js";
+import { NOTHING } from "../catalog.js";
 import { FileTooLarge } from "../files/file-system.js";
 import { pathBelow } from "../files/glob.js";
 import type { Recorder } from "../files/recorder.js";
+import type { Importer } from "../plugins/api.js";
+import type { Plugin } from "../plugins/load.js";
+import { SourcePlugins } from "../plugins/source-plugins.js";
 import type { Source } from "../setup.js";
 import { asKey, type KeyText, takeDirectives } from "./directives.js";
 import { selectRecords } from "./select.js";
@@ -34,6 +38,7 @@ export interface SourceRecord {
 }
 
 export interface SourceFile {
+  /** Both are undefined for a file that an importer read. */
   readonly text: SourceText | undefined;
   readonly format: Format | undefined;
   readonly root: Node | undefined;
@@ -41,32 +46,58 @@ export interface SourceFile {
   readonly diagnostics: readonly Diagnostic[];
   /** Some record could not be read far enough to know its key. */
   readonly hidesKeys: boolean;
+  /** What plugins read for it. */
+  readonly reads: readonly string[];
 }
 
 /** Without `places`, clean JSON takes the fast path, and its diagnostics have no true positions. */
 export function readSource(source: Source, file: string, recorder: Recorder, places?: Places): SourceFile {
+  const importer = source.importers.length === 0 || source.options.format ? undefined : importerOf(source, file);
+  if (!importer && !source.transform) return readRecords(source, file, undefined, recorder, places);
+  const [read, reads] = recorder.track(() => readRecords(source, file, importer, recorder, places));
+  reads.delete(file);
+  return { ...read, reads: [...reads] };
+}
+
+function importerOf({ importers }: Source, file: string): Plugin<Importer> | undefined {
+  return importers.find(([extension]) => file.toLowerCase().endsWith(extension))?.[1];
+}
+
+function readRecords(
+  source: Source,
+  file: string,
+  importer: Plugin<Importer> | undefined,
+  recorder: Recorder,
+  places: Places | undefined,
+): SourceFile {
   const diagnostics: Diagnostic[] = [];
   const report: Report = (diagnostic) => diagnostics.push(diagnostic);
-  const format = source.options.format ?? formatOf(file);
-  if (!format) {
-    const hint = 'give its source a "format", or leave the file out of the glob';
+  const { transform } = source;
+  const format = importer ? undefined : (source.options.format ?? formatOf(file));
+  if (!format && !importer) {
+    const hint = 'give its source a "format", name an importer for it, or leave it out of the glob';
     report(error("unknown-format", file, "this file's extension is not .ini, .xml or .json", hint));
   }
+  // The file counts as read even if its importer never asks for it.
+  if (importer) recorder.digest(file);
   const text = format && readText(file, recorder, report);
-  const clean = text && format === "json" && !places ? parseCleanJson(text.text) : undefined;
-  const root =
+  const plugins = importer || transform ? new SourcePlugins(source.root, file, text, recorder, report) : undefined;
+  const clean = text && format === "json" && !places && !transform ? parseCleanJson(text.text) : undefined;
+  const parsed =
     text && (clean === undefined ? readDocument(text, format, report, source.options) : dataNode(clean, text.span(0)));
-  if (!root) return { text, format, root, records: [], diagnostics, hidesKeys: true };
+  const root = importer ? plugins?.import(importer) : parsed;
+  if (!root) return { text, format, root, records: [], diagnostics, hidesKeys: true, reads: NOTHING };
 
-  const isPlain = clean !== undefined && !text.text.includes("$") && !text.text.includes("\\u0024");
+  const isPlain = clean !== undefined && !text?.text.includes("$") && !text?.text.includes("\\u0024");
   const reader = new RecordReader(source, file, isPlain, report, places);
   const sites = selectRecords(root, source, report);
   const records: SourceRecord[] = [];
-  for (const site of sites) {
-    const record = reader.read(site);
+  for (const written of sites) {
+    const site = transform ? plugins?.transform(transform, written) : written;
+    const record = site && reader.read(site);
     if (record) records.push(record);
   }
-  return { text, format, root, records, diagnostics, hidesKeys: records.length < sites.length };
+  return { text, format, root, records, diagnostics, hidesKeys: records.length < sites.length, reads: NOTHING };
 }
 
 export function readText(file: string, recorder: Recorder, report: Report): SourceText | undefined {

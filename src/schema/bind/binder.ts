@@ -185,7 +185,7 @@ export class Binder {
   private unset(member: Member): unknown {
     const node = member.value;
     const isBare = node.kind === "element" ? !node.text && node.members.length === 0 : node.kind === "text";
-    if (isBare || (node.kind === "literal" && readBoolean(String(node.value)))) return true;
+    if (isBare || member.isDerived || (node.kind === "literal" && readBoolean(String(node.value)))) return true;
     const hint = 'write {"$unset": true}, or an empty element with op="unset"';
     return this.refuse(error("bad-operator", headOf(node), "unset takes no value", hint));
   }

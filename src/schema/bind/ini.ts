@@ -24,10 +24,10 @@ export function nest(member: Member, fields: Fields | undefined): Member | undef
     const shape = outer?.list && !outer.object ? outer.item(0) : outer;
     if (shape && !shape.isAny && !shape.object) continue;
     // A map's own names may have dots, as in `Sword v1.5.damage`.
-    if (declared || !shape?.object || takes(shape, name.slice(dot + 1))) return split(member, dot);
+    if (declared || !shape?.object || takes(shape, name.slice(dot + 1))) return splitAtDot(member, dot);
     fallback ??= dot;
   }
-  return fallback === undefined || member.value.kind === "section" ? undefined : split(member, fallback);
+  return fallback === undefined || member.value.kind === "section" ? undefined : splitAtDot(member, fallback);
 }
 
 function takes(shape: Shape, name: string): boolean {
@@ -35,7 +35,7 @@ function takes(shape: Shape, name: string): boolean {
   return !!fields && (fields.object.isMap || !!(fields.inAnyCase(name) ?? fields.inAnyCase(name.split(".")[0] ?? "")));
 }
 
-function split(member: Member, dot: number): Member {
+export function splitAtDot(member: Member, dot: number): Member {
   const { source, start, end, name } = member;
   const inner = { ...member, start: Math.min(start + dot + 1, end), name: name.slice(dot + 1) };
   const value: ImpliedSection = { kind: "section", source, start, end, members: [inner], written: member };

@@ -1,14 +1,9 @@
 // Where each value was typed. Values stay plain data, and this table beside them is kept only when it is needed.
 import type { Span } from "../../diagnostics/source-text.js";
-import { isGroup, type Member, type Node, type Operator, type TextNode } from "../../formats/document.js";
+import { isGroup, type Node, type Operator, type Spot } from "../../formats/document.js";
 import { childOf, type Path } from "../../runtime/values.js";
 
-export interface Site {
-  readonly node: Node;
-  /** The members that give the value: several for a repeated name, and none for most items. */
-  readonly members: readonly Member[];
-  /** The text that this item was split from. */
-  readonly splitFrom?: TextNode;
+export interface Site extends Spot {
   /** The operator that made the value, with its operand and the site of what it acted on. */
   readonly operation?: { readonly operator: Operator; readonly operand: unknown; readonly before: Site | undefined };
 }

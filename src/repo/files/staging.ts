@@ -1,7 +1,7 @@
 // Replaces files as nearly at once as a disk allows: all are written under temporary names, and only then renamed.
-import { mkdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { chmodSync, mkdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
-import { Failure, reasonOf, systemCode } from "../diagnostics/failure.js";
+import { Failure, reasonOf, systemCode } from "../../diagnostics/failure.js";
 
 export const TEMPORARY_END = ".bake-tmp";
 /** Windows refuses a rename while a virus scanner, an indexer or the game has the file open. */
@@ -9,31 +9,32 @@ const PASSING_REFUSALS = ["EPERM", "EACCES", "EBUSY"];
 const RETRY_WAITS_MS = [5, 10, 20, 40, 80, 160, 320, 640];
 
 export class Staging {
-  private readonly staged = new Map<string, string>();
+  private readonly staged = new Map<string, { readonly temporary: string; readonly path: string }>();
 
   constructor(private readonly root: string) {}
 
-  /** `file` is relative to the root. */
-  write(file: string, content: Uint8Array | string): void {
-    const path = resolve(this.root, file);
+  /** `file` is relative to the root. `real` says where it is, if it is a link, and its permissions. */
+  write(file: string, content: Uint8Array | string, real?: { path: string; mode: number }): void {
+    const path = real?.path ?? resolve(this.root, file);
     const temporary = join(dirname(path), `.${basename(path)}.${process.pid}${TEMPORARY_END}`);
-    this.staged.set(file, temporary);
+    this.staged.set(file, { temporary, path });
     this.attempt(file, () => {
       mkdirSync(dirname(path), { recursive: true });
       writeFileSync(temporary, content);
+      if (real) chmodSync(temporary, real.mode);
     });
   }
 
   /** In the order of writing. */
   commit(): void {
-    for (const [file, temporary] of this.staged) {
-      this.attempt(file, () => renameWithRetries(temporary, resolve(this.root, file)));
+    for (const [file, { temporary, path }] of this.staged) {
+      this.attempt(file, () => renameWithRetries(temporary, path));
       this.staged.delete(file);
     }
   }
 
   discard(): void {
-    for (const temporary of this.staged.values()) removeQuietly(temporary);
+    for (const { temporary } of this.staged.values()) removeQuietly(temporary);
     this.staged.clear();
   }
 

@@ -1,4 +1,4 @@
-// `Type` or `Type:key` on the command line. A key may hold colons, and a type cannot.
+// `Type` or `Type:key`. A key may hold colons, and a type cannot.
 
 export function splitAddress(address: string): { type: string; key: string | undefined } {
   const colon = address.indexOf(":");

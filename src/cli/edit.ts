@@ -1,0 +1,118 @@
+// `bake set`, `unset`, `new`, `rm` and `rename`.
+import { structuredPatch } from "diff";
+import { openWorkspace } from "../bake/open.js";
+import { type Diagnostic, isError } from "../diagnostics/diagnostic.js";
+import { Failure } from "../diagnostics/failure.js";
+import { quote } from "../diagnostics/phrases.js";
+import { decodeSource } from "../formats/encoding.js";
+import { JsonFile } from "../formats/json/file.js";
+import { Refused } from "../repo/edit/refused.js";
+import type { FileChange } from "../repo/edit/save.js";
+import { splitWholeAddress } from "../repo/questions/find.js";
+import { fromPointer, isMembers, type Path } from "../runtime/values.js";
+import type { Command } from "../tree/commands.js";
+import type { CommonFlags } from "./report.js";
+import { EXIT, paintFor, print, printDiagnostics, printError } from "./terminal.js";
+
+export interface EditFlags extends CommonFlags {
+  readonly dryRun?: boolean;
+}
+
+export interface NewFlags extends EditFlags {
+  readonly from?: string;
+  readonly extends?: string[];
+  readonly file?: string;
+}
+
+export function set(flags: EditFlags, id: string, pointer: string, json: string): Promise<number> {
+  return edit(flags, [{ op: "set", id, path: pathOf(pointer), value: parseValue(json) }]);
+}
+
+export function unset(flags: EditFlags, id: string, pointer: string): Promise<number> {
+  return edit(flags, [{ op: "unset", id, path: pathOf(pointer) }]);
+}
+
+export function create(flags: NewFlags, id: string, json = "{}"): Promise<number> {
+  const value = parseValue(json);
+  if (flags.from === undefined)
+    return edit(flags, [{ op: "create", id, value, parents: flags.extends, file: flags.file }]);
+  const { type, key } = splitWholeAddress(id);
+  if (!isMembers(value)) throw new Failure("with --from, the value is an object of the fields to change");
+  const changes = Object.entries(value).map(
+    ([name, member]): Command => ({ op: "set", id, path: [name], value: member }),
+  );
+  return edit(flags, [{ op: "duplicate", id: `${type}:${flags.from}`, key }, ...changes]);
+}
+
+export function remove(flags: EditFlags, ...ids: string[]): Promise<number> {
+  return edit(
+    flags,
+    ids.map((id) => ({ op: "delete", id })),
+  );
+}
+
+export function rename(flags: EditFlags, id: string, key: string): Promise<number> {
+  const prefix = `${splitWholeAddress(id).type}:`;
+  return edit(flags, [{ op: "rename", id, key: key.startsWith(prefix) ? key.slice(prefix.length) : key }]);
+}
+
+function pathOf(pointer: string): Path {
+  if (pointer === "" || pointer.startsWith("/")) return fromPointer(pointer);
+  throw new Failure(`a JSON pointer starts with a slash, as in /${pointer.replaceAll(".", "/")}`);
+}
+
+function parseValue(json: string): unknown {
+  const found: Diagnostic[] = [];
+  const read = JsonFile.read("the value", Buffer.from(json), (diagnostic) => found.push(diagnostic));
+  if (read) return read.value;
+  const hint = /^\s*[[{"]/.test(json) ? found.find(isError)?.message : `text is written in quotes, as '${quote(json)}'`;
+  throw new Failure(`the value is not JSON: ${hint}`);
+}
+
+async function edit({ folder, dryRun }: EditFlags, commands: readonly Command[]): Promise<number> {
+  const workspace = await openWorkspace(folder);
+  try {
+    const changes = await (dryRun ? workspace.preview(commands) : workspace.apply(commands));
+    const steps = withMoves(changes);
+    print(steps.map(dryRun ? diffOf : summaryOf).join("\n") || "nothing to change");
+    return EXIT.done;
+  } catch (cause) {
+    if (!(cause instanceof Refused)) throw cause;
+    printDiagnostics(cause.diagnostics);
+    printError(`${paintFor(process.stderr)("red", "nothing was changed:")} ${cause.message}`);
+    return EXIT.contentErrors;
+  }
+}
+
+interface Step extends FileChange {
+  /** Where the file was, if it is moved. */
+  readonly from?: string;
+}
+
+function withMoves(changes: readonly FileChange[]): Step[] {
+  const [gone, made] = [changes.find(({ after }) => !after), changes.find(({ before }) => !before)];
+  if (!gone || !made) return [...changes];
+  return [
+    { ...made, from: gone.file, before: gone.before },
+    ...changes.filter((each) => each !== gone && each !== made),
+  ];
+}
+
+function summaryOf({ file, from, before, after }: Step): string {
+  return from ? `moved   ${from} to ${file}` : `${!before ? "created" : after ? "changed" : "deleted"} ${file}`;
+}
+
+function diffOf({ file, from = file, before, after }: Step): string {
+  const paint = paintFor(process.stdout);
+  const textOf = (bytes: Uint8Array | undefined) =>
+    (bytes && decodeSource(file, bytes, () => {})?.text.replace(/\r(?!\n)/g, "\n")) ?? "";
+  const { hunks } = structuredPatch(from, file, textOf(before), textOf(after), undefined, undefined, { context: 3 });
+  const range = (start: number, lines: number) => `${lines === 0 ? start - 1 : start},${lines}`;
+  const body = hunks.flatMap(({ oldStart, oldLines, newStart, newLines, lines }) => [
+    paint("cyan", `@@ -${range(oldStart, oldLines)} +${range(newStart, newLines)} @@`),
+    ...lines.map((line) => (line[0] === "+" ? paint("green", line) : line[0] === "-" ? paint("red", line) : line)),
+  ]);
+  const moved = from === file ? [] : [`diff --git a/${from} b/${file}`, `rename from ${from}`, `rename to ${file}`];
+  const names = [`--- ${before ? `a/${from}` : "/dev/null"}`, `+++ ${after ? `b/${file}` : "/dev/null"}`];
+  return [...[...moved, ...(body.length > 0 ? names : [])].map((line) => paint("bold", line)), ...body].join("\n");
+}

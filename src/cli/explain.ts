@@ -1,0 +1,54 @@
+// `bake explain`: each value of an asset, with the place that gave it.
+import { openWorkspace } from "../bake/open.js";
+import { isError } from "../diagnostics/diagnostic.js";
+import { toJson } from "../formats/json/write.js";
+import { addressOf, findRecord } from "../repo/questions/find.js";
+import { trace } from "../repo/questions/origins.js";
+import { fromPointer, valueAt } from "../runtime/values.js";
+import type { Origin } from "../tree/provider.js";
+import type { CommonFlags } from "./report.js";
+import { EXIT, print, printDiagnostics, printError, printTable } from "./terminal.js";
+
+const WIDEST_VALUE = 40;
+
+export async function explain(flags: CommonFlags, id: string, within = ""): Promise<number> {
+  const { project } = await openWorkspace(flags.folder);
+  const found = findRecord(project, id);
+  const traced = trace(project, found);
+  const errors = [...found.entry.owner.diagnostics, ...found.entry.diagnostics].filter(isError);
+  printDiagnostics(errors);
+  if (!traced) {
+    printError(`${addressOf(found)} has no value, since it or a parent has errors; \`bake check\` shows them`);
+    return EXIT.contentErrors;
+  }
+  const values = Object.entries(traced.origins).flatMap(([pointer, origin]) => {
+    const value = valueAt(traced.value, fromPointer(pointer));
+    const isLeaf = typeof value !== "object" || value === null || Object.keys(value).length === 0;
+    const isWaiting =
+      !isLeaf &&
+      Object.keys(value).every((name) => !(`${pointer}/${name}` in traced.origins)) &&
+      !Array.isArray(value) &&
+      Object.keys(value)[0]?.[0] === "$";
+    return (isLeaf || isWaiting || origin.operator) && `${pointer}/`.startsWith(`${within}/`)
+      ? { pointer, value, ...origin }
+      : [];
+  });
+  if (flags.json) {
+    print(toJson({ asset: addressOf(found), parents: found.entry.parents, values }));
+  } else {
+    const brief = (value: unknown) =>
+      toJson(value, "").replace(new RegExp(`(?<=^.{${WIDEST_VALUE - 1}}).{2,}`, "su"), "…");
+    const rowsOf = (origin: Origin, head: string[]): string[][] => {
+      const { kind, record, file, line, operator, operand, before } = origin;
+      const remarks = [
+        operator && `${operator} ${brief(operand)}`,
+        kind === "inherited" && `from ${record}`,
+        kind === "default" && "default",
+      ];
+      const row = [...head, file ? `${file}:${line}` : "", remarks.filter((remark) => remark).join(", ")];
+      return [row, ...(before ? rowsOf(before, ["", ""]) : [])];
+    };
+    printTable(values.flatMap(({ pointer, value, ...origin }) => rowsOf(origin, [pointer, brief(value)])));
+  }
+  return errors.length > 0 ? EXIT.contentErrors : EXIT.done;
+}

@@ -1,0 +1,47 @@
+// `bake infer`
+import { Failure } from "../diagnostics/failure.js";
+import { count, either } from "../diagnostics/phrases.js";
+import { Disk } from "../repo/files/disk.js";
+import { Recorder } from "../repo/files/recorder.js";
+import { Staging } from "../repo/files/staging.js";
+import { inferSchemas, schemaFilesOf } from "../repo/infer.js";
+import { locateProject } from "../repo/locate-project.js";
+import { readProjectFile } from "../repo/project-file.js";
+import { unknownType } from "../repo/questions/find.js";
+import type { CommonFlags } from "./report.js";
+import { EXIT, print, printDiagnostics, printError } from "./terminal.js";
+
+export async function infer(type: string | undefined, flags: CommonFlags & { force?: boolean }): Promise<number> {
+  const root = locateProject(flags.folder);
+  const disk = new Disk(root);
+  const projectFile = readProjectFile(root, new Recorder(disk), () => {});
+  if (type !== undefined && !Object.hasOwn(projectFile.types, type))
+    throw unknownType(type, Object.keys(projectFile.types));
+  const chosen = schemaFilesOf(root, projectFile).filter(
+    ({ types }) => type === undefined || [...types.values()].flat().includes(type),
+  );
+  const wanted = chosen.filter(({ file }) => flags.force || !disk.read(file));
+  for (const { file } of chosen.filter((each) => !wanted.includes(each))) print(`kept  ${file}; --force replaces it`);
+  if (wanted.length === 0) return EXIT.done;
+
+  const { texts, empty, diagnostics } = await inferSchemas(root, disk, wanted);
+  printDiagnostics(diagnostics);
+  if (texts.size + empty.length === 0) {
+    printError("nothing was written: mend these files first, or leave them out of their sources");
+    return EXIT.contentErrors;
+  }
+  const staging = new Staging(root);
+  for (const [file, text] of texts) staging.write(file, text);
+  staging.commit();
+  for (const [file, text] of texts) {
+    const [linked, likely] = [/^(?!.*\$comment).*"x-ref"/gm, /"\$comment": "Probably/g].map(
+      (mark) => text.match(mark)?.length ?? 0,
+    );
+    const hint = likely ? `; see its "$comment" for ${count(likely, "likely reference")}` : "";
+    print(`wrote ${file}${linked ? `, with ${count(linked, "reference")}` : ""}${hint}`);
+  }
+  if (empty.length > 0) throw new Failure(`there are no records of ${either(empty, "and")} to infer from`);
+  if (diagnostics.length > 0)
+    print(`The sources have ${count(diagnostics.length, "fault")} of their own, shown above.`);
+  return EXIT.done;
+}

@@ -1,0 +1,66 @@
+// `bake ls`
+import { openWorkspace } from "../bake/open.js";
+import { locate } from "../diagnostics/diagnostic.js";
+import { toJson } from "../formats/json/write.js";
+import { parseField, parseFilter, refuseUnknownField, valuesAt } from "../repo/questions/filter.js";
+import { addressOf, recordsOf } from "../repo/questions/find.js";
+import { shown } from "../repo/questions/origins.js";
+import { valueAt } from "../runtime/values.js";
+import { type CommonFlags, warnOfErrors } from "./report.js";
+import { EXIT, print, printTable } from "./terminal.js";
+
+export interface LsFlags extends CommonFlags {
+  readonly where?: string[];
+  readonly show?: string[];
+  readonly templates?: boolean;
+}
+
+export async function ls({ folder, json, where = [], show = [], templates }: LsFlags, type?: string): Promise<number> {
+  const { project } = await openWorkspace(folder);
+  const records = recordsOf(project, type).filter(({ entry }) => templates || !entry.isAbstract);
+  const filters = where.map(parseFilter);
+  const shapes = [...project.setup.types.values()]
+    .filter(({ name }) => type === undefined || name === type)
+    .map(({ shape }) => shape);
+  for (const path of [...filters.map((filter) => filter.path), ...show.map(parseField)])
+    refuseUnknownField(shapes, path);
+
+  const rows = records.flatMap((found) => {
+    const { entry } = found;
+    const value = where.length + show.length > 0 ? shown(project.assets.finished(found.type, entry)) : undefined;
+    if (!filters.every(({ accepts }) => accepts(value))) return [];
+    const fields = show
+      .map(parseField)
+      .map((path) => valueAt(value, path) ?? (valuesAt(value, path).length > 0 ? valuesAt(value, path) : null));
+    // Finding a line means reading the file, which a file that is one asset can be spared.
+    const { file, line } = locate(
+      entry.owner.records.length > 1 ? project.assets.keyPlaceOf(found.type, entry) : entry.owner.file,
+    );
+    return { found, file, line, fields };
+  });
+  warnOfErrors(project.diagnostics());
+  if (json) {
+    const listed = rows.map(({ found: { type, entry }, file, line, fields }) => {
+      const values = Object.fromEntries(show.map((field, i) => [field, fields[i]]));
+      return {
+        type,
+        key: entry.key,
+        file,
+        line,
+        ...(entry.isAbstract && { abstract: true }),
+        ...(show.length > 0 && { values }),
+      };
+    });
+    print(toJson(listed));
+  } else {
+    printTable(
+      rows.map(({ found, file, line, fields }) => [
+        addressOf(found),
+        ...fields.map((value) => (value === null ? "" : toJson(value, ""))),
+        `${file}:${line}`,
+        found.entry.isAbstract ? "template" : "",
+      ]),
+    );
+  }
+  return EXIT.done;
+}

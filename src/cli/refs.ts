@@ -1,0 +1,82 @@
+// `bake refs`: what uses an asset and what it uses, or which assets nothing uses.
+import { openWorkspace } from "../bake/open.js";
+import { locate } from "../diagnostics/diagnostic.js";
+import { Failure } from "../diagnostics/failure.js";
+import { formatLocation } from "../diagnostics/print.js";
+import { toJson } from "../formats/json/write.js";
+import { placeOf } from "../repo/assets.js";
+import type { Project } from "../repo/project.js";
+import { addressOf, type Found, findRecord, recordsOf } from "../repo/questions/find.js";
+import { targetOf, type Use, usesBy, usesOf } from "../repo/questions/uses.js";
+import { toPointer } from "../runtime/values.js";
+import { type CommonFlags, warnOfErrors } from "./report.js";
+import { EXIT, print, printTable } from "./terminal.js";
+
+export async function refs(
+  { folder, json, unused }: CommonFlags & { unused?: boolean },
+  what?: string,
+): Promise<number> {
+  const { project } = await openWorkspace(folder);
+  warnOfErrors(project.diagnostics());
+  if (unused) {
+    const addresses = unusedOf(project, what).map(addressOf);
+    if (json || addresses.length > 0) print(json ? toJson(addresses) : addresses.join("\n"));
+    return EXIT.done;
+  }
+  if (what === undefined) throw new Failure("name an asset as Type:key, or ask for --unused");
+  const found = findRecord(project, what);
+  const row = ({ isParent, path, place }: Use, asset: string) => ({
+    asset,
+    by: isParent ? "extends" : toPointer(path),
+    ...locate(place),
+  });
+  const usedBy = usesOf(project, found).map((use) => row(use, addressOf(use.user)));
+  const uses = usesBy(project, found).map((use) =>
+    row(use, `${targetOf(project, use)?.type ?? use.reference[1]}:${use.reference[0]}`),
+  );
+  const files = filesOf(project, found);
+  if (json) {
+    print(toJson({ asset: addressOf(found), usedBy, uses, files }));
+    return EXIT.done;
+  }
+  const section = (heading: string, rows: string[][]) => {
+    print(`${addressOf(found)} ${heading}${rows.length > 0 ? "" : " nothing"}`);
+    printTable(rows.map((cells) => ["", ...cells]));
+  };
+  section(
+    "is used by",
+    usedBy.map((use) => [use.asset, use.by, formatLocation(use)]),
+  );
+  section(
+    "uses",
+    [...uses, ...files].map((use) => ["asset" in use ? use.asset : use.path, use.by, formatLocation(use)]),
+  );
+  return EXIT.done;
+}
+
+function filesOf({ assets }: Project, { type, entry }: Found) {
+  const asset = assets.located(type, entry);
+  return (asset?.checked?.links ?? []).flatMap(({ folder, text, path, atName }) => {
+    if (folder === undefined || !asset) return [];
+    return {
+      path: assets.links.findFile([folder, text]).path ?? text,
+      by: toPointer(path),
+      ...locate(placeOf(asset, path, atName)),
+    };
+  });
+}
+
+/** Without a type, only those types count that some schema refers to: the game itself is what uses the others. */
+function unusedOf(project: Project, type: string | undefined): Found[] {
+  const used = new Set<string>();
+  for (const user of recordsOf(project)) {
+    const named = user.entry.references.map((reference) => `${project.assets.links.typeOf(reference)}:${reference[0]}`);
+    for (const address of [...named, ...user.entry.parents.map((key) => `${user.type}:${key}`)])
+      if (address !== addressOf(user)) used.add(address);
+  }
+  const nodes = [...project.setup.types.values()].flatMap(({ schema }) => schema?.nodes ?? []);
+  const targets = new Set(nodes.flatMap(({ keywords }) => keywords["x-ref"]));
+  return recordsOf(project, type).filter(
+    (found) => !used.has(addressOf(found)) && (type || found.entry.isAbstract || targets.has(found.type)),
+  );
+}

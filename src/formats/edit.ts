@@ -1,0 +1,111 @@
+// Changes to a document, as small splices of its text.
+//
+// What text means depends on a schema, which this folder does not know. So an editor offers every way that it has to
+// write a change, the least intrusive first, and the caller takes the first that reads back as it should.
+import type { Member, Node, Spot } from "./document.js";
+
+export interface TextEdit {
+  readonly start: number;
+  readonly end: number;
+  readonly text: string;
+}
+
+export type Ways = (readonly TextEdit[])[];
+
+export type Scalar = null | boolean | number | bigint | string;
+
+/** A value to write, under the names that sources use. `unset` is the operator that drops an inherited field. */
+export type Draft =
+  | { readonly kind: "scalar"; readonly value: Scalar }
+  | { readonly kind: "list"; readonly items: readonly Draft[]; readonly separator?: string | undefined }
+  | { readonly kind: "object"; readonly fields: readonly DraftField[] }
+  | { readonly kind: "unset" };
+
+export interface DraftField {
+  readonly name: string;
+  readonly value: Draft;
+  readonly xml?: "attribute" | "element" | "text" | "tag" | "children" | undefined;
+}
+
+/** The way to a value, from its record down. */
+export type Trail = readonly Spot[];
+
+export interface ListTrail {
+  readonly trail: Trail;
+  readonly items: readonly Spot[];
+  /** The list as it is to be. */
+  readonly field: DraftField;
+}
+
+export interface Editor {
+  /** `before` is the value that is there. */
+  setScalar(spot: Spot, value: Scalar, before: unknown): Ways;
+  rename(member: Member, name: string): Ways;
+  /** To the object at the trail's end. */
+  addField(trail: Trail, field: DraftField): Ways;
+  /** Writes the field at the trail's end anew, whatever it is. */
+  rewriteField(trail: Trail, field: DraftField): Ways;
+  /** A field, a record, or an item that has a member or brackets to itself. */
+  remove(spot: Spot): Ways;
+  /** Into a list that has items. */
+  insertItem(list: ListTrail, index: number, item: Draft): Ways;
+  /** The stretches of text that move with an item: the same number for each, or else only the first. */
+  partsOf(item: Spot): readonly { readonly start: number; readonly end: number }[];
+  /** A record after another one. Without a draft it is a copy of that one. */
+  addRecord(after: Spot, name: string | undefined, record?: Draft): Ways;
+  /** The text of a file that is one record. `like` is the root of another such file. */
+  wholeFile(record: Draft, like: Node | undefined): string[];
+}
+
+export function splice(start: number, end: number, text = ""): TextEdit {
+  return { start, end, text };
+}
+
+export function insertion(at: number, text: string): TextEdit {
+  return { start: at, end: at, text };
+}
+
+/** Undefined if two of the edits overlap. Insertions at one place keep their order. */
+export function applyEdits(text: string, edits: readonly TextEdit[]): string | undefined {
+  let result = "";
+  let done = 0;
+  for (const edit of edits.toSorted((a, b) => a.start - b.start || a.end - b.end)) {
+    if (edit.start < done) return undefined;
+    result += text.slice(done, edit.start) + edit.text;
+    done = edit.end;
+  }
+  return result + text.slice(done);
+}
+
+/** Puts the items' texts in a new order, and leaves what is between them where it is. */
+export function reorder(editor: Editor, text: string, items: readonly Spot[], order: readonly number[]): Ways {
+  const parts = items.map((item) => editor.partsOf(item));
+  const moved = [...order.entries()].filter(([to, from]) => to !== from);
+  const counts = new Set(moved.map(([to]) => parts[to]?.length));
+  const edits = moved.flatMap(([to, from]) =>
+    (parts[to] ?? []).slice(0, counts.size > 1 ? 1 : undefined).map(({ start, end }, i) => {
+      const part = parts[from]?.[i];
+      return splice(start, end, text.slice(part?.start, part?.end));
+    }),
+  );
+  return [edits];
+}
+
+export function scalarText(value: Scalar): string {
+  return Object.is(value, -0) ? "-0" : String(value);
+}
+
+const BOOLEAN_WORDS = [
+  ["false", "true"],
+  ["no", "yes"],
+  ["off", "on"],
+  ["0", "1"],
+];
+
+/** A boolean in the words and letter case of the one that it replaces. */
+export function scalarTextLike(value: Scalar, old: string): string {
+  const words = typeof value === "boolean" && BOOLEAN_WORDS.find((pair) => pair.includes(old.toLowerCase()));
+  const word = words ? (words[Number(value)] as string) : undefined;
+  if (word === undefined || old === old.toLowerCase()) return word ?? scalarText(value);
+  return old === old.toUpperCase() ? word.toUpperCase() : word.replace(/^./, (first) => first.toUpperCase());
+}

@@ -1,0 +1,286 @@
+// Edits to INI, in the layout that the file has.
+import { type GroupNode, type Member, type Node, type ReadOptions, type Spot, splitText } from "../document.js";
+import {
+  type Draft,
+  type DraftField,
+  type Editor,
+  insertion,
+  type ListTrail,
+  type Scalar,
+  scalarTextLike,
+  splice,
+  type TextEdit,
+  type Trail,
+  type Ways,
+} from "../edit.js";
+import { gapOf, Lines, removeSplit, type Stretch } from "../lines.js";
+import { type IniStyle, quoted, renderFields, renderItems, renderScalar, renderSection } from "./render.js";
+
+/** Where an object's fields can be added. */
+interface Opening {
+  /** The section that they go in, or the root. */
+  readonly section: GroupNode;
+  /** What leads to them from there. */
+  readonly prefix: string;
+}
+
+export class IniEditor implements Editor {
+  private readonly lines: Lines;
+  private readonly root: GroupNode;
+  private readonly escapes: boolean;
+
+  constructor(
+    private readonly text: string,
+    root: Node | undefined,
+    options: ReadOptions,
+  ) {
+    this.lines = new Lines(text, /^[;#].*/);
+    this.root = root as GroupNode;
+    this.escapes = options.ini?.escapes ?? false;
+  }
+
+  setScalar({ node, splitFrom }: Spot, value: Scalar, before: unknown): Ways {
+    const { escapes } = this;
+    const old = this.text.slice(node.start, this.valueEnd(node, typeof before === "string"));
+    const wasQuoted = node.kind === "text" && !!node.quoted;
+    const plain =
+      typeof value === "string"
+        ? renderScalar(value, { quotesAll: wasQuoted, escapes }, splitFrom && ",")
+        : scalarTextLike(value, old);
+    const spellings = typeof value === "string" ? [plain, quoted(value, escapes)] : [plain];
+    return spellings.map((text) => [this.replaceValue(node.start, node.start + old.length, text)]);
+  }
+
+  rename({ start, end }: Member, name: string): Ways {
+    return [[splice(start, end, name)]];
+  }
+
+  addField(trail: Trail, field: DraftField): Ways {
+    return this.styles(trail).map((style) => this.add(trail, field, style));
+  }
+
+  rewriteField(trail: Trail, field: DraftField): Ways {
+    const spot = trail.at(-1) as Spot;
+    const outer = trail.slice(0, -1);
+    const [first, ...others] = spot.members;
+    if (!first) return [];
+    const isEntry = first.value.kind === "text" && first.operator !== "unset";
+    const inPlace = this.styles(outer).flatMap((style) => {
+      const { entries, sections } = renderFields([field], style, "", "");
+      if (!isEntry || entries.length !== 1 || sections.length > 0 || field.value.kind === "unset") return [];
+      const name = /^[^=]*/.exec(entries[0] as string)?.[0].trimEnd() ?? "";
+      const value = (entries[0] as string).slice(name.length + style.equals.length);
+      const sign = this.text.slice(first.end, first.value.start).replace(/\s*\[\]|[+*-](?==)/g, "");
+      const rest = this.removal(others);
+      const keepsHash = [false, true].map((isText) => this.valueEnd(first.value, isText, true));
+      return keepsHash.map((end) => [
+        splice(first.end, first.value.start, name.slice(field.name.length) + sign),
+        this.replaceValue(first.value.start, end, value),
+        ...rest,
+      ]);
+    });
+    const anew = this.styles(outer).map((style) => {
+      const removal = this.removal(spot.members);
+      // What is added after a line that goes would be inside the removal.
+      const moved = this.add(outer, field, style).map((edit) => {
+        const around = removal.find(({ start, end }) => start < edit.start && edit.start <= end);
+        const isFirst = around?.start === 0 && edit.text.startsWith(this.lines.lineEnd);
+        if (isFirst) return insertion(0, edit.text.replace(/^[\r\n]+/, "") + this.lines.lineEnd);
+        return around ? insertion(around.start, edit.text) : edit;
+      });
+      return [...moved, ...removal];
+    });
+    return [...inPlace, ...anew];
+  }
+
+  remove({ members }: Spot): Ways {
+    return members.length > 0 ? [this.removal(members)] : [];
+  }
+
+  insertItem({ trail, items, field }: ListTrail, index: number, item: Draft): Ways {
+    const { text, lines } = this;
+    const isAfter = index > 0;
+    const near = items[isAfter ? index - 1 : 0] as Spot;
+    const separator = field.value.kind === "list" ? (field.value.separator ?? ",") : ",";
+    const [member] = near.members;
+    return this.styles(trail).flatMap((style): Ways => {
+      if (item.kind === "object") {
+        const block = this.blockOf(near.members);
+        const header = this.headerOf(this.sectionAt(block.start));
+        const written = renderSection(header, item.fields, style).join("\n\n");
+        return [
+          [isAfter ? lines.addAfter(block.end, `\n${written}`, "") : lines.addBefore(block.start, `${written}\n`)],
+        ];
+      }
+      const written =
+        item.kind === "scalar" ? renderScalar(item.value, style, separator) : (renderItems(item, style) ?? "");
+      const onLine = items.filter(({ splitFrom }) => splitFrom && splitFrom === near.splitFrom).map(({ node }) => node);
+      const gap = gapOf(text, onLine, separator);
+      const inline = [isAfter ? insertion(near.node.end, gap + written) : insertion(near.node.start, written + gap)];
+      if (!member) return [inline];
+      const head = text.slice(lines.startOf(member.start), member.value.start).trimStart();
+      const apart = [
+        isAfter ? lines.addAfter(member.start, head + written) : lines.addBefore(member.start, head + written),
+      ];
+      return onLine.length > 1 || onLine.length === items.length ? [inline, apart] : [apart, inline];
+    });
+  }
+
+  partsOf({ node, members }: Spot): Stretch[] {
+    if (node.kind === "section") {
+      const block = this.blockOf(members);
+      return [{ start: this.lines.startWithRemarks(block.start), end: block.end }];
+    }
+    const [member] = members;
+    if (!member || member.value.start !== node.start || !this.lines.isLastOnLine(node.end)) return [node];
+    const [, above, after] = this.lines.withRemarks({ start: this.lines.startOf(node.start), end: node.end });
+    return [node, above as Stretch, after as Stretch];
+  }
+
+  addRecord(after: Spot, name: string | undefined, record?: Draft): Ways {
+    const { text, lines } = this;
+    const block = this.blockOf(after.members);
+    const own = after.members[0] as Member;
+    const header = text.slice(block.start + 1, own.start).trimStart() + (name ?? own.name);
+    if (record?.kind === "object") {
+      return this.styles([after]).map((style) => [
+        lines.addAfter(block.end, `\n${renderSection(header, record.fields, style).join("\n\n")}`, ""),
+      ]);
+    }
+    const copy = text.slice(block.start, own.start) + (name ?? own.name) + text.slice(own.end, block.end);
+    return [[insertion(block.end, lines.lineEnd.repeat(2) + copy)]];
+  }
+
+  wholeFile(record: Draft): string[] {
+    return this.styles([]).map((style) => {
+      const { entries, sections } = renderFields(record.kind === "object" ? record.fields : [], style, "", "");
+      return this.lines.indented(
+        `${[entries.join("\n"), ...sections].filter((part) => part !== "").join("\n\n")}\n`,
+        "",
+      );
+    });
+  }
+
+  private styles([record]: Trail): IniStyle[] {
+    const equals = /^[ \t]*[^\s;#[][^=\r\n]*?(?<![\s+*-])( ?= ?)(?=\S)/m.exec(this.text)?.[1] ?? " = ";
+    const usual = {
+      equals,
+      hasSections: !record?.members.length,
+      quotesAll: false,
+      spreadsLists: false,
+      escapes: this.escapes,
+    };
+    const layouts = [usual, { ...usual, hasSections: !usual.hasSections }];
+    return [{}, { quotesAll: true }, { spreadsLists: true, quotesAll: true }].flatMap((more) =>
+      layouts.map((style) => ({ ...style, ...more })),
+    );
+  }
+
+  private add(trail: Trail, field: DraftField, style: IniStyle): TextEdit[] {
+    const { lines } = this;
+    const { section, prefix } = this.openingOf(trail);
+    const path = section === this.root ? prefix : `${this.headerOf(section)}.${prefix}`;
+    const { entries, sections } = renderFields([field], style, prefix, path);
+    const edits: TextEdit[] = [];
+    const own = section.members.filter(({ value }) => value.kind === "text");
+    const last =
+      own.findLast(({ name }) => name.startsWith(prefix)) ??
+      own.at(-1) ??
+      (section === this.root ? undefined : section);
+    const first = this.root.members[0];
+    if (entries.length > 0 && last) edits.push(lines.addAfter(last.start, entries.join("\n")));
+    else if (entries.length > 0 && first) edits.push(insertion(0, lines.indented(`${entries.join("\n")}\n`, "")));
+    else if (entries.length > 0) edits.push(this.append(entries.join("\n")));
+    if (sections.length === 0) return edits;
+    // A section ends where the next begins, so new ones follow all that belongs to the record or to its list's item.
+    const anchor = trail.findLast((spot, i) => i === 0 || this.isItem(spot, trail[i - 1]));
+    const end = anchor?.members.length ? this.blockOf(anchor.members).end : undefined;
+    return [
+      ...edits,
+      end === undefined
+        ? this.append(`\n${sections.join("\n\n")}`)
+        : lines.addAfter(end, `\n${sections.join("\n\n")}`, ""),
+    ];
+  }
+
+  private isItem({ members }: Spot, outer: Spot | undefined): boolean {
+    return !!outer?.members.includes(members[0] as Member);
+  }
+
+  private append(written: string): TextEdit {
+    const end = this.text.trimEnd().length;
+    return end === 0 ? insertion(0, this.lines.indented(`${written}\n`, "")) : this.lines.addAfter(end, written, "");
+  }
+
+  private openingOf(trail: Trail): Opening {
+    const { members } = trail.at(-1) as Spot;
+    if (members.length === 0) return { section: this.root, prefix: "" };
+    const sections = members.map((member) => ({ member, section: this.sectionAt(member.start) }));
+    const onHeader = ({ member, section }: (typeof sections)[number]) =>
+      section !== this.root && this.lines.startOf(member.start) <= section.start;
+    const own = sections.findLast((each) => onHeader(each) && this.text.slice(each.member.end).trimStart()[0] === "]");
+    if (own) return { section: own.section, prefix: "" };
+    const dotted = sections.findLast((each) => !onHeader(each) && each.member.operator !== "unset");
+    if (dotted)
+      return {
+        section: dotted.section,
+        prefix: `${this.text.slice(this.lines.startOf(dotted.member.start), dotted.member.end).trimStart()}.`,
+      };
+    const outer = trail.length > 1 ? this.openingOf(trail.slice(0, -1)) : { section: this.root, prefix: "" };
+    return { ...outer, prefix: `${outer.prefix}${members[0]?.name}.` };
+  }
+
+  /** The section whose header or entry is there, or the root. */
+  private sectionAt(at: number): GroupNode {
+    const found = this.root.members.findLast(({ value }) => value.kind === "section" && value.start <= at);
+    return (found?.value as GroupNode | undefined) ?? this.root;
+  }
+
+  private headerOf(section: GroupNode): string {
+    return this.root.members.find(({ value }) => value === section)?.name ?? "";
+  }
+
+  /** A header's whole section, or an entry's line. */
+  private stretchOf({ start }: Member): Stretch {
+    const section = this.sectionAt(start);
+    const lineStart = this.lines.startOf(start);
+    return section !== this.root && lineStart <= section.start
+      ? section
+      : { start: lineStart, end: this.lines.endOf(start) };
+  }
+
+  private blockOf(members: readonly Member[]): Stretch {
+    return { start: this.stretchOf(members[0] as Member).start, end: this.stretchOf(members.at(-1) as Member).end };
+  }
+
+  private removal(members: readonly Member[]): TextEdit[] {
+    const { lines, text } = this;
+    const removals = members.map((member) => {
+      const stretch = this.stretchOf(member);
+      const listed =
+        member.operator === "unset"
+          ? this.sectionAt(member.start).members.find(({ start }) => start >= stretch.start)?.value
+          : undefined;
+      const names = listed?.kind === "text" ? splitText(listed, ",") : [];
+      if (names.length > 1) return removeSplit(member, names);
+      const edit = lines.removeLines(stretch);
+      const above = lines.startOf(edit.start);
+      const followsBlank = text[stretch.start] === "[" && above > 0 && text.slice(above, edit.start).trim() === "";
+      return followsBlank ? splice(lines.before(above), edit.end) : edit;
+    });
+    return lines.joined(removals);
+  }
+
+  /** After a number or a boolean, `#` starts a comment, which the reader leaves in the text. */
+  private valueEnd(node: Node, isText: boolean, isList = false): number {
+    if (node.kind !== "text" || node.quoted) return node.end;
+    const hash = isText ? -1 : this.text.slice(node.start, node.end).search(/\s+#/);
+    return hash >= 0 ? node.start + hash : Math.max(node.end, isList ? (splitText(node, ",").at(-1)?.end ?? 0) : 0);
+  }
+
+  private replaceValue(start: number, end: number, written: string): TextEdit {
+    const touchesComment = start === end && written !== "" && this.lines.endOf(end) > end;
+    const lacksSpace = start === end && written !== "" && this.text.slice(start - 2, start) === " =";
+    return splice(start, end, `${lacksSpace ? " " : ""}${written}${touchesComment ? " " : ""}`);
+  }
+}

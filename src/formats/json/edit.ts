@@ -1,0 +1,169 @@
+// Edits to JSON, in the layout that the file has.
+import { isGroup, type Member, type Node, type Spot } from "../document.js";
+import {
+  type Draft,
+  type DraftField,
+  type Editor,
+  insertion,
+  type ListTrail,
+  type Scalar,
+  splice,
+  type TextEdit,
+  type Trail,
+  type Ways,
+} from "../edit.js";
+import { Lines, type Stretch } from "../lines.js";
+import { toJson, toReadableJson } from "./write.js";
+
+const REMARK = /^(\/\/.*|\/\*.*?\*\/)/;
+const GAP = /(?:\s|\/\/.*|\/\*[\s\S]*?\*\/)*/y;
+
+/** A member or an item. */
+interface Entry extends Stretch {
+  readonly value: Node;
+}
+
+export class JsonEditor implements Editor {
+  private readonly lines: Lines;
+
+  constructor(
+    private readonly text: string,
+    private readonly root: Node | undefined,
+  ) {
+    this.lines = new Lines(text, REMARK);
+  }
+
+  setScalar({ node }: Spot, value: Scalar): Ways {
+    return [[splice(node.start, node.end, toJson(value))]];
+  }
+
+  rename({ start, end }: Member, name: string): Ways {
+    return [[splice(start, end, toJson(name))]];
+  }
+
+  addField(trail: Trail, { name, value }: DraftField): Ways {
+    const { container } = this.find((trail.at(-1) as Spot).node.start + 1, true);
+    return [this.insert(container, entriesOf(container).length, name, value)];
+  }
+
+  rewriteField(trail: Trail, { value }: DraftField): Ways {
+    const { entry } = this.entryOf(trail.at(-1) as Spot);
+    const { start, end } = entry.value;
+    return [[splice(start, end, this.render(value, entry.start, this.lines.endOf(start) < end))]];
+  }
+
+  remove(spot: Spot): Ways {
+    const { text, lines } = this;
+    const { container, entry } = this.entryOf(spot);
+    const entries = entriesOf(container);
+    const previous = entries[entries.findIndex(({ start }) => start === entry.start) - 1];
+    const own = this.commaAfter(entry);
+    const comma = own ?? (previous && this.commaAfter(previous));
+    const end = own !== undefined && text.slice(entry.end, own).trim() === "" ? own + 1 : entry.end;
+    const apart = comma === undefined || comma === end - 1 ? [] : [splice(comma, comma + 1)];
+    if (lines.isAlone({ start: entry.start, end })) return [[...apart, lines.removeLines({ start: entry.start, end })]];
+
+    let [from, to] = [entry.start, end];
+    const isLast = entry.start === entries.at(-1)?.start;
+    if (isLast) while (text[from - 1] === " " || text[from - 1] === "\t") from -= 1;
+    if (!isLast || !previous) while (text[to] === " " || text[to] === "\t") to += 1;
+    return [[...apart, splice(from, to)]];
+  }
+
+  insertItem({ items }: ListTrail, index: number, item: Draft): Ways {
+    return [this.insert(this.entryOf(items[0] as Spot).container, index, undefined, item)];
+  }
+
+  partsOf(item: Spot): Stretch[] {
+    const { entry } = this.entryOf(item);
+    const comma = this.commaAfter(entry);
+    return this.lines.withRemarks(entry, comma === entry.end ? comma + 1 : entry.end);
+  }
+
+  addRecord(after: Spot, name: string | undefined, record?: Draft): Ways {
+    const { container, entry } = this.entryOf(after);
+    const index = entriesOf(container).findIndex(({ start }) => start === entry.start) + 1;
+    const label = container.kind === "list" ? undefined : name;
+    return [this.insert(container, index, label, record ?? this.text.slice(entry.value.start, entry.value.end))];
+  }
+
+  wholeFile(record: Draft): string[] {
+    return [this.lines.indented(`${toJson(dataOf(record), this.lines.step)}\n`, "")];
+  }
+
+  private insert(container: Node, index: number, name: string | undefined, value: Draft | string): TextEdit[] {
+    const { text, lines } = this;
+    const entries = entriesOf(container);
+    const [previous, next] = [entries[index - 1], entries[index]];
+    const like = previous ?? next;
+    const colon = /"([ \t]*:[ \t]*)$/.exec(like ? text.slice(like.start, like.value.start) : "")?.[1] ?? ": ";
+    const spread = !!like && lines.isFirstOnLine(like.start) && lines.endOf(like.value.start) < like.end;
+    const body = typeof value === "string" ? value : this.render(value, like?.start ?? container.start, spread);
+    const written = name === undefined ? body : toJson(name) + colon + body;
+    const onLine = (indent: string) => lines.lineEnd + indent + written;
+
+    if (!like) {
+      const isOpen = lines.isLastOnLine(container.start + 1) && lines.endOf(container.start) < container.end;
+      if (isOpen)
+        return [insertion(lines.endOf(container.start), onLine(lines.indentAt(container.start) + lines.step))];
+      return [insertion(container.start + 1, container.kind === "list" ? written : ` ${written} `)];
+    }
+    const comma = this.commaAfter(like);
+    const indent = lines.indentAt(like.start);
+    if (lines.isAlone({ start: like.start, end: comma === undefined ? like.end : comma + 1 })) {
+      if (!previous) return [insertion(lines.startWithRemarks(like.start), `${indent}${written},${lines.lineEnd}`)];
+      if (comma !== undefined) return [insertion(lines.endOf(comma), `${onLine(indent)},`)];
+      return [insertion(like.end, ","), insertion(lines.endOf(like.end), onLine(indent))];
+    }
+    const [first, second] = entries;
+    const between = first && second ? text.slice(first.end, second.start) : colon === ":" ? "," : ", ";
+    const gap = /^ ?, ?$/.test(between) ? between : ", ";
+    return [previous ? insertion(previous.end, gap + written) : insertion(like.start, written + gap)];
+  }
+
+  /** For a value whose line holds `at`. */
+  private render(value: Draft, at: number, spread: boolean): string {
+    const { lines } = this;
+    const data = dataOf(value);
+    const indent = lines.indentAt(at);
+    if (spread) return toJson(data, lines.step, indent, lines.lineEnd);
+    if (!lines.isFirstOnLine(at)) return toJson(data, "");
+    return lines.indented(
+      toReadableJson(data).replace(/^( {2})+/gm, (lead) => lines.step.repeat(lead.length / 2)),
+      indent,
+    );
+  }
+
+  private commaAfter({ end }: Stretch): number | undefined {
+    GAP.lastIndex = end;
+    GAP.test(this.text);
+    return this.text[GAP.lastIndex] === "," ? GAP.lastIndex : undefined;
+  }
+
+  /** By position, since binding takes operators apart, and plugins copy nodes. */
+  private entryOf({ node, members: [member] }: Spot): { container: Node; entry: Entry } {
+    const { container, entry } = this.find((member ?? node).start, false);
+    return { container, entry: entry as Entry };
+  }
+
+  /** The entry that starts at `at`; or with `inside`, the innermost container that has opened by then. */
+  private find(at: number, inside: boolean): { container: Node; entry?: Entry } {
+    for (let container = this.root as Node; ; ) {
+      const entry = entriesOf(container).find(({ start, end }) => start <= at && at < end);
+      if (!entry || entry.start === at || (inside && entry.value.start >= at)) return { container, entry };
+      container = entry.value;
+    }
+  }
+}
+
+function entriesOf(node: Node): Entry[] {
+  if (node.kind === "list") return node.items.map((value) => ({ start: value.start, end: value.end, value }));
+  return isGroup(node) ? node.members.map(({ start, value }) => ({ start, end: value.end, value })) : [];
+}
+
+function dataOf(draft: Draft): unknown {
+  if (draft.kind === "scalar") return draft.value;
+  if (draft.kind === "list") return draft.items.map(dataOf);
+  if (draft.kind === "unset") return { $unset: true };
+  return Object.fromEntries(draft.fields.map(({ name, value }) => [name, dataOf(value)]));
+}

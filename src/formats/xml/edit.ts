@@ -1,0 +1,235 @@
+// Edits to XML, in the layout that the file has.
+import { type GroupNode, isAttribute, type Member, type Node, type Spot } from "../document.js";
+import {
+  type Draft,
+  type DraftField,
+  type Editor,
+  insertion,
+  type ListTrail,
+  type Scalar,
+  scalarTextLike,
+  splice,
+  type TextEdit,
+  type Trail,
+  type Ways,
+} from "../edit.js";
+import { gapOf, Lines, type Stretch } from "../lines.js";
+import {
+  asText,
+  escapeAttribute,
+  escapeContent,
+  renderAttribute,
+  renderElement,
+  renderElements,
+  type XmlStyle,
+} from "./render.js";
+
+const START_TAG = /<[^\s/>]+(?:\s+[^\s=/>]+\s*=\s*(?:"[^"]*"|'[^']*'))*/y;
+
+export class XmlEditor implements Editor {
+  private readonly lines: Lines;
+
+  constructor(
+    private readonly text: string,
+    private readonly root: Node | undefined,
+  ) {
+    this.lines = new Lines(text, /^<!--.*?-->/);
+  }
+
+  setScalar({ node }: Spot, value: Scalar): Ways {
+    const old = node.kind === "element" ? node.text : node;
+    const written = scalarTextLike(value, old?.kind === "text" ? old.text : "");
+    return this.setText(node, written);
+  }
+
+  rename(member: Member, name: string): Ways {
+    return [
+      isAttribute(member) ? [splice(member.start, member.end, name)] : this.retag(this.elementAt(member.start), name),
+    ];
+  }
+
+  addField(trail: Trail, field: DraftField): Ways {
+    const element = this.elementAt((trail.at(-1) as Spot).node.start);
+    if (field.xml === "text") return this.setText(element, asText(field.value, false) ?? "");
+    return this.styles(element).map((style) => {
+      const attribute = renderAttribute(field, style);
+      return attribute
+        ? this.addAttribute(element, attribute)
+        : this.addChildren(element, renderElements(field, style));
+    });
+  }
+
+  rewriteField(trail: Trail, field: DraftField): Ways {
+    const spot = trail.at(-1) as Spot;
+    const [first, ...others] = spot.members;
+    if (!first) return [];
+    const rest = others.map((member) => this.removal(member));
+    const inText = first.value.kind === "text" ? asText(field.value, isAttribute(first)) : undefined;
+    const ways = inText === undefined ? [] : this.setText(first.value, inText).map((edits) => [...edits, ...rest]);
+    if (first.value.kind === "text") {
+      const added = this.addField(trail.slice(0, -1), field);
+      return [...ways, ...added.map((edits) => [...edits, this.removal(first), ...rest])];
+    }
+    const element = this.elementAt(first.start);
+    const between = this.lines.isFirstOnLine(element.start) ? "\n" : "";
+    return this.styles(element).map((style) => {
+      const written = this.lines.indented(
+        renderElements(field, style).join(between),
+        this.lines.indentAt(element.start),
+      );
+      return [written === "" ? this.removal(first) : splice(element.start, element.end, written), ...rest];
+    });
+  }
+
+  remove({ members }: Spot): Ways {
+    const [first] = members;
+    if (!first) return [];
+    const removals = this.lines.joined(members.map((member) => this.removal(member)));
+    if (isAttribute(first)) return [removals];
+    // An element that is left with nothing in it closes itself.
+    const parent = this.elementAt(first.value.kind === "element" ? first.value.start - 1 : first.start);
+    const { head, content } = this.insideOf(parent);
+    const bounds = [content?.start, ...removals.flatMap(({ start, end }) => [start, end]), content?.end];
+    const isLeftEmpty = bounds.every((start, i) => i % 2 === 1 || this.text.slice(start, bounds[i + 1]).trim() === "");
+    return isLeftEmpty
+      ? [[splice(head, parent.end, `${this.text.slice(head, (content?.start ?? 1) - 1)}/>`)]]
+      : [removals];
+  }
+
+  insertItem({ items, field }: ListTrail, index: number, item: Draft): Ways {
+    const isAfter = index > 0;
+    const near = items[isAfter ? index - 1 : 0] as Spot;
+    const { node, splitFrom } = near;
+    if (node.kind === "element") {
+      return this.styles(node).map((style) => [
+        this.beside(node, renderElement(node.tag ?? field.name, item, style), isAfter),
+      ]);
+    }
+    const inText = items.filter((each) => each.splitFrom === splitFrom).map((each) => each.node);
+    const gap = gapOf(this.text, inText, field.value.kind === "list" ? field.value.separator : undefined);
+    const written = this.escaped(node, asText(item, false) ?? "");
+    return [[isAfter ? insertion(node.end, gap + written) : insertion(node.start, written + gap)]];
+  }
+
+  partsOf({ node }: Spot): Stretch[] {
+    return node.kind === "element" ? this.lines.withRemarks(node) : [node];
+  }
+
+  addRecord({ node }: Spot, _name: string | undefined, record?: Draft): Ways {
+    const { text, lines } = this;
+    const element = this.elementAt(node.start);
+    if (record)
+      return this.styles(element).map((style) => [
+        this.beside(element, renderElement(element.tag as string, record, style), true),
+      ]);
+    const copy = text.slice(element.start, element.end);
+    if (!lines.isAlone(element)) return [[insertion(element.end, copy)]];
+    return [[insertion(lines.endOf(element.end), lines.lineEnd + lines.indentAt(element.start) + copy)]];
+  }
+
+  wholeFile(record: Draft, like: Node | undefined): string[] {
+    const model = like?.kind === "element" ? like : undefined;
+    return this.styles(model).map((style) =>
+      this.lines.indented(`${renderElement(model?.tag ?? "asset", record, style)}\n`, ""),
+    );
+  }
+
+  /** The way of `like` first. */
+  private styles(like: GroupNode | undefined): XmlStyle[] {
+    const attribute = like?.members.find(isAttribute);
+    const quote = this.text[(attribute?.value.start ?? 0) - 1] ?? /=(["'])/.exec(this.text)?.[1] ?? '"';
+    const plainChildren = like?.members.filter(({ value }) => value.kind === "element" && value.text).length ?? 0;
+    const prefersAttributes = !like?.text && (like?.members.filter(isAttribute).length ?? 0) >= plainChildren;
+    const usual = { prefersAttributes, wrapsLists: false, quote, step: this.lines.step };
+    return [usual, { ...usual, prefersAttributes: !prefersAttributes }, { ...usual, wrapsLists: true }];
+  }
+
+  private setText(node: Node, written: string): Ways {
+    const element = this.elementAt(node.start);
+    if (node.kind === "text" && node.start === element.start + 1) return [this.retag(element, written)];
+    const old = node.kind === "element" ? node.text : node;
+    if (old?.kind === "text") {
+      const escaped = [splice(old.start, old.end, this.escaped(old, written))];
+      return old.quoted ? [[splice(old.start, old.end, `<![CDATA[${written}]]>`)], escaped] : [escaped];
+    }
+    const { head, content } = this.insideOf(element);
+    return [
+      [
+        content
+          ? insertion(content.start, escapeContent(written))
+          : splice(head, element.end, `>${escapeContent(written)}</${element.tag}>`),
+      ],
+    ];
+  }
+
+  private escaped(old: Node, text: string): string {
+    const attribute = this.elementAt(old.start).members.find(
+      (member) => isAttribute(member) && member.value.start <= old.start && old.end <= member.value.end,
+    );
+    return attribute ? escapeAttribute(text, this.text[attribute.value.end] as string) : escapeContent(text);
+  }
+
+  private retag(element: GroupNode, tag: string): TextEdit[] {
+    const { length } = element.tag as string;
+    const { content } = this.insideOf(element);
+    const starts = [element.start + 1, ...(content ? [content.end + 2] : [])];
+    return starts.map((start) => splice(start, start + length, tag));
+  }
+
+  private addAttribute(element: GroupNode, attribute: string): TextEdit[] {
+    const last = element.members.findLast(isAttribute);
+    const space = last ? (/\s+$/.exec(this.text.slice(element.start, last.start))?.[0] ?? " ") : " ";
+    const equals = last ? this.text.slice(last.end, last.value.start - 1) : "=";
+    return [insertion(this.insideOf(element).head, space + attribute.replace("=", equals))];
+  }
+
+  private addChildren(element: GroupNode, children: readonly string[]): TextEdit[] {
+    const { lines } = this;
+    const last = element.members.findLast((member) => !isAttribute(member))?.value;
+    if (last) return [this.beside(last, children.join(lines.isAlone(last) ? "\n" : ""), true)];
+    const { head, content } = this.insideOf(element);
+    const indent = lines.indentAt(element.start);
+    const isSpread = lines.isFirstOnLine(element.start) && !element.text;
+    const inner = isSpread ? lines.indented(`\n${children.join("\n")}`, indent + lines.step) : children.join("");
+    const closing = isSpread ? lines.lineEnd + indent : "";
+    if (!content) return [splice(element.end - 2, element.end, `>${inner}${closing}</${element.tag}>`)];
+    const end = head + this.text.slice(head, content.end).trimEnd().length;
+    return [insertion(end, lines.endOf(end) < content.end ? inner : inner + closing)];
+  }
+
+  private beside(sibling: Stretch, written: string, isAfter: boolean): TextEdit {
+    const { lines } = this;
+    const indent = lines.indentAt(sibling.start);
+    if (!lines.isAlone(sibling))
+      return insertion(isAfter ? sibling.end : sibling.start, lines.indented(written, indent));
+    return isAfter ? lines.addAfter(sibling.end, written, indent) : lines.addBefore(sibling.start, written);
+  }
+
+  private removal(member: Member): TextEdit {
+    const { value } = member;
+    if (isAttribute(member)) return splice(this.text.slice(0, member.start).trimEnd().length, value.end + 1);
+    return value.kind === "element" && this.lines.isAlone(value)
+      ? this.lines.removeLines(value)
+      : splice(value.start, value.end);
+  }
+
+  /** Where the last attribute ends, and what lies between the tags if there are two. */
+  private insideOf({ start, end }: GroupNode): { head: number; content?: Stretch } {
+    START_TAG.lastIndex = start;
+    START_TAG.test(this.text);
+    const head = START_TAG.lastIndex;
+    const opened = this.text.indexOf(">", head) + 1;
+    return opened === end ? { head } : { head, content: { start: opened, end: this.text.lastIndexOf("<", end - 1) } };
+  }
+
+  /** The innermost one, as it is in the file: binding takes operators and directives off. */
+  private elementAt(at: number): GroupNode {
+    for (let element = this.root as GroupNode; ; ) {
+      const inner = element.members.find(
+        ({ value }) => value.kind === "element" && value.start <= at && at < value.end,
+      );
+      if (!inner) return element;
+      element = inner.value as GroupNode;
+    }
+  }
+}

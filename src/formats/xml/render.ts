@@ -1,0 +1,76 @@
+// Drafts as XML.
+import { type Draft, type DraftField, scalarText } from "../edit.js";
+
+export interface XmlStyle {
+  /** Plain values are attributes, unless the schema says otherwise. */
+  readonly prefersAttributes: boolean;
+  /** Lists are wrapper elements, and not repeated ones. */
+  readonly wrapsLists: boolean;
+  readonly quote: string;
+  readonly step: string;
+}
+
+const ENTITIES: Readonly<Record<string, string>> = {
+  "&": "&amp;",
+  "<": "&lt;",
+  ">": "&gt;",
+  '"': "&quot;",
+  "'": "&apos;",
+};
+
+function reference(letter: string): string {
+  return ENTITIES[letter] ?? `&#${letter.charCodeAt(0)};`;
+}
+
+export function escapeAttribute(text: string, quote: string): string {
+  return text.replace(quote === '"' ? /[&<"\t\r\n]/g : /[&<'\t\r\n]/g, reference);
+}
+
+/** Line ends are escaped too, so that indenting the element cannot change its text. */
+export function escapeContent(text: string): string {
+  return text.replace(/[&<\r\n]|(?<=\]\])>|^[ \t]|[ \t]$/g, reference);
+}
+
+/** Undefined unless it is a plain value, or a list that one text can hold. */
+export function asText(draft: Draft, inAttribute: boolean): string | undefined {
+  if (draft.kind === "scalar") return scalarText(draft.value);
+  if (draft.kind !== "list" || !draft.items.every((item) => item.kind === "scalar")) return undefined;
+  const separator = draft.separator ?? (inAttribute ? "," : undefined);
+  return separator && draft.items.map(({ value }) => scalarText(value)).join(separator === "," ? ", " : separator);
+}
+
+/** Undefined if the field is no attribute in this style. */
+export function renderAttribute({ name, value, xml }: DraftField, style: XmlStyle): string | undefined {
+  const isWanted = xml ? xml === "attribute" : style.prefersAttributes && !style.wrapsLists;
+  const text = isWanted ? asText(value, true) : undefined;
+  return text === undefined ? undefined : `${name}=${style.quote}${escapeAttribute(text, style.quote)}${style.quote}`;
+}
+
+/** The elements of one field, with `\n` between lines. */
+export function renderElements({ name, value, xml }: DraftField, style: XmlStyle): string[] {
+  if (value.kind !== "list" || asText(value, false) !== undefined) return [renderElement(name, value, style)];
+  const isWrapped = xml === undefined && (style.wrapsLists || value.items.length === 0);
+  return isWrapped ? [renderElement(name, value, style)] : value.items.map((item) => renderElement(name, item, style));
+}
+
+export function renderElement(name: string, draft: Draft, style: XmlStyle): string {
+  if (draft.kind === "unset") return `<${name} op=${style.quote}unset${style.quote}/>`;
+  const fields = draft.kind === "object" ? draft.fields : [];
+  const own = (xml: DraftField["xml"]) => {
+    const field = fields.find((each) => each.xml === xml);
+    return field && asText(field.value, false);
+  };
+  const tag = own("tag") ?? name;
+  const text = escapeContent(asText(draft, false) ?? own("text") ?? "");
+  const rest = fields.filter(({ xml }) => xml !== "tag" && xml !== "text");
+  const attributes = rest.map((field) => renderAttribute(field, style));
+  const items =
+    draft.kind === "list" && !draft.separator ? draft.items.map((item) => renderElement("item", item, style)) : [];
+  const children = [
+    ...items,
+    ...rest.filter((_, i) => attributes[i] === undefined).flatMap((field) => renderElements(field, style)),
+  ];
+  const head = [tag, ...attributes.filter((each) => each !== undefined)].join(" ");
+  if (children.length === 0) return text === "" ? `<${head}/>` : `<${head}>${text}</${tag}>`;
+  return `<${head}>${text}${`\n${children.join("\n")}`.replaceAll("\n", `\n${style.step}`)}\n</${tag}>`;
+}

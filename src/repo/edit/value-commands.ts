@@ -1,0 +1,106 @@
+// Checks a command on a value against the asset and its schema, and hands it to the editor.
+import { quote } from "../../diagnostics/phrases.js";
+import { type Path, toPointer, valueAt } from "../../runtime/values.js";
+import { Patch } from "../../schema/bind/patch.js";
+import type { Schema } from "../../schema/schemas.js";
+import type { ValueCommand } from "../../tree/commands.js";
+import type { Overlay } from "../files/overlay.js";
+import type { Resolved } from "../inherit/lineage.js";
+import type { Project } from "../project.js";
+import { type Found, findRecord } from "../questions/find.js";
+import type { Source } from "../setup.js";
+import { isSame } from "./compare.js";
+import { OpenFile } from "./open-file.js";
+import { OpenRecord } from "./open-record.js";
+import { checkedIndex, plainValue, typedPath, withValue } from "./paths.js";
+import { addedErrors, Refused } from "./refused.js";
+import { ValueEditor } from "./values.js";
+
+export function openFileOf(project: Project, overlay: Overlay, { type, entry }: Found): OpenFile {
+  const source = project.setup.types.get(type)?.sources[entry.owner.source] as Source;
+  return new OpenFile(overlay, source, entry.owner.file);
+}
+
+export function parentsOf(project: Project, type: string, keys: readonly string[]): Resolved[] {
+  return keys.map((key) => {
+    const entry = project.catalogs.get(type)?.get(key);
+    const parent = entry && project.assets.lineage(type).resolve(entry);
+    if (!parent) throw new Refused(`the parent ${quote(key)} ${entry ? "has errors" : "does not exist"}`);
+    return parent;
+  });
+}
+
+/** In the schema's words, which say more than that the text would not read back. */
+export function refuseInvalid(schema: Schema | undefined, before: unknown, after: unknown): void {
+  if (!schema) throw new Refused("the type's schema has errors");
+  const errorsOf = (value: unknown) =>
+    value === undefined ? [] : schema.check(value, true).problems.filter(({ isWarning }) => !isWarning);
+  const told = addedErrors(errorsOf(before), errorsOf(after)).map(({ message, hint }) =>
+    typeof hint === "string" && hint.startsWith("did you") ? `${message}; ${hint}` : message,
+  );
+  if (told.length > 0) throw new Refused(told.join(", and "));
+}
+
+export function editValue(project: Project, overlay: Overlay, command: ValueCommand): void {
+  const found = findRecord(project, command.id);
+  const { type, entry } = found;
+  const parents = parentsOf(project, type, entry.parents);
+  const open = () => new OpenRecord(openFileOf(project, overlay, found), entry.index, parents);
+  const record = open();
+  const { schema } = record.file.source.type;
+  if (!schema) throw new Refused("the type's schema has errors");
+  const whole = entry.isAbstract ? record.value : schema.check(record.value, true).value;
+  const editor = new ValueEditor(overlay, open, whole);
+  const path = typedPath(whole, command.path);
+  const where = toPointer(path) || "the asset";
+  const last = path.at(-1);
+  const { keyField } = record.record;
+
+  const explaining = (at: Path, value: unknown, edit: () => void) => {
+    const expected = withValue(record.value, at, value, whole);
+    if (keyField !== undefined && !isSame(valueAt(expected, [keyField]), valueAt(record.value, [keyField]))) {
+      throw new Refused(`${quote(keyField)} holds the asset's key; rename the asset to change it`);
+    }
+    try {
+      edit();
+    } catch (cause) {
+      if (cause instanceof Refused && !entry.isAbstract) refuseInvalid(schema, record.value, expected);
+      throw cause;
+    }
+  };
+  const listAt = (at: Path): readonly unknown[] => {
+    const list = valueAt(whole, at) ?? [];
+    if (!Array.isArray(list)) throw new Refused(`${toPointer(at)} is no list`);
+    return list;
+  };
+  const insert = (at: Path, index: number, value: unknown) => {
+    explaining(at, listAt(at).toSpliced(checkedIndex(index, listAt(at), where, true), 0, value), () =>
+      editor.insert(at, index, value),
+    );
+  };
+
+  if (command.op === "set") {
+    const value = plainValue(command.value);
+    if (typeof last === "number" && valueAt(whole, path) === undefined) insert(path.slice(0, -1), last, value);
+    else explaining(path, value, () => editor.set(path, value));
+  } else if (command.op === "insert") {
+    insert(path, command.index, plainValue(command.value));
+  } else if (command.op === "remove") {
+    editor.remove(path, checkedIndex(command.index, listAt(path), where));
+  } else if (command.op === "move") {
+    editor.move(path, checkedIndex(command.index, listAt(path), where), checkedIndex(command.to, listAt(path), where));
+  } else if (last === undefined) {
+    throw new Refused("the asset itself cannot be unset; delete it");
+  } else if (typeof last === "number") {
+    if (command.op === "revert") throw new Refused("an item has no inherited value of its own; revert its list");
+    editor.remove(path.slice(0, -1), checkedIndex(last, listAt(path.slice(0, -1)), where));
+  } else {
+    const { trail, own } = record.reach(path);
+    const isOwn = trail.length > path.length && !(own instanceof Patch && valueAt(record.value, path) === undefined);
+    if (command.op === "unset" && valueAt(record.value, path) === undefined)
+      throw new Refused(`nothing is written or inherited at ${where}`);
+    explaining(path, undefined, () =>
+      isOwn || command.op === "revert" ? editor.revert(path) : editor.set(path, undefined),
+    );
+  }
+}

@@ -1,0 +1,164 @@
+// A project that tools can change. Commands are tried on unsaved copies of the files, the project is checked as it
+// would then be, and only after that is anything written.
+import { isError } from "../../diagnostics/diagnostic.js";
+import { count } from "../../diagnostics/phrases.js";
+import type { Command } from "../../tree/commands.js";
+import type { Catalog } from "../catalog.js";
+import { digestOf } from "../files/digest.js";
+import type { Disk } from "../files/disk.js";
+import { Overlay, withFolders } from "../files/overlay.js";
+import { type Observation, Recorder } from "../files/recorder.js";
+import { Project } from "../project.js";
+import { findRecord, splitWholeAddress } from "../questions/find.js";
+import { rename } from "./keys.js";
+import { create, duplicate, remove } from "./records.js";
+import { addedErrors, Refused } from "./refused.js";
+import { areSameBytes, changedSinceRead, type FileChange, reversed, save } from "./save.js";
+import { editValue } from "./value-commands.js";
+
+/** What an earlier run saw, so that only what has changed since is read. */
+export interface Recollection {
+  readonly seen: Map<string, Observation>;
+  readonly catalogs: Map<string, Catalog>;
+}
+
+/** Its methods take turns, and throw `Refused` with nothing changed. */
+export class Workspace {
+  readonly project: Project;
+  private readonly overlay: Overlay;
+  private readonly done: FileChange[][] = [];
+  private readonly undone: FileChange[][] = [];
+  private queue: Promise<unknown> = Promise.resolve();
+
+  private constructor(
+    private readonly disk: Disk,
+    known: Recollection | undefined,
+  ) {
+    this.overlay = new Overlay(disk);
+    this.project = new Project(disk.root, new Recorder(this.overlay, known?.seen), known?.catalogs);
+  }
+
+  static async open(disk: Disk, known?: Recollection): Promise<Workspace> {
+    const workspace = new Workspace(disk, known);
+    await workspace.reload();
+    return workspace;
+  }
+
+  /** Catches up with the disk. */
+  reload(): Promise<void> {
+    return this.inTurn(() => this.refresh());
+  }
+
+  /** For a question, which must not see an edit that is half made. */
+  inTurn<T>(work: () => T | Promise<T>): Promise<T> {
+    const result = this.queue.then(work);
+    this.queue = result.catch(() => {});
+    return result;
+  }
+
+  /** The changes that the commands would make. */
+  preview(commands: readonly Command[]): Promise<FileChange[]> {
+    return this.inTurn(() => this.try(commands, () => {}));
+  }
+
+  apply(commands: readonly Command[]): Promise<FileChange[]> {
+    return this.inTurn(() =>
+      this.try(commands, (changes) => {
+        if (changes.length === 0) return;
+        save(this.disk, changes);
+        this.done.push(changes);
+        this.undone.length = 0;
+      }),
+    );
+  }
+
+  undo(): Promise<FileChange[]> {
+    return this.inTurn(() => this.reverse(this.done, this.undone, "undo"));
+  }
+
+  redo(): Promise<FileChange[]> {
+    return this.inTurn(() => this.reverse(this.undone, this.done, "redo"));
+  }
+
+  private async reverse(from: FileChange[][], to: FileChange[][], verb: string): Promise<FileChange[]> {
+    const last = from.at(-1);
+    if (!last) throw new Refused(`there is nothing to ${verb}`);
+    const changes = reversed(last);
+    save(this.disk, changes);
+    from.pop();
+    to.push(changes);
+    await this.refresh(changes.map(({ file }) => file));
+    return changes;
+  }
+
+  private async try(commands: readonly Command[], finish: (changes: FileChange[]) => void): Promise<FileChange[]> {
+    const { project, overlay } = this;
+    const { seen } = project.recorder;
+    // Commands are meant for the files as they were last shown, but are checked against all the others as they are.
+    const shown = new Map(seen);
+    await this.refresh();
+    const errors = project.diagnostics().filter(isError);
+    try {
+      for (const command of commands) {
+        const earlier = new Map(overlay.unsaved);
+        this.run(command);
+        await this.refresh(
+          [...overlay.unsaved].flatMap(([file, bytes]) =>
+            earlier.has(file) && earlier.get(file) === bytes ? [] : file,
+          ),
+        );
+        this.refuseLost(command);
+      }
+      const changes = Array.from(overlay.unsaved, ([file, after]) => ({ file, after, before: this.saved(file) }));
+      const stale = changes.find(
+        ({ file, before }) => (before ? digestOf(before) : null) !== (shown.get(file)?.digest ?? null),
+      );
+      if (stale) throw changedSinceRead(stale.file);
+      const added = addedErrors(errors, project.diagnostics().filter(isError));
+      if (added.length > 0) throw new Refused(`the edit would cause ${count(added.length, "error")}`, added);
+      const real = changes.filter(({ before, after }) => !areSameBytes(before, after));
+      finish(real);
+      return real;
+    } finally {
+      const touched = [...overlay.unsaved.keys()];
+      overlay.unsaved.clear();
+      await this.refresh(touched);
+    }
+  }
+
+  /** By its folder's listing, since some systems would open a file of another letter case. */
+  private saved(file: string): Uint8Array | undefined {
+    const [, folder = ""] = withFolders(file);
+    return this.disk.list(folder)?.includes(file.slice(file.lastIndexOf("/") + 1))
+      ? this.disk.read(file)?.bytes
+      : undefined;
+  }
+
+  private run(command: Command): void {
+    const { project, overlay } = this;
+    if (command.op === "create") create(project, overlay, command);
+    else if (command.op === "delete") remove(project, overlay, findRecord(project, command.id));
+    else if ("key" in command)
+      (command.op === "rename" ? rename : duplicate)(
+        project,
+        overlay,
+        findRecord(project, command.id),
+        command.key.normalize("NFC"),
+      );
+    else editValue(project, overlay, command);
+  }
+
+  private refuseLost(command: Command): void {
+    const { type, key } = splitWholeAddress(command.id);
+    const made = "key" in command ? command.key.normalize("NFC") : key;
+    if (command.op === "delete" || this.project.catalogs.get(type)?.get(made)) return;
+    throw new Refused(
+      `no source of ${type} in bake.json would take ${[...this.overlay.unsaved].findLast(([, bytes]) => bytes)?.[0]}`,
+    );
+  }
+
+  private async refresh(files?: readonly string[]): Promise<void> {
+    this.project.recorder.refresh(files && new Set(files.flatMap(withFolders)));
+    await this.project.load();
+  }
+}

@@ -1,0 +1,42 @@
+// The plugins that bake.json names.
+import type { Report } from "../../diagnostics/diagnostic.js";
+import type { Path } from "../../runtime/values.js";
+import { projectPath } from "../files/file-system.js";
+import type { Recorder } from "../files/recorder.js";
+import type { ProjectFile } from "../project-file.js";
+import type { Check, Importer, Transform } from "./api.js";
+import { Plugin, partsOfPlugin } from "./load.js";
+
+/** Adds their files to `reads`. */
+export async function loadPlugins(
+  root: string,
+  file: ProjectFile,
+  recorder: Recorder,
+  reads: Set<string>,
+  report: Report,
+) {
+  const load = async <Main extends Importer | Transform | Check>(written: string, ...at: Path) => {
+    const path = projectPath(root, written);
+    const [parts, read] = recorder.track(() => partsOfPlugin(path, recorder));
+    for (const each of read) reads.add(each);
+    const plugin = await Plugin.load<Main>(root, path, parts, () => file.spanOf(...at));
+    if (plugin.fault) report(plugin.fault);
+    return plugin;
+  };
+
+  const importers: [string, Plugin<Importer>][] = [];
+  for (const [extension, module] of Object.entries(file.importers).sort(([a], [b]) => b.length - a.length)) {
+    importers.push([extension.toLowerCase(), await load(module, "importers", extension)]);
+  }
+  const transforms = new Map<string | undefined, Plugin<Transform>>();
+  for (const [type, { sources = [] }] of Object.entries(file.types)) {
+    for (const [index, source] of sources.entries()) {
+      const module = typeof source === "string" ? undefined : source.transform;
+      if (module && !transforms.has(module))
+        transforms.set(module, await load(module, "types", type, "sources", index, "transform"));
+    }
+  }
+  const checks: Plugin<Check>[] = [];
+  for (const [index, module] of file.checks.entries()) checks.push(await load(module, "checks", index));
+  return { importers, transforms, checks };
+}

@@ -1,0 +1,91 @@
+// Between documents and the plain nodes that plugins see. What a plugin left alone comes back as it was read, with its
+// quotes and its place; what it changed is marked, so that no tool edits text that does not say what it means.
+import type { Span } from "../../diagnostics/source-text.js";
+import { type GroupNode, isAttribute, type Member, type Node, opened, type TextNode } from "../../formats/document.js";
+import { MAX_NESTING } from "../../formats/limits.js";
+import { asOperator } from "../../schema/bind/patch.js";
+import type { Position, SourceNode } from "./api.js";
+
+/** A symbol, so that spreading copies it and nothing else sees it. */
+const ORIGINAL = Symbol("original");
+
+interface Traced extends SourceNode {
+  readonly [ORIGINAL]?: { readonly node: Node; readonly member: Member | undefined; readonly at: Position };
+}
+
+export function toSourceNode(written: Node, member?: Member): SourceNode {
+  const node = opened(written);
+  const place = node.kind === "element" ? (node.text ?? node) : node;
+  const at = { file: node.source.file, start: place.start, end: place.end };
+  const traced: Traced = {
+    name: member?.name ?? (node.kind === "element" ? node.tag : undefined),
+    ...contentOf(node),
+    ...(member && isAttribute(member) && { isAttribute: true }),
+    ...(member?.operator && { operator: member.operator }),
+    at,
+    [ORIGINAL]: { node, member, at },
+  };
+  return traced;
+}
+
+function contentOf(node: ReturnType<typeof opened>): SourceNode {
+  if (node.kind === "literal") return { value: node.value };
+  if (node.kind === "text") return { text: node.text };
+  if (node.kind === "list") return { items: node.items.map((item) => toSourceNode(item)) };
+  const children = node.members.map((member) => toSourceNode(member.value, member));
+  return node.text ? { text: node.text.text, children } : { children };
+}
+
+/** Throws a `TypeError` at anything that is no node. */
+export class NodeReader {
+  constructor(private readonly spanAt: (at: Position) => Span) {}
+
+  /** `kind` is that of the nearest group above, which a new group takes. */
+  node(given: Traced, outer: Span, kind: GroupNode["kind"], depth = 0): Node {
+    if (typeof given !== "object" || given === null || Array.isArray(given)) {
+      throw new TypeError(`it gave ${Array.isArray(given) ? "a list" : typeof given} in place of a node`);
+    }
+    if (depth > MAX_NESTING) throw new TypeError(`it gave nodes nested more than ${MAX_NESTING} deep`);
+    const original = given[ORIGINAL];
+    const was = original?.at === given.at ? original?.node : undefined;
+    const { source, start, end } = was ?? (given.at ? this.spanAt(given.at) : outer);
+    const span = { source, start, end };
+    const { items, children, value, text } = given;
+    if (items) {
+      const inner = items.map((item) => this.node(item, span, kind, depth + 1));
+      return { kind: "list", ...span, items: inner, isDerived: was?.kind !== "list" };
+    }
+    if (value !== undefined) {
+      if (typeof value === "object" && value !== null) throw new TypeError('it gave an object as a "value"');
+      return was?.kind === "literal" && was.value === value
+        ? was
+        : { kind: "literal", ...span, value, isDerived: true };
+    }
+    const isElement = kind === "element" && !given.isAttribute;
+    if (!children && !isElement) return textNode(text ?? "", was, span, given.isAttribute ? "attribute" : "item");
+
+    const group = was && "members" in was ? was : undefined;
+    const own = group?.kind ?? kind;
+    const members = (children ?? []).map((child) => this.member(child, span, own, depth + 1));
+    const ownText = text ? textNode(text, group?.text, group?.text ?? span, "content") : undefined;
+    const isDerived = !group || (!!group.text && !ownText);
+    return { kind: own, ...span, members, tag: own === "element" ? given.name : undefined, text: ownText, isDerived };
+  }
+
+  member(given: Traced, outer: Span, kind: GroupNode["kind"], depth = 0): Member {
+    const value = this.node(given, outer, kind, depth);
+    const { name, operator, isLenient } = given;
+    if (typeof name !== "string") throw new TypeError('it gave a child without a "name"');
+    if (operator && !asOperator(operator)) throw new TypeError(`it gave the unknown operator "${operator}"`);
+    const was = given[ORIGINAL]?.member;
+    const { source, start, end } = was ?? value;
+    const isDerived = !was || was.name !== name || was.operator !== operator;
+    return { source, start, end, name, value, operator, isItem: was?.isItem, isLenient, isDerived };
+  }
+}
+
+function textNode(text: string, was: Node | undefined, span: Span, syntax: TextNode["syntax"]): TextNode {
+  if (typeof text !== "string") throw new TypeError('it gave a "text" that is no string');
+  if (was?.kind === "text" && was.text === text) return was;
+  return { kind: "text", source: span.source, start: span.start, end: span.end, text, syntax, isDerived: true };
+}

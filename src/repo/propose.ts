@@ -1,0 +1,213 @@
+// A bake.json for a folder that has content already: which files make a type, and where their records are.
+import { posix } from "node:path";
+import { type GroupNode, isAttribute, isGroup, type Member, type Node } from "../formats/document.js";
+import { type Format, formatOf, readDocument } from "../formats/read.js";
+import { toPointer } from "../runtime/values.js";
+import { Glob } from "./files/glob.js";
+import type { Recorder } from "./files/recorder.js";
+import type { SourceOptions, TypeOptions } from "./project-file.js";
+import { readText } from "./sources/read-source.js";
+
+const NOT_CONTENT = [
+  "package.json",
+  "package-lock.json",
+  "{ts,js}config*.json",
+  "biome.json",
+  "manifest.json",
+  "composer.json",
+  "pom.xml",
+  "AndroidManifest.xml",
+];
+const NOT_CONTENT_FOLDERS = ["build", "dist", "out", "target", "obj", "Library", "Temp"];
+const XML_EXTENSIONS = ["tmx", "tsx"];
+const KEY_NAMES = ["id", "key", "name"];
+
+interface Survey {
+  readonly file: string;
+  /** Its source's options, but for `files`. */
+  readonly options: Omit<SourceOptions, "files">;
+  /** The names of its records' fields. */
+  readonly names: ReadonlySet<string>;
+}
+
+export interface Proposal {
+  readonly types: Record<string, TypeOptions>;
+  /** Files that look like content, and could not be read. */
+  readonly unread: readonly string[];
+}
+
+export function proposeTypes(root: string, recorder: Recorder): Proposal {
+  const excluded = [...NOT_CONTENT.map((name) => `!**/${name}`), ...NOT_CONTENT_FOLDERS.map((name) => `!${name}/**`)];
+  const files = new Glob(root, [`**/*.{ini,xml,json,${XML_EXTENSIONS}}`, ...excluded]).files(recorder, () => {});
+  const unread: string[] = [];
+  const surveys = files.flatMap((file) => {
+    const format = formatOf(file) ?? "xml";
+    const text = readText(file, recorder, () => {});
+    const document = text && readDocument(text, format, () => {});
+    // `.tsx` is TypeScript too.
+    if (!document && formatOf(file)) unread.push(file);
+    return document && !isSchema(document) ? survey(file, format, document) : [];
+  });
+
+  const types: Record<string, TypeOptions> = {};
+  for (const group of groupAlike(surveys)) {
+    const stem = typeNameOf(group);
+    let name = stem;
+    for (let number = 2; Object.keys(types).some((other) => other.toLowerCase() === name.toLowerCase()); number += 1)
+      name = stem + number;
+    const { options } = group[0] as Survey;
+    const matched = globsOf(
+      group.map(({ file }) => file),
+      files,
+    );
+    const source =
+      Object.keys(options).length === 0 && typeof matched === "string" ? matched : { files: matched, ...options };
+    types[name] = { schema: `schemas/${name.toLowerCase()}.schema.json`, sources: [source] };
+  }
+  return { types, unread };
+}
+
+function isSchema(document: Node): boolean {
+  return (
+    isGroup(document) &&
+    document.members.some(
+      ({ name, value }) =>
+        name === "$schema" && value.kind === "literal" && String(value.value).includes("json-schema.org"),
+    )
+  );
+}
+
+function survey(file: string, format: Format, document: Node): Survey {
+  const found = recordsIn(document, []);
+  const options = { ...(!formatOf(file) && { format }), ...found?.options };
+  return { file, options, names: namesOf(found?.records ?? [document]) };
+}
+
+function namesOf(records: readonly Node[]): Set<string> {
+  return new Set(records.flatMap((record) => (isGroup(record) ? record.members.map(({ name }) => name) : [])));
+}
+
+/** Undefined if the node looks like one asset. */
+function recordsIn(
+  node: Node,
+  path: readonly string[],
+): { options: Survey["options"]; records: readonly Node[] } | undefined {
+  const keyed = (step: string, records: readonly Node[]) => {
+    const key = keyFieldOf(records);
+    return key === undefined ? undefined : { options: { records: toPointer([...path, step]), key }, records };
+  };
+  if (node.kind === "list") return keyed("*", node.items);
+  if (!isGroup(node)) return undefined;
+  const members = node.members.filter(({ name }) => name !== "$schema");
+  const values = members.map(({ value }) => value);
+  const [first] = members;
+  if (!first) return undefined;
+  // Anything else in the file would be left out of the build.
+  if (members.every(({ name }) => name === first.name) && node.kind !== "object" && !isAttribute(first)) {
+    const isWrapper = members.length === 1 && node.kind === "element";
+    return (
+      (isWrapper ? recordsIn(first.value, [...path, first.name]) : undefined) ??
+      (members.length > 1 || node.kind === "element" ? keyed(first.name, values) : undefined)
+    );
+  }
+  if (members.length === 1)
+    return first.value.kind === "list" ? recordsIn(first.value, [...path, first.name]) : undefined;
+  if (node.kind === "element" || new Set(members.map(({ name }) => name)).size < members.length || !areAlike(values))
+    return undefined;
+  return { options: { records: toPointer([...path, "*"]) }, records: values };
+}
+
+function areAlike(records: readonly Node[]): boolean {
+  if (!records.every(isGroup)) return false;
+  const sharing = (record: GroupNode, i: number) =>
+    overlap(namesOf([record]), namesOf([records.at(i - 1) as Node])) >= 0.5;
+  return records.filter(sharing).length >= records.length / 2;
+}
+
+/** The share of the smaller set that is in the other. */
+function overlap(a: ReadonlySet<string>, b: ReadonlySet<string>): number {
+  return [...a].filter((name) => b.has(name)).length / Math.max(1, Math.min(a.size, b.size));
+}
+
+function keyFieldOf(records: readonly Node[]): string | undefined {
+  const textOf = ({ value }: Member) =>
+    value.kind === "literal" ? value.value : value.kind === "text" ? value.text : isGroup(value) && value.text?.text;
+  const names = [...namesOf(records.slice(0, 1))];
+  return KEY_NAMES.flatMap((wanted) => names.filter((name) => name.toLowerCase() === wanted)).find((name) => {
+    const keys = records.map((record) =>
+      isGroup(record) ? record.members.filter((member) => member.name === name).map(textOf) : [],
+    );
+    return (
+      keys.every(([key, second]) => (key || key === 0) && second === undefined) &&
+      new Set(keys.flat()).size === records.length
+    );
+  });
+}
+
+/** Files of one type are read alike, have like fields, and are below one folder. */
+function groupAlike(surveys: readonly Survey[]): Survey[][] {
+  const groups: { members: Survey[]; names: Set<string> }[] = [];
+  for (const each of surveys) {
+    const folder = posix.dirname(each.file);
+    const group = groups.findLast(({ members, names }) => {
+      const { file, options } = members[0] as Survey;
+      if (
+        JSON.stringify(options) !== JSON.stringify(each.options) ||
+        (file.split("/")[0] !== each.file.split("/")[0] && folder !== posix.dirname(file))
+      )
+        return false;
+      const isNeighbour =
+        !options.records && folder !== "." && members.some((member) => posix.dirname(member.file) === folder);
+      // Lists that share only an id and a name are different kinds of thing.
+      const telling = (all: Iterable<string>) =>
+        new Set([...all].filter((name) => !KEY_NAMES.includes(name.toLowerCase())));
+      return isNeighbour
+        ? overlap(names, each.names) > 0 || each.names.size === 0
+        : overlap(telling(names), telling(each.names)) >= (options.records && !options.key ? 0.9 : 0.7);
+    });
+    group?.members.push(each);
+    for (const name of each.names) group?.names.add(name);
+    if (!group) groups.push({ members: [each], names: new Set(each.names) });
+  }
+  return groups.map(({ members }) => members);
+}
+
+function commonFolder(files: readonly string[]): string {
+  return files.reduce(
+    (folder, file) => {
+      let shared = folder;
+      while (shared !== "." && !file.startsWith(`${shared}/`)) shared = posix.dirname(shared);
+      return shared;
+    },
+    posix.dirname(files[0] as string),
+  );
+}
+
+function globsOf(files: readonly string[], all: readonly string[]): string | string[] {
+  const literal = (file: string) => file.replace(/[[\]{}*?!]/g, "\\$&");
+  if (files.length === 1) return literal(files[0] as string);
+  const folder = commonFolder(files);
+  const prefix = folder === "." ? "" : `${folder}/`;
+  const isDeep = files.some((file) => posix.dirname(file) !== folder);
+  const extensions = [...new Set(files.map((file) => posix.extname(file).slice(1).toLowerCase()))].sort();
+  const own = new Set(files);
+  const isCaught = (file: string) =>
+    (isDeep ? file.startsWith(prefix) : posix.dirname(file) === folder) &&
+    extensions.includes(posix.extname(file).slice(1).toLowerCase());
+  const strays = all.filter((file) => !own.has(file) && isCaught(file));
+  if (strays.length >= files.length || folder === ".") return files.map(literal);
+  const glob = `${literal(prefix)}${isDeep ? "**/" : ""}*.${extensions.length > 1 ? `{${extensions}}` : extensions[0]}`;
+  return strays.length === 0 ? glob : [glob, ...strays.map((file) => `!${literal(file)}`)];
+}
+
+function typeNameOf(group: readonly Survey[]): string {
+  const { file, options } = group[0] as Survey;
+  const folder = commonFolder(group.map((each) => each.file));
+  const isAlone = group.length === 1 || folder === ".";
+  const word =
+    options.records?.split("/").findLast((step) => step !== "*") ||
+    (isAlone ? posix.parse(file).name : posix.basename(folder));
+  const singular =
+    isAlone && !options.records ? word : word.replace(/ies$/, "y").replace(/(?<=ss|x|ch|sh)es$|(?<![su])s$/, "");
+  return singular.replace(/(?:^|[^\p{L}\d]+)(.?)/gu, (_, first: string) => first.toUpperCase()) || "Asset";
+}

@@ -1,0 +1,100 @@
+// Where each of an asset's values comes from.
+import { locate } from "../../diagnostics/diagnostic.js";
+import type { Span } from "../../diagnostics/source-text.js";
+import { childOf, type Path, toPointer } from "../../runtime/values.js";
+import { Patch } from "../../schema/bind/patch.js";
+import { type Site, spanOfSite } from "../../schema/bind/places.js";
+import type { Shape } from "../../schema/shape/shape.js";
+import { innerShape } from "../../schema/shape/walk.js";
+import type { Origin } from "../../tree/provider.js";
+import { isDerived } from "../edit/open-file.js";
+import type { Project } from "../project.js";
+import type { Found } from "./find.js";
+
+export interface Traced {
+  /** With its defaults. A template's operators that wait for a value stand as `{ $add: 5 }`. */
+  readonly value: unknown;
+  /** By JSON pointer, for every value in it. */
+  readonly origins: Record<string, Origin>;
+}
+
+/** Undefined if the asset cannot be resolved. */
+export function trace(project: Project, { type, entry }: Found): Traced | undefined {
+  const asset = project.assets.located(type, entry);
+  if (!asset) return undefined;
+  const writers = writersOf(project, { type, entry });
+  const origins: Record<string, Origin> = {};
+  const ofSite = (site: Site): Origin => {
+    const { operation } = site;
+    const span = spanOfSite(site);
+    const writer = writers.get(idOf(span)) ?? { key: entry.key, isImported: false };
+    return {
+      kind: writer.key === entry.key ? "own" : "inherited",
+      record: writer.key,
+      ...locate(span),
+      ...((writer.isImported || isDerived(site)) && { isReadOnly: true }),
+      ...(operation && { operator: operation.operator, operand: shown(operation.operand) }),
+      ...(operation?.before && { before: ofSite(operation.before) }),
+    };
+  };
+  const walk = (value: unknown, written: unknown, shape: Shape, path: Path, origin: Origin) => {
+    origins[toPointer(path)] = origin;
+    if (typeof value !== "object" || value === null || value instanceof Patch) return;
+    for (const [name, member] of Object.entries(value)) {
+      const step = Array.isArray(value) ? Number(name) : name;
+      const inner = innerShape(shape, value, step);
+      const site = asset.places.get(written, step);
+      const isDefault = childOf(written, step) === undefined;
+      walk(
+        member,
+        childOf(written, step),
+        inner,
+        [...path, step],
+        site ? ofSite(site) : isDefault ? ofDefault(inner, origin) : origin,
+      );
+    }
+  };
+  const value = asset.checked?.value ?? asset.value;
+  walk(value, asset.value, project.assets.lineage(type).type.shape, [], ofSite(asset.record.site));
+  return { value: shown(value), origins };
+}
+
+function ofDefault(shape: Shape, outer: Origin): Origin {
+  const node = shape.alternatives.flatMap(({ nodes }) => nodes).find(({ keywords }) => keywords.default !== undefined);
+  return outer.kind === "default" && !node ? outer : { kind: "default", ...(node && locate(node.spanOf("default"))) };
+}
+
+function idOf({ source, start }: Span): string {
+  return `${start} ${source.file}`;
+}
+
+/** The record, among the asset and its ancestors, that wrote each place. */
+function writersOf({ assets, catalogs }: Project, { type, entry }: Found) {
+  const lineage = assets.lineage(type, true);
+  const writers = new Map<string, { key: string; isImported: boolean }>();
+  const family = new Set([entry]);
+  for (const member of family) {
+    for (const parent of member.parents.flatMap((key) => catalogs.get(type)?.get(key) ?? [])) family.add(parent);
+    const writer = { key: member.key, isImported: !lineage.file(member.owner).format };
+    const visit = (value: unknown, site: Site | undefined) => {
+      if (site && !writers.has(idOf(spanOfSite(site)))) writers.set(idOf(spanOfSite(site)), writer);
+      if (value instanceof Patch) for (const step of value.steps) visit(step.operand, step.site);
+      else if (typeof value === "object" && value !== null)
+        for (const [name, inner] of Object.entries(value)) visit(inner, assets.places.get(value, name));
+    };
+    const record = lineage.record(member);
+    visit(record?.value, record?.site);
+  }
+  return writers;
+}
+
+/** As plain data. A value that could not be read is null. */
+export function shown(value: unknown): unknown {
+  if (value instanceof Patch)
+    return Object.fromEntries(
+      value.steps.map(({ operator, operand }) => [`$${operator ?? "replace"}`, shown(operand)]),
+    );
+  if (Array.isArray(value)) return value.map(shown);
+  if (typeof value !== "object" || value === null) return typeof value === "symbol" ? null : value;
+  return Object.fromEntries(Object.entries(value).map(([name, member]) => [name, shown(member)]));
+}

@@ -1,0 +1,128 @@
+// Where assets name each other: as parents, and in `x-ref` fields.
+import type { Place } from "../../diagnostics/diagnostic.js";
+import { childOf, isMembers, type Path } from "../../runtime/values.js";
+import { Patch } from "../../schema/bind/patch.js";
+import { type Site, spanOfSite } from "../../schema/bind/places.js";
+import { flatten, keywordOf } from "../../schema/node.js";
+import type { Shape } from "../../schema/shape/shape.js";
+import { innerShape } from "../../schema/shape/walk.js";
+import { referenceOf } from "../assets.js";
+import type { RecordEntry, Reference } from "../catalog.js";
+import type { Project } from "../project.js";
+import type { Found } from "./find.js";
+
+export interface Use {
+  readonly user: Found;
+  /** The types that it may have, and the key. */
+  readonly reference: Reference;
+  readonly isParent: boolean;
+  readonly path: Path;
+  readonly place: Place;
+  /** Undefined if a schema's default gives it. It may be in a parent of the user. */
+  readonly site: Site | undefined;
+  /** The key is the member's name, and not its value. */
+  readonly atName: boolean;
+}
+
+export function targetOf(project: Project, { reference, isParent }: Use): Found | undefined {
+  const type = isParent ? reference[1] : project.assets.links.typeOf(reference);
+  const entry = type === undefined ? undefined : project.catalogs.get(type)?.get(reference[0]);
+  return entry && { type: type as string, entry };
+}
+
+export function usesBy(project: Project, user: Found): Use[] {
+  const { type, entry } = user;
+  const { assets } = project;
+  const lineage = assets.lineage(type, true);
+  const record = lineage.record(entry);
+  const asset = assets.located(type, entry);
+  const uses = (record?.parents ?? []).map(({ key, node }): Use => {
+    const site = { node, members: [], splitFrom: node.kind === "text" && node.syntax === "item" ? node : undefined };
+    return { user, reference: [key, type], isParent: true, path: [], place: node, site, atName: false };
+  });
+  const add = (reference: Reference, path: Path, site: Site, atName: boolean) => {
+    uses.push({ user, reference, isParent: false, path, place: spanOfSite(site, atName), site, atName });
+  };
+  for (const link of asset?.checked?.links.filter(({ targets }) => targets) ?? []) {
+    const { origin, path, atName } = link;
+    if (origin)
+      uses.push({
+        user,
+        reference: referenceOf(link),
+        isParent: false,
+        path,
+        place: origin.node.spanOf("default"),
+        site: undefined,
+        atName,
+      });
+    else add(referenceOf(link), path, assets.places.along(asset?.value, path).at(-1) ?? (record?.site as Site), atName);
+  }
+
+  // Validation finds an asset's references. It never sees a template, or what an operator takes away.
+  const walk = (own: unknown, shape: Shape, path: Path, site: Site, isSeen: boolean, whole: unknown) => {
+    if (own instanceof Patch) {
+      for (const { operator, operand, site: at } of own.steps) {
+        const inner = shape.list && !Array.isArray(operand) && operator !== undefined ? shape.item(0) : shape;
+        if (operator !== "unset") walk(operand, inner, path, at, isSeen && operator !== "remove", whole);
+      }
+    } else if (typeof own === "object" && own !== null) {
+      const ofNames =
+        isMembers(own) &&
+        keywordOf(
+          flatten(shape.alternatives.flatMap(({ nodes }) => nodes.flatMap((node) => node.propertyNames ?? []))),
+          "x-ref",
+        );
+      for (const [name, member] of Object.entries(own)) {
+        const step = Array.isArray(own) ? Number(name) : name;
+        const at = assets.places.get(own, step) ?? site;
+        if (ofNames && (!isSeen || childOf(whole, name) === undefined))
+          add(asReference(name, ofNames), [...path, step], at, true);
+        walk(
+          member,
+          innerShape(shape, isMembers(whole) ? whole : own, step),
+          [...path, step],
+          at,
+          isSeen,
+          Array.isArray(own) ? member : childOf(whole, step),
+        );
+      }
+    } else if (!isSeen && ["string", "number", "bigint"].includes(typeof own) && shape.keyword("x-ref")) {
+      add(asReference(own, shape.keyword("x-ref")), path, site, false);
+    }
+  };
+  if (record) walk(record.value, lineage.type.shape, [], record.site, !!asset?.checked, asset?.value);
+  return uses;
+}
+
+function asReference(key: unknown, targets: unknown): Reference {
+  return [String(key).normalize("NFC"), ...([targets].flat() as string[])];
+}
+
+/** Every use of a key that could mean this type. */
+export function usesOfKey(project: Project, type: string, key: string): Use[] {
+  return [...project.setup.types.values()].flatMap(({ name, schema }) => {
+    const refers = schema?.nodes.some((node) => [node.keywords["x-ref"]].flat().includes(type));
+    const mayUse = (entry: RecordEntry) => {
+      if (name === type && entry.parents.includes(key)) return true;
+      if (!refers) return false;
+      if (entry.references.some(([each]) => each === key)) return true;
+      return (
+        (entry.isAbstract || entry.parents.length > 0) &&
+        mentions(project.assets.lineage(name).record(entry)?.value, key)
+      );
+    };
+    const users = [...(project.catalogs.get(name)?.records() ?? [])].filter(mayUse);
+    const uses = users.flatMap((entry) => usesBy(project, { type: name, entry }));
+    return uses.filter(({ reference }) => reference[0] === key && reference.includes(type, 1));
+  });
+}
+
+export function usesOf(project: Project, { type, entry }: Found): Use[] {
+  return usesOfKey(project, type, entry.key).filter((use) => targetOf(project, use)?.type === type);
+}
+
+function mentions(value: unknown, key: string): boolean {
+  if (value instanceof Patch) return value.steps.some(({ operand }) => mentions(operand, key));
+  if (typeof value !== "object" || value === null) return String(value).normalize("NFC") === key;
+  return Object.entries(value).some(([name, member]) => name.normalize("NFC") === key || mentions(member, key));
+}

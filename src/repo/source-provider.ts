@@ -1,0 +1,88 @@
+// A workspace's assets and templates, as a provider for the property tree.
+
+import { Failure } from "../diagnostics/failure.js";
+import { formatLocation } from "../diagnostics/print.js";
+import type { Model } from "../runtime/model.js";
+import { layOut } from "../schema/layout/layout.js";
+import { emptyLock } from "../schema/layout/lock.js";
+import { splitAddress } from "../tree/address.js";
+import type { Command, Outcome } from "../tree/commands.js";
+import type { Index, ObjectState, Provider } from "../tree/provider.js";
+import { Refused } from "./edit/refused.js";
+import type { Workspace } from "./edit/workspace.js";
+import { addressOf, recordsOf } from "./questions/find.js";
+import { trace } from "./questions/origins.js";
+import type { Setup } from "./setup.js";
+
+export class SourceProvider implements Provider {
+  private readonly listeners = new Set<() => void>();
+  private readonly models = new WeakMap<Setup, Model>();
+
+  constructor(private readonly workspace: Workspace) {}
+
+  index(): Promise<Index> {
+    const { project } = this.workspace;
+    return this.workspace.inTurn(() => ({
+      model: this.modelOf(project.setup),
+      ids: recordsOf(project).map(addressOf),
+      isReadOnly: false,
+    }));
+  }
+
+  read(ids: readonly string[]): Promise<(ObjectState | null)[]> {
+    const { project } = this.workspace;
+    return this.workspace.inTurn(() =>
+      ids.map(splitAddress).map(({ type, key }) => {
+        const entry = key === undefined ? undefined : project.catalogs.get(type)?.get(key);
+        return (entry && trace(project, { type, entry })) ?? null;
+      }),
+    );
+  }
+
+  apply(commands: readonly Command[]): Promise<Outcome> {
+    return this.outcomeOf(this.workspace.apply(commands));
+  }
+
+  undo(): Promise<Outcome> {
+    return this.outcomeOf(this.workspace.undo());
+  }
+
+  redo(): Promise<Outcome> {
+    return this.outcomeOf(this.workspace.redo());
+  }
+
+  /** For when files may have been changed by someone else. */
+  reload(): Promise<Outcome> {
+    return this.outcomeOf(this.workspace.reload());
+  }
+
+  subscribe(listener: () => void): () => void {
+    this.listeners.add(listener);
+    return () => this.listeners.delete(listener);
+  }
+
+  /** Even a refusal may have found that files changed. */
+  private async outcomeOf(work: Promise<unknown>): Promise<Outcome> {
+    try {
+      await work;
+      return { ok: true };
+    } catch (cause) {
+      if (!(cause instanceof Refused || cause instanceof Failure)) throw cause;
+      const told = cause.diagnostics.map((diagnostic) => `${formatLocation(diagnostic)}: ${diagnostic.message}`);
+      return { ok: false, reason: [cause.message, ...told].join("\n") };
+    } finally {
+      for (const listener of this.listeners) listener();
+    }
+  }
+
+  /** A tool needs no slots, so the lock is left out. */
+  private modelOf(setup: Setup): Model {
+    const shapes = [...setup.types.values()]
+      .filter(({ schema }) => schema)
+      .map(({ name, shape }) => [name, shape] as const);
+    const model =
+      this.models.get(setup) ?? layOut(new Map(shapes), emptyLock(), setup.schemas.defaults, () => {}).model;
+    this.models.set(setup, model);
+    return model;
+  }
+}

@@ -1,0 +1,31 @@
+// A schema while it is inferred. Forms are JSON Schema, but that they hold each other directly, cycles included.
+
+export interface Form {
+  $comment?: string;
+  type?: string | string[];
+  anyOf?: Form[];
+  enum?: string[];
+  format?: string;
+  items?: Form;
+  properties?: Record<string, Form>;
+  required?: string[];
+  propertyNames?: Form;
+  additionalProperties?: Form | false;
+  "x-ref"?: string;
+  "x-name"?: string;
+  "x-split"?: string;
+  "x-xml"?: "attribute" | "element" | "text";
+  /** Stands for this form, which other places may share, so that keywords can be added beside it. */
+  shared?: Form;
+}
+
+/** The form of a value that takes any of these. Each has another type. */
+export function unionOf(forms: readonly Form[]): Form {
+  if (forms.length < 2) return forms[0] ?? {};
+  if (forms.some((form) => form.shared || form.enum)) return { anyOf: [...forms] };
+  return Object.assign({}, ...forms, { type: forms.flatMap((form) => form.type ?? []) });
+}
+
+export function innerForms({ anyOf = [], items, properties = {}, additionalProperties, shared }: Form): Form[] {
+  return [...anyOf, items, ...Object.values(properties), additionalProperties, shared].filter((form) => !!form);
+}

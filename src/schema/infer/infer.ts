@@ -1,0 +1,226 @@
+// From what is written to the form that reads it back with nothing lost.
+import { type GroupNode, isAttribute, type LiteralNode, type TextNode } from "../../formats/document.js";
+import { setMember } from "../../runtime/values.js";
+import { readNumber } from "../bind/text.js";
+import { type Form, unionOf } from "./form.js";
+import { foldRecursion, isMap } from "./objects.js";
+import { type KeysByType, referenceOf } from "./references.js";
+import { isObjectSample, itemsOf, type Sample, type Use, valuesOf, within, wrappedItems } from "./samples.js";
+import { areBooleans, bare, enumOf, formOfNumbers, itemsOfText, readAsNumbers, separatorOf } from "./scalars.js";
+import { SharedForms } from "./sharing.js";
+
+/** Where values are, as far as it bears on their form. */
+interface Place {
+  readonly name: string;
+  /** The form of any object here, which is that of an object further out. */
+  readonly recursion?: Form | undefined;
+  readonly isRoot?: boolean;
+  readonly isItem?: boolean;
+  /** The text is an item already, and must not be split again. */
+  readonly isSplit?: boolean;
+  readonly isInLongList?: boolean;
+  /** Some operator multiplies it by a fraction. */
+  readonly isScaled?: boolean;
+}
+
+const LONG_LIST = 16;
+
+export class Inference {
+  readonly shared = new SharedForms();
+
+  constructor(private readonly keys: KeysByType) {}
+
+  records(samples: readonly Sample[]): Form {
+    const form = this.values(
+      samples.map((sample) => within(sample, sample.node)),
+      { name: "", isRoot: true },
+    );
+    return form.shared ?? form;
+  }
+
+  private values(samples: readonly Sample[], place: Place): Form {
+    const objects = samples.filter(isObjectSample);
+    // Beside elements that have fields and text, one that has only text lacks fields.
+    const takesText = objects.some(({ node }) => node.text) || place.isRoot;
+    const isBareObject = ({ node }: Sample) =>
+      node.kind === "element" && (takesText || (!node.text && objects.length > 0));
+    const others = samples.filter((sample) => !isObjectSample(sample));
+    const allObjects = objects.concat(others.filter(isBareObject) as Sample<GroupNode>[]);
+    const lists = others.filter(({ node }) => node.kind === "list");
+    const literals = others.filter((sample): sample is Sample<LiteralNode> => sample.node.kind === "literal");
+    const texts = others.filter((sample) => !isBareObject(sample)).flatMap(asText);
+
+    const maySplit = !place.isSplit && literals.every(({ node }) => node.value === null) && allObjects.length === 0;
+    const written = texts.map(({ node }) => node).filter(({ text }) => text !== "");
+    const separator = maySplit ? (separatorOf(written, place.name) ?? (lists.length > 0 ? "," : undefined)) : undefined;
+    const forms: Form[] = [];
+    if (allObjects.length > 0) forms.push({ shared: place.recursion ?? this.object(allObjects, place) });
+    if (separator) forms.push(this.splitList(texts, lists, separator, place));
+    else if (lists.length > 0) forms.push(this.list(lists.map(itemsOf), place));
+    return unionOf([...forms, ...this.scalars(literals, separator ? [] : texts, place)]);
+  }
+
+  private splitList(
+    texts: readonly Sample<TextNode>[],
+    lists: readonly Sample[],
+    separator: string,
+    place: Place,
+  ): Form {
+    const split = texts.map((sample) => itemsOfText(sample.node, separator).map((item) => within(sample, item)));
+    const form = this.list([...lists.map(itemsOf), ...split], { ...place, isSplit: texts.length > 0 });
+    const isUsual =
+      separator === "," && !texts.some(({ node }) => node.syntax === "content" && node.text.includes(","));
+    return isUsual ? form : { ...form, "x-split": separator };
+  }
+
+  private list(lists: readonly (readonly Sample[])[], place: Place): Form {
+    const isInLongList = place.isInLongList || lists.some((items) => items.length >= LONG_LIST);
+    return { type: "array", items: this.values(lists.flat(), { ...place, isRoot: false, isItem: true, isInLongList }) };
+  }
+
+  private scalars(literals: readonly Sample<LiteralNode>[], texts: readonly Sample<TextNode>[], place: Place): Form[] {
+    const { name } = place;
+    const values = literals.map(({ node, owner }) => ({ value: node.value, owner }));
+    const filled = texts.filter(({ node }) => bare(node) !== "" || node.quoted);
+    const nodes = filled.map(({ node }) => node);
+    // An empty item cannot be absent, so only a string holds it.
+    const mayConvert = filled.length > 0 && (filled.length === texts.length || !place.isItem);
+    const numbers = mayConvert ? readAsNumbers(nodes, name) : undefined;
+    const areFlags = texts.every(({ node }) => node.syntax === "content") && filled.length + values.length === 0;
+    if (numbers) for (const [i, value] of numbers.entries()) values.push({ value, owner: filled[i]?.owner ?? "" });
+    else if (mayConvert ? areBooleans(nodes) : areFlags && texts.length > 0) values.push({ value: true, owner: "" });
+    else if (filled.length > 0 || values.length === 0 || place.isItem) {
+      // Pieces of a line such as `hp,10` each keep their own type.
+      const isNumber = ({ node }: Sample<TextNode>) =>
+        !node.quoted && String(Number(node.text)) === node.text && /^-?[\d.]{1,15}$/.test(node.text);
+      const isMixed =
+        place.isSplit &&
+        texts.filter(isNumber).length >= texts.length / 4 &&
+        texts.some(({ node }) => /^\p{L}/u.test(node.text));
+      for (const each of texts)
+        values.push({ value: isMixed && isNumber(each) ? Number(each.node.text) : each.node.text, owner: each.owner });
+    }
+
+    const ofType = (...types: string[]) => values.filter(({ value }) => types.includes(typeof value));
+    const referenceIn = (found: typeof values) => {
+      // A field that repeats its record's own key is that key.
+      if (found.every(({ value, owner }) => String(value) === owner)) return {};
+      return referenceOf(
+        found.map(({ value }) => String(value)),
+        name,
+        this.keys,
+      );
+    };
+    const forms: Form[] = [];
+    const [strings, numeric] = [ofType("string"), ofType("number", "bigint")];
+    const isSole = (found: typeof values) => found.length === values.filter(({ value }) => value !== null).length;
+    if (strings.length > 0) {
+      const reference = isSole(strings) ? referenceIn(strings) : {};
+      const isPlain = isSole(strings) && Object.keys(reference).length === 0;
+      const members = isPlain
+        ? enumOf(
+            strings.map(({ value }) => String(value)),
+            name,
+          )
+        : undefined;
+      forms.push(members ? { enum: members } : { type: "string", ...reference });
+    }
+    if (numeric.length > 0 || place.isScaled) {
+      const all = numeric.map(({ value }) => value as number | bigint).concat(place.isScaled ? [0.5] : []);
+      const form = formOfNumbers(all, place.isInLongList) ?? { type: "number" };
+      forms.push({ ...form, ...(form.type === "integer" && isSole(numeric) && referenceIn(numeric)) });
+    }
+    if (ofType("boolean").length > 0) forms.push({ type: "boolean" });
+    if (values.some(({ value }) => value === null)) forms.push({ type: "null" });
+    return forms;
+  }
+
+  private object(outermost: readonly Sample<GroupNode>[], { name, isRoot = false }: Place): Form {
+    const { objects, fields, recursive } = foldRecursion(outermost);
+    const texts = objects.flatMap((object) => (object.node.text ? within(object, object.node.text) : []));
+    const ofNames = referenceOf([...fields.keys()], name, this.keys);
+    if (texts.length + recursive.size === 0 && isMap(fields, objects.length, "x-ref" in ofNames, isRoot)) {
+      const additionalProperties = this.field([...fields.values()].flat(), { name });
+      const named = Object.keys(ofNames).length > 0 && { propertyNames: ofNames };
+      return { type: "object", ...named, additionalProperties };
+    }
+
+    const properties: Record<string, Form> = {};
+    const form: Form = { type: "object", properties, required: undefined, additionalProperties: false };
+    const unused = (wanted: string): string =>
+      fields.has(wanted) || Object.hasOwn(properties, wanted) ? unused(`${wanted}_`) : wanted;
+    for (const [field, uses] of fields) {
+      const place = { name: field, recursion: recursive.has(field) ? form : undefined };
+      const only = (attributes: boolean) =>
+        uses.map((use) => ({ ...use, members: use.members.filter((member) => isAttribute(member) === attributes) }));
+      if (uses.some(({ members }) => members.some(isAttribute) && !members.every(isAttribute))) {
+        setMember(properties, field, { ...this.field(only(true), place), "x-xml": "attribute" });
+        setMember(properties, unused(`${field}Element`), {
+          ...this.field(only(false), place),
+          "x-name": field,
+          "x-xml": "element",
+        });
+      } else {
+        setMember(properties, field, this.field(uses, place));
+      }
+    }
+    if (texts.length > 0) properties[unused("text")] = { ...this.values(texts, { name }), "x-xml": "text" };
+    return this.shared.intern(form, name, recursive.size > 0 || isRoot);
+  }
+
+  private field(uses: readonly Use[], at: Place): Form {
+    const members = uses.flatMap((use) => use.members);
+    const factors = members.filter(({ operator }) => operator === "mul").map(({ value }) => numberIn(value));
+    const place = { ...at, isScaled: factors.some((factor) => !Number.isInteger(factor)) };
+    const samples = valuesOf(uses);
+    const isRepeated = ({ members, parent }: Use) =>
+      parent.node.kind !== "object" && members.filter(({ operator }) => !operator).length > 1;
+    const actsOnList = members.some(
+      ({ operator, value }) => operator === "remove" || (operator === "add" && numberIn(value) === undefined),
+    );
+    const repeats = uses.some(isRepeated);
+    if (!repeats && !actsOnList && !members.some(({ isItem }) => isItem)) {
+      const wrapped = wrappedItems(samples);
+      const form = wrapped && this.list([wrapped], { ...place, isSplit: true });
+      return form && !(form.items?.shared && !form.items.shared.properties) ? form : this.values(samples, place);
+    }
+
+    const lines = members.flatMap(({ value, isItem }) =>
+      value.kind === "text" && !isItem && value.text !== "" ? value : [],
+    );
+    const separator = separatorOf(lines, place.name) === "," ? "," : undefined;
+    const areRows =
+      separator && repeats && lines.filter(({ text }) => text.includes(",")).length >= 0.75 * lines.length;
+    const flat = new Set(areRows ? [] : lines);
+    const itemsIn = (sample: Sample) => {
+      const { node } = sample;
+      if (node.kind === "text" && node.text === "" && !node.quoted) return [];
+      return node.kind === "text" && separator && flat.has(node)
+        ? itemsOfText(node, ",").map((item) => within(sample, item))
+        : itemsOf(sample);
+    };
+    const form = this.list(
+      uses.map((use) => valuesOf([use]).flatMap(itemsIn)),
+      { ...place, isSplit: lines.length > 0 && !areRows },
+    );
+    // No line holds a line end, so this keeps each one whole.
+    if (!separator && lines.some(({ text, quoted }) => !quoted && text.includes(","))) form["x-split"] = "\n";
+    // A lone empty element would otherwise be an empty list.
+    const hasEmpty = samples.some(({ node }) => node.kind === "element" && !node.text && node.members.length === 0);
+    if (hasEmpty && !members.some(isAttribute)) form["x-xml"] = "element";
+    return form;
+  }
+}
+
+function asText(sample: Sample): Sample<TextNode>[] {
+  const { node } = sample;
+  if (node.kind !== "element") return node.kind === "text" ? [{ ...sample, node }] : [];
+  return [{ ...sample, node: node.text ?? { ...node, kind: "text", text: "", syntax: "content" } }];
+}
+
+function numberIn(node: Sample["node"]): number | undefined {
+  const text = node.kind === "element" ? node.text : node;
+  const value =
+    text?.kind === "text" ? readNumber(bare(text), true) : text?.kind === "literal" ? text.value : undefined;
+  return typeof value === "number" || typeof value === "bigint" ? Number(value) : undefined;
+}

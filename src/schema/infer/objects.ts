@@ -1,0 +1,61 @@
+// Two questions about objects: whether their names are data, and whether they hold more of their own kind.
+import type { GroupNode } from "../../formats/document.js";
+import { readNumber } from "../bind/text.js";
+import { isObjectSample, namesIn, objectsOf, type Sample, type Use, usesByName, valuesOf } from "./samples.js";
+
+const MANY_NAMES = 8;
+const VERY_MANY_NAMES = 100;
+
+/** The fields of the objects, with those of inner objects of the same kind, and the names that lead to those. */
+export function foldRecursion(outermost: readonly Sample<GroupNode>[]) {
+  const recursive = new Set<string>();
+  let fields = usesByName(outermost);
+  for (const [name, uses] of fields) {
+    const inner = namesIn(objectsOf(uses));
+    const known = [...inner].filter((each) => fields.has(each)).length;
+    const repeatsItself = inner.has(name) && known >= inner.size / 2 && known > 1;
+    if (repeatsItself || (known === inner.size && known > 2 && known >= 0.75 * (fields.size - 1))) recursive.add(name);
+  }
+  const objects = [...outermost];
+  for (let level = fields; recursive.size > 0; ) {
+    const deeper = [...recursive].flatMap((name) => objectsOf(level.get(name) ?? []));
+    if (deeper.length === 0) break;
+    for (const object of deeper) objects.push(object);
+    level = usesByName(deeper);
+  }
+  if (recursive.size > 0) fields = usesByName(objects);
+  return { objects, fields, recursive };
+}
+
+/** `areKeys` says that the names are the keys of some type. */
+export function isMap(
+  fields: ReadonlyMap<string, Use[]>,
+  objectCount: number,
+  areKeys: boolean,
+  isRoot: boolean,
+): boolean {
+  const names = [...fields.keys()];
+  const kinds = new Set([...fields.values()].flatMap((uses) => valuesOf(uses).flatMap(kindOf)));
+  if (names.length < 2 || kinds.size !== 1) return false;
+  if (kinds.has("object") && !areAlike([...fields.values()].map((uses) => namesIn(objectsOf(uses))))) return false;
+  const unlikeFields = names.filter((name) => !/^[\p{L}_$][\p{L}\d_$.:-]*$/u.test(name)).length;
+  if (unlikeFields > names.length / 2) return true;
+  if (isRoot) return objectCount === 1 && names.length >= (kinds.has("object") ? MANY_NAMES : VERY_MANY_NAMES);
+  const presence = [...fields.values()].reduce((sum, uses) => sum + uses.length, 0) / (objectCount * names.length);
+  const isSparse = presence < 0.25 || kinds.has("object");
+  return areKeys || names.length >= VERY_MANY_NAMES || (names.length >= MANY_NAMES && isSparse);
+}
+
+function kindOf(sample: Sample): string[] {
+  const { node } = sample;
+  if (isObjectSample(sample)) return ["object"];
+  if (node.kind === "literal") return node.value === null ? [] : [typeof node.value];
+  const text = node.kind === "element" ? node.text?.text : node.kind === "text" ? node.text : undefined;
+  if (node.kind === "list") return ["list"];
+  return text ? [readNumber(text, true) === undefined ? "string" : "number"] : [];
+}
+
+function areAlike(nameSets: readonly ReadonlySet<string>[]): boolean {
+  const all = new Set(nameSets.flatMap((names) => [...names]));
+  return nameSets.reduce((sum, names) => sum + names.size, 0) >= (all.size * nameSets.length) / 2;
+}

@@ -1,0 +1,107 @@
+// What was written at one place, over all records, sorted by field. No schema says yet what any of it means.
+import { type GroupNode, isAttribute, isGroup, type Member, type Node, opened } from "../../formats/document.js";
+import { isImplied, splitAtDot } from "../bind/ini.js";
+import { withIniUnsets, withOperators } from "../bind/operators.js";
+import { Shapes } from "../shape/shape.js";
+
+export interface Sample<N extends Node = Node> {
+  readonly node: N;
+  /** The key of the record that it is in. */
+  readonly owner: string;
+  readonly ignores?: ((name: string) => boolean) | undefined;
+}
+
+/** The members of one name in one object. */
+export interface Use {
+  readonly members: Member[];
+  readonly parent: Sample<GroupNode>;
+}
+
+const ANY = new Shapes().any;
+const DOTTED = /^([\p{L}_][\p{L}\d_-]*)\.[\p{L}_]/u;
+
+export function within(parent: Sample, node: Node): Sample {
+  return { ...parent, node: opened(node) };
+}
+
+/** An element with no attributes and no children is text. */
+export function isObjectSample(sample: Sample): sample is Sample<GroupNode> {
+  return isGroup(sample.node) && (sample.node.kind !== "element" || membersOf(sample as Sample<GroupNode>).length > 0);
+}
+
+export function membersOf({ node, ignores }: Sample<GroupNode>): readonly Member[] {
+  return ignores ? node.members.filter(({ name }) => !ignores(name)) : node.members;
+}
+
+export function usesByName(objects: readonly Sample<GroupNode>[]): Map<string, Use[]> {
+  const inIni = objects.flatMap(({ node }) => (node.kind === "section" ? node.members : []));
+  const valueNames = new Set(inIni.filter(({ value }) => !isGroup(value)).map(({ name }) => name.toLowerCase()));
+  const fields = new Map<string, Use[]>();
+  const spellings = new Map<string, string>();
+  for (const parent of objects) {
+    const isIni = parent.node.kind === "section";
+    for (const written of isIni ? withIniUnsets(membersOf(parent), ANY) : membersOf(parent)) {
+      const head = isIni ? DOTTED.exec(written.name)?.[1] : undefined;
+      const member = head && !valueNames.has(head.toLowerCase()) ? splitAtDot(written, head.length) : written;
+      const folded = member.name.toLowerCase();
+      const name = isIni && !fields.has(member.name) ? (spellings.get(folded) ?? member.name) : member.name;
+      if (!spellings.has(folded)) spellings.set(folded, name);
+      const uses = fields.get(name) ?? [];
+      fields.set(name, uses);
+      if (uses.at(-1)?.parent !== parent) uses.push({ members: [], parent });
+      add((uses.at(-1) as Use).members, member);
+    }
+  }
+  return fields;
+}
+
+/** `[a.b]` and `a.b = 1` belong to the `[a]` before them, or to the one after if there is none. */
+function add(members: Member[], member: Member): void {
+  const last = members.at(-1);
+  const { value } = member;
+  if (last?.value.kind === "section" && value.kind === "section" && (isImplied(value) || isImplied(last.value))) {
+    const outer = isImplied(value) ? last.value : value;
+    members[members.length - 1] = { ...last, value: { ...outer, members: [...last.value.members, ...value.members] } };
+  } else {
+    members.push(...(withOperators(member, ANY) ?? [member]));
+  }
+}
+
+/** The values that the uses give. Operators that drop or scale a value give none. */
+export function valuesOf(uses: readonly Use[]): Sample[] {
+  return uses.flatMap(({ members, parent }) =>
+    members
+      .filter(({ operator }) => operator !== "unset" && operator !== "mul")
+      .map(({ value }) => within(parent, value)),
+  );
+}
+
+/** The items of a list, or else the value itself. */
+export function itemsOf(sample: Sample): Sample[] {
+  return sample.node.kind === "list" ? sample.node.items.map((item) => within(sample, item)) : [sample];
+}
+
+/** The children of elements that only wrap a list, as `<drops><drop/><drop/></drops>` does. */
+export function wrappedItems(samples: readonly Sample[]): Sample[] | undefined {
+  if (!samples.every(({ node }) => node.kind === "element" && !node.text)) return undefined;
+  const lists = samples.map((sample) => membersOf(sample as Sample<GroupNode>));
+  const name = lists.find((members) => members.length > 1)?.[0]?.name;
+  const isItem = (member: Member) => {
+    if (member.name !== name || isAttribute(member) || member.operator || withOperators(member, ANY)) return false;
+    return !isGroup(member.value) || member.value.members.every((inner) => inner.name !== name);
+  };
+  if (name === undefined || !lists.every((members) => members.every(isItem))) return undefined;
+  return samples.flatMap((sample, i) => (lists[i] as Member[]).map(({ value }) => within(sample, value)));
+}
+
+/** The objects that a field holds, alone or in lists. */
+export function objectsOf(uses: readonly Use[]): Sample<GroupNode>[] {
+  const values = valuesOf(uses);
+  return (wrappedItems(values) ?? values.flatMap(itemsOf)).filter(isObjectSample);
+}
+
+export function namesIn(objects: readonly Sample<GroupNode>[]): Set<string> {
+  const names = new Set<string>();
+  for (const object of objects) for (const { name } of membersOf(object)) names.add(name);
+  return names;
+}

@@ -1,0 +1,71 @@
+// Objects of one shape become one form, and a form that is used twice becomes a definition.
+import { type Members, setMember } from "../../runtime/values.js";
+import { type Form, innerForms } from "./form.js";
+
+export class SharedForms {
+  private readonly bySignature = new Map<string, Form>();
+  private readonly known = new Map<Form, { readonly id: number; readonly name: string }>();
+
+  /** The form that stands for this one. `name` is that of the field that holds it. */
+  intern(form: Form, name: string, isUnique: boolean): Form {
+    const signature = isUnique || Object.keys(form.properties ?? {}).length < 2 ? undefined : this.signatureOf(form);
+    const same = signature === undefined ? undefined : this.bySignature.get(signature);
+    if (same) widen(same, form);
+    else this.known.set(form, { id: this.known.size, name });
+    if (signature !== undefined && !same) this.bySignature.set(signature, form);
+    return same ?? form;
+  }
+
+  /** The schemas of forms that go in one file, each at its pointer there, and that file's `$defs`. */
+  write(roots: ReadonlyMap<Form, string>): { schemas: Members[]; definitions: Members } {
+    const uses = new Map<Form, number>([...roots.keys()].map((root) => [root, 0]));
+    for (const form of uses.keys()) for (const inner of innerForms(form)) uses.set(inner, (uses.get(inner) ?? 0) + 1);
+    const definitions: Members = {};
+    const pointers = new Map(roots);
+    const schemaOf = ({ shared, ...own }: Form): Members => {
+      const { anyOf, items, properties, additionalProperties } = own;
+      const fields = Object.entries(properties ?? {}).map(([name, inner]) => [name, schemaOf(inner)]);
+      const schema: Members = { ...(shared && reference(shared)), ...own };
+      if (anyOf) schema.anyOf = anyOf.map(schemaOf);
+      if (items) schema.items = schemaOf(items);
+      if (properties) schema.properties = Object.fromEntries(fields);
+      if (additionalProperties) schema.additionalProperties = schemaOf(additionalProperties);
+      return Object.fromEntries(Object.entries(schema).filter(([, value]) => value !== undefined));
+    };
+    const reference = (form: Form): Members => {
+      if (!pointers.has(form)) {
+        if (uses.get(form) === 1) return schemaOf(form);
+        const name = unusedName(this.known.get(form)?.name ?? "", definitions);
+        pointers.set(form, `/$defs/${name}`);
+        setMember(definitions, name, true);
+        setMember(definitions, name, schemaOf(form));
+      }
+      return { $ref: `#${pointers.get(form)}` };
+    };
+    return { schemas: [...roots.keys()].map(schemaOf), definitions };
+  }
+
+  /** Whole numbers and fractions count as alike, since the samples of one place may happen to be whole. */
+  private signatureOf(form: Form): string {
+    return JSON.stringify(form, (keyword, value: unknown) => {
+      if (keyword === "type" && value === "integer") return "number";
+      if (keyword === "properties") return Object.entries(value as object).sort(([a], [b]) => (a < b ? -1 : 1));
+      return value === form ? value : (this.known.get(value as Form)?.id ?? value);
+    });
+  }
+}
+
+function widen(kept: Form, other: Form): void {
+  if (kept === other) return;
+  if (kept.type === "integer" && other.type === "number") kept.type = "number";
+  for (const [name, inner] of Object.entries(kept.properties ?? {})) widen(inner, other.properties?.[name] as Form);
+  const [own, others] = [kept, other].map((form) => innerForms({ ...form, properties: {} })) as [Form[], Form[]];
+  for (const [i, inner] of own.entries()) widen(inner, others[i] as Form);
+}
+
+function unusedName(field: string, taken: Members): string {
+  const stem = field.replace(/(?:^|[^a-z\d]+)([a-z\d]?)/gi, (_, first: string) => first.toUpperCase()) || "Part";
+  let name = stem;
+  for (let number = 2; Object.hasOwn(taken, name); number += 1) name = `${stem}${number}`;
+  return name;
+}

@@ -1,0 +1,19 @@
+// Follows a value down through its shapes.
+import { childOf, type Path } from "../../runtime/values.js";
+import type { Shape } from "./shape.js";
+import { variantOf } from "./tags.js";
+
+/** The variant of a tagged union that the value is. */
+export function narrowedBy(shape: Shape, value: unknown): Shape {
+  const { tagging } = shape;
+  return (tagging && variantOf(tagging, childOf(value, tagging.tag))) ?? shape;
+}
+
+export function innerShape(shape: Shape, value: unknown, step: string | number): Shape {
+  if (typeof step === "number") return shape.item(step);
+  return narrowedBy(shape, value).object?.member(step) ?? shape.shapes.any;
+}
+
+export function shapeAt(shape: Shape, value: unknown, [step, ...rest]: Path): Shape {
+  return step === undefined ? shape : shapeAt(innerShape(shape, value, step), childOf(value, step), rest);
+}

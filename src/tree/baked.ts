@@ -1,0 +1,26 @@
+// The provider of a loaded build, which is read-only.
+import type { OpenBuild } from "../runtime/load.js";
+import { splitAddress } from "./address.js";
+import type { Outcome } from "./commands.js";
+import type { Provider } from "./provider.js";
+
+export function bakedProvider({ model, content }: Pick<OpenBuild, "model" | "content">): Provider {
+  const types = model.types.map(({ name }) => name);
+  const refuse = async (): Promise<Outcome> => ({ ok: false, reason: "baked content is read-only; edit its sources" });
+  return {
+    index: async () => ({
+      model,
+      ids: types.flatMap((type) => content.keys(type).map((key) => `${type}:${key}`)),
+      isReadOnly: true,
+    }),
+    read: async (ids) =>
+      ids.map(splitAddress).map(({ type, key }) => {
+        const value = key !== undefined && types.includes(type) ? content.find(type, key) : undefined;
+        return value === undefined ? null : { value, origins: {} };
+      }),
+    apply: refuse,
+    undo: refuse,
+    redo: refuse,
+    subscribe: () => () => {},
+  };
+}

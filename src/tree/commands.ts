@@ -1,0 +1,34 @@
+// Every change that a tool can ask for. Commands are plain data, so that they can be sent.
+import type { Path } from "../runtime/values.js";
+
+/** A change at one place in a value. */
+export type Edit =
+  | { readonly op: "set"; readonly value: unknown }
+  /** Takes away the object's own value; if it has none, drops the one that it inherits. */
+  | { readonly op: "unset" }
+  /** Takes away the object's own value, if it has one. */
+  | { readonly op: "revert" }
+  | { readonly op: "insert"; readonly index: number; readonly value: unknown }
+  | { readonly op: "move"; readonly index: number; readonly to: number }
+  | { readonly op: "remove"; readonly index: number };
+
+/** `id` is an asset's `Type:key`. */
+export type ValueCommand = Edit & { readonly id: string; readonly path: Path };
+
+export interface CreateCommand {
+  readonly op: "create";
+  readonly id: string;
+  readonly value: unknown;
+  readonly parents?: readonly string[] | undefined;
+  /** By default, beside the type's other assets. */
+  readonly file?: string | undefined;
+}
+
+export type Command =
+  | ValueCommand
+  | CreateCommand
+  | { readonly op: "duplicate" | "rename"; readonly id: string; readonly key: string }
+  | { readonly op: "delete"; readonly id: string };
+
+/** Commands that are sent together happen together, or not at all. */
+export type Outcome = { readonly ok: true } | { readonly ok: false; readonly reason: string };

@@ -1,0 +1,44 @@
+// A handle: one value, with all that a tool needs to show and change it without knowing whose it is.
+import type { Attributes, NumberType } from "../runtime/model.js";
+import type { Command, Edit, Outcome } from "./commands.js";
+import type { Origin } from "./provider.js";
+
+export type PropertyType =
+  | { readonly kind: "boolean" | "string" | "list" | "object" | "map" | "any" | "group" }
+  | { readonly kind: "number"; readonly width: NumberType }
+  | { readonly kind: "enum"; readonly members: readonly string[] }
+  /** `tag` is the field that says which object it is, and `tags` are that field's values. */
+  | { readonly kind: "union"; readonly tag?: string | undefined; readonly tags: readonly unknown[] };
+
+/** It reads from the latest snapshot, so it stays good through changes. */
+export interface Handle {
+  /** A field's name, an item's index, or an object's id. */
+  readonly name: string;
+  readonly type: PropertyType;
+  /** The schema's annotations and ranges. */
+  readonly attributes: Attributes;
+  /** Undefined if it is absent or mixed. */
+  readonly value: unknown;
+  /** It stands for several values, and they differ. */
+  readonly isMixed: boolean;
+  readonly origin: Origin | undefined;
+  readonly isReadOnly: boolean;
+  /** An object's declared fields are there even if they are absent. */
+  readonly children: readonly Handle[];
+  /** What `edit` sends, for a tool that makes several edits as one. */
+  commands(edit: Edit): Command[];
+  /** Settles once the snapshot shows the result. */
+  edit(edit: Edit): Promise<Outcome>;
+  /** Sends commands to the handle's provider. */
+  apply(commands: readonly Command[]): Promise<Outcome>;
+}
+
+export function areEqual(a: unknown, b: unknown): boolean {
+  if (typeof a !== "object" || typeof b !== "object" || a === null || b === null) return a === b;
+  const [own, others] = [a, b].map((each) => new Map(Object.entries(each))) as [
+    Map<string, unknown>,
+    Map<string, unknown>,
+  ];
+  if (Array.isArray(a) !== Array.isArray(b) || own.size !== others.size) return false;
+  return [...own].every(([name, member]) => others.has(name) && areEqual(member, others.get(name)));
+}

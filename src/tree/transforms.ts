@@ -1,0 +1,115 @@
+// Handles made of other handles: many objects as one, and fields in groups.
+import type { Attributes } from "../runtime/model.js";
+import { childOf } from "../runtime/values.js";
+import type { Command, Edit } from "./commands.js";
+import { areEqual, type Handle } from "./handle.js";
+
+/** Shows what the handles have in common, and edits them all at once. They must have one provider. */
+export function multiplex(handles: readonly Handle[]): Handle {
+  const [first, ...others] = handles;
+  if (!first) throw new RangeError("there is nothing to multiplex");
+  const agree = (read: (handle: Handle) => unknown) => others.every((other) => areEqual(read(other), read(first)));
+  const commands = (edit: Edit) => handles.flatMap((handle) => handle.commands(edit));
+  return {
+    get name() {
+      return agree(({ name }) => name) ? first.name : handles.map(({ name }) => name).join(", ");
+    },
+    get type() {
+      return first.type;
+    },
+    get attributes() {
+      return Object.fromEntries(
+        Object.entries(first.attributes).filter(([keyword]) => agree(({ attributes }) => attributes[keyword])),
+      );
+    },
+    get value() {
+      return this.isMixed ? undefined : first.value;
+    },
+    get isMixed() {
+      return handles.some(({ isMixed }) => isMixed) || !agree(({ value }) => value);
+    },
+    get origin() {
+      if (agree(({ origin }) => origin)) return first.origin;
+      return first.origin && agree(({ origin }) => origin?.kind) ? { kind: first.origin.kind } : undefined;
+    },
+    get isReadOnly() {
+      return handles.some(({ isReadOnly }) => isReadOnly);
+    },
+    get children() {
+      const byName = others.map(({ children }) => new Map(children.map((child) => [child.name, child])));
+      return first.children.flatMap((child) => {
+        const alike = byName
+          .flatMap((children) => children.get(child.name) ?? [])
+          .filter(({ type }) => areEqual(type, child.type));
+        return alike.length === others.length ? multiplex([child, ...alike]) : [];
+      });
+    },
+    commands,
+    edit: (edit) => first.apply(commands(edit)),
+    apply: (given) => first.apply(given),
+  };
+}
+
+export type Grouper = (attributes: Attributes) => string | undefined;
+
+export const byUiGroup: Grouper = (attributes) => {
+  const group = childOf(attributes["x-ui"], "group");
+  return typeof group === "string" ? group : undefined;
+};
+
+/** At every level, fields go under a handle for their group, which stands where its first field did. */
+export function grouped(handle: Handle, groupOf: Grouper = byUiGroup): Handle {
+  return viewOf(handle, {
+    get children() {
+      const nameOf = (child: Handle) => (handle.type.kind === "list" ? undefined : groupOf(child.attributes));
+      const seen = new Set<string>();
+      return handle.children.flatMap((child) => {
+        const name = nameOf(child);
+        if (name === undefined) return grouped(child, groupOf);
+        if (seen.size === seen.add(name).size) return [];
+        return group(handle, name, () =>
+          handle.children.filter((each) => nameOf(each) === name).map((each) => grouped(each, groupOf)),
+        );
+      });
+    },
+  });
+}
+
+/** Its value is an object of its fields' values. */
+function group(owner: Handle, name: string, members: () => Handle[]): Handle {
+  const commands = (edit: Edit): Command[] =>
+    members().flatMap((member) => {
+      if (edit.op !== "set") return edit.op === "revert" || member.value !== undefined ? member.commands(edit) : [];
+      const value = childOf(edit.value, member.name);
+      return member.commands(value === undefined ? { op: "revert" } : { op: "set", value });
+    });
+  return viewOf(owner, {
+    name,
+    type: { kind: "group" },
+    attributes: {},
+    origin: undefined,
+    get value() {
+      const present = members().filter(({ value }) => value !== undefined);
+      return this.isMixed ? undefined : Object.fromEntries(present.map((member) => [member.name, member.value]));
+    },
+    get isMixed() {
+      return members().some(({ isMixed }) => isMixed);
+    },
+    get children() {
+      return members();
+    },
+    commands,
+    edit: (edit) => owner.apply(commands(edit)),
+  });
+}
+
+/** The handle, but for what `changes` has. */
+function viewOf(handle: Handle, changes: Partial<Handle>): Handle {
+  return new Proxy(handle, {
+    get(_, name: keyof Handle) {
+      const from = name in changes ? changes : handle;
+      const member = from[name];
+      return typeof member === "function" ? member.bind(from) : member;
+    },
+  });
+}

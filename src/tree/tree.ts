@@ -1,0 +1,168 @@
+// The property tree: a snapshot of some of a provider's objects, which is read at once and kept up to date.
+import { type Path, toPointer, valueAt } from "../runtime/values.js";
+import { splitAddress } from "./address.js";
+import type { Command, Edit, Outcome } from "./commands.js";
+import { areEqual, type Handle } from "./handle.js";
+import type { Index, ObjectState, Provider } from "./provider.js";
+import { type Described, describeType, innerPlaces, propertyTypeOf } from "./types.js";
+
+/** `ids` are the open objects that changed. It is also called, perhaps with none, when the index changes. */
+export type ChangeListener = (ids: readonly string[]) => void;
+
+export class Tree {
+  private readonly states = new Map<string, ObjectState | null>();
+  private readonly listeners = new Set<ChangeListener>();
+  private queue: Promise<unknown> = Promise.resolve();
+  readonly close: () => void;
+
+  private constructor(
+    private readonly provider: Provider,
+    public index: Index,
+  ) {
+    // A provider that cannot answer says so to the next edit.
+    this.close = provider.subscribe(() => void this.refresh().catch(() => {}));
+  }
+
+  static async over(provider: Provider): Promise<Tree> {
+    return new Tree(provider, await provider.index());
+  }
+
+  /** Brings objects into the snapshot. One that does not exist has no value, until it does. */
+  open(...ids: string[]): Promise<Handle[]> {
+    return this.inTurn(async () => {
+      const missing = ids.filter((id) => !this.states.has(id));
+      for (const [i, state] of (await this.provider.read(missing)).entries())
+        this.states.set(missing[i] as string, state);
+      return ids.map((id) => new ValueHandle(this, id, []));
+    });
+  }
+
+  release(...ids: string[]): void {
+    for (const id of ids) this.states.delete(id);
+  }
+
+  stateOf(id: string): ObjectState | undefined {
+    return this.states.get(id) ?? undefined;
+  }
+
+  onChange(listener: ChangeListener): () => void {
+    this.listeners.add(listener);
+    return () => this.listeners.delete(listener);
+  }
+
+  apply(commands: readonly Command[]): Promise<Outcome> {
+    return this.write(() => this.provider.apply(commands));
+  }
+
+  undo(): Promise<Outcome> {
+    return this.write(() => this.provider.undo());
+  }
+
+  redo(): Promise<Outcome> {
+    return this.write(() => this.provider.redo());
+  }
+
+  private async write(send: () => Promise<Outcome>): Promise<Outcome> {
+    try {
+      const outcome = await send();
+      await this.refresh().catch(() => {});
+      return outcome;
+    } catch (cause) {
+      return { ok: false, reason: cause instanceof Error ? cause.message : String(cause) };
+    }
+  }
+
+  private refresh(): Promise<void> {
+    return this.inTurn(async () => {
+      const ids = [...this.states.keys()];
+      const [index, states] = await Promise.all([this.provider.index(), this.provider.read(ids)]);
+      const changed = ids.filter((id, i) => this.states.has(id) && !areEqual(this.states.get(id), states[i]));
+      const hasNewIndex = !areEqual(this.index, index);
+      for (const [i, id] of ids.entries()) if (changed.includes(id)) this.states.set(id, states[i] ?? null);
+      if (hasNewIndex) this.index = index;
+      if (hasNewIndex || changed.length > 0) for (const listener of this.listeners) listener(changed);
+    });
+  }
+
+  private inTurn<T>(work: () => Promise<T>): Promise<T> {
+    const result = this.queue.then(work);
+    this.queue = result.catch(() => {});
+    return result;
+  }
+}
+
+class ValueHandle implements Handle {
+  readonly isMixed = false;
+  private known: { state: unknown; index: Index; place: Described } | undefined;
+
+  constructor(
+    private readonly tree: Tree,
+    private readonly id: string,
+    private readonly path: Path,
+    private readonly parent?: ValueHandle,
+    place?: Described,
+  ) {
+    this.known = place && { state: tree.stateOf(id), index: tree.index, place };
+  }
+
+  get name() {
+    return String(this.path.at(-1) ?? this.id);
+  }
+
+  get type() {
+    return propertyTypeOf(this.tree.index.model, this.place);
+  }
+
+  get attributes() {
+    return this.place.attributes ?? {};
+  }
+
+  get value() {
+    return valueAt(this.tree.stateOf(this.id)?.value, this.path);
+  }
+
+  get origin() {
+    return this.tree.stateOf(this.id)?.origins[toPointer(this.path)];
+  }
+
+  get isReadOnly() {
+    return this.tree.index.isReadOnly || (this.origin?.kind === "own" && !!this.origin.isReadOnly);
+  }
+
+  get children(): Handle[] {
+    return this.innerPlaces().map(
+      ([step, place]) => new ValueHandle(this.tree, this.id, [...this.path, step], this, place),
+    );
+  }
+
+  commands(edit: Edit): Command[] {
+    return [{ ...edit, id: this.id, path: this.path }];
+  }
+
+  edit(edit: Edit): Promise<Outcome> {
+    return this.apply(this.commands(edit));
+  }
+
+  apply(commands: readonly Command[]): Promise<Outcome> {
+    return this.tree.apply(commands);
+  }
+
+  /** It changes with the schema, and with the member of a union that holds it. */
+  private get place(): Described {
+    const { index } = this.tree;
+    const state = this.tree.stateOf(this.id);
+    if (!this.known || this.known.state !== state || this.known.index !== index) {
+      const inParent = this.parent?.innerPlaces().find(([step]) => step === this.path.at(-1))?.[1];
+      this.known = {
+        state,
+        index,
+        place: this.parent ? (inParent ?? { type: "value" }) : describeType(index.model, splitAddress(this.id).type),
+      };
+    }
+    return this.known.place;
+  }
+
+  private innerPlaces() {
+    return innerPlaces(this.tree.index.model, this.place, this.value);
+  }
+}

@@ -1,0 +1,62 @@
+// The type model, as a tool sees it: without slots, wrappers and companions.
+import { definitionAt, type Model, type Slot, type TableDefinition } from "../runtime/model.js";
+import { childOf, compilePattern, isMembers, jsonTypeOf } from "../runtime/values.js";
+import type { PropertyType } from "./handle.js";
+
+/** What is known of one place. */
+export type Described = Pick<Slot, "type" | "list" | "attributes" | "itemAttributes">;
+
+const ANYTHING: Described = { type: "value" };
+
+export function describeType(model: Model, type: string): Described {
+  const entry = model.types.find(({ name }) => name === type)?.entry;
+  const definition = entry === undefined ? undefined : definitionAt(model, entry);
+  return definition?.kind === "entry" ? definition.value : ANYTHING;
+}
+
+export function propertyTypeOf(model: Model, { type, list }: Described): PropertyType {
+  if (list) return { kind: "list" };
+  if (type === "boolean" || type === "string") return { kind: type };
+  if (typeof type === "string") return type === "value" ? { kind: "any" } : { kind: "number", width: type };
+  const definition = definitionAt(model, type);
+  if (definition.kind === "enum") return { kind: "enum", members: definition.members.map(({ name }) => name) };
+  if (definition.kind === "union")
+    return { kind: "union", tag: definition.tag, tags: definition.members.flatMap(({ tags }) => tags ?? []) };
+  if (definition.kind === "object")
+    return { kind: definition.map && definition.fields.length === 0 ? "map" : "object" };
+  return { kind: "list" };
+}
+
+/** The places inside a value, by name or index. */
+export function innerPlaces(model: Model, place: Described, value: unknown): [string | number, Described][] {
+  const items = jsonTypeOf(value) === "array" ? Array.from(value as ArrayLike<unknown>, (_, index) => index) : [];
+  if (place.list) return items.map((index) => [index, itemOf(place)]);
+  const definition = typeof place.type === "number" ? (definitionAt(model, place.type) as TableDefinition) : undefined;
+  if (definition?.kind === "union") {
+    const tag = definition.tag === undefined ? undefined : childOf(value, definition.tag);
+    const member = definition.members.find(({ tags, json }) =>
+      tags ? tags.some((each) => each === tag) : json === jsonTypeOf(value),
+    );
+    return innerPlaces(model, member ?? ANYTHING, value);
+  }
+  if (definition?.kind === "tuple")
+    return items.map((index) => [index, definition.items[index] ?? itemOf(definition.rest ?? ANYTHING)]);
+  const object = definition?.kind === "object" ? definition : undefined;
+  const fields = new Map<string | number, Described>(object?.fields.map((field) => [field.name, field]));
+  for (const name of isMembers(value) ? Object.keys(value) : items) {
+    if (!fields.has(name)) fields.set(name, undeclared(model, object?.extras, String(name)));
+  }
+  return [...fields];
+}
+
+function itemOf({ type, itemAttributes }: Described): Described {
+  return { type, attributes: itemAttributes };
+}
+
+function undeclared(model: Model, extras: Slot | undefined, name: string): Described {
+  const entry = typeof extras?.type === "number" ? definitionAt(model, extras.type) : undefined;
+  if (entry?.kind !== "entry") return ANYTHING;
+  return !entry.other || entry.other.patterns.some((pattern) => compilePattern(pattern).test(name))
+    ? entry.value
+    : entry.other;
+}
