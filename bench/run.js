@@ -3,10 +3,11 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { availableParallelism, cpus, tmpdir } from "node:os";
 import { join } from "node:path";
 import { cold } from "./cold.js";
+import { family } from "./family.js";
 import { load } from "./load.js";
 import { ROUNDS } from "./measure.js";
 
-const BENCHMARKS = { cold, load };
+const BENCHMARKS = { cold, family, load };
 
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(BENCHMARKS);
 const unknown = chosen.find((name) => !Object.hasOwn(BENCHMARKS, name));

@@ -46,7 +46,7 @@ export async function explain(flags: CommonFlags, id: string, within = ""): Prom
         kind === "default" && "default",
       ];
       const row = [...head, file ? `${file}:${line}` : "", remarks.filter((remark) => remark).join(", ")];
-      return [row, ...(before ? rowsOf(before, ["", ""]) : [])];
+      return [row, ...(before ?? []).flatMap((step) => rowsOf(step, ["", ""]))];
     };
     printTable(values.flatMap(({ pointer, value, ...origin }) => rowsOf(origin, [pointer, brief(value)])));
   }

@@ -33,9 +33,9 @@ export function init({ folder }: CommonFlags): number {
   if (unread.length > 0)
     print(`left out ${count(unread.length, "file")} that could not be read: ${either(unread, "and")}`);
   const next = hasContent
-    ? "This is a guess, so look it over. Next, run `bake infer` and `bake build`."
-    : "Next, run `bake build`.";
-  print(`\n${next} Commit bake.lock with your content, and have git ignore build/.`);
+    ? "This is a guess, so look it over. Next, run `bake infer` and `bake build`.\n"
+    : "Next, run `bake build`. ";
+  print(`\n${next}Commit bake.lock with your content, and have git ignore build/.`);
   return EXIT.done;
 }
 

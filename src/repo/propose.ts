@@ -1,6 +1,6 @@
 // A bake.json for a folder that has content already: which files make a type, and where their records are.
 import { posix } from "node:path";
-import { type GroupNode, isAttribute, isGroup, type Member, type Node } from "../formats/document.js";
+import { type GroupNode, isAttribute, isGroup, type Node } from "../formats/document.js";
 import { type Format, formatOf, readDocument } from "../formats/read.js";
 import { toPointer } from "../runtime/values.js";
 import { Glob } from "./files/glob.js";
@@ -26,8 +26,11 @@ interface Survey {
   readonly file: string;
   /** Its source's options, but for `files`. */
   readonly options: Omit<SourceOptions, "files">;
+  /** Files of one type agree in this. */
+  readonly kind: string;
   /** The names of its records' fields. */
   readonly names: ReadonlySet<string>;
+  readonly keys: readonly unknown[];
 }
 
 export interface Proposal {
@@ -80,7 +83,8 @@ function isSchema(document: Node): boolean {
 function survey(file: string, format: Format, document: Node): Survey {
   const found = recordsIn(document, []);
   const options = { ...(!formatOf(file) && { format }), ...found?.options };
-  return { file, options, names: namesOf(found?.records ?? [document]) };
+  const kind = JSON.stringify([options, !found && document.kind === "element" && document.tag]);
+  return { file, options, kind, names: namesOf(found?.records ?? [document]), keys: found?.keys ?? [] };
 }
 
 function namesOf(records: readonly Node[]): Set<string> {
@@ -91,10 +95,15 @@ function namesOf(records: readonly Node[]): Set<string> {
 function recordsIn(
   node: Node,
   path: readonly string[],
-): { options: Survey["options"]; records: readonly Node[] } | undefined {
+): (Pick<Survey, "options" | "keys"> & { records: readonly Node[] }) | undefined {
   const keyed = (step: string, records: readonly Node[]) => {
     const key = keyFieldOf(records);
-    return key === undefined ? undefined : { options: { records: toPointer([...path, step]), key }, records };
+    if (key === undefined) return undefined;
+    return {
+      options: { records: toPointer([...path, step]), key },
+      records,
+      keys: records.flatMap((record) => textsOf(record, key)),
+    };
   };
   if (node.kind === "list") return keyed("*", node.items);
   if (!isGroup(node)) return undefined;
@@ -114,7 +123,7 @@ function recordsIn(
     return first.value.kind === "list" ? recordsIn(first.value, [...path, first.name]) : undefined;
   if (node.kind === "element" || new Set(members.map(({ name }) => name)).size < members.length || !areAlike(values))
     return undefined;
-  return { options: { records: toPointer([...path, "*"]) }, records: values };
+  return { options: { records: toPointer([...path, "*"]) }, records: values, keys: members.map(({ name }) => name) };
 }
 
 function areAlike(records: readonly Node[]): boolean {
@@ -129,14 +138,17 @@ function overlap(a: ReadonlySet<string>, b: ReadonlySet<string>): number {
   return [...a].filter((name) => b.has(name)).length / Math.max(1, Math.min(a.size, b.size));
 }
 
+function textsOf(record: Node, field: string): unknown[] {
+  const values = isGroup(record) ? record.members.filter(({ name }) => name === field).map(({ value }) => value) : [];
+  return values.map((value) =>
+    value.kind === "literal" ? value.value : value.kind === "text" ? value.text : isGroup(value) && value.text?.text,
+  );
+}
+
 function keyFieldOf(records: readonly Node[]): string | undefined {
-  const textOf = ({ value }: Member) =>
-    value.kind === "literal" ? value.value : value.kind === "text" ? value.text : isGroup(value) && value.text?.text;
   const names = [...namesOf(records.slice(0, 1))];
   return KEY_NAMES.flatMap((wanted) => names.filter((name) => name.toLowerCase() === wanted)).find((name) => {
-    const keys = records.map((record) =>
-      isGroup(record) ? record.members.filter((member) => member.name === name).map(textOf) : [],
-    );
+    const keys = records.map((record) => textsOf(record, name));
     return (
       keys.every(([key, second]) => (key || key === 0) && second === undefined) &&
       new Set(keys.flat()).size === records.length
@@ -144,32 +156,41 @@ function keyFieldOf(records: readonly Node[]): string | undefined {
   });
 }
 
-/** Files of one type are read alike, have like fields, and are below one folder. */
+/** Files of one type are read alike, have like fields and no key in common, and are below one folder. */
 function groupAlike(surveys: readonly Survey[]): Survey[][] {
-  const groups: { members: Survey[]; names: Set<string> }[] = [];
+  const groups: { members: Survey[]; names: Set<string>; keys: Set<unknown> }[] = [];
   for (const each of surveys) {
-    const folder = posix.dirname(each.file);
-    const group = groups.findLast(({ members, names }) => {
-      const { file, options } = members[0] as Survey;
-      if (
-        JSON.stringify(options) !== JSON.stringify(each.options) ||
-        (file.split("/")[0] !== each.file.split("/")[0] && folder !== posix.dirname(file))
-      )
-        return false;
-      const isNeighbour =
-        !options.records && folder !== "." && members.some((member) => posix.dirname(member.file) === folder);
-      // Lists that share only an id and a name are different kinds of thing.
-      const telling = (all: Iterable<string>) =>
-        new Set([...all].filter((name) => !KEY_NAMES.includes(name.toLowerCase())));
-      return isNeighbour
-        ? overlap(names, each.names) > 0 || each.names.size === 0
-        : overlap(telling(names), telling(each.names)) >= (options.records && !options.key ? 0.9 : 0.7);
-    });
-    group?.members.push(each);
-    for (const name of each.names) group?.names.add(name);
-    if (!group) groups.push({ members: [each], names: new Set(each.names) });
+    let group = groups.findLast(
+      ({ members, names, keys }) => !each.keys.some((key) => keys.has(key)) && belongs(each, members, names),
+    );
+    if (!group) {
+      group = { members: [], names: new Set(), keys: new Set() };
+      groups.push(group);
+    }
+    group.members.push(each);
+    for (const name of each.names) group.names.add(name);
+    for (const key of each.keys) group.keys.add(key);
   }
   return groups.map(({ members }) => members);
+}
+
+function belongs(
+  { file, kind, options: { records }, names }: Survey,
+  members: readonly Survey[],
+  known: ReadonlySet<string>,
+): boolean {
+  const first = members[0] as Survey;
+  const folder = posix.dirname(file);
+  const isNear = first.file.split("/")[0] === file.split("/")[0] || posix.dirname(first.file) === folder;
+  if (first.kind !== kind || !isNear) return false;
+  // An element's name says what it is. Lists without one are the same kind of thing only if they differ little.
+  if (records)
+    return (
+      !records.endsWith("*") ||
+      [...names].filter((name) => known.has(name)).length >= 0.75 * Math.max(names.size, known.size)
+    );
+  const isNeighbour = folder !== "." && members.some((member) => posix.dirname(member.file) === folder);
+  return isNeighbour ? names.size === 0 || overlap(known, names) > 0 : overlap(known, names) >= 0.7;
 }
 
 function commonFolder(files: readonly string[]): string {

@@ -11,10 +11,11 @@ export interface Origin {
   readonly column?: number;
   /** A plugin made it. */
   readonly isReadOnly?: boolean;
-  /** The operator that is written there, and the origin of what it acted on. */
+  /** The operator that is written there. */
   readonly operator?: string;
   readonly operand?: unknown;
-  readonly before?: Origin;
+  /** What it acted on, and so on back to a plain value. */
+  readonly before?: readonly Origin[];
 }
 
 export interface Index {

@@ -1,9 +1,14 @@
 import { readFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { extname, join } from "node:path";
+import { buildSync } from "esbuild";
 import { chromium } from "playwright-core";
 import { expect, onTestFinished } from "vitest";
-import { PACKAGE, sample } from "../support/project.js";
+import { WebSocketServer } from "ws";
+import { SourceProvider } from "../../src/repo/source-provider.js";
+import { serve } from "../../src/tree/remote.js";
+import { oneType, PACKAGE, sample } from "../support/project.js";
+import { integer, object } from "../support/schemas.js";
 import { TOOLS, testWith } from "../support/tools.js";
 
 const GAME = `import { loadContent } from "./runtime.js";
@@ -22,13 +27,8 @@ const QUIET = [
   "--disable-sync",
 ];
 
-testWith(["chromium"], "the loader reads the sample in a page whose policy forbids eval", async () => {
-  const project = sample().write({
-    "index.html": '<!doctype html><script type="module" src="game.js"></script>',
-    "game.js": GAME,
-    "runtime.js": readFileSync(join(PACKAGE, "dist/runtime.js")),
-  });
-  await project.load();
+/** Serves the project, and opens its index.html. */
+async function visit(project, onSocket = (_) => {}) {
   const server = createServer(({ url }, response) => {
     const headers = {
       "Content-Security-Policy": "default-src 'self'",
@@ -38,13 +38,55 @@ testWith(["chromium"], "the loader reads the sample in a page whose policy forbi
       .writeHead(project.has(url) ? 200 : 404, headers)
       .end(project.has(url) ? readFileSync(project.path(url)) : "");
   });
+  new WebSocketServer({ server }).on("connection", onSocket);
   await new Promise((listening) => server.listen(0, "127.0.0.1", listening));
   onTestFinished(() => server.close());
   const browser = await chromium.launch({ executablePath: TOOLS.chromium, args: QUIET });
   onTestFinished(() => browser.close());
-
   const page = await browser.newPage();
   await page.goto(`http://127.0.0.1:${server.address().port}/index.html`);
+  return page;
+}
+
+testWith(["chromium"], "the loader reads the sample in a page whose policy forbids eval", async () => {
+  const project = sample().write({
+    "index.html": '<!doctype html><script type="module" src="game.js"></script>',
+    "game.js": GAME,
+    "runtime.js": readFileSync(join(PACKAGE, "dist/runtime.js")),
+  });
+  await project.load();
+  const page = await visit(project);
   await expect.poll(() => page.title(), { timeout: 20_000 }).not.toBe("");
   expect(JSON.parse(await page.title())).toEqual([true, { kind: "slow", by: 0.4, lasts: 2 }, ["cellar", "landing"]]);
+});
+
+const TOOL = `import { remoteProvider } from "./remote.js";
+import { multiplex } from "./transforms.js";
+import { Tree } from "./tree.js";
+const socket = new WebSocket("ws://" + location.host);
+await new Promise((opened) => socket.addEventListener("open", opened));
+const tree = await Tree.over(remoteProvider(socket));
+const [seed] = multiplex(await tree.open(...tree.index.ids)).children;
+const seen = [seed.isMixed, await seed.edit({ op: "set", value: 2n ** 60n + 1n }), String(seed.value)];
+socket.close();
+document.title = JSON.stringify([...seen, (await seed.edit({ op: "revert" })).ok]);
+`;
+
+testWith(["chromium"], "the property tree edits sources from a page, across a socket", async () => {
+  const stdin = { contents: TOOL, resolveDir: join(PACKAGE, "src/tree") };
+  const project = oneType(object({ seed: { ...integer, format: "int64" } }), {
+    "a.ini": "seed = 1 ; c",
+    "b.xml": '<u seed="2"/>',
+  }).write({
+    "index.html": '<!doctype html><script type="module" src="tool.js"></script>',
+    "tool.js": buildSync({ stdin, bundle: true, format: "esm", write: false }).outputFiles[0].text,
+  });
+  const provider = new SourceProvider(await project.workspace());
+  const page = await visit(project, (socket) => serve(provider, socket));
+  await expect.poll(() => page.title(), { timeout: 20_000 }).not.toBe("");
+  expect(JSON.parse(await page.title())).toEqual([true, { ok: true }, "1152921504606846977", false]);
+  expect(project.snapshot("t")).toEqual({
+    "a.ini": "seed = 1152921504606846977 ; c",
+    "b.xml": '<u seed="1152921504606846977"/>',
+  });
 });

@@ -36,48 +36,138 @@ const CASES = {
     ["quotes stay", 'name = "a"\n', set("/name", "b"), 'name = "b"\n'],
     ["quotes where needed", "name = a ; c\n", set("/name", "x ; y"), 'name = "x ; y" ; c\n'],
     ["an empty value is filled", "hp = ; soon\nname = a", set("/hp", 3), "hp = 3 ; soon\nname = a"],
-    ["a field before the sections", "hp=1\n\n; teeth\n[bite]\nrange=1\n", set("/maxHp", 2), "hp=1\nmax-hp=2\n\n; teeth\n[bite]\nrange=1\n"],
-    ["a dotted neighbour", "bite.range = 1\nhp = 1\n", set("/bite/damage", 2), "bite.range = 1\nbite.damage = 2\nhp = 1\n"],
+    [
+      "a field before the sections",
+      "hp=1\n\n; teeth\n[bite]\nrange=1\n",
+      set("/maxHp", 2),
+      "hp=1\nmax-hp=2\n\n; teeth\n[bite]\nrange=1\n",
+    ],
+    [
+      "a dotted neighbour",
+      "bite.range = 1\nhp = 1\n",
+      set("/bite/damage", 2),
+      "bite.range = 1\nbite.damage = 2\nhp = 1\n",
+    ],
     ["a new section", "hp = 1\r\n", set("/bite/damage", 2), "hp = 1\r\n\r\n[bite]\r\ndamage = 2\r\n"],
     ["an operator gives way", "$extends = base\nhp *= 2 ; elite\n", set("/hp", 4), "$extends = base\nhp = 4 ; elite\n"],
     ["an operator stays", "$extends = base\ntags += a\n", set("/tags/-", "b"), "$extends = base\ntags += a, b\n"],
     ["an inherited field is dropped", "$extends = base\n", unset("/hp"), "$extends = base\n$unset = hp\n"],
-    ["and is set again", "$extends = base\n$unset = hp, tags\n", set("/hp", 1), "$extends = base\n$unset = tags\nhp = 1\n"],
+    [
+      "and is set again",
+      "$extends = base\n$unset = hp, tags\n",
+      set("/hp", 1),
+      "$extends = base\n$unset = tags\nhp = 1\n",
+    ],
     ["an emptied override goes", "$extends = base\n\n[bite]\nrange = 2\n", unset("/bite/range"), "$extends = base\n"],
     ["a list's own separator", "tags = a,b ; c\n", insert("/tags", 1, "x, y"), 'tags = a,"x, y",b ; c\n'],
     ["a list of lines", "tags[] = a\ntags[] = b\n", insert("/tags", 2, "c"), "tags[] = a\ntags[] = b\ntags[] = c\n"],
     ["the last item", "tags = a ; c\n", unset("/tags/0"), "tags =  ; c\n"],
-    ["comments move with their items", "; one\ntags = a ; A\ntags = b\n", move("/tags", 0, 1), "tags = b\n; one\ntags = a ; A\n"],
-    ["sections move", "[drops]\nitem = a\n[drops.odds]\nday = 1\n\n; rare\n[drops]\nitem = b\n", move("/drops", 1, 0), "; rare\n[drops]\nitem = b\n\n[drops]\nitem = a\n[drops.odds]\nday = 1\n"],
+    [
+      "comments move with their items",
+      "; one\ntags = a ; A\ntags = b\n",
+      move("/tags", 0, 1),
+      "tags = b\n; one\ntags = a ; A\n",
+    ],
+    [
+      "sections move",
+      "[drops]\nitem = a\n[drops.odds]\nday = 1\n\n; rare\n[drops]\nitem = b\n",
+      move("/drops", 1, 0),
+      "; rare\n[drops]\nitem = b\n\n[drops]\nitem = a\n[drops.odds]\nday = 1\n",
+    ],
     ["rows", "hp = 1\n", set("/grid", [[1, 2], [3]]), "hp = 1\ngrid[] = 1, 2\ngrid[] = 3\n"],
     ["the rest of a default", "hp = 1\n", set("/home/x", 5), "hp = 1\n\n[home]\nx = 5\ny = 2\n"],
-    ["another variant", "[effect]\nkind = heal\namount = 1\n", set("/effect", { kind: "say", amount: "1" }), "[effect]\nkind = say\namount = 1\n"],
+    [
+      "another variant",
+      "[effect]\nkind = heal\namount = 1\n",
+      set("/effect", { kind: "say", amount: "1" }),
+      "[effect]\nkind = say\namount = 1\n",
+    ],
   ],
   xml: [
-    ["an attribute like the last", "<u name='a'\n   hp = '1'/>", set("/speed", 2), "<u name='a'\n   hp = '1'\n   speed = '2'/>"],
-    ["an element among elements", "<u>\n\t<hp>1</hp> <!-- c -->\n</u>", set("/name", "a<b"), "<u>\n\t<hp>1</hp> <!-- c -->\n\t<name>a&lt;b</name>\n</u>"],
+    [
+      "an attribute like the last",
+      "<u name='a'\n   hp = '1'/>",
+      set("/speed", 2),
+      "<u name='a'\n   hp = '1'\n   speed = '2'/>",
+    ],
+    [
+      "an element among elements",
+      "<u>\n\t<hp>1</hp> <!-- c -->\n</u>",
+      set("/name", "a<b"),
+      "<u>\n\t<hp>1</hp> <!-- c -->\n\t<name>a&lt;b</name>\n</u>",
+    ],
     ["CDATA stays", "<u><name><![CDATA[a]]></name></u>", set("/name", "<b>"), "<u><name><![CDATA[<b>]]></name></u>"],
     ["unless it cannot", "<u><name><![CDATA[a]]></name></u>", set("/name", "]]>"), "<u><name>]]&gt;</name></u>"],
     ["a line break", '<u name="a"/>', set("/name", "a\nb"), '<u name="a&#10;b"/>'],
     ["an empty element opens", '<u hp="1"/>\n', set("/bite/range", 2), '<u hp="1">\n  <bite range="2"/>\n</u>\n'],
     ["and closes", '<u hp="1">\n  <bite range="2"/>\n</u>\n', unset("/bite"), '<u hp="1"/>\n'],
-    ["an operator gives way", '<u extends="base"><hp op="mul">2</hp></u>', set("/hp", 4), '<u extends="base"><hp>4</hp></u>'],
-    ["an inherited field is dropped", '<u extends="base"><name>a</name></u>', unset("/hp"), '<u extends="base"><name>a</name><hp op="unset"/></u>'],
-    ["a wrapper", "<u>\n <tags>\n  <t>a</t>\n </tags>\n</u>", insert("/tags", 0, "b"), "<u>\n <tags>\n  <t>b</t>\n  <t>a</t>\n </tags>\n</u>"],
-    ["split text", "<u><words>\n  a\n  b\n</words></u>", insert("/words", 2, "c"), "<u><words>\n  a\n  b\n  c\n</words></u>"],
-    ["an item that an attribute cannot hold", '<u tags="a"/>', insert("/tags", 1, "b,c"), "<u>\n  <tags>a</tags>\n  <tags>b,c</tags>\n</u>"],
+    [
+      "an operator gives way",
+      '<u extends="base"><hp op="mul">2</hp></u>',
+      set("/hp", 4),
+      '<u extends="base"><hp>4</hp></u>',
+    ],
+    [
+      "an inherited field is dropped",
+      '<u extends="base"><name>a</name></u>',
+      unset("/hp"),
+      '<u extends="base"><name>a</name><hp op="unset"/></u>',
+    ],
+    [
+      "a wrapper",
+      "<u>\n <tags>\n  <t>a</t>\n </tags>\n</u>",
+      insert("/tags", 0, "b"),
+      "<u>\n <tags>\n  <t>b</t>\n  <t>a</t>\n </tags>\n</u>",
+    ],
+    [
+      "split text",
+      "<u><words>\n  a\n  b\n</words></u>",
+      insert("/words", 2, "c"),
+      "<u><words>\n  a\n  b\n  c\n</words></u>",
+    ],
+    [
+      "an item that an attribute cannot hold",
+      '<u tags="a"/>',
+      insert("/tags", 1, "b,c"),
+      "<u>\n  <tags>a</tags>\n  <tags>b,c</tags>\n</u>",
+    ],
   ],
   json: [
     ["every digit", '{"seed": 1}', set("/seed", 2n ** 64n - 1n), '{"seed": 18446744073709551615}'],
-    ["after a comment", '{\n\t"hp": 1 // c\n}', set("/bite/range", 2), '{\n\t"hp": 1, // c\n\t"bite": { "range": 2 }\n}'],
+    [
+      "after a comment",
+      '{\n\t"hp": 1 // c\n}',
+      set("/bite/range", 2),
+      '{\n\t"hp": 1, // c\n\t"bite": { "range": 2 }\n}',
+    ],
     ["a trailing comma", '{\n  "hp": 1,\n}', set("/name", "a"), '{\n  "hp": 1,\n  "name": "a",\n}'],
     ["minified", '{"hp":1}', set("/name", "a"), '{"hp":1,"name":"a"}'],
     ["the first of two", '{"path": [1, /* c */ 2]}', unset("/path/0"), '{"path": [/* c */ 2]}'],
     ["the last of two", '{"path":[1,2]}', unset("/path/1"), '{"path":[1]}'],
-    ["only what differs", '{"bite": {"range": 1.0, /* c */ "damage": 2}}', set("/bite", { damage: 3, range: 1 }), '{"bite": {"range": 1.0, /* c */ "damage": 3}}'],
-    ["comments move with their items", '{"path": [\n  1, // one\n  2\n]}', move("/path", 0, 1), '{"path": [\n  2,\n  1 // one\n]}'],
-    ["inside a replacement", '{"$extends": "base", "bite": {"$replace": {"range": 1}}}', set("/bite/damage", 2), '{"$extends": "base", "bite": {"$replace": {"range": 1, "damage": 2}}}'],
-    ["an object without what it would inherit", '{"$extends": "base"}', set("/bite", { range: 2 }), '{"$extends": "base", "bite": { "range": 2, "damage": { "$unset": true } }}'],
+    [
+      "only what differs",
+      '{"bite": {"range": 1.0, /* c */ "damage": 2}}',
+      set("/bite", { damage: 3, range: 1 }),
+      '{"bite": {"range": 1.0, /* c */ "damage": 3}}',
+    ],
+    [
+      "comments move with their items",
+      '{"path": [\n  1, // one\n  2\n]}',
+      move("/path", 0, 1),
+      '{"path": [\n  2,\n  1 // one\n]}',
+    ],
+    [
+      "inside a replacement",
+      '{"$extends": "base", "bite": {"$replace": {"range": 1}}}',
+      set("/bite/damage", 2),
+      '{"$extends": "base", "bite": {"$replace": {"range": 1, "damage": 2}}}',
+    ],
+    [
+      "an object without what it would inherit",
+      '{"$extends": "base"}',
+      set("/bite", { range: 2 }),
+      '{"$extends": "base", "bite": { "range": 2, "damage": { "$unset": true } }}',
+    ],
   ],
 };
 
@@ -92,7 +182,10 @@ describe("records in one file", () => {
   const FILES = {
     ini: ["; units\n[a]\nhp = 1 ; c\n\n[b]\nrival = a\n", { records: "/*" }],
     json: ['{\n  "a": { "hp": 1 }, // c\n  "b": { "rival": "a" }\n}\n', { records: "/*" }],
-    xml: ['<all>\n  <u name="a" hp="1"/> <!-- c -->\n  <u name="b" rival="a"/>\n</all>\n', { records: "/u", key: "name" }],
+    xml: [
+      '<all>\n  <u name="a" hp="1"/> <!-- c -->\n  <u name="b" rival="a"/>\n</all>\n',
+      { records: "/u", key: "name" },
+    ],
   };
   const AFTER = {
     ini: "; units\n[z]\nhp = 1 ; c\nbite.range = 2\n\n[c]\nhp = 1 ; c\nbite.range = 2\n\n[d]\n$extends = z\ntags = x, y\n",
@@ -130,7 +223,12 @@ test("rename reaches templates, operators and names, and leaves text that only l
 
 test("rename keeps integer keys integers, and tells types apart", async () => {
   const project = new TestProject({
-    "bake.json": { types: { T: { schema: "t.json", sources: [{ files: "ts.json", records: "/*", key: "id" }] }, U: { schema: "u.json", sources: ["1.json"] } } },
+    "bake.json": {
+      types: {
+        T: { schema: "t.json", sources: [{ files: "ts.json", records: "/*", key: "id" }] },
+        U: { schema: "u.json", sources: ["1.json"] },
+      },
+    },
     "t.json": object({ id: integer }),
     "u.json": object({ t: { ...integer, "x-ref": "T" }, u: { ...integer, "x-ref": "U" } }),
     "ts.json": '[{"id": 1}]',
@@ -191,11 +289,16 @@ test("if one file cannot be written, none is", async () => {
 });
 
 test("a file keeps its encoding, its permissions and its link", async () => {
-  const project = oneType(schema, { "b.ini": "hp = 1" }).write({ "real.ini": Buffer.from("name = caf\xe9\n", "latin1") });
+  const project = oneType(schema, { "b.ini": "hp = 1" }).write({
+    "real.ini": Buffer.from("name = caf\xe9\n", "latin1"),
+  });
   chmodSync(project.path("real.ini"), 0o640);
   symlinkSync("../real.ini", project.path("t/a.ini"));
   await apply(project, set("/tags", ["5 €"]));
   expect(project.snapshot(".")["real.ini"]).toBe("name = caf\xe9\ntags = 5 \x80\n");
-  expect([lstatSync(project.path("t/a.ini")).isSymbolicLink(), statSync(project.path("real.ini")).mode & 0o777]).toEqual([true, 0o640]);
+  expect([
+    lstatSync(project.path("t/a.ini")).isSymbolicLink(),
+    statSync(project.path("real.ini")).mode & 0o777,
+  ]).toEqual([true, 0o640]);
   await expect(apply(project, set("/name", "名"))).rejects.toThrow("the file is in windows-1252");
 });

@@ -89,7 +89,8 @@ export class Merger {
     const hasNothing = before.value === undefined && !first?.site.members[0]?.isLenient;
     if (first && (waiting ? first.operator || isObject(first.operand) : first.operator && hasNothing)) {
       this.hasWaitingPatches = true;
-      return { value: new Patch([...(waiting ?? []), ...patch.steps], patch.isWhole), site };
+      // An operator that arrives through two parents counts once.
+      return { value: new Patch([...new Set([...(waiting ?? []), ...patch.steps])], patch.isWhole), site };
     }
     return patch.steps.reduce((placed, step) => this.step(placed, step, patch.isWhole), before);
   }

@@ -24,7 +24,7 @@ export function trace(project: Project, { type, entry }: Found): Traced | undefi
   if (!asset) return undefined;
   const writers = writersOf(project, { type, entry });
   const origins: Record<string, Origin> = {};
-  const ofSite = (site: Site): Origin => {
+  const ofStep = (site: Site): Origin => {
     const { operation } = site;
     const span = spanOfSite(site);
     const writer = writers.get(idOf(span)) ?? { key: entry.key, isImported: false };
@@ -34,8 +34,12 @@ export function trace(project: Project, { type, entry }: Found): Traced | undefi
       ...locate(span),
       ...((writer.isImported || isDerived(site)) && { isReadOnly: true }),
       ...(operation && { operator: operation.operator, operand: shown(operation.operand) }),
-      ...(operation?.before && { before: ofSite(operation.before) }),
     };
+  };
+  const ofSite = (site: Site): Origin => {
+    const before: Origin[] = [];
+    for (let step = site.operation?.before; step; step = step.operation?.before) before.push(ofStep(step));
+    return { ...ofStep(site), ...(before.length > 0 && { before }) };
   };
   const walk = (value: unknown, written: unknown, shape: Shape, path: Path, origin: Origin) => {
     origins[toPointer(path)] = origin;

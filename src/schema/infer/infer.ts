@@ -182,7 +182,11 @@ export class Inference {
     if (!repeats && !actsOnList && !members.some(({ isItem }) => isItem)) {
       const wrapped = wrappedItems(samples);
       const form = wrapped && this.list([wrapped], { ...place, isSplit: true });
-      return form && !(form.items?.shared && !form.items.shared.properties) ? form : this.values(samples, place);
+      // A reader takes an element for an item, and not a wrapper, if its children could be the item's fields.
+      const item = [form?.items, ...(form?.items?.anyOf ?? [])].find((each) => each?.shared)?.shared;
+      const tag = wrapped?.[0]?.node.kind === "element" ? wrapped[0].node.tag : undefined;
+      const isAmbiguous = item && (!item.properties || Object.hasOwn(item.properties, tag ?? ""));
+      return form && !isAmbiguous ? form : this.values(samples, place);
     }
 
     const lines = members.flatMap(({ value, isItem }) =>

@@ -16,15 +16,18 @@ export function foldRecursion(outermost: readonly Sample<GroupNode>[]) {
     const repeatsItself = inner.has(name) && known >= inner.size / 2 && known > 1;
     if (repeatsItself || (known === inner.size && known > 2 && known >= 0.75 * (fields.size - 1))) recursive.add(name);
   }
-  const objects = [...outermost];
-  for (let level = fields; recursive.size > 0; ) {
-    const deeper = [...recursive].flatMap((name) => objectsOf(level.get(name) ?? []));
-    if (deeper.length === 0) break;
-    for (const object of deeper) objects.push(object);
-    level = usesByName(deeper);
+  const objects = new Map(outermost.map((object) => [idOf(object), object]));
+  for (let known = 0; recursive.size > 0 && known < objects.size; fields = usesByName([...objects.values()])) {
+    known = objects.size;
+    for (const name of recursive)
+      for (const inner of objectsOf(fields.get(name) ?? [])) objects.set(idOf(inner), inner);
   }
-  if (recursive.size > 0) fields = usesByName(objects);
-  return { objects, fields, recursive };
+  return { objects: [...objects.values()], fields, recursive };
+}
+
+/** By its place, since binding dotted names and operators makes new nodes. */
+function idOf({ node }: Sample<GroupNode>): string {
+  return `${node.start} ${node.end} ${node.source.file}`;
 }
 
 /** `areKeys` says that the names are the keys of some type. */

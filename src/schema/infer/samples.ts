@@ -97,7 +97,18 @@ export function wrappedItems(samples: readonly Sample[]): Sample[] | undefined {
 /** The objects that a field holds, alone or in lists. */
 export function objectsOf(uses: readonly Use[]): Sample<GroupNode>[] {
   const values = valuesOf(uses);
-  return (wrappedItems(values) ?? values.flatMap(itemsOf)).filter(isObjectSample);
+  const isList = uses.some(
+    ({ members }) => members.length > 1 || members[0]?.operator === "add" || members[0]?.operator === "remove",
+  );
+  const inner = (isList ? undefined : wrappedItems(values)) ?? values.flatMap(itemsDeepIn);
+  const takesText = inner.some((each) => isObjectSample(each) && each.node.text);
+  return inner.filter(
+    (each): each is Sample<GroupNode> => isObjectSample(each) || (takesText && each.node.kind === "element"),
+  );
+}
+
+function itemsDeepIn(sample: Sample): Sample[] {
+  return sample.node.kind === "list" ? itemsOf(sample).flatMap(itemsDeepIn) : [sample];
 }
 
 export function namesIn(objects: readonly Sample<GroupNode>[]): Set<string> {

@@ -1,0 +1,102 @@
+// Through the command, since only a real Node loads modules as a user's does.
+import { expect, test } from "vitest";
+import { TestProject } from "../support/project.js";
+import { unit } from "../support/schemas.js";
+
+function withPlugins(files, source = {}, more = {}) {
+  const types = { T: { schema: "t.json", sources: [{ files: "t/*", ...source }] } };
+  return new TestProject({ "bake.json": { types, ...more }, "t.json": unit, ...files });
+}
+
+const build = (project) => JSON.parse(project.bake("build", "--json").stdout);
+const told = (project) =>
+  build(project).diagnostics.map(({ file, line, column, message }) => `${file}:${line}:${column} ${message}`);
+const dump = (project) => build(project).ok && JSON.parse(project.bake("dump", "T").stdout);
+
+const CSV = `export default ({ file, read }) => {
+  const cells = [...read(file).matchAll(/[^,\\n]+/g)].map((m) => ({ text: m[0], at: { file, start: m.index, end: m.index + m[0].length } }));
+  const items = [];
+  for (let i = 2; i < cells.length; i += 2) items.push({ children: [0, 1].map((k) => ({ ...cells[i + k], name: cells[k].text })) });
+  return { items };
+};`;
+
+test("an importer's text is read by the schema, and keeps its places", () => {
+  const project = withPlugins(
+    { "csv.mjs": CSV, "t/all.CSV": "name,hp\n007,1\nb,2\n" },
+    { records: "/*", key: "name" },
+    { importers: { ".csv": "csv.mjs" } },
+  );
+  expect(dump(project)).toEqual({ "007": { name: "007", hp: 1 }, b: { name: "b", hp: 2 } });
+  expect(project.bake("set", "T:b", "/hp", "3").stderr).toContain("is read by an importer");
+  expect(told(project.write({ "t/all.CSV": "name,hp\na,1\nb,many\n" }))).toEqual([
+    't/all.CSV:3:3 "hp" must be a whole number, not "many"',
+  ]);
+});
+
+const SCALING = `import { field } from "./lib/field.mjs";
+export default (record, { read }) => ({
+  ...record,
+  children: record.children.map((c) => (c.name === field ? { ...c, text: String(c.text * (read("scale.txt") ?? 1)) } : c)),
+});`;
+const scaled = () =>
+  withPlugins(
+    { "x.mjs": SCALING, "lib/field.mjs": 'export const field = "hp";', "t/a.ini": "hp = 2\nspeed = 3 ; c\n" },
+    { transform: "x.mjs" },
+  );
+
+test("what a transform reads, fails to find or imports is a dependency", () => {
+  const project = scaled();
+  expect(dump(project).a).toEqual({ hp: 2, speed: 3 });
+  expect(dump(project.write({ "scale.txt": "10" })).a).toEqual({ hp: 20, speed: 3 });
+  expect(dump(project.write({ "lib/field.mjs": 'export const field = "speed";' })).a).toEqual({ hp: 2, speed: 30 });
+  expect(told(project.write({ "scale.txt": "x" }))).toEqual(['t/a.ini:2:9 "speed" must be a number, not "NaN"']);
+});
+
+test("what a transform changed is read-only, and the rest can be edited", () => {
+  const project = scaled().write({ "scale.txt": "10" });
+  expect(project.bake("set", "T:a", "/hp", "5")).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining("x.mjs changes this value"),
+  });
+  project.bake("set", "T:a", "/speed", "5");
+  expect(project.read("t/a.ini")).toBe("hp = 2\nspeed = 5 ; c\n");
+});
+
+test("a check points through inheritance, and runs again when what it read changes", () => {
+  const check = `export default (c) => {
+    for (const key of c.keys("T")) if (c.get("T", key).hp > Number(c.read("most.txt"))) c.error("T", key, "/hp", key + " is too tough");
+  };`;
+  const files = {
+    "c.mjs": check,
+    "most.txt": "9",
+    "t/base.ini": "$abstract = yes\nhp = 5",
+    "t/a.ini": "$extends = base",
+  };
+  const project = withPlugins(files, {}, { checks: ["c.mjs"] });
+  expect(told(project)).toEqual([]);
+  expect(told(project.write({ "most.txt": "4" }))).toEqual(["t/base.ini:2:6 a is too tough"]);
+  expect(project.bake("set", "T:a", "/hp", "1").status).toBe(0);
+  expect(project.bake("set", "T:a", "/hp", "7")).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining("too tough"),
+  });
+});
+
+test.each([
+  ['export default () => {\n  throw new Error("no");\n};', /^t\/a.ini:1:1 x.mjs failed: no$/],
+  ["export default () => {};", /x.mjs failed: it gave undefined in place of a node/],
+  ["export default () => ({ children: [{ text: 'a' }] });", /it gave a child without a "name"/],
+  [
+    "export default () => { const a = { name: 'a', children: [] }; a.children.push(a); return a; };",
+    /nested more than 256/,
+  ],
+  ["export default async () => { throw 1; };", /plugins cannot be async/],
+  ["export default 1;", /^bake.json:\d+:\d+ x.mjs has no function as its default export/],
+  ["export default (", /^bake.json:\d+:\d+ x.mjs cannot be loaded: Unexpected end of input/],
+  ['import "./gone.mjs";', /x.mjs cannot be loaded: Cannot find module 'gone.mjs'/],
+  [undefined, /^bake.json:\d+:\d+ x.mjs does not exist/],
+])("a faulty plugin is one error that names it: %s", (code, message) => {
+  const project = withPlugins({ "t/a.ini": "hp = 1", ...(code && { "x.mjs": code }) }, { transform: "x.mjs" });
+  expect(told(project)).toEqual([expect.stringMatching(message)]);
+  expect(project.bake("build").status).toBe(1);
+});

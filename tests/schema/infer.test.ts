@@ -1,0 +1,171 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { Disk } from "../../src/repo/files/disk.js";
+import { Recorder } from "../../src/repo/files/recorder.js";
+import { inferSchemas, schemaFilesOf } from "../../src/repo/infer.js";
+import { readProjectFile } from "../../src/repo/project-file.js";
+import { oneType, TestProject } from "../support/project.js";
+import { chooser, textType, WRITERS } from "../support/random-text.js";
+import { seeded } from "../support/random-types.js";
+import { boolean, integer, list, number, string } from "../support/schemas.js";
+
+/** Infers the schemas, under which the project must bake with no warning. */
+async function infer(project) {
+  const disk = new Disk(project.dir);
+  const { texts } = await inferSchemas(
+    project.dir,
+    disk,
+    schemaFilesOf(
+      project.dir,
+      readProjectFile(project.dir, new Recorder(disk), () => {}),
+    ),
+  );
+  expect(await project.write(Object.fromEntries(texts)).faults(), [...texts.values()].join()).toEqual([]);
+  return JSON.parse([...texts.values()][0]);
+}
+
+const inIni = (name, ...values) =>
+  oneType({}, Object.fromEntries(values.map((value, i) => [`f${i}.ini`, `${name} = ${value}`])));
+
+test.each([
+  ["x", ["1", "-2", "+3", "", "4 # note"], integer],
+  ["x", ["1", "2.0"], number],
+  ["x", ["50%", ".25", "1e-3"], number],
+  ["x", ["1", "007"], string],
+  ["x", ["1", "12E4"], string],
+  ["x", ["50%", "50"], string],
+  ["x", ['"12"'], string],
+  ["x", ["1,000"], string],
+  ["x", ["0.1234567890123456789012"], string],
+  ["x", ["1.9", "1.10"], string],
+  ["version", ["1.0"], string],
+  ["x", ["18446744073709551615"], { ...integer, format: "uint64" }],
+  ["x", ["99999999999999999999999"], string],
+  ["x", ["Yes", "off", "true"], boolean],
+  ["x", ["1", "0"], integer],
+  ["x", ["a, b", "c"], list(string)],
+  ["x", ["Halt, who goes there"], string],
+  ["x", ["1 2.5 3"], list(number, { "x-split": " " })],
+  ["x", [Array.from({ length: 20 }, (_, i) => i * 20).join()], list({ ...integer, format: "uint16" })],
+  ["x", ["1\nx = 2", "3"], list(integer)],
+  ["x", ["hp,1\nx = mp,2"], list(list({ type: ["string", "integer"] }))],
+  ["x", ["Well, well.\nx = So, then."], list(string, { "x-split": "\n" })],
+  ["x", Array.from({ length: 9 }, (_, i) => ["fire", "ice"][i % 2]), { enum: ["fire", "ice"] }],
+  ["x", ["f1", "f0"], { ...string, "x-ref": "T" }],
+  ["x", ["f0", "f1"], string],
+  [
+    "x",
+    ["f1", "f2", "f3", "nobody"],
+    { ...string, $comment: 'Probably "x-ref": "T". It would refuse 1 value ("nobody").' },
+  ],
+])("%s = %j", async (name, values, schema) => {
+  expect((await infer(inIni(name, ...values))).properties[name]).toEqual(schema);
+});
+
+test("directives are no fields, and what is inherited counts as present", async () => {
+  const project = oneType(
+    {},
+    {
+      "base.ini": "$abstract = yes\nhp = 5\nspeed = 1\ntags = x",
+      "a.json": { $extends: "base", name: "A", hp: { $mul: 1.5 }, speed: { $unset: true } },
+      "b.xml": '<u extends="base" name="B"><tags op="add">y</tags></u>',
+    },
+  );
+  const { properties, required } = await infer(project);
+  expect(properties).toEqual({ name: string, hp: number, speed: integer, tags: list(string) });
+  expect(required.toSorted()).toEqual(["hp", "name", "tags"]);
+  expect((await project.baked()).a.hp).toBe(7.5);
+});
+
+test("XML: wrappers, text, flags, and an attribute and a child of one name", async () => {
+  const project = oneType(
+    {},
+    {
+      "a.xml":
+        '<u id="1"><id>x</id><boss/><say mood="sad">hi</say><drops><d n="1"/><d n="2"/></drops><cell/><cell>1</cell></u>',
+    },
+  );
+  await infer(project);
+  expect((await project.baked()).a).toEqual({
+    id: 1,
+    idElement: "x",
+    boss: true,
+    say: { mood: "sad", text: "hi" },
+    drops: [{ n: 1 }, { n: 2 }],
+    cell: ["", "1"],
+  });
+});
+
+test("maps, shared shapes and recursion", async () => {
+  const leaf = { name: "c", size: 1 };
+  const tree = { name: "a", size: 2, children: [{ name: "b", size: 1, children: [leaf] }] };
+  const asset = { prices: { 1: 5, 7: 2 }, from: { x: 1, y: 2 }, to: { y: 0.5, x: 1 }, tree, note: [null, "a", 1] };
+  const { properties, $defs } = await infer(oneType({}, { "a.json": asset }));
+  expect(properties).toEqual({
+    prices: { type: "object", additionalProperties: integer },
+    from: { $ref: "#/$defs/From" },
+    to: { $ref: "#/$defs/From" },
+    tree: { $ref: "#/$defs/Tree" },
+    note: list({ type: ["string", "integer", "null"] }),
+  });
+  expect([$defs.From.properties, $defs.Tree.properties.children, $defs.Tree.required]).toEqual([
+    { x: integer, y: number },
+    list({ $ref: "#/$defs/Tree" }),
+    ["name", "size"],
+  ]);
+});
+
+test("the command overwrites only with --force, and infers from no broken file", () => {
+  const project = oneType({ description: "mine" }, { "a.ini": "hp = 1", "b.ini": "hp" });
+  expect(project.bake("infer").stdout).toBe("kept  t.schema.json; --force replaces it\n");
+  expect(project.bake("infer", "--force")).toMatchObject({ status: 1, stderr: expect.stringContaining("t/b.ini:1:1") });
+  expect(project.read("t.schema.json")).toContain("mine");
+  expect(project.remove("t/b.ini").bake("infer", "T", "--force").stdout).toBe("wrote t.schema.json\n");
+});
+
+test("two types in one schema file", async () => {
+  const types = {
+    A: { schema: "s.json#/$defs/A", sources: ["a.ini"] },
+    B: { schema: "s.json#/$defs/B", sources: ["b.ini"] },
+  };
+  const { $defs } = await infer(new TestProject({ "bake.json": { types }, "a.ini": "x = 1", "b.ini": "x = y" }));
+  expect([$defs.A.properties.x, $defs.B.properties.x]).toEqual([integer, string]);
+});
+
+test("any JSON bakes back equal under its inferred schema", async () => {
+  const name = fc.constantFrom("a", "b", "c", "1", "2", "x y", "__proto__", "type", "properties", "shared");
+  const { json } = fc.letrec((tie) => ({
+    json: fc.oneof(
+      { maxDepth: 4 },
+      fc.constantFrom(null, true, 1, 2.5, "", "s", "f0"),
+      fc.array(tie("json"), { maxLength: 3 }),
+      fc.array(fc.tuple(name, tie("json")), { maxLength: 4 }).map(Object.fromEntries),
+    ),
+  }));
+  await fc.assert(
+    fc.asyncProperty(fc.array(json, { minLength: 1, maxLength: 5 }), async (values) => {
+      const project = oneType({}, Object.fromEntries(values.map((value, i) => [`f${i}.json`, JSON.stringify(value)])));
+      await infer(project);
+      expect(Object.values(await project.baked())).toEqual(values);
+    }),
+    seeded(80),
+  );
+});
+
+test("any INI and XML bakes with no warning under its inferred schema", async () => {
+  const files = textType.chain(({ value }) =>
+    fc.array(fc.tuple(value, fc.constantFrom("ini", "xml", "json"), chooser), { minLength: 1, maxLength: 4 }),
+  );
+  await fc.assert(
+    fc.asyncProperty(files, fc.boolean(), async (written, mixes) => {
+      const texts = written.map(([value, own, choose], i) => [
+        `f${i}.${mixes ? own : written[0][1]}`,
+        WRITERS[mixes ? own : written[0][1]](value, choose),
+      ]);
+      await infer(oneType({}, Object.fromEntries(texts))).catch((cause) =>
+        expect.fail(`${texts.flat().join("\n")}\n${cause.message}`),
+      );
+    }),
+    seeded(100),
+  );
+});
