@@ -21,18 +21,12 @@ export async function explain(flags: CommonFlags, id: string, within = ""): Prom
     printError(`${addressOf(found)} has no value, since it or a parent has errors; \`bake check\` shows them`);
     return EXIT.contentErrors;
   }
-  const values = Object.entries(traced.origins).flatMap(([pointer, origin]) => {
-    const value = valueAt(traced.value, fromPointer(pointer));
-    const isLeaf = typeof value !== "object" || value === null || Object.keys(value).length === 0;
-    const isWaiting =
-      !isLeaf &&
-      Object.keys(value).every((name) => !(`${pointer}/${name}` in traced.origins)) &&
-      !Array.isArray(value) &&
-      Object.keys(value)[0]?.[0] === "$";
-    return (isLeaf || isWaiting || origin.operator) && `${pointer}/`.startsWith(`${within}/`)
-      ? { pointer, value, ...origin }
-      : [];
-  });
+  const holders = new Set(
+    Object.keys(traced.origins).flatMap((pointer) => (pointer ? pointer.replace(/\/[^/]*$/, "") : [])),
+  );
+  const values = Object.entries(traced.origins)
+    .filter(([pointer, { operator }]) => (!holders.has(pointer) || operator) && `${pointer}/`.startsWith(`${within}/`))
+    .map(([pointer, origin]) => ({ pointer, value: valueAt(traced.value, fromPointer(pointer)), ...origin }));
   if (flags.json) {
     print(toJson({ asset: addressOf(found), parents: found.entry.parents, values }));
   } else {

@@ -161,9 +161,12 @@ export function referenceOf({ text, targets = [] }: Link): Reference {
 }
 
 function referencesOf(links: readonly Link[]): Reference[] {
-  return links.filter(({ targets }) => targets).map(referenceOf);
+  const references: Reference[] = [];
+  for (const link of links) if (link.targets) references.push(referenceOf(link));
+  return references;
 }
 
-function filesOf(links: readonly Link[]): FileLink[] {
-  return links.flatMap(({ text, folder }): FileLink[] => (folder === undefined ? [] : [[folder, text]]));
+function filesOf(links: readonly Link[]): readonly FileLink[] {
+  const files = links.filter(({ folder }) => folder !== undefined);
+  return files.length === 0 ? NOTHING : files.map(({ text, folder }) => [folder as string, text]);
 }

@@ -95,7 +95,7 @@ export class Catalog {
       const claims = this.claims.get(record.key);
       this.setClaims(record.key, claims, claims ? [...claims, record].sort(inSourceOrder) : [record]);
       for (const parent of record.parents)
-        this.children.set(parent, (this.children.get(parent) ?? new Set()).add(record));
+        if (!this.children.get(parent)?.add(record)) this.children.set(parent, new Set([record]));
       this.count(record, 1);
     }
   }

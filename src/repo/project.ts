@@ -87,8 +87,8 @@ export class Project {
     recorder.expecting(files, () => {
       let done = 0;
       for (const update of updates) {
-        for (const { source, file, reason } of update.unread) {
-          update.read(source, file, reason);
+        for (const unread of update.unread) {
+          update.read(unread);
           sink.progress?.(++done, files.length);
         }
       }

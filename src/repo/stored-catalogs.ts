@@ -2,7 +2,9 @@
 import type { Diagnostic } from "../diagnostics/diagnostic.js";
 import { Catalog, type FileEntry, NOTHING, type RecordEntry } from "./catalog.js";
 
-type RecordRow = string | Omit<RecordEntry, "owner" | "index">;
+type Rare = Pick<RecordEntry, "isAbstract" | "diagnostics" | "files" | "isVolatile">;
+type RecordRow =
+  string | [key: string, parents: RecordEntry["parents"], references: RecordEntry["references"], rare?: Rare];
 type FileRow = [
   source: number,
   file: string,
@@ -24,19 +26,12 @@ function fileRow({ source, file, records, diagnostics, hidesKeys, reads }: FileE
 }
 
 function recordRow({ key, isAbstract, parents, diagnostics, references, files, isVolatile }: RecordEntry): RecordRow {
-  const isBare =
-    !isAbstract && !isVolatile && parents.length + diagnostics.length + references.length + files.length === 0;
-  return isBare ? key : { key, isAbstract, parents, diagnostics, references, files, isVolatile };
+  if (isAbstract || isVolatile || diagnostics.length + files.length > 0)
+    return [key, parents, references, { isAbstract, diagnostics, files, isVolatile }];
+  return parents.length + references.length > 0 ? [key, parents, references] : key;
 }
 
-const BARE = {
-  isAbstract: false,
-  parents: NOTHING,
-  diagnostics: NOTHING,
-  references: NOTHING,
-  files: NOTHING,
-  isVolatile: false,
-};
+const USUAL: Rare = { isAbstract: false, diagnostics: NOTHING, files: NOTHING, isVolatile: false };
 
 export function restoreCatalogs(stored: StoredCatalogs): Map<string, Catalog> {
   const catalogs = new Map<string, Catalog>();
@@ -46,9 +41,8 @@ export function restoreCatalogs(stored: StoredCatalogs): Map<string, Catalog> {
     for (const [source, file, records, [diagnostics, hidesKeys, reads] = [NOTHING, false, NOTHING]] of rows) {
       const owner: FileEntry = { source, file, records: [], diagnostics, hidesKeys, reads };
       for (const row of records) {
-        const { isAbstract, parents, diagnostics, references, files, isVolatile } =
-          typeof row === "string" ? BARE : row;
-        const key = typeof row === "string" ? row : row.key;
+        const [key, parents, references, rare] = typeof row === "string" ? [row, NOTHING, NOTHING] : row;
+        const { isAbstract, diagnostics, files, isVolatile } = rare ?? USUAL;
         const index = owner.records.length;
         owner.records.push({ owner, index, key, isAbstract, parents, diagnostics, references, files, isVolatile });
       }

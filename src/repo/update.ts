@@ -4,7 +4,7 @@ import { holdsInvalid, type Problem } from "../schema/problem.js";
 import type { Assets, Outcome } from "./assets.js";
 import { type Catalog, type FileEntry, NOTHING, type RecordEntry } from "./catalog.js";
 import type { Recorder } from "./files/recorder.js";
-import { inherit } from "./inherit/lineage.js";
+import { inherit, type Resolved } from "./inherit/lineage.js";
 import type { AssetType, Source } from "./setup.js";
 import { keyOfFile, readSource, type SourceFile } from "./sources/read-source.js";
 
@@ -21,16 +21,28 @@ export interface UpdateContext {
   readonly changes: ReadonlySet<string>;
 }
 
+interface Unread {
+  readonly source: Source;
+  readonly file: string;
+  readonly reason: string;
+  isRead: boolean;
+}
+
+/** Past this, a chain of parents waits until all files are read, and the stack is spared. */
+const DEEPEST_EARLY = 32;
+
 /** One type's part of an update, in steps that all types take together, since references cross types. */
 export class TypeUpdate {
   /** The files to read, each with the reason. */
-  readonly unread: { readonly source: Source; readonly file: string; readonly reason: string }[] = [];
+  readonly unread: Unread[] = [];
   /** The keys whose change may matter to records that were not read, each with the reason. */
   private readonly touched = new Map<string, string>();
   private readonly hadAsset = new Set<string>();
   private readonly pending = new Map<RecordEntry, string>();
   private readonly linking: RecordEntry[] = [];
-  private keepsFiles = false;
+  /** The catalog had records before this update. */
+  private hasOlder = false;
+  private unreadByKey: Map<string | undefined, Unread> | undefined;
 
   constructor(
     readonly type: AssetType,
@@ -41,6 +53,7 @@ export class TypeUpdate {
   /** `listed` has each source's files, unless no folder has changed. `newReason` is why a file is not in the catalog. */
   dropStale(listed: readonly (readonly string[])[] | undefined, newReason: string | undefined): void {
     const { catalog, context, unread } = this;
+    this.hasOlder = !catalog.records().next().done;
     for (const source of this.type.sources) {
       const entries = catalog.filesOf(source.index);
       const files = listed && new Set(listed[source.index]);
@@ -52,40 +65,67 @@ export class TypeUpdate {
         if (changed !== undefined && !stale.has(entry)) stale.set(entry, changed);
       }
       for (const file of files ?? [])
-        if (!entries.has(file)) unread.push({ source, file, reason: newReason ?? `${file} is new` });
+        if (!entries.has(file)) unread.push({ source, file, reason: newReason ?? `${file} is new`, isRead: false });
       if (files)
         for (const entry of entries.values()) if (!files.has(entry.file)) this.drop(entry, `${entry.file} is gone`);
       for (const [entry, changed] of stale) {
         if (!entries.has(entry.file)) continue;
         this.drop(entry, `${changed} changed`);
-        unread.push({ source, file: entry.file, reason: `${changed} changed` });
+        unread.push({ source, file: entry.file, reason: `${changed} changed`, isRead: false });
       }
     }
   }
 
-  /** A record without parents is finished at once, so that it need not be kept. */
-  read(source: Source, path: string, reason: string): void {
+  /** A record is finished at once if its ancestors are known, so that it need not be kept. */
+  read(unread: Unread, depth = 0): void {
     const { assets, recorder } = this.context;
     const { type, catalog } = this;
+    const { source, file: path, reason } = unread;
+    if (unread.isRead) {
+      recorder.passOver(path);
+      return;
+    }
+    unread.isRead = true;
     let file = readSource(source, path, recorder);
     const isLocated = file.diagnostics.length > 0;
     if (isLocated) file = readSource(source, path, recorder, assets.places);
     const entry = entryOf(source, path, file);
     catalog.add(entry);
-    // Once a type is seen to inherit, any record may be a parent, and keeping it saves reading it again.
-    this.keepsFiles ||= entry.records.some((record) => record.isAbstract || record.parents.length > 0);
-    if (isLocated) assets.lineage(type.name, true).keep(entry, file);
-    else if (this.keepsFiles) assets.lineage(type.name).keep(entry, file);
+
+    const lineage = assets.lineage(type.name, isLocated);
+    const isNeeded = (record: RecordEntry) => record.isAbstract || catalog.childrenOf(record.key) !== NOTHING;
+    if (isLocated || entry.records.some(isNeeded)) lineage.keep(entry, file);
 
     for (const record of entry.records) {
       const isShared = catalog.claimsOf(record.key).length > 1;
-      if (isShared || catalog.childrenOf(record.key) !== NOTHING) this.touched.set(record.key, reason);
+      if (isShared) assets.lineage(type.name).forgetResolved();
+      // Children that this update has read are pending already, but older ones may have lacked it.
+      if (isShared || (this.hasOlder && catalog.childrenOf(record.key) !== NOTHING))
+        this.touched.set(record.key, reason);
       const written = file.records[record.index];
-      const isAlone = written && !isLocated && !isShared && record.parents.length === 0;
-      const outcome = isAlone ? assets.quickly(type, inherit(written, NOTHING)) : undefined;
-      if (outcome) this.deliver(record, outcome, reason);
-      else this.pending.set(record, reason);
+      const parents = record.parents.length === 0 ? NOTHING : record.parents.map((key) => this.parent(key, depth));
+      const isReady = written && !isLocated && !isShared && !parents.includes(undefined as never);
+      const outcome = isReady ? assets.quickly(type, inherit(written, parents as Resolved[])) : undefined;
+      if (outcome) {
+        this.deliver(record, outcome, reason);
+      } else {
+        this.pending.set(record, reason);
+        lineage.keep(entry, file);
+      }
     }
+  }
+
+  /** Reads the parent's file out of turn, if its name says which that is. */
+  private parent(key: string, depth: number): Resolved | undefined {
+    const { catalog } = this;
+    const lineage = this.context.assets.lineage(this.type.name);
+    if (depth >= DEEPEST_EARLY) return undefined;
+    if (!catalog.get(key)) {
+      this.unreadByKey ??= new Map(this.unread.map((each) => [keyOfFile(each.source, each.file), each]));
+      const unread = this.unreadByKey.get(key);
+      if (unread && !unread.isRead) this.read(unread, depth + 1);
+    }
+    return lineage.resolveEarly(key);
   }
 
   /** Once every type's files are read: finishes what inherits from, or shares a key with, something that changed. */

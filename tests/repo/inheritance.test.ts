@@ -95,3 +95,11 @@ test("a long cycle is one error", async () => {
     /^inheritance goes in a cycle: "u0" extends "u1" .* 989 more extends "u999" extends "u0"$/,
   );
 });
+
+test("an operator inside a list has nothing to act on", async () => {
+  const files = {
+    "base.json": { $abstract: true, drops: [{ odds: { day: { $mul: 2 } } }] },
+    "a.json": { $extends: "base" },
+  };
+  expect(await oneType(unit, files).faults()).toEqual(["t/base.json:6:9 bad-operator"]);
+});

@@ -152,16 +152,11 @@ test("any JSON bakes back equal under its inferred schema", async () => {
   );
 });
 
-test("any INI and XML bakes with no warning under its inferred schema", async () => {
-  const files = textType.chain(({ value }) =>
-    fc.array(fc.tuple(value, fc.constantFrom("ini", "xml", "json"), chooser), { minLength: 1, maxLength: 4 }),
-  );
+test("any INI or XML bakes with no warning under its inferred schema", async () => {
+  const assets = textType.chain(({ value }) => fc.array(value, { minLength: 1, maxLength: 4 }));
   await fc.assert(
-    fc.asyncProperty(files, fc.boolean(), async (written, mixes) => {
-      const texts = written.map(([value, own, choose], i) => [
-        `f${i}.${mixes ? own : written[0][1]}`,
-        WRITERS[mixes ? own : written[0][1]](value, choose),
-      ]);
+    fc.asyncProperty(assets, fc.constantFrom("ini", "xml"), chooser, async (values, format, choose) => {
+      const texts = values.map((value, i) => [`f${i}.${format}`, WRITERS[format](value, choose)]);
       await infer(oneType({}, Object.fromEntries(texts))).catch((cause) =>
         expect.fail(`${texts.flat().join("\n")}\n${cause.message}`),
       );

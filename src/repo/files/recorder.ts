@@ -71,6 +71,11 @@ export class Recorder {
     }
   }
 
+  /** For an expected file that was read before its turn. */
+  passOver(file: string): void {
+    this.ahead?.take(file);
+  }
+
   /** A hint that this many files are soon to be expected. */
   readAheadFor(count: number): ReadAhead | undefined {
     const { root } = this.files;

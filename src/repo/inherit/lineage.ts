@@ -17,6 +17,8 @@ export interface Resolved {
 }
 
 const LONGEST_CYCLE_SHOWN = 12;
+/** Bounds the search for a missing ancestor, which every descendant repeats. */
+const LONGEST_EARLY_LINE = 64;
 
 export class Lineage {
   private readonly files = new Map<FileEntry, SourceFile>();
@@ -48,6 +50,26 @@ export class Lineage {
   record(entry: RecordEntry): SourceRecord | undefined {
     const record = this.file(entry.owner).records[entry.index];
     return record?.key === entry.key && record.parents.length === entry.parents.length ? record : undefined;
+  }
+
+  /** While files are still being read: undefined unless the record's whole line of ancestors is known. */
+  resolveEarly(key: string): Resolved | undefined {
+    const start = this.catalog.get(key);
+    const known = start && this.resolved.get(start);
+    if (!start || known !== undefined) return known ?? undefined;
+    const line = new Set([start]);
+    for (const { parents } of line) {
+      for (const parent of parents.map((each) => this.catalog.get(each))) {
+        if (!parent || line.size > LONGEST_EARLY_LINE) return undefined;
+        if (!this.resolved.has(parent)) line.add(parent);
+      }
+    }
+    return this.resolve(start) ?? undefined;
+  }
+
+  /** For when a key has come to stand for another record. */
+  forgetResolved(): void {
+    this.resolved.clear();
   }
 
   /** By a stack of its own, since a chain of parents may be longer than the call stack. */
@@ -110,12 +132,15 @@ export function inherit(record: SourceRecord, parents: readonly Resolved[], plac
     value = merger.merge(value, merger.without(parent.value, parent.record.keyField), parent.hasWaitingPatches);
   }
   value = merger.merge(value, record.value, hasPatches);
-  if (merger.hasWaitingPatches && !record.isAbstract) value = merger.settle(value);
+  // Lists are never merged, so an operator in one is always left waiting.
+  const waits =
+    merger.hasWaitingPatches || record.hasPatchesInLists || parents.some((parent) => parent.hasWaitingPatches);
+  if (waits && !record.isAbstract) value = merger.settle(value);
   return {
     record,
     value,
     hasLongNumbers: hasLongNumbers || merger.hasLongNumbers || parents.some((parent) => parent.hasLongNumbers),
-    hasWaitingPatches: merger.hasWaitingPatches && record.isAbstract,
+    hasWaitingPatches: waits && record.isAbstract,
     diagnostics,
   };
 }

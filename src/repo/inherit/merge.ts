@@ -30,15 +30,16 @@ export class Merger {
 
   /** Objects merge field by field, and all else replaces. `hasPatches` says whether `own` may hold operators. */
   merge(base: unknown, own: unknown, hasPatches: boolean): unknown {
-    if (!isObject(own) || (!isObject(base) && !hasPatches)) {
-      this.hasWaitingPatches ||= hasPatches && Array.isArray(own);
-      return own;
-    }
+    if (!isObject(own) || (!isObject(base) && !hasPatches)) return own;
     const inherited = isObject(base) ? base : {};
     const merged = this.copy(inherited);
     for (const name in own) {
       const before = Object.hasOwn(inherited, name) ? inherited[name] : undefined;
       const member = own[name];
+      if (typeof member !== "object" && !this.places) {
+        setMember(merged, name, member);
+        continue;
+      }
       const site = this.places?.get(own, name);
       const isPatched = member instanceof Patch || (before instanceof Patch && isObject(member));
       const after = isPatched
@@ -98,7 +99,7 @@ export class Merger {
   private step(before: Placed, step: Step, isWhole: boolean): Placed {
     const { operator, operand } = step;
     if (!operator) return { value: this.merge(before.value, operand, true), site: step.site };
-    const site = { ...step.site, operation: { operator, operand, before: before.site } };
+    const site = this.places ? { ...step.site, operation: { operator, operand, before: before.site } } : step.site;
     if (before.value === undefined) {
       if (!site.members[0]?.isLenient) return { value: this.settle(new Patch([step], isWhole)), site };
       return {
@@ -116,7 +117,8 @@ export class Merger {
     if (Array.isArray(value) && operator !== "mul") {
       const items = Array.isArray(operand) ? operand : [operand];
       if (items !== operand) this.places?.set(items, 0, site);
-      this.hasWaitingPatches ||= items.some((item) => typeof item === "object");
+
+      if (operator === "add" && !this.places) return value.concat(items);
       if (operator === "add") return this.join([value, items].map((list) => [list, [...list.keys()]]));
       return this.remove(value, items, site);
     }

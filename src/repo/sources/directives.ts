@@ -1,8 +1,9 @@
 // Takes `$extends` and `$abstract` off a record, under whatever names its format or its source gives them.
 import { error, type Report } from "../../diagnostics/diagnostic.js";
 import { quote } from "../../diagnostics/phrases.js";
-import { isAttribute, isGroup, type Member, type Node, opened, splitText } from "../../formats/document.js";
+import { dataNode, isAttribute, isGroup, type Member, type Node, opened, splitText } from "../../formats/document.js";
 import { repeatedName } from "../../formats/json/file.js";
+import { childOf, type Members, setMember } from "../../runtime/values.js";
 import { declares } from "../../schema/bind/operators.js";
 import { beforeComment, readBoolean } from "../../schema/bind/text.js";
 import type { Source } from "../setup.js";
@@ -24,12 +25,23 @@ export interface Directives {
 
 const NONE: readonly KeyText[] = [];
 
-export function takeDirectives(record: Node, { options, type }: Source, report: Report): Directives {
-  if (record.kind === "data") {
-    const names = [options.extends ?? "$extends", options.abstract ?? "$abstract"];
-    if (!names.some((name) => Object.hasOwn(record.value, name)))
-      return { node: record, parents: NONE, isAbstract: false };
-  }
+export function takeDirectives(record: Node, source: Source, report: Report): Directives {
+  if (record.kind !== "data") return takeFromNodes(record, source, report);
+  // Plain data stays so, since it binds much faster.
+  const { options, type } = source;
+  const data = record.value as Members;
+  const name = options.extends ?? "$extends";
+  const parent = childOf(data, name);
+  const isMarked = Object.hasOwn(data, options.abstract ?? "$abstract");
+  if (parent === undefined && !isMarked) return { node: record, parents: NONE, isAbstract: false };
+  if (isMarked || typeof parent !== "string" || declares(type.shape, name))
+    return takeFromNodes(record, source, report);
+  const rest: Members = {};
+  for (const field in data) if (field !== name) setMember(rest, field, data[field]);
+  return { node: dataNode(rest, record), parents: [{ key: parent.normalize("NFC"), node: record }], isAbstract: false };
+}
+
+function takeFromNodes(record: Node, { options, type }: Source, report: Report): Directives {
   const node = opened(record);
   if (!isGroup(node)) return { node: record, parents: NONE, isAbstract: false };
   const find = (directive: "extends" | "abstract") => {

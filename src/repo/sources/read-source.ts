@@ -34,6 +34,7 @@ export interface SourceRecord {
   readonly isAbstract: boolean;
   readonly value: unknown;
   readonly hasPatches: boolean;
+  readonly hasPatchesInLists: boolean;
   readonly hasLongNumbers: boolean;
 }
 
@@ -152,7 +153,7 @@ class RecordReader {
       named === undefined ? named : ((shape.object && Fields.of(shape.object).exactly(named)?.name) ?? named);
     const found = templateKey ? { key: templateKey.key, place: templateKey.node } : this.keyOf(site, value, keyField);
     if (!found) return undefined;
-    const { hasPatches, hasLongNumbers } = binder;
+    const { hasPatches, hasPatchesInLists, hasLongNumbers } = binder;
     return {
       key: found.key,
       keyPlace: found.place,
@@ -162,6 +163,7 @@ class RecordReader {
       isAbstract,
       value,
       hasPatches,
+      hasPatchesInLists,
       hasLongNumbers,
     };
   }

@@ -1,18 +1,28 @@
 // A document to plain data. The shape decides what each piece of text means; what it cannot place is reported.
 import { error, type Report } from "../../diagnostics/diagnostic.js";
 import { quote } from "../../diagnostics/phrases.js";
-import { type GroupNode, isAttribute, type Member, type Node, opened, type TextNode } from "../../formats/document.js";
+import {
+  type DataNode,
+  dataNode,
+  type GroupNode,
+  isAttribute,
+  type Member,
+  type Node,
+  opened,
+  type TextNode,
+} from "../../formats/document.js";
 import { repeatedName } from "../../formats/json/file.js";
 import { MAX_NESTING, tooDeep } from "../../formats/limits.js";
 import { isIntegerType } from "../../runtime/numbers.js";
-import { type Members, setMember } from "../../runtime/values.js";
+import { isMembers, type Members, setMember } from "../../runtime/values.js";
 import { INVALID, subjectOf } from "../problem.js";
 import type { Shape } from "../shape/shape.js";
+import { innerShape } from "../shape/walk.js";
 import { isLongNumber } from "../validate/long-numbers.js";
 import { Fields } from "./fields.js";
 import { isOnlyList, isWrapper, itemsOfElement, itemsOfMembers, itemsOfText, readsAsList } from "./lists.js";
 import { type Assignment, assign, narrowByTag } from "./members.js";
-import { hasDirective } from "./operators.js";
+import { hasDirective, withOperators } from "./operators.js";
 import { Patch, type Step } from "./patch.js";
 import { headOf, type Places, type Site } from "./places.js";
 import { describeShape, readBoolean, readText, unreadableText } from "./text.js";
@@ -27,6 +37,7 @@ export interface BindOptions {
 export class Binder {
   hasLongNumbers = false;
   hasPatches = false;
+  hasPatchesInLists = false;
   private readonly path: (string | number)[] = [];
 
   constructor(
@@ -45,7 +56,7 @@ export class Binder {
         this.hasLongNumbers ||= isLongNumber(node.value);
         return node.value;
       case "data":
-        return this.isFinal(node.value) ? node.value : this.value(opened(node), shape);
+        return this.data(node, shape);
       case "list":
         return this.list(
           node.items.map((item) => ({ node: item, members: [] })),
@@ -62,9 +73,25 @@ export class Binder {
     }
   }
 
-  private isFinal(data: object): boolean {
+  /** Plain data is its own value, but for the members that hold operators, which are replaced in place. */
+  private data(node: DataNode, shape: Shape): unknown {
     const { ignores, renames } = this.options;
-    return !this.places && !ignores && !renames && (this.isPlain || !hasDirective(data, true));
+    const { value } = node;
+    if (this.places || ignores || renames) return this.value(opened(node), shape);
+    if (this.isPlain) return value;
+    if (!isMembers(value)) return hasDirective(value, true) ? this.value(opened(node), shape) : value;
+    for (const name in value) {
+      const member = value[name];
+      if (typeof member !== "object" || !hasDirective(member, true)) continue;
+      const inner = dataNode(member, node) as DataNode;
+      const written = { source: node.source, start: node.start, end: node.end, name, value: inner };
+      const own = innerShape(shape, value, name);
+      const operations = withOperators(written, own);
+      value[name] = operations
+        ? this.patch({ name, shape: own, members: operations, hasOperators: true })
+        : this.data(inner, own);
+    }
+    return value;
   }
 
   private text(node: TextNode, shape: Shape): unknown {
@@ -162,14 +189,16 @@ export class Binder {
   private patch(assignment: Assignment): Patch {
     const { members, shape } = assignment;
     const plain = members.filter((member) => !member.operator);
-    const steps = members.flatMap((member): Step[] => {
+    const steps: Step[] = [];
+    for (const member of members) {
       const { operator } = member;
-      if (!operator && member !== plain[0]) return [];
+      if (!operator && member !== plain[0]) continue;
       const written = operator ? [member] : plain;
       const operand = operator === "unset" ? this.unset(member) : this.operand(written, assignment);
-      return operand === undefined ? [] : [{ operator, operand, site: siteOf(written) }];
-    });
+      if (operand !== undefined) steps.push({ operator, operand, site: siteOf(written) });
+    }
     this.hasPatches = true;
+    this.hasPatchesInLists ||= this.path.some((step) => typeof step === "number");
     return new Patch(steps, isIntegerType(shape.number));
   }
 

@@ -4,6 +4,8 @@ import type { Shape } from "../shape/shape.js";
 import { Fields } from "./fields.js";
 import { asOperator } from "./patch.js";
 
+const DOLLAR = 0x24;
+
 /** A name that the schema declares is data, and no directive. */
 export function declares(shape: Shape, name: string): boolean {
   const object = shape.object ?? shape.item(0).object;
@@ -33,13 +35,19 @@ export function withOperators(member: Member, shape: Shape): Member[] | undefine
     return [{ ...member, value: bare, operator }];
   }
   const node = value.kind === "data" && hasDirective(value.value, false) ? opened(value) : value;
-  if (node.kind !== "object" || !node.members.some(({ name }) => jsonOperator(name, shape))) return undefined;
-  const operations = node.members.flatMap((inner) => {
+  if (node.kind !== "object") return undefined;
+  const { source, start, end, name, isLenient } = member;
+  const operations: Member[] = [];
+  for (const inner of node.members) {
     const operator = jsonOperator(inner.name, shape);
-    return operator ? { ...member, value: inner.value, operator } : [];
-  });
-  const fields = node.members.filter(({ name }) => !jsonOperator(name, shape));
-  return fields.length > 0 ? [...operations, { ...member, value: { ...node, members: fields } }] : operations;
+    if (operator) operations.push({ source, start, end, name, value: inner.value, operator, isLenient });
+  }
+  if (operations.length === 0) return undefined;
+  if (operations.length === node.members.length) return operations;
+  return [
+    ...operations,
+    { ...member, value: { ...node, members: node.members.filter((inner) => !jsonOperator(inner.name, shape)) } },
+  ];
 }
 
 function jsonOperator(name: string, shape: Shape) {
@@ -49,9 +57,15 @@ function jsonOperator(name: string, shape: Shape) {
 /** Whether a name in plain data starts with `$`. */
 export function hasDirective(value: unknown, deep: boolean): boolean {
   if (typeof value !== "object" || value === null) return false;
-  if (Array.isArray(value)) return deep && value.some((item) => hasDirective(item, deep));
+  if (Array.isArray(value)) {
+    for (let i = 0; deep && i < value.length; i += 1)
+      if (typeof value[i] === "object" && hasDirective(value[i], deep)) return true;
+    return false;
+  }
   for (const name in value) {
-    if (name[0] === "$" || (deep && hasDirective((value as Record<string, unknown>)[name], deep))) return true;
+    const member = (value as Record<string, unknown>)[name];
+    if (name.charCodeAt(0) === DOLLAR || (deep && typeof member === "object" && hasDirective(member, deep)))
+      return true;
   }
   return false;
 }

@@ -22,7 +22,8 @@ export interface Form {
 /** The form of a value that takes any of these. Each has another type. */
 export function unionOf(forms: readonly Form[]): Form {
   if (forms.length < 2) return forms[0] ?? {};
-  if (forms.some((form) => form.shared || form.enum)) return { anyOf: [...forms] };
+  if (forms.some((form) => form.shared || form.enum || form.anyOf))
+    return { anyOf: forms.flatMap((form) => form.anyOf ?? form) };
   return Object.assign({}, ...forms, { type: forms.flatMap((form) => form.type ?? []) });
 }
 

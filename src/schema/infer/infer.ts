@@ -5,7 +5,7 @@ import { readNumber } from "../bind/text.js";
 import { type Form, unionOf } from "./form.js";
 import { foldRecursion, isMap } from "./objects.js";
 import { type KeysByType, referenceOf } from "./references.js";
-import { isObjectSample, itemsOf, type Sample, type Use, valuesOf, within, wrappedItems } from "./samples.js";
+import { isObjectSample, itemsOf, namesIn, type Sample, type Use, valuesOf, within, wrappedItems } from "./samples.js";
 import { areBooleans, bare, enumOf, formOfNumbers, itemsOfText, readAsNumbers, separatorOf } from "./scalars.js";
 import { SharedForms } from "./sharing.js";
 
@@ -38,7 +38,13 @@ export class Inference {
     return form.shared ?? form;
   }
 
-  private values(samples: readonly Sample[], place: Place): Form {
+  private values(all: readonly Sample[], place: Place): Form {
+    // Where JSON has a list, a lone section or element is read as one too.
+    const isLoneItem = (sample: Sample) => sample.node.kind !== "object" && isObjectSample(sample);
+    const given = all.filter(({ node }) => node.kind === "list");
+    const itemFields = namesIn(given.flatMap(itemsOf).filter(isObjectSample));
+    const samples =
+      given.length === 0 ? all : all.map((sample) => (isLoneItem(sample) ? asList(sample, itemFields) : sample));
     const objects = samples.filter(isObjectSample);
     // Beside elements that have fields and text, one that has only text lacks fields.
     const takesText = objects.some(({ node }) => node.text) || place.isRoot;
@@ -188,6 +194,21 @@ export class Inference {
       const isAmbiguous = item && (!item.properties || Object.hasOwn(item.properties, tag ?? ""));
       return form && !isAmbiguous ? form : this.values(samples, place);
     }
+    // JSON says itself whether a value is a list.
+    const isSingle = ({ members, parent }: Use) =>
+      parent.node.kind === "object" && members.every(({ operator, value }) => !operator && value.kind !== "list");
+    const singles = valuesOf(uses.filter(isSingle));
+    const list = this.repeated(
+      uses.filter((use) => !isSingle(use)),
+      place,
+      repeats,
+    );
+    return singles.length === 0 ? list : unionOf([list, this.values(singles, place)]);
+  }
+
+  /** A list whose items are written one by one. */
+  private repeated(uses: readonly Use[], place: Place, repeats: boolean): Form {
+    const members = uses.flatMap((use) => use.members);
 
     const lines = members.flatMap(({ value, isItem }) =>
       value.kind === "text" && !isItem && value.text !== "" ? value : [],
@@ -210,10 +231,20 @@ export class Inference {
     // No line holds a line end, so this keeps each one whole.
     if (!separator && lines.some(({ text, quoted }) => !quoted && text.includes(","))) form["x-split"] = "\n";
     // A lone empty element would otherwise be an empty list.
-    const hasEmpty = samples.some(({ node }) => node.kind === "element" && !node.text && node.members.length === 0);
+    const hasEmpty = valuesOf(uses).some(
+      ({ node }) => node.kind === "element" && !node.text && node.members.length === 0,
+    );
     if (hasEmpty && !members.some(isAttribute)) form["x-xml"] = "element";
     return form;
   }
+}
+
+function asList(sample: Sample, itemFields: ReadonlySet<string>): Sample {
+  const { source, start, end } = sample.node;
+  const items = (itemFields.has((sample.node as GroupNode).members[0]?.name ?? "")
+    ? undefined
+    : wrappedItems([sample], 1)) ?? [sample];
+  return { ...sample, node: { kind: "list", source, start, end, items: items.map(({ node }) => node) } };
 }
 
 function asText(sample: Sample): Sample<TextNode>[] {

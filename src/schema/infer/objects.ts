@@ -1,7 +1,7 @@
 // Two questions about objects: whether their names are data, and whether they hold more of their own kind.
 import type { GroupNode } from "../../formats/document.js";
 import { readNumber } from "../bind/text.js";
-import { isObjectSample, namesIn, objectsOf, type Sample, type Use, usesByName, valuesOf } from "./samples.js";
+import { isObjectSample, itemsOf, namesIn, objectsOf, type Sample, type Use, usesByName, valuesOf } from "./samples.js";
 
 const MANY_NAMES = 8;
 const VERY_MANY_NAMES = 100;
@@ -11,10 +11,13 @@ export function foldRecursion(outermost: readonly Sample<GroupNode>[]) {
   const recursive = new Set<string>();
   let fields = usesByName(outermost);
   for (const [name, uses] of fields) {
-    const inner = namesIn(objectsOf(uses));
-    const known = [...inner].filter((each) => fields.has(each)).length;
-    const repeatsItself = inner.has(name) && known >= inner.size / 2 && known > 1;
-    if (repeatsItself || (known === inner.size && known > 2 && known >= 0.75 * (fields.size - 1))) recursive.add(name);
+    const inner = usesByName(objectsOf(uses));
+    const known = [...inner].filter(([each]) => fields.has(each));
+    const repeatsItself = inner.has(name) && known.length >= inner.size / 2 && known.length > 1;
+    const isAlike = known.length === inner.size && known.length > 2 && known.length >= 0.75 * (fields.size - 1);
+    const agrees = ([each, own]: [string, Use[]]) =>
+      new Set([...own, ...(fields.get(each) ?? [])].flatMap(nestingOf)).size < 2;
+    if ((repeatsItself || isAlike) && known.every(agrees)) recursive.add(name);
   }
   const objects = new Map(outermost.map((object) => [idOf(object), object]));
   for (let known = 0; recursive.size > 0 && known < objects.size; fields = usesByName([...objects.values()])) {
@@ -23,6 +26,14 @@ export function foldRecursion(outermost: readonly Sample<GroupNode>[]) {
       for (const inner of objectsOf(fields.get(name) ?? [])) objects.set(idOf(inner), inner);
   }
   return { objects: [...objects.values()], fields, recursive };
+}
+
+/** Whether a use holds objects; nothing if it is empty. */
+function nestingOf(use: Use): boolean[] {
+  return valuesOf([use])
+    .flatMap(itemsOf)
+    .flatMap(kindOf)
+    .map((kind) => kind === "object");
 }
 
 /** By its place, since binding dotted names and operators makes new nodes. */

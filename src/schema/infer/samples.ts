@@ -82,10 +82,10 @@ export function itemsOf(sample: Sample): Sample[] {
 }
 
 /** The children of elements that only wrap a list, as `<drops><drop/><drop/></drops>` does. */
-export function wrappedItems(samples: readonly Sample[]): Sample[] | undefined {
+export function wrappedItems(samples: readonly Sample[], least = 2): Sample[] | undefined {
   if (!samples.every(({ node }) => node.kind === "element" && !node.text)) return undefined;
   const lists = samples.map((sample) => membersOf(sample as Sample<GroupNode>));
-  const name = lists.find((members) => members.length > 1)?.[0]?.name;
+  const name = lists.find((members) => members.length >= least)?.[0]?.name;
   const isItem = (member: Member) => {
     if (member.name !== name || isAttribute(member) || member.operator || withOperators(member, ANY)) return false;
     return !isGroup(member.value) || member.value.members.every((inner) => inner.name !== name);
