@@ -46,6 +46,7 @@ export function coldBake(folder) {
 /** One row of the results: `ours` over `peer` must be at most `goal`. */
 export function row(work, ours, peerName, peer, goal, unit = "ms") {
   const ratio = ours / peer;
-  const cells = [work, `${ours.toFixed(0)} ${unit}`, peerName, `${peer.toFixed(0)} ${unit}`, ratio.toFixed(2), goal];
+  const shown = (figure) => `${figure.toFixed(figure < 100 ? 1 : 0)} ${unit}`;
+  const cells = [work, shown(ours), peerName, shown(peer), ratio.toFixed(2), goal];
   console.log(`| ${cells.join(" | ")}${ratio > goal ? " (missed)" : ""} |`);
 }

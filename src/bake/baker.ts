@@ -3,19 +3,21 @@
 import { error, isError, sortDiagnostics } from "../diagnostics/diagnostic.js";
 import { Failure } from "../diagnostics/failure.js";
 import type { Disk } from "../repo/files/disk.js";
+import { inFolder } from "../repo/files/file-system.js";
 import type { Recorder } from "../repo/files/recorder.js";
 import { Project } from "../repo/project.js";
 import { restoreCatalogs, type StoredCatalogs, storeCatalogs } from "../repo/stored-catalogs.js";
-import { storedFiles } from "../runtime/manifest.js";
+import { MANIFEST_FILE, storedFiles } from "../runtime/manifest.js";
 import { LOCK_FILE } from "../schema/layout/lock.js";
-import type { CachedState } from "./cache.js";
+import { Cache, type CachedState } from "./cache.js";
 import { Encoding } from "./encoding.js";
 import { OutFolder } from "./out-folder.js";
 import { joinPack, splitPack } from "./pack-file.js";
 import { makePlan, type Plan } from "./plan.js";
 import { Publisher } from "./publish.js";
-import { type Baked, judged, type Run, type RunOptions, runOf } from "./result.js";
+import { type Baked, judged, type Run, type RunOptions, runOf, type Verdict } from "./result.js";
 import { type Shelf, Shelves } from "./shelves.js";
+import type { Turn } from "./turn.js";
 
 export interface Memory {
   readonly catalogs: StoredCatalogs;
@@ -48,21 +50,35 @@ export class Baker {
     this.publisher = new Publisher(this.project, outputs, new Map(memory?.sizes));
   }
 
-  get state(): CachedState {
-    const { project, shelves, publisher } = this;
+  /** Writes the cache. `verdict` is that of the last run, since which no change may have been found. */
+  save(verdict: Verdict): void {
+    const { project, shelves, publisher, inputs, outputs } = this;
     const memory: Memory = {
       catalogs: storeCatalogs(project.catalogs),
       shelves: [...shelves.byType],
       sizes: [...publisher.sizes],
     };
-    return {
-      memory,
-      packs: new Map(Array.from(shelves.unpublished, ([file, blobs]) => [file, joinPack(blobs).slice()])),
-    };
+    const packs = new Map(Array.from(shelves.unpublished, ([file, blobs]) => [file, joinPack(blobs).slice()]));
+    Cache.write(project.root, { inputs: inputs.seen, outputs: outputs.seen, verdict }, { memory, packs });
+  }
+
+  /** For a watcher: another bake may have published since the last run. */
+  noticeOtherBuilds(): void {
+    const { outputs, plan } = this;
+    if (plan) outputs.refresh([inFolder(plan.setup.file.out, MANIFEST_FILE)]);
+    if (!outputs.hasChanges) return;
+    outputs.refresh();
+    this.inputs.refresh([LOCK_FILE]);
   }
 
   /** Starts over whenever a file changes under it, so that a build never mixes two versions of one. */
-  async run(options: RunOptions): Promise<Run> {
+  async run(given: RunOptions, turn?: Turn): Promise<Run> {
+    const onProgress = (done: number, total: number) => {
+      if (done % 64 === 0) turn?.beat();
+      given.onProgress?.(done, total);
+    };
+    const options = { ...given, onProgress };
+    if (this.outputs.takeChanges().size > 0 || turn?.followsCrash) this.publisher.suspectLeftovers();
     const reasons: Baked[] = [];
     for (let attempt = 0; attempt < MOST_ATTEMPTS; attempt += 1) {
       const plan = await this.prepare();

@@ -4,28 +4,41 @@ import { Disk } from "../repo/files/disk.js";
 import { Recorder } from "../repo/files/recorder.js";
 import { locateProject } from "../repo/locate-project.js";
 import { Cache } from "./cache.js";
-import { judged, type Run, type RunOptions, runOf } from "./result.js";
+import { judged, type Run, type RunOptions, runOf, type Verdict } from "./result.js";
+import { Turn } from "./turn.js";
 
 export async function buildOnce(options: RunOptions): Promise<Run> {
   const disk = new Disk(locateProject(options.folder ?? "."));
-  const cache = Cache.read(disk.root);
-  const inputs = new Recorder(disk, cache?.summary.inputs);
-  const outputs = new Recorder(disk, cache?.summary.outputs);
-  inputs.refresh();
-  outputs.refresh();
-  if (cache && !inputs.hasChanges && !outputs.hasChanges) {
-    const { verdict } = cache.summary;
-    const diagnostics = judged(verdict.diagnostics, options);
-    if (verdict.isPublished || diagnostics.some(isError)) {
-      if (!options.checkOnly && (inputs.hasNewStamps || outputs.hasNewStamps)) cache.save(disk.root);
-      return runOf(verdict, diagnostics);
+  const turn = options.checkOnly ? undefined : await Turn.take(disk.root, options.onWait);
+  try {
+    const cache = Cache.read(disk.root);
+    const inputs = new Recorder(disk, cache?.summary.inputs);
+    const outputs = new Recorder(disk, cache?.summary.outputs);
+    inputs.refresh();
+    outputs.refresh();
+    const isUnchanged = !inputs.hasChanges && !outputs.hasChanges && !turn?.followsCrash;
+    let run = cache && isUnchanged ? recall(cache.summary.verdict, options) : undefined;
+    if (!run) {
+      const { Baker } = await import("./baker.js");
+      const baker = new Baker(disk, inputs, outputs, cache?.state());
+      run = await baker.run(options, turn);
+      if (cache) baker.project.forgetUnused();
+      if (turn) baker.save(run.verdict);
+    } else if (turn && (inputs.hasNewStamps || outputs.hasNewStamps)) {
+      cache?.save(disk.root);
     }
+    if (run.ok && options.depfile) {
+      const { writeDepfile } = await import("./depfile.js");
+      writeDepfile(options.depfile, disk, inputs.seen, run.verdict.out);
+    }
+    return run;
+  } finally {
+    turn?.release();
   }
+}
 
-  const { Baker } = await import("./baker.js");
-  const baker = new Baker(disk, inputs, outputs, cache?.state());
-  const run = await baker.run(options);
-  if (!options.checkOnly)
-    Cache.write(disk.root, { inputs: inputs.seen, outputs: outputs.seen, verdict: run.verdict }, baker.state);
-  return run;
+/** The last run's result, unless these options would publish what it did not. */
+function recall(verdict: Verdict, options: RunOptions): Run | undefined {
+  const diagnostics = judged(verdict.diagnostics, options);
+  return verdict.isPublished || diagnostics.some(isError) ? runOf(verdict, diagnostics) : undefined;
 }

@@ -9,7 +9,7 @@ import type { Verdict } from "./result.js";
 import { CODE_IDENTITY } from "./version.js";
 
 export const CACHE_FOLDER = ".bake";
-const CACHE_FILE = `${CACHE_FOLDER}/cache`;
+export const CACHE_FILE = `${CACHE_FOLDER}/cache`;
 const IGNORE_FILE = `${CACHE_FOLDER}/.gitignore`;
 
 export interface CacheSummary {

@@ -5,7 +5,7 @@ import type { FileLink } from "../repo/catalog.js";
 import { digestOf } from "../repo/files/digest.js";
 import { inFolder, projectFolder } from "../repo/files/file-system.js";
 import type { Recorder } from "../repo/files/recorder.js";
-import { Staging } from "../repo/files/staging.js";
+import { removeTemporariesOf, Staging } from "../repo/files/staging.js";
 import type { Project } from "../repo/project.js";
 import { readOrFail } from "../repo/project-file.js";
 import {
@@ -18,6 +18,7 @@ import {
 } from "../runtime/manifest.js";
 import { compareUtf8 } from "../runtime/values.js";
 import { LOCK_FILE } from "../schema/layout/lock.js";
+import { CACHE_FILE } from "./cache.js";
 import { storedFile } from "./link.js";
 import type { OutFolder } from "./out-folder.js";
 import type { Plan } from "./plan.js";
@@ -33,6 +34,10 @@ export class Publisher {
     private readonly outputs: Recorder,
     readonly sizes = new Map<string, number>(),
   ) {}
+
+  suspectLeftovers(): void {
+    this.swept = undefined;
+  }
 
   /** Undefined, with nothing changed, if a linked file changed while it was copied. */
   publish(plan: Plan, shelves: Shelves, out: OutFolder): Manifest | undefined {
@@ -80,7 +85,12 @@ export class Publisher {
     }
     const wanted = new Set(storedFiles(manifest).map(({ file }) => file));
     out.remove(previous.filter((file) => !wanted.has(file)));
-    if (this.swept !== out.folder) out.remove(out.leftovers((file) => wanted.has(file)));
+    if (this.swept !== out.folder) {
+      out.remove(out.leftovers((file) => wanted.has(file)));
+      for (const file of [LOCK_FILE, CACHE_FILE, ...plan.generated.keys()]) removeTemporariesOf(project.root, file);
+      const kept = new Set([...plan.generated.keys(), ...[MANIFEST_FILE, ...wanted].map((file) => out.pathOf(file))]);
+      for (const path of outputs.seen.keys()) if (!kept.has(path)) outputs.forget(path);
+    }
     this.swept = out.folder;
     const used = new Set(files.map(({ sha256 }) => sha256));
     for (const sha256 of this.sizes.keys()) if (!used.has(sha256)) this.sizes.delete(sha256);

@@ -22,6 +22,9 @@ export interface BuildResult {
 export interface RunOptions extends BuildOptions {
   /** Writes nothing at all. */
   readonly checkOnly?: boolean;
+  readonly depfile?: string | undefined;
+  /** Another bake has its turn. */
+  readonly onWait?: (owner: string) => void;
   readonly onProgress?: (done: number, total: number) => void;
 }
 

@@ -1,11 +1,18 @@
 // `bake clean`
 import { clean as removeOutput } from "../bake/clean.js";
+import { Turn } from "../bake/turn.js";
 import { count } from "../diagnostics/phrases.js";
 import { locateProject } from "../repo/locate-project.js";
-import type { CommonFlags } from "./report.js";
+import { type CommonFlags, tellOfWait } from "./report.js";
 import { EXIT, print } from "./terminal.js";
 
-export function clean({ folder }: CommonFlags): number {
-  print(`removed ${count(removeOutput(locateProject(folder)), "file")} and the cache`);
+export async function clean({ folder }: CommonFlags): Promise<number> {
+  const root = locateProject(folder);
+  const turn = await Turn.take(root, tellOfWait);
+  try {
+    print(`removed ${count(removeOutput(root), "file")} and the cache`);
+  } finally {
+    turn.release();
+  }
   return EXIT.done;
 }

@@ -92,9 +92,10 @@ interface Step extends FileChange {
 function withMoves(changes: readonly FileChange[]): Step[] {
   const [gone, made] = [changes.find(({ after }) => !after), changes.find(({ before }) => !before)];
   if (!gone || !made) return [...changes];
+  // Last, since `git apply` takes all that follows its header for the same file.
   return [
-    { ...made, from: gone.file, before: gone.before },
     ...changes.filter((each) => each !== gone && each !== made),
+    { ...made, from: gone.file, before: gone.before },
   ];
 }
 

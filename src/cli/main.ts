@@ -1,12 +1,13 @@
 // The command line. Each command's code is loaded only when it runs.
 import { Command, CommanderError, Option } from "commander";
 import { VERSION } from "../bake/version.js";
-import { Failure, reasonOf, systemCode } from "../diagnostics/failure.js";
+import { asFailure, reasonOf, systemCode } from "../diagnostics/failure.js";
 import type { BuildFlags } from "./build.js";
 import type { NewFlags } from "./edit.js";
 import type { LsFlags } from "./ls.js";
 import { type CommonFlags, reportFailure } from "./report.js";
 import { EXIT, printError } from "./terminal.js";
+import type { WatchFlags } from "./watch.js";
 
 type Action<Flags> = (flags: Flags & CommonFlags, ...words: string[]) => Promise<number>;
 
@@ -38,8 +39,7 @@ function command<Flags>(usage: string, description: string, shown: string[], act
     try {
       process.exitCode = await action(flags, ...added.args);
     } catch (cause) {
-      const failure =
-        cause instanceof Failure ? cause : systemCode(cause) ? new Failure(`${reasonOf(cause)} (${cause})`) : undefined;
+      const failure = asFailure(cause);
       if (!failure) throw cause;
       reportFailure(failure, flags, ["build", "check"].includes(added.name()));
       process.exitCode = EXIT.failure;
@@ -68,7 +68,19 @@ withBuildOptions(
     ["bake build", "bake build --frozen --strict --reporter github"],
     async (flags) => (await import("./build.js")).build(flags, false),
   ),
-);
+)
+  .option("--explain", "say why each asset was baked")
+  .option("--depfile <file>", "list what the build read, for ninja and make");
+command<WatchFlags>(
+  "watch",
+  "build, and build again whenever something changes",
+  ["bake watch", "bake watch --poll --json"],
+  async (flags) => (await import("./watch.js")).watch(flags),
+)
+  .option("--strict", "make warnings errors")
+  .option("--json", "print one JSON object a line, after each build")
+  .option("--explain", "say why each asset was baked")
+  .option("--poll", "look at the files over and over, for drives that send no events");
 withBuildOptions(
   command<BuildFlags>("check", "check the content, and write nothing", ["bake check --strict"], async (flags) =>
     (await import("./build.js")).build(flags, true),

@@ -1,35 +1,44 @@
 // How the outcome of a build is told: to a person, to a program, or to GitHub.
 import { relative, resolve, sep } from "node:path";
-import { type BuildResult, type Run, resultOf } from "../bake/result.js";
+import { type BuildResult, explanationOf, type Run, resultOf } from "../bake/result.js";
 import { type Diagnostic, isError } from "../diagnostics/diagnostic.js";
 import type { Failure } from "../diagnostics/failure.js";
 import { count } from "../diagnostics/phrases.js";
 import { formatAnnotation } from "../diagnostics/print.js";
 import { locateProject } from "../repo/locate-project.js";
-import { paintFor, print, printDiagnostics, printError } from "./terminal.js";
+import { paintFor, print, printDiagnostics, printError, printTable } from "./terminal.js";
 
 export interface CommonFlags {
   /** From `-C`. */
   readonly folder: string;
   readonly json?: boolean;
+  readonly explain?: boolean;
   readonly reporter?: "text" | "github";
 }
 
-export function reportRun(run: Run, verb: "baked" | "checked", milliseconds: number, flags: CommonFlags): void {
+export function reportRun(
+  run: Run,
+  verb: "baked" | "checked",
+  milliseconds: number,
+  flags: CommonFlags,
+  clock = "",
+): void {
+  const explanation = flags.explain ? explanationOf(run.reasons) : undefined;
   if (flags.json) {
-    print(JSON.stringify(resultOf(run)));
+    print(JSON.stringify({ ...resultOf(run), explanation: explanation && Object.fromEntries(explanation) }));
     return;
   }
+  printTable([...(explanation ?? [])].sort(([a], [b]) => (a < b ? -1 : 1)));
   reportDiagnostics(run.diagnostics, flags);
   const errors = run.diagnostics.filter(isError).length;
   const warnings = run.diagnostics.length - errors;
   const paint = paintFor(run.ok ? process.stdout : process.stderr);
   const warned = warnings > 0 ? `, ${paint("yellow", count(warnings, "warning"))}` : "";
   const time = milliseconds < 1000 ? `${Math.round(milliseconds)} ms` : `${(milliseconds / 1000).toFixed(1)} s`;
-  if (run.ok) print(`${paint("green", summaryOf(run, verb))}${warned} (${time})`);
+  if (run.ok) print(`${clock}${paint("green", summaryOf(run, verb))}${warned} (${time})`);
   else
     printError(
-      `${paint("red", count(errors, "error"))}${warned}${verb === "baked" ? "; nothing was written" : ""} (${time})`,
+      `${clock}${paint("red", count(errors, "error"))}${warned}${verb === "baked" ? "; nothing was written" : ""} (${time})`,
     );
 }
 
@@ -40,6 +49,10 @@ function summaryOf({ assets, baked, verdict }: Run, verb: "baked" | "checked"): 
   if (baked === 0 && assets > 0) return `${verdict.out} is up to date: ${count(assets, "asset")}, ${size}`;
   const share = baked === assets ? "" : `${count(baked, "").replace(/ s?$/, "")} of `;
   return `baked ${share}${count(assets, "asset")} into ${verdict.out}, ${size}`;
+}
+
+export function tellOfWait(owner: string): void {
+  printError(`waiting for another bake, ${owner}`);
 }
 
 /** For a question, which is answered as well as the errors allow. */

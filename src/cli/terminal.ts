@@ -54,10 +54,11 @@ export function printDiagnostics(diagnostics: readonly Diagnostic[]): void {
 
 /** A line that shows only on a terminal, and only once the work has taken a while. */
 export class Progress {
-  private drawnAt = performance.now() + QUIET_MS;
+  private drawnAt = 0;
   private isShown = false;
 
   readonly update = (done: number, total: number): void => {
+    if (done === 1) this.drawnAt = performance.now() + QUIET_MS;
     if (done % 32 !== 0 || performance.now() < this.drawnAt || !process.stderr.isTTY) return;
     this.drawnAt = performance.now() + REDRAW_MS;
     this.isShown = true;

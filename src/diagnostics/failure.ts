@@ -39,3 +39,9 @@ export function systemCode(cause: unknown): string | undefined {
 export function reasonOf(cause: unknown): string {
   return SYSTEM_REASONS[systemCode(cause) ?? ""] ?? (cause instanceof Error ? cause.message : String(cause));
 }
+
+/** Undefined for a bug. */
+export function asFailure(cause: unknown): Failure | undefined {
+  if (cause instanceof Failure) return cause;
+  return systemCode(cause) ? new Failure(`${reasonOf(cause)} (${cause})`) : undefined;
+}

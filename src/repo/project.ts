@@ -1,6 +1,7 @@
 // A project: its setup, and a catalog of each type's records. It writes nothing, and reads only what it must.
 import { type Diagnostic, isError, sortDiagnostics, warning } from "../diagnostics/diagnostic.js";
 import { isBuildFile } from "../runtime/manifest.js";
+import { LOCK_FILE } from "../schema/layout/lock.js";
 import { Assets } from "./assets.js";
 import { Catalog } from "./catalog.js";
 import { inFolder } from "./files/file-system.js";
@@ -15,6 +16,7 @@ export class Project {
   private loaded: Setup | undefined;
   private changes = new Set<string>();
   private needsListing = true;
+  private listedFolders: ReadonlySet<string> = new Set();
   private listingDiagnostics: Diagnostic[] = [];
   /** Why a type's catalog was dropped. */
   private readonly resets = new Map<string, string>();
@@ -72,7 +74,7 @@ export class Project {
   update(sink = NO_SINK): void {
     const { setup, recorder, changes, catalogs } = this;
     this.needsListing ||= [...changes].some((path) => path.endsWith("/"));
-    const listed = this.needsListing ? this.list() : undefined;
+    const listed = this.needsListing ? this.listRecording() : undefined;
     const context = { assets: new Assets(setup, catalogs, recorder), recorder, sink, changes };
     const updates = [...setup.types.values()].map((type) => {
       const reason = this.resets.get(type.name) ?? (this.isFresh(type.name) ? "it is not in the cache" : undefined);
@@ -126,6 +128,29 @@ export class Project {
     const own = found.flat();
     // A check may take every asset to be whole and valid.
     return sortDiagnostics(own.some(isError) ? own : own.concat(this.checks?.diagnostics(this.assets) ?? []));
+  }
+
+  /** Lets the recorder forget what nothing depends on any more, such as deleted files. For after an update. */
+  forgetUnused(): void {
+    const { recorder, setup, catalogs } = this;
+    const { links } = new Assets(setup, catalogs, recorder);
+    const [, used] = recorder.track(() => {
+      for (const catalog of catalogs.values())
+        for (const { link } of catalog.linkedFiles.values()) links.findFile(link);
+    });
+    for (const paths of [[LOCK_FILE], setup.reads, this.listedFolders, this.checks?.reads ?? []])
+      for (const path of paths) used.add(path);
+    const sources = [...catalogs.values()].flatMap((catalog) => catalog.files.filter((files) => files));
+    for (const catalog of catalogs.values())
+      for (const { reads } of catalog.withReads) for (const path of reads) used.add(path);
+    for (const path of recorder.seen.keys())
+      if (!used.has(path) && !sources.some((files) => files.has(path))) recorder.forget(path);
+  }
+
+  private listRecording(): Map<Source, string[]> {
+    const [listed, folders] = this.recorder.track(() => this.list());
+    this.listedFolders = folders;
+    return listed;
   }
 
   private hasUnreadableFile(): boolean {

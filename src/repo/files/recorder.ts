@@ -15,7 +15,11 @@ export interface Observation {
 /** Below this, starting a thread costs more than it saves. */
 const LEAST_READ_AHEAD = 1500;
 
+const RESCAN_STEP = 250;
+
 export class Recorder {
+  /** Grows when a path is first seen, so that a watcher knows to look for new folders. */
+  discoveries = 0;
   /** Stamps were learnt that are worth storing, though nothing changed. */
   hasNewStamps = false;
   private changes = new Set<string>();
@@ -102,16 +106,31 @@ export class Recorder {
       for (const path of paths) if (this.seen.has(path)) this.examine(path);
       return;
     }
+    for (const [path, { stamp }] of this.seen) this.recheck(path, stamp);
+  }
+
+  /** The same in steps, between which other work can go on. */
+  *rescan(): Generator<void> {
+    let count = 0;
     for (const [path, { stamp }] of this.seen) {
-      if (stamp === NO_STAMP || stamp !== this.files.stamp(path)) this.examine(path);
+      this.recheck(path, stamp);
+      if (++count % RESCAN_STEP === 0) yield;
     }
+  }
+
+  private recheck(path: string, stamp: Stamp): void {
+    if (stamp === NO_STAMP || stamp !== this.files.stamp(path)) this.examine(path);
+  }
+
+  /** The paths whose content was found to differ, since they were last taken. */
+  get changed(): ReadonlySet<string> {
+    return this.changes;
   }
 
   get hasChanges(): boolean {
     return this.changes.size > 0;
   }
 
-  /** The paths whose content was found to differ, since the last call. */
   takeChanges(): Set<string> {
     const { changes } = this;
     this.changes = new Set();
@@ -148,7 +167,10 @@ export class Recorder {
       return;
     }
     this.seen.set(path, { stamp, digest });
-    if (!before) return;
+    if (!before) {
+      this.discoveries += 1;
+      return;
+    }
     this.changes.add(path);
     this.listings.delete(path);
   }

@@ -1,5 +1,5 @@
 // Replaces files as nearly at once as a disk allows: all are written under temporary names, and only then renamed.
-import { chmodSync, mkdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { chmodSync, existsSync, mkdirSync, readdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { Failure, reasonOf, systemCode } from "../../diagnostics/failure.js";
 
@@ -59,6 +59,14 @@ export function renameWithRetries(from: string, to: string, rename = renameSync)
     }
   }
   rename(from, to);
+}
+
+/** What killed processes left beside a file. */
+export function removeTemporariesOf(root: string, file: string): void {
+  const path = resolve(root, file);
+  const names = existsSync(dirname(path)) ? readdirSync(dirname(path)) : [];
+  const isOwn = (name: string) => name.startsWith(`.${basename(path)}.`) && name.endsWith(TEMPORARY_END);
+  for (const name of names.filter(isOwn)) removeQuietly(join(dirname(path), name));
 }
 
 /** For what is only litter: if it cannot go now, a later build takes it. */

@@ -1,0 +1,44 @@
+// A running `bake watch`, and the time from a save to its report, which follows the manifest.
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { readFileSync, renameSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { createInterface } from "node:readline";
+import { setTimeout as sleep } from "node:timers/promises";
+import { BAKE } from "./measure.js";
+import { pathOf, unit } from "./records.js";
+
+/** Another record each round, saved as most editors do: under another name, and then renamed. */
+export function save(folder, round) {
+  const index = (round * 997) % 10_000;
+  const file = join(folder, pathOf(index));
+  writeFileSync(`${file}.tmp`, JSON.stringify({ ...unit(index), description: `Saved in round ${round}.` }));
+  renameSync(`${file}.tmp`, file);
+}
+
+/** `settleMs` lets it start watching all folders. */
+export async function startWatcher(folder, settleMs) {
+  const child = spawn(process.execPath, [BAKE, "watch", "--json"], {
+    cwd: folder,
+    stdio: ["ignore", "pipe", "inherit"],
+  });
+  const lines = createInterface({ input: child.stdout })[Symbol.asyncIterator]();
+  await lines.next();
+  await sleep(settleMs);
+  return {
+    contender: {
+      before: () => sleep(100),
+      async work(round) {
+        save(folder, round);
+        const { value } = await lines.next();
+        if (JSON.parse(value).baked !== 1) throw new Error(`the watcher said ${value}`);
+      },
+    },
+    /** Linux only. */
+    peakMegabytes: () => Number(/VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${child.pid}/status`, "utf8"))[1]) / 1000,
+    async stop() {
+      child.kill();
+      await once(child, "exit");
+    },
+  };
+}

@@ -1,0 +1,167 @@
+// Promise: after any edits, output and diagnostics equal those of a build from nothing.
+import { renameSync } from "node:fs";
+import fc from "fast-check";
+import { expect, onTestFinished, test, vi } from "vitest";
+import { watch } from "../../src/bake/index.js";
+import { explanationOf, resultOf } from "../../src/bake/result.js";
+import { filesBelow, oneType, TestProject } from "../support/project.js";
+import { chooser } from "../support/random-text.js";
+import { seeded } from "../support/random-types.js";
+import { integer, list, number, object, string } from "../support/schemas.js";
+
+const KEYS = ["a", "b", "c", "deep/d", "deep/e"];
+const settings = (more = {}) => ({
+  types: {
+    T: { schema: "t.json", sources: ["t/**/*.{ini,json}", { files: "lists/*.json", records: "/*", ...more }] },
+    U: { schema: "u.json", sources: ["u/*.ini"] },
+  },
+});
+const schema = (more = {}) =>
+  object({
+    hp: { $ref: "hp.json" },
+    tags: list(string),
+    rival: { ...string, "x-ref": "T" },
+    icon: { ...string, "x-file": "art" },
+    ...more,
+  });
+const START = {
+  "bake.json": settings(),
+  "t.json": schema(),
+  "hp.json": integer,
+  "u.json": object({ t: { ...string, "x-ref": "T" } }),
+  "t/a.ini": "hp = 1",
+  "lists/l.json": { x: {} },
+  "u/u.ini": "",
+  "art/i.png": "1",
+};
+
+/** Most changes keep the project sound, and `mend` brings it back, so that many builds publish. */
+function change(project, choose) {
+  const pick = (choices) => choices[choose(choices.length)];
+  const sources = () => (project.has("t") ? filesBelow(project.path("t")).map((file) => `t/${file}`) : []);
+  const key = () =>
+    choose(6) === 0 ? pick([...KEYS, "x", "y"]) : (pick(sources())?.replace(/^t\/|\.\w+$/g, "") ?? "x");
+  const record = () =>
+    pick([
+      { hp: choose(9) },
+      { hp: choose(9), tags: ["x".repeat(choose(3000))] },
+      { $extends: key() },
+      { $extends: key(), hp: { $add: 1 } },
+      { rival: key() },
+      { icon: "i.png" },
+      { $abstract: true, hp: 3 },
+    ]);
+  const moved = (from, to) =>
+    from &&
+    project.has(from) &&
+    !project.has(to) &&
+    project.write({ [`${to}/../keep.txt`]: "" }) &&
+    renameSync(project.path(from), project.path(to));
+  const mend = () => project.remove("t", "lists", "u").write(START);
+  pick([
+    mend,
+    mend,
+    () => project.write({ [`t/${pick(KEYS.slice(1))}.json`]: record() }),
+    () => project.write({ [`t/${pick(KEYS.slice(1))}.json`]: record() }),
+    () => project.write({ [`t/${pick(KEYS.slice(1))}.json`]: record() }),
+    () =>
+      project.write({
+        "t/a.ini": pick([`hp = ${choose(9)}`, `hp = 1 ; ${choose(9)}`, "hp = many", "oops", `$extends = ${key()}`, ""]),
+      }),
+    () =>
+      project.write({
+        [`lists/${pick("lm")}.json`]: pick([
+          { x: record(), y: record() },
+          { y: record() },
+          { z: record(), b: record() },
+          '{"x": ',
+        ]),
+      }),
+    () => project.write({ "u/u.ini": `t = ${key()}` }),
+    () => project.remove(pick([...sources(), "t/deep", "lists/m.json", "art", "hp.json"])),
+    () => moved(pick(sources().filter((file) => file.endsWith(".json"))), `t/${pick(KEYS)}.json`),
+    () => project.write({ "art/i.png": String(choose(9)) }),
+    () => project.write({ "hp.json": pick([integer, number, { ...integer, default: 4 }, { ...integer, maximum: 5 }]) }),
+    () => project.write({ "t.json": schema(pick([{}, { more: string }, { tags: list({ enum: ["", "x"] }) }])) }),
+    () => project.write({ "bake.json": settings(pick([{}, { ignore: ["hp"] }, { files: "lists/l.json" }])) }),
+    () => project.remove(pick(["build", "build/manifest.json", "build/packs", "build/content.ts", ".bake"])),
+  ])();
+}
+
+async function cleanBuild(project) {
+  const copy = new TestProject().copy(project.dir, ".").remove("build", ".bake");
+  const { baked: _, ...result } = resultOf(await copy.build());
+  const expected = { ...result, output: result.ok && copy.snapshot() };
+  copy.remove(".");
+  return expected;
+}
+
+const outcome = (project, { baked: _, ...result }) => ({ ...result, output: result.ok && project.snapshot() });
+
+test("from process to process, through the cache", async () => {
+  let published = 0;
+  await fc.assert(
+    fc.asyncProperty(chooser, async (choose) => {
+      const project = new TestProject(START);
+      for (let step = 0; step < 60; step += 1) {
+        for (let changes = 1 + choose(2); changes > 0; changes -= 1) change(project, choose);
+        const expected = await cleanBuild(project);
+        expect(outcome(project, resultOf(await project.build())), `step ${step}`).toEqual(expected);
+        published += Number(expected.ok);
+      }
+    }),
+    { ...seeded(8), endOnFailure: true },
+  );
+  expect(published).toBeGreaterThan(100);
+});
+
+test.each([
+  ["events", false, 3, 50],
+  ["polling", true, 1, 15],
+])("inside one watcher, by %s", async (_, poll, runs, steps) => {
+  await fc.assert(
+    fc.asyncProperty(chooser, async (choose) => {
+      const project = new TestProject(START);
+      let last = {};
+      const watcher = await watch({ folder: project.dir, poll, onBuild: (result) => (last = result) });
+      onTestFinished(() => watcher.close());
+      for (let step = 0; step < steps; step += 1) {
+        for (let changes = 1 + choose(2); changes > 0; changes -= 1) change(project, choose);
+        // The lock is an input too, and the watcher may write it meanwhile.
+        await vi.waitFor(
+          async () => expect(outcome(project, last), `step ${step}`).toEqual(await cleanBuild(project)),
+          { timeout: 15_000, interval: 20 },
+        );
+      }
+      await watcher.close();
+      expect(outcome(project, resultOf(await project.build()))).toEqual(await cleanBuild(project));
+    }),
+    { ...seeded(runs), endOnFailure: true },
+  );
+});
+
+test("work is done at the grain of an asset, and explained", async () => {
+  const records = Object.fromEntries(
+    Array.from({ length: 5000 }, (_, i) => [`u${i}`, { hp: i, rival: "u0", tags: ["x".repeat(1000)] }]),
+  );
+  const project = oneType(
+    schema({ hp: integer }),
+    { "all.json": records, "more.json": { kid: { $extends: "u0" } } },
+    { records: "/*" },
+  );
+  const why = async (files) => Object.fromEntries(explanationOf((await project.write(files).build()).reasons));
+  expect((await project.build()).baked).toBe(5001);
+  const before = project.manifest().packs.map(({ file }) => file);
+  expect(await why({ "t/all.json": `// note\n${JSON.stringify(records)}` })).toEqual({});
+  expect(await why({ "t/all.json": { ...records, u7: { ...records.u7, hp: 0 } } })).toEqual({
+    "T:u7": "t/all.json changed",
+  });
+  expect([before.length > 5, project.manifest().packs.filter(({ file }) => !before.includes(file)).length]).toEqual([
+    true,
+    1,
+  ]);
+  expect(await why({ "t/all.json": { ...records, u7: { ...records.u7, hp: 0 }, u0: { hp: 1 } } })).toEqual({
+    "T:u0": "t/all.json changed",
+    "T:kid": "it inherits from u0, and t/all.json changed",
+  });
+});
