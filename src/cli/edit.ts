@@ -6,7 +6,7 @@ import { Failure } from "../diagnostics/failure.js";
 import { quote } from "../diagnostics/phrases.js";
 import { decodeSource } from "../formats/encoding.js";
 import { JsonFile } from "../formats/json/file.js";
-import { Refused } from "../repo/edit/refused.js";
+import { addedErrors, Refused } from "../repo/edit/refused.js";
 import type { FileChange } from "../repo/edit/save.js";
 import { splitWholeAddress } from "../repo/questions/find.js";
 import { fromPointer, isMembers, type Path } from "../runtime/values.js";
@@ -72,14 +72,16 @@ function parseValue(json: string): unknown {
 async function edit({ folder, dryRun }: EditFlags, commands: readonly Command[]): Promise<number> {
   const workspace = await openWorkspace(folder);
   try {
+    const before = workspace.project.diagnostics();
     const changes = await (dryRun ? workspace.preview(commands) : workspace.apply(commands));
+    printDiagnostics(addedErrors(before, workspace.project.diagnostics()));
     const steps = withMoves(changes);
     print(steps.map(dryRun ? diffOf : summaryOf).join("\n") || "nothing to change");
     return EXIT.done;
   } catch (cause) {
     if (!(cause instanceof Refused)) throw cause;
     printDiagnostics(cause.diagnostics);
-    printError(`${paintFor(process.stderr)("red", "nothing was changed:")} ${cause.message}`);
+    printError(`${paintFor("stderr")("red", "nothing was changed:")} ${cause.message}`);
     return EXIT.contentErrors;
   }
 }
@@ -104,7 +106,7 @@ function summaryOf({ file, from, before, after }: Step): string {
 }
 
 function diffOf({ file, from = file, before, after }: Step): string {
-  const paint = paintFor(process.stdout);
+  const paint = paintFor("stdout");
   const textOf = (bytes: Uint8Array | undefined) =>
     (bytes && decodeSource(file, bytes, () => {})?.text.replace(/\r(?!\n)/g, "\n")) ?? "";
   const { hunks } = structuredPatch(from, file, textOf(before), textOf(after), undefined, undefined, { context: 3 });

@@ -1,9 +1,11 @@
 // `bake explain`: each value of an asset, with the place that gave it.
 import { openWorkspace } from "../bake/open.js";
 import { isError } from "../diagnostics/diagnostic.js";
+import { Failure } from "../diagnostics/failure.js";
 import { toJson } from "../formats/json/write.js";
 import { addressOf, findRecord } from "../repo/questions/find.js";
 import { trace } from "../repo/questions/origins.js";
+import { suggest } from "../runtime/nearest.js";
 import { fromPointer, valueAt } from "../runtime/values.js";
 import type { Origin } from "../tree/provider.js";
 import type { CommonFlags } from "./report.js";
@@ -27,6 +29,10 @@ export async function explain(flags: CommonFlags, id: string, within = ""): Prom
   const values = Object.entries(traced.origins)
     .filter(([pointer, { operator }]) => (!holders.has(pointer) || operator) && `${pointer}/`.startsWith(`${within}/`))
     .map(([pointer, origin]) => ({ pointer, value: valueAt(traced.value, fromPointer(pointer)), ...origin }));
+  if (values.length === 0)
+    throw new Failure(
+      `${addressOf(found)} has no value at ${within}${suggest(within, Object.keys(traced.origins).slice(1))}`,
+    );
   if (flags.json) {
     print(toJson({ asset: addressOf(found), parents: found.entry.parents, values }));
   } else {
@@ -38,6 +44,7 @@ export async function explain(flags: CommonFlags, id: string, within = ""): Prom
         operator && `${operator} ${brief(operand)}`,
         kind === "inherited" && `from ${record}`,
         kind === "default" && "default",
+        origin.isReadOnly && "through a plugin",
       ];
       const row = [...head, file ? `${file}:${line}` : "", remarks.filter((remark) => remark).join(", ")];
       return [row, ...(before ?? []).flatMap((step) => rowsOf(step, ["", ""]))];

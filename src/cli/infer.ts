@@ -34,11 +34,11 @@ export async function infer(type: string | undefined, flags: CommonFlags & { for
   for (const [file, text] of texts) staging.write(file, text);
   staging.commit();
   for (const [file, text] of texts) {
-    const [linked, likely] = [/^(?!.*\$comment).*"x-ref"/gm, /"\$comment": "Probably/g].map(
-      (mark) => text.match(mark)?.length ?? 0,
-    );
-    const hint = likely ? `; see its "$comment" for ${count(likely, "likely reference")}` : "";
-    print(`wrote ${file}${linked ? `, with ${count(linked, "reference")}` : ""}${hint}`);
+    const linked = text.match(/"x-ref": /g)?.length;
+    print(`wrote ${file}${linked ? `, with ${count(linked, "reference")}` : ""}`);
+    for (const { 1: remark = "", index } of text.matchAll(/"\$comment": ("(?:[^"\\]|\\.)*")/g)) {
+      print(`  line ${text.slice(0, index).split("\n").length}: ${JSON.parse(remark)}`);
+    }
   }
   if (empty.length > 0) throw new Failure(`there are no records of ${either(empty, "and")} to infer from`);
   if (diagnostics.length > 0)

@@ -2,7 +2,7 @@
 import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { Failure } from "../diagnostics/failure.js";
-import { count, either } from "../diagnostics/phrases.js";
+import { formatLocation } from "../diagnostics/print.js";
 import { toReadableJson } from "../formats/json/write.js";
 import { Disk } from "../repo/files/disk.js";
 import { Recorder } from "../repo/files/recorder.js";
@@ -30,8 +30,7 @@ export function init({ folder }: CommonFlags): number {
   staging.commit();
   print(lines.join("\n"));
   printTable(Object.entries(types).map(([name, { sources = [] }]) => ["", name, ...sources.flatMap(describe)]));
-  if (unread.length > 0)
-    print(`left out ${count(unread.length, "file")} that could not be read: ${either(unread, "and")}`);
+  for (const fault of unread) print(`left out ${formatLocation(fault)}: ${fault.message}`);
   const next = hasContent
     ? "This is a guess, so look it over. Next, run `bake infer` and `bake build`.\n"
     : "Next, run `bake build`. ";

@@ -1,12 +1,12 @@
 // The command line. Each command's code is loaded only when it runs.
 import { Command, CommanderError, Option } from "commander";
 import { VERSION } from "../bake/version.js";
-import { asFailure, reasonOf, systemCode } from "../diagnostics/failure.js";
+import { asFailure } from "../diagnostics/failure.js";
 import type { BuildFlags } from "./build.js";
 import type { NewFlags } from "./edit.js";
 import type { LsFlags } from "./ls.js";
 import { type CommonFlags, reportFailure } from "./report.js";
-import { EXIT, printError } from "./terminal.js";
+import { EXIT, print, printError } from "./terminal.js";
 import type { WatchFlags } from "./watch.js";
 
 type Action<Flags> = (flags: Flags & CommonFlags, ...words: string[]) => Promise<number>;
@@ -17,6 +17,7 @@ const program = new Command("bake")
   .option("-C <folder>", "look for bake.json there, or above it", ".")
   .configureHelp({ showGlobalOptions: true })
   .showHelpAfterError("(add --help to see how it is used)")
+  .configureOutput({ writeOut: (text) => print(text.trimEnd()) })
   .exitOverride()
   .addHelpText("after", examples("bake init && bake build", "bake dump Weapon:axe", "bake check --strict --frozen"))
   .addHelpText(
@@ -169,11 +170,8 @@ command("clean", "remove the build and the cache, but not the lock", ["bake clea
 );
 
 export async function main(argv: readonly string[]): Promise<void> {
-  // As in `bake dump | head`.
-  process.stdout.on("error", (cause) => {
-    if (systemCode(cause) !== "EPIPE") printError(`bake: the output cannot be written: ${reasonOf(cause)}`);
-    process.exit(systemCode(cause) === "EPIPE" ? process.exitCode : EXIT.failure);
-  });
+  // What a plugin logs must not get into the results.
+  for (const name of ["log", "info", "debug"] as const) console[name] = (...parts) => console.error(...parts);
   try {
     await program.parseAsync(argv, { from: "user" });
   } catch (cause) {

@@ -32,7 +32,7 @@ export function reportRun(
   reportDiagnostics(run.diagnostics, flags);
   const errors = run.diagnostics.filter(isError).length;
   const warnings = run.diagnostics.length - errors;
-  const paint = paintFor(run.ok ? process.stdout : process.stderr);
+  const paint = paintFor(run.ok ? "stdout" : "stderr");
   const warned = warnings > 0 ? `, ${paint("yellow", count(warnings, "warning"))}` : "";
   const time = milliseconds < 1000 ? `${Math.round(milliseconds)} ms` : `${(milliseconds / 1000).toFixed(1)} s`;
   if (run.ok) print(`${clock}${paint("green", summaryOf(run, verb))}${warned} (${time})`);
@@ -68,7 +68,7 @@ export function reportFailure({ message, diagnostics }: Failure, flags: CommonFl
     print(JSON.stringify({ ...resultOf(result), failure: message }));
   }
   reportDiagnostics(diagnostics, flags);
-  printError(`${paintFor(process.stderr)("red", "bake:")} ${message}`);
+  printError(`${paintFor("stderr")("red", "bake:")} ${message}`);
 }
 
 function reportDiagnostics(diagnostics: readonly Diagnostic[], { reporter, folder }: CommonFlags): void {

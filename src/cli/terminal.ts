@@ -1,5 +1,7 @@
 // What the command prints. Results go to standard output; progress and diagnostics go to standard error.
+import { fstatSync, writeSync } from "node:fs";
 import { type Diagnostic, isError } from "../diagnostics/diagnostic.js";
+import { Failure, reasonOf, systemCode } from "../diagnostics/failure.js";
 import { count } from "../diagnostics/phrases.js";
 import { coloured, formatDiagnostic, type Paint, plain, printable } from "../diagnostics/print.js";
 
@@ -10,15 +12,33 @@ const MOST_SHOWN = 200;
 const QUIET_MS = 300;
 const REDRAW_MS = 80;
 
-export function paintFor(stream: NodeJS.WriteStream): Paint {
+/** Asks the system first, since setting a stream up is a twentieth of a build in which nothing changed. */
+export function isTerminal(stream: "stdout" | "stderr"): boolean {
+  return fstatSync(stream === "stdout" ? 1 : 2).isCharacterDevice() && process[stream].isTTY;
+}
+
+export function paintFor(stream: "stdout" | "stderr"): Paint {
   const { NO_COLOR, FORCE_COLOR, TERM } = process.env;
   if (NO_COLOR) return plain;
-  const isWanted = FORCE_COLOR ? FORCE_COLOR !== "0" : stream.isTTY && TERM !== "dumb";
+  const isWanted = FORCE_COLOR ? FORCE_COLOR !== "0" : isTerminal(stream) && TERM !== "dumb";
   return isWanted ? coloured : plain;
 }
 
 export function print(text: string): void {
-  process.stdout.write(`${text}\n`);
+  if (isTerminal("stdout")) {
+    process.stdout.write(`${text}\n`);
+    return;
+  }
+  for (let rest = Buffer.from(`${text}\n`); rest.length > 0; ) {
+    try {
+      rest = rest.subarray(writeSync(1, rest));
+    } catch (cause) {
+      // As in `bake dump | head`.
+      if (systemCode(cause) === "EPIPE") process.exit();
+      if (systemCode(cause) !== "EAGAIN") throw new Failure(`the output cannot be written: ${reasonOf(cause)}`);
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1);
+    }
+  }
 }
 
 export function printError(text: string): void {
@@ -42,7 +62,7 @@ export function printTable(rows: readonly (readonly string[])[]): void {
 
 export function printDiagnostics(diagnostics: readonly Diagnostic[]): void {
   if (diagnostics.length === 0) return;
-  const paint = paintFor(process.stderr);
+  const paint = paintFor("stderr");
   // Errors come last, where the eye lands, and are the last to be cut.
   const errors = diagnostics.filter(isError).slice(0, MOST_SHOWN);
   const warnings = diagnostics.filter((diagnostic) => !isError(diagnostic)).slice(0, MOST_SHOWN - errors.length);
@@ -56,10 +76,11 @@ export function printDiagnostics(diagnostics: readonly Diagnostic[]): void {
 export class Progress {
   private drawnAt = 0;
   private isShown = false;
+  private readonly isWanted = isTerminal("stderr");
 
   readonly update = (done: number, total: number): void => {
     if (done === 1) this.drawnAt = performance.now() + QUIET_MS;
-    if (done % 32 !== 0 || performance.now() < this.drawnAt || !process.stderr.isTTY) return;
+    if (done % 32 !== 0 || performance.now() < this.drawnAt || !this.isWanted) return;
     this.drawnAt = performance.now() + REDRAW_MS;
     this.isShown = true;
     process.stderr.write(`\rbaking ${Math.floor((100 * done) / total)}% of ${count(total, "file")}\x1b[K`);

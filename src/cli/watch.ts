@@ -2,7 +2,7 @@
 import type { WatchReport } from "../bake/watch/result.js";
 import { Watch } from "../bake/watch/watch.js";
 import { type CommonFlags, reportFailure, reportRun, tellOfWait } from "./report.js";
-import { EXIT, Progress, printError } from "./terminal.js";
+import { EXIT, isTerminal, Progress, printError } from "./terminal.js";
 
 export interface WatchFlags extends CommonFlags {
   readonly strict?: boolean;
@@ -16,7 +16,7 @@ const CLEAR_SCREEN = "\x1b[2J\x1b[H";
 export async function watch(flags: WatchFlags): Promise<number> {
   const { folder, strict, poll, json } = flags;
   const progress = new Progress();
-  const isInteractive = !json && process.stdout.isTTY && process.stderr.isTTY;
+  const isInteractive = !json && isTerminal("stdout") && isTerminal("stderr");
   let showsFaults = false;
   const onReport = (report: WatchReport) => {
     progress.clear();

@@ -108,7 +108,12 @@ function samplesOf(project: Project, type: string): Sample[] {
     const source = lineage.type.sources[entry.owner.source] as Source;
     const site = lineage.record(entry)?.site;
     return site
-      ? { node: takeDirectives(site.node, source, () => {}).node, owner: entry.key, ignores: source.binding.ignores }
+      ? {
+          node: takeDirectives(site.node, source, () => {}).node,
+          owner: entry.key,
+          keyField: source.options.key,
+          ignores: source.binding.ignores,
+        }
       : [];
   });
 }

@@ -1,5 +1,6 @@
 // A bake.json for a folder that has content already: which files make a type, and where their records are.
 import { posix } from "node:path";
+import { type Diagnostic, isError } from "../diagnostics/diagnostic.js";
 import { type GroupNode, isAttribute, isGroup, type Node } from "../formats/document.js";
 import { type Format, formatOf, readDocument } from "../formats/read.js";
 import { toPointer } from "../runtime/values.js";
@@ -19,7 +20,14 @@ const NOT_CONTENT = [
   "AndroidManifest.xml",
 ];
 const NOT_CONTENT_FOLDERS = ["build", "dist", "out", "target", "obj", "Library", "Temp"];
-const XML_EXTENSIONS = ["tmx", "tsx"];
+const OTHER_EXTENSIONS: Readonly<Record<string, Format>> = {
+  tmx: "xml",
+  tsx: "xml",
+  tmj: "json",
+  tsj: "json",
+  ldtk: "json",
+  gltf: "json",
+};
 const KEY_NAMES = ["id", "key", "name"];
 
 interface Survey {
@@ -35,25 +43,40 @@ interface Survey {
 
 export interface Proposal {
   readonly types: Record<string, TypeOptions>;
-  /** Files that look like content, and could not be read. */
-  readonly unread: readonly string[];
+  /** The first error of each file that looks like content, and could not be read. */
+  readonly unread: readonly Diagnostic[];
 }
 
 export function proposeTypes(root: string, recorder: Recorder): Proposal {
   const excluded = [...NOT_CONTENT.map((name) => `!**/${name}`), ...NOT_CONTENT_FOLDERS.map((name) => `!${name}/**`)];
-  const files = new Glob(root, [`**/*.{ini,xml,json,${XML_EXTENSIONS}}`, ...excluded]).files(recorder, () => {});
-  const unread: string[] = [];
-  const surveys = files.flatMap((file) => {
-    const format = formatOf(file) ?? "xml";
-    const text = readText(file, recorder, () => {});
-    const document = text && readDocument(text, format, () => {});
+  const files = new Glob(root, [`**/*.{ini,xml,json,${Object.keys(OTHER_EXTENSIONS)}}`, ...excluded]).files(
+    recorder,
+    () => {},
+  );
+  const unread: Diagnostic[] = [];
+  const documents = files.flatMap((file) => {
+    const format = formatOf(file) ?? (OTHER_EXTENSIONS[posix.extname(file).slice(1).toLowerCase()] as Format);
+    const found: Diagnostic[] = [];
+    const text = readText(file, recorder, (fault) => found.push(fault));
+    const document = text && readDocument(text, format, (fault) => found.push(fault));
     // `.tsx` is TypeScript too.
-    if (!document && formatOf(file)) unread.push(file);
-    return document && !isSchema(document) ? survey(file, format, document) : [];
+    if (!document && !file.endsWith(".tsx")) unread.push(...found.filter(isError).slice(0, 1));
+    return document && !isSchema(document) ? { file, format, document, found: recordsIn(document, []) } : [];
+  });
+  // Where each level's folder has its `units.ini`, their keys repeat, and a file is best taken whole.
+  const namesakes = new Map<string, typeof documents>();
+  for (const each of documents)
+    namesakes.set(posix.basename(each.file), [...(namesakes.get(posix.basename(each.file)) ?? []), each]);
+  const surveys = [...namesakes].flatMap(([name, all]) => {
+    const keys = all.flatMap(({ found }) => found?.keys ?? []);
+    const isPerFolder = all.length > 1 && (all.some(({ found }) => !found) || new Set(keys).size < keys.length);
+    return all.map(({ file, format, document, found }) =>
+      survey(file, format, document, isPerFolder ? undefined : found, isPerFolder ? name : undefined),
+    );
   });
 
   const types: Record<string, TypeOptions> = {};
-  for (const group of groupAlike(surveys)) {
+  for (const group of groupAlike(surveys.sort((a, b) => (a.file < b.file ? -1 : 1)))) {
     const stem = typeNameOf(group);
     let name = stem;
     for (let number = 2; Object.keys(types).some((other) => other.toLowerCase() === name.toLowerCase()); number += 1)
@@ -80,10 +103,15 @@ function isSchema(document: Node): boolean {
   );
 }
 
-function survey(file: string, format: Format, document: Node): Survey {
-  const found = recordsIn(document, []);
+function survey(
+  file: string,
+  format: Format,
+  document: Node,
+  found: ReturnType<typeof recordsIn>,
+  sharedName: string | undefined,
+): Survey {
   const options = { ...(!formatOf(file) && { format }), ...found?.options };
-  const kind = JSON.stringify([options, !found && document.kind === "element" && document.tag]);
+  const kind = JSON.stringify([options, sharedName, !found && document.kind === "element" && document.tag]);
   return { file, options, kind, names: namesOf(found?.records ?? [document]), keys: found?.keys ?? [] };
 }
 
@@ -121,9 +149,15 @@ function recordsIn(
   }
   if (members.length === 1)
     return first.value.kind === "list" ? recordsIn(first.value, [...path, first.name]) : undefined;
-  if (node.kind === "element" || new Set(members.map(({ name }) => name)).size < members.length || !areAlike(values))
+  if (node.kind === "element" || !areMostlyDistinct(members.map(({ name }) => name)) || !areAlike(values))
     return undefined;
   return { options: { records: toPointer([...path, "*"]) }, records: values, keys: members.map(({ name }) => name) };
+}
+
+/** A few repeats are slips, which the build will point out. */
+function areMostlyDistinct(keys: readonly unknown[]): boolean {
+  const repeats = keys.length - new Set(keys).size;
+  return repeats === 0 || (keys.length > 2 && repeats <= Math.max(1, keys.length / 20));
 }
 
 function areAlike(records: readonly Node[]): boolean {
@@ -149,10 +183,7 @@ function keyFieldOf(records: readonly Node[]): string | undefined {
   const names = [...namesOf(records.slice(0, 1))];
   return KEY_NAMES.flatMap((wanted) => names.filter((name) => name.toLowerCase() === wanted)).find((name) => {
     const keys = records.map((record) => textsOf(record, name));
-    return (
-      keys.every(([key, second]) => (key || key === 0) && second === undefined) &&
-      new Set(keys.flat()).size === records.length
-    );
+    return keys.every(([key, second]) => (key || key === 0) && second === undefined) && areMostlyDistinct(keys.flat());
   });
 }
 
@@ -183,6 +214,7 @@ function belongs(
   const folder = posix.dirname(file);
   const isNear = first.file.split("/")[0] === file.split("/")[0] || posix.dirname(first.file) === folder;
   if (first.kind !== kind || !isNear) return false;
+  if (posix.basename(first.file) === posix.basename(file)) return true;
   // An element's name says what it is. Lists without one are the same kind of thing only if they differ little.
   if (records)
     return (
@@ -212,19 +244,24 @@ function globsOf(files: readonly string[], all: readonly string[]): string | str
   const isDeep = files.some((file) => posix.dirname(file) !== folder);
   const extensions = [...new Set(files.map((file) => posix.extname(file).slice(1).toLowerCase()))].sort();
   const own = new Set(files);
+  const names = new Set(files.map((file) => posix.basename(file)));
+  const [name = ""] = names;
   const isCaught = (file: string) =>
     (isDeep ? file.startsWith(prefix) : posix.dirname(file) === folder) &&
+    (names.size > 1 || names.has(posix.basename(file))) &&
     extensions.includes(posix.extname(file).slice(1).toLowerCase());
   const strays = all.filter((file) => !own.has(file) && isCaught(file));
-  if (strays.length >= files.length || folder === ".") return files.map(literal);
-  const glob = `${literal(prefix)}${isDeep ? "**/" : ""}*.${extensions.length > 1 ? `{${extensions}}` : extensions[0]}`;
+  // A listed file's key is its name alone, so a list will do only if those differ.
+  if ((strays.length >= files.length || folder === ".") && names.size === files.length) return files.map(literal);
+  const tail = names.size === 1 ? literal(name) : `*.${extensions.length > 1 ? `{${extensions}}` : extensions[0]}`;
+  const glob = `${literal(prefix)}${isDeep ? "**/" : ""}${tail}`;
   return strays.length === 0 ? glob : [glob, ...strays.map((file) => `!${literal(file)}`)];
 }
 
 function typeNameOf(group: readonly Survey[]): string {
   const { file, options } = group[0] as Survey;
   const folder = commonFolder(group.map((each) => each.file));
-  const isAlone = group.length === 1 || folder === ".";
+  const isAlone = group.every((each) => posix.basename(each.file) === posix.basename(file)) || folder === ".";
   const word =
     options.records?.split("/").findLast((step) => step !== "*") ||
     (isAlone ? posix.parse(file).name : posix.basename(folder));

@@ -46,7 +46,8 @@ testWith(["corpora"], "Flare's items", async () => {
 
 for (const [folder, leastAssets] of Object.entries({
   tmw: 1159,
-  "warzone-ini/mp/stats": 381,
+  "warzone-ini": 381,
+  "gltf/samples": 63,
   "tiled/examples": 22,
   "unciv-base": 300,
   "0ad-0abc/data": 164,

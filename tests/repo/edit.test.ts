@@ -302,3 +302,11 @@ test("a file keeps its encoding, its permissions and its link", async () => {
   ]).toEqual([true, 0o640]);
   await expect(apply(project, set("/name", "名"))).rejects.toThrow("the file is in windows-1252");
 });
+
+test("a key is not taken away while a file that does not parse may use it", async () => {
+  const project = oneType(schema, { "a.ini": "", "other.ini": "", "bad.xml": '<u rival="a" hp="1 & 2"/>' });
+  for (const command of [{ op: "rename", key: "z" }, { op: "delete" }]) {
+    await expect(apply(project, command)).rejects.toThrow("a file that cannot be read may use T:a");
+  }
+  expect((await apply(project, { op: "delete", id: "T:other" })).has("t/other.ini")).toBe(false);
+});

@@ -38,6 +38,9 @@ test.each([
   ["x", ["1,000"], string],
   ["x", ["0.1234567890123456789012"], string],
   ["x", ["1.9", "1.10"], string],
+  ["x", ["1.1", "1.10"], string],
+  ["x", ["Yes, sir", "No, thanks"], string],
+  ["x", ["1,5", "2"], list(integer, { $comment: expect.stringContaining("decimal points") })],
   ["version", ["1.0"], string],
   ["x", ["18446744073709551615"], { ...integer, format: "uint64" }],
   ["x", ["99999999999999999999999"], string],
@@ -163,4 +166,11 @@ test("any INI or XML bakes with no warning under its inferred schema", async () 
     }),
     seeded(100),
   );
+});
+
+test("keys stay as typed, numbers refer only by a whole word, and mixed text is pointed out", async () => {
+  const text = '<all><u id="0x10" t_id="1" total="1">a <b/> c</u><u id="1" t_id="1" total="1"/></all>';
+  const { properties, $comment } = await infer(oneType({}, { "all.xml": text }, { records: "/u", key: "id" }));
+  expect([properties.id, properties.t_id, properties.total]).toEqual([string, { ...integer, "x-ref": "T" }, integer]);
+  expect($comment).toContain("in the middle of this text");
 });

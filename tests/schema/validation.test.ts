@@ -87,3 +87,12 @@ test("an undeclared member is kept with a warning, which --strict makes an error
   expect(await project.faults()).toEqual(["t/a.ini:1:1 unknown-field!"]);
   expect(await project.faults({ strict: true })).toEqual(["t/a.ini:1:1 unknown-field"]);
 });
+
+test("an object of 4,000 fields", async () => {
+  const schema = object(
+    Object.fromEntries(Array.from({ length: 4000 }, (_, i) => [`f${i}`, { type: "integer", minimum: 0 }])),
+  );
+  const project = oneType(schema, { "a.ini": "f0 = 1\nf3999 = -1\nother = 1" });
+  expect(await project.faults()).toEqual(["t/a.ini:2:9 out-of-range", "t/a.ini:3:1 unknown-field"]);
+  expect(await project.write({ "t/a.ini": "f3999 = 1" }).baked()).toEqual({ a: { f3999: 1 } });
+});

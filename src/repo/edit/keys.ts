@@ -1,6 +1,6 @@
 // Giving a record another key: where the key is written, and wherever it is used.
 import { posix } from "node:path";
-import { locate } from "../../diagnostics/diagnostic.js";
+import { locate, sortDiagnostics } from "../../diagnostics/diagnostic.js";
 import { quote } from "../../diagnostics/phrases.js";
 import { formatLocation } from "../../diagnostics/print.js";
 import type { Member, Spot } from "../../formats/document.js";
@@ -10,7 +10,7 @@ import { folderOf, inFolder } from "../files/file-system.js";
 import type { Overlay } from "../files/overlay.js";
 import type { Project } from "../project.js";
 import { addressOf, type Found } from "../questions/find.js";
-import { targetOf, usesOf, usesOfKey } from "../questions/uses.js";
+import { errorsHidingUses, targetOf, type Use, usesOf, usesOfKey } from "../questions/uses.js";
 import type { Source } from "../setup.js";
 import { keyOfFile, type SourceRecord } from "../sources/read-source.js";
 import { areSameRecords } from "./compare.js";
@@ -36,6 +36,13 @@ export function refuseTaken(project: Project, type: string, key: string): void {
   );
   if (captured)
     throw new Refused(`the ${quote(key)} at ${formatLocation(locate(captured.place))} would come to mean this ${type}`);
+}
+
+/** Throws unless all of them can be known. */
+export function allUsesOf(project: Project, found: Found): Use[] {
+  const hiding = sortDiagnostics(errorsHidingUses(project, found));
+  if (hiding.length > 0) throw new Refused(`a file that cannot be read may use ${addressOf(found)}`, hiding);
+  return usesOf(project, found);
 }
 
 /** The path of a new file for a key, beside `sibling`. A file that is `leaving` does not count as being in the way. */
@@ -95,7 +102,7 @@ export function rename(project: Project, overlay: Overlay, found: Found, key: st
   refuseTaken(project, type, key);
   const own = openFileOf(project, overlay, found);
   const byFile = new Map([[own.file, { file: own, spots: spotsOfKey(own, own.records[entry.index] as SourceRecord) }]]);
-  const uses = usesOf(project, found);
+  const uses = allUsesOf(project, found);
   for (const { user, site, atName, place } of uses) {
     if (!site)
       throw new Refused(

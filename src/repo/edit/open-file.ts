@@ -87,10 +87,14 @@ export function writeFirst(
     return;
   }
   const breaksLine = target.read?.format === "ini" && what.includes("\\n") && !source.options.ini?.escapes;
-  const why = breaksLine
-    ? "an INI value cannot hold a line break"
-    : (firstFault?.message ?? "it would be read back as something else");
+  const why = breaksLine ? "an INI value cannot hold a line break" : reasonOf(firstFault);
   throw new Refused(`${what} cannot be written in ${file}: ${why}`);
+}
+
+function reasonOf(fault: Diagnostic | undefined): string {
+  if (fault?.code === "syntax")
+    return `the format does not allow it there, and the file would no longer parse (${fault.message})`;
+  return fault?.message ?? "it would be read back as something else";
 }
 
 function encode({ bytes, file }: Target, text: string): Uint8Array {

@@ -14,12 +14,12 @@ import type { Overlay } from "../files/overlay.js";
 import { inherit } from "../inherit/lineage.js";
 import type { Project } from "../project.js";
 import { addressOf, type Found, findCatalog, splitWholeAddress } from "../questions/find.js";
-import { usesOf } from "../questions/uses.js";
+
 import type { AssetType, Source } from "../setup.js";
-import type { SourceRecord } from "../sources/read-source.js";
+import { keyOfFile, type SourceRecord } from "../sources/read-source.js";
 import { areSameRecords, isSame } from "./compare.js";
 import { draftOf } from "./drafts.js";
-import { asKeyValue, fileForKey, refuseExisting, refuseTaken, replaceKey, spotsOfKey } from "./keys.js";
+import { allUsesOf, asKeyValue, fileForKey, refuseExisting, refuseTaken, replaceKey, spotsOfKey } from "./keys.js";
 import { OpenFile, writeFirst } from "./open-file.js";
 import { plainValue } from "./paths.js";
 import { Refused } from "./refused.js";
@@ -63,6 +63,8 @@ export function create(project: Project, overlay: Overlay, command: CreateComman
   }
   if (wanted !== undefined) refuseExisting(overlay, wanted);
   const file = wanted ?? fileForKey(overlay, source, sibling ?? exampleFile(source), key);
+  const named = keyOfFile(source, file) ?? key;
+  if (named !== key) throw new Refused(`a file's name is its key here, so ${file} would be ${type}:${named}`);
   const format = source.options.format ?? formatOf(file);
   if (!format) throw new Refused(`${file} is not INI, XML or JSON`);
   const model = like?.read.format === format ? like : undefined;
@@ -145,7 +147,7 @@ export function duplicate(project: Project, overlay: Overlay, found: Found, key:
 }
 
 export function remove(project: Project, overlay: Overlay, found: Found): void {
-  const uses = usesOf(project, found).filter(({ user }) => user.entry !== found.entry);
+  const uses = allUsesOf(project, found).filter(({ user }) => user.entry !== found.entry);
   if (uses.length > 0) {
     const users = either([...new Set(uses.map(({ user }) => addressOf(user)))], "and");
     const told = uses.map(({ user, place, isParent }) =>

@@ -31,10 +31,10 @@ export function parentsOf(project: Project, type: string, keys: readonly string[
 }
 
 /** In the schema's words, which say more than that the text would not read back. */
-export function refuseInvalid(schema: Schema | undefined, before: unknown, after: unknown): void {
+export function refuseInvalid(schema: Schema | undefined, before: unknown, after: unknown, withWarnings = false): void {
   if (!schema) throw new Refused("the type's schema has errors");
   const errorsOf = (value: unknown) =>
-    value === undefined ? [] : schema.check(value, true).problems.filter(({ isWarning }) => !isWarning);
+    value === undefined ? [] : schema.check(value, true).problems.filter(({ isWarning }) => withWarnings || !isWarning);
   const told = addedErrors(errorsOf(before), errorsOf(after)).map(({ message, hint }) =>
     typeof hint === "string" && hint.startsWith("did you") ? `${message}; ${hint}` : message,
   );
@@ -64,7 +64,7 @@ export function editValue(project: Project, overlay: Overlay, command: ValueComm
     try {
       edit();
     } catch (cause) {
-      if (cause instanceof Refused && !entry.isAbstract) refuseInvalid(schema, record.value, expected);
+      if (cause instanceof Refused && !entry.isAbstract) refuseInvalid(schema, record.value, expected, true);
       throw cause;
     }
   };

@@ -18,6 +18,7 @@ import { type FileContent, type FileSystem, FileTooLarge, NO_STAMP, type Stamp }
 
 /** FAT keeps times to two seconds. */
 const SETTLING_MS = 3000;
+const UNLESS_MISSING = { throwIfNoEntry: false } as const;
 const MISSING = ["ENOENT", "ENOTDIR"];
 
 export class Disk implements FileSystem {
@@ -53,7 +54,7 @@ export class Disk implements FileSystem {
 
   stamp(path: string): Stamp {
     try {
-      const stats = statSync(this.absolute(path), { throwIfNoEntry: false });
+      const stats = statSync(this.absolute(path), UNLESS_MISSING);
       return stats ? stampOf(stats) : NO_STAMP;
     } catch {
       return NO_STAMP;

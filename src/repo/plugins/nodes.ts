@@ -9,6 +9,18 @@ import type { Position, SourceNode } from "./api.js";
 /** A symbol, so that spreading copies it and nothing else sees it. */
 const ORIGINAL = Symbol("original");
 
+const NODE_MEMBERS = new Set([
+  "name",
+  "text",
+  "value",
+  "children",
+  "items",
+  "isAttribute",
+  "operator",
+  "isLenient",
+  "at",
+]);
+
 interface Traced extends SourceNode {
   readonly [ORIGINAL]?: { readonly node: Node; readonly member: Member | undefined; readonly at: Position };
 }
@@ -46,6 +58,8 @@ export class NodeReader {
       throw new TypeError(`it gave ${Array.isArray(given) ? "a list" : typeof given} in place of a node`);
     }
     if (depth > MAX_NESTING) throw new TypeError(`it gave nodes nested more than ${MAX_NESTING} deep`);
+    const stray = Object.keys(given).find((key) => !NODE_MEMBERS.has(key));
+    if (stray) throw new TypeError(`it gave a node with "${stray}"; a node's fields go in "children"`);
     const original = given[ORIGINAL];
     const was = original?.at === given.at ? original?.node : undefined;
     const { source, start, end } = was ?? (given.at ? this.spanAt(given.at) : outer);

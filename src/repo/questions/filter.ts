@@ -23,7 +23,7 @@ export function parseField(field: string): string[] {
 }
 
 export function parseFilter(condition: string): Filter {
-  const [, field = "", sign, text = ""] = /^(.*?)\s*(?:(!=|<=|>=|[=<>~])\s*(.*))?$/s.exec(condition) ?? [];
+  const [, field = "", sign, text = ""] = /^(.*?)\s*(?:([!<>=]=|[=<>~])\s*(.*))?$/s.exec(condition) ?? [];
   const path = parseField(field);
   const number = readNumber(text, true);
   const order = ORDERS[sign ?? ""];

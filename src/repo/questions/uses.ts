@@ -1,14 +1,16 @@
 // Where assets name each other: as parents, and in `x-ref` fields.
-import type { Place } from "../../diagnostics/diagnostic.js";
+import { type Diagnostic, isError, type Place } from "../../diagnostics/diagnostic.js";
 import { childOf, isMembers, type Path } from "../../runtime/values.js";
 import { Patch } from "../../schema/bind/patch.js";
 import { type Site, spanOfSite } from "../../schema/bind/places.js";
 import { flatten, keywordOf } from "../../schema/node.js";
+import type { Schema } from "../../schema/schemas.js";
 import type { Shape } from "../../schema/shape/shape.js";
 import { innerShape } from "../../schema/shape/walk.js";
 import { referenceOf } from "../assets.js";
 import type { RecordEntry, Reference } from "../catalog.js";
 import type { Project } from "../project.js";
+import { readText } from "../sources/read-source.js";
 import type { Found } from "./find.js";
 
 export interface Use {
@@ -101,7 +103,7 @@ function asReference(key: unknown, targets: unknown): Reference {
 /** Every use of a key that could mean this type. */
 export function usesOfKey(project: Project, type: string, key: string): Use[] {
   return [...project.setup.types.values()].flatMap(({ name, schema }) => {
-    const refers = schema?.nodes.some((node) => [node.keywords["x-ref"]].flat().includes(type));
+    const refers = refersTo(schema, type);
     const mayUse = (entry: RecordEntry) => {
       if (name === type && entry.parents.includes(key)) return true;
       if (!refers) return false;
@@ -119,6 +121,23 @@ export function usesOfKey(project: Project, type: string, key: string): Use[] {
 
 export function usesOf(project: Project, { type, entry }: Found): Use[] {
   return usesOfKey(project, type, entry.key).filter((use) => targetOf(project, use)?.type === type);
+}
+
+function refersTo(schema: Schema | undefined, type: string): boolean {
+  return !!schema?.nodes.some((node) => [node.keywords["x-ref"]].flat().includes(type));
+}
+
+/** The errors of files that hold the key's text, and cannot be read far enough to tell whether that is a use. */
+export function errorsHidingUses(project: Project, { type, entry: { key } }: Found): Diagnostic[] {
+  return [...project.setup.types.values()].flatMap(({ name, schema }) => {
+    if (name !== type && schema && !refersTo(schema, type)) return [];
+    return [...(project.catalogs.get(name)?.entries() ?? [])].flatMap((file) => {
+      const isHiding =
+        !schema || (file.diagnostics.some(isError) && project.assets.lineage(name, true).file(file).hidesKeys);
+      if (!isHiding || !readText(file.file, project.recorder, () => {})?.text.includes(key)) return [];
+      return (schema ? file.diagnostics : project.setup.diagnostics).filter(isError);
+    });
+  });
 }
 
 function mentions(value: unknown, key: string): boolean {

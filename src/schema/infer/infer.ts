@@ -15,6 +15,8 @@ interface Place {
   /** The form of any object here, which is that of an object further out. */
   readonly recursion?: Form | undefined;
   readonly isRoot?: boolean;
+  /** It holds the record's key, which must stay as it is typed. */
+  readonly isKey?: boolean;
   readonly isItem?: boolean;
   /** The text is an item already, and must not be split again. */
   readonly isSplit?: boolean;
@@ -56,7 +58,8 @@ export class Inference {
     const literals = others.filter((sample): sample is Sample<LiteralNode> => sample.node.kind === "literal");
     const texts = others.filter((sample) => !isBareObject(sample)).flatMap(asText);
 
-    const maySplit = !place.isSplit && literals.every(({ node }) => node.value === null) && allObjects.length === 0;
+    const maySplit =
+      !place.isSplit && !place.isKey && literals.every(({ node }) => node.value === null) && allObjects.length === 0;
     const written = texts.map(({ node }) => node).filter(({ text }) => text !== "");
     const separator = maySplit ? (separatorOf(written, place.name) ?? (lists.length > 0 ? "," : undefined)) : undefined;
     const forms: Form[] = [];
@@ -76,6 +79,9 @@ export class Inference {
     const form = this.list([...lists.map(itemsOf), ...split], { ...place, isSplit: texts.length > 0 });
     const isUsual =
       separator === "," && !texts.some(({ node }) => node.syntax === "content" && node.text.includes(","));
+    const mayBeDecimal = texts.every(({ node }) => /^(-?\d+(,\d+)?)?$/.test(node.text)) && lists.length === 0;
+    if (mayBeDecimal)
+      form.$comment = "Read as lists. If these commas are decimal points, write points, and make this a number.";
     return isUsual ? form : { ...form, "x-split": separator };
   }
 
@@ -90,7 +96,8 @@ export class Inference {
     const filled = texts.filter(({ node }) => bare(node) !== "" || node.quoted);
     const nodes = filled.map(({ node }) => node);
     // An empty item cannot be absent, so only a string holds it.
-    const mayConvert = filled.length > 0 && (filled.length === texts.length || !place.isItem);
+    const keepsKeys = !place.isKey || nodes.every((node) => /^(0|-?[1-9]\d*)$/.test(bare(node)));
+    const mayConvert = keepsKeys && filled.length > 0 && (filled.length === texts.length || !place.isItem);
     const numbers = mayConvert ? readAsNumbers(nodes, name) : undefined;
     const areFlags = texts.every(({ node }) => node.syntax === "content") && filled.length + values.length === 0;
     if (numbers) for (const [i, value] of numbers.entries()) values.push({ value, owner: filled[i]?.owner ?? "" });
@@ -156,7 +163,8 @@ export class Inference {
     const unused = (wanted: string): string =>
       fields.has(wanted) || Object.hasOwn(properties, wanted) ? unused(`${wanted}_`) : wanted;
     for (const [field, uses] of fields) {
-      const place = { name: field, recursion: recursive.has(field) ? form : undefined };
+      const isKey = isRoot && objects.some(({ keyField }) => keyField === field);
+      const place = { name: field, isKey, recursion: recursive.has(field) ? form : undefined };
       const only = (attributes: boolean) =>
         uses.map((use) => ({ ...use, members: use.members.filter((member) => isAttribute(member) === attributes) }));
       if (uses.some(({ members }) => members.some(isAttribute) && !members.every(isAttribute))) {
@@ -171,6 +179,11 @@ export class Inference {
       }
     }
     if (texts.length > 0) properties[unused("text")] = { ...this.values(texts, { name }), "x-xml": "text" };
+    const isInterrupted = ({ node: { text, members } }: Sample<GroupNode>) =>
+      text && members.some(({ start }) => text.start < start && start < text.end);
+    if (objects.some(isInterrupted))
+      form.$comment =
+        "Elements stand in the middle of this text, and where is not kept. To keep the markup, put it in CDATA.";
     return this.shared.intern(form, name, recursive.size > 0 || isRoot);
   }
 

@@ -54,7 +54,8 @@ export function isMap(
   if (kinds.has("object") && !areAlike([...fields.values()].map((uses) => namesIn(objectsOf(uses))))) return false;
   const unlikeFields = names.filter((name) => !/^[\p{L}_$][\p{L}\d_$.:-]*$/u.test(name)).length;
   if (unlikeFields > names.length / 2) return true;
-  if (isRoot) return objectCount === 1 && names.length >= (kinds.has("object") ? MANY_NAMES : VERY_MANY_NAMES);
+  if (isRoot)
+    return kinds.has("object") ? names.length >= MANY_NAMES : objectCount === 1 && names.length >= VERY_MANY_NAMES;
   const presence = [...fields.values()].reduce((sum, uses) => sum + uses.length, 0) / (objectCount * names.length);
   const isSparse = presence < 0.25 || kinds.has("object");
   return areKeys || names.length >= VERY_MANY_NAMES || (names.length >= MANY_NAMES && isSparse);

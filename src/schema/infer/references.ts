@@ -11,7 +11,7 @@ export function referenceOf(values: readonly string[], name: string, keys: KeysB
   const distinct = [...new Set(values.map((value) => value.normalize("NFC")))];
   let best: { type: string; misses: string[] } | undefined;
   for (const [type, known] of keys) {
-    const isNamed = type.length > 1 && name.toLowerCase().includes(type.toLowerCase());
+    const isNamed = [" ", "s "].some((end) => ` ${wordsOf(name)} `.includes(` ${wordsOf(type)}${end}`));
     // Any small number is some type's key, so the field's name must say which.
     const misses = distinct.filter((value) => !known.has(value) || (!isNamed && /^-?\d+$/.test(value)));
     const hits = distinct.length - misses.length;
@@ -23,4 +23,11 @@ export function referenceOf(values: readonly string[], name: string, keys: KeysB
   if (best.misses.length === 0) return { "x-ref": best.type };
   const but = `${count(best.misses.length, "value")} (${either(best.misses.map(quote), "and")})`;
   return { $comment: `Probably "x-ref": "${best.type}". It would refuse ${but}.` };
+}
+
+function wordsOf(name: string): string {
+  return name
+    .replace(/(?<=\p{Ll})(?=\p{Lu})|[^\p{L}]+/gu, " ")
+    .trim()
+    .toLowerCase();
 }

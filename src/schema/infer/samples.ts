@@ -8,6 +8,7 @@ export interface Sample<N extends Node = Node> {
   readonly node: N;
   /** The key of the record that it is in. */
   readonly owner: string;
+  readonly keyField?: string | undefined;
   readonly ignores?: ((name: string) => boolean) | undefined;
 }
 

@@ -42,7 +42,8 @@ function keepsDigits(text: string, number: number | bigint): boolean {
 function areVersions(texts: readonly string[], name: string): boolean {
   if (VERSION_NAME.test(name)) return texts.some((text) => text.includes("."));
   const distinct = new Set(texts);
-  const followsNine = (text: string) => /^\d+\.10$/.test(text) && distinct.has(text.replace(/10$/, "9"));
+  const followsNine = (text: string) =>
+    /^[1-9]\d*\.10$/.test(text) && ["9", "1"].some((minor) => distinct.has(text.replace(/10$/, minor)));
   return texts.every((text) => /^\d+\.\d+$/.test(text)) && texts.some(followsNine);
 }
 
@@ -81,7 +82,10 @@ export function separatorOf(texts: readonly TextNode[], name: string): "," | " "
     if (areNumbers(lists.flat())) return ",";
     const isToken = ({ text, quoted }: TextNode) => quoted || /^[^\s"]*[^\s.!?:"]$/.test(text);
     const hasContent = texts.some(({ syntax }) => syntax === "content");
-    return !hasContent && !PROSE_NAME.test(name) && lists.flat().every(isToken) ? "," : undefined;
+    const isSentence = ({ text }: TextNode) => /^\p{Lu}\p{Ll}*, \p{Ll}/u.test(text);
+    return !hasContent && !PROSE_NAME.test(name) && !texts.some(isSentence) && lists.flat().every(isToken)
+      ? ","
+      : undefined;
   }
   const isSpaced = texts.some(({ text }) => /^\S+\s+[^\s#]/.test(text));
   // `12 000` may be one number too, and `readAsNumbers` refuses its `000`.

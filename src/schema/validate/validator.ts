@@ -18,6 +18,9 @@ const TEXT_FORMATS = new Map(
   Object.entries(fullFormats).filter(([, format]) => format !== true && Object(format).type !== "number"),
 );
 
+/** ajv nests the code for each field inside that for the one before, and thousands would overflow the stack. */
+const MOST_FIELDS_AT_ONCE = 100;
+
 const NUMBER_FORMATS = Object.keys(BYTE_WIDTHS)
   .filter(isNumberFormat)
   .map((type): [string, Format] => [type, { type: "number", validate: rangeCheck(type) }]);
@@ -129,7 +132,16 @@ export class Validator {
       Object.assign(schema, { minContains, maxContains });
     }
     if (node.dependentSchemas) schema.dependentSchemas = named(node.dependentSchemas);
-    if (node.properties) schema.properties = named(node.properties);
+    const fields = [...(node.properties ?? [])];
+    if (fields.length > MOST_FIELDS_AT_ONCE) {
+      const parts = [];
+      for (let at = 0; at < fields.length; at += MOST_FIELDS_AT_ONCE)
+        parts.push({ properties: named(fields.slice(at, at + MOST_FIELDS_AT_ONCE)) });
+      schema.allOf = [...((schema.allOf as unknown[]) ?? []), ...parts];
+      schema.properties = Object.fromEntries(fields.map(([name]) => [name, true]));
+    } else if (node.properties) {
+      schema.properties = named(fields);
+    }
     const patterns = node.patternProperties?.map((entry) => [entry.pattern, entry.node] as const) ?? [];
     // ajv passes over a property of this name.
     const proto = node.properties?.get("__proto__");
