@@ -116,6 +116,6 @@ function startsPack(key: string, blob: Uint8Array): boolean {
   let hash = 0x811c9dc5;
   for (let i = 0; i < key.length; i += 1) hash = Math.imul(hash ^ key.charCodeAt(i), 0x01000193);
   hash = Math.imul(hash ^ (hash >>> 16), 0x85ebca6b);
-  const weight = Math.max(LEAST_WEIGHT, 2 ** (31 - Math.clz32(blob.length)));
+  const weight = Math.max(LEAST_WEIGHT, 1 << (31 - Math.clz32(blob.length)));
   return ((hash ^ (hash >>> 13)) >>> 0) % USUAL_PACK_BYTES < weight;
 }

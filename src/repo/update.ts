@@ -107,7 +107,7 @@ export class TypeUpdate {
       const isReady = written && !isLocated && !isShared && !parents.includes(undefined as never);
       const outcome = isReady ? assets.quickly(type, inherit(written, parents as Resolved[])) : undefined;
       if (outcome) {
-        this.deliver(record, outcome, reason);
+        this.deliver(record, outcome, reason, true);
       } else {
         this.pending.set(record, reason);
         lineage.keep(entry, file);
@@ -158,7 +158,7 @@ export class TypeUpdate {
 
   checkLinks(everywhere: boolean): void {
     const { assets } = this.context;
-    for (const record of everywhere ? this.catalog.records() : this.linking) {
+    for (const record of everywhere && this.hasOlder ? this.catalog.records() : this.linking) {
       if (!record.isVolatile && !assets.links.areSound(record))
         this.catalog.setOutcome(record, assets.exactly(this.type.name, record));
     }
@@ -181,14 +181,13 @@ export class TypeUpdate {
     const { type } = this;
     const isSuspect = record.owner.diagnostics.length > 0 || this.catalog.claimsOf(record.key).length > 1;
     const outcome = isSuspect ? undefined : assets.quickly(type, assets.lineage(type.name).resolve(record));
-    this.deliver(record, outcome ?? assets.exactly(type.name, record), reason);
+    this.deliver(record, outcome ?? assets.exactly(type.name, record), reason, this.catalog.get(record.key) === record);
   }
 
-  private deliver(record: RecordEntry, outcome: Outcome, reason: string): void {
+  private deliver(record: RecordEntry, outcome: Outcome, reason: string, standsForKey: boolean): void {
     const { assets, sink } = this.context;
     const { name } = this.type;
-    const misfit =
-      this.catalog.get(record.key) === record ? sink.put(name, record.key, outcome.value, reason) : undefined;
+    const misfit = standsForKey ? sink.put(name, record.key, outcome.value, reason) : undefined;
     // A parent's error is reported at the parent.
     const isOwnFault = misfit && !holdsInvalid(outcome.value);
     this.catalog.setOutcome(record, isOwnFault ? assets.exactly(name, record, [misfit]) : outcome);

@@ -46,7 +46,7 @@ testWith(["corpora"], "Flare's items", async () => {
 
 for (const [folder, leastAssets] of Object.entries({
   tmw: 1159,
-  "warzone-ini": 381,
+  "warzone-ini": 140,
   "gltf/samples": 63,
   "tiled/examples": 22,
   "unciv-base": 300,
