@@ -1,6 +1,7 @@
 // Bakes of one project take turns. The turn is a folder that holds one file, named after its owner: a rename cannot
 // replace a folder that is not empty, and removing a dead owner's file can never remove a live one's.
 import {
+  existsSync,
   mkdirSync,
   readdirSync,
   readFileSync,
@@ -40,7 +41,8 @@ export class Turn {
     let followsCrash = false;
     let hasWaited = false;
     for (;;) {
-      const outcome = claim(folder, owner);
+      // A watcher must not bring back a project that was deleted.
+      const outcome = existsSync(root) ? claim(folder, owner) : "impossible";
       if (outcome !== "taken") return new Turn(outcome === "won" ? join(folder, owner) : undefined, followsCrash);
       const [other] = namesIn(folder);
       if (other === undefined || isDead(join(folder, other), other)) {
