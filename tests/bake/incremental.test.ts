@@ -165,3 +165,20 @@ test("work is done at the grain of an asset, and explained", async () => {
     "T:kid": "it inherits from u0, and t/all.json changed",
   });
 });
+
+test("enough files for the second thread, with parents that are read out of turn", async () => {
+  const files = Array.from({ length: 2000 }, (_, i) => [
+    `${i % 7}/u${i}.json`,
+    { $extends: `z/p${i % 90}`, hp: { $add: i } },
+  ]);
+  const parents = Array.from({ length: 90 }, (_, i) => [
+    `z/p${i}.json`,
+    i === 0 ? { hp: 0 } : { $extends: `z/p${i - 1}`, hp: { $add: 1 } },
+  ]);
+  const project = oneType(schema({ hp: integer }), Object.fromEntries([...files, ...parents]));
+  // The command, since only the bundle has the thread's file.
+  expect(project.bake("build").status).toBe(0);
+  const baked = JSON.parse(project.bake("dump", "T").stdout);
+  expect(files.map(([file]) => baked[file.slice(0, -5)].hp)).toEqual(files.map((_, i) => i + (i % 90)));
+  expect(JSON.parse(project.write({ "t/z/p89.json": { hp: 0 } }).bake("build", "--json").stdout).baked).toBe(23);
+});
