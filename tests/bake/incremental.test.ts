@@ -84,7 +84,8 @@ function change(project, choose) {
     () => project.write({ "hp.json": pick([integer, number, { ...integer, default: 4 }, { ...integer, maximum: 5 }]) }),
     () => project.write({ "t.json": schema(pick([{}, { more: string }, { tags: list({ enum: ["", "x"] }) }])) }),
     () => project.write({ "bake.json": settings(pick([{}, { ignore: ["hp"] }, { files: "lists/l.json" }])) }),
-    () => project.remove(pick(["build", "build/manifest.json", "build/packs", "build/content.ts", ".bake"])),
+    () =>
+      project.remove(pick(["build", "build/manifest.json", "build/packs", "build/content.ts", ".bake", "bake.lock"])),
   ])();
 }
 

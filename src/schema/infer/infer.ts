@@ -93,7 +93,7 @@ export class Inference {
   private scalars(literals: readonly Sample<LiteralNode>[], texts: readonly Sample<TextNode>[], place: Place): Form[] {
     const { name } = place;
     const values = literals.map(({ node, owner }) => ({ value: node.value, owner }));
-    const filled = texts.filter(({ node }) => bare(node) !== "" || node.quoted);
+    const filled = texts.filter(({ node }) => node.text !== "" || node.quoted);
     const nodes = filled.map(({ node }) => node);
     // An empty item cannot be absent, so only a string holds it.
     const keepsKeys = !place.isKey || nodes.every((node) => /^(0|-?[1-9]\d*)$/.test(bare(node)));

@@ -52,6 +52,17 @@ export function isMap(
   const kinds = new Set([...fields.values()].flatMap((uses) => valuesOf(uses).flatMap(kindOf)));
   if (names.length < 2 || kinds.size !== 1) return false;
   if (kinds.has("object") && !areAlike([...fields.values()].map((uses) => namesIn(objectsOf(uses))))) return false;
+  // Under a map, `[a.b]` would nest in `[a]`.
+  if (
+    kinds.has("object") &&
+    names.some(
+      (name) =>
+        name.includes(".") &&
+        fields.get(name)?.[0]?.parent.node.kind === "section" &&
+        fields.has(name.split(".")[0] as string),
+    )
+  )
+    return false;
   const unlikeFields = names.filter((name) => !/^[\p{L}_$][\p{L}\d_$.:-]*$/u.test(name)).length;
   if (unlikeFields > names.length / 2) return true;
   if (isRoot)

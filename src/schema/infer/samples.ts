@@ -36,7 +36,11 @@ export function membersOf({ node, ignores }: Sample<GroupNode>): readonly Member
 
 export function usesByName(objects: readonly Sample<GroupNode>[]): Map<string, Use[]> {
   const inIni = objects.flatMap(({ node }) => (node.kind === "section" ? node.members : []));
-  const valueNames = new Set(inIni.filter(({ value }) => !isGroup(value)).map(({ name }) => name.toLowerCase()));
+  const valueNames = new Set(
+    inIni
+      .filter(({ value }) => !isGroup(value) && (value.kind !== "text" || value.text !== ""))
+      .map(({ name }) => name.toLowerCase()),
+  );
   const fields = new Map<string, Use[]>();
   const spellings = new Map<string, string>();
   for (const parent of objects) {
