@@ -124,7 +124,15 @@ export class Baker {
     const diagnostics = sortDiagnostics([...plan.diagnostics, ...this.project.diagnostics()]);
     // Checks read files too.
     if (this.inputs.hasChanges) return undefined;
-    const verdict = { assets: this.project.assetCount, diagnostics, isPublished: false, out: out.folder, bytes: 0 };
+    const isDoubtful = plan.setup.plugins.some(({ fault }) => fault);
+    const verdict = {
+      assets: this.project.assetCount,
+      diagnostics,
+      isPublished: false,
+      isDoubtful,
+      out: out.folder,
+      bytes: 0,
+    };
     const shown = judged(diagnostics, options);
     if (shown.some(isError)) return runOf(verdict, shown, reasons);
     if (options.frozen && plan.newLock !== undefined) {

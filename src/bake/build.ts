@@ -29,7 +29,7 @@ export async function buildOnce(options: RunOptions): Promise<Run> {
     }
     if (run.ok && options.depfile) {
       const { writeDepfile } = await import("./depfile.js");
-      writeDepfile(options.depfile, disk, inputs.seen, run.verdict.out);
+      writeDepfile(options.depfile, disk, inputs, run.verdict.out);
     }
     return run;
   } finally {
@@ -39,6 +39,7 @@ export async function buildOnce(options: RunOptions): Promise<Run> {
 
 /** The last run's result, unless these options would publish what it did not. */
 function recall(verdict: Verdict, options: RunOptions): Run | undefined {
+  if (verdict.isDoubtful) return undefined;
   const diagnostics = judged(verdict.diagnostics, options);
   return verdict.isPublished || diagnostics.some(isError) ? runOf(verdict, diagnostics) : undefined;
 }

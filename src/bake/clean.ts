@@ -16,7 +16,7 @@ export function clean(root: string): number {
   const out = new OutFolder(disk, recorder, file.out);
   const stored = new Set([MANIFEST_FILE, ...out.currentFiles(), ...out.leftovers(() => false)]);
   const generated = Object.values(file.generate).filter((path) => out.ownsGenerated(path));
-  const paths = [...Array.from(stored, (name) => out.pathOf(name)), ...generated].filter((path) =>
+  const paths = [...new Set([...Array.from(stored, (name) => out.pathOf(name)), ...generated])].filter((path) =>
     recorder.digest(path),
   );
   for (const path of [...paths, CACHE_FOLDER]) {

@@ -4,23 +4,27 @@ import { relative, sep } from "node:path";
 import { fileURLToPath } from "node:url";
 import type { Disk } from "../repo/files/disk.js";
 import { folderOf, inFolder, ROOT_FOLDER } from "../repo/files/file-system.js";
-import type { Observation } from "../repo/files/recorder.js";
+import type { Recorder } from "../repo/files/recorder.js";
 import { Staging } from "../repo/files/staging.js";
 import { MANIFEST_FILE } from "../runtime/manifest.js";
 
+/** What ninja or make would misread. A file that never exists stands in for such a name, so that bake always runs. */
+const UNSPELLABLE = /[\t\n\r"%&'*;<=>?[\]^`|]|\\(?![ #:])|^~|\)$/;
+const ALWAYS = "bake-always-runs";
+
 /** Its paths start at the working folder, as the build tool's do. */
-export function writeDepfile(depfile: string, disk: Disk, inputs: ReadonlyMap<string, Observation>, out: string): void {
+export function writeDepfile(depfile: string, disk: Disk, inputs: Recorder, out: string): void {
   const timeOf = (path: string) => statSync(path, { throwIfNoEntry: false })?.mtimeMs;
   // What was looked for and not found will show as a change to the nearest folder that exists.
   const existing = (path: string): string =>
     path === ROOT_FOLDER || timeOf(disk.absolute(path)) !== undefined ? path : existing(folderOf(path));
-  const read = [...inputs].flatMap(([path, { digest }]) =>
+  const read = [...inputs.seen].flatMap(([path, { digest }]) =>
     digest !== null ? path : path.startsWith("node_modules/") ? [] : existing(path),
   );
   const paths = [...new Set(read)].sort().map((path) => disk.absolute(path));
   paths.push(fileURLToPath(import.meta.url));
   const manifest = disk.absolute(inFolder(out, MANIFEST_FILE));
-  const names = paths.map(spelt);
+  const names = [...new Set(paths.map(spelt).map((name) => (UNSPELLABLE.test(name) ? ALWAYS : name)))];
   const staging = new Staging(process.cwd());
   // The empty rules keep make from stopping at a file that has been deleted.
   staging.write(
@@ -31,6 +35,9 @@ export function writeDepfile(depfile: string, disk: Disk, inputs: ReadonlyMap<st
   // An edit that changes no output must not leave the manifest looking stale for good.
   const built = timeOf(manifest) ?? 0;
   if (paths.some((path) => (timeOf(path) ?? 0) >= built)) utimesSync(manifest, new Date(), new Date(Date.now() + 1));
+  // Nor may an edit during the build hide behind it.
+  inputs.refresh();
+  if (inputs.hasChanges) utimesSync(manifest, new Date(), 1);
 }
 
 function spelt(path: string): string {

@@ -5,6 +5,7 @@ import type { Disk } from "../repo/files/disk.js";
 import { inFolder } from "../repo/files/file-system.js";
 import type { Recorder } from "../repo/files/recorder.js";
 import { removeQuietly, TEMPORARY_END } from "../repo/files/staging.js";
+import { GENERATED_NAMES } from "../repo/project-file.js";
 import { isBuildFile, MANIFEST_FILE, parseManifest, type StoredFile, storedFiles } from "../runtime/manifest.js";
 import { isMembers } from "../runtime/values.js";
 import { GENERATED_MARK } from "../schema/generate/fbs.js";
@@ -56,13 +57,14 @@ export class OutFolder {
     return !bytes?.length || Buffer.from(bytes).includes(GENERATED_MARK);
   }
 
-  /** What killed or older builds left: temporary files, and files that are named by their own content. */
+  /** What killed or older builds left: temporary files, generated ones, and those named by their own content. */
   leftovers(isWanted: (file: string) => boolean): string[] {
     return ["", ...OWN_FOLDERS]
       .flatMap((folder) => this.namesIn(folder).map((name) => folder + name))
       .filter(
         (file) =>
-          file.endsWith(TEMPORARY_END) || (file !== MANIFEST_FILE && !isWanted(file) && this.isNamedByContent(file)),
+          file.endsWith(TEMPORARY_END) ||
+          (file !== MANIFEST_FILE && !isWanted(file) && (this.isNamedByContent(file) || this.isGenerated(file))),
       );
   }
 
@@ -82,6 +84,10 @@ export class OutFolder {
     } catch {
       return [];
     }
+  }
+
+  private isGenerated(file: string): boolean {
+    return Object.values<string>(GENERATED_NAMES).includes(file) && this.ownsGenerated(this.pathOf(file));
   }
 
   private isNamedByContent(file: string): boolean {

@@ -25,8 +25,8 @@ import type { Plan } from "./plan.js";
 import type { Shelves } from "./shelves.js";
 
 export class Publisher {
-  /** A folder is searched for leftovers once, and after that only what a build replaces is removed. */
-  private swept: string | undefined;
+  /** A folder is searched for leftovers once for a setup, and after that only what a build replaces is removed. */
+  private swept: Plan["setup"] | undefined;
 
   /** `sizes` has those of the linked files that were copied, by hash. */
   constructor(
@@ -85,13 +85,13 @@ export class Publisher {
     }
     const wanted = new Set(storedFiles(manifest).map(({ file }) => file));
     out.remove(previous.filter((file) => !wanted.has(file)));
-    if (this.swept !== out.folder) {
-      out.remove(out.leftovers((file) => wanted.has(file)));
+    if (this.swept !== plan.setup) {
+      out.remove(out.leftovers((file) => wanted.has(file) || plan.generated.has(out.pathOf(file))));
       for (const file of [LOCK_FILE, CACHE_FILE, ...plan.generated.keys()]) removeTemporariesOf(project.root, file);
       const kept = new Set([...plan.generated.keys(), ...[MANIFEST_FILE, ...wanted].map((file) => out.pathOf(file))]);
       for (const path of outputs.seen.keys()) if (!kept.has(path)) outputs.forget(path);
     }
-    this.swept = out.folder;
+    this.swept = plan.setup;
     const used = new Set(files.map(({ sha256 }) => sha256));
     for (const sha256 of this.sizes.keys()) if (!used.has(sha256)) this.sizes.delete(sha256);
     return manifest;

@@ -34,6 +34,8 @@ export interface Verdict {
   readonly diagnostics: readonly Diagnostic[];
   /** The out folder has this build. */
   readonly isPublished: boolean;
+  /** A plugin could not be loaded, for a cause that may go away unseen. */
+  readonly isDoubtful: boolean;
   readonly out: string;
   readonly bytes: number;
 }

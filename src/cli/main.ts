@@ -1,7 +1,7 @@
 // The command line. Each command's code is loaded only when it runs.
 import { Command, CommanderError, Option } from "commander";
 import { VERSION } from "../bake/version.js";
-import { asFailure } from "../diagnostics/failure.js";
+import { asFailure, reasonOf } from "../diagnostics/failure.js";
 import type { BuildFlags } from "./build.js";
 import type { NewFlags } from "./edit.js";
 import type { LsFlags } from "./ls.js";
@@ -172,6 +172,13 @@ command("clean", "remove the build and the cache, but not the lock", ["bake clea
 export async function main(argv: readonly string[]): Promise<void> {
   // What a plugin logs must not get into the results.
   for (const name of ["log", "info", "debug"] as const) console[name] = (...parts) => console.error(...parts);
+  // Nor may what it leaves running end a watcher.
+  process.on("unhandledRejection", (cause) => {
+    printError(`bake: a plugin left an error uncaught: ${reasonOf(cause)}`);
+    process.once("exit", () => {
+      process.exitCode ||= EXIT.contentErrors;
+    });
+  });
   try {
     await program.parseAsync(argv, { from: "user" });
   } catch (cause) {

@@ -11,8 +11,6 @@ export interface FileEntry {
   readonly diagnostics: readonly Diagnostic[];
   /** Some record's key is unknown, so a reference to it must not be called broken. */
   readonly hidesKeys: boolean;
-  /** What plugins read for it. */
-  readonly reads: readonly string[];
 }
 
 export interface RecordEntry {
@@ -42,7 +40,8 @@ export class Catalog {
   readonly files: Map<string, FileEntry>[] = [];
   /** The entries that have something to say, so that a build need not visit the rest. */
   readonly troubled = new Set<FileEntry | RecordEntry>();
-  readonly withReads = new Set<FileEntry>();
+  /** What the plugins that ran for it had read. */
+  readonly reads = new Set<string>();
   /** How many records use each linked file, by folder and name. */
   readonly linkedFiles = new Map<string, { readonly link: FileLink; users: number }>();
   assetCount = 0;
@@ -90,7 +89,6 @@ export class Catalog {
   add(entry: FileEntry): void {
     this.filesOf(entry.source).set(entry.file, entry);
     if (entry.diagnostics.length > 0 || entry.hidesKeys) this.troubled.add(entry);
-    if (entry.reads.length > 0) this.withReads.add(entry);
     for (const record of entry.records) {
       const claims = this.claims.get(record.key);
       this.setClaims(record.key, claims, claims ? [...claims, record].sort(inSourceOrder) : [record]);
@@ -103,7 +101,6 @@ export class Catalog {
   remove(entry: FileEntry): void {
     this.filesOf(entry.source).delete(entry.file);
     this.troubled.delete(entry);
-    this.withReads.delete(entry);
     for (const record of entry.records) {
       const claims = this.claimsOf(record.key);
       this.setClaims(

@@ -51,6 +51,8 @@ export interface ProjectFile {
   spanOf(...path: Path): Span;
 }
 
+export const GENERATED_NAMES = { ts: "content.ts", fbs: "schema.fbs" } as const;
+
 /** Throws a `Failure` if the file is missing or has errors. */
 export function readProjectFile(root: string, recorder: Recorder, report: Report): ProjectFile {
   const found: Diagnostic[] = [];
@@ -72,8 +74,8 @@ export function readProjectFile(root: string, recorder: Recorder, report: Report
   return {
     out,
     generate: {
-      ts: generated(written.generate?.ts, "content.ts"),
-      fbs: generated(written.generate?.fbs, "schema.fbs"),
+      ts: generated(written.generate?.ts, GENERATED_NAMES.ts),
+      fbs: generated(written.generate?.fbs, GENERATED_NAMES.fbs),
     },
     types: written.types ?? {},
     importers: written.importers ?? {},

@@ -48,7 +48,12 @@ export class Project {
   /** Takes the recorder's changes, and loads the setup if it is among them. Throws a `Failure` if it cannot. */
   async prepare(): Promise<Setup> {
     for (const path of this.recorder.takeChanges()) this.changes.add(path);
-    if (this.loaded && ![...this.loaded.reads].some((path) => this.changes.has(path))) return this.loaded;
+    const changed = (paths: Iterable<string>) => [...paths].find((path) => this.changes.has(path));
+    for (const [name, catalog] of this.catalogs) {
+      const path = changed(catalog.reads);
+      if (path) this.reset(name, `${path} changed`);
+    }
+    if (this.loaded && !changed(this.setupReads())) return this.loaded;
     this.loaded = undefined;
     this.loaded = await loadSetup(this.root, this.recorder);
     this.checks = new Checks(this.loaded, this.catalogs, this.recorder);
@@ -95,14 +100,12 @@ export class Project {
         }
       }
     });
+    for (const update of updates) update.notePluginReads();
     for (const update of updates) update.finishPending();
     const everywhere = this.needsListing || updates.some((update) => update.losesKeys) || this.hasUnreadableFile();
     for (const update of updates) update.checkLinks(everywhere);
 
-    this.checks?.forget(
-      updates.filter((update) => update.hasChanges).map(({ type }) => type.name),
-      changes,
-    );
+    this.checks?.forget(updates.filter((update) => update.hasChanges).map(({ type }) => type.name));
     this.changes = new Set();
     this.needsListing = false;
     this.resets.clear();
@@ -138,13 +141,15 @@ export class Project {
       for (const catalog of catalogs.values())
         for (const { link } of catalog.linkedFiles.values()) links.findFile(link);
     });
-    for (const paths of [[LOCK_FILE], setup.reads, this.listedFolders, this.checks?.reads ?? []])
-      for (const path of paths) used.add(path);
+    for (const paths of [[LOCK_FILE], this.setupReads(), this.listedFolders]) for (const path of paths) used.add(path);
     const sources = [...catalogs.values()].flatMap((catalog) => catalog.files.filter((files) => files));
-    for (const catalog of catalogs.values())
-      for (const { reads } of catalog.withReads) for (const path of reads) used.add(path);
+    for (const catalog of catalogs.values()) for (const path of catalog.reads) used.add(path);
     for (const path of recorder.seen.keys())
       if (!used.has(path) && !sources.some((files) => files.has(path))) recorder.forget(path);
+  }
+
+  private setupReads(): string[] {
+    return [...this.setup.reads, ...this.setup.plugins.flatMap(({ reads }) => [...reads.keys()])];
   }
 
   private listRecording(): Map<Source, string[]> {

@@ -48,6 +48,7 @@ export interface Setup {
   readonly schemas: Schemas;
   readonly types: ReadonlyMap<string, AssetType>;
   readonly checks: readonly Plugin<Check>[];
+  readonly plugins: readonly Pick<Plugin<Check>, "reads" | "fault">[];
   readonly diagnostics: readonly Diagnostic[];
   /** The files that it was made from, and those that it looked for. */
   readonly reads: ReadonlySet<string>;
@@ -64,7 +65,7 @@ export async function loadSetup(root: string, recorder: Recorder): Promise<Setup
     return { file, schemas: new Schemas(root, requests, (path) => readOrFail(recorder, path), report) };
   });
 
-  const { importers, transforms, checks } = await loadPlugins(root, file, recorder, reads, report);
+  const { importers, transforms, checks, plugins } = await loadPlugins(root, file, recorder, reads, report);
 
   const names = Object.keys(file.types);
   const types = Object.entries(file.types).map(([name, options], typeIndex) => {
@@ -102,7 +103,16 @@ export async function loadSetup(root: string, recorder: Recorder): Promise<Setup
 
   const bases = types.flatMap((type) => type.sources.flatMap((source) => source.glob.bases));
   for (const input of [...reads, ...bases]) refuseInOut(file, input);
-  return { root, file, schemas, types: new Map(types.map((type) => [type.name, type])), checks, diagnostics, reads };
+  return {
+    root,
+    file,
+    schemas,
+    types: new Map(types.map((type) => [type.name, type])),
+    checks,
+    plugins,
+    diagnostics,
+    reads,
+  };
 }
 
 /** A build's folder is deleted freely, so it must hold nothing that was written by hand. */

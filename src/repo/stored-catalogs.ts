@@ -5,24 +5,22 @@ import { Catalog, type FileEntry, NOTHING, type RecordEntry } from "./catalog.js
 type Rare = Pick<RecordEntry, "isAbstract" | "diagnostics" | "files" | "isVolatile">;
 type RecordRow =
   string | [key: string, parents: RecordEntry["parents"], references: RecordEntry["references"], rare?: Rare];
-type FileRow = [
-  source: number,
-  file: string,
-  records: RecordRow[],
-  more?: [readonly Diagnostic[], boolean, readonly string[]],
-];
+type FileRow = [source: number, file: string, records: RecordRow[], more?: [readonly Diagnostic[], boolean]];
 
-export type StoredCatalogs = [type: string, fingerprint: string, files: FileRow[]][];
+export type StoredCatalogs = [type: string, fingerprint: string, reads: string[], files: FileRow[]][];
 
 export function storeCatalogs(catalogs: ReadonlyMap<string, Catalog>): StoredCatalogs {
-  return Array.from(catalogs, ([type, catalog]) => [type, catalog.fingerprint, Array.from(catalog.entries(), fileRow)]);
+  return Array.from(catalogs, ([type, catalog]) => [
+    type,
+    catalog.fingerprint,
+    [...catalog.reads],
+    Array.from(catalog.entries(), fileRow),
+  ]);
 }
 
-function fileRow({ source, file, records, diagnostics, hidesKeys, reads }: FileEntry): FileRow {
+function fileRow({ source, file, records, diagnostics, hidesKeys }: FileEntry): FileRow {
   const rows = records.map(recordRow);
-  return hidesKeys || diagnostics.length + reads.length > 0
-    ? [source, file, rows, [diagnostics, hidesKeys, reads]]
-    : [source, file, rows];
+  return hidesKeys || diagnostics.length > 0 ? [source, file, rows, [diagnostics, hidesKeys]] : [source, file, rows];
 }
 
 function recordRow({ key, isAbstract, parents, diagnostics, references, files, isVolatile }: RecordEntry): RecordRow {
@@ -35,11 +33,12 @@ const USUAL: Rare = { isAbstract: false, diagnostics: NOTHING, files: NOTHING, i
 
 export function restoreCatalogs(stored: StoredCatalogs): Map<string, Catalog> {
   const catalogs = new Map<string, Catalog>();
-  for (const [type, fingerprint, rows] of stored) {
+  for (const [type, fingerprint, reads, rows] of stored) {
     const catalog = new Catalog(fingerprint);
     catalogs.set(type, catalog);
-    for (const [source, file, records, [diagnostics, hidesKeys, reads] = [NOTHING, false, NOTHING]] of rows) {
-      const owner: FileEntry = { source, file, records: [], diagnostics, hidesKeys, reads };
+    for (const path of reads) catalog.reads.add(path);
+    for (const [source, file, records, [diagnostics, hidesKeys] = [NOTHING, false]] of rows) {
+      const owner: FileEntry = { source, file, records: [], diagnostics, hidesKeys };
       for (const row of records) {
         const [key, parents, references, rare] = typeof row === "string" ? [row, NOTHING, NOTHING] : row;
         const { isAbstract, diagnostics, files, isVolatile } = rare ?? USUAL;

@@ -6,7 +6,7 @@ import { type Catalog, type FileEntry, NOTHING, type RecordEntry } from "./catal
 import type { Recorder } from "./files/recorder.js";
 import { inherit, type Resolved } from "./inherit/lineage.js";
 import type { AssetType, Source } from "./setup.js";
-import { keyOfFile, readSource, type SourceFile } from "./sources/read-source.js";
+import { importerOf, keyOfFile, readSource, type SourceFile } from "./sources/read-source.js";
 
 export interface AssetSink {
   /** Takes an asset's value, or undefined if it has none any more. Returns why it cannot, if it cannot. */
@@ -57,21 +57,15 @@ export class TypeUpdate {
     for (const source of this.type.sources) {
       const entries = catalog.filesOf(source.index);
       const files = listed && new Set(listed[source.index]);
-      const stale = new Map<FileEntry, string>();
-      for (const file of context.changes) if (entries.has(file)) stale.set(entries.get(file) as FileEntry, file);
-      for (const entry of catalog.withReads) {
-        const changed =
-          entry.source === source.index ? entry.reads.find((path) => context.changes.has(path)) : undefined;
-        if (changed !== undefined && !stale.has(entry)) stale.set(entry, changed);
-      }
+      const stale = [...context.changes].flatMap((file) => entries.get(file) ?? []);
       for (const file of files ?? [])
         if (!entries.has(file)) unread.push({ source, file, reason: newReason ?? `${file} is new`, isRead: false });
       if (files)
         for (const entry of entries.values()) if (!files.has(entry.file)) this.drop(entry, `${entry.file} is gone`);
-      for (const [entry, changed] of stale) {
+      for (const entry of stale) {
         if (!entries.has(entry.file)) continue;
-        this.drop(entry, `${changed} changed`);
-        unread.push({ source, file: entry.file, reason: `${changed} changed`, isRead: false });
+        this.drop(entry, `${entry.file} changed`);
+        unread.push({ source, file: entry.file, reason: `${entry.file} changed`, isRead: false });
       }
     }
   }
@@ -126,6 +120,12 @@ export class TypeUpdate {
       if (unread && !unread.isRead) this.read(unread, depth + 1);
     }
     return lineage.resolveEarly(key);
+  }
+
+  notePluginReads(): void {
+    const plugins = new Set<Source["transform"] | ReturnType<typeof importerOf>>();
+    for (const { source, file } of this.unread) plugins.add(source.transform).add(importerOf(source, file));
+    for (const plugin of plugins) for (const path of plugin?.reads.keys() ?? []) this.catalog.reads.add(path);
   }
 
   /** Once every type's files are read: finishes what inherits from, or shares a key with, something that changed. */
@@ -195,7 +195,7 @@ export class TypeUpdate {
   }
 }
 
-function entryOf(source: Source, path: string, { records, diagnostics, hidesKeys, reads }: SourceFile): FileEntry {
+function entryOf(source: Source, path: string, { records, diagnostics, hidesKeys }: SourceFile): FileEntry {
   // A file that cannot be read still holds the key that its name gives.
   const named = !hidesKeys || source.options.where ? undefined : keyOfFile(source, path);
   const written = named === undefined ? records : [{ key: named, isAbstract: false, parents: NOTHING }];
@@ -205,7 +205,6 @@ function entryOf(source: Source, path: string, { records, diagnostics, hidesKeys
     records: [],
     diagnostics: diagnostics.length > 0 ? diagnostics : NOTHING,
     hidesKeys: hidesKeys && named === undefined,
-    reads: reads.length > 0 ? reads : NOTHING,
   };
   for (const { key, isAbstract, parents } of written) {
     entry.records.push({

@@ -71,3 +71,14 @@ test("a rename that is briefly refused is tried again, and no other", () => {
   expect(codes).toEqual([]);
   expect(() => renameWithRetries("a", "b", failing(["ENOSPC"]))).toThrow("refused");
 });
+
+test("generated files that move out of the build leave nothing behind", async () => {
+  const project = oneType(unit, { "a.ini": "hp = 1" });
+  await project.load();
+  await withOptions(project, { generate: { ts: "src/c.ts" } }).load();
+  expect(["build/content.ts", "build/schema.fbs", "src/c.ts"].map((file) => project.has(file))).toEqual([
+    false,
+    true,
+    true,
+  ]);
+});

@@ -1,7 +1,7 @@
 // Bakes as processes: side by side, killed, watching, and driven by other build tools.
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { readdirSync, renameSync, watch as watchFolder } from "node:fs";
+import { readdirSync, renameSync, symlinkSync, watch as watchFolder } from "node:fs";
 import { createInterface } from "node:readline";
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, onTestFinished, test, vi } from "vitest";
@@ -121,6 +121,45 @@ test("a watcher outlives a bad bake.json, a blocked out folder, new plugin code 
   expect(JSON.parse(project.bake("build", "--json").stdout)).toMatchObject({ ok: true, baked: 0 });
 });
 
+test("a watcher runs a plugin as it is now, and outlives its faults", async () => {
+  const plugin = `import linked from "./linked.cjs";
+    import packaged from "pkg";
+    let kept;
+    export default (record, { read }) => {
+      kept ??= read("kept.txt");
+      if (kept === "0") Promise.reject(new Error("late"));
+      return { children: [{ name: "hp", text: "" + linked + packaged + kept }] };
+    };`;
+  const installed = (version) => ({
+    "node_modules/pkg/package.json": { version, type: "module", exports: "./index.js" },
+    "node_modules/pkg/index.js": `export default ${version};`,
+  });
+  const project = oneType(schema, { "a.ini": "hp = 0" }, { transform: "tools/x.mjs" }).write({
+    "real/x.mjs": plugin,
+    "lib/real.cjs": "module.exports = 1;",
+    "tools/readme": "",
+    "kept.txt": "1",
+    ...installed("1"),
+  });
+  symlinkSync("../real/x.mjs", project.path("tools/x.mjs"));
+  symlinkSync("../lib/real.cjs", project.path("real/linked.cjs"));
+  const watcher = start(project, "watch");
+  const gives = (hp) => eventually(async () => expect(await hpsIn(project)).toEqual([hp]));
+  await gives(111);
+  project.write({ "lib/real.cjs": "module.exports = (" });
+  await eventually(() => expect(watcher.results.at(-1).ok).toBe(false));
+  for (const [files, hp] of [
+    [{ "lib/real.cjs": "module.exports = 2;" }, 211],
+    [installed("3"), 231],
+    [{ "kept.txt": "0" }, 230],
+    [{ "kept.txt": "4" }, 234],
+  ]) {
+    project.write(files);
+    await gives(hp);
+  }
+  expect(watcher.errors).toContain("bake: a plugin left an error uncaught: late\n");
+});
+
 const COMMAND = `"${process.execPath}" "${BAKE}" build --depfile deps/content.d`;
 const DRIVERS = {
   ninja: {
@@ -130,6 +169,24 @@ const DRIVERS = {
 };
 
 for (const [tool, files] of Object.entries(DRIVERS)) {
+  testWith([tool], `${tool} misses no edit during a build, and none to a file with an odd name`, async () => {
+    const editing = `import fs from "node:fs";
+      export default (record) => (fs.writeFileSync("t/a.ini", "hp = 2"), record);`;
+    const project = oneType(schema, { "a.ini": "hp = 1" }, { transform: "x.mjs" }).write({
+      ...files,
+      "x.mjs": editing,
+    });
+    project.must(tool);
+    project.must(tool);
+    expect(await hpsIn(project)).toEqual([2]);
+
+    const odd = oneType(schema).write(files);
+    for (const hp of [1, 2]) {
+      odd.write({ "t/Tom's & co; 5%.ini": `hp = ${hp}` }).must(tool);
+      expect(await hpsIn(odd)).toEqual([hp]);
+    }
+  });
+
   testWith([tool], `${tool} runs bake when it must, and only then`, async () => {
     const project = oneType(schema, { "a b$#.ini": "hp = 1", "c.ini": "hp = 2" }).write(files);
     const runs = async () => {

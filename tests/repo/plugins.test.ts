@@ -52,6 +52,32 @@ test("what a transform reads, fails to find or imports is a dependency", () => {
   expect(told(project.write({ "scale.txt": "x" }))).toEqual(['t/a.ini:2:9 "speed" must be a number, not "NaN"']);
 });
 
+const KEEPING = `let scale;
+export default (record, { read }) => {
+  scale ??= read("scale.txt");
+  return { ...record, children: record.children.map((c) => ({ ...c, text: String(c.text * scale) })) };
+};`;
+
+test("a table that a plugin keeps is a dependency of all its files, even once the first is gone", () => {
+  const files = { "x.mjs": KEEPING, "scale.txt": "2", "t/a.ini": "hp = 1", "t/b.ini": "hp = 2" };
+  const project = withPlugins(files, { transform: "x.mjs" });
+  expect(dump(project)).toEqual({ a: { hp: 2 }, b: { hp: 4 } });
+  expect(dump(project.write({ "scale.txt": "3" }))).toEqual({ a: { hp: 3 }, b: { hp: 6 } });
+  expect(dump(project.remove("t/a.ini"))).toEqual({ b: { hp: 6 } });
+  expect(dump(project.write({ "scale.txt": "4" }))).toEqual({ b: { hp: 8 } });
+});
+
+test("a plugin that could not be loaded is tried again", () => {
+  const files = {
+    "x.js": "export default (record) => record;",
+    "package.json": { type: "commonjs" },
+    "t/a.ini": "hp = 1",
+  };
+  const project = withPlugins(files, { transform: "x.js" });
+  expect(told(project)).toEqual([expect.stringContaining("cannot be loaded")]);
+  expect(dump(project.write({ "package.json": { type: "module" } }))).toEqual({ a: { hp: 1 } });
+});
+
 test("what a transform changed is read-only, and the rest can be edited", () => {
   const project = scaled().write({ "scale.txt": "10" });
   expect(project.bake("set", "T:a", "/hp", "5")).toMatchObject({

@@ -13,7 +13,6 @@ import type { Plugin } from "./load.js";
 interface Finding {
   readonly diagnostics: readonly Diagnostic[];
   readonly types: ReadonlySet<string>;
-  readonly reads: ReadonlySet<string>;
 }
 
 export class Checks {
@@ -25,15 +24,9 @@ export class Checks {
     private readonly recorder: Recorder,
   ) {}
 
-  get reads(): string[] {
-    return [...this.findings.values()].flatMap(({ reads }) => [...reads]);
-  }
-
-  forget(changedTypes: readonly string[], changedPaths: ReadonlySet<string>): void {
-    for (const [check, { types, reads }] of this.findings) {
-      const isStale = changedTypes.some((type) => types.has(type)) || [...reads].some((path) => changedPaths.has(path));
-      if (isStale) this.findings.delete(check);
-    }
+  forget(changedTypes: readonly string[]): void {
+    for (const [check, { types }] of this.findings)
+      if (changedTypes.some((type) => types.has(type))) this.findings.delete(check);
   }
 
   diagnostics(assets: Assets): Diagnostic[] {
@@ -69,8 +62,8 @@ export class Checks {
       error: telling(error),
       warning: telling(warning),
     };
-    const [, reads] = this.recorder.track(() => check.run([context], () => {}, check.file, report));
-    return { diagnostics, types, reads };
+    check.recording(this.recorder, undefined, () => check.run([context], () => {}, check.file, report));
+    return { diagnostics, types };
   }
 }
 

@@ -5,7 +5,8 @@ import { projectPath } from "../files/file-system.js";
 import type { Recorder } from "../files/recorder.js";
 import type { ProjectFile } from "../project-file.js";
 import type { Check, Importer, Transform } from "./api.js";
-import { Plugin, partsOfPlugin } from "./load.js";
+import { Plugin } from "./load.js";
+import { partsOfPlugin } from "./parts.js";
 
 /** Adds their files to `reads`. */
 export async function loadPlugins(
@@ -17,9 +18,9 @@ export async function loadPlugins(
 ) {
   const load = async <Main extends Importer | Transform | Check>(written: string, ...at: Path) => {
     const path = projectPath(root, written);
-    const [parts, read] = recorder.track(() => partsOfPlugin(path, recorder));
+    const [parts, read] = recorder.track(() => partsOfPlugin(root, path, recorder));
     for (const each of read) reads.add(each);
-    const plugin = await Plugin.load<Main>(root, path, parts, () => file.spanOf(...at));
+    const plugin = await Plugin.load<Main>(root, path, parts, recorder, () => file.spanOf(...at));
     if (plugin.fault) report(plugin.fault);
     return plugin;
   };
@@ -38,5 +39,6 @@ export async function loadPlugins(
   }
   const checks: Plugin<Check>[] = [];
   for (const [index, module] of file.checks.entries()) checks.push(await load(module, "checks", index));
-  return { importers, transforms, checks };
+  const plugins = [...importers.map(([, plugin]) => plugin), ...transforms.values(), ...checks];
+  return { importers, transforms, checks, plugins };
 }

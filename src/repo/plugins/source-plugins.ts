@@ -18,7 +18,7 @@ export class SourcePlugins {
     root: string,
     private readonly file: string,
     text: SourceText | undefined,
-    recorder: Recorder,
+    private readonly recorder: Recorder,
     private readonly report: Report,
   ) {
     this.reader = new PluginReader(root, recorder, report, text);
@@ -32,7 +32,7 @@ export class SourcePlugins {
   import(importer: Plugin<Importer>): Node | undefined {
     const { file } = this;
     const use = (root: SourceNode) => this.nodes.node(root, this.reader.spanAt({ file, start: 0, end: 0 }), "section");
-    return importer.run([this.context], use, file, this.report);
+    return importer.recording(this.recorder, file, () => importer.run([this.context], use, file, this.report));
   }
 
   transform(transform: Plugin<Transform>, site: Site): Site | undefined {
@@ -44,6 +44,8 @@ export class SourcePlugins {
       const named = this.nodes.member(record && { name: member.name, ...record }, node, kind);
       return { node: named.value, members: [named, ...others] };
     };
-    return transform.run([toSourceNode(node, member), this.context], use, spanOfSite(site, true), this.report);
+    return transform.recording(this.recorder, this.file, () =>
+      transform.run([toSourceNode(node, member), this.context], use, spanOfSite(site, true), this.report),
+    );
   }
 }

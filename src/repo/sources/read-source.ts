@@ -12,7 +12,6 @@ import { Binder } from "../../schema/bind/binder.js";
 import { Fields } from "../../schema/bind/fields.js";
 import { type Places, type Site, spanOfSite } from "../../schema/bind/places.js";
 import { INVALID } from "../../schema/problem.js";
-import { NOTHING } from "../catalog.js";
 import { FileTooLarge } from "../files/file-system.js";
 import { pathBelow } from "../files/glob.js";
 import type { Recorder } from "../files/recorder.js";
@@ -47,30 +46,11 @@ export interface SourceFile {
   readonly diagnostics: readonly Diagnostic[];
   /** Some record could not be read far enough to know its key. */
   readonly hidesKeys: boolean;
-  /** What plugins read for it. */
-  readonly reads: readonly string[];
 }
 
 /** Without `places`, clean JSON takes the fast path, and its diagnostics have no true positions. */
 export function readSource(source: Source, file: string, recorder: Recorder, places?: Places): SourceFile {
-  const importer = source.importers.length === 0 || source.options.format ? undefined : importerOf(source, file);
-  if (!importer && !source.transform) return readRecords(source, file, undefined, recorder, places);
-  const [read, reads] = recorder.track(() => readRecords(source, file, importer, recorder, places));
-  reads.delete(file);
-  return { ...read, reads: [...reads] };
-}
-
-function importerOf({ importers }: Source, file: string): Plugin<Importer> | undefined {
-  return importers.find(([extension]) => file.toLowerCase().endsWith(extension))?.[1];
-}
-
-function readRecords(
-  source: Source,
-  file: string,
-  importer: Plugin<Importer> | undefined,
-  recorder: Recorder,
-  places: Places | undefined,
-): SourceFile {
+  const importer = importerOf(source, file);
   const diagnostics: Diagnostic[] = [];
   const report: Report = (diagnostic) => diagnostics.push(diagnostic);
   const { transform } = source;
@@ -87,7 +67,7 @@ function readRecords(
   const parsed =
     text && (clean === undefined ? readDocument(text, format, report, source.options) : dataNode(clean, text.span(0)));
   const root = importer ? plugins?.import(importer) : parsed;
-  if (!root) return { text, format, root, records: [], diagnostics, hidesKeys: true, reads: NOTHING };
+  if (!root) return { text, format, root, records: [], diagnostics, hidesKeys: true };
 
   const isPlain = clean !== undefined && !text?.text.includes("$") && !text?.text.includes("\\u0024");
   const reader = new RecordReader(source, file, isPlain, report, places);
@@ -98,7 +78,12 @@ function readRecords(
     const record = site && reader.read(site);
     if (record) records.push(record);
   }
-  return { text, format, root, records, diagnostics, hidesKeys: records.length < sites.length, reads: NOTHING };
+  return { text, format, root, records, diagnostics, hidesKeys: records.length < sites.length };
+}
+
+export function importerOf({ importers, options }: Source, file: string): Plugin<Importer> | undefined {
+  if (importers.length === 0 || options.format) return undefined;
+  return importers.find(([extension]) => file.toLowerCase().endsWith(extension))?.[1];
 }
 
 export function readText(file: string, recorder: Recorder, report: Report): SourceText | undefined {
