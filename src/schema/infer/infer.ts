@@ -66,7 +66,10 @@ export class Inference {
     if (allObjects.length > 0) forms.push({ shared: place.recursion ?? this.object(allObjects, place) });
     if (separator) forms.push(this.splitList(texts, lists, separator, place));
     else if (lists.length > 0) forms.push(this.list(lists.map(itemsOf), place));
-    return unionOf([...forms, ...this.scalars(literals, separator ? [] : texts, place)]);
+    const scalars = this.scalars(literals, separator ? [] : texts, place);
+    // Where text is allowed, an empty element is read as text, and no enum has that.
+    const mayBeEmpty = others.some(isBareObject);
+    return unionOf([...forms, ...scalars.map((form): Form => (mayBeEmpty && form.enum ? { type: "string" } : form))]);
   }
 
   private splitList(
