@@ -45,7 +45,11 @@ await build({
   },
 });
 await build({ ...forNode, entryPoints: { "runtime-node": "src/runtime/node.ts" } });
-await build({ ...common, platform: "neutral", entryPoints: { runtime: "src/runtime/browser.ts" } });
+await build({
+  ...common,
+  platform: "neutral",
+  entryPoints: { runtime: "src/runtime/browser.ts", script: "src/runtime/script/index.ts" },
+});
 
 writeFileSync("dist/THIRD-PARTY-LICENSES.txt", licencesOf(Object.keys(tools.metafile.inputs)));
 execFileSync(process.execPath, ["node_modules/typescript/bin/tsc", "-p", "tsconfig.declarations.json"], {

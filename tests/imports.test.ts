@@ -10,9 +10,10 @@ const MAY_IMPORT = {
   diagnostics: [],
   formats: ["diagnostics"],
   schema: ["formats", "runtime", "diagnostics"],
-  repo: ["schema", "formats", "runtime", "diagnostics", "tree"],
-  bake: ["repo", "schema", "formats", "runtime", "diagnostics", "tree"],
-  cli: ["bake", "repo", "schema", "formats", "runtime", "diagnostics", "tree"],
+  script: ["runtime", "diagnostics"],
+  repo: ["script", "schema", "formats", "runtime", "diagnostics", "tree"],
+  bake: ["script", "repo", "schema", "formats", "runtime", "diagnostics", "tree"],
+  cli: ["script", "bake", "repo", "schema", "formats", "runtime", "diagnostics", "tree"],
 };
 
 const source = join(PACKAGE, "src");

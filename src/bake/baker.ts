@@ -101,7 +101,7 @@ export class Baker {
   /** False if it must be done again. */
   private async bake(plan: Plan, out: OutFolder, { onProgress }: RunOptions, reasons: Baked[]): Promise<boolean> {
     const { project, shelves } = this;
-    shelves.keepOnly(plan.setup.types);
+    shelves.keepOnly((type) => plan.setup.types.has(type) || plan.layouts.has(type));
     for (const [type, layout] of plan.layouts) {
       const fault = project.isFresh(type) ? undefined : shelves.faultOf(type, layout, out);
       if (fault) project.reset(type, fault);

@@ -53,9 +53,9 @@ export class Shelves {
     return linked?.baked;
   }
 
-  keepOnly(types: ReadonlyMap<string, unknown>): void {
+  keepOnly(isWanted: (type: string) => boolean): void {
     for (const [type, { packs }] of this.byType) {
-      if (types.has(type)) continue;
+      if (isWanted(type)) continue;
       this.byType.delete(type);
       for (const { file } of packs) this.unpublished.delete(file);
     }

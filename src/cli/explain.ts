@@ -16,6 +16,7 @@ const WIDEST_VALUE = 40;
 export async function explain(flags: CommonFlags, id: string, within = ""): Promise<number> {
   const { project } = await openWorkspace(flags.folder);
   const found = findRecord(project, id);
+  if (project.assets.isScript(found.type)) throw new Failure("a script has no values; `bake disasm` shows its code");
   const traced = trace(project, found);
   const errors = [...found.entry.owner.diagnostics, ...found.entry.diagnostics].filter(isError);
   printDiagnostics(errors);

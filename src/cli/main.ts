@@ -1,11 +1,13 @@
 // The command line. Each command's code is loaded only when it runs.
-import { Command, CommanderError, Option } from "commander";
+
+import { Command, CommanderError, InvalidArgumentError, Option } from "commander";
 import { VERSION } from "../bake/version.js";
 import { asFailure, reasonOf } from "../diagnostics/failure.js";
 import type { BuildFlags } from "./build.js";
 import type { NewFlags } from "./edit.js";
 import type { LsFlags } from "./ls.js";
 import { type CommonFlags, reportFailure } from "./report.js";
+import type { RunFlags } from "./run.js";
 import { EXIT, print, printError } from "./terminal.js";
 import type { WatchFlags } from "./watch.js";
 
@@ -163,6 +165,36 @@ editCommand(
   "change a key, and all that uses it",
   ["bake rename Weapon:axe hatchet --dry-run"],
   "rename",
+);
+
+/** A decimal, or a fraction such as 1/30. */
+const quantity = (isWhole: boolean) => (word: string) => {
+  const [, above, below = 1] = /^([\d.e+-]+)(?:\/([\d.]+))?$/.exec(word) ?? [];
+  const value = Number(above) / Number(below);
+  if (value >= 0 && (isWhole ? Number.isInteger(value) : Number.isFinite(value))) return value;
+  throw new InvalidArgumentError(`It must be ${isWhole ? "a whole number" : "a number"} from 0.`);
+};
+
+command<RunFlags>(
+  "run [script...]",
+  "build, and run scripts with no game",
+  ["bake run enemies/guard --ticks 600", "bake run door hero --ticks 5 --dt 1"],
+  async (flags, ...keys) => (await import("./run.js")).run(flags, keys),
+)
+  .option("--ticks <count>", "how many updates", quantity(true), 1)
+  .addOption(new Option("--dt <seconds>", "the time of each").argParser(quantity(false)).default(1 / 60, "1/60"))
+  .option("--seed <number>", "for random numbers", quantity(false), 0);
+command(
+  "disasm [script...]",
+  "build, and print scripts' bytecode",
+  ["bake disasm enemies/guard"],
+  async (flags, ...keys) => (await import("./run.js")).disasm(flags, keys),
+);
+command(
+  "docs",
+  "print the natives and events as Markdown, for designers",
+  ["bake docs > scripting.md"],
+  async (flags) => (await import("./docs.js")).docs(flags),
 );
 
 command("clean", "remove the build and the cache, but not the lock", ["bake clean"], async (flags) =>

@@ -29,7 +29,7 @@ export function readDocument(
 }
 
 /** A lone marker counts only in a file that failed to read, since a row of `=` can be honest text. */
-function findConflicts(source: SourceText, failed: boolean): Diagnostic[] {
+export function findConflicts(source: SourceText, failed: boolean): Diagnostic[] {
   const { text } = source;
   if (!failed && !text.includes("<<<<<<<")) return [];
   let markers = failed || /^>{7}( |$)/m.test(text) ? [...text.matchAll(/^<{7}( .*)?$/gm)] : [];

@@ -1,17 +1,21 @@
 // Records to finished assets, for one state of the project. The quick way keeps no positions; when it finds that
 // something is wrong, the record is read again with them, and only that reading is reported.
+
 import { type Diagnostic, error, note, type Place, warning } from "../diagnostics/diagnostic.js";
 import { quote } from "../diagnostics/phrases.js";
 import type { Span } from "../diagnostics/source-text.js";
+import { SCRIPT_TYPE } from "../runtime/script/bytecode.js";
 import type { Path } from "../runtime/values.js";
 import { Places, spanOfSite } from "../schema/bind/places.js";
 import type { Link } from "../schema/finish/finish.js";
 import { holdsInvalid, type Problem } from "../schema/problem.js";
-import type { Checked } from "../schema/schemas.js";
+import type { Checked, Schema } from "../schema/schemas.js";
 import { type Catalog, type FileLink, NOTHING, type RecordEntry, type Reference } from "./catalog.js";
 import type { Recorder } from "./files/recorder.js";
 import { Lineage, type Resolved } from "./inherit/lineage.js";
 import { Links } from "./links.js";
+import { Scripts } from "./scripts/scripts.js";
+import { withVariables } from "./scripts/variables.js";
 import type { AssetType, Setup } from "./setup.js";
 
 export interface Outcome extends Pick<RecordEntry, "diagnostics" | "references" | "files" | "isVolatile"> {
@@ -37,6 +41,7 @@ const NO_OUTCOME: Outcome = {
 export class Assets {
   readonly links: Links;
   readonly places = new Places();
+  readonly scripts: Scripts | undefined;
   private readonly quick = new Map<string, Lineage>();
   private readonly exact = new Map<string, Lineage>();
 
@@ -46,6 +51,13 @@ export class Assets {
     private readonly recorder: Recorder,
   ) {
     this.links = new Links(setup.root, catalogs, recorder, (type, entry) => this.keyPlaceOf(type, entry));
+    const catalog = catalogs.get(SCRIPT_TYPE);
+    this.scripts = setup.scripts && catalog && new Scripts(setup, setup.scripts, catalog, recorder);
+  }
+
+  /** A script has a key and references, but no value. */
+  isScript(type: string): boolean {
+    return type === SCRIPT_TYPE && !!this.scripts;
   }
 
   lineage(type: string, located = false): Lineage {
@@ -68,7 +80,7 @@ export class Assets {
   quickly({ schema }: AssetType, resolved: Resolved | null): Outcome | undefined {
     if (!resolved || resolved.diagnostics.length > 0) return undefined;
     if (resolved.record.isAbstract || !schema) return NO_OUTCOME;
-    const { value, problems, warnings, links } = schema.check(resolved.value, resolved.hasLongNumbers);
+    const { value, problems, warnings, links } = this.check(schema, resolved);
     if (problems.length > 0 || warnings.length > 0) return undefined;
     if (links.length === 0)
       return { value, diagnostics: NOTHING, references: NOTHING, files: NOTHING, isVolatile: false };
@@ -77,17 +89,20 @@ export class Assets {
 
   /** With its defaults, unless it is a template. Undefined if it cannot be resolved. */
   finished(type: string, entry: RecordEntry): unknown {
+    if (this.isScript(type)) return undefined;
     const lineage = this.lineage(type);
     const resolved = lineage.resolve(entry);
     const schema = entry.isAbstract ? undefined : lineage.type.schema;
+    if (schema?.setsVariables) return this.located(type, entry)?.checked?.value;
     return resolved && schema ? schema.check(resolved.value, resolved.hasLongNumbers).value : resolved?.value;
   }
 
   located(type: string, entry: RecordEntry): LocatedAsset | undefined {
+    if (this.isScript(type)) return undefined;
     const lineage = this.lineage(type, true);
     const resolved = lineage.resolve(entry);
-    const checked =
-      resolved && !entry.isAbstract ? lineage.type.schema?.check(resolved.value, resolved.hasLongNumbers) : undefined;
+    const { schema } = lineage.type;
+    const checked = resolved && schema && !entry.isAbstract ? this.check(schema, resolved, this.places) : undefined;
     return resolved ? { ...resolved, places: this.places, checked } : undefined;
   }
 
@@ -118,7 +133,12 @@ export class Assets {
   }
 
   keyPlaceOf(type: string, entry: RecordEntry): Place {
-    return this.lineage(type, true).record(entry)?.keyPlace ?? entry.owner.file;
+    return (this.isScript(type) ? undefined : this.lineage(type, true).record(entry)?.keyPlace) ?? entry.owner.file;
+  }
+
+  private check(schema: Schema, { value, hasLongNumbers }: Resolved, places?: Places): Checked {
+    const checked = schema.check(value, hasLongNumbers);
+    return checked.variables.length === 0 ? checked : withVariables(checked, value, this.scripts?.catalog, places);
   }
 
   private duplicateFaults(type: string, entry: RecordEntry): Diagnostic[] {

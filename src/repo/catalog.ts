@@ -1,6 +1,9 @@
 // What is remembered of a type's files between builds: enough to tell what a change touches without reading them.
+
 import type { Diagnostic } from "../diagnostics/diagnostic.js";
 import { compareUtf8 } from "../runtime/values.js";
+import type { Declarations } from "../script/declarations.js";
+import type { Question } from "../script/surroundings.js";
 
 /** One file, under one of the type's sources. */
 export interface FileEntry {
@@ -11,6 +14,14 @@ export interface FileEntry {
   readonly diagnostics: readonly Diagnostic[];
   /** Some record's key is unknown, so a reference to it must not be called broken. */
   readonly hidesKeys: boolean;
+  readonly script?: ScriptFacts | undefined;
+}
+
+export interface ScriptFacts {
+  readonly declarations: Declarations;
+  /** What compiling it asked of the project, and a hash of the answers. */
+  questions: readonly Question[];
+  answers: string;
 }
 
 export interface RecordEntry {

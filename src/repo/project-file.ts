@@ -38,6 +38,7 @@ interface Written {
   readonly generate?: { readonly ts?: string; readonly fbs?: string };
   readonly importers?: Readonly<Record<string, string>>;
   readonly checks?: readonly string[];
+  readonly scripts?: { readonly sources: readonly string[] };
 }
 
 export interface ProjectFile {
@@ -48,6 +49,8 @@ export interface ProjectFile {
   /** Modules, by the extension that each reads. */
   readonly importers: Readonly<Record<string, string>>;
   readonly checks: readonly string[];
+  /** Their globs. */
+  readonly scripts: readonly string[] | undefined;
   spanOf(...path: Path): Span;
 }
 
@@ -80,6 +83,7 @@ export function readProjectFile(root: string, recorder: Recorder, report: Report
     types: written.types ?? {},
     importers: written.importers ?? {},
     checks: written.checks ?? [],
+    scripts: written.scripts?.sources,
     spanOf: (...path) => json.spanOf(path),
   };
 }

@@ -1,12 +1,16 @@
 // A project: its setup, and a catalog of each type's records. It writes nothing, and reads only what it must.
-import { type Diagnostic, isError, sortDiagnostics, warning } from "../diagnostics/diagnostic.js";
+
+import { type Diagnostic, isError, type Place, sortDiagnostics, warning } from "../diagnostics/diagnostic.js";
 import { isBuildFile } from "../runtime/manifest.js";
+import { SCRIPT_TYPE } from "../runtime/script/bytecode.js";
 import { LOCK_FILE } from "../schema/layout/lock.js";
 import { Assets } from "./assets.js";
 import { Catalog } from "./catalog.js";
 import { inFolder } from "./files/file-system.js";
+import type { Glob } from "./files/glob.js";
 import type { Recorder } from "./files/recorder.js";
 import { Checks } from "./plugins/checks.js";
+import { ScriptUpdate } from "./scripts/update.js";
 import { loadSetup, refuseInOut, type Setup, type Source } from "./setup.js";
 import { type AssetSink, TypeUpdate } from "./update.js";
 
@@ -59,8 +63,8 @@ export class Project {
     this.checks = new Checks(this.loaded, this.catalogs, this.recorder);
     this.needsListing = true;
     for (const [name, catalog] of this.catalogs) {
-      if (this.loaded.types.get(name)?.fingerprint !== catalog.fingerprint)
-        this.reset(name, "its schema or its options changed");
+      const now = this.loaded.types.get(name) ?? (name === SCRIPT_TYPE ? this.loaded.scripts : undefined);
+      if (now?.fingerprint !== catalog.fingerprint) this.reset(name, "its schema or its options changed");
     }
     return this.loaded;
   }
@@ -80,13 +84,20 @@ export class Project {
     const { setup, recorder, changes, catalogs } = this;
     this.needsListing ||= [...changes].some((path) => path.endsWith("/"));
     const listed = this.needsListing ? this.listRecording() : undefined;
-    const context = { assets: new Assets(setup, catalogs, recorder), recorder, sink, changes };
+    const reasonOf = (type: string) =>
+      this.resets.get(type) ?? (this.isFresh(type) ? "it is not in the cache" : undefined);
+    const scriptReason = reasonOf(SCRIPT_TYPE);
+    if (setup.scripts && this.isFresh(SCRIPT_TYPE)) catalogs.set(SCRIPT_TYPE, new Catalog(setup.scripts.fingerprint));
+    const assets = new Assets(setup, catalogs, recorder);
+    const context = { assets, recorder, sink, changes };
+    const scripts = assets.scripts && new ScriptUpdate(assets.scripts, context);
+    const changedScripts = scripts?.read(listed?.get(setup.scripts?.glob as Glob), scriptReason) ?? new Set<string>();
     const updates = [...setup.types.values()].map((type) => {
-      const reason = this.resets.get(type.name) ?? (this.isFresh(type.name) ? "it is not in the cache" : undefined);
+      const reason = reasonOf(type.name);
       const catalog = catalogs.get(type.name) ?? new Catalog(type.fingerprint);
       catalogs.set(type.name, catalog);
       const update = new TypeUpdate(type, catalog, context);
-      update.dropStale(listed && type.sources.map((source) => listed.get(source) ?? []), reason);
+      update.dropStale(listed && type.sources.map(({ glob }) => listed.get(glob) ?? []), reason);
       return update;
     });
 
@@ -101,9 +112,10 @@ export class Project {
       }
     });
     for (const update of updates) update.notePluginReads();
-    for (const update of updates) update.finishPending();
+    for (const update of updates) update.finishPending(changedScripts);
     const everywhere = this.needsListing || updates.some((update) => update.losesKeys) || this.hasUnreadableFile();
     for (const update of updates) update.checkLinks(everywhere);
+    scripts?.compile(this.needsListing);
 
     this.checks?.forget(updates.filter((update) => update.hasChanges).map(({ type }) => type.name));
     this.changes = new Set();
@@ -123,9 +135,11 @@ export class Project {
 
   diagnostics(): Diagnostic[] {
     const found = [this.setup.diagnostics, this.listingDiagnostics];
+    for (const { troubled } of this.catalogs.values()) for (const entry of troubled) found.push(entry.diagnostics);
+    if (this.setup.scripts && this.catalogs.get(SCRIPT_TYPE)?.assetCount === 0)
+      found.push([noFiles(this.setup.file.spanOf("scripts", "sources"))]);
     for (const type of this.setup.types.values()) {
       const catalog = this.catalogs.get(type.name) as Catalog;
-      for (const entry of catalog.troubled) found.push(entry.diagnostics);
       found.push(type.sources.flatMap((source) => emptiness(source, catalog) ?? []));
     }
     const own = found.flat();
@@ -152,7 +166,7 @@ export class Project {
     return [...this.setup.reads, ...this.setup.plugins.flatMap(({ reads }) => [...reads.keys()])];
   }
 
-  private listRecording(): Map<Source, string[]> {
+  private listRecording(): Map<Glob, string[]> {
     const [listed, folders] = this.recorder.track(() => this.list());
     this.listedFolders = folders;
     return listed;
@@ -163,8 +177,8 @@ export class Project {
   }
 
   /** A glob may well match bake.json, a schema or the build, and none of them is content. */
-  private list(): Map<Source, string[]> {
-    const { file: projectFile, reads, types } = this.setup;
+  private list(): Map<Glob, string[]> {
+    const { file: projectFile, reads, types, scripts } = this.setup;
     const out = inFolder(projectFile.out, "");
     const generated = Object.values(projectFile.generate);
     const isContent = (file: string) => {
@@ -174,20 +188,25 @@ export class Project {
       return true;
     };
     const diagnostics: Diagnostic[] = [];
-    const sources = [...types.values()].flatMap((type) => type.sources);
-    const listed = sources.map((source) =>
-      source.glob.files(this.recorder, (each) => diagnostics.push(each)).filter(isContent),
+    const globs = [...types.values()]
+      .flatMap((type) => type.sources.map(({ glob }) => glob))
+      .concat(scripts?.glob ?? []);
+    const listed = globs.map(
+      (glob) => [glob, glob.files(this.recorder, (each) => diagnostics.push(each)).filter(isContent)] as const,
     );
     this.listingDiagnostics = diagnostics;
-    return new Map(sources.map((source, i) => [source, listed[i] as string[]]));
+    return new Map(listed);
   }
 }
 
 function emptiness(source: Source, catalog: Catalog): Diagnostic | undefined {
   const entries = catalog.filesOf(source.index);
   for (const entry of entries.values()) if (entry.records.length > 0 || entry.hidesKeys) return undefined;
-  if (entries.size === 0)
-    return warning("no-records", source.place(), "this source matches no file", "its paths start at bake.json");
+  if (entries.size === 0) return noFiles(source.place());
   const hint = 'check its "records" and "where"; in XML, a path starts below the root element';
   return warning("no-records", source.place(), "this source finds no record in its files", hint);
+}
+
+function noFiles(place: Place): Diagnostic {
+  return warning("no-records", place, "this source matches no file", "its paths start at bake.json");
 }

@@ -1,8 +1,10 @@
 // All that is read before any content: bake.json, the schemas and the plugins.
+
 import { type Diagnostic, error, type Place, type Report } from "../diagnostics/diagnostic.js";
 import { Failure } from "../diagnostics/failure.js";
 import { didYouMean, quote } from "../diagnostics/phrases.js";
 import { nearestNames } from "../runtime/nearest.js";
+import { SCRIPT_TYPE } from "../runtime/script/bytecode.js";
 import { fromPointer } from "../runtime/values.js";
 import type { BindOptions } from "../schema/bind/binder.js";
 import { type Schema, Schemas } from "../schema/schemas.js";
@@ -42,7 +44,15 @@ export interface Source {
   readonly place: () => Place;
 }
 
+export interface ScriptSetup {
+  readonly glob: Glob;
+  /** Loaded only for a project that has scripts, since its parser takes a while to build. */
+  readonly compiler: typeof import("../script/compile.js");
+  readonly fingerprint: string;
+}
+
 export interface Setup {
+  readonly scripts: ScriptSetup | undefined;
   readonly root: string;
   readonly file: ProjectFile;
   readonly schemas: Schemas;
@@ -67,7 +77,8 @@ export async function loadSetup(root: string, recorder: Recorder): Promise<Setup
 
   const { importers, transforms, checks, plugins } = await loadPlugins(root, file, recorder, reads, report);
 
-  const names = Object.keys(file.types);
+  const scripts = await loadScripts(root, file);
+  const names = [...Object.keys(file.types), ...(scripts ? [SCRIPT_TYPE] : [])];
   const types = Object.entries(file.types).map(([name, options], typeIndex) => {
     const schema = schemas.loaded[typeIndex];
     const schemaFiles = [...new Set(schema?.nodes.map((node) => node.file))].filter((path) => reads.has(path));
@@ -102,16 +113,30 @@ export async function loadSetup(root: string, recorder: Recorder): Promise<Setup
   });
 
   const bases = types.flatMap((type) => type.sources.flatMap((source) => source.glob.bases));
-  for (const input of [...reads, ...bases]) refuseInOut(file, input);
+  for (const input of [...reads, ...bases, ...(scripts?.glob.bases ?? [])]) refuseInOut(file, input);
   return {
     root,
     file,
     schemas,
     types: new Map(types.map((type) => [type.name, type])),
+    scripts,
     checks,
     plugins,
     diagnostics,
     reads,
+  };
+}
+
+async function loadScripts(root: string, file: ProjectFile): Promise<ScriptSetup | undefined> {
+  if (!file.scripts) return undefined;
+  if (Object.hasOwn(file.types, SCRIPT_TYPE)) {
+    const message = `in a project with scripts, no type can be called ${SCRIPT_TYPE}`;
+    throw new Failure(message, [error("bad-project", file.spanOf("types", SCRIPT_TYPE), message)]);
+  }
+  return {
+    glob: new Glob(root, file.scripts),
+    compiler: await import("../script/compile.js"),
+    fingerprint: JSON.stringify(file.scripts),
   };
 }
 
@@ -129,7 +154,7 @@ function checkTargets({ nodes }: Schema, types: readonly string[], report: Repor
   return nodes.flatMap((node) =>
     ([node.keywords["x-ref"] ?? []].flat() as string[]).filter((target) => {
       if (types.includes(target)) return true;
-      const hint = didYouMean(nearestNames(target, types)[0]);
+      const hint = target === SCRIPT_TYPE ? 'give it "scripts"' : didYouMean(nearestNames(target, types)[0]);
       report(error("bad-schema", node.spanOf("x-ref"), `bake.json has no type called ${quote(target)}`, hint));
       return false;
     }),

@@ -33,7 +33,8 @@ export class SourceProvider implements Provider {
     const { project } = this.workspace;
     return this.workspace.inTurn(() =>
       ids.map(splitAddress).map(({ type, key }) => {
-        const entry = key === undefined ? undefined : project.catalogs.get(type)?.get(key);
+        const entry =
+          key === undefined || project.assets.isScript(type) ? undefined : project.catalogs.get(type)?.get(key);
         return (entry && trace(project, { type, entry })) ?? null;
       }),
     );

@@ -1,11 +1,16 @@
 // Catalogs as JSON, for the cache. Rows are lists, and what is empty is left off, since there is one for every file.
 import type { Diagnostic } from "../diagnostics/diagnostic.js";
-import { Catalog, type FileEntry, NOTHING, type RecordEntry } from "./catalog.js";
+import { Catalog, type FileEntry, NOTHING, type RecordEntry, type ScriptFacts } from "./catalog.js";
 
 type Rare = Pick<RecordEntry, "isAbstract" | "diagnostics" | "files" | "isVolatile">;
 type RecordRow =
   string | [key: string, parents: RecordEntry["parents"], references: RecordEntry["references"], rare?: Rare];
-type FileRow = [source: number, file: string, records: RecordRow[], more?: [readonly Diagnostic[], boolean]];
+type FileRow = [
+  source: number,
+  file: string,
+  records: RecordRow[],
+  more?: [readonly Diagnostic[], boolean, ScriptFacts?],
+];
 
 export type StoredCatalogs = [type: string, fingerprint: string, reads: string[], files: FileRow[]][];
 
@@ -18,8 +23,9 @@ export function storeCatalogs(catalogs: ReadonlyMap<string, Catalog>): StoredCat
   ]);
 }
 
-function fileRow({ source, file, records, diagnostics, hidesKeys }: FileEntry): FileRow {
+function fileRow({ source, file, records, diagnostics, hidesKeys, script }: FileEntry): FileRow {
   const rows = records.map(recordRow);
+  if (script) return [source, file, rows, [diagnostics, hidesKeys, script]];
   return hidesKeys || diagnostics.length > 0 ? [source, file, rows, [diagnostics, hidesKeys]] : [source, file, rows];
 }
 
@@ -37,8 +43,8 @@ export function restoreCatalogs(stored: StoredCatalogs): Map<string, Catalog> {
     const catalog = new Catalog(fingerprint);
     catalogs.set(type, catalog);
     for (const path of reads) catalog.reads.add(path);
-    for (const [source, file, records, [diagnostics, hidesKeys] = [NOTHING, false]] of rows) {
-      const owner: FileEntry = { source, file, records: [], diagnostics, hidesKeys };
+    for (const [source, file, records, [diagnostics, hidesKeys, script] = [NOTHING, false]] of rows) {
+      const owner: FileEntry = { source, file, records: [], diagnostics, hidesKeys, script };
       for (const row of records) {
         const [key, parents, references, rare] = typeof row === "string" ? [row, NOTHING, NOTHING] : row;
         const { isAbstract, diagnostics, files, isVolatile } = rare ?? USUAL;

@@ -129,8 +129,14 @@ export class TypeUpdate {
   }
 
   /** Once every type's files are read: finishes what inherits from, or shares a key with, something that changed. */
-  finishPending(): void {
+  finishPending(changedScripts: ReadonlySet<string>): void {
     const { catalog, pending, touched } = this;
+    for (const record of changedScripts.size > 0 && this.hasOlder && this.type.schema?.setsVariables
+      ? catalog.records()
+      : []) {
+      const script = record.references.find(([key]) => changedScripts.has(key))?.[0];
+      if (script !== undefined) this.await(record, `the variables of ${script} changed`);
+    }
     for (const entry of catalog.troubled)
       if ("key" in entry && entry.isVolatile) this.await(entry, "what it names has changed");
     for (const [key, reason] of touched) {

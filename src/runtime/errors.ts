@@ -16,9 +16,14 @@ export class ContentError extends Error {
     this.code = code;
     this.file = options.file;
   }
+
+  /** Each entry of the package has its own copy of this class. */
+  static override [Symbol.hasInstance](value: unknown): boolean {
+    return value instanceof Error && value.name === "ContentError" && "code" in value;
+  }
 }
 
-export function damaged(file: string, what: string, cause?: unknown): ContentError {
+export function damaged(file: string | undefined, what: string, cause?: unknown): ContentError {
   return new ContentError("damaged", `${what}; bake or copy the build again`, cause ? { file, cause } : { file });
 }
 

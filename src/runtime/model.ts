@@ -94,7 +94,7 @@ export type Definition = EnumDefinition | TableDefinition;
 
 export interface Model {
   /** Each asset type, with the index of its entry's definition. */
-  readonly types: readonly { readonly name: string; readonly entry: number }[];
+  readonly types: readonly { readonly name: string; readonly entry: number; readonly isBytecode?: true }[];
   readonly definitions: readonly Definition[];
 }
 

@@ -1,7 +1,7 @@
 // A set of schemas, ready for use: the one door to loading, shapes, validation and defaults.
 import { type Diagnostic, error, type Place, type Report } from "../diagnostics/diagnostic.js";
 import { Defaults } from "./finish/defaults.js";
-import { Finisher, type Link } from "./finish/finish.js";
+import { Finisher, type Link, type Variables } from "./finish/finish.js";
 import { type Rule, Rules } from "./finish/rules.js";
 import { type ReadFile, SchemaLibrary } from "./load/library.js";
 import { Resolver } from "./load/resolver.js";
@@ -25,6 +25,7 @@ export interface Checked {
   readonly value: unknown;
   readonly problems: readonly Problem[];
   readonly links: readonly Link[];
+  readonly variables: readonly Variables[];
   /** Those whose place is in a schema. */
   readonly warnings: readonly Diagnostic[];
 }
@@ -55,6 +56,7 @@ export class Schema {
   readonly nodes: readonly SchemaNode[];
   /** Some field has another name in sources. */
   readonly renames: boolean;
+  readonly setsVariables: boolean;
   private readonly rule: Rule;
 
   constructor(
@@ -65,6 +67,7 @@ export class Schema {
   ) {
     this.nodes = reachable([root]);
     this.renames = this.nodes.some((node) => node.keywords["x-name"] !== undefined);
+    this.setsVariables = this.nodes.some((node) => node.keywords["x-variables-of"] !== undefined);
     this.rule = rules.of([root]);
   }
 
@@ -75,8 +78,8 @@ export class Schema {
     const tooLong: Problem[] = [];
     if (finisher.hasLongNumbers) value = settleLongNumbers(value, this.shape, tooLong);
     const problems = tooLong.concat(invalid, finisher.problems);
-    const { links, warnings } = finisher;
-    return { value, problems: problems.length > 1 ? onePerPlace(problems) : problems, links, warnings };
+    const { links, variables, warnings } = finisher;
+    return { value, problems: problems.length > 1 ? onePerPlace(problems) : problems, links, variables, warnings };
   }
 }
 

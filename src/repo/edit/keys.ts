@@ -1,12 +1,15 @@
 // Giving a record another key: where the key is written, and wherever it is used.
+
 import { posix } from "node:path";
 import { locate, sortDiagnostics } from "../../diagnostics/diagnostic.js";
 import { quote } from "../../diagnostics/phrases.js";
 import { formatLocation } from "../../diagnostics/print.js";
+import type { Span } from "../../diagnostics/source-text.js";
 import type { Member, Spot } from "../../formats/document.js";
 import type { Ways } from "../../formats/edit.js";
 import { childOf } from "../../runtime/values.js";
 import { folderOf, inFolder } from "../files/file-system.js";
+import type { Glob } from "../files/glob.js";
 import type { Overlay } from "../files/overlay.js";
 import type { Project } from "../project.js";
 import { addressOf, type Found } from "../questions/find.js";
@@ -16,6 +19,7 @@ import { keyOfFile, type SourceRecord } from "../sources/read-source.js";
 import { areSameRecords } from "./compare.js";
 import type { OpenFile } from "./open-file.js";
 import { Refused } from "./refused.js";
+import { replaceKeyInScripts } from "./scripts.js";
 import { openFileOf } from "./value-commands.js";
 
 /** A place where a key is written. */
@@ -46,7 +50,13 @@ export function allUsesOf(project: Project, found: Found): Use[] {
 }
 
 /** The path of a new file for a key, beside `sibling`. A file that is `leaving` does not count as being in the way. */
-export function fileForKey(overlay: Overlay, source: Source, sibling: string, key: string, leaving?: string): string {
+export function fileForKey(
+  overlay: Overlay,
+  source: Pick<Source, "glob"> & { options: Pick<Source["options"], "key"> },
+  sibling: string,
+  key: string,
+  leaving?: string,
+): string {
   const hasKeyField = source.options.key !== undefined;
   if (UNFIT_FOR_FILE.test(key) || (hasKeyField && key.includes("/")))
     throw new Refused(`${quote(key)} cannot be a file's name`);
@@ -100,9 +110,18 @@ export function rename(project: Project, overlay: Overlay, found: Found, key: st
   const { type, entry } = found;
   if (key === entry.key) return;
   refuseTaken(project, type, key);
-  const own = openFileOf(project, overlay, found);
-  const byFile = new Map([[own.file, { file: own, spots: spotsOfKey(own, own.records[entry.index] as SourceRecord) }]]);
-  const uses = allUsesOf(project, found);
+  const { assets } = project;
+  const own = assets.isScript(type) ? undefined : openFileOf(project, overlay, found);
+  const byFile = new Map(
+    own && [[own.file, { file: own, spots: spotsOfKey(own, own.records[entry.index] as SourceRecord) }]],
+  );
+  const all = allUsesOf(project, found);
+  const uses = all.filter(({ user }) => !assets.isScript(user.type));
+  replaceKeyInScripts(
+    overlay,
+    all.flatMap(({ user, place }) => (assets.isScript(user.type) ? (place as Span) : [])),
+    key,
+  );
   for (const { user, site, atName, place } of uses) {
     if (!site)
       throw new Refused(
@@ -123,10 +142,13 @@ export function rename(project: Project, overlay: Overlay, found: Found, key: st
   }
   for (const { file, spots } of byFile.values()) if (spots.length > 0) replaceKey(file, spots, entry.key, key);
 
+  const { file } = entry.owner;
   const isNamedByKey =
-    keyOfFile(own.source, own.file) !== undefined ||
-    (own.source.steps.length === 0 && posix.parse(own.file).name === entry.key);
+    !own ||
+    keyOfFile(own.source, file) !== undefined ||
+    (own.source.steps.length === 0 && posix.parse(file).name === entry.key);
   if (!isNamedByKey) return;
-  const bytes = overlay.read(own.file)?.bytes;
-  overlay.unsaved.set(fileForKey(overlay, own.source, own.file, key, own.file), bytes).set(own.file, undefined);
+  const source = own?.source ?? { glob: project.setup.scripts?.glob as Glob, options: {} };
+  const bytes = overlay.read(file)?.bytes;
+  overlay.unsaved.set(fileForKey(overlay, source, file, key, file), bytes).set(file, undefined);
 }

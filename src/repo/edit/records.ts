@@ -159,7 +159,11 @@ export function remove(project: Project, overlay: Overlay, found: Found): void {
     );
     throw new Refused(`${addressOf(found)} is used by ${users}`, told);
   }
-  const { index } = found.entry;
+  const { index, owner } = found.entry;
+  if (project.assets.isScript(found.type)) {
+    overlay.unsaved.set(owner.file, undefined);
+    return;
+  }
   const open = openFileOf(project, overlay, found);
   const rest = open.records.toSpliced(index, 1);
   if (open.source.steps.length === 0) overlay.unsaved.set(open.file, undefined);

@@ -136,6 +136,12 @@ export class Workspace {
 
   private run(command: Command): void {
     const { project, overlay } = this;
+    if (
+      project.assets.isScript(splitWholeAddress(command.id).type) &&
+      command.op !== "rename" &&
+      command.op !== "delete"
+    )
+      throw new Refused("a script can be renamed or removed, and is otherwise edited as text");
     if (command.op === "create") create(project, overlay, command);
     else if (command.op === "delete") remove(project, overlay, findRecord(project, command.id));
     else if ("key" in command)

@@ -43,7 +43,9 @@ export class Checks {
     const types = new Set<string>();
     const catalogOf = (type: string) => {
       types.add(type);
-      return this.catalogs.get(type) ?? refuse(`there is no type ${quote(type)}`);
+      return (
+        (this.setup.types.has(type) ? this.catalogs.get(type) : undefined) ?? refuse(`there is no type ${quote(type)}`)
+      );
     };
     const entryOf = (type: string, key: string): RecordEntry => {
       const entry = catalogOf(type).get(String(key).normalize("NFC"));

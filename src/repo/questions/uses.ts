@@ -1,5 +1,7 @@
 // Where assets name each other: as parents, and in `x-ref` fields.
+
 import { type Diagnostic, isError, type Place } from "../../diagnostics/diagnostic.js";
+import { SCRIPT_TYPE } from "../../runtime/script/bytecode.js";
 import { childOf, isMembers, type Path } from "../../runtime/values.js";
 import { Patch } from "../../schema/bind/patch.js";
 import { type Site, spanOfSite } from "../../schema/bind/places.js";
@@ -20,7 +22,7 @@ export interface Use {
   readonly isParent: boolean;
   readonly path: Path;
   readonly place: Place;
-  /** Undefined if a schema's default gives it. It may be in a parent of the user. */
+  /** Undefined in a script, and if a schema's default gives it. It may be in a parent of the user. */
   readonly site: Site | undefined;
   /** The key is the member's name, and not its value. */
   readonly atName: boolean;
@@ -35,6 +37,18 @@ export function targetOf(project: Project, { reference, isParent }: Use): Found 
 export function usesBy(project: Project, user: Found): Use[] {
   const { type, entry } = user;
   const { assets } = project;
+  if (assets.isScript(type)) {
+    const keys = assets.scripts?.compile(entry.owner.file)?.keys ?? [];
+    return keys.map(({ key, type, span }) => ({
+      user,
+      reference: [key, type],
+      isParent: false,
+      path: [],
+      place: span,
+      site: undefined,
+      atName: false,
+    }));
+  }
   const lineage = assets.lineage(type, true);
   const record = lineage.record(entry);
   const asset = assets.located(type, entry);
@@ -102,8 +116,9 @@ function asReference(key: unknown, targets: unknown): Reference {
 
 /** Every use of a key that could mean this type. */
 export function usesOfKey(project: Project, type: string, key: string): Use[] {
-  return [...project.setup.types.values()].flatMap(({ name, schema }) => {
-    const refers = refersTo(schema, type);
+  const scripts = project.assets.scripts ? [{ name: SCRIPT_TYPE, schema: undefined }] : [];
+  return [...project.setup.types.values(), ...scripts].flatMap(({ name, schema }) => {
+    const refers = refersTo(schema, type) || project.assets.isScript(name);
     const mayUse = (entry: RecordEntry) => {
       if (name === type && entry.parents.includes(key)) return true;
       if (!refers) return false;
@@ -124,12 +139,17 @@ export function usesOf(project: Project, { type, entry }: Found): Use[] {
 }
 
 function refersTo(schema: Schema | undefined, type: string): boolean {
-  return !!schema?.nodes.some((node) => [node.keywords["x-ref"]].flat().includes(type));
+  return !!schema?.setsVariables || !!schema?.nodes.some((node) => [node.keywords["x-ref"]].flat().includes(type));
 }
 
 /** The errors of files that hold the key's text, and cannot be read far enough to tell whether that is a use. */
 export function errorsHidingUses(project: Project, { type, entry: { key } }: Found): Diagnostic[] {
-  return [...project.setup.types.values()].flatMap(({ name, schema }) => {
+  const inScripts = [...(project.assets.scripts?.catalog.entries() ?? [])].flatMap(({ file, diagnostics }) => {
+    return diagnostics.some(isError) && readText(file, project.recorder, () => {})?.text.includes(key)
+      ? diagnostics.filter(isError)
+      : [];
+  });
+  const inSources = [...project.setup.types.values()].flatMap(({ name, schema }) => {
     if (name !== type && schema && !refersTo(schema, type)) return [];
     return [...(project.catalogs.get(name)?.entries() ?? [])].flatMap((file) => {
       const isHiding =
@@ -138,6 +158,7 @@ export function errorsHidingUses(project: Project, { type, entry: { key } }: Fou
       return (schema ? file.diagnostics : project.setup.diagnostics).filter(isError);
     });
   });
+  return [...inSources, ...inScripts];
 }
 
 function mentions(value: unknown, key: string): boolean {

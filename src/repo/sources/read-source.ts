@@ -13,7 +13,7 @@ import { Fields } from "../../schema/bind/fields.js";
 import { type Places, type Site, spanOfSite } from "../../schema/bind/places.js";
 import { INVALID } from "../../schema/problem.js";
 import { FileTooLarge } from "../files/file-system.js";
-import { pathBelow } from "../files/glob.js";
+import { type Glob, pathBelow } from "../files/glob.js";
 import type { Recorder } from "../files/recorder.js";
 import type { Importer } from "../plugins/api.js";
 import type { Plugin } from "../plugins/load.js";
@@ -106,7 +106,11 @@ export function readText(file: string, recorder: Recorder, report: Report): Sour
 /** The key that a file's path gives, where the file is one asset and no field holds its key. */
 export function keyOfFile(source: Source, file: string): string | undefined {
   if (source.options.key !== undefined || source.steps.length > 0) return undefined;
-  const path = pathBelow(source.glob.baseOf(file), file);
+  return keyOfPath(source.glob, file);
+}
+
+export function keyOfPath(glob: Glob, file: string): string {
+  const path = pathBelow(glob.baseOf(file), file);
   const dot = path.lastIndexOf(".");
   return (dot > path.lastIndexOf("/") + 1 ? path.slice(0, dot) : path).normalize("NFC");
 }

@@ -26,7 +26,14 @@ export interface Link {
   readonly origin?: Default;
 }
 
+/** An object that sets the variables of the script which its sibling `of` names. */
+export interface Variables {
+  readonly path: Path;
+  readonly of: string;
+}
+
 export class Finisher {
+  readonly variables: Variables[] = [];
   readonly problems: Problem[] = [];
   readonly links: Link[] = [];
   readonly warnings: Diagnostic[] = [];
@@ -42,6 +49,7 @@ export class Finisher {
     if (written.isIdle || value === INVALID) return value;
     const matched = written.hasChoices ? written.narrow(this.hasLongNumbers ? approximate(value) : value) : written;
     const rule = matched ?? written;
+    if (rule.variablesOf !== undefined) this.variables.push({ path: [...this.path], of: rule.variablesOf });
     if (isMembers(value)) return this.object(value, rule, matched !== undefined);
     if (rule.impliesObject) {
       const message = `${subjectOf(this.path)} is ${quote(value)}, though the schema gives it fields`;

@@ -42,6 +42,8 @@ export class Rule {
   readonly targets: readonly string[] | undefined;
   /** The folder in which the value is a file's path. */
   readonly folder: string | undefined;
+  /** The sibling field that names the script whose variables the value sets. */
+  readonly variablesOf: string | undefined;
   readonly advisedFormat: string | undefined;
   /** The schema has `properties`, and says nothing of other members. */
   readonly ignoresOthers: boolean;
@@ -62,6 +64,7 @@ export class Rule {
     const targets = keywordOf(nodes, "x-ref") as string | string[] | undefined;
     this.targets = targets === undefined ? undefined : [targets].flat();
     this.folder = keywordOf(nodes, "x-file") as string | undefined;
+    this.variablesOf = keywordOf(nodes, "x-variables-of") as string | undefined;
     this.advisedFormat = nodes.find(advisesFormat)?.keywords.format as string | undefined;
     this.ignoresOthers = some((node) => node.properties) && !some(speaksOfOthers);
     this.impliesObject = some((node) => node.properties) && !some(({ keywords: k }) => k.type || k.enum);
@@ -133,5 +136,8 @@ function advisesFormat({ formatIsAdvice, keywords }: SchemaNode): boolean {
 function needsFinishing(node: SchemaNode): boolean {
   const { keywords, properties } = node;
   if (properties && (!speaksOfOthers(node) || !keywords.type)) return true;
-  return advisesFormat(node) || ["default", "x-ref", "x-file"].some((keyword) => keywords[keyword] !== undefined);
+  return (
+    advisesFormat(node) ||
+    ["default", "x-ref", "x-file", "x-variables-of"].some((keyword) => keywords[keyword] !== undefined)
+  );
 }

@@ -37,11 +37,13 @@ table ValueMember {
   value: Value;
 }`;
 
-export function generateFbs({ lock, tables, model }: Layout): string {
+/** `builtIn` has blocks in a namespace of their own. */
+export function generateFbs({ lock, tables, model }: Layout, builtIn: readonly string[] = []): string {
   const types = model.types.flatMap(({ name }) => lock.types.get(name) ?? []);
   const live = tables.map((key) => ({ key, table: lock.tables.get(key) as LockTable }));
   const blocks = [
     `${GENERATED_MARK} Do not edit: change the JSON Schemas, and run \`bake build\`.`,
+    ...builtIn,
     `namespace ${NAMESPACE};`,
     // flatc wants an enum before its first use.
     ...live.filter(({ table }) => table.kind === "enum").map(({ table }) => formatEnum(table)),

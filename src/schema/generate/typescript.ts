@@ -27,7 +27,8 @@ export function load(source: runtime.ContentSource, options?: runtime.LoadOption
   return runtime.loadContent<Types>(source, options);
 }`;
 
-export function generateTypeScript(model: Model): string {
+/** It gives a function that makes the file, with more imports and declarations. */
+export function generateTypeScript(model: Model): (imports: readonly string[], more: readonly string[]) => string {
   const writer = new TypeWriter(model);
   const types = model.types.map(({ name, entry }) => {
     const { value } = definitionAt(model, entry) as EntryDefinition;
@@ -35,7 +36,8 @@ export function generateTypeScript(model: Model): string {
   });
   const declarations = model.definitions.flatMap((definition, index) => writer.declaration(definition, index) ?? []);
   const index = `/** Each asset type's value, by its name in bake.json. */\nexport interface Types {\n${types.join("")}}`;
-  return `${[HEAD, ...declarations, index, TAIL].join("\n\n")}\n`;
+  const body = [...declarations, index].join("\n\n");
+  return (imports, more) => `${[[HEAD, ...imports].join("\n"), body, ...more, TAIL].join("\n\n")}\n`;
 }
 
 class TypeWriter {
@@ -139,7 +141,7 @@ function propertyName(name: string): string {
   return /^[A-Za-z_$][\w$]*$/.test(name) ? name : JSON.stringify(name);
 }
 
-function comment(attributes: Attributes | undefined): string {
+export function comment(attributes: Attributes | undefined): string {
   const text = attributes?.description ?? attributes?.title;
   const lines =
     typeof text === "string"

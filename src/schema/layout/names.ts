@@ -16,7 +16,8 @@ const words = (text: string) => text.trim().split(/\s+/);
 
 /** What the generated files declare, and what flatc's C++, C# and Rust use unqualified. */
 const TABLE_NAMES = words(`
-  Value ValueMember Key Types Content Self Option Some None Result Ok Err Default Vec Box String Copy Clone Debug
+  Value ValueMember Key Types Content ScriptHost ScriptEvents gamebake
+  Self Option Some None Result Ok Err Default Vec Box String Copy Clone Debug
   Ordering Builder Traits Table Struct Offset Verifier ByteBuffer FlatBufferBuilder FlatBufferConstants StringOffset
   VectorOffset IFlatbufferObject Array ArraySegment Span List System Google`);
 const TABLE_CLAIMS: Claims = ["*", "*builder", "*args", "*offset", "*verify", "create*", "create*direct"];

@@ -1,0 +1,26 @@
+// The baked files, read through the loader as a game would read them.
+import { existsSync } from "node:fs";
+import { readFile } from "node:fs/promises";
+import { join, resolve } from "node:path";
+import { Failure } from "../diagnostics/failure.js";
+import { Disk } from "../repo/files/disk.js";
+import { Recorder } from "../repo/files/recorder.js";
+import { locateProject } from "../repo/locate-project.js";
+import { readProjectFile } from "../repo/project-file.js";
+import { ContentError } from "../runtime/errors.js";
+import { type OpenBuild, openBuild } from "../runtime/load.js";
+import { MANIFEST_FILE } from "../runtime/manifest.js";
+
+/** A `ContentError` in `use` becomes a `Failure`. */
+export async function withBuild<T>(start: string, use: (build: OpenBuild) => T): Promise<T> {
+  const root = locateProject(start);
+  const { out } = readProjectFile(root, new Recorder(new Disk(root)), () => {});
+  const folder = resolve(root, out);
+  if (!existsSync(join(folder, MANIFEST_FILE)))
+    throw new Failure(`there is no build in ${out}; run \`bake build\` first`);
+  try {
+    return use(await openBuild({ read: (file) => readFile(join(folder, file)) }, { verify: true }));
+  } catch (cause) {
+    throw cause instanceof ContentError ? new Failure(`${cause.file ? out : ""}${cause.message}`) : cause;
+  }
+}

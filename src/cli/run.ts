@@ -1,0 +1,99 @@
+// `bake run` and `bake disasm`, which both build first.
+import { buildOnce } from "../bake/build.js";
+import { Failure } from "../diagnostics/failure.js";
+import type { Content } from "../runtime/content.js";
+import type { Entity, Task } from "../runtime/script/api.js";
+import { Library } from "../runtime/script/library.js";
+import { itemOf, type Type } from "../runtime/script/types.js";
+import { createWorld } from "../runtime/script/world.js";
+import { disassemble } from "../script/disassemble.js";
+import { withBuild } from "./baked.js";
+import { type CommonFlags, reportRun, tellOfWait } from "./report.js";
+import { EXIT, paintFor, print, printDiagnostics, printError } from "./terminal.js";
+
+export interface RunFlags extends CommonFlags {
+  readonly ticks: number;
+  readonly dt: number;
+  readonly seed: number;
+}
+
+async function withScripts(flags: CommonFlags, use: (library: Library, content: Content) => number): Promise<number> {
+  const started = performance.now();
+  const built = await buildOnce({ folder: flags.folder, onWait: tellOfWait });
+  if (!built.ok) {
+    reportRun(built, "baked", performance.now() - started, flags);
+    return EXIT.contentErrors;
+  }
+  printDiagnostics(built.diagnostics);
+  return withBuild(flags.folder, ({ content, model }) => {
+    if (!model.types.some(({ isBytecode }) => isBytecode)) throw new Failure('bake.json has no "scripts"');
+    return use(new Library(content), content);
+  });
+}
+
+export function run(flags: RunFlags, keys: readonly string[]): Promise<number> {
+  return withScripts(flags, (library, content) => {
+    for (const key of keys) library.script(key);
+    let status: number = EXIT.done;
+    const world = createWorld(content, {
+      host: standIns(library),
+      seed: flags.seed,
+      print,
+      onError({ stack = "" }) {
+        printError(stack.replace(/(?<=:\d+: )/, `${paintFor("stderr")("red", "error")}: `));
+        status = EXIT.contentErrors;
+      },
+    });
+    for (const key of keys) world.spawn(key, world.entity(key) ? {} : { id: key });
+    for (let tick = 0; tick < flags.ticks; tick += 1) world.update(flags.dt);
+    if (keys.length === 0) printError("no script was named, so none ran; `bake ls Script` lists them");
+    return status;
+  });
+}
+
+export function disasm(flags: CommonFlags, keys: readonly string[]): Promise<number> {
+  return withScripts(flags, (library) => {
+    const scripts = keys.length > 0 ? keys.map((key) => library.script(key)) : [...library.scripts.values()];
+    print(scripts.map(({ key, stored }) => disassemble(key, stored)).join("\n\n"));
+    return EXIT.done;
+  });
+}
+
+/** Natives that only say that they were used. */
+function standIns({ scripts }: Library): object {
+  const natives = [...scripts.values()].flatMap(({ stored }) => stored.natives);
+  const log = (self: Entity, what: string) => printError(`${self.id}: native ${what}`);
+  const entries = natives.map(({ name, type, isProperty }) => {
+    const use = (self: Entity, what: string) => {
+      log(self, what);
+      return unsetOf(type);
+    };
+    const call = (self: Entity, args: object, task?: Task<unknown>) => {
+      const result = use(
+        self,
+        `${name}(${Object.entries(args)
+          .map(([each, value]) => `${each}: ${shown(value)}`)
+          .join(", ")})`,
+      );
+      return task ? task.finish(result) : result;
+    };
+    const property = {
+      get: (self: Entity) => use(self, name),
+      set: (self: Entity, value: unknown) => log(self, `${name} = ${shown(value)}`),
+    };
+    return [name, isProperty ? property : call];
+  });
+  return Object.fromEntries(entries);
+}
+
+function unsetOf(type: Type): unknown {
+  return itemOf(type) ? [] : ({ Number: 0, Bool: false, String: "", Vec2: [0, 0], Vec3: [0, 0, 0] }[type] ?? null);
+}
+
+function shown(value: unknown): string {
+  if (typeof value !== "object" || value === null)
+    return typeof value === "string" ? JSON.stringify(value) : String(value);
+  if (Array.isArray(value)) return `[${value.map(shown).join(", ")}]`;
+  if (Object.isFrozen(value)) return "{...}";
+  return "id" in value ? String(value.id) : `(${Object.values(value).join(", ")})`;
+}

@@ -1,0 +1,91 @@
+// A project's scripts, for one state of it: what they declare, and each one compiled when it is asked for.
+import { type Diagnostic, isError } from "../../diagnostics/diagnostic.js";
+import type { SourceText } from "../../diagnostics/source-text.js";
+import { findConflicts } from "../../formats/read.js";
+import type { Compiled } from "../../script/compile.js";
+import type { Declarations, DescribedBinding } from "../../script/declarations.js";
+import { type Question, Surroundings } from "../../script/surroundings.js";
+import type { ScriptFile } from "../../script/syntax/tree.js";
+import type { Catalog, FileEntry, ScriptFacts } from "../catalog.js";
+import { digestOf } from "../files/digest.js";
+import type { Recorder } from "../files/recorder.js";
+import type { ScriptSetup, Setup } from "../setup.js";
+import { readText } from "../sources/read-source.js";
+import { contentTypesOf } from "./content-types.js";
+
+export interface ParsedScript {
+  /** Undefined if the file cannot be read. */
+  readonly tree: ScriptFile | undefined;
+  readonly declarations: Declarations;
+  readonly diagnostics: readonly Diagnostic[];
+}
+
+export class Scripts {
+  private readonly parsed = new Map<string, ParsedScript>();
+  private readonly answers = new Map<string, string>();
+  private known: Surroundings | undefined;
+
+  constructor(
+    private readonly setup: Setup,
+    readonly options: ScriptSetup,
+    readonly catalog: Catalog,
+    private readonly recorder: Recorder,
+  ) {}
+
+  /** Only once the catalog has every file. */
+  get surroundings(): Surroundings {
+    const entries = () => [...this.catalog.entries()].sort((a, b) => (a.file < b.file ? -1 : 1));
+    this.known ??= new Surroundings(
+      entries().map((entry) => factsOf(entry).declarations),
+      contentTypesOf(this.setup),
+    );
+    return this.known;
+  }
+
+  /** By name. */
+  get bindings(): DescribedBinding[] {
+    return [...this.surroundings.bindings].sort(([a], [b]) => (a < b ? -1 : 1)).map(([, each]) => each);
+  }
+
+  parse(file: string): ParsedScript {
+    const parsed = this.parsed.get(file) ?? this.read(file);
+    this.parsed.set(file, parsed);
+    return parsed;
+  }
+
+  compile(file: string): Compiled | undefined {
+    const { tree } = this.parse(file);
+    return tree && this.options.compiler.compileScript(tree, this.surroundings);
+  }
+
+  /** A hash of today's answers. */
+  answersTo(questions: readonly Question[]): string {
+    const answers = questions.map((question) => {
+      const id = JSON.stringify(question);
+      const answer = this.answers.get(id) ?? JSON.stringify(this.surroundings.answer(question) ?? null);
+      this.answers.set(id, answer);
+      return answer;
+    });
+    return digestOf(answers.join()).slice(0, 16);
+  }
+
+  private read(file: string): ParsedScript {
+    const { parseScript, declarationsOf } = this.options.compiler;
+    const diagnostics: Diagnostic[] = [];
+    const report = (diagnostic: Diagnostic) => diagnostics.push(diagnostic);
+    const source = readText(file, this.recorder, report);
+    if (!source) return unread(undefined, diagnostics);
+    const tree = parseScript(source, report);
+    const conflicts = diagnostics.some(isError) ? findConflicts(source, true) : [];
+    return conflicts.length > 0 ? unread(source, conflicts) : { tree, declarations: declarationsOf(tree), diagnostics };
+  }
+}
+
+function unread(source: SourceText | undefined, diagnostics: readonly Diagnostic[]): ParsedScript {
+  const doubtful = [...new Set(source?.text.match(/[\p{L}_][\p{L}\p{N}_]*/gu))];
+  return { tree: undefined, declarations: { bindings: [], variables: [], functions: [], doubtful }, diagnostics };
+}
+
+export function factsOf(entry: FileEntry): ScriptFacts {
+  return entry.script as ScriptFacts;
+}

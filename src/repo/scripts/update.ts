@@ -1,0 +1,111 @@
+// The scripts' part of an update. They are read before the assets, which need their variables, and compiled after
+// them, since they name assets.
+import { type Diagnostic, error, isError, note } from "../../diagnostics/diagnostic.js";
+import { quote } from "../../diagnostics/phrases.js";
+import { SCRIPT_TYPE } from "../../runtime/script/bytecode.js";
+import { type FileEntry, NOTHING, type RecordEntry, type Reference } from "../catalog.js";
+import { keyOfPath } from "../sources/read-source.js";
+import type { UpdateContext } from "../update.js";
+import { factsOf, type Scripts } from "./scripts.js";
+
+export class ScriptUpdate {
+  /** The keys whose files came, went or changed, each with the reason. */
+  private readonly touched = new Map<string, string>();
+
+  constructor(
+    private readonly scripts: Scripts,
+    private readonly context: UpdateContext,
+  ) {}
+
+  /** Returns the keys of the scripts whose variables are not what they were. */
+  read(listed: readonly string[] | undefined, newReason: string | undefined): Set<string> {
+    const { catalog, options } = this.scripts;
+    const entries = catalog.filesOf(0);
+    const files = listed && new Set(listed);
+    const keyOf = (file: string) => keyOfPath(options.glob, file);
+    const variablesOf = (key: string) => {
+      const owner = catalog.get(key)?.owner;
+      const { variables, doubtful } = owner ? factsOf(owner).declarations : { variables: null, doubtful: null };
+      return JSON.stringify([variables, doubtful]);
+    };
+    const work = new Map<string, string>();
+    for (const file of this.context.changes) if (entries.has(file)) work.set(file, `${file} changed`);
+    for (const file of files ?? []) if (!entries.has(file)) work.set(file, newReason ?? `${file} is new`);
+    for (const file of files ? entries.keys() : []) if (!files?.has(file)) work.set(file, `${file} is gone`);
+
+    const before = new Map<string, string>();
+    for (const [file, reason] of work) {
+      const old = entries.get(file);
+      const key = old?.records[0]?.key ?? keyOf(file);
+      if (!before.has(key)) before.set(key, variablesOf(key));
+      this.touched.set(key, reason);
+      if (old) catalog.remove(old);
+      if (files?.has(file) ?? true) catalog.add(this.entryOf(file, key));
+    }
+    return new Set([...before].filter(([key, was]) => was !== variablesOf(key)).map(([key]) => key));
+  }
+
+  /** `isSetupNew` says that a schema may have changed. */
+  compile(isSetupNew: boolean): void {
+    const { scripts, touched } = this;
+    const { assets, sink } = this.context;
+    for (const [key, reason] of touched) if (!scripts.catalog.get(key)) sink.put(SCRIPT_TYPE, key, undefined, reason);
+    for (const record of scripts.catalog.records()) {
+      const { questions, answers } = factsOf(record.owner);
+      const isOutdated = () => (isSetupNew || touched.size > 0) && scripts.answersTo(questions) !== answers;
+      const isDue = touched.has(record.key) || record.isVolatile || !assets.links.areSound(record) || isOutdated();
+      if (isDue) this.finish(record, touched.get(record.key) ?? "a declaration or a type that it uses changed");
+    }
+  }
+
+  private entryOf(file: string, key: string): FileEntry {
+    const { declarations, diagnostics } = this.scripts.parse(file);
+    const owner: FileEntry = {
+      source: 0,
+      file,
+      records: [],
+      diagnostics,
+      hidesKeys: false,
+      script: { declarations, questions: NOTHING, answers: "" },
+    };
+    owner.records.push({
+      owner,
+      index: 0,
+      key,
+      isAbstract: false,
+      parents: NOTHING,
+      diagnostics: NOTHING,
+      references: NOTHING,
+      files: NOTHING,
+      isVolatile: false,
+    });
+    return owner;
+  }
+
+  private finish(record: RecordEntry, reason: string): void {
+    const { scripts } = this;
+    const { assets, sink } = this.context;
+    const { key, owner } = record;
+    const { bytecode, diagnostics = [], keys = [], questions = [] } = scripts.compile(owner.file) ?? {};
+    Object.assign(factsOf(owner), { questions, answers: scripts.answersTo(questions) });
+    const references = keys.map(({ key, type }): Reference => [key, type]);
+    const first = scripts.catalog.get(key) as RecordEntry;
+    const found: Diagnostic[] = [
+      ...diagnostics,
+      ...keys.flatMap(({ key, type, span }) => assets.links.referenceFault([key, type], span) ?? []),
+    ];
+    if (first !== record)
+      found.push(
+        error(
+          "duplicate-key",
+          owner.file,
+          `two scripts are called ${quote(key)}`,
+          note(first.owner.file, "the other is here"),
+        ),
+      );
+    else sink.put(SCRIPT_TYPE, key, owner.diagnostics.some(isError) ? undefined : bytecode, reason);
+    // An error's hint may name anything in the project.
+    const isVolatile = found.some(isError) || !bytecode;
+    scripts.catalog.setOutcome(record, { diagnostics: found, references, files: NOTHING, isVolatile });
+  }
+}

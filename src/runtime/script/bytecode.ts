@@ -1,0 +1,110 @@
+// A compiled script, as the loader gives it. Scripts are assets of the type `Script`.
+import { NOTHING, type Type, widthOf } from "./types.js";
+
+export const SCRIPT_TYPE = "Script";
+export const BYTECODE_FORMAT = 1;
+/** In place of the index of a state or a function. */
+export const NONE = -1;
+
+export interface Bytecode {
+  readonly format: number;
+  /** Of all the rest. */
+  readonly checksum: number;
+  readonly file: string;
+  readonly numbers: ArrayLike<number>;
+  readonly texts: readonly string[];
+  readonly variables: readonly VariableCode[];
+  readonly states: readonly StateCode[];
+  readonly functions: readonly FunctionCode[];
+  readonly sites: readonly Site[];
+  /** Those that the file declares. */
+  readonly natives: readonly (Typed & { readonly isProperty: boolean })[];
+}
+
+export interface Typed {
+  readonly name: string;
+  readonly type: Type;
+}
+
+export interface Slot extends Typed {
+  readonly register: number;
+}
+
+export interface VariableCode extends Typed {
+  /** The function that sets it. */
+  readonly initialiser: number;
+}
+
+export interface StateCode {
+  readonly name: string;
+  readonly variables: readonly VariableCode[];
+}
+
+export interface Signature {
+  readonly result: Type;
+  readonly parameters: readonly (Typed & { readonly hasDefault: boolean })[];
+}
+
+export interface FunctionCode extends Signature {
+  readonly name: string;
+  readonly state: number;
+  /** Of its words, without spaces and comments. A saved handler goes on only while this stays the same. */
+  readonly hash: number;
+  readonly numberCount: number;
+  readonly refCount: number;
+  readonly code: ArrayLike<number>;
+  /** Pairs of an instruction's offset and the line that starts there. */
+  readonly lines: ArrayLike<number>;
+  readonly stops: readonly Stop[];
+}
+
+/** An instruction at which a handler may be suspended, under a name that outlasts its offset. */
+export interface Stop {
+  readonly name: string;
+  readonly offset: number;
+  readonly live: readonly Slot[];
+}
+
+/** A call whose callee is found by name. A positional argument's name is empty. */
+export interface Site {
+  readonly name: string;
+  readonly result: Slot;
+  readonly arguments: readonly (Slot & { readonly isVariable: boolean })[];
+}
+
+/** Hands out registers in order, from the two banks. */
+export class Layout {
+  numberCount = 0;
+  refCount = 0;
+
+  add<T extends Typed>(item: T): T & Slot {
+    const width = widthOf(item.type);
+    const register = width > 0 ? this.numberCount : this.refCount;
+    this.numberCount += width;
+    if (width === 0 && item.type !== NOTHING) this.refCount += 1;
+    return { ...item, register };
+  }
+}
+
+export interface Parameter extends Slot {
+  /** The register that says whether an argument was given, if it has a default. */
+  readonly given: number;
+}
+
+/** How every frame starts. */
+export function layOutCall({ result, parameters }: Signature, layout = new Layout()) {
+  return {
+    layout,
+    result: layout.add({ name: "", type: result }),
+    parameters: parameters.map(({ name, type, hasDefault }): Parameter => {
+      const { register } = layout.add({ name, type });
+      return { name, type, register, given: hasDefault ? layout.add({ name, type: "Bool" }).register : NONE };
+    }),
+  };
+}
+
+export function lineAt({ lines }: Pick<FunctionCode, "lines">, offset: number): number {
+  let line = 0;
+  for (let i = 0; i < lines.length && (lines[i] as number) <= offset; i += 2) line = lines[i + 1] as number;
+  return line;
+}

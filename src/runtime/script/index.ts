@@ -1,0 +1,15 @@
+// `gamebake/script`: runs baked scripts.
+export type {
+  Entity,
+  Loss,
+  Property,
+  SavedWorld,
+  ScriptError,
+  SpawnOptions,
+  Task,
+  Vec2,
+  Vec3,
+  World,
+  WorldOptions,
+} from "./api.js";
+export { createWorld } from "./world.js";

@@ -1,0 +1,106 @@
+// One build, as scripts see it: its scripts, verified, and its assets as values.
+import type { Content } from "../content.js";
+import { ContentError } from "../errors.js";
+import { suggest } from "../nearest.js";
+import { childOf, isMembers, type Path, valueAt } from "../values.js";
+import { type Bytecode, SCRIPT_TYPE } from "./bytecode.js";
+import { Script } from "./program.js";
+import { ANY, itemOf, type Type } from "./types.js";
+import { asType, Data, Fault, List, shared, unsetOf, type Value } from "./values.js";
+
+const verified = new WeakMap<Bytecode, Script>();
+
+export class Library {
+  readonly scripts = new Map<string, Script>();
+  /** The types of the native properties. */
+  readonly properties = new Map<string, Type>();
+  private readonly assets = new Map<string, Data>();
+  private readonly assetsByValue = new Map<unknown, Data>();
+
+  /** Throws a `ContentError` if a script is damaged. */
+  constructor(private readonly content: Content) {
+    for (const key of this.keysOf(SCRIPT_TYPE)) {
+      const stored = content.get(SCRIPT_TYPE, key) as Bytecode;
+      const script = verified.get(stored) ?? new Script(key, stored);
+      verified.set(stored, script);
+      this.scripts.set(key, script);
+      for (const { name, type, isProperty } of stored.natives) if (isProperty) this.properties.set(name, type);
+    }
+  }
+
+  script(key: string): Script {
+    const script = this.scripts.get(String(key).normalize("NFC"));
+    if (script) return script;
+    const hint = suggest(String(key), [...this.scripts.keys()]);
+    throw new ContentError("unknown-key", `no script is called ${JSON.stringify(key)}${hint}`);
+  }
+
+  /** Throws a `ContentError` if there is none. */
+  asset(type: string, key: string): Data {
+    const address = `${type}:${key}`;
+    let asset = this.assets.get(address);
+    if (!asset) {
+      asset = new Data(type, key.normalize("NFC"), [], this.content.get(type, key));
+      this.assets.set(address, asset);
+      this.assetsByValue.set(asset.value, asset);
+    }
+    return asset;
+  }
+
+  /** The asset that the loader gave as this value. */
+  assetWithValue(type: string, value: unknown): Data | undefined {
+    if (!this.assetsByValue.has(value)) for (const key of this.keysOf(type)) this.asset(type, key);
+    const asset = this.assetsByValue.get(value);
+    return asset?.type === type ? asset : undefined;
+  }
+
+  /** Undefined if the build has no such asset, or the asset no such object. */
+  find(type: string, key: string, path: Path): Data | undefined {
+    const asset = unlessUnknownType(() => this.content.find(type, key));
+    const value = valueAt(asset, path);
+    if (path.length === 0) return asset === undefined ? undefined : this.asset(type, key);
+    return isMembers(value) ? new Data(type, key, path, value) : undefined;
+  }
+
+  /** `targets` are the types of which the field holds keys, joined by colons. */
+  field(owner: Data, name: string, type: Type, targets: string): Value {
+    const known = type === ANY ? undefined : owner.fields.get(name);
+    if (known !== undefined) return known;
+    const written = childOf(owner.value, name);
+    const value = shared(this.convert(written, type, targets ? targets.split(":") : [], owner, [...owner.path, name]));
+    if (type !== ANY && written !== undefined) owner.fields.set(name, value);
+    return value;
+  }
+
+  private convert(value: unknown, type: Type, targets: readonly string[], owner: Data, path: Path): Value {
+    if (value === undefined || value === null) return unsetOf(type);
+    if (isMembers(value)) return new Data(owner.type, owner.key, path, value);
+    if (typeof value === "object") {
+      const item = itemOf(type) ?? ANY;
+      return new List(
+        Array.from(value as unknown[], (each, i) => this.convert(each, item, targets, owner, [...path, i])),
+      );
+    }
+    if (targets.length > 0) {
+      const key = String(value);
+      const target = targets.find((each) => this.content.find(each, key) !== undefined) ?? (targets[0] as string);
+      return target === SCRIPT_TYPE && this.scripts.has(key) ? key : this.asset(target, key);
+    }
+    if (typeof value === "bigint" && !Number.isSafeInteger(Number(value)))
+      throw new Fault(`${value} has too many digits for a Number`);
+    return asType(typeof value === "bigint" ? Number(value) : (value as Value), type, `the field "${path.at(-1)}"`);
+  }
+
+  private keysOf(type: string): string[] {
+    return unlessUnknownType(() => this.content.keys(type)) ?? [];
+  }
+}
+
+function unlessUnknownType<T>(ask: () => T): T | undefined {
+  try {
+    return ask();
+  } catch (cause) {
+    if (cause instanceof ContentError && cause.code === "unknown-type") return undefined;
+    throw cause;
+  }
+}

@@ -1,0 +1,62 @@
+// The limits that keep one script from hanging the game or taking its memory.
+import type { Limits } from "./api.js";
+import { Fault, type List, textOf, type Value } from "./values.js";
+
+export const USUAL_LIMITS: Limits = {
+  steps: 10_000_000,
+  callDepth: 1000,
+  stateChanges: 100,
+  textLength: 1_000_000,
+  listLength: 1_000_000,
+  handlers: 10_000,
+  entities: 250_000,
+};
+
+/** The steps that slow things count as. */
+export const COSTS = { handler: 10, native: 10, print: 100, spawn: 100 } as const;
+/** Work on a list or a text is one step for this many items or letters. */
+const ITEMS_A_STEP = 16;
+/** Engines are quickest with integers up to here. */
+const HIGHEST = 2 ** 30 - 1;
+
+export class Meter {
+  readonly limits: Limits;
+  /** Those that are left. */
+  steps = 0;
+
+  constructor(given: Partial<Limits> = {}) {
+    const limits = { ...USUAL_LIMITS };
+    for (const [name, limit] of Object.entries(given)) {
+      if (limit === undefined) continue;
+      if (!(name in limits && limit >= 1)) throw new TypeError(`${name}: ${limit} is not a limit`);
+      limits[name as keyof Limits] = Math.min(Math.floor(limit), HIGHEST) | 0;
+    }
+    this.limits = limits;
+  }
+
+  spend(steps: number): void {
+    this.steps -= steps;
+    if (this.steps < 0) throw this.overrun();
+  }
+
+  spendOn(items: number): void {
+    this.spend((items / ITEMS_A_STEP) | 0);
+  }
+
+  overrun(): Fault {
+    return new Fault(`this takes more than ${this.limits.steps} steps in one update; does a loop never end?`);
+  }
+
+  text(value: Value): string {
+    const { textLength } = this.limits;
+    const text = typeof value === "string" ? value : textOf(value, textLength);
+    if (text.length > textLength) throw new Fault(`this text is longer than ${textLength} characters`);
+    return text;
+  }
+
+  list(list: List, growth = 0): List {
+    const { listLength } = this.limits;
+    if (list.size + growth > listLength) throw new Fault(`this list has more than ${listLength} items`);
+    return list;
+  }
+}

@@ -1,0 +1,69 @@
+// Entering and leaving states.
+import type { Instance } from "./entity.js";
+import type { Machine } from "./machine.js";
+import type { Level } from "./program.js";
+import { Scope } from "./registers.js";
+import { Fault } from "./values.js";
+
+export class States {
+  constructor(private readonly machine: Machine) {}
+
+  /** Runs the top-level initialisers that have not run. */
+  initialise(entity: Instance): void {
+    const done = this.runInitialisers(entity, entity.variables, entity.uninitialised);
+    entity.uninitialised = entity.uninitialised.slice(done);
+  }
+
+  /** Returns for how many of the variables it did. */
+  runInitialisers(entity: Instance, scope: Scope, names: Iterable<string>): number {
+    const isTop = scope === entity.variables;
+    let done = 0;
+    for (const name of names) {
+      const routine = scope.level.variables.get(name)?.initialiser;
+      if (routine && entity.isRunning) this.machine.start(entity, routine, isTop ? entity.scope : scope, false);
+      if (!entity.isRunning) break;
+      done += 1;
+    }
+    return done;
+  }
+
+  change(entity: Instance, state: Level): void {
+    const { stateChanges } = this.machine.meter.limits;
+    if (entity.isExiting) throw new Fault("the state cannot change while OnExit runs");
+    if (entity.scope?.level === state) return;
+    if (entity.stateChanges >= stateChanges)
+      throw new Fault(`more than ${stateChanges} changes of state have caused each other`);
+    entity.stateChanges += 1;
+    try {
+      if (entity.scope) this.leave(entity, entity.scope);
+      if (entity.isRunning) this.enter(entity, state);
+    } finally {
+      entity.stateChanges -= 1;
+    }
+  }
+
+  enter(entity: Instance, state: Level): void {
+    const { machine } = this;
+    const scope = new Scope(state);
+    entity.entry = undefined;
+    entity.scope = scope;
+    if (state.onUpdate) machine.handlers.turns.wake(entity);
+    if (state.variables.size > 0) this.runInitialisers(entity, scope, state.variables.keys());
+    const onEnter = state.functions.get("OnEnter");
+    if (onEnter && entity.isRunning && entity.scope === scope) machine.start(entity, onEnter, scope, true);
+  }
+
+  private leave(entity: Instance, scope: Scope): void {
+    const { machine } = this;
+    const onExit = scope.level.functions.get("OnExit");
+    entity.isExiting = true;
+    try {
+      if (onExit) machine.start(entity, onExit, scope, false);
+      // The game may start another when it hears of a cancelled task.
+      const isOwn = ({ owner }: Instance["handlers"][number]) => owner === scope;
+      while (entity.handlers.some(isOwn)) machine.handlers.cancel(entity.handlers.filter(isOwn));
+    } finally {
+      entity.isExiting = false;
+    }
+  }
+}

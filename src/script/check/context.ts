@@ -1,0 +1,153 @@
+// Where the checker is: the file, the function and the blocks around it, and the way to the rest of the project.
+import type { Code } from "../../diagnostics/codes.js";
+import { error, type Note, type Report, warning } from "../../diagnostics/diagnostic.js";
+import { didYouMean, quote } from "../../diagnostics/phrases.js";
+import type { Span } from "../../diagnostics/source-text.js";
+import { nearestNames } from "../../runtime/nearest.js";
+import { contentPathOf, leafOf, type Type } from "../../runtime/script/types.js";
+import { BUILT_IN_TYPES, typeNamed } from "../declarations.js";
+import type { Question, Questions, Surroundings } from "../surroundings.js";
+import type { Range, ScriptFile, TypeName, Word } from "../syntax/tree.js";
+import { FAULTY, type Term, type TypedFunction, type TypedLevel, UNKNOWN, type Variable } from "./typed.js";
+
+/** A literal that names an asset or a script. */
+export interface KeyUse {
+  readonly type: string;
+  readonly key: string;
+  readonly span: Span;
+}
+
+/** Something that suspends its caller, or a call that may. */
+export interface Pause {
+  readonly at: Word;
+  /** None if it suspends by itself. */
+  readonly callees: readonly TypedFunction[];
+  readonly isInCondition: boolean;
+}
+
+export class FileContext {
+  readonly top: TypedLevel = { name: "", variables: new Map(), functions: new Map() };
+  readonly states = new Map<string, TypedLevel>();
+  readonly keys: KeyUse[] = [];
+  readonly asked = new Map<string, Question>();
+  readonly pauses = new Map<TypedFunction, Pause[]>();
+  /** Something could not be checked, because of an error that is reported elsewhere. */
+  isIncomplete = false;
+
+  /** Only an error's hint may use `surroundings` directly, since a script with errors is always checked again. */
+  constructor(
+    readonly file: ScriptFile,
+    readonly surroundings: Surroundings,
+    readonly report: Report,
+  ) {}
+
+  ask<Kind extends keyof Questions>(kind: Kind, ...subjects: Parameters<Questions[Kind]>): ReturnType<Questions[Kind]> {
+    const question: Question = [kind, ...subjects];
+    this.asked.set(JSON.stringify(question), question);
+    return this.surroundings.answer(question) as ReturnType<Questions[Kind]>;
+  }
+
+  span({ start, end }: Range): Span {
+    return this.file.source.span(start, end);
+  }
+
+  line({ start }: Range): number {
+    return this.file.source.lineAt(start).number;
+  }
+
+  error(code: Code, at: Range, message: string, ...notes: (Note | string | undefined)[]): Term {
+    this.report(error(code, this.span(at), message, ...notes));
+    return FAULTY;
+  }
+
+  warn(code: Code, at: Range, message: string, hint?: string): void {
+    this.report(warning(code, this.span(at), message, hint));
+  }
+
+  /** It says nothing if the name may be declared in text that has an error of its own. */
+  unknown(name: Word, message: string, known: Iterable<string>, hint?: string, isShared = false): Term {
+    const isDoubtful = isShared ? this.ask("isDoubtful", name.text) : this.file.skipped.includes(name.text);
+    this.isIncomplete = true;
+    return isDoubtful
+      ? FAULTY
+      : this.error("unknown-name", name, message, hint ?? didYouMean(nearestNames(name.text, known)[0]));
+  }
+
+  type(node: TypeName): Type {
+    const type = this.known(typeNamed(node));
+    if (type !== UNKNOWN) return type;
+    let { name, item } = node;
+    for (; item; item = item.item) name = item.name;
+    const hint = name.text === "List" ? "give it the type of its items: List<Number>" : undefined;
+    const names = [...BUILT_IN_TYPES, ...this.surroundings.content.names];
+    this.error(
+      "unknown-name",
+      name,
+      `there is no type ${quote(name.text)}`,
+      hint ?? didYouMean(nearestNames(name.text, names)[0]),
+    );
+    return UNKNOWN;
+  }
+
+  /** For a type that another file wrote, and has reported if there is none such. */
+  known(type: Type): Type {
+    const [name] = contentPathOf(leafOf(type));
+    if (name === undefined || this.ask("isType", name)) return type;
+    this.isIncomplete = true;
+    return UNKNOWN;
+  }
+}
+
+export class Context {
+  /** The innermost last. */
+  readonly blocks: Map<string, Variable>[] = [new Map()];
+  readonly pauses: Pause[] = [];
+  loops = 0;
+  depth = 0;
+  isTooDeep = false;
+  isInCondition = false;
+  private readonly callCounts = new Map<string, number>();
+
+  /** `later` are the variables that an initialiser cannot read yet. */
+  constructor(
+    readonly script: FileContext,
+    readonly own: TypedFunction,
+    readonly later: ReadonlySet<Variable> = new Set(),
+  ) {
+    script.pauses.set(own, this.pauses);
+  }
+
+  /** The innermost first. */
+  get scopes(): ReadonlyMap<string, Variable>[] {
+    const { state } = this.own;
+    return [...this.blocks.toReversed(), ...(state ? [state.variables] : []), this.script.top.variables];
+  }
+
+  variable(name: string): Variable | undefined {
+    return this.scopes.map((scope) => scope.get(name)).find((variable) => variable && !this.later.has(variable));
+  }
+
+  declare(name: Word, variable: Variable): void {
+    const block = this.blocks.at(-1) as Map<string, Variable>;
+    if (block.has(name.text)) this.script.error("duplicate-name", name, `${quote(name.text)} is declared twice`);
+    block.set(name.text, variable);
+  }
+
+  inBlock<T>(work: () => T): T {
+    this.blocks.push(new Map());
+    const result = work();
+    this.blocks.pop();
+    return result;
+  }
+
+  /** The name under which a save knows this call. */
+  stopAt({ text }: Word): string {
+    const count = (this.callCounts.get(text) ?? 0) + 1;
+    this.callCounts.set(text, count);
+    return `${text}#${count}`;
+  }
+
+  pause(at: Word, callees: readonly TypedFunction[] = []): void {
+    this.pauses.push({ at, callees, isInCondition: this.isInCondition });
+  }
+}

@@ -1,0 +1,122 @@
+// The type of each expression.
+import { quote } from "../../diagnostics/phrases.js";
+import { ANY, itemOf, listOf, NOTHING, type Type } from "../../runtime/script/types.js";
+import type { Expression, Word } from "../syntax/tree.js";
+import { BUILT_IN_VALUES } from "./built-ins.js";
+import { checkCall } from "./calls.js";
+import type { Context } from "./context.js";
+import { convert, isFaulty, listWith, toCondition } from "./conversions.js";
+import { itemOfOwner, memberOf } from "./members.js";
+import { binary, unary } from "./operators.js";
+import { checkAssignment } from "./places.js";
+import { constant, FAULTY, NULL, read, sharing, type Term } from "./typed.js";
+
+const MOST_DEPTH = 256;
+
+/** `wanted` only tells an empty list, or one of nulls, its type. */
+export function checkValue(context: Context, node: Expression, wanted?: Type): Term {
+  const term = checkExpression(context, node, true, wanted);
+  if (term.type !== NOTHING) return term;
+  return context.script.error("wrong-type", node, `${node.kind === "call" ? node.name.text : "this"} gives no value`);
+}
+
+export function checkCondition(context: Context, node: Expression): Term {
+  return { ...toCondition(checkValue(context, node)), line: context.script.line(node) };
+}
+
+export function checkExpression(context: Context, node: Expression, isUsed: boolean, wanted?: Type): Term {
+  if (context.depth >= MOST_DEPTH) {
+    if (!context.isTooDeep)
+      context.script.error(
+        "too-deep",
+        node,
+        `this has more than ${MOST_DEPTH} operations inside each other`,
+        "split it up",
+      );
+    context.isTooDeep = true;
+    return FAULTY;
+  }
+  context.depth += 1;
+  const term = termOf(context, node, isUsed, wanted);
+  context.depth -= 1;
+  return term;
+}
+
+function termOf(context: Context, node: Expression, isUsed: boolean, wanted: Type | undefined): Term {
+  const { script } = context;
+  switch (node.kind) {
+    case "literal":
+      return node.value === Number.POSITIVE_INFINITY
+        ? script.error("out-of-range", node, "this number is too large")
+        : constant(node.value);
+    case "name":
+      return sharing(variableNamed(context, node));
+    case "group":
+      return checkValue(context, node.inner, wanted);
+    case "list":
+      return checkList(context, node.items, wanted && itemOf(wanted));
+    case "unary":
+      return unary(script, node.operator, checkValue(context, node.operand));
+    case "binary": {
+      const left = checkValue(context, node.left);
+      return binary(
+        script,
+        node.operator,
+        left,
+        checkValue(context, node.right, /^[=!]=$/.test(node.operator.text) ? left.type : undefined),
+      );
+    }
+    case "assignment":
+      return checkAssignment(context, node, isUsed);
+    case "member":
+      return sharing({
+        ...memberOf(script, checkValue(context, node.target), node.name).value,
+        line: script.line(node.name),
+      });
+    case "index":
+      return itemOfOwner(script, checkValue(context, node.target), checkValue(context, node.index), node.index).value;
+    case "call":
+      return { ...checkCall(context, node, isUsed), line: script.line(node.name) };
+  }
+}
+
+export function variableNamed(context: Context, name: Word): Term {
+  const { script, scopes } = context;
+  const { text } = name;
+  const variable = context.variable(text);
+  if (variable) return read(variable);
+  if (scopes.some((scope) => scope.has(text)))
+    return script.error(
+      "unknown-name",
+      name,
+      `${quote(text)} has no value yet`,
+      "declare it above the variable that uses it",
+    );
+  const builtIn = BUILT_IN_VALUES.get(text);
+  if (builtIn) return builtIn.value;
+  const state = [...script.states.values()].find(({ variables }) => variables.has(text));
+  const isProperty = script.surroundings.binding(text)?.kind === "property";
+  const hint = isProperty
+    ? `it is a native property: write parentEntity.${text}`
+    : state && `that of the state ${state.name} cannot be seen from here`;
+  return script.unknown(
+    name,
+    `there is no variable ${quote(text)}`,
+    [...scopes, BUILT_IN_VALUES].flatMap((scope) => [...scope.keys()]),
+    hint,
+  );
+}
+
+function checkList(context: Context, nodes: readonly Expression[], wanted: Type | undefined): Term {
+  let told = wanted;
+  const items = nodes.map((node) => {
+    const item = checkValue(context, node, told);
+    if (!item.type.includes(ANY) && item.type !== NULL) told ??= item.type;
+    return item;
+  });
+  const type = told ?? ANY;
+  const converted = items.map((item, i) =>
+    convert(context.script, item, type, nodes[i] as Expression, "an item of this list"),
+  );
+  return converted.some((item) => isFaulty(item)) ? FAULTY : listWith(converted, listOf(type));
+}

@@ -1,0 +1,112 @@
+// `a.b` and `a[b]`: how each is read, and how a new value is put in its place.
+import { quote } from "../../diagnostics/phrases.js";
+import { Op } from "../../runtime/script/opcodes.js";
+import { ANY, contentPathOf, describeType, itemOf, NOTHING, type Type, widthOf } from "../../runtime/script/types.js";
+import { AXES } from "../../runtime/script/values.js";
+import type { Range, Word } from "../syntax/tree.js";
+import type { FileContext } from "./context.js";
+import { convert, isFaulty, named } from "./conversions.js";
+import { boxed, constant, FAULTY, glimpse, isVector, operation, part, type Term, unboxed, vector } from "./typed.js";
+
+/** Its terms use the owner and the index more than once, so those must be plain for `replace` to be used. */
+export interface Access {
+  /** A list in it is not marked as shared. */
+  readonly value: Term;
+  /** The owner as it is with the new value; of no type if the owner is changed where it is. Or why there is none. */
+  readonly replace: ((value: Term) => Term) | string;
+}
+
+export const NO_ACCESS: Access = { value: FAULTY, replace: () => FAULTY };
+
+export function memberOf(script: FileContext, owner: Term, name: Word): Access {
+  const { type } = owner;
+  if (isFaulty(owner)) return NO_ACCESS;
+  if (type === "Entity") return entityMember(script, owner, name);
+  if (type.startsWith("@")) return field(script, owner, constant(name.text), name);
+  if (type === ANY) return dynamic(owner, constant(name.text));
+  const axes = isVector(type) ? AXES.slice(0, widthOf(type)) : [];
+  const axis = axes.indexOf(name.text);
+  if (axis >= 0)
+    return {
+      value: part(owner, axis),
+      replace: (value) => vector(axes.map((_, i) => (i === axis ? value : part(owner, i)))),
+    };
+  if (itemOf(type) && name.text === "count")
+    return {
+      value: operation(Op.Count, "Number", [glimpse(owner)]),
+      replace: "a list's count changes with Add and Remove",
+    };
+  const isCount = itemOf(type) && /^(length|size)$/i.test(name.text);
+  script.unknown(
+    name,
+    `${named(type)} has no ${quote(name.text)}`,
+    itemOf(type) ? ["count"] : [],
+    isCount ? 'did you mean "count"?' : undefined,
+  );
+  return NO_ACCESS;
+}
+
+export function itemOfOwner(script: FileContext, owner: Term, index: Term, at: Range): Access {
+  const { type } = owner;
+  const item = itemOf(type);
+  if (isFaulty(owner, index)) return NO_ACCESS;
+  if (type === ANY) return dynamic(owner, boxed(index));
+  if (type.startsWith("@")) return field(script, owner, convert(script, index, "String", at, "a field's name"), at);
+  if (!item) return { ...NO_ACCESS, value: script.error("wrong-type", at, `${named(type)} has no items`) };
+  const position = convert(script, index, "Number", at, "an index");
+  return {
+    value: {
+      ...unboxed(operation(Op.Item, ANY, [glimpse(owner, position), position]), item),
+      isAssumed: owner.isAssumed,
+    },
+    replace: (value) => operation(Op.WithItem, type, [owner, position, boxed(value)]),
+  };
+}
+
+function dynamic(owner: Term, step: Term): Access {
+  return {
+    value: operation(Op.Member, ANY, [owner, step]),
+    replace: (value) => operation(Op.WithMember, ANY, [owner, step, boxed(value)]),
+  };
+}
+
+function entityMember(script: FileContext, entity: Term, name: Word): Access {
+  const access = (get: Op, set: Op, type: Type, isAssumed: boolean): Access => ({
+    value: { ...operation(get, type, [entity], name.text, type), isAssumed },
+    replace: (value) => operation(set, NOTHING, [entity, value], name.text, value.type),
+  });
+  const native = script.ask("binding", name.text);
+  if (native?.kind === "property") return access(Op.GetProperty, Op.SetProperty, script.known(native.result), false);
+  const [type, ...others] = script.ask("variable", name.text);
+  if (type !== undefined)
+    return access(Op.GetVariable, Op.SetVariable, others.length > 0 ? ANY : script.known(type), true);
+  const { variables, bindings } = script.surroundings;
+  const properties = [...bindings].flatMap(([each, { binding }]) => (binding.kind === "property" ? each : []));
+  const message = `no script has a top-level variable ${quote(name.text)}, and no Native declares it`;
+  script.unknown(name, message, [...variables.keys(), ...properties], undefined, true);
+  return NO_ACCESS;
+}
+
+function field(script: FileContext, owner: Term, name: Term, at: Range): Access {
+  if (isFaulty(name)) return NO_ACCESS;
+  const text = name.kind === "constant" ? String(name.value) : null;
+  const found = script.ask("field", owner.type, text);
+  if (!found) {
+    const type = describeType(owner.type);
+    if (text === null) script.error("wrong-type", at, `${type} is no map, so a field's name must be written out`);
+    else
+      script.unknown(
+        { ...at, text },
+        `${type} has no field ${quote(text)}`,
+        script.surroundings.content.fieldNames(owner.type),
+      );
+    return NO_ACCESS;
+  }
+  // An object that is absent reads as one whose fields all are, but an asset must be there.
+  const isAsset = contentPathOf(owner.type).length === 1;
+  const present = isAsset ? operation(Op.Insist, owner.type, [owner], text ?? "fields") : owner;
+  return {
+    value: unboxed(operation(Op.Field, ANY, [present, name], found.type, found.targets.join(":")), found.type),
+    replace: "scripts cannot change content",
+  };
+}

@@ -1,0 +1,84 @@
+// Assignment. Vectors and lists are values, so a change inside one reads it, changes it and stores it back.
+import { ANY } from "../../runtime/script/types.js";
+import type { Binary, Expression } from "../syntax/tree.js";
+import type { Context } from "./context.js";
+import { convert, isFaulty } from "./conversions.js";
+import { checkValue, variableNamed } from "./expressions.js";
+import { type Access, itemOfOwner, memberOf } from "./members.js";
+import { binary } from "./operators.js";
+import { FAULTY, kept, NO_VALUE, read, type Step, sequence, sharing, type Term } from "./typed.js";
+
+export interface Place {
+  /** It can be worked out again and again, and has no effects of the script's. */
+  readonly value: Term;
+  /** The step that puts a value there, or why there is none. */
+  readonly store: ((value: Term) => Step) | string;
+}
+
+const MOST_STEPS_INTO = 16;
+
+/** Adds to `steps` what must be worked out once: entities and indexes. */
+export function checkPlace(context: Context, node: Expression, steps: Step[], depth = 0): Place {
+  const { script } = context;
+  if (node.kind === "name") {
+    const variable = context.variable(node.text);
+    if (!variable)
+      return { value: variableNamed(context, node), store: `${node.text} is built in, and cannot be changed` };
+    const store = (value: Term): Step => {
+      variable.isAssigned = true;
+      return { kind: "set", variable, value };
+    };
+    return { value: read(variable), store };
+  }
+  if (node.kind === "group") return checkPlace(context, node.inner, steps, depth);
+  if (node.kind !== "member" && node.kind !== "index")
+    return { value: kept(checkValue(context, node), steps), store: "this is no variable, so the change would be lost" };
+  if (depth >= MOST_STEPS_INTO)
+    return {
+      value: script.error("too-deep", node, `this reaches through more than ${MOST_STEPS_INTO} members`),
+      store: "",
+    };
+
+  const outer = checkPlace(context, node.target, steps, depth + 1);
+  const isEntity = outer.value.type === "Entity";
+  const owner = isEntity ? kept(outer.value, steps) : outer.value;
+  const { value, replace }: Access =
+    node.kind === "member"
+      ? memberOf(script, owner, node.name)
+      : itemOfOwner(script, owner, kept(checkValue(context, node.index), steps), node.index);
+  if (typeof replace === "string") return { value, store: replace };
+  const { store } = outer;
+  // What is not known until it runs may be an entity, which needs no storing back.
+  if (isEntity || (owner.type === ANY && typeof store === "string"))
+    return { value, store: (changed) => ({ kind: "do", value: replace(changed) }) };
+  return { value, store: typeof store === "string" ? store : (changed) => store(replace(changed)) };
+}
+
+/** Adds the step that stores `value`, which must be plain unless the place is a variable. */
+export function storeIn(context: Context, place: Place, value: Term, at: Expression, steps: Step[]): void {
+  if (typeof place.store !== "string") steps.push(place.store(value));
+  else if (!isFaulty(place.value)) context.script.error("read-only", at, place.store);
+}
+
+export function checkAssignment(
+  context: Context,
+  { operator, left, right }: Binary<"assignment">,
+  isUsed: boolean,
+): Term {
+  const { script } = context;
+  const steps: Step[] = [];
+  const place = checkPlace(context, left, steps);
+  const { type, isAssumed } = place.value;
+  const given = checkValue(context, right, type);
+  const whole =
+    operator.text === "="
+      ? given
+      : binary(script, { ...operator, text: operator.text[0] as string }, place.value, given);
+  const what = left.kind === "name" ? left.text : left.kind === "member" ? left.name.text : "this item";
+  const isEntityVariable = isAssumed && left.kind === "member";
+  const converted = convert(script, isEntityVariable ? { ...whole, isAssumed } : whole, type, right, what);
+  const value = left.kind === "name" && !isUsed ? converted : kept(converted, steps);
+  storeIn(context, place, value, left, steps);
+  if (isFaulty(value)) return FAULTY;
+  return sequence(steps, isUsed ? sharing(value) : NO_VALUE);
+}

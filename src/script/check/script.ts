@@ -1,0 +1,126 @@
+// Checks a whole script: first what it declares, so that order does not matter, and then the code.
+import { quote } from "../../diagnostics/phrases.js";
+import { checksumOf } from "../../runtime/script/checksum.js";
+import { NOTHING } from "../../runtime/script/types.js";
+import {
+  type Declaration,
+  type FunctionNode,
+  HOOKS,
+  type Member,
+  type Range,
+  tokensIn,
+  type Word,
+} from "../syntax/tree.js";
+import { checkBinding, checkHandler } from "./bindings.js";
+import { Context, type FileContext } from "./context.js";
+import { named } from "./conversions.js";
+import { checkInitial, checkStatements, mayReachEnd } from "./statements.js";
+import type { TypedFunction, TypedLevel, Variable } from "./typed.js";
+import { checkWaits } from "./waits.js";
+
+/** It fills in the context's levels. */
+export function checkScript(script: FileContext): void {
+  for (const check of declare(script, script.file.members, undefined)) check();
+  checkWaits(script);
+}
+
+/** Returns the work that is left for when all is declared. */
+function declare(script: FileContext, members: readonly Member[], state: TypedLevel | undefined): (() => void)[] {
+  const level = state ?? script.top;
+  const add = <T>(names: Map<string, T>, name: Word, value: T) => {
+    if (names.has(name.text)) script.error("duplicate-name", name, `${quote(name.text)} is declared twice`);
+    else names.set(name.text, value);
+  };
+  const later = new Set<Variable>();
+  return members.flatMap((node) => {
+    switch (node.kind) {
+      case "state": {
+        const inner: TypedLevel = { name: node.name.text, variables: new Map(), functions: new Map() };
+        add(script.states, node.name, inner);
+        return declare(script, node.members, inner);
+      }
+      case "variable": {
+        const variable: Variable = {
+          name: node.name.text,
+          type: script.type(node.type),
+          home: state ? "state" : "entity",
+        };
+        add(level.variables, node.name, variable);
+        later.add(variable);
+        return () => {
+          if (node.value)
+            Object.assign(variable, { initialiser: checkInitialiser(script, node, variable, state, later) });
+          later.delete(variable);
+        };
+      }
+      case "function": {
+        const own = declareFunction(script, node, state);
+        add(level.functions, node.name, own);
+        return () => checkFunction(script, node, own);
+      }
+      default:
+        return () => checkBinding(script, node);
+    }
+  });
+}
+
+function emptyFunction(script: FileContext, name: string, node: Range, state: TypedLevel | undefined): TypedFunction {
+  // Separators are optional, so they are no change.
+  const words = tokensIn(script.file, node).flatMap(({ text }) =>
+    text === ";" || text === "," ? [] : text.replace(/\r\n?/g, "\n"),
+  );
+  return {
+    name,
+    state,
+    result: NOTHING,
+    parameters: [],
+    hash: checksumOf(words),
+    line: script.line(node),
+    body: [],
+    mayWait: false,
+  };
+}
+
+function checkInitialiser(
+  script: FileContext,
+  node: Declaration,
+  variable: Variable,
+  state: TypedLevel | undefined,
+  later: ReadonlySet<Variable>,
+): TypedFunction {
+  const own = emptyFunction(script, `=${variable.name}`, node, state);
+  own.body = [{ kind: "set", variable, value: checkInitial(new Context(script, own, later), node, variable.type) }];
+  return own;
+}
+
+function declareFunction(script: FileContext, node: FunctionNode, state: TypedLevel | undefined): TypedFunction {
+  const { name, result } = node;
+  if (HOOKS.includes(name.text)) {
+    const extra = node.parameters[0] ?? result;
+    if (!state) script.error("misplaced", name, `${name.text} must be inside a State`);
+    if (extra) script.error("misplaced", extra, `${name.text} takes no parameters, and gives no result`);
+  }
+  const parameters = node.parameters.map(({ name, type, value }) => ({
+    variable: { name: name.text, type: script.type(type), home: "frame" as const },
+    hasDefault: !!value,
+  }));
+  const own = {
+    ...emptyFunction(script, name.text, node, state),
+    result: result ? script.type(result) : NOTHING,
+    parameters,
+  };
+  checkHandler(script, node, own);
+  return own;
+}
+
+function checkFunction(script: FileContext, node: FunctionNode, own: TypedFunction): void {
+  const context = new Context(script, own);
+  for (const [i, parameter] of own.parameters.entries()) {
+    const written = node.parameters[i] as Declaration;
+    if (written.value) parameter.default = checkInitial(context, written, parameter.variable.type);
+    context.declare(written.name, parameter.variable);
+  }
+  own.body = context.inBlock(() => checkStatements(context, node.body));
+  if (own.result !== NOTHING && mayReachEnd(node.body))
+    script.error("missing-return", node.name, `${own.name} can reach its end without returning ${named(own.result)}`);
+}

@@ -1,0 +1,101 @@
+// One function's instructions, lines and registers, as they are written.
+import { type FunctionCode, Layout, type Site, type Slot, type Stop } from "../../runtime/script/bytecode.js";
+import type { Op } from "../../runtime/script/opcodes.js";
+import { NOTHING, type Type } from "../../runtime/script/types.js";
+
+/** What the functions of a script share. */
+export class Pools {
+  readonly numbers = new Pool<number>();
+  readonly texts = new Pool<string>();
+  readonly sites: Site[] = [];
+}
+
+class Pool<T> {
+  private readonly indexes = new Map<T, number>();
+
+  get values(): T[] {
+    return [...this.indexes.keys()];
+  }
+
+  indexOf(value: T): number {
+    return this.indexes.get(value) ?? this.indexes.set(value, this.indexes.size).size - 1;
+  }
+}
+
+/** A place to jump to, which may not be written yet. */
+export class Label {
+  offset: number | undefined;
+  readonly users: number[] = [];
+}
+
+export class Emitter {
+  /** The registers in use. */
+  readonly layout = new Layout();
+  line = 0;
+  private readonly most = new Layout();
+  /** The registers that hold a value which is still needed, in the order in which they got it. */
+  private readonly live: Slot[] = [];
+  private readonly code: number[] = [];
+  private readonly lines: number[] = [];
+  private readonly stops: Stop[] = [];
+
+  emit(op: Op, ...operands: (number | Label)[]): void {
+    const { code, lines } = this;
+    if (lines.at(-1) !== this.line) lines.push(code.length, this.line);
+    code.push(op);
+    for (const operand of operands) {
+      if (operand instanceof Label) operand.users.push(code.length);
+      code.push(operand instanceof Label ? (operand.offset ?? 0) : operand);
+    }
+  }
+
+  place(label: Label): void {
+    label.offset = this.code.length;
+    for (const user of label.users) this.code[user] = label.offset;
+  }
+
+  atLine<T>(line: number | undefined, work: () => T): T {
+    const outer = this.line;
+    this.line = line ?? outer;
+    const result = work();
+    this.line = outer;
+    return result;
+  }
+
+  reserve(type: Type, name = ""): Slot {
+    return this.layout.add({ name, type });
+  }
+
+  /** From now on a save holds it. */
+  keep(slot: Slot): Slot {
+    if (slot.type !== NOTHING) this.live.push(slot);
+    return slot;
+  }
+
+  /** Frees the registers that `work` takes. */
+  scoped<T>(work: () => T): T {
+    const { layout, most, live } = this;
+    const { numberCount, refCount } = layout;
+    const kept = live.length;
+    const result = work();
+    most.numberCount = Math.max(most.numberCount, layout.numberCount);
+    most.refCount = Math.max(most.refCount, layout.refCount);
+    Object.assign(layout, { numberCount, refCount });
+    live.length = kept;
+    return result;
+  }
+
+  /** The next instruction may suspend the handler. */
+  stop(name: string): void {
+    this.stops.push({
+      name,
+      offset: this.code.length,
+      live: this.live.map(({ name, type, register }) => ({ name, type, register })),
+    });
+  }
+
+  finish(): Pick<FunctionCode, "numberCount" | "refCount" | "code" | "lines" | "stops"> {
+    const { code, lines, stops, most } = this;
+    return { numberCount: most.numberCount, refCount: most.refCount, code, lines, stops };
+  }
+}

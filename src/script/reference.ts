@@ -1,0 +1,56 @@
+// The natives and the events as a page of Markdown, for designers.
+import { describeType, NOTHING } from "../runtime/script/types.js";
+import type { Binding, DescribedBinding, Literal } from "./declarations.js";
+import { inQuotes } from "./syntax/texts.js";
+
+const SECTIONS = [
+  ["native", "Functions", "Scripts call these, and the game does them."],
+  ["property", "Properties", "Every entity has these, as in `parentEntity.name`."],
+  ["event", "Events", "The game sends these. To handle one, write a `Function` of its name."],
+] as const;
+
+export function referencePage(bindings: readonly DescribedBinding[]): string {
+  const sections = SECTIONS.flatMap(([kind, title, opening]) => {
+    const entries = bindings.filter(({ binding }) => binding.kind === kind);
+    const first = entries[0]?.binding.name ?? "";
+    return entries.length > 0
+      ? [`## ${title}`, opening.replace(".name", () => `.${first}`), ...entries.flatMap(entryOf)]
+      : [];
+  });
+  return [
+    "# What scripts can use",
+    ...(sections.length > 0 ? sections : ["No script declares a `Native` or an `Event`."]),
+  ].join("\n\n");
+}
+
+function entryOf({ binding, description, location }: DescribedBinding): string[] {
+  const remarks = [
+    binding.waits && "The script waits until the game has finished this.",
+    binding.until && `It lasts until \`${binding.until}\`.`,
+    `Declared in \`${location.file}\`.`,
+  ];
+  const text = description.replace(/\{(\w+)\}/g, "`$1`");
+  return [
+    `### ${binding.name}`,
+    `\`\`\`zephyr\n${headingOf(binding)}\n\`\`\``,
+    ...(text ? [text] : []),
+    remarks.filter((each) => each).join(" "),
+  ];
+}
+
+function headingOf({ kind, name, parameters, result }: Binding): string {
+  if (kind === "property") return `${describeType(result)} ${name}`;
+  const written = parameters.map(
+    (each) =>
+      `${describeType(each.type)} ${each.name}${each.default === undefined ? "" : ` = ${textOf(each.default)}`}`,
+  );
+  return `${kind === "event" ? "Function " : ""}${name}(${written.join(", ")})${result === NOTHING ? "" : `: ${describeType(result)}`}`;
+}
+
+function textOf(literal: Literal): string {
+  if (typeof literal !== "object" || literal === null)
+    return typeof literal === "string" ? inQuotes(literal) : String(literal);
+  return "vector" in literal
+    ? `Vec${literal.vector.length}(${literal.vector.join(", ")})`
+    : `[${literal.map(textOf).join(", ")}]`;
+}

@@ -1,0 +1,89 @@
+// All that a script can learn of the other scripts and of the content. It learns it by asking, and is compiled again
+// only when an answer changes.
+import type { Type } from "../runtime/script/types.js";
+import type { Binding, Callable, Declarations, DescribedBinding } from "./declarations.js";
+
+export interface Field {
+  readonly type: Type;
+  /** The types of which it holds keys. */
+  readonly targets: readonly string[];
+}
+
+export interface ContentTypes {
+  readonly names: readonly string[];
+  /** Without a name, that of any member of a map. */
+  field(owner: Type, name: string | undefined): Field | undefined;
+  fieldNames(owner: Type): readonly string[];
+}
+
+/** The answers are plain data, and say nothing of where a thing is declared. */
+export interface Questions {
+  /** Natives and events share their names. */
+  binding(name: string): Binding | undefined;
+  /** The types of the top-level variables of that name. */
+  variable(name: string): Type[];
+  /** The different headings of the functions of that name. */
+  function(name: string): Callable[];
+  isType(name: string): boolean;
+  /** Null stands for any member of a map. */
+  field(owner: Type, name: string | null): Field | undefined;
+  /** Whether text with an error in it has this name. */
+  isDoubtful(name: string): boolean;
+}
+
+export type Question = readonly [kind: keyof Questions, ...subjects: (string | null)[]];
+
+export class Surroundings implements Questions {
+  /** The first of each name. */
+  readonly bindings = new Map<string, DescribedBinding>();
+  readonly variables = new Map<string, Set<Type>>();
+  readonly functions = new Map<string, Map<string, Callable>>();
+  private readonly doubtful = new Set<string>();
+
+  /** `scripts` must be in the order of their files. */
+  constructor(
+    scripts: Iterable<Declarations>,
+    readonly content: ContentTypes,
+  ) {
+    for (const { bindings, variables, functions, doubtful } of scripts) {
+      for (const each of bindings)
+        if (!this.bindings.has(each.binding.name)) this.bindings.set(each.binding.name, each);
+      for (const { name, type } of variables)
+        this.variables.set(name, (this.variables.get(name) ?? new Set<Type>()).add(type));
+      for (const each of functions)
+        this.functions.set(
+          each.name,
+          (this.functions.get(each.name) ?? new Map<string, Callable>()).set(JSON.stringify(each), each),
+        );
+      for (const name of doubtful) this.doubtful.add(name);
+    }
+  }
+
+  binding(name: string): Binding | undefined {
+    return this.bindings.get(name)?.binding;
+  }
+
+  variable(name: string): Type[] {
+    return [...(this.variables.get(name) ?? [])].sort();
+  }
+
+  function(name: string): Callable[] {
+    return [...(this.functions.get(name) ?? [])].sort(([a], [b]) => (a < b ? -1 : 1)).map(([, each]) => each);
+  }
+
+  isType(name: string): boolean {
+    return this.content.names.includes(name);
+  }
+
+  field(owner: Type, name: string | null): Field | undefined {
+    return this.content.field(owner, name ?? undefined);
+  }
+
+  isDoubtful(name: string): boolean {
+    return this.doubtful.has(name);
+  }
+
+  answer([kind, ...subjects]: Question): unknown {
+    return (this[kind] as (...subjects: (string | null)[]) => unknown)(...subjects);
+  }
+}

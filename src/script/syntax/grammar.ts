@@ -1,0 +1,410 @@
+// The grammar, which builds the syntax tree. docs/scripts.md has it as text.
+// Chevrotain first runs each rule with dummy tokens to learn its form, so a rule must not depend on what it reads.
+import type { IToken } from "chevrotain";
+import type { SourceText } from "../../diagnostics/source-text.js";
+import { Abandoned, RecoveringParser } from "./recovery.js";
+import { unquote } from "./texts.js";
+import * as t from "./tokens.js";
+import type { Argument, Arm, Block, Declaration, Expression, Member, Statement, TypeName, Word } from "./tree.js";
+
+/** From the loosest to the tightest. */
+const LEVELS = [["||"], ["&&"], ["==", "!="], ["<", "<=", ">", ">="], ["+", "-"], ["*", "/", "%"]];
+const levelOf = ({ text }: Word) => LEVELS.findIndex((level) => level.includes(text));
+
+export class Grammar extends RecoveringParser {
+  /** Whether a `return` takes a value. Undefined in a function whose heading had an error. */
+  private hasResult: boolean | undefined;
+
+  constructor() {
+    super();
+    this.performSelfAnalysis();
+  }
+
+  parse(source: SourceText, tokens: IToken[]): Member[] {
+    return this.read(source, tokens, this.script.bind(this)) ?? [];
+  }
+
+  private readonly script = this.RULE("script", (): Member[] => this.members(() => false));
+
+  private members(isEnd: () => boolean): Member[] {
+    const braces = (first: IToken) => {
+      this.hasResult = undefined;
+      if (first.tokenType === t.StateWord || first.image === "Quest") this.stateBody();
+      else this.block();
+    };
+    return this.items(this.member, isEnd, braces, () => []);
+  }
+
+  private readonly member = this.RULE(
+    "member",
+    (): Member =>
+      this.OR({
+        DEF: [
+          { ALT: () => this.SUBRULE(this.state) },
+          { ALT: () => this.SUBRULE(this.function) },
+          { GATE: () => this.isWord("Native"), ALT: () => this.SUBRULE(this.native) },
+          { GATE: () => this.isWord("Event") && this.is(t.OpenParen, 3), ALT: () => this.SUBRULE(this.event) },
+          {
+            GATE: () => this.startsDeclaration() && !this.is(t.OpenBrace, 3),
+            ALT: () => this.SUBRULE(this.declaration),
+          },
+        ],
+        ERR_MSG: "a variable, a Function or a State",
+      }),
+  );
+
+  private readonly state = this.RULE("state", (): Member => {
+    const first = this.CONSUME(t.StateWord);
+    const name = t.wordOf(this.CONSUME(t.Name));
+    return { kind: "state", name, members: this.SUBRULE(this.stateBody), ...this.since(first) };
+  });
+
+  private readonly stateBody = this.RULE("stateBody", (): Member[] => {
+    const open = this.CONSUME(t.OpenBrace);
+    const members = this.nested(() => this.members(() => this.is(t.CloseBrace) || this.is(t.StateWord)));
+    this.close(open);
+    return members;
+  });
+
+  private readonly function = this.RULE("function", (): Member => {
+    const first = this.LA(1);
+    const name = t.wordOf(this.LA(this.is(t.Hook) ? 1 : 2));
+    this.OR([{ ALT: () => this.CONSUME(t.Hook) }, { ALT: () => this.CONSUME(t.FunctionWord) && this.CONSUME(t.Name) }]);
+    const parameters = this.SUBRULE(this.parameters);
+    const result = this.OPTION(() => this.CONSUME(t.Colon) && this.SUBRULE(this.type));
+    this.hasResult = !!result;
+    return {
+      kind: "function",
+      name,
+      parameters,
+      result,
+      body: this.SUBRULE(this.block),
+      ...this.since(first),
+    };
+  });
+
+  private readonly native = this.RULE("native", (): Member => {
+    const first = this.CONSUME(t.Name);
+    const property = (): Member => ({
+      kind: "property",
+      type: this.SUBRULE(this.type),
+      name: t.wordOf(this.CONSUME1(t.Name)),
+      ...this.since(first),
+    });
+    const callable = (): Member => {
+      this.CONSUME(t.FunctionWord);
+      const name = t.wordOf(this.CONSUME2(t.Name));
+      const parameters = this.SUBRULE(this.parameters);
+      const result = this.OPTION(() => this.CONSUME(t.Colon) && this.SUBRULE1(this.type));
+      const waits = !!this.OPTION1({ GATE: () => this.isWord("Waits"), DEF: () => this.CONSUME3(t.Name) });
+      const until = this.OPTION2({
+        GATE: () => this.isWord("Until"),
+        DEF: () => this.CONSUME4(t.Name) && t.wordOf(this.CONSUME5(t.Name)),
+      });
+      return { kind: "native", name, parameters, result, waits, until, ...this.since(first) };
+    };
+    return this.OR({ DEF: [{ ALT: callable }, { ALT: property }], ERR_MSG: '"Function" or a type' });
+  });
+
+  private readonly event = this.RULE("event", (): Member => {
+    const first = this.CONSUME(t.Name);
+    const name = t.wordOf(this.CONSUME1(t.Name));
+    return { kind: "event", name, parameters: this.SUBRULE(this.parameters), ...this.since(first) };
+  });
+
+  private readonly parameters = this.RULE("parameters", (): Declaration[] => {
+    const parameters: Declaration[] = [];
+    this.CONSUME(t.OpenParen);
+    this.MANY(() => {
+      parameters.push(this.SUBRULE(this.declaration));
+      this.OPTION(() => this.CONSUME(t.Comma));
+    });
+    this.CONSUME(t.CloseParen);
+    return parameters;
+  });
+
+  private readonly declaration = this.RULE("declaration", (): Declaration => {
+    const first = this.LA(1);
+    const type = this.SUBRULE(this.type);
+    const name = t.wordOf(this.CONSUME(t.Name));
+    const value = this.OPTION(() => this.CONSUME(t.Equals) && this.SUBRULE(this.expression));
+    return { kind: "variable", type, name, value, ...this.since(first) };
+  });
+
+  private readonly type = this.RULE("type", (): TypeName => {
+    const first = this.LA(1);
+    this.OR({
+      DEF: [{ ALT: () => this.CONSUME(t.BuiltInType) }, { ALT: () => this.CONSUME(t.Name) }],
+      ERR_MSG: "a type",
+    });
+    const item = this.OPTION({
+      GATE: () => first.image === "List",
+      DEF: () => {
+        this.CONSUME(t.Less);
+        const inner = this.nested(() => this.SUBRULE(this.type));
+        this.CONSUME(t.Greater);
+        return inner;
+      },
+    });
+    return { name: t.wordOf(first), item, ...this.since(first) };
+  });
+
+  private startsDeclaration(): boolean {
+    if (this.is(t.BuiltInType)) return true;
+    return this.is(t.Name) && (this.is(t.Name, 2) || (this.isWord("List") && this.is(t.Less, 2)));
+  }
+
+  private readonly block = this.RULE("block", (): Block => {
+    const open = this.CONSUME(t.OpenBrace);
+    const isEnd = () =>
+      this.is(t.CloseBrace) ||
+      this.is(t.StateWord) ||
+      this.is(t.FunctionWord) ||
+      (this.is(t.Hook) && this.headsBlock());
+    const statements = this.nested(() =>
+      this.items(
+        this.statement,
+        isEnd,
+        () => this.block(),
+        (at): Statement[] => [{ kind: "skipped", ...at }],
+      ),
+    );
+    this.close(open);
+    return { statements, ...this.since(open) };
+  });
+
+  /** A word, brackets and then a brace. That is how `while` and `for` are told from functions of those names. */
+  private headsBlock(): boolean {
+    if (!this.is(t.OpenParen, 2)) return false;
+    const close = this.closingParen(3, 1);
+    return close === 0 || this.is(t.OpenBrace, close + 1);
+  }
+
+  private readonly statement = this.RULE("statement", (): Statement => {
+    const isJump = () =>
+      (this.isWord("break") || this.isWord("continue")) &&
+      ![t.Assign, t.Dot, t.OpenParen, t.OpenBracket].some((type) => this.is(type, 2));
+    return this.OR({
+      DEF: [
+        { ALT: () => this.SUBRULE(this.if) },
+        { ALT: () => this.SUBRULE(this.return) },
+        { ALT: () => this.SUBRULE(this.changeState) },
+        { GATE: () => this.isWord("while") && this.headsBlock(), ALT: () => this.SUBRULE(this.while) },
+        { GATE: () => this.isWord("for") && this.headsBlock(), ALT: () => this.SUBRULE(this.for) },
+        { GATE: isJump, ALT: () => this.SUBRULE(this.jump) },
+        { GATE: () => this.startsDeclaration(), ALT: () => this.SUBRULE(this.declaration) },
+        { GATE: () => this.is(t.Name), ALT: () => this.SUBRULE(this.action) },
+      ],
+      ERR_MSG: "a statement",
+    });
+  });
+
+  private readonly action = this.RULE("action", (): Statement => {
+    const isAfterReturn = this.is(t.Return, 0);
+    const expression = this.SUBRULE(this.expression);
+    this.ACTION(() => {
+      if (expression.kind === "call" || expression.kind === "assignment") return;
+      const isComparison = expression.kind === "binary" && expression.operator.text === "==";
+      const hint = isAfterReturn
+        ? NO_RESULT
+        : isComparison
+          ? "to assign, write one ="
+          : "a statement is a declaration, an assignment or a call";
+      this.refuse(expression, "this does nothing", hint);
+      throw new Abandoned();
+    });
+    return { kind: "expression", expression, ...this.since(expression) };
+  });
+
+  private readonly jump = this.RULE("jump", (): Statement => {
+    const first = this.CONSUME(t.Name);
+    return { kind: first.image as "break" | "continue", ...this.since(first) };
+  });
+
+  private readonly return = this.RULE("return", (): Statement => {
+    const first = this.CONSUME(t.Return);
+    const isValue = () =>
+      [t.Numeral, t.Text, t.Constant, t.Prefix, t.OpenParen, t.OpenBracket].some((type) => this.is(type));
+    if (this.hasResult === false && isValue())
+      this.refuse(t.wordOf(this.LA(1)), "this function returns no value", NO_RESULT);
+    const takesValue = () => this.hasResult || isValue() || (this.hasResult === undefined && !this.startsLine());
+    return {
+      kind: "return",
+      value: this.OPTION({ GATE: takesValue, DEF: () => this.SUBRULE(this.expression) }),
+      ...this.since(first),
+    };
+  });
+
+  private readonly changeState = this.RULE("changeState", (): Statement => {
+    const first = this.CONSUME(t.ChangeState);
+    this.CONSUME(t.OpenParen);
+    const state = t.wordOf(this.CONSUME(t.Name));
+    this.CONSUME(t.CloseParen);
+    return { kind: "changeState", state, ...this.since(first) };
+  });
+
+  private readonly if = this.RULE("if", (): Statement => {
+    const first = this.CONSUME(t.If);
+    const arms = [this.SUBRULE(this.arm)];
+    this.MANY({
+      GATE: () => this.is(t.If, 2),
+      DEF: () => this.CONSUME(t.Else) && this.CONSUME1(t.If) && arms.push(this.SUBRULE1(this.arm)),
+    });
+    const otherwise = this.OPTION(() => this.CONSUME1(t.Else) && this.SUBRULE(this.block));
+    return { kind: "if", arms, otherwise, ...this.since(first) };
+  });
+
+  private readonly while = this.RULE("while", (): Statement => {
+    const first = this.CONSUME(t.Name);
+    const { condition, body } = this.SUBRULE(this.arm);
+    return { kind: "while", condition, body, ...this.since(first) };
+  });
+
+  private readonly arm = this.RULE("arm", (): Arm => {
+    const first = this.CONSUME(t.OpenParen);
+    const condition = this.SUBRULE(this.expression);
+    this.CONSUME(t.CloseParen);
+    return { condition, body: this.SUBRULE(this.block), ...this.since(first) };
+  });
+
+  private readonly for = this.RULE("for", (): Statement => {
+    const first = this.CONSUME(t.Name);
+    this.CONSUME(t.OpenParen);
+    const type = this.SUBRULE(this.type);
+    const item: Declaration = { kind: "variable", type, name: t.wordOf(this.CONSUME1(t.Name)), ...this.since(type) };
+    this.OR({ DEF: [{ GATE: () => this.isWord("in"), ALT: () => this.CONSUME2(t.Name) }], ERR_MSG: '"in"' });
+    const list = this.SUBRULE(this.expression);
+    this.CONSUME(t.CloseParen);
+    return { kind: "for", item, list, body: this.SUBRULE(this.block), ...this.since(first) };
+  });
+
+  private readonly expression = this.RULE(
+    "expression",
+    (): Expression =>
+      this.nested(() => {
+        const operands = [this.SUBRULE(this.unary)];
+        const operators: Word[] = [];
+        const joinDownTo = (level: number) => {
+          while (operators.length > 0 && levelOf(operators.at(-1) as Word) >= level) {
+            const [left, right] = operands.splice(-2) as [Expression, Expression];
+            operands.push({
+              kind: "binary",
+              operator: operators.pop() as Word,
+              left,
+              right,
+              start: left.start,
+              end: right.end,
+            });
+          }
+        };
+        this.MANY(() => {
+          const operator = t.wordOf(this.CONSUME(t.Infix));
+          joinDownTo(levelOf(operator));
+          operators.push(operator);
+          operands.push(this.SUBRULE1(this.unary));
+        });
+        joinDownTo(0);
+        const left = operands[0] as Expression;
+        const assignment = this.OPTION((): Expression => {
+          const operator = t.wordOf(this.CONSUME(t.Assign));
+          return { kind: "assignment", operator, left, right: this.SUBRULE(this.expression), ...this.since(left) };
+        });
+        return assignment ?? left;
+      }),
+  );
+
+  private readonly unary = this.RULE("unary", (): Expression => {
+    const prefixes: Word[] = [];
+    this.MANY(() => prefixes.push(t.wordOf(this.CONSUME(t.Prefix))));
+    let target = this.SUBRULE(this.primary);
+    const member = (): Expression => {
+      this.CONSUME(t.Dot);
+      const name = t.wordOf(this.CONSUME(t.AnyWord));
+      const given = this.OPTION(() => this.SUBRULE(this.arguments));
+      return given
+        ? { kind: "call", target, name, arguments: given, ...this.since(target) }
+        : { kind: "member", target, name, ...this.since(target) };
+    };
+    const index = (): Expression => {
+      this.CONSUME(t.OpenBracket);
+      const index = this.SUBRULE(this.expression);
+      this.CONSUME(t.CloseBracket);
+      return { kind: "index", target, index, ...this.since(target) };
+    };
+    this.MANY1(() => {
+      target = this.OR([{ ALT: member }, { ALT: index }]);
+    });
+    return prefixes.reduceRight(
+      (operand, operator): Expression => ({ kind: "unary", operator, operand, ...this.since(operator) }),
+      target,
+    );
+  });
+
+  private readonly primary = this.RULE("primary", (): Expression => {
+    const first = this.LA(1);
+    const word = t.wordOf(first);
+    const literal = (value: number | string | boolean | null): Expression => ({
+      kind: "literal",
+      value,
+      ...this.since(first),
+    });
+    const call = (): Expression => {
+      this.OR1([{ ALT: () => this.CONSUME(t.BuiltInType) }, { ALT: () => this.CONSUME(t.Name) }]);
+      return { kind: "call", name: word, arguments: this.SUBRULE(this.arguments), ...this.since(first) };
+    };
+    const group = (): Expression => {
+      this.CONSUME(t.OpenParen);
+      const inner = this.SUBRULE(this.expression);
+      this.CONSUME(t.CloseParen);
+      return { kind: "group", inner, ...this.since(first) };
+    };
+    return this.OR({
+      DEF: [
+        { ALT: () => this.CONSUME(t.Numeral) && literal(Number(word.text)) },
+        { ALT: () => this.CONSUME(t.Text) && literal(unquote(word, (...fault) => this.refuse(...fault))) },
+        { ALT: () => this.CONSUME(t.Constant) && literal(word.text === "null" ? null : word.text === "true") },
+        { GATE: () => this.is(t.OpenParen, 2), ALT: call },
+        { ALT: (): Expression => this.CONSUME1(t.Name) && { kind: "name", ...word } },
+        { ALT: group },
+        { ALT: () => this.SUBRULE(this.list) },
+      ],
+      ERR_MSG: "a value",
+    });
+  });
+
+  private readonly list = this.RULE("list", (): Expression => {
+    const first = this.CONSUME(t.OpenBracket);
+    const items: Expression[] = [];
+    this.MANY({
+      GATE: () => items.length === 0 || this.is(t.Comma, 0),
+      DEF: () => {
+        items.push(this.SUBRULE(this.expression));
+        this.OPTION(() => this.CONSUME(t.Comma));
+      },
+    });
+    this.OR({ DEF: [{ ALT: () => this.CONSUME(t.CloseBracket) }], ERR_MSG: '"," or "]"' });
+    return { kind: "list", items, ...this.since(first) };
+  });
+
+  private readonly arguments = this.RULE("arguments", (): Argument[] => {
+    const given: Argument[] = [];
+    const isNamed = () => this.is(t.Name) && this.is(t.Colon, 2);
+    this.CONSUME(t.OpenParen);
+    this.MANY({
+      GATE: () => given.length === 0 || this.is(t.Comma, 0) || (isNamed() && !!given.at(-1)?.name),
+      DEF: () => {
+        const first = this.LA(1);
+        const name = this.OPTION({
+          GATE: isNamed,
+          DEF: () => [t.wordOf(this.CONSUME(t.Name)), this.CONSUME(t.Colon)][0] as Word,
+        });
+        given.push({ name, value: this.SUBRULE(this.expression), ...this.since(first) });
+        this.OPTION1(() => this.CONSUME(t.Comma));
+      },
+    });
+    this.OR({ DEF: [{ ALT: () => this.CONSUME(t.CloseParen) }], ERR_MSG: '"," or ")"' });
+    return given;
+  });
+}
+
+const NO_RESULT = "to return a value, give the function a type: Function Name(): Number";

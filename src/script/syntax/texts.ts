@@ -1,0 +1,28 @@
+// Text in quotes, read and written.
+import { isWellFormed } from "../../runtime/values.js";
+import type { Range, Word } from "./tree.js";
+
+const ESCAPES: Readonly<Record<string, string>> = { n: "\n", t: "\t", r: "\r", '"': '"', "'": "'", "\\": "\\" };
+
+export function unquote({ text, start }: Word, refuse: (at: Range, message: string, hint: string) => void): string {
+  return text
+    .slice(1, -1)
+    .replace(/\r\n?|\\(?:u\{([\da-fA-F]{1,6})\}|u([\da-fA-F]{4})|(.))/gu, (whole, long, short, letter, at) => {
+      if (whole[0] === "\r") return "\n";
+      const point = Number.parseInt(long ?? short, 16);
+      const meant = letter ? ESCAPES[letter] : point <= 0x10ffff ? String.fromCodePoint(point) : undefined;
+      if (meant !== undefined && isWellFormed(meant)) return meant;
+      const hint = 'write \\\\ for a backslash; there are also \\" \\n \\t and \\u{263A}';
+      refuse({ start: start + 1 + at, end: start + 1 + at + whole.length }, `${whole} is no escape`, hint);
+      return "";
+    });
+}
+
+export function inQuotes(text: string): string {
+  const escaped = text
+    .replace(/["\\]/g, "\\$&")
+    .replace(/[\p{Cc}\u2028\u2029]/gu, (letter) =>
+      letter === "\n" ? "\\n" : `\\u{${letter.charCodeAt(0).toString(16)}}`,
+    );
+  return `"${escaped}"`;
+}

@@ -1,0 +1,53 @@
+// The natives and the events as TypeScript, for content.ts.
+import { contentPathOf, itemOf, NOTHING, type Type } from "../runtime/script/types.js";
+import type { Binding, DescribedBinding } from "./declarations.js";
+
+export const SCRIPT_IMPORT = 'import type * as script from "gamebake/script";';
+
+const PLAIN: Readonly<Record<Type, string>> = {
+  Number: "number",
+  Bool: "boolean",
+  String: "string",
+  Vec2: "script.Vec2",
+  Vec3: "script.Vec3",
+  [NOTHING]: "void",
+};
+const ENTITY = "script.Entity<Data, ScriptEvents<Data>>";
+
+/** `comment` makes a member's doc comment. */
+export function scriptTypes(bindings: readonly DescribedBinding[], comment: (text: string) => string): string[] {
+  const members = (isEvent: boolean) =>
+    bindings
+      .filter(({ binding }) => (binding.kind === "event") === isEvent)
+      .map(({ binding, description }) => `${comment(description)}  ${memberOf(binding)};\n`)
+      .join("");
+  return [
+    `/** What the game gives \`createWorld\` as \`host\`. \`Data\` is its own object for an entity. */\nexport interface ScriptHost<Data = unknown> {\n${members(false)}}`,
+    `/** The arguments of each event that the game can send. */\nexport interface ScriptEvents<Data = unknown> {\n${members(true)}}`,
+  ];
+}
+
+function memberOf({ kind, name, parameters, result, waits }: Binding): string {
+  const isEvent = kind === "event";
+  const fields = parameters.map(
+    (each) => `${each.name}${isEvent && each.default !== undefined ? "?" : ""}: ${typeOf(each.type, isEvent)}`,
+  );
+  const args = fields.length > 0 ? `{ ${fields.join("; ")} }` : "{ [name: string]: never }";
+  if (isEvent) return `${name}: ${args}`;
+  if (kind === "property") return `${name}: script.Property<${ENTITY}, ${typeOf(result, false)}>`;
+  const task = waits ? `, task: script.Task<${typeOf(result, true)}>` : "";
+  // Bare, `new(` would start a constructor's signature.
+  return `${name === "new" ? '"new"' : name}(self: ${ENTITY}, args: ${args}${task}): ${waits ? "void" : typeOf(result, true)}`;
+}
+
+/** The game may give an asset by its key, and an entity by its id. */
+function typeOf(type: Type, isFromGame: boolean): string {
+  const item = itemOf(type);
+  if (item) {
+    const inner = typeOf(item, isFromGame);
+    return `${isFromGame ? "readonly " : ""}${/\||^readonly/.test(inner) ? `(${inner})` : inner}[]`;
+  }
+  if (type === "Entity") return `${ENTITY}${isFromGame ? " | string" : ""} | null`;
+  const name = JSON.stringify(contentPathOf(type)[0]);
+  return PLAIN[type] ?? `Types[${name}]${isFromGame ? ` | Key<${name}>` : ""} | null`;
+}
