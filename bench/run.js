@@ -8,8 +8,9 @@ import { incremental } from "./incremental.js";
 import { load } from "./load.js";
 import { ROUNDS } from "./measure.js";
 import { scale, soak } from "./scale.js";
+import { scripts } from "./scripts.js";
 
-const BENCHMARKS = { cold, family, incremental, scale, soak, load };
+const BENCHMARKS = { cold, family, incremental, scale, soak, load, scripts };
 
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(BENCHMARKS);
 const unknown = chosen.find((name) => !Object.hasOwn(BENCHMARKS, name));

@@ -185,6 +185,7 @@ function waitUntil(context: Context, call: Call, parameters: readonly Typed[]): 
 
   const steps: Step[] = [];
   const timeout = find("timeout")?.value;
+  if (timeout && isFaulty(timeout)) return FAULTY;
   const due = timeout && kept(op("+", operation(Op.Now, "Number"), timeout), steps);
   const [isMet, isLate] = [temporary("Bool"), temporary("Bool")];
   const isOver: Term = { kind: "or", type: "Bool", left: read(isMet), right: read(isLate), hasEffects: false };

@@ -99,6 +99,7 @@ function site(
     kind: "site",
     op,
     type,
+    result: type,
     name: call.name.text,
     target,
     passed,

@@ -29,6 +29,7 @@ export function isFaulty(...terms: readonly { readonly type: Type }[]): boolean 
 }
 
 export function named(type: Type): string {
+  if (isFaulty({ type })) return "a value";
   return type === NULL ? "null" : leafOf(type) === ANY && type !== ANY ? "a List" : aType(type);
 }
 

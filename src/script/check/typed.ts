@@ -84,6 +84,8 @@ export interface NamedCall {
   readonly kind: "site";
   readonly op: Op;
   readonly name: string;
+  /** The term's own type may be widened later. */
+  readonly result: Type;
   readonly target?: Term | undefined;
   readonly passed: readonly Passed[];
   /** The functions that a dispatch may reach. */

@@ -10,7 +10,6 @@ import {
   not,
   type Passed,
   sharing,
-  type Term,
   type TypedFunction,
   unset,
 } from "../check/typed.js";
@@ -53,9 +52,9 @@ export function generateCall(writer: FunctionWriter, { callee, passed, stop }: D
   return result;
 }
 
-export function generateSite(writer: FunctionWriter, call: Term & NamedCall): Slot {
+export function generateSite(writer: FunctionWriter, call: NamedCall): Slot {
   const { out } = writer;
-  const { op, name, type, passed, candidates } = call;
+  const { op, name, result: type, passed, candidates } = call;
   const target = call.target && writer.hold(call.target);
   const given = passed.map((each) => {
     const slot = writer.hold(each.value, each.name);
