@@ -46,17 +46,13 @@ const ENGINES = {
     const { LuaFactory } = await import("wasmoon");
     const { global } = await new LuaFactory().createEngine();
     const { lua: api, address: state } = global;
-    const native = () => {
-      report(api.lua_tonumberx(state, 1, null), api.lua_tonumberx(state, 2, null));
-      return 0;
-    };
     // The module's own exports, since the wrappers around them marshal every argument.
     const { _lua_tonumberx: toNumber } = api.module;
-    const bare = () => {
+    const native = () => {
       report(toNumber(state, 1, 0), toNumber(state, 2, 0));
       return 0;
     };
-    api.lua_pushcclosure(state, api.module.addFunction(process.env.BARE ? bare : native, "ii"), 0);
+    api.lua_pushcclosure(state, api.module.addFunction(native, "ii"), 0);
     api.lua_setglobal(state, "report");
     global.loadString(lua);
     global.runSync();

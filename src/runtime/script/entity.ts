@@ -38,6 +38,8 @@ export class Handler implements Ranked {
   }
 }
 
+/** One for all, which spares an update a trip to memory for each entity. */
+const NO_HANDLERS: readonly Handler[] = [];
 const NO_VARIABLES = new Scope(new Level(""));
 
 export class Instance extends Actor implements Entity {
@@ -56,7 +58,7 @@ export class Instance extends Actor implements Entity {
   isExiting = false;
   stateChanges = 0;
   /** The oldest first. */
-  handlers: Handler[] = [];
+  handlers = NO_HANDLERS;
   /** Its place in the order of spawning. */
   rank = 0;
   position = -1;

@@ -65,7 +65,11 @@ export class Handlers {
 
   add(handler: Handler): void {
     const { entity } = handler;
-    entity.handlers.splice(entity.handlers.findLastIndex(({ age }) => age < handler.age) + 1, 0, handler);
+    entity.handlers = entity.handlers.toSpliced(
+      entity.handlers.findLastIndex(({ age }) => age < handler.age) + 1,
+      0,
+      handler,
+    );
     if (handler.isUpdate) (handler.owner as Scope).isUpdating = true;
     if (handler.wait === "time") this.timers.add(handler);
     else if (handler.wait !== "task") this.turns.wake(entity);
@@ -110,7 +114,7 @@ export class Handlers {
     top.offset += SIZES[top.routine.code[top.offset] as number] as number;
     // While it runs it is not among those that wait, so a change of state lets it go on.
     const { entity } = handler;
-    entity.handlers.splice(entity.handlers.indexOf(handler), 1);
+    entity.handlers = entity.handlers.toSpliced(entity.handlers.indexOf(handler), 1);
     if (machine.run(entity, 0, true, handler) !== Outcome.Suspended && handler.isUpdate)
       (handler.owner as Scope).isUpdating = false;
   }

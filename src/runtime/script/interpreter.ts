@@ -1,6 +1,8 @@
-// The inner loop: numbers, vectors, variables, jumps and calls. It allocates nothing. All else is in operations.ts.
+// The inner loop: numbers, vectors, variables, jumps and calls. Arithmetic allocates nothing.
+// All else is in operations.ts.
 // biome-ignore-all lint/style/noNonNullAssertion: the verifier has checked every index.
 import { giveBack, scopeFor } from "./calls.js";
+import { entityOf } from "./dynamic.js";
 import type { Instance } from "./entity.js";
 import type { Machine } from "./machine.js";
 import { calculate } from "./maths.js";
@@ -21,7 +23,7 @@ export enum Outcome {
 export function execute(machine: Machine, entity: Instance, floor: number): Outcome {
   const { stack, meter } = machine;
   const { numbers: n, refs } = stack;
-  const { numbers: constants, routines } = entity.program;
+  const { numbers: constants, routines, sites } = entity.program;
   const own = entity.variables;
   let frame = stack.frames[stack.depth - 1]!;
   let { code } = frame.routine;
@@ -58,9 +60,18 @@ export function execute(machine: Machine, entity: Instance, floor: number): Outc
         n[base + a] = n[base + b]! / n[base + c]!;
         at += 4;
         continue;
-      case Op.Remainder: {
+      case Op.AddConstant:
+        n[base + a] = n[base + b]! + constants[c]!;
+        at += 4;
+        continue;
+      case Op.MultiplyByConstant:
+        n[base + a] = n[base + b]! * constants[c]!;
+        at += 4;
+        continue;
+      case Op.Remainder:
+      case Op.RemainderByConstant: {
         const x = n[base + b]!;
-        const y = n[base + c]!;
+        const y = op === Op.Remainder ? n[base + c]! : constants[c]!;
         if (y === 0) throw faultAt(frame, at, new Fault(DIVISION_BY_ZERO));
         // Integers divide many times faster than doubles.
         n[base + a] = x > 0 && (x | 0) === x && (y | 0) === y ? (x | 0) % (y | 0) : x % y;
@@ -222,6 +233,20 @@ export function execute(machine: Machine, entity: Instance, floor: number): Outc
         at = n[base + a] === n[base + b] ? at + 4 : c;
         continue;
 
+      case Op.JumpUnlessBelow:
+        at = n[base + a]! < constants[b]! ? at + 4 : c;
+        continue;
+      case Op.JumpUnlessAbove:
+        at = n[base + a]! > constants[b]! ? at + 4 : c;
+        continue;
+
+      case Op.Native: {
+        const site = sites[a]!;
+        const self = refs[frame.refBase + b]!;
+        frame.offset = at;
+        machine.natives.call(self === entity ? entity : entityOf(self, site.name), frame, site);
+        break;
+      }
       case Op.Call:
       case Op.Dispatch: {
         frame.offset = at;

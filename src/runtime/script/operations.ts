@@ -19,11 +19,6 @@ export function operate(machine: Machine, self: Instance, frame: Frame): boolean
   const a = code[offset + 1]!;
   const b = code[offset + 2]!;
   switch (code[offset] as Op) {
-    case Op.Native: {
-      const site = script.sites[a]!;
-      natives.call(entityOf(refs[refBase + b]!, site.name), frame, site);
-      return false;
-    }
     case Op.Send: {
       const site = script.sites[a]!;
       machine.calls.send(entityOf(refs[refBase + b]!, site.name), frame, site);

@@ -55,6 +55,7 @@ export class Registers {
 }
 
 const NO_NUMBERS = new Float64Array(0);
+const NO_REFS: Value[] = [];
 
 /** The variables of an entity, or of one entry into a state. */
 export class Scope extends Registers {
@@ -63,7 +64,7 @@ export class Scope extends Registers {
 
   constructor(readonly level: Level) {
     const { numberCount, refCount } = level.layout;
-    super(numberCount > 0 ? new Float64Array(numberCount) : NO_NUMBERS, []);
+    super(numberCount > 0 ? new Float64Array(numberCount) : NO_NUMBERS, refCount > 0 ? [] : NO_REFS);
     if (refCount === 0) return;
     for (const { type } of level.variables.values()) if (widthOf(type) === 0) this.refs.push(unsetOf(type));
   }

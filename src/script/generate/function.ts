@@ -25,6 +25,24 @@ const JUMPS_UNLESS: Partial<Record<Op, Op>> = {
   [Op.Equal]: Op.JumpUnlessEqual,
 };
 
+/** The instructions that take a constant in place of their second operand, and of their first. */
+const WITH_CONSTANT: Partial<Record<Op, readonly [Op, Op?]>> = {
+  [Op.Add]: [Op.AddConstant, Op.AddConstant],
+  [Op.Subtract]: [Op.AddConstant],
+  [Op.Multiply]: [Op.MultiplyByConstant, Op.MultiplyByConstant],
+  [Op.Remainder]: [Op.RemainderByConstant],
+  [Op.Less]: [Op.JumpUnlessBelow, Op.JumpUnlessAbove],
+};
+
+function withConstant(term: Term): { op: Op; term: Term; constant: number } | undefined {
+  if (term.kind !== "operation") return undefined;
+  const [left, right] = term.operands as [Term, Term];
+  const [onRight, onLeft] = WITH_CONSTANT[term.op] ?? [];
+  if (onRight && right.kind === "constant" && right.value !== 0)
+    return { op: onRight, term: left, constant: Number(right.value) * (term.op === Op.Subtract ? -1 : 1) };
+  return onLeft && left.kind === "constant" ? { op: onLeft, term: right, constant: Number(left.value) } : undefined;
+}
+
 export class FunctionWriter {
   readonly out = new Emitter();
   private readonly loops: { readonly start: Label; readonly end: Label }[] = [];
@@ -146,6 +164,7 @@ export class FunctionWriter {
     const { out } = this;
     const write = () => {
       const fused = condition.kind === "operation" && !when ? JUMPS_UNLESS[condition.op] : undefined;
+      const bound = fused === Op.JumpUnlessLess ? withConstant(condition) : undefined;
       if (condition.kind === "constant") {
         if (!!condition.value === when) out.emit(Op.Jump, to);
       } else if (condition.kind === "and" || condition.kind === "or") {
@@ -156,6 +175,8 @@ export class FunctionWriter {
         out.place(after);
       } else if (condition.kind === "operation" && condition.op === Op.Not) {
         this.jump(condition.operands[0] as Term, !when, to);
+      } else if (bound) {
+        out.emit(bound.op, ...this.operands([bound.term]), this.addresses.pools.numbers.indexOf(bound.constant), to);
       } else if (condition.kind === "operation" && fused !== undefined) {
         out.emit(fused, ...this.operands(condition.operands), to);
       } else {
@@ -205,6 +226,11 @@ export class FunctionWriter {
         out.emit(Op.Move, to, (this.operands([term.vector])[0] as number) + term.axis);
         break;
       case "operation": {
+        const short = term.op === Op.Less ? undefined : withConstant(term);
+        if (short) {
+          out.emit(short.op, to, ...this.operands([short.term]), pools.numbers.indexOf(short.constant));
+          break;
+        }
         const immediates = term.immediates.map((each) => (typeof each === "string" ? pools.texts.indexOf(each) : each));
         out.emit(term.op, ...(term.type === NOTHING ? [] : [to]), ...this.operands(term.operands), ...immediates);
         break;
