@@ -22,8 +22,10 @@ bool HasType(const std::string& path, const std::string& type) {
 
 bool IsSound(const std::string& path, const Bytes& bytes) {
   if (HasType(path, "Ability")) return IsSound<content::AbilityPack>(bytes);
+  if (HasType(path, "Enemy")) return IsSound<content::EnemyPack>(bytes);
   if (HasType(path, "Item")) return IsSound<content::ItemPack>(bytes);
   if (HasType(path, "Level")) return IsSound<content::LevelPack>(bytes);
+  if (HasType(path, "Script")) return IsSound<gamebake::ScriptPack>(bytes);
   if (HasType(path, "Settings")) return IsSound<content::SettingsPack>(bytes);
   return HasType(path, "Sound") && IsSound<content::SoundPack>(bytes);
 }

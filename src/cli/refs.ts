@@ -76,7 +76,11 @@ function unusedOf(project: Project, type: string | undefined): Found[] {
   }
   const nodes = [...project.setup.types.values()].flatMap(({ schema }) => schema?.nodes ?? []);
   const targets = new Set(nodes.flatMap(({ keywords }) => keywords["x-ref"]));
+  const declaresNatives = ({ entry }: Found) => !!entry.owner.script?.declarations.bindings.length;
   return recordsOf(project, type).filter(
-    (found) => !used.has(addressOf(found)) && (type || found.entry.isAbstract || targets.has(found.type)),
+    (found) =>
+      !declaresNatives(found) &&
+      !used.has(addressOf(found)) &&
+      (type || found.entry.isAbstract || targets.has(found.type)),
   );
 }

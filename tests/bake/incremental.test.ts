@@ -15,6 +15,7 @@ const settings = (more = {}) => ({
     T: { schema: "t.json", sources: ["t/**/*.{ini,json}", { files: "lists/*.json", records: "/*", ...more }] },
     U: { schema: "u.json", sources: ["u/*.ini"] },
   },
+  scripts: { sources: ["s/*.zephyr", "more/*.zephyr"] },
 });
 const schema = (more = {}) =>
   object({
@@ -28,7 +29,15 @@ const START = {
   "bake.json": settings(),
   "t.json": schema(),
   "hp.json": integer,
-  "u.json": object({ t: { ...string, "x-ref": "T" } }),
+  "u.json": object({
+    t: { ...string, "x-ref": "T" },
+    script: { ...string, "x-ref": "Script" },
+    set: { "x-variables-of": "script" },
+  }),
+  "s/host.zephyr": "Native Function Go(Number speed = 1)",
+  "s/door.zephyr": "Number pace",
+  "s/user.zephyr": 'State S { OnEnter() { Go() Print(Spawn("door").pace + T("a").hp) } }',
+  "u/v.ini": "script = door\nset.pace = 2",
   "t/a.ini": "hp = 1",
   "lists/l.json": { x: {} },
   "u/u.ini": "",
@@ -57,7 +66,7 @@ function change(project, choose) {
     !project.has(to) &&
     project.write({ [`${to}/../keep.txt`]: "" }) &&
     renameSync(project.path(from), project.path(to));
-  const mend = () => project.remove("t", "lists", "u").write(START);
+  const mend = () => project.remove("t", "lists", "u", "s", "more").write(START);
   pick([
     mend,
     mend,
@@ -80,6 +89,25 @@ function change(project, choose) {
     () => project.write({ "u/u.ini": `t = ${key()}` }),
     () => project.remove(pick([...sources(), "t/deep", "lists/m.json", "art", "hp.json"])),
     () => moved(pick(sources().filter((file) => file.endsWith(".json"))), `t/${pick(KEYS)}.json`),
+    () =>
+      project.write({
+        "s/host.zephyr": pick([
+          "Native Function Go(Number speed = 2)",
+          "/// On.\nNative Function Go()",
+          "Native Function Go(",
+          "",
+        ]),
+      }),
+    () =>
+      project.write({
+        "s/door.zephyr": pick(["String pace", "Number pace = 2", "Number pac", `Number pace T t = T("${key()}")`]),
+      }),
+    () =>
+      project.write({
+        [`${pick(["s/new", "more/door"])}.zephyr`]: pick(["Vec2 pace", "Number pace", "Native Bool Go"]),
+      }),
+    () => project.remove(pick(["s/door.zephyr", "s/new.zephyr", "more"])),
+    mend,
     () => project.write({ "art/i.png": String(choose(9)) }),
     () => project.write({ "hp.json": pick([integer, number, { ...integer, default: 4 }, { ...integer, maximum: 5 }]) }),
     () => project.write({ "t.json": schema(pick([{}, { more: string }, { tags: list({ enum: ["", "x"] }) }])) }),

@@ -9,13 +9,13 @@ test("ls, refs and explain, as JSON", () => {
   ).toEqual([{ type: "Item", key: "icicle", file: "content/items/weapons.xml", line: 15, values: { price: 45 } }]);
   expect(ask("ls", "--where", "effects.element=frost").map(({ key }) => key)).toEqual(["chill"]);
   expect(ask("refs", "Item:icicle")).toMatchObject({
-    usedBy: [{ asset: "Level:cellar", by: "/pickups/0/item", file: "content/levels/cellar.json", line: 14 }],
+    usedBy: [{ asset: "Level:cellar", by: "/things/0/variables/item", file: "content/levels/cellar.json", line: 14 }],
     uses: [
       { asset: "Item:weapon", by: "extends" },
       { asset: "Ability:chill", by: "/ability" },
     ],
   });
-  expect(ask("refs", "--unused")).toEqual(["Sound:pickup"]);
+  expect(ask("refs", "--unused")).toEqual(["Script:hero"]);
   expect(ask("explain", "Item:icicle", "/price").values).toMatchObject([
     { pointer: "/price", value: 45, line: 17, operator: "add", operand: 25, before: [{ record: "weapon", line: 3 }] },
   ]);

@@ -13,9 +13,13 @@ import { TOOLS, testWith } from "../support/tools.js";
 
 const GAME = `import { loadContent } from "./runtime.js";
 const content = await loadContent("build", { verify: true });
+const { createWorld } = await import("./script.js");
+const said = [];
+const host = new Proxy({ Carries: () => false, Say: (_, { text }) => said.push(text) }, { get: (own, name) => own[name] ?? Object.assign(() => {}, { get() {} }) });
+createWorld(content, { host }).spawn("door", { variables: content.get("Level", "landing").things[2].variables }).send("OnTouch");
 let evalIsForbidden = false;
 try { new Function(""); } catch { evalIsForbidden = true; }
-document.title = JSON.stringify([evalIsForbidden, content.get("Ability", "chill").effects[1], content.keys("Level")]);
+document.title = JSON.stringify([evalIsForbidden, content.get("Ability", "chill").effects[1], content.keys("Level"), said]);
 `;
 const TYPES = { ".html": "text/html", ".js": "text/javascript" };
 const QUIET = [
@@ -48,16 +52,22 @@ async function visit(project, onSocket = (_) => {}) {
   return page;
 }
 
-testWith(["chromium"], "the loader reads the sample in a page whose policy forbids eval", async () => {
+testWith(["chromium"], "the sample loads, and its scripts run, in a page whose policy forbids eval", async () => {
   const project = sample().write({
     "index.html": '<!doctype html><script type="module" src="game.js"></script>',
     "game.js": GAME,
     "runtime.js": readFileSync(join(PACKAGE, "dist/runtime.js")),
+    "script.js": readFileSync(join(PACKAGE, "dist/script.js")),
   });
   await project.load();
   const page = await visit(project);
   await expect.poll(() => page.title(), { timeout: 20_000 }).not.toBe("");
-  expect(JSON.parse(await page.title())).toEqual([true, { kind: "slow", by: 0.4, lasts: 2 }, ["cellar", "landing"]]);
+  expect(JSON.parse(await page.title())).toEqual([
+    true,
+    { kind: "slow", by: 0.4, lasts: 2 },
+    ["cellar", "landing"],
+    ["Locked. It needs the Cellar key."],
+  ]);
 });
 
 const TOOL = `import { remoteProvider } from "./remote.js";

@@ -22,6 +22,30 @@ testWith(["flatc", "headers", "c++"], "the C++ example verifies the sample's pac
   expect(project.run("./find-item", ["lamplighter", ...packs]).stderr).toContain("damaged");
 });
 
+testWith(["flatc"], "flatc reads bytecode by schema.fbs", async () => {
+  const project = sample();
+  const hero = (await project.load()).get("Script", "hero");
+  const { file, root } = project.manifest().packs.find(({ type }) => type === "Script");
+  project.must("flatc", "--cpp", "--csharp", "--rust", "build/schema.fbs");
+  project.must(
+    "flatc",
+    "--json",
+    "--strict-json",
+    "--raw-binary",
+    "--root-type",
+    root,
+    "build/schema.fbs",
+    "--",
+    `build/${file}`,
+  );
+  const { entries } = JSON.parse(project.read(file.replace(/^packs\/|bin$/g, "").concat("json")));
+  const [{ name, code, refCount, stops }] = hero.functions;
+  expect(entries.find(({ key }) => key === "hero").value).toMatchObject({
+    checksum: hero.checksum,
+    functions: [{ name, code: [...code], ref_count: refCount, stops }],
+  });
+});
+
 /** Many random types in one project, with awkward names of their own, since a compiler takes seconds to start. */
 async function randomProject() {
   const cases = fc.sample(randomAssets, seeded(60));

@@ -25,12 +25,48 @@ function startFrom(source) {
   project.must("npx", "bake", "init");
   expect(project.must("npx", "bake", "build")).toMatch(/^baked 3 assets into build\//);
   const compilerOptions = { strict: true, module: "nodenext", target: "es2022", types: [] };
-  project.write({ "game.ts": GAME, "tsconfig.json": { compilerOptions, files: ["game.ts"] } });
+  const settings = project.read("bake.json").replace("{", '{ "scripts": { "sources": ["*.zephyr"] },');
+  project.write({ "bake.json": settings, "orc.zephyr": SCRIPT }).must("npx", "bake", "build");
+  project.write({
+    "game.ts": GAME,
+    "scripted.ts": SCRIPTED_GAME,
+    "tsconfig.json": { compilerOptions, files: ["game.ts", "scripted.ts"] },
+  });
   project.must(process.execPath, join(PACKAGE, "node_modules/typescript/bin/tsc"));
-  return project.must(process.execPath, "game.js");
+  return project.must(process.execPath, "game.js") + project.must(process.execPath, "scripted.js");
 }
 
-const PRINTED = "Woodcutter's axe true none axe,bow,wand 0\n";
+const SCRIPT = `/// Swing {weapon}.
+Native Function Swing(Weapon weapon, List<Vec2> at): Number
+Native Function Ask(): Entity Waits
+Native Number health
+Event OnHit(Number damage, Entity by = null)
+Function OnHit(Number damage) { parentEntity.health -= Swing(Weapon("axe"), [Vec2(damage, 0)]) Print(Ask()) }`;
+
+const SCRIPTED_GAME = `import { createWorld } from "gamebake/script";
+import { load, type ScriptEvents, type ScriptHost } from "./build/content.js";
+
+interface Sprite { health: number }
+const host: ScriptHost<Sprite> = {
+  Swing: (_self, { weapon, at }) => (weapon?.damage ?? 0) * at[0].x,
+  Ask(self, _args, task) {
+    task.onCancel(() => {});
+    task.onCancel = () => {};
+    task.finish(self);
+  },
+  health: { get: ({ data }) => data.health, set: ({ data }, value) => { data.health = value; } },
+};
+// @ts-expect-error: natives are missing
+const partial: ScriptHost = { health: { get: () => 1 } };
+const world = createWorld<Sprite, ScriptEvents<Sprite>>(await load("build"), { host });
+const orc = world.spawn("orc", { id: "grok", data: { health: 30 } });
+orc.send("OnHit", { damage: 2 });
+// @ts-expect-error: there is no such event
+const wrong = () => orc.send("OnHti");
+console.log(orc.data.health);
+`;
+
+const PRINTED = "Woodcutter's axe true none axe,bow,wand 0\ngrok\n6\n";
 
 /** A copy, since packing builds dist/ again, and other tests are using it. */
 function copyOfPackage(...folders) {

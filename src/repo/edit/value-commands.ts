@@ -1,8 +1,10 @@
 // Checks a command on a value against the asset and its schema, and hands it to the editor.
 import { quote } from "../../diagnostics/phrases.js";
-import { type Path, toPointer, valueAt } from "../../runtime/values.js";
+import { mapLeaves, type Path, toPointer, valueAt } from "../../runtime/values.js";
 import { Patch } from "../../schema/bind/patch.js";
 import type { Schema } from "../../schema/schemas.js";
+import type { Shape } from "../../schema/shape/shape.js";
+import { innerShape, shapeAt } from "../../schema/shape/walk.js";
 import type { ValueCommand } from "../../tree/commands.js";
 import type { Overlay } from "../files/overlay.js";
 import type { Resolved } from "../inherit/lineage.js";
@@ -79,12 +81,21 @@ export function editValue(project: Project, overlay: Overlay, command: ValueComm
     );
   };
 
+  // In INI and XML, a script's variable that the schema gives no type is text, until the script says what it means.
+  const asWritten = (value: unknown) => {
+    const isUntyped = (shape: Shape, i: number) =>
+      shape.keyword("x-variables-of") && innerShape(shape, {}, path[i] ?? "").types.length === 0;
+    const shapes = [...path, ""].map((_, length) => shapeAt(schema.shape, whole, path.slice(0, length)));
+    const isText = record.file.read.format !== "json" && shapes.some(isUntyped);
+    return isText ? mapLeaves(plainValue(value), (leaf) => String(leaf ?? "")) : plainValue(value);
+  };
+
   if (command.op === "set") {
-    const value = plainValue(command.value);
+    const value = asWritten(command.value);
     if (typeof last === "number" && valueAt(whole, path) === undefined) insert(path.slice(0, -1), last, value);
     else explaining(path, value, () => editor.set(path, value));
   } else if (command.op === "insert") {
-    insert(path, command.index, plainValue(command.value));
+    insert(path, command.index, asWritten(command.value));
   } else if (command.op === "remove") {
     editor.remove(path, checkedIndex(command.index, listAt(path), where));
   } else if (command.op === "move") {
