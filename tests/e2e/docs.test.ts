@@ -3,6 +3,9 @@ import { chmodSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
 import { expect, test } from "vitest";
 import { CODES } from "../../src/diagnostics/codes.js";
+import { USUAL_LIMITS } from "../../src/runtime/script/meter.js";
+import { BUILT_IN_VALUES, BUILT_INS } from "../../src/script/check/built-ins.js";
+import { KEYWORDS } from "../../src/script/syntax/tokens.js";
 import { BAKE, PACKAGE, TestProject } from "../support/project.js";
 import { testWith } from "../support/tools.js";
 
@@ -55,6 +58,23 @@ test("every diagnostic has a section, whose example gives it", () => {
   const sections = read("docs/diagnostics.md").split(/^## /m).slice(1);
   const shown = sections.map((text) => [text.split("\n")[0], /\[([\w-]+)\]$/m.exec(text)?.[1]]);
   expect(shown).toEqual(CODES.map((code) => [code, code]));
+});
+
+test("the script pages have every built-in, keyword and limit, as they are", () => {
+  const table = read("docs/scripts.md")
+    .split(/^## /m)
+    .find((section) => section.startsWith("Built-ins"));
+  const cells = Array.from(table.matchAll(/^\| (`.*?`) +\|/gm), ([, cell]) => cell).join();
+  const shown = new Map(Array.from(cells.matchAll(/`(\w+)(?:\((.*?)\))?`/g), ([, name, heading]) => [name, heading]));
+  expect([...shown.keys()].sort()).toEqual([...BUILT_INS.keys(), ...BUILT_IN_VALUES.keys()].sort());
+  for (const [name, { heading }] of BUILT_INS)
+    if (heading && shown.get(name)) expect(shown.get(name)).toBe(heading.replace("Any ", ""));
+  expect(/are `(State Function.*?)`/s.exec(read("docs/scripts.md"))[1].split(/\s/).sort()).toEqual(KEYWORDS.toSorted());
+  const limits = Array.from(read("docs/worlds.md").matchAll(/^\| `(\w+)` +\| ([\d,]+) /gm), ([, name, most]) => [
+    name,
+    Number(most.replaceAll(",", "")),
+  ]);
+  expect(Object.fromEntries(limits)).toEqual(USUAL_LIMITS);
 });
 
 test("links lead somewhere", () => {
