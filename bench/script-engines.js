@@ -42,27 +42,30 @@ const ENGINES = {
     };
   },
 
-  async wasmoon() {
-    const { LuaFactory } = await import("wasmoon");
-    const { global } = await new LuaFactory().createEngine();
-    const { lua: api, address: state } = global;
-    // The module's own exports, since the wrappers around them marshal every argument.
-    const { _lua_tonumberx: toNumber } = api.module;
-    const native = () => {
-      report(toNumber(state, 1, 0), toNumber(state, 2, 0));
-      return 0;
-    };
-    api.lua_pushcclosure(state, api.module.addFunction(native, "ii"), 0);
-    api.lua_setglobal(state, "report");
-    global.loadString(lua);
-    global.runSync();
-    return () => {
-      api.lua_getglobal(state, "run");
-      api.lua_callk(state, 0, 1, 0, null);
-      return api.lua_tonumberx(state, -1, null);
-    };
-  },
+  wasmoon: () => wasmoon((api) => api.lua_tonumberx),
+  "wasmoon's bare exports": () => wasmoon((api) => api.module._lua_tonumberx),
 };
+
+/** Its raw API wraps each export of the WebAssembly module, to convert arguments. A game could go round even that. */
+async function wasmoon(numberReaderOf) {
+  const { LuaFactory } = await import("wasmoon");
+  const { global } = await new LuaFactory().createEngine();
+  const { lua: api, address: state } = global;
+  const toNumber = numberReaderOf(api);
+  const native = () => {
+    report(toNumber(state, 1, 0), toNumber(state, 2, 0));
+    return 0;
+  };
+  api.lua_pushcclosure(state, api.module.addFunction(native, "ii"), 0);
+  api.lua_setglobal(state, "report");
+  global.loadString(lua);
+  global.runSync();
+  return () => {
+    api.lua_getglobal(state, "run");
+    api.lua_callk(state, 0, 1, 0, null);
+    return api.lua_tonumberx(state, -1, null);
+  };
+}
 
 const run = await ENGINES[engine]();
 const started = performance.now();

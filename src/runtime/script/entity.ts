@@ -40,7 +40,7 @@ export class Handler implements Ranked {
 
 /** One for all, which spares an update a trip to memory for each entity. */
 const NO_HANDLERS: readonly Handler[] = [];
-const NO_VARIABLES = new Scope(new Level(""));
+const NO_VARIABLES = new Scope(new Level(""), new Float64Array(0), 0);
 
 export class Instance extends Actor implements Entity {
   data: unknown = undefined;

@@ -170,19 +170,19 @@ export function execute(machine: Machine, entity: Instance, floor: number): Outc
       }
 
       case Op.GetOwn:
-        copy(n, base + a, own.numbers, b, c);
+        copy(n, base + a, own.numbers, own.base + b, c);
         at += 4;
         continue;
       case Op.SetOwn:
-        copy(own.numbers, a, n, base + b, c);
+        copy(own.numbers, own.base + a, n, base + b, c);
         at += 4;
         continue;
       case Op.GetState:
-        copy(n, base + a, frame.scope!.numbers, b, c);
+        copy(n, base + a, frame.scope!.numbers, frame.scope!.base + b, c);
         at += 4;
         continue;
       case Op.SetState:
-        copy(frame.scope!.numbers, a, n, base + b, c);
+        copy(frame.scope!.numbers, frame.scope!.base + a, n, base + b, c);
         at += 4;
         continue;
       case Op.GetOwnRef:

@@ -4,7 +4,6 @@ import type { SpawnOptions } from "./api.js";
 import { Instance } from "./entity.js";
 import type { Machine } from "./machine.js";
 import type { Script, Variable } from "./program.js";
-import { Scope } from "./registers.js";
 
 export class Population {
   /** In the order of spawning. */
@@ -61,7 +60,7 @@ export class Population {
     entity.isRunning = true;
     entity.error = undefined;
     entity.program = script;
-    entity.variables = new Scope(script.top);
+    entity.variables = this.machine.states.shelf.scope(script.top, script.top.layout.numberCount);
     entity.uninitialised = [...script.top.variables.keys()];
     entity.scope = undefined;
     entity.entry = script.states[0];

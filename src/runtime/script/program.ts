@@ -27,6 +27,9 @@ export class Level {
   readonly variables = new Map<string, Variable>();
   readonly functions = new Map<string, Routine>();
   onUpdate: Routine | undefined;
+  onEnter: Routine | undefined;
+  onExit: Routine | undefined;
+  hasInitialisers = false;
 
   constructor(readonly name: string) {}
 }
@@ -68,6 +71,8 @@ export class Script {
   readonly numbers: Float64Array;
   readonly texts: readonly string[];
   readonly sites: readonly Site[];
+  /** The numbers of the state that has most. */
+  readonly stateRoom: number;
 
   /** Throws a `ContentError` if it is damaged. */
   constructor(
@@ -88,10 +93,14 @@ export class Script {
       (this.states[state] ?? this.top).functions.set(interned(name), this.routines[i] as Routine);
     this.declare(this.top, stored.variables);
     for (const [i, state] of this.states.entries()) this.declare(state, stored.states[i]?.variables ?? []);
+    this.stateRoom = this.states.reduce((most, { layout }) => Math.max(most, layout.numberCount), 0);
   }
 
   private declare(level: Level, variables: readonly VariableCode[]): void {
     level.onUpdate = level.functions.get("OnUpdate");
+    level.onEnter = level.functions.get("OnEnter");
+    level.onExit = level.functions.get("OnExit");
+    level.hasInitialisers = variables.some(({ initialiser }) => initialiser !== NONE);
     for (const { name, type, initialiser } of variables) {
       const routine = initialiser === NONE ? undefined : this.routines[initialiser];
       level.variables.set(interned(name), withInternedNames(level.layout.add({ name, type, initialiser: routine })));

@@ -10,7 +10,7 @@ export class Registers {
 
   constructor(
     readonly numbers: Float64Array,
-    readonly refs: Value[],
+    public refs: Value[],
   ) {}
 
   read(register: number, type: Type): Value {
@@ -54,7 +54,6 @@ export class Registers {
   }
 }
 
-const NO_NUMBERS = new Float64Array(0);
 const NO_REFS: Value[] = [];
 
 /** The variables of an entity, or of one entry into a state. */
@@ -62,11 +61,42 @@ export class Scope extends Registers {
   /** Its `OnUpdate` is suspended. */
   isUpdating = false;
 
-  constructor(readonly level: Level) {
+  constructor(
+    public level: Level,
+    numbers: Float64Array,
+    base: number,
+  ) {
+    super(numbers, NO_REFS);
+    this.base = base;
+    this.startAs(level);
+  }
+
+  /** With every variable unset. It must have room for them. */
+  startAs(level: Level): void {
     const { numberCount, refCount } = level.layout;
-    super(numberCount > 0 ? new Float64Array(numberCount) : NO_NUMBERS, refCount > 0 ? [] : NO_REFS);
+    this.level = level;
+    this.isUpdating = false;
+    for (let i = 0; i < numberCount; i += 1) this.numbers[this.base + i] = 0;
+    this.refs = refCount > 0 ? [] : NO_REFS;
     if (refCount === 0) return;
     for (const { type } of level.variables.values()) if (widthOf(type) === 0) this.refs.push(unsetOf(type));
+  }
+}
+
+const SHELF_NUMBERS = 1024;
+
+/** Puts scopes side by side. An update of many entities spends most of its time waiting for memory otherwise. */
+export class Shelf {
+  private numbers = new Float64Array(0);
+  private used = 0;
+
+  scope(level: Level, room: number): Scope {
+    if (this.used + room > this.numbers.length) {
+      this.numbers = new Float64Array(Math.max(room, SHELF_NUMBERS));
+      this.used = 0;
+    }
+    this.used += room;
+    return new Scope(level, this.numbers, this.used - room);
   }
 }
 

@@ -8,7 +8,7 @@ import type { Machine } from "./machine.js";
 import { type HostTask, siteAt } from "./natives.js";
 import { Op } from "./opcodes.js";
 import type { Routine } from "./program.js";
-import { Frame, Scope } from "./registers.js";
+import { Frame, type Scope } from "./registers.js";
 import type { SavedEntity, SavedFrame, SavedHandler, SavedValue, SavedVariables, Snapshot } from "./saved.js";
 import { scriptError } from "./trace.js";
 import { ANY, aType, contentPathOf, itemOf, type Type } from "./types.js";
@@ -78,7 +78,7 @@ class Restoration {
     const { handlers, states } = this.machine;
     const scopes = saved.scopes.map(({ state }) => {
       const level = entity.program.states.find(({ name }) => name === state);
-      return level && new Scope(level);
+      return level && states.shelf.scope(level, entity.program.stateRoom);
     });
     const restored = saved.handlers.map((each) => this.handler(entity, each, scopes));
     const isOfState = ({ frames }: SavedHandler) => frames[0]?.scope !== undefined;

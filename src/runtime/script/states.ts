@@ -2,10 +2,12 @@
 import type { Instance } from "./entity.js";
 import type { Machine } from "./machine.js";
 import type { Level } from "./program.js";
-import { Scope } from "./registers.js";
+import { type Frame, type Scope, Shelf } from "./registers.js";
 import { Fault } from "./values.js";
 
 export class States {
+  readonly shelf = new Shelf();
+
   constructor(private readonly machine: Machine) {}
 
   /** Runs the top-level initialisers that have not run. */
@@ -44,18 +46,28 @@ export class States {
 
   enter(entity: Instance, state: Level): void {
     const { machine } = this;
-    const scope = new Scope(state);
+    const scope = this.scopeFor(entity, state);
     entity.entry = undefined;
     entity.scope = scope;
     if (state.onUpdate) machine.handlers.turns.wake(entity);
-    if (state.variables.size > 0) this.runInitialisers(entity, scope, state.variables.keys());
-    const onEnter = state.functions.get("OnEnter");
+    if (state.hasInitialisers) this.runInitialisers(entity, scope, state.variables.keys());
+    const { onEnter } = state;
     if (onEnter && entity.isRunning && entity.scope === scope) machine.start(entity, onEnter, scope, true);
+  }
+
+  /** The old one serves again, unless some function other than the one that is changing the state still has it. */
+  private scopeFor({ scope, handlers, program }: Instance, state: Level): Scope {
+    const { frames, depth } = this.machine.stack;
+    let isHeld = handlers.some((handler) => handler.frames.some((frame) => frame.scope === scope));
+    for (let i = 0; i < depth - 1; i += 1) isHeld ||= (frames[i] as Frame).scope === scope;
+    if (!scope || isHeld) return this.shelf.scope(state, program.stateRoom);
+    scope.startAs(state);
+    return scope;
   }
 
   private leave(entity: Instance, scope: Scope): void {
     const { machine } = this;
-    const onExit = scope.level.functions.get("OnExit");
+    const { onExit } = scope.level;
     entity.isExiting = true;
     try {
       if (onExit) machine.start(entity, onExit, scope, false);
