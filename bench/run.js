@@ -4,13 +4,14 @@ import { availableParallelism, cpus, tmpdir } from "node:os";
 import { join } from "node:path";
 import { cold } from "./cold.js";
 import { family } from "./family.js";
+import { history } from "./history.js";
 import { incremental } from "./incremental.js";
 import { load } from "./load.js";
 import { ROUNDS } from "./measure.js";
 import { scale, soak } from "./scale.js";
 import { scripts } from "./scripts.js";
 
-const BENCHMARKS = { cold, family, incremental, scale, soak, load, scripts };
+const BENCHMARKS = { cold, family, incremental, scale, soak, load, history, scripts };
 
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(BENCHMARKS);
 const unknown = chosen.find((name) => !Object.hasOwn(BENCHMARKS, name));

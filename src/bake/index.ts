@@ -8,6 +8,7 @@ export type {
   Check,
   CheckContext,
   Importer,
+  Migration,
   Position,
   SourceContext,
   SourceNode,

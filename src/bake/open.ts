@@ -1,5 +1,5 @@
 // A project for questions and edits. It starts from what the last build knew, and writes no cache.
-import { Workspace } from "../repo/edit/workspace.js";
+import { type Recollection, Workspace } from "../repo/edit/workspace.js";
 import { Disk } from "../repo/files/disk.js";
 import { locateProject } from "../repo/locate-project.js";
 import { restoreCatalogs } from "../repo/stored-catalogs.js";
@@ -8,10 +8,11 @@ import { Cache } from "./cache.js";
 
 export function openWorkspace(folder: string): Promise<Workspace> {
   const disk = new Disk(locateProject(folder));
-  const cache = Cache.read(disk.root);
+  return Workspace.open(disk, recollect(disk.root));
+}
+
+export function recollect(root: string): Recollection | undefined {
+  const cache = Cache.read(root);
   const memory = cache?.state()?.memory as Memory | undefined;
-  return Workspace.open(
-    disk,
-    cache && memory && { seen: cache.summary.inputs, catalogs: restoreCatalogs(memory.catalogs) },
-  );
+  return cache && memory && { seen: cache.summary.inputs, catalogs: restoreCatalogs(memory.catalogs) };
 }

@@ -8,13 +8,13 @@ import { readOrFail } from "../repo/project-file.js";
 import type { Setup } from "../repo/setup.js";
 import { Encoder } from "../runtime/encoder.js";
 import type { StoredFile } from "../runtime/manifest.js";
-import type { Model } from "../runtime/model.js";
+import { type Model, partOfModel } from "../runtime/model.js";
 import { SCRIPT_TYPE } from "../runtime/script/bytecode.js";
 import { generateFbs, NAMESPACE } from "../schema/generate/fbs.js";
 import { comment, generateTypeScript } from "../schema/generate/typescript.js";
 import { layOut } from "../schema/layout/layout.js";
 import { emptyLock, formatLock, LOCK_FILE, readLock } from "../schema/layout/lock.js";
-import { partOfModel } from "../schema/layout/minimal.js";
+
 import type { DescribedBinding } from "../script/declarations.js";
 import { SCRIPT_ROOT, scriptFbs, withScripts } from "../script/storage.js";
 import { SCRIPT_IMPORT, scriptTypes } from "../script/typescript.js";

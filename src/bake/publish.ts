@@ -1,4 +1,5 @@
 // Writes a build. The manifest is replaced last, so a reader sees the whole old build or the whole new one.
+
 import { posix } from "node:path";
 import { Failure } from "../diagnostics/failure.js";
 import type { FileLink } from "../repo/catalog.js";
@@ -8,6 +9,7 @@ import type { Recorder } from "../repo/files/recorder.js";
 import { removeTemporariesOf, Staging } from "../repo/files/staging.js";
 import type { Project } from "../repo/project.js";
 import { readOrFail } from "../repo/project-file.js";
+import { redirectsOf } from "../repo/redirects.js";
 import {
   BUILD_FORMAT,
   type FileListing,
@@ -70,7 +72,7 @@ export class Publisher {
       staging.discard();
       return undefined;
     }
-    const manifest: Manifest = { format: BUILD_FORMAT, model, packs, files };
+    const manifest: Manifest = { format: BUILD_FORMAT, model, packs, files, redirects: redirectsOf(project) };
     write(out.pathOf(model.file), text, model.sha256);
     for (const [path, content] of generated) write(path, content);
     if (plan.newLock !== undefined) staging.write(LOCK_FILE, plan.newLock);
@@ -126,8 +128,8 @@ export class Publisher {
 }
 
 /** One line a file. */
-function formatManifest({ format, model, packs, files }: Manifest): string {
+function formatManifest({ format, model, packs, files, redirects }: Manifest): string {
   const list = (items: readonly object[]) =>
     items.length === 0 ? "[]" : `[${items.map((item) => `\n    ${JSON.stringify(item)}`).join()}\n  ]`;
-  return `{\n  "format": ${format},\n  "model": ${JSON.stringify(model)},\n  "packs": ${list(packs)},\n  "files": ${list(files)}\n}\n`;
+  return `{\n  "format": ${format},\n  "model": ${JSON.stringify(model)},\n  "packs": ${list(packs)},\n  "files": ${list(files)}${redirects ? `,\n  "redirects": ${JSON.stringify(redirects)}` : ""}\n}\n`;
 }

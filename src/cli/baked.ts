@@ -15,9 +15,17 @@ import { MANIFEST_FILE } from "../runtime/manifest.js";
 export async function withBuild<T>(start: string, use: (build: OpenBuild) => T): Promise<T> {
   const root = locateProject(start);
   const { out } = readProjectFile(root, new Recorder(new Disk(root)), () => {});
-  const folder = resolve(root, out);
-  if (!existsSync(join(folder, MANIFEST_FILE)))
-    throw new Failure(`there is no build in ${out}; run \`bake build\` first`);
+  return withBuildIn(resolve(root, out), out, "run `bake build` first", use);
+}
+
+/** `out` is the folder as the user knows it. */
+export async function withBuildIn<T>(
+  folder: string,
+  out: string,
+  mend: string,
+  use: (build: OpenBuild) => T,
+): Promise<T> {
+  if (!existsSync(join(folder, MANIFEST_FILE))) throw new Failure(`there is no build in ${out}; ${mend}`);
   try {
     return use(await openBuild({ read: (file) => readFile(join(folder, file)) }, { verify: true }));
   } catch (cause) {

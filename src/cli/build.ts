@@ -7,13 +7,15 @@ export interface BuildFlags extends CommonFlags {
   readonly strict?: boolean;
   readonly frozen?: boolean;
   readonly depfile?: string;
+  readonly against?: string;
+  readonly allowUnknownMembers?: boolean;
 }
 
 export async function build(flags: BuildFlags, checkOnly: boolean): Promise<number> {
   const { folder, strict, frozen, depfile } = flags;
   const progress = new Progress();
   const started = performance.now();
-  const run = await buildOnce({
+  let run = await buildOnce({
     folder,
     strict,
     frozen,
@@ -22,6 +24,7 @@ export async function build(flags: BuildFlags, checkOnly: boolean): Promise<numb
     onWait: tellOfWait,
     onProgress: progress.update,
   }).finally(() => progress.clear());
+  if (flags.against !== undefined) run = await (await import("./against.js")).against(run, flags.against, flags);
   reportRun(run, checkOnly ? "checked" : "baked", performance.now() - started, flags);
   return run.ok ? EXIT.done : EXIT.contentErrors;
 }

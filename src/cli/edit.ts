@@ -1,4 +1,5 @@
 // `bake set`, `unset`, `new`, `rm` and `rename`.
+import { resolve } from "node:path";
 import { structuredPatch } from "diff";
 import { openWorkspace } from "../bake/open.js";
 import { type Diagnostic, isError } from "../diagnostics/diagnostic.js";
@@ -8,6 +9,9 @@ import { decodeSource } from "../formats/encoding.js";
 import { JsonFile } from "../formats/json/file.js";
 import { addedErrors, Refused } from "../repo/edit/refused.js";
 import type { FileChange } from "../repo/edit/save.js";
+import type { Rewrite } from "../repo/edit/workspace.js";
+import { dropField, rewriteFormerNames } from "../repo/migrate/migrate.js";
+import { runMigration } from "../repo/migrate/module.js";
 import { splitWholeAddress } from "../repo/questions/find.js";
 import { fromPointer, isMembers, type Path } from "../runtime/values.js";
 import type { Command } from "../tree/commands.js";
@@ -51,9 +55,27 @@ export function remove(flags: EditFlags, ...ids: string[]): Promise<number> {
   );
 }
 
-export function rename(flags: EditFlags, id: string, key: string): Promise<number> {
+export function rename(flags: EditFlags & { redirect?: boolean }, id: string, key: string): Promise<number> {
   const prefix = `${splitWholeAddress(id).type}:`;
-  return edit(flags, [{ op: "rename", id, key: key.startsWith(prefix) ? key.slice(prefix.length) : key }]);
+  return edit(flags, [
+    { op: "rename", id, key: key.startsWith(prefix) ? key.slice(prefix.length) : key, leavesRedirect: flags.redirect },
+  ]);
+}
+
+/** The module comes before the drops, so that it can still read what they take away. */
+export function migrate(flags: EditFlags & { drop?: string[]; with?: string }): Promise<number> {
+  const { drop = [], with: module } = flags;
+  const own: Rewrite[] =
+    module === undefined ? [] : [(project, overlay) => runMigration(project, overlay, resolve(flags.folder, module))];
+  return edit(flags, [
+    rewriteFormerNames,
+    ...own,
+    ...drop.map(
+      (field): Rewrite =>
+        (project, overlay) =>
+          dropField(project, overlay, field),
+    ),
+  ]);
 }
 
 function pathOf(pointer: string): Path {
@@ -69,7 +91,7 @@ function parseValue(json: string): unknown {
   throw new Failure(`the value is not JSON: ${hint}`);
 }
 
-async function edit({ folder, dryRun }: EditFlags, commands: readonly Command[]): Promise<number> {
+async function edit({ folder, dryRun }: EditFlags, commands: readonly (Command | Rewrite)[]): Promise<number> {
   const workspace = await openWorkspace(folder);
   try {
     const before = workspace.project.diagnostics();

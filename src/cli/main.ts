@@ -4,6 +4,7 @@ import { Command, CommanderError, InvalidArgumentError, Option } from "commander
 import { VERSION } from "../bake/version.js";
 import { asFailure, reasonOf } from "../diagnostics/failure.js";
 import type { BuildFlags } from "./build.js";
+import type { DiffFlags } from "./diff.js";
 import type { NewFlags } from "./edit.js";
 import type { LsFlags } from "./ls.js";
 import { type CommonFlags, reportFailure } from "./report.js";
@@ -85,10 +86,15 @@ command<WatchFlags>(
   .option("--explain", "say why each asset was baked")
   .option("--poll", "look at the files over and over, for drives that send no events");
 withBuildOptions(
-  command<BuildFlags>("check", "check the content, and write nothing", ["bake check --strict"], async (flags) =>
-    (await import("./build.js")).build(flags, true),
+  command<BuildFlags>(
+    "check",
+    "check the content, and write nothing",
+    ["bake check --strict", "bake check --against shipped/1.0"],
+    async (flags) => (await import("./build.js")).build(flags, true),
   ),
-);
+)
+  .option("--against <build>", "also fail on what would break a game that was compiled with that build")
+  .option("--allow-unknown-members", "that game loads with allowUnknownMembers");
 command<{ format: "json" | "ini" }>(
   "dump [Type[:key]]",
   "print baked assets, as the loader gives them",
@@ -165,6 +171,37 @@ editCommand(
   "change a key, and all that uses it",
   ["bake rename Weapon:axe hatchet --dry-run"],
   "rename",
+).option("--redirect", "let the old key go on working, for saved games");
+command<Parameters<typeof import("./edit.js").migrate>[0]>(
+  "migrate",
+  "rewrite sources and scripts to fit the schemas",
+  ["bake migrate --dry-run", "bake migrate --drop Weapon.weight --with tools/split-damage.mjs"],
+  async (flags) => (await import("./edit.js")).migrate(flags),
+)
+  .option("--drop <Type.field>", "take a field out of every source", repeatable)
+  .option("--with <module>", "run this function on every record too")
+  .option("--dry-run", "print the changes as a diff, and write nothing");
+command(
+  "types [Type]",
+  "print the types' fields, members and defaults",
+  ["bake types", "bake types Weapon --json"],
+  async (flags, type) => (await import("./types.js")).types(flags, type),
+).option("--json", "print JSON");
+command<DiffFlags>(
+  "diff <revision> [revision]",
+  "show what has changed in effect since a git revision",
+  ["bake diff HEAD", "bake diff main HEAD --format markdown"],
+  async (flags, from, to) => (await import("./diff.js")).diff(flags, from, to),
+)
+  .addOption(new Option("--format <name>", "how to print it").choices(["text", "json", "markdown"]).default("text"))
+  .option("--json", "the same as --format json");
+command<{ keep?: "ours" | "theirs" }>(
+  "mend-lock",
+  "join the two sides of bake.lock after a merge, and build",
+  ["bake mend-lock", "bake mend-lock --keep ours"],
+  async (flags) => (await import("./mend-lock.js")).mend(flags),
+).addOption(
+  new Option("--keep <side>", "leave contested slots to the side that has shipped").choices(["ours", "theirs"]),
 );
 
 /** A decimal, or a fraction such as 1/30. */

@@ -35,6 +35,8 @@ export const CODES = [
   "cannot-wait",
   "unreachable",
   "exact-vectors",
+  "former-name",
+  "incompatible",
   "bad-schema",
   "unknown-keyword",
   "bad-default",

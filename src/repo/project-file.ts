@@ -38,6 +38,7 @@ interface Written {
   readonly generate?: { readonly ts?: string; readonly fbs?: string };
   readonly importers?: Readonly<Record<string, string>>;
   readonly checks?: readonly string[];
+  readonly redirects?: ProjectFile["redirects"];
   readonly scripts?: { readonly sources: readonly string[] };
 }
 
@@ -49,6 +50,7 @@ export interface ProjectFile {
   /** Modules, by the extension that each reads. */
   readonly importers: Readonly<Record<string, string>>;
   readonly checks: readonly string[];
+  readonly redirects: Readonly<Record<string, Readonly<Record<string, string>>>>;
   /** Their globs. */
   readonly scripts: readonly string[] | undefined;
   spanOf(...path: Path): Span;
@@ -83,6 +85,7 @@ export function readProjectFile(root: string, recorder: Recorder, report: Report
     types: written.types ?? {},
     importers: written.importers ?? {},
     checks: written.checks ?? [],
+    redirects: written.redirects ?? {},
     scripts: written.scripts?.sources,
     spanOf: (...path) => json.spanOf(path),
   };

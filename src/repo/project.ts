@@ -10,6 +10,7 @@ import { inFolder } from "./files/file-system.js";
 import type { Glob } from "./files/glob.js";
 import type { Recorder } from "./files/recorder.js";
 import { Checks } from "./plugins/checks.js";
+import { redirectFaults } from "./redirects.js";
 import { ScriptUpdate } from "./scripts/update.js";
 import { loadSetup, refuseInOut, type Setup, type Source } from "./setup.js";
 import { type AssetSink, TypeUpdate } from "./update.js";
@@ -125,16 +126,16 @@ export class Project {
   }
 
   /** Prepares and updates until no file changes while it is read. */
-  async load(): Promise<this> {
+  async load(sink = NO_SINK): Promise<this> {
     for (let attempt = 0; attempt === 0 || (this.recorder.hasChanges && attempt < 10); attempt += 1) {
       await this.prepare();
-      this.update();
+      this.update(sink);
     }
     return this;
   }
 
   diagnostics(): Diagnostic[] {
-    const found = [this.setup.diagnostics, this.listingDiagnostics];
+    const found = [this.setup.diagnostics, this.listingDiagnostics, redirectFaults(this)];
     for (const { troubled } of this.catalogs.values()) for (const entry of troubled) found.push(entry.diagnostics);
     if (this.setup.scripts && this.catalogs.get(SCRIPT_TYPE)?.assetCount === 0)
       found.push([noFiles(this.setup.file.spanOf("scripts", "sources"))]);

@@ -58,7 +58,7 @@ export interface Setup {
   readonly schemas: Schemas;
   readonly types: ReadonlyMap<string, AssetType>;
   readonly checks: readonly Plugin<Check>[];
-  readonly plugins: readonly Pick<Plugin<Check>, "reads" | "fault">[];
+  readonly plugins: readonly Pick<Plugin<Check>, "file" | "reads" | "fault">[];
   readonly diagnostics: readonly Diagnostic[];
   /** The files that it was made from, and those that it looked for. */
   readonly reads: ReadonlySet<string>;

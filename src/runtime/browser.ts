@@ -5,6 +5,8 @@ import { urlReader } from "./url-reader.js";
 
 export type { Content, Key } from "./content.js";
 export { ContentError } from "./errors.js";
+export type { AssetType, TypeInfo } from "./evolution/reflection.js";
+export { decodeSave, encodeSave } from "./evolution/save.js";
 export type { ContentReader, ContentSource, LoadOptions } from "./load.js";
 
 /** Opens the build at a URL, or the one that a reader gives. */

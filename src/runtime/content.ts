@@ -1,14 +1,21 @@
 // A loaded build, as the game sees it.
+
 import { ContentError } from "./errors.js";
+import { type AssetType, reflect } from "./evolution/reflection.js";
 import type { LinkedFiles } from "./linked-files.js";
+import type { Manifest } from "./manifest.js";
+import type { Model } from "./model.js";
 import { suggest } from "./nearest.js";
 import { lastAtOrBefore, type Pack } from "./pack.js";
+import { childOf } from "./values.js";
 
 /** An asset's key. Any string is accepted, but not one known to be the key of another type. */
 export type Key<Type extends string> = string & { readonly "~keyOf"?: Type };
 
 /** Baked assets, as deeply frozen plain data. `Types` maps each type's name to its value. */
 export interface Content<Types = Record<string, unknown>> {
+  /** What each type is made of. */
+  readonly types: { readonly [T in keyof Types]: AssetType };
   /** The asset. Throws a `ContentError` that names the nearest keys if there is none. */
   get<T extends keyof Types & string>(type: T, key: Key<NoInfer<T>>): Types[T];
   find<T extends keyof Types & string>(type: T, key: Key<NoInfer<T>>): Types[T] | undefined;
@@ -28,13 +35,49 @@ interface Shelf {
   readonly found: Map<string, unknown>;
 }
 
+/** What the package's other entries need of a loaded build. They have their own copies of this file. */
+export interface Internals {
+  /** Under the names that the game knows. */
+  readonly model: Model;
+  /** The same assets under the build's own names, which are those that its scripts use. */
+  readonly asBaked: Content | undefined;
+  readonly redirects: Manifest["redirects"];
+}
+
+const INTERNALS = Symbol.for("gamebake.internals");
+
+export function internalsOf(content: object): Internals {
+  return (
+    (content as { [INTERNALS]?: Internals })[INTERNALS] ?? {
+      model: { types: [], definitions: [] },
+      asBaked: undefined,
+      redirects: undefined,
+    }
+  );
+}
+
+/** The key that an asset has today. */
+export function currentKey({ redirects }: Internals, type: string, key: string): string {
+  const normal = String(key).normalize("NFC");
+  return (childOf(childOf(redirects, type), normal) as string | undefined) ?? normal;
+}
+
 export class LoadedContent implements Content {
   readonly #shelves = new Map<string, Shelf>();
   readonly #files: LinkedFiles;
+  readonly #internals: Internals;
+  #types: Content["types"] | undefined;
 
-  constructor(packsByType: ReadonlyMap<string, readonly Pack[]>, files: LinkedFiles) {
+  constructor(packsByType: ReadonlyMap<string, readonly Pack[]>, files: LinkedFiles, internals: Internals) {
     this.#files = files;
+    this.#internals = internals;
+    Object.defineProperty(this, INTERNALS, { value: internals });
     for (const [type, packs] of packsByType) this.#shelves.set(type, { packs, found: new Map() });
+  }
+
+  get types(): Content["types"] {
+    this.#types ??= reflect(this.#internals.model);
+    return this.#types;
   }
 
   get(type: string, key: string): unknown {
@@ -48,7 +91,7 @@ export class LoadedContent implements Content {
     const { packs, found } = this.#shelf(type);
     let value = found.get(key);
     if (value === undefined) {
-      const wanted = String(key).normalize("NFC");
+      const wanted = currentKey(this.#internals, type, key);
       const pack = packs[lastAtOrBefore(wanted, packs.length, (i) => (packs[i] as Pack).listing.first)];
       const index = pack?.indexOf(wanted) ?? -1;
       if (!pack || index < 0) return undefined;

@@ -2,7 +2,7 @@
 import { describePath } from "./values.js";
 
 export type ContentErrorCode =
-  "unreadable" | "damaged" | "newer-format" | "unknown-type" | "unknown-key" | "unknown-file";
+  "unreadable" | "damaged" | "newer-format" | "mismatch" | "unknown-type" | "unknown-key" | "unknown-file";
 
 /** Baked content could not be opened or read, or lacks what was asked of it. */
 export class ContentError extends Error {

@@ -1,7 +1,9 @@
 // Opens a build: reads the manifest and the files that it names, and decodes nothing.
+
 import { LoadedContent } from "./content.js";
 import { Decoder } from "./decoder.js";
 import { ContentError, damaged } from "./errors.js";
+import { adapt } from "./evolution/adapt.js";
 import { LinkedFiles } from "./linked-files.js";
 import { MANIFEST_FILE, type Manifest, parseJsonFile, parseManifest, type StoredFile } from "./manifest.js";
 import type { Model } from "./model.js";
@@ -20,6 +22,10 @@ export type ContentSource = string | URL | ContentReader;
 export interface LoadOptions {
   /** Checks every file against its hash in the manifest. */
   readonly verify?: boolean;
+  /** The types that the game was compiled against. The `load` in content.ts gives them. */
+  readonly expected?: string;
+  /** Loads content whose enums and unions have members that those types lack. */
+  readonly allowUnknownMembers?: boolean;
 }
 
 export interface OpenBuild {
@@ -38,7 +44,12 @@ export async function openBuild(reader: ContentReader, options: LoadOptions = {}
   let manifest = parseManifest(await read(reader, MANIFEST_FILE));
   for (let attempt = 1; ; attempt += 1) {
     try {
-      return assemble(manifest, await readAll(reader, [manifest.model, ...manifest.packs], options), linked(manifest));
+      return assemble(
+        manifest,
+        await readAll(reader, [manifest.model, ...manifest.packs], options),
+        linked(manifest),
+        options,
+      );
     } catch (error) {
       // A publish may have replaced the build since the manifest was read.
       const latest = parseManifest(await read(reader, MANIFEST_FILE));
@@ -48,26 +59,45 @@ export async function openBuild(reader: ContentReader, options: LoadOptions = {}
   }
 }
 
-function assemble(manifest: Manifest, files: ReadonlyMap<string, Uint8Array>, linked: LinkedFiles): OpenBuild {
+function assemble(
+  manifest: Manifest,
+  files: ReadonlyMap<string, Uint8Array>,
+  linked: LinkedFiles,
+  options: LoadOptions,
+): OpenBuild {
   const bytesOf = ({ file }: StoredFile) => files.get(file) as Uint8Array;
-  const model = parseJsonFile(manifest.model.file, bytesOf(manifest.model)) as Model;
-  const packsByType = new Map<string, Pack[]>();
-  try {
+  const built = parseJsonFile(manifest.model.file, bytesOf(manifest.model)) as Model;
+  const contentUnder = (model: Model, asBaked?: LoadedContent) => {
     const decoder = new Decoder(model);
-    for (const { name, entry } of model.types) {
+    const shelves = model.types.map(({ name, entry }) => {
       const readValue = decoder.entryValue(entry);
       const listings = manifest.packs.filter((listing) => listing.type === name);
-      packsByType.set(
-        name,
-        listings.map((listing) => new Pack(listing, bytesOf(listing), readValue)),
-      );
-    }
+      return [name, listings.map((listing) => new Pack(listing, bytesOf(listing), readValue))] as const;
+    });
+    return new LoadedContent(new Map(shelves), linked, { model, asBaked, redirects: manifest.redirects });
+  };
+  try {
+    const stray = manifest.packs.find((listing) => !built.types.some(({ name }) => name === listing.type));
+    if (stray) throw damaged(MANIFEST_FILE, `the type of ${stray.file} is not in the build`);
+    const { model, renames } = asExpected(built, options);
+    return { manifest, model, content: contentUnder(model, renames ? contentUnder(built) : undefined) };
   } catch (cause) {
     throw cause instanceof ContentError ? cause : damaged(manifest.model.file, "the type model is damaged", cause);
   }
-  const stray = manifest.packs.find((listing) => !packsByType.has(listing.type));
-  if (stray) throw damaged(MANIFEST_FILE, `the type of ${stray.file} is not in the build`);
-  return { manifest, model, content: new LoadedContent(packsByType, linked) };
+}
+
+function asExpected(built: Model, { expected, allowUnknownMembers }: LoadOptions): { model: Model; renames: boolean } {
+  if (expected === undefined) return { model: built, renames: false };
+  const adapted = adapt(built, JSON.parse(expected) as Model);
+  const faults = adapted.mismatches.filter(
+    ({ kind }) => kind === "broken" || (kind === "unknown" && !allowUnknownMembers),
+  );
+  if (faults.length === 0) return adapted;
+  const mend = `compile the game against this build's content.ts${faults.every(({ kind }) => kind === "unknown") ? ", or load with allowUnknownMembers" : ""}`;
+  throw new ContentError(
+    "mismatch",
+    `the content does not fit this game: ${faults.map(({ message }) => message).join("; ")}. To mend it, ${mend}`,
+  );
 }
 
 async function readAll(

@@ -35,6 +35,8 @@ export interface Manifest {
   /** A type's packs in one package are in key order. */
   readonly packs: readonly PackListing[];
   readonly files: readonly FileListing[];
+  /** By type, what former keys are now. */
+  readonly redirects?: Readonly<Record<string, Readonly<Record<string, string>>>> | undefined;
 }
 
 export function parseJsonFile(file: string, bytes: Uint8Array): unknown {

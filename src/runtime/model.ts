@@ -27,8 +27,16 @@ export interface Slot {
   readonly itemAttributes?: Attributes;
 }
 
-export interface Field extends Slot {
+/** A field, or a member of an enum. */
+export interface Named {
   readonly name: string;
+  /** What it is known by across versions, if that is not its name: as when another had that name before. */
+  readonly id?: string | undefined;
+  /** Its former ids, the oldest first. */
+  readonly was?: readonly string[] | undefined;
+}
+
+export interface Field extends Slot, Named {
   /** Required or defaulted, so every asset has it. */
   readonly always?: true;
   /** Another branch of the schema allows anything under this name. What does not fit goes to `extras`. */
@@ -45,7 +53,7 @@ export interface UnionMember extends Slot {
 export interface EnumDefinition {
   readonly kind: "enum";
   readonly name: string;
-  readonly members: readonly { readonly name: string; readonly number: number }[];
+  readonly members: readonly (Named & { readonly number: number })[];
 }
 
 export interface ObjectDefinition {
@@ -143,4 +151,32 @@ export function slotsOf(definition: Definition): Slot[] {
     case "union":
       return present(...definition.members, definition.other);
   }
+}
+
+/** What some of the types reach. Definitions of one class count as one. */
+export function partOfModel(model: Model, roots: Model["types"], classes = [...model.definitions.keys()]): Model {
+  const numbers = new Map<number | undefined, number>();
+  const reached: Definition[] = [];
+  const reach = (index: number) => {
+    if (!numbers.has(classes[index])) numbers.set(classes[index], reached.push(definitionAt(model, index)) - 1);
+    return numbers.get(classes[index]) as number;
+  };
+  const types = roots.map(({ name, entry }) => ({ name, entry: reach(entry) }));
+  const definitions: Definition[] = [];
+  for (const definition of reached) definitions.push(renumbered(definition, reach));
+  return { types, definitions };
+}
+
+export function renumbered(definition: Definition, renumber: (type: number) => number): Definition {
+  const copy = JSON.parse(JSON.stringify(definition)) as Definition;
+  for (const slot of slotsOf(copy))
+    if (typeof slot.type === "number") Object.assign(slot, { type: renumber(slot.type) });
+  return copy;
+}
+
+/** All that reading needs. */
+export function withoutAttributes(model: Model): Model {
+  return JSON.parse(
+    JSON.stringify(model, (name, value) => (name === "attributes" || name === "itemAttributes" ? undefined : value)),
+  );
 }

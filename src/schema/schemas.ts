@@ -1,11 +1,13 @@
 // A set of schemas, ready for use: the one door to loading, shapes, validation and defaults.
+
 import { type Diagnostic, error, type Place, type Report } from "../diagnostics/diagnostic.js";
+import { quote } from "../diagnostics/phrases.js";
 import { Defaults } from "./finish/defaults.js";
 import { Finisher, type Link, type Variables } from "./finish/finish.js";
 import { type Rule, Rules } from "./finish/rules.js";
 import { type ReadFile, SchemaLibrary } from "./load/library.js";
 import { Resolver } from "./load/resolver.js";
-import { reachable, type SchemaNode } from "./node.js";
+import { flatten, reachable, type SchemaNode } from "./node.js";
 import { onePerPlace, type Problem } from "./problem.js";
 import { type Shape, Shapes } from "./shape/shape.js";
 import { Explainer } from "./validate/explain.js";
@@ -43,7 +45,10 @@ export class Schemas {
     const positions = requests.map(({ address, place }) => library.open(address, place));
     const roots = positions.map((position) => position && resolver.resolve(position));
     const sound = roots.filter((root) => !!root);
-    for (const node of reachable(sound)) checkPacking(node, this.shapes, report);
+    for (const node of reachable(sound)) {
+      checkPacking(node, this.shapes, report);
+      checkFormerNames(node, this.shapes, report);
+    }
     const validator = new Validator(sound);
     const explainer = new Explainer(validator, this.shapes);
     this.defaults = new Defaults(sound, validator, explainer, report);
@@ -66,7 +71,9 @@ export class Schema {
     private readonly explainer: Explainer,
   ) {
     this.nodes = reachable([root]);
-    this.renames = this.nodes.some((node) => node.keywords["x-name"] !== undefined);
+    this.renames = this.nodes.some(({ keywords }) =>
+      ["x-name", "x-was", "x-was-members"].some((each) => keywords[each] !== undefined),
+    );
     this.setsVariables = this.nodes.some((node) => node.keywords["x-variables-of"] !== undefined);
     this.rule = rules.of([root]);
   }
@@ -88,4 +95,35 @@ function checkPacking(node: SchemaNode, shapes: Shapes, report: Report): void {
   if (!list || list.isPacked || list.rest?.isAny) return;
   const hint = 'its items must be numbers, or integers with a "format" such as "int32"';
   report(error("bad-schema", node.spanOf("x-packed"), "this list cannot be packed", hint));
+}
+
+/** A name that meant two things could be misread. */
+function checkFormerNames(node: SchemaNode, shapes: Shapes, report: Report): void {
+  const claimed = new Set(node.properties?.keys());
+  for (const inner of node.properties?.values() ?? []) {
+    for (const holder of flatten([inner]).filter(({ keywords }) => keywords["x-was"])) {
+      for (const name of new Set(holder.keywords["x-was"] as string[])) {
+        const hint =
+          'to use a former name again, first run `bake migrate` and `bake build`, and then take it out of "x-was"';
+        if (claimed.has(name))
+          report(
+            error(
+              "bad-schema",
+              holder.spanOf("x-was"),
+              `${quote(name)} is the name, or a former name, of another field`,
+              hint,
+            ),
+          );
+        claimed.add(name);
+      }
+    }
+  }
+  const renames = node.keywords["x-was-members"] as Record<string, string> | undefined;
+  const shape = renames && shapes.of([[node]]);
+  for (const [old, now] of Object.entries(renames ?? {}).filter(([each]) => !shape?.formerMembers.has(each))) {
+    const message = shape?.members?.includes(old)
+      ? `${quote(old)} is still a member`
+      : `${quote(now)} is no member of an enum here`;
+    report(error("bad-schema", node.spanOf("x-was-members", old), message));
+  }
 }

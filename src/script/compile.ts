@@ -7,7 +7,7 @@ import { checkScript } from "./check/script.js";
 import { declarationsOf } from "./declarations.js";
 import { generateScript } from "./generate/script.js";
 import type { Question, Surroundings } from "./surroundings.js";
-import type { ScriptFile } from "./syntax/tree.js";
+import type { ScriptFile, Word } from "./syntax/tree.js";
 
 export { declarationsOf } from "./declarations.js";
 export { parseScript } from "./syntax/parse.js";
@@ -18,6 +18,8 @@ export interface Compiled {
   readonly diagnostics: readonly Diagnostic[];
   /** The caller checks that they exist. */
   readonly keys: readonly KeyUse[];
+  /** The splices that put new names in place of former ones. */
+  readonly fixes: readonly Word[];
   /** While their answers stay the same, so does the bytecode. */
   readonly questions: readonly Question[];
 }
@@ -44,6 +46,7 @@ export function compileScript(file: ScriptFile, surroundings: Surroundings): Com
     bytecode: vast ? undefined : bytecode,
     diagnostics,
     keys: script.keys,
+    fixes: script.fixes,
     questions: [...script.asked.values()],
   };
 }

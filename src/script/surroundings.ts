@@ -7,6 +7,10 @@ export interface Field {
   readonly type: Type;
   /** The types of which it holds keys. */
   readonly targets: readonly string[];
+  /** If it was asked for by a former name. */
+  readonly now?: string | undefined;
+  /** Of an enum or a list of one: each member, and each former member, with what it is called now. */
+  readonly members?: readonly (readonly [string, string])[] | undefined;
 }
 
 export interface ContentTypes {

@@ -27,7 +27,12 @@ export interface CreateCommand {
 export type Command =
   | ValueCommand
   | CreateCommand
-  | { readonly op: "duplicate" | "rename"; readonly id: string; readonly key: string }
+  | {
+      readonly op: "duplicate" | "rename";
+      readonly id: string;
+      readonly key: string;
+      readonly leavesRedirect?: boolean | undefined;
+    }
   | { readonly op: "delete"; readonly id: string };
 
 /** Commands that are sent together happen together, or not at all. */

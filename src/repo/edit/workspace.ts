@@ -1,5 +1,6 @@
 // A project that tools can change. Commands are tried on unsaved copies of the files, the project is checked as it
 // would then be, and only after that is anything written.
+
 import { isError } from "../../diagnostics/diagnostic.js";
 import { count } from "../../diagnostics/phrases.js";
 import type { Command } from "../../tree/commands.js";
@@ -12,6 +13,7 @@ import { Project } from "../project.js";
 import { findRecord, splitWholeAddress } from "../questions/find.js";
 import { rename } from "./keys.js";
 import { create, duplicate, remove } from "./records.js";
+import { redirect } from "./redirects.js";
 import { addedErrors, Refused } from "./refused.js";
 import { areSameBytes, changedSinceRead, type FileChange, reversed, save } from "./save.js";
 import { editValue } from "./value-commands.js";
@@ -21,6 +23,9 @@ export interface Recollection {
   readonly seen: Map<string, Observation>;
   readonly catalogs: Map<string, Catalog>;
 }
+
+/** A change to the unsaved files that no command can say. */
+export type Rewrite = (project: Project, overlay: Overlay) => void | Promise<void>;
 
 /** Its methods take turns, and throw `Refused` with nothing changed. */
 export class Workspace {
@@ -57,11 +62,11 @@ export class Workspace {
   }
 
   /** The changes that the commands would make. */
-  preview(commands: readonly Command[]): Promise<FileChange[]> {
+  preview(commands: readonly (Command | Rewrite)[]): Promise<FileChange[]> {
     return this.inTurn(() => this.try(commands, () => {}));
   }
 
-  apply(commands: readonly Command[]): Promise<FileChange[]> {
+  apply(commands: readonly (Command | Rewrite)[]): Promise<FileChange[]> {
     return this.inTurn(() =>
       this.try(commands, (changes) => {
         if (changes.length === 0) return;
@@ -91,7 +96,10 @@ export class Workspace {
     return changes;
   }
 
-  private async try(commands: readonly Command[], finish: (changes: FileChange[]) => void): Promise<FileChange[]> {
+  private async try(
+    commands: readonly (Command | Rewrite)[],
+    finish: (changes: FileChange[]) => void,
+  ): Promise<FileChange[]> {
     const { project, overlay } = this;
     const { seen } = project.recorder;
     // Commands are meant for the files as they were last shown, but are checked against all the others as they are.
@@ -101,13 +109,14 @@ export class Workspace {
     try {
       for (const command of commands) {
         const earlier = new Map(overlay.unsaved);
-        this.run(command);
+        if (typeof command === "function") await command(project, overlay);
+        else this.run(command);
         await this.refresh(
           [...overlay.unsaved].flatMap(([file, bytes]) =>
             earlier.has(file) && earlier.get(file) === bytes ? [] : file,
           ),
         );
-        this.refuseLost(command);
+        if (typeof command !== "function") this.refuseLost(command);
       }
       const changes = Array.from(overlay.unsaved, ([file, after]) => ({ file, after, before: this.saved(file) }));
       const stale = changes.find(
@@ -152,6 +161,11 @@ export class Workspace {
         command.key.normalize("NFC"),
       );
     else editValue(project, overlay, command);
+    if (command.op !== "rename") return;
+    const { type, entry } = findRecord(project, command.id);
+    const key = command.key.normalize("NFC");
+    if (key !== entry.key)
+      redirect(project, overlay, type, entry.key, key, !!command.leavesRedirect && !entry.isAbstract);
   }
 
   private refuseLost(command: Command): void {

@@ -58,3 +58,14 @@ export type Importer = (context: SourceContext) => SourceNode;
 export type Transform = (record: SourceNode, context: SourceContext) => SourceNode;
 /** Runs once the content has no other errors. */
 export type Check<Types = Record<string, unknown>> = (context: CheckContext<Types>) => void;
+
+/**
+ * For `bake migrate --with`. `value` is what the record itself has written, without its parents or defaults. It may be changed
+ * in place, or another returned.
+ */
+export type Migration = (record: {
+  readonly type: string;
+  readonly key: string;
+  readonly isTemplate: boolean;
+  value: unknown;
+}) => unknown;

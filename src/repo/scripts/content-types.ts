@@ -26,6 +26,12 @@ export function contentTypesOf({ types, scripts }: Setup): ContentTypes {
     }
     if (kind === undefined || otherKinds.length > 0 || lists > MOST_LISTS) return ANYTHING;
     if (kind === "object") return { type: contentType(...(path as [string, ...string[]])), targets: [] };
+    if (shape.members)
+      return {
+        type: "String",
+        targets: [],
+        members: [...shape.members.map((name) => [name, name] as const), ...shape.formerMembers],
+      };
     if (kind !== "array")
       return { type: { number: "Number", boolean: "Bool", string: "String" }[kind as "number"], targets: [] };
     const { items = [], rest } = shape.list ?? {};
@@ -38,15 +44,20 @@ export function contentTypesOf({ types, scripts }: Setup): ContentTypes {
 
   return {
     names: [...types.keys()],
-    field(owner, name) {
+    field(owner, written) {
       const path = contentPathOf(owner);
       const shape = shapeOf(path);
+      const fields = [...(shape?.object?.fields.values() ?? [])];
+      const now = fields.some((each) => each.name === written)
+        ? undefined
+        : fields.find(({ formerNames }) => formerNames.includes(written as string))?.name;
+      const name = now ?? written;
       if (!shape || shape.isAny) return ANYTHING;
       const step = name !== undefined && shape.object?.fields.has(name) ? name : MAP_VALUE;
       const inner = inside(shape, step);
       // A name that is worked out may be that of a declared field too.
       const isMixed = name === undefined && inner && (shape.object?.fields.size ?? 0) > 0;
-      return isMixed ? ANYTHING : inner && fieldAt(inner, [...path, step]);
+      return isMixed ? ANYTHING : inner && { ...fieldAt(inner, [...path, step]), now };
     },
     fieldNames: (owner) => [...(shapeOf(contentPathOf(owner))?.object?.fields.keys() ?? [])],
   };

@@ -104,8 +104,8 @@ export class ScriptUpdate {
         ),
       );
     else sink.put(SCRIPT_TYPE, key, owner.diagnostics.some(isError) ? undefined : bytecode, reason);
-    // An error's hint may name anything in the project.
-    const isVolatile = found.some(isError) || !bytecode;
+    // A diagnostic's hint may name anything in the project.
+    const isVolatile = found.length > 0 || !bytecode;
     scripts.catalog.setOutcome(record, { diagnostics: found, references, files: NOTHING, isVolatile });
   }
 }

@@ -8,7 +8,7 @@ import { decodeSource } from "../../formats/encoding.js";
 import { parseCleanJson } from "../../formats/json/quick.js";
 import { type Format, formatOf, readDocument } from "../../formats/read.js";
 import { childOf } from "../../runtime/values.js";
-import { Binder } from "../../schema/bind/binder.js";
+import { Binder, type Outdated } from "../../schema/bind/binder.js";
 import { Fields } from "../../schema/bind/fields.js";
 import { type Places, type Site, spanOfSite } from "../../schema/bind/places.js";
 import { INVALID } from "../../schema/problem.js";
@@ -35,6 +35,7 @@ export interface SourceRecord {
   readonly hasPatches: boolean;
   readonly hasPatchesInLists: boolean;
   readonly hasLongNumbers: boolean;
+  readonly outdated: readonly Outdated[];
 }
 
 export interface SourceFile {
@@ -142,7 +143,7 @@ class RecordReader {
       named === undefined ? named : ((shape.object && Fields.of(shape.object).exactly(named)?.name) ?? named);
     const found = templateKey ? { key: templateKey.key, place: templateKey.node } : this.keyOf(site, value, keyField);
     if (!found) return undefined;
-    const { hasPatches, hasPatchesInLists, hasLongNumbers } = binder;
+    const { hasPatches, hasPatchesInLists, hasLongNumbers, outdated } = binder;
     return {
       key: found.key,
       keyPlace: found.place,
@@ -154,6 +155,7 @@ class RecordReader {
       hasPatches,
       hasPatchesInLists,
       hasLongNumbers,
+      outdated,
     };
   }
 

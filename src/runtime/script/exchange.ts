@@ -12,7 +12,7 @@ export class Exchange {
     if (typeof value !== "object") return value;
     if (value instanceof Vector) return Object.fromEntries(value.parts.map((part, i) => [AXES[i], part]));
     if (value instanceof List) return value.items.map((item) => this.toGame(item));
-    return value instanceof Data ? value.value : orNull(value);
+    return value instanceof Data ? this.machine.library.valueForGame(value) : orNull(value);
   }
 
   /** Throws a `TypeError` that starts with `what`. */

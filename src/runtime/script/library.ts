@@ -1,5 +1,5 @@
 // One build, as scripts see it: its scripts, verified, and its assets as values.
-import type { Content } from "../content.js";
+import { type Content, currentKey, internalsOf } from "../content.js";
 import { ContentError } from "../errors.js";
 import { suggest } from "../nearest.js";
 import { childOf, isMembers, type Path, valueAt } from "../values.js";
@@ -14,11 +14,14 @@ export class Library {
   readonly scripts = new Map<string, Script>();
   /** The types of the native properties. */
   readonly properties = new Map<string, Type>();
+  private readonly content: Content;
   private readonly assets = new Map<string, Data>();
   private readonly assetsByValue = new Map<unknown, Data>();
 
   /** Throws a `ContentError` if a script is damaged. */
-  constructor(private readonly content: Content) {
+  constructor(private readonly forGame: Content) {
+    const content = internalsOf(forGame).asBaked ?? forGame;
+    this.content = content;
     for (const key of this.keysOf(SCRIPT_TYPE)) {
       const stored = content.get(SCRIPT_TYPE, key) as Bytecode;
       const script = verified.get(stored) ?? new Script(key, stored);
@@ -28,8 +31,12 @@ export class Library {
     }
   }
 
+  findScript(key: string): Script | undefined {
+    return this.scripts.get(currentKey(internalsOf(this.content), SCRIPT_TYPE, key));
+  }
+
   script(key: string): Script {
-    const script = this.scripts.get(String(key).normalize("NFC"));
+    const script = this.findScript(key);
     if (script) return script;
     const hint = suggest(String(key), [...this.scripts.keys()]);
     throw new ContentError("unknown-key", `no script is called ${JSON.stringify(key)}${hint}`);
@@ -40,11 +47,15 @@ export class Library {
     const address = `${type}:${key}`;
     let asset = this.assets.get(address);
     if (!asset) {
-      asset = new Data(type, key.normalize("NFC"), [], this.content.get(type, key));
+      asset = new Data(type, currentKey(internalsOf(this.content), type, key), [], this.content.get(type, key));
       this.assets.set(address, asset);
-      this.assetsByValue.set(asset.value, asset);
+      this.assetsByValue.set(this.valueForGame(asset), asset);
     }
     return asset;
+  }
+
+  valueForGame({ type, key, path, value }: Data): unknown {
+    return path.length > 0 ? value : this.forGame.get(type, key);
   }
 
   /** The asset that the loader gave as this value. */
@@ -59,7 +70,7 @@ export class Library {
     const asset = unlessUnknownType(() => this.content.find(type, key));
     const value = valueAt(asset, path);
     if (path.length === 0) return asset === undefined ? undefined : this.asset(type, key);
-    return isMembers(value) ? new Data(type, key, path, value) : undefined;
+    return isMembers(value) ? new Data(type, this.asset(type, key).key, path, value) : undefined;
   }
 
   /** `targets` are the types of which the field holds keys, joined by colons. */

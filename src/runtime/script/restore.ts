@@ -49,7 +49,7 @@ class Restoration {
 
   entity(saved: SavedEntity): void {
     const { library, population, handlers, states } = this.machine;
-    const script = library.scripts.get(saved.script);
+    const script = library.findScript(saved.script);
     this.id = saved.id;
     if (!script) {
       const old = population.byId.get(saved.id);

@@ -1,8 +1,9 @@
 // The format of a saved world. All is addressed by name, so that a save outlasts the bytecode that made it.
+
+import { checksumOf } from "../checksum.js";
 import { ContentError } from "../errors.js";
 import type { Json } from "../model.js";
 import type { SavedWorld, ScriptError } from "./api.js";
-import { checksumOf } from "./checksum.js";
 import type { Wait } from "./entity.js";
 import type { Type } from "./types.js";
 

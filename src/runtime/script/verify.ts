@@ -1,4 +1,6 @@
 // Refuses bytecode that is damaged, or that could reach outside its own registers or run without counting steps.
+
+import { checksumOf } from "../checksum.js";
 import { ContentError, damaged } from "../errors.js";
 import {
   BYTECODE_FORMAT,
@@ -10,7 +12,6 @@ import {
   type Slot,
   type Typed,
 } from "./bytecode.js";
-import { checksumOf } from "./checksum.js";
 import { Maths, OPERANDS, Op } from "./opcodes.js";
 import { NOTHING, widthOf } from "./types.js";
 

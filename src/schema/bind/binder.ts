@@ -1,5 +1,5 @@
 // A document to plain data. The shape decides what each piece of text means; what it cannot place is reported.
-import { error, type Report } from "../../diagnostics/diagnostic.js";
+import { error, type Report, warning } from "../../diagnostics/diagnostic.js";
 import { quote } from "../../diagnostics/phrases.js";
 import {
   type DataNode,
@@ -25,7 +25,7 @@ import { type Assignment, assign, narrowByTag } from "./members.js";
 import { hasDirective, withOperators } from "./operators.js";
 import { Patch, type Step } from "./patch.js";
 import { headOf, type Places, type Site } from "./places.js";
-import { describeShape, readBoolean, readText, unreadableText } from "./text.js";
+import { describeShape, readBoolean, readText, renamedMember, unreadableText } from "./text.js";
 
 export interface BindOptions {
   readonly ignores?: (name: string) => boolean;
@@ -34,10 +34,18 @@ export interface BindOptions {
   readonly renames?: boolean;
 }
 
+/** A former name of a field or of an enum's member, where it is written. */
+export type Outdated = ({ readonly member: Member } | { readonly node: Node }) & {
+  readonly was: string;
+  readonly now: string;
+};
+
 export class Binder {
+  readonly outdated: Outdated[] = [];
   hasLongNumbers = false;
   hasPatches = false;
   hasPatchesInLists = false;
+  private readonly onFormerName = (member: Member, now: string) => this.noteOutdated({ member, was: member.name, now });
   private readonly path: (string | number)[] = [];
 
   constructor(
@@ -54,7 +62,7 @@ export class Binder {
     switch (node.kind) {
       case "literal":
         this.hasLongNumbers ||= isLongNumber(node.value);
-        return node.value;
+        return shape.members ? this.current(node.value, node, shape) : node.value;
       case "data":
         return this.data(node, shape);
       case "list":
@@ -97,7 +105,30 @@ export class Binder {
   private text(node: TextNode, shape: Shape): unknown {
     const value = readText(node, shape);
     this.hasLongNumbers ||= isLongNumber(value);
-    return value === INVALID ? this.refuse(unreadableText(node, shape, subjectOf(this.path))) : value;
+    return value === INVALID
+      ? this.refuse(unreadableText(node, shape, subjectOf(this.path)))
+      : shape.members
+        ? this.current(value, node, shape)
+        : value;
+  }
+
+  private current(value: unknown, node: Node, shape: Shape): unknown {
+    const now = renamedMember(value, shape, node.kind === "text");
+    if (now !== undefined) this.noteOutdated({ node, was: value as string, now });
+    return now ?? value;
+  }
+
+  private noteOutdated(outdated: Outdated): void {
+    const place = "member" in outdated ? outdated.member : outdated.node;
+    this.outdated.push(outdated);
+    this.report(
+      warning(
+        "former-name",
+        place,
+        `${quote(outdated.was)} is now called ${quote(outdated.now)}`,
+        "`bake migrate` rewrites it",
+      ),
+    );
   }
 
   private element(node: GroupNode, shape: Shape): unknown {
@@ -121,7 +152,7 @@ export class Binder {
 
   private object(node: GroupNode, declared: Shape): Members {
     const object: Members = {};
-    for (const assignment of assign(node, narrowByTag(node, declared), this.report)) {
+    for (const assignment of assign(node, narrowByTag(node, declared), this.report, this.onFormerName)) {
       const { name, members } = assignment;
       this.path.push(name);
       const value = assignment.hasOperators ? this.patch(assignment) : this.field(members, assignment);

@@ -10,6 +10,8 @@ const known = new WeakMap<ObjectShape, Fields>();
 export interface Target {
   readonly name: string;
   readonly shape: Shape;
+  /** If it was asked for by a former name, the one to write. */
+  readonly nowWritten?: string;
 }
 
 export class Fields {
@@ -34,6 +36,10 @@ export class Fields {
       this.byWritten.set(field.written, [...(this.byWritten.get(field.written) ?? []), field]);
     // A field's own name must not become an undeclared member, which would collide with it.
     for (const field of declared) if (!this.byWritten.has(field.name)) this.byWritten.set(field.name, [field]);
+    for (const field of declared) {
+      for (const name of field.formerNames.filter((each) => !this.byWritten.has(each)))
+        this.byWritten.set(name, [{ ...field, nowWritten: field.written }]);
+    }
     for (const name of object.conditional.flatMap((node) => [...(node.properties?.keys() ?? [])])) {
       if (!this.byWritten.has(name)) this.byWritten.set(name, [{ name, shape: object.member(name), xml: undefined }]);
     }

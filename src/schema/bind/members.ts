@@ -7,7 +7,7 @@ import { variantOf } from "../shape/tags.js";
 import { Fields, type Target } from "./fields.js";
 import { nest } from "./ini.js";
 import { withIniUnsets, withOperators } from "./operators.js";
-import { readText } from "./text.js";
+import { readText, renamedMember } from "./text.js";
 
 export interface Assignment extends Target {
   readonly members: Member[];
@@ -24,11 +24,17 @@ const XML_PLACES: Readonly<Record<string, string>> = {
   children: "as child elements with names of their own",
 };
 
-export function assign(node: GroupNode, shape: Shape, report: Report): Iterable<Assignment> {
+export function assign(
+  node: GroupNode,
+  shape: Shape,
+  report: Report,
+  onFormerName: (member: Member, name: string) => void,
+): Iterable<Assignment> {
   const fields = shape.object && Fields.of(shape.object);
   const assignments = new Map<string, Assignment>();
   const add = (member: Member, target: Target | undefined) => {
     const name = target?.name ?? member.name;
+    if (target?.nowWritten !== undefined) onFormerName(member, target.nowWritten);
     let assignment = assignments.get(name);
     if (!assignment) {
       const inner = (target ?? fields?.undeclared(name))?.shape ?? shape.shapes.any;
@@ -100,6 +106,8 @@ export function narrowByTag(node: GroupNode, shape: Shape): Shape {
   const { tagging, object } = shape;
   if (!tagging || !object) return shape;
   const written = writtenScalar(node, shape, tagging.tag);
-  if (written?.kind === "text") return variantOf(tagging, readText(written, object.member(tagging.tag))) ?? shape;
-  return (written?.kind === "literal" && variantOf(tagging, written.value)) || shape;
+  const ofTag = object.member(tagging.tag);
+  const tag =
+    written?.kind === "text" ? readText(written, ofTag) : written?.kind === "literal" ? written.value : undefined;
+  return variantOf(tagging, renamedMember(tag, ofTag, written?.kind === "text") ?? tag) ?? shape;
 }

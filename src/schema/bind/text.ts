@@ -59,6 +59,19 @@ function asTyped(text: string, shape: Shape): unknown {
   return Number.isSafeInteger(value) || !isIntegerType(shape.number) ? value : text;
 }
 
+/** What the value is called now, if it is a former member of the enum. */
+export function renamedMember(
+  value: unknown,
+  { members, formerMembers }: Shape,
+  inAnyCase: boolean,
+): string | undefined {
+  if (typeof value !== "string" || !members || formerMembers.size === 0 || members.includes(value)) return undefined;
+  return (
+    formerMembers.get(value) ??
+    (inAnyCase ? formerMembers.get(onlyMatch(value.trim(), [...formerMembers.keys()]) ?? value) : undefined)
+  );
+}
+
 /** The one name that is `wanted` but for letter case. */
 export function onlyMatch(wanted: string, names: readonly string[]): string | undefined {
   const folded = wanted.toLowerCase();

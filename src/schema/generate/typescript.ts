@@ -10,6 +10,7 @@ import {
   type TupleDefinition,
   type TypeRef,
   type UnionDefinition,
+  withoutAttributes,
 } from "../../runtime/model.js";
 import { TYPED_ARRAYS } from "../../runtime/numbers.js";
 import { GENERATED_MARK } from "./fbs.js";
@@ -22,9 +23,9 @@ export type Key<Type extends keyof Types> = runtime.Key<Type>;
 
 export type Content = runtime.Content<Types>;
 
-/** Opens a build: a folder, a URL, or a reader of its files. */
+/** Opens a build: a folder, a URL, or a reader of its files. It refuses one that does not fit these types. */
 export function load(source: runtime.ContentSource, options?: runtime.LoadOptions): globalThis.Promise<Content> {
-  return runtime.loadContent<Types>(source, options);
+  return runtime.loadContent<Types>(source, { ...options, expected: EXPECTED });
 }`;
 
 /** It gives a function that makes the file, with more imports and declarations. */
@@ -36,8 +37,15 @@ export function generateTypeScript(model: Model): (imports: readonly string[], m
   });
   const declarations = model.definitions.flatMap((definition, index) => writer.declaration(definition, index) ?? []);
   const index = `/** Each asset type's value, by its name in bake.json. */\nexport interface Types {\n${types.join("")}}`;
+  const { types: roots, definitions } = withoutAttributes(model);
+  const lines = [
+    `{"types":${JSON.stringify(roots)},"definitions":[`,
+    ...definitions.map((each, i) => `${i > 0 ? "," : ""}${JSON.stringify(each)}`),
+    "]}",
+  ];
+  const expected = `/** These types as data, one table a line. */\nconst EXPECTED: string = \`${lines.join("\n").replace(/[\\`$]/g, "\\$&")}\`;`;
   const body = [...declarations, index].join("\n\n");
-  return (imports, more) => `${[[HEAD, ...imports].join("\n"), body, ...more, TAIL].join("\n\n")}\n`;
+  return (imports, more) => `${[[HEAD, ...imports].join("\n"), body, ...more, expected, TAIL].join("\n\n")}\n`;
 }
 
 class TypeWriter {

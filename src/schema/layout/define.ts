@@ -1,5 +1,5 @@
 // The slots of each kind of table.
-import type { Definition, Field, JsonType, Slot, UnionMember } from "../../runtime/model.js";
+import type { Definition, EnumDefinition, Field, JsonType, Slot, UnionMember } from "../../runtime/model.js";
 import type { Defaults } from "../finish/defaults.js";
 import type { ListShape } from "../shape/list.js";
 import type { ObjectShape } from "../shape/object.js";
@@ -11,14 +11,14 @@ export interface Purpose {
   readonly role?: string;
   /** The name, or all the names that it may have been locked under. */
   readonly fields?: readonly string[];
+  readonly formerNames?: readonly string[];
   /** How the path to the table behind it goes on. */
   readonly step: string;
 }
 
 export interface SlotGiver {
   slot(purpose: Purpose, storage: Storage): Slot;
-  /** The number of an enum's member. */
-  number(member: string): number;
+  member(name: string, formerNames: readonly string[]): EnumDefinition["members"][number];
 }
 
 const ANY_VALUE: Storage = { type: "value" };
@@ -29,7 +29,11 @@ export function define(form: Form, giver: SlotGiver, defaults: Defaults): Defini
   const { kind, shape } = form;
   switch (kind) {
     case "enum":
-      return { kind, name: "", members: (shape.members ?? []).map((name) => ({ name, number: giver.number(name) })) };
+      return {
+        kind,
+        name: "",
+        members: (shape.members ?? []).map((name) => giver.member(name, formerNamesOf(shape, [name]))),
+      };
     case "object":
       return defineObject(form, shape.object as ObjectShape, giver, defaults);
     case "tuple":
@@ -52,9 +56,9 @@ function defineObject(
   defaults: Defaults,
 ): Definition {
   const alternatives = shape.only("object").alternatives;
-  const fields = Array.from(object.fields.values(), ({ name, shape: inner, required, loose }): Field => {
+  const fields = Array.from(object.fields.values(), ({ name, formerNames, shape: inner, required, loose }): Field => {
     const always = required || alternatives.every(({ nodes }) => defaults.fills(nodes, name));
-    const slot = giver.slot({ fields: [name], step: `.${name}` }, storageOf(inner));
+    const slot = giver.slot({ fields: [name], formerNames, step: `.${name}` }, storageOf(inner));
     return Object.assign(slot, { name, always: always || undefined, loose: loose || undefined });
   });
   const { rest } = object;
@@ -94,7 +98,15 @@ function defineUnion(shape: Shape, giver: SlotGiver): Definition {
   };
   const byTag = tagging?.variants.map(({ tags, shape: variant }): UnionMember => {
     const fields = tags.map((tag) => (typeof tag === "string" ? tag : `=${tag}`));
-    const slot = giver.slot({ role: "tagged", fields, step: `<${tags[0]}>` }, storageOf(variant));
+    const slot = giver.slot(
+      {
+        role: "tagged",
+        fields,
+        formerNames: formerNamesOf(variant.object?.member(tagging.tag), fields),
+        step: `<${tags[0]}>`,
+      },
+      storageOf(variant),
+    );
     return Object.assign(slot, { json: "object" as const, tags });
   });
   return {
@@ -104,4 +116,8 @@ function defineUnion(shape: Shape, giver: SlotGiver): Definition {
     members: shape.types.flatMap((json) => (json === "object" && byTag ? byTag : byType(json))),
     other: shape.isOpen || tagging?.required === false ? giver.slot(OTHER, ANY_VALUE) : undefined,
   };
+}
+
+function formerNamesOf(shape: Shape | undefined, members: readonly string[]): string[] {
+  return [...(shape?.formerMembers ?? [])].flatMap(([old, now]) => (members.includes(now) ? old : []));
 }

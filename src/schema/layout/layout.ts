@@ -2,6 +2,7 @@
 //
 // The walk visits pairs of a form and a locked table. So a definition that is copied, or two that are joined, leave
 // the lock as it is, and places that share a table go on sharing it even after their schemas part.
+
 import { error, type Report } from "../../diagnostics/diagnostic.js";
 import { count, quote } from "../../diagnostics/phrases.js";
 import { type Definition, type Model, type Slot, VALUE_OF_MEMBER } from "../../runtime/model.js";
@@ -11,6 +12,7 @@ import { define, type Purpose, type SlotGiver, VALUE_MEMBER } from "./define.js"
 import type { Lock, LockSlot, LockTable } from "./lock.js";
 import { minimalModel } from "./minimal.js";
 import { giveNames, type Origin } from "./names.js";
+import { type Claim, settleRenames, withoutCount } from "./renames.js";
 import { type Form, type Storage, signatureOf } from "./storage.js";
 
 /** A table's offsets are 16 bits wide, and a slot takes up to 8 bytes. */
@@ -40,6 +42,7 @@ export function layOut(types: ReadonlyMap<string, Shape>, lock: Lock, defaults: 
       );
     }
   }
+  for (const [key, claims] of walk.claims) settleRenames(walk.table(key), claims);
   giveNames(lock, walk.origins);
   const definitions = walk.definitions.map((definition, index) => {
     const visit = walk.visits[index];
@@ -59,6 +62,8 @@ class Walk {
   readonly definitions: Definition[] = [{ kind: "entry", name: VALUE_MEMBER, value: VALUE_OF_MEMBER }];
   readonly visits: (Visit | undefined)[] = [undefined];
   readonly used = new Set<LockSlot>();
+  /** By table. */
+  readonly claims = new Map<string, Claim[]>();
   /** Of the tables that are new. */
   readonly origins = new Map<string, Origin>();
   private readonly indexes = new Map<string, number>();
@@ -103,8 +108,26 @@ class Walk {
     const idOf = ({ role, field, type }: Partial<LockSlot>) => `${role}\0${type}\0${JSON.stringify(field)}`;
     const byId = new Map(slots.map((slot) => [idOf(slot), slot]));
     const taken = new Set<LockSlot>();
-    const take = (role: string | undefined, fields: readonly (string | undefined)[] = [undefined], type?: string) => {
-      const locked = fields.flatMap((field) => byId.get(idOf({ role, field, type })) ?? []);
+    const claims = this.claims.get(key) ?? [];
+    this.claims.set(key, claims);
+    const take = (
+      role: string | undefined,
+      fields: readonly (string | undefined)[] = [undefined],
+      type?: string,
+      formerNames: readonly string[] = [],
+    ) => {
+      const locked = [...fields, ...formerNames.toReversed()].flatMap(
+        (field) => byId.get(idOf({ role, field, type })) ?? [],
+      );
+      // Two branches may have renamed it differently.
+      const wasIt = (slot: LockSlot) =>
+        slot.role === role && slot.type === type && slot.was?.some((id) => formerNames.includes(withoutCount(id)));
+      if (
+        locked.length === 0 &&
+        formerNames.length > 0 &&
+        !slots.some(({ field }) => fields.includes(field) || formerNames.includes(field as string))
+      )
+        locked.push(...slots.filter(wasIt));
       const slot = locked.find((each) => !taken.has(each)) ?? {
         slot: slots.length,
         role,
@@ -118,9 +141,14 @@ class Walk {
       return slot;
     };
     return {
-      number: (member) => take(undefined, [member]).slot,
+      member(name, formerNames) {
+        const slot = take(undefined, [name], undefined, formerNames);
+        const named = { name, number: slot.slot };
+        claims.push({ slot, names: [name], formerNames, named });
+        return named;
+      },
       slot: (purpose, storage) => {
-        const own = take(purpose.role, purpose.fields, signatureOf(storage));
+        const own = take(purpose.role, purpose.fields, signatureOf(storage), purpose.formerNames);
         const companion = (role: string, type: string) =>
           take(own.role ? `${own.role} ${role}` : role, [own.field], type).slot;
         const slot = {
@@ -132,6 +160,14 @@ class Walk {
           attributes: storage.attributes,
           itemAttributes: storage.itemAttributes,
         } satisfies Slot;
+        const { role, fields: names, formerNames } = purpose;
+        if (names && formerNames)
+          claims.push({
+            slot: own,
+            names,
+            formerNames,
+            named: role ? undefined : Object.assign(slot, { name: names[0] as string }),
+          });
         this.bind(key, own, purpose, storage, (index) => Object.assign(slot, { type: index }));
         return slot;
       },

@@ -13,7 +13,9 @@ export interface LockSlot {
   readonly slot: number;
   /** What it holds, where that is not simply a field: `null`, `others`, `item` ... */
   readonly role?: string;
-  readonly field?: string;
+  field?: string;
+  /** What it was known by before. */
+  was?: readonly string[] | undefined;
   readonly type?: string;
   /** The table or enum that it leads to. */
   table?: string;
@@ -40,7 +42,11 @@ export function emptyLock(): Lock {
 
 /** One line a slot, so that a change is a short diff. */
 export function formatLock({ types, tables }: Lock): string {
-  const line = (value: object) => `{ ${JSON.stringify(value, null, 1).slice(3, -2).replaceAll("\n", "")} }`;
+  const line = (value: object) =>
+    `{ ${JSON.stringify(value, null, 1)
+      .slice(3, -2)
+      .replace(/(?<=\[)\n +|\n +(?=\])/g, "")
+      .replace(/\n +/g, " ")} }`;
   const block = (lines: string[], indent: string) => `${lines.map((text) => `\n${indent}  ${text}`).join()}\n${indent}`;
   const sorted = <T>(map: Map<string, T>, format: (value: T) => string) => {
     const keys = [...map.keys()].sort();
@@ -50,8 +56,8 @@ export function formatLock({ types, tables }: Lock): string {
     )}}`;
   };
   const formatTable = ({ kind, name, slots }: LockTable) => {
-    const lines = slots.map(({ slot, role, field, type, table, name, removed }) => {
-      return line({ slot, role, field, type, table, name, removed });
+    const lines = slots.map(({ slot, role, field, type, table, name, was, removed }) => {
+      return line({ slot, role, field, type, table, name, was, removed });
     });
     return `{ "kind": "${kind}", "name": "${name}", "slots": [${block(lines, "    ")}] }`;
   };
@@ -64,11 +70,12 @@ export function formatLock({ types, tables }: Lock): string {
 }
 
 const KINDS: readonly unknown[] = ["object", "entry", "tuple", "union", "enum"];
+const MEND = "after a merge, `bake mend-lock` joins the two sides";
 const RESTORE = "restore it from version control; without it, games that are already built cannot read new packs";
 
 /** Undefined if an error was reported. A lock is never repaired by guessing, since a wrong slot is a silent misread. */
 export function readLock(bytes: Uint8Array, report: Report): Lock | undefined {
-  const json = JsonFile.read(LOCK_FILE, bytes, report);
+  const json = JsonFile.read(LOCK_FILE, bytes, (fault) => report({ ...fault, notes: [{ message: MEND }] }));
   if (!json) return undefined;
   const refuse = (path: Path, message: string, hint = RESTORE) => {
     report(error("bad-lock", json.spanOf(path), message, hint));
@@ -84,6 +91,7 @@ export function readLock(bytes: Uint8Array, report: Report): Lock | undefined {
   }
   if (format !== LOCK_FORMAT || !isMembers(types) || !isMembers(tables)) return refuse([], "this is not a lock");
 
+  const names = new Set<unknown>();
   const isTable = (key: unknown) => typeof key === "string" && Object.hasOwn(tables, key);
   for (const [key, type] of Object.entries(types)) {
     if (!isMembers(type) || !isTable(type.entry) || !isName(type.pack))
@@ -93,14 +101,20 @@ export function readLock(bytes: Uint8Array, report: Report): Lock | undefined {
     if (!isMembers(table) || !KINDS.includes(table.kind) || !isName(table.name) || !Array.isArray(table.slots)) {
       return refuse(["tables", key], "this table is damaged");
     }
+    if (names.has(table.name)) return refuse(["tables", key], `two tables are called ${quote(table.name)}`, MEND);
+    names.add(table.name);
     for (const [index, slot] of (table.slots as unknown[]).entries()) {
       const path = ["tables", key, "slots", index];
-      if (!isMembers(slot) || !isName(slot.name) || (slot.table !== undefined && !isTable(slot.table))) {
+      if (
+        !isMembers(slot) ||
+        !isName(slot.name) ||
+        !Array.isArray(slot.was ?? []) ||
+        (slot.table !== undefined && !isTable(slot.table))
+      ) {
         return refuse(path, "this slot is damaged");
       }
-      if (slot.slot === index - 1) {
-        const hint = "if two branches each added one, keep the line of the branch that shipped, and delete the other";
-        return refuse(path, `${quote(key)} has two slots numbered ${slot.slot}`, hint);
+      if (typeof slot.slot === "number" && slot.slot < index) {
+        return refuse(path, `${quote(key)} has two slots numbered ${slot.slot}`, MEND);
       }
       if (slot.slot !== index) return refuse(path, `slot ${index} of ${quote(key)} is expected here`);
     }

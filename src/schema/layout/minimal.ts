@@ -1,5 +1,5 @@
 // The model in its one smallest form, so that it does not depend on how the schemas' text is arranged.
-import { type Definition, definitionAt, type Model, slotsOf } from "../../runtime/model.js";
+import { type Model, partOfModel, renumbered } from "../../runtime/model.js";
 
 /** Joins definitions that are alike all the way down, and numbers the rest in the order that the types reach them. */
 export function minimalModel(model: Model): Model {
@@ -14,25 +14,4 @@ export function minimalModel(model: Model): Model {
     known = texts.size;
   }
   return partOfModel(model, model.types, classes);
-}
-
-/** What some of the types reach. Definitions of one class count as one. */
-export function partOfModel(model: Model, roots: Model["types"], classes = [...model.definitions.keys()]): Model {
-  const numbers = new Map<number | undefined, number>();
-  const reached: Definition[] = [];
-  const reach = (index: number) => {
-    if (!numbers.has(classes[index])) numbers.set(classes[index], reached.push(definitionAt(model, index)) - 1);
-    return numbers.get(classes[index]) as number;
-  };
-  const types = roots.map(({ name, entry }) => ({ name, entry: reach(entry) }));
-  const definitions: Definition[] = [];
-  for (const definition of reached) definitions.push(renumbered(definition, reach));
-  return { types, definitions };
-}
-
-function renumbered(definition: Definition, renumber: (type: number) => number): Definition {
-  const copy = JSON.parse(JSON.stringify(definition)) as Definition;
-  for (const slot of slotsOf(copy))
-    if (typeof slot.type === "number") Object.assign(slot, { type: renumber(slot.type) });
-  return copy;
 }

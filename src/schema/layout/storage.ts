@@ -1,5 +1,7 @@
 // How a shape is stored: as a built-in type or a table, alone or in a vector.
+
 import type { Attributes, Definition, Json, TypeRef } from "../../runtime/model.js";
+import { mapLeaves } from "../../runtime/values.js";
 import { keyOfNodes, type SchemaNode } from "../node.js";
 import { describesItems, describesMembers, listsValues } from "../shape/alternatives.js";
 import type { Shape } from "../shape/shape.js";
@@ -86,6 +88,13 @@ export function attributesOf(shape: Shape): Attributes | undefined {
   const outermost = new Map(entries.filter(([keyword]) => ATTRIBUTES.test(keyword)).reverse());
   if (outermost.size === 0) return undefined;
   return Object.fromEntries(
-    [...outermost.keys()].sort().map((key) => [key, withoutBigInts(outermost.get(key)) as Json]),
+    [...outermost.keys()]
+      .sort()
+      .map((key) => [key, (key === "default" ? withDigits : withoutBigInts)(outermost.get(key)) as Json]),
   );
+}
+
+/** Saves are filled from defaults, so those must not be rounded. */
+function withDigits(value: unknown): unknown {
+  return mapLeaves(value, (leaf) => (typeof leaf === "bigint" ? String(leaf) : leaf));
 }

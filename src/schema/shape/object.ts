@@ -18,6 +18,8 @@ export interface FieldShape {
   readonly name: string;
   /** Its name in source files. */
   readonly written: string;
+  /** From `x-was`. */
+  readonly formerNames: readonly string[];
   readonly shape: Shape;
   readonly xml: XmlPlace | undefined;
   readonly required: boolean;
@@ -88,6 +90,7 @@ export class ObjectShape {
     return {
       name,
       written: (declared.keyword("x-name") as string | undefined) ?? name,
+      formerNames: [...new Set(declared.keywords("x-was").flat() as string[])],
       // What another alternative allows must not be rounded, or come back as another kind of value.
       shape: loose && reachable(stated.flat()).some(changesValue) ? this.shapes.of([...stated, []]) : declared,
       xml: declared.keyword("x-xml") as XmlPlace | undefined,

@@ -49,7 +49,12 @@ export class Shape {
   readonly members: readonly string[] | undefined;
   /** The `x-split` that the schema gives. */
   readonly separator: string | undefined;
-  private cached: { list?: ListShape; object?: ObjectShape; tagging?: Tagging | null } = {};
+  private cached: {
+    list?: ListShape;
+    object?: ObjectShape;
+    tagging?: Tagging | null;
+    formerMembers?: Map<string, string>;
+  } = {};
 
   constructor(
     readonly shapes: Shapes,
@@ -86,6 +91,28 @@ export class Shape {
       this.cached.tagging = (this.has("object") && findTag(this.shapes, this.alternativesFor("object"))) || null;
     }
     return this.cached.tagging ?? undefined;
+  }
+
+  /** What `x-was-members` says that each former member is now. */
+  get formerMembers(): ReadonlyMap<string, string> {
+    if (!this.cached.formerMembers) {
+      const { members = [] } = this;
+      const written = new Map(
+        this.keywords("x-was-members").flatMap((each) => Object.entries(each as Record<string, string>)),
+      );
+      const latest = (name: string, left = written.size): string =>
+        members.includes(name) || left === 0 ? name : latest(written.get(name) ?? name, left - 1);
+      const pairs = [...written.keys()].map((old) => [old, latest(old)] as const);
+      this.cached.formerMembers = new Map(pairs.filter(([old, now]) => old !== now && members.includes(now)));
+    }
+    return this.cached.formerMembers;
+  }
+
+  /** Every value that any alternative has for a keyword. */
+  keywords(name: string): unknown[] {
+    return this.alternatives.flatMap(({ nodes }) =>
+      nodes.map((node) => node.keywords[name]).filter((value) => value !== undefined),
+    );
   }
 
   /** The part of this shape that is of one JSON type. */

@@ -29,6 +29,8 @@ export class FileContext {
   readonly top: TypedLevel = { name: "", variables: new Map(), functions: new Map() };
   readonly states = new Map<string, TypedLevel>();
   readonly keys: KeyUse[] = [];
+  /** The splices that put new names in place of former ones. */
+  readonly fixes: Word[] = [];
   readonly asked = new Map<string, Question>();
   readonly pauses = new Map<TypedFunction, Pause[]>();
   /** Something could not be checked, because of an error that is reported elsewhere. */
@@ -62,6 +64,12 @@ export class FileContext {
 
   warn(code: Code, at: Range, message: string, hint?: string): void {
     this.report(warning(code, this.span(at), message, hint));
+  }
+
+  /** `fix` is the text that should be there. */
+  formerName(was: string, now: string, fix: Word): void {
+    this.warn("former-name", fix, `${quote(was)} is now called ${quote(now)}`, "`bake migrate` rewrites it");
+    this.fixes.push(fix);
   }
 
   /** It says nothing if the name may be declared in text that has an error of its own. */

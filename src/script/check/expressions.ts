@@ -6,7 +6,7 @@ import { BUILT_IN_VALUES } from "./built-ins.js";
 import { checkCall } from "./calls.js";
 import type { Context } from "./context.js";
 import { convert, isFaulty, listWith, toCondition } from "./conversions.js";
-import { itemOfOwner, memberOf } from "./members.js";
+import { asMemberOf, itemOfOwner, memberOf } from "./members.js";
 import { binary, unary } from "./operators.js";
 import { checkAssignment } from "./places.js";
 import { constant, FAULTY, NULL, read, sharing, type Term } from "./typed.js";
@@ -58,12 +58,15 @@ function termOf(context: Context, node: Expression, isUsed: boolean, wanted: Typ
     case "unary":
       return unary(script, node.operator, checkValue(context, node.operand));
     case "binary": {
+      const isEquality = /^[=!]=$/.test(node.operator.text);
       const left = checkValue(context, node.left);
+      const right = checkValue(context, node.right, isEquality ? left.type : undefined);
+      if (!isEquality) return binary(script, node.operator, left, right);
       return binary(
         script,
         node.operator,
-        left,
-        checkValue(context, node.right, /^[=!]=$/.test(node.operator.text) ? left.type : undefined),
+        asMemberOf(script, right, left, node.left),
+        asMemberOf(script, left, right, node.right),
       );
     }
     case "assignment":

@@ -1,9 +1,11 @@
 // The functions of lists.
+
 import { Op } from "../../runtime/script/opcodes.js";
 import { ANY, itemOf, type Type } from "../../runtime/script/types.js";
 import type { Call, Expression } from "../syntax/tree.js";
 import { bind, checkArguments } from "./arguments.js";
 import type { Context } from "./context.js";
+import { asMemberOf } from "./members.js";
 import { type Place, storeIn } from "./places.js";
 import { boxed, glimpse, kept, NO_VALUE, operation, type Step, sequence, type Term, unset } from "./typed.js";
 
@@ -26,7 +28,8 @@ export function callOnList(context: Context, call: Call, list: Term, place: Plac
   const { op, parameter } = LIST_FUNCTIONS.get(call.name.text) as ListFunction;
   const type = parameter === "index" ? "Number" : (itemOf(list.type) as Type);
   const parameters = parameter ? [{ name: parameter, type }] : [];
-  const value = bind(context, call, checkArguments(context, call, [parameters]), parameters)[0]?.value ?? unset(type);
+  const [given] = bind(context, call, checkArguments(context, call, [parameters]), parameters);
+  const value = given ? asMemberOf(context.script, list, given.value, given.node.value) : unset(type);
   const operand = parameter === "item" ? boxed(value) : value;
   if (!place) return operation(op, "Bool", [glimpse(list, operand), operand]);
   const changed = parameter ? operation(op, list.type, [list, kept(operand, steps)]) : unset(list.type);

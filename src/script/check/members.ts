@@ -1,9 +1,12 @@
 // `a.b` and `a[b]`: how each is read, and how a new value is put in its place.
-import { quote } from "../../diagnostics/phrases.js";
+
+import { didYouMean, quote } from "../../diagnostics/phrases.js";
+import { nearestNames } from "../../runtime/nearest.js";
 import { Op } from "../../runtime/script/opcodes.js";
 import { ANY, contentPathOf, describeType, itemOf, NOTHING, type Type, widthOf } from "../../runtime/script/types.js";
 import { AXES } from "../../runtime/script/values.js";
-import type { Range, Word } from "../syntax/tree.js";
+import { inQuotes } from "../syntax/texts.js";
+import { type Expression, indexAt, type Range, type Word } from "../syntax/tree.js";
 import type { FileContext } from "./context.js";
 import { convert, isFaulty, named } from "./conversions.js";
 import { boxed, constant, FAULTY, glimpse, isVector, operation, part, type Term, unboxed, vector } from "./typed.js";
@@ -58,6 +61,7 @@ export function itemOfOwner(script: FileContext, owner: Term, index: Term, at: R
     value: {
       ...unboxed(operation(Op.Item, ANY, [glimpse(owner, position), position]), item),
       isAssumed: owner.isAssumed,
+      members: owner.members,
     },
     replace: (value) => operation(Op.WithItem, type, [owner, position, boxed(value)]),
   };
@@ -102,11 +106,44 @@ function field(script: FileContext, owner: Term, name: Term, at: Range): Access 
       );
     return NO_ACCESS;
   }
+  const { now, type, targets, members } = found;
+  if (now !== undefined) script.formerName(text as string, now, renamed(script, at, now));
   // An object that is absent reads as one whose fields all are, but an asset must be there.
   const isAsset = contentPathOf(owner.type).length === 1;
   const present = isAsset ? operation(Op.Insist, owner.type, [owner], text ?? "fields") : owner;
   return {
-    value: unboxed(operation(Op.Field, ANY, [present, name], found.type, found.targets.join(":")), found.type),
+    value: {
+      ...unboxed(
+        operation(Op.Field, ANY, [present, now === undefined ? name : constant(now)], type, targets.join(":")),
+        type,
+      ),
+      members,
+    },
     replace: "scripts cannot change content",
   };
+}
+
+/** `.name` stays so, unless the new name is no word. */
+function renamed({ file }: FileContext, { start, end }: Range, name: string): Word {
+  const { text: before, start: dot } = file.tokens[indexAt(file.tokens, start) - 1] as Word;
+  if (before !== ".") return { start, end, text: inQuotes(name) };
+  return /^[\p{L}_][\p{L}\p{N}_]*$/u.test(name)
+    ? { start, end, text: name }
+    : { start: dot, end, text: `[${inQuotes(name)}]` };
+}
+
+/** A text that is compared with an enum, as the member that it stands for. */
+export function asMemberOf(script: FileContext, { members }: Term, term: Term, node: Expression): Term {
+  if (!members || node.kind !== "literal" || typeof node.value !== "string" || node.value === "") return term;
+  const now = members.find(([name]) => name === node.value)?.[1];
+  const hint = didYouMean(
+    nearestNames(
+      node.value,
+      members.map(([, name]) => name),
+    )[0],
+  );
+  if (now === undefined) script.warn("not-allowed", node, `this field is never ${quote(node.value)}`, hint);
+  else if (now !== node.value)
+    script.formerName(node.value, now, { start: node.start, end: node.end, text: inQuotes(now) });
+  return constant(now ?? node.value);
 }

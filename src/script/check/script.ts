@@ -1,6 +1,6 @@
 // Checks a whole script: first what it declares, so that order does not matter, and then the code.
 import { quote } from "../../diagnostics/phrases.js";
-import { checksumOf } from "../../runtime/script/checksum.js";
+import { checksumOf } from "../../runtime/checksum.js";
 import { NOTHING } from "../../runtime/script/types.js";
 import {
   type Declaration,

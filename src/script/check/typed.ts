@@ -1,8 +1,10 @@
 // The checker's result: functions whose names are resolved, whose conversions are explicit, and whose operators are
 // instructions. It knows nothing of registers.
+
 import type { Typed } from "../../runtime/script/bytecode.js";
 import { type Maths, Op } from "../../runtime/script/opcodes.js";
 import { ANY, itemOf, NOTHING, type Type, widthOf } from "../../runtime/script/types.js";
+import type { Field } from "../surroundings.js";
 
 /** The type of what has an error. It fits everywhere, so that one cause gives one diagnostic. */
 export const UNKNOWN = "?";
@@ -53,6 +55,8 @@ export type Term = {
   readonly hasEffects: boolean;
   /** Its type is that which every script gives this member, so only running can prove a use wrong. */
   readonly isAssumed?: boolean;
+  /** Those of the enum that it is, or is a list of. */
+  readonly members?: Field["members"];
   readonly line?: number;
 } & (
   | { readonly kind: "constant"; readonly value: number | string | null }
@@ -206,7 +210,7 @@ export function unboxed(term: Term, type: Type): Term {
 /** A list that is read as a value must not change when its variable does. */
 export function sharing(term: Term): Term {
   if (!itemOf(term.type) && term.type !== ANY) return term;
-  return { ...operation(Op.Share, term.type, [term]), isAssumed: term.isAssumed };
+  return { ...operation(Op.Share, term.type, [term]), isAssumed: term.isAssumed, members: term.members };
 }
 
 /** For a use that is over before anything could change the list. */

@@ -1,4 +1,6 @@
 // A checked script to bytecode.
+
+import { checksumOf } from "../../runtime/checksum.js";
 import {
   BYTECODE_FORMAT,
   type Bytecode,
@@ -7,7 +9,6 @@ import {
   NONE,
   type VariableCode,
 } from "../../runtime/script/bytecode.js";
-import { checksumOf } from "../../runtime/script/checksum.js";
 import type { TypedLevel, TypedScript } from "../check/typed.js";
 import { signatureOf } from "./calls.js";
 import { Pools } from "./emitter.js";

@@ -1,0 +1,21 @@
+// `bake check --against`
+import { resolve } from "node:path";
+import { faultsAgainst } from "../bake/against.js";
+import { openWorkspace } from "../bake/open.js";
+import { type Run, runOf } from "../bake/result.js";
+import { sortDiagnostics } from "../diagnostics/diagnostic.js";
+import { withBuildIn } from "./baked.js";
+import type { BuildFlags } from "./build.js";
+
+export async function against(
+  run: Run,
+  build: string,
+  { folder, allowUnknownMembers = false }: BuildFlags,
+): Promise<Run> {
+  const { project } = await openWorkspace(folder);
+  const mend = "name the folder that has its manifest.json";
+  const faults = await withBuildIn(resolve(folder, build), build.replace(/\/*$/, "/"), mend, (shipped) =>
+    faultsAgainst(project, shipped, allowUnknownMembers),
+  );
+  return runOf(run.verdict, sortDiagnostics([...run.diagnostics, ...faults]), run.reasons);
+}

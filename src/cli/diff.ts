@@ -1,0 +1,107 @@
+// `bake diff`
+import { recollect } from "../bake/open.js";
+import { count } from "../diagnostics/phrases.js";
+import { toJson } from "../formats/json/write.js";
+import { Disk } from "../repo/files/disk.js";
+import { type AssetChange, type Comparison, compareRevisions, type FieldChange } from "../repo/history/compare.js";
+import { locateProject } from "../repo/locate-project.js";
+import { describePath, toPointer } from "../runtime/values.js";
+import type { CommonFlags } from "./report.js";
+import { EXIT, paintFor, print, printError } from "./terminal.js";
+
+export interface DiffFlags extends CommonFlags {
+  readonly format: "text" | "json" | "markdown";
+}
+
+const WIDEST_VALUE = 60;
+
+export async function diff({ folder, format, json }: DiffFlags, from: string, to?: string): Promise<number> {
+  const disk = new Disk(locateProject(folder));
+  const comparison = await compareRevisions(disk, recollect(disk.root), from, to);
+  for (const [i, errors] of comparison.errors.entries()) {
+    const [first] = errors;
+    if (first)
+      printError(
+        `the answer may be incomplete: ${[from, to ?? "the working tree"][i]} has ${count(errors.length, "error")}, as at ${first.file}:${first.line}: ${first.message}`,
+      );
+  }
+  for (const file of comparison.plugins)
+    printError(`${file} differs, and only the working tree's can run, so what that changes is not shown`);
+  const isEmpty = comparison.assets.length + comparison.files.length === 0;
+  if (json || format === "json") print(toJson(asData(comparison)));
+  else if (!isEmpty) print(format === "markdown" ? asMarkdown(comparison) : asText(comparison));
+  else printError("no asset has changed");
+  return EXIT.done;
+}
+
+function asData({ assets, files }: Comparison): object {
+  const field = ({ path, before, after, origin }: FieldChange) => ({
+    pointer: toPointer(path),
+    ...(before !== undefined && { before }),
+    ...(after !== undefined && { after }),
+    ...(origin?.file && { file: origin.file, line: origin.line, origin: origin.kind }),
+  });
+  return {
+    assets: assets.map(({ asset, kind, file, line, fields }) => ({
+      asset,
+      kind,
+      file,
+      line,
+      fields: fields.map(field),
+    })),
+    files,
+  };
+}
+
+/** What changed, what it was, what it is, and why. */
+type Row = [asset: string, field: string, before: string, after: string, place: string];
+
+function rowsOf({ asset, kind, file, line, isScript, fields }: AssetChange): Row[] {
+  if (kind !== "changed") return [[asset, "", "", kind, kind === "added" ? `${file}:${line}` : file]];
+  const brief = (value: unknown) => {
+    const text = value === undefined ? "(none)" : toJson(value, "");
+    return text.length > WIDEST_VALUE ? `${[...text].slice(0, WIDEST_VALUE - 1).join("")}…` : text;
+  };
+  return fields.map(({ path, before, after, origin }): Row => {
+    if (isScript)
+      return [
+        asset,
+        describePath(path),
+        "",
+        before === undefined ? "added" : after === undefined ? "removed" : "changed",
+        file,
+      ];
+    const place = origin?.file
+      ? `${origin.kind === "default" ? "the default at " : ""}${origin.file}:${origin.line}`
+      : "";
+    // Two long texts may differ only past where they would be cut.
+    const show = brief(before) === brief(after) ? (value: unknown) => toJson(value, "") : brief;
+    return [asset, describePath(path), show(before), show(after), place];
+  });
+}
+
+function allRows({ assets, files }: Comparison): Row[] {
+  return [...assets.flatMap(rowsOf), ...files.map((file): Row => [file, "", "", "changed", ""])];
+}
+
+function asText(comparison: Comparison): string {
+  const paint = paintFor("stdout");
+  const lines = allRows(comparison).map(([asset, field, before, after, place]) => {
+    const change = before ? `${paint("red", before)} -> ${paint("green", after)}` : after;
+    return `${[paint("bold", asset), field, change].filter((part) => part).join(" ")}${place && `, ${before ? "from" : "in"} ${place}`}`;
+  });
+  return lines.join("\n");
+}
+
+function asMarkdown(comparison: Comparison): string {
+  const escaped = (text: string) =>
+    text
+      .replace(/[\\`*_[\]<>|~&$@#]/g, (sign) => (sign === "@" || sign === "#" ? `${sign}\u200b` : `\\${sign}`))
+      .replace(/\s/g, " ");
+  const rows = [
+    ["Asset", "Field", "Was", "Is", "From"],
+    Array(5).fill("---"),
+    ...allRows(comparison).map((row) => row.map(escaped)),
+  ];
+  return rows.map((cells) => `| ${cells.join(" | ")} |`).join("\n");
+}

@@ -1,0 +1,38 @@
+// `bake mend-lock`
+import { Turn } from "../bake/turn.js";
+import type { Diagnostic } from "../diagnostics/diagnostic.js";
+import { Failure } from "../diagnostics/failure.js";
+import { Disk } from "../repo/files/disk.js";
+import { Recorder } from "../repo/files/recorder.js";
+import { Staging } from "../repo/files/staging.js";
+import { locateProject } from "../repo/locate-project.js";
+import { readText } from "../repo/sources/read-source.js";
+import { LOCK_FILE } from "../schema/layout/lock.js";
+import { mendLock, type Side } from "../schema/layout/mend.js";
+import { build } from "./build.js";
+import { type CommonFlags, tellOfWait } from "./report.js";
+import { print } from "./terminal.js";
+
+/** The build that follows brings the lock in step with the merged schemas. */
+export async function mend(flags: CommonFlags & { keep?: Side }): Promise<number> {
+  const root = locateProject(flags.folder);
+  const turn = await Turn.take(root, tellOfWait);
+  try {
+    const found: Diagnostic[] = [];
+    const report = (diagnostic: Diagnostic) => found.push(diagnostic);
+    const source = readText(LOCK_FILE, new Recorder(new Disk(root)), report);
+    const mended = source && mendLock(source.text, flags.keep, report);
+    if (!mended)
+      throw new Failure(
+        `${LOCK_FILE} cannot be mended; restore it from version control, and merge again`,
+        found.slice(0, 1),
+      );
+    const staging = new Staging(root);
+    staging.write(LOCK_FILE, mended.text);
+    staging.commit();
+    print(mended.told.join("\n") || "no slot was contested");
+  } finally {
+    turn.release();
+  }
+  return build(flags, false);
+}

@@ -1,0 +1,104 @@
+// `bake types`: what `content.types` would give for the schemas as they are.
+import { openWorkspace } from "../bake/open.js";
+import { makePlan } from "../bake/plan.js";
+import { toJson } from "../formats/json/write.js";
+import { unknownType } from "../repo/questions/find.js";
+import { reflect, type TypeInfo } from "../runtime/evolution/reflection.js";
+import type { Named } from "../runtime/model.js";
+import { type CommonFlags, warnOfErrors } from "./report.js";
+import { EXIT, print } from "./terminal.js";
+
+export async function types({ folder, json }: CommonFlags, only?: string): Promise<number> {
+  const { project } = await openWorkspace(folder);
+  warnOfErrors(project.setup.diagnostics);
+  const all = reflect(makePlan(project.setup, project.recorder).model);
+  if (only !== undefined && !Object.hasOwn(all, only)) throw unknownType(only, Object.keys(all));
+  const chosen = Object.entries(all).filter(([name]) => (only ?? name) === name);
+  if (json) print(toJson(Object.fromEntries(chosen.map(([name, type]) => [name, asData(type, new Set())]))));
+  else
+    print(
+      chosen
+        .map(([name, type]) => linesOf(`${name} (checksum ${type.checksum})`, type, new Set()).join("\n"))
+        .join("\n\n"),
+    );
+  return EXIT.done;
+}
+
+/** What a type has inside is the same object wherever it is used, and is shown the first time. */
+function insideOf(type: TypeInfo): object | undefined {
+  return type.kind === "object"
+    ? type.fields
+    : type.kind === "union"
+      ? type.members
+      : type.kind === "tuple"
+        ? type.items
+        : type.kind === "list"
+          ? type.item
+          : undefined;
+}
+
+function asData(value: unknown, seen: Set<unknown>): unknown {
+  if (typeof value !== "object" || value === null) return value;
+  if (Array.isArray(value)) return value.map((item) => asData(item, seen));
+  const type = "create" in value ? (value as TypeInfo) : undefined;
+  const inside = type && insideOf(type);
+  if (type && inside && seen.has(inside))
+    return {
+      kind: type.kind,
+      name: type.name,
+      isNullable: type.isNullable,
+      annotations: type.annotations,
+      isRepeated: true,
+    };
+  seen.add(inside);
+  return Object.fromEntries(
+    Object.entries(value).map(([name, member]) => [name, name === "annotations" ? member : asData(member, seen)]),
+  );
+}
+
+const formerly = ({ was }: Named) => (was ? ` (was ${was.join(", ")})` : "");
+
+function linesOf(label: string, outer: TypeInfo, seen: Set<unknown>): string[] {
+  const words: string[] = [];
+  const notes: string[] = [];
+  let type = outer;
+  const isNew = () => !seen.has(insideOf(type)) && !!seen.add(insideOf(type));
+  for (; ; type = (type as TypeInfo & { kind: "list" }).item) {
+    notes.push(
+      ...Object.entries(type.annotations).flatMap(([name, value]) =>
+        name.startsWith("x-was") ? [] : `${name}: ${toJson(value, "")}`,
+      ),
+    );
+    if (type.kind !== "list" || words.length > 8) break;
+    words.push(type.isPacked ? "packed list of" : "list of");
+  }
+  const kind =
+    type.kind === "number"
+      ? type.width
+      : type.kind === "enum"
+        ? type.members.map((each) => toJson(each.name) + formerly(each)).join(" | ")
+        : type.kind;
+  const name = type.kind !== "enum" && type.name ? ` ${type.name}` : "";
+  const head = `${label}: ${[...words, kind].join(" ")}${name}${outer.isNullable ? " or null" : ""}${notes.length > 0 ? `  [${notes.join(", ")}]` : ""}`;
+  return [
+    head,
+    ...(isNew() ? partsOf(type) : []).flatMap(([step, inner]) => linesOf(step, inner, seen).map((line) => `  ${line}`)),
+  ];
+}
+
+function partsOf(type: TypeInfo): [string, TypeInfo][] {
+  const rest: [string, TypeInfo][] =
+    (type.kind === "tuple" || (type.kind === "object" && type.isMap)) && type.rest ? [["*", type.rest]] : [];
+  if (type.kind === "object")
+    return [
+      ...type.fields.map((field): [string, TypeInfo] => [
+        `${field.name}${field.isAlways ? "" : "?"}${formerly(field)}`,
+        field.type,
+      ]),
+      ...rest,
+    ];
+  if (type.kind === "tuple") return [...type.items.map((item, i): [string, TypeInfo] => [`[${i}]`, item]), ...rest];
+  return type.kind === "union"
+    ? type.members.map(({ tags, type: inner }) => [tags ? `${type.tag} = ${tags.join(", ")}` : "or", inner])
+    : [];
+}

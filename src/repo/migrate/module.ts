@@ -1,0 +1,71 @@
+// Runs a project's own migration on each record, and makes the smallest edits that give what it returns.
+import type { Diagnostic } from "../../diagnostics/diagnostic.js";
+import { childOf, isMembers, type Path } from "../../runtime/values.js";
+import { Patch } from "../../schema/bind/patch.js";
+import type { Places, Site } from "../../schema/bind/places.js";
+import { INVALID } from "../../schema/problem.js";
+import type { ValueCommand } from "../../tree/commands.js";
+import type { Catalog, RecordEntry } from "../catalog.js";
+import { isSame } from "../edit/compare.js";
+import { Refused } from "../edit/refused.js";
+import { editValue } from "../edit/value-commands.js";
+import { projectPath } from "../files/file-system.js";
+import type { Overlay } from "../files/overlay.js";
+import type { Migration } from "../plugins/api.js";
+import { Plugin } from "../plugins/load.js";
+import { partsOfPlugin } from "../plugins/parts.js";
+import type { Project } from "../project.js";
+import { shown } from "../questions/origins.js";
+
+export async function runMigration(project: Project, overlay: Overlay, module: string): Promise<void> {
+  const { root, recorder, assets } = project;
+  const file = projectPath(root, module);
+  const plugin = await Plugin.load<Migration>(root, file, partsOfPlugin(root, file, recorder), recorder, () => file);
+  const faults: Diagnostic[] = plugin.fault ? [plugin.fault] : [];
+  const commands: ValueCommand[] = [];
+  for (const type of project.setup.types.keys()) {
+    for (const entry of childrenFirst(project.catalogs.get(type) as Catalog)) {
+      const record = assets.lineage(type, true).record(entry);
+      if (!record) continue;
+      const written = () => asWritten(record.value, assets.places, record.site);
+      const given = { type, key: entry.key, isTemplate: entry.isAbstract, value: written() };
+      const use = (result: unknown) =>
+        commands.push(...changes(`${type}:${entry.key}`, [], written(), result ?? given.value));
+      plugin.run([given], use, record.keyPlace, (fault) => faults.push(fault));
+    }
+  }
+  if (faults.length > 0) throw new Refused(`${file} failed`, faults.slice(0, 10));
+  for (const command of commands) editValue(project, overlay, command);
+}
+
+/** So that each is edited while its parents are as they were. */
+function childrenFirst(catalog: Catalog): RecordEntry[] {
+  const order = new Set([...catalog.records()].filter(({ parents }) => parents.length === 0));
+  for (const { key } of order)
+    for (const child of catalog.childrenOf(key))
+      if (child.parents.every((parent) => order.has(catalog.get(parent) as RecordEntry))) order.add(child);
+  return [...order].reverse();
+}
+
+/** What the schema can no longer read stands as its text. */
+function asWritten(value: unknown, places: Places, site: Site | undefined): unknown {
+  const node = site?.node.kind === "element" ? site.node.text : site?.node;
+  if (value === INVALID) return node?.kind === "text" ? node.text : null;
+  if (value instanceof Patch) return shown(value);
+  if (Array.isArray(value)) return value.map((item, i) => asWritten(item, places, places.get(value, i)));
+  if (!isMembers(value)) return value;
+  return Object.fromEntries(
+    Object.entries(value).map(([name, member]) => [name, asWritten(member, places, places.get(value, name))]),
+  );
+}
+
+function changes(id: string, path: Path, before: unknown, after: unknown): ValueCommand[] {
+  if (isSame(before, after)) return [];
+  if (after === undefined) return [{ op: "revert", id, path }];
+  const areLists = Array.isArray(before) && Array.isArray(after) && before.length === after.length;
+  if (!areLists && !(isMembers(before) && isMembers(after))) return [{ op: "set", id, path, value: after }];
+  const steps = areLists
+    ? [...before.keys()]
+    : [...new Set([...Object.keys(after as object), ...Object.keys(before as object)])];
+  return steps.flatMap((step) => changes(id, [...path, step], childOf(before, step), childOf(after, step)));
+}

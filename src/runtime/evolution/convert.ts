@@ -1,0 +1,218 @@
+// A value of an earlier type as one of today's: by names and former names, with defaults filled. What does not fit
+// throws a `Misfit`, and is never bent to fit.
+import { Misfit } from "../errors.js";
+import type { Named } from "../model.js";
+import { holdsNumber, TYPED_ARRAYS } from "../numbers.js";
+import { childOf, isMembers, jsonTypeOf, type Members, setMember } from "../values.js";
+import { successors } from "./names.js";
+import type { FieldInfo, TypeInfo } from "./reflection.js";
+
+type Of<Kind> = TypeInfo & { readonly kind: Kind };
+
+/** Without `from`, the names in the value are taken as they are. */
+export function convert(value: unknown, from: TypeInfo | undefined, to: TypeInfo): unknown {
+  const earlier = from?.kind === "union" ? memberOf(from, value) : from;
+  if (value === null && to.isNullable) return null;
+  switch (to.kind) {
+    case "any":
+      return copyOf(value);
+    case "boolean":
+    case "string":
+      return typeof value === to.kind ? value : misfit(to.kind === "string" ? "text" : "true or false", value);
+    case "number": {
+      const isLong = to.width.endsWith("64");
+      // The model is JSON, and holds a default that has too many digits for that as text.
+      const exact = isLong && !from && typeof value === "string" && /^-?\d{16,}$/.test(value) ? BigInt(value) : value;
+      const number = typeof exact === "bigint" && Number.isSafeInteger(Number(exact)) ? Number(exact) : exact;
+      if (!holdsNumber(to.width, number)) return misfit(`a number that fits ${to.width}`, value);
+      return isLong ? BigInt(number as number) : number;
+    }
+    case "enum":
+      return memberNamed(value, earlier, to) ?? misfit(`a member of ${to.name}`, value);
+    case "list":
+    case "tuple":
+      return convertItems(value, earlier, to);
+    case "object":
+      return isMembers(value)
+        ? convertObject(value, earlier, to)
+        : to.isOpen
+          ? copyOf(value)
+          : misfit("an object", value);
+    case "union": {
+      const member = to.members.find(({ type, tags }) =>
+        tags ? isVariant(value, earlier, type, to.tag as string, tags) : isOfKind(value, type),
+      );
+      const hasTag = to.tag !== undefined && childOf(value, to.tag) !== undefined;
+      if (member) return convert(value, earlier, member.type);
+      return to.isOpen && !hasTag
+        ? copyOf(value)
+        : misfit(`a member of ${to.name}`, hasTag ? childOf(value, to.tag as string) : value);
+    }
+  }
+}
+
+function misfit(expected: string, value: unknown): never {
+  const shown =
+    typeof value === "string"
+      ? JSON.stringify(value)
+      : Object(value) !== value
+        ? String(value)
+        : isMembers(value)
+          ? "an object"
+          : "a list";
+  throw new Misfit(`${expected}, not ${shown}`);
+}
+
+function inside<T>(step: string | number, work: () => T): T {
+  try {
+    return work();
+  } catch (cause) {
+    throw cause instanceof Misfit ? cause.inside(step) : cause;
+  }
+}
+
+function copyOf(value: unknown): unknown {
+  if (typeof value !== "object" || value === null) return value;
+  if (!isMembers(value)) return Array.from(value as unknown[], copyOf);
+  return Object.fromEntries(Object.entries(value).map(([name, member]) => [name, copyOf(member)]));
+}
+
+function isOfKind(value: unknown, { kind }: TypeInfo): boolean {
+  return jsonTypeOf(value) === (kind === "enum" ? "string" : kind === "list" || kind === "tuple" ? "array" : kind);
+}
+
+function memberOf({ tag = "", members }: Of<"union">, value: unknown): TypeInfo | undefined {
+  return members.find(({ type, tags }) =>
+    tags ? tags.some((each) => each === childOf(value, tag)) : isOfKind(value, type),
+  )?.type;
+}
+
+const pairings = new WeakMap<readonly Named[], WeakMap<readonly Named[], Map<string, Named>>>();
+
+/** What each earlier name has become. A name that was not declared stands for itself. */
+function successorOf<T extends Named>(
+  name: string,
+  earlier: readonly Named[] | undefined,
+  later: readonly T[],
+): T | undefined {
+  if (!earlier?.some((each) => each.name === name))
+    return later.find((each) => each.name === name) ?? later.find(({ id }) => id === name);
+  const byLater = pairings.get(earlier) ?? new WeakMap();
+  const byName = byLater.get(later) ?? new Map(Array.from(successors(earlier, later), ([old, now]) => [old.name, now]));
+  pairings.set(earlier, byLater.set(later, byName));
+  return byName.get(name) as T | undefined;
+}
+
+function memberNamed(value: unknown, from: TypeInfo | undefined, to: Of<"enum">): string | undefined {
+  if (typeof value !== "string") return undefined;
+  if (from?.kind === "enum") return successorOf(value, from.members, to.members)?.name;
+  return (successorOf(value, undefined, to.members) ?? (from && to.members.find(({ was }) => was?.includes(value))))
+    ?.name;
+}
+
+function isVariant(
+  value: unknown,
+  from: TypeInfo | undefined,
+  variant: TypeInfo,
+  tag: string,
+  tags: readonly unknown[],
+): boolean {
+  if (!isMembers(value) || variant.kind !== "object") return false;
+  const earlier = from?.kind === "object" ? from.fields : undefined;
+  const name = Object.keys(value).find((each) => successorOf(each, earlier, variant.fields)?.name === tag) ?? tag;
+  const { type } = variant.fields.find((field) => field.name === tag) as FieldInfo;
+  const written = childOf(value, name);
+  return tags.includes(
+    type.kind === "enum" ? memberNamed(written, earlier?.find((field) => field.name === name)?.type, type) : written,
+  );
+}
+
+function itemAt(type: TypeInfo | undefined, index: number): TypeInfo | undefined {
+  return type?.kind === "list" ? type.item : type?.kind === "tuple" ? (type.items[index] ?? type.rest) : undefined;
+}
+
+function convertItems(value: unknown, from: TypeInfo | undefined, to: Of<"list" | "tuple">): unknown {
+  if (jsonTypeOf(value) !== "array") return misfit("a list", value);
+  const items = Array.from(value as unknown[], (item, i) => {
+    const type = itemAt(to, i);
+    if (!type) throw new Misfit(`at most ${i} items`);
+    return inside(i, () => convert(item, itemAt(from, i), type));
+  });
+  if (to.kind === "tuple" && items.length < to.least) throw new Misfit(`at least ${to.least} items`);
+  if (to.kind !== "list" || !to.isPacked || to.item.kind !== "number") return items;
+  return new TYPED_ARRAYS[to.item.width as "number"](items as number[]);
+}
+
+function convertObject(value: Members, from: TypeInfo | undefined, to: Of<"object">): Members {
+  const earlier = from?.kind === "object" ? from : undefined;
+  const declared = new Map<FieldInfo, unknown>();
+  const others: [string, unknown][] = [];
+  for (const [name, member] of Object.entries(value)) {
+    if (member === undefined) continue;
+    const was = earlier?.fields.find((field) => field.name === name);
+    const field = successorOf(name, earlier?.fields, to.fields);
+    const type = field?.type ?? (was && !to.isMap ? undefined : to.rest);
+    // A field that the schema has dropped is meant to go. With no earlier type, it is a slip.
+    if (!type && !from) throw new Misfit(`no such field in ${to.name}`).inside(name);
+    const converted = type && inside(field?.name ?? name, () => convert(member, was?.type ?? earlier?.rest, type));
+    if (field) declared.set(field, converted);
+    else if (type && !to.fields.some((each) => each.name === name)) others.push([name, converted]);
+  }
+  const object: Members = {};
+  for (const field of to.fields) {
+    const member =
+      declared.has(field) || !field.isAlways ? declared.get(field) : inside(field.name, () => defaultOf(field.type));
+    if (member !== undefined) setMember(object, field.name, member);
+  }
+  for (const [name, member] of others) setMember(object, name, member);
+  return object;
+}
+
+function defaultOf(type: TypeInfo): unknown {
+  const { default: value } = type.annotations;
+  if (value === undefined) throw new Misfit("a value, since the field is required and has no default");
+  return convert(value, undefined, type);
+}
+
+/** `open` are the objects that it is inside, which a union must not choose again. */
+export function unsetValue(type: TypeInfo, open: readonly unknown[] = []): unknown {
+  try {
+    if (type.annotations.default !== undefined) return defaultOf(type);
+  } catch (cause) {
+    // A default that its schema rejects is not applied at bake time either.
+    if (!(cause instanceof Misfit)) throw cause;
+  }
+  switch (type.kind) {
+    case "any":
+      return null;
+    case "boolean":
+      return false;
+    case "string":
+      return "";
+    case "enum":
+      return type.members[0]?.name;
+    case "list":
+      return convertItems([], undefined, type);
+    case "tuple":
+      return type.items.slice(0, type.least).map((item) => unsetValue(item, open));
+    case "number": {
+      const { minimum, maximum } = type.annotations;
+      const nearest = Math.min(Math.max(0, Number(minimum ?? 0)), Number(maximum ?? Number.POSITIVE_INFINITY));
+      return type.width.endsWith("64") ? BigInt(Math.ceil(nearest)) : nearest;
+    }
+    case "union": {
+      const holds = (inner: TypeInfo) =>
+        inner.kind === "object" &&
+        inner.fields.some((field) => field.isAlways && "members" in field.type && field.type.members === type.members);
+      const { type: chosen, tags } =
+        type.members.find((member) => !holds(member.type)) ?? (type.members[0] as Of<"union">["members"][number]);
+      const value = unsetValue(chosen, open);
+      return tags && isMembers(value) ? { ...value, [type.tag as string]: tags[0] } : value;
+    }
+    case "object": {
+      if (open.includes(type.fields)) return null;
+      const always = type.fields.filter(({ isAlways }) => isAlways);
+      return Object.fromEntries(always.map((field) => [field.name, unsetValue(field.type, [...open, type.fields])]));
+    }
+  }
+}
