@@ -9,13 +9,13 @@ import type { Path } from "../runtime/values.js";
 import { Places, spanOfSite } from "../schema/bind/places.js";
 import type { Link } from "../schema/finish/finish.js";
 import { holdsInvalid, type Problem } from "../schema/problem.js";
-import type { Checked, Schema } from "../schema/schemas.js";
+import type { Checked } from "../schema/schemas.js";
 import { type Catalog, type FileLink, NOTHING, type RecordEntry, type Reference } from "./catalog.js";
 import type { Recorder } from "./files/recorder.js";
 import { Lineage, type Resolved } from "./inherit/lineage.js";
 import { Links } from "./links.js";
 import { Scripts } from "./scripts/scripts.js";
-import { withVariables } from "./scripts/variables.js";
+import { checkWithVariables } from "./scripts/variables.js";
 import type { AssetType, Setup } from "./setup.js";
 
 export interface Outcome extends Pick<RecordEntry, "diagnostics" | "references" | "files" | "isVolatile"> {
@@ -80,7 +80,9 @@ export class Assets {
   quickly({ schema }: AssetType, resolved: Resolved | null): Outcome | undefined {
     if (!resolved || resolved.diagnostics.length > 0) return undefined;
     if (resolved.record.isAbstract || !schema) return NO_OUTCOME;
-    const { value, problems, warnings, links } = this.check(schema, resolved);
+    const { value, problems, warnings, links } = schema.setsVariables
+      ? checkWithVariables(schema, resolved, this.scripts?.catalog).checked
+      : schema.check(resolved.value, resolved.hasLongNumbers);
     if (problems.length > 0 || warnings.length > 0) return undefined;
     if (links.length === 0)
       return { value, diagnostics: NOTHING, references: NOTHING, files: NOTHING, isVolatile: false };
@@ -102,8 +104,10 @@ export class Assets {
     const lineage = this.lineage(type, true);
     const resolved = lineage.resolve(entry);
     const { schema } = lineage.type;
-    const checked = resolved && schema && !entry.isAbstract ? this.check(schema, resolved, this.places) : undefined;
-    return resolved ? { ...resolved, places: this.places, checked } : undefined;
+    if (!resolved) return undefined;
+    if (!schema || entry.isAbstract) return { ...resolved, places: this.places, checked: undefined };
+    const { written, checked } = checkWithVariables(schema, resolved, this.scripts?.catalog, this.places);
+    return { ...resolved, value: written, places: this.places, checked };
   }
 
   /** With every diagnostic in its place. `more` has faults that only the encoder could find. */
@@ -134,11 +138,6 @@ export class Assets {
 
   keyPlaceOf(type: string, entry: RecordEntry): Place {
     return (this.isScript(type) ? undefined : this.lineage(type, true).record(entry)?.keyPlace) ?? entry.owner.file;
-  }
-
-  private check(schema: Schema, { value, hasLongNumbers }: Resolved, places?: Places): Checked {
-    const checked = schema.check(value, hasLongNumbers);
-    return checked.variables.length === 0 ? checked : withVariables(checked, value, this.scripts?.catalog, places);
   }
 
   private duplicateFaults(type: string, entry: RecordEntry): Diagnostic[] {

@@ -34,7 +34,8 @@ function memberOf({ kind, name, parameters, result, waits }: Binding): string {
   );
   const args = fields.length > 0 ? `{ ${fields.join("; ")} }` : "{ [name: string]: never }";
   if (isEvent) return `${name}: ${args}`;
-  if (kind === "property") return `${name}: script.Property<${ENTITY}, ${typeOf(result, false)}>`;
+  if (kind === "property")
+    return `${name}: script.Property<${ENTITY}, ${[...new Set([typeOf(result, false), typeOf(result, true)])].join(", ")}>`;
   const task = waits ? `, task: script.Task<${typeOf(result, true)}>` : "";
   // Bare, `new(` would start a constructor's signature.
   return `${name === "new" ? '"new"' : name}(self: ${ENTITY}, args: ${args}${task}): ${waits ? "void" : typeOf(result, true)}`;
@@ -47,6 +48,7 @@ function typeOf(type: Type, isFromGame: boolean): string {
     const inner = typeOf(item, isFromGame);
     return `${isFromGame ? "readonly " : ""}${/\||^readonly/.test(inner) ? `(${inner})` : inner}[]`;
   }
+  if (isFromGame && type.startsWith("Vec")) return `${PLAIN[type]} | readonly number[]`;
   if (type === "Entity") return `${ENTITY}${isFromGame ? " | string" : ""} | null`;
   const name = JSON.stringify(contentPathOf(type)[0]);
   return PLAIN[type] ?? `Types[${name}]${isFromGame ? ` | Key<${name}>` : ""} | null`;

@@ -85,7 +85,7 @@ test("an asset sets variables to the same values in every format", async () => {
 
 test.each([
   ["a.ini", "script = door\nset.sped = 1", "2:5 unknown-field", 'did you mean "speed"'],
-  ["a.ini", "script = door\nset.speed = fast", "2:13 wrong-type", 'is a Number in the script, and cannot be "fast"'],
+  ["a.ini", "script = door\nset.speed = fast", "2:13 wrong-type", 'must be a number, not "fast"'],
   ["a.json", '{ "script": "door", "set": { "speed": "1" } }', "1:39 wrong-type", "is a Number"],
   ["a.json", '{ "script": "door", "set": { "next": 1 } }', "1:38 wrong-type", "give its id"],
   ["a.ini", "script = door\nset.at = 1, 2, 3", "2:10 wrong-type", "give 2 numbers"],
@@ -98,6 +98,23 @@ test.each([
     [`t/${file}:${fault}`],
     expect.stringContaining(words),
   ]);
+});
+
+test("variables take every form that a field does", async () => {
+  const door = "List<Number> ns List<Number> none List<Vec2> path Bool on Number speed List<T> guards";
+  const project = withUnits(
+    { door },
+    {
+      "t/a.ini": "script = door\n[set]\nNS = 1\nNS[] = 2\nnone =\npath[] = 1, 2\non = 1\nspeed =\nguards = orc, a",
+      "t/b.xml":
+        '<t script="door"><set><ns><i>1</i><i>2</i></ns><none/><path x="1" y="2"/><on/><guards>orc</guards><guards>a</guards></set></t>',
+    },
+  );
+  const set = { ns: [1, 2], none: [], path: [[1, 2]], on: true, guards: ["orc", "a"] };
+  const { a, b } = await project.baked();
+  expect([a.set, b.set]).toEqual([set, { ...set, path: [{ x: 1, y: 2 }] }]);
+  await (await project.workspace()).apply([{ op: "rename", id: "T:orc", key: "ogre" }]);
+  expect(project.read("t/a.ini")).toContain("guards = ogre, a");
 });
 
 test("a script's error is not echoed by what uses it", async () => {

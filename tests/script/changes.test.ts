@@ -52,6 +52,15 @@ describe.each(Object.entries(WAYS))("%s", (way, goOn) => {
     expect(world.lost[0]).toMatchObject({ entity: "e", kind: "handler", name: "S.OnEnter" });
   });
 
+  test("a handler goes on though another script has made a member's type uncertain", async () => {
+    const a =
+      "Number hp = 3 Function Nap(): Number { Wait(1) return 1 } State S { OnEnter() { Print(parentEntity.hp + Nap()) } }";
+    const run = recording(await baked({ a }));
+    run.world.spawn("a");
+    run.tick();
+    expect(goOn(run, await baked({ a, z: "String hp" })).tick()).toEqual(["4"]);
+  });
+
   test("a timer outlives a state that is gone", async () => {
     const timer = 'Function Timer() { Wait(2) Print("rang") }';
     const { tick, lost } = await changed(
@@ -97,7 +106,9 @@ describe.each(Object.entries(WAYS))("%s", (way, goOn) => {
       run,
       await project.write({ "w/axe.ini": "damage = 2" }).remove("w/bow.ini", "s/gone.zephyr").load(),
     );
-    expect([tick(), world.entity("g")]).toEqual([["2 null null"], undefined]);
+    expect(world.entity("g")).toBeUndefined();
+    world.spawn("a", { id: "g", variables: { a: "axe" } });
+    expect(tick()).toEqual(["2 null null", "2 null null"]);
     expect(world.lost.map(({ message }) => message)).toEqual([
       "g: the script gone is gone, and the entity with it",
       "e: the variable b held content that is gone",

@@ -126,6 +126,22 @@ test("a task that gives the wrong type, or whose native rejects, stops its entit
   await vi.waitFor(() => expect(entity.error.message).toContain("offline"));
 });
 
+test("an ordinary native that rejects later, and an onSpawn that throws, leave no entity running", async () => {
+  const content = await baked({ a: "Native Function Go() State S { OnEnter() { Go() } }" });
+  const onSpawn = ({ id }) => id === "bad" && expect.unreachable("no sprite");
+  const { world, tick, errors } = recording(content, {
+    host: { Go: () => Promise.reject(new Error("late")) },
+    onSpawn,
+  });
+  const entity = world.spawn("a");
+  expect(() => world.spawn("a", { id: "bad" })).toThrow("no sprite");
+  tick();
+  await vi.waitFor(() =>
+    expect(errors.map(({ message }) => message)).toEqual(["s/a.zephyr:1: the native Go failed: late"]),
+  );
+  expect(world.entities()).toEqual([entity]);
+});
+
 test("entities take turns in the order of spawning, however they were woken", async () => {
   const content = await baked({
     a: `Entity next  Function Wake() { ChangeState(On) } State Off { }

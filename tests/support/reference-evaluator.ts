@@ -123,14 +123,15 @@ class Entity {
     };
   }
 
-  /** After a wait, a top-level function has the functions of the state that the entity is in by then. */
+  /** After a wait, a top-level function has the functions of the state that the entity is in by then, unless its own was left under it. */
   *run(frame) {
     for (const { name, value } of frame.missing) frame.values.set(name, yield* this.value(value, frame));
     const steps = this.block(frame.own.body, frame);
     for (let step = steps.next(); ; step = steps.next()) {
       if (step.done) return step.value?.value;
+      const isLeft = frame.seen.state && frame.seen.state !== this.state;
       yield step.value;
-      frame.seen.state = this.state;
+      if (!isLeft) frame.seen.state = this.state;
     }
   }
 

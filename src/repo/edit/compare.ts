@@ -13,6 +13,9 @@ export function comparable(value: unknown, alike: readonly string[] = []): strin
       .map(([name, member]) => `${inner(name)}:${inner(member)}`)
       .sort()}}`;
   if (alike.length > 0 && alike.includes(String(value).normalize("NFC"))) return "*";
+  // A script's list variable is one text until its script says otherwise.
+  if (alike.length > 0 && typeof value === "string" && value.includes(","))
+    return `(${value.split(",").map((item) => inner(item.trim()))})`;
   return typeof value === "string" ? JSON.stringify(value) : String(value);
 }
 

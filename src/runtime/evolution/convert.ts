@@ -11,7 +11,7 @@ type Of<Kind> = TypeInfo & { readonly kind: Kind };
 
 /** Without `from`, the names in the value are taken as they are. */
 export function convert(value: unknown, from: TypeInfo | undefined, to: TypeInfo): unknown {
-  const earlier = from?.kind === "union" ? memberOf(from, value) : from;
+  const earlier = variantOf(from, value);
   if (value === null && to.isNullable) return null;
   switch (to.kind) {
     case "any":
@@ -81,10 +81,20 @@ function isOfKind(value: unknown, { kind }: TypeInfo): boolean {
   return jsonTypeOf(value) === (kind === "enum" ? "string" : kind === "list" || kind === "tuple" ? "array" : kind);
 }
 
-function memberOf({ tag = "", members }: Of<"union">, value: unknown): TypeInfo | undefined {
+/** Of a union, the member that the value is. */
+export function variantOf(type: TypeInfo | undefined, value: unknown): TypeInfo | undefined {
+  if (type?.kind !== "union") return type;
+  const { tag = "", members } = type;
   return members.find(({ type, tags }) =>
     tags ? tags.some((each) => each === childOf(value, tag)) : isOfKind(value, type),
   )?.type;
+}
+
+export function innerType(outer: TypeInfo | undefined, value: unknown, step: string | number): TypeInfo | undefined {
+  const type = variantOf(outer, value);
+  return type?.kind === "object"
+    ? (type.fields.find(({ name }) => name === step)?.type ?? type.rest)
+    : itemAt(type, Number(step));
 }
 
 const pairings = new WeakMap<readonly Named[], WeakMap<readonly Named[], Map<string, Named>>>();

@@ -46,8 +46,8 @@ export interface Task<Result = void> {
 }
 
 /** A native property. */
-export interface Property<Self, Value> {
-  get(self: Self): Value;
+export interface Property<Self, Value, Given = Value> {
+  get(self: Self): Given;
   set?(self: Self, value: Value): void;
 }
 

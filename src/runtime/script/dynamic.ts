@@ -13,8 +13,11 @@ import {
   describe,
   Fault,
   List,
+  NO_RESULT,
   orNull,
   shared,
+  typeOf,
+  unsetOf,
   type Value,
   Vector,
 } from "./values.js";
@@ -36,7 +39,10 @@ function divisor(value: number): number {
   return value;
 }
 
-export function applyOperator({ meter }: Machine, operator: string, a: Value, b: Value): Value {
+export function applyOperator({ meter }: Machine, operator: string, left: Value, right: Value): Value {
+  const [a, b] = [left, right].map((value, i) =>
+    value === NO_RESULT ? (unsetOf(typeOf(i ? left : right)) ?? 0) : value,
+  ) as [Value, Value];
   const apply = ARITHMETIC[operator] as (a: number, b: number) => number;
   if (typeof a === "number" && typeof b === "number") return apply(a, b);
   if (operator === "+" && (typeof a === "string" || typeof b === "string"))
@@ -53,8 +59,13 @@ export function applyOperator({ meter }: Machine, operator: string, a: Value, b:
 /** `member` is what is wanted of it. */
 export function entityOf(value: Value, member: string): Instance {
   if (value instanceof Instance && value.exists) return value;
-  const what = value instanceof Instance ? `${value.id} does not exist, so it is null` : "this is null";
-  throw new Fault(orNull(value) === null ? `${what}, and has no ${member}` : `${describe(value)} has no ${member}`);
+  const isAwaited = value instanceof Instance && value.program === undefined;
+  const what = isAwaited
+    ? `${value.id} has not been spawned`
+    : orNull(value) === null
+      ? "this is null or destroyed"
+      : `this is ${describe(value)}`;
+  throw new Fault(`${what}, so it has no ${member}`);
 }
 
 export function variableOf({ id, program }: Instance, name: string): Variable {

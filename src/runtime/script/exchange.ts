@@ -67,7 +67,7 @@ export class Exchange {
         new List(Array.from(given as unknown[], (each) => this.fromGame(each, item, `an item of ${what}`))),
       );
     }
-    if (given === null || given === undefined) return null;
+    if (given === null || given === undefined || given === "") return null;
     const [name] = contentPathOf(type);
     if (name === undefined) {
       if (typeof given === "string") return machine.population.named(given);

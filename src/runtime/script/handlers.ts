@@ -51,7 +51,7 @@ export class Handlers {
     const { wait, due = 0, task } = this.request;
     const { stack, meter } = this.machine;
     const handler = resumed ?? new Handler(entity, age);
-    handler.frames = stack.copyOut(floor);
+    handler.frames = stack.copyOut(floor, entity.scope);
     handler.wait = wait;
     handler.rank = due;
     handler.task = task;

@@ -1,14 +1,26 @@
 // One build, as scripts see it: its scripts, verified, and its assets as values.
+
 import { type Content, currentKey, internalsOf } from "../content.js";
 import { ContentError } from "../errors.js";
+import { innerType, variantOf } from "../evolution/convert.js";
+import type { TypeInfo } from "../evolution/reflection.js";
 import { suggest } from "../nearest.js";
 import { childOf, isMembers, type Path, valueAt } from "../values.js";
 import { type Bytecode, SCRIPT_TYPE } from "./bytecode.js";
 import { Script } from "./program.js";
-import { ANY, itemOf, type Type } from "./types.js";
+import { ANY, itemOf, listOf, type Type } from "./types.js";
 import { asType, Data, Fault, List, shared, unsetOf, type Value } from "./values.js";
 
 const verified = new WeakMap<Bytecode, Script>();
+
+const PLAIN: Readonly<Record<string, Type>> = {
+  number: "Number",
+  boolean: "Bool",
+  string: "String",
+  enum: "String",
+  list: listOf(ANY),
+  tuple: listOf(ANY),
+};
 
 export class Library {
   readonly scripts = new Map<string, Script>();
@@ -78,21 +90,45 @@ export class Library {
     const known = type === ANY ? undefined : owner.fields.get(name);
     if (known !== undefined) return known;
     const written = childOf(owner.value, name);
-    const value = shared(this.convert(written, type, targets ? targets.split(":") : [], owner, [...owner.path, name]));
+    const info = innerType(this.typeOf(owner), owner.value, name);
+    const value = shared(
+      this.convert(written, type, info, targets ? targets.split(":") : [], owner, [...owner.path, name]),
+    );
     if (type !== ANY && written !== undefined) owner.fields.set(name, value);
     return value;
   }
 
-  private convert(value: unknown, type: Type, targets: readonly string[], owner: Data, path: Path): Value {
-    if (value === undefined || value === null) return unsetOf(type);
+  private typeOf({ type, key, path }: Data): TypeInfo | undefined {
+    const asset = this.content.get(type, key);
+    return path.reduce(
+      (info: TypeInfo | undefined, step, i) => innerType(info, valueAt(asset, path.slice(0, i)), step),
+      this.content.types[type],
+    );
+  }
+
+  /** `info` tells what `type` and `named` do not, where the way to the value was known only as it ran. */
+  private convert(
+    value: unknown,
+    type: Type,
+    info: TypeInfo | undefined,
+    named: readonly string[],
+    owner: Data,
+    path: Path,
+  ): Value {
+    const referred = variantOf(info, value)?.annotations["x-ref"] ?? info?.annotations["x-ref"] ?? [];
+    const targets = (named.length > 0 ? named : [referred].flat()) as readonly string[];
+    if (value === undefined || value === null)
+      return unsetOf(type !== ANY ? type : targets.length > 0 ? "Entity" : (PLAIN[info?.kind ?? "any"] ?? ANY));
     if (isMembers(value)) return new Data(owner.type, owner.key, path, value);
     if (typeof value === "object") {
       const item = itemOf(type) ?? ANY;
       return new List(
-        Array.from(value as unknown[], (each, i) => this.convert(each, item, targets, owner, [...path, i])),
+        Array.from(value as unknown[], (each, i) =>
+          this.convert(each, item, innerType(info, value, i), named, owner, [...path, i]),
+        ),
       );
     }
-    if (targets.length > 0) {
+    if (targets.length > 0 && (type === ANY || type.startsWith("@"))) {
       const key = String(value);
       const target = targets.find((each) => this.content.find(each, key) !== undefined) ?? (targets[0] as string);
       return target === SCRIPT_TYPE && this.scripts.has(key) ? key : this.asset(target, key);

@@ -100,7 +100,7 @@ export class Machine {
     return outcome;
   }
 
-  stop(entity: Instance, cause: unknown, frames: readonly Frame[]): void {
+  stop(entity: Instance, cause: unknown, frames: readonly Pick<Frame, "routine" | "offset">[]): void {
     const error = errorAt(entity, cause, frames);
     this.untold.push(error);
     if (!entity.isRunning) return;

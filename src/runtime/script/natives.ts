@@ -32,7 +32,17 @@ export class Natives {
 
   call(self: Instance, frame: Frame, site: Site): void {
     const args = this.argumentsOf(frame, site);
-    this.deliver(frame, site, args, this.invoke(site.name, self, args));
+    const result = this.invoke(site.name, self, args);
+    if (result instanceof Promise) this.watch(result, self, frame, site);
+    this.deliver(frame, site, args, result);
+  }
+
+  /** The script has gone on, but a failure must not be lost. */
+  private watch(promise: Promise<unknown>, self: Instance, { routine, offset }: Frame, site: Site): void {
+    const { machine } = this;
+    promise.catch((cause) =>
+      machine.forGame(() => machine.stop(self, failureOf(site.name, cause), [{ routine, offset }])),
+    );
   }
 
   /** Calls a `Waits` native. It gives the task, unless that was finished at once. */

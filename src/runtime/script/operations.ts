@@ -8,7 +8,7 @@ import { COSTS } from "./meter.js";
 import { Op } from "./opcodes.js";
 import type { Frame } from "./registers.js";
 import { contentPathOf } from "./types.js";
-import { areSame, asType, type Data, Fault, isTrue, List, shared, sizeOf, unsetOf } from "./values.js";
+import { areSame, asType, type Data, Fault, isTrue, List, NO_RESULT, shared, sizeOf, unsetOf } from "./values.js";
 
 /** Runs the instruction that the frame is at. True if that suspends the handler. */
 export function operate(machine: Machine, self: Instance, frame: Frame): boolean {
@@ -126,6 +126,9 @@ function compute(machine: Machine, frame: Frame): void {
     case Op.Null:
       refs[to] = null;
       break;
+    case Op.NoResult:
+      refs[to] = NO_RESULT;
+      break;
     case Op.Box:
       refs[to] = frame.read(b, texts[c]!);
       break;
@@ -195,7 +198,7 @@ function compute(machine: Machine, frame: Frame): void {
       break;
     }
     case Op.Insist:
-      if (refs[first] === null) throw new Fault(`this is null, and has no ${texts[c]}`);
+      if (refs[first] === null) throw new Fault(`this is null, so it has no ${texts[c]}`);
       refs[to] = refs[first]!;
       break;
     case Op.Member:

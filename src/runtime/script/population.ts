@@ -4,6 +4,7 @@ import type { SpawnOptions } from "./api.js";
 import { Instance } from "./entity.js";
 import type { Machine } from "./machine.js";
 import type { Script, Variable } from "./program.js";
+import type { Value } from "./values.js";
 
 export class Population {
   /** In the order of spawning. */
@@ -35,13 +36,18 @@ export class Population {
     if (id !== undefined && typeof id !== "string") throw new TypeError("an entity's id must be a string");
     if (id !== undefined && this.byId.has(id))
       throw new Error(`there is an entity called ${JSON.stringify(id)} already`);
-    const given = Object.entries(variables ?? {}).flatMap(([name, value]) => {
+    const given = Object.entries(variables ?? {}).flatMap(([name, value]): { variable: Variable; value: Value }[] => {
       const variable = this.variableOf(script, name);
-      return value === undefined ? [] : { variable, value: machine.exchange.fromGame(value, variable.type, name) };
+      return value === undefined ? [] : [{ variable, value: machine.exchange.fromGame(value, variable.type, name) }];
     });
     const entity = this.admit(id ?? this.freeId(script.key), script, this.spawned++);
     entity.data = data;
-    machine.options.onSpawn?.(entity);
+    try {
+      machine.options.onSpawn?.(entity);
+    } catch (cause) {
+      this.destroy(entity);
+      throw cause;
+    }
     machine.states.initialise(entity);
     for (const { variable, value } of given) {
       entity.variables.set(variable, value);

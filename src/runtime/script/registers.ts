@@ -146,15 +146,20 @@ export class Stack {
     return frame;
   }
 
-  /** Copies of the frames from `floor` up, with registers of their own. */
-  copyOut(floor: number): Frame[] {
+  /** Copies of the frames from `floor` up, with registers of their own. A top-level function keeps only a state that was left under it. */
+  copyOut(floor: number, current: Scope | undefined): Frame[] {
     const frames = this.frames.slice(floor, this.depth);
     const { base, refBase } = frames[0] as Frame;
     const top = frames.at(-1) as Frame;
     const numbers = this.numbers.slice(base, top.base + top.routine.numberCount);
     const refs = this.refs.slice(refBase, top.refBase + top.routine.refCount);
     return frames.map((frame) => {
-      const copy = new Frame(numbers, refs, frame.routine, frame.scope);
+      const copy = new Frame(
+        numbers,
+        refs,
+        frame.routine,
+        frame.routine.state || frame.scope !== current ? frame.scope : undefined,
+      );
       copy.base = frame.base - base;
       copy.refBase = frame.refBase - refBase;
       copy.offset = frame.offset;
@@ -162,10 +167,10 @@ export class Stack {
     });
   }
 
-  /** Onto an empty stack. Top-level functions find themselves in the `current` state. */
+  /** Onto an empty stack. Those with no state of their own find themselves in the `current` state. */
   copyIn(frames: readonly Frame[], current: Scope | undefined): Frame {
     for (const { routine, scope, base, refBase, offset } of frames)
-      this.push(routine, routine.state ? scope : current, base, refBase).offset = offset;
+      this.push(routine, scope ?? current, base, refBase).offset = offset;
     const { numbers, refs } = frames[0] as Frame;
     this.numbers.set(numbers);
     for (let i = 0; i < refs.length; i += 1) this.refs[i] = refs[i] as Value;

@@ -11,13 +11,14 @@ import type { Routine } from "./program.js";
 import { Frame, type Scope } from "./registers.js";
 import type { SavedEntity, SavedFrame, SavedHandler, SavedValue, SavedVariables, Snapshot } from "./saved.js";
 import { scriptError } from "./trace.js";
-import { ANY, aType, contentPathOf, itemOf, type Type } from "./types.js";
-import { asType, List, type Value, Vector } from "./values.js";
+import { ANY, aType, contentPathOf, itemOf, NOTHING, type Type } from "./types.js";
+import { asType, conforms, List, NO_RESULT, type Value, Vector } from "./values.js";
 
 const WAITING_AT = { time: [Op.Wait], poll: [Op.Poll], task: [Op.AwaitNative], ready: [Op.Wait, Op.AwaitNative] };
 
 export function restore(machine: Machine, snapshot: Snapshot, isReload: boolean): Loss[] {
-  const restoration = new Restoration(machine, isReload);
+  const gone = snapshot.entities.filter(({ script }) => !machine.library.findScript(script));
+  const restoration = new Restoration(machine, isReload, new Set(gone.map(({ id }) => id)));
   const { handlers, random, population } = machine;
   try {
     handlers.time = snapshot.time;
@@ -45,6 +46,8 @@ class Restoration {
   constructor(
     private readonly machine: Machine,
     private readonly isReload: boolean,
+    /** The ids of the entities whose scripts are. */
+    private readonly gone: ReadonlySet<string>,
   ) {}
 
   entity(saved: SavedEntity): void {
@@ -81,7 +84,7 @@ class Restoration {
       return level && states.shelf.scope(level, entity.program.stateRoom);
     });
     const restored = saved.handlers.map((each) => this.handler(entity, each, scopes));
-    const isOfState = ({ frames }: SavedHandler) => frames[0]?.scope !== undefined;
+    const isOfState = ({ frames }: SavedHandler) => !!frames[0]?.function.includes(".");
     const stays = mayStay && saved.handlers.every((each, i) => restored[i] || !isOfState(each));
     const used = new Set(stays ? [scopes[0]] : []);
     if (stays) {
@@ -143,9 +146,11 @@ class Restoration {
     frame.offset = stop.offset;
     return stop.live.every((slot, i) => {
       const [name, type, json] = variables[i] as SavedVariables[number];
-      const value = name === slot.name && type === slot.type ? this.value(type, json) : undefined;
-      if (value !== undefined) frame.set(slot, value);
-      return value !== undefined;
+      const value = name === slot.name ? this.value(type, json) : undefined;
+      // Another script may have changed what is known of a value's type.
+      const fits = value !== undefined && (type === slot.type || conforms(value, slot.type));
+      if (fits) frame.set(slot, value);
+      return fits;
     });
   }
 
@@ -175,9 +180,10 @@ class Restoration {
   /** Undefined if it holds content that the build no longer has. */
   private value(type: Type, json: Json): Value | undefined {
     if (type === ANY) return this.value(...(json as SavedValue));
+    if (type === NOTHING) return NO_RESULT;
     if (json === null) return asType(json, type);
     if (type === "Number") return Number(json);
-    if (type === "Entity") return this.machine.population.named(json as string);
+    if (type === "Entity") return this.gone.has(json as string) ? null : this.machine.population.named(json as string);
     if (type === "Vec2" || type === "Vec3") return asType(new Vector((json as Json[]).map(Number)), type);
     const item = itemOf(type);
     const items = item && (json as Json[]).map((each) => this.value(item, each));

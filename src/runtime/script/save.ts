@@ -6,7 +6,7 @@ import type { Machine } from "./machine.js";
 import type { Frame, Registers, Scope } from "./registers.js";
 import type { SavedEntity, SavedFrame, SavedHandler, SavedVariables, Snapshot } from "./saved.js";
 import { ANY, itemOf, type Type } from "./types.js";
-import { Actor, Data, List, typeOf, type Value, Vector } from "./values.js";
+import { Actor, Data, isTrue, List, typeOf, type Value, Vector } from "./values.js";
 
 export function snapshotOf({ handlers, random, population }: Machine): Snapshot {
   const saveValue = (value: Value, type: Type): Json => {
@@ -15,7 +15,7 @@ export function snapshotOf({ handlers, random, population }: Machine): Snapshot 
     if (value instanceof List) return value.items.map((item) => saveValue(item, itemOf(type) ?? ANY));
     if (value instanceof Data) return [value.key, ...value.path];
     if (value instanceof Actor) return value.exists || population.isAwaited(value as Instance) ? value.id : null;
-    return typeof value === "number" ? saveNumber(value) : value;
+    return typeof value === "number" ? saveNumber(value) : typeof value === "symbol" ? null : value;
   };
   const saveVariables: SaveVariables = (from, slots) =>
     Array.from(slots, (slot) => [slot.name, slot.type, saveValue(from.get(slot), slot.type)]);
@@ -40,9 +40,9 @@ function saveEntity(entity: Instance, saveVariables: SaveVariables): SavedEntity
   const scopes = entity.scope ? [entity.scope] : [];
   const indexOf = (scope: Scope) => (scopes.includes(scope) ? scopes.indexOf(scope) : scopes.push(scope) - 1);
   const saveFrame = (frame: Frame): SavedFrame => {
-    const { name, hash, stops, state } = frame.routine;
+    const { name, hash, stops } = frame.routine;
     const stop = stops.find(({ offset }) => offset === frame.offset) as Stop;
-    const scope = state && { scope: indexOf(frame.scope as Scope) };
+    const scope = frame.scope && { scope: indexOf(frame.scope) };
     return { function: name, hash, at: stop.name, variables: saveVariables(frame, stop.live), ...scope };
   };
   const handlers = entity.handlers.map(
@@ -52,7 +52,9 @@ function saveEntity(entity: Instance, saveVariables: SaveVariables): SavedEntity
       frames: frames.map(saveFrame),
     }),
   );
-  const initialised = [...program.top.variables.values()].filter(({ name }) => !uninitialised.includes(name));
+  const initialised = [...program.top.variables.values()].filter(
+    (each) => !uninitialised.includes(each.name) || isTrue(entity.variables.get(each)),
+  );
   return {
     id,
     script: program.key,

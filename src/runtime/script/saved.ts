@@ -19,7 +19,7 @@ export interface SavedFrame {
   /** `Wait#2` is the function's second call of `Wait`. */
   readonly at: string;
   readonly variables: SavedVariables;
-  /** For a state's function, an index into the entity's `scopes`. */
+  /** The state whose variables or functions it has, as an index into the entity's `scopes`. */
   readonly scope?: number;
 }
 

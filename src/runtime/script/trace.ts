@@ -12,7 +12,11 @@ export function reasonOf(cause: unknown): string {
 }
 
 /** `frames` has the outermost first. */
-export function errorAt(entity: Instance, cause: unknown, frames: readonly Frame[]): ScriptError {
+export function errorAt(
+  entity: Instance,
+  cause: unknown,
+  frames: readonly Pick<Frame, "routine" | "offset">[],
+): ScriptError {
   const calls = frames.toReversed().map(({ routine, offset }) => ({
     name: routine.name,
     file: routine.script.stored.file,

@@ -1,8 +1,11 @@
 // Values outside number registers: in lists, in reference registers, and wherever the type is known only at run time.
 import { describePath, type Path } from "../values.js";
-import { ANY, aType, contentPathOf, contentType, itemOf, listOf, type Type } from "./types.js";
+import { ANY, aType, contentPathOf, contentType, itemOf, listOf, NOTHING, type Type } from "./types.js";
 
-export type Value = number | boolean | string | null | Vector | List | Data | Actor;
+export type Value = number | boolean | string | null | Vector | List | Data | Actor | typeof NO_RESULT;
+
+/** Of a call that gave none, where its type is not known: the unset value of whichever type is wanted. */
+export const NO_RESULT: unique symbol = Symbol("no result");
 
 /** A mistake of a script, which stops its entity. */
 export class Fault extends Error {}
@@ -61,6 +64,7 @@ export function orNull(value: Value): Value {
 }
 
 export function typeOf(value: Value): Type {
+  if (value === NO_RESULT) return NOTHING;
   if (typeof value !== "object")
     return { number: "Number", boolean: "Bool", string: "String" }[typeof value as "number"];
   if (value instanceof Vector) return `Vec${value.parts.length}`;
@@ -88,6 +92,7 @@ export function conforms(value: Value, type: Type): boolean {
 /** `what` names the place that needs the type. */
 export function asType(value: Value, type: Type, what = "this value"): Value {
   if (conforms(value, type)) return value;
+  if (value === NO_RESULT) return unsetOf(type);
   const other = value instanceof List && itemOf(type) ? "a List of something else" : describe(value);
   throw new Fault(`${what} must be ${aType(type)}, not ${other}`);
 }
@@ -112,11 +117,12 @@ export function unsetOf(type: Type): Value {
 export function isTrue(value: Value): boolean {
   if (value instanceof Vector) return value.parts.some((part) => part !== 0);
   if (value instanceof List) return value.items.length > 0;
-  return typeof value === "number" ? value !== 0 : !!orNull(value);
+  return typeof value === "number" ? value !== 0 : value !== NO_RESULT && !!orNull(value);
 }
 
 export function areSame(a: Value, b: Value): boolean {
   if (a === b) return true;
+  if (a === NO_RESULT || b === NO_RESULT) return !isTrue(a) && !isTrue(b);
   if (typeof a !== "object" || typeof b !== "object") return false;
   if (a instanceof Vector) return b instanceof Vector && areAllSame(a.parts, b.parts);
   if (a instanceof List) return b instanceof List && areAllSame(a.items, b.items);
@@ -133,7 +139,7 @@ export function textOf(value: Value, most: number): string {
   if (value instanceof Vector) return `(${value.parts.join(", ")})`;
   if (value instanceof Data) return describePath([value.key, ...value.path]);
   if (value instanceof Actor) return value.exists ? value.id : "null";
-  if (!(value instanceof List)) return String(value);
+  if (!(value instanceof List)) return value === NO_RESULT ? "" : String(value);
   let text = "[";
   for (let i = 0; i < value.items.length && text.length <= most; i += 1)
     text += (i > 0 ? ", " : "") + textOf(value.items[i] as Value, most);

@@ -81,6 +81,12 @@ export class Binder {
     }
   }
 
+  /** The value of the members of one name, alone. */
+  member(members: readonly Member[], shape: Shape): unknown {
+    this.path.push(members[0]?.name ?? "");
+    return this.field(members, { shape });
+  }
+
   /** Plain data is its own value, but for the members that hold operators, which are replaced in place. */
   private data(node: DataNode, shape: Shape): unknown {
     const { ignores, renames } = this.options;

@@ -37,7 +37,10 @@ export function assign(
     if (target?.nowWritten !== undefined) onFormerName(member, target.nowWritten);
     let assignment = assignments.get(name);
     if (!assignment) {
-      const inner = (target ?? fields?.undeclared(name))?.shape ?? shape.shapes.any;
+      const stated = (target ?? fields?.undeclared(name))?.shape;
+      // A script may say that a variable is a list, so its name may repeat.
+      const inner =
+        !stated || (stated.types.length === 0 && shape.keyword("x-variables-of")) ? shape.shapes.any : stated;
       const neverWraps = node.kind === "element" && !!target && isNeverWrapped(target, fields);
       assignment = { name, shape: inner, members: [], hasOperators: false, neverWraps };
       assignments.set(name, assignment);

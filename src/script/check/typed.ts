@@ -194,7 +194,7 @@ export function equal(left: Term, right: Term): Term {
 
 export function unset(type: Type): Term {
   if (isVector(type)) return vector(Array.from({ length: widthOf(type) }, () => constant(0)));
-  if (itemOf(type)) return operation(Op.NewList, type);
+  if (itemOf(type) || type === ANY) return operation(type === ANY ? Op.NoResult : Op.NewList, type);
   return { ...constant(widthOf(type) ? 0 : type === "String" ? "" : null), type };
 }
 

@@ -29,8 +29,8 @@ export class Grammar extends RecoveringParser {
   private members(isEnd: () => boolean): Member[] {
     const braces = (first: IToken) => {
       this.hasResult = undefined;
-      if (first.tokenType === t.StateWord || first.image === "Quest") this.stateBody();
-      else this.block();
+      if (first.tokenType === t.StateWord || first.image === "Quest") this.SUBRULE(this.stateBody);
+      else this.SUBRULE(this.block);
     };
     return this.items(this.member, isEnd, braces, () => []);
   }
@@ -165,7 +165,7 @@ export class Grammar extends RecoveringParser {
       this.items(
         this.statement,
         isEnd,
-        () => this.block(),
+        () => this.SUBRULE(this.block),
         (at): Statement[] => [{ kind: "skipped", ...at }],
       ),
     );

@@ -1,7 +1,9 @@
 // A script's text to its syntax tree, as far as it can be read.
+
 import type { Report } from "../../diagnostics/diagnostic.js";
 import type { SourceText } from "../../diagnostics/source-text.js";
 import { Grammar } from "./grammar.js";
+import { respelt } from "./misspellings.js";
 import { OpenText, tokenize, wordOf } from "./tokens.js";
 import type { ScriptFile } from "./tree.js";
 
@@ -19,8 +21,21 @@ export function parseScript(source: SourceText, report: Report): ScriptFile {
 function read(source: SourceText, mayBreakLines: boolean) {
   const { tokens, comments } = tokenize(source.text, mayBreakLines);
   grammar ??= new Grammar();
-  const members = grammar.parse(source, tokens);
-  const { diagnostics, skipped } = grammar;
+  const written = {
+    members: grammar.parse(source, tokens),
+    diagnostics: grammar.diagnostics,
+    skipped: grammar.skipped,
+  };
+  const repair = written.diagnostics.length > 0 ? respelt(source, tokens) : undefined;
+  const repaired = repair?.diagnostics.length
+    ? {
+        members: grammar.parse(source, repair.tokens),
+        diagnostics: [...repair.diagnostics, ...grammar.diagnostics],
+        skipped: grammar.skipped,
+      }
+    : undefined;
+  const { members, diagnostics, skipped } =
+    repaired && repaired.diagnostics.length <= written.diagnostics.length ? repaired : written;
   const file = {
     source,
     members,

@@ -1,0 +1,41 @@
+// A misspelt keyword changes how all that follows it is read. This puts the keyword back, so that it is one error.
+import { createTokenInstance, type IToken, type TokenType, tokenMatcher } from "chevrotain";
+import { type Diagnostic, error } from "../../diagnostics/diagnostic.js";
+import { quote } from "../../diagnostics/phrases.js";
+import type { SourceText } from "../../diagnostics/source-text.js";
+import { nearestNames } from "../../runtime/nearest.js";
+import * as t from "./tokens.js";
+import { HOOKS } from "./tree.js";
+
+/** The words that are meant, if these tokens follow. */
+const OPENINGS: readonly (readonly [readonly string[], ...TokenType[]])[] = [
+  [["State"], t.Name, t.OpenBrace],
+  [["Function", "Event"], t.Name, t.OpenParen],
+  [["Native"], t.FunctionWord],
+  [HOOKS, t.OpenParen, t.CloseParen, t.OpenBrace],
+  [["else"], t.OpenBrace],
+];
+
+export function respelt(
+  source: SourceText,
+  tokens: readonly IToken[],
+): { tokens: IToken[]; diagnostics: Diagnostic[] } {
+  const diagnostics: Diagnostic[] = [];
+  const repaired = tokens.flatMap((token, i) => {
+    if (token.tokenType !== t.Name || tokens[i - 1]?.tokenType === t.FunctionWord) return token;
+    const { text, start, end } = t.wordOf(token);
+    const isBefore = (types: readonly TokenType[]) =>
+      types.every((type, k) => tokens[i + 1 + k] && tokenMatcher(tokens[i + 1 + k] as IToken, type));
+    const choices = OPENINGS.flatMap(([words, ...next]) => (isBefore(next) ? words : []));
+    const isElseIf = /^(elif|elsif|elseif)$/i.test(text) && tokens[i - 1]?.tokenType === t.CloseBrace;
+    const meant = isElseIf ? "else if" : nearestNames(text, choices)[0];
+    if (meant === undefined || meant === text) return token;
+    diagnostics.push(
+      error("syntax", source.span(start, end), `${quote(text)} is no keyword`, `did you mean ${quote(meant)}?`),
+    );
+    return t
+      .tokenize(meant, false)
+      .tokens.map(({ tokenType, image }) => createTokenInstance(tokenType, image, start, end, 0, 0, 0, 0));
+  });
+  return { tokens: repaired, diagnostics };
+}
