@@ -3,7 +3,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { decodeSave, encodeSave, loadContent } from "../../src/runtime/node.js";
-import { oneType } from "../support/project.js";
+import { BAKE, oneType } from "../support/project.js";
 import { chooser } from "../support/random-text.js";
 import { seeded } from "../support/random-types.js";
 import { TOOLS } from "../support/tools.js";
@@ -213,7 +213,7 @@ async function mergeBranches(project, history, root, releases) {
   project.write({ "bake.lock": stdout, "t.schema.json": schemaOf({ kind: "object", group: root }), "t/a.json": {} });
   if (status === 0) return false;
   await expect(project.build()).rejects.toThrow("bake.lock cannot be used");
-  expect(project.bake("mend-lock").status).toBe(0);
+  project.must(process.execPath, BAKE, "mend-lock");
   return true;
 }
 

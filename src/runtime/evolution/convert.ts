@@ -3,7 +3,7 @@
 import { Misfit } from "../errors.js";
 import type { Named } from "../model.js";
 import { holdsNumber, TYPED_ARRAYS } from "../numbers.js";
-import { childOf, isMembers, jsonTypeOf, type Members, setMember } from "../values.js";
+import { childOf, compilePattern, isMembers, jsonTypeOf, type Members, setMember } from "../values.js";
 import { successors } from "./names.js";
 import type { FieldInfo, TypeInfo } from "./reflection.js";
 
@@ -93,7 +93,7 @@ export function variantOf(type: TypeInfo | undefined, value: unknown): TypeInfo 
 export function innerType(outer: TypeInfo | undefined, value: unknown, step: string | number): TypeInfo | undefined {
   const type = variantOf(outer, value);
   return type?.kind === "object"
-    ? (type.fields.find(({ name }) => name === step)?.type ?? type.rest)
+    ? (type.fields.find(({ name }) => name === step)?.type ?? restOf(type, String(step)))
     : itemAt(type, Number(step));
 }
 
@@ -130,10 +130,10 @@ function isVariant(
   if (!isMembers(value) || variant.kind !== "object") return false;
   const earlier = from?.kind === "object" ? from.fields : undefined;
   const name = Object.keys(value).find((each) => successorOf(each, earlier, variant.fields)?.name === tag) ?? tag;
-  const { type } = variant.fields.find((field) => field.name === tag) as FieldInfo;
+  const type = variant.fields.find((field) => field.name === tag)?.type;
   const written = childOf(value, name);
   return tags.includes(
-    type.kind === "enum" ? memberNamed(written, earlier?.find((field) => field.name === name)?.type, type) : written,
+    type?.kind === "enum" ? memberNamed(written, earlier?.find((field) => field.name === name)?.type, type) : written,
   );
 }
 
@@ -153,6 +153,19 @@ function convertItems(value: unknown, from: TypeInfo | undefined, to: Of<"list" 
   return new TYPED_ARRAYS[to.item.width as "number"](items as number[]);
 }
 
+function restOf({ rest, restPatterns }: Of<"object">, name: string): TypeInfo | undefined {
+  return !restPatterns || restPatterns.some((pattern) => compilePattern(pattern).test(name)) ? rest : undefined;
+}
+
+function unlessMisfit(work: () => unknown): unknown {
+  try {
+    return work();
+  } catch (cause) {
+    if (cause instanceof Misfit) return undefined;
+    throw cause;
+  }
+}
+
 function convertObject(value: Members, from: TypeInfo | undefined, to: Of<"object">): Members {
   const earlier = from?.kind === "object" ? from : undefined;
   const declared = new Map<FieldInfo, unknown>();
@@ -161,12 +174,15 @@ function convertObject(value: Members, from: TypeInfo | undefined, to: Of<"objec
     if (member === undefined) continue;
     const was = earlier?.fields.find((field) => field.name === name);
     const field = successorOf(name, earlier?.fields, to.fields);
-    const type = field?.type ?? (was && !to.isMap ? undefined : to.rest);
     // A field that the schema has dropped is meant to go. With no earlier type, it is a slip.
-    if (!type && !from) throw new Misfit(`no such field in ${to.name}`).inside(name);
-    const converted = type && inside(field?.name ?? name, () => convert(member, was?.type ?? earlier?.rest, type));
+    if (!field && !to.rest && !from) throw new Misfit(`no such field in ${to.name}`).inside(name);
+    if (!field && (!to.rest || (was && !to.isMap))) continue;
+    const type = field?.type ?? restOf(to, name);
+    const typed = () =>
+      type ? convert(member, was?.type ?? (earlier && restOf(earlier, name)), type) : copyOf(member);
+    const converted = field?.isLoose ? (unlessMisfit(typed) ?? copyOf(member)) : inside(field?.name ?? name, typed);
     if (field) declared.set(field, converted);
-    else if (type && !to.fields.some((each) => each.name === name)) others.push([name, converted]);
+    else if (!to.fields.some((each) => each.name === name)) others.push([name, converted]);
   }
   const object: Members = {};
   for (const field of to.fields) {
@@ -186,12 +202,9 @@ function defaultOf(type: TypeInfo): unknown {
 
 /** `open` are the objects that it is inside, which a union must not choose again. */
 export function unsetValue(type: TypeInfo, open: readonly unknown[] = []): unknown {
-  try {
-    if (type.annotations.default !== undefined) return defaultOf(type);
-  } catch (cause) {
-    // A default that its schema rejects is not applied at bake time either.
-    if (!(cause instanceof Misfit)) throw cause;
-  }
+  // A default that its schema rejects is not applied at bake time either.
+  const usual = type.annotations.default === undefined ? undefined : unlessMisfit(() => defaultOf(type));
+  if (usual !== undefined) return usual;
   switch (type.kind) {
     case "any":
       return null;

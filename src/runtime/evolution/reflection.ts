@@ -29,6 +29,8 @@ export interface FieldInfo extends Named {
   readonly type: TypeInfo;
   /** It is required or has a default, so every value has it. */
   readonly isAlways: boolean;
+  /** Some branch of the schema allows anything under this name. */
+  readonly isLoose?: boolean;
 }
 
 type Kind =
@@ -42,6 +44,8 @@ type Kind =
       readonly fields: readonly FieldInfo[];
       /** Of the members that are no fields, if there can be any. */
       readonly rest?: TypeInfo;
+      /** With these, a member whose name matches none may hold anything. */
+      readonly restPatterns?: readonly string[];
       /** The schema gives those a meaning, and does not merely let them pass. */
       readonly isMap: boolean;
       /** The value need not be an object. */
@@ -61,8 +65,6 @@ export type TypeInfo = Common & Kind;
 
 /** `checksum` changes with fields, members and their types, and not with annotations, order or slots. */
 export type AssetType = TypeInfo & { readonly checksum: string };
-
-const ANYTHING: Slot = { slot: 0, type: "value" };
 
 export function reflect(model: Model): Readonly<Record<string, AssetType>> {
   const known = new Map<Slot, TypeInfo>();
@@ -115,14 +117,16 @@ export function reflect(model: Model): Readonly<Record<string, AssetType>> {
         const entry = extras && (definitionAt(model, extras.type as number) as EntryDefinition);
         const fields = definition.fields.map((field) => ({
           ...namesOf(field),
-          type: infoOf(field.loose ? { ...field, ...ANYTHING, list: undefined } : field),
+          type: infoOf(field),
+          ...(field.loose && { isLoose: true }),
           isAlways: !!field.always,
         }));
         return {
           kind: "object",
           name,
           fields,
-          ...(entry && { rest: infoOf(entry.other ? ANYTHING : entry.value) }),
+          ...(entry && { rest: infoOf(entry.value) }),
+          ...(entry?.other && { restPatterns: entry.other.patterns }),
           isMap: !!map,
           isOpen: !!other,
         };

@@ -2,6 +2,7 @@
 //
 // A name that was given up may be used again, for something else. Its second bearer is known as `name (2)`.
 import type { Named } from "../../runtime/model.js";
+import { toIdentifier } from "./identifiers.js";
 import type { LockSlot, LockTable } from "./lock.js";
 
 /** A field, a member or a tag that has taken a slot. */
@@ -43,9 +44,11 @@ export function settleRenames({ slots }: LockTable, claims: readonly Claim[]): v
       const isLocked = family.some(({ field }) => field === former);
       if (isLocked || ![...was].some((id) => withoutCount(id) === former)) was.add(idOf(former, slots));
     }
+    const field = isRenamed ? name : (slot.field as string);
     for (const each of family) {
-      if (each.field !== (isRenamed ? name : slot.field))
-        Object.assign(each, { field: isRenamed ? name : slot.field, name: each.removed ? each.name : "" });
+      // A tombstone's name is there for the day that its type returns.
+      const wish = each.role ? each.name : toIdentifier(field);
+      if (each.field !== field) Object.assign(each, { field, name: each.removed ? wish : "" });
       each.was = was.size > 0 && (!each.role || each.role === "tagged") ? [...was] : undefined;
     }
   }

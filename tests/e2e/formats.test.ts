@@ -1,0 +1,52 @@
+// What users have stored in each format opens for good.
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { decodeSave, loadContent } from "../../src/runtime/node.js";
+import { TestProject } from "../support/project.js";
+import { recording } from "../support/scripts.js";
+
+const FORMAT_1 = join(import.meta.dirname, "../fixtures/format-1");
+const read = (file) => readFileSync(join(FORMAT_1, file));
+const ANN = {
+  health: 10,
+  seed: 9007199254740993n,
+  speed: 0.1,
+  title: null,
+  element: "frost",
+  rival: "ann",
+  portrait: "portrait.txt",
+  tiles: Uint8Array.of(1, 255),
+  route: [[0.5, true]],
+  bag: { key: 1 },
+  note: { é: [null] },
+  effect: { kind: "heal", by: 2 },
+};
+const AS_COMPILED = {
+  verify: true,
+  expected: /EXPECTED: string = `(.*?)`;/s.exec(read("baked/content.ts").toString())[1],
+};
+
+const BUILDS = {
+  "the stored build": async () => loadContent(join(FORMAT_1, "baked"), AS_COMPILED),
+  "today's build under the stored lock": async () => {
+    const project = new TestProject().copy(FORMAT_1, ".");
+    project.copy(project.path("baked"), "shipped").remove("baked");
+    expect(await project.faults({ frozen: true })).toEqual([]);
+    expect(project.bake("check", "--against", "shipped").status).toBe(0);
+    return loadContent(project.path("baked"), AS_COMPILED);
+  },
+};
+
+test.each(Object.entries(BUILDS))(
+  "format 1: %s gives its assets, and opens the save and the saved world",
+  async (_, open) => {
+    const content = await open();
+    expect(content.get("Hero", "anne")).toEqual(ANN);
+    expect(new TextDecoder().decode(await content.readFile("portrait.txt"))).toBe(":-)");
+    expect(decodeSave(content, "Hero", read("save.bin"))).toEqual(ANN);
+    const host = { Ask: (_self, { text }, task) => task.finish(text.length) };
+    const { world, tick } = recording(content, { host, saved: JSON.parse(read("world.json")) });
+    expect([tick(4), world.lost]).toEqual([["answered 4", "10 98 0", "gate [(1, 2)] 3"], []]);
+  },
+);
