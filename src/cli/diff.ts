@@ -34,7 +34,7 @@ export async function diff({ folder, format, json }: DiffFlags, from: string, to
   return EXIT.done;
 }
 
-function asData({ assets, files }: Comparison): object {
+function asData({ assets, files, errors, plugins }: Comparison): object {
   const field = ({ path, before, after, origin }: FieldChange) => ({
     pointer: toPointer(path),
     ...(before !== undefined && { before }),
@@ -50,6 +50,7 @@ function asData({ assets, files }: Comparison): object {
       fields: fields.map(field),
     })),
     files,
+    isComplete: errors.flat().length + plugins.length === 0,
   };
 }
 

@@ -15,7 +15,7 @@ export type Key<Type extends string> = string & { readonly "~keyOf"?: Type };
 /** Baked assets, as deeply frozen plain data. `Types` maps each type's name to its value. */
 export interface Content<Types = Record<string, unknown>> {
   /** What each type is made of. */
-  readonly types: { readonly [T in keyof Types]: AssetType };
+  readonly types: { readonly [T in keyof Types]: AssetType<Types[T]> };
   /** The asset. Throws a `ContentError` that names the nearest keys if there is none. */
   get<T extends keyof Types & string>(type: T, key: Key<NoInfer<T>>): Types[T];
   find<T extends keyof Types & string>(type: T, key: Key<NoInfer<T>>): Types[T] | undefined;

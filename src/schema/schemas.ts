@@ -1,6 +1,6 @@
 // A set of schemas, ready for use: the one door to loading, shapes, validation and defaults.
 
-import { type Diagnostic, error, type Place, type Report } from "../diagnostics/diagnostic.js";
+import { type Diagnostic, error, type Place, type Report, warning } from "../diagnostics/diagnostic.js";
 import { quote } from "../diagnostics/phrases.js";
 import { Defaults } from "./finish/defaults.js";
 import { Finisher, type Link, type Variables } from "./finish/finish.js";
@@ -117,6 +117,10 @@ function checkFormerNames(node: SchemaNode, shapes: Shapes, report: Report): voi
         claimed.add(name);
       }
     }
+  }
+  if (node.propertyNames && shapes.of([[node.propertyNames]]).formerMembers.size > 0) {
+    const hint = "rename them in sources with `bake migrate --with`; saves keep the old ones";
+    report(warning("former-name", node.spanOf("propertyNames"), "the keys of a map do not follow former names", hint));
   }
   const renames = node.keywords["x-was-members"] as Record<string, string> | undefined;
   const shape = renames && shapes.of([[node]]);

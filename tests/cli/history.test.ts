@@ -148,3 +148,32 @@ testWith(["git"], "two fields in one slot are refused, and mended by one command
     ]).toEqual([0, slots, 0]);
   }
 });
+
+testWith(["git"], "a rename in one variant, which only the lock remembers, is no change in either direction", () => {
+  const variant = (kind, more) => object({ kind: { const: kind }, ...more }, { required: ["kind"] });
+  const schema = (own) => object({ e: list({ oneOf: [variant("a", own), variant("b", { n: integer })] }) });
+  const project = oneType(schema({ n: integer }), {
+    "a.json": {
+      e: [
+        { kind: "a", n: 1 },
+        { kind: "b", n: 2 },
+      ],
+    },
+  });
+  project.bake("build");
+  commit(project).write({ "t.schema.json": schema({ dps: { ...integer, "x-was": ["n"] } }) });
+  for (const command of ["migrate", "build"]) project.bake(command);
+  commit(project.write({ "t.schema.json": schema({ dps: integer }) }));
+  for (const revisions of [
+    ["HEAD~", "HEAD"],
+    ["HEAD", "HEAD~"],
+  ])
+    expect(project.bake("diff", ...revisions).stderr).toBe("no asset has changed\n");
+});
+
+testWith(["git"], "what cannot be read is not shown as a change", () => {
+  for (const damage of [{ "t/imp.ini": "hp = zz\nicon = i.png" }, { "t.schema.json": "<<<<<<< ours" }]) {
+    const { stdout } = started().write(damage).bake("diff", "HEAD", "--json");
+    expect(JSON.parse(stdout)).toMatchObject({ assets: [], isComplete: false });
+  }
+});

@@ -164,3 +164,49 @@ test("a redirect follows later renames, and guards its target", async () => {
   expect(await project.write({ "t/ogre.ini": "hp = 2" }).message()).toContain('there is a T called "ogre" again');
   expect((await project.baked()).ogre).toEqual({ hp: 2 });
 });
+
+test("a module sees all of an element, and of a repeated name, that the schema no longer reads", async () => {
+  const project = oneType(object({ o: integer, l: string }), {
+    "a.xml": '<t><o x="7"/><l>p</l><l>q</l></t>',
+    "b.ini": "l = p\nl = q\n",
+  }).write({
+    "m.mjs":
+      'export default ({ value }) => { value.l = value.l.join("+"); if (value.o) value.o = Number(value.o.x); };',
+  });
+  expect(project.bake("migrate", "--with", "m.mjs").stderr).toBe("");
+  expect(await project.baked()).toEqual({ a: { o: 7, l: "p+q" }, b: { l: "p+q" } });
+});
+
+test("a module that changes an operator is told where, and why not", () => {
+  const project = oneType(object({ n: integer }), { "a.ini": "n = 1", "b.ini": "$extends = a\nn += 2" });
+  project.write({ "m.mjs": "export default ({ value }) => { if (value.n.$add) value.n.$add = 4; };" });
+  expect(project.bake("migrate", "--with", "m.mjs").stderr).toMatch(/T:b \/n: .*operator/);
+});
+
+test("a field is dropped from INI in any case", () => {
+  const project = oneType(object({ hp: integer }), { "a.ini": "Dmg = 1\nhp = 1\n", "b.json": '{ "Dmg": 1 }' });
+  project.bake("migrate", "--drop", "T.dmg");
+  expect(project.snapshot("t")).toEqual({ "a.ini": "hp = 1\n", "b.json": '{ "Dmg": 1 }' });
+});
+
+test.each([{ element: "frost" }, { element: "ice" }, { kind: "frost" }])(
+  "where %j follows former names",
+  async (where) => {
+    const schema = object({ element: was(element, "kind") });
+    const project = oneType(schema, {
+      "a.json": { kind: "ice" },
+      "b.ini": "element = ICE",
+      "c.json": { kind: "fire" },
+    });
+    project.write({ "bake.json": { types: { T: { schema: "t.schema.json", sources: [{ files: "t/*", where }] } } } });
+    const expected = { a: { element: "frost" }, b: { element: "frost" } };
+    expect(await project.baked()).toEqual(expected);
+    expect(project.bake("migrate").status).toBe(0);
+    expect([await project.baked(), project.read("t/b.ini")]).toEqual([expected, "element = frost"]);
+  },
+);
+
+test("former names of a map's keys are said not to work", async () => {
+  const project = oneType({ type: "object", propertyNames: element }, { "a.json": { fire: 1 } });
+  expect(await project.message()).toContain("the keys of a map do not follow former names");
+});

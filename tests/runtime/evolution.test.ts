@@ -262,3 +262,108 @@ test("a save with any byte changed, or cut anywhere, is refused", async () => {
       expect(() => decodeSave(content, "T", damaged)).toThrow(ContentError);
   expect(() => decodeSave(content, "T", save.with(4, 2))).toThrow("upgrade gamebake");
 });
+
+const members = (names, former) => ({ enum: names, "x-was-members": former });
+const shared = {
+  ...object({ p: { $ref: "#/$defs/v" }, q: { $ref: "#/$defs/v" } }),
+  $defs: { v: object({ x: integer }) },
+};
+const [withX, renamedY, withY] = [{ x: integer }, { y: was(integer, "x") }, { y: integer }].map((each) => object(each));
+
+/** The save is written under the first schema, and read under the last, which is built twice. */
+async function afterHistory(value, first, ...later) {
+  const project = oneType(first, {});
+  const save = encodeSave(await project.load(), "T", value);
+  for (const schema of later) await project.write({ "t.schema.json": schema }).load();
+  const lock = project.read("bake.lock");
+  const content = await project.load();
+  expect(project.read("bake.lock")).toBe(lock);
+  return decodeSave(content, "T", save);
+}
+
+test.each([
+  [
+    "a union is put around a renamed field's object",
+    [object({ o: withX }), object({ o: renamedY }), object({ o: { anyOf: [withY, string] } })],
+    [{ o: { x: 7 } }, { o: { y: 7 } }],
+  ],
+  [
+    "a union is taken away from it",
+    [
+      object({ o: withX }),
+      object({ o: { anyOf: [renamedY, string] } }),
+      object({ o: { anyOf: [withY, string] } }),
+      object({ p: was(withY, "o") }),
+    ],
+    [{ o: { x: 7 } }, { p: { y: 7 } }],
+  ],
+  [
+    "one of two places that shared a definition renames a field",
+    [shared, object({ p: renamedY, q: withX }), object({ p: withY, q: withX })],
+    [
+      { p: { x: 1 }, q: { x: 2 } },
+      { p: { y: 1 }, q: { x: 2 } },
+    ],
+  ],
+  [
+    "both rename it, differently",
+    [
+      shared,
+      object({ p: renamedY, q: object({ z: was(integer, "x") }) }),
+      object({ p: withY, q: object({ z: integer }) }),
+    ],
+    [
+      { p: { x: 1 }, q: { x: 2 } },
+      { p: { y: 1 }, q: { z: 2 } },
+    ],
+  ],
+  [
+    "a field takes the name of a deleted one",
+    [object({ x: integer, y: integer }), withX, renamedY, withY],
+    [{ x: 1, y: 2 }, { y: 1 }],
+  ],
+  [
+    "a new field takes a name that was given up",
+    [withX, renamedY, object({ x: { ...integer, default: 9 } })],
+    [{ x: 1 }, { x: 9 }],
+  ],
+  [
+    "two members are merged",
+    [members(["a", "b"]), members(["a"], { b: "a" }), members(["a"])].map((each) => object({ e: list(each) })),
+    [{ e: ["a", "b"] }, { e: ["a", "a"] }],
+  ],
+])("a save reads rightly after %s", async (_, schemas, [value, expected]) => {
+  expect(await afterHistory(value, ...schemas)).toEqual(expected);
+});
+
+test("two branches that gave one name to two fields keep them apart", async () => {
+  const project = oneType(withX, {});
+  await project.load();
+  const ours = encodeSave(await project.write({ "t.schema.json": renamedY }).load(), "T", { y: 1 });
+  const theirs = encodeSave(await contentOf(object({ x: integer, y: integer })), "T", { x: 2, y: 3 });
+  const lock = JSON.parse(project.read("bake.lock"));
+  const { slots } = Object.values(lock.tables).find((table) => table.kind === "object");
+  slots.push({ slot: slots.length, field: "y", type: "integer", name: "y" });
+  await project.write({ "bake.lock": lock, "t.schema.json": object({ z: was(integer, "x"), y: integer }) }).load();
+  const content = await project.write({ "t.schema.json": object({ z: integer, y: integer }) }).load();
+  expect([ours, theirs].map((save) => decodeSave(content, "T", save))).toEqual([{ z: 1 }, { z: 2, y: 3 }]);
+});
+
+test.each([new Map([["a", 1]]), new Set([1]), new Date(0)])("%o is not saved as an empty object", async (value) => {
+  const content = await contentOf(object({ map: { type: "object", additionalProperties: integer }, free: {} }));
+  for (const name of ["map", "free"])
+    expect(() => encodeSave(content, "T", { [name]: value })).toThrow(new RegExp(`${name}.*plain data`));
+});
+
+test.each([
+  [{ const: 5 }, 5],
+  [{ enum: [2, 3] }, 2],
+  [{ const: true }, true],
+  [{ ...number, exclusiveMinimum: 0 }, 1],
+  [{ ...number, exclusiveMinimum: 0, exclusiveMaximum: 1 }, 0.5],
+  [{ ...integer, minimum: 0.5 }, 1],
+  [{ ...integer, maximum: -7, multipleOf: 5 }, -10],
+])("a new value meets %j", async (schema, expected) => {
+  const content = await oneType(object({ n: schema }, { required: ["n"] }), {}).load();
+  expect(content.types.T.create()).toEqual({ n: expected });
+});

@@ -2,6 +2,7 @@
 // incremental update names the assets that may differ.
 import { type Diagnostic, isError, locate } from "../../diagnostics/diagnostic.js";
 import { compareUtf8, toPointer } from "../../runtime/values.js";
+import { INVALID } from "../../schema/problem.js";
 import { type Member, tokensIn } from "../../script/syntax/tree.js";
 import type { Origin } from "../../tree/provider.js";
 import type { Recollection } from "../edit/workspace.js";
@@ -10,9 +11,10 @@ import { withFolders } from "../files/overlay.js";
 import { Recorder } from "../files/recorder.js";
 import { Project } from "../project.js";
 import { addressOf, type Found, recordsOf } from "../questions/find.js";
-import { shown, trace } from "../questions/origins.js";
-import { type Difference, differences, underNewNames } from "./differences.js";
+import { trace } from "../questions/origins.js";
+import { type Difference, differences } from "./differences.js";
 import { type Differences, Git, RevisionFiles } from "./git.js";
+import { typesOf, underNewNames } from "./renames.js";
 
 export interface FieldChange extends Difference {
   /** Where the value now comes from, if there is one. */
@@ -68,15 +70,16 @@ export async function compareRevisions(
     [...touched].flatMap((asset) => (old.has(asset) ? [[asset, comparedValue(project, old.get(asset) as Found)]] : [])),
   );
   const [oldErrors, oldFiles] = [project.diagnostics().filter(isError), linkedFiles(project)];
+  const [oldSetup, oldTypes] = [project.setup, typesOf(project)];
   const now = await visit(later);
+  const types = project.setup === oldSetup ? undefined : typesOf(project);
 
   const assets = [...new Set([...old.keys(), ...now.keys()])].sort(compareUtf8).flatMap((asset): AssetChange[] => {
     const found = now.get(asset);
     const { type, entry } = found ?? (old.get(asset) as Found);
     const isScript = !!entry.owner.script;
     if (!found) return [{ asset, kind: "removed", ...locate(entry.owner.file), isScript, fields: [] }];
-    const shape = project.setup.types.get(type)?.shape;
-    const was = shape && before.has(asset) ? underNewNames(before.get(asset), shape) : before.get(asset);
+    const was = underNewNames(before.get(asset), oldTypes.get(type), types?.get(type));
     const changed = before.has(asset) ? differences(was, comparedValue(project, found)) : [];
     if (old.has(asset) && changed.length === 0) return [];
     const { origins = {} } = (!isScript && changed.length > 0 && trace(project, found)) || {};
@@ -111,8 +114,11 @@ function linkedFiles({ catalogs, assets, recorder }: Project): Map<string, strin
 }
 
 /** A script's is the words of each thing that it declares. */
-function comparedValue({ assets }: Project, { type, entry }: Found): unknown {
-  if (!assets.isScript(type)) return shown(assets.finished(type, entry)) ?? null;
+function comparedValue({ assets, setup }: Project, { type, entry }: Found): unknown {
+  if (!assets.isScript(type)) {
+    const value = setup.types.get(type)?.schema && assets.finished(type, entry);
+    return value === undefined ? INVALID : value;
+  }
   const tree = assets.scripts?.parse(entry.owner.file).tree;
   const wordsOf = (members: readonly Member[]): object =>
     Object.fromEntries(

@@ -1,11 +1,9 @@
 // What differs between two values of an asset.
 import { diffArrays } from "diff";
 import { childOf, isMembers, type Path } from "../../runtime/values.js";
-import { Fields } from "../../schema/bind/fields.js";
-import { renamedMember } from "../../schema/bind/text.js";
-import type { Shape } from "../../schema/shape/shape.js";
-import { innerShape } from "../../schema/shape/walk.js";
+import { INVALID } from "../../schema/problem.js";
 import { comparable, isSame } from "../edit/compare.js";
+import { shown } from "../questions/origins.js";
 
 /** Undefined stands for what is absent. The path is that in `after`, unless it is absent there. */
 export interface Difference {
@@ -18,17 +16,19 @@ export interface Difference {
 const LONGEST_SEARCH = 200;
 
 export function differences(before: unknown, after: unknown, path: Path = []): Difference[] {
+  // What could not be read is not known to have changed.
+  if (before === INVALID || after === INVALID) return [];
   if (isMembers(before) && isMembers(after)) {
     const names = new Set([...Object.keys(before), ...Object.keys(after)]);
     return [...names].flatMap((name) => differences(childOf(before, name), childOf(after, name), [...path, name]));
   }
   if (Array.isArray(before) && Array.isArray(after)) return inLists(before, after, path);
-  return isSame(before, after) ? [] : [{ path, before, after }];
+  return isSame(before, after) ? [] : [{ path, before: shown(before), after: shown(after) }];
 }
 
 /** An item that was put in, or taken out, does not make a change of each one after it. */
 function inLists(before: readonly unknown[], after: readonly unknown[], path: Path): Difference[] {
-  const texts = (list: readonly unknown[]) => list.map((item) => comparable(item));
+  const texts = (list: readonly unknown[]) => list.map((item) => comparable(shown(item)));
   const runs = diffArrays(texts(before), texts(after), { maxEditLength: LONGEST_SEARCH }) ?? [];
   const found: Difference[] = [];
   let [from, to, gone, come] = [0, 0, 0, 0];
@@ -53,16 +53,4 @@ function inLists(before: readonly unknown[], after: readonly unknown[], path: Pa
   [gone, come] = [before.length - from, after.length - to];
   flush();
   return found;
-}
-
-/** So that a rename which the schema declares is no change of every asset. */
-export function underNewNames(value: unknown, shape: Shape): unknown {
-  if (Array.isArray(value)) return value.map((item, i) => underNewNames(item, shape.item(i)));
-  if (!isMembers(value)) return renamedMember(value, shape, false) ?? value;
-  const members = Object.entries(value).map(([old, member]) => {
-    const field = shape.object && Fields.of(shape.object).exactly(old);
-    const name = field?.nowWritten === undefined ? old : field.name;
-    return [name, underNewNames(member, innerShape(shape, {}, name))];
-  });
-  return Object.fromEntries(members);
 }

@@ -72,16 +72,13 @@ export function dropField(project: Project, overlay: Overlay, address: string): 
     throw new Failure(`a field is written Type.field, and ${quote(address)} starts with no type of bake.json`);
   const path = address.slice(type.length + 1);
   let found = 0;
+  // INI reads a field's name in any case.
   for (const { entry, source } of filesOf(project, type)) {
-    if (
-      !project.assets
-        .lineage(type)
-        .file(entry)
-        .records.some(({ value }) => holdersOf(value, path).length > 0)
-    )
-      continue;
+    const { records, format } = project.assets.lineage(type).file(entry);
+    const fold = (name: string) => (format === "ini" ? name.toLowerCase() : name);
+    if (!records.some(({ value }) => holdersOf(value, path, fold).length > 0)) continue;
     const file = new OpenFile(overlay, source, entry.file);
-    const holders = file.records.flatMap(({ value }) => holdersOf(value, path));
+    const holders = file.records.flatMap(({ value }) => holdersOf(value, path, fold));
     const spots = holders.map(([holder, name]) => file.places.get(holder, name) as Spot);
     for (const spot of spots) file.refuseDerived(spot);
     const ways = together(spots.map((spot) => file.editor.remove(spot)));
@@ -99,14 +96,14 @@ export function dropField(project: Project, overlay: Overlay, address: string): 
   if (found === 0) throw new Refused(`no source has ${address}`);
 }
 
-function holdersOf(value: unknown, path: string): [Record<string, unknown>, string][] {
-  if (value instanceof Patch) return value.steps.flatMap(({ operand }) => holdersOf(operand, path));
-  if (Array.isArray(value)) return value.flatMap((item) => holdersOf(item, path));
+function holdersOf(value: unknown, path: string, fold: (name: string) => string): [Record<string, unknown>, string][] {
+  if (value instanceof Patch) return value.steps.flatMap(({ operand }) => holdersOf(operand, path, fold));
+  if (Array.isArray(value)) return value.flatMap((item) => holdersOf(item, path, fold));
   if (!isMembers(value)) return [];
   return Object.keys(value).flatMap((name): [Record<string, unknown>, string][] => {
     const step = path.startsWith("*.") ? "*" : name;
-    if (name === path) return [[value, name]];
-    return path.startsWith(`${step}.`) ? holdersOf(value[name], path.slice(step.length + 1)) : [];
+    if (fold(name) === fold(path)) return [[value, name]];
+    return fold(path).startsWith(fold(`${step}.`)) ? holdersOf(value[name], path.slice(step.length + 1), fold) : [];
   });
 }
 

@@ -1,7 +1,8 @@
 // Runs a project's own migration on each record, and makes the smallest edits that give what it returns.
 import type { Diagnostic } from "../../diagnostics/diagnostic.js";
-import { childOf, isMembers, type Path } from "../../runtime/values.js";
-import { Patch } from "../../schema/bind/patch.js";
+import type { Node } from "../../formats/document.js";
+import { childOf, isMembers, type Path, toPointer } from "../../runtime/values.js";
+import { asOperator, Patch } from "../../schema/bind/patch.js";
 import type { Places, Site } from "../../schema/bind/places.js";
 import { INVALID } from "../../schema/problem.js";
 import type { ValueCommand } from "../../tree/commands.js";
@@ -35,7 +36,25 @@ export async function runMigration(project: Project, overlay: Overlay, module: s
     }
   }
   if (faults.length > 0) throw new Refused(`${file} failed`, faults.slice(0, 10));
-  for (const command of commands) editValue(project, overlay, command);
+  for (const command of commands) {
+    try {
+      refuseOperators(command);
+      editValue(project, overlay, command);
+    } catch (cause) {
+      if (!(cause instanceof Refused)) throw cause;
+      throw new Refused(`${command.id} ${toPointer(command.path)}: ${cause.message}`, cause.diagnostics);
+    }
+  }
+}
+
+function refuseOperators(command: ValueCommand): void {
+  const value = command.op === "set" ? command.value : undefined;
+  if (isOperator(value))
+    throw new Refused("a migration can keep an operator, delete it, or put a value in its place, and cannot write one");
+}
+
+function isOperator(value: unknown): boolean {
+  return isMembers(value) && Object.keys(value).some((name) => name[0] === "$" && asOperator(name.slice(1)));
 }
 
 /** So that each is edited while its parents are as they were. */
@@ -49,8 +68,9 @@ function childrenFirst(catalog: Catalog): RecordEntry[] {
 
 /** What the schema can no longer read stands as its text. */
 function asWritten(value: unknown, places: Places, site: Site | undefined): unknown {
-  const node = site?.node.kind === "element" ? site.node.text : site?.node;
-  if (value === INVALID) return node?.kind === "text" ? node.text : null;
+  const isRepeated = !!site && site.members.length > 1 && typeof value !== "object";
+  if (isRepeated) return site.members.map((member) => asText(member.value));
+  if (value === INVALID) return site ? asText(site.node) : null;
   if (value instanceof Patch) return shown(value);
   if (Array.isArray(value)) return value.map((item, i) => asWritten(item, places, places.get(value, i)));
   if (!isMembers(value)) return value;
@@ -59,11 +79,28 @@ function asWritten(value: unknown, places: Places, site: Site | undefined): unkn
   );
 }
 
+function asText(node: Node): unknown {
+  if (node.kind === "text") return node.text;
+  if (node.kind === "literal" || node.kind === "data") return node.value;
+  if (node.kind === "list") return node.items.map(asText);
+  if (node.members.length === 0) return node.text?.text ?? "";
+  const members = [...new Set(node.members.map(({ name }) => name))].map((name) => {
+    const all = node.members.filter((member) => member.name === name).map(({ value }) => asText(value));
+    return [name, all.length > 1 ? all : all[0]];
+  });
+  return Object.fromEntries(node.text ? [...members, ["#text", node.text.text]] : members);
+}
+
 function changes(id: string, path: Path, before: unknown, after: unknown): ValueCommand[] {
   if (isSame(before, after)) return [];
   if (after === undefined) return [{ op: "revert", id, path }];
   const areLists = Array.isArray(before) && Array.isArray(after) && before.length === after.length;
-  if (!areLists && !(isMembers(before) && isMembers(after))) return [{ op: "set", id, path, value: after }];
+  if (!areLists && (!isMembers(before) || !isMembers(after) || isOperator(before) || isOperator(after))) {
+    const set = { op: "set", id, path, value: after } as const;
+    // A list may be written as several members, and all of them must go.
+    const isFlattened = Array.isArray(before) && !Array.isArray(after) && typeof path.at(-1) === "string";
+    return isFlattened ? [{ op: "revert", id, path }, set] : [set];
+  }
   const steps = areLists
     ? [...before.keys()]
     : [...new Set([...Object.keys(after as object), ...Object.keys(before as object)])];

@@ -2,10 +2,11 @@
 import type { Report } from "../../diagnostics/diagnostic.js";
 import { type GroupNode, isAttribute, isGroup, type Member, type Node, opened } from "../../formats/document.js";
 import { repeatedName } from "../../formats/json/file.js";
+import { Fields } from "../../schema/bind/fields.js";
 import { writtenScalar } from "../../schema/bind/members.js";
 import { declares } from "../../schema/bind/operators.js";
 import type { Site } from "../../schema/bind/places.js";
-import { beforeComment, readBoolean, readNumber, readText } from "../../schema/bind/text.js";
+import { beforeComment, readBoolean, readNumber, readText, renamedMember } from "../../schema/bind/text.js";
 import type { Shape } from "../../schema/shape/shape.js";
 import type { Source } from "../setup.js";
 
@@ -26,7 +27,9 @@ export function selectRecords(root: Node, source: Source, report: Report): Site[
   if (!where) return sites;
   return sites.filter(({ node }) => {
     const group = opened(node);
-    return Object.entries(where).every(([field, wanted]) => {
+    return Object.entries(where).every(([name, wanted]) => {
+      const target = shape.object && Fields.of(shape.object).exactly(name);
+      const field = target?.nowWritten === undefined ? name : target.name;
       const written = isGroup(group) ? writtenScalar(group, shape, field) : undefined;
       return written && [wanted].flat().some((value) => isWritten(value, written, shape.object?.member(field)));
     });
@@ -82,9 +85,11 @@ function namedSections(members: readonly Member[], step: string, isLast: boolean
 }
 
 function isWritten(value: unknown, written: Node, shape: Shape | undefined): boolean {
-  if (written.kind === "literal") return written.value === value;
+  const now = (name: unknown, inAnyCase = false) => (shape && renamedMember(name, shape, inAnyCase)) ?? name;
+  if (written.kind === "literal") return now(written.value) === now(value);
   if (written.kind !== "text") return false;
-  if (typeof value === "string") return written.text === value || (!!shape && readText(written, shape) === value);
+  if (typeof value === "string")
+    return written.text === value || (!!shape && now(readText(written, shape), true) === now(value));
   const text = beforeComment(written).trim();
   return typeof value === "number" ? readNumber(text, true) === value : readBoolean(text) === value;
 }

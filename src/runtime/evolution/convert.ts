@@ -1,13 +1,13 @@
 // A value of an earlier type as one of today's: by names and former names, with defaults filled. What does not fit
 // throws a `Misfit`, and is never bent to fit.
 import { Misfit } from "../errors.js";
-import type { Named } from "../model.js";
+
 import { holdsNumber, TYPED_ARRAYS } from "../numbers.js";
 import { childOf, compilePattern, isMembers, jsonTypeOf, type Members, setMember } from "../values.js";
-import { successors } from "./names.js";
+import { mergedInto, successorOf } from "./names.js";
 import type { FieldInfo, TypeInfo } from "./reflection.js";
 
-type Of<Kind> = TypeInfo & { readonly kind: Kind };
+export type Of<Kind> = TypeInfo & { readonly kind: Kind };
 
 /** Without `from`, the names in the value are taken as they are. */
 export function convert(value: unknown, from: TypeInfo | undefined, to: TypeInfo): unknown {
@@ -39,11 +39,9 @@ export function convert(value: unknown, from: TypeInfo | undefined, to: TypeInfo
           ? copyOf(value)
           : misfit("an object", value);
     case "union": {
-      const member = to.members.find(({ type, tags }) =>
-        tags ? isVariant(value, earlier, type, to.tag as string, tags) : isOfKind(value, type),
-      );
+      const member = laterVariant(value, earlier, to);
       const hasTag = to.tag !== undefined && childOf(value, to.tag) !== undefined;
-      if (member) return convert(value, earlier, member.type);
+      if (member) return convert(value, earlier, member);
       return to.isOpen && !hasTag
         ? copyOf(value)
         : misfit(`a member of ${to.name}`, hasTag ? childOf(value, to.tag as string) : value);
@@ -74,7 +72,14 @@ function inside<T>(step: string | number, work: () => T): T {
 function copyOf(value: unknown): unknown {
   if (typeof value !== "object" || value === null) return value;
   if (!isMembers(value)) return Array.from(value as unknown[], copyOf);
-  return Object.fromEntries(Object.entries(value).map(([name, member]) => [name, copyOf(member)]));
+  return Object.fromEntries(entriesOf(value).map(([name, member]) => [name, inside(name, () => copyOf(member))]));
+}
+
+/** A Map, a Set or a Date has no members of its own, and would be saved as empty. */
+function entriesOf(value: Members): [string, unknown][] {
+  const kind = Object.prototype.toString.call(value).slice("[object ".length, -1);
+  if (kind !== "Object") throw new Misfit(`plain data, not a ${kind}`);
+  return Object.entries(value);
 }
 
 function isOfKind(value: unknown, { kind }: TypeInfo): boolean {
@@ -97,27 +102,19 @@ export function innerType(outer: TypeInfo | undefined, value: unknown, step: str
     : itemAt(type, Number(step));
 }
 
-const pairings = new WeakMap<readonly Named[], WeakMap<readonly Named[], Map<string, Named>>>();
-
-/** What each earlier name has become. A name that was not declared stands for itself. */
-function successorOf<T extends Named>(
-  name: string,
-  earlier: readonly Named[] | undefined,
-  later: readonly T[],
-): T | undefined {
-  if (!earlier?.some((each) => each.name === name))
-    return later.find((each) => each.name === name) ?? later.find(({ id }) => id === name);
-  const byLater = pairings.get(earlier) ?? new WeakMap();
-  const byName = byLater.get(later) ?? new Map(Array.from(successors(earlier, later), ([old, now]) => [old.name, now]));
-  pairings.set(earlier, byLater.set(later, byName));
-  return byName.get(name) as T | undefined;
-}
-
-function memberNamed(value: unknown, from: TypeInfo | undefined, to: Of<"enum">): string | undefined {
+export function memberNamed(value: unknown, from: TypeInfo | undefined, to: Of<"enum">): string | undefined {
   if (typeof value !== "string") return undefined;
-  if (from?.kind === "enum") return successorOf(value, from.members, to.members)?.name;
+  if (from?.kind === "enum")
+    return (successorOf(value, from.members, to.members) ?? mergedInto(value, from.members, to.members))?.name;
   return (successorOf(value, undefined, to.members) ?? (from && to.members.find(({ was }) => was?.includes(value))))
     ?.name;
+}
+
+/** Of today's union, the member that a value of an earlier type is. */
+export function laterVariant(value: unknown, from: TypeInfo | undefined, to: Of<"union">): TypeInfo | undefined {
+  return to.members.find(({ type, tags }) =>
+    tags ? isVariant(value, from, type, to.tag as string, tags) : isOfKind(value, type),
+  )?.type;
 }
 
 function isVariant(
@@ -157,7 +154,7 @@ function restOf({ rest, restPatterns }: Of<"object">, name: string): TypeInfo | 
   return !restPatterns || restPatterns.some((pattern) => compilePattern(pattern).test(name)) ? rest : undefined;
 }
 
-function unlessMisfit(work: () => unknown): unknown {
+export function unlessMisfit(work: () => unknown): unknown {
   try {
     return work();
   } catch (cause) {
@@ -170,10 +167,12 @@ function convertObject(value: Members, from: TypeInfo | undefined, to: Of<"objec
   const earlier = from?.kind === "object" ? from : undefined;
   const declared = new Map<FieldInfo, unknown>();
   const others: [string, unknown][] = [];
-  for (const [name, member] of Object.entries(value)) {
+  for (const [name, member] of entriesOf(value)) {
     if (member === undefined) continue;
     const was = earlier?.fields.find((field) => field.name === name);
-    const field = successorOf(name, earlier?.fields, to.fields);
+    const heir = successorOf(name, earlier?.fields, to.fields);
+    const field = heir ?? mergedInto(name, earlier?.fields, to.fields);
+    if (field && !heir && declared.has(field)) continue;
     // A field that the schema has dropped is meant to go. With no earlier type, it is a slip.
     if (!field && !to.rest && !from) throw new Misfit(`no such field in ${to.name}`).inside(name);
     if (!field && (!to.rest || (was && !to.isMap))) continue;
@@ -198,44 +197,4 @@ function defaultOf(type: TypeInfo): unknown {
   const { default: value } = type.annotations;
   if (value === undefined) throw new Misfit("a value, since the field is required and has no default");
   return convert(value, undefined, type);
-}
-
-/** `open` are the objects that it is inside, which a union must not choose again. */
-export function unsetValue(type: TypeInfo, open: readonly unknown[] = []): unknown {
-  // A default that its schema rejects is not applied at bake time either.
-  const usual = type.annotations.default === undefined ? undefined : unlessMisfit(() => defaultOf(type));
-  if (usual !== undefined) return usual;
-  switch (type.kind) {
-    case "any":
-      return null;
-    case "boolean":
-      return false;
-    case "string":
-      return "";
-    case "enum":
-      return type.members[0]?.name;
-    case "list":
-      return convertItems([], undefined, type);
-    case "tuple":
-      return type.items.slice(0, type.least).map((item) => unsetValue(item, open));
-    case "number": {
-      const { minimum, maximum } = type.annotations;
-      const nearest = Math.min(Math.max(0, Number(minimum ?? 0)), Number(maximum ?? Number.POSITIVE_INFINITY));
-      return type.width.endsWith("64") ? BigInt(Math.ceil(nearest)) : nearest;
-    }
-    case "union": {
-      const holds = (inner: TypeInfo) =>
-        inner.kind === "object" &&
-        inner.fields.some((field) => field.isAlways && "members" in field.type && field.type.members === type.members);
-      const { type: chosen, tags } =
-        type.members.find((member) => !holds(member.type)) ?? (type.members[0] as Of<"union">["members"][number]);
-      const value = unsetValue(chosen, open);
-      return tags && isMembers(value) ? { ...value, [type.tag as string]: tags[0] } : value;
-    }
-    case "object": {
-      if (open.includes(type.fields)) return null;
-      const always = type.fields.filter(({ isAlways }) => isAlways);
-      return Object.fromEntries(always.map((field) => [field.name, unsetValue(field.type, [...open, type.fields])]));
-    }
-  }
 }

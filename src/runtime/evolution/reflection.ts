@@ -13,7 +13,7 @@ import {
   type Tag,
 } from "../model.js";
 import { setMember } from "../values.js";
-import { unsetValue } from "./convert.js";
+import { unsetValue } from "./create.js";
 
 interface Common {
   /** As in `content.ts`, for an enum, an object, a tuple or a union. */
@@ -64,7 +64,7 @@ type Kind =
 export type TypeInfo = Common & Kind;
 
 /** `checksum` changes with fields, members and their types, and not with annotations, order or slots. */
-export type AssetType = TypeInfo & { readonly checksum: string };
+export type AssetType<Value = unknown> = { readonly checksum: string; create(): Value } & TypeInfo;
 
 export function reflect(model: Model): Readonly<Record<string, AssetType>> {
   const known = new Map<Slot, TypeInfo>();

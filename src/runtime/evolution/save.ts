@@ -19,7 +19,7 @@ const AT = { magic: 0, format: 4, checksum: 8, layoutSize: 12, layout: 16 } as c
 export function encodeSave<Types, T extends keyof Types & string>(
   content: Content<Types>,
   type: T,
-  value: SaveValue<Types[T]>,
+  value: Types[T] | SaveValue<Types[T]>,
 ): Uint8Array {
   const { model } = internalsOf(content);
   const info = typeIn(content, type);
@@ -44,8 +44,12 @@ export function encodeSave<Types, T extends keyof Types & string>(
   return bytes;
 }
 
-/** Defaults may be left out. */
-type SaveValue<T> = T | (T extends readonly unknown[] | ArrayBufferView ? never : Partial<T>);
+/** Defaults may be left out, at any depth. The types do not tell them from required fields. */
+type SaveValue<T> = T extends ArrayBufferView | string | number | bigint | boolean
+  ? T
+  : T extends readonly unknown[]
+    ? { readonly [I in keyof T]: SaveValue<T[I]> }
+    : { readonly [Name in keyof T]?: SaveValue<T[Name]> };
 
 /** Throws a `ContentError` if the save is damaged, or holds a value that its field can no longer have. */
 export function decodeSave<Types, T extends keyof Types & string>(

@@ -12,7 +12,7 @@ import { define, type Purpose, type SlotGiver, VALUE_MEMBER } from "./define.js"
 import type { Lock, LockSlot, LockTable } from "./lock.js";
 import { minimalModel } from "./minimal.js";
 import { giveNames, type Origin } from "./names.js";
-import { type Claim, settleRenames, withoutCount } from "./renames.js";
+import { type Claim, forerunnersOf, retireNamesakes, settleRenames, withoutCount } from "./renames.js";
 import { type Form, type Storage, signatureOf } from "./storage.js";
 
 /** A table's offsets are 16 bits wide, and a slot takes up to 8 bytes. */
@@ -66,6 +66,7 @@ class Walk {
   readonly claims = new Map<string, Claim[]>();
   /** Of the tables that are new. */
   readonly origins = new Map<string, Origin>();
+  private readonly forerunners = new Map<string, LockTable[]>();
   private readonly indexes = new Map<string, number>();
   private readonly keysByIdentity = new Map<string, string>();
   /** New slots wait until every locked table is found, since they may share one. */
@@ -106,7 +107,18 @@ class Walk {
   private giver(key: string): SlotGiver {
     const { slots } = this.table(key);
     const idOf = ({ role, field, type }: Partial<LockSlot>) => `${role}\0${type}\0${JSON.stringify(field)}`;
-    const byId = new Map(slots.map((slot) => [idOf(slot), slot]));
+    // The last of a name wins: a field's own over another place's, and one in use over a tombstone.
+    const byId = new Map([
+      ...slots.flatMap((slot) =>
+        Object.keys(slot.also ?? {}).map((field) => [idOf({ ...slot, field }), slot] as const),
+      ),
+      ...slots.toSorted((a, b) => +!a.removed - +!b.removed).map((slot) => [idOf(slot), slot] as const),
+    ]);
+    const kin = [
+      this.table(key),
+      ...(this.forerunners.get(key) ?? []).filter(({ kind }) => kind === this.table(key).kind),
+    ];
+    const remembering = kin.flatMap((table) => table.slots.filter(({ was }) => was));
     const taken = new Set<LockSlot>();
     const claims = this.claims.get(key) ?? [];
     this.claims.set(key, claims);
@@ -116,9 +128,11 @@ class Walk {
       type?: string,
       formerNames: readonly string[] = [],
     ) => {
-      const locked = [...fields, ...formerNames.toReversed()].flatMap(
-        (field) => byId.get(idOf({ role, field, type })) ?? [],
-      );
+      const retired = retireNamesakes(slots, fields[0] as string, formerNames);
+      const names = [...fields, ...formerNames.toReversed()];
+      const locked = names
+        .flatMap((field) => byId.get(idOf({ role, field, type })) ?? [])
+        .filter((each) => !retired.includes(each));
       // Two branches may have renamed it differently.
       const wasIt = (slot: LockSlot) =>
         slot.role === role && slot.type === type && slot.was?.some((id) => formerNames.includes(withoutCount(id)));
@@ -134,6 +148,7 @@ class Walk {
         field: fields[0],
         type,
         name: "",
+        was: remembering.find((each) => each.role === role && names.includes(each.field))?.was,
       };
       slots[slot.slot] = slot;
       taken.add(slot);
@@ -184,7 +199,13 @@ class Walk {
   ): void {
     const form = storage.type;
     if (typeof form === "string" || form.identity === VALUE_MEMBER) return;
+    const above = this.forerunners.get(parent) ?? [];
+    const isInUse = slot.table !== undefined && !slot.removed;
+    const before = isInUse
+      ? []
+      : forerunnersOf(this.lock.tables, slot, purpose.formerNames ?? [], this.table(parent), above);
     if (slot.table !== undefined && this.table(slot.table).kind === form.kind) {
+      if (!isInUse) this.forerunners.set(slot.table, before);
       found(this.visit(form, slot.table));
       return;
     }
@@ -196,6 +217,7 @@ class Walk {
       if (origin) origin.sharedAs ??= form.shape.commonNodes.findLast((node) => node.name && node.isTarget)?.name;
       if (slot.table === undefined || this.table(slot.table).kind !== form.kind) {
         slot.table = shared ?? this.addTable(form, path, { parent, slot, isItem });
+        if (!shared) this.forerunners.set(slot.table, before);
       }
       found(this.visit(form, slot.table));
     });

@@ -12,10 +12,12 @@ const LOCK_FORMAT = 1;
 export interface LockSlot {
   readonly slot: number;
   /** What it holds, where that is not simply a field: `null`, `others`, `item` ... */
-  readonly role?: string;
-  field?: string;
+  role?: string;
+  field?: string | undefined;
   /** What it was known by before. */
   was?: readonly string[] | undefined;
+  /** Where places that share the table call it by different names: each other name, with its former ones. */
+  also?: Readonly<Record<string, readonly string[]>> | undefined;
   readonly type?: string;
   /** The table or enum that it leads to. */
   table?: string;
@@ -56,8 +58,8 @@ export function formatLock({ types, tables }: Lock): string {
     )}}`;
   };
   const formatTable = ({ kind, name, slots }: LockTable) => {
-    const lines = slots.map(({ slot, role, field, type, table, name, was, removed }) => {
-      return line({ slot, role, field, type, table, name, was, removed });
+    const lines = slots.map(({ slot, role, field, type, table, name, was, also, removed }) => {
+      return line({ slot, role, field, type, table, name, was, also, removed });
     });
     return `{ "kind": "${kind}", "name": "${name}", "slots": [${block(lines, "    ")}] }`;
   };
@@ -108,7 +110,8 @@ export function readLock(bytes: Uint8Array, report: Report): Lock | undefined {
       if (
         !isMembers(slot) ||
         !isName(slot.name) ||
-        !Array.isArray(slot.was ?? []) ||
+        !isMembers(slot.also ?? {}) ||
+        ![slot.was ?? [], ...Object.values(slot.also ?? {})].every(Array.isArray) ||
         (slot.table !== undefined && !isTable(slot.table))
       ) {
         return refuse(path, "this slot is damaged");

@@ -3,7 +3,7 @@
 // A name that was given up may be used again, for something else. Its second bearer is known as `name (2)`.
 import type { Named } from "../../runtime/model.js";
 import { toIdentifier } from "./identifiers.js";
-import type { LockSlot, LockTable } from "./lock.js";
+import type { Lock, LockSlot, LockTable } from "./lock.js";
 
 /** A field, a member or a tag that has taken a slot. */
 export interface Claim {
@@ -26,20 +26,64 @@ function idOf(name: string, slots: readonly LockSlot[]): string {
   return id;
 }
 
+/** A field that is renamed to the name of a deleted one must not be taken for it. Gives the slots that were retired. */
+export function retireNamesakes(slots: readonly LockSlot[], name: string, formerNames: readonly string[]): LockSlot[] {
+  const isRenaming = formerNames.some((former) => slots.some(({ field, removed }) => field === former && !removed));
+  const namesakes = isRenaming ? slots.filter(({ field }) => field === name) : [];
+  if (!namesakes.every(({ removed }) => removed)) return [];
+  const id = idOf(name, slots);
+  return namesakes.map((each) =>
+    Object.assign(each, {
+      role: "retired",
+      field: undefined,
+      name: `retired${each.slot}`,
+      was: [...(each.was ?? []), id],
+    }),
+  );
+}
+
+/** The tables that held what a new one will, before the field that leads to it was retyped. */
+export function forerunnersOf(
+  tables: Lock["tables"],
+  slot: LockSlot,
+  formerNames: readonly string[],
+  parent: LockTable,
+  forerunnersOfParent: readonly LockTable[],
+): LockTable[] {
+  const behind = (slots: readonly LockSlot[]) => slots.flatMap(({ table = "" }) => tables.get(table) ?? []);
+  const isSamePlace = ({ role, field }: LockSlot) =>
+    role === slot.role && (field === slot.field || formerNames.includes(field as string));
+  const own = behind([parent, ...forerunnersOfParent].flatMap(({ slots }) => slots.filter(isSamePlace)));
+  // A union may have been put around the value, or taken away.
+  const found = new Set([...own, ...(parent.kind === "union" ? forerunnersOfParent : [])]);
+  for (const { kind, slots } of found) if (kind === "union") for (const inner of behind(slots)) found.add(inner);
+  return [...found];
+}
+
 /** Once every place that shares the table has made its claims. */
 export function settleRenames({ slots }: LockTable, claims: readonly Claim[]): void {
   const isInUse = (name: string) => claims.some(({ names }) => names.includes(name));
-  const hasHistory = slots.some(({ was }) => was) || claims.some(({ formerNames }) => formerNames.length > 0);
+  const hasHistory =
+    slots.some(({ was, also }) => was || also) || claims.some(({ formerNames }) => formerNames.length > 0);
   if (!hasHistory) return;
   for (const { slot, names, formerNames } of claims) {
     const [name] = names as [string];
+    // Two branches may have given one name to two fields.
+    const strangers = claims
+      .map((each) => each.slot)
+      .filter((each) => each.field === slot.field && each.was?.[0] !== slot.was?.[0]);
     // Its companions, and the slots that it had as other types, go with it.
-    const family = slots.filter(
-      ({ field }) => field === slot.field || (field !== undefined && formerNames.includes(field) && !isInUse(field)),
-    );
+    const family = slots
+      .filter(
+        ({ field }) => field === slot.field || (field !== undefined && formerNames.includes(field) && !isInUse(field)),
+      )
+      .filter((each) => !strangers.includes(each));
     const was = new Set(family.flatMap((each) => each.was ?? []));
-    const isRenamed = !isInUse(slot.field as string);
-    if (isRenamed && !formerNames.includes(slot.field as string)) was.add(idOf(slot.field as string, slots));
+    const isRenamed = !claims.some(
+      (each) => each.names.includes(slot.field as string) && !strangers.includes(each.slot),
+    );
+    if (!isInUse(slot.field as string) && !formerNames.includes(slot.field as string))
+      was.add(idOf(slot.field as string, slots));
     for (const former of formerNames.filter((each) => !isInUse(each))) {
       const isLocked = family.some(({ field }) => field === former);
       if (isLocked || ![...was].some((id) => withoutCount(id) === former)) was.add(idOf(former, slots));
@@ -53,8 +97,13 @@ export function settleRenames({ slots }: LockTable, claims: readonly Claim[]): v
     }
   }
   for (const { slot, names, formerNames, named } of claims) {
-    const id = idOf(names[0] as string, slots);
-    const was = names.includes(slot.field as string) ? slot.was : [...(slot.was ?? []), ...formerNames];
+    const [name] = names as [string];
+    const id = idOf(name, slots);
+    const before = slots.flatMap(({ also = {} }) => (Object.hasOwn(also, name) && also[name]) || []);
+    const hasOtherName = !names.includes(slot.field as string);
+    if (hasOtherName) slot.also = { ...slot.also, [name]: [...new Set([...before, ...formerNames])] };
+    const all = new Set([...(slot.was ?? []), ...before, ...(hasOtherName ? formerNames : [])]);
+    const was = all.size > 0 ? [...all] : undefined;
     if (named) Object.assign(named, { id: id === named.name ? undefined : id, was });
   }
 }

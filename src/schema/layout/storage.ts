@@ -86,6 +86,9 @@ const ATTRIBUTES =
 export function attributesOf(shape: Shape): Attributes | undefined {
   const entries = shape.commonNodes.flatMap((node) => Object.entries(node.keywords));
   const outermost = new Map(entries.filter(([keyword]) => ATTRIBUTES.test(keyword)).reverse());
+  // Texts that are listed make an enum. Numbers and booleans stay what they are.
+  const isListed = (shape.number || shape.has("boolean")) && shape.alternatives.every(({ values }) => values);
+  if (isListed) outermost.set("enum", [...new Set(shape.alternatives.flatMap(({ values }) => values))]);
   if (outermost.size === 0) return undefined;
   return Object.fromEntries(
     [...outermost.keys()]
