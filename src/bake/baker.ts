@@ -7,10 +7,11 @@ import { inFolder } from "../repo/files/file-system.js";
 import type { Recorder } from "../repo/files/recorder.js";
 import { Project } from "../repo/project.js";
 import { restoreCatalogs, type StoredCatalogs, storeCatalogs } from "../repo/stored-catalogs.js";
-import { MANIFEST_FILE, storedFiles } from "../runtime/manifest.js";
+import { MAIN_PACKAGE, MANIFEST_FILE, storedFiles } from "../runtime/manifest.js";
 import { LOCK_FILE } from "../schema/layout/lock.js";
 import { Cache, type CachedState } from "./cache.js";
 import { Encoding } from "./encoding.js";
+import type { Blobs } from "./link.js";
 import { OutFolder } from "./out-folder.js";
 import { joinPack, splitPack } from "./pack-file.js";
 import { makePlan, type Plan } from "./plan.js";
@@ -112,12 +113,30 @@ export class Baker {
 
     let isLinked = true;
     for (const [type, encoded] of encoding.types) {
-      const baked = shelves.update(type, plan.layouts.get(type) as string, encoded, whole.has(type), out);
+      const baked = shelves.update(
+        type,
+        plan.layouts.get(type) as string,
+        this.byPackage(type, encoded.blobs),
+        whole.has(type),
+        out,
+      );
       if (baked?.length) reasons.push({ type, keys: baked, reasons: encoded.reasons });
       if (!baked) project.reset(type, "one of its packs is missing or damaged");
       isLinked &&= !!baked;
     }
     return isLinked && !this.inputs.hasChanges;
+  }
+
+  private byPackage(type: string, blobs: Blobs): Map<string, Blobs> {
+    const { setup, catalogs } = this.project;
+    if (!setup.packages.areDeclared) return new Map(blobs.size > 0 ? [[MAIN_PACKAGE, blobs]] : []);
+    const sorted = new Map<string, Map<string, Uint8Array | undefined>>();
+    for (const [key, blob] of blobs) {
+      const file = catalogs.get(type)?.get(key)?.owner.file;
+      const name = file === undefined ? MAIN_PACKAGE : setup.packages.of(file);
+      sorted.set(name, (sorted.get(name) ?? new Map()).set(key, blob));
+    }
+    return sorted;
   }
 
   private conclude(plan: Plan, out: OutFolder, options: RunOptions, reasons: Run["reasons"]): Run | undefined {

@@ -10,14 +10,7 @@ import { removeTemporariesOf, Staging } from "../repo/files/staging.js";
 import type { Project } from "../repo/project.js";
 import { readOrFail } from "../repo/project-file.js";
 import { redirectsOf } from "../repo/redirects.js";
-import {
-  BUILD_FORMAT,
-  type FileListing,
-  MAIN_PACKAGE,
-  MANIFEST_FILE,
-  type Manifest,
-  storedFiles,
-} from "../runtime/manifest.js";
+import { BUILD_FORMAT, type FileListing, MANIFEST_FILE, type Manifest, storedFiles } from "../runtime/manifest.js";
 import { compareUtf8 } from "../runtime/values.js";
 import { LOCK_FILE } from "../schema/layout/lock.js";
 import { CACHE_FILE } from "./cache.js";
@@ -61,10 +54,10 @@ export class Publisher {
 
     const { text, ...model } = plan.modelFile;
     const packs = plan.model.types.flatMap(({ name: type }) =>
-      shelves.packsOf(type).map(({ first, file, count, size, sha256 }) => {
+      shelves.packsOf(type).map(({ package: name, first, file, count, size, sha256 }) => {
         const bytes = shelves.unpublishedBytes(file);
         if (bytes) write(out.pathOf(file), bytes, sha256);
-        return { type, package: MAIN_PACKAGE, first, file, root: plan.roots.get(type) as string, count, size, sha256 };
+        return { type, package: name, first, file, root: plan.roots.get(type) as string, count, size, sha256 };
       }),
     );
     const files = this.linkedFiles().map((link) => this.copy(link, out, write));
@@ -72,7 +65,11 @@ export class Publisher {
       staging.discard();
       return undefined;
     }
-    const manifest: Manifest = { format: BUILD_FORMAT, model, packs, files, redirects: redirectsOf(project) };
+    const { areDeclared, needs } = plan.setup.packages;
+    const packages = areDeclared
+      ? Object.fromEntries(Array.from(needs, ([name, each]) => [name, { needs: each }]))
+      : undefined;
+    const manifest: Manifest = { format: BUILD_FORMAT, model, packages, packs, files, redirects: redirectsOf(project) };
     write(out.pathOf(model.file), text, model.sha256);
     for (const [path, content] of generated) write(path, content);
     if (plan.newLock !== undefined) staging.write(LOCK_FILE, plan.newLock);
@@ -128,8 +125,11 @@ export class Publisher {
 }
 
 /** One line a file. */
-function formatManifest({ format, model, packs, files, redirects }: Manifest): string {
-  const list = (items: readonly object[]) =>
-    items.length === 0 ? "[]" : `[${items.map((item) => `\n    ${JSON.stringify(item)}`).join()}\n  ]`;
-  return `{\n  "format": ${format},\n  "model": ${JSON.stringify(model)},\n  "packs": ${list(packs)},\n  "files": ${list(files)}${redirects ? `,\n  "redirects": ${JSON.stringify(redirects)}` : ""}\n}\n`;
+function formatManifest(manifest: Manifest): string {
+  const format = (value: unknown) =>
+    Array.isArray(value) && value.length > 0
+      ? `[${value.map((item) => `\n    ${JSON.stringify(item)}`).join()}\n  ]`
+      : JSON.stringify(value);
+  const members = Object.entries(manifest).filter(([, value]) => value !== undefined);
+  return `{${members.map(([name, value]) => `\n  "${name}": ${format(value)}`).join()}\n}\n`;
 }

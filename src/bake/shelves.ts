@@ -1,13 +1,16 @@
 // Each type's packs, as of the last run. The packs are the cache of blobs too, so no asset is stored twice.
-import type { EncodedType } from "./encoding.js";
-import { type LinkedPack, relink } from "./link.js";
+
+import { type Blobs, type LinkedPack, relink } from "./link.js";
 import type { OutFolder } from "./out-folder.js";
 import { joinPack } from "./pack-file.js";
+
+type ShelvedPack = LinkedPack & { readonly package: string };
 
 export interface Shelf {
   /** The hash of the layout that the packs were encoded with. */
   readonly layout: string;
-  readonly packs: readonly LinkedPack[];
+  /** By package, and then by key. */
+  readonly packs: readonly ShelvedPack[];
 }
 
 export class Shelves {
@@ -17,7 +20,7 @@ export class Shelves {
     readonly unpublished = new Map<string, readonly Uint8Array[]>(),
   ) {}
 
-  packsOf(type: string): readonly LinkedPack[] {
+  packsOf(type: string): readonly ShelvedPack[] {
     return this.byType.get(type)?.packs ?? [];
   }
 
@@ -34,17 +37,40 @@ export class Shelves {
     return lost && `${out.pathOf(lost.file)} is missing or damaged`;
   }
 
-  /** Returns the keys whose blobs changed; undefined, with the shelf dropped, if an old pack could not be read. */
-  update(type: string, layout: string, { blobs }: EncodedType, isWhole: boolean, out: OutFolder): string[] | undefined {
+  /**
+   * `blobs` are by the package that each asset is in now. Returns the keys whose blobs changed; undefined, with the shelf
+   * dropped, if an old pack could not be read.
+   */
+  update(
+    type: string,
+    layout: string,
+    blobs: ReadonlyMap<string, Blobs>,
+    isWhole: boolean,
+    out: OutFolder,
+  ): string[] | undefined {
     if (blobs.size === 0 && !isWhole) return [];
     const old = this.packsOf(type);
-    const linked = relink(
-      type,
-      old,
-      blobs,
-      isWhole,
-      (pack) => this.unpublishedBytes(pack.file)?.slice() ?? out.read(pack),
-    );
+    const read = (pack: LinkedPack) => this.unpublishedBytes(pack.file)?.slice() ?? out.read(pack);
+    const parts = [...new Set([...old.map((pack) => pack.package), ...blobs.keys()])].sort().map((name) => {
+      const own = old.filter((pack) => pack.package === name);
+      // Any key that changed may have left this package.
+      const elsewhere =
+        isWhole || own.length === 0
+          ? []
+          : [...blobs].flatMap(([other, each]) => (other === name ? [] : [...each.keys()]));
+      const changes: Blobs = blobs.get(name) ?? new Map();
+      const all =
+        elsewhere.length > 0 ? new Map([...elsewhere.map((key) => [key, undefined] as const), ...changes]) : changes;
+      const part = relink(type, own, all, isWhole, read);
+      return part && { ...part, packs: part.packs.map((pack) => ({ ...pack, package: name })) };
+    });
+    const linked = parts.every((part) => !!part)
+      ? {
+          packs: parts.flatMap(({ packs }) => packs),
+          written: parts.flatMap(({ written }) => [...written]),
+          baked: parts.flatMap(({ baked }) => baked),
+        }
+      : undefined;
     const kept = new Set(linked?.packs.map(({ file }) => file));
     for (const { file } of old) if (!kept.has(file)) this.unpublished.delete(file);
     for (const [file, inside] of linked?.written ?? []) this.unpublished.set(file, inside);

@@ -22,6 +22,7 @@ export const CODES = [
   "no-match",
   "unknown-reference",
   "missing-file",
+  "wrong-package",
   "unknown-parent",
   "inheritance-cycle",
   "bad-operator",

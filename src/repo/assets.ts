@@ -50,7 +50,7 @@ export class Assets {
     private readonly catalogs: ReadonlyMap<string, Catalog>,
     private readonly recorder: Recorder,
   ) {
-    this.links = new Links(setup.root, catalogs, recorder, (type, entry) => this.keyPlaceOf(type, entry));
+    this.links = new Links(setup, catalogs, recorder, (type, entry) => this.keyPlaceOf(type, entry));
     const catalog = catalogs.get(SCRIPT_TYPE);
     this.scripts = setup.scripts && catalog && new Scripts(setup, setup.scripts, catalog, recorder);
   }
@@ -126,13 +126,13 @@ export class Assets {
     });
     const broken = links
       .filter(({ path }) => !refused.has(String(path)))
-      .flatMap((link) => this.linkFaults(asset, link));
+      .flatMap((link) => this.linkFaults(asset, link, entry.owner.file));
     const named = { references: referencesOf(links), files: filesOf(links) };
     return {
       ...named,
       value: refused.size > 0 || holdsInvalid(value) ? undefined : value,
       diagnostics: [...outside, ...asset.diagnostics, ...found, ...warnings, ...broken],
-      isVolatile: outside.length > 0 || !this.links.areSound(named),
+      isVolatile: outside.length > 0 || !this.links.areSound(named, entry.owner.file),
     };
   }
 
@@ -160,11 +160,11 @@ export class Assets {
     return [...unknown, lineage.cycleThrough(entry)].filter((fault) => !!fault);
   }
 
-  private linkFaults(asset: LocatedAsset, link: Link): Diagnostic[] {
+  private linkFaults(asset: LocatedAsset, link: Link, from: string): Diagnostic[] {
     const place = link.origin ? link.origin.node.spanOf("default") : placeOf(asset, link.path, link.atName);
     return [
-      ...referencesOf([link]).map((reference) => this.links.referenceFault(reference, place)),
-      ...filesOf([link]).map((file) => this.links.fileFault(file, place)),
+      ...referencesOf([link]).map((reference) => this.links.referenceFault(reference, place, from)),
+      ...filesOf([link]).map((file) => this.links.fileFault(file, place, from)),
     ].filter((fault) => !!fault);
   }
 }

@@ -6,6 +6,7 @@ import { nearestNames } from "../runtime/nearest.js";
 import type { Catalog, FileLink, RecordEntry, Reference } from "./catalog.js";
 import { inFolder, projectFolder } from "./files/file-system.js";
 import type { Recorder } from "./files/recorder.js";
+import type { Setup } from "./setup.js";
 import { readText } from "./sources/read-source.js";
 
 interface Lookup {
@@ -22,7 +23,7 @@ export class Links {
   private readonly suggestions = new Map<string, Note | undefined>();
 
   constructor(
-    private readonly root: string,
+    private readonly setup: Pick<Setup, "root" | "packages">,
     private readonly catalogs: ReadonlyMap<string, Catalog>,
     private readonly recorder: Recorder,
     private readonly keyPlaceOf: (type: string, record: RecordEntry) => Place,
@@ -36,14 +37,24 @@ export class Links {
     return undefined;
   }
 
-  areSound({ references, files }: Pick<RecordEntry, "references" | "files">): boolean {
-    return references.every((reference) => this.typeOf(reference)) && files.every((link) => this.findFile(link).path);
+  /** `from` is the file of the asset that has them. */
+  areSound({ references, files }: Pick<RecordEntry, "references" | "files">, from: string): boolean {
+    const { packages } = this.setup;
+    const reaches = (file: string | undefined) => file !== undefined && packages.reaches(from, file);
+    const isSound = (path: string | undefined) => reaches(path) && !packages.claimFault(path as string);
+    return (
+      references.every((reference) => reaches(this.fileOf(reference))) &&
+      files.every((link) => isSound(this.findFile(link).path))
+    );
   }
 
-  /** Undefined if the reference is sound, or if another error explains it. */
-  referenceFault(reference: Reference, place: Place): Diagnostic | undefined {
+  /** Undefined if the reference is sound, or if another error explains it. Without `from`, any package will do. */
+  referenceFault(reference: Reference, place: Place, from?: string): Diagnostic | undefined {
     const [key, ...types] = reference;
-    if (this.typeOf(reference) || types.some((type) => this.mayBeHidden(type, key))) return undefined;
+    const file = this.fileOf(reference);
+    if (file !== undefined)
+      return this.setup.packages.reachFault(from ?? file, file, `${this.typeOf(reference)}:${key}`, place);
+    if (types.some((type) => this.mayBeHidden(type, key))) return undefined;
     for (const type of types) {
       const template = this.catalogs.get(type)?.get(key);
       if (!template) continue;
@@ -64,19 +75,26 @@ export class Links {
     );
   }
 
-  fileFault(link: FileLink, place: Place): Diagnostic | undefined {
-    const { fault, hint } = this.findFile(link);
-    return fault === undefined ? undefined : error("missing-file", place, fault, hint);
+  fileFault(link: FileLink, place: Place, from: string): Diagnostic | undefined {
+    const { packages } = this.setup;
+    const { path, fault, hint } = this.findFile(link);
+    if (path !== undefined) return packages.claimFault(path) ?? packages.reachFault(from, path, path, place);
+    return error("missing-file", place, fault as string, hint);
   }
 
   findFile(link: FileLink): Lookup {
     const id = link.join("\0");
     let lookup = this.lookups.get(id);
     if (!lookup) {
-      lookup = this.lookUp(projectFolder(this.root, link[0]), link[1]);
+      lookup = this.lookUp(projectFolder(this.setup.root, link[0]), link[1]);
       this.lookups.set(id, lookup);
     }
     return lookup;
+  }
+
+  private fileOf(reference: Reference): string | undefined {
+    const type = this.typeOf(reference);
+    return type === undefined ? undefined : this.catalogs.get(type)?.get(reference[0])?.owner.file;
   }
 
   /** By listings, since Windows and macOS would open the file in any letter case. */

@@ -39,6 +39,7 @@ interface Written {
   readonly importers?: Readonly<Record<string, string>>;
   readonly checks?: readonly string[];
   readonly redirects?: ProjectFile["redirects"];
+  readonly packages?: ProjectFile["packages"];
   readonly scripts?: { readonly sources: readonly string[] };
 }
 
@@ -51,6 +52,9 @@ export interface ProjectFile {
   readonly importers: Readonly<Record<string, string>>;
   readonly checks: readonly string[];
   readonly redirects: Readonly<Record<string, Readonly<Record<string, string>>>>;
+  readonly packages: Readonly<
+    Record<string, { readonly files: string | readonly string[]; readonly needs?: readonly string[] }>
+  >;
   /** Their globs. */
   readonly scripts: readonly string[] | undefined;
   spanOf(...path: Path): Span;
@@ -86,6 +90,7 @@ export function readProjectFile(root: string, recorder: Recorder, report: Report
     importers: written.importers ?? {},
     checks: written.checks ?? [],
     redirects: written.redirects ?? {},
+    packages: written.packages ?? {},
     scripts: written.scripts?.sources,
     spanOf: (...path) => json.spanOf(path),
   };

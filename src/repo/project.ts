@@ -114,7 +114,10 @@ export class Project {
     });
     for (const update of updates) update.notePluginReads();
     for (const update of updates) update.finishPending(changedScripts);
-    const everywhere = this.needsListing || updates.some((update) => update.losesKeys) || this.hasUnreadableFile();
+    // A key that moves to another file may move to another package.
+    const mayHaveMoved = setup.packages.areDeclared && updates.some((update) => update.hasChanges);
+    const everywhere =
+      this.needsListing || mayHaveMoved || updates.some((update) => update.losesKeys) || this.hasUnreadableFile();
     for (const update of updates) update.checkLinks(everywhere);
     scripts?.compile(this.needsListing);
 
@@ -195,7 +198,9 @@ export class Project {
     const listed = globs.map(
       (glob) => [glob, glob.files(this.recorder, (each) => diagnostics.push(each)).filter(isContent)] as const,
     );
-    this.listingDiagnostics = diagnostics;
+    const { packages } = this.setup;
+    const claimed = new Set(packages.areDeclared ? listed.flatMap(([, files]) => files) : []);
+    this.listingDiagnostics = diagnostics.concat([...claimed].flatMap((file) => packages.claimFault(file) ?? []));
     return new Map(listed);
   }
 }

@@ -13,6 +13,7 @@ import { digestOf } from "./files/digest.js";
 import { inFolder, ROOT_FOLDER } from "./files/file-system.js";
 import { Glob } from "./files/glob.js";
 import type { Recorder } from "./files/recorder.js";
+import { Packages } from "./packages.js";
 import type { Check, Importer, Transform } from "./plugins/api.js";
 import { loadPlugins } from "./plugins/configured.js";
 import type { Plugin } from "./plugins/load.js";
@@ -55,6 +56,7 @@ export interface Setup {
   readonly scripts: ScriptSetup | undefined;
   readonly root: string;
   readonly file: ProjectFile;
+  readonly packages: Packages;
   readonly schemas: Schemas;
   readonly types: ReadonlyMap<string, AssetType>;
   readonly checks: readonly Plugin<Check>[];
@@ -87,6 +89,7 @@ export async function loadSetup(root: string, recorder: Recorder): Promise<Setup
     const fingerprint = digestOf(
       JSON.stringify([
         options,
+        file.packages,
         targets,
         schemaFiles.map((path) => [path, recorder.digest(path)]),
         importers.map(([extension, { version }]) => [extension, version]),
@@ -117,6 +120,7 @@ export async function loadSetup(root: string, recorder: Recorder): Promise<Setup
   return {
     root,
     file,
+    packages: new Packages(root, file),
     schemas,
     types: new Map(types.map((type) => [type.name, type])),
     scripts,
@@ -136,7 +140,7 @@ async function loadScripts(root: string, file: ProjectFile): Promise<ScriptSetup
   return {
     glob: new Glob(root, file.scripts),
     compiler: await import("../script/compile.js"),
-    fingerprint: JSON.stringify(file.scripts),
+    fingerprint: JSON.stringify([file.scripts, file.packages]),
   };
 }
 

@@ -165,7 +165,7 @@ export class TypeUpdate {
   checkLinks(everywhere: boolean): void {
     const { assets } = this.context;
     for (const record of everywhere && this.hasOlder ? this.catalog.records() : this.linking) {
-      if (!record.isVolatile && !assets.links.areSound(record))
+      if (!record.isVolatile && !assets.links.areSound(record, record.owner.file))
         this.catalog.setOutcome(record, assets.exactly(this.type.name, record));
     }
   }

@@ -6,7 +6,8 @@ import type { LinkedFiles } from "./linked-files.js";
 import type { Manifest } from "./manifest.js";
 import type { Model } from "./model.js";
 import { suggest } from "./nearest.js";
-import { lastAtOrBefore, type Pack } from "./pack.js";
+import type { LoadedPackages, Progress } from "./packages.js";
+import type { Shelf } from "./shelf.js";
 import { childOf } from "./values.js";
 
 /** An asset's key. Any string is accepted, but not one known to be the key of another type. */
@@ -27,12 +28,10 @@ export interface Content<Types = Record<string, unknown>> {
   readFile(path: string): Promise<Uint8Array>;
   /** The URL of the same, which changes whenever its content does. */
   fileUrl(path: string): string;
-}
-
-interface Shelf {
-  readonly packs: readonly Pack[];
-  /** Spares a game that asks every frame the two binary searches. */
-  readonly found: Map<string, unknown>;
+  /** Loads the package and those that it needs. Throws a `ContentError`, "stale", if the build has been replaced. */
+  loadPackage(name: string, options?: { readonly onProgress?: Progress }): Promise<void>;
+  /** Throws a `ContentError` if a loaded package needs it. */
+  unloadPackage(name: string): void;
 }
 
 /** What the package's other entries need of a loaded build. They have their own copies of this file. */
@@ -63,16 +62,18 @@ export function currentKey({ redirects }: Internals, type: string, key: string):
 }
 
 export class LoadedContent implements Content {
-  readonly #shelves = new Map<string, Shelf>();
+  readonly #shelves: ReadonlyMap<string, Shelf>;
+  readonly #packages: LoadedPackages;
   readonly #files: LinkedFiles;
   readonly #internals: Internals;
   #types: Content["types"] | undefined;
 
-  constructor(packsByType: ReadonlyMap<string, readonly Pack[]>, files: LinkedFiles, internals: Internals) {
+  constructor(shelves: ReadonlyMap<string, Shelf>, packages: LoadedPackages, files: LinkedFiles, internals: Internals) {
+    this.#shelves = shelves;
+    this.#packages = packages;
     this.#files = files;
     this.#internals = internals;
     Object.defineProperty(this, INTERNALS, { value: internals });
-    for (const [type, packs] of packsByType) this.#shelves.set(type, { packs, found: new Map() });
   }
 
   get types(): Content["types"] {
@@ -84,29 +85,27 @@ export class LoadedContent implements Content {
     const value = this.find(type, key);
     if (value !== undefined) return value;
     const hint = suggest(String(key), this.keys(type));
-    throw new ContentError("unknown-key", `no ${type} is called ${JSON.stringify(key)}${hint}`);
+    const absent = this.#packages.absentWith(type).map((name) => JSON.stringify(name));
+    const unloaded = absent.length > 0 ? ` (not loaded: the package ${absent.join(", and ")})` : "";
+    throw new ContentError("unknown-key", `no ${type} is called ${JSON.stringify(key)}${unloaded}${hint}`);
   }
 
   find(type: string, key: string): unknown {
-    const { packs, found } = this.#shelf(type);
-    let value = found.get(key);
+    const shelf = this.#shelf(type);
+    let value = shelf.found.get(key);
     if (value === undefined) {
-      const wanted = currentKey(this.#internals, type, key);
-      const pack = packs[lastAtOrBefore(wanted, packs.length, (i) => (packs[i] as Pack).listing.first)];
-      const index = pack?.indexOf(wanted) ?? -1;
-      if (!pack || index < 0) return undefined;
-      value = pack.value(index);
-      found.set(key, value);
+      value = shelf.find(currentKey(this.#internals, type, key));
+      if (value !== undefined) shelf.found.set(key, value);
     }
     return value;
   }
 
   keys(type: string): string[] {
-    return this.#each(type, (pack, index) => pack.key(index));
+    return this.#shelf(type).keys();
   }
 
   all(type: string): unknown[] {
-    return this.#each(type, (pack, index) => pack.value(index));
+    return this.#shelf(type).all();
   }
 
   readFile(path: string): Promise<Uint8Array> {
@@ -117,12 +116,12 @@ export class LoadedContent implements Content {
     return this.#files.url(path);
   }
 
-  #each<T>(type: string, read: (pack: Pack, index: number) => T): T[] {
-    const list: T[] = [];
-    for (const pack of this.#shelf(type).packs) {
-      for (let index = 0; index < pack.listing.count; index += 1) list.push(read(pack, index));
-    }
-    return list;
+  loadPackage(name: string, options: { readonly onProgress?: Progress } = {}): Promise<void> {
+    return this.#packages.load(name, options.onProgress);
+  }
+
+  unloadPackage(name: string): void {
+    this.#packages.unload(name);
   }
 
   #shelf(type: string): Shelf {

@@ -2,7 +2,16 @@
 import { describePath } from "./values.js";
 
 export type ContentErrorCode =
-  "unreadable" | "damaged" | "newer-format" | "mismatch" | "unknown-type" | "unknown-key" | "unknown-file";
+  | "unreadable"
+  | "damaged"
+  | "newer-format"
+  | "mismatch"
+  | "unknown-type"
+  | "unknown-key"
+  | "unknown-file"
+  | "unknown-package"
+  | "in-use"
+  | "stale";
 
 /** Baked content could not be opened or read, or lacks what was asked of it. */
 export class ContentError extends Error {

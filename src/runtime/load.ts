@@ -8,6 +8,8 @@ import { LinkedFiles } from "./linked-files.js";
 import { MANIFEST_FILE, type Manifest, parseJsonFile, parseManifest, type StoredFile } from "./manifest.js";
 import type { Model } from "./model.js";
 import { Pack } from "./pack.js";
+import { type Bytes, LoadedPackages, type Progress } from "./packages.js";
+import { Shelf } from "./shelf.js";
 
 /** Gives the bytes of a build's file, named relative to the build with `/`. */
 export interface ContentReader {
@@ -20,6 +22,10 @@ export interface ContentReader {
 export type ContentSource = string | URL | ContentReader;
 
 export interface LoadOptions {
+  /** The packages to load, with those that they need. Default: all. */
+  readonly packages?: readonly string[];
+  /** Told the bytes read so far, and those to read in all. */
+  readonly onProgress?: Progress;
   /** Checks every file against its hash in the manifest. */
   readonly verify?: boolean;
   /** The types that the game was compiled against. The `load` in content.ts gives them. */
@@ -39,42 +45,78 @@ const READS_AT_ONCE = 16;
 const MOST_ATTEMPTS = 20;
 
 export async function openBuild(reader: ContentReader, options: LoadOptions = {}): Promise<OpenBuild> {
-  const linked = ({ files }: Manifest) =>
-    new LinkedFiles(files, (stored) => readStored(reader, stored, options), reader.url?.bind(reader));
   let manifest = parseManifest(await read(reader, MANIFEST_FILE));
   for (let attempt = 1; ; attempt += 1) {
     try {
-      return assemble(
-        manifest,
-        await readAll(reader, [manifest.model, ...manifest.packs], options),
-        linked(manifest),
-        options,
-      );
+      const packages = packagesOf(reader, manifest, options);
+      const wanted = packages.withNeeds(options.packages);
+      const bytes = await readAll(reader, [manifest.model, ...packages.packsOf(wanted)], options);
+      const built = parseJsonFile(manifest.model.file, bytes.get(manifest.model.file) as Uint8Array) as Model;
+      const build = assemble(reader, manifest, built, packages, options);
+      packages.add(wanted, bytes);
+      return build;
     } catch (error) {
-      // A publish may have replaced the build since the manifest was read.
-      const latest = parseManifest(await read(reader, MANIFEST_FILE));
-      if (attempt === MOST_ATTEMPTS || JSON.stringify(latest) === JSON.stringify(manifest)) throw error;
+      const latest = await replacementOf(reader, manifest);
+      if (attempt === MOST_ATTEMPTS || !latest) throw error;
       manifest = latest;
     }
   }
 }
 
+/** A publish may have replaced the build since its manifest was read. */
+async function replacementOf(reader: ContentReader, manifest: Manifest): Promise<Manifest | undefined> {
+  const latest = parseManifest(await read(reader, MANIFEST_FILE));
+  return JSON.stringify(latest) === JSON.stringify(manifest) ? undefined : latest;
+}
+
+/** Packs are named by their content, so one that can still be read is of this build. */
+function packagesOf(reader: ContentReader, manifest: Manifest, { verify }: LoadOptions): LoadedPackages {
+  return new LoadedPackages(manifest, async (listings, onProgress) => {
+    try {
+      return await readAll(reader, listings, { verify, onProgress });
+    } catch (cause) {
+      if (!(await replacementOf(reader, manifest).catch(() => undefined))) throw cause;
+      throw new ContentError("stale", "the build has been replaced since it was opened; load it again", { cause });
+    }
+  });
+}
+
+/** It is given no bytes, so that what it makes holds on to none. */
 function assemble(
+  reader: ContentReader,
   manifest: Manifest,
-  files: ReadonlyMap<string, Uint8Array>,
-  linked: LinkedFiles,
+  built: Model,
+  packages: LoadedPackages,
   options: LoadOptions,
 ): OpenBuild {
-  const bytesOf = ({ file }: StoredFile) => files.get(file) as Uint8Array;
-  const built = parseJsonFile(manifest.model.file, bytesOf(manifest.model)) as Model;
+  const linked = new LinkedFiles(
+    manifest.files,
+    (stored) => readStored(reader, stored, options),
+    reader.url?.bind(reader),
+  );
   const contentUnder = (model: Model, asBaked?: LoadedContent) => {
     const decoder = new Decoder(model);
-    const shelves = model.types.map(({ name, entry }) => {
-      const readValue = decoder.entryValue(entry);
-      const listings = manifest.packs.filter((listing) => listing.type === name);
-      return [name, listings.map((listing) => new Pack(listing, bytesOf(listing), readValue))] as const;
+    const readers = new Map(model.types.map(({ name, entry }) => [name, decoder.entryValue(entry)]));
+    const shelves = new Map(model.types.map(({ name }) => [name, new Shelf()]));
+    packages.holders.push({
+      prepare(listings, bytes) {
+        const packs = listings.map(
+          (listing) =>
+            new Pack(
+              listing,
+              bytes.get(listing.file) as Uint8Array,
+              readers.get(listing.type) as ReturnType<Decoder["entryValue"]>,
+            ),
+        );
+        return () => {
+          for (const pack of packs) shelves.get(pack.listing.type)?.add(pack);
+        };
+      },
+      drop(name) {
+        for (const shelf of shelves.values()) shelf.drop(name);
+      },
     });
-    return new LoadedContent(new Map(shelves), linked, { model, asBaked, redirects: manifest.redirects });
+    return new LoadedContent(shelves, packages, linked, { model, asBaked, redirects: manifest.redirects });
   };
   try {
     const stray = manifest.packs.find((listing) => !built.types.some(({ name }) => name === listing.type));
@@ -100,17 +142,17 @@ function asExpected(built: Model, { expected, allowUnknownMembers }: LoadOptions
   );
 }
 
-async function readAll(
-  reader: ContentReader,
-  files: readonly StoredFile[],
-  options: LoadOptions,
-): Promise<Map<string, Uint8Array>> {
+async function readAll(reader: ContentReader, files: readonly StoredFile[], options: LoadOptions): Promise<Bytes> {
   const loaded = new Map<string, Uint8Array>();
+  const total = files.reduce((sum, { size }) => sum + size, 0);
+  let done = 0;
   const waiting = [...files].reverse();
   const work = async () => {
     try {
       for (let next = waiting.pop(); next; next = waiting.pop()) {
         loaded.set(next.file, await readStored(reader, next, options));
+        done += next.size;
+        options.onProgress?.(done, total);
       }
     } finally {
       waiting.length = 0;

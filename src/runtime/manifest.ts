@@ -32,6 +32,8 @@ export interface FileListing extends StoredFile {
 export interface Manifest {
   readonly format: number;
   readonly model: StoredFile;
+  /** Apart from the main one, which all need. `needs` has what each needs through others too. */
+  readonly packages?: Readonly<Record<string, { readonly needs: readonly string[] }>> | undefined;
   /** A type's packs in one package are in key order. */
   readonly packs: readonly PackListing[];
   readonly files: readonly FileListing[];
@@ -49,12 +51,19 @@ export function parseJsonFile(file: string, bytes: Uint8Array): unknown {
 
 export function parseManifest(bytes: Uint8Array): Manifest {
   const manifest = parseJsonFile(MANIFEST_FILE, bytes);
-  const { format, model, packs, files } = isMembers(manifest) ? manifest : ({} as Record<string, unknown>);
+  const {
+    format,
+    model,
+    packages = {},
+    packs,
+    files,
+  } = isMembers(manifest) ? manifest : ({} as Record<string, unknown>);
   if (typeof format === "number" && format > BUILD_FORMAT) {
     const message = `the build has format ${format}, and this gamebake reads up to ${BUILD_FORMAT}; upgrade gamebake`;
     throw new ContentError("newer-format", message, { file: MANIFEST_FILE });
   }
-  if (format !== BUILD_FORMAT || !isStoredFile(model) || !isListOf(packs, PACK_TEXTS) || !isListOf(files, FILE_TEXTS)) {
+  const hasFiles = isStoredFile(model) && isListOf(packs, PACK_TEXTS) && isListOf(files, FILE_TEXTS);
+  if (format !== BUILD_FORMAT || !hasFiles || !arePackagesOf(packages, packs as PackListing[])) {
     throw damaged(MANIFEST_FILE, "this is not the manifest of a gamebake build");
   }
   return manifest as unknown as Manifest;
@@ -81,6 +90,16 @@ function isListOf(list: unknown, texts: readonly string[]): boolean {
   return (
     Array.isArray(list) &&
     list.every((item) => isStoredFile(item) && texts.every((name) => typeof item[name] === "string"))
+  );
+}
+
+function arePackagesOf(packages: unknown, packs: readonly PackListing[]): boolean {
+  if (!isMembers(packages)) return false;
+  const isKnown = (name: string) => name === MAIN_PACKAGE || Object.hasOwn(packages, name);
+  return (
+    Object.values(packages).every(
+      (each) => isMembers(each) && Array.isArray(each.needs) && each.needs.every(isKnown),
+    ) && packs.every((pack) => isKnown(pack.package))
   );
 }
 

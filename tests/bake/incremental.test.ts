@@ -10,7 +10,13 @@ import { seeded } from "../support/random-types.js";
 import { integer, list, number, object, string } from "../support/schemas.js";
 
 const KEYS = ["a", "b", "c", "deep/d", "deep/e"];
-const settings = (more = {}) => ({
+const PACKAGES = [
+  {},
+  { deep: { files: "t/deep/**" }, lists: { files: ["lists/m.json", "more/*"], needs: ["deep"] } },
+  { deep: { files: ["t/deep/**", "t/b.json"], needs: ["art"] }, art: { files: "art/*" } },
+];
+const settings = (more = {}, packages = PACKAGES[1]) => ({
+  packages,
   types: {
     T: { schema: "t.json", sources: ["t/**/*.{ini,json}", { files: "lists/*.json", records: "/*", ...more }] },
     U: { schema: "u.json", sources: ["u/*.ini"] },
@@ -111,7 +117,10 @@ function change(project, choose) {
     () => project.write({ "art/i.png": String(choose(9)) }),
     () => project.write({ "hp.json": pick([integer, number, { ...integer, default: 4 }, { ...integer, maximum: 5 }]) }),
     () => project.write({ "t.json": schema(pick([{}, { more: string }, { tags: list({ enum: ["", "x"] }) }])) }),
-    () => project.write({ "bake.json": settings(pick([{}, { ignore: ["hp"] }, { files: "lists/l.json" }])) }),
+    () =>
+      project.write({
+        "bake.json": settings(pick([{}, { ignore: ["hp"] }, { files: "lists/l.json" }]), pick(PACKAGES)),
+      }),
     () =>
       project.remove(pick(["build", "build/manifest.json", "build/packs", "build/content.ts", ".bake", "bake.lock"])),
   ])();

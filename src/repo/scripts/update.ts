@@ -53,7 +53,11 @@ export class ScriptUpdate {
     for (const record of scripts.catalog.records()) {
       const { questions, answers } = factsOf(record.owner);
       const isOutdated = () => (isSetupNew || touched.size > 0) && scripts.answersTo(questions) !== answers;
-      const isDue = touched.has(record.key) || record.isVolatile || !assets.links.areSound(record) || isOutdated();
+      const isDue =
+        touched.has(record.key) ||
+        record.isVolatile ||
+        !assets.links.areSound(record, record.owner.file) ||
+        isOutdated();
       if (isDue) this.finish(record, touched.get(record.key) ?? "a declaration or a type that it uses changed");
     }
   }
@@ -92,7 +96,7 @@ export class ScriptUpdate {
     const first = scripts.catalog.get(key) as RecordEntry;
     const found: Diagnostic[] = [
       ...diagnostics,
-      ...keys.flatMap(({ key, type, span }) => assets.links.referenceFault([key, type], span) ?? []),
+      ...keys.flatMap(({ key, type, span }) => assets.links.referenceFault([key, type], span, owner.file) ?? []),
     ];
     if (first !== record)
       found.push(
