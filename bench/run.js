@@ -10,8 +10,9 @@ import { load } from "./load.js";
 import { ROUNDS } from "./measure.js";
 import { scale, soak } from "./scale.js";
 import { scripts } from "./scripts.js";
+import { size } from "./size.js";
 
-const BENCHMARKS = { cold, family, incremental, scale, soak, load, history, scripts };
+const BENCHMARKS = { cold, family, incremental, scale, soak, load, history, scripts, size };
 
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(BENCHMARKS);
 const unknown = chosen.find((name) => !Object.hasOwn(BENCHMARKS, name));

@@ -2,6 +2,7 @@
 import { type Diagnostic, error, type Place } from "../diagnostics/diagnostic.js";
 import { quote } from "../diagnostics/phrases.js";
 import type { Project } from "../repo/project.js";
+import type { Setup } from "../repo/setup.js";
 import { adapt } from "../runtime/evolution/adapt.js";
 import type { OpenBuild } from "../runtime/load.js";
 import { type Bytecode, SCRIPT_TYPE } from "../runtime/script/bytecode.js";
@@ -14,8 +15,13 @@ const HINTS = {
   moved: "code that flatc generated would misread it; restore bake.lock from that build's commit if it was lost",
 };
 
-export function faultsAgainst(project: Project, shipped: OpenBuild, allowsUnknownMembers: boolean): Diagnostic[] {
-  const { setup } = project;
+/** `setup` is that of the target which was shipped. */
+export function faultsAgainst(
+  project: Project,
+  setup: Setup,
+  shipped: OpenBuild,
+  allowsUnknownMembers: boolean,
+): Diagnostic[] {
   const isBroken = (type: string) => setup.types.has(type) && !setup.types.get(type)?.schema;
   const { mismatches } = adapt(makePlan(setup, project.recorder).model, shipped.model);
   const faults = mismatches

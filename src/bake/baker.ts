@@ -39,10 +39,11 @@ export class Baker {
     private readonly disk: Disk,
     readonly inputs: Recorder,
     readonly outputs: Recorder,
+    target: string | undefined,
     cached?: CachedState,
   ) {
     const memory = cached?.memory as Memory | undefined;
-    this.project = new Project(disk.root, inputs, memory && restoreCatalogs(memory.catalogs));
+    this.project = new Project(disk.root, inputs, memory && restoreCatalogs(memory.catalogs), target);
     const unpublished = Array.from(
       cached?.packs ?? [],
       ([file, bytes]) => [file, [...splitPack(bytes).values()]] as const,
@@ -60,7 +61,12 @@ export class Baker {
       sizes: [...publisher.sizes],
     };
     const packs = new Map(Array.from(shelves.unpublished, ([file, blobs]) => [file, joinPack(blobs).slice()]));
-    Cache.write(project.root, { inputs: inputs.seen, outputs: outputs.seen, verdict }, { memory, packs });
+    Cache.write(
+      project.root,
+      project.target,
+      { inputs: inputs.seen, outputs: outputs.seen, verdict },
+      { memory, packs },
+    );
   }
 
   /** For a watcher: another bake may have published since the last run. */
@@ -102,7 +108,10 @@ export class Baker {
   /** False if it must be done again. */
   private async bake(plan: Plan, out: OutFolder, { onProgress }: RunOptions, reasons: Baked[]): Promise<boolean> {
     const { project, shelves } = this;
-    shelves.keepOnly((type) => plan.setup.types.has(type) || plan.layouts.has(type));
+    shelves.keepOnly(
+      (type) =>
+        plan.layouts.has(type) || (plan.setup.types.get(type)?.schema === undefined && plan.setup.types.has(type)),
+    );
     for (const [type, layout] of plan.layouts) {
       const fault = project.isFresh(type) ? undefined : shelves.faultOf(type, layout, out);
       if (fault) project.reset(type, fault);
@@ -165,6 +174,17 @@ export class Baker {
     if (options.checkOnly) return runOf(verdict, shown, reasons);
     const manifest = this.publisher.publish(plan, this.shelves, out);
     const bytes = manifest && storedFiles(manifest).reduce((sum, { size }) => sum + size, 0);
-    return bytes === undefined ? undefined : runOf({ ...verdict, isPublished: true, bytes }, shown, reasons);
+    return bytes === undefined
+      ? undefined
+      : runOf(
+          {
+            ...verdict,
+            assets: manifest?.packs.reduce((sum, { count }) => sum + count, 0) ?? 0,
+            isPublished: true,
+            bytes,
+          },
+          shown,
+          reasons,
+        );
   }
 }

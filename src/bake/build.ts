@@ -11,7 +11,7 @@ export async function buildOnce(options: RunOptions): Promise<Run> {
   const disk = new Disk(locateProject(options.folder ?? "."));
   const turn = options.checkOnly ? undefined : await Turn.take(disk.root, options.onWait);
   try {
-    const cache = Cache.read(disk.root);
+    const cache = Cache.read(disk.root, options.target);
     const inputs = new Recorder(disk, cache?.summary.inputs);
     const outputs = new Recorder(disk, cache?.summary.outputs);
     inputs.refresh();
@@ -20,12 +20,12 @@ export async function buildOnce(options: RunOptions): Promise<Run> {
     let run = cache && isUnchanged ? recall(cache.summary.verdict, options) : undefined;
     if (!run) {
       const { Baker } = await import("./baker.js");
-      const baker = new Baker(disk, inputs, outputs, cache?.state());
+      const baker = new Baker(disk, inputs, outputs, options.target, cache?.state());
       run = await baker.run(options, turn);
       if (cache) baker.project.forgetUnused();
       if (turn) baker.save(run.verdict);
     } else if (turn && (inputs.hasNewStamps || outputs.hasNewStamps)) {
-      cache?.save(disk.root);
+      cache?.save(disk.root, options.target);
     }
     if (run.ok && options.depfile) {
       const { writeDepfile } = await import("./depfile.js");

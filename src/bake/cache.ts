@@ -9,8 +9,11 @@ import type { Verdict } from "./result.js";
 import { CODE_IDENTITY } from "./version.js";
 
 export const CACHE_FOLDER = ".bake";
-export const CACHE_FILE = `${CACHE_FOLDER}/cache`;
 const IGNORE_FILE = `${CACHE_FOLDER}/.gitignore`;
+
+export function cacheFileOf(target: string | undefined): string {
+  return `${CACHE_FOLDER}/cache${target === undefined ? "" : `-${encodeURIComponent(target)}`}`;
+}
 
 export interface CacheSummary {
   readonly inputs: Map<string, Observation>;
@@ -43,9 +46,9 @@ export class Cache {
     private readonly rest: readonly Section[],
   ) {}
 
-  static read(root: string): Cache | undefined {
+  static read(root: string, target?: string): Cache | undefined {
     try {
-      const file = readFileSync(join(root, CACHE_FILE));
+      const file = readFileSync(join(root, cacheFileOf(target)));
       let at = file.indexOf("\n") + 1;
       const header = JSON.parse(file.toString("utf8", 0, at)) as Header;
       if (header.code !== CODE_IDENTITY) return undefined;
@@ -62,12 +65,12 @@ export class Cache {
     }
   }
 
-  static write(root: string, summary: CacheSummary, { memory, packs }: CachedState): void {
+  static write(root: string, target: string | undefined, summary: CacheSummary, { memory, packs }: CachedState): void {
     const sections = [
       section("memory", Buffer.from(JSON.stringify(memory))),
       ...Array.from(packs, (pack) => section(...pack)),
     ];
-    new Cache(summary, sections).save(root);
+    new Cache(summary, sections).save(root, target);
   }
 
   /** Undefined if it is damaged. */
@@ -78,7 +81,7 @@ export class Cache {
   }
 
   /** A cache that cannot be written costs the next build time, and nothing else. */
-  save(root: string): void {
+  save(root: string, target: string | undefined): void {
     const { inputs, outputs, verdict } = this.summary;
     const summary = JSON.stringify([toColumns(inputs), toColumns(outputs), verdict, this.rest.map(idOf)]);
     const sections = [section("summary", Buffer.from(summary)), ...this.rest];
@@ -90,7 +93,7 @@ export class Cache {
       const staging = new Staging(root);
       if (!existsSync(join(root, IGNORE_FILE))) staging.write(IGNORE_FILE, "*\n");
       staging.write(
-        CACHE_FILE,
+        cacheFileOf(target),
         Buffer.concat([Buffer.from(`${JSON.stringify(header)}\n`), ...sections.map(({ bytes }) => bytes)]),
       );
       staging.commit();

@@ -3,16 +3,20 @@ import { rmdirSync, rmSync } from "node:fs";
 import { Failure, reasonOf } from "../diagnostics/failure.js";
 import { Disk } from "../repo/files/disk.js";
 import { Recorder } from "../repo/files/recorder.js";
-import { readProjectFile } from "../repo/project-file.js";
+import { type ProjectFile, readProjectFile } from "../repo/project-file.js";
 import { MANIFEST_FILE } from "../runtime/manifest.js";
 import { CACHE_FOLDER } from "./cache.js";
 import { OutFolder, OWN_FOLDERS } from "./out-folder.js";
 
-/** Returns how many files of the build were there. */
+/** Returns how many files of builds were there. */
 export function clean(root: string): number {
   const disk = new Disk(root);
   const recorder = new Recorder(disk);
-  const file = readProjectFile(root, recorder, () => {});
+  const read = (target?: string) => readProjectFile(root, recorder, () => {}, target);
+  return [...read().outs.keys()].reduce((sum, target) => sum + cleanOne(disk, recorder, read(target)), 0);
+}
+
+function cleanOne(disk: Disk, recorder: Recorder, file: ProjectFile): number {
   const out = new OutFolder(disk, recorder, file.out);
   const stored = new Set([MANIFEST_FILE, ...out.currentFiles(), ...out.leftovers(() => false)]);
   const generated = Object.values(file.generate).filter((path) => out.ownsGenerated(path));

@@ -8,11 +8,11 @@ import { readOrFail } from "../repo/project-file.js";
 import type { Setup } from "../repo/setup.js";
 import { Encoder } from "../runtime/encoder.js";
 import type { StoredFile } from "../runtime/manifest.js";
-import { type Model, partOfModel } from "../runtime/model.js";
+import { type Model, partOfModel, slotsOf } from "../runtime/model.js";
 import { SCRIPT_TYPE } from "../runtime/script/bytecode.js";
 import { generateFbs, NAMESPACE } from "../schema/generate/fbs.js";
 import { comment, generateTypeScript } from "../schema/generate/typescript.js";
-import { layOut } from "../schema/layout/layout.js";
+import { type Layout, layOut } from "../schema/layout/layout.js";
 import { emptyLock, formatLock, LOCK_FILE, readLock } from "../schema/layout/lock.js";
 
 import type { DescribedBinding } from "../script/declarations.js";
@@ -20,13 +20,20 @@ import { SCRIPT_ROOT, scriptFbs, withScripts } from "../script/storage.js";
 import { SCRIPT_IMPORT, scriptTypes } from "../script/typescript.js";
 import { storedFile } from "./link.js";
 
+/** The files that describe a build's types. */
+export interface Description {
+  readonly modelFile: StoredFile & { readonly text: string };
+  /** The generated files' texts, by path, given what the scripts declare. */
+  readonly generate: (bindings: readonly DescribedBinding[] | undefined) => ReadonlyMap<string, string>;
+}
+
 export interface Plan {
   readonly setup: Setup;
   readonly model: Model;
   readonly encoder: Encoder;
-  readonly modelFile: StoredFile & { readonly text: string };
-  /** The generated files' texts, by path, given what the scripts declare. */
-  readonly generate: (bindings: readonly DescribedBinding[] | undefined) => ReadonlyMap<string, string>;
+  readonly description: Description;
+  /** The same for fewer types. */
+  describe(isWanted: (type: string) => boolean): Description;
   /** Each type's root table in schema.fbs. */
   readonly roots: ReadonlyMap<string, string>;
   /** A hash of each type's slots. While it and the type's schema stay the same, so do its blobs. */
@@ -47,18 +54,66 @@ export function makePlan(setup: Setup, recorder: Recorder): Plan {
   const before = bytes && formatLock(lock);
 
   const sound = [...setup.types.values()].filter((type) => type.schema);
-  const layout = layOut(new Map(sound.map(({ name, shape }) => [name, shape])), lock, setup.schemas.defaults, report);
-  const model = setup.scripts ? withScripts(layout.model) : layout.model;
-  const text = `${JSON.stringify(model)}\n`;
+  const { target, schemas } = setup;
+  const shapesOf = (isWanted: (type: string) => boolean) =>
+    new Map(sound.flatMap(({ name, shape }) => (isWanted(name) ? [[name, shape] as const] : [])));
+  // Targets share the lock, so it is always made from everything.
+  const whole = layOut(
+    shapesOf(() => true),
+    lock,
+    schemas.defaults,
+    report,
+  );
+  const partOf = (isWanted: (type: string) => boolean) =>
+    target
+      ? layOut(
+          shapesOf((type) => target.hasType(type) && isWanted(type)),
+          structuredClone(lock),
+          schemas.defaults,
+          () => {},
+          target.stripper,
+        )
+      : whole;
+  const layout = partOf(() => true);
+  const model = modelOf(setup, layout);
   const after = formatLock(lock);
-  const { generate } = setup.file;
-  const fbs = generateFbs(layout, setup.scripts && scriptFbs());
-  const typeScript = generateTypeScript(layout.model);
   const roots = new Map(sound.map(({ name }) => [name, `${NAMESPACE}.${lock.types.get(name)?.pack}`]));
   return {
     setup,
     model,
     encoder: new Encoder(model),
+    description: describe(setup, layout),
+    describe: (isWanted) => describe(setup, partOf(isWanted)),
+    roots: setup.scripts ? roots.set(SCRIPT_TYPE, SCRIPT_ROOT) : roots,
+    layouts: new Map(model.types.map((type) => [type.name, digestOf(JSON.stringify(partOfModel(model, [type])))])),
+    diagnostics,
+    lockDigest: recorder.digest(LOCK_FILE),
+    newLock: after === before ? undefined : after,
+  };
+}
+
+function modelOf({ scripts }: Setup, { model }: Layout): Model {
+  return scripts ? withScripts(model) : model;
+}
+
+const FOR_EDITORS = ["title", "description", "deprecated", "readOnly", "x-ui"];
+
+function withoutEditorAnnotations(model: Model): Model {
+  const copy = structuredClone(model);
+  const all = copy.definitions
+    .flatMap(slotsOf)
+    .flatMap(({ attributes, itemAttributes }) => [attributes, itemAttributes]);
+  for (const attributes of all) for (const keyword of FOR_EDITORS) Reflect.deleteProperty(attributes ?? {}, keyword);
+  return copy;
+}
+
+function describe(setup: Setup, layout: Layout): Description {
+  const model = modelOf(setup, layout);
+  const text = `${JSON.stringify(setup.target?.options.release ? withoutEditorAnnotations(model) : model)}\n`;
+  const { generate } = setup.file;
+  const fbs = generateFbs(layout, setup.scripts && scriptFbs());
+  const typeScript = generateTypeScript(layout.model);
+  return {
     modelFile: { ...storedFile("types", "model", ".json", digestOf(text), Buffer.byteLength(text)), text },
     generate(bindings) {
       const declared = bindings ? scriptTypes(bindings, (description) => comment({ description })) : [];
@@ -67,10 +122,5 @@ export function makePlan(setup: Setup, recorder: Recorder): Plan {
         [generate.ts, typeScript(bindings ? [SCRIPT_IMPORT] : [], declared)],
       ]);
     },
-    roots: setup.scripts ? roots.set(SCRIPT_TYPE, SCRIPT_ROOT) : roots,
-    layouts: new Map(model.types.map((type) => [type.name, digestOf(JSON.stringify(partOfModel(model, [type])))])),
-    diagnostics,
-    lockDigest: recorder.digest(LOCK_FILE),
-    newLock: after === before ? undefined : after,
   };
 }

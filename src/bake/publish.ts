@@ -11,9 +11,10 @@ import type { Project } from "../repo/project.js";
 import { readOrFail } from "../repo/project-file.js";
 import { redirectsOf } from "../repo/redirects.js";
 import { BUILD_FORMAT, type FileListing, MANIFEST_FILE, type Manifest, storedFiles } from "../runtime/manifest.js";
-import { compareUtf8 } from "../runtime/values.js";
+
 import { LOCK_FILE } from "../schema/layout/lock.js";
-import { CACHE_FILE } from "./cache.js";
+import { cacheFileOf } from "./cache.js";
+import { contentsOf } from "./contents.js";
 import { storedFile } from "./link.js";
 import type { OutFolder } from "./out-folder.js";
 import type { Plan } from "./plan.js";
@@ -38,7 +39,8 @@ export class Publisher {
   publish(plan: Plan, shelves: Shelves, out: OutFolder): Manifest | undefined {
     const { project, outputs } = this;
     const previous = out.currentFiles();
-    const generated = plan.generate(project.assets.scripts?.bindings);
+    const contents = contentsOf(project, plan, shelves, out);
+    const generated = contents.description.generate(project.assets.scripts?.bindings);
     for (const path of generated.keys()) {
       const isKnown = path.startsWith(out.folder) || outputs.digest(path) === digestOf(generated.get(path) ?? "");
       if (!isKnown && !out.ownsGenerated(path))
@@ -52,24 +54,29 @@ export class Publisher {
       written.set(path, digest);
     };
 
-    const { text, ...model } = plan.modelFile;
-    const packs = plan.model.types.flatMap(({ name: type }) =>
-      shelves.packsOf(type).map(({ package: name, first, file, count, size, sha256 }) => {
-        const bytes = shelves.unpublishedBytes(file);
-        if (bytes) write(out.pathOf(file), bytes, sha256);
-        return { type, package: name, first, file, root: plan.roots.get(type) as string, count, size, sha256 };
-      }),
-    );
-    const files = this.linkedFiles().map((link) => this.copy(link, out, write));
+    const { text, ...model } = contents.description.modelFile;
+    const packs = contents.packs.map(({ type, package: name, first, file, count, size, sha256, bytes: bytesOf }) => {
+      const bytes = bytesOf();
+      if (bytes) write(out.pathOf(file), bytes, sha256);
+      return { type, package: name, first, file, root: plan.roots.get(type) as string, count, size, sha256 };
+    });
+    const files = contents.links.map((link) => this.copy(link, out, write));
     if (project.recorder.hasChanges) {
       staging.discard();
       return undefined;
     }
-    const { areDeclared, needs } = plan.setup.packages;
-    const packages = areDeclared
-      ? Object.fromEntries(Array.from(needs, ([name, each]) => [name, { needs: each }]))
-      : undefined;
-    const manifest: Manifest = { format: BUILD_FORMAT, model, packages, packs, files, redirects: redirectsOf(project) };
+    const { target } = plan.setup;
+    const declared = [...plan.setup.packages.needs].filter(([name]) => target?.hasPackage(name) ?? true);
+    const packages =
+      declared.length > 0 ? Object.fromEntries(declared.map(([name, needs]) => [name, { needs }])) : undefined;
+    const manifest: Manifest = {
+      format: BUILD_FORMAT,
+      model,
+      packages,
+      packs,
+      files,
+      redirects: redirectsOf(project, contents.has),
+    };
     write(out.pathOf(model.file), text, model.sha256);
     for (const [path, content] of generated) write(path, content);
     if (plan.newLock !== undefined) staging.write(LOCK_FILE, plan.newLock);
@@ -77,7 +84,7 @@ export class Publisher {
     staging.commit();
 
     for (const [path, digest] of written) outputs.wrote(path, digest);
-    shelves.unpublished.clear();
+    if (!target?.options.release) shelves.unpublished.clear();
     if (plan.newLock !== undefined) {
       plan.lockDigest = digestOf(plan.newLock);
       plan.newLock = undefined;
@@ -87,7 +94,8 @@ export class Publisher {
     out.remove(previous.filter((file) => !wanted.has(file)));
     if (this.swept !== plan.setup) {
       out.remove(out.leftovers((file) => wanted.has(file) || generated.has(out.pathOf(file))));
-      for (const file of [LOCK_FILE, CACHE_FILE, ...generated.keys()]) removeTemporariesOf(project.root, file);
+      for (const file of [LOCK_FILE, cacheFileOf(project.target), ...generated.keys()])
+        removeTemporariesOf(project.root, file);
       const kept = new Set([...generated.keys(), ...[MANIFEST_FILE, ...wanted].map((file) => out.pathOf(file))]);
       for (const path of outputs.seen.keys()) if (!kept.has(path)) outputs.forget(path);
     }
@@ -95,11 +103,6 @@ export class Publisher {
     const used = new Set(files.map(({ sha256 }) => sha256));
     for (const sha256 of this.sizes.keys()) if (!used.has(sha256)) this.sizes.delete(sha256);
     return manifest;
-  }
-
-  private linkedFiles(): FileLink[] {
-    const linked = new Map([...this.project.catalogs.values()].flatMap((catalog) => [...catalog.linkedFiles]));
-    return [...linked].sort(([a], [b]) => compareUtf8(a, b)).map(([, { link }]) => link);
   }
 
   private copy(

@@ -4,6 +4,8 @@ import { type Diagnostic, isError } from "../diagnostics/diagnostic.js";
 export interface BuildOptions {
   /** The folder with bake.json, or one below it. Default: the working folder. */
   readonly folder?: string;
+  /** One of the `targets` of bake.json. Default: the whole project. */
+  readonly target?: string;
   /** Makes warnings errors. */
   readonly strict?: boolean;
   /** Fails instead of changing bake.lock. */

@@ -14,7 +14,7 @@ export interface Shelf {
 }
 
 export class Shelves {
-  /** `unpublished` has the blobs of packs that are not in the out folder, because their build failed or is not done. */
+  /** `unpublished` has the blobs of packs that are not in the out folder, because their build failed, is not done, or is a release. */
   constructor(
     readonly byType = new Map<string, Shelf>(),
     readonly unpublished = new Map<string, readonly Uint8Array[]>(),
@@ -28,6 +28,10 @@ export class Shelves {
   unpublishedBytes(file: string): Uint8Array | undefined {
     const blobs = this.unpublished.get(file);
     return blobs && joinPack(blobs);
+  }
+
+  bytesOf(pack: LinkedPack, out: OutFolder): Uint8Array | undefined {
+    return this.unpublishedBytes(pack.file)?.slice() ?? out.read(pack);
   }
 
   /** Why the type's packs cannot be built upon, if they cannot. */
@@ -50,7 +54,6 @@ export class Shelves {
   ): string[] | undefined {
     if (blobs.size === 0 && !isWhole) return [];
     const old = this.packsOf(type);
-    const read = (pack: LinkedPack) => this.unpublishedBytes(pack.file)?.slice() ?? out.read(pack);
     const parts = [...new Set([...old.map((pack) => pack.package), ...blobs.keys()])].sort().map((name) => {
       const own = old.filter((pack) => pack.package === name);
       // Any key that changed may have left this package.
@@ -61,7 +64,7 @@ export class Shelves {
       const changes: Blobs = blobs.get(name) ?? new Map();
       const all =
         elsewhere.length > 0 ? new Map([...elsewhere.map((key) => [key, undefined] as const), ...changes]) : changes;
-      const part = relink(type, own, all, isWhole, read);
+      const part = relink(type, own, all, isWhole, (pack) => this.bytesOf(pack, out));
       return part && { ...part, packs: part.packs.map((pack) => ({ ...pack, package: name })) };
     });
     const linked = parts.every((part) => !!part)

@@ -4,18 +4,20 @@ import { faultsAgainst } from "../bake/against.js";
 import { openWorkspace } from "../bake/open.js";
 import { type Run, runOf } from "../bake/result.js";
 import { sortDiagnostics } from "../diagnostics/diagnostic.js";
+import { loadSetup } from "../repo/setup.js";
 import { withBuildIn } from "./baked.js";
 import type { BuildFlags } from "./build.js";
 
 export async function against(
   run: Run,
   build: string,
-  { folder, allowUnknownMembers = false }: BuildFlags,
+  { folder, target, allowUnknownMembers = false }: BuildFlags,
 ): Promise<Run> {
   const { project } = await openWorkspace(folder);
+  const setup = target === undefined ? project.setup : await loadSetup(project.root, project.recorder, target);
   const mend = "name the folder that has its manifest.json";
   const faults = await withBuildIn(resolve(folder, build), build.replace(/\/*$/, "/"), mend, (shipped) =>
-    faultsAgainst(project, shipped, allowUnknownMembers),
+    faultsAgainst(project, setup, shipped, allowUnknownMembers),
   );
   return runOf(run.verdict, sortDiagnostics([...run.diagnostics, ...faults]), run.reasons);
 }

@@ -10,12 +10,16 @@ import { readProjectFile } from "../repo/project-file.js";
 import { ContentError } from "../runtime/errors.js";
 import { type OpenBuild, openBuild } from "../runtime/load.js";
 import { MANIFEST_FILE } from "../runtime/manifest.js";
+import type { CommonFlags } from "./report.js";
 
 /** A `ContentError` in `use` becomes a `Failure`. */
-export async function withBuild<T>(start: string, use: (build: OpenBuild) => T): Promise<T> {
-  const root = locateProject(start);
-  const { out } = readProjectFile(root, new Recorder(new Disk(root)), () => {});
-  return withBuildIn(resolve(root, out), out, "run `bake build` first", use);
+export async function withBuild<T>(
+  { folder, target }: CommonFlags,
+  use: (build: OpenBuild, folder: string) => T,
+): Promise<T> {
+  const root = locateProject(folder);
+  const { out } = readProjectFile(root, new Recorder(new Disk(root)), () => {}, target);
+  return withBuildIn(resolve(root, out), out, `run \`bake build${target ? ` --target ${target}` : ""}\` first`, use);
 }
 
 /** `out` is the folder as the user knows it. */
@@ -23,11 +27,11 @@ export async function withBuildIn<T>(
   folder: string,
   out: string,
   mend: string,
-  use: (build: OpenBuild) => T,
+  use: (build: OpenBuild, folder: string) => T,
 ): Promise<T> {
   if (!existsSync(join(folder, MANIFEST_FILE))) throw new Failure(`there is no build in ${out}; ${mend}`);
   try {
-    return use(await openBuild({ read: (file) => readFile(join(folder, file)) }, { verify: true }));
+    return use(await openBuild({ read: (file) => readFile(join(folder, file)) }, { verify: true }), folder);
   } catch (cause) {
     throw cause instanceof ContentError ? new Failure(`${cause.file ? out : ""}${cause.message}`) : cause;
   }

@@ -12,11 +12,12 @@ export interface BuildFlags extends CommonFlags {
 }
 
 export async function build(flags: BuildFlags, checkOnly: boolean): Promise<number> {
-  const { folder, strict, frozen, depfile } = flags;
+  const { folder, target, strict, frozen, depfile } = flags;
   const progress = new Progress();
   const started = performance.now();
   let run = await buildOnce({
     folder,
+    target,
     strict,
     frozen,
     checkOnly,

@@ -7,7 +7,7 @@ import type { CommonFlags } from "./report.js";
 import { EXIT, print } from "./terminal.js";
 
 export function dump(what: string | undefined, flags: CommonFlags & { format: "json" | "ini" }): Promise<number> {
-  return withBuild(flags.folder, ({ content, model }) => {
+  return withBuild(flags, ({ content, model }) => {
     const assetsOf = (type: string) => {
       const values = content.all(type);
       return Object.fromEntries(content.keys(type).map((key, i) => [key, values[i]]));

@@ -34,9 +34,12 @@ export async function explain(flags: CommonFlags, id: string, within = ""): Prom
     throw new Failure(
       `${addressOf(found)} has no value at ${within}${suggest(within, Object.keys(traced.origins).slice(1))}`,
     );
+  const overlays = project.assets.lineage(found.type).layersOf(found.entry);
+  const layers = overlays.length > 0 ? [found.entry, ...overlays].map(({ owner }) => owner.file) : undefined;
   if (flags.json) {
-    print(toJson({ asset: addressOf(found), parents: found.entry.parents, values }));
+    print(toJson({ asset: addressOf(found), parents: found.entry.parents, ...(layers && { layers }), values }));
   } else {
+    if (layers) print(`layers: ${layers.join(", then ")}`);
     const brief = (value: unknown) =>
       toJson(value, "").replace(new RegExp(`(?<=^.{${WIDEST_VALUE - 1}}).{2,}`, "su"), "…");
     const rowsOf = (origin: Origin, head: string[]): string[][] => {

@@ -51,8 +51,11 @@ function command<Flags>(usage: string, description: string, shown: string[], act
   });
 }
 
+const TARGET = ["--target <name>", "one of the targets of bake.json, and not the whole project"] as const;
+
 function withBuildOptions(added: Command): Command {
   return added
+    .option(...TARGET)
     .option("--strict", "make warnings errors")
     .option("--frozen", "fail if bake.lock would change")
     .option("--json", "print the result as one JSON object")
@@ -81,6 +84,7 @@ command<WatchFlags>(
   ["bake watch", "bake watch --poll --json"],
   async (flags) => (await import("./watch.js")).watch(flags),
 )
+  .option(...TARGET)
   .option("--strict", "make warnings errors")
   .option("--json", "print one JSON object a line, after each build")
   .option("--explain", "say why each asset was baked")
@@ -100,7 +104,17 @@ command<{ format: "json" | "ini" }>(
   "print baked assets, as the loader gives them",
   ["bake dump", "bake dump Weapon --format ini", "bake dump Weapon:axe"],
   async (flags, what) => (await import("./dump.js")).dump(what, flags),
-).addOption(new Option("--format <name>", "how to print them").choices(["json", "ini"]).default("json"));
+)
+  .option(...TARGET)
+  .addOption(new Option("--format <name>", "how to print them").choices(["json", "ini"]).default("json"));
+command(
+  "stats",
+  "show where a build's bytes go, and what would save some",
+  ["bake stats", "bake stats --target client --json"],
+  async (flags) => (await import("./stats.js")).stats(flags),
+)
+  .option(...TARGET)
+  .option("--json", "print JSON, with every field");
 command<{ force?: boolean }>(
   "infer [Type]",
   "write each missing schema from its type's sources",

@@ -6,7 +6,8 @@ import { formatLocation } from "../diagnostics/print.js";
 import { toJson } from "../formats/json/write.js";
 import { placeOf } from "../repo/assets.js";
 import type { Project } from "../repo/project.js";
-import { addressOf, type Found, findRecord, recordsOf } from "../repo/questions/find.js";
+import { addressOf, type Found, findRecord } from "../repo/questions/find.js";
+import { unusedOf } from "../repo/questions/unused.js";
 import { targetOf, type Use, usesBy, usesOf } from "../repo/questions/uses.js";
 import { toPointer } from "../runtime/values.js";
 import { type CommonFlags, warnOfErrors } from "./report.js";
@@ -64,23 +65,4 @@ function filesOf({ assets }: Project, { type, entry }: Found) {
       ...locate(placeOf(asset, path, atName)),
     };
   });
-}
-
-/** Without a type, only those types count that some schema refers to: the game itself is what uses the others. */
-function unusedOf(project: Project, type: string | undefined): Found[] {
-  const used = new Set<string>();
-  for (const user of recordsOf(project)) {
-    const named = user.entry.references.map((reference) => `${project.assets.links.typeOf(reference)}:${reference[0]}`);
-    for (const address of [...named, ...user.entry.parents.map((key) => `${user.type}:${key}`)])
-      if (address !== addressOf(user)) used.add(address);
-  }
-  const nodes = [...project.setup.types.values()].flatMap(({ schema }) => schema?.nodes ?? []);
-  const targets = new Set(nodes.flatMap(({ keywords }) => keywords["x-ref"]));
-  const declaresNatives = ({ entry }: Found) => !!entry.owner.script?.declarations.bindings.length;
-  return recordsOf(project, type).filter(
-    (found) =>
-      !declaresNatives(found) &&
-      !used.has(addressOf(found)) &&
-      (type || found.entry.isAbstract || targets.has(found.type)),
-  );
 }

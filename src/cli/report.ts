@@ -9,6 +9,7 @@ import { locateProject } from "../repo/locate-project.js";
 import { paintFor, print, printDiagnostics, printError, printTable } from "./terminal.js";
 
 export interface CommonFlags {
+  readonly target?: string;
   /** From `-C`. */
   readonly folder: string;
   readonly json?: boolean;
@@ -47,7 +48,7 @@ function summaryOf({ assets, baked, verdict }: Run, verb: "baked" | "checked"): 
   const size =
     verdict.bytes < 1e6 ? `${(verdict.bytes / 1e3).toFixed(1)} kB` : `${(verdict.bytes / 1e6).toFixed(1)} MB`;
   if (baked === 0 && assets > 0) return `${verdict.out} is up to date: ${count(assets, "asset")}, ${size}`;
-  const share = baked === assets ? "" : `${count(baked, "").replace(/ s?$/, "")} of `;
+  const share = baked >= assets ? "" : `${count(baked, "").replace(/ s?$/, "")} of `;
   return `baked ${share}${count(assets, "asset")} into ${verdict.out}, ${size}`;
 }
 

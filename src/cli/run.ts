@@ -25,7 +25,7 @@ async function withScripts(flags: CommonFlags, use: (library: Library, content: 
     return EXIT.contentErrors;
   }
   printDiagnostics(built.diagnostics);
-  return withBuild(flags.folder, ({ content, model }) => {
+  return withBuild(flags, ({ content, model }) => {
     if (!model.types.some(({ isBytecode }) => isBytecode)) throw new Failure('bake.json has no "scripts"');
     return use(new Library(content), content);
   });

@@ -14,7 +14,7 @@ const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 const CLEAR_SCREEN = "\x1b[2J\x1b[H";
 
 export async function watch(flags: WatchFlags): Promise<number> {
-  const { folder, strict, poll, json } = flags;
+  const { folder, target, strict, poll, json } = flags;
   const progress = new Progress();
   const isInteractive = !json && isTerminal("stdout") && isTerminal("stderr");
   let showsFaults = false;
@@ -29,7 +29,7 @@ export async function watch(flags: WatchFlags): Promise<number> {
     else reportFailure(report.failure, flags, true);
   };
   const watching = new Watch(
-    { folder, strict, poll, onProgress: progress.update, onWait: tellOfWait, onNotice: printError },
+    { folder, target, strict, poll, onProgress: progress.update, onWait: tellOfWait, onNotice: printError },
     onReport,
   );
   // A second signal finds no handler, and ends the process at once.

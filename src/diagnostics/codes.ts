@@ -23,6 +23,7 @@ export const CODES = [
   "unknown-reference",
   "missing-file",
   "wrong-package",
+  "stripped",
   "unknown-parent",
   "inheritance-cycle",
   "bad-operator",

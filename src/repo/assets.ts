@@ -9,7 +9,7 @@ import type { Path } from "../runtime/values.js";
 import { Places, spanOfSite } from "../schema/bind/places.js";
 import type { Link } from "../schema/finish/finish.js";
 import { holdsInvalid, type Problem } from "../schema/problem.js";
-import type { Checked } from "../schema/schemas.js";
+import type { Checked, Schema } from "../schema/schemas.js";
 import { type Catalog, type FileLink, NOTHING, type RecordEntry, type Reference } from "./catalog.js";
 import type { Recorder } from "./files/recorder.js";
 import { Lineage, type Resolved } from "./inherit/lineage.js";
@@ -26,7 +26,7 @@ export interface Outcome extends Pick<RecordEntry, "diagnostics" | "references" 
 /** An asset with the place of each value. */
 export interface LocatedAsset extends Resolved {
   readonly places: Places;
-  /** Undefined for a template. */
+  /** Undefined for a template, and for a record that patches another. */
   readonly checked: Checked | undefined;
 }
 
@@ -46,7 +46,7 @@ export class Assets {
   private readonly exact = new Map<string, Lineage>();
 
   constructor(
-    private readonly setup: Setup,
+    readonly setup: Setup,
     private readonly catalogs: ReadonlyMap<string, Catalog>,
     private readonly recorder: Recorder,
   ) {
@@ -77,13 +77,14 @@ export class Assets {
   }
 
   /** Undefined if there is something to report. Links are left to check, since their targets may be unread yet. */
-  quickly({ schema }: AssetType, resolved: Resolved | null): Outcome | undefined {
+  quickly({ name, schema }: AssetType, entry: RecordEntry, resolved: Resolved | null): Outcome | undefined {
     if (!resolved || resolved.diagnostics.length > 0) return undefined;
     if (resolved.record.isAbstract || !schema) return NO_OUTCOME;
-    const { value, problems, warnings, links } = schema.setsVariables
+    const whole = schema.setsVariables
       ? checkWithVariables(schema, resolved, this.scripts?.catalog).checked
       : schema.check(resolved.value, resolved.hasLongNumbers);
-    if (problems.length > 0 || warnings.length > 0) return undefined;
+    if (whole.problems.length > 0 || whole.warnings.length > 0) return undefined;
+    const { value, links } = this.setup.target?.partOf({ name, schema }, entry.owner.file, whole) ?? whole;
     if (links.length === 0)
       return { value, diagnostics: NOTHING, references: NOTHING, files: NOTHING, isVolatile: false };
     return { value, diagnostics: NOTHING, references: referencesOf(links), files: filesOf(links), isVolatile: false };
@@ -105,20 +106,26 @@ export class Assets {
     const resolved = lineage.resolve(entry);
     const { schema } = lineage.type;
     if (!resolved) return undefined;
-    if (!schema || entry.isAbstract) return { ...resolved, places: this.places, checked: undefined };
+    if (!schema || entry.isAbstract || lineage.isLayer(entry))
+      return { ...resolved, places: this.places, checked: undefined };
     const { written, checked } = checkWithVariables(schema, resolved, this.scripts?.catalog, this.places);
     return { ...resolved, value: written, places: this.places, checked };
   }
 
   /** With every diagnostic in its place. `more` has faults that only the encoder could find. */
   exactly(type: string, entry: RecordEntry, more: readonly Problem[] = []): Outcome {
+    const lineage = this.lineage(type, true);
+    // What is wrong with its values is told of the asset that it patches.
+    if (lineage.isLayer(entry)) return { ...NO_OUTCOME, diagnostics: lineage.layerFaults(entry) };
     const asset = this.located(type, entry);
     const outside = [...this.duplicateFaults(type, entry), ...(asset ? [] : this.parentFaults(type, entry))];
     if (!asset?.checked) {
       const diagnostics = [...outside, ...(asset?.diagnostics ?? [])];
       return { ...NO_OUTCOME, diagnostics, isVolatile: outside.length > 0 || (!asset && entry.parents.length > 0) };
     }
-    const { value, problems, warnings, links } = asset.checked;
+    const own = { name: type, schema: lineage.type.schema as Schema };
+    const { value, problems, warnings, links } =
+      this.setup.target?.partOf(own, entry.owner.file, asset.checked) ?? asset.checked;
     const faults = [...problems, ...more];
     const refused = new Set(faults.filter((problem) => !problem.isWarning).map(({ path }) => String(path)));
     const found = faults.map(({ isWarning, code, path, atName, message, hint }) => {

@@ -23,7 +23,7 @@ export class Links {
   private readonly suggestions = new Map<string, Note | undefined>();
 
   constructor(
-    private readonly setup: Pick<Setup, "root" | "packages">,
+    private readonly setup: Pick<Setup, "root" | "packages" | "target">,
     private readonly catalogs: ReadonlyMap<string, Catalog>,
     private readonly recorder: Recorder,
     private readonly keyPlaceOf: (type: string, record: RecordEntry) => Place,
@@ -43,7 +43,7 @@ export class Links {
     const reaches = (file: string | undefined) => file !== undefined && packages.reaches(from, file);
     const isSound = (path: string | undefined) => reaches(path) && !packages.claimFault(path as string);
     return (
-      references.every((reference) => reaches(this.fileOf(reference))) &&
+      references.every((reference) => reaches(this.fileOf(reference)) && !this.isStripped(reference)) &&
       files.every((link) => isSound(this.findFile(link).path))
     );
   }
@@ -52,6 +52,10 @@ export class Links {
   referenceFault(reference: Reference, place: Place, from?: string): Diagnostic | undefined {
     const [key, ...types] = reference;
     const file = this.fileOf(reference);
+    if (from !== undefined && this.isStripped(reference)) {
+      const message = `the target ${quote(this.setup.target?.name)} does not get ${this.typeOf(reference)}:${key}`;
+      return error("stripped", place, message, "give it that type, or keep what names this from it");
+    }
     if (file !== undefined)
       return this.setup.packages.reachFault(from ?? file, file, `${this.typeOf(reference)}:${key}`, place);
     if (types.some((type) => this.mayBeHidden(type, key))) return undefined;
@@ -90,6 +94,10 @@ export class Links {
       this.lookups.set(id, lookup);
     }
     return lookup;
+  }
+
+  private isStripped(reference: Reference): boolean {
+    return this.setup.target?.hasType(this.typeOf(reference) ?? "") === false;
   }
 
   private fileOf(reference: Reference): string | undefined {

@@ -11,6 +11,7 @@ import { type Schema, Schemas } from "../schema/schemas.js";
 import { inFolder, projectFolder, projectPath } from "./files/file-system.js";
 import type { Recorder } from "./files/recorder.js";
 import { PROJECT_FILE } from "./locate-project.js";
+import { outsOf, unknownTarget } from "./target-options.js";
 
 type Scalar = string | number | boolean | null;
 
@@ -25,6 +26,14 @@ export interface SourceOptions extends ReadOptions {
   readonly abstract?: string;
   readonly duplicates?: "error" | "last";
   readonly transform?: string;
+  readonly overlay?: boolean;
+}
+
+export interface TargetOptions {
+  readonly out?: string;
+  readonly packages?: readonly string[];
+  readonly types?: readonly string[];
+  readonly release?: boolean | { readonly roots?: readonly string[] };
 }
 
 export interface TypeOptions {
@@ -40,12 +49,18 @@ interface Written {
   readonly checks?: readonly string[];
   readonly redirects?: ProjectFile["redirects"];
   readonly packages?: ProjectFile["packages"];
+  readonly targets?: ProjectFile["targets"];
   readonly scripts?: { readonly sources: readonly string[] };
 }
 
 export interface ProjectFile {
-  /** A folder's path, with its `/`. */
+  /** A folder's path, with its `/`: that of the target, if one was asked for. */
   readonly out: string;
+  /** By target, and under undefined that of the whole project. */
+  readonly outs: ReadonlyMap<string | undefined, string>;
+  /** What any of the builds generates. */
+  readonly generated: readonly string[];
+  readonly targets: Readonly<Record<string, TargetOptions>>;
   readonly generate: { readonly ts: string; readonly fbs: string };
   readonly types: Readonly<Record<string, TypeOptions>>;
   /** Modules, by the extension that each reads. */
@@ -63,7 +78,7 @@ export interface ProjectFile {
 export const GENERATED_NAMES = { ts: "content.ts", fbs: "schema.fbs" } as const;
 
 /** Throws a `Failure` if the file is missing or has errors. */
-export function readProjectFile(root: string, recorder: Recorder, report: Report): ProjectFile {
+export function readProjectFile(root: string, recorder: Recorder, report: Report, target?: string): ProjectFile {
   const found: Diagnostic[] = [];
   const json = JsonFile.read(PROJECT_FILE, readOrFail(recorder, PROJECT_FILE) ?? missing(), (each) => found.push(each));
   if (!json) throw new Failure(`${PROJECT_FILE} has errors`, found);
@@ -78,21 +93,29 @@ export function readProjectFile(root: string, recorder: Recorder, report: Report
   found.forEach(report);
 
   const written = json.value as Written;
-  const out = projectFolder(root, written.out ?? "build");
-  const generated = (path: string | undefined, name: string) => (path ? projectPath(root, path) : inFolder(out, name));
-  return {
-    out,
-    generate: {
-      ts: generated(written.generate?.ts, GENERATED_NAMES.ts),
-      fbs: generated(written.generate?.fbs, GENERATED_NAMES.fbs),
-    },
+  const known = {
     types: written.types ?? {},
+    packages: written.packages ?? {},
+    targets: written.targets ?? {},
+    spanOf: (...path: Path) => json.spanOf(path),
+  };
+  const outs = outsOf(root, projectFolder(root, written.out ?? "build"), known);
+  const out = outs.get(target) ?? unknownTarget(target as string, known);
+  // A target's generated files are its own, so `generate` does not move them.
+  const pathOf = (kind: keyof typeof GENERATED_NAMES, name: string | undefined) => {
+    const path = name === undefined ? written.generate?.[kind] : undefined;
+    return path ? projectPath(root, path) : inFolder(outs.get(name) as string, GENERATED_NAMES[kind]);
+  };
+  return {
+    ...known,
+    out,
+    outs,
+    generate: { ts: pathOf("ts", target), fbs: pathOf("fbs", target) },
+    generated: [...outs.keys()].flatMap((name) => [pathOf("ts", name), pathOf("fbs", name)]),
     importers: written.importers ?? {},
     checks: written.checks ?? [],
     redirects: written.redirects ?? {},
-    packages: written.packages ?? {},
     scripts: written.scripts?.sources,
-    spanOf: (...path) => json.spanOf(path),
   };
 }
 

@@ -10,6 +10,7 @@ import { inFolder } from "./files/file-system.js";
 import type { Glob } from "./files/glob.js";
 import type { Recorder } from "./files/recorder.js";
 import { Checks } from "./plugins/checks.js";
+import { rootFaults } from "./reach.js";
 import { redirectFaults } from "./redirects.js";
 import { ScriptUpdate } from "./scripts/update.js";
 import { loadSetup, refuseInOut, type Setup, type Source } from "./setup.js";
@@ -33,6 +34,7 @@ export class Project {
     readonly root: string,
     readonly recorder: Recorder,
     readonly catalogs = new Map<string, Catalog>(),
+    readonly target?: string,
   ) {}
 
   get setup(): Setup {
@@ -60,7 +62,7 @@ export class Project {
     }
     if (this.loaded && !changed(this.setupReads())) return this.loaded;
     this.loaded = undefined;
-    this.loaded = await loadSetup(this.root, this.recorder);
+    this.loaded = await loadSetup(this.root, this.recorder, this.target);
     this.checks = new Checks(this.loaded, this.catalogs, this.recorder);
     this.needsListing = true;
     for (const [name, catalog] of this.catalogs) {
@@ -114,8 +116,8 @@ export class Project {
     });
     for (const update of updates) update.notePluginReads();
     for (const update of updates) update.finishPending(changedScripts);
-    // A key that moves to another file may move to another package.
-    const mayHaveMoved = setup.packages.areDeclared && updates.some((update) => update.hasChanges);
+    // A key that moves to another file may move to another package, and a new one may capture a reference.
+    const mayHaveMoved = (setup.packages.areDeclared || !!setup.target) && updates.some((update) => update.hasChanges);
     const everywhere =
       this.needsListing || mayHaveMoved || updates.some((update) => update.losesKeys) || this.hasUnreadableFile();
     for (const update of updates) update.checkLinks(everywhere);
@@ -138,7 +140,7 @@ export class Project {
   }
 
   diagnostics(): Diagnostic[] {
-    const found = [this.setup.diagnostics, this.listingDiagnostics, redirectFaults(this)];
+    const found = [this.setup.diagnostics, this.listingDiagnostics, redirectFaults(this), rootFaults(this)];
     for (const { troubled } of this.catalogs.values()) for (const entry of troubled) found.push(entry.diagnostics);
     if (this.setup.scripts && this.catalogs.get(SCRIPT_TYPE)?.assetCount === 0)
       found.push([noFiles(this.setup.file.spanOf("scripts", "sources"))]);
@@ -183,12 +185,12 @@ export class Project {
   /** A glob may well match bake.json, a schema or the build, and none of them is content. */
   private list(): Map<Glob, string[]> {
     const { file: projectFile, reads, types, scripts } = this.setup;
-    const out = inFolder(projectFile.out, "");
-    const generated = Object.values(projectFile.generate);
+    const outs = Array.from(projectFile.outs.values(), (out) => inFolder(out, ""));
     const isContent = (file: string) => {
-      if (reads.has(file) || generated.includes(file)) return false;
-      if (file.startsWith(out) && isBuildFile(file.slice(out.length))) return false;
-      if (file.startsWith(out)) refuseInOut(projectFile, file);
+      if (reads.has(file) || projectFile.generated.includes(file)) return false;
+      const out = outs.find((each) => file.startsWith(each));
+      if (out !== undefined && isBuildFile(file.slice(out.length))) return false;
+      if (out !== undefined) refuseInOut(projectFile, file);
       return true;
     };
     const diagnostics: Diagnostic[] = [];

@@ -4,11 +4,17 @@ import { quote } from "../diagnostics/phrases.js";
 import type { Manifest } from "../runtime/manifest.js";
 import type { Project } from "./project.js";
 
-/** Those that are in force. */
-export function redirectsOf({ setup, catalogs }: Project): Manifest["redirects"] {
+/** Those that are in force, and lead to an asset of the build. */
+export function redirectsOf(
+  { setup, catalogs }: Project,
+  isKept: (type: string, key: string) => boolean,
+): Manifest["redirects"] {
   const types = Object.entries(setup.file.redirects).flatMap(([type, keys]) => {
     const pairs = Object.entries(keys).map((pair) => pair.map((key) => key.normalize("NFC")) as [string, string]);
-    const live = pairs.filter(([old]) => catalogs.get(type)?.get(old)?.isAbstract !== false).sort();
+    const live = pairs
+      .filter(([old, key]) => catalogs.get(type)?.get(old)?.isAbstract !== false && isKept(type, key))
+      .filter(([, key]) => setup.target?.has(type, catalogs.get(type)?.get(key)?.owner.file ?? "") ?? true)
+      .sort();
     return live.length > 0 ? [[type, Object.fromEntries(live)] as const] : [];
   });
   return types.length > 0 ? Object.fromEntries(types.sort()) : undefined;

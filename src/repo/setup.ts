@@ -18,6 +18,7 @@ import type { Check, Importer, Transform } from "./plugins/api.js";
 import { loadPlugins } from "./plugins/configured.js";
 import type { Plugin } from "./plugins/load.js";
 import { type ProjectFile, readOrFail, readProjectFile, type SourceOptions } from "./project-file.js";
+import { checkTargetNames, Target } from "./target.js";
 
 export interface AssetType {
   readonly name: string;
@@ -57,6 +58,8 @@ export interface Setup {
   readonly root: string;
   readonly file: ProjectFile;
   readonly packages: Packages;
+  /** Undefined for a build of the whole project. */
+  readonly target: Target | undefined;
   readonly schemas: Schemas;
   readonly types: ReadonlyMap<string, AssetType>;
   readonly checks: readonly Plugin<Check>[];
@@ -66,11 +69,11 @@ export interface Setup {
   readonly reads: ReadonlySet<string>;
 }
 
-export async function loadSetup(root: string, recorder: Recorder): Promise<Setup> {
+export async function loadSetup(root: string, recorder: Recorder, targetName?: string): Promise<Setup> {
   const diagnostics: Diagnostic[] = [];
   const report: Report = (diagnostic) => diagnostics.push(diagnostic);
   const [{ file, schemas }, reads] = recorder.track(() => {
-    const file = readProjectFile(root, recorder, report);
+    const file = readProjectFile(root, recorder, report, targetName);
     const requests = Object.entries(file.types).map(([name, { schema }]) => {
       return { address: schema.replaceAll("\\", "/"), place: () => file.spanOf("types", name, "schema") };
     });
@@ -79,17 +82,22 @@ export async function loadSetup(root: string, recorder: Recorder): Promise<Setup
 
   const { importers, transforms, checks, plugins } = await loadPlugins(root, file, recorder, reads, report);
 
-  const scripts = await loadScripts(root, file);
+  const packages = new Packages(root, file);
+  const shapes = new Map(Object.keys(file.types).map((name, i) => [name, schemas.loaded[i]?.shape]));
+  const target = targetName === undefined ? undefined : new Target(targetName, file, packages, shapes);
+  const scripts = await loadScripts(root, file, target);
   const names = [...Object.keys(file.types), ...(scripts ? [SCRIPT_TYPE] : [])];
   const types = Object.entries(file.types).map(([name, options], typeIndex) => {
     const schema = schemas.loaded[typeIndex];
     const schemaFiles = [...new Set(schema?.nodes.map((node) => node.file))].filter((path) => reads.has(path));
-    const targets = schema ? checkTargets(schema, names, report) : [];
+    const targets = schema ? checkReferredTypes(schema, names, report) : [];
+    if (schema) checkTargetNames(schema, file, report);
     const written = (options.sources ?? []).map((source) => (typeof source === "string" ? { files: source } : source));
     const fingerprint = digestOf(
       JSON.stringify([
         options,
         file.packages,
+        target?.fingerprint,
         targets,
         schemaFiles.map((path) => [path, recorder.digest(path)]),
         importers.map(([extension, { version }]) => [extension, version]),
@@ -120,7 +128,8 @@ export async function loadSetup(root: string, recorder: Recorder): Promise<Setup
   return {
     root,
     file,
-    packages: new Packages(root, file),
+    packages,
+    target,
     schemas,
     types: new Map(types.map((type) => [type.name, type])),
     scripts,
@@ -131,7 +140,11 @@ export async function loadSetup(root: string, recorder: Recorder): Promise<Setup
   };
 }
 
-async function loadScripts(root: string, file: ProjectFile): Promise<ScriptSetup | undefined> {
+async function loadScripts(
+  root: string,
+  file: ProjectFile,
+  target: Target | undefined,
+): Promise<ScriptSetup | undefined> {
   if (!file.scripts) return undefined;
   if (Object.hasOwn(file.types, SCRIPT_TYPE)) {
     const message = `in a project with scripts, no type can be called ${SCRIPT_TYPE}`;
@@ -140,21 +153,23 @@ async function loadScripts(root: string, file: ProjectFile): Promise<ScriptSetup
   return {
     glob: new Glob(root, file.scripts),
     compiler: await import("../script/compile.js"),
-    fingerprint: JSON.stringify([file.scripts, file.packages]),
+    fingerprint: JSON.stringify([file.scripts, file.packages, target?.fingerprint]),
   };
 }
 
 /** A build's folder is deleted freely, so it must hold nothing that was written by hand. */
 export function refuseInOut(file: ProjectFile, input: string): void {
-  const { out } = file;
-  const isAbove = out === ROOT_FOLDER || /^(\.\.\/)+$/.test(out);
-  if (!isAbove && !input.startsWith(inFolder(out, ""))) return;
-  const message = `the out folder holds ${input}, which is no output`;
-  throw new Failure(message, [error("bad-project", file.spanOf("out"), message, "give the build a folder of its own")]);
+  for (const [target, out] of file.outs) {
+    const isAbove = out === ROOT_FOLDER || /^(\.\.\/)+$/.test(out);
+    if (!isAbove && !input.startsWith(inFolder(out, ""))) continue;
+    const message = `the out folder holds ${input}, which is no output`;
+    const place = target === undefined ? file.spanOf("out") : file.spanOf("targets", target, "out");
+    throw new Failure(message, [error("bad-project", place, message, "give the build a folder of its own")]);
+  }
 }
 
 /** The types that the schema refers to and the project has. */
-function checkTargets({ nodes }: Schema, types: readonly string[], report: Report): string[] {
+function checkReferredTypes({ nodes }: Schema, types: readonly string[], report: Report): string[] {
   return nodes.flatMap((node) =>
     ([node.keywords["x-ref"] ?? []].flat() as string[]).filter((target) => {
       if (types.includes(target)) return true;

@@ -99,7 +99,7 @@ export class TypeUpdate {
       const written = file.records[record.index];
       const parents = record.parents.length === 0 ? NOTHING : record.parents.map((key) => this.parent(key, depth));
       const isReady = written && !isLocated && !isShared && !parents.includes(undefined as never);
-      const outcome = isReady ? assets.quickly(type, inherit(written, parents as Resolved[])) : undefined;
+      const outcome = isReady ? assets.quickly(type, record, inherit(written, parents as Resolved[])) : undefined;
       if (outcome) {
         this.deliver(record, outcome, reason, true);
       } else {
@@ -139,10 +139,12 @@ export class TypeUpdate {
     }
     for (const entry of catalog.troubled)
       if ("key" in entry && entry.isVolatile) this.await(entry, "what it names has changed");
+    const hasOverlays = this.type.sources.some(({ options }) => options.overlay);
     for (const [key, reason] of touched) {
       const claims = catalog.claimsOf(key);
       if (claims.length === 0) this.context.sink.put(this.type.name, key, undefined, reason);
-      if (claims.length > 1) for (const claim of claims) this.await(claim, reason);
+      // One that is left alone may have lost its overlay, or what it patched.
+      if (claims.length > 1 || hasOverlays) for (const claim of claims) this.await(claim, reason);
       for (const child of catalog.childrenOf(key)) {
         const inherited = reason.startsWith("it inherits") ? reason : `it inherits from ${key}, and ${reason}`;
         this.await(child, inherited);
@@ -186,7 +188,7 @@ export class TypeUpdate {
     const { assets } = this.context;
     const { type } = this;
     const isSuspect = record.owner.diagnostics.length > 0 || this.catalog.claimsOf(record.key).length > 1;
-    const outcome = isSuspect ? undefined : assets.quickly(type, assets.lineage(type.name).resolve(record));
+    const outcome = isSuspect ? undefined : assets.quickly(type, record, assets.lineage(type.name).resolve(record));
     this.deliver(record, outcome ?? assets.exactly(type.name, record), reason, this.catalog.get(record.key) === record);
   }
 

@@ -62,6 +62,7 @@ export class Schema {
   /** Some field has another name in sources. */
   readonly renames: boolean;
   readonly setsVariables: boolean;
+  readonly hasTargets: boolean;
   private readonly rule: Rule;
 
   constructor(
@@ -75,6 +76,7 @@ export class Schema {
       ["x-name", "x-was", "x-was-members"].some((each) => keywords[each] !== undefined),
     );
     this.setsVariables = this.nodes.some((node) => node.keywords["x-variables-of"] !== undefined);
+    this.hasTargets = this.nodes.some((node) => node.keywords["x-targets"] !== undefined);
     this.rule = rules.of([root]);
   }
 

@@ -4,6 +4,8 @@ import type { Type } from "../runtime/script/types.js";
 import type { Binding, Callable, Declarations, DescribedBinding } from "./declarations.js";
 
 export interface Field {
+  /** The target that is being built, if it does not get the field. */
+  readonly strippedBy?: string | undefined;
   readonly type: Type;
   /** The types of which it holds keys. */
   readonly targets: readonly string[];

@@ -17,8 +17,19 @@ const PACKAGES = [
 ];
 const settings = (more = {}, packages = PACKAGES[1]) => ({
   packages,
+  targets: {
+    client: { types: ["T"], packages: Object.keys(packages).slice(0, 1) },
+    small: { release: { roots: ["U", "T:a"] } },
+  },
   types: {
-    T: { schema: "t.json", sources: ["t/**/*.{ini,json}", { files: "lists/*.json", records: "/*", ...more }] },
+    T: {
+      schema: "t.json",
+      sources: [
+        "t/**/*.{ini,json}",
+        { files: "lists/*.json", records: "/*", ...more },
+        { files: "mod/**/*.json", overlay: true },
+      ],
+    },
     U: { schema: "u.json", sources: ["u/*.ini"] },
   },
   scripts: { sources: ["s/*.zephyr", "more/*.zephyr"] },
@@ -27,6 +38,7 @@ const schema = (more = {}) =>
   object({
     hp: { $ref: "hp.json" },
     tags: list(string),
+    secret: { ...string, "x-ref": "U", "x-targets": ["small"] },
     rival: { ...string, "x-ref": "T" },
     icon: { ...string, "x-file": "art" },
     ...more,
@@ -64,6 +76,7 @@ function change(project, choose) {
       { $extends: key(), hp: { $add: 1 } },
       { rival: key() },
       { icon: "i.png" },
+      { secret: "u" },
       { $abstract: true, hp: 3 },
     ]);
   const moved = (from, to) =>
@@ -72,7 +85,7 @@ function change(project, choose) {
     !project.has(to) &&
     project.write({ [`${to}/../keep.txt`]: "" }) &&
     renameSync(project.path(from), project.path(to));
-  const mend = () => project.remove("t", "lists", "u", "s", "more").write(START);
+  const mend = () => project.remove("t", "lists", "u", "s", "more", "mod").write(START);
   pick([
     mend,
     mend,
@@ -92,6 +105,9 @@ function change(project, choose) {
           '{"x": ',
         ]),
       }),
+    () =>
+      project.write({ [`mod/${key()}.json`]: pick([{ hp: { $add: 2 } }, { hp: 3 }, { rival: key() }, record(), "{"]) }),
+    () => project.remove(pick(["mod", "mod/a.json"])),
     () => project.write({ "u/u.ini": `t = ${key()}` }),
     () => project.remove(pick([...sources(), "t/deep", "lists/m.json", "art", "hp.json"])),
     () => moved(pick(sources().filter((file) => file.endsWith(".json"))), `t/${pick(KEYS)}.json`),
@@ -122,19 +138,34 @@ function change(project, choose) {
         "bake.json": settings(pick([{}, { ignore: ["hp"] }, { files: "lists/l.json" }]), pick(PACKAGES)),
       }),
     () =>
-      project.remove(pick(["build", "build/manifest.json", "build/packs", "build/content.ts", ".bake", "bake.lock"])),
+      project.remove(
+        pick([
+          "build",
+          "build-client",
+          "build-small/packs",
+          "build/manifest.json",
+          "build/packs",
+          "build/content.ts",
+          ".bake",
+          "bake.lock",
+        ]),
+      ),
   ])();
 }
 
-async function cleanBuild(project) {
-  const copy = new TestProject().copy(project.dir, ".").remove("build", ".bake");
-  const { baked: _, ...result } = resultOf(await copy.build());
-  const expected = { ...result, output: result.ok && copy.snapshot() };
+const outOf = (target) => (target ? `build-${target}` : "build");
+
+async function cleanBuild(project, target) {
+  const copy = new TestProject().copy(project.dir, ".").remove(outOf(target), ".bake");
+  const expected = outcome(copy, resultOf(await copy.build({ target })), target);
   copy.remove(".");
   return expected;
 }
 
-const outcome = (project, { baked: _, ...result }) => ({ ...result, output: result.ok && project.snapshot() });
+const outcome = (project, { baked: _, ...result }, target) => ({
+  ...result,
+  output: result.ok && project.snapshot(outOf(target)),
+});
 
 test("from process to process, through the cache", async () => {
   let published = 0;
@@ -143,8 +174,9 @@ test("from process to process, through the cache", async () => {
       const project = new TestProject(START);
       for (let step = 0; step < 60; step += 1) {
         for (let changes = 1 + choose(2); changes > 0; changes -= 1) change(project, choose);
-        const expected = await cleanBuild(project);
-        expect(outcome(project, resultOf(await project.build())), `step ${step}`).toEqual(expected);
+        const target = [undefined, "client", "small"][choose(3)];
+        const expected = await cleanBuild(project, target);
+        expect(outcome(project, resultOf(await project.build({ target })), target), `step ${step}`).toEqual(expected);
         published += Number(expected.ok);
       }
     }),

@@ -102,27 +102,39 @@ testWith(["chromium"], "the property tree edits sources from a page, across a so
 });
 
 const LEVELS = `import { loadContent } from "./runtime.js";
-const content = await loadContent("build", { packages: ["main"] });
+window.held = [];
+const read = async (file) => {
+  const buffer = await (await fetch("build/" + file)).arrayBuffer();
+  if (file.startsWith("packs/")) held.push(new WeakRef(buffer));
+  return new Uint8Array(buffer);
+};
+window.content = await loadContent({ read }, { packages: ["main"] });
 await content.loadPackage("a");
-const keys = content.keys("T");
-content.unloadPackage("a");
 const fetched = performance.getEntriesByType("resource").map(({ name }) => name.split("/build/")[1]);
-document.title = JSON.stringify([keys, content.keys("T"), fetched.filter((file) => file?.startsWith("packs/"))]);
+document.title = JSON.stringify([content.all("T"), fetched.filter((file) => file?.startsWith("packs/"))]);
 `;
 
-testWith(["chromium"], "a page that loads one package requests no other's files", async () => {
-  const project = oneType(object({ hp: integer }), { "a.ini": "hp = 1", "b.ini": "hp = 2" });
-  const packages = { a: { files: "t/a.ini" }, b: { files: "t/b.ini" } };
-  await project
-    .write({
-      "bake.json": { ...JSON.parse(project.read("bake.json")), packages },
-      "index.html": '<!doctype html><script type="module" src="game.js"></script>',
-      "game.js": LEVELS,
-      "runtime.js": readFileSync(join(PACKAGE, "dist/runtime.js")),
-    })
-    .load();
-  const page = await visit(project);
-  await expect.poll(() => page.title(), { timeout: 20_000 }).not.toBe("");
-  const { file } = JSON.parse(project.read("build/manifest.json")).packs.find((pack) => pack.package === "a");
-  expect(JSON.parse(await page.title())).toEqual([["a"], [], [file]]);
-});
+testWith(
+  ["chromium"],
+  "a page that loads one package requests no other's files, and frees it when it unloads",
+  async () => {
+    const project = oneType(object({ hp: integer }), { "a.ini": "hp = 1", "b.ini": "hp = 2" });
+    const packages = { a: { files: "t/a.ini" }, b: { files: "t/b.ini" } };
+    await project
+      .write({
+        "bake.json": { ...JSON.parse(project.read("bake.json")), packages },
+        "index.html": '<!doctype html><script type="module" src="game.js"></script>',
+        "game.js": LEVELS,
+        "runtime.js": readFileSync(join(PACKAGE, "dist/runtime.js")),
+      })
+      .load();
+    const page = await visit(project);
+    await expect.poll(() => page.title(), { timeout: 20_000 }).not.toBe("");
+    const { file } = JSON.parse(project.read("build/manifest.json")).packs.find((pack) => pack.package === "a");
+    expect(JSON.parse(await page.title())).toEqual([[{ hp: 1 }], [file]]);
+    const isHeld = () => page.requestGC().then(() => page.evaluate("!!held[0].deref()"));
+    expect(await isHeld()).toBe(true);
+    await page.evaluate('content.unloadPackage("a")');
+    await expect.poll(isHeld, { timeout: 20_000 }).toBe(false);
+  },
+);

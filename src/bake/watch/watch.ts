@@ -50,7 +50,7 @@ export class Watch {
     private readonly onReport: (report: WatchReport) => void,
   ) {
     this.disk = new Disk(locateProject(settings.folder ?? "."));
-    this.baker = this.newBaker(Cache.read(this.disk.root));
+    this.baker = this.newBaker(Cache.read(this.disk.root, settings.target));
   }
 
   async start(): Promise<void> {
@@ -182,7 +182,7 @@ export class Watch {
   private newBaker(cache: Cache | undefined, inputs = new Recorder(this.disk, cache?.summary.inputs)): Baker {
     const outputs = new Recorder(this.disk, cache?.summary.outputs);
     outputs.refresh();
-    return new Baker(this.disk, inputs, outputs, cache?.state());
+    return new Baker(this.disk, inputs, outputs, this.settings.target, cache?.state());
   }
 
   private async save(): Promise<void> {

@@ -20,7 +20,7 @@ import { areSameRecords } from "./compare.js";
 import type { OpenFile } from "./open-file.js";
 import { Refused } from "./refused.js";
 import { replaceKeyInScripts } from "./scripts.js";
-import { openFileOf } from "./value-commands.js";
+import { openFileOf, refusePatched } from "./value-commands.js";
 
 /** A place where a key is written. */
 export interface KeySpot {
@@ -109,6 +109,7 @@ export function replaceKey(file: OpenFile, spots: readonly KeySpot[], old: strin
 export function rename(project: Project, overlay: Overlay, found: Found, key: string): void {
   const { type, entry } = found;
   if (key === entry.key) return;
+  refusePatched(project, found);
   refuseTaken(project, type, key);
   const { assets } = project;
   const own = assets.isScript(type) ? undefined : openFileOf(project, overlay, found);

@@ -23,7 +23,7 @@ import { allUsesOf, asKeyValue, fileForKey, refuseExisting, refuseTaken, replace
 import { OpenFile, writeFirst } from "./open-file.js";
 import { plainValue } from "./paths.js";
 import { Refused } from "./refused.js";
-import { openFileOf, parentsOf, refuseInvalid } from "./value-commands.js";
+import { openFileOf, parentsOf, refuseInvalid, refusePatched } from "./value-commands.js";
 
 export function create(project: Project, overlay: Overlay, command: CreateCommand): void {
   const { type, key } = splitWholeAddress(command.id);
@@ -123,6 +123,7 @@ function recordDraft(value: unknown, parents: readonly string[], { options, type
 export function duplicate(project: Project, overlay: Overlay, found: Found, key: string): void {
   const { type, entry } = found;
   refuseTaken(project, type, key);
+  refusePatched(project, found);
   const original = openFileOf(project, overlay, found);
   const { source, records } = original;
   const record = records[entry.index] as SourceRecord;
@@ -147,6 +148,7 @@ export function duplicate(project: Project, overlay: Overlay, found: Found, key:
 }
 
 export function remove(project: Project, overlay: Overlay, found: Found): void {
+  refusePatched(project, found);
   const uses = allUsesOf(project, found).filter(({ user }) => user.entry !== found.entry);
   if (uses.length > 0) {
     const users = either([...new Set(uses.map(({ user }) => addressOf(user)))], "and");

@@ -6,10 +6,11 @@ import type { Schema } from "../../schema/schemas.js";
 import type { Shape } from "../../schema/shape/shape.js";
 import { innerShape, shapeAt } from "../../schema/shape/walk.js";
 import type { ValueCommand } from "../../tree/commands.js";
+import type { RecordEntry } from "../catalog.js";
 import type { Overlay } from "../files/overlay.js";
 import type { Resolved } from "../inherit/lineage.js";
 import type { Project } from "../project.js";
-import { type Found, findRecord } from "../questions/find.js";
+import { addressOf, type Found, findRecord } from "../questions/find.js";
 import type { Source } from "../setup.js";
 import { isSame } from "./compare.js";
 import { OpenFile } from "./open-file.js";
@@ -43,11 +44,21 @@ export function refuseInvalid(schema: Schema | undefined, before: unknown, after
   if (told.length > 0) throw new Refused(told.join(", and "));
 }
 
-export function editValue(project: Project, overlay: Overlay, command: ValueCommand): void {
-  const found = findRecord(project, command.id);
+/** For the changes that would have to be made in each layer. */
+export function refusePatched(project: Project, found: Found): void {
   const { type, entry } = found;
-  const parents = parentsOf(project, type, entry.parents);
-  const open = () => new OpenRecord(openFileOf(project, overlay, found), entry.index, parents);
+  const [layer] = project.assets.isScript(type) ? [] : project.assets.lineage(type).layersOf(entry);
+  if (layer) throw new Refused(`${layer.owner.file} patches ${addressOf(found)}, so this must be done by hand`);
+}
+
+/** Without `layer`, the change goes in the asset's last layer, where no other can undo it. */
+export function editValue(project: Project, overlay: Overlay, command: ValueCommand, layer?: RecordEntry): void {
+  const { type, entry } = findRecord(project, command.id);
+  const lineage = project.assets.isScript(type) ? undefined : project.assets.lineage(type);
+  const own = layer ?? lineage?.layersOf(entry).at(-1) ?? entry;
+  const parents = own === entry ? parentsOf(project, type, entry.parents) : [lineage?.below(own)];
+  if (!parents.every((parent) => !!parent)) throw new Refused(`what ${own.owner.file} patches has errors`);
+  const open = () => new OpenRecord(openFileOf(project, overlay, { type, entry: own }), own.index, parents);
   const record = open();
   const { schema } = record.file.source.type;
   if (!schema) throw new Refused("the type's schema has errors");
@@ -106,8 +117,9 @@ export function editValue(project: Project, overlay: Overlay, command: ValueComm
     if (command.op === "revert") throw new Refused("an item has no inherited value of its own; revert its list");
     editor.remove(path.slice(0, -1), checkedIndex(last, listAt(path.slice(0, -1)), where));
   } else {
-    const { trail, own } = record.reach(path);
-    const isOwn = trail.length > path.length && !(own instanceof Patch && valueAt(record.value, path) === undefined);
+    const { trail, own: written } = record.reach(path);
+    const isOwn =
+      trail.length > path.length && !(written instanceof Patch && valueAt(record.value, path) === undefined);
     if (command.op === "unset" && valueAt(record.value, path) === undefined)
       throw new Refused(`nothing is written or inherited at ${where}`);
     explaining(path, undefined, () =>

@@ -82,7 +82,10 @@ export class Lineage {
       } else if (open.has(entry)) {
         const parents = entry.parents.map((key) => this.resolved.get(this.catalog.get(key) as RecordEntry));
         const record = parents.every((parent) => !!parent) ? this.record(entry) : undefined;
-        this.resolved.set(entry, record ? inherit(record, parents as Resolved[], this.places) : null);
+        this.resolved.set(
+          entry,
+          record ? this.patched(entry, inherit(record, parents as Resolved[], this.places)) : null,
+        );
       } else {
         open.add(entry);
         for (const key of entry.parents) {
@@ -92,6 +95,48 @@ export class Lineage {
       }
     }
     return this.resolved.get(start) ?? null;
+  }
+
+  /** Whether it patches a record of an earlier source. Two in one source are rivals. */
+  isLayer(entry: RecordEntry): boolean {
+    if (!this.type.sources[entry.owner.source]?.options.overlay) return false;
+    const claims = this.catalog.claimsOf(entry.key);
+    return (claims[claims.indexOf(entry) - 1]?.owner.source ?? Number.POSITIVE_INFINITY) < entry.owner.source;
+  }
+
+  /** The records that patch it, in order. */
+  layersOf(entry: RecordEntry): readonly RecordEntry[] {
+    const claims = this.catalog.claimsOf(entry.key);
+    return claims.length > 1 && claims[0] === entry ? claims.filter((claim) => this.isLayer(claim)) : NOTHING;
+  }
+
+  layerFaults(layer: RecordEntry): Diagnostic[] {
+    const record = this.record(layer);
+    const changesKind = layer.isAbstract && !this.catalog.get(layer.key)?.isAbstract;
+    if (!record || (layer.parents.length === 0 && !changesKind)) return [];
+    const message = `this patches ${quote(layer.key)}, so it cannot ${changesKind ? "make it a template" : "give it parents"}`;
+    return [error("bad-operator", record.parents[0]?.node ?? record.keyPlace, message)];
+  }
+
+  /** All that one of an asset's layers is laid over. */
+  below(layer: RecordEntry): Resolved | null {
+    const base = this.catalog.get(layer.key) as RecordEntry;
+    const parents = base.parents.map((key) => this.catalog.get(key)).map((parent) => parent && this.resolve(parent));
+    const record = parents.every((parent) => !!parent) ? this.record(base) : undefined;
+    const resolved = record && this.patched(base, inherit(record, parents as Resolved[], this.places), layer);
+    return resolved ? withKeyKept(resolved) : null;
+  }
+
+  private patched(entry: RecordEntry, base: Resolved, until?: RecordEntry): Resolved | null {
+    let resolved = base;
+    for (const layer of this.layersOf(entry)) {
+      if (layer === until) break;
+      const record = this.record(layer);
+      if (!record) return null;
+      const next = inherit({ ...record, isAbstract: entry.isAbstract }, [withKeyKept(resolved)], this.places);
+      resolved = { ...next, record: base.record, diagnostics: [...resolved.diagnostics, ...next.diagnostics] };
+    }
+    return resolved;
   }
 
   /** The same diagnostic for each record on the cycle, so that it is told once. */
@@ -117,6 +162,11 @@ export class Lineage {
     if (skipped > 1) shown.splice(LONGEST_CYCLE_SHOWN - 2, skipped, `${skipped} more`);
     return error("inheritance-cycle", written.node, `inheritance goes in a cycle: ${shown.join(" extends ")}`);
   }
+}
+
+/** A child does not inherit the key field, but a layer does. */
+function withKeyKept(resolved: Resolved): Resolved {
+  return { ...resolved, record: { ...resolved.record, keyField: undefined } };
 }
 
 export function inherit(record: SourceRecord, parents: readonly Resolved[], places?: Places): Resolved {

@@ -23,7 +23,7 @@ export async function runMigration(project: Project, overlay: Overlay, module: s
   const file = projectPath(root, module);
   const plugin = await Plugin.load<Migration>(root, file, partsOfPlugin(root, file, recorder), recorder, () => file);
   const faults: Diagnostic[] = plugin.fault ? [plugin.fault] : [];
-  const commands: ValueCommand[] = [];
+  const commands: (readonly [ValueCommand, RecordEntry])[] = [];
   for (const type of project.setup.types.keys()) {
     for (const entry of childrenFirst(project.catalogs.get(type) as Catalog)) {
       const record = assets.lineage(type, true).record(entry);
@@ -31,15 +31,19 @@ export async function runMigration(project: Project, overlay: Overlay, module: s
       const written = () => asWritten(record.value, assets.places, record.site);
       const given = { type, key: entry.key, isTemplate: entry.isAbstract, value: written() };
       const use = (result: unknown) =>
-        commands.push(...changes(`${type}:${entry.key}`, [], written(), result ?? given.value));
+        commands.push(
+          ...changes(`${type}:${entry.key}`, [], written(), result ?? given.value).map(
+            (command) => [command, entry] as const,
+          ),
+        );
       plugin.run([given], use, record.keyPlace, (fault) => faults.push(fault));
     }
   }
   if (faults.length > 0) throw new Refused(`${file} failed`, faults.slice(0, 10));
-  for (const command of commands) {
+  for (const [command, entry] of commands) {
     try {
       refuseOperators(command);
-      editValue(project, overlay, command);
+      editValue(project, overlay, command, entry);
     } catch (cause) {
       if (!(cause instanceof Refused)) throw cause;
       throw new Refused(`${command.id} ${toPointer(command.path)}: ${cause.message}`, cause.diagnostics);
@@ -57,13 +61,13 @@ function isOperator(value: unknown): boolean {
   return isMembers(value) && Object.keys(value).some((name) => name[0] === "$" && asOperator(name.slice(1)));
 }
 
-/** So that each is edited while its parents are as they were. */
+/** So that each is edited while its parents, and what it patches, are as they were. */
 function childrenFirst(catalog: Catalog): RecordEntry[] {
   const order = new Set([...catalog.records()].filter(({ parents }) => parents.length === 0));
   for (const { key } of order)
     for (const child of catalog.childrenOf(key))
       if (child.parents.every((parent) => order.has(catalog.get(parent) as RecordEntry))) order.add(child);
-  return [...order].reverse();
+  return [...order].reverse().sort((a, b) => Number(catalog.get(b.key) !== b) - Number(catalog.get(a.key) !== a));
 }
 
 /** What the schema can no longer read stands as its text. */

@@ -79,6 +79,7 @@ function writersOf({ assets, catalogs }: Project, { type, entry }: Found) {
   const family = new Set([entry]);
   for (const member of family) {
     for (const parent of member.parents.flatMap((key) => catalogs.get(type)?.get(key) ?? [])) family.add(parent);
+    for (const layer of lineage.layersOf(member)) family.add(layer);
     const writer = { key: member.key, isImported: !lineage.file(member.owner).format };
     const visit = (value: unknown, site: Site | undefined) => {
       if (site && !writers.has(idOf(spanOfSite(site)))) writers.set(idOf(spanOfSite(site)), writer);

@@ -1,6 +1,6 @@
 // Where assets name each other: as parents, and in `x-ref` fields.
 
-import { type Diagnostic, isError, type Place } from "../../diagnostics/diagnostic.js";
+import { type Diagnostic, isError, locate, type Place } from "../../diagnostics/diagnostic.js";
 import { SCRIPT_TYPE } from "../../runtime/script/bytecode.js";
 import { childOf, isMembers, type Path } from "../../runtime/values.js";
 import { Patch } from "../../schema/bind/patch.js";
@@ -74,7 +74,7 @@ export function usesBy(project: Project, user: Found): Use[] {
     else add(referenceOf(link), path, assets.places.along(asset?.value, path).at(-1) ?? (record?.site as Site), atName);
   }
 
-  // Validation finds an asset's references. It never sees a template, or what an operator takes away.
+  // Validation finds an asset's references. It never sees a template, or what an operator or an overlay takes away.
   const walk = (own: unknown, shape: Shape, path: Path, site: Site, isSeen: boolean, whole: unknown) => {
     if (own instanceof Patch) {
       for (const { operator, operand, site: at } of own.steps) {
@@ -106,8 +106,10 @@ export function usesBy(project: Project, user: Found): Use[] {
       add(asReference(own, shape.keyword("x-ref")), path, site, false);
     }
   };
-  if (record) walk(record.value, lineage.type.shape, [], record.site, !!asset?.checked, asset?.value);
-  return uses;
+  const isPatched = lineage.layersOf(entry).length > 0;
+  if (record) walk(record.value, lineage.type.shape, [], record.site, !!asset?.checked && !isPatched, asset?.value);
+  const idOf = ({ place, reference }: Use) => JSON.stringify([locate(place), reference]);
+  return isPatched ? [...new Map(uses.map((use) => [idOf(use), use])).values()] : uses;
 }
 
 function asReference(key: unknown, targets: unknown): Reference {
@@ -124,7 +126,9 @@ export function usesOfKey(project: Project, type: string, key: string): Use[] {
       if (!refers) return false;
       if (entry.references.some(([each]) => each === key)) return true;
       return (
-        (entry.isAbstract || entry.parents.length > 0) &&
+        (entry.isAbstract ||
+          entry.parents.length > 0 ||
+          project.catalogs.get(name)?.claimsOf(entry.key).length !== 1) &&
         mentions(project.assets.lineage(name).record(entry)?.value, key)
       );
     };

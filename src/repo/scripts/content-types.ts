@@ -11,7 +11,7 @@ const ANYTHING: Field = { type: ANY, targets: [] };
 /** A list may be a list of itself. */
 const MOST_LISTS = 8;
 
-export function contentTypesOf({ types, scripts }: Setup): ContentTypes {
+export function contentTypesOf({ types, scripts, target: build }: Setup): ContentTypes {
   const shapeOf = ([name, ...steps]: readonly string[]) => steps.reduce(inside, types.get(name as string)?.shape);
 
   const fieldAt = (shape: Shape, path: readonly string[], lists = 0): Field => {
@@ -57,7 +57,8 @@ export function contentTypesOf({ types, scripts }: Setup): ContentTypes {
       const inner = inside(shape, step);
       // A name that is worked out may be that of a declared field too.
       const isMixed = name === undefined && inner && (shape.object?.fields.size ?? 0) > 0;
-      return isMixed ? ANYTHING : inner && { ...fieldAt(inner, [...path, step]), now };
+      const strippedBy = name !== undefined && build?.stripper.stripsMember(shape, name) ? build.name : undefined;
+      return isMixed ? ANYTHING : inner && { ...fieldAt(inner, [...path, step]), now, strippedBy };
     },
     fieldNames: (owner) => [...(shapeOf(contentPathOf(owner))?.object?.fields.keys() ?? [])],
   };

@@ -2,7 +2,7 @@
 // them, since they name assets.
 import { type Diagnostic, error, isError, note } from "../../diagnostics/diagnostic.js";
 import { quote } from "../../diagnostics/phrases.js";
-import { SCRIPT_TYPE } from "../../runtime/script/bytecode.js";
+import { SCRIPT_TYPE, withoutLines } from "../../runtime/script/bytecode.js";
 import { type FileEntry, NOTHING, type RecordEntry, type Reference } from "../catalog.js";
 import { keyOfPath } from "../sources/read-source.js";
 import type { UpdateContext } from "../update.js";
@@ -90,7 +90,15 @@ export class ScriptUpdate {
     const { scripts } = this;
     const { assets, sink } = this.context;
     const { key, owner } = record;
-    const { bytecode, diagnostics = [], keys = [], questions = [] } = scripts.compile(owner.file) ?? {};
+    const { target } = assets.setup;
+    const isWanted = target?.has(SCRIPT_TYPE, owner.file) ?? true;
+    const {
+      bytecode: whole,
+      diagnostics = [],
+      keys = [],
+      questions = [],
+    } = (isWanted && scripts.compile(owner.file)) || {};
+    const bytecode = whole && target?.options.release ? withoutLines(whole) : whole;
     Object.assign(factsOf(owner), { questions, answers: scripts.answersTo(questions) });
     const references = keys.map(({ key, type }): Reference => [key, type]);
     const first = scripts.catalog.get(key) as RecordEntry;
@@ -109,7 +117,7 @@ export class ScriptUpdate {
       );
     else sink.put(SCRIPT_TYPE, key, owner.diagnostics.some(isError) ? undefined : bytecode, reason);
     // A diagnostic's hint may name anything in the project.
-    const isVolatile = found.length > 0 || !bytecode;
+    const isVolatile = found.length > 0 || (isWanted && !bytecode);
     scripts.catalog.setOutcome(record, { diagnostics: found, references, files: NOTHING, isVolatile });
   }
 }

@@ -1,4 +1,5 @@
 // A compiled script, as the loader gives it. Scripts are assets of the type `Script`.
+import { checksumOf } from "../checksum.js";
 import { NOTHING, type Type, widthOf } from "./types.js";
 
 export const SCRIPT_TYPE = "Script";
@@ -107,4 +108,9 @@ export function lineAt({ lines }: Pick<FunctionCode, "lines">, offset: number): 
   let line = 0;
   for (let i = 0; i < lines.length && (lines[i] as number) <= offset; i += 2) line = lines[i + 1] as number;
   return line;
+}
+
+export function withoutLines(script: Bytecode): Bytecode {
+  const bare = { ...script, functions: script.functions.map((each) => ({ ...each, lines: [] })), checksum: undefined };
+  return { ...bare, checksum: checksumOf(bare) };
 }

@@ -23,7 +23,7 @@ export function errorAt(
     line: lineAt(routine, offset),
   }));
   const { file, line } = calls[0] ?? { file: entity.program.stored.file, line: 1 };
-  const lines = calls.map((call) => `    at ${call.name} (${call.file}:${call.line})`);
+  const lines = calls.map((call) => `    at ${call.name} (${call.file}${call.line ? `:${call.line}` : ""})`);
   const skipped = lines.length - 2 * CALLS_AT_EACH_END;
   if (skipped > 1) lines.splice(CALLS_AT_EACH_END, skipped, `    ... ${skipped} more`);
   const message = `${file}:${line}: ${reasonOf(cause)}`;

@@ -4,6 +4,7 @@ import type { Defaults } from "../finish/defaults.js";
 import type { ListShape } from "../shape/list.js";
 import type { ObjectShape } from "../shape/object.js";
 import type { Shape } from "../shape/shape.js";
+import type { Stripper } from "../shape/strip.js";
 import { type Form, type Storage, storageOf, vectorOf } from "./storage.js";
 
 /** What a slot is for. */
@@ -25,7 +26,7 @@ const ANY_VALUE: Storage = { type: "value" };
 const OTHER: Purpose = { role: "other", step: "" };
 
 /** Its name is given later, once all tables are known. */
-export function define(form: Form, giver: SlotGiver, defaults: Defaults): Definition {
+export function define(form: Form, giver: SlotGiver, defaults: Defaults, stripper?: Stripper): Definition {
   const { kind, shape } = form;
   switch (kind) {
     case "enum":
@@ -35,7 +36,7 @@ export function define(form: Form, giver: SlotGiver, defaults: Defaults): Defini
         members: (shape.members ?? []).map((name) => giver.member(name, formerNamesOf(shape, [name]))),
       };
     case "object":
-      return defineObject(form, shape.object as ObjectShape, giver, defaults);
+      return defineObject(form, shape.object as ObjectShape, giver, defaults, stripper);
     case "tuple":
       return defineTuple(shape.list as ListShape, giver);
     case "union":
@@ -54,9 +55,11 @@ function defineObject(
   object: ObjectShape,
   giver: SlotGiver,
   defaults: Defaults,
+  stripper: Stripper | undefined,
 ): Definition {
+  const kept = [...object.fields.values()].filter(({ name }) => !stripper?.stripsMember(shape, name));
   const alternatives = shape.only("object").alternatives;
-  const fields = Array.from(object.fields.values(), ({ name, formerNames, shape: inner, required, loose }): Field => {
+  const fields = kept.map(({ name, formerNames, shape: inner, required, loose }): Field => {
     const always = required || alternatives.every(({ nodes }) => defaults.fills(nodes, name));
     const slot = giver.slot({ fields: [name], formerNames, step: `.${name}` }, storageOf(inner));
     return Object.assign(slot, { name, always: always || undefined, loose: loose || undefined });

@@ -8,12 +8,13 @@ import { count, quote } from "../../diagnostics/phrases.js";
 import { type Definition, type Model, type Slot, VALUE_OF_MEMBER } from "../../runtime/model.js";
 import type { Defaults } from "../finish/defaults.js";
 import type { Shape } from "../shape/shape.js";
+import type { Stripper } from "../shape/strip.js";
 import { define, type Purpose, type SlotGiver, VALUE_MEMBER } from "./define.js";
 import type { Lock, LockSlot, LockTable } from "./lock.js";
 import { minimalModel } from "./minimal.js";
 import { giveNames, type Origin } from "./names.js";
 import { type Claim, forerunnersOf, retireNamesakes, settleRenames, withoutCount } from "./renames.js";
-import { type Form, type Storage, signatureOf } from "./storage.js";
+import { attributesOf, type Form, type Storage, signatureOf } from "./storage.js";
 
 /** A table's offsets are 16 bits wide, and a slot takes up to 8 bytes. */
 const MOST_SLOTS = 8000;
@@ -26,9 +27,15 @@ export interface Layout {
   readonly tables: readonly string[];
 }
 
-/** `lock` is updated in place. */
-export function layOut(types: ReadonlyMap<string, Shape>, lock: Lock, defaults: Defaults, report: Report): Layout {
-  const walk = new Walk(lock, defaults);
+/** `lock` is updated in place. What `stripper` strips is as good as removed, so it takes a copy of the project's. */
+export function layOut(
+  types: ReadonlyMap<string, Shape>,
+  lock: Lock,
+  defaults: Defaults,
+  report: Report,
+  stripper?: Stripper,
+): Layout {
+  const walk = new Walk(lock, defaults, stripper);
   const roots = [...types].map(([name, shape]) => walk.addType(name, shape));
   walk.run();
 
@@ -75,6 +82,7 @@ class Walk {
   constructor(
     private readonly lock: Lock,
     private readonly defaults: Defaults,
+    private readonly stripper: Stripper | undefined,
   ) {}
 
   table(key: string): LockTable {
@@ -91,7 +99,7 @@ class Walk {
   run(): void {
     for (let defined = 1, bound = 0; defined < this.visits.length || bound < this.unbound.length; ) {
       const visit = this.visits[defined];
-      if (visit) this.definitions[defined++] = define(visit.form, this.giver(visit.key), this.defaults);
+      if (visit) this.definitions[defined++] = define(visit.form, this.giver(visit.key), this.defaults, this.stripper);
       else this.unbound[bound++]?.();
     }
   }
@@ -172,8 +180,8 @@ class Walk {
           list: storage.list,
           nullSlot: storage.nullable ? companion("null", "boolean") : undefined,
           nullItemsSlot: storage.nullItems ? companion("nullItems", "[uint32]") : undefined,
-          attributes: storage.attributes,
-          itemAttributes: storage.itemAttributes,
+          attributes: storage.shape && attributesOf(storage.shape, this.stripper),
+          itemAttributes: storage.item && attributesOf(storage.item, this.stripper),
         } satisfies Slot;
         const { role, fields: names, formerNames } = purpose;
         if (names && formerNames)

@@ -5,6 +5,7 @@ import { mapLeaves } from "../../runtime/values.js";
 import { keyOfNodes, type SchemaNode } from "../node.js";
 import { describesItems, describesMembers, listsValues } from "../shape/alternatives.js";
 import type { Shape } from "../shape/shape.js";
+import type { Stripper } from "../shape/strip.js";
 import { withoutBigInts } from "../validate/keywords.js";
 
 /** A table or an enum. For an entry, `shape` is that of its value. */
@@ -21,8 +22,9 @@ export interface Storage {
   readonly list?: "plain" | "packed";
   readonly nullable?: boolean;
   readonly nullItems?: boolean;
-  readonly attributes?: Attributes;
-  readonly itemAttributes?: Attributes;
+  /** Those whose annotations the slot carries. */
+  readonly shape?: Shape;
+  readonly item?: Shape;
 }
 
 const FORMING: Readonly<Record<Exclude<Form["kind"], "entry">, (node: SchemaNode) => unknown>> = {
@@ -36,16 +38,14 @@ const FORMING: Readonly<Record<Exclude<Form["kind"], "entry">, (node: SchemaNode
 
 export function storageOf(shape: Shape): Storage {
   const nullable = shape.nullable && shape.types.length > 0;
-  const attributes = attributesOf(shape);
   const { list } = shape;
-  if (!list?.rest || list.items.length > 0 || shape.types.length > 1)
-    return { type: typeOf(shape), nullable, attributes };
-  return { ...vectorOf(list.rest, list.isPacked), nullable, attributes };
+  if (!list?.rest || list.items.length > 0 || shape.types.length > 1) return { type: typeOf(shape), nullable, shape };
+  return { ...vectorOf(list.rest, list.isPacked), nullable, shape };
 }
 
 export function vectorOf(item: Shape, isPacked: boolean): Storage {
   const nullItems = item.nullable && item.types.length > 0;
-  return { type: typeOf(item), list: isPacked ? "packed" : "plain", nullItems, itemAttributes: attributesOf(item) };
+  return { type: typeOf(item), list: isPacked ? "packed" : "plain", nullItems, item };
 }
 
 function typeOf(shape: Shape): Storage["type"] {
@@ -83,12 +83,13 @@ function signatureOfForm(form: Form, within: readonly Form[]): string {
 const ATTRIBUTES =
   /^(x-.*|title|description|default|deprecated|readOnly|format|pattern|multipleOf|uniqueItems|(min|max)(imum|Length|Items|Properties)|exclusiveM..imum)$/;
 
-export function attributesOf(shape: Shape): Attributes | undefined {
+export function attributesOf(shape: Shape, stripper?: Stripper): Attributes | undefined {
   const entries = shape.commonNodes.flatMap((node) => Object.entries(node.keywords));
   const outermost = new Map(entries.filter(([keyword]) => ATTRIBUTES.test(keyword)).reverse());
   // Texts that are listed make an enum. Numbers and booleans stay what they are.
   const isListed = (shape.number || shape.has("boolean")) && shape.alternatives.every(({ values }) => values);
   if (isListed) outermost.set("enum", [...new Set(shape.alternatives.flatMap(({ values }) => values))]);
+  if (stripper && outermost.has("default")) outermost.set("default", stripper.strip(outermost.get("default"), shape));
   if (outermost.size === 0) return undefined;
   return Object.fromEntries(
     [...outermost.keys()]

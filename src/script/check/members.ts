@@ -95,6 +95,8 @@ function field(script: FileContext, owner: Term, name: Term, at: Range): Access 
   if (isFaulty(name)) return NO_ACCESS;
   const text = name.kind === "constant" ? String(name.value) : null;
   const found = script.ask("field", owner.type, text);
+  if (found?.strippedBy !== undefined)
+    script.error("stripped", at, `the target ${quote(found.strippedBy)} does not get the field ${quote(text)}`);
   if (!found) {
     const type = describeType(owner.type);
     if (text === null) script.error("wrong-type", at, `${type} is no map, so a field's name must be written out`);

@@ -1,0 +1,86 @@
+// `bake stats`
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { openWorkspace } from "../bake/open.js";
+import { fieldStats } from "../bake/stats.js";
+import { count } from "../diagnostics/phrases.js";
+import { toJson } from "../formats/json/write.js";
+import { addressOf } from "../repo/questions/find.js";
+import { unusedOf } from "../repo/questions/unused.js";
+import { type PackListing, type StoredFile, storedFiles } from "../runtime/manifest.js";
+import { withBuild } from "./baked.js";
+import type { CommonFlags } from "./report.js";
+import { EXIT, print, printTable } from "./terminal.js";
+
+const MOST_ROWS = 12;
+
+export async function stats(flags: CommonFlags): Promise<number> {
+  const { project } = await openWorkspace(flags.folder);
+  const data = await withBuild(flags, ({ manifest, model, content }, folder) => {
+    const { packs, files } = manifest;
+    const sizeOf = (stored: readonly StoredFile[]) =>
+      [...new Map(stored.map(({ file, size }) => [file, size])).values()].reduce((a, b) => a + b, 0);
+    const by = (kind: "package" | "type") =>
+      [...new Set(packs.map((pack) => pack[kind]))]
+        .map((name) => {
+          const own: PackListing[] = packs.filter((pack) => pack[kind] === name);
+          return { name, bytes: sizeOf(own), assets: own.reduce((sum, pack) => sum + pack.count, 0) };
+        })
+        .sort((a, b) => b.bytes - a.bytes);
+    const isBaked = (type: string) => packs.some((pack) => pack.type === type);
+    return {
+      bytes: {
+        all: sizeOf(storedFiles(manifest)),
+        packs: sizeOf(packs),
+        files: sizeOf(files),
+        model: manifest.model.size,
+      },
+      packages: by("package"),
+      types: by("type"),
+      fields: fieldStats(manifest, model, (file) => readFileSync(join(folder, file))),
+      unused: unusedOf(project, undefined)
+        .filter(({ type, entry }) => isBaked(type) && content.find(type, entry.key) !== undefined)
+        .map(addressOf),
+    };
+  });
+  if (flags.json) {
+    print(toJson(data));
+    return EXIT.done;
+  }
+  const size = (bytes: number) => `${bytes.toLocaleString("en-US")} B`;
+  const section = (heading: string, rows: readonly string[][]) => {
+    if (rows.length === 0) return;
+    const more = rows.length > MOST_ROWS ? [[`and ${rows.length - MOST_ROWS} more`]] : [];
+    print(`\n${heading}`);
+    printTable([...rows.slice(0, MOST_ROWS), ...more].map((cells) => ["", ...cells]));
+  };
+  const { bytes, packages, types, fields, unused } = data;
+  const share = (part: number) => [size(part), `${Math.round((100 * part) / bytes.packs)}%`];
+  const groups = (each: typeof types) =>
+    each.map((group) => [group.name, ...share(group.bytes), count(group.assets, "asset")]);
+  print(
+    `${size(bytes.all)}: ${size(bytes.packs)} of packs, ${size(bytes.files)} of linked files, ${size(bytes.model)} of type model`,
+  );
+  section("Packages", groups(packages));
+  section("Types", groups(types));
+  section(
+    "Fields",
+    fields.flatMap((each) => (each.count > 0 ? [[each.field, ...share(each.bytes)]] : [])),
+  );
+  section(
+    "Assets that nothing refers to",
+    unused.map((address) => [address]),
+  );
+  section(
+    "Fields that no asset has",
+    fields.flatMap((each) => (each.count === 0 ? [[each.field]] : [])),
+  );
+  const narrowings = fields.flatMap(({ field, narrower }) => (narrower ? { field, ...narrower } : []));
+  section(
+    "Formats that hold today's values in less",
+    narrowings
+      .sort((a, b) => b.saves - a.saves)
+      .map(({ field, format, saves }) => [field, format, `saves about ${size(saves)}`]),
+  );
+  return EXIT.done;
+}

@@ -1,0 +1,55 @@
+// What a release's roots lead to, through references in data and in scripts.
+import { type Diagnostic, error } from "../diagnostics/diagnostic.js";
+import { didYouMean, quote } from "../diagnostics/phrases.js";
+import { nearestNames } from "../runtime/nearest.js";
+import { SCRIPT_TYPE } from "../runtime/script/bytecode.js";
+import { splitAddress } from "../tree/address.js";
+import type { RecordEntry } from "./catalog.js";
+import type { Project } from "./project.js";
+
+function rootsOf({ setup }: Project): readonly string[] | undefined {
+  const release = setup.target?.options.release;
+  return typeof release === "object" ? release.roots : undefined;
+}
+
+export function rootFaults(project: Project): Diagnostic[] {
+  const { setup, catalogs, assets } = project;
+  const { target } = setup;
+  return (rootsOf(project) ?? []).flatMap((root, i) => {
+    const { type, key } = splitAddress(root);
+    const place = setup.file.spanOf("targets", target?.name ?? "", "release", "roots", i);
+    const refuse = (message: string, hint?: string) => error("unknown-reference", place, message, hint);
+    if (!catalogs.has(type))
+      return refuse(`no type is called ${quote(type)}`, didYouMean(nearestNames(type, catalogs.keys())[0]));
+    const file = key === undefined ? undefined : catalogs.get(type)?.get(key)?.owner.file;
+    if (file === undefined ? !target?.hasType(type) : !target?.has(type, file))
+      return refuse(`this target does not get ${root}`);
+    return (key !== undefined && assets.links.referenceFault([key, type], place)) || [];
+  });
+}
+
+/** By type and key. A type that a root names is there even without assets. Undefined if there are no roots. */
+export function reached(project: Project): Map<string, Map<string, RecordEntry>> | undefined {
+  const { catalogs, assets, setup } = project;
+  const roots = rootsOf(project);
+  if (!roots) return undefined;
+  const found = new Map<string, Map<string, RecordEntry>>();
+  const open: RecordEntry[] = [];
+  const reach = (type: string, keys: readonly string[]) => {
+    const entries = found.get(type) ?? new Map<string, RecordEntry>();
+    found.set(type, entries);
+    for (const entry of keys.flatMap((key) => (entries.has(key) ? [] : (catalogs.get(type)?.get(key) ?? [])))) {
+      if (!setup.target?.has(type, entry.owner.file)) continue;
+      entries.set(entry.key, entry);
+      open.push(entry);
+    }
+  };
+  for (const { type, key } of roots.map(splitAddress))
+    reach(type, key === undefined ? (catalogs.get(type)?.assetKeys() ?? []) : [key]);
+  // A world learns which natives there are from the scripts that declare them.
+  for (const { key, owner } of catalogs.get(SCRIPT_TYPE)?.records() ?? [])
+    if (owner.script?.declarations.bindings.length) reach(SCRIPT_TYPE, [key]);
+  for (const { references } of open)
+    for (const reference of references) reach(assets.links.typeOf(reference) as string, [reference[0]]);
+  return found;
+}

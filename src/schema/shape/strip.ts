@@ -1,0 +1,48 @@
+// `x-targets`: what a target does not get. Where a schema's branches disagree, it is left out.
+import { isMembers } from "../../runtime/values.js";
+import { flatten, inPlaceOf, reachable, type SchemaNode } from "../node.js";
+import type { Shape } from "./shape.js";
+import { narrowedBy } from "./walk.js";
+
+export class Stripper {
+  private readonly known = new WeakMap<Shape, boolean>();
+
+  constructor(readonly target: string) {}
+
+  /** A list goes with its items, and a tuple with any one of them. */
+  strips(shape: Shape): boolean {
+    let isStripped = this.known.get(shape);
+    if (isStripped === undefined) {
+      // A list may be a list of itself.
+      this.known.set(shape, false);
+      const { items = [], rest } = shape.list ?? {};
+      isStripped =
+        this.excludes(
+          reachable(
+            shape.alternatives.flatMap(({ nodes }) => nodes),
+            inPlaceOf,
+          ),
+        ) || [...items, ...(rest ? [rest] : [])].some((item) => this.strips(item));
+      this.known.set(shape, isStripped);
+    }
+    return isStripped;
+  }
+
+  stripsMember({ object }: Shape, name: string): boolean {
+    const conditional = object?.conditional.flatMap((node) => node.properties?.get(name) ?? []) ?? [];
+    return !!object && (this.strips(object.member(name)) || this.excludes(flatten(conditional)));
+  }
+
+  strip(value: unknown, shape: Shape): unknown {
+    if (Array.isArray(value)) return value.map((item, i) => this.strip(item, shape.item(i)));
+    const own = isMembers(value) ? narrowedBy(shape, value) : undefined;
+    const object = own?.object;
+    if (!own || !object) return value;
+    const kept = Object.entries(value as object).filter(([name]) => !this.stripsMember(own, name));
+    return Object.fromEntries(kept.map(([name, member]) => [name, this.strip(member, object.member(name))]));
+  }
+
+  private excludes(nodes: readonly SchemaNode[]): boolean {
+    return nodes.some(({ keywords }) => ![keywords["x-targets"] ?? this.target].flat().includes(this.target));
+  }
+}
