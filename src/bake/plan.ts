@@ -116,7 +116,13 @@ function describe(setup: Setup, layout: Layout): Description {
   return {
     modelFile: { ...storedFile("types", "model", ".json", digestOf(text), Buffer.byteLength(text)), text },
     generate(bindings) {
-      const declared = bindings ? scriptTypes(bindings, (description) => comment({ description })) : [];
+      const declared = bindings
+        ? scriptTypes(
+            bindings,
+            (description) => comment({ description }),
+            layout.model.types.map(({ name }) => name),
+          )
+        : [];
       return new Map([
         [generate.fbs, fbs],
         [generate.ts, typeScript(bindings ? [SCRIPT_IMPORT] : [], declared)],

@@ -117,6 +117,8 @@ export class Assets {
     const lineage = this.lineage(type, true);
     // What is wrong with its values is told of the asset that it patches.
     if (lineage.isLayer(entry)) return { ...NO_OUTCOME, diagnostics: lineage.layerFaults(entry) };
+    const twins = lineage.type.sources[entry.owner.source]?.options.overlay ? this.duplicateFaults(type, entry) : [];
+    if (twins.length > 0) return { ...NO_OUTCOME, diagnostics: twins, isVolatile: true };
     const asset = this.located(type, entry);
     const outside = [...this.duplicateFaults(type, entry), ...(asset ? [] : this.parentFaults(type, entry))];
     if (!asset?.checked) {
@@ -148,7 +150,9 @@ export class Assets {
   }
 
   private duplicateFaults(type: string, entry: RecordEntry): Diagnostic[] {
-    const first = this.catalogs.get(type)?.get(entry.key);
+    const claims = this.catalogs.get(type)?.claimsOf(entry.key) ?? [];
+    const isOverlay = this.setup.types.get(type)?.sources[entry.owner.source]?.options.overlay;
+    const first = claims.find(({ owner }) => !isOverlay || owner.source === entry.owner.source);
     if (!first || first === entry) return [];
     const isSameRecord = first.owner.file === entry.owner.file && first.owner.source !== entry.owner.source;
     const other = note(

@@ -18,7 +18,7 @@ import type { Check, Importer, Transform } from "./plugins/api.js";
 import { loadPlugins } from "./plugins/configured.js";
 import type { Plugin } from "./plugins/load.js";
 import { type ProjectFile, readOrFail, readProjectFile, type SourceOptions } from "./project-file.js";
-import { checkTargetNames, Target } from "./target.js";
+import { checkTargets, Target } from "./target.js";
 
 export interface AssetType {
   readonly name: string;
@@ -91,7 +91,7 @@ export async function loadSetup(root: string, recorder: Recorder, targetName?: s
     const schema = schemas.loaded[typeIndex];
     const schemaFiles = [...new Set(schema?.nodes.map((node) => node.file))].filter((path) => reads.has(path));
     const targets = schema ? checkReferredTypes(schema, names, report) : [];
-    if (schema) checkTargetNames(schema, file, report);
+    if (schema) checkTargets(schema, file, report);
     const written = (options.sources ?? []).map((source) => (typeof source === "string" ? { files: source } : source));
     const fingerprint = digestOf(
       JSON.stringify([

@@ -6,7 +6,7 @@ import { nearestNames } from "../runtime/nearest.js";
 import { valueAt } from "../runtime/values.js";
 import type { Checked, Schema } from "../schema/schemas.js";
 import type { Shape } from "../schema/shape/shape.js";
-import { Stripper } from "../schema/shape/strip.js";
+import { misplacedTargets, Stripper } from "../schema/shape/strip.js";
 import type { Packages } from "./packages.js";
 import type { ProjectFile, TargetOptions } from "./project-file.js";
 
@@ -58,10 +58,15 @@ export class Target {
   }
 }
 
-/** A misspelt name would silently take a field from the target that was meant. */
-export function checkTargetNames({ nodes }: Schema, { targets }: ProjectFile, report: Report): void {
+/** A misspelt name would take a field from the target that was meant, and a misplaced keyword give it to the others. */
+export function checkTargets({ nodes, shape, hasTargets }: Schema, { targets }: ProjectFile, report: Report): void {
   const known = Object.keys(targets);
-  for (const node of known.length > 0 ? nodes : []) {
+  if (known.length === 0 || !hasTargets) return;
+  for (const node of misplacedTargets(shape)) {
+    const hint = 'put it on a field that is no tag, of an object or a list whose "type" is stated';
+    report(error("bad-schema", node.spanOf("x-targets"), '"x-targets" can leave nothing out here', hint));
+  }
+  for (const node of nodes) {
     for (const name of [node.keywords["x-targets"] ?? []].flat() as string[]) {
       const hint = () => didYouMean(nearestNames(name, known)[0]);
       if (!known.includes(name))

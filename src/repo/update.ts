@@ -134,7 +134,9 @@ export class TypeUpdate {
     for (const record of changedScripts.size > 0 && this.hasOlder && this.type.schema?.setsVariables
       ? catalog.records()
       : []) {
-      const script = record.references.find(([key]) => changedScripts.has(key))?.[0];
+      // A target's catalog lacks the references of what it leaves out, which is checked all the same.
+      const named = record.references.find(([key]) => changedScripts.has(key))?.[0];
+      const script = named ?? (this.context.assets.setup.target && "a script");
       if (script !== undefined) this.await(record, `the variables of ${script} changed`);
     }
     for (const entry of catalog.troubled)

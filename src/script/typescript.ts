@@ -14,12 +14,16 @@ const PLAIN: Readonly<Record<Type, string>> = {
 };
 const ENTITY = "script.Entity<Data, ScriptEvents<Data>>";
 
-/** `comment` makes a member's doc comment. */
-export function scriptTypes(bindings: readonly DescribedBinding[], comment: (text: string) => string): string[] {
+/** `comment` makes a member's doc comment. `names` are the types that the build has. */
+export function scriptTypes(
+  bindings: readonly DescribedBinding[],
+  comment: (text: string) => string,
+  names: readonly string[],
+): string[] {
   const members = (isEvent: boolean) =>
     bindings
       .filter(({ binding }) => (binding.kind === "event") === isEvent)
-      .map(({ binding, description }) => `${comment(description)}  ${memberOf(binding)};\n`)
+      .map(({ binding, description }) => `${comment(description)}  ${memberOf(binding, names)};\n`)
       .join("");
   return [
     `/** What the game gives \`createWorld\` as \`host\`. \`Data\` is its own object for an entity. */\nexport interface ScriptHost<Data = unknown> {\n${members(false)}}`,
@@ -27,7 +31,8 @@ export function scriptTypes(bindings: readonly DescribedBinding[], comment: (tex
   ];
 }
 
-function memberOf({ kind, name, parameters, result, waits }: Binding): string {
+function memberOf({ kind, name, parameters, result, waits }: Binding, names: readonly string[]): string {
+  const typeOf = (type: Type, isFromGame: boolean) => typeScriptOf(type, isFromGame, names);
   const isEvent = kind === "event";
   const fields = parameters.map(
     (each) => `${each.name}${isEvent && each.default !== undefined ? "?" : ""}: ${typeOf(each.type, isEvent)}`,
@@ -42,14 +47,15 @@ function memberOf({ kind, name, parameters, result, waits }: Binding): string {
 }
 
 /** The game may give an asset by its key, and an entity by its id. */
-function typeOf(type: Type, isFromGame: boolean): string {
+function typeScriptOf(type: Type, isFromGame: boolean, names: readonly string[]): string {
   const item = itemOf(type);
   if (item) {
-    const inner = typeOf(item, isFromGame);
+    const inner = typeScriptOf(item, isFromGame, names);
     return `${isFromGame ? "readonly " : ""}${/\||^readonly/.test(inner) ? `(${inner})` : inner}[]`;
   }
   if (isFromGame && type.startsWith("Vec")) return `${PLAIN[type]} | readonly number[]`;
   if (type === "Entity") return `${ENTITY}${isFromGame ? " | string" : ""} | null`;
+  if (type.startsWith("@") && !names.includes(contentPathOf(type)[0] as string)) return "null";
   const name = JSON.stringify(contentPathOf(type)[0]);
   return PLAIN[type] ?? `Types[${name}]${isFromGame ? ` | Key<${name}>` : ""} | null`;
 }

@@ -215,7 +215,7 @@ test("work is done at the grain of an asset, and explained", async () => {
     Array.from({ length: 5000 }, (_, i) => [`u${i}`, { hp: i, rival: "u0", tags: ["x".repeat(1000)] }]),
   );
   const project = oneType(
-    schema({ hp: integer }),
+    schema({ hp: integer, secret: undefined }),
     { "all.json": records, "more.json": { kid: { $extends: "u0" } } },
     { records: "/*" },
   );
@@ -245,7 +245,7 @@ test("enough files for the second thread, with parents that are read out of turn
     `z/p${i}.json`,
     i === 0 ? { hp: 0 } : { $extends: `z/p${i - 1}`, hp: { $add: 1 } },
   ]);
-  const project = oneType(schema({ hp: integer }), Object.fromEntries([...files, ...parents]));
+  const project = oneType(schema({ hp: integer, secret: undefined }), Object.fromEntries([...files, ...parents]));
   // The command, since only the bundle has the thread's file.
   expect(project.bake("build").status).toBe(0);
   const baked = JSON.parse(project.bake("dump", "T").stdout);

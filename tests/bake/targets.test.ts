@@ -21,6 +21,7 @@ const SCHEMA = object({
   zzNotes: list(secret(string)),
   brain: object({ zzMood: secret({ enum: ["zzCalm"] }), sight: integer }, { default: { zzMood: "zzCalm", sight: 3 } }),
   acts: list({ oneOf: [variant("hit", { zzBonus: secret(string) }), variant("run")] }),
+  mind: { anyOf: [string, object({ zzPlan: secret(string), iq: integer })], default: { zzPlan: "zz", iq: 1 } },
   odds: { type: "object", additionalProperties: secret(integer) },
 });
 const project = (files = {}, client = {}, targets = {}) =>
@@ -73,6 +74,7 @@ test.each([{}, { release: true }])("a client with %j has no trace of what it doe
     rival: "imp",
     brain: { sight: 3 },
     acts: [{ kind: "hit" }],
+    mind: { iq: 1 },
     odds: {},
   });
   const files = filesBelow(game.path("build-client"));
@@ -132,6 +134,23 @@ test.each([
   expect([status > 0, stderr]).toEqual([true, expect.stringContaining(words)]);
 });
 
+test.each([
+  { items: secret(string) },
+  { anyOf: [{}, { properties: { a: secret(string) } }] },
+  { type: "array", contains: secret(string) },
+  { type: "object", propertyNames: secret(string) },
+  { type: "object", if: { properties: { a: secret(string) } } },
+  { oneOf: [variant("a"), object({ kind: secret({ const: "b" }) }, { required: ["kind"] })] },
+])("x-targets is refused where it would leave nothing out: %j", async (at) => {
+  expect(await project({ "s.json": object({ at }) }).message()).toContain("can leave nothing out here");
+});
+
+test("a native whose type is left out can only be given null", async () => {
+  const game = project({ "s/host.zephyr": "Native Function Roll(ZzTable table)" });
+  await loaded(game, "client");
+  expect(game.read("build-client/content.ts")).toContain("args: { table: null }");
+});
+
 test("a misspelt x-targets is an error", async () => {
   expect(await project({ "s.json": object({ at: { "x-targets": ["sever"] } }) }).message()).toContain(
     'no target called "sever"',
@@ -180,7 +199,11 @@ test("a watcher keeps its target up to date", async () => {
   game.write({ "t/imp.ini": "hp = 7\nzzLoot = rich" });
   await vi.waitFor(
     async () =>
-      expect((await loadContent(game.path("build-client"))).get("T", "imp")).toEqual({ hp: 7, brain: { sight: 3 } }),
+      expect((await loadContent(game.path("build-client"))).get("T", "imp")).toEqual({
+        hp: 7,
+        mind: { iq: 1 },
+        brain: { sight: 3 },
+      }),
     20_000,
   );
   expect(game.has("build")).toBe(false);

@@ -25,7 +25,7 @@ testWith(["flatc", "headers", "c++"], "the C++ example verifies the sample's pac
 testWith(["flatc"], "flatc reads bytecode by schema.fbs", async () => {
   const project = sample();
   const hero = (await project.load()).get("Script", "hero");
-  const { file, root } = project.manifest().packs.find(({ type }) => type === "Script");
+  const { file, root } = project.manifest().packs.find((pack) => pack.type === "Script" && pack.package === "main");
   project.must("flatc", "--cpp", "--csharp", "--rust", "build/schema.fbs");
   project.must(
     "flatc",

@@ -30,6 +30,11 @@ test.each([
   expect(await project(files).faults()).toEqual([fault]);
 });
 
+test("two patches in one source are told of each other, and of nothing else", async () => {
+  const { diagnostics } = await project({ "mod/imp.ini": "hp += 1", "mod/imp.json": { hp: { $add: 1 } } }).build();
+  expect(diagnostics).toMatchObject([{ code: "duplicate-key", notes: [{ file: "mod/imp.ini" }] }]);
+});
+
 test("explain shows the layers, and each one's operator", () => {
   const { stdout } = project().bake("explain", "T:ogre");
   expect(stdout).toContain("layers: t/ogre.ini, then late/ogre.xml");

@@ -180,7 +180,9 @@ class Walk {
           list: storage.list,
           nullSlot: storage.nullable ? companion("null", "boolean") : undefined,
           nullItemsSlot: storage.nullItems ? companion("nullItems", "[uint32]") : undefined,
-          attributes: storage.shape && attributesOf(storage.shape, this.stripper),
+          attributes:
+            storage.shape &&
+            attributesOf(storage.shape, this.stripper, purpose.role === "as" || purpose.role === "tagged"),
           itemAttributes: storage.item && attributesOf(storage.item, this.stripper),
         } satisfies Slot;
         const { role, fields: names, formerNames } = purpose;

@@ -83,12 +83,14 @@ function signatureOfForm(form: Form, within: readonly Form[]): string {
 const ATTRIBUTES =
   /^(x-.*|title|description|default|deprecated|readOnly|format|pattern|multipleOf|uniqueItems|(min|max)(imum|Length|Items|Properties)|exclusiveM..imum)$/;
 
-export function attributesOf(shape: Shape, stripper?: Stripper): Attributes | undefined {
+export function attributesOf(shape: Shape, stripper?: Stripper, isOfUnion = false): Attributes | undefined {
   const entries = shape.commonNodes.flatMap((node) => Object.entries(node.keywords));
   const outermost = new Map(entries.filter(([keyword]) => ATTRIBUTES.test(keyword)).reverse());
   // Texts that are listed make an enum. Numbers and booleans stay what they are.
   const isListed = (shape.number || shape.has("boolean")) && shape.alternatives.every(({ values }) => values);
   if (isListed) outermost.set("enum", [...new Set(shape.alternatives.flatMap(({ values }) => values))]);
+  // The default is the whole union's, so one member's shape cannot tell what to strip from it.
+  if (stripper && isOfUnion) outermost.delete("default");
   if (stripper && outermost.has("default")) outermost.set("default", stripper.strip(outermost.get("default"), shape));
   if (outermost.size === 0) return undefined;
   return Object.fromEntries(

@@ -1,6 +1,6 @@
 // `x-targets`: what a target does not get. Where a schema's branches disagree, it is left out.
 import { isMembers } from "../../runtime/values.js";
-import { flatten, inPlaceOf, reachable, type SchemaNode } from "../node.js";
+import { flatten, inPlaceOf, reachable, type SchemaNode, subschemasOf } from "../node.js";
 import type { Shape } from "./shape.js";
 import { narrowedBy } from "./walk.js";
 
@@ -17,12 +17,7 @@ export class Stripper {
       this.known.set(shape, false);
       const { items = [], rest } = shape.list ?? {};
       isStripped =
-        this.excludes(
-          reachable(
-            shape.alternatives.flatMap(({ nodes }) => nodes),
-            inPlaceOf,
-          ),
-        ) || [...items, ...(rest ? [rest] : [])].some((item) => this.strips(item));
+        this.excludes(nodesOf(shape)) || [...items, ...(rest ? [rest] : [])].some((item) => this.strips(item));
       this.known.set(shape, isStripped);
     }
     return isStripped;
@@ -45,4 +40,37 @@ export class Stripper {
   private excludes(nodes: readonly SchemaNode[]): boolean {
     return nodes.some(({ keywords }) => ![keywords["x-targets"] ?? this.target].flat().includes(this.target));
   }
+}
+
+/** Those with `x-targets` where no field of the shape leads, or on a union's tag. It could not take their values out. */
+export function misplacedTargets(root: Shape): SchemaNode[] {
+  const isMarked = ({ keywords }: SchemaNode) => keywords["x-targets"] !== undefined;
+  const misplaced = new Set<SchemaNode>();
+  const shapes = new Set([root]);
+  for (const shape of shapes) {
+    const { object, list, tagging } = shape;
+    const conditional = object?.conditional.flatMap((node) => [...(node.properties ?? [])]) ?? [];
+    const names = [...(object?.fields.keys() ?? []), ...conditional.map(([name]) => name)];
+    const members = names.map((name) => object?.member(name));
+    const inner = [...members, object?.rest?.shape, ...(list?.items ?? []), list?.rest].filter((each) => !!each);
+    const patterned = object
+      ? nodesOf(shape).flatMap((node) => node.patternProperties?.map((each) => each.node) ?? [])
+      : [];
+    const marked = conditional.map(([, node]) => node).filter((node) => flatten([node]).some(isMarked));
+    const handled = new Set([...[shape, ...inner].flatMap(nodesOf), ...marked, ...patterned.filter(isMarked)]);
+    const unhandled = nodesOf(shape)
+      .flatMap(subschemasOf)
+      .filter((node) => !handled.has(node));
+    const ofTag = tagging && object ? nodesOf(object.member(tagging.tag)) : [];
+    for (const node of [...reachable(unhandled), ...ofTag].filter(isMarked)) misplaced.add(node);
+    for (const each of inner) shapes.add(each);
+  }
+  return [...misplaced];
+}
+
+function nodesOf({ alternatives }: Shape): SchemaNode[] {
+  return reachable(
+    alternatives.flatMap(({ nodes }) => nodes),
+    inPlaceOf,
+  );
 }
