@@ -68,6 +68,14 @@ export function execute(machine: Machine, entity: Instance, floor: number): Outc
         n[base + a] = n[base + b]! * constants[c]!;
         at += 4;
         continue;
+      case Op.AddMultiple:
+        n[base + a] = n[base + b]! + n[base + c]! * constants[code[at + 4]!]!;
+        at += 5;
+        continue;
+      case Op.MultiplyAndAdd:
+        n[base + a] = n[base + b]! * constants[c]! + constants[code[at + 4]!]!;
+        at += 5;
+        continue;
       case Op.Remainder:
       case Op.RemainderByConstant: {
         const x = n[base + b]!;
@@ -216,6 +224,14 @@ export function execute(machine: Machine, entity: Instance, floor: number): Outc
       case Op.Loop:
         if (--meter.steps < 0) throw faultAt(frame, at, meter.overrun());
         at = a;
+        continue;
+      case Op.LoopWhileLess:
+        if (--meter.steps < 0) throw faultAt(frame, at, meter.overrun());
+        at = n[base + a]! < n[base + b]! ? c : at + 4;
+        continue;
+      case Op.LoopWhileBelow:
+        if (--meter.steps < 0) throw faultAt(frame, at, meter.overrun());
+        at = n[base + a]! < constants[b]! ? c : at + 4;
         continue;
       case Op.JumpIf:
         at = n[base + a] !== 0 ? b : at + 3;

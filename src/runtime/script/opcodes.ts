@@ -95,6 +95,10 @@ export enum Op {
   Spawn,
   Destroy,
   Find,
+  AddMultiple,
+  MultiplyAndAdd,
+  LoopWhileLess,
+  LoopWhileBelow,
 }
 
 /**
@@ -201,6 +205,10 @@ export const OPERANDS: Readonly<Record<Op, string>> = {
   [Op.Spawn]: "rr",
   [Op.Destroy]: "r",
   [Op.Find]: "rr",
+  [Op.AddMultiple]: "nnnk",
+  [Op.MultiplyAndAdd]: "nnkk",
+  [Op.LoopWhileLess]: "nnl",
+  [Op.LoopWhileBelow]: "nkl",
 };
 
 export const SIZES = Uint8Array.from(Object.values(OPERANDS), (kinds) => 1 + kinds.length);

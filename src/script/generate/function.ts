@@ -5,6 +5,7 @@ import { NOTHING, widthOf } from "../../runtime/script/types.js";
 import { read, type Step, type Term, type TypedFunction, type TypedLevel, type Variable } from "../check/typed.js";
 import { generateCall, generateSite, signatureOf } from "./calls.js";
 import { Emitter, Label, type Pools } from "./emitter.js";
+import { shortened, withConstant } from "./shortcuts.js";
 
 export interface Addresses {
   readonly pools: Pools;
@@ -24,24 +25,6 @@ const JUMPS_UNLESS: Partial<Record<Op, Op>> = {
   [Op.LessOrEqual]: Op.JumpUnlessLessOrEqual,
   [Op.Equal]: Op.JumpUnlessEqual,
 };
-
-/** The instructions that take a constant in place of their second operand, and of their first. */
-const WITH_CONSTANT: Partial<Record<Op, readonly [Op, Op?]>> = {
-  [Op.Add]: [Op.AddConstant, Op.AddConstant],
-  [Op.Subtract]: [Op.AddConstant],
-  [Op.Multiply]: [Op.MultiplyByConstant, Op.MultiplyByConstant],
-  [Op.Remainder]: [Op.RemainderByConstant],
-  [Op.Less]: [Op.JumpUnlessBelow, Op.JumpUnlessAbove],
-};
-
-function withConstant(term: Term): { op: Op; term: Term; constant: number } | undefined {
-  if (term.kind !== "operation") return undefined;
-  const [left, right] = term.operands as [Term, Term];
-  const [onRight, onLeft] = WITH_CONSTANT[term.op] ?? [];
-  if (onRight && right.kind === "constant" && right.value !== 0)
-    return { op: onRight, term: left, constant: Number(right.value) * (term.op === Op.Subtract ? -1 : 1) };
-  return onLeft && left.kind === "constant" ? { op: onLeft, term: right, constant: Number(left.value) } : undefined;
-}
 
 export class FunctionWriter {
   readonly out = new Emitter();
@@ -127,10 +110,12 @@ export class FunctionWriter {
         const loop = { start: new Label(), end: new Label() };
         out.place(loop.start);
         this.jump(step.condition, false, loop.end);
+        const body = new Label();
+        out.place(body);
         this.loops.push(loop);
         this.step(step.body);
         this.loops.pop();
-        out.emit(Op.Loop, loop.start);
+        if (!this.loopWhile(step.condition, body)) out.emit(Op.Loop, loop.start);
         out.place(loop.end);
         break;
       }
@@ -149,6 +134,18 @@ export class FunctionWriter {
         out.emit(Op.Return);
         break;
     }
+  }
+
+  /** A counter's test is made again at the loop's end, which saves an instruction a pass. False for any other. */
+  private loopWhile(condition: Term, body: Label): boolean {
+    if (condition.kind !== "operation" || condition.op !== Op.Less) return false;
+    const [counter, bound] = condition.operands.map((each) => this.inPlace(each));
+    const limit = condition.operands[1] as Term;
+    if (counter === undefined) return false;
+    if (bound !== undefined) this.out.emit(Op.LoopWhileLess, counter, bound, body);
+    else if (limit.kind !== "constant") return false;
+    else this.out.emit(Op.LoopWhileBelow, counter, this.addresses.pools.numbers.indexOf(Number(limit.value)), body);
+    return true;
   }
 
   private set(variable: Variable, value: Term): void {
@@ -226,9 +223,14 @@ export class FunctionWriter {
         out.emit(Op.Move, to, (this.operands([term.vector])[0] as number) + term.axis);
         break;
       case "operation": {
-        const short = term.op === Op.Less ? undefined : withConstant(term);
+        const short = shortened(term);
         if (short) {
-          out.emit(short.op, to, ...this.operands([short.term]), pools.numbers.indexOf(short.constant));
+          out.emit(
+            short.op,
+            to,
+            ...this.operands(short.terms),
+            ...short.constants.map((each) => pools.numbers.indexOf(each)),
+          );
           break;
         }
         const immediates = term.immediates.map((each) => (typeof each === "string" ? pools.texts.indexOf(each) : each));
