@@ -9,14 +9,7 @@ import { save, startWatcher } from "./watching.js";
 export async function incremental(scratch) {
   const [ours, theirs] = ["bake", "ninja"].map((name) => join(scratch, name));
   writeOneEach(ours, 10_000);
-  const files = writeOneEach(theirs, 10_000);
-  writeFlatcSchema(theirs);
-  const steps = files.map(
-    (file) => `build flatc/${file.replace(/.*\/(.*)json/, "$1bin")}: flatc ${file} | units.fbs\n`,
-  );
-  const rule = "rule flatc\n  command = flatc --binary --root-type content.Unit -o flatc units.fbs $in\n";
-  writeFiles(theirs, [["build.ninja", rule + steps.join("")]]);
-  run(theirs, "ninja");
+  writeNinjaProject(theirs);
   const bake = () => run(ours, process.execPath, BAKE, "build");
   bake();
   // Until files are a few seconds old, bake trusts only their hashes.
@@ -28,4 +21,15 @@ export async function incremental(scratch) {
   const ninja = { before: (round) => save(theirs, round), work: () => run(theirs, "ninja") };
   const saved = await race({ bake: watcher.contender, ninja }, 2 * ROUNDS + 1).finally(watcher.stop);
   row("Save to published manifest, watching", saved.bake, "ninja and flatc", saved.ninja, 0.5);
+}
+
+export function writeNinjaProject(folder) {
+  const files = writeOneEach(folder, 10_000);
+  writeFlatcSchema(folder);
+  const steps = files.map(
+    (file) => `build flatc/${file.replace(/.*\/(.*)json/, "$1bin")}: flatc ${file} | units.fbs\n`,
+  );
+  const rule = "rule flatc\n  command = flatc --binary --root-type content.Unit -o flatc units.fbs $in\n";
+  writeFiles(folder, [["build.ninja", rule + steps.join("")]]);
+  run(folder, "ninja");
 }

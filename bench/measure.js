@@ -47,6 +47,6 @@ export function coldBake(folder) {
 export function row(work, ours, peerName, peer, goal, unit = "ms") {
   const ratio = ours / peer;
   const shown = (figure) => `${figure.toFixed(figure < 100 ? 1 : 0)} ${unit}`;
-  const cells = [work, shown(ours), peerName, shown(peer), ratio.toFixed(2), goal ?? "none"];
+  const cells = [work, shown(ours), peerName, shown(peer), ratio.toFixed(ratio < 0.02 ? 3 : 2), goal ?? "none"];
   console.log(`| ${cells.join(" | ")}${ratio > goal ? " (missed)" : ""} |`);
 }

@@ -6,13 +6,14 @@ import { cold } from "./cold.js";
 import { family } from "./family.js";
 import { history } from "./history.js";
 import { incremental } from "./incremental.js";
+import { live } from "./live.js";
 import { load } from "./load.js";
 import { ROUNDS } from "./measure.js";
 import { scale, soak } from "./scale.js";
 import { scripts } from "./scripts.js";
 import { size } from "./size.js";
 
-const BENCHMARKS = { cold, family, incremental, scale, soak, load, history, scripts, size };
+const BENCHMARKS = { cold, family, incremental, live, scale, soak, load, history, scripts, size };
 
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(BENCHMARKS);
 const unknown = chosen.find((name) => !Object.hasOwn(BENCHMARKS, name));

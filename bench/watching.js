@@ -23,9 +23,10 @@ export async function startWatcher(folder, settleMs) {
     stdio: ["ignore", "pipe", "inherit"],
   });
   const lines = createInterface({ input: child.stdout })[Symbol.asyncIterator]();
-  await lines.next();
+  const { live } = JSON.parse((await lines.next()).value);
   await sleep(settleMs);
   return {
+    live,
     contender: {
       before: () => sleep(100),
       async work(round) {

@@ -1,7 +1,7 @@
 // Builds dist/: the command and the package's entries, bundled so that they start quickly, with their declarations.
 import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
-import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { copyFileSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { build } from "esbuild";
 
@@ -9,7 +9,14 @@ process.chdir(join(import.meta.dirname, ".."));
 rmSync("dist", { recursive: true, force: true });
 
 const common = { bundle: true, format: "esm", target: "es2022", outdir: "dist", logLevel: "warning", metafile: true };
-const forNode = { ...common, platform: "node", target: "node20.19", mainFields: ["module", "main"] };
+const forNode = {
+  ...common,
+  platform: "node",
+  target: "node20.19",
+  mainFields: ["module", "main"],
+  // ws goes without them.
+  external: ["bufferutil", "utf-8-validate"],
+};
 const define = { GAMEBAKE_CODE_HASH: JSON.stringify(hashOfCode()) };
 // CommonJS starts sooner than a module does.
 const asScript = {
@@ -34,22 +41,29 @@ const tools = await build({
   footer: { js: "return module.exports; })" },
 });
 if (/[^\0-\x7f]/.test(readFileSync("dist/cli.cjs", "latin1"))) throw new Error("dist/cli.cjs must be ASCII");
+// Some bundled packages are CommonJS, and require Node's own modules.
+const banner = {
+  js: 'import { createRequire as makeRequire } from "node:module"; const require = makeRequire(import.meta.url);',
+};
 await build({
   ...forNode,
-  entryPoints: ["src/bake/index.ts"],
+  entryPoints: { index: "src/bake/index.ts", vite: "src/server/vite.ts" },
   splitting: true,
   define,
-  // Some bundled packages are CommonJS, and require Node's own modules.
-  banner: {
-    js: 'import { createRequire as makeRequire } from "node:module"; const require = makeRequire(import.meta.url);',
-  },
+  banner,
 });
 await build({ ...forNode, entryPoints: { "runtime-node": "src/runtime/node.ts" } });
+await build({ ...forNode, entryPoints: { "live-node": "src/live/node.ts" }, banner });
 await build({
   ...common,
   platform: "neutral",
-  entryPoints: { runtime: "src/runtime/browser.ts", script: "src/runtime/script/index.ts" },
+  entryPoints: {
+    runtime: "src/runtime/browser.ts",
+    script: "src/runtime/script/index.ts",
+    live: "src/live/browser.ts",
+  },
 });
+copyFileSync("src/server/vite-client.d.ts", "dist/vite-client.d.ts");
 
 writeFileSync("dist/THIRD-PARTY-LICENSES.txt", licencesOf(Object.keys(tools.metafile.inputs)));
 execFileSync(process.execPath, ["node_modules/typescript/bin/tsc", "-p", "tsconfig.declarations.json"], {

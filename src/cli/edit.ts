@@ -2,19 +2,17 @@
 import { resolve } from "node:path";
 import { structuredPatch } from "diff";
 import { openWorkspace } from "../bake/open.js";
-import { type Diagnostic, isError } from "../diagnostics/diagnostic.js";
 import { Failure } from "../diagnostics/failure.js";
-import { quote } from "../diagnostics/phrases.js";
 import { decodeSource } from "../formats/encoding.js";
-import { JsonFile } from "../formats/json/file.js";
 import { addedErrors, Refused } from "../repo/edit/refused.js";
 import type { FileChange } from "../repo/edit/save.js";
 import type { Rewrite } from "../repo/edit/workspace.js";
 import { dropField, rewriteFormerNames } from "../repo/migrate/migrate.js";
 import { runMigration } from "../repo/migrate/module.js";
 import { splitWholeAddress } from "../repo/questions/find.js";
-import { fromPointer, isMembers, type Path } from "../runtime/values.js";
+import { isMembers } from "../runtime/values.js";
 import type { Command } from "../tree/commands.js";
+import { parseValue, pathOf } from "./arguments.js";
 import type { CommonFlags } from "./report.js";
 import { EXIT, paintFor, print, printDiagnostics, printError } from "./terminal.js";
 
@@ -76,19 +74,6 @@ export function migrate(flags: EditFlags & { drop?: string[]; with?: string }): 
           dropField(project, overlay, field),
     ),
   ]);
-}
-
-function pathOf(pointer: string): Path {
-  if (pointer === "" || pointer.startsWith("/")) return fromPointer(pointer);
-  throw new Failure(`a JSON pointer starts with a slash, as in /${pointer.replaceAll(".", "/")}`);
-}
-
-function parseValue(json: string): unknown {
-  const found: Diagnostic[] = [];
-  const read = JsonFile.read("the value", Buffer.from(json), (diagnostic) => found.push(diagnostic));
-  if (read) return read.value;
-  const hint = /^\s*[[{"]/.test(json) ? found.find(isError)?.message : `text is written in quotes, as '${quote(json)}'`;
-  throw new Failure(`the value is not JSON: ${hint}`);
 }
 
 async function edit({ folder, dryRun }: EditFlags, commands: readonly (Command | Rewrite)[]): Promise<number> {

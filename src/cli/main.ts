@@ -6,6 +6,7 @@ import { asFailure, reasonOf } from "../diagnostics/failure.js";
 import type { BuildFlags } from "./build.js";
 import type { DiffFlags } from "./diff.js";
 import type { NewFlags } from "./edit.js";
+import type { LiveFlags } from "./live.js";
 import type { LsFlags } from "./ls.js";
 import { type CommonFlags, reportFailure } from "./report.js";
 import type { RunFlags } from "./run.js";
@@ -53,6 +54,8 @@ function command<Flags>(usage: string, description: string, shown: string[], act
 
 const TARGET = ["--target <name>", "one of the targets of bake.json, and not the whole project"] as const;
 
+const repeatable = (word: string, earlier: string[] = []) => [...earlier, word];
+
 function withBuildOptions(added: Command): Command {
   return added
     .option(...TARGET)
@@ -60,6 +63,22 @@ function withBuildOptions(added: Command): Command {
     .option("--frozen", "fail if bake.lock would change")
     .option("--json", "print the result as one JSON object")
     .addOption(new Option("--reporter <name>", "also annotate pull requests, with github").choices(["text", "github"]));
+}
+
+function withWatchOptions(added: Command): Command {
+  return added
+    .option(...TARGET)
+    .option("--strict", "make warnings errors")
+    .option("--explain", "say why each asset was baked")
+    .option("--poll", "look at the files over and over, for drives that send no events")
+    .option("--port <number>", "listen on this port, and not the first free one from 7370", portOf)
+    .option("--host <address>", "listen on this address, and not on this machine alone")
+    .option("--allow-origin <origin>", "let pages from there connect too", repeatable);
+}
+
+function portOf(word: string): number {
+  if (/^\d+$/.test(word) && Number(word) < 2 ** 16) return Number(word);
+  throw new InvalidArgumentError("It must be a whole number up to 65535.");
 }
 
 command(
@@ -78,17 +97,32 @@ withBuildOptions(
 )
   .option("--explain", "say why each asset was baked")
   .option("--depfile <file>", "list what the build read, for ninja and make");
-command<WatchFlags>(
-  "watch",
-  "build, and build again whenever something changes",
-  ["bake watch", "bake watch --poll --json"],
-  async (flags) => (await import("./watch.js")).watch(flags),
+withWatchOptions(
+  command<WatchFlags>(
+    "watch",
+    "build whenever something changes, and keep running games up to date",
+    ["bake watch", "bake watch --poll --json", "bake watch --host 0.0.0.0 --port 7370"],
+    async (flags) => (await import("./watch.js")).watch(flags),
+  ),
+)
+  .option("--json", "print one JSON object a line, after each build")
+  .option("--no-live", "serve no live link");
+command<LiveFlags>(
+  "live [Type[:key]] [pointer]",
+  "list, show and change the objects of a running game",
+  [
+    "bake live",
+    "bake live Hero:player /health --watch",
+    "bake live Hero:player /health --set 30",
+    `bake live crab-1 /events/OnHit --call '{"damage": 2}'`,
+  ],
+  async (flags, what, pointer) => (await import("./live.js")).live(flags, what, pointer),
 )
   .option(...TARGET)
-  .option("--strict", "make warnings errors")
-  .option("--json", "print one JSON object a line, after each build")
-  .option("--explain", "say why each asset was baked")
-  .option("--poll", "look at the files over and over, for drives that send no events");
+  .addOption(new Option("--set <JSON>", "give it this value").conflicts(["call", "watch"]))
+  .addOption(new Option("--call [JSON]", "call this method, with these arguments").conflicts("watch"))
+  .option("--watch", "print it again whenever it changes")
+  .option("--game <name>", "which game, by its name or number; default: the last to connect");
 withBuildOptions(
   command<BuildFlags>(
     "check",
@@ -121,8 +155,6 @@ command<{ force?: boolean }>(
   ["bake infer", "bake infer Weapon --force"],
   async (flags, type) => (await import("./infer.js")).infer(type, flags),
 ).option("--force", "replace schemas that exist");
-
-const repeatable = (word: string, earlier: string[] = []) => [...earlier, word];
 
 command<LsFlags>(
   "ls [Type]",

@@ -15,6 +15,8 @@ export interface CommonFlags {
   readonly json?: boolean;
   readonly explain?: boolean;
   readonly reporter?: "text" | "github";
+  /** The address of the live link, for a watcher's JSON. */
+  readonly live?: string | false;
 }
 
 export function reportRun(
@@ -26,7 +28,13 @@ export function reportRun(
 ): void {
   const explanation = flags.explain ? explanationOf(run.reasons) : undefined;
   if (flags.json) {
-    print(JSON.stringify({ ...resultOf(run), explanation: explanation && Object.fromEntries(explanation) }));
+    print(
+      JSON.stringify({
+        ...resultOf(run),
+        explanation: explanation && Object.fromEntries(explanation),
+        live: flags.live || undefined,
+      }),
+    );
     return;
   }
   printTable([...(explanation ?? [])].sort(([a], [b]) => (a < b ? -1 : 1)));
@@ -66,7 +74,7 @@ export function warnOfErrors(diagnostics: readonly Diagnostic[]): void {
 export function reportFailure({ message, diagnostics }: Failure, flags: CommonFlags, givesResult: boolean): void {
   if (flags.json && givesResult) {
     const result: BuildResult = { ok: false, assets: 0, baked: 0, diagnostics };
-    print(JSON.stringify({ ...resultOf(result), failure: message }));
+    print(JSON.stringify({ ...resultOf(result), failure: message, live: flags.live || undefined }));
   }
   reportDiagnostics(diagnostics, flags);
   printError(`${paintFor("stderr")("red", "bake:")} ${message}`);

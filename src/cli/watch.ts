@@ -1,12 +1,16 @@
 // `bake watch`
 import type { WatchReport } from "../bake/watch/result.js";
-import { Watch } from "../bake/watch/watch.js";
+import { printable } from "../diagnostics/print.js";
+import { type GameNews, LiveWatch } from "../server/live-watch.js";
 import { type CommonFlags, reportFailure, reportRun, tellOfWait } from "./report.js";
-import { EXIT, isTerminal, Progress, printError } from "./terminal.js";
+import { EXIT, isTerminal, Progress, paintFor, printError } from "./terminal.js";
 
 export interface WatchFlags extends CommonFlags {
   readonly strict?: boolean;
   readonly poll?: boolean;
+  readonly port?: number;
+  readonly host?: string;
+  readonly allowOrigin?: string[];
 }
 
 const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
@@ -24,21 +28,32 @@ export async function watch(flags: WatchFlags): Promise<number> {
     if (isInteractive && showsFaults) process.stderr.write(CLEAR_SCREEN);
     showsFaults = !("run" in report) || report.run.diagnostics.length > 0;
 
-    if ("run" in report)
-      reportRun(report.run, "baked", report.milliseconds, flags, `${new Date().toTimeString().slice(0, 8)} `);
-    else reportFailure(report.failure, flags, true);
+    const shown = { ...flags, live: watching.addresses?.live };
+    if ("run" in report) reportRun(report.run, "baked", report.milliseconds, shown, `${clock()} `);
+    else reportFailure(report.failure, shown, true);
   };
-  const watching = new Watch(
-    { folder, target, strict, poll, onProgress: progress.update, onWait: tellOfWait, onNotice: printError },
-    onReport,
+  const listen = flags.live !== false && { port: flags.port, host: flags.host, origins: flags.allowOrigin };
+  const watching = new LiveWatch(
+    { folder, target, strict, poll, listen, onProgress: progress.update, onWait: tellOfWait, onNotice: printError },
+    { onReport, onGameNews: printGameNews },
   );
   // A second signal finds no handler, and ends the process at once.
   const stopped = new Promise((stop) => {
     for (const signal of SIGNALS) process.once(signal, stop);
   });
   await watching.start();
+  if (!json && watching.addresses) printError(`games connect to ${watching.addresses.live}`);
   if (!json) printError("watching for changes; Ctrl+C stops");
   await stopped;
   await watching.close();
   return EXIT.done;
+}
+
+function clock(): string {
+  return new Date().toTimeString().slice(0, 8);
+}
+
+function printGameNews({ game, severity, message, details = [] }: GameNews): void {
+  const label = severity ? `${paintFor("stderr")(severity === "error" ? "red" : "yellow", `${severity}:`)} ` : "";
+  printError([`${clock()} [${printable(game)}] ${label}${printable(message)}`, ...details.map(printable)].join("\n"));
 }

@@ -42,6 +42,11 @@ export class Project {
     return this.loaded;
   }
 
+  /** False while bake.json is at fault. */
+  get isPrepared(): boolean {
+    return !!this.loaded;
+  }
+
   /** The assets as they are now, each worked out when it is asked for. */
   get assets(): Assets {
     this.view ??= new Assets(this.setup, this.catalogs, this.recorder);

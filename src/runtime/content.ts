@@ -3,10 +3,13 @@
 import { ContentError } from "./errors.js";
 import { type AssetType, reflect } from "./evolution/reflection.js";
 import type { LinkedFiles } from "./linked-files.js";
+import type { ContentReader, LoadOptions } from "./load.js";
 import type { Manifest } from "./manifest.js";
 import type { Model } from "./model.js";
 import { suggest } from "./nearest.js";
 import type { LoadedPackages, Progress } from "./packages.js";
+import type { ScriptError } from "./script/api.js";
+import type { RunningWorld } from "./script/world.js";
 import type { Shelf } from "./shelf.js";
 import { childOf } from "./values.js";
 
@@ -40,52 +43,54 @@ export interface Internals {
   readonly model: Model;
   /** The same assets under the build's own names, which are those that its scripts use. */
   readonly asBaked: Content | undefined;
-  readonly redirects: Manifest["redirects"];
+  readonly manifest: Manifest;
+  readonly shelves: ReadonlyMap<string, Shelf>;
+  readonly packages: LoadedPackages;
+  readonly files: LinkedFiles;
+  readonly reader: ContentReader;
+  readonly options: LoadOptions;
+  /** Where worlds and a live link find each other. */
+  readonly running: { readonly worlds: Set<RunningWorld>; onScriptError?(error: ScriptError): void };
 }
 
 const INTERNALS = Symbol.for("gamebake.internals");
 
 export function internalsOf(content: object): Internals {
-  return (
-    (content as { [INTERNALS]?: Internals })[INTERNALS] ?? {
-      model: { types: [], definitions: [] },
-      asBaked: undefined,
-      redirects: undefined,
-    }
-  );
+  const internals = (content as { [INTERNALS]?: Internals } | undefined)?.[INTERNALS];
+  if (internals) return internals;
+  throw new TypeError("this is not content; give what `loadContent` or `load` resolves to");
+}
+
+/** All that content knows is in its internals, so this makes it another build in one step. */
+export function replaceInternals(content: object, internals: Internals): void {
+  Object.defineProperty(content, INTERNALS, { value: internals, configurable: true });
 }
 
 /** The key that an asset has today. */
-export function currentKey({ redirects }: Internals, type: string, key: string): string {
+export function currentKey({ manifest: { redirects } }: Internals, type: string, key: string): string {
   const normal = String(key).normalize("NFC");
   return (childOf(childOf(redirects, type), normal) as string | undefined) ?? normal;
 }
 
 export class LoadedContent implements Content {
-  readonly #shelves: ReadonlyMap<string, Shelf>;
-  readonly #packages: LoadedPackages;
-  readonly #files: LinkedFiles;
-  readonly #internals: Internals;
-  #types: Content["types"] | undefined;
+  declare readonly [INTERNALS]: Internals;
+  #reflected: { readonly model: Model; readonly types: Content["types"] } | undefined;
 
-  constructor(shelves: ReadonlyMap<string, Shelf>, packages: LoadedPackages, files: LinkedFiles, internals: Internals) {
-    this.#shelves = shelves;
-    this.#packages = packages;
-    this.#files = files;
-    this.#internals = internals;
-    Object.defineProperty(this, INTERNALS, { value: internals });
+  constructor(internals: Internals) {
+    replaceInternals(this, internals);
   }
 
   get types(): Content["types"] {
-    this.#types ??= reflect(this.#internals.model);
-    return this.#types;
+    const { model } = this[INTERNALS];
+    if (this.#reflected?.model !== model) this.#reflected = { model, types: reflect(model) };
+    return this.#reflected.types;
   }
 
   get(type: string, key: string): unknown {
     const value = this.find(type, key);
     if (value !== undefined) return value;
     const hint = suggest(String(key), this.keys(type));
-    const absent = this.#packages.absentWith(type).map((name) => JSON.stringify(name));
+    const absent = this[INTERNALS].packages.absentWith(type).map((name) => JSON.stringify(name));
     const unloaded = absent.length > 0 ? ` (not loaded: the package ${absent.join(", and ")})` : "";
     throw new ContentError("unknown-key", `no ${type} is called ${JSON.stringify(key)}${unloaded}${hint}`);
   }
@@ -94,7 +99,7 @@ export class LoadedContent implements Content {
     const shelf = this.#shelf(type);
     let value = shelf.found.get(key);
     if (value === undefined) {
-      value = shelf.find(currentKey(this.#internals, type, key));
+      value = shelf.find(currentKey(this[INTERNALS], type, key));
       if (value !== undefined) shelf.found.set(key, value);
     }
     return value;
@@ -109,25 +114,25 @@ export class LoadedContent implements Content {
   }
 
   readFile(path: string): Promise<Uint8Array> {
-    return this.#files.read(path);
+    return this[INTERNALS].files.read(path);
   }
 
   fileUrl(path: string): string {
-    return this.#files.url(path);
+    return this[INTERNALS].files.url(path);
   }
 
   loadPackage(name: string, options: { readonly onProgress?: Progress } = {}): Promise<void> {
-    return this.#packages.load(name, options.onProgress);
+    return this[INTERNALS].packages.load(name, options.onProgress);
   }
 
   unloadPackage(name: string): void {
-    this.#packages.unload(name);
+    this[INTERNALS].packages.unload(name);
   }
 
   #shelf(type: string): Shelf {
-    const shelf = this.#shelves.get(type);
+    const shelf = this[INTERNALS].shelves.get(type);
     if (shelf) return shelf;
-    const hint = suggest(String(type), [...this.#shelves.keys()]);
+    const hint = suggest(String(type), [...this[INTERNALS].shelves.keys()]);
     throw new ContentError("unknown-type", `the build has no type called ${JSON.stringify(type)}${hint}`);
   }
 }

@@ -89,7 +89,7 @@ function assemble(
   packages: LoadedPackages,
   options: LoadOptions,
 ): OpenBuild {
-  const linked = new LinkedFiles(
+  const files = new LinkedFiles(
     manifest.files,
     (stored) => readStored(reader, stored, options),
     reader.url?.bind(reader),
@@ -116,7 +116,8 @@ function assemble(
         for (const shelf of shelves.values()) shelf.drop(name);
       },
     });
-    return new LoadedContent(shelves, packages, linked, { model, asBaked, redirects: manifest.redirects });
+    const running = { worlds: new Set<never>() };
+    return new LoadedContent({ model, asBaked, manifest, shelves, packages, files, reader, options, running });
   };
   try {
     const stray = manifest.packs.find((listing) => !built.types.some(({ name }) => name === listing.type));
@@ -183,7 +184,7 @@ async function read(reader: ContentReader, file: string): Promise<Uint8Array> {
   }
 }
 
-async function sha256Of(bytes: Uint8Array): Promise<string> {
+export async function sha256Of(bytes: Uint8Array): Promise<string> {
   if (!globalThis.crypto?.subtle) {
     throw new ContentError("unreadable", "`verify` needs Web Crypto, which browsers give only to https and localhost");
   }

@@ -8,11 +8,12 @@ import { compareUtf8 } from "./values.js";
 export class Pack {
   private readonly reader: Reader;
   private readonly entries: number;
-  private values: unknown[] | undefined;
+  /** Those that have been decoded. */
+  values: unknown[] | undefined;
 
   constructor(
     readonly listing: PackListing,
-    bytes: Uint8Array,
+    readonly bytes: Uint8Array,
     private readonly readValue: (reader: Reader, entry: number) => unknown,
   ) {
     const reader = new Reader(bytes);
@@ -55,7 +56,8 @@ export class Pack {
     return value;
   }
 
-  private entry(index: number): number {
+  /** Its place in the bytes. */
+  entry(index: number): number {
     return this.reader.follow(this.entries + 4 + 4 * index);
   }
 

@@ -18,7 +18,7 @@ export interface PackHolder {
 export class LoadedPackages {
   readonly holders: PackHolder[] = [];
   private readonly needs: ReadonlyMap<string, readonly string[]>;
-  private readonly loaded = new Set<string>();
+  readonly loaded = new Set<string>();
   /** What each load that is not done yet asked for. */
   private readonly awaited = new Set<readonly string[]>();
   private turn: Promise<unknown> = Promise.resolve();
@@ -31,6 +31,10 @@ export class LoadedPackages {
       ([name, { needs }]) => [name, [MAIN_PACKAGE, ...needs]] as const,
     );
     this.needs = new Map<string, readonly string[]>([[MAIN_PACKAGE, []], ...declared]);
+  }
+
+  get isLoading(): boolean {
+    return this.awaited.size > 0;
   }
 
   /** With all that they need. Without names, every package. */

@@ -10,7 +10,9 @@ export type Edit =
   | { readonly op: "revert" }
   | { readonly op: "insert"; readonly index: number; readonly value: unknown }
   | { readonly op: "move"; readonly index: number; readonly to: number }
-  | { readonly op: "remove"; readonly index: number };
+  | { readonly op: "remove"; readonly index: number }
+  /** Calls the method that is there. Only a running game has any. */
+  | { readonly op: "call"; readonly value: unknown };
 
 /** `id` is an asset's `Type:key`. */
 export type ValueCommand = Edit & { readonly id: string; readonly path: Path };
@@ -36,4 +38,5 @@ export type Command =
   | { readonly op: "delete"; readonly id: string };
 
 /** Commands that are sent together happen together, or not at all. */
-export type Outcome = { readonly ok: true } | { readonly ok: false; readonly reason: string };
+export type Outcome =
+  { readonly ok: true; readonly result?: unknown } | { readonly ok: false; readonly reason: string };

@@ -34,6 +34,7 @@ export interface Handle {
 }
 
 export function areEqual(a: unknown, b: unknown): boolean {
+  if (Object.is(a, b)) return true;
   if (typeof a !== "object" || typeof b !== "object" || a === null || b === null) return a === b;
   const [own, others] = [a, b].map((each) => new Map(Object.entries(each))) as [
     Map<string, unknown>,

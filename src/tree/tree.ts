@@ -13,6 +13,7 @@ export class Tree {
   private readonly states = new Map<string, ObjectState | null>();
   private readonly listeners = new Set<ChangeListener>();
   private queue: Promise<unknown> = Promise.resolve();
+  private nextRefresh: Promise<void> | undefined;
   readonly close: () => void;
 
   private constructor(
@@ -72,8 +73,10 @@ export class Tree {
     }
   }
 
+  /** One that has not begun will do for any number of changes. */
   private refresh(): Promise<void> {
-    return this.inTurn(async () => {
+    this.nextRefresh ??= this.inTurn(async () => {
+      this.nextRefresh = undefined;
       const ids = [...this.states.keys()];
       const [index, states] = await Promise.all([this.provider.index(), this.provider.read(ids)]);
       const changed = ids.filter((id, i) => this.states.has(id) && !areEqual(this.states.get(id), states[i]));
@@ -82,6 +85,7 @@ export class Tree {
       if (hasNewIndex) this.index = index;
       if (hasNewIndex || changed.length > 0) for (const listener of this.listeners) listener(changed);
     });
+    return this.nextRefresh;
   }
 
   private inTurn<T>(work: () => Promise<T>): Promise<T> {

@@ -1,15 +1,14 @@
 import { readFileSync } from "node:fs";
-import { createServer } from "node:http";
-import { extname, join } from "node:path";
+import { join } from "node:path";
 import { buildSync } from "esbuild";
-import { chromium } from "playwright-core";
-import { expect, onTestFinished } from "vitest";
-import { WebSocketServer } from "ws";
+import { expect } from "vitest";
 import { SourceProvider } from "../../src/repo/source-provider.js";
+import { Peer } from "../../src/tree/peer.js";
 import { serve } from "../../src/tree/remote.js";
+import { visit } from "../support/browser.js";
 import { oneType, PACKAGE, sample } from "../support/project.js";
 import { integer, object } from "../support/schemas.js";
-import { TOOLS, testWith } from "../support/tools.js";
+import { testWith } from "../support/tools.js";
 
 const GAME = `import { loadContent } from "./runtime.js";
 const content = await loadContent("build", { verify: true });
@@ -21,36 +20,6 @@ let evalIsForbidden = false;
 try { new Function(""); } catch { evalIsForbidden = true; }
 document.title = JSON.stringify([evalIsForbidden, content.get("Ability", "chill").effects[1], content.keys("Level"), said]);
 `;
-const TYPES = { ".html": "text/html", ".js": "text/javascript" };
-const QUIET = [
-  "--disable-gpu",
-  "--disable-quic",
-  "--no-first-run",
-  "--disable-background-networking",
-  "--disable-component-update",
-  "--disable-sync",
-];
-
-/** Serves the project, and opens its index.html. */
-async function visit(project, onSocket = (_) => {}) {
-  const server = createServer(({ url }, response) => {
-    const headers = {
-      "Content-Security-Policy": "default-src 'self'",
-      "Content-Type": TYPES[extname(url)] ?? "application/octet-stream",
-    };
-    response
-      .writeHead(project.has(url) ? 200 : 404, headers)
-      .end(project.has(url) ? readFileSync(project.path(url)) : "");
-  });
-  new WebSocketServer({ server }).on("connection", onSocket);
-  await new Promise((listening) => server.listen(0, "127.0.0.1", listening));
-  onTestFinished(() => server.close());
-  const browser = await chromium.launch({ executablePath: TOOLS.chromium, args: QUIET });
-  onTestFinished(() => browser.close());
-  const page = await browser.newPage();
-  await page.goto(`http://127.0.0.1:${server.address().port}/index.html`);
-  return page;
-}
 
 testWith(["chromium"], "the sample loads, and its scripts run, in a page whose policy forbids eval", async () => {
   const project = sample().write({
@@ -65,17 +34,18 @@ testWith(["chromium"], "the sample loads, and its scripts run, in a page whose p
   expect(JSON.parse(await page.title())).toEqual([
     true,
     { kind: "slow", by: 0.4, lasts: 2 },
-    ["cellar", "landing"],
+    ["cellar", "cistern", "landing", "market"],
     ["Locked. It needs the Cellar key."],
   ]);
 });
 
-const TOOL = `import { remoteProvider } from "./remote.js";
+const TOOL = `import { Peer } from "./peer.js";
+import { remoteProvider } from "./remote.js";
 import { multiplex } from "./transforms.js";
 import { Tree } from "./tree.js";
 const socket = new WebSocket("ws://" + location.host);
 await new Promise((opened) => socket.addEventListener("open", opened));
-const tree = await Tree.over(remoteProvider(socket));
+const tree = await Tree.over(remoteProvider(new Peer(socket), "sources"));
 const [seed] = multiplex(await tree.open(...tree.index.ids)).children;
 const seen = [seed.isMixed, await seed.edit({ op: "set", value: 2n ** 60n + 1n }), String(seed.value)];
 socket.close();
@@ -92,7 +62,7 @@ testWith(["chromium"], "the property tree edits sources from a page, across a so
     "tool.js": buildSync({ stdin, bundle: true, format: "esm", write: false }).outputFiles[0].text,
   });
   const provider = new SourceProvider(await project.workspace());
-  const page = await visit(project, (socket) => serve(provider, socket));
+  const page = await visit(project, "", (socket) => serve(provider, new Peer(socket), "sources"));
   await expect.poll(() => page.title(), { timeout: 20_000 }).not.toBe("");
   expect(JSON.parse(await page.title())).toEqual([true, { ok: true }, "1152921504606846977", false]);
   expect(project.snapshot("t")).toEqual({

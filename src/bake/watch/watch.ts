@@ -7,6 +7,7 @@ import { Disk } from "../../repo/files/disk.js";
 import { folderOf } from "../../repo/files/file-system.js";
 import { Recorder } from "../../repo/files/recorder.js";
 import { locateProject } from "../../repo/locate-project.js";
+import type { Project } from "../../repo/project.js";
 import { Baker } from "../baker.js";
 import { Cache } from "../cache.js";
 import type { Run, RunOptions } from "../result.js";
@@ -51,6 +52,15 @@ export class Watch {
   ) {
     this.disk = new Disk(locateProject(settings.folder ?? "."));
     this.baker = this.newBaker(Cache.read(this.disk.root, settings.target));
+  }
+
+  get root(): string {
+    return this.disk.root;
+  }
+
+  /** As of the last build. */
+  get project(): Project {
+    return this.baker.project;
   }
 
   async start(): Promise<void> {

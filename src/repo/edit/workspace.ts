@@ -151,6 +151,7 @@ export class Workspace {
       command.op !== "delete"
     )
       throw new Refused("a script can be renamed or removed, and is otherwise edited as text");
+    if (command.op === "call") throw new Refused("only a running game's objects have methods");
     if (command.op === "create") create(project, overlay, command);
     else if (command.op === "delete") remove(project, overlay, findRecord(project, command.id));
     else if ("key" in command)

@@ -1,6 +1,6 @@
 // One build, as scripts see it: its scripts, verified, and its assets as values.
 
-import { type Content, currentKey, internalsOf } from "../content.js";
+import { type Content, currentKey, type Internals, internalsOf } from "../content.js";
 import { ContentError } from "../errors.js";
 import { innerType, variantOf } from "../evolution/convert.js";
 import type { TypeInfo } from "../evolution/reflection.js";
@@ -26,12 +26,14 @@ export class Library {
   readonly scripts = new Map<string, Script>();
   /** The types of the native properties. */
   readonly properties = new Map<string, Type>();
+  private readonly build: Internals;
   private readonly content: Content;
   private readonly assets = new Map<string, Data>();
   private readonly assetsByValue = new Map<unknown, Data>();
 
   /** Throws a `ContentError` if a script is damaged. */
-  constructor(private readonly forGame: Content) {
+  constructor(readonly forGame: Content) {
+    this.build = internalsOf(forGame);
     const content = internalsOf(forGame).asBaked ?? forGame;
     this.content = content;
     for (const key of this.keysOf(SCRIPT_TYPE)) {
@@ -41,6 +43,11 @@ export class Library {
       this.scripts.set(key, script);
       for (const { name, type, isProperty } of stored.natives) if (isProperty) this.properties.set(name, type);
     }
+  }
+
+  /** A live link has swapped another build into its content. */
+  get isOutdated(): boolean {
+    return this.build !== internalsOf(this.forGame);
   }
 
   findScript(key: string): Script | undefined {

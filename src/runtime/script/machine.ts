@@ -1,4 +1,5 @@
 // A world's parts, and the one door through which script code runs. Whatever goes wrong behind it stops one entity.
+import { internalsOf } from "../content.js";
 import type { ScriptError, WorldOptions } from "./api.js";
 import { Calls } from "./calls.js";
 import type { Handler, Instance } from "./entity.js";
@@ -54,6 +55,7 @@ export class Machine {
     } finally {
       this.isBusy = false;
       for (let error = this.untold.shift(); error; error = this.untold.shift()) {
+        internalsOf(this.library.forGame).running.onScriptError?.(error);
         if (this.options.onError) this.options.onError(error);
         else console.error(error.stack);
       }

@@ -107,9 +107,11 @@ class TypeWriter {
 
   /** Members that a schema merely lets pass get no signature, which would hide a game's misspelt field. */
   private object(name: string, { fields, extras, map }: ObjectDefinition): string {
-    const lines = fields.map((field) => {
-      return `${comment(field.attributes)}  readonly ${propertyName(field.name)}${field.always ? "" : "?"}: ${this.slot(field)};\n`;
-    });
+    const lines = fields
+      .filter(({ attributes }) => attributes?.["x-method"] !== true)
+      .map((field) => {
+        return `${comment(field.attributes)}  readonly ${propertyName(field.name)}${field.always ? "" : "?"}: ${this.slot(field)};\n`;
+      });
     if (!extras || !map) return `export interface ${name} {\n${lines.join("")}}`;
     const { value } = definitionAt(this.model, extras.type as number) as EntryDefinition;
     const signature = `readonly [name: string]: ${this.slot(value)}`;

@@ -129,6 +129,7 @@ export const KEYWORDS: ReadonlyMap<string, Keyword> = new Map(
     "x-was-members": annotation({ wants: 'an object of "old": "new"', accepts: mapOf(isText) }),
     "x-variables-of": annotation(text),
     "x-targets": annotation(names),
+    "x-method": annotation(boolean),
     "x-ui": annotation({ wants: "an object", accepts: isMembers }),
   } satisfies Record<string, Keyword>),
 );

@@ -1,0 +1,94 @@
+// One game: its progress, the world of its scripts, and what lasts only a moment.
+import type { Change } from "gamebake/live";
+import { createWorld, type SavedWorld, type Vec2, type World } from "gamebake/script";
+import type { Content, Level, ScriptEvents, Settings, Progress as Stored } from "../../../build/content.js";
+import { hostFor } from "./host.js";
+import { Placement } from "./placement.js";
+import { type Actor, type Body, HERO, newBody, Progress } from "./progress.js";
+
+/** Something that is drawn for a moment. */
+export interface Flash extends Vec2 {
+  readonly kind: "swing" | "number" | "burst";
+  readonly colour: string;
+  readonly start: number;
+  readonly size: number;
+  readonly angle?: number;
+}
+
+export class Game {
+  readonly progress: Progress;
+  readonly world: World<Body, ScriptEvents<Body>>;
+  /** What is being said. The first is shown, and nothing moves until all are read. */
+  speeches: { readonly text: string; finish(): void }[] = [];
+  toast = { text: "", until: 0 };
+  flashes: Flash[] = [];
+  time = 0;
+  /** The length of this frame. */
+  step = 0;
+  /** When the hero can use something again. */
+  readyAt = 0;
+  /** With the state that each was in. A door that opens is touched anew. */
+  touched = new Map<Actor, string | undefined>();
+  readonly headings = new WeakMap<Body, number>();
+  readonly slowed = new WeakMap<Body, { readonly by: number; readonly until: number }>();
+  private readonly placement: Placement;
+
+  constructor(
+    readonly content: Content,
+    saved?: { progress: Stored; world: SavedWorld },
+  ) {
+    const progress = new Progress(content, saved?.progress);
+    this.progress = progress;
+    this.world = createWorld<Body, ScriptEvents<Body>>(content, {
+      host: hostFor(this),
+      saved: saved?.world,
+      onSpawn(entity) {
+        entity.data = progress.bodies[entity.id] ?? entity.data ?? newBody("", { x: 0, y: 0 }, "item");
+        progress.bodies[entity.id] = entity.data;
+      },
+      onDestroy: ({ id }) => delete progress.bodies[id],
+    });
+    if (!saved) this.spawnHero();
+    this.placement = new Placement(this);
+    this.placement.follow();
+  }
+
+  get settings(): Settings {
+    return this.content.get("Settings", "settings");
+  }
+
+  get hero(): Body {
+    return this.progress.bodies[HERO] as Body;
+  }
+
+  get level(): Level {
+    return this.content.get("Level", this.hero.level);
+  }
+
+  /** All that is in the hero's room. */
+  get present(): Actor[] {
+    return this.world.entities().filter(({ data }) => data.level === this.hero.level);
+  }
+
+  tell(text: string): void {
+    this.toast = { text, until: this.time + 2.5 };
+  }
+
+  /** Scripts have been reloaded already, and what is read from content each frame needs nothing. */
+  follow({ added, changed, removed }: Change): void {
+    if (!this.content.find("Level", this.hero.level)) this.progress.travel({ level: this.settings.firstLevel });
+    for (const item of Object.keys(this.progress.bag))
+      if (!this.content.find("Item", item)) delete this.progress.bag[item];
+    this.hero.colour = this.settings.hero.colour;
+    this.placement.follow();
+    const ids = [...added, ...changed, ...removed];
+    if (ids.length > 0) this.tell(`Reloaded ${ids.length > 3 ? `${ids.length} assets` : ids.join(", ")}`);
+  }
+
+  private spawnHero(): void {
+    const { firstLevel, hero } = this.settings;
+    const { start } = this.content.get("Level", firstLevel);
+    this.world.spawn("hero", { id: HERO, data: newBody(firstLevel, start, "person", hero.colour, hero.health) });
+    for (const item of hero.carries) this.progress.give({ item, count: 1 });
+  }
+}

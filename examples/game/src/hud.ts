@@ -1,0 +1,44 @@
+// The text around the canvas.
+import type { Game } from "./game.js";
+
+const ACTIONS = { use: "strike", talk: "talk", swap: "change weapon", drink: "drink", save: "save", load: "load" };
+
+let shown = "";
+
+export function showHud({ hero, level, settings, progress, content, speeches, toast, time }: Game): void {
+  const health = Math.max(0, Math.ceil(hero.health));
+  const items = Object.entries(progress.bag).map(([key, count]) => ({ ...content.get("Item", key), count }));
+  const [speech, note] = [speeches[0]?.text ?? "", time < toast.until ? toast.text : ""];
+  const all = JSON.stringify([level.name, health, items, progress.weapon, speech, note, settings]);
+  if (all === shown) return;
+  shown = all;
+
+  document.title = settings.title;
+  part("#room").textContent = level.name;
+  part("#health output").textContent = `${health} / ${settings.hero.health}`;
+  part("#health span").style.width = `${(100 * health) / settings.hero.health}%`;
+  part("#toast").textContent = note;
+  Object.assign(part("#speech"), { textContent: speech, hidden: !speech });
+  part("#bag").replaceChildren(
+    ...items.map(({ id, name, count, colour }) => {
+      const item = element("li", count > 1 ? `${name} ×${count}` : name);
+      item.classList.toggle("held", id === progress.weapon);
+      item.style.color = colour;
+      return item;
+    }),
+  );
+  const keyOf = (action: string) => settings.keys[action]?.[0]?.replace(/^(Key|Digit)/, "") ?? "?";
+  part("#keys").replaceChildren(
+    element("kbd", ["up", "left", "down", "right"].map(keyOf).join(" ")),
+    "walk",
+    ...Object.entries(ACTIONS).flatMap(([action, meaning]) => [element("kbd", keyOf(action)), meaning]),
+  );
+}
+
+function part(selector: string): HTMLElement {
+  return document.querySelector(selector) as HTMLElement;
+}
+
+function element(tag: string, textContent: string): HTMLElement {
+  return Object.assign(document.createElement(tag), { textContent });
+}

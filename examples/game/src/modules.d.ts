@@ -1,0 +1,1 @@
+import "gamebake/vite/client";

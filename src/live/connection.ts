@@ -1,0 +1,95 @@
+// The socket to a watcher. Once it has been open, it opens again whenever it is lost.
+import { type Channel, Peer } from "../tree/peer.js";
+
+export interface Socket extends Channel {
+  addEventListener(event: "message", listener: (event: { data: unknown }) => void): void;
+  addEventListener(event: "open" | "close" | "error", listener: () => void): void;
+  close(): void;
+}
+
+/** A function is asked again for each attempt, since a watcher that is started anew has another address. */
+export type Address = string | URL | (() => string | URL | Promise<string | URL>);
+
+export interface ConnectionListener {
+  /** The connection counts as made once this has settled. */
+  opened(peer: Peer, url: URL): Promise<void>;
+  lost(): void;
+}
+
+const PATIENCE_MS = 30_000;
+/** A connection across a network can die without a word. */
+const PING_MS = 10_000;
+const FIRST_RETRY_MS = 100;
+const LONGEST_RETRY_MS = 2000;
+
+export class Connection {
+  peer: Peer | undefined;
+  private socket: Socket | undefined;
+  private timer: ReturnType<typeof setTimeout> | undefined;
+  private isClosed = false;
+
+  constructor(
+    private readonly address: Address,
+    private readonly dial: (url: string) => Socket,
+    private readonly listener: ConnectionListener,
+  ) {}
+
+  async open(): Promise<void> {
+    const url = socketUrlOf(typeof this.address === "function" ? await this.address() : this.address);
+    if (this.isClosed) return;
+    const socket = this.dial(url.href);
+    const peer = new Peer(socket, PATIENCE_MS);
+    this.socket = socket;
+    try {
+      await new Promise<void>((opened, failed) => {
+        const why = "is `bake watch` running there, and is this the address that it gave in this run?";
+        socket.addEventListener("open", opened);
+        socket.addEventListener("error", () => failed(new Error(`cannot connect to ${url.host}; ${why}`)));
+        this.later(PATIENCE_MS, () => failed(new Error(`${url.host} does not answer`)));
+      });
+      await this.listener.opened(peer, url);
+      if (peer.isClosed) throw new Error(`${url.host} closed the connection`);
+    } catch (cause) {
+      clearTimeout(this.timer);
+      socket.close();
+      throw cause;
+    }
+    this.peer = peer;
+    peer.onClose(() => this.lose(peer));
+    this.keepAsking(peer);
+  }
+
+  close(): void {
+    this.isClosed = true;
+    this.peer = undefined;
+    clearTimeout(this.timer);
+    this.socket?.close();
+  }
+
+  private keepAsking(peer: Peer): void {
+    const answered = () => peer === this.peer && this.keepAsking(peer);
+    this.later(PING_MS, () => peer.ask("ping").then(answered, () => this.lose(peer)));
+  }
+
+  private lose(peer: Peer): void {
+    if (peer !== this.peer) return;
+    this.peer = undefined;
+    this.socket?.close();
+    this.retry(FIRST_RETRY_MS);
+    this.listener.lost();
+  }
+
+  private retry(ms: number): void {
+    this.later(ms, () => this.open().catch(() => this.retry(Math.min(2 * ms, LONGEST_RETRY_MS))));
+  }
+
+  private later(ms: number, work: () => unknown): void {
+    clearTimeout(this.timer);
+    if (!this.isClosed) this.timer = setTimeout(work, ms);
+  }
+}
+
+function socketUrlOf(address: string | URL): URL {
+  if (/^wss?:\/\//i.test(String(address))) return new URL(address);
+  throw new TypeError(`the address of a live link starts with ws://, as \`bake watch\` prints it; this is ${address}`);
+}

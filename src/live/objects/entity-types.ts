@@ -1,0 +1,93 @@
+// A type for each script, so that tools show its entities as they show anything else.
+import type { Attributes, Definition, Field, Model, Slot } from "../../runtime/model.js";
+import type { Typed } from "../../runtime/script/bytecode.js";
+import type { Library } from "../../runtime/script/library.js";
+import type { Script } from "../../runtime/script/program.js";
+import { contentPathOf, itemOf, type Type, widthOf } from "../../runtime/script/types.js";
+import { AXES } from "../../runtime/script/values.js";
+
+const HOOKS = ["OnEnter", "OnUpdate", "OnExit"];
+const READ_ONLY = { readOnly: true };
+
+/** A type's name ends at the first colon. */
+export function typeNameOf(script: string): string {
+  return `Entity/${script.replaceAll(":", "%3A")}`;
+}
+
+export function withEntityTypes(model: Model, libraries: readonly Library[]): Model {
+  const definitions = [...model.definitions];
+  const define = (definition: Definition) => definitions.push(definition) - 1;
+  const objectOf = (name: string, fields: readonly Field[], attributes?: Attributes): Field => ({
+    name,
+    slot: 0,
+    type: define({ kind: "object", name, fields }),
+    attributes,
+  });
+  const vectors = [2, 3].map((width) =>
+    objectOf(
+      `Vec${width}`,
+      AXES.slice(0, width).map((name) => ({ name, slot: 0, type: "number", always: true })),
+    ),
+  );
+  const slotOf = (type: Type): Slot => {
+    const item = itemOf(type);
+    if (item) {
+      const inner = slotOf(item);
+      if (inner.list)
+        return { slot: 0, list: "plain", type: define({ kind: "tuple", name: item, items: [], rest: inner }) };
+      return {
+        slot: 0,
+        list: "plain",
+        type: inner.type,
+        itemAttributes: inner.attributes,
+        nullItemsSlot: inner.nullSlot,
+      };
+    }
+    if (widthOf(type) > 1) return { slot: 0, type: (vectors[widthOf(type) - 2] as Field).type };
+    if (widthOf(type) === 1) return { slot: 0, type: type === "Bool" ? "boolean" : "number" };
+    if (type === "String") return { slot: 0, type: "string" };
+    const [target] = contentPathOf(type);
+    const attributes: Attributes = target ? { "x-ref": target } : { description: "An entity's id." };
+    return { slot: 0, type: "string", nullSlot: 0, attributes };
+  };
+  const fieldsOf = (items: Iterable<Typed>) => Array.from(items, ({ name, type }) => ({ ...slotOf(type), name }));
+
+  const typeOf = (script: Script, { properties }: Library) => {
+    const members = script.states.map(({ name }, number) => ({ name, number }));
+    const state: Field = { name: "state", slot: 0, type: define({ kind: "enum", name: "State", members }) };
+    const natives = Array.from(properties, ([name, type]) => ({ name, type }));
+    const events = Array.from(eventsOf(script), ([name, parameters]) =>
+      objectOf(name, fieldsOf(parameters.values()), { "x-method": true }),
+    );
+    const value = objectOf("Entity", [
+      ...(members.length > 0 ? [state] : []),
+      { name: "error", slot: 0, type: "string", attributes: READ_ONLY },
+      objectOf("variables", fieldsOf(script.top.variables.values())),
+      { name: "stateVariables", slot: 0, type: "value", attributes: READ_ONLY },
+      objectOf("properties", fieldsOf(natives)),
+      objectOf("events", events),
+    ]);
+    return { name: typeNameOf(script.key), entry: define({ kind: "entry", name: "Entry", value }) };
+  };
+  const scripts = new Map(
+    libraries.flatMap((library) => [...library.scripts].map(([key, script]) => [key, { script, library }])),
+  );
+  const types = Array.from(scripts.values(), ({ script, library }) => typeOf(script, library));
+  return { types: [...model.types, ...types], definitions };
+}
+
+/** Each function's parameters, from all the states that have it. */
+function eventsOf({ top, states }: Script): Map<string, Map<string, Typed>> {
+  const levels = [top, ...states];
+  const initialisers = new Set(
+    levels.flatMap(({ variables }) => [...variables.values()].map((each) => each.initialiser)),
+  );
+  const events = new Map<string, Map<string, Typed>>();
+  for (const [name, routine] of levels.flatMap(({ functions }) => [...functions])) {
+    if (HOOKS.includes(name) || initialisers.has(routine)) continue;
+    const parameters = events.get(name) ?? new Map<string, Typed>();
+    for (const parameter of routine.parameters) parameters.set(parameter.name, parameter);
+    events.set(name, parameters);
+  }
+  return events;
+}

@@ -1,0 +1,98 @@
+// A script's entity, as a tool sees it. The machine is another bundle's, so values are told apart by their types.
+import type { Property } from "../../runtime/script/api.js";
+import type { Instance } from "../../runtime/script/entity.js";
+import type { Machine } from "../../runtime/script/machine.js";
+import type { Level } from "../../runtime/script/program.js";
+import type { Scope } from "../../runtime/script/registers.js";
+import { itemOf, type Type, widthOf } from "../../runtime/script/types.js";
+import { type Actor, AXES, type Data, type List, type Value, type Vector } from "../../runtime/script/values.js";
+import { type Members, type Path, valueAt } from "../../runtime/values.js";
+import { assigned } from "../../tree/edits.js";
+import type { Subject } from "./exposed.js";
+
+export class ExposedEntity implements Subject {
+  constructor(
+    private readonly entity: Instance,
+    private readonly machine: Machine,
+  ) {}
+
+  read(): unknown {
+    const { state, error, variables, scope } = this.entity;
+    const properties = [...this.machine.library.properties].flatMap(([name, type]) => {
+      try {
+        const given = this.property(name).get(this.entity);
+        return [[name, plainOf(this.machine.exchange.fromGame(given, type, name), type)]];
+      } catch {
+        // The game need not give every entity every property.
+        return [];
+      }
+    });
+    return {
+      ...(state !== undefined && { state }),
+      ...(error && { error: error.message }),
+      variables: membersOf(variables),
+      ...(scope && scope.level.variables.size > 0 && { stateVariables: membersOf(scope) }),
+      properties: Object.fromEntries(properties),
+      events: {},
+    };
+  }
+
+  write([part, name, ...inner]: Path, given: unknown): void {
+    if (given === undefined) throw new TypeError("all that an entity has must have a value");
+    if (part !== "state" && name === undefined) throw new TypeError("an entity is changed one value at a time");
+    const value = assigned(valueAt(this.read(), [String(part), String(name)]), { path: inner, value: given });
+    if (part === "state") this.enter(value);
+    else if (part === "variables") this.entity.set(String(name), value);
+    else this.setProperty(String(name), value);
+  }
+
+  call([, name]: Path, args: unknown): unknown {
+    const { entity } = this;
+    const level = entity.scope?.level ?? entity.entry;
+    this.insistOnRunning();
+    if (![level, entity.program.top].some((each) => each?.functions.has(String(name))))
+      throw new TypeError(`${entity.id} has no ${name} in the state ${entity.state}`);
+    const result = entity.send(String(name), args as Members);
+    this.insistOnRunning();
+    return result;
+  }
+
+  private setProperty(name: string, value: unknown): void {
+    const { library, exchange } = this.machine;
+    const property = this.property(name);
+    if (!property.set) throw new TypeError(`${name} is read-only`);
+    property.set(this.entity, exchange.toGame(exchange.fromGame(value, library.properties.get(name) as Type, name)));
+  }
+
+  private enter(name: unknown): void {
+    const { entity, machine } = this;
+    this.insistOnRunning();
+    const state = entity.program.states.find((each) => each.name === name) as Level;
+    machine.forGame(() => machine.states.change(entity, state));
+  }
+
+  private insistOnRunning(): void {
+    const { id, error } = this.entity;
+    if (error) throw new TypeError(`${id} is stopped: ${error.message}`);
+  }
+
+  private property(name: string): Property<Instance, unknown> {
+    return (this.machine.options.host as Members)[name] as Property<Instance, unknown>;
+  }
+}
+
+function membersOf(scope: Scope): Members {
+  return Object.fromEntries(
+    Array.from(scope.level.variables.values(), (each) => [each.name, plainOf(scope.get(each), each.type)]),
+  );
+}
+
+/** An asset is its key, and an entity its id. */
+function plainOf(value: Value, type: Type): unknown {
+  if (typeof value !== "object" || value === null) return value;
+  if (widthOf(type) > 1) return Object.fromEntries((value as Vector).parts.map((part, i) => [AXES[i], part]));
+  const item = itemOf(type);
+  if (item) return (value as List).items.map((each) => plainOf(each, item));
+  if (type !== "Entity") return (value as Data).key;
+  return (value as Actor).exists ? (value as Actor).id : null;
+}

@@ -1,0 +1,80 @@
+// The last good build, as the server gives it out: its manifest, the files which that names, and nothing else.
+import { readFileSync } from "node:fs";
+import { readFile } from "node:fs/promises";
+import type { IncomingMessage, ServerResponse } from "node:http";
+import { join } from "node:path";
+import { deltaOf } from "../live/delta.js";
+import { digestOf } from "../repo/files/digest.js";
+import { reflect } from "../runtime/evolution/reflection.js";
+import { MANIFEST_FILE, type Manifest, parseManifest, storedFiles } from "../runtime/manifest.js";
+import type { Model } from "../runtime/model.js";
+import { sendFile, sendText } from "./responses.js";
+
+/** The hashes of about 2 GB. */
+const MOST_BODY_BYTES = 2 ** 23;
+
+export class Published {
+  readonly version: string;
+  private known: Readonly<Record<string, string>> | undefined;
+  private readonly manifest: Manifest;
+  private readonly files: ReadonlySet<string>;
+
+  private constructor(
+    private readonly folder: string,
+    private readonly manifestBytes: Uint8Array,
+    earlier: Published | undefined,
+  ) {
+    this.manifest = parseManifest(manifestBytes);
+    this.version = digestOf(manifestBytes);
+    this.files = new Set(storedFiles(this.manifest).map(({ file }) => file));
+    if (earlier?.manifest.model.file === this.manifest.model.file) this.known = earlier.known;
+  }
+
+  /** Undefined if the folder has no build. */
+  static in(folder: string, earlier?: Published): Published | undefined {
+    try {
+      return new Published(folder, readFileSync(join(folder, MANIFEST_FILE)), earlier);
+    } catch {
+      return undefined;
+    }
+  }
+
+  /** By type. Undefined if the model is gone, which the next build mends. */
+  get checksums(): Readonly<Record<string, string>> | undefined {
+    try {
+      this.known ??= Object.fromEntries(
+        Object.entries(
+          reflect(JSON.parse(readFileSync(join(this.folder, this.manifest.model.file), "utf8")) as Model),
+        ).map(([type, { checksum }]) => [type, checksum]),
+      );
+      return this.known;
+    } catch {
+      return undefined;
+    }
+  }
+
+  get names(): string[] {
+    return [MANIFEST_FILE, ...this.files];
+  }
+
+  async read(file: string): Promise<Uint8Array | undefined> {
+    if (file === MANIFEST_FILE) return this.manifestBytes;
+    return this.files.has(file) ? readFile(join(this.folder, file)).catch(() => undefined) : undefined;
+  }
+}
+
+/** A POST lists the hashes of what the client has, and is answered with a delta. */
+export async function serveBuildFile(
+  build: Published | undefined,
+  file: string,
+  request: IncomingMessage,
+  response: ServerResponse,
+): Promise<void> {
+  if (!["GET", "HEAD", "POST"].includes(request.method ?? "")) return sendText(response, 405, "this can only be read");
+  const bytes = await build?.read(file);
+  if (!bytes) return sendText(response, 404, build ? "the build has no such file" : "there has been no good build yet");
+  if (request.method !== "POST") return sendFile(response, file, bytes);
+  if (!(Number(request.headers["content-length"]) <= MOST_BODY_BYTES))
+    return sendText(response, 413, "the list of hashes is too long, or of unknown length");
+  sendFile(response, "delta", deltaOf(bytes, Buffer.concat(await request.toArray())));
+}

@@ -1,0 +1,44 @@
+// What an edit makes of a plain value, which inherits nothing.
+import { childOf, describePath, isMembers, type Path, setMember, valueAt } from "../runtime/values.js";
+import type { ValueCommand } from "./commands.js";
+
+/** Undefined takes a member away. */
+export interface Assignment {
+  readonly path: Path;
+  readonly value: unknown;
+}
+
+/** Every edit comes down to one place getting a new value. Throws a `RangeError` if there is no such place. */
+export function assignmentOf(whole: unknown, command: ValueCommand): Assignment {
+  const { path } = command;
+  if (command.op === "set" || command.op === "call") return { path, value: command.value };
+  if (command.op === "unset" || command.op === "revert") {
+    if (!Array.isArray(valueAt(whole, path.slice(0, -1)))) return { path, value: undefined };
+    return assignmentOf(whole, { id: command.id, op: "remove", path: path.slice(0, -1), index: Number(path.at(-1)) });
+  }
+  const list = valueAt(whole, path) ?? [];
+  if (!Array.isArray(list)) throw new RangeError(`${describePath(path)} is no list`);
+  const checked = (index: number, count = list.length) => {
+    if (Number.isInteger(index) && index >= 0 && index < count) return index;
+    throw new RangeError(`${describePath(path)} has no item ${index}`);
+  };
+  if (command.op === "insert")
+    return { path, value: list.toSpliced(checked(command.index, list.length + 1), 0, command.value) };
+  const rest = list.toSpliced(checked(command.index), 1);
+  return { path, value: command.op === "move" ? rest.toSpliced(checked(command.to), 0, list[command.index]) : rest };
+}
+
+/** A copy. Objects that are missing on the way are made. */
+export function assigned(whole: unknown, { path, value }: Assignment): unknown {
+  const [step, ...rest] = path;
+  if (step === undefined) return value;
+  const inner = assigned(childOf(whole, step), { path: rest, value });
+  if (Array.isArray(whole)) {
+    if (childOf(whole, step) === undefined) throw new RangeError(`the list has no item ${step}`);
+    return whole.with(Number(step), inner);
+  }
+  const copy = isMembers(whole) ? { ...whole } : {};
+  if (inner === undefined) Reflect.deleteProperty(copy, step);
+  else setMember(copy, String(step), inner);
+  return copy;
+}
