@@ -93,7 +93,8 @@ class LiveLink implements Link {
     }
     await this.#fetching;
     this.#isOpen = true;
-    this.#tellGame();
+    // By then `connect` has given the game its link.
+    setTimeout(() => this.#tellGame());
   }
 
   apply(): Change | undefined {

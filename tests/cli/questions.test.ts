@@ -9,7 +9,7 @@ test("ls, refs and explain, as JSON", () => {
   ).toEqual([{ type: "Item", key: "icicle", file: "content/items/weapons.xml", line: 15, values: { price: 45 } }]);
   expect(ask("ls", "--where", "effects.element=frost").map(({ key }) => key)).toEqual(["chill"]);
   expect(ask("refs", "Item:icicle")).toMatchObject({
-    usedBy: [{ asset: "Level:cellar", by: "/things/0/variables/item", file: "content/levels/cellar.json", line: 14 }],
+    usedBy: [{ asset: "Level:market", by: "/things/3/variables/item", file: "content/levels/market.json", line: 23 }],
     uses: [
       { asset: "Item:weapon", by: "extends" },
       { asset: "Ability:chill", by: "/ability" },

@@ -14,7 +14,7 @@ const GAME = `import { loadContent } from "./runtime.js";
 const content = await loadContent("build", { verify: true });
 const { createWorld } = await import("./script.js");
 const said = [];
-const host = new Proxy({ Carries: () => false, Say: (_, { text }) => said.push(text) }, { get: (own, name) => own[name] ?? Object.assign(() => {}, { get() {} }) });
+const host = new Proxy({ Carries: () => false, Say: (_, { text }) => said.push(text) }, { get: (own, name) => own[name] ?? Object.assign(() => {}, { get() {}, set() {} }) });
 createWorld(content, { host }).spawn("door", { variables: content.get("Level", "landing").things[2].variables }).send("OnTouch");
 let evalIsForbidden = false;
 try { new Function(""); } catch { evalIsForbidden = true; }

@@ -10,7 +10,12 @@ import { BAKE, PACKAGE, TestProject } from "../support/project.js";
 import { testWith } from "../support/tools.js";
 
 const BLOCK = /^(?:`([^`\n]+)`:\n\n```\w*|```console)\n([\s\S]*?)^```$/gm;
-const PAGES = ["README.md", ...readdirSync(join(PACKAGE, "docs")).map((name) => `docs/${name}`)];
+const PAGES = [
+  "README.md",
+  ...readdirSync(join(PACKAGE, "docs"))
+    .filter((name) => name.endsWith(".md"))
+    .map((name) => `docs/${name}`),
+];
 const read = (page) => readFileSync(join(PACKAGE, page), "utf8");
 
 function replay(project, session) {

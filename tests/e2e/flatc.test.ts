@@ -24,7 +24,7 @@ testWith(["flatc", "headers", "c++"], "the C++ example verifies the sample's pac
 
 testWith(["flatc"], "flatc reads bytecode by schema.fbs", async () => {
   const project = sample();
-  const hero = (await project.load()).get("Script", "hero");
+  const pickup = (await project.load()).get("Script", "pickup");
   const { file, root } = project.manifest().packs.find((pack) => pack.type === "Script" && pack.package === "main");
   project.must("flatc", "--cpp", "--csharp", "--rust", "build/schema.fbs");
   project.must(
@@ -39,10 +39,14 @@ testWith(["flatc"], "flatc reads bytecode by schema.fbs", async () => {
     `build/${file}`,
   );
   const { entries } = JSON.parse(project.read(file.replace(/^packs\/|bin$/g, "").concat("json")));
-  const [{ name, code, refCount, stops }] = hero.functions;
-  expect(entries.find(({ key }) => key === "hero").value).toMatchObject({
-    checksum: hero.checksum,
-    functions: [{ name, code: [...code], ref_count: refCount, stops }],
+  expect(entries.find(({ key }) => key === "pickup").value).toMatchObject({
+    checksum: pickup.checksum,
+    functions: pickup.functions.map(({ name, code, refCount, stops }) => ({
+      name,
+      code: [...code],
+      ref_count: refCount,
+      stops,
+    })),
   });
 });
 

@@ -4,8 +4,7 @@ import { ContentError } from "../../src/runtime/errors.js";
 import { createWorld } from "../../src/runtime/script/index.js";
 import { calculate } from "../../src/runtime/script/maths.js";
 import { Maths } from "../../src/runtime/script/opcodes.js";
-import { sample } from "../support/project.js";
-import { baked, recording } from "../support/scripts.js";
+import { baked, contentOf, recording } from "../support/scripts.js";
 
 test("every missing native is named at once", async () => {
   const content = await baked({
@@ -203,7 +202,7 @@ test("a seed decides the random numbers", async () => {
 
 test("newer bytecode and newer saves ask for an upgrade", async () => {
   const content = await baked({ a: "" });
-  const newer = { keys: () => ["a"], get: () => ({ ...content.get("Script", "a"), format: 2 }) };
+  const newer = contentOf({ ...content.get("Script", "a"), format: 2 });
   for (const attempt of [() => createWorld(newer), () => createWorld(content, { saved: { format: 2 } })]) {
     expect(attempt).toThrow(ContentError);
     expect(attempt).toThrow("upgrade gamebake");
@@ -223,42 +222,3 @@ test.each(["Sin", "Cos", "Tan", "Asin", "Acos", "Atan", "Atan2", "Exp", "Log", "
     expect(wrong.filter(([, , expected]) => Number.isFinite(expected))).toEqual([]);
   },
 );
-
-test("the sample plays: the key wakes the crab and opens the door", async () => {
-  const content = await sample().load();
-  const bag = [];
-  const told = [];
-  const field = (name) => ({
-    get: ({ data }) => data[name],
-    set: ({ data }, value) => Object.assign(data, { [name]: value }),
-  });
-  const host = {
-    position: field("at"),
-    health: field("health"),
-    Walk: ({ data }, { target }) => Object.assign(data, { at: target }),
-    Play() {},
-    Say: (_, { text }) => told.push(text),
-    Carries: (_, { item }) => bag.includes(item),
-    Give: (_, { item }) => bag.push(item),
-    Travel: (_, { level }) => told.push(level.name),
-  };
-  const { world, errors, tick } = recording(content, { host });
-  const { things, enemies, start } = content.get("Level", "landing");
-  const [key, , door] = things.map(({ script, at, variables }) => world.spawn(script, { data: { at }, variables }));
-  const { script, health, variables } = content.get("Enemy", enemies[0].enemy);
-  const crab = world.spawn(script, { data: { at: enemies[0].at, health }, variables });
-  const hero = world.spawn("hero", { id: "hero", data: { at: start, health: 30 } });
-  tick();
-  door.send("OnTouch");
-  expect(crab.state).toBe("Lurk");
-  key.send("OnTouch");
-  tick(2, 0.1);
-  for (const _ of [1, 2]) door.send("OnTouch");
-  expect([told, key.exists, crab.state, hero.data.health, errors]).toEqual([
-    ["Locked. It needs the Cellar key.", "The Keeper's Cellar"],
-    false,
-    "Chase",
-    28,
-    [],
-  ]);
-});

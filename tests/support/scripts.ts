@@ -1,6 +1,8 @@
 // Projects of scripts, and worlds that record what they print.
+
 import { isError } from "../../src/diagnostics/diagnostic.js";
 import { SourceText } from "../../src/diagnostics/source-text.js";
+import { replaceInternals } from "../../src/runtime/content.js";
 import { createWorld } from "../../src/runtime/script/index.js";
 import { compileScript, declarationsOf, parseScript } from "../../src/script/compile.js";
 import { Surroundings } from "../../src/script/surroundings.js";
@@ -49,4 +51,8 @@ export function compileAlone(text) {
   return { tree, diagnostics, bytecode: diagnostics.some(isError) ? undefined : compiled.bytecode };
 }
 
-export const contentOf = (bytecode) => ({ keys: () => ["main"], get: () => bytecode });
+export function contentOf(bytecode) {
+  const content = { keys: () => ["main"], get: () => bytecode };
+  replaceInternals(content, { manifest: {}, running: { worlds: new Set() } });
+  return content;
+}

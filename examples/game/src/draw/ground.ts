@@ -43,7 +43,11 @@ function paint(level: Level): HTMLCanvasElement {
       for (let i = 0; i < 3; i += 1)
         box(brush, shade(WOOD, 0.88 + 0.22 * grain(x * 3 + i, y)), x + i / 3 + 0.02, y, 0.3, 0.98);
     } else if (tile === "#") {
-      box(brush, shade(light, 0.58), x, y, 1, 1);
+      box(brush, shade(light, 0.36), x, y, 1, 1);
+      const isOpen = (other?: string) => !!other && other !== "#";
+      if (isOpen(above)) box(brush, shade(light, 1.25), x, y, 1, 0.06);
+      if (isOpen(rows[y]?.[x - 1])) box(brush, shade(light, 1.25), x, y, 0.06, 1);
+      if (isOpen(rows[y]?.[x + 1])) box(brush, shade(light, 1.25), x + 0.94, y, 0.06, 1);
       if (below && below !== "#") paintBricks(brush, light, x, y);
     } else {
       paintFloor(brush, light, x, y);
