@@ -63,9 +63,21 @@ await build({
     live: "src/live/browser.ts",
   },
 });
+const studio = await build({
+  ...common,
+  entryPoints: { studio: "src/studio/main.tsx" },
+  outdir: "dist/studio",
+  minify: true,
+  legalComments: "none",
+  define: { "process.env.NODE_ENV": '"production"' },
+});
+copyFileSync("src/studio/index.html", "dist/studio/index.html");
 copyFileSync("src/server/vite-client.d.ts", "dist/vite-client.d.ts");
 
-writeFileSync("dist/THIRD-PARTY-LICENSES.txt", licencesOf(Object.keys(tools.metafile.inputs)));
+writeFileSync(
+  "dist/THIRD-PARTY-LICENSES.txt",
+  licencesOf(Object.keys({ ...tools.metafile.inputs, ...studio.metafile.inputs })),
+);
 execFileSync(process.execPath, ["node_modules/typescript/bin/tsc", "-p", "tsconfig.declarations.json"], {
   stdio: "inherit",
 });

@@ -15,6 +15,7 @@ const MAY_IMPORT = {
   repo: ["script", "schema", "formats", "runtime", "diagnostics", "tree"],
   bake: ["script", "repo", "schema", "formats", "runtime", "diagnostics", "tree"],
   server: ["live", "script", "bake", "repo", "schema", "formats", "runtime", "diagnostics", "tree"],
+  studio: ["runtime", "tree"],
   cli: ["server", "live", "script", "bake", "repo", "schema", "formats", "runtime", "diagnostics", "tree"],
 };
 
@@ -23,8 +24,9 @@ const imports = filesBelow(source)
   .filter((file) => /(?<!\.d)\.tsx?$/.test(file))
   .flatMap((file) =>
     Array.from(
-      readFileSync(join(source, file), "utf8").matchAll(/(?:^(?:import|export|\}).* from |\bimport\()"([^"]+)"/gm),
-      ([, name]) => ({
+      readFileSync(join(source, file), "utf8").matchAll(/(?:^(?:import|export) [^;=]*? from |\bimport\()"([^"]+)"/gm),
+      ([text, name]) => ({
+        isOfTypes: text.startsWith("import type"),
         file,
         name,
         from: file.split(sep)[0],
@@ -35,9 +37,12 @@ const imports = filesBelow(source)
 
 test("each folder imports only those below it", () => {
   expect(imports.length).toBeGreaterThan(100);
-  expect(imports.filter(({ from, to }) => to && to !== ".." && to !== from && !MAY_IMPORT[from].includes(to))).toEqual(
-    [],
-  );
+  const forStudio = ({ from, to, isOfTypes }) => from === "studio" && to === "server" && isOfTypes;
+  expect(
+    imports
+      .filter((each) => !forStudio(each))
+      .filter(({ from, to }) => to && to !== ".." && to !== from && !MAY_IMPORT[from].includes(to)),
+  ).toEqual([]);
 });
 
 test("what runs in a browser imports no package, and Node's modules and ws only in the Node entries", () => {

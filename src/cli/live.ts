@@ -28,7 +28,10 @@ export async function live(flags: LiveFlags, what?: string, pointer = ""): Promi
   const edit = editOf(flags);
   const path = pathOf(pointer);
   const connection = await connectToWatcher(locateProject(flags.folder), flags.target);
-  if (!connection) throw new Failure("no watcher is running for this project; start `bake watch`, or Vite");
+  if (!connection)
+    throw new Failure(
+      "no watcher is running for this project; start `bake watch`, or Vite, or give the --target of the one that runs",
+    );
   const { peer } = connection;
   try {
     await chooseGame(peer, flags.game);
@@ -36,6 +39,7 @@ export async function live(flags: LiveFlags, what?: string, pointer = ""): Promi
     const listed = tree.index.ids.filter((id) => what === undefined || splitAddress(id).type === what);
     if (what === undefined || listed.length > 0) {
       if (edit || flags.watch || pointer) throw new Failure("name one object, as `Type:key`");
+      if (listed.length === 0) printError("the game exposes no object, and has no entity");
       printTable(listed.map((id) => [id]));
       return EXIT.done;
     }
@@ -43,7 +47,7 @@ export async function live(flags: LiveFlags, what?: string, pointer = ""): Promi
     if (edit) return await change(object, path, edit);
     const handle = handleAt(object, path);
     if (flags.watch) return await follow(handle, tree, peer);
-    print(toJson(handle.value ?? null));
+    if (handle.attributes["x-method"] !== true) print(toJson(handle.value ?? null));
     for (const line of methodsIn(handle, pointer)) printError(line);
     return EXIT.done;
   } catch (cause) {
@@ -92,7 +96,7 @@ function methodsIn({ attributes, children }: Handle, pointer: string): string[] 
 
 async function change(object: Handle, path: Path, edit: Edit): Promise<number> {
   const outcome = await object.apply([{ ...edit, id: object.name, path }]);
-  if (!outcome.ok) printError(`${paintFor("stderr")("red", "the game did not do it:")} ${outcome.reason}`);
+  if (!outcome.ok) printError(`${paintFor("stderr")("red", "refused:")} ${outcome.reason}`);
   else if (outcome.result !== undefined) print(toJson(outcome.result));
   return outcome.ok ? EXIT.done : EXIT.contentErrors;
 }

@@ -10,6 +10,7 @@ import type { LiveFlags } from "./live.js";
 import type { LsFlags } from "./ls.js";
 import { type CommonFlags, reportFailure } from "./report.js";
 import type { RunFlags } from "./run.js";
+import type { StudioFlags } from "./studio.js";
 import { EXIT, print, printError } from "./terminal.js";
 import type { WatchFlags } from "./watch.js";
 
@@ -107,6 +108,14 @@ withWatchOptions(
 )
   .option("--json", "print one JSON object a line, after each build")
   .option("--no-live", "serve no live link");
+withWatchOptions(
+  command<StudioFlags>(
+    "studio [Type[:key]]",
+    "watch, and edit the content in a browser",
+    ["bake studio", "bake studio Weapon:axe", "bake studio --no-open --port 7400"],
+    async (flags, what) => (await import("./studio.js")).studio(flags, what),
+  ),
+).option("--no-open", "only print its URL");
 command<LiveFlags>(
   "live [Type[:key]] [pointer]",
   "list, show and change the objects of a running game",

@@ -17,13 +17,16 @@ const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 /** Leaves the scrollback alone. */
 const CLEAR_SCREEN = "\x1b[2J\x1b[H";
 
-export async function watch(flags: WatchFlags): Promise<number> {
+/** `onReady` comes before the first report. */
+export async function watch(flags: WatchFlags, onReady?: (watching: LiveWatch) => Promise<void>): Promise<number> {
   const { folder, target, strict, poll, json } = flags;
   const progress = new Progress();
   const isInteractive = !json && isTerminal("stdout") && isTerminal("stderr");
   let showsFaults = false;
+  let held: WatchReport[] | undefined = onReady && [];
   const onReport = (report: WatchReport) => {
     progress.clear();
+    if (held?.push(report)) return;
     // What is on the screen is what is wrong now.
     if (isInteractive && showsFaults) process.stderr.write(CLEAR_SCREEN);
     showsFaults = !("run" in report) || report.run.diagnostics.length > 0;
@@ -42,7 +45,13 @@ export async function watch(flags: WatchFlags): Promise<number> {
     for (const signal of SIGNALS) process.once(signal, stop);
   });
   await watching.start();
-  if (!json && watching.addresses) printError(`games connect to ${watching.addresses.live}`);
+  await onReady?.(watching).catch((cause) => watching.close().then(() => Promise.reject(cause)));
+  const latest = held?.at(-1);
+  held = undefined;
+  if (latest) onReport(latest);
+  const { addresses } = watching;
+  if (!json && addresses && !onReady) printError(`the studio is at ${addresses.tools}`);
+  if (!json && addresses) printError(`games connect to ${addresses.live}`);
   if (!json) printError("watching for changes; Ctrl+C stops");
   await stopped;
   await watching.close();

@@ -1,7 +1,6 @@
 // A workspace's assets and templates, as a provider for the property tree.
 
 import { Failure } from "../diagnostics/failure.js";
-import { formatLocation } from "../diagnostics/print.js";
 import type { Model } from "../runtime/model.js";
 import { layOut } from "../schema/layout/layout.js";
 import { emptyLock } from "../schema/layout/lock.js";
@@ -9,22 +8,29 @@ import { splitAddress } from "../tree/address.js";
 import type { Command, Outcome } from "../tree/commands.js";
 import type { Index, ObjectState, Provider } from "../tree/provider.js";
 import { Refused } from "./edit/refused.js";
-import type { Workspace } from "./edit/workspace.js";
+import type { FileChange } from "./edit/save.js";
+import type { Rewrite, Workspace } from "./edit/workspace.js";
 import { addressOf, recordsOf } from "./questions/find.js";
-import { trace } from "./questions/origins.js";
+import { traceForTool } from "./questions/origins.js";
 import type { Setup } from "./setup.js";
+
+const MOST_TOLD = 5;
 
 export class SourceProvider implements Provider {
   private readonly listeners = new Set<() => void>();
   private readonly models = new WeakMap<Setup, Model>();
 
-  constructor(private readonly workspace: Workspace) {}
+  /** A tool that pages through the assets has no use for a list of them all. */
+  constructor(
+    private readonly workspace: Workspace,
+    private readonly listsIds = true,
+  ) {}
 
   index(): Promise<Index> {
     const { project } = this.workspace;
     return this.workspace.inTurn(() => ({
       model: this.modelOf(project.setup),
-      ids: recordsOf(project).map(addressOf),
+      ids: this.listsIds ? recordsOf(project).map(addressOf) : [],
       isReadOnly: false,
     }));
   }
@@ -35,12 +41,13 @@ export class SourceProvider implements Provider {
       ids.map(splitAddress).map(({ type, key }) => {
         const entry =
           key === undefined || project.assets.isScript(type) ? undefined : project.catalogs.get(type)?.get(key);
-        return (entry && trace(project, { type, entry })) ?? null;
+        return (entry && traceForTool(project, { type, entry })) ?? null;
       }),
     );
   }
 
-  apply(commands: readonly Command[]): Promise<Outcome> {
+  /** The result of it, and of `undo` and `redo`, lists the files that changed. */
+  apply(commands: readonly (Command | Rewrite)[]): Promise<Outcome> {
     return this.outcomeOf(this.workspace.apply(commands));
   }
 
@@ -53,8 +60,8 @@ export class SourceProvider implements Provider {
   }
 
   /** For when files may have been changed by someone else. */
-  reload(): Promise<Outcome> {
-    return this.outcomeOf(this.workspace.reload());
+  reload(paths?: readonly string[]): Promise<Outcome> {
+    return this.outcomeOf(this.workspace.reload(paths).then(() => []));
   }
 
   subscribe(listener: () => void): () => void {
@@ -63,14 +70,16 @@ export class SourceProvider implements Provider {
   }
 
   /** Even a refusal may have found that files changed. */
-  private async outcomeOf(work: Promise<unknown>): Promise<Outcome> {
+  private async outcomeOf(work: Promise<FileChange[]>): Promise<Outcome> {
     try {
-      await work;
-      return { ok: true };
+      return { ok: true, result: (await work).map(({ file }) => file) };
     } catch (cause) {
       if (!(cause instanceof Refused || cause instanceof Failure)) throw cause;
-      const told = cause.diagnostics.map((diagnostic) => `${formatLocation(diagnostic)}: ${diagnostic.message}`);
-      return { ok: false, reason: [cause.message, ...told].join("\n") };
+      const told = cause.diagnostics.slice(0, MOST_TOLD).map(({ message, notes, file, line }) => {
+        return `${[message, ...notes.map((note) => note.message)].join("; ")} (${file}:${line})`;
+      });
+      const saysMore = !cause.message.startsWith("the edit would cause") || cause.diagnostics.length > MOST_TOLD;
+      return { ok: false, reason: [...(saysMore ? [cause.message] : []), ...told].join("\n") };
     } finally {
       for (const listener of this.listeners) listener();
     }

@@ -3,7 +3,7 @@ import type { Project } from "../repo/project.js";
 import { describePath, toPointer } from "../runtime/values.js";
 import { placeKey } from "../schema/problem.js";
 import { splitAddress } from "../tree/address.js";
-import type { Command, Outcome, ValueCommand } from "../tree/commands.js";
+import { type Command, isValueCommand, type Outcome, type ValueCommand } from "../tree/commands.js";
 import { assigned, assignmentOf } from "../tree/edits.js";
 import type { Index, ObjectState, Provider } from "../tree/provider.js";
 import type { Game, Games } from "./games.js";
@@ -42,7 +42,7 @@ export class GameObjects implements Provider {
   async apply(commands: readonly Command[]): Promise<Outcome> {
     const objects = this.game?.objects;
     if (!objects) return NO_GAME;
-    const edits = commands.filter((command) => "path" in command);
+    const edits = commands.filter(isValueCommand);
     const ids = [...new Set(edits.map(({ id }) => id))];
     for (const [i, state] of (await objects.read(ids)).entries()) {
       const own = edits.filter(({ id }) => id === ids[i]);
@@ -92,7 +92,9 @@ export class GameObjects implements Provider {
       edits.some((edit) => `${toPointer(path)}/`.startsWith(`${toPointer(edit.path)}/`));
     const known = new Set(schema.check(before, true).problems.map(placeKey));
     const { problems, links } = schema.check(after, true);
-    const problem = problems.find((each) => !each.isWarning && (isEdited(each) || !known.has(placeKey(each))));
+    const problem = problems.find((each) =>
+      each.isWarning ? each.code === "unknown-field" && isEdited(each) : isEdited(each) || !known.has(placeKey(each)),
+    );
     if (problem) return [problem.message, ...(typeof problem.hint === "string" ? [problem.hint] : [])].join("; ");
     const loose = links.find(
       (link) =>

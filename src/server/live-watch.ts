@@ -1,12 +1,14 @@
 // A watcher with a server, which keeps games up to date and lets tools reach them.
-import { mkdirSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
+import { CACHE_FOLDER } from "../bake/cache.js";
 import { type WatchReport, watchResultOf } from "../bake/watch/result.js";
 import { Watch, type WatchSettings } from "../bake/watch/watch.js";
 import { type Diagnostic, error, isError } from "../diagnostics/diagnostic.js";
 import { Failure, reasonOf } from "../diagnostics/failure.js";
 import { type BuildState, FILES, OBJECTS } from "../live/messages.js";
 import { type Addresses, addressFileOf, readAddresses } from "../live/node-addresses.js";
+import { PROJECT_FILE } from "../repo/locate-project.js";
 import type { Peer } from "../tree/peer.js";
 import { serve } from "../tree/remote.js";
 import { GameObjects } from "./game-objects.js";
@@ -14,6 +16,7 @@ import { type GameInfo, type GameNews, Games } from "./games.js";
 import { Published, serveBuildFile } from "./published.js";
 import { sendText } from "./responses.js";
 import { type ListenOptions, Server } from "./server.js";
+import { Studio } from "./studio/studio.js";
 
 export type { GameNews };
 
@@ -27,13 +30,16 @@ export interface LiveListener {
 }
 
 const MOST_DIAGNOSTICS = 200;
+const REMINDER_MS = 1000;
 
 export class LiveWatch {
   /** Undefined if it does not listen. */
   addresses: Addresses | undefined;
   published: Published | undefined;
+  readonly studio: Studio;
   private readonly watch: Watch;
   private readonly games: Games;
+  private reminder: NodeJS.Timeout | undefined;
   private server: Server | undefined;
   private last: WatchReport | undefined;
 
@@ -47,8 +53,10 @@ export class LiveWatch {
       const out = "run" in report && resolve(this.root, report.run.verdict.out);
       if (out && this.server) this.published = Published.in(out, this.published) ?? this.published;
       this.games.announce();
+      this.studio.follow(report);
       listener.onReport(report);
     });
+    this.studio = new Studio(this.watch);
   }
 
   get root(): string {
@@ -58,11 +66,17 @@ export class LiveWatch {
   async start(): Promise<void> {
     if (this.settings.listen) await this.listen(this.settings.listen);
     await this.watch.start();
+    if (!this.addresses) return;
     this.leaveAddresses();
+    // .bake may be deleted at any time, and another watcher takes its own addresses away when it ends.
+    const isGone = () =>
+      !existsSync(join(this.root, addressFileOf(this.settings.target))) && existsSync(join(this.root, PROJECT_FILE));
+    this.reminder = setInterval(() => isGone() && this.leaveAddresses(), REMINDER_MS).unref();
   }
 
   async close(): Promise<void> {
     const { root, addresses, settings } = this;
+    clearInterval(this.reminder);
     if (addresses && readAddresses(root, settings.target)?.live === addresses.live)
       rmSync(join(root, addressFileOf(settings.target)), { force: true });
     await Promise.all([this.server?.close(), this.watch.close()]);
@@ -79,7 +93,7 @@ export class LiveWatch {
       },
       tool: {
         connect: (peer) => this.acceptTool(peer),
-        request: async (_path, _request, response) => sendText(response, 404, "there is nothing here"),
+        request: (path, request, response, query) => this.studio.respond(path, request, response, query),
       },
     });
     try {
@@ -96,18 +110,20 @@ export class LiveWatch {
     const objects = new GameObjects(this.games, () => this.watch.project);
     const list = (): GameInfo[] => this.games.connected.map(({ number, name }) => ({ number, name }));
     serve(objects, peer, OBJECTS);
+    this.studio.accept(peer);
     peer.answer({ ping() {}, games: list, chooseGame: (number: number) => objects.choose(number) });
     peer.onClose(this.games.subscribe(() => peer.tell("games", list())));
   }
 
   private leaveAddresses(): void {
-    if (!this.addresses) return;
     const file = join(this.root, addressFileOf(this.settings.target));
     try {
       mkdirSync(dirname(file), { recursive: true });
+      writeFileSync(join(this.root, CACHE_FOLDER, ".gitignore"), "*\n");
       rmSync(file, { force: true });
       writeFileSync(file, `${JSON.stringify(this.addresses)}\n`, { mode: 0o600 });
     } catch (cause) {
+      clearInterval(this.reminder);
       this.settings.onNotice?.(`tools will not find this watcher: ${reasonOf(cause)}`);
     }
   }

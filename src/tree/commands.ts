@@ -26,7 +26,21 @@ export interface CreateCommand {
   readonly file?: string | undefined;
 }
 
-export type Command =
+/** Refuses the commands that it is sent with, unless the value is still what the tool was shown. */
+export interface Expectation {
+  readonly op: "expect";
+  readonly id: string;
+  readonly path: Path;
+  readonly value: unknown;
+}
+
+export type Command = Change | Expectation;
+
+export function isValueCommand(command: Command): command is ValueCommand {
+  return "path" in command && command.op !== "expect";
+}
+
+export type Change =
   | ValueCommand
   | CreateCommand
   | {

@@ -11,6 +11,9 @@ export interface Assignment {
 /** Every edit comes down to one place getting a new value. Throws a `RangeError` if there is no such place. */
 export function assignmentOf(whole: unknown, command: ValueCommand): Assignment {
   const { path } = command;
+  const owner = valueAt(whole, path.slice(0, -1));
+  if (command.op === "set" && Array.isArray(owner) && ["-", String(owner.length)].includes(String(path.at(-1))))
+    return { path: path.slice(0, -1), value: [...owner, command.value] };
   if (command.op === "set" || command.op === "call") return { path, value: command.value };
   if (command.op === "unset" || command.op === "revert") {
     if (!Array.isArray(valueAt(whole, path.slice(0, -1)))) return { path, value: undefined };

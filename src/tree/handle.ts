@@ -1,7 +1,9 @@
 // A handle: one value, with all that a tool needs to show and change it without knowing whose it is.
-import type { Attributes, NumberType } from "../runtime/model.js";
+import type { Attributes, Model, NumberType } from "../runtime/model.js";
+import type { Path } from "../runtime/values.js";
 import type { Command, Edit, Outcome } from "./commands.js";
 import type { Origin } from "./provider.js";
+import type { Described } from "./types.js";
 
 export type PropertyType =
   | { readonly kind: "boolean" | "string" | "list" | "object" | "map" | "any" | "group" }
@@ -17,6 +19,9 @@ export interface Handle {
   readonly type: PropertyType;
   /** The schema's annotations and ranges. */
   readonly attributes: Attributes;
+  /** Where its type is described, for a tool that makes a new value for it. */
+  readonly model: Model;
+  readonly place: Described;
   /** Undefined if it is absent or mixed. */
   readonly value: unknown;
   /** It stands for several values, and they differ. */
@@ -31,6 +36,12 @@ export interface Handle {
   edit(edit: Edit): Promise<Outcome>;
   /** Sends commands to the handle's provider. */
   apply(commands: readonly Command[]): Promise<Outcome>;
+}
+
+export function handleAt(handle: Handle, path: Path): Handle | undefined {
+  const childOf = (outer: Handle | undefined, step: Path[number]) =>
+    outer?.children.find(({ name }) => name === String(step));
+  return path.reduce(childOf, handle);
 }
 
 export function areEqual(a: unknown, b: unknown): boolean {

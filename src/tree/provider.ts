@@ -11,6 +11,10 @@ export interface Origin {
   readonly column?: number;
   /** A plugin made it. */
   readonly isReadOnly?: boolean;
+  /** Which, where a tool is told. */
+  readonly plugin?: string;
+  /** The parent whose value it replaces, where a tool is told. */
+  readonly overrides?: string;
   /** The operator that is written there. */
   readonly operator?: string;
   readonly operand?: unknown;

@@ -17,6 +17,12 @@ export function multiplex(handles: readonly Handle[]): Handle {
     get type() {
       return first.type;
     },
+    get model() {
+      return first.model;
+    },
+    get place() {
+      return first.place;
+    },
     get attributes() {
       return Object.fromEntries(
         Object.entries(first.attributes).filter(([keyword]) => agree(({ attributes }) => attributes[keyword])),

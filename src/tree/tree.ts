@@ -32,10 +32,15 @@ export class Tree {
   open(...ids: string[]): Promise<Handle[]> {
     return this.inTurn(async () => {
       const missing = ids.filter((id) => !this.states.has(id));
-      for (const [i, state] of (await this.provider.read(missing)).entries())
+      for (const [i, state] of (missing.length > 0 ? await this.provider.read(missing) : []).entries())
         this.states.set(missing[i] as string, state);
       return ids.map((id) => new ValueHandle(this, id, []));
     });
+  }
+
+  /** Undefined unless it is open. */
+  handleOf(id: string): Handle | undefined {
+    return this.states.has(id) ? new ValueHandle(this, id, []) : undefined;
   }
 
   release(...ids: string[]): void {
@@ -80,8 +85,9 @@ export class Tree {
       const ids = [...this.states.keys()];
       const [index, states] = await Promise.all([this.provider.index(), this.provider.read(ids)]);
       const changed = ids.filter((id, i) => this.states.has(id) && !areEqual(this.states.get(id), states[i]));
+      const isChanged = new Set(changed);
       const hasNewIndex = !areEqual(this.index, index);
-      for (const [i, id] of ids.entries()) if (changed.includes(id)) this.states.set(id, states[i] ?? null);
+      for (const [i, id] of ids.entries()) if (isChanged.has(id)) this.states.set(id, states[i] ?? null);
       if (hasNewIndex) this.index = index;
       if (hasNewIndex || changed.length > 0) for (const listener of this.listeners) listener(changed);
     });
@@ -95,9 +101,17 @@ export class Tree {
   }
 }
 
+/** What holds while the object and the index stay the same. */
+interface Known {
+  readonly state: unknown;
+  readonly index: Index;
+  readonly place: Described;
+  children?: Handle[];
+}
+
 class ValueHandle implements Handle {
   readonly isMixed = false;
-  private known: { state: unknown; index: Index; place: Described } | undefined;
+  private known: Known | undefined;
 
   constructor(
     private readonly tree: Tree,
@@ -117,6 +131,10 @@ class ValueHandle implements Handle {
     return propertyTypeOf(this.tree.index.model, this.place);
   }
 
+  get model() {
+    return this.tree.index.model;
+  }
+
   get attributes() {
     return this.place.attributes ?? {};
   }
@@ -134,9 +152,12 @@ class ValueHandle implements Handle {
   }
 
   get children(): Handle[] {
-    return this.innerPlaces().map(
-      ([step, place]) => new ValueHandle(this.tree, this.id, [...this.path, step], this, place),
+    const { place, model, value } = this;
+    const known = this.known as Known;
+    known.children ??= innerPlaces(model, place, value).map(
+      ([step, inner]) => new ValueHandle(this.tree, this.id, [...this.path, step], this, inner),
     );
+    return known.children;
   }
 
   commands(edit: Edit): Command[] {
@@ -152,7 +173,7 @@ class ValueHandle implements Handle {
   }
 
   /** It changes with the schema, and with the member of a union that holds it. */
-  private get place(): Described {
+  get place(): Described {
     const { index } = this.tree;
     const state = this.tree.stateOf(this.id);
     if (!this.known || this.known.state !== state || this.known.index !== index) {

@@ -1,10 +1,10 @@
 // The type model, as a tool sees it: without slots, wrappers and companions.
-import { definitionAt, type Model, type Slot, type TableDefinition } from "../runtime/model.js";
+import { definitionAt, type Model, type Slot, type TableDefinition, type UnionMember } from "../runtime/model.js";
 import { childOf, compilePattern, isMembers, jsonTypeOf } from "../runtime/values.js";
 import type { PropertyType } from "./handle.js";
 
 /** What is known of one place. */
-export type Described = Pick<Slot, "type" | "list" | "attributes" | "itemAttributes">;
+export type Described = Pick<Slot, "type" | "list" | "nullSlot" | "nullItemsSlot" | "attributes" | "itemAttributes">;
 
 const ANYTHING: Described = { type: "value" };
 
@@ -32,13 +32,7 @@ export function innerPlaces(model: Model, place: Described, value: unknown): [st
   const items = jsonTypeOf(value) === "array" ? Array.from(value as ArrayLike<unknown>, (_, index) => index) : [];
   if (place.list) return items.map((index) => [index, itemOf(place)]);
   const definition = typeof place.type === "number" ? (definitionAt(model, place.type) as TableDefinition) : undefined;
-  if (definition?.kind === "union") {
-    const tag = definition.tag === undefined ? undefined : childOf(value, definition.tag);
-    const member = definition.members.find(({ tags, json }) =>
-      tags ? tags.some((each) => each === tag) : json === jsonTypeOf(value),
-    );
-    return innerPlaces(model, member ?? ANYTHING, value);
-  }
+  if (definition?.kind === "union") return innerPlaces(model, variantFor(model, place, value) ?? ANYTHING, value);
   if (definition?.kind === "tuple")
     return items.map((index) => [index, definition.items[index] ?? itemOf(definition.rest ?? ANYTHING)]);
   const object = definition?.kind === "object" ? definition : undefined;
@@ -49,8 +43,29 @@ export function innerPlaces(model: Model, place: Described, value: unknown): [st
   return [...fields];
 }
 
-function itemOf({ type, itemAttributes }: Described): Described {
-  return { type, attributes: itemAttributes };
+/** The members of a union. Each has its tag's values, or else goes by its kind. */
+export function variantsOf(model: Model, { type, list }: Described): readonly UnionMember[] {
+  const definition = typeof type === "number" && !list ? definitionAt(model, type) : undefined;
+  return definition?.kind === "union" ? definition.members : [];
+}
+
+/** Of a union, the member that the value is. */
+export function variantFor(model: Model, place: Described, value: unknown): UnionMember | undefined {
+  const type = propertyTypeOf(model, place);
+  const tag = type.kind === "union" && type.tag !== undefined ? childOf(value, type.tag) : undefined;
+  return variantsOf(model, place).find(({ tags, json }) =>
+    tags ? tags.some((each) => each === tag) : json === jsonTypeOf(value),
+  );
+}
+
+/** Its items are of their own types, and their number is fixed. */
+export function isTuple(model: Model, { type, list }: Described): boolean {
+  const definition = typeof type === "number" && !list ? definitionAt(model, type) : undefined;
+  return definition?.kind === "tuple" && !definition.rest;
+}
+
+function itemOf({ type, itemAttributes, nullItemsSlot }: Described): Described {
+  return { type, nullSlot: nullItemsSlot, attributes: itemAttributes };
 }
 
 function undeclared(model: Model, extras: Slot | undefined, name: string): Described {

@@ -64,7 +64,12 @@ testWith(["chromium"], "the property tree edits sources from a page, across a so
   const provider = new SourceProvider(await project.workspace());
   const page = await visit(project, "", (socket) => serve(provider, new Peer(socket), "sources"));
   await expect.poll(() => page.title(), { timeout: 20_000 }).not.toBe("");
-  expect(JSON.parse(await page.title())).toEqual([true, { ok: true }, "1152921504606846977", false]);
+  expect(JSON.parse(await page.title())).toEqual([
+    true,
+    { ok: true, result: ["t/a.ini", "t/b.xml"] },
+    "1152921504606846977",
+    false,
+  ]);
   expect(project.snapshot("t")).toEqual({
     "a.ini": "seed = 1152921504606846977 ; c",
     "b.xml": '<u seed="1152921504606846977"/>',

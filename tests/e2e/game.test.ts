@@ -89,6 +89,22 @@ testWith(["chromium"], "the production build runs from a static server, saves an
   expect([await page.textContent("#bag"), page.errors]).toEqual([expect.stringContaining("Cellar key"), []]);
 });
 
+testWith(
+  ["chromium"],
+  "content that has never been good shows its own error, and the game starts once it is mended",
+  async () => {
+    const project = sampleGame();
+    replaceIn(project, "content/enemies/crab.ini", "health = 10", "health = many");
+    const page = await openPage((await startVite(project)).url);
+    await page.waitForTimeout(1500);
+    await soon(() => page.locator("vite-error-overlay .frame").allTextContents()).toEqual([
+      expect.stringContaining("crab.ini"),
+    ]);
+    replaceIn(project, "content/enemies/crab.ini", "health = many", "health = 10");
+    await soon(() => page.textContent("#room").catch(String)).toBe("The Landing");
+  },
+);
+
 test("the game has no type errors, and a production build fails on the content's", () => {
   const project = sampleGame();
   expect(project.bake("build").status).toBe(0);

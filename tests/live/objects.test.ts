@@ -5,7 +5,7 @@ import { createWorld } from "../../src/runtime/script/index.js";
 import { Tree } from "../../src/tree/tree.js";
 import { linked, soon, toolFor, watching } from "../support/live.js";
 import { BAKE, oneType } from "../support/project.js";
-import { integer, list, object, string } from "../support/schemas.js";
+import { integer, list, map, object, string } from "../support/schemas.js";
 
 const SCHEMA = object({
   hp: { ...integer, minimum: 1, maximum: 99 },
@@ -94,6 +94,7 @@ test("what does not fit is refused with its reason, and changes nothing", async 
     ["T:bors", ["hp"], set(5), "the game has no T:bors"],
     ["Entity/door:front", ["variables", "owner"], set("elf"), 'no T is called "elf"'],
     ["Entity/door:front", ["variables", "path", 0, "x"], set("left"), "expected a number"],
+    ["Entity/door:front", ["variables", "friend"], set("back"), 'no entity has the id "back"'],
     ["Entity/door:front", ["state"], set("Ajar"), "expected a member"],
     ["Entity/door:front", ["events", "Knock"], { op: "call", value: { tmes: 1 } }, "tmes"],
   ])
@@ -105,6 +106,32 @@ test("what does not fit is refused with its reason, and changes nothing", async 
   expect(await tool.apply(both)).toEqual({ ok: false, reason: "unlucky" });
   expect(await tool.read(["T:kay", "Entity/door:front"])).toEqual(before);
   expect(() => link.expose("U", "x", {})).toThrow('no type called "U"');
+});
+
+test("a value that is set whole leaves the game its own kinds of object, and what is read-only", async () => {
+  const point = object({ id: { ...string, readOnly: true }, x: integer, y: integer });
+  const project = oneType(object({ at: point, path: list(point), size: list(integer), slots: map(string) }), {
+    "a.ini": "",
+  });
+  const { link } = await linked(project, (await watching(project)).addresses.live);
+  class Point {}
+  const [at, first, second] = [1, 2, 3].map((x) => Object.assign(new Point(), { id: "p", x, y: 0 }));
+  const thing = { at, path: [first, second], size: Int32Array.of(1, 2), slots: new Map([[1, "sword"]]) };
+  link.expose("T", "thing", thing);
+  const tool = await toolFor(project);
+  const edit = (path, change) => tool.apply([{ id: "T:thing", path, ...change }]);
+  expect((await edit(["at"], { op: "set", value: { id: "q", x: 1 } })).reason).toBe("at.id is read-only");
+  await edit(["at"], { op: "set", value: { id: "p", x: 5 } });
+  await edit(["path"], { op: "move", index: 0, to: 1 });
+  await edit(["size", "-"], { op: "set", value: 3 });
+  await edit(["slots", "1"], { op: "set", value: "axe" });
+  expect([thing.at === at, { ...at }, thing.path[0] === second, thing.path[1] === first]).toEqual([
+    true,
+    { id: "p", x: 5 },
+    true,
+    true,
+  ]);
+  expect([thing.size, [...thing.slots]]).toEqual([Int32Array.of(1, 2, 3), [[1, "axe"]]]);
 });
 
 test("an entity shows its state, variables, properties and events", async () => {
@@ -140,7 +167,7 @@ test("`bake live` does the same from a terminal", async () => {
   expect(await live("kay", "/hp", "--set", "7")).toBe("0 ");
   expect(await live("T:kay", "/heal", "--call")).toBe("0 12\n");
   expect(await live("front", "/events")).toBe("0 {}\nmethod /events/Knock(times)\n");
-  expect(await live("kay", "/hp", "--set", "0")).toMatch(/^1 the game did not do it: .*at least 1/);
+  expect(await live("kay", "/hp", "--set", "0")).toMatch(/^1 refused: .*at least 1/);
   expect(await live("kai")).toBe('2 bake: the game has no "kai"; nearest: "kay"\n');
   expect(oneType(SCHEMA).bake("live")).toMatchObject({ status: 2, stderr: expect.stringContaining("no watcher") });
 });

@@ -111,3 +111,11 @@ test("a port in use is refused by name if it was asked for, and otherwise the ne
   const [one, other] = [await watching(project, { listen: {} }), await watching(project, { listen: {} })];
   expect(new URL(one.addresses.live).port).not.toBe(new URL(other.addresses.live).port);
 });
+
+test("its addresses come back after another watcher has taken them away", async () => {
+  const { project, watch } = await started();
+  await (await watching(project)).close();
+  await soon(() => project.has(".bake/live.json") && JSON.parse(project.read(".bake/live.json"))).toEqual(
+    watch.addresses,
+  );
+});

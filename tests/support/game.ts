@@ -1,9 +1,6 @@
 // A copy of the sample game, under Vite.
-import { spawn } from "node:child_process";
-import { once } from "node:events";
 import { join } from "node:path";
-import { onTestFinished } from "vitest";
-import { soon } from "./live.js";
+import { soon, startServer } from "./live.js";
 import { PACKAGE, sample } from "./project.js";
 
 export const VITE = join(PACKAGE, "node_modules/vite/bin/vite.js");
@@ -18,19 +15,8 @@ export function sampleGame() {
   return project;
 }
 
-export async function startVite(project) {
-  const { VITEST: _, NODE_ENV: __, ...env } = process.env;
-  const child = spawn(process.execPath, [VITE, "examples/game", "--port", "0"], {
-    cwd: project.dir,
-    env: { ...env, NO_COLOR: "1" },
-  });
-  const ended = once(child, "exit");
-  onTestFinished(() => child.kill() && ended);
-  const vite = { printed: "", url: "" };
-  for (const stream of [child.stdout, child.stderr]) stream.on("data", (text) => (vite.printed += text));
-  await soon(() => vite.printed).toMatch(/Local: +http/);
-  vite.url = /http:\S+/.exec(vite.printed)[0];
-  return vite;
+export function startVite(project) {
+  return startServer(project, [VITE, "examples/game", "--port", "0"], /Local: +(http\S+)/);
 }
 
 /** Holds the keys until the part of the page has that text. */

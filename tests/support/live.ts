@@ -1,4 +1,6 @@
 // A watcher with its server, and the games and tools that connect to it.
+import { spawn } from "node:child_process";
+import { once } from "node:events";
 import { expect, onTestFinished } from "vitest";
 import { connect } from "../../src/live/node.js";
 import { loadContent } from "../../src/runtime/node.js";
@@ -37,4 +39,17 @@ export async function toolFor(project) {
   onTestFinished(close);
   const objects = remoteProvider(peer, "objects");
   return Object.assign(objects, { value: async (id) => (await objects.read([id]))[0]?.value });
+}
+
+/** Runs Node until it has printed a URL, which is the pattern's group. */
+export async function startServer(project, words, pattern) {
+  const { VITEST: _, NODE_ENV: __, ...env } = process.env;
+  const child = spawn(process.execPath, words, { cwd: project.dir, env: { ...env, NO_COLOR: "1" } });
+  const ended = once(child, "exit");
+  const server = { printed: "", url: "", stop: () => child.kill() && ended };
+  onTestFinished(server.stop);
+  for (const stream of [child.stdout, child.stderr]) stream.on("data", (text) => (server.printed += text));
+  await soon(() => server.printed).toMatch(pattern);
+  server.url = pattern.exec(server.printed)[1];
+  return server;
 }

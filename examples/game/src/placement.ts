@@ -25,8 +25,11 @@ export class Placement {
     for (const id of progress.placed) if (!this.plans.has(id)) remove(id);
     for (const [id, plan] of this.plans) {
       const [was, actor] = [before.get(id), world.entity(id)];
-      if (was && was.script !== plan.script) remove(id);
-      else if (was && actor) update(actor, was, plan);
+      // Only a new entity has the script's own value for a variable that the content no longer sets.
+      const setsLess = Object.keys(was?.variables ?? {}).some((name) => !(name in plan.variables));
+      if (actor && (actor.script !== plan.script || setsLess)) remove(id);
+      // A save may be older than the content.
+      else if (actor) update(actor, was ?? { ...plan, variables: {} }, plan);
       if (progress.placed.includes(id)) continue;
       progress.placed.push(id);
       world.spawn(plan.script, { id, data: { ...plan.body }, variables: plan.variables });

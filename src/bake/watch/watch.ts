@@ -2,12 +2,14 @@
 // differs. Files are the truth, so every way of saving comes down to the same thing.
 import { setImmediate as breathe, setTimeout as sleep } from "node:timers/promises";
 import { asFailure, Failure, systemCode } from "../../diagnostics/failure.js";
+import type { Recollection } from "../../repo/edit/workspace.js";
 import { digestOf } from "../../repo/files/digest.js";
 import { Disk } from "../../repo/files/disk.js";
 import { folderOf } from "../../repo/files/file-system.js";
 import { Recorder } from "../../repo/files/recorder.js";
 import { locateProject } from "../../repo/locate-project.js";
 import type { Project } from "../../repo/project.js";
+import { restoreCatalogs, storeCatalogs } from "../../repo/stored-catalogs.js";
 import { Baker } from "../baker.js";
 import { Cache } from "../cache.js";
 import type { Run, RunOptions } from "../result.js";
@@ -37,6 +39,7 @@ export class Watch {
   private hints: Hints | undefined;
   private hinted = new Set<string>();
   private isBlind = false;
+  private isBuilding = false;
   private rescan: Generator<void> | undefined;
   private rescanMs = 0;
   private discoveries = -1;
@@ -61,6 +64,17 @@ export class Watch {
   /** As of the last build. */
   get project(): Project {
     return this.baker.project;
+  }
+
+  /** What it knows of the files, for another project to start from. Undefined while it is behind them. */
+  recollection(): Recollection | undefined {
+    const { inputs, project } = this.baker;
+    if (this.isBuilding || inputs.hasChanges || !this.last || !("run" in this.last)) return undefined;
+    if (this.settings.target !== undefined) return undefined;
+    return {
+      seen: new Map(Array.from(inputs.seen, ([path, observation]) => [path, { ...observation }])),
+      catalogs: restoreCatalogs(structuredClone(storeCatalogs(project.catalogs))),
+    };
   }
 
   async start(): Promise<void> {
@@ -156,7 +170,9 @@ export class Watch {
     const started = performance.now();
     const { inputs, outputs } = this.baker;
     const onlyFolders = [...inputs.changed].every((path) => path.endsWith("/")) && !outputs.hasChanges;
+    this.isBuilding = true;
     const outcome = await this.attempt();
+    this.isBuilding = false;
     const report = { ...outcome, milliseconds: performance.now() - started };
     const told = (each: WatchReport | undefined) => each && JSON.stringify({ ...watchResultOf(each), baked: 0 });
     // A swap file that comes and goes is no news.

@@ -1,12 +1,14 @@
 // One of the game's own objects, read and written by its type's reflection.
 import { innerType, variantOf } from "../../runtime/evolution/convert.js";
 import type { TypeInfo } from "../../runtime/evolution/reflection.js";
-import { isMembers, type Members, type Path, setMember } from "../../runtime/values.js";
+import { childOf, isMembers, type Members, type Path, setMember } from "../../runtime/values.js";
+import { areEqual } from "../../tree/handle.js";
 
 /** Something in the game that tools can see. Paths and values are checked against its type before they come here. */
 export interface Subject {
   read(type: TypeInfo): unknown;
-  write(path: Path, value: unknown): void;
+  /** `before` is what `read` gave there. */
+  write(path: Path, value: unknown, before: unknown): void;
   call(path: Path, args: unknown): unknown;
 }
 
@@ -24,12 +26,12 @@ export class ExposedObject implements Subject {
     return plainOf(this.object, type);
   }
 
-  write(path: Path, value: unknown): void {
+  write(path: Path, value: unknown, before: unknown): void {
     const step = path.at(-1);
     if (step === undefined) throw new TypeError("an object is changed one field at a time");
     const owner = path.slice(0, -1).reduce(memberOf, this.object);
     if (Object(owner) !== owner) throw new TypeError(`${path.at(-2)} is absent; set it whole`);
-    put(owner as object, step, value);
+    put(owner as object, step, value, before);
   }
 
   call(path: Path, args: unknown): unknown {
@@ -43,38 +45,63 @@ export class ExposedObject implements Subject {
 /** A class's getters and methods count, but not what every object has. */
 function memberOf(owner: unknown, step: string | number): unknown {
   if (Object(owner) !== owner) return undefined;
-  if (owner instanceof Map) return owner.get(String(step));
+  if (owner instanceof Map) return owner.get(keyIn(owner, step));
   if (owner instanceof Set) return [...owner][Number(step)];
   return step in Object.prototype && !Object.hasOwn(owner as object, step) ? undefined : (owner as Members)[step];
 }
 
-/** The game may hold on to its lists, maps and instances, so they are filled and not replaced. */
-function put(owner: object, step: string | number, value: unknown): void {
+/** A map's keys may be numbers. */
+function keyIn(map: ReadonlyMap<unknown, unknown>, step: string | number): string | number {
+  const [first] = map.keys();
+  return typeof first === "number" && String(Number(step)) === String(step) ? Number(step) : String(step);
+}
+
+function put(owner: object, step: string | number, given: unknown, before: unknown): void {
   if (Object.isFrozen(owner)) throw new TypeError("this is frozen in the game, as assets are");
   const old = memberOf(owner, step);
-  if (Object(old) === old && !Object.isFrozen(old) && refill(old as object, value)) return;
-  if (owner instanceof Set) refill(owner, [...owner].with(Number(step), value));
-  else if (owner instanceof Map && value === undefined) owner.delete(String(step));
-  else if (owner instanceof Map) owner.set(String(step), value);
+  const value = refilled(old, given, before);
+  if (value === old && Object(old) === old) return;
+  if (owner instanceof Set) refilled(owner, [...owner].with(Number(step), value), undefined);
+  else if (owner instanceof Map && value === undefined) owner.delete(keyIn(owner, step));
+  else if (owner instanceof Map) owner.set(keyIn(owner, step), value);
   else if (value === undefined && Object.hasOwn(owner, step)) delete (owner as Members)[step];
   else setMember(owner as Members, String(step), value);
 }
 
-function refill(old: object, value: unknown): boolean {
-  if (old instanceof Set && Array.isArray(value)) {
-    old.clear();
-    for (const item of value) old.add(item);
-  } else if (old instanceof Map && isMembers(value)) {
-    for (const name of new Set([...old.keys(), ...Object.keys(value)])) put(old, name, memberOf(value, name));
-  } else if (Array.isArray(old) && Array.isArray(value)) {
-    old.length = value.length;
-    for (const [i, item] of value.entries()) old[i] = item;
-  } else if (isMembers(old) && isMembers(value) && Object.getPrototypeOf(old) !== Object.prototype) {
-    for (const [name, member] of Object.entries(value)) put(old, name, member);
-  } else {
-    return false;
+/** The game may hold on to its lists, maps and instances, so they are filled, and replaced only if they must be. */
+function refilled(old: unknown, value: unknown, before: unknown): unknown {
+  if (Object(old) !== old || Object(value) !== value || (!ArrayBuffer.isView(old) && Object.isFrozen(old)))
+    return value;
+  if (isMembers(value)) {
+    if (!isMembers(old) || old instanceof Set) return value;
+    for (const name of new Set([...Object.keys(Object(before)), ...Object.keys(value)]))
+      if (!areEqual(childOf(before, name), childOf(value, name)))
+        put(old, name, childOf(value, name), childOf(before, name));
+    return old;
   }
-  return true;
+  const items = Array.from(value as unknown[]);
+  if (ArrayBuffer.isView(old)) {
+    const typed = old as Float64Array;
+    if (typed.length !== items.length) return (typed.constructor as Float64ArrayConstructor).from(items as number[]);
+    typed.set(items as number[]);
+  } else if (Array.isArray(old) || old instanceof Set) {
+    const kept = withOwnItems([...old], items, Array.isArray(before) ? before : []);
+    if (old instanceof Set) old.clear();
+    else old.length = 0;
+    for (const item of kept) old instanceof Set ? old.add(item) : old.push(item);
+  } else {
+    return value;
+  }
+  return old;
+}
+
+/** An item that is as it was stays the game's own object, wherever it has moved. One that has changed is refilled. */
+function withOwnItems(own: readonly unknown[], items: readonly unknown[], before: readonly unknown[]): unknown[] {
+  const free = new Set(before.keys());
+  const places = items.map((item) => [...free].find((at) => areEqual(before[at], item) && free.delete(at)));
+  return places.map((at, i) =>
+    at !== undefined ? own[at] : free.has(i) ? refilled(own[i], items[i], before[i]) : items[i],
+  );
 }
 
 /** Only what the type declares is read. A getter that throws counts as absent. */

@@ -5,10 +5,11 @@ import { reflect, type TypeInfo } from "../../runtime/evolution/reflection.js";
 import type { Model } from "../../runtime/model.js";
 import { suggest } from "../../runtime/nearest.js";
 import { reasonOf } from "../../runtime/script/trace.js";
-import { childOf, describePath, type Path, valueAt } from "../../runtime/values.js";
+import { childOf, describePath, isMembers, type Path, valueAt } from "../../runtime/values.js";
 import { splitAddress } from "../../tree/address.js";
-import type { Command, Outcome, ValueCommand } from "../../tree/commands.js";
+import { type Command, isValueCommand, type Outcome, type ValueCommand } from "../../tree/commands.js";
 import { type Assignment, assignmentOf } from "../../tree/edits.js";
+import { areEqual } from "../../tree/handle.js";
 import type { Index, ObjectState, Provider } from "../../tree/provider.js";
 import { ExposedEntity } from "./entity.js";
 import { typeNameOf, withEntityTypes } from "./entity-types.js";
@@ -55,7 +56,7 @@ export class GameProvider implements Provider {
 
   apply(commands: readonly Command[]): Promise<Outcome> {
     return outcomeOf(async () => {
-      const edits = commands.filter((command) => "path" in command);
+      const edits = commands.filter(isValueCommand);
       if (edits.length < commands.length) throw new TypeError("only the game makes, renames and removes its objects");
       if (edits.some(({ op }) => op === "call")) return this.call(edits);
       this.done.push(this.write(edits));
@@ -91,12 +92,16 @@ export class GameProvider implements Provider {
       for (const command of commands) {
         const { subject, path, value, whole, place } = this.resolve(command, subjects);
         if (isMethod(place)) throw new TypeError(`${describePath(path)} is a method; call it`);
-        subject.write(path, value === undefined ? value : convert(value, undefined, place));
-        back.unshift({ id: command.id, path, value: valueAt(whole, path) });
+        const before = valueAt(whole, path);
+        const isRearranged = ["insert", "move", "remove"].includes(command.op);
+        if (!isRearranged) refuseReadOnly(place, before, value, path);
+        subject.write(path, value === undefined ? value : convert(value, undefined, place), before);
+        back.unshift({ id: command.id, path, value: before });
       }
       return back;
     } catch (cause) {
-      for (const { id, path, value } of back) subjects.get(id)?.write(path, value);
+      for (const { id, path, value } of back)
+        subjects.get(id)?.write(path, value, valueAt(subjects.get(id)?.read(this.typeOf(id) as TypeInfo), path));
       throw cause;
     }
   }
@@ -167,6 +172,15 @@ function writablePlace(type: TypeInfo, whole: unknown, path: Path): TypeInfo {
     if (inner.annotations.readOnly === true) throw new TypeError(`${where} is read-only`);
     return inner;
   }, type);
+}
+
+/** A value that is set whole must leave what is read-only in it as it was. */
+function refuseReadOnly(type: TypeInfo | undefined, before: unknown, after: unknown, path: Path): void {
+  if (type?.annotations.readOnly === true && !areEqual(before, after))
+    throw new TypeError(`${describePath(path)} is read-only`);
+  if (!type || !isMembers(before)) return;
+  for (const [name, member] of Object.entries(before))
+    refuseReadOnly(innerType(type, before, name), member, childOf(after, name), [...path, name]);
 }
 
 async function outcomeOf(work: () => unknown): Promise<Outcome> {

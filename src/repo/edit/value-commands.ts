@@ -1,16 +1,18 @@
 // Checks a command on a value against the asset and its schema, and hands it to the editor.
 import { quote } from "../../diagnostics/phrases.js";
-import { mapLeaves, type Path, toPointer, valueAt } from "../../runtime/values.js";
+import { childOf, describePath, isMembers, mapLeaves, type Path, toPointer, valueAt } from "../../runtime/values.js";
 import { Patch } from "../../schema/bind/patch.js";
 import type { Schema } from "../../schema/schemas.js";
 import type { Shape } from "../../schema/shape/shape.js";
 import { innerShape, shapeAt } from "../../schema/shape/walk.js";
-import type { ValueCommand } from "../../tree/commands.js";
+import type { Expectation, ValueCommand } from "../../tree/commands.js";
+import { areEqual } from "../../tree/handle.js";
 import type { RecordEntry } from "../catalog.js";
 import type { Overlay } from "../files/overlay.js";
 import type { Resolved } from "../inherit/lineage.js";
 import type { Project } from "../project.js";
 import { addressOf, type Found, findRecord } from "../questions/find.js";
+import { shown } from "../questions/origins.js";
 import type { Source } from "../setup.js";
 import { isSame } from "./compare.js";
 import { OpenFile } from "./open-file.js";
@@ -44,11 +46,29 @@ export function refuseInvalid(schema: Schema | undefined, before: unknown, after
   if (told.length > 0) throw new Refused(told.join(", and "));
 }
 
+export function refuseUnexpected(project: Project, { id, path, value }: Expectation): void {
+  const { type, entry } = findRecord(project, id);
+  const asset = project.assets.located(type, entry);
+  if (areEqual(shown(valueAt(asset?.checked?.value ?? asset?.value, path)), value)) return;
+  throw new Refused(`${describePath(path) || id} has just been changed in ${entry.owner.file}; look at it again first`);
+}
+
 /** For the changes that would have to be made in each layer. */
 export function refusePatched(project: Project, found: Found): void {
   const { type, entry } = found;
   const [layer] = project.assets.isScript(type) ? [] : project.assets.lineage(type).layersOf(entry);
   if (layer) throw new Refused(`${layer.owner.file} patches ${addressOf(found)}, so this must be done by hand`);
+}
+
+/** The last layer that says anything of the place, or else the asset's own record. */
+export function writerOf(project: Project, { id, path }: ValueCommand): RecordEntry {
+  const { type, entry } = findRecord(project, id);
+  const lineage = project.assets.lineage(type);
+  const reaches = (own: unknown, [step, ...rest]: Path): boolean =>
+    step !== undefined && isMembers(own) && !(own instanceof Patch)
+      ? reaches(childOf(own, step), rest)
+      : own !== undefined;
+  return lineage.layersOf(entry).findLast((layer) => reaches(lineage.record(layer)?.value, path)) ?? entry;
 }
 
 /** Without `layer`, the change goes in the asset's last layer, where no other can undo it. */

@@ -3,7 +3,7 @@
 
 import { isError } from "../../diagnostics/diagnostic.js";
 import { count } from "../../diagnostics/phrases.js";
-import type { Command } from "../../tree/commands.js";
+import type { Change, Command } from "../../tree/commands.js";
 import type { Catalog } from "../catalog.js";
 import { digestOf } from "../files/digest.js";
 import type { Disk } from "../files/disk.js";
@@ -16,7 +16,7 @@ import { create, duplicate, remove } from "./records.js";
 import { redirect } from "./redirects.js";
 import { addedErrors, Refused } from "./refused.js";
 import { areSameBytes, changedSinceRead, type FileChange, reversed, save } from "./save.js";
-import { editValue } from "./value-commands.js";
+import { editValue, refuseUnexpected, writerOf } from "./value-commands.js";
 
 /** What an earlier run saw, so that only what has changed since is read. */
 export interface Recollection {
@@ -30,6 +30,10 @@ export type Rewrite = (project: Project, overlay: Overlay) => void | Promise<voi
 /** Its methods take turns, and throw `Refused` with nothing changed. */
 export class Workspace {
   readonly project: Project;
+  /** A watcher tells it what changes, so an edit need not look at every file first. */
+  isFollowed = false;
+  /** A value of a patched asset is changed in the layer that has it, and not in the last. */
+  editsInPlace = false;
   private readonly overlay: Overlay;
   private readonly done: FileChange[][] = [];
   private readonly undone: FileChange[][] = [];
@@ -49,9 +53,17 @@ export class Workspace {
     return workspace;
   }
 
-  /** Catches up with the disk. */
-  reload(): Promise<void> {
-    return this.inTurn(() => this.refresh());
+  get canUndo(): boolean {
+    return this.done.length > 0;
+  }
+
+  get canRedo(): boolean {
+    return this.undone.length > 0;
+  }
+
+  /** Catches up with the disk, or with these paths. */
+  reload(paths?: readonly string[]): Promise<void> {
+    return this.inTurn(() => this.refresh(paths));
   }
 
   /** For a question, which must not see an edit that is half made. */
@@ -101,16 +113,21 @@ export class Workspace {
     finish: (changes: FileChange[]) => void,
   ): Promise<FileChange[]> {
     const { project, overlay } = this;
-    const { seen } = project.recorder;
+    const { seen, listeners } = project.recorder;
     // Commands are meant for the files as they were last shown, but are checked against all the others as they are.
-    const shown = new Map(seen);
-    await this.refresh();
-    const errors = project.diagnostics().filter(isError);
+    const replaced = new Map<string, Observation | undefined>();
+    const remember = (path: string, before?: Observation) => void (replaced.has(path) || replaced.set(path, before));
+    const shown = (file: string) => (replaced.has(file) ? replaced : seen).get(file)?.digest ?? null;
+    listeners.add(remember);
     try {
+      await this.refresh(this.isFollowed ? [] : undefined);
+      const errors = project.diagnostics().filter(isError);
       for (const command of commands) {
         const earlier = new Map(overlay.unsaved);
         if (typeof command === "function") await command(project, overlay);
+        else if (command.op === "expect") refuseUnexpected(project, command);
         else this.run(command);
+        if (typeof command !== "function" && command.op === "expect") continue;
         await this.refresh(
           [...overlay.unsaved].flatMap(([file, bytes]) =>
             earlier.has(file) && earlier.get(file) === bytes ? [] : file,
@@ -119,9 +136,7 @@ export class Workspace {
         if (typeof command !== "function") this.refuseLost(command);
       }
       const changes = Array.from(overlay.unsaved, ([file, after]) => ({ file, after, before: this.saved(file) }));
-      const stale = changes.find(
-        ({ file, before }) => (before ? digestOf(before) : null) !== (shown.get(file)?.digest ?? null),
-      );
+      const stale = changes.find(({ file, before }) => (before ? digestOf(before) : null) !== shown(file));
       if (stale) throw changedSinceRead(stale.file);
       const added = addedErrors(errors, project.diagnostics().filter(isError));
       if (added.length > 0) throw new Refused(`the edit would cause ${count(added.length, "error")}`, added);
@@ -129,6 +144,7 @@ export class Workspace {
       finish(real);
       return real;
     } finally {
+      listeners.delete(remember);
       const touched = [...overlay.unsaved.keys()];
       overlay.unsaved.clear();
       await this.refresh(touched);
@@ -143,7 +159,7 @@ export class Workspace {
       : undefined;
   }
 
-  private run(command: Command): void {
+  private run(command: Change): void {
     const { project, overlay } = this;
     if (
       project.assets.isScript(splitWholeAddress(command.id).type) &&
@@ -161,7 +177,7 @@ export class Workspace {
         findRecord(project, command.id),
         command.key.normalize("NFC"),
       );
-    else editValue(project, overlay, command);
+    else editValue(project, overlay, command, this.editsInPlace ? writerOf(project, command) : undefined);
     if (command.op !== "rename") return;
     const { type, entry } = findRecord(project, command.id);
     const key = command.key.normalize("NFC");
@@ -169,7 +185,7 @@ export class Workspace {
       redirect(project, overlay, type, entry.key, key, !!command.leavesRedirect && !entry.isAbstract);
   }
 
-  private refuseLost(command: Command): void {
+  private refuseLost(command: Change): void {
     const { type, key } = splitWholeAddress(command.id);
     const made = "key" in command ? command.key.normalize("NFC") : key;
     if (command.op === "delete" || this.project.catalogs.get(type)?.get(made)) return;

@@ -22,6 +22,8 @@ export class Recorder {
   discoveries = 0;
   /** Stamps were learnt that are worth storing, though nothing changed. */
   hasNewStamps = false;
+  /** They hear of each path that is first seen or found changed, with what it was. */
+  readonly listeners = new Set<(path: string, before: Observation | undefined) => void>();
   private changes = new Set<string>();
   private ahead: ReadAhead | undefined;
   private tracked: Set<string> | undefined;
@@ -167,6 +169,7 @@ export class Recorder {
       return;
     }
     this.seen.set(path, { stamp, digest });
+    if (this.listeners.size > 0) for (const listener of this.listeners) listener(path, before);
     if (!before) {
       this.discoveries += 1;
       return;

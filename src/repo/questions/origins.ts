@@ -1,12 +1,13 @@
 // Where each of an asset's values comes from.
 import { locate } from "../../diagnostics/diagnostic.js";
 import type { Span } from "../../diagnostics/source-text.js";
-import { childOf, type Path, toPointer } from "../../runtime/values.js";
+import { childOf, fromPointer, isMembers, type Path, toPointer, valueAt } from "../../runtime/values.js";
 import { Patch } from "../../schema/bind/patch.js";
 import { type Site, spanOfSite } from "../../schema/bind/places.js";
 import type { Shape } from "../../schema/shape/shape.js";
 import { innerShape } from "../../schema/shape/walk.js";
 import type { Origin } from "../../tree/provider.js";
+import type { RecordEntry } from "../catalog.js";
 import { isDerived } from "../edit/open-file.js";
 import type { Project } from "../project.js";
 import type { Found } from "./find.js";
@@ -61,6 +62,34 @@ export function trace(project: Project, { type, entry }: Found): Traced | undefi
   const value = asset.checked?.value ?? asset.value;
   walk(value, asset.value, project.assets.lineage(type).type.shape, [], ofSite(asset.record.site));
   return { value: shown(value), origins };
+}
+
+/** With what an editor shows too: which plugin made a value, and which parent's value an own one hides. */
+export function traceForTool(project: Project, found: Found): Traced | undefined {
+  const traced = trace(project, found);
+  const catalog = project.catalogs.get(found.type);
+  const lineage = project.assets.lineage(found.type, true);
+  const parents = found.entry.parents.toReversed().flatMap((key) => catalog?.get(key) ?? []);
+  const pluginOf = ({ record = "", file = "" }: Origin) => {
+    const owner = catalog?.claimsOf(record).find((each) => each.owner.file === file)?.owner ?? found.entry.owner;
+    const source = lineage.type.sources[owner.source];
+    return (source?.importers.find(([extension]) => file.toLowerCase().endsWith(extension))?.[1] ?? source?.transform)
+      ?.file;
+  };
+  for (const [pointer, origin] of Object.entries(traced?.origins ?? {})) {
+    // An object is merged with its parent's, so only its fields can override.
+    const hides = (parent: RecordEntry) => {
+      const theirs = valueAt(lineage.resolve(parent)?.value, fromPointer(pointer));
+      return theirs !== undefined && (!isMembers(theirs) || !!origin.operator);
+    };
+    const overrides = origin.kind === "own" && pointer !== "" ? parents.find(hides)?.key : undefined;
+    const more = {
+      ...(overrides !== undefined && { overrides }),
+      ...(origin.isReadOnly && { plugin: pluginOf(origin) }),
+    };
+    if (traced && Object.keys(more).length > 0) traced.origins[pointer] = { ...origin, ...more };
+  }
+  return traced;
 }
 
 function ofDefault(shape: Shape, outer: Origin): Origin {

@@ -10,12 +10,16 @@ import { serveBuildFile } from "../published.js";
 import { folderOf, type PluginOptions, pathOf, RESOLVED_MODULE, resolveModule } from "./options.js";
 
 const OVERLAY_MODULE = "virtual:gamebake/overlay";
+const ASK = "gamebake:ask";
 const MENDED = "gamebake:mended";
 /** Vite takes its overlay down only with an update, and reloads the page if that is the first. */
 const OVERLAY_CODE = `import.meta.hot?.on("${MENDED}", () => {
   for (const overlay of document.querySelectorAll("vite-error-overlay"))
     if (overlay.shadowRoot?.textContent.includes("gamebake")) overlay.close();
-});`;
+});
+// The content's error is the cause of others, such as that content.ts is missing.
+import.meta.hot?.on("vite:error", ({ err }) => err.plugin === "gamebake" || import.meta.hot.send("${ASK}"));
+import.meta.hot?.send("${ASK}");`;
 const MOST_SHOWN = 20;
 
 export function development(options: PluginOptions): Plugin {
@@ -91,8 +95,9 @@ async function startWatching(options: PluginOptions, server: ViteDevServer): Pro
     { folder: folderOf(options, root), target, strict, poll, listen: { host }, onNotice },
     { onReport, onGameNews: (news) => logNews(news, logger) },
   );
-  server.ws.on("vite:client:connect", show);
+  server.ws.on(ASK, show);
   await watching.start();
+  if (watching.addresses) logger.info(`[gamebake] the studio is at ${watching.addresses.tools}`, { timestamp: true });
   return watching;
 }
 

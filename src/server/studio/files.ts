@@ -1,0 +1,85 @@
+// The files that the studio may read: sources, schemas and bake.json as text, and the files that assets name.
+import { SourceText, type Span } from "../../diagnostics/source-text.js";
+import { placeOf } from "../../repo/assets.js";
+import type { Disk } from "../../repo/files/disk.js";
+import { inFolder, projectFolder } from "../../repo/files/file-system.js";
+import { Recorder } from "../../repo/files/recorder.js";
+import { PROJECT_FILE } from "../../repo/locate-project.js";
+import type { Project } from "../../repo/project.js";
+import { findRecord } from "../../repo/questions/find.js";
+import { readText } from "../../repo/sources/read-source.js";
+import type { Excerpt, ExcerptQuery } from "./api.js";
+import { searchable, wordsOf } from "./listing.js";
+
+/** Characters on each side of the place, and in it. */
+const REACH = 8000;
+const MOST_NAMES = 100;
+const MOST_FOLDERS = 2000;
+
+export function excerptOf(project: Project, disk: Disk, query: ExcerptQuery): Excerpt | undefined {
+  const span = "id" in query ? spanOfValue(project, disk, query) : spanAt(project, disk, query);
+  if (!span) return undefined;
+  const { source, start } = span;
+  const { text } = source;
+  const end = Math.min(span.end, start + REACH);
+  const first = source.lineAt(Math.max(0, start - REACH));
+  const from = Math.max(first.start, start - 2 * REACH);
+  const to = Math.min(source.lineAt(Math.min(text.length, end + REACH)).end, end + 2 * REACH);
+  const [before = "", marked = "", after = ""] = [
+    text.slice(from, start),
+    text.slice(start, end),
+    text.slice(end, to),
+  ].map((part) => part.replace(/\r\n?/g, "\n"));
+  return { file: source.file, firstLine: first.number, before, marked, after, isCut: from > 0 || to < text.length };
+}
+
+function spanOfValue(
+  project: Project,
+  disk: Disk,
+  { id, path }: Extract<ExcerptQuery, { id: string }>,
+): Span | undefined {
+  const { type, entry } = findRecord(project, id);
+  const asset = project.assets.located(type, entry);
+  const span = asset ? placeOf(asset, path) : spanAt(project, disk, { file: entry.owner.file, line: 1, column: 1 });
+  const isWritten = asset && path.length > 0 && asset.places.along(asset.value, path).length >= path.length;
+  return span && (isWritten ? span : { ...span, end: span.start });
+}
+
+/** It marks the rest of the line. */
+function spanAt(
+  project: Project,
+  disk: Disk,
+  { file, line, column }: Extract<ExcerptQuery, { file: string }>,
+): Span | undefined {
+  const isSource = [...project.catalogs.values()].some(({ files }) => files.some((each) => each.has(file)));
+  if (!isSource && file !== PROJECT_FILE && !(project.isPrepared && project.setup.reads.has(file))) return undefined;
+  const source = readText(file, new Recorder(disk), () => {}) ?? new SourceText(file, "");
+  const lineStart = source.startOfLine(line);
+  const { end } = source.lineAt(lineStart);
+  return { source, start: Math.min(lineStart + Math.max(0, column - 1), end), end };
+}
+
+/** Undefined unless some asset names it. */
+export function linkedPath(project: Project, folder: string, name: string): string | undefined {
+  const isNamed = [...project.catalogs.values()].some(({ linkedFiles }) => linkedFiles.has(`${folder}\0${name}`));
+  return isNamed ? project.assets.links.findFile([folder, name]).path : undefined;
+}
+
+/** Only names, and only below a folder that an `x-file` gives. */
+export function namesBelow({ setup, root }: Project, disk: Disk, folder: string, search: string): string[] {
+  const isDeclared = [...setup.types.values()].some(({ schema }) =>
+    schema?.nodes.some(({ keywords }) => keywords["x-file"] === folder),
+  );
+  const words = wordsOf(search);
+  const names: string[] = [];
+  const folders = isDeclared ? [""] : [];
+  for (const below of folders) {
+    for (const name of disk.list(inFolder(projectFolder(root, folder), below)) ?? []) {
+      if (name.startsWith(".") || name === "node_modules/") continue;
+      if (name.endsWith("/") && folders.length < MOST_FOLDERS) folders.push(below + name);
+      else if (words.every((word) => searchable(below + name).includes(word))) names.push(below + name);
+      if (names.length >= MOST_NAMES) return names;
+    }
+  }
+  return names;
+}

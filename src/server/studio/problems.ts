@@ -1,0 +1,52 @@
+// Diagnostics, each with the asset that it is about.
+import { causeOf, type Diagnostic, isError, locate, sortDiagnostics } from "../../diagnostics/diagnostic.js";
+import type { FileEntry } from "../../repo/catalog.js";
+import type { Project } from "../../repo/project.js";
+import { spanOfSite } from "../../schema/bind/places.js";
+import type { Problem, Summary } from "./api.js";
+
+const MOST_PROBLEMS = 300;
+
+/** `project` is undefined if it cannot be read. `more` are the watcher's, which alone knows of the lock. */
+export function problemsOf(
+  project: Project | undefined,
+  more: readonly Diagnostic[],
+): Pick<Summary, "problems" | "errors" | "warnings"> {
+  const all = sortDiagnostics([...(project?.diagnostics() ?? []), ...more]);
+  const errors = all.filter(isError);
+  const first = [...errors, ...all.filter((each) => !isError(each))].slice(0, MOST_PROBLEMS);
+  const owners = project && first.length > 0 ? ownersOf(project, first) : undefined;
+  const problems = first.map((each): Problem => ({ ...each, id: owners?.get(causeOf(each)) }));
+  return { problems, errors: errors.length, warnings: all.length - errors.length };
+}
+
+function ownersOf(project: Project, wanted: readonly Diagnostic[]): Map<string, string | undefined> {
+  const owners = new Map<string, string | undefined>(wanted.map((each) => [causeOf(each), undefined]));
+  for (const [type, { troubled }] of project.catalogs) {
+    for (const entry of troubled) {
+      for (const diagnostic of entry.diagnostics.filter((each) => owners.has(causeOf(each)))) {
+        const [key, file] =
+          "owner" in entry ? [entry.key, entry.owner.file] : [keyAt(project, type, entry, diagnostic), entry.file];
+        // Of all that inherit a bad value, the one that has it written.
+        if (key !== undefined && (!owners.get(causeOf(diagnostic)) || file === diagnostic.file))
+          owners.set(causeOf(diagnostic), `${type}:${key}`);
+      }
+    }
+  }
+  return owners;
+}
+
+/** The last record that starts before it. */
+function keyAt(
+  { assets }: Project,
+  type: string,
+  { records }: FileEntry,
+  { line, column }: Diagnostic,
+): string | undefined {
+  if (records.length <= 1) return records[0]?.key;
+  return records.findLast((entry) => {
+    const site = assets.lineage(type, true).record(entry)?.site;
+    const start = site && locate(spanOfSite(site));
+    return start && (start.line < line || (start.line === line && start.column <= column));
+  })?.key;
+}

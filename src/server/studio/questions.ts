@@ -1,0 +1,109 @@
+// The answers to the page's questions about a project that can be read.
+import type { Disk } from "../../repo/files/disk.js";
+import type { Project } from "../../repo/project.js";
+import { findRecord } from "../../repo/questions/find.js";
+import { targetOf, usesBy } from "../../repo/questions/uses.js";
+import { factsOf } from "../../repo/scripts/scripts.js";
+import { SCRIPT_TYPE } from "../../runtime/script/bytecode.js";
+import { splitAddress } from "../../tree/address.js";
+import type { Link, Links, StudioApi, TypeSummary } from "./api.js";
+import { excerptOf, linkedPath, namesBelow } from "./files.js";
+import { type Listed, Listing, searchable, wordsOf } from "./listing.js";
+import { orderOf } from "./table.js";
+
+const MOST_KEYS = 100;
+const MOST_USERS = 200;
+
+export type Questions = Omit<StudioApi, "summary">;
+
+export function questionsOf(project: Project, disk: Disk): Questions {
+  const touched = new Set<string>();
+  let known: Listing | undefined;
+  let table: { query: string; listing: Listing; order: readonly Listed[] } | undefined;
+  project.recorder.listeners.add((path) => touched.add(path));
+  const listing = () => {
+    if (!known?.holds(touched)) known = new Listing(project);
+    touched.clear();
+    return known;
+  };
+  return {
+    rows: (query) => listing().rows(query),
+    reveal(query) {
+      const { type, key = "" } = splitAddress(query.id);
+      return listing().reveal(query, type, key);
+    },
+    table({ offset, count, ...query }) {
+      const now = listing();
+      if (table?.query !== JSON.stringify(query) || table.listing !== now)
+        table = { query: JSON.stringify(query), listing: now, order: orderOf(project, now.ofType(query.type), query) };
+      const items = table.order.slice(offset, offset + count).map(({ type, key }) => `${type}:${key}`);
+      return { total: table.order.length, offset, items };
+    },
+    about(id) {
+      const { type, key = "" } = splitAddress(id);
+      const entry = project.catalogs.get(type)?.get(key);
+      if (!entry) return undefined;
+      const { file } = entry.owner;
+      return { file, package: project.setup.packages.of(file), parents: entry.parents, isTemplate: entry.isAbstract };
+    },
+    links: (id) => linksOf(project, id),
+    keys({ types, search, templates }) {
+      const words = wordsOf(search);
+      const keys: string[] = [];
+      for (const { key, isTemplate } of types.flatMap((type) => listing().ofType(type))) {
+        if ((templates || !isTemplate) && words.every((word) => searchable(key).includes(word))) keys.push(key);
+        if (keys.length >= MOST_KEYS) break;
+      }
+      return [...new Set(keys)];
+    },
+    resolve({ types, key }) {
+      const type = project.assets.links.typeOf([key.normalize("NFC"), ...types]);
+      return type && `${type}:${key}`;
+    },
+    files: ({ folder, search }) => namesBelow(project, disk, folder, search),
+    fileVersion({ folder, name }) {
+      const path = linkedPath(project, folder, name);
+      return (path && project.recorder.digest(path)) ?? undefined;
+    },
+    variables(script) {
+      const owner = project.assets.scripts && project.catalogs.get(SCRIPT_TYPE)?.get(script)?.owner;
+      return owner ? factsOf(owner).declarations.variables.map(({ name, type }) => ({ name, type })) : [];
+    },
+    excerpt: (query) => excerptOf(project, disk, query),
+  };
+}
+
+export function typesOf({ setup, catalogs }: Project): TypeSummary[] {
+  return Array.from(setup.types.values(), ({ name, sources }) => ({
+    name,
+    count: catalogs.get(name)?.assetCount ?? 0,
+    hasSources: sources.length > 0,
+    keyField: sources.every(({ options }) => options.key === sources[0]?.options.key)
+      ? sources[0]?.options.key
+      : undefined,
+  }));
+}
+
+/** Users are found in the catalogs alone, so no file is read for them. A template counts through its heirs. */
+function linksOf(project: Project, id: string): Links {
+  const found = findRecord(project, id);
+  const { key } = found.entry;
+  const uses = usesBy(project, found).flatMap((use) => {
+    const target = targetOf(project, use);
+    return target ? { id: `${target.type}:${target.entry.key}`, isParent: use.isParent } : [];
+  });
+  const usedBy: Link[] = [];
+  for (const [type, catalog] of project.catalogs) {
+    for (const entry of catalog.records()) {
+      const isParent = type === found.type && entry.parents.includes(key);
+      const names = entry.references.some(
+        (each) => each[0] === key && project.assets.links.typeOf(each) === found.type,
+      );
+      if (isParent || names) usedBy.push({ id: `${type}:${entry.key}`, isParent });
+    }
+  }
+  const distinct = (links: readonly Link[]) =>
+    [...new Map(links.map((link) => [JSON.stringify(link), link])).values()].sort((a, b) => (a.id < b.id ? -1 : 1));
+  const users = distinct(usedBy);
+  return { uses: distinct(uses), usedBy: users.slice(0, MOST_USERS), users: users.length };
+}

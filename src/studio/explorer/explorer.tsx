@@ -1,0 +1,210 @@
+// The list of all assets, in groups.
+import { type KeyboardEvent, type MouseEvent, useEffect, useRef, useState } from "react";
+import type { Grouping, Row, RowQuery } from "../../server/studio/api.js";
+import { splitAddress } from "../../tree/address.js";
+import { Icon, IconButton } from "../icons.js";
+import { usePagedRows } from "../paging.js";
+import { useAnswer, useSession } from "../session/hooks.js";
+import { go, hrefOf, hrefOfAssets } from "../session/route.js";
+import { type Action, ActionDialog } from "./actions.js";
+
+const ROW = 26;
+const GROUPINGS: readonly Grouping[] = ["type", "package", "folder"];
+export const MOST_SELECTED = 500;
+
+export function Explorer({ selection }: { selection: readonly string[] }) {
+  const session = useSession();
+  const [query, setQuery] = useState<RowQuery>({ by: "type", search: "", open: [] });
+  const [cursor, setCursor] = useState({ at: -1, anchor: -1 });
+  const [action, setAction] = useState<Action>();
+  const list = useRef<HTMLDivElement>(null);
+  const search = useRef<HTMLInputElement>(null);
+  const picked = useRef<string | undefined>(undefined);
+  const wanted = useRef<number | undefined>(undefined);
+  const useRows = (window: { offset: number; count: number }) => useAnswer("rows", { ...query, ...window }).value;
+  const { rows, virtual, page } = usePagedRows(list, ROW, useRows);
+  const faults = new Map(session.summary?.problems.toReversed().map(({ id, severity }) => [id, severity]));
+  const [first] = selection;
+  const isConnected = !!session.socket.peer;
+  const setOpen = (group: string, isOpen: boolean) =>
+    setQuery((now) => ({ ...now, open: [...new Map(now.open).set(group, isOpen)] }));
+
+  // Only a jump from elsewhere moves the list.
+  useEffect(() => {
+    if (first === undefined || first === picked.current || !isConnected) return;
+    const show = (found?: { group: string; index: number }) => {
+      if (!found) return;
+      wanted.current = found.index;
+      setOpen(found.group, true);
+      setCursor({ at: found.index, anchor: found.index });
+    };
+    session.ask("reveal", { ...query, id: first }).then(show, () => {});
+  }, [first, query.by, isConnected]);
+  useEffect(() => {
+    if (wanted.current === undefined || wanted.current >= (page?.total ?? 0)) return;
+    const { startIndex = 0, endIndex = 0 } = virtual.range ?? {};
+    if (wanted.current <= startIndex || wanted.current >= endIndex)
+      virtual.scrollToIndex(wanted.current, { align: "center" });
+    wanted.current = undefined;
+  });
+  useEffect(() => listenForSlash(search.current), []);
+
+  const select = (ids: readonly string[]) => {
+    picked.current = ids[0];
+    if (ids.length > MOST_SELECTED) session.tell(`At most ${MOST_SELECTED} assets can be edited together`);
+    go(hrefOfAssets(ids.slice(0, MOST_SELECTED)));
+  };
+  const moveTo = async (at: number, isRange: boolean) => {
+    if (at < 0 || at >= (page?.total ?? 0)) return;
+    const anchor = isRange && cursor.anchor >= 0 ? cursor.anchor : at;
+    setCursor({ at, anchor });
+    virtual.scrollToIndex(at);
+    const near = anchor === at ? page?.items[at - page.offset] : undefined;
+    const window = { offset: Math.min(at, anchor), count: Math.min(Math.abs(at - anchor) + 1, 2 * MOST_SELECTED) };
+    const items = near ? [near] : (await session.ask("rows", { ...query, ...window })).items;
+    const ids = items.flatMap((row) => ("id" in row ? row.id : []));
+    if (ids.length > 0) select(ids);
+  };
+  const onClick = (event: MouseEvent, index: number, row: Row) => {
+    event.preventDefault();
+    list.current?.focus();
+    const isToggle = event.ctrlKey || event.metaKey;
+    if ("id" in row && !isToggle) return moveTo(index, event.shiftKey);
+    setCursor({ at: index, anchor: index });
+    if ("group" in row) return setOpen(row.group, !row.isOpen);
+    return select(selection.includes(row.id) ? selection.filter((id) => id !== row.id) : [...selection, row.id]);
+  };
+  const onKeyDown = (event: KeyboardEvent) => {
+    const { key, shiftKey } = event;
+    const { at } = cursor;
+    const row = page?.items[at - page.offset];
+    const last = (page?.total ?? 0) - 1;
+    const to = {
+      ArrowDown: at + 1,
+      ArrowUp: at - 1,
+      PageDown: Math.min(at + 20, last),
+      PageUp: Math.max(at - 20, 0),
+      Home: 0,
+      End: last,
+    }[key];
+    const asked =
+      key === "F2"
+        ? "rename"
+        : key === "Delete"
+          ? "delete"
+          : key === "d" && (event.ctrlKey || event.metaKey) && "duplicate";
+    if (to !== undefined) void moveTo(to, shiftKey);
+    else if (asked && (selection.length === 1 || (asked === "delete" && first))) setAction(asked);
+    else if (row && "group" in row && ["Enter", " ", "ArrowLeft", "ArrowRight"].includes(key))
+      setOpen(row.group, key === "ArrowRight" || (key !== "ArrowLeft" && !row.isOpen));
+    else if (key === "Enter") document.querySelector<HTMLElement>("main .grid :is(input, select, textarea)")?.focus();
+    else return;
+    event.preventDefault();
+  };
+
+  return (
+    <aside className="explorer">
+      <div className="bar">
+        <input
+          ref={search}
+          type="search"
+          placeholder="Search  /"
+          aria-label="Search assets"
+          value={query.search}
+          onChange={({ target }) => {
+            setQuery({ ...query, search: target.value, open: [] });
+            setCursor({ at: -1, anchor: -1 });
+            virtual.scrollToOffset(0);
+          }}
+          onKeyDown={(event) => {
+            if (!["ArrowDown", "Enter"].includes(event.key)) return;
+            event.preventDefault();
+            list.current?.focus();
+            void moveTo(1, false);
+          }}
+        />
+        <IconButton icon="plus" label="New asset" onClick={() => setAction("create")} />
+      </div>
+      <div className="bar segments">
+        {GROUPINGS.map((by) => (
+          <button
+            type="button"
+            key={by}
+            aria-pressed={by === query.by}
+            onClick={() => {
+              picked.current = undefined;
+              setQuery({ ...query, by, open: [] });
+            }}
+          >
+            {by}
+          </button>
+        ))}
+      </div>
+      <div
+        ref={list}
+        className="rows"
+        role="tree"
+        aria-label="Assets"
+        aria-multiselectable
+        tabIndex={0}
+        aria-activedescendant={`row-${cursor.at}`}
+        onKeyDown={onKeyDown}
+      >
+        <div style={{ height: virtual.getTotalSize() }}>
+          {rows.map(
+            ({ index, start, item }) =>
+              item && (
+                <a
+                  key={index}
+                  id={`row-${index}`}
+                  role="treeitem"
+                  tabIndex={-1}
+                  href={"id" in item ? hrefOf("asset", item.id) : location.hash}
+                  className={`${"id" in item ? (faults.get(item.id) ?? "") : "group"} ${index === cursor.at ? "cursor" : ""}`}
+                  aria-level={"id" in item ? 2 : 1}
+                  aria-expanded={"id" in item ? undefined : item.isOpen}
+                  aria-selected={"id" in item && selection.includes(item.id)}
+                  style={{ translate: `0 ${start}px` }}
+                  onClick={(event) => onClick(event, index, item)}
+                >
+                  <RowLabel row={item} showsType={query.by !== "type"} />
+                </a>
+              ),
+          )}
+        </div>
+        {page?.total === 0 && (
+          <p className="quiet empty">{query.search ? "Nothing matches" : "There are no assets yet"}</p>
+        )}
+      </div>
+      {action && <ActionDialog action={action} ids={selection} onClose={() => setAction(undefined)} />}
+    </aside>
+  );
+}
+
+function RowLabel({ row, showsType }: { row: Row; showsType: boolean }) {
+  if ("group" in row)
+    return (
+      <>
+        <Icon name={row.isOpen ? "open" : "shut"} />
+        <span title={row.group}>{row.group}</span>
+        <small>{row.count.toLocaleString("en")}</small>
+      </>
+    );
+  const { type, key } = splitAddress(row.id);
+  return (
+    <>
+      <span title={row.id}>{key}</span>
+      <small>{[showsType && type, row.isTemplate && "template"].filter(Boolean).join(" ")}</small>
+    </>
+  );
+}
+
+function listenForSlash(search: HTMLInputElement | null): () => void {
+  const onKey = (event: globalThis.KeyboardEvent) => {
+    if (event.key !== "/" || (event.target as HTMLElement).closest("input, textarea, dialog")) return;
+    event.preventDefault();
+    search?.select();
+  };
+  addEventListener("keydown", onKey);
+  return () => removeEventListener("keydown", onKey);
+}

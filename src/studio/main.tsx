@@ -1,0 +1,16 @@
+// The studio's page.
+import { createRoot } from "react-dom/client";
+import { App } from "./app.js";
+import { SessionContext } from "./session/hooks.js";
+import { Session } from "./session/session.js";
+import "./styles/base.css";
+import "./styles/layout.css";
+import "./styles/grid.css";
+import "./styles/table.css";
+import "./styles/preview.css";
+
+createRoot(document.getElementById("studio") as HTMLElement).render(
+  <SessionContext value={new Session()}>
+    <App />
+  </SessionContext>,
+);

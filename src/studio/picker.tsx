@@ -1,0 +1,76 @@
+// A text field with a list of choices under it.
+import { type ComponentProps, useId, useState } from "react";
+
+interface Props extends ComponentProps<"input"> {
+  /** The hook that gives the choices for what has been typed. It is given undefined while the list is shut. */
+  useChoices(search: string | undefined): readonly string[] | undefined;
+  onPick(choice: string): void;
+}
+
+export function Picker({ useChoices, onPick, onChange, onKeyDown, onBlur, ...rest }: Props) {
+  const list = useId();
+  const [search, setSearch] = useState<string>();
+  const [active, setActive] = useState(-1);
+  const choices = useChoices(search) ?? [];
+  const show = (text: string | undefined) => {
+    setSearch(text);
+    setActive(-1);
+  };
+  const pick = (choice: string) => {
+    show(undefined);
+    onPick(choice);
+  };
+  return (
+    <span className="picker">
+      <input
+        {...rest}
+        role="combobox"
+        autoComplete="off"
+        aria-expanded={choices.length > 0}
+        aria-controls={list}
+        aria-activedescendant={active >= 0 ? `${list}${active}` : undefined}
+        onClick={() => !rest.readOnly && show("")}
+        onChange={(event) => {
+          show(event.target.value);
+          onChange?.(event);
+        }}
+        onBlur={(event) => {
+          show(undefined);
+          onBlur?.(event);
+        }}
+        onKeyDown={(event) => {
+          const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
+          const chosen = event.key === "Enter" ? choices[active] : undefined;
+          const isOwn = step || chosen !== undefined || (event.key === "Escape" && choices.length > 0);
+          if (isOwn) event.preventDefault();
+          if (step && search === undefined && !rest.readOnly) show("");
+          else if (step) setActive(Math.max(0, Math.min(active + step, choices.length - 1)));
+          else if (chosen !== undefined) pick(chosen);
+          else if (["Escape", "Enter"].includes(event.key)) show(undefined);
+          if (!isOwn) onKeyDown?.(event);
+        }}
+      />
+      <div
+        id={list}
+        role="listbox"
+        hidden={choices.length === 0}
+        tabIndex={-1}
+        onMouseDown={(event) => event.preventDefault()}
+      >
+        {choices.map((choice, i) => (
+          <div
+            key={choice}
+            id={`${list}${i}`}
+            role="option"
+            tabIndex={-1}
+            aria-selected={i === active}
+            ref={(option) => void (i === active && option?.scrollIntoView({ block: "nearest" }))}
+            onMouseDown={() => pick(choice)}
+          >
+            {choice}
+          </div>
+        ))}
+      </div>
+    </span>
+  );
+}

@@ -1,0 +1,39 @@
+// The images and sounds that an asset names.
+import { describePath } from "../../runtime/values.js";
+import { useAnswer } from "../session/hooks.js";
+import type { LinkedFile } from "./survey.js";
+
+const IMAGE = /\.(png|jpe?g|gif|webp|avif|svg)$/i;
+const SOUND = /\.(wav|mp3|ogg|flac)$/i;
+const MOST_SHOWN = 12;
+
+export function Media({ files }: { files: readonly LinkedFile[] }) {
+  const shown = files.filter(({ name }) => IMAGE.test(name) || SOUND.test(name)).slice(0, MOST_SHOWN);
+  return (
+    <div className="media" hidden={shown.length === 0}>
+      {shown.map((file) => (
+        <Medium key={describePath(file.path)} file={file} />
+      ))}
+    </div>
+  );
+}
+
+function Medium({ file: { path, folder, name } }: { file: LinkedFile }) {
+  const { value: version, isCurrent } = useAnswer("fileVersion", { folder, name });
+  const src = `file?${new URLSearchParams({ folder, name, version: version ?? "" })}`;
+  return (
+    <figure>
+      {!isCurrent ? null : !version ? (
+        <p className="quiet">Missing</p>
+      ) : IMAGE.test(name) ? (
+        <img src={src} alt={name} />
+      ) : (
+        // biome-ignore lint/a11y/useMediaCaption: a game's sound has none.
+        <audio src={src} controls preload="metadata" />
+      )}
+      <figcaption className="quiet">
+        {describePath(path)}: {name}
+      </figcaption>
+    </figure>
+  );
+}

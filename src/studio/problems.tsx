@@ -1,0 +1,50 @@
+// Every error and warning, each a link to its field or its line.
+import type { Problem } from "../server/studio/api.js";
+import { useSession } from "./session/hooks.js";
+import { hrefOf } from "./session/route.js";
+
+export function ProblemsPage() {
+  const { summary } = useSession();
+  if (!summary) return null;
+  const { problems, errors, warnings } = summary;
+  const counted = (count: number, noun: string) => `${count} ${noun}${count === 1 ? "" : "s"}`;
+  return (
+    <main className="page">
+      <h1>{problems.length === 0 ? "No problems" : `${counted(errors, "error")}, ${counted(warnings, "warning")}`}</h1>
+      {errors > 0 && <p className="quiet">Games keep the last good build until the errors are mended.</p>}
+      <ProblemList problems={problems} />
+      {errors + warnings > problems.length && <p className="quiet">These are the first {problems.length}.</p>}
+    </main>
+  );
+}
+
+export function ProblemList({ problems }: { problems: readonly Problem[] }) {
+  return (
+    <ul className="problems">
+      {problems.map((problem) => (
+        <li key={JSON.stringify(problem)}>
+          <a href={hrefOfProblem(problem)} className={problem.severity}>
+            <span className="tag">{problem.severity}</span>
+            <span>
+              {problem.message}
+              {problem.notes.map(({ message, file, line }) => (
+                <small key={`${message}${file}${line}`}>{file ? `${message} (${file}:${line})` : message}</small>
+              ))}
+            </span>
+            <span className="quiet">
+              {problem.id}
+              <small>
+                {problem.file}:{problem.line}
+              </small>
+            </span>
+          </a>
+        </li>
+      ))}
+    </ul>
+  );
+}
+
+function hrefOfProblem({ id, file, line, column }: Problem): string {
+  const place = Object.entries({ line: String(line), column: String(column) });
+  return id ? hrefOf("asset", id, [["file", file], ...place]) : hrefOf("file", file, place);
+}

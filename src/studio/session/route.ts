@@ -1,0 +1,49 @@
+// Where the page is: `#/asset/Weapon:axe?with=Weapon:bow`. All that is worth a link is in it.
+import { useSyncExternalStore } from "react";
+
+export interface Route {
+  readonly page: string;
+  readonly subject: string;
+  readonly query: URLSearchParams;
+}
+
+export function useRoute(): Route {
+  const hash = useSyncExternalStore(subscribe, () => location.hash);
+  const [, page = "asset", subject = "", query] = /^#\/([^/?]+)\/?([^?]*)\??(.*)$/.exec(hash) ?? [];
+  return { page, subject: decoded(subject), query: new URLSearchParams(query) };
+}
+
+export function hrefOf(page: string, subject = "", query: [string, string][] = []): string {
+  const readable = encodeURIComponent(subject).replace(/%3A|%2F/g, decodeURIComponent);
+  return `#/${page}/${readable}${query.length > 0 ? `?${new URLSearchParams(query)}` : ""}`;
+}
+
+export function hrefOfAssets(ids: readonly string[]): string {
+  const [first, ...others] = ids;
+  return hrefOf(
+    "asset",
+    first,
+    others.map((id) => ["with", id]),
+  );
+}
+
+export function selectionOf({ page, subject, query }: Route): string[] {
+  return page === "asset" && subject ? [...new Set([subject, ...query.getAll("with")])] : [];
+}
+
+export function go(href: string): void {
+  location.hash = href;
+}
+
+function subscribe(listener: () => void): () => void {
+  addEventListener("hashchange", listener);
+  return () => removeEventListener("hashchange", listener);
+}
+
+function decoded(text: string): string {
+  try {
+    return decodeURIComponent(text);
+  } catch {
+    return text;
+  }
+}

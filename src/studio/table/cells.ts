@@ -1,0 +1,97 @@
+// Copying, pasting and clearing a range of cells, which may reach far past the rows on the screen.
+import { valueAt } from "../../runtime/values.js";
+import type { TableQuery } from "../../server/studio/api.js";
+import { splitAddress } from "../../tree/address.js";
+import type { Command, Outcome } from "../../tree/commands.js";
+import { areEqual, type Handle, handleAt } from "../../tree/handle.js";
+import { Tree } from "../../tree/tree.js";
+import { read, readAs, textOf } from "../grid/text.js";
+import { lockOf } from "../grid/widgets.js";
+import type { Session } from "../session/session.js";
+import { toClipboard } from "./clipboard.js";
+import type { Column } from "./columns.js";
+
+/** Column 0 has the keys. */
+export interface Range {
+  readonly top: number;
+  readonly left: number;
+  readonly rows: number;
+  readonly columns: number;
+}
+
+const MOST_ROWS = 10_000;
+
+export class Cells {
+  constructor(
+    private readonly session: Session,
+    private readonly query: TableQuery,
+    private readonly columns: readonly Column[],
+  ) {}
+
+  async copy({ top, left, rows, columns }: Range): Promise<string> {
+    const assets = await this.assets(top, rows);
+    const cellOf = (asset: Handle, column: number) =>
+      column === 0 ? splitAddress(asset.name).key : valueAt(asset.value, this.columns[column - 1]?.path ?? []);
+    return toClipboard(assets.map((asset) => Array.from({ length: columns }, (_, i) => cellOf(asset, left + i))));
+  }
+
+  /** One text fills the range, and more start at its corner. Either all is written, or nothing. */
+  async write(range: Range, given: readonly (readonly string[])[], isClearing = false): Promise<Outcome> {
+    const [[only] = []] = given;
+    const isFill = given.length === 1 && given[0]?.length === 1;
+    const texts = isFill
+      ? Array.from({ length: range.rows }, () => Array<string>(range.columns).fill(only ?? ""))
+      : given;
+    const assets = await this.assets(range.top, texts.length);
+    if (assets.length < texts.length)
+      return refusal(`there are ${texts.length} rows to paste, and only ${assets.length} from here on`);
+    const commands: Command[] = [];
+    const expected: Command[] = [];
+    for (const [i, asset] of assets.entries()) {
+      for (const [j, text] of (texts[i] ?? []).entries()) {
+        const { key } = splitAddress(asset.name);
+        const column = this.columns[range.left + j - 1];
+        if (range.left + j === 0 && (text === key || isClearing)) continue;
+        if (range.left + j === 0) return refusal(`the row of "${text}" would land on "${key}"; sort both sides alike`);
+        if (!column) return refusal("there are more columns to paste than from here on");
+        const made = commandsFor(asset, column, text, isClearing);
+        if (typeof made === "string") return refusal(`${key}, ${column.title}: ${made}`);
+        if (made.length > 0)
+          expected.push({ op: "expect", id: asset.name, path: column.path, value: valueAt(asset.value, column.path) });
+        commands.push(...made);
+      }
+    }
+    if (commands.length === 0) return { ok: true };
+    return this.session.apply("sources", [...expected, ...commands]);
+  }
+
+  /** In a tree of their own, which nothing keeps up to date. */
+  private async assets(offset: number, count: number): Promise<Handle[]> {
+    if (count > MOST_ROWS)
+      throw new RangeError(`at most ${MOST_ROWS.toLocaleString("en")} rows can be copied or changed at once`);
+    const { items } = await this.session.ask("table", { ...this.query, offset, count });
+    const tree = await Tree.over(this.session.providers.sources);
+    tree.close();
+    return tree.open(...items);
+  }
+}
+
+/** A cell that would stay as it is gets no command, so that what is inherited stays so. A text says why it cannot be. */
+export function commandsFor(asset: Handle, { path }: Column, text: string, isClearing = false): Command[] | string {
+  const handle = handleAt(asset, path);
+  if (asset.value === undefined) return "the asset has errors";
+  if (textOf(handle?.value) === text && !isClearing) return [];
+  const holder = handle ?? handleAt(asset, path.slice(0, -1));
+  if (!holder) return "the asset has no such place";
+  const reading = text === "" ? { value: undefined } : handle ? read(text, handle) : readAs(text, { kind: "any" });
+  if ("fault" in reading) return reading.fault;
+  if (areEqual(reading.value, handle?.value)) return [];
+  if (reading.value === undefined && handle?.origin?.kind !== "own") return [];
+  const edit =
+    reading.value === undefined ? ({ op: "revert" } as const) : ({ op: "set", value: reading.value } as const);
+  return (handle && lockOf(handle)) ?? [{ ...edit, id: asset.name, path }];
+}
+
+function refusal(reason: string): Outcome {
+  return { ok: false, reason };
+}

@@ -1,0 +1,77 @@
+// A type's fields as columns. An object's fields have columns of their own.
+import { useMemo, useState } from "react";
+import type { Model } from "../../runtime/model.js";
+import { valueAt } from "../../runtime/values.js";
+import type { Handle } from "../../tree/handle.js";
+import { type Described, describeType, innerPlaces, propertyTypeOf } from "../../tree/types.js";
+
+export interface Column {
+  readonly path: readonly string[];
+  readonly title: string;
+  readonly width: number;
+  readonly isNumber: boolean;
+  readonly description: string | undefined;
+}
+
+const DEEPEST = 4;
+const MANY_COLUMNS = 40;
+const MOST_COLUMNS = 2000;
+
+/**
+ * The first assets to be shown serve as samples, and then the columns stay put. Where there are very many, those that
+ * the samples fill come first.
+ */
+export function useColumns(
+  model: Model | undefined,
+  type: string,
+  assets: readonly (Handle | undefined)[],
+  filter: string,
+): Column[] {
+  const [samples, setSamples] = useState<readonly unknown[]>();
+  if (!samples && assets.length > 0 && assets.every((asset) => asset)) setSamples(assets.map((asset) => asset?.value));
+  return useMemo(() => {
+    const words = filter
+      .toLowerCase()
+      .split(/[\s,]+/)
+      .filter(Boolean);
+    const all = model && samples ? columnsOf(model, type, samples) : [];
+    const isEmpty = ({ path }: Column) =>
+      Number(all.length > MANY_COLUMNS && !samples?.some((sample) => valueAt(sample, path) !== undefined));
+    return all
+      .filter(({ title }) => words.length === 0 || words.some((word) => title.toLowerCase().includes(word)))
+      .sort((a, b) => isEmpty(a) - isEmpty(b));
+  }, [model, type, samples, filter]);
+}
+
+/** A map's names are not in its type, so the samples give them. */
+function columnsOf(model: Model, type: string, samples: readonly unknown[]): Column[] {
+  const columns: Column[] = [];
+  const visit = (place: Described, path: readonly string[], values: readonly unknown[], around: readonly unknown[]) => {
+    const { kind } = propertyTypeOf(model, place);
+    if (place.attributes?.["x-method"] === true || columns.length >= MOST_COLUMNS) return;
+    const opens = (kind === "object" || kind === "map") && path.length < DEEPEST && !around.includes(place.type);
+    const members = Object.assign({}, ...values.filter((value) => typeof value === "object"));
+    const inner = opens ? innerPlaces(model, place, Object.keys(members).length <= 24 ? members : {}) : [];
+    for (const [name, each] of inner)
+      visit(
+        each,
+        [...path, String(name)],
+        values.map((value) => Object(value)[name]),
+        [...around, place.type],
+      );
+    if (inner.length > 0) return;
+    const title = path.join(".") || "value";
+    const isNumber = kind === "number" || (kind === "any" && values.some((value) => typeof value === "number"));
+    const least = isNumber || kind === "boolean" ? 84 : kind === "enum" ? 110 : 170;
+    const { description } = place.attributes ?? {};
+    columns.push({
+      path,
+      title,
+      isNumber,
+      width: Math.max(least, Math.min(title.length * 7.5 + 36, 280)),
+      description: description?.toString(),
+    });
+  };
+  visit(describeType(model, type), [], samples, []);
+  return columns;
+}

@@ -1,0 +1,53 @@
+// The studio's page, on a project's own `bake studio`.
+import { openPage } from "./browser.js";
+import { soon, startServer } from "./live.js";
+import { BAKE } from "./project.js";
+
+export async function openStudio(project, hash = "", running = undefined) {
+  const server = running ?? (await startServer(project, [BAKE, "studio", "--no-open", "--port", "0"], /^(http\S+)\n/m));
+  const page = await openPage(server.url + hash, { permissions: ["clipboard-read", "clipboard-write"] });
+  const field = (label) => page.getByLabel(label, { exact: true });
+  const button = (name) => page.getByRole("button", { name, exact: true });
+  const settled = () => soon(() => page.textContent(".top output")).toBe("");
+  return {
+    server,
+    page,
+    field,
+    button,
+    settled,
+    row: (pointer) => page.locator(`[data-pointer="${pointer}"]`),
+    go: (to) => page.evaluate((own) => Object.assign(location, { hash: own }) && undefined, to),
+    async enter(label, text) {
+      await field(label).fill(text);
+      await page.keyboard.press("Enter");
+      await settled();
+    },
+    async click(name) {
+      await button(name).click();
+      await settled();
+    },
+    async submit() {
+      await page.locator("dialog [type=submit]").last().click();
+      await soon(() => page.locator("dialog").count()).toBe(0);
+      await settled();
+    },
+    async undoAll() {
+      for (await settled(); await button("Undo").isEnabled(); await settled()) {
+        await button("Undo").click();
+        await page.waitForTimeout(100);
+      }
+    },
+  };
+}
+
+/** For each file that differs, the lines that it has lost and gained. */
+export function changedLines(before, after) {
+  const only = (sign, own = "", other = "") =>
+    own.split("\n").flatMap((line) => (other.split("\n").includes(line) || line === "" ? [] : sign + line));
+  const files = [...new Set([...Object.keys(before), ...Object.keys(after)])].filter(
+    (file) => before[file] !== after[file],
+  );
+  return Object.fromEntries(
+    files.map((file) => [file, [...only("-", before[file], after[file]), ...only("+", after[file], before[file])]]),
+  );
+}
