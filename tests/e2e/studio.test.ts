@@ -61,7 +61,7 @@ testWith(
       '<slow by="40%" lasts="2"/>\n  <hurt amount="3" element="fire"/>',
     ).done();
     await field("Kind of effects[0]").selectOption("heal");
-    await page.locator("dialog").getByLabel("amount").fill("8");
+    await page.locator("dialog").getByLabel("amount", { exact: true }).fill("8");
     await submit();
     await expectText("abilities/chill.xml", '<slow by="40%" lasts="2"/>', '<heal amount="8"/>').done();
     await click("Go to gulp");

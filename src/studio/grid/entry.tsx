@@ -38,6 +38,9 @@ export function useEntry(field: Field, handle: Handle = field.handle, label = fi
     setTyped(undefined);
     field.setFault(undefined);
   };
+  // It has come about after all, as when an unsent edit is saved.
+  const isMet = !!typed?.isRefused && typed.text === shown && !isMixed;
+  useEffect(() => void (isMet && discard()));
   const commit = async (text: string) => {
     if (text === shown && !isMixed) return discard();
     const reading = read(text, handle);
@@ -75,7 +78,9 @@ export function useEntry(field: Field, handle: Handle = field.handle, label = fi
   };
   const conflict = hasConflict && (
     <p className="conflict" role="alert">
-      While you typed, the file changed this to <b>{shown || "nothing"}</b>.
+      <span>
+        While you typed, the file changed this to <b>{shown || "nothing"}</b>.
+      </span>
       <button type="button" onClick={() => commit(typed.text)}>
         Use mine
       </button>

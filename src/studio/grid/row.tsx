@@ -150,7 +150,7 @@ function isUsuallyOpen({ value, isMixed, origin }: Handle, owner: Handle | undef
 }
 
 function RowButtons({ field: { handle, path, label, send }, owner }: { field: Field; owner: Handle | undefined }) {
-  const { isOfSources } = use(GridContext);
+  const { isOfSources, hasMethods: isOfGame } = use(GridContext);
   const index = path.at(-1);
   if (typeof index === "number") {
     if (!owner || owner.isMixed || isTuple(owner.model, owner.place)) return null;
@@ -173,7 +173,7 @@ function RowButtons({ field: { handle, path, label, send }, owner }: { field: Fi
     );
   }
   const kind = kindOf(handle);
-  const isThere = kind !== "absent" && kind !== "default";
+  const isThere = kind !== "absent" && kind !== "default" && (!isOfGame || owner?.type.kind === "map");
   return (
     <>
       {handle.place.nullSlot !== undefined && handle.value !== null && (
@@ -202,8 +202,9 @@ export function Children({ handle, path, depth, lock }: Omit<Props, "owner">) {
   const isList = lookOf(handle).type.kind === "list";
   const isTag = (name: string) => type.kind === "union" && name === type.tag && childOf(value, name) !== undefined;
   const all = handle.children.filter(
-    ({ name, attributes }) =>
+    ({ name, attributes, value: own, isMixed }) =>
       !isTag(name) &&
+      !(attributes.readOnly === true && own === undefined && !isMixed) &&
       (grid.hasMethods || attributes["x-method"] !== true) &&
       !(path.length === 0 && name === grid.hidden),
   );
