@@ -6,6 +6,7 @@ import { asFailure, reasonOf } from "../diagnostics/failure.js";
 import type { BuildFlags } from "./build.js";
 import type { DiffFlags } from "./diff.js";
 import type { NewFlags } from "./edit.js";
+import type { GraphFlags } from "./graph.js";
 import type { LiveFlags } from "./live.js";
 import type { LsFlags } from "./ls.js";
 import { type CommonFlags, reportFailure } from "./report.js";
@@ -282,6 +283,18 @@ command(
   ["bake disasm enemies/guard"],
   async (flags, ...keys) => (await import("./run.js")).disasm(flags, keys),
 );
+command<GraphFlags>(
+  "graph [what]",
+  "draw the quests, the states of a quest or a script, or references",
+  [
+    "bake graph | dot -Tsvg > story.svg",
+    "bake graph FindTheKey --format mermaid",
+    "bake graph Script:door",
+    "bake graph Level:cellar",
+    "bake graph assets",
+  ],
+  async (flags, what) => (await import("./graph.js")).graph(flags, what),
+).addOption(new Option("--format <name>", "how to print it").choices(["dot", "mermaid"]).default("dot"));
 command(
   "docs",
   "print the natives and events as Markdown, for designers",

@@ -46,7 +46,8 @@ export function run(flags: RunFlags, keys: readonly string[]): Promise<number> {
     });
     for (const key of keys) world.spawn(key, world.entity(key) ? {} : { id: key });
     for (let tick = 0; tick < flags.ticks; tick += 1) world.update(flags.dt);
-    if (keys.length === 0) printError("no script was named, so none ran; `bake ls Script` lists them");
+    if (keys.length + library.quests.size === 0)
+      printError("no script was named, so none ran; `bake ls Script` lists them");
     return status;
   });
 }

@@ -3,6 +3,7 @@
 import type { Diagnostic } from "../diagnostics/diagnostic.js";
 import { compareUtf8 } from "../runtime/values.js";
 import type { Declarations } from "../script/declarations.js";
+import type { QuestFacts } from "../script/quests/story.js";
 import type { Question } from "../script/surroundings.js";
 
 /** One file, under one of the type's sources. */
@@ -22,6 +23,8 @@ export interface ScriptFacts {
   /** What compiling it asked of the project, and a hash of the answers. */
   questions: readonly Question[];
   answers: string;
+  /** What the checks of the whole story need. */
+  quests: readonly QuestFacts[];
 }
 
 export interface RecordEntry {

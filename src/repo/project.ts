@@ -145,7 +145,13 @@ export class Project {
   }
 
   diagnostics(): Diagnostic[] {
-    const found = [this.setup.diagnostics, this.listingDiagnostics, redirectFaults(this), rootFaults(this)];
+    const found = [
+      this.setup.diagnostics,
+      this.listingDiagnostics,
+      redirectFaults(this),
+      rootFaults(this),
+      this.assets.scripts?.storyFaults() ?? [],
+    ];
     for (const { troubled } of this.catalogs.values()) for (const entry of troubled) found.push(entry.diagnostics);
     if (this.setup.scripts && this.catalogs.get(SCRIPT_TYPE)?.assetCount === 0)
       found.push([noFiles(this.setup.file.spanOf("scripts", "sources"))]);

@@ -1,13 +1,15 @@
 // The compiler: a syntax tree and its surroundings to bytecode.
 import { type Diagnostic, error, isError } from "../diagnostics/diagnostic.js";
-import type { Bytecode } from "../runtime/script/bytecode.js";
+import type { Bytecode, QuestCode } from "../runtime/script/bytecode.js";
 import { MOST_REGISTERS } from "../runtime/script/verify.js";
 import { FileContext, type KeyUse } from "./check/context.js";
 import { checkScript } from "./check/script.js";
 import { declarationsOf } from "./declarations.js";
 import { generateScript } from "./generate/script.js";
+import { checkQuests } from "./quests/check.js";
+import type { QuestFacts } from "./quests/story.js";
 import type { Question, Surroundings } from "./surroundings.js";
-import type { ScriptFile, Word } from "./syntax/tree.js";
+import { descriptionOf, membersOf, type QuestNode, type ScriptFile, type Word } from "./syntax/tree.js";
 
 export { declarationsOf } from "./declarations.js";
 export { parseScript } from "./syntax/parse.js";
@@ -22,20 +24,28 @@ export interface Compiled {
   readonly fixes: readonly Word[];
   /** While their answers stay the same, so does the bytecode. */
   readonly questions: readonly Question[];
+  readonly quests: readonly QuestFacts[];
 }
 
-export function compileScript(file: ScriptFile, surroundings: Surroundings): Compiled {
+export function compileScript(file: ScriptFile, surroundings: Surroundings, hasSyntaxErrors = false): Compiled {
   const diagnostics: Diagnostic[] = [];
-  const script = new FileContext(file, surroundings, (diagnostic) => diagnostics.push(diagnostic));
-  checkScript(script);
-  const isSound = !script.isIncomplete && !diagnostics.some(isError);
+  const report = (diagnostic: Diagnostic) => diagnostics.push(diagnostic);
+  const script = new FileContext(file, surroundings, report);
+  const quests = membersOf(file, "quest").map((node) => new FileContext(file, surroundings, report, node));
+  const all = [script, ...quests];
+  for (const each of all) checkScript(each);
+  const isWhole = !hasSyntaxErrors && !all.some(({ isIncomplete }) => isIncomplete) && !diagnostics.some(isError);
+  const facts = checkQuests(quests, isWhole);
   const natives = declarationsOf(file).bindings.flatMap(({ binding: { kind, name, result } }) =>
     kind === "event" ? [] : { name, type: result, isProperty: kind === "property" },
   );
-  const bytecode = isSound ? generateScript(script, file.source.file, natives) : undefined;
-  const vast = bytecode?.functions.find(({ numberCount, refCount }) => numberCount + refCount > MOST_REGISTERS);
+  const isSound = isWhole && !diagnostics.some(isError);
+  const bytecode = isSound ? generateScript(script, file.source.file, natives, quests.map(generateQuest)) : undefined;
+  const vast = [bytecode, ...(bytecode?.quests ?? []).map((quest) => quest.script)]
+    .flatMap((each) => each?.functions ?? [])
+    .find(({ numberCount, refCount }) => numberCount + refCount > MOST_REGISTERS);
   if (vast)
-    diagnostics.push(
+    report(
       error(
         "too-large",
         file.source.span(file.source.startOfLine(vast.lines[1] as number)),
@@ -45,8 +55,21 @@ export function compileScript(file: ScriptFile, surroundings: Surroundings): Com
   return {
     bytecode: vast ? undefined : bytecode,
     diagnostics,
-    keys: script.keys,
-    fixes: script.fixes,
-    questions: [...script.asked.values()],
+    keys: all.flatMap(({ keys }) => keys),
+    fixes: all.flatMap(({ fixes }) => fixes),
+    questions: [...new Map(all.flatMap(({ asked }) => [...asked])).values()],
+    quests: facts,
+  };
+}
+
+function generateQuest(script: FileContext): QuestCode {
+  const { file } = script;
+  const node = script.quest as QuestNode;
+  return {
+    name: node.name.text,
+    isOff: node.isOff,
+    description: descriptionOf(file, node),
+    steps: membersOf(node, "state").map((state) => descriptionOf(file, state)),
+    script: generateScript(script, file.source.file, [], []),
   };
 }

@@ -3,12 +3,14 @@ import { type Location, locate } from "../diagnostics/diagnostic.js";
 import type { Typed } from "../runtime/script/bytecode.js";
 import { contentType, listOf, NOTHING, type Type } from "../runtime/script/types.js";
 import {
+  allMembers,
   type Declaration,
   descriptionOf,
   type Expression,
   type Heading,
   HOOKS,
   type Member,
+  membersOf,
   type ScriptFile,
   type TypeName,
 } from "./syntax/tree.js";
@@ -48,12 +50,15 @@ export interface Declarations {
   readonly variables: readonly Typed[];
   /** Those of states too. */
   readonly functions: readonly Callable[];
+  readonly quests: readonly { readonly name: string; readonly location: Location }[];
+  /** The functions that it calls through an entity, or broadcasts. */
+  readonly sent: readonly string[];
   /** Names that may be declared where the text has errors. */
   readonly doubtful: readonly string[];
 }
 
 export function declarationsOf(file: ScriptFile): Declarations {
-  const all = file.members.flatMap((member) => (member.kind === "state" ? member.members : member));
+  const all = allMembers(file.members);
   return {
     bindings: all.flatMap((member) => {
       const binding = bindingOf(member);
@@ -65,8 +70,19 @@ export function declarationsOf(file: ScriptFile): Declarations {
     functions: all.flatMap((member) =>
       member.kind === "function" && !HOOKS.includes(member.name.text) ? callableOf(member, typed) : [],
     ),
+    quests: membersOf(file, "quest").map(({ name }) => ({
+      name: name.text,
+      location: locate(file.source.span(name.start)),
+    })),
+    sent: sentIn(file),
     doubtful: file.skipped,
   };
+}
+
+function sentIn({ tokens }: ScriptFile): string[] {
+  const isSent = (i: number) =>
+    tokens[i - 1]?.text === "." || (tokens[i - 1]?.text === "(" && tokens[i - 2]?.text === "Broadcast");
+  return [...new Set(tokens.flatMap(({ text }, i) => (tokens[i + 1]?.text === "(" && isSent(i) ? text : [])))];
 }
 
 export function bindingOf(member: Member): Binding | undefined {

@@ -15,7 +15,8 @@ import { describeType, NOTHING, widthOf } from "../runtime/script/types.js";
 
 export function disassemble(key: string, script: Bytecode): string {
   const functions = script.functions.map((own) => [headingOf(script, own), ...instructionsOf(script, own)].join("\n"));
-  return [`${key} (${script.file})`, ...functions].join("\n\n");
+  const quests = (script.quests ?? []).map((quest) => disassemble(`Quest ${quest.name}`, quest.script));
+  return [`${key} (${script.file})`, ...functions, ...quests].join("\n\n");
 }
 
 function nameOf({ states }: Bytecode, { name, state }: FunctionCode): string {

@@ -17,6 +17,7 @@ const TABLES: Readonly<Record<string, Readonly<Record<string, string>>>> = {
     functions: "[Function]",
     sites: "[Site]",
     natives: "[Native]",
+    quests: "[Quest]",
   },
   Variable: { name: "string", type: "string", initialiser: "int32" },
   State: { name: "string", variables: "[Variable]" },
@@ -37,6 +38,7 @@ const TABLES: Readonly<Record<string, Readonly<Record<string, string>>>> = {
   Site: { name: "string", result: "Slot", arguments: "[Slot]" },
   Slot: { name: "string", type: "string", register: "uint16", isVariable: "bool" },
   Native: { name: "string", type: "string", isProperty: "bool" },
+  Quest: { name: "string", isOff: "bool", description: "string", steps: "[string]", script: "Script" },
 };
 
 export function withScripts({ types, definitions }: Model): Model {

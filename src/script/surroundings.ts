@@ -1,5 +1,6 @@
 // All that a script can learn of the other scripts and of the content. It learns it by asking, and is compiled again
 // only when an answer changes.
+import type { Location } from "../diagnostics/diagnostic.js";
 import type { Type } from "../runtime/script/types.js";
 import type { Binding, Callable, Declarations, DescribedBinding } from "./declarations.js";
 
@@ -30,6 +31,10 @@ export interface Questions {
   variable(name: string): Type[];
   /** The different headings of the functions of that name. */
   function(name: string): Callable[];
+  /** The file of the first quest of that name. */
+  quest(name: string): string | undefined;
+  /** Whether some script calls a function of that name through an entity. */
+  isSent(name: string): boolean;
   isType(name: string): boolean;
   /** Null stands for any member of a map. */
   field(owner: Type, name: string | null): Field | undefined;
@@ -44,6 +49,8 @@ export class Surroundings implements Questions {
   readonly bindings = new Map<string, DescribedBinding>();
   readonly variables = new Map<string, Set<Type>>();
   readonly functions = new Map<string, Map<string, Callable>>();
+  readonly quests = new Map<string, Location>();
+  private readonly sent = new Set<string>();
   private readonly doubtful = new Set<string>();
 
   /** `scripts` must be in the order of their files. */
@@ -51,7 +58,9 @@ export class Surroundings implements Questions {
     scripts: Iterable<Declarations>,
     readonly content: ContentTypes,
   ) {
-    for (const { bindings, variables, functions, doubtful } of scripts) {
+    for (const { bindings, variables, functions, quests, sent, doubtful } of scripts) {
+      for (const { name, location } of quests) if (!this.quests.has(name)) this.quests.set(name, location);
+      for (const name of sent) this.sent.add(name);
       for (const each of bindings)
         if (!this.bindings.has(each.binding.name)) this.bindings.set(each.binding.name, each);
       for (const { name, type } of variables)
@@ -75,6 +84,14 @@ export class Surroundings implements Questions {
 
   function(name: string): Callable[] {
     return [...(this.functions.get(name) ?? [])].sort(([a], [b]) => (a < b ? -1 : 1)).map(([, each]) => each);
+  }
+
+  quest(name: string): string | undefined {
+    return this.quests.get(name)?.file;
+  }
+
+  isSent(name: string): boolean {
+    return this.sent.has(name);
   }
 
   isType(name: string): boolean {

@@ -79,7 +79,8 @@ export class GameObjects implements Provider {
   /** A game may well break its own schema somewhere else, as with a health of 0, which is no fault of the edit. */
   private faultOf(type: string, before: unknown, edits: readonly ValueCommand[]): string | undefined {
     const project = this.project();
-    if (type.startsWith("Entity/")) return undefined;
+    // Those that scripts make have a slash, and no schema.
+    if (type.includes("/")) return undefined;
     const schema = project.isPrepared ? project.setup.types.get(type)?.schema : undefined;
     if (!schema) return `the project has no sound schema for ${type} now, so no value can be checked`;
     let after = before;

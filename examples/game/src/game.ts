@@ -2,6 +2,7 @@
 import type { Change } from "gamebake/live";
 import { createWorld, type SavedWorld, type Vec2, type World } from "gamebake/script";
 import type { Content, Level, ScriptEvents, Settings, Progress as Stored } from "../../../build/content.js";
+import { Camera } from "./camera.js";
 import { hostFor } from "./host.js";
 import { Placement } from "./placement.js";
 import { type Actor, type Body, HERO, newBody, Progress } from "./progress.js";
@@ -22,6 +23,8 @@ export class Game {
   speeches: { readonly text: string; finish(): void }[] = [];
   toast = { text: "", until: 0 };
   flashes: Flash[] = [];
+  isUiHidden = false;
+  readonly camera = new Camera();
   time = 0;
   /** The length of this frame. */
   step = 0;

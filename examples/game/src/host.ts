@@ -55,6 +55,18 @@ export function hostFor(game: Game): ScriptHost<Body> {
       progress.give({ item: item.id, count });
       game.tell(`${item.name}. ${item.description ?? ""}`);
     },
+    Take(_, { item }) {
+      if (item) progress.take(item.id);
+    },
+    IsIn: (_, { level }) => level === game.level,
+    HideUi() {
+      game.isUiHidden = true;
+    },
+    ShowUi() {
+      game.isUiHidden = false;
+    },
+    PanTo: (_, { position }, task) => game.camera.pan(position, task),
+    PanBack: (_self, _args, task) => game.camera.pan(undefined, task),
     Travel(_, { level }) {
       if (level) progress.travel({ level: keyOfLevel(content, level) });
     },

@@ -5,15 +5,29 @@ const ACTIONS = { use: "strike", talk: "talk", swap: "change weapon", drink: "dr
 
 let shown = "";
 
-export function showHud({ hero, level, settings, progress, content, speeches, toast, time }: Game): void {
+export function showHud({
+  hero,
+  level,
+  settings,
+  progress,
+  content,
+  speeches,
+  toast,
+  time,
+  world,
+  isUiHidden,
+}: Game): void {
   const health = Math.max(0, Math.ceil(hero.health));
   const items = Object.entries(progress.bag).map(([key, count]) => ({ ...content.get("Item", key), count }));
   const [speech, note] = [speeches[0]?.text ?? "", time < toast.until ? toast.text : ""];
-  const all = JSON.stringify([level.name, health, items, progress.weapon, speech, note, settings]);
+  const steps = world.quests().flatMap(({ step, error }) => error?.message ?? (step || []));
+  const all = JSON.stringify([steps, isUiHidden, level.name, health, items, progress.weapon, speech, note, settings]);
   if (all === shown) return;
   shown = all;
 
   document.title = settings.title;
+  document.body.classList.toggle("scene", isUiHidden);
+  part("#journal").replaceChildren(...steps.map((step) => element("li", step)));
   part("#room").textContent = level.name;
   part("#health output").textContent = `${health} / ${settings.hero.health}`;
   part("#health span").style.width = `${(100 * health) / settings.hero.health}%`;

@@ -17,7 +17,8 @@ export function play(game: Game, input: Input, seconds: number): void {
     if (input.took("talk") || input.took("use")) game.speeches.shift()?.finish();
     return;
   }
-  act(game, input);
+  game.camera.update(seconds);
+  if (!game.isUiHidden) act(game, input);
   game.world.update(seconds);
   const near = game.present.filter(({ id, data }) => id !== HERO && distance(data, game.hero) < TOUCH);
   const fresh = near.filter((actor) => !game.touched.has(actor) || game.touched.get(actor) !== actor.state);

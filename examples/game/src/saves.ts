@@ -5,6 +5,10 @@ import { Game } from "./game.js";
 const SLOT = "drowned-lantern";
 
 export function saveGame(game: Game): void {
+  if (game.isUiHidden) {
+    game.tell("Not during a scene");
+    return;
+  }
   const progress = [...encodeSave(game.content, "Progress", { ...game.progress })];
   localStorage.setItem(SLOT, JSON.stringify({ progress, world: game.world.save() }));
   game.tell("Saved");

@@ -1,17 +1,19 @@
 // A type for each script, so that tools show its entities as they show anything else.
 import type { Attributes, Definition, Field, Model, Slot } from "../../runtime/model.js";
-import type { Typed } from "../../runtime/script/bytecode.js";
+import { type Typed, WHEN } from "../../runtime/script/bytecode.js";
 import type { Library } from "../../runtime/script/library.js";
 import type { Script } from "../../runtime/script/program.js";
 import { contentPathOf, itemOf, type Type, widthOf } from "../../runtime/script/types.js";
 import { AXES } from "../../runtime/script/values.js";
+import { splitAddress } from "../../tree/address.js";
+import { STORY } from "../../tree/story.js";
 
-const HOOKS = ["OnEnter", "OnUpdate", "OnExit"];
+const HOOKS = ["OnEnter", "OnUpdate", "OnExit", WHEN];
 const READ_ONLY = { readOnly: true };
 
 /** A type's name ends at the first colon. */
-export function typeNameOf(script: string): string {
-  return `Entity/${script.replaceAll(":", "%3A")}`;
+export function typeNameOf({ key, quest }: Script): string {
+  return quest ? `Quest/${quest.name}` : `Entity/${key.replaceAll(":", "%3A")}`;
 }
 
 export function withEntityTypes(model: Model, libraries: readonly Library[]): Model {
@@ -67,13 +69,16 @@ export function withEntityTypes(model: Model, libraries: readonly Library[]): Mo
       objectOf("properties", fieldsOf(natives)),
       objectOf("events", events),
     ]);
-    return { name: typeNameOf(script.key), entry: define({ kind: "entry", name: "Entry", value }) };
+    return { name: typeNameOf(script), entry: define({ kind: "entry", name: "Entry", value }) };
   };
   const scripts = new Map(
-    libraries.flatMap((library) => [...library.scripts].map(([key, script]) => [key, { script, library }])),
+    libraries.flatMap((library) =>
+      [...library.scripts, ...library.quests].map(([key, script]) => [key, { script, library }]),
+    ),
   );
   const types = Array.from(scripts.values(), ({ script, library }) => typeOf(script, library));
-  return { types: [...model.types, ...types], definitions };
+  const story = define({ kind: "entry", name: "Entry", value: { slot: 0, type: "value", attributes: READ_ONLY } });
+  return { types: [...model.types, ...types, { name: splitAddress(STORY).type, entry: story }], definitions };
 }
 
 /** Each function's parameters, from all the states that have it. */

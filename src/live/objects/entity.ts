@@ -1,5 +1,6 @@
 // A script's entity, as a tool sees it. The machine is another bundle's, so values are told apart by their types.
-import type { Property } from "../../runtime/script/api.js";
+
+import type { Property, Quest } from "../../runtime/script/api.js";
 import type { Instance } from "../../runtime/script/entity.js";
 import type { Machine } from "../../runtime/script/machine.js";
 import type { Level } from "../../runtime/script/program.js";
@@ -8,6 +9,7 @@ import { itemOf, leafOf, type Type, widthOf } from "../../runtime/script/types.j
 import { type Actor, AXES, type Data, type List, type Value, type Vector } from "../../runtime/script/values.js";
 import { type Members, type Path, valueAt } from "../../runtime/values.js";
 import { assigned } from "../../tree/edits.js";
+import type { QuestProgress } from "../../tree/story.js";
 import type { Subject } from "./exposed.js";
 
 export class ExposedEntity implements Subject {
@@ -57,7 +59,7 @@ export class ExposedEntity implements Subject {
     if (![level, entity.program.top].some((each) => each?.functions.has(String(name))))
       throw new TypeError(`${entity.id} has no ${name} in the state ${entity.state}`);
     const result = entity.send(String(name), args as Members);
-    this.insistOnRunning();
+    this.insistOnRunning(false);
     return result;
   }
 
@@ -75,14 +77,27 @@ export class ExposedEntity implements Subject {
     machine.forGame(() => machine.states.change(entity, state));
   }
 
-  private insistOnRunning(): void {
+  private insistOnRunning(isBefore = true): void {
     const { id, error } = this.entity;
+    if (this.entity.isFinished && isBefore) throw new TypeError(`${id} is finished`);
     if (error) throw new TypeError(`${id} is stopped: ${error.message}`);
   }
 
   private property(name: string): Property<Instance, unknown> {
     return (this.machine.options.host as Members)[name] as Property<Instance, unknown>;
   }
+}
+
+export function storyOf({ quests }: Machine): Subject {
+  const refuse = () => {
+    throw new TypeError("this is read-only; each quest that has started is an object of its own");
+  };
+  const progressOf = ({ status, state, error }: Quest): QuestProgress => ({ status, state, error: error?.message });
+  return {
+    read: () => Object.fromEntries(quests.all.map((quest) => [quest.name, progressOf(quest)])),
+    write: refuse,
+    call: refuse,
+  };
 }
 
 function membersOf(scope: Scope): Members {

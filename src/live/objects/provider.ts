@@ -11,7 +11,8 @@ import { type Command, isValueCommand, type Outcome, type ValueCommand } from ".
 import { type Assignment, assignmentOf } from "../../tree/edits.js";
 import { areEqual } from "../../tree/handle.js";
 import type { Index, ObjectState, Provider } from "../../tree/provider.js";
-import { ExposedEntity } from "./entity.js";
+import { STORY } from "../../tree/story.js";
+import { ExposedEntity, storyOf } from "./entity.js";
 import { typeNameOf, withEntityTypes } from "./entity-types.js";
 import { ExposedObject, isMethod, plainOf, type Subject } from "./exposed.js";
 
@@ -136,9 +137,10 @@ export class GameProvider implements Provider {
     const subjects = new Map(this.exposed);
     for (const [i, { machine }] of [...internalsOf(this.content).running.worlds].entries()) {
       for (const entity of machine.population.byId.values()) {
-        const id = `${typeNameOf(entity.script)}:${entity.id}`;
+        const id = `${typeNameOf(entity.program)}:${entity.program.quest?.name ?? entity.id}`;
         subjects.set(subjects.has(id) ? `${id} (${i + 1})` : id, new ExposedEntity(entity, machine));
       }
+      if (machine.library.quests.size > 0) subjects.set(STORY, storyOf(machine));
     }
     return subjects;
   }

@@ -7,8 +7,10 @@ import type { Overlay } from "../files/overlay.js";
 import { Refused } from "./refused.js";
 
 export function editScript(overlay: Overlay, { file, text }: SourceText, edits: readonly TextEdit[]): void {
+  const edited = applyEdits(text, edits);
+  if (edited === undefined) throw new Refused(`the layout of ${file} does not allow this; do it in the text`);
   try {
-    overlay.unsaved.set(file, encodeLike(overlay.read(file)?.bytes as Uint8Array, applyEdits(text, edits) as string));
+    overlay.unsaved.set(file, encodeLike(overlay.read(file)?.bytes as Uint8Array, edited));
   } catch (cause) {
     throw cause instanceof RangeError ? new Refused(`${file} cannot be changed: ${cause.message}`) : cause;
   }

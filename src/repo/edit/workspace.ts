@@ -138,7 +138,10 @@ export class Workspace {
       const changes = Array.from(overlay.unsaved, ([file, after]) => ({ file, after, before: this.saved(file) }));
       const stale = changes.find(({ file, before }) => (before ? digestOf(before) : null) !== shown(file));
       if (stale) throw changedSinceRead(stale.file);
-      const added = addedErrors(errors, project.diagnostics().filter(isError));
+      // A pair is open from when its first half is added until its second is.
+      const added = addedErrors(errors, project.diagnostics().filter(isError)).filter(
+        ({ code }) => code !== "left-open",
+      );
       if (added.length > 0) throw new Refused(`the edit would cause ${count(added.length, "error")}`, added);
       const real = changes.filter(({ before, after }) => !areSameBytes(before, after));
       finish(real);

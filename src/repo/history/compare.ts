@@ -120,23 +120,17 @@ function comparedValue({ assets, setup }: Project, { type, entry }: Found): unkn
     return value === undefined ? INVALID : value;
   }
   const tree = assets.scripts?.parse(entry.owner.file).tree;
-  const wordsOf = (members: readonly Member[]): object =>
-    Object.fromEntries(
-      members.map((member) => {
-        const words =
-          member.kind === "state" || !tree
-            ? []
-            : tokensIn(tree, member).map(({ text }) => text.replace(/\r\n?/g, "\n"));
-        return [
-          member.name.text,
-          member.kind === "state"
-            ? wordsOf(member.members)
-            : words.filter((word) => word !== ";" && word !== ",").join(" "),
-        ];
-      }),
-    );
-  return {
-    ...wordsOf(tree?.members ?? []),
-    "the first state": tree?.members.find(({ kind }) => kind === "state")?.name.text,
+  const describe = (member: Member): unknown => {
+    if (member.kind === "state") return wordsOf(member.members);
+    if (member.kind === "quest") return { ...levelOf(member.members), "is off": member.isOff };
+    const words = tree ? tokensIn(tree, member).map(({ text }) => text.replace(/\r\n?/g, "\n")) : [];
+    return words.filter((word) => word !== ";" && word !== ",").join(" ");
   };
+  const wordsOf = (members: readonly Member[]) =>
+    Object.fromEntries(members.map((member) => [member.name.text, describe(member)]));
+  const levelOf = (members: readonly Member[]) => ({
+    ...wordsOf(members),
+    "the first state": members.find(({ kind }) => kind === "state")?.name.text,
+  });
+  return levelOf(tree?.members ?? []);
 }

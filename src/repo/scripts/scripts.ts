@@ -4,6 +4,7 @@ import type { SourceText } from "../../diagnostics/source-text.js";
 import { findConflicts } from "../../formats/read.js";
 import type { Compiled } from "../../script/compile.js";
 import type { Declarations, DescribedBinding } from "../../script/declarations.js";
+import { checkStory, type PlacedQuest } from "../../script/quests/story.js";
 import { type Question, Surroundings } from "../../script/surroundings.js";
 import type { ScriptFile } from "../../script/syntax/tree.js";
 import type { Catalog, FileEntry, ScriptFacts } from "../catalog.js";
@@ -54,8 +55,24 @@ export class Scripts {
   }
 
   compile(file: string): Compiled | undefined {
-    const { tree } = this.parse(file);
-    return tree && this.options.compiler.compileScript(tree, this.surroundings);
+    const { tree, diagnostics } = this.parse(file);
+    return tree && this.options.compiler.compileScript(tree, this.surroundings, diagnostics.some(isError));
+  }
+
+  /** Every quest, with its script. Of two with one name, the first. */
+  get story(): PlacedQuest[] {
+    const entries = [...this.catalog.entries()].filter((entry) => factsOf(entry).quests.length > 0);
+    const all = entries
+      .sort((a, b) => (a.file < b.file ? -1 : 1))
+      .flatMap((entry) =>
+        factsOf(entry).quests.map((quest) => ({ ...quest, file: entry.file, script: entry.records[0]?.key ?? "" })),
+      );
+    const seen = new Set<string>();
+    return all.filter(({ name }) => seen.size < seen.add(name).size);
+  }
+
+  storyFaults(): Diagnostic[] {
+    return checkStory(this.story, (file, { start, end }) => this.parse(file).tree?.source.span(start, end) ?? file);
   }
 
   /** A hash of today's answers. */
@@ -83,7 +100,11 @@ export class Scripts {
 
 function unread(source: SourceText | undefined, diagnostics: readonly Diagnostic[]): ParsedScript {
   const doubtful = [...new Set(source?.text.match(/[\p{L}_][\p{L}\p{N}_]*/gu))];
-  return { tree: undefined, declarations: { bindings: [], variables: [], functions: [], doubtful }, diagnostics };
+  return {
+    tree: undefined,
+    declarations: { bindings: [], variables: [], functions: [], quests: [], sent: [], doubtful },
+    diagnostics,
+  };
 }
 
 export function factsOf(entry: FileEntry): ScriptFacts {

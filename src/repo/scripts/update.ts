@@ -70,7 +70,7 @@ export class ScriptUpdate {
       records: [],
       diagnostics,
       hidesKeys: false,
-      script: { declarations, questions: NOTHING, answers: "" },
+      script: { declarations, questions: NOTHING, answers: "", quests: NOTHING },
     };
     owner.records.push({
       owner,
@@ -97,9 +97,10 @@ export class ScriptUpdate {
       diagnostics = [],
       keys = [],
       questions = [],
+      quests = [],
     } = (isWanted && scripts.compile(owner.file)) || {};
     const bytecode = whole && target?.options.release ? withoutLines(whole) : whole;
-    Object.assign(factsOf(owner), { questions, answers: scripts.answersTo(questions) });
+    Object.assign(factsOf(owner), { questions, quests, answers: scripts.answersTo(questions) });
     const references = keys.map(({ key, type }): Reference => [key, type]);
     const first = scripts.catalog.get(key) as RecordEntry;
     const found: Diagnostic[] = [

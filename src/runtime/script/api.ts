@@ -36,6 +36,25 @@ export interface Entity<Data = unknown, Events = AnyEvents> {
   destroy(): void;
 }
 
+/** A quest, at whatever point it is. It stays good through reloads. */
+export interface Quest<Events = AnyEvents> {
+  readonly name: string;
+  /** The folder in its script's key. */
+  readonly sector: string;
+  /** Its `///` comment. */
+  readonly description: string;
+  readonly status: "waiting" | "active" | "finished" | "off";
+  readonly state: string | undefined;
+  /** The `///` comment of that state. */
+  readonly step: string | undefined;
+  /** What stopped it or its `When`, until a reload revives it. */
+  readonly error: ScriptError | undefined;
+  /** It does nothing unless the quest is active. */
+  send<Name extends keyof Events & string>(event: Name, args?: Events[Name]): unknown;
+  /** A top-level variable. Undefined until the quest has started. */
+  get(variable: string): unknown;
+}
+
 /** What a `Waits` native is given, to end the wait with. */
 export interface Task<Result = void> {
   /** It does nothing if the wait is over. */
@@ -96,7 +115,11 @@ export interface World<Data = unknown, Events = AnyEvents> {
   entity(id: string): Entity<Data, Events> | undefined;
   /** In the order of spawning. */
   entities(): Entity<Data, Events>[];
-  /** Sends an event to every entity. */
+  /** Throws a `ContentError` that names the nearest, if there is no such quest. */
+  quest(name: string): Quest<Events>;
+  /** In the order of their names. */
+  quests(): Quest<Events>[];
+  /** Sends an event to every entity, and every active quest. */
   broadcast<Name extends keyof Events & string>(event: Name, args?: Events[Name]): void;
   save(): SavedWorld;
   /** Goes on with other scripts and content, revives stopped entities, and returns `lost`. */

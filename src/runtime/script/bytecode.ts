@@ -6,6 +6,8 @@ export const SCRIPT_TYPE = "Script";
 export const BYTECODE_FORMAT = 1;
 /** In place of the index of a state or a function. */
 export const NONE = -1;
+/** The function that tests a quest's condition. No script can write this name. */
+export const WHEN = "(When)";
 
 export interface Bytecode {
   readonly format: number;
@@ -20,6 +22,16 @@ export interface Bytecode {
   readonly sites: readonly Site[];
   /** Those that the file declares. */
   readonly natives: readonly (Typed & { readonly isProperty: boolean })[];
+  readonly quests?: readonly QuestCode[];
+}
+
+export interface QuestCode {
+  readonly name: string;
+  readonly isOff: boolean;
+  /** Its `///` comment, and that of each of its states. */
+  readonly description: string;
+  readonly steps: readonly string[];
+  readonly script: Bytecode;
 }
 
 export interface Typed {
@@ -104,6 +116,11 @@ export function layOutCall({ result, parameters }: Signature, layout = new Layou
   };
 }
 
+/** The folder in a script's key. */
+export function sectorOf(key: string): string {
+  return key.slice(0, Math.max(0, key.lastIndexOf("/")));
+}
+
 export function lineAt({ lines }: Pick<FunctionCode, "lines">, offset: number): number {
   let line = 0;
   for (let i = 0; i < lines.length && (lines[i] as number) <= offset; i += 2) line = lines[i + 1] as number;
@@ -111,6 +128,12 @@ export function lineAt({ lines }: Pick<FunctionCode, "lines">, offset: number): 
 }
 
 export function withoutLines(script: Bytecode): Bytecode {
-  const bare = { ...script, functions: script.functions.map((each) => ({ ...each, lines: [] })), checksum: undefined };
+  const quests = script.quests?.map((quest) => ({ ...quest, script: withoutLines(quest.script) }));
+  const bare = {
+    ...script,
+    ...(quests && { quests }),
+    functions: script.functions.map((each) => ({ ...each, lines: [] })),
+    checksum: undefined,
+  };
   return { ...bare, checksum: checksumOf(bare) };
 }

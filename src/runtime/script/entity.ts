@@ -56,6 +56,8 @@ export class Instance extends Actor implements Entity {
   /** The state that it is about to enter, when it is in none. */
   entry: Level | undefined = undefined;
   isExiting = false;
+  /** Of a quest. It stays in the world, so that its variables can be read. */
+  isFinished = false;
   stateChanges = 0;
   /** The oldest first. */
   handlers = NO_HANDLERS;

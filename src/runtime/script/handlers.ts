@@ -38,6 +38,7 @@ export class Handlers {
       timers.remove(next);
       this.release(next);
     }
+    this.machine.quests.startThoseDue();
     this.turns.round(this.machine.population.spawned, this.takeTurn);
   }
 

@@ -3,6 +3,7 @@ export type {
   Entity,
   Loss,
   Property,
+  Quest,
   SavedWorld,
   ScriptError,
   SpawnOptions,

@@ -5,7 +5,7 @@ import { ContentError } from "../errors.js";
 import { innerType, variantOf } from "../evolution/convert.js";
 import type { TypeInfo } from "../evolution/reflection.js";
 import { suggest } from "../nearest.js";
-import { childOf, isMembers, type Path, valueAt } from "../values.js";
+import { childOf, compareUtf8, isMembers, type Path, valueAt } from "../values.js";
 import { type Bytecode, SCRIPT_TYPE } from "./bytecode.js";
 import { Script } from "./program.js";
 import { ANY, itemOf, listOf, type Type } from "./types.js";
@@ -24,6 +24,8 @@ const PLAIN: Readonly<Record<string, Type>> = {
 
 export class Library {
   readonly scripts = new Map<string, Script>();
+  /** By id, in the order of their names. */
+  readonly quests: ReadonlyMap<string, Script>;
   /** The types of the native properties. */
   readonly properties = new Map<string, Type>();
   private readonly build: Internals;
@@ -43,6 +45,8 @@ export class Library {
       this.scripts.set(key, script);
       for (const { name, type, isProperty } of stored.natives) if (isProperty) this.properties.set(name, type);
     }
+    const quests = [...this.scripts.values()].flatMap((script) => script.quests);
+    this.quests = new Map(quests.sort((a, b) => compareUtf8(a.key, b.key)).map((quest) => [quest.key, quest]));
   }
 
   /** A live link has swapped another build into its content. */
@@ -51,12 +55,12 @@ export class Library {
   }
 
   findScript(key: string): Script | undefined {
-    return this.scripts.get(currentKey(internalsOf(this.content), SCRIPT_TYPE, key));
+    return this.scripts.get(currentKey(internalsOf(this.content), SCRIPT_TYPE, key)) ?? this.quests.get(key);
   }
 
   script(key: string): Script {
     const script = this.findScript(key);
-    if (script) return script;
+    if (script && !script.quest) return script;
     const hint = suggest(String(key), [...this.scripts.keys()]);
     throw new ContentError("unknown-key", `no script is called ${JSON.stringify(key)}${hint}`);
   }

@@ -11,6 +11,7 @@ import { COSTS, Meter } from "./meter.js";
 import { Natives } from "./natives.js";
 import { Population } from "./population.js";
 import type { Routine } from "./program.js";
+import { Quests } from "./quests.js";
 import { Random } from "./random.js";
 import { type Frame, type Scope, Stack } from "./registers.js";
 import { States } from "./states.js";
@@ -25,6 +26,7 @@ export class Machine {
   readonly population = new Population(this);
   readonly handlers = new Handlers(this);
   readonly states = new States(this);
+  readonly quests = new Quests(this);
   readonly calls = new Calls(this);
   readonly exchange = new Exchange(this);
   readonly natives: Natives;

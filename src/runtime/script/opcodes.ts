@@ -99,6 +99,8 @@ export enum Op {
   MultiplyAndAdd,
   LoopWhileLess,
   LoopWhileBelow,
+  Finish,
+  Finished,
 }
 
 /**
@@ -209,6 +211,8 @@ export const OPERANDS: Readonly<Record<Op, string>> = {
   [Op.MultiplyAndAdd]: "nnkk",
   [Op.LoopWhileLess]: "nnl",
   [Op.LoopWhileBelow]: "nkl",
+  [Op.Finish]: "",
+  [Op.Finished]: "ns",
 };
 
 export const SIZES = Uint8Array.from(Object.values(OPERANDS), (kinds) => 1 + kinds.length);

@@ -67,6 +67,12 @@ export function operate(machine: Machine, self: Instance, frame: Frame): boolean
       if (entity instanceof Instance) population.destroy(entity);
       return false;
     }
+    case Op.Finish:
+      machine.states.finish(self);
+      return false;
+    case Op.Finished:
+      numbers[base + a] = Number(machine.quests.isFinished(script.texts[b]!));
+      return false;
     case Op.Find:
       refs[refBase + a] = population.byId.get(refs[refBase + b] as string) ?? null;
       return false;

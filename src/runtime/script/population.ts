@@ -4,7 +4,7 @@ import type { SpawnOptions } from "./api.js";
 import { Instance } from "./entity.js";
 import type { Machine } from "./machine.js";
 import type { Script, Variable } from "./program.js";
-import type { Value } from "./values.js";
+import { Fault, type Value } from "./values.js";
 
 export class Population {
   /** In the order of spawning. */
@@ -15,6 +15,11 @@ export class Population {
   private readonly awaited = new Map<string, Instance>();
 
   constructor(private readonly machine: Machine) {}
+
+  /** Without the quests. */
+  get entities(): Instance[] {
+    return [...this.byId.values()].filter(({ program }) => !program.quest);
+  }
 
   /** If there is none yet, one that equals null until it is spawned. */
   named(id: string): Instance {
@@ -34,7 +39,7 @@ export class Population {
     const { machine } = this;
     const script = machine.library.script(key);
     if (id !== undefined && typeof id !== "string") throw new TypeError("an entity's id must be a string");
-    if (id !== undefined && this.byId.has(id))
+    if (id !== undefined && (this.byId.has(id) || machine.library.quests.has(id)))
       throw new Error(`there is an entity called ${JSON.stringify(id)} already`);
     const given = Object.entries(variables ?? {}).flatMap(([name, value]): { variable: Variable; value: Value }[] => {
       const variable = this.variableOf(script, name);
@@ -75,12 +80,17 @@ export class Population {
   }
 
   destroy(entity: Instance): void {
+    if (entity.exists && entity.program.quest) throw new Fault("a quest cannot be destroyed; it ends with Finish()");
+    this.remove(entity);
+  }
+
+  remove(entity: Instance): void {
     if (!entity.exists) return;
     entity.exists = false;
     entity.isRunning = false;
     this.byId.delete(entity.id);
     this.machine.handlers.cancel(entity.handlers);
-    this.machine.options.onDestroy?.(entity);
+    if (!entity.program.quest) this.machine.options.onDestroy?.(entity);
   }
 
   variableOf({ key, top }: Script, name: string): Variable {

@@ -6,9 +6,11 @@ import {
   layOutCall,
   NONE,
   type Parameter,
+  type QuestCode,
   type Site,
   type Slot,
   type Stop,
+  sectorOf,
   type Typed,
   type VariableCode,
 } from "./bytecode.js";
@@ -74,12 +76,20 @@ export class Script {
   /** The numbers of the state that has most. */
   readonly stateRoom: number;
 
+  /** Each is a script of its own. */
+  readonly quests: readonly Script[];
+
   /** Throws a `ContentError` if it is damaged. */
   constructor(
     readonly key: string,
     readonly stored: Bytecode,
+    readonly quest?: QuestCode & { readonly sector: string },
   ) {
     verify(key, stored);
+    const sector = sectorOf(key);
+    this.quests = (stored.quests ?? []).map(
+      (each) => new Script(idOfQuest(each.name), each.script, { ...each, sector }),
+    );
     this.numbers = Float64Array.from(stored.numbers);
     this.texts = stored.texts.map(interned);
     this.sites = stored.sites.map((site) => ({
@@ -106,6 +116,11 @@ export class Script {
       level.variables.set(interned(name), withInternedNames(level.layout.add({ name, type, initialiser: routine })));
     }
   }
+}
+
+/** It is the key of the quest's script too, so a save finds a quest in whichever file it now is. */
+export function idOfQuest(name: string): string {
+  return `quest:${name}`;
 }
 
 /** Engines keep one copy of a property's name, which then compares by address. */

@@ -25,12 +25,13 @@ export function restore(machine: Machine, snapshot: Snapshot, isReload: boolean)
     handlers.deltaTime = snapshot.deltaTime;
     random.state.set(snapshot.random);
     population.spawned = snapshot.spawned;
+    machine.quests.reset();
     for (const saved of snapshot.entities) restoration.entity(saved);
   } catch (cause) {
     throw cause instanceof ContentError ? cause : new ContentError("damaged", "the saved world is damaged", { cause });
   }
   // No script or game code runs until every entity is whole.
-  if (!isReload) for (const entity of [...population.byId.values()]) machine.options.onSpawn?.(entity);
+  if (!isReload) for (const entity of population.entities) machine.options.onSpawn?.(entity);
   for (const work of restoration.afterwards) {
     machine.meter.steps = machine.meter.limits.steps;
     work();
@@ -56,13 +57,18 @@ class Restoration {
     this.id = saved.id;
     if (!script) {
       const old = population.byId.get(saved.id);
-      this.lose("script", saved.script, `the script ${saved.script} is gone, and the entity with it`);
-      if (old) this.afterwards.unshift(() => population.destroy(old));
+      if (saved.isFinished) this.machine.quests.absent.set(saved.id, saved);
+      else this.lose("script", saved.script, `the script ${saved.script} is gone, and the entity with it`);
+      if (old) this.afterwards.unshift(() => population.remove(old));
       return;
     }
     const tasks = handlers.drop(population.named(saved.id).handlers).map(({ task }) => task);
     const entity = population.admit(saved.id, script, saved.rank);
     entity.uninitialised = this.fill(entity.variables, saved.variables);
+    if (saved.isFinished) {
+      Object.assign(entity, { isFinished: true, isRunning: false, entry: undefined });
+      return;
+    }
     this.afterwards.push(() => states.initialise(entity));
 
     const { checksum, ...error } = saved.error ?? { checksum: undefined };

@@ -8,7 +8,7 @@ import type { SavedEntity, SavedFrame, SavedHandler, SavedVariables, Snapshot } 
 import { ANY, itemOf, type Type } from "./types.js";
 import { Actor, Data, isTrue, List, typeOf, type Value, Vector } from "./values.js";
 
-export function snapshotOf({ handlers, random, population }: Machine): Snapshot {
+export function snapshotOf({ handlers, random, population, quests }: Machine): Snapshot {
   const saveValue = (value: Value, type: Type): Json => {
     if (type === ANY) return [typeOf(value), saveValue(value, typeOf(value))];
     if (value instanceof Vector) return value.parts.map(saveNumber);
@@ -24,7 +24,10 @@ export function snapshotOf({ handlers, random, population }: Machine): Snapshot 
     deltaTime: handlers.deltaTime,
     random: [...random.state],
     spawned: population.spawned,
-    entities: Array.from(population.byId.values(), (entity) => saveEntity(entity, saveVariables)),
+    entities: [
+      ...Array.from(population.byId.values(), (entity) => saveEntity(entity, saveVariables)),
+      ...quests.absent.values(),
+    ],
   };
 }
 
@@ -66,6 +69,7 @@ function saveEntity(entity: Instance, saveVariables: SaveVariables): SavedEntity
       variables: saveVariables(scope, scope.level.variables.values()),
     })),
     hasEntered: !!entity.scope,
+    ...(entity.isFinished && { isFinished: true }),
     handlers,
     ...(error && {
       error: {

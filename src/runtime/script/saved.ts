@@ -38,6 +38,8 @@ export interface SavedEntity {
   /** Those of its state first, if it has entered that; then those of states that it left while their functions waited. */
   readonly scopes: readonly { readonly state: string; readonly variables: SavedVariables }[];
   readonly hasEntered: boolean;
+  /** Of a quest. */
+  readonly isFinished?: true;
   readonly handlers: readonly SavedHandler[];
   /** With the checksum of the script that was stopped. */
   readonly error?: Omit<ScriptError, "name" | "cause"> & { readonly checksum: number };

@@ -44,6 +44,13 @@ export class States {
     }
   }
 
+  finish(entity: Instance): void {
+    if (entity.scope && !entity.isExiting) this.leave(entity, entity.scope);
+    if (!entity.isRunning) return;
+    Object.assign(entity, { isFinished: true, isRunning: false, scope: undefined, entry: undefined });
+    this.machine.handlers.cancel(entity.handlers);
+  }
+
   enter(entity: Instance, state: Level): void {
     const { machine } = this;
     const scope = this.scopeFor(entity, state);

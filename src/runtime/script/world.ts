@@ -52,10 +52,15 @@ export function createWorld<Data = unknown, Events = AnyEvents>(
       rejoin();
       atRest("update", () => machine.handlers.update(seconds + 0));
     },
-    entity: (id) => population.byId.get(id),
-    entities: () => [...population.byId.values()],
+    entity(id) {
+      const entity = population.byId.get(id);
+      return entity?.program.quest ? undefined : entity;
+    },
+    entities: () => population.entities,
+    quest: (name) => machine.quests.named(name),
+    quests: () => machine.quests.all,
     broadcast(event, args) {
-      for (const entity of world.entities()) entity.send(event, args);
+      for (const entity of [...population.byId.values()]) entity.send(event, args);
     },
     save: () => atRest("save", () => seal(snapshotOf(machine))),
     reload: (next) =>

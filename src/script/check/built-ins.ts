@@ -1,7 +1,9 @@
 // The functions and values that every script has. docs/scripts.md lists them, and a test holds the two together.
+import { quote } from "../../diagnostics/phrases.js";
 import { SCRIPT_TYPE, type Typed } from "../../runtime/script/bytecode.js";
 import { Maths, Op } from "../../runtime/script/opcodes.js";
 import { ANY, NOTHING, widthOf } from "../../runtime/script/types.js";
+import { questNamedBy } from "../quests/unit.js";
 import type { Call, Expression } from "../syntax/tree.js";
 import { bind, checkArguments, type Given } from "./arguments.js";
 import { send } from "./calls.js";
@@ -73,6 +75,8 @@ export const BUILT_INS: ReadonlyMap<string, BuiltIn> = new Map(
     Destroy: direct("Entity entity", ([entity]) => operation(Op.Destroy, NOTHING, [entity])),
     Find: direct("String id", ([id]) => operation(Op.Find, "Entity", [id])),
     Broadcast: { heading: "" },
+    Finish: { heading: "" },
+    Finished: { heading: "" },
     Wait: { heading: "Number seconds" },
     WaitUntil: { heading: "Any condition, Number timeout" },
     Vec2: direct("Number x, Number y", vector),
@@ -118,6 +122,8 @@ export function callBuiltIn(context: Context, call: Call): Term {
   const name = call.name.text;
   const { heading, make, isDirect } = BUILT_INS.get(name) as BuiltIn;
   if (name === "Broadcast") return broadcast(context, call);
+  if (name === "Finish") return finish(context, call);
+  if (name === "Finished") return finished(context, call);
   const declared = heading.split(", ").map((text) => {
     const [type = "", name = "", , usual] = text.split(" ");
     return { name, type, usual };
@@ -168,6 +174,40 @@ function broadcast(context: Context, call: Call): Term {
     call,
     "Broadcast takes one call of an event",
     "as in Broadcast(OnAlarm(level: 2))",
+  );
+}
+
+function finish({ script, own }: Context, call: Call): Term {
+  if (!script.quest)
+    return script.error(
+      "misplaced",
+      call.name,
+      "only a quest can finish",
+      "to end an entity, write Destroy(parentEntity)",
+    );
+  if (call.arguments.length > 0) return script.error("bad-argument", call, "Finish takes no arguments");
+  if (own.name === "OnExit")
+    return script.error("misplaced", call.name, "OnExit cannot finish the quest, since Finish runs it");
+  if (!script.usesOfSelf.has(own)) script.usesOfSelf.set(own, call.name);
+  return { ...operation(Op.Finish, NOTHING), hasEffects: true };
+}
+
+function finished({ script }: Context, call: Call): Term {
+  const name = questNamedBy(call);
+  if (!name)
+    return script.error(
+      "bad-argument",
+      call,
+      "Finished takes the name of one quest",
+      "as in Finished(FindKey), with no quotes",
+    );
+  if (script.ask("quest", name.text) !== undefined) return operation(Op.Finished, "Bool", [], name.text);
+  return script.unknown(
+    name,
+    `there is no quest ${quote(name.text)}`,
+    script.surroundings.quests.keys(),
+    undefined,
+    true,
   );
 }
 

@@ -63,7 +63,7 @@ export function checkCall(context: Context, call: Call, isUsed: boolean): Term {
     call.name,
     `there is no function ${quote(text)}`,
     [...known, ...natives, ...content.names, ...BUILT_INS.keys()],
-    hint,
+    script.hintOfOutside(text) ?? hint,
     true,
   );
   return checkInVain(context, call);

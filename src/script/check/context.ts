@@ -7,7 +7,7 @@ import { nearestNames } from "../../runtime/nearest.js";
 import { contentPathOf, leafOf, type Type } from "../../runtime/script/types.js";
 import { BUILT_IN_TYPES, typeNamed } from "../declarations.js";
 import type { Question, Questions, Surroundings } from "../surroundings.js";
-import type { Range, ScriptFile, TypeName, Word } from "../syntax/tree.js";
+import type { QuestNode, Range, ScriptFile, TypeName, Word } from "../syntax/tree.js";
 import { FAULTY, type Term, type TypedFunction, type TypedLevel, UNKNOWN, type Variable } from "./typed.js";
 
 /** A literal that names an asset or a script. */
@@ -33,6 +33,8 @@ export class FileContext {
   readonly fixes: Word[] = [];
   readonly asked = new Map<string, Question>();
   readonly pauses = new Map<TypedFunction, Pause[]>();
+  /** The first place where each function uses its entity, or one of that's variables. */
+  readonly usesOfSelf = new Map<TypedFunction, Word>();
   /** Something could not be checked, because of an error that is reported elsewhere. */
   isIncomplete = false;
 
@@ -41,6 +43,8 @@ export class FileContext {
     readonly file: ScriptFile,
     readonly surroundings: Surroundings,
     readonly report: Report,
+    /** A quest is checked as a script of its own. */
+    readonly quest?: QuestNode,
   ) {}
 
   ask<Kind extends keyof Questions>(kind: Kind, ...subjects: Parameters<Questions[Kind]>): ReturnType<Questions[Kind]> {
@@ -79,6 +83,16 @@ export class FileContext {
     return isDoubtful
       ? FAULTY
       : this.error("unknown-name", name, message, hint ?? didYouMean(nearestNames(name.text, known)[0]));
+  }
+
+  /** For a name that a quest cannot see, though its file has it. */
+  hintOfOutside(name: string): string | undefined {
+    const isOutside =
+      this.quest &&
+      this.file.members.some(
+        (each) => each.kind !== "quest" && each.name.text === name && ["variable", "function"].includes(each.kind),
+      );
+    return isOutside ? "a quest is an entity of its own; move that into the quest" : undefined;
   }
 
   type(node: TypeName): Type {

@@ -87,6 +87,8 @@ export function variableNamed(context: Context, name: Word): Term {
   const { script, scopes } = context;
   const { text } = name;
   const variable = context.variable(text);
+  const isOfSelf = variable ? variable.home !== "frame" : text === "parentEntity";
+  if (isOfSelf && !script.usesOfSelf.has(context.own)) script.usesOfSelf.set(context.own, name);
   if (variable) return read(variable);
   if (scopes.some((scope) => scope.has(text)))
     return script.error(
@@ -101,7 +103,7 @@ export function variableNamed(context: Context, name: Word): Term {
   const isProperty = script.surroundings.binding(text)?.kind === "property";
   const hint = isProperty
     ? `it is a native property: write parentEntity.${text}`
-    : state && `that of the state ${state.name} cannot be seen from here`;
+    : ((state && `that of the state ${state.name} cannot be seen from here`) ?? script.hintOfOutside(text));
   return script.unknown(
     name,
     `there is no variable ${quote(text)}`,

@@ -1,6 +1,8 @@
 // Checks a whole script: first what it declares, so that order does not matter, and then the code.
+import { note } from "../../diagnostics/diagnostic.js";
 import { quote } from "../../diagnostics/phrases.js";
 import { checksumOf } from "../../runtime/checksum.js";
+import { WHEN } from "../../runtime/script/bytecode.js";
 import { NOTHING } from "../../runtime/script/types.js";
 import {
   type Declaration,
@@ -14,14 +16,35 @@ import {
 import { checkBinding, checkHandler } from "./bindings.js";
 import { Context, type FileContext } from "./context.js";
 import { named } from "./conversions.js";
+import { checkCondition } from "./expressions.js";
 import { checkInitial, checkStatements, mayReachEnd } from "./statements.js";
 import type { TypedFunction, TypedLevel, Variable } from "./typed.js";
 import { checkWaits } from "./waits.js";
 
 /** It fills in the context's levels. */
 export function checkScript(script: FileContext): void {
-  for (const check of declare(script, script.file.members, undefined)) check();
+  for (const check of declare(script, (script.quest ?? script.file).members, undefined)) check();
   checkWaits(script);
+  checkWhenIsApart(script);
+}
+
+/** A quest has not started while its When is tested, so there is no entity yet. */
+function checkWhenIsApart(script: FileContext): void {
+  const when = script.top.functions.get(WHEN);
+  const reached = new Map<TypedFunction, Word | undefined>(when ? [[when, undefined]] : []);
+  for (const [own, call] of reached) {
+    const use = script.usesOfSelf.get(own);
+    const inner = use && call && note(script.span(use), `${own.name} uses it here`);
+    if (use)
+      script.error(
+        "misplaced",
+        call ?? use,
+        `When cannot use ${quote(use.text)}, since the quest has not started`,
+        inner,
+      );
+    for (const { at, callees } of script.pauses.get(own) ?? [])
+      for (const callee of callees) if (!reached.has(callee) && !callee.state) reached.set(callee, call ?? at);
+  }
 }
 
 /** Returns the work that is left for when all is declared. */
@@ -57,6 +80,24 @@ function declare(script: FileContext, members: readonly Member[], state: TypedLe
         const own = declareFunction(script, node, state);
         add(level.functions, node.name, own);
         return () => checkFunction(script, node, own);
+      }
+      case "quest":
+        return [];
+      case "when": {
+        if (node !== script.quest?.members[0])
+          script.error(
+            "misplaced",
+            node.name,
+            "When must come first in its quest, and once",
+            "join conditions with &&",
+          );
+        const own = { ...emptyFunction(script, WHEN, node, undefined), result: "Bool" };
+        script.top.functions.set(WHEN, own);
+        return () => {
+          own.body = [
+            { kind: "return", value: checkCondition(new Context(script, own), node.condition), line: own.line },
+          ];
+        };
       }
       default:
         return () => checkBinding(script, node);

@@ -54,6 +54,10 @@ function checkStatement(context: Context, node: Statement): Step {
   switch (node.kind) {
     case "skipped":
       return NO_STEP;
+    // It is checked all the same, so that it follows renames, and works when it is switched on.
+    case "off":
+      context.inBlock(() => checkStatement(context, node.statement));
+      return NO_STEP;
     case "expression":
       return { kind: "do", value: checkExpression(context, node.expression, false) };
     case "variable": {

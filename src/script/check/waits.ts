@@ -1,5 +1,6 @@
 // Which functions may wait, and that none does where it must not.
 import { note } from "../../diagnostics/diagnostic.js";
+import { WHEN } from "../../runtime/script/bytecode.js";
 import type { FileContext, Pause } from "./context.js";
 import type { TypedFunction, TypedLevel } from "./typed.js";
 
@@ -7,7 +8,14 @@ export function checkWaits(script: FileContext): void {
   for (const own of waitsUnder(script, undefined).keys()) own.mayWait = true;
   const byState = new Map<TypedLevel | undefined, Map<TypedFunction, Pause>>();
   for (const [own, pauses] of script.pauses) {
-    const where = own.name === "OnExit" ? "OnExit" : own.name.startsWith("=") ? "an initialiser" : undefined;
+    const where =
+      own.name === "OnExit"
+        ? "OnExit"
+        : own.name === WHEN
+          ? "When"
+          : own.name.startsWith("=")
+            ? "an initialiser"
+            : undefined;
     for (const pause of pauses.filter(({ isInCondition }) => where || isInCondition)) {
       const waits = byState.get(own.state) ?? waitsUnder(script, own.state);
       byState.set(own.state, waits);

@@ -7,6 +7,7 @@ import {
   type FunctionCode,
   Layout,
   NONE,
+  type QuestCode,
   type VariableCode,
 } from "../../runtime/script/bytecode.js";
 import type { TypedLevel, TypedScript } from "../check/typed.js";
@@ -14,7 +15,12 @@ import { signatureOf } from "./calls.js";
 import { Pools } from "./emitter.js";
 import { type Addresses, FunctionWriter } from "./function.js";
 
-export function generateScript({ top, states }: TypedScript, file: string, natives: Bytecode["natives"]): Bytecode {
+export function generateScript(
+  { top, states }: TypedScript,
+  file: string,
+  natives: Bytecode["natives"],
+  quests: readonly QuestCode[],
+): Bytecode {
   const levels = [top, ...states.values()];
   const all = levels.flatMap(({ variables, functions }) => [
     ...[...variables.values()].flatMap(({ initialiser }) => initialiser ?? []),
@@ -55,6 +61,7 @@ export function generateScript({ top, states }: TypedScript, file: string, nativ
     functions,
     sites,
     natives,
+    ...(quests.length > 0 && { quests }),
   };
   return { ...bytecode, checksum: checksumOf(bytecode) };
 }

@@ -15,12 +15,15 @@ export class Grammar extends RecoveringParser {
   /** Whether a `return` takes a value. Undefined in a function whose heading had an error. */
   private hasResult: boolean | undefined;
 
+  private isInQuest = false;
+
   constructor() {
     super();
     this.performSelfAnalysis();
   }
 
   parse(source: SourceText, tokens: IToken[]): Member[] {
+    this.isInQuest = false;
     return this.read(source, tokens, this.script.bind(this)) ?? [];
   }
 
@@ -29,7 +32,8 @@ export class Grammar extends RecoveringParser {
   private members(isEnd: () => boolean): Member[] {
     const braces = (first: IToken) => {
       this.hasResult = undefined;
-      if (first.tokenType === t.StateWord || first.image === "Quest") this.SUBRULE(this.stateBody);
+      if (first.tokenType === t.StateWord) this.SUBRULE(this.stateBody);
+      else if (["Quest", "Off"].includes(first.image)) this.SUBRULE(this.questBody);
       else this.SUBRULE(this.block);
     };
     return this.items(this.member, isEnd, braces, () => []);
@@ -42,6 +46,8 @@ export class Grammar extends RecoveringParser {
         DEF: [
           { ALT: () => this.SUBRULE(this.state) },
           { ALT: () => this.SUBRULE(this.function) },
+          { GATE: () => this.startsQuest(), ALT: () => this.SUBRULE(this.quest) },
+          { GATE: () => this.isInQuest && this.isWord("When"), ALT: () => this.SUBRULE(this.when) },
           { GATE: () => this.isWord("Native"), ALT: () => this.SUBRULE(this.native) },
           { GATE: () => this.isWord("Event") && this.is(t.OpenParen, 3), ALT: () => this.SUBRULE(this.event) },
           {
@@ -61,9 +67,38 @@ export class Grammar extends RecoveringParser {
 
   private readonly stateBody = this.RULE("stateBody", (): Member[] => {
     const open = this.CONSUME(t.OpenBrace);
-    const members = this.nested(() => this.members(() => this.is(t.CloseBrace) || this.is(t.StateWord)));
+    const members = this.nested(() =>
+      this.members(() => this.is(t.CloseBrace) || this.is(t.StateWord) || this.startsQuest()),
+    );
     this.close(open);
     return members;
+  });
+
+  private startsQuest(): boolean {
+    const at = this.isWord("Off") ? 2 : 1;
+    return this.isWord("Quest", at) && this.is(t.Name, at + 1) && this.is(t.OpenBrace, at + 2);
+  }
+
+  private readonly quest = this.RULE("quest", (): Member => {
+    const first = this.LA(1);
+    const isOff = !!this.OPTION({ GATE: () => this.isWord("Off"), DEF: () => this.CONSUME(t.Name) });
+    this.CONSUME1(t.Name);
+    const name = t.wordOf(this.CONSUME2(t.Name));
+    return { kind: "quest", name, isOff, members: this.SUBRULE(this.questBody), ...this.since(first) };
+  });
+
+  private readonly questBody = this.RULE("questBody", (): Member[] => {
+    const open = this.CONSUME(t.OpenBrace);
+    this.isInQuest = true;
+    const members = this.nested(() => this.members(() => this.is(t.CloseBrace) || this.startsQuest()));
+    this.isInQuest = false;
+    this.close(open);
+    return members;
+  });
+
+  private readonly when = this.RULE("when", (): Member => {
+    const name = t.wordOf(this.CONSUME(t.Name));
+    return { kind: "when", name, condition: this.SUBRULE(this.expression), ...this.since(name) };
   });
 
   private readonly function = this.RULE("function", (): Member => {
@@ -160,6 +195,7 @@ export class Grammar extends RecoveringParser {
       this.is(t.CloseBrace) ||
       this.is(t.StateWord) ||
       this.is(t.FunctionWord) ||
+      this.startsQuest() ||
       (this.is(t.Hook) && this.headsBlock());
     const statements = this.nested(() =>
       this.items(
@@ -189,6 +225,7 @@ export class Grammar extends RecoveringParser {
         { ALT: () => this.SUBRULE(this.if) },
         { ALT: () => this.SUBRULE(this.return) },
         { ALT: () => this.SUBRULE(this.changeState) },
+        { GATE: () => this.isWord("Off") && this.is(t.AnyWord, 2), ALT: () => this.SUBRULE(this.off) },
         { GATE: () => this.isWord("while") && this.headsBlock(), ALT: () => this.SUBRULE(this.while) },
         { GATE: () => this.isWord("for") && this.headsBlock(), ALT: () => this.SUBRULE(this.for) },
         { GATE: isJump, ALT: () => this.SUBRULE(this.jump) },
@@ -214,6 +251,11 @@ export class Grammar extends RecoveringParser {
       throw new Abandoned();
     });
     return { kind: "expression", expression, ...this.since(expression) };
+  });
+
+  private readonly off = this.RULE("off", (): Statement => {
+    const first = this.CONSUME(t.Name);
+    return { kind: "off", statement: this.nested(() => this.SUBRULE(this.statement)), ...this.since(first) };
   });
 
   private readonly jump = this.RULE("jump", (): Statement => {

@@ -9,7 +9,7 @@ import { HOOKS } from "./tree.js";
 
 /** The words that are meant, if these tokens follow. */
 const OPENINGS: readonly (readonly [readonly string[], ...TokenType[]])[] = [
-  [["State"], t.Name, t.OpenBrace],
+  [["State", "Quest"], t.Name, t.OpenBrace],
   [["Function", "Event"], t.Name, t.OpenParen],
   [["Native"], t.FunctionWord],
   [HOOKS, t.OpenParen, t.CloseParen, t.OpenBrace],

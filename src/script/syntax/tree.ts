@@ -67,7 +67,22 @@ export interface StateNode extends Range {
   readonly members: readonly Member[];
 }
 
-export type Member = Declaration | FunctionNode | NativeFunction | NativeProperty | EventNode | StateNode;
+export interface QuestNode extends Range {
+  readonly kind: "quest";
+  readonly name: Word;
+  readonly isOff: boolean;
+  readonly members: readonly Member[];
+}
+
+export interface WhenNode extends Range {
+  readonly kind: "when";
+  /** The keyword. */
+  readonly name: Word;
+  readonly condition: Expression;
+}
+
+export type Member =
+  Declaration | FunctionNode | NativeFunction | NativeProperty | EventNode | StateNode | QuestNode | WhenNode;
 
 export interface Block extends Range {
   readonly statements: readonly Statement[];
@@ -89,6 +104,7 @@ export type Statement =
         | { readonly kind: "break" | "continue" }
         | { readonly kind: "return"; readonly value?: Expression | undefined }
         | { readonly kind: "changeState"; readonly state: Word }
+        | { readonly kind: "off"; readonly statement: Statement }
         | { readonly kind: "skipped" }
       ));
 
@@ -127,6 +143,15 @@ export type Expression =
       ));
 
 export const HOOKS = ["OnEnter", "OnUpdate", "OnExit"];
+
+/** With those inside states and quests. */
+export function allMembers(members: readonly Member[]): Member[] {
+  return members.flatMap((member) => ("members" in member ? [member, ...allMembers(member.members)] : member));
+}
+
+export function membersOf<Kind extends Member["kind"]>(owner: { readonly members: readonly Member[] }, kind: Kind) {
+  return owner.members.filter((member): member is Extract<Member, { kind: Kind }> => member.kind === kind);
+}
 
 /** The index of the first of these, which are in order, that starts at `offset` or later. */
 export function indexAt(words: readonly Range[], offset: number): number {

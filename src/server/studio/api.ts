@@ -2,6 +2,9 @@
 import type { Diagnostic } from "../../diagnostics/diagnostic.js";
 import type { Path } from "../../runtime/values.js";
 
+import type { Outline, Subject } from "../../script/outline/model.js";
+
+export type * from "../../script/outline/model.js";
 export type { GameInfo } from "../games.js";
 
 export interface StudioApi {
@@ -21,6 +24,8 @@ export interface StudioApi {
   fileVersion(query: { readonly folder: string; readonly name: string }): string | undefined;
   /** The top-level variables of a script. */
   variables(script: string): { readonly name: string; readonly type: string }[];
+  story(query: null): QuestSummary[];
+  outline(subject: Subject): Outline | undefined;
   excerpt(query: ExcerptQuery): Excerpt | undefined;
 }
 
@@ -34,6 +39,7 @@ export interface Summary {
   readonly warnings: number;
   /** Why the project cannot be read at all. */
   readonly failure?: string;
+  readonly hasScripts: boolean;
   readonly canUndo: boolean;
   readonly canRedo: boolean;
 }
@@ -80,6 +86,18 @@ export interface TableQuery {
   readonly sort?: { readonly path: readonly string[]; readonly isDescending: boolean } | undefined;
   /** Rows keep their places through edits, until this changes. */
   readonly turn: number;
+}
+
+export interface QuestSummary {
+  readonly name: string;
+  readonly sector: string;
+  readonly description: string;
+  readonly isOff: boolean;
+  readonly file: string;
+  readonly line: number;
+  readonly lastLine: number;
+  /** One that is not plain is a part of a programmer's condition. */
+  readonly needs: readonly { readonly name: string; readonly isPlain: boolean }[];
 }
 
 export interface About {

@@ -3,8 +3,9 @@ import type { Disk } from "../../repo/files/disk.js";
 import type { Project } from "../../repo/project.js";
 import { findRecord } from "../../repo/questions/find.js";
 import { targetOf, usesBy } from "../../repo/questions/uses.js";
+import { outlineOf } from "../../repo/scripts/outlines.js";
 import { factsOf } from "../../repo/scripts/scripts.js";
-import { SCRIPT_TYPE } from "../../runtime/script/bytecode.js";
+import { SCRIPT_TYPE, sectorOf } from "../../runtime/script/bytecode.js";
 import { splitAddress } from "../../tree/address.js";
 import type { Link, Links, StudioApi, TypeSummary } from "./api.js";
 import { excerptOf, linkedPath, namesBelow } from "./files.js";
@@ -69,6 +70,15 @@ export function questionsOf(project: Project, disk: Disk): Questions {
       const owner = project.assets.scripts && project.catalogs.get(SCRIPT_TYPE)?.get(script)?.owner;
       return owner ? factsOf(owner).declarations.variables.map(({ name, type }) => ({ name, type })) : [];
     },
+    story: () =>
+      (project.assets.scripts?.story ?? []).map(
+        ({ name, script, description, isOff, file, line, lastLine, needs }) => ({
+          ...{ name, description, isOff, file, line, lastLine },
+          sector: sectorOf(script),
+          needs: needs.map((need) => ({ name: need.name, isPlain: need.isPlain })),
+        }),
+      ),
+    outline: (subject) => project.assets.scripts && outlineOf(project.assets.scripts, subject),
     excerpt: (query) => excerptOf(project, disk, query),
   };
 }

@@ -4,11 +4,12 @@ import type { IncomingMessage, ServerResponse } from "node:http";
 import { basename } from "node:path";
 import type { WatchReport } from "../../bake/watch/result.js";
 import type { Watch } from "../../bake/watch/watch.js";
+import { storyRewrite } from "../../repo/edit/story.js";
 import type { Peer } from "../../tree/peer.js";
 import type { Provider } from "../../tree/provider.js";
 import { serve } from "../../tree/remote.js";
 import { sendFile, sendText } from "../responses.js";
-import type { Summary } from "./api.js";
+import type { StoryCommand, Summary } from "./api.js";
 import { Desk } from "./desk.js";
 import { linkedPath } from "./files.js";
 import { problemsOf } from "./problems.js";
@@ -51,6 +52,7 @@ export class Studio {
   accept(peer: Peer): void {
     serve(this.provider(), peer, "sources");
     peer.answer({
+      editStory: async (command: StoryCommand) => (await this.open()).sources.apply([storyRewrite(command)]),
       summary: () => this.summary(),
       ask: ({ name, query }: { name: keyof Questions; query: unknown }) => this.ask(name, query),
     });
@@ -117,10 +119,18 @@ export class Studio {
     const read = ({ workspace: { project, canUndo, canRedo } }: Desk): Summary => ({
       ...{ name, canUndo, canRedo, failure: failure?.message },
       types: typesOf(project),
+      hasScripts: !!project.setup.scripts,
       ...problemsOf(project, more),
     });
     return this.inTurn(read).catch((cause: Error) => ({
-      ...{ name, types: [], canUndo: false, canRedo: false, failure: failure?.message ?? cause.message },
+      ...{
+        name,
+        types: [],
+        hasScripts: false,
+        canUndo: false,
+        canRedo: false,
+        failure: failure?.message ?? cause.message,
+      },
       ...problemsOf(undefined, more),
     }));
   }

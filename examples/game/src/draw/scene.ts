@@ -27,8 +27,9 @@ export class Scene {
     const actors = game.present.sort((a, b) => a.data.y - b.data.y);
     brush.reset();
     brush.translate(width / 2, height / 2);
-    brush.scale(scale, scale);
-    brush.translate(0.5 - widthOf(level) / 2, 0.5 - level.rows.length / 2);
+    const { x, y, zoom } = game.camera.viewOf(widthOf(level), level.rows.length);
+    brush.scale(scale * zoom, scale * zoom);
+    brush.translate(-x, -y);
     drawGround(brush, level, time);
     for (const actor of actors) this.at(actor.data, () => this.drawFigure(game, actor, time));
     this.drawLight(game, actors);

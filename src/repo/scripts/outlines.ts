@@ -1,0 +1,29 @@
+// The outline of one of a project's quests or scripts.
+import { isError } from "../../diagnostics/diagnostic.js";
+import type { Outline, Subject } from "../../script/outline/model.js";
+import { Reader } from "../../script/outline/outline.js";
+import { Unit } from "../../script/quests/unit.js";
+import { membersOf, type ScriptFile } from "../../script/syntax/tree.js";
+import { digestOf } from "../files/digest.js";
+import type { Scripts } from "./scripts.js";
+
+export function fileOf(scripts: Scripts, subject: Subject): string | undefined {
+  return "quest" in subject
+    ? scripts.surroundings.quest(subject.quest)
+    : scripts.catalog.get(subject.script)?.owner.file;
+}
+
+export function readerOf({ surroundings }: Scripts, tree: ScriptFile, subject: Subject): Reader | undefined {
+  const quest =
+    "quest" in subject ? membersOf(tree, "quest").find(({ name }) => name.text === subject.quest) : undefined;
+  return "quest" in subject && !quest
+    ? undefined
+    : new Reader(new Unit(tree, quest, surroundings), surroundings.bindings);
+}
+
+export function outlineOf(scripts: Scripts, subject: Subject): Outline | undefined {
+  const file = fileOf(scripts, subject);
+  const { tree, diagnostics = [] } = file === undefined ? {} : scripts.parse(file);
+  const outline = tree && readerOf(scripts, tree, subject)?.outline();
+  return outline && { ...outline, version: digestOf(tree.source.text), isReadOnly: diagnostics.some(isError) };
+}

@@ -1,0 +1,55 @@
+// From an edit of an outline to the splices of its file's text.
+import { indexAt, type QuestNode, type StateNode, type Word } from "../syntax/tree.js";
+import { editAction } from "./actions.js";
+import { addCondition, linksOf, linkTo, removeCondition } from "./conditions.js";
+import { at, type Splice } from "./layout.js";
+import { type OutlineEdit, Unfit } from "./model.js";
+import type { Reader } from "./outline.js";
+import { addState, levelOf, removeState, renameState } from "./states.js";
+
+/** Throws `Unfit`. */
+export function splicesFor(reader: Reader, edit: OutlineEdit): Splice[] {
+  const { unit, layout } = reader;
+  const quest = (): QuestNode => unit.quest ?? refuse("only a quest has this");
+  const state = (name: string): StateNode => levelOf(unit, name) ?? refuse("name a state");
+  switch (edit.op) {
+    case "addState":
+      return addState(reader, edit.state);
+    case "renameState":
+      return renameState(reader, state(edit.state), edit.name);
+    case "removeState":
+      return removeState(reader, state(edit.state));
+    case "describe":
+      return [layout.describe(levelOf(unit, edit.state) ?? quest(), edit.text)];
+    case "addCondition":
+      return addCondition(reader, quest(), edit.deed);
+    case "removeCondition":
+      return removeCondition(reader, edit.index);
+    case "link":
+      return linksOf(reader).includes(edit.after) ? [] : addCondition(reader, quest(), linkTo(edit.after));
+    case "unlink": {
+      const index = linksOf(reader).indexOf(edit.after);
+      return index < 0
+        ? refuse(`${quest().name.text} waits for ${edit.after} in a programmer's condition, or not at all`)
+        : removeCondition(reader, index);
+    }
+    case "switchQuest": {
+      const { isOff, start } = quest();
+      if (isOff === edit.isOff) return [];
+      const { end } = unit.file.tokens[indexAt(unit.file.tokens, start)] as Word;
+      return [edit.isOff ? at(start, "Off ") : { start, end: layout.text[end] === " " ? end + 1 : end, text: "" }];
+    }
+    case "addAction":
+    case "setAction":
+    case "moveAction":
+    case "switchAction":
+    case "removeAction":
+      return editAction(reader, edit);
+    default:
+      return refuse("there is no such edit");
+  }
+}
+
+function refuse(reason: string): never {
+  throw new Unfit(reason);
+}

@@ -1,0 +1,134 @@
+// Reads the outline of a quest or a script from its syntax tree.
+import type { DescribedBinding } from "../declarations.js";
+import { Flow } from "../quests/flow.js";
+import type { Unit } from "../quests/unit.js";
+import {
+  type Block,
+  descriptionOf,
+  type Expression,
+  membersOf,
+  type Range,
+  type Statement,
+  type StateNode,
+} from "../syntax/tree.js";
+import { Deeds, type Reading, sentenceOf } from "./deeds.js";
+import { Layout } from "./layout.js";
+import type { Action, Item, LevelOutline, Outline } from "./model.js";
+import { Offers } from "./offers.js";
+
+export class Reader {
+  readonly layout: Layout;
+  readonly offers: Offers;
+
+  constructor(
+    readonly unit: Unit,
+    private readonly bindings: ReadonlyMap<string, DescribedBinding>,
+  ) {
+    this.layout = new Layout(unit.file);
+    this.offers = new Offers(unit, bindings);
+  }
+
+  /** What `&&` joins in the `When`. */
+  get conditions(): Expression[] {
+    const conditions: Expression[] = [];
+    let rest = this.unit.when?.condition;
+    for (; rest?.kind === "binary" && rest.operator.text === "&&"; rest = rest.left) conditions.push(rest.right);
+    return rest ? [rest, ...conditions.reverse()] : [];
+  }
+
+  deedsIn(state: StateNode | undefined): Deeds {
+    return new Deeds(this.offers, state);
+  }
+
+  /** Whether that place is in an action or a condition that the editor could rewrite. */
+  understands(place: Range): boolean {
+    const holds = ({ start, end }: Range) => start <= place.start && place.end <= end;
+    const state = this.unit.states.find(holds);
+    const deeds = this.deedsIn(state);
+    const inBlock = (block: Block | undefined): boolean => {
+      const node = block?.statements.map(withoutOff).find(holds);
+      return !!node && (!!deeds.action(node) || inBlock(blocksOf(node).find(holds)));
+    };
+    const condition = this.conditions.find(holds);
+    return condition
+      ? !!deeds.condition(condition)
+      : inBlock([...this.unit.functionsOf(state).values()].find(holds)?.body);
+  }
+
+  outline(): Omit<Outline, "version" | "isReadOnly"> {
+    const { unit } = this;
+    const flow = new Flow(unit);
+    const bare = (node: Expression): Expression => (node.kind === "group" ? bare(node.inner) : node);
+    const isFirstOnLine = (node: Expression, i: number, all: Expression[]) =>
+      i === 0 || this.layout.lineOf(node.start).start > (all[i - 1] as Range).end;
+    return {
+      file: unit.file.source.file,
+      isOff: !!unit.quest?.isOff,
+      conditions: this.conditions.map((node, i, all) =>
+        this.item(bare(node), this.deedsIn(undefined).condition(node), isFirstOnLine(node, i, all)),
+      ),
+      top: this.level(undefined, flow),
+      states: unit.states.map((state) => this.level(state, flow)),
+      offers: this.offers.shared,
+    };
+  }
+
+  private level(state: StateNode | undefined, flow: Flow): LevelOutline {
+    const { unit, layout } = this;
+    const node = state ?? unit.quest;
+    const own = unit.functionsOf(state);
+    const exits = flow.exitsOf(state).filter(({ by }) => own.has(by));
+    return {
+      name: state?.name.text ?? "",
+      description: node ? descriptionOf(unit.file, node) : "",
+      ...this.linesOf(node ?? { start: 0, end: layout.text.length }),
+      variables: membersOf(state ?? unit.owner, "variable").map((each) =>
+        this.item(each, undefined, layout.startsLine(each.start)),
+      ),
+      functions: Array.from(own, ([name, each]) => ({
+        name,
+        heading: layout.textOf({ start: each.start, end: each.body.start }).trim(),
+        description: descriptionOf(unit.file, each) || (this.bindings.get(name)?.description ?? ""),
+        actions: this.actions(each.body, this.deedsIn(state)),
+      })),
+      exits: exits.map(({ to, by }) => ({ to: to?.name.text, by })),
+      offers: this.offers.ownOf(state),
+    };
+  }
+
+  private actions({ statements }: Block, deeds: Deeds): Action[] {
+    return statements.map((whole) => {
+      const node = withoutOff(whole);
+      const blocks = blocksOf(node);
+      const branches = blocks.map((block, i) => ({
+        heading: this.layout.textOf({ start: blocks[i - 1]?.end ?? node.start, end: block.start }).trim(),
+        actions: this.actions(block, deeds),
+      }));
+      const item = this.item(node, deeds.action(node), this.layout.startsLine(whole.start));
+      return { ...item, isOff: whole !== node, ...(blocks.length > 0 && { branches }) };
+    });
+  }
+
+  private item(node: Range, reading: Reading | undefined, ownsComments: boolean): Item {
+    const comments = ownsComments ? this.layout.commentsAbove(node.start) : [];
+    return {
+      source: this.layout.textOf(node).replace(/\r\n?/g, "\n"),
+      comment: comments.map(({ text }) => text.replace(/^\/\/+|^\/\*+|\*+\/$/g, "").trim()).join("\n"),
+      ...this.linesOf(node),
+      ...(reading && { deed: reading.deed, sentence: sentenceOf(reading) }),
+    };
+  }
+
+  private linesOf({ start, end }: Range) {
+    return { line: this.layout.lineOf(start).number, lastLine: this.layout.lineOf(end).number };
+  }
+}
+
+export function withoutOff(node: Statement): Statement {
+  return node.kind === "off" ? withoutOff(node.statement) : node;
+}
+
+export function blocksOf(node: Statement): Block[] {
+  if (node.kind === "if") return [...node.arms.map(({ body }) => body), ...(node.otherwise ? [node.otherwise] : [])];
+  return node.kind === "while" || node.kind === "for" ? [node.body] : [];
+}

@@ -1,0 +1,80 @@
+// Edits of states.
+import type { Unit } from "../quests/unit.js";
+import {
+  type Block,
+  indexAt,
+  membersOf,
+  type QuestNode,
+  type Range,
+  type ScriptFile,
+  type Statement,
+  type StateNode,
+  type Word,
+} from "../syntax/tree.js";
+import { at, type Splice } from "./layout.js";
+import { Unfit } from "./model.js";
+import { checkedName } from "./names.js";
+import { blocksOf, type Reader, withoutOff } from "./outline.js";
+
+/** Undefined for the top level. */
+export function levelOf(unit: Unit, name: string): StateNode | undefined {
+  const state = unit.state(name);
+  if (state || name === "") return state;
+  throw new Unfit(`there is no state ${name}`);
+}
+
+export function bracesOf({ tokens }: ScriptFile, { name, end }: StateNode | QuestNode): Range {
+  return { start: (tokens[indexAt(tokens, name.end)] as Word).start, end };
+}
+
+export function addState({ unit, layout }: Reader, name: string): Splice[] {
+  refuseTaken(unit, name);
+  const { quest, file } = unit;
+  const line = `State ${name} { }`;
+  if (quest) return layout.insert(bracesOf(file, quest), quest.members, quest.members.length, [line], true);
+  const end = layout.text.trimEnd().length;
+  return [at(end, (end > 0 ? layout.lineEnd.repeat(2) : "") + line)];
+}
+
+export function renameState({ unit }: Reader, state: StateNode, name: string): Splice[] {
+  if (name !== state.name.text) refuseTaken(unit, name);
+  return [state.name, ...waysInto(unit, state)].map(({ start, end }) => ({ start, end, text: name }));
+}
+
+export function removeState(reader: Reader, state: StateNode): Splice[] {
+  const { unit, layout } = reader;
+  const way = waysInto(unit, state).find(({ start }) => start < state.start || start > state.end);
+  if (way) throw new Unfit(`line ${layout.lineOf(way.start).number} goes to ${state.name.text}; change that first`);
+  refuseCode(reader, state);
+  return [layout.removeDeclaration(state)];
+}
+
+/** For what is to be removed with all that is in it. */
+export function refuseCode(reader: Reader, node: StateNode | QuestNode): void {
+  const state = node.kind === "state" ? node : undefined;
+  const deeds = reader.deedsIn(state);
+  const code = node.members.flatMap((member): Range[] => {
+    if (member.kind === "state") refuseCode(reader, member);
+    if (member.kind === "when") return reader.conditions.filter((each) => !deeds.condition(each));
+    if (member.kind === "function") return member.body.statements.filter((each) => !deeds.action(withoutOff(each)));
+    return member.kind === "state" ? [] : [member];
+  });
+  if (!code[0]) return;
+  const { number } = reader.layout.lineOf(code[0].start);
+  throw new Unfit(`${node.name.text} holds a programmer's code, on line ${number}, so it is removed only in the text`);
+}
+
+function refuseTaken(unit: Unit, name: string): void {
+  if (unit.state(checkedName(name))) throw new Unfit(`there is a state ${name} already`);
+}
+
+/** The name in each `ChangeState` that leads there. */
+function waysInto(unit: Unit, state: StateNode): Word[] {
+  const inBlock = ({ statements }: Block): Word[] =>
+    statements
+      .map(withoutOff)
+      .flatMap((node: Statement) => (node.kind === "changeState" ? node.state : blocksOf(node).flatMap(inBlock)));
+  return [unit.owner, ...unit.states]
+    .flatMap((level) => membersOf(level, "function").flatMap(({ body }) => inBlock(body)))
+    .filter(({ text }) => text === state.name.text);
+}
