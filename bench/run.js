@@ -9,12 +9,13 @@ import { incremental } from "./incremental.js";
 import { live } from "./live.js";
 import { load } from "./load.js";
 import { ROUNDS } from "./measure.js";
+import { quests } from "./quests.js";
 import { scale, soak } from "./scale.js";
 import { scripts } from "./scripts.js";
 import { size } from "./size.js";
 import { studio } from "./studio.js";
 
-const BENCHMARKS = { cold, family, incremental, live, scale, soak, load, history, scripts, size, studio };
+const BENCHMARKS = { cold, family, incremental, live, scale, soak, load, history, scripts, size, studio, quests };
 
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(BENCHMARKS);
 const unknown = chosen.find((name) => !Object.hasOwn(BENCHMARKS, name));

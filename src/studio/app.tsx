@@ -9,6 +9,8 @@ import { ProblemsPage } from "./problems.js";
 import { useSession } from "./session/hooks.js";
 import { type Route, selectionOf, useRoute } from "./session/route.js";
 import type { Session } from "./session/session.js";
+import { QuestPage } from "./story/quest-page.js";
+import { QuestsPage } from "./story/quests-page.js";
 import { TablePage } from "./table/table-page.js";
 import { TopBar } from "./top-bar.js";
 import { Welcome } from "./welcome.js";
@@ -35,6 +37,8 @@ function View({ route }: { route: Route }) {
   const ids = selectionOf(route);
   if (page === "table") return <TablePage type={subject} />;
   if (page === "live") return <LivePage id={subject} />;
+  if (page === "quests") return <QuestsPage selected={subject} />;
+  if (page === "quest") return <QuestPage key={subject} name={subject} line={Number(query.get("line"))} />;
   if (page === "problems") return <ProblemsPage />;
   return (
     <div className="columns">

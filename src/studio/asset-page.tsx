@@ -12,12 +12,14 @@ import { SidePanel } from "./preview/side-panel.js";
 import { ProblemList } from "./problems.js";
 import { useAnswer, useHandles, useSession } from "./session/hooks.js";
 import { hrefOf } from "./session/route.js";
+import { ScriptBody } from "./story/script-body.js";
 
 export function AssetPage({ ids, query }: { ids: readonly string[]; query: URLSearchParams }) {
   const session = useSession();
   const [id = ""] = ids;
   const { type, key } = splitAddress(id);
   const isOne = ids.length === 1;
+  const isScript = isOne && type === SCRIPT_TYPE;
   const about = useAnswer("about", id);
   const handles = useHandles(session.sources, ids);
   const [action, setAction] = useState<Action>();
@@ -70,8 +72,10 @@ export function AssetPage({ ids, query }: { ids: readonly string[]; query: URLSe
           {isOne && type !== SCRIPT_TYPE && button("duplicate", "Duplicate")}
           {button("delete", "Delete")}
         </header>
-        <ProblemList problems={unplaced.map(({ problem }) => problem)} />
-        {handle ? (
+        {!isScript && <ProblemList problems={unplaced.map(({ problem }) => problem)} />}
+        {isScript ? (
+          <ScriptBody script={key ?? ""} file={about.value?.file} line={asked.line} />
+        ) : handle ? (
           <Grid
             handle={handle}
             apply={(commands) => session.apply("sources", commands)}
@@ -86,8 +90,8 @@ export function AssetPage({ ids, query }: { ids: readonly string[]; query: URLSe
         ) : (
           isRead && (
             <p className="quiet">
-              {type === SCRIPT_TYPE
-                ? "A script has no fields."
+              {ids.some((each) => splitAddress(each).type === SCRIPT_TYPE)
+                ? "Scripts are edited one at a time."
                 : `${isOne ? "It" : "One of these"} cannot be shown, since it or a parent has an error.`}
             </p>
           )

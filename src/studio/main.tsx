@@ -8,6 +8,8 @@ import "./styles/layout.css";
 import "./styles/grid.css";
 import "./styles/table.css";
 import "./styles/preview.css";
+import "@xyflow/react/style.css";
+import "./styles/story.css";
 
 createRoot(document.getElementById("studio") as HTMLElement).render(
   <SessionContext value={new Session()}>

@@ -32,7 +32,7 @@ export function ProblemList({ problems }: { problems: readonly Problem[] }) {
               ))}
             </span>
             <span className="quiet">
-              {problem.id}
+              {problem.quest ?? problem.id}
               <small>
                 {problem.file}:{problem.line}
               </small>
@@ -44,7 +44,8 @@ export function ProblemList({ problems }: { problems: readonly Problem[] }) {
   );
 }
 
-function hrefOfProblem({ id, file, line, column }: Problem): string {
+function hrefOfProblem({ id, quest, file, line, column }: Problem): string {
   const place = Object.entries({ line: String(line), column: String(column) });
+  if (quest) return hrefOf("quest", quest, place);
   return id ? hrefOf("asset", id, [["file", file], ...place]) : hrefOf("file", file, place);
 }

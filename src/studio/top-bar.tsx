@@ -10,7 +10,7 @@ const THEME = "gamebake-theme";
 export function TopBar({ route }: { route: Route }) {
   const session = useSession();
   const { summary, games, saving } = session;
-  const page = route.page === "file" ? "asset" : route.page;
+  const page = { file: "asset", quest: "quests" }[route.page] ?? route.page;
   const visited = useRef(new Map<string, string>()).current;
   visited.set(page, location.hash);
   const { type } = splitAddress(route.subject);
@@ -31,6 +31,7 @@ export function TopBar({ route }: { route: Route }) {
       <nav aria-label="Views">
         {tab("asset", "Assets")}
         {tab("table", "Table")}
+        {summary?.hasScripts && tab("quests", "Quests")}
         {tab("live", "Live", games.length > 0 && <span className="dot" title="A game is connected" />)}
         {tab(
           "problems",

@@ -126,7 +126,14 @@ function change(project, choose) {
       }),
     () =>
       project.write({
-        [`${pick(["s/new", "more/door"])}.zephyr`]: pick(["Vec2 pace", "Number pace", "Native Bool Go"]),
+        [`${pick(["s/new", "more/door"])}.zephyr`]: pick([
+          "Vec2 pace",
+          "Number pace",
+          "Native Bool Go",
+          "Quest A { When Finished(B) State S { OnEnter() { Go() Finish() } } }",
+          "Quest B { When Finished(A) }",
+          "Off Quest B { Function F() { Finish() } }",
+        ]),
       }),
     () => project.remove(pick(["s/door.zephyr", "s/new.zephyr", "more"])),
     mend,

@@ -31,6 +31,7 @@ test.each([
   ],
   ["for (Number x in xs) { break } // end", "for:keyword Number:support in:keyword break:keyword // end:comment"],
   ['e.Open(by: .5, "a\\n")', 'Open:entity by:variable .5:constant ":string a:string \\n:constant ":string'],
+  ["Off Quest Gate { When Finished(Key)", "Off:storage Quest:storage Gate:entity When:storage Finished:entity"],
   ["break = v2.State /* no */", "=:keyword State:variable /*:comment  no :comment */:comment"],
 ])("%s", (line, colours) => {
   expect(coloursOf(line)).toBe(colours);

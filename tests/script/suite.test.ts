@@ -85,7 +85,10 @@ test.each(scripts)("%s", async (_, text) => {
     expect(worlds.flatMap(({ printed }) => printed)).toEqual(lines);
     expect(worlds.flatMap(({ world }) => world.lost)).toEqual([]);
   }
-  for (const { code } of content.get("Script", "main").functions)
+  const main = content.get("Script", "main");
+  for (const { code } of [main, ...(main.quests ?? []).map(({ script }) => script)].flatMap(
+    ({ functions }) => functions,
+  ))
     for (let at = 0; at < code.length; at += 1 + OPERANDS[code[at]].length) opsRun.add(code[at]);
 });
 

@@ -92,7 +92,7 @@ function declare(script: FileContext, members: readonly Member[], state: TypedLe
             "join conditions with &&",
           );
         const own = { ...emptyFunction(script, WHEN, node, undefined), result: "Bool" };
-        script.top.functions.set(WHEN, own);
+        if (!script.top.functions.has(WHEN)) script.top.functions.set(WHEN, own);
         return () => {
           own.body = [
             { kind: "return", value: checkCondition(new Context(script, own), node.condition), line: own.line },

@@ -75,7 +75,7 @@ function checkCourse(script: FileContext, flow: Flow): boolean {
       script.error(
         "left-open",
         opening.at,
-        `${opening.binding.name} lasts until ${closer}, which does not come on this path`,
+        `${opening.binding.name} needs a later ${closer}, and on this path there is none`,
         ...notes,
       );
     }

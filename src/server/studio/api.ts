@@ -52,8 +52,8 @@ export interface TypeSummary {
   readonly keyField: string | undefined;
 }
 
-/** `id` is the asset that it is about. */
-export type Problem = Diagnostic & { readonly id?: string | undefined };
+/** With the asset that it is about, and in a script the quest. */
+export type Problem = Diagnostic & { readonly id?: string | undefined; readonly quest?: string | undefined };
 
 export interface Window {
   readonly offset: number;

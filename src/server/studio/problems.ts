@@ -16,7 +16,12 @@ export function problemsOf(
   const errors = all.filter(isError);
   const first = [...errors, ...all.filter((each) => !isError(each))].slice(0, MOST_PROBLEMS);
   const owners = project && first.length > 0 ? ownersOf(project, first) : undefined;
-  const problems = first.map((each): Problem => ({ ...each, id: owners?.get(causeOf(each)) }));
+  const story = (owners && project?.assets.scripts?.story) || [];
+  const questAt = ({ file, line }: Diagnostic) =>
+    story.find((quest) => quest.file === file && quest.line <= line && line <= quest.lastLine);
+  const problems = first.map(
+    (each): Problem => ({ ...each, id: owners?.get(causeOf(each)), quest: questAt(each)?.name }),
+  );
   return { problems, errors: errors.length, warnings: all.length - errors.length };
 }
 

@@ -1,0 +1,70 @@
+// Sending commands to the story, and the small forms that several of them share.
+import { type ReactNode, useState } from "react";
+import type { Outline, OutlineEdit, StoryCommand, Subject } from "../../server/studio/api.js";
+import type { Outcome } from "../../tree/commands.js";
+import { Dialog } from "../dialog.js";
+import type { Session } from "../session/session.js";
+
+export type Send = (edit: OutlineEdit) => Promise<Outcome>;
+
+export function sendStory(session: Session, command: StoryCommand): Promise<Outcome> {
+  const subject =
+    "subject" in command ? Object.values(command.subject)[0] : "quest" in command ? command.quest : command.name;
+  const what = `${subject}: ${command.op.replace(/[A-Z]/, (capital) => ` ${capital.toLowerCase()}`)}`;
+  return session.write("sources", what, () => session.socket.ask("editStory", command));
+}
+
+export function senderFor(session: Session, subject: Subject, { version }: Outline): Send {
+  return (edit) => sendStory(session, { ...edit, subject, version });
+}
+
+/** For a command that has no form to show its refusal in. */
+export async function orTell(session: Session, work: Promise<Outcome>): Promise<void> {
+  const outcome = await work;
+  if (!outcome.ok) session.tell(`Nothing was changed: ${outcome.reason}`, true);
+}
+
+interface Props {
+  readonly title: string;
+  readonly action: string;
+  readonly label: string;
+  readonly first?: string;
+  readonly hint?: string;
+  readonly children?: ReactNode;
+  onSubmit(text: string): Promise<Outcome>;
+  onClose(): void;
+}
+
+export function TextDialog({ label, first = "", hint, children, onSubmit, ...rest }: Props) {
+  const [text, setText] = useState(first.replaceAll("\n", " "));
+  return (
+    <Dialog {...rest} onSubmit={() => onSubmit(text.trim())}>
+      <label className="labelled">
+        {label}
+        <input value={text} placeholder={hint} spellCheck={false} onChange={({ target }) => setText(target.value)} />
+      </label>
+      {children}
+    </Dialog>
+  );
+}
+
+/** A button that opens a form. */
+export function Opener({
+  label,
+  name,
+  form,
+  ...rest
+}: { label: ReactNode; name?: string; form(onClose: () => void): ReactNode } & Pick<
+  React.ComponentProps<"button">,
+  "className" | "disabled"
+>) {
+  const [isOpen, setOpen] = useState(false);
+  return (
+    <>
+      <button type="button" aria-label={name} title={name} {...rest} onClick={() => setOpen(true)}>
+        {label}
+      </button>
+      {isOpen && form(() => setOpen(false))}
+    </>
+  );
+}

@@ -1,0 +1,132 @@
+// The form of an action or a condition. Its fields are the parameters of the declaration.
+import { useState } from "react";
+import type { Definition, Field, Model } from "../../runtime/model.js";
+import { widthOf } from "../../runtime/script/types.js";
+import type { Deed, Offer } from "../../server/studio/api.js";
+import type { Outcome } from "../../tree/commands.js";
+import { blankOf } from "../../tree/draft.js";
+import { areEqual } from "../../tree/handle.js";
+import { Dialog } from "../dialog.js";
+import { placeOfVariable } from "../grid/containers.js";
+import { DraftGrid, useDraft } from "../grid/draft.js";
+
+export interface Vocabulary {
+  readonly offers: readonly Offer[];
+  readonly states: readonly string[];
+  readonly quests: readonly string[];
+}
+
+interface Props extends Vocabulary {
+  readonly use: "action" | "condition";
+  readonly deed?: Deed | undefined;
+  onSubmit(deed: Deed): Promise<Outcome>;
+  onClose(): void;
+}
+
+const KINDS = [
+  { use: "action", title: "Do", wrapper: undefined },
+  { use: "condition", title: "Wait until", wrapper: "WaitUntil" },
+  { use: "event", title: "Tell everyone", wrapper: "Broadcast" },
+] as const;
+
+export function DeedDialog({ use, deed, offers, onSubmit, onClose, ...names }: Props) {
+  const kinds = use === "action" ? KINDS : [{ use, title: "Start when", wrapper: undefined }];
+  const choices = kinds.flatMap(({ use: own, title, wrapper }) =>
+    offers
+      .filter((offer) => offer.use === own)
+      .map((offer) => ({ offer, title, wrapper, id: wrapper ? `${wrapper} ${offer.name}` : offer.name })),
+  );
+  const first = deed && choices.find(({ offer, wrapper }) => offer.name === deed.name && wrapper === deed.wrapper);
+  const [id, setId] = useState((first ?? choices[0])?.id);
+  const [isNegated, setNegated] = useState(!!deed?.isNegated);
+  const chosen = choices.find((choice) => choice.id === id);
+  const parameters = chosen?.offer.parameters ?? [];
+  const given = chosen === first ? deed?.args : undefined;
+  const { model, fields } = modelOf(parameters, names);
+  const usual = Object.fromEntries(
+    parameters.map(({ name, default: value }, i) => [name, value ?? blankOf(model, fields[i] as Field)]),
+  );
+  const draft = useDraft(model, { type: 0 }, id ?? "", () => ({ ...usual, ...given }));
+  const submit = async (): Promise<Outcome> => {
+    if (!chosen) return { ok: false, reason: "the game declares nothing to choose from" };
+    const values = Object(draft?.handle.value);
+    // What the declaration would give anyway is left out.
+    const isWritten = ({ name, default: value }: Offer["parameters"][number]) =>
+      (given && name in given) || (!given && value === undefined) || !areEqual(values[name], usual[name]);
+    const args = Object.fromEntries(parameters.filter(isWritten).map(({ name }) => [name, values[name]]));
+    return onSubmit({
+      name: chosen.offer.name,
+      args,
+      wrapper: chosen.wrapper,
+      isNegated: isNegated && chosen.offer.use === "condition",
+    });
+  };
+  return (
+    <Dialog
+      title={`${deed ? "Change the" : use === "action" ? "Add an" : "Add a"} ${use}`}
+      action={deed ? "Change" : "Add"}
+      onSubmit={submit}
+      onClose={onClose}
+    >
+      <div className="labelled">
+        What
+        <select aria-label="What" value={id} onChange={({ target }) => setId(target.value)}>
+          {kinds.map(({ title }) => (
+            <optgroup key={title} label={title}>
+              {choices
+                .filter((choice) => choice.title === title)
+                .map(({ id: own, offer: { name, sentence }, wrapper }) => (
+                  <option key={own} value={own}>
+                    {`${wrapper ? `${title}: ` : ""}${
+                      sentence
+                        .replace(/^Whether /, "")
+                        .replace(/\{(.*?)\}/g, "[$1]")
+                        .slice(0, 70) || name
+                    }`}
+                  </option>
+                ))}
+            </optgroup>
+          ))}
+        </select>
+      </div>
+      {parameters.length > 0 && draft?.version === id && <DraftGrid draft={draft} />}
+      {chosen?.offer.use === "condition" && (
+        <label className="labelled">
+          The opposite
+          <input type="checkbox" checked={isNegated} onChange={({ target }) => setNegated(target.checked)} />
+        </label>
+      )}
+    </Dialog>
+  );
+}
+
+function modelOf(
+  parameters: Offer["parameters"],
+  { states, quests }: Omit<Vocabulary, "offers">,
+): { model: Model; fields: Field[] } {
+  const menus = [states, quests].map(
+    (names): Definition => ({ kind: "enum", name: "Name", members: names.map((name, number) => ({ name, number })) }),
+  );
+  const vectors = [2, 3].map(
+    (width): Definition => ({
+      kind: "tuple",
+      name: "Vector",
+      least: width,
+      items: Array(width).fill({ slot: 0, type: "number" }),
+    }),
+  );
+  const placeOf = (type: string) => {
+    const width = widthOf(type.replace(/^List<(Vec\d)>$/, "$1"));
+    if (width > 1) return { type: width + 1, ...(type.startsWith("List") && { list: "plain" as const }) };
+    return type === "State"
+      ? { type: 1 }
+      : type === "Quest"
+        ? { type: 2 }
+        : (placeOfVariable(type) ?? { type: "value" as const });
+  };
+  const fields = parameters.map(({ name, type }): Field => ({ ...placeOf(type), name, slot: 0 }));
+  return {
+    fields,
+    model: { types: [], definitions: [{ kind: "object", name: "Arguments", fields }, ...menus, ...vectors] },
+  };
+}

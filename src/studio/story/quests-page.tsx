@@ -1,0 +1,162 @@
+// The story: every quest, under those that it waits for.
+import { useState } from "react";
+import type { QuestSummary } from "../../server/studio/api.js";
+import { IconButton } from "../icons.js";
+import { useAnswer, useSession } from "../session/hooks.js";
+import { go, hrefOf } from "../session/route.js";
+import { orTell, sendStory, TextDialog } from "./commands.js";
+import { type Arrow, type Box, Diagram } from "./diagram.js";
+import { useProgress } from "./outline.js";
+import { QuestPanel, SectorField } from "./quest-panel.js";
+import { ViewSwitches } from "./view.js";
+
+/** More take too long to lay out. */
+const MOST_DRAWN = 300;
+const EVERY_SECTOR = "/";
+
+interface Gap {
+  readonly after: readonly string[];
+  readonly before: readonly string[];
+}
+
+export function QuestsPage({ selected }: { selected: string }) {
+  const session = useSession();
+  const story = useAnswer("story", null).value;
+  const progress = useProgress();
+  const [gap, setGap] = useState<Gap>();
+  const [chosenSector, setSector] = useState<string>();
+  if (!story) return null;
+  const current = story.find(({ name }) => name === selected);
+  const sector = chosenSector ?? (story.length > MOST_DRAWN ? ((current ?? story[0])?.sector ?? "") : EVERY_SECTOR);
+  const near = sector === EVERY_SECTOR ? story : withNeighbours(story, sector);
+  const drawn = near.slice(0, MOST_DRAWN);
+  const names = new Set(drawn.map(({ name }) => name));
+  const relink = (op: "link" | "unlink", after: string, quest: string) =>
+    orTell(session, sendStory(session, { op, subject: { quest }, after }));
+
+  const boxes = drawn.map(({ name, sector: group, description, isOff }): Box => {
+    const problems = session.summary?.problems.filter(({ quest }) => quest === name) ?? [];
+    const { status, state, error } = progress?.[name] ?? {};
+    const severity = error ? "error" : problems[0]?.severity;
+    const content = (
+      <button
+        type="button"
+        className={`box quest ${[severity, isOff && "off", status].filter(Boolean).join(" ")}`}
+        title={[description, error, ...problems.map(({ message }) => message)].filter(Boolean).join("\n")}
+        data-quest={name}
+        aria-pressed={name === selected}
+        onClick={() => go(hrefOf("quests", name))}
+        onDoubleClick={() => go(hrefOf("quest", name))}
+      >
+        <b>{name}</b>
+        {severity && <span className={`count ${severity}`}>{problems.length || "!"}</span>}
+        <small>
+          {isOff
+            ? "switched off"
+            : status === "active"
+              ? `playing ${state ?? ""}`
+              : status === "finished"
+                ? "✓ finished"
+                : description}
+        </small>
+      </button>
+    );
+    return { id: name, group, width: Math.max(190, name.length * 8.5 + 50), height: 52, content };
+  });
+  const arrows = drawn.flatMap(({ name: to, needs }) =>
+    [...new Set(needs.map(({ name }) => name))]
+      .filter((from) => names.has(from))
+      .map((from): Arrow => {
+        const isPlain = needs.some((need) => need.name === from && need.isPlain);
+        const label = isPlain && (
+          <>
+            <IconButton
+              icon="plus"
+              label={`Insert a quest between ${from} and ${to}`}
+              onClick={() => setGap({ after: [from], before: [to] })}
+            />
+            <IconButton icon="close" label={`Unlink ${from} and ${to}`} onClick={() => relink("unlink", from, to)} />
+          </>
+        );
+        return { from, to, label, labelWidth: 48, isFaint: !isPlain };
+      }),
+  );
+  return (
+    <div className="columns">
+      <main className="story">
+        <div className="bar">
+          <button type="button" onClick={() => setGap({ after: current ? [selected] : [], before: [] })}>
+            {current ? `New quest after ${selected}` : "New quest"}
+          </button>
+          <select aria-label="Sectors shown" value={sector} onChange={({ target }) => setSector(target.value)}>
+            <option value={EVERY_SECTOR}>Every sector</option>
+            {[...new Set(story.map((quest) => quest.sector))].sort().map((each) => (
+              <option key={each} value={each}>
+                {each || "No sector"}
+              </option>
+            ))}
+          </select>
+          {near.length > drawn.length && <span className="fault warning">Only the first {MOST_DRAWN} are drawn.</span>}
+        </div>
+        <Diagram boxes={boxes} arrows={arrows} isDownward onConnect={(from, to) => relink("link", from, to)} />
+      </main>
+      <aside className="side">
+        {current ? (
+          <>
+            <QuestPanel key={selected} name={selected} page="quests" progress={progress?.[selected]} />
+            <div className="quest-panel">
+              <ViewSwitches />
+            </div>
+          </>
+        ) : (
+          <div className="quest-panel quiet">
+            <h2>{story.length === 0 ? "There are no quests yet" : "Choose a quest"}</h2>
+            <p>
+              A quest starts when those above it are finished. To link two, drag from the dot under one to the other.
+              The + on a link inserts a quest there.
+            </p>
+          </div>
+        )}
+      </aside>
+      {gap && <NewQuest gap={gap} story={story} onClose={() => setGap(undefined)} />}
+    </div>
+  );
+}
+
+function withNeighbours(story: readonly QuestSummary[], sector: string): QuestSummary[] {
+  const own = story.filter((quest) => quest.sector === sector);
+  const [names, needed] = [
+    new Set(own.map(({ name }) => name)),
+    new Set(own.flatMap(({ needs }) => needs.map(({ name }) => name))),
+  ];
+  return [
+    ...own,
+    ...story.filter(
+      ({ name, needs }) => !names.has(name) && (needed.has(name) || needs.some((need) => names.has(need.name))),
+    ),
+  ];
+}
+
+function NewQuest({ gap, story, onClose }: { gap: Gap; story: readonly QuestSummary[]; onClose(): void }) {
+  const session = useSession();
+  const [[after], [before]] = [gap.after, gap.before];
+  const [sector, setSector] = useState((story.find(({ name }) => name === after) ?? story[0])?.sector ?? "");
+  const add = async (name: string) => {
+    const outcome = await sendStory(session, { op: "addQuest", name, sector: sector.trim(), ...gap });
+    if (outcome.ok) go(hrefOf("quests", name));
+    return outcome;
+  };
+  const title = before ? `A quest between ${after} and ${before}` : after ? `A quest after ${after}` : "A new quest";
+  return (
+    <TextDialog
+      title={title}
+      action="Add"
+      label="Name"
+      hint="one word, as in FindTheKey"
+      onSubmit={add}
+      onClose={onClose}
+    >
+      <SectorField story={story} value={sector} onChange={setSector} />
+    </TextDialog>
+  );
+}

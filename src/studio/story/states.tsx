@@ -1,0 +1,214 @@
+// The states of a quest or a script as a diagram, and the chosen one's functions below it.
+import { useState } from "react";
+import type { LevelOutline, Outline, Subject } from "../../server/studio/api.js";
+import { ProblemList } from "../problems.js";
+import { useSession } from "../session/hooks.js";
+import { ActionList, type ListContext } from "./action-list.js";
+import { Opener, orTell, TextDialog } from "./commands.js";
+import { type Arrow, type Box, Diagram } from "./diagram.js";
+import { useOutline } from "./outline.js";
+import { ItemText, isChosen, ViewSwitches, within } from "./view.js";
+
+const HOOKS: Readonly<Record<string, string>> = {
+  OnEnter: "On entering",
+  OnUpdate: "In every update",
+  OnExit: "On leaving",
+};
+const FINISHED = "(finished)";
+
+interface Props {
+  readonly subject: Subject;
+  /** The state that has it is shown first. */
+  readonly line: number;
+  /** The state that a game is in. */
+  readonly playing?: string | undefined;
+}
+
+export function States({ subject, line, playing }: Props) {
+  const { outline, problems, contextIn } = useOutline(subject);
+  const [wanted, choose] = useState<string>();
+  if (!outline) return null;
+  const { states, top, isReadOnly } = outline;
+  const atLine = states.find((state) => state.line <= line && line <= state.lastLine);
+  const level = [top, ...states].find(({ name }) => name === wanted) ?? atLine ?? states[0] ?? top;
+  const context = contextIn(level) as ListContext;
+  const boxOf = (each: LevelOutline): Box => {
+    const own = within(each, problems).filter(
+      (problem) => each !== top || !states.some((state) => within(state, [problem]).length > 0),
+    );
+    const label = each.name || "Any state";
+    const kinds = [own[0]?.severity, each === top && "anywhere", each.name === playing && "active"];
+    const content = (
+      <button
+        type="button"
+        className={`box state ${kinds.filter(Boolean).join(" ")}`}
+        aria-pressed={each === level}
+        onClick={() => choose(each.name)}
+      >
+        {each === states[0] && (
+          <span className="quiet" title="It starts here">
+            ▸{" "}
+          </span>
+        )}
+        {label}
+      </button>
+    );
+    return { id: each.name, width: Math.max(90, label.length * 8 + 40), height: 38, content };
+  };
+  const arrows = arrowsOf(outline);
+  const end: Box[] = arrows.some(({ to }) => to === FINISHED)
+    ? [{ id: FINISHED, width: 84, height: 30, content: <div className="box end">Finished</div> }]
+    : [];
+  const add = async (state: string) => {
+    const outcome = await context.send({ op: "addState", state });
+    if (outcome.ok) choose(state);
+    return outcome;
+  };
+  return (
+    <div className="states">
+      {isReadOnly && (
+        <p className="banner">This file has a syntax error. It is read-only here until that is mended in the text.</p>
+      )}
+      <div className="state-diagram">
+        <Diagram boxes={[...states.map(boxOf), boxOf(top), ...end]} arrows={arrows} isDownward={false} />
+        <Opener
+          label="Add a state"
+          disabled={isReadOnly}
+          form={(onClose) => (
+            <TextDialog title="Add a state" action="Add" label="Name" onSubmit={add} onClose={onClose} />
+          )}
+        />
+      </div>
+      <ProblemList
+        problems={problems.filter(
+          (problem) => level === top || within(level, [problem]).length === 0 || problem.line === level.line,
+        )}
+      />
+      <Level key={level.name} level={level} context={context} onRenamed={choose} />
+    </div>
+  );
+}
+
+function arrowsOf({ states, top }: Outline): Arrow[] {
+  return [...states, top].flatMap(({ name: from, exits }) =>
+    [...new Set(exits.map(({ to }) => to))].map((to) => {
+      const label = exits.flatMap((exit) => (exit.to === to && exit.by !== "OnEnter" ? exit.by : [])).join(", ");
+      return {
+        from,
+        to: to ?? FINISHED,
+        label: label && <small>{label}</small>,
+        labelWidth: label.length * 6.2 + 8,
+        isFaint: from === "",
+      };
+    }),
+  );
+}
+
+function Level({
+  level,
+  context,
+  onRenamed,
+}: {
+  level: LevelOutline;
+  context: ListContext;
+  onRenamed(name: string): void;
+}) {
+  const session = useSession();
+  const { name: state, description, variables } = level;
+  const { send, vocabulary, isReadOnly } = context;
+  const [begun, begin] = useState<string[]>(state ? ["OnEnter"] : []);
+  const events = vocabulary.offers.filter(({ use }) => use === "event");
+  const isNew = (name: string) => !level.functions.some((each) => each.name === name);
+  const emptyOf = (name: string) => ({
+    name,
+    heading: `${name}()`,
+    description: events.find((each) => each.name === name)?.sentence ?? "",
+    actions: [],
+  });
+  const functions = [...level.functions, ...begun.filter((name) => isNew(name) && !isReadOnly).map(emptyOf)];
+  const more = [...(state ? Object.keys(HOOKS) : []), ...events.map(({ name }) => name)].filter(
+    (name) => isNew(name) && !begun.includes(name),
+  );
+  const rename = async (name: string) => {
+    const outcome = await send({ op: "renameState", state, name });
+    if (outcome.ok) onRenamed(name);
+    return outcome;
+  };
+  return (
+    <>
+      <header className="title">
+        <div>
+          <h2>{state || "In any state"}</h2>
+          <p className="quiet">{state && description}</p>
+        </div>
+        {state && !isReadOnly && (
+          <>
+            <Opener
+              label="Describe"
+              name="Describe the state"
+              form={(onClose) => (
+                <TextDialog
+                  title={`Describe ${state}`}
+                  action="Save"
+                  label="Description"
+                  first={description}
+                  onSubmit={(text) => send({ op: "describe", state, text })}
+                  onClose={onClose}
+                />
+              )}
+            />
+            <Opener
+              label="Rename"
+              name="Rename the state"
+              form={(onClose) => (
+                <TextDialog
+                  title={`Rename ${state}`}
+                  action="Rename"
+                  label="Name"
+                  first={state}
+                  onSubmit={rename}
+                  onClose={onClose}
+                />
+              )}
+            />
+            <button
+              type="button"
+              aria-label="Remove the state"
+              onClick={() => orTell(session, send({ op: "removeState", state }))}
+            >
+              Remove
+            </button>
+          </>
+        )}
+      </header>
+      <ViewSwitches />
+      {variables.length > 0 && !isChosen("hidesProgrammers") && (
+        <section className="function">
+          <h3>Variables</h3>
+          {variables.map((item) => (
+            <ItemText key={item.source} item={item} />
+          ))}
+        </section>
+      )}
+      {functions.map(({ name, heading, description: meaning, actions }) => (
+        <section key={name} className="function" aria-label={name}>
+          <h3>
+            {isChosen("showsCode") ? <code>{heading}</code> : (HOOKS[name] ?? name)}{" "}
+            <span className="quiet">{meaning.replace(/\{(.*?)\}/g, "$1")}</span>
+          </h3>
+          <ActionList actions={actions} place={{ state, function: name, path: [] }} title={name} context={context} />
+        </section>
+      ))}
+      {more.length > 0 && !isReadOnly && (
+        <select aria-label="Handle another moment" value="" onChange={({ target }) => begin([...begun, target.value])}>
+          <option value="">Handle another moment…</option>
+          {more.map((name) => (
+            <option key={name} value={name}>
+              {HOOKS[name] ?? name}
+            </option>
+          ))}
+        </select>
+      )}
+    </>
+  );
+}
