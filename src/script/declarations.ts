@@ -1,7 +1,9 @@
 // What a script declares for the others and for the game, as plain data that can be cached.
+
 import { type Location, locate } from "../diagnostics/diagnostic.js";
 import type { Typed } from "../runtime/script/bytecode.js";
 import { contentType, listOf, NOTHING, type Type } from "../runtime/script/types.js";
+import { sendsOf, sentIn } from "./sends.js";
 import {
   allMembers,
   type Declaration,
@@ -53,6 +55,8 @@ export interface Declarations {
   readonly quests: readonly { readonly name: string; readonly location: Location }[];
   /** The functions that it calls through an entity, or broadcasts. */
   readonly sent: readonly string[];
+  /** Those names again, by the functions that send them. */
+  readonly sends: readonly (readonly [string, readonly string[]])[];
   /** Names that may be declared where the text has errors. */
   readonly doubtful: readonly string[];
 }
@@ -75,14 +79,9 @@ export function declarationsOf(file: ScriptFile): Declarations {
       location: locate(file.source.span(name.start)),
     })),
     sent: sentIn(file),
+    sends: sendsOf(file),
     doubtful: file.skipped,
   };
-}
-
-function sentIn({ tokens }: ScriptFile): string[] {
-  const isSent = (i: number) =>
-    tokens[i - 1]?.text === "." || (tokens[i - 1]?.text === "(" && tokens[i - 2]?.text === "Broadcast");
-  return [...new Set(tokens.flatMap(({ text }, i) => (tokens[i + 1]?.text === "(" && isSent(i) ? text : [])))];
 }
 
 export function bindingOf(member: Member): Binding | undefined {

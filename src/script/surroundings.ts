@@ -35,6 +35,8 @@ export interface Questions {
   quest(name: string): string | undefined;
   /** Whether some script calls a function of that name through an entity. */
   isSent(name: string): boolean;
+  /** What may be sent in turn, by anyone, before a call of that name on an entity returns. */
+  echoes(name: string): string[];
   isType(name: string): boolean;
   /** Null stands for any member of a map. */
   field(owner: Type, name: string | null): Field | undefined;
@@ -51,6 +53,7 @@ export class Surroundings implements Questions {
   readonly functions = new Map<string, Map<string, Callable>>();
   readonly quests = new Map<string, Location>();
   private readonly sent = new Set<string>();
+  private readonly sends = new Map<string, Set<string>>();
   private readonly doubtful = new Set<string>();
 
   /** `scripts` must be in the order of their files. */
@@ -58,9 +61,11 @@ export class Surroundings implements Questions {
     scripts: Iterable<Declarations>,
     readonly content: ContentTypes,
   ) {
-    for (const { bindings, variables, functions, quests, sent, doubtful } of scripts) {
+    for (const { bindings, variables, functions, quests, sent, sends, doubtful } of scripts) {
       for (const { name, location } of quests) if (!this.quests.has(name)) this.quests.set(name, location);
       for (const name of sent) this.sent.add(name);
+      for (const [name, callees] of sends)
+        for (const callee of callees) this.sends.set(name, (this.sends.get(name) ?? new Set<string>()).add(callee));
       for (const each of bindings)
         if (!this.bindings.has(each.binding.name)) this.bindings.set(each.binding.name, each);
       for (const { name, type } of variables)
@@ -92,6 +97,12 @@ export class Surroundings implements Questions {
 
   isSent(name: string): boolean {
     return this.sent.has(name);
+  }
+
+  echoes(name: string): string[] {
+    const reached = new Set(this.sends.get(name));
+    for (const each of reached) for (const callee of this.sends.get(each) ?? []) reached.add(callee);
+    return [...reached].sort();
   }
 
   isType(name: string): boolean {

@@ -9,6 +9,7 @@ import { ProblemsPage } from "./problems.js";
 import { useSession } from "./session/hooks.js";
 import { type Route, selectionOf, useRoute } from "./session/route.js";
 import type { Session } from "./session/session.js";
+import { FormHost } from "./story/commands.js";
 import { QuestPage } from "./story/quest-page.js";
 import { QuestsPage } from "./story/quests-page.js";
 import { TablePage } from "./table/table-page.js";
@@ -26,7 +27,9 @@ export function App() {
     <>
       <TopBar route={route} />
       <Banners />
-      <View route={route} />
+      <FormHost>
+        <View route={route} />
+      </FormHost>
       <Note />
     </>
   );

@@ -91,8 +91,9 @@ export function AssetPage({ ids, query }: { ids: readonly string[]; query: URLSe
           isRead && (
             <p className="quiet">
               {ids.some((each) => splitAddress(each).type === SCRIPT_TYPE)
-                ? "Scripts are edited one at a time."
-                : `${isOne ? "It" : "One of these"} cannot be shown, since it or a parent has an error.`}
+                ? "Scripts are edited one at a time. "
+                : `${isOne ? "It" : "One of these"} cannot be shown, since it or a parent has an error. `}
+              {all.length > 0 && <a href={hrefOf("problems")}>See the problems</a>}
             </p>
           )
         )}

@@ -2,6 +2,7 @@
 import type { Attributes } from "../runtime/model.js";
 import { childOf } from "../runtime/values.js";
 import type { Command, Edit } from "./commands.js";
+import { assignmentOf } from "./edits.js";
 import { areEqual, type Handle } from "./handle.js";
 
 /** Shows what the handles have in common, and edits them all at once. They must have one provider. */
@@ -9,7 +10,7 @@ export function multiplex(handles: readonly Handle[]): Handle {
   const [first, ...others] = handles;
   if (!first) throw new RangeError("there is nothing to multiplex");
   const agree = (read: (handle: Handle) => unknown) => others.every((other) => areEqual(read(other), read(first)));
-  const commands = (edit: Edit) => handles.flatMap((handle) => handle.commands(edit));
+  const commands = (edit: Edit) => handles.flatMap((handle) => handle.commands(withoutIndexes(handle, edit)));
   return {
     get name() {
       return agree(({ name }) => name) ? first.name : handles.map(({ name }) => name).join(", ");
@@ -54,6 +55,17 @@ export function multiplex(handles: readonly Handle[]): Handle {
     edit: (edit) => first.apply(commands(edit)),
     apply: (given) => first.apply(given),
   };
+}
+
+/** An inherited list may have been changed by the command before, so its indexes would be those of other items. */
+function withoutIndexes({ origin, value }: Handle, edit: Edit): Edit {
+  if (!("index" in edit) || origin?.kind !== "inherited") return edit;
+  try {
+    return { op: "set", value: assignmentOf(value, { ...edit, id: "", path: [] }).value };
+  } catch {
+    // The provider says what is wrong with it.
+    return edit;
+  }
 }
 
 export type Grouper = (attributes: Attributes) => string | undefined;

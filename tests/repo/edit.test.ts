@@ -85,6 +85,18 @@ const CASES = {
   ],
   xml: [
     [
+      "an added item is added too",
+      '<u extends="base"><tags op="add">a</tags></u>',
+      set("/tags/-", "b"),
+      '<u extends="base"><tags op="add">a</tags><tags op="add">b</tags></u>',
+    ],
+    [
+      "the first of two operators",
+      '<u extends="base"><tags op="add">a</tags><tags op="add">b</tags></u>',
+      unset("/tags/1"),
+      '<u extends="base"><tags op="add">b</tags></u>',
+    ],
+    [
       "an attribute like the last",
       "<u name='a'\n   hp = '1'/>",
       set("/speed", 2),
@@ -270,15 +282,17 @@ test("an error that is there already does not stop an edit, and can be mended by
 });
 
 test("a file that changed since it was read is left alone, by an edit and by undo", async () => {
-  const project = oneType(schema, { "a.ini": "tags = x, y\n" });
+  const project = oneType(schema, { "a.ini": "tags = x, y\n", "b.ini": "hp = 1\n" });
   const workspace = await project.workspace();
+  await workspace.apply([{ id: "T:b", ...set("/hp", 2) }]);
   const command = { id: "T:a", ...unset("/tags/0") };
   project.write({ "t/a.ini": "tags = y, x\n" });
   await expect(workspace.apply([command])).rejects.toThrow("t/a.ini has changed since it was read");
   await workspace.apply([command]);
   project.write({ "t/a.ini": "tags = mine\n" });
   await expect(workspace.undo()).rejects.toThrow("t/a.ini has changed");
-  expect(project.read("t/a.ini")).toBe("tags = mine\n");
+  await workspace.undo();
+  expect(project.snapshot("t")).toEqual({ "a.ini": "tags = mine\n", "b.ini": "hp = 1\n" });
 });
 
 test("if one file cannot be written, none is", async () => {

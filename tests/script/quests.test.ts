@@ -63,11 +63,39 @@ test.each([
 });
 
 test.each([
+  ["Function Open() { Broadcast(OnSkip()) }", 'Find("door").Open()', 1],
+  [
+    "Function Open() { Creak() } Function Creak() { ChangeState(Ajar) } State Shut { } State Ajar { OnEnter() { Broadcast(OnSkip()) } }",
+    'Find("door").Open()',
+    1,
+  ],
+  [
+    'Event OnKnock() Function OnKnock() { Find("b").Open() } Function Open() { Broadcast(OnSkip()) }',
+    "Broadcast(OnKnock())",
+    1,
+  ],
+  ["Function Open() { } Function Slam() { Broadcast(OnSkip()) }", 'Find("door").Open()', 0],
+])("a handler runs inside a call that answers with its event: %s", (door, call, count) => {
+  const quest = enter(`Hide() ${call} Show()`, "Function OnSkip() { Finish() }");
+  const { diagnostics } = compileAlone(`${HOST} ${door} Quest Q { ${quest} }`);
+  expect(diagnostics.map(({ code }) => code)).toEqual(Array(count).fill("left-open"));
+});
+
+test.each([
+  ["Quest Find Key { State A { OnEnter() { Finish() } } }", "a name has no spaces"],
+  ["Quest Q { when Lucky() State A { OnEnter() { Finish() } } }", '"when" is no keyword'],
+  ["Quest Q { When Lucky() and Lucky() State A { OnEnter() { Finish() } } }", '"and" is no keyword'],
+])("one slip is one error: %s", (text, message) => {
+  expect(compileAlone(`${HOST} ${text}`).diagnostics.map((each) => each.message)).toEqual([message]);
+});
+
+test.each([
   enter("Wait(1) Hide() Wait(1) Show() Wait(1) Finish()", "Function OnSkip() { Wait(1) Print(1) }"),
   enter("Hide() Hide() if (Lucky()) { Show() } else { Show() } Finish()"),
   enter("Hide() Wait(1) Finish()", "OnExit() { Show() } Function OnSkip() { Finish() }"),
   enter("Hide() Show() Wait(1) Finish()", "Function OnSkip() { Finish() }"),
   enter("Off Hide() Finish() Hide()"),
+  `Function Helper() { Finish() } ${enter("Hide() Wait(1) Show() Off Helper() Finish()")}`,
   `Function Begin() { Hide() } Function End() { Finish() } ${enter("Begin() Wait(1) Show() Wait(1) End()")}`,
   `${enter("Hide() Wait(1) ChangeState(B)", "Function OnSkip() { ChangeState(B) }")} State B { OnEnter() { Show() } }`,
   `${enter("Wait(1) Hide() Show()", "Function OnSkip() { ChangeState(B) }")} State B { OnEnter() { Wait(1) Finish() } }`,

@@ -113,6 +113,13 @@ test("a multiplexer marks mixed values, and sets all or none as one step", async
   expect(project.snapshot("t")).toEqual(FILES);
 });
 
+test("an item is taken once from a parent and its child that are edited together", async () => {
+  const project = oneType(schema, { "a.ini": "tags = p, q, r\n", "b.ini": "$extends = a\n" });
+  const handles = await (await Tree.over(new SourceProvider(await project.workspace()))).open("T:a", "T:b");
+  await at(multiplex(handles), "tags").edit({ op: "remove", index: 0 });
+  expect(handles.map(({ value }) => value.tags.join())).toEqual(["q,r", "q,r"]);
+});
+
 test("grouping by attribute, over a multiplexer", async () => {
   const { project, handles } = await overSources();
   const view = grouped(multiplex(handles));

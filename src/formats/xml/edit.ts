@@ -101,9 +101,19 @@ export class XmlEditor implements Editor {
     const near = items[isAfter ? index - 1 : 0] as Spot;
     const { node, splitFrom } = near;
     if (node.kind === "element") {
-      return this.styles(node).map((style) => [
-        this.beside(node, renderElement(node.tag ?? field.name, item, style), isAfter),
-      ]);
+      const tag = node.tag ?? field.name;
+      // Beside an item that is added to an inherited list, a plain one would replace that list.
+      const op = this.elementAt(node.start).members.find((member) => member.name === "op" && isAttribute(member));
+      const heads = op ? [`<${tag}`, `<${tag} ${this.text.slice(op.start, op.value.end + 1)}`] : [`<${tag}`];
+      return heads.flatMap((head) =>
+        this.styles(node).map((style) => [
+          this.beside(
+            node,
+            renderElement(tag, item, style).replace(`<${tag}`, () => head),
+            isAfter,
+          ),
+        ]),
+      );
     }
     const inText = items.filter((each) => each.splitFrom === splitFrom).map((each) => each.node);
     const gap = gapOf(this.text, inText, field.value.kind === "list" ? field.value.separator : undefined);

@@ -62,7 +62,8 @@ export class OpenRecord {
     const { operator, operand, site } = own.steps.at(-1) ?? {};
     const list = valueAt(this.value, path);
     if (operator === "add" && Array.isArray(operand) && Array.isArray(list)) {
-      return { own: operand, offset: list.length - operand.length, replaces: true, spot: site };
+      const added = this.addedBy(own);
+      return { own: added, offset: list.length - added.length, replaces: true, spot: site };
     }
     const holdsFields = isMembers(operand) && (operator === undefined || operator === "replace");
     return {
@@ -71,6 +72,16 @@ export class OpenRecord {
       replaces: holdsFields,
       spot: holdsFields ? site : undefined,
     };
+  }
+
+  /** The items of the `add` operators that end a patch, as one list. */
+  private addedBy({ steps }: Patch): unknown[] {
+    const { places } = this.file;
+    const first = steps.findLastIndex(({ operator, operand }) => operator !== "add" || !Array.isArray(operand)) + 1;
+    const items: unknown[] = [];
+    for (const list of steps.slice(first).map(({ operand }) => operand as unknown[]))
+      for (const [i, item] of list.entries()) places.set(items, items.push(item) - 1, places.get(list, i));
+    return items;
   }
 
   inheritedAt(path: Path, { mergesUntil }: Reach): unknown {

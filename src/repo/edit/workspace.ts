@@ -37,6 +37,8 @@ export class Workspace {
   private readonly overlay: Overlay;
   private readonly done: FileChange[][] = [];
   private readonly undone: FileChange[][] = [];
+  /** The step that was last refused, since someone else has changed its files. */
+  private blocked: FileChange[] | undefined;
   private queue: Promise<unknown> = Promise.resolve();
 
   private constructor(
@@ -101,6 +103,13 @@ export class Workspace {
     const last = from.at(-1);
     if (!last) throw new Refused(`there is nothing to ${verb}`);
     const changes = reversed(last);
+    const changed = changes.find(({ file, before }) => !areSameBytes(this.saved(file), before));
+    if (changed && this.blocked === last) {
+      from.pop();
+      return this.reverse(from, to, verb);
+    }
+    this.blocked = changed && last;
+    if (changed) throw new Refused(`${changed.file} has changed since that edit; ${verb} again to pass over it`);
     save(this.disk, changes);
     from.pop();
     to.push(changes);

@@ -50,13 +50,17 @@ export function graphOf(project: Project, what: string): Graph {
     return references(project, key === undefined ? recordsOf(project, type) : [findRecord(project, what)]);
   const quest = type === "Quest" ? (key ?? what) : what;
   if (story.some(({ name }) => name === quest)) return states(project, { quest });
+  if (project.catalogs.get(SCRIPT_TYPE)?.get(what)) return states(project, { script: what });
   const names = ["quests", "assets", ...project.catalogs.keys(), ...story.map(({ name }) => name)];
   throw new Failure(`there is no type or quest called ${quote(quest)}${suggest(quest, names)}`);
 }
 
 function states({ assets: { scripts } }: Project, subject: Subject): Graph {
   const outline = scripts && outlineOf(scripts, subject);
-  if (!outline) throw new Failure("that script cannot be read; `bake check` says why");
+  if (!scripts || !outline) throw new Failure("that script cannot be read; `bake check` says why");
+  const quests = "script" in subject ? scripts.story.filter(({ script }) => script === subject.script) : [];
+  if (outline.states.length === 0 && quests.length > 0)
+    throw new Failure(`that script's states are its quests'; name one: ${quests.map(({ name }) => name).join(", ")}`);
   const levels = [...outline.states, outline.top];
   const edges = levels.flatMap(({ name, exits }) =>
     exits.map(({ to, by }) => ({ from: name || "(any state)", to: to ?? "(finished)", label: by })),

@@ -89,7 +89,18 @@ export function traceForTool(project: Project, found: Found): Traced | undefined
     };
     if (traced && Object.keys(more).length > 0) traced.origins[pointer] = { ...origin, ...more };
   }
+  for (const [path, site] of unsetsIn(lineage.record(found.entry)?.value, [])) {
+    const overrides = parents.find((parent) => valueAt(lineage.resolve(parent)?.value, path) !== undefined)?.key;
+    if (traced && overrides !== undefined)
+      traced.origins[toPointer(path)] ??= { kind: "own", operator: "unset", overrides, ...locate(spanOfSite(site)) };
+  }
   return traced;
+}
+
+function unsetsIn(own: unknown, path: Path): [Path, Site][] {
+  const last = own instanceof Patch ? own.steps.at(-1) : undefined;
+  if (last) return last.operator === "unset" ? [[path, last.site]] : [];
+  return isMembers(own) ? Object.entries(own).flatMap(([name, inner]) => unsetsIn(inner, [...path, name])) : [];
 }
 
 function ofDefault(shape: Shape, outer: Origin): Origin {

@@ -102,7 +102,7 @@ function unread(source: SourceText | undefined, diagnostics: readonly Diagnostic
   const doubtful = [...new Set(source?.text.match(/[\p{L}_][\p{L}\p{N}_]*/gu))];
   return {
     tree: undefined,
-    declarations: { bindings: [], variables: [], functions: [], quests: [], sent: [], doubtful },
+    declarations: { bindings: [], variables: [], functions: [], quests: [], sent: [], sends: [], doubtful },
     diagnostics,
   };
 }

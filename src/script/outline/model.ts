@@ -22,7 +22,13 @@ export interface Offer {
   /** With `{parameter}` where a value goes. */
   readonly sentence: string;
   /** Beside scripts' own types there are `State` and `Quest`. */
-  readonly parameters: readonly { readonly name: string; readonly type: Type; readonly default?: unknown }[];
+  readonly parameters: readonly {
+    readonly name: string;
+    readonly type: Type;
+    readonly default?: unknown;
+    /** Its default is worked out at each call. */
+    readonly isComputed?: boolean;
+  }[];
 }
 
 /** Without `deed` and `branches`, the editor does not understand it. */

@@ -1,6 +1,6 @@
 // What an editor can call, and the sentence for each.
 import { itemOf, NOTHING, type Type } from "../../runtime/script/types.js";
-import { type DescribedBinding, type Literal, typeNamed } from "../declarations.js";
+import { type DescribedBinding, type Literal, literalOf, typeNamed } from "../declarations.js";
 import type { Unit } from "../quests/unit.js";
 import { descriptionOf, HOOKS, type StateNode } from "../syntax/tree.js";
 import type { Offer } from "./model.js";
@@ -55,7 +55,11 @@ export class Offers {
     return [...this.unit.functionsOf(state).values()].flatMap((node): Offer[] => {
       const { name, result } = node;
       if (HOOKS.includes(name.text) || (result && typeNamed(result) !== "Bool")) return [];
-      const parameters = node.parameters.map((each) => ({ name: each.name.text, type: typeNamed(each.type) }));
+      const parameters = node.parameters.map(({ name: own, type, value }) => {
+        const literal = value && literalOf(value);
+        const usual = literal === undefined ? { isComputed: true } : { default: plainOf(literal) };
+        return { name: own.text, type: typeNamed(type), ...(value && usual) };
+      });
       return [
         {
           name: name.text,

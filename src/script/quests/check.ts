@@ -41,6 +41,7 @@ function lookupsOf(script: FileContext): Lookups {
     function: (name) => script.ask("function", name),
     isType: (name) => script.ask("isType", name),
     isSent: (name) => script.ask("isSent", name),
+    echoes: (name) => script.ask("echoes", name),
   };
 }
 

@@ -161,6 +161,10 @@ export class Flow {
         else start.next.push(body, after);
         return node.kind === "for" ? this.value(node.list, start, home) : start;
       }
+      // Nothing leads there, but what it calls is still no handler.
+      case "off":
+        this.statement(node.statement, after, around);
+        return after;
       case "break":
         return loop?.after ?? after;
       case "continue":
@@ -193,10 +197,21 @@ export class Flow {
     if (event?.kind === "call" && this.unit.isBuiltIn(node, "Broadcast", home))
       return this.values(
         partsOf(event),
-        this.point({ kind: "send", name: event.name.text, home: undefined }, event, after),
+        this.point({ kind: "send", name: event.name.text, home: undefined }, event, this.echoes(event, after)),
         home,
       );
     return this.values(partsOf(node), this.call(node, after, home), home);
+  }
+
+  /** Whoever is called may answer with an event, which is handled before the call returns. */
+  private echoes(node: Call, after: Point): Point {
+    const { unit } = this;
+    const isOwn = (name: string) => [undefined, ...unit.states].some((level) => unit.functionsOf(level).has(name));
+    const names = unit.quest ? unit.lookups.echoes(node.name.text).filter(isOwn) : [];
+    if (names.length === 0) return after;
+    const start = this.point({ kind: "pass" }, node, after);
+    start.next.push(...names.map((name) => this.point({ kind: "send", name, home: undefined }, node, start)));
+    return start;
   }
 
   private call(node: Call, after: Point, home: StateNode | undefined): Point {
@@ -207,7 +222,9 @@ export class Flow {
       if (binding?.kind === "native" && unit.lookups.function(name.text).length === 0)
         return this.point({ kind: "native", binding }, node, after);
       const isSelf = target.kind === "name" && target.text === "parentEntity";
-      return isSelf ? this.point({ kind: "send", name: name.text, home: undefined }, node, after) : after;
+      return isSelf
+        ? this.point({ kind: "send", name: name.text, home: undefined }, node, after)
+        : this.echoes(node, after);
     }
     const meaning = unit.meaningOf(name.text, home);
     const wait = (maySkip: boolean) => this.point({ kind: "wait", maySkip }, node, after);

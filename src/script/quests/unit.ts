@@ -13,7 +13,7 @@ import {
   type Word,
 } from "../syntax/tree.js";
 
-export type Lookups = Pick<Questions, "binding" | "function" | "isType" | "isSent">;
+export type Lookups = Pick<Questions, "binding" | "function" | "isType" | "isSent" | "echoes">;
 
 export type Meaning =
   { readonly kind: "own" | "other" | "built-in" } | { readonly kind: "native"; readonly binding: Binding };

@@ -10,11 +10,16 @@ import { HOOKS } from "./tree.js";
 /** The words that are meant, if these tokens follow. */
 const OPENINGS: readonly (readonly [readonly string[], ...TokenType[]])[] = [
   [["State", "Quest"], t.Name, t.OpenBrace],
-  [["Function", "Event"], t.Name, t.OpenParen],
+  [["Function", "Event", "When"], t.Name, t.OpenParen],
   [["Native"], t.FunctionWord],
   [HOOKS, t.OpenParen, t.CloseParen, t.OpenBrace],
   [["else"], t.OpenBrace],
 ];
+
+const JOINS = new Map([
+  ["and", "&&"],
+  ["or", "||"],
+]);
 
 export function respelt(
   source: SourceText,
@@ -26,9 +31,16 @@ export function respelt(
     const { text, start, end } = t.wordOf(token);
     const isBefore = (types: readonly TokenType[]) =>
       types.every((type, k) => tokens[i + 1 + k] && tokenMatcher(tokens[i + 1 + k] as IToken, type));
+    const [opening, first] = [tokens[i - 2], tokens[i - 1]];
+    if (["Quest", "State"].includes(opening?.image ?? "") && first?.tokenType === t.Name && isBefore([t.OpenBrace])) {
+      const hint = `did you mean ${quote(first.image + text)}?`;
+      diagnostics.push(error("syntax", source.span(first.startOffset, end), "a name has no spaces", hint));
+      return [];
+    }
     const choices = OPENINGS.flatMap(([words, ...next]) => (isBefore(next) ? words : []));
     const isElseIf = /^(elif|elsif|elseif)$/i.test(text) && tokens[i - 1]?.tokenType === t.CloseBrace;
-    const meant = isElseIf ? "else if" : nearestNames(text, choices)[0];
+    const isJoin = tokens[i - 1]?.tokenType === t.CloseParen && !isBefore([t.OpenParen]);
+    const meant = isElseIf ? "else if" : (isJoin && JOINS.get(text.toLowerCase())) || nearestNames(text, choices)[0];
     if (meant === undefined || meant === text) return token;
     diagnostics.push(
       error("syntax", source.span(start, end), `${quote(text)} is no keyword`, `did you mean ${quote(meant)}?`),

@@ -73,7 +73,8 @@ export function Summary({
   const takesItems = isList && !isTuple(model, place) && !isMixed;
   const takesMembers = !isList && (look.type.kind === "map" || look.attributes["x-variables-of"] !== undefined);
   const common = { field, onClose: () => setAdding(false), onDone: onAdded, action: "Add" };
-  const item = takesItems ? innerPlaces(model, place, [...items, null]).at(-1)?.[1] : undefined;
+  const startsLonger = isAbsent && Number(look.attributes.minItems) > 1;
+  const item = takesItems && !startsLonger ? innerPlaces(model, place, [...items, null]).at(-1)?.[1] : undefined;
   return (
     <>
       <span className="summary">
@@ -99,11 +100,16 @@ export function Summary({
             {...common}
             title={`Add ${label}`}
             place={place}
+            first={startsLonger && takesItems ? blankItems(handle, Number(look.attributes.minItems)) : undefined}
             editOf={(made) => ({ op: "set", value: made })}
           />
         ))}
     </>
   );
+}
+
+function blankItems({ model, place }: Handle, count: number): unknown[] {
+  return innerPlaces(model, place, Array(count).fill(null)).map(([, item]) => blankOf(model, item));
 }
 
 function summaryOf(value: unknown, isOpen: boolean): string {

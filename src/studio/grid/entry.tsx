@@ -1,14 +1,15 @@
 // Text that is being typed into a field. It is saved on Enter or on leaving, and kept for as long as it is refused.
 import { type ChangeEvent, type KeyboardEvent, use, useEffect, useRef, useState } from "react";
-import { areEqual, type Handle } from "../../tree/handle.js";
+import type { Handle } from "../../tree/handle.js";
 import { SessionContext } from "../session/hooks.js";
+import { changeBetween, type Sighting, sightingOf } from "./conflict.js";
 import { type Field, GridContext } from "./context.js";
 import { read, textOf } from "./text.js";
 
 interface Typed {
   readonly text: string;
-  /** The value that was there when the typing began. */
-  readonly base: unknown;
+  /** What was there when the typing began. */
+  readonly base: Sighting;
   /** It has been tried as it is. */
   readonly isRefused?: boolean;
 }
@@ -20,7 +21,9 @@ export function useEntry(field: Field, handle: Handle = field.handle, label = fi
   const [sending, setSending] = useState(0);
   const { value, isMixed } = handle;
   const shown = value === null ? "" : textOf(value);
-  const hasConflict = !!isOfSources && !!typed && sending === 0 && typed.text !== shown && !areEqual(typed.base, value);
+  const sighting = () => sightingOf(isOfSources ? session?.sources : undefined, handle);
+  const change = typed && sending === 0 && typed.text !== shown ? changeBetween(typed.base, sighting()) : undefined;
+  const hasConflict = !!typed && !!change;
 
   // What was typed must not go unseen with its field, as when the file gets an error.
   const unsaved = useRef<string | undefined>(undefined);
@@ -43,8 +46,9 @@ export function useEntry(field: Field, handle: Handle = field.handle, label = fi
   useEffect(() => void (isMet && discard()));
   const commit = async (text: string) => {
     if (text === shown && !isMixed) return discard();
-    const reading = read(text, handle);
-    setTyped({ text, base: value, isRefused: "fault" in reading });
+    // A browser's field gives every line end as LF.
+    const reading = read(shown.includes("\r\n") ? text.replace(/\r?\n/g, "\r\n") : text, handle);
+    setTyped({ text, base: sighting(), isRefused: "fault" in reading });
     if ("fault" in reading) return field.setFault(reading.fault);
     setSending((count) => count + 1);
     const isDone = await field.send(
@@ -53,7 +57,7 @@ export function useEntry(field: Field, handle: Handle = field.handle, label = fi
     setSending((count) => count - 1);
     setTyped(
       (now) =>
-        now && (now.text !== text ? { ...now, base: handle.value } : isDone ? undefined : { ...now, isRefused: true }),
+        now && (now.text !== text ? { ...now, base: sighting() } : isDone ? undefined : { ...now, isRefused: true }),
     );
   };
   const input = {
@@ -65,8 +69,13 @@ export function useEntry(field: Field, handle: Handle = field.handle, label = fi
     "aria-invalid": !!typed?.isRefused || hasConflict,
     "data-typing": typed ? "" : undefined,
     onChange: ({ target }: ChangeEvent<HTMLInputElement | HTMLTextAreaElement>) =>
-      setTyped({ text: target.value, base: typed ? typed.base : value }),
-    onBlur: () => void (typed && !typed.isRefused && !hasConflict && sending === 0 && commit(typed.text)),
+      setTyped({ text: target.value, base: typed?.base ?? sighting() }),
+    onBlur() {
+      if (!typed || typed.isRefused || hasConflict || sending > 0) return;
+      // A mixed field that is emptied again looks untouched.
+      if (isMixed && typed.text === "") discard();
+      else void commit(typed.text);
+    },
     onKeyDown(event: KeyboardEvent) {
       const isNewLine = event.target instanceof HTMLTextAreaElement && !event.ctrlKey && !event.metaKey;
       if (event.key === "Enter" && !isNewLine && typed && !hasConflict && !event.nativeEvent.isComposing)
@@ -79,16 +88,28 @@ export function useEntry(field: Field, handle: Handle = field.handle, label = fi
   const conflict = hasConflict && (
     <p className="conflict" role="alert">
       <span>
-        While you typed, the file changed this to <b>{shown || "nothing"}</b>.
+        While you typed,{" "}
+        {change === "order" ? (
+          <>
+            the file changed this list, so <b>this may be another item</b>
+          </>
+        ) : isMixed ? (
+          "a file changed one of these values"
+        ) : (
+          <>
+            the file changed this to <b>{shown || "nothing"}</b>
+          </>
+        )}
+        .
       </span>
       <button type="button" onClick={() => commit(typed.text)}>
-        Use mine
+        {change === "order" ? "Put mine here" : "Use mine"}
       </button>
       <button type="button" onClick={discard}>
         Keep the file's
       </button>
     </p>
   );
-  const type = (text: string) => setTyped({ text, base: value });
+  const type = (text: string) => setTyped({ text, base: sighting() });
   return { input, conflict, commit, type };
 }

@@ -12,7 +12,7 @@ export type OriginKind = "own" | "overridden" | "inherited" | "default" | "absen
 
 export function kindOf({ value, isMixed, origin, attributes }: Handle): OriginKind {
   if (isMixed) return "mixed";
-  if (value === undefined) return "absent";
+  if (value === undefined) return origin?.operator === "unset" ? "overridden" : "absent";
   if (origin?.kind !== "own") return origin?.kind ?? "own";
   return origin.overrides !== undefined || attributes.default !== undefined ? "overridden" : "own";
 }
@@ -44,6 +44,7 @@ export function OriginTag({ handle, lock, isItem }: { handle: Handle; lock: stri
   if (kind === "inherited") return origin?.record === undefined ? plain("inherited") : parent("from", origin.record);
   if (kind === "default") return plain("default");
   if (kind !== "overridden") return null;
+  if (origin?.operator === "unset" && origin.overrides) return parent("dropped from", origin.overrides);
   const sign = SIGNS[origin?.operator ?? ""];
   if (origin?.overrides === undefined) return plain("not default", `The default is ${textOf(attributes.default)}`);
   return parent(sign ? `${sign} ${textOf(origin.operand).slice(0, 12)} on` : "overrides", origin.overrides);

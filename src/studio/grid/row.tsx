@@ -2,13 +2,13 @@
 import { type CSSProperties, use, useEffect, useRef, useState } from "react";
 import { childOf, describePath, type Path, toPointer } from "../../runtime/values.js";
 import type { Handle } from "../../tree/handle.js";
-import { isTuple } from "../../tree/types.js";
-import { Icon, IconButton } from "../icons.js";
+import { Icon } from "../icons.js";
 import { SessionContext } from "../session/hooks.js";
 import { CallButton, Summary, VariantMenu } from "./containers.js";
 import { type Field, GridContext } from "./context.js";
 import { Editor } from "./editors.js";
 import { kindOf, OriginTag } from "./origin.js";
+import { FIRST_CONTROL, RowButtons } from "./row-buttons.js";
 import { hintOf, lockOf, lookOf } from "./widgets.js";
 
 const PAGE = 50;
@@ -43,8 +43,7 @@ export function Row({ handle, path, depth, lock: outerLock, owner }: Props) {
   const isRevealed = isHere(grid.revealed);
   const isSelected = isHere(grid.selected) && pointer !== "";
   useEffect(() => {
-    if (isRevealed)
-      element.current?.querySelector<HTMLElement>(".control :is(input, select, textarea), button")?.focus();
+    if (isRevealed) element.current?.querySelector<HTMLElement>(FIRST_CONTROL)?.focus();
   }, [isRevealed]);
   useEffect(() => {
     if (isSelected) element.current?.scrollIntoView({ block: "nearest" });
@@ -149,55 +148,9 @@ function isUsuallyOpen({ value, isMixed, origin }: Handle, owner: Handle | undef
   return siblings <= MOST_OPEN || (origin?.kind === "own" && owner?.type.kind === "object");
 }
 
-function RowButtons({ field: { handle, path, label, send }, owner }: { field: Field; owner: Handle | undefined }) {
-  const { isOfSources, hasMethods: isOfGame } = use(GridContext);
-  const index = path.at(-1);
-  if (typeof index === "number") {
-    if (!owner || owner.isMixed || isTuple(owner.model, owner.place)) return null;
-    const move = (to: number) => send(owner.commands({ op: "move", index, to }));
-    return (
-      <>
-        <IconButton icon="up" label={`Move ${label} up`} disabled={index === 0} onClick={() => move(index - 1)} />
-        <IconButton
-          icon="down"
-          label={`Move ${label} down`}
-          disabled={index === owner.children.length - 1}
-          onClick={() => move(index + 1)}
-        />
-        <IconButton
-          icon="close"
-          label={`Remove ${label}`}
-          onClick={() => send(owner.commands({ op: "remove", index }))}
-        />
-      </>
-    );
-  }
-  const kind = kindOf(handle);
-  const isThere = kind !== "absent" && kind !== "default" && (!isOfGame || owner?.type.kind === "map");
-  return (
-    <>
-      {handle.place.nullSlot !== undefined && handle.value !== null && (
-        <IconButton
-          icon="empty"
-          label={`Set ${label} to null`}
-          onClick={() => send(handle.commands({ op: "set", value: null }))}
-        />
-      )}
-      {isOfSources && (kind === "overridden" || kind === "mixed") ? (
-        <IconButton icon="revert" label={`Revert ${label}`} onClick={() => send(handle.commands({ op: "revert" }))} />
-      ) : (
-        isThere && (
-          <IconButton icon="close" label={`Unset ${label}`} onClick={() => send(handle.commands({ op: "unset" }))} />
-        )
-      )}
-    </>
-  );
-}
-
 export function Children({ handle, path, depth, lock }: Omit<Props, "owner">) {
   const grid = use(GridContext);
   const [limit, setLimit] = useState(PAGE);
-  const [showsUnset, setShowsUnset] = useState(false);
   const { type, value } = handle;
   const isList = lookOf(handle).type.kind === "list";
   const isTag = (name: string) => type.kind === "union" && name === type.tag && childOf(value, name) !== undefined;
@@ -208,10 +161,11 @@ export function Children({ handle, path, depth, lock }: Omit<Props, "owner">) {
       (grid.hasMethods || attributes["x-method"] !== true) &&
       !(path.length === 0 && name === grid.hidden),
   );
-  const isUnset = (child: Handle) =>
-    !isList && child.value === undefined && !child.isMixed && child.attributes["x-method"] !== true;
+  const isUnset = (child: Handle) => !isList && kindOf(child) === "absent" && child.attributes["x-method"] !== true;
   const unset = all.filter(isUnset).length;
-  const hidesUnset = unset > MOST_UNSET && unset < all.length && !showsUnset;
+  // Decided once, so that no row goes away while it is looked at.
+  const [showsUnset, setShowsUnset] = useState(unset <= MOST_UNSET || unset === all.length);
+  const hidesUnset = unset > 0 && !showsUnset;
   const shown = hidesUnset ? all.filter((child) => !isUnset(child)) : all;
   const pathOf = (child: Handle) =>
     child.type.kind === "group" ? path : [...path, isList ? Number(child.name) : child.name];

@@ -67,9 +67,11 @@ export function readAs(text: string, type: PropertyType): Reading {
 function readNumber(text: string, mustBeWhole: boolean): Reading {
   if (!NUMBER.test(text))
     return { fault: `"${text}" is not a number${/\d,\d/.test(text) ? "; write a point, and no commas" : ""}` };
-  if (mustBeWhole && /^[+-]?\d+$/.test(text) && !Number.isSafeInteger(Number(text))) return { value: BigInt(text) };
+  const [, digits] = /^([+-]?\d+)(\.0*)?$/.exec(text) ?? [];
+  if (mustBeWhole && digits && !Number.isSafeInteger(Number(digits))) return { value: BigInt(digits) };
   const value = text.endsWith("%") ? Number((Number(text.slice(0, -1)) / 100).toPrecision(15)) : Number(text);
   if (!Number.isFinite(value)) return { fault: `${text} is too large` };
+  if (mustBeWhole && Math.abs(value) > Number.MAX_SAFE_INTEGER) return { fault: `write ${text} with all its digits` };
   return mustBeWhole && (text.endsWith("%") || !Number.isInteger(value))
     ? { fault: `${text} is not a whole number` }
     : { value };

@@ -42,13 +42,16 @@ export function MapView({ spots, tiles, selected, onSelect }: Props) {
     const { x, y } = new DOMPoint(clientX, clientY).matrixTransform(svg.current?.getScreenCTM()?.inverse());
     return [x, y];
   };
-  const move = async ({ x, y }: Spot, to: Point) => {
-    const moved = [x, y].filter((axis, i) => axis.value !== to[i]);
+  const move = async ({ x, y, path }: Spot, from: Point, to: Point) => {
+    // Shown there at once, so that the next key goes on from it.
+    const shown = { pointer: toPointer(path), at: to, grip: to, isHeld: false };
+    setDrag(shown);
+    const moved = [x, y].filter((_, i) => from[i] !== to[i]);
     const lock = moved.map(lockOf).find(Boolean);
     const commands = moved.flatMap((axis) => axis.commands({ op: "set", value: to[axis === x ? 0 : 1] }));
     const outcome = lock || commands.length === 0 ? undefined : await session.apply("sources", commands);
     setFault(outcome?.ok === false ? outcome.reason : lock);
-    setDrag(undefined);
+    setDrag((now) => (now === shown ? undefined : now));
   };
 
   const mark = (spot: Spot) => {
@@ -70,16 +73,14 @@ export function MapView({ spots, tiles, selected, onSelect }: Props) {
         setDrag({ ...dragged, at: [snapped(spot.x, px - dragged.grip[0]), snapped(spot.y, py - dragged.grip[1])] });
     };
     const onPointerUp = () => {
-      if (!dragged?.isHeld) return;
-      setDrag({ ...dragged, isHeld: false });
-      void move(spot, dragged.at);
+      if (dragged?.isHeld) void move(spot, own, dragged.at);
     };
     const onKeyDown = (event: KeyboardEvent) => {
       const way = ARROWS[event.key];
       const stepped = (axis: Handle, from: number, by: number) => (by ? snapped(axis, from + by * stepOf(axis)) : from);
       if (event.key === "Escape") setDrag(undefined);
       if (way) event.preventDefault();
-      if (way) void move(spot, [stepped(spot.x, x, way[0]), stepped(spot.y, y, way[1])]);
+      if (way) void move(spot, [x, y], [stepped(spot.x, x, way[0]), stepped(spot.y, y, way[1])]);
     };
     const side = (x - bounds[0]) / bounds[2];
     return (

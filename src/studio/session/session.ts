@@ -19,6 +19,8 @@ interface Step {
   readonly side: Side;
   /** The page that it was made on. */
   readonly page: string;
+  /** The files that it changed. */
+  readonly files: string;
 }
 
 const NOTE_MS = 4000;
@@ -57,15 +59,17 @@ export class Session {
       peer.answer({ games });
       peer.ask<GameInfo[]>("games").then(games, () => {});
     });
-    addEventListener("beforeunload", (event) => this.saving + this.unsent.length > 0 && event.preventDefault());
+    addEventListener("beforeunload", (event) => {
+      if (this.saving + this.unsent.length > 0 || document.querySelector("[data-typing]")) event.preventDefault();
+    });
   }
 
   get canUndo(): boolean {
-    return this.done.length > 0 || !!this.summary?.canUndo;
+    return this.done.some(isOfGame) || !!this.summary?.canUndo;
   }
 
   get canRedo(): boolean {
-    return this.undone.length > 0 || !!this.summary?.canRedo;
+    return this.undone.some(isOfGame) || !!this.summary?.canRedo;
   }
 
   readonly subscribe = (listener: () => void): (() => void) => {
@@ -120,7 +124,7 @@ export class Session {
       return { ok: false, reason: "not saved, since the connection is lost; it is kept at the top of the page" };
     }
     if (outcome.ok && side && String(outcome.result) !== "") {
-      this.done.push({ side, page });
+      this.done.push({ side, page, files: String(outcome.result) });
       this.undone.length = 0;
       this.changed();
     }
@@ -138,12 +142,17 @@ export class Session {
   async reverse(verb: "undo" | "redo"): Promise<void> {
     const [from, to] = verb === "undo" ? [this.done, this.undone] : [this.undone, this.done];
     const outcome = await this.inTurn(async () => {
-      const { side, page } = from.at(-1) ?? { side: "sources", page: location.hash };
+      const hasSources = verb === "undo" ? this.summary?.canUndo : this.summary?.canRedo;
+      // What another page has taken back is no longer there to take.
+      while (!hasSources && from.some(isOfGame) && from.at(-1)?.side === "sources") from.pop();
+      const side = from.at(-1)?.side ?? "sources";
       const result = await (this[side] ?? this.providers[side])[verb]();
-      // A game forgets a step that it cannot take back.
-      if (result.ok || side === "objects") from.pop();
-      if (result.ok) to.push({ side, page: location.hash });
-      if (result.ok) location.hash = page;
+      const files = result.ok ? String(result.result) : undefined;
+      // A game forgets a step that it cannot take back, and the sources' last step may be another page's.
+      const own = side === "objects" ? from.length - 1 : from.findLastIndex((step) => step.files === files);
+      const [step] = own < 0 ? [] : from.splice(own, 1);
+      if (files !== undefined) to.push({ side, page: location.hash, files });
+      if (result.ok && step) location.hash = step.page;
       return result;
     });
     const where = outcome.ok && Array.isArray(outcome.result) ? outcome.result.join(", ") : "the game";
@@ -180,6 +189,10 @@ export class Session {
     this.sources?.onChange(() => this.changed());
     this.isOpening = false;
   }
+}
+
+function isOfGame({ side }: Step): boolean {
+  return side === "objects";
 }
 
 function describe(commands: readonly Command[]): string {

@@ -1,4 +1,5 @@
 // The actions of a function, or of one branch in it.
+import type { MouseEvent } from "react";
 import type { Action, ActionPlace, Deed, OutlineEdit, Problem } from "../../server/studio/api.js";
 import { Icon, IconButton } from "../icons.js";
 import { useSession } from "../session/hooks.js";
@@ -21,13 +22,14 @@ interface Props {
   readonly context: ListContext;
 }
 
+const ENDING = /^((ChangeState|Finish)\s*\(|(return|break|continue)\b)/;
+
 export function ActionList({ actions, place, title, context }: Props) {
   const { send, vocabulary, isReadOnly } = context;
   const isShown = ({ deed, branches }: Action) => !!deed || !!branches || !isChosen("hidesProgrammers");
   const at = (index: number) => ({ ...place, path: [...place.path, index] });
-  const last = actions.at(-1);
-  const endsThere = last && !last.isOff && /^(ChangeState|Finish|return|break|continue)\b/.test(last.source);
-  const add = (deed: Deed) => send({ op: "addAction", ...at(actions.length - Number(!!endsThere)), deed });
+  const end = actions.findIndex(({ isOff, source }) => !isOff && ENDING.test(source));
+  const add = (deed: Deed) => send({ op: "addAction", ...at(end < 0 ? actions.length : end), deed });
   return (
     <ol className="actions">
       {actions.map(
@@ -37,6 +39,7 @@ export function ActionList({ actions, place, title, context }: Props) {
               key={`${action.source} ${actions.slice(0, index).filter(({ source }) => source === action.source).length}`}
               {...{ action, index, context }}
               count={actions.length}
+              isDead={end >= 0 && index > end}
               place={at(index)}
             />
           ),
@@ -60,12 +63,14 @@ function ActionRow({
   action,
   index,
   count,
+  isDead,
   place,
   context,
 }: {
   action: Action;
   index: number;
   count: number;
+  isDead: boolean;
   place: ActionPlace;
   context: ListContext;
 }) {
@@ -73,9 +78,10 @@ function ActionRow({
   const { send, vocabulary, problems, isReadOnly } = context;
   const { deed, branches, isOff, comment } = action;
   const name = deed?.name ?? branches?.[0]?.heading;
-  const run = (edit: OutlineEdit) => () => orTell(session, send(edit));
+  // By the second click of a double one, another row is there.
+  const run = (edit: OutlineEdit) => (event: MouseEvent) => event.detail > 1 || orTell(session, send(edit));
   return (
-    <li className={isOff ? "off" : undefined}>
+    <li className={isOff || isDead ? "off" : undefined}>
       <div className="item">
         {branches ? (
           <div className="item-text">
@@ -85,7 +91,7 @@ function ActionRow({
         ) : (
           <ItemText item={action} />
         )}
-        {isOff && <span className="tag">off</span>}
+        {(isOff || isDead) && <span className="tag">{isOff ? "off" : "never runs"}</span>}
         {!isReadOnly && deed && (
           <>
             <Opener

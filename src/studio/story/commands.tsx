@@ -1,5 +1,5 @@
 // Sending commands to the story, and the small forms that several of them share.
-import { type ReactNode, useState } from "react";
+import { createContext, type ReactNode, use, useState } from "react";
 import type { Outline, OutlineEdit, StoryCommand, Subject } from "../../server/studio/api.js";
 import type { Outcome } from "../../tree/commands.js";
 import { Dialog } from "../dialog.js";
@@ -36,15 +36,29 @@ interface Props {
 }
 
 export function TextDialog({ label, first = "", hint, children, onSubmit, ...rest }: Props) {
-  const [text, setText] = useState(first.replaceAll("\n", " "));
+  const shown = first.replaceAll("\n", " ");
+  const [text, setText] = useState(shown);
   return (
-    <Dialog {...rest} onSubmit={() => onSubmit(text.trim())}>
+    <Dialog {...rest} onSubmit={() => onSubmit(text === shown ? first : text.trim())}>
       <label className="labelled">
         {label}
         <input value={text} placeholder={hint} spellCheck={false} onChange={({ target }) => setText(target.value)} />
       </label>
       {children}
     </Dialog>
+  );
+}
+
+const FormContext = createContext((_form: ReactNode) => {});
+
+/** A form outlasts its row, and stays with the text that it was opened on. So a file that changes meanwhile refuses it. */
+export function FormHost({ children }: { children: ReactNode }) {
+  const [form, show] = useState<ReactNode>();
+  return (
+    <FormContext value={show}>
+      {children}
+      {form}
+    </FormContext>
   );
 }
 
@@ -58,13 +72,10 @@ export function Opener({
   React.ComponentProps<"button">,
   "className" | "disabled"
 >) {
-  const [isOpen, setOpen] = useState(false);
+  const show = use(FormContext);
   return (
-    <>
-      <button type="button" aria-label={name} title={name} {...rest} onClick={() => setOpen(true)}>
-        {label}
-      </button>
-      {isOpen && form(() => setOpen(false))}
-    </>
+    <button type="button" aria-label={name} title={name} {...rest} onClick={() => show(form(() => show(null)))}>
+      {label}
+    </button>
   );
 }

@@ -44,7 +44,10 @@ export function DeedDialog({ use, deed, offers, onSubmit, onClose, ...names }: P
   const given = chosen === first ? deed?.args : undefined;
   const { model, fields } = modelOf(parameters, names);
   const usual = Object.fromEntries(
-    parameters.map(({ name, default: value }, i) => [name, value ?? blankOf(model, fields[i] as Field)]),
+    parameters.map(({ name, default: value, isComputed }, i) => [
+      name,
+      isComputed ? undefined : (value ?? blankOf(model, fields[i] as Field)),
+    ]),
   );
   const draft = useDraft(model, { type: 0 }, id ?? "", () => ({ ...usual, ...given }));
   const submit = async (): Promise<Outcome> => {
@@ -53,7 +56,11 @@ export function DeedDialog({ use, deed, offers, onSubmit, onClose, ...names }: P
     // What the declaration would give anyway is left out.
     const isWritten = ({ name, default: value }: Offer["parameters"][number]) =>
       (given && name in given) || (!given && value === undefined) || !areEqual(values[name], usual[name]);
-    const args = Object.fromEntries(parameters.filter(isWritten).map(({ name }) => [name, values[name]]));
+    const args = Object.fromEntries(
+      parameters
+        .filter((each) => isWritten(each) && values[each.name] !== undefined)
+        .map(({ name }) => [name, values[name]]),
+    );
     return onSubmit({
       name: chosen.offer.name,
       args,

@@ -113,7 +113,7 @@ export function SectorField({
   const useSectors = (search?: string) =>
     search === undefined ? [] : sectors.filter((each) => each.includes(search) && each !== search);
   return (
-    <div className="labelled">
+    <div className="labelled sector-field">
       Sector
       <Picker
         aria-label="Sector"

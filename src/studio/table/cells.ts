@@ -5,7 +5,7 @@ import { splitAddress } from "../../tree/address.js";
 import type { Command, Outcome } from "../../tree/commands.js";
 import { areEqual, type Handle, handleAt } from "../../tree/handle.js";
 import { Tree } from "../../tree/tree.js";
-import { read, readAs, textOf } from "../grid/text.js";
+import { jsonOf, type Reading, read, readAs, textOf } from "../grid/text.js";
 import { lockOf } from "../grid/widgets.js";
 import type { Session } from "../session/session.js";
 import { toClipboard } from "./clipboard.js";
@@ -19,7 +19,14 @@ export interface Range {
   readonly columns: number;
 }
 
+interface Kept {
+  readonly id: string;
+  readonly column: Column;
+  readonly value: unknown;
+}
+
 const MOST_ROWS = 10_000;
+const MOST_NAMED = 5;
 
 export class Cells {
   constructor(
@@ -30,8 +37,12 @@ export class Cells {
 
   async copy({ top, left, rows, columns }: Range): Promise<string> {
     const assets = await this.assets(top, rows);
-    const cellOf = (asset: Handle, column: number) =>
-      column === 0 ? splitAddress(asset.name).key : valueAt(asset.value, this.columns[column - 1]?.path ?? []);
+    const cellOf = (asset: Handle, column: number) => {
+      if (column === 0) return splitAddress(asset.name).key;
+      const path = this.columns[column - 1]?.path ?? [];
+      const value = valueAt(asset.value, path);
+      return needsQuotes(value, handleAt(asset, path)) ? jsonOf(value) : value;
+    };
     return toClipboard(assets.map((asset) => Array.from({ length: columns }, (_, i) => cellOf(asset, left + i))));
   }
 
@@ -47,6 +58,7 @@ export class Cells {
       return refusal(`there are ${texts.length} rows to paste, and only ${assets.length} from here on`);
     const commands: Command[] = [];
     const expected: Command[] = [];
+    const leftAlone: Kept[] = [];
     for (const [i, asset] of assets.entries()) {
       for (const [j, text] of (texts[i] ?? []).entries()) {
         const { key } = splitAddress(asset.name);
@@ -56,23 +68,44 @@ export class Cells {
         if (!column) return refusal("there are more columns to paste than from here on");
         const made = commandsFor(asset, column, text, isClearing);
         if (typeof made === "string") return refusal(`${key}, ${column.title}: ${made}`);
-        if (made.length > 0)
-          expected.push({ op: "expect", id: asset.name, path: column.path, value: valueAt(asset.value, column.path) });
+        const value = valueAt(asset.value, column.path);
+        if (made.length > 0) expected.push({ op: "expect", id: asset.name, path: column.path, value });
+        else if (text !== "") leftAlone.push({ id: asset.name, column, value });
         commands.push(...made);
       }
     }
     if (commands.length === 0) return { ok: true };
-    return this.session.apply("sources", [...expected, ...commands]);
+    const outcome = await this.session.apply("sources", [...expected, ...commands]);
+    if (outcome.ok && leftAlone.length > 0) await this.tellOfHeirs(leftAlone);
+    return outcome;
   }
 
-  /** In a tree of their own, which nothing keeps up to date. */
+  /** An equal cell is left to inherit, so it may not stay as it was pasted. */
+  private async tellOfHeirs(cells: readonly Kept[]): Promise<void> {
+    const ids = [...new Set(cells.map(({ id }) => id))];
+    const now = new Map((await this.open(ids)).map(({ name, value }) => [name, value]));
+    const heirs = cells.filter(({ id, column, value }) => !areEqual(valueAt(now.get(id), column.path), value));
+    const named = heirs.slice(0, MOST_NAMED).map(({ id, column }) => `${splitAddress(id).key} ${column.title}`);
+    const more = heirs.length > MOST_NAMED ? `, and ${heirs.length - MOST_NAMED} more` : "";
+    if (heirs.length > 0)
+      this.session.tell(
+        `These followed a parent's new value: ${named.join(", ")}${more}. Paste again to override it.`,
+        true,
+      );
+  }
+
   private async assets(offset: number, count: number): Promise<Handle[]> {
     if (count > MOST_ROWS)
       throw new RangeError(`at most ${MOST_ROWS.toLocaleString("en")} rows can be copied or changed at once`);
     const { items } = await this.session.ask("table", { ...this.query, offset, count });
+    return this.open(items);
+  }
+
+  /** In a tree of their own, which nothing keeps up to date. */
+  private async open(ids: readonly string[]): Promise<Handle[]> {
     const tree = await Tree.over(this.session.providers.sources);
     tree.close();
-    return tree.open(...items);
+    return tree.open(...ids);
   }
 }
 
@@ -83,13 +116,31 @@ export function commandsFor(asset: Handle, { path }: Column, text: string, isCle
   if (textOf(handle?.value) === text && !isClearing) return [];
   const holder = handle ?? handleAt(asset, path.slice(0, -1));
   if (!holder) return "the asset has no such place";
-  const reading = text === "" ? { value: undefined } : handle ? read(text, handle) : readAs(text, { kind: "any" });
+  const reading = readCell(text, handle);
   if ("fault" in reading) return reading.fault;
   if (areEqual(reading.value, handle?.value)) return [];
   if (reading.value === undefined && handle?.origin?.kind !== "own") return [];
   const edit =
     reading.value === undefined ? ({ op: "revert" } as const) : ({ op: "set", value: reading.value } as const);
   return (handle && lockOf(handle)) ?? [{ ...edit, id: asset.name, path }];
+}
+
+function readCell(text: string, handle: Handle | undefined): Reading {
+  if (text === "") return { value: undefined };
+  const literal = readAs(text, { kind: "any" });
+  const value = "value" in literal ? literal.value : undefined;
+  const isLiteral = value === null ? takesMoreThanText(handle) : needsQuotes(value, handle);
+  return isLiteral || !handle ? literal : read(text, handle);
+}
+
+function takesMoreThanText(handle: Handle | undefined): boolean {
+  return !handle || ["any", "union"].includes(handle.type.kind) || handle.place.nullSlot !== undefined;
+}
+
+/** The text "12" or "null", where it would be taken for the number or for null. */
+function needsQuotes(value: unknown, handle: Handle | undefined): boolean {
+  if (typeof value !== "string" || !takesMoreThanText(handle)) return false;
+  return handle?.type.kind === "string" ? value === "null" : !areEqual(readAs(value, { kind: "any" }), { value });
 }
 
 function refusal(reason: string): Outcome {

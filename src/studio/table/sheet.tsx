@@ -6,22 +6,24 @@ import { type KeyboardEvent, type MouseEvent, useRef, useState } from "react";
 import type { TableQuery } from "../../server/studio/api.js";
 import { splitAddress } from "../../tree/address.js";
 import type { Outcome } from "../../tree/commands.js";
-import { type Handle, handleAt } from "../../tree/handle.js";
+import { handleAt } from "../../tree/handle.js";
 import { kindOf } from "../grid/origin.js";
 import { textOf } from "../grid/text.js";
 import { lockOf } from "../grid/widgets.js";
 import { usePagedRows } from "../paging.js";
 import { useAnswer, useHandles, useSession } from "../session/hooks.js";
 import { go, hrefOf, hrefOfAssets } from "../session/route.js";
-import { CellEditor } from "./cell-editor.js";
-import { Cells, type Range } from "./cells.js";
+import { CellEditor, type Step } from "./cell-editor.js";
+import { Cells } from "./cells.js";
 import { fromClipboard } from "./clipboard.js";
 import { type Column, useColumns } from "./columns.js";
+import { useEntries } from "./entries.js";
+import { type Cell, useSelection } from "./selection.js";
 
 const ROW = 28;
 const KEYS = 220;
 const LONGEST_CELL = 200;
-const STEPS: Readonly<Record<string, readonly [number, number]>> = {
+const STEPS: Readonly<Record<string, Step>> = {
   ArrowUp: [-1, 0],
   ArrowDown: [1, 0],
   ArrowLeft: [0, -1],
@@ -32,33 +34,26 @@ const STEPS: Readonly<Record<string, readonly [number, number]>> = {
   End: [0, 1e9],
 };
 
-type Cell = readonly [row: number, column: number];
-
 export function Sheet({ type, filter, columnFilter }: { type: string; filter: string; columnFilter: string }) {
   const session = useSession();
   const scroller = useRef<HTMLDivElement>(null);
   const [order, setOrder] = useState<Pick<TableQuery, "sort" | "turn">>(() => ({ turn: Date.now() }));
-  const [[anchor, cursor], setSelection] = useState<readonly [Cell, Cell]>([
-    [0, 1],
-    [0, 1],
-  ]);
-  const [editing, setEditing] = useState<{ asset: Handle; column: Column; text: string | undefined }>();
+  const [editing, setEditing] = useState<{ id: string; column: Column; text: string | undefined }>();
+  const entries = useEntries();
   const [fault, setFault] = useState<string>();
   const query = { type, filter, ...order };
   let refusal: string | undefined;
+  let answered: string | undefined;
   const useIds = (window: { offset: number; count: number }) => {
     const answer = useAnswer("table", { ...query, ...window });
     refusal = answer.fault;
+    answered = answer.isCurrent ? JSON.stringify(query) : undefined;
     return answer.value;
   };
   const { rows, virtual, page } = usePagedRows(scroller, ROW, useIds, ROW);
-  const ids = rows.flatMap(({ item }) => item ?? []);
-  const assets = new Map(
-    useHandles(session.sources, [...new Set([...ids, ...(editing ? [editing.asset.name] : [])])]).map((handle) => [
-      handle?.name,
-      handle,
-    ]),
-  );
+  const { anchor, cursor, range, select, isIn } = useSelection(page, answered);
+  const ids = new Set([...rows.flatMap(({ item }) => item ?? []), ...entries.ids, ...(editing ? [editing.id] : [])]);
+  const assets = new Map(useHandles(session.sources, [...ids]).map((handle) => [handle?.name, handle]));
   const keyField = session.summary?.types.find(({ name }) => name === type)?.keyField;
   const columns = useColumns(session.sources?.index.model, type, [...assets.values()], columnFilter).filter(
     ({ title }) => title !== keyField,
@@ -74,18 +69,12 @@ export function Sheet({ type, filter, columnFilter }: { type: string; filter: st
   });
   const cells = new Cells(session, query, columns);
   const total = page?.total ?? 0;
-  const range: Range = {
-    top: Math.min(anchor[0], cursor[0]),
-    left: Math.min(anchor[1], cursor[1]),
-    rows: Math.abs(anchor[0] - cursor[0]) + 1,
-    columns: Math.abs(anchor[1] - cursor[1]) + 1,
-  };
-  const isIn = (row: number, column: number) =>
-    row >= range.top && row < range.top + range.rows && column >= range.left && column < range.left + range.columns;
+  const cursorId = page?.items[cursor[0] - page.offset];
+  const cursorColumn = columns[cursor[1] - 1];
 
   const moveTo = (row: number, column: number, extends_ = false) => {
     const cell: Cell = [Math.max(0, Math.min(row, total - 1)), Math.max(0, Math.min(column, columns.length))];
-    setSelection([extends_ ? anchor : cell, cell]);
+    select([extends_ ? anchor : cell, cell]);
     virtual.scrollToIndex(cell[0]);
     if (cell[1] > 0) across.scrollToIndex(cell[1] - 1);
   };
@@ -95,11 +84,11 @@ export function Sheet({ type, filter, columnFilter }: { type: string; filter: st
       ({ message }: Error) => setFault(`Nothing was done: ${message}`),
     );
   const begin = (text?: string) => {
-    const id = page?.items[cursor[0] - page.offset];
-    const [asset, column] = [assets.get(id), columns[cursor[1] - 1]];
+    const [id, column] = [cursorId, cursorColumn];
+    const asset = id === undefined ? undefined : assets.get(id);
     const lock = asset && column && lockOf(handleAt(asset, column.path) ?? asset);
     setFault(lock);
-    if (asset && column && !lock) setEditing({ asset, column, text });
+    if (id !== undefined && column && !lock) setEditing({ id, column, text: text ?? entries.at(id, column)?.text });
     else if (!column && text === undefined)
       void session
         .ask("table", { ...query, offset: range.top, count: Math.min(range.rows, 500) })
@@ -118,9 +107,10 @@ export function Sheet({ type, filter, columnFilter }: { type: string; filter: st
     if (editing || event.target !== scroller.current) return;
     if (step) moveTo(cursor[0] + step[0] * far, cursor[1] + step[1] * far, shiftKey);
     else if (key === "Enter" || key === "F2") begin();
+    else if (key === "Escape") entries.drop(cursorId, cursorColumn);
     else if (key === "Delete" || key === "Backspace") void report(cells.write(range, [[""]], true));
     else if (isCommand && key === "a")
-      setSelection([
+      select([
         [total - 1, columns.length],
         [0, 0],
       ]);
@@ -133,8 +123,9 @@ export function Sheet({ type, filter, columnFilter }: { type: string; filter: st
     id: `cell-${row}-${column}`,
     "aria-selected": isIn(row, column),
     "data-cursor": cursor[0] === row && cursor[1] === column ? "" : undefined,
-    onMouseDown: (event: MouseEvent) => editing || moveTo(row, column, event.shiftKey),
-    onMouseEnter: (event: MouseEvent) => event.buttons === 1 && !editing && setSelection([anchor, [row, column]]),
+    // It does not scroll, which would take the cell away from under the click.
+    onMouseDown: ({ shiftKey }: MouseEvent) => select([shiftKey ? anchor : [row, column], [row, column]]),
+    onMouseEnter: (event: MouseEvent) => event.buttons === 1 && !editing && select([anchor, [row, column]]),
     onDoubleClick: () => editing || begin(),
   });
   const heading = (path: readonly string[], title: string, style: object, description?: string) => {
@@ -178,6 +169,7 @@ export function Sheet({ type, filter, columnFilter }: { type: string; filter: st
         onPaste={(event) => {
           if (editing) return;
           event.preventDefault();
+          if (!event.clipboardData.types.includes("text/plain")) return setFault("There is no text to paste.");
           void report(cells.write(range, fromClipboard(event.clipboardData.getData("text/plain"))));
         }}
       >
@@ -187,14 +179,14 @@ export function Sheet({ type, filter, columnFilter }: { type: string; filter: st
             {shownColumns.map(({ column, style }) => heading(column.path, column.title, style, column.description))}
           </div>
           {rows.map(({ index, start, item: id }) => {
-            const asset = assets.get(id);
+            const asset = id === undefined ? undefined : assets.get(id);
             return (
               <div
                 key={id ?? index}
                 role="row"
                 data-id={id}
                 style={{ top: start }}
-                className={editing?.asset.name === id ? "editing" : undefined}
+                className={editing && editing.id === id ? "editing" : undefined}
               >
                 <div role="rowheader" style={{ width: KEYS }} {...cellProps(index, 0)}>
                   <a href={hrefOf("asset", id)} tabIndex={-1} title={id} draggable={false}>
@@ -203,11 +195,13 @@ export function Sheet({ type, filter, columnFilter }: { type: string; filter: st
                 </div>
                 {shownColumns.map(({ at, column, style }) => {
                   const handle = asset && handleAt(asset, column.path);
-                  const isEdited = !!editing && editing.asset.name === id && editing.column.title === column.title;
+                  const isEdited = !!editing && editing.id === id && editing.column.title === column.title;
+                  const entry = entries.at(id, column);
                   const kinds = [
                     handle && kindOf(handle),
                     column.isNumber && "numeric",
                     handle?.isReadOnly && "locked",
+                    entry?.fault && "refused",
                   ];
                   return (
                     <div
@@ -215,20 +209,27 @@ export function Sheet({ type, filter, columnFilter }: { type: string; filter: st
                       role="gridcell"
                       data-column={column.title}
                       className={kinds.filter(Boolean).join(" ")}
+                      title={entry?.fault}
+                      data-typing={entry && ""}
                       style={style}
                       {...cellProps(index, at)}
                     >
                       {isEdited ? (
                         <CellEditor
                           {...editing}
-                          onEnd={(step) => {
+                          asset={asset}
+                          isSaving={!!entry && !entry.fault}
+                          onEnd={(text, step) => {
                             setEditing(undefined);
+                            if (text !== undefined) entries.save({ ...editing, text });
+                            else if (entry?.fault) entries.drop(id, column);
+                            if (!step) return;
                             scroller.current?.focus();
-                            if (step) moveTo(index + step[0], at + step[1]);
+                            moveTo(index + step[0], at + step[1]);
                           }}
                         />
                       ) : (
-                        textOf(handle?.value).slice(0, LONGEST_CELL)
+                        (entry?.text ?? textOf(handle?.value)).slice(0, LONGEST_CELL)
                       )}
                     </div>
                   );

@@ -4,6 +4,9 @@ import { useSession } from "../session/hooks.js";
 import { go, hrefOf } from "../session/route.js";
 import { Sheet } from "./sheet.js";
 
+/** By type, for coming back from a row. */
+const lastFilters = new Map<string, { filter: string; columnFilter: string }>();
+
 export function TablePage({ type: wanted }: { type: string }) {
   const { summary, sources } = useSession();
   const types = summary?.types.filter(({ hasSources }) => hasSources) ?? [];
@@ -13,8 +16,9 @@ export function TablePage({ type: wanted }: { type: string }) {
 }
 
 function Table({ type, types }: { type: string; types: readonly string[] }) {
-  const [filter, setFilter] = useState("");
-  const [columnFilter, setColumnFilter] = useState("");
+  const [filter, setFilter] = useState(lastFilters.get(type)?.filter ?? "");
+  const [columnFilter, setColumnFilter] = useState(lastFilters.get(type)?.columnFilter ?? "");
+  lastFilters.set(type, { filter, columnFilter });
   return (
     <main className="table-page">
       <div className="bar">

@@ -1,0 +1,77 @@
+// The buttons at the end of a row: moving and removing an item, and reverting or unsetting a field.
+import { type MouseEvent, use } from "react";
+import { type Path, toPointer } from "../../runtime/values.js";
+import type { Edit } from "../../tree/commands.js";
+import type { Handle } from "../../tree/handle.js";
+import { isTuple } from "../../tree/types.js";
+import { IconButton } from "../icons.js";
+import { type Field, GridContext } from "./context.js";
+import { kindOf } from "./origin.js";
+
+export const FIRST_CONTROL = ".control :is(input, select, textarea), button";
+
+export function RowButtons({
+  field: { handle, path, label, send },
+  owner,
+}: {
+  field: Field;
+  owner: Handle | undefined;
+}) {
+  const { isOfSources, hasMethods: isOfGame } = use(GridContext);
+  const index = path.at(-1);
+  if (typeof index === "number") {
+    if (!owner || owner.isMixed || isTuple(owner.model, owner.place)) return null;
+    // Rows stay and their values move, so the focus has to follow.
+    const change = async ({ currentTarget, detail }: MouseEvent, edit: Edit, focused: number) => {
+      const grid = currentTarget.closest(".grid");
+      const nth = [...(currentTarget.parentElement?.children ?? [])].indexOf(currentTarget) + 1;
+      const rowAt = (at: Path) => grid?.querySelector(`[data-pointer="${CSS.escape(toPointer(at))}"]`);
+      if (detail > 1 || !(await send(owner.commands(edit)))) return;
+      const outer = path.slice(0, -1);
+      const same = rowAt([...outer, focused])?.querySelector<HTMLElement>(`.tools > :nth-child(${nth}):enabled`);
+      (same ?? (rowAt([...outer, focused]) ?? rowAt(outer))?.querySelector<HTMLElement>(FIRST_CONTROL))?.focus();
+    };
+    const move = (event: MouseEvent, to: number) => change(event, { op: "move", index, to }, to);
+    return (
+      <>
+        <IconButton
+          icon="up"
+          label={`Move ${label} up`}
+          disabled={index === 0}
+          onClick={(event) => move(event, index - 1)}
+        />
+        <IconButton
+          icon="down"
+          label={`Move ${label} down`}
+          disabled={index === owner.children.length - 1}
+          onClick={(event) => move(event, index + 1)}
+        />
+        <IconButton
+          icon="close"
+          label={`Remove ${label}`}
+          onClick={(event) => change(event, { op: "remove", index }, Math.min(index, owner.children.length - 2))}
+        />
+      </>
+    );
+  }
+  const kind = kindOf(handle);
+  const isThere = kind !== "absent" && kind !== "default" && (!isOfGame || owner?.type.kind === "map");
+  return (
+    <>
+      {handle.place.nullSlot !== undefined && handle.value !== null && (
+        <IconButton
+          icon="empty"
+          label={`Set ${label} to null`}
+          onClick={() => send(handle.commands({ op: "set", value: null }))}
+        />
+      )}
+      {isOfSources && (kind === "overridden" || kind === "mixed") ? (
+        <IconButton icon="revert" label={`Revert ${label}`} onClick={() => send(handle.commands({ op: "revert" }))} />
+      ) : (
+        isThere && (
+          <IconButton icon="close" label={`Unset ${label}`} onClick={() => send(handle.commands({ op: "unset" }))} />
+        )
+      )}
+    </>
+  );
+}
