@@ -172,19 +172,11 @@ export class Baker {
       );
     }
     if (options.checkOnly) return runOf(verdict, shown, reasons);
-    const manifest = this.publisher.publish(plan, this.shelves, out);
-    const bytes = manifest && storedFiles(manifest).reduce((sum, { size }) => sum + size, 0);
-    return bytes === undefined
-      ? undefined
-      : runOf(
-          {
-            ...verdict,
-            assets: manifest?.packs.reduce((sum, { count }) => sum + count, 0) ?? 0,
-            isPublished: true,
-            bytes,
-          },
-          shown,
-          reasons,
-        );
+    const published = this.publisher.publish(plan, this.shelves, out);
+    if (!published) return undefined;
+    const { manifest, hasWritten } = published;
+    const bytes = storedFiles(manifest).reduce((sum, { size }) => sum + size, 0);
+    const shipped = manifest.packs.reduce((sum, { count }) => sum + count, 0);
+    return { ...runOf({ ...verdict, assets: shipped, isPublished: true, bytes }, shown, reasons), hasWritten };
   }
 }

@@ -36,7 +36,7 @@ export class Publisher {
   }
 
   /** Undefined, with nothing changed, if a linked file changed while it was copied. */
-  publish(plan: Plan, shelves: Shelves, out: OutFolder): Manifest | undefined {
+  publish(plan: Plan, shelves: Shelves, out: OutFolder): { manifest: Manifest; hasWritten: boolean } | undefined {
     const { project, outputs } = this;
     const previous = out.currentFiles();
     const contents = contentsOf(project, plan, shelves, out);
@@ -102,7 +102,7 @@ export class Publisher {
     this.swept = plan.setup;
     const used = new Set(files.map(({ sha256 }) => sha256));
     for (const sha256 of this.sizes.keys()) if (!used.has(sha256)) this.sizes.delete(sha256);
-    return manifest;
+    return { manifest, hasWritten: written.size > 0 };
   }
 
   private copy(

@@ -46,6 +46,8 @@ export interface Run extends BuildResult {
   readonly verdict: Verdict;
   /** A type is there twice if a file changed under the run. */
   readonly reasons: readonly Baked[];
+  /** It may have, with nothing baked: after an asset is removed, or a failed run has baked them all. */
+  readonly hasWritten?: boolean;
 }
 
 export interface Baked {

@@ -28,7 +28,7 @@ const program = new Command("bake")
   .addHelpText("after", examples("bake init && bake build", "bake dump Weapon:axe", "bake check --strict --frozen"))
   .addHelpText(
     "after",
-    "\nExit status: 0 done, 1 the content has errors, 2 the call, bake.json or the machine is at fault.",
+    "\nExit status: 0 done, 1 the content has errors, 2 the call, bake.json, bake.lock or the machine is at fault.",
   );
 
 function examples(...lines: string[]): string {

@@ -51,11 +51,12 @@ export function reportRun(
     );
 }
 
-function summaryOf({ assets, baked, verdict }: Run, verb: "baked" | "checked"): string {
+function summaryOf({ assets, baked, verdict, hasWritten }: Run, verb: "baked" | "checked"): string {
   if (verb === "checked") return `checked ${count(assets, "asset")}`;
   const size =
     verdict.bytes < 1e6 ? `${(verdict.bytes / 1e3).toFixed(1)} kB` : `${(verdict.bytes / 1e6).toFixed(1)} MB`;
-  if (baked === 0 && assets > 0) return `${verdict.out} is up to date: ${count(assets, "asset")}, ${size}`;
+  if (baked === 0 && assets > 0)
+    return `${hasWritten ? `updated ${verdict.out}` : `${verdict.out} is up to date`}: ${count(assets, "asset")}, ${size}`;
   const share = baked >= assets ? "" : `${count(baked, "").replace(/ s?$/, "")} of `;
   return `baked ${share}${count(assets, "asset")} into ${verdict.out}, ${size}`;
 }

@@ -4,7 +4,7 @@ import { didYouMean, quote } from "../diagnostics/phrases.js";
 import { nearestNames } from "../runtime/nearest.js";
 import { SCRIPT_TYPE } from "../runtime/script/bytecode.js";
 import { splitAddress } from "../tree/address.js";
-import type { RecordEntry } from "./catalog.js";
+import { type RecordEntry, worksUnnamed } from "./catalog.js";
 import type { Project } from "./project.js";
 
 function rootsOf({ setup }: Project): readonly string[] | undefined {
@@ -46,9 +46,8 @@ export function reached(project: Project): Map<string, Map<string, RecordEntry>>
   };
   for (const { type, key } of roots.map(splitAddress))
     reach(type, key === undefined ? (catalogs.get(type)?.assetKeys() ?? []) : [key]);
-  // A world learns which natives there are from the scripts that declare them.
-  for (const { key, owner } of catalogs.get(SCRIPT_TYPE)?.records() ?? [])
-    if (owner.script?.declarations.bindings.length) reach(SCRIPT_TYPE, [key]);
+  for (const entry of catalogs.get(SCRIPT_TYPE)?.records() ?? [])
+    if (worksUnnamed(entry)) reach(SCRIPT_TYPE, [entry.key]);
   for (const { references } of open)
     for (const reference of references) reach(assets.links.typeOf(reference) as string, [reference[0]]);
   return found;

@@ -159,7 +159,11 @@ test("a misspelt x-targets is an error", async () => {
 
 test("a release has what its roots reach, and runs without line numbers", async () => {
   const game = project(
-    { "s/host.zephyr": "Native Function Go()", "s/idle.zephyr": "Number n" },
+    {
+      "s/host.zephyr": "Native Function Go()",
+      "s/idle.zephyr": "Number n",
+      "s/tale.zephyr": "Quest Q { State S { OnEnter() { Finish() } } }",
+    },
     {},
     { small: { packages: [], release: { roots: ["Script:game"] } } },
   );
@@ -167,7 +171,7 @@ test("a release has what its roots reach, and runs without line numbers", async 
   expect([Object.keys(content.types), content.keys("T"), content.keys("Script")]).toEqual([
     ["T", "Save"],
     ["imp", "orc"],
-    ["game", "host"],
+    ["game", "host", "tale"],
   ]);
   expect([game.has("build-small/files"), content.types.T.fields[0].type.annotations]).toEqual([false, {}]);
   expect(content.get("Script", "game").functions.flatMap(({ lines }) => [...lines])).toEqual([]);

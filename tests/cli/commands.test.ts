@@ -35,6 +35,16 @@ test("the sample bakes with no warning under its committed lock", () => {
   expect(sample().bake("build", "--strict", "--frozen")).toMatchObject({ status: 0, stderr: "" });
 });
 
+test("a build that only removes an asset does not say that it was up to date", () => {
+  const project = new TestProject();
+  for (const command of ["init", "build"]) project.bake(command);
+  project.must("rm", "content/weapons/bow.xml");
+  expect([1, 2].map(() => project.bake("build").stdout.split(":")[0])).toEqual([
+    "updated build/",
+    "build/ is up to date",
+  ]);
+});
+
 test("check writes nothing", () => {
   const project = oneType(unit, { "a.ini": "hp = 1" });
   const before = project.snapshot(".");

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { sample } from "../support/project.js";
+import { sample, TestProject } from "../support/project.js";
 
 test("ls, refs and explain, as JSON", () => {
   const project = sample();
@@ -19,6 +19,34 @@ test("ls, refs and explain, as JSON", () => {
   expect(ask("explain", "Item:icicle", "/price").values).toMatchObject([
     { pointer: "/price", value: 45, line: 17, operator: "add", operand: 25, before: [{ record: "weapon", line: 3 }] },
   ]);
+});
+
+test("graph draws quests, states and references", () => {
+  const quests = `Quest A { State S { OnEnter() { ChangeState(T) } } State T { OnUpdate() { Finish() } } }
+    Off Quest B { When Finished(A) State S { OnEnter() { Finish() } } }`;
+  const project = new TestProject().write({
+    "bake.json": { scripts: { sources: ["s/**"] } },
+    "s/bay/q.zephyr": quests,
+  });
+  const linesOf = ({ stdout }) => stdout.split("\n").map((line) => line.trim());
+  const edgesOf = (result) => linesOf(result).filter((line) => line.includes("->"));
+  expect(linesOf(project.bake("graph"))).toEqual(
+    expect.arrayContaining(['subgraph "cluster bay" {', '"B" [style=dashed]', '"A" -> "B"']),
+  );
+  expect(edgesOf(project.bake("graph", "A"))).toEqual([
+    '"S" -> "T" [label="OnEnter"]',
+    '"T" -> "(finished)" [label="OnUpdate"]',
+  ]);
+  expect(project.bake("graph", "bay/q")).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining("name one: A, B"),
+  });
+  expect(edgesOf(sample().bake("graph", "Item:icicle"))).toEqual(
+    expect.arrayContaining([
+      '"Item:icicle" -> "Item:weapon" [label="extends", style=dashed]',
+      expect.stringMatching(/^"Ability:chill" -> "Sound:/),
+    ]),
+  );
 });
 
 test.each([

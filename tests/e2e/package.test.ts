@@ -30,7 +30,8 @@ function startFrom(source) {
   project.write({
     "game.ts": GAME,
     "scripted.ts": SCRIPTED_GAME,
-    "tsconfig.json": { compilerOptions, files: ["game.ts", "scripted.ts"] },
+    "linked.ts": LINKED_GAME,
+    "tsconfig.json": { compilerOptions, files: ["game.ts", "scripted.ts", "linked.ts"] },
   });
   project.must(process.execPath, join(PACKAGE, "node_modules/typescript/bin/tsc"));
   return project.must(process.execPath, "game.js") + project.must(process.execPath, "scripted.js");
@@ -64,6 +65,20 @@ orc.send("OnHit", { damage: 2 });
 // @ts-expect-error: there is no such event
 const wrong = () => orc.send("OnHti");
 console.log(orc.data.health);
+`;
+
+/** It is only compiled. */
+const LINKED_GAME = `/// <reference types="gamebake/vite/client" />
+import { connect as connectInVite, contentUrl } from "virtual:gamebake";
+import { connect } from "gamebake/live";
+import { load } from "./build/content.js";
+
+const content = await load(contentUrl);
+for (const link of [await connect(content, { folder: "." }), await connectInVite(content)]) {
+  const changed: readonly string[] | undefined = link?.apply()?.changed;
+  // @ts-expect-error: a link has no such method
+  link?.aply();
+}
 `;
 
 const PRINTED = "Woodcutter's axe true none axe,bow,wand 0\ngrok\n6\n";

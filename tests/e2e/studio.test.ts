@@ -68,7 +68,8 @@ testWith(
     await enter("notes[0][0]", "440");
     await expectText("sounds/cues.json", "[[220, ", "[[440, ").done();
 
-    await page.getByRole("treeitem", { name: "icicle" }).click();
+    await go("#/asset/Item:icicle");
+    await soon(() => page.textContent("h1")).toBe("icicle");
     await page.getByRole("treeitem", { name: "lamplighter" }).click({ modifiers: ["Control"] });
     await soon(() => field("price").getAttribute("placeholder")).toBe("mixed");
     await enter("price", "50");
@@ -89,7 +90,12 @@ testWith(
 
     await page.keyboard.press("/");
     await page.keyboard.type("ward");
-    await soon(() => page.getByRole("treeitem").allTextContents()).toEqual(["Enemy1", "warden"]);
+    await soon(() => page.getByRole("treeitem").allTextContents()).toEqual([
+      "Enemy1",
+      "warden",
+      "Script1",
+      "deep/face-the-warden",
+    ]);
     for (const key of ["Enter", "F2"]) await page.keyboard.press(key, { delay: 300 });
     await field("Key").fill("jailer");
     await submit();

@@ -63,9 +63,9 @@ export type Check<Types = Record<string, unknown>> = (context: CheckContext<Type
  * For `bake migrate --with`. `value` is what the record itself has written, without its parents or defaults. It may be changed
  * in place, or another returned.
  */
-export type Migration = (record: {
+export type Migration<Value = unknown> = (record: {
   readonly type: string;
   readonly key: string;
   readonly isTemplate: boolean;
-  value: unknown;
+  value: Value;
 }) => unknown;

@@ -1,4 +1,5 @@
 // The assets that nothing refers to or extends.
+import { worksUnnamed } from "../catalog.js";
 import type { Project } from "../project.js";
 import { addressOf, type Found, recordsOf } from "./find.js";
 
@@ -12,10 +13,9 @@ export function unusedOf(project: Project, type: string | undefined): Found[] {
   }
   const nodes = [...project.setup.types.values()].flatMap(({ schema }) => schema?.nodes ?? []);
   const targets = new Set(nodes.flatMap(({ keywords }) => keywords["x-ref"]));
-  const declaresNatives = ({ entry }: Found) => !!entry.owner.script?.declarations.bindings.length;
   return recordsOf(project, type).filter(
     (found) =>
-      !declaresNatives(found) &&
+      !worksUnnamed(found.entry) &&
       !used.has(addressOf(found)) &&
       (type || found.entry.isAbstract || targets.has(found.type)),
   );

@@ -87,7 +87,12 @@ async function startWatching(options: PluginOptions, server: ViteDevServer): Pro
     // With no client, Vite would keep the error for the next, by when it may be mended.
     if (server.ws.clients.size > 0) show();
     // A page that has never had content has not started.
-    if (hadFault && !fault) server.ws.send(hasBeenGood ? { type: "custom", event: MENDED } : { type: "full-reload" });
+    if (hadFault && !fault && hasBeenGood) server.ws.send({ type: "custom", event: MENDED });
+    else if (hadFault && !fault) {
+      // Vite remembers that content.ts was missing, until it hears of a new file.
+      server.watcher.emit("add", join(watching.root, "content.ts"));
+      server.ws.send({ type: "full-reload" });
+    }
     hasBeenGood ||= !!watching.published;
   };
   const onNotice = (message: string) => logger.warn(`[gamebake] ${message}`);
