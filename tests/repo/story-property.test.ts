@@ -135,3 +135,10 @@ test.each([
   const project = withScripts({ host: HOST, a: TIDY, c: "Quest C { State S { OnEnter() { Finish( } } }" });
   await expect((await project.workspace()).apply([storyRewrite(command)])).rejects.toThrow(reason);
 });
+
+test("a quest that shares its last line takes its description with it", async () => {
+  const [first, second] = ["A", "B"].map((name) => `Quest ${name} { State S { OnEnter() { Finish() } } }`);
+  const project = withScripts({ both: `/// Of A.\n${first} ${second}\n` });
+  await (await project.workspace()).apply([storyRewrite({ op: "moveQuest", quest: "A", sector: "far" })]);
+  expect(project.snapshot("s")).toEqual({ "both.zephyr": `${second}\n`, "far/a.zephyr": `/// Of A.\n${first}\n` });
+});

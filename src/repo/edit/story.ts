@@ -119,7 +119,10 @@ class StoryEditor {
       this.moveFile(file, target);
       return;
     }
-    this.overlay.unsaved.set(target, Buffer.from(layout.textOf(layout.linesOf(quest) ?? quest) + layout.lineEnd));
+    this.overlay.unsaved.set(
+      target,
+      Buffer.from(layout.textOf(layout.linesOf(quest) ?? layout.withComments(quest)) + layout.lineEnd),
+    );
     this.cut(name);
   }
 

@@ -129,10 +129,14 @@ export class Layout {
     return { start: previous && above === "" && isAtEnd ? previous.start : start, end: to, text: "" };
   }
 
-  /** With the comments above it. */
+  /** From the comments above it, even where other code follows on its last line. */
+  withComments({ start, end }: Range): Range {
+    return { start: (this.startsLine(start) ? this.commentsAbove(start)[0]?.start : undefined) ?? start, end };
+  }
+
   removeDeclaration(node: Range): Splice {
     const lines = this.linesOf(node);
-    return lines ? this.removeLines(lines) : this.remove(node);
+    return lines ? this.removeLines(lines) : this.remove(this.withComments(node));
   }
 
   /** Puts `///` lines in place of those above the node. */
