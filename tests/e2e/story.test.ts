@@ -173,7 +173,13 @@ testWith(["chromium"], "the sample's story can be played to its end", async () =
   await goTo("cistern", 18, 3);
   await talkUntil("#journal", "Bring the lantern");
   await goTo("landing", 2, 5);
-  await talkUntil("#speech", "The end.");
+  // A key is pressed only on words that have been read, or it could pass over these.
+  await soon(async () => {
+    const words = await game.textContent("#speech");
+    if (words && !words.includes("The end.")) await game.keyboard.press("KeyE");
+    await game.evaluate("new Promise((next) => requestAnimationFrame(() => requestAnimationFrame(next)))");
+    return words;
+  }).toContain("The end.");
   await soon(
     async () =>
       (await game.keyboard.press("KeyE")) ??
