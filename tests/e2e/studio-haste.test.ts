@@ -124,3 +124,25 @@ testWith(["chromium"], "an action's form keeps to the text that it was opened on
   await submit();
   expect([project.read("q.zephyr"), page.errors]).toEqual([quest("Wait(2)", "    Pick()\n"), []]);
 });
+
+testWith(["chromium"], "an action's form takes lists of lists and of vectors", async () => {
+  const project = new TestProject().write({
+    "bake.json": { scripts: { sources: ["*.zephyr"] } },
+    "host.zephyr": "Native Function Lay(List<List<Number>> rows, List<Vec2> path)",
+    "q.zephyr": "Quest Q { State S { OnEnter() { Finish() } } }",
+  });
+  const { page, click, submit } = await openStudio(project, "#/quest/Q");
+  const addTo = async (label) => {
+    await click(`Add to ${label}`);
+    await page.locator("dialog").last().locator(".row").first().waitFor();
+    await page.locator("dialog [type=submit]").last().click();
+    await soon(() => page.locator("dialog").count()).toBe(1);
+  };
+  await click("Add an action to OnEnter");
+  for (const label of ["rows", "rows[0]", "path"]) await addTo(label);
+  await submit();
+  expect([project.read("q.zephyr"), page.errors]).toEqual([
+    expect.stringContaining("Lay(rows: [[0]], path: [Vec2(0, 0)])"),
+    [],
+  ]);
+});

@@ -132,11 +132,13 @@ export class Workspace {
       await this.refresh(this.isFollowed ? [] : undefined);
       const errors = project.diagnostics().filter(isError);
       for (const command of commands) {
+        if (typeof command !== "function" && command.op === "expect") {
+          refuseUnexpected(project, command);
+          continue;
+        }
         const earlier = new Map(overlay.unsaved);
         if (typeof command === "function") await command(project, overlay);
-        else if (command.op === "expect") refuseUnexpected(project, command);
         else this.run(command);
-        if (typeof command !== "function" && command.op === "expect") continue;
         await this.refresh(
           [...overlay.unsaved].flatMap(([file, bytes]) =>
             earlier.has(file) && earlier.get(file) === bytes ? [] : file,

@@ -1,57 +1,21 @@
-// The controls of what holds other values: lists, maps, objects, unions and methods.
+// The row of a list, a map or an object: what it holds, in short, and adding to it.
 import { use, useState } from "react";
-import type { UnionMember } from "../../runtime/model.js";
-import { itemOf, widthOf } from "../../runtime/script/types.js";
 import { childOf, isMembers } from "../../runtime/values.js";
-import type { Edit } from "../../tree/commands.js";
 import { blankOf } from "../../tree/draft.js";
 import { type Handle, handleAt } from "../../tree/handle.js";
-import { type Described, innerPlaces, isTuple, variantFor, variantsOf } from "../../tree/types.js";
+import { innerPlaces, isTuple } from "../../tree/types.js";
 import { Dialog } from "../dialog.js";
 import { IconButton } from "../icons.js";
 import { Picker } from "../picker.js";
-import { useAnswer, useSession } from "../session/hooks.js";
+import { useAnswer } from "../session/hooks.js";
 import { type Field, GridContext } from "./context.js";
 import { DraftGrid, useDraft } from "./draft.js";
-import { jsonOf, textOf } from "./text.js";
+import { ScriptPlaces } from "./script-places.js";
+import { textOf } from "./text.js";
+import { ValueDialog, type ValueDialogProps } from "./value-dialog.js";
 import type { Look } from "./widgets.js";
 
-const KIND_NAMES = {
-  array: "list",
-  string: "text",
-  boolean: "yes or no",
-  number: "number",
-  object: "object",
-  null: "null",
-};
 const LONGEST_SUMMARY = 120;
-
-interface ValueDialogProps {
-  readonly field: Field;
-  readonly title: string;
-  readonly action: string;
-  readonly place: Described;
-  readonly first?: unknown;
-  editOf(value: unknown): Edit;
-  onClose(): void;
-  onDone?(result: unknown): void;
-}
-
-/** A new value may need several fields before its schema takes it, so it is made apart, and sent whole. */
-function ValueDialog({ field: { handle }, place, first, editOf, onDone, ...rest }: ValueDialogProps) {
-  const { apply } = use(GridContext);
-  const draft = useDraft(handle.model, place, "", () => first ?? blankOf(handle.model, place));
-  const submit = async () => {
-    const outcome = await apply(handle.commands(editOf(draft?.handle.value)));
-    if (outcome.ok) onDone?.(outcome.result);
-    return outcome;
-  };
-  return (
-    <Dialog {...rest} onSubmit={submit}>
-      <DraftGrid draft={draft} />
-    </Dialog>
-  );
-}
 
 export function Summary({
   field,
@@ -138,9 +102,10 @@ function MemberDialog({
   const declared = innerPlaces(handle.model, handle.place, { ...Object(handle.value), [name]: null }).find(
     ([step]) => step === name,
   )?.[1];
-  const place = (variable && placeOfVariable(variable.type)) ?? declared ?? { type: "value" };
-  const draft = useDraft(handle.model, place, JSON.stringify(place), () =>
-    place.type === "value" ? undefined : blankOf(handle.model, place),
+  const places = new ScriptPlaces(handle.model);
+  const place = variable ? places.of(variable.type) : (declared ?? { type: "value" });
+  const draft = useDraft(places.model, place, JSON.stringify([variable?.type, place]), () =>
+    place.type === "value" ? undefined : blankOf(places.model, place),
   );
   const isTaken = (each: string) => childOf(handle.value, each) !== undefined;
   const useNames = (search?: string) =>
@@ -179,111 +144,4 @@ function memberCommands(handle: Handle, name: string, value: unknown) {
   return handle
     .commands({ op: "set", value })
     .map((command) => ("path" in command ? { ...command, path: [...command.path, name] } : command));
-}
-
-export function placeOfVariable(type: string): Described | undefined {
-  const item = itemOf(type);
-  if (widthOf(type) > 1)
-    return {
-      type: "number",
-      list: "plain",
-      attributes: { default: [0, 0, 0].slice(0, widthOf(type)), "x-ui": { widget: "vector" } },
-    };
-  if (item) {
-    const inner = placeOfVariable(item);
-    return inner && !inner.list ? { type: inner.type, list: "plain", itemAttributes: inner.attributes } : undefined;
-  }
-  if (type.startsWith("@")) return { type: "string", attributes: { "x-ref": decodeURIComponent(type.slice(1)) } };
-  return { type: type === "Number" ? "number" : type === "Bool" ? "boolean" : "string" };
-}
-
-export function VariantMenu({ field }: { field: Field }) {
-  const [wanted, setWanted] = useState<{ member: UnionMember; tag: unknown; name: string }>();
-  const { handle, label, isLocked } = field;
-  const { model, place, value, type } = handle;
-  if (type.kind !== "union") return null;
-  const options = variantsOf(model, place).flatMap((member) =>
-    (member.tags ?? [undefined]).map((tag) => ({
-      member,
-      tag,
-      name: tag === undefined ? KIND_NAMES[member.json] : String(tag),
-    })),
-  );
-  const current = variantFor(model, place, value);
-  const at = options.findIndex(
-    ({ member, tag }) => member === current && (tag === undefined || tag === childOf(value, type.tag ?? "")),
-  );
-  const firstOf = (member: UnionMember, tag: unknown) => {
-    const blank = blankOf(model, member);
-    if (!isMembers(blank) || tag === undefined) return blank;
-    const names = innerPlaces(model, member, blank).map(([name]) => name);
-    const kept = Object.entries(isMembers(value) ? value : {}).filter(([name]) => names.includes(name));
-    return { ...blank, ...Object.fromEntries(kept), [type.tag as string]: tag };
-  };
-  return (
-    <>
-      <select
-        className="variant"
-        aria-label={`Kind of ${label}`}
-        disabled={isLocked}
-        value={at}
-        onChange={({ target }) => setWanted(options[Number(target.value)])}
-      >
-        {at < 0 && (
-          <option value={-1} disabled>
-            {handle.isMixed ? "mixed" : "choose"}
-          </option>
-        )}
-        {options.map(({ name }, i) => (
-          <option key={name} value={i}>
-            {name}
-          </option>
-        ))}
-      </select>
-      {wanted && (
-        <ValueDialog
-          field={field}
-          title={`Make ${label} ${wanted.name}`}
-          action="Change"
-          place={wanted.member}
-          first={firstOf(wanted.member, wanted.tag)}
-          editOf={(made) => ({ op: "set", value: made })}
-          onClose={() => setWanted(undefined)}
-        />
-      )}
-    </>
-  );
-}
-
-export function CallButton({ field }: { field: Field }) {
-  const session = useSession();
-  const { apply } = use(GridContext);
-  const [isAsking, setAsking] = useState(false);
-  const { handle, label } = field;
-  const onDone = (result: unknown) =>
-    session.tell(result === undefined ? `Called ${label}` : `${label} gave ${jsonOf(result)}`);
-  const callNow = async () => {
-    const outcome = await apply(handle.commands({ op: "call", value: {} }));
-    field.setFault(outcome.ok ? undefined : outcome.reason);
-    if (outcome.ok) onDone(outcome.result);
-  };
-  const hasArguments = handle.children.length > 0;
-  return (
-    <>
-      <button type="button" aria-label={`Call ${label}`} onClick={hasArguments ? () => setAsking(true) : callNow}>
-        {hasArguments ? "Call…" : "Call"}
-      </button>
-      {isAsking && (
-        <ValueDialog
-          field={field}
-          title={`Call ${label}`}
-          action="Call"
-          place={{ ...handle.place, attributes: {} }}
-          editOf={(value) => ({ op: "call", value })}
-          onDone={onDone}
-          onClose={() => setAsking(false)}
-        />
-      )}
-    </>
-  );
 }

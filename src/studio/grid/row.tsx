@@ -4,11 +4,13 @@ import { childOf, describePath, type Path, toPointer } from "../../runtime/value
 import type { Handle } from "../../tree/handle.js";
 import { Icon } from "../icons.js";
 import { SessionContext } from "../session/hooks.js";
-import { CallButton, Summary, VariantMenu } from "./containers.js";
+import { CallButton } from "./call-button.js";
+import { Summary } from "./containers.js";
 import { type Field, GridContext } from "./context.js";
 import { Editor } from "./editors.js";
 import { kindOf, OriginTag } from "./origin.js";
 import { FIRST_CONTROL, RowButtons } from "./row-buttons.js";
+import { VariantMenu } from "./variant-menu.js";
 import { hintOf, lockOf, lookOf } from "./widgets.js";
 
 const PAGE = 50;

@@ -1,14 +1,14 @@
 // The form of an action or a condition. Its fields are the parameters of the declaration.
 import { useState } from "react";
-import type { Definition, Field, Model } from "../../runtime/model.js";
-import { widthOf } from "../../runtime/script/types.js";
+import type { Field, Model } from "../../runtime/model.js";
 import type { Deed, Offer } from "../../server/studio/api.js";
 import type { Outcome } from "../../tree/commands.js";
 import { blankOf } from "../../tree/draft.js";
 import { areEqual } from "../../tree/handle.js";
+import type { Described } from "../../tree/types.js";
 import { Dialog } from "../dialog.js";
-import { placeOfVariable } from "../grid/containers.js";
 import { DraftGrid, useDraft } from "../grid/draft.js";
+import { ScriptPlaces } from "../grid/script-places.js";
 
 export interface Vocabulary {
   readonly offers: readonly Offer[];
@@ -42,14 +42,14 @@ export function DeedDialog({ use, deed, offers, onSubmit, onClose, ...names }: P
   const chosen = choices.find((choice) => choice.id === id);
   const parameters = chosen?.offer.parameters ?? [];
   const given = chosen === first ? deed?.args : undefined;
-  const { model, fields } = modelOf(parameters, names);
+  const { model, fields, place } = modelOf(parameters, names);
   const usual = Object.fromEntries(
     parameters.map(({ name, default: value, isComputed }, i) => [
       name,
       isComputed ? undefined : (value ?? blankOf(model, fields[i] as Field)),
     ]),
   );
-  const draft = useDraft(model, { type: 0 }, id ?? "", () => ({ ...usual, ...given }));
+  const draft = useDraft(model, place, id ?? "", () => ({ ...usual, ...given }));
   const submit = async (): Promise<Outcome> => {
     if (!chosen) return { ok: false, reason: "the game declares nothing to choose from" };
     const values = Object(draft?.handle.value);
@@ -110,30 +110,12 @@ export function DeedDialog({ use, deed, offers, onSubmit, onClose, ...names }: P
 function modelOf(
   parameters: Offer["parameters"],
   { states, quests }: Omit<Vocabulary, "offers">,
-): { model: Model; fields: Field[] } {
-  const menus = [states, quests].map(
-    (names): Definition => ({ kind: "enum", name: "Name", members: names.map((name, number) => ({ name, number })) }),
-  );
-  const vectors = [2, 3].map(
-    (width): Definition => ({
-      kind: "tuple",
-      name: "Vector",
-      least: width,
-      items: Array(width).fill({ slot: 0, type: "number" }),
-    }),
-  );
-  const placeOf = (type: string) => {
-    const width = widthOf(type.replace(/^List<(Vec\d)>$/, "$1"));
-    if (width > 1) return { type: width + 1, ...(type.startsWith("List") && { list: "plain" as const }) };
-    return type === "State"
-      ? { type: 1 }
-      : type === "Quest"
-        ? { type: 2 }
-        : (placeOfVariable(type) ?? { type: "value" as const });
-  };
+): { model: Model; fields: Field[]; place: Described } {
+  const places = new ScriptPlaces();
+  const menuOf = (names: readonly string[]) =>
+    places.define({ kind: "enum", name: "Name", members: names.map((name, number) => ({ name, number })) });
+  const placeOf = (type: string) =>
+    type === "State" ? menuOf(states) : type === "Quest" ? menuOf(quests) : places.of(type);
   const fields = parameters.map(({ name, type }): Field => ({ ...placeOf(type), name, slot: 0 }));
-  return {
-    fields,
-    model: { types: [], definitions: [{ kind: "object", name: "Arguments", fields }, ...menus, ...vectors] },
-  };
+  return { model: places.model, fields, place: places.define({ kind: "object", name: "Arguments", fields }) };
 }

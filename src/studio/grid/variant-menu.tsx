@@ -1,0 +1,75 @@
+// The menu of a union's kinds.
+import { useState } from "react";
+import type { UnionMember } from "../../runtime/model.js";
+import { childOf, isMembers } from "../../runtime/values.js";
+import { blankOf } from "../../tree/draft.js";
+import { innerPlaces, variantFor, variantsOf } from "../../tree/types.js";
+import type { Field } from "./context.js";
+import { ValueDialog } from "./value-dialog.js";
+
+const KIND_NAMES = {
+  array: "list",
+  string: "text",
+  boolean: "yes or no",
+  number: "number",
+  object: "object",
+  null: "null",
+};
+
+export function VariantMenu({ field }: { field: Field }) {
+  const [wanted, setWanted] = useState<{ member: UnionMember; tag: unknown; name: string }>();
+  const { handle, label, isLocked } = field;
+  const { model, place, value, type } = handle;
+  if (type.kind !== "union") return null;
+  const options = variantsOf(model, place).flatMap((member) =>
+    (member.tags ?? [undefined]).map((tag) => ({
+      member,
+      tag,
+      name: tag === undefined ? KIND_NAMES[member.json] : String(tag),
+    })),
+  );
+  const current = variantFor(model, place, value);
+  const at = options.findIndex(
+    ({ member, tag }) => member === current && (tag === undefined || tag === childOf(value, type.tag ?? "")),
+  );
+  const firstOf = (member: UnionMember, tag: unknown) => {
+    const blank = blankOf(model, member);
+    if (!isMembers(blank) || tag === undefined) return blank;
+    const names = innerPlaces(model, member, blank).map(([name]) => name);
+    const kept = Object.entries(isMembers(value) ? value : {}).filter(([name]) => names.includes(name));
+    return { ...blank, ...Object.fromEntries(kept), [type.tag as string]: tag };
+  };
+  return (
+    <>
+      <select
+        className="variant"
+        aria-label={`Kind of ${label}`}
+        disabled={isLocked}
+        value={at}
+        onChange={({ target }) => setWanted(options[Number(target.value)])}
+      >
+        {at < 0 && (
+          <option value={-1} disabled>
+            {handle.isMixed ? "mixed" : "choose"}
+          </option>
+        )}
+        {options.map(({ name }, i) => (
+          <option key={name} value={i}>
+            {name}
+          </option>
+        ))}
+      </select>
+      {wanted && (
+        <ValueDialog
+          field={field}
+          title={`Make ${label} ${wanted.name}`}
+          action="Change"
+          place={wanted.member}
+          first={firstOf(wanted.member, wanted.tag)}
+          editOf={(made) => ({ op: "set", value: made })}
+          onClose={() => setWanted(undefined)}
+        />
+      )}
+    </>
+  );
+}
