@@ -1,12 +1,11 @@
 // Bytes to text, in the encodings that editors really save.
-import { error, type Report, warning } from "../diagnostics/diagnostic.js";
+import { isAscii, isUtf8 } from "node:buffer";
+import { type Diagnostic, error, type Report, warning } from "../diagnostics/diagnostic.js";
 import { SourceText } from "../diagnostics/source-text.js";
+import { decodeCodePage, encodeCodePage } from "./code-pages.js";
 
 const utf8 = new TextDecoder("utf-8", { fatal: true });
 const SAVE_AS_UTF8 = "save the file as UTF-8";
-
-/** Bytes 0x80 to 0x9F. Node's own decoder reads this encoding as Latin-1 in some versions. */
-const WINDOWS_1252 = "€\x81‚ƒ„…†‡ˆ‰Š‹Œ\x8dŽ\x8f\x90‘’“”•–—˜™š›œ\x9džŸ";
 
 export function decodeSource(file: string, bytes: Uint8Array, report: Report): SourceText | undefined {
   const named = namedEncoding(bytes);
@@ -14,26 +13,28 @@ export function decodeSource(file: string, bytes: Uint8Array, report: Report): S
     report(error("encoding", file, named.message, SAVE_AS_UTF8));
     return undefined;
   }
-  const text = decode(bytes, named ?? "utf-8");
+  const isCodePage = !!named && !named.startsWith("utf-");
+  const text = isCodePage ? decodeCodePage(bytes, named) : decodeUnicode(bytes, named ?? "utf-8");
   if (text?.slice(0, 256).includes("\0") ?? (!named && bytes.includes(0))) {
     report(error("encoding", file, "this is not text, or it is UTF-16 without a byte-order mark", SAVE_AS_UTF8));
     return undefined;
   }
   if (text !== undefined) {
     const source = new SourceText(file, text);
-    if (named && !named.startsWith("utf-") && /[^\0-\x7f]/.test(text) && decode(bytes, "utf-8") !== undefined) {
+    if (isCodePage && !isAscii(bytes) && isUtf8(bytes)) {
       const message = `this is read as ${named}, as it declares, but it looks like UTF-8`;
       report(warning("encoding", firstBeyondAscii(source), message, 'if it is, declare encoding="UTF-8"'));
+    } else if (isCodePage && text.includes("\ufffd")) {
+      report(notAsDeclared(source, named));
+      return undefined;
     }
     return source;
   }
   if (named) {
-    const lenient = new SourceText(file, new TextDecoder(named).decode(bytes));
-    const at = Math.max(0, lenient.text.indexOf("\ufffd"));
-    report(error("encoding", lenient.span(at, at + 1), `this file says that it is ${named}, and here it is not`));
+    report(notAsDeclared(new SourceText(file, new TextDecoder(named).decode(bytes)), named));
     return undefined;
   }
-  const source = new SourceText(file, fromWindows1252(bytes));
+  const source = new SourceText(file, decodeCodePage(bytes, "windows-1252"));
   const message = "this file is not UTF-8, so it is read as Windows-1252";
   report(warning("encoding", firstBeyondAscii(source), message, SAVE_AS_UTF8));
   return source;
@@ -42,16 +43,11 @@ export function decodeSource(file: string, bytes: Uint8Array, report: Report): S
 /** Text in the encoding of other bytes, with their byte-order mark. Throws a `RangeError` if it cannot be. */
 export function encodeLike(model: Uint8Array, text: string): Uint8Array {
   const named = namedEncoding(model);
-  const encoding = typeof named === "string" ? named : decode(model, "utf-8") === undefined ? "windows-1252" : "utf-8";
+  const encoding = typeof named === "string" ? named : isUtf8(model) ? "utf-8" : "windows-1252";
   if (encoding === "utf-8") return Buffer.from(named ? `\ufeff${text}` : text);
   if (encoding === "utf-16le") return Buffer.from(`\ufeff${text}`, "utf16le");
   if (encoding === "utf-16be") return Buffer.from(`\ufeff${text}`, "utf16le").swap16();
-  const bytes = new Map(Array.from({ length: 256 }, (_, byte) => [decode(Uint8Array.of(byte), encoding), byte]));
-  return Uint8Array.from([...text], (letter) => {
-    const byte = bytes.get(letter);
-    if (byte !== undefined) return byte;
-    throw new RangeError(`the file is in ${encoding}, in which bake cannot write "${letter}"; ${SAVE_AS_UTF8}`);
-  });
+  return encodeCodePage(text, encoding, model);
 }
 
 /** The encoding that a byte-order mark or an XML declaration names; an error if that cannot be read. */
@@ -64,7 +60,8 @@ function namedEncoding(bytes: Uint8Array): string | RangeError | undefined {
     return bytes[2] === 0 && bytes[3] === 0 ? new RangeError("UTF-32 cannot be read") : "utf-16le";
   }
   if (first !== 0x3c || second !== 0x3f) return undefined;
-  const label = /^<\?xml[^>]*?\sencoding\s*=\s*["']([^"']*)/.exec(fromWindows1252(bytes.subarray(0, 200)))?.[1];
+  const head = Buffer.from(bytes.subarray(0, 200)).toString("latin1");
+  const label = /^<\?xml[^>]*?\sencoding\s*=\s*["']([^"']*)/.exec(head)?.[1];
   if (label === undefined) return undefined;
   try {
     // A declaration that could be read byte by byte is not in UTF-16, whatever it says.
@@ -75,8 +72,8 @@ function namedEncoding(bytes: Uint8Array): string | RangeError | undefined {
   }
 }
 
-function decode(bytes: Uint8Array, encoding: string): string | undefined {
-  if (encoding === "windows-1252") return fromWindows1252(bytes);
+/** Undefined if the bytes are not valid in the encoding. */
+function decodeUnicode(bytes: Uint8Array, encoding: string): string | undefined {
   try {
     return (encoding === "utf-8" ? utf8 : new TextDecoder(encoding, { fatal: true })).decode(bytes);
   } catch {
@@ -84,9 +81,10 @@ function decode(bytes: Uint8Array, encoding: string): string | undefined {
   }
 }
 
-function fromWindows1252(bytes: Uint8Array): string {
-  const latin1 = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).toString("latin1");
-  return latin1.replace(/[\x80-\x9f]/g, (letter) => WINDOWS_1252[letter.charCodeAt(0) - 0x80] as string);
+/** The error points to the first byte that the decoder replaced. */
+function notAsDeclared(source: SourceText, encoding: string): Diagnostic {
+  const at = Math.max(0, source.text.indexOf("\ufffd"));
+  return error("encoding", source.span(at, at + 1), `this file says that it is ${encoding}, and here it is not`);
 }
 
 function firstBeyondAscii(source: SourceText) {
