@@ -15,6 +15,7 @@ export const CODES = [
   "unknown-field",
   "missing-field",
   "stray-text",
+  "ambiguous-text",
   "wrong-type",
   "out-of-range",
   "not-allowed",

@@ -1,11 +1,13 @@
 // The located document that every reader gives. It records what was written, and leaves the meaning to the schema.
-import type { Report } from "../diagnostics/diagnostic.js";
+import type { Diagnostic, Report } from "../diagnostics/diagnostic.js";
 import type { SourceText, Span } from "../diagnostics/source-text.js";
+import { splitAtCommas } from "./brackets.js";
+import { trimSpace } from "./white-space.js";
 
 export type Node = LiteralNode | TextNode | ListNode | GroupNode | DataNode;
 
 interface Written extends Span {
-  /** A plugin made or changed it, so the text at its span does not say the same. */
+  /** A plugin or an XML entity made the node, so the text at its span does not say the same. */
   readonly isDerived?: boolean;
 }
 
@@ -25,6 +27,10 @@ export interface TextNode extends Written {
   readonly quoted?: boolean;
   /** Splits the text into a list, where the format has rules of its own for that. */
   readonly split?: (node: TextNode, separator: string) => TextNode[];
+  /** What starts a comment if it follows a number or a boolean, and is text otherwise. */
+  readonly commentMarkers?: readonly string[] | undefined;
+  /** The warning to give if the text is taken as a string, since its writer may have meant something else. */
+  readonly ambiguity?: (() => Diagnostic) | undefined;
 }
 
 export interface ListNode extends Written {
@@ -38,8 +44,28 @@ export interface GroupNode extends Written {
   readonly members: readonly Member[];
   /** An element's name. */
   readonly tag?: string;
-  /** An element's own text, if it has any. */
+  /** An element's own text, if it has any. What stands on both sides of a child element is joined. */
   readonly text?: TextNode | undefined;
+  /** The content of an element that holds only white space, under `xml:space="preserve"`. Only a string takes it. */
+  readonly blank?: TextNode | undefined;
+  /** Set if an element's children could be markup in a text. */
+  readonly markup?: Markup | undefined;
+  /** The attributes to which XML itself gives a meaning. They are not among the members. */
+  readonly reserved?: readonly ReservedAttribute[] | undefined;
+}
+
+/** An element's content, read as one text with tags in it. */
+export interface Markup {
+  /** The tags that stand in running text, as in `Press <b>fire</b> to begin`, and not apart from it as fields do. */
+  readonly inlineTags: ReadonlySet<string>;
+  /** The content with its tags, less the children that are fields. */
+  text(isField: (tag: string) => boolean): TextNode;
+}
+
+export interface ReservedAttribute extends Member {
+  /** The name with its usual prefix, whichever the file has. */
+  readonly standardName: "xsi:nil" | "xsi:type" | "xml:space" | "xml:lang";
+  readonly value: TextNode;
 }
 
 /** An object or a list that is already plain data. What it holds has no places of its own. */
@@ -59,6 +85,8 @@ export interface Member extends Written {
   readonly isItem?: boolean;
   /** Its operator may find nothing to act on. Only plugins write this. */
   readonly isLenient?: boolean;
+  /** An attribute that is written in the DOCTYPE, as a default, has the offset of the element that lacks it. */
+  readonly defaultedIn?: number;
 }
 
 /** Where one value is written. */
@@ -102,24 +130,34 @@ export function isAttribute(member: Member): boolean {
   return member.value.kind === "text" && member.value.syntax === "attribute";
 }
 
+export function reservedAttribute(node: Node, name: ReservedAttribute["standardName"]): ReservedAttribute | undefined {
+  return node.kind === "element" ? node.reserved?.find(({ standardName }) => standardName === name) : undefined;
+}
+
+/** Whether the node is an element with `xsi:nil="true"`. */
+export function isNil(node: Node): boolean {
+  const flag = reservedAttribute(node, "xsi:nil")?.value.text.trim();
+  return flag === "true" || flag === "1";
+}
+
 /** The items of a list written as text. `" "` separates at any white space. */
 export function splitText(node: TextNode, separator: string): TextNode[] {
   return (node.split ?? splitPlainly)(node, separator);
 }
 
 export function splitPlainly(node: TextNode, separator: string): TextNode[] {
-  const { source, text } = node;
+  const { source, text, isDerived } = node;
   // Entities and quotes shift the text against the source, and then an item takes the place of the whole.
   const offset = source.text.slice(node.start, node.end).indexOf(text);
-  const pieces = separator === " " ? text.split(/[ \t\r\n]/) : text.split(separator);
+  const pieces = separator === "," ? splitAtCommas(text) : text.split(separator === " " ? /[ \t\r\n]/ : separator);
   const items: TextNode[] = [];
   let at = node.start + offset;
   for (const [i, piece] of pieces.entries()) {
-    const item = piece.trim();
+    const item = trimSpace(piece);
     if (item !== "" || (separator !== " " && i < pieces.length - 1)) {
       const start = offset < 0 ? node.start : at + piece.indexOf(item);
       const end = offset < 0 ? node.end : start + item.length;
-      items.push({ kind: "text", source, start, end, text: item, syntax: "item" });
+      items.push({ kind: "text", source, start, end, text: item, syntax: "item", ...(isDerived && { isDerived }) });
     }
     at += piece.length + separator.length;
   }

@@ -9,7 +9,38 @@ test.each([
   [string, "007", "007"],
   [string, "#ff8800", "#ff8800"],
   [string, "Halt; who goes there ; remark", "Halt; who goes there"],
-  [string, "number # one", "number # one"],
+  [string, '"number # one"', "number # one"],
+  [string, '5" sword ; was 6"', '5" sword'],
+  [string, "C# or #1", "C# or #1"],
+  [string, "800;was 700", "800;was 700"],
+  [string, "\u3000朝\u00a0", "\u3000朝\u00a0"],
+  [string, "朝\u3000; remark", "朝"],
+  [string, '\u00a0"a"\u00a0', "a"],
+  [string, '"Run," he said', '"Run," he said'],
+  [string, '"C:\\new\\" ; the "new" one', "C:\\new\\"],
+  [integer, "800;was 700", 800],
+  [integer, "800;700", 800],
+  [integer, "\u00a05\u00a0; remark", 5],
+  [integer, ";none yet", undefined],
+  [number, "15%;a, b", 0.15],
+  [boolean, "false;", false],
+  [{ type: ["string", "boolean"] }, "false;", false],
+  [{ type: ["string", "number"] }, "1;2", "1;2"],
+  [list(integer), "1, 2;was 3, 4", [1, 2]],
+  [list(integer, { "x-split": " " }), "1 2;was 3", [1, 2]],
+  [list(integer, { "x-split": ";" }), "1;2 ;was 3", [1, 2]],
+  [list(list(integer)), "1, 2;", [[1, 2]]],
+  [{ oneOf: [integer, list(integer, { "x-split": ";" })] }, "1;2", [1, 2]],
+  [{ type: "array", prefixItems: [string, integer] }, "5;a, 6;remark", ["5;a", 6]],
+  [list(string), "1;a, 2;b", ["1;a", "2;b"]],
+  [
+    list(string),
+    "(R=1,G=0.5), Vector2(3, 4), [0, 1), {a,(b,c)}",
+    ["(R=1,G=0.5)", "Vector2(3, 4)", "[0, 1)", "{a,(b,c)}"],
+  ],
+  [list(string), '(N="a),b",X=1), (5", 6), c', ['(N="a),b",X=1)', '(5", 6)', "c"]],
+  [list(string), "a), (b, c ; d", ["a)", "(b", "c"]],
+  [list(string, { "x-split": "," }), '"f(a, b), \u3000c"', ["f(a, b)", "\u3000c"]],
   [string, '" x ; ""y"" "', ' x ; "y" '],
   [string, 'the "big" one', 'the "big" one'],
   [string, '"a" and "b"', '"a" and "b"'],
@@ -53,7 +84,51 @@ test.each([
   [{ oneOf: [integer, list(integer)] }, "1", 1],
   [{ oneOf: [integer, list(integer)] }, "1, 2", [1, 2]],
 ])("%j reads `%s`", async (schema, text, value) => {
-  expect((await read(object({ v: schema }), `v = ${text}\n`)).v).toEqual(value);
+  const project = oneType(object({ v: schema }), { "a.ini": `v = ${text}\n` });
+  expect(await project.faults()).toEqual([]);
+  expect((await project.baked()).a.v).toEqual(value);
+});
+
+test.each([
+  ["name = Iron Sword  # checked", 20, "inlineComments"],
+  ["name = # checked", 8, "inlineComments"],
+  ['name = "Axe" # checked', 14, "inlineComments"],
+  ['tags = "a # b", c # checked', 19, "inlineComments"],
+  ["name = Oui\u00a0; non", 12, "a plain space"],
+  ['name = "Shout \\"dive\\" ; then hold on"', 8, '"escapes": true'],
+  ['name = "a\\" ; b"', 10, '"escapes": true'],
+  ['name = "Axe ; old', 8, 'end the value with "'],
+  ['name = "He said "hi" twice"', 8, 'a quote inside it as ""'],
+  ['name = "Axe";old', 8, 'end the value with "'],
+  ['name = (Text="a ; b",X=1)', 17, "put the value in quotes"],
+  ['tags = a, "b, c', 11, 'end the value with "'],
+])("`%s` is baked as typed, with a warning", async (text, column, mend) => {
+  const project = oneType(unit, { "a.ini": text });
+  expect(await project.faults()).toEqual([`t/a.ini:1:${column} ambiguous-text!`]);
+  expect(await project.message()).toContain(mend);
+});
+
+test.each([
+  [[";"], "a # b"],
+  [[";", "#"], "a"],
+])("with the inlineComments %j, a hash needs no warning", async (inlineComments, name) => {
+  const project = oneType(unit, { "a.ini": "name = a # b" }, { ini: { inlineComments } });
+  expect([await project.faults(), await project.baked()]).toEqual([[], { a: { name } }]);
+});
+
+test("a source's own markers, and no others, may follow a number directly", async () => {
+  const project = oneType(unit, { "a.ini": "hp = 1//was 2\nspeed = 1;2" }, { ini: { inlineComments: ["//"] } });
+  expect(await project.faults()).toEqual(["t/a.ini:2:9 wrong-type"]);
+});
+
+test("with escapes, the mend for a quote works, and an open quote is still a warning", async () => {
+  const project = oneType(
+    unit,
+    { "a.ini": 'name = "a \\"b\\" ; c"', "b.ini": 'name = "a' },
+    { ini: { escapes: true } },
+  );
+  expect(await project.faults()).toEqual(["t/b.ini:1:8 ambiguous-text!"]);
+  expect((await project.baked()).a).toEqual({ name: 'a "b" ; c' });
 });
 
 test.each([
@@ -111,6 +186,8 @@ test.each([
   ["hp = 50%\nspeed = 1,5\nflying = maybe", ["1:6 wrong-type", "2:9 wrong-type", "3:10 wrong-type"]],
   ["hp = 1.5", ["1:6 wrong-type"]],
   ["path = 1, , x", ["1:11 wrong-type", "1:13 wrong-type"]],
+  ["path = 5,4;5,2", ["1:10 wrong-type"]],
+  ["size=;large", ["1:6 not-allowed"]],
   ["bite = 3", ["1:8 wrong-type"]],
   ["[hp]\na = 1", ["1:2 wrong-type"]],
   ["bite.damge = 1", ["1:6 unknown-field"]],

@@ -43,11 +43,6 @@ test.each([
   expect((await read(object({ v: schema }), `<r>${text}</r>`)).v).toEqual(value);
 });
 
-test("reads the encoding that the declaration names", async () => {
-  const text = Buffer.from('<?xml version="1.0" encoding="ISO-8859-2"?><u name="\xb3"/>', "latin1");
-  expect(await read(unit, text)).toEqual({ name: "ł" });
-});
-
 test.each([
   ['<u hp="1"><hp>2</hp></u>', "1:12 repeated-field"],
   ["<u>\r\n  stray</u>", "2:3 stray-text"],

@@ -7,6 +7,7 @@ import { readProjectFile } from "../../src/repo/project-file.js";
 import { oneType, TestProject } from "../support/project.js";
 import { chooser, textType, WRITERS } from "../support/random-text.js";
 import { seeded } from "../support/random-types.js";
+import { XSI } from "../support/random-xml.js";
 import { boolean, integer, list, number, string } from "../support/schemas.js";
 
 /** Infers the schemas, under which the project must bake with no warning. */
@@ -168,9 +169,81 @@ test("any INI or XML bakes with no warning under its inferred schema", async () 
   );
 });
 
-test("keys stay as typed, numbers refer only by a whole word, and mixed text is pointed out", async () => {
-  const text = '<all><u id="0x10" t_id="1" total="1">a <b/> c</u><u id="1" t_id="1" total="1"/></all>';
-  const { properties, $comment } = await infer(oneType({}, { "all.xml": text }, { records: "/u", key: "id" }));
+test("keys stay as typed, and numbers refer only by a whole word", async () => {
+  const text = '<all><u id="0x10" t_id="1" total="1"/><u id="1" t_id="1" total="1"/></all>';
+  const { properties } = await infer(oneType({}, { "all.xml": text }, { records: "/u", key: "id" }));
   expect([properties.id, properties.t_id, properties.total]).toEqual([string, { ...integer, "x-ref": "T" }, integer]);
-  expect($comment).toContain("in the middle of this text");
+});
+
+test.each([
+  [["800;was 700, 600", "500", ";none"], [800, 500, undefined], false],
+  [["false;", "yes;a, b", "no"], [false, true, false], false],
+  [
+    ["1,2;was 3", "4, 5"],
+    [
+      [1, 2],
+      [4, 5],
+    ],
+    false,
+  ],
+  [["800;700", "500", "300"], [800, 500, 300], true],
+  [["1;axe", "2;bow"], [1, 2], true],
+  [["5;4", "5;2", "7"], ["5;4", "5;2", "7"], true],
+  [["1", "2", "3;4;5"], ["1", "2", "3;4;5"], true],
+  [["(R=1,G=0.5)", "Vector2(3, 4)"], ["(R=1,G=0.5)", "Vector2(3, 4)"], false],
+  [["V(1, 2), V(3, 4)"], [["V(1, 2)", "V(3, 4)"]], false],
+])("the INI values %j are inferred to be %j", async (texts, values, isDoubted) => {
+  const project = oneType({}, Object.fromEntries(texts.map((text, i) => [`f${i}.ini`, `x=${text}`])));
+  expect("$comment" in (await infer(project)).properties.x).toBe(isDoubted);
+  expect(Object.values(await project.baked()).map(({ x }) => x)).toEqual(values);
+});
+
+test.each([
+  [
+    ['<x i:nil="true"/>', "<x>5</x>"],
+    [null, 5],
+  ],
+  [
+    ['<x i:nil="true"/>', "<x/>"],
+    [null, true],
+  ],
+  [
+    ['<x i:nil="true"/>', "<x><n>1</n><n>2</n></x>"],
+    [null, [1, 2]],
+  ],
+  [
+    ['<x i:nil="true"/>', '<x>1</x><x i:nil="true"/>'],
+    [[null], [1, null]],
+  ],
+  [
+    ['<x i:type="Heal"/>', '<x xsi:type="Burn">5</x>'],
+    [{ "xsi:type": "Heal" }, { "xsi:type": "Burn", text: 5 }],
+  ],
+  [['<x xml:lang="de">Axt</x>'], [{ "xml:lang": "de", text: "Axt" }]],
+  [
+    ['<x xml:space="preserve"> </x>', "<x/>"],
+    [" ", ""],
+  ],
+  [
+    ["<x>Press <key>A</key> now</x>", "<x>Quit</x>", "<x><b>Run</b></x>"],
+    ["Press <key>A</key> now", "Quit", "<b>Run</b>"],
+  ],
+  [
+    ['<x id="a">Go <b>on</b></x>', '<x id="b"><i>No</i></x>'],
+    [
+      { id: "a", text: "Go <b>on</b>" },
+      { id: "b", text: "<i>No</i>" },
+    ],
+  ],
+  [
+    ["<x>Go <b>on</b></x><x>No</x>", "<x><b>Run</b></x>"],
+    [["Go <b>on</b>", "No"], ["<b>Run</b>"]],
+  ],
+  [["<x>a.png<size>2</size></x>"], [{ size: 2, text: "a.png" }]],
+  [["<x><a>1</a><b>2</b></x>"], [{ a: 1, b: 2 }]],
+])("the XML %j is inferred to be %j", async (contents, values) => {
+  const texts = contents.map((content, i) => [`f${i}.xml`, `<r xmlns:i="${XSI}">${content}</r>`]);
+  const project = oneType({}, Object.fromEntries(texts));
+  await infer(project);
+  expect(Object.values(await project.baked()).map(({ x }) => x)).toEqual(values);
 });

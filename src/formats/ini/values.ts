@@ -1,8 +1,12 @@
 // The right-hand side of an INI line: its quotes, its comment, and its items.
 import { unsafe } from "ini";
 import type { SourceText } from "../../diagnostics/source-text.js";
+import { matchBrackets } from "../brackets.js";
 import { type ReadOptions, splitPlainly, type TextNode } from "../document.js";
+import { skipSpace, skipSpaceBack } from "../white-space.js";
+import { commentInQuotes, possibleComment, quoteInComment, unclosedQuote } from "./ambiguity.js";
 
+/** Any white space of Unicode. It is passed over around names, quotes and comments, where it cannot be part of a value. */
 export function isBlank(unit: number): boolean {
   return unit === 0x20 || unit === 0x09 || (unit > 0x7f && /\s/.test(String.fromCharCode(unit))) || unit === 0x0c;
 }
@@ -19,15 +23,20 @@ export function trimBlanks(text: string, from: number, to: number): number {
   return at;
 }
 
+/** French puts one of these before the semicolons of a sentence. */
+const NO_BREAK_SPACES = [0xa0, 0x202f];
+
 export class IniValues {
   private readonly markers: readonly string[];
   private readonly markerStarts: readonly number[];
+  private readonly declaresMarkers: boolean;
   private readonly escapes: boolean;
 
   constructor(
     private readonly source: SourceText,
     options: ReadOptions,
   ) {
+    this.declaresMarkers = !!options.ini?.inlineComments;
     this.markers = options.ini?.inlineComments ?? [";"];
     this.markerStarts = this.markers.map((marker) => marker.charCodeAt(0));
     this.escapes = options.ini?.escapes ?? false;
@@ -35,41 +44,79 @@ export class IniValues {
 
   /** The value between `from`, just after the `=`, and the end of its line. */
   value(from: number, lineEnd: number): TextNode {
-    const { source } = this;
-    const start = skipBlanks(source.text, from, lineEnd);
-    if (this.escapes) return this.escaped(start, trimBlanks(source.text, start, lineEnd));
-    const closed = this.quotedEnd(start, lineEnd, undefined);
-    const end = closed ?? trimBlanks(source.text, start, this.plainEnd(start, lineEnd, undefined));
-    const text = this.textOf(start, end, closed !== undefined);
-    return { kind: "text", source, start, end, text, syntax: "ini", quoted: closed !== undefined, split: this.split };
+    const { text } = this.source;
+    const start = skipSpace(text, from, lineEnd);
+    if (this.escapes) return this.escaped(start, skipSpaceBack(text, start, lineEnd));
+    return this.quoted(start, lineEnd, undefined) ?? this.plain(start, this.plainEnd(start, lineEnd), "ini");
   }
 
   /** Reads the line again, since the quotes of an item keep markers that those of the whole value would not. */
   private readonly split = (node: TextNode, separator: string): TextNode[] => {
     if (node.quoted) return splitPlainly(node, separator);
-    const { source } = this;
-    const { text } = source;
+    const { text } = this.source;
     let lineEnd = node.end;
     while (lineEnd < text.length && text[lineEnd] !== "\n" && text[lineEnd] !== "\r") lineEnd += 1;
+    const closings = separator === "," ? matchBrackets(text.slice(node.start, lineEnd)) : undefined;
+    const itemEnd = (start: number) => {
+      let bracketedUntil = -1;
+      for (let at = start; at < lineEnd; at += 1) {
+        if (this.startsComment(at)) return at;
+        if (at <= bracketedUntil) continue;
+        if (separator === " " ? isBlank(text.charCodeAt(at)) : text.startsWith(separator, at)) return at;
+        bracketedUntil = node.start + (closings?.get(at - node.start) ?? -1);
+      }
+      return lineEnd;
+    };
+    const skipGap = separator === " " ? skipBlanks : skipSpace;
     const items: TextNode[] = [];
-    for (let start = node.start; start < lineEnd && !this.startsComment(start); ) {
-      const closed = this.quotedEnd(start, lineEnd, separator);
-      const stop = closed ?? this.plainEnd(start, lineEnd, separator);
-      const end = trimBlanks(text, start, stop);
-      const quoted = closed !== undefined;
-      items.push({ kind: "text", source, start, end, text: this.textOf(start, end, quoted), syntax: "item", quoted });
+    for (let start = skipGap(text, node.start, lineEnd); start < lineEnd && !this.startsComment(start); ) {
+      const quoted = this.quoted(start, lineEnd, separator);
+      const stop = quoted?.end ?? itemEnd(start);
+      items.push(quoted ?? this.plain(start, stop, "item"));
       start = skipBlanks(text, stop, lineEnd);
       if (separator === " ") continue;
       const mark = text.startsWith(separator, stop) ? stop : start;
       if (this.startsComment(mark) || !text.startsWith(separator, mark)) break;
-      start = skipBlanks(text, mark + separator.length, lineEnd);
+      start = skipSpace(text, mark + separator.length, lineEnd);
     }
     return items;
   };
 
-  private textOf(start: number, end: number, quoted: boolean): string {
-    const { text } = this.source;
-    return quoted ? text.slice(start + 1, end - 1).replaceAll('""', '"') : text.slice(start, end);
+  /** Undefined unless quotes are around the whole value or, with a separator, around a whole item. */
+  private quoted(from: number, lineEnd: number, separator: string | undefined): TextNode | undefined {
+    const { source } = this;
+    const start = skipBlanks(source.text, from, lineEnd);
+    const end = this.quotedEnd(start, lineEnd, separator);
+    if (end === undefined) return undefined;
+    const text = source.text.slice(start + 1, end - 1).replaceAll('""', '"');
+    const node = { kind: "text", source, start, end, text, quoted: true } as const;
+    if (separator !== undefined) return { ...node, syntax: "item" };
+    return { ...node, syntax: "ini", split: this.split, ambiguity: quoteInComment(source, end, lineEnd) };
+  }
+
+  /** Unquoted text that stops at `stop`. The white space that leads to a comment belongs to the comment. */
+  private plain(start: number, stop: number, syntax: "ini" | "item"): TextNode {
+    const { source } = this;
+    const hasComment = this.startsComment(stop);
+    const end = (hasComment ? trimBlanks : skipSpaceBack)(source.text, start, stop);
+    const text = source.text.slice(start, end);
+    const ambiguity =
+      (this.declaresMarkers ? undefined : possibleComment(source, start, text)) ??
+      unclosedQuote(source, start, text, false) ??
+      (hasComment ? commentInQuotes(source, text, stop) : undefined);
+    const isWhole = syntax === "ini";
+    return {
+      kind: "text",
+      source,
+      start,
+      end,
+      text,
+      syntax,
+      quoted: false,
+      split: isWhole ? this.split : undefined,
+      commentMarkers: isWhole ? this.markers : undefined,
+      ambiguity,
+    };
   }
 
   /** The end of the quotes that open at `start`, if they are around a whole value or item. */
@@ -84,7 +131,7 @@ export class IniValues {
       }
       const next = skipBlanks(text, at + 1, lineEnd);
       const separated = separator !== undefined && this.separates(separator, at + 1, next);
-      return next === lineEnd || separated || this.startsComment(next) ? at + 1 : undefined;
+      return next === lineEnd || separated || (next > at + 1 && this.isMarker(next)) ? at + 1 : undefined;
     }
     return undefined;
   }
@@ -94,21 +141,21 @@ export class IniValues {
     return separator === " " ? next > end : text.startsWith(separator, end) || text.startsWith(separator, next);
   }
 
-  /** Where unquoted text stops: at a comment, a separator or the end of the line. */
-  private plainEnd(start: number, lineEnd: number, separator: string | undefined): number {
-    for (let at = start; at < lineEnd; at += 1) {
-      if (this.startsComment(at)) return at;
-      if (separator === undefined) continue;
-      const { text } = this.source;
-      if (separator === " " ? isBlank(text.charCodeAt(at)) : text.startsWith(separator, at)) return at;
-    }
-    return lineEnd;
+  /** Where an unquoted value stops: at a comment or at the end of the line. */
+  private plainEnd(start: number, lineEnd: number): number {
+    let at = start;
+    while (at < lineEnd && !this.startsComment(at)) at += 1;
+    return at;
   }
 
   private startsComment(at: number): boolean {
+    const before = this.source.text.charCodeAt(at - 1);
+    return isBlank(before) && this.isMarker(at) && (this.declaresMarkers || !NO_BREAK_SPACES.includes(before));
+  }
+
+  private isMarker(at: number): boolean {
     const { text } = this.source;
-    if (!isBlank(text.charCodeAt(at - 1)) || !this.markerStarts.includes(text.charCodeAt(at))) return false;
-    return this.markers.some((marker) => text.startsWith(marker, at));
+    return this.markerStarts.includes(text.charCodeAt(at)) && this.markers.some((each) => text.startsWith(each, at));
   }
 
   /** A value as the `ini` package reads it. */
@@ -120,6 +167,7 @@ export class IniValues {
     const read: unknown = unsafe(raw);
     // The package parses what single quotes hold as JSON, and here that is the schema's decision.
     const text = typeof read === "string" ? read : raw.slice(1, -1);
-    return { kind: "text", source, start, end: start + raw.length, text, syntax: "ini", quoted };
+    const ambiguity = quoted && text !== raw ? undefined : unclosedQuote(source, start, raw, true);
+    return { kind: "text", source, start, end: start + raw.length, text, syntax: "ini", quoted, ambiguity };
   }
 }

@@ -4,70 +4,119 @@ import { count } from "../../diagnostics/phrases.js";
 import type { SourceText, Span } from "../../diagnostics/source-text.js";
 import { MAX_ENTITY_EXPANSION, MAX_NESTING, tooDeep } from "../limits.js";
 import { Refusal } from "../refusal.js";
+import { normalizeLineEnds } from "./syntax.js";
 
 const PREDEFINED = new Map(Object.entries({ lt: "<", gt: ">", amp: "&", quot: '"', apos: "'" }));
 const REFERENCE = /&(?:([^\s&;<]+);)?/g;
 
+export interface EntityReference extends Span {
+  readonly name: string;
+}
+
 export class Entities {
-  /** Null stands for an entity whose text is in another file. */
+  /** The references to entities that hold elements. `decode` leaves these out, and `markup-entities.ts` expands them. */
+  readonly markupReferences: EntityReference[] = [];
+  /** Each entity's replacement text. Null stands for an entity whose text is in another file. */
   private readonly declared = new Map<string, string | null>();
-  private readonly expanded = new Map<string, string>();
+  /** What each entity expands to in content, where null stands for markup. */
+  private readonly inContent = new Map<string, string | null>();
+  private readonly inAttributes = new Map<string, string | null>();
   private added = 0;
 
-  constructor(private readonly source: SourceText) {}
-
-  declare(name: string, text: string | null): void {
-    if (!this.declared.has(name)) this.declared.set(name, text);
+  /** The first declaration of a name counts. */
+  declare(name: string, replacement: string | null): void {
+    if (!this.declared.has(name)) this.declared.set(name, replacement);
   }
 
-  /** The text between two offsets, with its references replaced and its line ends made `\n`, or spaces. */
-  decode(start: number, end: number, inAttribute: boolean): string {
-    const raw = this.source.text.slice(start, end);
+  replacementOf(name: string): string {
+    return this.declared.get(name) ?? "";
+  }
+
+  /** Counts characters that the DOCTYPE adds to the file, and refuses the file at `span` once they pass the limit. */
+  countAdded(characters: number, span: Span): void {
+    this.added += characters;
+    if (this.added <= MAX_ENTITY_EXPANSION) return;
+    const message = `the DOCTYPE adds more than ${count(MAX_ENTITY_EXPANSION, "character")} to this file`;
+    throw new Refusal(error("too-large", span, message));
+  }
+
+  /** Call this before text is decoded a second time, so that its entities do not count twice. */
+  resetCount(): void {
+    this.added = 0;
+  }
+
+  /** The text between two offsets, with its references replaced and its line ends made `\n`, or spaces in an attribute. */
+  decode(source: SourceText, start: number, end: number, inAttribute: boolean): string {
+    const raw = source.text.slice(start, end);
     if (!/[&\r\n\t]/.test(raw)) return raw;
-    const normal = (text: string) => (inAttribute ? text.replace(/\r\n|[\r\n\t]/g, " ") : text.replace(/\r\n?/g, "\n"));
+    const normalize = (text: string) => (inAttribute ? text.replace(/\r\n|[\r\n\t]/g, " ") : normalizeLineEnds(text));
     let text = "";
     let done = 0;
     for (const { 0: whole, 1: name, index } of raw.matchAll(REFERENCE)) {
-      const span = this.source.span(start + index, start + index + whole.length);
-      text += normal(raw.slice(done, index)) + this.resolve(name, span, []);
+      const span = source.span(start + index, start + index + whole.length);
+      const resolved = this.resolve(name, span, inAttribute, []);
+      if (resolved === null) this.markupReferences.push({ ...span, name: name as string });
+      text += normalize(raw.slice(done, index)) + (resolved ?? "");
       done = index + whole.length;
     }
-    return text + normal(raw.slice(done));
+    return text + normalize(raw.slice(done));
   }
 
-  private resolve(name: string | undefined, span: Span, within: readonly string[]): string {
+  /** Null for an entity that holds markup. `open` has the entities that are being expanded around this one. */
+  private resolve(name: string | undefined, span: Span, inAttribute: boolean, open: readonly string[]): string | null {
     if (name === undefined) throw new Refusal(error("syntax", span, "this & starts no entity", "write it as &amp;"));
-    if (name.startsWith("#")) return character(name, span);
+    if (name.startsWith("#")) return characterOf(name, span);
     const predefined = PREDEFINED.get(name);
     if (predefined) return predefined;
-    const text = this.expanded.get(name) ?? this.expand(name, span, within);
-    this.added += text.length + 1;
-    if (this.added > MAX_ENTITY_EXPANSION) {
-      throw new Refusal(error("too-large", span, `entities expand past ${count(MAX_ENTITY_EXPANSION, "character")}`));
-    }
+    const expanded = inAttribute ? this.inAttributes : this.inContent;
+    if (!expanded.has(name)) expanded.set(name, this.expand(name, span, inAttribute, open));
+    const text = expanded.get(name) ?? null;
+    this.countAdded((text?.length ?? 0) + 1, span);
     return text;
   }
 
-  private expand(name: string, span: Span, within: readonly string[]): string {
+  private expand(name: string, span: Span, inAttribute: boolean, open: readonly string[]): string | null {
     const refuse = (why: string, hint?: string) =>
       new Refusal(error("syntax", span, `the entity &${name}; ${why}`, hint));
-    const declared = this.declared.get(name);
-    if (declared === undefined) throw refuse("is unknown", "type the character itself, or write & as &amp;");
-    if (declared === null) throw refuse("is in another file, which is never fetched");
-    if (declared.includes("<")) throw refuse("holds markup, and only text can be read from an entity");
-    if (within.includes(name)) throw refuse("refers to itself");
-    if (within.length >= MAX_NESTING) throw new Refusal(tooDeep(span));
-    const text = declared
-      .replace(/\r\n?/g, "\n")
-      .replace(REFERENCE, (_, inner: string | undefined) => this.resolve(inner, span, [...within, name]));
-    this.expanded.set(name, text);
-    return text;
+    const replacement = this.declared.get(name);
+    if (replacement === undefined) throw refuse("is unknown", "type the character itself, or write & as &amp;");
+    if (replacement === null) throw refuse("is in another file, which is never fetched");
+    if (open.includes(name)) throw refuse("refers to itself");
+    if (open.length >= MAX_NESTING) throw new Refusal(tooDeep(span));
+    if (replacement.includes("<")) {
+      if (inAttribute) throw refuse("holds a <, which an attribute cannot", "write it as &lt; in the entity");
+      return null;
+    }
+    let holdsMarkup = false;
+    const text = (inAttribute ? replacement.replace(/[\r\n\t]/g, " ") : replacement).replace(
+      REFERENCE,
+      (_, inner: string | undefined) => {
+        const resolved = this.resolve(inner, span, inAttribute, [...open, name]);
+        holdsMarkup ||= resolved === null;
+        return resolved ?? "";
+      },
+    );
+    return holdsMarkup ? null : text;
   }
 }
 
-function character(reference: string, span: Span): string {
+/** `reference` is what stands between `&` and `;`, as in `#x41`. */
+export function characterOf(reference: string, span: Span): string {
   const code = /^#(\d+|x[\da-fA-F]+)$/.test(reference) ? Number(`0${reference.slice(1)}`) : -1;
   const allowed = code >= 0x20 ? code <= 0x10ffff && (code < 0xd800 || code > 0xdfff) : [9, 10, 13].includes(code);
   if (!allowed) throw new Refusal(error("syntax", span, `&${reference}; is no character that XML allows`));
   return String.fromCodePoint(code);
+}
+
+/** Runs `read` on an entity's text. That text is in no file, so a fault in it is reported at the reference. */
+export function readInsideEntity<T>(reference: Span, read: () => T): T {
+  try {
+    return read();
+  } catch (cause) {
+    if (!(cause instanceof Refusal)) throw cause;
+    const { code, message } = cause.diagnostic;
+    const written = reference.source.text.slice(reference.start, reference.end);
+    const located = error("syntax", reference, code === "syntax" ? `in the entity ${written} ${message}` : message);
+    throw new Refusal({ ...located, code });
+  }
 }

@@ -5,7 +5,7 @@ import type * as Validator from "fast-xml-validator";
 import type { SourceText } from "../../diagnostics/source-text.js";
 import { MAX_NESTING, tooDeep } from "../limits.js";
 import { Refusal } from "../refusal.js";
-import { malformed } from "./prolog.js";
+import { malformed } from "./syntax.js";
 
 /** An element: where its `<` is, and its child elements. */
 export interface Outline {
@@ -43,6 +43,9 @@ const OPTIONS: Parser.X2jOptions = {
   maxNestedTags: MAX_NESTING + 2,
 };
 
+/** Comments and CDATA are matched too, since a `<?` inside one starts no processing instruction. */
+const UNPARSED = /<\?.*?(?:\?>|$)|<!--.*?(?:-->|$)|<!\[CDATA\[.*?(?:\]\]>|$)/gs;
+
 /** The element that starts at `start`. The parser is lenient, so the caller checks it against the text. */
 export function outlineOf(source: SourceText, start: number): Outline {
   loaded ??= loadParser();
@@ -55,7 +58,8 @@ export function outlineOf(source: SourceText, start: number): Outline {
     return found;
   };
   // The parser would take a lone quote in a processing instruction for the start of a value.
-  const text = source.text.slice(start).replace(/<\?[^<]*?\?>/g, (instruction) => instruction.replace(/["']/g, " "));
+  const rest = source.text.slice(start);
+  const text = rest.includes("<?") ? rest.replace(UNPARSED, (part) => part.replace(/["']/g, " ")) : rest;
   try {
     const [root] = outlines(parser.parse(text) as Parsed[]);
     if (root) return root;

@@ -2,127 +2,115 @@
 // character, so that nothing malformed passes.
 import { error, note } from "../../diagnostics/diagnostic.js";
 import type { SourceText } from "../../diagnostics/source-text.js";
-import type { DocumentReader, GroupNode, Member, TextNode } from "../document.js";
+import type { DocumentReader, GroupNode, Member } from "../document.js";
 import { MAX_NESTING, tooDeep } from "../limits.js";
 import { Refusal, unlessRefused } from "../refusal.js";
-import { Entities } from "./entities.js";
+import { skipSpace } from "../white-space.js";
+import { type Attribute, applyDeclarations, readAttributes, type Scope, sortAttributes } from "./attributes.js";
+import { Doctype } from "./doctype.js";
+import { isStyleTag, markupOf } from "./markup.js";
+import { expandMarkupEntities } from "./markup-entities.js";
 import { type Outline, outlineOf, whyMalformed } from "./outline.js";
-import { isSpace, malformed, matchAt, readProlog, skipRemark, skipRemarks, skipSpace } from "./prolog.js";
+import { malformed, nameAt, skipComment, skipComments } from "./syntax.js";
+import { isBlankPiece, joinPieces, type Piece, withoutBlankEnds } from "./text.js";
 
-const NAME = /[A-Za-z_:\u00c0-\u1fff\u2070-\u2fef\u3001-\ufffd][\w:.\u00b7\u00c0-\u1fff\u2070-\u2fef\u3001-\ufffd-]*/y;
 const FORBIDDEN = /[^\t\n\r\x20-\ufffd]/;
-const NO_DATA = /^(xmlns$|xmlns:|xsi:)/;
+const OUTERMOST: Scope = { preservesSpace: false };
 
 export const readXml: DocumentReader = (source, report) =>
   unlessRefused(report, () => {
     const { text } = source;
     const forbidden = text.search(FORBIDDEN);
     if (forbidden >= 0) throw malformed(source, forbidden, "XML does not allow this control character");
-    const entities = new Entities(source);
-    const start = readProlog(source, entities);
+    const doctype = new Doctype(source);
+    const start = doctype.end;
     if (start === text.length) throw malformed(source, start, "the file has no root element");
-    if (text[start] !== "<" || !matchAt(NAME, text, start + 1)) {
-      throw malformed(source, start, "the root element is expected here");
-    }
-    const root = new ElementReader(source, entities).element(outlineOf(source, start), 1);
-    const end = skipRemarks(source, root.end);
+    if (text[start] !== "<") throw malformed(source, start, "the root element is expected here");
+    nameAt(source, start + 1, "the root element's name is expected here");
+    const read = (each: SourceText, at: number) =>
+      new ElementReader(each, doctype).element(outlineOf(each, at), 1, OUTERMOST);
+    const root = read(source, start);
+    const end = skipComments(source, root.end);
     if (end < text.length) {
       throw malformed(source, end, "only comments may follow the root element", "put everything inside one element");
     }
-    return root;
+    const { entities } = doctype;
+    return entities.markupReferences.length > 0 ? expandMarkupEntities(root, entities, read) : root;
   });
-
-/** A run of text or one CDATA section. */
-interface Piece {
-  start: number;
-  end: number;
-  readonly isCdata: boolean;
-}
 
 class ElementReader {
   constructor(
     private readonly source: SourceText,
-    private readonly entities: Entities,
+    private readonly doctype: Doctype,
   ) {}
 
-  element({ start, children }: Outline, depth: number): GroupNode {
-    const { source } = this;
+  element({ start, children }: Outline, depth: number, outer: Scope): GroupNode {
+    const { source, doctype } = this;
     const { text } = source;
     if (depth > MAX_NESTING) throw new Refusal(tooDeep(source.span(start, start + 1)));
-    const tag = this.name(start + 1, "this < starts no element", "write it as &lt;");
-    const members: Member[] = [];
-    let at = this.attributes(start + 1 + tag.length, members);
-    if (text[at] === "/") return { kind: "element", source, start, end: at + 2, members, tag, text: undefined };
+    const tag = this.tagAt(start);
+    const attributes: Attribute[] = [];
+    const tagEnd = readAttributes(source, doctype, start + 1 + tag.length, attributes);
+    applyDeclarations(doctype, tag, start, attributes);
+    const sorted = attributes.some(mayBeReserved) ? sortAttributes(attributes, outer) : undefined;
+    const members: Member[] = sorted?.members ?? attributes;
+    const reserved = sorted?.reserved;
+    if (text[tagEnd] === "/") {
+      return { kind: "element", source, start, end: tagEnd + 2, members, tag, text: undefined, reserved };
+    }
 
+    const scope = sorted?.scope ?? outer;
+    const { preservesSpace } = scope;
+    const firstChild = members.length;
     const pieces: Piece[] = [];
-    at = this.content(at + 1, pieces);
+    let at = this.content(tagEnd + 1, pieces, preservesSpace);
     for (let next = 0; at < text.length && text[at + 1] !== "/"; next += 1) {
       const child = children[next];
       if (child?.start !== at) {
-        this.name(at + 1, "this < starts no element", "write it as &lt;");
+        this.tagAt(at);
         throw whyMalformed(source, at);
       }
-      const value = this.element(child, depth + 1);
+      const value = this.element(child, depth + 1, scope);
       const name = value.tag as string;
       members.push({ source, start: at + 1, end: at + 1 + name.length, name, value });
-      at = this.content(value.end, pieces);
+      at = this.content(value.end, pieces, preservesSpace);
     }
     const end = this.endTag(at, tag, start);
-    return { kind: "element", source, start, end, members, tag, text: this.ownText(pieces) };
-  }
 
-  private name(at: number, message: string, hint?: string): string {
-    NAME.lastIndex = at;
-    if (!NAME.test(this.source.text)) throw malformed(this.source, at, message, hint);
-    return this.source.text.slice(at, NAME.lastIndex);
-  }
-
-  /** Reads a start tag's attributes, and returns where its `>` or `/>` is. */
-  private attributes(from: number, members: Member[]): number {
-    const { source } = this;
-    const { text } = source;
-    const seen: Member[] = [];
-    for (let at = from; ; ) {
-      const start = skipSpace(text, at);
-      if (text[start] === ">" || (text[start] === "/" && text[start + 1] === ">")) return start;
-      const name = this.name(start, "an attribute or the end of the tag is expected here");
-      if (start === at) throw malformed(source, start, "a space is missing before this attribute");
-      const equals = skipSpace(text, start + name.length);
-      if (text[equals] !== "=") throw malformed(source, start, `"${name}" has no value`, `write ${name}="..."`);
-      const open = skipSpace(text, equals + 1);
-      const mark = text[open];
-      if (mark !== '"' && mark !== "'") throw malformed(source, open, "an attribute's value goes in straight quotes");
-      const close = text.indexOf(mark, open + 1);
-      if (close < 0 || text.lastIndexOf("<", close) > open) {
-        throw malformed(source, open, "this value has no closing quote, or holds a <", "write < as &lt;");
-      }
-      const decoded = this.entities.decode(open + 1, close, true);
-      const value: TextNode = { kind: "text", source, start: open + 1, end: close, text: decoded, syntax: "attribute" };
-      const member = { source, start, end: start + name.length, name, value };
-      const earlier = seen.find((other) => other.name === name);
-      if (earlier) {
-        throw new Refusal(error("syntax", member, `the attribute "${name}" is repeated`, note(earlier, "first here")));
-      }
-      seen.push(member);
-      if (name[0] !== "x" || !NO_DATA.test(name)) members.push(member);
-      at = close + 1;
+    // The white space between child elements lays the file out, even where space is preserved.
+    const hasChildren = members.length > firstChild;
+    const kept = hasChildren && preservesSpace ? withoutBlankEnds(text, pieces) : pieces;
+    const own = kept.length === 0 ? undefined : joinPieces(source, doctype.entities, kept, preservesSpace);
+    const element: GroupNode = { kind: "element", source, start, end, members, tag, text: own, reserved };
+    if (own && preservesSpace && kept.every((piece) => isBlankPiece(text, piece))) {
+      return { ...element, text: undefined, blank: own };
     }
+    if (!hasChildren || (!own && !isStyleTag(members[firstChild]?.name))) return element;
+    const inner = members.slice(firstChild).map(({ value }) => value as GroupNode);
+    if (!own && !inner.every((child) => isStyleTag(child.tag))) return element;
+    return { ...element, markup: markupOf(source.span(tagEnd + 1, at), inner, own, doctype.entities, preservesSpace) };
+  }
+
+  private tagAt(start: number): string {
+    return nameAt(this.source, start + 1, "this < starts no element", "write it as &lt;");
   }
 
   /** Collects text up to the next start or end tag, and returns where that is. */
-  private content(from: number, pieces: Piece[]): number {
+  private content(from: number, pieces: Piece[], preservesSpace: boolean): number {
     const { source } = this;
     const { text } = source;
     for (let at = from; ; ) {
       const markup = text.indexOf("<", at);
       if (markup < 0) return text.length;
-      if (pieces.length > 0 || skipSpace(text, at) < markup) pieces.push({ start: at, end: markup, isCdata: false });
+      if (at < markup && (preservesSpace || pieces.length > 0 || skipSpace(text, at) < markup)) {
+        pieces.push({ kind: "text", start: at, end: markup });
+      }
       if (text.startsWith("<![CDATA[", markup)) {
         at = text.indexOf("]]>", markup) + 3;
         if (at < 3) throw malformed(source, markup, "this CDATA section is never closed with ]]>");
-        pieces.push({ start: markup, end: at, isCdata: true });
+        pieces.push({ kind: "cdata", start: markup, end: at });
       } else {
-        const end = skipRemark(source, markup);
+        const end = skipComment(source, markup);
         if (end === undefined) return markup;
         at = end;
       }
@@ -139,26 +127,8 @@ class ElementReader {
     const span = source.span(at, Math.max(at + 2, text.indexOf(">", at) + 1));
     throw new Refusal(error("syntax", span, `</${tag}> is expected here`, note(openTag, `<${tag}> is still open`)));
   }
+}
 
-  /** Trims before decoding, so that CDATA and character references keep their white space. */
-  private ownText(pieces: Piece[]): TextNode | undefined {
-    const { source } = this;
-    const { text } = source;
-    for (let last = pieces.at(-1); last && !last.isCdata; last = pieces.at(-1)) {
-      while (last.end > last.start && isSpace(text.charCodeAt(last.end - 1))) last.end -= 1;
-      if (last.end > last.start) break;
-      pieces.pop();
-    }
-    const [first] = pieces;
-    if (!first) return undefined;
-    first.start = skipSpace(text, first.start);
-    let own = "";
-    for (const { start, end, isCdata } of pieces) {
-      const stray = isCdata ? -1 : text.slice(start, end).indexOf("]]>");
-      if (stray >= 0) throw malformed(source, start + stray, "]]> closes no CDATA section", "write it as ]]&gt;");
-      own += isCdata ? text.slice(start + 9, end - 3).replace(/\r\n?/g, "\n") : this.entities.decode(start, end, false);
-    }
-    const { end } = pieces.at(-1) as Piece;
-    return { kind: "text", source, start: first.start, end, text: own, syntax: "content", quoted: first.isCdata };
-  }
+function mayBeReserved({ name }: Attribute): boolean {
+  return name === "xmlns" || name.includes(":");
 }

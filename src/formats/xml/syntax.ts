@@ -1,25 +1,30 @@
-// What stands outside the root element: the declaration, the DOCTYPE, comments and processing instructions.
+// The small pieces of XML's grammar that the DOCTYPE and the elements share: names, comments and processing instructions.
 import { error } from "../../diagnostics/diagnostic.js";
 import type { SourceText } from "../../diagnostics/source-text.js";
 import { Refusal } from "../refusal.js";
-import type { Entities } from "./entities.js";
+import { skipSpace } from "../white-space.js";
+
+const NAME_START = "A-Za-z_:\\u00c0-\\u1fff\\u200c\\u200d\\u2070-\\u2fef\\u3001-\\ufffd";
+const NAME = new RegExp(`[${NAME_START}][${NAME_START}\\d.\\u00b7\\u203f\\u2040-]*`, "y");
 
 export function malformed(source: SourceText, at: number, message: string, hint?: string): Refusal {
   return new Refusal(error("syntax", source.span(at, at + 1), message, hint));
 }
 
-export function isSpace(unit: number): boolean {
-  return unit === 0x20 || unit === 0x0a || unit === 0x09 || unit === 0x0d;
+export function matchAt(sticky: RegExp, text: string, at: number): RegExpExecArray | null {
+  sticky.lastIndex = at;
+  return sticky.exec(text);
 }
 
-export function skipSpace(text: string, from: number): number {
-  let at = from;
-  while (isSpace(text.charCodeAt(at))) at += 1;
-  return at;
+/** The name that starts at `at`. Throws a refusal with the message if there is none. */
+export function nameAt(source: SourceText, at: number, message: string, hint?: string): string {
+  NAME.lastIndex = at;
+  if (!NAME.test(source.text)) throw malformed(source, at, message, hint);
+  return source.text.slice(at, NAME.lastIndex);
 }
 
 /** The end of the comment or processing instruction at `at`; undefined if something else is there. */
-export function skipRemark(source: SourceText, at: number): number | undefined {
+export function skipComment(source: SourceText, at: number): number | undefined {
   const { text } = source;
   if (text.startsWith("<!--", at)) {
     const dashes = text.indexOf("--", at + 4);
@@ -37,42 +42,14 @@ export function skipRemark(source: SourceText, at: number): number | undefined {
 }
 
 /** Skips white space, comments and processing instructions. */
-export function skipRemarks(source: SourceText, from: number): number {
+export function skipComments(source: SourceText, from: number): number {
   let at = skipSpace(source.text, from);
-  for (let end = skipRemark(source, at); end !== undefined; end = skipRemark(source, at)) {
+  for (let end = skipComment(source, at); end !== undefined; end = skipComment(source, at)) {
     at = skipSpace(source.text, end);
   }
   return at;
 }
 
-const DOCTYPE_HEAD = /<!DOCTYPE\s(?:[^"'[>]|"[^"]*"|'[^']*')*([[>])/y;
-const DECLARATION = /<!(?:[^"'>]|"[^"]*"|'[^']*')*>|%[^\s;]+;/y;
-const ENTITY = /^<!ENTITY\s+([^\s%]+)\s+(?:"([^"]*)"|'([^']*)')?/;
-
-/** Declares the DOCTYPE's entities, and returns where the root element should start. */
-export function readProlog(source: SourceText, entities: Entities): number {
-  const { text } = source;
-  const start = skipRemarks(source, 0);
-  if (!text.startsWith("<!DOCTYPE", start)) return start;
-  const head = matchAt(DOCTYPE_HEAD, text, start);
-  if (!head) throw malformed(source, start, "this DOCTYPE is never closed");
-  let at = start + head[0].length;
-  if (head[1] === "[") {
-    for (at = skipRemarks(source, at); text[at] !== "]"; ) {
-      const declaration = matchAt(DECLARATION, text, at)?.[0];
-      if (!declaration) throw malformed(source, at, "this is no declaration that a DOCTYPE can hold");
-      const entity = ENTITY.exec(declaration);
-      if (entity) entities.declare(entity[1] as string, entity[2] ?? entity[3] ?? null);
-      at = skipRemarks(source, at + declaration.length);
-    }
-    at = skipSpace(text, at + 1);
-    if (text[at] !== ">") throw malformed(source, at, "the DOCTYPE must end with ]>");
-    at += 1;
-  }
-  return skipRemarks(source, at);
-}
-
-export function matchAt(sticky: RegExp, text: string, at: number): RegExpExecArray | null {
-  sticky.lastIndex = at;
-  return sticky.exec(text);
+export function normalizeLineEnds(text: string): string {
+  return text.replace(/\r\n?/g, "\n");
 }

@@ -1,8 +1,18 @@
 // Between documents and the plain nodes that plugins see. What a plugin left alone comes back as it was read, with its
 // quotes and its place; what it changed is marked, so that no tool edits text that does not say what it means.
 import type { Span } from "../../diagnostics/source-text.js";
-import { type GroupNode, isAttribute, type Member, type Node, opened, type TextNode } from "../../formats/document.js";
+import {
+  type GroupNode,
+  isAttribute,
+  isGroup,
+  type Member,
+  type Node,
+  opened,
+  type ReservedAttribute,
+  type TextNode,
+} from "../../formats/document.js";
 import { MAX_NESTING } from "../../formats/limits.js";
+import { asStandardName } from "../../formats/xml/attributes.js";
 import { asOperator } from "../../schema/bind/patch.js";
 import type { Position, SourceNode } from "./api.js";
 
@@ -44,8 +54,29 @@ function contentOf(node: ReturnType<typeof opened>): SourceNode {
   if (node.kind === "literal") return { value: node.value };
   if (node.kind === "text") return { text: node.text };
   if (node.kind === "list") return { items: node.items.map((item) => toSourceNode(item)) };
-  const children = node.members.map((member) => toSourceNode(member.value, member));
-  return node.text ? { text: node.text.text, children } : { children };
+  const children = allMembersOf(node).map((member) => toSourceNode(member.value, member));
+  const text = node.text ?? node.blank;
+  return text ? { text: text.text, children } : { children };
+}
+
+/** To a plugin, reserved attributes are attributes like any other. */
+function allMembersOf({ members, reserved }: GroupNode): readonly Member[] {
+  if (!reserved) return members;
+  const attributes = [...members.filter(isAttribute), ...reserved].sort((a, b) => a.start - b.start);
+  return [...attributes, ...members.filter((member) => !isAttribute(member))];
+}
+
+function standardNameOf({ name = "", isAttribute, [ORIGINAL]: original }: Traced) {
+  const was: (Member & Partial<ReservedAttribute>) | undefined = original?.member as ReservedAttribute | undefined;
+  return isAttribute ? (was?.name === name ? was.standardName : asStandardName(name)) : undefined;
+}
+
+/** Whether a plugin left the node as it was read, down to its leaves. */
+function isUnchanged(node: Node, was: Node | undefined): boolean {
+  if (node.isDerived || !was || node.start !== was.start) return false;
+  if (!isGroup(node) || !isGroup(was)) return true;
+  const isSame = (member: Member, i: number) => !member.isDerived && isUnchanged(member.value, was.members[i]?.value);
+  return node.text === was.text && node.members.length === was.members.length && node.members.every(isSame);
 }
 
 /** Throws a `TypeError` at anything that is no node. */
@@ -80,10 +111,22 @@ export class NodeReader {
 
     const group = was && "members" in was ? was : undefined;
     const own = group?.kind ?? kind;
-    const members = (children ?? []).map((child) => this.member(child, span, own, depth + 1));
-    const ownText = text ? textNode(text, group?.text, group?.text ?? span, "content") : undefined;
-    const isDerived = !group || (!!group.text && !ownText);
-    return { kind: own, ...span, members, tag: own === "element" ? given.name : undefined, text: ownText, isDerived };
+    const members: Member[] = [];
+    let reserved: ReservedAttribute[] | undefined;
+    for (const child of children ?? []) {
+      const member = this.member(child, span, own, depth + 1);
+      const standardName = member.value.kind === "text" ? standardNameOf(child) : undefined;
+      if (standardName) reserved = [...(reserved ?? []), { ...member, value: member.value as TextNode, standardName }];
+      else members.push(member);
+    }
+    const blank = text === group?.blank?.text ? group?.blank : undefined;
+    const ownText = text && !blank ? textNode(text, group?.text, group?.text ?? span, "content") : undefined;
+    const isDerived = !group || !!group.isDerived || (!!group.text && !ownText);
+    const tag = own === "element" ? given.name : undefined;
+    const node: GroupNode = { kind: own, ...span, members, tag, text: ownText, blank, reserved, isDerived };
+    return group?.markup && isUnchanged({ ...node, isDerived: false }, group)
+      ? { ...node, markup: group.markup }
+      : node;
   }
 
   member(given: Traced, outer: Span, kind: GroupNode["kind"], depth = 0): Member {
@@ -93,8 +136,9 @@ export class NodeReader {
     if (operator && !asOperator(operator)) throw new TypeError(`it gave the unknown operator "${operator}"`);
     const was = given[ORIGINAL]?.member;
     const { source, start, end } = was ?? value;
-    const isDerived = !was || was.name !== name || was.operator !== operator;
-    return { source, start, end, name, value, operator, isItem: was?.isItem, isLenient, isDerived };
+    const isDerived = !was || was.isDerived || was.name !== name || was.operator !== operator;
+    const { isItem, defaultedIn } = was ?? {};
+    return { source, start, end, name, value, operator, isItem, isLenient, isDerived, defaultedIn };
   }
 }
 

@@ -1,11 +1,21 @@
 // Takes `$extends` and `$abstract` off a record, under whatever names its format or its source gives them.
 import { error, type Report } from "../../diagnostics/diagnostic.js";
 import { quote } from "../../diagnostics/phrases.js";
-import { dataNode, isAttribute, isGroup, type Member, type Node, opened, splitText } from "../../formats/document.js";
+import {
+  dataNode,
+  isAttribute,
+  isGroup,
+  isNil,
+  type Member,
+  type Node,
+  opened,
+  splitText,
+} from "../../formats/document.js";
 import { repeatedName } from "../../formats/json/file.js";
 import { childOf, type Members, setMember } from "../../runtime/values.js";
+import { beforeComment } from "../../schema/bind/comments.js";
 import { declares } from "../../schema/bind/operators.js";
-import { beforeComment, readBoolean } from "../../schema/bind/text.js";
+import { readBoolean } from "../../schema/bind/text.js";
 import type { Source } from "../setup.js";
 
 /** A key, where it is written. */
@@ -62,7 +72,7 @@ function takeFromNodes(record: Node, { options, type }: Source, report: Report):
   if (parents.length + marks.length === 0) return { node: record, parents: NONE, isAbstract: false };
   return {
     node: { ...node, members: node.members.filter((member) => !parents.includes(member) && !marks.includes(member)) },
-    parents: parents.flatMap((member) => readParents(member, report)),
+    parents: parents.flatMap((member) => (isNil(member.value) ? [] : readParents(member, report))),
     ...(marks[0] ? readMark(marks[0], options.abstract !== undefined, report) : { isAbstract: false }),
   };
 }
@@ -98,7 +108,7 @@ function readParents(member: Member, report: Report): KeyText[] {
 function readMark(member: Member, mayBeKey: boolean, report: Report): Pick<Directives, "isAbstract" | "templateKey"> {
   const node = contentOf(member);
   const flag = node.kind === "text" ? readBoolean(beforeComment(node).trim()) : node.kind === "literal" && node.value;
-  if (node.kind === "element" && node.members.length === 0) return { isAbstract: true };
+  if (node.kind === "element" && node.members.length === 0) return { isAbstract: !isNil(node) };
   if (typeof flag === "boolean" && (node.kind === "text" || node.kind === "literal")) return { isAbstract: flag };
   const templateKey = mayBeKey ? keyIn(node) : undefined;
   if (!templateKey) report(error("wrong-type", node, `${quote(member.name)} must be true or false`));

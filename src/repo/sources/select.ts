@@ -2,11 +2,12 @@
 import type { Report } from "../../diagnostics/diagnostic.js";
 import { type GroupNode, isAttribute, isGroup, type Member, type Node, opened } from "../../formats/document.js";
 import { repeatedName } from "../../formats/json/file.js";
+import { beforeComment } from "../../schema/bind/comments.js";
 import { Fields } from "../../schema/bind/fields.js";
 import { writtenScalar } from "../../schema/bind/members.js";
 import { declares } from "../../schema/bind/operators.js";
 import type { Site } from "../../schema/bind/places.js";
-import { beforeComment, readBoolean, readNumber, readText, renamedMember } from "../../schema/bind/text.js";
+import { readBoolean, readNumber, readText, renamedMember } from "../../schema/bind/text.js";
 import type { Shape } from "../../schema/shape/shape.js";
 import type { Source } from "../setup.js";
 

@@ -6,6 +6,7 @@ import {
   dataNode,
   type GroupNode,
   isAttribute,
+  isNil,
   type Member,
   type Node,
   opened,
@@ -19,8 +20,17 @@ import { INVALID, subjectOf } from "../problem.js";
 import type { Shape } from "../shape/shape.js";
 import { innerShape } from "../shape/walk.js";
 import { isLongNumber } from "../validate/long-numbers.js";
+import { fieldNameOf, isSentence, takesAnyText, untakenType } from "./elements.js";
 import { Fields } from "./fields.js";
-import { isOnlyList, isWrapper, itemsOfElement, itemsOfMembers, itemsOfText, readsAsList } from "./lists.js";
+import {
+  isOnlyList,
+  isSplitElement,
+  isWrapper,
+  itemsOfElement,
+  itemsOfMembers,
+  itemsOfText,
+  readsAsList,
+} from "./lists.js";
 import { type Assignment, assign, narrowByTag } from "./members.js";
 import { hasDirective, withOperators } from "./operators.js";
 import { Patch, type Step } from "./patch.js";
@@ -75,7 +85,7 @@ export class Binder {
           ? this.list(itemsOfText(node, shape), shape)
           : this.text(node, shape);
       case "element":
-        return this.element(this.withoutIgnored(node), shape);
+        return this.element(this.withReserved(this.withoutIgnored(node), shape), shape);
       default:
         return this.object(this.withoutIgnored(node), shape);
     }
@@ -111,6 +121,7 @@ export class Binder {
   private text(node: TextNode, shape: Shape): unknown {
     const value = readText(node, shape);
     this.hasLongNumbers ||= isLongNumber(value);
+    if (node.ambiguity && typeof value === "string" && !shape.members) this.report(node.ambiguity());
     return value === INVALID
       ? this.refuse(unreadableText(node, shape, subjectOf(this.path)))
       : shape.members
@@ -139,6 +150,8 @@ export class Binder {
 
   private element(node: GroupNode, shape: Shape): unknown {
     const [first] = node.members;
+    if (isNil(node)) return this.nil(node, shape);
+    if (isSentence(node, shape)) return node.markup?.text((tag) => !!this.options.ignores?.(tag)).text;
     if (shape.list && readsAsList(node, shape)) {
       const stray = node.members.find(isAttribute) ?? (node.text && first);
       return stray ? this.refuseMember(stray, shape) : this.list(itemsOfElement(node, shape), shape);
@@ -149,11 +162,41 @@ export class Binder {
     const isScalar = node.text ? shape.types.length > 1 : shape.has("string") || shape.has("boolean");
     if (shape.object && !isScalar && !isNull) return this.object(node, shape);
     if (node.text) return this.text(node.text, shape);
+    if (node.blank && takesAnyText(shape)) return this.text(node.blank, shape);
     if (shape.has("boolean") && (shape.members || !shape.has("string"))) return true;
     return this.text(
       { kind: "text", source: node.source, start: node.start, end: node.end, text: "", syntax: "content" },
       shape,
     );
+  }
+
+  /** An element with `xsi:nil="true"` is null where the schema allows that, and else absent. */
+  private nil(node: GroupNode, shape: Shape): unknown {
+    const content = node.text ?? node.members.find((member) => !isAttribute(member));
+    if (content) return this.refuse(error("stray-text", content, `<${node.tag}> is nil, so it must be empty`));
+    // In `<price unit="gold" xsi:nil="true"/>`, only the text is missing.
+    if (node.members.length > 0 && shape.object && Fields.of(shape.object).text) return this.object(node, shape);
+    for (const attribute of node.members) {
+      this.report(
+        warning("unknown-field", attribute, `<${node.tag}> is nil, so ${quote(attribute.name)} is not baked`),
+      );
+    }
+    return shape.nullable || shape.types.length === 0 ? null : undefined;
+  }
+
+  /** The element with the reserved attributes that the shape takes as fields among its members. */
+  private withReserved(node: GroupNode, shape: Shape): GroupNode {
+    if (!node.reserved) return node;
+    const declaresNil = node.reserved.some((each) => each.standardName === "xsi:nil" && fieldNameOf(each, node, shape));
+    if (isNil(node) && !declaresNil && node.members.length === 0) return node;
+    const members = [...node.members];
+    const reserved = node.reserved.filter((attribute) => {
+      const name = fieldNameOf(attribute, node, shape);
+      if (name !== undefined) members.unshift({ ...attribute, name });
+      else if (attribute.standardName === "xsi:type") this.report(untakenType(attribute));
+      return name === undefined;
+    });
+    return { ...node, members, reserved };
   }
 
   private object(node: GroupNode, declared: Shape): Members {
@@ -183,8 +226,10 @@ export class Binder {
       if (!isText || !shape.list) return this.value(node, shape);
       const lone = node.kind === "element" ? this.withoutIgnored(node) : node;
       if (!readsAsList(lone, shape)) return this.value(node, shape);
+      const isNilList = isNil(lone) && !(neverWraps && shape.item(0).nullable) && lone.kind === "element";
+      if (isNilList && lone.members.length === 0) return this.value(node, shape);
       if (lone.kind === "element" && !neverWraps && isWrapper(lone, shape)) return this.value(node, shape);
-      return this.list(itemsOfMembers(members, shape), shape);
+      return this.listOfMembers(members, shape);
     }
     const reopens =
       members.every(({ value }) => value.kind === "section") && !isOnlyList(shape) && !shape.item(0).object;
@@ -196,13 +241,25 @@ export class Binder {
     }
     const isMixed = shape.isAny && members.some(({ value }) => value.kind === "section");
     if (isText && !isMixed && (shape.list || shape.isAny || first.isItem)) {
-      return this.list(shape.list ? itemsOfMembers(members, shape) : members.map((each) => siteOf([each])), shape);
+      if (shape.list) return this.listOfMembers(members, shape);
+      return this.list(
+        members.map((each) => siteOf([each])),
+        shape,
+      );
     }
     const { lastWins } = this.options;
     for (const member of members.slice(1)) {
       this.report({ ...repeatedName(member, first), severity: lastWins ? "warning" : "error" });
     }
     return this.field(lastWins ? members.slice(-1) : [first], { shape, neverWraps });
+  }
+
+  private listOfMembers(members: readonly Member[], shape: Shape): unknown[] {
+    // An element whose text is split is never bound itself, so its `xsi:type` is reported here.
+    for (const { value } of members) {
+      if (isSplitElement(value, shape)) this.withReserved(this.withoutIgnored(value), shape);
+    }
+    return this.list(itemsOfMembers(members, shape), shape);
   }
 
   private list(sites: readonly Site[], shape: Shape): unknown[] {
@@ -212,8 +269,9 @@ export class Binder {
       this.path.push(list.length);
       let item = this.value(site.node, itemShape);
       if (item === undefined) {
-        const message = `${subjectOf(this.path)} must be ${describeShape(itemShape)}, and is empty`;
-        item = this.refuse(error("wrong-type", site.node, message));
+        const [what, hint] = isNil(site.node) ? ["nil", "remove it, or let the schema's items be null"] : ["empty"];
+        const message = `${subjectOf(this.path)} must be ${describeShape(itemShape)}, and is ${what}`;
+        item = this.refuse(error("wrong-type", site.node, message, hint));
       }
       this.path.pop();
       this.places?.set(list, list.length, site);
@@ -258,7 +316,9 @@ export class Binder {
 
   private withoutIgnored(node: GroupNode): GroupNode {
     const { ignores } = this.options;
-    return ignores ? { ...node, members: node.members.filter(({ name }) => !ignores(name)) } : node;
+    if (!ignores) return node;
+    const reserved = node.reserved?.filter(({ name, standardName }) => !ignores(name) && !ignores(standardName));
+    return { ...node, members: node.members.filter(({ name }) => !ignores(name)), reserved };
   }
 
   private refuseMember(member: Member, shape: Shape): typeof INVALID {

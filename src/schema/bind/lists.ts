@@ -2,6 +2,7 @@
 import {
   type GroupNode,
   isAttribute,
+  isNil,
   type Member,
   type Node,
   splitText,
@@ -9,10 +10,12 @@ import {
 } from "../../formats/document.js";
 import { INVALID } from "../problem.js";
 import type { Shape } from "../shape/shape.js";
+import { beforeHash, findComment } from "./comments.js";
+import { fieldNameOf, isSentence } from "./elements.js";
 import { Fields } from "./fields.js";
 import { isImplied } from "./ini.js";
 import type { Site } from "./places.js";
-import { beforeComment, readText } from "./text.js";
+import { readText } from "./text.js";
 
 export function isOnlyList(shape: Shape): boolean {
   return shape.types.length === 1 && shape.types[0] === "array";
@@ -25,6 +28,7 @@ export function readsAsList(node: Node, shape: Shape): boolean {
   if (isOnlyList(shape)) return true;
   if (!text) return !shape.has("string") && !shape.has("boolean");
   if (text.kind !== "text") {
+    if (text.kind === "element" && text.text && isSentence(text, shape)) return false;
     if (!shape.object) return true;
     return text.kind === "element" && isWrapper(text, shape) && !hasField(shape, text.members[0]?.name ?? "");
   }
@@ -36,9 +40,10 @@ export function readsAsList(node: Node, shape: Shape): boolean {
 /** Whether a list's only element stands for the whole list, and not for one item. */
 export function isWrapper(element: GroupNode, shape: Shape): boolean {
   const [first] = element.members;
+  const item = shape.item(0);
+  if (item.object && element.reserved?.some((each) => fieldNameOf(each, element, item) !== undefined)) return false;
   if (!first) return !element.text;
   if (element.text || element.members.some(isAttribute)) return false;
-  const item = shape.item(0);
   const isTagged = item.object && Fields.of(item.object).tag;
   return element.members.every(({ name }) => (isTagged || name === first.name) && !hasField(item, name));
 }
@@ -58,7 +63,7 @@ export function itemsOfMembers(members: readonly Member[], shape: Shape): Site[]
       for (const item of isRow ? [node] : splitItems(node, shape)) {
         items.push({ node: item, members: [member], splitFrom: item === node ? undefined : node });
       }
-    } else if (node.kind === "element" && node.members.length === 0 && shape.separator) {
+    } else if (isSplitElement(node, shape)) {
       for (const item of itemsOfElement(node, shape)) items.push({ ...item, members: [member] });
     } else if (isImplied(node) && last?.node.kind === "section") {
       // `[drop.extra]` belongs to the `[drop]` before it.
@@ -69,6 +74,11 @@ export function itemsOfMembers(members: readonly Member[], shape: Shape): Site[]
     }
   }
   return items;
+}
+
+/** Whether the node is an element whose text holds several items. */
+export function isSplitElement(node: Node, shape: Shape): node is GroupNode & { kind: "element" } {
+  return node.kind === "element" && node.members.length === 0 && !!shape.separator && !isNil(node);
 }
 
 /** The items of an element that is a whole list. */
@@ -84,7 +94,20 @@ function splitItems(node: TextNode, shape: Shape): readonly TextNode[] {
   if (node.text === "" && !node.quoted) return [];
   const bare = withoutComment(node, shape);
   const isWhole = !shape.separator && (node.quoted || node.syntax === "content" || holdsLists(shape));
-  return isWhole ? [bare] : splitText(bare, shape.separator ?? ",");
+  return isWhole ? [bare] : untilComment(splitText(bare, shape.separator ?? ","), node, shape);
+}
+
+/** A comment right after a number or a boolean ends the list. `5,4;5,2` is left to be refused, since it may be two lists. */
+function untilComment(items: readonly TextNode[], line: TextNode, shape: Shape): readonly TextNode[] {
+  if (!findComment(line.text, line.commentMarkers, shape)) return items;
+  for (const [index, item] of items.entries()) {
+    const comment = takesText(shape.item(index)) ? undefined : findComment(item.text, line.commentMarkers, shape);
+    if (!comment) continue;
+    if (comment.looksLikeValue || item.quoted) break;
+    const last = { ...item, text: item.text.slice(0, comment.start), end: item.start + comment.start };
+    return items.slice(0, index).concat(last.text === "" ? [] : last);
+  }
+  return items;
 }
 
 function holdsLists(shape: Shape): boolean {
@@ -92,7 +115,7 @@ function holdsLists(shape: Shape): boolean {
 }
 
 function withoutComment(node: TextNode, shape: Shape): TextNode {
-  const text = beforeComment(node);
+  const text = beforeHash(node);
   if (text === node.text || takesText(shape)) return node;
   return { ...node, text, end: node.start + text.length, split: undefined };
 }

@@ -1,9 +1,18 @@
 // Sorts the members of an object, a section or an element by the field that each belongs to.
 import { error, type Report } from "../../diagnostics/diagnostic.js";
 import { quote } from "../../diagnostics/phrases.js";
-import { type GroupNode, isAttribute, type Member, type Node, type TextNode } from "../../formats/document.js";
+import {
+  dataNode,
+  type GroupNode,
+  isAttribute,
+  isNil,
+  type Member,
+  type Node,
+  type TextNode,
+} from "../../formats/document.js";
 import type { Shape } from "../shape/shape.js";
 import { variantOf } from "../shape/tags.js";
+import { joinedText, takesAnyText, withMarkupInText } from "./elements.js";
 import { Fields, type Target } from "./fields.js";
 import { nest } from "./ini.js";
 import { withIniUnsets, withOperators } from "./operators.js";
@@ -61,17 +70,28 @@ export function assign(
       add(nested ?? written, nested ? fields?.inAnyCase(nested.name) : target);
     }
   } else {
-    if (fields?.tag) add(asMember(fields.tag.name, tagOf(node)), fields.tag);
-    for (const member of node.members) {
+    const takesMarkup = node.markup && fields?.text && !fields.children && takesAnyText(fields.text.shape);
+    const element = takesMarkup ? withMarkupInText(node, (tag) => fields.declares(tag)) : node;
+    if (fields?.tag) add(asMember(fields.tag.name, tagOf(element)), fields.tag);
+    for (const member of element.members) {
       const target = fields?.inXml(member) ?? (isAttribute(member) ? undefined : fields?.children);
       const place = target ? undefined : fields?.xmlPlaceOf(member.name);
       if (place) report(error("unknown-field", member, `${quote(member.name)} must be written ${XML_PLACES[place]}`));
       else add(member, target);
     }
-    if (node.text && fields?.text) add(asMember(fields.text.name, node.text), fields.text);
-    else if (node.text) report(strayText(node));
+    const own = fields?.text && ownValueOf(element, fields.text.shape);
+    if (own) add(asMember(fields?.text?.name as string, own), fields?.text);
+    else if (element.text) report(strayText(element));
+    const joined = own?.kind === "text" ? joinedText(element, own) : undefined;
+    if (joined) report(joined);
   }
   return assignments.values();
+}
+
+/** What the field for an element's own text is given. */
+function ownValueOf(element: GroupNode, shape: Shape): Node | undefined {
+  if (isNil(element) && !element.text) return shape.nullable ? dataNode(null, element) : undefined;
+  return element.text ?? (takesAnyText(shape) ? element.blank : undefined);
 }
 
 function isNeverWrapped(target: Target, fields: Fields | undefined): boolean {
@@ -87,7 +107,7 @@ function tagOf({ source, start, tag = "" }: GroupNode): TextNode {
   return { kind: "text", source, start: start + 1, end: start + 1 + tag.length, text: tag, syntax: "content" };
 }
 
-function asMember(name: string, value: TextNode): Member {
+function asMember(name: string, value: Node): Member {
   return { source: value.source, start: value.start, end: value.end, name, value };
 }
 
@@ -100,7 +120,9 @@ export function writtenScalar(node: GroupNode, shape: Shape, name: string): Node
     if (node.kind !== "section") return written === name || fields?.exactly(written)?.name === name;
     return (fields?.inAnyCase(written)?.name ?? written).toLowerCase() === name.toLowerCase();
   };
-  const value = node.members.findLast((member) => isIt(member.name))?.value;
+  const reserved = node.reserved?.find((attribute) => isIt(attribute.name) || isIt(attribute.standardName));
+  const value = (node.members.findLast((member) => isIt(member.name)) ?? reserved)?.value;
+  if (value && isNil(value)) return dataNode(null, value);
   return value?.kind === "element" ? value.text : value;
 }
 

@@ -6,6 +6,7 @@ import type { TextNode } from "../../formats/document.js";
 import { isIntegerType } from "../../runtime/numbers.js";
 import { describeTypes, INVALID } from "../problem.js";
 import type { Shape } from "../shape/shape.js";
+import { beforeComment, findComment } from "./comments.js";
 
 const DECIMAL = /^[+-]?(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?$/i;
 const HEXADECIMAL = /^([+-]?)(0x[\da-f]+)$/i;
@@ -27,22 +28,17 @@ export function readNumber(text: string, allowsPercent: boolean): number | bigin
   return Number(`${decimal.digits}e${decimal.exponent - 2}`);
 }
 
-/** The text before white space and `#`, which start a comment in INI after a number or a boolean. */
-export function beforeComment({ text, syntax, quoted }: TextNode): string {
-  return syntax === "ini" && !quoted && text.includes("#") ? text.replace(/\s+#.*/s, "") : text;
-}
-
 /** Undefined for an empty value, and `INVALID` for text that means nothing here. */
 export function readText(node: TextNode, shape: Shape): unknown {
   const { text } = node;
   const { types, members, number } = shape;
   if (types.length === 0) return shape.nullable && !shape.isAny && text === "null" ? null : text;
-  if (!members && shape.has("string")) return types.length === 1 || node.quoted ? text : asTyped(text, shape);
+  if (!members && shape.has("string")) return types.length === 1 || node.quoted ? text : (asTyped(node, shape) ?? text);
   const member = members && (members.includes(text) ? text : onlyMatch(text.trim(), members));
   if (member !== undefined) return member;
 
-  const bare = beforeComment(node).trim();
-  if (bare === "") return undefined;
+  const bare = beforeComment(node, shape).trim();
+  if (bare === "" && (!members || text.trim() === "")) return undefined;
   const value =
     (number && readNumber(bare, !isIntegerType(number))) ?? (shape.has("boolean") ? readBoolean(bare) : undefined);
   if (value !== undefined) return value;
@@ -50,13 +46,15 @@ export function readText(node: TextNode, shape: Shape): unknown {
   return members || shape.isOpen ? text : INVALID;
 }
 
-/** Where a string is allowed too, text is something else only if nothing of it is lost. */
-function asTyped(text: string, shape: Shape): unknown {
+/** Where a string is allowed too, text is a number or a boolean only if it prints back as typed. Else this is undefined. */
+function asTyped(node: TextNode, shape: Shape): unknown {
+  const comment = findComment(node.text, node.commentMarkers, shape);
+  const text = comment?.looksLikeValue === false ? node.text.slice(0, comment.start) : node.text;
   if (shape.has("boolean") && (text === "true" || text === "false")) return text === "true";
   const value = shape.number && DECIMAL.test(text) ? readDecimal(text) : undefined;
-  if (value === undefined || String(value) !== text) return text;
-  if (typeof value === "bigint") return shape.number?.endsWith("64") ? value : text;
-  return Number.isSafeInteger(value) || !isIntegerType(shape.number) ? value : text;
+  if (value === undefined || String(value) !== text) return undefined;
+  if (typeof value === "bigint") return shape.number?.endsWith("64") ? value : undefined;
+  return Number.isSafeInteger(value) || !isIntegerType(shape.number) ? value : undefined;
 }
 
 /** What the value is called now, if it is a former member of the enum. */
@@ -85,7 +83,7 @@ export function describeShape(shape: Shape): string {
 }
 
 export function unreadableText(node: TextNode, shape: Shape, subject: string): Diagnostic {
-  const text = beforeComment(node).trim();
+  const text = beforeComment(node, shape).trim();
   const message = `${subject} must be ${describeShape(shape)}, not ${quote(text)}`;
   return error("wrong-type", node, message, hintFor(text, node, shape));
 }
@@ -95,7 +93,8 @@ function hintFor(text: string, { syntax }: TextNode, shape: Shape): string | und
     if (/^[+-]?[\d.]*(,\s*[\d.]+)+%?$/.test(text))
       return "a number has no comma; write a fraction with a point, as 1.5";
     if (readNumber(text, true) !== undefined) return "a percentage is a fraction, so it needs a field of type number";
-    if (/^[\d.]+;/.test(text) && syntax !== "content") return "a semicolon starts a comment only after white space";
+    if (/^[\d.]+;/.test(text) && syntax === "item")
+      return 'if the semicolon starts a comment, put a space before it; if it separates items, say so with "x-split"';
     if (text.includes("−")) return "write the minus sign as -";
   }
   if (shape.has("boolean")) return "yes and no, on and off, and 1 and 0 work too";

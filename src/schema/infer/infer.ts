@@ -1,12 +1,34 @@
 // From what is written to the form that reads it back with nothing lost.
-import { type GroupNode, isAttribute, type LiteralNode, type TextNode } from "../../formats/document.js";
+import { type GroupNode, isAttribute, type LiteralNode, type Member, type TextNode } from "../../formats/document.js";
 import { setMember } from "../../runtime/values.js";
+import { beforeComment } from "../bind/comments.js";
 import { readNumber } from "../bind/text.js";
 import { type Form, unionOf } from "./form.js";
 import { foldRecursion, isMap } from "./objects.js";
 import { type KeysByType, referenceOf } from "./references.js";
-import { isObjectSample, itemsOf, namesIn, type Sample, type Use, valuesOf, within, wrappedItems } from "./samples.js";
-import { areBooleans, bare, enumOf, formOfNumbers, itemsOfText, readAsNumbers, separatorOf } from "./scalars.js";
+import {
+  isNull,
+  isObjectSample,
+  itemsOf,
+  namesIn,
+  type Sample,
+  type Use,
+  valuesOf,
+  within,
+  withWholeSentences,
+  wrappedItems,
+} from "./samples.js";
+import {
+  areBooleans,
+  bare,
+  enumOf,
+  formOfNumbers,
+  hasCommas,
+  itemsOfText,
+  judgeComments,
+  readAsNumbers,
+  separatorOf,
+} from "./scalars.js";
 import { SharedForms } from "./sharing.js";
 
 /** Where values are, as far as it bears on their form. */
@@ -40,7 +62,8 @@ export class Inference {
     return form.shared ?? form;
   }
 
-  private values(all: readonly Sample[], place: Place): Form {
+  private values(unread: readonly Sample[], place: Place): Form {
+    const all = place.recursion ? unread : withWholeSentences(unread);
     // Where JSON has a list, a lone section or element is read as one too.
     const isLoneItem = (sample: Sample) => sample.node.kind !== "object" && isObjectSample(sample);
     const given = all.filter(({ node }) => node.kind === "list");
@@ -96,16 +119,22 @@ export class Inference {
   private scalars(literals: readonly Sample<LiteralNode>[], texts: readonly Sample<TextNode>[], place: Place): Form[] {
     const { name } = place;
     const values = literals.map(({ node, owner }) => ({ value: node.value, owner }));
-    const filled = texts.filter(({ node }) => node.text !== "" || node.quoted);
+    const hasNoLiteral = literals.every(isNull);
+    const written = texts.filter(({ node }) => node.text !== "" || node.quoted);
+    // `cost=;none yet` gives no value if the field turns out to hold numbers or booleans.
+    const filled = written.filter(({ node }) => !node.commentMarkers || beforeComment(node) !== "");
     const nodes = filled.map(({ node }) => node);
+    const comments = judgeComments(nodes);
     // An empty item cannot be absent, so only a string holds it.
     const keepsKeys = !place.isKey || nodes.every((node) => /^(0|-?[1-9]\d*)$/.test(bare(node)));
-    const mayConvert = keepsKeys && filled.length > 0 && (filled.length === texts.length || !place.isItem);
+    const mayConvert =
+      keepsKeys && comments.areComments && filled.length > 0 && (filled.length === texts.length || !place.isItem);
     const numbers = mayConvert ? readAsNumbers(nodes, name) : undefined;
-    const areFlags = texts.every(({ node }) => node.syntax === "content") && filled.length + values.length === 0;
+    const areFlags = texts.every(({ node }) => node.syntax === "content") && hasNoLiteral;
     if (numbers) for (const [i, value] of numbers.entries()) values.push({ value, owner: filled[i]?.owner ?? "" });
-    else if (mayConvert ? areBooleans(nodes) : areFlags && texts.length > 0) values.push({ value: true, owner: "" });
-    else if (filled.length > 0 || values.length === 0 || place.isItem) {
+    else if (mayConvert ? areBooleans(nodes) : areFlags && texts.length > 0 && written.length === 0)
+      values.push({ value: true, owner: "" });
+    else if (written.length > 0 || hasNoLiteral || place.isItem) {
       // Pieces of a line such as `hp,10` each keep their own type.
       const isNumber = ({ node }: Sample<TextNode>) =>
         !node.quoted && String(Number(node.text)) === node.text && /^-?[\d.]{1,15}$/.test(node.text);
@@ -148,6 +177,7 @@ export class Inference {
     }
     if (ofType("boolean").length > 0) forms.push({ type: "boolean" });
     if (values.some(({ value }) => value === null)) forms.push({ type: "null" });
+    if (forms[0] && comments.doubt) forms[0].$comment = comments.doubt;
     return forms;
   }
 
@@ -185,8 +215,7 @@ export class Inference {
     const isInterrupted = ({ node: { text, members } }: Sample<GroupNode>) =>
       text && members.some(({ start }) => text.start < start && start < text.end);
     if (objects.some(isInterrupted))
-      form.$comment =
-        "Elements stand in the middle of this text, and where is not kept. To keep the markup, put it in CDATA.";
+      form.$comment = "Fields stand in the middle of this text, and where is not kept. If they are markup, use CDATA.";
     return this.shared.intern(form, name, recursive.size > 0 || isRoot);
   }
 
@@ -208,7 +237,8 @@ export class Inference {
       const item = [form?.items, ...(form?.items?.anyOf ?? [])].find((each) => each?.shared)?.shared;
       const tag = wrapped?.[0]?.node.kind === "element" ? wrapped[0].node.tag : undefined;
       const isAmbiguous = item && (!item.properties || Object.hasOwn(item.properties, tag ?? ""));
-      return form && !isAmbiguous ? form : this.values(samples, place);
+      if (!form || isAmbiguous) return this.values(samples, place);
+      return samples.some(isNull) ? unionOf([form, { type: "null" }]) : form;
     }
     // JSON says itself whether a value is a list.
     const isSingle = ({ members, parent }: Use) =>
@@ -230,8 +260,7 @@ export class Inference {
       value.kind === "text" && !isItem && value.text !== "" ? value : [],
     );
     const separator = separatorOf(lines, place.name) === "," ? "," : undefined;
-    const areRows =
-      separator && repeats && lines.filter(({ text }) => text.includes(",")).length >= 0.75 * lines.length;
+    const areRows = separator && repeats && lines.filter(hasCommas).length >= 0.75 * lines.length;
     const flat = new Set(areRows ? [] : lines);
     const itemsIn = (sample: Sample) => {
       const { node } = sample;
@@ -245,12 +274,12 @@ export class Inference {
       { ...place, isSplit: lines.length > 0 && !areRows },
     );
     // No line holds a line end, so this keeps each one whole.
-    if (!separator && lines.some(({ text, quoted }) => !quoted && text.includes(","))) form["x-split"] = "\n";
-    // A lone empty element would otherwise be an empty list.
-    const hasEmpty = valuesOf(uses).some(
-      ({ node }) => node.kind === "element" && !node.text && node.members.length === 0,
-    );
-    if (hasEmpty && !members.some(isAttribute)) form["x-xml"] = "element";
+    if (!separator && lines.some(hasCommas)) form["x-split"] = "\n";
+    // A lone element that is empty, nil or all markup would otherwise stand for the whole list.
+    const mayWrap = ({ value }: Member) =>
+      value.kind === "element" && !value.text && (value.members.length === 0 || !!value.markup);
+    if (members.some((member) => member.operator !== "unset" && mayWrap(member)) && !members.some(isAttribute))
+      form["x-xml"] = "element";
     return form;
   }
 }
@@ -266,7 +295,11 @@ function asList(sample: Sample, itemFields: ReadonlySet<string>): Sample {
 function asText(sample: Sample): Sample<TextNode>[] {
   const { node } = sample;
   if (node.kind !== "element") return node.kind === "text" ? [{ ...sample, node }] : [];
-  return [{ ...sample, node: node.text ?? { ...node, kind: "text", text: "", syntax: "content" } }];
+  // Preserved white space is marked as quoted, since only a string keeps it.
+  const { source, start, end, text, blank } = node;
+  return [
+    { ...sample, node: text ?? { kind: "text", source, start, end, text: "", syntax: "content", quoted: !!blank } },
+  ];
 }
 
 function numberIn(node: Sample["node"]): number | undefined {

@@ -1,5 +1,6 @@
 // Two questions about objects: whether their names are data, and whether they hold more of their own kind.
 import type { GroupNode } from "../../formats/document.js";
+import { beforeComment } from "../bind/comments.js";
 import { readNumber } from "../bind/text.js";
 import { isObjectSample, itemsOf, namesIn, objectsOf, type Sample, type Use, usesByName, valuesOf } from "./samples.js";
 
@@ -76,7 +77,7 @@ function kindOf(sample: Sample): string[] {
   const { node } = sample;
   if (isObjectSample(sample)) return ["object"];
   if (node.kind === "literal") return node.value === null ? [] : [typeof node.value];
-  const text = node.kind === "element" ? node.text?.text : node.kind === "text" ? node.text : undefined;
+  const text = node.kind === "element" ? node.text?.text : node.kind === "text" ? beforeComment(node) : undefined;
   if (node.kind === "list") return ["list"];
   return text ? [readNumber(text, true) === undefined ? "string" : "number"] : [];
 }

@@ -1,5 +1,16 @@
 // What was written at one place, over all records, sorted by field. No schema says yet what any of it means.
-import { type GroupNode, isAttribute, isGroup, type Member, type Node, opened } from "../../formats/document.js";
+import {
+  dataNode,
+  type GroupNode,
+  isAttribute,
+  isGroup,
+  isNil,
+  type Member,
+  type Node,
+  opened,
+} from "../../formats/document.js";
+import { isStyleTag } from "../../formats/xml/markup.js";
+import { withMarkupInText } from "../bind/elements.js";
 import { isImplied, splitAtDot } from "../bind/ini.js";
 import { withIniUnsets, withOperators } from "../bind/operators.js";
 import { Shapes } from "../shape/shape.js";
@@ -22,7 +33,34 @@ const ANY = new Shapes().any;
 const DOTTED = /^([\p{L}_][\p{L}\d_-]*)\.[\p{L}_]/u;
 
 export function within(parent: Sample, node: Node): Sample {
-  return { ...parent, node: opened(node) };
+  return { ...parent, node: node.kind === "element" ? plainElement(node) : opened(node) };
+}
+
+/** The element with what it says in XML's own ways turned into a null, members and text. */
+function plainElement(element: GroupNode): Node {
+  if (isNil(element) && element.members.length === 0) return dataNode(null, element);
+  const plain = element.markup && element.text ? withMarkupInText(element, () => false) : element;
+  if (!plain.reserved) return plain;
+  const data = plain.reserved.filter(({ standardName }) => standardName === "xsi:type" || standardName === "xml:lang");
+  const members = [...data.map((each) => ({ ...each, name: each.standardName })), ...plain.members];
+  return { ...plain, members, reserved: undefined };
+}
+
+/** Beside elements that have text and no fields, one that holds only `<b>` or the like is a sentence too. */
+export function withWholeSentences(samples: readonly Sample[]): readonly Sample[] {
+  const elements = samples.flatMap(({ node }) => (node.kind === "element" ? node : []));
+  const isAllMarkup = (node: Node) => node.kind === "element" && !!node.markup && !node.text;
+  if (!elements.some(isAllMarkup) || !elements.some(({ text }) => text)) return samples;
+  const hasFields = ({ node }: Sample) =>
+    isGroup(node) && !isAllMarkup(node) && node.members.some((each) => !isAttribute(each) || isStyleTag(each.name));
+  if (samples.some(hasFields)) return samples;
+  return samples.map((sample) =>
+    isAllMarkup(sample.node) ? { ...sample, node: withMarkupInText(sample.node as GroupNode, () => false) } : sample,
+  );
+}
+
+export function isNull({ node }: Sample): boolean {
+  return node.kind === "literal" && node.value === null;
 }
 
 /** An element with no attributes and no children is text. */
@@ -87,7 +125,8 @@ export function itemsOf(sample: Sample): Sample[] {
 }
 
 /** The children of elements that only wrap a list, as `<drops><drop/><drop/></drops>` does. */
-export function wrappedItems(samples: readonly Sample[], least = 2): Sample[] | undefined {
+export function wrappedItems(all: readonly Sample[], least = 2): Sample[] | undefined {
+  const samples = all.filter((sample) => !isNull(sample));
   if (!samples.every(({ node }) => node.kind === "element" && !node.text)) return undefined;
   const lists = samples.map((sample) => membersOf(sample as Sample<GroupNode>));
   const name = lists.find((members) => members.length >= least)?.[0]?.name;
@@ -105,7 +144,7 @@ export function objectsOf(uses: readonly Use[]): Sample<GroupNode>[] {
   const isList = uses.some(
     ({ members }) => members.length > 1 || members[0]?.operator === "add" || members[0]?.operator === "remove",
   );
-  const inner = (isList ? undefined : wrappedItems(values)) ?? values.flatMap(itemsDeepIn);
+  const inner = withWholeSentences((isList ? undefined : wrappedItems(values)) ?? values.flatMap(itemsDeepIn));
   const takesText = inner.some((each) => isObjectSample(each) && each.node.text);
   return inner.filter(
     (each): each is Sample<GroupNode> => isObjectSample(each) || (takesText && each.node.kind === "element"),

@@ -1,8 +1,11 @@
 // What kind of plain value a field holds. Text is taken for something else only where nothing is lost by it.
+import { quote } from "../../diagnostics/phrases.js";
+import { splitAtCommas } from "../../formats/brackets.js";
 import { toDecimal } from "../../formats/decimal.js";
 import { splitText, type TextNode } from "../../formats/document.js";
 import { holdsNumber } from "../../runtime/numbers.js";
-import { beforeComment, readNumber } from "../bind/text.js";
+import { beforeComment, beforeHash, findComment } from "../bind/comments.js";
+import { readNumber } from "../bind/text.js";
 import { isLongNumber } from "../validate/long-numbers.js";
 import type { Form } from "./form.js";
 
@@ -17,6 +20,44 @@ const MOST_MEMBERS = 12;
 
 export function bare(node: TextNode): string {
   return beforeComment(node).trim();
+}
+
+/**
+ * Whether what follows a number or a boolean and a bare `;` is a comment, as in `800;was 700`, or more data, as in `5;4;2`.
+ * `doubt` is for the schema's reader, where the texts do not settle it.
+ */
+export function judgeComments(texts: readonly TextNode[]): { areComments: boolean; doubt?: string } {
+  const commented = texts.flatMap((node) => {
+    const text = beforeHash(node);
+    const comment = findComment(text, node.commentMarkers);
+    return comment && text.length > comment.start + 1 ? { text, ...comment } : [];
+  });
+  if (commented.length === 0 || !texts.every(isNumberOrBoolean)) return { areComments: true };
+  const dataLike = commented.filter(({ looksLikeValue }) => looksLikeValue);
+  const example = quote((dataLike[0] ?? commented[0])?.text);
+  if (dataLike.length > texts.length / 2 || dataLike.some(({ text }) => /^[^;\s]+(;[^;\s]+){2}/.test(text))) {
+    return { areComments: false, doubt: `Read as text, since ${example} may be a list. If so, use "x-split".` };
+  }
+  const isSettled = dataLike.length === 0 && commented.length <= Math.max(1, texts.length / 2);
+  return {
+    areComments: true,
+    doubt: isSettled ? undefined : `In ${example}, the semicolon is read as starting a comment.`,
+  };
+}
+
+function isNumberOrBoolean(node: TextNode): boolean {
+  return !node.quoted && (BOOLEAN.test(bare(node)) || readNumber(bare(node), true) !== undefined);
+}
+
+/** Whether a comma outside brackets and comments divides the text. */
+export function hasCommas(node: TextNode): boolean {
+  if (node.quoted) return false;
+  return quotesMarker(node) || (node.text.includes(",") && splitAtCommas(withoutComment(node).text).length > 1);
+}
+
+/** `"a ; b", "c"` can only be a list, since as one text it would end at the comment marker. */
+function quotesMarker(node: TextNode): boolean {
+  return !!node.ambiguity && splitText(node, ",").some((item) => item.quoted && item.end > node.end);
 }
 
 /** Empty values are left out by the caller. */
@@ -75,29 +116,36 @@ export function enumOf(strings: readonly string[], name: string): string[] | und
 /** What separates the items, if these texts are lists and not prose. An element's text is split only into numbers. */
 export function separatorOf(texts: readonly TextNode[], name: string): "," | " " | undefined {
   const areNumbers = (items: readonly TextNode[]) => !!readAsNumbers(items, name);
-  if (texts.some(({ text, quoted }) => !quoted && text.includes(","))) {
+  if (texts.some(quotesMarker)) return ",";
+  if (texts.some(hasCommas)) {
     // `1,000` may be one number.
     if (texts.some(({ text }) => /^\d{1,3}(,\d{3})*,0\d\d$/.test(text))) return undefined;
     const lists = texts.map((node) => itemsOfText(node, ","));
     if (areNumbers(lists.flat())) return ",";
-    const isToken = ({ text, quoted }: TextNode) => quoted || /^[^\s"]*[^\s.!?:"]$/.test(text);
+    const isToken = ({ text, quoted }: TextNode) =>
+      quoted || /^[^\s"]*[^\s.!?:"]$/.test(text.replace(/(?<=^\w*[([{]).*(?=[)\]}]$)/, ""));
     const hasContent = texts.some(({ syntax }) => syntax === "content");
     const isSentence = ({ text }: TextNode) => /^\p{Lu}\p{Ll}*, \p{Ll}/u.test(text);
     return !hasContent && !PROSE_NAME.test(name) && !texts.some(isSentence) && lists.flat().every(isToken)
       ? ","
       : undefined;
   }
-  const isSpaced = texts.some(({ text }) => /^\S+\s+[^\s#]/.test(text));
+  const isSpaced = texts.some((node) => /^\S+\s+[^\s#]/.test(withoutComment(node).text));
   // `12 000` may be one number too, and `readAsNumbers` refuses its `000`.
-  return isSpaced && !PROSE_NAME.test(name) && areNumbers(texts.flatMap((node) => splitText(node, " ")))
+  return isSpaced && !PROSE_NAME.test(name) && areNumbers(texts.flatMap((node) => itemsOfText(node, " ")))
     ? " "
     : undefined;
 }
 
-function uncommented(node: TextNode): Partial<TextNode> {
-  return /^[\d\s,.+-]+\s#/.test(node.text) ? { text: bare(node), split: undefined } : {};
+/** The node without a comment that follows numbers or a boolean. */
+function withoutComment(node: TextNode): TextNode {
+  const text = beforeComment(node);
+  if (text === node.text) return node;
+  const mayBeMoreItems = findComment(beforeHash(node), node.commentMarkers)?.looksLikeValue;
+  const isComment = isNumberOrBoolean(node) || (/^[\d\s,.+-]+$/.test(text) && !mayBeMoreItems);
+  return isComment ? { ...node, text, split: undefined } : node;
 }
 
 export function itemsOfText(node: TextNode, separator: string): TextNode[] {
-  return node.quoted && separator === "," ? [node] : splitText({ ...node, ...uncommented(node) }, separator);
+  return node.quoted && separator === "," ? [node] : splitText(withoutComment(node), separator);
 }

@@ -1,0 +1,38 @@
+// Brackets in the text of a list. A comma inside them, as in `Vector2(3, 4)`, separates no items.
+
+const OPENING = /[([{]/;
+const BRACKET_OR_QUOTE = /[()[\]{}"]/g;
+
+/**
+ * The offset of the closing bracket for each opening one that is closed. Any kind closes any other, as in the range `[0, 1)`.
+ * Between brackets, quoted text is passed over.
+ */
+export function matchBrackets(text: string): ReadonlyMap<number, number> | undefined {
+  if (!OPENING.test(text)) return undefined;
+  const closings = new Map<number, number>();
+  const open: number[] = [];
+  let quotedUntil = -1;
+  for (const { 0: sign, index } of text.matchAll(BRACKET_OR_QUOTE)) {
+    if (index <= quotedUntil) continue;
+    if (OPENING.test(sign)) open.push(index);
+    else if (open.length === 0) continue;
+    else if (sign !== '"') closings.set(open.pop() as number, index);
+    // A quote after a digit stands for inches, and opens nothing.
+    else if (!/\d/.test(text[index - 1] as string)) quotedUntil = text.indexOf('"', index + 1);
+  }
+  return closings;
+}
+
+export function splitAtCommas(text: string): string[] {
+  const closings = matchBrackets(text);
+  if (!closings) return text.split(",");
+  const pieces: string[] = [];
+  let start = 0;
+  for (let at = 0; at < text.length; at = (closings.get(at) ?? at) + 1) {
+    if (text[at] !== ",") continue;
+    pieces.push(text.slice(start, at));
+    start = at + 1;
+  }
+  pieces.push(text.slice(start));
+  return pieces;
+}

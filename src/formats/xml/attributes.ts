@@ -1,0 +1,111 @@
+// A start tag's attributes, with the DOCTYPE's defaults, and with those set apart that XML itself gives a meaning.
+import { error, note } from "../../diagnostics/diagnostic.js";
+import type { SourceText } from "../../diagnostics/source-text.js";
+import type { Member, ReservedAttribute, TextNode } from "../document.js";
+import { Refusal } from "../refusal.js";
+import { skipSpace } from "../white-space.js";
+import { collapseSpaces, type Doctype } from "./doctype.js";
+import { malformed, nameAt } from "./syntax.js";
+
+export const XSI_NAMESPACE = "http://www.w3.org/2001/XMLSchema-instance";
+/** They tell an editor where the file's XSD is, and are no data. */
+const SCHEMA_LOCATIONS = ["xsi:schemaLocation", "xsi:noNamespaceSchemaLocation"];
+const STANDARD_NAMES: readonly ReservedAttribute["standardName"][] = ["xsi:nil", "xsi:type", "xml:space", "xml:lang"];
+
+export type Attribute = Member & { readonly value: TextNode };
+
+/** What an element hands down to those inside it. */
+export interface Scope {
+  readonly outer?: Scope;
+  /** The namespaces that this element declares, by prefix. */
+  readonly namespaces?: ReadonlyMap<string, string>;
+  readonly preservesSpace: boolean;
+}
+
+export function asStandardName(name: string): ReservedAttribute["standardName"] | undefined {
+  return STANDARD_NAMES.find((each) => each === name);
+}
+
+/** Adds a start tag's attributes to `attributes`, and returns where its `>` or `/>` is. */
+export function readAttributes(source: SourceText, doctype: Doctype, from: number, attributes: Attribute[]): number {
+  const { text } = source;
+  for (let at = from; ; ) {
+    const start = skipSpace(text, at);
+    if (text[start] === ">" || (text[start] === "/" && text[start + 1] === ">")) return start;
+    const name = nameAt(source, start, "an attribute or the end of the tag is expected here");
+    if (start === at) throw malformed(source, start, "a space is missing before this attribute");
+    const equals = skipSpace(text, start + name.length);
+    if (text[equals] !== "=") throw malformed(source, start, `"${name}" has no value`, `write ${name}="..."`);
+    const open = skipSpace(text, equals + 1);
+    const mark = text[open];
+    if (mark !== '"' && mark !== "'") throw malformed(source, open, "an attribute's value goes in straight quotes");
+    const close = text.indexOf(mark, open + 1);
+    if (close < 0 || text.lastIndexOf("<", close) > open) {
+      throw malformed(source, open, "this value has no closing quote, or holds a <", "write < as &lt;");
+    }
+    const decoded = doctype.entities.decode(source, open + 1, close, true);
+    const value: TextNode = { kind: "text", source, start: open + 1, end: close, text: decoded, syntax: "attribute" };
+    const attribute = { source, start, end: start + name.length, name, value };
+    const earlier = attributes.find((other) => other.name === name);
+    if (earlier) {
+      throw new Refusal(error("syntax", attribute, `the attribute "${name}" is repeated`, note(earlier, "first here")));
+    }
+    attributes.push(attribute);
+    at = close + 1;
+  }
+}
+
+/** Applies what the DOCTYPE declares to the attributes of the element `tag`, which starts at `start`. */
+export function applyDeclarations(doctype: Doctype, tag: string, start: number, attributes: Attribute[]): void {
+  const declarations = doctype.attributes.get(tag);
+  if (!declarations) return;
+  for (const [i, attribute] of attributes.entries()) {
+    const { name, value } = attribute;
+    if (declarations.get(name)?.isTokenized) {
+      attributes[i] = { ...attribute, value: { ...value, text: collapseSpaces(value.text) } };
+    }
+  }
+  const written = new Set(attributes.map(({ name }) => name));
+  for (const [name, { default: fallback }] of declarations) {
+    if (!fallback || written.has(name)) continue;
+    doctype.entities.countAdded(name.length + fallback.value.text.length, fallback);
+    attributes.push({ ...fallback, defaultedIn: start });
+  }
+}
+
+/** Sorts attributes into data and reserved ones, and drops the declarations of namespaces. */
+export function sortAttributes(
+  attributes: readonly Attribute[],
+  outer: Scope,
+): { members: Member[]; reserved: ReservedAttribute[] | undefined; scope: Scope } {
+  const isNamespace = ({ name }: Attribute) => name === "xmlns" || name.startsWith("xmlns:");
+  const namespaces = new Map(attributes.filter(isNamespace).map(({ name, value }) => [name.slice(6), value.text]));
+  const scope = { outer, namespaces, preservesSpace: outer.preservesSpace };
+  const members: Member[] = [];
+  const reserved: ReservedAttribute[] = [];
+  for (const attribute of attributes.filter((each) => !isNamespace(each))) {
+    const name = withUsualPrefix(attribute.name, scope);
+    const standardName = asStandardName(name);
+    if (standardName) reserved.push({ ...attribute, standardName });
+    else if (!SCHEMA_LOCATIONS.includes(name)) members.push(attribute);
+    if (standardName === "xml:space") scope.preservesSpace = wordOf(attribute, ["preserve", "default"]) === "preserve";
+    if (standardName === "xsi:nil") wordOf(attribute, ["true", "false", "1", "0"]);
+  }
+  return { members, reserved: reserved.length > 0 ? reserved : undefined, scope };
+}
+
+/** `xsi:` is taken at its word even if the file declares it wrongly, or not at all. */
+function withUsualPrefix(name: string, innermost: Scope): string {
+  const colon = name.indexOf(":");
+  for (let scope: Scope | undefined = innermost; scope && colon > 0; scope = scope.outer) {
+    const namespace = scope.namespaces?.get(name.slice(0, colon));
+    if (namespace !== undefined) return namespace === XSI_NAMESPACE ? `xsi${name.slice(colon)}` : name;
+  }
+  return name;
+}
+
+function wordOf({ name, value }: Attribute, words: readonly string[]): string {
+  const word = value.text.trim();
+  if (words.includes(word)) return word;
+  throw new Refusal(error("syntax", value, `${name} must be "${words[0]}" or "${words[1]}"`));
+}

@@ -1,0 +1,121 @@
+// Entities that hold elements. A file that uses one is read again with each written out, and the nodes are then moved
+// back to their places in the file. What came from an entity stands at its reference.
+import { error } from "../../diagnostics/diagnostic.js";
+import { SourceText, type Span } from "../../diagnostics/source-text.js";
+import type { GroupNode, Member, TextNode } from "../document.js";
+import { MAX_NESTING, tooDeep } from "../limits.js";
+import { Refusal } from "../refusal.js";
+import { type Entities, type EntityReference, readInsideEntity } from "./entities.js";
+import { malformed } from "./syntax.js";
+
+type ReadElement = (source: SourceText, start: number) => GroupNode;
+
+/** A reference, and where its text lies once it is written out. */
+interface Expansion {
+  readonly reference: EntityReference;
+  readonly start: number;
+  readonly end: number;
+}
+
+/** `root` is the first reading of the file, which left its `markupReferences` in `entities`. */
+export function expandMarkupEntities(root: GroupNode, entities: Entities, read: ReadElement): GroupNode {
+  const { text, expansions } = new Expander(entities, read).writeOut(root.source, []);
+  entities.resetCount();
+  const first = (expansions[0] as Expansion).reference;
+  const expanded = readInsideEntity(first, () => read(new SourceText(root.source.file, text), root.start));
+  return new Relocator(root.source, expansions).element(expanded);
+}
+
+class Expander {
+  private readonly texts = new Map<string, string>();
+
+  constructor(
+    private readonly entities: Entities,
+    private readonly read: ReadElement,
+  ) {}
+
+  /** `source` has just been read. `open` has the entities that are being expanded around it. */
+  writeOut(source: SourceText, open: readonly string[]): { text: string; expansions: Expansion[] } {
+    const references = this.entities.markupReferences.splice(0).sort((a, b) => a.start - b.start);
+    let text = "";
+    let done = 0;
+    const expansions = references.map((reference) => {
+      const inner = this.texts.get(reference.name) ?? this.expand(reference, open);
+      this.entities.countAdded(inner.length, reference);
+      text += source.text.slice(done, reference.start) + inner;
+      done = reference.end;
+      return { reference, start: text.length - inner.length, end: text.length };
+    });
+    return { text: text + source.text.slice(done), expansions };
+  }
+
+  /** An entity must be well-formed by itself, so it is read once inside an element of its own. */
+  private expand(reference: EntityReference, open: readonly string[]): string {
+    const { name } = reference;
+    if (open.includes(name)) throw new Refusal(error("syntax", reference, `the entity &${name}; refers to itself`));
+    if (open.length >= MAX_NESTING) throw new Refusal(tooDeep(reference));
+    const content = this.entities.replacementOf(name).replaceAll("\r", "&#13;");
+    const source = new SourceText(reference.source.file, `<entity>${content}</entity>`);
+    const text = readInsideEntity(reference, () => {
+      if (this.read(source, 0).end < source.text.length) throw malformed(source, 0, "an end tag closes nothing");
+      return this.writeOut(source, [...open, name]).text.slice("<entity>".length, -"</entity>".length);
+    });
+    this.texts.set(name, text);
+    return text;
+  }
+}
+
+class Relocator {
+  constructor(
+    private readonly source: SourceText,
+    private readonly expansions: readonly Expansion[],
+  ) {}
+
+  element(node: GroupNode): GroupNode {
+    const { text, blank, markup, members, reserved } = node;
+    return {
+      ...this.moved(node),
+      members: members.map((member) => this.member(member)),
+      reserved: reserved?.map((attribute) => this.member(attribute)),
+      text: text && this.moved(text),
+      blank: blank && this.moved(blank),
+      markup: markup && { ...markup, text: (isField) => this.moved(markup.text(isField)) },
+    };
+  }
+
+  private member<M extends Member>(member: M): M {
+    const { value, defaultedIn } = member;
+    const element = defaultedIn === undefined ? undefined : this.moved(this.source.span(defaultedIn, defaultedIn + 1));
+    return {
+      ...this.moved(member),
+      ...(element && { defaultedIn: element.start }),
+      value: value.kind === "element" ? this.element(value) : this.moved(value as TextNode),
+    };
+  }
+
+  private moved<T extends Span>(node: T): T {
+    const first = this.expansionBefore(node.start);
+    const last = this.expansionBefore(node.end - 1);
+    const startsInside = !!first && node.start < first.end;
+    const endsInside = !!last && node.end <= last.end;
+    const shifted = (at: number, by: Expansion | undefined) => (by ? at - by.end + by.reference.end : at);
+    return {
+      ...node,
+      source: this.source,
+      start: startsInside ? first.reference.start : shifted(node.start, first),
+      end: endsInside ? last.reference.end : shifted(node.end, last),
+      ...((startsInside || endsInside) && { isDerived: true }),
+    };
+  }
+
+  /** The last expansion that starts at or before `at`. */
+  private expansionBefore(at: number): Expansion | undefined {
+    let [low, high] = [-1, this.expansions.length];
+    while (high - low > 1) {
+      const middle = (low + high) >> 1;
+      if ((this.expansions[middle] as Expansion).start <= at) low = middle;
+      else high = middle;
+    }
+    return this.expansions[low];
+  }
+}

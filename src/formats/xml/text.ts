@@ -1,0 +1,60 @@
+// The text between an element's tags, put together from its pieces.
+import type { SourceText } from "../../diagnostics/source-text.js";
+import type { TextNode } from "../document.js";
+import { skipSpace, skipSpaceBack } from "../white-space.js";
+import type { Entities } from "./entities.js";
+import { malformed, normalizeLineEnds } from "./syntax.js";
+
+/** A run of text, a CDATA section or, in a sentence with markup, a tag. */
+export interface Piece {
+  readonly kind: "text" | "cdata" | "tag";
+  readonly start: number;
+  readonly end: number;
+}
+
+export function isBlankPiece(text: string, { kind, start, end }: Piece): boolean {
+  return kind === "text" && skipSpace(text, start, end) === end;
+}
+
+/** The pieces from the first that is not all white space to the last. */
+export function withoutBlankEnds(text: string, pieces: readonly Piece[]): readonly Piece[] {
+  if (pieces.length === 1) return isBlankPiece(text, pieces[0] as Piece) ? [] : pieces;
+  const hasText = (piece: Piece) => !isBlankPiece(text, piece);
+  return pieces.slice(Math.max(0, pieces.findIndex(hasText)), pieces.findLastIndex(hasText) + 1);
+}
+
+/** Trims before decoding, so that CDATA and character references keep their white space. Undefined if nothing is left. */
+export function joinPieces(
+  source: SourceText,
+  entities: Entities,
+  all: readonly Piece[],
+  preservesSpace: boolean,
+): TextNode | undefined {
+  const pieces = preservesSpace ? all : withoutBlankEnds(source.text, all);
+  const first = pieces[0];
+  const last = pieces[pieces.length - 1];
+  if (!first || !last) return undefined;
+  const start = preservesSpace ? first.start : skipSpace(source.text, first.start);
+  const end = preservesSpace ? last.end : skipSpaceBack(source.text, last.start, last.end);
+  let text = "";
+  for (const piece of pieces) {
+    text += decodePiece(source, entities, piece.kind, Math.max(piece.start, start), Math.min(piece.end, end));
+  }
+  return { kind: "text", source, start, end, text, syntax: "content", quoted: first.kind === "cdata" };
+}
+
+function decodePiece(source: SourceText, entities: Entities, kind: Piece["kind"], start: number, end: number): string {
+  const raw = source.text.slice(start, end);
+  if (kind === "cdata") return normalizeLineEnds(raw.slice("<![CDATA[".length, -"]]>".length));
+  if (kind === "tag") {
+    const decodeValue = (quoted: string, at: number) => {
+      const quote = quoted[0] as string;
+      const value = entities.decode(source, start + at + 1, start + at + quoted.length - 1, true);
+      return quote + value.replaceAll(quote, quote === '"' ? "&quot;" : "&apos;") + quote;
+    };
+    return normalizeLineEnds(raw.replace(/"[^"]*"|'[^']*'/g, decodeValue));
+  }
+  const stray = raw.indexOf("]]>");
+  if (stray >= 0) throw malformed(source, start + stray, "]]> closes no CDATA section", "write it as ]]&gt;");
+  return entities.decode(source, start, end, false);
+}

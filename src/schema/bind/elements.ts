@@ -1,0 +1,60 @@
+// What an XML element means beyond its members: its reserved attributes, and the markup in its text.
+import { type Diagnostic, warning } from "../../diagnostics/diagnostic.js";
+import { quote } from "../../diagnostics/phrases.js";
+import { type GroupNode, isAttribute, type ReservedAttribute, type TextNode } from "../../formats/document.js";
+import type { Shape } from "../shape/shape.js";
+import { Fields } from "./fields.js";
+
+/** The name under which the shape takes a reserved attribute as a field; undefined if it does not. */
+export function fieldNameOf(attribute: ReservedAttribute, element: GroupNode, shape: Shape): string | undefined {
+  const { name, standardName } = attribute;
+  const fields = shape.object && Fields.of(shape.object);
+  const declared = [name, standardName].find((each) => fields?.declares(each));
+  if (declared !== undefined || (standardName !== "xsi:type" && standardName !== "xml:lang")) return declared;
+  const takesAnyName = fields
+    ? fields.object.isMap && takesAnyText(fields.object.member(name))
+    : shape.isAny && !element.text;
+  return takesAnyName ? name : undefined;
+}
+
+export function untakenType(attribute: ReservedAttribute): Diagnostic {
+  const message = `no field takes ${attribute.name}, so ${quote(attribute.value.text)} is not baked`;
+  const hint = 'give the schema a field with "x-name": "xsi:type", or add "xsi:type" to the source\'s "ignore"';
+  return warning("unknown-field", attribute, message, hint);
+}
+
+export function takesAnyText(shape: Shape): boolean {
+  return shape.types.length === 0 || (shape.has("string") && !shape.members);
+}
+
+/** Whether the shape takes the element's whole content, markup included, as one string. */
+export function isSentence({ markup, text, members }: GroupNode, shape: Shape): boolean {
+  if (!markup || members.length === 0 || members.some(isAttribute) || !takesAnyText(shape)) return false;
+  if (shape.types.length === 0) return !!text && markup.inlineTags.size > 0;
+  if (!shape.object) return true;
+  const fields = Fields.of(shape.object);
+  return text ? !fields.text : !shape.object.isMap && !members.some(({ name }) => fields.declares(name));
+}
+
+/** The element with its inline children moved into its text, unless `isField` claims them. */
+export function withMarkupInText(element: GroupNode, isField: (tag: string) => boolean): GroupNode {
+  const { markup, members } = element;
+  const children = members.filter((member) => !isAttribute(member));
+  const moved = new Set(children.map(({ name }) => name).filter((tag) => markup?.inlineTags.has(tag) && !isField(tag)));
+  if (!markup || moved.size === 0) return element;
+  return {
+    ...element,
+    members: members.filter((member) => isAttribute(member) || !moved.has(member.name)),
+    text: markup.text((tag) => !moved.has(tag)),
+    markup: undefined,
+  };
+}
+
+/** The warning for text that goes on after a child element; undefined if the text is in one piece. */
+export function joinedText({ members, tag }: GroupNode, text: TextNode): Diagnostic | undefined {
+  const child = text.isDerived ? undefined : members.find(({ start }) => text.start < start && start < text.end);
+  if (!child) return undefined;
+  const message = `the text of <${tag}> is joined across <${child.name}>, and where that stood is not kept`;
+  const hint = "to keep it as markup, take its field out of the schema; else put the text in one piece";
+  return warning("ambiguous-text", child, message, hint);
+}
