@@ -15,8 +15,9 @@ import {
   VALUE_OF_MEMBER,
   VALUE_SLOTS,
 } from "./model.js";
+import { compileStoredPattern } from "./patterns.js";
 import { behindOffset, enumCodec, inPlace, SCALAR_CODECS } from "./scalar-codecs.js";
-import { childOf, compilePattern, isMembers, jsonTypeOf } from "./values.js";
+import { childOf, isMembers, jsonTypeOf } from "./values.js";
 import { type Append, type Cell, type Codec, TablePlan, Writer } from "./writer.js";
 
 const NO_CELLS = new TablePlan([]);
@@ -124,7 +125,7 @@ export class Encoder {
   private entry({ value: typed, other }: Pick<EntryDefinition, "value" | "other">): Append {
     const plan = new TablePlan([...this.cells(KEY_SLOT), ...this.cells(typed), ...this.cells(other)]);
     const slot = uniform(typed);
-    const patterns = other?.patterns.map(compilePattern) ?? [];
+    const patterns = other?.patterns.map(compileStoredPattern) ?? [];
     return (writer, pair) => {
       const [key, value] = pair as [string, unknown];
       const base = writer.openTable(plan);

@@ -1,6 +1,7 @@
 // The type model, as a tool sees it: without slots, wrappers and companions.
 import { definitionAt, type Model, type Slot, type TableDefinition, type UnionMember } from "../runtime/model.js";
-import { childOf, compilePattern, isMembers, jsonTypeOf } from "../runtime/values.js";
+import { compileStoredPattern } from "../runtime/patterns.js";
+import { childOf, isMembers, jsonTypeOf } from "../runtime/values.js";
 import type { PropertyType } from "./handle.js";
 
 /** What is known of one place. */
@@ -71,7 +72,7 @@ function itemOf({ type, itemAttributes, nullItemsSlot }: Described): Described {
 function undeclared(model: Model, extras: Slot | undefined, name: string): Described {
   const entry = typeof extras?.type === "number" ? definitionAt(model, extras.type) : undefined;
   if (entry?.kind !== "entry") return ANYTHING;
-  return !entry.other || entry.other.patterns.some((pattern) => compilePattern(pattern).test(name))
+  return !entry.other || entry.other.patterns.some((pattern) => compileStoredPattern(pattern).test(name))
     ? entry.value
     : entry.other;
 }

@@ -3,7 +3,8 @@
 import { Misfit } from "../errors.js";
 
 import { holdsNumber, TYPED_ARRAYS } from "../numbers.js";
-import { childOf, compilePattern, isMembers, jsonTypeOf, type Members, setMember } from "../values.js";
+import { compileStoredPattern } from "../patterns.js";
+import { childOf, isMembers, jsonTypeOf, type Members, setMember } from "../values.js";
 import { mergedInto, successorOf } from "./names.js";
 import type { FieldInfo, TypeInfo } from "./reflection.js";
 
@@ -151,7 +152,7 @@ function convertItems(value: unknown, from: TypeInfo | undefined, to: Of<"list" 
 }
 
 function restOf({ rest, restPatterns }: Of<"object">, name: string): TypeInfo | undefined {
-  return !restPatterns || restPatterns.some((pattern) => compilePattern(pattern).test(name)) ? rest : undefined;
+  return !restPatterns || restPatterns.some((pattern) => compileStoredPattern(pattern).test(name)) ? rest : undefined;
 }
 
 export function unlessMisfit(work: () => unknown): unknown {

@@ -1,5 +1,5 @@
 // The keywords that bake knows, and what each must hold.
-import { compilePattern, isMembers } from "../../runtime/values.js";
+import { isMembers } from "../../runtime/values.js";
 
 export const TYPE_NAMES = ["null", "boolean", "integer", "number", "string", "array", "object"];
 export const XML_PLACES = ["attribute", "element", "text", "tag", "children"];
@@ -22,14 +22,6 @@ const mapOf = (accepts: Keyword["accepts"]) => (value: unknown) =>
   isMembers(value) && Object.values(value).every(accepts);
 const oneOrMore = (accepts: Keyword["accepts"]) => (value: unknown) =>
   accepts(value) || (listOf(accepts)(value) && (value as unknown[]).length > 0);
-
-function isPattern(value: unknown): boolean {
-  try {
-    return typeof value === "string" && !!compilePattern(value);
-  } catch {
-    return false;
-  }
-}
 
 const anything: Keyword = { wants: "anything", accepts: () => true };
 const text: Keyword = { wants: "text", accepts: isText };
@@ -75,7 +67,7 @@ export const KEYWORDS: ReadonlyMap<string, Keyword> = new Map(
     multipleOf: { wants: "a number above 0", accepts: (value) => isNumber(value) && Number(value) > 0 },
     minLength: count,
     maxLength: count,
-    pattern: { wants: "a regular expression", accepts: isPattern },
+    pattern: { ...text, wants: "a regular expression" },
     minItems: count,
     maxItems: count,
     uniqueItems: boolean,
@@ -96,11 +88,7 @@ export const KEYWORDS: ReadonlyMap<string, Keyword> = new Map(
     else: schema,
     dependentSchemas: schemaMap,
     properties: schemaMap,
-    patternProperties: {
-      wants: "an object of schemas, named by regular expressions",
-      accepts: (value) => isMembers(value) && Object.keys(value).every(isPattern),
-      holds: "map",
-    },
+    patternProperties: { ...schemaMap, wants: "an object of schemas, named by regular expressions" },
     additionalProperties: schema,
     unevaluatedProperties: schema,
     propertyNames: schema,

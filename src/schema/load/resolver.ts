@@ -1,12 +1,14 @@
 // Schema text to nodes: checks each keyword, follows references, and rewrites older drafts as 2020-12.
 import { error, type Report, warning } from "../../diagnostics/diagnostic.js";
 import { didYouMean, quote } from "../../diagnostics/phrases.js";
+import type { Span } from "../../diagnostics/source-text.js";
 import { nearestNames } from "../../runtime/nearest.js";
-import { compilePattern, isMembers, type Members, type Path, toPointer, valueAt } from "../../runtime/values.js";
+import { isMembers, type Members, type Path, toPointer, valueAt } from "../../runtime/values.js";
 import { inPlaceOf, reachable, type SchemaNode } from "../node.js";
 import type { Position } from "./document.js";
 import { isSchema, KEYWORDS, TYPE_NAMES } from "./keywords.js";
 import type { SchemaLibrary } from "./library.js";
+import { compilePattern, PatternError } from "./patterns.js";
 
 /** The outermost schema that offers each dynamic anchor, on the way to a node. */
 type Scope = ReadonlyMap<string, Position>;
@@ -103,11 +105,31 @@ export class Resolver {
       if (name === "items" && Array.isArray(value) && document.draft === 2020) {
         return this.refuse(node, [name], '"items" takes one schema in 2020-12', 'a tuple is written "prefixItems"');
       }
+      if (name === "pattern" && typeof value === "string")
+        return this.checkPattern(node, value, () => node.spanOf(name));
+      if (name === "patternProperties" && isMembers(value)) {
+        const isSound = (pattern: string) =>
+          this.checkPattern(node, pattern, () => document.spanOf([...path, name, pattern], "name"));
+        return Object.keys(value).map(isSound).every(Boolean);
+      }
       if (keyword.accepts(value)) return true;
       const [nearest] = name === "type" ? nearestNames(String(value), TYPE_NAMES, 1, 4) : [];
       return this.refuse(node, [name], `${quote(name)} must be ${keyword.wants}`, didYouMean(nearest));
     });
     return Object.fromEntries(sound);
+  }
+
+  private checkPattern(node: SchemaNode, pattern: string, span: () => Span): boolean {
+    try {
+      compilePattern(pattern);
+      return true;
+    } catch (cause) {
+      if (!(cause instanceof PatternError)) throw cause;
+      this.faulty.add(node);
+      const message = `this cannot be used as a regular expression: ${cause.message}`;
+      this.report(error("bad-schema", span(), message, cause.hint));
+      return false;
+    }
   }
 
   private addReference(node: SchemaNode, keyword: string, reference: string, from: Position, scope: Scope): void {

@@ -1,5 +1,5 @@
 // The members of an object: its declared fields, and what it says of the rest.
-import { compilePattern } from "../../runtime/values.js";
+import { unicodePattern } from "../load/patterns.js";
 import {
   conditionalsOf,
   declaredNames,
@@ -78,7 +78,7 @@ export class ObjectShape {
   /** The shape in which a member is stored. */
   stored(name: string): Shape {
     const { rest } = this;
-    const isTyped = rest?.patterns?.some((pattern) => compilePattern(pattern).test(name)) ?? true;
+    const isTyped = rest?.patterns?.some((pattern) => new RegExp(pattern, "u").test(name)) ?? true;
     return this.fields.get(name)?.shape ?? (rest && isTyped ? rest.shape : this.shapes.any);
   }
 
@@ -105,7 +105,7 @@ export class ObjectShape {
     const patterned = alternatives[0]?.nodes.flatMap((node) => node.patternProperties ?? []) ?? [];
     if (alternatives.length === 1 && !choices[0] && patterned.length > 0) {
       const shape = shapes.of(patterned.map(({ node }) => [node]));
-      return shape.isAny ? { shape } : { shape, patterns: patterned.map(({ pattern }) => pattern) };
+      return shape.isAny ? { shape } : { shape, patterns: patterned.map(({ pattern }) => unicodePattern(pattern)) };
     }
     const shape = shapes.of(choices.flatMap((each) => each ?? [[]]));
     return shape.alternatives.length > 0 ? { shape } : undefined;

@@ -3,7 +3,8 @@ import { Ajv2020, type AnySchema, type ErrorObject, type Format, type ValidateFu
 import { fullFormats } from "ajv-formats/dist/formats.js";
 import type { NumberType } from "../../runtime/model.js";
 import { BYTE_WIDTHS, holdsNumber, INTEGER_RANGES, isIntegerType } from "../../runtime/numbers.js";
-import { compilePattern, type Members } from "../../runtime/values.js";
+import type { Members } from "../../runtime/values.js";
+import { compilePattern } from "../load/patterns.js";
 import { reachable, type SchemaNode } from "../node.js";
 import { isNumberFormat } from "../shape/shape.js";
 import { canonical, OWN_KEYWORDS, withoutBigInts } from "./keywords.js";
