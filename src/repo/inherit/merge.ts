@@ -57,25 +57,19 @@ export class Merger {
     return name !== undefined && isObject(object) && Object.hasOwn(object, name) ? this.copy(object, name) : object;
   }
 
-  /** Reports every operator that is still waiting, since an asset has no parent left to give it a value. */
+  /** Runs every operator that is still waiting, since an asset has no parent left to give it a value. */
   settle(value: unknown): unknown {
-    if (value instanceof Patch) {
-      const [{ operator, site }] = value.steps as [Step];
-      const name = quote(site.members[0]?.name);
-      const hint = operator === "unset" ? undefined : "give it a plain value, or a parent that has one";
-      this.report(
-        error("bad-operator", spanOfSite(site, true), `no ${name} is inherited for "${operator}" to act on`, hint),
-      );
-      return INVALID;
-    }
     if (typeof value !== "object" || value === null) return value;
     let settled = value as Members;
     for (const [step, inner] of Object.entries(value)) {
-      const after = this.settle(inner);
+      const placed = inner instanceof Patch ? this.run({ value: undefined, site: undefined }, inner) : undefined;
+      const after = this.settle(placed ? placed.value : inner);
       if (after === inner) continue;
       if (settled === value)
         settled = (Array.isArray(value) ? this.join([[value, [...value.keys()]]]) : this.copy(settled)) as Members;
-      setMember(settled, step, after);
+      if (after === undefined) delete settled[step];
+      else setMember(settled, step, after);
+      this.places?.set(settled, step, placed?.site);
     }
     return settled;
   }
@@ -87,13 +81,23 @@ export class Merger {
         : new Patch([{ operator: undefined, operand: member, site: site as Site }], false);
     const waiting = before.value instanceof Patch ? before.value.steps : undefined;
     const [first] = patch.steps;
-    const hasNothing = before.value === undefined && !first?.site.members[0]?.isLenient;
-    if (first && (waiting ? first.operator || isObject(first.operand) : first.operator && hasNothing)) {
+    if (first && (waiting ? first.operator || isObject(first.operand) : first.operator && before.value === undefined)) {
       this.hasWaitingPatches = true;
       // An operator that arrives through two parents counts once.
       return { value: new Patch([...new Set([...(waiting ?? []), ...patch.steps])], patch.isWhole), site };
     }
-    return patch.steps.reduce((placed, step) => this.step(placed, step, patch.isWhole), before);
+    return this.run(before, patch);
+  }
+
+  private run(before: Placed, { steps, isWhole }: Patch): Placed {
+    return steps.reduce((placed, step) => this.step(placed, step, isWhole), before);
+  }
+
+  private refuseUnmet({ operator, site }: Step): typeof INVALID {
+    const message = `no ${quote(site.members[0]?.name)} is inherited for "${operator}" to act on`;
+    const hint = operator === "unset" ? undefined : "give it a plain value, or a parent that has one";
+    this.report(error("bad-operator", spanOfSite(site, true), message, hint));
+    return INVALID;
   }
 
   private step(before: Placed, step: Step, isWhole: boolean): Placed {
@@ -101,7 +105,7 @@ export class Merger {
     if (!operator) return { value: this.merge(before.value, operand, true), site: step.site };
     const site = this.places ? { ...step.site, operation: { operator, operand, before: before.site } } : step.site;
     if (before.value === undefined) {
-      if (!site.members[0]?.isLenient) return { value: this.settle(new Patch([step], isWhole)), site };
+      if (!site.members[0]?.isLenient) return { value: this.refuseUnmet(step), site };
       return {
         value: operator === "add" || operator === "replace" ? this.merge(undefined, operand, true) : undefined,
         site,
