@@ -11,6 +11,7 @@ export const CODES = [
   "no-records",
   "missing-key",
   "duplicate-key",
+  "template-key",
   "repeated-field",
   "unknown-field",
   "missing-field",

@@ -124,6 +124,7 @@ export function readOrFail(recorder: Recorder, file: string): Uint8Array | undef
   try {
     return recorder.read(file);
   } catch (cause) {
+    if (cause instanceof Failure) throw cause;
     throw new Failure(`${file} cannot be read: ${reasonOf(cause)}`);
   }
 }

@@ -93,3 +93,15 @@ test.each([
 ])("%j under %j", async (files, source, fault) => {
   expect(await oneType(named, files, source).faults()).toEqual([fault]);
 });
+
+test.each([
+  ["a.xml", '<r><item Name="Base"><id>crate</id></item><item Name="Plain"/></r>', "1:16"],
+  ["a.xml", '<r><item Name="crate" id="crate"/></r>', "1:16"],
+  ["a.json", '[{"Name": "Base", "id": "crate"}, {"Name": true, "id": "box"}]', "1:11"],
+  ["a.ini", "[item]\nName = Base\nid = crate", "2:8"],
+])("a record with a key and a template's name is told of: %s %s", async (file, text, place) => {
+  const schema = { type: "object", properties: { id: { type: "string" } } };
+  const project = oneType(schema, { [file]: text }, { records: "/*", key: "id", abstract: "Name" });
+  expect(await project.faults()).toEqual([`t/${file}:${place} template-key!`]);
+  expect(await project.message()).toMatch(/no asset "crate" is baked; .* remove "id"/);
+});

@@ -2,8 +2,9 @@
 // and folder held when it was used, that some did not exist, and so what has changed since.
 import { availableParallelism } from "node:os";
 import { reasonOf } from "../../diagnostics/failure.js";
+import { isLfsPointer, LfsPointerFailure } from "../../diagnostics/lfs-pointer.js";
 import { digestOf } from "./digest.js";
-import { type FileSystem, NO_STAMP, type Stamp } from "./file-system.js";
+import { type FileContent, type FileSystem, NO_STAMP, type Stamp } from "./file-system.js";
 import { ReadAhead } from "./read-ahead.js";
 
 export interface Observation {
@@ -11,6 +12,9 @@ export interface Observation {
   /** A file's hash, or a folder's names joined by `\0`. Null if it is missing, and `!` and the reason if unreadable. */
   readonly digest: string | null;
 }
+
+/** A Git LFS pointer counts as unreadable. Its digest says so, and so no later build need read it to know. */
+export const LFS_POINTER_DIGEST = "!it is a Git LFS pointer";
 
 /** Below this, starting a thread costs more than it saves. */
 const LEAST_READ_AHEAD = 1500;
@@ -34,17 +38,20 @@ export class Recorder {
     readonly seen = new Map<string, Observation>(),
   ) {}
 
-  /** Undefined if there is no such file. Throws if it cannot be read. */
+  /** Undefined if there is no such file. Throws if it cannot be read, or is a Git LFS pointer. */
   read(file: string): Uint8Array | undefined {
     this.tracked?.add(file);
+    let found: FileContent | undefined;
     try {
-      const found = this.ahead?.take(file) ?? this.files.read(file);
-      this.note(file, found?.stamp ?? NO_STAMP, found ? (found.digest ?? digestOf(found.bytes)) : null);
-      return found?.bytes;
+      found = this.ahead?.take(file) ?? this.files.read(file);
     } catch (cause) {
       this.note(file, NO_STAMP, `!${reasonOf(cause)}`);
       throw cause;
     }
+    const digest = digestOfContent(found);
+    this.note(file, found?.stamp ?? NO_STAMP, digest);
+    if (digest === LFS_POINTER_DIGEST) throw new LfsPointerFailure(file);
+    return found?.bytes;
   }
 
   /** A file's hash as last seen, read only if it never was. */
@@ -154,7 +161,7 @@ export class Recorder {
     try {
       const found = isFolder ? undefined : this.files.read(path);
       if (isFolder) this.note(path, this.files.stamp(path), this.files.list(path)?.join("\0") ?? null);
-      else this.note(path, found?.stamp ?? NO_STAMP, found ? digestOf(found.bytes) : null);
+      else this.note(path, found?.stamp ?? NO_STAMP, digestOfContent(found));
     } catch (cause) {
       // No name starts with a slash, so this cannot be a listing.
       this.note(path, NO_STAMP, `!${isFolder ? "/" : ""}${reasonOf(cause)}`);
@@ -177,4 +184,9 @@ export class Recorder {
     this.changes.add(path);
     this.listings.delete(path);
   }
+}
+
+function digestOfContent(content: FileContent | undefined): string | null {
+  if (!content) return null;
+  return isLfsPointer(content.bytes) ? LFS_POINTER_DIGEST : (content.digest ?? digestOf(content.bytes));
 }

@@ -1,6 +1,7 @@
 // One source file to its records: each asset as it is written, before inheritance.
-import { type Diagnostic, error, type Place, type Report } from "../../diagnostics/diagnostic.js";
+import { type Diagnostic, error, type Place, type Report, warning } from "../../diagnostics/diagnostic.js";
 import { reasonOf } from "../../diagnostics/failure.js";
+import { LfsPointerFailure, lfsPointerError } from "../../diagnostics/lfs-pointer.js";
 import { quote } from "../../diagnostics/phrases.js";
 import type { SourceText } from "../../diagnostics/source-text.js";
 import { dataNode, type Node } from "../../formats/document.js";
@@ -14,7 +15,7 @@ import { type Places, type Site, spanOfSite } from "../../schema/bind/places.js"
 import { INVALID } from "../../schema/problem.js";
 import { FileTooLarge } from "../files/file-system.js";
 import { type Glob, pathBelow } from "../files/glob.js";
-import type { Recorder } from "../files/recorder.js";
+import { LFS_POINTER_DIGEST, type Recorder } from "../files/recorder.js";
 import type { Importer } from "../plugins/api.js";
 import type { Plugin } from "../plugins/load.js";
 import { SourcePlugins } from "../plugins/source-plugins.js";
@@ -61,7 +62,10 @@ export function readSource(source: Source, file: string, recorder: Recorder, pla
     report(error("unknown-format", file, "this file's extension is not .ini, .xml or .json", hint));
   }
   // The file counts as read even if its importer never asks for it.
-  if (importer) recorder.digest(file);
+  if (importer && recorder.digest(file) === LFS_POINTER_DIGEST) {
+    report(lfsPointerError(file));
+    return { text: undefined, format, root: undefined, records: [], diagnostics, hidesKeys: true };
+  }
   const text = format && readText(file, recorder, report);
   const plugins = importer || transform ? new SourcePlugins(source.root, file, text, recorder, report) : undefined;
   const clean = text && format === "json" && !places && !transform ? parseCleanJson(text.text) : undefined;
@@ -93,13 +97,9 @@ export function readText(file: string, recorder: Recorder, report: Report): Sour
     if (bytes) return decodeSource(file, bytes, report);
     report(error("unreadable", file, "this file cannot be read: it does not exist, or is a broken link"));
   } catch (cause) {
-    report(
-      error(
-        cause instanceof FileTooLarge ? "too-large" : "unreadable",
-        file,
-        `this file cannot be read: ${reasonOf(cause)}`,
-      ),
-    );
+    const code = cause instanceof FileTooLarge ? "too-large" : "unreadable";
+    if (cause instanceof LfsPointerFailure) report(lfsPointerError(file));
+    else report(error(code, file, `this file cannot be read: ${reasonOf(cause)}`));
   }
   return undefined;
 }
@@ -143,6 +143,7 @@ class RecordReader {
       named === undefined ? named : ((shape.object && Fields.of(shape.object).exactly(named)?.name) ?? named);
     const found = templateKey ? { key: templateKey.key, place: templateKey.node } : this.keyOf(site, value, keyField);
     if (!found) return undefined;
+    if (templateKey && keyField !== undefined) this.warnOfLostKey(templateKey, value, keyField);
     const { hasPatches, hasPatchesInLists, hasLongNumbers, outdated } = binder;
     return {
       key: found.key,
@@ -157,6 +158,16 @@ class RecordReader {
       hasLongNumbers,
       outdated,
     };
+  }
+
+  /** A file's or a section's name is not counted as a key here, since a template cannot do without one. */
+  private warnOfLostKey(template: KeyText, value: unknown, field: string): void {
+    const key = asKey(childOf(value, field));
+    if (!key) return;
+    const { abstract: mark, key: named } = this.source.options;
+    const message = `${quote(mark)} makes this record the template ${quote(template.key)}, so no asset ${quote(key)} is baked`;
+    const hint = `for an asset, move ${quote(named)} to a record of its own that extends this one; for a template alone, remove ${quote(named)}`;
+    this.report(warning("template-key", template.node, message, hint));
   }
 
   private keyOf(site: Site, value: unknown, field: string | undefined): { key: string; place: Place } | undefined {

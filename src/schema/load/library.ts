@@ -2,6 +2,7 @@
 import { relative, resolve, sep } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { error, type Place, type Report } from "../../diagnostics/diagnostic.js";
+import { LfsPointerFailure, lfsPointerError } from "../../diagnostics/lfs-pointer.js";
 import { didYouMean, quote } from "../../diagnostics/phrases.js";
 import { SourceText } from "../../diagnostics/source-text.js";
 import { JsonFile } from "../../formats/json/file.js";
@@ -83,13 +84,23 @@ export class SchemaLibrary {
     return this.documents.get(uri);
   }
 
+  private bytesOf(file: string): Found<Uint8Array> {
+    try {
+      return this.read(file);
+    } catch (cause) {
+      if (!(cause instanceof LfsPointerFailure)) throw cause;
+      this.report(lfsPointerError(file));
+      return BROKEN;
+    }
+  }
+
   private load(uri: string): Found<SchemaDocument> {
     const metaschema = metaschemaAt(uri);
     if (metaschema) return new SchemaDocument(uri, uri, metaschema, () => new SourceText(uri, "").span(0));
     if (!uri.startsWith("file:///") || /%2f/i.test(uri)) return undefined;
     const file = relative(this.folder, fileURLToPath(uri)).replaceAll(sep, "/");
-    const bytes = this.read(file);
-    if (!bytes) return undefined;
+    const bytes = this.bytesOf(file);
+    if (!bytes || bytes === BROKEN) return bytes;
     const json = JsonFile.read(file, bytes, this.report);
     if (!json) return BROKEN;
     const named = isMembers(json.value) ? json.value.$schema : undefined;

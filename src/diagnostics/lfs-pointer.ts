@@ -1,0 +1,30 @@
+// A clone made without Git LFS has a small text file, a pointer, in the place of each large file.
+import { type Diagnostic, error } from "./diagnostic.js";
+import { Failure } from "./failure.js";
+
+/** The specification of Git LFS keeps a pointer below this size. */
+const POINTER_SIZE_LIMIT = 1024;
+const POINTER =
+  /^version https:\/\/(git-lfs|hawser)\.github\.com\/spec\/v1\r?\n(ext-.*\r?\n)*oid sha256:[\da-f]{64}\r?\nsize \d+\s*$/;
+const LETTER_V = 0x76;
+
+export const FETCH_HINT = "run `git lfs pull` to fetch it";
+
+export function isLfsPointer(bytes: Uint8Array): boolean {
+  return bytes[0] === LETTER_V && bytes.length < POINTER_SIZE_LIMIT && POINTER.test(new TextDecoder().decode(bytes));
+}
+
+export function describeLfsPointer(file: string): string {
+  return `${file} is a Git LFS pointer, and not the file itself`;
+}
+
+export function lfsPointerError(file: string): Diagnostic {
+  return error("unreadable", file, describeLfsPointer(file), FETCH_HINT);
+}
+
+/** Reading a pointer throws this. A reader that can go on without the file reports `lfsPointerError` instead. */
+export class LfsPointerFailure extends Failure {
+  constructor(file: string) {
+    super(`${describeLfsPointer(file)}; ${FETCH_HINT}`);
+  }
+}
