@@ -10,7 +10,8 @@ import { Places, spanOfSite } from "../schema/bind/places.js";
 import type { Link } from "../schema/finish/finish.js";
 import { holdsInvalid, type Problem } from "../schema/problem.js";
 import type { Checked, Schema } from "../schema/schemas.js";
-import { type Catalog, type FileLink, NOTHING, type RecordEntry, type Reference } from "./catalog.js";
+import { type Catalog, type FileLink, type Named, NOTHING, type RecordEntry, type Reference } from "./catalog.js";
+import { chooseLinks, referenceOf } from "./choose-links.js";
 import type { Recorder } from "./files/recorder.js";
 import { Lineage, type Resolved } from "./inherit/lineage.js";
 import { Links } from "./links.js";
@@ -21,6 +22,7 @@ import type { AssetType, Setup } from "./setup.js";
 export interface Outcome extends Pick<RecordEntry, "diagnostics" | "references" | "files" | "isVolatile"> {
   /** With its defaults; undefined for a template, and where there is an error. */
   readonly value: unknown;
+  readonly passedOver?: Named | undefined;
 }
 
 /** An asset with the place of each value. */
@@ -28,6 +30,7 @@ export interface LocatedAsset extends Resolved {
   readonly places: Places;
   /** Undefined for a template, and for a record that patches another. */
   readonly checked: Checked | undefined;
+  readonly passedOver?: Named | undefined;
 }
 
 const NO_OUTCOME: Outcome = {
@@ -70,6 +73,7 @@ export class Assets {
         this.catalogs.get(type) as Catalog,
         this.recorder,
         places,
+        this.setup.target,
       );
       lineages.set(type, lineage);
     }
@@ -80,6 +84,7 @@ export class Assets {
   quickly({ name, schema }: AssetType, entry: RecordEntry, resolved: Resolved | null): Outcome | undefined {
     if (!resolved || resolved.diagnostics.length > 0) return undefined;
     if (resolved.record.isAbstract || !schema) return NO_OUTCOME;
+    if (resolved.hasLeftOutLayers) return undefined;
     const whole = schema.setsVariables
       ? checkWithVariables(schema, resolved, this.scripts?.catalog).checked
       : schema.check(resolved.value, resolved.hasLongNumbers);
@@ -101,15 +106,18 @@ export class Assets {
   }
 
   located(type: string, entry: RecordEntry): LocatedAsset | undefined {
-    if (this.isScript(type)) return undefined;
-    const lineage = this.lineage(type, true);
+    return this.isScript(type) ? undefined : this.locatedIn(this.lineage(type, true), entry);
+  }
+
+  private locatedIn(lineage: Lineage, entry: RecordEntry): LocatedAsset | undefined {
     const resolved = lineage.resolve(entry);
     const { schema } = lineage.type;
     if (!resolved) return undefined;
     if (!schema || entry.isAbstract || lineage.isLayer(entry))
       return { ...resolved, places: this.places, checked: undefined };
     const { written, checked } = checkWithVariables(schema, resolved, this.scripts?.catalog, this.places);
-    return { ...resolved, value: written, places: this.places, checked };
+    const { links, passedOver } = chooseLinks(checked.links, this.links);
+    return { ...resolved, value: written, places: this.places, checked: { ...checked, links }, passedOver };
   }
 
   /** With every diagnostic in its place. `more` has faults that only the encoder could find. */
@@ -125,22 +133,22 @@ export class Assets {
       const diagnostics = [...outside, ...(asset?.diagnostics ?? [])];
       return { ...NO_OUTCOME, diagnostics, isVolatile: outside.length > 0 || (!asset && entry.parents.length > 0) };
     }
+    // What a target leaves out is checked all the same, so an asset that lacks some layers is checked both ways.
+    const lacksLayers = asset.hasLeftOutLayers && this.setup.target?.has(type, entry.owner.file);
+    const shipped = (lacksLayers && this.locatedIn(lineage.forTarget(), entry)) || asset;
+    const checked = shipped.checked as Checked;
     const own = { name: type, schema: lineage.type.schema as Schema };
-    const { value, problems, warnings, links } =
-      this.setup.target?.partOf(own, entry.owner.file, asset.checked) ?? asset.checked;
-    const faults = [...problems, ...more];
-    const refused = new Set(faults.filter((problem) => !problem.isWarning).map(({ path }) => String(path)));
-    const found = faults.map(({ isWarning, code, path, atName, message, hint }) => {
-      return (isWarning ? warning : error)(code, placeOf(asset, path, atName), message, hint);
-    });
+    const { value, problems, links } = this.setup.target?.partOf(own, entry.owner.file, checked) ?? checked;
+    const refused = new Set([...problems, ...more].filter((each) => !each.isWarning).map(({ path }) => String(path)));
     const broken = links
       .filter(({ path }) => !refused.has(String(path)))
-      .flatMap((link) => this.linkFaults(asset, link, entry.owner.file));
+      .flatMap((link) => this.linkFaults(shipped, link, entry.owner.file));
     const named = { references: referencesOf(links), files: filesOf(links) };
     return {
       ...named,
+      passedOver: shipped.passedOver,
       value: refused.size > 0 || holdsInvalid(value) ? undefined : value,
-      diagnostics: [...outside, ...asset.diagnostics, ...found, ...warnings, ...broken],
+      diagnostics: [...outside, ...faultsOf(shipped, more), ...(shipped === asset ? [] : faultsOf(asset)), ...broken],
       isVolatile: outside.length > 0 || !this.links.areSound(named, entry.owner.file),
     };
   }
@@ -180,14 +188,19 @@ export class Assets {
   }
 }
 
+/** All that is wrong with an asset's values, its links aside. */
+function faultsOf(asset: LocatedAsset, more: readonly Problem[] = []): Diagnostic[] {
+  const { problems = [], warnings = [] } = asset.checked ?? {};
+  const found = [...problems, ...more].map(({ isWarning, code, path, atName, message, hint }) => {
+    return (isWarning ? warning : error)(code, placeOf(asset, path, atName), message, hint);
+  });
+  return [...asset.diagnostics, ...found, ...warnings];
+}
+
 /** Where the value at `path` was typed; if it was not, the nearest thing that holds it. */
 export function placeOf({ record, value, places }: LocatedAsset, path: Path, atName = false): Span {
   const sites = places.along(value, path);
   return spanOfSite(sites.at(-1) ?? record.site, atName || sites.length < path.length);
-}
-
-export function referenceOf({ text, targets = [] }: Link): Reference {
-  return [text.normalize("NFC"), ...targets];
 }
 
 function referencesOf(links: readonly Link[]): Reference[] {

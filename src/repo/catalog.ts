@@ -43,6 +43,8 @@ export interface RecordEntry {
   diagnostics: readonly Diagnostic[];
   references: readonly Reference[];
   files: readonly FileLink[];
+  /** What its values would name, if it existed. They match another branch of an `anyOf` too. */
+  passedOver: Named | undefined;
   /** Its diagnostics depend on which other assets and files exist, so every build works them out again. */
   isVolatile: boolean;
 }
@@ -52,6 +54,8 @@ export type Reference = readonly [key: string, ...types: string[]];
 /** A schema's `x-file` folder, and a path below it. */
 export type FileLink = readonly [folder: string, name: string];
 
+export type Named = Pick<RecordEntry, "references" | "files">;
+
 export const NOTHING: readonly never[] = [];
 
 export class Catalog {
@@ -59,6 +63,8 @@ export class Catalog {
   readonly files: Map<string, FileEntry>[] = [];
   /** The entries that have something to say, so that a build need not visit the rest. */
   readonly troubled = new Set<FileEntry | RecordEntry>();
+  /** The records that have `passedOver`, which a new asset or file may change. */
+  readonly withOpenLinks = new Set<RecordEntry>();
   /** What the plugins that ran for it had read. */
   readonly reads = new Set<string>();
   /** How many records use each linked file, by folder and name. */
@@ -138,12 +144,13 @@ export class Catalog {
   /** Stores what evaluating a record found. */
   setOutcome(
     record: RecordEntry,
-    outcome: Pick<RecordEntry, "diagnostics" | "references" | "files" | "isVolatile">,
+    outcome: Pick<RecordEntry, "diagnostics" | "references" | "files" | "isVolatile"> & { passedOver?: Named },
   ): void {
     this.count(record, -1);
     record.diagnostics = outcome.diagnostics;
     record.references = outcome.references;
     record.files = outcome.files;
+    record.passedOver = outcome.passedOver;
     record.isVolatile = outcome.isVolatile;
     this.count(record, 1);
   }
@@ -156,6 +163,7 @@ export class Catalog {
 
   private count(record: RecordEntry, change: 1 | -1): void {
     if (record.diagnostics.length > 0 || record.isVolatile) this.troubled[change > 0 ? "add" : "delete"](record);
+    if (record.passedOver) this.withOpenLinks[change > 0 ? "add" : "delete"](record);
     for (const link of record.files) {
       const id = link.join("\0");
       const linked = this.linkedFiles.get(id) ?? { link, users: 0 };

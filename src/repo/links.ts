@@ -1,17 +1,20 @@
 // Whether what an asset names exists: other assets, and files. If not, what was probably meant.
 import { type Diagnostic, error, type Note, note, type Place } from "../diagnostics/diagnostic.js";
 import { reasonOf } from "../diagnostics/failure.js";
+import { describeLfsPointer, FETCH_HINT } from "../diagnostics/lfs-pointer.js";
 import { didYouMean, either, quote } from "../diagnostics/phrases.js";
 import { nearestNames } from "../runtime/nearest.js";
-import type { Catalog, FileLink, RecordEntry, Reference } from "./catalog.js";
+import type { Catalog, FileLink, Named, RecordEntry, Reference } from "./catalog.js";
 import { inFolder, projectFolder } from "./files/file-system.js";
-import type { Recorder } from "./files/recorder.js";
+import { LFS_POINTER_DIGEST, type Recorder } from "./files/recorder.js";
 import type { Setup } from "./setup.js";
 import { readText } from "./sources/read-source.js";
 
 interface Lookup {
   /** The file's path in the project, in the spelling of the disk. */
   readonly path?: string;
+  /** The file is there, and `fault` says why it cannot be read. */
+  readonly isUnreadable?: boolean;
   readonly fault?: string;
   readonly hint?: string;
 }
@@ -38,7 +41,7 @@ export class Links {
   }
 
   /** `from` is the file of the asset that has them. */
-  areSound({ references, files }: Pick<RecordEntry, "references" | "files">, from: string): boolean {
+  areSound({ references, files }: Named, from: string): boolean {
     const { packages } = this.setup;
     const reaches = (file: string | undefined) => file !== undefined && packages.reaches(from, file);
     const isSound = (path: string | undefined) => reaches(path) && !packages.claimFault(path as string);
@@ -84,6 +87,16 @@ export class Links {
     const { path, fault, hint } = this.findFile(link);
     if (path !== undefined) return packages.claimFault(path) ?? packages.reachFault(from, path, path, place);
     return error("missing-file", place, fault as string, hint);
+  }
+
+  /** Whether any of these assets or files exists. */
+  hasAny({ references, files }: Named): boolean {
+    return references.some((each) => this.typeOf(each) !== undefined) || files.some((link) => this.hasFile(link));
+  }
+
+  hasFile(link: FileLink): boolean {
+    const { path, isUnreadable = false } = this.findFile(link);
+    return path !== undefined || isUnreadable;
   }
 
   findFile(link: FileLink): Lookup {
@@ -132,9 +145,10 @@ export class Links {
     }
     if (meant === "" || meant !== steps.join("/")) return { fault: missing, hint: didYouMean(meant || undefined) };
     const digest = this.recorder.digest(path);
+    if (digest === LFS_POINTER_DIGEST) return { fault: describeLfsPointer(path), hint: FETCH_HINT, isUnreadable: true };
     return digest && digest[0] !== "!"
       ? { path }
-      : { fault: `${path} cannot be read: ${digest?.slice(1) ?? "it is a broken link"}` };
+      : { fault: `${path} cannot be read: ${digest?.slice(1) ?? "it is a broken link"}`, isUnreadable: true };
   }
 
   private namesIn(folder: string): Map<string, string> {
@@ -149,9 +163,9 @@ export class Links {
     const catalog = this.catalogs.get(type);
     if (!catalog) return true;
     return [...catalog.troubled].some((entry) => {
-      return (
-        "hidesKeys" in entry && entry.hidesKeys && readText(entry.file, this.recorder, () => {})?.text.includes(key)
-      );
+      if (!("hidesKeys" in entry && entry.hidesKeys)) return false;
+      if (this.recorder.digest(entry.file) === LFS_POINTER_DIGEST) return true;
+      return readText(entry.file, this.recorder, () => {})?.text.includes(key);
     });
   }
 

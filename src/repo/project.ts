@@ -169,8 +169,11 @@ export class Project {
     const { recorder, setup, catalogs } = this;
     const { links } = new Assets(setup, catalogs, recorder);
     const [, used] = recorder.track(() => {
-      for (const catalog of catalogs.values())
+      for (const catalog of catalogs.values()) {
         for (const { link } of catalog.linkedFiles.values()) links.findFile(link);
+        for (const { passedOver } of catalog.withOpenLinks)
+          for (const link of passedOver?.files ?? []) links.findFile(link);
+      }
     });
     for (const paths of [[LOCK_FILE], this.setupReads(), this.listedFolders]) for (const path of paths) used.add(path);
     const sources = [...catalogs.values()].flatMap((catalog) => catalog.files.filter((files) => files));

@@ -2,7 +2,7 @@
 import type { Diagnostic } from "../diagnostics/diagnostic.js";
 import { Catalog, type FileEntry, NOTHING, type RecordEntry, type ScriptFacts } from "./catalog.js";
 
-type Rare = Pick<RecordEntry, "isAbstract" | "diagnostics" | "files" | "isVolatile">;
+type Rare = Pick<RecordEntry, "isAbstract" | "diagnostics" | "files" | "passedOver" | "isVolatile">;
 type RecordRow =
   string | [key: string, parents: RecordEntry["parents"], references: RecordEntry["references"], rare?: Rare];
 type FileRow = [
@@ -29,13 +29,20 @@ function fileRow({ source, file, records, diagnostics, hidesKeys, script }: File
   return hidesKeys || diagnostics.length > 0 ? [source, file, rows, [diagnostics, hidesKeys]] : [source, file, rows];
 }
 
-function recordRow({ key, isAbstract, parents, diagnostics, references, files, isVolatile }: RecordEntry): RecordRow {
-  if (isAbstract || isVolatile || diagnostics.length + files.length > 0)
-    return [key, parents, references, { isAbstract, diagnostics, files, isVolatile }];
+function recordRow(record: RecordEntry): RecordRow {
+  const { key, isAbstract, parents, diagnostics, references, files, passedOver, isVolatile } = record;
+  if (isAbstract || isVolatile || passedOver || diagnostics.length + files.length > 0)
+    return [key, parents, references, { isAbstract, diagnostics, files, passedOver, isVolatile }];
   return parents.length + references.length > 0 ? [key, parents, references] : key;
 }
 
-const USUAL: Rare = { isAbstract: false, diagnostics: NOTHING, files: NOTHING, isVolatile: false };
+const USUAL: Rare = {
+  isAbstract: false,
+  diagnostics: NOTHING,
+  files: NOTHING,
+  passedOver: undefined,
+  isVolatile: false,
+};
 
 export function restoreCatalogs(stored: StoredCatalogs): Map<string, Catalog> {
   const catalogs = new Map<string, Catalog>();
@@ -47,9 +54,20 @@ export function restoreCatalogs(stored: StoredCatalogs): Map<string, Catalog> {
       const owner: FileEntry = { source, file, records: [], diagnostics, hidesKeys, script };
       for (const row of records) {
         const [key, parents, references, rare] = typeof row === "string" ? [row, NOTHING, NOTHING] : row;
-        const { isAbstract, diagnostics, files, isVolatile } = rare ?? USUAL;
+        const { isAbstract, diagnostics, files, passedOver, isVolatile } = rare ?? USUAL;
         const index = owner.records.length;
-        owner.records.push({ owner, index, key, isAbstract, parents, diagnostics, references, files, isVolatile });
+        owner.records.push({
+          owner,
+          index,
+          key,
+          isAbstract,
+          parents,
+          diagnostics,
+          references,
+          files,
+          passedOver,
+          isVolatile,
+        });
       }
       catalog.add(owner);
     }

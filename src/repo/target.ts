@@ -40,13 +40,18 @@ export class Target {
     return this.packageNames?.has(name) ?? true;
   }
 
+  /** Whether it gets the package that the file is in. */
+  hasFile(file: string): boolean {
+    return this.hasPackage(this.packages.of(file));
+  }
+
   hasType(type: string): boolean {
     return !this.dropped.has(type);
   }
 
   /** Whether it gets the type's assets in that file. */
   has(type: string, file: string): boolean {
-    return this.hasType(type) && this.hasPackage(this.packages.of(file));
+    return this.hasType(type) && this.hasFile(file);
   }
 
   /** Its part of an asset, and what that part names. */

@@ -172,6 +172,10 @@ export class TypeUpdate {
       if (!record.isVolatile && !assets.links.areSound(record, record.owner.file))
         this.catalog.setOutcome(record, assets.exactly(this.type.name, record));
     }
+    for (const record of [...this.catalog.withOpenLinks]) {
+      if (record.passedOver && assets.links.hasAny(record.passedOver))
+        this.catalog.setOutcome(record, assets.exactly(this.type.name, record));
+    }
   }
 
   private await(record: RecordEntry, reason: string): void {
@@ -226,6 +230,7 @@ function entryOf(source: Source, path: string, { records, diagnostics, hidesKeys
       diagnostics: NOTHING,
       references: NOTHING,
       files: NOTHING,
+      passedOver: undefined,
       isVolatile: false,
     });
   }

@@ -13,6 +13,12 @@ export type TypeRef = NumberType | "boolean" | "string" | "value" | number;
 /** A schema's annotations and ranges, by keyword. */
 export type Attributes = { readonly [keyword: string]: Json };
 
+/** The attribute of a place where `x-ref` holds in only some of the schema's branches. */
+export const BRANCH_REFERENCE = "x-ref-in-branch";
+
+/** A value is a key if one of `types` has that key, and `except` does not list it. */
+export type BranchReference = { readonly types: readonly string[]; readonly except: readonly string[] };
+
 /** One place in a table, with the companions that record its nulls. */
 export interface Slot {
   readonly slot: number;

@@ -2,6 +2,8 @@
 
 import { type Diagnostic, error, type Place, type Report, warning } from "../diagnostics/diagnostic.js";
 import { quote } from "../diagnostics/phrases.js";
+import type { Path } from "../runtime/values.js";
+import { type Naming, namingOf } from "./finish/branch-links.js";
 import { Defaults } from "./finish/defaults.js";
 import { Finisher, type Link, type Variables } from "./finish/finish.js";
 import { type Rule, Rules } from "./finish/rules.js";
@@ -27,6 +29,8 @@ export interface Checked {
   readonly value: unknown;
   readonly problems: readonly Problem[];
   readonly links: readonly Link[];
+  /** The values that another branch would make links, and that their own branch lists as plain. */
+  readonly listed: readonly Path[];
   readonly variables: readonly Variables[];
   /** Those whose place is in a schema. */
   readonly warnings: readonly Diagnostic[];
@@ -87,8 +91,32 @@ export class Schema {
     const tooLong: Problem[] = [];
     if (finisher.hasLongNumbers) value = settleLongNumbers(value, this.shape, tooLong);
     const problems = tooLong.concat(invalid, finisher.problems);
-    const { links, variables, warnings } = finisher;
-    return { value, problems: problems.length > 1 ? onePerPlace(problems) : problems, links, variables, warnings };
+    const { links, listed, variables, warnings } = finisher;
+    return {
+      value,
+      problems: problems.length > 1 ? onePerPlace(problems) : problems,
+      links,
+      listed,
+      variables,
+      warnings,
+    };
+  }
+
+  /** The part of a shape that a value fits, or all of it if the value fits none. */
+  fitting(shape: Shape, value: unknown): Shape {
+    if (shape.alternatives.length < 2) return shape;
+    const comparable = approximate(value);
+    const fits = (node: SchemaNode) => this.rules.validator.accepts(node, comparable);
+    const alternatives = shape.alternatives.filter(({ nodes }) => nodes.every(fits));
+    return alternatives.length > 0 ? shape.shapes.ofAlternatives(alternatives) : shape;
+  }
+
+  /** What a value of this shape names. It is for values that `check` never sees, such as those of a template. */
+  namingOf(shape: Shape, value: unknown): Naming | undefined {
+    const fitting = this.fitting(shape, value).alternatives;
+    const comparable = approximate(value);
+    const branches = fitting.flatMap(({ nodes }) => this.rules.of(nodes).branches(comparable));
+    return namingOf(branches.map(({ nodes }) => nodes));
   }
 }
 

@@ -10,10 +10,11 @@ import { seeded } from "../support/random-types.js";
 import { integer, list, number, object, string } from "../support/schemas.js";
 
 const KEYS = ["a", "b", "c", "deep/d", "deep/e"];
+const LFS_POINTER = `version https://git-lfs.github.com/spec/v1\noid sha256:${"0".repeat(64)}\nsize 1\n`;
 const PACKAGES = [
   {},
-  { deep: { files: "t/deep/**" }, lists: { files: ["lists/m.json", "more/*"], needs: ["deep"] } },
-  { deep: { files: ["t/deep/**", "t/b.json"], needs: ["art"] }, art: { files: "art/*" } },
+  { deep: { files: "t/deep/**" }, lists: { files: ["lists/m.json", "more/*", "mod/a.json"], needs: ["deep"] } },
+  { deep: { files: ["t/deep/**", "t/b.json"], needs: ["art"] }, art: { files: "art/*" }, mod: { files: "mod/**" } },
 ];
 const settings = (more = {}, packages = PACKAGES[1]) => ({
   packages,
@@ -41,6 +42,7 @@ const schema = (more = {}) =>
     secret: { ...string, "x-ref": "U", "x-targets": ["small"] },
     rival: { ...string, "x-ref": "T" },
     icon: { ...string, "x-file": "art" },
+    note: { anyOf: [{ const: "a" }, { ...string, "x-ref": "T" }, { ...string, "x-file": "art" }, string] },
     ...more,
   });
 const START = {
@@ -77,6 +79,7 @@ function change(project, choose) {
       { rival: key() },
       { icon: "i.png" },
       { secret: "u" },
+      { note: pick([...KEYS, "y", "i.png"]) },
       { $abstract: true, hp: 3 },
     ]);
   const moved = (from, to) =>
@@ -137,7 +140,7 @@ function change(project, choose) {
       }),
     () => project.remove(pick(["s/door.zephyr", "s/new.zephyr", "more"])),
     mend,
-    () => project.write({ "art/i.png": String(choose(9)) }),
+    () => project.write({ "art/i.png": choose(4) === 0 ? LFS_POINTER : String(choose(9)) }),
     () => project.write({ "hp.json": pick([integer, number, { ...integer, default: 4 }, { ...integer, maximum: 5 }]) }),
     () => project.write({ "t.json": schema(pick([{}, { more: string }, { tags: list({ enum: ["", "x"] }) }])) }),
     () =>

@@ -1,11 +1,12 @@
 // Records with all that they inherit. Files are read when first needed, and each record is resolved once.
-import { type Diagnostic, error, type Report } from "../../diagnostics/diagnostic.js";
+import { type Diagnostic, error, isError, type Report } from "../../diagnostics/diagnostic.js";
 import { quote } from "../../diagnostics/phrases.js";
 import type { Places } from "../../schema/bind/places.js";
 import { type Catalog, type FileEntry, NOTHING, type RecordEntry } from "../catalog.js";
 import type { Recorder } from "../files/recorder.js";
 import type { AssetType, Source } from "../setup.js";
 import { readSource, type SourceFile, type SourceRecord } from "../sources/read-source.js";
+import type { Target } from "../target.js";
 import { Merger } from "./merge.js";
 
 export interface Resolved {
@@ -13,6 +14,8 @@ export interface Resolved {
   readonly value: unknown;
   readonly hasLongNumbers: boolean;
   readonly hasWaitingPatches: boolean;
+  /** It, or an ancestor, is patched from a package that the target leaves out. */
+  readonly hasLeftOutLayers: boolean;
   readonly diagnostics: readonly Diagnostic[];
 }
 
@@ -21,7 +24,9 @@ const LONGEST_CYCLE_SHOWN = 12;
 const LONGEST_EARLY_LINE = 64;
 
 export class Lineage {
-  private readonly files = new Map<FileEntry, SourceFile>();
+  private files = new Map<FileEntry, SourceFile>();
+  private skipsLeftOutLayers = false;
+  private targetLineage: Lineage | undefined;
   /** Null for a record that cannot be resolved: it, or an ancestor, is unreadable, unknown or in a cycle. */
   private readonly resolved = new Map<RecordEntry, Resolved | null>();
 
@@ -31,7 +36,18 @@ export class Lineage {
     private readonly catalog: Catalog,
     private readonly recorder: Recorder,
     readonly places?: Places,
+    private readonly target?: Target,
   ) {}
+
+  /** The same records without the layers that the target leaves out. */
+  forTarget(): Lineage {
+    if (!this.targetLineage) {
+      this.targetLineage = new Lineage(this.type, this.catalog, this.recorder, this.places, this.target);
+      this.targetLineage.files = this.files;
+      this.targetLineage.skipsLeftOutLayers = true;
+    }
+    return this.targetLineage;
+  }
 
   keep(entry: FileEntry, file: SourceFile): void {
     this.files.set(entry, file);
@@ -82,10 +98,7 @@ export class Lineage {
       } else if (open.has(entry)) {
         const parents = entry.parents.map((key) => this.resolved.get(this.catalog.get(key) as RecordEntry));
         const record = parents.every((parent) => !!parent) ? this.record(entry) : undefined;
-        this.resolved.set(
-          entry,
-          record ? this.patched(entry, inherit(record, parents as Resolved[], this.places)) : null,
-        );
+        this.resolved.set(entry, record ? this.patched(entry, this.inherit(record, parents as Resolved[])) : null);
       } else {
         open.add(entry);
         for (const key of entry.parents) {
@@ -127,14 +140,30 @@ export class Lineage {
     return resolved ? withKeyKept(resolved) : null;
   }
 
+  private inherit(record: SourceRecord, parents: readonly Resolved[]): Resolved {
+    const resolved = inherit(record, parents, this.places);
+    if (!this.skipsLeftOutLayers) return resolved;
+    // A template or a left-out asset is only checked with all its layers, so its heirs report what it lacks without.
+    const inherited = parents.flatMap(({ diagnostics }) => diagnostics.filter(isError));
+    return { ...resolved, diagnostics: [...new Set([...inherited, ...resolved.diagnostics])] };
+  }
+
   private patched(entry: RecordEntry, base: Resolved, until?: RecordEntry): Resolved | null {
     let resolved = base;
     for (const layer of this.layersOf(entry)) {
       if (layer === until) break;
+      const isLeftOut = this.target?.hasFile(layer.owner.file) === false;
+      if (isLeftOut && this.skipsLeftOutLayers) continue;
       const record = this.record(layer);
       if (!record) return null;
       const next = inherit({ ...record, isAbstract: entry.isAbstract }, [withKeyKept(resolved)], this.places);
-      resolved = { ...next, record: base.record, diagnostics: [...resolved.diagnostics, ...next.diagnostics] };
+      const hasLeftOutLayers = isLeftOut || next.hasLeftOutLayers;
+      resolved = {
+        ...next,
+        record: base.record,
+        hasLeftOutLayers,
+        diagnostics: [...resolved.diagnostics, ...next.diagnostics],
+      };
     }
     return resolved;
   }
@@ -172,7 +201,14 @@ function withKeyKept(resolved: Resolved): Resolved {
 export function inherit(record: SourceRecord, parents: readonly Resolved[], places?: Places): Resolved {
   const { hasPatches, hasLongNumbers } = record;
   if (parents.length === 0 && !hasPatches) {
-    return { record, value: record.value, hasLongNumbers, hasWaitingPatches: false, diagnostics: NOTHING };
+    return {
+      record,
+      value: record.value,
+      hasLongNumbers,
+      hasWaitingPatches: false,
+      hasLeftOutLayers: false,
+      diagnostics: NOTHING,
+    };
   }
   const diagnostics: Diagnostic[] = [];
   const report: Report = (diagnostic) => diagnostics.push(diagnostic);
@@ -191,6 +227,7 @@ export function inherit(record: SourceRecord, parents: readonly Resolved[], plac
     value,
     hasLongNumbers: hasLongNumbers || merger.hasLongNumbers || parents.some((parent) => parent.hasLongNumbers),
     hasWaitingPatches: waits && record.isAbstract,
+    hasLeftOutLayers: parents.some((parent) => parent.hasLeftOutLayers),
     diagnostics,
   };
 }

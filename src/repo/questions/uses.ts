@@ -5,12 +5,11 @@ import { SCRIPT_TYPE } from "../../runtime/script/bytecode.js";
 import { childOf, isMembers, type Path } from "../../runtime/values.js";
 import { Patch } from "../../schema/bind/patch.js";
 import { type Site, spanOfSite } from "../../schema/bind/places.js";
-import { flatten, keywordOf } from "../../schema/node.js";
 import type { Schema } from "../../schema/schemas.js";
 import type { Shape } from "../../schema/shape/shape.js";
 import { innerShape } from "../../schema/shape/walk.js";
-import { referenceOf } from "../assets.js";
 import type { RecordEntry, Reference } from "../catalog.js";
+import { referenceOf } from "../choose-links.js";
 import type { Project } from "../project.js";
 import { readText } from "../sources/read-source.js";
 import type { Found } from "./find.js";
@@ -74,6 +73,13 @@ export function usesBy(project: Project, user: Found): Use[] {
     else add(referenceOf(link), path, assets.places.along(asset?.value, path).at(-1) ?? (record?.site as Site), atName);
   }
 
+  const { schema } = lineage.type;
+  const addIfKey = (key: unknown, shape: Shape, path: Path, site: Site, atName: boolean) => {
+    const { targets, choice } = schema?.namingOf(shape, key) ?? {};
+    const reference: Reference = [String(key).normalize("NFC"), ...(targets ?? [])];
+    if (targets && (!choice || assets.links.typeOf(reference))) add(reference, path, site, atName);
+  };
+
   // Validation finds an asset's references. It never sees a template, or what an operator or an overlay takes away.
   const walk = (own: unknown, shape: Shape, path: Path, site: Site, isSeen: boolean, whole: unknown) => {
     if (own instanceof Patch) {
@@ -82,38 +88,36 @@ export function usesBy(project: Project, user: Found): Use[] {
         if (operator !== "unset") walk(operand, inner, path, at, isSeen && operator !== "remove", whole);
       }
     } else if (typeof own === "object" && own !== null) {
-      const ofNames =
-        isMembers(own) &&
-        keywordOf(
-          flatten(shape.alternatives.flatMap(({ nodes }) => nodes.flatMap((node) => node.propertyNames ?? []))),
-          "x-ref",
-        );
+      const value = isMembers(whole) ? whole : own;
+      // Only a finished value tells its branch, since an heir may complete a template in any way.
+      const fitting =
+        asset?.checked && schema && value === whole && !record?.hasPatchesInLists
+          ? schema.fitting(shape, value)
+          : shape;
+      const nameSchemas = fitting.alternatives.map(({ nodes }) => nodes.flatMap((node) => node.propertyNames ?? []));
+      const ofNames = isMembers(own) && shape.shapes.of(nameSchemas);
       for (const [name, member] of Object.entries(own)) {
         const step = Array.isArray(own) ? Number(name) : name;
         const at = assets.places.get(own, step) ?? site;
         if (ofNames && (!isSeen || childOf(whole, name) === undefined))
-          add(asReference(name, ofNames), [...path, step], at, true);
+          addIfKey(name, ofNames, [...path, step], at, true);
         walk(
           member,
-          innerShape(shape, isMembers(whole) ? whole : own, step),
+          innerShape(fitting, value, step),
           [...path, step],
           at,
           isSeen,
           Array.isArray(own) ? member : childOf(whole, step),
         );
       }
-    } else if (!isSeen && ["string", "number", "bigint"].includes(typeof own) && shape.keyword("x-ref")) {
-      add(asReference(own, shape.keyword("x-ref")), path, site, false);
+    } else if (!isSeen && ["string", "number", "bigint"].includes(typeof own)) {
+      addIfKey(own, shape, path, site, false);
     }
   };
   const isPatched = lineage.layersOf(entry).length > 0;
   if (record) walk(record.value, lineage.type.shape, [], record.site, !!asset?.checked && !isPatched, asset?.value);
   const idOf = ({ place, reference }: Use) => JSON.stringify([locate(place), reference]);
   return isPatched ? [...new Map(uses.map((use) => [idOf(use), use])).values()] : uses;
-}
-
-function asReference(key: unknown, targets: unknown): Reference {
-  return [String(key).normalize("NFC"), ...([targets].flat() as string[])];
 }
 
 /** Every use of a key that could mean this type. */

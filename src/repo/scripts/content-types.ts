@@ -1,6 +1,7 @@
 // The content's types, as scripts see them.
 import { SCRIPT_TYPE } from "../../runtime/script/bytecode.js";
 import { ANY, contentPathOf, contentType, listOf } from "../../runtime/script/types.js";
+import { branchReferenceOf } from "../../schema/shape/references.js";
 import type { Shape } from "../../schema/shape/shape.js";
 import type { ContentTypes, Field } from "../../script/surroundings.js";
 import type { Setup } from "../setup.js";
@@ -18,6 +19,10 @@ export function contentTypesOf({ types, scripts, target: build }: Setup): Conten
     const targets = [shape.keyword("x-ref") ?? []].flat() as string[];
     const [target, ...others] = targets;
     const [kind, ...otherKinds] = shape.types;
+    const inBranch = branchReferenceOf(shape);
+    // A script's key is text, as the other values are. Any other key reads as an asset, so only the value can tell.
+    if (inBranch && (String(inBranch.types) !== SCRIPT_TYPE || !scripts || String(shape.types) !== "string"))
+      return ANYTHING;
     if (target !== undefined && kind !== "array" && kind !== "object") {
       if (others.length > 0) return { type: ANY, targets };
       return scripts && target === SCRIPT_TYPE

@@ -81,6 +81,7 @@ export class ScriptUpdate {
       diagnostics: NOTHING,
       references: NOTHING,
       files: NOTHING,
+      passedOver: undefined,
       isVolatile: false,
     });
     return owner;

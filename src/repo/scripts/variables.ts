@@ -38,11 +38,12 @@ export function checkWithVariables(
   const checker = new VariableChecker([...checked.problems], [...checked.links], !places);
   for (const each of checked.variables) {
     const object = valueAt(checked.value, each.path);
+    const isListed = checked.listed.some((path) => String(path) === String(scriptPathOf(each)));
     if (isMembers(object))
       checker.object(
         object,
         each.path,
-        valueAt(checked.value, scriptPathOf(each)),
+        isListed ? undefined : valueAt(checked.value, scriptPathOf(each)),
         scriptPathOf(each),
         declarationsOf(each),
       );

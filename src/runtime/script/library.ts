@@ -4,6 +4,7 @@ import { type Content, currentKey, type Internals, internalsOf } from "../conten
 import { ContentError } from "../errors.js";
 import { innerType, variantOf } from "../evolution/convert.js";
 import type { TypeInfo } from "../evolution/reflection.js";
+import { BRANCH_REFERENCE, type BranchReference } from "../model.js";
 import { suggest } from "../nearest.js";
 import { childOf, compareUtf8, isMembers, type Path, valueAt } from "../values.js";
 import { type Bytecode, SCRIPT_TYPE } from "./bytecode.js";
@@ -126,7 +127,8 @@ export class Library {
     owner: Data,
     path: Path,
   ): Value {
-    const referred = variantOf(info, value)?.annotations["x-ref"] ?? info?.annotations["x-ref"] ?? [];
+    const referred =
+      variantOf(info, value)?.annotations["x-ref"] ?? info?.annotations["x-ref"] ?? this.typesInBranch(info, value);
     const targets = (named.length > 0 ? named : [referred].flat()) as readonly string[];
     if (value === undefined || value === null)
       return unsetOf(type !== ANY ? type : targets.length > 0 ? "Entity" : (PLAIN[info?.kind ?? "any"] ?? ANY));
@@ -147,6 +149,16 @@ export class Library {
     if (typeof value === "bigint" && !Number.isSafeInteger(Number(value)))
       throw new Fault(`${value} has too many digits for a Number`);
     return asType(typeof value === "bigint" ? Number(value) : (value as Value), type, `the field "${path.at(-1)}"`);
+  }
+
+  /** Where `x-ref` holds in only some branches: the types of which the value is a key, if it is one. */
+  private typesInBranch(info: TypeInfo | undefined, value: unknown): readonly string[] {
+    const inBranch = (variantOf(info, value) ?? info)?.annotations[BRANCH_REFERENCE] as BranchReference | undefined;
+    if (!inBranch || inBranch.except.includes(String(value))) return [];
+    if (value === undefined || value === null) return inBranch.types;
+    return inBranch.types.filter(
+      (type) => unlessUnknownType(() => this.content.find(type, String(value))) !== undefined,
+    );
   }
 
   private keysOf(type: string): string[] {

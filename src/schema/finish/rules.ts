@@ -11,12 +11,16 @@ import {
 } from "../node.js";
 import { activeConditionals } from "../validate/explain.js";
 import { isTextFormat, type Validator } from "../validate/validator.js";
+import { hasLinkKeyword, type Naming, namingOf } from "./branch-links.js";
 import type { Default, Defaults } from "./defaults.js";
 
 const MOST_NAMES_KEPT = 10_000;
+/** Choices multiply. Past this many ways to match them, the branches of a further one all hold together. */
+const MOST_BRANCHES = 64;
 
 export class Rules {
   private readonly known = new Map<string, Rule>();
+  private readonly linkingChoices = new Map<SchemaNode, boolean>();
 
   constructor(
     readonly validator: Validator,
@@ -32,16 +36,22 @@ export class Rules {
     }
     return rule;
   }
+
+  hasLinksInAnyOf(node: SchemaNode): boolean {
+    if (!node.anyOf) return false;
+    const hasLinks = this.linkingChoices.get(node) ?? reachable(node.anyOf).some(hasLinkKeyword);
+    this.linkingChoices.set(node, hasLinks);
+    return hasLinks;
+  }
 }
 
 export class Rule {
   /** There is nothing to do here or below. */
   readonly isIdle: boolean;
   readonly hasChoices: boolean;
-  /** The types of which the value is a key. */
-  readonly targets: readonly string[] | undefined;
-  /** The folder in which the value is a file's path. */
-  readonly folder: string | undefined;
+  /** An `anyOf` here has `x-ref` or `x-file` in a branch, at any depth. */
+  readonly hasLinksInAnyOf: boolean;
+  readonly naming: Naming | undefined;
   /** The sibling field that names the script whose variables the value sets. */
   readonly variablesOf: string | undefined;
   readonly advisedFormat: string | undefined;
@@ -61,9 +71,8 @@ export class Rule {
     const some = (test: (node: SchemaNode) => unknown) => nodes.some(test);
     this.isIdle = !reachable(nodes).some(needsFinishing);
     this.hasChoices = some((node) => node.anyOf || node.oneOf || node.condition || node.dependentSchemas);
-    const targets = keywordOf(nodes, "x-ref") as string | string[] | undefined;
-    this.targets = targets === undefined ? undefined : [targets].flat();
-    this.folder = keywordOf(nodes, "x-file") as string | undefined;
+    this.hasLinksInAnyOf = some((node) => rules.hasLinksInAnyOf(node));
+    this.naming = namingOf([nodes]);
     this.variablesOf = keywordOf(nodes, "x-variables-of") as string | undefined;
     this.advisedFormat = nodes.find(advisesFormat)?.keywords.format as string | undefined;
     this.ignoresOthers = some((node) => node.properties) && !some(speaksOfOthers);
@@ -92,6 +101,29 @@ export class Rule {
       }
     }
     return matches ? this.rules.of([...active]) : undefined;
+  }
+
+  /** Like `narrow`, but with a rule for each matching branch of an `anyOf` that has links. */
+  branches(value: unknown): Rule[] {
+    if (!this.hasChoices) return [this];
+    const { rules } = this;
+    const matching = (branches: readonly SchemaNode[] = []) =>
+      branches.filter((branch) => rules.validator.accepts(branch, value));
+    const ways = [{ nodes: new Set(this.nodes), settled: new Set<SchemaNode>() }];
+    for (const { nodes, settled } of ways) {
+      for (const node of nodes) {
+        if (settled.has(node)) continue;
+        settled.add(node);
+        const conditionals = activeConditionals(node, value, rules.validator);
+        for (const inner of [...node.allOf, ...matching(node.oneOf).slice(0, 1), ...conditionals]) nodes.add(inner);
+        // The nodes may have come from one alternative of a shape, which has taken its branch already.
+        const matched = node.anyOf?.some((branch) => nodes.has(branch)) ? [] : matching(node.anyOf);
+        const others = rules.hasLinksInAnyOf(node) && ways.length < MOST_BRANCHES ? matched.splice(1) : [];
+        for (const other of others) ways.push({ nodes: new Set([...nodes, other]), settled: new Set(settled) });
+        for (const inner of matched) nodes.add(inner);
+      }
+    }
+    return ways.map(({ nodes }) => rules.of([...nodes]));
   }
 
   /** Null if no schema applies to the member. */

@@ -1,9 +1,10 @@
 // How a shape is stored: as a built-in type or a table, alone or in a vector.
 
-import type { Attributes, Definition, Json, TypeRef } from "../../runtime/model.js";
+import { type Attributes, BRANCH_REFERENCE, type Definition, type Json, type TypeRef } from "../../runtime/model.js";
 import { mapLeaves } from "../../runtime/values.js";
 import { keyOfNodes, type SchemaNode } from "../node.js";
 import { describesItems, describesMembers, listsValues } from "../shape/alternatives.js";
+import { branchReferenceOf } from "../shape/references.js";
 import type { Shape } from "../shape/shape.js";
 import type { Stripper } from "../shape/strip.js";
 import { withoutBigInts } from "../validate/keywords.js";
@@ -89,6 +90,8 @@ export function attributesOf(shape: Shape, stripper?: Stripper, isOfUnion = fals
   // Texts that are listed make an enum. Numbers and booleans stay what they are.
   const isListed = (shape.number || shape.has("boolean")) && shape.alternatives.every(({ values }) => values);
   if (isListed) outermost.set("enum", [...new Set(shape.alternatives.flatMap(({ values }) => values))]);
+  const inBranch = branchReferenceOf(shape);
+  if (inBranch) outermost.set(BRANCH_REFERENCE, inBranch);
   // The default is the whole union's, so one member's shape cannot tell what to strip from it.
   if (stripper && isOfUnion) outermost.delete("default");
   if (stripper && outermost.has("default")) outermost.set("default", stripper.strip(outermost.get("default"), shape));
