@@ -10,20 +10,59 @@ export interface TextEdit {
   readonly text: string;
 }
 
-export type Ways = (readonly TextEdit[])[];
+export type Way = readonly TextEdit[];
+export type Ways = Way[];
 
 export type Scalar = null | boolean | number | bigint | string;
 
 /** A value to write, under the names that sources use. `unset` is the operator that drops an inherited field. */
 export type Draft =
-  | { readonly kind: "scalar"; readonly value: Scalar }
-  | { readonly kind: "list"; readonly items: readonly Draft[]; readonly separator?: string | undefined }
+  | ScalarDraft
+  | ListDraft
   | { readonly kind: "object"; readonly fields: readonly DraftField[] }
   | { readonly kind: "unset" };
+
+export interface ScalarDraft {
+  readonly kind: "scalar";
+  readonly value: Scalar;
+  /** The spelling of a number or a boolean, where examples give one. */
+  readonly text?: string | undefined;
+}
+
+export interface ListDraft extends ListStyle {
+  readonly kind: "list";
+  readonly items: readonly Draft[];
+}
+
+export interface ListStyle {
+  /** The schema's `x-split`. */
+  readonly separator?: string | undefined;
+  readonly layout?: ListLayout | undefined;
+  /** What goes between two joined items: the separator, and any spaces around it. */
+  readonly gap?: string | undefined;
+}
+
+export interface ListLayout {
+  /**
+   * `joined` items share one text or line. A `repeated` item has a key, an element or a line of JSON to itself.
+   * `bracketed` is INI's `name[] =`, and `wrapped` items are the children of one XML element.
+   */
+  readonly form: "joined" | "repeated" | "bracketed" | "wrapped";
+  readonly itemTag?: string;
+  /** The wrapper and its items are on one line. */
+  readonly isInline?: boolean;
+}
+
+/** The ways to write a field in XML, and an object in INI. */
+export type FieldForm = "attribute" | "element" | "section" | "dotted";
 
 export interface DraftField {
   readonly name: string;
   readonly value: Draft;
+  /** It is one item of the list that has this name. */
+  readonly isItem?: boolean;
+  /** The form that examples give it. The schema's `xml` comes first. */
+  readonly form?: FieldForm | undefined;
   readonly xml?: "attribute" | "element" | "text" | "tag" | "children" | undefined;
 }
 
@@ -33,13 +72,13 @@ export type Trail = readonly Spot[];
 export interface ListTrail {
   readonly trail: Trail;
   readonly items: readonly Spot[];
-  /** The list as it is to be. */
-  readonly field: DraftField;
+  /** The style to follow where the items do not show their own. */
+  readonly list: ListStyle;
 }
 
 export interface Editor {
-  /** `before` is the value that is there. */
-  setScalar(spot: Spot, value: Scalar, before: unknown): Ways;
+  /** `before` is the value that is there. `spelling` is the text for a number or a boolean, if not the plain one. */
+  setScalar(spot: Spot, value: Scalar, before: unknown, spelling?: string): Ways;
   rename(member: Member, name: string): Ways;
   /** To the object at the trail's end. */
   addField(trail: Trail, field: DraftField): Ways;
@@ -93,6 +132,15 @@ export function reorder(editor: Editor, text: string, items: readonly Spot[], or
 
 export function scalarText(value: Scalar): string {
   return Object.is(value, -0) ? "-0" : String(value);
+}
+
+export function draftText({ value, text }: ScalarDraft): string {
+  return text ?? scalarText(value);
+}
+
+/** What goes between a list's items in one text. */
+export function usualGap({ gap, separator = "," }: ListStyle): string {
+  return gap ?? (separator === "," ? ", " : separator);
 }
 
 const BOOLEAN_WORDS = [

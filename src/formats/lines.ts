@@ -114,11 +114,11 @@ function isBreak(letter: string | undefined): boolean {
   return letter === "\n" || letter === "\r";
 }
 
-/** What separates two items of a list in one text, as that list has it or else as is usual. */
-export function gapOf(text: string, items: readonly Stretch[], separator = ","): string {
+/** What separates two items of a list in one text, as that list has it, or else `otherwise`. */
+export function gapOf(text: string, items: readonly Stretch[], otherwise: string): string {
   const [first, second] = items;
   const gap = first && second && text.slice(first.end, second.start);
-  return gap || (separator === "," ? ", " : separator);
+  return gap || otherwise;
 }
 
 /** Takes an item out of the text that it was split from, with one separator. */

@@ -11,10 +11,11 @@ import {
   splice,
   type TextEdit,
   type Trail,
+  usualGap,
   type Ways,
 } from "../edit.js";
 import { gapOf, Lines, removeSplit, type Stretch } from "../lines.js";
-import { type IniStyle, quoted, renderFields, renderItems, renderScalar, renderSection } from "./render.js";
+import { type IniStyle, quoted, renderFields, renderItem, renderScalar, renderSection } from "./render.js";
 
 /** Where an object's fields can be added. */
 interface Opening {
@@ -39,14 +40,14 @@ export class IniEditor implements Editor {
     this.escapes = options.ini?.escapes ?? false;
   }
 
-  setScalar({ node, splitFrom }: Spot, value: Scalar, before: unknown): Ways {
+  setScalar({ node, splitFrom }: Spot, value: Scalar, before: unknown, spelling?: string): Ways {
     const { escapes } = this;
     const old = this.text.slice(node.start, this.valueEnd(node, typeof before === "string"));
     const wasQuoted = node.kind === "text" && !!node.quoted;
     const plain =
       typeof value === "string"
         ? renderScalar(value, { quotesAll: wasQuoted, escapes }, splitFrom && ",")
-        : scalarTextLike(value, old);
+        : (spelling ?? scalarTextLike(value, old));
     const spellings = typeof value === "string" ? [plain, quoted(value, escapes)] : [plain];
     return spellings.map((text) => [this.replaceValue(node.start, node.start + old.length, text)]);
   }
@@ -67,14 +68,19 @@ export class IniEditor implements Editor {
     const isEntry = first.value.kind === "text" && first.operator !== "unset";
     const inPlace = this.styles(outer).flatMap((style) => {
       const { entries, sections } = renderFields([field], style, "", "");
-      if (!isEntry || entries.length !== 1 || sections.length > 0 || field.value.kind === "unset") return [];
-      const name = /^[^=]*/.exec(entries[0] as string)?.[0].trimEnd() ?? "";
-      const value = (entries[0] as string).slice(name.length + style.equals.length);
+      const [entry, ...more] = entries;
+      const fits = more.length === 0 || field.value.kind === "list";
+      if (!isEntry || entry === undefined || !fits || sections.length > 0 || field.value.kind === "unset") return [];
+      const name = /^[^=]*/.exec(entry)?.[0].trimEnd() ?? "";
+      const value = entry.slice(name.length + style.equals.length);
+      const brackets = field.isItem && first.isItem ? "[]" : name.slice(field.name.length);
       const sign = this.text.slice(first.end, first.value.start).replace(/\s*\[\]|[+*-](?==)/g, "");
-      const rest = this.removal(others);
+      const key = this.text.slice(this.lines.startOf(first.start), first.end).trimStart();
+      const moreLines = more.map((line) => key + line.slice(field.name.length)).join("\n");
+      const rest = [...(more.length > 0 ? [this.lines.addAfter(first.start, moreLines)] : []), ...this.removal(others)];
       const keepsHash = [false, true].map((isText) => this.valueEnd(first.value, isText, true));
       return keepsHash.map((end) => [
-        splice(first.end, first.value.start, name.slice(field.name.length) + sign),
+        splice(first.end, first.value.start, brackets + sign),
         this.replaceValue(first.value.start, end, value),
         ...rest,
       ]);
@@ -97,11 +103,12 @@ export class IniEditor implements Editor {
     return members.length > 0 ? [this.removal(members)] : [];
   }
 
-  insertItem({ trail, items, field }: ListTrail, index: number, item: Draft): Ways {
+  insertItem({ trail, items, list }: ListTrail, index: number, item: Draft): Ways {
     const { text, lines } = this;
     const isAfter = index > 0;
     const near = items[isAfter ? index - 1 : 0] as Spot;
-    const separator = field.value.kind === "list" ? (field.value.separator ?? ",") : ",";
+    const { separator = "," } = list;
+    const layout = list.layout?.form;
     const [member] = near.members;
     return this.styles(trail).flatMap((style): Ways => {
       if (item.kind === "object") {
@@ -112,17 +119,21 @@ export class IniEditor implements Editor {
           [isAfter ? lines.addAfter(block.end, `\n${written}`, "") : lines.addBefore(block.start, `${written}\n`)],
         ];
       }
-      const written =
-        item.kind === "scalar" ? renderScalar(item.value, style, separator) : (renderItems(item, style) ?? "");
+      const written = renderItem(item, style, member?.isItem ? undefined : separator);
       const onLine = items.filter(({ splitFrom }) => splitFrom && splitFrom === near.splitFrom).map(({ node }) => node);
-      const gap = gapOf(text, onLine, separator);
+      const gap = gapOf(text, onLine, usualGap(list));
       const inline = [isAfter ? insertion(near.node.end, gap + written) : insertion(near.node.start, written + gap)];
       if (!member) return [inline];
-      const head = text.slice(lines.startOf(member.start), member.value.start).trimStart();
+      // A lone `name = a` becomes `name[] = a` where lists are written so.
+      const brackets = layout === "bracketed" && items.length === 1 && !member.isItem && !member.operator ? "[]" : "";
+      const key = text.slice(lines.startOf(member.start), member.end).trimStart();
+      const head = key + brackets + text.slice(member.end, member.value.start);
       const apart = [
+        insertion(member.end, brackets),
         isAfter ? lines.addAfter(member.start, head + written) : lines.addBefore(member.start, head + written),
       ];
-      return onLine.length > 1 || onLine.length === items.length ? [inline, apart] : [apart, inline];
+      const isJoined = layout && items.length === 1 ? layout === "joined" : onLine.length === items.length;
+      return onLine.length > 1 || (isJoined && item.kind === "scalar") ? [inline, apart] : [apart, inline];
     });
   }
 

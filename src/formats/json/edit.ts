@@ -13,6 +13,7 @@ import {
   type Ways,
 } from "../edit.js";
 import { Lines, type Stretch } from "../lines.js";
+import { dataOf, withStyle } from "./render.js";
 import { toJson, toReadableJson } from "./write.js";
 
 const REMARK = /^(\/\/.*|\/\*.*?\*\/)/;
@@ -33,8 +34,8 @@ export class JsonEditor implements Editor {
     this.lines = new Lines(text, REMARK);
   }
 
-  setScalar({ node }: Spot, value: Scalar): Ways {
-    return [[splice(node.start, node.end, toJson(value))]];
+  setScalar({ node }: Spot, value: Scalar, _before: unknown, spelling?: string): Ways {
+    return [[splice(node.start, node.end, spelling ?? toJson(value))]];
   }
 
   rename({ start, end }: Member, name: string): Ways {
@@ -70,8 +71,8 @@ export class JsonEditor implements Editor {
     return [[...apart, splice(from, to)]];
   }
 
-  insertItem({ items }: ListTrail, index: number, item: Draft): Ways {
-    return [this.insert(this.entryOf(items[0] as Spot).container, index, undefined, item)];
+  insertItem({ items, list }: ListTrail, index: number, item: Draft): Ways {
+    return [this.insert(this.entryOf(items[0] as Spot).container, index, undefined, item, list.gap)];
   }
 
   partsOf(item: Spot): Stretch[] {
@@ -88,10 +89,18 @@ export class JsonEditor implements Editor {
   }
 
   wholeFile(record: Draft): string[] {
-    return [this.lines.indented(`${toJson(dataOf(record), this.lines.step)}\n`, "")];
+    const { step } = this.lines;
+    return [this.lines.indented(`${withStyle(toJson(dataOf(record), step), record, step)}\n`, "")];
   }
 
-  private insert(container: Node, index: number, name: string | undefined, value: Draft | string): TextEdit[] {
+  /** `usualGap` separates entries on one line, unless the container has two that show its own. */
+  private insert(
+    container: Node,
+    index: number,
+    name: string | undefined,
+    value: Draft | string,
+    usualGap?: string,
+  ): TextEdit[] {
     const { text, lines } = this;
     const entries = entriesOf(container);
     const [previous, next] = [entries[index - 1], entries[index]];
@@ -116,7 +125,7 @@ export class JsonEditor implements Editor {
       return [insertion(like.end, ","), insertion(lines.endOf(like.end), onLine(indent))];
     }
     const [first, second] = entries;
-    const between = first && second ? text.slice(first.end, second.start) : colon === ":" ? "," : ", ";
+    const between = first && second ? text.slice(first.end, second.start) : (usualGap ?? (colon === ":" ? "," : ", "));
     const gap = /^ ?, ?$/.test(between) ? between : ", ";
     return [previous ? insertion(previous.end, gap + written) : insertion(like.start, written + gap)];
   }
@@ -126,12 +135,11 @@ export class JsonEditor implements Editor {
     const { lines } = this;
     const data = dataOf(value);
     const indent = lines.indentAt(at);
-    if (spread) return toJson(data, lines.step, indent, lines.lineEnd);
-    if (!lines.isFirstOnLine(at)) return toJson(data, "");
-    return lines.indented(
-      toReadableJson(data).replace(/^( {2})+/gm, (lead) => lines.step.repeat(lead.length / 2)),
-      indent,
-    );
+    if (!spread && !lines.isFirstOnLine(at)) return withStyle(toJson(data, ""), value);
+    const json = spread
+      ? toJson(data, lines.step)
+      : toReadableJson(data).replace(/^( {2})+/gm, (lead) => lines.step.repeat(lead.length / 2));
+    return lines.indented(withStyle(json, value, lines.step), indent);
   }
 
   private commaAfter({ end }: Stretch): number | undefined {
@@ -159,11 +167,4 @@ export class JsonEditor implements Editor {
 function entriesOf(node: Node): Entry[] {
   if (node.kind === "list") return node.items.map((value) => ({ start: value.start, end: value.end, value }));
   return isGroup(node) ? node.members.map(({ start, value }) => ({ start, end: value.end, value })) : [];
-}
-
-function dataOf(draft: Draft): unknown {
-  if (draft.kind === "scalar") return draft.value;
-  if (draft.kind === "list") return draft.items.map(dataOf);
-  if (draft.kind === "unset") return { $unset: true };
-  return Object.fromEntries(draft.fields.map(({ name, value }) => [name, dataOf(value)]));
 }

@@ -11,6 +11,7 @@ import {
   splice,
   type TextEdit,
   type Trail,
+  usualGap,
   type Ways,
 } from "../edit.js";
 import { gapOf, Lines, type Stretch } from "../lines.js";
@@ -18,6 +19,7 @@ import {
   asText,
   escapeAttribute,
   escapeContent,
+  hasItemElements,
   renderAttribute,
   renderElement,
   renderElements,
@@ -36,9 +38,9 @@ export class XmlEditor implements Editor {
     this.lines = new Lines(text, /^<!--.*?-->/);
   }
 
-  setScalar({ node }: Spot, value: Scalar): Ways {
+  setScalar({ node }: Spot, value: Scalar, _before: unknown, spelling?: string): Ways {
     const old = node.kind === "element" ? node.text : node;
-    const written = scalarTextLike(value, old?.kind === "text" ? old.text : "");
+    const written = spelling ?? scalarTextLike(value, old?.kind === "text" ? old.text : "");
     return this.setText(node, written);
   }
 
@@ -68,17 +70,30 @@ export class XmlEditor implements Editor {
     const ways = inText === undefined ? [] : this.setText(first.value, inText).map((edits) => [...edits, ...rest]);
     if (first.value.kind === "text") {
       const added = this.addField(trail.slice(0, -1), field);
-      return [...ways, ...added.map((edits) => [...edits, this.removal(first), ...rest])];
+      const moved = added.map((edits) => [...edits, this.removal(first), ...rest]);
+      return hasItemElements(field.value) ? [...moved, ...ways] : [...ways, ...moved];
     }
     const element = this.elementAt(first.start);
     const between = this.lines.isFirstOnLine(element.start) ? "\n" : "";
-    return this.styles(element).map((style) => {
-      const written = this.lines.indented(
-        renderElements(field, style).join(between),
-        this.lines.indentAt(element.start),
-      );
+    const inPlace = this.styles(element).map((style) => {
+      const elements = field.isItem
+        ? [renderElement(element.tag as string, field.value, style)]
+        : renderElements(field, style);
+      const written = this.lines.indented(elements.join(between), this.lines.indentAt(element.start));
       return [written === "" ? this.removal(first) : splice(element.start, element.end, written), ...rest];
     });
+    return [...this.moveToAttribute(trail, field), ...inPlace];
+  }
+
+  /** For a list that other records write as an attribute, where this one has an element such as `<tags/>`. */
+  private moveToAttribute(trail: Trail, field: DraftField): Ways {
+    const { value, form, isItem } = field;
+    const outer = trail.at(-2);
+    if (!outer || isItem || form !== "attribute" || value.kind !== "list" || value.items.length === 0) return [];
+    const parent = this.elementAt(outer.node.start);
+    const attribute = renderAttribute(field, this.styles(parent)[0] as XmlStyle);
+    if (attribute === undefined) return [];
+    return this.remove(trail.at(-1) as Spot).map((edits) => [...this.addAttribute(parent, attribute), ...edits]);
   }
 
   remove({ members }: Spot): Ways {
@@ -91,17 +106,21 @@ export class XmlEditor implements Editor {
     const { head, content } = this.insideOf(parent);
     const bounds = [content?.start, ...removals.flatMap(({ start, end }) => [start, end]), content?.end];
     const isLeftEmpty = bounds.every((start, i) => i % 2 === 1 || this.text.slice(start, bounds[i + 1]).trim() === "");
-    return isLeftEmpty
-      ? [[splice(head, parent.end, `${this.text.slice(head, (content?.start ?? 1) - 1)}/>`)]]
-      : [removals];
+    if (!isLeftEmpty) return [removals];
+    const space = this.text.slice(head, (content?.start ?? 1) - 1);
+    return [[splice(head, parent.end, space === "" ? this.emptyEnd() : `${space}/>`)]];
   }
 
-  insertItem({ items, field }: ListTrail, index: number, item: Draft): Ways {
+  insertItem({ items, list }: ListTrail, index: number, item: Draft): Ways {
     const isAfter = index > 0;
     const near = items[isAfter ? index - 1 : 0] as Spot;
-    const { node, splitFrom } = near;
+    const { splitFrom } = near;
+    const inText = items.filter((each) => each.splitFrom === splitFrom).map((each) => each.node);
+    // Under `x-split`, an element with one item is one of several if the list is written so elsewhere.
+    const isRepeated = list.layout?.form === "repeated" && inText.length === 1;
+    const node = isRepeated ? (near.members[0]?.value ?? near.node) : near.node;
     if (node.kind === "element") {
-      const tag = node.tag ?? field.name;
+      const tag = node.tag as string;
       // Beside an item that is added to an inherited list, a plain one would replace that list.
       const op = this.elementAt(node.start).members.find((member) => member.name === "op" && isAttribute(member));
       const heads = op ? [`<${tag}`, `<${tag} ${this.text.slice(op.start, op.value.end + 1)}`] : [`<${tag}`];
@@ -115,10 +134,12 @@ export class XmlEditor implements Editor {
         ]),
       );
     }
-    const inText = items.filter((each) => each.splitFrom === splitFrom).map((each) => each.node);
-    const gap = gapOf(this.text, inText, field.value.kind === "list" ? field.value.separator : undefined);
-    const written = this.escaped(node, asText(item, false) ?? "");
-    return [[isAfter ? insertion(node.end, gap + written) : insertion(node.start, written + gap)]];
+    const { lines } = this;
+    const hasOwnLine = list.separator === " " && lines.isAlone(node);
+    const gap = gapOf(this.text, inText, hasOwnLine ? lines.lineEnd + lines.indentAt(node.start) : usualGap(list));
+    const written = this.escaped(near.node, asText(item, false) ?? "");
+    const { start, end } = near.node;
+    return [[isAfter ? insertion(end, gap + written) : insertion(start, written + gap)]];
   }
 
   partsOf({ node }: Spot): Stretch[] {
@@ -150,8 +171,13 @@ export class XmlEditor implements Editor {
     const quote = this.text[(attribute?.value.start ?? 0) - 1] ?? /=(["'])/.exec(this.text)?.[1] ?? '"';
     const plainChildren = like?.members.filter(({ value }) => value.kind === "element" && value.text).length ?? 0;
     const prefersAttributes = !like?.text && (like?.members.filter(isAttribute).length ?? 0) >= plainChildren;
-    const usual = { prefersAttributes, wrapsLists: false, quote, step: this.lines.step };
+    const usual = { prefersAttributes, wrapsLists: false, quote, step: this.lines.step, emptyEnd: this.emptyEnd() };
     return [usual, { ...usual, prefersAttributes: !prefersAttributes }, { ...usual, wrapsLists: true }];
+  }
+
+  /** As the file's first empty element has it. */
+  private emptyEnd(): string {
+    return this.text[this.text.indexOf("/>") - 1] === " " ? " />" : "/>";
   }
 
   private setText(node: Node, written: string): Ways {
@@ -202,7 +228,7 @@ export class XmlEditor implements Editor {
     const isSpread = lines.isFirstOnLine(element.start) && !element.text;
     const inner = isSpread ? lines.indented(`\n${children.join("\n")}`, indent + lines.step) : children.join("");
     const closing = isSpread ? lines.lineEnd + indent : "";
-    if (!content) return [splice(element.end - 2, element.end, `>${inner}${closing}</${element.tag}>`)];
+    if (!content) return [splice(head, element.end, `>${inner}${closing}</${element.tag}>`)];
     const end = head + this.text.slice(head, content.end).trimEnd().length;
     return [insertion(end, lines.endOf(end) < content.end ? inner : inner + closing)];
   }

@@ -1,13 +1,15 @@
 // Drafts as XML.
-import { type Draft, type DraftField, scalarText } from "../edit.js";
+import { type Draft, type DraftField, draftText, usualGap } from "../edit.js";
 
 export interface XmlStyle {
-  /** Plain values are attributes, unless the schema says otherwise. */
+  /** Plain values are attributes, unless the schema or their drafts say otherwise. */
   readonly prefersAttributes: boolean;
-  /** Lists are wrapper elements, and not repeated ones. */
+  /** Lists are wrapper elements, and not repeated ones, whatever their drafts say. */
   readonly wrapsLists: boolean;
   readonly quote: string;
   readonly step: string;
+  /** The end of an empty element's tag: `/>`, with or without a space before it. */
+  readonly emptyEnd: string;
 }
 
 const ENTITIES: Readonly<Record<string, string>> = {
@@ -33,44 +35,59 @@ export function escapeContent(text: string): string {
 
 /** Undefined unless it is a plain value, or a list that one text can hold. */
 export function asText(draft: Draft, inAttribute: boolean): string | undefined {
-  if (draft.kind === "scalar") return scalarText(draft.value);
+  if (draft.kind === "scalar") return draftText(draft);
   if (draft.kind !== "list" || !draft.items.every((item) => item.kind === "scalar")) return undefined;
   const separator = draft.separator ?? (inAttribute ? "," : undefined);
-  return separator && draft.items.map(({ value }) => scalarText(value)).join(separator === "," ? ", " : separator);
+  const texts = draft.items.map(draftText);
+  if (!separator || texts.some((text) => text.includes(separator))) return undefined;
+  return texts.join(usualGap(draft));
+}
+
+/** The text of an element that holds the whole draft. A list that is laid out as elements has none. */
+function asContent(draft: Draft): string | undefined {
+  return hasItemElements(draft) ? undefined : asText(draft, false);
+}
+
+export function hasItemElements(draft: Draft): boolean {
+  return draft.kind === "list" && !!draft.layout && draft.layout.form !== "joined";
 }
 
 /** Undefined if the field is no attribute in this style. */
-export function renderAttribute({ name, value, xml }: DraftField, style: XmlStyle): string | undefined {
-  const isWanted = xml ? xml === "attribute" : style.prefersAttributes && !style.wrapsLists;
+export function renderAttribute({ name, value, xml, form }: DraftField, style: XmlStyle): string | undefined {
+  const wanted = xml ?? form;
+  const isWanted = wanted ? wanted === "attribute" : style.prefersAttributes && !style.wrapsLists;
   const text = isWanted ? asText(value, true) : undefined;
   return text === undefined ? undefined : `${name}=${style.quote}${escapeAttribute(text, style.quote)}${style.quote}`;
 }
 
 /** The elements of one field, with `\n` between lines. */
 export function renderElements({ name, value, xml }: DraftField, style: XmlStyle): string[] {
-  if (value.kind !== "list" || asText(value, false) !== undefined) return [renderElement(name, value, style)];
-  const isWrapped = xml === undefined && (style.wrapsLists || value.items.length === 0);
+  if (value.kind !== "list" || asContent(value) !== undefined) return [renderElement(name, value, style)];
+  const isWrapped =
+    xml === undefined && (style.wrapsLists || value.layout?.form === "wrapped" || value.items.length === 0);
   return isWrapped ? [renderElement(name, value, style)] : value.items.map((item) => renderElement(name, item, style));
 }
 
 export function renderElement(name: string, draft: Draft, style: XmlStyle): string {
-  if (draft.kind === "unset") return `<${name} op=${style.quote}unset${style.quote}/>`;
+  if (draft.kind === "unset") return `<${name} op=${style.quote}unset${style.quote}${style.emptyEnd}`;
   const fields = draft.kind === "object" ? draft.fields : [];
   const own = (xml: DraftField["xml"]) => {
     const field = fields.find((each) => each.xml === xml);
     return field && asText(field.value, false);
   };
   const tag = own("tag") ?? name;
-  const text = escapeContent(asText(draft, false) ?? own("text") ?? "");
+  const text = escapeContent(asContent(draft) ?? own("text") ?? "");
   const rest = fields.filter(({ xml }) => xml !== "tag" && xml !== "text");
   const attributes = rest.map((field) => renderAttribute(field, style));
-  const items =
-    draft.kind === "list" && !draft.separator ? draft.items.map((item) => renderElement("item", item, style)) : [];
+  const list = draft.kind === "list" && asContent(draft) === undefined ? draft : undefined;
+  const items = list?.items.map((item) => renderElement(list.layout?.itemTag ?? "item", item, style)) ?? [];
   const children = [
     ...items,
     ...rest.filter((_, i) => attributes[i] === undefined).flatMap((field) => renderElements(field, style)),
   ];
   const head = [tag, ...attributes.filter((each) => each !== undefined)].join(" ");
-  if (children.length === 0) return text === "" ? `<${head}/>` : `<${head}>${text}</${tag}>`;
+  if (children.length === 0) return text === "" ? `<${head}${style.emptyEnd}` : `<${head}>${text}</${tag}>`;
+  if (list?.layout?.isInline && !children.some((child) => child.includes("\n")))
+    return `<${head}>${children.join("")}</${tag}>`;
   return `<${head}>${text}${`\n${children.join("\n")}`.replaceAll("\n", `\n${style.step}`)}\n</${tag}>`;
 }

@@ -7,7 +7,9 @@ import { formatLocation } from "../../diagnostics/print.js";
 import type { Span } from "../../diagnostics/source-text.js";
 import type { Member, Spot } from "../../formats/document.js";
 import type { Ways } from "../../formats/edit.js";
+import { spellerLike, spellingAt } from "../../formats/spelling.js";
 import { childOf } from "../../runtime/values.js";
+import { readNumber } from "../../schema/bind/text.js";
 import { folderOf, inFolder } from "../files/file-system.js";
 import type { Glob } from "../files/glob.js";
 import type { Overlay } from "../files/overlay.js";
@@ -92,13 +94,25 @@ export function asKeyValue(key: string, isNumber: boolean): string | number | bi
   return Number.isSafeInteger(Number(key)) ? Number(key) : BigInt(key);
 }
 
+/** The new key as the spot spells the old one, if both are numbers and the old one is written as `0x1F` or `007`. */
+function keySpelling({ node }: Spot, old: string, key: string): string | undefined {
+  const written = spellingAt(node, asKeyValue(old, true));
+  const value = asKeyValue(key, true);
+  const isSpelled = written && written.text !== old && String(readNumber(written.text, false)) === old;
+  return isSpelled && typeof value !== "string" ? spellerLike([], written)(value) : undefined;
+}
+
 export function replaceKey(file: OpenFile, spots: readonly KeySpot[], old: string, key: string): void {
   const distinct = new Map(
     spots.map((each) => [`${each.atName} ${(each.atName ? each.spot.members[0] : each.spot.node)?.start}`, each]),
   );
   const each = Array.from(distinct.values(), ({ spot, atName, isNumber }): Ways => {
     file.refuseDerived(spot);
-    if (!atName) return file.editor.setScalar(spot, asKeyValue(key, isNumber), asKeyValue(old, isNumber));
+    if (!atName) {
+      const spelling = keySpelling(spot, old, key);
+      const asNumber = isNumber || spelling !== undefined;
+      return file.editor.setScalar(spot, asKeyValue(key, asNumber), asKeyValue(old, asNumber), spelling);
+    }
     const names = new Map(spot.members.map((member): [number, Member] => [member.start, member]));
     return [[...names.values()].flatMap((member) => file.editor.rename(member, key)[0] ?? [])];
   });

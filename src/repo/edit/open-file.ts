@@ -1,9 +1,10 @@
 // One source file, open for editing among the unsaved changes.
 import { type Diagnostic, isError } from "../../diagnostics/diagnostic.js";
 import type { Spot } from "../../formats/document.js";
-import { applyEdits, type Editor, type Ways } from "../../formats/edit.js";
+import { applyEdits, type Editor, type Way } from "../../formats/edit.js";
 import { editorOf } from "../../formats/editors.js";
 import { encodeLike } from "../../formats/encoding.js";
+import type { Format } from "../../formats/read.js";
 import { Places } from "../../schema/bind/places.js";
 import { Overlay } from "../files/overlay.js";
 import { Recorder } from "../files/recorder.js";
@@ -17,6 +18,7 @@ export type Acceptance = (records: readonly SourceRecord[]) => boolean;
 export class OpenFile {
   readonly places = new Places();
   readonly read: SourceFile;
+  readonly format: Format;
   readonly text: string;
   readonly editor: Editor;
   readonly bytes: Uint8Array;
@@ -30,6 +32,7 @@ export class OpenFile {
     const { format, text, root, diagnostics } = this.read;
     if (!root) throw new Refused(`${file} cannot be read`, diagnostics);
     if (!format || !text) throw new Refused(`${file} is read by an importer, so only its own editor can change it`);
+    this.format = format;
     this.text = text.text;
     this.editor = editorOf(format, text.text, root, source.options);
     this.bytes = overlay.read(file)?.bytes as Uint8Array;
@@ -47,9 +50,15 @@ export class OpenFile {
   }
 
   /** Takes the first way after which the file reads as `accepts` wants. `what` is for the refusal if none does. */
-  change(ways: Ways, accepts: Acceptance, what: string): void {
-    const texts = ways.flatMap((edits) => applyEdits(this.text, edits) ?? []);
-    writeFirst(this.overlay, this, texts, accepts, what);
+  change(ways: Iterable<Way>, accepts: Acceptance, what: string): void {
+    writeFirst(this.overlay, this, this.textsOf(ways), accepts, what);
+  }
+
+  private *textsOf(ways: Iterable<Way>): Generator<string> {
+    for (const edits of ways) {
+      const text = applyEdits(this.text, edits);
+      if (text !== undefined) yield text;
+    }
   }
 }
 
@@ -68,7 +77,7 @@ interface Target extends Pick<OpenFile, "source" | "file" | "bytes"> {
 export function writeFirst(
   overlay: Overlay,
   target: Target,
-  texts: readonly string[],
+  texts: Iterable<string>,
   accepts: Acceptance,
   what: string,
 ): void {
@@ -76,7 +85,10 @@ export function writeFirst(
   const before = target.read?.diagnostics.filter(isError) ?? [];
   const trial = new Overlay(overlay);
   let firstFault: Diagnostic | undefined;
-  for (const text of new Set(texts)) {
+  const tried = new Set<string>();
+  for (const text of texts) {
+    if (tried.has(text)) continue;
+    tried.add(text);
     const bytes = encode(target, text);
     trial.unsaved.set(file, bytes);
     const { records, diagnostics } = readSource(source, file, new Recorder(trial));

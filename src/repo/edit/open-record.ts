@@ -1,7 +1,7 @@
 // One record, open for editing: what it says itself, what it inherits, and where a path leads in its text.
 import { quote } from "../../diagnostics/phrases.js";
 import type { Spot } from "../../formats/document.js";
-import type { Ways } from "../../formats/edit.js";
+import type { Way } from "../../formats/edit.js";
 import { childOf, isMembers, type Path, toPointer, valueAt } from "../../runtime/values.js";
 import { Patch } from "../../schema/bind/patch.js";
 import { inherit, type Resolved } from "../inherit/lineage.js";
@@ -89,7 +89,7 @@ export class OpenRecord {
   }
 
   /** Takes the first way that gives the asset one of the `expected` values, and leaves the file's other records alone. */
-  change(ways: Ways, path: Path, ...expected: unknown[]): void {
+  change(ways: Iterable<Way>, path: Path, ...expected: unknown[]): void {
     const { index, file } = this;
     const value = valueAt(expected[0], path);
     const accepts = (records: readonly SourceRecord[]) => {

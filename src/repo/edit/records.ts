@@ -18,10 +18,12 @@ import { addressOf, type Found, findCatalog, splitWholeAddress } from "../questi
 import type { AssetType, Source } from "../setup.js";
 import { keyOfFile, type SourceRecord } from "../sources/read-source.js";
 import { areSameRecords, isSame } from "./compare.js";
-import { draftOf } from "./drafts.js";
+import { Drafter } from "./drafts.js";
+import { rootSlot } from "./examples.js";
 import { allUsesOf, asKeyValue, fileForKey, refuseExisting, refuseTaken, replaceKey, spotsOfKey } from "./keys.js";
 import { OpenFile, writeFirst } from "./open-file.js";
 import { plainValue } from "./paths.js";
+import { OtherFiles, Precedents, scopeOfFile } from "./precedents.js";
 import { Refused } from "./refused.js";
 import { openFileOf, parentsOf, refuseInvalid, refusePatched } from "./value-commands.js";
 
@@ -44,15 +46,22 @@ export function create(project: Project, overlay: Overlay, command: CreateComman
   const isIt = (made: SourceRecord | undefined) =>
     made?.key === key && isSame([made.value, made.parents.map((parent) => parent.key)], [value, parents]);
 
+  // The plain draft is for a value that the style of its examples cannot hold.
+  const draftsFor = (file: string, format: Format, open?: OpenFile) => {
+    const otherFiles = new OtherFiles(project, overlay, source, file, parents);
+    const styled = new Drafter(format, new Precedents(open ? [scopeOfFile(open)] : [], otherFiles));
+    return [styled, new Drafter(format)].map((drafter) =>
+      withParents(drafter.value(value, rootSlot(source.type.shape)), parents, source, format),
+    );
+  };
+
   const like = sibling === undefined ? undefined : new OpenFile(overlay, source, sibling);
   if (source.steps.length > 0) {
     const last = like?.records.at(-1);
     if (!like || !last)
       throw new Refused(`a new ${type} is written after another, and ${sibling ?? "its source"} has none yet`);
-    const ways = like.editor.addRecord(
-      last.site,
-      source.options.key ? undefined : key,
-      recordDraft(value, parents, source, like.read.format as Format),
+    const ways = draftsFor(like.file, like.format, like).flatMap((draft) =>
+      like.editor.addRecord(last.site, source.options.key ? undefined : key, draft),
     );
     like.change(
       ways,
@@ -68,10 +77,8 @@ export function create(project: Project, overlay: Overlay, command: CreateComman
   const format = source.options.format ?? formatOf(file);
   if (!format) throw new Refused(`${file} is not INI, XML or JSON`);
   const model = like?.read.format === format ? like : undefined;
-  const texts = (model?.editor ?? editorOf(format, "", undefined, source.options)).wholeFile(
-    recordDraft(value, parents, source, format),
-    model?.read.root,
-  );
+  const editor = model?.editor ?? editorOf(format, "", undefined, source.options);
+  const texts = draftsFor(file, format).flatMap((draft) => editor.wholeFile(draft, model?.read.root));
   writeFirst(overlay, { source, file, bytes: new Uint8Array() }, texts, ([made]) => isIt(made), command.id);
 }
 
@@ -108,14 +115,13 @@ function withIdentity(value: unknown, { options, type }: Source, key: string): u
   return { ...keyed, ...Object.fromEntries(chosen), ...value, ...keyed };
 }
 
-function recordDraft(value: unknown, parents: readonly string[], { options, type }: Source, format: Format): Draft {
-  const draft = draftOf(value, type.shape);
+function withParents(draft: Draft, parents: readonly string[], { options, type }: Source, format: Format): Draft {
   if (parents.length === 0 || draft.kind !== "object") return draft;
   const name = options.extends ?? (format === "xml" ? "extends" : "$extends");
   const directive: DraftField = {
     name,
     xml: "attribute",
-    value: draftOf(parents.length > 1 ? parents : parents[0], type.shape.shapes.any),
+    value: new Drafter(format).value(parents.length > 1 ? parents : parents[0], rootSlot(type.shape.shapes.any)),
   };
   return { ...draft, fields: [directive, ...draft.fields] };
 }

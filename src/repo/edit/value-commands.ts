@@ -18,6 +18,7 @@ import { isSame } from "./compare.js";
 import { OpenFile } from "./open-file.js";
 import { OpenRecord } from "./open-record.js";
 import { checkedIndex, plainValue, typedPath, withValue } from "./paths.js";
+import { OtherFiles } from "./precedents.js";
 import { addedErrors, Refused } from "./refused.js";
 import { ValueEditor } from "./values.js";
 
@@ -83,7 +84,9 @@ export function editValue(project: Project, overlay: Overlay, command: ValueComm
   const { schema } = record.file.source.type;
   if (!schema) throw new Refused("the type's schema has errors");
   const whole = entry.isAbstract ? record.value : schema.check(record.value, true).value;
-  const editor = new ValueEditor(overlay, open, whole);
+  const ancestors = own === entry ? entry.parents : [entry.key];
+  const otherFiles = new OtherFiles(project, overlay, record.file.source, record.file.file, ancestors);
+  const editor = new ValueEditor(overlay, open, whole, otherFiles);
   const path = typedPath(whole, command.path);
   const where = toPointer(path) || "the asset";
   const last = path.at(-1);

@@ -1,15 +1,18 @@
 // Changes to the values of one record, each by the smallest splice that gives it.
 import { isGroup, type Spot } from "../../formats/document.js";
-import { type Draft, type DraftField, reorder, type Scalar, type Ways } from "../../formats/edit.js";
+import { type Draft, type DraftField, reorder, type Scalar, type Way, type Ways } from "../../formats/edit.js";
 import { removeSplit } from "../../formats/lines.js";
+import { spellingAt } from "../../formats/spelling.js";
 import { childOf, isMembers, type Members, type Path, valueAt } from "../../runtime/values.js";
 import { Patch } from "../../schema/bind/patch.js";
 import { narrowedBy, shapeAt } from "../../schema/shape/walk.js";
 import type { Overlay } from "../files/overlay.js";
 import { isSame } from "./compare.js";
-import { draftOf, fieldOf } from "./drafts.js";
+import { Drafter } from "./drafts.js";
+import { type Examples, rootSlot, type Slot, slotAt } from "./examples.js";
 import type { OpenRecord, Reach } from "./open-record.js";
 import { withValue } from "./paths.js";
+import { Precedents, scopesAround } from "./precedents.js";
 import { Refused } from "./refused.js";
 
 /** Paths are typed, and indexes checked, by the caller. */
@@ -19,6 +22,7 @@ export class ValueEditor {
     private readonly overlay: Overlay,
     private readonly open: () => OpenRecord,
     private readonly defaults: unknown,
+    private readonly otherFiles: Iterable<Examples>,
   ) {}
 
   /** Undefined drops the field, even if it is inherited. */
@@ -38,7 +42,11 @@ export class ValueEditor {
     const spot = reach.trail.at(-1) as Spot;
     if (isWritten) record.file.refuseDerived(spot);
     const inPlace = isWritten && isScalar(reach.own) && isScalar(value);
-    this.write(record, path, value, inPlace ? record.file.editor.setScalar(spot, value as Scalar, old) : []);
+    this.write(record, path, value, (drafter, expected) => {
+      if (!inPlace) return [];
+      const spelling = drafter.spelling(value as Scalar, slotOf(record, expected, path), spellingAt(spot.node, old));
+      return record.file.editor.setScalar(spot, value as Scalar, old, spelling);
+    });
   }
 
   revert(path: Path): void {
@@ -57,21 +65,23 @@ export class ValueEditor {
       else if (record.file.read.format === "ini") expected.push(withValue(record.value, outer, undefined));
     }
     const ways = spots.flatMap((spot) => record.file.editor.remove(spot));
-    record.change([...ways, ...this.rewrites(record, path.slice(0, -1), expected[0], true)], path, ...expected);
+    const rewrites = (drafter: Drafter) => this.rewrites(record, drafter, path.slice(0, -1), expected[0], true);
+    record.change(
+      this.inEachStyle(record, path, () => ways, rewrites),
+      path,
+      ...expected,
+    );
   }
 
   insert(path: Path, index: number, value: unknown): void {
     this.changeList(
       path,
       (list) => list.toSpliced(index, 0, value),
-      (record, { trail, items, offset }, expected) => {
+      (record, { trail, items, offset }, drafter, expected) => {
         if (index < offset) return [];
-        const item = draftOf(value, shapeAt(record.file.source.type.shape, expected, [...path, index]));
-        return record.file.editor.insertItem(
-          { trail, items, field: this.fieldAt(record, path, expected) },
-          index - offset,
-          item,
-        );
+        const list = drafter.listStyle(valueAt(expected, path) as unknown[], slotOf(record, expected, path));
+        const item = drafter.value(value, slotOf(record, expected, [...path, index]));
+        return record.file.editor.insertItem({ trail, items, list }, index - offset, item);
       },
     );
   }
@@ -101,7 +111,7 @@ export class ValueEditor {
   private changeList(
     path: Path,
     change: (list: readonly unknown[]) => unknown[],
-    waysFor: (record: OpenRecord, list: WrittenList, expected: unknown) => Ways,
+    waysFor: (record: OpenRecord, list: WrittenList, drafter: Drafter, expected: unknown) => Ways,
   ): void {
     const record = this.open();
     const list = change((valueAt(record.value, path) ?? valueAt(this.defaults, path) ?? []) as unknown[]);
@@ -111,12 +121,8 @@ export class ValueEditor {
     const items = Array.isArray(inside?.own)
       ? inside.own.flatMap((_, i) => record.file.places.get(inside.own, i) ?? [])
       : [];
-    const expected = withValue(record.value, path, list, this.defaults);
-    this.write(
-      record,
-      path,
-      list,
-      inside && items.length > 0 ? waysFor(record, { trail, items, offset: inside.offset }, expected) : [],
+    this.write(record, path, list, (drafter, expected) =>
+      inside && items.length > 0 ? waysFor(record, { trail, items, offset: inside.offset }, drafter, expected) : [],
     );
   }
 
@@ -154,20 +160,40 @@ export class ValueEditor {
   }
 
   /** Tries the `fine` ways, and then coarser ones. */
-  private write(record: OpenRecord, path: Path, value: unknown, fine: Ways): void {
+  private write(
+    record: OpenRecord,
+    path: Path,
+    value: unknown,
+    fine: (drafter: Drafter, expected: unknown) => Ways,
+  ): void {
     const expected = withValue(record.value, path, value, this.defaults);
     const reach = record.reach(path);
     const depth = reach.trail.length - 1;
     const lacksField = depth < path.length && isMembers(reach.own) && !(reach.own instanceof Patch);
-    const added = lacksField ? this.additions(record, reach, path, expected) : [];
-    record.change(
-      [...fine, ...added, ...this.rewrites(record, path.slice(0, depth), expected, lacksField)],
+    const ways = this.inEachStyle(
+      record,
       path,
-      expected,
+      (drafter) => fine(drafter, expected),
+      (drafter) => (lacksField ? this.additions(record, drafter, reach, path, expected) : []),
+      (drafter) => this.rewrites(record, drafter, path.slice(0, depth), expected, lacksField),
     );
+    record.change(ways, path, expected);
   }
 
-  private additions(record: OpenRecord, reach: Reach, path: Path, expected: unknown): Ways {
+  /**
+   * The ways of each step in the style of the examples, and then plainly, in case that style cannot hold the value.
+   * A step is worked out only when those before it have failed, since finding examples may read other files.
+   */
+  private *inEachStyle(record: OpenRecord, path: Path, ...steps: ((drafter: Drafter) => Ways)[]): Generator<Way> {
+    const { format } = record.file;
+    const styled = new Drafter(format, new Precedents(scopesAround(record, path), this.otherFiles));
+    for (const step of steps) {
+      yield* step(styled);
+      yield* step(new Drafter(format));
+    }
+  }
+
+  private additions(record: OpenRecord, drafter: Drafter, reach: Reach, path: Path, expected: unknown): Ways {
     const { trail } = reach;
     // Of an inherited object, only the part that changes is written.
     const fieldFrom = (depth: number): DraftField => {
@@ -175,6 +201,7 @@ export class ValueEditor {
       const isInherited = depth + 1 < path.length && isMembers(valueAt(record.value, here));
       return this.fieldAt(
         record,
+        drafter,
         here,
         expected,
         isInherited ? { kind: "object", fields: [fieldFrom(depth + 1)] } : undefined,
@@ -193,27 +220,33 @@ export class ValueEditor {
   }
 
   /** The field at `path` written anew, and then each that holds it, out to the first list. */
-  private rewrites(record: OpenRecord, path: Path, expected: unknown, onlyInLists: boolean): Ways {
+  private rewrites(record: OpenRecord, drafter: Drafter, path: Path, expected: unknown, onlyInLists: boolean): Ways {
     const firstList = path.findIndex((step) => typeof step === "number");
     const outermost = firstList >= 0 ? firstList : path.length + Number(onlyInLists);
     const ways: Ways = [];
     for (let depth = path.length; depth >= Math.max(1, outermost); depth -= 1) {
       const here = path.slice(0, depth);
-      ways.push(...record.file.editor.rewriteField(record.reach(here).trail, this.fieldAt(record, here, expected)));
+      ways.push(
+        ...record.file.editor.rewriteField(record.reach(here).trail, this.fieldAt(record, drafter, here, expected)),
+      );
     }
     return ways;
   }
 
   /** An item goes by the name of its list. */
-  private fieldAt(record: OpenRecord, path: Path, expected: unknown, given?: Draft): DraftField {
-    const { shape } = record.file.source.type;
-    const draft =
-      given ??
-      draftOf(valueAt(expected, path), shapeAt(shape, expected, path), record.inheritedAt(path, record.reach(path)));
+  private fieldAt(record: OpenRecord, drafter: Drafter, path: Path, expected: unknown, given?: Draft): DraftField {
+    const inherited = record.inheritedAt(path, record.reach(path));
+    const draft = given ?? drafter.value(valueAt(expected, path), slotOf(record, expected, path), inherited);
     const named = path.findLastIndex((step) => typeof step === "string");
     const outer = path.slice(0, Math.max(0, named));
-    return fieldOf(shapeAt(shape, expected, outer), valueAt(expected, outer), String(path[named] ?? "item"), draft);
+    const name = String(path[named] ?? "item");
+    const field = drafter.field(slotOf(record, expected, outer), valueAt(expected, outer), name, draft);
+    return { ...field, isItem: named < path.length - 1 };
   }
+}
+
+function slotOf({ file }: OpenRecord, value: unknown, path: Path): Slot {
+  return slotAt(rootSlot(file.source.type.shape), value, path);
 }
 
 interface WrittenList {

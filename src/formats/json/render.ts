@@ -1,0 +1,38 @@
+// Drafts as JSON.
+import { type Node as JsonNode, parseTree } from "jsonc-parser";
+import { applyEdits, type Draft, splice, type TextEdit } from "../edit.js";
+import { Lines } from "../lines.js";
+
+export function dataOf(draft: Draft): unknown {
+  if (draft.kind === "scalar") return draft.value;
+  if (draft.kind === "list") return draft.items.map(dataOf);
+  if (draft.kind === "unset") return { $unset: true };
+  return Object.fromEntries(draft.fields.map(({ name, value }) => [name, dataOf(value)]));
+}
+
+/**
+ * Gives `json`, which is the draft's data as text, the spellings and list layouts that the draft asks for.
+ * `step` is one level of indentation. Without it, no line is added.
+ */
+export function withStyle(json: string, draft: Draft, step?: string): string {
+  const lines = new Lines(json, /^$/);
+  const editsOf = (node: JsonNode | undefined, part: Draft): TextEdit[] => {
+    if (!node || part.kind === "unset") return [];
+    const { offset, length, children = [] } = node;
+    if (part.kind === "scalar") return part.text === undefined ? [] : [splice(offset, offset + length, part.text)];
+    if (part.kind === "object") {
+      const members = new Map(children.map(({ children: [name, value] = [] }) => [name?.value, value]));
+      return part.fields.flatMap(({ name, value }) => editsOf(members.get(name), value));
+    }
+    const { items, layout, gap = ", " } = part;
+    if (!layout || items.length === 0 || !items.every((item) => item.kind === "scalar"))
+      return items.flatMap((item, i) => editsOf(children[i], item));
+
+    const texts = children.map((child, i) => items[i]?.text ?? json.slice(child.offset, child.offset + child.length));
+    const newLine = `\n${lines.indentAt(offset)}`;
+    const isSpread = layout.form === "repeated" && step !== undefined && (offset === 0 || json.includes("\n"));
+    const inside = isSpread ? texts.map((text) => newLine + step + text).join(",") + newLine : texts.join(gap);
+    return [splice(offset, offset + length, `[${inside}]`)];
+  };
+  return applyEdits(json, editsOf(parseTree(json), draft)) as string;
+}

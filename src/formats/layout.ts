@@ -1,0 +1,48 @@
+// How a file lays out a field or a list, read from the spots that binding found for it.
+import { isAttribute, type Spot } from "./document.js";
+import type { FieldForm, ListLayout } from "./edit.js";
+
+/** Undefined where the format gives no choice. */
+export function formOf({ node, members: [member] }: Spot): FieldForm | undefined {
+  if (!member) return undefined;
+  if (isAttribute(member)) return "attribute";
+  // An operator is written on an element, whatever the field usually is.
+  if (member.value.kind === "element") return member.operator ? undefined : "element";
+  if (node.kind !== "section") return undefined;
+  const { text } = node.source;
+  let lineStart = member.start;
+  while (lineStart > 0 && !"\r\n".includes(text[lineStart - 1] as string)) lineStart -= 1;
+  return text.slice(lineStart, member.start).trimStart().startsWith("[") ? "section" : "dotted";
+}
+
+/** Undefined unless the text shows the layout, which that of `tags = a` or `<tags/>` does not. */
+export function layoutOf(list: Spot, items: readonly Spot[]): ListLayout | undefined {
+  const { node, members } = list;
+  const [first, second] = items;
+  if (!first || first.node.kind === "section") return undefined;
+  const { text } = node.source;
+  const isOnOneLine = (start: number, end: number) => !/[\r\n]/.test(text.slice(start, end));
+
+  if (node.kind === "list") {
+    if (!isOnOneLine(node.start, first.node.start) && (!second || !isOnOneLine(first.node.end, second.node.start)))
+      return { form: "repeated" };
+    return second && { form: "joined" };
+  }
+  if (node.kind === "element" && first.node.kind === "element" && first.node.start > node.start)
+    return { form: "wrapped", itemTag: first.node.tag as string, isInline: isOnOneLine(node.start, node.end) };
+  if (members.some(({ isItem }) => isItem)) return { form: "bracketed" };
+  if (members.length > 1) return { form: items.length > members.length ? "joined" : "repeated" };
+  if (second || members.some(isAttribute)) return { form: "joined" };
+  return first.node.kind === "element" && !members[0]?.operator ? { form: "repeated" } : undefined;
+}
+
+/** The separator between the first two items that share a line, with the spaces around it. */
+export function gapBetween(items: readonly Spot[], separator: string): string | undefined {
+  for (const [i, { node, splitFrom }] of items.entries()) {
+    const next = items[i + 1];
+    if (!next || next.splitFrom !== splitFrom) continue;
+    const gap = node.source.text.slice(node.end, next.node.start);
+    if (gap !== "" && gap.trim() === separator.trim() && !/[\r\n]/.test(gap)) return gap;
+  }
+  return undefined;
+}

@@ -1,0 +1,98 @@
+// Numbers and booleans, spelled as others in a file are: `15%`, `1.0`, `0x1F`, `007`, `Yes`.
+//
+// One number rarely shows its whole style: `0x10` has no letter case, and `1.25` may or may not be padded to two
+// places. So each example proposes a style, and the style that reproduces the most examples is taken.
+import { toDecimal } from "./decimal.js";
+import type { Node } from "./document.js";
+import { type Scalar, scalarText, scalarTextLike } from "./edit.js";
+
+/** A number or a boolean, with the text that a file has for it. */
+export interface Spelling {
+  readonly value: number | bigint | boolean;
+  readonly text: string;
+}
+
+type Speller = (value: number | bigint) => string;
+
+const HEXADECIMAL = /^([+-]?)(0x)([\da-f]+)/i;
+const DECIMAL = /^([+-]?)(?=\.?\d)(\d*)(\.\d*)?(?:(e)([+-]?)(\d+))?([ \t]*%)?/i;
+/** JavaScript too gives a number an exponent rather than write more zeros than this. */
+const MOST_ZEROS = 20;
+
+/** Undefined unless the node is written as a number or a boolean. A comment that follows is left out. */
+export function spellingAt(node: Node, value: unknown): Spelling | undefined {
+  const own = node.kind === "element" ? node.text : node;
+  if (own?.kind !== "text" && own?.kind !== "literal") return undefined;
+  if (typeof value !== "number" && typeof value !== "bigint" && typeof value !== "boolean") return undefined;
+  const written = own.kind === "text" ? own.text.trim() : own.source.text.slice(own.start, own.end);
+  const match =
+    typeof value === "boolean" ? /^\w+/.exec(written) : (HEXADECIMAL.exec(written) ?? DECIMAL.exec(written));
+  return match ? { value, text: match[0] } : undefined;
+}
+
+/** `replaced` is the value that the new one takes the place of. Its style is kept, as far as its text shows one. */
+export function spellerLike(examples: readonly Spelling[], replaced?: Spelling): (value: Scalar) => string {
+  const all = replaced ? [replaced, ...examples] : examples;
+  const word = all.find(({ value }) => typeof value === "boolean")?.text ?? "";
+  const numbers = all.flatMap(({ value, text }) => (typeof value === "boolean" ? [] : { value, text }));
+  const [best] = Array.from(new Set(numbers.map(({ text }) => text)), spellerOf)
+    .map((spell) => ({ spell, reproduced: numbers.filter(({ value, text }) => spell(value) === text) }))
+    .filter(({ reproduced }, i) => !replaced || i === 0 || reproduced[0] === numbers[0])
+    .sort((a, b) => b.reproduced.length - a.reproduced.length);
+  return (value) =>
+    best && (typeof value === "number" || typeof value === "bigint") ? best.spell(value) : scalarTextLike(value, word);
+}
+
+function spellerOf(example: string): Speller {
+  const spellMagnitude = hexadecimalSpeller(example) ?? decimalSpeller(example);
+  const plus = example.startsWith("+") ? "+" : "";
+  return (value) => {
+    const magnitude = Object.is(value, -0) ? undefined : spellMagnitude(value < 0 ? -value : value);
+    return magnitude === undefined ? scalarText(value) : (value < 0 ? "-" : plus) + magnitude;
+  };
+}
+
+/** Gives undefined for a number that the style cannot hold. */
+type MagnitudeSpeller = (magnitude: number | bigint) => string | undefined;
+
+function hexadecimalSpeller(example: string): MagnitudeSpeller | undefined {
+  const [, , prefix, digits] = HEXADECIMAL.exec(example) ?? [];
+  if (!digits) return undefined;
+  return (magnitude) => {
+    if (typeof magnitude === "number" && !Number.isSafeInteger(magnitude)) return undefined;
+    const written = magnitude.toString(16).padStart(digits.length, "0");
+    return prefix + (/[a-f]/.test(digits) ? written : written.toUpperCase());
+  };
+}
+
+function decimalSpeller(example: string): MagnitudeSpeller {
+  const [, , whole = "", point = "", letter, powerSign, power = "", percent = ""] = DECIMAL.exec(example) ?? [];
+  // Only zeros at its ends show that a number is padded. A percentage needs no point to be read as a fraction.
+  const width = whole.startsWith("0") ? whole.length : Math.min(whole.length, 1);
+  const isPadded = point === "." || point.endsWith("0");
+  const hasPoint = isPadded || (point !== "" && !percent && !letter);
+  const places = isPadded ? point.length - 1 : Number(hasPoint);
+
+  const positional = (digits: string, exponent: number) => {
+    if (Math.abs(exponent + digits.length) > MOST_ZEROS) return undefined;
+    const padded = exponent < 0 ? digits.padStart(-exponent, "0") : digits + "0".repeat(exponent);
+    const cut = padded.length + Math.min(exponent, 0);
+    const fraction = padded.slice(cut).padEnd(places, "0");
+    return padded.slice(0, cut).padStart(width, "0") + (fraction || hasPoint ? `.${fraction}` : "");
+  };
+
+  return (magnitude) => {
+    const decimal = toDecimal(magnitude);
+    const digits = String(decimal.digits).replace(/(?<=.)0+$/, "");
+    const shift = String(decimal.digits).length - digits.length + (percent ? 2 : 0);
+    const exponent = digits === "0" ? 0 : decimal.exponent + shift;
+    const scale = letter ? exponent + digits.length - 1 : 0;
+    const mantissa = positional(digits, exponent - scale);
+    if (mantissa === undefined) return undefined;
+    // `5e0` would be an odd way to write 5, except where a program pads every exponent.
+    if (!letter || (scale === 0 && !power.startsWith("0"))) return mantissa + percent;
+    const sign = scale < 0 ? "-" : powerSign === "+" || (power.startsWith("0") && powerSign) ? "+" : "";
+    const scaleText = String(Math.abs(scale)).padStart(power.startsWith("0") ? power.length : 1, "0");
+    return mantissa + letter + sign + scaleText + percent;
+  };
+}
