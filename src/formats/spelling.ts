@@ -21,6 +21,7 @@ const MOST_ZEROS = 20;
 
 /** Undefined unless the node is written as a number or a boolean. A comment that follows is left out. */
 export function spellingAt(node: Node, value: unknown): Spelling | undefined {
+  if (value === true && node.kind === "element" && !node.text) return { value, text: "" };
   const own = node.kind === "element" ? node.text : node;
   if (own?.kind !== "text" && own?.kind !== "literal") return undefined;
   if (typeof value !== "number" && typeof value !== "bigint" && typeof value !== "boolean") return undefined;
@@ -33,14 +34,16 @@ export function spellingAt(node: Node, value: unknown): Spelling | undefined {
 /** `replaced` is the value that the new one takes the place of. Its style is kept, as far as its text shows one. */
 export function spellerLike(examples: readonly Spelling[], replaced?: Spelling): (value: Scalar) => string {
   const all = replaced ? [replaced, ...examples] : examples;
-  const word = all.find(({ value }) => typeof value === "boolean")?.text ?? "";
+  const word = all.find(({ value }) => typeof value === "boolean")?.text;
   const numbers = all.flatMap(({ value, text }) => (typeof value === "boolean" ? [] : { value, text }));
   const [best] = Array.from(new Set(numbers.map(({ text }) => text)), spellerOf)
     .map((spell) => ({ spell, reproduced: numbers.filter(({ value, text }) => spell(value) === text) }))
     .filter(({ reproduced }, i) => !replaced || i === 0 || reproduced[0] === numbers[0])
     .sort((a, b) => b.reproduced.length - a.reproduced.length);
-  return (value) =>
-    best && (typeof value === "number" || typeof value === "bigint") ? best.spell(value) : scalarTextLike(value, word);
+  return (value) => {
+    if (best && (typeof value === "number" || typeof value === "bigint")) return best.spell(value);
+    return value === true && word === "" ? "" : scalarTextLike(value, word ?? "");
+  };
 }
 
 function spellerOf(example: string): Speller {

@@ -75,6 +75,7 @@ const scenes = textType.chain(({ schema, value }) =>
   fc.record({
     schema: fc.constant(schema),
     own: value,
+    other: value,
     base: fc.option(value, { freq: 2 }),
     format: fc.constantFrom("ini", "xml", "json"),
     save: fc.constantFrom(...SAVES),
@@ -84,10 +85,12 @@ const scenes = textType.chain(({ schema, value }) =>
 
 test("random commands on randomly written files", async () => {
   await fc.assert(
-    fc.asyncProperty(scenes, async ({ schema, own, base, format, save, choose }) => {
+    fc.asyncProperty(scenes, async ({ schema, own, other, base, format, save, choose }) => {
       const text = WRITERS[format](own, choose);
       const project = oneType(schema, {
         [`a.${format}`]: save(base ? EXTENDING[format](text) : text),
+        // Edits follow the style of this file too, which may be one that cannot hold their values.
+        [`other.${format}`]: WRITERS[format](other, choose),
         "base.json": { $abstract: true, ...base },
       });
       const workspace = await project.workspace();
@@ -127,7 +130,7 @@ test("random commands on randomly written files", async () => {
         }
         expect(current(), told.join("\n")).toEqual(asset);
       }
-      expect(await project.baked()).toEqual({ [key]: asset });
+      expect(await project.baked()).toEqual({ [key]: asset, other });
       for (const earlier of history.slice(0, -1).reverse()) {
         await workspace.undo();
         expect(project.snapshot("t")).toEqual(earlier);

@@ -18,6 +18,7 @@ const schema = object({
   pair: { type: "array", prefixItems: [number, number], items: false },
   either: { type: ["number", "string"] },
   effects: list({ oneOf: [variant("heal", { amount: integer }), variant("say", { amount: string })] }),
+  notes: list(object({ item: string, lang: string, text: { ...string, "x-xml": "text" } })),
   next: { ...integer, "x-ref": "T" },
 });
 
@@ -68,6 +69,10 @@ const CASES = {
     ["an element's spelling", "", "<u><hp>0x1F</hp></u>", set("/hp", 10), "<u><hp>0x0A</hp></u>"],
     ["an element, as elsewhere", "<u><hp>1</hp></u>", '<u name="a"/>', set("/hp", 2), '<u name="a">\n  <hp>2</hp>\n</u>'],
     ["an attribute, as elsewhere", '<u hp="1"/>', "<u><name>a</name></u>", set("/hp", 2), '<u hp="2"><name>a</name></u>'],
+    ["true as an empty element", "<u><flying/></u>", "<u><hp>1</hp></u>", set("/flying", true), "<u><hp>1</hp><flying/></u>"],
+    ["a field of that name in another object", '<u><hp>1</hp><name>b</name><notes item="x"/></u>', "<u><hp>1</hp></u>", set("/drops/-", { item: "a" }), '<u><hp>1</hp><drops item="a"/></u>'],
+    ["an attribute beside an element's text", "", "<u><hp>1</hp></u>", set("/notes/-", { lang: "en", text: "a" }), '<u><hp>1</hp><notes lang="en">a</notes></u>'],
+    ["as most other fields are", '<u><drops item="x"/><drops item="y"/><drops item="z"/><hp>1</hp><name>b</name></u>', "<u/>", set("/speed", 2), "<u>\n  <speed>2</speed>\n</u>"],
     ["a wrapper", "<u><tags>\n<e>x</e>\n</tags></u>", "<u />", set("/tags/-", "a"), "<u>\n  <tags>\n    <e>a</e>\n  </tags>\n</u>"],
     ["an empty wrapper", "<u><tags><li>x</li></tags></u>", "<u><tags /></u>", set("/tags/-", "a"), "<u><tags><li>a</li></tags></u>"],
     ["repeated elements", "<u><tags>x</tags></u>", '<u hp="1"/>', set("/tags", ["a", "b"]), '<u hp="1">\n  <tags>a</tags>\n  <tags>b</tags>\n</u>'],
@@ -80,7 +85,7 @@ const CASES = {
     ["the file's other lists", "", "<u><modes><li>x</li></modes></u>", set("/tags/-", "a"), "<u><modes><li>x</li></modes><tags><li>a</li></tags></u>"],
     ["items named after their list", "", "<u><modes><mode>x</mode></modes></u>", set("/tags/-", "a"), "<u><modes><mode>x</mode></modes><tags><tag>a</tag></tags></u>"],
     ["an inherited list", "<u><tags><li>x</li></tags></u>", '<u extends="b"><hp>1</hp></u>', set("/tags/-", "a"), '<u extends="b"><hp>1</hp><tags><li>x</li><li>a</li></tags></u>'],
-    ["a list with an operator", "<u><tags>x</tags></u>", '<u extends="b"><tags op="add"><li>a</li></tags></u>', unset("/tags/0"), '<u extends="b"><tags><li>a</li></tags></u>'],
+    ["an operator's own wrapper", "<u><tags>x</tags></u>", '<u extends="b"><tags op="add"><li>a</li></tags></u>', unset("/tags/0"), '<u extends="b"><tags><li>a</li></tags></u>'],
     ["the last item is removed", "", "<u><bite /><tags><li>a</li></tags></u>", unset("/tags/0"), "<u><bite /><tags /></u>"],
     ["an item of another variant keeps its tag", "", '<u><effects><li kind="heal" amount="1"/></effects></u>', set("/effects/0", { kind: "say", amount: "1" }), '<u><effects><li kind="say" amount="1"/></effects></u>'],
     ["all of a new item", '<u><drops><li item="x"><odds><day>5%</day></odds></li></drops></u>', "<u>\n <drops/>\n</u>", set("/drops/-", { item: "a", odds: { day: 0.1 } }), '<u>\n <drops>\n  <li item="a">\n   <odds>\n    <day>10%</day>\n   </odds>\n  </li>\n </drops>\n</u>'],

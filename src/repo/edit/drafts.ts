@@ -5,6 +5,7 @@ import type { Draft, DraftField, FieldForm, ListLayout, ListStyle, Scalar } from
 import type { Format } from "../../formats/read.js";
 import { type Spelling, spellerLike } from "../../formats/spelling.js";
 import { childOf, isMembers } from "../../runtime/values.js";
+import { Fields } from "../../schema/bind/fields.js";
 import { readText } from "../../schema/bind/text.js";
 import type { Shape } from "../../schema/shape/shape.js";
 import { narrowedBy } from "../../schema/shape/walk.js";
@@ -52,7 +53,8 @@ export class Drafter {
       return undefined;
     const spell = replaced ? spellerLike(this.precedents.inFile("spelling", slot), replaced) : this.spellerOf(slot);
     const text = spell(value);
-    return isSame(this.read(text, slot.shape), value) ? text : undefined;
+    // XML can write `true` as an element with no text.
+    return text === "" || isSame(this.read(text, slot.shape), value) ? text : undefined;
   }
 
   listStyle(list: readonly unknown[], slot: Slot): ListStyle {
@@ -111,6 +113,9 @@ export class Drafter {
       // An element's text is split only at a separator that the schema gives.
       if (!value.separator) return "attribute";
     }
+    const { object } = outer.shape;
+    // A child element would be mixed into the text of its parent.
+    if (object && Fields.of(object).text) return own() ?? "attribute";
     return own() ?? commonest(precedents.ofTopics("form", [TOPICS.plainFieldsOf(outer), TOPICS.plainFields]));
   }
 }

@@ -54,6 +54,8 @@ export const TOPICS = {
   /** Fields that hold one plain value, anywhere or in one object. */
   plainFields: "plain fields",
   plainFieldsOf: (object: Slot) => `plain fields of ${object.generalId}`,
+  /** Fields of one name, in whatever object. */
+  namesakes: ({ generalId }: Slot) => `named ${/[^/]*(\/(\*|\d+))*$/.exec(generalId)?.[0]}`,
   gaps: (separator: string) => `gaps of ${separator}`,
 };
 
@@ -108,21 +110,23 @@ export class Examples {
         const inner = innerSlot(slot, value, name);
         // A key is often the one attribute among elements, so it says nothing of other fields.
         const isPlain = typeof member !== "object" && name !== keyField;
-        const shared = isPlain ? [TOPICS.plainFieldsOf(slot), TOPICS.plainFields] : [];
-        if (!isDerived(site)) this.add("form", formOf(site), [inner.id, inner.generalId, ...shared]);
+        // Each field counts once, so that one attribute on every item does not outweigh many rarer elements.
+        const isFirst = this.get("form", inner.generalId).length === 0;
+        const shared = isPlain && isFirst ? [TOPICS.plainFieldsOf(slot), TOPICS.plainFields] : [];
+        if (!isDerived(site)) this.add("form", formOf(site), [...topicsOf(inner), ...shared]);
         this.gather(member, site, inner, places);
       }
     } else if (!isDerived(spot)) {
       const spelling = spellingAt(spot.node, value);
       const isWhole = mayHoldFraction(slot.shape) && /^-?(0|[1-9]\d*)(\.0+)?$/.test(spelling?.text ?? "");
-      this.add("spelling", spelling, [slot.id, slot.generalId, ...(isWhole ? [TOPICS.wholeNumbers] : [])]);
+      this.add("spelling", spelling, [...topicsOf(slot), ...(isWhole ? [TOPICS.wholeNumbers] : [])]);
     }
   }
 
   private gatherList(list: readonly unknown[], spot: Spot, items: readonly Spot[], slot: Slot): void {
-    const { shape, name, id, generalId } = slot;
+    const { shape, name, id } = slot;
     const separator = shape.separator ?? ",";
-    this.add("gap", gapBetween(items, separator), [id, generalId, TOPICS.gaps(separator)]);
+    this.add("gap", gapBetween(items, separator), [...topicsOf(slot), TOPICS.gaps(separator)]);
 
     const layout = layoutOf(spot, items);
     const { object } = shape.item(0);
@@ -131,7 +135,7 @@ export class Examples {
     const isDictated = !!shape.separator || !!(object && Fields.of(object).tag);
     const isModel = !isDictated && !id.endsWith("/*") && (holdsValues || spot.node.kind === "element");
     const shared = isModel ? [holdsValues ? TOPICS.listsOfValues : TOPICS.listsOfObjects] : [];
-    this.add("layout", layout && { ...layout, name }, [id, generalId, ...shared]);
+    this.add("layout", layout && { ...layout, name }, [...topicsOf(slot), ...shared]);
   }
 
   private add<A extends keyof Aspects>(aspect: A, example: Aspects[A] | undefined, topics: readonly string[]): void {
@@ -143,6 +147,10 @@ export class Examples {
       else if (known.length < MOST_EXAMPLES) known.push(example);
     }
   }
+}
+
+function topicsOf(slot: Slot): string[] {
+  return [slot.id, slot.generalId, TOPICS.namesakes(slot)];
 }
 
 export function mayHoldFraction({ number }: Shape): boolean {

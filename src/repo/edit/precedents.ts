@@ -10,7 +10,7 @@ import type { Project } from "../project.js";
 import { findCatalog } from "../questions/find.js";
 import type { Source } from "../setup.js";
 import { importerOf, readSource } from "../sources/read-source.js";
-import { type Aspects, Examples, rootSlot, type Slot, slotAt } from "./examples.js";
+import { type Aspects, Examples, rootSlot, type Slot, slotAt, TOPICS } from "./examples.js";
 import type { OpenFile } from "./open-file.js";
 import type { OpenRecord } from "./open-record.js";
 
@@ -52,9 +52,10 @@ export class Precedents {
     private readonly otherFiles: Iterable<Examples> = [],
   ) {}
 
-  /** The nearest examples of the field itself. */
-  ofField<A extends keyof Aspects>(aspect: A, { id, generalId }: Slot): readonly Aspects[A][] {
-    return this.ofTopics(aspect, [id, generalId]);
+  /** The nearest examples of the field itself, or else of a field of that name in another object. */
+  ofField<A extends keyof Aspects>(aspect: A, slot: Slot): readonly Aspects[A][] {
+    const own = this.ofTopics(aspect, [slot.id, slot.generalId]);
+    return own.length > 0 ? own : this.ofTopics(aspect, [TOPICS.namesakes(slot)]);
   }
 
   /** The examples of the field in the whole of the edited file. */
