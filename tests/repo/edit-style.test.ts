@@ -19,6 +19,7 @@ const schema = object({
   either: { type: ["number", "string"] },
   effects: list({ oneOf: [variant("heal", { amount: integer }), variant("say", { amount: string })] }),
   notes: list(object({ item: string, lang: string, text: { ...string, "x-xml": "text" } })),
+  needs: object({ li: string }),
   next: { ...integer, "x-ref": "T" },
 });
 
@@ -83,6 +84,7 @@ const CASES = {
     ["but not to other fields", "", '<u modes="x,y"><tags/></u>', set("/tags/-", "a"), '<u modes="x,y"><tags>a</tags></u>'],
     ["items that an attribute cannot hold", '<u tags="x"/>', "<u><hp>1</hp></u>", set("/tags", ["a,b"]), "<u><hp>1</hp><tags>a,b</tags></u>"],
     ["the file's other lists", "", "<u><modes><li>x</li></modes></u>", set("/tags/-", "a"), "<u><modes><li>x</li></modes><tags><li>a</li></tags></u>"],
+    ["a list that the schema takes for an object", "", "<u><needs><li>x</li></needs></u>", set("/tags/-", "a"), "<u><needs><li>x</li></needs><tags><li>a</li></tags></u>"],
     ["items named after their list", "", "<u><modes><mode>x</mode></modes></u>", set("/tags/-", "a"), "<u><modes><mode>x</mode></modes><tags><tag>a</tag></tags></u>"],
     ["an inherited list", "<u><tags><li>x</li></tags></u>", '<u extends="b"><hp>1</hp></u>', set("/tags/-", "a"), '<u extends="b"><hp>1</hp><tags><li>x</li><li>a</li></tags></u>'],
     ["an operator's own wrapper", "<u><tags>x</tags></u>", '<u extends="b"><tags op="add"><li>a</li></tags></u>', unset("/tags/0"), '<u extends="b"><tags><li>a</li></tags></u>'],

@@ -104,6 +104,11 @@ export class Examples {
       if (!isDerived(spot)) this.gatherList(value, spot, items, slot);
       for (const [i, item] of items.entries()) this.gather(value[i], item, innerSlot(slot, value, i), places);
     } else if (isMembers(value)) {
+      // A schema may take `<tags><li>a</li></tags>` for an object, but to the file's author it is a list.
+      const item = Object.keys(value).length === 1 ? places.get(value, "li") : undefined;
+      const wrapper = item && layoutOf(spot, [item]);
+      if (wrapper?.form === "wrapped")
+        this.add("layout", { ...wrapper, name: slot.name }, [TOPICS.listsOfValues, TOPICS.listsOfObjects]);
       for (const [name, member] of Object.entries(value)) {
         const site = places.get(value, name);
         if (!site) continue;
@@ -133,7 +138,7 @@ export class Examples {
     const holdsValues = typeof list[0] !== "object";
     // What the schema dictates for one list, and what only suits rows or JSON's objects, is no model for other lists.
     const isDictated = !!shape.separator || !!(object && Fields.of(object).tag);
-    const isModel = !isDictated && !id.endsWith("/*") && (holdsValues || spot.node.kind === "element");
+    const isModel = !isDictated && name !== "li" && !id.endsWith("/*") && (holdsValues || spot.node.kind === "element");
     const shared = isModel ? [holdsValues ? TOPICS.listsOfValues : TOPICS.listsOfObjects] : [];
     this.add("layout", layout && { ...layout, name }, [...topicsOf(slot), ...shared]);
   }
