@@ -1,9 +1,11 @@
 // `bake diff`
+import { realpathSync } from "node:fs";
 import { recollect } from "../bake/open.js";
 import { count } from "../diagnostics/phrases.js";
 import { toJson } from "../formats/json/write.js";
 import { Disk } from "../repo/files/disk.js";
-import { type AssetChange, type Comparison, compareRevisions, type FieldChange } from "../repo/history/compare.js";
+import { type AssetChange, type Comparison, compareRevisions } from "../repo/history/compare.js";
+import type { FieldChange } from "../repo/history/field-changes.js";
 import { locateProject } from "../repo/locate-project.js";
 import { describePath, toPointer } from "../runtime/values.js";
 import type { CommonFlags } from "./report.js";
@@ -16,7 +18,8 @@ export interface DiffFlags extends CommonFlags {
 const WIDEST_VALUE = 60;
 
 export async function diff({ folder, format, json }: DiffFlags, from: string, to?: string): Promise<number> {
-  const disk = new Disk(locateProject(folder));
+  // Through a link, `../shared` must still mean the folder that is beside the project in the repository.
+  const disk = new Disk(realpathSync(locateProject(folder)));
   const comparison = await compareRevisions(disk, recollect(disk.root), from, to);
   for (const [i, errors] of comparison.errors.entries()) {
     const [first] = errors;
@@ -27,6 +30,8 @@ export async function diff({ folder, format, json }: DiffFlags, from: string, to
   }
   for (const file of comparison.plugins)
     printError(`${file} differs, and only the working tree's can run, so what that changes is not shown`);
+  for (const [path, kind] of comparison.links)
+    printError(`the ${kind} ${path} differs, and only the working tree's is read, so what that changes is not shown`);
   const isEmpty = comparison.assets.length + comparison.files.length === 0;
   if (json || format === "json") print(toJson(asData(comparison)));
   else if (!isEmpty) print(format === "markdown" ? asMarkdown(comparison) : asText(comparison));
@@ -34,36 +39,46 @@ export async function diff({ folder, format, json }: DiffFlags, from: string, to
   return EXIT.done;
 }
 
-function asData({ assets, files, errors, plugins }: Comparison): object {
-  const field = ({ path, before, after, origin }: FieldChange) => ({
+function asData({ assets, files, errors, plugins, links }: Comparison): object {
+  const field = ({ path, before, after, origin, followsRename }: FieldChange) => ({
     pointer: toPointer(path),
     ...(before !== undefined && { before }),
     ...(after !== undefined && { after }),
     ...(origin?.file && { file: origin.file, line: origin.line, origin: origin.kind }),
+    ...(followsRename && { followsRename }),
   });
   return {
-    assets: assets.map(({ asset, kind, file, line, fields }) => ({
+    assets: assets.map(({ asset, kind, renamedFrom, renamedTo, file, line, fields }) => ({
       asset,
       kind,
+      ...(renamedFrom && { renamedFrom }),
+      ...(renamedTo && { renamedTo }),
       file,
       line,
       fields: fields.map(field),
     })),
     files,
-    isComplete: errors.flat().length + plugins.length === 0,
+    isComplete: errors.flat().length + plugins.length + links.size === 0,
   };
 }
 
 /** What changed, what it was, what it is, and why. */
 type Row = [asset: string, field: string, before: string, after: string, place: string];
 
-function rowsOf({ asset, kind, file, line, isScript, fields }: AssetChange): Row[] {
-  if (kind !== "changed") return [[asset, "", "", kind, kind === "added" ? `${file}:${line}` : file]];
+function rowsOf(change: AssetChange): Row[] {
+  const { asset, kind, renamedFrom, renamedTo, file, line } = change;
+  if (kind === "changed") return fieldRows(change);
+  // A rename is told once, under the new key.
+  if (kind === "removed") return renamedTo ? [] : [[asset, "", "", kind, file]];
+  return [[asset, "", "", renamedFrom ? `renamed from ${renamedFrom}` : kind, `${file}:${line}`], ...fieldRows(change)];
+}
+
+function fieldRows({ asset, file, isScript, fields }: AssetChange): Row[] {
   const brief = (value: unknown) => {
     const text = value === undefined ? "(none)" : toJson(value, "");
     return text.length > WIDEST_VALUE ? `${[...text].slice(0, WIDEST_VALUE - 1).join("")}…` : text;
   };
-  return fields.map(({ path, before, after, origin }): Row => {
+  return fields.map(({ path, before, after, origin, followsRename }): Row => {
     if (isScript)
       return [
         asset,
@@ -77,7 +92,13 @@ function rowsOf({ asset, kind, file, line, isScript, fields }: AssetChange): Row
       : "";
     // Two long texts may differ only past where they would be cut.
     const show = brief(before) === brief(after) ? (value: unknown) => toJson(value, "") : brief;
-    return [asset, describePath(path), show(before), show(after), place];
+    return [
+      asset,
+      describePath(path),
+      show(before),
+      show(after) + (followsRename ? " (follows the rename)" : ""),
+      place,
+    ];
   });
 }
 

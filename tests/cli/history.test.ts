@@ -1,18 +1,9 @@
 // The commands that work with git: diff and mend-lock.
 import { expect } from "vitest";
+import { commit, git } from "../support/git.js";
 import { oneType, TestProject } from "../support/project.js";
 import { integer, list, object, string } from "../support/schemas.js";
 import { testWith } from "../support/tools.js";
-
-const git = (project, ...words) =>
-  project.run("git", ["-c", "user.name=test", "-c", "user.email=test@example.invalid", ...words]);
-
-function commit(project) {
-  git(project, "init", "-qb", "main");
-  git(project.write({ ".gitignore": "build\n" }), "add", "-A");
-  git(project, "commit", "-qm", "A change");
-  return project;
-}
 
 const fields = { hp: integer, tags: list(string), icon: { ...string, "x-file": "art" } };
 const START = {

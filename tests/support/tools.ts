@@ -19,6 +19,7 @@ export const TOOLS = {
   chromium: onPath("chromium", "chromium-browser", "google-chrome"),
   bash: onPath("bash"),
   git: onPath("git"),
+  "git-lfs": onPath("git-lfs"),
   ninja: onPath("ninja"),
   make: onPath("make"),
   corpora: corpora && existsSync(corpora) ? corpora : undefined,

@@ -1,29 +1,25 @@
 // What changed in effect between two revisions. One project is taken from the later to the earlier and back, and an
 // incremental update names the assets that may differ.
 import { type Diagnostic, isError, locate } from "../../diagnostics/diagnostic.js";
-import { compareUtf8, toPointer } from "../../runtime/values.js";
-import { INVALID } from "../../schema/problem.js";
-import { type Member, tokensIn } from "../../script/syntax/tree.js";
-import type { Origin } from "../../tree/provider.js";
+import { compareUtf8 } from "../../runtime/values.js";
 import type { Recollection } from "../edit/workspace.js";
 import type { Disk } from "../files/disk.js";
-import { withFolders } from "../files/overlay.js";
-import { Recorder } from "../files/recorder.js";
-import { Project } from "../project.js";
-import { addressOf, type Found, recordsOf } from "../questions/find.js";
-import { trace } from "../questions/origins.js";
-import { type Difference, differences } from "./differences.js";
-import { type Differences, Git, RevisionFiles } from "./git.js";
+import type { Project } from "../project.js";
+import type { Found } from "../questions/find.js";
+import { Checkout } from "./checkout.js";
+import { comparedValue } from "./compared-value.js";
+import { differences } from "./differences.js";
+import { type FieldChange, fieldChanges } from "./field-changes.js";
+import { type LinkKind, WORKING_TREE } from "./git.js";
+import { type Candidate, candidateOf, findRenames, redirectsIn } from "./renamed-assets.js";
 import { typesOf, underNewNames } from "./renames.js";
 
-export interface FieldChange extends Difference {
-  /** Where the value now comes from, if there is one. */
-  readonly origin?: Origin | undefined;
-}
-
+/** A rename is two of these: the old key is removed, and the new one is added with the values that changed. */
 export interface AssetChange {
   readonly asset: string;
   readonly kind: "added" | "removed" | "changed";
+  readonly renamedFrom?: string | undefined;
+  readonly renamedTo?: string | undefined;
   readonly file: string;
   readonly line: number;
   readonly isScript: boolean;
@@ -36,8 +32,10 @@ export interface Comparison {
   readonly files: readonly string[];
   /** Of the earlier revision, and of the later. */
   readonly errors: readonly (readonly Diagnostic[])[];
-  /** Those that differ from the working tree's, which are the ones that ran. */
+  /** The files of plugins that differ from the working tree's, which are the ones that ran. */
   readonly plugins: readonly string[];
+  /** The submodules and symbolic links that differ from the working tree's, which are the ones that were read. */
+  readonly links: ReadonlyMap<string, LinkKind>;
 }
 
 /** Without `to`, the later revision is the working tree. */
@@ -47,63 +45,92 @@ export async function compareRevisions(
   from: string,
   to: string | undefined,
 ): Promise<Comparison> {
-  const git = new Git(disk.root);
-  const earlier = git.differences(from);
-  const later: Differences = to === undefined ? new Map() : git.differences(to);
-  const files = new RevisionFiles(disk, git);
-  const project = new Project(disk.root, new Recorder(files, known?.seen), known?.catalogs);
-  const touched = new Set<string>();
-  const plugins = new Set<string>();
-  const visit = async (revision: Differences, isFirst = false) => {
-    const paths = files.show(revision);
-    project.recorder.refresh(isFirst ? undefined : new Set(paths.flatMap(withFolders)));
-    await project.load(isFirst ? undefined : { put: (type, key) => void touched.add(`${type}:${key}`) });
-    for (const { file } of project.setup.plugins)
-      if (revision.has(file) && project.recorder.digest(file) !== new Recorder(disk).digest(file)) plugins.add(file);
-    const assets = recordsOf(project).filter(({ entry }) => !entry.isAbstract);
-    return new Map(assets.map((found) => [addressOf(found), found]));
-  };
+  const checkout = new Checkout(disk, known);
+  const { git, project } = checkout;
+  const earlier = git.revision(from);
+  const later = to === undefined ? WORKING_TREE : git.revision(to);
 
-  await visit(later, true);
-  const old = await visit(earlier);
-  const before = new Map(
-    [...touched].flatMap((asset) => (old.has(asset) ? [[asset, comparedValue(project, old.get(asset) as Found)]] : [])),
+  const laterAssets = await checkout.visit(later);
+  const laterHidden = filesHidingKeys(project);
+  const old = stateOf(project, await checkout.visit(earlier));
+  const before = new Map<string, unknown>();
+  for (const [asset, found] of old.assets)
+    if (checkout.touched.has(asset)) before.set(asset, comparedValue(project, found));
+  const removed = candidates(project, old.assets, laterAssets, laterHidden);
+  const oldTypes = typesOf(project);
+
+  const now = stateOf(project, await checkout.visit(later));
+  const added = candidates(project, now.assets, old.assets, old.hidden);
+  const types = now.setup === old.setup ? undefined : typesOf(project);
+  const translate = (type: string, value: unknown) => underNewNames(value, oldTypes.get(type), types?.get(type));
+  for (const [asset, each] of removed) removed.set(asset, { ...each, value: translate(each.type, each.value) });
+  const renames = findRenames({ ...old, candidates: removed }, { ...now, candidates: added }, checkout.paths, () =>
+    git.renamedFiles(earlier, later),
   );
-  const [oldErrors, oldFiles] = [project.diagnostics().filter(isError), linkedFiles(project)];
-  const [oldSetup, oldTypes] = [project.setup, typesOf(project)];
-  const now = await visit(later);
-  const types = project.setup === oldSetup ? undefined : typesOf(project);
 
-  const assets = [...new Set([...old.keys(), ...now.keys()])].sort(compareUtf8).flatMap((asset): AssetChange[] => {
-    const found = now.get(asset);
-    const { type, entry } = found ?? (old.get(asset) as Found);
-    const isScript = !!entry.owner.script;
-    if (!found) return [{ asset, kind: "removed", ...locate(entry.owner.file), isScript, fields: [] }];
-    const was = underNewNames(before.get(asset), oldTypes.get(type), types?.get(type));
-    const changed = before.has(asset) ? differences(was, comparedValue(project, found)) : [];
-    if (old.has(asset) && changed.length === 0) return [];
-    const { origins = {} } = (!isScript && changed.length > 0 && trace(project, found)) || {};
-    const fields = changed.map((each) => ({
-      ...each,
-      origin: each.after === undefined ? undefined : origins[toPointer(each.path)],
-    }));
-    return [
-      {
-        asset,
-        kind: old.has(asset) ? "changed" : "added",
-        ...locate(project.assets.keyPlaceOf(type, entry)),
-        isScript,
-        fields,
-      },
-    ];
-  });
-  const changedFiles = [...linkedFiles(project)].filter(([path, digest]) => (oldFiles.get(path) ?? digest) !== digest);
+  const assets: AssetChange[] = [];
+  const report = (found: Found, change: Pick<AssetChange, "asset" | "kind" | "renamedFrom" | "fields">) => {
+    const place = locate(project.assets.keyPlaceOf(found.type, found.entry));
+    assets.push({ ...change, ...place, isScript: !!found.entry.owner.script });
+  };
+  const fieldsOf = (found: Found, was: unknown, is: unknown) =>
+    fieldChanges(project, found, differences(was, is), renames);
+  for (const [asset, value] of before) {
+    const found = now.assets.get(asset);
+    const fields = found ? fieldsOf(found, translate(found.type, value), comparedValue(project, found)) : [];
+    if (found && fields.length > 0) report(found, { asset, kind: "changed", fields });
+  }
+  for (const [asset, found] of added) {
+    const renamedFrom = renames.get(asset);
+    const former = removed.get(renamedFrom ?? "");
+    const fields = former ? fieldsOf(found, former.value, found.value) : [];
+    report(found, { asset, kind: "added", renamedFrom, fields });
+  }
+  const successors = new Map([...renames].map(([asset, former]) => [former, asset]));
+  for (const [asset, { entry }] of removed) {
+    const { file, script } = entry.owner;
+    const renamedTo = successors.get(asset);
+    assets.push({ asset, kind: "removed", renamedTo, ...locate(file), isScript: !!script, fields: [] });
+  }
+
+  const changedFiles = [...now.linkedFiles].filter(
+    ([path, digest]) => (old.linkedFiles.get(path) ?? digest) !== digest,
+  );
+  return {
+    assets: assets.sort((a, b) => compareUtf8(a.asset, b.asset)),
+    files: changedFiles.map(([path]) => path).sort(),
+    errors: [old.errors, now.errors],
+    plugins: [...checkout.plugins],
+    links: checkout.links,
+  };
+}
+
+/** What must be kept of a revision, since the project moves on. */
+function stateOf(project: Project, assets: ReadonlyMap<string, Found>) {
   return {
     assets,
-    files: changedFiles.map(([path]) => path).sort(),
-    errors: [oldErrors, project.diagnostics().filter(isError)],
-    plugins: [...plugins],
+    setup: project.setup,
+    errors: project.diagnostics().filter(isError),
+    linkedFiles: linkedFiles(project),
+    redirects: redirectsIn(project),
+    hidden: filesHidingKeys(project),
   };
+}
+
+/** The assets that the other revision lacks. One whose file cannot be read there is not known to be lacking. */
+function candidates(
+  project: Project,
+  own: ReadonlyMap<string, Found>,
+  other: ReadonlyMap<string, Found>,
+  hiddenInOther: ReadonlySet<string>,
+): Map<string, Candidate> {
+  const lacking = [...own].filter(([asset, { entry }]) => !other.has(asset) && !hiddenInOther.has(entry.owner.file));
+  return new Map(lacking.map(([asset, found]) => [asset, candidateOf(project, found, comparedValue(project, found))]));
+}
+
+function filesHidingKeys({ catalogs }: Project): Set<string> {
+  const troubled = [...catalogs.values()].flatMap((catalog) => [...catalog.troubled]);
+  return new Set(troubled.flatMap((entry) => ("hidesKeys" in entry && entry.hidesKeys ? entry.file : [])));
 }
 
 function linkedFiles({ catalogs, assets, recorder }: Project): Map<string, string | null> {
@@ -111,26 +138,4 @@ function linkedFiles({ catalogs, assets, recorder }: Project): Map<string, strin
   return new Map(
     links.flatMap(({ link }) => assets.links.findFile(link).path ?? []).map((path) => [path, recorder.digest(path)]),
   );
-}
-
-/** A script's is the words of each thing that it declares. */
-function comparedValue({ assets, setup }: Project, { type, entry }: Found): unknown {
-  if (!assets.isScript(type)) {
-    const value = setup.types.get(type)?.schema && assets.finished(type, entry);
-    return value === undefined ? INVALID : value;
-  }
-  const tree = assets.scripts?.parse(entry.owner.file).tree;
-  const describe = (member: Member): unknown => {
-    if (member.kind === "state") return wordsOf(member.members);
-    if (member.kind === "quest") return { ...levelOf(member.members), "is off": member.isOff };
-    const words = tree ? tokensIn(tree, member).map(({ text }) => text.replace(/\r\n?/g, "\n")) : [];
-    return words.filter((word) => word !== ";" && word !== ",").join(" ");
-  };
-  const wordsOf = (members: readonly Member[]) =>
-    Object.fromEntries(members.map((member) => [member.name.text, describe(member)]));
-  const levelOf = (members: readonly Member[]) => ({
-    ...wordsOf(members),
-    "the first state": members.find(({ kind }) => kind === "state")?.name.text,
-  });
-  return levelOf(tree?.members ?? []);
 }

@@ -1,116 +1,159 @@
-// The project's files as a git revision has them: the working tree, under what differs. Git is only ever asked.
-import { spawnSync } from "node:child_process";
-import { resolve } from "node:path";
-import { Failure, reasonOf } from "../../diagnostics/failure.js";
+// The questions that a diff asks of git. None of them writes the index or the working tree. Paths here are absolute.
+import { randomUUID } from "node:crypto";
+import { lstatSync, readFileSync, readlinkSync, type Stats } from "node:fs";
+import { relative, resolve, sep } from "node:path";
 import { quote } from "../../diagnostics/phrases.js";
-import { type FileContent, NO_STAMP, projectPath } from "../files/file-system.js";
-import { Overlay } from "../files/overlay.js";
-import { PROJECT_FILE } from "../locate-project.js";
+import { Repository } from "./repository.js";
 
-/** By path, the id of its blob, or undefined if the revision has no such file. */
-export type Differences = ReadonlyMap<string, string | undefined>;
+/** How a revision differs from the working tree. */
+export interface Revision {
+  /** The id of its tree, or undefined for the working tree itself. */
+  readonly tree: string | undefined;
+  /** The files that may differ, each with the id of its blob, or with undefined if the revision has no such file. */
+  readonly files: ReadonlyMap<string, string | undefined>;
+  /** The submodules and symbolic links that differ. What the revision has behind them is not read. */
+  readonly links: ReadonlyMap<string, LinkKind>;
+}
 
-const LINK_OR_SUBMODULE = /^1[26]0000$/;
-/** Larger ones are mostly art, which nothing may ask for. */
-const PREFETCHED_BYTES = 2 ** 18;
-const NOT_FETCHED = new Uint8Array();
+export type LinkKind = "submodule" | "symbolic link";
+
+export interface StoredFile {
+  readonly path: string;
+  readonly blob: string;
+}
+
+export const WORKING_TREE: Revision = { tree: undefined, files: new Map(), links: new Map() };
+
+const ABSENT = "000000";
+const SYMBOLIC_LINK = "120000";
+const SUBMODULE = "160000";
+
+/** The LFS filter would download what it lacks and store what it is shown, so pointers are resolved in lfs.ts. */
+const WITHOUT_LFS = ["process=", "smudge=", "clean=", "required=false"].flatMap((each) => ["-c", `filter.lfs.${each}`]);
 
 export class Git {
-  /** From bake.json up to the repository's root. */
-  private readonly top: string;
+  private readonly repository: Repository;
 
-  constructor(private readonly root: string) {
-    this.top = this.ask(["rev-parse", "--show-cdup"], "", "bake.json is not in a git repository").toString().trim();
+  constructor(realRoot: string) {
+    this.repository = Repository.holding(realRoot);
   }
 
-  differences(revision: string): Differences {
-    const unknown = `git has no revision ${quote(revision)}; \`git log --oneline\` lists them, and a shallow clone needs \`git fetch --unshallow\``;
-    const tree = this.ask(["rev-parse", "--verify", "--end-of-options", `${revision}^{tree}`], "", unknown)
-      .toString()
-      .trim();
-    const pathOf = (inRepository: string) => projectPath(this.root, this.top + inRepository);
-    const words = (...call: string[]) =>
-      this.ask(["-C", resolve(this.root, this.top), ...call])
-        .toString()
-        .split("\0")
-        .slice(0, -1);
-    const differences = new Map<string, string | undefined>(
-      words("ls-files", "-z", "--others", "--exclude-standard").map((path) => [pathOf(path), undefined]),
-    );
-    // Unlike `git diff`, this never refreshes the index.
-    const raw = words("diff-index", "-z", "--no-renames", "--no-abbrev", tree);
-    for (let i = 0; i < raw.length; i += 2) {
-      const [mode = "", , blob] = (raw[i] as string).slice(1).split(" ");
-      if (!LINK_OR_SUBMODULE.test(mode))
-        differences.set(pathOf(raw[i + 1] as string), mode === "000000" ? undefined : blob);
+  revision(name: string): Revision {
+    const unknown = `git has no revision ${quote(name)}; \`git log --oneline\` lists them, and a shallow clone needs \`git fetch --unshallow\``;
+    const verify = ["rev-parse", "--quiet", "--verify", "--end-of-options", `${name}^{tree}`];
+    const tree = this.repository.run(verify, "", unknown).toString().trim();
+    const files = new Map<string, string | undefined>();
+    const links = new Map<string, LinkKind>();
+
+    for (const entry of this.fields(["ls-files", "-z", "-v", "--stage", "--others", "--exclude-standard"])) {
+      if (entry.startsWith("? ")) {
+        const path = this.absolute(entry.slice(2));
+        // Git lists an untracked folder only if it is a repository of its own.
+        if (entry.endsWith("/")) links.set(path, "submodule");
+        else files.set(path, undefined);
+        if (statsOf(path)?.isSymbolicLink()) links.set(path, "symbolic link");
+      }
+      // Git does not look at a file that is marked assume-unchanged (h) or skip-worktree (S, or s with both).
+      const [, mark, blob, file] = /^([hsS]) 100\d+ (\w+) 0\t(.*)/s.exec(entry) ?? [];
+      if (file && (mark === "h" || statsOf(this.absolute(file)))) files.set(this.absolute(file), blob);
     }
-    return differences;
+
+    // Unlike `git diff`, this never refreshes the index. So it also lists files that were only touched.
+    const raw = this.fields(["diff-index", "-z", "--no-renames", "--no-abbrev", "--ignore-submodules=none", tree]);
+    for (let i = 0; i < raw.length; i += 2) {
+      const [mode, modeNow, blob = ""] = (raw[i] as string).slice(1).split(" ");
+      const path = this.absolute(raw[i + 1] as string);
+      if (mode === SYMBOLIC_LINK || mode === SUBMODULE) files.delete(path);
+      else files.set(path, mode === ABSENT ? undefined : blob);
+      if (mode === SYMBOLIC_LINK && this.isSameLink({ path, blob })) links.delete(path);
+      else if (mode === SUBMODULE || modeNow === SUBMODULE) links.set(path, "submodule");
+      else if (mode === SYMBOLIC_LINK || modeNow === SYMBOLIC_LINK) links.set(path, "symbolic link");
+    }
+    return { tree, files, links };
   }
 
-  blobs(ids: readonly string[], mostBytes = Number.POSITIVE_INFINITY): Map<string, Uint8Array> {
-    const lines = (each: readonly string[]) => each.map((id) => `${id}\n`).join("");
-    const sizes =
-      ids.length === 0
-        ? []
-        : this.ask(["cat-file", "--batch-check"], lines(ids))
-            .toString()
-            .trim()
-            .split("\n")
-            .map((line) => line.split(" "));
-    const wanted = sizes.filter(([, , size]) => Number(size) <= mostBytes);
-    const all =
-      wanted.length === 0 ? Buffer.of() : this.ask(["cat-file", "--batch"], lines(wanted.map(([id]) => id as string)));
-    let end = -1;
+  /** The new path of each file that git takes to be renamed, by its old path. */
+  renamedFiles(from: Revision, to: Revision): Map<string, string> {
+    const trees = [from.tree, to.tree].filter((tree) => tree !== undefined);
+    const command = to.tree === undefined ? ["diff-index"] : ["diff-tree", "-r"];
+    const raw = this.fields([...WITHOUT_LFS, ...command, "-z", "--find-renames", "--diff-filter=R", ...trees]);
+    const renamed = new Map<string, string>();
+    for (let i = 0; i < raw.length; i += 3)
+      renamed.set(this.absolute(raw[i + 1] as string), this.absolute(raw[i + 2] as string));
+    return renamed;
+  }
+
+  /** The content that a checkout would write, after line ends and filters. Blobs over `mostBytes` are left out. */
+  contents(files: readonly StoredFile[], mostBytes: number): Map<StoredFile, Buffer> {
+    const blobs = files.map(({ blob }) => blob);
+    const sizes = this.lines(["cat-file", "--batch-check=%(objectsize)"], blobs);
+    const wanted = files.filter((_, i) => Number(sizes[i]) <= mostBytes);
+    if (wanted.length === 0) return new Map();
+    // The size in git's usual header is that before filtering, so a random header separates the files instead.
+    const header = randomUUID();
+    const input = wanted.map(({ blob, path }) => `${blob} ${this.relative(path).replaceAll("\n", "?")}\n`).join("");
+    const output = this.repository.run([...WITHOUT_LFS, "cat-file", "--filters", `--batch=${header}`], input);
+    let next = 0;
     return new Map(
-      wanted.map(([id, , size]) => {
-        const start = all.indexOf("\n", end + 1) + 1;
-        end = start + Number(size);
-        return [id as string, all.subarray(start, end)];
+      wanted.map((file) => {
+        const start = next + header.length + 1;
+        const found = output.indexOf(header, start);
+        next = found < 0 ? output.length : found;
+        return [file, output.subarray(start, next - 1)];
       }),
     );
   }
 
-  private ask(words: readonly string[], input = "", otherwise?: string): Buffer {
-    const { error, status, stdout, stderr } = spawnSync("git", ["--no-optional-locks", ...words], {
-      cwd: this.root,
-      input,
-      maxBuffer: 2 ** 31,
-    });
-    if (error) throw new Failure(`git cannot be run: ${reasonOf(error)}`);
-    if (status !== 0) throw new Failure(otherwise ?? `git failed: ${stderr.toString().trim()}`);
-    return stdout;
+  /** Those whose copy in the working tree git would store as the same blob. */
+  unchanged(files: readonly StoredFile[]): StoredFile[] {
+    const present = files.filter(({ path }) => statsOf(path)?.isFile());
+    const quoted = present.map(
+      ({ path }) => `"${this.relative(path).replace(/["\\]/g, "\\$&").replaceAll("\n", "\\n")}"`,
+    );
+    const blobs = this.lines([...WITHOUT_LFS, "hash-object", "--stdin-paths"], quoted);
+    return present.filter(({ blob }, i) => blob === blobs[i]);
+  }
+
+  /** The folder in which Git LFS keeps the objects that it has fetched. */
+  lfsObjects(): string {
+    const answer = (...words: string[]) => this.repository.run(words).toString().trim();
+    const storage = answer("config", "--default", "lfs", "lfs.storage");
+    return resolve(this.repository.top, answer("rev-parse", "--git-common-dir"), storage, "objects");
+  }
+
+  private isSameLink({ path, blob }: StoredFile): boolean {
+    const stats = statsOf(path);
+    if (!stats || stats.isDirectory()) return false;
+    // Without core.symlinks, git checks a link out as a file that holds its target.
+    const target = stats.isSymbolicLink() ? readlinkSync(path).replaceAll(sep, "/") : readFileSync(path, "utf8");
+    return target === this.repository.run(["cat-file", "blob", blob]).toString();
+  }
+
+  private fields(words: readonly string[]): string[] {
+    return this.repository.run(words).toString().split("\0").slice(0, -1);
+  }
+
+  /** Runs a command that answers each line of its input with a line. */
+  private lines(words: readonly string[], input: readonly string[]): string[] {
+    if (input.length === 0) return [];
+    const output = this.repository.run(words, `${input.join("\n")}\n`);
+    return output.toString().split("\n");
+  }
+
+  private absolute(path: string): string {
+    return resolve(this.repository.top, path);
+  }
+
+  private relative(path: string): string {
+    return relative(this.repository.top, path).replaceAll(sep, "/");
   }
 }
 
-export class RevisionFiles extends Overlay {
-  private differences: Differences = new Map();
-  private readonly fetched = new Map<string, Uint8Array>();
-
-  constructor(
-    base: Overlay["base"],
-    private readonly git: Git,
-  ) {
-    super(base);
-  }
-
-  /** Returns the paths that may have changed. */
-  show(differences: Differences): string[] {
-    const changed = [...new Set([...this.differences.keys(), ...differences.keys()])];
-    const needed = [...differences.values()].filter((id): id is string => !!id && !this.fetched.has(id));
-    for (const [id, bytes] of this.git.blobs(needed, PREFETCHED_BYTES)) this.fetched.set(id, bytes);
-    this.differences = differences;
-    this.unsaved.clear();
-    for (const [path, id] of differences) this.unsaved.set(path, id === undefined ? undefined : NOT_FETCHED);
-    // Before the project began, it had no types.
-    if (differences.has(PROJECT_FILE) && !differences.get(PROJECT_FILE))
-      this.unsaved.set(PROJECT_FILE, Buffer.from("{}"));
-    return changed;
-  }
-
-  override read(file: string): FileContent | undefined {
-    const id = this.differences.get(file);
-    if (id === undefined) return super.read(file);
-    const bytes = this.fetched.get(id) ?? this.git.blobs([id]).get(id);
-    return bytes && { bytes, stamp: NO_STAMP };
+/** Undefined if nothing is there, which includes a path that leads through what is now a file. */
+function statsOf(path: string): Stats | undefined {
+  try {
+    return lstatSync(path);
+  } catch {
+    return undefined;
   }
 }

@@ -1,0 +1,58 @@
+// An asset's changed values, each with where it now comes from, and whether it only follows a rename.
+import { type Path, toPointer } from "../../runtime/values.js";
+import type { Origin } from "../../tree/provider.js";
+import { referenceOf } from "../assets.js";
+import { isSame } from "../edit/compare.js";
+import type { Project } from "../project.js";
+import type { Found } from "../questions/find.js";
+import { trace } from "../questions/origins.js";
+import type { Difference } from "./differences.js";
+
+export interface FieldChange extends Difference {
+  /** Where the value now comes from, if there is one. */
+  readonly origin?: Origin | undefined;
+  /** It is a reference that leads to the same asset as before, under that asset's new key. */
+  readonly followsRename: boolean;
+}
+
+/** `renames` has the former address of each renamed asset, by its new one. */
+export function fieldChanges(
+  project: Project,
+  found: Found,
+  changed: readonly Difference[],
+  renames: ReadonlyMap<string, string>,
+): FieldChange[] {
+  if (changed.length === 0) return [];
+  const { origins = {} } = trace(project, found) ?? {};
+  const followers = new Set(renames.size > 0 ? followersOf(project, found, changed, renames) : []);
+  return changed.map((each) => ({
+    ...each,
+    origin: each.after === undefined ? undefined : origins[toPointer(each.path)],
+    followsRename: followers.has(each),
+  }));
+}
+
+function followersOf(
+  { assets }: Project,
+  { type, entry }: Found,
+  changed: readonly Difference[],
+  renames: ReadonlyMap<string, string>,
+): Difference[] {
+  // An item that was taken out of a list may have the same path as one that changed.
+  const byPointer = (all: readonly Difference[]) => new Map(all.map((each) => [toPointer(each.path), each]));
+  const present = byPointer(changed.filter(({ after }) => after !== undefined));
+  const absent = byPointer(changed.filter(({ after }) => after === undefined));
+  return (assets.located(type, entry)?.checked?.links ?? []).flatMap((link) => {
+    const reference = referenceOf(link);
+    const target = assets.links.typeOf(reference);
+    const oldKey = renames.get(`${target}:${reference[0]}`)?.slice(`${target}:`.length);
+    const change = present.get(toPointer(link.path));
+    if (oldKey === undefined || !change) return [];
+    if (!link.atName)
+      return change.before !== undefined && String(change.before).normalize("NFC") === oldKey ? change : [];
+    // Where the key is a member's name, one member went and another came.
+    const oldPath: Path = [...link.path.slice(0, -1), oldKey];
+    const gone = absent.get(toPointer(oldPath));
+    return gone && change.before === undefined && isSame(gone.before, change.after) ? [gone, change] : [];
+  });
+}
