@@ -1,7 +1,6 @@
 // An asset's changed values, each with where it now comes from, and whether it only follows a rename.
 import { type Path, toPointer } from "../../runtime/values.js";
 import type { Origin } from "../../tree/provider.js";
-import { referenceOf } from "../assets.js";
 import { isSame } from "../edit/compare.js";
 import type { Project } from "../project.js";
 import type { Found } from "../questions/find.js";
@@ -43,9 +42,9 @@ function followersOf(
   const present = byPointer(changed.filter(({ after }) => after !== undefined));
   const absent = byPointer(changed.filter(({ after }) => after === undefined));
   return (assets.located(type, entry)?.checked?.links ?? []).flatMap((link) => {
-    const reference = referenceOf(link);
-    const target = assets.links.typeOf(reference);
-    const oldKey = renames.get(`${target}:${reference[0]}`)?.slice(`${target}:`.length);
+    const key = link.text.normalize("NFC");
+    const target = assets.links.typeOf([key, ...(link.targets ?? [])]);
+    const oldKey = renames.get(`${target}:${key}`)?.slice(`${target}:`.length);
     const change = present.get(toPointer(link.path));
     if (oldKey === undefined || !change) return [];
     if (!link.atName)
