@@ -32,7 +32,9 @@ testWith(["corpora"], "0 A.D.'s templates", async () => {
 testWith(["corpora"], "Flare's items", async () => {
   const project = example("flare").copy(corpus("flare"), "mods");
   must(project, "infer");
-  must(project, "build", "--strict");
+  expect(told(project).map(({ severity, message }) => `${severity}: ${message}`)).toEqual(
+    Array(3).fill("warning: quality is given again below, so this is not used"),
+  );
   const content = await loadContent(project.path("build"));
   expect(content.keys("Item")).toHaveLength(484);
   expect(content.get("Item", "96")).toMatchObject({
