@@ -1,5 +1,4 @@
 // `bake diff`
-import { realpathSync } from "node:fs";
 import { recollect } from "../bake/open.js";
 import { count } from "../diagnostics/phrases.js";
 import { toJson } from "../formats/json/write.js";
@@ -18,8 +17,7 @@ export interface DiffFlags extends CommonFlags {
 const WIDEST_VALUE = 60;
 
 export async function diff({ folder, format, json }: DiffFlags, from: string, to?: string): Promise<number> {
-  // Through a link, `../shared` must still mean the folder that is beside the project in the repository.
-  const disk = new Disk(realpathSync(locateProject(folder)));
+  const disk = new Disk(locateProject(folder));
   const comparison = await compareRevisions(disk, recollect(disk.root), from, to);
   for (const [i, errors] of comparison.errors.entries()) {
     const [first] = errors;

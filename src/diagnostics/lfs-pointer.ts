@@ -5,13 +5,19 @@ import { Failure } from "./failure.js";
 /** The specification of Git LFS keeps a pointer below this size. */
 const POINTER_SIZE_LIMIT = 1024;
 const POINTER =
-  /^version https:\/\/(git-lfs|hawser)\.github\.com\/spec\/v1\r?\n(ext-.*\r?\n)*oid sha256:[\da-f]{64}\r?\nsize \d+\s*$/;
+  /^version https:\/\/(?:git-lfs|hawser)\.github\.com\/spec\/v1\r?\n(?:ext-.*\r?\n)*oid sha256:([\da-f]{64})\r?\nsize \d+\s*$/;
 const LETTER_V = 0x76;
 
 export const FETCH_HINT = "run `git lfs pull` to fetch it";
 
+/** Undefined unless the bytes are a pointer. The oid is the SHA-256 of the content, as a file's digest is. */
+export function lfsOidOf(bytes: Uint8Array): string | undefined {
+  if (bytes[0] !== LETTER_V || bytes.length >= POINTER_SIZE_LIMIT) return undefined;
+  return POINTER.exec(new TextDecoder().decode(bytes))?.[1];
+}
+
 export function isLfsPointer(bytes: Uint8Array): boolean {
-  return bytes[0] === LETTER_V && bytes.length < POINTER_SIZE_LIMIT && POINTER.test(new TextDecoder().decode(bytes));
+  return lfsOidOf(bytes) !== undefined;
 }
 
 export function describeLfsPointer(file: string): string {

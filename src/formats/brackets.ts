@@ -36,3 +36,8 @@ export function splitAtCommas(text: string): string[] {
   pieces.push(text.slice(start));
   return pieces;
 }
+
+/** Whether the text would be split if it were an item of a list. */
+export function holdsSeparator(text: string, separator: string): boolean {
+  return separator === "," ? splitAtCommas(text).length > 1 : text.includes(separator);
+}

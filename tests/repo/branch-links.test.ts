@@ -119,6 +119,11 @@ test("refs, rename and rm pass over a listed value, in assets and in templates",
   expect([game.bake("rm", "U:none").status, game.bake("rm", "U:dog").status]).toEqual([0, 1]);
 });
 
+test("rename refuses a key that a reference would no longer lead to", () => {
+  const game = project({ anyOf: [ref(), NONE] }, "wolf", { "u/all.json": { wolf: {} } });
+  expect(game.bake("rename", "U:wolf", "none").stderr).toContain('would take "none" as a plain value');
+});
+
 test("a script reads an asset where the value is a key, and else the value", async () => {
   const at = object({
     foes: list({ anyOf: [NONE, ref(), integer] }),

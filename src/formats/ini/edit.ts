@@ -78,8 +78,8 @@ export class IniEditor implements Editor {
       const key = this.text.slice(this.lines.startOf(first.start), first.end).trimStart();
       const moreLines = more.map((line) => key + line.slice(field.name.length)).join("\n");
       const rest = [...(more.length > 0 ? [this.lines.addAfter(first.start, moreLines)] : []), ...this.removal(others)];
-      const keepsHash = [false, true].map((isText) => this.valueEnd(first.value, isText, true));
-      return keepsHash.map((end) => [
+      const ends = [false, true].map((isText) => this.valueEnd(first.value, isText, true));
+      return ends.map((end) => [
         splice(first.end, first.value.start, brackets + sign),
         this.replaceValue(first.value.start, end, value),
         ...rest,
@@ -282,11 +282,14 @@ export class IniEditor implements Editor {
     return lines.joined(removals);
   }
 
-  /** After a number or a boolean, `#` starts a comment, which the reader leaves in the text. */
+  /** After a number or a boolean, the reader leaves a comment in the text, since in a string it would be none. */
   private valueEnd(node: Node, isText: boolean, isList = false): number {
     if (node.kind !== "text" || node.quoted) return node.end;
-    const hash = isText ? -1 : this.text.slice(node.start, node.end).search(/\s+#/);
-    return hash >= 0 ? node.start + hash : Math.max(node.end, isList ? (splitText(node, ",").at(-1)?.end ?? 0) : 0);
+    const written = this.text.slice(node.start, node.end);
+    const markers = (node.commentMarkers ?? []).map((marker) => written.indexOf(marker));
+    const comments = isText ? [] : [written.search(/\s+#/), ...markers].filter((at) => at >= 0);
+    if (comments.length > 0) return node.start + Math.min(...comments);
+    return Math.max(node.end, isList ? (splitText(node, ",").at(-1)?.end ?? 0) : 0);
   }
 
   private replaceValue(start: number, end: number, written: string): TextEdit {

@@ -1,4 +1,5 @@
 // Drafts as INI lines.
+import { holdsSeparator } from "../brackets.js";
 import { type Draft, type DraftField, draftText, type Scalar, scalarText, usualGap } from "../edit.js";
 
 export interface IniStyle {
@@ -31,8 +32,8 @@ export function renderScalar(
   separator?: string,
 ): string {
   if (typeof value !== "string") return scalarText(value);
-  const isAwkward = /^[\s";#]|\s$|\s[;#]/.test(value) && !/^#\w+$/.test(value);
-  const isAwkwardItem = separator !== undefined && (value === "" || value.includes(separator));
+  const isAwkward = /^[ \t";#]|[ \t]$|\s[;#]/.test(value) && !/^#\w+$/.test(value);
+  const isAwkwardItem = separator !== undefined && (value === "" || holdsSeparator(value, separator));
   return style.quotesAll || isAwkward || isAwkwardItem ? quoted(value, style.escapes) : value;
 }
 

@@ -1,5 +1,13 @@
 // Edits to XML, in the layout that the file has.
-import { type GroupNode, isAttribute, type Member, type Node, type Spot } from "../document.js";
+import {
+  type GroupNode,
+  isAttribute,
+  isNil,
+  type Member,
+  type Node,
+  reservedAttribute,
+  type Spot,
+} from "../document.js";
 import {
   type Draft,
   type DraftField,
@@ -15,8 +23,11 @@ import {
   type Ways,
 } from "../edit.js";
 import { gapOf, Lines, type Stretch } from "../lines.js";
+import { XSI_NAMESPACE } from "./attributes.js";
 import {
   asText,
+  attributeText,
+  escapeAroundTags,
   escapeAttribute,
   escapeContent,
   hasItemElements,
@@ -27,6 +38,7 @@ import {
 } from "./render.js";
 
 const START_TAG = /<[^\s/>]+(?:\s+[^\s=/>]+\s*=\s*(?:"[^"]*"|'[^']*'))*/y;
+const PREFIX_DECLARATION = /\sxmlns:([^\s=]+)\s*=\s*["']([^"']*)/g;
 
 export class XmlEditor implements Editor {
   private readonly lines: Lines;
@@ -38,10 +50,16 @@ export class XmlEditor implements Editor {
     this.lines = new Lines(text, /^<!--.*?-->/);
   }
 
-  setScalar({ node }: Spot, value: Scalar, _before: unknown, spelling?: string): Ways {
+  setScalar({ node, members: [member], splitFrom }: Spot, value: Scalar, _before: unknown, spelling?: string): Ways {
     const old = node.kind === "element" ? node.text : node;
     const written = spelling ?? scalarTextLike(value, old?.kind === "text" ? old.text : "");
-    return this.setText(node, written);
+    // The DOCTYPE's default serves other elements too, so this one gets an attribute of its own.
+    if (member?.defaultedIn !== undefined && !splitFrom) {
+      const element = this.elementAt(member.defaultedIn);
+      return [this.addAttribute(element, attributeText(member.name, written, this.styles(element)[0] as XmlStyle))];
+    }
+    // Where the file has `xsi:nil`, the caller goes on to write the element anew with it.
+    return value === null && node.kind === "element" && this.xsiPrefix() ? [] : this.setText(node, written);
   }
 
   rename(member: Member, name: string): Ways {
@@ -65,6 +83,7 @@ export class XmlEditor implements Editor {
     const spot = trail.at(-1) as Spot;
     const [first, ...others] = spot.members;
     if (!first) return [];
+    if (first.defaultedIn !== undefined) return this.addField(trail.slice(0, -1), { ...field, xml: "attribute" });
     const rest = others.map((member) => this.removal(member));
     const inText = first.value.kind === "text" ? asText(field.value, isAttribute(first)) : undefined;
     const ways = inText === undefined ? [] : this.setText(first.value, inText).map((edits) => [...edits, ...rest]);
@@ -98,7 +117,7 @@ export class XmlEditor implements Editor {
 
   remove({ members }: Spot): Ways {
     const [first] = members;
-    if (!first) return [];
+    if (!first || first.defaultedIn !== undefined) return [];
     const removals = this.lines.joined(members.map((member) => this.removal(member)));
     if (isAttribute(first)) return [removals];
     // An element that is left with nothing in it closes itself.
@@ -160,19 +179,30 @@ export class XmlEditor implements Editor {
 
   wholeFile(record: Draft, like: Node | undefined): string[] {
     const model = like?.kind === "element" ? like : undefined;
-    return this.styles(model).map((style) =>
+    return this.styles(model, true).map((style) =>
       this.lines.indented(`${renderElement(model?.tag ?? "asset", record, style)}\n`, ""),
     );
   }
 
   /** The way of `like` first. */
-  private styles(like: GroupNode | undefined): XmlStyle[] {
-    const attribute = like?.members.find(isAttribute);
+  private styles(like: GroupNode | undefined, isNewFile = false): XmlStyle[] {
+    const attribute = like && writtenAttributesOf(like)[0];
     const quote = this.text[(attribute?.value.start ?? 0) - 1] ?? /=(["'])/.exec(this.text)?.[1] ?? '"';
     const plainChildren = like?.members.filter(({ value }) => value.kind === "element" && value.text).length ?? 0;
     const prefersAttributes = !like?.text && (like?.members.filter(isAttribute).length ?? 0) >= plainChildren;
-    const usual = { prefersAttributes, wrapsLists: false, quote, step: this.lines.step, emptyEnd: this.emptyEnd() };
-    return [usual, { ...usual, prefersAttributes: !prefersAttributes }, { ...usual, wrapsLists: true }];
+    const xsiPrefix = isNewFile ? undefined : this.xsiPrefix();
+    const layout = { quote, step: this.lines.step, emptyEnd: this.emptyEnd(), xsiPrefix };
+    const usual = { ...layout, prefersAttributes, wrapsLists: false, usesNil: !!this.xsiPrefix() };
+    const styles = [usual, { ...usual, prefersAttributes: !prefersAttributes }, { ...usual, wrapsLists: true }];
+    return [...styles, ...styles.map((style) => ({ ...style, usesNil: !usual.usesNil }))];
+  }
+
+  private xsiPrefix(): string | undefined {
+    const root = this.root as GroupNode | undefined;
+    const startTag = root ? this.text.slice(root.start, this.insideOf(root).head) : "";
+    return Array.from(startTag.matchAll(PREFIX_DECLARATION)).find(
+      ([, , namespace]) => namespace === XSI_NAMESPACE,
+    )?.[1];
   }
 
   /** As the file's first empty element has it. */
@@ -183,25 +213,38 @@ export class XmlEditor implements Editor {
   private setText(node: Node, written: string): Ways {
     const element = this.elementAt(node.start);
     if (node.kind === "text" && node.start === element.start + 1) return [this.retag(element, written)];
-    const old = node.kind === "element" ? node.text : node;
+    const old = node.kind === "element" ? (node.markup?.text(() => false) ?? node.text ?? node.blank) : node;
     if (old?.kind === "text") {
-      const escaped = [splice(old.start, old.end, this.escaped(old, written))];
-      return old.quoted ? [[splice(old.start, old.end, `<![CDATA[${written}]]>`)], escaped] : [escaped];
+      const texts = this.attributeAround(old) ? [this.escaped(old, written)] : this.asContent(written);
+      return [...(old.quoted ? [`<![CDATA[${written}]]>`] : []), ...texts].map((text) => [
+        splice(old.start, old.end, text),
+      ]);
     }
     const { head, content } = this.insideOf(element);
+    const nil = isNil(element) ? [this.removal(reservedAttribute(element, "xsi:nil") as Member)] : [];
+    return this.asContent(written).map((text) => [
+      ...nil,
+      content ? insertion(content.start, text) : splice(head, element.end, `>${text}</${element.tag}>`),
+    ]);
+  }
+
+  /** The ways to write an element's text: with tags where the file has sentences, and with bare spaces where it keeps them. */
+  private asContent(text: string): string[] {
+    const keepsTags = text.includes("<") && hasSentence(this.root as GroupNode);
+    const keepsSpace = /^[ \t]|[ \t]$/.test(text) && this.text.includes("xml:space");
     return [
-      [
-        content
-          ? insertion(content.start, escapeContent(written))
-          : splice(head, element.end, `>${escapeContent(written)}</${element.tag}>`),
-      ],
+      ...(keepsTags ? [escapeAroundTags(text)] : []),
+      ...(keepsSpace ? [escapeContent(`.${text}.`).slice(1, -1)] : []),
+      escapeContent(text),
     ];
   }
 
+  private attributeAround({ start, end }: Node): Member | undefined {
+    return writtenAttributesOf(this.elementAt(start)).find(({ value }) => value.start <= start && end <= value.end);
+  }
+
   private escaped(old: Node, text: string): string {
-    const attribute = this.elementAt(old.start).members.find(
-      (member) => isAttribute(member) && member.value.start <= old.start && old.end <= member.value.end,
-    );
+    const attribute = this.attributeAround(old);
     return attribute ? escapeAttribute(text, this.text[attribute.value.end] as string) : escapeContent(text);
   }
 
@@ -213,7 +256,7 @@ export class XmlEditor implements Editor {
   }
 
   private addAttribute(element: GroupNode, attribute: string): TextEdit[] {
-    const last = element.members.findLast(isAttribute);
+    const last = writtenAttributesOf(element).at(-1);
     const space = last ? (/\s+$/.exec(this.text.slice(element.start, last.start))?.[0] ?? " ") : " ";
     const equals = last ? this.text.slice(last.end, last.value.start - 1) : "=";
     return [insertion(this.insideOf(element).head, space + attribute.replace("=", equals))];
@@ -268,4 +311,15 @@ export class XmlEditor implements Editor {
       element = inner.value as GroupNode;
     }
   }
+}
+
+/** The attributes in the element's own tag, in order. */
+function writtenAttributesOf({ members, reserved = [] }: GroupNode): Member[] {
+  const attributes = [...members.filter(isAttribute), ...reserved];
+  return attributes.filter(({ defaultedIn }) => defaultedIn === undefined).sort((a, b) => a.start - b.start);
+}
+
+function hasSentence({ text, markup, members }: GroupNode): boolean {
+  if (text && markup?.inlineTags.size) return true;
+  return members.some(({ value }) => value.kind === "element" && hasSentence(value));
 }

@@ -1,5 +1,7 @@
 // Drafts as XML.
+import { holdsSeparator } from "../brackets.js";
 import { type Draft, type DraftField, draftText, usualGap } from "../edit.js";
+import { asStandardName, XSI_NAMESPACE } from "./attributes.js";
 
 export interface XmlStyle {
   /** Plain values are attributes, unless the schema or their drafts say otherwise. */
@@ -10,6 +12,10 @@ export interface XmlStyle {
   readonly step: string;
   /** The end of an empty element's tag: `/>`, with or without a space before it. */
   readonly emptyEnd: string;
+  /** The prefix that the root element declares for `xsi:` attributes, if it declares one. */
+  readonly xsiPrefix: string | undefined;
+  /** Null is an element with `xsi:nil`, and not the text `null`. */
+  readonly usesNil: boolean;
 }
 
 const ENTITIES: Readonly<Record<string, string>> = {
@@ -33,13 +39,32 @@ export function escapeContent(text: string): string {
   return text.replace(/[&<\r\n]|(?<=\]\])>|^[ \t]|[ \t]$/g, reference);
 }
 
+/** The text with its tags left as they are, for a sentence with markup. */
+export function escapeAroundTags(text: string): string {
+  return text.replace(/<\/?[\p{L}_][^<>]*>|[&<]/gu, (part) =>
+    part.length > 1 ? part.replaceAll("&", "&amp;") : reference(part),
+  );
+}
+
+/** An attribute as text. One of XML Schema's takes the file's prefix, or else declares its own. */
+export function attributeText(name: string, value: string, { quote, xsiPrefix }: XmlStyle): string {
+  const assignment = `=${quote}${escapeAttribute(value, quote)}${quote}`;
+  if (!name.startsWith("xsi:")) return name + assignment;
+  if (xsiPrefix !== undefined) return xsiPrefix + name.slice("xsi".length) + assignment;
+  return `${name}${assignment} xmlns:xsi=${quote}${XSI_NAMESPACE}${quote}`;
+}
+
+function isWrittenAsNil(draft: Draft, style: XmlStyle): boolean {
+  return style.usesNil && draft.kind === "scalar" && draft.value === null;
+}
+
 /** Undefined unless it is a plain value, or a list that one text can hold. */
 export function asText(draft: Draft, inAttribute: boolean): string | undefined {
   if (draft.kind === "scalar") return draftText(draft);
   if (draft.kind !== "list" || !draft.items.every((item) => item.kind === "scalar")) return undefined;
   const separator = draft.separator ?? (inAttribute ? "," : undefined);
   const texts = draft.items.map(draftText);
-  if (!separator || texts.some((text) => text.includes(separator))) return undefined;
+  if (!separator || texts.some((text) => holdsSeparator(text, separator))) return undefined;
   return texts.join(usualGap(draft));
 }
 
@@ -54,10 +79,10 @@ export function hasItemElements(draft: Draft): boolean {
 
 /** Undefined if the field is no attribute in this style. */
 export function renderAttribute({ name, value, xml, form }: DraftField, style: XmlStyle): string | undefined {
-  const wanted = xml ?? form;
+  const wanted = asStandardName(name) ? "attribute" : (xml ?? (isWrittenAsNil(value, style) ? "element" : form));
   const isWanted = wanted ? wanted === "attribute" : style.prefersAttributes && !style.wrapsLists;
   const text = isWanted ? asText(value, true) : undefined;
-  return text === undefined ? undefined : `${name}=${style.quote}${escapeAttribute(text, style.quote)}${style.quote}`;
+  return text === undefined ? undefined : attributeText(name, text, style);
 }
 
 /** The elements of one field, with `\n` between lines. */
@@ -70,6 +95,7 @@ export function renderElements({ name, value, xml }: DraftField, style: XmlStyle
 
 export function renderElement(name: string, draft: Draft, style: XmlStyle): string {
   if (draft.kind === "unset") return `<${name} op=${style.quote}unset${style.quote}${style.emptyEnd}`;
+  if (isWrittenAsNil(draft, style)) return `<${name} ${attributeText("xsi:nil", "true", style)}${style.emptyEnd}`;
   const fields = draft.kind === "object" ? draft.fields : [];
   const own = (xml: DraftField["xml"]) => {
     const field = fields.find((each) => each.xml === xml);

@@ -44,9 +44,9 @@ export class OpenFile {
 
   refuseDerived({ node, members }: Spot): void {
     if (!isDerived({ node, members })) return;
-    throw new Refused(
-      `${this.source.transform?.file} changes this value as it is read, so it can only be edited by hand`,
-    );
+    const { transform } = this.source;
+    const why = transform ? `${transform.file} changes this value as it is read` : "this value comes from an entity";
+    throw new Refused(`${why}, so it can only be edited by hand`);
   }
 
   /** Takes the first way after which the file reads as `accepts` wants. `what` is for the refusal if none does. */

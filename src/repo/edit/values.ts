@@ -54,6 +54,8 @@ export class ValueEditor {
     const reach = record.reach(path);
     if (reach.trail.length <= path.length) return;
     record.file.refuseDerived(reach.trail.at(-1) as Spot);
+    if (reach.trail.at(-1)?.members[0]?.defaultedIn !== undefined)
+      throw new Refused("this value is the DOCTYPE's default, so it can be changed and not removed");
     const expected = [withValue(record.value, path, record.inheritedAt(path, reach))];
     const spots = reach.trail.slice(-1);
     for (let depth = path.length - 1; depth > 0 && typeof path[depth - 1] === "string"; depth -= 1) {

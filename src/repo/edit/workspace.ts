@@ -2,7 +2,7 @@
 // would then be, and only after that is anything written.
 
 import { isError } from "../../diagnostics/diagnostic.js";
-import { count } from "../../diagnostics/phrases.js";
+import { count, quote } from "../../diagnostics/phrases.js";
 import type { Change, Command } from "../../tree/commands.js";
 import type { Catalog } from "../catalog.js";
 import { digestOf } from "../files/digest.js";
@@ -11,6 +11,7 @@ import { Overlay, withFolders } from "../files/overlay.js";
 import { type Observation, Recorder } from "../files/recorder.js";
 import { Project } from "../project.js";
 import { findRecord, splitWholeAddress } from "../questions/find.js";
+import { usesOf } from "../questions/uses.js";
 import { rename } from "./keys.js";
 import { create, duplicate, remove } from "./records.js";
 import { redirect } from "./redirects.js";
@@ -137,6 +138,7 @@ export class Workspace {
           continue;
         }
         const earlier = new Map(overlay.unsaved);
+        const usesBefore = typeof command !== "function" && command.op === "rename" && this.usesOf(command.id);
         if (typeof command === "function") await command(project, overlay);
         else this.run(command);
         await this.refresh(
@@ -145,6 +147,7 @@ export class Workspace {
           ),
         );
         if (typeof command !== "function") this.refuseLost(command);
+        if (usesBefore) this.refuseUnlinked(command as Change & { key: string }, usesBefore);
       }
       const changes = Array.from(overlay.unsaved, ([file, after]) => ({ file, after, before: this.saved(file) }));
       const stale = changes.find(({ file, before }) => (before ? digestOf(before) : null) !== shown(file));
@@ -197,6 +200,16 @@ export class Workspace {
     const key = command.key.normalize("NFC");
     if (key !== entry.key)
       redirect(project, overlay, type, entry.key, key, !!command.leavesRedirect && !entry.isAbstract);
+  }
+
+  private usesOf(id: string): number {
+    return usesOf(this.project, findRecord(this.project, id)).length;
+  }
+
+  /** A schema may list a word such as "none" beside a reference, and a reference with that text names no asset. */
+  private refuseUnlinked({ id, key }: { id: string; key: string }, usesBefore: number): void {
+    if (this.usesOf(`${splitWholeAddress(id).type}:${key}`) >= usesBefore) return;
+    throw new Refused(`a field that names ${id} would take ${quote(key)} as a plain value, and not as its key`);
   }
 
   private refuseLost(command: Change): void {

@@ -1,6 +1,7 @@
 // The project's files as a git revision has them: the working tree, under what differs.
 import { existsSync } from "node:fs";
 import { basename, dirname, sep } from "node:path";
+import { isLfsPointer, lfsOidOf } from "../../diagnostics/lfs-pointer.js";
 import { digestOf } from "../files/digest.js";
 import type { Disk } from "../files/disk.js";
 import { type FileContent, type FileSystem, inFolder, NO_STAMP, type Stamp } from "../files/file-system.js";
@@ -8,7 +9,7 @@ import type { Glob } from "../files/glob.js";
 import { type Observation, Recorder } from "../files/recorder.js";
 import { PROJECT_FILE } from "../locate-project.js";
 import { type Git, type Revision, type StoredFile, WORKING_TREE } from "./git.js";
-import { LfsStore, oidOf } from "./lfs.js";
+import { LfsStore } from "./lfs.js";
 import type { RealPaths } from "./real-paths.js";
 
 /** Larger blobs are mostly art, which nothing may ask for. */
@@ -45,7 +46,7 @@ export class RevisionFiles implements FileSystem {
 
   read(file: string): FileContent | undefined {
     const content = this.readStored(file);
-    const oid = content && oidOf(content.bytes);
+    const oid = content && lfsOidOf(content.bytes);
     return oid === undefined ? content : { bytes: this.readLfsObject(file, oid), stamp: NO_STAMP };
   }
 
@@ -101,7 +102,7 @@ export class RevisionFiles implements FileSystem {
     const needed = files.filter((file) => !this.contents.has(idOf(file)));
     const loaded = [...this.git.contents(needed, mostBytes)];
     for (const [file, bytes] of loaded) this.contents.set(idOf(file), bytes);
-    const outsideLfs = loaded.filter(([, bytes]) => oidOf(bytes) === undefined).map(([file]) => file);
+    const outsideLfs = loaded.filter(([, bytes]) => !isLfsPointer(bytes)).map(([file]) => file);
     for (const file of this.git.unchanged(outsideLfs)) this.contents.set(idOf(file), AS_ON_DISK);
   }
 

@@ -1,5 +1,5 @@
 // How each format writes an operator, brought to one form: a member that carries it.
-import { type GroupNode, isAttribute, type Member, opened, splitText } from "../../formats/document.js";
+import { type GroupNode, isAttribute, type Member, opened, splitText, type TextNode } from "../../formats/document.js";
 import type { Shape } from "../shape/shape.js";
 import { Fields } from "./fields.js";
 import { asOperator } from "./patch.js";
@@ -17,11 +17,14 @@ export function withIniUnsets(members: readonly Member[], shape: Shape): readonl
   const isUnset = ({ name, value }: Member) =>
     name[0] === "$" && name.toLowerCase() === "$unset" && value.kind === "text";
   if (!members.some(isUnset) || declares(shape, "$unset")) return members;
-  const unsets = members.filter(isUnset).flatMap(({ value }) => (value.kind === "text" ? splitText(value, ",") : []));
-  return [
-    ...unsets.map((item): Member => ({ ...item, name: item.text, value: item, operator: "unset" })),
-    ...members.filter((member) => !isUnset(member)),
-  ];
+  const unsets = members
+    .filter(isUnset)
+    .flatMap(({ value, isLenient }) =>
+      splitText(value as TextNode, ",").map(
+        (item): Member => ({ ...item, name: item.text, value: item, operator: "unset", isLenient }),
+      ),
+    );
+  return [...unsets, ...members.filter((member) => !isUnset(member))];
 }
 
 /** The member with its `op` attribute or its `{"$add": ...}` taken apart; undefined if it has neither. */
