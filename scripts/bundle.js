@@ -28,7 +28,7 @@ const asScript = {
 };
 
 await build({ ...asScript, entryPoints: ["src/cli/launch.ts"] });
-await build({ ...asScript, entryPoints: ["src/repo/files/read-ahead-worker.ts"] });
+await build({ ...asScript, entryPoints: ["src/files/read-ahead-worker.ts"] });
 const tools = await build({
   ...asScript,
   entryPoints: { cli: "src/cli/main.ts" },
@@ -52,14 +52,14 @@ await build({
   define,
   banner,
 });
-await build({ ...forNode, entryPoints: { "runtime-node": "src/runtime/node.ts" } });
+await build({ ...forNode, entryPoints: { "runtime-node": "src/runtime/loader/node.ts" } });
 await build({ ...forNode, entryPoints: { "live-node": "src/live/node.ts" }, banner });
 await build({
   ...common,
   platform: "neutral",
   entryPoints: {
-    runtime: "src/runtime/browser.ts",
-    script: "src/runtime/script/index.ts",
+    runtime: "src/runtime/loader/browser.ts",
+    script: "src/runtime/vm/index.ts",
     live: "src/live/browser.ts",
   },
 });

@@ -3,9 +3,9 @@ import { type Diagnostic, error, type Place } from "../diagnostics/diagnostic.js
 import { quote } from "../diagnostics/phrases.js";
 import type { Project } from "../repo/project.js";
 import type { Setup } from "../repo/setup.js";
-import { adapt } from "../runtime/evolution/adapt.js";
-import type { OpenBuild } from "../runtime/load.js";
-import { type Bytecode, SCRIPT_TYPE } from "../runtime/script/bytecode.js";
+import { type Bytecode, SCRIPT_TYPE } from "../runtime/format/bytecode/bytecode.js";
+import { adapt } from "../runtime/loader/evolution/adapt.js";
+import type { OpenBuild } from "../runtime/loader/load.js";
 import type { Shape } from "../schema/shape/shape.js";
 import { makePlan } from "./plan.js";
 

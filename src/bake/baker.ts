@@ -2,23 +2,23 @@
 // between runs, in memory for a watcher and through the cache for the next process.
 import { error, isError, sortDiagnostics } from "../diagnostics/diagnostic.js";
 import { Failure } from "../diagnostics/failure.js";
-import type { Disk } from "../repo/files/disk.js";
-import { inFolder } from "../repo/files/file-system.js";
-import type { Recorder } from "../repo/files/recorder.js";
+import type { Disk } from "../files/disk.js";
+import { inFolder } from "../files/file-system.js";
+import type { Recorder } from "../files/recorder.js";
 import { Project } from "../repo/project.js";
 import { restoreCatalogs, type StoredCatalogs, storeCatalogs } from "../repo/stored-catalogs.js";
-import { MAIN_PACKAGE, MANIFEST_FILE, storedFiles } from "../runtime/manifest.js";
+import { MAIN_PACKAGE, MANIFEST_FILE, storedFiles } from "../runtime/format/manifest.js";
 import { LOCK_FILE } from "../schema/layout/lock.js";
+import type { Turn } from "./build-lock.js";
 import { Cache, type CachedState } from "./cache.js";
 import { Encoding } from "./encoding.js";
 import type { Blobs } from "./link.js";
 import { OutFolder } from "./out-folder.js";
 import { joinPack, splitPack } from "./pack-file.js";
+import { type Shelf, Shelves } from "./pack-store.js";
 import { makePlan, type Plan } from "./plan.js";
 import { Publisher } from "./publish.js";
 import { type Baked, judged, type Run, type RunOptions, runOf, type Verdict } from "./result.js";
-import { type Shelf, Shelves } from "./shelves.js";
-import type { Turn } from "./turn.js";
 
 export interface Memory {
   readonly catalogs: StoredCatalogs;

@@ -1,11 +1,11 @@
 // One build in a new process. If nothing has changed, it ends before the pipeline's code is even loaded.
 import { isError } from "../diagnostics/diagnostic.js";
-import { Disk } from "../repo/files/disk.js";
-import { Recorder } from "../repo/files/recorder.js";
+import { Disk } from "../files/disk.js";
+import { Recorder } from "../files/recorder.js";
 import { locateProject } from "../repo/locate-project.js";
+import { Turn } from "./build-lock.js";
 import { Cache } from "./cache.js";
 import { judged, type Run, type RunOptions, runOf, type Verdict } from "./result.js";
-import { Turn } from "./turn.js";
 
 export async function buildOnce(options: RunOptions): Promise<Run> {
   const disk = new Disk(locateProject(options.folder ?? "."));

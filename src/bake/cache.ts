@@ -2,9 +2,9 @@
 // The first section is all that a build needs to find that nothing changed.
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { digestOf } from "../repo/files/digest.js";
-import type { Observation } from "../repo/files/recorder.js";
-import { Staging } from "../repo/files/staging.js";
+import { digestOf } from "../files/digest.js";
+import type { Observation } from "../files/recorder.js";
+import { Staging } from "../files/staging.js";
 import type { Verdict } from "./result.js";
 import { CODE_IDENTITY } from "./version.js";
 

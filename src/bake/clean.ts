@@ -1,10 +1,10 @@
 // Removes what builds wrote, and nothing else. The lock stays, since it is no output.
 import { rmdirSync, rmSync } from "node:fs";
 import { Failure, reasonOf } from "../diagnostics/failure.js";
-import { Disk } from "../repo/files/disk.js";
-import { Recorder } from "../repo/files/recorder.js";
+import { Disk } from "../files/disk.js";
+import { Recorder } from "../files/recorder.js";
 import { type ProjectFile, readProjectFile } from "../repo/project-file.js";
-import { MANIFEST_FILE } from "../runtime/manifest.js";
+import { MANIFEST_FILE } from "../runtime/format/manifest.js";
 import { CACHE_FOLDER } from "./cache.js";
 import { OutFolder, OWN_FOLDERS } from "./out-folder.js";
 

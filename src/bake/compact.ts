@@ -1,6 +1,6 @@
 // Joins assets' blobs into one pack in which equal texts and vtables are stored once. They cannot be taken apart again.
 import { Builder } from "flatbuffers";
-import { Reader } from "../runtime/reader.js";
+import { Reader } from "../runtime/format/reader.js";
 import type { StoredSlot } from "./tables.js";
 
 /** `entry` has the slots of the table that each blob starts with. */

@@ -1,16 +1,17 @@
 // What goes into a build: the shelves as they are, or for a release, what its roots reach, linked again for size.
+
+import { digestOf } from "../files/digest.js";
 import type { FileLink } from "../repo/catalog.js";
-import { digestOf } from "../repo/files/digest.js";
 import type { Project } from "../repo/project.js";
 import { reached } from "../repo/reach.js";
-import type { PackListing } from "../runtime/manifest.js";
-import { compareUtf8 } from "../runtime/values.js";
+import { compareUtf8 } from "../runtime/format/data/utf8.js";
+import type { PackListing } from "../runtime/format/manifest.js";
 import { compactPack } from "./compact.js";
 import { storedFile } from "./link.js";
 import type { OutFolder } from "./out-folder.js";
 import { splitPack } from "./pack-file.js";
+import type { Shelves } from "./pack-store.js";
 import type { Plan } from "./plan.js";
-import type { Shelves } from "./shelves.js";
 import { Tables } from "./tables.js";
 
 export interface Contents {

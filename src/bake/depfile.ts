@@ -2,11 +2,11 @@
 import { statSync, utimesSync } from "node:fs";
 import { relative, sep } from "node:path";
 import { fileURLToPath } from "node:url";
-import type { Disk } from "../repo/files/disk.js";
-import { folderOf, inFolder, ROOT_FOLDER } from "../repo/files/file-system.js";
-import type { Recorder } from "../repo/files/recorder.js";
-import { Staging } from "../repo/files/staging.js";
-import { MANIFEST_FILE } from "../runtime/manifest.js";
+import type { Disk } from "../files/disk.js";
+import { folderOf, inFolder, ROOT_FOLDER } from "../files/file-system.js";
+import type { Recorder } from "../files/recorder.js";
+import { Staging } from "../files/staging.js";
+import { MANIFEST_FILE } from "../runtime/format/manifest.js";
 
 /** What ninja or make would misread. A file that never exists stands in for such a name, so that bake always runs. */
 const UNSPELLABLE = /[\t\n\r"%&'*;<=>?[\]^`|]|\\(?![ #:])|^~|\)$/;

@@ -1,8 +1,8 @@
 // Encodes each asset as the project hands it on, so that no value has to be kept.
 import type { AssetSink } from "../repo/update.js";
-import type { Encoder } from "../runtime/encoder.js";
-import { Misfit } from "../runtime/errors.js";
-import type { Model } from "../runtime/model.js";
+import type { Encoder } from "../runtime/format/encoder.js";
+import { Misfit } from "../runtime/format/errors.js";
+import type { Model } from "../runtime/format/model.js";
 import { type Problem, subjectOf } from "../schema/problem.js";
 
 export interface EncodedType {

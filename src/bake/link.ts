@@ -1,9 +1,9 @@
 // Cuts a type's assets into packs. Whether an asset starts a pack depends on that asset alone, so that one edit
 // rewrites one small pack, and the cuts are the same however the build came about.
-import { digestOf } from "../repo/files/digest.js";
-import type { StoredFile } from "../runtime/manifest.js";
-import { lastAtOrBefore } from "../runtime/pack.js";
-import { compareUtf8 } from "../runtime/values.js";
+import { digestOf } from "../files/digest.js";
+import { compareUtf8 } from "../runtime/format/data/utf8.js";
+import type { StoredFile } from "../runtime/format/manifest.js";
+import { lastAtOrBefore } from "../runtime/format/pack.js";
 import { joinPack, splitPack } from "./pack-file.js";
 
 export interface LinkedPack extends StoredFile {

@@ -1,13 +1,13 @@
 // The folder that a build goes in: which of its files are bake's own, and whether they are whole.
 import { Failure, reasonOf } from "../diagnostics/failure.js";
-import { digestOf } from "../repo/files/digest.js";
-import type { Disk } from "../repo/files/disk.js";
-import { inFolder } from "../repo/files/file-system.js";
-import type { Recorder } from "../repo/files/recorder.js";
-import { removeQuietly, TEMPORARY_END } from "../repo/files/staging.js";
+import { digestOf } from "../files/digest.js";
+import type { Disk } from "../files/disk.js";
+import { inFolder } from "../files/file-system.js";
+import type { Recorder } from "../files/recorder.js";
+import { removeQuietly, TEMPORARY_END } from "../files/staging.js";
 import { GENERATED_NAMES } from "../repo/project-file.js";
-import { isBuildFile, MANIFEST_FILE, parseManifest, type StoredFile, storedFiles } from "../runtime/manifest.js";
-import { isMembers } from "../runtime/values.js";
+import { isMembers } from "../runtime/format/data/members.js";
+import { isBuildFile, MANIFEST_FILE, parseManifest, type StoredFile, storedFiles } from "../runtime/format/manifest.js";
 import { GENERATED_MARK } from "../schema/generate/fbs.js";
 
 export const OWN_FOLDERS = ["packs/", "types/", "files/"];

@@ -1,8 +1,8 @@
 // A pack's bytes: an index, and after it each asset's blob, untouched. FlatBuffers offsets are relative, so a blob
 // is an ordinary table wherever it lies, and can be taken out again.
 import { Builder } from "flatbuffers";
-import { readKey } from "../runtime/decoder.js";
-import { Reader } from "../runtime/reader.js";
+import { readKey } from "../runtime/format/decoder.js";
+import { Reader } from "../runtime/format/reader.js";
 
 /** A blob starts with the offset of its entry, which always follows at once. */
 const ENTRY_IN_BLOB = 4;

@@ -2,14 +2,14 @@
 
 import type { Diagnostic, Report } from "../diagnostics/diagnostic.js";
 import { Failure } from "../diagnostics/failure.js";
-import { digestOf } from "../repo/files/digest.js";
-import type { Recorder } from "../repo/files/recorder.js";
+import { digestOf } from "../files/digest.js";
+import type { Recorder } from "../files/recorder.js";
 import { readOrFail } from "../repo/project-file.js";
 import type { Setup } from "../repo/setup.js";
-import { Encoder } from "../runtime/encoder.js";
-import type { StoredFile } from "../runtime/manifest.js";
-import { type Model, partOfModel, slotsOf } from "../runtime/model.js";
-import { SCRIPT_TYPE } from "../runtime/script/bytecode.js";
+import { SCRIPT_TYPE } from "../runtime/format/bytecode/bytecode.js";
+import { Encoder } from "../runtime/format/encoder.js";
+import type { StoredFile } from "../runtime/format/manifest.js";
+import { type Model, partOfModel, slotsOf } from "../runtime/format/model.js";
 import { generateFbs, NAMESPACE } from "../schema/generate/fbs.js";
 import { comment, generateTypeScript } from "../schema/generate/typescript.js";
 import { type Layout, layOut } from "../schema/layout/layout.js";

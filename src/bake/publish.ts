@@ -2,23 +2,29 @@
 
 import { posix } from "node:path";
 import { Failure } from "../diagnostics/failure.js";
+import { digestOf } from "../files/digest.js";
+import { inFolder, projectFolder } from "../files/file-system.js";
+import type { Recorder } from "../files/recorder.js";
+import { removeTemporariesOf, Staging } from "../files/staging.js";
 import type { FileLink } from "../repo/catalog.js";
-import { digestOf } from "../repo/files/digest.js";
-import { inFolder, projectFolder } from "../repo/files/file-system.js";
-import type { Recorder } from "../repo/files/recorder.js";
-import { removeTemporariesOf, Staging } from "../repo/files/staging.js";
 import type { Project } from "../repo/project.js";
 import { readOrFail } from "../repo/project-file.js";
 import { redirectsOf } from "../repo/redirects.js";
-import { BUILD_FORMAT, type FileListing, MANIFEST_FILE, type Manifest, storedFiles } from "../runtime/manifest.js";
+import {
+  BUILD_FORMAT,
+  type FileListing,
+  MANIFEST_FILE,
+  type Manifest,
+  storedFiles,
+} from "../runtime/format/manifest.js";
 
 import { LOCK_FILE } from "../schema/layout/lock.js";
 import { cacheFileOf } from "./cache.js";
 import { contentsOf } from "./contents.js";
 import { storedFile } from "./link.js";
 import type { OutFolder } from "./out-folder.js";
+import type { Shelves } from "./pack-store.js";
 import type { Plan } from "./plan.js";
-import type { Shelves } from "./shelves.js";
 
 export class Publisher {
   /** A folder is searched for leftovers once for a setup, and after that only what a build replaces is removed. */

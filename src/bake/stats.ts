@@ -1,8 +1,8 @@
 // Where a build's bytes go, measured in its packs.
-import type { Manifest } from "../runtime/manifest.js";
-import { definitionAt, type Field, type IntegerType, type Model } from "../runtime/model.js";
-import { holdsNumber, isIntegerType } from "../runtime/numbers.js";
-import { Reader } from "../runtime/reader.js";
+import type { Manifest } from "../runtime/format/manifest.js";
+import { definitionAt, type Field, type IntegerType, type Model } from "../runtime/format/model.js";
+import { holdsNumber, isIntegerType } from "../runtime/format/numbers.js";
+import { Reader } from "../runtime/format/reader.js";
 import { type StoredSlot, Tables, widthOf } from "./tables.js";
 
 export interface FieldStats {

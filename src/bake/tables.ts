@@ -9,7 +9,7 @@ import {
   type TypeRef,
   VALUE_OF_MEMBER,
   VALUE_SLOTS,
-} from "../runtime/model.js";
+} from "../runtime/format/model.js";
 
 export interface StoredSlot {
   readonly slot: number;

@@ -1,12 +1,12 @@
 // `bake check --against`
 import { resolve } from "node:path";
 import { faultsAgainst } from "../bake/against.js";
-import { openWorkspace } from "../bake/open.js";
 import { type Run, runOf } from "../bake/result.js";
 import { sortDiagnostics } from "../diagnostics/diagnostic.js";
 import { loadSetup } from "../repo/setup.js";
 import { withBuildIn } from "./baked.js";
 import type { BuildFlags } from "./build.js";
+import { openWorkspace } from "./open-workspace.js";
 
 export async function against(
   run: Run,

@@ -3,7 +3,7 @@ import { type Diagnostic, isError } from "../diagnostics/diagnostic.js";
 import { Failure } from "../diagnostics/failure.js";
 import { quote } from "../diagnostics/phrases.js";
 import { JsonFile } from "../formats/json/file.js";
-import { fromPointer, type Path } from "../runtime/values.js";
+import { fromPointer, type Path } from "../runtime/format/data/paths.js";
 
 export function pathOf(pointer: string): Path {
   if (pointer === "" || pointer.startsWith("/")) return fromPointer(pointer);

@@ -3,13 +3,13 @@ import { existsSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { join, resolve } from "node:path";
 import { Failure } from "../diagnostics/failure.js";
-import { Disk } from "../repo/files/disk.js";
-import { Recorder } from "../repo/files/recorder.js";
+import { Disk } from "../files/disk.js";
+import { Recorder } from "../files/recorder.js";
 import { locateProject } from "../repo/locate-project.js";
 import { readProjectFile } from "../repo/project-file.js";
-import { ContentError } from "../runtime/errors.js";
-import { type OpenBuild, openBuild } from "../runtime/load.js";
-import { MANIFEST_FILE } from "../runtime/manifest.js";
+import { ContentError } from "../runtime/format/errors.js";
+import { MANIFEST_FILE } from "../runtime/format/manifest.js";
+import { type OpenBuild, openBuild } from "../runtime/loader/load.js";
 import type { CommonFlags } from "./report.js";
 
 /** A `ContentError` in `use` becomes a `Failure`. */

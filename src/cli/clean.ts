@@ -1,6 +1,7 @@
 // `bake clean`
+
+import { Turn } from "../bake/build-lock.js";
 import { clean as removeOutput } from "../bake/clean.js";
-import { Turn } from "../bake/turn.js";
 import { count } from "../diagnostics/phrases.js";
 import { locateProject } from "../repo/locate-project.js";
 import { type CommonFlags, tellOfWait } from "./report.js";

@@ -1,12 +1,13 @@
 // `bake diff`
-import { recollect } from "../bake/open.js";
+
+import { type AssetChange, type Comparison, compareRevisions } from "../analysis/diff/compare.js";
+import type { FieldChange } from "../analysis/diff/field-changes.js";
+import { recollect } from "../bake/last-snapshot.js";
 import { count } from "../diagnostics/phrases.js";
+import { Disk } from "../files/disk.js";
 import { toJson } from "../formats/json/write.js";
-import { Disk } from "../repo/files/disk.js";
-import { type AssetChange, type Comparison, compareRevisions } from "../repo/history/compare.js";
-import type { FieldChange } from "../repo/history/field-changes.js";
 import { locateProject } from "../repo/locate-project.js";
-import { describePath, toPointer } from "../runtime/values.js";
+import { describePath, toPointer } from "../runtime/format/data/paths.js";
 import type { CommonFlags } from "./report.js";
 import { EXIT, paintFor, print, printError } from "./terminal.js";
 

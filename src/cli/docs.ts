@@ -1,6 +1,7 @@
 // `bake docs`
-import { openWorkspace } from "../bake/open.js";
+
 import { referencePage } from "../script/reference.js";
+import { openWorkspace } from "./open-workspace.js";
 import { type CommonFlags, warnOfErrors } from "./report.js";
 import { EXIT, print } from "./terminal.js";
 

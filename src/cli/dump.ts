@@ -1,7 +1,7 @@
 // `bake dump`
 import { toIni } from "../formats/ini/write.js";
 import { toJson } from "../formats/json/write.js";
-import { splitAddress } from "../tree/address.js";
+import { splitAddress } from "../runtime/format/data/address.js";
 import { withBuild } from "./baked.js";
 import type { CommonFlags } from "./report.js";
 import { EXIT, print } from "./terminal.js";

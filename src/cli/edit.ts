@@ -1,18 +1,18 @@
 // `bake set`, `unset`, `new`, `rm` and `rename`.
 import { resolve } from "node:path";
 import { structuredPatch } from "diff";
-import { openWorkspace } from "../bake/open.js";
+import { splitWholeAddress } from "../analysis/find.js";
 import { Failure } from "../diagnostics/failure.js";
+import { dropField, rewriteFormerNames } from "../edit/migrate/migrate.js";
+import { runMigration } from "../edit/migrate/module.js";
+import { addedErrors, Refused } from "../edit/refused.js";
+import type { FileChange } from "../edit/save.js";
+import type { Rewrite } from "../edit/workspace.js";
 import { decodeSource } from "../formats/encoding.js";
-import { addedErrors, Refused } from "../repo/edit/refused.js";
-import type { FileChange } from "../repo/edit/save.js";
-import type { Rewrite } from "../repo/edit/workspace.js";
-import { dropField, rewriteFormerNames } from "../repo/migrate/migrate.js";
-import { runMigration } from "../repo/migrate/module.js";
-import { splitWholeAddress } from "../repo/questions/find.js";
-import { isMembers } from "../runtime/values.js";
+import { isMembers } from "../runtime/format/data/members.js";
 import type { Command } from "../tree/commands.js";
 import { parseValue, pathOf } from "./arguments.js";
+import { openWorkspace } from "./open-workspace.js";
 import type { CommonFlags } from "./report.js";
 import { EXIT, paintFor, print, printDiagnostics, printError } from "./terminal.js";
 

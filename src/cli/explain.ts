@@ -1,13 +1,14 @@
 // `bake explain`: each value of an asset, with the place that gave it.
-import { openWorkspace } from "../bake/open.js";
+
+import { addressOf, findRecord } from "../analysis/find.js";
+import { trace } from "../analysis/origins.js";
 import { isError } from "../diagnostics/diagnostic.js";
 import { Failure } from "../diagnostics/failure.js";
 import { toJson } from "../formats/json/write.js";
-import { addressOf, findRecord } from "../repo/questions/find.js";
-import { trace } from "../repo/questions/origins.js";
-import { suggest } from "../runtime/nearest.js";
-import { fromPointer, valueAt } from "../runtime/values.js";
-import type { Origin } from "../tree/provider.js";
+import { suggest } from "../runtime/format/data/nearest.js";
+import type { Origin } from "../runtime/format/data/origin.js";
+import { fromPointer, valueAt } from "../runtime/format/data/paths.js";
+import { openWorkspace } from "./open-workspace.js";
 import type { CommonFlags } from "./report.js";
 import { EXIT, print, printDiagnostics, printError, printTable } from "./terminal.js";
 

@@ -1,6 +1,7 @@
 // `bake graph`
-import { openWorkspace } from "../bake/open.js";
-import { type Graph, graphOf } from "../repo/questions/graphs.js";
+
+import { type Graph, graphOf } from "../analysis/graphs.js";
+import { openWorkspace } from "./open-workspace.js";
 import { type CommonFlags, warnOfErrors } from "./report.js";
 import { EXIT, print } from "./terminal.js";
 

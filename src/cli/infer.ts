@@ -1,13 +1,14 @@
 // `bake infer`
+
+import { inferSchemas, schemaFilesOf } from "../adopt/infer.js";
+import { unknownType } from "../analysis/find.js";
 import { Failure } from "../diagnostics/failure.js";
 import { count, either } from "../diagnostics/phrases.js";
-import { Disk } from "../repo/files/disk.js";
-import { Recorder } from "../repo/files/recorder.js";
-import { Staging } from "../repo/files/staging.js";
-import { inferSchemas, schemaFilesOf } from "../repo/infer.js";
+import { Disk } from "../files/disk.js";
+import { Recorder } from "../files/recorder.js";
+import { Staging } from "../files/staging.js";
 import { locateProject } from "../repo/locate-project.js";
 import { readProjectFile } from "../repo/project-file.js";
-import { unknownType } from "../repo/questions/find.js";
 import type { CommonFlags } from "./report.js";
 import { EXIT, print, printDiagnostics, printError } from "./terminal.js";
 

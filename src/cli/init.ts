@@ -1,17 +1,17 @@
 // `bake init`
 import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
+import { proposeTypes } from "../adopt/propose.js";
+import { SCHEMA_PATH, STARTER_FILES } from "../adopt/starter.js";
 import { Failure } from "../diagnostics/failure.js";
 import { formatLocation } from "../diagnostics/print.js";
+import { Disk } from "../files/disk.js";
+import { PROJECT_FILE } from "../files/file-system.js";
+import { Recorder } from "../files/recorder.js";
+import { Staging } from "../files/staging.js";
 import { toReadableJson } from "../formats/json/write.js";
-import { Disk } from "../repo/files/disk.js";
-import { Recorder } from "../repo/files/recorder.js";
-import { Staging } from "../repo/files/staging.js";
-import { PROJECT_FILE } from "../repo/locate-project.js";
 import type { SourceOptions } from "../repo/project-file.js";
-import { proposeTypes } from "../repo/propose.js";
 import type { CommonFlags } from "./report.js";
-import { SCHEMA_PATH, STARTER_FILES } from "./starter.js";
 import { EXIT, print, printTable } from "./terminal.js";
 
 export function init({ folder }: CommonFlags): number {

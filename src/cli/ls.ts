@@ -1,11 +1,12 @@
 // `bake ls`
-import { openWorkspace } from "../bake/open.js";
+
+import { parseField, parseFilter, refuseUnknownField, valuesAt } from "../analysis/filter.js";
+import { addressOf, recordsOf } from "../analysis/find.js";
+import { shown } from "../analysis/origins.js";
 import { locate } from "../diagnostics/diagnostic.js";
 import { toJson } from "../formats/json/write.js";
-import { parseField, parseFilter, refuseUnknownField, valuesAt } from "../repo/questions/filter.js";
-import { addressOf, recordsOf } from "../repo/questions/find.js";
-import { shown } from "../repo/questions/origins.js";
-import { valueAt } from "../runtime/values.js";
+import { valueAt } from "../runtime/format/data/paths.js";
+import { openWorkspace } from "./open-workspace.js";
 import { type CommonFlags, warnOfErrors } from "./report.js";
 import { EXIT, print, printTable } from "./terminal.js";
 

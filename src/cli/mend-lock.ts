@@ -1,10 +1,10 @@
 // `bake mend-lock`
-import { Turn } from "../bake/turn.js";
+import { Turn } from "../bake/build-lock.js";
 import type { Diagnostic } from "../diagnostics/diagnostic.js";
 import { Failure } from "../diagnostics/failure.js";
-import { Disk } from "../repo/files/disk.js";
-import { Recorder } from "../repo/files/recorder.js";
-import { Staging } from "../repo/files/staging.js";
+import { Disk } from "../files/disk.js";
+import { Recorder } from "../files/recorder.js";
+import { Staging } from "../files/staging.js";
 import { locateProject } from "../repo/locate-project.js";
 import { readText } from "../repo/sources/read-source.js";
 import { LOCK_FILE } from "../schema/layout/lock.js";

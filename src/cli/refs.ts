@@ -1,15 +1,16 @@
 // `bake refs`: what uses an asset and what it uses, or which assets nothing uses.
-import { openWorkspace } from "../bake/open.js";
+
+import { addressOf, type Found, findRecord } from "../analysis/find.js";
+import { unusedOf } from "../analysis/unused.js";
+import { targetOf, type Use, usesBy, usesOf } from "../analysis/uses.js";
 import { locate } from "../diagnostics/diagnostic.js";
 import { Failure } from "../diagnostics/failure.js";
 import { formatLocation } from "../diagnostics/print.js";
 import { toJson } from "../formats/json/write.js";
 import { placeOf } from "../repo/assets.js";
 import type { Project } from "../repo/project.js";
-import { addressOf, type Found, findRecord } from "../repo/questions/find.js";
-import { unusedOf } from "../repo/questions/unused.js";
-import { targetOf, type Use, usesBy, usesOf } from "../repo/questions/uses.js";
-import { toPointer } from "../runtime/values.js";
+import { toPointer } from "../runtime/format/data/paths.js";
+import { openWorkspace } from "./open-workspace.js";
 import { type CommonFlags, warnOfErrors } from "./report.js";
 import { EXIT, print, printTable } from "./terminal.js";
 

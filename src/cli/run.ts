@@ -1,11 +1,11 @@
 // `bake run` and `bake disasm`, which both build first.
 import { buildOnce } from "../bake/build.js";
 import { Failure } from "../diagnostics/failure.js";
-import type { Content } from "../runtime/content.js";
-import type { Entity, Task } from "../runtime/script/api.js";
-import { Library } from "../runtime/script/library.js";
-import { itemOf, type Type } from "../runtime/script/types.js";
-import { createWorld } from "../runtime/script/world.js";
+import { itemOf, type Type } from "../runtime/format/bytecode/types.js";
+import type { Content } from "../runtime/loader/content.js";
+import type { Entity, Task } from "../runtime/vm/api.js";
+import { Library } from "../runtime/vm/library.js";
+import { createWorld } from "../runtime/vm/world.js";
 import { disassemble } from "../script/disassemble.js";
 import { withBuild } from "./baked.js";
 import { type CommonFlags, reportRun, tellOfWait } from "./report.js";

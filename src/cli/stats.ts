@@ -1,14 +1,14 @@
 // `bake stats`
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { openWorkspace } from "../bake/open.js";
+import { addressOf } from "../analysis/find.js";
+import { unusedOf } from "../analysis/unused.js";
 import { fieldStats } from "../bake/stats.js";
 import { count } from "../diagnostics/phrases.js";
 import { toJson } from "../formats/json/write.js";
-import { addressOf } from "../repo/questions/find.js";
-import { unusedOf } from "../repo/questions/unused.js";
-import { type PackListing, type StoredFile, storedFiles } from "../runtime/manifest.js";
+import { type PackListing, type StoredFile, storedFiles } from "../runtime/format/manifest.js";
 import { withBuild } from "./baked.js";
+import { openWorkspace } from "./open-workspace.js";
 import type { CommonFlags } from "./report.js";
 import { EXIT, print, printTable } from "./terminal.js";
 

@@ -1,10 +1,11 @@
 // `bake types`: what `content.types` would give for the schemas as they are.
-import { openWorkspace } from "../bake/open.js";
+
+import { unknownType } from "../analysis/find.js";
 import { makePlan } from "../bake/plan.js";
 import { toJson } from "../formats/json/write.js";
-import { unknownType } from "../repo/questions/find.js";
-import { reflect, type TypeInfo } from "../runtime/evolution/reflection.js";
-import type { Named } from "../runtime/model.js";
+import type { Named } from "../runtime/format/model.js";
+import { reflect, type TypeInfo } from "../runtime/loader/evolution/reflection.js";
+import { openWorkspace } from "./open-workspace.js";
 import { type CommonFlags, warnOfErrors } from "./report.js";
 import { EXIT, print } from "./terminal.js";
 

@@ -163,3 +163,11 @@ export function splitPlainly(node: TextNode, separator: string): TextNode[] {
   }
   return items;
 }
+
+export function isDerived({ node, members }: Spot): boolean {
+  return (
+    !!node.isDerived ||
+    members.some((member) => member.isDerived) ||
+    (node.kind === "element" && !!node.text?.isDerived)
+  );
+}

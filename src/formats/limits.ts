@@ -1,7 +1,5 @@
 // Limits on sources, far above real use. Past one, a file is refused at once.
 import { type Diagnostic, error, type Place } from "../diagnostics/diagnostic.js";
-
-export const MAX_FILE_BYTES = 256 * 2 ** 20;
 export const MAX_NESTING = 256;
 /** Characters that XML entities may add to one file. */
 export const MAX_ENTITY_EXPANSION = 10_000_000;

@@ -1,5 +1,5 @@
 // `gamebake/live`, where there is a `WebSocket`.
-import type { AnyContent } from "../runtime/script/api.js";
+import type { AnyContent } from "../runtime/vm/api.js";
 import type { Link, LinkOptions } from "./api.js";
 import type { Address } from "./connection.js";
 import { openLink } from "./link.js";

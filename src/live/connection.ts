@@ -1,5 +1,5 @@
 // The socket to a watcher. Once it has been open, it opens again whenever it is lost.
-import { type Channel, Peer } from "../tree/peer.js";
+import { type Channel, Peer } from "../rpc/peer.js";
 
 export interface Socket extends Channel {
   addEventListener(event: "message", listener: (event: { data: unknown }) => void): void;

@@ -1,8 +1,9 @@
 // Which assets differ between two open builds. Those that do not are handed on as the same objects.
-import type { Internals } from "../runtime/content.js";
-import { partOfModel, withoutAttributes } from "../runtime/model.js";
-import type { Pack } from "../runtime/pack.js";
-import { compareUtf8 } from "../runtime/values.js";
+
+import { compareUtf8 } from "../runtime/format/data/utf8.js";
+import { partOfModel, withoutAttributes } from "../runtime/format/model.js";
+import type { Pack } from "../runtime/format/pack.js";
+import type { Internals } from "../runtime/loader/content.js";
 
 /** Each is a sorted list of `Type:key`. */
 export interface Change {

@@ -1,9 +1,16 @@
 // Opens the watcher's build beside the one that the game has, and downloads only what the game lacks.
-import type { Internals } from "../runtime/content.js";
-import { type ContentReader, type OpenBuild, openBuild, sha256Of } from "../runtime/load.js";
-import { MANIFEST_FILE, type Manifest, type PackListing, parseManifest, storedFiles } from "../runtime/manifest.js";
-import type { Pack } from "../runtime/pack.js";
-import { compareUtf8 } from "../runtime/values.js";
+
+import { compareUtf8 } from "../runtime/format/data/utf8.js";
+import {
+  MANIFEST_FILE,
+  type Manifest,
+  type PackListing,
+  parseManifest,
+  storedFiles,
+} from "../runtime/format/manifest.js";
+import type { Pack } from "../runtime/format/pack.js";
+import type { Internals } from "../runtime/loader/content.js";
+import { type ContentReader, type OpenBuild, openBuild, sha256Of } from "../runtime/loader/load.js";
 import { chunksOf, hashesOf, patched } from "./delta.js";
 
 const PATIENCE_MS = 60_000;

@@ -1,12 +1,13 @@
 // The game's end of the live link: it keeps the watcher's latest good build ready until the game takes it.
-import { type Content, internalsOf } from "../runtime/content.js";
-import { ContentError } from "../runtime/errors.js";
-import { reflect } from "../runtime/evolution/reflection.js";
-import type { Model } from "../runtime/model.js";
-import type { AnyContent, ScriptError } from "../runtime/script/api.js";
-import { reasonOf } from "../runtime/script/trace.js";
-import type { Peer } from "../tree/peer.js";
-import { serve } from "../tree/remote.js";
+
+import type { Peer } from "../rpc/peer.js";
+import { serve } from "../rpc/remote.js";
+import { ContentError } from "../runtime/format/errors.js";
+import type { Model } from "../runtime/format/model.js";
+import { type Content, internalsOf } from "../runtime/loader/content.js";
+import { reflect } from "../runtime/loader/evolution/reflection.js";
+import type { AnyContent, ScriptError } from "../runtime/vm/api.js";
+import { reasonOf } from "../runtime/vm/trace.js";
 import type { Link, LinkOptions } from "./api.js";
 import { type Address, Connection, type Socket } from "./connection.js";
 import type { Change } from "./difference.js";

@@ -1,7 +1,7 @@
 // `gamebake/live` in Node, where the watcher can be found through the project's folder.
 import { fileURLToPath } from "node:url";
 import { WebSocket } from "ws";
-import type { AnyContent } from "../runtime/script/api.js";
+import type { AnyContent } from "../runtime/vm/api.js";
 import type { Link, LinkOptions } from "./api.js";
 import type { Address } from "./connection.js";
 import { openLink } from "./link.js";

@@ -1,6 +1,6 @@
 // A build that is ready beside the game's, and the one step that puts it in its place.
-import { type Content, type Internals, internalsOf, replaceInternals } from "../runtime/content.js";
-import type { Loss } from "../runtime/script/api.js";
+import { type Content, type Internals, internalsOf, replaceInternals } from "../runtime/loader/content.js";
+import type { Loss } from "../runtime/vm/api.js";
 import { type Change, Difference } from "./difference.js";
 
 export class Swap {

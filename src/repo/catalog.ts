@@ -1,10 +1,10 @@
 // What is remembered of a type's files between builds: enough to tell what a change touches without reading them.
 
 import type { Diagnostic } from "../diagnostics/diagnostic.js";
-import { compareUtf8 } from "../runtime/values.js";
+import { compareUtf8 } from "../runtime/format/data/utf8.js";
 import type { Declarations } from "../script/declarations.js";
 import type { QuestFacts } from "../script/quests/story.js";
-import type { Question } from "../script/surroundings.js";
+import type { Question } from "../script/symbol-index.js";
 
 /** One file, under one of the type's sources. */
 export interface FileEntry {

@@ -1,12 +1,12 @@
 // Whether what an asset names exists: other assets, and files. If not, what was probably meant.
 import { type Diagnostic, error, type Note, note, type Place } from "../diagnostics/diagnostic.js";
 import { reasonOf } from "../diagnostics/failure.js";
-import { describeLfsPointer, FETCH_HINT } from "../diagnostics/lfs-pointer.js";
 import { didYouMean, either, quote } from "../diagnostics/phrases.js";
-import { nearestNames } from "../runtime/nearest.js";
+import { inFolder, projectFolder } from "../files/file-system.js";
+import { describeLfsPointer, FETCH_HINT } from "../files/lfs-pointer.js";
+import { LFS_POINTER_DIGEST, type Recorder } from "../files/recorder.js";
+import { nearestNames } from "../runtime/format/data/nearest.js";
 import type { Catalog, FileLink, Named, RecordEntry, Reference } from "./catalog.js";
-import { inFolder, projectFolder } from "./files/file-system.js";
-import { LFS_POINTER_DIGEST, type Recorder } from "./files/recorder.js";
 import type { Setup } from "./setup.js";
 import { readText } from "./sources/read-source.js";
 

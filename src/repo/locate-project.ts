@@ -1,9 +1,9 @@
 // Finds the folder that holds bake.json.
+
 import { existsSync, realpathSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { Failure } from "../diagnostics/failure.js";
-
-export const PROJECT_FILE = "bake.json";
+import { PROJECT_FILE } from "../files/file-system.js";
 
 /** `folder`, or the nearest above it that is a project. */
 export function locateProject(folder: string): string {

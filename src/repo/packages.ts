@@ -2,11 +2,11 @@
 import { type Diagnostic, error, note, type Place } from "../diagnostics/diagnostic.js";
 import { Failure } from "../diagnostics/failure.js";
 import { didYouMean, quote } from "../diagnostics/phrases.js";
-import { MAIN_PACKAGE } from "../runtime/manifest.js";
-import { nearestNames } from "../runtime/nearest.js";
-import type { Path } from "../runtime/values.js";
-import { Glob } from "./files/glob.js";
-import { PROJECT_FILE } from "./locate-project.js";
+import { PROJECT_FILE } from "../files/file-system.js";
+import { Glob } from "../files/glob.js";
+import { nearestNames } from "../runtime/format/data/nearest.js";
+import type { Path } from "../runtime/format/data/paths.js";
+import { MAIN_PACKAGE } from "../runtime/format/manifest.js";
 import type { ProjectFile } from "./project-file.js";
 
 export class Packages {

@@ -3,14 +3,13 @@ import projectSchema from "../../bake.schema.json" with { type: "json" };
 import { type Diagnostic, error, type Report } from "../diagnostics/diagnostic.js";
 import { Failure, reasonOf } from "../diagnostics/failure.js";
 import type { Span } from "../diagnostics/source-text.js";
+import { inFolder, PROJECT_FILE, projectFolder, projectPath } from "../files/file-system.js";
+import type { Recorder } from "../files/recorder.js";
 import type { ReadOptions } from "../formats/document.js";
 import { JsonFile } from "../formats/json/file.js";
 import type { Format } from "../formats/read.js";
-import type { Path } from "../runtime/values.js";
+import type { Path } from "../runtime/format/data/paths.js";
 import { type Schema, Schemas } from "../schema/schemas.js";
-import { inFolder, projectFolder, projectPath } from "./files/file-system.js";
-import type { Recorder } from "./files/recorder.js";
-import { PROJECT_FILE } from "./locate-project.js";
 import { outsOf, unknownTarget } from "./target-options.js";
 
 type Scalar = string | number | boolean | null;

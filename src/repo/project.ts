@@ -1,14 +1,14 @@
 // A project: its setup, and a catalog of each type's records. It writes nothing, and reads only what it must.
 
 import { type Diagnostic, isError, type Place, sortDiagnostics, warning } from "../diagnostics/diagnostic.js";
-import { isBuildFile } from "../runtime/manifest.js";
-import { SCRIPT_TYPE } from "../runtime/script/bytecode.js";
+import { inFolder } from "../files/file-system.js";
+import type { Glob } from "../files/glob.js";
+import type { Recorder } from "../files/recorder.js";
+import { SCRIPT_TYPE } from "../runtime/format/bytecode/bytecode.js";
+import { isBuildFile } from "../runtime/format/manifest.js";
 import { LOCK_FILE } from "../schema/layout/lock.js";
 import { Assets } from "./assets.js";
 import { Catalog } from "./catalog.js";
-import { inFolder } from "./files/file-system.js";
-import type { Glob } from "./files/glob.js";
-import type { Recorder } from "./files/recorder.js";
 import { Checks } from "./plugins/checks.js";
 import { rootFaults } from "./reach.js";
 import { redirectFaults } from "./redirects.js";

@@ -1,9 +1,9 @@
 // What a release's roots lead to, through references in data and in scripts.
 import { type Diagnostic, error } from "../diagnostics/diagnostic.js";
 import { didYouMean, quote } from "../diagnostics/phrases.js";
-import { nearestNames } from "../runtime/nearest.js";
-import { SCRIPT_TYPE } from "../runtime/script/bytecode.js";
-import { splitAddress } from "../tree/address.js";
+import { SCRIPT_TYPE } from "../runtime/format/bytecode/bytecode.js";
+import { splitAddress } from "../runtime/format/data/address.js";
+import { nearestNames } from "../runtime/format/data/nearest.js";
 import { type RecordEntry, worksUnnamed } from "./catalog.js";
 import type { Project } from "./project.js";
 

@@ -1,7 +1,7 @@
 // The former keys that bake.json lists, so that those in saved games still lead somewhere.
 import { type Diagnostic, error, warning } from "../diagnostics/diagnostic.js";
 import { quote } from "../diagnostics/phrases.js";
-import type { Manifest } from "../runtime/manifest.js";
+import type { Manifest } from "../runtime/format/manifest.js";
 import type { Project } from "./project.js";
 
 /** Those that are in force, and lead to an asset of the build. */

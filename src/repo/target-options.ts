@@ -2,11 +2,10 @@
 import { error } from "../diagnostics/diagnostic.js";
 import { Failure } from "../diagnostics/failure.js";
 import { didYouMean, quote } from "../diagnostics/phrases.js";
-import { MAIN_PACKAGE } from "../runtime/manifest.js";
-import { nearestNames, suggest } from "../runtime/nearest.js";
-import type { Path } from "../runtime/values.js";
-import { projectFolder } from "./files/file-system.js";
-import { PROJECT_FILE } from "./locate-project.js";
+import { PROJECT_FILE, projectFolder } from "../files/file-system.js";
+import { nearestNames, suggest } from "../runtime/format/data/nearest.js";
+import type { Path } from "../runtime/format/data/paths.js";
+import { MAIN_PACKAGE } from "../runtime/format/manifest.js";
 import type { ProjectFile } from "./project-file.js";
 
 type Known = Pick<ProjectFile, "targets" | "types" | "packages" | "spanOf">;

@@ -1,9 +1,9 @@
 // What one build gets of the project: its packages, types and fields.
 import { error, type Report } from "../diagnostics/diagnostic.js";
 import { didYouMean, quote } from "../diagnostics/phrases.js";
-import { MAIN_PACKAGE } from "../runtime/manifest.js";
-import { nearestNames } from "../runtime/nearest.js";
-import { valueAt } from "../runtime/values.js";
+import { nearestNames } from "../runtime/format/data/nearest.js";
+import { valueAt } from "../runtime/format/data/paths.js";
+import { MAIN_PACKAGE } from "../runtime/format/manifest.js";
 import type { Checked, Schema } from "../schema/schemas.js";
 import type { Shape } from "../schema/shape/shape.js";
 import { misplacedTargets, Stripper } from "../schema/shape/strip.js";

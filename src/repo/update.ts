@@ -1,9 +1,10 @@
 // Brings the catalogs up to date with the files, and hands on each asset that may have changed. A build from nothing
 // is the same walk, with every file new.
+
+import type { Recorder } from "../files/recorder.js";
 import { holdsInvalid, type Problem } from "../schema/problem.js";
 import type { Assets, Outcome } from "./assets.js";
 import { type Catalog, type FileEntry, NOTHING, type RecordEntry } from "./catalog.js";
-import type { Recorder } from "./files/recorder.js";
 import { inherit, type Resolved } from "./inherit/lineage.js";
 import type { AssetType, Source } from "./setup.js";
 import { importerOf, keyOfFile, readSource, type SourceFile } from "./sources/read-source.js";

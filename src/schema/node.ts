@@ -1,6 +1,6 @@
 // A schema with its references followed, in one form whatever its draft. Nodes make a graph, which may have cycles.
 import type { Span } from "../diagnostics/source-text.js";
-import type { Members } from "../runtime/values.js";
+import type { Members } from "../runtime/format/data/members.js";
 
 export interface SchemaNode {
   readonly id: number;

@@ -2,9 +2,9 @@
 import type { Code } from "../diagnostics/codes.js";
 import type { Note } from "../diagnostics/diagnostic.js";
 import { either, quote } from "../diagnostics/phrases.js";
-import type { NumberType } from "../runtime/model.js";
-import { INTEGER_RANGES, isIntegerType } from "../runtime/numbers.js";
-import { type Path, toPointer } from "../runtime/values.js";
+import { type Path, toPointer } from "../runtime/format/data/paths.js";
+import type { NumberType } from "../runtime/format/model.js";
+import { INTEGER_RANGES, isIntegerType } from "../runtime/format/numbers.js";
 
 export interface Problem {
   readonly code: Code;

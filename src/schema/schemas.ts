@@ -2,7 +2,7 @@
 
 import { type Diagnostic, error, type Place, type Report, warning } from "../diagnostics/diagnostic.js";
 import { quote } from "../diagnostics/phrases.js";
-import type { Path } from "../runtime/values.js";
+import type { Path } from "../runtime/format/data/paths.js";
 import { type Naming, namingOf } from "./finish/branch-links.js";
 import { Defaults } from "./finish/defaults.js";
 import { Finisher, type Link, type Variables } from "./finish/finish.js";

@@ -1,14 +1,14 @@
 // The compiler: a syntax tree and its surroundings to bytecode.
 import { type Diagnostic, error, isError } from "../diagnostics/diagnostic.js";
-import type { Bytecode, QuestCode } from "../runtime/script/bytecode.js";
-import { MOST_REGISTERS } from "../runtime/script/verify.js";
+import type { Bytecode, QuestCode } from "../runtime/format/bytecode/bytecode.js";
+import { MOST_REGISTERS } from "../runtime/format/bytecode/verify.js";
 import { FileContext, type KeyUse } from "./check/context.js";
 import { checkScript } from "./check/script.js";
 import { declarationsOf } from "./declarations.js";
 import { generateScript } from "./generate/script.js";
 import { checkQuests } from "./quests/check.js";
 import type { QuestFacts } from "./quests/story.js";
-import type { Question, Surroundings } from "./surroundings.js";
+import type { Question, Surroundings } from "./symbol-index.js";
 import { descriptionOf, membersOf, type QuestNode, type ScriptFile, type Word } from "./syntax/tree.js";
 
 export { declarationsOf } from "./declarations.js";

@@ -1,8 +1,8 @@
 // What a script declares for the others and for the game, as plain data that can be cached.
 
 import { type Location, locate } from "../diagnostics/diagnostic.js";
-import type { Typed } from "../runtime/script/bytecode.js";
-import { contentType, listOf, NOTHING, type Type } from "../runtime/script/types.js";
+import type { Typed } from "../runtime/format/bytecode/bytecode.js";
+import { contentType, listOf, NOTHING, type Type } from "../runtime/format/bytecode/types.js";
 import { sendsOf, sentIn } from "./sends.js";
 import {
   allMembers,

@@ -9,9 +9,9 @@ import {
   type Site,
   type Slot,
   type Typed,
-} from "../runtime/script/bytecode.js";
-import { Maths, OPERANDS, Op } from "../runtime/script/opcodes.js";
-import { describeType, NOTHING, widthOf } from "../runtime/script/types.js";
+} from "../runtime/format/bytecode/bytecode.js";
+import { Maths, OPERANDS, Op } from "../runtime/format/bytecode/opcodes.js";
+import { describeType, NOTHING, widthOf } from "../runtime/format/bytecode/types.js";
 
 export function disassemble(key: string, script: Bytecode): string {
   const functions = script.functions.map((own) => [headingOf(script, own), ...instructionsOf(script, own)].join("\n"));

@@ -1,5 +1,5 @@
 // The natives and the events as a page of Markdown, for designers.
-import { describeType, NOTHING } from "../runtime/script/types.js";
+import { describeType, NOTHING } from "../runtime/format/bytecode/types.js";
 import type { Binding, DescribedBinding, Literal } from "./declarations.js";
 import { inQuotes } from "./syntax/texts.js";
 

@@ -1,7 +1,8 @@
 // How bytecode lies in a pack. The one encoder writes it and the loader reads it, as they do any asset.
 // These tables are part of the format and in no lock, so a field is only ever added at the end of one.
-import type { Definition, Model, Slot } from "../runtime/model.js";
-import { SCRIPT_TYPE } from "../runtime/script/bytecode.js";
+
+import { SCRIPT_TYPE } from "../runtime/format/bytecode/bytecode.js";
+import type { Definition, Model, Slot } from "../runtime/format/model.js";
 
 export const SCRIPT_ROOT = "gamebake.ScriptPack";
 

@@ -1,5 +1,5 @@
 // The natives and the events as TypeScript, for content.ts.
-import { contentPathOf, itemOf, NOTHING, type Type } from "../runtime/script/types.js";
+import { contentPathOf, itemOf, NOTHING, type Type } from "../runtime/format/bytecode/types.js";
 import type { Binding, DescribedBinding } from "./declarations.js";
 
 export const SCRIPT_IMPORT = 'import type * as script from "gamebake/script";';

@@ -1,8 +1,8 @@
 // One tool's view of a game's objects. The game knows only their types, so their schemas' rules are checked here.
 import type { Project } from "../repo/project.js";
-import { describePath, toPointer } from "../runtime/values.js";
+import { splitAddress } from "../runtime/format/data/address.js";
+import { describePath, toPointer } from "../runtime/format/data/paths.js";
 import { placeKey } from "../schema/problem.js";
-import { splitAddress } from "../tree/address.js";
 import { type Command, isValueCommand, type Outcome, type ValueCommand } from "../tree/commands.js";
 import { assigned, assignmentOf } from "../tree/edits.js";
 import type { Index, ObjectState, Provider } from "../tree/provider.js";

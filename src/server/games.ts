@@ -1,8 +1,8 @@
 // The games that are connected. What they send is checked, since any program with the address can be one.
 import { type BuildState, type Hello, type Notice, OBJECTS, PROTOCOL } from "../live/messages.js";
-import type { Peer } from "../tree/peer.js";
+import type { Peer } from "../rpc/peer.js";
+import { remoteProvider } from "../rpc/remote.js";
 import type { Provider } from "../tree/provider.js";
-import { remoteProvider } from "../tree/remote.js";
 
 export interface GameInfo {
   /** From 1, in the order of connecting. */

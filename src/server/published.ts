@@ -3,11 +3,11 @@ import { readFileSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { join } from "node:path";
+import { digestOf } from "../files/digest.js";
 import { deltaOf } from "../live/delta.js";
-import { digestOf } from "../repo/files/digest.js";
-import { reflect } from "../runtime/evolution/reflection.js";
-import { MANIFEST_FILE, type Manifest, parseManifest, storedFiles } from "../runtime/manifest.js";
-import type { Model } from "../runtime/model.js";
+import { MANIFEST_FILE, type Manifest, parseManifest, storedFiles } from "../runtime/format/manifest.js";
+import type { Model } from "../runtime/format/model.js";
+import { reflect } from "../runtime/loader/evolution/reflection.js";
 import { sendFile, sendText } from "./responses.js";
 
 /** The hashes of about 2 GB. */

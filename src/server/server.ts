@@ -7,7 +7,7 @@ import type { Duplex } from "node:stream";
 import { type WebSocket, WebSocketServer } from "ws";
 import { Failure, reasonOf, systemCode } from "../diagnostics/failure.js";
 import type { Addresses } from "../live/node-addresses.js";
-import { type Channel, Peer } from "../tree/peer.js";
+import { type Channel, Peer } from "../rpc/peer.js";
 import { Guard, type Role } from "./guard.js";
 import { sendText } from "./responses.js";
 

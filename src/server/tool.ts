@@ -2,7 +2,7 @@
 import { once } from "node:events";
 import { WebSocket } from "ws";
 import { readAddresses } from "../live/node-addresses.js";
-import { Peer } from "../tree/peer.js";
+import { Peer } from "../rpc/peer.js";
 
 export interface ToolConnection {
   readonly peer: Peer;

@@ -1,10 +1,10 @@
 // One asset, or several at once: the grid, and the previews beside it.
 import { useState } from "react";
-import { SCRIPT_TYPE } from "../runtime/script/bytecode.js";
-import { fromPointer, toPointer } from "../runtime/values.js";
+import { SCRIPT_TYPE } from "../runtime/format/bytecode/bytecode.js";
+import { splitAddress } from "../runtime/format/data/address.js";
+import type { Origin } from "../runtime/format/data/origin.js";
+import { fromPointer, toPointer } from "../runtime/format/data/paths.js";
 import type { Problem } from "../server/studio/api.js";
-import { splitAddress } from "../tree/address.js";
-import type { Origin } from "../tree/provider.js";
 import { multiplex } from "../tree/transforms.js";
 import { type Action, ActionDialog } from "./explorer/actions.js";
 import { Grid } from "./grid/grid.js";

@@ -1,7 +1,7 @@
 // A running game's objects, in the same grid as assets.
 import { useVirtualizer } from "@tanstack/react-virtual";
 import { useEffect, useRef, useState } from "react";
-import { splitAddress } from "../tree/address.js";
+import { splitAddress } from "../runtime/format/data/address.js";
 import { Tree } from "../tree/tree.js";
 import { Grid } from "./grid/grid.js";
 import { useHandles, useSession } from "./session/hooks.js";

@@ -1,6 +1,6 @@
 // The tabs, undo, and whether all is saved.
 import { useEffect, useRef, useState } from "react";
-import { splitAddress } from "../tree/address.js";
+import { splitAddress } from "../runtime/format/data/address.js";
 import { Icon, IconButton } from "./icons.js";
 import { useSession } from "./session/hooks.js";
 import { hrefOf, type Route } from "./session/route.js";

@@ -1,6 +1,7 @@
 // The provider of a loaded build, which is read-only.
-import type { OpenBuild } from "../runtime/load.js";
-import { splitAddress } from "./address.js";
+
+import { splitAddress } from "../runtime/format/data/address.js";
+import type { OpenBuild } from "../runtime/loader/load.js";
 import type { Outcome } from "./commands.js";
 import type { Provider } from "./provider.js";
 

@@ -1,5 +1,5 @@
 // Every change that a tool can ask for. Commands are plain data, so that they can be sent.
-import type { Path } from "../runtime/values.js";
+import type { Path } from "../runtime/format/data/paths.js";
 
 /** A change at one place in a value. */
 export type Edit =

@@ -1,6 +1,7 @@
 // A value that is being made, and is nobody's yet. It has a tree of its own, so a tool edits it like any other.
-import { reflect } from "../runtime/evolution/reflection.js";
-import type { Model } from "../runtime/model.js";
+
+import type { Model } from "../runtime/format/model.js";
+import { reflect } from "../runtime/loader/evolution/reflection.js";
 import { isValueCommand } from "./commands.js";
 import { assigned, assignmentOf } from "./edits.js";
 import type { Provider } from "./provider.js";

@@ -1,5 +1,6 @@
 // What an edit makes of a plain value, which inherits nothing.
-import { childOf, describePath, isMembers, type Path, setMember, valueAt } from "../runtime/values.js";
+import { isMembers, setMember } from "../runtime/format/data/members.js";
+import { childOf, describePath, type Path, valueAt } from "../runtime/format/data/paths.js";
 import type { ValueCommand } from "./commands.js";
 
 /** Undefined takes a member away. */

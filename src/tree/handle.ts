@@ -1,8 +1,9 @@
 // A handle: one value, with all that a tool needs to show and change it without knowing whose it is.
-import type { Attributes, Model, NumberType } from "../runtime/model.js";
-import type { Path } from "../runtime/values.js";
+
+import type { Origin } from "../runtime/format/data/origin.js";
+import type { Path } from "../runtime/format/data/paths.js";
+import type { Attributes, Model, NumberType } from "../runtime/format/model.js";
 import type { Command, Edit, Outcome } from "./commands.js";
-import type { Origin } from "./provider.js";
 import type { Described } from "./types.js";
 
 export type PropertyType =

@@ -1,6 +1,7 @@
 // Handles made of other handles: many objects as one, and fields in groups.
-import type { Attributes } from "../runtime/model.js";
-import { childOf } from "../runtime/values.js";
+
+import { childOf } from "../runtime/format/data/paths.js";
+import type { Attributes } from "../runtime/format/model.js";
 import type { Command, Edit } from "./commands.js";
 import { assignmentOf } from "./edits.js";
 import { areEqual, type Handle } from "./handle.js";

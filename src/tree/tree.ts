@@ -1,6 +1,7 @@
 // The property tree: a snapshot of some of a provider's objects, which is read at once and kept up to date.
-import { type Path, toPointer, valueAt } from "../runtime/values.js";
-import { splitAddress } from "./address.js";
+
+import { splitAddress } from "../runtime/format/data/address.js";
+import { type Path, toPointer, valueAt } from "../runtime/format/data/paths.js";
 import type { Command, Edit, Outcome } from "./commands.js";
 import { areEqual, type Handle } from "./handle.js";
 import type { Index, ObjectState, Provider } from "./provider.js";

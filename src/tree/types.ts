@@ -1,7 +1,15 @@
 // The type model, as a tool sees it: without slots, wrappers and companions.
-import { definitionAt, type Model, type Slot, type TableDefinition, type UnionMember } from "../runtime/model.js";
-import { compileStoredPattern } from "../runtime/patterns.js";
-import { childOf, isMembers, jsonTypeOf } from "../runtime/values.js";
+
+import { isMembers, jsonTypeOf } from "../runtime/format/data/members.js";
+import { childOf } from "../runtime/format/data/paths.js";
+import {
+  definitionAt,
+  type Model,
+  type Slot,
+  type TableDefinition,
+  type UnionMember,
+} from "../runtime/format/model.js";
+import { compileStoredPattern } from "../runtime/format/patterns.js";
 import type { PropertyType } from "./handle.js";
 
 /** What is known of one place. */

@@ -2,8 +2,8 @@ import { readFile } from "node:fs/promises";
 import { setFlagsFromString } from "node:v8";
 import { runInNewContext } from "node:vm";
 import { expect, test } from "vitest";
-import { loadContent } from "../../src/runtime/node.js";
-import { createWorld } from "../../src/runtime/script/world.js";
+import { loadContent } from "../../src/runtime/loader/node.js";
+import { createWorld } from "../../src/runtime/vm/world.js";
 import { TestProject } from "../support/project.js";
 import { integer, object, string } from "../support/schemas.js";
 

@@ -1,6 +1,6 @@
 import { statSync, symlinkSync } from "node:fs";
 import { expect, test } from "vitest";
-import { renameWithRetries, Staging } from "../../src/repo/files/staging.js";
+import { renameWithRetries, Staging } from "../../src/files/staging.js";
 import { oneType } from "../support/project.js";
 import { unit } from "../support/schemas.js";
 

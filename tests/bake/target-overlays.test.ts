@@ -1,7 +1,7 @@
 // A target gets no overlay from a package that it leaves out.
 import { expect, onTestFinished, test, vi } from "vitest";
 import { watch } from "../../src/bake/index.js";
-import { loadContent } from "../../src/runtime/node.js";
+import { loadContent } from "../../src/runtime/loader/node.js";
 import { TestProject } from "../support/project.js";
 import { integer, object, string } from "../support/schemas.js";
 import { recording } from "../support/scripts.js";

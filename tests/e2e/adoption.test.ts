@@ -2,7 +2,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "vitest";
-import { loadContent } from "../../src/runtime/node.js";
+import { loadContent } from "../../src/runtime/loader/node.js";
 import { BAKE, PACKAGE, TestProject } from "../support/project.js";
 import { TOOLS, testWith } from "../support/tools.js";
 

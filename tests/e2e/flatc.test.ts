@@ -101,7 +101,7 @@ testWith(
 
 test("random schemas give TypeScript that compiles strictly", async () => {
   const project = await randomProject();
-  const paths = { "gamebake/runtime": [join(PACKAGE, "dist/types/src/runtime/node.d.ts")] };
+  const paths = { "gamebake/runtime": [join(PACKAGE, "dist/types/src/runtime/loader/node.d.ts")] };
   const compilerOptions = { strict: true, noEmit: true, module: "nodenext", target: "es2022", types: [], paths };
   project.write({
     "package.json": { type: "module" },

@@ -2,7 +2,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { decodeSave, loadContent } from "../../src/runtime/node.js";
+import { decodeSave, loadContent } from "../../src/runtime/loader/node.js";
 import { TestProject } from "../support/project.js";
 import { recording } from "../support/scripts.js";
 

@@ -1,7 +1,7 @@
 // Each value in a real game's files is in the build, or a diagnostic names its file.
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { loadContent } from "../../src/runtime/node.js";
+import { loadContent } from "../../src/runtime/loader/node.js";
 import { BAKE, filesBelow, PACKAGE, TestProject } from "../support/project.js";
 import { TOOLS, testWith } from "../support/tools.js";
 import { iniValues, missingValues, writtenValues } from "../support/written-values.js";

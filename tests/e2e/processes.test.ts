@@ -5,8 +5,8 @@ import { readdirSync, renameSync, symlinkSync, watch as watchFolder } from "node
 import { createInterface } from "node:readline";
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { Turn } from "../../src/bake/turn.js";
-import { loadContent } from "../../src/runtime/node.js";
+import { Turn } from "../../src/bake/build-lock.js";
+import { loadContent } from "../../src/runtime/loader/node.js";
 import { BAKE, oneType, TestProject } from "../support/project.js";
 import { integer, object } from "../support/schemas.js";
 import { testWith } from "../support/tools.js";

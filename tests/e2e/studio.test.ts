@@ -2,7 +2,7 @@
 import { connect, createServer } from "node:net";
 import { join } from "node:path";
 import { expect, onTestFinished } from "vitest";
-import { createWorld } from "../../src/runtime/script/index.js";
+import { createWorld } from "../../src/runtime/vm/index.js";
 import { screenshot } from "../support/browser.js";
 import { replaceIn } from "../support/game.js";
 import { linked, soon } from "../support/live.js";

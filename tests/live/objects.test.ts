@@ -1,7 +1,7 @@
 // A tool reaches into a running game.
 import { execFile } from "node:child_process";
 import { expect, test } from "vitest";
-import { createWorld } from "../../src/runtime/script/index.js";
+import { createWorld } from "../../src/runtime/vm/index.js";
 import { Tree } from "../../src/tree/tree.js";
 import { linked, soon, toolFor, watching } from "../support/live.js";
 import { BAKE, oneType } from "../support/project.js";

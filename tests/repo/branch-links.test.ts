@@ -1,6 +1,6 @@
 // `x-ref` and `x-file` inside `anyOf` and `oneOf`.
 import { expect, test } from "vitest";
-import { loadContent } from "../../src/runtime/node.js";
+import { loadContent } from "../../src/runtime/loader/node.js";
 import { TestProject } from "../support/project.js";
 import { integer, list, map, object, string, variant } from "../support/schemas.js";
 import { recording } from "../support/scripts.js";

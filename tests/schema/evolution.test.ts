@@ -2,7 +2,7 @@
 // each old save and build must read as.
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { decodeSave, encodeSave, loadContent } from "../../src/runtime/node.js";
+import { decodeSave, encodeSave, loadContent } from "../../src/runtime/loader/node.js";
 import { BAKE, oneType } from "../support/project.js";
 import { chooser } from "../support/random-text.js";
 import { seeded } from "../support/random-types.js";

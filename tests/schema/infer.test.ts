@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { Disk } from "../../src/repo/files/disk.js";
-import { Recorder } from "../../src/repo/files/recorder.js";
-import { inferSchemas, schemaFilesOf } from "../../src/repo/infer.js";
+import { inferSchemas, schemaFilesOf } from "../../src/adopt/infer.js";
+import { Disk } from "../../src/files/disk.js";
+import { Recorder } from "../../src/files/recorder.js";
 import { readProjectFile } from "../../src/repo/project-file.js";
 import { oneType, TestProject } from "../support/project.js";
 import { chooser, textType, WRITERS } from "../support/random-text.js";

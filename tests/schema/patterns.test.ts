@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { decodeSave, encodeSave } from "../../src/runtime/evolution/save.js";
-import { compileStoredPattern } from "../../src/runtime/patterns.js";
+import { compileStoredPattern } from "../../src/runtime/format/patterns.js";
+import { decodeSave, encodeSave } from "../../src/runtime/loader/evolution/save.js";
 import { compilePattern } from "../../src/schema/load/patterns.js";
 import { oneType } from "../support/project.js";
 import { seeded } from "../support/random-types.js";

@@ -1,6 +1,6 @@
 // `Until` on every kind of path, and quests as a game sees them.
 import { expect, test } from "vitest";
-import { loadContent } from "../../src/runtime/node.js";
+import { loadContent } from "../../src/runtime/loader/node.js";
 import { compileAlone, recording, scriptFiles, throughJson, withScripts } from "../support/scripts.js";
 
 const HOST = "Native Function Hide() Until Show Native Function Show() Native Function Lucky(): Bool Event OnSkip()";

@@ -7,8 +7,8 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { USUAL_LIMITS } from "../../src/runtime/script/meter.js";
-import { OPERANDS, Op } from "../../src/runtime/script/opcodes.js";
+import { OPERANDS, Op } from "../../src/runtime/format/bytecode/opcodes.js";
+import { USUAL_LIMITS } from "../../src/runtime/vm/meter.js";
 import { BUILT_IN_VALUES, BUILT_INS } from "../../src/script/check/built-ins.js";
 import { filesBelow, TestProject } from "../support/project.js";
 import { recording, throughJson } from "../support/scripts.js";

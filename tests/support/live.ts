@@ -3,10 +3,10 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { expect, onTestFinished } from "vitest";
 import { connect } from "../../src/live/node.js";
-import { loadContent } from "../../src/runtime/node.js";
+import { remoteProvider } from "../../src/rpc/remote.js";
+import { loadContent } from "../../src/runtime/loader/node.js";
 import { LiveWatch } from "../../src/server/live-watch.js";
 import { connectToWatcher } from "../../src/server/tool.js";
-import { remoteProvider } from "../../src/tree/remote.js";
 
 export const soon = (read) => expect.poll(read, { timeout: 20_000, interval: 20 });
 

@@ -5,8 +5,8 @@ import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { expect, onTestFinished } from "vitest";
 import { buildOnce } from "../../src/bake/build.js";
-import { openWorkspace } from "../../src/bake/open.js";
-import { loadContent } from "../../src/runtime/node.js";
+import { openWorkspace } from "../../src/cli/open-workspace.js";
+import { loadContent } from "../../src/runtime/loader/node.js";
 
 export const PACKAGE = join(import.meta.dirname, "../..");
 export const BAKE = join(PACKAGE, "bin/bake.js");

@@ -1,6 +1,6 @@
 // Random schemas, each with a generator of values that it accepts, as the loader is to give them back.
 import fc from "fast-check";
-import { INTEGER_RANGES, shortestFloat, TYPED_ARRAYS } from "../../src/runtime/numbers.js";
+import { INTEGER_RANGES, shortestFloat, TYPED_ARRAYS } from "../../src/runtime/format/numbers.js";
 import { boolean, integer, list, map, number, object, string } from "./schemas.js";
 
 /** Set SEED and RUNS to explore further. */

@@ -2,10 +2,10 @@
 
 import { isError } from "../../src/diagnostics/diagnostic.js";
 import { SourceText } from "../../src/diagnostics/source-text.js";
-import { replaceInternals } from "../../src/runtime/content.js";
-import { createWorld } from "../../src/runtime/script/index.js";
+import { replaceInternals } from "../../src/runtime/loader/content.js";
+import { createWorld } from "../../src/runtime/vm/index.js";
 import { compileScript, declarationsOf, parseScript } from "../../src/script/compile.js";
-import { Surroundings } from "../../src/script/surroundings.js";
+import { Surroundings } from "../../src/script/symbol-index.js";
 import { TestProject } from "./project.js";
 
 /** Each script is given by its key. */

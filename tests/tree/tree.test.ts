@@ -1,7 +1,7 @@
 import { readFile } from "node:fs/promises";
 import { expect, test, vi } from "vitest";
-import { SourceProvider } from "../../src/repo/source-provider.js";
-import { openBuild } from "../../src/runtime/load.js";
+import { SourceProvider } from "../../src/edit/source-provider.js";
+import { openBuild } from "../../src/runtime/loader/load.js";
 import { bakedProvider } from "../../src/tree/baked.js";
 import { grouped, multiplex } from "../../src/tree/transforms.js";
 import { Tree } from "../../src/tree/tree.js";

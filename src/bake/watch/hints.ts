@@ -2,7 +2,7 @@
 import { statSync } from "node:fs";
 import { basename, resolve } from "node:path";
 import { type FSWatcher, watch } from "chokidar";
-import { folderOf, inFolder, ROOT_FOLDER } from "../../repo/files/file-system.js";
+import { folderOf, inFolder, ROOT_FOLDER } from "../../files/file-system.js";
 
 interface Watched {
   readonly watcher: FSWatcher;

@@ -2,18 +2,18 @@
 // differs. Files are the truth, so every way of saving comes down to the same thing.
 import { setImmediate as breathe, setTimeout as sleep } from "node:timers/promises";
 import { asFailure, Failure, systemCode } from "../../diagnostics/failure.js";
-import type { Recollection } from "../../repo/edit/workspace.js";
-import { digestOf } from "../../repo/files/digest.js";
-import { Disk } from "../../repo/files/disk.js";
-import { folderOf } from "../../repo/files/file-system.js";
-import { Recorder } from "../../repo/files/recorder.js";
+import { digestOf } from "../../files/digest.js";
+import { Disk } from "../../files/disk.js";
+import { folderOf } from "../../files/file-system.js";
+import { Recorder } from "../../files/recorder.js";
 import { locateProject } from "../../repo/locate-project.js";
 import type { Project } from "../../repo/project.js";
+import type { Recollection } from "../../repo/snapshot.js";
 import { restoreCatalogs, storeCatalogs } from "../../repo/stored-catalogs.js";
 import { Baker } from "../baker.js";
+import { Turn } from "../build-lock.js";
 import { Cache } from "../cache.js";
 import type { Run, RunOptions } from "../result.js";
-import { Turn } from "../turn.js";
 import { Hints } from "./hints.js";
 import { type WatchReport, watchResultOf } from "./result.js";
 

@@ -1,11 +1,12 @@
 // A type for each script, so that tools show its entities as they show anything else.
-import type { Attributes, Definition, Field, Model, Slot } from "../../runtime/model.js";
-import { type Typed, WHEN } from "../../runtime/script/bytecode.js";
-import type { Library } from "../../runtime/script/library.js";
-import type { Script } from "../../runtime/script/program.js";
-import { contentPathOf, itemOf, type Type, widthOf } from "../../runtime/script/types.js";
-import { AXES } from "../../runtime/script/values.js";
-import { splitAddress } from "../../tree/address.js";
+
+import { type Typed, WHEN } from "../../runtime/format/bytecode/bytecode.js";
+import { contentPathOf, itemOf, type Type, widthOf } from "../../runtime/format/bytecode/types.js";
+import { splitAddress } from "../../runtime/format/data/address.js";
+import type { Attributes, Definition, Field, Model, Slot } from "../../runtime/format/model.js";
+import type { Library } from "../../runtime/vm/library.js";
+import type { Script } from "../../runtime/vm/program.js";
+import { AXES } from "../../runtime/vm/values.js";
 import { STORY } from "../../tree/story.js";
 
 const HOOKS = ["OnEnter", "OnUpdate", "OnExit", WHEN];

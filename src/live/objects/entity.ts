@@ -1,13 +1,14 @@
 // A script's entity, as a tool sees it. The machine is another bundle's, so values are told apart by their types.
 
-import type { Property, Quest } from "../../runtime/script/api.js";
-import type { Instance } from "../../runtime/script/entity.js";
-import type { Machine } from "../../runtime/script/machine.js";
-import type { Level } from "../../runtime/script/program.js";
-import type { Scope } from "../../runtime/script/registers.js";
-import { itemOf, leafOf, type Type, widthOf } from "../../runtime/script/types.js";
-import { type Actor, AXES, type Data, type List, type Value, type Vector } from "../../runtime/script/values.js";
-import { type Members, type Path, valueAt } from "../../runtime/values.js";
+import { itemOf, leafOf, type Type, widthOf } from "../../runtime/format/bytecode/types.js";
+import type { Members } from "../../runtime/format/data/members.js";
+import { type Path, valueAt } from "../../runtime/format/data/paths.js";
+import type { Property, Quest } from "../../runtime/vm/api.js";
+import type { Instance } from "../../runtime/vm/entity.js";
+import type { Machine } from "../../runtime/vm/machine.js";
+import type { Level } from "../../runtime/vm/program.js";
+import type { Scope } from "../../runtime/vm/registers.js";
+import { type Actor, AXES, type Data, type List, type Value, type Vector } from "../../runtime/vm/values.js";
 import { assigned } from "../../tree/edits.js";
 import type { QuestProgress } from "../../tree/story.js";
 import type { Subject } from "./exposed.js";

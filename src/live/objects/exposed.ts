@@ -1,7 +1,9 @@
 // One of the game's own objects, read and written by its type's reflection.
-import { innerType, variantOf } from "../../runtime/evolution/convert.js";
-import type { TypeInfo } from "../../runtime/evolution/reflection.js";
-import { childOf, isMembers, type Members, type Path, setMember } from "../../runtime/values.js";
+
+import { isMembers, type Members, setMember } from "../../runtime/format/data/members.js";
+import { childOf, type Path } from "../../runtime/format/data/paths.js";
+import { innerType, variantOf } from "../../runtime/loader/evolution/convert.js";
+import type { TypeInfo } from "../../runtime/loader/evolution/reflection.js";
 import { areEqual } from "../../tree/handle.js";
 
 /** Something in the game that tools can see. Paths and values are checked against its type before they come here. */

@@ -1,12 +1,14 @@
 // The running game, as a provider for the property tree: the objects that it exposes, and its scripts' entities.
-import { type Content, internalsOf } from "../../runtime/content.js";
-import { convert, innerType, variantOf } from "../../runtime/evolution/convert.js";
-import { reflect, type TypeInfo } from "../../runtime/evolution/reflection.js";
-import type { Model } from "../../runtime/model.js";
-import { suggest } from "../../runtime/nearest.js";
-import { reasonOf } from "../../runtime/script/trace.js";
-import { childOf, describePath, isMembers, type Path, valueAt } from "../../runtime/values.js";
-import { splitAddress } from "../../tree/address.js";
+
+import { splitAddress } from "../../runtime/format/data/address.js";
+import { isMembers } from "../../runtime/format/data/members.js";
+import { suggest } from "../../runtime/format/data/nearest.js";
+import { childOf, describePath, type Path, valueAt } from "../../runtime/format/data/paths.js";
+import type { Model } from "../../runtime/format/model.js";
+import { type Content, internalsOf } from "../../runtime/loader/content.js";
+import { convert, innerType, variantOf } from "../../runtime/loader/evolution/convert.js";
+import { reflect, type TypeInfo } from "../../runtime/loader/evolution/reflection.js";
+import { reasonOf } from "../../runtime/vm/trace.js";
 import { type Command, isValueCommand, type Outcome, type ValueCommand } from "../../tree/commands.js";
 import { type Assignment, assignmentOf } from "../../tree/edits.js";
 import { areEqual } from "../../tree/handle.js";

@@ -1,9 +1,9 @@
 // Records with all that they inherit. Files are read when first needed, and each record is resolved once.
 import { type Diagnostic, error, isError, type Report } from "../../diagnostics/diagnostic.js";
 import { quote } from "../../diagnostics/phrases.js";
-import type { Places } from "../../schema/bind/places.js";
+import type { Recorder } from "../../files/recorder.js";
+import type { Places } from "../../schema/bind/source-map.js";
 import { type Catalog, type FileEntry, NOTHING, type RecordEntry } from "../catalog.js";
-import type { Recorder } from "../files/recorder.js";
 import type { AssetType, Source } from "../setup.js";
 import { readSource, type SourceFile, type SourceRecord } from "../sources/read-source.js";
 import type { Target } from "../target.js";

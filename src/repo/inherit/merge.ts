@@ -1,9 +1,9 @@
 // Lays a record over what it inherits. Nothing is changed in place, since parents are shared.
 import { error, type Report, warning } from "../../diagnostics/diagnostic.js";
 import { quote } from "../../diagnostics/phrases.js";
-import { isMembers, type Members, setMember } from "../../runtime/values.js";
+import { isMembers, type Members, setMember } from "../../runtime/format/data/members.js";
 import { Patch, type Step } from "../../schema/bind/patch.js";
-import { type Places, type Site, spanOfSite } from "../../schema/bind/places.js";
+import { type Places, type Site, spanOfSite } from "../../schema/bind/source-map.js";
 import { INVALID } from "../../schema/problem.js";
 import { canonical } from "../../schema/validate/keywords.js";
 import { isLongNumber } from "../../schema/validate/long-numbers.js";

@@ -1,10 +1,11 @@
 // Runs a project's own checks, each only when something that it looked at has changed.
 import { type Diagnostic, error, type Report, warning } from "../../diagnostics/diagnostic.js";
 import { quote } from "../../diagnostics/phrases.js";
-import { fromPointer, mapLeaves } from "../../runtime/values.js";
+import type { Recorder } from "../../files/recorder.js";
+import { mapLeaves } from "../../runtime/format/data/members.js";
+import { fromPointer } from "../../runtime/format/data/paths.js";
 import { type Assets, placeOf } from "../assets.js";
 import type { Catalog, RecordEntry } from "../catalog.js";
-import type { Recorder } from "../files/recorder.js";
 import type { Setup } from "../setup.js";
 import type { Check, CheckContext } from "./api.js";
 import { PluginReader } from "./context.js";

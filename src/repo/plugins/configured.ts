@@ -1,8 +1,8 @@
 // The plugins that bake.json names.
 import type { Report } from "../../diagnostics/diagnostic.js";
-import type { Path } from "../../runtime/values.js";
-import { projectPath } from "../files/file-system.js";
-import type { Recorder } from "../files/recorder.js";
+import { projectPath } from "../../files/file-system.js";
+import type { Recorder } from "../../files/recorder.js";
+import type { Path } from "../../runtime/format/data/paths.js";
 import type { ProjectFile } from "../project-file.js";
 import type { Check, Importer, Transform } from "./api.js";
 import { Plugin } from "./load.js";

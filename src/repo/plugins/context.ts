@@ -1,9 +1,9 @@
 // A plugin's way to files: through the recorder, and with their texts kept, so that positions can point into them.
 import type { Report } from "../../diagnostics/diagnostic.js";
 import { SourceText, type Span } from "../../diagnostics/source-text.js";
+import { projectFolder, projectPath } from "../../files/file-system.js";
+import type { Recorder } from "../../files/recorder.js";
 import { decodeSource } from "../../formats/encoding.js";
-import { projectFolder, projectPath } from "../files/file-system.js";
-import type { Recorder } from "../files/recorder.js";
 import type { PluginFiles, Position } from "./api.js";
 
 export class PluginReader {

@@ -3,7 +3,7 @@ import { resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { type Diagnostic, error, type Note, type Place } from "../../diagnostics/diagnostic.js";
 import { reasonOf } from "../../diagnostics/failure.js";
-import type { Recorder } from "../files/recorder.js";
+import type { Recorder } from "../../files/recorder.js";
 import { GENERATION, type Instance, instanceOf } from "./modules.js";
 import type { PluginParts } from "./parts.js";
 

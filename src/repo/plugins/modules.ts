@@ -3,7 +3,7 @@ import { createRequire, register } from "node:module";
 import { resolve } from "node:path";
 import { setImmediate as breathe } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
-import type { Recorder } from "../files/recorder.js";
+import type { Recorder } from "../../files/recorder.js";
 import { type PluginParts, realPath } from "./parts.js";
 
 /** The command's launcher gives this, since cached bytecode cannot use `import()`. */

@@ -2,9 +2,9 @@
 import { realpathSync } from "node:fs";
 import { isBuiltin } from "node:module";
 import { posix, resolve } from "node:path";
-import { digestOf } from "../files/digest.js";
-import { projectPath } from "../files/file-system.js";
-import type { Recorder } from "../files/recorder.js";
+import { digestOf } from "../../files/digest.js";
+import { projectPath } from "../../files/file-system.js";
+import type { Recorder } from "../../files/recorder.js";
 import { readOrFail } from "../project-file.js";
 
 const IMPORT = /\b(?:from|import|require)\s*\(?\s*["']([^"'\n]+)["']/g;

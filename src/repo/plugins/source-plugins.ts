@@ -1,9 +1,9 @@
 // Runs a source's importer and its transform.
 import { error, type Report, warning } from "../../diagnostics/diagnostic.js";
 import type { SourceText } from "../../diagnostics/source-text.js";
+import type { Recorder } from "../../files/recorder.js";
 import { isGroup, type Node } from "../../formats/document.js";
-import { type Site, spanOfSite } from "../../schema/bind/places.js";
-import type { Recorder } from "../files/recorder.js";
+import { type Site, spanOfSite } from "../../schema/bind/source-map.js";
 import type { Importer, Position, SourceContext, SourceNode, Transform } from "./api.js";
 import { PluginReader } from "./context.js";
 import type { Plugin } from "./load.js";

@@ -1,9 +1,9 @@
 // The content's types, as scripts see them.
-import { SCRIPT_TYPE } from "../../runtime/script/bytecode.js";
-import { ANY, contentPathOf, contentType, listOf } from "../../runtime/script/types.js";
+import { SCRIPT_TYPE } from "../../runtime/format/bytecode/bytecode.js";
+import { ANY, contentPathOf, contentType, listOf } from "../../runtime/format/bytecode/types.js";
 import { branchReferenceOf } from "../../schema/shape/references.js";
 import type { Shape } from "../../schema/shape/shape.js";
-import type { ContentTypes, Field } from "../../script/surroundings.js";
+import type { ContentTypes, Field } from "../../script/symbol-index.js";
 import type { Setup } from "../setup.js";
 
 const ITEM = "[]";

@@ -1,10 +1,10 @@
 // The outline of one of a project's quests or scripts.
 import { isError } from "../../diagnostics/diagnostic.js";
+import { digestOf } from "../../files/digest.js";
 import type { Outline, Subject } from "../../script/outline/model.js";
 import { Reader } from "../../script/outline/outline.js";
 import { Unit } from "../../script/quests/unit.js";
 import { membersOf, type ScriptFile } from "../../script/syntax/tree.js";
-import { digestOf } from "../files/digest.js";
 import type { Scripts } from "./scripts.js";
 
 export function fileOf(scripts: Scripts, subject: Subject): string | undefined {

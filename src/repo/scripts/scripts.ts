@@ -1,15 +1,15 @@
 // A project's scripts, for one state of it: what they declare, and each one compiled when it is asked for.
 import { type Diagnostic, isError } from "../../diagnostics/diagnostic.js";
 import type { SourceText } from "../../diagnostics/source-text.js";
+import { digestOf } from "../../files/digest.js";
+import type { Recorder } from "../../files/recorder.js";
 import { findConflicts } from "../../formats/read.js";
 import type { Compiled } from "../../script/compile.js";
 import type { Declarations, DescribedBinding } from "../../script/declarations.js";
 import { checkStory, type PlacedQuest } from "../../script/quests/story.js";
-import { type Question, Surroundings } from "../../script/surroundings.js";
+import { type Question, Surroundings } from "../../script/symbol-index.js";
 import type { ScriptFile } from "../../script/syntax/tree.js";
 import type { Catalog, FileEntry, ScriptFacts } from "../catalog.js";
-import { digestOf } from "../files/digest.js";
-import type { Recorder } from "../files/recorder.js";
 import type { ScriptSetup, Setup } from "../setup.js";
 import { readText } from "../sources/read-source.js";
 import { contentTypesOf } from "./content-types.js";

@@ -2,7 +2,7 @@
 // them, since they name assets.
 import { type Diagnostic, error, isError, note } from "../../diagnostics/diagnostic.js";
 import { quote } from "../../diagnostics/phrases.js";
-import { SCRIPT_TYPE, withoutLines } from "../../runtime/script/bytecode.js";
+import { SCRIPT_TYPE, withoutLines } from "../../runtime/format/bytecode/bytecode.js";
 import { type FileEntry, NOTHING, type RecordEntry, type Reference } from "../catalog.js";
 import { keyOfPath } from "../sources/read-source.js";
 import type { UpdateContext } from "../update.js";

@@ -1,10 +1,11 @@
 // In INI and XML the schema decides what text means, and for a script's variables the script is the schema.
 import type { Diagnostic } from "../../diagnostics/diagnostic.js";
-import type { Typed } from "../../runtime/script/bytecode.js";
-import { itemOf, type Type, widthOf } from "../../runtime/script/types.js";
-import { childOf, type Members, type Path, setMember } from "../../runtime/values.js";
+import type { Typed } from "../../runtime/format/bytecode/bytecode.js";
+import { itemOf, type Type, widthOf } from "../../runtime/format/bytecode/types.js";
+import { type Members, setMember } from "../../runtime/format/data/members.js";
+import { childOf, type Path } from "../../runtime/format/data/paths.js";
 import { Binder } from "../../schema/bind/binder.js";
-import type { Places } from "../../schema/bind/places.js";
+import type { Places } from "../../schema/bind/source-map.js";
 import { onlyMatch } from "../../schema/bind/text.js";
 import { Schemas } from "../../schema/schemas.js";
 import type { Shape } from "../../schema/shape/shape.js";

@@ -1,11 +1,12 @@
 // `x-variables-of`: the script says which members the object may have, and their types.
 import type { Diagnostic } from "../../diagnostics/diagnostic.js";
 import { didYouMean, quote } from "../../diagnostics/phrases.js";
-import { nearestNames } from "../../runtime/nearest.js";
-import { SCRIPT_TYPE } from "../../runtime/script/bytecode.js";
-import { aType, contentPathOf, itemOf, type Type, widthOf } from "../../runtime/script/types.js";
-import { isMembers, type Members, type Path, valueAt } from "../../runtime/values.js";
-import type { Places } from "../../schema/bind/places.js";
+import { SCRIPT_TYPE } from "../../runtime/format/bytecode/bytecode.js";
+import { aType, contentPathOf, itemOf, type Type, widthOf } from "../../runtime/format/bytecode/types.js";
+import { isMembers, type Members } from "../../runtime/format/data/members.js";
+import { nearestNames } from "../../runtime/format/data/nearest.js";
+import { type Path, valueAt } from "../../runtime/format/data/paths.js";
+import type { Places } from "../../schema/bind/source-map.js";
 import type { Link, Variables } from "../../schema/finish/finish.js";
 import { INVALID, type Problem, subjectOf } from "../../schema/problem.js";
 import type { Checked, Schema } from "../../schema/schemas.js";

@@ -12,7 +12,8 @@ import {
   splitText,
 } from "../../formats/document.js";
 import { repeatedName } from "../../formats/json/file.js";
-import { childOf, type Members, setMember } from "../../runtime/values.js";
+import { type Members, setMember } from "../../runtime/format/data/members.js";
+import { childOf } from "../../runtime/format/data/paths.js";
 import { beforeComment } from "../../schema/bind/comments.js";
 import { declares } from "../../schema/bind/operators.js";
 import { readBoolean } from "../../schema/bind/text.js";

@@ -1,21 +1,21 @@
 // One source file to its records: each asset as it is written, before inheritance.
 import { type Diagnostic, error, type Place, type Report, warning } from "../../diagnostics/diagnostic.js";
 import { reasonOf } from "../../diagnostics/failure.js";
-import { LfsPointerFailure, lfsPointerError } from "../../diagnostics/lfs-pointer.js";
 import { quote } from "../../diagnostics/phrases.js";
 import type { SourceText } from "../../diagnostics/source-text.js";
+import { FileTooLarge } from "../../files/file-system.js";
+import { type Glob, pathBelow } from "../../files/glob.js";
+import { LfsPointerFailure, lfsPointerError } from "../../files/lfs-pointer.js";
+import { LFS_POINTER_DIGEST, type Recorder } from "../../files/recorder.js";
 import { dataNode, type Node } from "../../formats/document.js";
 import { decodeSource } from "../../formats/encoding.js";
 import { parseCleanJson } from "../../formats/json/quick.js";
 import { type Format, formatOf, readDocument } from "../../formats/read.js";
-import { childOf } from "../../runtime/values.js";
+import { childOf } from "../../runtime/format/data/paths.js";
 import { Binder, type Outdated } from "../../schema/bind/binder.js";
 import { Fields } from "../../schema/bind/fields.js";
-import { type Places, type Site, spanOfSite } from "../../schema/bind/places.js";
+import { type Places, type Site, spanOfSite } from "../../schema/bind/source-map.js";
 import { INVALID } from "../../schema/problem.js";
-import { FileTooLarge } from "../files/file-system.js";
-import { type Glob, pathBelow } from "../files/glob.js";
-import { LFS_POINTER_DIGEST, type Recorder } from "../files/recorder.js";
 import type { Importer } from "../plugins/api.js";
 import type { Plugin } from "../plugins/load.js";
 import { SourcePlugins } from "../plugins/source-plugins.js";

@@ -6,7 +6,7 @@ import { beforeComment } from "../../schema/bind/comments.js";
 import { Fields } from "../../schema/bind/fields.js";
 import { writtenScalar } from "../../schema/bind/members.js";
 import { declares } from "../../schema/bind/operators.js";
-import type { Site } from "../../schema/bind/places.js";
+import type { Site } from "../../schema/bind/source-map.js";
 import { readBoolean, readNumber, readText, renamedMember } from "../../schema/bind/text.js";
 import type { Shape } from "../../schema/shape/shape.js";
 import type { Source } from "../setup.js";

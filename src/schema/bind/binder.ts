@@ -14,8 +14,8 @@ import {
 } from "../../formats/document.js";
 import { repeatedName } from "../../formats/json/file.js";
 import { MAX_NESTING, tooDeep } from "../../formats/limits.js";
-import { isIntegerType } from "../../runtime/numbers.js";
-import { isMembers, type Members, setMember } from "../../runtime/values.js";
+import { isMembers, type Members, setMember } from "../../runtime/format/data/members.js";
+import { isIntegerType } from "../../runtime/format/numbers.js";
 import { INVALID, subjectOf } from "../problem.js";
 import type { Shape } from "../shape/shape.js";
 import { innerShape } from "../shape/walk.js";
@@ -34,7 +34,7 @@ import {
 import { type Assignment, assign, narrowByTag } from "./members.js";
 import { hasDirective, withOperators } from "./operators.js";
 import { Patch, type Step } from "./patch.js";
-import { headOf, type Places, type Site } from "./places.js";
+import { headOf, type Places, type Site } from "./source-map.js";
 import { describeShape, readBoolean, readText, renamedMember, unreadableText } from "./text.js";
 
 export interface BindOptions {

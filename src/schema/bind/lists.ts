@@ -14,7 +14,7 @@ import { beforeHash, findComment } from "./comments.js";
 import { fieldNameOf, isSentence } from "./elements.js";
 import { Fields } from "./fields.js";
 import { isImplied } from "./ini.js";
-import type { Site } from "./places.js";
+import type { Site } from "./source-map.js";
 import { readText } from "./text.js";
 
 export function isOnlyList(shape: Shape): boolean {

@@ -1,6 +1,6 @@
 // A field written with operators. Inheritance replaces it with a value.
 import type { Operator } from "../../formats/document.js";
-import type { Site } from "./places.js";
+import type { Site } from "./source-map.js";
 
 export interface Step {
   /** Undefined for a plain value among the operators. */

@@ -3,7 +3,7 @@ import { type Diagnostic, error } from "../../diagnostics/diagnostic.js";
 import { either, quote } from "../../diagnostics/phrases.js";
 import { readDecimal, toDecimal } from "../../formats/decimal.js";
 import type { TextNode } from "../../formats/document.js";
-import { isIntegerType } from "../../runtime/numbers.js";
+import { isIntegerType } from "../../runtime/format/numbers.js";
 import { describeTypes, INVALID } from "../problem.js";
 import type { Shape } from "../shape/shape.js";
 import { beforeComment, findComment } from "./comments.js";

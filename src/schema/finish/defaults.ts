@@ -1,7 +1,7 @@
 // Which defaults apply. One that its schema rejects is a warning, and is left out.
 import { type Diagnostic, type Report, warning } from "../../diagnostics/diagnostic.js";
 import { quote } from "../../diagnostics/phrases.js";
-import { isMembers } from "../../runtime/values.js";
+import { isMembers } from "../../runtime/format/data/members.js";
 import { flatten, memberSchemas, reachable, type SchemaNode } from "../node.js";
 import type { Explainer } from "../validate/explain.js";
 import { approximate } from "../validate/keywords.js";

@@ -2,7 +2,8 @@
 // The value is copied where it changes, since it may share parts with a parent.
 import type { Diagnostic } from "../../diagnostics/diagnostic.js";
 import { quote } from "../../diagnostics/phrases.js";
-import { isMembers, type Members, type Path, setMember } from "../../runtime/values.js";
+import { isMembers, type Members, setMember } from "../../runtime/format/data/members.js";
+import type { Path } from "../../runtime/format/data/paths.js";
 import { INVALID, type Problem, subjectOf } from "../problem.js";
 import { requires } from "../shape/object.js";
 import { fieldsInSources } from "../validate/explain.js";

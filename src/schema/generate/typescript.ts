@@ -11,8 +11,8 @@ import {
   type TypeRef,
   type UnionDefinition,
   withoutAttributes,
-} from "../../runtime/model.js";
-import { TYPED_ARRAYS } from "../../runtime/numbers.js";
+} from "../../runtime/format/model.js";
+import { TYPED_ARRAYS } from "../../runtime/format/numbers.js";
 import { GENERATED_MARK } from "./fbs.js";
 
 const HEAD = `${GENERATED_MARK} Do not edit: change the JSON Schemas, and run \`bake build\`.

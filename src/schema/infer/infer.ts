@@ -1,6 +1,6 @@
 // From what is written to the form that reads it back with nothing lost.
 import { type GroupNode, isAttribute, type LiteralNode, type Member, type TextNode } from "../../formats/document.js";
-import { setMember } from "../../runtime/values.js";
+import { setMember } from "../../runtime/format/data/members.js";
 import { beforeComment } from "../bind/comments.js";
 import { readNumber } from "../bind/text.js";
 import { type Form, unionOf } from "./form.js";

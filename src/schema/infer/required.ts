@@ -1,5 +1,5 @@
 // A field is required if every object has it. That is known only once records are bound and have inherited.
-import { isMembers } from "../../runtime/values.js";
+import { isMembers } from "../../runtime/format/data/members.js";
 import type { Form } from "./form.js";
 
 export class Attendance {

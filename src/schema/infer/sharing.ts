@@ -1,5 +1,5 @@
 // Objects of one shape become one form, and a form that is used twice becomes a definition.
-import { type Members, setMember } from "../../runtime/values.js";
+import { type Members, setMember } from "../../runtime/format/data/members.js";
 import { type Form, innerForms } from "./form.js";
 
 export class SharedForms {

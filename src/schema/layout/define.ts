@@ -1,5 +1,5 @@
 // The slots of each kind of table.
-import type { Definition, EnumDefinition, Field, JsonType, Slot, UnionMember } from "../../runtime/model.js";
+import type { Definition, EnumDefinition, Field, JsonType, Slot, UnionMember } from "../../runtime/format/model.js";
 import type { Defaults } from "../finish/defaults.js";
 import type { ListShape } from "../shape/list.js";
 import type { ObjectShape } from "../shape/object.js";

@@ -5,7 +5,7 @@
 
 import { error, type Report } from "../../diagnostics/diagnostic.js";
 import { count, quote } from "../../diagnostics/phrases.js";
-import { type Definition, type Model, type Slot, VALUE_OF_MEMBER } from "../../runtime/model.js";
+import { type Definition, type Model, type Slot, VALUE_OF_MEMBER } from "../../runtime/format/model.js";
 import type { Defaults } from "../finish/defaults.js";
 import type { Shape } from "../shape/shape.js";
 import type { Stripper } from "../shape/strip.js";

@@ -2,8 +2,9 @@
 import { error, type Report } from "../../diagnostics/diagnostic.js";
 import { quote } from "../../diagnostics/phrases.js";
 import { JsonFile } from "../../formats/json/file.js";
-import type { Definition } from "../../runtime/model.js";
-import { isMembers, type Path } from "../../runtime/values.js";
+import { isMembers } from "../../runtime/format/data/members.js";
+import type { Path } from "../../runtime/format/data/paths.js";
+import type { Definition } from "../../runtime/format/model.js";
 
 export const LOCK_FILE = "bake.lock";
 const LOCK_FORMAT = 1;

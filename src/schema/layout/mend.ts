@@ -1,7 +1,7 @@
 // Joins the two sides of a lock that git could not merge, or that someone merged by keeping both.
 import type { Report } from "../../diagnostics/diagnostic.js";
 import { JsonFile } from "../../formats/json/file.js";
-import { isMembers } from "../../runtime/values.js";
+import { isMembers } from "../../runtime/format/data/members.js";
 import { formatLock, LOCK_FILE, type Lock, type LockSlot, type LockTable, readLock } from "./lock.js";
 
 export type Side = "ours" | "theirs";

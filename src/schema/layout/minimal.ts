@@ -1,5 +1,5 @@
 // The model in its one smallest form, so that it does not depend on how the schemas' text is arranged.
-import { type Model, partOfModel, renumbered } from "../../runtime/model.js";
+import { type Model, partOfModel, renumbered } from "../../runtime/format/model.js";
 
 /** Joins definitions that are alike all the way down, and numbers the rest in the order that the types reach them. */
 export function minimalModel(model: Model): Model {

@@ -1,7 +1,7 @@
 // Renames in the lock. It remembers former names for good, so that saves and shipped games outlast `x-was`.
 //
 // A name that was given up may be used again, for something else. Its second bearer is known as `name (2)`.
-import type { Named } from "../../runtime/model.js";
+import type { Named } from "../../runtime/format/model.js";
 import { toIdentifier } from "./identifiers.js";
 import type { Lock, LockSlot, LockTable } from "./lock.js";
 

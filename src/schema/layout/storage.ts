@@ -1,7 +1,13 @@
 // How a shape is stored: as a built-in type or a table, alone or in a vector.
 
-import { type Attributes, BRANCH_REFERENCE, type Definition, type Json, type TypeRef } from "../../runtime/model.js";
-import { mapLeaves } from "../../runtime/values.js";
+import { mapLeaves } from "../../runtime/format/data/members.js";
+import {
+  type Attributes,
+  BRANCH_REFERENCE,
+  type Definition,
+  type Json,
+  type TypeRef,
+} from "../../runtime/format/model.js";
 import { keyOfNodes, type SchemaNode } from "../node.js";
 import { describesItems, describesMembers, listsValues } from "../shape/alternatives.js";
 import { branchReferenceOf } from "../shape/references.js";

@@ -1,6 +1,7 @@
 // One schema file: its draft, and the resources and anchors that references can name in it.
 import type { Span } from "../../diagnostics/source-text.js";
-import { isMembers, type Members, type Path, toPointer } from "../../runtime/values.js";
+import { isMembers, type Members } from "../../runtime/format/data/members.js";
+import { type Path, toPointer } from "../../runtime/format/data/paths.js";
 import { KEYWORDS } from "./keywords.js";
 
 export type Draft = 4 | 6 | 7 | 2019 | 2020;

@@ -1,5 +1,5 @@
 // The keywords that bake knows, and what each must hold.
-import { isMembers } from "../../runtime/values.js";
+import { isMembers } from "../../runtime/format/data/members.js";
 
 export const TYPE_NAMES = ["null", "boolean", "integer", "number", "string", "array", "object"];
 export const XML_PLACES = ["attribute", "element", "text", "tag", "children"];

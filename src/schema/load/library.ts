@@ -2,12 +2,13 @@
 import { relative, resolve, sep } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { error, type Place, type Report } from "../../diagnostics/diagnostic.js";
-import { LfsPointerFailure, lfsPointerError } from "../../diagnostics/lfs-pointer.js";
 import { didYouMean, quote } from "../../diagnostics/phrases.js";
 import { SourceText } from "../../diagnostics/source-text.js";
+import { LfsPointerFailure, lfsPointerError } from "../../files/lfs-pointer.js";
 import { JsonFile } from "../../formats/json/file.js";
-import { nearestNames } from "../../runtime/nearest.js";
-import { fromPointer, isMembers, valueAt } from "../../runtime/values.js";
+import { isMembers } from "../../runtime/format/data/members.js";
+import { nearestNames } from "../../runtime/format/data/nearest.js";
+import { fromPointer, valueAt } from "../../runtime/format/data/paths.js";
 import { draftNamed, type Position, type Resource, resolveUri, SchemaDocument } from "./document.js";
 import { isSchema } from "./keywords.js";
 import { metaschemaAt } from "./metaschemas.js";

@@ -2,8 +2,9 @@
 import { error, type Report, warning } from "../../diagnostics/diagnostic.js";
 import { didYouMean, quote } from "../../diagnostics/phrases.js";
 import type { Span } from "../../diagnostics/source-text.js";
-import { nearestNames } from "../../runtime/nearest.js";
-import { isMembers, type Members, type Path, toPointer, valueAt } from "../../runtime/values.js";
+import { isMembers, type Members } from "../../runtime/format/data/members.js";
+import { nearestNames } from "../../runtime/format/data/nearest.js";
+import { type Path, toPointer, valueAt } from "../../runtime/format/data/paths.js";
 import { inPlaceOf, reachable, type SchemaNode } from "../node.js";
 import type { Position } from "./document.js";
 import { isSchema, KEYWORDS, TYPE_NAMES } from "./keywords.js";

@@ -1,7 +1,7 @@
 // A schema as a choice between plain alternatives: `allOf` is flattened, and `anyOf` and `oneOf` are multiplied out.
 import { isDeepStrictEqual } from "node:util";
-import type { JsonType } from "../../runtime/model.js";
-import { jsonTypeOf } from "../../runtime/values.js";
+import { jsonTypeOf } from "../../runtime/format/data/members.js";
+import type { JsonType } from "../../runtime/format/model.js";
 import { flatten, type SchemaNode } from "../node.js";
 
 export interface Alternative {

@@ -1,5 +1,5 @@
 // Places where only some values are keys, because the schema's branches disagree on `x-ref`.
-import type { BranchReference } from "../../runtime/model.js";
+import type { BranchReference } from "../../runtime/format/model.js";
 import { keywordOf } from "../node.js";
 import type { Alternative } from "./alternatives.js";
 import type { Shape } from "./shape.js";

@@ -1,6 +1,6 @@
 // What the values at one place can be. Binding, layout and generated code all read a schema through its shapes.
-import type { JsonType, NumberType } from "../../runtime/model.js";
-import { isIntegerType } from "../../runtime/numbers.js";
+import type { JsonType, NumberType } from "../../runtime/format/model.js";
+import { isIntegerType } from "../../runtime/format/numbers.js";
 import { keyOfNodes, keywordOf, type SchemaNode } from "../node.js";
 import { type Alternative, alternativesOf, describesMembers } from "./alternatives.js";
 import { type ListShape, listShape } from "./list.js";

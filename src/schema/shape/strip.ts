@@ -1,5 +1,5 @@
 // `x-targets`: what a target does not get. Where a schema's branches disagree, it is left out.
-import { isMembers } from "../../runtime/values.js";
+import { isMembers } from "../../runtime/format/data/members.js";
 import { flatten, inPlaceOf, reachable, type SchemaNode, subschemasOf } from "../node.js";
 import type { Shape } from "./shape.js";
 import { narrowedBy } from "./walk.js";

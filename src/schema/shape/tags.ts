@@ -1,5 +1,5 @@
 // Finds the field whose constant tells a union's objects apart.
-import type { Tag } from "../../runtime/model.js";
+import type { Tag } from "../../runtime/format/model.js";
 import { declaredNames, memberSchemas } from "../node.js";
 import { type Alternative, alternativesOf } from "./alternatives.js";
 import { requires } from "./object.js";

@@ -1,5 +1,5 @@
 // Follows a value down through its shapes.
-import { childOf, type Path } from "../../runtime/values.js";
+import { childOf, type Path } from "../../runtime/format/data/paths.js";
 import type { Shape } from "./shape.js";
 import { variantOf } from "./tags.js";
 

@@ -2,8 +2,9 @@
 // the schema, asks ajv about one rule at a time, and follows only the branch that was meant.
 import { note } from "../../diagnostics/diagnostic.js";
 import { count, either, quote } from "../../diagnostics/phrases.js";
-import { nearestNames } from "../../runtime/nearest.js";
-import { childOf, fromPointer, isMembers, type Members, type Path } from "../../runtime/values.js";
+import { isMembers, type Members } from "../../runtime/format/data/members.js";
+import { nearestNames } from "../../runtime/format/data/nearest.js";
+import { childOf, fromPointer, type Path } from "../../runtime/format/data/paths.js";
 import {
   flatten,
   inPlaceOf,

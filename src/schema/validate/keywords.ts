@@ -1,7 +1,7 @@
 // The keywords that ajv would get wrong or slow: decimal multiples, and equality of objects.
 import type { KeywordDefinition } from "ajv/dist/core.js";
 import { aligned, toDecimal } from "../../formats/decimal.js";
-import { isMembers, mapLeaves } from "../../runtime/values.js";
+import { isMembers, mapLeaves } from "../../runtime/format/data/members.js";
 
 /** The lists that `approximate` copied, since two long integers may share their nearest number. */
 const exactLists = new WeakMap<object, readonly unknown[]>();

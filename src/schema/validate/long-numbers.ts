@@ -1,7 +1,8 @@
 // Numbers beyond 2^53 - 1 are read with every digit. Here the type of their field decides what becomes of them.
 import { asExactNumber } from "../../formats/decimal.js";
-import { holdsNumber, isIntegerType } from "../../runtime/numbers.js";
-import { childOf, isMembers, type Path } from "../../runtime/values.js";
+import { isMembers } from "../../runtime/format/data/members.js";
+import { childOf, type Path } from "../../runtime/format/data/paths.js";
+import { holdsNumber, isIntegerType } from "../../runtime/format/numbers.js";
 import { outOfRange, type Problem, subjectOf } from "../problem.js";
 import type { Shape } from "../shape/shape.js";
 import { variantOf } from "../shape/tags.js";

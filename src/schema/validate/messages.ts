@@ -1,8 +1,8 @@
 // A broken rule, in a designer's words.
 import { count, didYouMean, either, quote } from "../../diagnostics/phrases.js";
-import type { NumberType } from "../../runtime/model.js";
-import { nearestNames } from "../../runtime/nearest.js";
-import type { Path } from "../../runtime/values.js";
+import { nearestNames } from "../../runtime/format/data/nearest.js";
+import type { Path } from "../../runtime/format/data/paths.js";
+import type { NumberType } from "../../runtime/format/model.js";
 import type { SchemaNode } from "../node.js";
 import { describeTypes, outOfRange, type Problem, subjectOf } from "../problem.js";
 import { isNumberFormat } from "../shape/shape.js";

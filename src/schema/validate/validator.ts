@@ -1,9 +1,9 @@
 // Validation by ajv. Nodes are written out as 2020-12, and each is compiled when it is first asked about.
 import { Ajv2020, type AnySchema, type ErrorObject, type Format, type ValidateFunction } from "ajv/dist/2020.js";
 import { fullFormats } from "ajv-formats/dist/formats.js";
-import type { NumberType } from "../../runtime/model.js";
-import { BYTE_WIDTHS, holdsNumber, INTEGER_RANGES, isIntegerType } from "../../runtime/numbers.js";
-import type { Members } from "../../runtime/values.js";
+import type { Members } from "../../runtime/format/data/members.js";
+import type { NumberType } from "../../runtime/format/model.js";
+import { BYTE_WIDTHS, holdsNumber, INTEGER_RANGES, isIntegerType } from "../../runtime/format/numbers.js";
 import { compilePattern } from "../load/patterns.js";
 import { reachable, type SchemaNode } from "../node.js";
 import { isNumberFormat } from "../shape/shape.js";

@@ -1,8 +1,8 @@
 // Matching a call's arguments to parameters.
 import { count, didYouMean, either, quote } from "../../diagnostics/phrases.js";
-import { nearestNames } from "../../runtime/nearest.js";
-import type { Typed } from "../../runtime/script/bytecode.js";
-import type { Type } from "../../runtime/script/types.js";
+import type { Typed } from "../../runtime/format/bytecode/bytecode.js";
+import type { Type } from "../../runtime/format/bytecode/types.js";
+import { nearestNames } from "../../runtime/format/data/nearest.js";
 import type { Parameter } from "../declarations.js";
 import type { Argument, Call } from "../syntax/tree.js";
 import type { Context } from "./context.js";

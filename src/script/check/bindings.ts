@@ -1,7 +1,7 @@
 // Declarations of natives and events, and the functions that handle events.
 import { didYouMean, quote } from "../../diagnostics/phrases.js";
-import { nearestNames } from "../../runtime/nearest.js";
-import { NOTHING } from "../../runtime/script/types.js";
+import { NOTHING } from "../../runtime/format/bytecode/types.js";
+import { nearestNames } from "../../runtime/format/data/nearest.js";
 import { bindingOf, literalOf } from "../declarations.js";
 import type { EventNode, FunctionNode, NativeFunction, NativeProperty } from "../syntax/tree.js";
 import { Context, type FileContext } from "./context.js";

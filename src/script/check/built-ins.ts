@@ -1,8 +1,8 @@
 // The functions and values that every script has. docs/scripts.md lists them, and a test holds the two together.
 import { quote } from "../../diagnostics/phrases.js";
-import { SCRIPT_TYPE, type Typed } from "../../runtime/script/bytecode.js";
-import { Maths, Op } from "../../runtime/script/opcodes.js";
-import { ANY, NOTHING, widthOf } from "../../runtime/script/types.js";
+import { SCRIPT_TYPE, type Typed } from "../../runtime/format/bytecode/bytecode.js";
+import { Maths, Op } from "../../runtime/format/bytecode/opcodes.js";
+import { ANY, NOTHING, widthOf } from "../../runtime/format/bytecode/types.js";
 import { questNamedBy } from "../quests/unit.js";
 import type { Call, Expression } from "../syntax/tree.js";
 import { bind, checkArguments, type Given } from "./arguments.js";

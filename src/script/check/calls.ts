@@ -1,8 +1,8 @@
 // Which function a call means: the script's own, a native, a type of content, a built-in, or another entity's.
 import { quote } from "../../diagnostics/phrases.js";
-import type { Typed } from "../../runtime/script/bytecode.js";
-import { Op } from "../../runtime/script/opcodes.js";
-import { ANY, contentType, itemOf, listOf, NOTHING, type Type } from "../../runtime/script/types.js";
+import type { Typed } from "../../runtime/format/bytecode/bytecode.js";
+import { Op } from "../../runtime/format/bytecode/opcodes.js";
+import { ANY, contentType, itemOf, listOf, NOTHING, type Type } from "../../runtime/format/bytecode/types.js";
 import { type Binding, BUILT_IN_TYPES, type Callable, type Parameter } from "../declarations.js";
 import type { Call, Expression } from "../syntax/tree.js";
 import { bind, checkAgainst, checkArguments, checkInVain, withDefaults } from "./arguments.js";

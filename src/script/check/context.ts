@@ -3,10 +3,10 @@ import type { Code } from "../../diagnostics/codes.js";
 import { error, type Note, type Report, warning } from "../../diagnostics/diagnostic.js";
 import { didYouMean, quote } from "../../diagnostics/phrases.js";
 import type { Span } from "../../diagnostics/source-text.js";
-import { nearestNames } from "../../runtime/nearest.js";
-import { contentPathOf, leafOf, type Type } from "../../runtime/script/types.js";
+import { contentPathOf, leafOf, type Type } from "../../runtime/format/bytecode/types.js";
+import { nearestNames } from "../../runtime/format/data/nearest.js";
 import { BUILT_IN_TYPES, typeNamed } from "../declarations.js";
-import type { Question, Questions, Surroundings } from "../surroundings.js";
+import type { Question, Questions, Surroundings } from "../symbol-index.js";
 import type { QuestNode, Range, ScriptFile, TypeName, Word } from "../syntax/tree.js";
 import { FAULTY, type Term, type TypedFunction, type TypedLevel, UNKNOWN, type Variable } from "./typed.js";
 

@@ -1,6 +1,6 @@
 // Which value may stand where another type is wanted, and the instructions that this takes.
-import { Op } from "../../runtime/script/opcodes.js";
-import { ANY, aType, itemOf, leafOf, NOTHING, type Type, widthOf } from "../../runtime/script/types.js";
+import { Op } from "../../runtime/format/bytecode/opcodes.js";
+import { ANY, aType, itemOf, leafOf, NOTHING, type Type, widthOf } from "../../runtime/format/bytecode/types.js";
 import type { Literal } from "../declarations.js";
 import type { Range } from "../syntax/tree.js";
 import type { FileContext } from "./context.js";

@@ -1,6 +1,6 @@
 // The type of each expression.
 import { quote } from "../../diagnostics/phrases.js";
-import { ANY, itemOf, listOf, NOTHING, type Type } from "../../runtime/script/types.js";
+import { ANY, itemOf, listOf, NOTHING, type Type } from "../../runtime/format/bytecode/types.js";
 import type { Expression, Word } from "../syntax/tree.js";
 import { BUILT_IN_VALUES } from "./built-ins.js";
 import { checkCall } from "./calls.js";

@@ -1,7 +1,7 @@
 // The functions of lists.
 
-import { Op } from "../../runtime/script/opcodes.js";
-import { ANY, itemOf, type Type } from "../../runtime/script/types.js";
+import { Op } from "../../runtime/format/bytecode/opcodes.js";
+import { ANY, itemOf, type Type } from "../../runtime/format/bytecode/types.js";
 import type { Call, Expression } from "../syntax/tree.js";
 import { bind, checkArguments } from "./arguments.js";
 import type { Context } from "./context.js";

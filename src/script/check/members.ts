@@ -1,10 +1,18 @@
 // `a.b` and `a[b]`: how each is read, and how a new value is put in its place.
 
 import { didYouMean, quote } from "../../diagnostics/phrases.js";
-import { nearestNames } from "../../runtime/nearest.js";
-import { Op } from "../../runtime/script/opcodes.js";
-import { ANY, contentPathOf, describeType, itemOf, NOTHING, type Type, widthOf } from "../../runtime/script/types.js";
-import { AXES } from "../../runtime/script/values.js";
+import { Op } from "../../runtime/format/bytecode/opcodes.js";
+import {
+  ANY,
+  contentPathOf,
+  describeType,
+  itemOf,
+  NOTHING,
+  type Type,
+  widthOf,
+} from "../../runtime/format/bytecode/types.js";
+import { nearestNames } from "../../runtime/format/data/nearest.js";
+import { AXES } from "../../runtime/vm/values.js";
 import { inQuotes } from "../syntax/texts.js";
 import { type Expression, indexAt, type Range, type Word } from "../syntax/tree.js";
 import type { FileContext } from "./context.js";

@@ -1,6 +1,6 @@
 // The operators, by the types of their operands.
-import { Op } from "../../runtime/script/opcodes.js";
-import { ANY, widthOf } from "../../runtime/script/types.js";
+import { Op } from "../../runtime/format/bytecode/opcodes.js";
+import { ANY, widthOf } from "../../runtime/format/bytecode/types.js";
 import type { Word } from "../syntax/tree.js";
 import type { FileContext } from "./context.js";
 import { isFaulty, mayBe, misuse, named, toCondition, toText } from "./conversions.js";

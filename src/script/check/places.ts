@@ -1,5 +1,5 @@
 // Assignment. Vectors and lists are values, so a change inside one reads it, changes it and stores it back.
-import { ANY } from "../../runtime/script/types.js";
+import { ANY } from "../../runtime/format/bytecode/types.js";
 import type { Binary, Expression } from "../syntax/tree.js";
 import type { Context } from "./context.js";
 import { convert, isFaulty } from "./conversions.js";

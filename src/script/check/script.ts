@@ -1,9 +1,9 @@
 // Checks a whole script: first what it declares, so that order does not matter, and then the code.
 import { note } from "../../diagnostics/diagnostic.js";
 import { quote } from "../../diagnostics/phrases.js";
-import { checksumOf } from "../../runtime/checksum.js";
-import { WHEN } from "../../runtime/script/bytecode.js";
-import { NOTHING } from "../../runtime/script/types.js";
+import { WHEN } from "../../runtime/format/bytecode/bytecode.js";
+import { NOTHING } from "../../runtime/format/bytecode/types.js";
+import { checksumOf } from "../../runtime/format/checksum.js";
 import {
   type Declaration,
   type FunctionNode,

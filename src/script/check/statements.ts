@@ -1,7 +1,7 @@
 // Statements, and whether the code after each can be reached.
 import { quote } from "../../diagnostics/phrases.js";
-import { Op } from "../../runtime/script/opcodes.js";
-import { ANY, itemOf, listOf, NOTHING, type Type } from "../../runtime/script/types.js";
+import { Op } from "../../runtime/format/bytecode/opcodes.js";
+import { ANY, itemOf, listOf, NOTHING, type Type } from "../../runtime/format/bytecode/types.js";
 import type { Block, Declaration, Statement } from "../syntax/tree.js";
 import type { Context } from "./context.js";
 import { convert, isFaulty, misuse, named } from "./conversions.js";

@@ -1,10 +1,10 @@
 // The checker's result: functions whose names are resolved, whose conversions are explicit, and whose operators are
 // instructions. It knows nothing of registers.
 
-import type { Typed } from "../../runtime/script/bytecode.js";
-import { type Maths, Op } from "../../runtime/script/opcodes.js";
-import { ANY, itemOf, NOTHING, type Type, widthOf } from "../../runtime/script/types.js";
-import type { Field } from "../surroundings.js";
+import type { Typed } from "../../runtime/format/bytecode/bytecode.js";
+import { type Maths, Op } from "../../runtime/format/bytecode/opcodes.js";
+import { ANY, itemOf, NOTHING, type Type, widthOf } from "../../runtime/format/bytecode/types.js";
+import type { Field } from "../symbol-index.js";
 
 /** The type of what has an error. It fits everywhere, so that one cause gives one diagnostic. */
 export const UNKNOWN = "?";

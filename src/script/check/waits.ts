@@ -1,6 +1,6 @@
 // Which functions may wait, and that none does where it must not.
 import { note } from "../../diagnostics/diagnostic.js";
-import { WHEN } from "../../runtime/script/bytecode.js";
+import { WHEN } from "../../runtime/format/bytecode/bytecode.js";
 import type { FileContext, Pause } from "./context.js";
 import type { TypedFunction, TypedLevel } from "./typed.js";
 

@@ -1,7 +1,7 @@
 // The instructions of calls, with the copying back of variables that the callee changed.
-import { layOutCall, type Parameter, type Signature, type Slot } from "../../runtime/script/bytecode.js";
-import { Op } from "../../runtime/script/opcodes.js";
-import { NOTHING } from "../../runtime/script/types.js";
+import { layOutCall, type Parameter, type Signature, type Slot } from "../../runtime/format/bytecode/bytecode.js";
+import { Op } from "../../runtime/format/bytecode/opcodes.js";
+import { NOTHING } from "../../runtime/format/bytecode/types.js";
 import {
   constant,
   type DirectCall,

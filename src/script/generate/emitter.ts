@@ -1,7 +1,7 @@
 // One function's instructions, lines and registers, as they are written.
-import { type FunctionCode, Layout, type Site, type Slot, type Stop } from "../../runtime/script/bytecode.js";
-import type { Op } from "../../runtime/script/opcodes.js";
-import { NOTHING, type Type } from "../../runtime/script/types.js";
+import { type FunctionCode, Layout, type Site, type Slot, type Stop } from "../../runtime/format/bytecode/bytecode.js";
+import type { Op } from "../../runtime/format/bytecode/opcodes.js";
+import { NOTHING, type Type } from "../../runtime/format/bytecode/types.js";
 
 /** What the functions of a script share. */
 export class Pools {

@@ -1,7 +1,7 @@
 // A checked function to instructions.
-import { layOutCall, type Slot } from "../../runtime/script/bytecode.js";
-import { Op } from "../../runtime/script/opcodes.js";
-import { NOTHING, widthOf } from "../../runtime/script/types.js";
+import { layOutCall, type Slot } from "../../runtime/format/bytecode/bytecode.js";
+import { Op } from "../../runtime/format/bytecode/opcodes.js";
+import { NOTHING, widthOf } from "../../runtime/format/bytecode/types.js";
 import { read, type Step, type Term, type TypedFunction, type TypedLevel, type Variable } from "../check/typed.js";
 import { generateCall, generateSite, signatureOf } from "./calls.js";
 import { Emitter, Label, type Pools } from "./emitter.js";

@@ -1,6 +1,5 @@
 // A checked script to bytecode.
 
-import { checksumOf } from "../../runtime/checksum.js";
 import {
   BYTECODE_FORMAT,
   type Bytecode,
@@ -9,7 +8,8 @@ import {
   NONE,
   type QuestCode,
   type VariableCode,
-} from "../../runtime/script/bytecode.js";
+} from "../../runtime/format/bytecode/bytecode.js";
+import { checksumOf } from "../../runtime/format/checksum.js";
 import type { TypedLevel, TypedScript } from "../check/typed.js";
 import { signatureOf } from "./calls.js";
 import { Pools } from "./emitter.js";

@@ -1,5 +1,5 @@
 // Instructions that do the work of two or three. Running one costs far more than its arithmetic does.
-import { Op } from "../../runtime/script/opcodes.js";
+import { Op } from "../../runtime/format/bytecode/opcodes.js";
 import type { Term } from "../check/typed.js";
 
 export interface Shortcut {

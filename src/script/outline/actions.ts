@@ -1,6 +1,6 @@
 // Edits of the actions in a function.
 import { type Block, HOOKS, type Range, type Statement, type StateNode } from "../syntax/tree.js";
-import { type Reading, textOf } from "./deeds.js";
+import { type Reading, textOf } from "./known-calls.js";
 import { at, type Splice } from "./layout.js";
 import { type ActionPlace, type Deed, type OutlineEdit, Unfit } from "./model.js";
 import { blocksOf, type Reader, withoutOff } from "./outline.js";

@@ -1,5 +1,5 @@
 // A quest or a script as an editor shows it, and the commands that change it. All of it is plain data.
-import type { Type } from "../../runtime/script/types.js";
+import type { Type } from "../../runtime/format/bytecode/types.js";
 
 /** A script has the key that it has as an asset. */
 export type Subject = { readonly quest: string } | { readonly script: string };

@@ -1,5 +1,5 @@
 // What an editor can call, and the sentence for each.
-import { itemOf, NOTHING, type Type } from "../../runtime/script/types.js";
+import { itemOf, NOTHING, type Type } from "../../runtime/format/bytecode/types.js";
 import { type DescribedBinding, type Literal, literalOf, typeNamed } from "../declarations.js";
 import type { Unit } from "../quests/unit.js";
 import { descriptionOf, HOOKS, type StateNode } from "../syntax/tree.js";

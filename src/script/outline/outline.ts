@@ -11,7 +11,7 @@ import {
   type Statement,
   type StateNode,
 } from "../syntax/tree.js";
-import { Deeds, type Reading, sentenceOf } from "./deeds.js";
+import { Deeds, type Reading, sentenceOf } from "./known-calls.js";
 import { Layout } from "./layout.js";
 import type { Action, Item, LevelOutline, Outline } from "./model.js";
 import { Offers } from "./offers.js";

@@ -1,6 +1,6 @@
 // A quest or an entity's script, as the analyses and the editor see it: its states, and what its calls mean.
 import type { Binding } from "../declarations.js";
-import type { Questions } from "../surroundings.js";
+import type { Questions } from "../symbol-index.js";
 import {
   type Call,
   type Expression,

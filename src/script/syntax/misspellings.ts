@@ -3,7 +3,7 @@ import { createTokenInstance, type IToken, type TokenType, tokenMatcher } from "
 import { type Diagnostic, error } from "../../diagnostics/diagnostic.js";
 import { quote } from "../../diagnostics/phrases.js";
 import type { SourceText } from "../../diagnostics/source-text.js";
-import { nearestNames } from "../../runtime/nearest.js";
+import { nearestNames } from "../../runtime/format/data/nearest.js";
 import * as t from "./tokens.js";
 import { HOOKS } from "./tree.js";
 

@@ -1,5 +1,5 @@
 // Text in quotes, read and written.
-import { isWellFormed } from "../../runtime/values.js";
+import { isWellFormed } from "../../runtime/format/data/utf8.js";
 import type { Range, Word } from "./tree.js";
 
 const ESCAPES: Readonly<Record<string, string>> = { n: "\n", t: "\t", r: "\r", '"': '"', "'": "'", "\\": "\\" };

@@ -1,6 +1,6 @@
 // What the studio's page asks of the watcher, beside the property tree. Long lists come a page at a time.
 import type { Diagnostic } from "../../diagnostics/diagnostic.js";
-import type { Path } from "../../runtime/values.js";
+import type { Path } from "../../runtime/format/data/paths.js";
 
 import type { Outline, Subject } from "../../script/outline/model.js";
 

@@ -1,12 +1,12 @@
 // The files that the studio may read: sources, schemas and bake.json as text, and the files that assets name.
+
+import { findRecord } from "../../analysis/find.js";
 import { SourceText, type Span } from "../../diagnostics/source-text.js";
+import type { Disk } from "../../files/disk.js";
+import { inFolder, PROJECT_FILE, projectFolder } from "../../files/file-system.js";
+import { Recorder } from "../../files/recorder.js";
 import { placeOf } from "../../repo/assets.js";
-import type { Disk } from "../../repo/files/disk.js";
-import { inFolder, projectFolder } from "../../repo/files/file-system.js";
-import { Recorder } from "../../repo/files/recorder.js";
-import { PROJECT_FILE } from "../../repo/locate-project.js";
 import type { Project } from "../../repo/project.js";
-import { findRecord } from "../../repo/questions/find.js";
 import { readText } from "../../repo/sources/read-source.js";
 import type { Excerpt, ExcerptQuery } from "./api.js";
 import { searchable, wordsOf } from "./listing.js";

@@ -1,5 +1,5 @@
 // Every record's name and place, sorted and grouped for the explorer. It outlasts the edits that change no key.
-import { folderOf } from "../../repo/files/file-system.js";
+import { folderOf } from "../../files/file-system.js";
 import type { Project } from "../../repo/project.js";
 import type { Grouping, Page, Row, RowQuery, Window } from "./api.js";
 

@@ -2,7 +2,7 @@
 import { causeOf, type Diagnostic, isError, locate, sortDiagnostics } from "../../diagnostics/diagnostic.js";
 import type { FileEntry } from "../../repo/catalog.js";
 import type { Project } from "../../repo/project.js";
-import { spanOfSite } from "../../schema/bind/places.js";
+import { spanOfSite } from "../../schema/bind/source-map.js";
 import type { Problem, Summary } from "./api.js";
 
 const MOST_PROBLEMS = 300;

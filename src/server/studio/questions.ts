@@ -1,12 +1,13 @@
 // The answers to the page's questions about a project that can be read.
-import type { Disk } from "../../repo/files/disk.js";
+
+import { findRecord } from "../../analysis/find.js";
+import { targetOf, usesBy } from "../../analysis/uses.js";
+import type { Disk } from "../../files/disk.js";
 import type { Project } from "../../repo/project.js";
-import { findRecord } from "../../repo/questions/find.js";
-import { targetOf, usesBy } from "../../repo/questions/uses.js";
 import { outlineOf } from "../../repo/scripts/outlines.js";
 import { factsOf } from "../../repo/scripts/scripts.js";
-import { SCRIPT_TYPE, sectorOf } from "../../runtime/script/bytecode.js";
-import { splitAddress } from "../../tree/address.js";
+import { SCRIPT_TYPE, sectorOf } from "../../runtime/format/bytecode/bytecode.js";
+import { splitAddress } from "../../runtime/format/data/address.js";
 import type { Link, Links, StudioApi, TypeSummary } from "./api.js";
 import { excerptOf, linkedPath, namesBelow } from "./files.js";
 import { type Listed, Listing, searchable, wordsOf } from "./listing.js";

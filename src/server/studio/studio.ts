@@ -4,16 +4,16 @@ import type { IncomingMessage, ServerResponse } from "node:http";
 import { basename } from "node:path";
 import type { WatchReport } from "../../bake/watch/result.js";
 import type { Watch } from "../../bake/watch/watch.js";
-import { storyRewrite } from "../../repo/edit/story.js";
-import type { Peer } from "../../tree/peer.js";
+import { storyRewrite } from "../../edit/story.js";
+import type { Peer } from "../../rpc/peer.js";
+import { serve } from "../../rpc/remote.js";
 import type { Provider } from "../../tree/provider.js";
-import { serve } from "../../tree/remote.js";
 import { sendFile, sendText } from "../responses.js";
 import type { StoryCommand, Summary } from "./api.js";
-import { Desk } from "./desk.js";
 import { linkedPath } from "./files.js";
 import { problemsOf } from "./problems.js";
 import { type Questions, typesOf } from "./questions.js";
+import { Desk } from "./workspace.js";
 
 /** Beside the bundle. */
 const PAGE_FOLDER = new URL("./studio/", import.meta.url);

@@ -1,8 +1,9 @@
 // The order of a table's rows. Only sorting by a field, or a condition on one, reads the assets.
+
+import { parseFilter, refuseUnknownField } from "../../analysis/filter.js";
+import { shown } from "../../analysis/origins.js";
 import type { Project } from "../../repo/project.js";
-import { parseFilter, refuseUnknownField } from "../../repo/questions/filter.js";
-import { shown } from "../../repo/questions/origins.js";
-import { valueAt } from "../../runtime/values.js";
+import { valueAt } from "../../runtime/format/data/paths.js";
 import type { TableQuery } from "./api.js";
 import { type Listed, searchable } from "./listing.js";
 

@@ -1,6 +1,6 @@
 // Making, copying, renaming and deleting assets.
 import { useState } from "react";
-import { splitAddress } from "../../tree/address.js";
+import { splitAddress } from "../../runtime/format/data/address.js";
 import type { Command } from "../../tree/commands.js";
 import { blankOf } from "../../tree/draft.js";
 import { describeType } from "../../tree/types.js";

@@ -1,7 +1,7 @@
 // The list of all assets, in groups.
 import { type KeyboardEvent, type MouseEvent, useEffect, useRef, useState } from "react";
+import { splitAddress } from "../../runtime/format/data/address.js";
 import type { Grouping, Row, RowQuery } from "../../server/studio/api.js";
-import { splitAddress } from "../../tree/address.js";
 import { Icon, IconButton } from "../icons.js";
 import { usePagedRows } from "../paging.js";
 import { useAnswer, useSession } from "../session/hooks.js";

@@ -1,5 +1,5 @@
 // Whether the files have changed under text that is being typed.
-import { type Path, valueAt } from "../../runtime/values.js";
+import { type Path, valueAt } from "../../runtime/format/data/paths.js";
 import { isValueCommand } from "../../tree/commands.js";
 import { areEqual, type Handle } from "../../tree/handle.js";
 import type { Tree } from "../../tree/tree.js";

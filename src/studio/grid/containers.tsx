@@ -1,6 +1,7 @@
 // The row of a list, a map or an object: what it holds, in short, and adding to it.
 import { use, useState } from "react";
-import { childOf, isMembers } from "../../runtime/values.js";
+import { isMembers } from "../../runtime/format/data/members.js";
+import { childOf } from "../../runtime/format/data/paths.js";
 import { blankOf } from "../../tree/draft.js";
 import { type Handle, handleAt } from "../../tree/handle.js";
 import { innerPlaces, isTuple } from "../../tree/types.js";

@@ -1,6 +1,6 @@
 // What every row of a grid shares.
 import { createContext } from "react";
-import type { Path } from "../../runtime/values.js";
+import type { Path } from "../../runtime/format/data/paths.js";
 import type { Problem } from "../../server/studio/api.js";
 import type { Command, Outcome } from "../../tree/commands.js";
 import type { Handle } from "../../tree/handle.js";

@@ -1,6 +1,6 @@
 // A grid over a value that is not saved anywhere yet.
 import { useEffect, useReducer, useState } from "react";
-import type { Model } from "../../runtime/model.js";
+import type { Model } from "../../runtime/format/model.js";
 import { DRAFT, draftProvider } from "../../tree/draft.js";
 import type { Handle } from "../../tree/handle.js";
 import { Tree } from "../../tree/tree.js";

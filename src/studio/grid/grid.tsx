@@ -1,5 +1,5 @@
 // The property grid. It knows nothing but handles, so it serves assets, drafts and a running game alike.
-import { isMembers } from "../../runtime/values.js";
+import { isMembers } from "../../runtime/format/data/members.js";
 import { grouped } from "../../tree/transforms.js";
 import { GridContext, type GridSettings } from "./context.js";
 import { Children, Row } from "./row.js";

@@ -1,6 +1,6 @@
 // The buttons at the end of a row: moving and removing an item, and reverting or unsetting a field.
 import { type MouseEvent, use } from "react";
-import { type Path, toPointer } from "../../runtime/values.js";
+import { type Path, toPointer } from "../../runtime/format/data/paths.js";
 import type { Edit } from "../../tree/commands.js";
 import type { Handle } from "../../tree/handle.js";
 import { isTuple } from "../../tree/types.js";

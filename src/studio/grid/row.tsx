@@ -1,6 +1,6 @@
 // One field of the grid, and the rows inside it.
 import { type CSSProperties, use, useEffect, useRef, useState } from "react";
-import { childOf, describePath, type Path, toPointer } from "../../runtime/values.js";
+import { childOf, describePath, type Path, toPointer } from "../../runtime/format/data/paths.js";
 import type { Handle } from "../../tree/handle.js";
 import { Icon } from "../icons.js";
 import { SessionContext } from "../session/hooks.js";

@@ -1,6 +1,7 @@
 // Scripts' types as places in a model, so that the grid can edit their values.
-import type { Definition, Model } from "../../runtime/model.js";
-import { itemOf, type Type, widthOf } from "../../runtime/script/types.js";
+
+import { itemOf, type Type, widthOf } from "../../runtime/format/bytecode/types.js";
+import type { Definition, Model } from "../../runtime/format/model.js";
 import type { Described } from "../../tree/types.js";
 
 export class ScriptPlaces {

@@ -1,5 +1,5 @@
 // Values as they are typed, and typed text as a value. Text that is not clearly one thing is refused.
-import { isMembers } from "../../runtime/values.js";
+import { isMembers } from "../../runtime/format/data/members.js";
 import type { Handle, PropertyType } from "../../tree/handle.js";
 import { innerPlaces, propertyTypeOf, variantsOf } from "../../tree/types.js";
 import { choicesOf, isWhole, lookOf } from "./widgets.js";

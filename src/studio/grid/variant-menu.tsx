@@ -1,7 +1,8 @@
 // The menu of a union's kinds.
 import { useState } from "react";
-import type { UnionMember } from "../../runtime/model.js";
-import { childOf, isMembers } from "../../runtime/values.js";
+import { isMembers } from "../../runtime/format/data/members.js";
+import { childOf } from "../../runtime/format/data/paths.js";
+import type { UnionMember } from "../../runtime/format/model.js";
 import { blankOf } from "../../tree/draft.js";
 import { innerPlaces, variantFor, variantsOf } from "../../tree/types.js";
 import type { Field } from "./context.js";

@@ -1,6 +1,8 @@
 // Which editor a value gets, by its type and its schema's attributes.
-import type { Attributes } from "../../runtime/model.js";
-import { childOf, jsonTypeOf } from "../../runtime/values.js";
+
+import { jsonTypeOf } from "../../runtime/format/data/members.js";
+import { childOf } from "../../runtime/format/data/paths.js";
+import type { Attributes } from "../../runtime/format/model.js";
 import type { Handle, PropertyType } from "../../tree/handle.js";
 import { isTuple, propertyTypeOf, variantFor } from "../../tree/types.js";
 

@@ -1,6 +1,6 @@
 // Everything in an asset that has a position, seen from above. Dragging a mark, or the arrow keys on it, moves it.
 import { type KeyboardEvent, type PointerEvent, useRef, useState } from "react";
-import { type Path, toPointer } from "../../runtime/values.js";
+import { type Path, toPointer } from "../../runtime/format/data/paths.js";
 import type { Handle } from "../../tree/handle.js";
 import { isWhole, lockOf } from "../grid/widgets.js";
 import { useSession } from "../session/hooks.js";

@@ -1,5 +1,5 @@
 // The images and sounds that an asset names.
-import { describePath } from "../../runtime/values.js";
+import { describePath } from "../../runtime/format/data/paths.js";
 import { useAnswer } from "../session/hooks.js";
 import type { LinkedFile } from "./survey.js";
 

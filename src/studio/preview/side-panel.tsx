@@ -1,6 +1,6 @@
 // Beside the grid: what the asset looks like, its text, and its links.
 import { useState } from "react";
-import type { Path } from "../../runtime/values.js";
+import type { Path } from "../../runtime/format/data/paths.js";
 import type { Link } from "../../server/studio/api.js";
 import { type Handle, handleAt } from "../../tree/handle.js";
 import { useAnswer } from "../session/hooks.js";

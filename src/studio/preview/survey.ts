@@ -1,5 +1,6 @@
 // What in an asset can be pictured: positions, a map of tiles, and linked files.
-import { isMembers, type Path } from "../../runtime/values.js";
+import { isMembers } from "../../runtime/format/data/members.js";
+import type { Path } from "../../runtime/format/data/paths.js";
 import type { Handle } from "../../tree/handle.js";
 import { hintOf, lookOf } from "../grid/widgets.js";
 

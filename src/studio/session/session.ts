@@ -1,5 +1,5 @@
 // All that the page knows, and the one way by which it changes anything.
-import { describePath, valueAt } from "../../runtime/values.js";
+import { describePath, valueAt } from "../../runtime/format/data/paths.js";
 import type { GameInfo, StudioApi, Summary } from "../../server/studio/api.js";
 import { type Command, isValueCommand, type Outcome } from "../../tree/commands.js";
 import type { Provider } from "../../tree/provider.js";

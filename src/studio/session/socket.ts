@@ -1,7 +1,7 @@
 // The page's socket to the watcher. It opens again when it is lost, and what is built on it stays good.
-import { Peer } from "../../tree/peer.js";
+import { Peer } from "../../rpc/peer.js";
+import { remoteProvider } from "../../rpc/remote.js";
 import type { Provider } from "../../tree/provider.js";
-import { remoteProvider } from "../../tree/remote.js";
 
 const RETRY_MS = 1000;
 

@@ -1,6 +1,6 @@
 // The form of an action or a condition. Its fields are the parameters of the declaration.
 import { useState } from "react";
-import type { Field, Model } from "../../runtime/model.js";
+import type { Field, Model } from "../../runtime/format/model.js";
 import type { Deed, Offer } from "../../server/studio/api.js";
 import type { Outcome } from "../../tree/commands.js";
 import { blankOf } from "../../tree/draft.js";

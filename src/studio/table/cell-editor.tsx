@@ -1,6 +1,6 @@
 // The field over the cell that is being edited. It stays, and says why, while its text cannot be read.
 import { useEffect, useRef, useState } from "react";
-import { valueAt } from "../../runtime/values.js";
+import { valueAt } from "../../runtime/format/data/paths.js";
 import { areEqual, type Handle, handleAt } from "../../tree/handle.js";
 import { textOf } from "../grid/text.js";
 import { commandsFor } from "./cells.js";

@@ -1,7 +1,8 @@
 // Copying, pasting and clearing a range of cells, which may reach far past the rows on the screen.
-import { valueAt } from "../../runtime/values.js";
+
+import { splitAddress } from "../../runtime/format/data/address.js";
+import { valueAt } from "../../runtime/format/data/paths.js";
 import type { TableQuery } from "../../server/studio/api.js";
-import { splitAddress } from "../../tree/address.js";
 import type { Command, Outcome } from "../../tree/commands.js";
 import { areEqual, type Handle, handleAt } from "../../tree/handle.js";
 import { Tree } from "../../tree/tree.js";

@@ -1,7 +1,7 @@
 // A type's fields as columns. An object's fields have columns of their own.
 import { useMemo, useState } from "react";
-import type { Model } from "../../runtime/model.js";
-import { valueAt } from "../../runtime/values.js";
+import { valueAt } from "../../runtime/format/data/paths.js";
+import type { Model } from "../../runtime/format/model.js";
 import type { Handle } from "../../tree/handle.js";
 import { type Described, describeType, innerPlaces, propertyTypeOf } from "../../tree/types.js";
 

@@ -3,8 +3,8 @@
 // biome-ignore-all lint/a11y/useFocusableInteractive: the grid keeps the focus, and names its active cell.
 import { useVirtualizer } from "@tanstack/react-virtual";
 import { type KeyboardEvent, type MouseEvent, useRef, useState } from "react";
+import { splitAddress } from "../../runtime/format/data/address.js";
 import type { TableQuery } from "../../server/studio/api.js";
-import { splitAddress } from "../../tree/address.js";
 import type { Outcome } from "../../tree/commands.js";
 import { handleAt } from "../../tree/handle.js";
 import { kindOf } from "../grid/origin.js";

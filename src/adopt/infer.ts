@@ -1,0 +1,134 @@
+// Schemas from a project's sources. The project is loaded twice, with schemas that are not saved: first with ones that
+// allow anything, to find the records, and then with the inferred ones, to see what every asset has.
+import { type Diagnostic, isError, sortDiagnostics } from "../diagnostics/diagnostic.js";
+import { type FileSystem, projectPath } from "../files/file-system.js";
+import { Overlay } from "../files/overlay.js";
+import { Recorder } from "../files/recorder.js";
+import { toReadableJson } from "../formats/json/write.js";
+import type { Catalog } from "../repo/catalog.js";
+import { Project } from "../repo/project.js";
+import type { ProjectFile } from "../repo/project-file.js";
+import type { Source } from "../repo/setup.js";
+import { takeDirectives } from "../repo/sources/directives.js";
+import { type Members, setMember } from "../runtime/format/data/members.js";
+import { fromPointer } from "../runtime/format/data/paths.js";
+import type { Form } from "../schema/infer/form.js";
+import { Inference } from "../schema/infer/infer.js";
+import { Attendance } from "../schema/infer/required.js";
+import type { Sample } from "../schema/infer/samples.js";
+
+export interface SchemaFile {
+  readonly file: string;
+  /** The types whose schemas it holds, by pointer. */
+  readonly types: ReadonlyMap<string, readonly string[]>;
+}
+
+export interface Inferred {
+  /** By file. There are none if some source could not be read. */
+  readonly texts: ReadonlyMap<string, string>;
+  /** The types that have no records to infer from. */
+  readonly empty: readonly string[];
+  /** What a build with these schemas would say. */
+  readonly diagnostics: readonly Diagnostic[];
+}
+
+export function schemaFilesOf(root: string, { types }: ProjectFile): SchemaFile[] {
+  const files = new Map<string, Map<string, string[]>>();
+  for (const [type, { schema }] of Object.entries(types)) {
+    const [, path = "", pointer = ""] = /^(.*?)(?:#(\/.*)?)?$/s.exec(schema) ?? [];
+    const inFile = files.get(projectPath(root, path)) ?? new Map<string, string[]>();
+    files.set(projectPath(root, path), inFile.set(pointer, [...(inFile.get(pointer) ?? []), type]));
+  }
+  return Array.from(files, ([file, types]) => ({ file, types }));
+}
+
+export async function inferSchemas(root: string, disk: FileSystem, wanted: readonly SchemaFile[]): Promise<Inferred> {
+  const load = (texts: Iterable<readonly [string, string]>) => {
+    const overlay = new Overlay(disk);
+    for (const [file, text] of texts) overlay.unsaved.set(file, Buffer.from(text));
+    return new Project(root, new Recorder(overlay)).load();
+  };
+  const open = await load(wanted.map(({ file, types }) => [file, fileText([...types.keys()], [], {})]));
+  const typesIn = ({ types }: SchemaFile) => [...types.values()].flat();
+  const catalogOf = (project: Project, type: string) => project.catalogs.get(type) as Catalog;
+  const unread = wanted.flatMap(typesIn).flatMap((type) => unreadableFiles(open, type));
+  if (unread.length > 0) return { texts: new Map(), empty: [], diagnostics: sortDiagnostics(unread) };
+
+  const keys = new Map(Array.from(open.catalogs, ([type, catalog]) => [type, new Set(catalog.assetKeys())]));
+  const isEmpty = (type: string) => catalogOf(open, type).records().next().done;
+  const drafts = wanted
+    .filter((each) => !typesIn(each).every(isEmpty))
+    .map(({ file, types }) => {
+      const inference = new Inference(keys);
+      const forms = Array.from(types, ([pointer, names]): [Form, string] => [
+        inference.records(names.flatMap((type) => samplesOf(open, type))),
+        pointer,
+      ]);
+      const text = () => {
+        const { schemas, definitions } = inference.shared.write(new Map(forms));
+        return [file, fileText([...types.keys()], schemas, definitions)] as const;
+      };
+      return { types, forms, text };
+    });
+
+  const bound = await load(drafts.map(({ text }) => text()));
+  const attendance = new Attendance();
+  for (const [form, types] of drafts.flatMap(({ types, forms }) =>
+    forms.map(([form, pointer]) => [form, types.get(pointer) ?? []] as const),
+  )) {
+    for (const type of types) {
+      for (const entry of catalogOf(bound, type).records()) {
+        if (!entry.isAbstract) attendance.count(form, bound.assets.lineage(type).resolve(entry)?.value);
+      }
+    }
+  }
+  attendance.markRequired();
+  return {
+    texts: new Map(drafts.map(({ text }) => text())),
+    empty: wanted.flatMap(typesIn).filter(isEmpty),
+    diagnostics: bound.diagnostics(),
+  };
+}
+
+/** A schema that was inferred without them could be wrong. */
+function unreadableFiles(project: Project, type: string): Diagnostic[] {
+  const lineage = project.assets.lineage(type, true);
+  const entries = [...(project.catalogs.get(type) as Catalog).entries()];
+  const hiding = entries.filter((entry) => lineage.file(entry).hidesKeys);
+  const own = hiding.flatMap(({ diagnostics }) =>
+    diagnostics.filter((each) => isError(each) && !NEED_A_SCHEMA.includes(each.code)),
+  );
+  return hiding.length > 0 && own.length === 0 ? project.setup.diagnostics.filter(isError) : own;
+}
+
+const NEED_A_SCHEMA = ["stray-text", "unknown-field", "repeated-field"];
+
+function samplesOf(project: Project, type: string): Sample[] {
+  const lineage = project.assets.lineage(type, true);
+  return [...(project.catalogs.get(type) as Catalog).records()].flatMap((entry) => {
+    const source = lineage.type.sources[entry.owner.source] as Source;
+    const site = lineage.record(entry)?.site;
+    return site
+      ? {
+          node: takeDirectives(site.node, source, () => {}).node,
+          owner: entry.key,
+          keyField: source.options.key,
+          ignores: source.binding.ignores,
+        }
+      : [];
+  });
+}
+
+function fileText(pointers: readonly string[], schemas: readonly Members[], definitions: Members): string {
+  const file: Members = { $schema: "https://json-schema.org/draft/2020-12/schema" };
+  const put = (pointer: string, schema: Members | undefined) => {
+    const place = fromPointer(pointer).reduce((outer, step) => {
+      if (!Object.hasOwn(outer, step)) setMember(outer, step, {});
+      return outer[step] as Members;
+    }, file);
+    Object.assign(place, schema);
+  };
+  for (const [i, pointer] of pointers.entries()) put(pointer, schemas[i]);
+  if (Object.keys(definitions).length > 0) put("/$defs", definitions);
+  return `${toReadableJson(file)}\n`;
+}

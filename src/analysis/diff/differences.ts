@@ -1,0 +1,57 @@
+// What differs between two values of an asset.
+import { diffArrays } from "diff";
+import { comparable, isSame } from "../../repo/equality.js";
+import { isMembers } from "../../runtime/format/data/members.js";
+import { childOf, type Path } from "../../runtime/format/data/paths.js";
+import { INVALID } from "../../schema/problem.js";
+import { shown } from "../origins.js";
+
+/** Undefined stands for what is absent. The path is that in `after`, unless it is absent there. */
+export interface Difference {
+  readonly path: Path;
+  readonly before: unknown;
+  readonly after: unknown;
+}
+
+/** Past this many edits, two lists are compared item by item. */
+const LONGEST_SEARCH = 200;
+
+export function differences(before: unknown, after: unknown, path: Path = []): Difference[] {
+  // What could not be read is not known to have changed.
+  if (before === INVALID || after === INVALID) return [];
+  if (isMembers(before) && isMembers(after)) {
+    const names = new Set([...Object.keys(before), ...Object.keys(after)]);
+    return [...names].flatMap((name) => differences(childOf(before, name), childOf(after, name), [...path, name]));
+  }
+  if (Array.isArray(before) && Array.isArray(after)) return inLists(before, after, path);
+  return isSame(before, after) ? [] : [{ path, before: shown(before), after: shown(after) }];
+}
+
+/** An item that was put in, or taken out, does not make a change of each one after it. */
+function inLists(before: readonly unknown[], after: readonly unknown[], path: Path): Difference[] {
+  const texts = (list: readonly unknown[]) => list.map((item) => comparable(shown(item)));
+  const runs = diffArrays(texts(before), texts(after), { maxEditLength: LONGEST_SEARCH }) ?? [];
+  const found: Difference[] = [];
+  let [from, to, gone, come] = [0, 0, 0, 0];
+  const flush = () => {
+    for (let i = 0; i < Math.max(gone, come); i += 1)
+      found.push(
+        ...differences(i < gone ? before[from + i] : undefined, i < come ? after[to + i] : undefined, [
+          ...path,
+          i < come ? to + i : from + i,
+        ]),
+      );
+    [from, to, gone, come] = [from + gone, to + come, 0, 0];
+  };
+  for (const { added, removed, count } of runs) {
+    if (removed) gone += count;
+    else if (added) come += count;
+    else {
+      flush();
+      [from, to] = [from + count, to + count];
+    }
+  }
+  [gone, come] = [before.length - from, after.length - to];
+  flush();
+  return found;
+}

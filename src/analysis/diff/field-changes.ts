@@ -1,0 +1,58 @@
+// An asset's changed values, each with where it now comes from, and whether it only follows a rename.
+
+import { isSame } from "../../repo/equality.js";
+import type { Project } from "../../repo/project.js";
+import type { Origin } from "../../runtime/format/data/origin.js";
+import { type Path, toPointer } from "../../runtime/format/data/paths.js";
+import type { Found } from "../find.js";
+import { trace } from "../origins.js";
+import type { Difference } from "./differences.js";
+
+export interface FieldChange extends Difference {
+  /** Where the value now comes from, if there is one. */
+  readonly origin?: Origin | undefined;
+  /** It is a reference that leads to the same asset as before, under that asset's new key. */
+  readonly followsRename: boolean;
+}
+
+/** `renames` has the former address of each renamed asset, by its new one. */
+export function fieldChanges(
+  project: Project,
+  found: Found,
+  changed: readonly Difference[],
+  renames: ReadonlyMap<string, string>,
+): FieldChange[] {
+  if (changed.length === 0) return [];
+  const { origins = {} } = trace(project, found) ?? {};
+  const followers = new Set(renames.size > 0 ? followersOf(project, found, changed, renames) : []);
+  return changed.map((each) => ({
+    ...each,
+    origin: each.after === undefined ? undefined : origins[toPointer(each.path)],
+    followsRename: followers.has(each),
+  }));
+}
+
+function followersOf(
+  { assets }: Project,
+  { type, entry }: Found,
+  changed: readonly Difference[],
+  renames: ReadonlyMap<string, string>,
+): Difference[] {
+  // An item that was taken out of a list may have the same path as one that changed.
+  const byPointer = (all: readonly Difference[]) => new Map(all.map((each) => [toPointer(each.path), each]));
+  const present = byPointer(changed.filter(({ after }) => after !== undefined));
+  const absent = byPointer(changed.filter(({ after }) => after === undefined));
+  return (assets.located(type, entry)?.checked?.links ?? []).flatMap((link) => {
+    const key = link.text.normalize("NFC");
+    const target = assets.links.typeOf([key, ...(link.targets ?? [])]);
+    const oldKey = renames.get(`${target}:${key}`)?.slice(`${target}:`.length);
+    const change = present.get(toPointer(link.path));
+    if (oldKey === undefined || !change) return [];
+    if (!link.atName)
+      return change.before !== undefined && String(change.before).normalize("NFC") === oldKey ? change : [];
+    // Where the key is a member's name, one member went and another came.
+    const oldPath: Path = [...link.path.slice(0, -1), oldKey];
+    const gone = absent.get(toPointer(oldPath));
+    return gone && change.before === undefined && isSame(gone.before, change.after) ? [gone, change] : [];
+  });
+}

@@ -1,0 +1,132 @@
+// Tells which removed assets are added ones under a former key. Where the evidence allows two answers, it gives none.
+
+import type { RealPaths } from "../../files/git/real-paths.js";
+import { comparable } from "../../repo/equality.js";
+import type { Project } from "../../repo/project.js";
+import { isMembers } from "../../runtime/format/data/members.js";
+import { holdsInvalid } from "../../schema/problem.js";
+import { addressOf, type Found } from "../find.js";
+
+/** An asset that only one of the two revisions has. */
+export interface Candidate extends Found {
+  /** Its value without the field that holds its key, since a rename tells that change already. */
+  readonly value: unknown;
+  /** It has nothing but its key and defaults, so that it is no sign if another is like it. */
+  readonly isBlank: boolean;
+  /** Its file is one asset, and not a list of records. */
+  readonly isWholeFile: boolean;
+}
+
+/** One revision. Assets are known by their addresses. */
+export interface Side {
+  readonly assets: ReadonlyMap<string, Found>;
+  readonly candidates: ReadonlyMap<string, Candidate>;
+  readonly redirects: ReadonlyMap<string, string>;
+}
+
+type Pair = readonly [removed: string, added: string];
+
+export function candidateOf({ assets, setup }: Project, found: Found, value: unknown): Candidate {
+  const { type, entry } = found;
+  const resolved = assets.isScript(type) ? undefined : assets.lineage(type).resolve(entry);
+  const keyField = resolved?.record.keyField;
+  const written = withoutField(resolved ? resolved.value : value, keyField);
+  const isBlank = isMembers(written) && Object.values(written).every((member) => member === undefined);
+  const isWholeFile = !setup.types.get(type)?.sources[entry.owner.source]?.steps.length;
+  return { ...found, value: withoutField(value, keyField), isBlank, isWholeFile };
+}
+
+/** The redirects of bake.json, from address to address. */
+export function redirectsIn({ setup }: Project): Map<string, string> {
+  const address = (type: string, key: string) => `${type}:${key.normalize("NFC")}`;
+  return new Map(
+    Object.entries(setup.file.redirects).flatMap(([type, keys]) =>
+      Object.entries(keys).map(([old, key]) => [address(type, old), address(type, key)] as const),
+    ),
+  );
+}
+
+/** The former address of each renamed asset, by its new one. `renamedFiles` asks git, and is called only if need be. */
+export function findRenames(
+  earlier: Side,
+  later: Side,
+  paths: RealPaths,
+  renamedFiles: () => ReadonlyMap<string, string>,
+): Map<string, string> {
+  const removed = new Map(earlier.candidates);
+  const added = new Map(later.candidates);
+  const renames = new Map<string, string>();
+  const accept = (pairs: readonly Pair[]) => {
+    const open = pairs.filter(([old, now]) => removed.has(old) && added.has(now));
+    const [byOld, byNew] = [groupBy(open, ([old]) => old), groupBy(open, ([, now]) => now)];
+    for (const [old, now] of open) {
+      if (byOld.get(old)?.some(([, each]) => each !== now) || byNew.get(now)?.some(([each]) => each !== old)) continue;
+      renames.set(now, old);
+      removed.delete(old);
+      added.delete(now);
+    }
+  };
+
+  // A key that leads to a removed asset in one revision, and to an added one in the other, is the same asset to a saved
+  // game. That holds in both directions. A key that names an asset is better evidence than one that both redirect.
+  const bothEnds = (address: string): Pair => [destination(earlier, address), destination(later, address)];
+  accept([...removed.keys(), ...added.keys()].map(bothEnds));
+  accept([...earlier.redirects.keys()].map(bothEnds));
+
+  const [oldByValue, newByValue] = [groupByValue(removed, earlier), groupByValue(added, later)];
+  for (const [value, olds] of oldByValue) {
+    const news = newByValue.get(value) ?? [];
+    if (olds.length === 1 && news.length === 1) accept([[addressOf(olds[0] as Found), addressOf(news[0] as Found)]]);
+    // Among equal files, git's choice would be arbitrary.
+    else if (news.length > 0) for (const each of olds) removed.delete(addressOf(each));
+  }
+
+  const wholeFiles = (side: typeof added) => [...side.values()].filter((each) => each.isWholeFile && !each.isBlank);
+  const [oldFiles, newFiles] = [wholeFiles(removed), wholeFiles(added)];
+  if (oldFiles.length === 0 || newFiles.length === 0) return renames;
+  const moves = renamedFiles();
+  const newByFile = groupBy(newFiles, ({ type, entry }) => `${type}:${paths.ofEntry(entry.owner.file)}`);
+  accept(
+    oldFiles.flatMap((old) => {
+      // Where a field holds the key, the file may have kept its name.
+      const path = paths.ofEntry(old.entry.owner.file);
+      const news = newByFile.get(`${old.type}:${moves.get(path) ?? path}`) ?? [];
+      return news.map((now): Pair => [addressOf(old), addressOf(now)]);
+    }),
+  );
+  return renames;
+}
+
+function withoutField(value: unknown, field: string | undefined): unknown {
+  if (field === undefined || !isMembers(value)) return value;
+  return Object.fromEntries(Object.entries(value).filter(([name]) => name !== field));
+}
+
+function destination({ assets, redirects }: Side, start: string): string {
+  const passed = new Set<string>();
+  let address = start;
+  while (!assets.has(address) && !passed.has(address)) {
+    passed.add(address);
+    address = redirects.get(address) ?? address;
+  }
+  return address;
+}
+
+/** References to assets that may have been renamed too count as equal. */
+function groupByValue(open: ReadonlyMap<string, Candidate>, { candidates }: Side): Map<string, Candidate[]> {
+  const telling = [...open.values()].filter(({ isBlank, value }) => !isBlank && !holdsInvalid(value));
+  return groupBy(telling, ({ type, entry, value }) => {
+    const unsettled = entry.references.filter(([key, ...types]) => types.some((to) => candidates.has(`${to}:${key}`)));
+    const keys = unsettled.map(([key]) => key);
+    return `${type}:${comparable(value, keys)}`;
+  });
+}
+
+function groupBy<T>(items: readonly T[], keyOf: (item: T) => string): Map<string, T[]> {
+  const groups = new Map<string, T[]>();
+  for (const item of items) {
+    const key = keyOf(item);
+    if (!groups.get(key)?.push(item)) groups.set(key, [item]);
+  }
+  return groups;
+}

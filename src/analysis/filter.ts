@@ -1,0 +1,71 @@
+// Conditions on an asset's fields, as `bake ls --where` takes them.
+import { Failure } from "../diagnostics/failure.js";
+import { didYouMean, quote } from "../diagnostics/phrases.js";
+import { nearestNames } from "../runtime/format/data/nearest.js";
+import { childOf, fromPointer } from "../runtime/format/data/paths.js";
+import { readBoolean, readNumber } from "../schema/bind/text.js";
+import type { Shape } from "../schema/shape/shape.js";
+
+export interface Filter {
+  readonly path: readonly string[];
+  readonly accepts: (asset: unknown) => boolean;
+}
+
+const ORDERS: Readonly<Record<string, (a: number | bigint, b: number | bigint) => boolean>> = {
+  "<": (a, b) => a < b,
+  "<=": (a, b) => a <= b,
+  ">": (a, b) => a > b,
+  ">=": (a, b) => a >= b,
+};
+
+export function parseField(field: string): string[] {
+  return field.startsWith("/") ? fromPointer(field) : field.split(".");
+}
+
+export function parseFilter(condition: string): Filter {
+  const [, field = "", sign, text = ""] = /^(.*?)\s*(?:([!<>=]=|[=<>~])\s*(.*))?$/s.exec(condition) ?? [];
+  const path = parseField(field);
+  const number = readNumber(text, true);
+  const order = ORDERS[sign ?? ""];
+  if (order && number === undefined) throw new Failure(`${sign} compares numbers, and ${quote(text)} is none`);
+  const isNumber = (value: unknown) => typeof value === "number" || typeof value === "bigint";
+  const holds = (value: unknown) => {
+    if (sign === undefined) return true;
+    if (order) return isNumber(value) && order(value, number as number);
+    if (sign === "~") return typeof value === "string" && value.toLowerCase().includes(text.toLowerCase());
+    return typeof value === "boolean"
+      ? value === readBoolean(text)
+      : String(value) === String(isNumber(value) ? number : text);
+  };
+  return { path, accepts: (asset) => valuesAt(asset, path).some(holds) !== (sign === "!=") };
+}
+
+/** A list stands for each of its items, unless the next step is an index. */
+export function valuesAt(value: unknown, path: readonly string[]): unknown[] {
+  const [step, ...rest] = path;
+  if (Array.isArray(value) && !/^\d+$/.test(step ?? "")) return value.flatMap((item) => valuesAt(item, path));
+  if (value === undefined) return [];
+  return step === undefined ? [value] : valuesAt(childOf(value, step), rest);
+}
+
+/** A misspelt field would otherwise just match nothing. */
+export function refuseUnknownField(shapes: readonly Shape[], path: readonly string[]): void {
+  let level = shapes;
+  for (const step of path) {
+    const unlisted = (shape: Shape, depth = 0): Shape[] => [
+      shape,
+      ...(shape.list && depth < 8 ? unlisted(shape.item(0), depth + 1) : []),
+    ];
+    const holders = level.flatMap((shape) => unlisted(shape));
+    if (holders.some((shape) => shape.isAny || shape.object?.isMap || (shape.list && /^\d+$/.test(step)))) return;
+    level = holders.flatMap(({ object }) => object?.fields.get(step)?.shape ?? []);
+    if (level.length > 0) continue;
+    const hint = didYouMean(
+      nearestNames(
+        step,
+        holders.flatMap(({ object }) => [...(object?.fields.keys() ?? [])]),
+      )[0],
+    );
+    throw new Failure(`the schema has no field ${quote(step)}${hint ? `; ${hint}` : ""}`);
+  }
+}

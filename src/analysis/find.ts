@@ -1,0 +1,51 @@
+// From what a person typed to a type or a record. What does not exist is a `Failure` that names what is near.
+import { Failure } from "../diagnostics/failure.js";
+import { quote } from "../diagnostics/phrases.js";
+import type { Catalog, RecordEntry } from "../repo/catalog.js";
+import type { Project } from "../repo/project.js";
+import { splitAddress } from "../runtime/format/data/address.js";
+import { suggest } from "../runtime/format/data/nearest.js";
+import { compareUtf8 } from "../runtime/format/data/utf8.js";
+
+export interface Found {
+  readonly type: string;
+  readonly entry: RecordEntry;
+}
+
+export function unknownType(type: string, known: readonly string[]): Failure {
+  return new Failure(`bake.json has no type called ${quote(type)}${suggest(type, known)}`);
+}
+
+export function findCatalog({ catalogs }: Project, type: string): Catalog {
+  const catalog = catalogs.get(type);
+  if (!catalog) throw unknownType(type, [...catalogs.keys()]);
+  return catalog;
+}
+
+export function splitWholeAddress(address: string): { type: string; key: string } {
+  const { type, key } = splitAddress(address);
+  if (key === undefined) throw new Failure(`an asset is written Type:key, and ${quote(address)} has no colon`);
+  return { type, key };
+}
+
+export function findRecord(project: Project, address: string): Found {
+  const { type, key } = splitWholeAddress(address);
+  const catalog = findCatalog(project, type);
+  const entry = catalog.get(key);
+  if (!entry) throw new Failure(`no ${type} is called ${quote(key)}${suggest(key, [...catalog.keys()])}`);
+  return { type, entry };
+}
+
+/** Of one type or of all, sorted by key, with templates. */
+export function recordsOf(project: Project, only?: string): Found[] {
+  return (
+    only === undefined ? [...new Set([...project.setup.types.keys(), ...project.catalogs.keys()])] : [only]
+  ).flatMap((type) => {
+    const catalog = findCatalog(project, type);
+    return [...catalog.keys()].sort(compareUtf8).map((key) => ({ type, entry: catalog.get(key) as RecordEntry }));
+  });
+}
+
+export function addressOf({ type, entry }: Found): string {
+  return `${type}:${entry.key}`;
+}

@@ -1,0 +1,92 @@
+// The story, one script's states, or assets' references, as nodes and edges.
+import { Failure } from "../diagnostics/failure.js";
+import { quote } from "../diagnostics/phrases.js";
+import type { Project } from "../repo/project.js";
+import { outlineOf } from "../repo/scripts/outlines.js";
+import { SCRIPT_TYPE, sectorOf } from "../runtime/format/bytecode/bytecode.js";
+import { splitAddress } from "../runtime/format/data/address.js";
+import { suggest } from "../runtime/format/data/nearest.js";
+import type { Subject } from "../script/outline/model.js";
+import { addressOf, type Found, findRecord, recordsOf } from "./find.js";
+import { targetOf, usesBy } from "./uses.js";
+
+export interface Graph {
+  readonly nodes: readonly {
+    readonly id: string;
+    readonly label: string;
+    readonly group?: string;
+    readonly isFaint?: boolean;
+  }[];
+  readonly edges: readonly {
+    readonly from: string;
+    readonly to: string;
+    readonly label?: string;
+    readonly isFaint?: boolean;
+  }[];
+}
+
+/** `what` is `quests`, a quest's name, `Script:key`, `assets`, a type, or `Type:key`. */
+export function graphOf(project: Project, what: string): Graph {
+  const { type, key } = splitAddress(what);
+  const story = project.assets.scripts?.story ?? [];
+  if (what === "quests") {
+    const names = new Set(story.map(({ name }) => name));
+    return {
+      nodes: story.map(({ name, script, isOff }) => ({
+        id: name,
+        label: name,
+        group: sectorOf(script),
+        isFaint: isOff,
+      })),
+      edges: story.flatMap(({ name: to, needs }) =>
+        needs.flatMap(({ name: from, isPlain }) => (names.has(from) ? { from, to, isFaint: !isPlain } : [])),
+      ),
+    };
+  }
+  if (what === "assets") return references(project, recordsOf(project));
+  if (type === SCRIPT_TYPE && key !== undefined)
+    return states(project, { script: findRecord(project, what).entry.key });
+  if (project.catalogs.has(type))
+    return references(project, key === undefined ? recordsOf(project, type) : [findRecord(project, what)]);
+  const quest = type === "Quest" ? (key ?? what) : what;
+  if (story.some(({ name }) => name === quest)) return states(project, { quest });
+  if (project.catalogs.get(SCRIPT_TYPE)?.get(what)) return states(project, { script: what });
+  const names = ["quests", "assets", ...project.catalogs.keys(), ...story.map(({ name }) => name)];
+  throw new Failure(`there is no type or quest called ${quote(quest)}${suggest(quest, names)}`);
+}
+
+function states({ assets: { scripts } }: Project, subject: Subject): Graph {
+  const outline = scripts && outlineOf(scripts, subject);
+  if (!scripts || !outline) throw new Failure("that script cannot be read; `bake check` says why");
+  const quests = "script" in subject ? scripts.story.filter(({ script }) => script === subject.script) : [];
+  if (outline.states.length === 0 && quests.length > 0)
+    throw new Failure(`that script's states are its quests'; name one: ${quests.map(({ name }) => name).join(", ")}`);
+  const levels = [...outline.states, outline.top];
+  const edges = levels.flatMap(({ name, exits }) =>
+    exits.map(({ to, by }) => ({ from: name || "(any state)", to: to ?? "(finished)", label: by })),
+  );
+  const ids = new Set([...outline.states.map(({ name }) => name), ...edges.flatMap(({ from, to }) => [from, to])]);
+  return { nodes: Array.from(ids, (id) => ({ id, label: id, isFaint: id.startsWith("(") })), edges };
+}
+
+/** With all that those lead to. */
+function references(project: Project, roots: readonly Found[]): Graph {
+  const reached = new Map(roots.map((found) => [addressOf(found), found]));
+  const edges = new Map<string, Graph["edges"][number]>();
+  for (const [from, found] of reached) {
+    for (const use of usesBy(project, found)) {
+      const target = targetOf(project, use);
+      if (!target) continue;
+      const edge = { from, to: addressOf(target), ...(use.isParent && { label: "extends", isFaint: true }) };
+      edges.set(JSON.stringify(edge), edge);
+      reached.set(edge.to, target);
+    }
+  }
+  const nodes = Array.from(reached, ([id, { type, entry }]) => ({
+    id,
+    label: entry.key,
+    group: type,
+    isFaint: entry.isAbstract,
+  }));
+  return { nodes, edges: [...edges.values()] };
+}

@@ -1,0 +1,22 @@
+// The assets that nothing refers to or extends.
+import { worksUnnamed } from "../repo/catalog.js";
+import type { Project } from "../repo/project.js";
+import { addressOf, type Found, recordsOf } from "./find.js";
+
+/** Without a type, only those types count that some schema refers to: the game itself is what uses the others. */
+export function unusedOf(project: Project, type: string | undefined): Found[] {
+  const used = new Set<string>();
+  for (const user of recordsOf(project)) {
+    const named = user.entry.references.map((reference) => `${project.assets.links.typeOf(reference)}:${reference[0]}`);
+    for (const address of [...named, ...user.entry.parents.map((key) => `${user.type}:${key}`)])
+      if (address !== addressOf(user)) used.add(address);
+  }
+  const nodes = [...project.setup.types.values()].flatMap(({ schema }) => schema?.nodes ?? []);
+  const targets = new Set(nodes.flatMap(({ keywords }) => keywords["x-ref"]));
+  return recordsOf(project, type).filter(
+    (found) =>
+      !worksUnnamed(found.entry) &&
+      !used.has(addressOf(found)) &&
+      (type || found.entry.isAbstract || targets.has(found.type)),
+  );
+}

@@ -1,0 +1,114 @@
+// Runs a project's own migration on each record, and makes the smallest edits that give what it returns.
+
+import { shown } from "../../analysis/origins.js";
+import type { Diagnostic } from "../../diagnostics/diagnostic.js";
+import { projectPath } from "../../files/file-system.js";
+import type { Overlay } from "../../files/overlay.js";
+import type { Node } from "../../formats/document.js";
+import type { Catalog, RecordEntry } from "../../repo/catalog.js";
+import { isSame } from "../../repo/equality.js";
+import type { Migration } from "../../repo/plugins/api.js";
+import { Plugin } from "../../repo/plugins/load.js";
+import { partsOfPlugin } from "../../repo/plugins/parts.js";
+import type { Project } from "../../repo/project.js";
+import { isMembers } from "../../runtime/format/data/members.js";
+import { childOf, type Path, toPointer } from "../../runtime/format/data/paths.js";
+import { asOperator, Patch } from "../../schema/bind/patch.js";
+import type { Places, Site } from "../../schema/bind/source-map.js";
+import { INVALID } from "../../schema/problem.js";
+import type { ValueCommand } from "../../tree/commands.js";
+import { Refused } from "../refused.js";
+import { editValue } from "../value-commands.js";
+
+export async function runMigration(project: Project, overlay: Overlay, module: string): Promise<void> {
+  const { root, recorder, assets } = project;
+  const file = projectPath(root, module);
+  const plugin = await Plugin.load<Migration>(root, file, partsOfPlugin(root, file, recorder), recorder, () => file);
+  const faults: Diagnostic[] = plugin.fault ? [plugin.fault] : [];
+  const commands: (readonly [ValueCommand, RecordEntry])[] = [];
+  for (const type of project.setup.types.keys()) {
+    for (const entry of childrenFirst(project.catalogs.get(type) as Catalog)) {
+      const record = assets.lineage(type, true).record(entry);
+      if (!record) continue;
+      const written = () => asWritten(record.value, assets.places, record.site);
+      const given = { type, key: entry.key, isTemplate: entry.isAbstract, value: written() };
+      const use = (result: unknown) =>
+        commands.push(
+          ...changes(`${type}:${entry.key}`, [], written(), result ?? given.value).map(
+            (command) => [command, entry] as const,
+          ),
+        );
+      plugin.run([given], use, record.keyPlace, (fault) => faults.push(fault));
+    }
+  }
+  if (faults.length > 0) throw new Refused(`${file} failed`, faults.slice(0, 10));
+  for (const [command, entry] of commands) {
+    try {
+      refuseOperators(command);
+      editValue(project, overlay, command, entry);
+    } catch (cause) {
+      if (!(cause instanceof Refused)) throw cause;
+      throw new Refused(`${command.id} ${toPointer(command.path)}: ${cause.message}`, cause.diagnostics);
+    }
+  }
+}
+
+function refuseOperators(command: ValueCommand): void {
+  const value = command.op === "set" ? command.value : undefined;
+  if (isOperator(value))
+    throw new Refused("a migration can keep an operator, delete it, or put a value in its place, and cannot write one");
+}
+
+function isOperator(value: unknown): boolean {
+  return isMembers(value) && Object.keys(value).some((name) => name[0] === "$" && asOperator(name.slice(1)));
+}
+
+/** So that each is edited while its parents, and what it patches, are as they were. */
+function childrenFirst(catalog: Catalog): RecordEntry[] {
+  const order = new Set([...catalog.records()].filter(({ parents }) => parents.length === 0));
+  for (const { key } of order)
+    for (const child of catalog.childrenOf(key))
+      if (child.parents.every((parent) => order.has(catalog.get(parent) as RecordEntry))) order.add(child);
+  return [...order].reverse().sort((a, b) => Number(catalog.get(b.key) !== b) - Number(catalog.get(a.key) !== a));
+}
+
+/** What the schema can no longer read stands as its text. */
+function asWritten(value: unknown, places: Places, site: Site | undefined): unknown {
+  const isRepeated = !!site && site.members.length > 1 && typeof value !== "object";
+  if (isRepeated) return site.members.map((member) => asText(member.value));
+  if (value === INVALID) return site ? asText(site.node) : null;
+  if (value instanceof Patch) return shown(value);
+  if (Array.isArray(value)) return value.map((item, i) => asWritten(item, places, places.get(value, i)));
+  if (!isMembers(value)) return value;
+  return Object.fromEntries(
+    Object.entries(value).map(([name, member]) => [name, asWritten(member, places, places.get(value, name))]),
+  );
+}
+
+function asText(node: Node): unknown {
+  if (node.kind === "text") return node.text;
+  if (node.kind === "literal" || node.kind === "data") return node.value;
+  if (node.kind === "list") return node.items.map(asText);
+  if (node.members.length === 0) return node.text?.text ?? "";
+  const members = [...new Set(node.members.map(({ name }) => name))].map((name) => {
+    const all = node.members.filter((member) => member.name === name).map(({ value }) => asText(value));
+    return [name, all.length > 1 ? all : all[0]];
+  });
+  return Object.fromEntries(node.text ? [...members, ["#text", node.text.text]] : members);
+}
+
+function changes(id: string, path: Path, before: unknown, after: unknown): ValueCommand[] {
+  if (isSame(before, after)) return [];
+  if (after === undefined) return [{ op: "revert", id, path }];
+  const areLists = Array.isArray(before) && Array.isArray(after) && before.length === after.length;
+  if (!areLists && (!isMembers(before) || !isMembers(after) || isOperator(before) || isOperator(after))) {
+    const set = { op: "set", id, path, value: after } as const;
+    // A list may be written as several members, and all of them must go.
+    const isFlattened = Array.isArray(before) && !Array.isArray(after) && typeof path.at(-1) === "string";
+    return isFlattened ? [{ op: "revert", id, path }, set] : [set];
+  }
+  const steps = areLists
+    ? [...before.keys()]
+    : [...new Set([...Object.keys(after as object), ...Object.keys(before as object)])];
+  return steps.flatMap((step) => changes(id, [...path, step], childOf(before, step), childOf(after, step)));
+}

@@ -1,0 +1,56 @@
+// Values with one place changed. Nothing is changed in place.
+import { count, quote } from "../diagnostics/phrases.js";
+import { isMembers, setMember } from "../runtime/format/data/members.js";
+import { childOf, type Path, toPointer } from "../runtime/format/data/paths.js";
+import { Patch } from "../schema/bind/patch.js";
+import { Refused } from "./refused.js";
+
+/** With numbers for the steps into lists, where `-` is the place after the last item. */
+export function typedPath(value: unknown, path: Path): Path {
+  let inner = value;
+  return path.map((step, depth) => {
+    const where = toPointer(path.slice(0, depth)) || "the asset";
+    if (inner instanceof Patch) throw new Refused(`${where} is an operator with nothing to act on yet; set it whole`);
+    if (inner !== undefined && (typeof inner !== "object" || inner === null))
+      throw new Refused(`${where} is ${quote(inner)}, which has no ${quote(step)} in it`);
+    const isLast = depth === path.length - 1;
+    const list = Array.isArray(inner) ? inner : inner === undefined && step === "-" ? [] : undefined;
+    const typed = list ? checkedIndex(step === "-" ? list.length : step, list, where, isLast) : String(step);
+    inner = childOf(inner, typed);
+    return typed;
+  });
+}
+
+export function checkedIndex(
+  step: string | number,
+  list: readonly unknown[],
+  where: string,
+  mayAppend = false,
+): number {
+  if (/^(0|[1-9]\d*)$/.test(String(step)) && Number(step) < list.length + Number(mayAppend)) return Number(step);
+  throw new Refused(`${where} has ${count(list.length, "item")}, counted from 0, and none is ${step}`);
+}
+
+/** Undefined takes a member away. What is missing on the way is taken from `defaults`, or else made. */
+export function withValue(outer: unknown, [step, ...rest]: Path, value: unknown, defaults?: unknown): unknown {
+  if (step === undefined) return value;
+  const base = outer ?? defaults ?? (typeof step === "number" ? [] : {});
+  const inner = withValue(childOf(base, step), rest, value, childOf(defaults, step));
+  if (Array.isArray(base)) return base.toSpliced(Number(step), 1, inner);
+  const copy = isMembers(base) ? { ...base } : {};
+  if (inner === undefined) delete copy[step];
+  else setMember(copy, String(step), inner);
+  return copy;
+}
+
+/** As sources can hold it: typed arrays are lists, and what JSON cannot hold is refused. */
+export function plainValue(value: unknown): unknown {
+  if (Array.isArray(value) || ArrayBuffer.isView(value)) return Array.from(value as ArrayLike<unknown>, plainValue);
+  if (isMembers(value))
+    return Object.fromEntries(
+      Object.entries(value).flatMap(([name, member]) => (member === undefined ? [] : [[name, plainValue(member)]])),
+    );
+  const isPlain = value === null || Number.isFinite(value) || ["string", "boolean", "bigint"].includes(typeof value);
+  if (!isPlain) throw new Refused(`${String(value)} is no value that a source can hold`);
+  return value;
+}

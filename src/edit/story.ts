@@ -1,0 +1,232 @@
+// Commands on quests and states. Each splices script text, which is all that there is of the story.
+import { posix } from "node:path";
+import { isError } from "../diagnostics/diagnostic.js";
+import { digestOf } from "../files/digest.js";
+import { inFolder } from "../files/file-system.js";
+import type { Overlay } from "../files/overlay.js";
+import { Recorder } from "../files/recorder.js";
+import { fileOf, readerOf } from "../repo/scripts/outlines.js";
+import type { Scripts } from "../repo/scripts/scripts.js";
+import { keyOfPath, readText } from "../repo/sources/read-source.js";
+import { sectorOf } from "../runtime/format/bytecode/bytecode.js";
+import { linksOf } from "../script/outline/conditions.js";
+import { splicesFor } from "../script/outline/edit.js";
+import type { Splice } from "../script/outline/layout.js";
+import { type OutlineEdit, type StoryCommand, type Subject, Unfit } from "../script/outline/model.js";
+import { checkedName } from "../script/outline/names.js";
+import type { Reader } from "../script/outline/outline.js";
+import { refuseCode } from "../script/outline/states.js";
+import type { QuestNode, ScriptFile, Word } from "../script/syntax/tree.js";
+import { Refused } from "./refused.js";
+import { editScript } from "./scripts.js";
+import type { Rewrite } from "./workspace.js";
+
+export function storyRewrite(command: StoryCommand): Rewrite {
+  return ({ assets: { scripts } }, overlay) => {
+    if (!scripts) throw new Refused('bake.json has no "scripts"');
+    try {
+      new StoryEditor(scripts, overlay).run(command);
+    } catch (cause) {
+      throw cause instanceof Unfit ? new Refused(cause.message) : cause;
+    }
+  };
+}
+
+class StoryEditor {
+  constructor(
+    private readonly scripts: Scripts,
+    private readonly overlay: Overlay,
+  ) {}
+
+  run(command: StoryCommand): void {
+    if (command.op === "addQuest") this.add(command);
+    else if (command.op === "removeQuest") this.remove(command.quest);
+    else if (command.op === "renameQuest") this.rename(command.quest, command.name);
+    else if (command.op === "moveQuest") this.move(command.quest, command.sector);
+    else this.edit(command.subject, command, command.version);
+  }
+
+  private edit(subject: Subject, edit: OutlineEdit, version?: string): void {
+    const reader = this.open(subject);
+    const { source } = reader.unit.file;
+    if (version !== undefined && version !== digestOf(source.text))
+      throw new Refused(`${source.file} has just been changed; look at it again first`);
+    this.splice(reader.unit.file, splicesFor(reader, edit));
+  }
+
+  private add({ name, sector, after, before }: StoryCommand & { op: "addQuest" }): void {
+    this.refuseTaken(name);
+    const file = this.newFile(sector, name);
+    const when =
+      after.length > 0 ? [`  When ${after.map((each) => `Finished(${checkedName(each)})`).join(" && ")}`, ""] : [];
+    const lines = [
+      `Quest ${name} {`,
+      ...when,
+      "  State Start {",
+      "    OnEnter() {",
+      "      Finish()",
+      "    }",
+      "  }",
+      "}",
+      "",
+    ];
+    this.overlay.unsaved.set(file, Buffer.from(lines.join("\n")));
+    for (const quest of before) {
+      this.edit({ quest }, { op: "link", after: name });
+      for (const earlier of after) this.unlink(quest, earlier);
+    }
+  }
+
+  private remove(name: string): void {
+    const reader = this.open({ quest: name });
+    refuseCode(reader, reader.unit.quest as QuestNode);
+    const earlier = linksOf(reader).filter((each) => each !== undefined);
+    const later = new Set(this.usesOf(name).map(({ quest }) => quest));
+    for (const quest of later) {
+      if (quest === undefined || quest === name) continue;
+      for (const after of linksOf(this.open({ quest })).includes(name) ? earlier : [])
+        this.edit({ quest }, { op: "link", after });
+      this.unlink(quest, name);
+    }
+    this.cut(name);
+  }
+
+  private rename(old: string, name: string): void {
+    const { unit } = this.open({ quest: old });
+    if (name === old) return;
+    this.refuseTaken(name);
+    const own = { tree: unit.file, word: (unit.quest as QuestNode).name };
+    const all = [own, ...this.usesOf(old)];
+    for (const file of new Set(all.map(({ tree }) => tree.source.file))) {
+      const inFile = all.filter(({ tree }) => tree.source.file === file);
+      this.splice(
+        inFile[0]?.tree as ScriptFile,
+        inFile.map(({ word }) => ({ ...word, text: name })),
+      );
+    }
+    const { file } = unit.file.source;
+    if (unit.file.members.length === 1 && posix.parse(file).name === stemOf(old))
+      this.moveFile(file, this.newFile(this.sectorOfFile(file), name, file));
+  }
+
+  private move(name: string, sector: string): void {
+    const { unit, layout } = this.open({ quest: name });
+    const quest = unit.quest as QuestNode;
+    const { file } = unit.file.source;
+    if (sector === this.sectorOfFile(file)) return;
+    const target = this.newFile(sector, name, file);
+    if (unit.file.members.length === 1) {
+      this.moveFile(file, target);
+      return;
+    }
+    this.overlay.unsaved.set(
+      target,
+      Buffer.from(layout.textOf(layout.linesOf(quest) ?? layout.withComments(quest)) + layout.lineEnd),
+    );
+    this.cut(name);
+  }
+
+  private unlink(quest: string, after: string): void {
+    while (linksOf(this.open({ quest })).includes(after)) this.edit({ quest }, { op: "unlink", after });
+  }
+
+  /** With its file, if that has nothing else. */
+  private cut(name: string): void {
+    const { unit, layout } = this.open({ quest: name });
+    const removal = layout.removeDeclaration(unit.quest as QuestNode);
+    const isAll = (layout.text.slice(0, removal.start) + layout.text.slice(removal.end)).trim() === "";
+    if (isAll) this.overlay.unsaved.set(unit.file.source.file, undefined);
+    else this.splice(unit.file, [removal]);
+  }
+
+  /** Each `Finished` of it. One in code that the editor does not understand is refused. */
+  private usesOf(name: string): { tree: ScriptFile; word: Word; quest: string | undefined }[] {
+    const { scripts } = this;
+    const files = [...scripts.catalog.entries()].flatMap(({ file, script }) =>
+      script?.questions.some(([kind, subject]) => kind === "quest" && subject === name) ? file : [],
+    );
+    return files.flatMap((file) => {
+      const tree = this.parse(file);
+      const { tokens } = tree;
+      const isUse = (i: number) => {
+        const at = tokens[i - 1]?.text === ":" ? i - 2 : i;
+        return tokens[at - 1]?.text === "(" && tokens[at - 2]?.text === "Finished" && tokens[at - 3]?.text !== ".";
+      };
+      return tokens.flatMap((word, i) => {
+        if (word.text !== name || !isUse(i)) return [];
+        const quest = tree.members.find(
+          ({ kind, start, end }) => kind === "quest" && start < word.start && word.start < end,
+        )?.name.text;
+        const reader = readerOf(scripts, tree, quest === undefined ? { script: "" } : { quest }) as Reader;
+        if (reader.understands(word)) return { tree, word, quest };
+        throw new Refused(
+          `a programmer's code names ${name}, at ${file}:${tree.source.lineAt(word.start).number}, so this is done only in the text`,
+        );
+      });
+    });
+  }
+
+  private open(subject: Subject): Reader {
+    const file = fileOf(this.scripts, subject);
+    const reader = file === undefined ? undefined : readerOf(this.scripts, this.parse(file), subject);
+    if (reader) return reader;
+    throw new Refused(
+      "quest" in subject ? `there is no quest ${subject.quest}` : `there is no script ${subject.script}`,
+    );
+  }
+
+  /** As this command has left it so far. */
+  private parse(file: string): ScriptFile {
+    const refuse = (diagnostic: Parameters<typeof isError>[0]) => {
+      if (isError(diagnostic))
+        throw new Refused(`${file} has a syntax error, so it is changed only in the text`, [diagnostic]);
+    };
+    const source = readText(file, new Recorder(this.overlay), refuse);
+    if (!source) throw new Refused(`${file} cannot be read`);
+    return this.scripts.options.compiler.parseScript(source, refuse);
+  }
+
+  private splice({ source }: ScriptFile, splices: readonly Splice[]): void {
+    if (splices.length > 0) editScript(this.overlay, source, splices);
+  }
+
+  private refuseTaken(name: string): void {
+    if (this.scripts.surroundings.quest(checkedName(name)) !== undefined)
+      throw new Refused(`there is a quest ${name} already`);
+  }
+
+  private moveFile(from: string, to: string): void {
+    if (from !== to) this.overlay.unsaved.set(to, this.overlay.read(from)?.bytes).set(from, undefined);
+  }
+
+  private sectorOfFile(file: string): string {
+    return sectorOf(keyOfPath(this.scripts.options.glob, file));
+  }
+
+  /** Beside the sector's other quests, or else below the folder that has most of the story. `own` may be replaced. */
+  private newFile(sector: string, name: string, own?: string): string {
+    const { story, options, catalog } = this.scripts;
+    if (sector !== "" && !sector.split("/").every((part) => /^[\p{L}\p{N}_][\p{L}\p{N}_ -]*(?<! )$/u.test(part)))
+      throw new Refused(`a sector is a folder's name, as in harbour or act2/caves, and not ${JSON.stringify(sector)}`);
+    const like =
+      story.find(({ script }) => sectorOf(script) === sector)?.file ??
+      own ??
+      story[0]?.file ??
+      [...catalog.entries()][0]?.file;
+    const bases = [...(like === undefined ? [] : [options.glob.baseOf(like)]), ...options.glob.bases];
+    for (let count = 1; ; count += 1) {
+      const key = posix.join(sector, `${stemOf(name)}${count > 1 ? `-${count}` : ""}`);
+      const file = bases
+        .map((base) => inFolder(base, `${key}${like ? posix.extname(like) : ".zephyr"}`))
+        .find((each) => options.glob.covers(each));
+      if (file === undefined)
+        throw new Refused(`the scripts' sources in bake.json take no file in ${sector || "that folder"}`);
+      if (file === own || (!this.overlay.read(file) && !catalog.get(key))) return file;
+    }
+  }
+}
+
+/** FindTheKey is in find-the-key. */
+function stemOf(name: string): string {
+  return name.replace(/(?<=[\p{Ll}\p{N}])(?=\p{Lu})/gu, "-").toLowerCase();
+}

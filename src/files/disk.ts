@@ -1,0 +1,122 @@
+// The file system on disk.
+import {
+  closeSync,
+  constants,
+  type Dirent,
+  fstatSync,
+  openSync,
+  readdirSync,
+  readSync,
+  realpathSync,
+  type Stats,
+  statSync,
+} from "node:fs";
+import { dirname, resolve, sep } from "node:path";
+import { systemCode } from "../diagnostics/failure.js";
+import {
+  type FileContent,
+  type FileSystem,
+  FileTooLarge,
+  MAX_FILE_BYTES,
+  NO_STAMP,
+  type Stamp,
+} from "./file-system.js";
+
+/** FAT keeps times to two seconds. */
+const SETTLING_MS = 3000;
+const UNLESS_MISSING = { throwIfNoEntry: false } as const;
+const MISSING = ["ENOENT", "ENOTDIR"];
+
+export class Disk implements FileSystem {
+  private readonly prefix: string;
+
+  constructor(readonly root: string) {
+    this.prefix = root + sep;
+  }
+
+  read(file: string, allocate: (size: number) => Uint8Array = Buffer.allocUnsafe): FileContent | undefined {
+    const handle = unlessMissing(() => openSync(this.absolute(file), constants.O_RDONLY));
+    if (handle === undefined) return undefined;
+    try {
+      // The stamp comes first, so that a write during the read shows as a change next time.
+      const stats = fstatSync(handle);
+      if (stats.size > MAX_FILE_BYTES) throw new FileTooLarge();
+      if (stats.isDirectory()) return undefined;
+      const bytes = allocate(stats.size);
+      let size = 0;
+      for (let got = 1; got > 0 && size < bytes.length; size += got)
+        got = readSync(handle, bytes, size, bytes.length - size, size);
+      return { bytes: size < bytes.length ? bytes.subarray(0, size) : bytes, stamp: stampOf(stats) };
+    } finally {
+      closeSync(handle);
+    }
+  }
+
+  list(folder: string): string[] | undefined {
+    const entries = unlessMissing(() => readdirSync(this.absolute(folder), { withFileTypes: true }));
+    const names = entries?.map((entry) => (entry.isFile() ? entry.name : this.describe(folder, entry)));
+    return names?.filter((name) => name !== undefined).sort();
+  }
+
+  stamp(path: string): Stamp {
+    try {
+      const stats = statSync(this.absolute(path), UNLESS_MISSING);
+      return stats ? stampOf(stats) : NO_STAMP;
+    } catch {
+      return NO_STAMP;
+    }
+  }
+
+  absolute(path: string): string {
+    return path.startsWith("..") || path[1] === ":" ? resolve(this.root, path) : this.prefix + path;
+  }
+
+  /** Leaves out pipes and devices, and links that lead back up, which would make a walk endless. */
+  private describe(folder: string, entry: Dirent): string | undefined {
+    if (entry.isDirectory()) return `${entry.name}/`;
+    if (!entry.isSymbolicLink()) return undefined;
+    const path = resolve(this.root, folder, entry.name);
+    try {
+      const stats = statSync(path);
+      if (!stats.isDirectory()) return stats.isFile() ? entry.name : undefined;
+      const target = realpathSync(path);
+      for (let above = dirname(path); above !== dirname(above); above = dirname(above)) {
+        if (realpathSync(above) === target) return undefined;
+      }
+      return `${entry.name}/`;
+    } catch {
+      // A broken link is listed, so that reading it is an error and not a silence.
+      return entry.name;
+    }
+  }
+}
+
+function unlessMissing<T>(attempt: () => T): T | undefined {
+  try {
+    return attempt();
+  } catch (cause) {
+    if (MISSING.includes(systemCode(cause) ?? "")) return undefined;
+    throw cause;
+  }
+}
+
+const facts = new Float64Array(4);
+const factWords = new Int32Array(facts.buffer);
+
+/** A 52-bit hash, which is quicker to make, compare and store than the four numbers. */
+function stampOf({ size, mtimeMs, ctimeMs, ino }: Stats): Stamp {
+  if (Math.max(mtimeMs, ctimeMs) > Date.now() - SETTLING_MS) return NO_STAMP;
+  facts[0] = size;
+  facts[1] = mtimeMs;
+  facts[2] = ctimeMs;
+  facts[3] = ino;
+  let low = 0x1b873593;
+  let high = 0x3c6ef372;
+  for (let i = 0; i < factWords.length; i += 1) {
+    low = Math.imul(low ^ (factWords[i] as number), 0x85ebca6b);
+    low ^= low >>> 15;
+    high = Math.imul(high ^ low ^ ((factWords[i] as number) >>> 7), 0xc2b2ae35);
+    high ^= high >>> 13;
+  }
+  return (high >>> 12) * 2 ** 32 + (low >>> 0) + 1;
+}

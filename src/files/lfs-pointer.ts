@@ -1,0 +1,36 @@
+// A clone made without Git LFS has a small text file, a pointer, in the place of each large file.
+import { type Diagnostic, error } from "../diagnostics/diagnostic.js";
+import { Failure } from "../diagnostics/failure.js";
+
+/** The specification of Git LFS keeps a pointer below this size. */
+const POINTER_SIZE_LIMIT = 1024;
+const POINTER =
+  /^version https:\/\/(?:git-lfs|hawser)\.github\.com\/spec\/v1\r?\n(?:ext-.*\r?\n)*oid sha256:([\da-f]{64})\r?\nsize \d+\s*$/;
+const LETTER_V = 0x76;
+
+export const FETCH_HINT = "run `git lfs pull` to fetch it";
+
+/** Undefined unless the bytes are a pointer. The oid is the SHA-256 of the content, as a file's digest is. */
+export function lfsOidOf(bytes: Uint8Array): string | undefined {
+  if (bytes[0] !== LETTER_V || bytes.length >= POINTER_SIZE_LIMIT) return undefined;
+  return POINTER.exec(new TextDecoder().decode(bytes))?.[1];
+}
+
+export function isLfsPointer(bytes: Uint8Array): boolean {
+  return lfsOidOf(bytes) !== undefined;
+}
+
+export function describeLfsPointer(file: string): string {
+  return `${file} is a Git LFS pointer, and not the file itself`;
+}
+
+export function lfsPointerError(file: string): Diagnostic {
+  return error("unreadable", file, describeLfsPointer(file), FETCH_HINT);
+}
+
+/** Reading a pointer throws this. A reader that can go on without the file reports `lfsPointerError` instead. */
+export class LfsPointerFailure extends Failure {
+  constructor(file: string) {
+    super(`${describeLfsPointer(file)}; ${FETCH_HINT}`);
+  }
+}

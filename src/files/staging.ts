@@ -1,0 +1,80 @@
+// Replaces files as nearly at once as a disk allows: all are written under temporary names, and only then renamed.
+import { chmodSync, existsSync, mkdirSync, readdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { basename, dirname, join, resolve } from "node:path";
+import { Failure, reasonOf, systemCode } from "../diagnostics/failure.js";
+
+export const TEMPORARY_END = ".bake-tmp";
+/** Windows refuses a rename while a virus scanner, an indexer or the game has the file open. */
+const PASSING_REFUSALS = ["EPERM", "EACCES", "EBUSY"];
+const RETRY_WAITS_MS = [5, 10, 20, 40, 80, 160, 320, 640];
+
+export class Staging {
+  private readonly staged = new Map<string, { readonly temporary: string; readonly path: string }>();
+
+  constructor(private readonly root: string) {}
+
+  /** `file` is relative to the root. `real` says where it is, if it is a link, and its permissions. */
+  write(file: string, content: Uint8Array | string, real?: { path: string; mode: number }): void {
+    const path = real?.path ?? resolve(this.root, file);
+    const temporary = join(dirname(path), `.${basename(path)}.${process.pid}${TEMPORARY_END}`);
+    this.staged.set(file, { temporary, path });
+    this.attempt(file, () => {
+      mkdirSync(dirname(path), { recursive: true });
+      writeFileSync(temporary, content);
+      if (real) chmodSync(temporary, real.mode);
+    });
+  }
+
+  /** In the order of writing. */
+  commit(): void {
+    for (const [file, { temporary, path }] of this.staged) {
+      this.attempt(file, () => renameWithRetries(temporary, path));
+      this.staged.delete(file);
+    }
+  }
+
+  discard(): void {
+    for (const { temporary } of this.staged.values()) removeQuietly(temporary);
+    this.staged.clear();
+  }
+
+  private attempt(file: string, work: () => void): void {
+    try {
+      work();
+    } catch (cause) {
+      this.discard();
+      throw new Failure(`${file} cannot be written: ${reasonOf(cause)}`);
+    }
+  }
+}
+
+export function renameWithRetries(from: string, to: string, rename = renameSync): void {
+  for (const wait of RETRY_WAITS_MS) {
+    try {
+      rename(from, to);
+      return;
+    } catch (cause) {
+      if (!PASSING_REFUSALS.includes(systemCode(cause) ?? "")) throw cause;
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, wait);
+    }
+  }
+  rename(from, to);
+}
+
+/** What killed processes left beside a file. */
+export function removeTemporariesOf(root: string, file: string): void {
+  const path = resolve(root, file);
+  const names = existsSync(dirname(path)) ? readdirSync(dirname(path)) : [];
+  const isOwn = (name: string) => name.startsWith(`.${basename(path)}.`) && name.endsWith(TEMPORARY_END);
+  for (const name of names.filter(isOwn)) removeQuietly(join(dirname(path), name));
+}
+
+/** For what is only litter: if it cannot go now, a later build takes it. */
+export function removeQuietly(path: string): boolean {
+  try {
+    rmSync(path);
+    return true;
+  } catch {
+    return false;
+  }
+}

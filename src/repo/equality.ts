@@ -1,0 +1,34 @@
+// Whether an edited file reads back as it should.
+import { isMembers } from "../runtime/format/data/members.js";
+import { Patch } from "../schema/bind/patch.js";
+import type { SourceRecord } from "./sources/read-source.js";
+
+/** The same text for equal values, operators included. All of `alike` count as one name or value. */
+export function comparable(value: unknown, alike: readonly string[] = []): string {
+  const inner = (each: unknown) => comparable(each, alike);
+  if (value instanceof Patch) return `<${value.steps.map(({ operator, operand }) => `${operator}${inner(operand)}`)}>`;
+  if (Array.isArray(value)) return `[${value.map(inner)}]`;
+  if (isMembers(value))
+    return `{${Object.entries(value)
+      .map(([name, member]) => `${inner(name)}:${inner(member)}`)
+      .sort()}}`;
+  if (alike.length > 0 && alike.includes(String(value).normalize("NFC"))) return "*";
+  // A script's list variable is one text until its script says otherwise.
+  if (alike.length > 0 && typeof value === "string" && value.includes(","))
+    return `(${value.split(",").map((item) => inner(item.trim()))})`;
+  return typeof value === "string" ? JSON.stringify(value) : String(value);
+}
+
+export function isSame(a: unknown, b: unknown): boolean {
+  return comparable(a) === comparable(b);
+}
+
+export function areSameRecords(
+  a: readonly SourceRecord[],
+  b: readonly SourceRecord[],
+  alike?: readonly string[],
+): boolean {
+  const written = ({ key, parents, isAbstract, value }: SourceRecord) =>
+    comparable([key, parents.map((parent) => parent.key), isAbstract, value], alike);
+  return a.length === b.length && a.every((record, i) => written(record) === written(b[i] as SourceRecord));
+}

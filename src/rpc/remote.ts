@@ -1,0 +1,57 @@
+// A provider on the other side of a socket. Several can share one, each under its own name.
+import type { Command } from "../tree/commands.js";
+import { areEqual } from "../tree/handle.js";
+import type { Index, Provider } from "../tree/provider.js";
+import type { Peer } from "./peer.js";
+
+export function serve(provider: Provider, peer: Peer, name: string): void {
+  let sent: Index | undefined;
+  let stop: (() => void) | undefined;
+  peer.onClose(() => stop?.());
+  peer.answer({
+    // It is asked for after every change, and the model is large, so only what differs is sent.
+    async [`${name}.index`](): Promise<Partial<Index>> {
+      const index = await provider.index();
+      const known = sent;
+      sent = index;
+      return Object.fromEntries(
+        Object.entries(index).filter(([part, value]) => !areEqual(known?.[part as keyof Index], value)),
+      );
+    },
+    [`${name}.read`]: (ids: string[]) => provider.read(ids),
+    [`${name}.apply`]: (commands: Command[]) => provider.apply(commands),
+    [`${name}.undo`]: () => provider.undo(),
+    [`${name}.redo`]: () => provider.redo(),
+    [`${name}.listen`](isWanted: boolean) {
+      stop?.();
+      stop = isWanted && !peer.isClosed ? provider.subscribe(() => peer.tell(`${name}.changed`)) : undefined;
+    },
+  });
+}
+
+export function remoteProvider(peer: Peer, name: string): Provider {
+  const listeners = new Set<() => void>();
+  let index: Index | undefined;
+  peer.answer({
+    [`${name}.changed`]() {
+      for (const listener of listeners) listener();
+    },
+  });
+  return {
+    async index() {
+      const changes = await peer.ask<Index>(`${name}.index`);
+      if (Object.keys(changes).length > 0) index = { ...index, ...changes };
+      return index as Index;
+    },
+    read: (ids) => peer.ask(`${name}.read`, ids),
+    apply: (commands) => peer.ask(`${name}.apply`, commands),
+    undo: () => peer.ask(`${name}.undo`),
+    redo: () => peer.ask(`${name}.redo`),
+    subscribe(listener) {
+      if (listeners.add(listener).size === 1) peer.tell(`${name}.listen`, true);
+      return () => {
+        if (listeners.delete(listener) && listeners.size === 0) peer.tell(`${name}.listen`, false);
+      };
+    },
+  };
+}

@@ -1,0 +1,30 @@
+// Paths into plain data, and their two spellings: JSON pointers, and the dotted names that designers read.
+import type { Members } from "./members.js";
+
+export type Path = readonly (string | number)[];
+
+/** A member or an item, and never something of the prototype's. */
+export function childOf(value: unknown, step: string | number): unknown {
+  if (typeof value !== "object" || value === null || !Object.hasOwn(value, step)) return undefined;
+  return step === "length" && Array.isArray(value) ? undefined : (value as Members)[step];
+}
+
+export function valueAt(value: unknown, path: Path): unknown {
+  return path.reduce(childOf, value);
+}
+
+export function toPointer(path: Path): string {
+  return path.map((step) => `/${String(step).replaceAll("~", "~0").replaceAll("/", "~1")}`).join("");
+}
+
+export function fromPointer(pointer: string): string[] {
+  return pointer
+    .split("/")
+    .slice(1)
+    .map((step) => step.replaceAll("~1", "/").replaceAll("~0", "~"));
+}
+
+/** A path as a designer reads it: `effects[0].kind`. */
+export function describePath(path: Path): string {
+  return path.map((step, i) => (typeof step === "number" ? `[${step}]` : i > 0 ? `.${step}` : step)).join("");
+}

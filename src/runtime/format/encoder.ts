@@ -1,0 +1,245 @@
+// The one encoder: closures built from the type model, so that it is specialised to each type without eval.
+// Its output depends on slots and values alone, never on the order of a schema's or a source's fields.
+
+import { isMembers, jsonTypeOf } from "./data/members.js";
+import { childOf } from "./data/paths.js";
+import { Misfit } from "./errors.js";
+import {
+  definitionAt,
+  type EntryDefinition,
+  KEY_SLOT,
+  type Model,
+  type ObjectDefinition,
+  type Slot,
+  type TableDefinition,
+  type TupleDefinition,
+  type TypeRef,
+  type UnionDefinition,
+  VALUE_OF_MEMBER,
+  VALUE_SLOTS,
+} from "./model.js";
+import { compileStoredPattern } from "./patterns.js";
+import { behindOffset, enumCodec, inPlace, SCALAR_CODECS } from "./scalar-codecs.js";
+import { type Append, type Cell, type Codec, TablePlan, Writer } from "./writer.js";
+
+const NO_CELLS = new TablePlan([]);
+
+export class Encoder {
+  private readonly writer = new Writer();
+  private readonly codecs = new Map<TypeRef, Codec>();
+
+  constructor(private readonly model: Model) {}
+
+  /** An entry as a FlatBuffer of its own, ready to be spliced into a pack. The bytes last until the next call. */
+  encode(entry: number, key: string, value: unknown): Uint8Array {
+    return this.writer.finish(this.codec(entry).append as Append, [key, value]);
+  }
+
+  private codec(type: TypeRef): Codec {
+    if (typeof type === "string" && type !== "value") return SCALAR_CODECS[type];
+    let codec = this.codecs.get(type);
+    if (!codec) {
+      const definition = type === "value" ? undefined : definitionAt(this.model, type);
+      if (definition?.kind === "enum") {
+        codec = enumCodec(definition);
+      } else {
+        // Built on first use, which ties recursive types and skips those that no asset has.
+        let append: Append | undefined;
+        codec = behindOffset((writer, value) => {
+          append ??= definition ? this.table(definition) : this.anyValue();
+          return append(writer, value);
+        });
+      }
+      this.codecs.set(type, codec);
+    }
+    return codec;
+  }
+
+  private table(definition: TableDefinition): Append {
+    switch (definition.kind) {
+      case "object":
+        return this.object(definition);
+      case "entry":
+        return this.entry(definition);
+      case "tuple":
+        return this.tuple(definition);
+      case "union":
+        return this.union(definition);
+    }
+  }
+
+  private object(definition: ObjectDefinition): Append {
+    const { fields, extras, other } = definition;
+    const plan = new TablePlan([
+      ...fields.flatMap((field) => this.cells(field, field.name)),
+      ...this.cells(extras),
+      ...this.cells(other),
+    ]);
+    const appendWith = (slots: ReadonlyMap<string, Slot>): Append => {
+      // Assets mostly have the members of the one before, in the same order, and comparing beats looking up.
+      const lastNames: string[] = [];
+      const lastSlots: (Slot | undefined)[] = [];
+      return (writer, value) => {
+        const base = writer.openTable(plan);
+        if (isMembers(value)) {
+          let undeclared: [string, unknown][] | undefined;
+          let at = 0;
+          for (const name in value) {
+            const member = value[name];
+            if (at === lastNames.length || lastNames[at] !== name) {
+              lastNames[at] = name;
+              lastSlots[at] = slots.get(name);
+            }
+            const slot = lastSlots[at++];
+            if (slot !== undefined) {
+              place(writer, base, slot, member);
+            } else if (member !== undefined) {
+              if (!extras) throw new Misfit(`no such field in ${definition.name}`).inside(name);
+              undeclared ??= [];
+              undeclared.push([name, member]);
+            }
+          }
+          if (extras) writer.stack[base + extras.slot] = undeclared;
+        } else {
+          if (!other) throw new Misfit("an object");
+          writer.stack[base + other.slot] = value;
+        }
+        return writer.closeTable(plan, base);
+      };
+    };
+    const typed = appendWith(new Map(fields.map((field) => [field.name, uniform(field)])));
+    if (!fields.some((field) => field.loose)) return typed;
+
+    const firm = fields.filter((field) => !field.loose);
+    const spilled = appendWith(new Map(firm.map((field) => [field.name, uniform(field)])));
+    return (writer, value) => {
+      const mark = writer.mark();
+      try {
+        return typed(writer, value);
+      } catch (error) {
+        if (!(error instanceof Misfit) || firm.some((field) => field.name === error.path[0])) throw error;
+        writer.rewind(mark);
+        return spilled(writer, value);
+      }
+    };
+  }
+
+  private entry({ value: typed, other }: Pick<EntryDefinition, "value" | "other">): Append {
+    const plan = new TablePlan([...this.cells(KEY_SLOT), ...this.cells(typed), ...this.cells(other)]);
+    const slot = uniform(typed);
+    const patterns = other?.patterns.map(compileStoredPattern) ?? [];
+    return (writer, pair) => {
+      const [key, value] = pair as [string, unknown];
+      const base = writer.openTable(plan);
+      writer.stack[base] = key;
+      place(writer, base, other && !patterns.some((pattern) => pattern.test(key)) ? other : slot, value);
+      return writer.closeTable(plan, base);
+    };
+  }
+
+  private tuple({ items, rest }: TupleDefinition): Append {
+    const plan = new TablePlan([...items.flatMap((item, i) => this.cells(item, i)), ...this.cells(rest)]);
+    const slots = items.map(uniform);
+    const restSlot = rest && uniform(rest);
+    return (writer, value) => {
+      const list = asList(value);
+      const base = writer.openTable(plan);
+      for (let i = 0; i < slots.length && i < list.length; i += 1) {
+        if (list[i] === undefined) throw new Misfit("a value").inside(i);
+        place(writer, base, slots[i] as Slot, list[i]);
+      }
+      if (list.length > slots.length || (restSlot && slots.length === 0)) {
+        if (!restSlot) throw new Misfit(`at most ${slots.length} items`);
+        place(writer, base, restSlot, slots.length === 0 ? list : Array.from(list).slice(slots.length));
+      }
+      return writer.closeTable(plan, base);
+    };
+  }
+
+  private union({ name, tag, members, other }: UnionDefinition): Append {
+    const plan = new TablePlan([...members.flatMap((member) => this.cells(member)), ...this.cells(other)]);
+    const byTag = new Map<unknown, Slot>();
+    const byType = new Map<unknown, Slot>();
+    for (const member of members) {
+      if (member.tags) for (const value of member.tags) byTag.set(value, uniform(member));
+      else byType.set(member.json, uniform(member));
+    }
+    return (writer, value) => {
+      const tagged = tag !== undefined && isMembers(value);
+      const slot = (tagged ? byTag.get(childOf(value, tag)) : byType.get(jsonTypeOf(value))) ?? other;
+      if (!slot) throw new Misfit(`a member of ${name}`);
+      const base = writer.openTable(plan);
+      place(writer, base, slot, value);
+      return writer.closeTable(plan, base);
+    };
+  }
+
+  private anyValue(): Append {
+    const { members, ...plain } = VALUE_SLOTS;
+    const plan = new TablePlan([
+      ...Object.values(plain).flatMap((slot) => this.cells(slot)),
+      { slot: members.slot, codec: vectorOf(behindOffset(this.entry({ value: VALUE_OF_MEMBER }))), step: undefined },
+    ]);
+    return (writer, value) => {
+      const base = writer.openTable(plan);
+      const type = jsonTypeOf(value);
+      if (type === undefined) throw new Misfit("a value that JSON can hold");
+      if (typeof value === "bigint") writer.stack[base + (value < 2n ** 63n ? plain.int64 : plain.uint64).slot] = value;
+      else if (type === "object") writer.stack[base + members.slot] = Object.entries(value as object);
+      else if (type !== "null") writer.stack[base + plain[type === "array" ? "items" : type].slot] = value;
+      return writer.closeTable(plan, base);
+    };
+  }
+
+  /** A slot's own cell, and those of its companions. */
+  private cells(slot: Slot | undefined, step?: string | number): Cell[] {
+    if (!slot) return [];
+    const item = this.codec(slot.type);
+    const own = slot.list ? vectorOf(slot.nullItemsSlot === undefined ? item : orBlank(item, slot.type)) : item;
+    const cells = [{ slot: slot.slot, codec: own, step }];
+    if (slot.nullSlot !== undefined) cells.push({ slot: slot.nullSlot, codec: SCALAR_CODECS.boolean, step });
+    if (slot.nullItemsSlot !== undefined) {
+      cells.push({ slot: slot.nullItemsSlot, codec: vectorOf(SCALAR_CODECS.uint32), step });
+    }
+    return cells;
+  }
+}
+
+/** Slots parsed from JSON come in many shapes; `place` is faster when it meets one. */
+function uniform({ slot, type, nullSlot, nullItemsSlot }: Slot): Slot {
+  return { slot, type, nullSlot, nullItemsSlot };
+}
+
+function place(writer: Writer, base: number, slot: Slot, value: unknown): void {
+  if (value === null && slot.nullSlot !== undefined) {
+    writer.stack[base + slot.nullSlot] = true;
+    return;
+  }
+  writer.stack[base + slot.slot] = value;
+  if (slot.nullItemsSlot !== undefined && Array.isArray(value) && value.includes(null)) {
+    writer.stack[base + slot.nullItemsSlot] = value.flatMap((item, i) => (item === null ? [i] : []));
+  }
+}
+
+function asList(value: unknown): ArrayLike<unknown> {
+  if (!Array.isArray(value) && jsonTypeOf(value) !== "array") throw new Misfit("a list");
+  return value as ArrayLike<unknown>;
+}
+
+function vectorOf(item: Codec): Codec {
+  return behindOffset((writer, value) => writer.vector(asList(value), item));
+}
+
+/** Writes a null item as zero, empty text or an empty table, since a vector has no holes. */
+function orBlank(codec: Codec, type: TypeRef): Codec {
+  if (codec.put) {
+    const { put } = codec;
+    return inPlace(codec.size, (view, at, value) => {
+      if (value !== null) put(view, at, value);
+    });
+  }
+  return behindOffset((writer, value) => {
+    if (value !== null) return codec.append(writer, value);
+    return type === "string" ? writer.string("") : writer.closeTable(NO_CELLS, writer.openTable(NO_CELLS));
+  });
+}

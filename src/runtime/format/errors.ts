@@ -1,0 +1,53 @@
+// The errors that the runtime throws.
+import { describePath } from "./data/paths.js";
+
+export type ContentErrorCode =
+  | "unreadable"
+  | "damaged"
+  | "newer-format"
+  | "mismatch"
+  | "unknown-type"
+  | "unknown-key"
+  | "unknown-file"
+  | "unknown-package"
+  | "in-use"
+  | "stale";
+
+/** Baked content could not be opened or read, or lacks what was asked of it. */
+export class ContentError extends Error {
+  override readonly name = "ContentError";
+  readonly code: ContentErrorCode;
+  /** The file at fault, relative to the build. */
+  readonly file: string | undefined;
+
+  constructor(code: ContentErrorCode, message: string, options: { file?: string; cause?: unknown } = {}) {
+    super(options.file ? `${options.file}: ${message}` : message, "cause" in options ? { cause: options.cause } : {});
+    this.code = code;
+    this.file = options.file;
+  }
+
+  /** Each entry of the package has its own copy of this class. */
+  static override [Symbol.hasInstance](value: unknown): boolean {
+    return value instanceof Error && value.name === "ContentError" && "code" in value;
+  }
+}
+
+export function damaged(file: string | undefined, what: string, cause?: unknown): ContentError {
+  return new ContentError("damaged", `${what}; bake or copy the build again`, cause ? { file, cause } : { file });
+}
+
+/** A value that its type cannot hold. The path grows as the error leaves each table. */
+export class Misfit extends Error {
+  override readonly name = "Misfit";
+  readonly path: (string | number)[] = [];
+
+  constructor(readonly expected: string) {
+    super(`expected ${expected}`);
+  }
+
+  inside(step: string | number): this {
+    this.path.unshift(step);
+    this.message = `${describePath(this.path)}: expected ${this.expected}`;
+    return this;
+  }
+}

@@ -1,0 +1,112 @@
+// manifest.json: the one file that says which others make up a build.
+
+import { isMembers } from "./data/members.js";
+import { ContentError, damaged } from "./errors.js";
+
+export const MANIFEST_FILE = "manifest.json";
+export const BUILD_FORMAT = 1;
+export const MAIN_PACKAGE = "main";
+
+export interface StoredFile {
+  /** Relative to the manifest, and named by its content. */
+  readonly file: string;
+  readonly size: number;
+  readonly sha256: string;
+}
+
+export interface PackListing extends StoredFile {
+  readonly type: string;
+  readonly package: string;
+  readonly first: string;
+  readonly root: string;
+  readonly count: number;
+}
+
+/** A file that an asset names through `x-file`. */
+export interface FileListing extends StoredFile {
+  /** The schema's folder, as a prefix: with its `/`, or empty. */
+  readonly folder: string;
+  /** The path below it, as assets write it. */
+  readonly name: string;
+}
+
+export interface Manifest {
+  readonly format: number;
+  readonly model: StoredFile;
+  /** Apart from the main one, which all need. `needs` has what each needs through others too. */
+  readonly packages?: Readonly<Record<string, { readonly needs: readonly string[] }>> | undefined;
+  /** A type's packs in one package are in key order. */
+  readonly packs: readonly PackListing[];
+  readonly files: readonly FileListing[];
+  /** By type, what former keys are now. */
+  readonly redirects?: Readonly<Record<string, Readonly<Record<string, string>>>> | undefined;
+}
+
+export function parseJsonFile(file: string, bytes: Uint8Array): unknown {
+  try {
+    return JSON.parse(new TextDecoder().decode(bytes));
+  } catch (cause) {
+    throw damaged(file, "this is not whole JSON", cause);
+  }
+}
+
+export function parseManifest(bytes: Uint8Array): Manifest {
+  const manifest = parseJsonFile(MANIFEST_FILE, bytes);
+  const {
+    format,
+    model,
+    packages = {},
+    packs,
+    files,
+  } = isMembers(manifest) ? manifest : ({} as Record<string, unknown>);
+  if (typeof format === "number" && format > BUILD_FORMAT) {
+    const message = `the build has format ${format}, and this gamebake reads up to ${BUILD_FORMAT}; upgrade gamebake`;
+    throw new ContentError("newer-format", message, { file: MANIFEST_FILE });
+  }
+  const hasFiles = isStoredFile(model) && isListOf(packs, PACK_TEXTS) && isListOf(files, FILE_TEXTS);
+  if (format !== BUILD_FORMAT || !hasFiles || !arePackagesOf(packages, packs as PackListing[])) {
+    throw damaged(MANIFEST_FILE, "this is not the manifest of a gamebake build");
+  }
+  return manifest as unknown as Manifest;
+}
+
+/** Every file that the manifest names. */
+export function storedFiles(manifest: Manifest): StoredFile[] {
+  return [manifest.model, ...manifest.packs, ...manifest.files];
+}
+
+/** One folder and one name, so that no manifest can lead out of its build. */
+const STORED_NAME = /^\w+\/\w[\w.-]*$/;
+
+function isStoredFile(value: unknown): boolean {
+  if (!isMembers(value)) return false;
+  const { file, size, sha256 } = value;
+  return typeof file === "string" && STORED_NAME.test(file) && Number.isInteger(size) && typeof sha256 === "string";
+}
+
+const PACK_TEXTS = ["type", "package", "first"];
+const FILE_TEXTS = ["folder", "name"];
+
+function isListOf(list: unknown, texts: readonly string[]): boolean {
+  return (
+    Array.isArray(list) &&
+    list.every((item) => isStoredFile(item) && texts.every((name) => typeof item[name] === "string"))
+  );
+}
+
+function arePackagesOf(packages: unknown, packs: readonly PackListing[]): boolean {
+  if (!isMembers(packages)) return false;
+  const isKnown = (name: string) => name === MAIN_PACKAGE || Object.hasOwn(packages, name);
+  return (
+    Object.values(packages).every(
+      (each) => isMembers(each) && Array.isArray(each.needs) && each.needs.every(isKnown),
+    ) && packs.every((pack) => isKnown(pack.package))
+  );
+}
+
+const OWN_NAME = /^(manifest\.json|(packs|types|files)\/[\w.-]*-[\da-f]{16}(\.\w+)?)$/;
+
+/** Whether a path below a build's folder has the form of those that a build writes. */
+export function isBuildFile(file: string): boolean {
+  return OWN_NAME.test(file);
+}

@@ -1,0 +1,80 @@
+// One loaded pack: finds entries by key, and decodes each when it is first asked for.
+
+import { compareUtf8 } from "./data/utf8.js";
+import { readKey } from "./decoder.js";
+import { damaged } from "./errors.js";
+import type { PackListing } from "./manifest.js";
+import { Reader } from "./reader.js";
+
+export class Pack {
+  private readonly reader: Reader;
+  private readonly entries: number;
+  /** Those that have been decoded. */
+  values: unknown[] | undefined;
+
+  constructor(
+    readonly listing: PackListing,
+    readonly bytes: Uint8Array,
+    private readonly readValue: (reader: Reader, entry: number) => unknown,
+  ) {
+    const reader = new Reader(bytes);
+    this.reader = reader;
+    try {
+      reader.begin();
+      this.entries = reader.follow(reader.slot(reader.follow(0), 0));
+      if (reader.length(this.entries, 4) !== listing.count) throw new RangeError("a wrong number of entries");
+    } catch (cause) {
+      throw this.fault(cause);
+    }
+  }
+
+  /** The index of `key`, or -1. */
+  indexOf(key: string): number {
+    const index = lastAtOrBefore(key, this.listing.count, (i) => this.key(i));
+    return index >= 0 && this.key(index) === key ? index : -1;
+  }
+
+  key(index: number): string {
+    try {
+      return readKey(this.reader, this.entry(index));
+    } catch (cause) {
+      throw this.fault(cause);
+    }
+  }
+
+  value(index: number): unknown {
+    this.values ??= new Array<unknown>(this.listing.count);
+    let value = this.values[index];
+    if (value === undefined) {
+      try {
+        this.reader.begin();
+        value = this.readValue(this.reader, this.entry(index));
+      } catch (cause) {
+        throw this.fault(cause);
+      }
+      this.values[index] = value;
+    }
+    return value;
+  }
+
+  /** Its place in the bytes. */
+  entry(index: number): number {
+    return this.reader.follow(this.entries + 4 + 4 * index);
+  }
+
+  private fault(cause: unknown): Error {
+    return damaged(this.listing.file, "the pack is damaged", cause);
+  }
+}
+
+/** Among `count` sorted keys, the index of the last that is not after `key`; -1 if all are. */
+export function lastAtOrBefore(key: string, count: number, keyAt: (index: number) => string): number {
+  let low = 0;
+  let high = count;
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if (compareUtf8(keyAt(middle), key) <= 0) low = middle + 1;
+    else high = middle;
+  }
+  return low - 1;
+}

@@ -1,0 +1,215 @@
+// Writes FlatBuffers front to back into one reused buffer. A table comes first and its children follow, so every
+// offset points forward, as the format demands, and nothing has to be moved.
+
+import { isWellFormed } from "./data/utf8.js";
+import { Misfit } from "./errors.js";
+import { MAX_TABLE_DEPTH } from "./model.js";
+
+/** Stores a scalar at a position that is already reserved. */
+export type Put = (view: DataView, at: number, value: unknown) => void;
+/** Appends a string, vector or table, and returns its position. */
+export type Append = (writer: Writer, value: unknown) => number;
+
+/** How one type is written: in place, or behind an offset. */
+export type Codec =
+  | { readonly size: number; readonly put: Put; readonly append: undefined }
+  | { readonly size: 4; readonly put: undefined; readonly append: Append };
+
+export interface Cell {
+  readonly slot: number;
+  readonly codec: Codec;
+  /** The step that a `Misfit` in this cell adds to its path. */
+  readonly step: string | number | undefined;
+}
+
+/** A table's cells, widest first, so that aligning the first aligns them all. */
+export class TablePlan {
+  readonly cells: readonly Cell[];
+  readonly slotCount: number;
+  readonly largestSize: number;
+  /** Where this table's vtables lie in the buffer of `generation`. */
+  vtables: number[] = [];
+  generation = -1;
+
+  constructor(cells: readonly Cell[]) {
+    this.cells = cells.toSorted((a, b) => b.codec.size - a.codec.size || a.slot - b.slot);
+    this.slotCount = cells.reduce((count, cell) => Math.max(count, cell.slot + 1), 0);
+    this.largestSize = cells.reduce((size, cell) => size + cell.codec.size + 2, 24) + 2 * this.slotCount;
+  }
+}
+
+const utf8 = new TextEncoder();
+/** Bounds the search for a vtable to share, which would be quadratic in a long list of irregular tables. */
+const VTABLES_COMPARED = 16;
+
+export class Writer {
+  bytes = new Uint8Array(1 << 16);
+  view = new DataView(this.bytes.buffer);
+  end = 0;
+  /** The values of the tables being written, each table's by slot from its base. */
+  readonly stack: unknown[] = [];
+  private top = 0;
+  private depth = 0;
+  private generation = 0;
+  private readonly offsets = new Uint16Array(1 << 15);
+
+  /** A whole FlatBuffer, padded to a multiple of 8. The bytes are valid until the next call. */
+  finish(append: Append, value: unknown): Uint8Array {
+    this.rewind({ end: 0, top: 0, depth: 0 });
+    this.end = 4;
+    const root = append(this, value);
+    this.view.setUint32(0, root, true);
+    this.reserve(8);
+    this.end = (this.end + 7) & ~7;
+    return this.bytes.subarray(0, this.end);
+  }
+
+  mark(): Mark {
+    return { end: this.end, top: this.top, depth: this.depth };
+  }
+
+  /** Forgets what came after `mark`. The buffer is zero past its end, so padding never has to be written. */
+  rewind(mark: Mark): void {
+    this.bytes.fill(0, mark.end, this.end);
+    this.end = mark.end;
+    this.top = mark.top;
+    this.depth = mark.depth;
+    this.generation += 1;
+  }
+
+  /** Starts a table: the caller sets `stack[base + slot]` for each value, then calls `closeTable`. */
+  openTable(plan: TablePlan): number {
+    if (++this.depth > MAX_TABLE_DEPTH) throw new Misfit("less nesting, and no value that holds itself");
+    const base = this.top;
+    this.top += plan.slotCount;
+    for (let i = base; i < this.top; i += 1) this.stack[i] = undefined;
+    return base;
+  }
+
+  closeTable(plan: TablePlan, base: number): number {
+    this.reserve(plan.largestSize);
+    const { stack, offsets, view } = this;
+    const { cells } = plan;
+    let table = (this.end + 3) & ~3;
+    let size = 4;
+    let slots = 0;
+    let i = 0;
+    // Claimed at once, so that a rewind after a misfit clears what was put.
+    this.end += plan.largestSize;
+    for (let slot = 0; slot < plan.slotCount; slot += 1) offsets[slot] = 0;
+    try {
+      for (; i < cells.length; i += 1) {
+        const { slot, codec } = cells[i] as Cell;
+        const value = stack[base + slot];
+        if (value === undefined) continue;
+        if (size === 4 && codec.size === 8) table |= 4;
+        if (codec.put !== undefined) codec.put(view, table + size, value);
+        offsets[slot] = size;
+        size += codec.size;
+        if (slot >= slots) slots = slot + 1;
+      }
+      this.end = table + size;
+      view.setInt32(table, table - this.vtable(plan, slots, size), true);
+
+      let at = table + 4;
+      for (i = 0; i < cells.length; i += 1) {
+        const { slot, codec } = cells[i] as Cell;
+        const value = stack[base + slot];
+        if (value === undefined) continue;
+        if (codec.append !== undefined) this.link(at, codec.append(this, value));
+        at += codec.size;
+      }
+    } catch (error) {
+      throw withStep(error, cells[i]?.step);
+    }
+    this.top = base;
+    this.depth -= 1;
+    return table;
+  }
+
+  vector(items: ArrayLike<unknown>, codec: Codec): number {
+    const { length } = items;
+    this.reserve(16 + length * codec.size);
+    const vector = codec.size === 8 ? ((this.end + 3) & ~3) | 4 : (this.end + 3) & ~3;
+    this.view.setUint32(vector, length, true);
+    this.end = vector + 4 + length * codec.size;
+    let i = 0;
+    try {
+      for (let at = vector + 4; i < length; i += 1, at += codec.size) {
+        if (codec.put !== undefined) codec.put(this.view, at, items[i]);
+        else this.link(at, codec.append(this, items[i]));
+      }
+    } catch (error) {
+      throw withStep(error, i);
+    }
+    return vector;
+  }
+
+  string(text: string): number {
+    const { length } = text;
+    this.reserve(8 + 3 * length);
+    const { bytes } = this;
+    const at = (this.end + 3) & ~3;
+    let size = 0;
+    // Copying short ASCII here beats a call into the native encoder.
+    if (length < 96) {
+      for (; size < length; size += 1) {
+        const unit = text.charCodeAt(size);
+        if (unit > 127) break;
+        bytes[at + 4 + size] = unit;
+      }
+    }
+    if (size < length) size = utf8.encodeInto(text, bytes.subarray(at + 4)).written;
+    this.view.setUint32(at, size, true);
+    this.end = at + 5 + size;
+    if (size !== length && !isWellFormed(text)) throw new Misfit("text without half a surrogate pair");
+    return at;
+  }
+
+  private link(at: number, child: number): void {
+    this.view.setUint32(at, child - at, true);
+  }
+
+  /** The position of a vtable for `offsets`: one written before, or a new one. */
+  private vtable(plan: TablePlan, slots: number, tableSize: number): number {
+    const { view, offsets } = this;
+    if (plan.generation !== this.generation) {
+      plan.generation = this.generation;
+      plan.vtables = [];
+    }
+    const { vtables } = plan;
+    const header = (4 + 2 * slots) | (tableSize << 16);
+    for (let i = vtables.length - 1; i >= 0 && i >= vtables.length - VTABLES_COMPARED; i -= 1) {
+      const known = vtables[i] as number;
+      if (view.getInt32(known, true) !== header) continue;
+      let slot = 0;
+      while (slot < slots && view.getUint16(known + 4 + 2 * slot, true) === offsets[slot]) slot += 1;
+      if (slot === slots) return known;
+    }
+    const at = (this.end + 1) & ~1;
+    view.setInt32(at, header, true);
+    for (let slot = 0; slot < slots; slot += 1) view.setUint16(at + 4 + 2 * slot, offsets[slot] as number, true);
+    this.end = at + 4 + 2 * slots;
+    vtables.push(at);
+    return at;
+  }
+
+  private reserve(size: number): void {
+    if (this.end + size <= this.bytes.length) return;
+    if (this.end + size > 2 ** 30) throw new Misfit("a value that bakes to less than 1 GiB");
+    const grown = new Uint8Array(Math.max(this.end + size, 2 * this.bytes.length));
+    grown.set(this.bytes);
+    this.bytes = grown;
+    this.view = new DataView(grown.buffer);
+  }
+}
+
+interface Mark {
+  readonly end: number;
+  readonly top: number;
+  readonly depth: number;
+}
+
+function withStep(error: unknown, step: string | number | undefined): unknown {
+  return error instanceof Misfit && step !== undefined ? error.inside(step) : error;
+}

@@ -1,0 +1,19 @@
+// `gamebake/runtime`, wherever there is no file system.
+import type { Content } from "./content.js";
+import { type ContentSource, type LoadOptions, openBuild } from "./load.js";
+import { urlReader } from "./url-reader.js";
+
+export { ContentError } from "../format/errors.js";
+export type { Content, Key } from "./content.js";
+export type { AssetType, TypeInfo } from "./evolution/reflection.js";
+export { decodeSave, encodeSave } from "./evolution/save.js";
+export type { ContentReader, ContentSource, LoadOptions } from "./load.js";
+
+/** Opens the build at a URL, or the one that a reader gives. */
+export async function loadContent<Types = Record<string, unknown>>(
+  source: ContentSource,
+  options?: LoadOptions,
+): Promise<Content<Types>> {
+  const reader = typeof source === "string" || source instanceof URL ? urlReader(source) : source;
+  return (await openBuild(reader, options)).content as Content<Types>;
+}

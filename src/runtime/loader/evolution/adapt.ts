@@ -1,0 +1,205 @@
+// Holds a build's types against those that a game was compiled with. It gives what would break the game, and the build's
+// model under the names that the game knows.
+import {
+  type Definition,
+  definitionAt,
+  type EntryDefinition,
+  type EnumDefinition,
+  type Field,
+  type Model,
+  type ObjectDefinition,
+  type Slot,
+  type TupleDefinition,
+  type UnionDefinition,
+  type UnionMember,
+} from "../../format/model.js";
+import { successors } from "./names.js";
+
+export interface Mismatch {
+  /** The type, and the fields that lead to the place, as the build calls them. */
+  readonly path: readonly string[];
+  readonly message: string;
+  /** An unknown member can be allowed. A moved slot matters only to code that flatc generated. */
+  readonly kind: "broken" | "unknown" | "moved";
+}
+
+export function adapt(built: Model, expected: Model): { model: Model; mismatches: Mismatch[]; renames: boolean } {
+  const adapter = new Adapter(built, expected);
+  for (const { name } of expected.types)
+    if (!built.types.some((type) => type.name === name)) adapter.refuse([name], "is gone");
+  const types = built.types.map((type) => {
+    const known = expected.types.find(({ name }) => name === type.name);
+    return known && !type.isBytecode
+      ? { ...type, entry: adapter.definition(type.entry, known.entry, [type.name]) }
+      : type;
+  });
+  const { definitions, mismatches, renames } = adapter;
+  return { model: { types, definitions }, mismatches, renames };
+}
+
+type Path = Mismatch["path"];
+
+class Adapter {
+  /** The build's own, and after them a copy for each that meets one of the game's. */
+  readonly definitions: Definition[];
+  readonly mismatches: Mismatch[] = [];
+  renames = false;
+  private readonly met = new Map<string, number>();
+
+  constructor(
+    private readonly built: Model,
+    private readonly expected: Model,
+  ) {
+    this.definitions = [...built.definitions];
+  }
+
+  refuse(path: Path, what: string, kind: Mismatch["kind"] = "broken"): void {
+    this.mismatches.push({ path, kind, message: `${path.join(".")} ${what}` });
+  }
+
+  /** The two are of one kind. */
+  definition(index: number, knownIndex: number, path: Path): number {
+    const pair = `${index} ${knownIndex}`;
+    const met = this.met.get(pair);
+    if (met !== undefined) return met;
+    const own = definitionAt(this.built, index);
+    const known = definitionAt(this.expected, knownIndex);
+    const copy = this.definitions.push(own) - 1;
+    this.met.set(pair, copy);
+    const adaptKind = this[own.kind] as (own: Definition, known: Definition, path: Path) => Definition;
+    this.definitions[copy] = adaptKind.call(this, own, known, path);
+    return copy;
+  }
+
+  private slot<S extends Slot>(own: S, known: Slot, path: Path): S {
+    const [is, was] = [describe(this.built, own), describe(this.expected, known)];
+    if (is !== was) this.refuse(path, `was ${was}, and is now ${is}`, was === "any value" ? "moved" : "broken");
+    else if (own.slot !== known.slot) this.refuse(path, `has moved from slot ${known.slot} to ${own.slot}`, "moved");
+    return is === was && typeof own.type === "number"
+      ? { ...own, type: this.definition(own.type, known.type as number, path) }
+      : own;
+  }
+
+  private either<S extends Slot>(own: S | undefined, known: Slot | undefined, path: Path): S | undefined {
+    return own && known ? this.slot(own, known, path) : own;
+  }
+
+  private entry(own: EntryDefinition, known: EntryDefinition, path: Path): Definition {
+    return { ...own, value: this.slot(own.value, known.value, path) };
+  }
+
+  private enum(own: EnumDefinition, known: EnumDefinition, path: Path): Definition {
+    const found = successors(known.members, own.members);
+    const knownAs = new Map(Array.from(found, ([old, now]) => [now, old]));
+    for (const member of known.members)
+      if (!found.has(member)) this.refuse(path, `has lost the member ${JSON.stringify(member.name)}`);
+    const members = own.members.map((member) => {
+      const old = knownAs.get(member);
+      // One that has taken a name which the game knows another by can never be allowed.
+      const isMistakable = !old && known.members.some(({ name }) => name === member.name);
+      if (!old)
+        this.refuse(path, `has a new member, ${JSON.stringify(member.name)}`, isMistakable ? "broken" : "unknown");
+      else if (old.number !== member.number)
+        this.refuse(path, `has renumbered ${JSON.stringify(member.name)}`, "moved");
+      return old ? this.named(member, old.name) : member;
+    });
+    return { ...own, members };
+  }
+
+  private named<T extends { readonly name: string; readonly id?: string | undefined }>(item: T, name: string): T {
+    this.renames ||= name !== item.name;
+    return name === item.name ? item : { ...item, name, id: item.id ?? item.name };
+  }
+
+  private object(own: ObjectDefinition, known: ObjectDefinition, path: Path): Definition {
+    const found = successors(known.fields, own.fields);
+    const knownAs = new Map(Array.from(found, ([old, now]) => [now, old]));
+    for (const field of known.fields) if (!found.has(field)) this.refuse([...path, field.name], "is gone");
+    const fields = own.fields.flatMap((field): Field[] => {
+      const old = knownAs.get(field);
+      if (!old)
+        return known.fields.some(({ name }) => name === field.name)
+          ? []
+          : [{ ...field, always: field.attributes?.default === undefined ? undefined : field.always }];
+      if (old.always && !field.always) this.refuse([...path, field.name], "was always there, and may now be absent");
+      return [this.named(this.slot(field, old, [...path, field.name]), old.name)];
+    });
+    if (known.map && !own.extras) this.refuse(path, "is no longer a map");
+    return {
+      ...own,
+      fields,
+      extras: known.map && own.extras && known.extras ? this.extras(own.extras, known.extras, path) : own.extras,
+    };
+  }
+
+  private extras(own: Slot, known: Slot, path: Path): Slot {
+    return { ...own, type: this.definition(own.type as number, known.type as number, path) };
+  }
+
+  private tuple(own: TupleDefinition, known: TupleDefinition, path: Path): Definition {
+    if (own.items.length < known.items.length || (own.least ?? 0) < (known.least ?? 0))
+      this.refuse(path, "has fewer items");
+    else if (known.rest && own.items.length > known.items.length) this.refuse(path, "has other items");
+    return {
+      ...own,
+      items: own.items.map((item, i) => this.either(item, known.items[i], path) as Slot),
+      rest: this.either(own.rest, known.rest, path),
+    };
+  }
+
+  private union(own: UnionDefinition, known: UnionDefinition, path: Path): Definition {
+    const left = new Set(known.members);
+    const members = own.members.map((member): UnionMember => {
+      const tags = (old: UnionMember) => this.tagsAsKnown(member, own.tag, old, known.tag);
+      const old = [...left].find((each) =>
+        member.tags ? each.tags?.some((tag) => tags(each).includes(tag)) : !each.tags && each.json === member.json,
+      );
+      if (old) left.delete(old);
+      else
+        this.refuse(
+          path,
+          `has a new member, ${labelOf(member)}`,
+          known.members.some((each) => each.tags?.some((tag) => member.tags?.includes(tag))) ? "broken" : "unknown",
+        );
+      return old ? { ...this.slot(member, old, path), ...(member.tags && { tags: tags(old) }) } : member;
+    });
+    for (const member of left) this.refuse(path, `has lost the member ${labelOf(member)}`);
+    const isTagRenamed =
+      own.tag !== known.tag && members.every((member, i) => !member.tags || member !== own.members[i]);
+    return { ...own, members, tag: isTagRenamed ? known.tag : own.tag };
+  }
+
+  private tagsAsKnown(
+    member: UnionMember,
+    tag: string | undefined,
+    old: UnionMember,
+    oldTag: string | undefined,
+  ): NonNullable<UnionMember["tags"]> {
+    const knownAs = new Map(
+      Array.from(
+        successors(tagMembers(this.expected, old, oldTag), tagMembers(this.built, member, tag)),
+        ([was, now]) => [now.name, was.name],
+      ),
+    );
+    const isEnum = tagMembers(this.built, member, tag).length > 0;
+    return (member.tags ?? []).map(
+      (each) => knownAs.get(each as string) ?? (isEnum && old.tags?.includes(each) ? "" : each),
+    );
+  }
+}
+
+function tagMembers(model: Model, member: UnionMember, tag: string | undefined): EnumDefinition["members"] {
+  const variant = member.tags && (definitionAt(model, member.type as number) as ObjectDefinition);
+  const type = variant?.fields.find(({ name }) => name === tag)?.type;
+  const definition = typeof type === "number" ? definitionAt(model, type) : undefined;
+  return definition?.kind === "enum" ? definition.members : [];
+}
+
+function labelOf({ tags, json }: UnionMember): string {
+  return tags ? JSON.stringify(tags[0]) : json;
+}
+
+function describe(model: Model, { type, list }: Slot): string {
+  const item = typeof type === "number" ? definitionAt(model, type).kind : type === "value" ? "any value" : type;
+  return list ? `a ${list === "packed" ? "packed " : ""}list of ${item}` : item;
+}

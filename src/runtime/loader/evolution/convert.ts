@@ -1,0 +1,202 @@
+// A value of an earlier type as one of today's: by names and former names, with defaults filled. What does not fit
+// throws a `Misfit`, and is never bent to fit.
+
+import { isMembers, jsonTypeOf, type Members, setMember } from "../../format/data/members.js";
+import { childOf } from "../../format/data/paths.js";
+import { Misfit } from "../../format/errors.js";
+import { holdsNumber, TYPED_ARRAYS } from "../../format/numbers.js";
+import { compileStoredPattern } from "../../format/patterns.js";
+import { mergedInto, successorOf } from "./names.js";
+import type { FieldInfo, TypeInfo } from "./reflection.js";
+
+export type Of<Kind> = TypeInfo & { readonly kind: Kind };
+
+/** Without `from`, the names in the value are taken as they are. */
+export function convert(value: unknown, from: TypeInfo | undefined, to: TypeInfo): unknown {
+  const earlier = variantOf(from, value);
+  if (value === null && to.isNullable) return null;
+  switch (to.kind) {
+    case "any":
+      return copyOf(value);
+    case "boolean":
+    case "string":
+      return typeof value === to.kind ? value : misfit(to.kind === "string" ? "text" : "true or false", value);
+    case "number": {
+      const isLong = to.width.endsWith("64");
+      // The model is JSON, and holds a default that has too many digits for that as text.
+      const exact = isLong && !from && typeof value === "string" && /^-?\d{16,}$/.test(value) ? BigInt(value) : value;
+      const number = typeof exact === "bigint" && Number.isSafeInteger(Number(exact)) ? Number(exact) : exact;
+      if (!holdsNumber(to.width, number)) return misfit(`a number that fits ${to.width}`, value);
+      return isLong ? BigInt(number as number) : number;
+    }
+    case "enum":
+      return memberNamed(value, earlier, to) ?? misfit(`a member of ${to.name}`, value);
+    case "list":
+    case "tuple":
+      return convertItems(value, earlier, to);
+    case "object":
+      return isMembers(value)
+        ? convertObject(value, earlier, to)
+        : to.isOpen
+          ? copyOf(value)
+          : misfit("an object", value);
+    case "union": {
+      const member = laterVariant(value, earlier, to);
+      const hasTag = to.tag !== undefined && childOf(value, to.tag) !== undefined;
+      if (member) return convert(value, earlier, member);
+      return to.isOpen && !hasTag
+        ? copyOf(value)
+        : misfit(`a member of ${to.name}`, hasTag ? childOf(value, to.tag as string) : value);
+    }
+  }
+}
+
+function misfit(expected: string, value: unknown): never {
+  const shown =
+    typeof value === "string"
+      ? JSON.stringify(value)
+      : Object(value) !== value
+        ? String(value)
+        : isMembers(value)
+          ? "an object"
+          : "a list";
+  throw new Misfit(`${expected}, not ${shown}`);
+}
+
+function inside<T>(step: string | number, work: () => T): T {
+  try {
+    return work();
+  } catch (cause) {
+    throw cause instanceof Misfit ? cause.inside(step) : cause;
+  }
+}
+
+function copyOf(value: unknown): unknown {
+  if (typeof value !== "object" || value === null) return value;
+  if (!isMembers(value)) return Array.from(value as unknown[], copyOf);
+  return Object.fromEntries(entriesOf(value).map(([name, member]) => [name, inside(name, () => copyOf(member))]));
+}
+
+/** A Map, a Set or a Date has no members of its own, and would be saved as empty. */
+function entriesOf(value: Members): [string, unknown][] {
+  const kind = Object.prototype.toString.call(value).slice("[object ".length, -1);
+  if (kind !== "Object") throw new Misfit(`plain data, not a ${kind}`);
+  return Object.entries(value);
+}
+
+function isOfKind(value: unknown, { kind }: TypeInfo): boolean {
+  return jsonTypeOf(value) === (kind === "enum" ? "string" : kind === "list" || kind === "tuple" ? "array" : kind);
+}
+
+/** Of a union, the member that the value is. */
+export function variantOf(type: TypeInfo | undefined, value: unknown): TypeInfo | undefined {
+  if (type?.kind !== "union") return type;
+  const { tag = "", members } = type;
+  return members.find(({ type, tags }) =>
+    tags ? tags.some((each) => each === childOf(value, tag)) : isOfKind(value, type),
+  )?.type;
+}
+
+export function innerType(outer: TypeInfo | undefined, value: unknown, step: string | number): TypeInfo | undefined {
+  const type = variantOf(outer, value);
+  return type?.kind === "object"
+    ? (type.fields.find(({ name }) => name === step)?.type ?? restOf(type, String(step)))
+    : itemAt(type, Number(step));
+}
+
+export function memberNamed(value: unknown, from: TypeInfo | undefined, to: Of<"enum">): string | undefined {
+  if (typeof value !== "string") return undefined;
+  if (from?.kind === "enum")
+    return (successorOf(value, from.members, to.members) ?? mergedInto(value, from.members, to.members))?.name;
+  return (successorOf(value, undefined, to.members) ?? (from && to.members.find(({ was }) => was?.includes(value))))
+    ?.name;
+}
+
+/** Of today's union, the member that a value of an earlier type is. */
+export function laterVariant(value: unknown, from: TypeInfo | undefined, to: Of<"union">): TypeInfo | undefined {
+  return to.members.find(({ type, tags }) =>
+    tags ? isVariant(value, from, type, to.tag as string, tags) : isOfKind(value, type),
+  )?.type;
+}
+
+function isVariant(
+  value: unknown,
+  from: TypeInfo | undefined,
+  variant: TypeInfo,
+  tag: string,
+  tags: readonly unknown[],
+): boolean {
+  if (!isMembers(value) || variant.kind !== "object") return false;
+  const earlier = from?.kind === "object" ? from.fields : undefined;
+  const name = Object.keys(value).find((each) => successorOf(each, earlier, variant.fields)?.name === tag) ?? tag;
+  const type = variant.fields.find((field) => field.name === tag)?.type;
+  const written = childOf(value, name);
+  return tags.includes(
+    type?.kind === "enum" ? memberNamed(written, earlier?.find((field) => field.name === name)?.type, type) : written,
+  );
+}
+
+function itemAt(type: TypeInfo | undefined, index: number): TypeInfo | undefined {
+  return type?.kind === "list" ? type.item : type?.kind === "tuple" ? (type.items[index] ?? type.rest) : undefined;
+}
+
+function convertItems(value: unknown, from: TypeInfo | undefined, to: Of<"list" | "tuple">): unknown {
+  if (jsonTypeOf(value) !== "array") return misfit("a list", value);
+  const items = Array.from(value as unknown[], (item, i) => {
+    const type = itemAt(to, i);
+    if (!type) throw new Misfit(`at most ${i} items`);
+    return inside(i, () => convert(item, itemAt(from, i), type));
+  });
+  if (to.kind === "tuple" && items.length < to.least) throw new Misfit(`at least ${to.least} items`);
+  if (to.kind !== "list" || !to.isPacked || to.item.kind !== "number") return items;
+  return new TYPED_ARRAYS[to.item.width as "number"](items as number[]);
+}
+
+function restOf({ rest, restPatterns }: Of<"object">, name: string): TypeInfo | undefined {
+  return !restPatterns || restPatterns.some((pattern) => compileStoredPattern(pattern).test(name)) ? rest : undefined;
+}
+
+export function unlessMisfit(work: () => unknown): unknown {
+  try {
+    return work();
+  } catch (cause) {
+    if (cause instanceof Misfit) return undefined;
+    throw cause;
+  }
+}
+
+function convertObject(value: Members, from: TypeInfo | undefined, to: Of<"object">): Members {
+  const earlier = from?.kind === "object" ? from : undefined;
+  const declared = new Map<FieldInfo, unknown>();
+  const others: [string, unknown][] = [];
+  for (const [name, member] of entriesOf(value)) {
+    if (member === undefined) continue;
+    const was = earlier?.fields.find((field) => field.name === name);
+    const heir = successorOf(name, earlier?.fields, to.fields);
+    const field = heir ?? mergedInto(name, earlier?.fields, to.fields);
+    if (field && !heir && declared.has(field)) continue;
+    // A field that the schema has dropped is meant to go. With no earlier type, it is a slip.
+    if (!field && !to.rest && !from) throw new Misfit(`no such field in ${to.name}`).inside(name);
+    if (!field && (!to.rest || (was && !to.isMap))) continue;
+    const type = field?.type ?? restOf(to, name);
+    const typed = () =>
+      type ? convert(member, was?.type ?? (earlier && restOf(earlier, name)), type) : copyOf(member);
+    const converted = field?.isLoose ? (unlessMisfit(typed) ?? copyOf(member)) : inside(field?.name ?? name, typed);
+    if (field) declared.set(field, converted);
+    else if (!to.fields.some((each) => each.name === name)) others.push([name, converted]);
+  }
+  const object: Members = {};
+  for (const field of to.fields) {
+    const member =
+      declared.has(field) || !field.isAlways ? declared.get(field) : inside(field.name, () => defaultOf(field.type));
+    if (member !== undefined) setMember(object, field.name, member);
+  }
+  for (const [name, member] of others) setMember(object, name, member);
+  return object;
+}
+
+function defaultOf(type: TypeInfo): unknown {
+  const { default: value } = type.annotations;
+  if (value === undefined) throw new Misfit("a value, since the field is required and has no default");
+  return convert(value, undefined, type);
+}

@@ -1,0 +1,51 @@
+// The files that assets name. None is read until the game asks for it.
+
+import { suggest } from "../format/data/nearest.js";
+import { ContentError } from "../format/errors.js";
+import type { FileListing, StoredFile } from "../format/manifest.js";
+
+export class LinkedFiles {
+  private byPath: Map<string, FileListing[]> | undefined;
+
+  constructor(
+    private readonly listings: readonly FileListing[],
+    private readonly readStored: (stored: StoredFile) => Promise<Uint8Array>,
+    private readonly urlOf: ((file: string) => string) | undefined,
+  ) {}
+
+  async read(path: string): Promise<Uint8Array> {
+    return this.readStored(this.find(path));
+  }
+
+  url(path: string): string {
+    const { file } = this.find(path);
+    if (!this.urlOf)
+      throw new ContentError("unreadable", "has no URL, since the build's reader has no `url`", { file });
+    return this.urlOf(file);
+  }
+
+  private find(path: string): FileListing {
+    this.byPath ??= index(this.listings);
+    const [first, ...others] = this.byPath.get(String(path).normalize("NFC")) ?? [];
+    const named = JSON.stringify(path);
+    if (!first) {
+      const hint = suggest(
+        String(path),
+        this.listings.map(({ name }) => name),
+      );
+      throw new ContentError("unknown-file", `no asset names the file ${named}${hint}`);
+    }
+    const rival = others.find(({ file }) => file !== first.file);
+    if (!rival) return first;
+    const paths = [first, rival].map(({ folder, name }) => JSON.stringify(folder + name));
+    throw new ContentError("unknown-file", `${named} could be ${paths.join(" or ")}; ask for one of those`);
+  }
+}
+
+/** A path from bake.json wins over a value that happens to read the same. */
+function index(listings: readonly FileListing[]): Map<string, FileListing[]> {
+  const byPath = new Map<string, FileListing[]>();
+  for (const listing of listings) byPath.set(listing.name, [...(byPath.get(listing.name) ?? []), listing]);
+  for (const listing of listings) byPath.set(listing.folder + listing.name, [listing]);
+  return byPath;
+}

@@ -1,0 +1,101 @@
+// Calls whose function is found by name as they happen, and whose arguments are therefore matched then too.
+
+import { NONE, type Parameter, type Site } from "../format/bytecode/bytecode.js";
+import { NOTHING } from "../format/bytecode/types.js";
+import { childOf } from "../format/data/paths.js";
+import type { Instance } from "./entity.js";
+import { Outcome } from "./interpreter.js";
+import type { Machine } from "./machine.js";
+import type { Routine } from "./program.js";
+import type { Frame, Scope } from "./registers.js";
+import { asType, shared, unsetOf, type Value } from "./values.js";
+
+export class Calls {
+  constructor(private readonly machine: Machine) {}
+
+  /** A call by bare name. It gives the callee's frame, unless there is no such function now. */
+  dispatch(entity: Instance, caller: Frame, site: Site): Frame | undefined {
+    const routine = this.find(entity, site.name, caller.scope);
+    if (!routine) return undefined;
+    const values = this.argumentsOf(site, caller, routine);
+    return fill(this.machine.stack.open(routine, scopeFor(routine, entity, caller)), values);
+  }
+
+  /** `e.F()`, and each delivery of a broadcast. */
+  send(entity: Instance, caller: Frame, site: Site): void {
+    const { machine } = this;
+    const routine = this.find(entity, site.name);
+    if (!routine) return;
+    const values = this.argumentsOf(site, caller, routine);
+    const frame = fill(machine.open(routine, entity.scope), values);
+    const outcome = machine.run(entity, machine.stack.depth - 1, true);
+    if (outcome !== Outcome.Suspended) giveBack(site, caller, frame, outcome === Outcome.Ended);
+  }
+
+  fromGame(entity: Instance, name: string, args: object): unknown {
+    const { machine } = this;
+    const routine = HOOKS.includes(name) ? undefined : this.find(entity, name);
+    if (!routine) return undefined;
+    const values = routine.parameters.map(({ name: parameter, type }) => {
+      const given = childOf(args, parameter);
+      return given === undefined ? given : machine.exchange.fromGame(given, type, `${name}'s ${parameter}`);
+    });
+    const frame = fill(machine.open(routine, entity.scope), values);
+    const hasEnded = machine.run(entity, machine.stack.depth - 1, true) === Outcome.Ended;
+    return hasEnded && routine.result.type !== NOTHING ? machine.exchange.toGame(frame.get(routine.result)) : undefined;
+  }
+
+  /** `left` is the state that the caller started in, whose functions it keeps where the new state has none. */
+  private find(entity: Instance, name: string, left?: Scope): Routine | undefined {
+    if (entity.isRunning && entity.entry?.functions.has(name)) this.machine.states.enter(entity, entity.entry);
+    if (!entity.isRunning) return undefined;
+    return (
+      entity.scope?.level.functions.get(name) ??
+      left?.level.functions.get(name) ??
+      entity.program.top.functions.get(name)
+    );
+  }
+
+  private argumentsOf(site: Site, caller: Frame, { parameters }: Routine): (Value | undefined)[] {
+    return parameters.map((parameter, i) => {
+      const argument = argumentFor(site, parameter, i);
+      if (!argument) return undefined;
+      const value = shared(caller.get(argument));
+      if (argument.type === parameter.type) return value;
+      if (parameter.type === "String") return this.machine.meter.text(value);
+      return asType(value, parameter.type, `${site.name}'s ${parameter.name}`);
+    });
+  }
+}
+
+/** Only the machine calls these. */
+const HOOKS = ["OnEnter", "OnUpdate", "OnExit"];
+
+export function scopeFor(routine: Routine, { scope }: Instance, caller: Frame): Scope | undefined {
+  return routine.state === undefined || routine.state === scope?.level ? scope : caller.scope;
+}
+
+function argumentFor(site: Site, { name }: Parameter, position: number): Site["arguments"][number] | undefined {
+  const positional = site.arguments[position];
+  return positional?.name === "" ? positional : site.arguments.find((argument) => argument.name === name);
+}
+
+function fill(frame: Frame, values: readonly (Value | undefined)[]): Frame {
+  for (const [i, parameter] of frame.routine.parameters.entries()) {
+    const value = values[i];
+    frame.set(parameter, value === undefined ? unsetOf(parameter.type) : value);
+    if (parameter.given !== NONE) frame.write(parameter.given, "Bool", value !== undefined);
+  }
+  return frame;
+}
+
+/** Puts the parameters back where the arguments were, for the caller to compare, and the result in its place. */
+export function giveBack(site: Site, caller: Frame, callee: Frame, hasResult: boolean): void {
+  const { parameters, result } = callee.routine;
+  for (const [i, parameter] of parameters.entries()) {
+    const argument = argumentFor(site, parameter, i);
+    if (argument?.isVariable && argument.type === parameter.type) caller.set(argument, callee.get(parameter));
+  }
+  if (hasResult && result.type !== NOTHING && site.result.type !== NOTHING)
+    caller.set(site.result, asType(callee.get(result), site.result.type, `the result of ${site.name}`));
+}

@@ -1,0 +1,87 @@
+// Values on their way to and from the game. What the game gives is checked, and what it gets is its own copy.
+import { Instance } from "./entity.js";
+import type { Machine } from "./machine.js";
+import type { Registers } from "./registers.js";
+import { aType, contentPathOf, itemOf, type Type, widthOf } from "../format/bytecode/types.js";
+import { AXES, Data, List, orNull, type Value, Vector } from "./values.js";
+
+export class Exchange {
+  constructor(private readonly machine: Machine) {}
+
+  toGame(value: Value): unknown {
+    if (typeof value !== "object") return value;
+    if (value instanceof Vector) return Object.fromEntries(value.parts.map((part, i) => [AXES[i], part]));
+    if (value instanceof List) return value.items.map((item) => this.toGame(item));
+    return value instanceof Data ? this.machine.library.valueForGame(value) : orNull(value);
+  }
+
+  /** Throws a `TypeError` that starts with `what`. */
+  fromGame(given: unknown, type: Type, what: string): Value {
+    const value = this.convert(given, type, what);
+    if (value === undefined) throw new TypeError(`${what} must be ${aType(type)}, not ${describeGiven(given)}`);
+    return value;
+  }
+
+  /** The same as `toGame` of the register's value, with no vector made on the way. */
+  read(from: Registers, register: number, type: Type): unknown {
+    const { numbers } = from;
+    const at = from.base + register;
+    if (type === "Vec2") return { x: numbers[at], y: numbers[at + 1] };
+    if (type === "Vec3") return { x: numbers[at], y: numbers[at + 1], z: numbers[at + 2] };
+    return this.toGame(from.read(register, type));
+  }
+
+  write(to: Registers, register: number, type: Type, given: unknown, what: string): void {
+    const { x, y } = (type === "Vec2" && (given as { x?: unknown; y?: unknown } | undefined)) || NO_VECTOR;
+    if (typeof x === "number" && typeof y === "number") {
+      to.numbers[to.base + register] = x;
+      to.numbers[to.base + register + 1] = y;
+    } else {
+      to.write(register, type, this.fromGame(given, type, what));
+    }
+  }
+
+  private convert(given: unknown, type: Type, what: string): Value | undefined {
+    const { machine } = this;
+    switch (type) {
+      case "Number":
+        return typeof given === "number" ? given : undefined;
+      case "Bool":
+        return typeof given === "boolean" ? given : undefined;
+      case "String":
+        return typeof given === "string" ? machine.meter.text(given) : undefined;
+      case "Vec2":
+      case "Vec3": {
+        const parts = Array.isArray(given)
+          ? [...given]
+          : AXES.slice(0, widthOf(type)).map((axis) => Object(given)[axis]);
+        return parts.length === widthOf(type) && parts.every((part) => typeof part === "number")
+          ? new Vector(parts)
+          : undefined;
+      }
+    }
+    const item = itemOf(type);
+    if (item) {
+      if (!Array.isArray(given) && !ArrayBuffer.isView(given)) return undefined;
+      return machine.meter.list(
+        new List(Array.from(given as unknown[], (each) => this.fromGame(each, item, `an item of ${what}`))),
+      );
+    }
+    if (given === null || given === undefined || given === "") return null;
+    const [name] = contentPathOf(type);
+    if (name === undefined) {
+      if (typeof given === "string") return machine.population.named(given);
+      return given instanceof Instance && given.isOf(machine) ? given : undefined;
+    }
+    const isKey = typeof given === "string" || typeof given === "number";
+    return isKey ? machine.library.asset(name, String(given)) : machine.library.assetWithValue(name, given);
+  }
+}
+
+const NO_VECTOR = { x: undefined, y: undefined };
+
+function describeGiven(given: unknown): string {
+  if (typeof given === "string") return JSON.stringify(given);
+  if (given instanceof Promise) return "a promise";
+  return Object(given) !== given ? String(given) : Array.isArray(given) ? "this array" : "this object";
+}

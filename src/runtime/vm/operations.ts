@@ -1,0 +1,217 @@
+// The instructions that are not in the inner loop: text, lists, content, other entities, the game and waits.
+// biome-ignore-all lint/style/noNonNullAssertion: the verifier has checked every index.
+import { applyOperator, entityOf, memberOf, setVariable, variableOf, withMember } from "./dynamic.js";
+import { Instance } from "./entity.js";
+import { append, indexOf, itemAt, removeAt, withItem } from "./lists.js";
+import type { Machine } from "./machine.js";
+import { COSTS } from "./meter.js";
+import { Op } from "../format/bytecode/opcodes.js";
+import type { Frame } from "./registers.js";
+import { contentPathOf } from "../format/bytecode/types.js";
+import { areSame, asType, type Data, Fault, isTrue, List, NO_RESULT, shared, sizeOf, unsetOf } from "./values.js";
+
+/** Runs the instruction that the frame is at. True if that suspends the handler. */
+export function operate(machine: Machine, self: Instance, frame: Frame): boolean {
+  const { routine, offset, base, refBase } = frame;
+  const { code, script } = routine;
+  const { handlers, natives, population, meter } = machine;
+  const { numbers, refs } = frame;
+  const a = code[offset + 1]!;
+  const b = code[offset + 2]!;
+  switch (code[offset] as Op) {
+    case Op.Send: {
+      const site = script.sites[a]!;
+      machine.calls.send(entityOf(refs[refBase + b]!, site.name), frame, site);
+      return false;
+    }
+    case Op.Broadcast:
+      meter.spend(population.byId.size);
+      for (const entity of [...population.byId.values()]) machine.calls.send(entity, frame, script.sites[a]!);
+      return false;
+    case Op.ChangeState:
+      machine.states.change(self, script.states[a]!);
+      return false;
+    case Op.AwaitNative: {
+      const task = natives.begin(self, frame, script.sites[a]!);
+      handlers.request = { wait: "task", task };
+      return !!task;
+    }
+    case Op.Wait:
+      if (Number.isNaN(numbers[base + a])) throw new Fault("the time to wait is not a number");
+      handlers.request = { wait: "time", due: handlers.time + numbers[base + a]! };
+      return true;
+    case Op.Poll:
+      handlers.request = { wait: "poll" };
+      return true;
+    case Op.Now:
+      numbers[base + a] = handlers.time;
+      return false;
+    case Op.IsDue:
+      numbers[base + a] = Number(handlers.isDue(numbers[base + b]!));
+      return false;
+    case Op.Random:
+      numbers[base + a] = machine.random.next();
+      return false;
+    case Op.Print:
+      meter.spend(COSTS.print);
+      (machine.options.print ?? console.log)(refs[refBase + a] as string);
+      return false;
+    case Op.Spawn:
+      meter.spend(COSTS.spawn);
+      if (population.byId.size >= meter.limits.entities)
+        throw new Fault(`there are ${meter.limits.entities} entities already`);
+      refs[refBase + a] = population.spawn(refs[refBase + b] as string);
+      return false;
+    case Op.Destroy: {
+      const entity = refs[refBase + a];
+      if (entity instanceof Instance) population.destroy(entity);
+      return false;
+    }
+    case Op.Finish:
+      machine.states.finish(self);
+      return false;
+    case Op.Finished:
+      numbers[base + a] = Number(machine.quests.isFinished(script.texts[b]!));
+      return false;
+    case Op.Find:
+      refs[refBase + a] = population.byId.get(refs[refBase + b] as string) ?? null;
+      return false;
+    case Op.GetVariable:
+    case Op.SetVariable:
+    case Op.GetProperty:
+    case Op.SetProperty:
+      reachEntity(machine, frame);
+      return false;
+    default:
+      compute(machine, frame);
+      return false;
+  }
+}
+
+function reachEntity({ natives, exchange }: Machine, frame: Frame): void {
+  const { offset, refs, refBase } = frame;
+  const { code, script } = frame.routine;
+  const op = code[offset] as Op;
+  const isRead = op === Op.GetVariable || op === Op.GetProperty;
+  const register = code[offset + (isRead ? 1 : 2)]!;
+  const name = script.texts[code[offset + 3]!]!;
+  const type = script.texts[code[offset + 4]!]!;
+  const entity = entityOf(refs[refBase + code[offset + (isRead ? 2 : 1)]!]!, name);
+  if (op === Op.GetProperty) {
+    natives.get(entity, name, frame, register, type);
+  } else if (op === Op.SetProperty) {
+    natives.set(entity, name, exchange.read(frame, register, type));
+  } else {
+    const variable = variableOf(entity, name);
+    if (variable.type === type && isRead) frame.copy(register, type, entity.variables, variable.register);
+    else if (variable.type === type) entity.variables.copy(variable.register, type, frame, register);
+    else if (isRead)
+      frame.write(register, type, asType(shared(entity.variables.get(variable)), type, `${name} of ${entity.id}`));
+    else setVariable(entity, name, frame.read(register, type));
+  }
+}
+
+function compute(machine: Machine, frame: Frame): void {
+  const { offset, numbers, base, refs, refBase } = frame;
+  const {
+    code,
+    script: { texts },
+  } = frame.routine;
+  const { meter, library } = machine;
+  const a = code[offset + 1]!;
+  const b = code[offset + 2]!;
+  const c = code[offset + 3]!;
+  const d = code[offset + 4]!;
+  const to = refBase + a;
+  const first = refBase + b;
+  const second = refBase + c;
+  switch (code[offset] as Op) {
+    case Op.Text:
+      refs[to] = texts[b]!;
+      break;
+    case Op.Null:
+      refs[to] = null;
+      break;
+    case Op.NoResult:
+      refs[to] = NO_RESULT;
+      break;
+    case Op.Box:
+      refs[to] = frame.read(b, texts[c]!);
+      break;
+    case Op.Unbox:
+      if (refs[first] instanceof List) meter.spendOn(refs[first].size);
+      frame.write(a, texts[c]!, asType(refs[first]!, texts[c]!));
+      break;
+    case Op.ToText:
+      if (refs[first] instanceof List) meter.spend(refs[first].size);
+      refs[to] = meter.text(refs[first]!);
+      break;
+    case Op.Join:
+      refs[to] = meter.text((refs[first] as string) + (refs[second] as string));
+      break;
+    case Op.Same: {
+      const value = refs[first]!;
+      if (typeof value === "string") meter.spendOn(Math.min(value.length, String(refs[second]).length));
+      else if (value !== refs[second]) meter.spendOn(sizeOf(value));
+      numbers[base + a] = Number(areSame(value, refs[second]!));
+      break;
+    }
+    case Op.Truth:
+      numbers[base + a] = Number(isTrue(refs[first]!));
+      break;
+    case Op.Operate:
+      refs[to] = applyOperator(machine, texts[d]!, refs[first]!, refs[second]!);
+      break;
+
+    case Op.NewList:
+      refs[to] = new List();
+      break;
+    case Op.Share:
+      refs[to] = shared(refs[first]!);
+      break;
+    case Op.Count:
+      numbers[base + a] = (refs[first] as List).items.length;
+      break;
+    case Op.Item:
+      refs[to] = itemAt(refs[first] as List, numbers[base + c]!);
+      break;
+    case Op.WithItem:
+      refs[to] = withItem(meter, refs[first] as List, numbers[base + c]!, refs[refBase + d]!);
+      break;
+    case Op.Append:
+      refs[to] = append(meter, refs[first] as List, refs[second]!);
+      break;
+    case Op.RemoveAt:
+      refs[to] = removeAt(meter, refs[first] as List, numbers[base + c]!);
+      break;
+    case Op.Remove: {
+      const index = indexOf(meter, refs[first] as List, refs[second]!);
+      refs[to] = index < 0 ? refs[first]! : removeAt(meter, refs[first] as List, index);
+      break;
+    }
+    case Op.Contains:
+      numbers[base + a] = Number(indexOf(meter, refs[first] as List, refs[second]!) >= 0);
+      break;
+
+    case Op.Asset:
+      refs[to] = library.asset(contentPathOf(texts[c]!)[0]!, refs[first] as string);
+      break;
+    case Op.Field: {
+      const owner = refs[first] as Data | null;
+      refs[to] = owner
+        ? library.field(owner, refs[second] as string, texts[d]!, texts[code[offset + 5]!]!)
+        : unsetOf(texts[d]!);
+      break;
+    }
+    case Op.Insist:
+      if (refs[first] === null) throw new Fault(`this is null, so it has no ${texts[c]}`);
+      refs[to] = refs[first]!;
+      break;
+    case Op.Member:
+      refs[to] = memberOf(machine, refs[first]!, refs[second]!);
+      break;
+    case Op.WithMember:
+      refs[to] = withMember(machine, refs[first]!, refs[second]!, refs[refBase + d]!);
+      break;
+  }
+}
