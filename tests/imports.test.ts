@@ -1,52 +1,66 @@
 // The directions in which folders may import: see docs/architecture.md.
 import { readFileSync } from "node:fs";
-import { basename, dirname, join, relative, sep } from "node:path";
+import { join, posix, sep } from "node:path";
 import { expect, test } from "vitest";
 import { filesBelow, PACKAGE } from "./support/project.js";
 
+const RUNTIME = ["runtime/format", "runtime/loader", "runtime/vm"];
+const REPO = ["repo", "script", "schema", "formats", "files", "diagnostics", ...RUNTIME];
+const TOOLS = ["bake", "adopt", "edit", "analysis", "live", "rpc", "tree", ...REPO];
+
 const MAY_IMPORT = {
-  runtime: [],
-  tree: ["runtime"],
-  live: ["runtime", "tree"],
+  "runtime/format": [],
+  "runtime/loader": ["runtime/format"],
+  "runtime/vm": ["runtime/format", "runtime/loader"],
+  tree: RUNTIME,
+  rpc: ["tree", ...RUNTIME],
+  live: ["rpc", "tree", ...RUNTIME],
   diagnostics: [],
+  files: ["diagnostics"],
   formats: ["diagnostics"],
-  schema: ["formats", "runtime", "diagnostics"],
-  script: ["runtime", "diagnostics"],
-  repo: ["script", "schema", "formats", "runtime", "diagnostics", "tree"],
-  bake: ["script", "repo", "schema", "formats", "runtime", "diagnostics", "tree"],
-  server: ["live", "script", "bake", "repo", "schema", "formats", "runtime", "diagnostics", "tree"],
-  studio: ["runtime", "tree"],
-  cli: ["server", "live", "script", "bake", "repo", "schema", "formats", "runtime", "diagnostics", "tree"],
+  schema: ["formats", "diagnostics", ...RUNTIME],
+  script: ["diagnostics", ...RUNTIME],
+  repo: REPO,
+  analysis: REPO,
+  edit: ["analysis", "tree", ...REPO],
+  adopt: REPO,
+  bake: REPO,
+  server: TOOLS,
+  studio: ["rpc", "tree", ...RUNTIME],
+  cli: ["server", ...TOOLS],
 };
 
 const source = join(PACKAGE, "src");
-const imports = filesBelow(source)
-  .filter((file) => /(?<!\.d)\.tsx?$/.test(file))
-  .flatMap((file) =>
-    Array.from(
-      readFileSync(join(source, file), "utf8").matchAll(/(?:^(?:import|export) [^;=]*? from |\bimport\()"([^"]+)"/gm),
-      ([text, name]) => ({
-        isOfTypes: text.startsWith("import type"),
-        file,
-        name,
-        from: file.split(sep)[0],
-        to: name.startsWith(".") ? relative(source, join(source, dirname(file), name)).split(sep)[0] : undefined,
-      }),
-    ),
-  );
+const texts = new Map(
+  filesBelow(source)
+    .filter((file) => /(?<!\.d)\.tsx?$/.test(file))
+    .map((file) => [file.replaceAll(sep, "/").replace(/\.tsx?$/, ""), readFileSync(join(source, file), "utf8")]),
+);
+const folderOf = (file) => /^(runtime\/)?[^/]+/.exec(file)[0];
+
+/** `target` is the imported file; undefined for a package, and for a file outside src/. */
+const imports = [...texts].flatMap(([file, text]) =>
+  Array.from(text.matchAll(/(?:^(?:import|export) [^;=]*? from |\bimport\()"([^"]+)"/gm), ([statement, name]) => {
+    const path = posix.join(posix.dirname(file), name).replace(/\.js$/, "");
+    const target = name.startsWith(".") && texts.has(path) ? path : undefined;
+    return { file, name, target, isOfTypes: /^(import|export) type/.test(statement) };
+  }),
+);
+const inner = imports.filter(({ target }) => target);
+const described = (list) => list.map(({ file, name }) => `${file} imports ${name}`);
 
 test("each folder imports only those below it", () => {
-  expect(imports.length).toBeGreaterThan(100);
-  const forStudio = ({ from, to, isOfTypes }) => from === "studio" && to === "server" && isOfTypes;
-  expect(
-    imports
-      .filter((each) => !forStudio(each))
-      .filter(({ from, to }) => to && to !== ".." && to !== from && !MAY_IMPORT[from].includes(to)),
-  ).toEqual([]);
+  expect(inner.length).toBeGreaterThan(1000);
+  expect([...new Set([...texts.keys()].map(folderOf))].sort()).toEqual(Object.keys(MAY_IMPORT).sort());
+  const isAllowed = ({ file, target, isOfTypes }) => {
+    const [from, to] = [folderOf(file), folderOf(target)];
+    return from === to || MAY_IMPORT[from].includes(to) || (from === "studio" && to === "server" && isOfTypes);
+  };
+  expect(described(inner.filter((each) => !isAllowed(each)))).toEqual([]);
 });
 
 test("what runs in a browser imports no package, and Node's modules and ws only in the Node entries", () => {
-  const outside = imports.filter(({ from, to }) => ["runtime", "tree", "live"].includes(from) && !to);
-  const isAllowed = ({ file, name }) => basename(file).startsWith("node") && /^(node:|ws$)/.test(name);
-  expect(outside.filter((each) => !isAllowed(each))).toEqual([]);
+  const outside = imports.filter(({ file, target }) => /^(runtime|tree|rpc|live)\//.test(file) && !target);
+  const isAllowed = ({ file, name }) => posix.basename(file).startsWith("node") && /^(node:|ws$)/.test(name);
+  expect(described(outside.filter((each) => !isAllowed(each)))).toEqual([]);
 });

@@ -12,7 +12,7 @@ import type { Source } from "../repo/setup.js";
 import { takeDirectives } from "../repo/sources/directives.js";
 import { type Members, setMember } from "../runtime/format/data/members.js";
 import { fromPointer } from "../runtime/format/data/paths.js";
-import type { Form } from "../schema/infer/form.js";
+import type { InferredSchema } from "../schema/infer/form.js";
 import { Inference } from "../schema/infer/infer.js";
 import { Attendance } from "../schema/infer/required.js";
 import type { Sample } from "../schema/infer/samples.js";
@@ -60,7 +60,7 @@ export async function inferSchemas(root: string, disk: FileSystem, wanted: reado
     .filter((each) => !typesIn(each).every(isEmpty))
     .map(({ file, types }) => {
       const inference = new Inference(keys);
-      const forms = Array.from(types, ([pointer, names]): [Form, string] => [
+      const forms = Array.from(types, ([pointer, names]): [InferredSchema, string] => [
         inference.records(names.flatMap((type) => samplesOf(open, type))),
         pointer,
       ]);

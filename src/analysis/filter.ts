@@ -61,11 +61,12 @@ export function refuseUnknownField(shapes: readonly Shape[], path: readonly stri
     level = holders.flatMap(({ object }) => object?.fields.get(step)?.shape ?? []);
     if (level.length > 0) continue;
     const hint = didYouMean(
+      step,
       nearestNames(
         step,
         holders.flatMap(({ object }) => [...(object?.fields.keys() ?? [])]),
       )[0],
     );
-    throw new Failure(`the schema has no field ${quote(step)}${hint ? `; ${hint}` : ""}`);
+    throw new Failure(`the schema has no field ${quote(step)}${hint ? `; ${hint.message}` : ""}`);
   }
 }

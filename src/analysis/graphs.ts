@@ -6,7 +6,7 @@ import { outlineOf } from "../repo/scripts/outlines.js";
 import { SCRIPT_TYPE, sectorOf } from "../runtime/format/bytecode/bytecode.js";
 import { splitAddress } from "../runtime/format/data/address.js";
 import { suggest } from "../runtime/format/data/nearest.js";
-import type { Subject } from "../script/outline/model.js";
+import type { OutlineSubject } from "../script/outline/model.js";
 import { addressOf, type Found, findRecord, recordsOf } from "./find.js";
 import { targetOf, usesBy } from "./uses.js";
 
@@ -55,7 +55,7 @@ export function graphOf(project: Project, what: string): Graph {
   throw new Failure(`there is no type or quest called ${quote(quest)}${suggest(quest, names)}`);
 }
 
-function states({ assets: { scripts } }: Project, subject: Subject): Graph {
+function states({ assets: { scripts } }: Project, subject: OutlineSubject): Graph {
   const outline = scripts && outlineOf(scripts, subject);
   if (!scripts || !outline) throw new Failure("that script cannot be read; `bake check` says why");
   const quests = "script" in subject ? scripts.story.filter(({ script }) => script === subject.script) : [];

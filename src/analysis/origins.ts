@@ -1,6 +1,6 @@
 // Where each of an asset's values comes from.
-import { locate } from "../diagnostics/diagnostic.js";
-import type { Span } from "../diagnostics/source-text.js";
+import { positionOf } from "../diagnostics/diagnostic.js";
+import type { SourceRange } from "../diagnostics/source-text.js";
 import { isDerived } from "../formats/document.js";
 import type { RecordEntry } from "../repo/catalog.js";
 import type { Project } from "../repo/project.js";
@@ -8,7 +8,7 @@ import { isMembers } from "../runtime/format/data/members.js";
 import type { Origin } from "../runtime/format/data/origin.js";
 import { childOf, fromPointer, type Path, toPointer, valueAt } from "../runtime/format/data/paths.js";
 import { Patch } from "../schema/bind/patch.js";
-import { type Site, spanOfSite } from "../schema/bind/source-map.js";
+import { rangeOfValue, type TracedValue } from "../schema/bind/source-map.js";
 import type { Shape } from "../schema/shape/shape.js";
 import { innerShape } from "../schema/shape/walk.js";
 import type { Found } from "./find.js";
@@ -26,19 +26,19 @@ export function trace(project: Project, { type, entry }: Found): Traced | undefi
   if (!asset) return undefined;
   const writers = writersOf(project, { type, entry });
   const origins: Record<string, Origin> = {};
-  const ofStep = (site: Site): Origin => {
+  const ofStep = (site: TracedValue): Origin => {
     const { operation } = site;
-    const span = spanOfSite(site);
-    const writer = writers.get(idOf(span)) ?? { key: entry.key, isImported: false };
+    const range = rangeOfValue(site);
+    const writer = writers.get(idOf(range)) ?? { key: entry.key, isImported: false };
     return {
       kind: writer.key === entry.key ? "own" : "inherited",
       record: writer.key,
-      ...locate(span),
+      ...positionOf(range),
       ...((writer.isImported || isDerived(site)) && { isReadOnly: true }),
       ...(operation && { operator: operation.operator, operand: shown(operation.operand) }),
     };
   };
-  const ofSite = (site: Site): Origin => {
+  const ofSite = (site: TracedValue): Origin => {
     const before: Origin[] = [];
     for (let step = site.operation?.before; step; step = step.operation?.before) before.push(ofStep(step));
     return { ...ofStep(site), ...(before.length > 0 && { before }) };
@@ -49,7 +49,7 @@ export function trace(project: Project, { type, entry }: Found): Traced | undefi
     for (const [name, member] of Object.entries(value)) {
       const step = Array.isArray(value) ? Number(name) : name;
       const inner = innerShape(shape, value, step);
-      const site = asset.places.get(written, step);
+      const site = asset.sourceMap.get(written, step);
       const isDefault = childOf(written, step) === undefined;
       walk(
         member,
@@ -93,12 +93,17 @@ export function traceForTool(project: Project, found: Found): Traced | undefined
   for (const [path, site] of unsetsIn(lineage.record(found.entry)?.value, [])) {
     const overrides = parents.find((parent) => valueAt(lineage.resolve(parent)?.value, path) !== undefined)?.key;
     if (traced && overrides !== undefined)
-      traced.origins[toPointer(path)] ??= { kind: "own", operator: "unset", overrides, ...locate(spanOfSite(site)) };
+      traced.origins[toPointer(path)] ??= {
+        kind: "own",
+        operator: "unset",
+        overrides,
+        ...positionOf(rangeOfValue(site)),
+      };
   }
   return traced;
 }
 
-function unsetsIn(own: unknown, path: Path): [Path, Site][] {
+function unsetsIn(own: unknown, path: Path): [Path, TracedValue][] {
   const last = own instanceof Patch ? own.steps.at(-1) : undefined;
   if (last) return last.operator === "unset" ? [[path, last.site]] : [];
   return isMembers(own) ? Object.entries(own).flatMap(([name, inner]) => unsetsIn(inner, [...path, name])) : [];
@@ -106,10 +111,12 @@ function unsetsIn(own: unknown, path: Path): [Path, Site][] {
 
 function ofDefault(shape: Shape, outer: Origin): Origin {
   const node = shape.alternatives.flatMap(({ nodes }) => nodes).find(({ keywords }) => keywords.default !== undefined);
-  return outer.kind === "default" && !node ? outer : { kind: "default", ...(node && locate(node.spanOf("default"))) };
+  return outer.kind === "default" && !node
+    ? outer
+    : { kind: "default", ...(node && positionOf(node.rangeOf("default"))) };
 }
 
-function idOf({ source, start }: Span): string {
+function idOf({ source, start }: SourceRange): string {
   return `${start} ${source.file}`;
 }
 
@@ -122,11 +129,11 @@ function writersOf({ assets, catalogs }: Project, { type, entry }: Found) {
     for (const parent of member.parents.flatMap((key) => catalogs.get(type)?.get(key) ?? [])) family.add(parent);
     for (const layer of lineage.layersOf(member)) family.add(layer);
     const writer = { key: member.key, isImported: !lineage.file(member.owner).format };
-    const visit = (value: unknown, site: Site | undefined) => {
-      if (site && !writers.has(idOf(spanOfSite(site)))) writers.set(idOf(spanOfSite(site)), writer);
+    const visit = (value: unknown, site: TracedValue | undefined) => {
+      if (site && !writers.has(idOf(rangeOfValue(site)))) writers.set(idOf(rangeOfValue(site)), writer);
       if (value instanceof Patch) for (const step of value.steps) visit(step.operand, step.site);
       else if (typeof value === "object" && value !== null)
-        for (const [name, inner] of Object.entries(value)) visit(inner, assets.places.get(value, name));
+        for (const [name, inner] of Object.entries(value)) visit(inner, assets.sourceMap.get(value, name));
     };
     const record = lineage.record(member);
     visit(record?.value, record?.site);

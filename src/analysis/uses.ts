@@ -1,6 +1,6 @@
 // Where assets name each other: as parents, and in `x-ref` fields.
 
-import { type Diagnostic, isError, locate, type Place } from "../diagnostics/diagnostic.js";
+import { type Diagnostic, isError, positionOf, type RangeOrFile } from "../diagnostics/diagnostic.js";
 import type { RecordEntry, Reference } from "../repo/catalog.js";
 import { referenceOf } from "../repo/choose-links.js";
 import type { Project } from "../repo/project.js";
@@ -9,7 +9,7 @@ import { SCRIPT_TYPE } from "../runtime/format/bytecode/bytecode.js";
 import { isMembers } from "../runtime/format/data/members.js";
 import { childOf, type Path } from "../runtime/format/data/paths.js";
 import { Patch } from "../schema/bind/patch.js";
-import { type Site, spanOfSite } from "../schema/bind/source-map.js";
+import { rangeOfValue, type TracedValue } from "../schema/bind/source-map.js";
 import type { Schema } from "../schema/schemas.js";
 import type { Shape } from "../schema/shape/shape.js";
 import { innerShape } from "../schema/shape/walk.js";
@@ -21,9 +21,9 @@ export interface Use {
   readonly reference: Reference;
   readonly isParent: boolean;
   readonly path: Path;
-  readonly place: Place;
+  readonly place: RangeOrFile;
   /** Undefined in a script, and if a schema's default gives it. It may be in a parent of the user. */
-  readonly site: Site | undefined;
+  readonly site: TracedValue | undefined;
   /** The key is the member's name, and not its value. */
   readonly atName: boolean;
 }
@@ -39,12 +39,12 @@ export function usesBy(project: Project, user: Found): Use[] {
   const { assets } = project;
   if (assets.isScript(type)) {
     const keys = assets.scripts?.compile(entry.owner.file)?.keys ?? [];
-    return keys.map(({ key, type, span }) => ({
+    return keys.map(({ key, type, range }) => ({
       user,
       reference: [key, type],
       isParent: false,
       path: [],
-      place: span,
+      place: range,
       site: undefined,
       atName: false,
     }));
@@ -56,8 +56,8 @@ export function usesBy(project: Project, user: Found): Use[] {
     const site = { node, members: [], splitFrom: node.kind === "text" && node.syntax === "item" ? node : undefined };
     return { user, reference: [key, type], isParent: true, path: [], place: node, site, atName: false };
   });
-  const add = (reference: Reference, path: Path, site: Site, atName: boolean) => {
-    uses.push({ user, reference, isParent: false, path, place: spanOfSite(site, atName), site, atName });
+  const add = (reference: Reference, path: Path, site: TracedValue, atName: boolean) => {
+    uses.push({ user, reference, isParent: false, path, place: rangeOfValue(site, atName), site, atName });
   };
   for (const link of asset?.checked?.links.filter(({ targets }) => targets) ?? []) {
     const { origin, path, atName } = link;
@@ -67,22 +67,28 @@ export function usesBy(project: Project, user: Found): Use[] {
         reference: referenceOf(link),
         isParent: false,
         path,
-        place: origin.node.spanOf("default"),
+        place: origin.node.rangeOf("default"),
         site: undefined,
         atName,
       });
-    else add(referenceOf(link), path, assets.places.along(asset?.value, path).at(-1) ?? (record?.site as Site), atName);
+    else
+      add(
+        referenceOf(link),
+        path,
+        assets.sourceMap.along(asset?.value, path).at(-1) ?? (record?.site as TracedValue),
+        atName,
+      );
   }
 
   const { schema } = lineage.type;
-  const addIfKey = (key: unknown, shape: Shape, path: Path, site: Site, atName: boolean) => {
+  const addIfKey = (key: unknown, shape: Shape, path: Path, site: TracedValue, atName: boolean) => {
     const { targets, choice } = schema?.namingOf(shape, key) ?? {};
     const reference: Reference = [String(key).normalize("NFC"), ...(targets ?? [])];
     if (targets && (!choice || assets.links.typeOf(reference))) add(reference, path, site, atName);
   };
 
   // Validation finds an asset's references. It never sees a template, or what an operator or an overlay takes away.
-  const walk = (own: unknown, shape: Shape, path: Path, site: Site, isSeen: boolean, whole: unknown) => {
+  const walk = (own: unknown, shape: Shape, path: Path, site: TracedValue, isSeen: boolean, whole: unknown) => {
     if (own instanceof Patch) {
       for (const { operator, operand, site: at } of own.steps) {
         const inner = shape.list && !Array.isArray(operand) && operator !== undefined ? shape.item(0) : shape;
@@ -99,7 +105,7 @@ export function usesBy(project: Project, user: Found): Use[] {
       const ofNames = isMembers(own) && shape.shapes.of(nameSchemas);
       for (const [name, member] of Object.entries(own)) {
         const step = Array.isArray(own) ? Number(name) : name;
-        const at = assets.places.get(own, step) ?? site;
+        const at = assets.sourceMap.get(own, step) ?? site;
         if (ofNames && (!isSeen || childOf(whole, name) === undefined))
           addIfKey(name, ofNames, [...path, step], at, true);
         walk(
@@ -117,7 +123,7 @@ export function usesBy(project: Project, user: Found): Use[] {
   };
   const isPatched = lineage.layersOf(entry).length > 0;
   if (record) walk(record.value, lineage.type.shape, [], record.site, !!asset?.checked && !isPatched, asset?.value);
-  const idOf = ({ place, reference }: Use) => JSON.stringify([locate(place), reference]);
+  const idOf = ({ place, reference }: Use) => JSON.stringify([positionOf(place), reference]);
   return isPatched ? [...new Map(uses.map((use) => [idOf(use), use])).values()] : uses;
 }
 

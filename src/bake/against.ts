@@ -1,5 +1,5 @@
 // `bake check --against`: what would break a game that was compiled with an earlier build.
-import { type Diagnostic, error, type Place } from "../diagnostics/diagnostic.js";
+import { type Diagnostic, error, type RangeOrFile } from "../diagnostics/diagnostic.js";
 import { quote } from "../diagnostics/phrases.js";
 import type { Project } from "../repo/project.js";
 import type { Setup } from "../repo/setup.js";
@@ -30,7 +30,7 @@ export function faultsAgainst(
       const shape = setup.types.get(type)?.shape;
       return error(
         "incompatible",
-        (shape && placeIn(shape, steps)) ?? setup.file.spanOf("types"),
+        (shape && placeIn(shape, steps)) ?? setup.file.rangeOf("types"),
         message,
         HINTS[kind],
       );
@@ -39,8 +39,8 @@ export function faultsAgainst(
 }
 
 /** Where the schema has the field; if it is gone, what held it. */
-function placeIn(shape: Shape, [step, ...rest]: readonly string[], depth = 0): Place | undefined {
-  const own = shape.alternatives[0]?.nodes[0]?.spanOf();
+function placeIn(shape: Shape, [step, ...rest]: readonly string[], depth = 0): RangeOrFile | undefined {
+  const own = shape.alternatives[0]?.nodes[0]?.rangeOf();
   const field = step === undefined ? undefined : shape.object?.fields.get(step);
   const through = shape.list ? shape.item(0) : shape.object?.isMap ? shape.object.rest?.shape : undefined;
   const inner = field
@@ -62,6 +62,11 @@ function newNatives({ assets }: Project, { content, model }: OpenBuild): Diagnos
     const message = old
       ? `the native ${quote(name)} has changed its type`
       : `the native ${quote(name)} is new, so that game lacks it`;
-    return { ...error("incompatible", location.file, message), ...location };
+    return {
+      ...error("incompatible", location.file, message),
+      ...location,
+      endLine: location.line,
+      endColumn: location.column + name.length,
+    };
   });
 }

@@ -9,20 +9,20 @@ import { Project } from "../repo/project.js";
 import { restoreCatalogs, type StoredCatalogs, storeCatalogs } from "../repo/stored-catalogs.js";
 import { MAIN_PACKAGE, MANIFEST_FILE, storedFiles } from "../runtime/format/manifest.js";
 import { LOCK_FILE } from "../schema/layout/lock.js";
-import type { Turn } from "./build-lock.js";
+import type { BuildLock } from "./build-lock.js";
 import { Cache, type CachedState } from "./cache.js";
 import { Encoding } from "./encoding.js";
 import type { Blobs } from "./link.js";
 import { OutFolder } from "./out-folder.js";
 import { joinPack, splitPack } from "./pack-file.js";
-import { type Shelf, Shelves } from "./pack-store.js";
+import { PackStore, type TypePacks } from "./pack-store.js";
 import { makePlan, type Plan } from "./plan.js";
 import { Publisher } from "./publish.js";
 import { type Baked, judged, type Run, type RunOptions, runOf, type Verdict } from "./result.js";
 
-export interface Memory {
+export interface BakerCache {
   readonly catalogs: StoredCatalogs;
-  readonly shelves: [string, Shelf][];
+  readonly packStore: [string, TypePacks][];
   readonly sizes: [string, number][];
 }
 
@@ -30,7 +30,7 @@ const MOST_ATTEMPTS = 20;
 
 export class Baker {
   readonly project: Project;
-  private readonly shelves: Shelves;
+  private readonly packStore: PackStore;
   private readonly publisher: Publisher;
   private plan: Plan | undefined;
 
@@ -42,25 +42,25 @@ export class Baker {
     target: string | undefined,
     cached?: CachedState,
   ) {
-    const memory = cached?.memory as Memory | undefined;
+    const memory = cached?.memory as BakerCache | undefined;
     this.project = new Project(disk.root, inputs, memory && restoreCatalogs(memory.catalogs), target);
     const unpublished = Array.from(
       cached?.packs ?? [],
       ([file, bytes]) => [file, [...splitPack(bytes).values()]] as const,
     );
-    this.shelves = new Shelves(new Map(memory?.shelves), new Map(unpublished));
+    this.packStore = new PackStore(new Map(memory?.packStore), new Map(unpublished));
     this.publisher = new Publisher(this.project, outputs, new Map(memory?.sizes));
   }
 
   /** Writes the cache. `verdict` is that of the last run, since which no change may have been found. */
   save(verdict: Verdict): void {
-    const { project, shelves, publisher, inputs, outputs } = this;
-    const memory: Memory = {
+    const { project, packStore, publisher, inputs, outputs } = this;
+    const memory: BakerCache = {
       catalogs: storeCatalogs(project.catalogs),
-      shelves: [...shelves.byType],
+      packStore: [...packStore.byType],
       sizes: [...publisher.sizes],
     };
-    const packs = new Map(Array.from(shelves.unpublished, ([file, blobs]) => [file, joinPack(blobs).slice()]));
+    const packs = new Map(Array.from(packStore.unpublished, ([file, blobs]) => [file, joinPack(blobs).slice()]));
     Cache.write(
       project.root,
       project.target,
@@ -79,13 +79,13 @@ export class Baker {
   }
 
   /** Starts over whenever a file changes under it, so that a build never mixes two versions of one. */
-  async run(given: RunOptions, turn?: Turn): Promise<Run> {
+  async run(given: RunOptions, buildLock?: BuildLock): Promise<Run> {
     const onProgress = (done: number, total: number) => {
-      if (done % 64 === 0) turn?.beat();
+      if (done % 64 === 0) buildLock?.beat();
       given.onProgress?.(done, total);
     };
     const options = { ...given, onProgress };
-    if (this.outputs.takeChanges().size > 0 || turn?.followsCrash) this.publisher.suspectLeftovers();
+    if (this.outputs.takeChanges().size > 0 || buildLock?.followsCrash) this.publisher.suspectLeftovers();
     const reasons: Baked[] = [];
     for (let attempt = 0; attempt < MOST_ATTEMPTS; attempt += 1) {
       const plan = await this.prepare();
@@ -107,13 +107,13 @@ export class Baker {
 
   /** False if it must be done again. */
   private async bake(plan: Plan, out: OutFolder, { onProgress }: RunOptions, reasons: Baked[]): Promise<boolean> {
-    const { project, shelves } = this;
-    shelves.keepOnly(
+    const { project, packStore } = this;
+    packStore.keepOnly(
       (type) =>
         plan.layouts.has(type) || (plan.setup.types.get(type)?.schema === undefined && plan.setup.types.has(type)),
     );
     for (const [type, layout] of plan.layouts) {
-      const fault = project.isFresh(type) ? undefined : shelves.faultOf(type, layout, out);
+      const fault = project.isFresh(type) ? undefined : packStore.faultOf(type, layout, out);
       if (fault) project.reset(type, fault);
     }
     const whole = new Set([...plan.layouts.keys()].filter((type) => project.isFresh(type)));
@@ -122,7 +122,7 @@ export class Baker {
 
     let isLinked = true;
     for (const [type, encoded] of encoding.types) {
-      const baked = shelves.update(
+      const baked = packStore.update(
         type,
         plan.layouts.get(type) as string,
         this.byPackage(type, encoded.blobs),
@@ -152,12 +152,12 @@ export class Baker {
     const diagnostics = sortDiagnostics([...plan.diagnostics, ...this.project.diagnostics()]);
     // Checks read files too.
     if (this.inputs.hasChanges) return undefined;
-    const isDoubtful = plan.setup.plugins.some(({ fault }) => fault);
+    const hasFailedPlugin = plan.setup.plugins.some(({ fault }) => fault);
     const verdict = {
       assets: this.project.assetCount,
       diagnostics,
       isPublished: false,
-      isDoubtful,
+      hasFailedPlugin,
       out: out.folder,
       bytes: 0,
     };
@@ -172,7 +172,7 @@ export class Baker {
       );
     }
     if (options.checkOnly) return runOf(verdict, shown, reasons);
-    const published = this.publisher.publish(plan, this.shelves, out);
+    const published = this.publisher.publish(plan, this.packStore, out);
     if (!published) return undefined;
     const { manifest, hasWritten } = published;
     const bytes = storedFiles(manifest).reduce((sum, { size }) => sum + size, 0);

@@ -26,7 +26,7 @@ const SILENCE_MS = 60_000;
 
 let turnsTaken = 0;
 
-export class Turn {
+export class BuildLock {
   private lastBeat = Date.now();
 
   private constructor(
@@ -35,7 +35,7 @@ export class Turn {
     readonly followsCrash: boolean,
   ) {}
 
-  static async take(root: string, onWait?: (owner: string) => void): Promise<Turn> {
+  static async take(root: string, onWait?: (owner: string) => void): Promise<BuildLock> {
     const folder = join(root, CACHE_FOLDER, TURN);
     const owner = `${process.pid}-${++turnsTaken}@${encodeURIComponent(hostname())}`;
     let followsCrash = false;
@@ -43,7 +43,7 @@ export class Turn {
     for (;;) {
       // A watcher must not bring back a project that was deleted.
       const outcome = existsSync(root) ? claim(folder, owner) : "impossible";
-      if (outcome !== "taken") return new Turn(outcome === "won" ? join(folder, owner) : undefined, followsCrash);
+      if (outcome !== "taken") return new BuildLock(outcome === "won" ? join(folder, owner) : undefined, followsCrash);
       const [other] = namesIn(folder);
       if (other === undefined || isDead(join(folder, other), other)) {
         if (other !== undefined) rmSync(join(folder, other), { force: true, recursive: true });

@@ -10,7 +10,7 @@ import { compactPack } from "./compact.js";
 import { storedFile } from "./link.js";
 import type { OutFolder } from "./out-folder.js";
 import { splitPack } from "./pack-file.js";
-import type { Shelves } from "./pack-store.js";
+import type { PackStore } from "./pack-store.js";
 import type { Plan } from "./plan.js";
 import { Tables } from "./tables.js";
 
@@ -23,7 +23,7 @@ export interface Contents {
   has(type: string, key: string): boolean;
 }
 
-export function contentsOf(project: Project, plan: Plan, shelves: Shelves, out: OutFolder): Contents {
+export function contentsOf(project: Project, plan: Plan, packStore: PackStore, out: OutFolder): Contents {
   const { setup, catalogs } = project;
   const kept = reached(project);
   const has = (type: string, key: string) => !kept || !!kept.get(type)?.has(key);
@@ -33,13 +33,13 @@ export function contentsOf(project: Project, plan: Plan, shelves: Shelves, out: 
   const sorted = [...new Map(links.map((link) => [link.join("\0"), link]))].sort(([a], [b]) => compareUtf8(a, b));
   const tables = new Tables(plan.model);
   const packs = plan.model.types.flatMap(({ name: type, entry }): Contents["packs"] => {
-    const shelved = shelves.packsOf(type);
+    const shelved = packStore.packsOf(type);
     if (!setup.target?.options.release)
-      return shelved.map((pack) => ({ type, ...pack, bytes: () => shelves.unpublishedBytes(pack.file) }));
+      return shelved.map((pack) => ({ type, ...pack, bytes: () => packStore.unpublishedBytes(pack.file) }));
     return [...new Set(shelved.map((pack) => pack.package))].flatMap((name) => {
       const assets = shelved
         .filter((pack) => pack.package === name)
-        .flatMap((pack) => [...splitPack(shelves.bytesOf(pack, out) as Uint8Array)])
+        .flatMap((pack) => [...splitPack(packStore.bytesOf(pack, out) as Uint8Array)])
         .filter(([key]) => has(type, key));
       const [first] = assets[0] ?? [];
       if (first === undefined) return [];

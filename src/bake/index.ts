@@ -9,7 +9,7 @@ export type {
   CheckContext,
   Importer,
   Migration,
-  Position,
+  PluginRange as Position,
   SourceContext,
   SourceNode,
   Transform,

@@ -6,17 +6,17 @@ import { joinPack } from "./pack-file.js";
 
 type ShelvedPack = LinkedPack & { readonly package: string };
 
-export interface Shelf {
+export interface TypePacks {
   /** The hash of the layout that the packs were encoded with. */
   readonly layout: string;
   /** By package, and then by key. */
   readonly packs: readonly ShelvedPack[];
 }
 
-export class Shelves {
+export class PackStore {
   /** `unpublished` has the blobs of packs that are not in the out folder, because their build failed, is not done, or is a release. */
   constructor(
-    readonly byType = new Map<string, Shelf>(),
+    readonly byType = new Map<string, TypePacks>(),
     readonly unpublished = new Map<string, readonly Uint8Array[]>(),
   ) {}
 

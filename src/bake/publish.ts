@@ -23,7 +23,7 @@ import { cacheFileOf } from "./cache.js";
 import { contentsOf } from "./contents.js";
 import { storedFile } from "./link.js";
 import type { OutFolder } from "./out-folder.js";
-import type { Shelves } from "./pack-store.js";
+import type { PackStore } from "./pack-store.js";
 import type { Plan } from "./plan.js";
 
 export class Publisher {
@@ -42,10 +42,10 @@ export class Publisher {
   }
 
   /** Undefined, with nothing changed, if a linked file changed while it was copied. */
-  publish(plan: Plan, shelves: Shelves, out: OutFolder): { manifest: Manifest; hasWritten: boolean } | undefined {
+  publish(plan: Plan, packStore: PackStore, out: OutFolder): { manifest: Manifest; hasWritten: boolean } | undefined {
     const { project, outputs } = this;
     const previous = out.currentFiles();
-    const contents = contentsOf(project, plan, shelves, out);
+    const contents = contentsOf(project, plan, packStore, out);
     const generated = contents.description.generate(project.assets.scripts?.bindings);
     for (const path of generated.keys()) {
       const isKnown = path.startsWith(out.folder) || outputs.digest(path) === digestOf(generated.get(path) ?? "");
@@ -90,7 +90,7 @@ export class Publisher {
     staging.commit();
 
     for (const [path, digest] of written) outputs.wrote(path, digest);
-    if (!target?.options.release) shelves.unpublished.clear();
+    if (!target?.options.release) packStore.unpublished.clear();
     if (plan.newLock !== undefined) {
       plan.lockDigest = digestOf(plan.newLock);
       plan.newLock = undefined;

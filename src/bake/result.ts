@@ -37,7 +37,7 @@ export interface Verdict {
   /** The out folder has this build. */
   readonly isPublished: boolean;
   /** A plugin could not be loaded, for a cause that may go away unseen. */
-  readonly isDoubtful: boolean;
+  readonly hasFailedPlugin: boolean;
   readonly out: string;
   readonly bytes: number;
 }

@@ -1,7 +1,7 @@
 // `bake build` and `bake check`.
 import { buildOnce } from "../bake/build.js";
 import { type CommonFlags, reportRun, tellOfWait } from "./report.js";
-import { EXIT, Progress } from "./terminal.js";
+import { EXIT, ProgressLine } from "./terminal.js";
 
 export interface BuildFlags extends CommonFlags {
   readonly strict?: boolean;
@@ -13,7 +13,7 @@ export interface BuildFlags extends CommonFlags {
 
 export async function build(flags: BuildFlags, checkOnly: boolean): Promise<number> {
   const { folder, target, strict, frozen, depfile } = flags;
-  const progress = new Progress();
+  const progress = new ProgressLine();
   const started = performance.now();
   let run = await buildOnce({
     folder,

@@ -1,6 +1,6 @@
 // `bake clean`
 
-import { Turn } from "../bake/build-lock.js";
+import { BuildLock } from "../bake/build-lock.js";
 import { clean as removeOutput } from "../bake/clean.js";
 import { count } from "../diagnostics/phrases.js";
 import { locateProject } from "../repo/locate-project.js";
@@ -9,7 +9,7 @@ import { EXIT, print } from "./terminal.js";
 
 export async function clean({ folder }: CommonFlags): Promise<number> {
   const root = locateProject(folder);
-  const turn = await Turn.take(root, tellOfWait);
+  const turn = await BuildLock.take(root, tellOfWait);
   try {
     print(`removed ${count(removeOutput(root), "file")} and the cache`);
   } finally {

@@ -2,7 +2,7 @@
 
 import { type AssetChange, type Comparison, compareRevisions } from "../analysis/diff/compare.js";
 import type { FieldChange } from "../analysis/diff/field-changes.js";
-import { recollect } from "../bake/last-snapshot.js";
+import { lastSnapshot } from "../bake/last-snapshot.js";
 import { count } from "../diagnostics/phrases.js";
 import { Disk } from "../files/disk.js";
 import { toJson } from "../formats/json/write.js";
@@ -19,7 +19,7 @@ const WIDEST_VALUE = 60;
 
 export async function diff({ folder, format, json }: DiffFlags, from: string, to?: string): Promise<number> {
   const disk = new Disk(locateProject(folder));
-  const comparison = await compareRevisions(disk, recollect(disk.root), from, to);
+  const comparison = await compareRevisions(disk, lastSnapshot(disk.root), from, to);
   for (const [i, errors] of comparison.errors.entries()) {
     const [first] = errors;
     if (first)

@@ -4,7 +4,7 @@ import { join, resolve } from "node:path";
 import { proposeTypes } from "../adopt/propose.js";
 import { SCHEMA_PATH, STARTER_FILES } from "../adopt/starter.js";
 import { Failure } from "../diagnostics/failure.js";
-import { formatLocation } from "../diagnostics/print.js";
+import { formatPosition } from "../diagnostics/print.js";
 import { Disk } from "../files/disk.js";
 import { PROJECT_FILE } from "../files/file-system.js";
 import { Recorder } from "../files/recorder.js";
@@ -30,7 +30,7 @@ export function init({ folder }: CommonFlags): number {
   staging.commit();
   print(lines.join("\n"));
   printTable(Object.entries(types).map(([name, { sources = [] }]) => ["", name, ...sources.flatMap(describe)]));
-  for (const fault of unread) print(`left out ${formatLocation(fault)}: ${fault.message}`);
+  for (const fault of unread) print(`left out ${formatPosition(fault)}: ${fault.message}`);
   const next = hasContent
     ? "This is a guess, so look it over. Next, run `bake infer` and `bake build`.\n"
     : "Next, run `bake build`. ";

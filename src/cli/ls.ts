@@ -3,7 +3,7 @@
 import { parseField, parseFilter, refuseUnknownField, valuesAt } from "../analysis/filter.js";
 import { addressOf, recordsOf } from "../analysis/find.js";
 import { shown } from "../analysis/origins.js";
-import { locate } from "../diagnostics/diagnostic.js";
+import { positionOf } from "../diagnostics/diagnostic.js";
 import { toJson } from "../formats/json/write.js";
 import { valueAt } from "../runtime/format/data/paths.js";
 import { openWorkspace } from "./open-workspace.js";
@@ -34,7 +34,7 @@ export async function ls({ folder, json, where = [], show = [], templates }: LsF
       .map(parseField)
       .map((path) => valueAt(value, path) ?? (valuesAt(value, path).length > 0 ? valuesAt(value, path) : null));
     // Finding a line means reading the file, which a file that is one asset can be spared.
-    const { file, line } = locate(
+    const { file, line } = positionOf(
       entry.owner.records.length > 1 ? project.assets.keyPlaceOf(found.type, entry) : entry.owner.file,
     );
     return { found, file, line, fields };

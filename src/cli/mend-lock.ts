@@ -1,5 +1,5 @@
 // `bake mend-lock`
-import { Turn } from "../bake/build-lock.js";
+import { BuildLock } from "../bake/build-lock.js";
 import type { Diagnostic } from "../diagnostics/diagnostic.js";
 import { Failure } from "../diagnostics/failure.js";
 import { Disk } from "../files/disk.js";
@@ -8,15 +8,15 @@ import { Staging } from "../files/staging.js";
 import { locateProject } from "../repo/locate-project.js";
 import { readText } from "../repo/sources/read-source.js";
 import { LOCK_FILE } from "../schema/layout/lock.js";
-import { mendLock, type Side } from "../schema/layout/mend.js";
+import { type ConflictSide, mendLock } from "../schema/layout/mend.js";
 import { build } from "./build.js";
 import { type CommonFlags, tellOfWait } from "./report.js";
 import { print } from "./terminal.js";
 
 /** The build that follows brings the lock in step with the merged schemas. */
-export async function mend(flags: CommonFlags & { keep?: Side }): Promise<number> {
+export async function mend(flags: CommonFlags & { keep?: ConflictSide }): Promise<number> {
   const root = locateProject(flags.folder);
-  const turn = await Turn.take(root, tellOfWait);
+  const turn = await BuildLock.take(root, tellOfWait);
   try {
     const found: Diagnostic[] = [];
     const report = (diagnostic: Diagnostic) => found.push(diagnostic);

@@ -3,9 +3,9 @@
 import { addressOf, type Found, findRecord } from "../analysis/find.js";
 import { unusedOf } from "../analysis/unused.js";
 import { targetOf, type Use, usesBy, usesOf } from "../analysis/uses.js";
-import { locate } from "../diagnostics/diagnostic.js";
+import { positionOf } from "../diagnostics/diagnostic.js";
 import { Failure } from "../diagnostics/failure.js";
-import { formatLocation } from "../diagnostics/print.js";
+import { formatPosition } from "../diagnostics/print.js";
 import { toJson } from "../formats/json/write.js";
 import { placeOf } from "../repo/assets.js";
 import type { Project } from "../repo/project.js";
@@ -30,7 +30,7 @@ export async function refs(
   const row = ({ isParent, path, place }: Use, asset: string) => ({
     asset,
     by: isParent ? "extends" : toPointer(path),
-    ...locate(place),
+    ...positionOf(place),
   });
   const usedBy = usesOf(project, found).map((use) => row(use, addressOf(use.user)));
   const uses = usesBy(project, found).map((use) =>
@@ -47,11 +47,11 @@ export async function refs(
   };
   section(
     "is used by",
-    usedBy.map((use) => [use.asset, use.by, formatLocation(use)]),
+    usedBy.map((use) => [use.asset, use.by, formatPosition(use)]),
   );
   section(
     "uses",
-    [...uses, ...files].map((use) => ["asset" in use ? use.asset : use.path, use.by, formatLocation(use)]),
+    [...uses, ...files].map((use) => ["asset" in use ? use.asset : use.path, use.by, formatPosition(use)]),
   );
   return EXIT.done;
 }
@@ -63,7 +63,7 @@ function filesOf({ assets }: Project, { type, entry }: Found) {
     return {
       path: assets.links.findFile([folder, text]).path ?? text,
       by: toPointer(path),
-      ...locate(placeOf(asset, path, atName)),
+      ...positionOf(placeOf(asset, path, atName)),
     };
   });
 }

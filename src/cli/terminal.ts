@@ -73,7 +73,7 @@ export function printDiagnostics(diagnostics: readonly Diagnostic[]): void {
 }
 
 /** A line that shows only on a terminal, and only once the work has taken a while. */
-export class Progress {
+export class ProgressLine {
   private drawnAt = 0;
   private isShown = false;
   private readonly isWanted = isTerminal("stderr");

@@ -3,7 +3,7 @@ import type { WatchReport } from "../bake/watch/result.js";
 import { printable } from "../diagnostics/print.js";
 import { type GameNews, LiveWatch } from "../server/live-watch.js";
 import { type CommonFlags, reportFailure, reportRun, tellOfWait } from "./report.js";
-import { EXIT, isTerminal, Progress, paintFor, printError } from "./terminal.js";
+import { EXIT, isTerminal, ProgressLine, paintFor, printError } from "./terminal.js";
 
 export interface WatchFlags extends CommonFlags {
   readonly strict?: boolean;
@@ -20,7 +20,7 @@ const CLEAR_SCREEN = "\x1b[2J\x1b[H";
 /** `onReady` comes before the first report. */
 export async function watch(flags: WatchFlags, onReady?: (watching: LiveWatch) => Promise<void>): Promise<number> {
   const { folder, target, strict, poll, json } = flags;
-  const progress = new Progress();
+  const progress = new ProgressLine();
   const isInteractive = !json && isTerminal("stdout") && isTerminal("stderr");
   let showsFaults = false;
   let held: WatchReport[] | undefined = onReady && [];

@@ -1,42 +1,70 @@
-// The diagnostic record: plain data, so that it can be sorted, cached and sent.
+// The diagnostic record. It is plain data, so that it can be sorted, cached and sent.
 import type { Code } from "./codes.js";
-import type { Span } from "./source-text.js";
+import type { SourceRange } from "./source-text.js";
 
-/** Lines and columns count from 1, and the file is relative to bake.json. */
-export interface Location {
+/** Lines and columns count from 1, and the file is relative to bake.json. A column is a UTF-16 code unit. */
+export interface Position {
   readonly file: string;
   readonly line: number;
   readonly column: number;
 }
 
-export interface Note extends Partial<Location> {
+/** A range by lines and columns. The end is just past its last character. */
+export interface PositionRange extends Position {
+  readonly endLine: number;
+  readonly endColumn: number;
+}
+
+export interface Note extends Partial<Position> {
   readonly message: string;
 }
 
-export interface Diagnostic extends Location {
+/** Text to put in the place of a range. */
+export interface Replacement extends PositionRange {
+  readonly text: string;
+}
+
+export interface Diagnostic extends PositionRange {
   readonly severity: "error" | "warning";
   readonly code: string;
   readonly message: string;
   readonly notes: readonly Note[];
-  /** The source line, or the part of a long one around the place, with the range to underline. */
+  /** The replacements that together make the change which a note suggests. */
+  readonly fix?: readonly Replacement[];
+  /** The source line, or the part of a long one around the range, with the offsets to underline. */
   readonly excerpt?: { readonly text: string; readonly start: number; readonly end: number };
 }
 
+/** A note that proposes `right` for the first `wrong` in the diagnostic's range. Without a message it only gives the fix. */
+export interface Suggestion extends Partial<Note> {
+  readonly wrong: string;
+  readonly right: string;
+}
+
+/** What a diagnostic can say beyond its message. */
+export type Hint = string | Note | Suggestion | undefined;
+
 export type Report = (diagnostic: Diagnostic) => void;
 
-/** A span, or the name of a file that has no text to point into. */
-export type Place = Span | string;
+/** A range, or the name of a file that has no text to point into. */
+export type RangeOrFile = SourceRange | string;
 
+/** An excerpt of a long line shows this many characters before the range, and twice as many from its start. */
 const EXCERPT_REACH = 80;
+/** Each format escapes or quotes these in its own way, so a name that has one is suggested in words alone. */
+const NEEDS_ESCAPING = /["'&<\\\r\n]|.[,;#=]./;
 
-export function error(code: Code, place: Place, message: string, ...notes: (Note | string | undefined)[]): Diagnostic {
+export function error(code: Code, range: RangeOrFile, message: string, ...hints: Hint[]): Diagnostic {
+  const suggestion = hints.find(isSuggestion);
+  const fix = suggestion && typeof range !== "string" ? fixOf(range, suggestion) : undefined;
   return {
     severity: "error",
     code,
     message,
-    ...locate(place),
-    notes: notes.flatMap((note) => (note === undefined ? [] : typeof note === "string" ? { message: note } : note)),
-    ...(typeof place !== "string" && { excerpt: excerptOf(place) }),
+    ...positionRangeOf(range),
+    notes: hints.flatMap(notesOf),
+    ...(fix && { fix }),
+    ...(typeof range !== "string" && { excerpt: excerptOf(range) }),
   };
 }
 
@@ -44,17 +72,45 @@ export function warning(...parts: Parameters<typeof error>): Diagnostic {
   return { ...error(...parts), severity: "warning" };
 }
 
-export function note(place: Place, message: string): Note {
-  return { message, ...locate(place) };
+export function note(range: RangeOrFile, message: string): Note {
+  return { message, ...positionOf(range) };
 }
 
-export function locate(place: Place): Location {
-  if (typeof place === "string") return { file: place, line: 1, column: 1 };
-  const line = place.source.lineAt(place.start);
-  return { file: place.source.file, line: line.number, column: place.start - line.start + 1 };
+export function isSuggestion(hint: Hint): hint is Suggestion {
+  return typeof hint === "object" && "right" in hint;
 }
 
-function excerptOf({ source, start, end }: Span): Diagnostic["excerpt"] {
+export function positionOf(range: RangeOrFile): Position {
+  if (typeof range === "string") return { file: range, line: 1, column: 1 };
+  const line = range.source.lineAt(range.start);
+  return { file: range.source.file, line: line.number, column: range.start - line.start + 1 };
+}
+
+export function positionRangeOf(range: RangeOrFile): PositionRange {
+  const end = positionOf(typeof range === "string" ? range : range.source.range(Math.max(range.start, range.end)));
+  return { ...positionOf(range), endLine: end.line, endColumn: end.column };
+}
+
+function notesOf(hint: Hint): Note[] {
+  if (!isSuggestion(hint)) return hint === undefined ? [] : [typeof hint === "string" ? { message: hint } : hint];
+  const { wrong: _, right: __, message, ...position } = hint;
+  return message === undefined ? [] : [{ message, ...position }];
+}
+
+/** Undefined if the range does not have the wrong text as it is, as when an entity or a plugin gave it. */
+function fixOf(
+  { source, start, end, repeatedAt }: SourceRange,
+  { wrong, right }: Suggestion,
+): Replacement[] | undefined {
+  const offset = source.text.slice(start, end).indexOf(wrong);
+  if (offset < 0 || NEEDS_ESCAPING.test(right)) return undefined;
+  return (repeatedAt === undefined ? [start] : [start, repeatedAt]).map((at) => ({
+    ...positionRangeOf(source.range(at + offset, at + offset + wrong.length)),
+    text: right,
+  }));
+}
+
+function excerptOf({ source, start, end }: SourceRange): Diagnostic["excerpt"] {
   const line = source.lineAt(start);
   const from = start - line.start > 2 * EXCERPT_REACH ? start - EXCERPT_REACH : line.start;
   const to = Math.min(line.end, start + 2 * EXCERPT_REACH);
@@ -65,12 +121,12 @@ export function isError(diagnostic: Diagnostic): boolean {
   return diagnostic.severity === "error";
 }
 
-/** The same for two diagnostics that tell of one cause, as when many assets inherit one bad value. */
+/** The same text for two diagnostics that tell of one cause, as when many assets inherit one bad value. */
 export function causeOf({ file, line, column, code, message }: Diagnostic): string {
   return `${file}:${line}:${column}:${code}:${message}`;
 }
 
-/** In the order of files and places, with each cause once. */
+/** Sorts by file and position, and keeps one diagnostic for each cause. */
 export function sortDiagnostics(diagnostics: Iterable<Diagnostic>): Diagnostic[] {
   const order = (a: string, b: string) => (a < b ? -1 : a > b ? 1 : 0);
   const sorted = [...diagnostics].sort(

@@ -1,4 +1,5 @@
 // The pieces that messages are made of.
+import type { Note, Suggestion } from "./diagnostic.js";
 
 const LONGEST_QUOTE = 60;
 const LONGEST_CHOICE = 10;
@@ -25,6 +26,7 @@ export function count(number: number, noun: string): string {
   return `${String(number).replace(/\B(?=(\d{3})+$)/g, ",")} ${noun}${number === 1 ? "" : "s"}`;
 }
 
-export function didYouMean(name: string | undefined): string | undefined {
-  return name === undefined ? undefined : `did you mean ${quote(name)}?`;
+/** `right` is the nearest name to `wrong`, if any is near. */
+export function didYouMean(wrong: string, right: string | undefined): (Suggestion & Note) | undefined {
+  return right === undefined ? undefined : { message: `did you mean ${quote(right)}?`, wrong, right };
 }

@@ -1,5 +1,5 @@
 // How a diagnostic prints: for a person at a terminal, or as a GitHub annotation.
-import type { Diagnostic, Location, Note } from "./diagnostic.js";
+import type { Diagnostic, Note, Position } from "./diagnostic.js";
 
 const STYLES = { bold: 1, dim: 2, red: 31, green: 32, yellow: 33, cyan: 36 } as const;
 
@@ -8,14 +8,14 @@ export type Paint = (style: keyof typeof STYLES, text: string) => string;
 export const plain: Paint = (_, text) => text;
 export const coloured: Paint = (style, text) => `\x1b[${STYLES[style]}m${text}\x1b[0m`;
 
-export function formatLocation({ file, line, column }: Location): string {
+export function formatPosition({ file, line, column }: Position): string {
   return `${file}:${line}:${column}`;
 }
 
 export function formatDiagnostic(diagnostic: Diagnostic, paint: Paint = plain): string {
   const { severity, message, code, excerpt, line } = diagnostic;
   const colour = severity === "error" ? "red" : "yellow";
-  const place = paint("bold", `${printable(formatLocation(diagnostic))}:`);
+  const place = paint("bold", `${printable(formatPosition(diagnostic))}:`);
   const lines = [`${place} ${paint(colour, `${severity}:`)} ${printable(message)} ${paint("dim", `[${code}]`)}`];
   if (excerpt?.text) {
     const { text, start, end } = excerpt;
@@ -37,7 +37,7 @@ export function formatAnnotation(diagnostic: Diagnostic, folder: (file: string) 
 }
 
 function formatNote(note: Note): string {
-  return note.file === undefined ? note.message : `${note.message} (${formatLocation(note as Location)})`;
+  return note.file === undefined ? note.message : `${note.message} (${formatPosition(note as Position)})`;
 }
 
 /** Content must not be able to send escape sequences to the terminal. */

@@ -1,9 +1,16 @@
 // A source's text, and the way from offsets in it to lines and columns.
 
-export interface Span {
-  readonly source: SourceText;
+/** A part of a text, by offsets. `end` is just past it. */
+export interface Range {
   readonly start: number;
   readonly end: number;
+}
+
+/** A range, with the text that it is in. */
+export interface SourceRange extends Range {
+  readonly source: SourceText;
+  /** The offset at which the same name is written again, as in an XML end tag. A replacement changes both. */
+  readonly repeatedAt?: number | undefined;
 }
 
 export class SourceText {
@@ -15,7 +22,7 @@ export class SourceText {
     readonly text: string,
   ) {}
 
-  span(start: number, end = start): Span {
+  range(start: number, end = start): SourceRange {
     return { source: this, start, end };
   }
 

@@ -11,7 +11,7 @@ import { Fields } from "../schema/bind/fields.js";
 import { readText } from "../schema/bind/text.js";
 import type { Shape } from "../schema/shape/shape.js";
 import { narrowedBy } from "../schema/shape/walk.js";
-import { innerSlot, type ListExample, mayHoldFraction, type Slot, TOPICS } from "./examples.js";
+import { type FieldSlot, innerSlot, type ListExample, mayHoldFraction, TOPICS } from "./examples.js";
 import { Precedents } from "./precedents.js";
 
 export class Drafter {
@@ -25,7 +25,7 @@ export class Drafter {
   ) {}
 
   /** What `inherited` has and the value lacks is dropped, since objects merge. */
-  value(value: unknown, slot: Slot, inherited?: unknown): Draft {
+  value(value: unknown, slot: FieldSlot, inherited?: unknown): Draft {
     if (value === undefined) return { kind: "unset" };
     if (Array.isArray(value)) {
       const items = value.map((item, i) => this.value(item, innerSlot(slot, value, i)));
@@ -42,14 +42,14 @@ export class Drafter {
   }
 
   /** `outer` is the slot of `object`. */
-  field(outer: Slot, object: unknown, name: string, value: Draft): DraftField {
+  field(outer: FieldSlot, object: unknown, name: string, value: Draft): DraftField {
     const slot = innerSlot(outer, object, name);
     const xml = narrowedBy(outer.shape, object).object?.fields.get(name)?.xml;
     return { name: slot.name, xml, value, form: this.form(value, slot, outer) };
   }
 
   /** Undefined for text, and for a value that would not read back in the spelling of its examples. */
-  spelling(value: Scalar, slot: Slot, replaced?: Spelling): string | undefined {
+  spelling(value: Scalar, slot: FieldSlot, replaced?: Spelling): string | undefined {
     if (value === null || typeof value === "string" || (typeof value === "boolean" && this.format === "json"))
       return undefined;
     const spell = replaced ? spellerLike(this.precedents.inFile("spelling", slot), replaced) : this.spellerOf(slot);
@@ -58,7 +58,7 @@ export class Drafter {
     return text === "" || isSame(this.read(text, slot.shape), value) ? text : undefined;
   }
 
-  listStyle(list: readonly unknown[], slot: Slot): ListStyle {
+  listStyle(list: readonly unknown[], slot: FieldSlot): ListStyle {
     const { separator } = slot.shape;
     const holdsValues = list.every((item) => typeof item !== "object" || item === null);
     // Only XML has a choice of layouts for a list of objects.
@@ -68,7 +68,7 @@ export class Drafter {
     return { separator, layout, gap: isJoined ? commonest(this.precedents.ofTopics("gap", topics)) : undefined };
   }
 
-  private spellerOf(slot: Slot): (value: Scalar) => string {
+  private spellerOf(slot: FieldSlot): (value: Scalar) => string {
     const known = this.spellers.get(slot.id);
     if (known) return known;
     const own = this.precedents.ofField("spelling", slot);
@@ -82,10 +82,10 @@ export class Drafter {
   private read(text: string, shape: Shape): unknown {
     if (this.format === "json") return readDecimal(text);
     const source = new SourceText("", text);
-    return readText({ kind: "text", ...source.span(0, text.length), text, syntax: "item" }, shape);
+    return readText({ kind: "text", ...source.range(0, text.length), text, syntax: "item" }, shape);
   }
 
-  private layout(slot: Slot, holdsValues: boolean): ListLayout | undefined {
+  private layout(slot: FieldSlot, holdsValues: boolean): ListLayout | undefined {
     const { precedents } = this;
     const kindOf = ({ form, itemTag }: ListExample) => `${form} ${itemTag}`;
     const own = commonest(precedents.ofField("layout", slot), kindOf);
@@ -104,7 +104,7 @@ export class Drafter {
       : { ...other, itemTag: itemTagLike(other.itemTag, other.name, slot.name) };
   }
 
-  private form(value: Draft, slot: Slot, outer: Slot): FieldForm | undefined {
+  private form(value: Draft, slot: FieldSlot, outer: FieldSlot): FieldForm | undefined {
     const { format, precedents } = this;
     const own = () => commonest(precedents.ofField("form", slot));
     if (format === "ini" && value.kind === "object") return own();

@@ -1,5 +1,5 @@
 // How written values are spelled and laid out, gathered by field, so that an edit can write a value like them.
-import type { Spot } from "../formats/document.js";
+import type { WrittenValue } from "../formats/document.js";
 import { isDerived } from "../formats/document.js";
 import type { FieldForm, ListLayout } from "../formats/edit.js";
 import { formOf, gapBetween, layoutOf } from "../formats/layout.js";
@@ -10,12 +10,12 @@ import { childOf, type Path } from "../runtime/format/data/paths.js";
 import { isIntegerType } from "../runtime/format/numbers.js";
 import { Fields } from "../schema/bind/fields.js";
 import { Patch } from "../schema/bind/patch.js";
-import type { Places } from "../schema/bind/source-map.js";
+import type { SourceMap } from "../schema/bind/source-map.js";
 import type { Shape } from "../schema/shape/shape.js";
 import { innerShape, narrowedBy } from "../schema/shape/walk.js";
 
 /** A field of a type, or the items of one. It is the same in every record. */
-export interface Slot {
+export interface FieldSlot {
   readonly shape: Shape;
   /** The last name on the way to it, as sources write it. */
   readonly name: string;
@@ -25,11 +25,11 @@ export interface Slot {
   readonly generalId: string;
 }
 
-export function rootSlot(shape: Shape): Slot {
+export function rootSlot(shape: Shape): FieldSlot {
   return { shape, name: "", id: "", generalId: "" };
 }
 
-export function innerSlot({ shape, name, id, generalId }: Slot, value: unknown, step: string | number): Slot {
+export function innerSlot({ shape, name, id, generalId }: FieldSlot, value: unknown, step: string | number): FieldSlot {
   const inner = innerShape(shape, value, step);
   if (typeof step === "number") {
     // Each place in a tuple has a meaning of its own.
@@ -42,7 +42,7 @@ export function innerSlot({ shape, name, id, generalId }: Slot, value: unknown, 
   return { shape: inner, name: field?.written ?? step, id: `${id}/${step}`, generalId: `${generalId}/${general}` };
 }
 
-export function slotAt(slot: Slot, value: unknown, [step, ...rest]: Path): Slot {
+export function slotAt(slot: FieldSlot, value: unknown, [step, ...rest]: Path): FieldSlot {
   return step === undefined ? slot : slotAt(innerSlot(slot, value, step), childOf(value, step), rest);
 }
 
@@ -54,9 +54,9 @@ export const TOPICS = {
   wholeNumbers: "whole numbers",
   /** Fields that hold one plain value, anywhere or in one object. */
   plainFields: "plain fields",
-  plainFieldsOf: (object: Slot) => `plain fields of ${object.generalId}`,
+  plainFieldsOf: (object: FieldSlot) => `plain fields of ${object.generalId}`,
   /** Fields of one name, in whatever object. */
-  namesakes: ({ generalId }: Slot) => `named ${/[^/]*(\/(\*|\d+))*$/.exec(generalId)?.[0]}`,
+  namesakes: ({ generalId }: FieldSlot) => `named ${/[^/]*(\/(\*|\d+))*$/.exec(generalId)?.[0]}`,
   gaps: (separator: string) => `gaps of ${separator}`,
 };
 
@@ -84,9 +84,9 @@ export class Examples {
     gap: new Map(),
   };
 
-  static ofRecords(records: readonly SourceRecord[], shape: Shape, places: Places): Examples {
+  static ofRecords(records: readonly SourceRecord[], shape: Shape, sourceMap: SourceMap): Examples {
     const examples = new Examples();
-    for (const { value, site, keyField } of records) examples.gather(value, site, rootSlot(shape), places, keyField);
+    for (const { value, site, keyField } of records) examples.gather(value, site, rootSlot(shape), sourceMap, keyField);
     return examples;
   }
 
@@ -95,23 +95,23 @@ export class Examples {
   }
 
   /** Adds a written value and all that it holds. */
-  gather(value: unknown, spot: Spot, slot: Slot, places: Places, keyField?: string): void {
+  gather(value: unknown, spot: WrittenValue, slot: FieldSlot, sourceMap: SourceMap, keyField?: string): void {
     if (value instanceof Patch) {
       // A factor is in other units than its field: `hp *= 150%` does not make `hp` a percentage.
       for (const { operator, operand, site } of value.steps)
-        if (operator !== "mul" && operator !== "unset") this.gather(operand, site, slot, places);
+        if (operator !== "mul" && operator !== "unset") this.gather(operand, site, slot, sourceMap);
     } else if (Array.isArray(value)) {
-      const items = value.flatMap((_, i) => places.get(value, i) ?? []);
+      const items = value.flatMap((_, i) => sourceMap.get(value, i) ?? []);
       if (!isDerived(spot)) this.gatherList(value, spot, items, slot);
-      for (const [i, item] of items.entries()) this.gather(value[i], item, innerSlot(slot, value, i), places);
+      for (const [i, item] of items.entries()) this.gather(value[i], item, innerSlot(slot, value, i), sourceMap);
     } else if (isMembers(value)) {
       // A schema may take `<tags><li>a</li></tags>` for an object, but to the file's author it is a list.
-      const item = Object.keys(value).length === 1 ? places.get(value, "li") : undefined;
+      const item = Object.keys(value).length === 1 ? sourceMap.get(value, "li") : undefined;
       const wrapper = item && layoutOf(spot, [item]);
       if (wrapper?.form === "wrapped")
         this.add("layout", { ...wrapper, name: slot.name }, [TOPICS.listsOfValues, TOPICS.listsOfObjects]);
       for (const [name, member] of Object.entries(value)) {
-        const site = places.get(value, name);
+        const site = sourceMap.get(value, name);
         if (!site) continue;
         const inner = innerSlot(slot, value, name);
         // A key is often the one attribute among elements, so it says nothing of other fields.
@@ -120,7 +120,7 @@ export class Examples {
         const isFirst = this.get("form", inner.generalId).length === 0;
         const shared = isPlain && isFirst ? [TOPICS.plainFieldsOf(slot), TOPICS.plainFields] : [];
         if (!isDerived(site)) this.add("form", formOf(site), [...topicsOf(inner), ...shared]);
-        this.gather(member, site, inner, places);
+        this.gather(member, site, inner, sourceMap);
       }
     } else if (!isDerived(spot)) {
       const spelling = spellingAt(spot.node, value);
@@ -129,7 +129,12 @@ export class Examples {
     }
   }
 
-  private gatherList(list: readonly unknown[], spot: Spot, items: readonly Spot[], slot: Slot): void {
+  private gatherList(
+    list: readonly unknown[],
+    spot: WrittenValue,
+    items: readonly WrittenValue[],
+    slot: FieldSlot,
+  ): void {
     const { shape, name, id } = slot;
     const separator = shape.separator ?? ",";
     this.add("gap", gapBetween(items, separator), [...topicsOf(slot), TOPICS.gaps(separator)]);
@@ -155,7 +160,7 @@ export class Examples {
   }
 }
 
-function topicsOf(slot: Slot): string[] {
+function topicsOf(slot: FieldSlot): string[] {
   return [slot.id, slot.generalId, TOPICS.namesakes(slot)];
 }
 

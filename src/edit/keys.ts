@@ -3,14 +3,14 @@
 import { posix } from "node:path";
 import { addressOf, type Found } from "../analysis/find.js";
 import { errorsHidingUses, targetOf, type Use, usesOf, usesOfKey } from "../analysis/uses.js";
-import { locate, sortDiagnostics } from "../diagnostics/diagnostic.js";
+import { positionOf, sortDiagnostics } from "../diagnostics/diagnostic.js";
 import { quote } from "../diagnostics/phrases.js";
-import { formatLocation } from "../diagnostics/print.js";
-import type { Span } from "../diagnostics/source-text.js";
+import { formatPosition } from "../diagnostics/print.js";
+import type { SourceRange } from "../diagnostics/source-text.js";
 import { folderOf, inFolder } from "../files/file-system.js";
 import type { Glob } from "../files/glob.js";
 import type { Overlay } from "../files/overlay.js";
-import type { Member, Spot } from "../formats/document.js";
+import type { Member, WrittenValue } from "../formats/document.js";
 import type { Ways } from "../formats/edit.js";
 import { spellerLike, spellingAt } from "../formats/spelling.js";
 import { areSameRecords } from "../repo/equality.js";
@@ -26,7 +26,7 @@ import { openFileOf, refusePatched } from "./value-commands.js";
 
 /** A place where a key is written. */
 export interface KeySpot {
-  readonly spot: Spot;
+  readonly spot: WrittenValue;
   readonly atName: boolean;
   readonly isNumber: boolean;
 }
@@ -41,7 +41,9 @@ export function refuseTaken(project: Project, type: string, key: string): void {
     (use) => use.reference.indexOf(type, 1) < use.reference.indexOf(targetOf(project, use)?.type ?? "", 1),
   );
   if (captured)
-    throw new Refused(`the ${quote(key)} at ${formatLocation(locate(captured.place))} would come to mean this ${type}`);
+    throw new Refused(
+      `the ${quote(key)} at ${formatPosition(positionOf(captured.place))} would come to mean this ${type}`,
+    );
 }
 
 /** Throws unless all of them can be known. */
@@ -77,16 +79,18 @@ export function refuseExisting(overlay: Overlay, file: string, leaving?: string)
 
 /** None if the file's name is the key. */
 export function spotsOfKey(
-  { places, source }: OpenFile,
+  { sourceMap, source }: OpenFile,
   { key, keyField, keyPlace, site, value }: SourceRecord,
 ): KeySpot[] {
   if (typeof keyPlace === "string") return [];
   const written = keyField === undefined ? undefined : childOf(value, keyField);
-  const inField = written === undefined ? undefined : places.get(value, keyField as string);
+  const inField = written === undefined ? undefined : sourceMap.get(value, keyField as string);
   if (inField && String(written).normalize("NFC") === key)
     return [{ spot: inField, atName: false, isNumber: typeof written !== "string" }];
   const isName = source.steps.length > 0 && keyPlace.start === site.members[0]?.start;
-  return [{ spot: isName ? site : { node: keyPlace as Spot["node"], members: [] }, atName: isName, isNumber: false }];
+  return [
+    { spot: isName ? site : { node: keyPlace as WrittenValue["node"], members: [] }, atName: isName, isNumber: false },
+  ];
 }
 
 export function asKeyValue(key: string, isNumber: boolean): string | number | bigint {
@@ -95,7 +99,7 @@ export function asKeyValue(key: string, isNumber: boolean): string | number | bi
 }
 
 /** The new key as the spot spells the old one, if both are numbers and the old one is written as `0x1F` or `007`. */
-function keySpelling({ node }: Spot, old: string, key: string): string | undefined {
+function keySpelling({ node }: WrittenValue, old: string, key: string): string | undefined {
   const written = spellingAt(node, asKeyValue(old, true));
   const value = asKeyValue(key, true);
   const isSpelled = written && written.text !== old && String(readNumber(written.text, false)) === old;
@@ -134,20 +138,20 @@ export function rename(project: Project, overlay: Overlay, found: Found, key: st
   const uses = all.filter(({ user }) => !assets.isScript(user.type));
   replaceKeyInScripts(
     overlay,
-    all.flatMap(({ user, place }) => (assets.isScript(user.type) ? (place as Span) : [])),
+    all.flatMap(({ user, place }) => (assets.isScript(user.type) ? (place as SourceRange) : [])),
     key,
   );
   for (const { user, site, atName, place } of uses) {
     if (!site)
       throw new Refused(
-        `a default at ${formatLocation(locate(place))} names ${addressOf(found)}; change it there first`,
+        `a default at ${formatPosition(positionOf(place))} names ${addressOf(found)}; change it there first`,
       );
     const path = site.node.source.file;
     // What is inherited from another file is that file's own use too, unless a plugin brought it in.
     const writer = path === user.entry.owner.file ? user : uses.find((use) => use.user.entry.owner.file === path)?.user;
     const inFile = byFile.get(path) ?? { file: openFileOf(project, overlay, writer ?? user), spots: [] };
     if (inFile.file.file !== path)
-      throw new Refused(`${formatLocation(locate(place))} names ${addressOf(found)}, and must be changed by hand`);
+      throw new Refused(`${formatPosition(positionOf(place))} names ${addressOf(found)}, and must be changed by hand`);
     byFile.set(path, inFile);
     inFile.spots.push({
       spot: site,

@@ -3,7 +3,7 @@
 import { type Diagnostic, isError } from "../diagnostics/diagnostic.js";
 import { Overlay } from "../files/overlay.js";
 import { Recorder } from "../files/recorder.js";
-import type { Spot } from "../formats/document.js";
+import type { WrittenValue } from "../formats/document.js";
 import { isDerived } from "../formats/document.js";
 import { applyEdits, type Editor, type Way } from "../formats/edit.js";
 import { editorOf } from "../formats/editors.js";
@@ -11,14 +11,14 @@ import { encodeLike } from "../formats/encoding.js";
 import type { Format } from "../formats/read.js";
 import type { Source } from "../repo/setup.js";
 import { readSource, type SourceFile, type SourceRecord } from "../repo/sources/read-source.js";
-import { Places } from "../schema/bind/source-map.js";
+import { SourceMap } from "../schema/bind/source-map.js";
 import { addedErrors, Refused } from "./refused.js";
 
 export type Acceptance = (records: readonly SourceRecord[]) => boolean;
 
 /** It stands for the file as it was when opened. */
 export class OpenFile {
-  readonly places = new Places();
+  readonly sourceMap = new SourceMap();
   readonly read: SourceFile;
   readonly format: Format;
   readonly text: string;
@@ -30,7 +30,7 @@ export class OpenFile {
     readonly source: Source,
     readonly file: string,
   ) {
-    this.read = readSource(source, file, new Recorder(overlay), this.places);
+    this.read = readSource(source, file, new Recorder(overlay), this.sourceMap);
     const { format, text, root, diagnostics } = this.read;
     if (!root) throw new Refused(`${file} cannot be read`, diagnostics);
     if (!format || !text) throw new Refused(`${file} is read by an importer, so only its own editor can change it`);
@@ -44,7 +44,7 @@ export class OpenFile {
     return this.read.records;
   }
 
-  refuseDerived({ node, members }: Spot): void {
+  refuseDerived({ node, members }: WrittenValue): void {
     if (!isDerived({ node, members })) return;
     const { transform } = this.source;
     const why = transform ? `${transform.file} changes this value as it is read` : "this value comes from an entity";

@@ -1,6 +1,6 @@
 // One record, open for editing: what it says itself, what it inherits, and where a path leads in its text.
 import { quote } from "../diagnostics/phrases.js";
-import type { Spot } from "../formats/document.js";
+import type { WrittenValue } from "../formats/document.js";
 import type { Way } from "../formats/edit.js";
 import { areSameRecords, isSame } from "../repo/equality.js";
 import { inherit, type Resolved } from "../repo/inherit/lineage.js";
@@ -13,7 +13,7 @@ import type { OpenFile } from "./open-file.js";
 /** How far the record's own text goes along a path. */
 export interface Reach {
   /** The record, and a spot for each step that is written. */
-  readonly trail: Spot[];
+  readonly trail: WrittenValue[];
   /** What is written at the last of them. */
   readonly own: unknown;
   /** The number of steps after which nothing is inherited, since a list or `replace` comes between. */
@@ -37,14 +37,14 @@ export class OpenRecord {
   }
 
   reach(path: Path): Reach {
-    const { places } = this.file;
-    const trail: Spot[] = [this.record.site];
+    const { sourceMap } = this.file;
+    const trail: WrittenValue[] = [this.record.site];
     let own = this.record.value;
     let mergesUntil = Number.POSITIVE_INFINITY;
     for (const [depth, step] of path.entries()) {
       const inside = this.inside(own, path.slice(0, depth));
       const at = typeof step === "number" ? step - inside.offset : step;
-      const site = places.get(inside.own, at);
+      const site = sourceMap.get(inside.own, at);
       if (inside.spot && (site || isMembers(inside.own))) {
         trail[depth] = inside.spot;
         own = inside.own;
@@ -58,7 +58,7 @@ export class OpenRecord {
   }
 
   /** What holds a written value's own members or items. `offset` counts the inherited items before them. */
-  inside(own: unknown, path: Path): { own: unknown; offset: number; replaces: boolean; spot?: Spot } {
+  inside(own: unknown, path: Path): { own: unknown; offset: number; replaces: boolean; spot?: WrittenValue } {
     if (!(own instanceof Patch)) return { own, offset: 0, replaces: Array.isArray(own) };
     const { operator, operand, site } = own.steps.at(-1) ?? {};
     const list = valueAt(this.value, path);
@@ -77,11 +77,11 @@ export class OpenRecord {
 
   /** The items of the `add` operators that end a patch, as one list. */
   private addedBy({ steps }: Patch): unknown[] {
-    const { places } = this.file;
+    const { sourceMap } = this.file;
     const first = steps.findLastIndex(({ operator, operand }) => operator !== "add" || !Array.isArray(operand)) + 1;
     const items: unknown[] = [];
     for (const list of steps.slice(first).map(({ operand }) => operand as unknown[]))
-      for (const [i, item] of list.entries()) places.set(items, items.push(item) - 1, places.get(list, i));
+      for (const [i, item] of list.entries()) sourceMap.set(items, items.push(item) - 1, sourceMap.get(list, i));
     return items;
   }
 

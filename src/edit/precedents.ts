@@ -10,8 +10,8 @@ import type { Project } from "../repo/project.js";
 import type { Source } from "../repo/setup.js";
 import { importerOf, readSource } from "../repo/sources/read-source.js";
 import type { Path } from "../runtime/format/data/paths.js";
-import { Places } from "../schema/bind/source-map.js";
-import { type Aspects, Examples, rootSlot, type Slot, slotAt, TOPICS } from "./examples.js";
+import { SourceMap } from "../schema/bind/source-map.js";
+import { type Aspects, Examples, type FieldSlot, rootSlot, slotAt, TOPICS } from "./examples.js";
 import type { OpenFile } from "./open-file.js";
 import type { OpenRecord } from "./open-record.js";
 
@@ -20,26 +20,26 @@ const MOST_FILES = 64;
 const MOST_CHARACTERS = 2_000_000;
 
 /** Examples that are gathered only if they are asked for. */
-export type Scope = () => Examples;
+export type ExampleScope = () => Examples;
 
-function lazily(gather: () => Examples): Scope {
+function lazily(gather: () => Examples): ExampleScope {
   let examples: Examples | undefined;
   return () => (examples ??= gather());
 }
 
-export function scopeOfFile({ records, source, places }: OpenFile): Scope {
-  return lazily(() => Examples.ofRecords(records, source.type.shape, places));
+export function scopeOfFile({ records, source, sourceMap }: OpenFile): ExampleScope {
+  return lazily(() => Examples.ofRecords(records, source.type.shape, sourceMap));
 }
 
 /** What is written at the path, each value that holds it out to the record, and then the file. */
-export function scopesAround(open: OpenRecord, path: Path): Scope[] {
+export function scopesAround(open: OpenRecord, path: Path): ExampleScope[] {
   const { file, record, value } = open;
   const holders = open.reach(path).trail.map((spot, depth) =>
     lazily(() => {
       const here = path.slice(0, depth);
       const slot = slotAt(rootSlot(file.source.type.shape), value, here);
       const examples = new Examples();
-      examples.gather(open.reach(here).own, spot, slot, file.places, depth === 0 ? record.keyField : undefined);
+      examples.gather(open.reach(here).own, spot, slot, file.sourceMap, depth === 0 ? record.keyField : undefined);
       return examples;
     }),
   );
@@ -49,18 +49,18 @@ export function scopesAround(open: OpenRecord, path: Path): Scope[] {
 export class Precedents {
   /** `near` are parts of the edited file, from the innermost out to all of it. */
   constructor(
-    private readonly near: readonly Scope[],
+    private readonly near: readonly ExampleScope[],
     private readonly otherFiles: Iterable<Examples> = [],
   ) {}
 
   /** The nearest examples of the field itself, or else of a field of that name in another object. */
-  ofField<A extends keyof Aspects>(aspect: A, slot: Slot): readonly Aspects[A][] {
+  ofField<A extends keyof Aspects>(aspect: A, slot: FieldSlot): readonly Aspects[A][] {
     const own = this.ofTopics(aspect, [slot.id, slot.generalId]);
     return own.length > 0 ? own : this.ofTopics(aspect, [TOPICS.namesakes(slot)]);
   }
 
   /** The examples of the field in the whole of the edited file. */
-  inFile<A extends keyof Aspects>(aspect: A, { generalId }: Slot): readonly Aspects[A][] {
+  inFile<A extends keyof Aspects>(aspect: A, { generalId }: FieldSlot): readonly Aspects[A][] {
     return this.near.at(-1)?.().get(aspect, generalId) ?? [];
   }
 
@@ -171,9 +171,9 @@ export class OtherFiles implements Iterable<Examples> {
   }
 
   private read(entry: FileEntry) {
-    const places = new Places();
-    const { records, text } = readSource(this.sourceOf(entry), entry.file, new Recorder(this.overlay), places);
-    return { examples: Examples.ofRecords(records, this.source.type.shape, places), length: text?.text.length ?? 0 };
+    const sourceMap = new SourceMap();
+    const { records, text } = readSource(this.sourceOf(entry), entry.file, new Recorder(this.overlay), sourceMap);
+    return { examples: Examples.ofRecords(records, this.source.type.shape, sourceMap), length: text?.text.length ?? 0 };
   }
 }
 

@@ -12,7 +12,7 @@ import type { Catalog } from "../repo/catalog.js";
 import { areSameRecords, isSame } from "../repo/equality.js";
 import { inherit } from "../repo/inherit/lineage.js";
 import type { Project } from "../repo/project.js";
-import type { AssetType, Source } from "../repo/setup.js";
+import type { DeclaredType, Source } from "../repo/setup.js";
 import { keyOfFile, type SourceRecord } from "../repo/sources/read-source.js";
 import { isMembers } from "../runtime/format/data/members.js";
 import { Fields } from "../schema/bind/fields.js";
@@ -31,7 +31,7 @@ export function create(project: Project, overlay: Overlay, command: CreateComman
   const catalog = findCatalog(project, type);
   refuseTaken(project, type, key);
   const wanted = command.file === undefined ? undefined : projectPath(project.root, command.file);
-  const { source, sibling } = chooseSource(project.setup.types.get(type) as AssetType, catalog, wanted);
+  const { source, sibling } = chooseSource(project.setup.types.get(type) as DeclaredType, catalog, wanted);
   const value = withIdentity(plainValue(command.value), source, key);
   const parents = command.parents ?? [];
   const record = {
@@ -81,7 +81,7 @@ export function create(project: Project, overlay: Overlay, command: CreateComman
   writeFirst(overlay, { source, file, bytes: new Uint8Array() }, texts, ([made]) => isIt(made), command.id);
 }
 
-function chooseSource({ name, sources }: AssetType, catalog: Catalog, wanted: string | undefined) {
+function chooseSource({ name, sources }: DeclaredType, catalog: Catalog, wanted: string | undefined) {
   const filesOf = (source: Source) => [...catalog.filesOf(source.index).keys()].sort();
   const holds = (source: Source) =>
     source.steps.length > 0 ? filesOf(source).includes(wanted as string) : source.glob.covers(wanted as string);

@@ -2,7 +2,7 @@
 
 import { PROJECT_FILE } from "../files/file-system.js";
 import type { Overlay } from "../files/overlay.js";
-import type { GroupNode, Spot } from "../formats/document.js";
+import type { GroupNode, WrittenValue } from "../formats/document.js";
 import { applyEdits, type Draft } from "../formats/edit.js";
 import { editorOf } from "../formats/editors.js";
 import { decodeSource, encodeLike } from "../formats/encoding.js";
@@ -31,13 +31,13 @@ function write(overlay: Overlay, path: readonly string[], key: string | undefine
   const source = decodeSource(PROJECT_FILE, bytes, () => {}) as NonNullable<ReturnType<typeof decodeSource>>;
   const root = readDocument(source, "json", () => {}) as GroupNode;
   const editor = editorOf("json", source.text, root, {});
-  const trail: Spot[] = [{ node: root, members: [] }];
+  const trail: WrittenValue[] = [{ node: root, members: [] }];
   for (const step of path) {
-    const member = ((trail.at(-1) as Spot).node as GroupNode).members.find(({ name }) => name === step);
+    const member = ((trail.at(-1) as WrittenValue).node as GroupNode).members.find(({ name }) => name === step);
     if (!member) break;
     trail.push({ node: member.value, members: [member] });
   }
-  const spot = trail.at(-1) as Spot;
+  const spot = trail.at(-1) as WrittenValue;
   const [name, ...inner] = path.slice(trail.length - 1);
   const value = inner.reduceRight(
     (draft: Draft, step): Draft => ({ kind: "object", fields: [{ name: step, value: draft }] }),

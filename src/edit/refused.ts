@@ -1,5 +1,6 @@
 // An edit that is not made, and why.
 import type { Diagnostic } from "../diagnostics/diagnostic.js";
+import { count } from "../diagnostics/phrases.js";
 
 export class Refused extends Error {
   override readonly name = "Refused";
@@ -9,6 +10,13 @@ export class Refused extends Error {
     readonly diagnostics: readonly Diagnostic[] = [],
   ) {
     super(message);
+  }
+}
+
+/** The refusal of an edit that would break something else. Its diagnostics say all that its message does. */
+export class CausesErrors extends Refused {
+  constructor(errors: readonly Diagnostic[]) {
+    super(`the edit would cause ${count(errors.length, "error")}`, errors);
   }
 }
 

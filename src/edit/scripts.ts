@@ -1,5 +1,5 @@
 // Edits of scripts' text.
-import type { SourceText, Span } from "../diagnostics/source-text.js";
+import type { SourceRange, SourceText } from "../diagnostics/source-text.js";
 import type { Overlay } from "../files/overlay.js";
 import { applyEdits, type TextEdit } from "../formats/edit.js";
 import { encodeLike } from "../formats/encoding.js";
@@ -16,7 +16,7 @@ export function editScript(overlay: Overlay, { file, text }: SourceText, edits: 
   }
 }
 
-export function replaceKeyInScripts(overlay: Overlay, literals: readonly Span[], key: string): void {
+export function replaceKeyInScripts(overlay: Overlay, literals: readonly SourceRange[], key: string): void {
   for (const source of new Set(literals.map((each) => each.source))) {
     const own = literals.filter((each) => each.source === source);
     editScript(

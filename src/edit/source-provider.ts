@@ -8,9 +8,9 @@ import { splitAddress } from "../runtime/format/data/address.js";
 import type { Model } from "../runtime/format/model.js";
 import { layOut } from "../schema/layout/layout.js";
 import { emptyLock } from "../schema/layout/lock.js";
-import type { Command, Outcome } from "../tree/commands.js";
+import type { Command, CommandResult } from "../tree/commands.js";
 import type { Index, ObjectState, Provider } from "../tree/provider.js";
-import { Refused } from "./refused.js";
+import { CausesErrors, Refused } from "./refused.js";
 import type { FileChange } from "./save.js";
 import type { Rewrite, Workspace } from "./workspace.js";
 
@@ -47,20 +47,20 @@ export class SourceProvider implements Provider {
   }
 
   /** The result of it, and of `undo` and `redo`, lists the files that changed. */
-  apply(commands: readonly (Command | Rewrite)[]): Promise<Outcome> {
+  apply(commands: readonly (Command | Rewrite)[]): Promise<CommandResult> {
     return this.outcomeOf(this.workspace.apply(commands));
   }
 
-  undo(): Promise<Outcome> {
+  undo(): Promise<CommandResult> {
     return this.outcomeOf(this.workspace.undo());
   }
 
-  redo(): Promise<Outcome> {
+  redo(): Promise<CommandResult> {
     return this.outcomeOf(this.workspace.redo());
   }
 
   /** For when files may have been changed by someone else. */
-  reload(paths?: readonly string[]): Promise<Outcome> {
+  reload(paths?: readonly string[]): Promise<CommandResult> {
     return this.outcomeOf(this.workspace.reload(paths).then(() => []));
   }
 
@@ -70,7 +70,7 @@ export class SourceProvider implements Provider {
   }
 
   /** Even a refusal may have found that files changed. */
-  private async outcomeOf(work: Promise<FileChange[]>): Promise<Outcome> {
+  private async outcomeOf(work: Promise<FileChange[]>): Promise<CommandResult> {
     try {
       return { ok: true, result: (await work).map(({ file }) => file) };
     } catch (cause) {
@@ -78,7 +78,7 @@ export class SourceProvider implements Provider {
       const told = cause.diagnostics.slice(0, MOST_TOLD).map(({ message, notes, file, line }) => {
         return `${[message, ...notes.map((note) => note.message)].join("; ")} (${file}:${line})`;
       });
-      const saysMore = !cause.message.startsWith("the edit would cause") || cause.diagnostics.length > MOST_TOLD;
+      const saysMore = !(cause instanceof CausesErrors) || cause.diagnostics.length > MOST_TOLD;
       return { ok: false, reason: [...(saysMore ? [cause.message] : []), ...told].join("\n") };
     } finally {
       for (const listener of this.listeners) listener();

@@ -12,9 +12,9 @@ import { sectorOf } from "../runtime/format/bytecode/bytecode.js";
 import { linksOf } from "../script/outline/conditions.js";
 import { splicesFor } from "../script/outline/edit.js";
 import type { Splice } from "../script/outline/layout.js";
-import { type OutlineEdit, type StoryCommand, type Subject, Unfit } from "../script/outline/model.js";
+import { type OutlineEdit, type OutlineSubject, type StoryCommand, Unfit } from "../script/outline/model.js";
 import { checkedName } from "../script/outline/names.js";
-import type { Reader } from "../script/outline/outline.js";
+import type { OutlineReader } from "../script/outline/outline.js";
 import { refuseCode } from "../script/outline/states.js";
 import type { QuestNode, ScriptFile, Word } from "../script/syntax/tree.js";
 import { Refused } from "./refused.js";
@@ -46,7 +46,7 @@ class StoryEditor {
     else this.edit(command.subject, command, command.version);
   }
 
-  private edit(subject: Subject, edit: OutlineEdit, version?: string): void {
+  private edit(subject: OutlineSubject, edit: OutlineEdit, version?: string): void {
     const reader = this.open(subject);
     const { source } = reader.unit.file;
     if (version !== undefined && version !== digestOf(source.text))
@@ -157,7 +157,7 @@ class StoryEditor {
         const quest = tree.members.find(
           ({ kind, start, end }) => kind === "quest" && start < word.start && word.start < end,
         )?.name.text;
-        const reader = readerOf(scripts, tree, quest === undefined ? { script: "" } : { quest }) as Reader;
+        const reader = readerOf(scripts, tree, quest === undefined ? { script: "" } : { quest }) as OutlineReader;
         if (reader.understands(word)) return { tree, word, quest };
         throw new Refused(
           `a programmer's code names ${name}, at ${file}:${tree.source.lineAt(word.start).number}, so this is done only in the text`,
@@ -166,7 +166,7 @@ class StoryEditor {
     });
   }
 
-  private open(subject: Subject): Reader {
+  private open(subject: OutlineSubject): OutlineReader {
     const file = fileOf(this.scripts, subject);
     const reader = file === undefined ? undefined : readerOf(this.scripts, this.parse(file), subject);
     if (reader) return reader;
@@ -191,7 +191,7 @@ class StoryEditor {
   }
 
   private refuseTaken(name: string): void {
-    if (this.scripts.surroundings.quest(checkedName(name)) !== undefined)
+    if (this.scripts.symbols.quest(checkedName(name)) !== undefined)
       throw new Refused(`there is a quest ${name} already`);
   }
 

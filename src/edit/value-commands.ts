@@ -2,6 +2,7 @@
 
 import { addressOf, type Found, findRecord } from "../analysis/find.js";
 import { shown } from "../analysis/origins.js";
+import { isSuggestion } from "../diagnostics/diagnostic.js";
 import { quote } from "../diagnostics/phrases.js";
 import type { Overlay } from "../files/overlay.js";
 import type { RecordEntry } from "../repo/catalog.js";
@@ -44,7 +45,7 @@ export function refuseInvalid(schema: Schema | undefined, before: unknown, after
   const errorsOf = (value: unknown) =>
     value === undefined ? [] : schema.check(value, true).problems.filter(({ isWarning }) => withWarnings || !isWarning);
   const told = addedErrors(errorsOf(before), errorsOf(after)).map(({ message, hint }) =>
-    typeof hint === "string" && hint.startsWith("did you") ? `${message}; ${hint}` : message,
+    isSuggestion(hint) ? `${message}; ${hint.message}` : message,
   );
   if (told.length > 0) throw new Refused(told.join(", and "));
 }

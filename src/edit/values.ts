@@ -1,7 +1,7 @@
 // Changes to the values of one record, each by the smallest splice that gives it.
 
 import type { Overlay } from "../files/overlay.js";
-import { isGroup, type Spot } from "../formats/document.js";
+import { isGroup, type WrittenValue } from "../formats/document.js";
 import { type Draft, type DraftField, reorder, type Scalar, type Way, type Ways } from "../formats/edit.js";
 import { removeSplit } from "../formats/lines.js";
 import { spellingAt } from "../formats/spelling.js";
@@ -11,7 +11,7 @@ import { childOf, type Path, valueAt } from "../runtime/format/data/paths.js";
 import { Patch } from "../schema/bind/patch.js";
 import { narrowedBy, shapeAt } from "../schema/shape/walk.js";
 import { Drafter } from "./drafts.js";
-import { type Examples, rootSlot, type Slot, slotAt } from "./examples.js";
+import { type Examples, type FieldSlot, rootSlot, slotAt } from "./examples.js";
 import type { OpenRecord, Reach } from "./open-record.js";
 import { withValue } from "./paths.js";
 import { Precedents, scopesAround } from "./precedents.js";
@@ -41,7 +41,7 @@ export class ValueEditor {
     if (isWritten && this.setInParts(record, path, record.inside(reach.own, path).own, value)) return;
 
     const isScalar = (each: unknown) => each !== undefined && (typeof each !== "object" || each === null);
-    const spot = reach.trail.at(-1) as Spot;
+    const spot = reach.trail.at(-1) as WrittenValue;
     if (isWritten) record.file.refuseDerived(spot);
     const inPlace = isWritten && isScalar(reach.own) && isScalar(value);
     this.write(record, path, value, (drafter, expected) => {
@@ -55,7 +55,7 @@ export class ValueEditor {
     const record = this.open();
     const reach = record.reach(path);
     if (reach.trail.length <= path.length) return;
-    record.file.refuseDerived(reach.trail.at(-1) as Spot);
+    record.file.refuseDerived(reach.trail.at(-1) as WrittenValue);
     if (reach.trail.at(-1)?.members[0]?.defaultedIn !== undefined)
       throw new Refused("this value is the DOCTYPE's default, so it can be changed and not removed");
     const expected = [withValue(record.value, path, record.inheritedAt(path, reach))];
@@ -65,7 +65,7 @@ export class ValueEditor {
       const { own } = record.reach(outer);
       if (!isMembers(own) || own instanceof Patch || Object.keys(own).length > 1) break;
       // An object that is left with nothing of its own need not be written. In INI, a dotted name's goes with it.
-      if (isMembers(record.inheritedAt(outer, reach))) spots.unshift(reach.trail[depth] as Spot);
+      if (isMembers(record.inheritedAt(outer, reach))) spots.unshift(reach.trail[depth] as WrittenValue);
       else if (record.file.read.format === "ini") expected.push(withValue(record.value, outer, undefined));
     }
     const ways = spots.flatMap((spot) => record.file.editor.remove(spot));
@@ -121,9 +121,9 @@ export class ValueEditor {
     const list = change((valueAt(record.value, path) ?? valueAt(this.defaults, path) ?? []) as unknown[]);
     const { trail, own } = record.reach(path);
     const inside = trail.length > path.length ? record.inside(own, path) : undefined;
-    if (inside) record.file.refuseDerived(trail.at(-1) as Spot);
+    if (inside) record.file.refuseDerived(trail.at(-1) as WrittenValue);
     const items = Array.isArray(inside?.own)
-      ? inside.own.flatMap((_, i) => record.file.places.get(inside.own, i) ?? [])
+      ? inside.own.flatMap((_, i) => record.file.sourceMap.get(inside.own, i) ?? [])
       : [];
     this.write(record, path, list, (drafter, expected) =>
       inside && items.length > 0 ? waysFor(record, { trail, items, offset: inside.offset }, drafter, expected) : [],
@@ -212,7 +212,7 @@ export class ValueEditor {
       );
     };
     const field = fieldFrom(trail.length - 1);
-    const { node, members } = trail.at(-1) as Spot;
+    const { node, members } = trail.at(-1) as WrittenValue;
     const written = [node, ...members.map(({ value }) => value)].flatMap((each) => (isGroup(each) ? each.members : []));
     // `speed =` gives no value, and is the place for one.
     const blank = written.find(({ name }) => name.toLowerCase() === field.name.toLowerCase());
@@ -249,13 +249,13 @@ export class ValueEditor {
   }
 }
 
-function slotOf({ file }: OpenRecord, value: unknown, path: Path): Slot {
+function slotOf({ file }: OpenRecord, value: unknown, path: Path): FieldSlot {
   return slotAt(rootSlot(file.source.type.shape), value, path);
 }
 
 interface WrittenList {
-  readonly trail: Spot[];
-  readonly items: Spot[];
+  readonly trail: WrittenValue[];
+  readonly items: WrittenValue[];
   /** How many inherited items come before them. */
   readonly offset: number;
 }

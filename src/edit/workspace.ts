@@ -4,18 +4,18 @@
 import { findRecord, splitWholeAddress } from "../analysis/find.js";
 import { usesOf } from "../analysis/uses.js";
 import { isError } from "../diagnostics/diagnostic.js";
-import { count, quote } from "../diagnostics/phrases.js";
+import { quote } from "../diagnostics/phrases.js";
 import { digestOf } from "../files/digest.js";
 import type { Disk } from "../files/disk.js";
 import { Overlay, withFolders } from "../files/overlay.js";
 import { type Observation, Recorder } from "../files/recorder.js";
 import { Project } from "../repo/project.js";
-import type { Recollection } from "../repo/snapshot.js";
-import type { Change, Command } from "../tree/commands.js";
+import type { ProjectSnapshot } from "../repo/snapshot.js";
+import type { Command, EditCommand } from "../tree/commands.js";
 import { rename } from "./keys.js";
 import { create, duplicate, remove } from "./records.js";
 import { redirect } from "./redirects.js";
-import { addedErrors, Refused } from "./refused.js";
+import { addedErrors, CausesErrors, Refused } from "./refused.js";
 import { areSameBytes, changedSinceRead, type FileChange, reversed, save } from "./save.js";
 import { editValue, refuseUnexpected, writerOf } from "./value-commands.js";
 
@@ -38,13 +38,13 @@ export class Workspace {
 
   private constructor(
     private readonly disk: Disk,
-    known: Recollection | undefined,
+    known: ProjectSnapshot | undefined,
   ) {
     this.overlay = new Overlay(disk);
     this.project = new Project(disk.root, new Recorder(this.overlay, known?.seen), known?.catalogs);
   }
 
-  static async open(disk: Disk, known?: Recollection): Promise<Workspace> {
+  static async open(disk: Disk, known?: ProjectSnapshot): Promise<Workspace> {
     const workspace = new Workspace(disk, known);
     await workspace.reload();
     return workspace;
@@ -141,7 +141,7 @@ export class Workspace {
           ),
         );
         if (typeof command !== "function") this.refuseLost(command);
-        if (usesBefore) this.refuseUnlinked(command as Change & { key: string }, usesBefore);
+        if (usesBefore) this.refuseUnlinked(command as EditCommand & { key: string }, usesBefore);
       }
       const changes = Array.from(overlay.unsaved, ([file, after]) => ({ file, after, before: this.saved(file) }));
       const stale = changes.find(({ file, before }) => (before ? digestOf(before) : null) !== shown(file));
@@ -150,7 +150,7 @@ export class Workspace {
       const added = addedErrors(errors, project.diagnostics().filter(isError)).filter(
         ({ code }) => code !== "left-open",
       );
-      if (added.length > 0) throw new Refused(`the edit would cause ${count(added.length, "error")}`, added);
+      if (added.length > 0) throw new CausesErrors(added);
       const real = changes.filter(({ before, after }) => !areSameBytes(before, after));
       finish(real);
       return real;
@@ -170,7 +170,7 @@ export class Workspace {
       : undefined;
   }
 
-  private run(command: Change): void {
+  private run(command: EditCommand): void {
     const { project, overlay } = this;
     if (
       project.assets.isScript(splitWholeAddress(command.id).type) &&
@@ -206,7 +206,7 @@ export class Workspace {
     throw new Refused(`a field that names ${id} would take ${quote(key)} as a plain value, and not as its key`);
   }
 
-  private refuseLost(command: Change): void {
+  private refuseLost(command: EditCommand): void {
     const { type, key } = splitWholeAddress(command.id);
     const made = "key" in command ? command.key.normalize("NFC") : key;
     if (command.op === "delete" || this.project.catalogs.get(type)?.get(made)) return;

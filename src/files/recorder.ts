@@ -2,9 +2,9 @@
 // and folder held when it was used, that some did not exist, and so what has changed since.
 import { availableParallelism } from "node:os";
 import { reasonOf } from "../diagnostics/failure.js";
+import { isLfsPointer, LfsPointerFailure } from "../diagnostics/lfs-pointer.js";
 import { digestOf } from "./digest.js";
 import { type FileContent, type FileSystem, NO_STAMP, type Stamp } from "./file-system.js";
-import { isLfsPointer, LfsPointerFailure } from "./lfs-pointer.js";
 import { ReadAhead } from "./read-ahead.js";
 
 export interface Observation {

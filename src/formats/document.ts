@@ -1,12 +1,12 @@
 // The located document that every reader gives. It records what was written, and leaves the meaning to the schema.
 import type { Diagnostic, Report } from "../diagnostics/diagnostic.js";
-import type { SourceText, Span } from "../diagnostics/source-text.js";
+import type { SourceRange, SourceText } from "../diagnostics/source-text.js";
 import { splitAtCommas } from "./brackets.js";
 import { trimSpace } from "./white-space.js";
 
 export type Node = LiteralNode | TextNode | ListNode | GroupNode | DataNode;
 
-interface Written extends Span {
+interface Written extends SourceRange {
   /** A plugin or an XML entity made the node, so the text at its span does not say the same. */
   readonly isDerived?: boolean;
 }
@@ -90,7 +90,7 @@ export interface Member extends Written {
 }
 
 /** Where one value is written. */
-export interface Spot {
+export interface WrittenValue {
   readonly node: Node;
   /** The members that give the value: several for a repeated name, and none for most items. */
   readonly members: readonly Member[];
@@ -109,7 +109,7 @@ export function isGroup(node: Node): node is GroupNode {
   return node.kind === "object" || node.kind === "section" || node.kind === "element";
 }
 
-export function dataNode(value: unknown, { source, start, end }: Span): Node {
+export function dataNode(value: unknown, { source, start, end }: SourceRange): Node {
   if (typeof value === "object" && value !== null) return { kind: "data", source, start, end, value };
   return { kind: "literal", source, start, end, value: value as LiteralNode["value"] };
 }
@@ -164,7 +164,7 @@ export function splitPlainly(node: TextNode, separator: string): TextNode[] {
   return items;
 }
 
-export function isDerived({ node, members }: Spot): boolean {
+export function isDerived({ node, members }: WrittenValue): boolean {
   return (
     !!node.isDerived ||
     members.some((member) => member.isDerived) ||

@@ -2,7 +2,7 @@
 //
 // What text means depends on a schema, which this folder does not know. So an editor offers every way that it has to
 // write a change, the least intrusive first, and the caller takes the first that reads back as it should.
-import type { Member, Node, Spot } from "./document.js";
+import type { Member, Node, WrittenValue } from "./document.js";
 
 export interface TextEdit {
   readonly start: number;
@@ -67,31 +67,31 @@ export interface DraftField {
 }
 
 /** The way to a value, from its record down. */
-export type Trail = readonly Spot[];
+export type Trail = readonly WrittenValue[];
 
 export interface ListTrail {
   readonly trail: Trail;
-  readonly items: readonly Spot[];
+  readonly items: readonly WrittenValue[];
   /** The style to follow where the items do not show their own. */
   readonly list: ListStyle;
 }
 
 export interface Editor {
   /** `before` is the value that is there. `spelling` is the text for a number or a boolean, if not the plain one. */
-  setScalar(spot: Spot, value: Scalar, before: unknown, spelling?: string): Ways;
+  setScalar(spot: WrittenValue, value: Scalar, before: unknown, spelling?: string): Ways;
   rename(member: Member, name: string): Ways;
   /** To the object at the trail's end. */
   addField(trail: Trail, field: DraftField): Ways;
   /** Writes the field at the trail's end anew, whatever it is. */
   rewriteField(trail: Trail, field: DraftField): Ways;
   /** A field, a record, or an item that has a member or brackets to itself. */
-  remove(spot: Spot): Ways;
+  remove(spot: WrittenValue): Ways;
   /** Into a list that has items. */
   insertItem(list: ListTrail, index: number, item: Draft): Ways;
   /** The stretches of text that move with an item: the same number for each, or else only the first. */
-  partsOf(item: Spot): readonly { readonly start: number; readonly end: number }[];
+  partsOf(item: WrittenValue): readonly { readonly start: number; readonly end: number }[];
   /** A record after another one. Without a draft it is a copy of that one. */
-  addRecord(after: Spot, name: string | undefined, record?: Draft): Ways;
+  addRecord(after: WrittenValue, name: string | undefined, record?: Draft): Ways;
   /** The text of a file that is one record. `like` is the root of another such file. */
   wholeFile(record: Draft, like: Node | undefined): string[];
 }
@@ -117,7 +117,7 @@ export function applyEdits(text: string, edits: readonly TextEdit[]): string | u
 }
 
 /** Puts the items' texts in a new order, and leaves what is between them where it is. */
-export function reorder(editor: Editor, text: string, items: readonly Spot[], order: readonly number[]): Ways {
+export function reorder(editor: Editor, text: string, items: readonly WrittenValue[], order: readonly number[]): Ways {
   const parts = items.map((item) => editor.partsOf(item));
   const moved = [...order.entries()].filter(([to, from]) => to !== from);
   const counts = new Set(moved.map(([to]) => parts[to]?.length));

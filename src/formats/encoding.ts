@@ -84,10 +84,10 @@ function decodeUnicode(bytes: Uint8Array, encoding: string): string | undefined 
 /** The error points to the first byte that the decoder replaced. */
 function notAsDeclared(source: SourceText, encoding: string): Diagnostic {
   const at = Math.max(0, source.text.indexOf("\ufffd"));
-  return error("encoding", source.span(at, at + 1), `this file says that it is ${encoding}, and here it is not`);
+  return error("encoding", source.range(at, at + 1), `this file says that it is ${encoding}, and here it is not`);
 }
 
 function firstBeyondAscii(source: SourceText) {
   const at = source.text.search(/[^\0-\x7f]/);
-  return source.span(at, at + 1);
+  return source.range(at, at + 1);
 }

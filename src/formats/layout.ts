@@ -1,9 +1,9 @@
 // How a file lays out a field or a list, read from the spots that binding found for it.
-import { isAttribute, type Spot } from "./document.js";
+import { isAttribute, type WrittenValue } from "./document.js";
 import type { FieldForm, ListLayout } from "./edit.js";
 
 /** Undefined where the format gives no choice. */
-export function formOf({ node, members: [member] }: Spot): FieldForm | undefined {
+export function formOf({ node, members: [member] }: WrittenValue): FieldForm | undefined {
   if (!member) return undefined;
   if (isAttribute(member)) return "attribute";
   // An operator is written on an element, whatever the field usually is.
@@ -16,7 +16,7 @@ export function formOf({ node, members: [member] }: Spot): FieldForm | undefined
 }
 
 /** Undefined unless the text shows the layout, which that of `tags = a` or `<tags/>` does not. */
-export function layoutOf(list: Spot, items: readonly Spot[]): ListLayout | undefined {
+export function layoutOf(list: WrittenValue, items: readonly WrittenValue[]): ListLayout | undefined {
   const { node, members } = list;
   const [first, second] = items;
   if (!first || first.node.kind === "section") return undefined;
@@ -37,7 +37,7 @@ export function layoutOf(list: Spot, items: readonly Spot[]): ListLayout | undef
 }
 
 /** The separator between the first two items that share a line, with the spaces around it. */
-export function gapBetween(items: readonly Spot[], separator: string): string | undefined {
+export function gapBetween(items: readonly WrittenValue[], separator: string): string | undefined {
   for (const [i, { node, splitFrom }] of items.entries()) {
     const next = items[i + 1];
     if (!next || next.splitFrom !== splitFrom) continue;

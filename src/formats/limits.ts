@@ -1,9 +1,9 @@
 // Limits on sources, far above real use. Past one, a file is refused at once.
-import { type Diagnostic, error, type Place } from "../diagnostics/diagnostic.js";
+import { type Diagnostic, error, type RangeOrFile } from "../diagnostics/diagnostic.js";
 export const MAX_NESTING = 256;
 /** Characters that XML entities may add to one file. */
 export const MAX_ENTITY_EXPANSION = 10_000_000;
 
-export function tooDeep(place: Place): Diagnostic {
+export function tooDeep(place: RangeOrFile): Diagnostic {
   return error("too-deep", place, `this is nested more than ${MAX_NESTING} levels deep`);
 }

@@ -1,10 +1,6 @@
 // The layout of a text: its line ends, its indentation, and the comments that belong to what is on a line.
+import type { Range } from "../diagnostics/source-text.js";
 import { insertion, splice, type TextEdit } from "./edit.js";
-
-export interface Stretch {
-  readonly start: number;
-  readonly end: number;
-}
 
 export class Lines {
   readonly lineEnd: string;
@@ -50,7 +46,7 @@ export class Lines {
     return this.text.slice(at, this.endOf(at)).trim().replace(this.remark, "").trim() === "";
   }
 
-  isAlone({ start, end }: Stretch): boolean {
+  isAlone({ start, end }: Range): boolean {
     return this.isFirstOnLine(start) && this.isLastOnLine(end);
   }
 
@@ -66,7 +62,7 @@ export class Lines {
   }
 
   /** A stretch; and if it has its lines to itself, the comments above it and the one after `last`. */
-  withRemarks(stretch: Stretch, last = stretch.end): Stretch[] {
+  withRemarks(stretch: Range, last = stretch.end): Range[] {
     if (!this.isAlone({ start: stretch.start, end: last })) return [stretch];
     const above = { start: this.startWithRemarks(stretch.start), end: this.startOf(stretch.start) };
     return [stretch, above, { start: last, end: this.endOf(last) }];
@@ -88,7 +84,7 @@ export class Lines {
   }
 
   /** Takes the line end before the lines, as `addAfter` gave one there. */
-  removeLines({ start, end }: Stretch): TextEdit {
+  removeLines({ start, end }: Range): TextEdit {
     const [first, last] = [this.startOf(start), this.endOf(end)];
     if (first > 0) return splice(this.before(first), last);
     return splice(0, Math.min(this.text.length, last + (this.text.startsWith("\r\n", last) ? 2 : 1)));
@@ -115,14 +111,14 @@ function isBreak(letter: string | undefined): boolean {
 }
 
 /** What separates two items of a list in one text, as that list has it, or else `otherwise`. */
-export function gapOf(text: string, items: readonly Stretch[], otherwise: string): string {
+export function gapOf(text: string, items: readonly Range[], otherwise: string): string {
   const [first, second] = items;
   const gap = first && second && text.slice(first.end, second.start);
   return gap || otherwise;
 }
 
 /** Takes an item out of the text that it was split from, with one separator. */
-export function removeSplit(item: Stretch, all: readonly Stretch[]): TextEdit {
+export function removeSplit(item: Range, all: readonly Range[]): TextEdit {
   const index = all.findIndex(({ start }) => start === item.start);
   const [previous, next] = [all[index - 1], all[index + 1]];
   return previous ? splice(previous.end, item.end) : splice(item.start, next?.start ?? item.end);

@@ -37,7 +37,7 @@ export function findConflicts(source: SourceText, failed: boolean): Diagnostic[]
   return markers.map((marker) =>
     error(
       "merge-conflict",
-      source.span(marker.index, marker.index + marker[0].length),
+      source.range(marker.index, marker.index + marker[0].length),
       "this is a merge conflict marker",
       "keep the side that you want, and delete the marker lines",
     ),

@@ -1,6 +1,6 @@
 // What a game sees of the live link.
 import type { Change } from "./difference.js";
-import type { Diagnostic } from "./messages.js";
+import type { BuildDiagnostic } from "./messages.js";
 
 export interface LinkOptions {
   /** What the terminal and the tools call this game. */
@@ -19,7 +19,7 @@ export interface Link {
   /** A build has arrived, and `apply` would swap it in. */
   readonly isWaiting: boolean;
   /** Those of the watcher's latest build. While any is an error, the game keeps the last good one. */
-  readonly diagnostics: readonly Diagnostic[];
+  readonly diagnostics: readonly BuildDiagnostic[];
   /** The types that are not what the game was compiled against, and why a build cannot be taken. */
   readonly warnings: readonly string[];
 }

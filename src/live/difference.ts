@@ -16,7 +16,7 @@ export interface Change {
 
 type Place = readonly [pack: Pack, index: number];
 
-export class Difference {
+export class BuildComparison {
   readonly change: Change;
   private readonly added: string[] = [];
   private readonly changed: string[] = [];

@@ -13,7 +13,7 @@ export interface Hello {
 }
 
 /** As `bake build --json` prints it. */
-export interface Diagnostic {
+export interface BuildDiagnostic {
   readonly severity: "error" | "warning";
   readonly code: string;
   readonly message: string;
@@ -36,7 +36,7 @@ export interface BuildState {
   readonly hasBlobs: boolean;
   /** By type. */
   readonly checksums: Readonly<Record<string, string>>;
-  readonly diagnostics: readonly Diagnostic[];
+  readonly diagnostics: readonly BuildDiagnostic[];
 }
 
 /** The game tells it, for the terminal. */

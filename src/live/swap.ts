@@ -1,11 +1,11 @@
 // A build that is ready beside the game's, and the one step that puts it in its place.
 import { type Content, type Internals, internalsOf, replaceInternals } from "../runtime/loader/content.js";
 import type { Loss } from "../runtime/vm/api.js";
-import { type Change, Difference } from "./difference.js";
+import { BuildComparison, type Change } from "./difference.js";
 
 export class Swap {
   readonly change: Change;
-  private readonly differences: Difference[];
+  private readonly differences: BuildComparison[];
   private readonly packages: string;
 
   constructor(
@@ -14,9 +14,9 @@ export class Swap {
     hasBlobs: boolean,
   ) {
     const [before, after] = [internalsOf(content), internalsOf(next)];
-    const own = new Difference(before, after, hasBlobs);
+    const own = new BuildComparison(before, after, hasBlobs);
     const [oldBaked, newBaked] = [before, after].map(({ asBaked }) => asBaked && internalsOf(asBaked));
-    this.differences = oldBaked && newBaked ? [own, new Difference(oldBaked, newBaked, hasBlobs)] : [own];
+    this.differences = oldBaked && newBaked ? [own, new BuildComparison(oldBaked, newBaked, hasBlobs)] : [own];
     this.change = own.change;
     this.packages = loadedIn(before);
   }

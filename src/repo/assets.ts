@@ -1,39 +1,39 @@
 // Records to finished assets, for one state of the project. The quick way keeps no positions; when it finds that
 // something is wrong, the record is read again with them, and only that reading is reported.
 
-import { type Diagnostic, error, note, type Place, warning } from "../diagnostics/diagnostic.js";
+import { type Diagnostic, error, note, type RangeOrFile, warning } from "../diagnostics/diagnostic.js";
 import { quote } from "../diagnostics/phrases.js";
-import type { Span } from "../diagnostics/source-text.js";
+import type { SourceRange } from "../diagnostics/source-text.js";
 import type { Recorder } from "../files/recorder.js";
 import { SCRIPT_TYPE } from "../runtime/format/bytecode/bytecode.js";
 import type { Path } from "../runtime/format/data/paths.js";
-import { Places, spanOfSite } from "../schema/bind/source-map.js";
-import type { Link } from "../schema/finish/finish.js";
+import { rangeOfValue, SourceMap } from "../schema/bind/source-map.js";
+import type { ValueLink } from "../schema/finish/finish.js";
 import { holdsInvalid, type Problem } from "../schema/problem.js";
 import type { Checked, Schema } from "../schema/schemas.js";
-import { type Catalog, type FileLink, type Named, NOTHING, type RecordEntry, type Reference } from "./catalog.js";
+import { type Catalog, type FileLink, type LinkTargets, NOTHING, type RecordEntry, type Reference } from "./catalog.js";
 import { chooseLinks, referenceOf } from "./choose-links.js";
 import { Lineage, type Resolved } from "./inherit/lineage.js";
-import { Links } from "./links.js";
+import { LinkResolver } from "./links.js";
 import { Scripts } from "./scripts/scripts.js";
 import { checkWithVariables } from "./scripts/variables.js";
-import type { AssetType, Setup } from "./setup.js";
+import type { DeclaredType, Setup } from "./setup.js";
 
-export interface Outcome extends Pick<RecordEntry, "diagnostics" | "references" | "files" | "isVolatile"> {
+export interface Evaluation extends Pick<RecordEntry, "diagnostics" | "references" | "files" | "isVolatile"> {
   /** With its defaults; undefined for a template, and where there is an error. */
   readonly value: unknown;
-  readonly passedOver?: Named | undefined;
+  readonly passedOver?: LinkTargets | undefined;
 }
 
 /** An asset with the place of each value. */
 export interface LocatedAsset extends Resolved {
-  readonly places: Places;
+  readonly sourceMap: SourceMap;
   /** Undefined for a template, and for a record that patches another. */
   readonly checked: Checked | undefined;
-  readonly passedOver?: Named | undefined;
+  readonly passedOver?: LinkTargets | undefined;
 }
 
-const NO_OUTCOME: Outcome = {
+const NO_OUTCOME: Evaluation = {
   value: undefined,
   diagnostics: NOTHING,
   references: NOTHING,
@@ -42,8 +42,8 @@ const NO_OUTCOME: Outcome = {
 };
 
 export class Assets {
-  readonly links: Links;
-  readonly places = new Places();
+  readonly links: LinkResolver;
+  readonly sourceMap = new SourceMap();
   readonly scripts: Scripts | undefined;
   private readonly quick = new Map<string, Lineage>();
   private readonly exact = new Map<string, Lineage>();
@@ -53,7 +53,7 @@ export class Assets {
     private readonly catalogs: ReadonlyMap<string, Catalog>,
     private readonly recorder: Recorder,
   ) {
-    this.links = new Links(setup, catalogs, recorder, (type, entry) => this.keyPlaceOf(type, entry));
+    this.links = new LinkResolver(setup, catalogs, recorder, (type, entry) => this.keyPlaceOf(type, entry));
     const catalog = catalogs.get(SCRIPT_TYPE);
     this.scripts = setup.scripts && catalog && new Scripts(setup, setup.scripts, catalog, recorder);
   }
@@ -67,12 +67,12 @@ export class Assets {
     const lineages = located ? this.exact : this.quick;
     let lineage = lineages.get(type);
     if (!lineage) {
-      const places = located ? this.places : undefined;
+      const sourceMap = located ? this.sourceMap : undefined;
       lineage = new Lineage(
-        this.setup.types.get(type) as AssetType,
+        this.setup.types.get(type) as DeclaredType,
         this.catalogs.get(type) as Catalog,
         this.recorder,
-        places,
+        sourceMap,
         this.setup.target,
       );
       lineages.set(type, lineage);
@@ -81,7 +81,7 @@ export class Assets {
   }
 
   /** Undefined if there is something to report. Links are left to check, since their targets may be unread yet. */
-  quickly({ name, schema }: AssetType, entry: RecordEntry, resolved: Resolved | null): Outcome | undefined {
+  evaluate({ name, schema }: DeclaredType, entry: RecordEntry, resolved: Resolved | null): Evaluation | undefined {
     if (!resolved || resolved.diagnostics.length > 0) return undefined;
     if (resolved.record.isAbstract || !schema) return NO_OUTCOME;
     if (resolved.hasLeftOutLayers) return undefined;
@@ -114,14 +114,14 @@ export class Assets {
     const { schema } = lineage.type;
     if (!resolved) return undefined;
     if (!schema || entry.isAbstract || lineage.isLayer(entry))
-      return { ...resolved, places: this.places, checked: undefined };
-    const { written, checked } = checkWithVariables(schema, resolved, this.scripts?.catalog, this.places);
+      return { ...resolved, sourceMap: this.sourceMap, checked: undefined };
+    const { written, checked } = checkWithVariables(schema, resolved, this.scripts?.catalog, this.sourceMap);
     const { links, passedOver } = chooseLinks(checked.links, this.links);
-    return { ...resolved, value: written, places: this.places, checked: { ...checked, links }, passedOver };
+    return { ...resolved, value: written, sourceMap: this.sourceMap, checked: { ...checked, links }, passedOver };
   }
 
   /** With every diagnostic in its place. `more` has faults that only the encoder could find. */
-  exactly(type: string, entry: RecordEntry, more: readonly Problem[] = []): Outcome {
+  evaluateWithPositions(type: string, entry: RecordEntry, more: readonly Problem[] = []): Evaluation {
     const lineage = this.lineage(type, true);
     // What is wrong with its values is told of the asset that it patches.
     if (lineage.isLayer(entry)) return { ...NO_OUTCOME, diagnostics: lineage.layerFaults(entry) };
@@ -153,7 +153,7 @@ export class Assets {
     };
   }
 
-  keyPlaceOf(type: string, entry: RecordEntry): Place {
+  keyPlaceOf(type: string, entry: RecordEntry): RangeOrFile {
     return (this.isScript(type) ? undefined : this.lineage(type, true).record(entry)?.keyPlace) ?? entry.owner.file;
   }
 
@@ -179,8 +179,8 @@ export class Assets {
     return [...unknown, lineage.cycleThrough(entry)].filter((fault) => !!fault);
   }
 
-  private linkFaults(asset: LocatedAsset, link: Link, from: string): Diagnostic[] {
-    const place = link.origin ? link.origin.node.spanOf("default") : placeOf(asset, link.path, link.atName);
+  private linkFaults(asset: LocatedAsset, link: ValueLink, from: string): Diagnostic[] {
+    const place = link.origin ? link.origin.node.rangeOf("default") : placeOf(asset, link.path, link.atName);
     return [
       ...referencesOf([link]).map((reference) => this.links.referenceFault(reference, place, from)),
       ...filesOf([link]).map((file) => this.links.fileFault(file, place, from)),
@@ -198,18 +198,18 @@ function faultsOf(asset: LocatedAsset, more: readonly Problem[] = []): Diagnosti
 }
 
 /** Where the value at `path` was typed; if it was not, the nearest thing that holds it. */
-export function placeOf({ record, value, places }: LocatedAsset, path: Path, atName = false): Span {
-  const sites = places.along(value, path);
-  return spanOfSite(sites.at(-1) ?? record.site, atName || sites.length < path.length);
+export function placeOf({ record, value, sourceMap }: LocatedAsset, path: Path, atName = false): SourceRange {
+  const sites = sourceMap.along(value, path);
+  return rangeOfValue(sites.at(-1) ?? record.site, atName || sites.length < path.length);
 }
 
-function referencesOf(links: readonly Link[]): Reference[] {
+function referencesOf(links: readonly ValueLink[]): Reference[] {
   const references: Reference[] = [];
   for (const link of links) if (link.targets) references.push(referenceOf(link));
   return references;
 }
 
-function filesOf(links: readonly Link[]): readonly FileLink[] {
+function filesOf(links: readonly ValueLink[]): readonly FileLink[] {
   const files = links.filter(({ folder }) => folder !== undefined);
   return files.length === 0 ? NOTHING : files.map(({ text, folder }) => [folder as string, text]);
 }

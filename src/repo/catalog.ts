@@ -4,7 +4,7 @@ import type { Diagnostic } from "../diagnostics/diagnostic.js";
 import { compareUtf8 } from "../runtime/format/data/utf8.js";
 import type { Declarations } from "../script/declarations.js";
 import type { QuestFacts } from "../script/quests/story.js";
-import type { Question } from "../script/symbol-index.js";
+import type { SymbolQuery } from "../script/symbol-index.js";
 
 /** One file, under one of the type's sources. */
 export interface FileEntry {
@@ -21,7 +21,7 @@ export interface FileEntry {
 export interface ScriptFacts {
   readonly declarations: Declarations;
   /** What compiling it asked of the project, and a hash of the answers. */
-  questions: readonly Question[];
+  questions: readonly SymbolQuery[];
   answers: string;
   /** What the checks of the whole story need. */
   quests: readonly QuestFacts[];
@@ -44,7 +44,7 @@ export interface RecordEntry {
   references: readonly Reference[];
   files: readonly FileLink[];
   /** What its values would name, if it existed. They match another branch of an `anyOf` too. */
-  passedOver: Named | undefined;
+  passedOver: LinkTargets | undefined;
   /** Its diagnostics depend on which other assets and files exist, so every build works them out again. */
   isVolatile: boolean;
 }
@@ -54,7 +54,7 @@ export type Reference = readonly [key: string, ...types: string[]];
 /** A schema's `x-file` folder, and a path below it. */
 export type FileLink = readonly [folder: string, name: string];
 
-export type Named = Pick<RecordEntry, "references" | "files">;
+export type LinkTargets = Pick<RecordEntry, "references" | "files">;
 
 export const NOTHING: readonly never[] = [];
 
@@ -62,7 +62,7 @@ export class Catalog {
   /** By the index of the source, then by path. */
   readonly files: Map<string, FileEntry>[] = [];
   /** The entries that have something to say, so that a build need not visit the rest. */
-  readonly troubled = new Set<FileEntry | RecordEntry>();
+  readonly entriesWithDiagnostics = new Set<FileEntry | RecordEntry>();
   /** The records that have `passedOver`, which a new asset or file may change. */
   readonly withOpenLinks = new Set<RecordEntry>();
   /** What the plugins that ran for it had read. */
@@ -113,7 +113,7 @@ export class Catalog {
 
   add(entry: FileEntry): void {
     this.filesOf(entry.source).set(entry.file, entry);
-    if (entry.diagnostics.length > 0 || entry.hidesKeys) this.troubled.add(entry);
+    if (entry.diagnostics.length > 0 || entry.hidesKeys) this.entriesWithDiagnostics.add(entry);
     for (const record of entry.records) {
       const claims = this.claims.get(record.key);
       this.setClaims(record.key, claims, claims ? [...claims, record].sort(inSourceOrder) : [record]);
@@ -125,7 +125,7 @@ export class Catalog {
 
   remove(entry: FileEntry): void {
     this.filesOf(entry.source).delete(entry.file);
-    this.troubled.delete(entry);
+    this.entriesWithDiagnostics.delete(entry);
     for (const record of entry.records) {
       const claims = this.claimsOf(record.key);
       this.setClaims(
@@ -144,7 +144,7 @@ export class Catalog {
   /** Stores what evaluating a record found. */
   setOutcome(
     record: RecordEntry,
-    outcome: Pick<RecordEntry, "diagnostics" | "references" | "files" | "isVolatile"> & { passedOver?: Named },
+    outcome: Pick<RecordEntry, "diagnostics" | "references" | "files" | "isVolatile"> & { passedOver?: LinkTargets },
   ): void {
     this.count(record, -1);
     record.diagnostics = outcome.diagnostics;
@@ -162,7 +162,8 @@ export class Catalog {
   }
 
   private count(record: RecordEntry, change: 1 | -1): void {
-    if (record.diagnostics.length > 0 || record.isVolatile) this.troubled[change > 0 ? "add" : "delete"](record);
+    if (record.diagnostics.length > 0 || record.isVolatile)
+      this.entriesWithDiagnostics[change > 0 ? "add" : "delete"](record);
     if (record.passedOver) this.withOpenLinks[change > 0 ? "add" : "delete"](record);
     for (const link of record.files) {
       const id = link.join("\0");

@@ -1,19 +1,19 @@
 // Settles the links that a schema leaves open, where a value matches several branches: it names what exists.
-import type { Link } from "../schema/finish/finish.js";
-import type { FileLink, Named, Reference } from "./catalog.js";
-import type { Links } from "./links.js";
+import type { ValueLink } from "../schema/finish/finish.js";
+import type { FileLink, LinkTargets, Reference } from "./catalog.js";
+import type { LinkResolver } from "./links.js";
 
 export interface ChosenLinks {
-  readonly links: readonly Link[];
+  readonly links: readonly ValueLink[];
   /** What a value would have named, had it existed. */
-  readonly passedOver: Named | undefined;
+  readonly passedOver: LinkTargets | undefined;
 }
 
-export function referenceOf({ text, targets = [] }: Link): Reference {
+export function referenceOf({ text, targets = [] }: ValueLink): Reference {
   return [text.normalize("NFC"), ...targets];
 }
 
-export function chooseLinks(open: readonly Link[], project: Links): ChosenLinks {
+export function chooseLinks(open: readonly ValueLink[], project: LinkResolver): ChosenLinks {
   const references: Reference[] = [];
   const files: FileLink[] = [];
   const links = open.flatMap((link) => {

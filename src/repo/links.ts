@@ -1,12 +1,20 @@
 // Whether what an asset names exists: other assets, and files. If not, what was probably meant.
-import { type Diagnostic, error, type Note, note, type Place } from "../diagnostics/diagnostic.js";
+import {
+  type Diagnostic,
+  error,
+  type Hint,
+  note,
+  positionOf,
+  type RangeOrFile,
+  type Suggestion,
+} from "../diagnostics/diagnostic.js";
 import { reasonOf } from "../diagnostics/failure.js";
+import { describeLfsPointer, FETCH_HINT } from "../diagnostics/lfs-pointer.js";
 import { didYouMean, either, quote } from "../diagnostics/phrases.js";
 import { inFolder, projectFolder } from "../files/file-system.js";
-import { describeLfsPointer, FETCH_HINT } from "../files/lfs-pointer.js";
 import { LFS_POINTER_DIGEST, type Recorder } from "../files/recorder.js";
 import { nearestNames } from "../runtime/format/data/nearest.js";
-import type { Catalog, FileLink, Named, RecordEntry, Reference } from "./catalog.js";
+import type { Catalog, FileLink, LinkTargets, RecordEntry, Reference } from "./catalog.js";
 import type { Setup } from "./setup.js";
 import { readText } from "./sources/read-source.js";
 
@@ -16,20 +24,20 @@ interface Lookup {
   /** The file is there, and `fault` says why it cannot be read. */
   readonly isUnreadable?: boolean;
   readonly fault?: string;
-  readonly hint?: string;
+  readonly hint?: Hint;
 }
 
 /** Its answers hold for one update of the project. */
-export class Links {
+export class LinkResolver {
   private readonly lookups = new Map<string, Lookup>();
   private readonly spellings = new WeakMap<readonly string[], Map<string, string>>();
-  private readonly suggestions = new Map<string, Note | undefined>();
+  private readonly suggestions = new Map<string, Hint>();
 
   constructor(
     private readonly setup: Pick<Setup, "root" | "packages" | "target">,
     private readonly catalogs: ReadonlyMap<string, Catalog>,
     private readonly recorder: Recorder,
-    private readonly keyPlaceOf: (type: string, record: RecordEntry) => Place,
+    private readonly keyPlaceOf: (type: string, record: RecordEntry) => RangeOrFile,
   ) {}
 
   /** The type of the asset that a reference leads to: the first that has the key. */
@@ -41,7 +49,7 @@ export class Links {
   }
 
   /** `from` is the file of the asset that has them. */
-  areSound({ references, files }: Named, from: string): boolean {
+  areSound({ references, files }: LinkTargets, from: string): boolean {
     const { packages } = this.setup;
     const reaches = (file: string | undefined) => file !== undefined && packages.reaches(from, file);
     const isSound = (path: string | undefined) => reaches(path) && !packages.claimFault(path as string);
@@ -52,7 +60,7 @@ export class Links {
   }
 
   /** Undefined if the reference is sound, or if another error explains it. Without `from`, any package will do. */
-  referenceFault(reference: Reference, place: Place, from?: string): Diagnostic | undefined {
+  referenceFault(reference: Reference, place: RangeOrFile, from?: string): Diagnostic | undefined {
     const [key, ...types] = reference;
     const file = this.fileOf(reference);
     if (from !== undefined && this.isStripped(reference)) {
@@ -72,7 +80,7 @@ export class Links {
     return error("unknown-reference", place, message, this.suggest(key, types, false));
   }
 
-  parentFault(type: string, key: string, place: Place): Diagnostic | undefined {
+  parentFault(type: string, key: string, place: RangeOrFile): Diagnostic | undefined {
     if (this.catalogs.get(type)?.get(key) || this.mayBeHidden(type, key)) return undefined;
     return error(
       "unknown-parent",
@@ -82,7 +90,7 @@ export class Links {
     );
   }
 
-  fileFault(link: FileLink, place: Place, from: string): Diagnostic | undefined {
+  fileFault(link: FileLink, place: RangeOrFile, from: string): Diagnostic | undefined {
     const { packages } = this.setup;
     const { path, fault, hint } = this.findFile(link);
     if (path !== undefined) return packages.claimFault(path) ?? packages.reachFault(from, path, path, place);
@@ -90,7 +98,7 @@ export class Links {
   }
 
   /** Whether any of these assets or files exists. */
-  hasAny({ references, files }: Named): boolean {
+  hasAny({ references, files }: LinkTargets): boolean {
     return references.some((each) => this.typeOf(each) !== undefined) || files.some((link) => this.hasFile(link));
   }
 
@@ -143,7 +151,8 @@ export class Links {
     } catch (cause) {
       return { fault: `${path} cannot be read: ${reasonOf(cause)}` };
     }
-    if (meant === "" || meant !== steps.join("/")) return { fault: missing, hint: didYouMean(meant || undefined) };
+    if (meant === "" || meant !== steps.join("/"))
+      return { fault: missing, hint: didYouMean(name, meant || undefined) };
     const digest = this.recorder.digest(path);
     if (digest === LFS_POINTER_DIGEST) return { fault: describeLfsPointer(path), hint: FETCH_HINT, isUnreadable: true };
     return digest && digest[0] !== "!"
@@ -162,14 +171,14 @@ export class Links {
   private mayBeHidden(type: string, key: string): boolean {
     const catalog = this.catalogs.get(type);
     if (!catalog) return true;
-    return [...catalog.troubled].some((entry) => {
+    return [...catalog.entriesWithDiagnostics].some((entry) => {
       if (!("hidesKeys" in entry && entry.hidesKeys)) return false;
       if (this.recorder.digest(entry.file) === LFS_POINTER_DIGEST) return true;
       return readText(entry.file, this.recorder, () => {})?.text.includes(key);
     });
   }
 
-  private suggest(key: string, types: readonly string[], mayBeTemplate: boolean): Note | undefined {
+  private suggest(key: string, types: readonly string[], mayBeTemplate: boolean): Hint {
     const id = JSON.stringify([key, types, mayBeTemplate]);
     if (this.suggestions.has(id)) return this.suggestions.get(id);
     const candidates = new Map<string, [string, RecordEntry]>();
@@ -180,7 +189,10 @@ export class Links {
     }
     const [nearest = ""] = nearestNames(key, candidates.keys());
     const found = candidates.get(nearest);
-    const suggestion = found && note(this.keyPlaceOf(...found), didYouMean(nearest) as string);
+    const suggestion = found && {
+      ...(didYouMean(key, nearest) as Suggestion),
+      ...positionOf(this.keyPlaceOf(...found)),
+    };
     this.suggestions.set(id, suggestion);
     return suggestion;
   }

@@ -1,5 +1,5 @@
 // Which package each file is in, and what each package may refer to.
-import { type Diagnostic, error, note, type Place } from "../diagnostics/diagnostic.js";
+import { type Diagnostic, error, type Hint, note, type RangeOrFile } from "../diagnostics/diagnostic.js";
 import { Failure } from "../diagnostics/failure.js";
 import { didYouMean, quote } from "../diagnostics/phrases.js";
 import { PROJECT_FILE } from "../files/file-system.js";
@@ -40,12 +40,12 @@ export class Packages {
   }
 
   /** `what` names that which is in the file `to`. */
-  reachFault(from: string, to: string, what: string, place: Place): Diagnostic | undefined {
+  reachFault(from: string, to: string, what: string, place: RangeOrFile): Diagnostic | undefined {
     if (this.reaches(from, to)) return undefined;
     const [own, target] = [this.of(from), this.of(to)];
     const mayNeed = own !== MAIN_PACKAGE && !this.needs.get(target)?.includes(own);
     const hint = mayNeed
-      ? note(this.file.spanOf("packages", own), `add ${quote(target)} to its "needs"`)
+      ? note(this.file.rangeOf("packages", own), `add ${quote(target)} to its "needs"`)
       : `move one of the two, since ${quote(target)} needs ${quote(own)}`;
     const message = `${what} is in the package ${quote(target)}, which ${quote(own)} does not need`;
     return error("wrong-package", place, message, hint);
@@ -55,7 +55,7 @@ export class Packages {
     const [first, second] = this.areDeclared ? this.claimsOf(file) : [];
     if (second === undefined) return undefined;
     const hint = note(
-      this.file.spanOf("packages", second, "files"),
+      this.file.rangeOf("packages", second, "files"),
       "leave it out of one, with a glob that starts with !",
     );
     return error("wrong-package", file, `this file is in the packages ${quote(first)} and ${quote(second)}`, hint);
@@ -79,7 +79,7 @@ export class Packages {
     const all = (packages[name]?.needs ?? []).flatMap((need, i) => {
       if (need === MAIN_PACKAGE) return [];
       if (!Object.hasOwn(packages, need)) {
-        const hint = didYouMean(nearestNames(need, Object.keys(packages))[0]);
+        const hint = didYouMean(need, nearestNames(need, Object.keys(packages))[0]);
         this.refuse([name, "needs", i], `no package is called ${quote(need)}`, hint);
       }
       if (line.includes(need)) {
@@ -93,8 +93,8 @@ export class Packages {
     return needs;
   }
 
-  private refuse(path: Path, message: string, hint?: string): never {
-    const fault = error("bad-project", this.file.spanOf("packages", ...path), message, hint);
+  private refuse(path: Path, message: string, hint?: Hint): never {
+    const fault = error("bad-project", this.file.rangeOf("packages", ...path), message, hint);
     throw new Failure(`${PROJECT_FILE} has errors`, [fault]);
   }
 }

@@ -2,7 +2,8 @@
 import projectSchema from "../../bake.schema.json" with { type: "json" };
 import { type Diagnostic, error, type Report } from "../diagnostics/diagnostic.js";
 import { Failure, reasonOf } from "../diagnostics/failure.js";
-import type { Span } from "../diagnostics/source-text.js";
+import { quote } from "../diagnostics/phrases.js";
+import type { SourceRange } from "../diagnostics/source-text.js";
 import { inFolder, PROJECT_FILE, projectFolder, projectPath } from "../files/file-system.js";
 import type { Recorder } from "../files/recorder.js";
 import type { ReadOptions } from "../formats/document.js";
@@ -71,7 +72,7 @@ export interface ProjectFile {
   >;
   /** Their globs. */
   readonly scripts: readonly string[] | undefined;
-  spanOf(...path: Path): Span;
+  rangeOf(...path: Path): SourceRange;
 }
 
 export const GENERATED_NAMES = { ts: "content.ts", fbs: "schema.fbs" } as const;
@@ -83,9 +84,9 @@ export function readProjectFile(root: string, recorder: Recorder, report: Report
   if (!json) throw new Failure(`${PROJECT_FILE} has errors`, found);
   const problems = ownSchema(root).check(json.value, false).problems;
   if (problems.length > 0) {
-    const errors = problems.map(({ path, atName, message, hint }) => {
-      const text = message.replace("the schema has no field", `${PROJECT_FILE} has no option`);
-      return error("bad-project", json.spanOf(path, atName ? "name" : "value"), text, hint);
+    const errors = problems.map(({ code, path, atName, message, hint }) => {
+      const text = code === "unknown-field" ? `${PROJECT_FILE} has no option ${quote(path.at(-1))}` : message;
+      return error("bad-project", json.rangeOf(path, atName ? "name" : "value"), text, hint);
     });
     throw new Failure(`${PROJECT_FILE} has errors`, errors);
   }
@@ -96,7 +97,7 @@ export function readProjectFile(root: string, recorder: Recorder, report: Report
     types: written.types ?? {},
     packages: written.packages ?? {},
     targets: written.targets ?? {},
-    spanOf: (...path: Path) => json.spanOf(path),
+    rangeOf: (...path: Path) => json.rangeOf(path),
   };
   const outs = outsOf(root, projectFolder(root, written.out ?? "build"), known);
   const out = outs.get(target) ?? unknownTarget(target as string, known);

@@ -1,6 +1,6 @@
 // A project: its setup, and a catalog of each type's records. It writes nothing, and reads only what it must.
 
-import { type Diagnostic, isError, type Place, sortDiagnostics, warning } from "../diagnostics/diagnostic.js";
+import { type Diagnostic, isError, type RangeOrFile, sortDiagnostics, warning } from "../diagnostics/diagnostic.js";
 import { inFolder } from "../files/file-system.js";
 import type { Glob } from "../files/glob.js";
 import type { Recorder } from "../files/recorder.js";
@@ -152,9 +152,10 @@ export class Project {
       rootFaults(this),
       this.assets.scripts?.storyFaults() ?? [],
     ];
-    for (const { troubled } of this.catalogs.values()) for (const entry of troubled) found.push(entry.diagnostics);
+    for (const { entriesWithDiagnostics: troubled } of this.catalogs.values())
+      for (const entry of troubled) found.push(entry.diagnostics);
     if (this.setup.scripts && this.catalogs.get(SCRIPT_TYPE)?.assetCount === 0)
-      found.push([noFiles(this.setup.file.spanOf("scripts", "sources"))]);
+      found.push([noFiles(this.setup.file.rangeOf("scripts", "sources"))]);
     for (const type of this.setup.types.values()) {
       const catalog = this.catalogs.get(type.name) as Catalog;
       found.push(type.sources.flatMap((source) => emptiness(source, catalog) ?? []));
@@ -229,6 +230,6 @@ function emptiness(source: Source, catalog: Catalog): Diagnostic | undefined {
   return warning("no-records", source.place(), "this source finds no record in its files", hint);
 }
 
-function noFiles(place: Place): Diagnostic {
+function noFiles(place: RangeOrFile): Diagnostic {
   return warning("no-records", place, "this source matches no file", "its paths start at bake.json");
 }

@@ -1,5 +1,5 @@
 // What a release's roots lead to, through references in data and in scripts.
-import { type Diagnostic, error } from "../diagnostics/diagnostic.js";
+import { type Diagnostic, error, type Hint } from "../diagnostics/diagnostic.js";
 import { didYouMean, quote } from "../diagnostics/phrases.js";
 import { SCRIPT_TYPE } from "../runtime/format/bytecode/bytecode.js";
 import { splitAddress } from "../runtime/format/data/address.js";
@@ -17,10 +17,10 @@ export function rootFaults(project: Project): Diagnostic[] {
   const { target } = setup;
   return (rootsOf(project) ?? []).flatMap((root, i) => {
     const { type, key } = splitAddress(root);
-    const place = setup.file.spanOf("targets", target?.name ?? "", "release", "roots", i);
-    const refuse = (message: string, hint?: string) => error("unknown-reference", place, message, hint);
+    const place = setup.file.rangeOf("targets", target?.name ?? "", "release", "roots", i);
+    const refuse = (message: string, hint?: Hint) => error("unknown-reference", place, message, hint);
     if (!catalogs.has(type))
-      return refuse(`no type is called ${quote(type)}`, didYouMean(nearestNames(type, catalogs.keys())[0]));
+      return refuse(`no type is called ${quote(type)}`, didYouMean(type, nearestNames(type, catalogs.keys())[0]));
     const file = key === undefined ? undefined : catalogs.get(type)?.get(key)?.owner.file;
     if (file === undefined ? !target?.hasType(type) : !target?.has(type, file))
       return refuse(`this target does not get ${root}`);

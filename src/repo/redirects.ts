@@ -28,9 +28,9 @@ export function redirectFaults(project: Project): Diagnostic[] {
   return Object.entries(file.redirects).flatMap(([type, keys]) => {
     const catalog = catalogs.get(type);
     if (!catalog)
-      return error("unknown-reference", file.spanOf("redirects", type), `bake.json has no type called ${quote(type)}`);
+      return error("unknown-reference", file.rangeOf("redirects", type), `bake.json has no type called ${quote(type)}`);
     return Object.entries(keys).flatMap(([old, key]) => {
-      const place = () => file.spanOf("redirects", type, old);
+      const place = () => file.rangeOf("redirects", type, old);
       const message = `there is a ${type} called ${quote(old)} again, so saves that meant ${quote(key)} get that`;
       if (catalog.get(old.normalize("NFC"))?.isAbstract === false)
         return warning("duplicate-key", place(), message, "give it another key, or remove this redirect");

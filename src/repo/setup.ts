@@ -1,6 +1,6 @@
 // All that is read before any content: bake.json, the schemas and the plugins.
 
-import { type Diagnostic, error, type Place, type Report } from "../diagnostics/diagnostic.js";
+import { type Diagnostic, error, type RangeOrFile, type Report } from "../diagnostics/diagnostic.js";
 import { Failure } from "../diagnostics/failure.js";
 import { didYouMean, quote } from "../diagnostics/phrases.js";
 import { digestOf } from "../files/digest.js";
@@ -20,7 +20,7 @@ import type { Plugin } from "./plugins/load.js";
 import { type ProjectFile, readOrFail, readProjectFile, type SourceOptions } from "./project-file.js";
 import { checkTargets, Target } from "./target.js";
 
-export interface AssetType {
+export interface DeclaredType {
   readonly name: string;
   /** Undefined while it has errors. The sources are then read for their keys alone. */
   readonly schema: Schema | undefined;
@@ -31,7 +31,7 @@ export interface AssetType {
 }
 
 export interface Source {
-  readonly type: AssetType;
+  readonly type: DeclaredType;
   /** Its place among the type's sources. */
   readonly index: number;
   readonly options: SourceOptions;
@@ -43,7 +43,7 @@ export interface Source {
   /** With their extensions, the longest first. */
   readonly importers: readonly (readonly [string, Plugin<Importer>])[];
   readonly transform: Plugin<Transform> | undefined;
-  readonly place: () => Place;
+  readonly place: () => RangeOrFile;
 }
 
 export interface ScriptSetup {
@@ -61,7 +61,7 @@ export interface Setup {
   /** Undefined for a build of the whole project. */
   readonly target: Target | undefined;
   readonly schemas: Schemas;
-  readonly types: ReadonlyMap<string, AssetType>;
+  readonly types: ReadonlyMap<string, DeclaredType>;
   readonly checks: readonly Plugin<Check>[];
   readonly plugins: readonly Pick<Plugin<Check>, "file" | "reads" | "fault">[];
   readonly diagnostics: readonly Diagnostic[];
@@ -75,7 +75,7 @@ export async function loadSetup(root: string, recorder: Recorder, targetName?: s
   const [{ file, schemas }, reads] = recorder.track(() => {
     const file = readProjectFile(root, recorder, report, targetName);
     const requests = Object.entries(file.types).map(([name, { schema }]) => {
-      return { address: schema.replaceAll("\\", "/"), place: () => file.spanOf("types", name, "schema") };
+      return { address: schema.replaceAll("\\", "/"), place: () => file.rangeOf("types", name, "schema") };
     });
     return { file, schemas: new Schemas(root, requests, (path) => readOrFail(recorder, path), report) };
   });
@@ -105,7 +105,7 @@ export async function loadSetup(root: string, recorder: Recorder, targetName?: s
       ]),
     );
     const sources: Source[] = [];
-    const type: AssetType = { name, schema, shape: schema?.shape ?? schemas.shapes.any, sources, fingerprint };
+    const type: DeclaredType = { name, schema, shape: schema?.shape ?? schemas.shapes.any, sources, fingerprint };
     for (const [index, source] of written.entries()) {
       sources.push({
         type,
@@ -117,7 +117,7 @@ export async function loadSetup(root: string, recorder: Recorder, targetName?: s
         root,
         importers,
         transform: transforms.get(source.transform),
-        place: () => file.spanOf("types", name, "sources", index),
+        place: () => file.rangeOf("types", name, "sources", index),
       });
     }
     return type;
@@ -148,7 +148,7 @@ async function loadScripts(
   if (!file.scripts) return undefined;
   if (Object.hasOwn(file.types, SCRIPT_TYPE)) {
     const message = `in a project with scripts, no type can be called ${SCRIPT_TYPE}`;
-    throw new Failure(message, [error("bad-project", file.spanOf("types", SCRIPT_TYPE), message)]);
+    throw new Failure(message, [error("bad-project", file.rangeOf("types", SCRIPT_TYPE), message)]);
   }
   return {
     glob: new Glob(root, file.scripts),
@@ -163,7 +163,7 @@ export function refuseInOut(file: ProjectFile, input: string): void {
     const isAbove = out === ROOT_FOLDER || /^(\.\.\/)+$/.test(out);
     if (!isAbove && !input.startsWith(inFolder(out, ""))) continue;
     const message = `the out folder holds ${input}, which is no output`;
-    const place = target === undefined ? file.spanOf("out") : file.spanOf("targets", target, "out");
+    const place = target === undefined ? file.rangeOf("out") : file.rangeOf("targets", target, "out");
     throw new Failure(message, [error("bad-project", place, message, "give the build a folder of its own")]);
   }
 }
@@ -173,8 +173,8 @@ function checkReferredTypes({ nodes }: Schema, types: readonly string[], report:
   return nodes.flatMap((node) =>
     ([node.keywords["x-ref"] ?? []].flat() as string[]).filter((target) => {
       if (types.includes(target)) return true;
-      const hint = target === SCRIPT_TYPE ? 'give it "scripts"' : didYouMean(nearestNames(target, types)[0]);
-      report(error("bad-schema", node.spanOf("x-ref"), `bake.json has no type called ${quote(target)}`, hint));
+      const hint = target === SCRIPT_TYPE ? 'give it "scripts"' : didYouMean(target, nearestNames(target, types)[0]);
+      report(error("bad-schema", node.rangeOf("x-ref"), `bake.json has no type called ${quote(target)}`, hint));
       return false;
     }),
   );

@@ -1,5 +1,5 @@
 // The `targets` of bake.json: their folders, and the names that they use.
-import { error } from "../diagnostics/diagnostic.js";
+import { error, type Hint } from "../diagnostics/diagnostic.js";
 import { Failure } from "../diagnostics/failure.js";
 import { didYouMean, quote } from "../diagnostics/phrases.js";
 import { PROJECT_FILE, projectFolder } from "../files/file-system.js";
@@ -8,16 +8,16 @@ import type { Path } from "../runtime/format/data/paths.js";
 import { MAIN_PACKAGE } from "../runtime/format/manifest.js";
 import type { ProjectFile } from "./project-file.js";
 
-type Known = Pick<ProjectFile, "targets" | "types" | "packages" | "spanOf">;
+type Known = Pick<ProjectFile, "targets" | "types" | "packages" | "rangeOf">;
 
 /** By target, and under undefined that of the whole project. Throws a `Failure` if bake.json is at fault. */
 export function outsOf(
   root: string,
   out: string,
-  { targets, types, packages, spanOf }: Known,
+  { targets, types, packages, rangeOf }: Known,
 ): Map<string | undefined, string> {
-  const refuse = (path: Path, message: string, hint?: string) => {
-    throw new Failure(`${PROJECT_FILE} has errors`, [error("bad-project", spanOf("targets", ...path), message, hint)]);
+  const refuse = (path: Path, message: string, hint?: Hint) => {
+    throw new Failure(`${PROJECT_FILE} has errors`, [error("bad-project", rangeOf("targets", ...path), message, hint)]);
   };
   const outs = new Map<string | undefined, string>([[undefined, out]]);
   for (const [name, options] of Object.entries(targets)) {
@@ -39,7 +39,7 @@ export function outsOf(
         refuse(
           [name, `${kind}s`, i],
           `no ${kind} is called ${quote(each)}`,
-          didYouMean(nearestNames(each, known[kind])[0]),
+          didYouMean(each, nearestNames(each, known[kind])[0]),
         );
       }
     }

@@ -69,13 +69,13 @@ export function checkTargets({ nodes, shape, hasTargets }: Schema, { targets }: 
   if (known.length === 0 || !hasTargets) return;
   for (const node of misplacedTargets(shape)) {
     const hint = 'put it on a field that is no tag, of an object or a list whose "type" is stated';
-    report(error("bad-schema", node.spanOf("x-targets"), '"x-targets" can leave nothing out here', hint));
+    report(error("bad-schema", node.rangeOf("x-targets"), '"x-targets" can leave nothing out here', hint));
   }
   for (const node of nodes) {
     for (const name of [node.keywords["x-targets"] ?? []].flat() as string[]) {
-      const hint = () => didYouMean(nearestNames(name, known)[0]);
+      const hint = () => didYouMean(name, nearestNames(name, known)[0]);
       if (!known.includes(name))
-        report(error("bad-schema", node.spanOf("x-targets"), `bake.json has no target called ${quote(name)}`, hint()));
+        report(error("bad-schema", node.rangeOf("x-targets"), `bake.json has no target called ${quote(name)}`, hint()));
     }
   }
 }

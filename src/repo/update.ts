@@ -3,10 +3,10 @@
 
 import type { Recorder } from "../files/recorder.js";
 import { holdsInvalid, type Problem } from "../schema/problem.js";
-import type { Assets, Outcome } from "./assets.js";
+import type { Assets, Evaluation } from "./assets.js";
 import { type Catalog, type FileEntry, NOTHING, type RecordEntry } from "./catalog.js";
 import { inherit, type Resolved } from "./inherit/lineage.js";
-import type { AssetType, Source } from "./setup.js";
+import type { DeclaredType, Source } from "./setup.js";
 import { importerOf, keyOfFile, readSource, type SourceFile } from "./sources/read-source.js";
 
 export interface AssetSink {
@@ -46,7 +46,7 @@ export class TypeUpdate {
   private unreadByKey: Map<string | undefined, Unread> | undefined;
 
   constructor(
-    readonly type: AssetType,
+    readonly type: DeclaredType,
     private readonly catalog: Catalog,
     private readonly context: UpdateContext,
   ) {}
@@ -83,7 +83,7 @@ export class TypeUpdate {
     unread.isRead = true;
     let file = readSource(source, path, recorder);
     const isLocated = file.diagnostics.length > 0;
-    if (isLocated) file = readSource(source, path, recorder, assets.places);
+    if (isLocated) file = readSource(source, path, recorder, assets.sourceMap);
     const entry = entryOf(source, path, file);
     catalog.add(entry);
 
@@ -100,7 +100,7 @@ export class TypeUpdate {
       const written = file.records[record.index];
       const parents = record.parents.length === 0 ? NOTHING : record.parents.map((key) => this.parent(key, depth));
       const isReady = written && !isLocated && !isShared && !parents.includes(undefined as never);
-      const outcome = isReady ? assets.quickly(type, record, inherit(written, parents as Resolved[])) : undefined;
+      const outcome = isReady ? assets.evaluate(type, record, inherit(written, parents as Resolved[])) : undefined;
       if (outcome) {
         this.deliver(record, outcome, reason, true);
       } else {
@@ -138,19 +138,19 @@ export class TypeUpdate {
       // A target's catalog lacks the references of what it leaves out, which is checked all the same.
       const named = record.references.find(([key]) => changedScripts.has(key))?.[0];
       const script = named ?? (this.context.assets.setup.target && "a script");
-      if (script !== undefined) this.await(record, `the variables of ${script} changed`);
+      if (script !== undefined) this.markPending(record, `the variables of ${script} changed`);
     }
-    for (const entry of catalog.troubled)
-      if ("key" in entry && entry.isVolatile) this.await(entry, "what it names has changed");
+    for (const entry of catalog.entriesWithDiagnostics)
+      if ("key" in entry && entry.isVolatile) this.markPending(entry, "what it names has changed");
     const hasOverlays = this.type.sources.some(({ options }) => options.overlay);
     for (const [key, reason] of touched) {
       const claims = catalog.claimsOf(key);
       if (claims.length === 0) this.context.sink.put(this.type.name, key, undefined, reason);
       // One that is left alone may have lost its overlay, or what it patched.
-      if (claims.length > 1 || hasOverlays) for (const claim of claims) this.await(claim, reason);
+      if (claims.length > 1 || hasOverlays) for (const claim of claims) this.markPending(claim, reason);
       for (const child of catalog.childrenOf(key)) {
         const inherited = reason.startsWith("it inherits") ? reason : `it inherits from ${key}, and ${reason}`;
-        this.await(child, inherited);
+        this.markPending(child, inherited);
         if (!touched.has(child.key)) touched.set(child.key, inherited);
       }
     }
@@ -171,15 +171,15 @@ export class TypeUpdate {
     const { assets } = this.context;
     for (const record of everywhere && this.hasOlder ? this.catalog.records() : this.linking) {
       if (!record.isVolatile && !assets.links.areSound(record, record.owner.file))
-        this.catalog.setOutcome(record, assets.exactly(this.type.name, record));
+        this.catalog.setOutcome(record, assets.evaluateWithPositions(this.type.name, record));
     }
     for (const record of [...this.catalog.withOpenLinks]) {
       if (record.passedOver && assets.links.hasAny(record.passedOver))
-        this.catalog.setOutcome(record, assets.exactly(this.type.name, record));
+        this.catalog.setOutcome(record, assets.evaluateWithPositions(this.type.name, record));
     }
   }
 
-  private await(record: RecordEntry, reason: string): void {
+  private markPending(record: RecordEntry, reason: string): void {
     if (!this.pending.has(record)) this.pending.set(record, reason);
   }
 
@@ -195,17 +195,22 @@ export class TypeUpdate {
     const { assets } = this.context;
     const { type } = this;
     const isSuspect = record.owner.diagnostics.length > 0 || this.catalog.claimsOf(record.key).length > 1;
-    const outcome = isSuspect ? undefined : assets.quickly(type, record, assets.lineage(type.name).resolve(record));
-    this.deliver(record, outcome ?? assets.exactly(type.name, record), reason, this.catalog.get(record.key) === record);
+    const outcome = isSuspect ? undefined : assets.evaluate(type, record, assets.lineage(type.name).resolve(record));
+    this.deliver(
+      record,
+      outcome ?? assets.evaluateWithPositions(type.name, record),
+      reason,
+      this.catalog.get(record.key) === record,
+    );
   }
 
-  private deliver(record: RecordEntry, outcome: Outcome, reason: string, standsForKey: boolean): void {
+  private deliver(record: RecordEntry, outcome: Evaluation, reason: string, standsForKey: boolean): void {
     const { assets, sink } = this.context;
     const { name } = this.type;
     const misfit = standsForKey ? sink.put(name, record.key, outcome.value, reason) : undefined;
     // A parent's error is reported at the parent.
     const isOwnFault = misfit && !holdsInvalid(outcome.value);
-    this.catalog.setOutcome(record, isOwnFault ? assets.exactly(name, record, [misfit]) : outcome);
+    this.catalog.setOutcome(record, isOwnFault ? assets.evaluateWithPositions(name, record, [misfit]) : outcome);
     if (record.references.length + record.files.length > 0) this.linking.push(record);
   }
 }

@@ -1,5 +1,5 @@
 // A schema with its references followed, in one form whatever its draft. Nodes make a graph, which may have cycles.
-import type { Span } from "../diagnostics/source-text.js";
+import type { SourceRange } from "../diagnostics/source-text.js";
 import type { Members } from "../runtime/format/data/members.js";
 
 export interface SchemaNode {
@@ -7,7 +7,7 @@ export interface SchemaNode {
   /** Relative to bake.json. */
   readonly file: string;
   /** Where the schema, or one of its keywords, is written. */
-  readonly spanOf: (...keyword: (string | number)[]) => Span;
+  readonly rangeOf: (...keyword: (string | number)[]) => SourceRange;
   /** The name that it has in `$defs`, or its file's. */
   readonly name: string | undefined;
   /** Every keyword that holds no schema. */

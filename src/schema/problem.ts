@@ -1,6 +1,6 @@
 // What is wrong with a value, before it is known where the value was typed.
 import type { Code } from "../diagnostics/codes.js";
-import type { Note } from "../diagnostics/diagnostic.js";
+import type { Hint } from "../diagnostics/diagnostic.js";
 import { either, quote } from "../diagnostics/phrases.js";
 import { type Path, toPointer } from "../runtime/format/data/paths.js";
 import type { NumberType } from "../runtime/format/model.js";
@@ -10,7 +10,7 @@ export interface Problem {
   readonly code: Code;
   readonly path: Path;
   readonly message: string;
-  readonly hint?: string | Note;
+  readonly hint?: Hint;
   readonly isWarning?: boolean;
   /** It is about the member's name, and not its value. */
   readonly atName?: boolean;

@@ -1,11 +1,11 @@
 // A set of schemas, ready for use: the one door to loading, shapes, validation and defaults.
 
-import { type Diagnostic, error, type Place, type Report, warning } from "../diagnostics/diagnostic.js";
+import { type Diagnostic, error, type RangeOrFile, type Report, warning } from "../diagnostics/diagnostic.js";
 import { quote } from "../diagnostics/phrases.js";
 import type { Path } from "../runtime/format/data/paths.js";
 import { type Naming, namingOf } from "./finish/branch-links.js";
 import { Defaults } from "./finish/defaults.js";
-import { Finisher, type Link, type Variables } from "./finish/finish.js";
+import { Finisher, type ValueLink, type Variables } from "./finish/finish.js";
 import { type Rule, Rules } from "./finish/rules.js";
 import { type ReadFile, SchemaLibrary } from "./load/library.js";
 import { Resolver } from "./load/resolver.js";
@@ -21,14 +21,14 @@ export interface SchemaRequest {
   /** A path from `folder`, with or without a fragment. */
   readonly address: string;
   /** Where the address is written. */
-  readonly place: () => Place;
+  readonly place: () => RangeOrFile;
 }
 
 export interface Checked {
   /** With its defaults. */
   readonly value: unknown;
   readonly problems: readonly Problem[];
-  readonly links: readonly Link[];
+  readonly links: readonly ValueLink[];
   /** The values that another branch would make links, and that their own branch lists as plain. */
   readonly listed: readonly Path[];
   readonly variables: readonly Variables[];
@@ -124,7 +124,7 @@ function checkPacking(node: SchemaNode, shapes: Shapes, report: Report): void {
   const list = node.keywords["x-packed"] === true ? shapes.of([[node]]).list : undefined;
   if (!list || list.isPacked || list.rest?.isAny) return;
   const hint = 'its items must be numbers, or integers with a "format" such as "int32"';
-  report(error("bad-schema", node.spanOf("x-packed"), "this list cannot be packed", hint));
+  report(error("bad-schema", node.rangeOf("x-packed"), "this list cannot be packed", hint));
 }
 
 /** A name that meant two things could be misread. */
@@ -139,7 +139,7 @@ function checkFormerNames(node: SchemaNode, shapes: Shapes, report: Report): voi
           report(
             error(
               "bad-schema",
-              holder.spanOf("x-was"),
+              holder.rangeOf("x-was"),
               `${quote(name)} is the name, or a former name, of another field`,
               hint,
             ),
@@ -150,7 +150,7 @@ function checkFormerNames(node: SchemaNode, shapes: Shapes, report: Report): voi
   }
   if (node.propertyNames && shapes.of([[node.propertyNames]]).formerMembers.size > 0) {
     const hint = "rename them in sources with `bake migrate --with`; saves keep the old ones";
-    report(warning("former-name", node.spanOf("propertyNames"), "the keys of a map do not follow former names", hint));
+    report(warning("former-name", node.rangeOf("propertyNames"), "the keys of a map do not follow former names", hint));
   }
   const renames = node.keywords["x-was-members"] as Record<string, string> | undefined;
   const shape = renames && shapes.of([[node]]);
@@ -158,6 +158,6 @@ function checkFormerNames(node: SchemaNode, shapes: Shapes, report: Report): voi
     const message = shape?.members?.includes(old)
       ? `${quote(old)} is still a member`
       : `${quote(now)} is no member of an enum here`;
-    report(error("bad-schema", node.spanOf("x-was-members", old), message));
+    report(error("bad-schema", node.rangeOf("x-was-members", old), message));
   }
 }

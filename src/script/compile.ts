@@ -8,7 +8,7 @@ import { declarationsOf } from "./declarations.js";
 import { generateScript } from "./generate/script.js";
 import { checkQuests } from "./quests/check.js";
 import type { QuestFacts } from "./quests/story.js";
-import type { Question, Surroundings } from "./symbol-index.js";
+import type { SymbolIndex, SymbolQuery } from "./symbol-index.js";
 import { descriptionOf, membersOf, type QuestNode, type ScriptFile, type Word } from "./syntax/tree.js";
 
 export { declarationsOf } from "./declarations.js";
@@ -23,15 +23,15 @@ export interface Compiled {
   /** The splices that put new names in place of former ones. */
   readonly fixes: readonly Word[];
   /** While their answers stay the same, so does the bytecode. */
-  readonly questions: readonly Question[];
+  readonly questions: readonly SymbolQuery[];
   readonly quests: readonly QuestFacts[];
 }
 
-export function compileScript(file: ScriptFile, surroundings: Surroundings, hasSyntaxErrors = false): Compiled {
+export function compileScript(file: ScriptFile, symbols: SymbolIndex, hasSyntaxErrors = false): Compiled {
   const diagnostics: Diagnostic[] = [];
   const report = (diagnostic: Diagnostic) => diagnostics.push(diagnostic);
-  const script = new FileContext(file, surroundings, report);
-  const quests = membersOf(file, "quest").map((node) => new FileContext(file, surroundings, report, node));
+  const script = new FileContext(file, symbols, report);
+  const quests = membersOf(file, "quest").map((node) => new FileContext(file, symbols, report, node));
   const all = [script, ...quests];
   for (const each of all) checkScript(each);
   const isWhole = !hasSyntaxErrors && !all.some(({ isIncomplete }) => isIncomplete) && !diagnostics.some(isError);
@@ -48,7 +48,7 @@ export function compileScript(file: ScriptFile, surroundings: Surroundings, hasS
     report(
       error(
         "too-large",
-        file.source.span(file.source.startOfLine(vast.lines[1] as number)),
+        file.source.range(file.source.startOfLine(vast.lines[1] as number)),
         `${vast.name} has too many variables`,
       ),
     );

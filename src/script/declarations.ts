@@ -1,6 +1,6 @@
 // What a script declares for the others and for the game, as plain data that can be cached.
 
-import { type Location, locate } from "../diagnostics/diagnostic.js";
+import { type Position, positionOf } from "../diagnostics/diagnostic.js";
 import type { Typed } from "../runtime/format/bytecode/bytecode.js";
 import { contentType, listOf, NOTHING, type Type } from "../runtime/format/bytecode/types.js";
 import { sendsOf, sentIn } from "./sends.js";
@@ -11,9 +11,9 @@ import {
   type Expression,
   type Heading,
   HOOKS,
-  type Member,
   membersOf,
   type ScriptFile,
+  type ScriptMember,
   type TypeName,
 } from "./syntax/tree.js";
 
@@ -22,13 +22,13 @@ export const BUILT_IN_TYPES = ["Number", "Bool", "String", "Vec2", "Vec3", "Enti
 /** A default of a native or an event. Other files use it, so it can name nothing. */
 export type Literal = number | string | boolean | null | { readonly vector: readonly number[] } | readonly Literal[];
 
-export interface Parameter extends Typed {
+export interface DeclaredParameter extends Typed {
   readonly default?: Literal;
 }
 
 export interface Callable {
   readonly name: string;
-  readonly parameters: readonly Parameter[];
+  readonly parameters: readonly DeclaredParameter[];
   /** Of a property, its type. */
   readonly result: Type;
 }
@@ -43,7 +43,7 @@ export interface Binding extends Callable {
 export interface DescribedBinding {
   readonly binding: Binding;
   readonly description: string;
-  readonly location: Location;
+  readonly location: Position;
 }
 
 export interface Declarations {
@@ -52,7 +52,7 @@ export interface Declarations {
   readonly variables: readonly Typed[];
   /** Those of states too. */
   readonly functions: readonly Callable[];
-  readonly quests: readonly { readonly name: string; readonly location: Location }[];
+  readonly quests: readonly { readonly name: string; readonly location: Position }[];
   /** The functions that it calls through an entity, or broadcasts. */
   readonly sent: readonly string[];
   /** Those names again, by the functions that send them. */
@@ -67,7 +67,11 @@ export function declarationsOf(file: ScriptFile): Declarations {
     bindings: all.flatMap((member) => {
       const binding = bindingOf(member);
       return binding
-        ? { binding, description: descriptionOf(file, member), location: locate(file.source.span(member.name.start)) }
+        ? {
+            binding,
+            description: descriptionOf(file, member),
+            location: positionOf(file.source.range(member.name.start)),
+          }
         : [];
     }),
     variables: file.members.flatMap((member) => (member.kind === "variable" ? typed(member) : [])),
@@ -76,7 +80,7 @@ export function declarationsOf(file: ScriptFile): Declarations {
     ),
     quests: membersOf(file, "quest").map(({ name }) => ({
       name: name.text,
-      location: locate(file.source.span(name.start)),
+      location: positionOf(file.source.range(name.start)),
     })),
     sent: sentIn(file),
     sends: sendsOf(file),
@@ -84,8 +88,8 @@ export function declarationsOf(file: ScriptFile): Declarations {
   };
 }
 
-export function bindingOf(member: Member): Binding | undefined {
-  const withDefault = (parameter: Declaration): Parameter => {
+export function bindingOf(member: ScriptMember): Binding | undefined {
+  const withDefault = (parameter: Declaration): DeclaredParameter => {
     const value = parameter.value && literalOf(parameter.value);
     return { ...typed(parameter), ...(value !== undefined && { default: value }) };
   };
@@ -101,7 +105,10 @@ export function bindingOf(member: Member): Binding | undefined {
   }
 }
 
-function callableOf({ name, parameters, result }: Heading, each: (parameter: Declaration) => Parameter): Callable {
+function callableOf(
+  { name, parameters, result }: Heading,
+  each: (parameter: Declaration) => DeclaredParameter,
+): Callable {
   return { name: name.text, parameters: parameters.map(each), result: result ? typeNamed(result) : NOTHING };
 }
 

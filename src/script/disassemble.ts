@@ -1,14 +1,14 @@
 // Bytecode as text, for people.
 import {
   type Bytecode,
+  type CallSite,
   type FunctionCode,
-  Layout,
   layOutCall,
   lineAt,
   NONE,
-  type Site,
-  type Slot,
+  RegisterAllocator,
   type Typed,
+  type TypedRegister,
 } from "../runtime/format/bytecode/bytecode.js";
 import { Maths, OPERANDS, Op } from "../runtime/format/bytecode/opcodes.js";
 import { describeType, NOTHING, widthOf } from "../runtime/format/bytecode/types.js";
@@ -23,13 +23,14 @@ function nameOf({ states }: Bytecode, { name, state }: FunctionCode): string {
   return state === NONE ? name : `${states[state]?.name}.${name}`;
 }
 
-function registerOf({ type, register }: Omit<Slot, "name">): string {
+function registerOf({ type, register }: Omit<TypedRegister, "name">): string {
   return `${widthOf(type) > 0 ? "n" : "r"}${register}`;
 }
 
 function headingOf(script: Bytecode, own: FunctionCode): string {
   const { result, parameters } = layOutCall(own);
-  const placed = (slot: Slot) => `${describeType(slot.type)} ${slot.name && `${slot.name} `}in ${registerOf(slot)}`;
+  const placed = (slot: TypedRegister) =>
+    `${describeType(slot.type)} ${slot.name && `${slot.name} `}in ${registerOf(slot)}`;
   return `${nameOf(script, own)}(${parameters.map(placed).join(", ")})${result.type === NOTHING ? "" : `: ${placed(result)}`}`;
 }
 
@@ -83,7 +84,7 @@ function operandOf(script: Bytecode, own: FunctionCode, kind: string, value: num
     case "m":
       return Maths[value] as string;
     case "c": {
-      const { name, arguments: given, result } = script.sites[value] as Site;
+      const { name, arguments: given, result } = script.sites[value] as CallSite;
       const passed = given.map((each) => `${each.name && `${each.name}: `}${registerOf(each)}`);
       return `${name}(${passed.join(", ")})${result.type === NOTHING ? "" : ` into ${registerOf(result)}`}`;
     }
@@ -93,7 +94,7 @@ function operandOf(script: Bytecode, own: FunctionCode, kind: string, value: num
 }
 
 function variableAt(variables: readonly Typed[], isNumber: boolean, register: number): string {
-  const layout = new Layout();
+  const layout = new RegisterAllocator();
   const slots = variables.map((each) => layout.add(each));
   return (
     slots.find((slot) => slot.register === register && widthOf(slot.type) > 0 === isNumber)?.name ?? String(register)

@@ -1,13 +1,7 @@
 // What a script calls on other entities, or broadcasts. It goes by names alone, so it may say too much.
-import {
-  allMembers,
-  type FunctionNode,
-  HOOKS,
-  indexAt,
-  membersOf,
-  type Range,
-  type ScriptFile,
-} from "./syntax/tree.js";
+
+import type { Range } from "../diagnostics/source-text.js";
+import { allMembers, type FunctionNode, HOOKS, indexAt, membersOf, type ScriptFile } from "./syntax/tree.js";
 
 export function sentIn(file: ScriptFile): string[] {
   return [...new Set(callsIn(file, { start: 0, end: file.source.text.length }).sent)];

@@ -1,10 +1,10 @@
 // All that a script can learn of the other scripts and of the content. It learns it by asking, and is compiled again
 // only when an answer changes.
-import type { Location } from "../diagnostics/diagnostic.js";
+import type { Position } from "../diagnostics/diagnostic.js";
 import type { Type } from "../runtime/format/bytecode/types.js";
 import type { Binding, Callable, Declarations, DescribedBinding } from "./declarations.js";
 
-export interface Field {
+export interface ContentField {
   /** The target that is being built, if it does not get the field. */
   readonly strippedBy?: string | undefined;
   readonly type: Type;
@@ -19,12 +19,12 @@ export interface Field {
 export interface ContentTypes {
   readonly names: readonly string[];
   /** Without a name, that of any member of a map. */
-  field(owner: Type, name: string | undefined): Field | undefined;
+  field(owner: Type, name: string | undefined): ContentField | undefined;
   fieldNames(owner: Type): readonly string[];
 }
 
 /** The answers are plain data, and say nothing of where a thing is declared. */
-export interface Questions {
+export interface SymbolQueries {
   /** Natives and events share their names. */
   binding(name: string): Binding | undefined;
   /** The types of the top-level variables of that name. */
@@ -39,19 +39,19 @@ export interface Questions {
   echoes(name: string): string[];
   isType(name: string): boolean;
   /** Null stands for any member of a map. */
-  field(owner: Type, name: string | null): Field | undefined;
+  field(owner: Type, name: string | null): ContentField | undefined;
   /** Whether text with an error in it has this name. */
   isDoubtful(name: string): boolean;
 }
 
-export type Question = readonly [kind: keyof Questions, ...subjects: (string | null)[]];
+export type SymbolQuery = readonly [kind: keyof SymbolQueries, ...subjects: (string | null)[]];
 
-export class Surroundings implements Questions {
+export class SymbolIndex implements SymbolQueries {
   /** The first of each name. */
   readonly bindings = new Map<string, DescribedBinding>();
   readonly variables = new Map<string, Set<Type>>();
   readonly functions = new Map<string, Map<string, Callable>>();
-  readonly quests = new Map<string, Location>();
+  readonly quests = new Map<string, Position>();
   private readonly sent = new Set<string>();
   private readonly sends = new Map<string, Set<string>>();
   private readonly doubtful = new Set<string>();
@@ -109,7 +109,7 @@ export class Surroundings implements Questions {
     return this.content.names.includes(name);
   }
 
-  field(owner: Type, name: string | null): Field | undefined {
+  field(owner: Type, name: string | null): ContentField | undefined {
     return this.content.field(owner, name ?? undefined);
   }
 
@@ -117,7 +117,7 @@ export class Surroundings implements Questions {
     return this.doubtful.has(name);
   }
 
-  answer([kind, ...subjects]: Question): unknown {
+  answer([kind, ...subjects]: SymbolQuery): unknown {
     return (this[kind] as (...subjects: (string | null)[]) => unknown)(...subjects);
   }
 }

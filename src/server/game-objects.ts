@@ -3,13 +3,13 @@ import type { Project } from "../repo/project.js";
 import { splitAddress } from "../runtime/format/data/address.js";
 import { describePath, toPointer } from "../runtime/format/data/paths.js";
 import { placeKey } from "../schema/problem.js";
-import { type Command, isValueCommand, type Outcome, type ValueCommand } from "../tree/commands.js";
+import { type Command, type CommandResult, isValueCommand, type ValueCommand } from "../tree/commands.js";
 import { assigned, assignmentOf } from "../tree/edits.js";
 import type { Index, ObjectState, Provider } from "../tree/provider.js";
 import type { Game, Games } from "./games.js";
 
 const NOTHING: Index = { model: { types: [], definitions: [] }, ids: [], isReadOnly: true };
-const NO_GAME: Outcome = { ok: false, reason: "no game is connected" };
+const NO_GAME: CommandResult = { ok: false, reason: "no game is connected" };
 
 export class GameObjects implements Provider {
   private chosen: number | undefined;
@@ -39,7 +39,7 @@ export class GameObjects implements Provider {
     return (await this.game?.objects.read(ids)) ?? ids.map(() => null);
   }
 
-  async apply(commands: readonly Command[]): Promise<Outcome> {
+  async apply(commands: readonly Command[]): Promise<CommandResult> {
     const objects = this.game?.objects;
     if (!objects) return NO_GAME;
     const edits = commands.filter(isValueCommand);
@@ -52,11 +52,11 @@ export class GameObjects implements Provider {
     return objects.apply(commands);
   }
 
-  async undo(): Promise<Outcome> {
+  async undo(): Promise<CommandResult> {
     return this.game?.objects.undo() ?? NO_GAME;
   }
 
-  async redo(): Promise<Outcome> {
+  async redo(): Promise<CommandResult> {
     return this.game?.objects.redo() ?? NO_GAME;
   }
 

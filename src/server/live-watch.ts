@@ -8,7 +8,7 @@ import { type Diagnostic, error, isError } from "../diagnostics/diagnostic.js";
 import { Failure, reasonOf } from "../diagnostics/failure.js";
 import { PROJECT_FILE } from "../files/file-system.js";
 import { type BuildState, FILES, OBJECTS } from "../live/messages.js";
-import { type Addresses, addressFileOf, readAddresses } from "../live/node-addresses.js";
+import { addressFileOf, readAddresses, type WatcherAddresses } from "../live/node-addresses.js";
 import type { Peer } from "../rpc/peer.js";
 import { serve } from "../rpc/remote.js";
 import { GameObjects } from "./game-objects.js";
@@ -34,7 +34,7 @@ const REMINDER_MS = 1000;
 
 export class LiveWatch {
   /** Undefined if it does not listen. */
-  addresses: Addresses | undefined;
+  addresses: WatcherAddresses | undefined;
   published: Published | undefined;
   readonly studio: Studio;
   private readonly watch: Watch;

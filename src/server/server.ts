@@ -6,7 +6,7 @@ import { networkInterfaces } from "node:os";
 import type { Duplex } from "node:stream";
 import { type WebSocket, WebSocketServer } from "ws";
 import { Failure, reasonOf, systemCode } from "../diagnostics/failure.js";
-import type { Addresses } from "../live/node-addresses.js";
+import type { WatcherAddresses } from "../live/node-addresses.js";
 import { type Channel, Peer } from "../rpc/peer.js";
 import { Guard, type Role } from "./guard.js";
 import { sendText } from "./responses.js";
@@ -52,7 +52,7 @@ export class Server {
     this.http.on("upgrade", (request, socket, head) => this.upgrade(request, socket, head));
   }
 
-  async listen(): Promise<Addresses> {
+  async listen(): Promise<WatcherAddresses> {
     const { host, http, guard } = this;
     const { port: wanted } = this.options;
     const ports =

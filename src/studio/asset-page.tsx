@@ -4,9 +4,9 @@ import { SCRIPT_TYPE } from "../runtime/format/bytecode/bytecode.js";
 import { splitAddress } from "../runtime/format/data/address.js";
 import type { Origin } from "../runtime/format/data/origin.js";
 import { fromPointer, toPointer } from "../runtime/format/data/paths.js";
-import type { Problem } from "../server/studio/api.js";
+import type { AssetDiagnostic } from "../server/studio/api.js";
 import { multiplex } from "../tree/transforms.js";
-import { type Action, ActionDialog } from "./explorer/actions.js";
+import { ActionDialog, type AssetAction } from "./explorer/actions.js";
 import { Grid } from "./grid/grid.js";
 import { SidePanel } from "./preview/side-panel.js";
 import { ProblemList } from "./problems.js";
@@ -22,7 +22,7 @@ export function AssetPage({ ids, query }: { ids: readonly string[]; query: URLSe
   const isScript = isOne && type === SCRIPT_TYPE;
   const about = useAnswer("about", id);
   const handles = useHandles(session.sources, ids);
-  const [action, setAction] = useState<Action>();
+  const [action, setAction] = useState<AssetAction>();
   const [chosen, choose] = useState<string>();
   const readable = handles.flatMap((handle) => (handle?.value === undefined ? [] : handle));
   const isRead = handles.every((handle) => !!handle);
@@ -44,7 +44,7 @@ export function AssetPage({ ids, query }: { ids: readonly string[]; query: URLSe
         <p className="quiet">It may have been renamed or deleted, or its file may have an error.</p>
       </main>
     );
-  const button = (name: Action, label: string) => (
+  const button = (name: AssetAction, label: string) => (
     <button type="button" onClick={() => setAction(name)}>
       {label}
     </button>
@@ -109,7 +109,7 @@ export function AssetPage({ ids, query }: { ids: readonly string[]; query: URLSe
 /** The deepest value that is written there. A name stands before its value, so with `isNear` the next on the line will do. */
 function pointerAt(
   origins: Readonly<Record<string, Origin>>,
-  place: Pick<Problem, "file" | "line" | "column">,
+  place: Pick<AssetDiagnostic, "file" | "line" | "column">,
   isNear: boolean,
 ): string | undefined {
   let best: { pointer: string; gap: number } | undefined;

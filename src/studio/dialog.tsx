@@ -1,13 +1,13 @@
 // A form over the page. It stays open, and says why, if what it asks for is refused.
 import { type ReactNode, useEffect, useRef, useState } from "react";
 import { createPortal } from "react-dom";
-import type { Outcome } from "../tree/commands.js";
+import type { CommandResult } from "../tree/commands.js";
 
 interface Props {
   readonly title: string;
   readonly action: string;
   readonly children?: ReactNode;
-  onSubmit(): Promise<Outcome>;
+  onSubmit(): Promise<CommandResult>;
   onClose(): void;
 }
 
@@ -34,7 +34,7 @@ export function Dialog({ title, action, children, onSubmit, onClose }: Props) {
     dialog.current?.querySelector<HTMLElement>("[type=submit]")?.focus();
     await new Promise((resume) => setTimeout(resume));
     const isUnread = dialog.current?.querySelector("[aria-invalid=true]");
-    const outcome: Outcome = isUnread ? { ok: false, reason: "mend the marked field first" } : await onSubmit();
+    const outcome: CommandResult = isUnread ? { ok: false, reason: "mend the marked field first" } : await onSubmit();
     setBusy(false);
     if (outcome.ok) dialog.current?.close();
     else setFault(outcome.reason);

@@ -1,7 +1,7 @@
 // A long list of which only the visible rows are drawn, and only the stretch around them is fetched.
 import { useVirtualizer } from "@tanstack/react-virtual";
 import { type RefObject, useState } from "react";
-import type { Page, Window } from "../server/studio/api.js";
+import type { Page, RowWindow } from "../server/studio/api.js";
 
 const STRETCH = 50;
 
@@ -9,10 +9,10 @@ const STRETCH = 50;
 export function usePagedRows<Item>(
   scroller: RefObject<HTMLElement | null>,
   height: number,
-  usePage: (window: Window) => Page<Item> | undefined,
+  usePage: (window: RowWindow) => Page<Item> | undefined,
   scrollPaddingStart = 0,
 ) {
-  const [window, setWindow] = useState<Window>({ offset: 0, count: 3 * STRETCH });
+  const [window, setWindow] = useState<RowWindow>({ offset: 0, count: 3 * STRETCH });
   const page = usePage(window);
   const virtual = useVirtualizer({
     count: page?.total ?? 0,

@@ -1,5 +1,5 @@
 // Every error and warning, each a link to its field or its line.
-import type { Problem } from "../server/studio/api.js";
+import type { AssetDiagnostic } from "../server/studio/api.js";
 import { useSession } from "./session/hooks.js";
 import { hrefOf } from "./session/route.js";
 
@@ -18,7 +18,7 @@ export function ProblemsPage() {
   );
 }
 
-export function ProblemList({ problems }: { problems: readonly Problem[] }) {
+export function ProblemList({ problems }: { problems: readonly AssetDiagnostic[] }) {
   return (
     <ul className="problems">
       {problems.map((problem) => (
@@ -44,7 +44,7 @@ export function ProblemList({ problems }: { problems: readonly Problem[] }) {
   );
 }
 
-function hrefOfProblem({ id, quest, file, line, column }: Problem): string {
+function hrefOfProblem({ id, quest, file, line, column }: AssetDiagnostic): string {
   const place = Object.entries({ line: String(line), column: String(column) });
   if (quest) return hrefOf("quest", quest, place);
   return id ? hrefOf("asset", id, [["file", file], ...place]) : hrefOf("file", file, place);

@@ -2,12 +2,15 @@
 
 import { splitAddress } from "../runtime/format/data/address.js";
 import type { OpenBuild } from "../runtime/loader/load.js";
-import type { Outcome } from "./commands.js";
+import type { CommandResult } from "./commands.js";
 import type { Provider } from "./provider.js";
 
 export function bakedProvider({ model, content }: Pick<OpenBuild, "model" | "content">): Provider {
   const types = model.types.map(({ name }) => name);
-  const refuse = async (): Promise<Outcome> => ({ ok: false, reason: "baked content is read-only; edit its sources" });
+  const refuse = async (): Promise<CommandResult> => ({
+    ok: false,
+    reason: "baked content is read-only; edit its sources",
+  });
   return {
     index: async () => ({
       model,

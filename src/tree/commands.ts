@@ -34,13 +34,13 @@ export interface Expectation {
   readonly value: unknown;
 }
 
-export type Command = Change | Expectation;
+export type Command = EditCommand | Expectation;
 
 export function isValueCommand(command: Command): command is ValueCommand {
   return "path" in command && command.op !== "expect";
 }
 
-export type Change =
+export type EditCommand =
   | ValueCommand
   | CreateCommand
   | {
@@ -52,5 +52,5 @@ export type Change =
   | { readonly op: "delete"; readonly id: string };
 
 /** Commands that are sent together happen together, or not at all. */
-export type Outcome =
+export type CommandResult =
   { readonly ok: true; readonly result?: unknown } | { readonly ok: false; readonly reason: string };

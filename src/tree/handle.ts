@@ -3,7 +3,7 @@
 import type { Origin } from "../runtime/format/data/origin.js";
 import type { Path } from "../runtime/format/data/paths.js";
 import type { Attributes, Model, NumberType } from "../runtime/format/model.js";
-import type { Command, Edit, Outcome } from "./commands.js";
+import type { Command, CommandResult, Edit } from "./commands.js";
 import type { Described } from "./types.js";
 
 export type PropertyType =
@@ -34,9 +34,9 @@ export interface Handle {
   /** What `edit` sends, for a tool that makes several edits as one. */
   commands(edit: Edit): Command[];
   /** Settles once the snapshot shows the result. */
-  edit(edit: Edit): Promise<Outcome>;
+  edit(edit: Edit): Promise<CommandResult>;
   /** Sends commands to the handle's provider. */
-  apply(commands: readonly Command[]): Promise<Outcome>;
+  apply(commands: readonly Command[]): Promise<CommandResult>;
 }
 
 export function handleAt(handle: Handle, path: Path): Handle | undefined {

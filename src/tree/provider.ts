@@ -1,7 +1,7 @@
 // What the property tree stands on: a source of objects. All that crosses this interface is plain data.
 import type { Origin } from "../runtime/format/data/origin.js";
 import type { Model } from "../runtime/format/model.js";
-import type { Command, Outcome } from "./commands.js";
+import type { Command, CommandResult } from "./commands.js";
 
 export interface Index {
   readonly model: Model;
@@ -20,9 +20,9 @@ export interface Provider {
   index(): Promise<Index>;
   /** Null for an object that does not exist. */
   read(ids: readonly string[]): Promise<(ObjectState | null)[]>;
-  apply(commands: readonly Command[]): Promise<Outcome>;
-  undo(): Promise<Outcome>;
-  redo(): Promise<Outcome>;
+  apply(commands: readonly Command[]): Promise<CommandResult>;
+  undo(): Promise<CommandResult>;
+  redo(): Promise<CommandResult>;
   /** The listener hears that something may have changed. Returns the way to stop. */
   subscribe(listener: () => void): () => void;
 }

@@ -2,7 +2,7 @@
 
 import { splitAddress } from "../runtime/format/data/address.js";
 import { type Path, toPointer, valueAt } from "../runtime/format/data/paths.js";
-import type { Command, Edit, Outcome } from "./commands.js";
+import type { Command, CommandResult, Edit } from "./commands.js";
 import { areEqual, type Handle } from "./handle.js";
 import type { Index, ObjectState, Provider } from "./provider.js";
 import { type Described, describeType, innerPlaces, propertyTypeOf } from "./types.js";
@@ -57,19 +57,19 @@ export class Tree {
     return () => this.listeners.delete(listener);
   }
 
-  apply(commands: readonly Command[]): Promise<Outcome> {
+  apply(commands: readonly Command[]): Promise<CommandResult> {
     return this.write(() => this.provider.apply(commands));
   }
 
-  undo(): Promise<Outcome> {
+  undo(): Promise<CommandResult> {
     return this.write(() => this.provider.undo());
   }
 
-  redo(): Promise<Outcome> {
+  redo(): Promise<CommandResult> {
     return this.write(() => this.provider.redo());
   }
 
-  private async write(send: () => Promise<Outcome>): Promise<Outcome> {
+  private async write(send: () => Promise<CommandResult>): Promise<CommandResult> {
     try {
       const outcome = await send();
       await this.refresh().catch(() => {});
@@ -165,11 +165,11 @@ class ValueHandle implements Handle {
     return [{ ...edit, id: this.id, path: this.path }];
   }
 
-  edit(edit: Edit): Promise<Outcome> {
+  edit(edit: Edit): Promise<CommandResult> {
     return this.apply(this.commands(edit));
   }
 
-  apply(commands: readonly Command[]): Promise<Outcome> {
+  apply(commands: readonly Command[]): Promise<CommandResult> {
     return this.tree.apply(commands);
   }
 

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
+import { proposeTypes } from "../../src/adopt/propose.js";
 import { Disk } from "../../src/files/disk.js";
 import { Recorder } from "../../src/files/recorder.js";
-import { proposeTypes } from "../../src/adopt/propose.js";
 import { TestProject } from "../support/project.js";
 
 const UNITS = "[a]\nhp = 1\n[b]\nhp = 2\n";

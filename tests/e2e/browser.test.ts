@@ -39,8 +39,8 @@ testWith(["chromium"], "the sample loads, and its scripts run, in a page whose p
   ]);
 });
 
-const TOOL = `import { Peer } from "./peer.js";
-import { remoteProvider } from "./remote.js";
+const TOOL = `import { Peer } from "../rpc/peer.js";
+import { remoteProvider } from "../rpc/remote.js";
 import { multiplex } from "./transforms.js";
 import { Tree } from "./tree.js";
 const socket = new WebSocket("ws://" + location.host);

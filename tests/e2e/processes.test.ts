@@ -5,7 +5,7 @@ import { readdirSync, renameSync, symlinkSync, watch as watchFolder } from "node
 import { createInterface } from "node:readline";
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { Turn } from "../../src/bake/build-lock.js";
+import { BuildLock } from "../../src/bake/build-lock.js";
 import { loadContent } from "../../src/runtime/loader/node.js";
 import { BAKE, oneType, TestProject } from "../support/project.js";
 import { integer, object } from "../support/schemas.js";
@@ -37,7 +37,7 @@ function cleanOutput(project) {
 
 test("bakes take turns, and only the first has work", async () => {
   const project = oneType(schema, {}, { records: "/*" }).write(generation(1));
-  const turn = await Turn.take(project.dir);
+  const turn = await BuildLock.take(project.dir);
   const bakes = [1, 2, 3].map(() => start(project, "build"));
   await eventually(() =>
     expect(bakes.map(({ errors }) => errors)).toEqual(

@@ -5,7 +5,7 @@ import { SourceText } from "../../src/diagnostics/source-text.js";
 import { replaceInternals } from "../../src/runtime/loader/content.js";
 import { createWorld } from "../../src/runtime/vm/index.js";
 import { compileScript, declarationsOf, parseScript } from "../../src/script/compile.js";
-import { Surroundings } from "../../src/script/symbol-index.js";
+import { SymbolIndex } from "../../src/script/symbol-index.js";
 import { TestProject } from "./project.js";
 
 /** Each script is given by its key. */
@@ -46,7 +46,7 @@ const NO_CONTENT = { names: [], field: () => undefined, fieldNames: () => [] };
 export function compileAlone(text) {
   const diagnostics = [];
   const tree = parseScript(new SourceText("main.zephyr", text), (diagnostic) => diagnostics.push(diagnostic));
-  const compiled = compileScript(tree, new Surroundings([declarationsOf(tree)], NO_CONTENT));
+  const compiled = compileScript(tree, new SymbolIndex([declarationsOf(tree)], NO_CONTENT));
   diagnostics.push(...compiled.diagnostics);
   return { tree, diagnostics, bytecode: diagnostics.some(isError) ? undefined : compiled.bytecode };
 }

@@ -7,7 +7,7 @@ import { RealPaths } from "../../files/git/real-paths.js";
 import { RevisionFiles, RevisionRecorder } from "../../files/git/revision-files.js";
 import { partsOfPlugin } from "../../repo/plugins/parts.js";
 import { Project } from "../../repo/project.js";
-import type { Recollection } from "../../repo/snapshot.js";
+import type { ProjectSnapshot } from "../../repo/snapshot.js";
 import { addressOf, type Found, recordsOf } from "../find.js";
 
 export class Checkout {
@@ -23,7 +23,7 @@ export class Checkout {
   private readonly files: RevisionFiles;
   private readonly workingTree: RevisionRecorder;
 
-  constructor(disk: Disk, known: Recollection | undefined) {
+  constructor(disk: Disk, known: ProjectSnapshot | undefined) {
     this.paths = new RealPaths(disk.root);
     this.git = new Git(this.paths.of(ROOT_FOLDER));
     this.files = new RevisionFiles(disk, this.paths, this.git);

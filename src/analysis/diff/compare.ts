@@ -1,10 +1,10 @@
 // What changed in effect between two revisions. One project is taken from the later to the earlier and back, and an
 // incremental update names the assets that may differ.
-import { type Diagnostic, isError, locate } from "../../diagnostics/diagnostic.js";
+import { type Diagnostic, isError, positionOf } from "../../diagnostics/diagnostic.js";
 import type { Disk } from "../../files/disk.js";
 import { type LinkKind, WORKING_TREE } from "../../files/git/git.js";
 import type { Project } from "../../repo/project.js";
-import type { Recollection } from "../../repo/snapshot.js";
+import type { ProjectSnapshot } from "../../repo/snapshot.js";
 import { compareUtf8 } from "../../runtime/format/data/utf8.js";
 import type { Found } from "../find.js";
 import { Checkout } from "./checkout.js";
@@ -41,7 +41,7 @@ export interface Comparison {
 /** Without `to`, the later revision is the working tree. */
 export async function compareRevisions(
   disk: Disk,
-  known: Recollection | undefined,
+  known: ProjectSnapshot | undefined,
   from: string,
   to: string | undefined,
 ): Promise<Comparison> {
@@ -70,7 +70,7 @@ export async function compareRevisions(
 
   const assets: AssetChange[] = [];
   const report = (found: Found, change: Pick<AssetChange, "asset" | "kind" | "renamedFrom" | "fields">) => {
-    const place = locate(project.assets.keyPlaceOf(found.type, found.entry));
+    const place = positionOf(project.assets.keyPlaceOf(found.type, found.entry));
     assets.push({ ...change, ...place, isScript: !!found.entry.owner.script });
   };
   const fieldsOf = (found: Found, was: unknown, is: unknown) =>
@@ -90,7 +90,7 @@ export async function compareRevisions(
   for (const [asset, { entry }] of removed) {
     const { file, script } = entry.owner;
     const renamedTo = successors.get(asset);
-    assets.push({ asset, kind: "removed", renamedTo, ...locate(file), isScript: !!script, fields: [] });
+    assets.push({ asset, kind: "removed", renamedTo, ...positionOf(file), isScript: !!script, fields: [] });
   }
 
   const changedFiles = [...now.linkedFiles].filter(
@@ -129,7 +129,7 @@ function candidates(
 }
 
 function filesHidingKeys({ catalogs }: Project): Set<string> {
-  const troubled = [...catalogs.values()].flatMap((catalog) => [...catalog.troubled]);
+  const troubled = [...catalogs.values()].flatMap((catalog) => [...catalog.entriesWithDiagnostics]);
   return new Set(troubled.flatMap((entry) => ("hidesKeys" in entry && entry.hidesKeys ? entry.file : [])));
 }
 

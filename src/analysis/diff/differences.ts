@@ -7,7 +7,7 @@ import { INVALID } from "../../schema/problem.js";
 import { shown } from "../origins.js";
 
 /** Undefined stands for what is absent. The path is that in `after`, unless it is absent there. */
-export interface Difference {
+export interface ValueDifference {
   readonly path: Path;
   readonly before: unknown;
   readonly after: unknown;
@@ -16,7 +16,7 @@ export interface Difference {
 /** Past this many edits, two lists are compared item by item. */
 const LONGEST_SEARCH = 200;
 
-export function differences(before: unknown, after: unknown, path: Path = []): Difference[] {
+export function differences(before: unknown, after: unknown, path: Path = []): ValueDifference[] {
   // What could not be read is not known to have changed.
   if (before === INVALID || after === INVALID) return [];
   if (isMembers(before) && isMembers(after)) {
@@ -28,10 +28,10 @@ export function differences(before: unknown, after: unknown, path: Path = []): D
 }
 
 /** An item that was put in, or taken out, does not make a change of each one after it. */
-function inLists(before: readonly unknown[], after: readonly unknown[], path: Path): Difference[] {
+function inLists(before: readonly unknown[], after: readonly unknown[], path: Path): ValueDifference[] {
   const texts = (list: readonly unknown[]) => list.map((item) => comparable(shown(item)));
   const runs = diffArrays(texts(before), texts(after), { maxEditLength: LONGEST_SEARCH }) ?? [];
-  const found: Difference[] = [];
+  const found: ValueDifference[] = [];
   let [from, to, gone, come] = [0, 0, 0, 0];
   const flush = () => {
     for (let i = 0; i < Math.max(gone, come); i += 1)

@@ -6,9 +6,9 @@ import type { Origin } from "../../runtime/format/data/origin.js";
 import { type Path, toPointer } from "../../runtime/format/data/paths.js";
 import type { Found } from "../find.js";
 import { trace } from "../origins.js";
-import type { Difference } from "./differences.js";
+import type { ValueDifference } from "./differences.js";
 
-export interface FieldChange extends Difference {
+export interface FieldChange extends ValueDifference {
   /** Where the value now comes from, if there is one. */
   readonly origin?: Origin | undefined;
   /** It is a reference that leads to the same asset as before, under that asset's new key. */
@@ -19,7 +19,7 @@ export interface FieldChange extends Difference {
 export function fieldChanges(
   project: Project,
   found: Found,
-  changed: readonly Difference[],
+  changed: readonly ValueDifference[],
   renames: ReadonlyMap<string, string>,
 ): FieldChange[] {
   if (changed.length === 0) return [];
@@ -35,11 +35,11 @@ export function fieldChanges(
 function followersOf(
   { assets }: Project,
   { type, entry }: Found,
-  changed: readonly Difference[],
+  changed: readonly ValueDifference[],
   renames: ReadonlyMap<string, string>,
-): Difference[] {
+): ValueDifference[] {
   // An item that was taken out of a list may have the same path as one that changed.
-  const byPointer = (all: readonly Difference[]) => new Map(all.map((each) => [toPointer(each.path), each]));
+  const byPointer = (all: readonly ValueDifference[]) => new Map(all.map((each) => [toPointer(each.path), each]));
   const present = byPointer(changed.filter(({ after }) => after !== undefined));
   const absent = byPointer(changed.filter(({ after }) => after === undefined));
   return (assets.located(type, entry)?.checked?.links ?? []).flatMap((link) => {

@@ -18,7 +18,7 @@ export interface Candidate extends Found {
 }
 
 /** One revision. Assets are known by their addresses. */
-export interface Side {
+export interface RevisionAssets {
   readonly assets: ReadonlyMap<string, Found>;
   readonly candidates: ReadonlyMap<string, Candidate>;
   readonly redirects: ReadonlyMap<string, string>;
@@ -48,8 +48,8 @@ export function redirectsIn({ setup }: Project): Map<string, string> {
 
 /** The former address of each renamed asset, by its new one. `renamedFiles` asks git, and is called only if need be. */
 export function findRenames(
-  earlier: Side,
-  later: Side,
+  earlier: RevisionAssets,
+  later: RevisionAssets,
   paths: RealPaths,
   renamedFiles: () => ReadonlyMap<string, string>,
 ): Map<string, string> {
@@ -102,7 +102,7 @@ function withoutField(value: unknown, field: string | undefined): unknown {
   return Object.fromEntries(Object.entries(value).filter(([name]) => name !== field));
 }
 
-function destination({ assets, redirects }: Side, start: string): string {
+function destination({ assets, redirects }: RevisionAssets, start: string): string {
   const passed = new Set<string>();
   let address = start;
   while (!assets.has(address) && !passed.has(address)) {
@@ -113,7 +113,7 @@ function destination({ assets, redirects }: Side, start: string): string {
 }
 
 /** References to assets that may have been renamed too count as equal. */
-function groupByValue(open: ReadonlyMap<string, Candidate>, { candidates }: Side): Map<string, Candidate[]> {
+function groupByValue(open: ReadonlyMap<string, Candidate>, { candidates }: RevisionAssets): Map<string, Candidate[]> {
   const telling = [...open.values()].filter(({ isBlank, value }) => !isBlank && !holdsInvalid(value));
   return groupBy(telling, ({ type, entry, value }) => {
     const unsettled = entry.references.filter(([key, ...types]) => types.some((to) => candidates.has(`${to}:${key}`)));

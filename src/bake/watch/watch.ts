@@ -8,10 +8,10 @@ import { folderOf } from "../../files/file-system.js";
 import { Recorder } from "../../files/recorder.js";
 import { locateProject } from "../../repo/locate-project.js";
 import type { Project } from "../../repo/project.js";
-import type { Recollection } from "../../repo/snapshot.js";
+import type { ProjectSnapshot } from "../../repo/snapshot.js";
 import { restoreCatalogs, storeCatalogs } from "../../repo/stored-catalogs.js";
 import { Baker } from "../baker.js";
-import { Turn } from "../build-lock.js";
+import { BuildLock } from "../build-lock.js";
 import { Cache } from "../cache.js";
 import type { Run, RunOptions } from "../result.js";
 import { Hints } from "./hints.js";
@@ -67,7 +67,7 @@ export class Watch {
   }
 
   /** What it knows of the files, for another project to start from. Undefined while it is behind them. */
-  recollection(): Recollection | undefined {
+  snapshot(): ProjectSnapshot | undefined {
     const { inputs, project } = this.baker;
     if (this.isBuilding || inputs.hasChanges || !this.last || !("run" in this.last)) return undefined;
     if (this.settings.target !== undefined) return undefined;
@@ -187,11 +187,11 @@ export class Watch {
   }
 
   private async attempt(): Promise<{ run: Run } | { failure: Failure }> {
-    let turn: Turn | undefined;
+    let buildLock: BuildLock | undefined;
     try {
-      turn = await Turn.take(this.disk.root, this.settings.onWait);
+      buildLock = await BuildLock.take(this.disk.root, this.settings.onWait);
       this.baker.noticeOtherBuilds();
-      return { run: await this.baker.run(this.settings, turn) };
+      return { run: await this.baker.run(this.settings, buildLock) };
     } catch (cause) {
       if (cause instanceof Failure) return { failure: cause };
       // It may have stopped anywhere, so nothing in memory can be trusted.
@@ -201,7 +201,7 @@ export class Watch {
           asFailure(cause) ?? new Failure(`this is a bug in gamebake, not in your content\n${(cause as Error).stack}`),
       };
     } finally {
-      turn?.release();
+      buildLock?.release();
     }
   }
 
@@ -214,14 +214,14 @@ export class Watch {
   private async save(): Promise<void> {
     const { last, baker } = this;
     if (!last || !("run" in last) || (this.isSaved && !(this.isClosed && baker.inputs.hasNewStamps))) return;
-    const turn = await Turn.take(this.disk.root);
+    const buildLock = await BuildLock.take(this.disk.root);
     try {
       baker.project.forgetUnused();
       // A change that has been seen and not built would be hidden from the next process.
       if (!this.hasChanges) baker.save(last.run.verdict);
       this.isSaved = true;
     } finally {
-      turn.release();
+      buildLock.release();
     }
   }
 

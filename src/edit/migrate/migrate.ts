@@ -5,7 +5,7 @@ import { findCatalog } from "../../analysis/find.js";
 import { Failure } from "../../diagnostics/failure.js";
 import { quote } from "../../diagnostics/phrases.js";
 import type { Overlay } from "../../files/overlay.js";
-import type { Spot } from "../../formats/document.js";
+import type { WrittenValue } from "../../formats/document.js";
 import { isDerived } from "../../formats/document.js";
 import type { Ways } from "../../formats/edit.js";
 import type { FileEntry } from "../../repo/catalog.js";
@@ -45,7 +45,7 @@ export function rewriteFormerNames(project: Project, overlay: Overlay): void {
       const each = file.records
         .flatMap(({ outdated }) => outdated)
         .flatMap((outdated): Ways[] => {
-          const spot: Spot =
+          const spot: WrittenValue =
             "member" in outdated
               ? { node: outdated.member.value, members: [outdated.member] }
               : { node: outdated.node, members: [] };
@@ -81,7 +81,7 @@ export function dropField(project: Project, overlay: Overlay, address: string): 
     if (!records.some(({ value }) => holdersOf(value, path, fold).length > 0)) continue;
     const file = new OpenFile(overlay, source, entry.file);
     const holders = file.records.flatMap(({ value }) => holdersOf(value, path, fold));
-    const spots = holders.map(([holder, name]) => file.places.get(holder, name) as Spot);
+    const spots = holders.map(([holder, name]) => file.sourceMap.get(holder, name) as WrittenValue);
     for (const spot of spots) file.refuseDerived(spot);
     const ways = together(spots.map((spot) => file.editor.remove(spot)));
     for (const [holder, name] of holders) delete holder[name];

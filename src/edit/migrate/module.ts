@@ -14,7 +14,7 @@ import type { Project } from "../../repo/project.js";
 import { isMembers } from "../../runtime/format/data/members.js";
 import { childOf, type Path, toPointer } from "../../runtime/format/data/paths.js";
 import { asOperator, Patch } from "../../schema/bind/patch.js";
-import type { Places, Site } from "../../schema/bind/source-map.js";
+import type { SourceMap, TracedValue } from "../../schema/bind/source-map.js";
 import { INVALID } from "../../schema/problem.js";
 import type { ValueCommand } from "../../tree/commands.js";
 import { Refused } from "../refused.js";
@@ -30,7 +30,7 @@ export async function runMigration(project: Project, overlay: Overlay, module: s
     for (const entry of childrenFirst(project.catalogs.get(type) as Catalog)) {
       const record = assets.lineage(type, true).record(entry);
       if (!record) continue;
-      const written = () => asWritten(record.value, assets.places, record.site);
+      const written = () => asWritten(record.value, assets.sourceMap, record.site);
       const given = { type, key: entry.key, isTemplate: entry.isAbstract, value: written() };
       const use = (result: unknown) =>
         commands.push(
@@ -73,15 +73,15 @@ function childrenFirst(catalog: Catalog): RecordEntry[] {
 }
 
 /** What the schema can no longer read stands as its text. */
-function asWritten(value: unknown, places: Places, site: Site | undefined): unknown {
+function asWritten(value: unknown, sourceMap: SourceMap, site: TracedValue | undefined): unknown {
   const isRepeated = !!site && site.members.length > 1 && typeof value !== "object";
   if (isRepeated) return site.members.map((member) => asText(member.value));
   if (value === INVALID) return site ? asText(site.node) : null;
   if (value instanceof Patch) return shown(value);
-  if (Array.isArray(value)) return value.map((item, i) => asWritten(item, places, places.get(value, i)));
+  if (Array.isArray(value)) return value.map((item, i) => asWritten(item, sourceMap, sourceMap.get(value, i)));
   if (!isMembers(value)) return value;
   return Object.fromEntries(
-    Object.entries(value).map(([name, member]) => [name, asWritten(member, places, places.get(value, name))]),
+    Object.entries(value).map(([name, member]) => [name, asWritten(member, sourceMap, sourceMap.get(value, name))]),
   );
 }
 

@@ -17,7 +17,7 @@ export interface Revision {
 
 export type LinkKind = "submodule" | "symbolic link";
 
-export interface StoredFile {
+export interface GitFile {
   readonly path: string;
   readonly blob: string;
 }
@@ -84,7 +84,7 @@ export class Git {
   }
 
   /** The content that a checkout would write, after line ends and filters. Blobs over `mostBytes` are left out. */
-  contents(files: readonly StoredFile[], mostBytes: number): Map<StoredFile, Buffer> {
+  contents(files: readonly GitFile[], mostBytes: number): Map<GitFile, Buffer> {
     const blobs = files.map(({ blob }) => blob);
     const sizes = this.lines(["cat-file", "--batch-check=%(objectsize)"], blobs);
     const wanted = files.filter((_, i) => Number(sizes[i]) <= mostBytes);
@@ -105,7 +105,7 @@ export class Git {
   }
 
   /** Those whose copy in the working tree git would store as the same blob. */
-  unchanged(files: readonly StoredFile[]): StoredFile[] {
+  unchanged(files: readonly GitFile[]): GitFile[] {
     const present = files.filter(({ path }) => statsOf(path)?.isFile());
     const quoted = present.map(
       ({ path }) => `"${this.relative(path).replace(/["\\]/g, "\\$&").replaceAll("\n", "\\n")}"`,
@@ -121,7 +121,7 @@ export class Git {
     return resolve(this.repository.top, answer("rev-parse", "--git-common-dir"), storage, "objects");
   }
 
-  private isSameLink({ path, blob }: StoredFile): boolean {
+  private isSameLink({ path, blob }: GitFile): boolean {
     const stats = statsOf(path);
     if (!stats || stats.isDirectory()) return false;
     // Without core.symlinks, git checks a link out as a file that holds its target.

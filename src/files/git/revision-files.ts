@@ -1,13 +1,13 @@
 // The project's files as a git revision has them: the working tree, under what differs.
 import { existsSync } from "node:fs";
 import { basename, dirname, sep } from "node:path";
+import { isLfsPointer, lfsOidOf } from "../../diagnostics/lfs-pointer.js";
 import { digestOf } from "../digest.js";
 import type { Disk } from "../disk.js";
 import { type FileContent, type FileSystem, inFolder, NO_STAMP, PROJECT_FILE, type Stamp } from "../file-system.js";
 import type { Glob } from "../glob.js";
-import { isLfsPointer, lfsOidOf } from "../lfs-pointer.js";
 import { type Observation, Recorder } from "../recorder.js";
-import { type Git, type Revision, type StoredFile, WORKING_TREE } from "./git.js";
+import { type Git, type GitFile, type Revision, WORKING_TREE } from "./git.js";
 import { LfsStore } from "./lfs.js";
 import type { RealPaths } from "./real-paths.js";
 
@@ -97,7 +97,7 @@ export class RevisionFiles implements FileSystem {
     return bytes === AS_ON_DISK ? this.disk.read(file) : { bytes, stamp: NO_STAMP };
   }
 
-  private load(files: readonly StoredFile[], mostBytes: number): void {
+  private load(files: readonly GitFile[], mostBytes: number): void {
     const needed = files.filter((file) => !this.contents.has(idOf(file)));
     const loaded = [...this.git.contents(needed, mostBytes)];
     for (const [file, bytes] of loaded) this.contents.set(idOf(file), bytes);
@@ -138,7 +138,7 @@ export class RevisionRecorder extends Recorder {
   }
 }
 
-function idOf({ path, blob }: StoredFile): string {
+function idOf({ path, blob }: GitFile): string {
   return `${blob} ${path}`;
 }
 

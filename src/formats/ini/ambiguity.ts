@@ -16,11 +16,11 @@ export function possibleComment(source: SourceText, start: number, text: string)
   const around = source.text.slice(start - 1, start + text.length + 1);
   const found = /[^\S\r\n]#[^\S\r\n]|[\u00a0\u202f];/.exec(around);
   if (!found) return undefined;
-  const span = source.span(start + found.index, start + found.index + 1);
+  const range = source.range(start + found.index, start + found.index + 1);
   const [message, mend] = found[0].includes("#")
     ? ["this # is read as text, and not as the start of a comment", `start it with ; or ${MARKER_HINT}`]
     : ["after a no-break space, this ; is read as text", "type a plain space before it"];
-  return () => warning("ambiguous-text", span, message, `for a comment, ${mend}`, "for text, put the value in quotes");
+  return () => warning("ambiguous-text", range, message, `for a comment, ${mend}`, "for text, put the value in quotes");
 }
 
 /** For text that starts with a quote, and is not one quoted value. `"Run," he said` is fine as it is. */
@@ -32,14 +32,14 @@ export function unclosedQuote(source: SourceText, start: number, text: string, h
   const inner = hasEscapes ? '\\"' : '""';
   const hint = hasBackslash ? BACKSLASH_HINT : `end the value with ", and write a quote inside it as ${inner}`;
   const message = "the quote that opens this value does not close at its end, so it is read as text";
-  return () => warning("ambiguous-text", source.span(start, start + text.length), message, hint);
+  return () => warning("ambiguous-text", source.range(start, start + text.length), message, hint);
 }
 
 /** In `"say \" ; twice"`, the value ends at the second quote, and the third is lost in a comment. */
 export function quoteInComment(source: SourceText, end: number, lineEnd: number): Ambiguity {
   if (source.text[end - 2] !== "\\" || !hasOddQuotes(source.text.slice(end, lineEnd))) return undefined;
   const message = "this quote ends the value, since a backslash is plain text";
-  return () => warning("ambiguous-text", source.span(end - 2, end), message, BACKSLASH_HINT);
+  return () => warning("ambiguous-text", source.range(end - 2, end), message, BACKSLASH_HINT);
 }
 
 /** In `(Text="a ; b")`, the comment that starts at `at` cuts the unquoted `text` between two quotes. */
@@ -48,7 +48,7 @@ export function commentInQuotes(source: SourceText, text: string, at: number): A
   if (!hasOddQuotes(source.text.slice(at, source.lineAt(at).end))) return undefined;
   const message = "this starts a comment, since the quotes around it are not around the whole value";
   const hint = 'put the value in quotes, and write a quote inside it as ""';
-  return () => warning("ambiguous-text", source.span(at, at + 1), message, hint);
+  return () => warning("ambiguous-text", source.range(at, at + 1), message, hint);
 }
 
 function hasOddQuotes(text: string): boolean {

@@ -1,5 +1,7 @@
 // Edits to INI, in the layout that the file has.
-import { type GroupNode, type Member, type Node, type ReadOptions, type Spot, splitText } from "../document.js";
+
+import type { Range } from "../../diagnostics/source-text.js";
+import { type GroupNode, type Member, type Node, type ReadOptions, splitText, type WrittenValue } from "../document.js";
 import {
   type Draft,
   type DraftField,
@@ -14,7 +16,7 @@ import {
   usualGap,
   type Ways,
 } from "../edit.js";
-import { gapOf, Lines, removeSplit, type Stretch } from "../lines.js";
+import { gapOf, Lines, removeSplit } from "../lines.js";
 import { type IniStyle, quoted, renderFields, renderItem, renderScalar, renderSection } from "./render.js";
 
 /** Where an object's fields can be added. */
@@ -40,7 +42,7 @@ export class IniEditor implements Editor {
     this.escapes = options.ini?.escapes ?? false;
   }
 
-  setScalar({ node, splitFrom }: Spot, value: Scalar, before: unknown, spelling?: string): Ways {
+  setScalar({ node, splitFrom }: WrittenValue, value: Scalar, before: unknown, spelling?: string): Ways {
     const { escapes } = this;
     const old = this.text.slice(node.start, this.valueEnd(node, typeof before === "string"));
     const wasQuoted = node.kind === "text" && !!node.quoted;
@@ -61,7 +63,7 @@ export class IniEditor implements Editor {
   }
 
   rewriteField(trail: Trail, field: DraftField): Ways {
-    const spot = trail.at(-1) as Spot;
+    const spot = trail.at(-1) as WrittenValue;
     const outer = trail.slice(0, -1);
     const [first, ...others] = spot.members;
     if (!first) return [];
@@ -99,14 +101,14 @@ export class IniEditor implements Editor {
     return [...inPlace, ...anew];
   }
 
-  remove({ members }: Spot): Ways {
+  remove({ members }: WrittenValue): Ways {
     return members.length > 0 ? [this.removal(members)] : [];
   }
 
   insertItem({ trail, items, list }: ListTrail, index: number, item: Draft): Ways {
     const { text, lines } = this;
     const isAfter = index > 0;
-    const near = items[isAfter ? index - 1 : 0] as Spot;
+    const near = items[isAfter ? index - 1 : 0] as WrittenValue;
     const { separator = "," } = list;
     const layout = list.layout?.form;
     const [member] = near.members;
@@ -137,7 +139,7 @@ export class IniEditor implements Editor {
     });
   }
 
-  partsOf({ node, members }: Spot): Stretch[] {
+  partsOf({ node, members }: WrittenValue): Range[] {
     if (node.kind === "section") {
       const block = this.blockOf(members);
       return [{ start: this.lines.startWithRemarks(block.start), end: block.end }];
@@ -145,10 +147,10 @@ export class IniEditor implements Editor {
     const [member] = members;
     if (!member || member.value.start !== node.start || !this.lines.isLastOnLine(node.end)) return [node];
     const [, above, after] = this.lines.withRemarks({ start: this.lines.startOf(node.start), end: node.end });
-    return [node, above as Stretch, after as Stretch];
+    return [node, above as Range, after as Range];
   }
 
-  addRecord(after: Spot, name: string | undefined, record?: Draft): Ways {
+  addRecord(after: WrittenValue, name: string | undefined, record?: Draft): Ways {
     const { text, lines } = this;
     const block = this.blockOf(after.members);
     const own = after.members[0] as Member;
@@ -214,7 +216,7 @@ export class IniEditor implements Editor {
     ];
   }
 
-  private isItem({ members }: Spot, outer: Spot | undefined): boolean {
+  private isItem({ members }: WrittenValue, outer: WrittenValue | undefined): boolean {
     return !!outer?.members.includes(members[0] as Member);
   }
 
@@ -224,7 +226,7 @@ export class IniEditor implements Editor {
   }
 
   private openingOf(trail: Trail): Opening {
-    const { members } = trail.at(-1) as Spot;
+    const { members } = trail.at(-1) as WrittenValue;
     if (members.length === 0) return { section: this.root, prefix: "" };
     const sections = members.map((member) => ({ member, section: this.sectionAt(member.start) }));
     const onHeader = ({ member, section }: (typeof sections)[number]) =>
@@ -252,7 +254,7 @@ export class IniEditor implements Editor {
   }
 
   /** A header's whole section, or an entry's line. */
-  private stretchOf({ start }: Member): Stretch {
+  private stretchOf({ start }: Member): Range {
     const section = this.sectionAt(start);
     const lineStart = this.lines.startOf(start);
     return section !== this.root && lineStart <= section.start
@@ -260,7 +262,7 @@ export class IniEditor implements Editor {
       : { start: lineStart, end: this.lines.endOf(start) };
   }
 
-  private blockOf(members: readonly Member[]): Stretch {
+  private blockOf(members: readonly Member[]): Range {
     return { start: this.stretchOf(members[0] as Member).start, end: this.stretchOf(members.at(-1) as Member).end };
   }
 

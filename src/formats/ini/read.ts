@@ -66,15 +66,16 @@ function readHeader(source: SourceText, open: number, lineEnd: number, markers: 
 
 function explainLine(source: SourceText, start: number, lineEnd: number): Diagnostic {
   const line = source.text.slice(start, lineEnd).trimEnd();
-  const span = source.span(start, start + line.length);
+  const range = source.range(start, start + line.length);
   if (line.startsWith("[")) {
     const hint = line.includes("]") ? "a section's name stands alone on its line, as [name]" : "close it with ]";
-    return error("syntax", span, "this is not a section header", hint);
+    return error("syntax", range, "this is not a section header", hint);
   }
-  if (line.startsWith("=")) return error("syntax", span, "a name is missing before the =");
-  if (line.startsWith("//")) return error("syntax", span, "// starts no comment in INI", "start a comment with ; or #");
+  if (line.startsWith("=")) return error("syntax", range, "a name is missing before the =");
+  if (line.startsWith("//"))
+    return error("syntax", range, "// starts no comment in INI", "start a comment with ; or #");
   const hint = /^[\w.]+\s*:/.test(line)
     ? "write = in place of the colon"
     : "write name = value, or start a comment with ;";
-  return error("syntax", span, "this line has no =", hint);
+  return error("syntax", range, "this line has no =", hint);
 }

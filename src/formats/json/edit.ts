@@ -1,5 +1,7 @@
 // Edits to JSON, in the layout that the file has.
-import { isGroup, type Member, type Node, type Spot } from "../document.js";
+
+import type { Range } from "../../diagnostics/source-text.js";
+import { isGroup, type Member, type Node, type WrittenValue } from "../document.js";
 import {
   type Draft,
   type DraftField,
@@ -12,7 +14,7 @@ import {
   type Trail,
   type Ways,
 } from "../edit.js";
-import { Lines, type Stretch } from "../lines.js";
+import { Lines } from "../lines.js";
 import { dataOf, withStyle } from "./render.js";
 import { toJson, toReadableJson } from "./write.js";
 
@@ -20,7 +22,7 @@ const REMARK = /^(\/\/.*|\/\*.*?\*\/)/;
 const GAP = /(?:\s|\/\/.*|\/\*[\s\S]*?\*\/)*/y;
 
 /** A member or an item. */
-interface Entry extends Stretch {
+interface Entry extends Range {
   readonly value: Node;
 }
 
@@ -34,7 +36,7 @@ export class JsonEditor implements Editor {
     this.lines = new Lines(text, REMARK);
   }
 
-  setScalar({ node }: Spot, value: Scalar, _before: unknown, spelling?: string): Ways {
+  setScalar({ node }: WrittenValue, value: Scalar, _before: unknown, spelling?: string): Ways {
     return [[splice(node.start, node.end, spelling ?? toJson(value))]];
   }
 
@@ -43,17 +45,17 @@ export class JsonEditor implements Editor {
   }
 
   addField(trail: Trail, { name, value }: DraftField): Ways {
-    const { container } = this.find((trail.at(-1) as Spot).node.start + 1, true);
+    const { container } = this.find((trail.at(-1) as WrittenValue).node.start + 1, true);
     return [this.insert(container, entriesOf(container).length, name, value)];
   }
 
   rewriteField(trail: Trail, { value }: DraftField): Ways {
-    const { entry } = this.entryOf(trail.at(-1) as Spot);
+    const { entry } = this.entryOf(trail.at(-1) as WrittenValue);
     const { start, end } = entry.value;
     return [[splice(start, end, this.render(value, entry.start, this.lines.endOf(start) < end))]];
   }
 
-  remove(spot: Spot): Ways {
+  remove(spot: WrittenValue): Ways {
     const { text, lines } = this;
     const { container, entry } = this.entryOf(spot);
     const entries = entriesOf(container);
@@ -72,16 +74,16 @@ export class JsonEditor implements Editor {
   }
 
   insertItem({ items, list }: ListTrail, index: number, item: Draft): Ways {
-    return [this.insert(this.entryOf(items[0] as Spot).container, index, undefined, item, list.gap)];
+    return [this.insert(this.entryOf(items[0] as WrittenValue).container, index, undefined, item, list.gap)];
   }
 
-  partsOf(item: Spot): Stretch[] {
+  partsOf(item: WrittenValue): Range[] {
     const { entry } = this.entryOf(item);
     const comma = this.commaAfter(entry);
     return this.lines.withRemarks(entry, comma === entry.end ? comma + 1 : entry.end);
   }
 
-  addRecord(after: Spot, name: string | undefined, record?: Draft): Ways {
+  addRecord(after: WrittenValue, name: string | undefined, record?: Draft): Ways {
     const { container, entry } = this.entryOf(after);
     const index = entriesOf(container).findIndex(({ start }) => start === entry.start) + 1;
     const label = container.kind === "list" ? undefined : name;
@@ -142,14 +144,14 @@ export class JsonEditor implements Editor {
     return lines.indented(withStyle(json, value, lines.step), indent);
   }
 
-  private commaAfter({ end }: Stretch): number | undefined {
+  private commaAfter({ end }: Range): number | undefined {
     GAP.lastIndex = end;
     GAP.test(this.text);
     return this.text[GAP.lastIndex] === "," ? GAP.lastIndex : undefined;
   }
 
   /** By position, since binding takes operators apart, and plugins copy nodes. */
-  private entryOf({ node, members: [member] }: Spot): { container: Node; entry: Entry } {
+  private entryOf({ node, members: [member] }: WrittenValue): { container: Node; entry: Entry } {
     const { container, entry } = this.find((member ?? node).start, false);
     return { container, entry: entry as Entry };
   }

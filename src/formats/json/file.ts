@@ -1,7 +1,7 @@
 // A JSON file that configures the build: plain data at once, and places only when something is wrong.
 import { type Diagnostic, error, isError, note, type Report } from "../../diagnostics/diagnostic.js";
 import { quote } from "../../diagnostics/phrases.js";
-import type { SourceText, Span } from "../../diagnostics/source-text.js";
+import type { SourceRange, SourceText } from "../../diagnostics/source-text.js";
 import { isGroup, type Member, type Node } from "../document.js";
 import { decodeSource } from "../encoding.js";
 import { readDocument } from "../read.js";
@@ -30,17 +30,17 @@ export class JsonFile {
   }
 
   /** The value at `path`, or the name that leads to it; failing that, the nearest place above. */
-  spanOf(path: Path, part: "value" | "name" = "value"): Span {
+  rangeOf(path: Path, part: "value" | "name" = "value"): SourceRange {
     this.root ??= readDocument(this.source, "json", () => {});
     let node = this.root;
-    let span: Span = node ?? this.source.span(0);
+    let range: SourceRange = node ?? this.source.range(0);
     for (const step of path) {
       const member = node && isGroup(node) ? node.members.find(({ name }) => name === String(step)) : undefined;
       node = node?.kind === "list" ? node.items[Number(step)] : member?.value;
       if (!node) break;
-      span = member && (part === "name" || isGroup(node)) ? member : node;
+      range = member && (part === "name" || isGroup(node)) ? member : node;
     }
-    return span;
+    return range;
   }
 }
 

@@ -2,11 +2,11 @@
 import { printParseErrorCode, visit } from "jsonc-parser";
 import { type Diagnostic, error } from "../../diagnostics/diagnostic.js";
 import { quote } from "../../diagnostics/phrases.js";
-import type { SourceText, Span } from "../../diagnostics/source-text.js";
+import type { SourceRange, SourceText } from "../../diagnostics/source-text.js";
 import { readDecimal } from "../decimal.js";
 import type { DocumentReader, Member, Node } from "../document.js";
 import { MAX_NESTING, tooDeep } from "../limits.js";
-import { Refusal, unlessRefused } from "../refusal.js";
+import { catchParseError, ParseError } from "../parse-error.js";
 
 interface Open {
   readonly start: number;
@@ -20,7 +20,7 @@ type Problem = ReturnType<typeof printParseErrorCode>;
 const COMMA = "a comma is missing here";
 
 export const readJson: DocumentReader = (source, report) =>
-  unlessRefused(report, () => {
+  catchParseError(report, () => {
     const top: Open = { start: 0, items: [], members: [] };
     const open = [top];
     const missingCommas: { at: number; diagnostic: Diagnostic }[] = [];
@@ -33,7 +33,7 @@ export const readJson: DocumentReader = (source, report) =>
       last = value;
     };
     const begin = (start: number) => {
-      if (open.length > MAX_NESTING) throw new Refusal(tooDeep(source.span(start, start + 1)));
+      if (open.length > MAX_NESTING) throw new ParseError(tooDeep(source.range(start, start + 1)));
       open.push({ start, items: [], members: [] });
     };
     visit(
@@ -59,14 +59,14 @@ export const readJson: DocumentReader = (source, report) =>
         },
         onError(code, start, length) {
           const problem = printParseErrorCode(code);
-          const span = source.span(start, start + length);
+          const range = source.range(start, start + length);
           // The parser recovers well from a missing comma. After anything else, it reports echoes.
-          if (problem === "CommaExpected" && startsMemberOrItem(span, last)) {
-            missingCommas.push({ at: start, diagnostic: error("syntax", source.span(last?.end ?? start), COMMA) });
+          if (problem === "CommaExpected" && startsMemberOrItem(range, last)) {
+            missingCommas.push({ at: start, diagnostic: error("syntax", source.range(last?.end ?? start), COMMA) });
             return;
           }
           for (const { at, diagnostic } of missingCommas) if (at !== start) report(diagnostic);
-          throw new Refusal(explain(problem, span, last));
+          throw new ParseError(explain(problem, range, last));
         },
       },
       { allowTrailingComma: true },
@@ -89,36 +89,36 @@ const MESSAGES: Partial<Record<Problem, string>> = {
   InvalidCharacter: "this text holds a control character; write a tab as \\t",
 };
 
-function textOf({ source, start, end }: Span): string {
+function textOf({ source, start, end }: SourceRange): string {
   return source.text.slice(start, end);
 }
 
-function startsMemberOrItem(span: Span, last: Node | undefined): boolean {
-  return /^[^\]}:]/.test(textOf(span)) && !followsZero(span, last);
+function startsMemberOrItem(range: SourceRange, last: Node | undefined): boolean {
+  return /^[^\]}:]/.test(textOf(range)) && !followsZero(range, last);
 }
 
 /** The scanner reads `007` as three numbers. */
-function followsZero(span: Span, last: Node | undefined): last is Node {
-  return last?.kind === "literal" && last.end === span.start && last.value === 0 && /^\d/.test(textOf(span));
+function followsZero(range: SourceRange, last: Node | undefined): last is Node {
+  return last?.kind === "literal" && last.end === range.start && last.value === 0 && /^\d/.test(textOf(range));
 }
 
-function explain(problem: Problem, span: Span, last: Node | undefined): Diagnostic {
-  const { source } = span;
-  const found = textOf(span);
-  if (span.start >= source.text.length) return endsEarly(source, last);
-  if (problem === "InvalidSymbol") return error("syntax", span, `${quote(found)} is not JSON`, hintFor(found));
-  const withLast = source.span(last?.start ?? span.start, span.end);
-  if (followsZero(span, last)) {
+function explain(problem: Problem, range: SourceRange, last: Node | undefined): Diagnostic {
+  const { source } = range;
+  const found = textOf(range);
+  if (range.start >= source.text.length) return endsEarly(source, last);
+  if (problem === "InvalidSymbol") return error("syntax", range, `${quote(found)} is not JSON`, hintFor(found));
+  const withLast = source.range(last?.start ?? range.start, range.end);
+  if (followsZero(range, last)) {
     return error("syntax", withLast, "a JSON number cannot start with 0", "drop the zeros, or put text in quotes");
   }
   if (problem === "PropertyNameExpected" && /^-?\d+,\d+$/.test(textOf(withLast))) {
     return error("syntax", withLast, "a number takes a point, not a comma");
   }
-  return error("syntax", span, MESSAGES[problem] ?? `${quote(found)} does not belong here; check the brackets`);
+  return error("syntax", range, MESSAGES[problem] ?? `${quote(found)} does not belong here; check the brackets`);
 }
 
 function endsEarly(source: SourceText, last: Node | undefined): Diagnostic {
-  const end = source.span(source.text.trimEnd().length);
+  const end = source.range(source.text.trimEnd().length);
   if (!last && !/[[{]/.test(source.text))
     return error("syntax", end, "the file is empty", "an asset with no fields is {}");
   return error("syntax", end, "the file ends before its brackets are closed");

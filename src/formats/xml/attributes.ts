@@ -2,7 +2,7 @@
 import { error, note } from "../../diagnostics/diagnostic.js";
 import type { SourceText } from "../../diagnostics/source-text.js";
 import type { Member, ReservedAttribute, TextNode } from "../document.js";
-import { Refusal } from "../refusal.js";
+import { ParseError } from "../parse-error.js";
 import { skipSpace } from "../white-space.js";
 import { collapseSpaces, type Doctype } from "./doctype.js";
 import { malformed, nameAt } from "./syntax.js";
@@ -15,8 +15,8 @@ const STANDARD_NAMES: readonly ReservedAttribute["standardName"][] = ["xsi:nil",
 export type Attribute = Member & { readonly value: TextNode };
 
 /** What an element hands down to those inside it. */
-export interface Scope {
-  readonly outer?: Scope;
+export interface ElementScope {
+  readonly outer?: ElementScope;
   /** The namespaces that this element declares, by prefix. */
   readonly namespaces?: ReadonlyMap<string, string>;
   readonly preservesSpace: boolean;
@@ -48,7 +48,9 @@ export function readAttributes(source: SourceText, doctype: Doctype, from: numbe
     const attribute = { source, start, end: start + name.length, name, value };
     const earlier = attributes.find((other) => other.name === name);
     if (earlier) {
-      throw new Refusal(error("syntax", attribute, `the attribute "${name}" is repeated`, note(earlier, "first here")));
+      throw new ParseError(
+        error("syntax", attribute, `the attribute "${name}" is repeated`, note(earlier, "first here")),
+      );
     }
     attributes.push(attribute);
     at = close + 1;
@@ -76,8 +78,8 @@ export function applyDeclarations(doctype: Doctype, tag: string, start: number, 
 /** Sorts attributes into data and reserved ones, and drops the declarations of namespaces. */
 export function sortAttributes(
   attributes: readonly Attribute[],
-  outer: Scope,
-): { members: Member[]; reserved: ReservedAttribute[] | undefined; scope: Scope } {
+  outer: ElementScope,
+): { members: Member[]; reserved: ReservedAttribute[] | undefined; scope: ElementScope } {
   const isNamespace = ({ name }: Attribute) => name === "xmlns" || name.startsWith("xmlns:");
   const namespaces = new Map(attributes.filter(isNamespace).map(({ name, value }) => [name.slice(6), value.text]));
   const scope = { outer, namespaces, preservesSpace: outer.preservesSpace };
@@ -95,9 +97,9 @@ export function sortAttributes(
 }
 
 /** `xsi:` is taken at its word even if the file declares it wrongly, or not at all. */
-function withUsualPrefix(name: string, innermost: Scope): string {
+function withUsualPrefix(name: string, innermost: ElementScope): string {
   const colon = name.indexOf(":");
-  for (let scope: Scope | undefined = innermost; scope && colon > 0; scope = scope.outer) {
+  for (let scope: ElementScope | undefined = innermost; scope && colon > 0; scope = scope.outer) {
     const namespace = scope.namespaces?.get(name.slice(0, colon));
     if (namespace !== undefined) return namespace === XSI_NAMESPACE ? `xsi${name.slice(colon)}` : name;
   }
@@ -107,5 +109,5 @@ function withUsualPrefix(name: string, innermost: Scope): string {
 function wordOf({ name, value }: Attribute, words: readonly string[]): string {
   const word = value.text.trim();
   if (words.includes(word)) return word;
-  throw new Refusal(error("syntax", value, `${name} must be "${words[0]}" or "${words[1]}"`));
+  throw new ParseError(error("syntax", value, `${name} must be "${words[0]}" or "${words[1]}"`));
 }

@@ -1,8 +1,8 @@
 // The DOCTYPE: the entities and the attributes that it declares between its brackets. A DTD in another file is not read.
-import { SourceText, type Span } from "../../diagnostics/source-text.js";
+import { type SourceRange, SourceText } from "../../diagnostics/source-text.js";
 import type { Member, TextNode } from "../document.js";
 import { MAX_NESTING, tooDeep } from "../limits.js";
-import { Refusal } from "../refusal.js";
+import { ParseError } from "../parse-error.js";
 import { skipSpace } from "../white-space.js";
 import { characterOf, Entities, readInsideEntity } from "./entities.js";
 import { malformed, matchAt, normalizeLineEnds, skipComments } from "./syntax.js";
@@ -46,27 +46,27 @@ export class Doctype {
   }
 
   /** Returns where the declarations stop. `references` are the parameter entities that led to `source`, outermost first. */
-  private readDeclarations(source: SourceText, from: number, references: readonly Span[]): number {
+  private readDeclarations(source: SourceText, from: number, references: readonly SourceRange[]): number {
     const { text } = source;
     let at = skipComments(source, from);
     while (references.length > 0 ? at < text.length : text[at] !== "]") {
       const declaration = matchAt(DECLARATION, text, at)?.[0];
       if (!declaration) throw malformed(source, at, "this is no declaration that a DOCTYPE can hold");
-      const span = source.span(at, at + declaration.length);
-      if (declaration[0] === "%") this.include(declaration.slice(1, -1), [...references, span]);
-      else if (declaration.startsWith("<!ATTLIST")) this.readAttributes(span, references[0]);
-      else this.readEntity(declaration, span);
-      at = skipComments(source, span.end);
+      const range = source.range(at, at + declaration.length);
+      if (declaration[0] === "%") this.include(declaration.slice(1, -1), [...references, range]);
+      else if (declaration.startsWith("<!ATTLIST")) this.readAttributes(range, references[0]);
+      else this.readEntity(declaration, range);
+      at = skipComments(source, range.end);
     }
     return at;
   }
 
   /** Reads the declarations that a parameter entity holds. */
-  private include(name: string, references: readonly Span[]): void {
-    const reference = references.at(-1) as Span;
+  private include(name: string, references: readonly SourceRange[]): void {
+    const reference = references.at(-1) as SourceRange;
     const text = this.parameterEntities.get(name);
     if (!text) return;
-    if (references.length > MAX_NESTING) throw new Refusal(tooDeep(reference));
+    if (references.length > MAX_NESTING) throw new ParseError(tooDeep(reference));
     this.entities.countAdded(text.length, reference);
     readInsideEntity(reference, () =>
       this.readDeclarations(new SourceText(reference.source.file, text), 0, references),
@@ -74,12 +74,12 @@ export class Doctype {
   }
 
   /** Character references are replaced where an entity is declared, and other entities where it is used. */
-  private readEntity(declaration: string, span: Span): void {
+  private readEntity(declaration: string, range: SourceRange): void {
     const [, isParameter, name, literal] = ENTITY.exec(declaration) ?? [];
     if (name === undefined) return;
     const replace = (whole: string, character: string | undefined, parameter: string) => {
-      const text = character ? characterOf(character, span) : (this.parameterEntities.get(parameter) ?? whole);
-      if (!character) this.entities.countAdded(text.length, span);
+      const text = character ? characterOf(character, range) : (this.parameterEntities.get(parameter) ?? whole);
+      if (!character) this.entities.countAdded(text.length, range);
       return text;
     };
     const replacement = literal
@@ -90,7 +90,7 @@ export class Doctype {
   }
 
   /** `reference` is the parameter entity that holds the declaration, which is then the place of its defaults. */
-  private readAttributes({ source, start, end }: Span, reference: Span | undefined): void {
+  private readAttributes({ source, start, end }: SourceRange, reference: SourceRange | undefined): void {
     const { text } = source;
     const [head = "", element = ""] = matchAt(ATTRIBUTE_LIST, text, start) ?? [];
     const declarations = this.attributes.get(element) ?? new Map<string, AttributeDeclaration>();
@@ -100,11 +100,11 @@ export class Doctype {
       if (whole === undefined) {
         throw malformed(source, skipSpace(text, at), 'an attribute is declared as in: name CDATA "default"');
       }
-      const nameSpan = reference ?? source.span(at + space.length, at + space.length + name.length);
+      const nameSpan = reference ?? source.range(at + space.length, at + space.length + name.length);
       at += whole.length;
       if (declarations.has(name)) continue;
       const isTokenized = type !== "CDATA";
-      const value = literal ? this.readDefault(source.span(at - literal.length + 1, at - 1), isTokenized) : undefined;
+      const value = literal ? this.readDefault(source.range(at - literal.length + 1, at - 1), isTokenized) : undefined;
       declarations.set(name, {
         isTokenized,
         default: value && { ...nameSpan, name, value: { ...value, ...reference } },
@@ -112,9 +112,9 @@ export class Doctype {
     }
   }
 
-  private readDefault(span: Span, isTokenized: boolean): TextNode {
-    const text = this.entities.decode(span.source, span.start, span.end, true);
-    return { kind: "text", ...span, text: isTokenized ? collapseSpaces(text) : text, syntax: "attribute" };
+  private readDefault(range: SourceRange, isTokenized: boolean): TextNode {
+    const text = this.entities.decode(range.source, range.start, range.end, true);
+    return { kind: "text", ...range, text: isTokenized ? collapseSpaces(text) : text, syntax: "attribute" };
   }
 }
 

@@ -1,4 +1,6 @@
 // Edits to XML, in the layout that the file has.
+
+import type { Range } from "../../diagnostics/source-text.js";
 import {
   type GroupNode,
   isAttribute,
@@ -6,7 +8,7 @@ import {
   type Member,
   type Node,
   reservedAttribute,
-  type Spot,
+  type WrittenValue,
 } from "../document.js";
 import {
   type Draft,
@@ -22,7 +24,7 @@ import {
   usualGap,
   type Ways,
 } from "../edit.js";
-import { gapOf, Lines, type Stretch } from "../lines.js";
+import { gapOf, Lines } from "../lines.js";
 import { XSI_NAMESPACE } from "./attributes.js";
 import {
   asText,
@@ -50,7 +52,12 @@ export class XmlEditor implements Editor {
     this.lines = new Lines(text, /^<!--.*?-->/);
   }
 
-  setScalar({ node, members: [member], splitFrom }: Spot, value: Scalar, _before: unknown, spelling?: string): Ways {
+  setScalar(
+    { node, members: [member], splitFrom }: WrittenValue,
+    value: Scalar,
+    _before: unknown,
+    spelling?: string,
+  ): Ways {
     const old = node.kind === "element" ? node.text : node;
     const written = spelling ?? scalarTextLike(value, old?.kind === "text" ? old.text : "");
     // The DOCTYPE's default serves other elements too, so this one gets an attribute of its own.
@@ -69,7 +76,7 @@ export class XmlEditor implements Editor {
   }
 
   addField(trail: Trail, field: DraftField): Ways {
-    const element = this.elementAt((trail.at(-1) as Spot).node.start);
+    const element = this.elementAt((trail.at(-1) as WrittenValue).node.start);
     if (field.xml === "text") return this.setText(element, asText(field.value, false) ?? "");
     return this.styles(element).map((style) => {
       const attribute = renderAttribute(field, style);
@@ -80,7 +87,7 @@ export class XmlEditor implements Editor {
   }
 
   rewriteField(trail: Trail, field: DraftField): Ways {
-    const spot = trail.at(-1) as Spot;
+    const spot = trail.at(-1) as WrittenValue;
     const [first, ...others] = spot.members;
     if (!first) return [];
     if (first.defaultedIn !== undefined) return this.addField(trail.slice(0, -1), { ...field, xml: "attribute" });
@@ -112,10 +119,13 @@ export class XmlEditor implements Editor {
     const parent = this.elementAt(outer.node.start);
     const attribute = renderAttribute(field, this.styles(parent)[0] as XmlStyle);
     if (attribute === undefined) return [];
-    return this.remove(trail.at(-1) as Spot).map((edits) => [...this.addAttribute(parent, attribute), ...edits]);
+    return this.remove(trail.at(-1) as WrittenValue).map((edits) => [
+      ...this.addAttribute(parent, attribute),
+      ...edits,
+    ]);
   }
 
-  remove({ members }: Spot): Ways {
+  remove({ members }: WrittenValue): Ways {
     const [first] = members;
     if (!first || first.defaultedIn !== undefined) return [];
     const removals = this.lines.joined(members.map((member) => this.removal(member)));
@@ -132,7 +142,7 @@ export class XmlEditor implements Editor {
 
   insertItem({ items, list }: ListTrail, index: number, item: Draft): Ways {
     const isAfter = index > 0;
-    const near = items[isAfter ? index - 1 : 0] as Spot;
+    const near = items[isAfter ? index - 1 : 0] as WrittenValue;
     const { splitFrom } = near;
     const inText = items.filter((each) => each.splitFrom === splitFrom).map((each) => each.node);
     // Under `x-split`, an element with one item is one of several if the list is written so elsewhere.
@@ -161,11 +171,11 @@ export class XmlEditor implements Editor {
     return [[isAfter ? insertion(end, gap + written) : insertion(start, written + gap)]];
   }
 
-  partsOf({ node }: Spot): Stretch[] {
+  partsOf({ node }: WrittenValue): Range[] {
     return node.kind === "element" ? this.lines.withRemarks(node) : [node];
   }
 
-  addRecord({ node }: Spot, _name: string | undefined, record?: Draft): Ways {
+  addRecord({ node }: WrittenValue, _name: string | undefined, record?: Draft): Ways {
     const { text, lines } = this;
     const element = this.elementAt(node.start);
     if (record)
@@ -276,7 +286,7 @@ export class XmlEditor implements Editor {
     return [insertion(end, lines.endOf(end) < content.end ? inner : inner + closing)];
   }
 
-  private beside(sibling: Stretch, written: string, isAfter: boolean): TextEdit {
+  private beside(sibling: Range, written: string, isAfter: boolean): TextEdit {
     const { lines } = this;
     const indent = lines.indentAt(sibling.start);
     if (!lines.isAlone(sibling))
@@ -293,7 +303,7 @@ export class XmlEditor implements Editor {
   }
 
   /** Where the last attribute ends, and what lies between the tags if there are two. */
-  private insideOf({ start, end }: GroupNode): { head: number; content?: Stretch } {
+  private insideOf({ start, end }: GroupNode): { head: number; content?: Range } {
     START_TAG.lastIndex = start;
     START_TAG.test(this.text);
     const head = START_TAG.lastIndex;

@@ -1,15 +1,15 @@
 // Entity and character references. Entities come from the file's own DOCTYPE, and nothing is ever fetched.
 import { error } from "../../diagnostics/diagnostic.js";
 import { count } from "../../diagnostics/phrases.js";
-import type { SourceText, Span } from "../../diagnostics/source-text.js";
+import type { SourceRange, SourceText } from "../../diagnostics/source-text.js";
 import { MAX_ENTITY_EXPANSION, MAX_NESTING, tooDeep } from "../limits.js";
-import { Refusal } from "../refusal.js";
+import { ParseError } from "../parse-error.js";
 import { normalizeLineEnds } from "./syntax.js";
 
 const PREDEFINED = new Map(Object.entries({ lt: "<", gt: ">", amp: "&", quot: '"', apos: "'" }));
 const REFERENCE = /&(?:([^\s&;<]+);)?/g;
 
-export interface EntityReference extends Span {
+export interface EntityReference extends SourceRange {
   readonly name: string;
 }
 
@@ -33,11 +33,11 @@ export class Entities {
   }
 
   /** Counts characters that the DOCTYPE adds to the file, and refuses the file at `span` once they pass the limit. */
-  countAdded(characters: number, span: Span): void {
+  countAdded(characters: number, range: SourceRange): void {
     this.added += characters;
     if (this.added <= MAX_ENTITY_EXPANSION) return;
     const message = `the DOCTYPE adds more than ${count(MAX_ENTITY_EXPANSION, "character")} to this file`;
-    throw new Refusal(error("too-large", span, message));
+    throw new ParseError(error("too-large", range, message));
   }
 
   /** Call this before text is decoded a second time, so that its entities do not count twice. */
@@ -53,9 +53,9 @@ export class Entities {
     let text = "";
     let done = 0;
     for (const { 0: whole, 1: name, index } of raw.matchAll(REFERENCE)) {
-      const span = source.span(start + index, start + index + whole.length);
-      const resolved = this.resolve(name, span, inAttribute, []);
-      if (resolved === null) this.markupReferences.push({ ...span, name: name as string });
+      const range = source.range(start + index, start + index + whole.length);
+      const resolved = this.resolve(name, range, inAttribute, []);
+      if (resolved === null) this.markupReferences.push({ ...range, name: name as string });
       text += normalize(raw.slice(done, index)) + (resolved ?? "");
       done = index + whole.length;
     }
@@ -63,26 +63,32 @@ export class Entities {
   }
 
   /** Null for an entity that holds markup. `open` has the entities that are being expanded around this one. */
-  private resolve(name: string | undefined, span: Span, inAttribute: boolean, open: readonly string[]): string | null {
-    if (name === undefined) throw new Refusal(error("syntax", span, "this & starts no entity", "write it as &amp;"));
-    if (name.startsWith("#")) return characterOf(name, span);
+  private resolve(
+    name: string | undefined,
+    range: SourceRange,
+    inAttribute: boolean,
+    open: readonly string[],
+  ): string | null {
+    if (name === undefined)
+      throw new ParseError(error("syntax", range, "this & starts no entity", "write it as &amp;"));
+    if (name.startsWith("#")) return characterOf(name, range);
     const predefined = PREDEFINED.get(name);
     if (predefined) return predefined;
     const expanded = inAttribute ? this.inAttributes : this.inContent;
-    if (!expanded.has(name)) expanded.set(name, this.expand(name, span, inAttribute, open));
+    if (!expanded.has(name)) expanded.set(name, this.expand(name, range, inAttribute, open));
     const text = expanded.get(name) ?? null;
-    this.countAdded((text?.length ?? 0) + 1, span);
+    this.countAdded((text?.length ?? 0) + 1, range);
     return text;
   }
 
-  private expand(name: string, span: Span, inAttribute: boolean, open: readonly string[]): string | null {
+  private expand(name: string, range: SourceRange, inAttribute: boolean, open: readonly string[]): string | null {
     const refuse = (why: string, hint?: string) =>
-      new Refusal(error("syntax", span, `the entity &${name}; ${why}`, hint));
+      new ParseError(error("syntax", range, `the entity &${name}; ${why}`, hint));
     const replacement = this.declared.get(name);
     if (replacement === undefined) throw refuse("is unknown", "type the character itself, or write & as &amp;");
     if (replacement === null) throw refuse("is in another file, which is never fetched");
     if (open.includes(name)) throw refuse("refers to itself");
-    if (open.length >= MAX_NESTING) throw new Refusal(tooDeep(span));
+    if (open.length >= MAX_NESTING) throw new ParseError(tooDeep(range));
     if (replacement.includes("<")) {
       if (inAttribute) throw refuse("holds a <, which an attribute cannot", "write it as &lt; in the entity");
       return null;
@@ -91,7 +97,7 @@ export class Entities {
     const text = (inAttribute ? replacement.replace(/[\r\n\t]/g, " ") : replacement).replace(
       REFERENCE,
       (_, inner: string | undefined) => {
-        const resolved = this.resolve(inner, span, inAttribute, [...open, name]);
+        const resolved = this.resolve(inner, range, inAttribute, [...open, name]);
         holdsMarkup ||= resolved === null;
         return resolved ?? "";
       },
@@ -101,22 +107,22 @@ export class Entities {
 }
 
 /** `reference` is what stands between `&` and `;`, as in `#x41`. */
-export function characterOf(reference: string, span: Span): string {
+export function characterOf(reference: string, range: SourceRange): string {
   const code = /^#(\d+|x[\da-fA-F]+)$/.test(reference) ? Number(`0${reference.slice(1)}`) : -1;
   const allowed = code >= 0x20 ? code <= 0x10ffff && (code < 0xd800 || code > 0xdfff) : [9, 10, 13].includes(code);
-  if (!allowed) throw new Refusal(error("syntax", span, `&${reference}; is no character that XML allows`));
+  if (!allowed) throw new ParseError(error("syntax", range, `&${reference}; is no character that XML allows`));
   return String.fromCodePoint(code);
 }
 
 /** Runs `read` on an entity's text. That text is in no file, so a fault in it is reported at the reference. */
-export function readInsideEntity<T>(reference: Span, read: () => T): T {
+export function readInsideEntity<T>(reference: SourceRange, read: () => T): T {
   try {
     return read();
   } catch (cause) {
-    if (!(cause instanceof Refusal)) throw cause;
+    if (!(cause instanceof ParseError)) throw cause;
     const { code, message } = cause.diagnostic;
     const written = reference.source.text.slice(reference.start, reference.end);
     const located = error("syntax", reference, code === "syntax" ? `in the entity ${written} ${message}` : message);
-    throw new Refusal({ ...located, code });
+    throw new ParseError({ ...located, code });
   }
 }

@@ -1,10 +1,10 @@
 // Entities that hold elements. A file that uses one is read again with each written out, and the nodes are then moved
 // back to their places in the file. What came from an entity stands at its reference.
 import { error } from "../../diagnostics/diagnostic.js";
-import { SourceText, type Span } from "../../diagnostics/source-text.js";
+import { type SourceRange, SourceText } from "../../diagnostics/source-text.js";
 import type { GroupNode, Member, TextNode } from "../document.js";
 import { MAX_NESTING, tooDeep } from "../limits.js";
-import { Refusal } from "../refusal.js";
+import { ParseError } from "../parse-error.js";
 import { type Entities, type EntityReference, readInsideEntity } from "./entities.js";
 import { malformed } from "./syntax.js";
 
@@ -52,8 +52,8 @@ class Expander {
   /** An entity must be well-formed by itself, so it is read once inside an element of its own. */
   private expand(reference: EntityReference, open: readonly string[]): string {
     const { name } = reference;
-    if (open.includes(name)) throw new Refusal(error("syntax", reference, `the entity &${name}; refers to itself`));
-    if (open.length >= MAX_NESTING) throw new Refusal(tooDeep(reference));
+    if (open.includes(name)) throw new ParseError(error("syntax", reference, `the entity &${name}; refers to itself`));
+    if (open.length >= MAX_NESTING) throw new ParseError(tooDeep(reference));
     const content = this.entities.replacementOf(name).replaceAll("\r", "&#13;");
     const source = new SourceText(reference.source.file, `<entity>${content}</entity>`);
     const text = readInsideEntity(reference, () => {
@@ -85,7 +85,7 @@ class Relocator {
 
   private member<M extends Member>(member: M): M {
     const { value, defaultedIn } = member;
-    const element = defaultedIn === undefined ? undefined : this.moved(this.source.span(defaultedIn, defaultedIn + 1));
+    const element = defaultedIn === undefined ? undefined : this.moved(this.source.range(defaultedIn, defaultedIn + 1));
     return {
       ...this.moved(member),
       ...(element && { defaultedIn: element.start }),
@@ -93,7 +93,7 @@ class Relocator {
     };
   }
 
-  private moved<T extends Span>(node: T): T {
+  private moved<T extends SourceRange>(node: T): T {
     const first = this.expansionBefore(node.start);
     const last = this.expansionBefore(node.end - 1);
     const startsInside = !!first && node.start < first.end;
@@ -102,6 +102,7 @@ class Relocator {
     return {
       ...node,
       source: this.source,
+      repeatedAt: undefined,
       start: startsInside ? first.reference.start : shifted(node.start, first),
       end: endsInside ? last.reference.end : shifted(node.end, last),
       ...((startsInside || endsInside) && { isDerived: true }),

@@ -1,6 +1,6 @@
 // Sentences with markup, such as `Press <b>fire</b> to begin`. XML does not tell them from elements with fields, so the
 // reader offers both readings, and the schema chooses.
-import type { Span } from "../../diagnostics/source-text.js";
+import type { SourceRange } from "../../diagnostics/source-text.js";
 import type { GroupNode, Markup, TextNode } from "../document.js";
 import type { Entities } from "./entities.js";
 import { matchAt } from "./syntax.js";
@@ -20,7 +20,7 @@ export function isStyleTag(tag: string | undefined): boolean {
 
 /** `content` is what stands between an element's tags, and `ownText` is the text that is outside its children. */
 export function markupOf(
-  content: Span,
+  content: SourceRange,
   children: readonly GroupNode[],
   ownText: TextNode | undefined,
   entities: Entities,
@@ -44,7 +44,7 @@ function isInRunningText({ source: { text }, start, end }: GroupNode, ownText: T
   return ownText.start < start && start < ownText.end && !matchAt(STARTS_LINE, text, start);
 }
 
-function piecesOf({ source, start, end }: Span, skipped: readonly GroupNode[]): Piece[] {
+function piecesOf({ source, start, end }: SourceRange, skipped: readonly GroupNode[]): Piece[] {
   const skips = new Map(skipped.map((child) => [child.start, child.end]));
   const pieces: Piece[] = [];
   for (let at = start; at < end; ) {

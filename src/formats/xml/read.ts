@@ -4,21 +4,21 @@ import { error, note } from "../../diagnostics/diagnostic.js";
 import type { SourceText } from "../../diagnostics/source-text.js";
 import type { DocumentReader, GroupNode, Member } from "../document.js";
 import { MAX_NESTING, tooDeep } from "../limits.js";
-import { Refusal, unlessRefused } from "../refusal.js";
-import { skipSpace } from "../white-space.js";
-import { type Attribute, applyDeclarations, readAttributes, type Scope, sortAttributes } from "./attributes.js";
+import { catchParseError, ParseError } from "../parse-error.js";
+import { skipSpace, skipSpaceBack } from "../white-space.js";
+import { type Attribute, applyDeclarations, type ElementScope, readAttributes, sortAttributes } from "./attributes.js";
 import { Doctype } from "./doctype.js";
+import { type ElementTree, elementTreeOf, whyMalformed } from "./element-tree.js";
 import { isStyleTag, markupOf } from "./markup.js";
 import { expandMarkupEntities } from "./markup-entities.js";
-import { type Outline, outlineOf, whyMalformed } from "./outline.js";
 import { malformed, nameAt, skipComment, skipComments } from "./syntax.js";
 import { isBlankPiece, joinPieces, type Piece, withoutBlankEnds } from "./text.js";
 
 const FORBIDDEN = /[^\t\n\r\x20-\ufffd]/;
-const OUTERMOST: Scope = { preservesSpace: false };
+const OUTERMOST: ElementScope = { preservesSpace: false };
 
 export const readXml: DocumentReader = (source, report) =>
-  unlessRefused(report, () => {
+  catchParseError(report, () => {
     const { text } = source;
     const forbidden = text.search(FORBIDDEN);
     if (forbidden >= 0) throw malformed(source, forbidden, "XML does not allow this control character");
@@ -28,7 +28,7 @@ export const readXml: DocumentReader = (source, report) =>
     if (text[start] !== "<") throw malformed(source, start, "the root element is expected here");
     nameAt(source, start + 1, "the root element's name is expected here");
     const read = (each: SourceText, at: number) =>
-      new ElementReader(each, doctype).element(outlineOf(each, at), 1, OUTERMOST);
+      new ElementReader(each, doctype).element(elementTreeOf(each, at), 1, OUTERMOST);
     const root = read(source, start);
     const end = skipComments(source, root.end);
     if (end < text.length) {
@@ -44,10 +44,10 @@ class ElementReader {
     private readonly doctype: Doctype,
   ) {}
 
-  element({ start, children }: Outline, depth: number, outer: Scope): GroupNode {
+  element({ start, children }: ElementTree, depth: number, outer: ElementScope): GroupNode {
     const { source, doctype } = this;
     const { text } = source;
-    if (depth > MAX_NESTING) throw new Refusal(tooDeep(source.span(start, start + 1)));
+    if (depth > MAX_NESTING) throw new ParseError(tooDeep(source.range(start, start + 1)));
     const tag = this.tagAt(start);
     const attributes: Attribute[] = [];
     const tagEnd = readAttributes(source, doctype, start + 1 + tag.length, attributes);
@@ -72,7 +72,7 @@ class ElementReader {
       }
       const value = this.element(child, depth + 1, scope);
       const name = value.tag as string;
-      members.push({ source, start: at + 1, end: at + 1 + name.length, name, value });
+      members.push({ source, start: at + 1, end: at + 1 + name.length, repeatedAt: endTagNameOf(value), name, value });
       at = this.content(value.end, pieces, preservesSpace);
     }
     const end = this.endTag(at, tag, start);
@@ -88,7 +88,7 @@ class ElementReader {
     if (!hasChildren || (!own && !isStyleTag(members[firstChild]?.name))) return element;
     const inner = members.slice(firstChild).map(({ value }) => value as GroupNode);
     if (!own && !inner.every((child) => isStyleTag(child.tag))) return element;
-    return { ...element, markup: markupOf(source.span(tagEnd + 1, at), inner, own, doctype.entities, preservesSpace) };
+    return { ...element, markup: markupOf(source.range(tagEnd + 1, at), inner, own, doctype.entities, preservesSpace) };
   }
 
   private tagAt(start: number): string {
@@ -122,11 +122,16 @@ class ElementReader {
     const { text } = source;
     const end = skipSpace(text, at + 2 + tag.length);
     if (text.startsWith(tag, at + 2) && text[end] === ">") return end + 1;
-    const openTag = source.span(opened, opened + 1 + tag.length);
-    if (at >= text.length) throw new Refusal(error("syntax", openTag, `<${tag}> is never closed`));
-    const span = source.span(at, Math.max(at + 2, text.indexOf(">", at) + 1));
-    throw new Refusal(error("syntax", span, `</${tag}> is expected here`, note(openTag, `<${tag}> is still open`)));
+    const openTag = source.range(opened, opened + 1 + tag.length);
+    if (at >= text.length) throw new ParseError(error("syntax", openTag, `<${tag}> is never closed`));
+    const range = source.range(at, Math.max(at + 2, text.indexOf(">", at) + 1));
+    throw new ParseError(error("syntax", range, `</${tag}> is expected here`, note(openTag, `<${tag}> is still open`)));
   }
+}
+
+/** The offset of the name in an element's end tag; undefined if the element closes itself. */
+function endTagNameOf({ source: { text }, end, tag = "" }: GroupNode): number | undefined {
+  return text[end - 2] === "/" ? undefined : skipSpaceBack(text, 0, end - 1) - tag.length;
 }
 
 function mayBeReserved({ name }: Attribute): boolean {

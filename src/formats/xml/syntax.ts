@@ -1,14 +1,14 @@
 // The small pieces of XML's grammar that the DOCTYPE and the elements share: names, comments and processing instructions.
 import { error } from "../../diagnostics/diagnostic.js";
 import type { SourceText } from "../../diagnostics/source-text.js";
-import { Refusal } from "../refusal.js";
+import { ParseError } from "../parse-error.js";
 import { skipSpace } from "../white-space.js";
 
 const NAME_START = "A-Za-z_:\\u00c0-\\u1fff\\u200c\\u200d\\u2070-\\u2fef\\u3001-\\ufffd";
 const NAME = new RegExp(`[${NAME_START}][${NAME_START}\\d.\\u00b7\\u203f\\u2040-]*`, "y");
 
-export function malformed(source: SourceText, at: number, message: string, hint?: string): Refusal {
-  return new Refusal(error("syntax", source.span(at, at + 1), message, hint));
+export function malformed(source: SourceText, at: number, message: string, hint?: string): ParseError {
+  return new ParseError(error("syntax", source.range(at, at + 1), message, hint));
 }
 
 export function matchAt(sticky: RegExp, text: string, at: number): RegExpExecArray | null {

@@ -11,9 +11,9 @@ import type { Scope } from "../../runtime/vm/registers.js";
 import { type Actor, AXES, type Data, type List, type Value, type Vector } from "../../runtime/vm/values.js";
 import { assigned } from "../../tree/edits.js";
 import type { QuestProgress } from "../../tree/story.js";
-import type { Subject } from "./exposed.js";
+import type { LiveObject } from "./exposed.js";
 
-export class ExposedEntity implements Subject {
+export class ExposedEntity implements LiveObject {
   constructor(
     private readonly entity: Instance,
     private readonly machine: Machine,
@@ -89,7 +89,7 @@ export class ExposedEntity implements Subject {
   }
 }
 
-export function storyOf({ quests }: Machine): Subject {
+export function storyOf({ quests }: Machine): LiveObject {
   const refuse = () => {
     throw new TypeError("this is read-only; each quest that has started is an object of its own");
   };

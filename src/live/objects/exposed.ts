@@ -7,7 +7,7 @@ import type { TypeInfo } from "../../runtime/loader/evolution/reflection.js";
 import { areEqual } from "../../tree/handle.js";
 
 /** Something in the game that tools can see. Paths and values are checked against its type before they come here. */
-export interface Subject {
+export interface LiveObject {
   read(type: TypeInfo): unknown;
   /** `before` is what `read` gave there. */
   write(path: Path, value: unknown, before: unknown): void;
@@ -21,7 +21,7 @@ export function isMethod(type: TypeInfo | undefined): boolean {
   return type?.annotations["x-method"] === true;
 }
 
-export class ExposedObject implements Subject {
+export class ExposedObject implements LiveObject {
   constructor(private readonly object: object) {}
 
   read(type: TypeInfo): unknown {

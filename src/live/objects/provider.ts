@@ -9,14 +9,14 @@ import { type Content, internalsOf } from "../../runtime/loader/content.js";
 import { convert, innerType, variantOf } from "../../runtime/loader/evolution/convert.js";
 import { reflect, type TypeInfo } from "../../runtime/loader/evolution/reflection.js";
 import { reasonOf } from "../../runtime/vm/trace.js";
-import { type Command, isValueCommand, type Outcome, type ValueCommand } from "../../tree/commands.js";
+import { type Command, type CommandResult, isValueCommand, type ValueCommand } from "../../tree/commands.js";
 import { type Assignment, assignmentOf } from "../../tree/edits.js";
 import { areEqual } from "../../tree/handle.js";
 import type { Index, ObjectState, Provider } from "../../tree/provider.js";
 import { STORY } from "../../tree/story.js";
 import { ExposedEntity, storyOf } from "./entity.js";
 import { typeNameOf, withEntityTypes } from "./entity-types.js";
-import { ExposedObject, isMethod, plainOf, type Subject } from "./exposed.js";
+import { ExposedObject, isMethod, type LiveObject, plainOf } from "./exposed.js";
 
 /** A game changes in every frame, and says nothing of it. */
 const LOOK_MS = 200;
@@ -24,7 +24,7 @@ const LOOK_MS = 200;
 type Step = Assignment & { readonly id: string };
 
 export class GameProvider implements Provider {
-  private readonly exposed = new Map<string, Subject>();
+  private readonly exposed = new Map<string, LiveObject>();
   private described: { from: unknown[]; model: Model; types: Content["types"] } | undefined;
   private readonly done: Step[][] = [];
   private readonly undone: Step[][] = [];
@@ -57,7 +57,7 @@ export class GameProvider implements Provider {
     });
   }
 
-  apply(commands: readonly Command[]): Promise<Outcome> {
+  apply(commands: readonly Command[]): Promise<CommandResult> {
     return outcomeOf(async () => {
       const edits = commands.filter(isValueCommand);
       if (edits.length < commands.length) throw new TypeError("only the game makes, renames and removes its objects");
@@ -67,11 +67,11 @@ export class GameProvider implements Provider {
     });
   }
 
-  undo(): Promise<Outcome> {
+  undo(): Promise<CommandResult> {
     return outcomeOf(() => this.reverse(this.done, this.undone, "undo"));
   }
 
-  redo(): Promise<Outcome> {
+  redo(): Promise<CommandResult> {
     return outcomeOf(() => this.reverse(this.undone, this.done, "redo"));
   }
 
@@ -122,7 +122,7 @@ export class GameProvider implements Provider {
     return plainOf((await Promise.all(calls.map((call) => call()))).at(-1));
   }
 
-  private resolve(command: ValueCommand, subjects: ReadonlyMap<string, Subject>) {
+  private resolve(command: ValueCommand, subjects: ReadonlyMap<string, LiveObject>) {
     const subject = subjects.get(command.id);
     const type = this.typeOf(command.id);
     if (!subject || !type) throw new RangeError(`the game has no ${command.id}`);
@@ -135,7 +135,7 @@ export class GameProvider implements Provider {
     return childOf(this.describe().types, splitAddress(id).type) as TypeInfo | undefined;
   }
 
-  private subjects(): Map<string, Subject> {
+  private subjects(): Map<string, LiveObject> {
     const subjects = new Map(this.exposed);
     for (const [i, { machine }] of [...internalsOf(this.content).running.worlds].entries()) {
       for (const entity of machine.population.byId.values()) {
@@ -187,7 +187,7 @@ function refuseReadOnly(type: TypeInfo | undefined, before: unknown, after: unkn
     refuseReadOnly(innerType(type, before, name), member, childOf(after, name), [...path, name]);
 }
 
-async function outcomeOf(work: () => unknown): Promise<Outcome> {
+async function outcomeOf(work: () => unknown): Promise<CommandResult> {
   try {
     const result = await work();
     return result === undefined ? { ok: true } : { ok: true, result };

@@ -2,9 +2,9 @@
 import { type Diagnostic, error, isError, type Report } from "../../diagnostics/diagnostic.js";
 import { quote } from "../../diagnostics/phrases.js";
 import type { Recorder } from "../../files/recorder.js";
-import type { Places } from "../../schema/bind/source-map.js";
+import type { SourceMap } from "../../schema/bind/source-map.js";
 import { type Catalog, type FileEntry, NOTHING, type RecordEntry } from "../catalog.js";
-import type { AssetType, Source } from "../setup.js";
+import type { DeclaredType, Source } from "../setup.js";
 import { readSource, type SourceFile, type SourceRecord } from "../sources/read-source.js";
 import type { Target } from "../target.js";
 import { Merger } from "./merge.js";
@@ -32,17 +32,17 @@ export class Lineage {
 
   /** With `places`, every value knows where it was typed. */
   constructor(
-    readonly type: AssetType,
+    readonly type: DeclaredType,
     private readonly catalog: Catalog,
     private readonly recorder: Recorder,
-    readonly places?: Places,
+    readonly sourceMap?: SourceMap,
     private readonly target?: Target,
   ) {}
 
   /** The same records without the layers that the target leaves out. */
   forTarget(): Lineage {
     if (!this.targetLineage) {
-      this.targetLineage = new Lineage(this.type, this.catalog, this.recorder, this.places, this.target);
+      this.targetLineage = new Lineage(this.type, this.catalog, this.recorder, this.sourceMap, this.target);
       this.targetLineage.files = this.files;
       this.targetLineage.skipsLeftOutLayers = true;
     }
@@ -56,7 +56,7 @@ export class Lineage {
   file(entry: FileEntry): SourceFile {
     let file = this.files.get(entry);
     if (!file) {
-      file = readSource(this.type.sources[entry.source] as Source, entry.file, this.recorder, this.places);
+      file = readSource(this.type.sources[entry.source] as Source, entry.file, this.recorder, this.sourceMap);
       this.files.set(entry, file);
     }
     return file;
@@ -136,12 +136,12 @@ export class Lineage {
     const base = this.catalog.get(layer.key) as RecordEntry;
     const parents = base.parents.map((key) => this.catalog.get(key)).map((parent) => parent && this.resolve(parent));
     const record = parents.every((parent) => !!parent) ? this.record(base) : undefined;
-    const resolved = record && this.patched(base, inherit(record, parents as Resolved[], this.places), layer);
+    const resolved = record && this.patched(base, inherit(record, parents as Resolved[], this.sourceMap), layer);
     return resolved ? withKeyKept(resolved) : null;
   }
 
   private inherit(record: SourceRecord, parents: readonly Resolved[]): Resolved {
-    const resolved = inherit(record, parents, this.places);
+    const resolved = inherit(record, parents, this.sourceMap);
     if (!this.skipsLeftOutLayers) return resolved;
     // A template or a left-out asset is only checked with all its layers, so its heirs report what it lacks without.
     const inherited = parents.flatMap(({ diagnostics }) => diagnostics.filter(isError));
@@ -156,7 +156,7 @@ export class Lineage {
       if (isLeftOut && this.skipsLeftOutLayers) continue;
       const record = this.record(layer);
       if (!record) return null;
-      const next = inherit({ ...record, isAbstract: entry.isAbstract }, [withKeyKept(resolved)], this.places);
+      const next = inherit({ ...record, isAbstract: entry.isAbstract }, [withKeyKept(resolved)], this.sourceMap);
       const hasLeftOutLayers = isLeftOut || next.hasLeftOutLayers;
       resolved = {
         ...next,
@@ -198,7 +198,7 @@ function withKeyKept(resolved: Resolved): Resolved {
   return { ...resolved, record: { ...resolved.record, keyField: undefined } };
 }
 
-export function inherit(record: SourceRecord, parents: readonly Resolved[], places?: Places): Resolved {
+export function inherit(record: SourceRecord, parents: readonly Resolved[], sourceMap?: SourceMap): Resolved {
   const { hasPatches, hasLongNumbers } = record;
   if (parents.length === 0 && !hasPatches) {
     return {
@@ -212,7 +212,7 @@ export function inherit(record: SourceRecord, parents: readonly Resolved[], plac
   }
   const diagnostics: Diagnostic[] = [];
   const report: Report = (diagnostic) => diagnostics.push(diagnostic);
-  const merger = new Merger(report, places);
+  const merger = new Merger(report, sourceMap);
   let value: unknown;
   for (const parent of parents) {
     value = merger.merge(value, merger.without(parent.value, parent.record.keyField), parent.hasWaitingPatches);

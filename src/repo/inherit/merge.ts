@@ -2,8 +2,8 @@
 import { error, type Report, warning } from "../../diagnostics/diagnostic.js";
 import { quote } from "../../diagnostics/phrases.js";
 import { isMembers, type Members, setMember } from "../../runtime/format/data/members.js";
-import { Patch, type Step } from "../../schema/bind/patch.js";
-import { type Places, type Site, spanOfSite } from "../../schema/bind/source-map.js";
+import { Patch, type PatchStep } from "../../schema/bind/patch.js";
+import { rangeOfValue, type SourceMap, type TracedValue } from "../../schema/bind/source-map.js";
 import { INVALID } from "../../schema/problem.js";
 import { canonical } from "../../schema/validate/keywords.js";
 import { isLongNumber } from "../../schema/validate/long-numbers.js";
@@ -11,7 +11,7 @@ import { calculate } from "./arithmetic.js";
 
 interface Placed {
   readonly value: unknown;
-  readonly site: Site | undefined;
+  readonly site: TracedValue | undefined;
 }
 
 function isObject(value: unknown): value is Members {
@@ -25,7 +25,7 @@ export class Merger {
 
   constructor(
     private readonly report: Report,
-    private readonly places: Places | undefined,
+    private readonly sourceMap: SourceMap | undefined,
   ) {}
 
   /** Objects merge field by field, and all else replaces. `hasPatches` says whether `own` may hold operators. */
@@ -36,18 +36,18 @@ export class Merger {
     for (const name in own) {
       const before = Object.hasOwn(inherited, name) ? inherited[name] : undefined;
       const member = own[name];
-      if (typeof member !== "object" && !this.places) {
+      if (typeof member !== "object" && !this.sourceMap) {
         setMember(merged, name, member);
         continue;
       }
-      const site = this.places?.get(own, name);
+      const site = this.sourceMap?.get(own, name);
       const isPatched = member instanceof Patch || (before instanceof Patch && isObject(member));
       const after = isPatched
-        ? this.apply({ value: before, site: this.places?.get(inherited, name) }, member, site)
+        ? this.apply({ value: before, site: this.sourceMap?.get(inherited, name) }, member, site)
         : { value: this.merge(before, member, hasPatches), site };
       if (after.value === undefined) delete merged[name];
       else setMember(merged, name, after.value);
-      this.places?.set(merged, name, after.site);
+      this.sourceMap?.set(merged, name, after.site);
     }
     return merged;
   }
@@ -69,16 +69,16 @@ export class Merger {
         settled = (Array.isArray(value) ? this.join([[value, [...value.keys()]]]) : this.copy(settled)) as Members;
       if (after === undefined) delete settled[step];
       else setMember(settled, step, after);
-      this.places?.set(settled, step, placed?.site);
+      this.sourceMap?.set(settled, step, placed?.site);
     }
     return settled;
   }
 
-  private apply(before: Placed, member: unknown, site: Site | undefined): Placed {
+  private apply(before: Placed, member: unknown, site: TracedValue | undefined): Placed {
     const patch =
       member instanceof Patch
         ? member
-        : new Patch([{ operator: undefined, operand: member, site: site as Site }], false);
+        : new Patch([{ operator: undefined, operand: member, site: site as TracedValue }], false);
     const waiting = before.value instanceof Patch ? before.value.steps : undefined;
     const [first] = patch.steps;
     if (first && (waiting ? first.operator || isObject(first.operand) : first.operator && before.value === undefined)) {
@@ -93,17 +93,17 @@ export class Merger {
     return steps.reduce((placed, step) => this.step(placed, step, isWhole), before);
   }
 
-  private refuseUnmet({ operator, site }: Step): typeof INVALID {
+  private refuseUnmet({ operator, site }: PatchStep): typeof INVALID {
     const message = `no ${quote(site.members[0]?.name)} is inherited for "${operator}" to act on`;
     const hint = operator === "unset" ? undefined : "give it a plain value, or a parent that has one";
-    this.report(error("bad-operator", spanOfSite(site, true), message, hint));
+    this.report(error("bad-operator", rangeOfValue(site, true), message, hint));
     return INVALID;
   }
 
-  private step(before: Placed, step: Step, isWhole: boolean): Placed {
+  private step(before: Placed, step: PatchStep, isWhole: boolean): Placed {
     const { operator, operand } = step;
     if (!operator) return { value: this.merge(before.value, operand, true), site: step.site };
-    const site = this.places ? { ...step.site, operation: { operator, operand, before: before.site } } : step.site;
+    const site = this.sourceMap ? { ...step.site, operation: { operator, operand, before: before.site } } : step.site;
     if (before.value === undefined) {
       if (!site.members[0]?.isLenient) return { value: this.refuseUnmet(step), site };
       return {
@@ -117,12 +117,12 @@ export class Merger {
     return { value: this.operate(before.value, step, isWhole), site };
   }
 
-  private operate(value: unknown, { operator, operand, site }: Step, isWhole: boolean): unknown {
+  private operate(value: unknown, { operator, operand, site }: PatchStep, isWhole: boolean): unknown {
     if (Array.isArray(value) && operator !== "mul") {
       const items = Array.isArray(operand) ? operand : [operand];
-      if (items !== operand) this.places?.set(items, 0, site);
+      if (items !== operand) this.sourceMap?.set(items, 0, site);
 
-      if (operator === "add" && !this.places) return value.concat(items);
+      if (operator === "add" && !this.sourceMap) return value.concat(items);
       if (operator === "add") return this.join([value, items].map((list) => [list, [...list.keys()]]));
       return this.remove(value, items, site);
     }
@@ -133,20 +133,20 @@ export class Merger {
     const wants = { add: "a number and a number, or a list", mul: "a number and a number", remove: "a list" };
     const message = `"${operator}" needs ${wants[operator as keyof typeof wants]}, and has ${quote(value)} and ${quote(operand)}`;
     const hint = operator === "remove" && typeof value === "number" ? "to subtract, add a negative number" : undefined;
-    this.report(error("bad-operator", spanOfSite(site), message, hint));
+    this.report(error("bad-operator", rangeOfValue(site), message, hint));
     return INVALID;
   }
 
-  private remove(list: readonly unknown[], items: readonly unknown[], site: Site): unknown[] {
+  private remove(list: readonly unknown[], items: readonly unknown[], site: TracedValue): unknown[] {
     const present = list.map(canonical);
     const unwanted = items.map(canonical);
     for (const [index, item] of site.members[0]?.isLenient ? [] : items.entries()) {
       if (item === INVALID || present.includes(unwanted[index] as string) || list.includes(INVALID)) continue;
-      const span = spanOfSite(this.places?.get(items, index) ?? site);
+      const range = rangeOfValue(this.sourceMap?.get(items, index) ?? site);
       this.report(
         warning(
           "nothing-removed",
-          span,
+          range,
           `the inherited list has no ${quote(item).replace(/^an? /, "such ")} to remove`,
         ),
       );
@@ -159,7 +159,7 @@ export class Merger {
     const joined: unknown[] = [];
     for (const [list, indexes] of parts) {
       for (const index of indexes) {
-        this.places?.set(joined, joined.length, this.places.get(list, index));
+        this.sourceMap?.set(joined, joined.length, this.sourceMap.get(list, index));
         joined.push(list[index]);
       }
     }
@@ -169,7 +169,7 @@ export class Merger {
   private copy(object: Members, except?: string): Members {
     const copy = { ...object };
     if (except !== undefined) delete copy[except];
-    if (this.places) for (const name in copy) this.places.set(copy, name, this.places.get(object, name));
+    if (this.sourceMap) for (const name in copy) this.sourceMap.set(copy, name, this.sourceMap.get(object, name));
     return copy;
   }
 }

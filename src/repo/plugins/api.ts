@@ -1,7 +1,7 @@
 // What plugins are given and give back. All of it is public, and plain data.
 
 /** A stretch of a file's text, by offsets into what `read` gives. */
-export interface Position {
+export interface PluginRange {
   readonly file: string;
   readonly start: number;
   readonly end: number;
@@ -23,7 +23,7 @@ export interface SourceNode {
   /** It is no fault if the operator finds nothing to act on. */
   readonly isLenient?: boolean;
   /** Where diagnostics point. By default, where its parent is. */
-  readonly at?: Position;
+  readonly at?: PluginRange;
 }
 
 /** Paths start at bake.json. What is read here is watched, and a change to it runs the plugin again. */
@@ -38,8 +38,8 @@ export interface PluginFiles {
 export interface SourceContext extends PluginFiles {
   /** The source that is being read. */
   readonly file: string;
-  error(at: Position | undefined, message: string): void;
-  warning(at: Position | undefined, message: string): void;
+  error(at: PluginRange | undefined, message: string): void;
+  warning(at: PluginRange | undefined, message: string): void;
 }
 
 export interface CheckContext<Types = Record<string, unknown>> extends PluginFiles {

@@ -20,7 +20,7 @@ export async function loadPlugins(
     const path = projectPath(root, written);
     const [parts, read] = recorder.track(() => partsOfPlugin(root, path, recorder));
     for (const each of read) reads.add(each);
-    const plugin = await Plugin.load<Main>(root, path, parts, recorder, () => file.spanOf(...at));
+    const plugin = await Plugin.load<Main>(root, path, parts, recorder, () => file.rangeOf(...at));
     if (plugin.fault) report(plugin.fault);
     return plugin;
   };

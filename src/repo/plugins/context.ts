@@ -1,10 +1,10 @@
 // A plugin's way to files: through the recorder, and with their texts kept, so that positions can point into them.
 import type { Report } from "../../diagnostics/diagnostic.js";
-import { SourceText, type Span } from "../../diagnostics/source-text.js";
+import { type SourceRange, SourceText } from "../../diagnostics/source-text.js";
 import { projectFolder, projectPath } from "../../files/file-system.js";
 import type { Recorder } from "../../files/recorder.js";
 import { decodeSource } from "../../formats/encoding.js";
-import type { PluginFiles, Position } from "./api.js";
+import type { PluginFiles, PluginRange } from "./api.js";
 
 export class PluginReader {
   readonly files: PluginFiles = {
@@ -24,10 +24,10 @@ export class PluginReader {
   }
 
   /** In a file that was not read as text, it is the file as a whole. */
-  readonly spanAt = ({ file, start, end }: Position): Span => {
+  readonly rangeAt = ({ file, start, end }: PluginRange): SourceRange => {
     const source = this.texts.get(file) ?? new SourceText(projectPath(this.root, file), "");
     const within = (offset: number) => Math.max(0, Math.min(Math.trunc(offset) || 0, source.text.length));
-    return source.span(within(start), within(end));
+    return source.range(within(start), within(end));
   };
 
   private text(file: string): SourceText | undefined {

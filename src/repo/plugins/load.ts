@@ -1,10 +1,10 @@
 // A plugin's function, run so that whatever it throws is an error that names it.
 import { resolve } from "node:path";
 import { pathToFileURL } from "node:url";
-import { type Diagnostic, error, type Note, type Place } from "../../diagnostics/diagnostic.js";
+import { type Diagnostic, error, type Note, type RangeOrFile } from "../../diagnostics/diagnostic.js";
 import { reasonOf } from "../../diagnostics/failure.js";
 import type { Recorder } from "../../files/recorder.js";
-import { GENERATION, type Instance, instanceOf } from "./modules.js";
+import { GENERATION, instanceOf, type PluginModule } from "./modules.js";
 import type { PluginParts } from "./parts.js";
 
 export class Plugin<Main extends (...parts: never[]) => unknown> {
@@ -15,7 +15,7 @@ export class Plugin<Main extends (...parts: never[]) => unknown> {
     readonly version: string,
     private readonly main: Main | Diagnostic,
     /** It may keep what it reads, so each of its results depends on all that it has read. */
-    readonly reads: Instance["reads"] = new Map(),
+    readonly reads: PluginModule["reads"] = new Map(),
   ) {}
 
   /** One that cannot be loaded gives the same error whenever it is run. `place` is where bake.json names it. */
@@ -24,7 +24,7 @@ export class Plugin<Main extends (...parts: never[]) => unknown> {
     file: string,
     parts: PluginParts,
     recorder: Recorder,
-    place: () => Place,
+    place: () => RangeOrFile,
   ): Promise<Plugin<Main>> {
     const refuse = (why: string, hint?: Note | string) =>
       new Plugin<Main>(root, file, "", error("plugin", place(), `${file} ${why}`, hint));
@@ -55,7 +55,7 @@ export class Plugin<Main extends (...parts: never[]) => unknown> {
   run<T>(
     parts: Parameters<Main>,
     use: (result: ReturnType<Main>) => T,
-    place: Place,
+    place: RangeOrFile,
     report: (fault: Diagnostic) => void,
   ): T | undefined {
     const { main, file } = this;

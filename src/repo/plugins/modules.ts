@@ -9,7 +9,7 @@ import { type PluginParts, realPath } from "./parts.js";
 /** The command's launcher gives this, since cached bytecode cannot use `import()`. */
 declare const importModule: ((url: string) => Promise<unknown>) | undefined;
 
-export interface Instance {
+export interface PluginModule {
   readonly main: unknown;
   /** What it has read so far, with the hashes. */
   readonly reads: Map<string, string | null>;
@@ -26,7 +26,7 @@ const HOOK = `export async function resolve(name, context, next) {
 }`;
 
 const { cache } = createRequire(import.meta.url);
-const instances = new Map<string, Instance & { readonly version: string }>();
+const instances = new Map<string, PluginModule & { readonly version: string }>();
 /** By plugin, the CommonJS files that it may have put in Node's cache. */
 const required = new Map<string, string[]>();
 let generations = 0;
@@ -37,7 +37,7 @@ export async function instanceOf(
   file: string,
   parts: PluginParts,
   recorder: Recorder,
-): Promise<Instance> {
+): Promise<PluginModule> {
   const path = resolve(root, file);
   const kept = instances.get(path);
   const isCurrent = kept?.version === parts.version && [...kept.reads].every(([f, was]) => recorder.digest(f) === was);

@@ -1,6 +1,6 @@
 // Between documents and the plain nodes that plugins see. What a plugin left alone comes back as it was read, with its
 // quotes and its place; what it changed is marked, so that no tool edits text that does not say what it means.
-import type { Span } from "../../diagnostics/source-text.js";
+import type { SourceRange } from "../../diagnostics/source-text.js";
 import {
   type GroupNode,
   isAttribute,
@@ -14,7 +14,7 @@ import {
 import { MAX_NESTING } from "../../formats/limits.js";
 import { asStandardName } from "../../formats/xml/attributes.js";
 import { asOperator } from "../../schema/bind/patch.js";
-import type { Position, SourceNode } from "./api.js";
+import type { PluginRange, SourceNode } from "./api.js";
 
 /** A symbol, so that spreading copies it and nothing else sees it. */
 const ORIGINAL = Symbol("original");
@@ -32,7 +32,7 @@ const NODE_MEMBERS = new Set([
 ]);
 
 interface Traced extends SourceNode {
-  readonly [ORIGINAL]?: { readonly node: Node; readonly member: Member | undefined; readonly at: Position };
+  readonly [ORIGINAL]?: { readonly node: Node; readonly member: Member | undefined; readonly at: PluginRange };
 }
 
 export function toSourceNode(written: Node, member?: Member): SourceNode {
@@ -81,10 +81,10 @@ function isUnchanged(node: Node, was: Node | undefined): boolean {
 
 /** Throws a `TypeError` at anything that is no node. */
 export class NodeReader {
-  constructor(private readonly spanAt: (at: Position) => Span) {}
+  constructor(private readonly rangeAt: (at: PluginRange) => SourceRange) {}
 
   /** `kind` is that of the nearest group above, which a new group takes. */
-  node(given: Traced, outer: Span, kind: GroupNode["kind"], depth = 0): Node {
+  node(given: Traced, outer: SourceRange, kind: GroupNode["kind"], depth = 0): Node {
     if (typeof given !== "object" || given === null || Array.isArray(given)) {
       throw new TypeError(`it gave ${Array.isArray(given) ? "a list" : typeof given} in place of a node`);
     }
@@ -93,43 +93,43 @@ export class NodeReader {
     if (stray) throw new TypeError(`it gave a node with "${stray}"; a node's fields go in "children"`);
     const original = given[ORIGINAL];
     const was = original?.at === given.at ? original?.node : undefined;
-    const { source, start, end } = was ?? (given.at ? this.spanAt(given.at) : outer);
-    const span = { source, start, end };
+    const { source, start, end } = was ?? (given.at ? this.rangeAt(given.at) : outer);
+    const range = { source, start, end };
     const { items, children, value, text } = given;
     if (items) {
-      const inner = items.map((item) => this.node(item, span, kind, depth + 1));
-      return { kind: "list", ...span, items: inner, isDerived: was?.kind !== "list" };
+      const inner = items.map((item) => this.node(item, range, kind, depth + 1));
+      return { kind: "list", ...range, items: inner, isDerived: was?.kind !== "list" };
     }
     if (value !== undefined) {
       if (typeof value === "object" && value !== null) throw new TypeError('it gave an object as a "value"');
       return was?.kind === "literal" && was.value === value
         ? was
-        : { kind: "literal", ...span, value, isDerived: true };
+        : { kind: "literal", ...range, value, isDerived: true };
     }
     const isElement = kind === "element" && !given.isAttribute;
-    if (!children && !isElement) return textNode(text ?? "", was, span, given.isAttribute ? "attribute" : "item");
+    if (!children && !isElement) return textNode(text ?? "", was, range, given.isAttribute ? "attribute" : "item");
 
     const group = was && "members" in was ? was : undefined;
     const own = group?.kind ?? kind;
     const members: Member[] = [];
     let reserved: ReservedAttribute[] | undefined;
     for (const child of children ?? []) {
-      const member = this.member(child, span, own, depth + 1);
+      const member = this.member(child, range, own, depth + 1);
       const standardName = member.value.kind === "text" ? standardNameOf(child) : undefined;
       if (standardName) reserved = [...(reserved ?? []), { ...member, value: member.value as TextNode, standardName }];
       else members.push(member);
     }
     const blank = text === group?.blank?.text ? group?.blank : undefined;
-    const ownText = text && !blank ? textNode(text, group?.text, group?.text ?? span, "content") : undefined;
+    const ownText = text && !blank ? textNode(text, group?.text, group?.text ?? range, "content") : undefined;
     const isDerived = !group || !!group.isDerived || (!!group.text && !ownText);
     const tag = own === "element" ? given.name : undefined;
-    const node: GroupNode = { kind: own, ...span, members, tag, text: ownText, blank, reserved, isDerived };
+    const node: GroupNode = { kind: own, ...range, members, tag, text: ownText, blank, reserved, isDerived };
     return group?.markup && isUnchanged({ ...node, isDerived: false }, group)
       ? { ...node, markup: group.markup }
       : node;
   }
 
-  member(given: Traced, outer: Span, kind: GroupNode["kind"], depth = 0): Member {
+  member(given: Traced, outer: SourceRange, kind: GroupNode["kind"], depth = 0): Member {
     const value = this.node(given, outer, kind, depth);
     const { name, operator, isLenient } = given;
     if (typeof name !== "string") throw new TypeError('it gave a child without a "name"');
@@ -142,8 +142,8 @@ export class NodeReader {
   }
 }
 
-function textNode(text: string, was: Node | undefined, span: Span, syntax: TextNode["syntax"]): TextNode {
+function textNode(text: string, was: Node | undefined, range: SourceRange, syntax: TextNode["syntax"]): TextNode {
   if (typeof text !== "string") throw new TypeError('it gave a "text" that is no string');
   if (was?.kind === "text" && was.text === text) return was;
-  return { kind: "text", source: span.source, start: span.start, end: span.end, text, syntax, isDerived: true };
+  return { kind: "text", source: range.source, start: range.start, end: range.end, text, syntax, isDerived: true };
 }

@@ -3,8 +3,8 @@ import { error, type Report, warning } from "../../diagnostics/diagnostic.js";
 import type { SourceText } from "../../diagnostics/source-text.js";
 import type { Recorder } from "../../files/recorder.js";
 import { isGroup, type Node } from "../../formats/document.js";
-import { type Site, spanOfSite } from "../../schema/bind/source-map.js";
-import type { Importer, Position, SourceContext, SourceNode, Transform } from "./api.js";
+import { rangeOfValue, type TracedValue } from "../../schema/bind/source-map.js";
+import type { Importer, PluginRange, SourceContext, SourceNode, Transform } from "./api.js";
 import { PluginReader } from "./context.js";
 import type { Plugin } from "./load.js";
 import { NodeReader, toSourceNode } from "./nodes.js";
@@ -22,30 +22,30 @@ export class SourcePlugins {
     private readonly report: Report,
   ) {
     this.reader = new PluginReader(root, recorder, report, text);
-    this.nodes = new NodeReader(this.reader.spanAt);
-    const telling = (make: typeof error) => (at: Position | undefined, message: string) => {
-      report(make("plugin", at ? this.reader.spanAt(at) : file, String(message)));
+    this.nodes = new NodeReader(this.reader.rangeAt);
+    const telling = (make: typeof error) => (at: PluginRange | undefined, message: string) => {
+      report(make("plugin", at ? this.reader.rangeAt(at) : file, String(message)));
     };
     this.context = { ...this.reader.files, file, error: telling(error), warning: telling(warning) };
   }
 
   import(importer: Plugin<Importer>): Node | undefined {
     const { file } = this;
-    const use = (root: SourceNode) => this.nodes.node(root, this.reader.spanAt({ file, start: 0, end: 0 }), "section");
+    const use = (root: SourceNode) => this.nodes.node(root, this.reader.rangeAt({ file, start: 0, end: 0 }), "section");
     return importer.recording(this.recorder, file, () => importer.run([this.context], use, file, this.report));
   }
 
-  transform(transform: Plugin<Transform>, site: Site): Site | undefined {
+  transform(transform: Plugin<Transform>, site: TracedValue): TracedValue | undefined {
     const { node, members } = site;
     const [member, ...others] = members;
     const kind = isGroup(node) ? node.kind : "object";
-    const use = (record: SourceNode): Site => {
+    const use = (record: SourceNode): TracedValue => {
       if (!member) return { node: this.nodes.node(record, node, kind), members };
       const named = this.nodes.member(record && { name: member.name, ...record }, node, kind);
       return { node: named.value, members: [named, ...others] };
     };
     return transform.recording(this.recorder, this.file, () =>
-      transform.run([toSourceNode(node, member), this.context], use, spanOfSite(site, true), this.report),
+      transform.run([toSourceNode(node, member), this.context], use, rangeOfValue(site, true), this.report),
     );
   }
 }

@@ -3,19 +3,19 @@ import { SCRIPT_TYPE } from "../../runtime/format/bytecode/bytecode.js";
 import { ANY, contentPathOf, contentType, listOf } from "../../runtime/format/bytecode/types.js";
 import { branchReferenceOf } from "../../schema/shape/references.js";
 import type { Shape } from "../../schema/shape/shape.js";
-import type { ContentTypes, Field } from "../../script/symbol-index.js";
+import type { ContentField, ContentTypes } from "../../script/symbol-index.js";
 import type { Setup } from "../setup.js";
 
 const ITEM = "[]";
 const MAP_VALUE = "{}";
-const ANYTHING: Field = { type: ANY, targets: [] };
+const ANYTHING: ContentField = { type: ANY, targets: [] };
 /** A list may be a list of itself. */
 const MOST_LISTS = 8;
 
 export function contentTypesOf({ types, scripts, target: build }: Setup): ContentTypes {
   const shapeOf = ([name, ...steps]: readonly string[]) => steps.reduce(inside, types.get(name as string)?.shape);
 
-  const fieldAt = (shape: Shape, path: readonly string[], lists = 0): Field => {
+  const fieldAt = (shape: Shape, path: readonly string[], lists = 0): ContentField => {
     const targets = [shape.keyword("x-ref") ?? []].flat() as string[];
     const [target, ...others] = targets;
     const [kind, ...otherKinds] = shape.types;

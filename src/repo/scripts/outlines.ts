@@ -1,27 +1,23 @@
 // The outline of one of a project's quests or scripts.
 import { isError } from "../../diagnostics/diagnostic.js";
 import { digestOf } from "../../files/digest.js";
-import type { Outline, Subject } from "../../script/outline/model.js";
-import { Reader } from "../../script/outline/outline.js";
+import type { Outline, OutlineSubject } from "../../script/outline/model.js";
+import { OutlineReader } from "../../script/outline/outline.js";
 import { Unit } from "../../script/quests/unit.js";
 import { membersOf, type ScriptFile } from "../../script/syntax/tree.js";
 import type { Scripts } from "./scripts.js";
 
-export function fileOf(scripts: Scripts, subject: Subject): string | undefined {
-  return "quest" in subject
-    ? scripts.surroundings.quest(subject.quest)
-    : scripts.catalog.get(subject.script)?.owner.file;
+export function fileOf(scripts: Scripts, subject: OutlineSubject): string | undefined {
+  return "quest" in subject ? scripts.symbols.quest(subject.quest) : scripts.catalog.get(subject.script)?.owner.file;
 }
 
-export function readerOf({ surroundings }: Scripts, tree: ScriptFile, subject: Subject): Reader | undefined {
+export function readerOf({ symbols }: Scripts, tree: ScriptFile, subject: OutlineSubject): OutlineReader | undefined {
   const quest =
     "quest" in subject ? membersOf(tree, "quest").find(({ name }) => name.text === subject.quest) : undefined;
-  return "quest" in subject && !quest
-    ? undefined
-    : new Reader(new Unit(tree, quest, surroundings), surroundings.bindings);
+  return "quest" in subject && !quest ? undefined : new OutlineReader(new Unit(tree, quest, symbols), symbols.bindings);
 }
 
-export function outlineOf(scripts: Scripts, subject: Subject): Outline | undefined {
+export function outlineOf(scripts: Scripts, subject: OutlineSubject): Outline | undefined {
   const file = fileOf(scripts, subject);
   const { tree, diagnostics = [] } = file === undefined ? {} : scripts.parse(file);
   const outline = tree && readerOf(scripts, tree, subject)?.outline();

@@ -7,7 +7,7 @@ import { findConflicts } from "../../formats/read.js";
 import type { Compiled } from "../../script/compile.js";
 import type { Declarations, DescribedBinding } from "../../script/declarations.js";
 import { checkStory, type PlacedQuest } from "../../script/quests/story.js";
-import { type Question, Surroundings } from "../../script/symbol-index.js";
+import { SymbolIndex, type SymbolQuery } from "../../script/symbol-index.js";
 import type { ScriptFile } from "../../script/syntax/tree.js";
 import type { Catalog, FileEntry, ScriptFacts } from "../catalog.js";
 import type { ScriptSetup, Setup } from "../setup.js";
@@ -24,7 +24,7 @@ export interface ParsedScript {
 export class Scripts {
   private readonly parsed = new Map<string, ParsedScript>();
   private readonly answers = new Map<string, string>();
-  private known: Surroundings | undefined;
+  private known: SymbolIndex | undefined;
 
   constructor(
     private readonly setup: Setup,
@@ -34,9 +34,9 @@ export class Scripts {
   ) {}
 
   /** Only once the catalog has every file. */
-  get surroundings(): Surroundings {
+  get symbols(): SymbolIndex {
     const entries = () => [...this.catalog.entries()].sort((a, b) => (a.file < b.file ? -1 : 1));
-    this.known ??= new Surroundings(
+    this.known ??= new SymbolIndex(
       entries().map((entry) => factsOf(entry).declarations),
       contentTypesOf(this.setup),
     );
@@ -45,7 +45,7 @@ export class Scripts {
 
   /** By name. */
   get bindings(): DescribedBinding[] {
-    return [...this.surroundings.bindings].sort(([a], [b]) => (a < b ? -1 : 1)).map(([, each]) => each);
+    return [...this.symbols.bindings].sort(([a], [b]) => (a < b ? -1 : 1)).map(([, each]) => each);
   }
 
   parse(file: string): ParsedScript {
@@ -56,7 +56,7 @@ export class Scripts {
 
   compile(file: string): Compiled | undefined {
     const { tree, diagnostics } = this.parse(file);
-    return tree && this.options.compiler.compileScript(tree, this.surroundings, diagnostics.some(isError));
+    return tree && this.options.compiler.compileScript(tree, this.symbols, diagnostics.some(isError));
   }
 
   /** Every quest, with its script. Of two with one name, the first. */
@@ -72,14 +72,14 @@ export class Scripts {
   }
 
   storyFaults(): Diagnostic[] {
-    return checkStory(this.story, (file, { start, end }) => this.parse(file).tree?.source.span(start, end) ?? file);
+    return checkStory(this.story, (file, { start, end }) => this.parse(file).tree?.source.range(start, end) ?? file);
   }
 
   /** A hash of today's answers. */
-  answersTo(questions: readonly Question[]): string {
+  answersTo(questions: readonly SymbolQuery[]): string {
     const answers = questions.map((question) => {
       const id = JSON.stringify(question);
-      const answer = this.answers.get(id) ?? JSON.stringify(this.surroundings.answer(question) ?? null);
+      const answer = this.answers.get(id) ?? JSON.stringify(this.symbols.answer(question) ?? null);
       this.answers.set(id, answer);
       return answer;
     });

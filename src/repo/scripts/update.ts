@@ -106,7 +106,7 @@ export class ScriptUpdate {
     const first = scripts.catalog.get(key) as RecordEntry;
     const found: Diagnostic[] = [
       ...diagnostics,
-      ...keys.flatMap(({ key, type, span }) => assets.links.referenceFault([key, type], span, owner.file) ?? []),
+      ...keys.flatMap(({ key, type, range }) => assets.links.referenceFault([key, type], range, owner.file) ?? []),
     ];
     if (first !== record)
       found.push(

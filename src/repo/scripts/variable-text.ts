@@ -5,7 +5,7 @@ import { itemOf, type Type, widthOf } from "../../runtime/format/bytecode/types.
 import { type Members, setMember } from "../../runtime/format/data/members.js";
 import { childOf, type Path } from "../../runtime/format/data/paths.js";
 import { Binder } from "../../schema/bind/binder.js";
-import type { Places } from "../../schema/bind/source-map.js";
+import type { SourceMap } from "../../schema/bind/source-map.js";
 import { onlyMatch } from "../../schema/bind/text.js";
 import { Schemas } from "../../schema/schemas.js";
 import type { Shape } from "../../schema/shape/shape.js";
@@ -35,14 +35,14 @@ export function reread(
   whole: unknown,
   path: Path,
   variables: readonly Typed[],
-  places: Places,
+  sourceMap: SourceMap,
   found: Diagnostic[],
 ): unknown {
   if (typeof whole !== "object" || whole === null) return whole;
   const [step, ...rest] = path;
   const copy = (Array.isArray(whole) ? [] : {}) as Members;
   for (const written of Object.keys(whole)) {
-    const site = places.get(whole, written);
+    const site = sourceMap.get(whole, written);
     const { node } = site ?? {};
     const isIni = node?.kind === "section" || (node?.kind === "text" && node.syntax === "ini");
     const names = variables.map((each) => each.name);
@@ -50,7 +50,7 @@ export function reread(
       step === undefined && isIni && !names.includes(written) ? (onlyMatch(written, names) ?? written) : written;
     const type = variables.find((each) => each.name === name)?.type;
     let value = childOf(whole, written);
-    if (step !== undefined) value = String(step) === written ? reread(value, rest, variables, places, found) : value;
+    if (step !== undefined) value = String(step) === written ? reread(value, rest, variables, sourceMap, found) : value;
     else if (
       type &&
       site &&
@@ -58,18 +58,18 @@ export function reread(
       (isIni || node?.kind === "text" || node?.kind === "element") &&
       (typeof value !== "object" || Array.isArray(value) || itemOf(type))
     )
-      value = new Binder({}, (diagnostic) => found.push(diagnostic), places).member(site.members, shapeOf(type));
+      value = new Binder({}, (diagnostic) => found.push(diagnostic), sourceMap).member(site.members, shapeOf(type));
     else if (type && widthOf(type) > 1)
       value = reread(
         value,
         [],
         ["x", "y", "z"].map((axis) => ({ name: axis, type: "Number" })),
-        places,
+        sourceMap,
         found,
       );
     if (value === undefined) continue;
     setMember(copy, name, value);
-    places.set(copy, name, site);
+    sourceMap.set(copy, name, site);
   }
   return copy;
 }

@@ -6,8 +6,8 @@ import { aType, contentPathOf, itemOf, type Type, widthOf } from "../../runtime/
 import { isMembers, type Members } from "../../runtime/format/data/members.js";
 import { nearestNames } from "../../runtime/format/data/nearest.js";
 import { type Path, valueAt } from "../../runtime/format/data/paths.js";
-import type { Places } from "../../schema/bind/source-map.js";
-import type { Link, Variables } from "../../schema/finish/finish.js";
+import type { SourceMap } from "../../schema/bind/source-map.js";
+import type { ValueLink, Variables } from "../../schema/finish/finish.js";
 import { INVALID, type Problem, subjectOf } from "../../schema/problem.js";
 import type { Checked, Schema } from "../../schema/schemas.js";
 import type { Declarations } from "../../script/declarations.js";
@@ -21,7 +21,7 @@ export function checkWithVariables(
   schema: Schema,
   { value, hasLongNumbers }: Resolved,
   scripts: Catalog | undefined,
-  places?: Places,
+  sourceMap?: SourceMap,
 ): { written: unknown; checked: Checked } {
   const first = schema.check(value, hasLongNumbers);
   if (first.variables.length === 0) return { written: value, checked: first };
@@ -32,11 +32,12 @@ export function checkWithVariables(
   };
   const found: Diagnostic[] = [];
   const written = first.variables.reduce(
-    (whole, each) => (places ? reread(whole, each.path, declarationsOf(each)?.variables ?? [], places, found) : whole),
+    (whole, each) =>
+      sourceMap ? reread(whole, each.path, declarationsOf(each)?.variables ?? [], sourceMap, found) : whole,
     value,
   );
   const checked = written === value ? first : schema.check(written, hasLongNumbers);
-  const checker = new VariableChecker([...checked.problems], [...checked.links], !places);
+  const checker = new VariableChecker([...checked.problems], [...checked.links], !sourceMap);
   for (const each of checked.variables) {
     const object = valueAt(checked.value, each.path);
     const isListed = checked.listed.some((path) => String(path) === String(scriptPathOf(each)));
@@ -63,7 +64,7 @@ export function checkWithVariables(
 class VariableChecker {
   constructor(
     readonly problems: Problem[],
-    readonly links: Link[],
+    readonly links: ValueLink[],
     private readonly mayBeUnread: boolean,
   ) {}
 
@@ -79,6 +80,7 @@ class VariableChecker {
       if (type !== undefined) this.value(member, type, [...path, name]);
       if (type !== undefined || doubtful.includes(name)) continue;
       const hint = didYouMean(
+        name,
         nearestNames(
           name,
           variables.map((variable) => variable.name),

@@ -1,11 +1,11 @@
 // One source file to its records: each asset as it is written, before inheritance.
-import { type Diagnostic, error, type Place, type Report, warning } from "../../diagnostics/diagnostic.js";
+import { type Diagnostic, error, type RangeOrFile, type Report, warning } from "../../diagnostics/diagnostic.js";
 import { reasonOf } from "../../diagnostics/failure.js";
+import { LfsPointerFailure, lfsPointerError } from "../../diagnostics/lfs-pointer.js";
 import { quote } from "../../diagnostics/phrases.js";
 import type { SourceText } from "../../diagnostics/source-text.js";
 import { FileTooLarge } from "../../files/file-system.js";
 import { type Glob, pathBelow } from "../../files/glob.js";
-import { LfsPointerFailure, lfsPointerError } from "../../files/lfs-pointer.js";
 import { LFS_POINTER_DIGEST, type Recorder } from "../../files/recorder.js";
 import { dataNode, type Node } from "../../formats/document.js";
 import { decodeSource } from "../../formats/encoding.js";
@@ -14,7 +14,7 @@ import { type Format, formatOf, readDocument } from "../../formats/read.js";
 import { childOf } from "../../runtime/format/data/paths.js";
 import { Binder, type Outdated } from "../../schema/bind/binder.js";
 import { Fields } from "../../schema/bind/fields.js";
-import { type Places, type Site, spanOfSite } from "../../schema/bind/source-map.js";
+import { rangeOfValue, type SourceMap, type TracedValue } from "../../schema/bind/source-map.js";
 import { INVALID } from "../../schema/problem.js";
 import type { Importer } from "../plugins/api.js";
 import type { Plugin } from "../plugins/load.js";
@@ -26,10 +26,10 @@ import { selectRecords } from "./select.js";
 export interface SourceRecord {
   readonly key: string;
   /** Where the key is written: a field's value, a name, or the file's own name. */
-  readonly keyPlace: Place;
+  readonly keyPlace: RangeOrFile;
   /** The field that holds the key, which children do not inherit. */
   readonly keyField: string | undefined;
-  readonly site: Site;
+  readonly site: TracedValue;
   readonly parents: readonly KeyText[];
   readonly isAbstract: boolean;
   readonly value: unknown;
@@ -51,7 +51,7 @@ export interface SourceFile {
 }
 
 /** Without `places`, clean JSON takes the fast path, and its diagnostics have no true positions. */
-export function readSource(source: Source, file: string, recorder: Recorder, places?: Places): SourceFile {
+export function readSource(source: Source, file: string, recorder: Recorder, sourceMap?: SourceMap): SourceFile {
   const importer = importerOf(source, file);
   const diagnostics: Diagnostic[] = [];
   const report: Report = (diagnostic) => diagnostics.push(diagnostic);
@@ -68,14 +68,14 @@ export function readSource(source: Source, file: string, recorder: Recorder, pla
   }
   const text = format && readText(file, recorder, report);
   const plugins = importer || transform ? new SourcePlugins(source.root, file, text, recorder, report) : undefined;
-  const clean = text && format === "json" && !places && !transform ? parseCleanJson(text.text) : undefined;
+  const clean = text && format === "json" && !sourceMap && !transform ? parseCleanJson(text.text) : undefined;
   const parsed =
-    text && (clean === undefined ? readDocument(text, format, report, source.options) : dataNode(clean, text.span(0)));
+    text && (clean === undefined ? readDocument(text, format, report, source.options) : dataNode(clean, text.range(0)));
   const root = importer ? plugins?.import(importer) : parsed;
   if (!root) return { text, format, root, records: [], diagnostics, hidesKeys: true };
 
   const isPlain = clean !== undefined && !text?.text.includes("$") && !text?.text.includes("\\u0024");
-  const reader = new RecordReader(source, file, isPlain, report, places);
+  const reader = new RecordReader(source, file, isPlain, report, sourceMap);
   const sites = selectRecords(root, source, report);
   const records: SourceRecord[] = [];
   for (const written of sites) {
@@ -124,18 +124,18 @@ class RecordReader {
     private readonly file: string,
     private readonly isPlain: boolean,
     private readonly report: Report,
-    private readonly places: Places | undefined,
+    private readonly sourceMap: SourceMap | undefined,
   ) {}
 
-  read(site: Site): SourceRecord | undefined {
+  read(site: TracedValue): SourceRecord | undefined {
     const { source, report } = this;
     const { shape, schema } = source.type;
     const { node, parents, isAbstract, templateKey } = takeDirectives(site.node, source, report);
     // Without its schema, a record can be bound only well enough to find its key.
-    const binder = new Binder(source.binding, schema ? report : () => {}, this.places, this.isPlain);
+    const binder = new Binder(source.binding, schema ? report : () => {}, this.sourceMap, this.isPlain);
     let value = binder.value(node, shape);
     if (value === undefined) {
-      report(error("wrong-type", spanOfSite(site, true), "this asset is empty, and its type needs a value"));
+      report(error("wrong-type", rangeOfValue(site, true), "this asset is empty, and its type needs a value"));
       value = INVALID;
     }
     const { key: named } = source.options;
@@ -170,13 +170,17 @@ class RecordReader {
     this.report(warning("template-key", template.node, message, hint));
   }
 
-  private keyOf(site: Site, value: unknown, field: string | undefined): { key: string; place: Place } | undefined {
+  private keyOf(
+    site: TracedValue,
+    value: unknown,
+    field: string | undefined,
+  ): { key: string; place: RangeOrFile } | undefined {
     const [member] = site.members;
     if (field !== undefined) {
       const written = childOf(value, field);
       const key = asKey(written);
-      const keySite = this.places?.get(value, field);
-      const place = keySite ? spanOfSite(keySite) : spanOfSite(site, true);
+      const keySite = this.sourceMap?.get(value, field);
+      const place = keySite ? rangeOfValue(keySite) : rangeOfValue(site, true);
       if (key !== undefined) return { key, place };
       if (written === INVALID || value === INVALID) return undefined;
       const fault = written === undefined ? "is missing" : "must be text or a whole number";
@@ -188,7 +192,7 @@ class RecordReader {
     } else if (!this.lacksKeyOption) {
       this.lacksKeyOption = true;
       const hint = 'in bake.json, give the source a "key": the field that tells its records apart';
-      this.report(error("missing-key", spanOfSite(site, true), "this record has no name to be its key", hint));
+      this.report(error("missing-key", rangeOfValue(site, true), "this record has no name to be its key", hint));
     }
     return undefined;
   }

@@ -6,18 +6,18 @@ import { beforeComment } from "../../schema/bind/comments.js";
 import { Fields } from "../../schema/bind/fields.js";
 import { writtenScalar } from "../../schema/bind/members.js";
 import { declares } from "../../schema/bind/operators.js";
-import type { Site } from "../../schema/bind/source-map.js";
+import type { TracedValue } from "../../schema/bind/source-map.js";
 import { readBoolean, readNumber, readText, renamedMember } from "../../schema/bind/text.js";
 import type { Shape } from "../../schema/shape/shape.js";
 import type { Source } from "../setup.js";
 
-export function selectRecords(root: Node, source: Source, report: Report): Site[] {
+export function selectRecords(root: Node, source: Source, report: Report): TracedValue[] {
   const { steps } = source;
   const { where, key } = source.options;
   const { shape } = source.type;
   const bare = withoutSchemaMember(root);
   const keepsSchema = bare !== root && steps.length === 0 && declares(shape, "$schema");
-  let sites: Site[] = [{ node: keepsSchema ? root : bare, members: [] }];
+  let sites: TracedValue[] = [{ node: keepsSchema ? root : bare, members: [] }];
   for (const [i, step] of steps.entries()) {
     const isLast = i === steps.length - 1;
     // Where names are keys, a repeat is reported as two assets with one key.
@@ -45,7 +45,7 @@ function withoutSchemaMember(root: Node): Node {
   return root.kind === "object" ? { ...root, members: root.members.filter(({ name }) => name !== "$schema") } : root;
 }
 
-function matching(node: Node, step: string, isLast: boolean, source: Source, report: Report): Site[] {
+function matching(node: Node, step: string, isLast: boolean, source: Source, report: Report): TracedValue[] {
   if (node.kind === "list") {
     return node.items
       .filter((_, index) => step === "*" || step === String(index))
@@ -67,8 +67,8 @@ function matching(node: Node, step: string, isLast: boolean, source: Source, rep
 }
 
 /** `[item.bite]` is part of the `[item]` before it, and `[units.orc]` is what `/units/*` finds. */
-function namedSections(members: readonly Member[], step: string, isLast: boolean): Site[] {
-  const sites: Site[] = [];
+function namedSections(members: readonly Member[], step: string, isLast: boolean): TracedValue[] {
+  const sites: TracedValue[] = [];
   const prefix = `${step.toLowerCase()}.`;
   for (const member of members) {
     const name = `${member.name.toLowerCase()}.`;

@@ -20,7 +20,7 @@ import {
 } from "./model.js";
 import { compileStoredPattern } from "./patterns.js";
 import { behindOffset, enumCodec, inPlace, SCALAR_CODECS } from "./scalar-codecs.js";
-import { type Append, type Cell, type Codec, TablePlan, Writer } from "./writer.js";
+import { type Append, type Codec, type SlotWriter, TablePlan, Writer } from "./writer.js";
 
 const NO_CELLS = new TablePlan([]);
 
@@ -192,7 +192,7 @@ export class Encoder {
   }
 
   /** A slot's own cell, and those of its companions. */
-  private cells(slot: Slot | undefined, step?: string | number): Cell[] {
+  private cells(slot: Slot | undefined, step?: string | number): SlotWriter[] {
     if (!slot) return [];
     const item = this.codec(slot.type);
     const own = slot.list ? vectorOf(slot.nullItemsSlot === undefined ? item : orBlank(item, slot.type)) : item;

@@ -15,7 +15,7 @@ export type Codec =
   | { readonly size: number; readonly put: Put; readonly append: undefined }
   | { readonly size: 4; readonly put: undefined; readonly append: Append };
 
-export interface Cell {
+export interface SlotWriter {
   readonly slot: number;
   readonly codec: Codec;
   /** The step that a `Misfit` in this cell adds to its path. */
@@ -24,14 +24,14 @@ export interface Cell {
 
 /** A table's cells, widest first, so that aligning the first aligns them all. */
 export class TablePlan {
-  readonly cells: readonly Cell[];
+  readonly cells: readonly SlotWriter[];
   readonly slotCount: number;
   readonly largestSize: number;
   /** Where this table's vtables lie in the buffer of `generation`. */
   vtables: number[] = [];
   generation = -1;
 
-  constructor(cells: readonly Cell[]) {
+  constructor(cells: readonly SlotWriter[]) {
     this.cells = cells.toSorted((a, b) => b.codec.size - a.codec.size || a.slot - b.slot);
     this.slotCount = cells.reduce((count, cell) => Math.max(count, cell.slot + 1), 0);
     this.largestSize = cells.reduce((size, cell) => size + cell.codec.size + 2, 24) + 2 * this.slotCount;
@@ -99,7 +99,7 @@ export class Writer {
     for (let slot = 0; slot < plan.slotCount; slot += 1) offsets[slot] = 0;
     try {
       for (; i < cells.length; i += 1) {
-        const { slot, codec } = cells[i] as Cell;
+        const { slot, codec } = cells[i] as SlotWriter;
         const value = stack[base + slot];
         if (value === undefined) continue;
         if (size === 4 && codec.size === 8) table |= 4;
@@ -113,7 +113,7 @@ export class Writer {
 
       let at = table + 4;
       for (i = 0; i < cells.length; i += 1) {
-        const { slot, codec } = cells[i] as Cell;
+        const { slot, codec } = cells[i] as SlotWriter;
         const value = stack[base + slot];
         if (value === undefined) continue;
         if (codec.append !== undefined) this.link(at, codec.append(this, value));

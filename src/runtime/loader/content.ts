@@ -10,8 +10,8 @@ import type { RunningWorld } from "../vm/world.js";
 import { type AssetType, reflect } from "./evolution/reflection.js";
 import type { LinkedFiles } from "./linked-files.js";
 import type { ContentReader, LoadOptions } from "./load.js";
+import type { LoadedType } from "./loaded-type.js";
 import type { LoadedPackages, Progress } from "./packages.js";
-import type { Shelf } from "./shelf.js";
 
 /** An asset's key. Any string is accepted, but not one known to be the key of another type. */
 export type Key<Type extends string> = string & { readonly "~keyOf"?: Type };
@@ -44,7 +44,7 @@ export interface Internals {
   /** The same assets under the build's own names, which are those that its scripts use. */
   readonly asBaked: Content | undefined;
   readonly manifest: Manifest;
-  readonly shelves: ReadonlyMap<string, Shelf>;
+  readonly shelves: ReadonlyMap<string, LoadedType>;
   readonly packages: LoadedPackages;
   readonly files: LinkedFiles;
   readonly reader: ContentReader;
@@ -129,7 +129,7 @@ export class LoadedContent implements Content {
     this[INTERNALS].packages.unload(name);
   }
 
-  #shelf(type: string): Shelf {
+  #shelf(type: string): LoadedType {
     const shelf = this[INTERNALS].shelves.get(type);
     if (shelf) return shelf;
     const hint = suggest(String(type), [...this[INTERNALS].shelves.keys()]);

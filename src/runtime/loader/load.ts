@@ -8,8 +8,8 @@ import { Pack } from "../format/pack.js";
 import { LoadedContent } from "./content.js";
 import { adapt } from "./evolution/adapt.js";
 import { LinkedFiles } from "./linked-files.js";
+import { LoadedType } from "./loaded-type.js";
 import { type Bytes, LoadedPackages, type Progress } from "./packages.js";
-import { Shelf } from "./shelf.js";
 
 /** Gives the bytes of a build's file, named relative to the build with `/`. */
 export interface ContentReader {
@@ -97,7 +97,7 @@ function assemble(
   const contentUnder = (model: Model, asBaked?: LoadedContent) => {
     const decoder = new Decoder(model);
     const readers = new Map(model.types.map(({ name, entry }) => [name, decoder.entryValue(entry)]));
-    const shelves = new Map(model.types.map(({ name }) => [name, new Shelf()]));
+    const shelves = new Map(model.types.map(({ name }) => [name, new LoadedType()]));
     packages.holders.push({
       prepare(listings, bytes) {
         const packs = listings.map(

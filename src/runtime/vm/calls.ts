@@ -1,10 +1,10 @@
 // Calls whose function is found by name as they happen, and whose arguments are therefore matched then too.
 
-import { NONE, type Parameter, type Site } from "../format/bytecode/bytecode.js";
+import { type CallSite, NONE, type Parameter } from "../format/bytecode/bytecode.js";
 import { NOTHING } from "../format/bytecode/types.js";
 import { childOf } from "../format/data/paths.js";
 import type { Instance } from "./entity.js";
-import { Outcome } from "./interpreter.js";
+import { RunState } from "./interpreter.js";
 import type { Machine } from "./machine.js";
 import type { Routine } from "./program.js";
 import type { Frame, Scope } from "./registers.js";
@@ -14,7 +14,7 @@ export class Calls {
   constructor(private readonly machine: Machine) {}
 
   /** A call by bare name. It gives the callee's frame, unless there is no such function now. */
-  dispatch(entity: Instance, caller: Frame, site: Site): Frame | undefined {
+  dispatch(entity: Instance, caller: Frame, site: CallSite): Frame | undefined {
     const routine = this.find(entity, site.name, caller.scope);
     if (!routine) return undefined;
     const values = this.argumentsOf(site, caller, routine);
@@ -22,14 +22,14 @@ export class Calls {
   }
 
   /** `e.F()`, and each delivery of a broadcast. */
-  send(entity: Instance, caller: Frame, site: Site): void {
+  send(entity: Instance, caller: Frame, site: CallSite): void {
     const { machine } = this;
     const routine = this.find(entity, site.name);
     if (!routine) return;
     const values = this.argumentsOf(site, caller, routine);
     const frame = fill(machine.open(routine, entity.scope), values);
     const outcome = machine.run(entity, machine.stack.depth - 1, true);
-    if (outcome !== Outcome.Suspended) giveBack(site, caller, frame, outcome === Outcome.Ended);
+    if (outcome !== RunState.Suspended) giveBack(site, caller, frame, outcome === RunState.Ended);
   }
 
   fromGame(entity: Instance, name: string, args: object): unknown {
@@ -41,7 +41,7 @@ export class Calls {
       return given === undefined ? given : machine.exchange.fromGame(given, type, `${name}'s ${parameter}`);
     });
     const frame = fill(machine.open(routine, entity.scope), values);
-    const hasEnded = machine.run(entity, machine.stack.depth - 1, true) === Outcome.Ended;
+    const hasEnded = machine.run(entity, machine.stack.depth - 1, true) === RunState.Ended;
     return hasEnded && routine.result.type !== NOTHING ? machine.exchange.toGame(frame.get(routine.result)) : undefined;
   }
 
@@ -56,7 +56,7 @@ export class Calls {
     );
   }
 
-  private argumentsOf(site: Site, caller: Frame, { parameters }: Routine): (Value | undefined)[] {
+  private argumentsOf(site: CallSite, caller: Frame, { parameters }: Routine): (Value | undefined)[] {
     return parameters.map((parameter, i) => {
       const argument = argumentFor(site, parameter, i);
       if (!argument) return undefined;
@@ -75,7 +75,7 @@ export function scopeFor(routine: Routine, { scope }: Instance, caller: Frame): 
   return routine.state === undefined || routine.state === scope?.level ? scope : caller.scope;
 }
 
-function argumentFor(site: Site, { name }: Parameter, position: number): Site["arguments"][number] | undefined {
+function argumentFor(site: CallSite, { name }: Parameter, position: number): CallSite["arguments"][number] | undefined {
   const positional = site.arguments[position];
   return positional?.name === "" ? positional : site.arguments.find((argument) => argument.name === name);
 }
@@ -90,7 +90,7 @@ function fill(frame: Frame, values: readonly (Value | undefined)[]): Frame {
 }
 
 /** Puts the parameters back where the arguments were, for the caller to compare, and the result in its place. */
-export function giveBack(site: Site, caller: Frame, callee: Frame, hasResult: boolean): void {
+export function giveBack(site: CallSite, caller: Frame, callee: Frame, hasResult: boolean): void {
   const { parameters, result } = callee.routine;
   for (const [i, parameter] of parameters.entries()) {
     const argument = argumentFor(site, parameter, i);

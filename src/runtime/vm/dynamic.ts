@@ -1,10 +1,11 @@
 // Operators and members, for values whose types were not known at bake time.
+
+import { ANY } from "../format/bytecode/types.js";
 import { Instance } from "./entity.js";
 import { itemAt, withItem } from "./lists.js";
 import type { Machine } from "./machine.js";
 import type { Variable } from "./program.js";
 import { Registers } from "./registers.js";
-import { ANY } from "../format/bytecode/types.js";
 import {
   AXES,
   asType,

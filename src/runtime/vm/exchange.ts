@@ -1,8 +1,9 @@
 // Values on their way to and from the game. What the game gives is checked, and what it gets is its own copy.
+
+import { aType, contentPathOf, itemOf, type Type, widthOf } from "../format/bytecode/types.js";
 import { Instance } from "./entity.js";
 import type { Machine } from "./machine.js";
 import type { Registers } from "./registers.js";
-import { aType, contentPathOf, itemOf, type Type, widthOf } from "../format/bytecode/types.js";
 import { AXES, Data, List, orNull, type Value, Vector } from "./values.js";
 
 export class Exchange {

@@ -1,10 +1,11 @@
 // Time, and the handlers that wait in it.
+
+import { SIZES } from "../format/bytecode/opcodes.js";
 import { Handler, type Instance, type Wait } from "./entity.js";
 import { Heap } from "./heap.js";
-import { Outcome } from "./interpreter.js";
+import { RunState } from "./interpreter.js";
 import type { Machine } from "./machine.js";
 import type { HostTask } from "./natives.js";
-import { SIZES } from "../format/bytecode/opcodes.js";
 import type { Routine } from "./program.js";
 import type { Scope } from "./registers.js";
 import { Turns } from "./turns.js";
@@ -116,7 +117,7 @@ export class Handlers {
     // While it runs it is not among those that wait, so a change of state lets it go on.
     const { entity } = handler;
     entity.handlers = entity.handlers.toSpliced(entity.handlers.indexOf(handler), 1);
-    if (machine.run(entity, 0, true, handler) !== Outcome.Suspended && handler.isUpdate)
+    if (machine.run(entity, 0, true, handler) !== RunState.Suspended && handler.isUpdate)
       (handler.owner as Scope).isUpdating = false;
   }
 }

@@ -1,18 +1,19 @@
 // The inner loop: numbers, vectors, variables, jumps and calls. Arithmetic allocates nothing.
 // All else is in operations.ts.
 // biome-ignore-all lint/style/noNonNullAssertion: the verifier has checked every index.
+
+import { Op, SIZES } from "../format/bytecode/opcodes.js";
 import { giveBack, scopeFor } from "./calls.js";
 import { entityOf } from "./dynamic.js";
 import type { Instance } from "./entity.js";
 import type { Machine } from "./machine.js";
 import { calculate } from "./maths.js";
 import { siteAt } from "./natives.js";
-import { Op, SIZES } from "../format/bytecode/opcodes.js";
 import { operate } from "./operations.js";
 import type { Frame } from "./registers.js";
 import { DIVISION_BY_ZERO, Fault } from "./values.js";
 
-export enum Outcome {
+export enum RunState {
   Ended,
   Suspended,
   /** Its entity was stopped or destroyed. */
@@ -20,7 +21,7 @@ export enum Outcome {
 }
 
 /** Runs the top frame, and those below it down to `floor`. */
-export function execute(machine: Machine, entity: Instance, floor: number): Outcome {
+export function execute(machine: Machine, entity: Instance, floor: number): RunState {
   const { stack, meter } = machine;
   const { numbers: n, refs } = stack;
   const { numbers: constants, routines, sites } = entity.program;
@@ -283,7 +284,7 @@ export function execute(machine: Machine, entity: Instance, floor: number): Outc
         continue;
       }
       case Op.Return: {
-        if (stack.depth - 1 === floor) return Outcome.Ended;
+        if (stack.depth - 1 === floor) return RunState.Ended;
         const callee = frame;
         frame = stack.frames[--stack.depth - 1]!;
         code = frame.routine.code;
@@ -295,9 +296,9 @@ export function execute(machine: Machine, entity: Instance, floor: number): Outc
       }
       default:
         frame.offset = at;
-        if (operate(machine, entity, frame) && entity.isRunning) return Outcome.Suspended;
+        if (operate(machine, entity, frame) && entity.isRunning) return RunState.Suspended;
     }
-    if (!entity.isRunning) return Outcome.Halted;
+    if (!entity.isRunning) return RunState.Halted;
     at += SIZES[op]!;
   }
 }

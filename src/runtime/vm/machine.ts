@@ -5,7 +5,7 @@ import { Calls } from "./calls.js";
 import type { Handler, Instance } from "./entity.js";
 import { Exchange } from "./exchange.js";
 import { Handlers } from "./handlers.js";
-import { execute, Outcome } from "./interpreter.js";
+import { execute, RunState } from "./interpreter.js";
 import type { Library } from "./library.js";
 import { COSTS, Meter } from "./meter.js";
 import { Natives } from "./natives.js";
@@ -72,13 +72,13 @@ export class Machine {
     return this.stack.open(routine, scope);
   }
 
-  start(entity: Instance, routine: Routine, scope: Scope | undefined, mayWait: boolean): Outcome {
+  start(entity: Instance, routine: Routine, scope: Scope | undefined, mayWait: boolean): RunState {
     this.open(routine, scope);
     return this.run(entity, this.stack.depth - 1, mayWait);
   }
 
   /** Runs the frames from `floor` up until they end or are suspended, and takes them off the stack. */
-  run(entity: Instance, floor: number, mayWait: boolean, resumed?: Handler): Outcome {
+  run(entity: Instance, floor: number, mayWait: boolean, resumed?: Handler): RunState {
     const { meter, handlers, running: outer } = this;
     const age = resumed ? resumed.age : handlers.started++;
     // Another entity has steps of its own, and its caller pays for them afterwards unless it was stopped. So an
@@ -88,13 +88,13 @@ export class Machine {
     if (isGuest) meter.steps = meter.limits.steps;
     this.running = entity;
     this.nesting += 1;
-    let outcome = Outcome.Halted;
+    let outcome = RunState.Halted;
     try {
       outcome = execute(this, entity, floor);
-      if (outcome === Outcome.Suspended && !mayWait) throw new Fault("OnExit and initialisers cannot wait");
-      if (outcome === Outcome.Suspended) handlers.suspend(entity, floor, age, resumed);
+      if (outcome === RunState.Suspended && !mayWait) throw new Fault("OnExit and initialisers cannot wait");
+      if (outcome === RunState.Suspended) handlers.suspend(entity, floor, age, resumed);
     } catch (cause) {
-      outcome = Outcome.Halted;
+      outcome = RunState.Halted;
       this.stop(entity, cause, this.stack.frames.slice(0, this.stack.depth));
     }
     this.nesting -= 1;

@@ -1,6 +1,6 @@
 // Calls into the game.
 
-import type { Site } from "../format/bytecode/bytecode.js";
+import type { CallSite } from "../format/bytecode/bytecode.js";
 import { NOTHING, type Type } from "../format/bytecode/types.js";
 import { type Members, setMember } from "../format/data/members.js";
 import type { Property, Task } from "./api.js";
@@ -31,7 +31,7 @@ export class Natives {
     if (missing.size > 0) throw new Error(`the host lacks these natives: ${[...missing].sort().join(", ")}`);
   }
 
-  call(self: Instance, frame: Frame, site: Site): void {
+  call(self: Instance, frame: Frame, site: CallSite): void {
     const args = this.argumentsOf(frame, site);
     const result = this.invoke(site.name, self, args);
     if (result instanceof Promise) this.watch(result, self, frame, site);
@@ -39,7 +39,7 @@ export class Natives {
   }
 
   /** The script has gone on, but a failure must not be lost. */
-  private watch(promise: Promise<unknown>, self: Instance, { routine, offset }: Frame, site: Site): void {
+  private watch(promise: Promise<unknown>, self: Instance, { routine, offset }: Frame, site: CallSite): void {
     const { machine } = this;
     promise.catch((cause) =>
       machine.forGame(() => machine.stop(self, failureOf(site.name, cause), [{ routine, offset }])),
@@ -47,7 +47,7 @@ export class Natives {
   }
 
   /** Calls a `Waits` native. It gives the task, unless that was finished at once. */
-  begin(self: Instance, frame: Frame, site: Site): HostTask | undefined {
+  begin(self: Instance, frame: Frame, site: CallSite): HostTask | undefined {
     const task = new HostTask(this.machine, self, this.argumentsOf(frame, site));
     try {
       const returned = this.invoke(site.name, self, task.args, task);
@@ -61,7 +61,7 @@ export class Natives {
     return task.isOver ? undefined : task;
   }
 
-  deliver(frame: Frame, site: Site, args: Members, result: unknown): void {
+  deliver(frame: Frame, site: CallSite, args: Members, result: unknown): void {
     const { exchange } = this.machine;
     try {
       for (const { name, type, register, isVariable } of site.arguments)
@@ -95,7 +95,7 @@ export class Natives {
     return (this.host as Members)[name] as Property<Instance, unknown>;
   }
 
-  private argumentsOf(frame: Frame, site: Site): Members {
+  private argumentsOf(frame: Frame, site: CallSite): Members {
     const { exchange, meter } = this.machine;
     const args: Members = {};
     meter.spend(COSTS.native);
@@ -117,8 +117,8 @@ function failureOf(name: string, cause: unknown): Fault {
 }
 
 /** The call that a suspended frame is at. */
-export function siteAt({ routine, offset }: Frame): Site {
-  return routine.script.sites[routine.code[offset + 1] as number] as Site;
+export function siteAt({ routine, offset }: Frame): CallSite {
+  return routine.script.sites[routine.code[offset + 1] as number] as CallSite;
 }
 
 export class HostTask implements Task<unknown> {

@@ -1,13 +1,14 @@
 // The instructions that are not in the inner loop: text, lists, content, other entities, the game and waits.
 // biome-ignore-all lint/style/noNonNullAssertion: the verifier has checked every index.
+
+import { Op } from "../format/bytecode/opcodes.js";
+import { contentPathOf } from "../format/bytecode/types.js";
 import { applyOperator, entityOf, memberOf, setVariable, variableOf, withMember } from "./dynamic.js";
 import { Instance } from "./entity.js";
 import { append, indexOf, itemAt, removeAt, withItem } from "./lists.js";
 import type { Machine } from "./machine.js";
 import { COSTS } from "./meter.js";
-import { Op } from "../format/bytecode/opcodes.js";
 import type { Frame } from "./registers.js";
-import { contentPathOf } from "../format/bytecode/types.js";
 import { areSame, asType, type Data, Fault, isTrue, List, NO_RESULT, shared, sizeOf, unsetOf } from "./values.js";
 
 /** Runs the instruction that the frame is at. True if that suspends the handler. */

@@ -1,17 +1,17 @@
 // Verified bytecode in the form that the machine runs. It holds nothing of any one world.
 import {
   type Bytecode,
+  type CallSite,
   type FunctionCode,
-  Layout,
   layOutCall,
   NONE,
   type Parameter,
   type QuestCode,
-  type Site,
-  type Slot,
+  RegisterAllocator,
   type Stop,
   sectorOf,
   type Typed,
+  type TypedRegister,
   type VariableCode,
 } from "../format/bytecode/bytecode.js";
 import { verify } from "../format/bytecode/verify.js";
@@ -19,13 +19,13 @@ import { verify } from "../format/bytecode/verify.js";
 /** The interpreter reads this many operands of every instruction, the last one too. */
 const PADDING = 5;
 
-export interface Variable extends Slot {
+export interface Variable extends TypedRegister {
   readonly initialiser: Routine | undefined;
 }
 
 /** What the top level of a script, or a state, declares. */
 export class Level {
-  readonly layout = new Layout();
+  readonly layout = new RegisterAllocator();
   readonly variables = new Map<string, Variable>();
   readonly functions = new Map<string, Routine>();
   onUpdate: Routine | undefined;
@@ -44,7 +44,7 @@ export class Routine {
   readonly code: Int32Array;
   readonly lines: ArrayLike<number>;
   readonly stops: readonly Stop[];
-  readonly result: Slot;
+  readonly result: TypedRegister;
   readonly parameters: readonly Parameter[];
 
   constructor(
@@ -72,7 +72,7 @@ export class Script {
   readonly routines: readonly Routine[];
   readonly numbers: Float64Array;
   readonly texts: readonly string[];
-  readonly sites: readonly Site[];
+  readonly sites: readonly CallSite[];
   /** The numbers of the state that has most. */
   readonly stateRoom: number;
 

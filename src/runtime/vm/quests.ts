@@ -5,7 +5,7 @@ import { suggest } from "../format/data/nearest.js";
 import { ContentError } from "../format/errors.js";
 import type { Quest } from "./api.js";
 import { Instance } from "./entity.js";
-import { Outcome } from "./interpreter.js";
+import { RunState } from "./interpreter.js";
 import type { Machine } from "./machine.js";
 import { idOfQuest, type Script } from "./program.js";
 import type { SavedEntity } from "./saved.js";
@@ -69,7 +69,7 @@ export class Quests {
     const when = tester.program.top.functions.get(WHEN);
     if (!when || !tester.isRunning) return !when;
     const frame = machine.open(when, undefined);
-    return machine.run(tester, machine.stack.depth - 1, false) === Outcome.Ended && frame.get(when.result) === true;
+    return machine.run(tester, machine.stack.depth - 1, false) === RunState.Ended && frame.get(when.result) === true;
   }
 
   private viewOf(first: Script): Quest {

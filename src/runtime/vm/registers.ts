@@ -1,7 +1,7 @@
 // Where values live. Numbers, booleans and vectors lie unboxed in one bank, and all else in another.
-import type { Slot } from "../format/bytecode/bytecode.js";
-import type { Level, Routine } from "./program.js";
+import type { TypedRegister } from "../format/bytecode/bytecode.js";
 import { type Type, widthOf } from "../format/bytecode/types.js";
+import type { Level, Routine } from "./program.js";
 import { Fault, unsetOf, type Value, Vector } from "./values.js";
 
 export class Registers {
@@ -45,11 +45,11 @@ export class Registers {
       this.numbers[this.base + register + i] = from.numbers[from.base + fromRegister + i] as number;
   }
 
-  get({ register, type }: Slot): Value {
+  get({ register, type }: TypedRegister): Value {
     return this.read(register, type);
   }
 
-  set({ register, type }: Slot, value: Value): void {
+  set({ register, type }: TypedRegister, value: Value): void {
     this.write(register, type, value);
   }
 }
@@ -86,7 +86,7 @@ export class Scope extends Registers {
 const SHELF_NUMBERS = 1024;
 
 /** Puts scopes side by side. An update of many entities spends most of its time waiting for memory otherwise. */
-export class Shelf {
+export class ScopeArena {
   private numbers = new Float64Array(0);
   private used = 0;
 

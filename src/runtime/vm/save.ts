@@ -1,11 +1,12 @@
 // A world to plain data.
+
+import type { Stop, TypedRegister } from "../format/bytecode/bytecode.js";
+import { ANY, itemOf, type Type } from "../format/bytecode/types.js";
 import type { Json } from "../format/model.js";
-import type { Slot, Stop } from "../format/bytecode/bytecode.js";
 import type { Handler, Instance } from "./entity.js";
 import type { Machine } from "./machine.js";
 import type { Frame, Registers, Scope } from "./registers.js";
 import type { SavedEntity, SavedFrame, SavedHandler, SavedVariables, Snapshot } from "./saved.js";
-import { ANY, itemOf, type Type } from "../format/bytecode/types.js";
 import { Actor, Data, isTrue, List, typeOf, type Value, Vector } from "./values.js";
 
 export function snapshotOf({ handlers, random, population, quests }: Machine): Snapshot {
@@ -31,7 +32,7 @@ export function snapshotOf({ handlers, random, population, quests }: Machine): S
   };
 }
 
-type SaveVariables = (from: Registers, slots: Iterable<Slot>) => SavedVariables;
+type SaveVariables = (from: Registers, slots: Iterable<TypedRegister>) => SavedVariables;
 
 /** As text, where JSON would lose it. */
 function saveNumber(value: number): Json {

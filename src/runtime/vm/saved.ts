@@ -1,11 +1,11 @@
 // The format of a saved world. All is addressed by name, so that a save outlasts the bytecode that made it.
 
+import type { Type } from "../format/bytecode/types.js";
 import { checksumOf } from "../format/checksum.js";
 import { ContentError } from "../format/errors.js";
 import type { Json } from "../format/model.js";
 import type { SavedWorld, ScriptError } from "./api.js";
 import type { Wait } from "./entity.js";
-import type { Type } from "../format/bytecode/types.js";
 
 export const SAVE_FORMAT = 1;
 

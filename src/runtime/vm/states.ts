@@ -2,11 +2,11 @@
 import type { Instance } from "./entity.js";
 import type { Machine } from "./machine.js";
 import type { Level } from "./program.js";
-import { type Frame, type Scope, Shelf } from "./registers.js";
+import { type Frame, type Scope, ScopeArena } from "./registers.js";
 import { Fault } from "./values.js";
 
 export class States {
-  readonly shelf = new Shelf();
+  readonly shelf = new ScopeArena();
 
   constructor(private readonly machine: Machine) {}
 

@@ -1,6 +1,7 @@
 // What the game is told when an entity stops.
-import type { ScriptError } from "./api.js";
+
 import { lineAt } from "../format/bytecode/bytecode.js";
+import type { ScriptError } from "./api.js";
 import type { Instance } from "./entity.js";
 import type { Frame } from "./registers.js";
 import { Fault } from "./values.js";

@@ -31,10 +31,10 @@ import {
   itemsOfText,
   readsAsList,
 } from "./lists.js";
-import { type Assignment, assign, narrowByTag } from "./members.js";
+import { assign, type FieldMembers, narrowByTag } from "./members.js";
 import { hasDirective, withOperators } from "./operators.js";
-import { Patch, type Step } from "./patch.js";
-import { headOf, type Places, type Site } from "./source-map.js";
+import { Patch, type PatchStep } from "./patch.js";
+import { headOf, type SourceMap, type TracedValue } from "./source-map.js";
 import { describeShape, readBoolean, readText, renamedMember, unreadableText } from "./text.js";
 
 export interface BindOptions {
@@ -61,7 +61,7 @@ export class Binder {
   constructor(
     private readonly options: BindOptions,
     private readonly report: Report,
-    private readonly places?: Places,
+    private readonly sourceMap?: SourceMap,
     /** The source is known to have no name that starts with `$`. */
     private readonly isPlain = false,
   ) {}
@@ -101,7 +101,7 @@ export class Binder {
   private data(node: DataNode, shape: Shape): unknown {
     const { ignores, renames } = this.options;
     const { value } = node;
-    if (this.places || ignores || renames) return this.value(opened(node), shape);
+    if (this.sourceMap || ignores || renames) return this.value(opened(node), shape);
     if (this.isPlain) return value;
     if (!isMembers(value)) return hasDirective(value, true) ? this.value(opened(node), shape) : value;
     for (const name in value) {
@@ -208,7 +208,7 @@ export class Binder {
       this.path.pop();
       if (value === undefined) continue;
       setMember(object, name, value);
-      this.places?.set(
+      this.sourceMap?.set(
         object,
         name,
         siteOf(this.options.lastWins && !isContainer(value) ? members.slice(-1) : members),
@@ -218,7 +218,10 @@ export class Binder {
   }
 
   /** The value that all the members of one name give together. */
-  private field(members: readonly Member[], { shape, neverWraps }: Pick<Assignment, "shape" | "neverWraps">): unknown {
+  private field(
+    members: readonly Member[],
+    { shape, neverWraps }: Pick<FieldMembers, "shape" | "neverWraps">,
+  ): unknown {
     const first = members[0] as Member;
     const node = first.value;
     const isText = node.kind === "text" || node.kind === "element" || node.kind === "section";
@@ -262,7 +265,7 @@ export class Binder {
     return this.list(itemsOfMembers(members, shape), shape);
   }
 
-  private list(sites: readonly Site[], shape: Shape): unknown[] {
+  private list(sites: readonly TracedValue[], shape: Shape): unknown[] {
     const list: unknown[] = [];
     for (const site of sites) {
       const itemShape = shape.item(list.length);
@@ -274,17 +277,17 @@ export class Binder {
         item = this.refuse(error("wrong-type", site.node, message, hint));
       }
       this.path.pop();
-      this.places?.set(list, list.length, site);
+      this.sourceMap?.set(list, list.length, site);
       list.push(item);
     }
     return list;
   }
 
   /** Plain members count as one step, where the first of them stands. */
-  private patch(assignment: Assignment): Patch {
+  private patch(assignment: FieldMembers): Patch {
     const { members, shape } = assignment;
     const plain = members.filter((member) => !member.operator);
-    const steps: Step[] = [];
+    const steps: PatchStep[] = [];
     for (const member of members) {
       const { operator } = member;
       if (!operator && member !== plain[0]) continue;
@@ -297,7 +300,7 @@ export class Binder {
     return new Patch(steps, isIntegerType(shape.number));
   }
 
-  private operand(members: readonly Member[], assignment: Assignment): unknown {
+  private operand(members: readonly Member[], assignment: FieldMembers): unknown {
     const [member] = members as [Member];
     const { shape } = assignment;
     const isArithmetic = member.operator === "mul" || (member.operator === "add" && !shape.list && !shape.number);
@@ -333,7 +336,7 @@ export class Binder {
   }
 }
 
-function siteOf(members: readonly Member[]): Site {
+function siteOf(members: readonly Member[]): TracedValue {
   return { node: (members[0] as Member).value, members };
 }
 

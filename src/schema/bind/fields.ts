@@ -7,7 +7,7 @@ import { onlyMatch } from "./text.js";
 const known = new WeakMap<ObjectShape, Fields>();
 
 /** A field, or an undeclared member, with the shape by which its text is read. */
-export interface Target {
+export interface FieldMatch {
   readonly name: string;
   readonly shape: Shape;
   /** If it was asked for by a former name, the one to write. */
@@ -16,10 +16,10 @@ export interface Target {
 
 export class Fields {
   /** The fields that take an element's own text, its name, and its other children. */
-  readonly text: Target | undefined;
-  readonly tag: Target | undefined;
-  readonly children: Target | undefined;
-  private readonly byWritten = new Map<string, (Target & Pick<FieldShape, "xml">)[]>();
+  readonly text: FieldMatch | undefined;
+  readonly tag: FieldMatch | undefined;
+  readonly children: FieldMatch | undefined;
+  private readonly byWritten = new Map<string, (FieldMatch & Pick<FieldShape, "xml">)[]>();
 
   static of(object: ObjectShape): Fields {
     let fields = known.get(object);
@@ -52,19 +52,19 @@ export class Fields {
     return this.byWritten.has(name);
   }
 
-  exactly(name: string): Target | undefined {
+  exactly(name: string): FieldMatch | undefined {
     const fields = this.byWritten.get(name);
     return fields && fields.length > 1 ? (fields.find((field) => field.name === name) ?? fields[0]) : fields?.[0];
   }
 
-  inAnyCase(name: string): Target | undefined {
+  inAnyCase(name: string): FieldMatch | undefined {
     const exact = this.exactly(name);
     const match = exact ? undefined : onlyMatch(name, [...this.byWritten.keys()]);
     return match === undefined ? exact : this.exactly(match);
   }
 
   /** Undefined too if the name is declared, but for another part of the element. */
-  inXml(member: Member): Target | undefined {
+  inXml(member: Member): FieldMatch | undefined {
     const fields = this.byWritten.get(member.name);
     if (!fields) return undefined;
     const place = isAttribute(member) ? "attribute" : "element";
@@ -75,7 +75,7 @@ export class Fields {
     return this.byWritten.get(name)?.[0]?.xml;
   }
 
-  undeclared(name: string): Target {
+  undeclared(name: string): FieldMatch {
     return { name, shape: this.object.member(name) };
   }
 }

@@ -14,7 +14,7 @@ import { beforeHash, findComment } from "./comments.js";
 import { fieldNameOf, isSentence } from "./elements.js";
 import { Fields } from "./fields.js";
 import { isImplied } from "./ini.js";
-import type { Site } from "./source-map.js";
+import type { TracedValue } from "./source-map.js";
 import { readText } from "./text.js";
 
 export function isOnlyList(shape: Shape): boolean {
@@ -53,8 +53,8 @@ function hasField({ object }: Shape, name: string): boolean {
 }
 
 /** The items that the members of one name give. */
-export function itemsOfMembers(members: readonly Member[], shape: Shape): Site[] {
-  const items: Site[] = [];
+export function itemsOfMembers(members: readonly Member[], shape: Shape): TracedValue[] {
+  const items: TracedValue[] = [];
   for (const member of members) {
     const node = member.value;
     const last = items.at(-1);
@@ -82,11 +82,11 @@ export function isSplitElement(node: Node, shape: Shape): node is GroupNode & { 
 }
 
 /** The items of an element that is a whole list. */
-export function itemsOfElement({ members, text }: GroupNode, shape: Shape): Site[] {
+export function itemsOfElement({ members, text }: GroupNode, shape: Shape): TracedValue[] {
   return text ? itemsOfText(text, shape) : members.map((member) => ({ node: member.value, members: [member] }));
 }
 
-export function itemsOfText(text: TextNode, shape: Shape): Site[] {
+export function itemsOfText(text: TextNode, shape: Shape): TracedValue[] {
   return splitItems(text, shape).map((node) => ({ node, members: [], splitFrom: node === text ? undefined : text }));
 }
 

@@ -13,12 +13,12 @@ import {
 import type { Shape } from "../shape/shape.js";
 import { variantOf } from "../shape/tags.js";
 import { joinedText, takesAnyText, withMarkupInText } from "./elements.js";
-import { Fields, type Target } from "./fields.js";
+import { type FieldMatch, Fields } from "./fields.js";
 import { nest } from "./ini.js";
 import { withIniUnsets, withOperators } from "./operators.js";
 import { readText, renamedMember } from "./text.js";
 
-export interface Assignment extends Target {
+export interface FieldMembers extends FieldMatch {
   readonly members: Member[];
   hasOperators: boolean;
   /** A lone element is one item, whatever it holds. */
@@ -38,10 +38,10 @@ export function assign(
   shape: Shape,
   report: Report,
   onFormerName: (member: Member, name: string) => void,
-): Iterable<Assignment> {
+): Iterable<FieldMembers> {
   const fields = shape.object && Fields.of(shape.object);
-  const assignments = new Map<string, Assignment>();
-  const add = (member: Member, target: Target | undefined) => {
+  const assignments = new Map<string, FieldMembers>();
+  const add = (member: Member, target: FieldMatch | undefined) => {
     const name = target?.name ?? member.name;
     if (target?.nowWritten !== undefined) onFormerName(member, target.nowWritten);
     let assignment = assignments.get(name);
@@ -94,7 +94,7 @@ function ownValueOf(element: GroupNode, shape: Shape): Node | undefined {
   return element.text ?? (takesAnyText(shape) ? element.blank : undefined);
 }
 
-function isNeverWrapped(target: Target, fields: Fields | undefined): boolean {
+function isNeverWrapped(target: FieldMatch, fields: Fields | undefined): boolean {
   return target === fields?.children || fields?.object.fields.get(target.name)?.xml === "element";
 }
 

@@ -1,17 +1,17 @@
 // A field written with operators. Inheritance replaces it with a value.
 import type { Operator } from "../../formats/document.js";
-import type { Site } from "./source-map.js";
+import type { TracedValue } from "./source-map.js";
 
-export interface Step {
+export interface PatchStep {
   /** Undefined for a plain value among the operators. */
   readonly operator: Operator | undefined;
   readonly operand: unknown;
-  readonly site: Site;
+  readonly site: TracedValue;
 }
 
 export class Patch {
   constructor(
-    readonly steps: readonly Step[],
+    readonly steps: readonly PatchStep[],
     /** The field is an integer, so a product is rounded. */
     readonly isWhole: boolean,
   ) {}

@@ -1,31 +1,35 @@
 // Where each value was typed. Values stay plain data, and this table beside them is kept only when it is needed.
-import type { Span } from "../../diagnostics/source-text.js";
-import { isGroup, type Node, type Operator, type Spot } from "../../formats/document.js";
+import type { SourceRange } from "../../diagnostics/source-text.js";
+import { isGroup, type Node, type Operator, type WrittenValue } from "../../formats/document.js";
 import { childOf, type Path } from "../../runtime/format/data/paths.js";
 
-export interface Site extends Spot {
+export interface TracedValue extends WrittenValue {
   /** The operator that made the value, with its operand and the site of what it acted on. */
-  readonly operation?: { readonly operator: Operator; readonly operand: unknown; readonly before: Site | undefined };
+  readonly operation?: {
+    readonly operator: Operator;
+    readonly operand: unknown;
+    readonly before: TracedValue | undefined;
+  };
 }
 
-export class Places {
-  private readonly sites = new WeakMap<object, Map<string, Site>>();
+export class SourceMap {
+  private readonly sites = new WeakMap<object, Map<string, TracedValue>>();
 
-  set(container: object, step: string | number, site: Site | undefined): void {
+  set(container: object, step: string | number, site: TracedValue | undefined): void {
     if (!site) return;
-    const sites = this.sites.get(container) ?? new Map<string, Site>();
+    const sites = this.sites.get(container) ?? new Map<string, TracedValue>();
     this.sites.set(container, sites.set(String(step), site));
   }
 
-  get(container: unknown, step: string | number): Site | undefined {
+  get(container: unknown, step: string | number): TracedValue | undefined {
     return typeof container === "object" && container !== null
       ? this.sites.get(container)?.get(String(step))
       : undefined;
   }
 
   /** The sites along a path, as far as it was written. */
-  along(value: unknown, path: Path): Site[] {
-    const sites: Site[] = [];
+  along(value: unknown, path: Path): TracedValue[] {
+    const sites: TracedValue[] = [];
     let container = value;
     for (const step of path) {
       const site = this.get(container, step);
@@ -38,14 +42,14 @@ export class Places {
 }
 
 /** What a diagnostic underlines: a scalar's text, or else the name. */
-export function spanOfSite({ node, members: [member] }: Site, atName = false): Span {
+export function rangeOfValue({ node, members: [member] }: TracedValue, atName = false): SourceRange {
   if (atName && member) return member;
   if (!isGroup(node)) return node;
   return (node.members.length === 0 ? node.text : undefined) ?? member ?? headOf(node);
 }
 
 /** The start of an object, so that a whole file is not underlined. */
-export function headOf(node: Node): Span {
-  if (node.kind === "section") return node.source.text[node.start] === "[" ? node : node.source.span(node.start);
-  return isGroup(node) ? node.source.span(node.start, node.start + 1 + (node.tag?.length ?? 0)) : node;
+export function headOf(node: Node): SourceRange {
+  if (node.kind === "section") return node.source.text[node.start] === "[" ? node : node.source.range(node.start);
+  return isGroup(node) ? node.source.range(node.start, node.start + 1 + (node.tag?.length ?? 0)) : node;
 }

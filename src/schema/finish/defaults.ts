@@ -60,7 +60,7 @@ export class Defaults {
     const value = node.keywords.default;
     const [problem] = schemas.flatMap((schema) => this.explainer.problems(schema, approximate(value)));
     const message = `the default, ${quote(value)}, is not valid, so it is not applied`;
-    return problem && warning("bad-default", node.spanOf("default"), message, problem.message);
+    return problem && warning("bad-default", node.rangeOf("default"), message, problem.message);
   }
 }
 

@@ -16,7 +16,7 @@ import type { Default } from "./defaults.js";
 import type { Rule } from "./rules.js";
 
 /** A value, or a member's name, that names an asset or a file. */
-export interface Link extends Naming {
+export interface ValueLink extends Naming {
   readonly path: Path;
   readonly atName: boolean;
   readonly text: string;
@@ -36,7 +36,7 @@ type Branches = readonly Rule[] | undefined;
 export class Finisher {
   readonly variables: Variables[] = [];
   readonly problems: Problem[] = [];
-  readonly links: Link[] = [];
+  readonly links: ValueLink[] = [];
   /** The values that another branch would make links, and that their own branch lists as plain. */
   readonly listed: Path[] = [];
   readonly warnings: Diagnostic[] = [];

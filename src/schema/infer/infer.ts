@@ -3,16 +3,16 @@ import { type GroupNode, isAttribute, type LiteralNode, type Member, type TextNo
 import { setMember } from "../../runtime/format/data/members.js";
 import { beforeComment } from "../bind/comments.js";
 import { readNumber } from "../bind/text.js";
-import { type Form, unionOf } from "./form.js";
+import { type InferredSchema, unionOf } from "./form.js";
 import { foldRecursion, isMap } from "./objects.js";
 import { type KeysByType, referenceOf } from "./references.js";
 import {
+  type FieldUse,
   isNull,
   isObjectSample,
   itemsOf,
   namesIn,
   type Sample,
-  type Use,
   valuesOf,
   within,
   withWholeSentences,
@@ -32,10 +32,10 @@ import {
 import { SharedForms } from "./sharing.js";
 
 /** Where values are, as far as it bears on their form. */
-interface Place {
+interface FieldContext {
   readonly name: string;
   /** The form of any object here, which is that of an object further out. */
-  readonly recursion?: Form | undefined;
+  readonly recursion?: InferredSchema | undefined;
   readonly isRoot?: boolean;
   /** It holds the record's key, which must stay as it is typed. */
   readonly isKey?: boolean;
@@ -54,7 +54,7 @@ export class Inference {
 
   constructor(private readonly keys: KeysByType) {}
 
-  records(samples: readonly Sample[]): Form {
+  records(samples: readonly Sample[]): InferredSchema {
     const form = this.values(
       samples.map((sample) => within(sample, sample.node)),
       { name: "", isRoot: true },
@@ -62,7 +62,7 @@ export class Inference {
     return form.shared ?? form;
   }
 
-  private values(unread: readonly Sample[], place: Place): Form {
+  private values(unread: readonly Sample[], place: FieldContext): InferredSchema {
     const all = place.recursion ? unread : withWholeSentences(unread);
     // Where JSON has a list, a lone section or element is read as one too.
     const isLoneItem = (sample: Sample) => sample.node.kind !== "object" && isObjectSample(sample);
@@ -85,22 +85,25 @@ export class Inference {
       !place.isSplit && !place.isKey && literals.every(({ node }) => node.value === null) && allObjects.length === 0;
     const written = texts.map(({ node }) => node).filter(({ text }) => text !== "");
     const separator = maySplit ? (separatorOf(written, place.name) ?? (lists.length > 0 ? "," : undefined)) : undefined;
-    const forms: Form[] = [];
+    const forms: InferredSchema[] = [];
     if (allObjects.length > 0) forms.push({ shared: place.recursion ?? this.object(allObjects, place) });
     if (separator) forms.push(this.splitList(texts, lists, separator, place));
     else if (lists.length > 0) forms.push(this.list(lists.map(itemsOf), place));
     const scalars = this.scalars(literals, separator ? [] : texts, place);
     // Where text is allowed, an empty element is read as text, and no enum has that.
     const mayBeEmpty = others.some(isBareObject);
-    return unionOf([...forms, ...scalars.map((form): Form => (mayBeEmpty && form.enum ? { type: "string" } : form))]);
+    return unionOf([
+      ...forms,
+      ...scalars.map((form): InferredSchema => (mayBeEmpty && form.enum ? { type: "string" } : form)),
+    ]);
   }
 
   private splitList(
     texts: readonly Sample<TextNode>[],
     lists: readonly Sample[],
     separator: string,
-    place: Place,
-  ): Form {
+    place: FieldContext,
+  ): InferredSchema {
     const split = texts.map((sample) => itemsOfText(sample.node, separator).map((item) => within(sample, item)));
     const form = this.list([...lists.map(itemsOf), ...split], { ...place, isSplit: texts.length > 0 });
     const isUsual =
@@ -111,12 +114,16 @@ export class Inference {
     return isUsual ? form : { ...form, "x-split": separator };
   }
 
-  private list(lists: readonly (readonly Sample[])[], place: Place): Form {
+  private list(lists: readonly (readonly Sample[])[], place: FieldContext): InferredSchema {
     const isInLongList = place.isInLongList || lists.some((items) => items.length >= LONG_LIST);
     return { type: "array", items: this.values(lists.flat(), { ...place, isRoot: false, isItem: true, isInLongList }) };
   }
 
-  private scalars(literals: readonly Sample<LiteralNode>[], texts: readonly Sample<TextNode>[], place: Place): Form[] {
+  private scalars(
+    literals: readonly Sample<LiteralNode>[],
+    texts: readonly Sample<TextNode>[],
+    place: FieldContext,
+  ): InferredSchema[] {
     const { name } = place;
     const values = literals.map(({ node, owner }) => ({ value: node.value, owner }));
     const hasNoLiteral = literals.every(isNull);
@@ -156,7 +163,7 @@ export class Inference {
         this.keys,
       );
     };
-    const forms: Form[] = [];
+    const forms: InferredSchema[] = [];
     const [strings, numeric] = [ofType("string"), ofType("number", "bigint")];
     const isSole = (found: typeof values) => found.length === values.filter(({ value }) => value !== null).length;
     if (strings.length > 0) {
@@ -181,7 +188,7 @@ export class Inference {
     return forms;
   }
 
-  private object(outermost: readonly Sample<GroupNode>[], { name, isRoot = false }: Place): Form {
+  private object(outermost: readonly Sample<GroupNode>[], { name, isRoot = false }: FieldContext): InferredSchema {
     const { objects, fields, recursive } = foldRecursion(outermost);
     const texts = objects.flatMap((object) => (object.node.text ? within(object, object.node.text) : []));
     const ofNames = referenceOf([...fields.keys()], name, this.keys);
@@ -191,8 +198,8 @@ export class Inference {
       return { type: "object", ...named, additionalProperties };
     }
 
-    const properties: Record<string, Form> = {};
-    const form: Form = { type: "object", properties, required: undefined, additionalProperties: false };
+    const properties: Record<string, InferredSchema> = {};
+    const form: InferredSchema = { type: "object", properties, required: undefined, additionalProperties: false };
     const unused = (wanted: string): string =>
       fields.has(wanted) || Object.hasOwn(properties, wanted) ? unused(`${wanted}_`) : wanted;
     for (const [field, uses] of fields) {
@@ -219,12 +226,12 @@ export class Inference {
     return this.shared.intern(form, name, recursive.size > 0 || isRoot);
   }
 
-  private field(uses: readonly Use[], at: Place): Form {
+  private field(uses: readonly FieldUse[], at: FieldContext): InferredSchema {
     const members = uses.flatMap((use) => use.members);
     const factors = members.filter(({ operator }) => operator === "mul").map(({ value }) => numberIn(value));
     const place = { ...at, isScaled: factors.some((factor) => !Number.isInteger(factor)) };
     const samples = valuesOf(uses);
-    const isRepeated = ({ members, parent }: Use) =>
+    const isRepeated = ({ members, parent }: FieldUse) =>
       parent.node.kind !== "object" && members.filter(({ operator }) => !operator).length > 1;
     const actsOnList = members.some(
       ({ operator, value }) => operator === "remove" || (operator === "add" && numberIn(value) === undefined),
@@ -241,7 +248,7 @@ export class Inference {
       return samples.some(isNull) ? unionOf([form, { type: "null" }]) : form;
     }
     // JSON says itself whether a value is a list.
-    const isSingle = ({ members, parent }: Use) =>
+    const isSingle = ({ members, parent }: FieldUse) =>
       parent.node.kind === "object" && members.every(({ operator, value }) => !operator && value.kind !== "list");
     const singles = valuesOf(uses.filter(isSingle));
     const list = this.repeated(
@@ -253,7 +260,7 @@ export class Inference {
   }
 
   /** A list whose items are written one by one. */
-  private repeated(uses: readonly Use[], place: Place, repeats: boolean): Form {
+  private repeated(uses: readonly FieldUse[], place: FieldContext, repeats: boolean): InferredSchema {
     const members = uses.flatMap((use) => use.members);
 
     const lines = members.flatMap(({ value, isItem }) =>

@@ -2,7 +2,16 @@
 import type { GroupNode } from "../../formats/document.js";
 import { beforeComment } from "../bind/comments.js";
 import { readNumber } from "../bind/text.js";
-import { isObjectSample, itemsOf, namesIn, objectsOf, type Sample, type Use, usesByName, valuesOf } from "./samples.js";
+import {
+  type FieldUse,
+  isObjectSample,
+  itemsOf,
+  namesIn,
+  objectsOf,
+  type Sample,
+  usesByName,
+  valuesOf,
+} from "./samples.js";
 
 const MANY_NAMES = 8;
 const VERY_MANY_NAMES = 100;
@@ -16,7 +25,7 @@ export function foldRecursion(outermost: readonly Sample<GroupNode>[]) {
     const known = [...inner].filter(([each]) => fields.has(each));
     const repeatsItself = inner.has(name) && known.length >= inner.size / 2 && known.length > 1;
     const isAlike = known.length === inner.size && known.length > 2 && known.length >= 0.75 * (fields.size - 1);
-    const agrees = ([each, own]: [string, Use[]]) =>
+    const agrees = ([each, own]: [string, FieldUse[]]) =>
       new Set([...own, ...(fields.get(each) ?? [])].flatMap(nestingOf)).size < 2;
     if ((repeatsItself || isAlike) && known.every(agrees)) recursive.add(name);
   }
@@ -30,7 +39,7 @@ export function foldRecursion(outermost: readonly Sample<GroupNode>[]) {
 }
 
 /** Whether a use holds objects; nothing if it is empty. */
-function nestingOf(use: Use): boolean[] {
+function nestingOf(use: FieldUse): boolean[] {
   return valuesOf([use])
     .flatMap(itemsOf)
     .flatMap(kindOf)
@@ -44,7 +53,7 @@ function idOf({ node }: Sample<GroupNode>): string {
 
 /** `areKeys` says that the names are the keys of some type. */
 export function isMap(
-  fields: ReadonlyMap<string, Use[]>,
+  fields: ReadonlyMap<string, FieldUse[]>,
   objectCount: number,
   areKeys: boolean,
   isRoot: boolean,

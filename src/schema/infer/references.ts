@@ -1,13 +1,13 @@
 // Whether a field's values are the keys of some type.
 import { count, either, quote } from "../../diagnostics/phrases.js";
-import type { Form } from "./form.js";
+import type { InferredSchema } from "./form.js";
 
 export type KeysByType = ReadonlyMap<string, ReadonlySet<string>>;
 
 const LEAST_SHARE = 0.75;
 
 /** `x-ref` if every value is a key. If most are, a comment, since the rest would be errors. */
-export function referenceOf(values: readonly string[], name: string, keys: KeysByType): Form {
+export function referenceOf(values: readonly string[], name: string, keys: KeysByType): InferredSchema {
   const distinct = [...new Set(values.map((value) => value.normalize("NFC")))];
   let best: { type: string; misses: string[] } | undefined;
   for (const [type, known] of keys) {

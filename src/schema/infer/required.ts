@@ -1,11 +1,11 @@
 // A field is required if every object has it. That is known only once records are bound and have inherited.
 import { isMembers } from "../../runtime/format/data/members.js";
-import type { Form } from "./form.js";
+import type { InferredSchema } from "./form.js";
 
 export class Attendance {
-  private readonly present = new Map<Form, { objects: number; names: string[] }>();
+  private readonly present = new Map<InferredSchema, { objects: number; names: string[] }>();
 
-  count(form: Form | false | undefined, value: unknown): void {
+  count(form: InferredSchema | false | undefined, value: unknown): void {
     if (!form || typeof value !== "object" || value === null) return;
     for (const inner of [form.shared, ...(form.anyOf ?? [])]) this.count(inner, value);
     if (Array.isArray(value)) for (const item of value) this.count(form.items, item);

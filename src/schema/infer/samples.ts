@@ -24,7 +24,7 @@ export interface Sample<N extends Node = Node> {
 }
 
 /** The members of one name in one object. */
-export interface Use {
+export interface FieldUse {
   readonly members: Member[];
   readonly parent: Sample<GroupNode>;
 }
@@ -72,14 +72,14 @@ export function membersOf({ node, ignores }: Sample<GroupNode>): readonly Member
   return ignores ? node.members.filter(({ name }) => !ignores(name)) : node.members;
 }
 
-export function usesByName(objects: readonly Sample<GroupNode>[]): Map<string, Use[]> {
+export function usesByName(objects: readonly Sample<GroupNode>[]): Map<string, FieldUse[]> {
   const inIni = objects.flatMap(({ node }) => (node.kind === "section" ? node.members : []));
   const valueNames = new Set(
     inIni
       .filter(({ value }) => !isGroup(value) && (value.kind !== "text" || value.text !== ""))
       .map(({ name }) => name.toLowerCase()),
   );
-  const fields = new Map<string, Use[]>();
+  const fields = new Map<string, FieldUse[]>();
   const spellings = new Map<string, string>();
   for (const parent of objects) {
     const isIni = parent.node.kind === "section";
@@ -92,7 +92,7 @@ export function usesByName(objects: readonly Sample<GroupNode>[]): Map<string, U
       const uses = fields.get(name) ?? [];
       fields.set(name, uses);
       if (uses.at(-1)?.parent !== parent) uses.push({ members: [], parent });
-      add((uses.at(-1) as Use).members, member);
+      add((uses.at(-1) as FieldUse).members, member);
     }
   }
   return fields;
@@ -111,7 +111,7 @@ function add(members: Member[], member: Member): void {
 }
 
 /** The values that the uses give. Operators that drop or scale a value give none. */
-export function valuesOf(uses: readonly Use[]): Sample[] {
+export function valuesOf(uses: readonly FieldUse[]): Sample[] {
   return uses.flatMap(({ members, parent }) =>
     members
       .filter(({ operator }) => operator !== "unset" && operator !== "mul")
@@ -139,7 +139,7 @@ export function wrappedItems(all: readonly Sample[], least = 2): Sample[] | unde
 }
 
 /** The objects that a field holds, alone or in lists. */
-export function objectsOf(uses: readonly Use[]): Sample<GroupNode>[] {
+export function objectsOf(uses: readonly FieldUse[]): Sample<GroupNode>[] {
   const values = valuesOf(uses);
   const isList = uses.some(
     ({ members }) => members.length > 1 || members[0]?.operator === "add" || members[0]?.operator === "remove",

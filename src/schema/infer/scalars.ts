@@ -7,7 +7,7 @@ import { holdsNumber } from "../../runtime/format/numbers.js";
 import { beforeComment, beforeHash, findComment } from "../bind/comments.js";
 import { readNumber } from "../bind/text.js";
 import { isLongNumber } from "../validate/long-numbers.js";
-import type { Form } from "./form.js";
+import type { InferredSchema } from "./form.js";
 
 const BOOLEAN = /^(true|false|yes|no|on|off)$/i;
 /** `007` and `12E4` are names more often than numbers. */
@@ -89,7 +89,7 @@ function areVersions(texts: readonly string[], name: string): boolean {
 }
 
 /** Undefined if no one type holds them all. */
-export function formOfNumbers(numbers: readonly (number | bigint)[], narrow = false): Form | undefined {
+export function formOfNumbers(numbers: readonly (number | bigint)[], narrow = false): InferredSchema | undefined {
   const holdsAll = (format: Parameters<typeof holdsNumber>[0]) => numbers.every((n) => holdsNumber(format, n));
   if (holdsAll("integer")) {
     const format = narrow ? NARROW_FORMATS.find(holdsAll) : undefined;

@@ -1,13 +1,13 @@
 // Objects of one shape become one form, and a form that is used twice becomes a definition.
 import { type Members, setMember } from "../../runtime/format/data/members.js";
-import { type Form, innerForms } from "./form.js";
+import { type InferredSchema, innerForms } from "./form.js";
 
 export class SharedForms {
-  private readonly bySignature = new Map<string, Form>();
-  private readonly known = new Map<Form, { readonly id: number; readonly name: string }>();
+  private readonly bySignature = new Map<string, InferredSchema>();
+  private readonly known = new Map<InferredSchema, { readonly id: number; readonly name: string }>();
 
   /** The form that stands for this one. `name` is that of the field that holds it. */
-  intern(form: Form, name: string, isUnique: boolean): Form {
+  intern(form: InferredSchema, name: string, isUnique: boolean): InferredSchema {
     const signature = isUnique || Object.keys(form.properties ?? {}).length < 2 ? undefined : this.signatureOf(form);
     const same = signature === undefined ? undefined : this.bySignature.get(signature);
     if (same) widen(same, form);
@@ -17,12 +17,12 @@ export class SharedForms {
   }
 
   /** The schemas of forms that go in one file, each at its pointer there, and that file's `$defs`. */
-  write(roots: ReadonlyMap<Form, string>): { schemas: Members[]; definitions: Members } {
-    const uses = new Map<Form, number>([...roots.keys()].map((root) => [root, 0]));
+  write(roots: ReadonlyMap<InferredSchema, string>): { schemas: Members[]; definitions: Members } {
+    const uses = new Map<InferredSchema, number>([...roots.keys()].map((root) => [root, 0]));
     for (const form of uses.keys()) for (const inner of innerForms(form)) uses.set(inner, (uses.get(inner) ?? 0) + 1);
     const definitions: Members = {};
     const pointers = new Map(roots);
-    const schemaOf = ({ shared, ...own }: Form): Members => {
+    const schemaOf = ({ shared, ...own }: InferredSchema): Members => {
       const { anyOf, items, properties, additionalProperties } = own;
       const fields = Object.entries(properties ?? {}).map(([name, inner]) => [name, schemaOf(inner)]);
       const schema: Members = { ...(shared && reference(shared)), ...own };
@@ -32,7 +32,7 @@ export class SharedForms {
       if (additionalProperties) schema.additionalProperties = schemaOf(additionalProperties);
       return Object.fromEntries(Object.entries(schema).filter(([, value]) => value !== undefined));
     };
-    const reference = (form: Form): Members => {
+    const reference = (form: InferredSchema): Members => {
       if (!pointers.has(form)) {
         if (uses.get(form) === 1) return schemaOf(form);
         const name = unusedName(this.known.get(form)?.name ?? "", definitions);
@@ -46,21 +46,25 @@ export class SharedForms {
   }
 
   /** Whole numbers and fractions count as alike, since the samples of one place may happen to be whole. */
-  private signatureOf(form: Form): string {
+  private signatureOf(form: InferredSchema): string {
     return JSON.stringify(form, (keyword, value: unknown) => {
       if (keyword === "type" && value === "integer") return "number";
       if (keyword === "properties") return Object.entries(value as object).sort(([a], [b]) => (a < b ? -1 : 1));
-      return value === form ? value : (this.known.get(value as Form)?.id ?? value);
+      return value === form ? value : (this.known.get(value as InferredSchema)?.id ?? value);
     });
   }
 }
 
-function widen(kept: Form, other: Form): void {
+function widen(kept: InferredSchema, other: InferredSchema): void {
   if (kept === other) return;
   if (kept.type === "integer" && other.type === "number") kept.type = "number";
-  for (const [name, inner] of Object.entries(kept.properties ?? {})) widen(inner, other.properties?.[name] as Form);
-  const [own, others] = [kept, other].map((form) => innerForms({ ...form, properties: {} })) as [Form[], Form[]];
-  for (const [i, inner] of own.entries()) widen(inner, others[i] as Form);
+  for (const [name, inner] of Object.entries(kept.properties ?? {}))
+    widen(inner, other.properties?.[name] as InferredSchema);
+  const [own, others] = [kept, other].map((form) => innerForms({ ...form, properties: {} })) as [
+    InferredSchema[],
+    InferredSchema[],
+  ];
+  for (const [i, inner] of own.entries()) widen(inner, others[i] as InferredSchema);
 }
 
 function unusedName(field: string, taken: Members): string {

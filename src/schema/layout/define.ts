@@ -5,7 +5,7 @@ import type { ListShape } from "../shape/list.js";
 import type { ObjectShape } from "../shape/object.js";
 import type { Shape } from "../shape/shape.js";
 import type { Stripper } from "../shape/strip.js";
-import { type Form, type Storage, storageOf, vectorOf } from "./storage.js";
+import { type Storage, type StorageForm, storageOf, vectorOf } from "./storage.js";
 
 /** What a slot is for. */
 export interface Purpose {
@@ -26,7 +26,7 @@ const ANY_VALUE: Storage = { type: "value" };
 const OTHER: Purpose = { role: "other", step: "" };
 
 /** Its name is given later, once all tables are known. */
-export function define(form: Form, giver: SlotGiver, defaults: Defaults, stripper?: Stripper): Definition {
+export function define(form: StorageForm, giver: SlotGiver, defaults: Defaults, stripper?: Stripper): Definition {
   const { kind, shape } = form;
   switch (kind) {
     case "enum":
@@ -51,7 +51,7 @@ export function define(form: Form, giver: SlotGiver, defaults: Defaults, strippe
 }
 
 function defineObject(
-  { shape, identity }: Form,
+  { shape, identity }: StorageForm,
   object: ObjectShape,
   giver: SlotGiver,
   defaults: Defaults,
@@ -65,7 +65,7 @@ function defineObject(
     return Object.assign(slot, { name, always: always || undefined, loose: loose || undefined });
   });
   const { rest } = object;
-  const entry: Form | undefined = rest && {
+  const entry: StorageForm | undefined = rest && {
     kind: "entry",
     ...rest,
     identity: rest.shape.types.length === 0 ? VALUE_MEMBER : `entry of ${identity}`,

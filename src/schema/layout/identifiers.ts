@@ -57,7 +57,7 @@ export function fold(name: string): string {
 /** A name, and those that generated code makes from it, as patterns in which `*` is the name. */
 export type Claims = readonly string[];
 
-export class Scope {
+export class IdentifierScope {
   private readonly taken: Set<string>;
 
   /** `reserved` names are taken in any case, and `exactly` only as they are. */

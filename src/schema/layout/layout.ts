@@ -12,9 +12,9 @@ import type { Stripper } from "../shape/strip.js";
 import { define, type Purpose, type SlotGiver, VALUE_MEMBER } from "./define.js";
 import type { Lock, LockSlot, LockTable } from "./lock.js";
 import { minimalModel } from "./minimal.js";
-import { giveNames, type Origin } from "./names.js";
+import { giveNames, type TableOwner } from "./names.js";
 import { type Claim, forerunnersOf, retireNamesakes, settleRenames, withoutCount } from "./renames.js";
-import { attributesOf, type Form, type Storage, signatureOf } from "./storage.js";
+import { attributesOf, type Storage, type StorageForm, signatureOf } from "./storage.js";
 
 /** A table's offsets are 16 bits wide, and a slot takes up to 8 bytes. */
 const MOST_SLOTS = 8000;
@@ -45,7 +45,7 @@ export function layOut(
     const node = walk.visits.find((visit) => visit?.key === key)?.form.shape.alternatives[0]?.nodes[0];
     if (node && table.slots.length > most) {
       report(
-        error("too-large", node.spanOf(), `${quote(key)} needs more than ${count(most, "slot")}`, "make it a map"),
+        error("too-large", node.rangeOf(), `${quote(key)} needs more than ${count(most, "slot")}`, "make it a map"),
       );
     }
   }
@@ -60,7 +60,7 @@ export function layOut(
 }
 
 interface Visit {
-  readonly form: Form;
+  readonly form: StorageForm;
   readonly key: string;
 }
 
@@ -72,7 +72,7 @@ class Walk {
   /** By table. */
   readonly claims = new Map<string, Claim[]>();
   /** Of the tables that are new. */
-  readonly origins = new Map<string, Origin>();
+  readonly origins = new Map<string, TableOwner>();
   private readonly forerunners = new Map<string, LockTable[]>();
   private readonly indexes = new Map<string, number>();
   private readonly keysByIdentity = new Map<string, string>();
@@ -90,7 +90,7 @@ class Walk {
   }
 
   addType(name: string, shape: Shape): Model["types"][number] {
-    const form: Form = { kind: "entry", shape, identity: `type ${name}` };
+    const form: StorageForm = { kind: "entry", shape, identity: `type ${name}` };
     const type = this.lock.types.get(name) ?? { entry: this.addTable(form, name, { type: name }), pack: "" };
     this.lock.types.set(name, type);
     return { name, entry: this.visit(form, type.entry) };
@@ -104,7 +104,7 @@ class Walk {
     }
   }
 
-  private visit(form: Form, key: string): number {
+  private visit(form: StorageForm, key: string): number {
     const pair = `${form.identity}\0${key}`;
     const index = this.indexes.get(pair) ?? this.visits.push({ form, key }) - 1;
     this.indexes.set(pair, index);
@@ -233,7 +233,7 @@ class Walk {
     });
   }
 
-  private addTable({ kind }: Form, path: string, origin: Origin): string {
+  private addTable({ kind }: StorageForm, path: string, origin: TableOwner): string {
     const first = kind === "entry" ? `${path} (entry)` : path;
     let key = first;
     for (let n = 2; this.lock.tables.has(key); n += 1) key = `${first} (${n})`;

@@ -81,7 +81,7 @@ export function readLock(bytes: Uint8Array, report: Report): Lock | undefined {
   const json = JsonFile.read(LOCK_FILE, bytes, (fault) => report({ ...fault, notes: [{ message: MEND }] }));
   if (!json) return undefined;
   const refuse = (path: Path, message: string, hint = RESTORE) => {
-    report(error("bad-lock", json.spanOf(path), message, hint));
+    report(error("bad-lock", json.rangeOf(path), message, hint));
     return undefined;
   };
   const { format, types, tables } = isMembers(json.value) ? json.value : ({} as Record<string, unknown>);

@@ -4,7 +4,7 @@ import { JsonFile } from "../../formats/json/file.js";
 import { isMembers } from "../../runtime/format/data/members.js";
 import { formatLock, LOCK_FILE, type Lock, type LockSlot, type LockTable, readLock } from "./lock.js";
 
-export type Side = "ours" | "theirs";
+export type ConflictSide = "ours" | "theirs";
 
 export interface Mended {
   readonly text: string;
@@ -18,7 +18,7 @@ const CONFLICT = /^<{7}.*\n([\s\S]*?)(?:^\|{7}.*\n[\s\S]*?)?^={7}\n([\s\S]*?)^>{
  * A slot that the sides use differently is retired, unless one is to `keep` it, since code that was generated on the other
  * would misread it. Undefined if an error was reported.
  */
-export function mendLock(text: string, keep: Side | undefined, report: Report): Mended | undefined {
+export function mendLock(text: string, keep: ConflictSide | undefined, report: Report): Mended | undefined {
   const sides = ["$1", "$2"].map((side) => {
     // Where both sides' lines were kept, the first lacks its comma.
     const own = text
@@ -62,7 +62,12 @@ function areOne(a: LockSlot, b: LockSlot): boolean {
   );
 }
 
-function settle(key: string, { slots }: LockTable, claims: readonly LockSlot[], keep: Side | undefined): string[] {
+function settle(
+  key: string,
+  { slots }: LockTable,
+  claims: readonly LockSlot[],
+  keep: ConflictSide | undefined,
+): string[] {
   const homeless: LockSlot[] = [];
   for (let number = 0; claims.some(({ slot }) => slot === number); number += 1) {
     const rivals = claims.filter(({ slot }) => slot === number);

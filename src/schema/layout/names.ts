@@ -1,9 +1,9 @@
 // Names what is new in the lock. A name, once given, stays, so that generated code does not change under its users.
-import { type Claims, fold, isLegal, Scope, singular, toIdentifier, toPascalCase } from "./identifiers.js";
+import { type Claims, fold, IdentifierScope, isLegal, singular, toIdentifier, toPascalCase } from "./identifiers.js";
 import type { Lock, LockSlot, LockTable } from "./lock.js";
 
 /** How the walk first came to a table. */
-export interface Origin {
+export interface TableOwner {
   readonly type?: string;
   readonly parent?: string;
   readonly slot?: LockSlot;
@@ -49,7 +49,7 @@ const ROLE_NAMES: Readonly<Record<string, (field: string) => string>> = {
   tagged: (tag) => tag.replace(/^=/, "is_"),
 };
 
-export function giveNames(lock: Lock, origins: ReadonlyMap<string, Origin>): void {
+export function giveNames(lock: Lock, origins: ReadonlyMap<string, TableOwner>): void {
   nameTables(lock, origins);
   // flatc refuses a field that has the name of any table.
   const tables = [...lock.tables.values()].map(({ name }) => name);
@@ -58,11 +58,11 @@ export function giveNames(lock: Lock, origins: ReadonlyMap<string, Origin>): voi
   for (const table of lock.tables.values()) nameSlots(table, taken);
 }
 
-function nameTables({ tables, types }: Lock, origins: ReadonlyMap<string, Origin>): void {
+function nameTables({ tables, types }: Lock, origins: ReadonlyMap<string, TableOwner>): void {
   const fields = [...tables.values()].flatMap(({ kind, slots }) =>
     kind === "enum" ? [] : slots.map(({ name }) => name),
   );
-  const scope = new Scope(TABLE_NAMES, new Set([...MACROS, ...fields]));
+  const scope = new IdentifierScope(TABLE_NAMES, new Set([...MACROS, ...fields]));
   for (const { name } of tables.values()) if (name) scope.take(name, TABLE_CLAIMS);
   for (const { pack } of types.values()) if (pack) scope.take(pack, TABLE_CLAIMS);
   const take = (wish: string) => {
@@ -102,7 +102,10 @@ function stepName({ role, field = "" }: LockSlot, isRoot: boolean, isItem: boole
 
 function nameSlots({ kind, name: table, slots }: LockTable, taken: ReadonlySet<string>): void {
   const own = [table, ...["Create", "Start", "End", "GetRootAs"].map((verb) => `${verb}${table}`)];
-  const scope = kind === "enum" ? new Scope([table], MEMBER_NAMES_EXACTLY) : new Scope([...own, ...FIELD_NAMES], taken);
+  const scope =
+    kind === "enum"
+      ? new IdentifierScope([table], MEMBER_NAMES_EXACTLY)
+      : new IdentifierScope([...own, ...FIELD_NAMES], taken);
   const keep = (slot: LockSlot, name: string) => {
     slot.name = name !== "" && scope.isFree(name, claimsOf(slot)) ? scope.take(name, claimsOf(slot)) : "";
   };

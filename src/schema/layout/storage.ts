@@ -16,7 +16,7 @@ import type { Stripper } from "../shape/strip.js";
 import { withoutBigInts } from "../validate/keywords.js";
 
 /** A table or an enum. For an entry, `shape` is that of its value. */
-export interface Form {
+export interface StorageForm {
   readonly kind: Definition["kind"];
   readonly shape: Shape;
   /** The same for places that share a definition, whatever annotations each adds. */
@@ -25,7 +25,7 @@ export interface Form {
 }
 
 export interface Storage {
-  readonly type: Exclude<TypeRef, number> | Form;
+  readonly type: Exclude<TypeRef, number> | StorageForm;
   readonly list?: "plain" | "packed";
   readonly nullable?: boolean;
   readonly nullItems?: boolean;
@@ -34,7 +34,7 @@ export interface Storage {
   readonly item?: Shape;
 }
 
-const FORMING: Readonly<Record<Exclude<Form["kind"], "entry">, (node: SchemaNode) => unknown>> = {
+const FORMING: Readonly<Record<Exclude<StorageForm["kind"], "entry">, (node: SchemaNode) => unknown>> = {
   enum: listsValues,
   object: (node) => describesMembers(node) || node.unevaluatedProperties || node.keywords.required,
   tuple: (node) =>
@@ -65,7 +65,7 @@ function typeOf(shape: Shape): Storage["type"] {
   return shape.number ?? "boolean";
 }
 
-function formOf(kind: keyof typeof FORMING, shape: Shape): Form {
+function formOf(kind: keyof typeof FORMING, shape: Shape): StorageForm {
   const alternatives = shape.alternatives.filter(({ types }) => String(types) !== "null");
   const keys = alternatives.map(({ nodes }) => {
     const forming = nodes.filter(FORMING[kind]);
@@ -75,12 +75,12 @@ function formOf(kind: keyof typeof FORMING, shape: Shape): Form {
 }
 
 /** The lock's word for a type. It sees through wrappers, so that a change inside them gives the field a new slot. */
-export function signatureOf({ type, list }: Storage, within: readonly Form[] = []): string {
+export function signatureOf({ type, list }: Storage, within: readonly StorageForm[] = []): string {
   const inner = typeof type === "string" ? type : signatureOfForm(type, within);
   return list && (typeof type === "string" || type.kind !== "entry") ? `[${inner}]` : inner;
 }
 
-function signatureOfForm(form: Form, within: readonly Form[]): string {
+function signatureOfForm(form: StorageForm, within: readonly StorageForm[]): string {
   if (within.some(({ identity }) => identity === form.identity)) return "itself";
   if (form.kind === "entry") return `{${signatureOf(storageOf(form.shape), [...within, form])}}`;
   const isWrapper = form.kind === "tuple" && form.shape.list?.items.length === 0;

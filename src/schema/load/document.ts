@@ -1,25 +1,25 @@
 // One schema file: its draft, and the resources and anchors that references can name in it.
-import type { Span } from "../../diagnostics/source-text.js";
+import type { SourceRange } from "../../diagnostics/source-text.js";
 import { isMembers, type Members } from "../../runtime/format/data/members.js";
 import { type Path, toPointer } from "../../runtime/format/data/paths.js";
 import { KEYWORDS } from "./keywords.js";
 
-export type Draft = 4 | 6 | 7 | 2019 | 2020;
+export type SchemaDraft = 4 | 6 | 7 | 2019 | 2020;
 
-export interface Position {
+export interface SchemaPointer {
   readonly document: SchemaDocument;
   readonly path: Path;
 }
 
 /** A schema with a URI of its own: the file's root, or one with an `$id`. */
-export interface Resource extends Position {
+export interface Resource extends SchemaPointer {
   readonly uri: string;
-  readonly anchors: Map<string, Position>;
+  readonly anchors: Map<string, SchemaPointer>;
   /** `$recursiveAnchor` is the one whose name is empty. */
-  readonly dynamicAnchors: Map<string, Position>;
+  readonly dynamicAnchors: Map<string, SchemaPointer>;
 }
 
-const DRAFTS: ReadonlyMap<string, Draft> = new Map([
+const DRAFTS: ReadonlyMap<string, SchemaDraft> = new Map([
   ["draft-04", 4],
   ["draft-06", 6],
   ["draft-07", 7],
@@ -27,7 +27,7 @@ const DRAFTS: ReadonlyMap<string, Draft> = new Map([
   ["draft/2020-12", 2020],
 ]);
 
-export function draftNamed(uri: unknown): Draft | undefined {
+export function draftNamed(uri: unknown): SchemaDraft | undefined {
   return DRAFTS.get(/^https?:\/\/json-schema\.org\/(.*)\/(?:hyper-)?schema#?$/.exec(String(uri))?.[1] ?? "");
 }
 
@@ -43,7 +43,7 @@ export function resolveUri(reference: string, base: string): { uri: string; frag
 }
 
 export class SchemaDocument {
-  readonly draft: Draft;
+  readonly draft: SchemaDraft;
   /** The file says which draft it is. */
   readonly namesDraft: boolean;
   readonly resources = new Map<string, Resource>();
@@ -53,7 +53,7 @@ export class SchemaDocument {
     readonly file: string,
     readonly uri: string,
     readonly root: unknown,
-    readonly spanOf: (path: Path, part?: "value" | "name") => Span,
+    readonly rangeOf: (path: Path, part?: "value" | "name") => SourceRange,
   ) {
     const named = draftNamed(isMembers(root) ? root.$schema : undefined);
     this.namesDraft = named !== undefined;
@@ -93,7 +93,7 @@ export class SchemaDocument {
   }
 }
 
-function guessDraft(root: unknown): Draft {
+function guessDraft(root: unknown): SchemaDraft {
   const all = Array.from(subschemas(root, []), ([schema]) => schema);
   if (all.some((schema) => [schema.exclusiveMinimum, schema.exclusiveMaximum].some((v) => typeof v === "boolean"))) {
     return 4;

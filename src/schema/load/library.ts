@@ -1,15 +1,15 @@
 // The schema files of a project, and what a reference among them leads to. Nothing is ever fetched.
 import { relative, resolve, sep } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
-import { error, type Place, type Report } from "../../diagnostics/diagnostic.js";
+import { error, type Hint, type RangeOrFile, type Report } from "../../diagnostics/diagnostic.js";
+import { LfsPointerFailure, lfsPointerError } from "../../diagnostics/lfs-pointer.js";
 import { didYouMean, quote } from "../../diagnostics/phrases.js";
 import { SourceText } from "../../diagnostics/source-text.js";
-import { LfsPointerFailure, lfsPointerError } from "../../files/lfs-pointer.js";
 import { JsonFile } from "../../formats/json/file.js";
 import { isMembers } from "../../runtime/format/data/members.js";
 import { nearestNames } from "../../runtime/format/data/nearest.js";
 import { fromPointer, valueAt } from "../../runtime/format/data/paths.js";
-import { draftNamed, type Position, type Resource, resolveUri, SchemaDocument } from "./document.js";
+import { draftNamed, type Resource, resolveUri, SchemaDocument, type SchemaPointer } from "./document.js";
 import { isSchema } from "./keywords.js";
 import { metaschemaAt } from "./metaschemas.js";
 
@@ -30,7 +30,7 @@ export class SchemaLibrary {
   ) {}
 
   /** What a `schema` in bake.json names: a path, with or without a fragment. */
-  open(address: string, place: () => Place): Position | undefined {
+  open(address: string, place: () => RangeOrFile): SchemaPointer | undefined {
     const [, file = "", fragment = ""] = /^(.*?)(#(?:\/.*|[\w-]*))?$/s.exec(address) ?? [];
     const document = this.documentAt(pathToFileURL(resolve(this.folder, file)).href);
     if (document === undefined) {
@@ -41,10 +41,10 @@ export class SchemaLibrary {
   }
 
   /** Reports a reference that leads nowhere. */
-  follow(reference: string, from: Resource, place: () => Place): Position | undefined {
+  follow(reference: string, from: Resource, place: () => RangeOrFile): SchemaPointer | undefined {
     const resource = this.resourceOf(reference, from);
     if (resource === BROKEN) return undefined;
-    const refuse = (why: string, hint?: string) => {
+    const refuse = (why: string, hint?: Hint) => {
       this.report(error("bad-schema", place(), `${quote(reference)} leads nowhere: ${why}`, hint));
       return undefined;
     };
@@ -61,7 +61,7 @@ export class SchemaLibrary {
     if (isSchema(valueAt(document.root, path))) return { document, path };
     const parent = valueAt(document.root, path.slice(0, -1));
     const [nearest] = nearestNames(String(path.at(-1)), isMembers(parent) ? Object.keys(parent) : []);
-    return refuse("no schema is there", didYouMean(nearest));
+    return refuse("no schema is there", didYouMean(String(path.at(-1)), nearest));
   }
 
   /** By `$id` in the same file; as a path from the file, whatever its `$id` says; then by `$id` in any other. */
@@ -97,7 +97,7 @@ export class SchemaLibrary {
 
   private load(uri: string): Found<SchemaDocument> {
     const metaschema = metaschemaAt(uri);
-    if (metaschema) return new SchemaDocument(uri, uri, metaschema, () => new SourceText(uri, "").span(0));
+    if (metaschema) return new SchemaDocument(uri, uri, metaschema, () => new SourceText(uri, "").range(0));
     if (!uri.startsWith("file:///") || /%2f/i.test(uri)) return undefined;
     const file = relative(this.folder, fileURLToPath(uri)).replaceAll(sep, "/");
     const bytes = this.bytesOf(file);
@@ -107,9 +107,9 @@ export class SchemaLibrary {
     const named = isMembers(json.value) ? json.value.$schema : undefined;
     if (/json-schema\.org\/draft/.test(String(named)) && !draftNamed(named)) {
       const hint = "bake reads drafts 4, 6, 7, 2019-09 and 2020-12";
-      this.report(error("bad-schema", json.spanOf(["$schema"]), "this draft of JSON Schema is unknown", hint));
+      this.report(error("bad-schema", json.rangeOf(["$schema"]), "this draft of JSON Schema is unknown", hint));
       return BROKEN;
     }
-    return new SchemaDocument(file, uri, json.value, (path, part) => json.spanOf(path, part));
+    return new SchemaDocument(file, uri, json.value, (path, part) => json.rangeOf(path, part));
   }
 }

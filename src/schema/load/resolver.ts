@@ -1,18 +1,18 @@
 // Schema text to nodes: checks each keyword, follows references, and rewrites older drafts as 2020-12.
-import { error, type Report, warning } from "../../diagnostics/diagnostic.js";
+import { error, type Hint, type Report, warning } from "../../diagnostics/diagnostic.js";
 import { didYouMean, quote } from "../../diagnostics/phrases.js";
-import type { Span } from "../../diagnostics/source-text.js";
+import type { SourceRange } from "../../diagnostics/source-text.js";
 import { isMembers, type Members } from "../../runtime/format/data/members.js";
 import { nearestNames } from "../../runtime/format/data/nearest.js";
 import { type Path, toPointer, valueAt } from "../../runtime/format/data/paths.js";
 import { inPlaceOf, reachable, type SchemaNode } from "../node.js";
-import type { Position } from "./document.js";
+import type { SchemaPointer } from "./document.js";
 import { isSchema, KEYWORDS, TYPE_NAMES } from "./keywords.js";
 import type { SchemaLibrary } from "./library.js";
 import { compilePattern, PatternError } from "./patterns.js";
 
 /** The outermost schema that offers each dynamic anchor, on the way to a node. */
-type Scope = ReadonlyMap<string, Position>;
+type Scope = ReadonlyMap<string, SchemaPointer>;
 
 const SINGLE_SCHEMAS = [
   "not",
@@ -35,7 +35,7 @@ export class Resolver {
   ) {}
 
   /** Undefined if the schema, or one that it refers to, has an error. */
-  resolve(position: Position): SchemaNode | undefined {
+  resolve(position: SchemaPointer): SchemaNode | undefined {
     const root = this.nodeAt(position, new Map());
     // A queue, since a long chain of references would overflow the stack.
     for (const fill of this.unfilled) fill();
@@ -45,18 +45,18 @@ export class Resolver {
     return nodes.some((node) => this.faulty.has(node)) ? undefined : root;
   }
 
-  private nodeAt(position: Position, outer: Scope): SchemaNode {
+  private nodeAt(position: SchemaPointer, outer: Scope): SchemaNode {
     const { document, path } = position;
     const { dynamicAnchors } = document.resourceAt(path);
     const scope = dynamicAnchors.size === 0 ? outer : new Map([...dynamicAnchors, ...outer]);
     const key = [position, ...scope.values()].map(addressOf).join(" ");
     const known = this.nodes.get(key);
     if (known) return known;
-    const spanOf = (...steps: Path) => document.spanOf([...path, ...steps]);
+    const rangeOf = (...steps: Path) => document.rangeOf([...path, ...steps]);
     const node: SchemaNode = {
       id: this.nodes.size,
       file: document.file,
-      spanOf,
+      rangeOf: rangeOf,
       name: nameOf(position),
       keywords: {},
       allOf: [],
@@ -66,7 +66,7 @@ export class Resolver {
     return node;
   }
 
-  private fill(node: SchemaNode, position: Position, scope: Scope): void {
+  private fill(node: SchemaNode, position: SchemaPointer, scope: Scope): void {
     const { document, path } = position;
     const written = valueAt(document.root, path);
     if (!isMembers(written)) {
@@ -88,7 +88,7 @@ export class Resolver {
   }
 
   /** The keywords that count. Those that hold the wrong thing are reported. */
-  private soundKeywords(node: SchemaNode, written: Members, { document, path }: Position): Members {
+  private soundKeywords(node: SchemaNode, written: Members, { document, path }: SchemaPointer): Members {
     const refHidesRules = document.draft <= 7 && typeof written.$ref === "string";
     const sound = Object.entries(written).filter(([name, value]) => {
       const keyword = KEYWORDS.get(name);
@@ -97,7 +97,7 @@ export class Resolver {
         if (nearest) {
           const message = `${quote(name)} is no keyword, so it does nothing`;
           this.report(
-            warning("unknown-keyword", document.spanOf([...path, name], "name"), message, didYouMean(nearest)),
+            warning("unknown-keyword", document.rangeOf([...path, name], "name"), message, didYouMean(name, nearest)),
           );
         }
         return true;
@@ -107,20 +107,20 @@ export class Resolver {
         return this.refuse(node, [name], '"items" takes one schema in 2020-12', 'a tuple is written "prefixItems"');
       }
       if (name === "pattern" && typeof value === "string")
-        return this.checkPattern(node, value, () => node.spanOf(name));
+        return this.checkPattern(node, value, () => node.rangeOf(name));
       if (name === "patternProperties" && isMembers(value)) {
         const isSound = (pattern: string) =>
-          this.checkPattern(node, pattern, () => document.spanOf([...path, name, pattern], "name"));
+          this.checkPattern(node, pattern, () => document.rangeOf([...path, name, pattern], "name"));
         return Object.keys(value).map(isSound).every(Boolean);
       }
       if (keyword.accepts(value)) return true;
       const [nearest] = name === "type" ? nearestNames(String(value), TYPE_NAMES, 1, 4) : [];
-      return this.refuse(node, [name], `${quote(name)} must be ${keyword.wants}`, didYouMean(nearest));
+      return this.refuse(node, [name], `${quote(name)} must be ${keyword.wants}`, didYouMean(String(value), nearest));
     });
     return Object.fromEntries(sound);
   }
 
-  private checkPattern(node: SchemaNode, pattern: string, span: () => Span): boolean {
+  private checkPattern(node: SchemaNode, pattern: string, range: () => SourceRange): boolean {
     try {
       compilePattern(pattern);
       return true;
@@ -128,13 +128,13 @@ export class Resolver {
       if (!(cause instanceof PatternError)) throw cause;
       this.faulty.add(node);
       const message = `this cannot be used as a regular expression: ${cause.message}`;
-      this.report(error("bad-schema", span(), message, cause.hint));
+      this.report(error("bad-schema", range(), message, cause.hint));
       return false;
     }
   }
 
-  private addReference(node: SchemaNode, keyword: string, reference: string, from: Position, scope: Scope): void {
-    let target = this.library.follow(reference, from.document.resourceAt(from.path), () => node.spanOf(keyword));
+  private addReference(node: SchemaNode, keyword: string, reference: string, from: SchemaPointer, scope: Scope): void {
+    let target = this.library.follow(reference, from.document.resourceAt(from.path), () => node.rangeOf(keyword));
     if (!target) {
       this.faulty.add(node);
       return;
@@ -160,9 +160,9 @@ export class Resolver {
     this.acyclic.add(node);
   }
 
-  private refuse(node: SchemaNode, steps: Path, message: string, hint?: string): false {
+  private refuse(node: SchemaNode, steps: Path, message: string, hint?: Hint): false {
     this.faulty.add(node);
-    this.report(error("bad-schema", node.spanOf(...steps), message, hint));
+    this.report(error("bad-schema", node.rangeOf(...steps), message, hint));
     return false;
   }
 }
@@ -213,11 +213,11 @@ function normaliseLimits(keywords: Members): void {
   }
 }
 
-function addressOf({ document, path }: Position): string {
+function addressOf({ document, path }: SchemaPointer): string {
   return `${document.uri}#${toPointer(path)}`;
 }
 
-function nameOf({ document, path }: Position): string | undefined {
+function nameOf({ document, path }: SchemaPointer): string | undefined {
   if (path.length === 0) return /([^/]*?)([._-]schema)?(\.\w+)?$/.exec(document.uri)?.[1];
   return path.at(-2) === "$defs" || path.at(-2) === "definitions" ? String(path.at(-1)) : undefined;
 }

@@ -109,7 +109,7 @@ export class Explainer {
       if (found >= minContains && found <= maxContains) continue;
       const amount = found < minContains ? `least ${count(minContains, "item")}` : `most ${count(maxContains, "item")}`;
       const message = `${subjectOf(path)} must have at ${amount} of a certain kind, not ${found}`;
-      problems.push({ code: "constraint", path, message, hint: note(contains.spanOf(), "the schema says which") });
+      problems.push({ code: "constraint", path, message, hint: note(contains.rangeOf(), "the schema says which") });
     }
     return problems;
   }
@@ -118,7 +118,7 @@ export class Explainer {
     const problems: Problem[] = [];
     const refuse = (keyword: string, message: string) => {
       if (holdsInvalid(value)) return;
-      const hint = note(node.spanOf(keyword), `see the schema's "${keyword}"`);
+      const hint = note(node.rangeOf(keyword), `see the schema's "${keyword}"`);
       problems.push({ code: "no-match", path, message: `${subjectOf(path)} ${message}`, hint });
     };
     if (node.not && this.validator.accepts(node.not, value)) {

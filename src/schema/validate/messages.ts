@@ -35,7 +35,7 @@ export function notAllowed(path: Path, values: readonly unknown[], value: unknow
   const choices = [...new Set(values.map(quote))];
   if (types.length > 0) choices.push(describeTypes(types));
   const names = values.filter((each) => typeof each === "string");
-  const hint = typeof value === "string" ? didYouMean(nearestNames(value, names)[0]) : undefined;
+  const hint = typeof value === "string" ? didYouMean(value, nearestNames(value, names)[0]) : undefined;
   const isCompound = values.length === 0 || values.some((each) => typeof each === "object" && each !== null);
   const rule = isCompound
     ? "is not among the values that the schema lists"
@@ -52,7 +52,7 @@ export function missingField(path: Path, name: string, neededBy?: string): Probl
 export function unknownField(path: Path, known: readonly string[]): Problem {
   const name = String(path.at(-1));
   const fields = known.length > 0 ? `the fields are ${either(known.map(quote), "and")}` : undefined;
-  const hint = didYouMean(nearestNames(name, known)[0]) ?? fields;
+  const hint = didYouMean(name, nearestNames(name, known)[0]) ?? fields;
   return { code: "unknown-field", path, atName: true, message: `the schema has no field ${quote(name)}`, hint };
 }
 

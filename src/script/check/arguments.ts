@@ -1,9 +1,10 @@
 // Matching a call's arguments to parameters.
+import type { Hint } from "../../diagnostics/diagnostic.js";
 import { count, didYouMean, either, quote } from "../../diagnostics/phrases.js";
 import type { Typed } from "../../runtime/format/bytecode/bytecode.js";
 import type { Type } from "../../runtime/format/bytecode/types.js";
 import { nearestNames } from "../../runtime/format/data/nearest.js";
-import type { Parameter } from "../declarations.js";
+import type { DeclaredParameter } from "../declarations.js";
 import type { Argument, Call } from "../syntax/tree.js";
 import type { Context } from "./context.js";
 import { convert, mayBe, named, termOfLiteral, toText } from "./conversions.js";
@@ -61,7 +62,7 @@ export function bind(context: Context, call: Call, given: readonly Given[], para
 }
 
 /** With the defaults of a native or an event for what is missing. */
-export function withDefaults(passed: readonly Passed[], parameters: readonly Parameter[]): Passed[] {
+export function withDefaults(passed: readonly Passed[], parameters: readonly DeclaredParameter[]): Passed[] {
   const missing = parameters.filter(({ name }) => !passed.some((each) => each.name === name));
   return [
     ...passed,
@@ -97,10 +98,11 @@ export function checkAgainst(
   }
 }
 
-function nearestParameter(name: string, headings: readonly (readonly Typed[])[]): string | undefined {
+function nearestParameter(name: string, headings: readonly (readonly Typed[])[]): Hint {
   const names = [...new Set(headings.flatMap((parameters) => parameters.map((each) => each.name)))];
   return (
-    didYouMean(nearestNames(name, names)[0]) ?? (names.length > 0 ? `it takes ${either(names, "and")}` : undefined)
+    didYouMean(name, nearestNames(name, names)[0]) ??
+    (names.length > 0 ? `it takes ${either(names, "and")}` : undefined)
   );
 }
 

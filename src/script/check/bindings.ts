@@ -13,7 +13,7 @@ export function checkBinding(script: FileContext, node: NativeFunction | NativeP
   const { name } = node;
   const first = script.ask("binding", name.text);
   if (JSON.stringify(first) !== JSON.stringify(bindingOf(node))) {
-    const other = { message: "the other is here", ...script.surroundings.bindings.get(name.text)?.location };
+    const other = { message: "the other is here", ...script.symbols.bindings.get(name.text)?.location };
     script.error("duplicate-name", name, `${quote(name.text)} is declared twice, and differently`, other);
   }
   if (node.kind === "property") {
@@ -48,7 +48,7 @@ export function checkBinding(script: FileContext, node: NativeFunction | NativeP
     script.unknown(
       until,
       `there is no native function ${quote(until.text)}`,
-      script.surroundings.bindings.keys(),
+      script.symbols.bindings.keys(),
       undefined,
       true,
     );
@@ -60,7 +60,7 @@ export function checkHandler(script: FileContext, node: FunctionNode, own: Typed
   if (event?.kind !== "event") return;
   const declared = () => ({
     message: "the event is declared here",
-    ...script.surroundings.bindings.get(own.name)?.location,
+    ...script.symbols.bindings.get(own.name)?.location,
   });
   for (const [i, parameter] of own.parameters.entries()) {
     const { name, type } = parameter.variable;
@@ -69,6 +69,7 @@ export function checkHandler(script: FileContext, node: FunctionNode, own: Typed
     if (!sent && !at.value) {
       const hint =
         didYouMean(
+          name,
           nearestNames(
             name,
             event.parameters.map((each) => each.name),

@@ -17,9 +17,9 @@ import {
   kept,
   operation,
   read,
-  type Step,
   sequence,
   type Term,
+  type TypedStatement,
   temporary,
   unset,
   vector,
@@ -145,7 +145,7 @@ export function callBuiltIn(context: Context, call: Call): Term {
   if (name.startsWith("Random") && bound.length === 1)
     return context.script.error("bad-argument", call, `${name} needs both min and max`);
 
-  const steps: Step[] = [];
+  const steps: TypedStatement[] = [];
   const isInOrder = isDirect && bound.every((each, i) => each.name === parameters[i]?.name);
   const values = new Map(bound.map((each) => [each.name, isInOrder ? each.value : kept(each.value, steps)]));
   const all = parameters.map(
@@ -157,7 +157,7 @@ export function callBuiltIn(context: Context, call: Call): Term {
 /** If the key is written out, it is checked, and found by `bake refs`. */
 export function noteKey({ script }: Context, type: string, { node: { value } }: Given): void {
   if (value.kind !== "literal" || value.value === null) return;
-  script.keys.push({ type, key: String(value.value).normalize("NFC"), span: script.span(value) });
+  script.keys.push({ type, key: String(value.value).normalize("NFC"), range: script.range(value) });
 }
 
 function suspend(context: Context, call: Call, op: Op, operands: readonly Term[]): Term {
@@ -202,13 +202,7 @@ function finished({ script }: Context, call: Call): Term {
       "as in Finished(FindKey), with no quotes",
     );
   if (script.ask("quest", name.text) !== undefined) return operation(Op.Finished, "Bool", [], name.text);
-  return script.unknown(
-    name,
-    `there is no quest ${quote(name.text)}`,
-    script.surroundings.quests.keys(),
-    undefined,
-    true,
-  );
+  return script.unknown(name, `there is no quest ${quote(name.text)}`, script.symbols.quests.keys(), undefined, true);
 }
 
 /** A loop that tests the condition, and between two tests waits for the next update. */
@@ -223,13 +217,13 @@ function waitUntil(context: Context, call: Call, parameters: readonly Typed[]): 
   if (!condition)
     return given.length > 0 ? FAULTY : context.script.error("bad-argument", call, "WaitUntil needs a condition");
 
-  const steps: Step[] = [];
+  const steps: TypedStatement[] = [];
   const timeout = find("timeout")?.value;
   if (timeout && isFaulty(timeout)) return FAULTY;
   const due = timeout && kept(op("+", operation(Op.Now, "Number"), timeout), steps);
   const [isMet, isLate] = [temporary("Bool"), temporary("Bool")];
   const isOver: Term = { kind: "or", type: "Bool", left: read(isMet), right: read(isLate), hasEffects: false };
-  const pass: Step[] = [
+  const pass: TypedStatement[] = [
     { kind: "set", variable: isMet, value: toCondition(condition) },
     { kind: "if", arms: [{ condition: isOver, body: { kind: "break" } }] },
     { kind: "do", value: suspend(context, call, Op.Poll, []) },

@@ -3,7 +3,7 @@ import { quote } from "../../diagnostics/phrases.js";
 import type { Typed } from "../../runtime/format/bytecode/bytecode.js";
 import { Op } from "../../runtime/format/bytecode/opcodes.js";
 import { ANY, contentType, itemOf, listOf, NOTHING, type Type } from "../../runtime/format/bytecode/types.js";
-import { type Binding, BUILT_IN_TYPES, type Callable, type Parameter } from "../declarations.js";
+import { type Binding, BUILT_IN_TYPES, type Callable, type DeclaredParameter } from "../declarations.js";
 import type { Call, Expression } from "../syntax/tree.js";
 import { bind, checkAgainst, checkArguments, checkInVain, withDefaults } from "./arguments.js";
 import { BUILT_INS, callBuiltIn, noteKey } from "./built-ins.js";
@@ -18,10 +18,10 @@ import {
   NULL,
   operation,
   type Passed,
-  type Step,
   sequence,
   type Term,
   type TypedFunction,
+  type TypedStatement,
 } from "./typed.js";
 
 export function checkCall(context: Context, call: Call, isUsed: boolean): Term {
@@ -52,7 +52,7 @@ export function checkCall(context: Context, call: Call, isUsed: boolean): Term {
     script.warn("unknown-name", call.name, message, "move it to the top level");
     return dispatch(context, call, candidates, isUsed);
   }
-  const { bindings, content, functions } = script.surroundings;
+  const { bindings, content, functions } = script.symbols;
   const natives = [...bindings].flatMap(([name, each]) => (each.binding.kind === "native" ? name : []));
   const known = [script.top, ...script.states.values()].flatMap((level) => [...level.functions.keys()]);
   const hint =
@@ -113,7 +113,7 @@ function resultOf(callees: readonly { readonly result: Type }[]): Type {
   return others.length > 0 ? ANY : first;
 }
 
-function knownParameters(context: Context, { parameters }: Callable): Parameter[] {
+function knownParameters(context: Context, { parameters }: Callable): DeclaredParameter[] {
   return parameters.map((each) => ({ ...each, type: context.script.known(each.type) }));
 }
 
@@ -141,7 +141,7 @@ function asset(context: Context, call: Call): Term {
 function callOn(context: Context, call: Call, node: Expression, isUsed: boolean): Term {
   const { script } = context;
   const { text } = call.name;
-  const steps: Step[] = [];
+  const steps: TypedStatement[] = [];
   const place = LIST_FUNCTIONS.get(text)?.changes ? checkPlace(context, node, steps) : undefined;
   const target = place?.value ?? checkValue(context, node);
   if (isFaulty(target)) return checkInVain(context, call);
@@ -171,7 +171,7 @@ export function send(context: Context, call: Call, target: Term | undefined, isU
   const callees = binding?.kind === "event" && !isUsed ? [] : script.ask("function", text);
   if (binding?.kind === "native" && target && callees.length === 0) return callNative(context, call, binding, target);
   if (binding?.kind !== "event" && callees.length === 0) {
-    const { functions, bindings } = script.surroundings;
+    const { functions, bindings } = script.symbols;
     script.unknown(
       call.name,
       `no script has a function ${quote(text)}, and no Event declares it`,

@@ -1,20 +1,20 @@
 // Where the checker is: the file, the function and the blocks around it, and the way to the rest of the project.
 import type { Code } from "../../diagnostics/codes.js";
-import { error, type Note, type Report, warning } from "../../diagnostics/diagnostic.js";
+import { error, type Hint, type Report, warning } from "../../diagnostics/diagnostic.js";
 import { didYouMean, quote } from "../../diagnostics/phrases.js";
-import type { Span } from "../../diagnostics/source-text.js";
+import type { Range, SourceRange } from "../../diagnostics/source-text.js";
 import { contentPathOf, leafOf, type Type } from "../../runtime/format/bytecode/types.js";
 import { nearestNames } from "../../runtime/format/data/nearest.js";
 import { BUILT_IN_TYPES, typeNamed } from "../declarations.js";
-import type { Question, Questions, Surroundings } from "../symbol-index.js";
-import type { QuestNode, Range, ScriptFile, TypeName, Word } from "../syntax/tree.js";
-import { FAULTY, type Term, type TypedFunction, type TypedLevel, UNKNOWN, type Variable } from "./typed.js";
+import type { SymbolIndex, SymbolQueries, SymbolQuery } from "../symbol-index.js";
+import type { QuestNode, ScriptFile, TypeName, Word } from "../syntax/tree.js";
+import { FAULTY, type Term, type TypedFunction, type TypedLevel, type TypedVariable, UNKNOWN } from "./typed.js";
 
 /** A literal that names an asset or a script. */
 export interface KeyUse {
   readonly type: string;
   readonly key: string;
-  readonly span: Span;
+  readonly range: SourceRange;
 }
 
 /** Something that suspends its caller, or a call that may. */
@@ -31,7 +31,7 @@ export class FileContext {
   readonly keys: KeyUse[] = [];
   /** The splices that put new names in place of former ones. */
   readonly fixes: Word[] = [];
-  readonly asked = new Map<string, Question>();
+  readonly asked = new Map<string, SymbolQuery>();
   readonly pauses = new Map<TypedFunction, Pause[]>();
   /** The first place where each function uses its entity, or one of that's variables. */
   readonly usesOfSelf = new Map<TypedFunction, Word>();
@@ -41,33 +41,36 @@ export class FileContext {
   /** Only an error's hint may use `surroundings` directly, since a script with errors is always checked again. */
   constructor(
     readonly file: ScriptFile,
-    readonly surroundings: Surroundings,
+    readonly symbols: SymbolIndex,
     readonly report: Report,
     /** A quest is checked as a script of its own. */
     readonly quest?: QuestNode,
   ) {}
 
-  ask<Kind extends keyof Questions>(kind: Kind, ...subjects: Parameters<Questions[Kind]>): ReturnType<Questions[Kind]> {
-    const question: Question = [kind, ...subjects];
+  ask<Kind extends keyof SymbolQueries>(
+    kind: Kind,
+    ...subjects: Parameters<SymbolQueries[Kind]>
+  ): ReturnType<SymbolQueries[Kind]> {
+    const question: SymbolQuery = [kind, ...subjects];
     this.asked.set(JSON.stringify(question), question);
-    return this.surroundings.answer(question) as ReturnType<Questions[Kind]>;
+    return this.symbols.answer(question) as ReturnType<SymbolQueries[Kind]>;
   }
 
-  span({ start, end }: Range): Span {
-    return this.file.source.span(start, end);
+  range({ start, end }: Range): SourceRange {
+    return this.file.source.range(start, end);
   }
 
   line({ start }: Range): number {
     return this.file.source.lineAt(start).number;
   }
 
-  error(code: Code, at: Range, message: string, ...notes: (Note | string | undefined)[]): Term {
-    this.report(error(code, this.span(at), message, ...notes));
+  error(code: Code, at: Range, message: string, ...notes: Hint[]): Term {
+    this.report(error(code, this.range(at), message, ...notes));
     return FAULTY;
   }
 
-  warn(code: Code, at: Range, message: string, hint?: string): void {
-    this.report(warning(code, this.span(at), message, hint));
+  warn(code: Code, at: Range, message: string, hint?: Hint): void {
+    this.report(warning(code, this.range(at), message, hint));
   }
 
   /** `fix` is the text that should be there. */
@@ -77,12 +80,12 @@ export class FileContext {
   }
 
   /** It says nothing if the name may be declared in text that has an error of its own. */
-  unknown(name: Word, message: string, known: Iterable<string>, hint?: string, isShared = false): Term {
+  unknown(name: Word, message: string, known: Iterable<string>, hint?: Hint, isShared = false): Term {
     const isDoubtful = isShared ? this.ask("isDoubtful", name.text) : this.file.skipped.includes(name.text);
     this.isIncomplete = true;
     return isDoubtful
       ? FAULTY
-      : this.error("unknown-name", name, message, hint ?? didYouMean(nearestNames(name.text, known)[0]));
+      : this.error("unknown-name", name, message, hint ?? didYouMean(name.text, nearestNames(name.text, known)[0]));
   }
 
   /** For a name that a quest cannot see, though its file has it. */
@@ -101,12 +104,12 @@ export class FileContext {
     let { name, item } = node;
     for (; item; item = item.item) name = item.name;
     const hint = name.text === "List" ? "give it the type of its items: List<Number>" : undefined;
-    const names = [...BUILT_IN_TYPES, ...this.surroundings.content.names];
+    const names = [...BUILT_IN_TYPES, ...this.symbols.content.names];
     this.error(
       "unknown-name",
       name,
       `there is no type ${quote(name.text)}`,
-      hint ?? didYouMean(nearestNames(name.text, names)[0]),
+      hint ?? didYouMean(name.text, nearestNames(name.text, names)[0]),
     );
     return UNKNOWN;
   }
@@ -122,7 +125,7 @@ export class FileContext {
 
 export class Context {
   /** The innermost last. */
-  readonly blocks: Map<string, Variable>[] = [new Map()];
+  readonly blocks: Map<string, TypedVariable>[] = [new Map()];
   readonly pauses: Pause[] = [];
   loops = 0;
   depth = 0;
@@ -134,23 +137,23 @@ export class Context {
   constructor(
     readonly script: FileContext,
     readonly own: TypedFunction,
-    readonly later: ReadonlySet<Variable> = new Set(),
+    readonly later: ReadonlySet<TypedVariable> = new Set(),
   ) {
     script.pauses.set(own, this.pauses);
   }
 
   /** The innermost first. */
-  get scopes(): ReadonlyMap<string, Variable>[] {
+  get scopes(): ReadonlyMap<string, TypedVariable>[] {
     const { state } = this.own;
     return [...this.blocks.toReversed(), ...(state ? [state.variables] : []), this.script.top.variables];
   }
 
-  variable(name: string): Variable | undefined {
+  variable(name: string): TypedVariable | undefined {
     return this.scopes.map((scope) => scope.get(name)).find((variable) => variable && !this.later.has(variable));
   }
 
-  declare(name: Word, variable: Variable): void {
-    const block = this.blocks.at(-1) as Map<string, Variable>;
+  declare(name: Word, variable: TypedVariable): void {
+    const block = this.blocks.at(-1) as Map<string, TypedVariable>;
     if (block.has(name.text)) this.script.error("duplicate-name", name, `${quote(name.text)} is declared twice`);
     block.set(name.text, variable);
   }

@@ -1,8 +1,9 @@
 // Which value may stand where another type is wanted, and the instructions that this takes.
+
+import type { Range } from "../../diagnostics/source-text.js";
 import { Op } from "../../runtime/format/bytecode/opcodes.js";
 import { ANY, aType, itemOf, leafOf, NOTHING, type Type, widthOf } from "../../runtime/format/bytecode/types.js";
 import type { Literal } from "../declarations.js";
-import type { Range } from "../syntax/tree.js";
 import type { FileContext } from "./context.js";
 import {
   boxed,
@@ -15,9 +16,9 @@ import {
   not,
   operation,
   read,
-  type Step,
   sequence,
   type Term,
+  type TypedStatement,
   temporary,
   UNKNOWN,
   unset,
@@ -79,7 +80,11 @@ export function toCondition(term: Term): Term {
 export function listWith(items: readonly Term[], type: Type): Term {
   const variable = temporary(type);
   const steps = items.map(
-    (item): Step => ({ kind: "set", variable, value: operation(Op.Append, type, [read(variable), boxed(item)]) }),
+    (item): TypedStatement => ({
+      kind: "set",
+      variable,
+      value: operation(Op.Append, type, [read(variable), boxed(item)]),
+    }),
   );
   return items.length === 0
     ? unset(type)

@@ -100,7 +100,7 @@ export function variableNamed(context: Context, name: Word): Term {
   const builtIn = BUILT_IN_VALUES.get(text);
   if (builtIn) return builtIn.value;
   const state = [...script.states.values()].find(({ variables }) => variables.has(text));
-  const isProperty = script.surroundings.binding(text)?.kind === "property";
+  const isProperty = script.symbols.binding(text)?.kind === "property";
   const hint = isProperty
     ? `it is a native property: write parentEntity.${text}`
     : ((state && `that of the state ${state.name} cannot be seen from here`) ?? script.hintOfOutside(text));

@@ -6,8 +6,8 @@ import type { Call, Expression } from "../syntax/tree.js";
 import { bind, checkArguments } from "./arguments.js";
 import type { Context } from "./context.js";
 import { asMemberOf } from "./members.js";
-import { type Place, storeIn } from "./places.js";
-import { boxed, glimpse, kept, NO_VALUE, operation, type Step, sequence, type Term, unset } from "./typed.js";
+import { type Assignable, storeIn } from "./places.js";
+import { boxed, glimpse, kept, NO_VALUE, operation, sequence, type Term, type TypedStatement, unset } from "./typed.js";
 
 interface ListFunction {
   readonly op: Op;
@@ -24,7 +24,13 @@ export const LIST_FUNCTIONS: ReadonlyMap<string, ListFunction> = new Map([
 ] as const);
 
 /** `place` is where the list is, for a function that changes it. */
-export function callOnList(context: Context, call: Call, list: Term, place: Place | undefined, steps: Step[]): Term {
+export function callOnList(
+  context: Context,
+  call: Call,
+  list: Term,
+  place: Assignable | undefined,
+  steps: TypedStatement[],
+): Term {
   const { op, parameter } = LIST_FUNCTIONS.get(call.name.text) as ListFunction;
   const type = parameter === "index" ? "Number" : (itemOf(list.type) as Type);
   const parameters = parameter ? [{ name: parameter, type }] : [];

@@ -1,6 +1,7 @@
 // `a.b` and `a[b]`: how each is read, and how a new value is put in its place.
 
 import { didYouMean, quote } from "../../diagnostics/phrases.js";
+import type { Range } from "../../diagnostics/source-text.js";
 import { Op } from "../../runtime/format/bytecode/opcodes.js";
 import {
   ANY,
@@ -14,7 +15,7 @@ import {
 import { nearestNames } from "../../runtime/format/data/nearest.js";
 import { AXES } from "../../runtime/vm/values.js";
 import { inQuotes } from "../syntax/texts.js";
-import { type Expression, indexAt, type Range, type Word } from "../syntax/tree.js";
+import { type Expression, indexAt, type Word } from "../syntax/tree.js";
 import type { FileContext } from "./context.js";
 import { convert, isFaulty, named } from "./conversions.js";
 import { boxed, constant, FAULTY, glimpse, isVector, operation, part, type Term, unboxed, vector } from "./typed.js";
@@ -92,7 +93,7 @@ function entityMember(script: FileContext, entity: Term, name: Word): Access {
   const [type, ...others] = script.ask("variable", name.text);
   if (type !== undefined)
     return access(Op.GetVariable, Op.SetVariable, others.length > 0 ? ANY : script.known(type), true);
-  const { variables, bindings } = script.surroundings;
+  const { variables, bindings } = script.symbols;
   const properties = [...bindings].flatMap(([each, { binding }]) => (binding.kind === "property" ? each : []));
   const message = `no script has a top-level variable ${quote(name.text)}, and no Native declares it`;
   script.unknown(name, message, [...variables.keys(), ...properties], undefined, true);
@@ -112,7 +113,7 @@ function field(script: FileContext, owner: Term, name: Term, at: Range): Access 
       script.unknown(
         { ...at, text },
         `${type} has no field ${quote(text)}`,
-        script.surroundings.content.fieldNames(owner.type),
+        script.symbols.content.fieldNames(owner.type),
       );
     return NO_ACCESS;
   }
@@ -147,6 +148,7 @@ export function asMemberOf(script: FileContext, { members }: Term, term: Term, n
   if (!members || node.kind !== "literal" || typeof node.value !== "string" || node.value === "") return term;
   const now = members.find(([name]) => name === node.value)?.[1];
   const hint = didYouMean(
+    node.value,
     nearestNames(
       node.value,
       members.map(([, name]) => name),

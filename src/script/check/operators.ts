@@ -14,9 +14,9 @@ import {
   kept,
   not,
   operation,
-  type Step,
   sequence,
   type Term,
+  type TypedStatement,
   unboxed,
 } from "./typed.js";
 
@@ -96,7 +96,7 @@ export function arithmetic(operator: string, left: Term, right: Term): Term | un
 
 /** The left is still worked out first. */
 function swapped(operator: string, left: Term, right: Term): Term {
-  const steps: Step[] = [];
+  const steps: TypedStatement[] = [];
   const first =
     left.hasEffects ||
     right.hasEffects ||

@@ -6,25 +6,25 @@ import { convert, isFaulty } from "./conversions.js";
 import { checkValue, variableNamed } from "./expressions.js";
 import { type Access, itemOfOwner, memberOf } from "./members.js";
 import { binary } from "./operators.js";
-import { FAULTY, kept, NO_VALUE, read, type Step, sequence, sharing, type Term } from "./typed.js";
+import { FAULTY, kept, NO_VALUE, read, sequence, sharing, type Term, type TypedStatement } from "./typed.js";
 
-export interface Place {
+export interface Assignable {
   /** It can be worked out again and again, and has no effects of the script's. */
   readonly value: Term;
   /** The step that puts a value there, or why there is none. */
-  readonly store: ((value: Term) => Step) | string;
+  readonly store: ((value: Term) => TypedStatement) | string;
 }
 
 const MOST_STEPS_INTO = 16;
 
 /** Adds to `steps` what must be worked out once: entities and indexes. */
-export function checkPlace(context: Context, node: Expression, steps: Step[], depth = 0): Place {
+export function checkPlace(context: Context, node: Expression, steps: TypedStatement[], depth = 0): Assignable {
   const { script } = context;
   if (node.kind === "name") {
     const variable = context.variable(node.text);
     if (!variable)
       return { value: variableNamed(context, node), store: `${node.text} is built in, and cannot be changed` };
-    const store = (value: Term): Step => {
+    const store = (value: Term): TypedStatement => {
       variable.isAssigned = true;
       return { kind: "set", variable, value };
     };
@@ -55,7 +55,13 @@ export function checkPlace(context: Context, node: Expression, steps: Step[], de
 }
 
 /** Adds the step that stores `value`, which must be plain unless the place is a variable. */
-export function storeIn(context: Context, place: Place, value: Term, at: Expression, steps: Step[]): void {
+export function storeIn(
+  context: Context,
+  place: Assignable,
+  value: Term,
+  at: Expression,
+  steps: TypedStatement[],
+): void {
   if (typeof place.store !== "string") steps.push(place.store(value));
   else if (!isFaulty(place.value)) context.script.error("read-only", at, place.store);
 }
@@ -66,7 +72,7 @@ export function checkAssignment(
   isUsed: boolean,
 ): Term {
   const { script } = context;
-  const steps: Step[] = [];
+  const steps: TypedStatement[] = [];
   const place = checkPlace(context, left, steps);
   const { type, isAssumed } = place.value;
   const given = checkValue(context, right, type);

@@ -1,24 +1,17 @@
 // Checks a whole script: first what it declares, so that order does not matter, and then the code.
 import { note } from "../../diagnostics/diagnostic.js";
 import { quote } from "../../diagnostics/phrases.js";
+import type { Range } from "../../diagnostics/source-text.js";
 import { WHEN } from "../../runtime/format/bytecode/bytecode.js";
 import { NOTHING } from "../../runtime/format/bytecode/types.js";
 import { checksumOf } from "../../runtime/format/checksum.js";
-import {
-  type Declaration,
-  type FunctionNode,
-  HOOKS,
-  type Member,
-  type Range,
-  tokensIn,
-  type Word,
-} from "../syntax/tree.js";
+import { type Declaration, type FunctionNode, HOOKS, type ScriptMember, tokensIn, type Word } from "../syntax/tree.js";
 import { checkBinding, checkHandler } from "./bindings.js";
 import { Context, type FileContext } from "./context.js";
 import { named } from "./conversions.js";
 import { checkCondition } from "./expressions.js";
 import { checkInitial, checkStatements, mayReachEnd } from "./statements.js";
-import type { TypedFunction, TypedLevel, Variable } from "./typed.js";
+import type { TypedFunction, TypedLevel, TypedVariable } from "./typed.js";
 import { checkWaits } from "./waits.js";
 
 /** It fills in the context's levels. */
@@ -34,7 +27,7 @@ function checkWhenIsApart(script: FileContext): void {
   const reached = new Map<TypedFunction, Word | undefined>(when ? [[when, undefined]] : []);
   for (const [own, call] of reached) {
     const use = script.usesOfSelf.get(own);
-    const inner = use && call && note(script.span(use), `${own.name} uses it here`);
+    const inner = use && call && note(script.range(use), `${own.name} uses it here`);
     if (use)
       script.error(
         "misplaced",
@@ -48,13 +41,13 @@ function checkWhenIsApart(script: FileContext): void {
 }
 
 /** Returns the work that is left for when all is declared. */
-function declare(script: FileContext, members: readonly Member[], state: TypedLevel | undefined): (() => void)[] {
+function declare(script: FileContext, members: readonly ScriptMember[], state: TypedLevel | undefined): (() => void)[] {
   const level = state ?? script.top;
   const add = <T>(names: Map<string, T>, name: Word, value: T) => {
     if (names.has(name.text)) script.error("duplicate-name", name, `${quote(name.text)} is declared twice`);
     else names.set(name.text, value);
   };
-  const later = new Set<Variable>();
+  const later = new Set<TypedVariable>();
   return members.flatMap((node) => {
     switch (node.kind) {
       case "state": {
@@ -63,7 +56,7 @@ function declare(script: FileContext, members: readonly Member[], state: TypedLe
         return declare(script, node.members, inner);
       }
       case "variable": {
-        const variable: Variable = {
+        const variable: TypedVariable = {
           name: node.name.text,
           type: script.type(node.type),
           home: state ? "state" : "entity",
@@ -125,9 +118,9 @@ function emptyFunction(script: FileContext, name: string, node: Range, state: Ty
 function checkInitialiser(
   script: FileContext,
   node: Declaration,
-  variable: Variable,
+  variable: TypedVariable,
   state: TypedLevel | undefined,
-  later: ReadonlySet<Variable>,
+  later: ReadonlySet<TypedVariable>,
 ): TypedFunction {
   const own = emptyFunction(script, `=${variable.name}`, node, state);
   own.body = [{ kind: "set", variable, value: checkInitial(new Context(script, own, later), node, variable.type) }];

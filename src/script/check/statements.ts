@@ -14,17 +14,17 @@ import {
   kept,
   operation,
   read,
-  type Step,
   type Term,
+  type TypedStatement,
+  type TypedVariable,
   temporary,
   unboxed,
   unset,
-  type Variable,
 } from "./typed.js";
 
-const NO_STEP: Step = { kind: "block", steps: [] };
+const NO_STEP: TypedStatement = { kind: "block", steps: [] };
 
-export function checkStatements(context: Context, { statements }: Block): Step[] {
+export function checkStatements(context: Context, { statements }: Block): TypedStatement[] {
   const end = statements.findIndex(
     (each) => each.kind === "return" || each.kind === "break" || each.kind === "continue",
   );
@@ -34,11 +34,11 @@ export function checkStatements(context: Context, { statements }: Block): Step[]
   return statements.map((node) => ({ ...checkStatement(context, node), line: context.script.line(node) }));
 }
 
-function checkBlock(context: Context, block: Block): Step {
+function checkBlock(context: Context, block: Block): TypedStatement {
   return context.inBlock(() => ({ kind: "block", steps: checkStatements(context, block) }));
 }
 
-function checkLoopBody(context: Context, block: Block): Step {
+function checkLoopBody(context: Context, block: Block): TypedStatement {
   context.loops += 1;
   const step = checkBlock(context, block);
   context.loops -= 1;
@@ -49,7 +49,7 @@ export function checkInitial(context: Context, { name, value }: Declaration, typ
   return value ? convert(context.script, checkValue(context, value, type), type, value, name.text) : unset(type);
 }
 
-function checkStatement(context: Context, node: Statement): Step {
+function checkStatement(context: Context, node: Statement): TypedStatement {
   const { script, own } = context;
   switch (node.kind) {
     case "skipped":
@@ -61,7 +61,7 @@ function checkStatement(context: Context, node: Statement): Step {
     case "expression":
       return { kind: "do", value: checkExpression(context, node.expression, false) };
     case "variable": {
-      const variable: Variable = { name: node.name.text, type: script.type(node.type), home: "frame" };
+      const variable: TypedVariable = { name: node.name.text, type: script.type(node.type), home: "frame" };
       const value = checkInitial(context, node, variable.type);
       context.declare(node.name, variable);
       return { kind: "declare", variable, value };
@@ -112,14 +112,14 @@ function checkStatement(context: Context, node: Statement): Step {
 }
 
 /** It goes through the list as it was at the start. */
-function checkFor(context: Context, node: Statement & { kind: "for" }): Step {
+function checkFor(context: Context, node: Statement & { kind: "for" }): TypedStatement {
   const { script } = context;
-  const item: Variable = { name: node.item.name.text, type: script.type(node.item.type), home: "frame" };
+  const item: TypedVariable = { name: node.item.name.text, type: script.type(node.item.type), home: "frame" };
   const given = checkValue(context, node.list, listOf(item.type));
   const isList = !!itemOf(given.type) || isFaulty(given);
   const isChecked =
     !isList && (given.type === ANY || misuse(script, [given], node.list, `for needs a List, not ${named(given.type)}`));
-  const steps: Step[] = [];
+  const steps: TypedStatement[] = [];
   const list = kept(
     isList ? given : isChecked ? operation(Op.Unbox, listOf(ANY), [boxed(given)], listOf(ANY)) : FAULTY,
     steps,
@@ -129,7 +129,7 @@ function checkFor(context: Context, node: Statement & { kind: "for" }): Step {
     ? FAULTY
     : unboxed(operation(Op.Item, ANY, [list, read(index)]), itemOf(list.type) as Type);
   context.declare(node.item.name, item);
-  const pass: Step[] = [
+  const pass: TypedStatement[] = [
     {
       kind: "declare",
       variable: item,

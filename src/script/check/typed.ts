@@ -4,13 +4,13 @@
 import type { Typed } from "../../runtime/format/bytecode/bytecode.js";
 import { type Maths, Op } from "../../runtime/format/bytecode/opcodes.js";
 import { ANY, itemOf, NOTHING, type Type, widthOf } from "../../runtime/format/bytecode/types.js";
-import type { Field } from "../symbol-index.js";
+import type { ContentField } from "../symbol-index.js";
 
 /** The type of what has an error. It fits everywhere, so that one cause gives one diagnostic. */
 export const UNKNOWN = "?";
 export const NULL = "Null";
 
-export interface Variable extends Typed {
+export interface TypedVariable extends Typed {
   readonly home: "entity" | "state" | "frame";
   isAssigned?: boolean;
 }
@@ -19,17 +19,17 @@ export interface TypedFunction {
   readonly name: string;
   readonly state: TypedLevel | undefined;
   readonly result: Type;
-  readonly parameters: readonly { readonly variable: Variable; hasDefault: boolean; default?: Term }[];
+  readonly parameters: readonly { readonly variable: TypedVariable; hasDefault: boolean; default?: Term }[];
   readonly hash: number;
   readonly line: number;
-  body: readonly Step[];
+  body: readonly TypedStatement[];
   mayWait: boolean;
 }
 
 /** The top level of a script, or a state. */
 export interface TypedLevel {
   readonly name: string;
-  readonly variables: Map<string, Variable & { initialiser?: TypedFunction }>;
+  readonly variables: Map<string, TypedVariable & { initialiser?: TypedFunction }>;
   readonly functions: Map<string, TypedFunction>;
 }
 
@@ -43,7 +43,7 @@ export interface Passed {
   readonly name: string;
   readonly value: Term;
   /** The variable to copy back to. */
-  readonly variable?: Variable | undefined;
+  readonly variable?: TypedVariable | undefined;
 }
 
 /** An operand that is no register: a text, a type, a width or a function of maths. */
@@ -56,11 +56,11 @@ export type Term = {
   /** Its type is that which every script gives this member, so only running can prove a use wrong. */
   readonly isAssumed?: boolean;
   /** Those of the enum that it is, or is a list of. */
-  readonly members?: Field["members"];
+  readonly members?: ContentField["members"];
   readonly line?: number;
 } & (
   | { readonly kind: "constant"; readonly value: number | string | null }
-  | { readonly kind: "variable"; readonly variable: Variable }
+  | { readonly kind: "variable"; readonly variable: TypedVariable }
   | { readonly kind: "part"; readonly vector: Term; readonly axis: number }
   | {
       readonly kind: "operation";
@@ -69,7 +69,7 @@ export type Term = {
       readonly immediates: readonly Immediate[];
     }
   | { readonly kind: "and" | "or"; readonly left: Term; readonly right: Term }
-  | { readonly kind: "sequence"; readonly steps: readonly Step[]; readonly result: Term }
+  | { readonly kind: "sequence"; readonly steps: readonly TypedStatement[]; readonly result: Term }
   | { readonly kind: "suspend"; readonly op: Op; readonly operands: readonly Term[]; readonly stop: string }
   | DirectCall
   | NamedCall
@@ -97,16 +97,16 @@ export interface NamedCall {
   readonly stop: string;
 }
 
-export type Step = { readonly line?: number } & (
-  | { readonly kind: "declare" | "set"; readonly variable: Variable; readonly value: Term }
+export type TypedStatement = { readonly line?: number } & (
+  | { readonly kind: "declare" | "set"; readonly variable: TypedVariable; readonly value: Term }
   | { readonly kind: "do"; readonly value: Term }
-  | { readonly kind: "block"; readonly steps: readonly Step[] }
+  | { readonly kind: "block"; readonly steps: readonly TypedStatement[] }
   | {
       readonly kind: "if";
-      readonly arms: readonly { readonly condition: Term; readonly body: Step }[];
-      readonly otherwise?: Step | undefined;
+      readonly arms: readonly { readonly condition: Term; readonly body: TypedStatement }[];
+      readonly otherwise?: TypedStatement | undefined;
     }
-  | { readonly kind: "loop"; readonly condition: Term; readonly body: Step }
+  | { readonly kind: "loop"; readonly condition: Term; readonly body: TypedStatement }
   | { readonly kind: "break" | "continue" }
   | { readonly kind: "return"; readonly value?: Term | undefined }
   | { readonly kind: "changeState"; readonly state: TypedLevel }
@@ -121,7 +121,7 @@ export function constant(value: number | string | boolean | null): Term {
   return { kind: "constant", type, value: typeof value === "boolean" ? Number(value) : value, hasEffects: false };
 }
 
-export function read(variable: Variable): Term {
+export function read(variable: TypedVariable): Term {
   return { kind: "variable", type: variable.type, variable, hasEffects: false };
 }
 
@@ -148,19 +148,19 @@ export function operation(op: Op, type: Type, operands: readonly Term[] = [], ..
   };
 }
 
-export function sequence(steps: readonly Step[], result: Term): Term {
+export function sequence(steps: readonly TypedStatement[], result: Term): Term {
   return steps.length === 0 ? result : { kind: "sequence", type: result.type, steps, result, hasEffects: true };
 }
 
 /** Adds a step that keeps the value, and gives a term that reads it as often as need be. */
-export function kept(value: Term, steps: Step[]): Term {
+export function kept(value: Term, steps: TypedStatement[]): Term {
   if (value.kind === "constant") return value;
   const variable = temporary(value.type);
   steps.push({ kind: "declare", variable, value });
   return { ...read(variable), isAssumed: value.isAssumed };
 }
 
-export function temporary(type: Type): Variable {
+export function temporary(type: Type): TypedVariable {
   return { name: "", type, home: "frame" };
 }
 

@@ -21,7 +21,7 @@ export function checkWaits(script: FileContext): void {
       byState.set(own.state, waits);
       const callee = reachable(pause, own.state).find((each) => waits.has(each));
       if (pause.callees.length > 0 && !callee) continue;
-      const inner = callee && note(script.span((waits.get(callee) as Pause).at), `${callee.name} waits here`);
+      const inner = callee && note(script.range((waits.get(callee) as Pause).at), `${callee.name} waits here`);
       script.error("cannot-wait", pause.at, `${where ?? "the condition of WaitUntil"} cannot wait`, inner);
     }
   }

@@ -1,5 +1,10 @@
 // The instructions of calls, with the copying back of variables that the callee changed.
-import { layOutCall, type Parameter, type Signature, type Slot } from "../../runtime/format/bytecode/bytecode.js";
+import {
+  layOutCall,
+  type Parameter,
+  type Signature,
+  type TypedRegister,
+} from "../../runtime/format/bytecode/bytecode.js";
 import { Op } from "../../runtime/format/bytecode/opcodes.js";
 import { NOTHING } from "../../runtime/format/bytecode/types.js";
 import {
@@ -23,7 +28,7 @@ export function signatureOf({ result, parameters }: TypedFunction): Signature {
 }
 
 /** The callee's frame starts in the caller's free registers, so the arguments are worked out in their places. */
-export function generateCall(writer: FunctionWriter, { callee, passed, stop }: DirectCall): Slot {
+export function generateCall(writer: FunctionWriter, { callee, passed, stop }: DirectCall): TypedRegister {
   const { out } = writer;
   const mayChange = ({ name, variable }: Passed) =>
     variable && callee.parameters.some((each) => each.variable.name === name && each.variable.isAssigned);
@@ -52,7 +57,7 @@ export function generateCall(writer: FunctionWriter, { callee, passed, stop }: D
   return result;
 }
 
-export function generateSite(writer: FunctionWriter, call: NamedCall): Slot {
+export function generateSite(writer: FunctionWriter, call: NamedCall): TypedRegister {
   const { out } = writer;
   const { op, name, result: type, passed, candidates } = call;
   const target = call.target && writer.hold(call.target);
@@ -69,7 +74,7 @@ export function generateSite(writer: FunctionWriter, call: NamedCall): Slot {
   return result;
 }
 
-function copyBack(writer: FunctionWriter, { variable }: Passed, now: Slot, before: Slot): void {
+function copyBack(writer: FunctionWriter, { variable }: Passed, now: TypedRegister, before: TypedRegister): void {
   const value = writer.termAt(now);
   const condition = not(equal(value, writer.termAt(before)));
   if (variable)

@@ -1,5 +1,11 @@
 // One function's instructions, lines and registers, as they are written.
-import { type FunctionCode, Layout, type Site, type Slot, type Stop } from "../../runtime/format/bytecode/bytecode.js";
+import {
+  type CallSite,
+  type FunctionCode,
+  RegisterAllocator,
+  type Stop,
+  type TypedRegister,
+} from "../../runtime/format/bytecode/bytecode.js";
 import type { Op } from "../../runtime/format/bytecode/opcodes.js";
 import { NOTHING, type Type } from "../../runtime/format/bytecode/types.js";
 
@@ -7,7 +13,7 @@ import { NOTHING, type Type } from "../../runtime/format/bytecode/types.js";
 export class Pools {
   readonly numbers = new Pool<number>();
   readonly texts = new Pool<string>();
-  readonly sites: Site[] = [];
+  readonly sites: CallSite[] = [];
 }
 
 class Pool<T> {
@@ -30,11 +36,11 @@ export class Label {
 
 export class Emitter {
   /** The registers in use. */
-  readonly layout = new Layout();
+  readonly layout = new RegisterAllocator();
   line = 0;
-  private readonly most = new Layout();
+  private readonly most = new RegisterAllocator();
   /** The registers that hold a value which is still needed, in the order in which they got it. */
-  private readonly live: Slot[] = [];
+  private readonly live: TypedRegister[] = [];
   private readonly code: number[] = [];
   private readonly lines: number[] = [];
   private readonly stops: Stop[] = [];
@@ -62,12 +68,12 @@ export class Emitter {
     return result;
   }
 
-  reserve(type: Type, name = ""): Slot {
+  reserve(type: Type, name = ""): TypedRegister {
     return this.layout.add({ name, type });
   }
 
   /** From now on a save holds it. */
-  keep(slot: Slot): Slot {
+  keep(slot: TypedRegister): TypedRegister {
     if (slot.type !== NOTHING) this.live.push(slot);
     return slot;
   }

@@ -1,18 +1,25 @@
 // A checked function to instructions.
-import { layOutCall, type Slot } from "../../runtime/format/bytecode/bytecode.js";
+import { layOutCall, type TypedRegister } from "../../runtime/format/bytecode/bytecode.js";
 import { Op } from "../../runtime/format/bytecode/opcodes.js";
 import { NOTHING, widthOf } from "../../runtime/format/bytecode/types.js";
-import { read, type Step, type Term, type TypedFunction, type TypedLevel, type Variable } from "../check/typed.js";
+import {
+  read,
+  type Term,
+  type TypedFunction,
+  type TypedLevel,
+  type TypedStatement,
+  type TypedVariable,
+} from "../check/typed.js";
 import { generateCall, generateSite, signatureOf } from "./calls.js";
 import { Emitter, Label, type Pools } from "./emitter.js";
 import { shortened, withConstant } from "./shortcuts.js";
 
-export interface Addresses {
+export interface CodeTables {
   readonly pools: Pools;
   readonly functions: ReadonlyMap<TypedFunction, number>;
   readonly states: ReadonlyMap<TypedLevel, number>;
   /** Of variables in frames too, while they are in scope. */
-  readonly registers: Map<Variable, number>;
+  readonly registers: Map<TypedVariable, number>;
 }
 
 const ACCESS = {
@@ -31,7 +38,7 @@ export class FunctionWriter {
   private readonly loops: { readonly start: Label; readonly end: Label }[] = [];
   private result = 0;
 
-  constructor(readonly addresses: Addresses) {}
+  constructor(readonly addresses: CodeTables) {}
 
   write(own: TypedFunction): void {
     const { out } = this;
@@ -57,31 +64,31 @@ export class FunctionWriter {
     });
   }
 
-  step(step: Step): void {
+  step(step: TypedStatement): void {
     this.out.atLine(step.line, () =>
       step.kind === "declare" ? this.declare(step.variable, step.value) : this.out.scoped(() => this.act(step)),
     );
   }
 
   /** Puts the value in a register of its own, which lasts to the end of the scope. */
-  hold(value: Term, name = ""): Slot {
+  hold(value: Term, name = ""): TypedRegister {
     const slot = this.out.reserve(value.type, name);
     this.into(value, slot.register);
     return this.out.keep(slot);
   }
 
   /** A term that reads a register. */
-  termAt(slot: Slot): Term {
-    const variable: Variable = { ...slot, home: "frame" };
+  termAt(slot: TypedRegister): Term {
+    const variable: TypedVariable = { ...slot, home: "frame" };
     this.addresses.registers.set(variable, slot.register);
     return read(variable);
   }
 
-  private declare(variable: Variable, value: Term): void {
+  private declare(variable: TypedVariable, value: Term): void {
     this.addresses.registers.set(variable, this.hold({ ...value, type: variable.type }, variable.name).register);
   }
 
-  private act(step: Step): void {
+  private act(step: TypedStatement): void {
     const { out } = this;
     switch (step.kind) {
       case "do":
@@ -148,7 +155,7 @@ export class FunctionWriter {
     return true;
   }
 
-  private set(variable: Variable, value: Term): void {
+  private set(variable: TypedVariable, value: Term): void {
     const register = this.addresses.registers.get(variable) as number;
     const width = widthOf(variable.type);
     if (variable.home === "frame") this.into(value, register);
@@ -267,7 +274,7 @@ export class FunctionWriter {
     }
   }
 
-  move(to: number, { type, register }: Slot): void {
+  move(to: number, { type, register }: TypedRegister): void {
     const width = widthOf(type);
     if (type === NOTHING || to === register) return;
     if (width > 1) this.out.emit(Op.MoveVector, to, register, width);

@@ -4,16 +4,16 @@ import {
   BYTECODE_FORMAT,
   type Bytecode,
   type FunctionCode,
-  Layout,
   NONE,
   type QuestCode,
+  RegisterAllocator,
   type VariableCode,
 } from "../../runtime/format/bytecode/bytecode.js";
 import { checksumOf } from "../../runtime/format/checksum.js";
 import type { TypedLevel, TypedScript } from "../check/typed.js";
 import { signatureOf } from "./calls.js";
 import { Pools } from "./emitter.js";
-import { type Addresses, FunctionWriter } from "./function.js";
+import { type CodeTables, FunctionWriter } from "./function.js";
 
 export function generateScript(
   { top, states }: TypedScript,
@@ -27,14 +27,14 @@ export function generateScript(
     ...functions.values(),
   ]);
   const indexesOf = <T>(items: readonly T[]) => new Map(items.map((item, i) => [item, i]));
-  const addresses: Addresses = {
+  const addresses: CodeTables = {
     pools: new Pools(),
     functions: indexesOf(all),
     states: indexesOf([...states.values()]),
     registers: new Map(),
   };
   const variablesOf = (level: TypedLevel): VariableCode[] => {
-    const layout = new Layout();
+    const layout = new RegisterAllocator();
     return Array.from(level.variables.values(), (variable) => {
       const { name, type, initialiser } = variable;
       addresses.registers.set(variable, layout.add(variable).register);

@@ -1,12 +1,14 @@
 // Edits of the actions in a function.
-import { type Block, HOOKS, type Range, type Statement, type StateNode } from "../syntax/tree.js";
-import { type Reading, textOf } from "./known-calls.js";
+
+import type { Range } from "../../diagnostics/source-text.js";
+import { type Block, HOOKS, type Statement, type StateNode } from "../syntax/tree.js";
+import { type CallReading, textOf } from "./known-calls.js";
 import { at, type Splice } from "./layout.js";
 import { type ActionPlace, type Deed, type OutlineEdit, Unfit } from "./model.js";
-import { blocksOf, type Reader, withoutOff } from "./outline.js";
+import { blocksOf, type OutlineReader, withoutOff } from "./outline.js";
 import { bracesOf, levelOf } from "./states.js";
 
-export function editAction(reader: Reader, edit: Extract<OutlineEdit, ActionPlace>): Splice[] {
+export function editAction(reader: OutlineReader, edit: Extract<OutlineEdit, ActionPlace>): Splice[] {
   const { layout, unit } = reader;
   const state = levelOf(unit, edit.state);
   const deeds = reader.deedsIn(state);
@@ -52,7 +54,7 @@ function blockAt(block: Block | undefined, [index, branch = -1, ...rest]: readon
 }
 
 function addFunction(
-  { layout, unit, offers }: Reader,
+  { layout, unit, offers }: OutlineReader,
   state: StateNode | undefined,
   name: string,
   action: string,
@@ -66,7 +68,7 @@ function addFunction(
 }
 
 /** Only the values that differ, if the call stays the same one, with the same arguments. */
-function changeDeed({ deed: old, offer, places }: Reading, deed: Deed): Splice[] | undefined {
+function changeDeed({ deed: old, offer, places }: CallReading, deed: Deed): Splice[] | undefined {
   const formOf = ({ name, wrapper, isNegated, args }: Deed) =>
     JSON.stringify([
       name,
@@ -85,7 +87,7 @@ function changeDeed({ deed: old, offer, places }: Reading, deed: Deed): Splice[]
 }
 
 /** Its comments go with it, where it has lines of its own. */
-function move({ layout }: Reader, { statements }: Block, from: number, to: number): Splice[] {
+function move({ layout }: OutlineReader, { statements }: Block, from: number, to: number): Splice[] {
   const [node, neighbour] = [statements[from], statements[to]] as [Statement, Statement];
   const [lines, beside] = [layout.linesOf(node), layout.linesOf(neighbour)];
   const { lineEnd } = layout;

@@ -2,7 +2,7 @@
 import { type Expression, indexAt, type QuestNode, type Word } from "../syntax/tree.js";
 import { at, type Splice } from "./layout.js";
 import { type Deed, Unfit } from "./model.js";
-import type { Reader } from "./outline.js";
+import type { OutlineReader } from "./outline.js";
 import { bracesOf } from "./states.js";
 
 export function linkTo(quest: string): Deed {
@@ -10,14 +10,14 @@ export function linkTo(quest: string): Deed {
 }
 
 /** For each condition, the quest that it waits for, if that is all that it does. */
-export function linksOf(reader: Reader): (string | undefined)[] {
+export function linksOf(reader: OutlineReader): (string | undefined)[] {
   return reader.conditions.map((node) => {
     const deed = reader.deedsIn(undefined).condition(node)?.deed;
     return deed && !deed.isNegated && reader.unit.isBuiltIn(node, "Finished") ? String(deed.args.quest) : undefined;
   });
 }
 
-export function addCondition(reader: Reader, quest: QuestNode, deed: Deed): Splice[] {
+export function addCondition(reader: OutlineReader, quest: QuestNode, deed: Deed): Splice[] {
   const { layout, unit } = reader;
   const text = reader.deedsIn(undefined).write(deed, "condition");
   const condition = unit.when?.condition;
@@ -26,7 +26,7 @@ export function addCondition(reader: Reader, quest: QuestNode, deed: Deed): Spli
   return isLooser ? [at(condition.start, "("), at(condition.end, `) && ${text}`)] : [at(condition.end, ` && ${text}`)];
 }
 
-export function removeCondition(reader: Reader, index: number): Splice[] {
+export function removeCondition(reader: OutlineReader, index: number): Splice[] {
   const { layout, unit, conditions } = reader;
   const node = conditions[index];
   if (!node || !unit.when) throw new Unfit("there is no such condition");

@@ -4,11 +4,11 @@ import { editAction } from "./actions.js";
 import { addCondition, linksOf, linkTo, removeCondition } from "./conditions.js";
 import { at, type Splice } from "./layout.js";
 import { type OutlineEdit, Unfit } from "./model.js";
-import type { Reader } from "./outline.js";
+import type { OutlineReader } from "./outline.js";
 import { addState, levelOf, removeState, renameState } from "./states.js";
 
 /** Throws `Unfit`. */
-export function splicesFor(reader: Reader, edit: OutlineEdit): Splice[] {
+export function splicesFor(reader: OutlineReader, edit: OutlineEdit): Splice[] {
   const { unit, layout } = reader;
   const quest = (): QuestNode => unit.quest ?? refuse("only a quest has this");
   const state = (name: string): StateNode => levelOf(unit, name) ?? refuse("name a state");

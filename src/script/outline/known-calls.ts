@@ -1,21 +1,15 @@
 // The calls that the editor understands, read from text and written as text.
+
+import type { Range } from "../../diagnostics/source-text.js";
 import { contentPathOf, itemOf, type Type, widthOf } from "../../runtime/format/bytecode/types.js";
 import { literalOf } from "../declarations.js";
 import { inQuotes } from "../syntax/texts.js";
-import {
-  type Argument,
-  type Call,
-  type Expression,
-  indexAt,
-  type Range,
-  type Statement,
-  type StateNode,
-} from "../syntax/tree.js";
+import { type Argument, type Call, type Expression, indexAt, type Statement, type StateNode } from "../syntax/tree.js";
 import { type Deed, type Offer, Unfit } from "./model.js";
 import { checkedName } from "./names.js";
 import { type Offers, wordsFor } from "./offers.js";
 
-export interface Reading {
+export interface CallReading {
   readonly deed: Deed;
   readonly offer: Offer;
   /** Where each argument's value is. */
@@ -31,7 +25,7 @@ export class Deeds {
     private readonly state: StateNode | undefined,
   ) {}
 
-  action(node: Statement): Reading | undefined {
+  action(node: Statement): CallReading | undefined {
     if (this.holdsComment(node)) return undefined;
     if (node.kind === "changeState") {
       const offer = this.offerFor({ name: "ChangeState", args: {} });
@@ -57,7 +51,7 @@ export class Deeds {
     return inner && { ...inner, deed: { ...inner.deed, wrapper } };
   }
 
-  condition(node: Expression): Reading | undefined {
+  condition(node: Expression): CallReading | undefined {
     if (this.holdsComment(node)) return undefined;
     if (node.kind !== "unary" || node.operator.text !== "!") return this.call(node, "condition");
     const inner = this.call(node.operand, "condition");
@@ -87,7 +81,7 @@ export class Deeds {
     throw new Unfit(`there is no ${name} to call here`);
   }
 
-  private call(node: Expression, use: Offer["use"]): Reading | undefined {
+  private call(node: Expression, use: Offer["use"]): CallReading | undefined {
     if (node.kind !== "call" || node.target) return undefined;
     const offer = this.offers.find(node.name.text, this.state, use === "event");
     if (offer?.use !== use) return undefined;
@@ -150,7 +144,7 @@ export function textOf(value: unknown, type: Type, name: string): string {
   throw new Unfit(`${name} cannot be ${JSON.stringify(value)}`);
 }
 
-export function sentenceOf({ deed: { name, args, wrapper, isNegated }, offer }: Reading): string {
+export function sentenceOf({ deed: { name, args, wrapper, isNegated }, offer }: CallReading): string {
   const words = new Map(
     offer.parameters.map((each) => [each.name, wordsFor(args[each.name] ?? each.default, each.type)]),
   );

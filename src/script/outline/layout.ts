@@ -1,10 +1,12 @@
 // Splices that put text into a script and take it out, in the layout that is there, and leave its comments.
-import { descriptionOf, indexAt, type Range, type ScriptFile, type Word } from "../syntax/tree.js";
+
+import type { Range } from "../../diagnostics/source-text.js";
+import { descriptionOf, indexAt, type ScriptFile, type Word } from "../syntax/tree.js";
 
 /** Its text takes the place of its range. */
 export type Splice = Word;
 
-export class Layout {
+export class ScriptLayout {
   readonly text: string;
   readonly lineEnd: string;
   /** One level of indentation. */

@@ -2,7 +2,7 @@
 import type { Type } from "../../runtime/format/bytecode/types.js";
 
 /** A script has the key that it has as an asset. */
-export type Subject = { readonly quest: string } | { readonly script: string };
+export type OutlineSubject = { readonly quest: string } | { readonly script: string };
 
 /** A call whose arguments are all written out. */
 export interface Deed {
@@ -110,7 +110,7 @@ export type OutlineEdit =
   | { readonly op: "switchQuest"; readonly isOff: boolean };
 
 export type StoryCommand =
-  | (OutlineEdit & { readonly subject: Subject; readonly version?: string | undefined })
+  | (OutlineEdit & { readonly subject: OutlineSubject; readonly version?: string | undefined })
   /** It takes the place of any link from one of `after` to one of `before`. */
   | {
       readonly op: "addQuest";

@@ -1,4 +1,6 @@
 // Reads the outline of a quest or a script from its syntax tree.
+
+import type { Range } from "../../diagnostics/source-text.js";
 import type { DescribedBinding } from "../declarations.js";
 import { Flow } from "../quests/flow.js";
 import type { Unit } from "../quests/unit.js";
@@ -7,24 +9,23 @@ import {
   descriptionOf,
   type Expression,
   membersOf,
-  type Range,
   type Statement,
   type StateNode,
 } from "../syntax/tree.js";
-import { Deeds, type Reading, sentenceOf } from "./known-calls.js";
-import { Layout } from "./layout.js";
+import { type CallReading, Deeds, sentenceOf } from "./known-calls.js";
+import { ScriptLayout } from "./layout.js";
 import type { Action, Item, LevelOutline, Outline } from "./model.js";
 import { Offers } from "./offers.js";
 
-export class Reader {
-  readonly layout: Layout;
+export class OutlineReader {
+  readonly layout: ScriptLayout;
   readonly offers: Offers;
 
   constructor(
     readonly unit: Unit,
     private readonly bindings: ReadonlyMap<string, DescribedBinding>,
   ) {
-    this.layout = new Layout(unit.file);
+    this.layout = new ScriptLayout(unit.file);
     this.offers = new Offers(unit, bindings);
   }
 
@@ -109,7 +110,7 @@ export class Reader {
     });
   }
 
-  private item(node: Range, reading: Reading | undefined, ownsComments: boolean): Item {
+  private item(node: Range, reading: CallReading | undefined, ownsComments: boolean): Item {
     const comments = ownsComments ? this.layout.commentsAbove(node.start) : [];
     return {
       source: this.layout.textOf(node).replace(/\r\n?/g, "\n"),

@@ -1,11 +1,12 @@
 // Edits of states.
+
+import type { Range } from "../../diagnostics/source-text.js";
 import type { Unit } from "../quests/unit.js";
 import {
   type Block,
   indexAt,
   membersOf,
   type QuestNode,
-  type Range,
   type ScriptFile,
   type Statement,
   type StateNode,
@@ -14,7 +15,7 @@ import {
 import { at, type Splice } from "./layout.js";
 import { Unfit } from "./model.js";
 import { checkedName } from "./names.js";
-import { blocksOf, type Reader, withoutOff } from "./outline.js";
+import { blocksOf, type OutlineReader, withoutOff } from "./outline.js";
 
 /** Undefined for the top level. */
 export function levelOf(unit: Unit, name: string): StateNode | undefined {
@@ -27,7 +28,7 @@ export function bracesOf({ tokens }: ScriptFile, { name, end }: StateNode | Ques
   return { start: (tokens[indexAt(tokens, name.end)] as Word).start, end };
 }
 
-export function addState({ unit, layout }: Reader, name: string): Splice[] {
+export function addState({ unit, layout }: OutlineReader, name: string): Splice[] {
   refuseTaken(unit, name);
   const { quest, file } = unit;
   const line = `State ${name} { }`;
@@ -36,12 +37,12 @@ export function addState({ unit, layout }: Reader, name: string): Splice[] {
   return [at(end, (end > 0 ? layout.lineEnd.repeat(2) : "") + line)];
 }
 
-export function renameState({ unit }: Reader, state: StateNode, name: string): Splice[] {
+export function renameState({ unit }: OutlineReader, state: StateNode, name: string): Splice[] {
   if (name !== state.name.text) refuseTaken(unit, name);
   return [state.name, ...waysInto(unit, state)].map(({ start, end }) => ({ start, end, text: name }));
 }
 
-export function removeState(reader: Reader, state: StateNode): Splice[] {
+export function removeState(reader: OutlineReader, state: StateNode): Splice[] {
   const { unit, layout } = reader;
   const way = waysInto(unit, state).find(({ start }) => start < state.start || start > state.end);
   if (way) throw new Unfit(`line ${layout.lineOf(way.start).number} goes to ${state.name.text}; change that first`);
@@ -50,7 +51,7 @@ export function removeState(reader: Reader, state: StateNode): Splice[] {
 }
 
 /** For what is to be removed with all that is in it. */
-export function refuseCode(reader: Reader, node: StateNode | QuestNode): void {
+export function refuseCode(reader: OutlineReader, node: StateNode | QuestNode): void {
   const state = node.kind === "state" ? node : undefined;
   const deeds = reader.deedsIn(state);
   const code = node.members.flatMap((member): Range[] => {

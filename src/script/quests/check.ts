@@ -18,7 +18,7 @@ export function checkQuests(quests: readonly FileContext[], isWhole: boolean): Q
     const quest = script.quest as QuestNode;
     const { text: name, start, end } = quest.name;
     if (seen.has(name) || script.ask("quest", name) !== file.source.file) {
-      const other = { message: "the other is here", ...script.surroundings.quests.get(name) };
+      const other = { message: "the other is here", ...script.symbols.quests.get(name) };
       script.error("duplicate-name", quest.name, `two quests are called ${quote(name)}`, other);
     }
     seen.set(name, quest);
@@ -70,7 +70,7 @@ function checkCourse(script: FileContext, flow: Flow): boolean {
         "split it into several quests",
       );
     for (const { opening, path } of found) {
-      const notes = path.map(({ at, text }) => note(script.span(at), `then ${text}`));
+      const notes = path.map(({ at, text }) => note(script.range(at), `then ${text}`));
       const skipped = notes.length - 2 * MARKS_AT_EACH_END;
       if (skipped > 1) notes.splice(MARKS_AT_EACH_END, skipped, { message: `... ${skipped} more steps` });
       script.error(

@@ -1,4 +1,6 @@
 // Each function as a graph of the points that matter to a story. No condition is evaluated, so every branch may be taken.
+
+import type { Range } from "../../diagnostics/source-text.js";
 import type { Binding } from "../declarations.js";
 import {
   type Call,
@@ -6,7 +8,6 @@ import {
   type FunctionNode,
   HOOKS,
   membersOf,
-  type Range,
   type Statement,
   type StateNode,
 } from "../syntax/tree.js";

@@ -1,6 +1,8 @@
 // Finds a path on which a native with `Until` is not undone. It walks every order in which a quest's handlers can run,
 // breadth first, so that the path which it shows is a shortest one.
-import type { FunctionNode, Range, StateNode } from "../syntax/tree.js";
+
+import type { Range } from "../../diagnostics/source-text.js";
+import type { FunctionNode, StateNode } from "../syntax/tree.js";
 import type { Flow, Point } from "./flow.js";
 
 export interface Mark {

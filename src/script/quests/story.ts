@@ -1,6 +1,6 @@
 // The checks of the whole story: cycles, and quests that can never start. They take time in step with the quests.
-import { type Diagnostic, error, note, type Place, warning } from "../../diagnostics/diagnostic.js";
-import type { Range } from "../syntax/tree.js";
+import { type Diagnostic, error, note, type RangeOrFile, warning } from "../../diagnostics/diagnostic.js";
+import type { Range } from "../../diagnostics/source-text.js";
 
 /** A condition, as far as it is known at bake time. A text is `Finished` of that quest, and null may be anything. */
 export type Logic =
@@ -35,7 +35,7 @@ export interface PlacedQuest extends QuestFacts {
   readonly script: string;
 }
 
-type PlaceOf = (file: string, range: Range) => Place;
+type PlaceOf = (file: string, range: Range) => RangeOrFile;
 
 const LONGEST_CYCLE_SHOWN = 12;
 
@@ -107,7 +107,7 @@ function cycleFault(
   const notes = links.slice(1).map(({ place, text }) => note(place, text));
   return error(
     "quest-cycle",
-    links[0]?.place as Place,
+    links[0]?.place as RangeOrFile,
     `these quests wait for each other: ${names.join(" -> ")}`,
     ...notes,
   );

@@ -1,6 +1,6 @@
 // A quest or an entity's script, as the analyses and the editor see it: its states, and what its calls mean.
 import type { Binding } from "../declarations.js";
-import type { Questions } from "../symbol-index.js";
+import type { SymbolQueries } from "../symbol-index.js";
 import {
   type Call,
   type Expression,
@@ -13,7 +13,7 @@ import {
   type Word,
 } from "../syntax/tree.js";
 
-export type Lookups = Pick<Questions, "binding" | "function" | "isType" | "isSent" | "echoes">;
+export type Lookups = Pick<SymbolQueries, "binding" | "function" | "isType" | "isSent" | "echoes">;
 
 export type Meaning =
   { readonly kind: "own" | "other" | "built-in" } | { readonly kind: "native"; readonly binding: Binding };

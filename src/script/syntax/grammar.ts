@@ -5,7 +5,7 @@ import type { SourceText } from "../../diagnostics/source-text.js";
 import { Abandoned, RecoveringParser } from "./recovery.js";
 import { unquote } from "./texts.js";
 import * as t from "./tokens.js";
-import type { Argument, Arm, Block, Declaration, Expression, Member, Statement, TypeName, Word } from "./tree.js";
+import type { Argument, Arm, Block, Declaration, Expression, ScriptMember, Statement, TypeName, Word } from "./tree.js";
 
 /** From the loosest to the tightest. */
 const LEVELS = [["||"], ["&&"], ["==", "!="], ["<", "<=", ">", ">="], ["+", "-"], ["*", "/", "%"]];
@@ -22,14 +22,14 @@ export class Grammar extends RecoveringParser {
     this.performSelfAnalysis();
   }
 
-  parse(source: SourceText, tokens: IToken[]): Member[] {
+  parse(source: SourceText, tokens: IToken[]): ScriptMember[] {
     this.isInQuest = false;
     return this.read(source, tokens, this.script.bind(this)) ?? [];
   }
 
-  private readonly script = this.RULE("script", (): Member[] => this.members(() => false));
+  private readonly script = this.RULE("script", (): ScriptMember[] => this.members(() => false));
 
-  private members(isEnd: () => boolean): Member[] {
+  private members(isEnd: () => boolean): ScriptMember[] {
     const braces = (first: IToken) => {
       this.hasResult = undefined;
       if (first.tokenType === t.StateWord) this.SUBRULE(this.stateBody);
@@ -41,7 +41,7 @@ export class Grammar extends RecoveringParser {
 
   private readonly member = this.RULE(
     "member",
-    (): Member =>
+    (): ScriptMember =>
       this.OR({
         DEF: [
           { ALT: () => this.SUBRULE(this.state) },
@@ -59,13 +59,13 @@ export class Grammar extends RecoveringParser {
       }),
   );
 
-  private readonly state = this.RULE("state", (): Member => {
+  private readonly state = this.RULE("state", (): ScriptMember => {
     const first = this.CONSUME(t.StateWord);
     const name = t.wordOf(this.CONSUME(t.Name));
     return { kind: "state", name, members: this.SUBRULE(this.stateBody), ...this.since(first) };
   });
 
-  private readonly stateBody = this.RULE("stateBody", (): Member[] => {
+  private readonly stateBody = this.RULE("stateBody", (): ScriptMember[] => {
     const open = this.CONSUME(t.OpenBrace);
     const members = this.nested(() =>
       this.members(() => this.is(t.CloseBrace) || this.is(t.StateWord) || this.startsQuest()),
@@ -79,7 +79,7 @@ export class Grammar extends RecoveringParser {
     return this.isWord("Quest", at) && this.is(t.Name, at + 1) && this.is(t.OpenBrace, at + 2);
   }
 
-  private readonly quest = this.RULE("quest", (): Member => {
+  private readonly quest = this.RULE("quest", (): ScriptMember => {
     const first = this.LA(1);
     const isOff = !!this.OPTION({ GATE: () => this.isWord("Off"), DEF: () => this.CONSUME(t.Name) });
     this.CONSUME1(t.Name);
@@ -87,7 +87,7 @@ export class Grammar extends RecoveringParser {
     return { kind: "quest", name, isOff, members: this.SUBRULE(this.questBody), ...this.since(first) };
   });
 
-  private readonly questBody = this.RULE("questBody", (): Member[] => {
+  private readonly questBody = this.RULE("questBody", (): ScriptMember[] => {
     const open = this.CONSUME(t.OpenBrace);
     this.isInQuest = true;
     const members = this.nested(() => this.members(() => this.is(t.CloseBrace) || this.startsQuest()));
@@ -96,12 +96,12 @@ export class Grammar extends RecoveringParser {
     return members;
   });
 
-  private readonly when = this.RULE("when", (): Member => {
+  private readonly when = this.RULE("when", (): ScriptMember => {
     const name = t.wordOf(this.CONSUME(t.Name));
     return { kind: "when", name, condition: this.SUBRULE(this.expression), ...this.since(name) };
   });
 
-  private readonly function = this.RULE("function", (): Member => {
+  private readonly function = this.RULE("function", (): ScriptMember => {
     const first = this.LA(1);
     const name = t.wordOf(this.LA(this.is(t.Hook) ? 1 : 2));
     this.OR([{ ALT: () => this.CONSUME(t.Hook) }, { ALT: () => this.CONSUME(t.FunctionWord) && this.CONSUME(t.Name) }]);
@@ -118,15 +118,15 @@ export class Grammar extends RecoveringParser {
     };
   });
 
-  private readonly native = this.RULE("native", (): Member => {
+  private readonly native = this.RULE("native", (): ScriptMember => {
     const first = this.CONSUME(t.Name);
-    const property = (): Member => ({
+    const property = (): ScriptMember => ({
       kind: "property",
       type: this.SUBRULE(this.type),
       name: t.wordOf(this.CONSUME1(t.Name)),
       ...this.since(first),
     });
-    const callable = (): Member => {
+    const callable = (): ScriptMember => {
       this.CONSUME(t.FunctionWord);
       const name = t.wordOf(this.CONSUME2(t.Name));
       const parameters = this.SUBRULE(this.parameters);
@@ -141,7 +141,7 @@ export class Grammar extends RecoveringParser {
     return this.OR({ DEF: [{ ALT: callable }, { ALT: property }], ERR_MSG: '"Function" or a type' });
   });
 
-  private readonly event = this.RULE("event", (): Member => {
+  private readonly event = this.RULE("event", (): ScriptMember => {
     const first = this.CONSUME(t.Name);
     const name = t.wordOf(this.CONSUME1(t.Name));
     return { kind: "event", name, parameters: this.SUBRULE(this.parameters), ...this.since(first) };

@@ -34,7 +34,7 @@ export function respelt(
     const [opening, first] = [tokens[i - 2], tokens[i - 1]];
     if (["Quest", "State"].includes(opening?.image ?? "") && first?.tokenType === t.Name && isBefore([t.OpenBrace])) {
       const hint = `did you mean ${quote(first.image + text)}?`;
-      diagnostics.push(error("syntax", source.span(first.startOffset, end), "a name has no spaces", hint));
+      diagnostics.push(error("syntax", source.range(first.startOffset, end), "a name has no spaces", hint));
       return [];
     }
     const choices = OPENINGS.flatMap(([words, ...next]) => (isBefore(next) ? words : []));
@@ -43,7 +43,7 @@ export function respelt(
     const meant = isElseIf ? "else if" : (isJoin && JOINS.get(text.toLowerCase())) || nearestNames(text, choices)[0];
     if (meant === undefined || meant === text) return token;
     diagnostics.push(
-      error("syntax", source.span(start, end), `${quote(text)} is no keyword`, `did you mean ${quote(meant)}?`),
+      error("syntax", source.range(start, end), `${quote(text)} is no keyword`, `did you mean ${quote(meant)}?`),
     );
     return t
       .tokenize(meant, false)

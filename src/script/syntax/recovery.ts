@@ -14,9 +14,9 @@ import {
 import type { Code } from "../../diagnostics/codes.js";
 import { type Diagnostic, error, type Note, note } from "../../diagnostics/diagnostic.js";
 import { quote } from "../../diagnostics/phrases.js";
+import type { Range } from "../../diagnostics/source-text.js";
 import { SourceText } from "../../diagnostics/source-text.js";
 import * as t from "./tokens.js";
-import type { Range } from "./tree.js";
 
 export const MOST_NESTING = 100;
 
@@ -81,7 +81,7 @@ export class RecoveringParser extends EmbeddedActionsParser {
   protected refuse(at: Range, message: string, hint?: Note | string, code: Code = "syntax"): void {
     if (this.RECORDING_PHASE || at.start === this.lastFault) return;
     this.lastFault = at.start;
-    this.diagnostics.push(error(code, this.source.span(at.start, at.end), message, hint));
+    this.diagnostics.push(error(code, this.source.range(at.start, at.end), message, hint));
   }
 
   protected nested<T>(work: () => T): T {
@@ -142,7 +142,7 @@ export class RecoveringParser extends EmbeddedActionsParser {
       this.refuse(
         this.nextRange(),
         `expected "}" before ${this.nameOf(1)}`,
-        note(this.source.span(open.startOffset), 'to close this "{"'),
+        note(this.source.range(open.startOffset), 'to close this "{"'),
       );
   }
 

@@ -1,6 +1,8 @@
 // Text in quotes, read and written.
+
+import type { Range } from "../../diagnostics/source-text.js";
 import { isWellFormed } from "../../runtime/format/data/utf8.js";
-import type { Range, Word } from "./tree.js";
+import type { Word } from "./tree.js";
 
 const ESCAPES: Readonly<Record<string, string>> = { n: "\n", t: "\t", r: "\r", '"': '"', "'": "'", "\\": "\\" };
 

@@ -1,10 +1,6 @@
 // The syntax tree. Every node has its offsets, and the file keeps its comments, so that tools can splice the text.
-import type { SourceText } from "../../diagnostics/source-text.js";
 
-export interface Range {
-  readonly start: number;
-  readonly end: number;
-}
+import type { Range, SourceText } from "../../diagnostics/source-text.js";
 
 export interface Word extends Range {
   readonly text: string;
@@ -12,7 +8,7 @@ export interface Word extends Range {
 
 export interface ScriptFile {
   readonly source: SourceText;
-  readonly members: readonly Member[];
+  readonly members: readonly ScriptMember[];
   readonly tokens: readonly Word[];
   readonly comments: readonly Word[];
   /** The names in text that was skipped after an error. One of them may have been declared there. */
@@ -64,14 +60,14 @@ export interface EventNode extends Heading {
 export interface StateNode extends Range {
   readonly kind: "state";
   readonly name: Word;
-  readonly members: readonly Member[];
+  readonly members: readonly ScriptMember[];
 }
 
 export interface QuestNode extends Range {
   readonly kind: "quest";
   readonly name: Word;
   readonly isOff: boolean;
-  readonly members: readonly Member[];
+  readonly members: readonly ScriptMember[];
 }
 
 export interface WhenNode extends Range {
@@ -81,7 +77,7 @@ export interface WhenNode extends Range {
   readonly condition: Expression;
 }
 
-export type Member =
+export type ScriptMember =
   Declaration | FunctionNode | NativeFunction | NativeProperty | EventNode | StateNode | QuestNode | WhenNode;
 
 export interface Block extends Range {
@@ -145,12 +141,15 @@ export type Expression =
 export const HOOKS = ["OnEnter", "OnUpdate", "OnExit"];
 
 /** With those inside states and quests. */
-export function allMembers(members: readonly Member[]): Member[] {
+export function allMembers(members: readonly ScriptMember[]): ScriptMember[] {
   return members.flatMap((member) => ("members" in member ? [member, ...allMembers(member.members)] : member));
 }
 
-export function membersOf<Kind extends Member["kind"]>(owner: { readonly members: readonly Member[] }, kind: Kind) {
-  return owner.members.filter((member): member is Extract<Member, { kind: Kind }> => member.kind === kind);
+export function membersOf<Kind extends ScriptMember["kind"]>(
+  owner: { readonly members: readonly ScriptMember[] },
+  kind: Kind,
+) {
+  return owner.members.filter((member): member is Extract<ScriptMember, { kind: Kind }> => member.kind === kind);
 }
 
 /** The index of the first of these, which are in order, that starts at `offset` or later. */

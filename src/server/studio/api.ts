@@ -2,20 +2,20 @@
 import type { Diagnostic } from "../../diagnostics/diagnostic.js";
 import type { Path } from "../../runtime/format/data/paths.js";
 
-import type { Outline, Subject } from "../../script/outline/model.js";
+import type { Outline, OutlineSubject } from "../../script/outline/model.js";
 
 export type * from "../../script/outline/model.js";
 export type { GameInfo } from "../games.js";
 
 export interface StudioApi {
   summary(): Summary;
-  rows(query: RowQuery & Window): Page<Row>;
+  rows(query: RowQuery & RowWindow): Page<Row>;
   /** Its group, and its row once that group is open. */
   reveal(query: RowQuery & { readonly id: string }): { readonly group: string; readonly index: number } | undefined;
   /** The ids of a type's assets. */
-  table(query: TableQuery & Window): Page<string>;
+  table(query: TableQuery & RowWindow): Page<string>;
   about(id: string): About | undefined;
-  links(id: string): Links;
+  links(id: string): AssetUses;
   keys(query: { readonly types: readonly string[]; readonly search: string; readonly templates?: boolean }): string[];
   /** The `Type:key` that a reference leads to. */
   resolve(query: { readonly types: readonly string[]; readonly key: string }): string | undefined;
@@ -25,7 +25,7 @@ export interface StudioApi {
   /** The top-level variables of a script. */
   variables(script: string): { readonly name: string; readonly type: string }[];
   story(query: null): QuestSummary[];
-  outline(subject: Subject): Outline | undefined;
+  outline(subject: OutlineSubject): Outline | undefined;
   excerpt(query: ExcerptQuery): Excerpt | undefined;
 }
 
@@ -34,7 +34,7 @@ export interface Summary {
   readonly name: string;
   readonly types: readonly TypeSummary[];
   /** The first of them, errors before warnings. */
-  readonly problems: readonly Problem[];
+  readonly problems: readonly AssetDiagnostic[];
   readonly errors: number;
   readonly warnings: number;
   /** Why the project cannot be read at all. */
@@ -53,9 +53,9 @@ export interface TypeSummary {
 }
 
 /** With the asset that it is about, and in a script the quest. */
-export type Problem = Diagnostic & { readonly id?: string | undefined; readonly quest?: string | undefined };
+export type AssetDiagnostic = Diagnostic & { readonly id?: string | undefined; readonly quest?: string | undefined };
 
-export interface Window {
+export interface RowWindow {
   readonly offset: number;
   readonly count: number;
 }
@@ -107,15 +107,15 @@ export interface About {
   readonly isTemplate: boolean;
 }
 
-export interface Link {
+export interface UseRow {
   readonly id: string;
   readonly isParent: boolean;
 }
 
-export interface Links {
-  readonly uses: readonly Link[];
+export interface AssetUses {
+  readonly uses: readonly UseRow[];
   /** The first of them. */
-  readonly usedBy: readonly Link[];
+  readonly usedBy: readonly UseRow[];
   readonly users: number;
 }
 

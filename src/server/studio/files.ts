@@ -1,7 +1,7 @@
 // The files that the studio may read: sources, schemas and bake.json as text, and the files that assets name.
 
 import { findRecord } from "../../analysis/find.js";
-import { SourceText, type Span } from "../../diagnostics/source-text.js";
+import { type SourceRange, SourceText } from "../../diagnostics/source-text.js";
 import type { Disk } from "../../files/disk.js";
 import { inFolder, PROJECT_FILE, projectFolder } from "../../files/file-system.js";
 import { Recorder } from "../../files/recorder.js";
@@ -17,11 +17,11 @@ const MOST_NAMES = 100;
 const MOST_FOLDERS = 2000;
 
 export function excerptOf(project: Project, disk: Disk, query: ExcerptQuery): Excerpt | undefined {
-  const span = "id" in query ? spanOfValue(project, disk, query) : spanAt(project, disk, query);
-  if (!span) return undefined;
-  const { source, start } = span;
+  const range = "id" in query ? spanOfValue(project, disk, query) : rangeAt(project, disk, query);
+  if (!range) return undefined;
+  const { source, start } = range;
   const { text } = source;
-  const end = Math.min(span.end, start + REACH);
+  const end = Math.min(range.end, start + REACH);
   const first = source.lineAt(Math.max(0, start - REACH));
   const from = Math.max(first.start, start - 2 * REACH);
   const to = Math.min(source.lineAt(Math.min(text.length, end + REACH)).end, end + 2 * REACH);
@@ -37,20 +37,20 @@ function spanOfValue(
   project: Project,
   disk: Disk,
   { id, path }: Extract<ExcerptQuery, { id: string }>,
-): Span | undefined {
+): SourceRange | undefined {
   const { type, entry } = findRecord(project, id);
   const asset = project.assets.located(type, entry);
-  const span = asset ? placeOf(asset, path) : spanAt(project, disk, { file: entry.owner.file, line: 1, column: 1 });
-  const isWritten = asset && path.length > 0 && asset.places.along(asset.value, path).length >= path.length;
-  return span && (isWritten ? span : { ...span, end: span.start });
+  const range = asset ? placeOf(asset, path) : rangeAt(project, disk, { file: entry.owner.file, line: 1, column: 1 });
+  const isWritten = asset && path.length > 0 && asset.sourceMap.along(asset.value, path).length >= path.length;
+  return range && (isWritten ? range : { ...range, end: range.start });
 }
 
 /** It marks the rest of the line. */
-function spanAt(
+function rangeAt(
   project: Project,
   disk: Disk,
   { file, line, column }: Extract<ExcerptQuery, { file: string }>,
-): Span | undefined {
+): SourceRange | undefined {
   const isSource = [...project.catalogs.values()].some(({ files }) => files.some((each) => each.has(file)));
   if (!isSource && file !== PROJECT_FILE && !(project.isPrepared && project.setup.reads.has(file))) return undefined;
   const source = readText(file, new Recorder(disk), () => {}) ?? new SourceText(file, "");

@@ -1,7 +1,7 @@
 // Every record's name and place, sorted and grouped for the explorer. It outlasts the edits that change no key.
 import { folderOf } from "../../files/file-system.js";
 import type { Project } from "../../repo/project.js";
-import type { Grouping, Page, Row, RowQuery, Window } from "./api.js";
+import type { Grouping, Page, Row, RowQuery, RowWindow } from "./api.js";
 
 export interface Listed {
   readonly type: string;
@@ -52,7 +52,7 @@ export class Listing {
     return this.grouped("type").get(type) ?? [];
   }
 
-  rows(query: RowQuery & Window): Page<Row> {
+  rows(query: RowQuery & RowWindow): Page<Row> {
     const items: Row[] = [];
     const { offset } = query;
     const end = offset + Math.min(query.count, MOST_ROWS);

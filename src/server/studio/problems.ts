@@ -1,9 +1,9 @@
 // Diagnostics, each with the asset that it is about.
-import { causeOf, type Diagnostic, isError, locate, sortDiagnostics } from "../../diagnostics/diagnostic.js";
+import { causeOf, type Diagnostic, isError, positionOf, sortDiagnostics } from "../../diagnostics/diagnostic.js";
 import type { FileEntry } from "../../repo/catalog.js";
 import type { Project } from "../../repo/project.js";
-import { spanOfSite } from "../../schema/bind/source-map.js";
-import type { Problem, Summary } from "./api.js";
+import { rangeOfValue } from "../../schema/bind/source-map.js";
+import type { AssetDiagnostic, Summary } from "./api.js";
 
 const MOST_PROBLEMS = 300;
 
@@ -20,14 +20,14 @@ export function problemsOf(
   const questAt = ({ file, line }: Diagnostic) =>
     story.find((quest) => quest.file === file && quest.line <= line && line <= quest.lastLine);
   const problems = first.map(
-    (each): Problem => ({ ...each, id: owners?.get(causeOf(each)), quest: questAt(each)?.name }),
+    (each): AssetDiagnostic => ({ ...each, id: owners?.get(causeOf(each)), quest: questAt(each)?.name }),
   );
   return { problems, errors: errors.length, warnings: all.length - errors.length };
 }
 
 function ownersOf(project: Project, wanted: readonly Diagnostic[]): Map<string, string | undefined> {
   const owners = new Map<string, string | undefined>(wanted.map((each) => [causeOf(each), undefined]));
-  for (const [type, { troubled }] of project.catalogs) {
+  for (const [type, { entriesWithDiagnostics: troubled }] of project.catalogs) {
     for (const entry of troubled) {
       for (const diagnostic of entry.diagnostics.filter((each) => owners.has(causeOf(each)))) {
         const [key, file] =
@@ -51,7 +51,7 @@ function keyAt(
   if (records.length <= 1) return records[0]?.key;
   return records.findLast((entry) => {
     const site = assets.lineage(type, true).record(entry)?.site;
-    const start = site && locate(spanOfSite(site));
+    const start = site && positionOf(rangeOfValue(site));
     return start && (start.line < line || (start.line === line && start.column <= column));
   })?.key;
 }

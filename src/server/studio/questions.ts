@@ -8,7 +8,7 @@ import { outlineOf } from "../../repo/scripts/outlines.js";
 import { factsOf } from "../../repo/scripts/scripts.js";
 import { SCRIPT_TYPE, sectorOf } from "../../runtime/format/bytecode/bytecode.js";
 import { splitAddress } from "../../runtime/format/data/address.js";
-import type { Link, Links, StudioApi, TypeSummary } from "./api.js";
+import type { AssetUses, StudioApi, TypeSummary, UseRow } from "./api.js";
 import { excerptOf, linkedPath, namesBelow } from "./files.js";
 import { type Listed, Listing, searchable, wordsOf } from "./listing.js";
 import { orderOf } from "./table.js";
@@ -16,9 +16,9 @@ import { orderOf } from "./table.js";
 const MOST_KEYS = 100;
 const MOST_USERS = 200;
 
-export type Questions = Omit<StudioApi, "summary">;
+export type StudioQueries = Omit<StudioApi, "summary">;
 
-export function questionsOf(project: Project, disk: Disk): Questions {
+export function questionsOf(project: Project, disk: Disk): StudioQueries {
   const touched = new Set<string>();
   let known: Listing | undefined;
   let table: { query: string; listing: Listing; order: readonly Listed[] } | undefined;
@@ -96,14 +96,14 @@ export function typesOf({ setup, catalogs }: Project): TypeSummary[] {
 }
 
 /** Users are found in the catalogs alone, so no file is read for them. A template counts through its heirs. */
-function linksOf(project: Project, id: string): Links {
+function linksOf(project: Project, id: string): AssetUses {
   const found = findRecord(project, id);
   const { key } = found.entry;
   const uses = usesBy(project, found).flatMap((use) => {
     const target = targetOf(project, use);
     return target ? { id: `${target.type}:${target.entry.key}`, isParent: use.isParent } : [];
   });
-  const usedBy: Link[] = [];
+  const usedBy: UseRow[] = [];
   for (const [type, catalog] of project.catalogs) {
     for (const entry of catalog.records()) {
       const isParent = type === found.type && entry.parents.includes(key);
@@ -113,7 +113,7 @@ function linksOf(project: Project, id: string): Links {
       if (isParent || names) usedBy.push({ id: `${type}:${entry.key}`, isParent });
     }
   }
-  const distinct = (links: readonly Link[]) =>
+  const distinct = (links: readonly UseRow[]) =>
     [...new Map(links.map((link) => [JSON.stringify(link), link])).values()].sort((a, b) => (a.id < b.id ? -1 : 1));
   const users = distinct(usedBy);
   return { uses: distinct(uses), usedBy: users.slice(0, MOST_USERS), users: users.length };

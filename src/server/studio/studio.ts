@@ -12,8 +12,8 @@ import { sendFile, sendText } from "../responses.js";
 import type { StoryCommand, Summary } from "./api.js";
 import { linkedPath } from "./files.js";
 import { problemsOf } from "./problems.js";
-import { type Questions, typesOf } from "./questions.js";
-import { Desk } from "./workspace.js";
+import { type StudioQueries, typesOf } from "./questions.js";
+import { StudioWorkspace } from "./workspace.js";
 
 /** Beside the bundle. */
 const PAGE_FOLDER = new URL("./studio/", import.meta.url);
@@ -25,7 +25,7 @@ const PAGE_FILES = new Map([
 const POLICY = "default-src 'self'; img-src 'self' data:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
 
 export class Studio {
-  private desk: Promise<Desk> | undefined;
+  private desk: Promise<StudioWorkspace> | undefined;
   private report: WatchReport | undefined;
   private readonly listeners = new Set<() => void>();
   private readonly firstReport: Promise<void>;
@@ -54,7 +54,7 @@ export class Studio {
     peer.answer({
       editStory: async (command: StoryCommand) => (await this.open()).sources.apply([storyRewrite(command)]),
       summary: () => this.summary(),
-      ask: ({ name, query }: { name: keyof Questions; query: unknown }) => this.ask(name, query),
+      ask: ({ name, query }: { name: keyof StudioQueries; query: unknown }) => this.ask(name, query),
     });
   }
 
@@ -71,7 +71,7 @@ export class Studio {
       return sendFile(response, file, await readFile(new URL(file, PAGE_FOLDER)), headers);
     }
     const name = query.get("name") ?? "";
-    const read = ({ workspace, disk }: Desk) => {
+    const read = ({ workspace, disk }: StudioWorkspace) => {
       const linked = linkedPath(workspace.project, query.get("folder") ?? "", name);
       return linked === undefined ? undefined : disk.read(linked)?.bytes;
     };
@@ -79,9 +79,9 @@ export class Studio {
     return bytes ? sendFile(response, name, bytes) : sendText(response, 404, "no asset names such a file");
   }
 
-  private open(): Promise<Desk> {
+  private open(): Promise<StudioWorkspace> {
     this.desk ??= this.firstReport
-      .then(() => Desk.open(this.watch))
+      .then(() => StudioWorkspace.open(this.watch))
       .then(
         (desk) => {
           desk.sources.subscribe(() => this.tell());
@@ -95,12 +95,12 @@ export class Studio {
     return this.desk;
   }
 
-  private async inTurn<T>(work: (desk: Desk) => T): Promise<T> {
+  private async inTurn<T>(work: (desk: StudioWorkspace) => T): Promise<T> {
     const desk = await this.open();
     return desk.workspace.inTurn(() => work(desk));
   }
 
-  private ask(name: keyof Questions, query: unknown): Promise<unknown> {
+  private ask(name: keyof StudioQueries, query: unknown): Promise<unknown> {
     return this.inTurn(({ questions }) => {
       if (!Object.hasOwn(questions, name)) throw new TypeError("there is no such question");
       return questions[name](query as never);
@@ -116,7 +116,7 @@ export class Studio {
     const more =
       failure?.diagnostics ??
       ("run" in report ? report.run.diagnostics.filter(({ code }) => code.endsWith("-lock")) : []);
-    const read = ({ workspace: { project, canUndo, canRedo } }: Desk): Summary => ({
+    const read = ({ workspace: { project, canUndo, canRedo } }: StudioWorkspace): Summary => ({
       ...{ name, canUndo, canRedo, failure: failure?.message },
       types: typesOf(project),
       hasScripts: !!project.setup.scripts,

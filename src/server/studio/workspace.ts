@@ -1,13 +1,13 @@
 // The project as the studio has it: a workspace beside the watcher's own project, which is told what the watcher sees.
 import type { Watch } from "../../bake/watch/watch.js";
+import { SourceProvider } from "../../edit/source-provider.js";
 import { Workspace } from "../../edit/workspace.js";
 import { Disk } from "../../files/disk.js";
-import { SourceProvider } from "../../edit/source-provider.js";
-import { type Questions, questionsOf } from "./questions.js";
+import { questionsOf, type StudioQueries } from "./questions.js";
 
-export class Desk {
+export class StudioWorkspace {
   readonly sources: SourceProvider;
-  readonly questions: Questions;
+  readonly questions: StudioQueries;
 
   private constructor(
     readonly workspace: Workspace,
@@ -21,14 +21,14 @@ export class Desk {
   }
 
   /** Throws a `Failure` if bake.json is at fault. */
-  static async open(watch: Watch): Promise<Desk> {
+  static async open(watch: Watch): Promise<StudioWorkspace> {
     const disk = new Disk(watch.root);
     const changed = new Set<string>();
     const { listeners } = watch.project.recorder;
     const note = (path: string) => void changed.add(path);
     listeners.add(note);
     try {
-      return new Desk(await Workspace.open(disk, watch.recollection()), disk, changed);
+      return new StudioWorkspace(await Workspace.open(disk, watch.snapshot()), disk, changed);
     } catch (cause) {
       listeners.delete(note);
       throw cause;

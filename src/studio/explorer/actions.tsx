@@ -11,14 +11,14 @@ import { useAnswer, useSession } from "../session/hooks.js";
 import { go, hrefOf } from "../session/route.js";
 import type { Session } from "../session/session.js";
 
-export type Action = "create" | "duplicate" | "rename" | "delete";
+export type AssetAction = "create" | "duplicate" | "rename" | "delete";
 
 interface Props {
   readonly ids: readonly string[];
   onClose(): void;
 }
 
-export function ActionDialog({ action, ...props }: Props & { action: Action }) {
+export function ActionDialog({ action, ...props }: Props & { action: AssetAction }) {
   if (action === "create") return <Create {...props} />;
   return action === "delete" ? <Delete {...props} /> : <WithNewKey op={action} {...props} />;
 }

@@ -6,7 +6,7 @@ import { Icon, IconButton } from "../icons.js";
 import { usePagedRows } from "../paging.js";
 import { useAnswer, useSession } from "../session/hooks.js";
 import { go, hrefOf, hrefOfAssets } from "../session/route.js";
-import { type Action, ActionDialog } from "./actions.js";
+import { ActionDialog, type AssetAction } from "./actions.js";
 
 const ROW = 26;
 const GROUPINGS: readonly Grouping[] = ["type", "package", "folder"];
@@ -16,7 +16,7 @@ export function Explorer({ selection }: { selection: readonly string[] }) {
   const session = useSession();
   const [query, setQuery] = useState<RowQuery>({ by: "type", search: "", open: [] });
   const [cursor, setCursor] = useState({ at: -1, anchor: -1 });
-  const [action, setAction] = useState<Action>();
+  const [action, setAction] = useState<AssetAction>();
   const list = useRef<HTMLDivElement>(null);
   const search = useRef<HTMLInputElement>(null);
   const picked = useRef<string | undefined>(undefined);

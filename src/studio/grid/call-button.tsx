@@ -1,11 +1,11 @@
 // The button that calls a running game's method.
 import { use, useState } from "react";
 import { useSession } from "../session/hooks.js";
-import { type Field, GridContext } from "./context.js";
+import { GridContext, type GridField } from "./context.js";
 import { jsonOf } from "./text.js";
 import { ValueDialog } from "./value-dialog.js";
 
-export function CallButton({ field }: { field: Field }) {
+export function CallButton({ field }: { field: GridField }) {
   const session = useSession();
   const { apply } = use(GridContext);
   const [isAsking, setAsking] = useState(false);

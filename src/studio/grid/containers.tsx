@@ -9,7 +9,7 @@ import { Dialog } from "../dialog.js";
 import { IconButton } from "../icons.js";
 import { Picker } from "../picker.js";
 import { useAnswer } from "../session/hooks.js";
-import { type Field, GridContext } from "./context.js";
+import { GridContext, type GridField } from "./context.js";
 import { DraftGrid, useDraft } from "./draft.js";
 import { ScriptPlaces } from "./script-places.js";
 import { textOf } from "./text.js";
@@ -24,7 +24,7 @@ export function Summary({
   isOpen,
   onAdded,
 }: {
-  field: Field;
+  field: GridField;
   look: Look;
   isOpen: boolean;
   onAdded(): void;

@@ -7,7 +7,7 @@ import { Tree } from "../../tree/tree.js";
 import type { Described } from "../../tree/types.js";
 import { Grid } from "./grid.js";
 
-export interface Draft {
+export interface NewValueForm {
   readonly handle: Handle;
   readonly version: string;
 }
@@ -18,8 +18,8 @@ export function useDraft(
   place: Described | undefined,
   version: string,
   first: () => unknown,
-): Draft | undefined {
-  const [draft, setDraft] = useState<Draft>();
+): NewValueForm | undefined {
+  const [draft, setDraft] = useState<NewValueForm>();
   const [, redraw] = useReducer((count: number) => count + 1, 0);
   // A new model must not throw away what is typed.
   useEffect(() => {
@@ -33,7 +33,7 @@ export function useDraft(
   return draft;
 }
 
-export function DraftGrid({ draft, hidden }: { draft: Draft | undefined; hidden?: string | undefined }) {
+export function DraftGrid({ draft, hidden }: { draft: NewValueForm | undefined; hidden?: string | undefined }) {
   return (
     draft && (
       <Grid

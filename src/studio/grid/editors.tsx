@@ -5,12 +5,12 @@ import { IconButton } from "../icons.js";
 import { Picker } from "../picker.js";
 import { useAnswer, useSession } from "../session/hooks.js";
 import { go, hrefOf } from "../session/route.js";
-import type { Field } from "./context.js";
+import type { GridField } from "./context.js";
 import { useEntry } from "./entry.js";
 import { choicesOf, isWhole, type Look, rangeOf, type Widget } from "./widgets.js";
 
 interface Props {
-  readonly field: Field;
+  readonly field: GridField;
   readonly look: Look;
 }
 
@@ -183,7 +183,7 @@ function Vector({ field }: Props) {
   ));
 }
 
-function Axis({ field, axis }: { field: Field; axis: Handle }) {
+function Axis({ field, axis }: { field: GridField; axis: Handle }) {
   const isNamed = Number.isNaN(Number(axis.name));
   const { input, conflict } = useEntry(
     field,

@@ -3,7 +3,7 @@ import { type ChangeEvent, type KeyboardEvent, use, useEffect, useRef, useState 
 import type { Handle } from "../../tree/handle.js";
 import { SessionContext } from "../session/hooks.js";
 import { changeBetween, type Sighting, sightingOf } from "./conflict.js";
-import { type Field, GridContext } from "./context.js";
+import { GridContext, type GridField } from "./context.js";
 import { read, textOf } from "./text.js";
 
 interface Typed {
@@ -14,7 +14,7 @@ interface Typed {
   readonly isRefused?: boolean;
 }
 
-export function useEntry(field: Field, handle: Handle = field.handle, label = field.label) {
+export function useEntry(field: GridField, handle: Handle = field.handle, label = field.label) {
   const { isOfSources } = use(GridContext);
   const session = use(SessionContext);
   const [typed, setTyped] = useState<Typed>();

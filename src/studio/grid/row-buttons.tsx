@@ -5,7 +5,7 @@ import type { Edit } from "../../tree/commands.js";
 import type { Handle } from "../../tree/handle.js";
 import { isTuple } from "../../tree/types.js";
 import { IconButton } from "../icons.js";
-import { type Field, GridContext } from "./context.js";
+import { GridContext, type GridField } from "./context.js";
 import { kindOf } from "./origin.js";
 
 export const FIRST_CONTROL = ".control :is(input, select, textarea), button";
@@ -14,7 +14,7 @@ export function RowButtons({
   field: { handle, path, label, send },
   owner,
 }: {
-  field: Field;
+  field: GridField;
   owner: Handle | undefined;
 }) {
   const { isOfSources, hasMethods: isOfGame } = use(GridContext);

@@ -6,7 +6,7 @@ import { Icon } from "../icons.js";
 import { SessionContext } from "../session/hooks.js";
 import { CallButton } from "./call-button.js";
 import { Summary } from "./containers.js";
-import { type Field, GridContext } from "./context.js";
+import { GridContext, type GridField } from "./context.js";
 import { Editor } from "./editors.js";
 import { kindOf, OriginTag } from "./origin.js";
 import { FIRST_CONTROL, RowButtons } from "./row-buttons.js";
@@ -60,7 +60,7 @@ export function Row({ handle, path, depth, lock: outerLock, owner }: Props) {
   // An adapter may rebuild an object, and leave its fields as they were written.
   const lock = outerLock ?? (look.widget === "object" && handle.origin?.isReadOnly ? undefined : ownLock);
   const label = describePath(path) || "value";
-  const field: Field = {
+  const field: GridField = {
     handle,
     path,
     label,

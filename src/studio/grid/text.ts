@@ -5,7 +5,7 @@ import { innerPlaces, propertyTypeOf, variantsOf } from "../../tree/types.js";
 import { choicesOf, isWhole, lookOf } from "./widgets.js";
 
 /** A value of undefined is none at all. */
-export type Reading = { readonly value: unknown } | { readonly fault: string };
+export type ParsedInput = { readonly value: unknown } | { readonly fault: string };
 
 const NUMBER = /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?%?$/i;
 const BOOLEANS = new Map([
@@ -31,7 +31,7 @@ export function jsonOf(value: unknown): string {
     .join(", ")}}`;
 }
 
-export function read(text: string, handle: Handle): Reading {
+export function read(text: string, handle: Handle): ParsedInput {
   const look = lookOf(handle);
   const { type } = look;
   const bare = text.trim();
@@ -51,7 +51,7 @@ export function read(text: string, handle: Handle): Reading {
   return "fault" in reading && takesText ? { value: text } : reading;
 }
 
-export function readAs(text: string, type: PropertyType): Reading {
+export function readAs(text: string, type: PropertyType): ParsedInput {
   if (type.kind === "string") return { value: text };
   if (type.kind === "enum") return readChoice(text, type.members);
   if (type.kind === "number") return readNumber(text, isWhole(type));
@@ -64,7 +64,7 @@ export function readAs(text: string, type: PropertyType): Reading {
   return "value" in json && jsonOf(json.value) === text ? json : { value: text };
 }
 
-function readNumber(text: string, mustBeWhole: boolean): Reading {
+function readNumber(text: string, mustBeWhole: boolean): ParsedInput {
   if (!NUMBER.test(text))
     return { fault: `"${text}" is not a number${/\d,\d/.test(text) ? "; write a point, and no commas" : ""}` };
   const [, digits] = /^([+-]?\d+)(\.0*)?$/.exec(text) ?? [];
@@ -77,13 +77,13 @@ function readNumber(text: string, mustBeWhole: boolean): Reading {
     : { value };
 }
 
-function readChoice(text: string, choices: readonly unknown[]): Reading {
+function readChoice(text: string, choices: readonly unknown[]): ParsedInput {
   const alike = choices.filter((choice) => String(choice).toLowerCase() === text.toLowerCase());
   const value = choices.find((choice) => String(choice) === text) ?? (alike.length === 1 ? alike[0] : undefined);
   return value === undefined ? { fault: `"${text}" is not one of ${choices.slice(0, 12).join(", ")}` } : { value };
 }
 
-function readList(text: string, { model, place, value: old }: Handle): Reading {
+function readList(text: string, { model, place, value: old }: Handle): ParsedInput {
   const texts = text.split(",").map((item) => item.trim());
   const places = innerPlaces(model, place, texts);
   const wasText = Array.isArray(old) && old.length > 0 && old.every((item) => typeof item === "string");
@@ -94,7 +94,7 @@ function readList(text: string, { model, place, value: old }: Handle): Reading {
   return items.find((item) => "fault" in item) ?? { value: items.map((item) => (item as { value: unknown }).value) };
 }
 
-function readJson(text: string): Reading {
+function readJson(text: string): ParsedInput {
   const exactly = (_: string, value: unknown, { source = "" }: { source?: string } = {}) =>
     typeof value === "number" && !Number.isSafeInteger(value) && /^-?\d+$/.test(source) ? BigInt(source) : value;
   try {

@@ -4,11 +4,11 @@ import type { Edit } from "../../tree/commands.js";
 import { blankOf } from "../../tree/draft.js";
 import type { Described } from "../../tree/types.js";
 import { Dialog } from "../dialog.js";
-import { type Field, GridContext } from "./context.js";
+import { GridContext, type GridField } from "./context.js";
 import { DraftGrid, useDraft } from "./draft.js";
 
 export interface ValueDialogProps {
-  readonly field: Field;
+  readonly field: GridField;
   readonly title: string;
   readonly action: string;
   readonly place: Described;

@@ -5,7 +5,7 @@ import { childOf } from "../../runtime/format/data/paths.js";
 import type { UnionMember } from "../../runtime/format/model.js";
 import { blankOf } from "../../tree/draft.js";
 import { innerPlaces, variantFor, variantsOf } from "../../tree/types.js";
-import type { Field } from "./context.js";
+import type { GridField } from "./context.js";
 import { ValueDialog } from "./value-dialog.js";
 
 const KIND_NAMES = {
@@ -17,7 +17,7 @@ const KIND_NAMES = {
   null: "null",
 };
 
-export function VariantMenu({ field }: { field: Field }) {
+export function VariantMenu({ field }: { field: GridField }) {
   const [wanted, setWanted] = useState<{ member: UnionMember; tag: unknown; name: string }>();
   const { handle, label, isLocked } = field;
   const { model, place, value, type } = handle;

@@ -4,10 +4,10 @@ import { type Path, toPointer } from "../../runtime/format/data/paths.js";
 import type { Handle } from "../../tree/handle.js";
 import { isWhole, lockOf } from "../grid/widgets.js";
 import { useSession } from "../session/hooks.js";
-import type { Spot, Tiles } from "./survey.js";
+import type { MapMarker, Tiles } from "./survey.js";
 
 interface Props {
-  readonly spots: readonly Spot[];
+  readonly spots: readonly MapMarker[];
   readonly tiles: Tiles | undefined;
   readonly selected: Path;
   onSelect(path: Path): void;
@@ -42,7 +42,7 @@ export function MapView({ spots, tiles, selected, onSelect }: Props) {
     const { x, y } = new DOMPoint(clientX, clientY).matrixTransform(svg.current?.getScreenCTM()?.inverse());
     return [x, y];
   };
-  const move = async ({ x, y, path }: Spot, from: Point, to: Point) => {
+  const move = async ({ x, y, path }: MapMarker, from: Point, to: Point) => {
     // Shown there at once, so that the next key goes on from it.
     const shown = { pointer: toPointer(path), at: to, grip: to, isHeld: false };
     setDrag(shown);
@@ -54,7 +54,7 @@ export function MapView({ spots, tiles, selected, onSelect }: Props) {
     setDrag((now) => (now === shown ? undefined : now));
   };
 
-  const mark = (spot: Spot) => {
+  const mark = (spot: MapMarker) => {
     const pointer = toPointer(spot.path);
     const own: Point = [spot.x.value as number, spot.y.value as number];
     const dragged = drag?.pointer === pointer ? drag : undefined;
@@ -125,11 +125,11 @@ export function MapView({ spots, tiles, selected, onSelect }: Props) {
 }
 
 /** The first spots whose labels would not lie on each other. */
-function withRoom(spots: readonly Spot[], unit: number): Set<Spot> {
-  const kept: Spot[] = [];
+function withRoom(spots: readonly MapMarker[], unit: number): Set<MapMarker> {
+  const kept: MapMarker[] = [];
   const gap = (a: Handle, b: Handle) => Math.abs(Number(a.value) - Number(b.value)) / unit;
   for (const spot of spots) {
-    const isClear = ({ x, y, label }: Spot) =>
+    const isClear = ({ x, y, label }: MapMarker) =>
       gap(y, spot.y) > 3 || gap(x, spot.x) > 0.75 * (label + spot.label).length;
     if (kept.length < MOST_LABELS && kept.every(isClear)) kept.push(spot);
   }
@@ -151,7 +151,7 @@ function TileLayer({ tiles: { rows, colours } }: { tiles: Tiles }) {
   return Array.from(paths, ([letter, path]) => <path key={letter} d={path} fill={colourOf(letter)} />);
 }
 
-function boundsOf(spots: readonly Spot[], tiles: Tiles | undefined): Bounds {
+function boundsOf(spots: readonly MapMarker[], tiles: Tiles | undefined): Bounds {
   const corners: Point[] = tiles
     ? [
         [0, 0],

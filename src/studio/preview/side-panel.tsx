@@ -1,7 +1,7 @@
 // Beside the grid: what the asset looks like, its text, and its links.
 import { useState } from "react";
 import type { Path } from "../../runtime/format/data/paths.js";
-import type { Link } from "../../server/studio/api.js";
+import type { UseRow } from "../../server/studio/api.js";
 import { type Handle, handleAt } from "../../tree/handle.js";
 import { useAnswer } from "../session/hooks.js";
 import { hrefOf } from "../session/route.js";
@@ -54,7 +54,7 @@ export function SidePanel({ id, handle, path, onSelect }: Props) {
 
 function Links({ id }: { id: string }) {
   const { value } = useAnswer("links", id);
-  const section = (title: string, links: readonly Link[], count: number, asParent: string) => (
+  const section = (title: string, links: readonly UseRow[], count: number, asParent: string) => (
     <section aria-label={title}>
       <h2>
         {title} <span className="quiet">{count || "nothing"}</span>

@@ -4,7 +4,7 @@ import type { Path } from "../../runtime/format/data/paths.js";
 import type { Handle } from "../../tree/handle.js";
 import { hintOf, lookOf } from "../grid/widgets.js";
 
-export interface Spot {
+export interface MapMarker {
   readonly path: Path;
   readonly label: string;
   /** The field of the asset that it is in. */
@@ -28,7 +28,7 @@ const MOST_VISITS = 20_000;
 const NAMING_FIELDS = ["id", "name", "key"];
 
 export function surveyOf(asset: Handle | undefined) {
-  const found = { spots: [] as Spot[], tiles: undefined as Tiles | undefined, files: [] as LinkedFile[] };
+  const found = { spots: [] as MapMarker[], tiles: undefined as Tiles | undefined, files: [] as LinkedFile[] };
   let visits = 0;
   const visit = (handle: Handle, path: Path, owner: unknown) => {
     const { value, attributes } = handle;

@@ -3,7 +3,7 @@ import { createContext, use, useEffect, useReducer, useRef, useState, useSyncExt
 import type { StudioApi } from "../../server/studio/api.js";
 import type { Handle } from "../../tree/handle.js";
 import type { Tree } from "../../tree/tree.js";
-import type { Question, Session } from "./session.js";
+import type { Query, Session } from "./session.js";
 
 export const SessionContext = createContext<Session | undefined>(undefined);
 
@@ -22,7 +22,7 @@ export interface Answer<Value> {
 }
 
 /** Asked again whenever the project changes. One question is under way at a time, so a slow answer makes no queue. */
-export function useAnswer<Name extends Question>(
+export function useAnswer<Name extends Query>(
   name: Name,
   query: Parameters<StudioApi[Name]>[0] | undefined,
 ): Answer<ReturnType<StudioApi[Name]>> {

@@ -1,22 +1,22 @@
 // All that the page knows, and the one way by which it changes anything.
 import { describePath, valueAt } from "../../runtime/format/data/paths.js";
 import type { GameInfo, StudioApi, Summary } from "../../server/studio/api.js";
-import { type Command, isValueCommand, type Outcome } from "../../tree/commands.js";
+import { type Command, type CommandResult, isValueCommand } from "../../tree/commands.js";
 import type { Provider } from "../../tree/provider.js";
 import { Tree } from "../../tree/tree.js";
-import { Socket } from "./socket.js";
+import { StudioSocket } from "./socket.js";
 
-export type Side = "sources" | "objects";
-export type Question = Exclude<keyof StudioApi, "summary">;
+export type SessionKind = "sources" | "objects";
+export type Query = Exclude<keyof StudioApi, "summary">;
 
 /** An edit that could not be sent. It waits until the user sends or drops it. */
 export interface Unsent {
   readonly what: string;
-  send(): Promise<Outcome>;
+  send(): Promise<CommandResult>;
 }
 
 interface Step {
-  readonly side: Side;
+  readonly side: SessionKind;
   /** The page that it was made on. */
   readonly page: string;
   /** The files that it changed. */
@@ -38,8 +38,8 @@ export class Session {
   unsent: readonly Unsent[] = [];
   note: { readonly text: string; readonly isFault: boolean } | undefined;
   saving = 0;
-  readonly socket = new Socket(() => this.changed());
-  readonly providers: Readonly<Record<Side, Provider>> = {
+  readonly socket = new StudioSocket(() => this.changed());
+  readonly providers: Readonly<Record<SessionKind, Provider>> = {
     sources: this.socket.provider("sources"),
     objects: this.socket.provider("objects"),
   };
@@ -82,7 +82,7 @@ export class Session {
     for (const listener of this.listeners) listener();
   }
 
-  ask<Name extends Question>(name: Name, query: Parameters<StudioApi[Name]>[0]): Promise<ReturnType<StudioApi[Name]>> {
+  ask<Name extends Query>(name: Name, query: Parameters<StudioApi[Name]>[0]): Promise<ReturnType<StudioApi[Name]>> {
     return this.socket.ask("ask", { name, query });
   }
 
@@ -99,7 +99,7 @@ export class Session {
   }
 
   /** An edit of sources is refused if the values that it replaces are no longer those on the screen. */
-  apply(side: Side, commands: readonly Command[]): Promise<Outcome> {
+  apply(side: SessionKind, commands: readonly Command[]): Promise<CommandResult> {
     let expectations: Command[] | undefined;
     const edits = commands.filter(isValueCommand);
     const isCall = edits.some(({ op }) => op === "call");
@@ -115,7 +115,7 @@ export class Session {
   }
 
   /** Writes take turns, so that each starts from what the last one left. Without `side`, it cannot be undone. */
-  async write(side: Side | undefined, what: string, send: () => Promise<Outcome>): Promise<Outcome> {
+  async write(side: SessionKind | undefined, what: string, send: () => Promise<CommandResult>): Promise<CommandResult> {
     const page = location.hash;
     const outcome = await this.inTurn(send);
     if (!outcome.ok && !this.socket.peer) {
@@ -160,12 +160,12 @@ export class Session {
     else this.tell(`Cannot ${verb}: ${outcome.reason}`, true);
   }
 
-  private inTurn(work: () => Promise<Outcome>): Promise<Outcome> {
+  private inTurn(work: () => Promise<CommandResult>): Promise<CommandResult> {
     this.saving += 1;
     this.changed();
     const result = this.queue
       .then(work)
-      .catch((cause: Error): Outcome => ({ ok: false, reason: cause.message }))
+      .catch((cause: Error): CommandResult => ({ ok: false, reason: cause.message }))
       .finally(() => {
         this.saving -= 1;
         this.changed();

@@ -5,7 +5,7 @@ import type { Provider } from "../../tree/provider.js";
 
 const RETRY_MS = 1000;
 
-export class Socket {
+export class StudioSocket {
   peer: Peer | undefined;
   /** It has been open, or has failed to open. */
   hasTried = false;

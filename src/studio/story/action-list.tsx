@@ -1,6 +1,6 @@
 // The actions of a function, or of one branch in it.
 import type { MouseEvent } from "react";
-import type { Action, ActionPlace, Deed, OutlineEdit, Problem } from "../../server/studio/api.js";
+import type { Action, ActionPlace, AssetDiagnostic, Deed, OutlineEdit } from "../../server/studio/api.js";
 import { Icon, IconButton } from "../icons.js";
 import { useSession } from "../session/hooks.js";
 import { Opener, orTell, type Send } from "./commands.js";
@@ -10,7 +10,7 @@ import { Code, Faults, Hidden, ItemText, isChosen, within } from "./view.js";
 export interface ListContext {
   readonly send: Send;
   readonly vocabulary: Vocabulary;
-  readonly problems: readonly Problem[];
+  readonly problems: readonly AssetDiagnostic[];
   readonly isReadOnly: boolean;
 }
 

@@ -1,25 +1,25 @@
 // Sending commands to the story, and the small forms that several of them share.
 import { createContext, type ReactNode, use, useState } from "react";
-import type { Outline, OutlineEdit, StoryCommand, Subject } from "../../server/studio/api.js";
-import type { Outcome } from "../../tree/commands.js";
+import type { Outline, OutlineEdit, OutlineSubject, StoryCommand } from "../../server/studio/api.js";
+import type { CommandResult } from "../../tree/commands.js";
 import { Dialog } from "../dialog.js";
 import type { Session } from "../session/session.js";
 
-export type Send = (edit: OutlineEdit) => Promise<Outcome>;
+export type Send = (edit: OutlineEdit) => Promise<CommandResult>;
 
-export function sendStory(session: Session, command: StoryCommand): Promise<Outcome> {
+export function sendStory(session: Session, command: StoryCommand): Promise<CommandResult> {
   const subject =
     "subject" in command ? Object.values(command.subject)[0] : "quest" in command ? command.quest : command.name;
   const what = `${subject}: ${command.op.replace(/[A-Z]/, (capital) => ` ${capital.toLowerCase()}`)}`;
   return session.write("sources", what, () => session.socket.ask("editStory", command));
 }
 
-export function senderFor(session: Session, subject: Subject, { version }: Outline): Send {
+export function senderFor(session: Session, subject: OutlineSubject, { version }: Outline): Send {
   return (edit) => sendStory(session, { ...edit, subject, version });
 }
 
 /** For a command that has no form to show its refusal in. */
-export async function orTell(session: Session, work: Promise<Outcome>): Promise<void> {
+export async function orTell(session: Session, work: Promise<CommandResult>): Promise<void> {
   const outcome = await work;
   if (!outcome.ok) session.tell(`Nothing was changed: ${outcome.reason}`, true);
 }
@@ -31,7 +31,7 @@ interface Props {
   readonly first?: string;
   readonly hint?: string;
   readonly children?: ReactNode;
-  onSubmit(text: string): Promise<Outcome>;
+  onSubmit(text: string): Promise<CommandResult>;
   onClose(): void;
 }
 

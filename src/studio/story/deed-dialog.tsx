@@ -2,7 +2,7 @@
 import { useState } from "react";
 import type { Field, Model } from "../../runtime/format/model.js";
 import type { Deed, Offer } from "../../server/studio/api.js";
-import type { Outcome } from "../../tree/commands.js";
+import type { CommandResult } from "../../tree/commands.js";
 import { blankOf } from "../../tree/draft.js";
 import { areEqual } from "../../tree/handle.js";
 import type { Described } from "../../tree/types.js";
@@ -19,7 +19,7 @@ export interface Vocabulary {
 interface Props extends Vocabulary {
   readonly use: "action" | "condition";
   readonly deed?: Deed | undefined;
-  onSubmit(deed: Deed): Promise<Outcome>;
+  onSubmit(deed: Deed): Promise<CommandResult>;
   onClose(): void;
 }
 
@@ -50,7 +50,7 @@ export function DeedDialog({ use, deed, offers, onSubmit, onClose, ...names }: P
     ]),
   );
   const draft = useDraft(model, place, id ?? "", () => ({ ...usual, ...given }));
-  const submit = async (): Promise<Outcome> => {
+  const submit = async (): Promise<CommandResult> => {
     if (!chosen) return { ok: false, reason: "the game declares nothing to choose from" };
     const values = Object(draft?.handle.value);
     // What the declaration would give anyway is left out.

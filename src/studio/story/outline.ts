@@ -1,12 +1,12 @@
 // One quest or script, with all that its lists need to edit it.
-import type { LevelOutline, Subject } from "../../server/studio/api.js";
+import type { LevelOutline, OutlineSubject } from "../../server/studio/api.js";
 import { type QuestProgress, STORY } from "../../tree/story.js";
 import { useGame } from "../live-page.js";
 import { useAnswer, useHandles, useSession } from "../session/hooks.js";
 import type { ListContext } from "./action-list.js";
 import { senderFor } from "./commands.js";
 
-export function useOutline(subject: Subject) {
+export function useOutline(subject: OutlineSubject) {
   const session = useSession();
   const { value: outline, isCurrent } = useAnswer("outline", subject);
   const story = useAnswer("story", null).value ?? [];

@@ -1,6 +1,6 @@
 // The states of a quest or a script as a diagram, and the chosen one's functions below it.
 import { useState } from "react";
-import type { LevelOutline, Outline, Subject } from "../../server/studio/api.js";
+import type { LevelOutline, Outline, OutlineSubject } from "../../server/studio/api.js";
 import { ProblemList } from "../problems.js";
 import { useSession } from "../session/hooks.js";
 import { ActionList, type ListContext } from "./action-list.js";
@@ -17,7 +17,7 @@ const HOOKS: Readonly<Record<string, string>> = {
 const FINISHED = "(finished)";
 
 interface Props {
-  readonly subject: Subject;
+  readonly subject: OutlineSubject;
   /** The state that has it is shown first. */
   readonly line: number;
   /** The state that a game is in. */

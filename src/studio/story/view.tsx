@@ -1,6 +1,6 @@
 // How actions are shown, and the parts that actions and conditions share.
 import type { ReactNode } from "react";
-import type { Item, Problem } from "../../server/studio/api.js";
+import type { AssetDiagnostic, Item } from "../../server/studio/api.js";
 import { Icon } from "../icons.js";
 import { useSession } from "../session/hooks.js";
 
@@ -33,11 +33,14 @@ export function ViewSwitches() {
   );
 }
 
-export function within({ line, lastLine }: Pick<Item, "line" | "lastLine">, problems: readonly Problem[]): Problem[] {
+export function within(
+  { line, lastLine }: Pick<Item, "line" | "lastLine">,
+  problems: readonly AssetDiagnostic[],
+): AssetDiagnostic[] {
   return problems.filter((problem) => problem.line >= line && problem.line <= lastLine);
 }
 
-export function Faults({ problems }: { problems: readonly Problem[] }) {
+export function Faults({ problems }: { problems: readonly AssetDiagnostic[] }) {
   return problems.map((problem) => (
     <p key={JSON.stringify(problem)} className={`fault ${problem.severity}`}>
       {problem.message}

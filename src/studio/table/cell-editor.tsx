@@ -6,7 +6,7 @@ import { textOf } from "../grid/text.js";
 import { commandsFor } from "./cells.js";
 import type { Column } from "./columns.js";
 
-export type Step = readonly [rows: number, columns: number];
+export type CellMove = readonly [rows: number, columns: number];
 
 interface Props {
   readonly id: string;
@@ -18,7 +18,7 @@ interface Props {
   /** The page's own edit of this cell is still on its way. */
   readonly isSaving: boolean;
   /** With the text to save, if any, and the step to the next cell, unless the focus has gone elsewhere. */
-  onEnd(text: string | undefined, step: Step | undefined): void;
+  onEnd(text: string | undefined, step: CellMove | undefined): void;
 }
 
 export function CellEditor({ id, asset, column, text: first, isSaving, onEnd }: Props) {
@@ -36,7 +36,7 @@ export function CellEditor({ id, asset, column, text: first, isSaving, onEnd }: 
     current?.setSelectionRange(first === undefined ? 0 : first.length, current.value.length);
   }, [first]);
 
-  const end = (saved: string | undefined, step: Step | undefined) => {
+  const end = (saved: string | undefined, step: CellMove | undefined) => {
     if (!isOver.current) onEnd(saved, step);
     isOver.current = true;
   };
@@ -45,7 +45,7 @@ export function CellEditor({ id, asset, column, text: first, isSaving, onEnd }: 
     // Or what was meant for the next cell would be added to it.
     input.current?.setSelectionRange(0, text.length);
   };
-  const commit = (step?: Step) => {
+  const commit = (step?: CellMove) => {
     if (first === undefined && text === shown) return end(undefined, step);
     if (!asset) return end(text, step);
     if (!areEqual(base.current, writtenAt(asset, column))) {

@@ -3,17 +3,17 @@
 import { splitAddress } from "../../runtime/format/data/address.js";
 import { valueAt } from "../../runtime/format/data/paths.js";
 import type { TableQuery } from "../../server/studio/api.js";
-import type { Command, Outcome } from "../../tree/commands.js";
+import type { Command, CommandResult } from "../../tree/commands.js";
 import { areEqual, type Handle, handleAt } from "../../tree/handle.js";
 import { Tree } from "../../tree/tree.js";
-import { jsonOf, type Reading, read, readAs, textOf } from "../grid/text.js";
+import { jsonOf, type ParsedInput, read, readAs, textOf } from "../grid/text.js";
 import { lockOf } from "../grid/widgets.js";
 import type { Session } from "../session/session.js";
 import { toClipboard } from "./clipboard.js";
 import type { Column } from "./columns.js";
 
 /** Column 0 has the keys. */
-export interface Range {
+export interface CellRange {
   readonly top: number;
   readonly left: number;
   readonly rows: number;
@@ -36,7 +36,7 @@ export class Cells {
     private readonly columns: readonly Column[],
   ) {}
 
-  async copy({ top, left, rows, columns }: Range): Promise<string> {
+  async copy({ top, left, rows, columns }: CellRange): Promise<string> {
     const assets = await this.assets(top, rows);
     const cellOf = (asset: Handle, column: number) => {
       if (column === 0) return splitAddress(asset.name).key;
@@ -48,7 +48,7 @@ export class Cells {
   }
 
   /** One text fills the range, and more start at its corner. Either all is written, or nothing. */
-  async write(range: Range, given: readonly (readonly string[])[], isClearing = false): Promise<Outcome> {
+  async write(range: CellRange, given: readonly (readonly string[])[], isClearing = false): Promise<CommandResult> {
     const [[only] = []] = given;
     const isFill = given.length === 1 && given[0]?.length === 1;
     const texts = isFill
@@ -126,7 +126,7 @@ export function commandsFor(asset: Handle, { path }: Column, text: string, isCle
   return (handle && lockOf(handle)) ?? [{ ...edit, id: asset.name, path }];
 }
 
-function readCell(text: string, handle: Handle | undefined): Reading {
+function readCell(text: string, handle: Handle | undefined): ParsedInput {
   if (text === "") return { value: undefined };
   const literal = readAs(text, { kind: "any" });
   const value = "value" in literal ? literal.value : undefined;
@@ -144,6 +144,6 @@ function needsQuotes(value: unknown, handle: Handle | undefined): boolean {
   return handle?.type.kind === "string" ? value === "null" : !areEqual(readAs(value, { kind: "any" }), { value });
 }
 
-function refusal(reason: string): Outcome {
+function refusal(reason: string): CommandResult {
   return { ok: false, reason };
 }

@@ -1,6 +1,6 @@
 // Text that has been typed into cells, until it is saved. Typing goes on meanwhile, and refused text stays in its cell.
 import { useRef, useState } from "react";
-import type { Outcome } from "../../tree/commands.js";
+import type { CommandResult } from "../../tree/commands.js";
 import { useSession } from "../session/hooks.js";
 import { commandsFor } from "./cells.js";
 import type { Column } from "./columns.js";
@@ -18,7 +18,7 @@ export function useEntries() {
   const queue = useRef<Promise<unknown>>(Promise.resolve());
   const isAt = (id: string | undefined, column: Column | undefined) => (entry: Entry) =>
     entry.id === id && entry.column.title === column?.title;
-  const send = async ({ id, column, text }: Entry): Promise<Outcome> => {
+  const send = async ({ id, column, text }: Entry): Promise<CommandResult> => {
     const [asset] = (await session.sources?.open(id)) ?? [];
     const commands = asset ? commandsFor(asset, column, text) : "the project is not open";
     if (typeof commands === "string") return { ok: false, reason: commands };
@@ -30,7 +30,7 @@ export function useEntries() {
     drop(entry.id, entry.column);
     setEntries((all) => [...all, entry]);
     queue.current = queue.current.then(async () => {
-      const outcome = await send(entry).catch(({ message }: Error): Outcome => ({ ok: false, reason: message }));
+      const outcome = await send(entry).catch(({ message }: Error): CommandResult => ({ ok: false, reason: message }));
       if (!outcome.ok)
         session.tell(`${entry.id} ${entry.column.title} = ${entry.text} was not saved: ${outcome.reason}`, true);
       const left = outcome.ok ? [] : [{ ...entry, fault: outcome.reason }];

@@ -1,7 +1,7 @@
 // The selected range of cells. It stays with its rows when others come or go above them.
 import { useState } from "react";
 import type { Page } from "../../server/studio/api.js";
-import type { Range } from "./cells.js";
+import type { CellRange } from "./cells.js";
 
 export type Cell = readonly [row: number, column: number];
 
@@ -20,7 +20,7 @@ export function useSelection(page: Page<string> | undefined, order: string | und
     if (order === last.order) select([followed(anchor), followed(cursor)]);
     setLast({ page, order });
   }
-  const range: Range = {
+  const range: CellRange = {
     top: Math.min(anchor[0], cursor[0]),
     left: Math.min(anchor[1], cursor[1]),
     rows: Math.abs(anchor[0] - cursor[0]) + 1,

@@ -5,7 +5,7 @@ import { useVirtualizer } from "@tanstack/react-virtual";
 import { type KeyboardEvent, type MouseEvent, useRef, useState } from "react";
 import { splitAddress } from "../../runtime/format/data/address.js";
 import type { TableQuery } from "../../server/studio/api.js";
-import type { Outcome } from "../../tree/commands.js";
+import type { CommandResult } from "../../tree/commands.js";
 import { handleAt } from "../../tree/handle.js";
 import { kindOf } from "../grid/origin.js";
 import { textOf } from "../grid/text.js";
@@ -13,7 +13,7 @@ import { lockOf } from "../grid/widgets.js";
 import { usePagedRows } from "../paging.js";
 import { useAnswer, useHandles, useSession } from "../session/hooks.js";
 import { go, hrefOf, hrefOfAssets } from "../session/route.js";
-import { CellEditor, type Step } from "./cell-editor.js";
+import { CellEditor, type CellMove } from "./cell-editor.js";
 import { Cells } from "./cells.js";
 import { fromClipboard } from "./clipboard.js";
 import { type Column, useColumns } from "./columns.js";
@@ -23,7 +23,7 @@ import { type Cell, useSelection } from "./selection.js";
 const ROW = 28;
 const KEYS = 220;
 const LONGEST_CELL = 200;
-const STEPS: Readonly<Record<string, Step>> = {
+const STEPS: Readonly<Record<string, CellMove>> = {
   ArrowUp: [-1, 0],
   ArrowDown: [1, 0],
   ArrowLeft: [0, -1],
@@ -78,7 +78,7 @@ export function Sheet({ type, filter, columnFilter }: { type: string; filter: st
     virtual.scrollToIndex(cell[0]);
     if (cell[1] > 0) across.scrollToIndex(cell[1] - 1);
   };
-  const report = (work: Promise<Outcome>) =>
+  const report = (work: Promise<CommandResult>) =>
     work.then(
       (outcome) => setFault(outcome.ok ? undefined : `Nothing was changed: ${outcome.reason}`),
       ({ message }: Error) => setFault(`Nothing was done: ${message}`),

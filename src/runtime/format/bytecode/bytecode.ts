@@ -19,7 +19,7 @@ export interface Bytecode {
   readonly variables: readonly VariableCode[];
   readonly states: readonly StateCode[];
   readonly functions: readonly FunctionCode[];
-  readonly sites: readonly Site[];
+  readonly sites: readonly CallSite[];
   /** Those that the file declares. */
   readonly natives: readonly (Typed & { readonly isProperty: boolean })[];
   readonly quests?: readonly QuestCode[];
@@ -39,7 +39,7 @@ export interface Typed {
   readonly type: Type;
 }
 
-export interface Slot extends Typed {
+export interface TypedRegister extends Typed {
   readonly register: number;
 }
 
@@ -75,22 +75,22 @@ export interface FunctionCode extends Signature {
 export interface Stop {
   readonly name: string;
   readonly offset: number;
-  readonly live: readonly Slot[];
+  readonly live: readonly TypedRegister[];
 }
 
 /** A call whose callee is found by name. A positional argument's name is empty. */
-export interface Site {
+export interface CallSite {
   readonly name: string;
-  readonly result: Slot;
-  readonly arguments: readonly (Slot & { readonly isVariable: boolean })[];
+  readonly result: TypedRegister;
+  readonly arguments: readonly (TypedRegister & { readonly isVariable: boolean })[];
 }
 
 /** Hands out registers in order, from the two banks. */
-export class Layout {
+export class RegisterAllocator {
   numberCount = 0;
   refCount = 0;
 
-  add<T extends Typed>(item: T): T & Slot {
+  add<T extends Typed>(item: T): T & TypedRegister {
     const width = widthOf(item.type);
     const register = width > 0 ? this.numberCount : this.refCount;
     this.numberCount += width;
@@ -99,13 +99,13 @@ export class Layout {
   }
 }
 
-export interface Parameter extends Slot {
+export interface Parameter extends TypedRegister {
   /** The register that says whether an argument was given, if it has a default. */
   readonly given: number;
 }
 
 /** How every frame starts. */
-export function layOutCall({ result, parameters }: Signature, layout = new Layout()) {
+export function layOutCall({ result, parameters }: Signature, layout = new RegisterAllocator()) {
   return {
     layout,
     result: layout.add({ name: "", type: result }),

@@ -6,11 +6,11 @@ import {
   BYTECODE_FORMAT,
   type Bytecode,
   type FunctionCode,
-  Layout,
   layOutCall,
   NONE,
-  type Slot,
+  RegisterAllocator,
   type Typed,
+  type TypedRegister,
 } from "./bytecode.js";
 import { Maths, OPERANDS, Op } from "./opcodes.js";
 import { NOTHING, widthOf } from "./types.js";
@@ -40,8 +40,8 @@ function insist(holds: boolean, otherwise: string): void {
   if (!holds) throw new RangeError(otherwise);
 }
 
-function sizeOf(variables: readonly Typed[] = []): Layout {
-  const layout = new Layout();
+function sizeOf(variables: readonly Typed[] = []): RegisterAllocator {
+  const layout = new RegisterAllocator();
   for (const variable of variables) layout.add(variable);
   return layout;
 }
@@ -49,7 +49,7 @@ function sizeOf(variables: readonly Typed[] = []): Layout {
 function verifyFunction(script: Bytecode, own: FunctionCode): void {
   const { code, name, numberCount, refCount } = own;
   const within = (index: number, count: number, width = 1) => index >= 0 && index + width <= count;
-  const holds = ({ type, register }: Omit<Slot, "name">) =>
+  const holds = ({ type, register }: Omit<TypedRegister, "name">) =>
     type === NOTHING || (widthOf(type) > 0 ? within(register, numberCount, widthOf(type)) : within(register, refCount));
   const { layout } = layOutCall(own);
   insist(layout.numberCount <= numberCount && layout.refCount <= refCount, `${name} has too few registers`);

@@ -3,7 +3,7 @@
 import { compareUtf8 } from "../format/data/utf8.js";
 import { lastAtOrBefore, type Pack } from "../format/pack.js";
 
-export class Shelf {
+export class LoadedType {
   /** Spares a game that asks every frame the searches. */
   readonly found = new Map<string, unknown>();
   /** By package, each in key order. */

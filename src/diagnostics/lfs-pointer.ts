@@ -1,6 +1,6 @@
 // A clone made without Git LFS has a small text file, a pointer, in the place of each large file.
-import { type Diagnostic, error } from "../diagnostics/diagnostic.js";
-import { Failure } from "../diagnostics/failure.js";
+import { type Diagnostic, error } from "./diagnostic.js";
+import { Failure } from "./failure.js";
 
 /** The specification of Git LFS keeps a pointer below this size. */
 const POINTER_SIZE_LIMIT = 1024;

@@ -4,13 +4,13 @@ import type * as Parser from "fast-xml-parser";
 import type * as Validator from "fast-xml-validator";
 import type { SourceText } from "../../diagnostics/source-text.js";
 import { MAX_NESTING, tooDeep } from "../limits.js";
-import { Refusal } from "../refusal.js";
+import { ParseError } from "../parse-error.js";
 import { malformed } from "./syntax.js";
 
 /** An element: where its `<` is, and its child elements. */
-export interface Outline {
+export interface ElementTree {
   readonly start: number;
-  readonly children: readonly Outline[];
+  readonly children: readonly ElementTree[];
 }
 
 interface Parsed {
@@ -47,11 +47,11 @@ const OPTIONS: Parser.X2jOptions = {
 const UNPARSED = /<\?.*?(?:\?>|$)|<!--.*?(?:-->|$)|<!\[CDATA\[.*?(?:\]\]>|$)/gs;
 
 /** The element that starts at `start`. The parser is lenient, so the caller checks it against the text. */
-export function outlineOf(source: SourceText, start: number): Outline {
+export function elementTreeOf(source: SourceText, start: number): ElementTree {
   loaded ??= loadParser();
   const { parser, metadata } = loaded;
-  const outlines = (nodes: readonly Parsed[]): Outline[] => {
-    const found: Outline[] = [];
+  const outlines = (nodes: readonly Parsed[]): ElementTree[] => {
+    const found: ElementTree[] = [];
     for (const node of nodes) {
       if (node.e) found.push({ start: start + (node[metadata]?.startIndex ?? 0), children: outlines(node.e) });
     }
@@ -64,13 +64,13 @@ export function outlineOf(source: SourceText, start: number): Outline {
     const [root] = outlines(parser.parse(text) as Parsed[]);
     if (root) return root;
   } catch (cause) {
-    if (/nested/i.test(String(cause))) throw new Refusal(tooDeep(source.span(start, start + 1)));
+    if (/nested/i.test(String(cause))) throw new ParseError(tooDeep(source.range(start, start + 1)));
   }
   throw whyMalformed(source, start);
 }
 
 /** The validator's account of the fault; `at` is the place to blame if it has none. */
-export function whyMalformed(source: SourceText, at: number): Refusal {
+export function whyMalformed(source: SourceText, at: number): ParseError {
   const { SyntaxValidator } = load("fast-xml-validator") as typeof Validator;
   try {
     SyntaxValidator.validate(source.text.replace(/\r\n?/g, "\n"), { multipleRoots: false });
