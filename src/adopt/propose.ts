@@ -4,7 +4,9 @@ import { type Diagnostic, isError } from "../diagnostics/diagnostic.js";
 import { Glob } from "../files/glob.js";
 import type { Recorder } from "../files/recorder.js";
 import { type GroupNode, isAttribute, isGroup, type Node } from "../formats/document.js";
-import { type Format, formatOf, readDocument } from "../formats/read.js";
+import type { Format } from "../formats/format.js";
+import { readDocument } from "../formats/read.js";
+import { FORMATS, formatOf } from "../formats/registry.js";
 import type { SourceOptions, TypeOptions } from "../repo/project-file.js";
 import { readText } from "../repo/sources/read-source.js";
 import { toPointer } from "../runtime/format/data/paths.js";
@@ -20,14 +22,9 @@ const NOT_CONTENT = [
   "AndroidManifest.xml",
 ];
 const NOT_CONTENT_FOLDERS = ["build", "dist", "out", "target", "obj", "Library", "Temp"];
-const OTHER_EXTENSIONS: Readonly<Record<string, Format>> = {
-  tmx: "xml",
-  tsx: "xml",
-  tmj: "json",
-  tsj: "json",
-  ldtk: "json",
-  gltf: "json",
-};
+const FORMAT_BY_EXTENSION = new Map(
+  FORMATS.flatMap((format) => [format.name, ...format.otherExtensions].map((extension) => [extension, format])),
+);
 const KEY_NAMES = ["id", "key", "name"];
 
 interface Survey {
@@ -49,13 +46,10 @@ export interface Proposal {
 
 export function proposeTypes(root: string, recorder: Recorder): Proposal {
   const excluded = [...NOT_CONTENT.map((name) => `!**/${name}`), ...NOT_CONTENT_FOLDERS.map((name) => `!${name}/**`)];
-  const files = new Glob(root, [`**/*.{ini,xml,json,${Object.keys(OTHER_EXTENSIONS)}}`, ...excluded]).files(
-    recorder,
-    () => {},
-  );
+  const files = new Glob(root, [`**/*.{${[...FORMAT_BY_EXTENSION.keys()]}}`, ...excluded]).files(recorder, () => {});
   const unread: Diagnostic[] = [];
   const documents = files.flatMap((file) => {
-    const format = formatOf(file) ?? (OTHER_EXTENSIONS[posix.extname(file).slice(1).toLowerCase()] as Format);
+    const format = FORMAT_BY_EXTENSION.get(posix.extname(file).slice(1).toLowerCase()) as Format;
     const found: Diagnostic[] = [];
     const text = readText(file, recorder, (fault) => found.push(fault));
     const document = text && readDocument(text, format, (fault) => found.push(fault));
@@ -110,7 +104,7 @@ function survey(
   found: ReturnType<typeof recordsIn>,
   sharedName: string | undefined,
 ): Survey {
-  const options = { ...(!formatOf(file) && { format }), ...found?.options };
+  const options = { ...(!formatOf(file) && { format: format.name }), ...found?.options };
   const kind = JSON.stringify([options, sharedName, !found && document.kind === "element" && document.tag]);
   return { file, options, kind, names: namesOf(found?.records ?? [document]), keys: found?.keys ?? [] };
 }
@@ -140,7 +134,7 @@ function recordsIn(
   const [first] = members;
   if (!first) return undefined;
   // Anything else in the file would be left out of the build.
-  if (members.every(({ name }) => name === first.name) && node.kind !== "object" && !isAttribute(first)) {
+  if (members.every(({ name }) => name === first.name) && node.rules.repeatsNames && !isAttribute(first)) {
     const isWrapper = members.length === 1 && node.kind === "element";
     return (
       (isWrapper ? recordsIn(first.value, [...path, first.name]) : undefined) ??

@@ -38,9 +38,7 @@ export function findRecord(project: Project, address: string): Found {
 
 /** Of one type or of all, sorted by key, with templates. */
 export function recordsOf(project: Project, only?: string): Found[] {
-  return (
-    only === undefined ? [...new Set([...project.setup.types.keys(), ...project.catalogs.keys()])] : [only]
-  ).flatMap((type) => {
+  return (only === undefined ? [...project.setup.kinds.keys()] : [only]).flatMap((type) => {
     const catalog = findCatalog(project, type);
     return [...catalog.keys()].sort(compareUtf8).map((key) => ({ type, entry: catalog.get(key) as RecordEntry }));
   });

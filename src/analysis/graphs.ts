@@ -28,7 +28,8 @@ export interface Graph {
 /** `what` is `quests`, a quest's name, `Script:key`, `assets`, a type, or `Type:key`. */
 export function graphOf(project: Project, what: string): Graph {
   const { type, key } = splitAddress(what);
-  const story = project.assets.scripts?.story ?? [];
+  const { scripts } = project.assets;
+  const story = scripts?.story ?? [];
   if (what === "quests") {
     const names = new Set(story.map(({ name }) => name));
     return {
@@ -50,7 +51,7 @@ export function graphOf(project: Project, what: string): Graph {
     return references(project, key === undefined ? recordsOf(project, type) : [findRecord(project, what)]);
   const quest = type === "Quest" ? (key ?? what) : what;
   if (story.some(({ name }) => name === quest)) return states(project, { quest });
-  if (project.catalogs.get(SCRIPT_TYPE)?.get(what)) return states(project, { script: what });
+  if (scripts?.catalog.get(what)) return states(project, { script: what });
   const names = ["quests", "assets", ...project.catalogs.keys(), ...story.map(({ name }) => name)];
   throw new Failure(`there is no type or quest called ${quote(quest)}${suggest(quest, names)}`);
 }

@@ -1,5 +1,4 @@
 // The assets that nothing refers to or extends.
-import { worksUnnamed } from "../repo/catalog.js";
 import type { Project } from "../repo/project.js";
 import { addressOf, type Found, recordsOf } from "./find.js";
 
@@ -15,7 +14,7 @@ export function unusedOf(project: Project, type: string | undefined): Found[] {
   const targets = new Set(nodes.flatMap(({ keywords }) => keywords["x-ref"]));
   return recordsOf(project, type).filter(
     (found) =>
-      !worksUnnamed(found.entry) &&
+      !project.assets.kindOf(found.type).isEntryPoint(found.entry) &&
       !used.has(addressOf(found)) &&
       (type || found.entry.isAbstract || targets.has(found.type)),
   );

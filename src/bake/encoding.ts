@@ -1,5 +1,5 @@
 // Encodes each asset as the project hands it on, so that no value has to be kept.
-import type { AssetSink } from "../repo/update.js";
+import type { AssetSink } from "../repo/asset-kind.js";
 import type { Encoder } from "../runtime/format/encoder.js";
 import { Misfit } from "../runtime/format/errors.js";
 import type { Model } from "../runtime/format/model.js";

@@ -72,13 +72,13 @@ function rowsOf(change: AssetChange): Row[] {
   return [[asset, "", "", renamedFrom ? `renamed from ${renamedFrom}` : kind, `${file}:${line}`], ...fieldRows(change)];
 }
 
-function fieldRows({ asset, file, isScript, fields }: AssetChange): Row[] {
+function fieldRows({ asset, file, isTextFile, fields }: AssetChange): Row[] {
   const brief = (value: unknown) => {
     const text = value === undefined ? "(none)" : toJson(value, "");
     return text.length > WIDEST_VALUE ? `${[...text].slice(0, WIDEST_VALUE - 1).join("")}…` : text;
   };
   return fields.map(({ path, before, after, origin, followsRename }): Row => {
-    if (isScript)
+    if (isTextFile)
       return [
         asset,
         describePath(path),

@@ -6,8 +6,7 @@ import { Failure } from "../diagnostics/failure.js";
 import { dropField, rewriteFormerNames } from "../edit/migrate/migrate.js";
 import { runMigration } from "../edit/migrate/module.js";
 import { addedErrors, Refused } from "../edit/refused.js";
-import type { FileChange } from "../edit/save.js";
-import type { Rewrite } from "../edit/workspace.js";
+import type { EditedFile, Rewrite } from "../edit/workspace.js";
 import { decodeSource } from "../formats/encoding.js";
 import { isMembers } from "../runtime/format/data/members.js";
 import type { Command } from "../tree/commands.js";
@@ -64,14 +63,16 @@ export function rename(flags: EditFlags & { redirect?: boolean }, id: string, ke
 export function migrate(flags: EditFlags & { drop?: string[]; with?: string }): Promise<number> {
   const { drop = [], with: module } = flags;
   const own: Rewrite[] =
-    module === undefined ? [] : [(project, overlay) => runMigration(project, overlay, resolve(flags.folder, module))];
+    module === undefined
+      ? []
+      : [(project, transaction) => runMigration(project, transaction, resolve(flags.folder, module))];
   return edit(flags, [
     rewriteFormerNames,
     ...own,
     ...drop.map(
       (field): Rewrite =>
-        (project, overlay) =>
-          dropField(project, overlay, field),
+        (project, transaction) =>
+          dropField(project, transaction, field),
     ),
   ]);
 }
@@ -82,7 +83,7 @@ async function edit({ folder, dryRun }: EditFlags, commands: readonly (Command |
     const before = workspace.project.diagnostics();
     const changes = await (dryRun ? workspace.preview(commands) : workspace.apply(commands));
     printDiagnostics(addedErrors(before, workspace.project.diagnostics()));
-    const steps = withMoves(changes);
+    const steps = withMovesJoined(changes);
     print(steps.map(dryRun ? diffOf : summaryOf).join("\n") || "nothing to change");
     return EXIT.done;
   } catch (cause) {
@@ -93,26 +94,21 @@ async function edit({ folder, dryRun }: EditFlags, commands: readonly (Command |
   }
 }
 
-interface Step extends FileChange {
-  /** Where the file was, if it is moved. */
-  readonly from?: string;
+/** Joins a moved file with the deletion of its old name. Moves come last, since `git apply` takes all that follows such a header for the same file. */
+function withMovesJoined(changes: readonly EditedFile[]): EditedFile[] {
+  const moves = changes.flatMap((change) => {
+    const old = change.movedFrom && changes.find(({ file }) => file === change.movedFrom);
+    return old ? { ...change, before: old.before } : [];
+  });
+  const moved = new Set(moves.flatMap(({ file, movedFrom }) => [file, movedFrom]));
+  return [...changes.filter(({ file }) => !moved.has(file)), ...moves];
 }
 
-function withMoves(changes: readonly FileChange[]): Step[] {
-  const [gone, made] = [changes.find(({ after }) => !after), changes.find(({ before }) => !before)];
-  if (!gone || !made) return [...changes];
-  // Last, since `git apply` takes all that follows its header for the same file.
-  return [
-    ...changes.filter((each) => each !== gone && each !== made),
-    { ...made, from: gone.file, before: gone.before },
-  ];
-}
-
-function summaryOf({ file, from, before, after }: Step): string {
+function summaryOf({ file, movedFrom: from, before, after }: EditedFile): string {
   return from ? `moved   ${from} to ${file}` : `${!before ? "created" : after ? "changed" : "deleted"} ${file}`;
 }
 
-function diffOf({ file, from = file, before, after }: Step): string {
+function diffOf({ file, movedFrom: from = file, before, after }: EditedFile): string {
   const paint = paintFor("stdout");
   const textOf = (bytes: Uint8Array | undefined) =>
     (bytes && decodeSource(file, bytes, () => {})?.text.replace(/\r(?!\n)/g, "\n")) ?? "";

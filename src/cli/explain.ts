@@ -17,7 +17,8 @@ const WIDEST_VALUE = 40;
 export async function explain(flags: CommonFlags, id: string, within = ""): Promise<number> {
   const { project } = await openWorkspace(flags.folder);
   const found = findRecord(project, id);
-  if (project.assets.isScript(found.type)) throw new Failure("a script has no values; `bake disasm` shows its code");
+  const { textFiles } = project.assets.kindOf(found.type);
+  if (textFiles) throw new Failure(`${textFiles.noun} has no values; ${textFiles.viewHint}`);
   const traced = trace(project, found);
   const errors = [...found.entry.owner.diagnostics, ...found.entry.diagnostics].filter(isError);
   printDiagnostics(errors);

@@ -39,6 +39,10 @@ export interface Diagnostic extends PositionRange {
 export interface Suggestion extends Partial<Note> {
   readonly wrong: string;
   readonly right: string;
+  /** `right` is written in the syntax of the file already, so it needs no escaping. */
+  readonly isEscaped?: boolean;
+  /** Where to look for `wrong`, if that is not in the range of the diagnostic. */
+  readonly within?: SourceRange;
 }
 
 /** What a diagnostic can say beyond its message. */
@@ -56,7 +60,8 @@ const NEEDS_ESCAPING = /["'&<\\\r\n]|.[,;#=]./;
 
 export function error(code: Code, range: RangeOrFile, message: string, ...hints: Hint[]): Diagnostic {
   const suggestion = hints.find(isSuggestion);
-  const fix = suggestion && typeof range !== "string" ? fixOf(range, suggestion) : undefined;
+  const within = suggestion?.within ?? range;
+  const fix = suggestion && typeof within !== "string" ? fixOf(within, suggestion) : undefined;
   return {
     severity: "error",
     code,
@@ -93,17 +98,17 @@ export function positionRangeOf(range: RangeOrFile): PositionRange {
 
 function notesOf(hint: Hint): Note[] {
   if (!isSuggestion(hint)) return hint === undefined ? [] : [typeof hint === "string" ? { message: hint } : hint];
-  const { wrong: _, right: __, message, ...position } = hint;
-  return message === undefined ? [] : [{ message, ...position }];
+  const { message, file, line, column } = hint;
+  return message === undefined ? [] : [file === undefined ? { message } : { message, file, line, column }];
 }
 
 /** Undefined if the range does not have the wrong text as it is, as when an entity or a plugin gave it. */
 function fixOf(
   { source, start, end, repeatedAt }: SourceRange,
-  { wrong, right }: Suggestion,
+  { wrong, right, isEscaped }: Suggestion,
 ): Replacement[] | undefined {
   const offset = source.text.slice(start, end).indexOf(wrong);
-  if (offset < 0 || NEEDS_ESCAPING.test(right)) return undefined;
+  if (offset < 0 || (!isEscaped && NEEDS_ESCAPING.test(right))) return undefined;
   return (repeatedAt === undefined ? [start] : [start, repeatedAt]).map((at) => ({
     ...positionRangeOf(source.range(at + offset, at + offset + wrong.length)),
     text: right,

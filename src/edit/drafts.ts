@@ -2,7 +2,7 @@
 import { SourceText } from "../diagnostics/source-text.js";
 import { readDecimal } from "../formats/decimal.js";
 import type { Draft, DraftField, FieldForm, ListLayout, ListStyle, Scalar } from "../formats/edit.js";
-import type { Format } from "../formats/read.js";
+import type { Format } from "../formats/format.js";
 import { type Spelling, spellerLike } from "../formats/spelling.js";
 import { isSame } from "../repo/equality.js";
 import { isMembers } from "../runtime/format/data/members.js";
@@ -50,7 +50,7 @@ export class Drafter {
 
   /** Undefined for text, and for a value that would not read back in the spelling of its examples. */
   spelling(value: Scalar, slot: FieldSlot, replaced?: Spelling): string | undefined {
-    if (value === null || typeof value === "string" || (typeof value === "boolean" && this.format === "json"))
+    if (value === null || typeof value === "string" || (typeof value === "boolean" && this.format.rules.isTyped))
       return undefined;
     const spell = replaced ? spellerLike(this.precedents.inFile("spelling", slot), replaced) : this.spellerOf(slot);
     const text = spell(value);
@@ -61,8 +61,9 @@ export class Drafter {
   listStyle(list: readonly unknown[], slot: FieldSlot): ListStyle {
     const { separator } = slot.shape;
     const holdsValues = list.every((item) => typeof item !== "object" || item === null);
-    // Only XML has a choice of layouts for a list of objects.
-    const layout = this.format === "xml" || !list.some(isMembers) ? this.layout(slot, holdsValues) : undefined;
+    // Only a format of elements has a choice of layouts for a list of objects.
+    const layout =
+      this.format.hasFormsFor === "values" || !list.some(isMembers) ? this.layout(slot, holdsValues) : undefined;
     const isJoined = holdsValues && list.length > 1 && (!layout || layout.form === "joined");
     const topics = [slot.id, slot.generalId, TOPICS.gaps(separator ?? ",")];
     return { separator, layout, gap: isJoined ? commonest(this.precedents.ofTopics("gap", topics)) : undefined };
@@ -80,7 +81,7 @@ export class Drafter {
   }
 
   private read(text: string, shape: Shape): unknown {
-    if (this.format === "json") return readDecimal(text);
+    if (this.format.rules.isTyped) return readDecimal(text);
     const source = new SourceText("", text);
     return readText({ kind: "text", ...source.range(0, text.length), text, syntax: "item" }, shape);
   }
@@ -92,7 +93,7 @@ export class Drafter {
     if (own || slot.shape.separator) return own;
 
     // An empty list shows no layout, but it does show whether the field is an attribute.
-    const form = this.format === "xml" ? commonest(precedents.ofField("form", slot)) : undefined;
+    const form = this.format.hasFormsFor === "values" ? commonest(precedents.ofField("form", slot)) : undefined;
     const suits = (example: ListExample) => {
       if (slot.id.endsWith("/*")) return example.form === "wrapped";
       return example.form === "joined" ? holdsValues && form !== "element" : form !== "attribute";
@@ -107,8 +108,8 @@ export class Drafter {
   private form(value: Draft, slot: FieldSlot, outer: FieldSlot): FieldForm | undefined {
     const { format, precedents } = this;
     const own = () => commonest(precedents.ofField("form", slot));
-    if (format === "ini" && value.kind === "object") return own();
-    if (format !== "xml" || value.kind === "object" || value.kind === "unset") return undefined;
+    if (format.hasFormsFor === "objects" && value.kind === "object") return own();
+    if (format.hasFormsFor !== "values" || value.kind === "object" || value.kind === "unset") return undefined;
     if (value.kind === "list" && value.layout) {
       if (value.layout.form !== "joined") return "element";
       // An element's text is split only at a separator that the schema gives.

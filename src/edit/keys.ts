@@ -6,10 +6,10 @@ import { errorsHidingUses, targetOf, type Use, usesOf, usesOfKey } from "../anal
 import { positionOf, sortDiagnostics } from "../diagnostics/diagnostic.js";
 import { quote } from "../diagnostics/phrases.js";
 import { formatPosition } from "../diagnostics/print.js";
-import type { SourceRange } from "../diagnostics/source-text.js";
+import type { SourceRange, SourceText } from "../diagnostics/source-text.js";
+import { splice, type TextEdit } from "../diagnostics/text-edit.js";
 import { folderOf, inFolder } from "../files/file-system.js";
 import type { Glob } from "../files/glob.js";
-import type { Overlay } from "../files/overlay.js";
 import type { Member, WrittenValue } from "../formats/document.js";
 import type { Ways } from "../formats/edit.js";
 import { spellerLike, spellingAt } from "../formats/spelling.js";
@@ -21,7 +21,7 @@ import { childOf } from "../runtime/format/data/paths.js";
 import { readNumber } from "../schema/bind/text.js";
 import type { OpenFile } from "./open-file.js";
 import { Refused } from "./refused.js";
-import { replaceKeyInScripts } from "./scripts.js";
+import type { Transaction } from "./transaction.js";
 import { openFileOf, refusePatched } from "./value-commands.js";
 
 /** A place where a key is written. */
@@ -55,7 +55,7 @@ export function allUsesOf(project: Project, found: Found): Use[] {
 
 /** The path of a new file for a key, beside `sibling`. A file that is `leaving` does not count as being in the way. */
 export function fileForKey(
-  overlay: Overlay,
+  transaction: Transaction,
   source: Pick<Source, "glob"> & { options: Pick<Source["options"], "key"> },
   sibling: string,
   key: string,
@@ -65,14 +65,14 @@ export function fileForKey(
   if (UNFIT_FOR_FILE.test(key) || (hasKeyField && key.includes("/")))
     throw new Refused(`${quote(key)} cannot be a file's name`);
   const file = inFolder(hasKeyField ? folderOf(sibling) : source.glob.baseOf(sibling), key + posix.extname(sibling));
-  refuseExisting(overlay, file, leaving);
+  refuseExisting(transaction, file, leaving);
   return file;
 }
 
 /** In any letter case, since Windows and macOS could not check both out. */
-export function refuseExisting(overlay: Overlay, file: string, leaving?: string): void {
+export function refuseExisting(transaction: Transaction, file: string, leaving?: string): void {
   const folded = (path: string) => path.normalize("NFC").toLowerCase();
-  const paths = overlay.list(folderOf(file))?.map((name) => inFolder(folderOf(file), name));
+  const paths = transaction.list(folderOf(file))?.map((name) => inFolder(folderOf(file), name));
   const existing = paths?.find((path) => path !== leaving && folded(path) === folded(file));
   if (existing) throw new Refused(`there is a file ${existing} already`);
 }
@@ -121,26 +121,23 @@ export function replaceKey(file: OpenFile, spots: readonly KeySpot[], old: strin
     return [[...names.values()].flatMap((member) => file.editor.rename(member, key)[0] ?? [])];
   });
   const ways = [0, 1].map((choice) => each.flatMap((own) => own[choice] ?? own[0] ?? []));
-  file.change(ways, (records) => areSameRecords(records, file.records, [old, key]), `the key ${quote(key)}`);
+  file.change(ways, (records) => areSameRecords(records, file.records, [old, key]), `the key ${quote(key)}`, key);
 }
 
-export function rename(project: Project, overlay: Overlay, found: Found, key: string): void {
+export function rename(project: Project, transaction: Transaction, found: Found, key: string): void {
   const { type, entry } = found;
   if (key === entry.key) return;
   refusePatched(project, found);
   refuseTaken(project, type, key);
   const { assets } = project;
-  const own = assets.isScript(type) ? undefined : openFileOf(project, overlay, found);
+  const kind = assets.kindOf(type);
+  const own = kind.textFiles ? undefined : openFileOf(project, transaction, found);
   const byFile = new Map(
     own && [[own.file, { file: own, spots: spotsOfKey(own, own.records[entry.index] as SourceRecord) }]],
   );
   const all = allUsesOf(project, found);
-  const uses = all.filter(({ user }) => !assets.isScript(user.type));
-  replaceKeyInScripts(
-    overlay,
-    all.flatMap(({ user, place }) => (assets.isScript(user.type) ? (place as SourceRange) : [])),
-    key,
-  );
+  const uses = all.filter(({ user }) => !assets.kindOf(user.type).textFiles);
+  replaceKeyInTextFiles(project, transaction, all, key);
   for (const { user, site, atName, place } of uses) {
     if (!site)
       throw new Refused(
@@ -149,7 +146,7 @@ export function rename(project: Project, overlay: Overlay, found: Found, key: st
     const path = site.node.source.file;
     // What is inherited from another file is that file's own use too, unless a plugin brought it in.
     const writer = path === user.entry.owner.file ? user : uses.find((use) => use.user.entry.owner.file === path)?.user;
-    const inFile = byFile.get(path) ?? { file: openFileOf(project, overlay, writer ?? user), spots: [] };
+    const inFile = byFile.get(path) ?? { file: openFileOf(project, transaction, writer ?? user), spots: [] };
     if (inFile.file.file !== path)
       throw new Refused(`${formatPosition(positionOf(place))} names ${addressOf(found)}, and must be changed by hand`);
     byFile.set(path, inFile);
@@ -167,7 +164,17 @@ export function rename(project: Project, overlay: Overlay, found: Found, key: st
     keyOfFile(own.source, file) !== undefined ||
     (own.source.steps.length === 0 && posix.parse(file).name === entry.key);
   if (!isNamedByKey) return;
-  const source = own?.source ?? { glob: project.setup.scripts?.glob as Glob, options: {} };
-  const bytes = overlay.read(file)?.bytes;
-  overlay.unsaved.set(fileForKey(overlay, source, file, key, file), bytes).set(file, undefined);
+  const source = own?.source ?? { glob: kind.globs[entry.owner.source] as Glob, options: {} };
+  transaction.move(file, fileForKey(transaction, source, file, key, file));
+}
+
+function replaceKeyInTextFiles({ assets }: Project, transaction: Transaction, uses: readonly Use[], key: string): void {
+  const editsBySource = new Map<SourceText, TextEdit[]>();
+  for (const { user, place } of uses) {
+    const { textFiles } = assets.kindOf(user.type);
+    if (!textFiles) continue;
+    const { source, start, end } = place as SourceRange;
+    editsBySource.set(source, [...(editsBySource.get(source) ?? []), splice(start, end, textFiles.keyLiteral(key))]);
+  }
+  for (const [source, edits] of editsBySource) transaction.edit(source, edits);
 }

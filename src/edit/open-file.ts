@@ -1,18 +1,17 @@
 // One source file, open for editing among the unsaved changes.
 
 import { type Diagnostic, isError } from "../diagnostics/diagnostic.js";
-import { Overlay } from "../files/overlay.js";
+import { applyEdits } from "../diagnostics/text-edit.js";
 import { Recorder } from "../files/recorder.js";
 import type { WrittenValue } from "../formats/document.js";
 import { isDerived } from "../formats/document.js";
-import { applyEdits, type Editor, type Way } from "../formats/edit.js";
-import { editorOf } from "../formats/editors.js";
-import { encodeLike } from "../formats/encoding.js";
-import type { Format } from "../formats/read.js";
+import type { Editor, Way } from "../formats/edit.js";
+import type { Format } from "../formats/format.js";
 import type { Source } from "../repo/setup.js";
 import { readSource, type SourceFile, type SourceRecord } from "../repo/sources/read-source.js";
 import { SourceMap } from "../schema/bind/source-map.js";
 import { addedErrors, Refused } from "./refused.js";
+import type { Transaction } from "./transaction.js";
 
 export type Acceptance = (records: readonly SourceRecord[]) => boolean;
 
@@ -23,21 +22,19 @@ export class OpenFile {
   readonly format: Format;
   readonly text: string;
   readonly editor: Editor;
-  readonly bytes: Uint8Array;
 
   constructor(
-    private readonly overlay: Overlay,
+    private readonly transaction: Transaction,
     readonly source: Source,
     readonly file: string,
   ) {
-    this.read = readSource(source, file, new Recorder(overlay), this.sourceMap);
+    this.read = readSource(source, file, new Recorder(transaction), this.sourceMap);
     const { format, text, root, diagnostics } = this.read;
     if (!root) throw new Refused(`${file} cannot be read`, diagnostics);
     if (!format || !text) throw new Refused(`${file} is read by an importer, so only its own editor can change it`);
     this.format = format;
     this.text = text.text;
-    this.editor = editorOf(format, text.text, root, source.options);
-    this.bytes = overlay.read(file)?.bytes as Uint8Array;
+    this.editor = format.editorOf(text.text, root, source.options);
   }
 
   get records(): readonly SourceRecord[] {
@@ -51,62 +48,51 @@ export class OpenFile {
     throw new Refused(`${why}, so it can only be edited by hand`);
   }
 
-  /** Takes the first way after which the file reads as `accepts` wants. `what` is for the refusal if none does. */
-  change(ways: Iterable<Way>, accepts: Acceptance, what: string): void {
-    writeFirst(this.overlay, this, this.textsOf(ways), accepts, what);
+  /**
+   * Makes the first of the ways after which the file reads as `accepts` wants. If none does, the refusal names `what`,
+   * and says so if the format cannot hold `value` at all.
+   */
+  change(ways: Iterable<Way>, accepts: Acceptance, what: string, value?: unknown): void {
+    const whyNot = this.format.whyUnwritable?.(value, this.source.options);
+    writeFirst(this.transaction, this, this.attempts(ways), accepts, what, whyNot);
   }
 
-  private *textsOf(ways: Iterable<Way>): Generator<string> {
+  private *attempts(ways: Iterable<Way>): Generator<() => void> {
+    const tried = new Set<string>();
     for (const edits of ways) {
       const text = applyEdits(this.text, edits);
-      if (text !== undefined) yield text;
+      if (text === undefined || tried.has(text)) continue;
+      tried.add(text);
+      yield () => this.transaction.edit(this, edits);
     }
   }
 }
 
-interface Target extends Pick<OpenFile, "source" | "file" | "bytes"> {
-  readonly read?: SourceFile;
-}
-
+/** Runs each attempt to write the file, and keeps the first that adds no error and gives records that `accepts` wants. */
 export function writeFirst(
-  overlay: Overlay,
-  target: Target,
-  texts: Iterable<string>,
+  transaction: Transaction,
+  { source, file, read }: Pick<OpenFile, "source" | "file"> & { readonly read?: SourceFile },
+  attempts: Iterable<() => void>,
   accepts: Acceptance,
   what: string,
+  whyNot?: string,
 ): void {
-  const { source, file } = target;
-  const before = target.read?.diagnostics.filter(isError) ?? [];
-  const trial = new Overlay(overlay);
+  const before = read?.diagnostics.filter(isError) ?? [];
+  const rollBack = transaction.savepoint(file);
   let firstFault: Diagnostic | undefined;
-  const tried = new Set<string>();
-  for (const text of texts) {
-    if (tried.has(text)) continue;
-    tried.add(text);
-    const bytes = encode(target, text);
-    trial.unsaved.set(file, bytes);
-    const { records, diagnostics } = readSource(source, file, new Recorder(trial));
+  for (const attempt of attempts) {
+    attempt();
+    const { records, diagnostics } = readSource(source, file, new Recorder(transaction));
     const [fault] = addedErrors(before, diagnostics.filter(isError));
+    if (!fault && accepts(records)) return;
     firstFault ??= fault;
-    if (fault || !accepts(records)) continue;
-    overlay.unsaved.set(file, bytes);
-    return;
+    rollBack();
   }
-  const breaksLine = target.read?.format === "ini" && what.includes("\\n") && !source.options.ini?.escapes;
-  const why = breaksLine ? "an INI value cannot hold a line break" : reasonOf(firstFault);
-  throw new Refused(`${what} cannot be written in ${file}: ${why}`);
+  throw new Refused(`${what} cannot be written in ${file}: ${whyNot ?? reasonOf(firstFault)}`);
 }
 
 function reasonOf(fault: Diagnostic | undefined): string {
   if (fault?.code === "syntax")
     return `the format does not allow it there, and the file would no longer parse (${fault.message})`;
   return fault?.message ?? "it would be read back as something else";
-}
-
-function encode({ bytes, file }: Target, text: string): Uint8Array {
-  try {
-    return encodeLike(bytes, text);
-  } catch (cause) {
-    throw cause instanceof RangeError ? new Refused(`${file} cannot be changed: ${cause.message}`) : cause;
-  }
 }

@@ -104,6 +104,7 @@ export class OpenRecord {
       ways,
       accepts,
       `${value === undefined ? "the change" : quote(value)} at ${toPointer(path) || "the top"}`,
+      value,
     );
   }
 }

@@ -1,9 +1,8 @@
 // Where an edit looks for examples to follow: around the value, in its file, and then in a few other files of its type.
 
 import { findCatalog } from "../analysis/find.js";
-import type { Overlay } from "../files/overlay.js";
 import { Recorder } from "../files/recorder.js";
-import { formatOf } from "../formats/read.js";
+import { formatOf } from "../formats/registry.js";
 import type { FileEntry } from "../repo/catalog.js";
 import type { Lineage } from "../repo/inherit/lineage.js";
 import type { Project } from "../repo/project.js";
@@ -14,6 +13,7 @@ import { SourceMap } from "../schema/bind/source-map.js";
 import { type Aspects, Examples, type FieldSlot, rootSlot, slotAt, TOPICS } from "./examples.js";
 import type { OpenFile } from "./open-file.js";
 import type { OpenRecord } from "./open-record.js";
+import type { Transaction } from "./transaction.js";
 
 /** An edit stops reading other files at either of these limits, so that its cost does not grow with the project. */
 const MOST_FILES = 64;
@@ -101,7 +101,7 @@ export class OtherFiles implements Iterable<Examples> {
 
   constructor(
     private readonly project: Project,
-    private readonly overlay: Overlay,
+    private readonly transaction: Transaction,
     private readonly source: Source,
     private readonly file: string,
     private readonly parents: readonly string[],
@@ -132,11 +132,11 @@ export class OtherFiles implements Iterable<Examples> {
   }
 
   private choose(sorted: readonly FileEntry[]): FileEntry[] {
-    const format = this.source.options.format ?? formatOf(this.file);
+    const format = formatOf(this.file, this.source.options.format);
     const chosen = new Set<FileEntry>();
     for (const entry of this.candidates(sorted)) {
       const source = this.sourceOf(entry);
-      const isAlike = (source.options.format ?? formatOf(entry.file)) === format && !importerOf(source, entry.file);
+      const isAlike = formatOf(entry.file, source.options.format) === format && !importerOf(source, entry.file);
       if (isAlike && entry.file !== this.file) chosen.add(entry);
       if (chosen.size === MOST_FILES) break;
     }
@@ -172,7 +172,7 @@ export class OtherFiles implements Iterable<Examples> {
 
   private read(entry: FileEntry) {
     const sourceMap = new SourceMap();
-    const { records, text } = readSource(this.sourceOf(entry), entry.file, new Recorder(this.overlay), sourceMap);
+    const { records, text } = readSource(this.sourceOf(entry), entry.file, new Recorder(this.transaction), sourceMap);
     return { examples: Examples.ofRecords(records, this.source.type.shape, sourceMap), length: text?.text.length ?? 0 };
   }
 }

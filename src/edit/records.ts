@@ -4,10 +4,9 @@ import { addressOf, type Found, findCatalog, splitWholeAddress } from "../analys
 import { error } from "../diagnostics/diagnostic.js";
 import { either, quote } from "../diagnostics/phrases.js";
 import { inFolder, projectPath } from "../files/file-system.js";
-import type { Overlay } from "../files/overlay.js";
 import type { Draft, DraftField } from "../formats/edit.js";
-import { editorOf } from "../formats/editors.js";
-import { type Format, formatOf } from "../formats/read.js";
+import type { Format } from "../formats/format.js";
+import { DEFAULT_FORMAT, FORMATS, formatOf } from "../formats/registry.js";
 import type { Catalog } from "../repo/catalog.js";
 import { areSameRecords, isSame } from "../repo/equality.js";
 import { inherit } from "../repo/inherit/lineage.js";
@@ -24,9 +23,10 @@ import { OpenFile, writeFirst } from "./open-file.js";
 import { plainValue } from "./paths.js";
 import { OtherFiles, Precedents, scopeOfFile } from "./precedents.js";
 import { Refused } from "./refused.js";
+import type { Transaction } from "./transaction.js";
 import { openFileOf, parentsOf, refuseInvalid, refusePatched } from "./value-commands.js";
 
-export function create(project: Project, overlay: Overlay, command: CreateCommand): void {
+export function create(project: Project, transaction: Transaction, command: CreateCommand): void {
   const { type, key } = splitWholeAddress(command.id);
   const catalog = findCatalog(project, type);
   refuseTaken(project, type, key);
@@ -47,14 +47,14 @@ export function create(project: Project, overlay: Overlay, command: CreateComman
 
   // The plain draft is for a value that the style of its examples cannot hold.
   const draftsFor = (file: string, format: Format, open?: OpenFile) => {
-    const otherFiles = new OtherFiles(project, overlay, source, file, parents);
+    const otherFiles = new OtherFiles(project, transaction, source, file, parents);
     const styled = new Drafter(format, new Precedents(open ? [scopeOfFile(open)] : [], otherFiles));
     return [styled, new Drafter(format)].map((drafter) =>
       withParents(drafter.value(value, rootSlot(source.type.shape)), parents, source, format),
     );
   };
 
-  const like = sibling === undefined ? undefined : new OpenFile(overlay, source, sibling);
+  const like = sibling === undefined ? undefined : new OpenFile(transaction, source, sibling);
   if (source.steps.length > 0) {
     const last = like?.records.at(-1);
     if (!like || !last)
@@ -69,16 +69,17 @@ export function create(project: Project, overlay: Overlay, command: CreateComman
     );
     return;
   }
-  if (wanted !== undefined) refuseExisting(overlay, wanted);
-  const file = wanted ?? fileForKey(overlay, source, sibling ?? exampleFile(source), key);
+  if (wanted !== undefined) refuseExisting(transaction, wanted);
+  const file = wanted ?? fileForKey(transaction, source, sibling ?? exampleFile(source), key);
   const named = keyOfFile(source, file) ?? key;
   if (named !== key) throw new Refused(`a file's name is its key here, so ${file} would be ${type}:${named}`);
-  const format = source.options.format ?? formatOf(file);
-  if (!format) throw new Refused(`${file} is not INI, XML or JSON`);
+  const format = formatOf(file, source.options.format);
+  if (!format) throw new Refused(`${file} is not ${either(FORMATS.map(({ label }) => label))}`);
   const model = like?.read.format === format ? like : undefined;
-  const editor = model?.editor ?? editorOf(format, "", undefined, source.options);
+  const editor = model?.editor ?? format.editorOf("", undefined, source.options);
   const texts = draftsFor(file, format).flatMap((draft) => editor.wholeFile(draft, model?.read.root));
-  writeFirst(overlay, { source, file, bytes: new Uint8Array() }, texts, ([made]) => isIt(made), command.id);
+  const attempts = Array.from(new Set(texts), (text) => () => transaction.create(file, text));
+  writeFirst(transaction, { source, file }, attempts, ([made]) => isIt(made), command.id);
 }
 
 function chooseSource({ name, sources }: DeclaredType, catalog: Catalog, wanted: string | undefined) {
@@ -95,7 +96,8 @@ function chooseSource({ name, sources }: DeclaredType, catalog: Catalog, wanted:
 
 /** For a source that has no file yet, by the first extension in its glob. */
 function exampleFile({ glob, options }: Source): string {
-  const extension = /\.\{?(\w+)[^./]*$/.exec([options.files].flat()[0] ?? "")?.[1] ?? options.format ?? "json";
+  const extension =
+    /\.\{?(\w+)[^./]*$/.exec([options.files].flat()[0] ?? "")?.[1] ?? options.format ?? DEFAULT_FORMAT.name;
   return inFolder(glob.bases[0] ?? "", `example.${extension}`);
 }
 
@@ -116,7 +118,7 @@ function withIdentity(value: unknown, { options, type }: Source, key: string): u
 
 function withParents(draft: Draft, parents: readonly string[], { options, type }: Source, format: Format): Draft {
   if (parents.length === 0 || draft.kind !== "object") return draft;
-  const name = options.extends ?? (format === "xml" ? "extends" : "$extends");
+  const name = options.extends ?? `${format.rules.directivePrefix}extends`;
   const directive: DraftField = {
     name,
     xml: "attribute",
@@ -125,17 +127,17 @@ function withParents(draft: Draft, parents: readonly string[], { options, type }
   return { ...draft, fields: [directive, ...draft.fields] };
 }
 
-export function duplicate(project: Project, overlay: Overlay, found: Found, key: string): void {
+export function duplicate(project: Project, transaction: Transaction, found: Found, key: string): void {
   const { type, entry } = found;
   refuseTaken(project, type, key);
   refusePatched(project, found);
-  const original = openFileOf(project, overlay, found);
+  const original = openFileOf(project, transaction, found);
   const { source, records } = original;
   const record = records[entry.index] as SourceRecord;
   const isWhole = source.steps.length === 0;
-  const file = isWhole ? fileForKey(overlay, source, original.file, key) : original.file;
+  const file = isWhole ? fileForKey(transaction, source, original.file, key) : original.file;
   if (isWhole) {
-    overlay.unsaved.set(file, original.bytes);
+    transaction.create(file, original.text, original.file);
   } else {
     const ways = original.editor.addRecord(
       record.site,
@@ -147,12 +149,12 @@ export function duplicate(project: Project, overlay: Overlay, found: Found, key:
       `a copy of ${addressOf(found)}`,
     );
   }
-  const changed = new OpenFile(overlay, source, file);
+  const changed = new OpenFile(transaction, source, file);
   const copy = changed.records[isWhole ? 0 : entry.index + 1] as SourceRecord;
   if (copy.key !== key) replaceKey(changed, spotsOfKey(changed, copy), entry.key, key);
 }
 
-export function remove(project: Project, overlay: Overlay, found: Found): void {
+export function remove(project: Project, transaction: Transaction, found: Found): void {
   refusePatched(project, found);
   const uses = allUsesOf(project, found).filter(({ user }) => user.entry !== found.entry);
   if (uses.length > 0) {
@@ -167,13 +169,13 @@ export function remove(project: Project, overlay: Overlay, found: Found): void {
     throw new Refused(`${addressOf(found)} is used by ${users}`, told);
   }
   const { index, owner } = found.entry;
-  if (project.assets.isScript(found.type)) {
-    overlay.unsaved.set(owner.file, undefined);
+  if (project.assets.kindOf(found.type).textFiles) {
+    transaction.delete(owner.file);
     return;
   }
-  const open = openFileOf(project, overlay, found);
+  const open = openFileOf(project, transaction, found);
   const rest = open.records.toSpliced(index, 1);
-  if (open.source.steps.length === 0) overlay.unsaved.set(open.file, undefined);
+  if (open.source.steps.length === 0) transaction.delete(open.file);
   else
     open.change(
       open.editor.remove((open.records[index] as SourceRecord).site),

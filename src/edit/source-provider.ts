@@ -40,7 +40,9 @@ export class SourceProvider implements Provider {
     return this.workspace.inTurn(() =>
       ids.map(splitAddress).map(({ type, key }) => {
         const entry =
-          key === undefined || project.assets.isScript(type) ? undefined : project.catalogs.get(type)?.get(key);
+          key === undefined || project.setup.kinds.get(type)?.textFiles
+            ? undefined
+            : project.catalogs.get(type)?.get(key);
         return (entry && traceForTool(project, { type, entry })) ?? null;
       }),
     );

@@ -3,7 +3,6 @@ import { posix } from "node:path";
 import { isError } from "../diagnostics/diagnostic.js";
 import { digestOf } from "../files/digest.js";
 import { inFolder } from "../files/file-system.js";
-import type { Overlay } from "../files/overlay.js";
 import { Recorder } from "../files/recorder.js";
 import { fileOf, readerOf } from "../repo/scripts/outlines.js";
 import type { Scripts } from "../repo/scripts/scripts.js";
@@ -18,14 +17,14 @@ import type { OutlineReader } from "../script/outline/outline.js";
 import { refuseCode } from "../script/outline/states.js";
 import type { QuestNode, ScriptFile, Word } from "../script/syntax/tree.js";
 import { Refused } from "./refused.js";
-import { editScript } from "./scripts.js";
+import type { Transaction } from "./transaction.js";
 import type { Rewrite } from "./workspace.js";
 
 export function storyRewrite(command: StoryCommand): Rewrite {
-  return ({ assets: { scripts } }, overlay) => {
+  return ({ assets: { scripts } }, transaction) => {
     if (!scripts) throw new Refused('bake.json has no "scripts"');
     try {
-      new StoryEditor(scripts, overlay).run(command);
+      new StoryEditor(scripts, transaction).run(command);
     } catch (cause) {
       throw cause instanceof Unfit ? new Refused(cause.message) : cause;
     }
@@ -35,7 +34,7 @@ export function storyRewrite(command: StoryCommand): Rewrite {
 class StoryEditor {
   constructor(
     private readonly scripts: Scripts,
-    private readonly overlay: Overlay,
+    private readonly transaction: Transaction,
   ) {}
 
   run(command: StoryCommand): void {
@@ -70,7 +69,7 @@ class StoryEditor {
       "}",
       "",
     ];
-    this.overlay.unsaved.set(file, Buffer.from(lines.join("\n")));
+    this.transaction.create(file, lines.join("\n"));
     for (const quest of before) {
       this.edit({ quest }, { op: "link", after: name });
       for (const earlier of after) this.unlink(quest, earlier);
@@ -119,9 +118,9 @@ class StoryEditor {
       this.moveFile(file, target);
       return;
     }
-    this.overlay.unsaved.set(
+    this.transaction.create(
       target,
-      Buffer.from(layout.textOf(layout.linesOf(quest) ?? layout.withComments(quest)) + layout.lineEnd),
+      layout.textOf(layout.linesOf(quest) ?? layout.withComments(quest)) + layout.lineEnd,
     );
     this.cut(name);
   }
@@ -135,7 +134,7 @@ class StoryEditor {
     const { unit, layout } = this.open({ quest: name });
     const removal = layout.removeDeclaration(unit.quest as QuestNode);
     const isAll = (layout.text.slice(0, removal.start) + layout.text.slice(removal.end)).trim() === "";
-    if (isAll) this.overlay.unsaved.set(unit.file.source.file, undefined);
+    if (isAll) this.transaction.delete(unit.file.source.file);
     else this.splice(unit.file, [removal]);
   }
 
@@ -181,13 +180,13 @@ class StoryEditor {
       if (isError(diagnostic))
         throw new Refused(`${file} has a syntax error, so it is changed only in the text`, [diagnostic]);
     };
-    const source = readText(file, new Recorder(this.overlay), refuse);
+    const source = readText(file, new Recorder(this.transaction), refuse);
     if (!source) throw new Refused(`${file} cannot be read`);
     return this.scripts.options.compiler.parseScript(source, refuse);
   }
 
   private splice({ source }: ScriptFile, splices: readonly Splice[]): void {
-    if (splices.length > 0) editScript(this.overlay, source, splices);
+    if (splices.length > 0) this.transaction.edit(source, splices);
   }
 
   private refuseTaken(name: string): void {
@@ -196,7 +195,7 @@ class StoryEditor {
   }
 
   private moveFile(from: string, to: string): void {
-    if (from !== to) this.overlay.unsaved.set(to, this.overlay.read(from)?.bytes).set(from, undefined);
+    if (from !== to) this.transaction.move(from, to);
   }
 
   private sectorOfFile(file: string): string {
@@ -221,7 +220,7 @@ class StoryEditor {
         .find((each) => options.glob.covers(each));
       if (file === undefined)
         throw new Refused(`the scripts' sources in bake.json take no file in ${sector || "that folder"}`);
-      if (file === own || (!this.overlay.read(file) && !catalog.get(key))) return file;
+      if (file === own || (!this.transaction.read(file) && !catalog.get(key))) return file;
     }
   }
 }

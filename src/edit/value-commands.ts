@@ -4,7 +4,6 @@ import { addressOf, type Found, findRecord } from "../analysis/find.js";
 import { shown } from "../analysis/origins.js";
 import { isSuggestion } from "../diagnostics/diagnostic.js";
 import { quote } from "../diagnostics/phrases.js";
-import type { Overlay } from "../files/overlay.js";
 import type { RecordEntry } from "../repo/catalog.js";
 import { isSame } from "../repo/equality.js";
 import type { Resolved } from "../repo/inherit/lineage.js";
@@ -23,11 +22,12 @@ import { OpenRecord } from "./open-record.js";
 import { checkedIndex, plainValue, typedPath, withValue } from "./paths.js";
 import { OtherFiles } from "./precedents.js";
 import { addedErrors, Refused } from "./refused.js";
+import type { Transaction } from "./transaction.js";
 import { ValueEditor } from "./values.js";
 
-export function openFileOf(project: Project, overlay: Overlay, { type, entry }: Found): OpenFile {
+export function openFileOf(project: Project, transaction: Transaction, { type, entry }: Found): OpenFile {
   const source = project.setup.types.get(type)?.sources[entry.owner.source] as Source;
-  return new OpenFile(overlay, source, entry.owner.file);
+  return new OpenFile(transaction, source, entry.owner.file);
 }
 
 export function parentsOf(project: Project, type: string, keys: readonly string[]): Resolved[] {
@@ -60,7 +60,7 @@ export function refuseUnexpected(project: Project, { id, path, value }: Expectat
 /** For the changes that would have to be made in each layer. */
 export function refusePatched(project: Project, found: Found): void {
   const { type, entry } = found;
-  const [layer] = project.assets.isScript(type) ? [] : project.assets.lineage(type).layersOf(entry);
+  const [layer] = project.assets.kindOf(type).textFiles ? [] : project.assets.lineage(type).layersOf(entry);
   if (layer) throw new Refused(`${layer.owner.file} patches ${addressOf(found)}, so this must be done by hand`);
 }
 
@@ -76,20 +76,25 @@ export function writerOf(project: Project, { id, path }: ValueCommand): RecordEn
 }
 
 /** Without `layer`, the change goes in the asset's last layer, where no other can undo it. */
-export function editValue(project: Project, overlay: Overlay, command: ValueCommand, layer?: RecordEntry): void {
+export function editValue(
+  project: Project,
+  transaction: Transaction,
+  command: ValueCommand,
+  layer?: RecordEntry,
+): void {
   const { type, entry } = findRecord(project, command.id);
-  const lineage = project.assets.isScript(type) ? undefined : project.assets.lineage(type);
+  const lineage = project.assets.kindOf(type).textFiles ? undefined : project.assets.lineage(type);
   const own = layer ?? lineage?.layersOf(entry).at(-1) ?? entry;
   const parents = own === entry ? parentsOf(project, type, entry.parents) : [lineage?.below(own)];
   if (!parents.every((parent) => !!parent)) throw new Refused(`what ${own.owner.file} patches has errors`);
-  const open = () => new OpenRecord(openFileOf(project, overlay, { type, entry: own }), own.index, parents);
+  const open = () => new OpenRecord(openFileOf(project, transaction, { type, entry: own }), own.index, parents);
   const record = open();
   const { schema } = record.file.source.type;
   if (!schema) throw new Refused("the type's schema has errors");
   const whole = entry.isAbstract ? record.value : schema.check(record.value, true).value;
   const ancestors = own === entry ? entry.parents : [entry.key];
-  const otherFiles = new OtherFiles(project, overlay, record.file.source, record.file.file, ancestors);
-  const editor = new ValueEditor(overlay, open, whole, otherFiles);
+  const otherFiles = new OtherFiles(project, transaction, record.file.source, record.file.file, ancestors);
+  const editor = new ValueEditor(transaction, open, whole, otherFiles);
   const path = typedPath(whole, command.path);
   const where = toPointer(path) || "the asset";
   const last = path.at(-1);
@@ -123,7 +128,7 @@ export function editValue(project: Project, overlay: Overlay, command: ValueComm
     const isUntyped = (shape: Shape, i: number) =>
       shape.keyword("x-variables-of") && innerShape(shape, {}, path[i] ?? "").types.length === 0;
     const shapes = [...path, ""].map((_, length) => shapeAt(schema.shape, whole, path.slice(0, length)));
-    const isText = record.file.read.format !== "json" && shapes.some(isUntyped);
+    const isText = !record.file.format.rules.isTyped && shapes.some(isUntyped);
     return isText ? mapLeaves(plainValue(value), (leaf) => String(leaf ?? "")) : plainValue(value);
   };
 

@@ -1,6 +1,5 @@
 // Changes to the values of one record, each by the smallest splice that gives it.
 
-import type { Overlay } from "../files/overlay.js";
 import { isGroup, type WrittenValue } from "../formats/document.js";
 import { type Draft, type DraftField, reorder, type Scalar, type Way, type Ways } from "../formats/edit.js";
 import { removeSplit } from "../formats/lines.js";
@@ -16,12 +15,13 @@ import type { OpenRecord, Reach } from "./open-record.js";
 import { withValue } from "./paths.js";
 import { Precedents, scopesAround } from "./precedents.js";
 import { Refused } from "./refused.js";
+import type { Transaction } from "./transaction.js";
 
 /** Paths are typed, and indexes checked, by the caller. */
 export class ValueEditor {
   /** `open` reads the record as it is now. `defaults` is its value with them, before any change. */
   constructor(
-    private readonly overlay: Overlay,
+    private readonly transaction: Transaction,
     private readonly open: () => OpenRecord,
     private readonly defaults: unknown,
     private readonly otherFiles: Iterable<Examples>,
@@ -66,7 +66,7 @@ export class ValueEditor {
       if (!isMembers(own) || own instanceof Patch || Object.keys(own).length > 1) break;
       // An object that is left with nothing of its own need not be written. In INI, a dotted name's goes with it.
       if (isMembers(record.inheritedAt(outer, reach))) spots.unshift(reach.trail[depth] as WrittenValue);
-      else if (record.file.read.format === "ini") expected.push(withValue(record.value, outer, undefined));
+      else if (record.file.format.rules.nestsAtDots) expected.push(withValue(record.value, outer, undefined));
     }
     const ways = spots.flatMap((spot) => record.file.editor.remove(spot));
     const rewrites = (drafter: Drafter) => this.rewrites(record, drafter, path.slice(0, -1), expected[0], true);
@@ -134,6 +134,7 @@ export class ValueEditor {
   private setInParts(record: OpenRecord, path: Path, own: unknown, value: unknown): boolean {
     const old = valueAt(record.value, path);
     const shape = shapeAt(record.file.source.type.shape, record.value, path);
+    const rollBack = this.transaction.savepoint(record.file.file);
     try {
       if (isMembers(own) && isMembers(value) && narrowedBy(shape, old) === narrowedBy(shape, value))
         this.setMembers(path, old as Members, value);
@@ -144,7 +145,7 @@ export class ValueEditor {
     } catch (cause) {
       if (!(cause instanceof Refused) || path.length === 0) throw cause;
     }
-    this.overlay.unsaved.set(record.file.file, record.file.bytes);
+    rollBack();
     return false;
   }
 

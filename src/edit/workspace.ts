@@ -7,7 +7,7 @@ import { isError } from "../diagnostics/diagnostic.js";
 import { quote } from "../diagnostics/phrases.js";
 import { digestOf } from "../files/digest.js";
 import type { Disk } from "../files/disk.js";
-import { Overlay, withFolders } from "../files/overlay.js";
+import { withFolders } from "../files/overlay.js";
 import { type Observation, Recorder } from "../files/recorder.js";
 import { Project } from "../repo/project.js";
 import type { ProjectSnapshot } from "../repo/snapshot.js";
@@ -17,10 +17,14 @@ import { create, duplicate, remove } from "./records.js";
 import { redirect } from "./redirects.js";
 import { addedErrors, CausesErrors, Refused } from "./refused.js";
 import { areSameBytes, changedSinceRead, type FileChange, reversed, save } from "./save.js";
+import { type FileEdits, Transaction } from "./transaction.js";
 import { editValue, refuseUnexpected, writerOf } from "./value-commands.js";
 
 /** A change to the unsaved files that no command can say. */
-export type Rewrite = (project: Project, overlay: Overlay) => void | Promise<void>;
+export type Rewrite = (project: Project, transaction: Transaction) => void | Promise<void>;
+
+/** What a batch of commands does to one file: as text edits, and as the bytes before and after them. */
+export interface EditedFile extends FileChange, FileEdits {}
 
 /** Its methods take turns, and throw `Refused` with nothing changed. */
 export class Workspace {
@@ -29,7 +33,7 @@ export class Workspace {
   isFollowed = false;
   /** A value of a patched asset is changed in the layer that has it, and not in the last. */
   editsInPlace = false;
-  private readonly overlay: Overlay;
+  private readonly transaction: Transaction;
   private readonly done: FileChange[][] = [];
   private readonly undone: FileChange[][] = [];
   /** The step that was last refused, since someone else has changed its files. */
@@ -40,8 +44,8 @@ export class Workspace {
     private readonly disk: Disk,
     known: ProjectSnapshot | undefined,
   ) {
-    this.overlay = new Overlay(disk);
-    this.project = new Project(disk.root, new Recorder(this.overlay, known?.seen), known?.catalogs);
+    this.transaction = new Transaction(disk);
+    this.project = new Project(disk.root, new Recorder(this.transaction, known?.seen), known?.catalogs);
   }
 
   static async open(disk: Disk, known?: ProjectSnapshot): Promise<Workspace> {
@@ -71,11 +75,11 @@ export class Workspace {
   }
 
   /** The changes that the commands would make. */
-  preview(commands: readonly (Command | Rewrite)[]): Promise<FileChange[]> {
+  preview(commands: readonly (Command | Rewrite)[]): Promise<EditedFile[]> {
     return this.inTurn(() => this.try(commands, () => {}));
   }
 
-  apply(commands: readonly (Command | Rewrite)[]): Promise<FileChange[]> {
+  apply(commands: readonly (Command | Rewrite)[]): Promise<EditedFile[]> {
     return this.inTurn(() =>
       this.try(commands, (changes) => {
         if (changes.length === 0) return;
@@ -115,8 +119,8 @@ export class Workspace {
   private async try(
     commands: readonly (Command | Rewrite)[],
     finish: (changes: FileChange[]) => void,
-  ): Promise<FileChange[]> {
-    const { project, overlay } = this;
+  ): Promise<EditedFile[]> {
+    const { project, transaction } = this;
     const { seen, listeners } = project.recorder;
     // Commands are meant for the files as they were last shown, but are checked against all the others as they are.
     const replaced = new Map<string, Observation | undefined>();
@@ -131,19 +135,24 @@ export class Workspace {
           refuseUnexpected(project, command);
           continue;
         }
-        const earlier = new Map(overlay.unsaved);
+        const earlier = new Map(transaction.unsaved);
         const usesBefore = typeof command !== "function" && command.op === "rename" && this.usesOf(command.id);
-        if (typeof command === "function") await command(project, overlay);
+        if (typeof command === "function") await command(project, transaction);
         else this.run(command);
         await this.refresh(
-          [...overlay.unsaved].flatMap(([file, bytes]) =>
+          [...transaction.unsaved].flatMap(([file, bytes]) =>
             earlier.has(file) && earlier.get(file) === bytes ? [] : file,
           ),
         );
         if (typeof command !== "function") this.refuseLost(command);
         if (usesBefore) this.refuseUnlinked(command as EditCommand & { key: string }, usesBefore);
       }
-      const changes = Array.from(overlay.unsaved, ([file, after]) => ({ file, after, before: this.saved(file) }));
+      const changes = Array.from(transaction.unsaved, ([file, after]) => ({
+        file,
+        after,
+        before: this.saved(file),
+        ...transaction.editsOf(file),
+      }));
       const stale = changes.find(({ file, before }) => (before ? digestOf(before) : null) !== shown(file));
       if (stale) throw changedSinceRead(stale.file);
       // A pair is open from when its first half is added until its second is.
@@ -156,8 +165,8 @@ export class Workspace {
       return real;
     } finally {
       listeners.delete(remember);
-      const touched = [...overlay.unsaved.keys()];
-      overlay.unsaved.clear();
+      const touched = [...transaction.unsaved.keys()];
+      transaction.clear();
       await this.refresh(touched);
     }
   }
@@ -171,29 +180,26 @@ export class Workspace {
   }
 
   private run(command: EditCommand): void {
-    const { project, overlay } = this;
-    if (
-      project.assets.isScript(splitWholeAddress(command.id).type) &&
-      command.op !== "rename" &&
-      command.op !== "delete"
-    )
-      throw new Refused("a script can be renamed or removed, and is otherwise edited as text");
+    const { project, transaction } = this;
+    const textFiles = project.setup.kinds.get(splitWholeAddress(command.id).type)?.textFiles;
+    if (textFiles && command.op !== "rename" && command.op !== "delete")
+      throw new Refused(`${textFiles.noun} can be renamed or removed, and is otherwise edited as text`);
     if (command.op === "call") throw new Refused("only a running game's objects have methods");
-    if (command.op === "create") create(project, overlay, command);
-    else if (command.op === "delete") remove(project, overlay, findRecord(project, command.id));
+    if (command.op === "create") create(project, transaction, command);
+    else if (command.op === "delete") remove(project, transaction, findRecord(project, command.id));
     else if ("key" in command)
       (command.op === "rename" ? rename : duplicate)(
         project,
-        overlay,
+        transaction,
         findRecord(project, command.id),
         command.key.normalize("NFC"),
       );
-    else editValue(project, overlay, command, this.editsInPlace ? writerOf(project, command) : undefined);
+    else editValue(project, transaction, command, this.editsInPlace ? writerOf(project, command) : undefined);
     if (command.op !== "rename") return;
     const { type, entry } = findRecord(project, command.id);
     const key = command.key.normalize("NFC");
     if (key !== entry.key)
-      redirect(project, overlay, type, entry.key, key, !!command.leavesRedirect && !entry.isAbstract);
+      redirect(project, transaction, type, entry.key, key, !!command.leavesRedirect && !entry.isAbstract);
   }
 
   private usesOf(id: string): number {
@@ -211,7 +217,7 @@ export class Workspace {
     const made = "key" in command ? command.key.normalize("NFC") : key;
     if (command.op === "delete" || this.project.catalogs.get(type)?.get(made)) return;
     throw new Refused(
-      `no source of ${type} in bake.json would take ${[...this.overlay.unsaved].findLast(([, bytes]) => bytes)?.[0]}`,
+      `no source of ${type} in bake.json would take ${[...this.transaction.unsaved].findLast(([, bytes]) => bytes)?.[0]}`,
     );
   }
 

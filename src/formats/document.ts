@@ -1,6 +1,8 @@
 // The located document that every reader gives. It records what was written, and leaves the meaning to the schema.
-import type { Diagnostic, Report } from "../diagnostics/diagnostic.js";
-import type { SourceRange, SourceText } from "../diagnostics/source-text.js";
+import { type Diagnostic, error, note } from "../diagnostics/diagnostic.js";
+import { quote } from "../diagnostics/phrases.js";
+import type { SourceRange } from "../diagnostics/source-text.js";
+import { type BindingRules, DATA_RULES } from "./binding-rules.js";
 import { splitAtCommas } from "./brackets.js";
 import { trimSpace } from "./white-space.js";
 
@@ -21,8 +23,8 @@ export interface LiteralNode extends Written {
 export interface TextNode extends Written {
   readonly kind: "text";
   readonly text: string;
-  /** `content` is an element's own text, and `item` is a piece of a split list. */
-  readonly syntax: "ini" | "attribute" | "content" | "item";
+  /** `entry` is the value of a `name = value` line, `content` is an element's own text, and `item` is a piece of a split list. */
+  readonly syntax: "entry" | "attribute" | "content" | "item";
   /** The text was in double quotes or CDATA, which the span includes. */
   readonly quoted?: boolean;
   /** Splits the text into a list, where the format has rules of its own for that. */
@@ -38,9 +40,13 @@ export interface ListNode extends Written {
   readonly items: readonly Node[];
 }
 
-/** A JSON object, an INI file or section, or an XML element. Members are in written order, repeats included. */
+/**
+ * A node with named members, in written order and with repeats included. A JSON object, an INI file and an INI section
+ * are objects. An element also has a name, attributes and text of its own.
+ */
 export interface GroupNode extends Written {
-  readonly kind: "object" | "section" | "element";
+  readonly kind: "object" | "element";
+  readonly rules: BindingRules;
   readonly members: readonly Member[];
   /** An element's name. */
   readonly tag?: string;
@@ -102,11 +108,22 @@ export interface ReadOptions {
   readonly ini?: { readonly inlineComments?: readonly string[]; readonly escapes?: boolean };
 }
 
-/** Reports what is wrong with the text, and gives no document if anything is. */
-export type DocumentReader = (source: SourceText, report: Report, options: ReadOptions) => Node | undefined;
-
 export function isGroup(node: Node): node is GroupNode {
-  return node.kind === "object" || node.kind === "section" || node.kind === "element";
+  return node.kind === "object" || node.kind === "element";
+}
+
+/** Returns the binding rules of an object or an element. Other nodes have none. */
+export function rulesOf(node: Node): BindingRules | undefined {
+  return isGroup(node) ? node.rules : undefined;
+}
+
+/** Whether the node is text, or holds text, that waits for a schema to give it a type. */
+export function isUntyped(node: Node): boolean {
+  return node.kind === "text" || rulesOf(node)?.isTyped === false;
+}
+
+export function repeatedName(member: Member, first: Member): Diagnostic {
+  return error("repeated-field", member, `${quote(member.name)} is given twice`, note(first, "it is first given here"));
 }
 
 export function dataNode(value: unknown, { source, start, end }: SourceRange): Node {
@@ -123,7 +140,7 @@ export function opened(node: Node): Exclude<Node, DataNode> {
   for (const name in value) {
     members.push({ source, start, end, name, value: dataNode((value as Record<string, unknown>)[name], node) });
   }
-  return { kind: "object", source, start, end, members };
+  return { kind: "object", rules: DATA_RULES, source, start, end, members };
 }
 
 export function isAttribute(member: Member): boolean {

@@ -2,13 +2,8 @@
 //
 // What text means depends on a schema, which this folder does not know. So an editor offers every way that it has to
 // write a change, the least intrusive first, and the caller takes the first that reads back as it should.
+import { splice, type TextEdit } from "../diagnostics/text-edit.js";
 import type { Member, Node, WrittenValue } from "./document.js";
-
-export interface TextEdit {
-  readonly start: number;
-  readonly end: number;
-  readonly text: string;
-}
 
 export type Way = readonly TextEdit[];
 export type Ways = Way[];
@@ -94,26 +89,6 @@ export interface Editor {
   addRecord(after: WrittenValue, name: string | undefined, record?: Draft): Ways;
   /** The text of a file that is one record. `like` is the root of another such file. */
   wholeFile(record: Draft, like: Node | undefined): string[];
-}
-
-export function splice(start: number, end: number, text = ""): TextEdit {
-  return { start, end, text };
-}
-
-export function insertion(at: number, text: string): TextEdit {
-  return { start: at, end: at, text };
-}
-
-/** Undefined if two of the edits overlap. Insertions at one place keep their order. */
-export function applyEdits(text: string, edits: readonly TextEdit[]): string | undefined {
-  let result = "";
-  let done = 0;
-  for (const edit of edits.toSorted((a, b) => a.start - b.start || a.end - b.end)) {
-    if (edit.start < done) return undefined;
-    result += text.slice(done, edit.start) + edit.text;
-    done = edit.end;
-  }
-  return result + text.slice(done);
 }
 
 /** Puts the items' texts in a new order, and leaves what is between them where it is. */

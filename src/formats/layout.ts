@@ -1,5 +1,5 @@
 // How a file lays out a field or a list, read from the spots that binding found for it.
-import { isAttribute, type WrittenValue } from "./document.js";
+import { isAttribute, rulesOf, type WrittenValue } from "./document.js";
 import type { FieldForm, ListLayout } from "./edit.js";
 
 /** Undefined where the format gives no choice. */
@@ -8,7 +8,7 @@ export function formOf({ node, members: [member] }: WrittenValue): FieldForm | u
   if (isAttribute(member)) return "attribute";
   // An operator is written on an element, whatever the field usually is.
   if (member.value.kind === "element") return member.operator ? undefined : "element";
-  if (node.kind !== "section") return undefined;
+  if (!rulesOf(node)?.nestsAtDots) return undefined;
   const { text } = node.source;
   let lineStart = member.start;
   while (lineStart > 0 && !"\r\n".includes(text[lineStart - 1] as string)) lineStart -= 1;
@@ -19,7 +19,7 @@ export function formOf({ node, members: [member] }: WrittenValue): FieldForm | u
 export function layoutOf(list: WrittenValue, items: readonly WrittenValue[]): ListLayout | undefined {
   const { node, members } = list;
   const [first, second] = items;
-  if (!first || first.node.kind === "section") return undefined;
+  if (!first || rulesOf(first.node)?.reopensObjects) return undefined;
   const { text } = node.source;
   const isOnOneLine = (start: number, end: number) => !/[\r\n]/.test(text.slice(start, end));
 

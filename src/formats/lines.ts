@@ -1,6 +1,6 @@
 // The layout of a text: its line ends, its indentation, and the comments that belong to what is on a line.
 import type { Range } from "../diagnostics/source-text.js";
-import { insertion, splice, type TextEdit } from "./edit.js";
+import { insertion, splice, type TextEdit } from "../diagnostics/text-edit.js";
 
 export class Lines {
   readonly lineEnd: string;

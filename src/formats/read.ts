@@ -1,31 +1,39 @@
-// The three readers, behind one function.
+// Reads a source's text as a document: strictly for a build, or as far as possible for an editor.
 import { type Diagnostic, error, isError, type Report } from "../diagnostics/diagnostic.js";
 import type { SourceText } from "../diagnostics/source-text.js";
-import type { DocumentReader, Node, ReadOptions } from "./document.js";
-import { readIni } from "./ini/read.js";
-import { readJson } from "./json/read.js";
-import { readXml } from "./xml/read.js";
+import type { Node, ReadOptions } from "./document.js";
+import type { Format } from "./format.js";
 
-export type Format = "ini" | "xml" | "json";
-
-const READERS: Readonly<Record<Format, DocumentReader>> = { ini: readIni, xml: readXml, json: readJson };
-
-export function formatOf(file: string): Format | undefined {
-  const extension = file.slice(file.lastIndexOf(".") + 1).toLowerCase();
-  return Object.hasOwn(READERS, extension) ? (extension as Format) : undefined;
+export interface PartialDocument {
+  /** What could be read. It is undefined only if the text has nothing that the format recognises. */
+  readonly root: Node | undefined;
+  readonly diagnostics: readonly Diagnostic[];
 }
 
+/** Returns no document if the text has an error, since a value that is baked from a guess is a silent misread. */
 export function readDocument(
   source: SourceText,
   format: Format,
   report: Report,
   options: ReadOptions = {},
 ): Node | undefined {
+  const { root, diagnostics } = read(source, format, options);
+  for (const diagnostic of diagnostics) report(diagnostic);
+  return diagnostics.some(isError) ? undefined : root;
+}
+
+/** Returns the diagnostics that `readDocument` reports, and beside them the parts of the text that can still be read. */
+export function readPartialDocument(source: SourceText, format: Format, options: ReadOptions = {}): PartialDocument {
+  const { root, diagnostics } = read(source, format, options);
+  return { root: root ?? format.readDamaged?.(source), diagnostics };
+}
+
+function read(source: SourceText, format: Format, options: ReadOptions): PartialDocument {
   const found: Diagnostic[] = [];
-  const root = READERS[format](source, (diagnostic) => found.push(diagnostic), options);
+  const root = format.read(source, (diagnostic) => found.push(diagnostic), options);
+  // A merge conflict is the cause of whatever else the reader found.
   const conflicts = findConflicts(source, found.some(isError));
-  for (const diagnostic of conflicts.length > 0 ? conflicts : found) report(diagnostic);
-  return conflicts.length > 0 ? undefined : root;
+  return { root, diagnostics: conflicts.length > 0 ? conflicts : found };
 }
 
 /** A lone marker counts only in a file that failed to read, since a row of `=` can be honest text. */

@@ -5,12 +5,12 @@ import { type Diagnostic, error, note, type RangeOrFile, warning } from "../diag
 import { quote } from "../diagnostics/phrases.js";
 import type { SourceRange } from "../diagnostics/source-text.js";
 import type { Recorder } from "../files/recorder.js";
-import { SCRIPT_TYPE } from "../runtime/format/bytecode/bytecode.js";
 import type { Path } from "../runtime/format/data/paths.js";
 import { rangeOfValue, SourceMap } from "../schema/bind/source-map.js";
 import type { ValueLink } from "../schema/finish/finish.js";
 import { holdsInvalid, type Problem } from "../schema/problem.js";
 import type { Checked, Schema } from "../schema/schemas.js";
+import type { AssetKind } from "./asset-kind.js";
 import { type Catalog, type FileLink, type LinkTargets, NOTHING, type RecordEntry, type Reference } from "./catalog.js";
 import { chooseLinks, referenceOf } from "./choose-links.js";
 import { Lineage, type Resolved } from "./inherit/lineage.js";
@@ -51,16 +51,14 @@ export class Assets {
   constructor(
     readonly setup: Setup,
     private readonly catalogs: ReadonlyMap<string, Catalog>,
-    private readonly recorder: Recorder,
+    readonly recorder: Recorder,
   ) {
     this.links = new LinkResolver(setup, catalogs, recorder, (type, entry) => this.keyPlaceOf(type, entry));
-    const catalog = catalogs.get(SCRIPT_TYPE);
-    this.scripts = setup.scripts && catalog && new Scripts(setup, setup.scripts, catalog, recorder);
+    this.scripts = Scripts.of(setup, catalogs, recorder);
   }
 
-  /** A script has a key and references, but no value. */
-  isScript(type: string): boolean {
-    return type === SCRIPT_TYPE && !!this.scripts;
+  kindOf(type: string): AssetKind {
+    return this.setup.kinds.get(type) as AssetKind;
   }
 
   lineage(type: string, located = false): Lineage {
@@ -97,7 +95,7 @@ export class Assets {
 
   /** With its defaults, unless it is a template. Undefined if it cannot be resolved. */
   finished(type: string, entry: RecordEntry): unknown {
-    if (this.isScript(type)) return undefined;
+    if (this.kindOf(type).textFiles) return undefined;
     const lineage = this.lineage(type);
     const resolved = lineage.resolve(entry);
     const schema = entry.isAbstract ? undefined : lineage.type.schema;
@@ -106,7 +104,7 @@ export class Assets {
   }
 
   located(type: string, entry: RecordEntry): LocatedAsset | undefined {
-    return this.isScript(type) ? undefined : this.locatedIn(this.lineage(type, true), entry);
+    return this.kindOf(type).textFiles ? undefined : this.locatedIn(this.lineage(type, true), entry);
   }
 
   private locatedIn(lineage: Lineage, entry: RecordEntry): LocatedAsset | undefined {
@@ -154,7 +152,7 @@ export class Assets {
   }
 
   keyPlaceOf(type: string, entry: RecordEntry): RangeOrFile {
-    return (this.isScript(type) ? undefined : this.lineage(type, true).record(entry)?.keyPlace) ?? entry.owner.file;
+    return this.kindOf(type).keyRange(this, entry);
   }
 
   private duplicateFaults(type: string, entry: RecordEntry): Diagnostic[] {

@@ -27,11 +27,6 @@ export interface ScriptFacts {
   quests: readonly QuestFacts[];
 }
 
-/** A script that nothing need refer to: a world learns its natives from it, or starts its quests. */
-export function worksUnnamed({ owner: { script } }: RecordEntry): boolean {
-  return !!script && script.declarations.bindings.length + script.declarations.quests.length > 0;
-}
-
 export interface RecordEntry {
   readonly owner: FileEntry;
   /** Its place among the file's records. */

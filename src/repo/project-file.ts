@@ -8,7 +8,6 @@ import { inFolder, PROJECT_FILE, projectFolder, projectPath } from "../files/fil
 import type { Recorder } from "../files/recorder.js";
 import type { ReadOptions } from "../formats/document.js";
 import { JsonFile } from "../formats/json/file.js";
-import type { Format } from "../formats/read.js";
 import type { Path } from "../runtime/format/data/paths.js";
 import { type Schema, Schemas } from "../schema/schemas.js";
 import { outsOf, unknownTarget } from "./target-options.js";
@@ -17,7 +16,7 @@ type Scalar = string | number | boolean | null;
 
 export interface SourceOptions extends ReadOptions {
   readonly files: string | readonly string[];
-  readonly format?: Format;
+  readonly format?: string;
   readonly records?: string;
   readonly key?: string;
   readonly where?: Readonly<Record<string, Scalar | readonly Scalar[]>>;

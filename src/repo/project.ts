@@ -1,20 +1,18 @@
 // A project: its setup, and a catalog of each type's records. It writes nothing, and reads only what it must.
 
-import { type Diagnostic, isError, type RangeOrFile, sortDiagnostics, warning } from "../diagnostics/diagnostic.js";
+import { type Diagnostic, isError, sortDiagnostics } from "../diagnostics/diagnostic.js";
 import { inFolder } from "../files/file-system.js";
 import type { Glob } from "../files/glob.js";
 import type { Recorder } from "../files/recorder.js";
-import { SCRIPT_TYPE } from "../runtime/format/bytecode/bytecode.js";
 import { isBuildFile } from "../runtime/format/manifest.js";
 import { LOCK_FILE } from "../schema/layout/lock.js";
+import type { AssetSink } from "./asset-kind.js";
 import { Assets } from "./assets.js";
 import { Catalog } from "./catalog.js";
 import { Checks } from "./plugins/checks.js";
 import { rootFaults } from "./reach.js";
 import { redirectFaults } from "./redirects.js";
-import { ScriptUpdate } from "./scripts/update.js";
-import { loadSetup, refuseInOut, type Setup, type Source } from "./setup.js";
-import { type AssetSink, TypeUpdate } from "./update.js";
+import { loadSetup, refuseInOut, type Setup } from "./setup.js";
 
 const NO_SINK: AssetSink = { put: () => undefined };
 
@@ -71,7 +69,7 @@ export class Project {
     this.checks = new Checks(this.loaded, this.catalogs, this.recorder);
     this.needsListing = true;
     for (const [name, catalog] of this.catalogs) {
-      const now = this.loaded.types.get(name) ?? (name === SCRIPT_TYPE ? this.loaded.scripts : undefined);
+      const now = this.loaded.kinds.get(name);
       if (now?.fingerprint !== catalog.fingerprint) this.reset(name, "its schema or its options changed");
     }
     return this.loaded;
@@ -92,43 +90,27 @@ export class Project {
     const { setup, recorder, changes, catalogs } = this;
     this.needsListing ||= [...changes].some((path) => path.endsWith("/"));
     const listed = this.needsListing ? this.listRecording() : undefined;
-    const reasonOf = (type: string) =>
-      this.resets.get(type) ?? (this.isFresh(type) ? "it is not in the cache" : undefined);
-    const scriptReason = reasonOf(SCRIPT_TYPE);
-    if (setup.scripts && this.isFresh(SCRIPT_TYPE)) catalogs.set(SCRIPT_TYPE, new Catalog(setup.scripts.fingerprint));
+    const plans = Array.from(setup.kinds.values(), (kind) => {
+      const resetReason =
+        this.resets.get(kind.type) ?? (this.isFresh(kind.type) ? "it is not in the cache" : undefined);
+      const catalog = catalogs.get(kind.type) ?? new Catalog(kind.fingerprint);
+      catalogs.set(kind.type, catalog);
+      return { kind, catalog, resetReason, listed: listed && kind.globs.map((glob) => listed.get(glob) ?? []) };
+    });
     const assets = new Assets(setup, catalogs, recorder);
-    const context = { assets, recorder, sink, changes };
-    const scripts = assets.scripts && new ScriptUpdate(assets.scripts, context);
-    const changedScripts = scripts?.read(listed?.get(setup.scripts?.glob as Glob), scriptReason) ?? new Set<string>();
-    const updates = [...setup.types.values()].map((type) => {
-      const reason = reasonOf(type.name);
-      const catalog = catalogs.get(type.name) ?? new Catalog(type.fingerprint);
-      catalogs.set(type.name, catalog);
-      const update = new TypeUpdate(type, catalog, context);
-      update.dropStale(listed && type.sources.map(({ glob }) => listed.get(glob) ?? []), reason);
-      return update;
-    });
+    const context = { assets, recorder, sink, changes, redeclared: new Set<string>() };
+    const updates = plans.map(({ kind, catalog, ...plan }) => kind.startUpdate(catalog, context, plan));
 
-    const files = updates.flatMap(({ unread }) => unread.map(({ file }) => file));
+    const files = updates.flatMap((update) => update.filesToRead);
+    let done = 0;
     recorder.expecting(files, () => {
-      let done = 0;
-      for (const update of updates) {
-        for (const unread of update.unread) {
-          update.read(unread);
-          sink.progress?.(++done, files.length);
-        }
-      }
+      for (const update of updates) update.read(() => sink.progress?.(++done, files.length));
     });
-    for (const update of updates) update.notePluginReads();
-    for (const update of updates) update.finishPending(changedScripts);
-    // A key that moves to another file may move to another package, and a new one may capture a reference.
-    const mayHaveMoved = (setup.packages.areDeclared || !!setup.target) && updates.some((update) => update.hasChanges);
-    const everywhere =
-      this.needsListing || mayHaveMoved || updates.some((update) => update.losesKeys) || this.hasUnreadableFile();
+    for (const update of updates) update.finish();
+    const everywhere = this.needsListing || updates.some((update) => update.mayBreakLinks) || this.hasUnreadableFile();
     for (const update of updates) update.checkLinks(everywhere);
-    scripts?.compile(this.needsListing);
 
-    this.checks?.forget(updates.filter((update) => update.hasChanges).map(({ type }) => type.name));
+    this.checks?.forget([...setup.kinds.keys()].filter((_, i) => updates[i]?.hasChangedValues));
     this.changes = new Set();
     this.needsListing = false;
     this.resets.clear();
@@ -145,21 +127,11 @@ export class Project {
   }
 
   diagnostics(): Diagnostic[] {
-    const found = [
-      this.setup.diagnostics,
-      this.listingDiagnostics,
-      redirectFaults(this),
-      rootFaults(this),
-      this.assets.scripts?.storyFaults() ?? [],
-    ];
+    const found = [this.setup.diagnostics, this.listingDiagnostics, redirectFaults(this), rootFaults(this)];
     for (const { entriesWithDiagnostics: troubled } of this.catalogs.values())
       for (const entry of troubled) found.push(entry.diagnostics);
-    if (this.setup.scripts && this.catalogs.get(SCRIPT_TYPE)?.assetCount === 0)
-      found.push([noFiles(this.setup.file.rangeOf("scripts", "sources"))]);
-    for (const type of this.setup.types.values()) {
-      const catalog = this.catalogs.get(type.name) as Catalog;
-      found.push(type.sources.flatMap((source) => emptiness(source, catalog) ?? []));
-    }
+    for (const kind of this.setup.kinds.values())
+      found.push(kind.diagnostics(this.assets, this.catalogs.get(kind.type) as Catalog));
     const own = found.flat();
     // A check may take every asset to be whole and valid.
     return sortDiagnostics(own.some(isError) ? own : own.concat(this.checks?.diagnostics(this.assets) ?? []));
@@ -199,7 +171,7 @@ export class Project {
 
   /** A glob may well match bake.json, a schema or the build, and none of them is content. */
   private list(): Map<Glob, string[]> {
-    const { file: projectFile, reads, types, scripts } = this.setup;
+    const { file: projectFile, reads, kinds } = this.setup;
     const outs = Array.from(projectFile.outs.values(), (out) => inFolder(out, ""));
     const isContent = (file: string) => {
       if (reads.has(file) || projectFile.generated.includes(file)) return false;
@@ -209,9 +181,7 @@ export class Project {
       return true;
     };
     const diagnostics: Diagnostic[] = [];
-    const globs = [...types.values()]
-      .flatMap((type) => type.sources.map(({ glob }) => glob))
-      .concat(scripts?.glob ?? []);
+    const globs = [...kinds.values()].flatMap((kind) => kind.globs);
     const listed = globs.map(
       (glob) => [glob, glob.files(this.recorder, (each) => diagnostics.push(each)).filter(isContent)] as const,
     );
@@ -220,16 +190,4 @@ export class Project {
     this.listingDiagnostics = diagnostics.concat([...claimed].flatMap((file) => packages.claimFault(file) ?? []));
     return new Map(listed);
   }
-}
-
-function emptiness(source: Source, catalog: Catalog): Diagnostic | undefined {
-  const entries = catalog.filesOf(source.index);
-  for (const entry of entries.values()) if (entry.records.length > 0 || entry.hidesKeys) return undefined;
-  if (entries.size === 0) return noFiles(source.place());
-  const hint = 'check its "records" and "where"; in XML, a path starts below the root element';
-  return warning("no-records", source.place(), "this source finds no record in its files", hint);
-}
-
-function noFiles(place: RangeOrFile): Diagnostic {
-  return warning("no-records", place, "this source matches no file", "its paths start at bake.json");
 }

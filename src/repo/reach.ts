@@ -1,10 +1,9 @@
 // What a release's roots lead to, through references in data and in scripts.
 import { type Diagnostic, error, type Hint } from "../diagnostics/diagnostic.js";
 import { didYouMean, quote } from "../diagnostics/phrases.js";
-import { SCRIPT_TYPE } from "../runtime/format/bytecode/bytecode.js";
 import { splitAddress } from "../runtime/format/data/address.js";
 import { nearestNames } from "../runtime/format/data/nearest.js";
-import { type RecordEntry, worksUnnamed } from "./catalog.js";
+import type { RecordEntry } from "./catalog.js";
 import type { Project } from "./project.js";
 
 function rootsOf({ setup }: Project): readonly string[] | undefined {
@@ -46,8 +45,10 @@ export function reached(project: Project): Map<string, Map<string, RecordEntry>>
   };
   for (const { type, key } of roots.map(splitAddress))
     reach(type, key === undefined ? (catalogs.get(type)?.assetKeys() ?? []) : [key]);
-  for (const entry of catalogs.get(SCRIPT_TYPE)?.records() ?? [])
-    if (worksUnnamed(entry)) reach(SCRIPT_TYPE, [entry.key]);
+  for (const kind of setup.kinds.values()) {
+    for (const entry of catalogs.get(kind.type)?.records() ?? [])
+      if (kind.isEntryPoint(entry)) reach(kind.type, [entry.key]);
+  }
   for (const { references } of open)
     for (const reference of references) reach(assets.links.typeOf(reference) as string, [reference[0]]);
   return found;

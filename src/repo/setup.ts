@@ -13,12 +13,15 @@ import { fromPointer } from "../runtime/format/data/paths.js";
 import type { BindOptions } from "../schema/bind/binder.js";
 import { type Schema, Schemas } from "../schema/schemas.js";
 import type { Shape } from "../schema/shape/shape.js";
+import type { AssetKind } from "./asset-kind.js";
 import { Packages } from "./packages.js";
 import type { Check, Importer, Transform } from "./plugins/api.js";
 import { loadPlugins } from "./plugins/configured.js";
 import type { Plugin } from "./plugins/load.js";
 import { type ProjectFile, readOrFail, readProjectFile, type SourceOptions } from "./project-file.js";
+import { scriptKind } from "./scripts/kind.js";
 import { checkTargets, Target } from "./target.js";
+import { typedKind } from "./typed/kind.js";
 
 export interface DeclaredType {
   readonly name: string;
@@ -62,6 +65,8 @@ export interface Setup {
   readonly target: Target | undefined;
   readonly schemas: Schemas;
   readonly types: ReadonlyMap<string, DeclaredType>;
+  /** How the assets of each type are read and followed. This has the declared types, and then the scripts. */
+  readonly kinds: ReadonlyMap<string, AssetKind>;
   readonly checks: readonly Plugin<Check>[];
   readonly plugins: readonly Pick<Plugin<Check>, "file" | "reads" | "fault">[];
   readonly diagnostics: readonly Diagnostic[];
@@ -123,8 +128,9 @@ export async function loadSetup(root: string, recorder: Recorder, targetName?: s
     return type;
   });
 
-  const bases = types.flatMap((type) => type.sources.flatMap((source) => source.glob.bases));
-  for (const input of [...reads, ...bases, ...(scripts?.glob.bases ?? [])]) refuseInOut(file, input);
+  const kinds = [...types.map(typedKind), ...(scripts ? [scriptKind(scripts)] : [])];
+  const bases = kinds.flatMap(({ globs }) => globs.flatMap((glob) => glob.bases));
+  for (const input of [...reads, ...bases]) refuseInOut(file, input);
   return {
     root,
     file,
@@ -132,6 +138,7 @@ export async function loadSetup(root: string, recorder: Recorder, targetName?: s
     target,
     schemas,
     types: new Map(types.map((type) => [type.name, type])),
+    kinds: new Map(kinds.map((kind) => [kind.type, kind])),
     scripts,
     checks,
     plugins,

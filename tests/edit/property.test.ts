@@ -1,12 +1,15 @@
 // Promise: an edit gives the value that was meant, touches nothing else, and can be undone byte for byte.
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { applyEdits } from "../../src/diagnostics/text-edit.js";
+import { decodeSource } from "../../src/formats/encoding.js";
 import { oneType } from "../support/project.js";
 import { chooser, SAVES, textType, WRITERS } from "../support/random-text.js";
 import { seeded } from "../support/random-types.js";
 
 const PIECES = [..." ,;#=[]<>&'\"\\/é名%", "a", "B", "007", "true", " ; ", "]]>", "<!--", "//"];
 const pick = (choose, choices) => choices[choose(choices.length)];
+const textOf = (bytes) => (bytes ? decodeSource("", bytes, () => {}).text : "");
 const isObject = (value) => typeof value === "object" && !Array.isArray(value);
 
 function randomValue(schema, choose) {
@@ -105,6 +108,10 @@ test("random commands on randomly written files", async () => {
           .apply(commands)
           .catch((cause) => expect.fail(`${cause.stack}\n${told.join("\n")}`));
         told.push(...changes.map(({ after }) => Buffer.from(after ?? "").toString()));
+        for (const { file, movedFrom = file, edits, after } of changes.filter(({ after }) => after)) {
+          const before = changes.find((change) => change.file === movedFrom).before;
+          expect(applyEdits(textOf(before), edits), told.join("\n")).toBe(textOf(after));
+        }
         if (changes.length > 0) history.push(project.snapshot("t"));
       };
       for (let step = 0; step < 8; step += 1) {

@@ -5,6 +5,7 @@ import { expect, test } from "vitest";
 import { SourceText } from "../../src/diagnostics/source-text.js";
 import { isAttribute } from "../../src/formats/document.js";
 import { readDocument } from "../../src/formats/read.js";
+import { XML_FORMAT } from "../../src/formats/xml/format.js";
 import { chooser } from "../support/random-text.js";
 import { seeded } from "../support/random-types.js";
 import { randomXml, TAGS, XSI } from "../support/random-xml.js";
@@ -55,7 +56,7 @@ test("random well-formed documents read as a conforming parser reads them", () =
   const property = fc.property(documents, (text) => {
     const theirs = parseXmlDocument(text).documentElement;
     const diagnostics = [];
-    const ours = readDocument(new SourceText("a.xml", text), "xml", (each) => diagnostics.push(each));
+    const ours = readDocument(new SourceText("a.xml", text), XML_FORMAT, (each) => diagnostics.push(each));
     expect(diagnostics).toEqual([]);
     expectSame(ours, theirs, false, seen);
   });

@@ -8,7 +8,6 @@ import type { ProjectSnapshot } from "../../repo/snapshot.js";
 import { compareUtf8 } from "../../runtime/format/data/utf8.js";
 import type { Found } from "../find.js";
 import { Checkout } from "./checkout.js";
-import { comparedValue } from "./compared-value.js";
 import { differences } from "./differences.js";
 import { type FieldChange, fieldChanges } from "./field-changes.js";
 import { type Candidate, candidateOf, findRenames, redirectsIn } from "./renamed-assets.js";
@@ -22,7 +21,8 @@ export interface AssetChange {
   readonly renamedTo?: string | undefined;
   readonly file: string;
   readonly line: number;
-  readonly isScript: boolean;
+  /** The asset is edited as text, so a field of it is a declaration, and its value is not worth printing. */
+  readonly isTextFile?: boolean;
   readonly fields: readonly FieldChange[];
 }
 
@@ -71,7 +71,7 @@ export async function compareRevisions(
   const assets: AssetChange[] = [];
   const report = (found: Found, change: Pick<AssetChange, "asset" | "kind" | "renamedFrom" | "fields">) => {
     const place = positionOf(project.assets.keyPlaceOf(found.type, found.entry));
-    assets.push({ ...change, ...place, isScript: !!found.entry.owner.script });
+    assets.push({ ...change, ...place, isTextFile: !!project.assets.kindOf(found.type).textFiles });
   };
   const fieldsOf = (found: Found, was: unknown, is: unknown) =>
     fieldChanges(project, found, differences(was, is), renames);
@@ -88,9 +88,9 @@ export async function compareRevisions(
   }
   const successors = new Map([...renames].map(([asset, former]) => [former, asset]));
   for (const [asset, { entry }] of removed) {
-    const { file, script } = entry.owner;
+    const { file } = entry.owner;
     const renamedTo = successors.get(asset);
-    assets.push({ asset, kind: "removed", renamedTo, ...positionOf(file), isScript: !!script, fields: [] });
+    assets.push({ asset, kind: "removed", renamedTo, ...positionOf(file), fields: [] });
   }
 
   const changedFiles = [...now.linkedFiles].filter(
@@ -103,6 +103,10 @@ export async function compareRevisions(
     plugins: [...checkout.plugins],
     links: checkout.links,
   };
+}
+
+function comparedValue({ assets }: Project, { type, entry }: Found): unknown {
+  return assets.kindOf(type).comparedValue(assets, entry);
 }
 
 /** What must be kept of a revision, since the project moves on. */

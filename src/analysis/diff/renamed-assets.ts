@@ -28,7 +28,7 @@ type Pair = readonly [removed: string, added: string];
 
 export function candidateOf({ assets, setup }: Project, found: Found, value: unknown): Candidate {
   const { type, entry } = found;
-  const resolved = assets.isScript(type) ? undefined : assets.lineage(type).resolve(entry);
+  const resolved = assets.kindOf(type).textFiles ? undefined : assets.lineage(type).resolve(entry);
   const keyField = resolved?.record.keyField;
   const written = withoutField(resolved ? resolved.value : value, keyField);
   const isBlank = isMembers(written) && Object.values(written).every((member) => member === undefined);

@@ -4,7 +4,6 @@
 import { findCatalog } from "../../analysis/find.js";
 import { Failure } from "../../diagnostics/failure.js";
 import { quote } from "../../diagnostics/phrases.js";
-import type { Overlay } from "../../files/overlay.js";
 import type { WrittenValue } from "../../formats/document.js";
 import { isDerived } from "../../formats/document.js";
 import type { Ways } from "../../formats/edit.js";
@@ -16,7 +15,7 @@ import { isMembers } from "../../runtime/format/data/members.js";
 import { Patch } from "../../schema/bind/patch.js";
 import { OpenFile } from "../open-file.js";
 import { Refused } from "../refused.js";
-import { editScript } from "../scripts.js";
+import type { Transaction } from "../transaction.js";
 
 function filesOf(project: Project, type: string): { entry: FileEntry; source: Source }[] {
   const { sources = [] } = project.setup.types.get(type) ?? {};
@@ -35,13 +34,13 @@ function together(each: readonly Ways[]): Ways {
 }
 
 /** What a plugin made is left, and goes on being warned of. */
-export function rewriteFormerNames(project: Project, overlay: Overlay): void {
+export function rewriteFormerNames(project: Project, transaction: Transaction): void {
   const hasAny = ({ diagnostics }: Pick<FileEntry, "diagnostics">) =>
     diagnostics.some(({ code }) => code === "former-name");
   for (const type of project.setup.types.keys()) {
     for (const { entry, source } of filesOf(project, type).filter(({ entry }) => hasAny(entry))) {
       if (!project.assets.lineage(type, true).file(entry).format) continue;
-      const file = new OpenFile(overlay, source, entry.file);
+      const file = new OpenFile(transaction, source, entry.file);
       const each = file.records
         .flatMap(({ outdated }) => outdated)
         .flatMap((outdated): Ways[] => {
@@ -60,12 +59,12 @@ export function rewriteFormerNames(project: Project, overlay: Overlay): void {
   const { scripts } = project.assets;
   for (const { owner } of [...(scripts?.catalog.records() ?? [])].filter(hasAny)) {
     const source = scripts?.parse(owner.file).tree?.source;
-    if (source) editScript(overlay, source, scripts?.compile(owner.file)?.fixes ?? []);
+    if (source) transaction.edit(source, scripts?.compile(owner.file)?.fixes ?? []);
   }
 }
 
 /** `address` is `Type.field.field`. Lists are passed through, and `*` stands for any member. */
-export function dropField(project: Project, overlay: Overlay, address: string): void {
+export function dropField(project: Project, transaction: Transaction, address: string): void {
   const type = [...project.setup.types.keys()]
     .filter((name) => address.startsWith(`${name}.`))
     .sort()
@@ -74,12 +73,11 @@ export function dropField(project: Project, overlay: Overlay, address: string): 
     throw new Failure(`a field is written Type.field, and ${quote(address)} starts with no type of bake.json`);
   const path = address.slice(type.length + 1);
   let found = 0;
-  // INI reads a field's name in any case.
   for (const { entry, source } of filesOf(project, type)) {
     const { records, format } = project.assets.lineage(type).file(entry);
-    const fold = (name: string) => (format === "ini" ? name.toLowerCase() : name);
+    const fold = (name: string) => (format?.rules.ignoresCase ? name.toLowerCase() : name);
     if (!records.some(({ value }) => holdersOf(value, path, fold).length > 0)) continue;
-    const file = new OpenFile(overlay, source, entry.file);
+    const file = new OpenFile(transaction, source, entry.file);
     const holders = file.records.flatMap(({ value }) => holdersOf(value, path, fold));
     const spots = holders.map(([holder, name]) => file.sourceMap.get(holder, name) as WrittenValue);
     for (const spot of spots) file.refuseDerived(spot);

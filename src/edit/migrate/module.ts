@@ -3,7 +3,6 @@
 import { shown } from "../../analysis/origins.js";
 import type { Diagnostic } from "../../diagnostics/diagnostic.js";
 import { projectPath } from "../../files/file-system.js";
-import type { Overlay } from "../../files/overlay.js";
 import type { Node } from "../../formats/document.js";
 import type { Catalog, RecordEntry } from "../../repo/catalog.js";
 import { isSame } from "../../repo/equality.js";
@@ -18,9 +17,10 @@ import type { SourceMap, TracedValue } from "../../schema/bind/source-map.js";
 import { INVALID } from "../../schema/problem.js";
 import type { ValueCommand } from "../../tree/commands.js";
 import { Refused } from "../refused.js";
+import type { Transaction } from "../transaction.js";
 import { editValue } from "../value-commands.js";
 
-export async function runMigration(project: Project, overlay: Overlay, module: string): Promise<void> {
+export async function runMigration(project: Project, transaction: Transaction, module: string): Promise<void> {
   const { root, recorder, assets } = project;
   const file = projectPath(root, module);
   const plugin = await Plugin.load<Migration>(root, file, partsOfPlugin(root, file, recorder), recorder, () => file);
@@ -45,7 +45,7 @@ export async function runMigration(project: Project, overlay: Overlay, module: s
   for (const [command, entry] of commands) {
     try {
       refuseOperators(command);
-      editValue(project, overlay, command, entry);
+      editValue(project, transaction, command, entry);
     } catch (cause) {
       if (!(cause instanceof Refused)) throw cause;
       throw new Refused(`${command.id} ${toPointer(command.path)}: ${cause.message}`, cause.diagnostics);

@@ -1,17 +1,15 @@
 // Edits to INI, in the layout that the file has.
 
 import type { Range } from "../../diagnostics/source-text.js";
+import { insertion, splice, type TextEdit } from "../../diagnostics/text-edit.js";
 import { type GroupNode, type Member, type Node, type ReadOptions, splitText, type WrittenValue } from "../document.js";
 import {
   type Draft,
   type DraftField,
   type Editor,
-  insertion,
   type ListTrail,
   type Scalar,
   scalarTextLike,
-  splice,
-  type TextEdit,
   type Trail,
   usualGap,
   type Ways,
@@ -140,7 +138,7 @@ export class IniEditor implements Editor {
   }
 
   partsOf({ node, members }: WrittenValue): Range[] {
-    if (node.kind === "section") {
+    if (node.kind === "object") {
       const block = this.blockOf(members);
       return [{ start: this.lines.startWithRemarks(block.start), end: block.end }];
     }
@@ -245,7 +243,7 @@ export class IniEditor implements Editor {
 
   /** The section whose header or entry is there, or the root. */
   private sectionAt(at: number): GroupNode {
-    const found = this.root.members.findLast(({ value }) => value.kind === "section" && value.start <= at);
+    const found = this.root.members.findLast(({ value }) => value.kind === "object" && value.start <= at);
     return (found?.value as GroupNode | undefined) ?? this.root;
   }
 

@@ -1,19 +1,27 @@
 // INI to a located document. Dots in names are left whole: only the schema knows whether they nest.
-import { type Diagnostic, error } from "../../diagnostics/diagnostic.js";
+import { type Diagnostic, error, type Report } from "../../diagnostics/diagnostic.js";
 import type { SourceText } from "../../diagnostics/source-text.js";
-import type { DocumentReader, Member, Operator } from "../document.js";
+import type { Member, Node, Operator, ReadOptions } from "../document.js";
+import { INI_RULES } from "./rules.js";
 import { IniValues, skipBlanks, trimBlanks } from "./values.js";
 
 const OPERATORS: Readonly<Record<string, Operator>> = { "+": "add", "*": "mul", "-": "remove" };
 /** Lazy, so that `[a] ; see [b]` is `a`, while `[a [old]]` keeps its brackets. */
 const HEADER = /^\[(.*?)\]\s*(?:[;#].*)?$/s;
 
-export const readIni: DocumentReader = (source, report, options) => {
+/** A line that cannot be read is reported and left out. */
+export function readIni(source: SourceText, report: Report, options: ReadOptions): Node {
   const { text } = source;
   const values = new IniValues(source, options);
-  const root = { kind: "section" as const, source, start: 0, end: text.length, members: [] as Member[] };
+  const root = {
+    kind: "object" as const,
+    rules: INI_RULES,
+    source,
+    start: 0,
+    end: text.length,
+    members: [] as Member[],
+  };
   let section = root;
-  let failed = false;
   const lineEnds = /[\r\n]/g;
 
   for (let next = 0; next < text.length; ) {
@@ -30,15 +38,14 @@ export const readIni: DocumentReader = (source, report, options) => {
       section.members.push(member);
       if (section !== root) section.end = lineEnd;
     } else if (header) {
-      section = { kind: "section", source, start, end: lineEnd, members: [] };
+      section = { kind: "object", rules: INI_RULES, source, start, end: lineEnd, members: [] };
       root.members.push({ source, start: header.start, end: header.end, name: header.name, value: section });
     } else {
       report(explainLine(source, start, lineEnd));
-      failed = true;
     }
   }
-  return failed ? undefined : root;
-};
+  return root;
+}
 
 function readEntry(source: SourceText, values: IniValues, start: number, lineEnd: number): Member | undefined {
   const { text } = source;
@@ -72,10 +79,12 @@ function explainLine(source: SourceText, start: number, lineEnd: number): Diagno
     return error("syntax", range, "this is not a section header", hint);
   }
   if (line.startsWith("=")) return error("syntax", range, "a name is missing before the =");
-  if (line.startsWith("//"))
-    return error("syntax", range, "// starts no comment in INI", "start a comment with ; or #");
+  if (line.startsWith("//")) {
+    const hint = { message: "start a comment with ; or #", wrong: "//", right: ";" };
+    return error("syntax", range, "// starts no comment in INI", hint);
+  }
   const hint = /^[\w.]+\s*:/.test(line)
-    ? "write = in place of the colon"
+    ? { message: "write = in place of the colon", wrong: ":", right: "=" }
     : "write name = value, or start a comment with ;";
   return error("syntax", range, "this line has no =", hint);
 }

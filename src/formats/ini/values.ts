@@ -47,7 +47,7 @@ export class IniValues {
     const { text } = this.source;
     const start = skipSpace(text, from, lineEnd);
     if (this.escapes) return this.escaped(start, skipSpaceBack(text, start, lineEnd));
-    return this.quoted(start, lineEnd, undefined) ?? this.plain(start, this.plainEnd(start, lineEnd), "ini");
+    return this.quoted(start, lineEnd, undefined) ?? this.plain(start, this.plainEnd(start, lineEnd), "entry");
   }
 
   /** Reads the line again, since the quotes of an item keep markers that those of the whole value would not. */
@@ -91,11 +91,11 @@ export class IniValues {
     const text = source.text.slice(start + 1, end - 1).replaceAll('""', '"');
     const node = { kind: "text", source, start, end, text, quoted: true } as const;
     if (separator !== undefined) return { ...node, syntax: "item" };
-    return { ...node, syntax: "ini", split: this.split, ambiguity: quoteInComment(source, end, lineEnd) };
+    return { ...node, syntax: "entry", split: this.split, ambiguity: quoteInComment(source, end, lineEnd) };
   }
 
   /** Unquoted text that stops at `stop`. The white space that leads to a comment belongs to the comment. */
-  private plain(start: number, stop: number, syntax: "ini" | "item"): TextNode {
+  private plain(start: number, stop: number, syntax: "entry" | "item"): TextNode {
     const { source } = this;
     const hasComment = this.startsComment(stop);
     const end = (hasComment ? trimBlanks : skipSpaceBack)(source.text, start, stop);
@@ -104,7 +104,7 @@ export class IniValues {
       (this.declaresMarkers ? undefined : possibleComment(source, start, text)) ??
       unclosedQuote(source, start, text, false) ??
       (hasComment ? commentInQuotes(source, text, stop) : undefined);
-    const isWhole = syntax === "ini";
+    const isWhole = syntax === "entry";
     return {
       kind: "text",
       source,
@@ -168,6 +168,6 @@ export class IniValues {
     // The package parses what single quotes hold as JSON, and here that is the schema's decision.
     const text = typeof read === "string" ? read : raw.slice(1, -1);
     const ambiguity = quoted && text !== raw ? undefined : unclosedQuote(source, start, raw, true);
-    return { kind: "text", source, start, end: start + raw.length, text, syntax: "ini", quoted, ambiguity };
+    return { kind: "text", source, start, end: start + raw.length, text, syntax: "entry", quoted, ambiguity };
   }
 }

@@ -1,19 +1,9 @@
 // Edits to JSON, in the layout that the file has.
 
 import type { Range } from "../../diagnostics/source-text.js";
+import { insertion, splice, type TextEdit } from "../../diagnostics/text-edit.js";
 import { isGroup, type Member, type Node, type WrittenValue } from "../document.js";
-import {
-  type Draft,
-  type DraftField,
-  type Editor,
-  insertion,
-  type ListTrail,
-  type Scalar,
-  splice,
-  type TextEdit,
-  type Trail,
-  type Ways,
-} from "../edit.js";
+import type { Draft, DraftField, Editor, ListTrail, Scalar, Trail, Ways } from "../edit.js";
 import { Lines } from "../lines.js";
 import { dataOf, withStyle } from "./render.js";
 import { toJson, toReadableJson } from "./write.js";

@@ -1,10 +1,10 @@
 // A JSON file that configures the build: plain data at once, and places only when something is wrong.
-import { type Diagnostic, error, isError, note, type Report } from "../../diagnostics/diagnostic.js";
-import { quote } from "../../diagnostics/phrases.js";
+import { type Diagnostic, isError, type Report } from "../../diagnostics/diagnostic.js";
 import type { SourceRange, SourceText } from "../../diagnostics/source-text.js";
-import { isGroup, type Member, type Node } from "../document.js";
+import { isGroup, type Member, type Node, repeatedName } from "../document.js";
 import { decodeSource } from "../encoding.js";
 import { readDocument } from "../read.js";
+import { JSON_FORMAT } from "./format.js";
 import { parseCleanJson } from "./quick.js";
 
 type Path = readonly (string | number)[];
@@ -23,7 +23,7 @@ export class JsonFile {
     const clean = parseCleanJson(source.text);
     if (clean !== undefined) return new JsonFile(source, clean);
     const found: Diagnostic[] = [];
-    const root = readDocument(source, "json", (diagnostic) => found.push(diagnostic));
+    const root = readDocument(source, JSON_FORMAT, (diagnostic) => found.push(diagnostic));
     const value = root && plainValue(root, found);
     found.forEach(report);
     return found.some(isError) ? undefined : new JsonFile(source, value, root);
@@ -31,7 +31,7 @@ export class JsonFile {
 
   /** The value at `path`, or the name that leads to it; failing that, the nearest place above. */
   rangeOf(path: Path, part: "value" | "name" = "value"): SourceRange {
-    this.root ??= readDocument(this.source, "json", () => {});
+    this.root ??= readDocument(this.source, JSON_FORMAT, () => {});
     let node = this.root;
     let range: SourceRange = node ?? this.source.range(0);
     for (const step of path) {
@@ -42,10 +42,6 @@ export class JsonFile {
     }
     return range;
   }
-}
-
-export function repeatedName(member: Member, first: Member): Diagnostic {
-  return error("repeated-field", member, `${quote(member.name)} is given twice`, note(first, "it is first given here"));
 }
 
 function plainValue(node: Node, found: Diagnostic[]): unknown {

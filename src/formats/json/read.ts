@@ -1,10 +1,11 @@
 // JSON, with comments and trailing commas, to a located document.
-import { printParseErrorCode, visit } from "jsonc-parser";
-import { type Diagnostic, error } from "../../diagnostics/diagnostic.js";
+import { type JSONVisitor, printParseErrorCode, visit } from "jsonc-parser";
+import { type Diagnostic, error, type Report } from "../../diagnostics/diagnostic.js";
 import { quote } from "../../diagnostics/phrases.js";
 import type { SourceRange, SourceText } from "../../diagnostics/source-text.js";
+import { DATA_RULES } from "../binding-rules.js";
 import { readDecimal } from "../decimal.js";
-import type { DocumentReader, Member, Node } from "../document.js";
+import type { Member, Node } from "../document.js";
 import { MAX_NESTING, tooDeep } from "../limits.js";
 import { catchParseError, ParseError } from "../parse-error.js";
 
@@ -19,61 +20,66 @@ type Problem = ReturnType<typeof printParseErrorCode>;
 
 const COMMA = "a comma is missing here";
 
-export const readJson: DocumentReader = (source, report) =>
-  catchParseError(report, () => {
-    const top: Open = { start: 0, items: [], members: [] };
-    const open = [top];
-    const missingCommas: { at: number; diagnostic: Diagnostic }[] = [];
-    let last: Node | undefined;
+/** After an error the parser goes on, so the result holds the members and items that it could still make out. */
+export function readJson(source: SourceText, report: Report): Node | undefined {
+  const top: Open = { start: 0, items: [], members: [] };
+  const open = [top];
+  const missingCommas: { at: number; diagnostic: Diagnostic }[] = [];
+  let firstError: { at: number; diagnostic: Diagnostic } | undefined;
+  let last: Node | undefined;
 
-    const add = (value: Node) => {
-      const { name, items, members } = open.at(-1) as Open;
-      if (name) members.push({ source, start: name.start, end: name.end, name: name.text, value });
-      else items.push(value);
-      last = value;
-    };
-    const begin = (start: number) => {
-      if (open.length > MAX_NESTING) throw new ParseError(tooDeep(source.range(start, start + 1)));
-      open.push({ start, items: [], members: [] });
-    };
-    visit(
-      source.text,
-      {
-        onObjectBegin: begin,
-        onArrayBegin: begin,
-        onObjectProperty(text, start, length) {
-          (open.at(-1) as Open).name = { text, start, end: start + length };
-        },
-        onObjectEnd(at) {
-          const { start, members } = open.pop() as Open;
-          add({ kind: "object", source, start, end: at + 1, members });
-        },
-        onArrayEnd(at) {
-          const { start, items } = open.pop() as Open;
-          add({ kind: "list", source, start, end: at + 1, items });
-        },
-        onLiteralValue(parsed: null | boolean | number | string, start, length) {
-          const end = start + length;
-          const value = typeof parsed === "number" ? readDecimal(source.text.slice(start, end)) : parsed;
-          add({ kind: "literal", source, start, end, value });
-        },
-        onError(code, start, length) {
-          const problem = printParseErrorCode(code);
-          const range = source.range(start, start + length);
-          // The parser recovers well from a missing comma. After anything else, it reports echoes.
-          if (problem === "CommaExpected" && startsMemberOrItem(range, last)) {
-            missingCommas.push({ at: start, diagnostic: error("syntax", source.range(last?.end ?? start), COMMA) });
-            return;
-          }
-          for (const { at, diagnostic } of missingCommas) if (at !== start) report(diagnostic);
-          throw new ParseError(explain(problem, range, last));
-        },
-      },
-      { allowTrailingComma: true },
-    );
-    for (const { diagnostic } of missingCommas) report(diagnostic);
-    return missingCommas.length > 0 ? undefined : top.items[0];
-  });
+  const add = (value: Node) => {
+    const { name, items, members } = open.at(-1) as Open;
+    if (name) members.push({ source, start: name.start, end: name.end, name: name.text, value });
+    else items.push(value);
+    last = value;
+  };
+  const begin = (start: number) => {
+    if (open.length > MAX_NESTING) throw new ParseError(tooDeep(source.range(start, start + 1)));
+    open.push({ start, items: [], members: [] });
+  };
+  const visitor: JSONVisitor = {
+    onObjectBegin: begin,
+    onArrayBegin: begin,
+    onObjectProperty(text, start, length) {
+      (open.at(-1) as Open).name = { text, start, end: start + length };
+    },
+    onObjectEnd(at, length) {
+      const { start, members } = open.pop() as Open;
+      add({ kind: "object", rules: DATA_RULES, source, start, end: at + length, members });
+    },
+    onArrayEnd(at, length) {
+      const { start, items } = open.pop() as Open;
+      add({ kind: "list", source, start, end: at + length, items });
+    },
+    onLiteralValue(parsed: null | boolean | number | string, start, length) {
+      const end = start + length;
+      const value = typeof parsed === "number" && !firstError ? readDecimal(source.text.slice(start, end)) : parsed;
+      add({ kind: "literal", source, start, end, value });
+    },
+    onError(code, at, length) {
+      // The parser recovers well from a missing comma. After any other error, the ones that follow are echoes of it.
+      if (firstError) return;
+      const problem = printParseErrorCode(code);
+      const range = source.range(at, at + length);
+      if (problem === "CommaExpected" && startsMemberOrItem(range, last)) {
+        const diagnostic = error("syntax", source.range(last?.end ?? at), COMMA, { wrong: "", right: "," });
+        missingCommas.push({ at, diagnostic });
+      } else {
+        firstError = { at, diagnostic: explain(problem, range, last) };
+      }
+    },
+  };
+  catchParseError(
+    (diagnostic) => {
+      firstError ??= { at: -1, diagnostic };
+    },
+    () => visit(source.text, visitor, { allowTrailingComma: true }),
+  );
+  for (const { at, diagnostic } of missingCommas) if (at !== firstError?.at) report(diagnostic);
+  if (firstError) report(firstError.diagnostic);
+  return top.items[0];
+}
 
 const MESSAGES: Partial<Record<Problem, string>> = {
   InvalidNumberFormat: "this is not a number",

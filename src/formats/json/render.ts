@@ -1,6 +1,7 @@
 // Drafts as JSON.
 import { type Node as JsonNode, parseTree } from "jsonc-parser";
-import { applyEdits, type Draft, splice, type TextEdit } from "../edit.js";
+import { applyEdits, splice, type TextEdit } from "../../diagnostics/text-edit.js";
+import type { Draft } from "../edit.js";
 import { Lines } from "../lines.js";
 
 export function dataOf(draft: Draft): unknown {

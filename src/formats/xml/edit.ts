@@ -1,6 +1,7 @@
 // Edits to XML, in the layout that the file has.
 
 import type { Range } from "../../diagnostics/source-text.js";
+import { insertion, splice, type TextEdit } from "../../diagnostics/text-edit.js";
 import {
   type GroupNode,
   isAttribute,
@@ -14,12 +15,9 @@ import {
   type Draft,
   type DraftField,
   type Editor,
-  insertion,
   type ListTrail,
   type Scalar,
   scalarTextLike,
-  splice,
-  type TextEdit,
   type Trail,
   usualGap,
   type Ways,

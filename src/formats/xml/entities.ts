@@ -4,7 +4,7 @@ import { count } from "../../diagnostics/phrases.js";
 import type { SourceRange, SourceText } from "../../diagnostics/source-text.js";
 import { MAX_ENTITY_EXPANSION, MAX_NESTING, tooDeep } from "../limits.js";
 import { ParseError } from "../parse-error.js";
-import { normalizeLineEnds } from "./syntax.js";
+import { escapeHint, normalizeLineEnds } from "./syntax.js";
 
 const PREDEFINED = new Map(Object.entries({ lt: "<", gt: ">", amp: "&", quot: '"', apos: "'" }));
 const REFERENCE = /&(?:([^\s&;<]+);)?/g;
@@ -70,7 +70,7 @@ export class Entities {
     open: readonly string[],
   ): string | null {
     if (name === undefined)
-      throw new ParseError(error("syntax", range, "this & starts no entity", "write it as &amp;"));
+      throw new ParseError(error("syntax", range, "this & starts no entity", escapeHint("&", "&amp;")));
     if (name.startsWith("#")) return characterOf(name, range);
     const predefined = PREDEFINED.get(name);
     if (predefined) return predefined;

@@ -1,8 +1,8 @@
 // XML to a located document. The outline gives the elements; this reads their tags and text, and accounts for every
 // character, so that nothing malformed passes.
-import { error, note } from "../../diagnostics/diagnostic.js";
+import { error, note, type Report } from "../../diagnostics/diagnostic.js";
 import type { SourceText } from "../../diagnostics/source-text.js";
-import type { DocumentReader, GroupNode, Member } from "../document.js";
+import type { GroupNode, Member } from "../document.js";
 import { MAX_NESTING, tooDeep } from "../limits.js";
 import { catchParseError, ParseError } from "../parse-error.js";
 import { skipSpace, skipSpaceBack } from "../white-space.js";
@@ -11,14 +11,16 @@ import { Doctype } from "./doctype.js";
 import { type ElementTree, elementTreeOf, whyMalformed } from "./element-tree.js";
 import { isStyleTag, markupOf } from "./markup.js";
 import { expandMarkupEntities } from "./markup-entities.js";
-import { malformed, nameAt, skipComment, skipComments } from "./syntax.js";
+import { XML_RULES } from "./rules.js";
+import { escapeHint, malformed, nameAt, skipComment, skipComments } from "./syntax.js";
 import { isBlankPiece, joinPieces, type Piece, withoutBlankEnds } from "./text.js";
 
 const FORBIDDEN = /[^\t\n\r\x20-\ufffd]/;
 const OUTERMOST: ElementScope = { preservesSpace: false };
 
-export const readXml: DocumentReader = (source, report) =>
-  catchParseError(report, () => {
+/** Stops at the first error, as the specification requires, and then returns nothing. */
+export function readXml(source: SourceText, report: Report): GroupNode | undefined {
+  return catchParseError(report, () => {
     const { text } = source;
     const forbidden = text.search(FORBIDDEN);
     if (forbidden >= 0) throw malformed(source, forbidden, "XML does not allow this control character");
@@ -37,6 +39,7 @@ export const readXml: DocumentReader = (source, report) =>
     const { entities } = doctype;
     return entities.markupReferences.length > 0 ? expandMarkupEntities(root, entities, read) : root;
   });
+}
 
 class ElementReader {
   constructor(
@@ -56,7 +59,17 @@ class ElementReader {
     const members: Member[] = sorted?.members ?? attributes;
     const reserved = sorted?.reserved;
     if (text[tagEnd] === "/") {
-      return { kind: "element", source, start, end: tagEnd + 2, members, tag, text: undefined, reserved };
+      return {
+        kind: "element",
+        rules: XML_RULES,
+        source,
+        start,
+        end: tagEnd + 2,
+        members,
+        tag,
+        text: undefined,
+        reserved,
+      };
     }
 
     const scope = sorted?.scope ?? outer;
@@ -81,7 +94,17 @@ class ElementReader {
     const hasChildren = members.length > firstChild;
     const kept = hasChildren && preservesSpace ? withoutBlankEnds(text, pieces) : pieces;
     const own = kept.length === 0 ? undefined : joinPieces(source, doctype.entities, kept, preservesSpace);
-    const element: GroupNode = { kind: "element", source, start, end, members, tag, text: own, reserved };
+    const element: GroupNode = {
+      kind: "element",
+      rules: XML_RULES,
+      source,
+      start,
+      end,
+      members,
+      tag,
+      text: own,
+      reserved,
+    };
     if (own && preservesSpace && kept.every((piece) => isBlankPiece(text, piece))) {
       return { ...element, text: undefined, blank: own };
     }
@@ -92,7 +115,8 @@ class ElementReader {
   }
 
   private tagAt(start: number): string {
-    return nameAt(this.source, start + 1, "this < starts no element", "write it as &lt;");
+    const hint = () => ({ ...escapeHint("<", "&lt;"), within: this.source.range(start, start + 1) });
+    return nameAt(this.source, start + 1, "this < starts no element", hint);
   }
 
   /** Collects text up to the next start or end tag, and returns where that is. */

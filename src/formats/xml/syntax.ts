@@ -1,5 +1,5 @@
 // The small pieces of XML's grammar that the DOCTYPE and the elements share: names, comments and processing instructions.
-import { error } from "../../diagnostics/diagnostic.js";
+import { error, type Hint, type Suggestion } from "../../diagnostics/diagnostic.js";
 import type { SourceText } from "../../diagnostics/source-text.js";
 import { ParseError } from "../parse-error.js";
 import { skipSpace } from "../white-space.js";
@@ -7,8 +7,13 @@ import { skipSpace } from "../white-space.js";
 const NAME_START = "A-Za-z_:\\u00c0-\\u1fff\\u200c\\u200d\\u2070-\\u2fef\\u3001-\\ufffd";
 const NAME = new RegExp(`[${NAME_START}][${NAME_START}\\d.\\u00b7\\u203f\\u2040-]*`, "y");
 
-export function malformed(source: SourceText, at: number, message: string, hint?: string): ParseError {
+export function malformed(source: SourceText, at: number, message: string, hint?: Hint): ParseError {
   return new ParseError(error("syntax", source.range(at, at + 1), message, hint));
+}
+
+/** The hint for a character that XML takes as markup, where its writer meant text. */
+export function escapeHint(character: string, entity: string): Suggestion {
+  return { message: `write it as ${entity}`, wrong: character, right: entity, isEscaped: true };
 }
 
 export function matchAt(sticky: RegExp, text: string, at: number): RegExpExecArray | null {
@@ -17,9 +22,9 @@ export function matchAt(sticky: RegExp, text: string, at: number): RegExpExecArr
 }
 
 /** The name that starts at `at`. Throws a refusal with the message if there is none. */
-export function nameAt(source: SourceText, at: number, message: string, hint?: string): string {
+export function nameAt(source: SourceText, at: number, message: string, hint?: () => Hint): string {
   NAME.lastIndex = at;
-  if (!NAME.test(source.text)) throw malformed(source, at, message, hint);
+  if (!NAME.test(source.text)) throw malformed(source, at, message, hint?.());
   return source.text.slice(at, NAME.lastIndex);
 }
 

@@ -1,9 +1,12 @@
 // The text between an element's tags, put together from its pieces.
+
+import { error } from "../../diagnostics/diagnostic.js";
 import type { SourceText } from "../../diagnostics/source-text.js";
 import type { TextNode } from "../document.js";
+import { ParseError } from "../parse-error.js";
 import { skipSpace, skipSpaceBack } from "../white-space.js";
 import type { Entities } from "./entities.js";
-import { malformed, normalizeLineEnds } from "./syntax.js";
+import { escapeHint, normalizeLineEnds } from "./syntax.js";
 
 /** A run of text, a CDATA section or, in a sentence with markup, a tag. */
 export interface Piece {
@@ -55,6 +58,9 @@ function decodePiece(source: SourceText, entities: Entities, kind: Piece["kind"]
     return normalizeLineEnds(raw.replace(/"[^"]*"|'[^']*'/g, decodeValue));
   }
   const stray = raw.indexOf("]]>");
-  if (stray >= 0) throw malformed(source, start + stray, "]]> closes no CDATA section", "write it as ]]&gt;");
+  if (stray >= 0) {
+    const range = source.range(start + stray, start + stray + "]]>".length);
+    throw new ParseError(error("syntax", range, "]]> closes no CDATA section", escapeHint("]]>", "]]&gt;")));
+  }
   return entities.decode(source, start, end, false);
 }

@@ -31,6 +31,8 @@ const NODE_MEMBERS = new Set([
   "at",
 ]);
 
+export type GroupStyle = Pick<GroupNode, "kind" | "rules">;
+
 interface Traced extends SourceNode {
   readonly [ORIGINAL]?: { readonly node: Node; readonly member: Member | undefined; readonly at: PluginRange };
 }
@@ -83,8 +85,8 @@ function isUnchanged(node: Node, was: Node | undefined): boolean {
 export class NodeReader {
   constructor(private readonly rangeAt: (at: PluginRange) => SourceRange) {}
 
-  /** `kind` is that of the nearest group above, which a new group takes. */
-  node(given: Traced, outer: SourceRange, kind: GroupNode["kind"], depth = 0): Node {
+  /** A group that the plugin made takes its kind and its rules from `like`, the nearest group above. */
+  node(given: Traced, outer: SourceRange, like: GroupStyle, depth = 0): Node {
     if (typeof given !== "object" || given === null || Array.isArray(given)) {
       throw new TypeError(`it gave ${Array.isArray(given) ? "a list" : typeof given} in place of a node`);
     }
@@ -97,7 +99,7 @@ export class NodeReader {
     const range = { source, start, end };
     const { items, children, value, text } = given;
     if (items) {
-      const inner = items.map((item) => this.node(item, range, kind, depth + 1));
+      const inner = items.map((item) => this.node(item, range, like, depth + 1));
       return { kind: "list", ...range, items: inner, isDerived: was?.kind !== "list" };
     }
     if (value !== undefined) {
@@ -106,11 +108,11 @@ export class NodeReader {
         ? was
         : { kind: "literal", ...range, value, isDerived: true };
     }
-    const isElement = kind === "element" && !given.isAttribute;
+    const isElement = like.kind === "element" && !given.isAttribute;
     if (!children && !isElement) return textNode(text ?? "", was, range, given.isAttribute ? "attribute" : "item");
 
     const group = was && "members" in was ? was : undefined;
-    const own = group?.kind ?? kind;
+    const own = group ?? like;
     const members: Member[] = [];
     let reserved: ReservedAttribute[] | undefined;
     for (const child of children ?? []) {
@@ -122,15 +124,25 @@ export class NodeReader {
     const blank = text === group?.blank?.text ? group?.blank : undefined;
     const ownText = text && !blank ? textNode(text, group?.text, group?.text ?? range, "content") : undefined;
     const isDerived = !group || !!group.isDerived || (!!group.text && !ownText);
-    const tag = own === "element" ? given.name : undefined;
-    const node: GroupNode = { kind: own, ...range, members, tag, text: ownText, blank, reserved, isDerived };
+    const tag = own.kind === "element" ? given.name : undefined;
+    const node: GroupNode = {
+      kind: own.kind,
+      rules: own.rules,
+      ...range,
+      members,
+      tag,
+      text: ownText,
+      blank,
+      reserved,
+      isDerived,
+    };
     return group?.markup && isUnchanged({ ...node, isDerived: false }, group)
       ? { ...node, markup: group.markup }
       : node;
   }
 
-  member(given: Traced, outer: SourceRange, kind: GroupNode["kind"], depth = 0): Member {
-    const value = this.node(given, outer, kind, depth);
+  member(given: Traced, outer: SourceRange, like: GroupStyle, depth = 0): Member {
+    const value = this.node(given, outer, like, depth);
     const { name, operator, isLenient } = given;
     if (typeof name !== "string") throw new TypeError('it gave a child without a "name"');
     if (operator && !asOperator(operator)) throw new TypeError(`it gave the unknown operator "${operator}"`);

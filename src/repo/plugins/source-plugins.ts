@@ -2,12 +2,14 @@
 import { error, type Report, warning } from "../../diagnostics/diagnostic.js";
 import type { SourceText } from "../../diagnostics/source-text.js";
 import type { Recorder } from "../../files/recorder.js";
+import { DATA_RULES } from "../../formats/binding-rules.js";
 import { isGroup, type Node } from "../../formats/document.js";
+import { IMPORTER_RULES } from "../../formats/registry.js";
 import { rangeOfValue, type TracedValue } from "../../schema/bind/source-map.js";
 import type { Importer, PluginRange, SourceContext, SourceNode, Transform } from "./api.js";
 import { PluginReader } from "./context.js";
 import type { Plugin } from "./load.js";
-import { NodeReader, toSourceNode } from "./nodes.js";
+import { type GroupStyle, NodeReader, toSourceNode } from "./nodes.js";
 
 export class SourcePlugins {
   private readonly reader: PluginReader;
@@ -31,17 +33,18 @@ export class SourcePlugins {
 
   import(importer: Plugin<Importer>): Node | undefined {
     const { file } = this;
-    const use = (root: SourceNode) => this.nodes.node(root, this.reader.rangeAt({ file, start: 0, end: 0 }), "section");
+    const like: GroupStyle = { kind: "object", rules: IMPORTER_RULES };
+    const use = (root: SourceNode) => this.nodes.node(root, this.reader.rangeAt({ file, start: 0, end: 0 }), like);
     return importer.recording(this.recorder, file, () => importer.run([this.context], use, file, this.report));
   }
 
   transform(transform: Plugin<Transform>, site: TracedValue): TracedValue | undefined {
     const { node, members } = site;
     const [member, ...others] = members;
-    const kind = isGroup(node) ? node.kind : "object";
+    const like: GroupStyle = isGroup(node) ? node : { kind: "object", rules: DATA_RULES };
     const use = (record: SourceNode): TracedValue => {
-      if (!member) return { node: this.nodes.node(record, node, kind), members };
-      const named = this.nodes.member(record && { name: member.name, ...record }, node, kind);
+      if (!member) return { node: this.nodes.node(record, node, like), members };
+      const named = this.nodes.member(record && { name: member.name, ...record }, node, like);
       return { node: named.value, members: [named, ...others] };
     };
     return transform.recording(this.recorder, this.file, () =>

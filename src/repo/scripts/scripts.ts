@@ -4,6 +4,7 @@ import type { SourceText } from "../../diagnostics/source-text.js";
 import { digestOf } from "../../files/digest.js";
 import type { Recorder } from "../../files/recorder.js";
 import { findConflicts } from "../../formats/read.js";
+import { SCRIPT_TYPE } from "../../runtime/format/bytecode/bytecode.js";
 import type { Compiled } from "../../script/compile.js";
 import type { Declarations, DescribedBinding } from "../../script/declarations.js";
 import { checkStory, type PlacedQuest } from "../../script/quests/story.js";
@@ -26,7 +27,13 @@ export class Scripts {
   private readonly answers = new Map<string, string>();
   private known: SymbolIndex | undefined;
 
-  constructor(
+  /** Returns undefined for a project without scripts. */
+  static of(setup: Setup, catalogs: ReadonlyMap<string, Catalog>, recorder: Recorder): Scripts | undefined {
+    const catalog = catalogs.get(SCRIPT_TYPE);
+    return setup.scripts && catalog && new Scripts(setup, setup.scripts, catalog, recorder);
+  }
+
+  private constructor(
     private readonly setup: Setup,
     readonly options: ScriptSetup,
     readonly catalog: Catalog,

@@ -3,22 +3,34 @@
 import { type Diagnostic, error, isError, note } from "../../diagnostics/diagnostic.js";
 import { quote } from "../../diagnostics/phrases.js";
 import { SCRIPT_TYPE, withoutLines } from "../../runtime/format/bytecode/bytecode.js";
+import type { KindUpdate, UpdateContext, UpdatePlan } from "../asset-kind.js";
 import { type FileEntry, NOTHING, type RecordEntry, type Reference } from "../catalog.js";
 import { keyOfPath } from "../sources/read-source.js";
-import type { UpdateContext } from "../update.js";
 import { factsOf, type Scripts } from "./scripts.js";
 
-export class ScriptUpdate {
+export class ScriptUpdate implements KindUpdate {
+  readonly filesToRead = NOTHING;
+  readonly hasChangedValues = false;
+  /** A script's key is its path, so a key comes or goes only with a new listing, after which all links are checked. */
+  readonly mayBreakLinks = false;
   /** The keys whose files came, went or changed, each with the reason. */
   private readonly touched = new Map<string, string>();
 
   constructor(
     private readonly scripts: Scripts,
     private readonly context: UpdateContext,
-  ) {}
+    private readonly plan: UpdatePlan,
+  ) {
+    this.readDeclarations(plan.listed?.[0], plan.resetReason);
+  }
 
-  /** Returns the keys of the scripts whose variables are not what they were. */
-  read(listed: readonly string[] | undefined, newReason: string | undefined): Set<string> {
+  /** The scripts were read when the update started, since records that are read in this step need their variables. */
+  read(): void {}
+
+  /** A script's links are checked as it is compiled. */
+  checkLinks(): void {}
+
+  private readDeclarations(listed: readonly string[] | undefined, newReason: string | undefined): void {
     const { catalog, options } = this.scripts;
     const entries = catalog.filesOf(0);
     const files = listed && new Set(listed);
@@ -42,11 +54,11 @@ export class ScriptUpdate {
       if (old) catalog.remove(old);
       if (files?.has(file) ?? true) catalog.add(this.entryOf(file, key));
     }
-    return new Set([...before].filter(([key, was]) => was !== variablesOf(key)).map(([key]) => key));
+    for (const [key, was] of before) if (was !== variablesOf(key)) this.context.redeclared.add(key);
   }
 
-  /** `isSetupNew` says that a schema may have changed. */
-  compile(isSetupNew: boolean): void {
+  finish(): void {
+    const isSetupNew = !!this.plan.listed;
     const { scripts, touched } = this;
     const { assets, sink } = this.context;
     for (const [key, reason] of touched) if (!scripts.catalog.get(key)) sink.put(SCRIPT_TYPE, key, undefined, reason);
@@ -58,7 +70,7 @@ export class ScriptUpdate {
         record.isVolatile ||
         !assets.links.areSound(record, record.owner.file) ||
         isOutdated();
-      if (isDue) this.finish(record, touched.get(record.key) ?? "a declaration or a type that it uses changed");
+      if (isDue) this.compile(record, touched.get(record.key) ?? "a declaration or a type that it uses changed");
     }
   }
 
@@ -87,7 +99,7 @@ export class ScriptUpdate {
     return owner;
   }
 
-  private finish(record: RecordEntry, reason: string): void {
+  private compile(record: RecordEntry, reason: string): void {
     const { scripts } = this;
     const { assets, sink } = this.context;
     const { key, owner } = record;

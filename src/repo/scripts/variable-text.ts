@@ -1,5 +1,6 @@
 // In INI and XML the schema decides what text means, and for a script's variables the script is the schema.
 import type { Diagnostic } from "../../diagnostics/diagnostic.js";
+import { isUntyped, rulesOf } from "../../formats/document.js";
 import type { Typed } from "../../runtime/format/bytecode/bytecode.js";
 import { itemOf, type Type, widthOf } from "../../runtime/format/bytecode/types.js";
 import { type Members, setMember } from "../../runtime/format/data/members.js";
@@ -44,10 +45,10 @@ export function reread(
   for (const written of Object.keys(whole)) {
     const site = sourceMap.get(whole, written);
     const { node } = site ?? {};
-    const isIni = node?.kind === "section" || (node?.kind === "text" && node.syntax === "ini");
+    const ignoresCase = node?.kind === "text" ? node.syntax === "entry" : node && rulesOf(node)?.ignoresCase;
     const names = variables.map((each) => each.name);
     const name =
-      step === undefined && isIni && !names.includes(written) ? (onlyMatch(written, names) ?? written) : written;
+      step === undefined && ignoresCase && !names.includes(written) ? (onlyMatch(written, names) ?? written) : written;
     const type = variables.find((each) => each.name === name)?.type;
     let value = childOf(whole, written);
     if (step !== undefined) value = String(step) === written ? reread(value, rest, variables, sourceMap, found) : value;
@@ -55,7 +56,7 @@ export function reread(
       type &&
       site &&
       !site.operation &&
-      (isIni || node?.kind === "text" || node?.kind === "element") &&
+      isUntyped(site.node) &&
       (typeof value !== "object" || Array.isArray(value) || itemOf(type))
     )
       value = new Binder({}, (diagnostic) => found.push(diagnostic), sourceMap).member(site.members, shapeOf(type));

@@ -9,9 +9,9 @@ import {
   type Member,
   type Node,
   opened,
+  repeatedName,
   splitText,
 } from "../../formats/document.js";
-import { repeatedName } from "../../formats/json/file.js";
 import { type Members, setMember } from "../../runtime/format/data/members.js";
 import { childOf } from "../../runtime/format/data/paths.js";
 import { beforeComment } from "../../schema/bind/comments.js";
@@ -57,14 +57,14 @@ function takeFromNodes(record: Node, { options, type }: Source, report: Report):
   if (!isGroup(node)) return { node: record, parents: NONE, isAbstract: false };
   const find = (directive: "extends" | "abstract") => {
     const named = options[directive];
-    const name = named ?? (node.kind === "element" ? directive : `$${directive}`);
+    const name = named ?? node.rules.directivePrefix + directive;
     const found = node.members.filter((member) => {
-      if (node.kind === "section")
+      if (node.rules.ignoresCase)
         return member.name.length === name.length && member.name.toLowerCase() === name.toLowerCase();
       return member.name === name && (named !== undefined || node.kind !== "element" || isAttribute(member));
     });
     if (found.length === 0 || (named === undefined && declares(type.shape, name))) return [];
-    const mayRepeat = directive === "extends" && node.kind !== "object";
+    const mayRepeat = directive === "extends" && node.rules.repeatsNames;
     if (found[1] && !mayRepeat) report(repeatedName(found[1], found[0] as Member));
     return found;
   };

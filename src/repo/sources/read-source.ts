@@ -2,15 +2,16 @@
 import { type Diagnostic, error, type RangeOrFile, type Report, warning } from "../../diagnostics/diagnostic.js";
 import { reasonOf } from "../../diagnostics/failure.js";
 import { LfsPointerFailure, lfsPointerError } from "../../diagnostics/lfs-pointer.js";
-import { quote } from "../../diagnostics/phrases.js";
+import { either, quote } from "../../diagnostics/phrases.js";
 import type { SourceText } from "../../diagnostics/source-text.js";
 import { FileTooLarge } from "../../files/file-system.js";
 import { type Glob, pathBelow } from "../../files/glob.js";
 import { LFS_POINTER_DIGEST, type Recorder } from "../../files/recorder.js";
 import { dataNode, type Node } from "../../formats/document.js";
 import { decodeSource } from "../../formats/encoding.js";
-import { parseCleanJson } from "../../formats/json/quick.js";
-import { type Format, formatOf, readDocument } from "../../formats/read.js";
+import type { Format } from "../../formats/format.js";
+import { readDocument } from "../../formats/read.js";
+import { FORMATS, formatOf } from "../../formats/registry.js";
 import { childOf } from "../../runtime/format/data/paths.js";
 import { Binder, type Outdated } from "../../schema/bind/binder.js";
 import { Fields } from "../../schema/bind/fields.js";
@@ -56,10 +57,11 @@ export function readSource(source: Source, file: string, recorder: Recorder, sou
   const diagnostics: Diagnostic[] = [];
   const report: Report = (diagnostic) => diagnostics.push(diagnostic);
   const { transform } = source;
-  const format = importer ? undefined : (source.options.format ?? formatOf(file));
+  const format = importer ? undefined : formatOf(file, source.options.format);
   if (!format && !importer) {
     const hint = 'give its source a "format", name an importer for it, or leave it out of the glob';
-    report(error("unknown-format", file, "this file's extension is not .ini, .xml or .json", hint));
+    const extensions = either(FORMATS.map(({ name }) => `.${name}`));
+    report(error("unknown-format", file, `this file's extension is not ${extensions}`, hint));
   }
   // The file counts as read even if its importer never asks for it.
   if (importer && recorder.digest(file) === LFS_POINTER_DIGEST) {
@@ -68,13 +70,13 @@ export function readSource(source: Source, file: string, recorder: Recorder, sou
   }
   const text = format && readText(file, recorder, report);
   const plugins = importer || transform ? new SourcePlugins(source.root, file, text, recorder, report) : undefined;
-  const clean = text && format === "json" && !sourceMap && !transform ? parseCleanJson(text.text) : undefined;
+  const plain = text && !sourceMap && !transform ? format.readPlain?.(text.text) : undefined;
   const parsed =
-    text && (clean === undefined ? readDocument(text, format, report, source.options) : dataNode(clean, text.range(0)));
+    text && (plain ? dataNode(plain.value, text.range(0)) : readDocument(text, format, report, source.options));
   const root = importer ? plugins?.import(importer) : parsed;
   if (!root) return { text, format, root, records: [], diagnostics, hidesKeys: true };
 
-  const isPlain = clean !== undefined && !text?.text.includes("$") && !text?.text.includes("\\u0024");
+  const isPlain = plain?.mayHaveDirectives === false;
   const reader = new RecordReader(source, file, isPlain, report, sourceMap);
   const sites = selectRecords(root, source, report);
   const records: SourceRecord[] = [];
@@ -102,6 +104,14 @@ export function readText(file: string, recorder: Recorder, report: Report): Sour
     else report(error(code, file, `this file cannot be read: ${reasonOf(cause)}`));
   }
   return undefined;
+}
+
+export function fileIncludes(file: string, recorder: Recorder, text: string): boolean {
+  return !!readText(file, recorder, () => {})?.text.includes(text);
+}
+
+export function noFilesWarning(range: RangeOrFile): Diagnostic {
+  return warning("no-records", range, "this source matches no file", "its paths start at bake.json");
 }
 
 /** The key that a file's path gives, where the file is one asset and no field holds its key. */

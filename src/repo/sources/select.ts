@@ -1,8 +1,16 @@
 // Finds a file's records, by its source's `records` and `where`.
 import type { Report } from "../../diagnostics/diagnostic.js";
-import { type GroupNode, isAttribute, isGroup, type Member, type Node, opened } from "../../formats/document.js";
-import { repeatedName } from "../../formats/json/file.js";
+import {
+  type GroupNode,
+  isAttribute,
+  isGroup,
+  type Member,
+  type Node,
+  opened,
+  repeatedName,
+} from "../../formats/document.js";
 import { beforeComment } from "../../schema/bind/comments.js";
+import { isSection } from "../../schema/bind/dotted-names.js";
 import { Fields } from "../../schema/bind/fields.js";
 import { writtenScalar } from "../../schema/bind/members.js";
 import { declares } from "../../schema/bind/operators.js";
@@ -42,7 +50,9 @@ function withoutSchemaMember(root: Node): Node {
     const { $schema: _, ...value } = root.value;
     return { ...root, value };
   }
-  return root.kind === "object" ? { ...root, members: root.members.filter(({ name }) => name !== "$schema") } : root;
+  return isGroup(root) && root.rules.hasSchemaMember
+    ? { ...root, members: root.members.filter(({ name }) => name !== "$schema") }
+    : root;
 }
 
 function matching(node: Node, step: string, isLast: boolean, source: Source, report: Report): TracedValue[] {
@@ -53,9 +63,9 @@ function matching(node: Node, step: string, isLast: boolean, source: Source, rep
   }
   if (!isGroup(node)) return [];
   const members = node.members.filter((member) => !isAttribute(member) && !source.binding.ignores?.(member.name));
-  if (node.kind === "section" && step !== "*") return namedSections(members, step, isLast);
+  if (node.rules.nestsAtDots && step !== "*") return namedSections(members, step, isLast);
   const found = step === "*" ? members : members.filter(({ name }) => name === step);
-  if (node.kind === "object") {
+  if (!node.rules.repeatsNames) {
     const firsts = new Map<string, Member>();
     for (const member of found) {
       const first = firsts.get(member.name);
@@ -73,9 +83,10 @@ function namedSections(members: readonly Member[], step: string, isLast: boolean
   for (const member of members) {
     const name = `${member.name.toLowerCase()}.`;
     if (name === prefix) sites.push({ node: member.value, members: [member] });
-    if (name === prefix || !name.startsWith(prefix) || member.value.kind !== "section") continue;
+    if (name === prefix || !name.startsWith(prefix) || !isSection(member.value)) continue;
     const inner = { ...member, start: member.start + prefix.length, name: member.name.slice(prefix.length) };
-    const last = isLast && sites.at(-1)?.node.kind === "section" ? sites.pop() : undefined;
+    const before = sites.at(-1);
+    const last = isLast && before && isSection(before.node) ? sites.pop() : undefined;
     const section = last ? (last.node as GroupNode) : { ...member.value, members: [] };
     sites.push({
       node: { ...section, members: [...section.members, inner] },

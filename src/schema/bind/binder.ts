@@ -7,12 +7,14 @@ import {
   type GroupNode,
   isAttribute,
   isNil,
+  isUntyped,
   type Member,
   type Node,
   opened,
+  repeatedName,
+  rulesOf,
   type TextNode,
 } from "../../formats/document.js";
-import { repeatedName } from "../../formats/json/file.js";
 import { MAX_NESTING, tooDeep } from "../../formats/limits.js";
 import { isMembers, type Members, setMember } from "../../runtime/format/data/members.js";
 import { isIntegerType } from "../../runtime/format/numbers.js";
@@ -139,12 +141,11 @@ export class Binder {
     const place = "member" in outdated ? outdated.member : outdated.node;
     this.outdated.push(outdated);
     this.report(
-      warning(
-        "former-name",
-        place,
-        `${quote(outdated.was)} is now called ${quote(outdated.now)}`,
-        "`bake migrate` rewrites it",
-      ),
+      warning("former-name", place, `${quote(outdated.was)} is now called ${quote(outdated.now)}`, {
+        message: "`bake migrate` rewrites it",
+        wrong: outdated.was,
+        right: outdated.now,
+      }),
     );
   }
 
@@ -224,7 +225,7 @@ export class Binder {
   ): unknown {
     const first = members[0] as Member;
     const node = first.value;
-    const isText = node.kind === "text" || node.kind === "element" || node.kind === "section";
+    const isText = isUntyped(node);
     if (members.length === 1 && !first.isItem) {
       if (!isText || !shape.list) return this.value(node, shape);
       const lone = node.kind === "element" ? this.withoutIgnored(node) : node;
@@ -234,15 +235,14 @@ export class Binder {
       if (lone.kind === "element" && !neverWraps && isWrapper(lone, shape)) return this.value(node, shape);
       return this.listOfMembers(members, shape);
     }
-    const reopens =
-      members.every(({ value }) => value.kind === "section") && !isOnlyList(shape) && !shape.item(0).object;
+    const reopens = members.every(mayReopen) && !isOnlyList(shape) && !shape.item(0).object;
     if (reopens) {
       return this.value(
         { ...(node as GroupNode), members: members.flatMap(({ value }) => (value as GroupNode).members) },
         shape,
       );
     }
-    const isMixed = shape.isAny && members.some(({ value }) => value.kind === "section");
+    const isMixed = shape.isAny && members.some(mayReopen);
     if (isText && !isMixed && (shape.list || shape.isAny || first.isItem)) {
       if (shape.list) return this.listOfMembers(members, shape);
       return this.list(
@@ -338,6 +338,10 @@ export class Binder {
 
 function siteOf(members: readonly Member[]): TracedValue {
   return { node: (members[0] as Member).value, members };
+}
+
+function mayReopen({ value }: Member): boolean {
+  return !!rulesOf(value)?.reopensObjects;
 }
 
 function isContainer(value: unknown): boolean {

@@ -16,7 +16,7 @@ export interface Comment {
 
 /** The text before white space and `#`. */
 export function beforeHash({ text, syntax, quoted }: TextNode): string {
-  const at = syntax === "ini" && !quoted && text.includes("#") ? text.search(/\s#/) : -1;
+  const at = syntax === "entry" && !quoted && text.includes("#") ? text.search(/\s#/) : -1;
   return at < 0 ? text : text.slice(0, at).trimEnd();
 }
 

@@ -11,9 +11,9 @@ import {
 import { INVALID } from "../problem.js";
 import type { Shape } from "../shape/shape.js";
 import { beforeHash, findComment } from "./comments.js";
+import { isImplied, isSection } from "./dotted-names.js";
 import { fieldNameOf, isSentence } from "./elements.js";
 import { Fields } from "./fields.js";
-import { isImplied } from "./ini.js";
 import type { TracedValue } from "./source-map.js";
 import { readText } from "./text.js";
 
@@ -65,7 +65,7 @@ export function itemsOfMembers(members: readonly Member[], shape: Shape): Traced
       }
     } else if (isSplitElement(node, shape)) {
       for (const item of itemsOfElement(node, shape)) items.push({ ...item, members: [member] });
-    } else if (isImplied(node) && last?.node.kind === "section") {
+    } else if (isImplied(node) && last && isSection(last.node)) {
       // `[drop.extra]` belongs to the `[drop]` before it.
       const joined = { ...last.node, members: [...last.node.members, ...node.members] };
       items[items.length - 1] = { node: joined, members: [...last.members, member] };

@@ -12,10 +12,10 @@ import {
 } from "../../formats/document.js";
 import type { Shape } from "../shape/shape.js";
 import { variantOf } from "../shape/tags.js";
+import { nest } from "./dotted-names.js";
 import { joinedText, takesAnyText, withMarkupInText } from "./elements.js";
 import { type FieldMatch, Fields } from "./fields.js";
-import { nest } from "./ini.js";
-import { withIniUnsets, withOperators } from "./operators.js";
+import { withListedUnsets, withOperators } from "./operators.js";
 import { readText, renamedMember } from "./text.js";
 
 export interface FieldMembers extends FieldMatch {
@@ -62,12 +62,13 @@ export function assign(
   };
 
   if (node.kind === "object") {
-    for (const member of node.members) add(member, fields?.exactly(member.name));
-  } else if (node.kind === "section") {
-    for (const written of withIniUnsets(node.members, shape)) {
-      const target = fields?.inAnyCase(written.name);
-      const nested = target || !written.name.includes(".") ? undefined : nest(written, fields);
-      add(nested ?? written, nested ? fields?.inAnyCase(nested.name) : target);
+    const { rules } = node;
+    const fieldOf = (name: string) => (rules.ignoresCase ? fields?.inAnyCase(name) : fields?.exactly(name));
+    for (const written of rules.operators === "sign" ? withListedUnsets(node.members, shape) : node.members) {
+      const target = fieldOf(written.name);
+      const mayNest = !target && rules.nestsAtDots && written.name.includes(".");
+      const nested = mayNest ? nest(written, fields, rules) : undefined;
+      add(nested ?? written, nested ? fieldOf(nested.name) : target);
     }
   } else {
     const takesMarkup = node.markup && fields?.text && !fields.children && takesAnyText(fields.text.shape);
@@ -117,7 +118,7 @@ export function writtenScalar(node: GroupNode, shape: Shape, name: string): Node
   if (node.kind === "element" && fields?.tag?.name === name) return tagOf(node);
   if (node.kind === "element" && fields?.text?.name === name) return node.text;
   const isIt = (written: string) => {
-    if (node.kind !== "section") return written === name || fields?.exactly(written)?.name === name;
+    if (!node.rules.ignoresCase) return written === name || fields?.exactly(written)?.name === name;
     return (fields?.inAnyCase(written)?.name ?? written).toLowerCase() === name.toLowerCase();
   };
   const reserved = node.reserved?.find((attribute) => isIt(attribute.name) || isIt(attribute.standardName));

@@ -13,7 +13,7 @@ export function declares(shape: Shape, name: string): boolean {
 }
 
 /** `$unset = a, b` in INI, as a member for each name. They come first, so that the section's own fields stay. */
-export function withIniUnsets(members: readonly Member[], shape: Shape): readonly Member[] {
+export function withListedUnsets(members: readonly Member[], shape: Shape): readonly Member[] {
   const isUnset = ({ name, value }: Member) =>
     name[0] === "$" && name.toLowerCase() === "$unset" && value.kind === "text";
   if (!members.some(isUnset) || declares(shape, "$unset")) return members;
@@ -38,22 +38,22 @@ export function withOperators(member: Member, shape: Shape): Member[] | undefine
     return [{ ...member, value: bare, operator }];
   }
   const node = value.kind === "data" && hasDirective(value.value, false) ? opened(value) : value;
-  if (node.kind !== "object") return undefined;
+  if (node.kind !== "object" || node.rules.operators !== "object") return undefined;
   const { source, start, end, name, isLenient } = member;
   const operations: Member[] = [];
   for (const inner of node.members) {
-    const operator = jsonOperator(inner.name, shape);
+    const operator = operatorNamed(inner.name, shape);
     if (operator) operations.push({ source, start, end, name, value: inner.value, operator, isLenient });
   }
   if (operations.length === 0) return undefined;
   if (operations.length === node.members.length) return operations;
   return [
     ...operations,
-    { ...member, value: { ...node, members: node.members.filter((inner) => !jsonOperator(inner.name, shape)) } },
+    { ...member, value: { ...node, members: node.members.filter((inner) => !operatorNamed(inner.name, shape)) } },
   ];
 }
 
-function jsonOperator(name: string, shape: Shape) {
+function operatorNamed(name: string, shape: Shape) {
   return name[0] === "$" && !declares(shape, name) ? asOperator(name.slice(1)) : undefined;
 }
 

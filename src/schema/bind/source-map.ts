@@ -50,6 +50,9 @@ export function rangeOfValue({ node, members: [member] }: TracedValue, atName = 
 
 /** The start of an object, so that a whole file is not underlined. */
 export function headOf(node: Node): SourceRange {
-  if (node.kind === "section") return node.source.text[node.start] === "[" ? node : node.source.range(node.start);
-  return isGroup(node) ? node.source.range(node.start, node.start + 1 + (node.tag?.length ?? 0)) : node;
+  if (!isGroup(node)) return node;
+  const { source, start, tag = "" } = node;
+  // A section has no opening bracket to underline, and the top of a file of sections has no header either.
+  if (node.rules.nestsAtDots) return source.text[start] === "[" ? node : source.range(start);
+  return source.range(start, start + 1 + tag.length);
 }

@@ -1,5 +1,5 @@
 // Text to a number, a boolean or a string, as the field's shape decides.
-import { type Diagnostic, error } from "../../diagnostics/diagnostic.js";
+import { type Diagnostic, error, type Hint } from "../../diagnostics/diagnostic.js";
 import { either, quote } from "../../diagnostics/phrases.js";
 import { readDecimal, toDecimal } from "../../formats/decimal.js";
 import type { TextNode } from "../../formats/document.js";
@@ -88,17 +88,17 @@ export function unreadableText(node: TextNode, shape: Shape, subject: string): D
   return error("wrong-type", node, message, hintFor(text, node, shape));
 }
 
-function hintFor(text: string, { syntax }: TextNode, shape: Shape): string | undefined {
+function hintFor(text: string, { syntax }: TextNode, shape: Shape): Hint {
   if (shape.number) {
     if (/^[+-]?[\d.]*(,\s*[\d.]+)+%?$/.test(text))
       return "a number has no comma; write a fraction with a point, as 1.5";
     if (readNumber(text, true) !== undefined) return "a percentage is a fraction, so it needs a field of type number";
     if (/^[\d.]+;/.test(text) && syntax === "item")
       return 'if the semicolon starts a comment, put a space before it; if it separates items, say so with "x-split"';
-    if (text.includes("−")) return "write the minus sign as -";
+    if (text.includes("−")) return { message: "write the minus sign as -", wrong: "−", right: "-" };
   }
   if (shape.has("boolean")) return "yes and no, on and off, and 1 and 0 work too";
-  return shape.has("object") && syntax === "ini"
+  return shape.has("object") && syntax === "entry"
     ? "write its fields in a [section], or as name.field = value"
     : undefined;
 }

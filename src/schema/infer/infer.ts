@@ -65,7 +65,7 @@ export class Inference {
   private values(unread: readonly Sample[], place: FieldContext): InferredSchema {
     const all = place.recursion ? unread : withWholeSentences(unread);
     // Where JSON has a list, a lone section or element is read as one too.
-    const isLoneItem = (sample: Sample) => sample.node.kind !== "object" && isObjectSample(sample);
+    const isLoneItem = (sample: Sample) => isObjectSample(sample) && sample.node.rules.repeatsNames;
     const given = all.filter(({ node }) => node.kind === "list");
     const itemFields = namesIn(given.flatMap(itemsOf).filter(isObjectSample));
     const samples =
@@ -232,7 +232,7 @@ export class Inference {
     const place = { ...at, isScaled: factors.some((factor) => !Number.isInteger(factor)) };
     const samples = valuesOf(uses);
     const isRepeated = ({ members, parent }: FieldUse) =>
-      parent.node.kind !== "object" && members.filter(({ operator }) => !operator).length > 1;
+      parent.node.rules.repeatsNames && members.filter(({ operator }) => !operator).length > 1;
     const actsOnList = members.some(
       ({ operator, value }) => operator === "remove" || (operator === "add" && numberIn(value) === undefined),
     );
@@ -249,7 +249,7 @@ export class Inference {
     }
     // JSON says itself whether a value is a list.
     const isSingle = ({ members, parent }: FieldUse) =>
-      parent.node.kind === "object" && members.every(({ operator, value }) => !operator && value.kind !== "list");
+      !parent.node.rules.repeatsNames && members.every(({ operator, value }) => !operator && value.kind !== "list");
     const singles = valuesOf(uses.filter(isSingle));
     const list = this.repeated(
       uses.filter((use) => !isSingle(use)),

@@ -68,7 +68,7 @@ export function isMap(
     names.some(
       (name) =>
         name.includes(".") &&
-        fields.get(name)?.[0]?.parent.node.kind === "section" &&
+        fields.get(name)?.[0]?.parent.node.rules.nestsAtDots &&
         fields.has(name.split(".")[0] as string),
     )
   )

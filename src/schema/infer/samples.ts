@@ -10,9 +10,9 @@ import {
   opened,
 } from "../../formats/document.js";
 import { isStyleTag } from "../../formats/xml/markup.js";
+import { isImplied, isSection, splitAtDot } from "../bind/dotted-names.js";
 import { withMarkupInText } from "../bind/elements.js";
-import { isImplied, splitAtDot } from "../bind/ini.js";
-import { withIniUnsets, withOperators } from "../bind/operators.js";
+import { withListedUnsets, withOperators } from "../bind/operators.js";
 import { Shapes } from "../shape/shape.js";
 
 export interface Sample<N extends Node = Node> {
@@ -73,21 +73,21 @@ export function membersOf({ node, ignores }: Sample<GroupNode>): readonly Member
 }
 
 export function usesByName(objects: readonly Sample<GroupNode>[]): Map<string, FieldUse[]> {
-  const inIni = objects.flatMap(({ node }) => (node.kind === "section" ? node.members : []));
+  const mayBeDotted = objects.flatMap(({ node }) => (node.rules.nestsAtDots ? node.members : []));
   const valueNames = new Set(
-    inIni
+    mayBeDotted
       .filter(({ value }) => !isGroup(value) && (value.kind !== "text" || value.text !== ""))
       .map(({ name }) => name.toLowerCase()),
   );
   const fields = new Map<string, FieldUse[]>();
   const spellings = new Map<string, string>();
   for (const parent of objects) {
-    const isIni = parent.node.kind === "section";
-    for (const written of isIni ? withIniUnsets(membersOf(parent), ANY) : membersOf(parent)) {
-      const head = isIni ? DOTTED.exec(written.name)?.[1] : undefined;
-      const member = head && !valueNames.has(head.toLowerCase()) ? splitAtDot(written, head.length) : written;
+    const { rules } = parent.node;
+    for (const written of rules.operators === "sign" ? withListedUnsets(membersOf(parent), ANY) : membersOf(parent)) {
+      const head = rules.nestsAtDots ? DOTTED.exec(written.name)?.[1] : undefined;
+      const member = head && !valueNames.has(head.toLowerCase()) ? splitAtDot(written, head.length, rules) : written;
       const folded = member.name.toLowerCase();
-      const name = isIni && !fields.has(member.name) ? (spellings.get(folded) ?? member.name) : member.name;
+      const name = rules.ignoresCase && !fields.has(member.name) ? (spellings.get(folded) ?? member.name) : member.name;
       if (!spellings.has(folded)) spellings.set(folded, name);
       const uses = fields.get(name) ?? [];
       fields.set(name, uses);
@@ -102,7 +102,7 @@ export function usesByName(objects: readonly Sample<GroupNode>[]): Map<string, F
 function add(members: Member[], member: Member): void {
   const last = members.at(-1);
   const { value } = member;
-  if (last?.value.kind === "section" && value.kind === "section" && (isImplied(value) || isImplied(last.value))) {
+  if (last && isSection(last.value) && isSection(value) && (isImplied(value) || isImplied(last.value))) {
     const outer = isImplied(value) ? last.value : value;
     members[members.length - 1] = { ...last, value: { ...outer, members: [...last.value.members, ...value.members] } };
   } else {

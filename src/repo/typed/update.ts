@@ -1,26 +1,13 @@
 // Brings the catalogs up to date with the files, and hands on each asset that may have changed. A build from nothing
 // is the same walk, with every file new.
 
-import type { Recorder } from "../files/recorder.js";
-import { holdsInvalid, type Problem } from "../schema/problem.js";
-import type { Assets, Evaluation } from "./assets.js";
-import { type Catalog, type FileEntry, NOTHING, type RecordEntry } from "./catalog.js";
-import { inherit, type Resolved } from "./inherit/lineage.js";
-import type { DeclaredType, Source } from "./setup.js";
-import { importerOf, keyOfFile, readSource, type SourceFile } from "./sources/read-source.js";
-
-export interface AssetSink {
-  /** Takes an asset's value, or undefined if it has none any more. Returns why it cannot, if it cannot. */
-  put(type: string, key: string, value: unknown, reason: string): Problem | undefined;
-  progress?(done: number, total: number): void;
-}
-
-export interface UpdateContext {
-  readonly assets: Assets;
-  readonly recorder: Recorder;
-  readonly sink: AssetSink;
-  readonly changes: ReadonlySet<string>;
-}
+import { holdsInvalid } from "../../schema/problem.js";
+import type { KindUpdate, UpdateContext, UpdatePlan } from "../asset-kind.js";
+import type { Evaluation } from "../assets.js";
+import { type Catalog, type FileEntry, NOTHING, type RecordEntry } from "../catalog.js";
+import { inherit, type Resolved } from "../inherit/lineage.js";
+import type { DeclaredType, Source } from "../setup.js";
+import { importerOf, keyOfFile, readSource, type SourceFile } from "../sources/read-source.js";
 
 interface Unread {
   readonly source: Source;
@@ -32,10 +19,9 @@ interface Unread {
 /** Past this, a chain of parents waits until all files are read, and the stack is spared. */
 const DEEPEST_EARLY = 32;
 
-/** One type's part of an update, in steps that all types take together, since references cross types. */
-export class TypeUpdate {
+export class TypeUpdate implements KindUpdate {
   /** The files to read, each with the reason. */
-  readonly unread: Unread[] = [];
+  private readonly unread: Unread[] = [];
   /** The keys whose change may matter to records that were not read, each with the reason. */
   private readonly touched = new Map<string, string>();
   private readonly hadAsset = new Set<string>();
@@ -46,13 +32,27 @@ export class TypeUpdate {
   private unreadByKey: Map<string | undefined, Unread> | undefined;
 
   constructor(
-    readonly type: DeclaredType,
+    private readonly type: DeclaredType,
     private readonly catalog: Catalog,
     private readonly context: UpdateContext,
-  ) {}
+    plan: UpdatePlan,
+  ) {
+    this.dropStale(plan.listed, plan.resetReason);
+  }
+
+  get filesToRead(): string[] {
+    return this.unread.map(({ file }) => file);
+  }
+
+  read(onFileRead: () => void): void {
+    for (const unread of this.unread) {
+      this.readFile(unread);
+      onFileRead();
+    }
+  }
 
   /** `listed` has each source's files, unless no folder has changed. `newReason` is why a file is not in the catalog. */
-  dropStale(listed: readonly (readonly string[])[] | undefined, newReason: string | undefined): void {
+  private dropStale(listed: readonly (readonly string[])[] | undefined, newReason: string | undefined): void {
     const { catalog, context, unread } = this;
     this.hasOlder = !catalog.records().next().done;
     for (const source of this.type.sources) {
@@ -72,7 +72,7 @@ export class TypeUpdate {
   }
 
   /** A record is finished at once if its ancestors are known, so that it need not be kept. */
-  read(unread: Unread, depth = 0): void {
+  private readFile(unread: Unread, depth = 0): void {
     const { assets, recorder } = this.context;
     const { type, catalog } = this;
     const { source, file: path, reason } = unread;
@@ -118,19 +118,21 @@ export class TypeUpdate {
     if (!catalog.get(key)) {
       this.unreadByKey ??= new Map(this.unread.map((each) => [keyOfFile(each.source, each.file), each]));
       const unread = this.unreadByKey.get(key);
-      if (unread && !unread.isRead) this.read(unread, depth + 1);
+      if (unread && !unread.isRead) this.readFile(unread, depth + 1);
     }
     return lineage.resolveEarly(key);
   }
 
-  notePluginReads(): void {
+  private notePluginReads(): void {
     const plugins = new Set<Source["transform"] | ReturnType<typeof importerOf>>();
     for (const { source, file } of this.unread) plugins.add(source.transform).add(importerOf(source, file));
     for (const plugin of plugins) for (const path of plugin?.reads.keys() ?? []) this.catalog.reads.add(path);
   }
 
   /** Once every type's files are read: finishes what inherits from, or shares a key with, something that changed. */
-  finishPending(changedScripts: ReadonlySet<string>): void {
+  finish(): void {
+    this.notePluginReads();
+    const changedScripts = this.context.redeclared;
     const { catalog, pending, touched } = this;
     for (const record of changedScripts.size > 0 && this.hasOlder && this.type.schema?.setsVariables
       ? catalog.records()
@@ -143,26 +145,32 @@ export class TypeUpdate {
     for (const entry of catalog.entriesWithDiagnostics)
       if ("key" in entry && entry.isVolatile) this.markPending(entry, "what it names has changed");
     const hasOverlays = this.type.sources.some(({ options }) => options.overlay);
+    // A descendant names the ancestor that changed, and not each one between.
+    const descendants = new Set<string>();
     for (const [key, reason] of touched) {
       const claims = catalog.claimsOf(key);
       if (claims.length === 0) this.context.sink.put(this.type.name, key, undefined, reason);
       // One that is left alone may have lost its overlay, or what it patched.
       if (claims.length > 1 || hasOverlays) for (const claim of claims) this.markPending(claim, reason);
       for (const child of catalog.childrenOf(key)) {
-        const inherited = reason.startsWith("it inherits") ? reason : `it inherits from ${key}, and ${reason}`;
+        const inherited = descendants.has(key) ? reason : `it inherits from ${key}, and ${reason}`;
         this.markPending(child, inherited);
-        if (!touched.has(child.key)) touched.set(child.key, inherited);
+        if (touched.has(child.key)) continue;
+        touched.set(child.key, inherited);
+        descendants.add(child.key);
       }
     }
-    for (const [record, reason] of pending) this.finish(record, reason);
+    for (const [record, reason] of pending) this.finishRecord(record, reason);
   }
 
-  get hasChanges(): boolean {
+  get hasChangedValues(): boolean {
     return this.unread.length + this.touched.size > 0;
   }
 
-  /** Some key no longer names an asset, so a reference anywhere may have broken. */
-  get losesKeys(): boolean {
+  get mayBreakLinks(): boolean {
+    // A key that moves to another file may move to another package, and a new one may capture a reference.
+    const { packages, target } = this.context.assets.setup;
+    if ((packages.areDeclared || target) && this.hasChangedValues) return true;
     for (const key of this.hadAsset) if (this.catalog.get(key)?.isAbstract !== false) return true;
     return false;
   }
@@ -191,7 +199,7 @@ export class TypeUpdate {
     this.catalog.remove(entry);
   }
 
-  private finish(record: RecordEntry, reason: string): void {
+  private finishRecord(record: RecordEntry, reason: string): void {
     const { assets } = this.context;
     const { type } = this;
     const isSuspect = record.owner.diagnostics.length > 0 || this.catalog.claimsOf(record.key).length > 1;

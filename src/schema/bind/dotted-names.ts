@@ -1,5 +1,6 @@
-// Dots in INI names: `[a.b]` and `a.b = 1` nest where the schema lets `a` be an object.
-import type { GroupNode, Member } from "../../formats/document.js";
+// Dots in names, for formats whose rules have `nestsAtDots`: `[a.b]` and `a.b = 1` nest where the schema lets `a` be an object.
+import type { BindingRules } from "../../formats/binding-rules.js";
+import { type GroupNode, isGroup, type Member, type Node } from "../../formats/document.js";
 import type { Shape } from "../shape/shape.js";
 import { Fields } from "./fields.js";
 
@@ -8,12 +9,17 @@ export interface ImpliedSection extends GroupNode {
   readonly written: Member;
 }
 
+/** Whether the node is an object that dotted names can add to, as `[a.b]` adds to `[a]`. */
+export function isSection(node: Node): node is GroupNode {
+  return isGroup(node) && node.rules.nestsAtDots;
+}
+
 export function isImplied(node: object): node is ImpliedSection {
   return "written" in node;
 }
 
 /** The member as one that holds the rest of its name; undefined if no dot in it nests. */
-export function nest(member: Member, fields: Fields | undefined): Member | undefined {
+export function nest(member: Member, fields: Fields | undefined, rules: BindingRules): Member | undefined {
   const { name } = member;
   let fallback: number | undefined;
   for (let dot = name.indexOf(".", 1); dot > 0 && dot < name.length - 1; dot = name.indexOf(".", dot + 1)) {
@@ -24,10 +30,10 @@ export function nest(member: Member, fields: Fields | undefined): Member | undef
     const shape = outer?.list && !outer.object ? outer.item(0) : outer;
     if (shape && !shape.isAny && !shape.object) continue;
     // A map's own names may have dots, as in `Sword v1.5.damage`.
-    if (declared || !shape?.object || takes(shape, name.slice(dot + 1))) return splitAtDot(member, dot);
+    if (declared || !shape?.object || takes(shape, name.slice(dot + 1))) return splitAtDot(member, dot, rules);
     fallback ??= dot;
   }
-  return fallback === undefined || member.value.kind === "section" ? undefined : splitAtDot(member, fallback);
+  return fallback === undefined || isSection(member.value) ? undefined : splitAtDot(member, fallback, rules);
 }
 
 function takes(shape: Shape, name: string): boolean {
@@ -35,9 +41,9 @@ function takes(shape: Shape, name: string): boolean {
   return !!fields && (fields.object.isMap || !!(fields.inAnyCase(name) ?? fields.inAnyCase(name.split(".")[0] ?? "")));
 }
 
-export function splitAtDot(member: Member, dot: number): Member {
+export function splitAtDot(member: Member, dot: number, rules: BindingRules): Member {
   const { source, start, end, name } = member;
   const inner = { ...member, start: Math.min(start + dot + 1, end), name: name.slice(dot + 1) };
-  const value: ImpliedSection = { kind: "section", source, start, end, members: [inner], written: member };
+  const value: ImpliedSection = { kind: "object", rules, source, start, end, members: [inner], written: member };
   return { source, start, end: Math.min(start + dot, end), name: name.slice(0, dot), value };
 }

@@ -1,0 +1,76 @@
+// The unsaved work of one batch of commands. It is a file system, so the project can be checked as it would be, and it
+// keeps each file's changes as text edits, so that a text editor can apply them to its own buffers.
+import type { SourceText } from "../diagnostics/source-text.js";
+import { applyEdits, composeEdits, insertion, type TextEdit } from "../diagnostics/text-edit.js";
+import { Overlay } from "../files/overlay.js";
+import { encodeLike } from "../formats/encoding.js";
+import { Refused } from "./refused.js";
+
+export interface FileEdits {
+  /** The file that was saved under another name, if this one is moved. */
+  readonly movedFrom?: string | undefined;
+  /** These turn the saved text, or the empty text of a new file, into the unsaved one. A deleted file has none. */
+  readonly edits: readonly TextEdit[];
+}
+
+const NO_EDITS: FileEdits = { edits: [] };
+
+export class Transaction extends Overlay {
+  private readonly editsByFile = new Map<string, FileEdits>();
+
+  editsOf(file: string): FileEdits {
+    return this.editsByFile.get(file) ?? NO_EDITS;
+  }
+
+  /** `text` is the file's text as this transaction has it now. The file keeps its encoding. */
+  edit({ file, text }: Pick<SourceText, "file" | "text">, edits: readonly TextEdit[]): void {
+    const edited = applyEdits(text, edits);
+    if (edited === undefined) throw new Refused(`the layout of ${file} does not allow this; do it in the text`);
+    const earlier = this.editsOf(file);
+    this.set(file, this.encode(file, edited), { ...earlier, edits: composeEdits(earlier.edits, text, edits) });
+  }
+
+  /** A new file is in UTF-8, unless it takes the encoding of the file `like`. */
+  create(file: string, text: string, like?: string): void {
+    const bytes = like === undefined ? Buffer.from(text) : this.encode(like, text);
+    this.set(file, bytes, { edits: [insertion(0, text)] });
+  }
+
+  move(from: string, to: string): void {
+    const { movedFrom = this.base.read(from) && from, edits } = this.editsOf(from);
+    this.set(to, this.read(from)?.bytes, { movedFrom: movedFrom === to ? undefined : movedFrom, edits });
+    this.delete(from);
+  }
+
+  delete(file: string): void {
+    this.set(file, undefined, NO_EDITS);
+  }
+
+  /** Returns a function that takes the file back to what it is now. */
+  savepoint(file: string): () => void {
+    const wasChanged = this.unsaved.has(file);
+    const [bytes, edits] = [this.unsaved.get(file), this.editsOf(file)];
+    return () => {
+      this.set(file, bytes, edits);
+      if (!wasChanged) this.unsaved.delete(file);
+    };
+  }
+
+  clear(): void {
+    this.unsaved.clear();
+    this.editsByFile.clear();
+  }
+
+  private set(file: string, bytes: Uint8Array | undefined, edits: FileEdits): void {
+    this.unsaved.set(file, bytes);
+    this.editsByFile.set(file, edits);
+  }
+
+  private encode(file: string, text: string): Uint8Array {
+    try {
+      return encodeLike(this.read(file)?.bytes as Uint8Array, text);
+    } catch (cause) {
+      throw cause instanceof RangeError ? new Refused(`${file} cannot be changed: ${cause.message}`) : cause;
+    }
+  }
+}

@@ -1,0 +1,36 @@
+// The ways in which formats differ after parsing. Each object and element of a document carries the rules of its format,
+// so the binder follows a rule and never asks which format a file has.
+
+export interface BindingRules {
+  /** The syntax gives each value its type, as in JSON. Otherwise values are text, and the schema says what they mean. */
+  readonly isTyped: boolean;
+  /** A name matches a field in any letter case. */
+  readonly ignoresCase: boolean;
+  /** The name `a.b` means the field `b` of the object `a`, where the schema allows that. */
+  readonly nestsAtDots: boolean;
+  /** A name may be written several times, to give the items of a list. */
+  readonly repeatsNames: boolean;
+  /** An object whose name is written again goes on with the first, unless the schema wants a list there. */
+  readonly reopensObjects: boolean;
+  /** What comes before `extends` and `abstract`. */
+  readonly directivePrefix: "$" | "";
+  /**
+   * How an operator is written. `sign` is `hp += 5` and `$unset = hp`, `attribute` is `<hp op="add">`, and `object` is
+   * `"hp": {"$add": 5}`.
+   */
+  readonly operators: "sign" | "attribute" | "object";
+  /** A file may name its schema for text editors in a top-level `$schema`, which is no content. */
+  readonly hasSchemaMember: boolean;
+}
+
+/** The rules of plain data, whether JSON gave it or a program did. */
+export const DATA_RULES: BindingRules = {
+  isTyped: true,
+  ignoresCase: false,
+  nestsAtDots: false,
+  repeatsNames: false,
+  reopensObjects: false,
+  directivePrefix: "$",
+  operators: "object",
+  hasSchemaMember: true,
+};

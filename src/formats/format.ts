@@ -1,0 +1,35 @@
+// All that the rest of the program knows of a source format. Each folder here implements it once, in its `format.ts`.
+import type { Report } from "../diagnostics/diagnostic.js";
+import type { SourceText } from "../diagnostics/source-text.js";
+import type { BindingRules } from "./binding-rules.js";
+import type { Node, ReadOptions } from "./document.js";
+import type { Editor } from "./edit.js";
+
+export interface Format {
+  /** The format's name in bake.json, which is also its file extension. */
+  readonly name: string;
+  /** The format's name in messages. */
+  readonly label: string;
+  /** Extensions under which well-known tools save this format. `bake init` proposes a source's `format` for them. */
+  readonly otherExtensions: readonly string[];
+  readonly rules: BindingRules;
+  /** The fields that the format can write in several forms, so that an edit must look at examples to choose one. */
+  readonly hasFormsFor?: "objects" | "values";
+
+  /** Reports what is wrong with the text, and returns as much of the document as it read. */
+  read(source: SourceText, report: Report, options: ReadOptions): Node | undefined;
+  /** Returns what can be made out of a text for which `read` returned nothing. Only editors ask, so builds do not pay. */
+  readDamaged?(source: SourceText): Node | undefined;
+  /** Returns the text as plain data with no positions, if the format has a faster reader for that and the text suits it. */
+  readPlain?(text: string): PlainDocument | undefined;
+  /** `root` is the document that was read from `text`, and is undefined for a new file. */
+  editorOf(text: string, root: Node | undefined, options: ReadOptions): Editor;
+  /** Returns the reason if the format has no way at all to write this value. */
+  whyUnwritable?(value: unknown, options: ReadOptions): string | undefined;
+}
+
+export interface PlainDocument {
+  readonly value: unknown;
+  /** False promises that no name starts with `$`, which spares the binder a search for operators. */
+  readonly mayHaveDirectives: boolean;
+}

@@ -1,0 +1,20 @@
+// JSON, as the registry lists it.
+import { DATA_RULES } from "../binding-rules.js";
+import type { Format } from "../format.js";
+import { JsonEditor } from "./edit.js";
+import { parseCleanJson } from "./quick.js";
+import { readJson } from "./read.js";
+
+export const JSON_FORMAT: Format = {
+  name: "json",
+  label: "JSON",
+  otherExtensions: ["tmj", "tsj", "ldtk", "gltf"],
+  rules: DATA_RULES,
+  read: readJson,
+  readPlain(text) {
+    const value = parseCleanJson(text);
+    if (value === undefined) return undefined;
+    return { value, mayHaveDirectives: text.includes("$") || text.includes("\\u0024") };
+  },
+  editorOf: (text, root) => new JsonEditor(text, root),
+};

@@ -1,0 +1,20 @@
+// The list of source formats. A new format is a folder beside this file and an entry in `FORMATS`.
+import type { BindingRules } from "./binding-rules.js";
+import type { Format } from "./format.js";
+import { INI_FORMAT } from "./ini/format.js";
+import { JSON_FORMAT } from "./json/format.js";
+import { XML_FORMAT } from "./xml/format.js";
+
+export const FORMATS: readonly Format[] = [INI_FORMAT, XML_FORMAT, JSON_FORMAT];
+
+/** The format of a new file, when nothing else says which it should have. */
+export const DEFAULT_FORMAT = JSON_FORMAT;
+
+/** What a project's own importer returns is bound as INI is: as text, under names in any letter case. */
+export const IMPORTER_RULES: BindingRules = INI_FORMAT.rules;
+
+/** Returns the format that a source's `format` option names, or else the one that the file's extension does. */
+export function formatOf(file: string, option?: string): Format | undefined {
+  const wanted = option ?? file.slice(file.lastIndexOf(".") + 1).toLowerCase();
+  return FORMATS.find(({ name }) => name === wanted);
+}

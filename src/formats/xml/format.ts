@@ -1,0 +1,17 @@
+// XML, as the registry lists it.
+import type { Format } from "../format.js";
+import { XmlEditor } from "./edit.js";
+import { readXml } from "./read.js";
+import { readDamagedXml } from "./read-damaged.js";
+import { XML_RULES } from "./rules.js";
+
+export const XML_FORMAT: Format = {
+  name: "xml",
+  label: "XML",
+  otherExtensions: ["tmx", "tsx"],
+  rules: XML_RULES,
+  hasFormsFor: "values",
+  read: readXml,
+  readDamaged: readDamagedXml,
+  editorOf: (text, root) => new XmlEditor(text, root),
+};

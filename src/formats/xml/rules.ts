@@ -1,0 +1,13 @@
+// How XML binds to a schema.
+import type { BindingRules } from "../binding-rules.js";
+
+export const XML_RULES: BindingRules = {
+  isTyped: false,
+  ignoresCase: false,
+  nestsAtDots: false,
+  repeatsNames: true,
+  reopensObjects: false,
+  directivePrefix: "",
+  operators: "attribute",
+  hasSchemaMember: false,
+};

@@ -1,0 +1,99 @@
+// What the project needs from a kind of asset. Records that a schema describes are one kind (`typed/kind.ts`), and scripts
+// are another (`scripts/kind.ts`). Updates, references, releases, diffs and renames work through this interface alone.
+import type { Diagnostic, RangeOrFile } from "../diagnostics/diagnostic.js";
+import type { Glob } from "../files/glob.js";
+import type { Recorder } from "../files/recorder.js";
+import type { Path } from "../runtime/format/data/paths.js";
+import type { TracedValue } from "../schema/bind/source-map.js";
+import type { Problem } from "../schema/problem.js";
+import type { Assets } from "./assets.js";
+import type { Catalog, RecordEntry, Reference } from "./catalog.js";
+
+/** There is one of these for each type of the project, and it lasts as long as the project's setup. */
+export interface AssetKind {
+  /** The name of the type, as in the address `Type:key`. */
+  readonly type: string;
+  /** This changes whenever the same files could give other assets. */
+  readonly fingerprint: string;
+  /** The glob of each source. */
+  readonly globs: readonly Glob[];
+  /** Set if each asset is a whole file that is edited as text, and has no values that a tool could show or set. */
+  readonly textFiles?: TextFiles;
+
+  startUpdate(catalog: Catalog, context: UpdateContext, plan: UpdatePlan): KindUpdate;
+  /** Returns the diagnostics of the type as a whole. Those of a file or a record are in the catalog. */
+  diagnostics(assets: Assets, catalog: Catalog): Diagnostic[];
+  /** Returns where the record's key is written. */
+  keyRange(assets: Assets, entry: RecordEntry): RangeOrFile;
+  /** Whether the game uses the asset even if nothing refers to it, so that a release must keep it. */
+  isEntryPoint(entry: RecordEntry): boolean;
+  /** Returns what `bake diff` compares, or `INVALID` if the asset cannot be read. */
+  comparedValue(assets: Assets, entry: RecordEntry): unknown;
+
+  /** Returns each key of another asset that is written in the record. */
+  keysUsedBy(assets: Assets, entry: RecordEntry): KeyUse[];
+  /** Returns the records that may use a key. This must be quick, so it may return more than do. */
+  possibleUsers(assets: Assets, catalog: Catalog, type: string, key: string): RecordEntry[];
+  /** Returns the errors of files that hold the key's text, and cannot be read far enough to tell if that is a use. */
+  errorsHidingUses(assets: Assets, catalog: Catalog, type: string, key: string): Diagnostic[];
+}
+
+export interface TextFiles {
+  /** What messages call one asset, as in "a script". */
+  readonly noun: string;
+  /** What to tell someone who asks for an asset's values. */
+  readonly viewHint: string;
+  /** Returns a key as it is written in such a file. */
+  keyLiteral(key: string): string;
+}
+
+export interface KeyUse {
+  readonly reference: Reference;
+  readonly isParent: boolean;
+  readonly path: Path;
+  readonly place: RangeOrFile;
+  /** The value that holds the key, which may be in a parent. A text file and a schema's default have none. */
+  readonly site: TracedValue | undefined;
+  /** The key is the member's name, and not its value. */
+  readonly atName: boolean;
+}
+
+export interface AssetSink {
+  /** Takes an asset's value, or undefined if it has none any more. Returns the reason if it cannot take the value. */
+  put(type: string, key: string, value: unknown, reason: string): Problem | undefined;
+  progress?(done: number, total: number): void;
+}
+
+/** What the kinds share during one update. */
+export interface UpdateContext {
+  readonly assets: Assets;
+  readonly recorder: Recorder;
+  readonly sink: AssetSink;
+  /** The paths that have changed since the last update. */
+  readonly changes: ReadonlySet<string>;
+  /** The keys of assets whose declarations have changed, so that records which set their variables are checked again. */
+  readonly redeclared: Set<string>;
+}
+
+export interface UpdatePlan {
+  /** The files of each glob. This is undefined if neither a folder nor the setup has changed. */
+  readonly listed: readonly (readonly string[])[] | undefined;
+  /** Why the catalog is empty, if the type starts from nothing. */
+  readonly resetReason: string | undefined;
+}
+
+/** One type's part of an update. References cross types, so every type takes a step before any takes the next. */
+export interface KindUpdate {
+  /** The files that the first step will read, in order, so that they can be fetched ahead. */
+  readonly filesToRead: readonly string[];
+  /** The first step puts each changed file's keys in the catalog, and calls `onFileRead` after each file. */
+  read(onFileRead: () => void): void;
+  /** The second step hands the sink every asset that may have changed and that the first step did not hand on. */
+  finish(): void;
+  /** Whether a value has changed that a project's own checks could have read. */
+  readonly hasChangedValues: boolean;
+  /** Whether a link in a record that was not read may have broken. */
+  readonly mayBreakLinks: boolean;
+  /** The last step checks the links of the records that were read or, with `everywhere`, of all. */
+  checkLinks(everywhere: boolean): void;
+}

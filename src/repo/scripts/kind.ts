@@ -1,0 +1,71 @@
+// Scripts as a kind of asset. Each file is one asset, its path is its key, and its baked value is bytecode.
+import { isError } from "../../diagnostics/diagnostic.js";
+import { SCRIPT_TYPE } from "../../runtime/format/bytecode/bytecode.js";
+import { INVALID } from "../../schema/problem.js";
+import { inQuotes } from "../../script/syntax/texts.js";
+import { type ScriptFile, type ScriptMember, tokensIn } from "../../script/syntax/tree.js";
+import type { AssetKind } from "../asset-kind.js";
+import type { Assets } from "../assets.js";
+import type { ScriptSetup } from "../setup.js";
+import { fileIncludes, noFilesWarning } from "../sources/read-source.js";
+import { factsOf, type Scripts } from "./scripts.js";
+import { ScriptUpdate } from "./update.js";
+
+export function scriptKind({ glob, fingerprint }: ScriptSetup): AssetKind {
+  const scriptsOf = (assets: Assets) => assets.scripts as Scripts;
+  return {
+    type: SCRIPT_TYPE,
+    fingerprint,
+    globs: [glob],
+    textFiles: { noun: "a script", viewHint: "`bake disasm` shows its code", keyLiteral: inQuotes },
+
+    startUpdate: (_, context, plan) => new ScriptUpdate(scriptsOf(context.assets), context, plan),
+    diagnostics: (assets, catalog) =>
+      catalog.assetCount === 0
+        ? [noFilesWarning(assets.setup.file.rangeOf("scripts", "sources"))]
+        : scriptsOf(assets).storyFaults(),
+    keyRange: (_, entry) => entry.owner.file,
+    // A world learns its natives from the scripts that declare them, and starts quests by itself.
+    isEntryPoint({ owner }) {
+      const { bindings, quests } = factsOf(owner).declarations;
+      return bindings.length + quests.length > 0;
+    },
+    comparedValue(assets, entry) {
+      const { tree } = scriptsOf(assets).parse(entry.owner.file);
+      return tree ? tokensByDeclaration(tree) : INVALID;
+    },
+
+    keysUsedBy: (assets, entry) =>
+      (scriptsOf(assets).compile(entry.owner.file)?.keys ?? []).map(({ key, type, range }) => ({
+        reference: [key, type],
+        isParent: false,
+        path: [],
+        place: range,
+        site: undefined,
+        atName: false,
+      })),
+    possibleUsers: (_, catalog, __, key) =>
+      [...catalog.records()].filter(({ references }) => references.some(([each]) => each === key)),
+    errorsHidingUses: (assets, catalog, _, key) =>
+      [...catalog.entries()].flatMap(({ file, diagnostics }) =>
+        diagnostics.some(isError) && fileIncludes(file, assets.recorder, key) ? diagnostics.filter(isError) : [],
+      ),
+  };
+}
+
+/** Returns the tokens of each thing that the script declares, so that a change of layout or comments is no difference. */
+function tokensByDeclaration(tree: ScriptFile): unknown {
+  const describe = (member: ScriptMember): unknown => {
+    if (member.kind === "state") return byName(member.members);
+    if (member.kind === "quest") return { ...withFirstState(member.members), "is off": member.isOff };
+    const words = tokensIn(tree, member).map(({ text }) => text.replace(/\r\n?/g, "\n"));
+    return words.filter((word) => word !== ";" && word !== ",").join(" ");
+  };
+  const byName = (members: readonly ScriptMember[]) =>
+    Object.fromEntries(members.map((member) => [member.name.text, describe(member)]));
+  const withFirstState = (members: readonly ScriptMember[]) => ({
+    ...byName(members),
+    "the first state": members.find(({ kind }) => kind === "state")?.name.text,
+  });
+  return withFirstState(tree.members);
+}

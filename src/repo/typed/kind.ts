@@ -1,0 +1,47 @@
+// The kind of asset that bake.json's `types` declare: records in source files, described by a schema.
+import { type Diagnostic, isError, warning } from "../../diagnostics/diagnostic.js";
+import { INVALID } from "../../schema/problem.js";
+import type { AssetKind } from "../asset-kind.js";
+import type { Catalog } from "../catalog.js";
+import type { DeclaredType, Source } from "../setup.js";
+import { fileIncludes, noFilesWarning } from "../sources/read-source.js";
+import { TypeUpdate } from "./update.js";
+import { keysUsedBy, possibleUsers, refersTo } from "./uses.js";
+
+export function typedKind(declared: DeclaredType): AssetKind {
+  const { name, schema, sources, fingerprint } = declared;
+  return {
+    type: name,
+    fingerprint,
+    globs: sources.map(({ glob }) => glob),
+
+    startUpdate: (catalog, context, plan) => new TypeUpdate(declared, catalog, context, plan),
+    diagnostics: (_, catalog) => sources.flatMap((source) => emptySourceWarning(source, catalog) ?? []),
+    keyRange: (assets, entry) => assets.lineage(name, true).record(entry)?.keyPlace ?? entry.owner.file,
+    isEntryPoint: () => false,
+    comparedValue(assets, entry) {
+      const value = schema && assets.finished(name, entry);
+      return value === undefined ? INVALID : value;
+    },
+
+    keysUsedBy: (assets, entry) => keysUsedBy(assets, name, entry),
+    possibleUsers: (assets, catalog, type, key) => possibleUsers(assets.lineage(name), catalog, type, key),
+    errorsHidingUses(assets, catalog, type, key) {
+      if (name !== type && schema && !refersTo(schema, type)) return [];
+      return [...catalog.entries()].flatMap((entry) => {
+        const isHiding =
+          !schema || (entry.diagnostics.some(isError) && assets.lineage(name, true).file(entry).hidesKeys);
+        if (!isHiding || !fileIncludes(entry.file, assets.recorder, key)) return [];
+        return (schema ? entry.diagnostics : assets.setup.diagnostics).filter(isError);
+      });
+    },
+  };
+}
+
+function emptySourceWarning(source: Source, catalog: Catalog): Diagnostic | undefined {
+  const entries = catalog.filesOf(source.index);
+  for (const entry of entries.values()) if (entry.records.length > 0 || entry.hidesKeys) return undefined;
+  if (entries.size === 0) return noFilesWarning(source.place());
+  const hint = 'check its "records" and "where"; in XML, a path starts below the root element';
+  return warning("no-records", source.place(), "this source finds no record in its files", hint);
+}
