@@ -108,7 +108,8 @@ function fixOf(
   { wrong, right, isEscaped }: Suggestion,
 ): Replacement[] | undefined {
   const offset = source.text.slice(start, end).indexOf(wrong);
-  if (offset < 0 || (!isEscaped && NEEDS_ESCAPING.test(right))) return undefined;
+  if (offset < 0 || wrong === right || (wrong === "" && end > start) || (!isEscaped && NEEDS_ESCAPING.test(right)))
+    return undefined;
   return (repeatedAt === undefined ? [start] : [start, repeatedAt]).map((at) => ({
     ...positionRangeOf(source.range(at + offset, at + offset + wrong.length)),
     text: right,

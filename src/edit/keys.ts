@@ -10,9 +10,10 @@ import type { SourceRange, SourceText } from "../diagnostics/source-text.js";
 import { splice, type TextEdit } from "../diagnostics/text-edit.js";
 import { folderOf, inFolder } from "../files/file-system.js";
 import type { Glob } from "../files/glob.js";
-import type { Member, WrittenValue } from "../formats/document.js";
+import type { Member, Node, WrittenValue } from "../formats/document.js";
 import type { Ways } from "../formats/edit.js";
 import { spellerLike, spellingAt } from "../formats/spelling.js";
+import type { RecordEntry } from "../repo/catalog.js";
 import { areSameRecords } from "../repo/equality.js";
 import type { Project } from "../repo/project.js";
 import type { Source } from "../repo/setup.js";
@@ -115,7 +116,9 @@ export function replaceKey(file: OpenFile, spots: readonly KeySpot[], old: strin
     if (!atName) {
       const spelling = keySpelling(spot, old, key);
       const asNumber = isNumber || spelling !== undefined;
-      return file.editor.setScalar(spot, asKeyValue(key, asNumber), asKeyValue(old, asNumber), spelling);
+      // Text that is more than the key, as in `1;boss`, was read as a number and a comment.
+      const wasNumber = asNumber || (spot.node.kind === "text" && spot.node.text.normalize("NFC") !== old);
+      return file.editor.setScalar(spot, asKeyValue(key, asNumber), asKeyValue(old, wasNumber), spelling);
     }
     const names = new Map(spot.members.map((member): [number, Member] => [member.start, member]));
     return [[...names.values()].flatMap((member) => file.editor.rename(member, key)[0] ?? [])];
@@ -137,6 +140,9 @@ export function rename(project: Project, transaction: Transaction, found: Found,
   );
   const all = allUsesOf(project, found);
   const uses = all.filter(({ user }) => !assets.kindOf(user.type).textFiles);
+  const usedNodes = new Map(uses.map(({ user }) => [user.entry, new Set<Node | undefined>()]));
+  for (const { user, site } of uses) usedNodes.get(user.entry)?.add(site?.node);
+  for (const use of uses) refuseInheritedText(project, use, usedNodes, found);
   replaceKeyInTextFiles(project, transaction, all, key);
   for (const { user, site, atName, place } of uses) {
     if (!site)
@@ -166,6 +172,25 @@ export function rename(project: Project, transaction: Transaction, found: Found,
   if (!isNamedByKey) return;
   const source = own?.source ?? { glob: kind.globs[entry.owner.source] as Glob, options: {} };
   transaction.move(file, fileForKey(transaction, source, file, key, file));
+}
+
+/** A child may inherit as a reference what is plain text in its ancestor, whose value a rename must not change. */
+function refuseInheritedText(
+  { assets, catalogs }: Project,
+  use: Use,
+  usedNodes: ReadonlyMap<RecordEntry, ReadonlySet<Node | undefined>>,
+  found: Found,
+): void {
+  const { user, site, path, place } = use;
+  const ancestors = new Set(use.isParent || !site ? [] : user.entry.parents);
+  for (const key of ancestors) {
+    const entry = catalogs.get(user.type)?.get(key);
+    const asset = entry && assets.located(user.type, entry);
+    if (!asset || asset.sourceMap.along(asset.value, path).at(-1)?.node !== site?.node) continue;
+    if (asset.checked && !usedNodes.get(entry)?.has(site?.node))
+      throw new Refused(`${formatPosition(positionOf(place))} names ${addressOf(found)}, and must be changed by hand`);
+    for (const parent of entry.parents) ancestors.add(parent);
+  }
 }
 
 function replaceKeyInTextFiles({ assets }: Project, transaction: Transaction, uses: readonly Use[], key: string): void {

@@ -1,6 +1,7 @@
 // One source file, open for editing among the unsaved changes.
 
 import { type Diagnostic, isError } from "../diagnostics/diagnostic.js";
+import type { Range } from "../diagnostics/source-text.js";
 import { applyEdits } from "../diagnostics/text-edit.js";
 import { Recorder } from "../files/recorder.js";
 import type { WrittenValue } from "../formats/document.js";
@@ -10,6 +11,7 @@ import type { Format } from "../formats/format.js";
 import type { Source } from "../repo/setup.js";
 import { readSource, type SourceFile, type SourceRecord } from "../repo/sources/read-source.js";
 import { SourceMap } from "../schema/bind/source-map.js";
+import { addedRanges, dropDefaults } from "./file-defaults.js";
 import { addedErrors, Refused } from "./refused.js";
 import type { Transaction } from "./transaction.js";
 
@@ -57,22 +59,30 @@ export class OpenFile {
     writeFirst(this.transaction, this, this.attempts(ways), accepts, what, whyNot);
   }
 
-  private *attempts(ways: Iterable<Way>): Generator<() => void> {
+  private *attempts(ways: Iterable<Way>): Generator<Attempt> {
     const tried = new Set<string>();
+    const mayHaveDefaults = this.format.mayDeclareDefaults?.(this.text);
     for (const edits of ways) {
       const text = applyEdits(this.text, edits);
       if (text === undefined || tried.has(text)) continue;
       tried.add(text);
-      yield () => this.transaction.edit(this, edits);
+      yield { write: () => this.transaction.edit(this, edits), added: mayHaveDefaults ? addedRanges(edits) : [] };
     }
   }
+}
+
+/** One way to write a file. */
+interface Attempt {
+  write(): void;
+  /** The new text in which the file's own defaults may fill in fields that the edit did not ask for. */
+  readonly added?: readonly Range[];
 }
 
 /** Runs each attempt to write the file, and keeps the first that adds no error and gives records that `accepts` wants. */
 export function writeFirst(
   transaction: Transaction,
   { source, file, read }: Pick<OpenFile, "source" | "file"> & { readonly read?: SourceFile },
-  attempts: Iterable<() => void>,
+  attempts: Iterable<Attempt>,
   accepts: Acceptance,
   what: string,
   whyNot?: string,
@@ -80,11 +90,16 @@ export function writeFirst(
   const before = read?.diagnostics.filter(isError) ?? [];
   const rollBack = transaction.savepoint(file);
   let firstFault: Diagnostic | undefined;
-  for (const attempt of attempts) {
-    attempt();
-    const { records, diagnostics } = readSource(source, file, new Recorder(transaction));
+  for (const { write, added = [] } of attempts) {
+    write();
+    const sourceMap = added.length > 0 ? new SourceMap() : undefined;
+    const { records, diagnostics } = readSource(source, file, new Recorder(transaction), sourceMap);
     const [fault] = addedErrors(before, diagnostics.filter(isError));
     if (!fault && accepts(records)) return;
+    if (!fault && sourceMap) {
+      for (const { value } of records) dropDefaults(value, sourceMap, added);
+      if (accepts(records)) return;
+    }
     firstFault ??= fault;
     rollBack();
   }

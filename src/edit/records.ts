@@ -78,7 +78,7 @@ export function create(project: Project, transaction: Transaction, command: Crea
   const model = like?.read.format === format ? like : undefined;
   const editor = model?.editor ?? format.editorOf("", undefined, source.options);
   const texts = draftsFor(file, format).flatMap((draft) => editor.wholeFile(draft, model?.read.root));
-  const attempts = Array.from(new Set(texts), (text) => () => transaction.create(file, text));
+  const attempts = Array.from(new Set(texts), (text) => ({ write: () => transaction.create(file, text) }));
   writeFirst(transaction, { source, file }, attempts, ([made]) => isIt(made), command.id);
 }
 

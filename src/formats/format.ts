@@ -24,6 +24,8 @@ export interface Format {
   readPlain?(text: string): PlainDocument | undefined;
   /** `root` is the document that was read from `text`, and is undefined for a new file. */
   editorOf(text: string, root: Node | undefined, options: ReadOptions): Editor;
+  /** Whether the text may declare defaults, so that a new object in it reads back with more fields than were written. */
+  mayDeclareDefaults?(text: string): boolean;
   /** Returns the reason if the format has no way at all to write this value. */
   whyUnwritable?(value: unknown, options: ReadOptions): string | undefined;
 }

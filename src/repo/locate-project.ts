@@ -9,10 +9,14 @@ import { PROJECT_FILE } from "../files/file-system.js";
 export function locateProject(folder: string): string {
   const start = resolve(folder);
   if (!existsSync(start)) throw new Failure(`the folder ${start} does not exist`);
-  for (let root = start; ; root = dirname(root)) {
-    // Through a link, `../shared` must still mean the folder that is beside the project.
-    if (existsSync(join(root, PROJECT_FILE))) return realpathSync(root);
-    if (root === dirname(root))
-      throw new Failure(`there is no ${PROJECT_FILE} in ${start} or above it; \`bake init\` makes one`);
-  }
+  // A link may lead into a project, whose root is then above the real folder and not above the link.
+  const root = projectAbove(start) ?? projectAbove(realpathSync(start));
+  if (!root) throw new Failure(`there is no ${PROJECT_FILE} in ${start} or above it; \`bake init\` makes one`);
+  // Through a link, `../shared` must still mean the folder that is beside the project.
+  return realpathSync(root);
+}
+
+function projectAbove(folder: string): string | undefined {
+  if (existsSync(join(folder, PROJECT_FILE))) return folder;
+  return folder === dirname(folder) ? undefined : projectAbove(dirname(folder));
 }

@@ -6,7 +6,7 @@ const SCHEMA = {
   type: "object",
   properties: {
     name: { type: "string" },
-    damage: { type: "number", "x-was": "power" },
+    damage: { type: "number", "x-was": ["power"] },
     ammo: { type: "string", "x-ref": "T" },
     icon: { type: "string", "x-file": "art" },
   },

@@ -70,3 +70,43 @@ test.each([
 ])("INI %s with %s set to %j", async (before, pointer, value, after) => {
   expect(await edited("a.ini", `${before}\n`, pointer, value)).toBe(`${after}\n`);
 });
+
+test("a sentence keeps its tags beside text that only looks like one", async () => {
+  const text = "<r><title>Press <b>fire</b> or &lt;Esc&gt;</title></r>";
+  expect(await edited("a.xml", text, "/title", "Press <b>jump</b> or <Esc>")).toBe(
+    "<r><title>Press <b>jump</b> or &lt;Esc></title></r>",
+  );
+});
+
+test("a new record or item may take the DOCTYPE's defaults, and an attribute is not removed into one", async () => {
+  const doctype = '<!DOCTYPE r [<!ATTLIST u hp CDATA "7"><!ATTLIST drop n CDATA "2">]>';
+  const project = oneType(
+    object({ id: string, hp: integer, drop: list(object({ n: integer })) }),
+    { "a.xml": `${doctype}<r><u id="a" hp="1"><drop n="1"/></u></r>` },
+    { records: "/u", key: "id" },
+  );
+  const workspace = await project.workspace();
+  await workspace.apply([{ op: "create", id: "T:b", value: {} }]);
+  await workspace.apply([{ op: "insert", id: "T:a", path: ["drop"], index: 1, value: {} }]);
+  await expect(workspace.apply([{ op: "unset", id: "T:a", path: ["drop", 0, "n"] }])).rejects.toThrow();
+  expect(await project.baked()).toEqual({ a: { id: "a", hp: 1, drop: [{ n: 1 }, { n: 2 }] }, b: { id: "b", hp: 7 } });
+});
+
+test("a rename keeps the comment after a numeric reference", async () => {
+  const files = { "a.ini": "id=1;first", "b.ini": "id=2\nnext=1;why" };
+  const project = oneType(object({ id: integer, next: { ...integer, "x-ref": "T" } }), files, { key: "id" });
+  await (await project.workspace()).apply([{ op: "rename", id: "T:1", key: "7" }]);
+  expect([project.read("t/a.ini"), project.read("t/b.ini")]).toEqual(["id=7;first", "id=2\nnext=7;why"]);
+});
+
+test("a rename does not change a parent's plain text that a child inherits as a reference", async () => {
+  const reference = { ...string, "x-ref": "T" };
+  const branch = (kind, v) => ({ ...object({ kind: { const: kind }, v }), required: ["kind"] });
+  const project = oneType(object({ n: reference, o: { oneOf: [branch("unit", reference), branch("text", string)] } }), {
+    "wolf.ini": "",
+    "a.ini": "n=wolf\no.kind=text\no.v=wolf",
+    "b.ini": "$extends=a\no.kind=unit",
+  });
+  const renaming = (await project.workspace()).apply([{ op: "rename", id: "T:wolf", key: "dog" }]);
+  await expect(renaming).rejects.toThrow("t/a.ini:3:5 names T:wolf, and must be changed by hand");
+});

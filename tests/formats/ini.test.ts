@@ -195,3 +195,19 @@ test.each([
 ])("refuses %j", async (text, faults) => {
   expect(await oneType(unit, { "a.ini": text }).faults()).toEqual(faults.map((fault) => `t/a.ini:${fault}`));
 });
+
+test("a bracket that ends its item opens nothing", async () => {
+  const project = oneType(object({ v: list(string) }), {
+    "a.ini": "v = Sad :(, Neutral :|, Happy :)",
+    "b.ini": "v=(, ), [, ]",
+  });
+  expect(await project.baked()).toEqual({
+    a: { v: ["Sad :(", "Neutral :|", "Happy :)"] },
+    b: { v: ["(", ")", "[", "]"] },
+  });
+});
+
+test("a comment between single quotes is warned of, and one after an apostrophe is not", async () => {
+  const files = { "a.ini": "v='Halt ; who goes'", "b.ini": "v='Tis late ; a greeting", "c.ini": "v='x' ; not 'y'" };
+  expect(await oneType(object({ v: string }), files).faults()).toEqual(["t/a.ini:1:9 ambiguous-text!"]);
+});

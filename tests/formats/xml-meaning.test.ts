@@ -176,3 +176,28 @@ test("a transform that leaves these alone changes nothing", async () => {
   expect(await project.faults()).toEqual([]);
   expect((await project.baked()).a).toEqual({ a: null, b: { "xsi:type": "T" }, c: " ", d: "x <b>y</b> z" });
 });
+
+describe("markup or a list", () => {
+  const textOrList = { type: ["string", "array"], items: string };
+
+  test.each([
+    [textOrList, "<v><s>a</s><s>b</s></v>", ["a", "b"]],
+    [textOrList, "<v><s>a</s></v>", ["a"]],
+    [textOrList, "<v><b>Run</b></v>", "<b>Run</b>"],
+    [{ anyOf: [string, list(integer)] }, "<v><i>1</i><i>2</i></v>", [1, 2]],
+    [list(string), "<v><s>a</s> <s>b</s></v>", ["a", "b"]],
+    [list(string), "<v><b>a</b><b>b</b></v>", ["a", "b"]],
+    [list(string), "<v>\n<b>a</b>\n</v>", ["a"]],
+    [list(string, { "x-xml": "element" }), "<v><b>Fire</b> <b>now</b></v>", ["<b>Fire</b> <b>now</b>"]],
+  ])("%j reads %j", async (schema, content, value) => {
+    expect(await read(schema, content)).toEqual(value);
+  });
+
+  test.each([
+    [list(string), "<v><b>Fire</b> <b>now</b></v>", "2:5"],
+    [list(string), "<v><em>Warning</em></v>", "2:5"],
+    [list(string, { "x-split": "," }), "<v>a, <b>x, y</b>, c</v>", "2:4"],
+  ])("%j is unsure of %j", async (schema, content, place) => {
+    expect(await projectOf(schema, content).faults()).toEqual([`t/a.xml:${place} ambiguous-text!`]);
+  });
+});

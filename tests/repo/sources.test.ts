@@ -105,3 +105,17 @@ test.each([
   expect(await project.faults()).toEqual([`t/${file}:${place} template-key!`]);
   expect(await project.message()).toMatch(/no asset "crate" is baked; .* remove "id"/);
 });
+
+test("a section with another name than its template's is told of", async () => {
+  const text = "[x]\nName = Base\n[Other]\nName = Other\n[y]\n$extends = Base";
+  const project = oneType({ type: "object" }, { "a.ini": text }, { records: "/*", abstract: "Name" });
+  expect(await project.faults()).toEqual(["t/a.ini:2:8 template-key!"]);
+  expect(await project.message()).toMatch(/no asset "x" is baked; call the record "Base"/);
+});
+
+test("a project is found through a link to one of its folders", async () => {
+  const project = oneType({ type: "object" }, { "a.json": {} });
+  const elsewhere = new TestProject();
+  symlinkSync(project.path("t"), elsewhere.path("link"), "junction");
+  expect((await project.build({ folder: elsewhere.path("link") })).assets).toBe(1);
+});

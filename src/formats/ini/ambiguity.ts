@@ -42,6 +42,14 @@ export function quoteInComment(source: SourceText, end: number, lineEnd: number)
   return () => warning("ambiguous-text", source.range(end - 2, end), message, BACKSLASH_HINT);
 }
 
+/** In `'Halt ; who goes'`, the comment that starts at `at` cuts the `text` short, since single quotes are no quotes. */
+export function commentInSingleQuotes(source: SourceText, text: string, at: number): Ambiguity {
+  if (text[0] !== "'" || text.endsWith("'")) return undefined;
+  if (!source.text.slice(at, source.lineAt(at).end).trimEnd().endsWith("'")) return undefined;
+  const message = "this starts a comment, since single quotes are plain text";
+  return () => warning("ambiguous-text", source.range(at, at + 1), message, "put the value in double quotes");
+}
+
 /** In `(Text="a ; b")`, the comment that starts at `at` cuts the unquoted `text` between two quotes. */
 export function commentInQuotes(source: SourceText, text: string, at: number): Ambiguity {
   if (!text.includes('"') || !hasOddQuotes(text) || /\d"[^"]*$/.test(text)) return undefined;

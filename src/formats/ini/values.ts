@@ -4,7 +4,7 @@ import type { SourceText } from "../../diagnostics/source-text.js";
 import { matchBrackets } from "../brackets.js";
 import { type ReadOptions, splitPlainly, type TextNode } from "../document.js";
 import { skipSpace, skipSpaceBack } from "../white-space.js";
-import { commentInQuotes, possibleComment, quoteInComment, unclosedQuote } from "./ambiguity.js";
+import { commentInQuotes, commentInSingleQuotes, possibleComment, quoteInComment, unclosedQuote } from "./ambiguity.js";
 
 /** Any white space of Unicode. It is passed over around names, quotes and comments, where it cannot be part of a value. */
 export function isBlank(unit: number): boolean {
@@ -103,7 +103,7 @@ export class IniValues {
     const ambiguity =
       (this.declaresMarkers ? undefined : possibleComment(source, start, text)) ??
       unclosedQuote(source, start, text, false) ??
-      (hasComment ? commentInQuotes(source, text, stop) : undefined);
+      (hasComment ? (commentInQuotes(source, text, stop) ?? commentInSingleQuotes(source, text, stop)) : undefined);
     const isWhole = syntax === "entry";
     return {
       kind: "text",

@@ -14,4 +14,5 @@ export const XML_FORMAT: Format = {
   read: readXml,
   readDamaged: readDamagedXml,
   editorOf: (text, root) => new XmlEditor(text, root),
+  mayDeclareDefaults: (text) => text.includes("<!ATTLIST"),
 };

@@ -39,10 +39,20 @@ export function escapeContent(text: string): string {
   return text.replace(/[&<\r\n]|(?<=\]\])>|^[ \t]|[ \t]$/g, reference);
 }
 
-/** The text with its tags left as they are, for a sentence with markup. */
+/** Escapes a sentence with markup. Its tags stay tags, but `<Esc>` is text, since nothing closes it. */
 export function escapeAroundTags(text: string): string {
-  return text.replace(/<\/?[\p{L}_][^<>]*>|[&<]/gu, (part) =>
-    part.length > 1 ? part.replaceAll("&", "&amp;") : reference(part),
+  const parts = /<(\/?)([\p{L}_][^\s<>/]*)[^<>]*>|[&<]/gu;
+  const markup = new Set<number>();
+  const open: { name: string; index: number }[] = [];
+  for (const { 0: part, 1: slash, 2: name, index } of text.matchAll(parts)) {
+    if (name === undefined) continue;
+    const opener = slash ? open.findLastIndex((tag) => tag.name === name) : -1;
+    if (part.endsWith("/>")) markup.add(index);
+    else if (!slash) open.push({ name, index });
+    else if (opener >= 0) markup.add(index).add(open.splice(opener)[0]?.index as number);
+  }
+  return text.replace(parts, (part, _slash, _name, index: number) =>
+    part.replace(markup.has(index) ? /&/g : /[&<]/g, reference),
   );
 }
 

@@ -153,7 +153,7 @@ class RecordReader {
       named === undefined ? named : ((shape.object && Fields.of(shape.object).exactly(named)?.name) ?? named);
     const found = templateKey ? { key: templateKey.key, place: templateKey.node } : this.keyOf(site, value, keyField);
     if (!found) return undefined;
-    if (templateKey && keyField !== undefined) this.warnOfLostKey(templateKey, value, keyField);
+    if (templateKey) this.warnOfLostKey(templateKey, site, value, keyField);
     const { hasPatches, hasPatchesInLists, hasLongNumbers, outdated } = binder;
     return {
       key: found.key,
@@ -170,13 +170,17 @@ class RecordReader {
     };
   }
 
-  /** A file's or a section's name is not counted as a key here, since a template cannot do without one. */
-  private warnOfLostKey(template: KeyText, value: unknown, field: string): void {
-    const key = asKey(childOf(value, field));
-    if (!key) return;
+  /** A file's name is not counted as a key here, since a template cannot do without a file. */
+  private warnOfLostKey(template: KeyText, site: TracedValue, value: unknown, field: string | undefined): void {
+    const name = site.node.kind === "element" ? undefined : site.members[0]?.name;
+    const key = asKey(field === undefined ? name : childOf(value, field));
+    if (!key || (field === undefined && key === template.key)) return;
     const { abstract: mark, key: named } = this.source.options;
     const message = `${quote(mark)} makes this record the template ${quote(template.key)}, so no asset ${quote(key)} is baked`;
-    const hint = `for an asset, move ${quote(named)} to a record of its own that extends this one; for a template alone, remove ${quote(named)}`;
+    const hint =
+      field === undefined
+        ? `call the record ${quote(template.key)}; for an asset too, add a record ${quote(key)} that extends it`
+        : `for an asset, move ${quote(named)} to a record of its own that extends this one; for a template alone, remove ${quote(named)}`;
     this.report(warning("template-key", template.node, message, hint));
   }
 

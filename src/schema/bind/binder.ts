@@ -22,7 +22,7 @@ import { INVALID, subjectOf } from "../problem.js";
 import type { Shape } from "../shape/shape.js";
 import { innerShape } from "../shape/walk.js";
 import { isLongNumber } from "../validate/long-numbers.js";
-import { fieldNameOf, isSentence, takesAnyText, untakenType } from "./elements.js";
+import { fieldNameOf, isSentence, markupTakenAsItems, takesAnyText, unsplitMarkup, untakenType } from "./elements.js";
 import { Fields } from "./fields.js";
 import {
   isOnlyList,
@@ -155,7 +155,10 @@ export class Binder {
     if (isSentence(node, shape)) return node.markup?.text((tag) => !!this.options.ignores?.(tag)).text;
     if (shape.list && readsAsList(node, shape)) {
       const stray = node.members.find(isAttribute) ?? (node.text && first);
-      return stray ? this.refuseMember(stray, shape) : this.list(itemsOfElement(node, shape), shape);
+      if (stray) return this.refuseMember(stray, shape);
+      const ambiguity = markupTakenAsItems(node, shape);
+      if (ambiguity) this.report(ambiguity);
+      return this.list(itemsOfElement(node, shape), shape);
     }
     if (first)
       return shape.object || shape.types.length === 0 ? this.object(node, shape) : this.refuseMember(first, shape);
@@ -258,8 +261,10 @@ export class Binder {
   }
 
   private listOfMembers(members: readonly Member[], shape: Shape): unknown[] {
-    // An element whose text is split is never bound itself, so its `xsi:type` is reported here.
     for (const { value } of members) {
+      const ambiguity = unsplitMarkup(value, shape);
+      if (ambiguity) this.report(ambiguity);
+      // An element whose text is split is never bound itself, so its `xsi:type` is reported here.
       if (isSplitElement(value, shape)) this.withReserved(this.withoutIgnored(value), shape);
     }
     return this.list(itemsOfMembers(members, shape), shape);
@@ -326,7 +331,9 @@ export class Binder {
 
   private refuseMember(member: Member, shape: Shape): typeof INVALID {
     const message = `${subjectOf(this.path)} is ${describeShape(shape)}, so it has no field ${quote(member.name)}`;
-    const hint = member.name === "op" ? "the operators are add, mul, remove, unset and replace" : undefined;
+    const mayBeMarkup = member.value.kind === "element" && takesAnyText(shape);
+    const markupHint = mayBeMarkup ? "if the tags are part of the text, put it in <![CDATA[...]]>" : undefined;
+    const hint = member.name === "op" ? "the operators are add, mul, remove, unset and replace" : markupHint;
     return this.refuse(error("unknown-field", member, message, hint));
   }
 

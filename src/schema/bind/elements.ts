@@ -1,7 +1,14 @@
 // What an XML element means beyond its members: its reserved attributes, and the markup in its text.
 import { type Diagnostic, warning } from "../../diagnostics/diagnostic.js";
 import { quote } from "../../diagnostics/phrases.js";
-import { type GroupNode, isAttribute, type ReservedAttribute, type TextNode } from "../../formats/document.js";
+import {
+  type GroupNode,
+  isAttribute,
+  type Member,
+  type Node,
+  type ReservedAttribute,
+  type TextNode,
+} from "../../formats/document.js";
 import type { Shape } from "../shape/shape.js";
 import { Fields } from "./fields.js";
 
@@ -31,9 +38,44 @@ export function takesAnyText(shape: Shape): boolean {
 export function isSentence({ markup, text, members }: GroupNode, shape: Shape): boolean {
   if (!markup || members.length === 0 || members.some(isAttribute) || !takesAnyText(shape)) return false;
   if (shape.types.length === 0) return !!text && markup.inlineTags.size > 0;
+  if (!text && shape.list && looksLikeItems(members, 2)) return false;
   if (!shape.object) return true;
   const fields = Fields.of(shape.object);
   return text ? !fields.text : !shape.object.isMap && !members.some(({ name }) => fields.declares(name));
+}
+
+/** These tags style text, but files also use them for the items of a list, as in `<ids><i>1</i></ids>`. */
+const ITEM_TAGS = ["a", "i", "s", "u"];
+
+/** Whether children that could be markup are more likely the items of a list. `enough` of one name count as items. */
+function looksLikeItems(children: readonly Member[], enough: number): boolean {
+  const name = children[0]?.name ?? "";
+  return children.every((child) => child.name === name) && (ITEM_TAGS.includes(name) || children.length >= enough);
+}
+
+/** Returns the warning for `<hint><b>Fire</b></hint>`, where a list of strings takes the `<b>` for an item. */
+export function markupTakenAsItems(wrapper: GroupNode, list: Shape): Diagnostic | undefined {
+  const { markup, members, source, start, end, tag } = wrapper;
+  const [first] = members;
+  if (!markup || !first || !takesAnyText(list.item(0)) || looksLikeItems(members, Number.POSITIVE_INFINITY))
+    return undefined;
+  // Items have lines of their own, or touch each other. Words have a space between them.
+  if (/[\r\n]|<\/[^<>]*><[^/]/.test(source.text.slice(start, end))) return undefined;
+  const message = `<${tag}> is read as a list of <${first.name}> items, so these tags are not kept as markup`;
+  const hint = 'for markup, give the field "x-xml": "element"; for a list, put each item on a line of its own';
+  return warning("ambiguous-text", first, message, hint);
+}
+
+/** Returns the warning for text with markup in a list with `x-split`. A split could part a tag from its end, so none is made. */
+export function unsplitMarkup(node: Node, { separator }: Shape): Diagnostic | undefined {
+  if (!separator || node.kind !== "element" || !node.markup || !node.text?.text.includes(separator)) return undefined;
+  const message = `the text of <${node.tag}> has markup, so it is one item, and is not split at ${quote(separator)}`;
+  return warning(
+    "ambiguous-text",
+    node.text,
+    message,
+    `write one <${node.tag}> for each item, or take "x-split" off the field`,
+  );
 }
 
 /** The element with its inline children moved into its text, unless `isField` claims them. */
