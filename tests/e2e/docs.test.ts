@@ -1,4 +1,4 @@
-// Runs the examples in the docs. docs/development.md says how they are written.
+// Runs the examples in the docs, and checks their lists and links. docs/development.md says how examples are written.
 import { chmodSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
 import { expect, test } from "vitest";
@@ -82,11 +82,52 @@ test("the script pages have every built-in, keyword and limit, as they are", () 
   expect(Object.fromEntries(limits)).toEqual(USUAL_LIMITS);
 });
 
-test("links lead somewhere", () => {
-  const links = PAGES.flatMap((page) =>
-    Array.from(read(page).matchAll(/\]\(([^):#]+)[#)]/g), ([, to]) => join(dirname(page), to)),
-  );
+/** A page without its fenced code, in which a line that starts with `#` is no heading. */
+const proseOf = (markdown) => markdown.replace(/^ *(`{3,})[^`\n]*\n[\s\S]*?^ *\1$/gm, "");
+
+/**
+ * The anchors that GitHub gives a page's headings. It puts a heading's text in lower case, drops all punctuation but
+ * `-` and `_`, turns each space into `-`, and numbers repeats from 1.
+ */
+function anchorsOf(markdown) {
+  const anchors = [];
+  for (const [, heading] of proseOf(markdown).matchAll(/^#{1,6} +(.*?)(?: +#+)? *$/gm)) {
+    const text = heading.replace(/\[(.*?)\]\(.*?\)/g, "$1");
+    const slug = text
+      .toLowerCase()
+      .replace(/[^\p{L}\p{M}\p{N}_ -]/gu, "")
+      .replaceAll(" ", "-");
+    let anchor = slug;
+    for (let repeat = 1; anchors.includes(anchor); repeat += 1) anchor = `${slug}-${repeat}`;
+    anchors.push(anchor);
+  }
+  return anchors;
+}
+
+/** The links that stay inside the repository. A link that is only an anchor leads to its own page. */
+const LINKS = PAGES.flatMap((page) =>
+  Array.from(read(page).matchAll(/\]\(([^):#]*)(?:#([^)]*))?\)/g), ([, path, anchor]) => ({
+    page,
+    file: path ? join(dirname(page), path) : page,
+    anchor,
+  })),
+);
+
+test("links lead to files that exist", () => {
+  // A listing is compared, since a file system may ignore letter case and GitHub does not.
   const files = (folder) => readdirSync(join(PACKAGE, folder)).map((name) => join(folder, name));
-  expect(links.length).toBeGreaterThan(PAGES.length);
-  expect(links.filter((link) => !files(dirname(link)).includes(link))).toEqual([]);
+  expect(LINKS.length).toBeGreaterThan(PAGES.length);
+  expect(LINKS.filter(({ file }) => !files(dirname(file)).includes(file))).toEqual([]);
+});
+
+test("anchors lead to headings that exist", () => {
+  const links = LINKS.filter(({ anchor }) => anchor !== undefined);
+  expect(links.filter(({ page, file }) => file === page)).not.toEqual([]);
+  expect(links.filter(({ page, file }) => file !== page)).not.toEqual([]);
+  expect(links.filter(({ file, anchor }) => !anchorsOf(read(file)).includes(decodeURIComponent(anchor)))).toEqual([]);
+});
+
+test("headings get the anchors that GitHub gives them", () => {
+  const page = "# Real games' files\n## `x-ref`, C++ & é_1\n```sh\n# a comment\n```\n## [Saves](a.md)\n### Saves\n";
+  expect(anchorsOf(page)).toEqual(["real-games-files", "x-ref-c--é_1", "saves", "saves-1"]);
 });

@@ -6,7 +6,7 @@ import { decodeSave, encodeSave, loadContent } from "../../src/runtime/loader/no
 import { BAKE, oneType } from "../support/project.js";
 import { chooser } from "../support/random-text.js";
 import { seeded } from "../support/random-types.js";
-import { TOOLS } from "../support/tools.js";
+import { TOOLS, testWith } from "../support/tools.js";
 
 const KINDS = ["integer", "number", "string", "boolean", "enum", "list", "object"];
 const NAMES = ["a", "b", "c", "d", "e", "f", "g", "h"];
@@ -250,7 +250,8 @@ function agrees(read, expected, mayLack) {
     if (fields.has(name) || !mayLack) agrees(fields.get(name), value, mayLack);
 }
 
-test(`old saves and builds read as the right values, or are refused by name${TOOLS.flatc ? ", and flatc agrees" : ""}`, async () => {
+/** Checks every earlier release against each later one. With git, histories also have merges. */
+async function checkRandomHistories({ git, flatc }) {
   const seen = { opened: 0, refused: 0, loaded: 0, unfit: 0, conflicts: 0 };
   await fc.assert(
     fc.asyncProperty(chooser, async (choose) => {
@@ -259,7 +260,7 @@ test(`old saves and builds read as the right values, or are refused by name${TOO
       const project = oneType({});
       const releases = [await release(project, history, root)];
       for (let step = 0; step < 8; step += 1) {
-        if (TOOLS.git && choose(8) === 0) seen.conflicts += await mergeBranches(project, history, root, releases);
+        if (git && choose(8) === 0) seen.conflicts += await mergeBranches(project, history, root, releases);
         else history.change(root);
         const now = await release(project, history, root);
         for (const old of releases) {
@@ -285,7 +286,7 @@ test(`old saves and builds read as the right values, or are refused by name${TOO
           seen[outcome instanceof Error ? "unfit" : "loaded"] += 1;
         }
         const old = history.pick(releases);
-        for (const [reader, writer] of TOOLS.flatc
+        for (const [reader, writer] of flatc
           ? [
               [old, now],
               [now, old],
@@ -302,5 +303,15 @@ test(`old saves and builds read as the right values, or are refused by name${TOO
     { ...seeded(25), endOnFailure: true },
   );
   expect(Math.min(seen.opened, seen.refused, seen.loaded, seen.unfit)).toBeGreaterThan(30);
-  if (TOOLS.git) expect(seen.conflicts).toBeGreaterThan(5);
-});
+  if (git) expect(seen.conflicts).toBeGreaterThan(5);
+}
+
+testWith(
+  ["git", "flatc"],
+  "old saves and builds read as the right values, or are refused by name, and flatc agrees",
+  () => checkRandomHistories(TOOLS),
+);
+
+// A machine that lacks either tool still checks all that it can.
+if (!TOOLS.git || !TOOLS.flatc)
+  test("old saves and builds read as the right values, or are refused by name", () => checkRandomHistories(TOOLS));

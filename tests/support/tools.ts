@@ -1,4 +1,4 @@
-// What some tests need from the machine. Without it they are skipped, and their names say why.
+// Finds the programs that some tests need, and decides what happens to a test when one is missing.
 import { existsSync, realpathSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
 import { test } from "vitest";
@@ -12,6 +12,7 @@ const flatc = onPath("flatc");
 const headers = flatc && join(dirname(realpathSync(flatc)), "../include");
 const corpora = process.env.GAMEBAKE_CORPORA;
 
+/** The path of each thing that a test can need, or undefined if this machine lacks it. */
 export const TOOLS = {
   flatc,
   headers: headers && existsSync(join(headers, "flatbuffers")) ? headers : undefined,
@@ -25,9 +26,20 @@ export const TOOLS = {
   corpora: corpora && existsSync(corpora) ? corpora : undefined,
 };
 
+/**
+ * Declares a test that needs some of `TOOLS`. If one is missing, the test is skipped and says why. With `CI` set it fails
+ * instead, since nobody reads the log of a run that passes. The corpora are other people's files, which CI cannot
+ * install, so their absence never fails a test.
+ */
 export function testWith(needs, name, body) {
   const missing = needs.filter((need) => !TOOLS[need]);
   if (missing.length === 0) return test(name, body);
+  const missingPrograms = missing.filter((need) => need !== "corpora");
+  if (process.env.CI && missingPrograms.length > 0) {
+    return test(name, () => {
+      throw new Error(`CI is set, and this test needs ${missingPrograms.join(" and ")}, which could not be found`);
+    });
+  }
   console.warn(`skipped for want of ${missing.join(" and ")}: ${name}`);
   return test.skip(`${name} (needs ${missing.join(" and ")})`, body);
 }
