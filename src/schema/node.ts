@@ -124,3 +124,19 @@ export function declaredNames(nodes: readonly SchemaNode[]): string[] {
 export function keywordOf(nodes: readonly SchemaNode[], keyword: string): unknown {
   return nodes.find((node) => node.keywords[keyword] !== undefined)?.keywords[keyword];
 }
+
+/** Whether one of the nodes lists the field in `required`. */
+export function requires(nodes: readonly SchemaNode[], name: string): boolean {
+  return nodes.some((node) => (node.keywords.required as string[] | undefined)?.includes(name));
+}
+
+/** Returns the asset types that `x-ref` names. */
+export function referencedTypesOf(nodes: readonly SchemaNode[]): string[] {
+  return [keywordOf(nodes, "x-ref") ?? []].flat() as string[];
+}
+
+/** Each field that some branch declares, with its name in sources. */
+export function fieldsInSources(nodes: readonly SchemaNode[]): Map<string, string> {
+  const fields = reachable(nodes, inPlaceOf).flatMap((node) => [...(node.properties ?? [])]);
+  return new Map(fields.map(([name, inner]) => [name, String(keywordOf(flatten([inner]), "x-name") ?? name)]));
+}

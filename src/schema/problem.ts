@@ -38,8 +38,15 @@ export function onePerPlace(problems: readonly Problem[]): Problem[] {
   return [...first.values()];
 }
 
+/**
+ * Stands for the path while a member's name is checked against `propertyNames`. It is known by its identity, since
+ * the root value has an empty path too.
+ */
+export const PATH_OF_NAME: Path = [];
+
 /** Leaves out indexes, which differ between the assets that inherit one value. */
 export function subjectOf(path: Path): string {
+  if (path === PATH_OF_NAME) return "this name";
   const name = path.findLast((step) => typeof step === "string");
   if (typeof path.at(-1) === "number") return name === undefined ? "this item" : `this item of ${quote(name)}`;
   return name === undefined ? "this value" : quote(name);

@@ -1,7 +1,5 @@
 // A set of schemas, ready for use: the one door to loading, shapes, validation and defaults.
-
-import { type Diagnostic, error, type RangeOrFile, type Report, warning } from "../diagnostics/diagnostic.js";
-import { quote } from "../diagnostics/phrases.js";
+import type { Diagnostic, RangeOrFile, Report } from "../diagnostics/diagnostic.js";
 import type { Path } from "../runtime/format/data/paths.js";
 import { type Naming, namingOf } from "./finish/branch-links.js";
 import { Defaults } from "./finish/defaults.js";
@@ -9,8 +7,9 @@ import { Finisher, type ValueLink, type Variables } from "./finish/finish.js";
 import { type Rule, Rules } from "./finish/rules.js";
 import { type ReadFile, SchemaLibrary } from "./load/library.js";
 import { Resolver } from "./load/resolver.js";
-import { flatten, reachable, type SchemaNode } from "./node.js";
+import { reachable, type SchemaNode } from "./node.js";
 import { onePerPlace, type Problem } from "./problem.js";
+import { checkAnnotations } from "./shape/check-annotations.js";
 import { type Shape, Shapes } from "./shape/shape.js";
 import { Explainer } from "./validate/explain.js";
 import { approximate } from "./validate/keywords.js";
@@ -49,10 +48,7 @@ export class Schemas {
     const positions = requests.map(({ address, place }) => library.open(address, place));
     const roots = positions.map((position) => position && resolver.resolve(position));
     const sound = roots.filter((root) => !!root);
-    for (const node of reachable(sound)) {
-      checkPacking(node, this.shapes, report);
-      checkFormerNames(node, this.shapes, report);
-    }
+    for (const node of reachable(sound)) checkAnnotations(node, this.shapes, report);
     const validator = new Validator(sound);
     const explainer = new Explainer(validator, this.shapes);
     this.defaults = new Defaults(sound, validator, explainer, report);
@@ -117,47 +113,5 @@ export class Schema {
     const comparable = approximate(value);
     const branches = fitting.flatMap(({ nodes }) => this.rules.of(nodes).branches(comparable));
     return namingOf(branches.map(({ nodes }) => nodes));
-  }
-}
-
-function checkPacking(node: SchemaNode, shapes: Shapes, report: Report): void {
-  const list = node.keywords["x-packed"] === true ? shapes.of([[node]]).list : undefined;
-  if (!list || list.isPacked || list.rest?.isAny) return;
-  const hint = 'its items must be numbers, or integers with a "format" such as "int32"';
-  report(error("bad-schema", node.rangeOf("x-packed"), "this list cannot be packed", hint));
-}
-
-/** A name that meant two things could be misread. */
-function checkFormerNames(node: SchemaNode, shapes: Shapes, report: Report): void {
-  const claimed = new Set(node.properties?.keys());
-  for (const inner of node.properties?.values() ?? []) {
-    for (const holder of flatten([inner]).filter(({ keywords }) => keywords["x-was"])) {
-      for (const name of new Set(holder.keywords["x-was"] as string[])) {
-        const hint =
-          'to use a former name again, first run `bake migrate` and `bake build`, and then take it out of "x-was"';
-        if (claimed.has(name))
-          report(
-            error(
-              "bad-schema",
-              holder.rangeOf("x-was"),
-              `${quote(name)} is the name, or a former name, of another field`,
-              hint,
-            ),
-          );
-        claimed.add(name);
-      }
-    }
-  }
-  if (node.propertyNames && shapes.of([[node.propertyNames]]).formerMembers.size > 0) {
-    const hint = "rename them in sources with `bake migrate --with`; saves keep the old ones";
-    report(warning("former-name", node.rangeOf("propertyNames"), "the keys of a map do not follow former names", hint));
-  }
-  const renames = node.keywords["x-was-members"] as Record<string, string> | undefined;
-  const shape = renames && shapes.of([[node]]);
-  for (const [old, now] of Object.entries(renames ?? {}).filter(([each]) => !shape?.formerMembers.has(each))) {
-    const message = shape?.members?.includes(old)
-      ? `${quote(old)} is still a member`
-      : `${quote(now)} is no member of an enum here`;
-    report(error("bad-schema", node.rangeOf("x-was-members", old), message));
   }
 }

@@ -2,7 +2,7 @@
 //
 // Validation cannot settle this, because it does not know which assets exist: "none" is valid in both branches of
 // `anyOf: [{ const: "none" }, { type: "string", "x-ref": "Unit" }]`.
-import { keywordOf, type SchemaNode } from "../node.js";
+import { keywordOf, referencedTypesOf, type SchemaNode } from "../node.js";
 import { listsValues } from "../shape/alternatives.js";
 
 /** What the schema says that a value names. */
@@ -27,10 +27,6 @@ export function hasLinkKeyword({ keywords }: SchemaNode): boolean {
   return keywords["x-ref"] !== undefined || keywords["x-file"] !== undefined;
 }
 
-export function targetsOf(nodes: readonly SchemaNode[]): string[] {
-  return [keywordOf(nodes, "x-ref") ?? []].flat() as string[];
-}
-
 /** Each of `branches` is all the nodes that hold if the value takes that branch. Undefined if it names nothing. */
 export function namingOf(branches: readonly (readonly SchemaNode[])[]): Naming | undefined {
   const linking = branches.filter((nodes) => nodes.some(hasLinkKeyword));
@@ -43,7 +39,7 @@ export function namingOf(branches: readonly (readonly SchemaNode[])[]): Naming |
   const asPlain = closenessOf(branches.filter((nodes) => !linking.includes(nodes)));
   if (asPlain === CLOSENESS.byList && asLink < asPlain) return undefined;
 
-  const targets = [...new Set(linking.flatMap(targetsOf))];
+  const targets = [...new Set(linking.flatMap(referencedTypesOf))];
   const folders = [...new Set(linking.flatMap((nodes) => (keywordOf(nodes, "x-file") as string | undefined) ?? []))];
   const mayBePlain = asPlain >= asLink;
   const hasChoice = mayBePlain || (linking.length > 1 && folders.length + Math.min(targets.length, 1) > 1);

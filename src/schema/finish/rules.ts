@@ -9,7 +9,6 @@ import {
   reachable,
   type SchemaNode,
 } from "../node.js";
-import { activeConditionals } from "../validate/explain.js";
 import { isTextFormat, type Validator } from "../validate/validator.js";
 import { hasLinkKeyword, type Naming, namingOf } from "./branch-links.js";
 import type { Default, Defaults } from "./defaults.js";
@@ -97,7 +96,7 @@ export class Rule {
       if (node.oneOf) for (const inner of matching(node.oneOf, 1)) active.add(inner);
       if (node.anyOf) for (const inner of matching(node.anyOf, node.anyOf.length)) active.add(inner);
       if (node.condition || node.dependentSchemas) {
-        for (const inner of activeConditionals(node, value, validator)) active.add(inner);
+        for (const inner of validator.activeConditionals(node, value)) active.add(inner);
       }
     }
     return matches ? this.rules.of([...active]) : undefined;
@@ -114,7 +113,7 @@ export class Rule {
       for (const node of nodes) {
         if (settled.has(node)) continue;
         settled.add(node);
-        const conditionals = activeConditionals(node, value, rules.validator);
+        const conditionals = rules.validator.activeConditionals(node, value);
         for (const inner of [...node.allOf, ...matching(node.oneOf).slice(0, 1), ...conditionals]) nodes.add(inner);
         // The nodes may have come from one alternative of a shape, which has taken its branch already.
         const matched = node.anyOf?.some((branch) => nodes.has(branch)) ? [] : matching(node.anyOf);

@@ -13,7 +13,8 @@ import { define, type Purpose, type SlotGiver, VALUE_MEMBER } from "./define.js"
 import type { Lock, LockSlot, LockTable } from "./lock.js";
 import { minimalModel } from "./minimal.js";
 import { giveNames, type TableOwner } from "./names.js";
-import { type Claim, forerunnersOf, retireNamesakes, settleRenames, withoutCount } from "./renames.js";
+import { type Claim, forerunnersOf, settleRenames } from "./renames.js";
+import { SlotFinder } from "./slot-finder.js";
 import { attributesOf, type Storage, type StorageForm, signatureOf } from "./storage.js";
 
 /** A table's offsets are 16 bits wide, and a slot takes up to 8 bytes. */
@@ -97,7 +98,9 @@ class Walk {
   }
 
   run(): void {
-    for (let defined = 1, bound = 0; defined < this.visits.length || bound < this.unbound.length; ) {
+    let defined = 1;
+    let bound = 0;
+    while (defined < this.visits.length || bound < this.unbound.length) {
       const visit = this.visits[defined];
       if (visit) this.definitions[defined++] = define(visit.form, this.giver(visit.key), this.defaults, this.stripper);
       else this.unbound[bound++]?.();
@@ -113,67 +116,20 @@ class Walk {
   }
 
   private giver(key: string): SlotGiver {
-    const { slots } = this.table(key);
-    const idOf = ({ role, field, type }: Partial<LockSlot>) => `${role}\0${type}\0${JSON.stringify(field)}`;
-    // The last of a name wins: a field's own over another place's, and one in use over a tombstone.
-    const byId = new Map([
-      ...slots.flatMap((slot) =>
-        Object.keys(slot.also ?? {}).map((field) => [idOf({ ...slot, field }), slot] as const),
-      ),
-      ...slots.toSorted((a, b) => +!a.removed - +!b.removed).map((slot) => [idOf(slot), slot] as const),
-    ]);
-    const kin = [
-      this.table(key),
-      ...(this.forerunners.get(key) ?? []).filter(({ kind }) => kind === this.table(key).kind),
-    ];
-    const remembering = kin.flatMap((table) => table.slots.filter(({ was }) => was));
-    const taken = new Set<LockSlot>();
+    const finder = new SlotFinder(this.table(key), this.forerunners.get(key) ?? [], this.used);
     const claims = this.claims.get(key) ?? [];
     this.claims.set(key, claims);
-    const take = (
-      role: string | undefined,
-      fields: readonly (string | undefined)[] = [undefined],
-      type?: string,
-      formerNames: readonly string[] = [],
-    ) => {
-      const retired = retireNamesakes(slots, fields[0] as string, formerNames);
-      const names = [...fields, ...formerNames.toReversed()];
-      const locked = names
-        .flatMap((field) => byId.get(idOf({ role, field, type })) ?? [])
-        .filter((each) => !retired.includes(each));
-      // Two branches may have renamed it differently.
-      const wasIt = (slot: LockSlot) =>
-        slot.role === role && slot.type === type && slot.was?.some((id) => formerNames.includes(withoutCount(id)));
-      if (
-        locked.length === 0 &&
-        formerNames.length > 0 &&
-        !slots.some(({ field }) => fields.includes(field) || formerNames.includes(field as string))
-      )
-        locked.push(...slots.filter(wasIt));
-      const slot = locked.find((each) => !taken.has(each)) ?? {
-        slot: slots.length,
-        role,
-        field: fields[0],
-        type,
-        name: "",
-        was: remembering.find((each) => each.role === role && names.includes(each.field))?.was,
-      };
-      slots[slot.slot] = slot;
-      taken.add(slot);
-      this.used.add(slot);
-      return slot;
-    };
     return {
       member(name, formerNames) {
-        const slot = take(undefined, [name], undefined, formerNames);
+        const slot = finder.take(undefined, [name], undefined, formerNames);
         const named = { name, number: slot.slot };
         claims.push({ slot, names: [name], formerNames, named });
         return named;
       },
       slot: (purpose, storage) => {
-        const own = take(purpose.role, purpose.fields, signatureOf(storage), purpose.formerNames);
+        const own = finder.take(purpose.role, purpose.fields, signatureOf(storage), purpose.formerNames);
         const companion = (role: string, type: string) =>
-          take(own.role ? `${own.role} ${role}` : role, [own.field], type).slot;
+          finder.take(own.role ? `${own.role} ${role}` : role, [own.field], type).slot;
         const slot = {
           slot: own.slot,
           type: typeof storage.type === "string" ? storage.type : 0,

@@ -40,8 +40,12 @@ export function mendLock(text: string, keep: ConflictSide | undefined, report: R
   }
   const told = [...lock.tables].flatMap(([key, table]) => settle(key, table, claims.get(key) ?? [], keep));
   const names = new Set<string>();
-  const distinct = (name: string, n = 2): string =>
-    names.has(name) ? distinct(name.replace(/\d*$/, String(n)), n + 1) : names.add(name) && name;
+  const distinct = (wish: string): string => {
+    let name = wish;
+    for (let n = 2; names.has(name); n += 1) name = name.replace(/\d*$/, String(n));
+    names.add(name);
+    return name;
+  };
   for (const table of lock.tables.values()) table.name = distinct(table.name);
   for (const type of lock.types.values()) type.pack = distinct(type.pack);
   const mended = formatLock(lock).replace(

@@ -62,48 +62,52 @@ export function forerunnersOf(
 
 /** Once every place that shares the table has made its claims. */
 export function settleRenames({ slots }: LockTable, claims: readonly Claim[]): void {
-  const isInUse = (name: string) => claims.some(({ names }) => names.includes(name));
   const hasHistory =
     slots.some(({ was, also }) => was || also) || claims.some(({ formerNames }) => formerNames.length > 0);
   if (!hasHistory) return;
-  for (const { slot, names, formerNames } of claims) {
-    const [name] = names as [string];
-    // Two branches may have given one name to two fields.
-    const strangers = claims
-      .map((each) => each.slot)
-      .filter((each) => each.field === slot.field && each.was?.[0] !== slot.was?.[0]);
-    // Its companions, and the slots that it had as other types, go with it.
-    const family = slots
-      .filter(
-        ({ field }) => field === slot.field || (field !== undefined && formerNames.includes(field) && !isInUse(field)),
-      )
-      .filter((each) => !strangers.includes(each));
-    const was = new Set(family.flatMap((each) => each.was ?? []));
-    const isRenamed = !claims.some(
-      (each) => each.names.includes(slot.field as string) && !strangers.includes(each.slot),
-    );
-    if (!isInUse(slot.field as string) && !formerNames.includes(slot.field as string))
-      was.add(idOf(slot.field as string, slots));
-    for (const former of formerNames.filter((each) => !isInUse(each))) {
-      const isLocked = family.some(({ field }) => field === former);
-      if (isLocked || ![...was].some((id) => withoutCount(id) === former)) was.add(idOf(former, slots));
-    }
-    const field = isRenamed ? name : (slot.field as string);
-    for (const each of family) {
-      // A tombstone's name is there for the day that its type returns.
-      const wish = each.role ? each.name : toIdentifier(field);
-      if (each.field !== field) Object.assign(each, { field, name: each.removed ? wish : "" });
-      each.was = was.size > 0 && (!each.role || each.role === "tagged") ? [...was] : undefined;
-    }
+  for (const claim of claims) renameSlot(claim, slots, claims);
+  for (const claim of claims) recordFormerIds(claim, slots);
+}
+
+/** Gives a slot its field's name of today, unless some user of the table still has the old one, and updates `was`. */
+function renameSlot({ slot, names, formerNames }: Claim, slots: readonly LockSlot[], claims: readonly Claim[]): void {
+  const isInUse = (name: string) => claims.some(({ names }) => names.includes(name));
+  const [name] = names as [string];
+  // Two branches may have given one name to two fields.
+  const strangers = claims
+    .map((each) => each.slot)
+    .filter((each) => each.field === slot.field && each.was?.[0] !== slot.was?.[0]);
+  // Its companions, and the slots that it had as other types, go with it.
+  const family = slots
+    .filter(
+      ({ field }) => field === slot.field || (field !== undefined && formerNames.includes(field) && !isInUse(field)),
+    )
+    .filter((each) => !strangers.includes(each));
+  const was = new Set(family.flatMap((each) => each.was ?? []));
+  const isRenamed = !claims.some((each) => each.names.includes(slot.field as string) && !strangers.includes(each.slot));
+  if (!isInUse(slot.field as string) && !formerNames.includes(slot.field as string))
+    was.add(idOf(slot.field as string, slots));
+  for (const former of formerNames.filter((each) => !isInUse(each))) {
+    const isLocked = family.some(({ field }) => field === former);
+    if (isLocked || ![...was].some((id) => withoutCount(id) === former)) was.add(idOf(former, slots));
   }
-  for (const { slot, names, formerNames, named } of claims) {
-    const [name] = names as [string];
-    const id = idOf(name, slots);
-    const before = slots.flatMap(({ also = {} }) => (Object.hasOwn(also, name) && also[name]) || []);
-    const hasOtherName = !names.includes(slot.field as string);
-    if (hasOtherName) slot.also = { ...slot.also, [name]: [...new Set([...before, ...formerNames])] };
-    const all = new Set([...(slot.was ?? []), ...before, ...(hasOtherName ? formerNames : [])]);
-    const was = all.size > 0 ? [...all] : undefined;
-    if (named) Object.assign(named, { id: id === named.name ? undefined : id, was });
+  const field = isRenamed ? name : (slot.field as string);
+  for (const each of family) {
+    // A tombstone's name is there for the day that its type returns.
+    const wish = each.role ? each.name : toIdentifier(field);
+    if (each.field !== field) Object.assign(each, { field, name: each.removed ? wish : "" });
+    each.was = was.size > 0 && (!each.role || each.role === "tagged") ? [...was] : undefined;
   }
+}
+
+/** Writes a field's id and former ids into the model, and into `also` if the slot is locked under another name. */
+function recordFormerIds({ slot, names, formerNames, named }: Claim, slots: readonly LockSlot[]): void {
+  const [name] = names as [string];
+  const id = idOf(name, slots);
+  const before = slots.flatMap(({ also = {} }) => (Object.hasOwn(also, name) && also[name]) || []);
+  const hasOtherName = !names.includes(slot.field as string);
+  if (hasOtherName) slot.also = { ...slot.also, [name]: [...new Set([...before, ...formerNames])] };
+  const all = new Set([...(slot.was ?? []), ...before, ...(hasOtherName ? formerNames : [])]);
+  const was = all.size > 0 ? [...all] : undefined;
+  if (named) Object.assign(named, { id: id === named.name ? undefined : id, was });
 }

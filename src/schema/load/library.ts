@@ -8,7 +8,7 @@ import { SourceText } from "../../diagnostics/source-text.js";
 import { JsonFile } from "../../formats/json/file.js";
 import { isMembers } from "../../runtime/format/data/members.js";
 import { nearestNames } from "../../runtime/format/data/nearest.js";
-import { fromPointer, valueAt } from "../../runtime/format/data/paths.js";
+import { fromPointer, toPointer, valueAt } from "../../runtime/format/data/paths.js";
 import { draftNamed, type Resource, resolveUri, SchemaDocument, type SchemaPointer } from "./document.js";
 import { isSchema } from "./keywords.js";
 import { metaschemaAt } from "./metaschemas.js";
@@ -60,8 +60,7 @@ export class SchemaLibrary {
     const path = [...resource.path, ...fromPointer(fragment)];
     if (isSchema(valueAt(document.root, path))) return { document, path };
     const parent = valueAt(document.root, path.slice(0, -1));
-    const [nearest] = nearestNames(String(path.at(-1)), isMembers(parent) ? Object.keys(parent) : []);
-    return refuse("no schema is there", didYouMean(String(path.at(-1)), nearest));
+    return refuse("no schema is there", suggestReference(reference, fragment, parent));
   }
 
   /** By `$id` in the same file; as a path from the file, whatever its `$id` says; then by `$id` in any other. */
@@ -112,4 +111,17 @@ export class SchemaLibrary {
     }
     return new SchemaDocument(file, uri, json.value, (path, part) => json.rangeOf(path, part));
   }
+}
+
+/**
+ * Suggests the member of `parent` that is nearest to the last step of a reference. The fix replaces the whole fragment,
+ * because the step's text may also occur earlier in the reference, as "def" does in "#/$defs/def".
+ */
+function suggestReference(reference: string, fragment: string, parent: unknown): Hint {
+  const steps = fromPointer(fragment);
+  const last = String(steps.at(-1));
+  const suggestion = didYouMean(last, nearestNames(last, isMembers(parent) ? Object.keys(parent) : [])[0]);
+  if (!suggestion) return undefined;
+  const pointer = toPointer([...steps.slice(0, -1), suggestion.right]).replaceAll("%", "%25");
+  return { ...suggestion, wrong: reference.slice(reference.indexOf("#")), right: `#${pointer}` };
 }

@@ -8,6 +8,8 @@ export class PatternError extends Error {
   constructor(
     message: string,
     readonly hint?: string,
+    /** The whole pattern with the hint's change made, if the hint names one definite change. */
+    readonly corrected?: string,
   ) {
     super(message);
   }
@@ -22,6 +24,9 @@ const PIECES = new RegExp(
 );
 const CLASS_PIECES = new RegExp(String.raw`${ESCAPE}|\[:\^?[a-z]+:\]|.`, "gsu");
 const IS_QUANTIFIER = new RegExp(`^${QUANTIFIER}$`);
+
+/** What JavaScript writes for the anchors of other dialects. */
+const FOREIGN_ANCHORS: Readonly<Record<string, string>> = { "\\A": "^", "\\Z": "$", "\\z": "$" };
 
 const ESCAPE_HINTS: Readonly<Record<string, string>> = {
   A: "write ^ for the start",
@@ -59,16 +64,22 @@ function syntaxFault(pattern: string): string | undefined {
   }
 }
 
-function rewritePiece(piece: string): string {
+function rewritePiece(piece: string, index: number, pieces: readonly string[]): string {
+  const corrected = (right: string | undefined) => right && pieces.with(index, right).join("");
   if (piece.length === 1) return "]{}".includes(piece) ? `\\${piece}` : piece;
-  if (piece.startsWith("\\")) return rewriteEscape(piece);
+  if (piece.startsWith("\\")) return rewriteEscape(piece, corrected(FOREIGN_ANCHORS[piece]));
   if (piece.startsWith("[")) return rewriteClass(piece);
   if (/^\(\?[a-z-]/.test(piece))
     throw new PatternError("inline flags are not supported", "for either letter case, write both, as in [Aa]");
   if (/^\(\?[^:=!<]/.test(piece))
     throw new PatternError(`JavaScript has no group that starts with ${piece}`, "write (?:...) or (?<name>...)");
   if (IS_QUANTIFIER.test(piece)) {
-    if (piece.endsWith("+")) throw new PatternError(`${piece} is a possessive quantifier`, "leave out its last +");
+    if (piece.endsWith("+"))
+      throw new PatternError(
+        `${piece} is a possessive quantifier`,
+        "leave out its last +",
+        corrected(piece.slice(0, -1)),
+      );
   } else if (piece.startsWith("{")) {
     const hint = "write a count as {0,3}, with no spaces, or a brace as \\{";
     throw new PatternError(`${piece} is a count in some dialects, and text in others`, hint);
@@ -76,7 +87,8 @@ function rewritePiece(piece: string): string {
   return piece;
 }
 
-function rewriteEscape(piece: string): string {
+/** `corrected` is passed on to the error for an escape that JavaScript lacks. */
+function rewriteEscape(piece: string, corrected?: string): string {
   const escaped = piece.slice(1);
   if (/^[0-7]{2,}$/.test(escaped)) return `\\u{${Number.parseInt(escaped, 8).toString(16)}}`;
   if (/^[pP]\{/.test(escaped)) {
@@ -87,7 +99,7 @@ function rewriteEscape(piece: string): string {
   if (/^[\dbBcdDfknrsStuvwWx^$\\.*+?()[\]{}|/]/.test(escaped)) return piece;
   if (!/^[a-z]$/i.test(escaped)) return escaped;
   const hint = ESCAPE_HINTS[escaped] ?? "for the letter itself, leave out the backslash";
-  throw new PatternError(`JavaScript has no escape ${piece}`, hint);
+  throw new PatternError(`JavaScript has no escape ${piece}`, hint, corrected);
 }
 
 function rewriteClass(written: string): string {

@@ -1,15 +1,14 @@
 // Schema text to nodes: checks each keyword, follows references, and rewrites older drafts as 2020-12.
-import { error, type Hint, type Report, warning } from "../../diagnostics/diagnostic.js";
-import { didYouMean, quote } from "../../diagnostics/phrases.js";
-import type { SourceRange } from "../../diagnostics/source-text.js";
+import { error, type Hint, isError, type Report } from "../../diagnostics/diagnostic.js";
+import { quote } from "../../diagnostics/phrases.js";
 import { isMembers, type Members } from "../../runtime/format/data/members.js";
-import { nearestNames } from "../../runtime/format/data/nearest.js";
 import { type Path, toPointer, valueAt } from "../../runtime/format/data/paths.js";
 import { inPlaceOf, reachable, type SchemaNode } from "../node.js";
+import { validKeywordsOf } from "./check-keywords.js";
 import type { SchemaPointer } from "./document.js";
-import { isSchema, KEYWORDS, TYPE_NAMES } from "./keywords.js";
+import { isSchema, KEYWORDS } from "./keywords.js";
 import type { SchemaLibrary } from "./library.js";
-import { compilePattern, PatternError } from "./patterns.js";
+import { compilePattern } from "./patterns.js";
 
 /** The outermost schema that offers each dynamic anchor, on the way to a node. */
 type Scope = ReadonlyMap<string, SchemaPointer>;
@@ -56,7 +55,7 @@ export class Resolver {
     const node: SchemaNode = {
       id: this.nodes.size,
       file: document.file,
-      rangeOf: rangeOf,
+      rangeOf,
       name: nameOf(position),
       keywords: {},
       allOf: [],
@@ -71,10 +70,13 @@ export class Resolver {
     const written = valueAt(document.root, path);
     if (!isMembers(written)) {
       if (written === false) node.never = true;
-      if (!isSchema(written)) this.refuse(node, [], `a schema is an object, true or false, and not ${quote(written)}`);
+      if (!isSchema(written)) this.refuse(node, `a schema is an object, true or false, and not ${quote(written)}`);
       return;
     }
-    const schema = this.soundKeywords(node, written, position);
+    const schema = validKeywordsOf(written, position, (diagnostic) => {
+      if (isError(diagnostic)) this.faulty.add(node);
+      this.report(diagnostic);
+    });
     for (const [name, value] of Object.entries(schema)) {
       if (!name.startsWith("$") && name !== "__proto__" && !KEYWORDS.get(name)?.holds) node.keywords[name] = value;
     }
@@ -85,52 +87,6 @@ export class Resolver {
       if (typeof reference === "string") this.addReference(node, keyword, reference, position, scope);
     }
     addSubschemas(node, schema, (...steps) => this.nodeAt({ document, path: [...path, ...steps] }, scope));
-  }
-
-  /** The keywords that count. Those that hold the wrong thing are reported. */
-  private soundKeywords(node: SchemaNode, written: Members, { document, path }: SchemaPointer): Members {
-    const refHidesRules = document.draft <= 7 && typeof written.$ref === "string";
-    const sound = Object.entries(written).filter(([name, value]) => {
-      const keyword = KEYWORDS.get(name);
-      if (!keyword) {
-        const [nearest] = name.length > 3 ? nearestNames(name, KEYWORDS.keys(), 1, name.length > 8 ? 2 : 1) : [];
-        if (nearest) {
-          const message = `${quote(name)} is no keyword, so it does nothing`;
-          this.report(
-            warning("unknown-keyword", document.rangeOf([...path, name], "name"), message, didYouMean(name, nearest)),
-          );
-        }
-        return true;
-      }
-      if (refHidesRules && name !== "$ref" && !keyword.isAnnotation) return false;
-      if (name === "items" && Array.isArray(value) && document.draft === 2020) {
-        return this.refuse(node, [name], '"items" takes one schema in 2020-12', 'a tuple is written "prefixItems"');
-      }
-      if (name === "pattern" && typeof value === "string")
-        return this.checkPattern(node, value, () => node.rangeOf(name));
-      if (name === "patternProperties" && isMembers(value)) {
-        const isSound = (pattern: string) =>
-          this.checkPattern(node, pattern, () => document.rangeOf([...path, name, pattern], "name"));
-        return Object.keys(value).map(isSound).every(Boolean);
-      }
-      if (keyword.accepts(value)) return true;
-      const [nearest] = name === "type" ? nearestNames(String(value), TYPE_NAMES, 1, 4) : [];
-      return this.refuse(node, [name], `${quote(name)} must be ${keyword.wants}`, didYouMean(String(value), nearest));
-    });
-    return Object.fromEntries(sound);
-  }
-
-  private checkPattern(node: SchemaNode, pattern: string, range: () => SourceRange): boolean {
-    try {
-      compilePattern(pattern);
-      return true;
-    } catch (cause) {
-      if (!(cause instanceof PatternError)) throw cause;
-      this.faulty.add(node);
-      const message = `this cannot be used as a regular expression: ${cause.message}`;
-      this.report(error("bad-schema", range(), message, cause.hint));
-      return false;
-    }
   }
 
   private addReference(node: SchemaNode, keyword: string, reference: string, from: SchemaPointer, scope: Scope): void {
@@ -151,7 +107,7 @@ export class Resolver {
   private refuseCycle(node: SchemaNode, above: Set<SchemaNode>): void {
     if (this.acyclic.has(node)) return;
     if (above.has(node)) {
-      this.refuse(node, [], "this schema is defined as itself", "a schema may hold itself only in a field or an item");
+      this.refuse(node, "this schema is defined as itself", "a schema may hold itself only in a field or an item");
       return;
     }
     above.add(node);
@@ -160,10 +116,9 @@ export class Resolver {
     this.acyclic.add(node);
   }
 
-  private refuse(node: SchemaNode, steps: Path, message: string, hint?: Hint): false {
+  private refuse(node: SchemaNode, message: string, hint?: Hint): void {
     this.faulty.add(node);
-    this.report(error("bad-schema", node.rangeOf(...steps), message, hint));
-    return false;
+    this.report(error("bad-schema", node.rangeOf(), message, hint));
   }
 }
 

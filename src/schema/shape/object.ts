@@ -7,6 +7,7 @@ import {
   inPlaceOf,
   memberSchemas,
   reachable,
+  requires,
   type SchemaNode,
 } from "../node.js";
 import type { Alternative } from "./alternatives.js";
@@ -110,10 +111,6 @@ export class ObjectShape {
     const shape = shapes.of(choices.flatMap((each) => each ?? [[]]));
     return shape.alternatives.length > 0 ? { shape } : undefined;
   }
-}
-
-export function requires(nodes: readonly SchemaNode[], name: string): boolean {
-  return nodes.some((node) => (node.keywords.required as string[] | undefined)?.includes(name));
 }
 
 function changesValue({ keywords }: SchemaNode): boolean {

@@ -1,12 +1,12 @@
 // Places where only some values are keys, because the schema's branches disagree on `x-ref`.
 import type { BranchReference } from "../../runtime/format/model.js";
-import { keywordOf } from "../node.js";
+import { referencedTypesOf } from "../node.js";
 import type { Alternative } from "./alternatives.js";
 import type { Shape } from "./shape.js";
 
 /** Undefined if every value here, null aside, is a key of the same types, or if none is a key. */
 export function branchReferenceOf(shape: Shape): BranchReference | undefined {
-  const targetsOf = ({ nodes }: Alternative) => [keywordOf(nodes, "x-ref") ?? []].flat() as string[];
+  const targetsOf = ({ nodes }: Alternative) => referencedTypesOf(nodes);
   const alternatives = shape.alternatives.filter(({ types }) => String(types) !== "null");
   if (new Set(alternatives.map((each) => String(targetsOf(each)))).size < 2) return undefined;
   const listed = alternatives.flatMap((each) => (targetsOf(each).length === 0 && each.values) || []);

@@ -1,8 +1,7 @@
 // Finds the field whose constant tells a union's objects apart.
 import type { Tag } from "../../runtime/format/model.js";
-import { declaredNames, memberSchemas } from "../node.js";
+import { declaredNames, memberSchemas, requires } from "../node.js";
 import { type Alternative, alternativesOf } from "./alternatives.js";
-import { requires } from "./object.js";
 import type { Shape, Shapes } from "./shape.js";
 
 export interface Tagging {

@@ -5,17 +5,8 @@ import { count, either, quote } from "../../diagnostics/phrases.js";
 import { isMembers, type Members } from "../../runtime/format/data/members.js";
 import { nearestNames } from "../../runtime/format/data/nearest.js";
 import { childOf, fromPointer, type Path } from "../../runtime/format/data/paths.js";
-import {
-  flatten,
-  inPlaceOf,
-  itemSchemas,
-  keywordOf,
-  memberSchemas,
-  reachable,
-  type SchemaNode,
-  schemasOfMember,
-} from "../node.js";
-import { holdsInvalid, INVALID, onePerPlace, type Problem, placeKey, subjectOf } from "../problem.js";
+import { fieldsInSources, itemSchemas, memberSchemas, reachable, type SchemaNode, schemasOfMember } from "../node.js";
+import { holdsInvalid, INVALID, onePerPlace, PATH_OF_NAME, type Problem, placeKey, subjectOf } from "../problem.js";
 import type { Shapes } from "../shape/shape.js";
 import { brokenRule, missingField, notAllowed, unknownField, wrongType } from "./messages.js";
 import type { Validator } from "./validator.js";
@@ -61,7 +52,7 @@ export class Explainer {
   private withConditionals(schemas: readonly SchemaNode[], value: unknown): SchemaNode[] {
     return reachable(schemas, (node) => {
       const isCertain = !node.condition || !holdsInvalid(value);
-      return isCertain ? [...node.allOf, ...activeConditionals(node, value, this.validator)] : node.allOf;
+      return isCertain ? [...node.allOf, ...this.validator.activeConditionals(node, value)] : node.allOf;
     });
   }
 
@@ -76,9 +67,7 @@ export class Explainer {
         return unknownField(inner, [...fieldsInSources(closing ? [closing] : nodes).values()]);
       }
       const names = nodes.flatMap((node) => node.propertyNames ?? []);
-      const badName = this.explain(names, name, []).map((problem) => {
-        return { ...problem, path: inner, atName: true, message: problem.message.replace("this value", "this name") };
-      });
+      const badName = this.explain(names, name, PATH_OF_NAME).map((each) => ({ ...each, path: inner, atName: true }));
       return [...badName, ...this.explain(schemas, member, inner)];
     });
 
@@ -167,20 +156,6 @@ export class Explainer {
     }
     return verdicts.reduce((best, each) => (distance(each, path) < distance(best, path) ? each : best));
   }
-}
-
-/** The `then`, `else` and `dependentSchemas` of a node that apply to the value. */
-export function activeConditionals(node: SchemaNode, value: unknown, validator: Validator): SchemaNode[] {
-  const { condition, dependentSchemas } = node;
-  const branch = condition?.if && (validator.accepts(condition.if, value) ? condition.met : condition.unmet);
-  const dependents = [...(dependentSchemas ?? [])].filter(([name]) => isMembers(value) && Object.hasOwn(value, name));
-  return [...(branch ? [branch] : []), ...dependents.map(([, inner]) => inner)];
-}
-
-/** Each field that some branch declares, with its name in sources. */
-export function fieldsInSources(nodes: readonly SchemaNode[]): Map<string, string> {
-  const fields = reachable(nodes, inPlaceOf).flatMap((node) => [...(node.properties ?? [])]);
-  return new Map(fields.map(([name, inner]) => [name, String(keywordOf(flatten([inner]), "x-name") ?? name)]));
 }
 
 function noneOf(mismatches: readonly Problem[], path: Path, value: unknown): Problem {

@@ -1,10 +1,11 @@
 // A broken rule, in a designer's words.
+import type { Hint } from "../../diagnostics/diagnostic.js";
 import { count, didYouMean, either, quote } from "../../diagnostics/phrases.js";
 import { nearestNames } from "../../runtime/format/data/nearest.js";
 import type { Path } from "../../runtime/format/data/paths.js";
 import type { NumberType } from "../../runtime/format/model.js";
 import type { SchemaNode } from "../node.js";
-import { describeTypes, outOfRange, type Problem, subjectOf } from "../problem.js";
+import { describeTypes, outOfRange, PATH_OF_NAME, type Problem, subjectOf } from "../problem.js";
 import { isNumberFormat } from "../shape/shape.js";
 import { firstRepeat } from "./keywords.js";
 
@@ -19,13 +20,19 @@ const COUNTED: Readonly<Record<string, string>> = { Length: "character", Items: 
 
 export function wrongType(path: Path, types: readonly string[], value: unknown): Problem {
   const message = `${subjectOf(path)} must be ${describeTypes(types)}, not ${quote(value)}`;
-  return { code: "wrong-type", path, message, hint: hintOnType(types, value), wanted: { types } };
+  return { code: "wrong-type", path, message, hint: hintOnType(path, types, value), wanted: { types } };
 }
 
-function hintOnType(types: readonly string[], value: unknown): string | undefined {
+function hintOnType(path: Path, types: readonly string[], value: unknown): Hint {
   if (typeof value === "string") {
     const isNumber = /^-?\d+(\.\d+)?$/.test(value) && (types.includes("number") || types.includes("integer"));
-    if (isNumber || (/^(true|false)$/.test(value) && types.includes("boolean"))) return "drop the quotes";
+    if (isNumber || (/^(true|false)$/.test(value) && types.includes("boolean"))) {
+      const message = "drop the quotes";
+      // A name needs its quotes, JSON has no leading zeros, and a fraction would still be no whole number.
+      const wouldStillFail =
+        path === PATH_OF_NAME || /^-?0\d/.test(value) || (value.includes(".") && !types.includes("number"));
+      return wouldStillFail ? message : { message, wrong: `"${value}"`, right: value };
+    }
   }
   if (value === null) return "to give no value, leave the field out";
   return types.includes("string") && typeof value !== "object" ? "put it in quotes" : undefined;

@@ -1,7 +1,7 @@
 // Validation by ajv. Nodes are written out as 2020-12, and each is compiled when it is first asked about.
 import { Ajv2020, type AnySchema, type ErrorObject, type Format, type ValidateFunction } from "ajv/dist/2020.js";
 import { fullFormats } from "ajv-formats/dist/formats.js";
-import type { Members } from "../../runtime/format/data/members.js";
+import { isMembers, type Members } from "../../runtime/format/data/members.js";
 import type { NumberType } from "../../runtime/format/model.js";
 import { BYTE_WIDTHS, holdsNumber, INTEGER_RANGES, isIntegerType } from "../../runtime/format/numbers.js";
 import { compilePattern } from "../load/patterns.js";
@@ -78,6 +78,13 @@ export class Validator {
 
   acceptsFormat(format: string, text: string): boolean {
     return this.faultOf({ format }, text) === undefined;
+  }
+
+  /** Returns those of a node's `then`, `else` and `dependentSchemas` that apply to the value. */
+  activeConditionals({ condition, dependentSchemas }: SchemaNode, value: unknown): SchemaNode[] {
+    const branch = condition?.if && (this.accepts(condition.if, value) ? condition.met : condition.unmet);
+    const dependents = [...(dependentSchemas ?? [])].filter(([name]) => isMembers(value) && Object.hasOwn(value, name));
+    return [...(branch ? [branch] : []), ...dependents.map(([, inner]) => inner)];
   }
 
   /** The first of a node's rules on the value itself that it breaks. Members are not looked at. */
