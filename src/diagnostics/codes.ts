@@ -1,4 +1,5 @@
-// Every diagnostic's code. docs/diagnostics.md has an example of each, and a test holds the two together.
+// Lists the code of every diagnostic. docs/diagnostics.md has a section with an example for each code, in this order,
+// and tests/e2e/docs.test.ts fails if the two differ.
 
 export const CODES = [
   "syntax",

@@ -1,10 +1,12 @@
-// A fault in the call, the project file or the machine, rather than in the content. The command exits with 2.
+// A `Failure` stops a command because of its arguments, the project's settings or the machine, and the command exits
+// with 2. A mistake in the content is a diagnostic instead, and the build goes on to find more. This file also puts the
+// operating system's errors into plain words.
 import type { Diagnostic } from "./diagnostic.js";
 
 export class Failure extends Error {
   override readonly name = "Failure";
 
-  /** `diagnostics` say where, if the fault has a place. */
+  /** `diagnostics` point into the file that caused the failure, such as bake.json, if there is one. */
   constructor(
     message: string,
     readonly diagnostics: readonly Diagnostic[] = [],
@@ -30,17 +32,18 @@ const SYSTEM_REASONS: Readonly<Record<string, string>> = {
   ENAMETOOLONG: "its name is too long",
 };
 
+/** Returns the code that Node gave an error, such as "ENOENT", if it has one. */
 export function systemCode(cause: unknown): string | undefined {
   const code = cause instanceof Error && "code" in cause ? cause.code : undefined;
   return typeof code === "string" ? code : undefined;
 }
 
-/** Why something failed, in plain words where the system's code is known. */
+/** Returns why something failed: plain words for a known system code, and otherwise the error's own message. */
 export function reasonOf(cause: unknown): string {
   return SYSTEM_REASONS[systemCode(cause) ?? ""] ?? (cause instanceof Error ? cause.message : String(cause));
 }
 
-/** Undefined for a bug. */
+/** Returns a thrown `Failure` or system error as a `Failure`. Any other error is a bug in bake, and gives undefined. */
 export function asFailure(cause: unknown): Failure | undefined {
   if (cause instanceof Failure) return cause;
   return systemCode(cause) ? new Failure(`${reasonOf(cause)} (${cause})`) : undefined;

@@ -1,4 +1,5 @@
-// A clone made without Git LFS has a small text file, a pointer, in the place of each large file.
+// Recognises and reports Git LFS pointers. A clone made without Git LFS has a small text file, a pointer, in the place
+// of each large file, and a build must not take the pointer for the content.
 import { type Diagnostic, error } from "./diagnostic.js";
 import { Failure } from "./failure.js";
 
@@ -10,8 +11,12 @@ const LETTER_V = 0x76;
 
 export const FETCH_HINT = "run `git lfs pull` to fetch it";
 
-/** Undefined unless the bytes are a pointer. The oid is the SHA-256 of the content, as a file's digest is. */
+/**
+ * Returns the object id in a pointer, or undefined if the bytes are no pointer. The id is the SHA-256 of the real
+ * content, so it equals that content's `digestOf`.
+ */
 export function lfsOidOf(bytes: Uint8Array): string | undefined {
+  // Every file that is read comes through here, so most are ruled out before any text is decoded.
   if (bytes[0] !== LETTER_V || bytes.length >= POINTER_SIZE_LIMIT) return undefined;
   return POINTER.exec(new TextDecoder().decode(bytes))?.[1];
 }
@@ -28,7 +33,7 @@ export function lfsPointerError(file: string): Diagnostic {
   return error("unreadable", file, describeLfsPointer(file), FETCH_HINT);
 }
 
-/** Reading a pointer throws this. A reader that can go on without the file reports `lfsPointerError` instead. */
+/** `Recorder.read` throws this for a pointer. A caller that can go on without the file reports `lfsPointerError`. */
 export class LfsPointerFailure extends Failure {
   constructor(file: string) {
     super(`${describeLfsPointer(file)}; ${FETCH_HINT}`);

@@ -1,4 +1,4 @@
-// The file system on disk.
+// The `FileSystem` that reads a folder on disk.
 import {
   closeSync,
   constants,
@@ -22,10 +22,13 @@ import {
   type Stamp,
 } from "./file-system.js";
 
-/** FAT keeps times to two seconds. */
+/**
+ * A file that changed within this time gets no stamp. FAT keeps times only to two seconds, so a second write in that
+ * time could leave the stamp the same.
+ */
 const SETTLING_MS = 3000;
 const UNLESS_MISSING = { throwIfNoEntry: false } as const;
-const MISSING = ["ENOENT", "ENOTDIR"];
+const MISSING_CODES = ["ENOENT", "ENOTDIR"];
 
 export class Disk implements FileSystem {
   private readonly prefix: string;
@@ -34,11 +37,12 @@ export class Disk implements FileSystem {
     this.prefix = root + sep;
   }
 
+  /** `allocate` lets the read-ahead thread put many files in one buffer. */
   read(file: string, allocate: (size: number) => Uint8Array = Buffer.allocUnsafe): FileContent | undefined {
     const handle = unlessMissing(() => openSync(this.absolute(file), constants.O_RDONLY));
     if (handle === undefined) return undefined;
     try {
-      // The stamp comes first, so that a write during the read shows as a change next time.
+      // The stamp is taken before the bytes, so that a write during the read shows as a change next time.
       const stats = fstatSync(handle);
       if (stats.size > MAX_FILE_BYTES) throw new FileTooLarge();
       if (stats.isDirectory()) return undefined;
@@ -54,7 +58,7 @@ export class Disk implements FileSystem {
 
   list(folder: string): string[] | undefined {
     const entries = unlessMissing(() => readdirSync(this.absolute(folder), { withFileTypes: true }));
-    const names = entries?.map((entry) => (entry.isFile() ? entry.name : this.describe(folder, entry)));
+    const names = entries?.map((entry) => (entry.isFile() ? entry.name : this.listedNameOf(folder, entry)));
     return names?.filter((name) => name !== undefined).sort();
   }
 
@@ -71,8 +75,11 @@ export class Disk implements FileSystem {
     return path.startsWith("..") || path[1] === ":" ? resolve(this.root, path) : this.prefix + path;
   }
 
-  /** Leaves out pipes and devices, and links that lead back up, which would make a walk endless. */
-  private describe(folder: string, entry: Dirent): string | undefined {
+  /**
+   * Returns the name under which an entry that is no plain file is listed. Pipes and devices are left out, and so are
+   * links to a folder above, which would make a walk endless.
+   */
+  private listedNameOf(folder: string, entry: Dirent): string | undefined {
     if (entry.isDirectory()) return `${entry.name}/`;
     if (!entry.isSymbolicLink()) return undefined;
     const path = resolve(this.root, folder, entry.name);
@@ -85,7 +92,7 @@ export class Disk implements FileSystem {
       }
       return `${entry.name}/`;
     } catch {
-      // A broken link is listed, so that reading it is an error and not a silence.
+      // A broken link is listed, so that the build reports it instead of silently missing a file.
       return entry.name;
     }
   }
@@ -95,28 +102,29 @@ function unlessMissing<T>(attempt: () => T): T | undefined {
   try {
     return attempt();
   } catch (cause) {
-    if (MISSING.includes(systemCode(cause) ?? "")) return undefined;
+    if (MISSING_CODES.includes(systemCode(cause) ?? "")) return undefined;
     throw cause;
   }
 }
 
-const facts = new Float64Array(4);
-const factWords = new Int32Array(facts.buffer);
+const statNumbers = new Float64Array(4);
+const statWords = new Int32Array(statNumbers.buffer);
 
-/** A 52-bit hash, which is quicker to make, compare and store than the four numbers. */
+/** Hashes size, times and inode to 52 bits, since one number is quicker to compare and store than four. */
 function stampOf({ size, mtimeMs, ctimeMs, ino }: Stats): Stamp {
   if (Math.max(mtimeMs, ctimeMs) > Date.now() - SETTLING_MS) return NO_STAMP;
-  facts[0] = size;
-  facts[1] = mtimeMs;
-  facts[2] = ctimeMs;
-  facts[3] = ino;
+  statNumbers[0] = size;
+  statNumbers[1] = mtimeMs;
+  statNumbers[2] = ctimeMs;
+  statNumbers[3] = ino;
   let low = 0x1b873593;
   let high = 0x3c6ef372;
-  for (let i = 0; i < factWords.length; i += 1) {
-    low = Math.imul(low ^ (factWords[i] as number), 0x85ebca6b);
+  for (let i = 0; i < statWords.length; i += 1) {
+    low = Math.imul(low ^ (statWords[i] as number), 0x85ebca6b);
     low ^= low >>> 15;
-    high = Math.imul(high ^ low ^ ((factWords[i] as number) >>> 7), 0xc2b2ae35);
+    high = Math.imul(high ^ low ^ ((statWords[i] as number) >>> 7), 0xc2b2ae35);
     high ^= high >>> 13;
   }
+  // Adding 1 keeps the hash from being `NO_STAMP`.
   return (high >>> 12) * 2 ** 32 + (low >>> 0) + 1;
 }

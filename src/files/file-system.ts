@@ -1,24 +1,28 @@
-// Where a project's files come from. Paths are relative to bake.json and use `/`; a folder's ends with one.
+// The interface through which a project's files are read, whether from disk, unsaved text or a git revision. Paths are
+// relative to bake.json and use `/`, and a folder's path ends with `/`.
 import { relative, resolve, sep } from "node:path";
 
-/** A summary of size, times and inode. While it stays the same, so does the content. */
+/** A hash of a file's or folder's size, times and inode. While the stamp stays the same, so does the content. */
 export type Stamp = number;
-/** The stamp that proves nothing: of what is missing, or changed too lately for its time to tell. */
+/**
+ * The stamp of a path that is missing, unsaved, or changed too lately for its times to be trusted. It never shows that
+ * content is unchanged, so such a path is always read again.
+ */
 export const NO_STAMP: Stamp = 0;
 
 export interface FileContent {
   readonly bytes: Uint8Array;
   readonly stamp: Stamp;
-  /** Where it is known already. */
+  /** The hash of `bytes`, if the reader has worked it out already. */
   readonly digest?: string;
 }
 
 export interface FileSystem {
-  /** Set if the files are those of this folder on disk, so that another thread can read them. */
+  /** The folder on disk that has exactly these files, if there is one. Only then can another thread read ahead. */
   readonly root?: string;
-  /** Undefined if there is no such file. Throws if there is one, and it cannot be read. */
+  /** Returns undefined if there is no such file. Throws if the file exists and cannot be read. */
   read(file: string): FileContent | undefined;
-  /** Sorted, with `/` after each folder's name; undefined if there is no such folder. */
+  /** Returns the sorted names in a folder, with `/` after each subfolder's, or undefined if there is no such folder. */
   list(folder: string): string[] | undefined;
   stamp(path: string): Stamp;
 }
@@ -34,7 +38,10 @@ export function inFolder(folder: string, name: string): string {
   return folder === ROOT_FOLDER ? name : folder + name;
 }
 
-/** Any path as the project knows it. Backslashes separate on every system, so that a project reads the same on all. */
+/**
+ * Returns a path in the project's form. A backslash separates folders on every system, so that a project written on
+ * Windows reads the same elsewhere.
+ */
 export function projectPath(root: string, path: string): string {
   return relative(root, resolve(root, path.replaceAll("\\", "/"))).replaceAll(sep, "/");
 }

@@ -1,46 +1,49 @@
-// The files that a source's globs match, found through the recorder.
+// Finds the files that a source's globs match. Folders are listed through the `Recorder`, so that a file which is added
+// or removed is noticed as a change.
 import picomatch from "picomatch";
 import { error, type Report } from "../diagnostics/diagnostic.js";
 import { reasonOf } from "../diagnostics/failure.js";
 import { folderOf, inFolder, projectFolder, projectPath } from "./file-system.js";
 import type { Recorder } from "./recorder.js";
 
-interface Pattern {
+interface GlobPattern {
   /** The folders before the first wildcard. */
   readonly base: string;
-  /** Takes the path below `base`. */
+  /** Tests a path that is relative to `base`. */
   readonly matches: (path: string) => boolean;
   /** How many folders deep a match can be. */
   readonly depth: number;
-  /** The glob names a hidden folder, so the walk must enter them. */
+  /** Whether the glob names a hidden folder. Otherwise the walk does not enter hidden folders. */
   readonly entersHidden: boolean;
-  /** What it matched in each listing, which the recorder replaces when the folder changes. */
-  readonly matched: WeakMap<readonly string[], Matched>;
+  /** A cache of the matches in each listing. The recorder makes a new listing when a folder changes. */
+  readonly matched: WeakMap<readonly string[], FolderMatches>;
 }
 
-interface Matched {
-  /** Paths in the project. */ readonly files: string[];
-  /** The names of those to look into. */
+interface FolderMatches {
+  /** The matching files, as paths in the project. */
+  readonly files: string[];
+  /** The names of the subfolders to walk into. */
   readonly folders: string[];
 }
 
-/** What editors and file browsers leave beside a designer's files. Hidden files match no wildcard anyway. */
-const LITTER = /^(thumbs\.db|desktop\.ini|~\$.*|.*~|#.*#)$/i;
+/** The files that editors and file browsers leave behind. Hidden files are not here, since no wildcard matches them. */
+const JUNK_FILES = /^(thumbs\.db|desktop\.ini|~\$.*|.*~|#.*#)$/i;
 
 export class Glob {
-  private readonly included: Pattern[];
-  private readonly excluded: Pattern[];
+  private readonly included: GlobPattern[];
+  private readonly excluded: GlobPattern[];
 
   constructor(root: string, globs: readonly string[]) {
     this.included = globs.filter((glob) => !glob.startsWith("!")).map((glob) => compile(root, glob));
     this.excluded = globs.filter((glob) => glob.startsWith("!")).map((glob) => compile(root, glob.slice(1)));
   }
 
+  /** The folders before the first wildcard, for each glob that is no exclusion. */
   get bases(): string[] {
     return this.included.map(({ base }) => base);
   }
 
-  /** The fixed folders of the first glob that matches one of the source's files. */
+  /** Returns the base of the first glob that matches `file`, which must be one of the source's files. */
   baseOf(file: string): string {
     const { included } = this;
     return included.find((pattern) => included.length === 1 || covers(pattern, file))?.base ?? "";
@@ -50,15 +53,16 @@ export class Glob {
     return this.included.some((pattern) => covers(pattern, file)) && !this.isExcluded(file);
   }
 
-  /** A file that two globs match is given twice. */
+  /** Returns the matching files. A file that two globs match is listed twice. */
   files(recorder: Recorder, report: Report): string[] {
     const found: string[] = [];
     let unread = 0;
-    const walk = (pattern: Pattern, below: string, depth: number) => {
+    const walk = (pattern: GlobPattern, below: string, depth: number) => {
       const folder = below === "" ? pattern.base : inFolder(pattern.base, below);
       const isNew = !recorder.seen.has(folder);
       const { files, folders } = this.matchIn(pattern, folder, below, namesIn(folder, recorder, report));
       for (const file of files) found.push(file);
+      // Files in a folder that was never seen will all be read, so the thread for that can start during the walk.
       if (isNew) unread += files.length;
       recorder.readAheadFor(unread);
       if (depth < pattern.depth) for (const name of folders) walk(pattern, below + name, depth + 1);
@@ -67,7 +71,7 @@ export class Glob {
     return found;
   }
 
-  private matchIn(pattern: Pattern, folder: string, below: string, names: readonly string[]): Matched {
+  private matchIn(pattern: GlobPattern, folder: string, below: string, names: readonly string[]): FolderMatches {
     let matched = pattern.matched.get(names);
     if (!matched) {
       matched = { files: [], folders: [] };
@@ -75,7 +79,7 @@ export class Glob {
       for (const name of names) {
         if (name.endsWith("/")) {
           if (name !== "node_modules/" && (pattern.entersHidden || name[0] !== ".")) matched.folders.push(name);
-        } else if (pattern.matches(below + name) && !LITTER.test(name)) {
+        } else if (pattern.matches(below + name) && !JUNK_FILES.test(name)) {
           const file = inFolder(folder, name);
           if (this.excluded.length === 0 || !this.isExcluded(file)) matched.files.push(file);
         }
@@ -104,18 +108,19 @@ export function pathBelow(base: string, file: string): string {
   return file.slice(inFolder(base, "").length);
 }
 
-function covers({ base, matches }: Pattern, file: string): boolean {
-  // `**/old/*` means at any depth, also for sources outside the project's folder.
+function covers({ base, matches }: GlobPattern, file: string): boolean {
+  // Leading `../` steps are dropped, so that `**/old/*` also matches sources outside the project's folder.
   return file.startsWith(inFolder(base, "")) && matches(pathBelow(base, file).replace(/^(\.\.\/)+/, ""));
 }
 
-/** `!content/old` leaves out all that is in that folder. */
-function coversFolderOf({ base, matches }: Pattern, file: string): boolean {
+/** Whether the pattern names a folder that holds the file. An exclusion such as `!content/old` covers all inside it. */
+function coversFolderOf({ base, matches }: GlobPattern, file: string): boolean {
   return file.startsWith(inFolder(base, "")) && matches(pathBelow(base, file).split("/")[0] as string);
 }
 
-function compile(root: string, written: string): Pattern {
-  // Brackets are common in folders' names, and mean something only after an operator such as `@`.
+function compile(root: string, written: string): GlobPattern {
+  // A backslash separates folders, unless it escapes a glob's character. Parentheses are common in folders' names, so
+  // they are literal unless they follow an operator such as `@` or hold a `|`.
   const glob = written.replace(/\\(?![[\]{}()*?!])/g, "/").replace(/(?<![?*+@!\\])\(([^()|]*)\)/g, "\\($1\\)");
   const scanned = picomatch.scan(glob, { unescape: true });
   const literal = scanned.isGlob ? undefined : projectPath(root, scanned.base);
@@ -126,7 +131,7 @@ function compile(root: string, written: string): Pattern {
   const test = (path: string) => regExp?.test(path) ?? path === name;
   return {
     base,
-    // macOS decomposes accents, and Windows does not care for an extension's case.
+    // A second try composes accents, which macOS decomposes, and lowers the extension, whose case Windows ignores.
     matches: (path) => test(path) || test(path.normalize("NFC").replace(/\.\w+$/, (end) => end.toLowerCase())),
     depth: tail.includes("**") ? Number.POSITIVE_INFINITY : tail.split("/").length - 1,
     entersHidden: /(^|[/{,])\.[^/]*\//.test(tail),

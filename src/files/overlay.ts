@@ -1,4 +1,4 @@
-// Unsaved changes over another file system.
+// A `FileSystem` that shows unsaved changes on top of another, so that an edit can be checked before it is written.
 import {
   type FileContent,
   type FileSystem,
@@ -10,7 +10,7 @@ import {
 } from "./file-system.js";
 
 export class Overlay implements FileSystem {
-  /** Undefined stands for a file that is deleted. */
+  /** The unsaved content of each changed file. The value undefined marks a deleted file. */
   readonly unsaved = new Map<string, Uint8Array | undefined>();
 
   constructor(readonly base: FileSystem) {}
@@ -38,6 +38,7 @@ export class Overlay implements FileSystem {
     return isChanged ? NO_STAMP : this.base.stamp(path);
   }
 
+  /** Returns the unsaved files at any depth below a folder, with their paths from that folder. */
   private unsavedBelow(folder: string): (readonly [string, Uint8Array | undefined])[] {
     const prefix = inFolder(folder, "");
     const below = [...this.unsaved].filter(
@@ -47,7 +48,7 @@ export class Overlay implements FileSystem {
   }
 }
 
-/** A file and the folders above it: all whose content may change with it. */
+/** Returns a file and every folder above it, since creating or deleting the file may change each of their listings. */
 export function withFolders(file: string): string[] {
   const folder = folderOf(file);
   return folder === ROOT_FOLDER ? [file, folder] : [file, ...withFolders(folder)];

@@ -1,19 +1,23 @@
-// The second thread of `ReadAhead`.
+// The worker thread of `ReadAhead` in read-ahead.ts. It claims batches of files, reads and hashes them, and posts them
+// to the main thread.
 import { workerData } from "node:worker_threads";
 import { digestOf } from "./digest.js";
 import { Disk } from "./disk.js";
 import type { FileContent } from "./file-system.js";
-import { BATCH_FILES, type Batch, CLAIMED, type ReadAheadSetup, SENT, USED } from "./read-ahead.js";
+import { BATCH_FILES, CLAIMED, type FileBatch, type ReadAheadSetup, SENT, USED } from "./read-ahead.js";
 
-/** Together they bound the memory that waits, and leave the core to V8's compiler while the first thread is slow. */
+/**
+ * This and `MAX_BATCHES_AHEAD` bound the memory that waits for the main thread. They also make the worker pause while
+ * the main thread is slow, which leaves the core to V8's compiler.
+ */
 const BATCH_BYTES = 2 ** 20;
-const MOST_BATCHES_AHEAD = 6;
+const MAX_BATCHES_AHEAD = 6;
 const NO_DIGEST = " ".repeat(digestOf("").length);
 
 const { root, counters, port } = workerData as ReadAheadSetup;
 const disk = new Disk(root);
-const room = new Uint8Array(BATCH_BYTES);
-let used = 0;
+const buffer = new Uint8Array(BATCH_BYTES);
+let filled = 0;
 
 port.once("message", (joined: string) => {
   const files = joined.split("\0");
@@ -25,36 +29,37 @@ port.once("message", (joined: string) => {
   }
 });
 
+/** Returns the index of the next free batch, after waiting until the main thread is near enough to it. */
 function claim(): number {
   for (;;) {
-    const used = Atomics.load(counters, USED);
-    if (Atomics.load(counters, CLAIMED) - used < MOST_BATCHES_AHEAD) return Atomics.add(counters, CLAIMED, 1);
-    Atomics.wait(counters, USED, used);
+    const reached = Atomics.load(counters, USED);
+    if (Atomics.load(counters, CLAIMED) - reached < MAX_BATCHES_AHEAD) return Atomics.add(counters, CLAIMED, 1);
+    Atomics.wait(counters, USED, reached);
   }
 }
 
-function readBatch(index: number, files: readonly string[]): Batch {
-  const facts = new Float64Array(3 * files.length);
+function readBatch(index: number, files: readonly string[]): FileBatch {
+  const metadata = new Float64Array(3 * files.length);
   let digests = "";
-  used = 0;
+  filled = 0;
   for (let i = 0; i < files.length; i += 1) {
-    const content = readIntoRoom(files[i] as string);
-    facts[3 * i] = content ? used : -1;
-    used += content?.bytes.length ?? 0;
-    facts[3 * i + 1] = used;
-    facts[3 * i + 2] = content?.stamp ?? 0;
+    const content = readIntoBuffer(files[i] as string);
+    metadata[3 * i] = content ? filled : -1;
+    filled += content?.bytes.length ?? 0;
+    metadata[3 * i + 1] = filled;
+    metadata[3 * i + 2] = content?.stamp ?? 0;
     digests += content ? digestOf(content.bytes) : NO_DIGEST;
   }
-  return { index, bytes: room.slice(0, used), facts, digests };
+  return { index, bytes: buffer.slice(0, filled), metadata, digests };
 }
 
 function allocate(size: number): Uint8Array {
-  if (used + size > room.length) throw new RangeError("the batch is full");
-  return room.subarray(used, used + size);
+  if (filled + size > buffer.length) throw new RangeError("the batch is full");
+  return buffer.subarray(filled, filled + size);
 }
 
-/** Whatever goes wrong, the first thread reads the file itself, and reports it if need be. */
-function readIntoRoom(file: string): FileContent | undefined {
+/** Returns undefined on any error. The main thread then reads the file itself, and reports the error if it recurs. */
+function readIntoBuffer(file: string): FileContent | undefined {
   try {
     return disk.read(file, allocate);
   } catch {

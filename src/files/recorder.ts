@@ -1,5 +1,5 @@
-// The recording reader. Every read goes through it, so that no dependency can be forgotten: it knows what each file
-// and folder held when it was used, that some did not exist, and so what has changed since.
+// Every read of a project's files goes through the `Recorder`, so that no dependency can be forgotten. It remembers
+// what each file and folder held when it was used, and which were missing, so it can tell what has changed since.
 import { availableParallelism } from "node:os";
 import { reasonOf } from "../diagnostics/failure.js";
 import { isLfsPointer, LfsPointerFailure } from "../diagnostics/lfs-pointer.js";
@@ -7,29 +7,35 @@ import { digestOf } from "./digest.js";
 import { type FileContent, type FileSystem, NO_STAMP, type Stamp } from "./file-system.js";
 import { ReadAhead } from "./read-ahead.js";
 
+/** What a file or a folder held when it was last looked at. */
 export interface Observation {
   stamp: Stamp;
-  /** A file's hash, or a folder's names joined by `\0`. Null if it is missing, and `!` and the reason if unreadable. */
+  /**
+   * A file's hash, or a folder's names joined by `\0`, or null if the path is missing. For an unreadable file it is `!`
+   * and the reason, and for an unreadable folder `!/` and the reason.
+   */
   readonly digest: string | null;
 }
 
-/** A Git LFS pointer counts as unreadable. Its digest says so, and so no later build need read it to know. */
+/** The digest of every Git LFS pointer. It marks the file as unreadable, so a later build knows without reading it. */
 export const LFS_POINTER_DIGEST = "!it is a Git LFS pointer";
 
-/** Below this, starting a thread costs more than it saves. */
-const LEAST_READ_AHEAD = 1500;
+/** For fewer files than this, starting a thread to read ahead costs more than it saves. */
+const MIN_READ_AHEAD_FILES = 1500;
 
+/** How many paths `rescan` checks between pauses. */
 const RESCAN_STEP = 250;
 
 export class Recorder {
-  /** Grows when a path is first seen, so that a watcher knows to look for new folders. */
+  /** How many paths have been seen for the first time. When this grows, a watcher looks for new folders to watch. */
   discoveries = 0;
-  /** Stamps were learnt that are worth storing, though nothing changed. */
+  /** Whether some path has a new stamp for the same content. The cache is then worth saving, though nothing changed. */
   hasNewStamps = false;
-  /** They hear of each path that is first seen or found changed, with what it was. */
+  /** Each listener is called when a path is first seen or is found changed, with the earlier observation if any. */
   readonly listeners = new Set<(path: string, before: Observation | undefined) => void>();
   private changes = new Set<string>();
   private ahead: ReadAhead | undefined;
+  /** The paths read so far by the innermost call of `track`. */
   private tracked: Set<string> | undefined;
   private readonly listings = new Map<string, readonly string[]>();
 
@@ -38,30 +44,30 @@ export class Recorder {
     readonly seen = new Map<string, Observation>(),
   ) {}
 
-  /** Undefined if there is no such file. Throws if it cannot be read, or is a Git LFS pointer. */
+  /** Returns a file's bytes, or undefined if it is missing. Throws if it cannot be read, or is a Git LFS pointer. */
   read(file: string): Uint8Array | undefined {
     this.tracked?.add(file);
     let found: FileContent | undefined;
     try {
       found = this.ahead?.take(file) ?? this.files.read(file);
     } catch (cause) {
-      this.note(file, NO_STAMP, `!${reasonOf(cause)}`);
+      this.observe(file, NO_STAMP, `!${reasonOf(cause)}`);
       throw cause;
     }
     const digest = digestOfContent(found);
-    this.note(file, found?.stamp ?? NO_STAMP, digest);
+    this.observe(file, found?.stamp ?? NO_STAMP, digest);
     if (digest === LFS_POINTER_DIGEST) throw new LfsPointerFailure(file);
     return found?.bytes;
   }
 
-  /** A file's hash as last seen, read only if it never was. */
+  /** Returns a path's `Observation.digest` as last seen. The path is read only if it has never been seen. */
   digest(file: string): string | null {
     this.tracked?.add(file);
     if (!this.seen.has(file)) this.examine(file);
     return (this.seen.get(file) as Observation).digest;
   }
 
-  /** The names as last seen: the same array until they change. Throws if the folder cannot be read. */
+  /** Returns a folder's names as last seen, in the same array until they change. Throws if it cannot be read. */
   list(folder: string): readonly string[] {
     const digest = this.digest(folder);
     if (digest?.startsWith("!/")) throw new Error(digest.slice(2));
@@ -73,7 +79,7 @@ export class Recorder {
     return names;
   }
 
-  /** Runs `work`, which is going to read these files in this order. */
+  /** Runs `work`, which is going to read these files in this order, while another thread may read them ahead. */
   expecting(files: readonly string[], work: () => void): void {
     try {
       this.readAheadFor(files.length)?.begin(files);
@@ -84,20 +90,20 @@ export class Recorder {
     }
   }
 
-  /** For an expected file that was read before its turn. */
+  /** Moves the read-ahead past a file that `work` has read out of order, and so will not ask for again. */
   passOver(file: string): void {
     this.ahead?.take(file);
   }
 
-  /** A hint that this many files are soon to be expected. */
+  /** Starts the read-ahead thread early, if `count` files are enough to be worth it. */
   readAheadFor(count: number): ReadAhead | undefined {
     const { root } = this.files;
-    if (root !== undefined && count >= LEAST_READ_AHEAD && !this.ahead && availableParallelism() > 1)
+    if (root !== undefined && count >= MIN_READ_AHEAD_FILES && !this.ahead && availableParallelism() > 1)
       this.ahead = new ReadAhead(root);
     return this.ahead;
   }
 
-  /** What `work` gives, and the paths that it read. */
+  /** Returns the result of `work`, and the paths that it read. */
   track<T>(work: () => T): [T, Set<string>] {
     const outer = this.tracked;
     const reads = new Set<string>();
@@ -109,7 +115,10 @@ export class Recorder {
     }
   }
 
-  /** Looks again at paths that were seen before: all of them, unless some are given. */
+  /**
+   * Looks for changes in paths that were seen before. Given `paths`, it reads those again whatever their stamps.
+   * Otherwise it checks every stamp, and reads the paths whose stamps differ or prove nothing.
+   */
   refresh(paths?: Iterable<string>): void {
     if (paths) {
       for (const path of paths) if (this.seen.has(path)) this.examine(path);
@@ -118,7 +127,7 @@ export class Recorder {
     for (const [path, { stamp }] of this.seen) this.recheck(path, stamp);
   }
 
-  /** The same in steps, between which other work can go on. */
+  /** Checks every path as `refresh` does, but pauses now and then so that other work can go on. */
   *rescan(): Generator<void> {
     let count = 0;
     for (const [path, { stamp }] of this.seen) {
@@ -131,7 +140,7 @@ export class Recorder {
     if (stamp === NO_STAMP || stamp !== this.files.stamp(path)) this.examine(path);
   }
 
-  /** The paths whose content was found to differ, since they were last taken. */
+  /** The paths whose content has been found to differ since the last `takeChanges`. */
   get changed(): ReadonlySet<string> {
     return this.changes;
   }
@@ -146,7 +155,7 @@ export class Recorder {
     return changes;
   }
 
-  /** For a file that this process has just written, which is therefore no change. */
+  /** Records a file that this process has just written, so that its new content does not count as a change. */
   wrote(file: string, digest: string): void {
     this.seen.set(file, { stamp: NO_STAMP, digest });
   }
@@ -160,15 +169,15 @@ export class Recorder {
     const isFolder = path.endsWith("/");
     try {
       const found = isFolder ? undefined : this.files.read(path);
-      if (isFolder) this.note(path, this.files.stamp(path), this.files.list(path)?.join("\0") ?? null);
-      else this.note(path, found?.stamp ?? NO_STAMP, digestOfContent(found));
+      if (isFolder) this.observe(path, this.files.stamp(path), this.files.list(path)?.join("\0") ?? null);
+      else this.observe(path, found?.stamp ?? NO_STAMP, digestOfContent(found));
     } catch (cause) {
-      // No name starts with a slash, so this cannot be a listing.
-      this.note(path, NO_STAMP, `!${isFolder ? "/" : ""}${reasonOf(cause)}`);
+      // A folder's error starts with `!/`, by which `list` tells it from a listing whose first name starts with `!`.
+      this.observe(path, NO_STAMP, `!${isFolder ? "/" : ""}${reasonOf(cause)}`);
     }
   }
 
-  private note(path: string, stamp: Stamp, digest: string | null): void {
+  private observe(path: string, stamp: Stamp, digest: string | null): void {
     const before = this.seen.get(path);
     if (before?.digest === digest) {
       this.hasNewStamps ||= stamp !== before.stamp;

@@ -1,11 +1,12 @@
-// Replaces files as nearly at once as a disk allows: all are written under temporary names, and only then renamed.
+// Replaces several files as nearly at once as a disk allows. All are first written under temporary names and only then
+// renamed, so a failed write leaves every file as it was.
 import { chmodSync, existsSync, mkdirSync, readdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { Failure, reasonOf, systemCode } from "../diagnostics/failure.js";
 
 export const TEMPORARY_END = ".bake-tmp";
 /** Windows refuses a rename while a virus scanner, an indexer or the game has the file open. */
-const PASSING_REFUSALS = ["EPERM", "EACCES", "EBUSY"];
+const TRANSIENT_CODES = ["EPERM", "EACCES", "EBUSY"];
 const RETRY_WAITS_MS = [5, 10, 20, 40, 80, 160, 320, 640];
 
 export class Staging {
@@ -13,7 +14,10 @@ export class Staging {
 
   constructor(private readonly root: string) {}
 
-  /** `file` is relative to the root. `real` says where it is, if it is a link, and its permissions. */
+  /**
+   * Writes a temporary copy of `file`, which is relative to the root. For a file that exists, `real` gives its path
+   * after symbolic links and its permissions, so that the rename keeps both.
+   */
   write(file: string, content: Uint8Array | string, real?: { path: string; mode: number }): void {
     const path = real?.path ?? resolve(this.root, file);
     const temporary = join(dirname(path), `.${basename(path)}.${process.pid}${TEMPORARY_END}`);
@@ -25,7 +29,7 @@ export class Staging {
     });
   }
 
-  /** In the order of writing. */
+  /** Renames the files into place, in the order in which they were written. */
   commit(): void {
     for (const [file, { temporary, path }] of this.staged) {
       this.attempt(file, () => renameWithRetries(temporary, path));
@@ -54,14 +58,15 @@ export function renameWithRetries(from: string, to: string, rename = renameSync)
       rename(from, to);
       return;
     } catch (cause) {
-      if (!PASSING_REFUSALS.includes(systemCode(cause) ?? "")) throw cause;
+      if (!TRANSIENT_CODES.includes(systemCode(cause) ?? "")) throw cause;
+      // This sleeps without giving up the thread, since the callers are synchronous.
       Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, wait);
     }
   }
   rename(from, to);
 }
 
-/** What killed processes left beside a file. */
+/** Removes the temporary copies of a file that killed processes left beside it. */
 export function removeTemporariesOf(root: string, file: string): void {
   const path = resolve(root, file);
   const names = existsSync(dirname(path)) ? readdirSync(dirname(path)) : [];
@@ -69,7 +74,7 @@ export function removeTemporariesOf(root: string, file: string): void {
   for (const name of names.filter(isOwn)) removeQuietly(join(dirname(path), name));
 }
 
-/** For what is only litter: if it cannot go now, a later build takes it. */
+/** Removes a leftover file, and returns whether it could. Failing is harmless, since a later build tries again. */
 export function removeQuietly(path: string): boolean {
   try {
     rmSync(path);

@@ -1,28 +1,30 @@
-// A schema with its references followed, in one form whatever its draft. Nodes make a graph, which may have cycles.
+// A `SchemaNode` is a JSON Schema with its references followed, in one form whatever its draft. Nodes make a graph,
+// which may have cycles. The functions here walk that graph.
 import type { SourceRange } from "../diagnostics/source-text.js";
 import type { Members } from "../runtime/format/data/members.js";
 
 export interface SchemaNode {
   readonly id: number;
-  /** Relative to bake.json. */
+  /** The schema's file, relative to bake.json. */
   readonly file: string;
-  /** Where the schema, or one of its keywords, is written. */
+  /** Returns the range of the schema in its file, or that of the value which the steps lead to. */
   readonly rangeOf: (...keyword: (string | number)[]) => SourceRange;
-  /** The name that it has in `$defs`, or its file's. */
+  /** The schema's name in `$defs` or `definitions`, or the file's name if it is the root of a file. */
   readonly name: string | undefined;
-  /** Every keyword that holds no schema. */
+  /** The keywords whose values hold no schema, except those that start with `$`. */
   readonly keywords: Members;
-  /** The schema `false`. */
+  /** Whether this is the schema `false`, which accepts no value. */
   never?: boolean;
-  /** Some `$ref` leads here. */
-  isTarget?: boolean;
-  /** From 2019-09 on, a string's `format` is a remark rather than a rule. */
+  /** Whether some `$ref` leads to this node. */
+  isRefTarget?: boolean;
+  /** Whether a string that breaks its `format` gets only a warning, as in a file that names draft 2019-09 or later. */
   formatIsAdvice?: boolean;
-  /** What `$ref` names comes first. */
+  /** The schemas that must also hold. The target of a `$ref` is put first among them. */
   readonly allOf: SchemaNode[];
   anyOf?: SchemaNode[];
   oneOf?: SchemaNode[];
   not?: SchemaNode;
+  /** The keywords `if`, `then` and `else`. A member called `then` would make the object look like a promise. */
   condition?: { if?: SchemaNode; met?: SchemaNode; unmet?: SchemaNode };
   dependentSchemas?: Map<string, SchemaNode>;
   properties?: Map<string, SchemaNode>;
@@ -36,20 +38,20 @@ export interface SchemaNode {
   contains?: SchemaNode;
 }
 
-/** The subschemas that apply to the value only if it is a certain way. */
+/** Returns a node's `then`, `else` and `dependentSchemas`, which apply to some values and not to others. */
 export function conditionalsOf({ condition, dependentSchemas }: SchemaNode): SchemaNode[] {
   return [condition?.met, condition?.unmet, ...(dependentSchemas?.values() ?? [])].filter((node) => !!node);
 }
 
-/** The subschemas that apply to the value itself. */
-export function inPlaceOf(node: SchemaNode): SchemaNode[] {
+/** Returns the subschemas that apply to the value itself, rather than to its members or items. */
+export function inPlaceSubschemasOf(node: SchemaNode): SchemaNode[] {
   const { allOf, anyOf = [], oneOf = [], not, condition } = node;
   return [...allOf, ...anyOf, ...oneOf, not, condition?.if, ...conditionalsOf(node)].filter((inner) => !!inner);
 }
 
 export function subschemasOf(node: SchemaNode): SchemaNode[] {
   return [
-    ...inPlaceOf(node),
+    ...inPlaceSubschemasOf(node),
     ...(node.properties?.values() ?? []),
     ...(node.patternProperties?.map((entry) => entry.node) ?? []),
     ...(node.prefixItems ?? []),
@@ -62,51 +64,55 @@ export function subschemasOf(node: SchemaNode): SchemaNode[] {
   ].filter((inner) => !!inner);
 }
 
-/** The nodes, and all that `next` leads to from them, nearest first. */
+/** Returns the nodes and all that `next` leads to from them, nearest first. */
 export function reachable(nodes: Iterable<SchemaNode>, next = subschemasOf): SchemaNode[] {
   const found = new Set(nodes);
   for (const node of found) for (const inner of next(node)) found.add(inner);
   return [...found];
 }
 
-/** The nodes with all that they include through `allOf` and `$ref`, outermost first. */
+/** Returns the nodes with all that they include through `allOf` and `$ref`, outermost first. */
 export function flatten(nodes: Iterable<SchemaNode>): SchemaNode[] {
   return reachable(nodes, (node) => node.allOf);
 }
 
+/** Returns a key by which to cache what was worked out for a list of nodes. */
 export function keyOfNodes(nodes: readonly SchemaNode[]): string {
   return nodes.map((node) => node.id).join();
 }
 
-/** The schemas that a member must meet, under one node. */
-export function schemasOfMember(node: SchemaNode, name: string): SchemaNode[] {
+/** Returns the schemas that one node's own keywords give a member, without those of the nodes that it includes. */
+export function ownMemberSchemas(node: SchemaNode, name: string): SchemaNode[] {
   const declared = node.properties?.get(name);
   const found = declared ? [declared] : [];
   for (const entry of node.patternProperties ?? []) if (entry.regExp.test(name)) found.push(entry.node);
   return found.length === 0 && node.additionalProperties ? [node.additionalProperties] : found;
 }
 
-/** The same under flattened nodes, where `unevaluatedProperties` takes what no other keyword could. */
+/**
+ * Returns the schemas that a member must meet under flattened nodes. `unevaluatedProperties` applies only if no other
+ * keyword could take the member.
+ */
 export function memberSchemas(nodes: readonly SchemaNode[], name: string): SchemaNode[] {
-  const found = nodes.flatMap((node) => schemasOfMember(node, name));
+  const found = nodes.flatMap((node) => ownMemberSchemas(node, name));
   if (found.length > 0) return found;
   const closing = nodes.filter((node) => node.unevaluatedProperties && !mayEvaluate(node, name));
   return closing.map((node) => node.unevaluatedProperties as SchemaNode);
 }
 
 /** Whether some branch of `node` has a schema for the member. */
-export function mayEvaluate(node: SchemaNode, name: string): boolean {
-  return reachable([node], inPlaceOf).some(
-    (inner) => schemasOfMember(inner, name).length > 0 || (inner !== node && inner.unevaluatedProperties),
+function mayEvaluate(node: SchemaNode, name: string): boolean {
+  return reachable([node], inPlaceSubschemasOf).some(
+    (inner) => ownMemberSchemas(inner, name).length > 0 || (inner !== node && inner.unevaluatedProperties),
   );
 }
 
-/** The schemas that an item must meet, under flattened nodes. */
+/** Returns the schemas that an item must meet under flattened nodes. */
 export function itemSchemas(nodes: readonly SchemaNode[], index: number): SchemaNode[] {
   return nodes.flatMap((node) => node.prefixItems?.[index] ?? node.items ?? []);
 }
 
-/** The names in `properties`, with those of included schemas before those of the schema that includes them. */
+/** Returns the names in `properties`. An included schema's come before those of the schema that includes it. */
 export function declaredNames(nodes: readonly SchemaNode[]): string[] {
   const names = new Set<string>();
   const seen = new Set<SchemaNode>();
@@ -120,7 +126,7 @@ export function declaredNames(nodes: readonly SchemaNode[]): string[] {
   return [...names];
 }
 
-/** The first of the nodes' values for a keyword. */
+/** Returns a keyword's value in the first of the nodes that has it. */
 export function keywordOf(nodes: readonly SchemaNode[], keyword: string): unknown {
   return nodes.find((node) => node.keywords[keyword] !== undefined)?.keywords[keyword];
 }
@@ -135,8 +141,8 @@ export function referencedTypesOf(nodes: readonly SchemaNode[]): string[] {
   return [keywordOf(nodes, "x-ref") ?? []].flat() as string[];
 }
 
-/** Each field that some branch declares, with its name in sources. */
+/** Maps each field that some branch declares to its name in sources, which `x-name` may change. */
 export function fieldsInSources(nodes: readonly SchemaNode[]): Map<string, string> {
-  const fields = reachable(nodes, inPlaceOf).flatMap((node) => [...(node.properties ?? [])]);
+  const fields = reachable(nodes, inPlaceSubschemasOf).flatMap((node) => [...(node.properties ?? [])]);
   return new Map(fields.map(([name, inner]) => [name, String(keywordOf(flatten([inner]), "x-name") ?? name)]));
 }

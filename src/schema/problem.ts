@@ -1,4 +1,6 @@
-// What is wrong with a value, before it is known where the value was typed.
+// A `PathDiagnostic` says what is wrong with a value, and locates it by a path into the value instead of a range in a
+// file. Validation sees only merged values, so it is the caller that finds where each was typed, and makes a
+// `Diagnostic`.
 import type { Code } from "../diagnostics/codes.js";
 import type { Hint } from "../diagnostics/diagnostic.js";
 import { either, quote } from "../diagnostics/phrases.js";
@@ -12,29 +14,31 @@ export interface Problem {
   readonly message: string;
   readonly hint?: Hint;
   readonly isWarning?: boolean;
-  /** It is about the member's name, and not its value. */
+  /** Whether the diagnostic points at the member's name instead of its value. */
   readonly atName?: boolean;
   /** The field that the object at `path` lacks. */
   readonly missing?: string;
-  /** The types or values that were wanted, so that a choice can name those of all its branches. */
+  /** The types or values that the schema allows. They let one message list those of every branch of a choice. */
   readonly wanted?: { readonly types?: readonly string[]; readonly values?: readonly unknown[] };
 }
 
-/** Stands for a value whose error is already reported, so that nothing more is said of it. */
+/** Takes the place of a value whose error has been reported, so that later steps report nothing more about it. */
 export const INVALID = Symbol("invalid");
 
 export function holdsInvalid(value: unknown): boolean {
   return value === INVALID || (typeof value === "object" && value !== null && Object.values(value).some(holdsInvalid));
 }
 
+/** Returns a key that is equal for diagnostics about the same value, the same name or the same missing field. */
 export function placeKey({ path, atName, missing }: Problem): string {
   return `${toPointer(path)}\0${atName ?? ""}\0${missing ?? ""}`;
 }
 
-/** The first problem at each place. */
-export function onePerPlace(problems: readonly Problem[]): Problem[] {
+/** Keeps the first diagnostic at each location. */
+export function onePerLocation(diagnostics: readonly Problem[]): Problem[] {
   const first = new Map<string, Problem>();
-  for (const problem of problems) if (!first.has(placeKey(problem))) first.set(placeKey(problem), problem);
+  for (const diagnostic of diagnostics)
+    if (!first.has(placeKey(diagnostic))) first.set(placeKey(diagnostic), diagnostic);
   return [...first.values()];
 }
 
@@ -44,7 +48,10 @@ export function onePerPlace(problems: readonly Problem[]): Problem[] {
  */
 export const PATH_OF_NAME: Path = [];
 
-/** Leaves out indexes, which differ between the assets that inherit one value. */
+/**
+ * Returns the words by which a message names the value at `path`. Indexes are left out, because they differ between the
+ * assets that inherit one value, and those assets must share one message.
+ */
 export function subjectOf(path: Path): string {
   if (path === PATH_OF_NAME) return "this name";
   const name = path.findLast((step) => typeof step === "string");

@@ -1,4 +1,4 @@
-// Git LFS pointers, which a clone has in the place of the files that it has not fetched.
+// A Git LFS pointer, which a clone has in the place of a file that it has not fetched, is reported and never baked.
 import { expect, onTestFinished, test, vi } from "vitest";
 import { watch } from "../../src/bake/index.js";
 import { Disk } from "../../src/files/disk.js";

@@ -1,5 +1,5 @@
-// Random histories of a schema. Every field and member has an identity that bake never sees, by which the test knows what
-// each old save and build must read as.
+// Changes a schema at random, release after release. Every field and enum member has an identity that bake never sees,
+// by which the test knows what each old save and build must read as.
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { decodeSave, encodeSave, loadContent } from "../../src/runtime/loader/node.js";
@@ -19,9 +19,11 @@ class History {
     this.pick = (choices) => choices[choose(choices.length)];
   }
 
-  /** A name that was given up may be taken again, but not one whose bearer was removed: that would be the same field. */
+  /**
+   * Picks a name. One freed by a rename may be used again, but a removed field's may not, as that would bring it back.
+   */
   freeName(group) {
-    const used = [...group.items, ...group.removed].flatMap(({ name, declared }) => [name, ...declared]);
+    const used = [...group.items, ...group.removed].flatMap(({ name, formerNames }) => [name, ...formerNames]);
     return this.pick([...NAMES.filter((name) => !used.includes(name)), `n${this.made++}`]);
   }
 
@@ -32,14 +34,14 @@ class History {
   }
 
   add(group, make, name = this.freeName(group)) {
-    group.items.push({ id: this.made++, name, declared: [], ...make() });
+    group.items.push({ id: this.made++, name, formerNames: [], ...make() });
   }
 
   type(depth) {
     const kind = this.pick(depth > 0 ? KINDS : KINDS.slice(0, -1));
     return {
       kind,
-      usual: undefined,
+      defaultValue: undefined,
       group:
         kind === "enum"
           ? this.group(() => ({}))
@@ -49,7 +51,7 @@ class History {
     };
   }
 
-  /** In a branch, names are new, and nothing is renamed twice over. */
+  /** Makes one random change. On a git branch it only adds, under a name that the other branch cannot have. */
   change(root, branch) {
     const { pick } = this;
     const groups = [root, ...root.items.filter(({ kind }) => kind === "object").map(({ group }) => group)];
@@ -62,18 +64,21 @@ class History {
     pick([
       () => this.add(group, make),
       () => group.items.length > 1 && group.removed.push(...group.items.splice(group.items.indexOf(item), 1)),
-      () => Object.assign(item, { name: this.freeName(group), declared: [...item.declared, item.name] }),
-      () => Object.assign(item, { name: this.freeName(group), declared: [...item.declared, item.name] }),
-      () => item.declared.splice(0),
+      () => Object.assign(item, { name: this.freeName(group), formerNames: [...item.formerNames, item.name] }),
+      () => Object.assign(item, { name: this.freeName(group), formerNames: [...item.formerNames, item.name] }),
+      () => item.formerNames.splice(0),
       () => group.items.reverse(),
       () =>
         !field.group &&
-        Object.assign(field, { kind: pick(["integer", "number", "string", "boolean", "list"]), usual: undefined }),
-      () => !field.group && Object.assign(field, { usual: this.value(field) }),
+        Object.assign(field, {
+          kind: pick(["integer", "number", "string", "boolean", "list"]),
+          defaultValue: undefined,
+        }),
+      () => !field.group && Object.assign(field, { defaultValue: this.value(field) }),
     ])();
   }
 
-  /** By identities. */
+  /** Makes a random value, whose fields and enum members are given by their identities and not their names. */
   value({ kind, group }) {
     const { pick } = this;
     if (kind === "object")
@@ -87,8 +92,8 @@ class History {
   }
 }
 
-function schemaOf({ kind, group, usual, declared = [] }) {
-  const more = { default: usual, "x-was": declared.length > 0 ? declared : undefined };
+function schemaOf({ kind, group, defaultValue, formerNames = [] }) {
+  const more = { default: defaultValue, "x-was": formerNames.length > 0 ? formerNames : undefined };
   if (kind === "list") return { type: "array", items: { type: "integer" }, ...more };
   if (kind === "object")
     return {
@@ -98,7 +103,7 @@ function schemaOf({ kind, group, usual, declared = [] }) {
       ...more,
     };
   if (kind !== "enum") return { type: kind, ...more };
-  const renames = group.items.flatMap(({ name, declared }) => declared.map((old) => [old, name]));
+  const renames = group.items.flatMap(({ name, formerNames }) => formerNames.map((old) => [old, name]));
   return { enum: group.items.map(({ name }) => name), "x-was-members": Object.fromEntries(renames), ...more };
 }
 
@@ -110,8 +115,8 @@ const FITS = {
   boolean: (v) => typeof v === "boolean",
 };
 
-/** The value as a type has it. Where that cannot be, the fields that it fails at are added to `misfits`. */
-function under(value, type, misfits = []) {
+/** Returns the value as JSON under a type's names. The names of fields that do not fit are added to `misfits`. */
+function asJson(value, type, misfits = []) {
   if (type.kind !== "object") {
     const plain =
       type.kind === "enum"
@@ -124,7 +129,7 @@ function under(value, type, misfits = []) {
   }
   const entries = type.group.items.map((field) => [
     field.name,
-    value.fields.has(field.id) ? under(value.fields.get(field.id), field, misfits) : field.usual,
+    value.fields.has(field.id) ? asJson(value.fields.get(field.id), field, misfits) : field.defaultValue,
   ]);
   return Object.fromEntries(entries.filter(([, member]) => member !== undefined));
 }
@@ -133,21 +138,21 @@ function withDefaults(value, type) {
   if (type.kind !== "object") return value;
   const entries = type.group.items.map((field) => [
     field.id,
-    value.fields.has(field.id) ? withDefaults(value.fields.get(field.id), field) : field.usual,
+    value.fields.has(field.id) ? withDefaults(value.fields.get(field.id), field) : field.defaultValue,
   ]);
   return { fields: new Map(entries.filter(([, member]) => member !== undefined)) };
 }
 
-/** The names of what a game of type `old` would miss in `now`. New members aside. */
+/** Returns the names of what a game built for type `old` would miss in `now`. New enum members do not count. */
 function lost(old, now) {
-  if (old.kind !== now.kind || (old.usual !== undefined && now.usual === undefined)) return [now.name];
+  if (old.kind !== now.kind || (old.defaultValue !== undefined && now.defaultValue === undefined)) return [now.name];
   return (old.group?.items ?? []).flatMap((item) => {
     const heir = now.group.items.find(({ id }) => id === item.id);
     return heir ? lost(item, heir) : [item.name];
   });
 }
 
-/** What `reader` sees of a value that `writer` baked: its own fields, where the kind is the same. */
+/** Returns what `reader` sees of a value that `writer` baked: its own fields, where the kind is the same. */
 function seenBy(value, reader, writer) {
   if (reader.kind === "enum")
     return reader.group.items.find(({ id }) => id === value.member)?.name ?? expect.anything();
@@ -164,8 +169,8 @@ function seenBy(value, reader, writer) {
 async function release(project, history, root) {
   const type = structuredClone({ kind: "object", group: root });
   const value = withDefaults(history.value(type), type);
-  const content = await project.write({ "t.schema.json": schemaOf(type), "t/a.json": under(value, type) }).load();
-  expect(content.get("T", "a")).toEqual(under(value, type));
+  const content = await project.write({ "t.schema.json": schemaOf(type), "t/a.json": asJson(value, type) }).load();
+  expect(content.get("T", "a")).toEqual(asJson(value, type));
   const folder = `release${history.made++}`;
   project.copy(project.path("build"), folder);
   const expected = /EXPECTED: string = `(.*?)`;/s.exec(project.read("build/content.ts"))[1];
@@ -175,12 +180,12 @@ async function release(project, history, root) {
     folder,
     content,
     expected,
-    save: encodeSave(content, "T", under(value, type)),
+    save: encodeSave(content, "T", asJson(value, type)),
     pack: `${folder}/${project.manifest().packs[0].file}`,
   };
 }
 
-/** Each side adds things and ships. Git merges the locks as it can. */
+/** Two branches each add fields and release, and git merges their locks. Returns whether there was a conflict. */
 async function mergeBranches(project, history, root, releases) {
   project.write({ "base.lock": project.read("bake.lock") });
   const sides = [];
@@ -234,7 +239,10 @@ function readByFlatc(project, schemaFrom, pack) {
   return JSON.parse(project.read(`json/${pack.replace(/.*\/|bin$/g, "")}json`)).entries[0].value;
 }
 
-/** Generated names may have a number added. A merge retires slots, so a branch may see less, but never something else. */
+/**
+ * Checks what flatc read, whose names may have a number added. A merge retires slots, so with `mayLack` a branch's
+ * release may see fewer fields, but never a wrong value.
+ */
 function agrees(read, expected, mayLack) {
   if (typeof expected !== "object" || Array.isArray(expected) || expected.asymmetricMatch) {
     const plain = typeof read === "string" ? read.replace(/_\d+$/, "") : read;
@@ -265,7 +273,7 @@ async function checkRandomHistories({ git, flatc }) {
         const now = await release(project, history, root);
         for (const old of releases) {
           const misfits = [];
-          const value = under(old.value, now.type, misfits);
+          const value = asJson(old.value, now.type, misfits);
           if (misfits.length === 0) expect(decodeSave(now.content, "T", old.save)).toEqual(value);
           else
             expect(() => decodeSave(now.content, "T", old.save)).toThrow(

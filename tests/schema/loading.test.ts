@@ -1,3 +1,4 @@
+// Schemas are loaded whatever their draft, their references are followed, and their mistakes are reported in place.
 import { expect, test } from "vitest";
 import { oneType } from "../support/project.js";
 import { integer, object, string } from "../support/schemas.js";

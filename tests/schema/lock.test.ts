@@ -1,9 +1,10 @@
+// bake.lock keeps each field's slot and name while the schema changes around it.
 import { expect, test } from "vitest";
 import { oneType } from "../support/project.js";
 import { integer, list, object, string } from "../support/schemas.js";
 
-/** Builds under each schema in turn, and gives the project. */
-async function through(...schemas) {
+/** Builds under each schema in turn, and returns the project. */
+async function builtUnder(...schemas) {
   const project = oneType({}, { "a.json": {} });
   for (const schema of schemas) await project.write({ "t.schema.json": schema }).load();
   return project;
@@ -13,19 +14,19 @@ const slotsOf = (project, table = "T") =>
   JSON.parse(project.read("bake.lock")).tables[table].slots.map(({ name, removed }) => (removed ? `-${name}` : name));
 
 test("fields keep their slots, and removed ones stay as nameless tombstones", async () => {
-  const project = await through(object({ a: integer, b: integer }), object({ c: integer, b: integer }));
+  const project = await builtUnder(object({ a: integer, b: integer }), object({ c: integer, b: integer }));
   expect(slotsOf(project)).toEqual(["-a", "b", "c"]);
   expect(project.read("build/schema.fbs")).toContain("  _0: ubyte (deprecated);\n  b: int64 = null;");
 });
 
 test("a field whose type changes gets a new slot, and takes back the old one", async () => {
   const [numbers, texts] = [integer, string].map((item) => object({ a: list(list(item)) }));
-  expect(slotsOf(await through(numbers, texts))).toEqual(["-a", "a"]);
-  expect(slotsOf(await through(numbers, texts, numbers))).toEqual(["a", "-a"]);
+  expect(slotsOf(await builtUnder(numbers, texts))).toEqual(["-a", "a"]);
+  expect(slotsOf(await builtUnder(numbers, texts, numbers))).toEqual(["a", "-a"]);
 });
 
 test("allowing null or other members is no change of type", async () => {
-  const project = await through(object({ a: integer }), {
+  const project = await builtUnder(object({ a: integer }), {
     type: "object",
     properties: { a: { type: ["integer", "null"] } },
   });
@@ -45,7 +46,7 @@ test("moving schema text changes neither the lock nor the build", async () => {
     [shared, inline, parts],
     [inline, shared],
   ]) {
-    const project = await through(first);
+    const project = await builtUnder(first);
     const output = project.snapshot();
     expect(project.read("build/schema.fbs").includes("a: Bite;\n  b: Bite;")).toBe(first === shared);
     for (const schema of later) {
@@ -60,7 +61,7 @@ test("places that shared a table may part", async () => {
     { a: { $ref: "#/$defs/N" }, b: { $ref: "#/$defs/N" } },
     { $defs: { N: object({ n: integer }) } },
   );
-  const project = await through(shared, object({ a: object({ n: integer }), b: object({ n: string }) }));
+  const project = await builtUnder(shared, object({ a: object({ n: integer }), b: object({ n: string }) }));
   expect(slotsOf(project, "T.a")).toEqual(["n", "n_2"]);
   const value = { a: { n: 1 }, b: { n: "x" } };
   expect(await project.write({ "t/a.json": value }).baked()).toEqual({ a: value });
@@ -68,7 +69,7 @@ test("places that shared a table may part", async () => {
 
 test("names that collide stay distinct, and stay put", async () => {
   const fields = (...names) => object(Object.fromEntries(names.map((name) => [name, list(integer)])));
-  const project = await through(
+  const project = await builtUnder(
     fields("__type", "type", "<=", "maxHp", "tags"),
     fields("max_hp", "tags_length", "maxHp", "tags", "T"),
   );
@@ -85,7 +86,7 @@ test("names that collide stay distinct, and stay put", async () => {
 });
 
 test("only a successful build writes the lock, and --frozen never does", async () => {
-  const project = await through(object({ a: integer }));
+  const project = await builtUnder(object({ a: integer }));
   const lock = project.read("bake.lock");
   expect(await project.write({ "t.schema.json": object({ b: integer }) }).faults({ frozen: true })).toEqual([
     "bake.lock:1:1 frozen-lock",
@@ -96,7 +97,7 @@ test("only a successful build writes the lock, and --frozen never does", async (
 });
 
 test("a lock checked out with CRLF is the same lock", async () => {
-  const project = await through(object({ a: integer }));
+  const project = await builtUnder(object({ a: integer }));
   expect(
     await project.write({ "bake.lock": project.read("bake.lock").replaceAll("\n", "\r\n") }).faults({ frozen: true }),
   ).toEqual([]);
@@ -108,7 +109,7 @@ test.each([
   [(lock) => `<<<<<<< ours\n${lock}`, "merge conflict"],
   [() => "{}", "not a lock"],
 ])("a lock that cannot be trusted is refused (%#)", async (spoil, words) => {
-  const project = await through(object({ a: integer, b: integer }));
+  const project = await builtUnder(object({ a: integer, b: integer }));
   const failure = await project
     .write({ "bake.lock": spoil(project.read("bake.lock")) })
     .build()

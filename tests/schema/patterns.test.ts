@@ -1,3 +1,4 @@
+// A schema's regular expressions keep their meaning under JavaScript's `u` flag, or are refused with a hint.
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { compileStoredPattern } from "../../src/runtime/format/patterns.js";

@@ -1,3 +1,4 @@
+// Each cause of an invalid value gives one diagnostic, in a designer's words, where the value was typed.
 import { expect, test } from "vitest";
 import { oneType } from "../support/project.js";
 import { integer, list, number, object, string, variant } from "../support/schemas.js";

@@ -1,4 +1,4 @@
-// The questions that a diff asks of git. None of them writes the index or the working tree. Paths here are absolute.
+// Asks git what `bake diff` needs to know. No command here writes the index or the working tree. Paths are absolute.
 import { randomUUID } from "node:crypto";
 import { lstatSync, readFileSync, readlinkSync, type Stats } from "node:fs";
 import { relative, resolve, sep } from "node:path";
@@ -7,7 +7,7 @@ import { Repository } from "./repository.js";
 
 /** How a revision differs from the working tree. */
 export interface Revision {
-  /** The id of its tree, or undefined for the working tree itself. */
+  /** The id of the revision's tree, or undefined for the working tree itself. */
   readonly tree: string | undefined;
   /** The files that may differ, each with the id of its blob, or with undefined if the revision has no such file. */
   readonly files: ReadonlyMap<string, string | undefined>;
@@ -24,11 +24,15 @@ export interface GitFile {
 
 export const WORKING_TREE: Revision = { tree: undefined, files: new Map(), links: new Map() };
 
+/** The file modes by which git marks a missing file, a symbolic link and a submodule. */
 const ABSENT = "000000";
 const SYMBOLIC_LINK = "120000";
 const SUBMODULE = "160000";
 
-/** The LFS filter would download what it lacks and store what it is shown, so pointers are resolved in lfs.ts. */
+/**
+ * Options that turn the LFS filter off, since it would download the objects that it lacks and store the files that it
+ * is shown. lfs.ts resolves pointers instead.
+ */
 const WITHOUT_LFS = ["process=", "smudge=", "clean=", "required=false"].flatMap((each) => ["-c", `filter.lfs.${each}`]);
 
 export class Git {
@@ -38,6 +42,7 @@ export class Git {
     this.repository = Repository.holding(realRoot);
   }
 
+  /** Compares a revision with the working tree. Throws a `Failure` if git does not know the name. */
   revision(name: string): Revision {
     const unknown = `git has no revision ${quote(name)}; \`git log --oneline\` lists them, and a shallow clone needs \`git fetch --unshallow\``;
     const verify = ["rev-parse", "--quiet", "--verify", "--end-of-options", `${name}^{tree}`];
@@ -53,12 +58,13 @@ export class Git {
         else files.set(path, undefined);
         if (statsOf(path)?.isSymbolicLink()) links.set(path, "symbolic link");
       }
-      // Git does not look at a file that is marked assume-unchanged (h) or skip-worktree (S, or s with both).
+      // Git does not check a file that is marked assume-unchanged (h), skip-worktree (S) or both (s), so such a file
+      // may differ without git saying so.
       const [, mark, blob, file] = /^([hsS]) 100\d+ (\w+) 0\t(.*)/s.exec(entry) ?? [];
       if (file && (mark === "h" || statsOf(this.absolute(file)))) files.set(this.absolute(file), blob);
     }
 
-    // Unlike `git diff`, this never refreshes the index. So it also lists files that were only touched.
+    // Unlike `git diff`, `diff-index` never refreshes the index. So it also lists files that were only touched.
     const raw = this.fields(["diff-index", "-z", "--no-renames", "--no-abbrev", "--ignore-submodules=none", tree]);
     for (let i = 0; i < raw.length; i += 2) {
       const [mode, modeNow, blob = ""] = (raw[i] as string).slice(1).split(" ");
@@ -72,7 +78,7 @@ export class Git {
     return { tree, files, links };
   }
 
-  /** The new path of each file that git takes to be renamed, by its old path. */
+  /** Returns the new path of each file that git takes to be renamed, keyed by its old path. */
   renamedFiles(from: Revision, to: Revision): Map<string, string> {
     const trees = [from.tree, to.tree].filter((tree) => tree !== undefined);
     const command = to.tree === undefined ? ["diff-index"] : ["diff-tree", "-r"];
@@ -83,11 +89,11 @@ export class Git {
     return renamed;
   }
 
-  /** The content that a checkout would write, after line ends and filters. Blobs over `mostBytes` are left out. */
-  contents(files: readonly GitFile[], mostBytes: number): Map<GitFile, Buffer> {
+  /** Returns what a checkout would write, after line ends and filters. Blobs over `maxBytes` are left out. */
+  contents(files: readonly GitFile[], maxBytes: number): Map<GitFile, Buffer> {
     const blobs = files.map(({ blob }) => blob);
     const sizes = this.lines(["cat-file", "--batch-check=%(objectsize)"], blobs);
-    const wanted = files.filter((_, i) => Number(sizes[i]) <= mostBytes);
+    const wanted = files.filter((_, i) => Number(sizes[i]) <= maxBytes);
     if (wanted.length === 0) return new Map();
     // The size in git's usual header is that before filtering, so a random header separates the files instead.
     const header = randomUUID();
@@ -104,7 +110,7 @@ export class Git {
     );
   }
 
-  /** Those whose copy in the working tree git would store as the same blob. */
+  /** Returns the files whose copy in the working tree git would store as the same blob. */
   unchanged(files: readonly GitFile[]): GitFile[] {
     const present = files.filter(({ path }) => statsOf(path)?.isFile());
     const quoted = present.map(
@@ -114,13 +120,14 @@ export class Git {
     return present.filter(({ blob }, i) => blob === blobs[i]);
   }
 
-  /** The folder in which Git LFS keeps the objects that it has fetched. */
+  /** Returns the folder in which Git LFS keeps the objects that it has fetched. */
   lfsObjects(): string {
-    const answer = (...words: string[]) => this.repository.run(words).toString().trim();
+    const answer = (...args: string[]) => this.repository.run(args).toString().trim();
     const storage = answer("config", "--default", "lfs", "lfs.storage");
     return resolve(this.repository.top, answer("rev-parse", "--git-common-dir"), storage, "objects");
   }
 
+  /** Whether the working tree has a link at `path` with the target that the blob holds. */
   private isSameLink({ path, blob }: GitFile): boolean {
     const stats = statsOf(path);
     if (!stats || stats.isDirectory()) return false;
@@ -129,14 +136,15 @@ export class Git {
     return target === this.repository.run(["cat-file", "blob", blob]).toString();
   }
 
-  private fields(words: readonly string[]): string[] {
-    return this.repository.run(words).toString().split("\0").slice(0, -1);
+  /** Runs a command that was given `-z`, and returns the fields that it prints. */
+  private fields(args: readonly string[]): string[] {
+    return this.repository.run(args).toString().split("\0").slice(0, -1);
   }
 
   /** Runs a command that answers each line of its input with a line. */
-  private lines(words: readonly string[], input: readonly string[]): string[] {
+  private lines(args: readonly string[], input: readonly string[]): string[] {
     if (input.length === 0) return [];
-    const output = this.repository.run(words, `${input.join("\n")}\n`);
+    const output = this.repository.run(args, `${input.join("\n")}\n`);
     return output.toString().split("\n");
   }
 
@@ -149,7 +157,7 @@ export class Git {
   }
 }
 
-/** Undefined if nothing is there, which includes a path that leads through what is now a file. */
+/** Returns undefined if nothing is at the path, as when a folder on the way to it has become a file. */
 function statsOf(path: string): Stats | undefined {
   try {
     return lstatSync(path);

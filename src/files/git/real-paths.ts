@@ -1,13 +1,16 @@
-// Where a project's paths lead once symbolic links are followed, since git knows a file only by that path. Unlike
-// `realpath`, this works for files that are gone, and remembers the links that it went through.
+// Follows the symbolic links in a project's paths, since git knows a file only by its real path. Unlike `realpath`,
+// this works for files that are gone, and remembers the links that it went through.
 import { readdirSync, readlinkSync, realpathSync } from "node:fs";
 import { dirname, parse, resolve, sep } from "node:path";
 import { folderOf, inFolder } from "../file-system.js";
 
-/** The project's folder, one above it, or a drive. How the user got there is no part of the project. */
+/**
+ * Matches the project's folder, a folder above it, or a drive. Links on the way to those are no part of the project, so
+ * they are not recorded in `followed`.
+ */
 const STARTING_FOLDER = /^(\.\/|(\.\.\/)+|[a-z]:\/)$/i;
-/** Linux gives up after as many, which ends a loop of links. */
-const MOST_LINKS = 40;
+/** The number of links to follow for one name, which ends a loop of links. Linux has the same limit. */
+const MAX_LINKS = 40;
 
 export class RealPaths {
   /** The absolute path of each link that was followed. */
@@ -18,7 +21,7 @@ export class RealPaths {
 
   constructor(private readonly root: string) {}
 
-  /** The absolute path that a file or a folder of the project leads to. */
+  /** Returns the absolute path that a file or a folder of the project leads to. */
   of(path: string): string {
     let real = this.known.get(path);
     if (real === undefined) {
@@ -28,14 +31,16 @@ export class RealPaths {
     return real;
   }
 
-  /** The same for a file, except that if it is a link itself, this is the path of the link. */
+  /**
+   * Returns a file's absolute path with its folders' links followed. If the file is itself a link, it is not followed.
+   */
   ofEntry(file: string): string {
     return below(this.of(folderOf(file)), nameOf(file));
   }
 
   private follow(path: string): string {
     const folder = this.of(folderOf(path));
-    this.linksLeft = MOST_LINKS;
+    this.linksLeft = MAX_LINKS;
     return this.step(folder, nameOf(path));
   }
 
@@ -52,7 +57,7 @@ export class RealPaths {
     return names.reduce((reached, next) => this.step(reached, next), root || folder);
   }
 
-  /** One listing of a folder is much cheaper than a look at each of its files. */
+  /** Returns the names of the links in a folder. One listing is much cheaper than a look at each file. */
   private linksIn(folder: string): ReadonlySet<string> {
     let names = this.linksByFolder.get(folder);
     if (!names) {

@@ -3,7 +3,7 @@ import { type SpawnSyncReturns, spawnSync } from "node:child_process";
 import { isAbsolute, relative, resolve, sep } from "node:path";
 import { Failure, reasonOf } from "../../diagnostics/failure.js";
 
-/** Git sets these for a hook. They hold only in the hook's own folder, and may name another repository. */
+/** Git sets these variables for a hook. They are valid only in the hook's folder, and may name another repository. */
 const HOOK_VARIABLES = ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_PREFIX", "GIT_COMMON_DIR"];
 
 export class Repository {
@@ -13,7 +13,7 @@ export class Repository {
     private readonly env: NodeJS.ProcessEnv,
   ) {}
 
-  /** `folder` is the real path of the folder that holds bake.json. */
+  /** Finds the repository that holds `folder`, the real path of bake.json's folder. Throws a `Failure` if none does. */
   static holding(folder: string): Repository {
     const reasons: string[] = [];
     for (const { cwd, env } of waysToFind(folder)) {
@@ -31,8 +31,8 @@ export class Repository {
   }
 
   /** Returns what git prints. `ifSilent` is the message for a failure that git gives no reason for. */
-  run(words: readonly string[], input = "", ifSilent = "git failed"): Buffer {
-    const { status, stdout, stderr } = runGit(this.top, this.env, words, input);
+  run(args: readonly string[], input = "", ifSilent = "git failed"): Buffer {
+    const { status, stdout, stderr } = runGit(this.top, this.env, args, input);
     if (status === 0) return stdout;
     const reason = stderr.toString().trim();
     throw new Failure(reason ? `git failed: ${reason}` : ifSilent);
@@ -40,8 +40,9 @@ export class Repository {
 }
 
 /**
- * The repository is looked for from bake.json, as it is outside a hook. The variables count where that finds none, and
- * they come first if they give a working tree in full, which is how a user names a repository that is kept elsewhere.
+ * Returns the folders and environments in which to ask git for the repository, best first. The search normally starts
+ * from bake.json without the hook's variables, and uses them only if that finds nothing. An absolute GIT_WORK_TREE puts
+ * them first, because that is how a user names a repository that is kept elsewhere.
  */
 function waysToFind(folder: string): { cwd: string; env: NodeJS.ProcessEnv }[] {
   const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !HOOK_VARIABLES.includes(name)));
@@ -53,13 +54,8 @@ function waysToFind(folder: string): { cwd: string; env: NodeJS.ProcessEnv }[] {
   return isAbsolute(GIT_WORK_TREE) ? [fromVariables, fromProject] : [fromProject, fromVariables];
 }
 
-function runGit(
-  cwd: string,
-  env: NodeJS.ProcessEnv,
-  words: readonly string[],
-  input: string,
-): SpawnSyncReturns<Buffer> {
-  const result = spawnSync("git", ["--no-optional-locks", ...words], { cwd, env, input, maxBuffer: 2 ** 31 });
+function runGit(cwd: string, env: NodeJS.ProcessEnv, args: readonly string[], input: string): SpawnSyncReturns<Buffer> {
+  const result = spawnSync("git", ["--no-optional-locks", ...args], { cwd, env, input, maxBuffer: 2 ** 31 });
   // If git gives up before it has read its input, its own reason is better than the broken pipe.
   if (result.error && !result.status) throw new Failure(`git cannot be run: ${reasonOf(result.error)}`);
   return result;

@@ -1,4 +1,5 @@
-// The project's files as a git revision has them: the working tree, under what differs.
+// A `FileSystem` that shows the project as a git revision has it. Only the files that differ come from git. The rest
+// are read from the working tree and keep their stamps, so going to a revision is an incremental update.
 import { existsSync } from "node:fs";
 import { basename, dirname, sep } from "node:path";
 import { isLfsPointer, lfsOidOf } from "../../diagnostics/lfs-pointer.js";
@@ -11,16 +12,16 @@ import { type Git, type GitFile, type Revision, WORKING_TREE } from "./git.js";
 import { LfsStore } from "./lfs.js";
 import type { RealPaths } from "./real-paths.js";
 
-/** Larger blobs are mostly art, which nothing may ask for. */
+/** Blobs up to this size are loaded together in advance. Larger ones are mostly art, which may never be asked for. */
 const PREFETCHED_BYTES = 2 ** 18;
-/** Stands for the content of a file that was only touched, or differs only by what git's filters take out. */
+/** Stands for the content of a file that was only touched, or that differs only by what git's filters take out. */
 const AS_ON_DISK = Symbol("as on disk");
 
 export class RevisionFiles implements FileSystem {
-  /** The oid of each LFS object that is not on this machine, by the digest of the bytes that stand in for it. */
+  /** The id of each LFS object that is not on this machine, keyed by the digest of the bytes that stand in for it. */
   readonly unfetched = new Map<string, string>();
   private revision = WORKING_TREE;
-  /** By the real path of a folder, the names that the revision adds to it (true) or lacks (false). */
+  /** For each folder's real path, the names that the revision has (true) or lacks (false), where it may differ. */
   private listings = new Map<string, Map<string, boolean>>();
   private readonly contents = new Map<string, Uint8Array | typeof AS_ON_DISK>();
   private readonly lfs: LfsStore;
@@ -33,7 +34,7 @@ export class RevisionFiles implements FileSystem {
     this.lfs = new LfsStore(git);
   }
 
-  /** Turns to a revision. Returns those of the `seen` paths that may have changed. */
+  /** Switches to a revision. Returns those of the `seen` paths that the switch may have changed. */
   show(revision: Revision, seen: readonly string[]): string[] {
     const wasChanged = new Set(seen.filter((path) => this.differs(path)));
     this.revision = revision;
@@ -62,7 +63,7 @@ export class RevisionFiles implements FileSystem {
     return this.differs(path) ? NO_STAMP : this.disk.stamp(path);
   }
 
-  /** Whether a project that has seen these paths, and has these globs, takes anything from behind a link. */
+  /** Whether a project that has seen these paths, and has these globs, reads anything behind a link or submodule. */
   isReadThrough(link: string, seen: Iterable<string>, globs: readonly Glob[]): boolean {
     const [parent, name, inside] = [dirname(link), basename(link), link + sep];
     for (const path of seen) {
@@ -79,7 +80,7 @@ export class RevisionFiles implements FileSystem {
     return path.endsWith("/") ? this.listings.has(this.paths.of(path)) : this.revision.files.has(this.locate(path));
   }
 
-  /** What is a link now may have been a plain file, and is then not followed. */
+  /** Returns the path by which git knows a file. A link that the revision has as a plain file is not followed. */
   private locate(file: string): string {
     const entry = this.paths.ofEntry(file);
     return this.revision.files.has(entry) ? entry : this.paths.of(file);
@@ -89,7 +90,7 @@ export class RevisionFiles implements FileSystem {
     if (!this.differs(file)) return this.disk.read(file);
     const path = this.locate(file);
     const blob = this.revision.files.get(path);
-    // Before the project began, it had no types.
+    // A revision without bake.json is from before the project began, and reads as a project with no types.
     if (blob === undefined) return file === PROJECT_FILE ? { bytes: Buffer.from("{}"), stamp: NO_STAMP } : undefined;
     this.load([{ path, blob }], Number.POSITIVE_INFINITY);
     const bytes = this.contents.get(idOf({ path, blob }));
@@ -97,14 +98,17 @@ export class RevisionFiles implements FileSystem {
     return bytes === AS_ON_DISK ? this.disk.read(file) : { bytes, stamp: NO_STAMP };
   }
 
-  private load(files: readonly GitFile[], mostBytes: number): void {
+  private load(files: readonly GitFile[], maxBytes: number): void {
     const needed = files.filter((file) => !this.contents.has(idOf(file)));
-    const loaded = [...this.git.contents(needed, mostBytes)];
+    const loaded = [...this.git.contents(needed, maxBytes)];
     for (const [file, bytes] of loaded) this.contents.set(idOf(file), bytes);
     const outsideLfs = loaded.filter(([, bytes]) => !isLfsPointer(bytes)).map(([file]) => file);
     for (const file of this.git.unchanged(outsideLfs)) this.contents.set(idOf(file), AS_ON_DISK);
   }
 
+  /**
+   * Returns an object from the LFS store or the working tree. If neither has it, returns bytes that stand in for it.
+   */
   private readLfsObject(file: string, oid: string): Uint8Array {
     const stored = this.lfs.read(oid);
     if (stored) return stored;
@@ -116,7 +120,10 @@ export class RevisionFiles implements FileSystem {
   }
 }
 
-/** Knows the digest of an unfetched LFS object, which is all that a linked file needs, but refuses to read one. */
+/**
+ * A `Recorder` for a revision. It gives the digest of an LFS object that was never fetched, which is all that a linked
+ * file needs, but throws if asked to read one.
+ */
 export class RevisionRecorder extends Recorder {
   constructor(
     override readonly files: RevisionFiles,
@@ -152,7 +159,7 @@ function listingsOf({ files, links }: Revision): Map<string, Map<string, boolean
     if (isThere) note(folder, "/", true);
   };
   for (const [path, blob] of files) note(path, "", blob !== undefined);
-  // A link that is gone is listed as an empty folder, so that it is seen if a glob would have gone into it.
+  // A link that is gone is listed as an empty folder, so that a glob which would have entered it records its path.
   for (const path of links.keys()) if (!existsSync(path)) note(path, "/", true);
   return listings;
 }

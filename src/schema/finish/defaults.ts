@@ -1,4 +1,4 @@
-// Which defaults apply. One that its schema rejects is a warning, and is left out.
+// Decides which of a schema's defaults apply. A default that its schema rejects gets a warning, and is not applied.
 import { type Diagnostic, type Report, warning } from "../../diagnostics/diagnostic.js";
 import { quote } from "../../diagnostics/phrases.js";
 import { isMembers } from "../../runtime/format/data/members.js";
@@ -7,13 +7,16 @@ import type { Explainer } from "../validate/explain.js";
 import { approximate } from "../validate/keywords.js";
 import type { Validator } from "../validate/validator.js";
 
-export interface Default {
+export interface FieldDefault {
   readonly name: string;
   readonly value: unknown;
   readonly node: SchemaNode;
-  /** Why it does not apply here, though its own schema accepts it. */
-  readonly refusal?: Diagnostic;
-  /** It holds objects of the kind that it is a field of, so inside another default it would never end. */
+  /** The warning to give instead, if the default's own schema accepts it but another schema of the field does not. */
+  readonly rejection?: Diagnostic;
+  /**
+   * Whether the default holds objects that have this same field. It is then not applied inside another default, since
+   * the filling would never end.
+   */
   readonly isRecursive: boolean;
 }
 
@@ -30,15 +33,15 @@ export class Defaults {
     const values = nodes.map((node) => approximate(node.keywords.default));
     if (validator.acceptsEach(nodes, values)) return;
     for (const node of nodes) {
-      const refusal = this.refusal(node, [node]);
-      if (!refusal) continue;
-      report(refusal);
+      const rejection = this.warningIfInvalid(node, [node]);
+      if (!rejection) continue;
+      report(rejection);
       this.rejected.add(node);
     }
   }
 
-  /** A field's default, under an object's flattened nodes. */
-  of(nodes: readonly SchemaNode[], name: string): Default | undefined {
+  /** Returns a field's default, given the flattened nodes of the object that has the field. */
+  of(nodes: readonly SchemaNode[], name: string): FieldDefault | undefined {
     const schemas = memberSchemas(nodes, name);
     const all = flatten(schemas);
     const node = all.find((each) => each.keywords.default !== undefined);
@@ -47,20 +50,26 @@ export class Defaults {
     const value = node.keywords.default;
     const holdsItself = (inner: SchemaNode) => inner.properties?.has(name) && nodes.includes(inner);
     const isRecursive = holdsObject(value) && reachable(schemas).some(holdsItself);
-    return { name, value, node, isRecursive, refusal: isOwnSchema ? undefined : this.refusal(node, schemas) };
+    return {
+      name,
+      value,
+      node,
+      isRecursive,
+      rejection: isOwnSchema ? undefined : this.warningIfInvalid(node, schemas),
+    };
   }
 
-  /** Whether every object gets the field. */
+  /** Whether the field's default is applied to every object that lacks the field. */
   fills(nodes: readonly SchemaNode[], name: string): boolean {
     const found = this.of(nodes, name);
-    return !!found && !found.refusal && !found.isRecursive;
+    return !!found && !found.rejection && !found.isRecursive;
   }
 
-  private refusal(node: SchemaNode, schemas: readonly SchemaNode[]): Diagnostic | undefined {
+  private warningIfInvalid(node: SchemaNode, schemas: readonly SchemaNode[]): Diagnostic | undefined {
     const value = node.keywords.default;
-    const [problem] = schemas.flatMap((schema) => this.explainer.problems(schema, approximate(value)));
+    const [first] = schemas.flatMap((schema) => this.explainer.diagnose(schema, approximate(value)));
     const message = `the default, ${quote(value)}, is not valid, so it is not applied`;
-    return problem && warning("bad-default", node.rangeOf("default"), message, problem.message);
+    return first && warning("bad-default", node.rangeOf("default"), message, first.message);
   }
 }
 

@@ -1,5 +1,6 @@
-// After validation: adds defaults, warns of undeclared members, and collects links, all by the branches that matched.
-// The value is copied where it changes, since it may share parts with a parent.
+// Finishing is the walk over a value after validation. It adds defaults, warns of undeclared members and collects
+// links, all by the branches that the value matched. ajv cannot add the defaults, since it fills those of the wrong
+// branch. The value is copied where it changes, since it may share parts with its parent's value.
 import type { Diagnostic } from "../../diagnostics/diagnostic.js";
 import { quote } from "../../diagnostics/phrases.js";
 import { isMembers, type Members, setMember } from "../../runtime/format/data/members.js";
@@ -10,70 +11,76 @@ import { approximate } from "../validate/keywords.js";
 import { isLongNumber } from "../validate/long-numbers.js";
 import { unknownField, wrongFormat } from "../validate/messages.js";
 import type { Validator } from "../validate/validator.js";
-import { type Naming, namingOf } from "./branch-links.js";
-import type { Default } from "./defaults.js";
-import type { Rule } from "./rules.js";
+import { type LinkSpec, linkSpecOf } from "./branch-links.js";
+import type { FieldDefault } from "./defaults.js";
+import type { FinishPlan } from "./plans.js";
 
 /** A value, or a member's name, that names an asset or a file. */
-export interface ValueLink extends Naming {
+export interface ValueLink extends LinkSpec {
   readonly path: Path;
   readonly atName: boolean;
   readonly text: string;
-  /** The schema's default that gave the value. */
-  readonly origin?: Default;
+  /** The schema's default that gave the value, if no source did. */
+  readonly origin?: FieldDefault;
 }
 
-/** An object that sets the variables of the script which its sibling `of` names. */
+/** An object that sets a script's variables, as `x-variables-of` marks it. */
 export interface Variables {
   readonly path: Path;
+  /** The sibling field that names the script. */
   readonly of: string;
 }
 
-/** A value's rule in each branch that it matches; undefined where it matches only one. */
-type Branches = readonly Rule[] | undefined;
+/** A value's plan in each branch that it matches, or undefined if it matches only one. */
+type Branches = readonly FinishPlan[] | undefined;
 
+/** Finishes one value, and keeps what it found on the way. */
 export class Finisher {
   readonly variables: Variables[] = [];
   readonly problems: Problem[] = [];
   readonly links: ValueLink[] = [];
-  /** The values that another branch would make links, and that their own branch lists as plain. */
+  /** The paths of values that one branch lists as plain constants, though another branch would make them links. */
   readonly listed: Path[] = [];
   readonly warnings: Diagnostic[] = [];
   private readonly path: (string | number)[] = [];
-  private readonly filling: Default[] = [];
+  /** The defaults that the walk is inside at the moment, outermost first. */
+  private readonly filling: FieldDefault[] = [];
 
   constructor(
     private readonly validator: Validator,
     public hasLongNumbers: boolean,
   ) {}
 
-  /** `outer` has the value's rule in each branch that an `anyOf` above it matched, if there are several. */
-  finish(value: unknown, written: Rule, atName = false, outer?: Branches): unknown {
-    if (written.isIdle || value === INVALID) return value;
-    const comparable = written.hasChoices && this.hasLongNumbers ? approximate(value) : value;
-    const matched = written.hasChoices ? written.narrow(comparable) : written;
-    const rule = matched ?? written;
+  /**
+   * Returns the finished value. If the value is inside an `anyOf` of which several branches matched, `outer` has its
+   * plan in each of them.
+   */
+  finish(value: unknown, declared: FinishPlan, atName = false, outer?: Branches): unknown {
+    if (declared.hasNoWork || value === INVALID) return value;
+    const comparable = declared.hasChoices && this.hasLongNumbers ? approximate(value) : value;
+    const matched = declared.hasChoices ? declared.narrow(comparable) : declared;
+    const plan = matched ?? declared;
     const branches =
-      matched && (outer || rule.hasLinksInAnyOf) ? branchesOf(outer ?? [written], comparable) : undefined;
-    if (rule.variablesOf !== undefined) this.variables.push({ path: [...this.path], of: rule.variablesOf });
-    if (isMembers(value)) return this.object(value, rule, matched !== undefined, branches);
-    if (rule.impliesObject) {
+      matched && (outer || plan.hasLinksInAnyOf) ? branchesOf(outer ?? [declared], comparable) : undefined;
+    if (plan.variablesOf !== undefined) this.variables.push({ path: [...this.path], of: plan.variablesOf });
+    if (isMembers(value)) return this.object(value, plan, matched !== undefined, branches);
+    if (plan.impliesObject) {
       const message = `${subjectOf(this.path)} is ${quote(value)}, though the schema gives it fields`;
       this.warn({ code: "wrong-type", path: [...this.path], message, hint: 'to refuse this, add "type": "object"' });
     }
-    if (Array.isArray(value)) return this.list(value, rule, branches);
-    if (value !== null && typeof value !== "boolean") this.scalar(value, rule, atName, branches);
+    if (Array.isArray(value)) return this.list(value, plan, branches);
+    if (value !== null && typeof value !== "boolean") this.scalar(value, plan, atName, branches);
     return value;
   }
 
-  private scalar(value: unknown, rule: Rule, atName: boolean, branches: Branches): void {
-    const { advisedFormat } = rule;
-    const naming = rule.naming && branches ? namingOf(branches.map(({ nodes }) => nodes)) : rule.naming;
-    if (naming) {
-      const { targets, folder, choice } = naming;
+  private scalar(value: unknown, plan: FinishPlan, atName: boolean, branches: Branches): void {
+    const { advisedFormat } = plan;
+    const linkSpec = plan.linkSpec && branches ? linkSpecOf(branches.map(({ nodes }) => nodes)) : plan.linkSpec;
+    if (linkSpec) {
+      const { targets, folder, choice } = linkSpec;
       const origin = this.filling.at(-1);
       this.links.push({ path: [...this.path], atName, text: String(value), targets, folder, choice, origin });
-    } else if (rule.naming && !atName) {
+    } else if (plan.linkSpec && !atName) {
       this.listed.push([...this.path]);
     }
     if (advisedFormat && typeof value === "string" && !this.validator.acceptsFormat(advisedFormat, value)) {
@@ -81,14 +88,15 @@ export class Finisher {
     }
   }
 
-  private list(list: unknown[], rule: Rule, branches: Branches): unknown[] {
+  private list(list: unknown[], plan: FinishPlan, branches: Branches): unknown[] {
     let finished = list;
-    const length = rule.item(rule.tupleLength).isIdle ? Math.min(list.length, rule.tupleLength) : list.length;
+    // A long list of items that need no finishing is not walked at all.
+    const length = plan.item(plan.tupleLength).hasNoWork ? Math.min(list.length, plan.tupleLength) : list.length;
     for (let index = 0; index < length; index += 1) {
-      const item = this.inside(
+      const item = this.finishChild(
         index,
         list[index],
-        rule.item(index),
+        plan.item(index),
         branches?.map((each) => each.item(index)),
       );
       if (item === list[index]) continue;
@@ -98,18 +106,18 @@ export class Finisher {
     return finished;
   }
 
-  private object(object: Members, rule: Rule, isMatched: boolean, branches: Branches): Members {
+  private object(object: Members, plan: FinishPlan, isMatched: boolean, branches: Branches): Members {
     let finished = object;
     const set = (name: string, member: unknown) => {
       if (finished === object) finished = { ...object };
       setMember(finished, name, member);
     };
-    const { names } = rule;
+    const { names } = plan;
     const branchesAt = (name: string) => branches?.flatMap((each) => each.member(name) ?? []);
     for (const name in object) {
-      const inner = rule.member(name);
-      if (!names.isIdle)
-        this.inside(
+      const inner = plan.member(name);
+      if (!names.hasNoWork)
+        this.finishChild(
           name,
           name,
           names,
@@ -117,47 +125,54 @@ export class Finisher {
           true,
         );
       if (inner === null) {
-        if (rule.ignoresOthers && isMatched) this.undeclared(name, rule);
-      } else if (!inner.isIdle) {
-        const member = this.inside(name, object[name], inner, branchesAt(name));
+        if (plan.ignoresOthers && isMatched) this.warnOfUndeclared(name, plan);
+      } else if (!inner.hasNoWork) {
+        const member = this.finishChild(name, object[name], inner, branchesAt(name));
         if (member !== object[name]) set(name, member);
       }
     }
-    for (const found of rule.defaults) {
-      const { name, value, refusal } = found;
+    for (const found of plan.defaults) {
+      const { name, value, rejection } = found;
       if (Object.hasOwn(object, name) || (found.isRecursive && this.filling.length > 0)) continue;
-      if (refusal) {
-        this.warnings.push(refusal);
+      if (rejection) {
+        this.warnings.push(rejection);
         continue;
       }
       this.hasLongNumbers ||= holdsLongNumber(value);
       this.filling.push(found);
-      set(name, this.inside(name, value, rule.member(name) as Rule, branchesAt(name)));
+      set(name, this.finishChild(name, value, plan.member(name) as FinishPlan, branchesAt(name)));
       this.filling.pop();
     }
     return finished;
   }
 
-  private undeclared(name: string, { nodes }: Rule): void {
+  private warnOfUndeclared(name: string, { nodes }: FinishPlan): void {
     if (requires(nodes, name) || nodes.some((node) => node.condition?.if?.properties?.has(name))) return;
-    const others = [...fieldsInSources(nodes)].flatMap(([field, written]) => (field === name ? [] : written));
+    const others = [...fieldsInSources(nodes)].flatMap(([field, declared]) => (field === name ? [] : declared));
     this.warn(unknownField([...this.path, name], others));
   }
 
-  private warn(problem: Problem): void {
-    if (this.filling.length === 0) this.problems.push({ ...problem, isWarning: true });
+  /** Records a warning, unless the value came from a default, in which case no source has it to point at. */
+  private warn(diagnostic: Problem): void {
+    if (this.filling.length === 0) this.problems.push({ ...diagnostic, isWarning: true });
   }
 
-  private inside(step: string | number, value: unknown, rule: Rule, branches: Branches, atName = false): unknown {
+  private finishChild(
+    step: string | number,
+    value: unknown,
+    plan: FinishPlan,
+    branches: Branches,
+    atName = false,
+  ): unknown {
     this.path.push(step);
-    const finished = this.finish(value, rule, atName, branches);
+    const finished = this.finish(value, plan, atName, branches);
     this.path.pop();
     return finished;
   }
 }
 
-function branchesOf(rules: readonly Rule[], value: unknown): Branches {
-  const branches = new Set(rules.flatMap((rule) => rule.branches(value)));
+function branchesOf(plans: readonly FinishPlan[], value: unknown): Branches {
+  const branches = new Set(plans.flatMap((plan) => plan.branches(value)));
   return branches.size > 1 ? [...branches] : undefined;
 }
 

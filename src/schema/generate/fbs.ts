@@ -1,4 +1,5 @@
-// schema.fbs: the packs' layout, for flatc. It is written from the lock, which knows the tombstones too.
+// Writes schema.fbs, which describes the packs to flatc. It is written from the lock rather than the model, because
+// only the lock knows the slots of removed fields, which flatc must count.
 import type { Layout } from "../layout/layout.js";
 import type { Lock, LockSlot, LockTable } from "../layout/lock.js";
 
@@ -20,7 +21,7 @@ const SCALARS: Readonly<Record<string, string>> = {
   number: "double",
 };
 
-/** The same slots as `VALUE_SLOTS`. */
+/** The tables for values that have no type. Their slots must match `VALUE_SLOTS` in runtime/format/model.ts. */
 const VALUE_TABLES = `/// Any JSON value. With no field set, it is null.
 table Value {
   as_boolean: bool = null;
@@ -37,7 +38,7 @@ table ValueMember {
   value: Value;
 }`;
 
-/** `builtIn` has blocks in a namespace of their own. */
+/** `builtIn` has further declarations to include, which bring a namespace of their own. */
 export function generateFbs({ lock, tables, model }: Layout, builtIn: readonly string[] = []): string {
   const types = model.types.flatMap(({ name }) => lock.types.get(name) ?? []);
   const live = tables.map((key) => ({ key, table: lock.tables.get(key) as LockTable }));
@@ -65,18 +66,19 @@ export function generateFbs({ lock, tables, model }: Layout, builtIn: readonly s
 function formatEnum({ name, slots }: LockTable): string {
   const members = slots
     .filter((slot) => !slot.removed)
-    .map((slot) => `  ${slot.name} = ${slot.slot},${remark(slot)}\n`);
+    .map((slot) => `  ${slot.name} = ${slot.slot},${nameComment(slot)}\n`);
   return `enum ${name} : uint16 {\n${members.join("")}}`;
 }
 
 function formatTable({ kind, name, slots }: LockTable, lock: Lock, isSorted: boolean): string {
   const fields = slots.map((slot) => {
     if (slot.removed) return `  _${slot.slot}: ubyte (deprecated);\n`;
-    return `  ${slot.name}: ${typeOf(slot, lock)}${isSorted && slot.role === "key" ? " (key)" : ""};${remark(slot)}\n`;
+    return `  ${slot.name}: ${typeOf(slot, lock)}${isSorted && slot.role === "key" ? " (key)" : ""};${nameComment(slot)}\n`;
   });
   return `${kind === "union" ? "/// A union: one field is set.\n" : ""}table ${name} {\n${fields.join("")}}`;
 }
 
+/** Returns a slot's FlatBuffers type. A scalar defaults to null, so that an absent field differs from a zero. */
 function typeOf({ type = "", table }: LockSlot, lock: Lock): string {
   const isVector = /^[[{]/.test(type);
   const inner = isVector ? type.slice(1, -1) : type;
@@ -87,7 +89,7 @@ function typeOf({ type = "", table }: LockSlot, lock: Lock): string {
   return inner === "enum" || inner in SCALARS ? `${name} = null` : name;
 }
 
-/** The name in the schema, where it had to be altered. */
-function remark({ role, field, name }: LockSlot): string {
+/** Returns a comment with the field's name in the JSON Schema, if its identifier differs from that. */
+function nameComment({ role, field, name }: LockSlot): string {
   return role === undefined && field !== name ? ` // ${JSON.stringify(field)}` : "";
 }

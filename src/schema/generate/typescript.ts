@@ -1,4 +1,4 @@
-// content.ts: the assets' types, and a `load` that knows them.
+// Writes content.ts, which has the assets' TypeScript types and a `load` function that knows them.
 import {
   type Attributes,
   type Definition,
@@ -28,7 +28,10 @@ export function load(source: runtime.ContentSource, options?: runtime.LoadOption
   return runtime.loadContent<Types>(source, { ...options, expected: EXPECTED });
 }`;
 
-/** It gives a function that makes the file, with more imports and declarations. */
+/**
+ * Returns a function that makes the file's text from further imports and declarations. The model's part is generated
+ * once, however often that function is called.
+ */
 export function generateTypeScript(model: Model): (imports: readonly string[], more: readonly string[]) => string {
   const writer = new TypeWriter(model);
   const types = model.types.map(({ name, entry }) => {
@@ -52,7 +55,8 @@ class TypeWriter {
   private readonly names: string[];
 
   constructor(private readonly model: Model) {
-    // Places that share a table may differ by now. No table's name has an underscore.
+    // Fields that share a table may have different types by now, so one name can have several definitions. The later
+    // ones get a suffix such as `_2`, which is free because no table's name has an underscore.
     const uses = new Map<string, number>();
     this.names = model.definitions.map(({ name }) => {
       const use = (uses.get(name) ?? 0) + 1;
@@ -105,7 +109,7 @@ class TypeWriter {
     return type === "value" ? "unknown" : type === "boolean" ? type : "number";
   }
 
-  /** Members that a schema merely lets pass get no signature, which would hide a game's misspelt field. */
+  /** Declares an object. Only a map gets an index signature, since one would hide a misspelt field in a game's code. */
   private object(name: string, { fields, extras, map }: ObjectDefinition): string {
     const lines = fields
       .filter(({ attributes }) => attributes?.["x-method"] !== true)
@@ -151,6 +155,7 @@ function propertyName(name: string): string {
   return /^[A-Za-z_$][\w$]*$/.test(name) ? name : JSON.stringify(name);
 }
 
+/** Returns a member's doc comment, from the schema's `description` or `title` and its `deprecated`. */
 export function comment(attributes: Attributes | undefined): string {
   const text = attributes?.description ?? attributes?.title;
   const lines =

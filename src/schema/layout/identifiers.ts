@@ -1,4 +1,5 @@
-// Any text as an identifier, and a scope that keeps identifiers apart in every language that flatc writes.
+// Makes identifiers from any text, and keeps them distinct in every language that flatc writes. Those languages change
+// a name's case and underscores, so names that differ only in those would clash.
 
 const SYMBOLS: Readonly<Record<string, string>> = {
   "<": "less",
@@ -20,14 +21,14 @@ const SYMBOLS: Readonly<Record<string, string>> = {
   _: "underscore",
 };
 
-/** Letters and digits in ASCII. Symbols are spelt out only where they are all that there is. */
+/** Splits text into words of ASCII letters and digits. Symbols are spelt out only if the text has nothing else. */
 export function wordsOf(text: string): string[] {
   const plain = text.normalize("NFKD").replace(/\p{M}/gu, "");
   const spell = (letter: string) => SYMBOLS[letter] ?? `u${letter.codePointAt(0)?.toString(16)}`;
   return plain.match(/[A-Za-z0-9]+/g) ?? (plain === "" ? ["empty"] : Array.from(plain, spell).slice(0, 8));
 }
 
-/** C# drops underscores, so `_1` is no identifier there. */
+/** Whether a name is an identifier in every language. C# code drops underscores, so `_1` is not. */
 export function isLegal(name: string): boolean {
   return /^_?[A-Za-z]\w*$/.test(name) && !name.includes("__");
 }
@@ -49,38 +50,40 @@ export function singular(noun: string): string {
   return noun.replace(/(?<=[a-z]{2})ies$/, "y").replace(/(?<=(?:ch|sh|x|ss))es$|(?<=[a-z]{2}[^sui])s$/, "");
 }
 
-/** What is left of a name after any change of case. */
-export function fold(name: string): string {
+/** Returns what `max_hp`, `maxHp` and `MaxHp` have in common: the name in lower case without underscores. */
+export function foldCase(name: string): string {
   return name.replaceAll("_", "").toLowerCase();
 }
 
-/** A name, and those that generated code makes from it, as patterns in which `*` is the name. */
-export type Claims = readonly string[];
+/** The identifiers that generated code makes from a name, as patterns in which `*` stands for the name. */
+export type NamePatterns = readonly string[];
 
 export class IdentifierScope {
   private readonly taken: Set<string>;
 
-  /** `reserved` names are taken in any case, and `exactly` only as they are. */
+  /** The `reserved` names are taken in any letter case, and those in `exactly` only as they are written. */
   constructor(
     reserved: readonly string[],
     private readonly exactly: ReadonlySet<string>,
   ) {
-    this.taken = new Set(reserved.map(fold));
+    this.taken = new Set(reserved.map(foldCase));
   }
 
-  isFree(name: string, claims: Claims): boolean {
-    return !this.exactly.has(name) && claims.every((claim) => !this.taken.has(claim.replace("*", fold(name))));
+  isFree(name: string, patterns: NamePatterns): boolean {
+    return (
+      !this.exactly.has(name) && patterns.every((pattern) => !this.taken.has(pattern.replace("*", foldCase(name))))
+    );
   }
 
-  take(name: string, claims: Claims): string {
-    for (const claim of claims) this.taken.add(claim.replace("*", fold(name)));
+  take(name: string, patterns: NamePatterns): string {
+    for (const pattern of patterns) this.taken.add(pattern.replace("*", foldCase(name)));
     return name;
   }
 
-  /** The wish if it is free, or else the first free name of `another`, from 2. */
-  takeFree(wish: string, claims: Claims, another: (n: number) => string): string {
-    let name = wish;
-    for (let n = 2; !this.isFree(name, claims); n += 1) name = another(n);
-    return this.take(name, claims);
+  /** Takes `preferred` if it is free, or else the first free name of `another(2)`, `another(3)` and so on. */
+  takeFree(preferred: string, patterns: NamePatterns, another: (n: number) => string): string {
+    let name = preferred;
+    for (let n = 2; !this.isFree(name, patterns); n += 1) name = another(n);
+    return this.take(name, patterns);
   }
 }

@@ -1,7 +1,9 @@
-// Lays the types out under the lock: what is locked keeps its slot, and what is new takes the next one.
+// Lays the asset types out as FlatBuffers tables. A field that is in the lock keeps its slot, and a new field takes the
+// next one. The result is the type model that a build stores, and the updated lock.
 //
-// The walk visits pairs of a form and a locked table. So a definition that is copied, or two that are joined, leave
-// the lock as it is, and places that share a table go on sharing it even after their schemas part.
+// The walk visits pairs of a storage form and a locked table, and does not go by the schemas' own names. So copying a
+// definition or joining two leaves the lock as it is, and fields that share a table go on sharing it even after their
+// schemas come to differ.
 
 import { error, type Report } from "../../diagnostics/diagnostic.js";
 import { count, quote } from "../../diagnostics/phrases.js";
@@ -9,17 +11,18 @@ import { type Definition, type Model, type Slot, VALUE_OF_MEMBER } from "../../r
 import type { Defaults } from "../finish/defaults.js";
 import type { Shape } from "../shape/shape.js";
 import type { Stripper } from "../shape/strip.js";
-import { define, type Purpose, type SlotGiver, VALUE_MEMBER } from "./define.js";
+import { define, type SlotAllocator, type SlotRequest, VALUE_MEMBER } from "./define.js";
 import type { Lock, LockSlot, LockTable } from "./lock.js";
 import { minimalModel } from "./minimal.js";
-import { giveNames, type TableOwner } from "./names.js";
-import { type Claim, forerunnersOf, settleRenames } from "./renames.js";
+import { giveNames, type TableOrigin } from "./names.js";
+import { predecessorsOf, type SlotClaim, settleRenames } from "./renames.js";
 import { SlotFinder } from "./slot-finder.js";
-import { attributesOf, type Storage, type StorageForm, signatureOf } from "./storage.js";
+import { attributesOf, type SlotStorage, type StorageForm, signatureOf } from "./storage.js";
 
-/** A table's offsets are 16 bits wide, and a slot takes up to 8 bytes. */
-const MOST_SLOTS = 8000;
-const MOST_MEMBERS = 65_536;
+/** A table can have no more slots than this, since its offsets are 16 bits wide and a slot takes up to 8 bytes. */
+const MAX_SLOTS = 8000;
+/** An enum is stored in 16 bits. */
+const MAX_ENUM_SLOTS = 65_536;
 
 export interface Layout {
   readonly model: Model;
@@ -28,7 +31,10 @@ export interface Layout {
   readonly tables: readonly string[];
 }
 
-/** `lock` is updated in place. What `stripper` strips is as good as removed, so it takes a copy of the project's. */
+/**
+ * Lays out the types, and updates `lock` in place. A field that `stripper` strips is laid out as if it had been
+ * removed, so a caller that gives a stripper must give a copy of the project's lock.
+ */
 export function layOut(
   types: ReadonlyMap<string, Shape>,
   lock: Lock,
@@ -36,17 +42,17 @@ export function layOut(
   report: Report,
   stripper?: Stripper,
 ): Layout {
-  const walk = new Walk(lock, defaults, stripper);
+  const walk = new LayoutWalk(lock, defaults, stripper);
   const roots = [...types].map(([name, shape]) => walk.addType(name, shape));
   walk.run();
 
   for (const [key, table] of lock.tables) {
     for (const slot of table.slots) slot.removed = walk.used.has(slot) ? undefined : true;
-    const most = table.kind === "enum" ? MOST_MEMBERS : MOST_SLOTS;
+    const max = table.kind === "enum" ? MAX_ENUM_SLOTS : MAX_SLOTS;
     const node = walk.visits.find((visit) => visit?.key === key)?.form.shape.alternatives[0]?.nodes[0];
-    if (node && table.slots.length > most) {
+    if (node && table.slots.length > max) {
       report(
-        error("too-large", node.rangeOf(), `${quote(key)} needs more than ${count(most, "slot")}`, "make it a map"),
+        error("too-large", node.rangeOf(), `${quote(key)} needs more than ${count(max, "slot")}`, "make it a map"),
       );
     }
   }
@@ -65,20 +71,24 @@ interface Visit {
   readonly key: string;
 }
 
-class Walk {
-  /** The first is built in, and so has no visit. */
+class LayoutWalk {
+  /** The model's definitions, with the visit that made each at the same index. The first is built in and has none. */
   readonly definitions: Definition[] = [{ kind: "entry", name: VALUE_MEMBER, value: VALUE_OF_MEMBER }];
   readonly visits: (Visit | undefined)[] = [undefined];
+  /** The slots that the schemas use today. All others become tombstones. */
   readonly used = new Set<LockSlot>();
-  /** By table. */
-  readonly claims = new Map<string, Claim[]>();
-  /** Of the tables that are new. */
-  readonly origins = new Map<string, TableOwner>();
-  private readonly forerunners = new Map<string, LockTable[]>();
+  /** The fields and members that took slots in each table, by the table's key. */
+  readonly claims = new Map<string, SlotClaim[]>();
+  /** How each new table was first reached, by its key. Its name is made from that. */
+  readonly origins = new Map<string, TableOrigin>();
+  /** For each table that takes over after a change of type, the tables that held its data before. */
+  private readonly predecessors = new Map<string, LockTable[]>();
+  /** The index of the definition for each pair of a form and a table that has been visited. */
   private readonly indexes = new Map<string, number>();
+  /** The first table that each form was laid out in, which a new field of that form shares. */
   private readonly keysByIdentity = new Map<string, string>();
-  /** New slots wait until every locked table is found, since they may share one. */
-  private readonly unbound: (() => void)[] = [];
+  /** The jobs that give new slots their tables. They wait until the locked tables are found, as they may share one. */
+  private readonly pending: (() => void)[] = [];
 
   constructor(
     private readonly lock: Lock,
@@ -99,14 +109,16 @@ class Walk {
 
   run(): void {
     let defined = 1;
-    let bound = 0;
-    while (defined < this.visits.length || bound < this.unbound.length) {
+    let done = 0;
+    while (defined < this.visits.length || done < this.pending.length) {
       const visit = this.visits[defined];
-      if (visit) this.definitions[defined++] = define(visit.form, this.giver(visit.key), this.defaults, this.stripper);
-      else this.unbound[bound++]?.();
+      if (visit)
+        this.definitions[defined++] = define(visit.form, this.allocator(visit.key), this.defaults, this.stripper);
+      else this.pending[done++]?.();
     }
   }
 
+  /** Returns the index of the definition for a form in a table, and queues the pair if it is new. */
   private visit(form: StorageForm, key: string): number {
     const pair = `${form.identity}\0${key}`;
     const index = this.indexes.get(pair) ?? this.visits.push({ form, key }) - 1;
@@ -115,8 +127,9 @@ class Walk {
     return index;
   }
 
-  private giver(key: string): SlotGiver {
-    const finder = new SlotFinder(this.table(key), this.forerunners.get(key) ?? [], this.used);
+  /** Returns what `define` takes its slots from, for one visit to a table. */
+  private allocator(key: string): SlotAllocator {
+    const finder = new SlotFinder(this.table(key), this.predecessors.get(key) ?? [], this.used);
     const claims = this.claims.get(key) ?? [];
     this.claims.set(key, claims);
     return {
@@ -126,8 +139,8 @@ class Walk {
         claims.push({ slot, names: [name], formerNames, named });
         return named;
       },
-      slot: (purpose, storage) => {
-        const own = finder.take(purpose.role, purpose.fields, signatureOf(storage), purpose.formerNames);
+      slot: (request, storage) => {
+        const own = finder.take(request.role, request.fields, signatureOf(storage), request.formerNames);
         const companion = (role: string, type: string) =>
           finder.take(own.role ? `${own.role} ${role}` : role, [own.field], type).slot;
         const slot = {
@@ -138,10 +151,10 @@ class Walk {
           nullItemsSlot: storage.nullItems ? companion("nullItems", "[uint32]") : undefined,
           attributes:
             storage.shape &&
-            attributesOf(storage.shape, this.stripper, purpose.role === "as" || purpose.role === "tagged"),
+            attributesOf(storage.shape, this.stripper, request.role === "as" || request.role === "tagged"),
           itemAttributes: storage.item && attributesOf(storage.item, this.stripper),
         } satisfies Slot;
-        const { role, fields: names, formerNames } = purpose;
+        const { role, fields: names, formerNames } = request;
         if (names && formerNames)
           claims.push({
             slot: own,
@@ -149,47 +162,50 @@ class Walk {
             formerNames,
             named: role ? undefined : Object.assign(slot, { name: names[0] as string }),
           });
-        this.bind(key, own, purpose, storage, (index) => Object.assign(slot, { type: index }));
+        this.connectTable(key, own, request, storage, (index) => Object.assign(slot, { type: index }));
         return slot;
       },
     };
   }
 
-  /** Finds the table behind a slot: the locked one, the one that its form already has, or a new one. */
-  private bind(
+  /**
+   * Finds the table that a slot leads to: the locked one, the one that its form already has, or a new one. `found` gets
+   * the index of its definition, at once or later in the walk.
+   */
+  private connectTable(
     parent: string,
     slot: LockSlot,
-    purpose: Purpose,
-    storage: Storage,
+    request: SlotRequest,
+    storage: SlotStorage,
     found: (index: number) => void,
   ): void {
     const form = storage.type;
     if (typeof form === "string" || form.identity === VALUE_MEMBER) return;
-    const above = this.forerunners.get(parent) ?? [];
+    const above = this.predecessors.get(parent) ?? [];
     const isInUse = slot.table !== undefined && !slot.removed;
     const before = isInUse
       ? []
-      : forerunnersOf(this.lock.tables, slot, purpose.formerNames ?? [], this.table(parent), above);
+      : predecessorsOf(this.lock.tables, slot, request.formerNames ?? [], this.table(parent), above);
     if (slot.table !== undefined && this.table(slot.table).kind === form.kind) {
-      if (!isInUse) this.forerunners.set(slot.table, before);
+      if (!isInUse) this.predecessors.set(slot.table, before);
       found(this.visit(form, slot.table));
       return;
     }
-    this.unbound.push(() => {
+    this.pending.push(() => {
       const isItem = !!storage.list && form.kind !== "entry";
-      const path = `${parent.replace(/( \(\w+\))+$/, "")}${purpose.step}${isItem ? "[]" : ""}`;
+      const path = `${parent.replace(/( \(\w+\))+$/, "")}${request.step}${isItem ? "[]" : ""}`;
       const shared = this.keysByIdentity.get(form.identity);
       const origin = this.origins.get(shared ?? "");
-      if (origin) origin.sharedAs ??= form.shape.commonNodes.findLast((node) => node.name && node.isTarget)?.name;
+      if (origin) origin.sharedAs ??= form.shape.commonNodes.findLast((node) => node.name && node.isRefTarget)?.name;
       if (slot.table === undefined || this.table(slot.table).kind !== form.kind) {
         slot.table = shared ?? this.addTable(form, path, { parent, slot, isItem });
-        if (!shared) this.forerunners.set(slot.table, before);
+        if (!shared) this.predecessors.set(slot.table, before);
       }
       found(this.visit(form, slot.table));
     });
   }
 
-  private addTable({ kind }: StorageForm, path: string, origin: TableOwner): string {
+  private addTable({ kind }: StorageForm, path: string, origin: TableOrigin): string {
     const first = kind === "entry" ? `${path} (entry)` : path;
     let key = first;
     for (let n = 2; this.lock.tables.has(key); n += 1) key = `${first} (${n})`;

@@ -1,4 +1,5 @@
-// bake.lock: each field's slot, each member's number and each generated name, for good.
+// Reads and writes bake.lock, which fixes each field's slot, each enum member's number and each generated name for
+// good. That is what lets a game that was built earlier read new packs.
 import { error, type Report } from "../../diagnostics/diagnostic.js";
 import { quote } from "../../diagnostics/phrases.js";
 import { JsonFile } from "../../formats/json/file.js";
@@ -9,20 +10,24 @@ import type { Definition } from "../../runtime/format/model.js";
 export const LOCK_FILE = "bake.lock";
 const LOCK_FORMAT = 1;
 
-/** A slot of a table, or a member of an enum. `role`, `field` and `type` together are what it is known by. */
+/** A slot of a table, or a member of an enum. Its `role`, `field` and `type` together identify it. */
 export interface LockSlot {
   readonly slot: number;
-  /** What it holds, where that is not simply a field: `null`, `others`, `item` ... */
+  /** What the slot holds if it is not simply a field, such as `null` for a null flag or `item` for a tuple's item. */
   role?: string;
   field?: string | undefined;
-  /** What it was known by before. */
+  /** The ids that the field had before it was renamed, oldest first. */
   was?: readonly string[] | undefined;
-  /** Where places that share the table call it by different names: each other name, with its former ones. */
+  /**
+   * If the objects that share the table have different names for this field: each other name, with its former names.
+   */
   also?: Readonly<Record<string, readonly string[]>> | undefined;
+  /** The slot's type, as `signatureOf` in storage.ts writes it. A member of an enum has none. */
   readonly type?: string;
-  /** The table or enum that it leads to. */
+  /** The key of the table or enum that the slot leads to. */
   table?: string;
   name: string;
+  /** Marks a tombstone: a slot that no field uses today, and that no other field may take. */
   removed?: true;
 }
 
@@ -33,9 +38,9 @@ export interface LockTable {
 }
 
 export interface Lock {
-  /** Each asset type's table of key and value, and the name of its packs' root. */
+  /** For each asset type, the key of the table that holds a key and a value, and the name of its packs' root table. */
   readonly types: Map<string, { readonly entry: string; pack: string }>;
-  /** By the fields that first led to each. */
+  /** The tables and enums. Each one's key is the path of fields that first led to it, such as `Unit.bite`. */
   readonly tables: Map<string, LockTable>;
 }
 
@@ -43,7 +48,7 @@ export function emptyLock(): Lock {
   return { types: new Map(), tables: new Map() };
 }
 
-/** One line a slot, so that a change is a short diff. */
+/** Returns the text of bake.lock. Each slot has one line, so that a change is a short diff. */
 export function formatLock({ types, tables }: Lock): string {
   const line = (value: object) =>
     `{ ${JSON.stringify(value, null, 1)
@@ -73,14 +78,19 @@ export function formatLock({ types, tables }: Lock): string {
 }
 
 const KINDS: readonly unknown[] = ["object", "entry", "tuple", "union", "enum"];
-const MEND = "after a merge, `bake mend-lock` joins the two sides";
-const RESTORE = "restore it from version control; without it, games that are already built cannot read new packs";
+const MEND_HINT = "after a merge, `bake mend-lock` joins the two sides";
+const RESTORE_HINT = "restore it from version control; without it, games that are already built cannot read new packs";
 
-/** Undefined if an error was reported. A lock is never repaired by guessing, since a wrong slot is a silent misread. */
+/**
+ * Returns the lock, or undefined after reporting an error. A damaged lock is never repaired by guessing, since a wrong
+ * slot would be misread in silence.
+ */
 export function readLock(bytes: Uint8Array, report: Report): Lock | undefined {
-  const json = JsonFile.read(LOCK_FILE, bytes, (fault) => report({ ...fault, notes: [{ message: MEND }] }));
+  const json = JsonFile.read(LOCK_FILE, bytes, (diagnostic) =>
+    report({ ...diagnostic, notes: [{ message: MEND_HINT }] }),
+  );
   if (!json) return undefined;
-  const refuse = (path: Path, message: string, hint = RESTORE) => {
+  const refuse = (path: Path, message: string, hint = RESTORE_HINT) => {
     report(error("bad-lock", json.rangeOf(path), message, hint));
     return undefined;
   };
@@ -104,7 +114,7 @@ export function readLock(bytes: Uint8Array, report: Report): Lock | undefined {
     if (!isMembers(table) || !KINDS.includes(table.kind) || !isName(table.name) || !Array.isArray(table.slots)) {
       return refuse(["tables", key], "this table is damaged");
     }
-    if (names.has(table.name)) return refuse(["tables", key], `two tables are called ${quote(table.name)}`, MEND);
+    if (names.has(table.name)) return refuse(["tables", key], `two tables are called ${quote(table.name)}`, MEND_HINT);
     names.add(table.name);
     for (const [index, slot] of (table.slots as unknown[]).entries()) {
       const path = ["tables", key, "slots", index];
@@ -118,7 +128,7 @@ export function readLock(bytes: Uint8Array, report: Report): Lock | undefined {
         return refuse(path, "this slot is damaged");
       }
       if (typeof slot.slot === "number" && slot.slot < index) {
-        return refuse(path, `${quote(key)} has two slots numbered ${slot.slot}`, MEND);
+        return refuse(path, `${quote(key)} has two slots numbered ${slot.slot}`, MEND_HINT);
       }
       if (slot.slot !== index) return refuse(path, `slot ${index} of ${quote(key)} is expected here`);
     }

@@ -1,4 +1,4 @@
-// Joins the two sides of a lock that git could not merge, or that someone merged by keeping both.
+// Joins the two sides of a bake.lock that git could not merge, or that someone merged by keeping both sides' lines.
 import type { Report } from "../../diagnostics/diagnostic.js";
 import { JsonFile } from "../../formats/json/file.js";
 import { isMembers } from "../../runtime/format/data/members.js";
@@ -6,19 +6,21 @@ import { formatLock, LOCK_FILE, type Lock, type LockSlot, type LockTable, readLo
 
 export type ConflictSide = "ours" | "theirs";
 
-export interface Mended {
+export interface MendedLock {
   readonly text: string;
-  /** What became of each slot that both sides had given away. */
+  /** A line for the user about each field that had to move, because both sides had used its slot. */
   readonly told: readonly string[];
 }
 
 const CONFLICT = /^<{7}.*\n([\s\S]*?)(?:^\|{7}.*\n[\s\S]*?)?^={7}\n([\s\S]*?)^>{7}.*\n?/gm;
 
 /**
- * A slot that the sides use differently is retired, unless one is to `keep` it, since code that was generated on the other
- * would misread it. Undefined if an error was reported.
+ * Returns the joined lock, or undefined after reporting an error. A slot that the sides use for different fields is
+ * retired, since code that was generated on one side would misread the other's data. If `keep` names a side, that side
+ * keeps the slot instead.
  */
-export function mendLock(text: string, keep: ConflictSide | undefined, report: Report): Mended | undefined {
+export function mendLock(text: string, keep: ConflictSide | undefined, report: Report): MendedLock | undefined {
+  // "$1" and "$2" are the groups of `CONFLICT` that hold our lines and theirs.
   const sides = ["$1", "$2"].map((side) => {
     // Where both sides' lines were kept, the first lacks its comma.
     const own = text
@@ -30,15 +32,16 @@ export function mendLock(text: string, keep: ConflictSide | undefined, report: R
   });
   if (!sides.every((side) => !!side)) return undefined;
   const lock: Lock = { types: new Map(), tables: new Map() };
-  const claims = new Map<string, LockSlot[]>();
+  const candidates = new Map<string, LockSlot[]>();
   for (const { types, tables } of sides) {
     for (const [name, type] of Object.entries(types as object)) if (!lock.types.has(name)) lock.types.set(name, type);
     for (const [key, table] of Object.entries(tables as Record<string, LockTable>)) {
       if (!lock.tables.has(key)) lock.tables.set(key, { ...table, slots: [] });
-      if (lock.tables.get(key)?.kind === table.kind) claims.set(key, [...(claims.get(key) ?? []), ...table.slots]);
+      if (lock.tables.get(key)?.kind === table.kind)
+        candidates.set(key, [...(candidates.get(key) ?? []), ...table.slots]);
     }
   }
-  const told = [...lock.tables].flatMap(([key, table]) => settle(key, table, claims.get(key) ?? [], keep));
+  const told = [...lock.tables].flatMap(([key, table]) => mergeSlots(key, table, candidates.get(key) ?? [], keep));
   const names = new Set<string>();
   const distinct = (wish: string): string => {
     let name = wish;
@@ -55,8 +58,8 @@ export function mendLock(text: string, keep: ConflictSide | undefined, report: R
   return readLock(Buffer.from(mended), report) && { text: mended, told };
 }
 
-/** Whether they are one slot, which a side may have renamed. */
-function areOne(a: LockSlot, b: LockSlot): boolean {
+/** Whether two slots are for the same field, which one side may have renamed. */
+function isSameField(a: LockSlot, b: LockSlot): boolean {
   const namesOf = ({ field, was = [] }: LockSlot) => [field, ...was];
   return (
     a.role === b.role &&
@@ -66,28 +69,29 @@ function areOne(a: LockSlot, b: LockSlot): boolean {
   );
 }
 
-function settle(
+/** Fills a table with the slots of both sides, and returns a line for each field that moved. */
+function mergeSlots(
   key: string,
   { slots }: LockTable,
-  claims: readonly LockSlot[],
+  candidates: readonly LockSlot[],
   keep: ConflictSide | undefined,
 ): string[] {
-  const homeless: LockSlot[] = [];
-  for (let number = 0; claims.some(({ slot }) => slot === number); number += 1) {
-    const rivals = claims.filter(({ slot }) => slot === number);
-    const [ours, theirs] = [rivals[0], rivals.at(-1)] as [LockSlot, LockSlot];
-    const isAgreed = rivals.every((each) => areOne(each, ours));
+  const displaced: LockSlot[] = [];
+  for (let number = 0; candidates.some(({ slot }) => slot === number); number += 1) {
+    const contenders = candidates.filter(({ slot }) => slot === number);
+    const [ours, theirs] = [contenders[0], contenders.at(-1)] as [LockSlot, LockSlot];
+    const isAgreed = contenders.every((each) => isSameField(each, ours));
     const latest = (theirs.was?.length ?? 0) > (ours.was?.length ?? 0) ? theirs : ours;
     const winner = isAgreed ? latest : keep && { ours, theirs }[keep];
     slots.push(winner ?? { slot: number, role: "retired", name: `retired${number}`, removed: true });
-    if (!isAgreed) homeless.push(...rivals.filter((each) => !winner || !areOne(each, winner)));
+    if (!isAgreed) displaced.push(...contenders.filter((each) => !winner || !isSameField(each, winner)));
   }
-  return homeless.flatMap((slot) => {
-    const home = slots.find((each) => areOne(each, slot));
-    if (!home) slots.push({ ...slot, slot: slots.length });
-    const isTold = homeless.find((each) => each.slot === slot.slot && areOne(each, slot)) !== slot;
-    return isTold || slot.role === "retired"
+  return displaced.flatMap((slot) => {
+    const existing = slots.find((each) => isSameField(each, slot));
+    if (!existing) slots.push({ ...slot, slot: slots.length });
+    const isRepeat = displaced.find((each) => each.slot === slot.slot && isSameField(each, slot)) !== slot;
+    return isRepeat || slot.role === "retired"
       ? []
-      : `${key}: ${slot.name} moves from ${slot.slot} to ${home?.slot ?? slots.length - 1}`;
+      : `${key}: ${slot.name} moves from ${slot.slot} to ${existing?.slot ?? slots.length - 1}`;
   });
 }

@@ -1,8 +1,11 @@
-// The model in its one smallest form, so that it does not depend on how the schemas' text is arranged.
+// Reduces the type model to its one smallest form, so that a build does not depend on how the schemas' text is
+// arranged.
 import { type Model, partOfModel, renumbered } from "../../runtime/format/model.js";
 
 /** Joins definitions that are alike all the way down, and numbers the rest in the order that the types reach them. */
 export function minimalModel(model: Model): Model {
+  // This is partition refinement, as for minimising an automaton, since definitions may refer to each other in cycles.
+  // All start in one class, and classes are split by what their members refer to until none splits.
   let classes = model.definitions.map(() => 0);
   for (let known = 1; ; ) {
     const texts = new Map<string, number>();

@@ -1,24 +1,28 @@
-// Renames in the lock. It remembers former names for good, so that saves and shipped games outlast `x-was`.
+// Records renamed fields in the lock. The lock keeps former names for good, so that saves and shipped games still work
+// after `x-was` is taken out of the schema.
 //
-// A name that was given up may be used again, for something else. Its second bearer is known as `name (2)`.
+// A name that was given up may be used again for something else. So a field is known by an id, which is its name with a
+// count if another field had that name before, as in `name (2)`.
 import type { Named } from "../../runtime/format/model.js";
 import { toIdentifier } from "./identifiers.js";
 import type { Lock, LockSlot, LockTable } from "./lock.js";
 
-/** A field, a member or a tag that has taken a slot. */
-export interface Claim {
+/** Records that a field, an enum member or a union's variant has taken a slot. */
+export interface SlotClaim {
   readonly slot: LockSlot;
-  /** Today's name first. A union's member may have several. */
+  /** The field's names today. Only a union's variant has several, one for each tag. */
   readonly names: readonly string[];
   readonly formerNames: readonly string[];
-  /** What the model says of it, to be completed. */
+  /** The field's entry in the model, to which its `id` and `was` are still to be added. */
   readonly named?: Named | undefined;
 }
 
+/** Returns the name in an id. */
 export function withoutCount(id: string): string {
   return id.replace(/ \(\d+\)$/, "");
 }
 
+/** Returns the id of the field that has a name now: the first that is no slot's former id. */
 function idOf(name: string, slots: readonly LockSlot[]): string {
   const given = new Set(slots.flatMap(({ was = [] }) => was));
   let id = name;
@@ -26,7 +30,10 @@ function idOf(name: string, slots: readonly LockSlot[]): string {
   return id;
 }
 
-/** A field that is renamed to the name of a deleted one must not be taken for it. Gives the slots that were retired. */
+/**
+ * Retires the tombstones that have the name which a field is being renamed to, so that the field is not taken for the
+ * deleted one. Returns the retired slots.
+ */
 export function retireNamesakes(slots: readonly LockSlot[], name: string, formerNames: readonly string[]): LockSlot[] {
   const isRenaming = formerNames.some((former) => slots.some(({ field, removed }) => field === former && !removed));
   const namesakes = isRenaming ? slots.filter(({ field }) => field === name) : [];
@@ -42,26 +49,26 @@ export function retireNamesakes(slots: readonly LockSlot[], name: string, former
   );
 }
 
-/** The tables that held what a new one will, before the field that leads to it was retyped. */
-export function forerunnersOf(
+/** Returns the tables that held a field's data before its type changed. Its new table inherits their former ids. */
+export function predecessorsOf(
   tables: Lock["tables"],
   slot: LockSlot,
   formerNames: readonly string[],
   parent: LockTable,
-  forerunnersOfParent: readonly LockTable[],
+  predecessorsOfParent: readonly LockTable[],
 ): LockTable[] {
   const behind = (slots: readonly LockSlot[]) => slots.flatMap(({ table = "" }) => tables.get(table) ?? []);
-  const isSamePlace = ({ role, field }: LockSlot) =>
+  const isSameField = ({ role, field }: LockSlot) =>
     role === slot.role && (field === slot.field || formerNames.includes(field as string));
-  const own = behind([parent, ...forerunnersOfParent].flatMap(({ slots }) => slots.filter(isSamePlace)));
+  const own = behind([parent, ...predecessorsOfParent].flatMap(({ slots }) => slots.filter(isSameField)));
   // A union may have been put around the value, or taken away.
-  const found = new Set([...own, ...(parent.kind === "union" ? forerunnersOfParent : [])]);
+  const found = new Set([...own, ...(parent.kind === "union" ? predecessorsOfParent : [])]);
   for (const { kind, slots } of found) if (kind === "union") for (const inner of behind(slots)) found.add(inner);
   return [...found];
 }
 
-/** Once every place that shares the table has made its claims. */
-export function settleRenames({ slots }: LockTable, claims: readonly Claim[]): void {
+/** Applies renames to a table. It must run after all the objects that share the table have taken their slots. */
+export function settleRenames({ slots }: LockTable, claims: readonly SlotClaim[]): void {
   const hasHistory =
     slots.some(({ was, also }) => was || also) || claims.some(({ formerNames }) => formerNames.length > 0);
   if (!hasHistory) return;
@@ -70,38 +77,42 @@ export function settleRenames({ slots }: LockTable, claims: readonly Claim[]): v
 }
 
 /** Gives a slot its field's name of today, unless some user of the table still has the old one, and updates `was`. */
-function renameSlot({ slot, names, formerNames }: Claim, slots: readonly LockSlot[], claims: readonly Claim[]): void {
+function renameSlot(
+  { slot, names, formerNames }: SlotClaim,
+  slots: readonly LockSlot[],
+  claims: readonly SlotClaim[],
+): void {
   const isInUse = (name: string) => claims.some(({ names }) => names.includes(name));
   const [name] = names as [string];
-  // Two branches may have given one name to two fields.
-  const strangers = claims
+  // Two git branches may have given one name to two different fields, whose histories must stay apart.
+  const unrelated = claims
     .map((each) => each.slot)
     .filter((each) => each.field === slot.field && each.was?.[0] !== slot.was?.[0]);
-  // Its companions, and the slots that it had as other types, go with it.
-  const family = slots
+  // The slot's null flags, and the slots that its field had under other types, are renamed with it.
+  const related = slots
     .filter(
       ({ field }) => field === slot.field || (field !== undefined && formerNames.includes(field) && !isInUse(field)),
     )
-    .filter((each) => !strangers.includes(each));
-  const was = new Set(family.flatMap((each) => each.was ?? []));
-  const isRenamed = !claims.some((each) => each.names.includes(slot.field as string) && !strangers.includes(each.slot));
+    .filter((each) => !unrelated.includes(each));
+  const was = new Set(related.flatMap((each) => each.was ?? []));
+  const isRenamed = !claims.some((each) => each.names.includes(slot.field as string) && !unrelated.includes(each.slot));
   if (!isInUse(slot.field as string) && !formerNames.includes(slot.field as string))
     was.add(idOf(slot.field as string, slots));
   for (const former of formerNames.filter((each) => !isInUse(each))) {
-    const isLocked = family.some(({ field }) => field === former);
+    const isLocked = related.some(({ field }) => field === former);
     if (isLocked || ![...was].some((id) => withoutCount(id) === former)) was.add(idOf(former, slots));
   }
   const field = isRenamed ? name : (slot.field as string);
-  for (const each of family) {
-    // A tombstone's name is there for the day that its type returns.
-    const wish = each.role ? each.name : toIdentifier(field);
-    if (each.field !== field) Object.assign(each, { field, name: each.removed ? wish : "" });
+  for (const each of related) {
+    // A slot in use gets an empty name, for names.ts to fill. A tombstone keeps one for the day that its type returns.
+    const tombstoneName = each.role ? each.name : toIdentifier(field);
+    if (each.field !== field) Object.assign(each, { field, name: each.removed ? tombstoneName : "" });
     each.was = was.size > 0 && (!each.role || each.role === "tagged") ? [...was] : undefined;
   }
 }
 
 /** Writes a field's id and former ids into the model, and into `also` if the slot is locked under another name. */
-function recordFormerIds({ slot, names, formerNames, named }: Claim, slots: readonly LockSlot[]): void {
+function recordFormerIds({ slot, names, formerNames, named }: SlotClaim, slots: readonly LockSlot[]): void {
   const [name] = names as [string];
   const id = idOf(name, slots);
   const before = slots.flatMap(({ also = {} }) => (Object.hasOwn(also, name) && also[name]) || []);

@@ -1,4 +1,5 @@
-// One schema file: its draft, and the resources and anchors that references can name in it.
+// A `SchemaDocument` is one schema file. It knows the file's draft, and the `$id`s and anchors in it that references
+// can name.
 import type { SourceRange } from "../../diagnostics/source-text.js";
 import { isMembers, type Members } from "../../runtime/format/data/members.js";
 import { type Path, toPointer } from "../../runtime/format/data/paths.js";
@@ -6,16 +7,17 @@ import { KEYWORDS } from "./keywords.js";
 
 export type SchemaDraft = 4 | 6 | 7 | 2019 | 2020;
 
+/** Points at a schema inside a file. */
 export interface SchemaPointer {
   readonly document: SchemaDocument;
   readonly path: Path;
 }
 
 /** A schema with a URI of its own: the file's root, or one with an `$id`. */
-export interface Resource extends SchemaPointer {
+export interface SchemaResource extends SchemaPointer {
   readonly uri: string;
   readonly anchors: Map<string, SchemaPointer>;
-  /** `$recursiveAnchor` is the one whose name is empty. */
+  /** The `$dynamicAnchor`s by name. A `$recursiveAnchor` is kept under the empty name. */
   readonly dynamicAnchors: Map<string, SchemaPointer>;
 }
 
@@ -31,7 +33,7 @@ export function draftNamed(uri: unknown): SchemaDraft | undefined {
   return DRAFTS.get(/^https?:\/\/json-schema\.org\/(.*)\/(?:hyper-)?schema#?$/.exec(String(uri))?.[1] ?? "");
 }
 
-/** Undefined if `reference` cannot be made absolute, as a path cannot against a URN. */
+/** Returns a reference's absolute URI and decoded fragment, or undefined for a path against a base such as a URN. */
 export function resolveUri(reference: string, base: string): { uri: string; fragment: string } | undefined {
   const hash = reference.includes("#") ? reference.indexOf("#") : reference.length;
   const address = reference.slice(0, hash);
@@ -44,10 +46,10 @@ export function resolveUri(reference: string, base: string): { uri: string; frag
 
 export class SchemaDocument {
   readonly draft: SchemaDraft;
-  /** The file says which draft it is. */
+  /** Whether `$schema` names the draft. Otherwise `draft` is a guess from the keywords. */
   readonly namesDraft: boolean;
-  readonly resources = new Map<string, Resource>();
-  private readonly resourcesByPointer = new Map<string, Resource>();
+  readonly resources = new Map<string, SchemaResource>();
+  private readonly resourcesByPointer = new Map<string, SchemaResource>();
 
   constructor(
     readonly file: string,
@@ -62,8 +64,8 @@ export class SchemaDocument {
     for (const [schema, path] of subschemas(root, [])) this.index(schema, path);
   }
 
-  /** The resource that the schema at `path` belongs to. */
-  resourceAt(path: Path): Resource {
+  /** Returns the resource that the schema at `path` belongs to. */
+  resourceAt(path: Path): SchemaResource {
     for (let length = this.resourcesByPointer.size > 1 ? path.length : 0; ; length -= 1) {
       const resource = this.resourcesByPointer.get(toPointer(path.slice(0, length)));
       if (resource) return resource;
@@ -71,20 +73,20 @@ export class SchemaDocument {
   }
 
   private index(schema: Members, path: Path): void {
-    const position = { document: this, path };
+    const pointer = { document: this, path };
     let resource = this.resourceAt(path);
     const id = this.draft === 4 ? (schema.id ?? schema.$id) : schema.$id;
     const hiddenByRef = this.draft <= 7 && "$ref" in schema && path.length > 0;
     const named = typeof id === "string" && !hiddenByRef ? resolveUri(id, resource.uri) : undefined;
     if (named && named.uri !== resource.uri) resource = this.addResource(named.uri, path);
     for (const anchor of [named?.fragment, schema.$anchor, schema.$dynamicAnchor]) {
-      if (typeof anchor === "string" && anchor !== "") resource.anchors.set(anchor, position);
+      if (typeof anchor === "string" && anchor !== "") resource.anchors.set(anchor, pointer);
     }
-    if (typeof schema.$dynamicAnchor === "string") resource.dynamicAnchors.set(schema.$dynamicAnchor, position);
-    if (schema.$recursiveAnchor === true) resource.dynamicAnchors.set("", position);
+    if (typeof schema.$dynamicAnchor === "string") resource.dynamicAnchors.set(schema.$dynamicAnchor, pointer);
+    if (schema.$recursiveAnchor === true) resource.dynamicAnchors.set("", pointer);
   }
 
-  private addResource(uri: string, path: Path): Resource {
+  private addResource(uri: string, path: Path): SchemaResource {
     const resource = { document: this, path, uri, anchors: new Map(), dynamicAnchors: new Map() };
     if (path.length === 0) this.resources.set(this.uri, resource);
     this.resources.set(uri, resource);
@@ -101,7 +103,7 @@ function guessDraft(root: unknown): SchemaDraft {
   return all.some((schema) => Array.isArray(schema.items)) ? 7 : 2020;
 }
 
-/** The schema and all that are written inside it, each before those that it holds. */
+/** Yields the schema and all that are written inside it, each before those that it holds. */
 function* subschemas(schema: unknown, path: Path): Generator<[Members, Path]> {
   if (!isMembers(schema)) return;
   yield [schema, path];

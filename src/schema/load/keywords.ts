@@ -1,45 +1,45 @@
-// The keywords that bake knows, and what each must hold.
+// Lists the JSON Schema keywords that bake knows, with the kind of value that each must have.
 import { isMembers } from "../../runtime/format/data/members.js";
 
 export const TYPE_NAMES = ["null", "boolean", "integer", "number", "string", "array", "object"];
-export const XML_PLACES = ["attribute", "element", "text", "tag", "children"];
+export const XML_PARTS = ["attribute", "element", "text", "tag", "children"];
 
-export interface Keyword {
-  /** What the value must be, for the message. */
+export interface KeywordSpec {
+  /** What the value must be, in words that follow "must be" in a message. */
   readonly wants: string;
   readonly accepts: (value: unknown) => boolean;
-  /** How it holds subschemas. */
+  /** How the keyword's value holds subschemas, if it has any. */
   readonly holds?: "one" | "list" | "map";
-  /** It says nothing on what is valid, so it counts even beside an older draft's `$ref`. */
+  /** Whether the keyword has no effect on what is valid. Such a keyword counts even beside an older draft's `$ref`. */
   readonly isAnnotation?: boolean;
 }
 
 export const isSchema = (value: unknown) => typeof value === "boolean" || isMembers(value);
 const isText = (value: unknown) => typeof value === "string";
 const isNumber = (value: unknown) => Number.isFinite(value) || typeof value === "bigint";
-const listOf = (accepts: Keyword["accepts"]) => (value: unknown) => Array.isArray(value) && value.every(accepts);
-const mapOf = (accepts: Keyword["accepts"]) => (value: unknown) =>
+const listOf = (accepts: KeywordSpec["accepts"]) => (value: unknown) => Array.isArray(value) && value.every(accepts);
+const mapOf = (accepts: KeywordSpec["accepts"]) => (value: unknown) =>
   isMembers(value) && Object.values(value).every(accepts);
-const oneOrMore = (accepts: Keyword["accepts"]) => (value: unknown) =>
+const oneOrMore = (accepts: KeywordSpec["accepts"]) => (value: unknown) =>
   accepts(value) || (listOf(accepts)(value) && (value as unknown[]).length > 0);
 
-const anything: Keyword = { wants: "anything", accepts: () => true };
-const text: Keyword = { wants: "text", accepts: isText };
-const number: Keyword = { wants: "a number", accepts: isNumber };
-const boolean: Keyword = { wants: "true or false", accepts: (value) => typeof value === "boolean" };
-const names: Keyword = { wants: "a list of names", accepts: listOf(isText) };
-const count: Keyword = { wants: "a whole number from 0", accepts: (v) => Number.isInteger(v) && Number(v) >= 0 };
-const limit: Keyword = { wants: "a number", accepts: (value) => isNumber(value) || typeof value === "boolean" };
-const schema: Keyword = { wants: "a schema", accepts: isSchema, holds: "one" };
-const schemas: Keyword = {
+const anything: KeywordSpec = { wants: "anything", accepts: () => true };
+const text: KeywordSpec = { wants: "text", accepts: isText };
+const number: KeywordSpec = { wants: "a number", accepts: isNumber };
+const boolean: KeywordSpec = { wants: "true or false", accepts: (value) => typeof value === "boolean" };
+const names: KeywordSpec = { wants: "a list of names", accepts: listOf(isText) };
+const count: KeywordSpec = { wants: "a whole number from 0", accepts: (v) => Number.isInteger(v) && Number(v) >= 0 };
+const limit: KeywordSpec = { wants: "a number", accepts: (value) => isNumber(value) || typeof value === "boolean" };
+const schema: KeywordSpec = { wants: "a schema", accepts: isSchema, holds: "one" };
+const schemas: KeywordSpec = {
   wants: "a list of schemas",
   accepts: (value) => Array.isArray(value) && oneOrMore(isSchema)(value),
   holds: "list",
 };
-const schemaMap: Keyword = { wants: "an object of schemas", accepts: isMembers, holds: "map" };
-const annotation = (keyword: Keyword): Keyword => ({ ...keyword, isAnnotation: true });
+const schemaMap: KeywordSpec = { wants: "an object of schemas", accepts: isMembers, holds: "map" };
+const annotation = (keyword: KeywordSpec): KeywordSpec => ({ ...keyword, isAnnotation: true });
 
-export const KEYWORDS: ReadonlyMap<string, Keyword> = new Map(
+export const KEYWORDS: ReadonlyMap<string, KeywordSpec> = new Map(
   Object.entries({
     $schema: text,
     $id: text,
@@ -111,7 +111,7 @@ export const KEYWORDS: ReadonlyMap<string, Keyword> = new Map(
     "x-file": annotation({ ...text, wants: "a folder's path" }),
     "x-name": annotation(text),
     "x-split": annotation({ wants: "text that is not empty", accepts: (value) => isText(value) && value !== "" }),
-    "x-xml": annotation({ wants: `one of ${XML_PLACES.join(", ")}`, accepts: (v) => XML_PLACES.includes(v as string) }),
+    "x-xml": annotation({ wants: `one of ${XML_PARTS.join(", ")}`, accepts: (v) => XML_PARTS.includes(v as string) }),
     "x-packed": annotation(boolean),
     "x-was": annotation(names),
     "x-was-members": annotation({ wants: 'an object of "old": "new"', accepts: mapOf(isText) }),
@@ -119,5 +119,5 @@ export const KEYWORDS: ReadonlyMap<string, Keyword> = new Map(
     "x-targets": annotation(names),
     "x-method": annotation(boolean),
     "x-ui": annotation({ wants: "an object", accepts: isMembers }),
-  } satisfies Record<string, Keyword>),
+  } satisfies Record<string, KeywordSpec>),
 );

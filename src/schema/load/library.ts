@@ -1,4 +1,4 @@
-// The schema files of a project, and what a reference among them leads to. Nothing is ever fetched.
+// Reads a project's schema files, each once, and finds the schema that a reference names. Nothing is ever fetched.
 import { relative, resolve, sep } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { error, type Hint, type RangeOrFile, type Report } from "../../diagnostics/diagnostic.js";
@@ -9,14 +9,14 @@ import { JsonFile } from "../../formats/json/file.js";
 import { isMembers } from "../../runtime/format/data/members.js";
 import { nearestNames } from "../../runtime/format/data/nearest.js";
 import { fromPointer, toPointer, valueAt } from "../../runtime/format/data/paths.js";
-import { draftNamed, type Resource, resolveUri, SchemaDocument, type SchemaPointer } from "./document.js";
+import { draftNamed, resolveUri, SchemaDocument, type SchemaPointer, type SchemaResource } from "./document.js";
 import { isSchema } from "./keywords.js";
 import { metaschemaAt } from "./metaschemas.js";
 
-/** Gives a file by its path from the project's folder, or undefined if there is none. */
+/** Returns a file's bytes by its path from the project's folder, or undefined if there is no such file. */
 export type ReadFile = (file: string) => Uint8Array | undefined;
 
-/** A file that exists, and whose errors are already reported. */
+/** Stands for a file that exists but cannot be used. Its errors are already reported. */
 const BROKEN = Symbol("broken");
 type Found<T> = T | typeof BROKEN | undefined;
 
@@ -29,23 +29,23 @@ export class SchemaLibrary {
     private readonly report: Report,
   ) {}
 
-  /** What a `schema` in bake.json names: a path, with or without a fragment. */
-  open(address: string, place: () => RangeOrFile): SchemaPointer | undefined {
+  /** Finds the schema that bake.json names by a path, with or without a fragment. Reports an error if there is none. */
+  open(address: string, range: () => RangeOrFile): SchemaPointer | undefined {
     const [, file = "", fragment = ""] = /^(.*?)(#(?:\/.*|[\w-]*))?$/s.exec(address) ?? [];
     const document = this.documentAt(pathToFileURL(resolve(this.folder, file)).href);
     if (document === undefined) {
       const hint = "write it, or let `bake infer` write it from the sources";
-      this.report(error("bad-schema", place(), `the schema ${file} does not exist`, hint));
+      this.report(error("bad-schema", range(), `the schema ${file} does not exist`, hint));
     }
-    return typeof document === "object" ? this.follow(fragment, document.resourceAt([]), place) : undefined;
+    return typeof document === "object" ? this.follow(fragment, document.resourceAt([]), range) : undefined;
   }
 
-  /** Reports a reference that leads nowhere. */
-  follow(reference: string, from: Resource, place: () => RangeOrFile): SchemaPointer | undefined {
+  /** Finds the schema that a reference names. Reports an error if there is none. */
+  follow(reference: string, from: SchemaResource, range: () => RangeOrFile): SchemaPointer | undefined {
     const resource = this.resourceOf(reference, from);
     if (resource === BROKEN) return undefined;
     const refuse = (why: string, hint?: Hint) => {
-      this.report(error("bad-schema", place(), `${quote(reference)} leads nowhere: ${why}`, hint));
+      this.report(error("bad-schema", range(), `${quote(reference)} leads nowhere: ${why}`, hint));
       return undefined;
     };
     if (!resource) {
@@ -63,8 +63,11 @@ export class SchemaLibrary {
     return refuse("no schema is there", suggestReference(reference, fragment, parent));
   }
 
-  /** By `$id` in the same file; as a path from the file, whatever its `$id` says; then by `$id` in any other. */
-  private resourceOf(reference: string, from: Resource): Found<Resource> {
+  /**
+   * Finds the resource that a reference names. It tries the `$id`s in the same file, then the reference as a path from
+   * that file whatever its `$id` says, and then the `$id`s in other files.
+   */
+  private resourceOf(reference: string, from: SchemaResource): Found<SchemaResource> {
     if (reference === "" || reference.startsWith("#")) return from;
     const uri = resolveUri(reference, from.uri)?.uri ?? "";
     const inFile = from.document.resources.get(uri);
@@ -73,6 +76,7 @@ export class SchemaLibrary {
       const document = this.documentAt(address);
       if (document) return document === BROKEN ? BROKEN : document.resourceAt([]);
     }
+    // The file with that `$id` may not be loaded yet, so one with the URI's last name is tried beside this file.
     const neighbour = resolveUri(`./${uri.slice(uri.lastIndexOf("/") + 1)}`, from.document.uri)?.uri ?? "";
     const withId = () => [...this.documents.values()].find((d) => typeof d === "object" && d.resources.has(uri));
     if (!withId() && neighbour.endsWith(".json")) this.documentAt(neighbour);

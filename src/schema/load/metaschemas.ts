@@ -1,4 +1,4 @@
-// The drafts' own schemas, which a `$ref` may name without the network.
+// Holds the schemas of the JSON Schema drafts themselves, so that a `$ref` to one needs no network.
 import applicator2019 from "ajv/dist/refs/json-schema-2019-09/meta/applicator.json" with { type: "json" };
 import content2019 from "ajv/dist/refs/json-schema-2019-09/meta/content.json" with { type: "json" };
 import core2019 from "ajv/dist/refs/json-schema-2019-09/meta/core.json" with { type: "json" };

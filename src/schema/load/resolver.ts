@@ -1,17 +1,17 @@
-// Schema text to nodes: checks each keyword, follows references, and rewrites older drafts as 2020-12.
+// Turns the JSON of schemas into `SchemaNode`s. It follows references, and rewrites older drafts as 2020-12.
 import { error, type Hint, isError, type Report } from "../../diagnostics/diagnostic.js";
 import { quote } from "../../diagnostics/phrases.js";
 import { isMembers, type Members } from "../../runtime/format/data/members.js";
 import { type Path, toPointer, valueAt } from "../../runtime/format/data/paths.js";
-import { inPlaceOf, reachable, type SchemaNode } from "../node.js";
+import { inPlaceSubschemasOf, reachable, type SchemaNode } from "../node.js";
 import { validKeywordsOf } from "./check-keywords.js";
 import type { SchemaPointer } from "./document.js";
 import { isSchema, KEYWORDS } from "./keywords.js";
 import type { SchemaLibrary } from "./library.js";
 import { compilePattern } from "./patterns.js";
 
-/** The outermost schema that offers each dynamic anchor, on the way to a node. */
-type Scope = ReadonlyMap<string, SchemaPointer>;
+/** For each dynamic anchor, the outermost schema that declares it on the way to a node. `$dynamicRef` goes there. */
+type DynamicScope = ReadonlyMap<string, SchemaPointer>;
 
 const SINGLE_SCHEMAS = [
   "not",
@@ -22,9 +22,10 @@ const SINGLE_SCHEMAS = [
   "contains",
 ] as const;
 
-export class Resolver {
+export class SchemaResolver {
   private readonly nodes = new Map<string, SchemaNode>();
   private readonly unfilled: (() => void)[] = [];
+  /** The nodes that have an error. A schema that reaches one cannot be used. */
   private readonly faulty = new Set<SchemaNode>();
   private readonly acyclic = new Set<SchemaNode>();
 
@@ -33,10 +34,10 @@ export class Resolver {
     private readonly report: Report,
   ) {}
 
-  /** Undefined if the schema, or one that it refers to, has an error. */
-  resolve(position: SchemaPointer): SchemaNode | undefined {
-    const root = this.nodeAt(position, new Map());
-    // A queue, since a long chain of references would overflow the stack.
+  /** Returns a schema's node, or undefined if the schema or one that it refers to has an error. */
+  resolve(pointer: SchemaPointer): SchemaNode | undefined {
+    const root = this.nodeAt(pointer, new Map());
+    // Nodes are filled from a queue, since recursion along a long chain of references would overflow the stack.
     for (const fill of this.unfilled) fill();
     this.unfilled.length = 0;
     const nodes = reachable([root]);
@@ -44,11 +45,12 @@ export class Resolver {
     return nodes.some((node) => this.faulty.has(node)) ? undefined : root;
   }
 
-  private nodeAt(position: SchemaPointer, outer: Scope): SchemaNode {
-    const { document, path } = position;
+  /** Returns the node for a schema, which is empty until the queue fills it. One schema gets a node for each scope. */
+  private nodeAt(pointer: SchemaPointer, outer: DynamicScope): SchemaNode {
+    const { document, path } = pointer;
     const { dynamicAnchors } = document.resourceAt(path);
     const scope = dynamicAnchors.size === 0 ? outer : new Map([...dynamicAnchors, ...outer]);
-    const key = [position, ...scope.values()].map(addressOf).join(" ");
+    const key = [pointer, ...scope.values()].map(addressOf).join(" ");
     const known = this.nodes.get(key);
     if (known) return known;
     const rangeOf = (...steps: Path) => document.rangeOf([...path, ...steps]);
@@ -56,24 +58,24 @@ export class Resolver {
       id: this.nodes.size,
       file: document.file,
       rangeOf,
-      name: nameOf(position),
+      name: nameOf(pointer),
       keywords: {},
       allOf: [],
     };
     this.nodes.set(key, node);
-    this.unfilled.push(() => this.fill(node, position, scope));
+    this.unfilled.push(() => this.fill(node, pointer, scope));
     return node;
   }
 
-  private fill(node: SchemaNode, position: SchemaPointer, scope: Scope): void {
-    const { document, path } = position;
+  private fill(node: SchemaNode, pointer: SchemaPointer, scope: DynamicScope): void {
+    const { document, path } = pointer;
     const written = valueAt(document.root, path);
     if (!isMembers(written)) {
       if (written === false) node.never = true;
       if (!isSchema(written)) this.refuse(node, `a schema is an object, true or false, and not ${quote(written)}`);
       return;
     }
-    const schema = validKeywordsOf(written, position, (diagnostic) => {
+    const schema = validKeywordsOf(written, pointer, (diagnostic) => {
       if (isError(diagnostic)) this.faulty.add(node);
       this.report(diagnostic);
     });
@@ -84,12 +86,18 @@ export class Resolver {
     normaliseLimits(node.keywords);
     for (const keyword of ["$ref", "$dynamicRef", "$recursiveRef"]) {
       const reference = schema[keyword];
-      if (typeof reference === "string") this.addReference(node, keyword, reference, position, scope);
+      if (typeof reference === "string") this.addReference(node, keyword, reference, pointer, scope);
     }
     addSubschemas(node, schema, (...steps) => this.nodeAt({ document, path: [...path, ...steps] }, scope));
   }
 
-  private addReference(node: SchemaNode, keyword: string, reference: string, from: SchemaPointer, scope: Scope): void {
+  private addReference(
+    node: SchemaNode,
+    keyword: string,
+    reference: string,
+    from: SchemaPointer,
+    scope: DynamicScope,
+  ): void {
     let target = this.library.follow(reference, from.document.resourceAt(from.path), () => node.rangeOf(keyword));
     if (!target) {
       this.faulty.add(node);
@@ -100,10 +108,11 @@ export class Resolver {
       target = scope.get(anchor) ?? target;
     }
     const inner = this.nodeAt(target, scope);
-    inner.isTarget = true;
+    inner.isRefTarget = true;
     node.allOf.push(inner);
   }
 
+  /** Reports a schema that includes itself for the same value, on which validation would never end. */
   private refuseCycle(node: SchemaNode, above: Set<SchemaNode>): void {
     if (this.acyclic.has(node)) return;
     if (above.has(node)) {
@@ -111,7 +120,7 @@ export class Resolver {
       return;
     }
     above.add(node);
-    for (const inner of inPlaceOf(node)) this.refuseCycle(inner, above);
+    for (const inner of inPlaceSubschemasOf(node)) this.refuseCycle(inner, above);
     above.delete(node);
     this.acyclic.add(node);
   }
@@ -153,7 +162,7 @@ function addSubschemas(node: SchemaNode, schema: Members, at: (...steps: Path) =
   }
 }
 
-/** Draft 4 says `"exclusiveMinimum": true` beside the limit. */
+/** Rewrites draft 4's `"minimum": 1, "exclusiveMinimum": true` as `"exclusiveMinimum": 1`, and the maximum alike. */
 function normaliseLimits(keywords: Members): void {
   for (const [exclusive, inclusive] of [
     ["exclusiveMinimum", "minimum"],

@@ -1,33 +1,38 @@
-// A schema as a choice between plain alternatives: `allOf` is flattened, and `anyOf` and `oneOf` are multiplied out.
+// Turns a schema into a flat list of alternatives, of which a value meets at least one. `allOf` is flattened, and
+// `anyOf` and `oneOf` are multiplied out, so that later code need not handle nested choices.
 import { isDeepStrictEqual } from "node:util";
 import { jsonTypeOf } from "../../runtime/format/data/members.js";
 import type { JsonType } from "../../runtime/format/model.js";
 import { flatten, type SchemaNode } from "../node.js";
 
 export interface Alternative {
-  /** All of them hold, outermost first. */
+  /** The schemas that a value of this alternative meets, outermost first. */
   readonly nodes: readonly SchemaNode[];
-  /** Undefined where no keyword says. */
+  /** The JSON types that are allowed, or undefined if no keyword limits them. */
   readonly types: readonly JsonType[] | undefined;
-  /** A number must be whole. */
+  /** Whether a number must be whole. */
   readonly whole: boolean;
   /** The only values allowed, from `enum` and `const`. */
   readonly values: readonly unknown[] | undefined;
 }
 
-/** Past this, further choices only validate. The shape is then wider than the schema, which loses nothing. */
-const MOST_ALTERNATIVES = 1024;
+/**
+ * Once there are this many alternatives, further choices are not multiplied out. The shape is then wider than the
+ * schema, which loses no data, and validation still checks those choices.
+ */
+const MAX_ALTERNATIVES = 1024;
 
 export function alternativesOf(nodes: readonly SchemaNode[]): Alternative[] {
   const done: Alternative[] = [];
+  // `chosen` counts the `oneOf` and `anyOf` lists among the nodes that have been dealt with.
   const open = [{ nodes: flatten(nodes), chosen: 0 }];
   for (let next = open.pop(); next; next = open.pop()) {
-    const alternative = describe(next.nodes);
+    const alternative = intersect(next.nodes);
     if (!alternative) continue;
     const choice = next.nodes.flatMap((node) => [node.oneOf, node.anyOf].filter((list) => !!list))[next.chosen];
     if (!choice) {
       done.push(alternative);
-    } else if (!choice.some(shapesValue) || (next.chosen > 0 && done.length + open.length > MOST_ALTERNATIVES)) {
+    } else if (!choice.some(shapesValue) || (next.chosen > 0 && done.length + open.length > MAX_ALTERNATIVES)) {
       open.push({ nodes: next.nodes, chosen: next.chosen + 1 });
     } else {
       for (const branch of choice.toReversed()) {
@@ -50,7 +55,7 @@ export function listsValues({ keywords }: SchemaNode): boolean {
   return "enum" in keywords || "const" in keywords;
 }
 
-/** False for a branch such as `{ "required": ["a"] }`. */
+/** Whether a branch says anything about the value's form. One such as `{ "required": ["a"] }` does not. */
 function shapesValue(branch: SchemaNode): boolean {
   return flatten([branch]).some((node) => {
     const { anyOf, oneOf, keywords } = node;
@@ -59,8 +64,8 @@ function shapesValue(branch: SchemaNode): boolean {
   });
 }
 
-/** Undefined if no value can meet all the nodes. */
-function describe(nodes: readonly SchemaNode[]): Alternative | undefined {
+/** Returns the alternative that meets all the nodes, or undefined if no value can. */
+function intersect(nodes: readonly SchemaNode[]): Alternative | undefined {
   let types: JsonType[] | undefined;
   let values: unknown[] | undefined;
   let whole = false;

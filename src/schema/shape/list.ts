@@ -1,15 +1,16 @@
-// The items of a list or a tuple.
+// Works out the shapes of the items of a list or a tuple.
 import { itemSchemas, keywordOf } from "../node.js";
 import type { Alternative } from "./alternatives.js";
 import type { Shape, Shapes } from "./shape.js";
 
 export interface ListShape {
-  /** A tuple's first items. */
+  /** The shapes of a tuple's first items, from `prefixItems`. A plain list has none. */
   readonly items: readonly Shape[];
-  /** Every item after those; undefined if there can be none. */
+  /** The shape of every item after `items`, or undefined if a tuple allows no more. */
   readonly rest: Shape | undefined;
-  /** How many items every value has. */
+  /** The number of items that every value has at least. */
   readonly least: number;
+  /** Whether the list loads as a typed array, which `x-packed` asks for. */
   readonly isPacked: boolean;
 }
 

@@ -1,10 +1,10 @@
-// The members of an object: its declared fields, and what it says of the rest.
+// Works out the shapes of an object's members: its declared fields, and the members that it does not declare.
 import { unicodePattern } from "../load/patterns.js";
 import {
   conditionalsOf,
   declaredNames,
   flatten,
-  inPlaceOf,
+  inPlaceSubschemasOf,
   memberSchemas,
   reachable,
   requires,
@@ -13,36 +13,44 @@ import {
 import type { Alternative } from "./alternatives.js";
 import type { Shape, Shapes } from "./shape.js";
 
-export type XmlPlace = "attribute" | "element" | "text" | "tag" | "children";
+/** The values of `x-xml`, which say what part of an element holds a field. */
+export type XmlPart = "attribute" | "element" | "text" | "tag" | "children";
 
 export interface FieldShape {
   readonly name: string;
-  /** Its name in source files. */
+  /** The field's name in source files, which `x-name` may change. */
   readonly written: string;
-  /** From `x-was`. */
+  /** The field's earlier names, from `x-was`. */
   readonly formerNames: readonly string[];
   readonly shape: Shape;
-  readonly xml: XmlPlace | undefined;
+  readonly xml: XmlPart | undefined;
   readonly required: boolean;
-  /** Some alternative does not declare it, and allows anything under its name. */
+  /** Whether some alternative does not declare the field, and so allows any value under its name. */
   readonly loose: boolean;
 }
 
-export interface Rest {
+/** What an object's undeclared members may hold. */
+export interface UndeclaredMembers {
   readonly shape: Shape;
-  /** Members whose names match none of these may hold anything. */
+  /**
+   * If this is set, `shape` applies only to names that match one of these patterns. Other members may hold anything.
+   */
   readonly patterns?: readonly string[];
 }
 
-const MOST_NAMES_KEPT = 10_000;
+/** The limit on cached member shapes, since a map may have any number of keys. */
+const MAX_CACHED_NAMES = 10_000;
 
 export class ObjectShape {
   readonly fields: ReadonlyMap<string, FieldShape>;
-  /** The members that are not declared; undefined if there can be none. */
-  readonly rest: Rest | undefined;
-  /** The schema gives a meaning to names that it does not declare. */
+  /** The members that are not declared, or undefined if the schema allows none. */
+  readonly rest: UndeclaredMembers | undefined;
+  /** Whether the schema gives a meaning to undeclared members, and does not merely allow them. */
   readonly isMap: boolean;
-  /** What `then`, `else` and `dependentSchemas` declare. They give no slots, but tell what text means. */
+  /**
+   * The schemas under `then`, `else` and `dependentSchemas` that declare fields. Such fields get no slots, but their
+   * types say how to read a source's text.
+   */
   readonly conditional: readonly SchemaNode[];
   private readonly memberShapes = new Map<string, Shape>();
 
@@ -57,10 +65,10 @@ export class ObjectShape {
     this.isMap =
       this.rest !== undefined &&
       (fields.length === 0 || nodes.some((node) => node.patternProperties || node.additionalProperties));
-    this.conditional = reachable(nodes.flatMap(conditionalsOf), inPlaceOf).filter((node) => node.properties);
+    this.conditional = reachable(nodes.flatMap(conditionalsOf), inPlaceSubschemasOf).filter((node) => node.properties);
   }
 
-  /** The shape by which a member's text is read, whether it is declared or not. */
+  /** Returns the shape by which a member's text is read, whether the member is declared or not. */
   member(name: string): Shape {
     let shape = this.memberShapes.get(name);
     if (!shape) {
@@ -68,15 +76,15 @@ export class ObjectShape {
       shape = this.shapes.of(stated.filter((nodes) => nodes.length > 0));
       if (shape.types.length === 0) {
         const hints = this.conditional.flatMap((node) => node.properties?.get(name) ?? []);
-        const telling = hints.filter((hint) => !this.shapes.of([[hint]]).isAny);
-        if (telling.length > 0) shape = this.shapes.of(telling.map((hint) => [hint]));
+        const typedHints = hints.filter((hint) => !this.shapes.of([[hint]]).isAny);
+        if (typedHints.length > 0) shape = this.shapes.of(typedHints.map((hint) => [hint]));
       }
-      if (this.memberShapes.size < MOST_NAMES_KEPT) this.memberShapes.set(name, shape);
+      if (this.memberShapes.size < MAX_CACHED_NAMES) this.memberShapes.set(name, shape);
     }
     return shape;
   }
 
-  /** The shape in which a member is stored. */
+  /** Returns the shape in which a member is stored in a pack, which may be wider than that of `member`. */
   stored(name: string): Shape {
     const { rest } = this;
     const isTyped = rest?.patterns?.some((pattern) => new RegExp(pattern, "u").test(name)) ?? true;
@@ -92,15 +100,16 @@ export class ObjectShape {
       name,
       written: (declared.keyword("x-name") as string | undefined) ?? name,
       formerNames: [...new Set(declared.keywords("x-was").flat() as string[])],
-      // What another alternative allows must not be rounded, or come back as another kind of value.
+      // A loose field is stored as any value if its declared type would round or convert what another alternative
+      // allows.
       shape: loose && reachable(stated.flat()).some(changesValue) ? this.shapes.of([...stated, []]) : declared,
-      xml: declared.keyword("x-xml") as XmlPlace | undefined,
+      xml: declared.keyword("x-xml") as XmlPart | undefined,
       required: this.alternatives.every(({ nodes }) => requires(nodes, name)),
       loose,
     };
   }
 
-  private restOf(): Rest | undefined {
+  private restOf(): UndeclaredMembers | undefined {
     const { shapes, alternatives } = this;
     const choices = alternatives.map(({ nodes }) => restChoices(nodes));
     const patterned = alternatives[0]?.nodes.flatMap((node) => node.patternProperties ?? []) ?? [];
@@ -113,11 +122,12 @@ export class ObjectShape {
   }
 }
 
+/** Whether a value of this schema loads as something other than its JSON: rounded, a bigint or a typed array. */
 function changesValue({ keywords }: SchemaNode): boolean {
   return keywords["x-packed"] === true || ["float", "int64", "uint64"].includes(keywords.format as string);
 }
 
-/** The schemas of which every undeclared member meets one; undefined if they are free. */
+/** Returns lists of schemas, one of which every undeclared member meets, or undefined if any value is allowed. */
 function restChoices(nodes: readonly SchemaNode[]): SchemaNode[][] | undefined {
   const patternsOf = (node: SchemaNode) => node.patternProperties?.map((entry) => entry.node) ?? [];
   const limiting = nodes.filter((node) => node.additionalProperties);
@@ -128,7 +138,7 @@ function restChoices(nodes: readonly SchemaNode[]): SchemaNode[][] | undefined {
   }
   const closing = nodes.find((node) => node.unevaluatedProperties);
   if (!closing) return undefined;
-  const evaluating = reachable([closing], inPlaceOf);
+  const evaluating = reachable([closing], inPlaceSubschemasOf);
   const declared = new Set(declaredNames(flatten(nodes)));
   return evaluating.flatMap((node) => {
     const conditional = [...(node.properties ?? [])].flatMap(([name, inner]) => (declared.has(name) ? [] : inner));

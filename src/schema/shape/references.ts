@@ -1,10 +1,10 @@
-// Places where only some values are keys, because the schema's branches disagree on `x-ref`.
+// Describes a shape of which only some values are assets' keys, because the schema's branches disagree on `x-ref`.
 import type { BranchReference } from "../../runtime/format/model.js";
 import { referencedTypesOf } from "../node.js";
 import type { Alternative } from "./alternatives.js";
 import type { Shape } from "./shape.js";
 
-/** Undefined if every value here, null aside, is a key of the same types, or if none is a key. */
+/** Returns undefined if the branches agree: all values but null are keys of the same types, or none is a key. */
 export function branchReferenceOf(shape: Shape): BranchReference | undefined {
   const targetsOf = ({ nodes }: Alternative) => referencedTypesOf(nodes);
   const alternatives = shape.alternatives.filter(({ types }) => String(types) !== "null");

@@ -1,24 +1,26 @@
-// What the values at one place can be. Binding, layout and generated code all read a schema through its shapes.
+// A `Shape` sums up what the values at one place in an asset can be: their JSON types, fields and items. Binding,
+// layout and generated code all read a schema through its shapes.
 import type { JsonType, NumberType } from "../../runtime/format/model.js";
 import { isIntegerType } from "../../runtime/format/numbers.js";
 import { keyOfNodes, keywordOf, type SchemaNode } from "../node.js";
 import { type Alternative, alternativesOf, describesMembers } from "./alternatives.js";
 import { type ListShape, listShape } from "./list.js";
 import { ObjectShape } from "./object.js";
-import { findTag, type Tagging } from "./tags.js";
+import { findTag, type TaggedUnion } from "./tags.js";
 
 const JSON_TYPES: readonly JsonType[] = ["boolean", "number", "string", "array", "object"];
-const MOST_ENUM_MEMBERS = 30_000;
-/** Recursive choices can breed shapes without end in sight. Past this, a place holds any value. */
-const MOST_SHAPES = 50_000;
+/** A longer list of strings is stored as plain text instead of an enum. */
+const MAX_ENUM_MEMBERS = 30_000;
+/** Recursive choices can multiply into a vast number of shapes. Past this many, each new shape allows any value. */
+const MAX_SHAPES = 50_000;
 
-/** Makes each distinct shape once, which is what ends the walk through a recursive schema. */
+/** The cache of shapes. Each distinct shape is made once, which is what ends a walk through a recursive schema. */
 export class Shapes {
   private readonly known = new Map<string, Shape>();
   readonly any: Shape = this.of([[]]);
   readonly number: Shape = this.ofAlternatives([{ nodes: [], types: ["number"], whole: false, values: undefined }]);
 
-  /** The values that meet every node of one of the `choices`. */
+  /** Returns the shape of the values that meet every node of at least one of the `choices`. */
   of(choices: readonly (readonly SchemaNode[])[]): Shape {
     return this.ofAlternatives(choices.flatMap(alternativesOf));
   }
@@ -28,7 +30,7 @@ export class Shapes {
     const key = [...distinct.keys()].join("|");
     let shape = this.known.get(key);
     if (!shape) {
-      if (this.known.size > MOST_SHAPES) return this.any;
+      if (this.known.size > MAX_SHAPES) return this.any;
       shape = new Shape(this, [...distinct.values()]);
       this.known.set(key, shape);
     }
@@ -39,20 +41,21 @@ export class Shapes {
 export class Shape {
   /** The JSON types that the schema describes, null aside. */
   readonly types: readonly JsonType[];
-  /** Values of other types are allowed too, since some alternative has no `type`. */
+  /** Whether values of other types than `types` are allowed too, because some alternative has no `type`. */
   readonly isOpen: boolean;
-  /** The schema says nothing that gives the value a form. */
+  /** Whether some alternative has neither a type nor members, so that the value may be anything. */
   readonly isAny: boolean;
   readonly nullable: boolean;
+  /** The type in which numbers are stored, or undefined if `types` has no number. */
   readonly number: NumberType | undefined;
-  /** The allowed strings, where they can be listed. */
+  /** The allowed strings, if `enum` or `const` lists them in every alternative. */
   readonly members: readonly string[] | undefined;
-  /** The `x-split` that the schema gives. */
+  /** The text at which a source's string is split into items, from `x-split`. */
   readonly separator: string | undefined;
   private cached: {
     list?: ListShape;
     object?: ObjectShape;
-    tagging?: Tagging | null;
+    tagging?: TaggedUnion | null;
     formerMembers?: Map<string, string>;
   } = {};
 
@@ -86,14 +89,14 @@ export class Shape {
   }
 
   /** The field that tells the object alternatives apart, if one does. */
-  get tagging(): Tagging | undefined {
+  get tagging(): TaggedUnion | undefined {
     if (this.cached.tagging === undefined) {
       this.cached.tagging = (this.has("object") && findTag(this.shapes, this.alternativesFor("object"))) || null;
     }
     return this.cached.tagging ?? undefined;
   }
 
-  /** What `x-was-members` says that each former member is now. */
+  /** The present name of each former enum member, from `x-was-members`. A chain of renames is followed to its end. */
   get formerMembers(): ReadonlyMap<string, string> {
     if (!this.cached.formerMembers) {
       const { members = [] } = this;
@@ -108,25 +111,25 @@ export class Shape {
     return this.cached.formerMembers;
   }
 
-  /** Every value that any alternative has for a keyword. */
+  /** Returns every value that any alternative has for a keyword. */
   keywords(name: string): unknown[] {
     return this.alternatives.flatMap(({ nodes }) =>
       nodes.map((node) => node.keywords[name]).filter((value) => value !== undefined),
     );
   }
 
-  /** The part of this shape that is of one JSON type. */
+  /** Returns the part of this shape that is of one JSON type. */
   only(type: JsonType): Shape {
     return this.shapes.ofAlternatives(this.alternativesFor(type).map((each) => ({ ...each, types: [type] })));
   }
 
-  /** The shape of a list's item, or of anything at all where the schema does not say. */
+  /** Returns the shape of a list's item, which allows any value if the schema does not say. */
   item(index: number): Shape {
     const { list } = this;
     return list?.items[index] ?? list?.rest ?? this.shapes.any;
   }
 
-  /** The first value that any alternative has for a keyword. */
+  /** Returns the first value that any alternative has for a keyword. */
   keyword(name: string): unknown {
     for (const { nodes } of this.alternatives) {
       const value = keywordOf(nodes, name);
@@ -135,7 +138,7 @@ export class Shape {
     return undefined;
   }
 
-  /** The nodes that hold whichever alternative a value that is not null takes. */
+  /** The nodes that all the alternatives share, leaving out any alternative that allows only null. */
   get commonNodes(): SchemaNode[] {
     const [first, ...others] = this.alternatives.filter(({ types }) => String(types) !== "null");
     return first?.nodes.filter((node) => others.every(({ nodes }) => nodes.includes(node))) ?? [];
@@ -155,6 +158,7 @@ function numberTypeOf({ nodes, whole }: Alternative): NumberType {
   return format ?? (whole ? "integer" : "number");
 }
 
+/** Returns the one type in which to store numbers whose alternatives have several types. */
 function widest(types: readonly NumberType[]): NumberType {
   const [first = "number"] = types;
   if (types.every((type) => type === first)) return first;
@@ -166,5 +170,5 @@ function widest(types: readonly NumberType[]): NumberType {
 function listStrings(alternatives: readonly Alternative[]): string[] | undefined {
   if (alternatives.some(({ values }) => !values)) return undefined;
   const strings = new Set(alternatives.flatMap(({ values = [] }) => values.filter((v) => typeof v === "string")));
-  return strings.size <= MOST_ENUM_MEMBERS ? [...strings] : undefined;
+  return strings.size <= MAX_ENUM_MEMBERS ? [...strings] : undefined;
 }

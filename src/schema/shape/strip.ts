@@ -1,6 +1,7 @@
-// `x-targets`: what a target does not get. Where a schema's branches disagree, it is left out.
+// Applies `x-targets`, which keeps fields out of the builds of other targets. Where a schema's branches disagree on
+// whether a target gets a field, the field is left out, so that nothing leaks.
 import { isMembers } from "../../runtime/format/data/members.js";
-import { flatten, inPlaceOf, reachable, type SchemaNode, subschemasOf } from "../node.js";
+import { flatten, inPlaceSubschemasOf, reachable, type SchemaNode, subschemasOf } from "../node.js";
 import type { Shape } from "./shape.js";
 import { narrowedBy } from "./walk.js";
 
@@ -9,11 +10,11 @@ export class Stripper {
 
   constructor(readonly target: string) {}
 
-  /** A list goes with its items, and a tuple with any one of them. */
+  /** Whether the target does not get values of this shape. A list or tuple is left out whole if any item would be. */
   strips(shape: Shape): boolean {
     let isStripped = this.known.get(shape);
     if (isStripped === undefined) {
-      // A list may be a list of itself.
+      // A list may have itself as its item, so a provisional answer ends the recursion.
       this.known.set(shape, false);
       const { items = [], rest } = shape.list ?? {};
       isStripped =
@@ -28,6 +29,7 @@ export class Stripper {
     return !!object && (this.strips(object.member(name)) || this.excludes(flatten(conditional)));
   }
 
+  /** Returns a copy of the value without the members that the target does not get. */
   strip(value: unknown, shape: Shape): unknown {
     if (Array.isArray(value)) return value.map((item, i) => this.strip(item, shape.item(i)));
     const own = isMembers(value) ? narrowedBy(shape, value) : undefined;
@@ -42,7 +44,10 @@ export class Stripper {
   }
 }
 
-/** Those with `x-targets` where no field of the shape leads, or on a union's tag. It could not take their values out. */
+/**
+ * Returns the schemas whose `x-targets` a `Stripper` cannot honour: those that no field or item of a shape leads to,
+ * and those of a union's tag.
+ */
 export function misplacedTargets(root: Shape): SchemaNode[] {
   const isMarked = ({ keywords }: SchemaNode) => keywords["x-targets"] !== undefined;
   const misplaced = new Set<SchemaNode>();
@@ -68,9 +73,10 @@ export function misplacedTargets(root: Shape): SchemaNode[] {
   return [...misplaced];
 }
 
+/** Returns every node that may apply to a value of the shape. */
 function nodesOf({ alternatives }: Shape): SchemaNode[] {
   return reachable(
     alternatives.flatMap(({ nodes }) => nodes),
-    inPlaceOf,
+    inPlaceSubschemasOf,
   );
 }

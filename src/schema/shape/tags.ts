@@ -1,12 +1,13 @@
-// Finds the field whose constant tells a union's objects apart.
+// Finds the tag of a union of objects: the field, such as `kind`, whose constant value tells the variants apart.
 import type { Tag } from "../../runtime/format/model.js";
 import { declaredNames, memberSchemas, requires } from "../node.js";
 import { type Alternative, alternativesOf } from "./alternatives.js";
 import type { Shape, Shapes } from "./shape.js";
 
-export interface Tagging {
+export interface TaggedUnion {
+  /** The name of the field that tells the variants apart. */
   readonly tag: string;
-  /** Every alternative requires the tag. */
+  /** Whether every alternative requires the tag. */
   readonly required: boolean;
   readonly variants: readonly { readonly tags: readonly Tag[]; readonly shape: Shape }[];
 }
@@ -16,7 +17,8 @@ interface Group {
   readonly alternatives: readonly Alternative[];
 }
 
-export function findTag(shapes: Shapes, alternatives: readonly Alternative[]): Tagging | undefined {
+/** Picks the best tag, if any field can be one: a required field first, and then the one with the most variants. */
+export function findTag(shapes: Shapes, alternatives: readonly Alternative[]): TaggedUnion | undefined {
   if (alternatives.length < 2) return undefined;
   const candidates = declaredNames(alternatives[0]?.nodes ?? []).map((tag) => ({
     tag,
@@ -35,11 +37,15 @@ export function findTag(shapes: Shapes, alternatives: readonly Alternative[]): T
   return { tag: best.tag, required: best.required, variants };
 }
 
-export function variantOf({ variants }: Tagging, tag: unknown): Shape | undefined {
+/** Returns the shape of the variant that has this value for its tag. */
+export function variantOf({ variants }: TaggedUnion, tag: unknown): Shape | undefined {
   return variants.find(({ tags }) => tags.includes(tag as Tag))?.shape;
 }
 
-/** Alternatives that share a value of the field are one group. There are none if any leaves the field free. */
+/**
+ * Groups the alternatives by their values for a field. Alternatives that share a value are one group. Returns no groups
+ * if some alternative does not limit the field to constants.
+ */
 function groupBy(name: string, alternatives: readonly Alternative[]): Group[] {
   let groups: Group[] = [];
   for (const alternative of alternatives) {

@@ -1,12 +1,12 @@
-// Why a value is invalid: every cause, and each once. ajv's own list names every branch that failed, so this walks
-// the schema, asks ajv about one rule at a time, and follows only the branch that was meant.
+// Explains why a value is invalid, with one diagnostic for each cause. ajv's own errors name every branch that failed,
+// so this walks the schema, asks ajv about one rule at a time, and follows only the branch that was meant.
 import { note } from "../../diagnostics/diagnostic.js";
 import { count, either, quote } from "../../diagnostics/phrases.js";
 import { isMembers, type Members } from "../../runtime/format/data/members.js";
 import { nearestNames } from "../../runtime/format/data/nearest.js";
 import { childOf, fromPointer, type Path } from "../../runtime/format/data/paths.js";
-import { fieldsInSources, itemSchemas, memberSchemas, reachable, type SchemaNode, schemasOfMember } from "../node.js";
-import { holdsInvalid, INVALID, onePerPlace, PATH_OF_NAME, type Problem, placeKey, subjectOf } from "../problem.js";
+import { fieldsInSources, itemSchemas, memberSchemas, ownMemberSchemas, reachable, type SchemaNode } from "../node.js";
+import { holdsInvalid, INVALID, onePerLocation, PATH_OF_NAME, type Problem, placeKey, subjectOf } from "../problem.js";
 import type { Shapes } from "../shape/shape.js";
 import { brokenRule, missingField, notAllowed, unknownField, wrongType } from "./messages.js";
 import type { Validator } from "./validator.js";
@@ -17,16 +17,17 @@ export class Explainer {
     private readonly shapes: Shapes,
   ) {}
 
-  problems(root: SchemaNode, value: unknown): Problem[] {
+  /** Returns the reasons why a value is invalid, or none if it is valid. */
+  diagnose(root: SchemaNode, value: unknown): Problem[] {
     if (this.validator.accepts(root, value)) return [];
-    const fault = this.validator.lastFault(root);
-    const problems = this.explain([root], value, []);
-    if (problems.length > 0 || holdsInvalid(value)) return onePerPlace(problems);
-    // What counts as evaluated is ajv's to say.
-    const path = fromPointer(fault?.instancePath ?? "");
-    const name: unknown = fault?.params.unevaluatedProperty;
+    const ajvError = this.validator.lastError(root);
+    const diagnostics = this.explain([root], value, []);
+    if (diagnostics.length > 0 || holdsInvalid(value)) return onePerLocation(diagnostics);
+    // The walk found no cause, as happens when only ajv knows which members count as evaluated. So ajv's error is used.
+    const path = fromPointer(ajvError?.instancePath ?? "");
+    const name: unknown = ajvError?.params.unevaluatedProperty;
     if (typeof name === "string") return [unknownField([...path, name], [])];
-    return [{ code: "constraint", path, message: `${subjectOf(path)} breaks the schema's "${fault?.keyword}"` }];
+    return [{ code: "constraint", path, message: `${subjectOf(path)} breaks the schema's "${ajvError?.keyword}"` }];
   }
 
   private explain(schemas: readonly SchemaNode[], value: unknown, path: Path): Problem[] {
@@ -36,10 +37,10 @@ export class Explainer {
       return [{ code: "not-allowed", path, atName: true, message: `${subjectOf(path)} is not allowed here` }];
     }
     const own = nodes.flatMap((node) => {
-      const fault = this.validator.ownFault(node, value);
-      return fault ? brokenRule(node, fault.keyword, value, path) : [];
+      const ajvError = this.validator.ownError(node, value);
+      return ajvError ? brokenRule(node, ajvError.keyword, value, path) : [];
     });
-    const mismatch = own.find((problem) => problem.wanted);
+    const mismatch = own.find((diagnostic) => diagnostic.wanted);
     if (mismatch) return [mismatch];
     return [
       ...(holdsInvalid(value) ? [] : own),
@@ -49,6 +50,9 @@ export class Explainer {
     ];
   }
 
+  /**
+   * Flattens the schemas, with the conditional ones that apply. `if` is not asked about a value with an invalid part.
+   */
   private withConditionals(schemas: readonly SchemaNode[], value: unknown): SchemaNode[] {
     return reachable(schemas, (node) => {
       const isCertain = !node.condition || !holdsInvalid(value);
@@ -59,10 +63,10 @@ export class Explainer {
   private members(nodes: readonly SchemaNode[], value: Members, path: Path): Problem[] {
     const lacks = (name: string) => !Object.hasOwn(value, name);
     const fields = fieldsInSources(nodes);
-    const problems = Object.entries(value).flatMap(([name, member]) => {
+    const diagnostics = Object.entries(value).flatMap(([name, member]) => {
       const inner = [...path, name];
       const schemas = memberSchemas(nodes, name);
-      const closing = nodes.find((node) => !node.properties?.has(name) && schemasOfMember(node, name)[0]?.never);
+      const closing = nodes.find((node) => !node.properties?.has(name) && ownMemberSchemas(node, name)[0]?.never);
       if (closing || (!fields.has(name) && schemas.some((schema) => schema.never))) {
         return unknownField(inner, [...fieldsInSources(closing ? [closing] : nodes).values()]);
       }
@@ -71,25 +75,26 @@ export class Explainer {
       return [...badName, ...this.explain(schemas, member, inner)];
     });
 
-    const strays = Object.keys(value).filter((name) => !fields.has(name) && name.length > 2);
+    // A required field that seems to be misspelt gets one error at the misspelling, and none for being missing.
+    const undeclared = Object.keys(value).filter((name) => !fields.has(name) && name.length > 2);
     const missing = (name: string, neededBy?: string) => {
       const written = fields.get(name) ?? name;
-      const misspelt = strays.find((stray) => nearestNames(stray, [...fields.values(), written])[0] === written);
+      const misspelt = undeclared.find((each) => nearestNames(each, [...fields.values(), written])[0] === written);
       return misspelt === undefined
         ? missingField(path, written, neededBy)
         : unknownField([...path, misspelt], [written]);
     };
     for (const { keywords } of nodes) {
-      for (const name of (keywords.required ?? []) as string[]) if (lacks(name)) problems.push(missing(name));
+      for (const name of (keywords.required ?? []) as string[]) if (lacks(name)) diagnostics.push(missing(name));
       for (const [name, needs] of Object.entries((keywords.dependentRequired ?? {}) as Record<string, string[]>)) {
-        if (!lacks(name)) problems.push(...needs.filter(lacks).map((needed) => missing(needed, name)));
+        if (!lacks(name)) diagnostics.push(...needs.filter(lacks).map((needed) => missing(needed, name)));
       }
     }
-    return problems;
+    return diagnostics;
   }
 
   private items(nodes: readonly SchemaNode[], list: readonly unknown[], path: Path): Problem[] {
-    const problems = list.flatMap((item, index) => this.explain(itemSchemas(nodes, index), item, [...path, index]));
+    const diagnostics = list.flatMap((item, index) => this.explain(itemSchemas(nodes, index), item, [...path, index]));
     for (const node of nodes) {
       const { contains } = node;
       if (!contains || holdsInvalid(list)) continue;
@@ -98,17 +103,17 @@ export class Explainer {
       if (found >= minContains && found <= maxContains) continue;
       const amount = found < minContains ? `least ${count(minContains, "item")}` : `most ${count(maxContains, "item")}`;
       const message = `${subjectOf(path)} must have at ${amount} of a certain kind, not ${found}`;
-      problems.push({ code: "constraint", path, message, hint: note(contains.rangeOf(), "the schema says which") });
+      diagnostics.push({ code: "constraint", path, message, hint: note(contains.rangeOf(), "the schema says which") });
     }
-    return problems;
+    return diagnostics;
   }
 
   private choices(node: SchemaNode, value: unknown, path: Path): Problem[] {
-    const problems: Problem[] = [];
+    const diagnostics: Problem[] = [];
     const refuse = (keyword: string, message: string) => {
       if (holdsInvalid(value)) return;
       const hint = note(node.rangeOf(keyword), `see the schema's "${keyword}"`);
-      problems.push({ code: "no-match", path, message: `${subjectOf(path)} ${message}`, hint });
+      diagnostics.push({ code: "no-match", path, message: `${subjectOf(path)} ${message}`, hint });
     };
     if (node.not && this.validator.accepts(node.not, value)) {
       const { required } = node.not.keywords;
@@ -118,22 +123,28 @@ export class Explainer {
     for (const branches of [node.anyOf, node.oneOf]) {
       if (!branches) continue;
       const fitting = branches.filter((branch) => this.validator.accepts(branch, value)).length;
-      if (fitting === 0) problems.push(...this.closestBranch(branches, value, path));
+      if (fitting === 0) diagnostics.push(...this.closestBranch(branches, value, path));
       else if (fitting > 1 && branches === node.oneOf) refuse("oneOf", `fits ${fitting} forms, and must fit just one`);
     }
-    return problems;
+    return diagnostics;
   }
 
+  /**
+   * Explains a value that fits no branch, by the branch that was most likely meant. Branches of the wrong type are
+   * ruled out first, and then those with the wrong tag. Of the rest, the one with the smallest `distance` wins.
+   */
   private closestBranch(branches: readonly SchemaNode[], value: unknown, path: Path): Problem[] {
-    let verdicts = branches.map((branch) => this.explain([branch], value, path));
-    const keep = (at: Path, actual: unknown): Problem | undefined => {
-      const mismatchOf = (problems: Problem[]) => problems.find((p) => p.wanted && String(p.path) === String(at));
-      const mismatches = verdicts.flatMap((problems) => mismatchOf(problems) ?? []);
-      if (mismatches.length === verdicts.length) return noneOf(mismatches, at, actual);
-      verdicts = verdicts.filter((problems) => !mismatchOf(problems));
+    let byBranch = branches.map((branch) => this.explain([branch], value, path));
+    // This drops the branches that want another type or constant at a path. If all do, it returns one error for them
+    // all.
+    const ruleOutMismatches = (at: Path, actual: unknown): Problem | undefined => {
+      const mismatchOf = (diagnostics: Problem[]) => diagnostics.find((p) => p.wanted && String(p.path) === String(at));
+      const mismatches = byBranch.flatMap((diagnostics) => mismatchOf(diagnostics) ?? []);
+      if (mismatches.length === byBranch.length) return noneOf(mismatches, at, actual);
+      byBranch = byBranch.filter((diagnostics) => !mismatchOf(diagnostics));
       return undefined;
     };
-    const noType = keep(path, value);
+    const noType = ruleOutMismatches(path, value);
     if (noType) return [noType];
 
     const shape = this.shapes.of(branches.map((branch) => [branch]));
@@ -141,32 +152,34 @@ export class Explainer {
     if (tagging) {
       const tag = childOf(value, tagging.tag);
       if (tag === INVALID) return [];
-      const noTag = tag === undefined ? undefined : keep([...path, tagging.tag], tag);
+      const noTag = tag === undefined ? undefined : ruleOutMismatches([...path, tagging.tag], tag);
       if (noTag) return [noTag];
       if (tag === undefined && tagging.required) {
-        const inAll = (problem: Problem) => verdicts.every((each) => each.map(placeKey).includes(placeKey(problem)));
-        const shared = verdicts[0]?.filter(inAll) ?? [];
+        const inAll = (diagnostic: Problem) =>
+          byBranch.every((each) => each.map(placeKey).includes(placeKey(diagnostic)));
+        const shared = byBranch[0]?.filter(inAll) ?? [];
         if (shared.length > 0) return shared;
       }
     }
-    const lacking = new Set(verdicts.map(([only, ...more]) => (more.length === 0 ? only?.missing : undefined)));
+    const lacking = new Set(byBranch.map(([only, ...more]) => (more.length === 0 ? only?.missing : undefined)));
     if (lacking.size > 1 && !lacking.has(undefined)) {
       const message = `${either([...lacking].map(quote))} is missing`;
       return [{ code: "missing-field", path, atName: true, message }];
     }
-    return verdicts.reduce((best, each) => (distance(each, path) < distance(best, path) ? each : best));
+    return byBranch.reduce((best, each) => (distance(each, path) < distance(best, path) ? each : best));
   }
 }
 
+/** Merges the branches' mismatches into one diagnostic that lists all that they would accept. */
 function noneOf(mismatches: readonly Problem[], path: Path, value: unknown): Problem {
   const types = mismatches.flatMap(({ wanted }) => wanted?.types ?? []);
   const values = mismatches.flatMap(({ wanted }) => wanted?.values ?? []);
   return values.length > 0 ? notAllowed(path, values, value, types) : wrongType(path, types, value);
 }
 
-/** How far a value is from a branch. A fault deep inside counts for less than one in the value's own fields. */
-function distance(problems: readonly Problem[], path: Path): number {
-  return problems.reduce(
+/** Measures how far a value is from a branch. An error deep inside counts for less than one in its own fields. */
+function distance(diagnostics: readonly Problem[], path: Path): number {
+  return diagnostics.reduce(
     (sum, { path: at, atName }) => sum + (atName ? 1.5 : 1) / (1 + Math.max(1, at.length - path.length)),
     0,
   );

@@ -1,12 +1,16 @@
-// The keywords that ajv would get wrong or slow: decimal multiples, and equality of objects.
+// Replaces the ajv keywords that are wrong or slow for game data. ajv's `multipleOf` refuses 19.99 as a multiple of
+// 0.01, and its `uniqueItems` is quadratic. This file also prepares values for ajv, which does not know bigints.
 import type { KeywordDefinition } from "ajv/dist/core.js";
 import { aligned, toDecimal } from "../../formats/decimal.js";
 import { isMembers, mapLeaves } from "../../runtime/format/data/members.js";
 
-/** The lists that `approximate` copied, since two long integers may share their nearest number. */
+/**
+ * The original of each list that `approximate` copied. Repeats are looked for in the original, since two long integers
+ * may round to the same number.
+ */
 const exactLists = new WeakMap<object, readonly unknown[]>();
 
-/** A copy with numbers for bigints, which ajv does not know. */
+/** Returns a copy of a value to give to ajv, with the nearest number for each bigint. */
 export function approximate(value: unknown): unknown {
   if (Array.isArray(value)) {
     const copy = value.map(approximate);
@@ -17,7 +21,7 @@ export function approximate(value: unknown): unknown {
   return Object.fromEntries(Object.entries(value).map(([name, member]) => [name, approximate(member)]));
 }
 
-/** The same text for values that JSON Schema calls equal. */
+/** Returns a text that is the same for all the values that JSON Schema calls equal. */
 export function canonical(value: unknown): string {
   if (Array.isArray(value)) return `[${value.map(canonical).join()}]`;
   if (!isMembers(value)) return typeof value === "string" ? JSON.stringify(value) : String(value);
@@ -25,7 +29,7 @@ export function canonical(value: unknown): string {
   return `{${names.map((name) => `${JSON.stringify(name)}:${canonical(value[name])}`).join()}}`;
 }
 
-/** The index of the first item that equals an earlier one, or -1. */
+/** Returns the index of the first item that equals an earlier one, or -1. */
 export function firstRepeat(list: readonly unknown[]): number {
   const seen = new Set<string>();
   return (exactLists.get(list) ?? list).findIndex((item) => seen.size === seen.add(canonical(item)).size);
@@ -38,11 +42,13 @@ function isMultiple(value: number, step: number): boolean {
   return digits % stepDigits === 0n;
 }
 
+/** Returns a keyword's value with the nearest number for each bigint. */
 export function withoutBigInts(value: unknown): unknown {
   return mapLeaves(value, (leaf) => (typeof leaf === "bigint" ? Number(leaf) : leaf));
 }
 
-export const OWN_KEYWORDS: readonly KeywordDefinition[] = [
+/** validator.ts writes these for `multipleOf`, for `uniqueItems`, and for an `enum` or `const` that ajv mishandles. */
+export const CUSTOM_KEYWORDS: readonly KeywordDefinition[] = [
   { keyword: "decimalMultiple", type: "number", errors: false, compile: (step) => (v) => isMultiple(v, step) },
   { keyword: "distinctItems", type: "array", errors: false, compile: () => (list) => firstRepeat(list) < 0 },
   {

@@ -1,4 +1,5 @@
-// Numbers beyond 2^53 - 1 are read with every digit. Here the type of their field decides what becomes of them.
+// Handles long numbers, which are those beyond 2^53 - 1. Readers keep every digit of them, and here the type of the
+// field decides whether each stays a bigint, becomes a number or is an error.
 import { asExactNumber } from "../../formats/decimal.js";
 import { isMembers } from "../../runtime/format/data/members.js";
 import { childOf, type Path } from "../../runtime/format/data/paths.js";
@@ -11,15 +12,18 @@ export function isLongNumber(value: unknown): value is number | bigint {
   return typeof value === "bigint" || (typeof value === "number" && Math.abs(value) > Number.MAX_SAFE_INTEGER);
 }
 
-/** A copy in which bigints are left only where they are stored as 64-bit integers. */
-export function settleLongNumbers(value: unknown, shape: Shape, problems: Problem[], path: Path = []): unknown {
+/**
+ * Returns a copy in which bigints are left only where they are stored as 64-bit integers. A number that cannot be
+ * stored exactly adds to `diagnostics`.
+ */
+export function settleLongNumbers(value: unknown, shape: Shape, diagnostics: Problem[], path: Path = []): unknown {
   if (Array.isArray(value))
-    return value.map((item, i) => settleLongNumbers(item, shape.item(i), problems, [...path, i]));
+    return value.map((item, i) => settleLongNumbers(item, shape.item(i), diagnostics, [...path, i]));
   if (isMembers(value)) {
     const { tagging } = shape;
     const object = (tagging ? variantOf(tagging, childOf(value, tagging.tag)) : shape)?.object;
     const settled = Object.entries(value).map(([name, member]) => {
-      return [name, settleLongNumbers(member, object?.stored(name) ?? shape.shapes.any, problems, [...path, name])];
+      return [name, settleLongNumbers(member, object?.stored(name) ?? shape.shapes.any, diagnostics, [...path, name])];
     });
     return Object.fromEntries(settled);
   }
@@ -28,7 +32,7 @@ export function settleLongNumbers(value: unknown, shape: Shape, problems: Proble
   const type = shape.number;
   if (type === "float") return Number(value);
   if (type !== "integer" && isIntegerType(type)) {
-    if (!holdsNumber(type, value)) problems.push(outOfRange(path, type, value));
+    if (!holdsNumber(type, value)) diagnostics.push(outOfRange(path, type, value));
     return value;
   }
   const number = typeof value === "bigint" ? asExactNumber(value) : value;
@@ -38,7 +42,7 @@ export function settleLongNumbers(value: unknown, shape: Shape, problems: Proble
     const hint = wide
       ? `give the field "format": "${wide}" to keep every digit`
       : "make the field text to keep every digit";
-    problems.push({
+    diagnostics.push({
       code: "out-of-range",
       path,
       message: `${subjectOf(path)} is too long a number to load exactly`,

@@ -1,4 +1,4 @@
-// A broken rule, in a designer's words.
+// Words each broken rule of a schema for a designer, who may not know JSON Schema.
 import type { Hint } from "../../diagnostics/diagnostic.js";
 import { count, didYouMean, either, quote } from "../../diagnostics/phrases.js";
 import { nearestNames } from "../../runtime/format/data/nearest.js";
@@ -16,6 +16,7 @@ const COMPARISONS: Readonly<Record<string, string>> = {
   exclusiveMaximum: "less than",
 };
 
+/** What the keywords such as `minLength` and `maxItems` count, by the second half of their names. */
 const COUNTED: Readonly<Record<string, string>> = { Length: "character", Items: "item", Properties: "field" };
 
 export function wrongType(path: Path, types: readonly string[], value: unknown): Problem {
@@ -63,7 +64,7 @@ export function unknownField(path: Path, known: readonly string[]): Problem {
   return { code: "unknown-field", path, atName: true, message: `the schema has no field ${quote(name)}`, hint };
 }
 
-/** `keyword` is ajv's name for the rule of `node` that the value breaks. */
+/** Describes a broken rule of `node`. `keyword` is the one in ajv's error, so it may be one of keywords.ts. */
 export function brokenRule(node: SchemaNode, keyword: string, value: unknown, path: Path): Problem {
   const { keywords } = node;
   const limit = keywords[keyword];

@@ -1,4 +1,5 @@
-// Validation by ajv. Nodes are written out as 2020-12, and each is compiled when it is first asked about.
+// Asks ajv whether a value is valid. Nodes are written back out as 2020-12 schemas, and each is compiled only when it
+// is first asked about, since compiling is slow.
 import { Ajv2020, type AnySchema, type ErrorObject, type Format, type ValidateFunction } from "ajv/dist/2020.js";
 import { fullFormats } from "ajv-formats/dist/formats.js";
 import { isMembers, type Members } from "../../runtime/format/data/members.js";
@@ -7,20 +8,27 @@ import { BYTE_WIDTHS, holdsNumber, INTEGER_RANGES, isIntegerType } from "../../r
 import { compilePattern } from "../load/patterns.js";
 import { reachable, type SchemaNode } from "../node.js";
 import { isNumberFormat } from "../shape/shape.js";
-import { canonical, OWN_KEYWORDS, withoutBigInts } from "./keywords.js";
+import { CUSTOM_KEYWORDS, canonical, withoutBigInts } from "./keywords.js";
 
+/** The keywords that are passed to ajv as they are. */
 const PLAIN_RULES = [
   ...["type", "minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "minLength", "maxLength", "pattern"],
   ...["minItems", "maxItems", "minProperties", "maxProperties", "required", "dependentRequired"],
 ];
 
-/** ajv-formats also has OpenAPI's names for numbers, some of which mean something else here. */
+/**
+ * The formats for strings. ajv-formats also has OpenAPI's formats for numbers, which are left out because some of their
+ * names mean something else here.
+ */
 const TEXT_FORMATS = new Map(
   Object.entries(fullFormats).filter(([, format]) => format !== true && Object(format).type !== "number"),
 );
 
-/** ajv nests the code for each field inside that for the one before, and thousands would overflow the stack. */
-const MOST_FIELDS_AT_ONCE = 100;
+/**
+ * Fields go to ajv in groups of this size. It nests the code for each field inside that for the one before, so
+ * thousands would overflow the stack.
+ */
+const MAX_FIELDS_AT_ONCE = 100;
 
 const NUMBER_FORMATS = Object.keys(BYTE_WIDTHS)
   .filter(isNumberFormat)
@@ -28,9 +36,9 @@ const NUMBER_FORMATS = Object.keys(BYTE_WIDTHS)
 
 function rangeCheck(type: NumberType): (value: number) => boolean {
   if (!isIntegerType(type)) return (value) => holdsNumber(type, value);
-  // The ends of a 64-bit range are checked with the digits, which ajv never sees.
-  const [least, most] = INTEGER_RANGES[type].map(Number) as [number, number];
-  return (value) => Number.isInteger(value) && value >= least && value <= most;
+  // ajv sees only rounded numbers, so long-numbers.ts checks the exact ends of a 64-bit range.
+  const [min, max] = INTEGER_RANGES[type].map(Number) as [number, number];
+  return (value) => Number.isInteger(value) && value >= min && value <= max;
 }
 
 export function isTextFormat(format: unknown): format is string {
@@ -40,6 +48,7 @@ export function isTextFormat(format: unknown): format is string {
 export class Validator {
   private readonly ajv: Ajv2020;
   private readonly compiled = new Map<SchemaNode | string, ValidateFunction>();
+  /** The targets of `$ref`s that have been written. Those in `unadded` are given to ajv before the next compilation. */
   private readonly added = new Set<SchemaNode>();
   private readonly unadded: SchemaNode[] = [];
 
@@ -51,14 +60,15 @@ export class Validator {
       strict: false,
       logger: false,
       messages: false,
-      // It slows every look-up, so it is on only where a field is called `constructor` or the like.
+      // This option slows every look-up, so it is on only if a field is called `constructor` or the like.
       ownProperties: nodes.some((node) => namesIn(node).some((name) => name in Object.prototype)),
       code: { optimize: false, regExp: Object.assign((text: string) => compilePattern(text), { code: "pattern" }) },
       formats: Object.fromEntries([...TEXT_FORMATS, ...NUMBER_FORMATS]),
-      keywords: [...OWN_KEYWORDS],
+      keywords: [...CUSTOM_KEYWORDS],
     });
-    // Tracking what was evaluated makes longer code for every schema.
+    // Tracking what was evaluated makes longer code for every schema, so it is on only if some schema needs it.
     this.ajv.opts.unevaluated = nodes.some((node) => node.unevaluatedProperties || node.unevaluatedItems);
+    // The resolver has followed dynamic references already.
     this.ajv.opts.dynamicRef = false;
   }
 
@@ -71,13 +81,13 @@ export class Validator {
     return validate(value) === true;
   }
 
-  /** One compilation for many small questions. */
+  /** Whether each value is valid under the node at the same index. One compilation serves for all the nodes. */
   acceptsEach(nodes: readonly SchemaNode[], values: readonly unknown[]): boolean {
     return nodes.length === 0 || this.compile({ prefixItems: nodes.map((node) => this.refer(node)) })(values) === true;
   }
 
   acceptsFormat(format: string, text: string): boolean {
-    return this.faultOf({ format }, text) === undefined;
+    return this.errorOf({ format }, text) === undefined;
   }
 
   /** Returns those of a node's `then`, `else` and `dependentSchemas` that apply to the value. */
@@ -87,18 +97,18 @@ export class Validator {
     return [...(branch ? [branch] : []), ...dependents.map(([, inner]) => inner)];
   }
 
-  /** The first of a node's rules on the value itself that it breaks. Members are not looked at. */
-  ownFault(node: SchemaNode, value: unknown): ErrorObject | undefined {
+  /** Returns ajv's error for the first of a node's own rules that the value breaks. Members are not looked at. */
+  ownError(node: SchemaNode, value: unknown): ErrorObject | undefined {
     const { required: _, dependentRequired: __, ...rules } = rulesOf(node);
-    return this.faultOf(rules, value);
+    return this.errorOf(rules, value);
   }
 
-  /** The rule that `accepts` last found broken under this node. */
-  lastFault(node: SchemaNode): ErrorObject | undefined {
+  /** Returns ajv's error from the last call of `accepts` with this node. */
+  lastError(node: SchemaNode): ErrorObject | undefined {
     return this.compiled.get(node)?.errors?.[0];
   }
 
-  private faultOf(rules: Members, value: unknown): ErrorObject | undefined {
+  private errorOf(rules: Members, value: unknown): ErrorObject | undefined {
     const key = JSON.stringify(rules);
     let validate = this.compiled.get(key);
     if (!validate) {
@@ -114,8 +124,9 @@ export class Validator {
     return this.ajv.compile(schema as object);
   }
 
+  /** Writes a subschema. The target of a `$ref` stays a reference, which is what lets a schema be recursive. */
   private refer(node: SchemaNode): AnySchema {
-    if (!node.isTarget || node.never) return this.write(node);
+    if (!node.isRefTarget || node.never) return this.write(node);
     if (!this.added.has(node)) this.unadded.push(node);
     this.added.add(node);
     return { $ref: `n${node.id}` };
@@ -141,17 +152,17 @@ export class Validator {
     }
     if (node.dependentSchemas) schema.dependentSchemas = named(node.dependentSchemas);
     const fields = [...(node.properties ?? [])];
-    if (fields.length > MOST_FIELDS_AT_ONCE) {
+    if (fields.length > MAX_FIELDS_AT_ONCE) {
       const parts = [];
-      for (let at = 0; at < fields.length; at += MOST_FIELDS_AT_ONCE)
-        parts.push({ properties: named(fields.slice(at, at + MOST_FIELDS_AT_ONCE)) });
+      for (let at = 0; at < fields.length; at += MAX_FIELDS_AT_ONCE)
+        parts.push({ properties: named(fields.slice(at, at + MAX_FIELDS_AT_ONCE)) });
       schema.allOf = [...((schema.allOf as unknown[]) ?? []), ...parts];
       schema.properties = Object.fromEntries(fields.map(([name]) => [name, true]));
     } else if (node.properties) {
       schema.properties = named(fields);
     }
     const patterns = node.patternProperties?.map((entry) => [entry.pattern, entry.node] as const) ?? [];
-    // ajv passes over a property of this name.
+    // ajv ignores a property called `__proto__`, so that one is checked through a pattern.
     const proto = node.properties?.get("__proto__");
     if (proto) patterns.push(["^(?:__proto__)$", proto]);
     if (patterns.length > 0) schema.patternProperties = named(patterns);
@@ -164,7 +175,7 @@ const APPLICATORS = [
   ...(["prefixItems", "items", "unevaluatedItems", "contains"] as const),
 ];
 
-/** A node's keywords that hold no schema, as ajv is to see them. */
+/** Returns a node's keywords that hold no schema, in the form that ajv is to see. */
 function rulesOf({ keywords, formatIsAdvice }: SchemaNode): Members {
   const rules: Members = {};
   for (const name of PLAIN_RULES) if (keywords[name] !== undefined) rules[name] = withoutBigInts(keywords[name]);
@@ -185,6 +196,7 @@ function isListed(values: readonly unknown[], value: unknown): boolean {
   return values.map(canonical).includes(canonical(value));
 }
 
+/** Returns every member's name that a node mentions. */
 function namesIn({ properties, dependentSchemas, keywords }: SchemaNode): string[] {
   const needs = Object.entries(keywords.dependentRequired ?? {}).flat(2);
   return [...(properties?.keys() ?? []), ...(dependentSchemas?.keys() ?? []), ...needs, keywords.required ?? []].flat();

@@ -1,4 +1,5 @@
-// What finishing does at one place, worked out once for each set of schemas that can apply there.
+// A `FinishPlan` says what finish.ts has to do for a value under one set of schemas. Plans are worked out once and
+// cached, so that finishing an asset does not search the schemas again.
 import {
   declaredNames,
   flatten,
@@ -10,15 +11,19 @@ import {
   type SchemaNode,
 } from "../node.js";
 import { isTextFormat, type Validator } from "../validate/validator.js";
-import { hasLinkKeyword, type Naming, namingOf } from "./branch-links.js";
-import type { Default, Defaults } from "./defaults.js";
+import { hasLinkKeyword, type LinkSpec, linkSpecOf } from "./branch-links.js";
+import type { Defaults, FieldDefault } from "./defaults.js";
 
-const MOST_NAMES_KEPT = 10_000;
-/** Choices multiply. Past this many ways to match them, the branches of a further one all hold together. */
-const MOST_BRANCHES = 64;
+/** The limit on cached plans for members, since a map may have any number of keys. */
+const MAX_CACHED_NAMES = 10_000;
+/**
+ * Choices multiply the ways in which a value can match. Past this many ways, the matching branches of a further `anyOf`
+ * are treated as one.
+ */
+const MAX_BRANCHES = 64;
 
-export class Rules {
-  private readonly known = new Map<string, Rule>();
+export class FinishPlans {
+  private readonly known = new Map<string, FinishPlan>();
   private readonly linkingChoices = new Map<SchemaNode, boolean>();
 
   constructor(
@@ -26,14 +31,14 @@ export class Rules {
     readonly defaults: Defaults,
   ) {}
 
-  of(schemas: readonly SchemaNode[]): Rule {
+  of(schemas: readonly SchemaNode[]): FinishPlan {
     const key = keyOfNodes(schemas);
-    let rule = this.known.get(key);
-    if (!rule) {
-      rule = new Rule(this, flatten(schemas));
-      this.known.set(key, rule);
+    let plan = this.known.get(key);
+    if (!plan) {
+      plan = new FinishPlan(this, flatten(schemas));
+      this.known.set(key, plan);
     }
-    return rule;
+    return plan;
   }
 
   hasLinksInAnyOf(node: SchemaNode): boolean {
@@ -44,49 +49,51 @@ export class Rules {
   }
 }
 
-export class Rule {
-  /** There is nothing to do here or below. */
-  readonly isIdle: boolean;
+export class FinishPlan {
+  /** Whether there is nothing to do for the value or anything inside it. */
+  readonly hasNoWork: boolean;
+  /** Whether the schemas that apply depend on the value, so that `narrow` must be called first. */
   readonly hasChoices: boolean;
-  /** An `anyOf` here has `x-ref` or `x-file` in a branch, at any depth. */
+  /** Whether an `anyOf` here has `x-ref` or `x-file` in a branch, at any depth. */
   readonly hasLinksInAnyOf: boolean;
-  readonly naming: Naming | undefined;
+  readonly linkSpec: LinkSpec | undefined;
   /** The sibling field that names the script whose variables the value sets. */
   readonly variablesOf: string | undefined;
+  /** A string's `format`, if breaking it gives a warning and not an error. */
   readonly advisedFormat: string | undefined;
-  /** The schema has `properties`, and says nothing of other members. */
+  /** Whether the schema has `properties` and says nothing of other members, which then get a warning. */
   readonly ignoresOthers: boolean;
-  /** The schema has `properties`, and no keyword that says the value is an object. */
+  /** Whether the schema has `properties` but no `type` or `enum`. A value that is no object then gets a warning. */
   readonly impliesObject: boolean;
   readonly tupleLength: number;
-  private readonly members = new Map<string, Rule | null>();
-  private readonly items: Rule[] = [];
-  private cached: { defaults?: Default[]; names?: Rule } = {};
+  private readonly members = new Map<string, FinishPlan | null>();
+  private readonly items: FinishPlan[] = [];
+  private cached: { defaults?: FieldDefault[]; names?: FinishPlan } = {};
 
   constructor(
-    private readonly rules: Rules,
+    private readonly plans: FinishPlans,
     readonly nodes: readonly SchemaNode[],
   ) {
     const some = (test: (node: SchemaNode) => unknown) => nodes.some(test);
-    this.isIdle = !reachable(nodes).some(needsFinishing);
+    this.hasNoWork = !reachable(nodes).some(needsFinishing);
     this.hasChoices = some((node) => node.anyOf || node.oneOf || node.condition || node.dependentSchemas);
-    this.hasLinksInAnyOf = some((node) => rules.hasLinksInAnyOf(node));
-    this.naming = namingOf([nodes]);
+    this.hasLinksInAnyOf = some((node) => plans.hasLinksInAnyOf(node));
+    this.linkSpec = linkSpecOf([nodes]);
     this.variablesOf = keywordOf(nodes, "x-variables-of") as string | undefined;
     this.advisedFormat = nodes.find(advisesFormat)?.keywords.format as string | undefined;
-    this.ignoresOthers = some((node) => node.properties) && !some(speaksOfOthers);
+    this.ignoresOthers = some((node) => node.properties) && !some(describesOthers);
     this.impliesObject = some((node) => node.properties) && !some(({ keywords: k }) => k.type || k.enum);
     this.tupleLength = Math.max(0, ...nodes.map((node) => node.prefixItems?.length ?? 0));
   }
 
-  /** The rule of the branches that the value matches; undefined if it is invalid under some choice. */
-  narrow(value: unknown): Rule | undefined {
-    const { validator } = this.rules;
+  /** Returns the plan for the branches that the value matches, or undefined if it matches no branch of some choice. */
+  narrow(value: unknown): FinishPlan | undefined {
+    const { validator } = this.plans;
     let matches = true;
-    const matching = (branches: readonly SchemaNode[] | undefined, most: number) => {
+    const matching = (branches: readonly SchemaNode[] | undefined, limit: number) => {
       const found: SchemaNode[] = [];
       for (const branch of branches ?? [])
-        if (found.length < most && validator.accepts(branch, value)) found.push(branch);
+        if (found.length < limit && validator.accepts(branch, value)) found.push(branch);
       if (branches && found.length === 0) matches = false;
       return found;
     };
@@ -99,64 +106,64 @@ export class Rule {
         for (const inner of validator.activeConditionals(node, value)) active.add(inner);
       }
     }
-    return matches ? this.rules.of([...active]) : undefined;
+    return matches ? this.plans.of([...active]) : undefined;
   }
 
-  /** Like `narrow`, but with a rule for each matching branch of an `anyOf` that has links. */
-  branches(value: unknown): Rule[] {
+  /** Narrows as `narrow` does, but returns a separate plan for each matching branch of an `anyOf` that has links. */
+  branches(value: unknown): FinishPlan[] {
     if (!this.hasChoices) return [this];
-    const { rules } = this;
+    const { plans } = this;
     const matching = (branches: readonly SchemaNode[] = []) =>
-      branches.filter((branch) => rules.validator.accepts(branch, value));
+      branches.filter((branch) => plans.validator.accepts(branch, value));
     const ways = [{ nodes: new Set(this.nodes), settled: new Set<SchemaNode>() }];
     for (const { nodes, settled } of ways) {
       for (const node of nodes) {
         if (settled.has(node)) continue;
         settled.add(node);
-        const conditionals = rules.validator.activeConditionals(node, value);
+        const conditionals = plans.validator.activeConditionals(node, value);
         for (const inner of [...node.allOf, ...matching(node.oneOf).slice(0, 1), ...conditionals]) nodes.add(inner);
         // The nodes may have come from one alternative of a shape, which has taken its branch already.
         const matched = node.anyOf?.some((branch) => nodes.has(branch)) ? [] : matching(node.anyOf);
-        const others = rules.hasLinksInAnyOf(node) && ways.length < MOST_BRANCHES ? matched.splice(1) : [];
+        const others = plans.hasLinksInAnyOf(node) && ways.length < MAX_BRANCHES ? matched.splice(1) : [];
         for (const other of others) ways.push({ nodes: new Set([...nodes, other]), settled: new Set(settled) });
         for (const inner of matched) nodes.add(inner);
       }
     }
-    return ways.map(({ nodes }) => rules.of([...nodes]));
+    return ways.map(({ nodes }) => plans.of([...nodes]));
   }
 
-  /** Null if no schema applies to the member. */
-  member(name: string): Rule | null {
-    let rule = this.members.get(name);
-    if (rule === undefined) {
+  /** Returns the plan for a member, or null if no schema applies to it. */
+  member(name: string): FinishPlan | null {
+    let plan = this.members.get(name);
+    if (plan === undefined) {
       const schemas = memberSchemas(this.nodes, name);
-      rule = schemas.length > 0 ? this.rules.of(schemas) : null;
-      if (this.members.size < MOST_NAMES_KEPT) this.members.set(name, rule);
+      plan = schemas.length > 0 ? this.plans.of(schemas) : null;
+      if (this.members.size < MAX_CACHED_NAMES) this.members.set(name, plan);
     }
-    return rule;
+    return plan;
   }
 
-  item(index: number): Rule {
+  item(index: number): FinishPlan {
     const at = Math.min(index, this.tupleLength);
-    this.items[at] ??= this.rules.of(itemSchemas(this.nodes, at));
+    this.items[at] ??= this.plans.of(itemSchemas(this.nodes, at));
     return this.items[at];
   }
 
-  /** The rule for members' names. */
-  get names(): Rule {
-    this.cached.names ??= this.rules.of(this.nodes.flatMap((node) => node.propertyNames ?? []));
+  /** The plan for the members' names, from `propertyNames`. */
+  get names(): FinishPlan {
+    this.cached.names ??= this.plans.of(this.nodes.flatMap((node) => node.propertyNames ?? []));
     return this.cached.names;
   }
 
-  get defaults(): readonly Default[] {
+  get defaults(): readonly FieldDefault[] {
     this.cached.defaults ??= declaredNames(this.nodes).flatMap(
-      (name) => this.rules.defaults.of(this.nodes, name) ?? [],
+      (name) => this.plans.defaults.of(this.nodes, name) ?? [],
     );
     return this.cached.defaults;
   }
 }
 
-function speaksOfOthers(node: SchemaNode): boolean {
+function describesOthers(node: SchemaNode): boolean {
   return !!(node.additionalProperties || node.unevaluatedProperties || node.propertyNames);
 }
 
@@ -166,7 +173,7 @@ function advisesFormat({ formatIsAdvice, keywords }: SchemaNode): boolean {
 
 function needsFinishing(node: SchemaNode): boolean {
   const { keywords, properties } = node;
-  if (properties && (!speaksOfOthers(node) || !keywords.type)) return true;
+  if (properties && (!describesOthers(node) || !keywords.type)) return true;
   return (
     advisesFormat(node) ||
     ["default", "x-ref", "x-file", "x-variables-of"].some((keyword) => keywords[keyword] !== undefined)
