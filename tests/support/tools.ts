@@ -27,8 +27,8 @@ export const TOOLS = {
 };
 
 /**
- * Declares a test that needs some of `TOOLS`. If one is missing, the test is skipped and says why. With `CI` set it fails
- * instead, since nobody reads the log of a run that passes. The corpora are other people's files, which CI cannot
+ * Declares a test that needs some of `TOOLS`. If one is missing, the test is skipped and says why. With `CI` set it
+ * fails instead, since nobody reads the log of a run that passes. The corpora are other people's files, which CI cannot
  * install, so their absence never fails a test.
  */
 export function testWith(needs, name, body) {

@@ -148,7 +148,7 @@ export class Finisher {
 
   private warnOfUndeclared(name: string, { nodes }: FinishPlan): void {
     if (requires(nodes, name) || nodes.some((node) => node.condition?.if?.properties?.has(name))) return;
-    const others = [...fieldsInSources(nodes)].flatMap(([field, declared]) => (field === name ? [] : declared));
+    const others = [...fieldsInSources(nodes)].flatMap(([field, sourceName]) => (field === name ? [] : sourceName));
     this.warn(unknownField([...this.path, name], others));
   }
 

@@ -6,7 +6,7 @@ import { retireNamesakes, withoutCount } from "./renames.js";
 export class SlotFinder {
   private readonly slots: LockSlot[];
   private readonly byKey = new Map<string, LockSlot>();
-  /** The slots that have former ids, in this table and its predecessors. A new slot for the same field inherits the ids. */
+  /** The slots with former ids, in this table and its predecessors. A new slot for the same field inherits the ids. */
   private readonly renamedSlots: LockSlot[];
   private readonly taken = new Set<LockSlot>();
 

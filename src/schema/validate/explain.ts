@@ -135,8 +135,7 @@ export class Explainer {
    */
   private closestBranch(branches: readonly SchemaNode[], value: unknown, path: Path): Problem[] {
     let byBranch = branches.map((branch) => this.explain([branch], value, path));
-    // This drops the branches that want another type or constant at a path. If all do, it returns one error for them
-    // all.
+    // This drops the branches that want another type or constant at a path. If all do, it returns one merged error.
     const ruleOutMismatches = (at: Path, actual: unknown): Problem | undefined => {
       const mismatchOf = (diagnostics: Problem[]) => diagnostics.find((p) => p.wanted && String(p.path) === String(at));
       const mismatches = byBranch.flatMap((diagnostics) => mismatchOf(diagnostics) ?? []);
