@@ -1,13 +1,13 @@
-// `gamebake/live`, where there is a `WebSocket`.
+// This file is the entry `gamebake/live` wherever there is a global `WebSocket`.
 import type { AnyContent } from "../runtime/vm/api.js";
 import type { Link, LinkOptions } from "./api.js";
-import type { Address } from "./connection.js";
+import type { LinkAddress } from "./connection.js";
 import { openLink } from "./link.js";
 
 export type { Link, LinkOptions } from "./api.js";
-export type { Change } from "./difference.js";
+export type { Change } from "./comparison.js";
 
-/** Follows the watcher at that address. It rejects if the first attempt fails, and after that reconnects by itself. */
-export function connect(content: AnyContent, url: Address, options: LinkOptions = {}): Promise<Link> {
+/** Links the content to a watcher. Rejects if the first attempt fails. After that, the link reconnects by itself. */
+export function connect(content: AnyContent, url: LinkAddress, options: LinkOptions = {}): Promise<Link> {
   return openLink(content, url, options, (address) => new WebSocket(address));
 }

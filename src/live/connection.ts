@@ -1,4 +1,4 @@
-// The socket to a watcher. Once it has been open, it opens again whenever it is lost.
+// A `Connection` is a game's socket to a watcher. After it has opened once, it reconnects whenever it is lost.
 import { type Channel, Peer } from "../rpc/peer.js";
 
 export interface Socket extends Channel {
@@ -7,17 +7,17 @@ export interface Socket extends Channel {
   close(): void;
 }
 
-/** A function is asked again for each attempt, since a watcher that is started anew has another address. */
-export type Address = string | URL | (() => string | URL | Promise<string | URL>);
+/** A watcher's address. A function is called again for each attempt, since a restarted watcher has a new address. */
+export type LinkAddress = string | URL | (() => string | URL | Promise<string | URL>);
 
 export interface ConnectionListener {
-  /** The connection counts as made once this has settled. */
+  /** Performs the handshake. The connection counts as made only once the promise resolves. */
   opened(peer: Peer, url: URL): Promise<void>;
   lost(): void;
 }
 
-const PATIENCE_MS = 30_000;
-/** A connection across a network can die without a word. */
+const TIMEOUT_MS = 30_000;
+/** The interval between pings. They are needed because a network connection can die without any event. */
 const PING_MS = 10_000;
 const FIRST_RETRY_MS = 100;
 const LONGEST_RETRY_MS = 2000;
@@ -29,23 +29,23 @@ export class Connection {
   private isClosed = false;
 
   constructor(
-    private readonly address: Address,
-    private readonly dial: (url: string) => Socket,
+    private readonly address: LinkAddress,
+    private readonly openSocket: (url: string) => Socket,
     private readonly listener: ConnectionListener,
   ) {}
 
   async open(): Promise<void> {
     const url = socketUrlOf(typeof this.address === "function" ? await this.address() : this.address);
     if (this.isClosed) return;
-    const socket = this.dial(url.href);
-    const peer = new Peer(socket, PATIENCE_MS);
+    const socket = this.openSocket(url.href);
+    const peer = new Peer(socket, TIMEOUT_MS);
     this.socket = socket;
     try {
       await new Promise<void>((opened, failed) => {
-        const why = "is `bake watch` running there, and is this the address that it gave in this run?";
+        const hint = "is `bake watch` running there, and is this the address that it gave in this run?";
         socket.addEventListener("open", opened);
-        socket.addEventListener("error", () => failed(new Error(`cannot connect to ${url.host}; ${why}`)));
-        this.later(PATIENCE_MS, () => failed(new Error(`${url.host} does not answer`)));
+        socket.addEventListener("error", () => failed(new Error(`cannot connect to ${url.host}; ${hint}`)));
+        this.schedule(TIMEOUT_MS, () => failed(new Error(`${url.host} does not answer`)));
       });
       await this.listener.opened(peer, url);
       if (peer.isClosed) throw new Error(`${url.host} closed the connection`);
@@ -55,8 +55,8 @@ export class Connection {
       throw cause;
     }
     this.peer = peer;
-    peer.onClose(() => this.lose(peer));
-    this.keepAsking(peer);
+    peer.onClose(() => this.onLost(peer));
+    this.schedulePing(peer);
   }
 
   close(): void {
@@ -66,12 +66,12 @@ export class Connection {
     this.socket?.close();
   }
 
-  private keepAsking(peer: Peer): void {
-    const answered = () => peer === this.peer && this.keepAsking(peer);
-    this.later(PING_MS, () => peer.ask("ping").then(answered, () => this.lose(peer)));
+  private schedulePing(peer: Peer): void {
+    const answered = () => peer === this.peer && this.schedulePing(peer);
+    this.schedule(PING_MS, () => peer.ask("ping").then(answered, () => this.onLost(peer)));
   }
 
-  private lose(peer: Peer): void {
+  private onLost(peer: Peer): void {
     if (peer !== this.peer) return;
     this.peer = undefined;
     this.socket?.close();
@@ -80,10 +80,11 @@ export class Connection {
   }
 
   private retry(ms: number): void {
-    this.later(ms, () => this.open().catch(() => this.retry(Math.min(2 * ms, LONGEST_RETRY_MS))));
+    this.schedule(ms, () => this.open().catch(() => this.retry(Math.min(2 * ms, LONGEST_RETRY_MS))));
   }
 
-  private later(ms: number, work: () => unknown): void {
+  /** Sets the one timer, and so cancels whichever timeout, ping or retry was pending. */
+  private schedule(ms: number, work: () => unknown): void {
     clearTimeout(this.timer);
     if (!this.isClosed) this.timer = setTimeout(work, ms);
   }

@@ -1,18 +1,21 @@
-// Sends a file to someone who has one like it. Both cut their bytes into chunks where the content says, so an
-// insertion moves no cut but the nearest. The receiver lists its chunks' hashes, and is sent only the others.
+// A delta sends a file to a receiver that has a similar one. Both ends cut their bytes into chunks, the receiver lists
+// the hashes of its chunks, and the sender sends only the other chunks. A rolling hash of the content chooses the cuts,
+// because with chunks of a fixed size one inserted byte would change every later chunk.
 
-const LEAST_CHUNK = 256;
-const MOST_CHUNK = 16_384;
-/** A cut comes every 2 ** (32 - this) bytes or so. */
+const MIN_CHUNK_BYTES = 256;
+const MAX_CHUNK_BYTES = 16_384;
+/** A chunk ends where the rolling hash, shifted right by this much, is zero. That happens about once in 2,048 bytes. */
 const CUT_SHIFT = 21;
 const HASH_BYTES = 8;
 
+/** A pseudo-random number for each byte value, which the hashes add in place of the byte (a "gear" hash). */
 const GEAR = Int32Array.from({ length: 256 }, (_, byte) => {
   const mixed = Math.imul(byte + 1, 0x9e3779b1);
   const again = Math.imul(mixed ^ (mixed >>> 15), 0x85ebca6b);
   return again ^ (again >>> 13);
 });
 
+/** `low` and `high` are the two halves of the chunk's 64-bit hash. */
 export interface Chunk {
   readonly bytes: Uint8Array;
   readonly low: number;
@@ -22,7 +25,7 @@ export interface Chunk {
 export function chunksOf(bytes: Uint8Array): Chunk[] {
   const chunks: Chunk[] = [];
   for (let start = 0; start < bytes.length; start += (chunks.at(-1) as Chunk).bytes.length)
-    chunks.push(firstChunk(bytes.subarray(start, start + MOST_CHUNK)));
+    chunks.push(firstChunk(bytes.subarray(start, start + MAX_CHUNK_BYTES)));
   return chunks;
 }
 
@@ -31,7 +34,7 @@ function firstChunk(bytes: Uint8Array): Chunk {
   let low = 0x811c9dc5 | 0;
   let high = 0x2545f491;
   let end = 0;
-  while (end < bytes.length && (end < LEAST_CHUNK || rolling >>> CUT_SHIFT !== 0)) {
+  while (end < bytes.length && (end < MIN_CHUNK_BYTES || rolling >>> CUT_SHIFT !== 0)) {
     const gear = GEAR[bytes[end++] as number] as number;
     rolling = ((rolling << 1) + gear) | 0;
     low = Math.imul(((low << 5) | (low >>> 27)) ^ gear, 0x01000193);
@@ -49,13 +52,16 @@ export function hashesOf(chunks: readonly Chunk[]): Uint8Array<ArrayBuffer> {
   return new Uint8Array(view.buffer);
 }
 
-/** A row of int32s: a length, which that many bytes follow, or the complement of a known chunk's index. */
+/**
+ * Encodes `bytes` for a receiver that has the chunks with these hashes. Each chunk becomes a big-endian int32: either
+ * its length, followed by its bytes, or the bitwise complement of its index in the receiver's list.
+ */
 export function deltaOf(bytes: Uint8Array, hashes: Uint8Array): Uint8Array {
   const view = viewOf(hashes);
   const known = new Map<string, number>();
   for (let at = 0; at + HASH_BYTES <= hashes.length; at += HASH_BYTES)
     known.set(`${view.getInt32(at)} ${view.getInt32(at + 4)}`, at / HASH_BYTES);
-  return joined(
+  return concatenate(
     chunksOf(bytes).flatMap((chunk) => {
       const index = known.get(`${chunk.low} ${chunk.high}`);
       const head = new Uint8Array(4);
@@ -65,8 +71,8 @@ export function deltaOf(bytes: Uint8Array, hashes: Uint8Array): Uint8Array {
   );
 }
 
-/** Throws a `RangeError` if it is damaged. */
-export function patched(delta: Uint8Array, known: readonly Chunk[]): Uint8Array {
+/** Rebuilds a file from a delta and the receiver's chunks. Throws a `RangeError` if the delta is damaged. */
+export function applyDelta(delta: Uint8Array, known: readonly Chunk[]): Uint8Array {
   const view = viewOf(delta);
   const parts: Uint8Array[] = [];
   for (let at = 0; at < delta.length; ) {
@@ -77,14 +83,14 @@ export function patched(delta: Uint8Array, known: readonly Chunk[]): Uint8Array 
     parts.push(part);
     at = end;
   }
-  return joined(parts);
+  return concatenate(parts);
 }
 
 function viewOf({ buffer, byteOffset, byteLength }: Uint8Array): DataView {
   return new DataView(buffer, byteOffset, byteLength);
 }
 
-function joined(parts: readonly Uint8Array[]): Uint8Array {
+function concatenate(parts: readonly Uint8Array[]): Uint8Array {
   const whole = new Uint8Array(parts.reduce((sum, { length }) => sum + length, 0));
   let at = 0;
   for (const part of parts) {

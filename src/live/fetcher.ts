@@ -1,4 +1,5 @@
-// Opens the watcher's build beside the one that the game has, and downloads only what the game lacks.
+// A `Fetcher` opens the watcher's build beside the one that the game has, and downloads only the bytes that the game
+// lacks.
 
 import { compareUtf8 } from "../runtime/format/data/utf8.js";
 import {
@@ -9,51 +10,64 @@ import {
   storedFiles,
 } from "../runtime/format/manifest.js";
 import type { Pack } from "../runtime/format/pack.js";
-import type { Internals } from "../runtime/loader/content.js";
-import { type ContentReader, type OpenBuild, openBuild, sha256Of } from "../runtime/loader/load.js";
-import { chunksOf, hashesOf, patched } from "./delta.js";
+import { type OpenBuild, openBuild } from "../runtime/loader/load.js";
+import type { LoadedBuild } from "../runtime/loader/loaded-build.js";
+import type { ContentReader, LoadOptions } from "../runtime/loader/options.js";
+import { sha256Of } from "../runtime/loader/read-files.js";
+import { applyDelta, chunksOf, hashesOf } from "./delta.js";
 
-const PATIENCE_MS = 60_000;
+const DOWNLOAD_TIMEOUT_MS = 60_000;
 
 export class Fetcher {
-  /** Where the watcher's files are, with a slash. */
-  folder = "";
+  /** The URL below which the watcher serves the build's files. It ends with a slash. */
+  baseUrl = "";
   private manifestBytes: Uint8Array | undefined;
   private model: { readonly file: string; readonly bytes: Uint8Array } | undefined;
-  /** It is not kept whole, since that would keep its packs. */
-  private readonly first: Pick<Internals, "reader"> & { readonly files: ReadonlySet<string> };
+  /** The reader and file names of the game's first build. Keeping the build itself would keep its packs in memory. */
+  private readonly original: { readonly reader: ContentReader; readonly files: ReadonlySet<string> };
 
-  constructor({ reader, manifest }: Internals) {
-    this.first = { reader, files: new Set(storedFiles(manifest).map(({ file }) => file)) };
+  constructor(
+    { reader, manifest }: LoadedBuild,
+    private readonly options: LoadOptions,
+  ) {
+    this.original = { reader, files: new Set(storedFiles(manifest).map(({ file }) => file)) };
   }
 
-  /** With the packages that the game has. Undefined if it is the build that the game has. */
-  async open(current: Internals): Promise<OpenBuild | undefined> {
+  /**
+   * Opens the watcher's build with the packages that `current` has loaded. Returns undefined if the builds are the
+   * same.
+   */
+  async open(current: LoadedBuild): Promise<OpenBuild | undefined> {
     const manifest = await this.readManifest();
     if (JSON.stringify(manifest) === JSON.stringify(current.manifest)) return undefined;
-    const { options, packages, shelves } = current;
-    const held = new Map(
-      [...shelves.values()].flatMap((shelf) => shelf.packs).map((pack) => [pack.listing.file, pack]),
+    const { options } = this;
+    const oldPacks = new Map(
+      current.typeNames.flatMap((type) => current.packsOf(type)).map((pack) => [pack.listing.file, pack]),
     );
+    // A game that loaded every package also gets the packages that are new in this build.
     const wanted = Object.keys(manifest.packages ?? {}).filter(
       (name) =>
-        packages.loaded.has(name) || (!options.packages && !Object.hasOwn(current.manifest.packages ?? {}, name)),
+        current.packages.isLoaded(name) || (!options.packages && !Object.hasOwn(current.manifest.packages ?? {}, name)),
     );
-    const reader = this.readerOf(manifest, held);
+    const reader = this.readerOf(manifest, oldPacks);
     try {
       return await openBuild(reader, { ...options, packages: wanted, verify: false, onProgress: undefined });
     } finally {
-      held.clear();
+      oldPacks.clear();
     }
   }
 
-  /** It lasts as long as the new build does, so it must not see the old one. */
-  private readerOf(first: Manifest, held: ReadonlyMap<string, Pack>): ContentReader {
+  /**
+   * The returned reader lives as long as the new build. It is made outside `open` so that its closures cannot keep the
+   * old build in memory, and `open` empties `oldPacks` for the same reason.
+   */
+  private readerOf(first: Manifest, oldPacks: ReadonlyMap<string, Pack>): ContentReader {
     let manifest = first;
     let manifestsRead = 0;
     const read = async (file: string) => {
-      if (file !== MANIFEST_FILE) return held.get(file)?.bytes ?? this.readStored(file, manifest, held);
-      // The loader reads it again only to see whether the build has been replaced.
+      if (file !== MANIFEST_FILE) return oldPacks.get(file)?.bytes ?? this.readStored(file, manifest, oldPacks);
+      // The loader's first read gets the manifest that `open` downloaded. It reads again only to see whether the build
+      // has been replaced.
       if (manifestsRead++ > 0) manifest = await this.readManifest();
       return this.manifestBytes as Uint8Array;
     };
@@ -65,14 +79,18 @@ export class Fetcher {
     return parseManifest(this.manifestBytes);
   }
 
-  private async readStored(file: string, manifest: Manifest, held: ReadonlyMap<string, Pack>): Promise<Uint8Array> {
+  private async readStored(file: string, manifest: Manifest, oldPacks: ReadonlyMap<string, Pack>): Promise<Uint8Array> {
     if (file === this.model?.file) return this.model.bytes;
     const isModel = file === manifest.model.file;
     const listing = manifest.packs.find((each) => each.file === file);
-    const alike = listing ? overlapping(listing, manifest, held) : isModel && this.model ? [this.model.bytes] : [];
-    // After the link is closed, the game goes on loading from where it began.
-    const bytes = await this.download(file, alike).catch((cause) =>
-      this.first.reader.read(file).catch(() => Promise.reject(cause)),
+    const similar = listing
+      ? overlappingPacks(listing, manifest, oldPacks)
+      : isModel && this.model
+        ? [this.model.bytes]
+        : [];
+    // If the watcher cannot be reached, as after the link is closed, the game's original reader may have the file.
+    const bytes = await this.download(file, similar).catch((cause) =>
+      this.original.reader.read(file).catch(() => Promise.reject(cause)),
     );
     const { sha256 } = storedFiles(manifest).find((each) => each.file === file) ?? {};
     if (globalThis.crypto?.subtle && (await sha256Of(bytes)) !== sha256) throw new Error("it was damaged on the way");
@@ -80,27 +98,34 @@ export class Fetcher {
     return bytes;
   }
 
-  private async download(file: string, alike: readonly Uint8Array[]): Promise<Uint8Array> {
-    const known = alike.flatMap(chunksOf);
-    const how = known.length > 0 ? { method: "POST", body: hashesOf(known) } : {};
-    const response = await fetch(this.folder + file, { ...how, signal: AbortSignal.timeout(PATIENCE_MS) });
+  /** Downloads a file. If the game has similar files, it asks only for a delta against those. */
+  private async download(file: string, similar: readonly Uint8Array[]): Promise<Uint8Array> {
+    const known = similar.flatMap(chunksOf);
+    const request = known.length > 0 ? { method: "POST", body: hashesOf(known) } : {};
+    const response = await fetch(this.baseUrl + file, { ...request, signal: AbortSignal.timeout(DOWNLOAD_TIMEOUT_MS) });
     const bytes = new Uint8Array(await response.arrayBuffer());
     if (!response.ok) throw new Error(`HTTP ${response.status} from the watcher`);
-    return known.length > 0 ? patched(bytes, known) : bytes;
+    return known.length > 0 ? applyDelta(bytes, known) : bytes;
   }
 
-  /** A file that has not changed keeps its URL. */
+  /** A file that the game's first build had keeps its URL there. Any other file is served by the watcher. */
   private urlOf(file: string): string {
-    return (this.first.files.has(file) ? this.first.reader.url?.(file) : undefined) ?? this.folder + file;
+    return (this.original.files.has(file) ? this.original.reader.url?.(file) : undefined) ?? this.baseUrl + file;
   }
 }
 
-/** The bytes of the game's packs that have keys in the range of the new one. */
-function overlapping(listing: PackListing, { packs }: Manifest, held: ReadonlyMap<string, Pack>): Uint8Array[] {
-  const isAlike = (other: PackListing) => other.type === listing.type && other.package === listing.package;
-  const end = packs.slice(packs.indexOf(listing) + 1).find(isAlike)?.first;
-  return [...held.values()]
-    .filter((pack) => isAlike(pack.listing) && compareUtf8(pack.key(pack.listing.count - 1), listing.first) >= 0)
+/**
+ * Returns the bytes of the game's packs whose keys overlap those of a new pack, and so probably share chunks with it.
+ */
+function overlappingPacks(
+  listing: PackListing,
+  { packs }: Manifest,
+  oldPacks: ReadonlyMap<string, Pack>,
+): Uint8Array[] {
+  const isSameGroup = (other: PackListing) => other.type === listing.type && other.package === listing.package;
+  const end = packs.slice(packs.indexOf(listing) + 1).find(isSameGroup)?.first;
+  return [...oldPacks.values()]
+    .filter((pack) => isSameGroup(pack.listing) && compareUtf8(pack.key(pack.listing.count - 1), listing.first) >= 0)
     .filter((pack) => end === undefined || compareUtf8(pack.listing.first, end) < 0)
     .map(({ bytes }) => bytes);
 }

@@ -1,68 +1,84 @@
-// The game's end of the live link: it keeps the watcher's latest good build ready until the game takes it.
+// `LiveLink` is the game's end of the live link. It downloads the watcher's latest good build, and keeps it ready until
+// the game calls `apply`.
 
 import type { Peer } from "../rpc/peer.js";
 import { serve } from "../rpc/remote.js";
 import { ContentError } from "../runtime/format/errors.js";
 import type { Model } from "../runtime/format/model.js";
-import { type Content, internalsOf } from "../runtime/loader/content.js";
+import { type BuildRef, buildRefOf } from "../runtime/loader/build-ref.js";
+import type { Content } from "../runtime/loader/content.js";
 import { reflect } from "../runtime/loader/evolution/reflection.js";
 import type { AnyContent, ScriptError } from "../runtime/vm/api.js";
 import { reasonOf } from "../runtime/vm/trace.js";
+import { type WorldRegistry, worldRegistryOf } from "../runtime/vm/world-registry.js";
 import type { Link, LinkOptions } from "./api.js";
-import { type Address, Connection, type Socket } from "./connection.js";
-import type { Change } from "./difference.js";
+import type { Change } from "./comparison.js";
+import { Connection, type LinkAddress, type Socket } from "./connection.js";
 import { Fetcher } from "./fetcher.js";
 import { type BuildState, FILES, type Hello, type Notice, OBJECTS, PROTOCOL } from "./messages.js";
-import { GameProvider } from "./objects/provider.js";
-import { loadedIn, Swap } from "./swap.js";
+import { GameProvider } from "./objects/game-provider.js";
+import { Swap } from "./swap.js";
 
 const RETRY_MS = 1000;
 
 export async function openLink(
   content: AnyContent,
-  address: Address,
+  address: LinkAddress,
   options: LinkOptions,
-  dial: (url: string) => Socket,
+  openSocket: (url: string) => Socket,
 ): Promise<Link> {
-  const { running } = internalsOf(content);
-  if (running.onScriptError) throw new Error("this content has a live link already; close that one first");
-  const link = new LiveLink(content as Content, address, options, dial);
+  const buildRef = buildRefOf(content);
+  const registry = worldRegistryOf(buildRef);
+  if (registry.onScriptError) throw new Error("this content has a live link already; close that one first");
+  const link = new LiveLink(buildRef, registry, address, options, openSocket);
   await link.open();
   return link;
 }
 
 class LiveLink implements Link {
-  readonly #content: Content;
+  readonly #buildRef: BuildRef;
+  readonly #registry: WorldRegistry;
   readonly #options: LinkOptions;
   readonly #connection: Connection;
   readonly #fetcher: Fetcher;
   readonly #objects: GameProvider;
-  /** Those that the game's code was compiled against, if it loads through content.ts. */
-  readonly #compiled: Content["types"] | undefined;
+  /** The types that the game's code was compiled against, if it loads through the generated content.ts. */
+  readonly #compiledTypes: Content["types"] | undefined;
   #peer: Peer | undefined;
+  /** The watcher's latest report. */
   #state: BuildState | undefined;
-  /** The version that the game has, or that is waiting or refused. */
-  #fetched: string | undefined;
+  /** The last version that needs no more fetching: the game has it, it is waiting, or it was refused. */
+  #fetchedVersion: string | undefined;
+  /** The build that is waiting for `apply`. */
   #swap: Swap | undefined;
+  /** Why the latest build cannot be taken. */
   #refusal: string | undefined;
   #mismatches: readonly string[] = [];
   #fetching: Promise<void> | undefined;
-  #retry: ReturnType<typeof setTimeout> | undefined;
-  #shown: unknown[] = [];
+  #retryTimer: ReturnType<typeof setTimeout> | undefined;
+  /** The status at the last call of `onStatus`. */
+  #reportedStatus: unknown[] = [];
   #isOpen = false;
 
-  constructor(content: Content, address: Address, options: LinkOptions, dial: (url: string) => Socket) {
-    const { expected } = internalsOf(content).options;
-    this.#content = content;
+  constructor(
+    buildRef: BuildRef,
+    registry: WorldRegistry,
+    address: LinkAddress,
+    options: LinkOptions,
+    openSocket: (url: string) => Socket,
+  ) {
+    const { expected } = buildRef.options;
+    this.#buildRef = buildRef;
+    this.#registry = registry;
     this.#options = options;
-    this.#fetcher = new Fetcher(internalsOf(content));
-    this.#objects = new GameProvider(content);
-    this.#compiled = expected === undefined ? undefined : reflect(JSON.parse(expected) as Model);
-    this.#connection = new Connection(address, dial, {
-      opened: (peer, url) => this.#greet(peer, url),
+    this.#fetcher = new Fetcher(buildRef.current, buildRef.options);
+    this.#objects = new GameProvider(buildRef, registry);
+    this.#compiledTypes = expected === undefined ? undefined : reflect(JSON.parse(expected) as Model);
+    this.#connection = new Connection(address, openSocket, {
+      opened: (peer, url) => this.#handshake(peer, url),
       lost: () => {
         this.#peer = undefined;
-        this.#tellGame();
+        this.#reportStatus();
       },
     });
   }
@@ -83,9 +99,9 @@ class LiveLink implements Link {
     return this.#refusal === undefined ? this.#mismatches : [...this.#mismatches, this.#refusal];
   }
 
-  /** A build that is newer than the game's is waiting by the time that this settles. */
+  /** Connects to the watcher. If the watcher has a newer build, that build is waiting by the time this resolves. */
   async open(): Promise<void> {
-    internalsOf(this.#content).running.onScriptError = this.#report;
+    this.#registry.onScriptError = this.#reportScriptError;
     try {
       await this.#connection.open();
     } catch (cause) {
@@ -94,26 +110,25 @@ class LiveLink implements Link {
     }
     await this.#fetching;
     this.#isOpen = true;
-    // By then `connect` has given the game its link.
-    setTimeout(() => this.#tellGame());
+    // The first `onStatus` is put off until `connect` has returned the link to the game.
+    setTimeout(() => this.#reportStatus());
   }
 
   apply(): Change | undefined {
     const swap = this.#swap;
-    const { packages, running } = internalsOf(this.#content);
-    if (!swap || packages.isLoading) return undefined;
-    for (const { machine } of running.worlds)
+    if (!swap || this.#buildRef.current.packages.isLoading) return undefined;
+    for (const { machine } of this.#registry.worlds)
       if (machine.isBusy) throw new Error("apply cannot be called while scripts are running");
     this.#swap = undefined;
     if (swap.isOutdated) {
-      this.#fetched = undefined;
-      this.#follow();
+      this.#fetchedVersion = undefined;
+      this.#fetchLatest();
     }
-    const isTaken = !swap.isOutdated && this.#accepts(swap);
-    if (isTaken && !this.#compiled) this.#mismatches = [];
+    const isTaken = !swap.isOutdated && this.#tryToPrepare(swap);
+    if (isTaken && !this.#compiledTypes) this.#mismatches = [];
     for (const { message } of isTaken ? swap.commit() : []) this.#notify({ severity: "warning", message });
-    // The game may be inside `onStatus`.
-    queueMicrotask(() => this.#tellGame());
+    // The status is reported later, because the game may have called `apply` from inside `onStatus`.
+    queueMicrotask(() => this.#reportStatus());
     return isTaken ? swap.change : undefined;
   }
 
@@ -122,87 +137,92 @@ class LiveLink implements Link {
   }
 
   close(): void {
-    const { running } = internalsOf(this.#content);
-    if (running.onScriptError === this.#report) running.onScriptError = undefined;
+    if (this.#registry.onScriptError === this.#reportScriptError) this.#registry.onScriptError = undefined;
     this.#isOpen = false;
     this.#peer = undefined;
     this.#swap = undefined;
-    clearTimeout(this.#retry);
+    clearTimeout(this.#retryTimer);
     this.#connection.close();
   }
 
-  async #greet(peer: Peer, url: URL): Promise<void> {
+  async #handshake(peer: Peer, url: URL): Promise<void> {
     const hello: Hello = { protocol: PROTOCOL, name: this.#options.name ?? "the game" };
     serve(this.#objects, peer, OBJECTS);
-    // It may come in one piece with the answer, and be heard first.
-    let later: BuildState | undefined;
+    // A "build" message can arrive together with the answer to "hello", and be handled first. It is the newer of the
+    // two.
+    let newerState: BuildState | undefined;
     peer.answer({
       build: (state: BuildState) => {
-        if (this.#peer === peer) this.#take(state, false);
-        else later = state;
+        if (this.#peer === peer) this.#onBuildState(state, false);
+        else newerState = state;
       },
     });
     const first = await peer.ask<BuildState>("hello", hello);
     this.#peer = peer;
-    this.#fetcher.folder = `${url.origin.replace(/^ws/, "http")}${url.pathname.replace(/\/?$/, "/")}${FILES}`;
-    this.#fetched = undefined;
+    this.#fetcher.baseUrl = `${url.origin.replace(/^ws/, "http")}${url.pathname.replace(/\/?$/, "/")}${FILES}`;
+    this.#fetchedVersion = undefined;
     this.#mismatches = [];
-    this.#take(later ?? first, true);
-    for (const { machine } of internalsOf(this.#content).running.worlds)
-      for (const { error } of machine.population.byId.values()) if (error) this.#report(error);
+    this.#onBuildState(newerState ?? first, true);
+    for (const { machine } of this.#registry.worlds)
+      for (const { error } of machine.population.byId.values()) if (error) this.#reportScriptError(error);
   }
 
-  #take(state: BuildState, isFirst: boolean): void {
+  #onBuildState(state: BuildState, isFirst: boolean): void {
     if (!Array.isArray(state.diagnostics)) throw new TypeError("this is not the state of a build");
-    if (state.version !== undefined && (isFirst || this.#compiled)) this.#compareTypes(state);
+    if (state.version !== undefined && (isFirst || this.#compiledTypes)) this.#compareTypes(state);
     this.#state = state;
-    this.#follow();
-    this.#tellGame();
+    this.#fetchLatest();
+    this.#reportStatus();
   }
 
   #compareTypes({ checksums }: BuildState): void {
-    const mismatches = Object.entries(this.#compiled ?? this.#content.types).flatMap(([type, { checksum }]) => {
-      const built = Object.hasOwn(checksums, type) ? checksums[type] : undefined;
-      if (built === checksum) return [];
-      return `the type ${type} has the checksum ${checksum} in the game, and ${built ?? "none"} in the build`;
-    });
+    const mismatches = Object.entries(this.#compiledTypes ?? this.#buildRef.current.types).flatMap(
+      ([type, { checksum }]) => {
+        const built = Object.hasOwn(checksums, type) ? checksums[type] : undefined;
+        if (built === checksum) return [];
+        return `the type ${type} has the checksum ${checksum} in the game, and ${built ?? "none"} in the build`;
+      },
+    );
     for (const message of mismatches)
       if (!this.#mismatches.includes(message)) this.#notify({ severity: "warning", message });
     this.#mismatches = mismatches;
   }
 
-  #follow(): void {
-    if (this.#fetching || !this.#peer || this.#fetched === this.#state?.version) return;
-    clearTimeout(this.#retry);
+  /** Fetches the watcher's latest version, unless that is done or a fetch is under way. */
+  #fetchLatest(): void {
+    if (this.#fetching || !this.#peer || this.#fetchedVersion === this.#state?.version) return;
+    clearTimeout(this.#retryTimer);
     this.#fetching = this.#fetch(this.#state as BuildState).then((isDone) => {
       this.#fetching = undefined;
-      if (isDone) this.#follow();
-      else if (this.#peer) this.#retry = setTimeout(() => this.#follow(), RETRY_MS);
-      this.#tellGame();
+      if (isDone) this.#fetchLatest();
+      else if (this.#peer) this.#retryTimer = setTimeout(() => this.#fetchLatest(), RETRY_MS);
+      this.#reportStatus();
     });
   }
 
-  /** False if it is worth trying again in a while. */
+  /** Fetches a build and makes it the waiting one. Returns false after a failure that is worth a retry. */
   async #fetch({ version, hasBlobs }: BuildState): Promise<boolean> {
-    const current = internalsOf(this.#content);
-    const loaded = loadedIn(current);
+    const { current } = this.#buildRef;
+    const { signature } = current.packages;
     try {
       const build = version === undefined ? undefined : await this.#fetcher.open(current);
-      if (!this.#peer || internalsOf(this.#content) !== current || loadedIn(current) !== loaded) return true;
-      this.#swap = build && new Swap(this.#content, build.content, hasBlobs);
+      // If the link was lost, or the game's build or packages changed meanwhile, the download is dropped.
+      // `#fetchedVersion` is not set, so it will be fetched again.
+      if (!this.#peer || this.#buildRef.current !== current || current.packages.signature !== signature) return true;
+      this.#swap = build && new Swap(this.#buildRef, this.#registry, build, hasBlobs);
       this.#refusal = undefined;
     } catch (cause) {
       if (this.#state?.version !== version) return true;
       this.#refuse(cause);
       if (!(cause instanceof ContentError) || cause.code === "unreadable") return false;
     }
-    this.#fetched = version;
+    this.#fetchedVersion = version;
     return true;
   }
 
-  #accepts(swap: Swap): boolean {
+  #tryToPrepare(swap: Swap): boolean {
     try {
-      swap.check();
+      swap.prepare();
       return true;
     } catch (cause) {
       this.#refuse(cause);
@@ -216,7 +236,7 @@ class LiveLink implements Link {
     this.#refusal = message;
   }
 
-  readonly #report = ({ message, stack = message }: ScriptError): void => {
+  readonly #reportScriptError = ({ message, stack = message }: ScriptError): void => {
     this.#notify({ severity: "error", message, details: stack.slice(message.length + 1).split("\n") });
   };
 
@@ -224,11 +244,11 @@ class LiveLink implements Link {
     this.#peer?.tell("notice", notice);
   }
 
-  #tellGame(): void {
+  #reportStatus(): void {
     const status = [this.isConnected, this.#swap, JSON.stringify([this.diagnostics, this.warnings])];
-    if (!this.#isOpen || status.every((part, i) => part === this.#shown[i])) return;
-    this.#shown = status;
-    // What it throws is the game's to see, and must not stop the link.
+    if (!this.#isOpen || status.every((part, i) => part === this.#reportedStatus[i])) return;
+    this.#reportedStatus = status;
+    // `onStatus` runs in a microtask of its own, so that an error in it reaches the game and does not stop the link.
     queueMicrotask(() => this.#options.onStatus?.(this));
   }
 }

@@ -1,18 +1,20 @@
-// What a game and a watcher say to each other over the socket. Files go over HTTP, below the same address.
+// These are the messages between a game and a watcher. They go over the socket, while the build's files go over HTTP,
+// below the same address.
 
-/** Both ends must have the same. */
+/** The version of these messages. A game and a watcher must have the same version. */
 export const PROTOCOL = 1;
-/** The name under which a game serves its objects. */
+/** The name under which a game serves the provider of its objects. */
 export const OBJECTS = "objects";
+/** The path, below the link's address, at which the watcher serves the build's files. */
 export const FILES = "build/";
 
-/** The game asks it first, and is answered with a `BuildState`. */
+/** The game's first request, "hello". The watcher answers with a `BuildState`. */
 export interface Hello {
   readonly protocol: number;
   readonly name: string;
 }
 
-/** As `bake build --json` prints it. */
+/** A diagnostic, in the form that `bake build --json` prints. */
 export interface BuildDiagnostic {
   readonly severity: "error" | "warning";
   readonly code: string;
@@ -28,21 +30,21 @@ export interface BuildDiagnostic {
   }[];
 }
 
-/** The watcher tells it after each build. */
+/** The message "build", which the watcher sends after each build. */
 export interface BuildState {
-  /** Changes with the last good build. Undefined if there has been none. */
+  /** Identifies the last good build. It is undefined if no build has succeeded. */
   readonly version: string | undefined;
-  /** Each asset lies in a stretch of bytes of its own, as it does unless the build is a release. */
+  /** Whether each asset has a range of bytes to itself. In a release build it does not. */
   readonly hasBlobs: boolean;
-  /** By type. */
+  /** The checksum of each type, by the type's name. */
   readonly checksums: Readonly<Record<string, string>>;
   readonly diagnostics: readonly BuildDiagnostic[];
 }
 
-/** The game tells it, for the terminal. */
+/** The message "notice", which a game sends for the watcher to print in the terminal. */
 export interface Notice {
   readonly severity: "error" | "warning";
   readonly message: string;
-  /** The lines below it. Notices that differ only in these are one. */
+  /** Lines to print below the message. Notices that differ only in their details count as the same notice. */
   readonly details?: readonly string[];
 }

@@ -1,11 +1,12 @@
-// .bake/live.json: where a running watcher listens. It holds the tokens, so only its owner may read it.
+// A running watcher writes the addresses at which it listens to .bake/live.json. The addresses contain access tokens,
+// so only the file's owner may read it.
 import { existsSync, readFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 
 export interface WatcherAddresses {
-  /** For games, which can read the build. */
+  /** The address for games, which lets them read the build. */
   readonly live: string;
-  /** For tools, which can change things. */
+  /** The address for tools, which lets them make changes. */
   readonly tools: string;
 }
 
@@ -13,7 +14,10 @@ export function addressFileOf(target: string | undefined): string {
   return `.bake/live${target === undefined ? "" : `-${encodeURIComponent(target)}`}.json`;
 }
 
-/** `folder` has bake.json, or is below the one that has. A watcher that was killed leaves its addresses behind. */
+/**
+ * Reads the addresses for the project in or above `folder`. They may be stale, because a watcher that was killed leaves
+ * its file behind.
+ */
 export function readAddresses(folder: string, target: string | undefined): WatcherAddresses | undefined {
   let root = resolve(folder);
   while (!existsSync(join(root, "bake.json")) && dirname(root) !== root) root = dirname(root);

@@ -1,45 +1,48 @@
-// A build that is ready beside the game's, and the one step that puts it in its place.
-import { type Content, type Internals, internalsOf, replaceInternals } from "../runtime/loader/content.js";
+// A `Swap` holds a new build that is open beside the game's, until one step makes it the game's current build.
+import type { BuildRef } from "../runtime/loader/build-ref.js";
+import type { OpenBuild } from "../runtime/loader/load.js";
 import type { Loss } from "../runtime/vm/api.js";
-import { BuildComparison, type Change } from "./difference.js";
+import type { WorldRegistry } from "../runtime/vm/world-registry.js";
+import { BuildComparison, type Change } from "./comparison.js";
 
 export class Swap {
   readonly change: Change;
-  private readonly differences: BuildComparison[];
-  private readonly packages: string;
+  private readonly comparisons: BuildComparison[];
+  /** The packages that the game had loaded when the builds were compared. */
+  private readonly packagesSignature: string;
 
   constructor(
-    private readonly content: object,
-    private readonly next: Content,
+    private readonly buildRef: BuildRef,
+    private readonly registry: WorldRegistry,
+    private readonly next: OpenBuild,
     hasBlobs: boolean,
   ) {
-    const [before, after] = [internalsOf(content), internalsOf(next)];
-    const own = new BuildComparison(before, after, hasBlobs);
-    const [oldBaked, newBaked] = [before, after].map(({ asBaked }) => asBaked && internalsOf(asBaked));
-    this.differences = oldBaked && newBaked ? [own, new BuildComparison(oldBaked, newBaked, hasBlobs)] : [own];
-    this.change = own.change;
-    this.packages = loadedIn(before);
+    const [before, after] = [buildRef.current, next.build];
+    const forGame = new BuildComparison(before, after, hasBlobs);
+    this.comparisons = [forGame];
+    if (before.asBaked && after.asBaked)
+      this.comparisons.push(new BuildComparison(before.asBaked, after.asBaked, hasBlobs));
+    this.change = forGame.change;
+    this.packagesSignature = before.packages.signature;
   }
 
-  /** The game has loaded or unloaded a package since this was made. */
+  /** Whether the game has loaded or unloaded a package since, so that the new build has the wrong packages. */
   get isOutdated(): boolean {
-    return loadedIn(internalsOf(this.content)) !== this.packages;
+    return this.buildRef.current.packages.signature !== this.packagesSignature;
   }
 
-  /** Throws, with nothing changed, if a world could not run the new scripts. */
-  check(): void {
-    for (const difference of this.differences) difference.handOn();
-    for (const world of internalsOf(this.content).running.worlds) world.check(this.next);
+  /**
+   * Gives the new build the unchanged assets that the game has decoded. Throws if a world could not run the new
+   * scripts, and the game's build is then as it was.
+   */
+  prepare(): void {
+    for (const comparison of this.comparisons) comparison.shareUnchangedAssets();
+    for (const world of this.registry.worlds) world.checkReload(this.next.content);
   }
 
-  /** For straight after `check`. */
+  /** Makes the new build current, and reloads the worlds. Call it straight after `prepare`. */
   commit(): Loss[] {
-    const { running, options } = internalsOf(this.content);
-    replaceInternals(this.content, { ...internalsOf(this.next), running, options });
-    return [...running.worlds].flatMap((world) => world.catchUp());
+    this.buildRef.current = this.next.build;
+    return [...this.registry.worlds].flatMap((world) => world.reloadIfOutdated());
   }
-}
-
-export function loadedIn({ packages }: Internals): string {
-  return JSON.stringify([...packages.loaded].sort());
 }

@@ -1,7 +1,7 @@
-// One end of a socket, over which either side calls the other's methods with plain data.
+// A `Peer` is one end of a socket over which either side calls the other's methods, with plain data as JSON.
 import { isMembers } from "../runtime/format/data/members.js";
 
-/** What this needs of a WebSocket. */
+/** The part of a WebSocket that a peer uses. */
 export interface Channel {
   send(text: string): void;
   addEventListener(event: "message", listener: (event: { data: unknown }) => void): void;
@@ -10,7 +10,10 @@ export interface Channel {
 
 export type Methods = Readonly<Record<string, (value: never) => unknown>>;
 
-/** With `call` and `method` it is a question, with `call` alone an answer, and with `method` alone news. */
+/**
+ * A request has `call` and `method`. A response has only `call`, the request's number. A notification has only
+ * `method`.
+ */
 interface Message {
   readonly call?: number;
   readonly method?: string;
@@ -21,18 +24,19 @@ interface Message {
 export class Peer {
   isClosed = false;
   private readonly methods = new Map<unknown, Methods[string]>();
-  private readonly waiting = new Map<unknown, (reply: Message) => void>();
+  private readonly pendingRequests = new Map<unknown, (reply: Message) => void>();
   private calls = 0;
 
-  /** A question fails if it has no answer in `patienceMs`. */
+  /** A request fails if it gets no response within `timeoutMs`. Without a timeout, it waits until the socket closes. */
   constructor(
     private readonly channel: Channel,
-    private readonly patienceMs?: number,
+    private readonly timeoutMs?: number,
   ) {
     channel.addEventListener("message", ({ data }) => void this.receive(data));
     this.onClose(() => {
       this.isClosed = true;
-      for (const settle of this.waiting.values()) settle({ failure: "the connection was lost before an answer came" });
+      for (const settle of this.pendingRequests.values())
+        settle({ failure: "the connection was lost before an answer came" });
     });
   }
 
@@ -40,14 +44,17 @@ export class Peer {
     this.channel.addEventListener("close", listener);
   }
 
+  /** Registers methods that the other side can call. */
   answer(methods: Methods): void {
     for (const [name, method] of Object.entries(methods)) this.methods.set(name, method);
   }
 
+  /** Calls a method of the other side, and expects no response. */
   tell(method: string, value?: unknown): void {
     this.send({ method, value });
   }
 
+  /** Calls a method of the other side, and resolves to its result. */
   ask<T>(method: string, value?: unknown): Promise<T> {
     return new Promise((resolve, reject) => {
       if (this.isClosed) throw new Error("the connection is closed");
@@ -55,12 +62,12 @@ export class Peer {
       this.send({ call, method, value });
       const settle = ({ value, failure }: Message) => {
         clearTimeout(timer);
-        this.waiting.delete(call);
+        this.pendingRequests.delete(call);
         if (failure === undefined) resolve(value as T);
         else reject(new Error(String(failure)));
       };
-      const timer = this.patienceMs && setTimeout(settle, this.patienceMs, { failure: "no answer came in time" });
-      this.waiting.set(call, settle);
+      const timer = this.timeoutMs && setTimeout(settle, this.timeoutMs, { failure: "no answer came in time" });
+      this.pendingRequests.set(call, settle);
     });
   }
 
@@ -68,12 +75,12 @@ export class Peer {
     if (!this.isClosed) this.channel.send(encode(message));
   }
 
-  /** Nothing that arrives can throw. */
+  /** Handles one message, and never throws. A failure is sent back if the message was a request, and dropped if not. */
   private async receive(data: unknown): Promise<void> {
     let call: number | undefined;
     try {
       const message = decode(String(data));
-      if (message.method === undefined) return this.waiting.get(message.call)?.(message);
+      if (message.method === undefined) return this.pendingRequests.get(message.call)?.(message);
       call = typeof message.call === "number" ? message.call : undefined;
       const method = this.methods.get(message.method);
       if (!method) throw new TypeError("there is no such method");
@@ -85,23 +92,26 @@ export class Peer {
   }
 }
 
-/** A number that JSON cannot hold goes as text after a mark. Text that starts with the mark gets a second. */
-const MARK = "\u0001";
+/**
+ * A bigint, NaN, an infinity or -0, which JSON cannot hold, is sent as text that starts with this character. Real text
+ * that starts with the character gets a second one.
+ */
+const ESCAPE = "\u0001";
 
 function encode(message: Message): string {
   return JSON.stringify(message, (_, value: unknown) => {
-    if (typeof value === "string") return value.startsWith(MARK) ? MARK + value : value;
-    if (typeof value === "bigint") return `${MARK}n${value}`;
+    if (typeof value === "string") return value.startsWith(ESCAPE) ? ESCAPE + value : value;
+    if (typeof value === "bigint") return `${ESCAPE}n${value}`;
     if (typeof value === "number" && (!Number.isFinite(value) || Object.is(value, -0)))
-      return `${MARK}f${value === 0 ? "-0" : value}`;
+      return `${ESCAPE}f${value === 0 ? "-0" : value}`;
     return ArrayBuffer.isView(value) ? Array.from(value as unknown as ArrayLike<unknown>) : value;
   });
 }
 
 function decode(text: string): Message {
   const revive = (_: string, value: unknown) => {
-    if (typeof value !== "string" || !value.startsWith(MARK)) return value;
-    return value[1] === MARK ? value.slice(1) : value[1] === "n" ? BigInt(value.slice(2)) : Number(value.slice(2));
+    if (typeof value !== "string" || !value.startsWith(ESCAPE)) return value;
+    return value[1] === ESCAPE ? value.slice(1) : value[1] === "n" ? BigInt(value.slice(2)) : Number(value.slice(2));
   };
   const message: unknown = JSON.parse(text, text.includes("\\u0001") ? revive : undefined);
   return isMembers(message) ? message : {};

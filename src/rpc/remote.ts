@@ -1,4 +1,5 @@
-// A provider on the other side of a socket. Several can share one, each under its own name.
+// These functions carry a `Provider` across a socket: `serve` on the side that has it, and `remoteProvider` on the
+// other. Several providers can share a socket, each under its own name.
 import type { Command } from "../tree/commands.js";
 import { areEqual } from "../tree/handle.js";
 import type { Index, Provider } from "../tree/provider.js";
@@ -6,16 +7,16 @@ import type { Peer } from "./peer.js";
 
 export function serve(provider: Provider, peer: Peer, name: string): void {
   let sent: Index | undefined;
-  let stop: (() => void) | undefined;
-  peer.onClose(() => stop?.());
+  let unsubscribe: (() => void) | undefined;
+  peer.onClose(() => unsubscribe?.());
   peer.answer({
-    // It is asked for after every change, and the model is large, so only what differs is sent.
+    // The index is requested after every change, and its model is large, so only the members that changed are sent.
     async [`${name}.index`](): Promise<Partial<Index>> {
       const index = await provider.index();
-      const known = sent;
+      const previous = sent;
       sent = index;
       return Object.fromEntries(
-        Object.entries(index).filter(([part, value]) => !areEqual(known?.[part as keyof Index], value)),
+        Object.entries(index).filter(([part, value]) => !areEqual(previous?.[part as keyof Index], value)),
       );
     },
     [`${name}.read`]: (ids: string[]) => provider.read(ids),
@@ -23,8 +24,8 @@ export function serve(provider: Provider, peer: Peer, name: string): void {
     [`${name}.undo`]: () => provider.undo(),
     [`${name}.redo`]: () => provider.redo(),
     [`${name}.listen`](isWanted: boolean) {
-      stop?.();
-      stop = isWanted && !peer.isClosed ? provider.subscribe(() => peer.tell(`${name}.changed`)) : undefined;
+      unsubscribe?.();
+      unsubscribe = isWanted && !peer.isClosed ? provider.subscribe(() => peer.tell(`${name}.changed`)) : undefined;
     },
   });
 }

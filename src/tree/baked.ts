@@ -1,4 +1,4 @@
-// The provider of a loaded build, which is read-only.
+// `bakedProvider` shows a loaded build to the property tree. Every edit is refused.
 
 import { splitAddress } from "../runtime/format/data/address.js";
 import type { OpenBuild } from "../runtime/loader/load.js";

@@ -1,17 +1,17 @@
-// Every change that a tool can ask for. Commands are plain data, so that they can be sent.
+// These types list every change that a tool can ask for. Commands are plain data, so that they can cross a socket.
 import type { Path } from "../runtime/format/data/paths.js";
 
-/** A change at one place in a value. */
+/** A change to one value. `ValueCommand` adds which object and which path it applies to. */
 export type Edit =
   | { readonly op: "set"; readonly value: unknown }
-  /** Takes away the object's own value; if it has none, drops the one that it inherits. */
+  /** Removes the object's own value. If the object has none, this drops the value that it inherits. */
   | { readonly op: "unset" }
-  /** Takes away the object's own value, if it has one. */
+  /** Removes the object's own value, if it has one, so that an inherited value or a default shows again. */
   | { readonly op: "revert" }
   | { readonly op: "insert"; readonly index: number; readonly value: unknown }
   | { readonly op: "move"; readonly index: number; readonly to: number }
   | { readonly op: "remove"; readonly index: number }
-  /** Calls the method that is there. Only a running game has any. */
+  /** Calls the method at the path, with `value` as its arguments. Only a running game's objects have methods. */
   | { readonly op: "call"; readonly value: unknown };
 
 /** `id` is an asset's `Type:key`. */
@@ -22,11 +22,11 @@ export interface CreateCommand {
   readonly id: string;
   readonly value: unknown;
   readonly parents?: readonly string[] | undefined;
-  /** By default, beside the type's other assets. */
+  /** The file to write the asset in. By default it goes beside the type's other assets. */
   readonly file?: string | undefined;
 }
 
-/** Refuses the commands that it is sent with, unless the value is still what the tool was shown. */
+/** A guard against stale edits. The commands sent with it are refused unless the value at `path` is still `value`. */
 export interface Expectation {
   readonly op: "expect";
   readonly id: string;
@@ -51,6 +51,6 @@ export type EditCommand =
     }
   | { readonly op: "delete"; readonly id: string };
 
-/** Commands that are sent together happen together, or not at all. */
+/** The one result of commands that were sent together, which all happen or all do not. */
 export type CommandResult =
   { readonly ok: true; readonly result?: unknown } | { readonly ok: false; readonly reason: string };

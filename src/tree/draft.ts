@@ -1,4 +1,5 @@
-// A value that is being made, and is nobody's yet. It has a tree of its own, so a tool edits it like any other.
+// A draft is a value that a user is still filling in, and that belongs to no asset yet. It has a provider of its own,
+// so that a tool can edit it like any other value.
 
 import type { Model } from "../runtime/format/model.js";
 import { reflect } from "../runtime/loader/evolution/reflection.js";
@@ -7,26 +8,27 @@ import { assigned, assignmentOf } from "./edits.js";
 import type { Provider } from "./provider.js";
 import type { Described } from "./types.js";
 
+/** The id of the one object that a draft's provider has. */
 export const DRAFT = "Draft:new";
 
-function modelFor({ definitions }: Model, place: Described): Model {
+function modelFor({ definitions }: Model, slotType: Described): Model {
   return {
     types: [{ name: "Draft", entry: definitions.length }],
-    definitions: [...definitions, { kind: "entry", name: "Draft", value: { ...place, slot: 1 } }],
+    definitions: [...definitions, { kind: "entry", name: "Draft", value: { ...slotType, slot: 1 } }],
   };
 }
 
-/** The default, or else the emptiest value that has every field that it must have. */
-export function blankOf(model: Model, place: Described): unknown {
-  const blank = reflect(modelFor(model, place)).Draft?.create();
+/** Returns the type's default, or else the emptiest value that has every field that it must have. */
+export function blankOf(model: Model, slotType: Described): unknown {
+  const blank = reflect(modelFor(model, slotType)).Draft?.create();
   return ArrayBuffer.isView(blank) ? [] : blank;
 }
 
-/** It takes any edit. The value is checked when it is given to its owner. */
-export function draftProvider(model: Model, place: Described, first: unknown): Provider {
-  const index = { model: modelFor(model, place), ids: [DRAFT], isReadOnly: false };
+/** The provider validates nothing. The value is checked later, when a command puts it into a real object. */
+export function draftProvider(model: Model, slotType: Described, initial: unknown): Provider {
+  const index = { model: modelFor(model, slotType), ids: [DRAFT], isReadOnly: false };
   const refuse = async () => ({ ok: false, reason: "a draft has no history" }) as const;
-  let value = first;
+  let value = initial;
   return {
     index: async () => index,
     read: async (ids) => ids.map(() => ({ value, origins: {} })),

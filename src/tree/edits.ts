@@ -1,18 +1,19 @@
-// What an edit makes of a plain value, which inherits nothing.
+// These functions apply edit commands to plain values, which have no sources and inherit nothing.
 import { isMembers, setMember } from "../runtime/format/data/members.js";
 import { childOf, describePath, type Path, valueAt } from "../runtime/format/data/paths.js";
 import type { ValueCommand } from "./commands.js";
 
-/** Undefined takes a member away. */
+/** A new value for one path. A value of undefined removes the member. */
 export interface Assignment {
   readonly path: Path;
   readonly value: unknown;
 }
 
-/** Every edit comes down to one place getting a new value. Throws a `RangeError` if there is no such place. */
+/** Expresses any edit as one assignment. Throws a `RangeError` if an edit of a list finds no such list or item. */
 export function assignmentOf(whole: unknown, command: ValueCommand): Assignment {
   const { path } = command;
   const owner = valueAt(whole, path.slice(0, -1));
+  // Setting the index "-", as in a JSON pointer, or the index just past the end, appends an item.
   if (command.op === "set" && Array.isArray(owner) && ["-", String(owner.length)].includes(String(path.at(-1))))
     return { path: path.slice(0, -1), value: [...owner, command.value] };
   if (command.op === "set" || command.op === "call") return { path, value: command.value };
@@ -32,7 +33,7 @@ export function assignmentOf(whole: unknown, command: ValueCommand): Assignment 
   return { path, value: command.op === "move" ? rest.toSpliced(checked(command.to), 0, list[command.index]) : rest };
 }
 
-/** A copy. Objects that are missing on the way are made. */
+/** Returns a copy of `whole` with the assignment made. Objects that are missing along the path are created. */
 export function assigned(whole: unknown, { path, value }: Assignment): unknown {
   const [step, ...rest] = path;
   if (step === undefined) return value;

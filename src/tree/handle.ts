@@ -1,4 +1,5 @@
-// A handle: one value, with all that a tool needs to show and change it without knowing whose it is.
+// A `Handle` stands for one value, with all that a tool needs to show and change it. The tool need not know whether the
+// value is in a source file, a build or a running game.
 
 import type { Origin } from "../runtime/format/data/origin.js";
 import type { Path } from "../runtime/format/data/paths.js";
@@ -10,30 +11,30 @@ export type PropertyType =
   | { readonly kind: "boolean" | "string" | "list" | "object" | "map" | "any" | "group" }
   | { readonly kind: "number"; readonly width: NumberType }
   | { readonly kind: "enum"; readonly members: readonly string[] }
-  /** `tag` is the field that says which object it is, and `tags` are that field's values. */
+  /** `tag` is the field that tells the union's objects apart, and `tags` are that field's values. */
   | { readonly kind: "union"; readonly tag?: string | undefined; readonly tags: readonly unknown[] };
 
-/** It reads from the latest snapshot, so it stays good through changes. */
+/** A handle reads from its tree's latest snapshot each time, so it stays valid when the value changes. */
 export interface Handle {
   /** A field's name, an item's index, or an object's id. */
   readonly name: string;
   readonly type: PropertyType;
   /** The schema's annotations and ranges. */
   readonly attributes: Attributes;
-  /** Where its type is described, for a tool that makes a new value for it. */
+  /** The type model, which a tool needs along with the slot's type to make a new value for this handle. */
   readonly model: Model;
   readonly place: Described;
-  /** Undefined if it is absent or mixed. */
+  /** The value, or undefined if it is absent or mixed. */
   readonly value: unknown;
-  /** It stands for several values, and they differ. */
+  /** Whether the handle stands for several values that differ. */
   readonly isMixed: boolean;
   readonly origin: Origin | undefined;
   readonly isReadOnly: boolean;
-  /** An object's declared fields are there even if they are absent. */
+  /** The handles of the fields or items. An object has one for each declared field, even a field with no value. */
   readonly children: readonly Handle[];
-  /** What `edit` sends, for a tool that makes several edits as one. */
+  /** Returns the commands that `edit` would send, so that a tool can send several edits as one. */
   commands(edit: Edit): Command[];
-  /** Settles once the snapshot shows the result. */
+  /** Makes an edit, and resolves once the snapshot shows the result. */
   edit(edit: Edit): Promise<CommandResult>;
   /** Sends commands to the handle's provider. */
   apply(commands: readonly Command[]): Promise<CommandResult>;
@@ -45,6 +46,7 @@ export function handleAt(handle: Handle, path: Path): Handle | undefined {
   return path.reduce(childOf, handle);
 }
 
+/** Compares plain data deeply. The order of an object's members does not count. */
 export function areEqual(a: unknown, b: unknown): boolean {
   if (Object.is(a, b)) return true;
   if (typeof a !== "object" || typeof b !== "object" || a === null || b === null) return a === b;

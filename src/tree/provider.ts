@@ -1,8 +1,10 @@
-// What the property tree stands on: a source of objects. All that crosses this interface is plain data.
+// A `Provider` is a source of objects for the property tree. Only plain data crosses this interface, so a provider can
+// be on the other side of a socket.
 import type { Origin } from "../runtime/format/data/origin.js";
 import type { Model } from "../runtime/format/model.js";
 import type { Command, CommandResult } from "./commands.js";
 
+/** The list of a provider's objects, with their types. */
 export interface Index {
   readonly model: Model;
   /** Each object's `Type:key`. */
@@ -12,17 +14,17 @@ export interface Index {
 
 export interface ObjectState {
   readonly value: unknown;
-  /** By JSON pointer. Empty where they are not known. */
+  /** Where each part of the value came from, by JSON pointer. It is empty if the provider does not know. */
   readonly origins: Readonly<Record<string, Origin>>;
 }
 
 export interface Provider {
   index(): Promise<Index>;
-  /** Null for an object that does not exist. */
+  /** Returns the state of each object, with null for an object that does not exist. */
   read(ids: readonly string[]): Promise<(ObjectState | null)[]>;
   apply(commands: readonly Command[]): Promise<CommandResult>;
   undo(): Promise<CommandResult>;
   redo(): Promise<CommandResult>;
-  /** The listener hears that something may have changed. Returns the way to stop. */
+  /** Calls the listener whenever something may have changed. Returns a function that unsubscribes. */
   subscribe(listener: () => void): () => void;
 }

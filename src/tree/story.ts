@@ -1,6 +1,6 @@
-// The object by which a running game shows how far its quests have come.
+// A running game shows the progress of all its quests to tools as one read-only object.
 
-/** Its value has a `QuestProgress` for each quest's name. */
+/** The id of the object whose value has a `QuestProgress` under each quest's name. */
 export const STORY = "World/Story:quests";
 
 export interface QuestProgress {

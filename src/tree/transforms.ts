@@ -1,4 +1,5 @@
-// Handles made of other handles: many objects as one, and fields in groups.
+// These functions make handles out of other handles. `multiplex` shows many objects as one, and `groupFields` puts
+// fields into groups.
 
 import { childOf } from "../runtime/format/data/paths.js";
 import type { Attributes } from "../runtime/format/model.js";
@@ -46,10 +47,10 @@ export function multiplex(handles: readonly Handle[]): Handle {
     get children() {
       const byName = others.map(({ children }) => new Map(children.map((child) => [child.name, child])));
       return first.children.flatMap((child) => {
-        const alike = byName
+        const matching = byName
           .flatMap((children) => children.get(child.name) ?? [])
           .filter(({ type }) => areEqual(type, child.type));
-        return alike.length === others.length ? multiplex([child, ...alike]) : [];
+        return matching.length === others.length ? multiplex([child, ...matching]) : [];
       });
     },
     commands,
@@ -58,13 +59,16 @@ export function multiplex(handles: readonly Handle[]): Handle {
   };
 }
 
-/** An inherited list may have been changed by the command before, so its indexes would be those of other items. */
+/**
+ * Turns an edit of an inherited list by index into a "set" of the whole list. An earlier command in the same batch may
+ * edit the parent's list, and the index would then point to another item.
+ */
 function withoutIndexes({ origin, value }: Handle, edit: Edit): Edit {
   if (!("index" in edit) || origin?.kind !== "inherited") return edit;
   try {
     return { op: "set", value: assignmentOf(value, { ...edit, id: "", path: [] }).value };
   } catch {
-    // The provider says what is wrong with it.
+    // The edit does not fit the list. It is sent unchanged, so that the provider reports why.
     return edit;
   }
 }
@@ -76,16 +80,17 @@ export const byUiGroup: Grouper = (attributes) => {
   return typeof group === "string" ? group : undefined;
 };
 
-/** At every level, fields go under a handle for their group, which stands where its first field did. */
+/** Puts fields under a handle for their group, at every depth. A group takes the position of its first field. */
 export function grouped(handle: Handle, groupOf: Grouper = byUiGroup): Handle {
-  return viewOf(handle, {
+  return withOverrides(handle, {
     get children() {
       const nameOf = (child: Handle) => (handle.type.kind === "list" ? undefined : groupOf(child.attributes));
       const seen = new Set<string>();
       return handle.children.flatMap((child) => {
         const name = nameOf(child);
         if (name === undefined) return grouped(child, groupOf);
-        if (seen.size === seen.add(name).size) return [];
+        if (seen.has(name)) return [];
+        seen.add(name);
         return group(handle, name, () =>
           handle.children.filter((each) => nameOf(each) === name).map((each) => grouped(each, groupOf)),
         );
@@ -94,7 +99,7 @@ export function grouped(handle: Handle, groupOf: Grouper = byUiGroup): Handle {
   });
 }
 
-/** Its value is an object of its fields' values. */
+/** Makes the handle of a group, whose value is an object of its fields' values. */
 function group(owner: Handle, name: string, members: () => Handle[]): Handle {
   const commands = (edit: Edit): Command[] =>
     members().flatMap((member) => {
@@ -102,7 +107,7 @@ function group(owner: Handle, name: string, members: () => Handle[]): Handle {
       const value = childOf(edit.value, member.name);
       return member.commands(value === undefined ? { op: "revert" } : { op: "set", value });
     });
-  return viewOf(owner, {
+  return withOverrides(owner, {
     name,
     type: { kind: "group" },
     attributes: {},
@@ -122,11 +127,11 @@ function group(owner: Handle, name: string, members: () => Handle[]): Handle {
   });
 }
 
-/** The handle, but for what `changes` has. */
-function viewOf(handle: Handle, changes: Partial<Handle>): Handle {
+/** Returns a handle that takes the members of `overrides` from there, and all others from `handle`. */
+function withOverrides(handle: Handle, overrides: Partial<Handle>): Handle {
   return new Proxy(handle, {
     get(_, name: keyof Handle) {
-      const from = name in changes ? changes : handle;
+      const from = name in overrides ? overrides : handle;
       const member = from[name];
       return typeof member === "function" ? member.bind(from) : member;
     },

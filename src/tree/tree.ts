@@ -1,4 +1,5 @@
-// The property tree: a snapshot of some of a provider's objects, which is read at once and kept up to date.
+// A `Tree` keeps a snapshot of the objects that a tool has opened from a provider. The provider is asynchronous, but
+// handles read from the snapshot at once, and the tree refreshes it after every change.
 
 import { splitAddress } from "../runtime/format/data/address.js";
 import { type Path, toPointer, valueAt } from "../runtime/format/data/paths.js";
@@ -7,7 +8,7 @@ import { areEqual, type Handle } from "./handle.js";
 import type { Index, ObjectState, Provider } from "./provider.js";
 import { type Described, describeType, innerPlaces, propertyTypeOf } from "./types.js";
 
-/** `ids` are the open objects that changed. It is also called, perhaps with none, when the index changes. */
+/** Receives the ids of the open objects that changed. A change to the index also calls it, perhaps with no ids. */
 export type ChangeListener = (ids: readonly string[]) => void;
 
 export class Tree {
@@ -21,7 +22,7 @@ export class Tree {
     private readonly provider: Provider,
     public index: Index,
   ) {
-    // A provider that cannot answer says so to the next edit.
+    // A failed refresh is ignored here. If the provider is still failing, the next edit reports that.
     this.close = provider.subscribe(() => void this.refresh().catch(() => {}));
   }
 
@@ -29,9 +30,11 @@ export class Tree {
     return new Tree(provider, await provider.index());
   }
 
-  /** Brings objects into the snapshot. One that does not exist has no value, until it does. */
+  /**
+   * Adds objects to the snapshot. An object that does not exist gets a handle too, with no value until it is created.
+   */
   open(...ids: string[]): Promise<Handle[]> {
-    return this.inTurn(async () => {
+    return this.enqueue(async () => {
       const missing = ids.filter((id) => !this.states.has(id));
       for (const [i, state] of (missing.length > 0 ? await this.provider.read(missing) : []).entries())
         this.states.set(missing[i] as string, state);
@@ -39,7 +42,7 @@ export class Tree {
     });
   }
 
-  /** Undefined unless it is open. */
+  /** Returns an object's handle, or undefined if the object is not open. */
   handleOf(id: string): Handle | undefined {
     return this.states.has(id) ? new ValueHandle(this, id, []) : undefined;
   }
@@ -71,17 +74,17 @@ export class Tree {
 
   private async write(send: () => Promise<CommandResult>): Promise<CommandResult> {
     try {
-      const outcome = await send();
+      const result = await send();
       await this.refresh().catch(() => {});
-      return outcome;
+      return result;
     } catch (cause) {
       return { ok: false, reason: cause instanceof Error ? cause.message : String(cause) };
     }
   }
 
-  /** One that has not begun will do for any number of changes. */
+  /** Reads the index and the open objects again. Calls share a refresh that is queued and has not yet begun. */
   private refresh(): Promise<void> {
-    this.nextRefresh ??= this.inTurn(async () => {
+    this.nextRefresh ??= this.enqueue(async () => {
       this.nextRefresh = undefined;
       const ids = [...this.states.keys()];
       const [index, states] = await Promise.all([this.provider.index(), this.provider.read(ids)]);
@@ -95,15 +98,16 @@ export class Tree {
     return this.nextRefresh;
   }
 
-  private inTurn<T>(work: () => Promise<T>): Promise<T> {
+  /** Runs reads one at a time, so that an older answer cannot overwrite a newer one. */
+  private enqueue<T>(work: () => Promise<T>): Promise<T> {
     const result = this.queue.then(work);
     this.queue = result.catch(() => {});
     return result;
   }
 }
 
-/** What holds while the object and the index stay the same. */
-interface Known {
+/** What a handle has worked out. It is valid while the object's state and the tree's index stay the same. */
+interface HandleCache {
   readonly state: unknown;
   readonly index: Index;
   readonly place: Described;
@@ -112,7 +116,7 @@ interface Known {
 
 class ValueHandle implements Handle {
   readonly isMixed = false;
-  private known: Known | undefined;
+  private cache: HandleCache | undefined;
 
   constructor(
     private readonly tree: Tree,
@@ -121,7 +125,7 @@ class ValueHandle implements Handle {
     private readonly parent?: ValueHandle,
     place?: Described,
   ) {
-    this.known = place && { state: tree.stateOf(id), index: tree.index, place };
+    this.cache = place && { state: tree.stateOf(id), index: tree.index, place };
   }
 
   get name() {
@@ -154,11 +158,12 @@ class ValueHandle implements Handle {
 
   get children(): Handle[] {
     const { place, model, value } = this;
-    const known = this.known as Known;
-    known.children ??= innerPlaces(model, place, value).map(
+    // Reading the slot's type, above, has brought the cache up to date.
+    const cache = this.cache as HandleCache;
+    cache.children ??= innerPlaces(model, place, value).map(
       ([step, inner]) => new ValueHandle(this.tree, this.id, [...this.path, step], this, inner),
     );
-    return known.children;
+    return cache.children;
   }
 
   commands(edit: Edit): Command[] {
@@ -173,19 +178,22 @@ class ValueHandle implements Handle {
     return this.tree.apply(commands);
   }
 
-  /** It changes with the schema, and with the member of a union that holds it. */
+  /**
+   * The type is worked out again after a change, since the schema may be new, or an enclosing union may have another
+   * member.
+   */
   get place(): Described {
     const { index } = this.tree;
     const state = this.tree.stateOf(this.id);
-    if (!this.known || this.known.state !== state || this.known.index !== index) {
+    if (!this.cache || this.cache.state !== state || this.cache.index !== index) {
       const inParent = this.parent?.innerPlaces().find(([step]) => step === this.path.at(-1))?.[1];
-      this.known = {
+      this.cache = {
         state,
         index,
         place: this.parent ? (inParent ?? { type: "value" }) : describeType(index.model, splitAddress(this.id).type),
       };
     }
-    return this.known.place;
+    return this.cache.place;
   }
 
   private innerPlaces() {

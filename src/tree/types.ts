@@ -1,4 +1,5 @@
-// The type model, as a tool sees it: without slots, wrappers and companions.
+// These functions answer a tool's questions about the type model: what type a value has, and what its children are.
+// They hide how values are stored, such as the tables that wrap inner lists.
 
 import { isMembers, jsonTypeOf } from "../runtime/format/data/members.js";
 import { childOf } from "../runtime/format/data/paths.js";
@@ -12,11 +13,12 @@ import {
 import { compileStoredPattern } from "../runtime/format/patterns.js";
 import type { PropertyType } from "./handle.js";
 
-/** What is known of one place. */
+/** The type and annotations of an asset, a field or an item. It is a `Slot` without the slot's number. */
 export type Described = Pick<Slot, "type" | "list" | "nullSlot" | "nullItemsSlot" | "attributes" | "itemAttributes">;
 
 const ANYTHING: Described = { type: "value" };
 
+/** Returns the type of an asset type's values. A type that the model lacks can hold anything. */
 export function describeType(model: Model, type: string): Described {
   const entry = model.types.find(({ name }) => name === type)?.entry;
   const definition = entry === undefined ? undefined : definitionAt(model, entry);
@@ -36,38 +38,39 @@ export function propertyTypeOf(model: Model, { type, list }: Described): Propert
   return { kind: "list" };
 }
 
-/** The places inside a value, by name or index. */
-export function innerPlaces(model: Model, place: Described, value: unknown): [string | number, Described][] {
+/** Returns the name or index of each child of a value, with its type. Declared fields are listed even if absent. */
+export function innerPlaces(model: Model, slotType: Described, value: unknown): [string | number, Described][] {
   const items = jsonTypeOf(value) === "array" ? Array.from(value as ArrayLike<unknown>, (_, index) => index) : [];
-  if (place.list) return items.map((index) => [index, itemOf(place)]);
-  const definition = typeof place.type === "number" ? (definitionAt(model, place.type) as TableDefinition) : undefined;
-  if (definition?.kind === "union") return innerPlaces(model, variantFor(model, place, value) ?? ANYTHING, value);
+  if (slotType.list) return items.map((index) => [index, itemOf(slotType)]);
+  const definition =
+    typeof slotType.type === "number" ? (definitionAt(model, slotType.type) as TableDefinition) : undefined;
+  if (definition?.kind === "union") return innerPlaces(model, variantFor(model, slotType, value) ?? ANYTHING, value);
   if (definition?.kind === "tuple")
     return items.map((index) => [index, definition.items[index] ?? itemOf(definition.rest ?? ANYTHING)]);
   const object = definition?.kind === "object" ? definition : undefined;
   const fields = new Map<string | number, Described>(object?.fields.map((field) => [field.name, field]));
   for (const name of isMembers(value) ? Object.keys(value) : items) {
-    if (!fields.has(name)) fields.set(name, undeclared(model, object?.extras, String(name)));
+    if (!fields.has(name)) fields.set(name, undeclaredMemberType(model, object?.extras, String(name)));
   }
   return [...fields];
 }
 
-/** The members of a union. Each has its tag's values, or else goes by its kind. */
+/** Returns the members of a union, or none for any other type. */
 export function variantsOf(model: Model, { type, list }: Described): readonly UnionMember[] {
   const definition = typeof type === "number" && !list ? definitionAt(model, type) : undefined;
   return definition?.kind === "union" ? definition.members : [];
 }
 
-/** Of a union, the member that the value is. */
-export function variantFor(model: Model, place: Described, value: unknown): UnionMember | undefined {
-  const type = propertyTypeOf(model, place);
+/** Returns the member of a union that the value belongs to: by its tag if the member has tags, or else by JSON type. */
+export function variantFor(model: Model, slotType: Described, value: unknown): UnionMember | undefined {
+  const type = propertyTypeOf(model, slotType);
   const tag = type.kind === "union" && type.tag !== undefined ? childOf(value, type.tag) : undefined;
-  return variantsOf(model, place).find(({ tags, json }) =>
+  return variantsOf(model, slotType).find(({ tags, json }) =>
     tags ? tags.some((each) => each === tag) : json === jsonTypeOf(value),
   );
 }
 
-/** Its items are of their own types, and their number is fixed. */
+/** Whether the type is a tuple that cannot grow beyond its declared items. */
 export function isTuple(model: Model, { type, list }: Described): boolean {
   const definition = typeof type === "number" && !list ? definitionAt(model, type) : undefined;
   return definition?.kind === "tuple" && !definition.rest;
@@ -77,7 +80,7 @@ function itemOf({ type, itemAttributes, nullItemsSlot }: Described): Described {
   return { type, nullSlot: nullItemsSlot, attributes: itemAttributes };
 }
 
-function undeclared(model: Model, extras: Slot | undefined, name: string): Described {
+function undeclaredMemberType(model: Model, extras: Slot | undefined, name: string): Described {
   const entry = typeof extras?.type === "number" ? definitionAt(model, extras.type) : undefined;
   if (entry?.kind !== "entry") return ANYTHING;
   return !entry.other || entry.other.patterns.some((pattern) => compileStoredPattern(pattern).test(name))

@@ -1,7 +1,7 @@
-// A game follows a watcher.
+// These tests link a game to a watcher, and check what the game sees as the sources change.
 import fc from "fast-check";
 import { expect, onTestFinished, test } from "vitest";
-import { chunksOf, deltaOf, hashesOf, patched } from "../../src/live/delta.js";
+import { applyDelta, chunksOf, deltaOf, hashesOf } from "../../src/live/delta.js";
 import { connect } from "../../src/live/node.js";
 import { loadContent } from "../../src/runtime/loader/node.js";
 import { createWorld } from "../../src/runtime/vm/index.js";
@@ -28,7 +28,7 @@ test("a build with errors is never seen, and the next good one is seen whole, wh
   expect(link.apply()).toBe(undefined);
   project.write({ "t/imp.ini": "hp = 3" });
   await soon(() => link.isWaiting).toBe(true);
-  // Decoded after the build arrived.
+  // The elf is first decoded after the new build has arrived, and must still be the same object after the swap.
   const elf = content.get("T", "elf");
   expect([content.get("T", "orc").hp, content.find("T", "imp"), link.diagnostics]).toEqual([1, undefined, []]);
   expect(link.apply()).toEqual({ added: ["T:imp"], changed: ["T:orc"], removed: [] });
@@ -49,7 +49,7 @@ test.each([undefined, "release"])("after any edits the game has what a fresh loa
   const schema = object({ hp: integer, text: string, marks: { type: "object", additionalProperties: integer } });
   const project = oneType(schema, {}, { records: "/*" });
   withSettings(project, { targets: { release: { release: true, out: "build-release" } } });
-  // Large enough for several packs.
+  // The records are large enough to fill several packs.
   const records = Object.fromEntries(
     Array.from({ length: 60 }, (_, i) => [`k${i}`, { hp: i, text: `${i} `.repeat(12_000), marks: { a: 1, b: 2 } }]),
   );
@@ -92,9 +92,9 @@ test("a delta gives the file back, and is small where the files are alike", () =
     const now = Uint8Array.from([...old.subarray(0, at), ...put, ...old.subarray(at + cut)]);
     const known = chunksOf(old);
     const delta = deltaOf(now, hashesOf(known));
-    expect(Buffer.compare(patched(delta, known), now)).toBe(0);
+    expect(Buffer.compare(applyDelta(delta, known), now)).toBe(0);
     expect(delta.length).toBeLessThan(now.length / 2);
-    expect(() => patched(delta.subarray(0, -1), known)).toThrow(RangeError);
+    expect(() => applyDelta(delta.subarray(0, -1), known)).toThrow(RangeError);
   });
   fc.assert(property, { seed: 1, numRuns: 20, endOnFailure: true });
 });
@@ -143,7 +143,7 @@ test("a game that was compiled against other types is told so, and takes no buil
   expect([link.apply(), content.get("T", "orc").hp]).toEqual([undefined, 1]);
 });
 
-test("it finds a watcher that is started anew, and catches up", async () => {
+test("a link finds a restarted watcher, and catches up", async () => {
   const project = oneType(UNIT, { "orc.ini": "hp = 1" });
   const first = await watching(project);
   const content = await loadContent(project.path("build"));
@@ -192,7 +192,7 @@ test("scripts reload with their state, and their errors reach the terminal", asy
   expect(link.warnings).toEqual(["the new build is not taken: the host lacks these natives: Jump"]);
 });
 
-test("a world that was replaced is not stirred, unless it is used again", async () => {
+test("a world that was replaced is not reloaded, unless it is used again", async () => {
   const { project, content, next } = await started({ "a.zephyr": counter("1") }, SCRIPTS);
   const printed = [];
   const [old] = ["old", "new"].map((name) => {

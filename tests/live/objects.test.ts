@@ -1,4 +1,4 @@
-// A tool reaches into a running game.
+// These tests read and change a running game's objects and entities through a tool.
 import { execFile } from "node:child_process";
 import { expect, test } from "vitest";
 import { createWorld } from "../../src/runtime/vm/index.js";

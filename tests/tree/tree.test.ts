@@ -1,3 +1,4 @@
+// These tests read and edit assets through the property tree's handles.
 import { readFile } from "node:fs/promises";
 import { expect, test, vi } from "vitest";
 import { SourceProvider } from "../../src/edit/source-provider.js";

@@ -1,4 +1,5 @@
-// A type for each script, so that tools show its entities as they show anything else.
+// These functions add a type for each script to the type model, so that tools can show a script's entities as they show
+// assets. Nothing is ever encoded with these types, so every slot number is 0.
 
 import { type Typed, WHEN } from "../../runtime/format/bytecode/bytecode.js";
 import { contentPathOf, itemOf, type Type, widthOf } from "../../runtime/format/bytecode/types.js";
@@ -9,10 +10,11 @@ import type { Script } from "../../runtime/vm/program.js";
 import { AXES } from "../../runtime/vm/values.js";
 import { STORY } from "../../tree/story.js";
 
+/** The functions that the machine calls by itself. Tools do not offer them as events. */
 const HOOKS = ["OnEnter", "OnUpdate", "OnExit", WHEN];
 const READ_ONLY = { readOnly: true };
 
-/** A type's name ends at the first colon. */
+/** Returns the name of a script's type. Colons are escaped, because in `Type:key` the first colon ends the type. */
 export function typeNameOf({ key, quest }: Script): string {
   return quest ? `Quest/${quest.name}` : `Entity/${key.replaceAll(":", "%3A")}`;
 }
@@ -78,11 +80,11 @@ export function withEntityTypes(model: Model, libraries: readonly Library[]): Mo
     ),
   );
   const types = Array.from(scripts.values(), ({ script, library }) => typeOf(script, library));
-  const story = define({ kind: "entry", name: "Entry", value: { slot: 0, type: "value", attributes: READ_ONLY } });
-  return { types: [...model.types, ...types, { name: splitAddress(STORY).type, entry: story }], definitions };
+  const quests = define({ kind: "entry", name: "Entry", value: { slot: 0, type: "value", attributes: READ_ONLY } });
+  return { types: [...model.types, ...types, { name: splitAddress(STORY).type, entry: quests }], definitions };
 }
 
-/** Each function's parameters, from all the states that have it. */
+/** Returns the functions that a tool can call, each with its parameters merged from all the states that declare it. */
 function eventsOf({ top, states }: Script): Map<string, Map<string, Typed>> {
   const levels = [top, ...states];
   const initialisers = new Set(

@@ -1,13 +1,14 @@
-// `gamebake/runtime`, wherever there is no file system.
+// This file is the entry `gamebake/runtime` wherever there is no file system.
 import type { Content } from "./content.js";
-import { type ContentSource, type LoadOptions, openBuild } from "./load.js";
+import { openBuild } from "./load.js";
+import type { ContentSource, LoadOptions } from "./options.js";
 import { urlReader } from "./url-reader.js";
 
 export { ContentError } from "../format/errors.js";
 export type { Content, Key } from "./content.js";
-export type { AssetType, TypeInfo } from "./evolution/reflection.js";
 export { decodeSave, encodeSave } from "./evolution/save.js";
-export type { ContentReader, ContentSource, LoadOptions } from "./load.js";
+export type { AssetType, TypeInfo } from "./evolution/type-info.js";
+export type { ContentReader, ContentSource, LoadOptions } from "./options.js";
 
 /** Opens the build at a URL, or the one that a reader gives. */
 export async function loadContent<Types = Record<string, unknown>>(

@@ -1,138 +1,76 @@
-// A loaded build, as the game sees it.
+// `Content` is the object that a game reads its assets from. Each call goes to whichever build is current.
 
-import { suggest } from "../format/data/nearest.js";
-import { childOf } from "../format/data/paths.js";
-import { ContentError } from "../format/errors.js";
-import type { Manifest } from "../format/manifest.js";
-import type { Model } from "../format/model.js";
-import type { ScriptError } from "../vm/api.js";
-import type { RunningWorld } from "../vm/world.js";
-import { type AssetType, reflect } from "./evolution/reflection.js";
-import type { LinkedFiles } from "./linked-files.js";
-import type { ContentReader, LoadOptions } from "./load.js";
-import type { LoadedType } from "./loaded-type.js";
-import type { LoadedPackages, Progress } from "./packages.js";
+import { BUILD_REF, BuildRef } from "./build-ref.js";
+import type { AssetType } from "./evolution/type-info.js";
+import type { LoadedBuild } from "./loaded-build.js";
+import type { LoadOptions, ProgressListener } from "./options.js";
 
 /** An asset's key. Any string is accepted, but not one known to be the key of another type. */
 export type Key<Type extends string> = string & { readonly "~keyOf"?: Type };
 
 /** Baked assets, as deeply frozen plain data. `Types` maps each type's name to its value. */
 export interface Content<Types = Record<string, unknown>> {
-  /** What each type is made of. */
+  /** A description of each type: its fields, members, defaults and annotations. */
   readonly types: { readonly [T in keyof Types]: AssetType<Types[T]> };
-  /** The asset. Throws a `ContentError` that names the nearest keys if there is none. */
+  /** Returns the asset. Throws a `ContentError` that names the nearest keys if there is none. */
   get<T extends keyof Types & string>(type: T, key: Key<NoInfer<T>>): Types[T];
+  /** Returns the asset, or undefined if there is none. */
   find<T extends keyof Types & string>(type: T, key: Key<NoInfer<T>>): Types[T] | undefined;
-  /** Every key of the type, sorted by UTF-8 bytes. */
+  /** Returns every key of the type, sorted by UTF-8 bytes. */
   keys<T extends keyof Types & string>(type: T): Key<T>[];
-  /** Every asset of the type, in the order of `keys`. */
+  /** Returns every asset of the type, in the order of `keys`. */
   all<T extends keyof Types & string>(type: T): Types[T][];
-  /** A file that an `x-file` field names: by the field's value, or by its path from bake.json. */
+  /** Reads a file that an `x-file` field names. `path` is the field's value, or the file's path from bake.json. */
   readFile(path: string): Promise<Uint8Array>;
-  /** The URL of the same, which changes whenever its content does. */
+  /** Returns the URL of the file that `readFile` would read. The URL changes whenever the file's content does. */
   fileUrl(path: string): string;
   /** Loads the package and those that it needs. Throws a `ContentError`, "stale", if the build has been replaced. */
-  loadPackage(name: string, options?: { readonly onProgress?: Progress }): Promise<void>;
-  /** Throws a `ContentError` if a loaded package needs it. */
+  loadPackage(name: string, options?: { readonly onProgress?: ProgressListener }): Promise<void>;
+  /** Frees a package's assets. Throws a `ContentError` if a loaded package needs it. */
   unloadPackage(name: string): void;
 }
 
-/** What the package's other entries need of a loaded build. They have their own copies of this file. */
-export interface Internals {
-  /** Under the names that the game knows. */
-  readonly model: Model;
-  /** The same assets under the build's own names, which are those that its scripts use. */
-  readonly asBaked: Content | undefined;
-  readonly manifest: Manifest;
-  readonly shelves: ReadonlyMap<string, LoadedType>;
-  readonly packages: LoadedPackages;
-  readonly files: LinkedFiles;
-  readonly reader: ContentReader;
-  readonly options: LoadOptions;
-  /** Where worlds and a live link find each other. */
-  readonly running: { readonly worlds: Set<RunningWorld>; onScriptError?(error: ScriptError): void };
-}
-
-const INTERNALS = Symbol.for("gamebake.internals");
-
-export function internalsOf(content: object): Internals {
-  const internals = (content as { [INTERNALS]?: Internals } | undefined)?.[INTERNALS];
-  if (internals) return internals;
-  throw new TypeError("this is not content; give what `loadContent` or `load` resolves to");
-}
-
-/** All that content knows is in its internals, so this makes it another build in one step. */
-export function replaceInternals(content: object, internals: Internals): void {
-  Object.defineProperty(content, INTERNALS, { value: internals, configurable: true });
-}
-
-/** The key that an asset has today. */
-export function currentKey({ manifest: { redirects } }: Internals, type: string, key: string): string {
-  const normal = String(key).normalize("NFC");
-  return (childOf(childOf(redirects, type), normal) as string | undefined) ?? normal;
-}
-
 export class LoadedContent implements Content {
-  declare readonly [INTERNALS]: Internals;
-  #reflected: { readonly model: Model; readonly types: Content["types"] } | undefined;
+  declare readonly [BUILD_REF]: BuildRef;
 
-  constructor(internals: Internals) {
-    replaceInternals(this, internals);
+  constructor(build: LoadedBuild, options: LoadOptions) {
+    // The property is not enumerable, so that logging or spreading the content does not show it.
+    Object.defineProperty(this, BUILD_REF, { value: new BuildRef(build, options) });
   }
 
   get types(): Content["types"] {
-    const { model } = this[INTERNALS];
-    if (this.#reflected?.model !== model) this.#reflected = { model, types: reflect(model) };
-    return this.#reflected.types;
+    return this[BUILD_REF].current.types;
   }
 
   get(type: string, key: string): unknown {
-    const value = this.find(type, key);
-    if (value !== undefined) return value;
-    const hint = suggest(String(key), this.keys(type));
-    const absent = this[INTERNALS].packages.absentWith(type).map((name) => JSON.stringify(name));
-    const unloaded = absent.length > 0 ? ` (not loaded: the package ${absent.join(", and ")})` : "";
-    throw new ContentError("unknown-key", `no ${type} is called ${JSON.stringify(key)}${unloaded}${hint}`);
+    return this[BUILD_REF].current.get(type, key);
   }
 
   find(type: string, key: string): unknown {
-    const shelf = this.#shelf(type);
-    let value = shelf.found.get(key);
-    if (value === undefined) {
-      value = shelf.find(currentKey(this[INTERNALS], type, key));
-      if (value !== undefined) shelf.found.set(key, value);
-    }
-    return value;
+    return this[BUILD_REF].current.find(type, key);
   }
 
   keys(type: string): string[] {
-    return this.#shelf(type).keys();
+    return this[BUILD_REF].current.keys(type);
   }
 
   all(type: string): unknown[] {
-    return this.#shelf(type).all();
+    return this[BUILD_REF].current.all(type);
   }
 
   readFile(path: string): Promise<Uint8Array> {
-    return this[INTERNALS].files.read(path);
+    return this[BUILD_REF].current.files.read(path);
   }
 
   fileUrl(path: string): string {
-    return this[INTERNALS].files.url(path);
+    return this[BUILD_REF].current.files.url(path);
   }
 
-  loadPackage(name: string, options: { readonly onProgress?: Progress } = {}): Promise<void> {
-    return this[INTERNALS].packages.load(name, options.onProgress);
+  loadPackage(name: string, options: { readonly onProgress?: ProgressListener } = {}): Promise<void> {
+    return this[BUILD_REF].current.packages.load(name, options.onProgress);
   }
 
   unloadPackage(name: string): void {
-    this[INTERNALS].packages.unload(name);
-  }
-
-  #shelf(type: string): LoadedType {
-    const shelf = this[INTERNALS].shelves.get(type);
-    if (shelf) return shelf;
-    const hint = suggest(String(type), [...this[INTERNALS].shelves.keys()]);
-    throw new ContentError("unknown-type", `the build has no type called ${JSON.stringify(type)}${hint}`);
+    this[BUILD_REF].current.packages.unload(name);
   }
 }

@@ -1,4 +1,4 @@
-// The files that assets name. None is read until the game asks for it.
+// `LinkedFiles` finds the files that assets name in `x-file` fields. No file is read until the game asks for it.
 
 import { suggest } from "../format/data/nearest.js";
 import { ContentError } from "../format/errors.js";
@@ -25,25 +25,28 @@ export class LinkedFiles {
   }
 
   private find(path: string): FileListing {
-    this.byPath ??= index(this.listings);
+    this.byPath ??= indexByPath(this.listings);
     const [first, ...others] = this.byPath.get(String(path).normalize("NFC")) ?? [];
-    const named = JSON.stringify(path);
+    const quoted = JSON.stringify(path);
     if (!first) {
       const hint = suggest(
         String(path),
         this.listings.map(({ name }) => name),
       );
-      throw new ContentError("unknown-file", `no asset names the file ${named}${hint}`);
+      throw new ContentError("unknown-file", `no asset names the file ${quoted}${hint}`);
     }
-    const rival = others.find(({ file }) => file !== first.file);
-    if (!rival) return first;
-    const paths = [first, rival].map(({ folder, name }) => JSON.stringify(folder + name));
-    throw new ContentError("unknown-file", `${named} could be ${paths.join(" or ")}; ask for one of those`);
+    const different = others.find(({ file }) => file !== first.file);
+    if (!different) return first;
+    const paths = [first, different].map(({ folder, name }) => JSON.stringify(folder + name));
+    throw new ContentError("unknown-file", `${quoted} could be ${paths.join(" or ")}; ask for one of those`);
   }
 }
 
-/** A path from bake.json wins over a value that happens to read the same. */
-function index(listings: readonly FileListing[]): Map<string, FileListing[]> {
+/**
+ * Indexes each file by the value that assets write, and by its path from bake.json. One value can name several files,
+ * in different folders. A path wins over a value that happens to be the same text.
+ */
+function indexByPath(listings: readonly FileListing[]): Map<string, FileListing[]> {
   const byPath = new Map<string, FileListing[]>();
   for (const listing of listings) byPath.set(listing.name, [...(byPath.get(listing.name) ?? []), listing]);
   for (const listing of listings) byPath.set(listing.folder + listing.name, [listing]);

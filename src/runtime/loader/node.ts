@@ -1,10 +1,10 @@
-// `gamebake/runtime` in Node, where a build may also be a folder.
+// This file is the entry `gamebake/runtime` in Node, where a build may also be read from a folder.
 import { readFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
-import { loadContent as loadAnywhere } from "./browser.js";
+import { loadContent as loadFromUrlOrReader } from "./browser.js";
 import type { Content } from "./content.js";
-import type { ContentSource, LoadOptions } from "./load.js";
+import type { ContentSource, LoadOptions } from "./options.js";
 
 export * from "./browser.js";
 
@@ -14,9 +14,9 @@ export async function loadContent<Types = Record<string, unknown>>(
   options?: LoadOptions,
 ): Promise<Content<Types>> {
   if ((typeof source !== "string" && !(source instanceof URL)) || /^https?:/i.test(String(source))) {
-    return loadAnywhere(source, options);
+    return loadFromUrlOrReader(source, options);
   }
   const folder = /^file:/i.test(String(source)) ? fileURLToPath(source) : resolve(String(source));
   const read = async (file: string) => readFileSync(resolve(folder, file));
-  return loadAnywhere({ read, url: (file) => pathToFileURL(resolve(folder, file)).href }, options);
+  return loadFromUrlOrReader({ read, url: (file) => pathToFileURL(resolve(folder, file)).href }, options);
 }

@@ -1,32 +1,31 @@
-// Which of a build's packages are in memory.
+// `LoadedPackages` tracks which of a build's packages are in memory, and loads and unloads them.
 
 import { suggest } from "../format/data/nearest.js";
 import { ContentError } from "../format/errors.js";
 import { MAIN_PACKAGE, type Manifest, type PackListing } from "../format/manifest.js";
+import type { ProgressListener } from "./options.js";
 
-/** Told the bytes read so far, and those to read in all. */
-export type Progress = (done: number, total: number) => void;
+export type BytesByFile = ReadonlyMap<string, Uint8Array>;
 
-/** By file. */
-export type Bytes = ReadonlyMap<string, Uint8Array>;
-
-/** Something that holds packs. `prepare` may throw, and what it returns may not, so a load is all or nothing. */
+/** An object that keeps the packs of the loaded packages. */
 export interface PackHolder {
-  prepare(listings: readonly PackListing[], bytes: Bytes): () => void;
-  drop(name: string): void;
+  /** Opens the packs, which may throw. Returns a function that adds them and cannot, so a load is all or nothing. */
+  preparePacks(listings: readonly PackListing[], bytes: BytesByFile): () => void;
+  dropPackage(name: string): void;
 }
 
 export class LoadedPackages {
-  readonly holders: PackHolder[] = [];
+  private readonly holders: PackHolder[] = [];
+  /** For each package, all the packages that it needs, directly or through others. */
   private readonly needs: ReadonlyMap<string, readonly string[]>;
-  readonly loaded = new Set<string>();
-  /** What each load that is not done yet asked for. */
-  private readonly awaited = new Set<readonly string[]>();
-  private turn: Promise<unknown> = Promise.resolve();
+  private readonly loaded = new Set<string>();
+  /** For each unfinished load, the packages that it needs. */
+  private readonly pendingLoads = new Set<readonly string[]>();
+  private lastLoad: Promise<unknown> = Promise.resolve();
 
   constructor(
     private readonly manifest: Manifest,
-    private readonly read: (listings: readonly PackListing[], onProgress?: Progress) => Promise<Bytes>,
+    private readonly read: (listings: readonly PackListing[], onProgress?: ProgressListener) => Promise<BytesByFile>,
   ) {
     const declared = Object.entries(manifest.packages ?? {}).map(
       ([name, { needs }]) => [name, [MAIN_PACKAGE, ...needs]] as const,
@@ -35,10 +34,23 @@ export class LoadedPackages {
   }
 
   get isLoading(): boolean {
-    return this.awaited.size > 0;
+    return this.pendingLoads.size > 0;
   }
 
-  /** With all that they need. Without names, every package. */
+  /** A text that is the same whenever the same packages are loaded. */
+  get signature(): string {
+    return JSON.stringify([...this.loaded].sort());
+  }
+
+  isLoaded(name: string): boolean {
+    return this.loaded.has(name);
+  }
+
+  addHolder(holder: PackHolder): void {
+    this.holders.push(holder);
+  }
+
+  /** Returns the named packages and all that they need. With no argument, it returns every package. */
   withNeeds(names: readonly string[] = [...this.needs.keys()]): string[] {
     return [...new Set([MAIN_PACKAGE, ...names.flatMap((name) => [...this.needsOf(name), name])])];
   }
@@ -47,41 +59,42 @@ export class LoadedPackages {
     return this.manifest.packs.filter((listing) => names.includes(listing.package));
   }
 
-  add(names: readonly string[], bytes: Bytes): void {
-    for (const commit of this.holders.map((holder) => holder.prepare(this.packsOf(names), bytes))) commit();
+  add(names: readonly string[], bytes: BytesByFile): void {
+    for (const commit of this.holders.map((holder) => holder.preparePacks(this.packsOf(names), bytes))) commit();
     for (const name of names) this.loaded.add(name);
   }
 
-  /** Loads take turns, so that a package which two of them need is fetched once. */
-  async load(name: string, onProgress?: Progress): Promise<void> {
+  /** Loads a package and those that it needs. Loads run one at a time, so that no package is fetched twice. */
+  async load(name: string, onProgress?: ProgressListener): Promise<void> {
     const wanted = this.withNeeds([name]);
     const work = async () => {
       const missing = wanted.filter((each) => !this.loaded.has(each));
       this.add(missing, await this.read(this.packsOf(missing), onProgress));
     };
-    const done = this.turn.then(work);
-    this.turn = done.catch(() => {});
-    this.awaited.add(wanted);
-    await done.finally(() => this.awaited.delete(wanted));
+    const done = this.lastLoad.then(work);
+    this.lastLoad = done.catch(() => {});
+    this.pendingLoads.add(wanted);
+    await done.finally(() => this.pendingLoads.delete(wanted));
   }
 
   unload(name: string): void {
+    // This call throws if the build has no such package.
     this.needsOf(name);
-    const user = [...this.loaded].find((each) => this.needsOf(each).includes(name));
+    const dependent = [...this.loaded].find((each) => this.needsOf(each).includes(name));
     const obstacle =
       name === MAIN_PACKAGE
         ? "every package needs it"
-        : user !== undefined
-          ? `${JSON.stringify(user)} is loaded, and needs it`
-          : [...this.awaited].some((names) => names.includes(name)) && "a load that needs it is not done yet";
+        : dependent !== undefined
+          ? `${JSON.stringify(dependent)} is loaded, and needs it`
+          : [...this.pendingLoads].some((names) => names.includes(name)) && "a load that needs it is not done yet";
     if (obstacle)
       throw new ContentError("in-use", `the package ${JSON.stringify(name)} cannot be unloaded: ${obstacle}`);
     this.loaded.delete(name);
-    for (const holder of this.holders) holder.drop(name);
+    for (const holder of this.holders) holder.dropPackage(name);
   }
 
-  /** For a message about a key that was not found. */
-  absentWith(type: string): string[] {
+  /** Returns the packages that have assets of the type and are not loaded, to explain why a key was not found. */
+  unloadedWithType(type: string): string[] {
     const holding = this.manifest.packs.filter((listing) => listing.type === type).map((listing) => listing.package);
     return [...new Set(holding)].filter((name) => !this.loaded.has(name));
   }

@@ -1,9 +1,9 @@
-// Reads a build over HTTP.
+// `urlReader` reads a build's files over HTTP.
 
 import { MANIFEST_FILE } from "../format/manifest.js";
-import type { ContentReader } from "./load.js";
+import type { ContentReader } from "./options.js";
 
-/** A relative `folder` starts from the page. */
+/** A relative `folder` is resolved against the page. The query of `folder` is added to the URL of every file. */
 export function urlReader(folder: string | URL): ContentReader {
   const base = new URL(folder, globalThis.document?.baseURI ?? globalThis.location?.href);
   if (!base.pathname.endsWith("/")) base.pathname += "/";

@@ -1,4 +1,4 @@
-// `gamebake/script`: runs baked scripts.
+// This file is the entry `gamebake/script`, which runs baked scripts.
 export type {
   Entity,
   Loss,

@@ -1,4 +1,5 @@
-// One build, as scripts see it: its scripts, verified, and its assets as values.
+// A `Library` is one build as scripts see it: the verified scripts, and the assets converted to script values. A world
+// gets a new library at each reload.
 
 import { type Bytecode, SCRIPT_TYPE } from "../format/bytecode/bytecode.js";
 import { ANY, itemOf, listOf, type Type } from "../format/bytecode/types.js";
@@ -8,15 +9,20 @@ import { childOf, type Path, valueAt } from "../format/data/paths.js";
 import { compareUtf8 } from "../format/data/utf8.js";
 import { ContentError } from "../format/errors.js";
 import { BRANCH_REFERENCE, type BranchReference } from "../format/model.js";
-import { type Content, currentKey, type Internals, internalsOf } from "../loader/content.js";
+import { type BuildRef, buildRefOf } from "../loader/build-ref.js";
+import type { Content } from "../loader/content.js";
 import { innerType, variantOf } from "../loader/evolution/convert.js";
-import type { TypeInfo } from "../loader/evolution/reflection.js";
+import type { TypeInfo } from "../loader/evolution/type-info.js";
+import type { LoadedBuild } from "../loader/loaded-build.js";
 import { Script } from "./program.js";
 import { asType, Data, Fault, List, shared, unsetOf, type Value } from "./values.js";
+import { type WorldRegistry, worldRegistryOf } from "./world-registry.js";
 
+/** An unchanged script is the same object after a live reload, so this cache saves verifying it again. */
 const verified = new WeakMap<Bytecode, Script>();
 
-const PLAIN: Readonly<Record<string, Type>> = {
+/** The script type for each kind of schema type, which decides what an absent field reads as. */
+const SCRIPT_TYPE_OF_KIND: Readonly<Record<string, Type>> = {
   number: "Number",
   boolean: "Bool",
   string: "String",
@@ -27,22 +33,25 @@ const PLAIN: Readonly<Record<string, Type>> = {
 
 export class Library {
   readonly scripts = new Map<string, Script>();
-  /** By id, in the order of their names. */
+  /** The quests by their keys, in the order of their names. */
   readonly quests: ReadonlyMap<string, Script>;
-  /** The types of the native properties. */
+  /** The type of each native property that any script declares. */
   readonly properties = new Map<string, Type>();
-  private readonly build: Internals;
-  private readonly content: Content;
+  /** The worlds that run on this library's content. */
+  readonly registry: WorldRegistry;
+  private readonly buildRef: BuildRef;
+  /** The build that was current when this library was made. */
+  private readonly build: LoadedBuild;
   private readonly assets = new Map<string, Data>();
   private readonly assetsByValue = new Map<unknown, Data>();
 
   /** Throws a `ContentError` if a script is damaged. */
-  constructor(readonly forGame: Content) {
-    this.build = internalsOf(forGame);
-    const content = internalsOf(forGame).asBaked ?? forGame;
-    this.content = content;
+  constructor(readonly content: Content) {
+    this.buildRef = buildRefOf(content);
+    this.build = this.buildRef.current;
+    this.registry = worldRegistryOf(this.buildRef);
     for (const key of this.keysOf(SCRIPT_TYPE)) {
-      const stored = content.get(SCRIPT_TYPE, key) as Bytecode;
+      const stored = this.baked.get(SCRIPT_TYPE, key) as Bytecode;
       const script = verified.get(stored) ?? new Script(key, stored);
       verified.set(stored, script);
       this.scripts.set(key, script);
@@ -52,15 +61,22 @@ export class Library {
     this.quests = new Map(quests.sort((a, b) => compareUtf8(a.key, b.key)).map((quest) => [quest.key, quest]));
   }
 
-  /** A live link has swapped another build into its content. */
+  /** Whether a live link has given the content another build since this library was made. */
   get isOutdated(): boolean {
-    return this.build !== internalsOf(this.forGame);
+    return this.build !== this.buildRef.current;
   }
 
+  /** The assets under the build's own names, which its scripts use even if the game was compiled with older ones. */
+  private get baked(): LoadedBuild {
+    return this.build.asBaked ?? this.buildRef.current;
+  }
+
+  /** Returns the script or the quest that has this key. */
   findScript(key: string): Script | undefined {
-    return this.scripts.get(currentKey(internalsOf(this.content), SCRIPT_TYPE, key)) ?? this.quests.get(key);
+    return this.scripts.get(this.baked.currentKey(SCRIPT_TYPE, key)) ?? this.quests.get(key);
   }
 
+  /** Returns a script that can be spawned, which a quest cannot. Throws a `ContentError` if there is none. */
   script(key: string): Script {
     const script = this.findScript(key);
     if (script && !script.quest) return script;
@@ -68,41 +84,42 @@ export class Library {
     throw new ContentError("unknown-key", `no script is called ${JSON.stringify(key)}${hint}`);
   }
 
-  /** Throws a `ContentError` if there is none. */
+  /** Returns an asset as a script value, the same object each time. Throws a `ContentError` if there is none. */
   asset(type: string, key: string): Data {
     const address = `${type}:${key}`;
     let asset = this.assets.get(address);
     if (!asset) {
-      asset = new Data(type, currentKey(internalsOf(this.content), type, key), [], this.content.get(type, key));
+      asset = new Data(type, this.baked.currentKey(type, key), [], this.baked.get(type, key));
       this.assets.set(address, asset);
       this.assetsByValue.set(this.valueForGame(asset), asset);
     }
     return asset;
   }
 
+  /** Returns the plain value to give to the game. A whole asset is the very object that `content.get` returns. */
   valueForGame({ type, key, path, value }: Data): unknown {
-    return path.length > 0 ? value : this.forGame.get(type, key);
+    return path.length > 0 ? value : this.content.get(type, key);
   }
 
-  /** The asset that the loader gave as this value. */
+  /** Returns the asset for an object that the game got from `content.get`. It is the reverse of `valueForGame`. */
   assetWithValue(type: string, value: unknown): Data | undefined {
     if (!this.assetsByValue.has(value)) for (const key of this.keysOf(type)) this.asset(type, key);
     const asset = this.assetsByValue.get(value);
     return asset?.type === type ? asset : undefined;
   }
 
-  /** Undefined if the build has no such asset, or the asset no such object. */
+  /** Returns an asset, or the object at `path` inside it. Returns undefined if the build has neither. */
   find(type: string, key: string, path: Path): Data | undefined {
-    const asset = unlessUnknownType(() => this.content.find(type, key));
+    const asset = unlessUnknownType(() => this.baked.find(type, key));
     const value = valueAt(asset, path);
     if (path.length === 0) return asset === undefined ? undefined : this.asset(type, key);
     return isMembers(value) ? new Data(type, this.asset(type, key).key, path, value) : undefined;
   }
 
-  /** `targets` are the types of which the field holds keys, joined by colons. */
+  /** Reads a field as a script value. `targets` names the asset types that the field refers to, joined by colons. */
   field(owner: Data, name: string, type: Type, targets: string): Value {
-    const known = type === ANY ? undefined : owner.fields.get(name);
-    if (known !== undefined) return known;
+    const cached = type === ANY ? undefined : owner.fields.get(name);
+    if (cached !== undefined) return cached;
     const written = childOf(owner.value, name);
     const info = innerType(this.typeOf(owner), owner.value, name);
     const value = shared(
@@ -113,39 +130,44 @@ export class Library {
   }
 
   private typeOf({ type, key, path }: Data): TypeInfo | undefined {
-    const asset = this.content.get(type, key);
+    const asset = this.baked.get(type, key);
     return path.reduce(
       (info: TypeInfo | undefined, step, i) => innerType(info, valueAt(asset, path.slice(0, i)), step),
-      this.content.types[type],
+      this.baked.types[type],
     );
   }
 
-  /** `info` tells what `type` and `named` do not, where the way to the value was known only as it ran. */
+  /**
+   * Converts plain data to a script value. `type` and `declaredTargets` come from the compiler. Where it could not know
+   * which field would be read, `info` supplies the same facts from the schema.
+   */
   private convert(
     value: unknown,
     type: Type,
     info: TypeInfo | undefined,
-    named: readonly string[],
+    declaredTargets: readonly string[],
     owner: Data,
     path: Path,
   ): Value {
     const referred =
       variantOf(info, value)?.annotations["x-ref"] ?? info?.annotations["x-ref"] ?? this.typesInBranch(info, value);
-    const targets = (named.length > 0 ? named : [referred].flat()) as readonly string[];
+    const targets = (declaredTargets.length > 0 ? declaredTargets : [referred].flat()) as readonly string[];
     if (value === undefined || value === null)
-      return unsetOf(type !== ANY ? type : targets.length > 0 ? "Entity" : (PLAIN[info?.kind ?? "any"] ?? ANY));
+      return unsetOf(
+        type !== ANY ? type : targets.length > 0 ? "Entity" : (SCRIPT_TYPE_OF_KIND[info?.kind ?? "any"] ?? ANY),
+      );
     if (isMembers(value)) return new Data(owner.type, owner.key, path, value);
     if (typeof value === "object") {
       const item = itemOf(type) ?? ANY;
       return new List(
         Array.from(value as unknown[], (each, i) =>
-          this.convert(each, item, innerType(info, value, i), named, owner, [...path, i]),
+          this.convert(each, item, innerType(info, value, i), declaredTargets, owner, [...path, i]),
         ),
       );
     }
     if (targets.length > 0 && (type === ANY || type.startsWith("@"))) {
       const key = String(value);
-      const target = targets.find((each) => this.content.find(each, key) !== undefined) ?? (targets[0] as string);
+      const target = targets.find((each) => this.baked.find(each, key) !== undefined) ?? (targets[0] as string);
       return target === SCRIPT_TYPE && this.scripts.has(key) ? key : this.asset(target, key);
     }
     if (typeof value === "bigint" && !Number.isSafeInteger(Number(value)))
@@ -153,24 +175,25 @@ export class Library {
     return asType(typeof value === "bigint" ? Number(value) : (value as Value), type, `the field "${path.at(-1)}"`);
   }
 
-  /** Where `x-ref` holds in only some branches: the types of which the value is a key, if it is one. */
+  /**
+   * Returns the asset types that have this value as a key, for a field with `x-ref` in only some of its schema's
+   * branches.
+   */
   private typesInBranch(info: TypeInfo | undefined, value: unknown): readonly string[] {
     const inBranch = (variantOf(info, value) ?? info)?.annotations[BRANCH_REFERENCE] as BranchReference | undefined;
     if (!inBranch || inBranch.except.includes(String(value))) return [];
     if (value === undefined || value === null) return inBranch.types;
-    return inBranch.types.filter(
-      (type) => unlessUnknownType(() => this.content.find(type, String(value))) !== undefined,
-    );
+    return inBranch.types.filter((type) => unlessUnknownType(() => this.baked.find(type, String(value))) !== undefined);
   }
 
   private keysOf(type: string): string[] {
-    return unlessUnknownType(() => this.content.keys(type)) ?? [];
+    return unlessUnknownType(() => this.baked.keys(type)) ?? [];
   }
 }
 
-function unlessUnknownType<T>(ask: () => T): T | undefined {
+function unlessUnknownType<T>(lookUp: () => T): T | undefined {
   try {
-    return ask();
+    return lookUp();
   } catch (cause) {
     if (cause instanceof ContentError && cause.code === "unknown-type") return undefined;
     throw cause;

@@ -1,5 +1,5 @@
-// A world's parts, and the one door through which script code runs. Whatever goes wrong behind it stops one entity.
-import { internalsOf } from "../loader/content.js";
+// A `Machine` holds the parts of one world. All script code runs through its `run` method, so an error in a script
+// stops only the entity that was running.
 import type { ScriptError, WorldOptions } from "./api.js";
 import { Calls } from "./calls.js";
 import type { Handler, Instance } from "./entity.js";
@@ -18,8 +18,8 @@ import { States } from "./states.js";
 import { errorAt } from "./trace.js";
 import { Fault } from "./values.js";
 
-/** A handler that starts another waits on JavaScript's own stack. */
-const MOST_NESTED_HANDLERS = 200;
+/** A handler that starts another stays on JavaScript's call stack, so the nesting must stop before that overflows. */
+const MAX_NESTED_HANDLERS = 200;
 
 export class Machine {
   readonly stack = new Stack();
@@ -32,11 +32,11 @@ export class Machine {
   readonly natives: Natives;
   readonly meter: Meter;
   readonly random: Random;
-  /** The game has called in, and that call has not returned. */
+  /** Whether a call from the game into this world is in progress. */
   isBusy = false;
-  private running: Instance | undefined = undefined;
+  private runningEntity: Instance | undefined = undefined;
   private nesting = 0;
-  private readonly untold: ScriptError[] = [];
+  private readonly pendingErrors: ScriptError[] = [];
 
   constructor(
     public library: Library,
@@ -47,7 +47,10 @@ export class Machine {
     this.random = new Random(options.seed ?? 0);
   }
 
-  /** Errors are told once all is at rest, so that `onError` may do anything, and throw too. */
+  /**
+   * Runs one call from the game, with a fresh budget of steps. Script errors are reported only after the outermost call
+   * has ended, so that `onError` may use the world freely, and may throw.
+   */
   forGame<T>(work: () => T): T {
     if (this.isBusy) return work();
     this.isBusy = true;
@@ -56,19 +59,22 @@ export class Machine {
       return work();
     } finally {
       this.isBusy = false;
-      for (let error = this.untold.shift(); error; error = this.untold.shift()) {
-        internalsOf(this.library.forGame).running.onScriptError?.(error);
+      for (let error = this.pendingErrors.shift(); error; error = this.pendingErrors.shift()) {
+        this.library.registry.onScriptError?.(error);
         if (this.options.onError) this.options.onError(error);
         else console.error(error.stack);
       }
     }
   }
 
-  /** The first frame of a handler. It throws for the code that asks, which is what has gone too far. */
+  /**
+   * Pushes the first frame of a handler. The limits are checked here and not in `run`, so that passing one stops the
+   * code that started the handler.
+   */
   open(routine: Routine, scope: Scope | undefined): Frame {
-    if (this.running) this.meter.spend(COSTS.handler);
-    if (this.nesting >= MOST_NESTED_HANDLERS)
-      throw new Fault(`more than ${MOST_NESTED_HANDLERS} handlers have started each other`);
+    if (this.runningEntity) this.meter.spend(COSTS.handler);
+    if (this.nesting >= MAX_NESTED_HANDLERS)
+      throw new Fault(`more than ${MAX_NESTED_HANDLERS} handlers have started each other`);
     return this.stack.open(routine, scope);
   }
 
@@ -77,16 +83,16 @@ export class Machine {
     return this.run(entity, this.stack.depth - 1, mayWait);
   }
 
-  /** Runs the frames from `floor` up until they end or are suspended, and takes them off the stack. */
+  /** Runs the frames at depth `floor` and above until they end or are suspended, and takes them off the stack. */
   run(entity: Instance, floor: number, mayWait: boolean, resumed?: Handler): RunState {
-    const { meter, handlers, running: outer } = this;
+    const { meter, handlers, runningEntity: outer } = this;
     const age = resumed ? resumed.age : handlers.started++;
-    // Another entity has steps of its own, and its caller pays for them afterwards unless it was stopped. So an
-    // endless loop stops the entity that has it, whichever of the two that is.
-    const isGuest = outer !== undefined && outer !== entity;
+    // When one entity calls another, the callee gets a fresh budget of steps. The caller pays for those steps
+    // afterwards, unless the callee was stopped. So an endless loop stops whichever of the two entities contains it.
+    const isOtherEntity = outer !== undefined && outer !== entity;
     const outerSteps = meter.steps;
-    if (isGuest) meter.steps = meter.limits.steps;
-    this.running = entity;
+    if (isOtherEntity) meter.steps = meter.limits.steps;
+    this.runningEntity = entity;
     this.nesting += 1;
     let outcome = RunState.Halted;
     try {
@@ -98,15 +104,16 @@ export class Machine {
       this.stop(entity, cause, this.stack.frames.slice(0, this.stack.depth));
     }
     this.nesting -= 1;
-    this.running = outer;
+    this.runningEntity = outer;
     this.stack.depth = floor;
-    if (isGuest) meter.steps = entity.error ? outerSteps : outerSteps - (meter.limits.steps - meter.steps);
+    if (isOtherEntity) meter.steps = entity.error ? outerSteps : outerSteps - (meter.limits.steps - meter.steps);
     return outcome;
   }
 
+  /** Stops an entity because of an error, and queues the error for the game. */
   stop(entity: Instance, cause: unknown, frames: readonly Pick<Frame, "routine" | "offset">[]): void {
     const error = errorAt(entity, cause, frames);
-    this.untold.push(error);
+    this.pendingErrors.push(error);
     if (!entity.isRunning) return;
     entity.error = error;
     entity.isRunning = false;

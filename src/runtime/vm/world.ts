@@ -1,22 +1,17 @@
-// A world, as the game sees it.
-import { type Content, internalsOf } from "../loader/content.js";
+// `createWorld` wraps a `Machine` in the `World` interface that games use, and registers it for live reloads.
+import type { Content } from "../loader/content.js";
 import type { AnyContent, AnyEvents, Loss, World, WorldOptions } from "./api.js";
 import { Library } from "./library.js";
 import { Machine } from "./machine.js";
 import { restore } from "./restore.js";
 import { snapshotOf } from "./save.js";
 import { seal, unseal } from "./saved.js";
+import type { RunningWorld } from "./world-registry.js";
 
-/** What a live link needs of a world. */
-export interface RunningWorld {
-  readonly machine: Machine;
-  /** Throws what a reload with that content would. */
-  check(content: Content): void;
-  /** Reloads, if its content has become another build. */
-  catchUp(): readonly Loss[];
-}
-
-/** Throws a `ContentError` if the bytecode or the save is damaged, and an `Error` that names every missing native. */
+/**
+ * Creates a world that runs the content's scripts. Throws a `ContentError` if the bytecode or the save is damaged, and
+ * an `Error` that names every missing native.
+ */
 export function createWorld<Data = unknown, Events = AnyEvents>(
   content: AnyContent,
   options: WorldOptions<Data, Events> = {},
@@ -24,33 +19,34 @@ export function createWorld<Data = unknown, Events = AnyEvents>(
   const machine = new Machine(new Library(content as Content), options as WorldOptions);
   const { population } = machine;
   machine.natives.check(machine.library);
-  const atRest = <T>(name: string, work: () => T): T => {
+  const whenIdle = <T>(name: string, work: () => T): T => {
     if (machine.isBusy) throw new Error(`${name} cannot be called while scripts are running`);
     return machine.forGame(work);
   };
   const running: RunningWorld = {
     machine,
-    check: (next) => machine.natives.check(new Library(next)),
-    catchUp: () => (machine.library.isOutdated ? world.reload(machine.library.forGame) : []),
+    checkReload: (next) => machine.natives.check(new Library(next)),
+    reloadIfOutdated: () => (machine.library.isOutdated ? world.reload(machine.library.content) : []),
   };
-  const worlds = () => internalsOf(machine.library.forGame).running.worlds;
-  const rejoin = () => {
+  const worlds = () => machine.library.registry.worlds;
+  const ensureRegistered = () => {
     if (worlds().has(running) || machine.isBusy) return;
-    running.catchUp();
+    running.reloadIfOutdated();
     worlds().add(running);
   };
   const { saved } = options;
   let lost: readonly Loss[] = saved === undefined ? [] : machine.forGame(() => restore(machine, unseal(saved), false));
 
   const world: World = {
-    spawn(script, how) {
-      rejoin();
-      return machine.forGame(() => population.spawn(script, how));
+    spawn(script, spawnOptions) {
+      ensureRegistered();
+      return machine.forGame(() => population.spawn(script, spawnOptions));
     },
     update(seconds) {
       if (!(Number.isFinite(seconds) && seconds >= 0)) throw new RangeError(`an update cannot take ${seconds} seconds`);
-      rejoin();
-      atRest("update", () => machine.handlers.update(seconds + 0));
+      ensureRegistered();
+      // Adding 0 turns -0 into 0.
+      whenIdle("update", () => machine.handlers.update(seconds + 0));
     },
     entity(id) {
       const entity = population.byId.get(id);
@@ -62,16 +58,16 @@ export function createWorld<Data = unknown, Events = AnyEvents>(
     broadcast(event, args) {
       for (const entity of [...population.byId.values()]) entity.send(event, args);
     },
-    save: () => atRest("save", () => seal(snapshotOf(machine))),
+    save: () => whenIdle("save", () => seal(snapshotOf(machine))),
     reload: (next) =>
-      atRest("reload", () => {
+      whenIdle("reload", () => {
         const library = new Library(next as Content);
         machine.natives.check(library);
         const snapshot = snapshotOf(machine);
-        const isMoving = next !== machine.library.forGame;
-        if (isMoving) worlds().delete(running);
+        const isOtherContent = next !== machine.library.content;
+        if (isOtherContent) worlds().delete(running);
         machine.library = library;
-        if (isMoving) worlds().add(running);
+        if (isOtherContent) worlds().add(running);
         lost = restore(machine, snapshot, true);
         return lost;
       }),
@@ -79,7 +75,8 @@ export function createWorld<Data = unknown, Events = AnyEvents>(
       return lost;
     },
   };
-  // A new world mostly replaces the last, which a reload must not stir. One that is still in use rejoins.
+  // A new world usually replaces the last one, and a live reload must not run scripts in an abandoned world. An older
+  // world that is still in use registers again at its next `update` or `spawn`.
   worlds().clear();
   worlds().add(running);
   return world as unknown as World<Data, Events>;

@@ -1,4 +1,4 @@
-// The tuned encoder against FlatBuffers' own Builder. Both outputs are read back by FlatBuffers' own ByteBuffer.
+// These tests compare our encoder with the Builder of the flatbuffers package, whose ByteBuffer reads both outputs.
 import fc from "fast-check";
 import { Builder, ByteBuffer } from "flatbuffers";
 import { expect, test } from "vitest";
@@ -26,7 +26,7 @@ const SCALARS = {
   },
 };
 
-/** A type is a built-in's name, or a list of fields. Slots have gaps, as tombstones leave. */
+/** A type is a built-in's name, or a list of fields. Slot numbers have gaps, as removed fields leave them. */
 const { table } = fc.letrec((tie) => ({
   type: fc.oneof({ maxDepth: 3 }, fc.constantFrom("string", ...Object.keys(SCALARS)), tie("table")),
   table: fc.uniqueArray(fc.record({ slot: fc.nat(20), type: tie("type"), isList: fc.boolean() }), {

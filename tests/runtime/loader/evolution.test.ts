@@ -1,4 +1,4 @@
-// Reflection, games that were compiled against other types, and saves.
+// These tests cover reflection, saves, and games that were compiled against other versions of their types.
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { toJson } from "../../../src/formats/json/write.js";
@@ -100,7 +100,7 @@ test("a checksum follows the shape, however deep, and nothing else", async () =>
   expect(new Set(await Promise.all([same[0], ...others].map(checksumOf))).size).toBe(6);
 });
 
-/** A game that was compiled under `before`, and content under `after`. */
+/** Sets up a game that was compiled with the schema `before`, and content that was baked with `after`. */
 async function apart(before, after, value = {}) {
   const project = oneType(before, { "a.json": {} }).remove("t");
   await project.load();

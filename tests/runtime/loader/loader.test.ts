@@ -1,3 +1,4 @@
+// These tests open builds, sound and damaged, and read assets from them.
 import { readFileSync } from "node:fs";
 import { pathToFileURL } from "node:url";
 import fc from "fast-check";

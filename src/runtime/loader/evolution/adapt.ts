@@ -1,5 +1,6 @@
-// Holds a build's types against those that a game was compiled with. It gives what would break the game, and the build's
-// model under the names that the game knows.
+// `adapt` compares a build's types with those that a game was compiled against. It returns the differences that matter
+// to the game, and a copy of the build's model under the names that the game knows. Decoding by that copy gives the
+// game its own names at no cost for each asset.
 import {
   type Definition,
   definitionAt,
@@ -15,36 +16,44 @@ import {
 } from "../../format/model.js";
 import { successors } from "./names.js";
 
-export interface Mismatch {
-  /** The type, and the fields that lead to the place, as the build calls them. */
+export interface ModelMismatch {
+  /** The asset type, and then the fields that lead to the difference, under the build's names. */
   readonly path: readonly string[];
   readonly message: string;
-  /** An unknown member can be allowed. A moved slot matters only to code that flatc generated. */
+  /**
+   * "broken" always stops a load. "unknown" is a new member of an enum or a union, which `allowUnknownMembers` accepts.
+   * "moved" is a change of storage, which matters only to code that flatc generated.
+   */
   readonly kind: "broken" | "unknown" | "moved";
 }
 
-export function adapt(built: Model, expected: Model): { model: Model; mismatches: Mismatch[]; renames: boolean } {
+export function adapt(
+  built: Model,
+  expected: Model,
+): { model: Model; mismatches: ModelMismatch[]; hasRenames: boolean } {
   const adapter = new Adapter(built, expected);
   for (const { name } of expected.types)
-    if (!built.types.some((type) => type.name === name)) adapter.refuse([name], "is gone");
+    if (!built.types.some((type) => type.name === name)) adapter.report([name], "is gone");
   const types = built.types.map((type) => {
     const known = expected.types.find(({ name }) => name === type.name);
     return known && !type.isBytecode
       ? { ...type, entry: adapter.definition(type.entry, known.entry, [type.name]) }
       : type;
   });
-  const { definitions, mismatches, renames } = adapter;
-  return { model: { types, definitions }, mismatches, renames };
+  const { definitions, mismatches, hasRenames } = adapter;
+  return { model: { types, definitions }, mismatches, hasRenames };
 }
 
-type Path = Mismatch["path"];
+type Path = ModelMismatch["path"];
 
+/** Walks the two models together. In its methods, `own` is from the build's model and `known` is from the game's. */
 class Adapter {
-  /** The build's own, and after them a copy for each that meets one of the game's. */
+  /** The build's definitions, followed by an adapted copy for each pair of a build's and a game's definition. */
   readonly definitions: Definition[];
-  readonly mismatches: Mismatch[] = [];
-  renames = false;
-  private readonly met = new Map<string, number>();
+  readonly mismatches: ModelMismatch[] = [];
+  hasRenames = false;
+  /** The index of the adapted copy for each pair of definitions, which also ends the walk of a recursive type. */
+  private readonly copies = new Map<string, number>();
 
   constructor(
     private readonly built: Model,
@@ -53,34 +62,34 @@ class Adapter {
     this.definitions = [...built.definitions];
   }
 
-  refuse(path: Path, what: string, kind: Mismatch["kind"] = "broken"): void {
+  report(path: Path, what: string, kind: ModelMismatch["kind"] = "broken"): void {
     this.mismatches.push({ path, kind, message: `${path.join(".")} ${what}` });
   }
 
-  /** The two are of one kind. */
+  /** Adapts a definition to the game's, which must be of the same kind, and returns the index of the copy. */
   definition(index: number, knownIndex: number, path: Path): number {
     const pair = `${index} ${knownIndex}`;
-    const met = this.met.get(pair);
-    if (met !== undefined) return met;
+    const existing = this.copies.get(pair);
+    if (existing !== undefined) return existing;
     const own = definitionAt(this.built, index);
     const known = definitionAt(this.expected, knownIndex);
     const copy = this.definitions.push(own) - 1;
-    this.met.set(pair, copy);
+    this.copies.set(pair, copy);
     const adaptKind = this[own.kind] as (own: Definition, known: Definition, path: Path) => Definition;
     this.definitions[copy] = adaptKind.call(this, own, known, path);
     return copy;
   }
 
   private slot<S extends Slot>(own: S, known: Slot, path: Path): S {
-    const [is, was] = [describe(this.built, own), describe(this.expected, known)];
-    if (is !== was) this.refuse(path, `was ${was}, and is now ${is}`, was === "any value" ? "moved" : "broken");
-    else if (own.slot !== known.slot) this.refuse(path, `has moved from slot ${known.slot} to ${own.slot}`, "moved");
+    const [is, was] = [describeSlot(this.built, own), describeSlot(this.expected, known)];
+    if (is !== was) this.report(path, `was ${was}, and is now ${is}`, was === "any value" ? "moved" : "broken");
+    else if (own.slot !== known.slot) this.report(path, `has moved from slot ${known.slot} to ${own.slot}`, "moved");
     return is === was && typeof own.type === "number"
       ? { ...own, type: this.definition(own.type, known.type as number, path) }
       : own;
   }
 
-  private either<S extends Slot>(own: S | undefined, known: Slot | undefined, path: Path): S | undefined {
+  private optionalSlot<S extends Slot>(own: S | undefined, known: Slot | undefined, path: Path): S | undefined {
     return own && known ? this.slot(own, known, path) : own;
   }
 
@@ -92,39 +101,42 @@ class Adapter {
     const found = successors(known.members, own.members);
     const knownAs = new Map(Array.from(found, ([old, now]) => [now, old]));
     for (const member of known.members)
-      if (!found.has(member)) this.refuse(path, `has lost the member ${JSON.stringify(member.name)}`);
+      if (!found.has(member)) this.report(path, `has lost the member ${JSON.stringify(member.name)}`);
     const members = own.members.map((member) => {
       const old = knownAs.get(member);
-      // One that has taken a name which the game knows another by can never be allowed.
-      const isMistakable = !old && known.members.some(({ name }) => name === member.name);
+      // A new member is never allowed under a name that the game knows, since the game would mistake it for the old
+      // one.
+      const takesKnownName = !old && known.members.some(({ name }) => name === member.name);
       if (!old)
-        this.refuse(path, `has a new member, ${JSON.stringify(member.name)}`, isMistakable ? "broken" : "unknown");
+        this.report(path, `has a new member, ${JSON.stringify(member.name)}`, takesKnownName ? "broken" : "unknown");
       else if (old.number !== member.number)
-        this.refuse(path, `has renumbered ${JSON.stringify(member.name)}`, "moved");
-      return old ? this.named(member, old.name) : member;
+        this.report(path, `has renumbered ${JSON.stringify(member.name)}`, "moved");
+      return old ? this.withName(member, old.name) : member;
     });
     return { ...own, members };
   }
 
-  private named<T extends { readonly name: string; readonly id?: string | undefined }>(item: T, name: string): T {
-    this.renames ||= name !== item.name;
+  private withName<T extends { readonly name: string; readonly id?: string | undefined }>(item: T, name: string): T {
+    this.hasRenames ||= name !== item.name;
     return name === item.name ? item : { ...item, name, id: item.id ?? item.name };
   }
 
   private object(own: ObjectDefinition, known: ObjectDefinition, path: Path): Definition {
     const found = successors(known.fields, own.fields);
     const knownAs = new Map(Array.from(found, ([old, now]) => [now, old]));
-    for (const field of known.fields) if (!found.has(field)) this.refuse([...path, field.name], "is gone");
+    for (const field of known.fields) if (!found.has(field)) this.report([...path, field.name], "is gone");
     const fields = own.fields.flatMap((field): Field[] => {
       const old = knownAs.get(field);
+      // A new field is hidden if the game knows another by its name. It is `always` only if it has a default, since the
+      // game will save values without it.
       if (!old)
         return known.fields.some(({ name }) => name === field.name)
           ? []
           : [{ ...field, always: field.attributes?.default === undefined ? undefined : field.always }];
-      if (old.always && !field.always) this.refuse([...path, field.name], "was always there, and may now be absent");
-      return [this.named(this.slot(field, old, [...path, field.name]), old.name)];
+      if (old.always && !field.always) this.report([...path, field.name], "was always there, and may now be absent");
+      return [this.withName(this.slot(field, old, [...path, field.name]), old.name)];
     });
-    if (known.map && !own.extras) this.refuse(path, "is no longer a map");
+    if (known.map && !own.extras) this.report(path, "is no longer a map");
     return {
       ...own,
       fields,
@@ -138,12 +150,12 @@ class Adapter {
 
   private tuple(own: TupleDefinition, known: TupleDefinition, path: Path): Definition {
     if (own.items.length < known.items.length || (own.least ?? 0) < (known.least ?? 0))
-      this.refuse(path, "has fewer items");
-    else if (known.rest && own.items.length > known.items.length) this.refuse(path, "has other items");
+      this.report(path, "has fewer items");
+    else if (known.rest && own.items.length > known.items.length) this.report(path, "has other items");
     return {
       ...own,
-      items: own.items.map((item, i) => this.either(item, known.items[i], path) as Slot),
-      rest: this.either(own.rest, known.rest, path),
+      items: own.items.map((item, i) => this.optionalSlot(item, known.items[i], path) as Slot),
+      rest: this.optionalSlot(own.rest, known.rest, path),
     };
   }
 
@@ -156,19 +168,20 @@ class Adapter {
       );
       if (old) left.delete(old);
       else
-        this.refuse(
+        this.report(
           path,
           `has a new member, ${labelOf(member)}`,
           known.members.some((each) => each.tags?.some((tag) => member.tags?.includes(tag))) ? "broken" : "unknown",
         );
       return old ? { ...this.slot(member, old, path), ...(member.tags && { tags: tags(old) }) } : member;
     });
-    for (const member of left) this.refuse(path, `has lost the member ${labelOf(member)}`);
+    for (const member of left) this.report(path, `has lost the member ${labelOf(member)}`);
     const isTagRenamed =
       own.tag !== known.tag && members.every((member, i) => !member.tags || member !== own.members[i]);
     return { ...own, members, tag: isTagRenamed ? known.tag : own.tag };
   }
 
+  /** Returns a union member's tags under the game's names. A new tag that reuses a known name becomes "". */
   private tagsAsKnown(
     member: UnionMember,
     tag: string | undefined,
@@ -188,6 +201,7 @@ class Adapter {
   }
 }
 
+/** Returns the members of the enum that is the type of a union member's tag field, or none if it is no enum. */
 function tagMembers(model: Model, member: UnionMember, tag: string | undefined): EnumDefinition["members"] {
   const variant = member.tags && (definitionAt(model, member.type as number) as ObjectDefinition);
   const type = variant?.fields.find(({ name }) => name === tag)?.type;
@@ -199,7 +213,7 @@ function labelOf({ tags, json }: UnionMember): string {
   return tags ? JSON.stringify(tags[0]) : json;
 }
 
-function describe(model: Model, { type, list }: Slot): string {
+function describeSlot(model: Model, { type, list }: Slot): string {
   const item = typeof type === "number" ? definitionAt(model, type).kind : type === "value" ? "any value" : type;
   return list ? `a ${list === "packed" ? "packed " : ""}list of ${item}` : item;
 }

@@ -1,5 +1,6 @@
-// A value of an earlier type as one of today's: by names and former names, with defaults filled. What does not fit
-// throws a `Misfit`, and is never bent to fit.
+// `convert` turns a value of an earlier version of a type into a value of the current version. It matches fields and
+// members by their names and former names, and fills in defaults. A value that does not fit is never coerced: it throws
+// a `TypeMismatchError`.
 
 import { isMembers, jsonTypeOf, type Members, setMember } from "../../format/data/members.js";
 import { childOf } from "../../format/data/paths.js";
@@ -7,11 +8,12 @@ import { Misfit } from "../../format/errors.js";
 import { holdsNumber, TYPED_ARRAYS } from "../../format/numbers.js";
 import { compileStoredPattern } from "../../format/patterns.js";
 import { mergedInto, successorOf } from "./names.js";
-import type { FieldInfo, TypeInfo } from "./reflection.js";
+import type { FieldInfo, TypeInfo, TypeInfoOf } from "./type-info.js";
 
-export type Of<Kind> = TypeInfo & { readonly kind: Kind };
-
-/** Without `from`, the names in the value are taken as they are. */
+/**
+ * Returns a copy of `value` as a value of `to`. `from` is the type that the value was written with. Without it, the
+ * value is taken to use the current names.
+ */
 export function convert(value: unknown, from: TypeInfo | undefined, to: TypeInfo): unknown {
   const earlier = variantOf(from, value);
   if (value === null && to.isNullable) return null;
@@ -20,17 +22,17 @@ export function convert(value: unknown, from: TypeInfo | undefined, to: TypeInfo
       return copyOf(value);
     case "boolean":
     case "string":
-      return typeof value === to.kind ? value : misfit(to.kind === "string" ? "text" : "true or false", value);
+      return typeof value === to.kind ? value : throwMismatch(to.kind === "string" ? "text" : "true or false", value);
     case "number": {
-      const isLong = to.width.endsWith("64");
-      // The model is JSON, and holds a default that has too many digits for that as text.
-      const exact = isLong && !from && typeof value === "string" && /^-?\d{16,}$/.test(value) ? BigInt(value) : value;
+      const is64Bit = to.width.endsWith("64");
+      // The type model is JSON, so it stores a default as text if a JSON number would lose digits.
+      const exact = is64Bit && !from && typeof value === "string" && /^-?\d{16,}$/.test(value) ? BigInt(value) : value;
       const number = typeof exact === "bigint" && Number.isSafeInteger(Number(exact)) ? Number(exact) : exact;
-      if (!holdsNumber(to.width, number)) return misfit(`a number that fits ${to.width}`, value);
-      return isLong ? BigInt(number as number) : number;
+      if (!holdsNumber(to.width, number)) return throwMismatch(`a number that fits ${to.width}`, value);
+      return is64Bit ? BigInt(number as number) : number;
     }
     case "enum":
-      return memberNamed(value, earlier, to) ?? misfit(`a member of ${to.name}`, value);
+      return memberNamed(value, earlier, to) ?? throwMismatch(`a member of ${to.name}`, value);
     case "list":
     case "tuple":
       return convertItems(value, earlier, to);
@@ -39,19 +41,19 @@ export function convert(value: unknown, from: TypeInfo | undefined, to: TypeInfo
         ? convertObject(value, earlier, to)
         : to.isOpen
           ? copyOf(value)
-          : misfit("an object", value);
+          : throwMismatch("an object", value);
     case "union": {
       const member = laterVariant(value, earlier, to);
       const hasTag = to.tag !== undefined && childOf(value, to.tag) !== undefined;
       if (member) return convert(value, earlier, member);
       return to.isOpen && !hasTag
         ? copyOf(value)
-        : misfit(`a member of ${to.name}`, hasTag ? childOf(value, to.tag as string) : value);
+        : throwMismatch(`a member of ${to.name}`, hasTag ? childOf(value, to.tag as string) : value);
     }
   }
 }
 
-function misfit(expected: string, value: unknown): never {
+function throwMismatch(expected: string, value: unknown): never {
   const shown =
     typeof value === "string"
       ? JSON.stringify(value)
@@ -63,7 +65,8 @@ function misfit(expected: string, value: unknown): never {
   throw new Misfit(`${expected}, not ${shown}`);
 }
 
-function inside<T>(step: string | number, work: () => T): T {
+/** Runs `work`, and adds `step` to the path of any mismatch that it throws. */
+function atStep<T>(step: string | number, work: () => T): T {
   try {
     return work();
   } catch (cause) {
@@ -74,10 +77,10 @@ function inside<T>(step: string | number, work: () => T): T {
 function copyOf(value: unknown): unknown {
   if (typeof value !== "object" || value === null) return value;
   if (!isMembers(value)) return Array.from(value as unknown[], copyOf);
-  return Object.fromEntries(entriesOf(value).map(([name, member]) => [name, inside(name, () => copyOf(member))]));
+  return Object.fromEntries(entriesOf(value).map(([name, member]) => [name, atStep(name, () => copyOf(member))]));
 }
 
-/** A Map, a Set or a Date has no members of its own, and would be saved as empty. */
+/** Refuses a Map, a Set, a Date and the like, which have no properties of their own and would be saved as `{}`. */
 function entriesOf(value: Members): [string, unknown][] {
   const kind = Object.prototype.toString.call(value).slice("[object ".length, -1);
   if (kind !== "Object") throw new Misfit(`plain data, not a ${kind}`);
@@ -88,7 +91,7 @@ function isOfKind(value: unknown, { kind }: TypeInfo): boolean {
   return jsonTypeOf(value) === (kind === "enum" ? "string" : kind === "list" || kind === "tuple" ? "array" : kind);
 }
 
-/** Of a union, the member that the value is. */
+/** Returns the member of a union that the value belongs to. Any other type is returned as it is. */
 export function variantOf(type: TypeInfo | undefined, value: unknown): TypeInfo | undefined {
   if (type?.kind !== "union") return type;
   const { tag = "", members } = type;
@@ -97,6 +100,7 @@ export function variantOf(type: TypeInfo | undefined, value: unknown): TypeInfo 
   )?.type;
 }
 
+/** Returns the type of the field or item `step` of `value`, whose own type is `outer`. */
 export function innerType(outer: TypeInfo | undefined, value: unknown, step: string | number): TypeInfo | undefined {
   const type = variantOf(outer, value);
   return type?.kind === "object"
@@ -104,7 +108,8 @@ export function innerType(outer: TypeInfo | undefined, value: unknown, step: str
     : itemAt(type, Number(step));
 }
 
-export function memberNamed(value: unknown, from: TypeInfo | undefined, to: Of<"enum">): string | undefined {
+/** Returns the current name of the enum member that `value` named in the earlier type `from`. */
+export function memberNamed(value: unknown, from: TypeInfo | undefined, to: TypeInfoOf<"enum">): string | undefined {
   if (typeof value !== "string") return undefined;
   if (from?.kind === "enum")
     return (successorOf(value, from.members, to.members) ?? mergedInto(value, from.members, to.members))?.name;
@@ -112,13 +117,18 @@ export function memberNamed(value: unknown, from: TypeInfo | undefined, to: Of<"
     ?.name;
 }
 
-/** Of today's union, the member that a value of an earlier type is. */
-export function laterVariant(value: unknown, from: TypeInfo | undefined, to: Of<"union">): TypeInfo | undefined {
+/** Returns the member of the current union `to` that a value of the earlier type `from` belongs to. */
+export function laterVariant(
+  value: unknown,
+  from: TypeInfo | undefined,
+  to: TypeInfoOf<"union">,
+): TypeInfo | undefined {
   return to.members.find(({ type, tags }) =>
     tags ? isVariant(value, from, type, to.tag as string, tags) : isOfKind(value, type),
   )?.type;
 }
 
+/** Whether the value's tag is one of `tags`. Both the tag field and its enum member may have been renamed. */
 function isVariant(
   value: unknown,
   from: TypeInfo | undefined,
@@ -140,23 +150,24 @@ function itemAt(type: TypeInfo | undefined, index: number): TypeInfo | undefined
   return type?.kind === "list" ? type.item : type?.kind === "tuple" ? (type.items[index] ?? type.rest) : undefined;
 }
 
-function convertItems(value: unknown, from: TypeInfo | undefined, to: Of<"list" | "tuple">): unknown {
-  if (jsonTypeOf(value) !== "array") return misfit("a list", value);
+function convertItems(value: unknown, from: TypeInfo | undefined, to: TypeInfoOf<"list" | "tuple">): unknown {
+  if (jsonTypeOf(value) !== "array") return throwMismatch("a list", value);
   const items = Array.from(value as unknown[], (item, i) => {
     const type = itemAt(to, i);
     if (!type) throw new Misfit(`at most ${i} items`);
-    return inside(i, () => convert(item, itemAt(from, i), type));
+    return atStep(i, () => convert(item, itemAt(from, i), type));
   });
   if (to.kind === "tuple" && items.length < to.least) throw new Misfit(`at least ${to.least} items`);
   if (to.kind !== "list" || !to.isPacked || to.item.kind !== "number") return items;
   return new TYPED_ARRAYS[to.item.width as "number"](items as number[]);
 }
 
-function restOf({ rest, restPatterns }: Of<"object">, name: string): TypeInfo | undefined {
+function restOf({ rest, restPatterns }: TypeInfoOf<"object">, name: string): TypeInfo | undefined {
   return !restPatterns || restPatterns.some((pattern) => compileStoredPattern(pattern).test(name)) ? rest : undefined;
 }
 
-export function unlessMisfit(work: () => unknown): unknown {
+/** Returns the result of `work`, or undefined if it throws a `TypeMismatchError`. */
+export function unlessMismatch(work: () => unknown): unknown {
   try {
     return work();
   } catch (cause) {
@@ -165,30 +176,31 @@ export function unlessMisfit(work: () => unknown): unknown {
   }
 }
 
-function convertObject(value: Members, from: TypeInfo | undefined, to: Of<"object">): Members {
+function convertObject(value: Members, from: TypeInfo | undefined, to: TypeInfoOf<"object">): Members {
   const earlier = from?.kind === "object" ? from : undefined;
   const declared = new Map<FieldInfo, unknown>();
   const others: [string, unknown][] = [];
   for (const [name, member] of entriesOf(value)) {
     if (member === undefined) continue;
-    const was = earlier?.fields.find((field) => field.name === name);
-    const heir = successorOf(name, earlier?.fields, to.fields);
-    const field = heir ?? mergedInto(name, earlier?.fields, to.fields);
-    if (field && !heir && declared.has(field)) continue;
-    // A field that the schema has dropped is meant to go. With no earlier type, it is a slip.
+    const oldField = earlier?.fields.find((field) => field.name === name);
+    const successor = successorOf(name, earlier?.fields, to.fields);
+    const field = successor ?? mergedInto(name, earlier?.fields, to.fields);
+    // When two fields have been merged, the value of the surviving field wins.
+    if (field && !successor && declared.has(field)) continue;
+    // A field that the schema has dropped is discarded. With no earlier type, an unknown field is the caller's mistake.
     if (!field && !to.rest && !from) throw new Misfit(`no such field in ${to.name}`).inside(name);
-    if (!field && (!to.rest || (was && !to.isMap))) continue;
+    if (!field && (!to.rest || (oldField && !to.isMap))) continue;
     const type = field?.type ?? restOf(to, name);
     const typed = () =>
-      type ? convert(member, was?.type ?? (earlier && restOf(earlier, name)), type) : copyOf(member);
-    const converted = field?.isLoose ? (unlessMisfit(typed) ?? copyOf(member)) : inside(field?.name ?? name, typed);
+      type ? convert(member, oldField?.type ?? (earlier && restOf(earlier, name)), type) : copyOf(member);
+    const converted = field?.isLoose ? (unlessMismatch(typed) ?? copyOf(member)) : atStep(field?.name ?? name, typed);
     if (field) declared.set(field, converted);
     else if (!to.fields.some((each) => each.name === name)) others.push([name, converted]);
   }
   const object: Members = {};
   for (const field of to.fields) {
     const member =
-      declared.has(field) || !field.isAlways ? declared.get(field) : inside(field.name, () => defaultOf(field.type));
+      declared.has(field) || !field.isAlways ? declared.get(field) : atStep(field.name, () => defaultOf(field.type));
     if (member !== undefined) setMember(object, field.name, member);
   }
   for (const [name, member] of others) setMember(object, name, member);

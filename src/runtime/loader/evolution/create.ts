@@ -1,18 +1,21 @@
-// A new value of a type.
+// `createValue` makes a new value of a type. Games reach it as `TypeInfo.create`.
 
 import { isMembers } from "../../format/data/members.js";
 import { isIntegerType } from "../../format/numbers.js";
-import { convert, type Of, unlessMisfit } from "./convert.js";
-import type { TypeInfo } from "./reflection.js";
+import { convert, unlessMismatch } from "./convert.js";
+import type { TypeInfo, TypeInfoOf } from "./type-info.js";
 
-/** `open` are the objects that it is inside, which a union must not choose again. */
-export function unsetValue(type: TypeInfo, open: readonly unknown[] = []): unknown {
-  // A default that its schema rejects is not applied at bake time either.
+/**
+ * `enclosing` has the field lists of the objects being created around this value. An object that must contain itself
+ * gets null there, which ends the recursion.
+ */
+export function createValue(type: TypeInfo, enclosing: readonly unknown[] = []): unknown {
+  // A default that does not fit its own type is skipped, as it is at bake time.
   const { default: given, enum: listed } = type.annotations;
-  const usual = [given, Array.isArray(listed) ? listed[0] : undefined]
-    .map((value) => (value === undefined ? undefined : unlessMisfit(() => convert(value, undefined, type))))
+  const preferred = [given, Array.isArray(listed) ? listed[0] : undefined]
+    .map((value) => (value === undefined ? undefined : unlessMismatch(() => convert(value, undefined, type))))
     .find((value) => value !== undefined);
-  if (usual !== undefined) return usual;
+  if (preferred !== undefined) return preferred;
   switch (type.kind) {
     case "any":
       return null;
@@ -25,27 +28,31 @@ export function unsetValue(type: TypeInfo, open: readonly unknown[] = []): unkno
     case "list":
       return convert([], undefined, type);
     case "tuple":
-      return type.items.slice(0, type.least).map((item) => unsetValue(item, open));
+      return type.items.slice(0, type.least).map((item) => createValue(item, enclosing));
     case "number":
       return type.width.endsWith("64") ? BigInt(nearestToZero(type)) : nearestToZero(type);
     case "union": {
-      const holds = (inner: TypeInfo) =>
+      const containsThisUnion = (inner: TypeInfo) =>
         inner.kind === "object" &&
         inner.fields.some((field) => field.isAlways && "members" in field.type && field.type.members === type.members);
       const { type: chosen, tags } =
-        type.members.find((member) => !holds(member.type)) ?? (type.members[0] as Of<"union">["members"][number]);
-      const value = unsetValue(chosen, open);
+        type.members.find((member) => !containsThisUnion(member.type)) ??
+        (type.members[0] as TypeInfoOf<"union">["members"][number]);
+      const value = createValue(chosen, enclosing);
       return tags && isMembers(value) ? { ...value, [type.tag as string]: tags[0] } : value;
     }
     case "object": {
-      if (open.includes(type.fields)) return null;
+      if (enclosing.includes(type.fields)) return null;
       const always = type.fields.filter(({ isAlways }) => isAlways);
-      return Object.fromEntries(always.map((field) => [field.name, unsetValue(field.type, [...open, type.fields])]));
+      return Object.fromEntries(
+        always.map((field) => [field.name, createValue(field.type, [...enclosing, type.fields])]),
+      );
     }
   }
 }
 
-function nearestToZero({ annotations, width }: Of<"number">): number {
+/** Returns a number near zero that is within the schema's range and obeys its `multipleOf`. */
+function nearestToZero({ annotations, width }: TypeInfoOf<"number">): number {
   const { minimum, maximum, exclusiveMinimum, exclusiveMaximum, multipleOf } = annotations;
   const bounds = (...each: unknown[]) => each.filter((bound) => typeof bound === "number");
   const low = Math.max(...bounds(minimum, exclusiveMinimum));

@@ -1,7 +1,8 @@
-// Which of today's fields, or members, an earlier one has become.
+// These functions find which current field, or enum member, an earlier one has become. Names alone cannot say, because
+// a name may be given up and later used for something else. So each has an id, and a list of its former ids.
 import type { Named } from "../../format/model.js";
 
-/** For each of `earlier` that is still there. */
+/** Maps each item of `earlier` that still exists to its item in `later`. The surest ways to pair them go first. */
 export function successors<Old extends Named, New extends Named>(
   earlier: readonly Old[],
   later: readonly New[],
@@ -21,19 +22,20 @@ export function successors<Old extends Named, New extends Named>(
       taken.add(now);
     }
   };
-  const own = ({ id, name }: Named) => [id ?? name];
-  const former = ({ was = [] }: Named) => was.toReversed();
-  const first = ({ was = [] }: Named) => was.slice(0, 1);
-  // Two branches may have renamed it differently, or given one name to two.
-  const [byId, origins] = [new Map(later.map((now) => [now.id ?? now.name, now])), new Set(later.flatMap(first))];
-  const hasLeft = (old: Old) =>
-    first(old).some((id) => origins.has(id) && !byId.get(old.id ?? old.name)?.was?.includes(id));
-  pair((old) => (hasLeft(old) ? [] : own(old)), own);
-  pair(first, first);
-  pair(own, former);
-  // The "earlier" may be the newer, when a game goes back a version.
-  pair(former, own);
-  // A lock that was made anew has forgotten which names were used twice.
+  const currentId = ({ id, name }: Named) => [id ?? name];
+  const formerIds = ({ was = [] }: Named) => was.toReversed();
+  const originalId = ({ was = [] }: Named) => was.slice(0, 1);
+  // Two version-control branches may have renamed one item differently, or given one name to two items. So an equal id
+  // does not count if the old item's original id now belongs to another item.
+  const [byId, origins] = [new Map(later.map((now) => [now.id ?? now.name, now])), new Set(later.flatMap(originalId))];
+  const hasOtherOrigin = (old: Old) =>
+    originalId(old).some((id) => origins.has(id) && !byId.get(old.id ?? old.name)?.was?.includes(id));
+  pair((old) => (hasOtherOrigin(old) ? [] : currentId(old)), currentId);
+  pair(originalId, originalId);
+  pair(currentId, formerIds);
+  // When a game goes back a version, `earlier` is in fact the newer list, and it has the record of the rename.
+  pair(formerIds, currentId);
+  // A bake.lock that was regenerated has lost the ids of reused names, so names are the last resort.
   pair(
     ({ name }) => [name],
     ({ name, id }) => (id === undefined ? [name] : []),
@@ -41,9 +43,10 @@ export function successors<Old extends Named, New extends Named>(
   return found;
 }
 
+/** The cached results of `successors`, by the earlier list, then the later list, then the earlier name. */
 const pairings = new WeakMap<readonly Named[], WeakMap<readonly Named[], Map<string, Named>>>();
 
-/** What an earlier name has become. A name that was not declared stands for itself. */
+/** Returns the item of `later` that an earlier name has become. A name that `earlier` lacks is looked up as it is. */
 export function successorOf<T extends Named>(
   name: string,
   earlier: readonly Named[] | undefined,
@@ -57,7 +60,7 @@ export function successorOf<T extends Named>(
   return byName.get(name) as T | undefined;
 }
 
-/** For one that has no successor of its own: the other, which was there already, that has taken its place. */
+/** Returns the item of `later` that an earlier item was merged into. Call it for an item that has no successor. */
 export function mergedInto<T extends Named>(
   name: string,
   earlier: readonly Named[] | undefined,

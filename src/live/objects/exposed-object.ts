@@ -1,21 +1,22 @@
-// One of the game's own objects, read and written by its type's reflection.
+// `ExposedObject` lets tools read and change one of the game's own objects, guided by the type that it was exposed as.
+// The object may use classes, getters, Maps, Sets and typed arrays, while tools see only plain data.
 
 import { isMembers, type Members, setMember } from "../../runtime/format/data/members.js";
 import { childOf, type Path } from "../../runtime/format/data/paths.js";
 import { innerType, variantOf } from "../../runtime/loader/evolution/convert.js";
-import type { TypeInfo } from "../../runtime/loader/evolution/reflection.js";
+import type { TypeInfo } from "../../runtime/loader/evolution/type-info.js";
 import { areEqual } from "../../tree/handle.js";
 
-/** Something in the game that tools can see. Paths and values are checked against its type before they come here. */
+/** Something in the game that tools can see. The caller checks paths and values against the object's type. */
 export interface LiveObject {
   read(type: TypeInfo): unknown;
-  /** `before` is what `read` gave there. */
+  /** Sets the value at `path`. `before` is the value that `read` gave at that path. */
   write(path: Path, value: unknown, before: unknown): void;
   call(path: Path, args: unknown): unknown;
 }
 
-/** An object that the schema leaves open may lead to the whole game. */
-const DEEPEST_UNTYPED = 6;
+/** Reading stops at this depth where the schema gives no type, since such an object may lead to the whole game. */
+const MAX_UNTYPED_DEPTH = 6;
 
 export function isMethod(type: TypeInfo | undefined): boolean {
   return type?.annotations["x-method"] === true;
@@ -33,7 +34,7 @@ export class ExposedObject implements LiveObject {
     if (step === undefined) throw new TypeError("an object is changed one field at a time");
     const owner = path.slice(0, -1).reduce(memberOf, this.object);
     if (Object(owner) !== owner) throw new TypeError(`${path.at(-2)} is absent; set it whole`);
-    put(owner as object, step, value, before);
+    writeMember(owner as object, step, value, before);
   }
 
   call(path: Path, args: unknown): unknown {
@@ -44,7 +45,7 @@ export class ExposedObject implements LiveObject {
   }
 }
 
-/** A class's getters and methods count, but not what every object has. */
+/** Reads a member. A class's getters and methods count, but those of `Object.prototype` do not. */
 function memberOf(owner: unknown, step: string | number): unknown {
   if (Object(owner) !== owner) return undefined;
   if (owner instanceof Map) return owner.get(keyIn(owner, step));
@@ -52,33 +53,36 @@ function memberOf(owner: unknown, step: string | number): unknown {
   return step in Object.prototype && !Object.hasOwn(owner as object, step) ? undefined : (owner as Members)[step];
 }
 
-/** A map's keys may be numbers. */
+/** Returns the Map key for a step of a path: a number if the Map's first key is one, and otherwise text. */
 function keyIn(map: ReadonlyMap<unknown, unknown>, step: string | number): string | number {
   const [first] = map.keys();
   return typeof first === "number" && String(Number(step)) === String(step) ? Number(step) : String(step);
 }
 
-function put(owner: object, step: string | number, given: unknown, before: unknown): void {
+function writeMember(owner: object, step: string | number, given: unknown, before: unknown): void {
   if (Object.isFrozen(owner)) throw new TypeError("this is frozen in the game, as assets are");
   const old = memberOf(owner, step);
-  const value = refilled(old, given, before);
+  const value = updateInPlace(old, given, before);
   if (value === old && Object(old) === old) return;
-  if (owner instanceof Set) refilled(owner, [...owner].with(Number(step), value), undefined);
+  if (owner instanceof Set) updateInPlace(owner, [...owner].with(Number(step), value), undefined);
   else if (owner instanceof Map && value === undefined) owner.delete(keyIn(owner, step));
   else if (owner instanceof Map) owner.set(keyIn(owner, step), value);
   else if (value === undefined && Object.hasOwn(owner, step)) delete (owner as Members)[step];
   else setMember(owner as Members, String(step), value);
 }
 
-/** The game may hold on to its lists, maps and instances, so they are filled, and replaced only if they must be. */
-function refilled(old: unknown, value: unknown, before: unknown): unknown {
+/**
+ * Makes `old` hold `value` and returns `old`, or returns a replacement if it cannot. Updating in place matters because
+ * the game may hold references to its lists, maps and instances.
+ */
+function updateInPlace(old: unknown, value: unknown, before: unknown): unknown {
   if (Object(old) !== old || Object(value) !== value || (!ArrayBuffer.isView(old) && Object.isFrozen(old)))
     return value;
   if (isMembers(value)) {
     if (!isMembers(old) || old instanceof Set) return value;
     for (const name of new Set([...Object.keys(Object(before)), ...Object.keys(value)]))
       if (!areEqual(childOf(before, name), childOf(value, name)))
-        put(old, name, childOf(value, name), childOf(before, name));
+        writeMember(old, name, childOf(value, name), childOf(before, name));
     return old;
   }
   const items = Array.from(value as unknown[]);
@@ -87,7 +91,7 @@ function refilled(old: unknown, value: unknown, before: unknown): unknown {
     if (typed.length !== items.length) return (typed.constructor as Float64ArrayConstructor).from(items as number[]);
     typed.set(items as number[]);
   } else if (Array.isArray(old) || old instanceof Set) {
-    const kept = withOwnItems([...old], items, Array.isArray(before) ? before : []);
+    const kept = reuseItems([...old], items, Array.isArray(before) ? before : []);
     if (old instanceof Set) old.clear();
     else old.length = 0;
     for (const item of kept) old instanceof Set ? old.add(item) : old.push(item);
@@ -97,25 +101,36 @@ function refilled(old: unknown, value: unknown, before: unknown): unknown {
   return old;
 }
 
-/** An item that is as it was stays the game's own object, wherever it has moved. One that has changed is refilled. */
-function withOwnItems(own: readonly unknown[], items: readonly unknown[], before: readonly unknown[]): unknown[] {
+/**
+ * Returns a list's new items. An unchanged item stays the game's own object, even if it has moved. A changed item is
+ * updated in place, if the object at its index is not used elsewhere.
+ */
+function reuseItems(own: readonly unknown[], items: readonly unknown[], before: readonly unknown[]): unknown[] {
   const free = new Set(before.keys());
-  const places = items.map((item) => [...free].find((at) => areEqual(before[at], item) && free.delete(at)));
-  return places.map((at, i) =>
-    at !== undefined ? own[at] : free.has(i) ? refilled(own[i], items[i], before[i]) : items[i],
+  const oldIndexes = items.map((item) => [...free].find((at) => areEqual(before[at], item) && free.delete(at)));
+  return oldIndexes.map((at, i) =>
+    at !== undefined ? own[at] : free.has(i) ? updateInPlace(own[i], items[i], before[i]) : items[i],
   );
 }
 
-/** Only what the type declares is read. A getter that throws counts as absent. */
-export function plainOf(value: unknown, given?: TypeInfo, around: readonly unknown[] = [], untyped = 0): unknown {
+/**
+ * Copies a value of the game's as plain data. Where there is a type, only what it declares is read. A getter that
+ * throws, or a reference back to an enclosing object, counts as absent.
+ */
+export function plainOf(
+  value: unknown,
+  given?: TypeInfo,
+  enclosing: readonly unknown[] = [],
+  untypedDepth = 0,
+): unknown {
   if (typeof value === "function" || typeof value === "symbol") return undefined;
   if (typeof value !== "object" || value === null) return value;
   const type = variantOf(given, value instanceof Set ? [] : value);
   const isTyped = !!type && type.kind !== "any";
-  if (around.includes(value) || untyped > DEEPEST_UNTYPED) return undefined;
+  if (enclosing.includes(value) || untypedDepth > MAX_UNTYPED_DEPTH) return undefined;
   const inner = (step: string | number, read: () => unknown) => {
     try {
-      return plainOf(read(), innerType(type, value, step), [...around, value], isTyped ? 0 : untyped + 1);
+      return plainOf(read(), innerType(type, value, step), [...enclosing, value], isTyped ? 0 : untypedDepth + 1);
     } catch {
       return undefined;
     }

@@ -1,4 +1,5 @@
-// A script's entity, as a tool sees it. The machine is another bundle's, so values are told apart by their types.
+// `ExposedEntity` lets tools read and change a script's entity. The machine belongs to another bundle, which has its
+// own copies of the value classes. So values are told apart by their declared types, and never with `instanceof`.
 
 import { itemOf, leafOf, type Type, widthOf } from "../../runtime/format/bytecode/types.js";
 import type { Members } from "../../runtime/format/data/members.js";
@@ -11,7 +12,7 @@ import type { Scope } from "../../runtime/vm/registers.js";
 import { type Actor, AXES, type Data, type List, type Value, type Vector } from "../../runtime/vm/values.js";
 import { assigned } from "../../tree/edits.js";
 import type { QuestProgress } from "../../tree/story.js";
-import type { LiveObject } from "./exposed.js";
+import type { LiveObject } from "./exposed-object.js";
 
 export class ExposedEntity implements LiveObject {
   constructor(
@@ -46,9 +47,9 @@ export class ExposedEntity implements LiveObject {
     const value = assigned(valueAt(this.read(), [String(part), String(name)]), { path: inner, value: given });
     const type = part === "variables" ? this.entity.program.top.variables.get(String(name))?.type : undefined;
     const ids = type && leafOf(type) === "Entity" ? [value].flat(Number.POSITIVE_INFINITY) : [];
-    const stranger = ids.find((id) => id && !this.machine.population.byId.has(id as string));
-    if (stranger) throw new RangeError(`no entity has the id ${JSON.stringify(stranger)}`);
-    if (part === "state") this.enter(value);
+    const unknownId = ids.find((id) => id && !this.machine.population.byId.has(id as string));
+    if (unknownId) throw new RangeError(`no entity has the id ${JSON.stringify(unknownId)}`);
+    if (part === "state") this.enterState(value);
     else if (part === "variables") this.entity.set(String(name), value);
     else this.setProperty(String(name), value);
   }
@@ -56,11 +57,11 @@ export class ExposedEntity implements LiveObject {
   call([, name]: Path, args: unknown): unknown {
     const { entity } = this;
     const level = entity.scope?.level ?? entity.entry;
-    this.insistOnRunning();
+    this.assertRunning();
     if (![level, entity.program.top].some((each) => each?.functions.has(String(name))))
       throw new TypeError(`${entity.id} has no ${name} in the state ${entity.state}`);
     const result = entity.send(String(name), args as Members);
-    this.insistOnRunning(false);
+    this.assertNotStopped();
     return result;
   }
 
@@ -71,16 +72,20 @@ export class ExposedEntity implements LiveObject {
     property.set(this.entity, exchange.toGame(exchange.fromGame(value, library.properties.get(name) as Type, name)));
   }
 
-  private enter(name: unknown): void {
+  private enterState(name: unknown): void {
     const { entity, machine } = this;
-    this.insistOnRunning();
+    this.assertRunning();
     const state = entity.program.states.find((each) => each.name === name) as Level;
     machine.forGame(() => machine.states.change(entity, state));
   }
 
-  private insistOnRunning(isBefore = true): void {
+  private assertRunning(): void {
+    if (this.entity.isFinished) throw new TypeError(`${this.entity.id} is finished`);
+    this.assertNotStopped();
+  }
+
+  private assertNotStopped(): void {
     const { id, error } = this.entity;
-    if (this.entity.isFinished && isBefore) throw new TypeError(`${id} is finished`);
     if (error) throw new TypeError(`${id} is stopped: ${error.message}`);
   }
 
@@ -89,7 +94,8 @@ export class ExposedEntity implements LiveObject {
   }
 }
 
-export function storyOf({ quests }: Machine): LiveObject {
+/** Returns the read-only object that shows the progress of every quest in a world. */
+export function questProgressOf({ quests }: Machine): LiveObject {
   const refuse = () => {
     throw new TypeError("this is read-only; each quest that has started is an object of its own");
   };
@@ -107,7 +113,7 @@ function membersOf(scope: Scope): Members {
   );
 }
 
-/** An asset is its key, and an entity its id. */
+/** Converts a script value to plain data. An asset becomes its key, and an entity becomes its id. */
 function plainOf(value: Value, type: Type): unknown {
   if (typeof value !== "object" || value === null) return value;
   if (widthOf(type) > 1) return Object.fromEntries((value as Vector).parts.map((part, i) => [AXES[i], part]));

@@ -1,0 +1,121 @@
+// A `LoadedBuild` is one build in memory: its manifest, its type model, and the packs of its loaded packages. It stands
+// for the same build all its life. To reload, the live link opens another one (see build-ref.ts).
+
+import { suggest } from "../format/data/nearest.js";
+import { childOf } from "../format/data/paths.js";
+import { Decoder } from "../format/decoder.js";
+import { ContentError } from "../format/errors.js";
+import type { Manifest, PackListing } from "../format/manifest.js";
+import type { Model } from "../format/model.js";
+import { Pack } from "../format/pack.js";
+import { reflect } from "./evolution/reflection.js";
+import type { AssetType } from "./evolution/type-info.js";
+import type { LinkedFiles } from "./linked-files.js";
+import { LoadedType } from "./loaded-type.js";
+import type { ContentReader } from "./options.js";
+import type { BytesByFile, LoadedPackages, PackHolder } from "./packages.js";
+
+/** The parts of a build that do not depend on the names under which it is decoded. */
+export interface BuildParts {
+  readonly manifest: Manifest;
+  readonly packages: LoadedPackages;
+  readonly files: LinkedFiles;
+  readonly reader: ContentReader;
+}
+
+type ReadValue = ReturnType<Decoder["entryValue"]>;
+
+export class LoadedBuild implements BuildParts, PackHolder {
+  readonly manifest: Manifest;
+  readonly packages: LoadedPackages;
+  readonly files: LinkedFiles;
+  readonly reader: ContentReader;
+  private readonly loadedTypes: ReadonlyMap<string, LoadedType>;
+  private readonly valueReaders: ReadonlyMap<string, ReadValue>;
+  private reflection: Readonly<Record<string, AssetType>> | undefined;
+
+  constructor(
+    { manifest, packages, files, reader }: BuildParts,
+    /** The type model that assets are decoded by. Its fields and members have the names that the game knows. */
+    readonly model: Model,
+    /** The same assets under the build's own names. It is present only if the game knows some by other names. */
+    readonly asBaked?: LoadedBuild,
+  ) {
+    this.manifest = manifest;
+    this.packages = packages;
+    this.files = files;
+    this.reader = reader;
+    const decoder = new Decoder(model);
+    this.valueReaders = new Map(model.types.map(({ name, entry }) => [name, decoder.entryValue(entry)]));
+    this.loadedTypes = new Map(model.types.map(({ name }) => [name, new LoadedType()]));
+    packages.addHolder(this);
+  }
+
+  get types(): Readonly<Record<string, AssetType>> {
+    this.reflection ??= reflect(this.model);
+    return this.reflection;
+  }
+
+  get typeNames(): string[] {
+    return [...this.loadedTypes.keys()];
+  }
+
+  get(type: string, key: string): unknown {
+    const value = this.find(type, key);
+    if (value !== undefined) return value;
+    const hint = suggest(String(key), this.keys(type));
+    const absent = this.packages.unloadedWithType(type).map((name) => JSON.stringify(name));
+    const unloaded = absent.length > 0 ? ` (not loaded: the package ${absent.join(", and ")})` : "";
+    throw new ContentError("unknown-key", `no ${type} is called ${JSON.stringify(key)}${unloaded}${hint}`);
+  }
+
+  find(type: string, key: string): unknown {
+    const loaded = this.loadedType(type);
+    let value = loaded.cache.get(key);
+    if (value === undefined) {
+      value = loaded.find(this.currentKey(type, key));
+      if (value !== undefined) loaded.cache.set(key, value);
+    }
+    return value;
+  }
+
+  keys(type: string): string[] {
+    return this.loadedType(type).keys();
+  }
+
+  all(type: string): unknown[] {
+    return this.loadedType(type).all();
+  }
+
+  /** Returns the key under which an asset is stored: in NFC, and after the redirect that a rename may have left. */
+  currentKey(type: string, key: string): string {
+    const normal = String(key).normalize("NFC");
+    return (childOf(childOf(this.manifest.redirects, type), normal) as string | undefined) ?? normal;
+  }
+
+  /** Returns a type's loaded packs. A type that the build lacks has none. */
+  packsOf(type: string): Pack[] {
+    return this.loadedTypes.get(type)?.packs ?? [];
+  }
+
+  preparePacks(listings: readonly PackListing[], bytes: BytesByFile): () => void {
+    const packs = listings.map(
+      (listing) =>
+        new Pack(listing, bytes.get(listing.file) as Uint8Array, this.valueReaders.get(listing.type) as ReadValue),
+    );
+    return () => {
+      for (const pack of packs) this.loadedTypes.get(pack.listing.type)?.add(pack);
+    };
+  }
+
+  dropPackage(name: string): void {
+    for (const loaded of this.loadedTypes.values()) loaded.dropPackage(name);
+  }
+
+  private loadedType(type: string): LoadedType {
+    const loaded = this.loadedTypes.get(type);
+    if (loaded) return loaded;
+    const hint = suggest(String(type), this.typeNames);
+    throw new ContentError("unknown-type", `the build has no type called ${JSON.stringify(type)}${hint}`);
+  }
+}

@@ -1,0 +1,67 @@
+// These functions read a build's files through a `ContentReader`, and check them against the manifest.
+
+import { ContentError, damaged } from "../format/errors.js";
+import { MANIFEST_FILE, type Manifest, parseManifest, type StoredFile } from "../format/manifest.js";
+import type { ContentReader, LoadOptions } from "./options.js";
+import type { BytesByFile } from "./packages.js";
+
+/** This many reads keep a disk or a network busy, and stay well under the limit on open files. */
+const CONCURRENT_READS = 16;
+
+export async function readManifest(reader: ContentReader): Promise<Manifest> {
+  return parseManifest(await read(reader, MANIFEST_FILE));
+}
+
+export async function readAll(
+  reader: ContentReader,
+  files: readonly StoredFile[],
+  options: LoadOptions,
+): Promise<BytesByFile> {
+  const loaded = new Map<string, Uint8Array>();
+  const total = files.reduce((sum, { size }) => sum + size, 0);
+  let done = 0;
+  const queue = [...files].reverse();
+  const worker = async () => {
+    try {
+      for (let next = queue.pop(); next; next = queue.pop()) {
+        loaded.set(next.file, await readStored(reader, next, options));
+        done += next.size;
+        options.onProgress?.(done, total);
+      }
+    } finally {
+      // Emptying the queue stops the other workers once one read has failed.
+      queue.length = 0;
+    }
+  };
+  await Promise.all(Array.from({ length: CONCURRENT_READS }, worker));
+  return loaded;
+}
+
+export async function readStored(reader: ContentReader, stored: StoredFile, options: LoadOptions): Promise<Uint8Array> {
+  const { file, size, sha256 } = stored;
+  const bytes = await read(reader, file);
+  if (bytes.length !== size) throw damaged(file, `it has ${bytes.length} bytes, and the manifest says ${size}`);
+  if (options.verify && (await sha256Of(bytes)) !== sha256) throw damaged(file, "its hash is not the manifest's");
+  return bytes;
+}
+
+async function read(reader: ContentReader, file: string): Promise<Uint8Array> {
+  try {
+    const bytes = await reader.read(file);
+    // The bytes are wrapped in a plain Uint8Array, because `subarray` is slower on Node's Buffer.
+    return ArrayBuffer.isView(bytes)
+      ? new Uint8Array(bytes.buffer, bytes.byteOffset, bytes.byteLength)
+      : new Uint8Array(bytes);
+  } catch (cause) {
+    const reason = cause instanceof Error ? cause.message : String(cause);
+    throw new ContentError("unreadable", `cannot be read (${reason})`, { file, cause });
+  }
+}
+
+export async function sha256Of(bytes: Uint8Array): Promise<string> {
+  if (!globalThis.crypto?.subtle) {
+    throw new ContentError("unreadable", "`verify` needs Web Crypto, which browsers give only to https and localhost");
+  }
+  const digest = new Uint8Array(await crypto.subtle.digest("SHA-256", bytes as Uint8Array<ArrayBuffer>));
+  return Array.from(digest, (byte) => byte.toString(16).padStart(2, "0")).join("");
+}
