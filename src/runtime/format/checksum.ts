@@ -1,4 +1,5 @@
-// A checksum of plain data that survives JSON and FlatBuffers: the order of members and the kind of array do not count.
+// `checksumOf` hashes plain data so that the result survives a trip through JSON or FlatBuffers. The order of an
+// object's members does not count, and a typed array hashes like a plain one.
 
 export function checksumOf(data: unknown): number {
   let hash = 0x811c9dc5;

@@ -1,4 +1,5 @@
-// The one decoder: closures built from the type model, which turn tables into deeply frozen plain data.
+// The `Decoder` turns FlatBuffers tables into deeply frozen plain data. It builds closures from the type model, which
+// specialises it to each type without eval.
 
 import { type Members, setMember } from "./data/members.js";
 import {
@@ -17,9 +18,9 @@ import {
 import { BYTE_WIDTHS, shortestFloat, TYPED_ARRAYS } from "./numbers.js";
 import type { Reader } from "./reader.js";
 
-/** Reads the value stored at a position: a scalar, or an offset to something else. */
+/** Reads the value stored at the byte offset `at`: a scalar, or whatever the offset stored there points to. */
 type Read = (reader: Reader, at: number) => unknown;
-/** Reads from the table at a position; undefined stands for an absent value. */
+/** Reads from the table that starts at the byte offset `table`. Returns undefined if the value is absent. */
 type ReadFrom = (reader: Reader, table: number) => unknown;
 
 const SCALAR_READS: Readonly<Record<NumberType | "boolean" | "string", Read>> = {
@@ -48,7 +49,7 @@ export class Decoder {
 
   constructor(private readonly model: Model) {}
 
-  /** Makes the function that reads the value of an entry, given the entry's position. */
+  /** Makes the function that reads the value of an entry, given the entry's byte offset. */
   entryValue(entry: number): ReadFrom {
     const definition = definitionAt(this.model, entry);
     if (definition.kind !== "entry") throw new RangeError(`${definition.name} is no entry`);
@@ -64,9 +65,10 @@ export class Decoder {
       if (definition?.kind === "enum") {
         const names: string[] = [];
         for (const { name, number } of definition.members) names[number] = name;
-        read = ({ view }, at) => names[view.getUint16(at, true)] ?? fault(`an unknown member of ${definition.name}`);
+        read = ({ view }, at) =>
+          names[view.getUint16(at, true)] ?? throwDamaged(`an unknown member of ${definition.name}`);
       } else {
-        // Built on first use, which ties recursive types and keeps opening cheap.
+        // The table's decoder is built on first use, so that a type can refer to itself and opening a build is cheap.
         let readTable: ReadFrom | undefined;
         read = (reader, at) => {
           readTable ??= definition ? this.table(definition) : this.anyValue();
@@ -92,17 +94,18 @@ export class Decoder {
         return required(firstPresent(slots.map((slot) => this.slot(slot))));
       }
       case "entry":
-        return fault("an entry outside a map");
+        return throwDamaged("an entry outside a map");
     }
   }
 
   private object({ fields, extras, other }: ObjectDefinition): ReadFrom {
-    const steps = fields.map((field) => ({
+    const fieldReads = fields.map((field) => ({
       name: field.name,
       entry: 4 + 2 * field.slot,
       read: this.stored(field),
-      // Rare cases take the general way, so that the common one stays short.
-      general: hasCompanions(field) || field.name === "__proto__" ? this.slot(field) : undefined,
+      // A nullable field, or one named `__proto__`, takes a slower path, so that the loop below stays short for the
+      // rest.
+      slowRead: hasNullSlots(field) || field.name === "__proto__" ? this.slot(field) : undefined,
     }));
     const addExtras = extras && addMembers(extras.slot, this.entryValue(extras.type as number));
     const readOther = other && this.slot(other);
@@ -113,13 +116,13 @@ export class Decoder {
       const vtable = table - view.getInt32(table, true);
       const vtableSize = view.getUint16(vtable, true);
       const object: Members = {};
-      for (const step of steps) {
-        if (step.general !== undefined) {
-          const value = step.general(reader, table);
-          if (value !== undefined) setMember(object, step.name, value);
-        } else if (step.entry < vtableSize) {
-          const offset = view.getUint16(vtable + step.entry, true);
-          if (offset !== 0) object[step.name] = step.read(reader, table + offset);
+      for (const field of fieldReads) {
+        if (field.slowRead !== undefined) {
+          const value = field.slowRead(reader, table);
+          if (value !== undefined) setMember(object, field.name, value);
+        } else if (field.entry < vtableSize) {
+          const offset = view.getUint16(vtable + field.entry, true);
+          if (offset !== 0) object[field.name] = field.read(reader, table + offset);
         }
       }
       addExtras?.(reader, table, object);
@@ -155,7 +158,7 @@ export class Decoder {
     };
   }
 
-  /** Reads a slot with its companions. */
+  /** Makes the function that reads a slot from its table, with the nulls that other slots record for it. */
   private slot(slot: Slot): ReadFrom {
     const { slot: own, nullSlot, nullItemsSlot } = slot;
     const read = this.stored(slot);
@@ -173,7 +176,7 @@ export class Decoder {
     };
   }
 
-  /** Reads what a slot itself stores. */
+  /** Makes the function that reads only what the slot itself stores, and ignores nulls. */
   private stored({ type, list }: Slot): Read {
     if (list === "packed") return typedArrayOf(type as keyof typeof TYPED_ARRAYS);
     return list ? vectorOf(this.read(type), this.sizeOf(type)) : this.read(type);
@@ -186,18 +189,18 @@ export class Decoder {
   }
 }
 
-function hasCompanions(slot: Slot): boolean {
+function hasNullSlots(slot: Slot): boolean {
   return slot.nullSlot !== undefined || slot.nullItemsSlot !== undefined;
 }
 
-function fault(what: string): never {
+function throwDamaged(what: string): never {
   throw new RangeError(what);
 }
 
 function required(read: ReadFrom): ReadFrom {
   return (reader, table) => {
     const value = read(reader, table);
-    return value === undefined ? fault("a table without its value") : value;
+    return value === undefined ? throwDamaged("a table without its value") : value;
   };
 }
 
@@ -221,6 +224,7 @@ function vectorOf(read: Read, itemSize: number): Read {
   };
 }
 
+/** A packed list is a view of the pack's bytes. It is copied only if those are not aligned for its type. */
 function typedArrayOf(type: keyof typeof TYPED_ARRAYS): Read {
   const View = TYPED_ARRAYS[type];
   const size = View.BYTES_PER_ELEMENT;
@@ -248,5 +252,5 @@ function addMembers(slot: number, readValue: ReadFrom): (reader: Reader, table: 
 }
 
 export function readKey(reader: Reader, entry: number): string {
-  return reader.string(reader.slot(entry, 0) || fault("an entry without a key"));
+  return reader.string(reader.slot(entry, 0) || throwDamaged("an entry without a key"));
 }

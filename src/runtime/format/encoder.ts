@@ -1,5 +1,6 @@
-// The one encoder: closures built from the type model, so that it is specialised to each type without eval.
-// Its output depends on slots and values alone, never on the order of a schema's or a source's fields.
+// The `Encoder` turns plain data into FlatBuffers. It builds closures from the type model, which specialises it to each
+// type without eval. Its output depends only on slots and values, and never on the order of the fields in a schema or a
+// source.
 
 import { isMembers, jsonTypeOf } from "./data/members.js";
 import { childOf } from "./data/paths.js";
@@ -20,17 +21,20 @@ import {
 } from "./model.js";
 import { compileStoredPattern } from "./patterns.js";
 import { behindOffset, enumCodec, inPlace, SCALAR_CODECS } from "./scalar-codecs.js";
-import { type Append, type Codec, type SlotWriter, TablePlan, Writer } from "./writer.js";
+import { type Append, type Codec, FlatBufferWriter, type SlotWriter, TablePlan } from "./writer.js";
 
-const NO_CELLS = new TablePlan([]);
+const EMPTY_TABLE = new TablePlan([]);
 
 export class Encoder {
-  private readonly writer = new Writer();
+  private readonly writer = new FlatBufferWriter();
   private readonly codecs = new Map<TypeRef, Codec>();
 
   constructor(private readonly model: Model) {}
 
-  /** An entry as a FlatBuffer of its own, ready to be spliced into a pack. The bytes last until the next call. */
+  /**
+   * Encodes a key and its value as a FlatBuffer of their own, ready to be spliced into a pack. `entry` is the index of
+   * the entry's definition. The returned bytes are valid until the next call.
+   */
   encode(entry: number, key: string, value: unknown): Uint8Array {
     return this.writer.finish(this.codec(entry).append as Append, [key, value]);
   }
@@ -43,7 +47,7 @@ export class Encoder {
       if (definition?.kind === "enum") {
         codec = enumCodec(definition);
       } else {
-        // Built on first use, which ties recursive types and skips those that no asset has.
+        // The table's encoder is built on first use, so that a type can refer to itself and unused types cost nothing.
         let append: Append | undefined;
         codec = behindOffset((writer, value) => {
           append ??= definition ? this.table(definition) : this.anyValue();
@@ -71,12 +75,13 @@ export class Encoder {
   private object(definition: ObjectDefinition): Append {
     const { fields, extras, other } = definition;
     const plan = new TablePlan([
-      ...fields.flatMap((field) => this.cells(field, field.name)),
-      ...this.cells(extras),
-      ...this.cells(other),
+      ...fields.flatMap((field) => this.slotWriters(field, field.name)),
+      ...this.slotWriters(extras),
+      ...this.slotWriters(other),
     ]);
     const appendWith = (slots: ReadonlyMap<string, Slot>): Append => {
-      // Assets mostly have the members of the one before, in the same order, and comparing beats looking up.
+      // An object usually has the same members as the previous one, in the same order. Comparing each name with the
+      // previous object's is faster than looking it up in the map.
       const lastNames: string[] = [];
       const lastSlots: (Slot | undefined)[] = [];
       return (writer, value) => {
@@ -92,7 +97,7 @@ export class Encoder {
             }
             const slot = lastSlots[at++];
             if (slot !== undefined) {
-              place(writer, base, slot, member);
+              setSlot(writer, base, slot, member);
             } else if (member !== undefined) {
               if (!extras) throw new Misfit(`no such field in ${definition.name}`).inside(name);
               undeclared ??= [];
@@ -107,77 +112,79 @@ export class Encoder {
         return writer.closeTable(plan, base);
       };
     };
-    const typed = appendWith(new Map(fields.map((field) => [field.name, uniform(field)])));
+    const typed = appendWith(new Map(fields.map((field) => [field.name, withFixedShape(field)])));
     if (!fields.some((field) => field.loose)) return typed;
 
-    const firm = fields.filter((field) => !field.loose);
-    const spilled = appendWith(new Map(firm.map((field) => [field.name, uniform(field)])));
+    // If a loose field's value does not fit its type, the object is written again with every loose field in `extras`.
+    const strictFields = fields.filter((field) => !field.loose);
+    const withLooseAsExtras = appendWith(new Map(strictFields.map((field) => [field.name, withFixedShape(field)])));
     return (writer, value) => {
       const mark = writer.mark();
       try {
         return typed(writer, value);
       } catch (error) {
-        if (!(error instanceof Misfit) || firm.some((field) => field.name === error.path[0])) throw error;
+        if (!(error instanceof Misfit) || strictFields.some((field) => field.name === error.path[0])) throw error;
         writer.rewind(mark);
-        return spilled(writer, value);
+        return withLooseAsExtras(writer, value);
       }
     };
   }
 
   private entry({ value: typed, other }: Pick<EntryDefinition, "value" | "other">): Append {
-    const plan = new TablePlan([...this.cells(KEY_SLOT), ...this.cells(typed), ...this.cells(other)]);
-    const slot = uniform(typed);
+    const plan = new TablePlan([...this.slotWriters(KEY_SLOT), ...this.slotWriters(typed), ...this.slotWriters(other)]);
+    const slot = withFixedShape(typed);
     const patterns = other?.patterns.map(compileStoredPattern) ?? [];
     return (writer, pair) => {
       const [key, value] = pair as [string, unknown];
       const base = writer.openTable(plan);
       writer.stack[base] = key;
-      place(writer, base, other && !patterns.some((pattern) => pattern.test(key)) ? other : slot, value);
+      setSlot(writer, base, other && !patterns.some((pattern) => pattern.test(key)) ? other : slot, value);
       return writer.closeTable(plan, base);
     };
   }
 
   private tuple({ items, rest }: TupleDefinition): Append {
-    const plan = new TablePlan([...items.flatMap((item, i) => this.cells(item, i)), ...this.cells(rest)]);
-    const slots = items.map(uniform);
-    const restSlot = rest && uniform(rest);
+    const plan = new TablePlan([...items.flatMap((item, i) => this.slotWriters(item, i)), ...this.slotWriters(rest)]);
+    const slots = items.map(withFixedShape);
+    const restSlot = rest && withFixedShape(rest);
     return (writer, value) => {
       const list = asList(value);
       const base = writer.openTable(plan);
       for (let i = 0; i < slots.length && i < list.length; i += 1) {
         if (list[i] === undefined) throw new Misfit("a value").inside(i);
-        place(writer, base, slots[i] as Slot, list[i]);
+        setSlot(writer, base, slots[i] as Slot, list[i]);
       }
       if (list.length > slots.length || (restSlot && slots.length === 0)) {
         if (!restSlot) throw new Misfit(`at most ${slots.length} items`);
-        place(writer, base, restSlot, slots.length === 0 ? list : Array.from(list).slice(slots.length));
+        setSlot(writer, base, restSlot, slots.length === 0 ? list : Array.from(list).slice(slots.length));
       }
       return writer.closeTable(plan, base);
     };
   }
 
   private union({ name, tag, members, other }: UnionDefinition): Append {
-    const plan = new TablePlan([...members.flatMap((member) => this.cells(member)), ...this.cells(other)]);
+    const plan = new TablePlan([...members.flatMap((member) => this.slotWriters(member)), ...this.slotWriters(other)]);
     const byTag = new Map<unknown, Slot>();
     const byType = new Map<unknown, Slot>();
     for (const member of members) {
-      if (member.tags) for (const value of member.tags) byTag.set(value, uniform(member));
-      else byType.set(member.json, uniform(member));
+      if (member.tags) for (const value of member.tags) byTag.set(value, withFixedShape(member));
+      else byType.set(member.json, withFixedShape(member));
     }
     return (writer, value) => {
       const tagged = tag !== undefined && isMembers(value);
       const slot = (tagged ? byTag.get(childOf(value, tag)) : byType.get(jsonTypeOf(value))) ?? other;
       if (!slot) throw new Misfit(`a member of ${name}`);
       const base = writer.openTable(plan);
-      place(writer, base, slot, value);
+      setSlot(writer, base, slot, value);
       return writer.closeTable(plan, base);
     };
   }
 
+  /** Encodes any JSON value as a `Value` table. */
   private anyValue(): Append {
     const { members, ...plain } = VALUE_SLOTS;
     const plan = new TablePlan([
-      ...Object.values(plain).flatMap((slot) => this.cells(slot)),
+      ...Object.values(plain).flatMap((slot) => this.slotWriters(slot)),
       { slot: members.slot, codec: vectorOf(behindOffset(this.entry({ value: VALUE_OF_MEMBER }))), step: undefined },
     ]);
     return (writer, value) => {
@@ -191,26 +198,27 @@ export class Encoder {
     };
   }
 
-  /** A slot's own cell, and those of its companions. */
-  private cells(slot: Slot | undefined, step?: string | number): SlotWriter[] {
+  /** Returns the writer of a slot, and the writers of the slots that record its nulls. */
+  private slotWriters(slot: Slot | undefined, step?: string | number): SlotWriter[] {
     if (!slot) return [];
     const item = this.codec(slot.type);
     const own = slot.list ? vectorOf(slot.nullItemsSlot === undefined ? item : orBlank(item, slot.type)) : item;
-    const cells = [{ slot: slot.slot, codec: own, step }];
-    if (slot.nullSlot !== undefined) cells.push({ slot: slot.nullSlot, codec: SCALAR_CODECS.boolean, step });
+    const slotWriters = [{ slot: slot.slot, codec: own, step }];
+    if (slot.nullSlot !== undefined) slotWriters.push({ slot: slot.nullSlot, codec: SCALAR_CODECS.boolean, step });
     if (slot.nullItemsSlot !== undefined) {
-      cells.push({ slot: slot.nullItemsSlot, codec: vectorOf(SCALAR_CODECS.uint32), step });
+      slotWriters.push({ slot: slot.nullItemsSlot, codec: vectorOf(SCALAR_CODECS.uint32), step });
     }
-    return cells;
+    return slotWriters;
   }
 }
 
-/** Slots parsed from JSON come in many shapes; `place` is faster when it meets one. */
-function uniform({ slot, type, nullSlot, nullItemsSlot }: Slot): Slot {
+/** Copies a slot into an object of one fixed shape. Slots parsed from JSON have many shapes, which slows `setSlot`. */
+function withFixedShape({ slot, type, nullSlot, nullItemsSlot }: Slot): Slot {
   return { slot, type, nullSlot, nullItemsSlot };
 }
 
-function place(writer: Writer, base: number, slot: Slot, value: unknown): void {
+/** Sets a slot's value in the open table at `base`, and records any nulls in the slots meant for them. */
+function setSlot(writer: FlatBufferWriter, base: number, slot: Slot, value: unknown): void {
   if (value === null && slot.nullSlot !== undefined) {
     writer.stack[base + slot.nullSlot] = true;
     return;
@@ -240,6 +248,6 @@ function orBlank(codec: Codec, type: TypeRef): Codec {
   }
   return behindOffset((writer, value) => {
     if (value !== null) return codec.append(writer, value);
-    return type === "string" ? writer.string("") : writer.closeTable(NO_CELLS, writer.openTable(NO_CELLS));
+    return type === "string" ? writer.string("") : writer.closeTable(EMPTY_TABLE, writer.openTable(EMPTY_TABLE));
   });
 }

@@ -1,4 +1,4 @@
-// The errors that the runtime throws.
+// These are the errors that reading and writing baked content can throw.
 import { describePath } from "./data/paths.js";
 
 export type ContentErrorCode =
@@ -26,7 +26,9 @@ export class ContentError extends Error {
     this.file = options.file;
   }
 
-  /** Each entry of the package has its own copy of this class. */
+  /**
+   * Makes `instanceof` go by name, because each of the package's entries is bundled with its own copy of this class.
+   */
   static override [Symbol.hasInstance](value: unknown): boolean {
     return value instanceof Error && value.name === "ContentError" && "code" in value;
   }
@@ -36,7 +38,7 @@ export function damaged(file: string | undefined, what: string, cause?: unknown)
   return new ContentError("damaged", `${what}; bake or copy the build again`, cause ? { file, cause } : { file });
 }
 
-/** A value that its type cannot hold. The path grows as the error leaves each table. */
+/** A value does not fit its type. Each enclosing table or list adds a step to `path` as the error passes through. */
 export class Misfit extends Error {
   override readonly name = "Misfit";
   readonly path: (string | number)[] = [];
@@ -45,6 +47,7 @@ export class Misfit extends Error {
     super(`expected ${expected}`);
   }
 
+  /** Puts a field's name or an item's index at the front of the path. */
   inside(step: string | number): this {
     this.path.unshift(step);
     this.message = `${describePath(this.path)}: expected ${this.expected}`;

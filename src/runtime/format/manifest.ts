@@ -1,4 +1,4 @@
-// manifest.json: the one file that says which others make up a build.
+// A build's manifest.json lists the other files that make up the build. This file has its types and its parser.
 
 import { isMembers } from "./data/members.js";
 import { ContentError, damaged } from "./errors.js";
@@ -8,7 +8,7 @@ export const BUILD_FORMAT = 1;
 export const MAIN_PACKAGE = "main";
 
 export interface StoredFile {
-  /** Relative to the manifest, and named by its content. */
+  /** The path from the manifest's folder. The name has a hash of the content, so the file never changes. */
   readonly file: string;
   readonly size: number;
   readonly sha256: string;
@@ -17,28 +17,31 @@ export interface StoredFile {
 export interface PackListing extends StoredFile {
   readonly type: string;
   readonly package: string;
+  /** The first key in the pack. */
   readonly first: string;
+  /** The name of the pack's root table in the generated FlatBuffers schema. */
   readonly root: string;
+  /** The number of assets in the pack. */
   readonly count: number;
 }
 
 /** A file that an asset names through `x-file`. */
 export interface FileListing extends StoredFile {
-  /** The schema's folder, as a prefix: with its `/`, or empty. */
+  /** The folder that `x-file` names, as a prefix: it ends with `/`, or is empty. */
   readonly folder: string;
-  /** The path below it, as assets write it. */
+  /** The path below `folder`, as assets write it. */
   readonly name: string;
 }
 
 export interface Manifest {
   readonly format: number;
   readonly model: StoredFile;
-  /** Apart from the main one, which all need. `needs` has what each needs through others too. */
+  /** The packages other than the main one, which all of them need. `needs` includes indirect needs. */
   readonly packages?: Readonly<Record<string, { readonly needs: readonly string[] }>> | undefined;
   /** A type's packs in one package are in key order. */
   readonly packs: readonly PackListing[];
   readonly files: readonly FileListing[];
-  /** By type, what former keys are now. */
+  /** For each type, a map from an asset's former key to its current key. */
   readonly redirects?: Readonly<Record<string, Readonly<Record<string, string>>>> | undefined;
 }
 
@@ -63,19 +66,19 @@ export function parseManifest(bytes: Uint8Array): Manifest {
     const message = `the build has format ${format}, and this gamebake reads up to ${BUILD_FORMAT}; upgrade gamebake`;
     throw new ContentError("newer-format", message, { file: MANIFEST_FILE });
   }
-  const hasFiles = isStoredFile(model) && isListOf(packs, PACK_TEXTS) && isListOf(files, FILE_TEXTS);
-  if (format !== BUILD_FORMAT || !hasFiles || !arePackagesOf(packages, packs as PackListing[])) {
+  const hasFiles = isStoredFile(model) && isListOf(packs, PACK_STRING_MEMBERS) && isListOf(files, FILE_STRING_MEMBERS);
+  if (format !== BUILD_FORMAT || !hasFiles || !areValidPackages(packages, packs as PackListing[])) {
     throw damaged(MANIFEST_FILE, "this is not the manifest of a gamebake build");
   }
   return manifest as unknown as Manifest;
 }
 
-/** Every file that the manifest names. */
+/** Returns every file that the manifest names. */
 export function storedFiles(manifest: Manifest): StoredFile[] {
   return [manifest.model, ...manifest.packs, ...manifest.files];
 }
 
-/** One folder and one name, so that no manifest can lead out of its build. */
+/** A stored file's path is one folder and one name, so that a manifest cannot point outside its build. */
 const STORED_NAME = /^\w+\/\w[\w.-]*$/;
 
 function isStoredFile(value: unknown): boolean {
@@ -84,17 +87,17 @@ function isStoredFile(value: unknown): boolean {
   return typeof file === "string" && STORED_NAME.test(file) && Number.isInteger(size) && typeof sha256 === "string";
 }
 
-const PACK_TEXTS = ["type", "package", "first"];
-const FILE_TEXTS = ["folder", "name"];
+const PACK_STRING_MEMBERS = ["type", "package", "first"];
+const FILE_STRING_MEMBERS = ["folder", "name"];
 
-function isListOf(list: unknown, texts: readonly string[]): boolean {
+function isListOf(list: unknown, stringMembers: readonly string[]): boolean {
   return (
     Array.isArray(list) &&
-    list.every((item) => isStoredFile(item) && texts.every((name) => typeof item[name] === "string"))
+    list.every((item) => isStoredFile(item) && stringMembers.every((name) => typeof item[name] === "string"))
   );
 }
 
-function arePackagesOf(packages: unknown, packs: readonly PackListing[]): boolean {
+function areValidPackages(packages: unknown, packs: readonly PackListing[]): boolean {
   if (!isMembers(packages)) return false;
   const isKnown = (name: string) => name === MAIN_PACKAGE || Object.hasOwn(packages, name);
   return (
@@ -104,9 +107,9 @@ function arePackagesOf(packages: unknown, packs: readonly PackListing[]): boolea
   );
 }
 
-const OWN_NAME = /^(manifest\.json|(packs|types|files)\/[\w.-]*-[\da-f]{16}(\.\w+)?)$/;
+const BUILD_FILE_NAME = /^(manifest\.json|(packs|types|files)\/[\w.-]*-[\da-f]{16}(\.\w+)?)$/;
 
 /** Whether a path below a build's folder has the form of those that a build writes. */
 export function isBuildFile(file: string): boolean {
-  return OWN_NAME.test(file);
+  return BUILD_FILE_NAME.test(file);
 }

@@ -1,4 +1,5 @@
-// The type model: where each value lies in a pack. A build stores it as JSON, so it is part of the format.
+// The type model says where each value lies in a pack. Builds and saves store it as JSON, so the members of these types
+// are part of the stored format.
 
 export type Json = null | boolean | number | string | readonly Json[] | { readonly [name: string]: Json };
 export type JsonType = "null" | "boolean" | "number" | "string" | "array" | "object";
@@ -13,39 +14,44 @@ export type TypeRef = NumberType | "boolean" | "string" | "value" | number;
 /** A schema's annotations and ranges, by keyword. */
 export type Attributes = { readonly [keyword: string]: Json };
 
-/** The attribute of a place where `x-ref` holds in only some of the schema's branches. */
+/** The attribute that holds a `BranchReference`, on a slot that has `x-ref` in only some of its schema's branches. */
 export const BRANCH_REFERENCE = "x-ref-in-branch";
 
 /** A value is a key if one of `types` has that key, and `except` does not list it. */
 export type BranchReference = { readonly types: readonly string[]; readonly except: readonly string[] };
 
-/** One place in a table, with the companions that record its nulls. */
+/** One field of a FlatBuffers table. FlatBuffers has no null, so a nullable value has further slots to record it. */
 export interface Slot {
   readonly slot: number;
   readonly type: TypeRef;
-  /** The slot is a vector of `type`. A packed one loads as a typed array. */
+  /** Present if the slot is a vector of `type`. A packed vector loads as a typed array. */
   readonly list?: "plain" | "packed";
-  /** A boolean that is set when the value is null. */
+  /** The slot of a boolean that is set when the value is null. */
   readonly nullSlot?: number;
-  /** A vector of the indexes of null items, which hold blanks in the vector itself. */
+  /**
+   * The slot of a vector that lists the indexes of null items. In the list itself, those items are stored as blanks.
+   */
   readonly nullItemsSlot?: number;
   readonly attributes?: Attributes;
   readonly itemAttributes?: Attributes;
 }
 
-/** A field, or a member of an enum. */
+/** The name of a field or of an enum's member, with the ids that identify it across versions of the schema. */
 export interface Named {
   readonly name: string;
-  /** What it is known by across versions, if that is not its name: as when another had that name before. */
+  /** The id, if it differs from the name. It does when another field or member had this name before. */
   readonly id?: string | undefined;
-  /** Its former ids, the oldest first. */
+  /** The ids from before each rename, the oldest first. */
   readonly was?: readonly string[] | undefined;
 }
 
 export interface Field extends Slot, Named {
-  /** Required or defaulted, so every asset has it. */
+  /** Present if the field is required or has a default, so that every value has it. */
   readonly always?: true;
-  /** Another branch of the schema allows anything under this name. What does not fit goes to `extras`. */
+  /**
+   * Present if another branch of the schema allows anything under this name. A value that does not fit goes to
+   * `extras`.
+   */
   readonly loose?: true;
 }
 
@@ -66,11 +72,11 @@ export interface ObjectDefinition {
   readonly kind: "object";
   readonly name: string;
   readonly fields: readonly Field[];
-  /** Undeclared members, as a vector of entries. */
+  /** The slot for undeclared members, which is a vector of entries. */
   readonly extras?: Slot;
-  /** The schema gives a meaning to undeclared members, and does not merely let them pass. */
+  /** Present if the schema gives undeclared members a meaning, and does not merely allow them. */
   readonly map?: true;
-  /** The whole value, where a schema without `type` lets it be something other than an object. */
+  /** The slot for a value that is not an object, which a schema without `type` allows. */
   readonly other?: Slot;
 }
 
@@ -79,11 +85,11 @@ export interface EntryDefinition {
   readonly kind: "entry";
   readonly name: string;
   readonly value: Slot;
-  /** Takes the value of a key that matches none of the patterns. */
+  /** The slot for the value of a key that matches none of the patterns. */
   readonly other?: Slot & { readonly patterns: readonly string[] };
 }
 
-/** A tuple; with no `items`, the wrapper that a list needs inside another list. */
+/** A tuple. With no `items`, it is the table that wraps a list inside a list, since FlatBuffers cannot nest vectors. */
 export interface TupleDefinition {
   readonly kind: "tuple";
   readonly name: string;
@@ -99,7 +105,7 @@ export interface UnionDefinition {
   /** The field that tells the object members apart. */
   readonly tag?: string;
   readonly members: readonly UnionMember[];
-  /** Takes what no member does. */
+  /** The slot for a value that is none of the members. */
   readonly other?: Slot;
 }
 
@@ -114,7 +120,10 @@ export interface Model {
 
 export const KEY_SLOT: Slot = { slot: 0, type: "string" };
 
-/** The `Value` table. With no slot set, it is null. `members` holds entries whose value is `VALUE_OF_MEMBER`. */
+/**
+ * The slots of the `Value` table, which holds any JSON. A table with no slot set is null. `members` holds entries whose
+ * value is `VALUE_OF_MEMBER`.
+ */
 export const VALUE_SLOTS = {
   boolean: { slot: 0, type: "boolean" },
   number: { slot: 1, type: "number" },
@@ -136,13 +145,13 @@ export function definitionAt(model: Model, index: number): Definition {
   return definition;
 }
 
-/** The members of `type`, if it is an enum. */
+/** Returns the definition of `type` if it is an enum. */
 export function enumOf(model: Model, type: TypeRef): EnumDefinition | undefined {
   const definition = typeof type === "number" ? definitionAt(model, type) : undefined;
   return definition?.kind === "enum" ? definition : undefined;
 }
 
-/** A definition's slots, companions aside. */
+/** Returns a definition's slots, apart from those that only record nulls. */
 export function slotsOf(definition: Definition): Slot[] {
   const present = (...slots: (Slot | undefined)[]) => slots.filter((slot) => !!slot);
   switch (definition.kind) {
@@ -159,7 +168,10 @@ export function slotsOf(definition: Definition): Slot[] {
   }
 }
 
-/** What some of the types reach. Definitions of one class count as one. */
+/**
+ * Returns a model with only the types `roots` and the definitions that they use, renumbered. `classes` has a number for
+ * each definition, and definitions with the same number are merged into one.
+ */
 export function partOfModel(model: Model, roots: Model["types"], classes = [...model.definitions.keys()]): Model {
   const numbers = new Map<number | undefined, number>();
   const reached: Definition[] = [];
@@ -173,6 +185,7 @@ export function partOfModel(model: Model, roots: Model["types"], classes = [...m
   return { types, definitions };
 }
 
+/** Returns a copy of a definition in which each index of another definition has gone through `renumber`. */
 export function renumbered(definition: Definition, renumber: (type: number) => number): Definition {
   const copy = JSON.parse(JSON.stringify(definition)) as Definition;
   for (const slot of slotsOf(copy))
@@ -180,7 +193,7 @@ export function renumbered(definition: Definition, renumber: (type: number) => n
   return copy;
 }
 
-/** All that reading needs. */
+/** Returns a copy of the model without annotations, which encoding and decoding do not need. */
 export function withoutAttributes(model: Model): Model {
   return JSON.parse(
     JSON.stringify(model, (name, value) => (name === "attributes" || name === "itemAttributes" ? undefined : value)),

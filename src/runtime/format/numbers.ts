@@ -1,4 +1,4 @@
-// The widths and ranges of numbers.
+// This file has the width and the range of each number type, and the checks that a value fits one.
 import type { IntegerType, NumberType } from "./model.js";
 
 export const BYTE_WIDTHS: Readonly<Record<NumberType, number>> = {
@@ -27,7 +27,7 @@ export const INTEGER_RANGES: Readonly<Record<IntegerType, readonly [number | big
   uint64: [0, 2n ** 64n - 1n],
 };
 
-/** What a packed list of each type loads as. */
+/** The typed array that a packed list of each type loads as. */
 export const TYPED_ARRAYS = {
   int8: Int8Array,
   uint8: Uint8Array,
@@ -54,11 +54,11 @@ export function holdsNumber(type: NumberType, value: unknown): boolean {
     return Number.isFinite(rounded) && (rounded !== 0 || value === 0);
   }
   if (typeof value === "number" ? !Number.isSafeInteger(value) : typeof value !== "bigint") return false;
-  const [least, most] = INTEGER_RANGES[type];
-  return (value as number | bigint) >= least && (value as number | bigint) <= most;
+  const [min, max] = INTEGER_RANGES[type];
+  return (value as number | bigint) >= min && (value as number | bigint) <= max;
 }
 
-/** The shortest decimal that has the bits of this float: 0.1, and not 0.10000000149011612. */
+/** Returns the shortest decimal that rounds to this 32-bit float: 0.1, and not 0.10000000149011612. */
 export function shortestFloat(float: number): number {
   if (float === 0 || !Number.isFinite(float)) return float;
   const size = Math.abs(float);

@@ -1,4 +1,4 @@
-// One loaded pack: finds entries by key, and decodes each when it is first asked for.
+// A `Pack` is one loaded pack file. It finds entries by key, and decodes each when it is first asked for.
 
 import { compareUtf8 } from "./data/utf8.js";
 import { readKey } from "./decoder.js";
@@ -8,8 +8,9 @@ import { Reader } from "./reader.js";
 
 export class Pack {
   private readonly reader: Reader;
+  /** The byte offset of the vector of entries, which are sorted by key. */
   private readonly entries: number;
-  /** Those that have been decoded. */
+  /** The values decoded so far, by index. A live reload passes them on to the packs of the next build. */
   values: unknown[] | undefined;
 
   constructor(
@@ -24,11 +25,11 @@ export class Pack {
       this.entries = reader.follow(reader.slot(reader.follow(0), 0));
       if (reader.length(this.entries, 4) !== listing.count) throw new RangeError("a wrong number of entries");
     } catch (cause) {
-      throw this.fault(cause);
+      throw this.packDamaged(cause);
     }
   }
 
-  /** The index of `key`, or -1. */
+  /** Returns the index of `key`, or -1. */
   indexOf(key: string): number {
     const index = lastAtOrBefore(key, this.listing.count, (i) => this.key(i));
     return index >= 0 && this.key(index) === key ? index : -1;
@@ -38,7 +39,7 @@ export class Pack {
     try {
       return readKey(this.reader, this.entry(index));
     } catch (cause) {
-      throw this.fault(cause);
+      throw this.packDamaged(cause);
     }
   }
 
@@ -50,24 +51,24 @@ export class Pack {
         this.reader.begin();
         value = this.readValue(this.reader, this.entry(index));
       } catch (cause) {
-        throw this.fault(cause);
+        throw this.packDamaged(cause);
       }
       this.values[index] = value;
     }
     return value;
   }
 
-  /** Its place in the bytes. */
+  /** Returns the byte offset of an entry's table. */
   entry(index: number): number {
     return this.reader.follow(this.entries + 4 + 4 * index);
   }
 
-  private fault(cause: unknown): Error {
+  private packDamaged(cause: unknown): Error {
     return damaged(this.listing.file, "the pack is damaged", cause);
   }
 }
 
-/** Among `count` sorted keys, the index of the last that is not after `key`; -1 if all are. */
+/** Searches `count` sorted keys for the last that is not after `key`. Returns its index, or -1 if all are after. */
 export function lastAtOrBefore(key: string, count: number, keyAt: (index: number) => string): number {
   let low = 0;
   let high = count;

@@ -1,8 +1,8 @@
-// The patterns of `patternProperties`, as a type model stores them.
+// The type model stores the patterns of `patternProperties` as text, and this file compiles them.
 
 /**
  * A pattern is stored in the syntax of the `u` flag. Builds and saves of earlier releases may hold one that only
- * compiles without the flag, and their members were sorted by that reading, so it is kept for them.
+ * compiles without the flag, and their members were put in slots by that reading, so it is the fallback.
  */
 export function compileStoredPattern(pattern: string): RegExp {
   try {

@@ -1,9 +1,10 @@
-// Bounded reads from one FlatBuffer. Every fault throws a RangeError, as DataView's own checks do.
+// This class reads from one FlatBuffer that may be damaged. A read out of bounds, or of a malformed table, throws a
+// `RangeError`, as DataView's own checks do.
 import { MAX_TABLE_DEPTH } from "./model.js";
 
 const utf8 = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });
 const SHORT_TEXT = 40;
-/** One array for each short length, so that `fromCharCode` needs no new one. */
+/** One reusable array for each short length, so that decoding short ASCII text allocates no array. */
 const codeUnits = Array.from({ length: SHORT_TEXT + 1 }, (_, length) => new Array<number>(length).fill(0));
 
 export class Reader {
@@ -16,14 +17,15 @@ export class Reader {
   }
 
   /**
-   * Call before decoding a value. Damaged offsets can make tables share children, and a small file stand for a vast
-   * value; a sound one has fewer tables and items than bytes.
+   * Resets the limits, and must be called before each value is decoded. Damaged offsets can make tables share children,
+   * so that a small file decodes to a vast value. A sound value has fewer tables and items than the file has bytes.
    */
   begin(): void {
     this.budget = this.bytes.length;
     this.depth = 0;
   }
 
+  /** Counts a table against the limits on size and depth. Call `leave` when the table has been read. */
   enter(): void {
     if (--this.budget < 0 || ++this.depth > MAX_TABLE_DEPTH) throw new RangeError("tables that hold each other");
   }
@@ -32,11 +34,12 @@ export class Reader {
     this.depth -= 1;
   }
 
+  /** Returns the byte offset that the relative offset stored at `at` points to. */
   follow(at: number): number {
     return at + this.view.getUint32(at, true);
   }
 
-  /** The position of a table's slot, or 0 if it is absent. */
+  /** Returns the byte offset of a table's slot, or 0 if the slot is absent. */
   slot(table: number, slot: number): number {
     const vtable = table - this.view.getInt32(table, true);
     const entry = 4 + 2 * slot;
@@ -44,7 +47,7 @@ export class Reader {
     return offset === 0 ? 0 : table + offset;
   }
 
-  /** The length of the vector at `vector`, whose items start 4 bytes on. */
+  /** Returns the number of items in the vector at `vector`. The items start 4 bytes later. */
   length(vector: number, itemSize: number): number {
     const length = this.view.getUint32(vector, true);
     this.budget -= length;
@@ -54,7 +57,7 @@ export class Reader {
     return length;
   }
 
-  /** The string that the offset at `at` points to. */
+  /** Returns the string that the offset at `at` points to. */
   string(at: number): string {
     const { bytes } = this;
     const start = this.follow(at) + 4;

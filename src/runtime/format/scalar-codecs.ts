@@ -1,28 +1,31 @@
-// How each scalar is checked and written. Nothing wraps or clamps: what does not fit is a `Misfit`.
+// These codecs check and write each kind of scalar. No number is wrapped or clamped: a value that does not fit throws a
+// `TypeMismatchError`.
 import { Misfit } from "./errors.js";
 import type { EnumDefinition, IntegerType, NumberType } from "./model.js";
 import { BYTE_WIDTHS, holdsNumber, INTEGER_RANGES } from "./numbers.js";
 import type { Append, Codec, Put } from "./writer.js";
 
+/** Makes the codec of a type that is stored directly in its table or vector. */
 export function inPlace(size: number, put: Put): Codec {
   return { size, put, append: undefined };
 }
 
+/** Makes the codec of a string, a vector or a table, which is stored apart and reached through an offset. */
 export function behindOffset(append: Append): Codec {
   return { size: 4, put: undefined, append };
 }
 
-function narrow(type: IntegerType, store: (view: DataView, at: number, value: number) => void): Codec {
-  const [least, most] = INTEGER_RANGES[type];
+function smallIntegerCodec(type: IntegerType, store: (view: DataView, at: number, value: number) => void): Codec {
+  const [min, max] = INTEGER_RANGES[type];
   return inPlace(BYTE_WIDTHS[type], (view, at, value) => {
-    if (!Number.isInteger(value) || (value as number) < least || (value as number) > most) {
+    if (!Number.isInteger(value) || (value as number) < min || (value as number) > max) {
       throw new Misfit(`a number that fits ${type}`);
     }
     store(view, at, value as number);
   });
 }
 
-function wide(type: "int64" | "uint64"): Codec {
+function bigIntegerCodec(type: "int64" | "uint64"): Codec {
   return inPlace(8, (view, at, value) => {
     if (!holdsNumber(type, value)) throw new Misfit(`a number that fits ${type}`);
     view.setBigUint64(at, BigInt(value as number | bigint), true);
@@ -30,18 +33,18 @@ function wide(type: "int64" | "uint64"): Codec {
 }
 
 export const SCALAR_CODECS: Readonly<Record<NumberType | "boolean" | "string", Codec>> = {
-  int8: narrow("int8", (view, at, value) => view.setInt8(at, value)),
-  uint8: narrow("uint8", (view, at, value) => view.setUint8(at, value)),
-  int16: narrow("int16", (view, at, value) => view.setInt16(at, value, true)),
-  uint16: narrow("uint16", (view, at, value) => view.setUint16(at, value, true)),
-  int32: narrow("int32", (view, at, value) => view.setInt32(at, value, true)),
-  uint32: narrow("uint32", (view, at, value) => view.setUint32(at, value, true)),
+  int8: smallIntegerCodec("int8", (view, at, value) => view.setInt8(at, value)),
+  uint8: smallIntegerCodec("uint8", (view, at, value) => view.setUint8(at, value)),
+  int16: smallIntegerCodec("int16", (view, at, value) => view.setInt16(at, value, true)),
+  uint16: smallIntegerCodec("uint16", (view, at, value) => view.setUint16(at, value, true)),
+  int32: smallIntegerCodec("int32", (view, at, value) => view.setInt32(at, value, true)),
+  uint32: smallIntegerCodec("uint32", (view, at, value) => view.setUint32(at, value, true)),
   float: inPlace(4, (view, at, value) => {
     if (!holdsNumber("float", value)) throw new Misfit("a number that fits float");
     view.setFloat32(at, value as number, true);
   }),
-  int64: wide("int64"),
-  uint64: wide("uint64"),
+  int64: bigIntegerCodec("int64"),
+  uint64: bigIntegerCodec("uint64"),
   integer: inPlace(8, (view, at, value) => {
     if (!Number.isSafeInteger(value)) throw new Misfit("a whole number within 2^53 - 1");
     view.setInt32(at, (value as number) | 0, true);

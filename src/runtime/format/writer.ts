@@ -1,16 +1,16 @@
-// Writes FlatBuffers front to back into one reused buffer. A table comes first and its children follow, so every
-// offset points forward, as the format demands, and nothing has to be moved.
+// `FlatBufferWriter` writes FlatBuffers front to back into one reused buffer. A table comes first and its children
+// follow, so every offset points forward, as the format demands, and nothing has to be moved.
 
 import { isWellFormed } from "./data/utf8.js";
 import { Misfit } from "./errors.js";
 import { MAX_TABLE_DEPTH } from "./model.js";
 
-/** Stores a scalar at a position that is already reserved. */
+/** Stores a scalar at a byte offset that is already reserved. */
 export type Put = (view: DataView, at: number, value: unknown) => void;
-/** Appends a string, vector or table, and returns its position. */
-export type Append = (writer: Writer, value: unknown) => number;
+/** Appends a string, vector or table, and returns its byte offset. */
+export type Append = (writer: FlatBufferWriter, value: unknown) => number;
 
-/** How one type is written: in place, or behind an offset. */
+/** How one type is written: directly with `put`, or with `append` and an offset that points to the result. */
 export type Codec =
   | { readonly size: number; readonly put: Put; readonly append: undefined }
   | { readonly size: 4; readonly put: undefined; readonly append: Append };
@@ -18,23 +18,25 @@ export type Codec =
 export interface SlotWriter {
   readonly slot: number;
   readonly codec: Codec;
-  /** The step that a `Misfit` in this cell adds to its path. */
+  /** The field name or index to add to the path of a `TypeMismatchError` from this slot. */
   readonly step: string | number | undefined;
 }
 
-/** A table's cells, widest first, so that aligning the first aligns them all. */
+/** The slots of one kind of table. They are written widest first, so that aligning the first aligns them all. */
 export class TablePlan {
-  readonly cells: readonly SlotWriter[];
+  readonly slotWriters: readonly SlotWriter[];
   readonly slotCount: number;
+  /** An upper bound on the bytes of one table, with its vtable and padding. */
   readonly largestSize: number;
-  /** Where this table's vtables lie in the buffer of `generation`. */
+  /** The byte offsets of the vtables written for this plan. They are valid only while `generation` is the writer's. */
   vtables: number[] = [];
   generation = -1;
 
-  constructor(cells: readonly SlotWriter[]) {
-    this.cells = cells.toSorted((a, b) => b.codec.size - a.codec.size || a.slot - b.slot);
-    this.slotCount = cells.reduce((count, cell) => Math.max(count, cell.slot + 1), 0);
-    this.largestSize = cells.reduce((size, cell) => size + cell.codec.size + 2, 24) + 2 * this.slotCount;
+  constructor(slotWriters: readonly SlotWriter[]) {
+    this.slotWriters = slotWriters.toSorted((a, b) => b.codec.size - a.codec.size || a.slot - b.slot);
+    this.slotCount = slotWriters.reduce((count, slotWriter) => Math.max(count, slotWriter.slot + 1), 0);
+    this.largestSize =
+      slotWriters.reduce((size, slotWriter) => size + slotWriter.codec.size + 2, 24) + 2 * this.slotCount;
   }
 }
 
@@ -42,18 +44,20 @@ const utf8 = new TextEncoder();
 /** Bounds the search for a vtable to share, which would be quadratic in a long list of irregular tables. */
 const VTABLES_COMPARED = 16;
 
-export class Writer {
+export class FlatBufferWriter {
   bytes = new Uint8Array(1 << 16);
   view = new DataView(this.bytes.buffer);
   end = 0;
-  /** The values of the tables being written, each table's by slot from its base. */
+  /** The values of the open tables. A table's value for a slot is at `base + slot`, where `openTable` gave `base`. */
   readonly stack: unknown[] = [];
   private top = 0;
   private depth = 0;
+  /** Counts the rewinds, each of which may erase vtables that plans remember. */
   private generation = 0;
+  /** Each slot's offset within the table that is being closed, or 0 if the slot is absent. */
   private readonly offsets = new Uint16Array(1 << 15);
 
-  /** A whole FlatBuffer, padded to a multiple of 8. The bytes are valid until the next call. */
+  /** Writes a whole FlatBuffer, padded to a multiple of 8. The bytes are valid until the next call. */
   finish(append: Append, value: unknown): Uint8Array {
     this.rewind({ end: 0, top: 0, depth: 0 });
     this.end = 4;
@@ -68,7 +72,7 @@ export class Writer {
     return { end: this.end, top: this.top, depth: this.depth };
   }
 
-  /** Forgets what came after `mark`. The buffer is zero past its end, so padding never has to be written. */
+  /** Erases what was written after `mark`. The buffer is kept zero past `end`, so padding never has to be written. */
   rewind(mark: Mark): void {
     this.bytes.fill(0, mark.end, this.end);
     this.end = mark.end;
@@ -86,22 +90,24 @@ export class Writer {
     return base;
   }
 
+  /** Writes the table's scalars, then its vtable, then its children. Returns the table's byte offset. */
   closeTable(plan: TablePlan, base: number): number {
     this.reserve(plan.largestSize);
     const { stack, offsets, view } = this;
-    const { cells } = plan;
+    const { slotWriters } = plan;
     let table = (this.end + 3) & ~3;
     let size = 4;
     let slots = 0;
     let i = 0;
-    // Claimed at once, so that a rewind after a misfit clears what was put.
+    // `end` moves past the table now, so that a rewind after a mismatch erases the scalars already written.
     this.end += plan.largestSize;
     for (let slot = 0; slot < plan.slotCount; slot += 1) offsets[slot] = 0;
     try {
-      for (; i < cells.length; i += 1) {
-        const { slot, codec } = cells[i] as SlotWriter;
+      for (; i < slotWriters.length; i += 1) {
+        const { slot, codec } = slotWriters[i] as SlotWriter;
         const value = stack[base + slot];
         if (value === undefined) continue;
+        // A table starts with a 4-byte offset, so its 8-byte values are aligned if it starts 4 past a multiple of 8.
         if (size === 4 && codec.size === 8) table |= 4;
         if (codec.put !== undefined) codec.put(view, table + size, value);
         offsets[slot] = size;
@@ -112,15 +118,15 @@ export class Writer {
       view.setInt32(table, table - this.vtable(plan, slots, size), true);
 
       let at = table + 4;
-      for (i = 0; i < cells.length; i += 1) {
-        const { slot, codec } = cells[i] as SlotWriter;
+      for (i = 0; i < slotWriters.length; i += 1) {
+        const { slot, codec } = slotWriters[i] as SlotWriter;
         const value = stack[base + slot];
         if (value === undefined) continue;
-        if (codec.append !== undefined) this.link(at, codec.append(this, value));
+        if (codec.append !== undefined) this.writeOffset(at, codec.append(this, value));
         at += codec.size;
       }
     } catch (error) {
-      throw withStep(error, cells[i]?.step);
+      throw withStep(error, slotWriters[i]?.step);
     }
     this.top = base;
     this.depth -= 1;
@@ -137,7 +143,7 @@ export class Writer {
     try {
       for (let at = vector + 4; i < length; i += 1, at += codec.size) {
         if (codec.put !== undefined) codec.put(this.view, at, items[i]);
-        else this.link(at, codec.append(this, items[i]));
+        else this.writeOffset(at, codec.append(this, items[i]));
       }
     } catch (error) {
       throw withStep(error, i);
@@ -166,11 +172,11 @@ export class Writer {
     return at;
   }
 
-  private link(at: number, child: number): void {
+  private writeOffset(at: number, child: number): void {
     this.view.setUint32(at, child - at, true);
   }
 
-  /** The position of a vtable for `offsets`: one written before, or a new one. */
+  /** Returns the byte offset of a vtable for `offsets`. An equal vtable that was written recently is shared. */
   private vtable(plan: TablePlan, slots: number, tableSize: number): number {
     const { view, offsets } = this;
     if (plan.generation !== this.generation) {

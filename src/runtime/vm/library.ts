@@ -33,7 +33,7 @@ const SCRIPT_TYPE_OF_KIND: Readonly<Record<string, Type>> = {
 
 export class Library {
   readonly scripts = new Map<string, Script>();
-  /** The quests by their keys, in the order of their names. */
+  /** The quests by their keys, `quest:Name`, in the order of their names. */
   readonly quests: ReadonlyMap<string, Script>;
   /** The type of each native property that any script declares. */
   readonly properties = new Map<string, Type>();

@@ -14,7 +14,7 @@ const variant = (tag, fields = {}, more = {}) =>
   object({ kind: { const: tag, ...more }, ...fields }, { required: ["kind"] });
 const expectedBy = (project) => /EXPECTED: string = `(.*?)`;/s.exec(project.read("build/content.ts"))[1];
 
-/** With nothing but `content.types`. */
+/** Whether a value matches its description in `content.types`. */
 function isDescribed(type, value) {
   if (type.kind === "any" || (value === null && type.isNullable)) return true;
   const isObject =

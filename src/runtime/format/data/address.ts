@@ -1,4 +1,4 @@
-// `Type` or `Type:key`. A key may hold colons, and a type cannot.
+// An address names a type, as `Type`, or an asset, as `Type:key`. A key may contain colons, and a type cannot.
 
 export function splitAddress(address: string): { type: string; key: string | undefined } {
   const colon = address.indexOf(":");

@@ -1,8 +1,10 @@
-// Plain data: what kind a value is, and how to address and build it safely.
+// These helpers tell what kind of plain data a value is, and build objects safely from names that users chose.
 import type { JsonType } from "../model.js";
 
+/** An object, as JSON means the word: values by name. */
 export type Members = Record<string, unknown>;
 
+/** Whether the value is an object other than an array or a typed array. */
 export function isMembers(value: unknown): value is Members {
   return typeof value === "object" && value !== null && !Array.isArray(value) && !ArrayBuffer.isView(value);
 }
@@ -24,7 +26,7 @@ export function jsonTypeOf(value: unknown): JsonType | undefined {
   }
 }
 
-/** Assignment, except that `__proto__` is a name like any other. */
+/** Sets a member. Unlike plain assignment, it treats `__proto__` as a name like any other. */
 export function setMember(object: Members, name: string, value: unknown): void {
   if (name === "__proto__") {
     Object.defineProperty(object, name, { value, enumerable: true, writable: true, configurable: true });
@@ -33,7 +35,7 @@ export function setMember(object: Members, name: string, value: unknown): void {
   }
 }
 
-/** A copy with every number, text, boolean and null replaced. */
+/** Returns a copy with every number, text, boolean and null replaced. */
 export function mapLeaves(value: unknown, replace: (leaf: unknown) => unknown): unknown {
   if (Array.isArray(value)) return value.map((item) => mapLeaves(item, replace));
   if (!isMembers(value)) return replace(value);

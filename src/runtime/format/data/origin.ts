@@ -1,20 +1,20 @@
-// Where a value came from, as plain data for tools.
+// An `Origin` says where a value came from. It is plain data, so that it can be sent to tools.
 export interface Origin {
   readonly kind: "own" | "inherited" | "default";
-  /** The key of the record that has it. */
+  /** The key of the record in which the value is written. */
   readonly record?: string;
   readonly file?: string;
   readonly line?: number;
   readonly column?: number;
-  /** A plugin made it. */
+  /** Whether a plugin made the value, so that it cannot be edited. */
   readonly isReadOnly?: boolean;
-  /** Which, where a tool is told. */
+  /** The plugin that made the value. Only analysis/origins.ts fills this in. */
   readonly plugin?: string;
-  /** The parent whose value it replaces, where a tool is told. */
+  /** The key of the parent whose value this one replaces. Only analysis/origins.ts fills this in. */
   readonly overrides?: string;
-  /** The operator that is written there. */
+  /** The operator, if the record changes an inherited value instead of replacing it. */
   readonly operator?: string;
   readonly operand?: unknown;
-  /** What it acted on, and so on back to a plain value. */
+  /** The origin of the value that the operator acted on, and so on back to a value written without an operator. */
   readonly before?: readonly Origin[];
 }

@@ -1,9 +1,10 @@
-// Paths into plain data, and their two spellings: JSON pointers, and the dotted names that designers read.
+// A `Path` leads to a value inside plain data. It has two spellings: a JSON pointer, and the dotted form that designers
+// read.
 import type { Members } from "./members.js";
 
 export type Path = readonly (string | number)[];
 
-/** A member or an item, and never something of the prototype's. */
+/** Returns an own member or an item. It never returns an inherited property, or an array's `length`. */
 export function childOf(value: unknown, step: string | number): unknown {
   if (typeof value !== "object" || value === null || !Object.hasOwn(value, step)) return undefined;
   return step === "length" && Array.isArray(value) ? undefined : (value as Members)[step];
@@ -24,7 +25,7 @@ export function fromPointer(pointer: string): string[] {
     .map((step) => step.replaceAll("~1", "/").replaceAll("~0", "~"));
 }
 
-/** A path as a designer reads it: `effects[0].kind`. */
+/** Spells a path as a designer reads it: `effects[0].kind`. */
 export function describePath(path: Path): string {
   return path.map((step, i) => (typeof step === "number" ? `[${step}]` : i > 0 ? `.${step}` : step)).join("");
 }

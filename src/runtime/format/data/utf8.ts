@@ -1,4 +1,5 @@
-// What UTF-8, in which packs store text, means for JavaScript strings.
+// Packs store text as UTF-8, and JavaScript strings are UTF-16. These functions cover the two ways in which that shows.
+
 /** Orders text by its UTF-8 bytes, as FlatBuffers does. `<` differs, since it puts surrogates before U+E000. */
 export function compareUtf8(a: string, b: string): number {
   const shared = Math.min(a.length, b.length);
@@ -16,7 +17,7 @@ function surrogatesLast(unit: number): number {
 
 const LONE_SURROGATE = /\p{Surrogate}/u;
 
-/** Whether UTF-8 can hold the text. */
+/** Whether UTF-8 can hold the text, which it cannot if the text has half of a surrogate pair. */
 export function isWellFormed(text: string): boolean {
   return !LONE_SURROGATE.test(text);
 }
