@@ -40,7 +40,7 @@ export function damaged(file: string | undefined, what: string, cause?: unknown)
 
 /** A value does not fit its type. Each enclosing table or list adds a step to `path` as the error passes through. */
 export class Misfit extends Error {
-  override readonly name = "Misfit";
+  override readonly name = "TypeMismatchError";
   readonly path: (string | number)[] = [];
 
   constructor(readonly expected: string) {

@@ -81,12 +81,15 @@ class Adapter {
   }
 
   private slot<S extends Slot>(own: S, known: Slot, path: Path): S {
-    const [is, was] = [describeSlot(this.built, own), describeSlot(this.expected, known)];
-    if (is !== was) this.report(path, `was ${was}, and is now ${is}`, was === "any value" ? "moved" : "broken");
-    else if (own.slot !== known.slot) this.report(path, `has moved from slot ${known.slot} to ${own.slot}`, "moved");
-    return is === was && typeof own.type === "number"
-      ? { ...own, type: this.definition(own.type, known.type as number, path) }
-      : own;
+    if (own.list !== known.list || kindOf(this.built, own) !== kindOf(this.expected, known)) {
+      const [is, was] = [describeSlot(this.built, own), describeSlot(this.expected, known)];
+      // A game that accepts any value here also accepts one of the new type.
+      const acceptsAnything = known.type === "value" && !known.list;
+      this.report(path, `was ${was}, and is now ${is}`, acceptsAnything ? "moved" : "broken");
+      return own;
+    }
+    if (own.slot !== known.slot) this.report(path, `has moved from slot ${known.slot} to ${own.slot}`, "moved");
+    return typeof own.type === "number" ? { ...own, type: this.definition(own.type, known.type as number, path) } : own;
   }
 
   private optionalSlot<S extends Slot>(own: S | undefined, known: Slot | undefined, path: Path): S | undefined {
@@ -213,7 +216,13 @@ function labelOf({ tags, json }: UnionMember): string {
   return tags ? JSON.stringify(tags[0]) : json;
 }
 
-function describeSlot(model: Model, { type, list }: Slot): string {
-  const item = typeof type === "number" ? definitionAt(model, type).kind : type === "value" ? "any value" : type;
+/** Returns a slot's built-in type, or the kind of its definition. For a list, this is the kind of its items. */
+function kindOf(model: Model, { type }: Slot): string {
+  return typeof type === "number" ? definitionAt(model, type).kind : type;
+}
+
+function describeSlot(model: Model, slot: Slot): string {
+  const { type, list } = slot;
+  const item = type === "value" ? "any value" : kindOf(model, slot);
   return list ? `a ${list === "packed" ? "packed " : ""}list of ${item}` : item;
 }
