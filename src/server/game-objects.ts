@@ -1,4 +1,5 @@
-// One tool's view of a game's objects. The game knows only their types, so their schemas' rules are checked here.
+// Gives one tool access to the objects of a connected game. A game knows its objects' types but not their schemas, so
+// each edit is checked against the schema here before the game is sent it.
 import type { Project } from "../repo/project.js";
 import { splitAddress } from "../runtime/format/data/address.js";
 import { describePath, toPointer } from "../runtime/format/data/paths.js";
@@ -8,31 +9,32 @@ import { assigned, assignmentOf } from "../tree/edits.js";
 import type { Index, ObjectState, Provider } from "../tree/provider.js";
 import type { Game, Games } from "./games.js";
 
-const NOTHING: Index = { model: { types: [], definitions: [] }, ids: [], isReadOnly: true };
+const EMPTY_INDEX: Index = { model: { types: [], definitions: [] }, ids: [], isReadOnly: true };
 const NO_GAME: CommandResult = { ok: false, reason: "no game is connected" };
 
 export class GameObjects implements Provider {
-  private chosen: number | undefined;
-  private readonly followers = new Set<() => void>();
+  private chosenNumber: number | undefined;
+  /** One callback for each subscriber, which moves its subscription to the current game. */
+  private readonly resubscribers = new Set<() => void>();
 
   constructor(
     private readonly games: Games,
     private readonly project: () => Project,
   ) {}
 
-  /** The chosen one while it is connected, and else the last to connect. */
+  /** The game that the tool chose, for as long as that game is connected. Otherwise, the last game to connect. */
   get game(): Game | undefined {
     const { connected } = this.games;
-    return connected.find(({ number }) => number === this.chosen) ?? connected.at(-1);
+    return connected.find(({ number }) => number === this.chosenNumber) ?? connected.at(-1);
   }
 
   choose(number: number): void {
-    this.chosen = number;
-    for (const follow of this.followers) follow();
+    this.chosenNumber = number;
+    for (const resubscribe of this.resubscribers) resubscribe();
   }
 
   async index(): Promise<Index> {
-    return (await this.game?.objects.index()) ?? NOTHING;
+    return (await this.game?.objects.index()) ?? EMPTY_INDEX;
   }
 
   async read(ids: readonly string[]): Promise<(ObjectState | null)[]> {
@@ -45,8 +47,8 @@ export class GameObjects implements Provider {
     const edits = commands.filter(isValueCommand);
     const ids = [...new Set(edits.map(({ id }) => id))];
     for (const [i, state] of (await objects.read(ids)).entries()) {
-      const own = edits.filter(({ id }) => id === ids[i]);
-      const reason = state && this.faultOf(splitAddress(ids[i] as string).type, state.value, own);
+      const editsOfObject = edits.filter(({ id }) => id === ids[i]);
+      const reason = state && this.refusalOf(splitAddress(ids[i] as string).type, state.value, editsOfObject);
       if (reason) return { ok: false, reason };
     }
     return objects.apply(commands);
@@ -62,24 +64,27 @@ export class GameObjects implements Provider {
 
   subscribe(listener: () => void): () => void {
     let stop = this.game?.objects.subscribe(listener);
-    const follow = () => {
+    const resubscribe = () => {
       stop?.();
       stop = this.game?.objects.subscribe(listener);
       listener();
     };
-    const leave = this.games.subscribe(follow);
-    this.followers.add(follow);
+    const stopFollowingGames = this.games.subscribe(resubscribe);
+    this.resubscribers.add(resubscribe);
     return () => {
-      this.followers.delete(follow);
-      leave();
+      this.resubscribers.delete(resubscribe);
+      stopFollowingGames();
       stop?.();
     };
   }
 
-  /** A game may well break its own schema somewhere else, as with a health of 0, which is no fault of the edit. */
-  private faultOf(type: string, before: unknown, edits: readonly ValueCommand[]): string | undefined {
+  /**
+   * Returns why the edits must be refused, or undefined if they may be sent. A game may already break its schema
+   * elsewhere in the object, as with a health of 0, so only problems that are new or at an edited path count.
+   */
+  private refusalOf(type: string, before: unknown, edits: readonly ValueCommand[]): string | undefined {
     const project = this.project();
-    // Those that scripts make have a slash, and no schema.
+    // The types that scripts define, such as `Entity/door`, have a slash in their names and no schema.
     if (type.includes("/")) return undefined;
     const schema = project.isPrepared ? project.setup.types.get(type)?.schema : undefined;
     if (!schema) return `the project has no sound schema for ${type} now, so no value can be checked`;
@@ -91,19 +96,22 @@ export class GameObjects implements Provider {
     }
     const isEdited = ({ path }: { path: ValueCommand["path"] }) =>
       edits.some((edit) => `${toPointer(path)}/`.startsWith(`${toPointer(edit.path)}/`));
-    const known = new Set(schema.check(before, true).problems.map(placeKey));
+    const problemsBefore = new Set(schema.check(before, true).problems.map(placeKey));
     const { problems, links } = schema.check(after, true);
     const problem = problems.find((each) =>
-      each.isWarning ? each.code === "unknown-field" && isEdited(each) : isEdited(each) || !known.has(placeKey(each)),
+      each.isWarning
+        ? each.code === "unknown-field" && isEdited(each)
+        : isEdited(each) || !problemsBefore.has(placeKey(each)),
     );
     if (problem) return [problem.message, ...(typeof problem.hint === "string" ? [problem.hint] : [])].join("; ");
-    const loose = links.find(
+    const brokenLink = links.find(
       (link) =>
         isEdited(link) &&
         link.targets?.every((target) => project.catalogs.get(target)?.get(link.text)?.isAbstract ?? true),
     );
     return (
-      loose && `${describePath(loose.path)}: no ${loose.targets?.join(" or ")} is called ${JSON.stringify(loose.text)}`
+      brokenLink &&
+      `${describePath(brokenLink.path)}: no ${brokenLink.targets?.join(" or ")} is called ${JSON.stringify(brokenLink.text)}`
     );
   }
 }

@@ -1,11 +1,12 @@
-// The games that are connected. What they send is checked, since any program with the address can be one.
+// Keeps the list of connected games, tells them of each build, and passes on their notices. What a game sends is
+// checked and limited, since any program that has the address can connect as one.
 import { type BuildState, type Hello, type Notice, OBJECTS, PROTOCOL } from "../live/messages.js";
 import type { Peer } from "../rpc/peer.js";
 import { remoteProvider } from "../rpc/remote.js";
 import type { Provider } from "../tree/provider.js";
 
 export interface GameInfo {
-  /** From 1, in the order of connecting. */
+  /** The game's number. Games are counted from 1, in the order in which they connect. */
   readonly number: number;
   readonly name: string;
 }
@@ -15,10 +16,10 @@ export interface Game extends GameInfo {
   readonly objects: Provider;
 }
 
-/** Without a severity, it is of the connection itself. */
+/** Something to print about a game: a notice that it sent or, with no severity, that it connected or disconnected. */
 export type GameNews = Omit<Notice, "severity"> & Partial<Notice> & { readonly game: string };
 
-/** For one game between two builds. A hundred entities may fail in one frame. */
+/** The most notices that are shown for one game between two builds. A hundred entities may fail in one frame. */
 const MOST_NOTICES = 30;
 const MOST_DETAILS = 20;
 const LONGEST_LINE = 1000;
@@ -26,9 +27,10 @@ const LONGEST_NAME = 40;
 
 export class Games {
   readonly connected: Game[] = [];
-  private readonly told = new Map<Game, Set<string>>();
+  /** The messages that have been shown for each game since the last build, so that none is repeated. */
+  private readonly shownMessages = new Map<Game, Set<string>>();
   private readonly listeners = new Set<() => void>();
-  private count = 0;
+  private lastNumber = 0;
 
   constructor(
     private readonly state: () => BuildState,
@@ -41,54 +43,54 @@ export class Games {
       ping() {},
       hello: ({ protocol, name }: Hello) => {
         if (protocol !== PROTOCOL) throw new Error("the game and the watcher have different versions of gamebake");
-        game ??= this.join(peer, String(name).slice(0, LONGEST_NAME));
+        game ??= this.register(peer, String(name).slice(0, LONGEST_NAME));
         return this.state();
       },
-      notice: (notice: Notice) => game && this.hear(game, notice),
+      notice: (notice: Notice) => game && this.reportNotice(game, notice),
     });
   }
 
-  /** The listener hears of games that come and go. */
+  /** Calls `listener` whenever a game connects or disconnects. Returns a function that unsubscribes. */
   subscribe(listener: () => void): () => void {
     this.listeners.add(listener);
     return () => this.listeners.delete(listener);
   }
 
-  announce(): void {
-    this.told.clear();
+  announceBuild(): void {
+    this.shownMessages.clear();
     const state = this.connected.length > 0 && this.state();
     for (const { peer } of this.connected) peer.tell("build", state);
   }
 
-  private join(peer: Peer, name: string): Game {
-    const game = { number: ++this.count, name, peer, objects: remoteProvider(peer, OBJECTS) };
-    const tell = (message: string) => {
+  private register(peer: Peer, name: string): Game {
+    const game = { number: ++this.lastNumber, name, peer, objects: remoteProvider(peer, OBJECTS) };
+    const reportConnection = (message: string) => {
       this.onNews({ game: name, message });
       for (const listener of this.listeners) listener();
     };
     this.connected.push(game);
     peer.onClose(() => {
       this.connected.splice(this.connected.indexOf(game), 1);
-      this.told.delete(game);
-      tell("disconnected");
+      this.shownMessages.delete(game);
+      reportConnection("disconnected");
     });
-    tell("connected");
+    reportConnection("connected");
     return game;
   }
 
-  private hear(game: Game, { severity, message, details }: Notice): void {
-    const cut = (line: unknown) => String(line).slice(0, LONGEST_LINE);
-    const told = this.told.get(game) ?? new Set();
-    this.told.set(game, told);
-    if (told.size > MOST_NOTICES || told.has(cut(message))) return;
-    told.add(cut(message));
+  private reportNotice(game: Game, { severity, message, details }: Notice): void {
+    const truncate = (line: unknown) => String(line).slice(0, LONGEST_LINE);
+    const shownMessages = this.shownMessages.get(game) ?? new Set();
+    this.shownMessages.set(game, shownMessages);
+    if (shownMessages.size > MOST_NOTICES || shownMessages.has(truncate(message))) return;
+    shownMessages.add(truncate(message));
     const notice: Notice =
-      told.size > MOST_NOTICES
+      shownMessages.size > MOST_NOTICES
         ? { severity: "warning", message: "it has more to say, which is not shown until the next build" }
         : {
             severity: severity === "error" ? severity : "warning",
-            message: cut(message),
-            details: Array.isArray(details) ? details.slice(0, MOST_DETAILS).map(cut) : [],
+            message: truncate(message),
+            details: Array.isArray(details) ? details.slice(0, MOST_DETAILS).map(truncate) : [],
           };
     this.onNews({ ...notice, game: game.name });
   }

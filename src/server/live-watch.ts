@@ -1,4 +1,5 @@
-// A watcher with a server, which keeps games up to date and lets tools reach them.
+// Joins a watcher to a server. After each build it tells the connected games and the studio, and it lets tools reach
+// both.
 import { existsSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { CACHE_FOLDER } from "../bake/cache.js";
@@ -13,7 +14,7 @@ import type { Peer } from "../rpc/peer.js";
 import { serve } from "../rpc/remote.js";
 import { GameObjects } from "./game-objects.js";
 import { type GameInfo, type GameNews, Games } from "./games.js";
-import { Published, serveBuildFile } from "./published.js";
+import { PublishedBuild, serveBuildFile } from "./published-build.js";
 import { sendText } from "./responses.js";
 import { type ListenOptions, Server } from "./server.js";
 import { Studio } from "./studio/studio.js";
@@ -30,30 +31,31 @@ export interface LiveListener {
 }
 
 const MOST_DIAGNOSTICS = 200;
-const REMINDER_MS = 1000;
+const ADDRESS_FILE_CHECK_MS = 1000;
 
 export class LiveWatch {
-  /** Undefined if it does not listen. */
+  /** The URLs that games and tools connect to. They are undefined while no server listens. */
   addresses: WatcherAddresses | undefined;
-  published: Published | undefined;
+  /** The last good build. It is read only while the server listens. */
+  published: PublishedBuild | undefined;
   readonly studio: Studio;
   private readonly watch: Watch;
   private readonly games: Games;
-  private reminder: NodeJS.Timeout | undefined;
+  private addressFileTimer: NodeJS.Timeout | undefined;
   private server: Server | undefined;
-  private last: WatchReport | undefined;
+  private lastReport: WatchReport | undefined;
 
   constructor(
     private readonly settings: LiveSettings,
     listener: LiveListener,
   ) {
-    this.games = new Games(() => this.state(), listener.onGameNews);
+    this.games = new Games(() => this.buildState(), listener.onGameNews);
     this.watch = new Watch(settings, (report) => {
-      this.last = report;
+      this.lastReport = report;
       const out = "run" in report && resolve(this.root, report.run.verdict.out);
-      if (out && this.server) this.published = Published.in(out, this.published) ?? this.published;
-      this.games.announce();
-      this.studio.follow(report);
+      if (out && this.server) this.published = PublishedBuild.open(out, this.published) ?? this.published;
+      this.games.announceBuild();
+      this.studio.onReport(report);
       listener.onReport(report);
     });
     this.studio = new Studio(this.watch);
@@ -67,16 +69,17 @@ export class LiveWatch {
     if (this.settings.listen) await this.listen(this.settings.listen);
     await this.watch.start();
     if (!this.addresses) return;
-    this.leaveAddresses();
-    // .bake may be deleted at any time, and another watcher takes its own addresses away when it ends.
+    this.writeAddressFile();
+    // The address file can vanish: .bake may be deleted at any time, and a second watcher removes the file when it
+    // ends.
     const isGone = () =>
       !existsSync(join(this.root, addressFileOf(this.settings.target))) && existsSync(join(this.root, PROJECT_FILE));
-    this.reminder = setInterval(() => isGone() && this.leaveAddresses(), REMINDER_MS).unref();
+    this.addressFileTimer = setInterval(() => isGone() && this.writeAddressFile(), ADDRESS_FILE_CHECK_MS).unref();
   }
 
   async close(): Promise<void> {
     const { root, addresses, settings } = this;
-    clearInterval(this.reminder);
+    clearInterval(this.addressFileTimer);
     if (addresses && readAddresses(root, settings.target)?.live === addresses.live)
       rmSync(join(root, addressFileOf(settings.target)), { force: true });
     await Promise.all([this.server?.close(), this.watch.close()]);
@@ -100,7 +103,7 @@ export class LiveWatch {
       this.addresses = await server.listen();
       this.server = server;
     } catch (cause) {
-      // Baking is still of use where nothing may listen, unless a place to listen was asked for.
+      // The watcher is still useful where it may not listen, so this is fatal only if a host or a port was asked for.
       if (!(cause instanceof Failure) || options.port !== undefined || options.host !== undefined) throw cause;
       this.settings.onNotice?.(`there is no live link: ${cause.message}`);
     }
@@ -115,7 +118,8 @@ export class LiveWatch {
     peer.onClose(this.games.subscribe(() => peer.tell("games", list())));
   }
 
-  private leaveAddresses(): void {
+  /** Writes the file through which tools find this watcher. Only its owner may read it, since it holds the tokens. */
+  private writeAddressFile(): void {
     const file = join(this.root, addressFileOf(this.settings.target));
     try {
       mkdirSync(dirname(file), { recursive: true });
@@ -123,25 +127,25 @@ export class LiveWatch {
       rmSync(file, { force: true });
       writeFileSync(file, `${JSON.stringify(this.addresses)}\n`, { mode: 0o600 });
     } catch (cause) {
-      clearInterval(this.reminder);
+      clearInterval(this.addressFileTimer);
       this.settings.onNotice?.(`tools will not find this watcher: ${reasonOf(cause)}`);
     }
   }
 
-  private state(): BuildState {
-    const { published, last } = this;
+  private buildState(): BuildState {
+    const { published, lastReport } = this;
     const { project } = this.watch;
     const checksums = published?.checksums;
     return {
       version: checksums && published?.version,
       hasBlobs: project.isPrepared && !project.setup.target?.options.release,
       checksums: checksums ?? {},
-      diagnostics: last ? diagnosticsOf(last) : [],
+      diagnostics: lastReport ? diagnosticsOf(lastReport) : [],
     };
   }
 }
 
-/** The errors first. A failure that has no place is one too. */
+/** Lists the diagnostics that games are sent, errors first. A failure that came with no error is turned into one. */
 function diagnosticsOf(report: WatchReport): Diagnostic[] {
   const { diagnostics, failure } = watchResultOf(report);
   const errors = diagnostics.filter(isError);

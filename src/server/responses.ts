@@ -1,4 +1,4 @@
-// Answers to HTTP requests.
+// Writes HTTP responses, with headers that keep a browser from running what is served.
 import type { ServerResponse } from "node:http";
 import { extname } from "node:path";
 
@@ -21,20 +21,22 @@ const MEDIA_TYPES: Readonly<Record<string, string>> = {
   ".wasm": "application/wasm",
 };
 
-/** Whatever a project's file holds, it must not run as a page of the server. */
-const INERT = {
+/** A project's file, such as an SVG, may hold a script. These headers keep it from running with the server's origin. */
+const SANDBOX_HEADERS = {
   "Content-Security-Policy": "sandbox; default-src 'none'; style-src 'unsafe-inline'; img-src data:",
   "X-Content-Type-Options": "nosniff",
   "Referrer-Policy": "no-referrer",
   "Cache-Control": "no-cache",
 };
 
-/** `name` gives its media type. */
+/** Sends `bytes` with the media type that the extension of `name` implies. */
 export function sendFile(response: ServerResponse, name: string, bytes: Uint8Array, headers = {}): void {
   const type = MEDIA_TYPES[extname(name).toLowerCase()] ?? "application/octet-stream";
-  response.writeHead(200, { ...INERT, "Content-Type": type, "Content-Length": bytes.length, ...headers }).end(bytes);
+  response
+    .writeHead(200, { ...SANDBOX_HEADERS, "Content-Type": type, "Content-Length": bytes.length, ...headers })
+    .end(bytes);
 }
 
 export function sendText(response: ServerResponse, status: number, text: string): void {
-  response.writeHead(status, { ...INERT, "Content-Type": MEDIA_TYPES[".txt"] }).end(`${text}\n`);
+  response.writeHead(status, { ...SANDBOX_HEADERS, "Content-Type": MEDIA_TYPES[".txt"] }).end(`${text}\n`);
 }

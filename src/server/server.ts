@@ -1,4 +1,5 @@
-// The port. Every request and socket passes the guard, and then goes to the routes of its role.
+// The watcher's HTTP and WebSocket server. Every request and socket passes the guard, and then goes to the routes of
+// its role.
 import { once } from "node:events";
 import { createServer, type Server as HttpServer, type IncomingMessage, type ServerResponse } from "node:http";
 import { type AddressInfo, isIPv6 } from "node:net";
@@ -12,26 +13,26 @@ import { Guard, type Role } from "./guard.js";
 import { sendText } from "./responses.js";
 
 export interface ListenOptions {
-  /** Default: this machine alone. */
+  /** The address to listen on. The default is 127.0.0.1, which only this machine can reach. */
   readonly host?: string | undefined;
-  /** Default: the first free one from 7370. */
+  /** The port to listen on. The default is the first free one from 7370. */
   readonly port?: number | undefined;
-  /** Pages from these may connect as games, beside those from this machine. */
+  /** The origins whose pages may connect as games, besides pages from this machine. */
   readonly origins?: readonly string[] | undefined;
 }
 
 export interface Routes {
-  /** `path` is what follows the token. */
+  /** Answers an HTTP request. `path` is the part of the URL after the token. */
   request(path: string, request: IncomingMessage, response: ServerResponse, query: URLSearchParams): Promise<void>;
   connect(peer: Peer): void;
 }
 
-const USUAL_PORT = 7370;
+const DEFAULT_PORT = 7370;
 const PORTS_TRIED = 20;
 const MOST_MESSAGE_BYTES = 2 ** 24;
-/** A client that falls this far behind is dropped. It reconnects, and starts from what is so then. */
+/** A client with more unsent bytes than this is dropped. When it reconnects, it is sent the current state. */
 const MOST_UNSENT_BYTES = 2 ** 24;
-const PATIENCE_MS = 10_000;
+const REPLY_TIMEOUT_MS = 10_000;
 const KEEP_ALIVE_MS = 30_000;
 
 export class Server {
@@ -56,7 +57,7 @@ export class Server {
     const { host, http, guard } = this;
     const { port: wanted } = this.options;
     const ports =
-      wanted === undefined ? [...Array.from({ length: PORTS_TRIED }, (_, i) => USUAL_PORT + i), 0] : [wanted];
+      wanted === undefined ? [...Array.from({ length: PORTS_TRIED }, (_, i) => DEFAULT_PORT + i), 0] : [wanted];
     for (const port of ports) {
       try {
         await once(http.listen(port, host), "listening");
@@ -72,14 +73,14 @@ export class Server {
         );
       }
     }
-    // Such as too many open files, which costs one connection.
+    // A later error, such as too many open files, costs one connection and must not end the process.
     http.on("error", () => {});
     const { port } = http.address() as AddressInfo;
-    const isEverywhere = ["0.0.0.0", "::"].includes(host);
-    const at = (name: string) => `${isIPv6(name) ? `[${name}]` : name}:${port}`;
+    const isWildcard = ["0.0.0.0", "::"].includes(host);
+    const withPort = (name: string) => `${isIPv6(name) ? `[${name}]` : name}:${port}`;
     return {
-      live: `ws://${at(isEverywhere ? networkAddress() : host)}/${guard.tokens.game}`,
-      tools: `http://${at(isEverywhere ? "127.0.0.1" : host)}/${guard.tokens.tool}/`,
+      live: `ws://${withPort(isWildcard ? networkAddress() : host)}/${guard.tokens.game}`,
+      tools: `http://${withPort(isWildcard ? "127.0.0.1" : host)}/${guard.tokens.tool}/`,
     };
   }
 
@@ -107,13 +108,13 @@ export class Server {
       return;
     }
     this.sockets.handleUpgrade(request, socket, head, (client) =>
-      this.routes[admission.role].connect(new Peer(channelOf(client), PATIENCE_MS)),
+      this.routes[admission.role].connect(new Peer(channelOf(client), REPLY_TIMEOUT_MS)),
     );
   }
 }
 
 function channelOf(client: WebSocket): Channel {
-  // ws closes a socket that sends what it cannot take.
+  // ws itself closes a socket that sends a bad or oversized message. With no listener, the error would end the process.
   client.on("error", () => {});
   return {
     addEventListener: client.addEventListener.bind(client) as Channel["addEventListener"],

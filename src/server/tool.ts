@@ -1,4 +1,4 @@
-// A tool's connection to the project's running watcher.
+// Connects a tool, such as `bake live`, to the project's running watcher.
 import { once } from "node:events";
 import { WebSocket } from "ws";
 import { readAddresses } from "../live/node-addresses.js";
@@ -10,17 +10,17 @@ export interface ToolConnection {
   close(): void;
 }
 
-const PATIENCE_MS = 20_000;
+const TIMEOUT_MS = 20_000;
 
-/** Undefined if none is running. */
+/** Returns undefined if no watcher is running for this project and target. */
 export async function connectToWatcher(root: string, target: string | undefined): Promise<ToolConnection | undefined> {
   const url = readAddresses(root, target)?.tools;
   if (url === undefined) return undefined;
   try {
-    const socket = new WebSocket(url.replace(/^http/, "ws"), { handshakeTimeout: PATIENCE_MS });
+    const socket = new WebSocket(url.replace(/^http/, "ws"), { handshakeTimeout: TIMEOUT_MS });
     socket.on("error", () => {});
     await once(socket, "open");
-    return { peer: new Peer(socket, PATIENCE_MS), url, close: () => socket.terminate() };
+    return { peer: new Peer(socket, TIMEOUT_MS), url, close: () => socket.terminate() };
   } catch {
     return undefined;
   }

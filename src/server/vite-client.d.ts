@@ -1,8 +1,9 @@
+// Declares the module that the Vite plugin generates for a game. It is published as `gamebake/vite/client`.
 declare module "virtual:gamebake" {
-  /** Where the build is served: give it to `load` or `loadContent`. */
+  /** The URL at which the build is served. Pass it to `load` or `loadContent`. */
   export const contentUrl: string;
 
-  /** Opens the live link in development. In a production build it gives `undefined`, and weighs nothing. */
+  /** Opens the live link in development. In a production build it returns `undefined`, and bundles none of the link. */
   export function connect(
     content: Parameters<typeof import("gamebake/live").connect>[0],
     options?: import("gamebake/live").LinkOptions,

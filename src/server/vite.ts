@@ -1,4 +1,5 @@
-// `gamebake/vite`: the watcher and the live link in development, and the baked files in a production build.
+// The entry of `gamebake/vite`. The plugin runs the watcher and the live link in development, and adds the baked files
+// to a production build.
 import type { Plugin } from "vite";
 import { development } from "./vite/development.js";
 import type { PluginOptions } from "./vite/options.js";

@@ -1,4 +1,4 @@
-// What the watcher's server refuses, and outlasts.
+// Tests which requests the watcher's server refuses, and that bad clients cannot bring it down.
 import { once } from "node:events";
 import { statSync } from "node:fs";
 import { request } from "node:http";
@@ -8,7 +8,7 @@ import { linked, soon, toolFor, watching } from "../support/live.js";
 import { oneType } from "../support/project.js";
 import { integer, object, string } from "../support/schemas.js";
 
-async function started(listen = {}) {
+async function startWatcher(listen = {}) {
   const project = oneType(object({ hp: integer, text: string }), { "orc.ini": "hp = 1" });
   const watch = await watching(project, { listen: { port: 0, ...listen } });
   const { port, pathname } = new URL(watch.addresses.live);
@@ -19,7 +19,7 @@ async function started(listen = {}) {
   return { project, watch, port, game: pathname, tool: new URL(watch.addresses.tools).pathname, status };
 }
 
-function opens(url, options = {}) {
+function tryToOpen(url, options = {}) {
   const socket = new WebSocket(url, options);
   return once(socket, "open").then(
     () => socket,
@@ -28,7 +28,7 @@ function opens(url, options = {}) {
 }
 
 test("it needs the token, its own Host and a known Origin, and listens on loopback", async () => {
-  const { project, watch, port, game, tool, status } = await started({ origins: ["https://game.example/"] });
+  const { project, watch, port, game, tool, status } = await startWatcher({ origins: ["https://game.example/"] });
   const manifest = `${game}/build/manifest.json`;
   expect(watch.addresses.live).toMatch(/^ws:\/\/127\.0\.0\.1:\d+\/[\da-f]{32}$/);
   expect(statSync(project.path(".bake/live.json")).mode & 0o077).toBe(0);
@@ -45,14 +45,14 @@ test("it needs the token, its own Host and a known Origin, and listens on loopba
     [tool, { origin: "http://localhost:5173" }, 403],
   ]) {
     expect([path, headers, await status(path, headers)]).toEqual([path, headers, wanted]);
-    const socket = await opens(`ws://127.0.0.1:${port}${path.replace("/build/manifest.json", "")}`, { headers });
+    const socket = await tryToOpen(`ws://127.0.0.1:${port}${path.replace("/build/manifest.json", "")}`, { headers });
     expect([path, headers, !!socket]).toEqual([path, headers, wanted === 200]);
   }
-  expect((await started()).game).not.toBe(game);
+  expect((await startWatcher()).game).not.toBe(game);
 });
 
 test("it serves the build's files and nothing else", async () => {
-  const { project, game, status } = await started();
+  const { project, game, status } = await startWatcher();
   project.write({ "build/packs/notes.txt": "mine" });
   expect(await status(`${game}/build/${project.manifest().packs[0].file}`)).toBe(200);
   for (const file of ["../bake.json", "%2e%2e/bake.json", "packs/../../t/orc.ini", "packs/notes.txt", "content.ts", ""])
@@ -62,9 +62,9 @@ test("it serves the build's files and nothing else", async () => {
 });
 
 test("a game's token reaches no other game, and bad messages harm nobody", async () => {
-  const { project, watch } = await started();
+  const { project, watch } = await startWatcher();
   const { content, next } = await linked(project, watch.addresses.live);
-  const socket = await opens(watch.addresses.live);
+  const socket = await tryToOpen(watch.addresses.live);
   const replies = [];
   socket.on("message", (text) => replies.push(JSON.parse(text)));
   for (const text of ["", "{", "null", "[".repeat(100_000), '"\\u0001nx"', Buffer.from([255, 0]), '{"call": 7}'])
@@ -85,10 +85,10 @@ test("a game's token reaches no other game, and bad messages harm nobody", async
 });
 
 test("a client that reads nothing is dropped, and a flood of errors is cut short", async () => {
-  const { project, watch } = await started();
+  const { project, watch } = await startWatcher();
   const { link } = await linked(project, watch.addresses.live);
   link.expose("T", "big", { text: "x".repeat(2 ** 20) });
-  const flooder = await opens(watch.addresses.live);
+  const flooder = await tryToOpen(watch.addresses.live);
   flooder.send(JSON.stringify({ call: 1, method: "hello", value: { protocol: 1, name: "flooder" } }));
   for (let i = 0; i < 500; i += 1) flooder.send(JSON.stringify({ method: "notice", value: { message: i } }));
   flooder.close();
@@ -97,7 +97,7 @@ test("a client that reads nothing is dropped, and a flood of errors is cut short
     [...Array(30).keys()].map(String).concat(expect.stringContaining("more to say")),
   );
 
-  const slow = await opens(watch.addresses.tools.replace("http", "ws"));
+  const slow = await tryToOpen(watch.addresses.tools.replace("http", "ws"));
   slow.pause();
   const ask = () => slow.send(JSON.stringify({ call: 1, method: "objects.read", value: ["T:big"] }), () => {});
   slow.on("error", () => {});
@@ -106,14 +106,14 @@ test("a client that reads nothing is dropped, and a flood of errors is cut short
 });
 
 test("a port in use is refused by name if it was asked for, and otherwise the next is taken", async () => {
-  const { project, port } = await started();
+  const { project, port } = await startWatcher();
   await expect(watching(project, { listen: { port: Number(port) } })).rejects.toThrow(`port ${port} is in use`);
   const [one, other] = [await watching(project, { listen: {} }), await watching(project, { listen: {} })];
   expect(new URL(one.addresses.live).port).not.toBe(new URL(other.addresses.live).port);
 });
 
 test("its addresses come back after another watcher has taken them away", async () => {
-  const { project, watch } = await started();
+  const { project, watch } = await startWatcher();
   await (await watching(project)).close();
   await soon(() => project.has(".bake/live.json") && JSON.parse(project.read(".bake/live.json"))).toEqual(
     watch.addresses,

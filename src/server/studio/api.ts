@@ -1,7 +1,7 @@
-// What the studio's page asks of the watcher, beside the property tree. Long lists come a page at a time.
+// The queries that the studio's page sends to the watcher, and their results. Assets' values and edits go through the
+// property tree instead. Long lists are fetched a page at a time.
 import type { Diagnostic } from "../../diagnostics/diagnostic.js";
 import type { Path } from "../../runtime/format/data/paths.js";
-
 import type { Outline, OutlineSubject } from "../../script/outline/model.js";
 
 export type * from "../../script/outline/model.js";
@@ -9,35 +9,40 @@ export type { GameInfo } from "../games.js";
 
 export interface StudioApi {
   summary(): Summary;
+  /** Returns a page of the explorer's rows. */
   rows(query: RowQuery & RowWindow): Page<Row>;
-  /** Its group, and its row once that group is open. */
+  /** Finds an asset in the explorer: its group, and the index that its row has once that group is open. */
   reveal(query: RowQuery & { readonly id: string }): { readonly group: string; readonly index: number } | undefined;
-  /** The ids of a type's assets. */
+  /** Returns a page of the ids of a type's assets, filtered and sorted for the table. */
   table(query: TableQuery & RowWindow): Page<string>;
-  about(id: string): About | undefined;
+  about(id: string): AssetInfo | undefined;
   links(id: string): AssetUses;
+  /** Returns the first keys of these types that match a search, for a reference's suggestions. */
   keys(query: { readonly types: readonly string[]; readonly search: string; readonly templates?: boolean }): string[];
-  /** The `Type:key` that a reference leads to. */
+  /** Returns the `Type:key` that a reference leads to. */
   resolve(query: { readonly types: readonly string[]; readonly key: string }): string | undefined;
+  /** Returns the first files below an `x-file` folder whose paths match a search. */
   files(query: { readonly folder: string; readonly search: string }): string[];
-  /** It changes with a linked file's content. Undefined if there is no such file. */
+  /** Returns a hash of a linked file's content, or undefined if there is no such file. */
   fileVersion(query: { readonly folder: string; readonly name: string }): string | undefined;
-  /** The top-level variables of a script. */
+  /** Returns the top-level variables of a script. */
   variables(script: string): { readonly name: string; readonly type: string }[];
+  /** Returns every quest of the project. */
   story(query: null): QuestSummary[];
   outline(subject: OutlineSubject): Outline | undefined;
   excerpt(query: ExcerptQuery): Excerpt | undefined;
 }
 
+/** What every view needs to know of the project. The page fetches it again after each change. */
 export interface Summary {
-  /** The project's folder. */
+  /** The name of the project's folder. */
   readonly name: string;
   readonly types: readonly TypeSummary[];
-  /** The first of them, errors before warnings. */
+  /** The first few hundred diagnostics, errors before warnings. `errors` and `warnings` count them all. */
   readonly problems: readonly AssetDiagnostic[];
   readonly errors: number;
   readonly warnings: number;
-  /** Why the project cannot be read at all. */
+  /** The reason why the project cannot be read at all, if it cannot. */
   readonly failure?: string;
   readonly hasScripts: boolean;
   readonly canUndo: boolean;
@@ -48,11 +53,11 @@ export interface TypeSummary {
   readonly name: string;
   readonly count: number;
   readonly hasSources: boolean;
-  /** The field that holds an asset's key. */
+  /** The field that holds an asset's key, if all of the type's sources use the same one. */
   readonly keyField: string | undefined;
 }
 
-/** With the asset that it is about, and in a script the quest. */
+/** A diagnostic with the id of the asset that it is about and, if it lies in a quest, that quest's name. */
 export type AssetDiagnostic = Diagnostic & { readonly id?: string | undefined; readonly quest?: string | undefined };
 
 export interface RowWindow {
@@ -71,21 +76,25 @@ export type Grouping = "type" | "package" | "folder";
 export interface RowQuery {
   readonly by: Grouping;
   readonly search: string;
-  /** The groups that were opened or shut by hand. */
+  /** The groups that the user has opened or closed. The server decides for the others. */
   readonly open: readonly (readonly [group: string, isOpen: boolean])[];
 }
 
+/** A row of the explorer, which is a group's heading or an asset. */
 export type Row =
   | { readonly group: string; readonly count: number; readonly isOpen: boolean }
   | { readonly id: string; readonly isTemplate: boolean };
 
 export interface TableQuery {
   readonly type: string;
-  /** Words that the key must have, and conditions as `bake ls --where` takes them. */
+  /** Words that the key must contain, and conditions as `bake ls --where` takes them. */
   readonly filter: string;
   readonly sort?: { readonly path: readonly string[]; readonly isDescending: boolean } | undefined;
-  /** Rows keep their places through edits, until this changes. */
-  readonly turn: number;
+  /**
+   * The time at which the user last sorted. The server keeps the rows' order while the query stays the same, so that an
+   * edit does not move its row. A new time makes it sort again.
+   */
+  readonly sortedAt: number;
 }
 
 export interface QuestSummary {
@@ -96,11 +105,14 @@ export interface QuestSummary {
   readonly file: string;
   readonly line: number;
   readonly lastLine: number;
-  /** One that is not plain is a part of a programmer's condition. */
+  /**
+   * The quests that this one waits for. A need that is not plain is part of a larger condition that a programmer wrote,
+   * so the editor cannot unlink it.
+   */
   readonly needs: readonly { readonly name: string; readonly isPlain: boolean }[];
 }
 
-export interface About {
+export interface AssetInfo {
   readonly file: string;
   readonly package: string;
   readonly parents: readonly string[];
@@ -114,21 +126,23 @@ export interface UseRow {
 
 export interface AssetUses {
   readonly uses: readonly UseRow[];
-  /** The first of them. */
+  /** The first assets that use this one. `users` counts them all. */
   readonly usedBy: readonly UseRow[];
   readonly users: number;
 }
 
+/** Asks for the text around an asset's value, or around a position in a file. */
 export type ExcerptQuery =
   | { readonly id: string; readonly path: Path }
   | { readonly file: string; readonly line: number; readonly column: number };
 
-/** A file's text around a place, in three parts. */
+/** A part of a file's text, split into the marked range and what comes before and after it. */
 export interface Excerpt {
   readonly file: string;
   readonly firstLine: number;
   readonly before: string;
   readonly marked: string;
   readonly after: string;
+  /** Whether the file has more text than the excerpt. */
   readonly isCut: boolean;
 }

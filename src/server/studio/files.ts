@@ -1,4 +1,5 @@
-// The files that the studio may read: sources, schemas and bake.json as text, and the files that assets name.
+// Reads files for the studio's page, and limits which: sources, schemas and bake.json as text, and the files that
+// assets link to.
 
 import { findRecord } from "../../analysis/find.js";
 import { type SourceRange, SourceText } from "../../diagnostics/source-text.js";
@@ -11,20 +12,21 @@ import { readText } from "../../repo/sources/read-source.js";
 import type { Excerpt, ExcerptQuery } from "./api.js";
 import { searchable, wordsOf } from "./listing.js";
 
-/** Characters on each side of the place, and in it. */
-const REACH = 8000;
+/** About how many characters an excerpt has on each side of the marked range, and the most that are marked. */
+const CONTEXT_LENGTH = 8000;
 const MOST_NAMES = 100;
 const MOST_FOLDERS = 2000;
 
 export function excerptOf(project: Project, disk: Disk, query: ExcerptQuery): Excerpt | undefined {
-  const range = "id" in query ? spanOfValue(project, disk, query) : rangeAt(project, disk, query);
+  const range = "id" in query ? rangeOfField(project, disk, query) : rangeAt(project, disk, query);
   if (!range) return undefined;
   const { source, start } = range;
   const { text } = source;
-  const end = Math.min(range.end, start + REACH);
-  const first = source.lineAt(Math.max(0, start - REACH));
-  const from = Math.max(first.start, start - 2 * REACH);
-  const to = Math.min(source.lineAt(Math.min(text.length, end + REACH)).end, end + 2 * REACH);
+  const end = Math.min(range.end, start + CONTEXT_LENGTH);
+  const first = source.lineAt(Math.max(0, start - CONTEXT_LENGTH));
+  // The excerpt is widened to whole lines, unless a line is very long.
+  const from = Math.max(first.start, start - 2 * CONTEXT_LENGTH);
+  const to = Math.min(source.lineAt(Math.min(text.length, end + CONTEXT_LENGTH)).end, end + 2 * CONTEXT_LENGTH);
   const [before = "", marked = "", after = ""] = [
     text.slice(from, start),
     text.slice(start, end),
@@ -33,7 +35,10 @@ export function excerptOf(project: Project, disk: Disk, query: ExcerptQuery): Ex
   return { file: source.file, firstLine: first.number, before, marked, after, isCut: from > 0 || to < text.length };
 }
 
-function spanOfValue(
+/**
+ * Returns the range where a value is written. For the whole asset, or a value that is not written, the range is empty.
+ */
+function rangeOfField(
   project: Project,
   disk: Disk,
   { id, path }: Extract<ExcerptQuery, { id: string }>,
@@ -45,7 +50,7 @@ function spanOfValue(
   return range && (isWritten ? range : { ...range, end: range.start });
 }
 
-/** It marks the rest of the line. */
+/** Returns the range from a position to the end of its line, or undefined if the page may not read the file. */
 function rangeAt(
   project: Project,
   disk: Disk,
@@ -59,14 +64,14 @@ function rangeAt(
   return { source, start: Math.min(lineStart + Math.max(0, column - 1), end), end };
 }
 
-/** Undefined unless some asset names it. */
+/** Returns the path of a linked file, or undefined unless some asset links to it. */
 export function linkedPath(project: Project, folder: string, name: string): string | undefined {
   const isNamed = [...project.catalogs.values()].some(({ linkedFiles }) => linkedFiles.has(`${folder}\0${name}`));
   return isNamed ? project.assets.links.findFile([folder, name]).path : undefined;
 }
 
-/** Only names, and only below a folder that an `x-file` gives. */
-export function namesBelow({ setup, root }: Project, disk: Disk, folder: string, search: string): string[] {
+/** Lists the files below `folder` that match `search`. A folder that no schema names in `x-file` lists as empty. */
+export function listLinkableFiles({ setup, root }: Project, disk: Disk, folder: string, search: string): string[] {
   const isDeclared = [...setup.types.values()].some(({ schema }) =>
     schema?.nodes.some(({ keywords }) => keywords["x-file"] === folder),
   );

@@ -1,34 +1,35 @@
-// Every record's name and place, sorted and grouped for the explorer. It outlasts the edits that change no key.
+// The list of every asset's key and file, sorted and grouped for the explorer. Sorting a large project is slow, so one
+// listing is kept until a key is added, removed or moved.
 import { folderOf } from "../../files/file-system.js";
 import type { Project } from "../../repo/project.js";
 import type { Grouping, Page, Row, RowQuery, RowWindow } from "./api.js";
 
-export interface Listed {
+export interface ListedAsset {
   readonly type: string;
   readonly key: string;
   readonly file: string;
   readonly isTemplate: boolean;
-  /** What a search looks in. */
+  /** The text that a search looks in: the id and the file, in lower case. */
   readonly text: string;
 }
 
-type Groups = ReadonlyMap<string, readonly Listed[]>;
+type Groups = ReadonlyMap<string, readonly ListedAsset[]>;
 
-/** With more, groups start shut. */
+/** In a project with more assets than this, groups start closed. */
 const MOST_OPEN = 200;
 const MOST_ROWS = 100_000;
 
 const inNaturalOrder = new Intl.Collator("en", { numeric: true }).compare;
 
 export class Listing {
-  private readonly all: Listed[];
+  private readonly all: ListedAsset[];
   private readonly groups = new Map<Grouping, Groups>();
   private readonly keysByFile = new Map<string, string>();
-  private readonly outline: unknown[];
-  private found: { by: Grouping; search: string; groups: Groups } | undefined;
+  private readonly fingerprint: unknown[];
+  private lastSearch: { by: Grouping; search: string; groups: Groups } | undefined;
 
   constructor(private readonly project: Project) {
-    this.outline = outlineOf(project);
+    this.fingerprint = fingerprintOf(project);
     this.all = [...project.catalogs.keys()].sort(inNaturalOrder).flatMap((type) => {
       const catalog = project.catalogs.get(type);
       for (const { file } of catalog?.entries() ?? []) this.keysByFile.set(file, keysIn(project, file));
@@ -41,14 +42,18 @@ export class Listing {
     });
   }
 
-  /** `touched` are the paths that have changed since it was made, or last asked. */
-  holds(touched: Iterable<string>): boolean {
-    const outline = outlineOf(this.project);
-    if (outline.length !== this.outline.length || outline.some((part, i) => part !== this.outline[i])) return false;
-    return [...touched].every((file) => keysIn(this.project, file) === (this.keysByFile.get(file) ?? ""));
+  /**
+   * Tells whether the listing still matches the project. `changedPaths` are the paths that have changed since the
+   * listing was made or last checked.
+   */
+  isUpToDate(changedPaths: Iterable<string>): boolean {
+    const fingerprint = fingerprintOf(this.project);
+    if (fingerprint.length !== this.fingerprint.length || fingerprint.some((part, i) => part !== this.fingerprint[i]))
+      return false;
+    return [...changedPaths].every((file) => keysIn(this.project, file) === (this.keysByFile.get(file) ?? ""));
   }
 
-  ofType(type: string): readonly Listed[] {
+  ofType(type: string): readonly ListedAsset[] {
     return this.grouped("type").get(type) ?? [];
   }
 
@@ -57,7 +62,7 @@ export class Listing {
     const { offset } = query;
     const end = offset + Math.min(query.count, MOST_ROWS);
     let total = 0;
-    for (const { group, members, isOpen } of this.shown(query)) {
+    for (const { group, members, isOpen } of this.visibleGroups(query)) {
       if (total >= offset && total < end) items.push({ group, count: members.length, isOpen });
       total += 1;
       if (!isOpen) continue;
@@ -70,7 +75,7 @@ export class Listing {
 
   reveal(query: RowQuery, type: string, key: string): { group: string; index: number } | undefined {
     let rows = 0;
-    for (const { group, members, isOpen } of this.shown(query)) {
+    for (const { group, members, isOpen } of this.visibleGroups(query)) {
       const at = members.findIndex((each) => each.key === key && each.type === type);
       if (at >= 0) return { group, index: rows + 1 + at };
       rows += 1 + (isOpen ? members.length : 0);
@@ -78,29 +83,29 @@ export class Listing {
     return undefined;
   }
 
-  private shown({ by, search, open }: RowQuery) {
+  private visibleGroups({ by, search, open }: RowQuery) {
     const groups = this.search(by, search);
     const chosen = new Map(open);
-    const isUsuallyOpen = search.trim() !== "" || groups.size === 1 || this.all.length <= MOST_OPEN;
-    return Array.from(groups, ([group, members]) => ({ group, members, isOpen: chosen.get(group) ?? isUsuallyOpen }));
+    const isOpenByDefault = search.trim() !== "" || groups.size === 1 || this.all.length <= MOST_OPEN;
+    return Array.from(groups, ([group, members]) => ({ group, members, isOpen: chosen.get(group) ?? isOpenByDefault }));
   }
 
   private search(by: Grouping, search: string): Groups {
     if (search.trim() === "") return this.grouped(by);
-    const { found } = this;
-    if (found?.by === by && found.search === search) return found.groups;
-    // One more letter only narrows the last answer.
-    const from = found?.by === by && search.startsWith(found.search) ? found.groups : this.grouped(by);
+    const { lastSearch } = this;
+    if (lastSearch?.by === by && lastSearch.search === search) return lastSearch.groups;
+    // A search that extends the last one can only narrow its result.
+    const from = lastSearch?.by === by && search.startsWith(lastSearch.search) ? lastSearch.groups : this.grouped(by);
     const narrowed = Array.from(from, ([group, members]) => [group, matching(members, search)] as const);
-    this.found = { by, search, groups: new Map(narrowed.filter(([, members]) => members.length > 0)) };
-    return this.found.groups;
+    this.lastSearch = { by, search, groups: new Map(narrowed.filter(([, members]) => members.length > 0)) };
+    return this.lastSearch.groups;
   }
 
   private grouped(by: Grouping): Groups {
     const known = this.groups.get(by);
     if (known) return known;
     const { packages } = this.project.setup;
-    const groups = new Map<string, Listed[]>();
+    const groups = new Map<string, ListedAsset[]>();
     for (const each of this.all) {
       const group = by === "type" ? each.type : by === "package" ? packages.of(each.file) : folderOf(each.file);
       if (!groups.get(group)?.push(each)) groups.set(group, [each]);
@@ -119,14 +124,16 @@ export function wordsOf(search: string): string[] {
   return searchable(search).split(/\s+/).filter(Boolean);
 }
 
-function matching(members: readonly Listed[], search: string): readonly Listed[] {
+function matching(members: readonly ListedAsset[], search: string): readonly ListedAsset[] {
   return wordsOf(search).reduce((left, word) => left.filter(({ text }) => text.includes(word)), members);
 }
 
-function outlineOf({ setup, catalogs }: Project): unknown[] {
+/** Lists values that change when the project is set up again, or when a type gains or loses a file. */
+function fingerprintOf({ setup, catalogs }: Project): unknown[] {
   return [setup, ...[...catalogs.values()].flatMap((catalog) => [catalog, ...catalog.files.map(({ size }) => size)])];
 }
 
+/** Returns the keys of a file's records as one string, for comparing. */
 function keysIn({ catalogs }: Project, file: string): string {
   let keys = "";
   for (const [type, catalog] of catalogs)

@@ -1,4 +1,5 @@
-// The studio's end of the server: its page, and its socket's methods. The project is opened when first asked for.
+// The studio's end of the server: it serves the page's files, and answers the page's socket. The studio's workspace is
+// opened on first use, so a watcher with no studio page pays nothing for it.
 import { readFile } from "node:fs/promises";
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { basename } from "node:path";
@@ -10,43 +11,51 @@ import { serve } from "../../rpc/remote.js";
 import type { Provider } from "../../tree/provider.js";
 import { sendFile, sendText } from "../responses.js";
 import type { StoryCommand, Summary } from "./api.js";
+import { diagnosticsSummaryOf } from "./diagnostics.js";
 import { linkedPath } from "./files.js";
-import { problemsOf } from "./problems.js";
-import { type StudioQueries, typesOf } from "./questions.js";
+import { type StudioQueries, typeSummariesOf } from "./queries.js";
 import { StudioWorkspace } from "./workspace.js";
 
-/** Beside the bundle. */
+/** The folder of the built page, which lies beside the bundle in dist/. */
 const PAGE_FOLDER = new URL("./studio/", import.meta.url);
 const PAGE_FILES = new Map([
   ["", ["index.html", "text/html"]],
   ["studio.js", ["studio.js", "text/javascript"]],
   ["studio.css", ["studio.css", "text/css"]],
 ]);
-const POLICY = "default-src 'self'; img-src 'self' data:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
+const LOCK_CODES: readonly string[] = ["bad-lock", "frozen-lock"];
+const CONTENT_SECURITY_POLICY =
+  "default-src 'self'; img-src 'self' data:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
 
 export class Studio {
-  private desk: Promise<StudioWorkspace> | undefined;
+  private opening: Promise<StudioWorkspace> | undefined;
   private report: WatchReport | undefined;
   private readonly listeners = new Set<() => void>();
   private readonly firstReport: Promise<void>;
-  private reported = () => {};
+  private resolveFirstReport = () => {};
 
   constructor(private readonly watch: Watch) {
-    this.firstReport = new Promise((reported) => {
-      this.reported = reported;
+    this.firstReport = new Promise((resolveFirstReport) => {
+      this.resolveFirstReport = resolveFirstReport;
     });
   }
 
-  /** Does ahead what the first page would wait for. A fault is the page's to show. */
+  /**
+   * Opens the workspace and lists the assets, so that the first page need not wait. An error is ignored here, since the
+   * page will meet it again and show it.
+   */
   async prepare(): Promise<void> {
     await this.ask("rows", { by: "type", search: "", open: [], offset: 0, count: 0 }).catch(() => {});
   }
 
-  follow(report: WatchReport): void {
+  /** Takes the result of each of the watcher's builds, and reloads the files that changed. */
+  onReport(report: WatchReport): void {
     this.report = report;
-    this.reported();
-    const caughtUp = this.desk?.then((desk) => desk.catchUp()) ?? Promise.reject();
-    caughtUp.catch(() => this.tell());
+    this.resolveFirstReport();
+    // An open workspace notifies pages when it has reloaded. If none is open, or the reload fails, they are notified
+    // here.
+    const caughtUp = this.opening?.then((opened) => opened.catchUp()) ?? Promise.reject();
+    caughtUp.catch(() => this.notify());
   }
 
   accept(peer: Peer): void {
@@ -67,7 +76,7 @@ export class Studio {
     const [file, type] = PAGE_FILES.get(path) ?? [];
     if (!["GET", "HEAD"].includes(request.method ?? "")) return sendText(response, 405, "this can only be read");
     if (file !== undefined) {
-      const headers = { "Content-Type": `${type}; charset=utf-8`, "Content-Security-Policy": POLICY };
+      const headers = { "Content-Type": `${type}; charset=utf-8`, "Content-Security-Policy": CONTENT_SECURITY_POLICY };
       return sendFile(response, file, await readFile(new URL(file, PAGE_FOLDER)), headers);
     }
     const name = query.get("name") ?? "";
@@ -75,35 +84,36 @@ export class Studio {
       const linked = linkedPath(workspace.project, query.get("folder") ?? "", name);
       return linked === undefined ? undefined : disk.read(linked)?.bytes;
     };
-    const bytes = path === "file" ? await this.inTurn(read) : undefined;
+    const bytes = path === "file" ? await this.withWorkspace(read) : undefined;
     return bytes ? sendFile(response, name, bytes) : sendText(response, 404, "no asset names such a file");
   }
 
   private open(): Promise<StudioWorkspace> {
-    this.desk ??= this.firstReport
+    this.opening ??= this.firstReport
       .then(() => StudioWorkspace.open(this.watch))
       .then(
-        (desk) => {
-          desk.sources.subscribe(() => this.tell());
-          return desk;
+        (opened) => {
+          opened.sources.subscribe(() => this.notify());
+          return opened;
         },
         (cause) => {
-          this.desk = undefined;
+          this.opening = undefined;
           throw cause;
         },
       );
-    return this.desk;
+    return this.opening;
   }
 
-  private async inTurn<T>(work: (desk: StudioWorkspace) => T): Promise<T> {
-    const desk = await this.open();
-    return desk.workspace.inTurn(() => work(desk));
+  /** Runs `work` between edits, so that it never sees one that is half made. */
+  private async withWorkspace<T>(work: (opened: StudioWorkspace) => T): Promise<T> {
+    const opened = await this.open();
+    return opened.workspace.inTurn(() => work(opened));
   }
 
   private ask(name: keyof StudioQueries, query: unknown): Promise<unknown> {
-    return this.inTurn(({ questions }) => {
-      if (!Object.hasOwn(questions, name)) throw new TypeError("there is no such question");
-      return questions[name](query as never);
+    return this.withWorkspace(({ queries }) => {
+      if (!Object.hasOwn(queries, name)) throw new TypeError("there is no such question");
+      return queries[name](query as never);
     });
   }
 
@@ -112,17 +122,17 @@ export class Studio {
     const report = this.report as WatchReport;
     const name = basename(this.watch.root);
     const failure = "failure" in report ? report.failure : undefined;
-    // The workspace has the others already, and sooner.
-    const more =
+    // Only the watcher checks bake.lock. The workspace finds a run's other diagnostics itself, and sooner.
+    const watcherDiagnostics =
       failure?.diagnostics ??
-      ("run" in report ? report.run.diagnostics.filter(({ code }) => code.endsWith("-lock")) : []);
+      ("run" in report ? report.run.diagnostics.filter(({ code }) => LOCK_CODES.includes(code)) : []);
     const read = ({ workspace: { project, canUndo, canRedo } }: StudioWorkspace): Summary => ({
       ...{ name, canUndo, canRedo, failure: failure?.message },
-      types: typesOf(project),
+      types: typeSummariesOf(project),
       hasScripts: !!project.setup.scripts,
-      ...problemsOf(project, more),
+      ...diagnosticsSummaryOf(project, watcherDiagnostics),
     });
-    return this.inTurn(read).catch((cause: Error) => ({
+    return this.withWorkspace(read).catch((cause: Error) => ({
       ...{
         name,
         types: [],
@@ -131,10 +141,11 @@ export class Studio {
         canRedo: false,
         failure: failure?.message ?? cause.message,
       },
-      ...problemsOf(undefined, more),
+      ...diagnosticsSummaryOf(undefined, watcherDiagnostics),
     }));
   }
 
+  /** Returns a provider of the sources that a page can subscribe to before the workspace is open. */
   private provider(): Provider {
     const sources = async () => (await this.open()).sources;
     return {
@@ -150,7 +161,7 @@ export class Studio {
     };
   }
 
-  private tell(): void {
+  private notify(): void {
     for (const listener of this.listeners) listener();
   }
 }

@@ -1,21 +1,23 @@
-// The order of a table's rows. Only sorting by a field, or a condition on one, reads the assets.
+// Filters and sorts the rows of the studio's table. Assets are evaluated only to sort by a field or to test a
+// condition, since that is slow in a large project.
 
 import { parseFilter, refuseUnknownField } from "../../analysis/filter.js";
 import { shown } from "../../analysis/origins.js";
 import type { Project } from "../../repo/project.js";
 import { valueAt } from "../../runtime/format/data/paths.js";
 import type { TableQuery } from "./api.js";
-import { type Listed, searchable } from "./listing.js";
+import { type ListedAsset, searchable } from "./listing.js";
 
+/** Matches one term of a filter. Spaces end a term, except within quotes. */
 const TERM = /(?:[^\s"]|"[^"]*"?)+/g;
 const inNaturalOrder = new Intl.Collator("en", { numeric: true }).compare;
 
-/** Throws a `Failure` for a condition that cannot be read. */
-export function orderOf(
+/** Returns the rows that pass the query's filter, in its order. Throws a `Failure` if a condition cannot be parsed. */
+export function filterAndSort(
   project: Project,
-  all: readonly Listed[],
+  all: readonly ListedAsset[],
   { type, filter, sort }: TableQuery,
-): readonly Listed[] {
+): readonly ListedAsset[] {
   const terms = (filter.replace(/\s*([!<>=]=|[=<>~])\s*/g, "$1").match(TERM) ?? []).map((term) =>
     term.replaceAll('"', ""),
   );
@@ -23,13 +25,14 @@ export function orderOf(
   const conditions = terms.filter(isCondition).map(parseFilter);
   const shape = project.setup.types.get(type)?.shape;
   for (const { path } of conditions) refuseUnknownField(shape ? [shape] : [], path);
-  const named = terms
+  const matchingKeys = terms
     .filter((term) => !isCondition(term))
     .map(searchable)
     .reduce((left, word) => left.filter(({ key }) => searchable(key).includes(word)), all);
-  if (conditions.length === 0 && !sort?.path.length) return sort?.isDescending ? named.toReversed() : named;
+  if (conditions.length === 0 && !sort?.path.length)
+    return sort?.isDescending ? matchingKeys.toReversed() : matchingKeys;
 
-  const rows = named.flatMap((listed) => {
+  const rows = matchingKeys.flatMap((listed) => {
     const entry = project.catalogs.get(type)?.get(listed.key);
     const value = entry && shown(project.assets.finished(type, entry));
     return conditions.every(({ accepts }) => accepts(value)) ? { listed, cell: sort && valueAt(value, sort.path) } : [];

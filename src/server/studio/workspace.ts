@@ -1,43 +1,45 @@
-// The project as the studio has it: a workspace beside the watcher's own project, which is told what the watcher sees.
+// The studio's own copy of the project. Edits are tried on unsaved files, which the watcher's project must never see,
+// so the studio has a workspace beside it, and reloads the paths that the watcher saw change.
 import type { Watch } from "../../bake/watch/watch.js";
 import { SourceProvider } from "../../edit/source-provider.js";
 import { Workspace } from "../../edit/workspace.js";
 import { Disk } from "../../files/disk.js";
-import { questionsOf, type StudioQueries } from "./questions.js";
+import { queriesOf, type StudioQueries } from "./queries.js";
 
 export class StudioWorkspace {
   readonly sources: SourceProvider;
-  readonly questions: StudioQueries;
+  readonly queries: StudioQueries;
 
   private constructor(
     readonly workspace: Workspace,
     readonly disk: Disk,
-    private readonly changed: Set<string>,
+    private readonly changedPaths: Set<string>,
   ) {
     workspace.isFollowed = true;
     workspace.editsInPlace = true;
     this.sources = new SourceProvider(workspace, false);
-    this.questions = questionsOf(workspace.project, disk);
+    this.queries = queriesOf(workspace.project, disk);
   }
 
-  /** Throws a `Failure` if bake.json is at fault. */
+  /** Opens a workspace from a snapshot of the watcher's project. Throws a `Failure` if bake.json has an error. */
   static async open(watch: Watch): Promise<StudioWorkspace> {
     const disk = new Disk(watch.root);
-    const changed = new Set<string>();
+    const changedPaths = new Set<string>();
     const { listeners } = watch.project.recorder;
-    const note = (path: string) => void changed.add(path);
-    listeners.add(note);
+    const onChange = (path: string) => void changedPaths.add(path);
+    listeners.add(onChange);
     try {
-      return new StudioWorkspace(await Workspace.open(disk, watch.snapshot()), disk, changed);
+      return new StudioWorkspace(await Workspace.open(disk, watch.snapshot()), disk, changedPaths);
     } catch (cause) {
-      listeners.delete(note);
+      listeners.delete(onChange);
       throw cause;
     }
   }
 
+  /** Reloads the paths that the watcher has seen change since the last call. */
   async catchUp(): Promise<void> {
-    const paths = [...this.changed];
-    this.changed.clear();
+    const paths = [...this.changedPaths];
+    this.changedPaths.clear();
     await this.sources.reload(paths);
   }
 }

@@ -1,4 +1,5 @@
-// Vite's server: runs the watcher, serves the build, and shows the content's errors in the overlay.
+// The plugin for Vite's development server. It runs the watcher, serves the build, and shows the content's errors in
+// Vite's overlay.
 import { join } from "node:path";
 import type { Logger, Plugin, ResolvedConfig, ViteDevServer } from "vite";
 import type { WatchReport } from "../../bake/watch/result.js";
@@ -6,20 +7,25 @@ import { type Diagnostic, isError } from "../../diagnostics/diagnostic.js";
 import { count } from "../../diagnostics/phrases.js";
 import { formatDiagnostic, printable } from "../../diagnostics/print.js";
 import { type GameNews, LiveWatch } from "../live-watch.js";
-import { serveBuildFile } from "../published.js";
+import { serveBuildFile } from "../published-build.js";
 import { folderOf, type PluginOptions, pathOf, RESOLVED_MODULE, resolveModule } from "./options.js";
 
 const OVERLAY_MODULE = "virtual:gamebake/overlay";
-const ASK = "gamebake:ask";
-const MENDED = "gamebake:mended";
-/** Vite takes its overlay down only with an update, and reloads the page if that is the first. */
-const OVERLAY_CODE = `import.meta.hot?.on("${MENDED}", () => {
+/** The event by which a page asks to be sent the content's current error, if there is one. */
+const ASK_EVENT = "gamebake:ask";
+/** The event that tells pages that the content has no errors any more. */
+const FIXED_EVENT = "gamebake:mended";
+/**
+ * The script that closes the overlay in a page. Vite closes its overlay only on a hot update, and reloads the page if
+ * that update is the first, which would restart the game.
+ */
+const OVERLAY_CODE = `import.meta.hot?.on("${FIXED_EVENT}", () => {
   for (const overlay of document.querySelectorAll("vite-error-overlay"))
     if (overlay.shadowRoot?.textContent.includes("gamebake")) overlay.close();
 });
-// The content's error is the cause of others, such as that content.ts is missing.
-import.meta.hot?.on("vite:error", ({ err }) => err.plugin === "gamebake" || import.meta.hot.send("${ASK}"));
-import.meta.hot?.send("${ASK}");`;
+// An error in the content causes others, such as a missing content.ts, so the page asks for it again to show it on top.
+import.meta.hot?.on("vite:error", ({ err }) => err.plugin === "gamebake" || import.meta.hot.send("${ASK_EVENT}"));
+import.meta.hot?.send("${ASK_EVENT}");`;
 const MOST_SHOWN = 20;
 
 export function development(options: PluginOptions): Plugin {
@@ -28,31 +34,35 @@ export function development(options: PluginOptions): Plugin {
   return {
     name: "gamebake",
     apply: "serve",
-    // Vite would find the link late, and reload the page for it.
+    // Vite would discover the import of `gamebake/live` late, and reload the page after bundling it.
     config: () => ({ optimizeDeps: { exclude: ["gamebake"] } }),
     async configureServer(server) {
       base = server.config.base;
-      const own = await startWatching(options, server);
+      const watcher = await startWatching(options, server);
       const prefix = base + pathOf(options);
-      watchers.set(server.config, own);
+      watchers.set(server.config, watcher);
       server.middlewares.use((request, response, next) => {
         const [path = ""] = (request.url ?? "").split("?");
         if (!path.startsWith(prefix)) return next();
-        serveBuildFile(own.published, path.slice(prefix.length), request, response).catch(next);
+        serveBuildFile(watcher.published, path.slice(prefix.length), request, response).catch(next);
       });
     },
-    // A restart makes the new server before it closes the old, and may keep this plugin for both.
+    // On a restart, Vite makes the new server before it closes the old one, and may use this plugin object for both. So
+    // each watcher is looked up by its server's config.
     async closeBundle() {
       const config = this.environment.getTopLevelConfig();
-      const ending = watchers.get(config);
+      const watcher = watchers.get(config);
       watchers.delete(config);
-      await ending?.close();
+      await watcher?.close();
     },
     resolveId: (id) => (id === OVERLAY_MODULE ? `\0${id}` : resolveModule(id)),
     load(id) {
       if (id === `\0${OVERLAY_MODULE}`) return OVERLAY_CODE;
       if (id !== RESOLVED_MODULE) return undefined;
-      return moduleOf(base + pathOf(options), watchers.get(this.environment.getTopLevelConfig())?.addresses?.live);
+      return virtualModuleSource(
+        base + pathOf(options),
+        watchers.get(this.environment.getTopLevelConfig())?.addresses?.live,
+      );
     },
     transformIndexHtml: () => [
       { tag: "script", attrs: { type: "module", src: `${base}@id/__x00__${OVERLAY_MODULE}` } },
@@ -60,7 +70,8 @@ export function development(options: PluginOptions): Plugin {
   };
 }
 
-function moduleOf(contentUrl: string, live: string | undefined): string {
+/** Returns the source of `virtual:gamebake`. `live` is the URL of the live link, if the watcher listens. */
+function virtualModuleSource(contentUrl: string, live: string | undefined): string {
   return `import { connect as open } from "gamebake/live";
 export const contentUrl = ${JSON.stringify(contentUrl)};
 export async function connect(content, options) {
@@ -77,19 +88,21 @@ async function startWatching(options: PluginOptions, server: ViteDevServer): Pro
   const { target, strict, poll } = options;
   const host =
     settings.host === true ? "0.0.0.0" : settings.host === "localhost" ? undefined : settings.host || undefined;
-  let fault: Fault | undefined;
+  let overlayError: OverlayError | undefined;
   let hasBeenGood = false;
-  const show = () => fault && server.ws.send({ type: "error", err: { ...fault, stack: "", plugin: "gamebake" } });
+  const show = () =>
+    overlayError && server.ws.send({ type: "error", err: { ...overlayError, stack: "", plugin: "gamebake" } });
   const onReport = (report: WatchReport) => {
-    const hadFault = !!fault;
-    fault = faultOf(report, watching.root);
+    const hadError = !!overlayError;
+    overlayError = overlayErrorOf(report, watching.root);
     log(report, logger);
-    // With no client, Vite would keep the error for the next, by when it may be mended.
+    // With no page connected, Vite would keep the error for the next page, by which time it may have been fixed.
     if (server.ws.clients.size > 0) show();
-    // A page that has never had content has not started.
-    if (hadFault && !fault && hasBeenGood) server.ws.send({ type: "custom", event: MENDED });
-    else if (hadFault && !fault) {
-      // Vite remembers that content.ts was missing, until it hears of a new file.
+    // A running game only needs its overlay closed. If no build has ever been good, the game has not started, and its
+    // page is reloaded.
+    if (hadError && !overlayError && hasBeenGood) server.ws.send({ type: "custom", event: FIXED_EVENT });
+    else if (hadError && !overlayError) {
+      // Vite remembers that content.ts was missing until its file watcher reports a new file.
       server.watcher.emit("add", join(watching.root, "content.ts"));
       server.ws.send({ type: "full-reload" });
     }
@@ -100,13 +113,13 @@ async function startWatching(options: PluginOptions, server: ViteDevServer): Pro
     { folder: folderOf(options, root), target, strict, poll, listen: { host }, onNotice },
     { onReport, onGameNews: (news) => logNews(news, logger) },
   );
-  server.ws.on(ASK, show);
+  server.ws.on(ASK_EVENT, show);
   await watching.start();
   if (watching.addresses) logger.info(`[gamebake] the studio is at ${watching.addresses.tools}`, { timestamp: true });
   return watching;
 }
 
-interface Fault {
+interface OverlayError {
   readonly message: string;
   readonly frame: string;
   readonly loc?: { readonly file: string; readonly line: number; readonly column: number };
@@ -116,7 +129,7 @@ function diagnosticsOf(report: WatchReport): readonly Diagnostic[] {
   return "run" in report ? report.run.diagnostics : report.failure.diagnostics;
 }
 
-function faultOf(report: WatchReport, root: string): Fault | undefined {
+function overlayErrorOf(report: WatchReport, root: string): OverlayError | undefined {
   if ("run" in report && report.run.ok) return undefined;
   const errors = diagnosticsOf(report).filter(isError);
   const [first] = errors;
@@ -139,10 +152,11 @@ function log(report: WatchReport, logger: Logger): void {
   for (const each of diagnostics.filter((one) => !isError(one)).slice(0, MOST_SHOWN))
     logger.warn(formatDiagnostic(each));
   for (const each of errors.slice(0, MOST_SHOWN)) logger.error(formatDiagnostic(each));
-  const timed = { timestamp: true };
-  if (!("run" in report)) logger.error(`[gamebake] ${report.failure.message}`, timed);
-  else if (!report.run.ok) logger.error(`[gamebake] ${count(errors.length, "error")}; nothing was written`, timed);
-  else logger.info(`[gamebake] baked ${report.run.baked} of ${count(report.run.assets, "asset")}`, timed);
+  const withTimestamp = { timestamp: true };
+  if (!("run" in report)) logger.error(`[gamebake] ${report.failure.message}`, withTimestamp);
+  else if (!report.run.ok)
+    logger.error(`[gamebake] ${count(errors.length, "error")}; nothing was written`, withTimestamp);
+  else logger.info(`[gamebake] baked ${report.run.baked} of ${count(report.run.assets, "asset")}`, withTimestamp);
 }
 
 function logNews({ game, severity, message, details = [] }: GameNews, logger: Logger): void {

@@ -1,22 +1,23 @@
-// What both halves of the plugin share.
+// The Vite plugin's options, and the names and paths that its development and production halves share.
 import { resolve } from "node:path";
 
 export interface PluginOptions {
-  /** The folder with bake.json, or one below it, from Vite's root. Default: that root. */
+  /** The folder that has bake.json, or a folder below it, relative to Vite's root. The default is that root. */
   readonly folder?: string;
-  /** One of the `targets` of bake.json. Default: the whole project. */
+  /** One of the `targets` of bake.json. The default is the whole project. */
   readonly target?: string;
-  /** Makes warnings errors. */
+  /** Treats warnings as errors. */
   readonly strict?: boolean;
-  /** A production build fails instead of changing bake.lock. */
+  /** Makes a production build fail instead of changing bake.lock. */
   readonly frozen?: boolean;
-  /** Looks at the files over and over, for drives that send no events. */
+  /** Polls the files for changes, for drives that send no events. */
   readonly poll?: boolean;
-  /** Where the build is served, below Vite's `base`. Default: `baked`. */
+  /** The path at which the build is served, below Vite's `base`. The default is `baked`. */
   readonly path?: string;
 }
 
 export const MODULE = "virtual:gamebake";
+/** By Vite's convention, a leading NUL tells other plugins that the module is not a file. */
 export const RESOLVED_MODULE = `\0${MODULE}`;
 
 export function resolveModule(id: string): string | undefined {
@@ -27,7 +28,7 @@ export function folderOf({ folder = "." }: PluginOptions, root: string): string 
   return resolve(root, folder);
 }
 
-/** With a slash at its end, and none at its start. */
+/** Returns the `path` option with a slash at its end, and none at its start. */
 export function pathOf({ path = "baked" }: PluginOptions): string {
   return `${path.replace(/^\.?\/+|\/+$/g, "")}/`;
 }

@@ -1,4 +1,5 @@
-// `vite build`: bakes first, since the game imports content.ts, and puts the build among the output.
+// The plugin for `vite build`. It bakes before Vite bundles, since the game imports the generated content.ts, and then
+// adds the baked files to Vite's output.
 import { resolve } from "node:path";
 import type { Plugin, ResolvedConfig } from "vite";
 import { buildOnce } from "../../bake/build.js";
@@ -7,12 +8,12 @@ import { asFailure } from "../../diagnostics/failure.js";
 import { count } from "../../diagnostics/phrases.js";
 import { formatDiagnostic } from "../../diagnostics/print.js";
 import { locateProject } from "../../repo/locate-project.js";
-import { Published } from "../published.js";
+import { PublishedBuild } from "../published-build.js";
 import { folderOf, type PluginOptions, pathOf, RESOLVED_MODULE, resolveModule } from "./options.js";
 
 export function production(options: PluginOptions): Plugin {
   let config: ResolvedConfig;
-  let build: Published | undefined;
+  let build: PublishedBuild | undefined;
   return {
     name: "gamebake:production",
     apply: "build",
@@ -20,7 +21,7 @@ export function production(options: PluginOptions): Plugin {
       config = resolved;
     },
     async buildStart() {
-      build = Published.in(await bake(options, config));
+      build = PublishedBuild.open(await bake(options, config));
     },
     resolveId: resolveModule,
     load(id) {
@@ -30,7 +31,7 @@ export function production(options: PluginOptions): Plugin {
     },
     async generateBundle() {
       if (!build) return this.error("the baked files are gone; build again");
-      for (const file of build.names) {
+      for (const file of build.fileNames) {
         const source = await build.read(file);
         if (!source) return this.error("the content was baked again while Vite built; build again");
         this.emitFile({ type: "asset", fileName: pathOf(options) + file, source });
@@ -39,7 +40,7 @@ export function production(options: PluginOptions): Plugin {
   };
 }
 
-/** Gives the build's folder. */
+/** Bakes the project and returns the build's folder. Throws if the content has errors. */
 async function bake(options: PluginOptions, { root, logger }: ResolvedConfig): Promise<string> {
   const { target, strict, frozen } = options;
   const folder = folderOf(options, root);
@@ -53,7 +54,10 @@ async function bake(options: PluginOptions, { root, logger }: ResolvedConfig): P
   return resolve(locateProject(folder), run.verdict.out);
 }
 
-/** The place in the content is what matters, and not the one in the plugin. */
+/**
+ * Makes an error that prints the diagnostics and no stack trace, since the user needs the position in the content and
+ * not in the plugin.
+ */
 function withoutStack(message: string, diagnostics: readonly Diagnostic[]): Error {
   const text = [message, ...diagnostics.map((each) => formatDiagnostic(each))].join("\n\n");
   return Object.assign(new Error(text), { stack: text });

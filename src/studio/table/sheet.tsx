@@ -37,7 +37,7 @@ const STEPS: Readonly<Record<string, CellMove>> = {
 export function Sheet({ type, filter, columnFilter }: { type: string; filter: string; columnFilter: string }) {
   const session = useSession();
   const scroller = useRef<HTMLDivElement>(null);
-  const [order, setOrder] = useState<Pick<TableQuery, "sort" | "turn">>(() => ({ turn: Date.now() }));
+  const [order, setOrder] = useState<Pick<TableQuery, "sort" | "sortedAt">>(() => ({ sortedAt: Date.now() }));
   const [editing, setEditing] = useState<{ id: string; column: Column; text: string | undefined }>();
   const entries = useEntries();
   const [fault, setFault] = useState<string>();
@@ -141,7 +141,7 @@ export function Sheet({ type, filter, columnFilter }: { type: string; filter: st
         <button
           type="button"
           title={description ?? title}
-          onClick={() => setOrder({ sort: { path, isDescending: isSorted && !isDescending }, turn: Date.now() })}
+          onClick={() => setOrder({ sort: { path, isDescending: isSorted && !isDescending }, sortedAt: Date.now() })}
         >
           {title}
         </button>

@@ -1,38 +1,43 @@
-// Diagnostics, each with the asset that it is about.
+// Lists the project's diagnostics for the studio, each with the asset and the quest that it is about, so that the page
+// can link to them.
 import { causeOf, type Diagnostic, isError, positionOf, sortDiagnostics } from "../../diagnostics/diagnostic.js";
 import type { FileEntry } from "../../repo/catalog.js";
 import type { Project } from "../../repo/project.js";
 import { rangeOfValue } from "../../schema/bind/source-map.js";
 import type { AssetDiagnostic, Summary } from "./api.js";
 
-const MOST_PROBLEMS = 300;
+const MOST_DIAGNOSTICS = 300;
 
-/** `project` is undefined if it cannot be read. `more` are the watcher's, which alone knows of the lock. */
-export function problemsOf(
+/**
+ * `project` is undefined if it cannot be read. `watcherDiagnostics` are those that only the watcher finds, such as the
+ * diagnostics of bake.lock.
+ */
+export function diagnosticsSummaryOf(
   project: Project | undefined,
-  more: readonly Diagnostic[],
+  watcherDiagnostics: readonly Diagnostic[],
 ): Pick<Summary, "problems" | "errors" | "warnings"> {
-  const all = sortDiagnostics([...(project?.diagnostics() ?? []), ...more]);
+  const all = sortDiagnostics([...(project?.diagnostics() ?? []), ...watcherDiagnostics]);
   const errors = all.filter(isError);
-  const first = [...errors, ...all.filter((each) => !isError(each))].slice(0, MOST_PROBLEMS);
-  const owners = project && first.length > 0 ? ownersOf(project, first) : undefined;
-  const story = (owners && project?.assets.scripts?.story) || [];
+  const listed = [...errors, ...all.filter((each) => !isError(each))].slice(0, MOST_DIAGNOSTICS);
+  const owners = project && listed.length > 0 ? ownersOf(project, listed) : undefined;
+  const quests = (owners && project?.assets.scripts?.story) || [];
   const questAt = ({ file, line }: Diagnostic) =>
-    story.find((quest) => quest.file === file && quest.line <= line && line <= quest.lastLine);
-  const problems = first.map(
+    quests.find((quest) => quest.file === file && quest.line <= line && line <= quest.lastLine);
+  const problems = listed.map(
     (each): AssetDiagnostic => ({ ...each, id: owners?.get(causeOf(each)), quest: questAt(each)?.name }),
   );
   return { problems, errors: errors.length, warnings: all.length - errors.length };
 }
 
+/** Maps the cause of each diagnostic to the id of its asset. */
 function ownersOf(project: Project, wanted: readonly Diagnostic[]): Map<string, string | undefined> {
   const owners = new Map<string, string | undefined>(wanted.map((each) => [causeOf(each), undefined]));
-  for (const [type, { entriesWithDiagnostics: troubled }] of project.catalogs) {
-    for (const entry of troubled) {
+  for (const [type, { entriesWithDiagnostics }] of project.catalogs) {
+    for (const entry of entriesWithDiagnostics) {
       for (const diagnostic of entry.diagnostics.filter((each) => owners.has(causeOf(each)))) {
         const [key, file] =
           "owner" in entry ? [entry.key, entry.owner.file] : [keyAt(project, type, entry, diagnostic), entry.file];
-        // Of all that inherit a bad value, the one that has it written.
+        // Several assets may inherit one bad value. The asset whose file has the value is preferred.
         if (key !== undefined && (!owners.get(causeOf(diagnostic)) || file === diagnostic.file))
           owners.set(causeOf(diagnostic), `${type}:${key}`);
       }
@@ -41,7 +46,7 @@ function ownersOf(project: Project, wanted: readonly Diagnostic[]): Map<string, 
   return owners;
 }
 
-/** The last record that starts before it. */
+/** Returns the key of the last record in the file that starts at or before the diagnostic. */
 function keyAt(
   { assets }: Project,
   type: string,
@@ -50,8 +55,8 @@ function keyAt(
 ): string | undefined {
   if (records.length <= 1) return records[0]?.key;
   return records.findLast((entry) => {
-    const site = assets.lineage(type, true).record(entry)?.site;
-    const start = site && positionOf(rangeOfValue(site));
+    const root = assets.lineage(type, true).record(entry)?.site;
+    const start = root && positionOf(rangeOfValue(root));
     return start && (start.line < line || (start.line === line && start.column <= column));
   })?.key;
 }

@@ -1,4 +1,4 @@
-// The answers to the page's questions about a project that can be read.
+// Answers the queries of the studio's page, which api.ts declares, from a project that could be read.
 
 import { findRecord } from "../../analysis/find.js";
 import { targetOf, usesBy } from "../../analysis/uses.js";
@@ -9,24 +9,24 @@ import { factsOf } from "../../repo/scripts/scripts.js";
 import { SCRIPT_TYPE, sectorOf } from "../../runtime/format/bytecode/bytecode.js";
 import { splitAddress } from "../../runtime/format/data/address.js";
 import type { AssetUses, StudioApi, TypeSummary, UseRow } from "./api.js";
-import { excerptOf, linkedPath, namesBelow } from "./files.js";
-import { type Listed, Listing, searchable, wordsOf } from "./listing.js";
-import { orderOf } from "./table.js";
+import { excerptOf, linkedPath, listLinkableFiles } from "./files.js";
+import { type ListedAsset, Listing, searchable, wordsOf } from "./listing.js";
+import { filterAndSort } from "./table.js";
 
 const MOST_KEYS = 100;
 const MOST_USERS = 200;
 
 export type StudioQueries = Omit<StudioApi, "summary">;
 
-export function questionsOf(project: Project, disk: Disk): StudioQueries {
-  const touched = new Set<string>();
-  let known: Listing | undefined;
-  let table: { query: string; listing: Listing; order: readonly Listed[] } | undefined;
-  project.recorder.listeners.add((path) => touched.add(path));
+export function queriesOf(project: Project, disk: Disk): StudioQueries {
+  const changedPaths = new Set<string>();
+  let cachedListing: Listing | undefined;
+  let cachedTable: { query: string; listing: Listing; order: readonly ListedAsset[] } | undefined;
+  project.recorder.listeners.add((path) => changedPaths.add(path));
   const listing = () => {
-    if (!known?.holds(touched)) known = new Listing(project);
-    touched.clear();
-    return known;
+    if (!cachedListing?.isUpToDate(changedPaths)) cachedListing = new Listing(project);
+    changedPaths.clear();
+    return cachedListing;
   };
   return {
     rows: (query) => listing().rows(query),
@@ -35,11 +35,15 @@ export function questionsOf(project: Project, disk: Disk): StudioQueries {
       return listing().reveal(query, type, key);
     },
     table({ offset, count, ...query }) {
-      const now = listing();
-      if (table?.query !== JSON.stringify(query) || table.listing !== now)
-        table = { query: JSON.stringify(query), listing: now, order: orderOf(project, now.ofType(query.type), query) };
-      const items = table.order.slice(offset, offset + count).map(({ type, key }) => `${type}:${key}`);
-      return { total: table.order.length, offset, items };
+      const current = listing();
+      if (cachedTable?.query !== JSON.stringify(query) || cachedTable.listing !== current)
+        cachedTable = {
+          query: JSON.stringify(query),
+          listing: current,
+          order: filterAndSort(project, current.ofType(query.type), query),
+        };
+      const items = cachedTable.order.slice(offset, offset + count).map(({ type, key }) => `${type}:${key}`);
+      return { total: cachedTable.order.length, offset, items };
     },
     about(id) {
       const { type, key = "" } = splitAddress(id);
@@ -62,7 +66,7 @@ export function questionsOf(project: Project, disk: Disk): StudioQueries {
       const type = project.assets.links.typeOf([key.normalize("NFC"), ...types]);
       return type && `${type}:${key}`;
     },
-    files: ({ folder, search }) => namesBelow(project, disk, folder, search),
+    files: ({ folder, search }) => listLinkableFiles(project, disk, folder, search),
     fileVersion({ folder, name }) {
       const path = linkedPath(project, folder, name);
       return (path && project.recorder.digest(path)) ?? undefined;
@@ -84,7 +88,7 @@ export function questionsOf(project: Project, disk: Disk): StudioQueries {
   };
 }
 
-export function typesOf({ setup, catalogs }: Project): TypeSummary[] {
+export function typeSummariesOf({ setup, catalogs }: Project): TypeSummary[] {
   return Array.from(setup.types.values(), ({ name, sources }) => ({
     name,
     count: catalogs.get(name)?.assetCount ?? 0,
@@ -95,7 +99,10 @@ export function typesOf({ setup, catalogs }: Project): TypeSummary[] {
   }));
 }
 
-/** Users are found in the catalogs alone, so no file is read for them. A template counts through its heirs. */
+/**
+ * Lists what an asset uses, and what uses it. Users are found in the catalogs alone, so no file is read for them. A
+ * reference that is written in a template counts for the assets that inherit it.
+ */
 function linksOf(project: Project, id: string): AssetUses {
   const found = findRecord(project, id);
   const { key } = found.entry;
@@ -107,10 +114,10 @@ function linksOf(project: Project, id: string): AssetUses {
   for (const [type, catalog] of project.catalogs) {
     for (const entry of catalog.records()) {
       const isParent = type === found.type && entry.parents.includes(key);
-      const names = entry.references.some(
+      const refersToAsset = entry.references.some(
         (each) => each[0] === key && project.assets.links.typeOf(each) === found.type,
       );
-      if (isParent || names) usedBy.push({ id: `${type}:${entry.key}`, isParent });
+      if (isParent || refersToAsset) usedBy.push({ id: `${type}:${entry.key}`, isParent });
     }
   }
   const distinct = (links: readonly UseRow[]) =>

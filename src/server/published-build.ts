@@ -1,4 +1,4 @@
-// The last good build, as the server gives it out: its manifest, the files which that names, and nothing else.
+// Serves a published build over HTTP: the manifest, the files that the manifest names, and nothing else in the folder.
 import { readFileSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import type { IncomingMessage, ServerResponse } from "node:http";
@@ -10,50 +10,53 @@ import type { Model } from "../runtime/format/model.js";
 import { reflect } from "../runtime/loader/evolution/reflection.js";
 import { sendFile, sendText } from "./responses.js";
 
-/** The hashes of about 2 GB. */
+/** The longest list of chunk hashes that a client may send. It is enough for a file of about 2 GB. */
 const MOST_BODY_BYTES = 2 ** 23;
 
-export class Published {
+export class PublishedBuild {
   readonly version: string;
-  private known: Readonly<Record<string, string>> | undefined;
+  private cachedChecksums: Readonly<Record<string, string>> | undefined;
   private readonly manifest: Manifest;
   private readonly files: ReadonlySet<string>;
 
   private constructor(
     private readonly folder: string,
     private readonly manifestBytes: Uint8Array,
-    earlier: Published | undefined,
+    earlier: PublishedBuild | undefined,
   ) {
     this.manifest = parseManifest(manifestBytes);
     this.version = digestOf(manifestBytes);
     this.files = new Set(storedFiles(this.manifest).map(({ file }) => file));
-    if (earlier?.manifest.model.file === this.manifest.model.file) this.known = earlier.known;
+    if (earlier?.manifest.model.file === this.manifest.model.file) this.cachedChecksums = earlier.cachedChecksums;
   }
 
-  /** Undefined if the folder has no build. */
-  static in(folder: string, earlier?: Published): Published | undefined {
+  /** Returns undefined if the folder has no build. The checksums of `earlier` are reused if the model is the same. */
+  static open(folder: string, earlier?: PublishedBuild): PublishedBuild | undefined {
     try {
-      return new Published(folder, readFileSync(join(folder, MANIFEST_FILE)), earlier);
+      return new PublishedBuild(folder, readFileSync(join(folder, MANIFEST_FILE)), earlier);
     } catch {
       return undefined;
     }
   }
 
-  /** By type. Undefined if the model is gone, which the next build mends. */
+  /**
+   * The checksum of each type, by the type's name. It is undefined if the model's file has been deleted, until the next
+   * build writes that again.
+   */
   get checksums(): Readonly<Record<string, string>> | undefined {
     try {
-      this.known ??= Object.fromEntries(
+      this.cachedChecksums ??= Object.fromEntries(
         Object.entries(
           reflect(JSON.parse(readFileSync(join(this.folder, this.manifest.model.file), "utf8")) as Model),
         ).map(([type, { checksum }]) => [type, checksum]),
       );
-      return this.known;
+      return this.cachedChecksums;
     } catch {
       return undefined;
     }
   }
 
-  get names(): string[] {
+  get fileNames(): string[] {
     return [MANIFEST_FILE, ...this.files];
   }
 
@@ -63,9 +66,9 @@ export class Published {
   }
 }
 
-/** A POST lists the hashes of what the client has, and is answered with a delta. */
+/** Answers a GET with the whole file. A POST lists the hashes of the chunks that the client has, and gets a delta. */
 export async function serveBuildFile(
-  build: Published | undefined,
+  build: PublishedBuild | undefined,
   file: string,
   request: IncomingMessage,
   response: ServerResponse,
