@@ -1,17 +1,17 @@
-// The page's frame, and which view it holds.
+// Draws the page's frame, and chooses the view for the current route.
 import { useEffect } from "react";
 import { AssetPage } from "./asset-page.js";
-import { Banners, Note } from "./banners.js";
+import { Banners, Toast } from "./banners.js";
 import { Explorer } from "./explorer/explorer.js";
 import { LivePage } from "./live-page.js";
 import { SourcePage } from "./preview/source.js";
 import { ProblemsPage } from "./problems.js";
+import { DialogHost } from "./quests/dialogs.js";
+import { QuestPage } from "./quests/quest-page.js";
+import { QuestsPage } from "./quests/quests-page.js";
 import { useSession } from "./session/hooks.js";
 import { type Route, selectionOf, useRoute } from "./session/route.js";
 import type { Session } from "./session/session.js";
-import { FormHost } from "./story/commands.js";
-import { QuestPage } from "./story/quest-page.js";
-import { QuestsPage } from "./story/quests-page.js";
 import { TablePage } from "./table/table-page.js";
 import { TopBar } from "./top-bar.js";
 import { Welcome } from "./welcome.js";
@@ -27,10 +27,10 @@ export function App() {
     <>
       <TopBar route={route} />
       <Banners />
-      <FormHost>
+      <DialogHost>
         <View route={route} />
-      </FormHost>
-      <Note />
+      </DialogHost>
+      <Toast />
     </>
   );
 }
@@ -57,7 +57,7 @@ function View({ route }: { route: Route }) {
   );
 }
 
-/** Text that is being typed has the browser's own undo. */
+/** Binds Ctrl+Z and Ctrl+Y, except in text that is being typed, which keeps the browser's own undo. */
 function listenForUndo(session: Session): () => void {
   const onKey = (event: KeyboardEvent) => {
     const key = event.key.toLowerCase();
@@ -65,7 +65,7 @@ function listenForUndo(session: Session): () => void {
     if (!(event.ctrlKey || event.metaKey) || !["z", "y"].includes(key)) return;
     if (target.closest("dialog, [data-typing], input[type=search]")) return;
     event.preventDefault();
-    void session.reverse(key === "y" || event.shiftKey ? "redo" : "undo");
+    void session.undoOrRedo(key === "y" || event.shiftKey ? "redo" : "undo");
   };
   addEventListener("keydown", onKey);
   return () => removeEventListener("keydown", onKey);

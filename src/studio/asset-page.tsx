@@ -1,43 +1,52 @@
-// One asset, or several at once: the grid, and the previews beside it.
+// The page of one asset, or of several at once: the property grid, and the side panel of previews.
 import { useState } from "react";
-import { SCRIPT_TYPE } from "../runtime/format/bytecode/bytecode.js";
 import { splitAddress } from "../runtime/format/data/address.js";
 import type { Origin } from "../runtime/format/data/origin.js";
 import { fromPointer, toPointer } from "../runtime/format/data/paths.js";
 import type { AssetDiagnostic } from "../server/studio/api.js";
 import { multiplex } from "../tree/transforms.js";
+import { customViewOf } from "./custom-views.js";
 import { ActionDialog, type AssetAction } from "./explorer/actions.js";
 import { Grid } from "./grid/grid.js";
 import { SidePanel } from "./preview/side-panel.js";
-import { ProblemList } from "./problems.js";
-import { useAnswer, useHandles, useSession } from "./session/hooks.js";
+import { DiagnosticList } from "./problems.js";
+import { useHandles, useQuery, useSession } from "./session/hooks.js";
 import { hrefOf } from "./session/route.js";
-import { ScriptBody } from "./story/script-body.js";
 
 export function AssetPage({ ids, query }: { ids: readonly string[]; query: URLSearchParams }) {
   const session = useSession();
   const [id = ""] = ids;
   const { type, key } = splitAddress(id);
   const isOne = ids.length === 1;
-  const isScript = isOne && type === SCRIPT_TYPE;
-  const about = useAnswer("about", id);
+  const customView = isOne ? customViewOf(type) : undefined;
+  const anyCustomView = ids.map((each) => customViewOf(splitAddress(each).type)).find(Boolean);
+  const about = useQuery("about", id);
   const handles = useHandles(session.sources, ids);
   const [action, setAction] = useState<AssetAction>();
-  const [chosen, choose] = useState<string>();
+  const [focusedPointer, setFocusedPointer] = useState<string>();
   const readable = handles.flatMap((handle) => (handle?.value === undefined ? [] : handle));
   const isRead = handles.every((handle) => !!handle);
   const handle = !isRead || readable.length < ids.length ? undefined : isOne ? readable[0] : multiplex(readable);
 
+  // A diagnostic is shown at the field that is written at its position. The asset's others are listed above the grid.
   const origins = (isOne && session.sources?.stateOf(id)?.origins) || {};
-  const all = session.summary?.problems ?? [];
-  const placed = all.map((problem) => ({ problem, pointer: pointerAt(origins, problem, problem.id === id) }));
-  const problems = placed.filter(({ pointer }) => !!pointer);
-  const unplaced = placed.filter(({ problem, pointer }) => !pointer && ids.includes(problem.id ?? ""));
-  const asked = { file: query.get("file") ?? "", line: Number(query.get("line")), column: Number(query.get("column")) };
-  const revealed = query.get("at") ?? pointerAt(origins, asked, true);
-  const selected = chosen ?? revealed ?? "";
+  const allDiagnostics = session.summary?.problems ?? [];
+  const located = allDiagnostics.map((problem) => ({
+    problem,
+    pointer: pointerAt(origins, problem, problem.id === id),
+  }));
+  const problems = located.filter(({ pointer }) => !!pointer);
+  const withoutField = located.filter(({ problem, pointer }) => !pointer && ids.includes(problem.id ?? ""));
+  // A link can name a field by its pointer, or by the position of a diagnostic.
+  const linkedPosition = {
+    file: query.get("file") ?? "",
+    line: Number(query.get("line")),
+    column: Number(query.get("column")),
+  };
+  const revealed = query.get("at") ?? pointerAt(origins, linkedPosition, true);
+  const selected = focusedPointer ?? revealed ?? "";
 
-  if (about.isCurrent && !about.value && !about.fault)
+  if (about.isCurrent && !about.value && !about.error)
     return (
       <main className="page">
         <h1>There is no {id}</h1>
@@ -69,53 +78,61 @@ export function AssetPage({ ids, query }: { ids: readonly string[]; query: URLSe
             </p>
           </div>
           {isOne && button("rename", "Rename")}
-          {isOne && type !== SCRIPT_TYPE && button("duplicate", "Duplicate")}
+          {isOne && !customView && button("duplicate", "Duplicate")}
           {button("delete", "Delete")}
         </header>
-        {!isScript && <ProblemList problems={unplaced.map(({ problem }) => problem)} />}
-        {isScript ? (
-          <ScriptBody script={key ?? ""} file={about.value?.file} line={asked.line} />
+        {!customView && <DiagnosticList problems={withoutField.map(({ problem }) => problem)} />}
+        {customView ? (
+          <customView.Body assetKey={key ?? ""} file={about.value?.file} line={linkedPosition.line} />
         ) : handle ? (
           <Grid
             handle={handle}
             apply={(commands) => session.apply("sources", commands)}
-            isOfSources
+            isFromSources
             type={type}
             keyField={session.summary?.types.find(({ name }) => name === type)?.keyField}
             problems={problems}
             revealed={revealed}
             selected={selected}
-            onSelect={(path) => choose(toPointer(path))}
+            onSelect={(path) => setFocusedPointer(toPointer(path))}
           />
         ) : (
           isRead && (
             <p className="quiet">
-              {ids.some((each) => splitAddress(each).type === SCRIPT_TYPE)
-                ? "Scripts are edited one at a time. "
+              {anyCustomView
+                ? `${anyCustomView.pluralName} are edited one at a time. `
                 : `${isOne ? "It" : "One of these"} cannot be shown, since it or a parent has an error. `}
-              {all.length > 0 && <a href={hrefOf("problems")}>See the problems</a>}
+              {allDiagnostics.length > 0 && <a href={hrefOf("problems")}>See the problems</a>}
             </p>
           )
         )}
         {action && <ActionDialog action={action} ids={ids} onClose={() => setAction(undefined)} />}
       </main>
       {isOne && isRead && (
-        <SidePanel id={id} handle={handle} path={fromPointer(selected)} onSelect={(path) => choose(toPointer(path))} />
+        <SidePanel
+          id={id}
+          handle={handle}
+          path={fromPointer(selected)}
+          onSelect={(path) => setFocusedPointer(toPointer(path))}
+        />
       )}
     </>
   );
 }
 
-/** The deepest value that is written there. A name stands before its value, so with `isNear` the next on the line will do. */
+/**
+ * Returns the pointer of the deepest value that is written at a position. A diagnostic may point at a field's name,
+ * which stands before its value, so with `isNear` the nearest value on the line will do.
+ */
 function pointerAt(
   origins: Readonly<Record<string, Origin>>,
-  place: Pick<AssetDiagnostic, "file" | "line" | "column">,
+  position: Pick<AssetDiagnostic, "file" | "line" | "column">,
   isNear: boolean,
 ): string | undefined {
   let best: { pointer: string; gap: number } | undefined;
   for (const [pointer, { file, line, column = 1, kind }] of Object.entries(origins)) {
-    if (line !== place.line || file !== place.file || kind === "default") continue;
-    const gap = column >= place.column ? column - place.column : 1000 + place.column - column;
+    if (line !== position.line || file !== position.file || kind === "default") continue;
+    const gap = column >= position.column ? column - position.column : 1000 + position.column - column;
     if ((gap === 0 || isNear) && gap <= (best?.gap ?? gap)) best = { pointer, gap };
   }
   return best?.pointer;

@@ -1,11 +1,12 @@
-// What the user must know, whichever view is open.
+// The messages that show in every view: banners for a lost connection, unsent edits and a broken project, and the
+// toast.
 import { IconButton } from "./icons.js";
 import { useSession } from "./session/hooks.js";
 import { hrefOf } from "./session/route.js";
 
 export function Banners() {
   const session = useSession();
-  const { socket, unsent, summary } = session;
+  const { socket, unsentEdits, summary } = session;
   return (
     <div role="alert">
       {socket.hasTried && !socket.peer && (
@@ -14,13 +15,13 @@ export function Banners() {
           again prints a new address.
         </p>
       )}
-      {unsent.map((edit) => (
-        <p className="banner" key={edit.what}>
-          <b>Not saved:</b> {edit.what}
-          <button type="button" disabled={!socket.peer} onClick={() => session.settle(edit, true)}>
+      {unsentEdits.map((edit) => (
+        <p className="banner" key={edit.description}>
+          <b>Not saved:</b> {edit.description}
+          <button type="button" disabled={!socket.peer} onClick={() => session.resolveUnsent(edit, true)}>
             Save now
           </button>
-          <button type="button" onClick={() => session.settle(edit, false)}>
+          <button type="button" onClick={() => session.resolveUnsent(edit, false)}>
             Discard
           </button>
         </p>
@@ -34,15 +35,15 @@ export function Banners() {
   );
 }
 
-export function Note() {
+export function Toast() {
   const session = useSession();
-  const { note } = session;
+  const { toast } = session;
   return (
     <div role="status">
-      {note && (
-        <p className={note.isFault ? "note fault" : "note"}>
-          <span>{note.text}</span>
-          <IconButton icon="close" label="Dismiss" onClick={() => session.dismiss()} />
+      {toast && (
+        <p className={toast.isError ? "note fault" : "note"}>
+          <span>{toast.text}</span>
+          <IconButton icon="close" label="Dismiss" onClick={() => session.dismissToast()} />
         </p>
       )}
     </div>

@@ -1,10 +1,11 @@
-// A form over the page. It stays open, and says why, if what it asks for is refused.
+// A modal form. If its command is refused, the form stays open and shows the reason.
 import { type ReactNode, useEffect, useRef, useState } from "react";
 import { createPortal } from "react-dom";
 import type { CommandResult } from "../tree/commands.js";
 
 interface Props {
   readonly title: string;
+  /** The label of the submit button. */
   readonly action: string;
   readonly children?: ReactNode;
   onSubmit(): Promise<CommandResult>;
@@ -13,11 +14,11 @@ interface Props {
 
 export function Dialog({ title, action, children, onSubmit, onClose }: Props) {
   const dialog = useRef<HTMLDialogElement>(null);
-  const [fault, setFault] = useState<string>();
+  const [error, setError] = useState<string>();
   const [isBusy, setBusy] = useState(false);
   useEffect(() => {
     dialog.current?.showModal();
-    // Its fields may come a moment later.
+    // The first field is focused after a delay, since a draft's fields are rendered asynchronously.
     const timer = setTimeout(() => {
       const first = dialog.current?.querySelector<HTMLInputElement>(
         "input:not([type=range]), textarea, select, [type=submit]",
@@ -30,14 +31,16 @@ export function Dialog({ title, action, children, onSubmit, onClose }: Props) {
   }, []);
   const submit = async () => {
     setBusy(true);
-    // A field gives up its text when it is left.
+    // A field commits its text when it loses the focus, so the focus is moved before the form is read.
     dialog.current?.querySelector<HTMLElement>("[type=submit]")?.focus();
     await new Promise((resume) => setTimeout(resume));
-    const isUnread = dialog.current?.querySelector("[aria-invalid=true]");
-    const outcome: CommandResult = isUnread ? { ok: false, reason: "mend the marked field first" } : await onSubmit();
+    const invalidField = dialog.current?.querySelector("[aria-invalid=true]");
+    const outcome: CommandResult = invalidField
+      ? { ok: false, reason: "mend the marked field first" }
+      : await onSubmit();
     setBusy(false);
     if (outcome.ok) dialog.current?.close();
-    else setFault(outcome.reason);
+    else setError(outcome.reason);
   };
   return createPortal(
     <dialog
@@ -56,9 +59,9 @@ export function Dialog({ title, action, children, onSubmit, onClose }: Props) {
       >
         <h2>{title}</h2>
         <div className="dialog-body">{children}</div>
-        {fault && (
+        {error && (
           <p className="fault" role="alert">
-            {fault}
+            {error}
           </p>
         )}
         <footer>

@@ -1,4 +1,4 @@
-// Icons, each one stroke on a grid of 16.
+// The studio's icons. Each is one stroked SVG path on a grid of 16 by 16.
 import type { ComponentProps } from "react";
 
 const PATHS = {

@@ -1,36 +1,12 @@
-// A running game's objects, in the same grid as assets.
+// The Live tab, which shows a running game's objects in the same grid as assets.
 import { useVirtualizer } from "@tanstack/react-virtual";
-import { useEffect, useRef, useState } from "react";
+import { useRef, useState } from "react";
 import { splitAddress } from "../runtime/format/data/address.js";
-import { Tree } from "../tree/tree.js";
+import type { Tree } from "../tree/tree.js";
 import { Grid } from "./grid/grid.js";
+import { useGame } from "./session/game.js";
 import { useHandles, useSession } from "./session/hooks.js";
-import { go, hrefOf } from "./session/route.js";
-
-/** The game is asked only while something shows it. */
-export function useGame(): Tree | undefined {
-  const session = useSession();
-  const isConnected = !!session.socket.peer;
-  const hasGame = session.games.length > 0;
-  useEffect(() => {
-    if (!isConnected || !hasGame) return;
-    let isOver = false;
-    const show = (tree: Tree) => {
-      if (isOver) return tree.close();
-      session.objects = tree;
-      tree.onChange(() => session.changed());
-      session.changed();
-    };
-    const open = () => isOver || Tree.over(session.providers.objects).then(show, () => setTimeout(open, 1000));
-    open();
-    return () => {
-      isOver = true;
-      session.objects?.close();
-      session.objects = undefined;
-    };
-  }, [session, isConnected, hasGame]);
-  return hasGame ? session.objects : undefined;
-}
+import { hrefOf, navigate } from "./session/route.js";
 
 export function LivePage({ id }: { id: string }) {
   const session = useSession();
@@ -57,7 +33,7 @@ function Objects({ tree, id }: { tree: Tree; id: string }) {
   const step = (by: number) => {
     const to = Math.max(0, Math.min(ids.indexOf(id) + by, ids.length - 1));
     virtual.scrollToIndex(to);
-    go(hrefOf("live", ids[to]));
+    navigate(hrefOf("live", ids[to]));
   };
   return (
     <div className="columns">
@@ -96,15 +72,15 @@ function Objects({ tree, id }: { tree: Tree; id: string }) {
         >
           <div style={{ height: virtual.getTotalSize() }}>
             {virtual.getVirtualItems().map(({ index, start }) => {
-              const own = ids[index] as string;
-              const { type, key } = splitAddress(own);
+              const objectId = ids[index] as string;
+              const { type, key } = splitAddress(objectId);
               return (
                 <a
-                  key={own}
+                  key={objectId}
                   role="treeitem"
                   tabIndex={-1}
-                  href={hrefOf("live", own)}
-                  aria-selected={own === id}
+                  href={hrefOf("live", objectId)}
+                  aria-selected={objectId === id}
                   style={{ translate: `0 ${start}px` }}
                 >
                   <span>{key}</span>

@@ -1,4 +1,4 @@
-// The studio's page.
+// The entry of the studio's page. It opens the session, and renders the app.
 import { createRoot } from "react-dom/client";
 import { App } from "./app.js";
 import { SessionContext } from "./session/hooks.js";
@@ -9,7 +9,7 @@ import "./styles/grid.css";
 import "./styles/table.css";
 import "./styles/preview.css";
 import "@xyflow/react/style.css";
-import "./styles/story.css";
+import "./styles/quests.css";
 
 createRoot(document.getElementById("studio") as HTMLElement).render(
   <SessionContext value={new Session()}>

@@ -1,23 +1,25 @@
-// A long list of which only the visible rows are drawn, and only the stretch around them is fetched.
+// Scrolls through a list that is too long to fetch whole. Only the visible rows are drawn, and only the rows around
+// them are fetched.
 import { useVirtualizer } from "@tanstack/react-virtual";
 import { type RefObject, useState } from "react";
 import type { Page, RowWindow } from "../server/studio/api.js";
 
-const STRETCH = 50;
+/** Rows are fetched in blocks of this many, so that a small scroll needs no new query. */
+const BLOCK_SIZE = 50;
 
-/** `usePage` is a hook. */
+/** `usePage` is the hook that fetches a window of rows. `scrollPaddingStart` is the height of a sticky heading. */
 export function usePagedRows<Item>(
   scroller: RefObject<HTMLElement | null>,
-  height: number,
+  rowHeight: number,
   usePage: (window: RowWindow) => Page<Item> | undefined,
   scrollPaddingStart = 0,
 ) {
-  const [window, setWindow] = useState<RowWindow>({ offset: 0, count: 3 * STRETCH });
+  const [window, setWindow] = useState<RowWindow>({ offset: 0, count: 3 * BLOCK_SIZE });
   const page = usePage(window);
   const virtual = useVirtualizer({
     count: page?.total ?? 0,
     getScrollElement: () => scroller.current,
-    estimateSize: () => height,
+    estimateSize: () => rowHeight,
     overscan: 4,
     paddingStart: scrollPaddingStart,
     scrollPaddingStart,
@@ -25,8 +27,8 @@ export function usePagedRows<Item>(
   const rows = virtual
     .getVirtualItems()
     .map(({ index, start }) => ({ index, start, item: page?.items[index - page.offset] }));
-  const offset = Math.max(0, Math.floor((rows[0]?.index ?? 0) / STRETCH) - 1) * STRETCH;
-  const count = Math.max(3, Math.ceil(rows.length / STRETCH) + 2) * STRETCH;
+  const offset = Math.max(0, Math.floor((rows[0]?.index ?? 0) / BLOCK_SIZE) - 1) * BLOCK_SIZE;
+  const count = Math.max(3, Math.ceil(rows.length / BLOCK_SIZE) + 2) * BLOCK_SIZE;
   if (offset !== window.offset || count !== window.count) setWindow({ offset, count });
   return { rows, virtual, page };
 }

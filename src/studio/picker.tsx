@@ -1,14 +1,16 @@
-// A text field with a list of choices under it.
+// A text field with a list of suggestions under it (a combobox).
 import { type ComponentProps, useId, useState } from "react";
 
 interface Props extends ComponentProps<"input"> {
-  /** The hook that gives the choices for what has been typed. It is given undefined while the list is shut. */
+  /**
+   * The hook that gives the choices for the text that has been typed. `search` is undefined while the list is closed.
+   */
   useChoices(search: string | undefined): readonly string[] | undefined;
   onPick(choice: string): void;
 }
 
 export function Picker({ useChoices, onPick, onChange, onKeyDown, onBlur, ...rest }: Props) {
-  const list = useId();
+  const listId = useId();
   const [search, setSearch] = useState<string>();
   const [active, setActive] = useState(-1);
   const choices = useChoices(search) ?? [];
@@ -27,8 +29,8 @@ export function Picker({ useChoices, onPick, onChange, onKeyDown, onBlur, ...res
         role="combobox"
         autoComplete="off"
         aria-expanded={choices.length > 0}
-        aria-controls={list}
-        aria-activedescendant={active >= 0 ? `${list}${active}` : undefined}
+        aria-controls={listId}
+        aria-activedescendant={active >= 0 ? `${listId}${active}` : undefined}
         onClick={() => !rest.readOnly && show("")}
         onChange={(event) => {
           show(event.target.value);
@@ -41,17 +43,17 @@ export function Picker({ useChoices, onPick, onChange, onKeyDown, onBlur, ...res
         onKeyDown={(event) => {
           const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
           const chosen = event.key === "Enter" ? choices[active] : undefined;
-          const isOwn = step || chosen !== undefined || (event.key === "Escape" && choices.length > 0);
-          if (isOwn) event.preventDefault();
+          const isHandled = step || chosen !== undefined || (event.key === "Escape" && choices.length > 0);
+          if (isHandled) event.preventDefault();
           if (step && search === undefined && !rest.readOnly) show("");
           else if (step) setActive(Math.max(0, Math.min(active + step, choices.length - 1)));
           else if (chosen !== undefined) pick(chosen);
           else if (["Escape", "Enter"].includes(event.key)) show(undefined);
-          if (!isOwn) onKeyDown?.(event);
+          if (!isHandled) onKeyDown?.(event);
         }}
       />
       <div
-        id={list}
+        id={listId}
         role="listbox"
         hidden={choices.length === 0}
         tabIndex={-1}
@@ -60,7 +62,7 @@ export function Picker({ useChoices, onPick, onChange, onKeyDown, onBlur, ...res
         {choices.map((choice, i) => (
           <div
             key={choice}
-            id={`${list}${i}`}
+            id={`${listId}${i}`}
             role="option"
             tabIndex={-1}
             aria-selected={i === active}

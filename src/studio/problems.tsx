@@ -1,4 +1,4 @@
-// Every error and warning, each a link to its field or its line.
+// The Problems tab, and the list of diagnostics that other views share. Each diagnostic links to its field or its line.
 import type { AssetDiagnostic } from "../server/studio/api.js";
 import { useSession } from "./session/hooks.js";
 import { hrefOf } from "./session/route.js";
@@ -12,18 +12,18 @@ export function ProblemsPage() {
     <main className="page">
       <h1>{problems.length === 0 ? "No problems" : `${counted(errors, "error")}, ${counted(warnings, "warning")}`}</h1>
       {errors > 0 && <p className="quiet">Games keep the last good build until the errors are mended.</p>}
-      <ProblemList problems={problems} />
+      <DiagnosticList problems={problems} />
       {errors + warnings > problems.length && <p className="quiet">These are the first {problems.length}.</p>}
     </main>
   );
 }
 
-export function ProblemList({ problems }: { problems: readonly AssetDiagnostic[] }) {
+export function DiagnosticList({ problems }: { problems: readonly AssetDiagnostic[] }) {
   return (
     <ul className="problems">
       {problems.map((problem) => (
         <li key={JSON.stringify(problem)}>
-          <a href={hrefOfProblem(problem)} className={problem.severity}>
+          <a href={hrefOfDiagnostic(problem)} className={problem.severity}>
             <span className="tag">{problem.severity}</span>
             <span>
               {problem.message}
@@ -44,8 +44,8 @@ export function ProblemList({ problems }: { problems: readonly AssetDiagnostic[]
   );
 }
 
-function hrefOfProblem({ id, quest, file, line, column }: AssetDiagnostic): string {
-  const place = Object.entries({ line: String(line), column: String(column) });
-  if (quest) return hrefOf("quest", quest, place);
-  return id ? hrefOf("asset", id, [["file", file], ...place]) : hrefOf("file", file, place);
+function hrefOfDiagnostic({ id, quest, file, line, column }: AssetDiagnostic): string {
+  const position = Object.entries({ line: String(line), column: String(column) });
+  if (quest) return hrefOf("quest", quest, position);
+  return id ? hrefOf("asset", id, [["file", file], ...position]) : hrefOf("file", file, position);
 }

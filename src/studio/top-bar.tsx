@@ -1,24 +1,25 @@
-// The tabs, undo, and whether all is saved.
+// The bar at the top of the page: the tabs, the state of saving, undo and redo, and the theme.
 import { useEffect, useRef, useState } from "react";
 import { splitAddress } from "../runtime/format/data/address.js";
 import { Icon, IconButton } from "./icons.js";
 import { useSession } from "./session/hooks.js";
 import { hrefOf, type Route } from "./session/route.js";
 
-const THEME = "gamebake-theme";
+const THEME_STORAGE_KEY = "gamebake-theme";
 
 export function TopBar({ route }: { route: Route }) {
   const session = useSession();
-  const { summary, games, saving } = session;
+  const { summary, games, pendingWrites } = session;
   const page = { file: "asset", quest: "quests" }[route.page] ?? route.page;
-  const visited = useRef(new Map<string, string>()).current;
-  visited.set(page, location.hash);
+  // Each tab leads back to where the user last was in it.
+  const lastHrefs = useRef(new Map<string, string>()).current;
+  lastHrefs.set(page, location.hash);
   const { type } = splitAddress(route.subject);
   if (route.page === "asset" && summary?.types.some(({ name }) => name === type))
-    visited.set("table", hrefOf("table", type));
-  const faults = (summary?.errors ?? 0) + (summary?.warnings ?? 0);
+    lastHrefs.set("table", hrefOf("table", type));
+  const diagnosticCount = (summary?.errors ?? 0) + (summary?.warnings ?? 0);
   const tab = (name: string, label: string, badge?: React.ReactNode) => (
-    <a href={visited.get(name) || hrefOf(name)} aria-current={page === name ? "page" : undefined}>
+    <a href={lastHrefs.get(name) || hrefOf(name)} aria-current={page === name ? "page" : undefined}>
       {label}
       {badge}
     </a>
@@ -36,35 +37,39 @@ export function TopBar({ route }: { route: Route }) {
         {tab(
           "problems",
           "Problems",
-          faults > 0 && <span className={`count ${summary?.errors ? "error" : "warning"}`}>{faults}</span>,
+          diagnosticCount > 0 && (
+            <span className={`count ${summary?.errors ? "error" : "warning"}`}>{diagnosticCount}</span>
+          ),
         )}
       </nav>
-      <output className="quiet">{saving > 0 ? "Saving…" : session.unsent.length > 0 ? "Not saved" : ""}</output>
+      <output className="quiet">
+        {pendingWrites > 0 ? "Saving…" : session.unsentEdits.length > 0 ? "Not saved" : ""}
+      </output>
       <IconButton
         icon="undo"
         label="Undo"
         hint="Ctrl+Z"
         disabled={!session.canUndo}
-        onClick={() => session.reverse("undo")}
+        onClick={() => session.undoOrRedo("undo")}
       />
       <IconButton
         icon="redo"
         label="Redo"
         hint="Ctrl+Y"
         disabled={!session.canRedo}
-        onClick={() => session.reverse("redo")}
+        onClick={() => session.undoOrRedo("redo")}
       />
       <ThemeSwitch />
     </header>
   );
 }
 
-/** It follows the system until it is used. */
+/** Switches between light and dark. Until the user first switches, the theme is the system's. */
 function ThemeSwitch() {
-  const [theme, setTheme] = useState(localStorage.getItem(THEME));
+  const [theme, setTheme] = useState(localStorage.getItem(THEME_STORAGE_KEY));
   useEffect(() => {
     document.documentElement.style.colorScheme = theme ?? "";
-    if (theme) localStorage.setItem(THEME, theme);
+    if (theme) localStorage.setItem(THEME_STORAGE_KEY, theme);
   }, [theme]);
   const isDark = () => (theme ? theme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches);
   return <IconButton icon="contrast" label="Light or dark" onClick={() => setTheme(isDark() ? "light" : "dark")} />;

@@ -1,8 +1,8 @@
-// What is shown while no asset is.
+// The page that is shown while no asset is selected. It links to each type's table, and lists the keyboard shortcuts.
 import { useSession } from "./session/hooks.js";
 import { hrefOf } from "./session/route.js";
 
-const KEYS = [
+const SHORTCUTS = [
   ["/", "Search"],
   ["↑ ↓", "Go through the assets; with Shift, select several"],
   ["F2", "Rename"],
@@ -29,7 +29,7 @@ export function Welcome() {
           ))}
       </div>
       <dl className="keys">
-        {KEYS.map(([key, meaning]) => (
+        {SHORTCUTS.map(([key, meaning]) => (
           <div key={key}>
             <dt>
               <kbd>{key}</kbd>

@@ -1,3 +1,4 @@
+// Tests the text that the studio's table exchanges with spreadsheets.
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { fromClipboard, toClipboard } from "../../src/studio/table/clipboard.js";

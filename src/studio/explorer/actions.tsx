@@ -1,14 +1,15 @@
-// Making, copying, renaming and deleting assets.
+// The dialogs that create, duplicate, rename and delete assets.
 import { useState } from "react";
 import { splitAddress } from "../../runtime/format/data/address.js";
 import type { Command } from "../../tree/commands.js";
 import { blankOf } from "../../tree/draft.js";
 import { describeType } from "../../tree/types.js";
 import { Dialog } from "../dialog.js";
-import { DraftGrid, useDraft } from "../grid/draft.js";
+import { useDraft } from "../grid/draft.js";
+import { DraftGrid } from "../grid/grid.js";
 import { Picker } from "../picker.js";
-import { useAnswer, useSession } from "../session/hooks.js";
-import { go, hrefOf } from "../session/route.js";
+import { useQuery, useSession } from "../session/hooks.js";
+import { hrefOf, navigate } from "../session/route.js";
 import type { Session } from "../session/session.js";
 
 export type AssetAction = "create" | "duplicate" | "rename" | "delete";
@@ -19,13 +20,13 @@ interface Props {
 }
 
 export function ActionDialog({ action, ...props }: Props & { action: AssetAction }) {
-  if (action === "create") return <Create {...props} />;
-  return action === "delete" ? <Delete {...props} /> : <WithNewKey op={action} {...props} />;
+  if (action === "create") return <CreateDialog {...props} />;
+  return action === "delete" ? <DeleteDialog {...props} /> : <NewKeyDialog op={action} {...props} />;
 }
 
 async function applyAndGo(session: Session, commands: readonly Command[], id: string) {
   const outcome = await session.apply("sources", commands);
-  if (outcome.ok) go(hrefOf("asset", id));
+  if (outcome.ok) navigate(hrefOf("asset", id));
   return outcome;
 }
 
@@ -38,20 +39,20 @@ function KeyField({ value, onChange }: { value: string; onChange(key: string): v
   );
 }
 
-function Create({ ids, onClose }: Props) {
+function CreateDialog({ ids, onClose }: Props) {
   const session = useSession();
   const types = session.summary?.types.filter(({ hasSources }) => hasSources) ?? [];
-  const shown = splitAddress(ids[0] ?? "").type;
-  const [type, setType] = useState((types.find(({ name }) => name === shown) ?? types[0])?.name ?? "");
+  const selectedType = splitAddress(ids[0] ?? "").type;
+  const [type, setType] = useState((types.find(({ name }) => name === selectedType) ?? types[0])?.name ?? "");
   const [key, setKey] = useState("");
   const [parent, setParent] = useState("");
   const model = session.sources?.index.model;
-  const place = model && describeType(model, type);
-  const draft = useDraft(model, place, `${type} ${!!parent}`, () =>
-    parent || !model || !place ? {} : blankOf(model, place),
+  const valueType = model && describeType(model, type);
+  const draft = useDraft(model, valueType, `${type} ${!!parent}`, () =>
+    parent || !model || !valueType ? {} : blankOf(model, valueType),
   );
   const useParents = (search?: string) =>
-    useAnswer("keys", search === undefined ? search : { types: [type], search, templates: true }).value;
+    useQuery("keys", search === undefined ? search : { types: [type], search, templates: true }).value;
   const id = `${type}:${key.trim()}`;
   const submit = () =>
     applyAndGo(session, [{ op: "create", id, value: draft?.handle.value ?? {}, parents: parent ? [parent] : [] }], id);
@@ -82,7 +83,7 @@ function Create({ ids, onClose }: Props) {
   );
 }
 
-function WithNewKey({ op, ids: [id = ""], onClose }: Props & { op: "rename" | "duplicate" }) {
+function NewKeyDialog({ op, ids: [id = ""], onClose }: Props & { op: "rename" | "duplicate" }) {
   const session = useSession();
   const { type, key: old = "" } = splitAddress(id);
   const [key, setKey] = useState(op === "rename" ? old : `${old}_copy`);
@@ -105,7 +106,7 @@ function WithNewKey({ op, ids: [id = ""], onClose }: Props & { op: "rename" | "d
   );
 }
 
-function Delete({ ids, onClose }: Props) {
+function DeleteDialog({ ids, onClose }: Props) {
   const session = useSession();
   const commands = ids.map((id): Command => ({ op: "delete", id }));
   return (

@@ -1,16 +1,17 @@
-// The list of all assets, in groups.
+// The explorer, which lists all assets in groups at the left of the page. The watcher groups and searches them, and the
+// page fetches only the rows that it shows.
 import { type KeyboardEvent, type MouseEvent, useEffect, useRef, useState } from "react";
 import { splitAddress } from "../../runtime/format/data/address.js";
 import type { Grouping, Row, RowQuery } from "../../server/studio/api.js";
 import { Icon, IconButton } from "../icons.js";
 import { usePagedRows } from "../paging.js";
-import { useAnswer, useSession } from "../session/hooks.js";
-import { go, hrefOf, hrefOfAssets } from "../session/route.js";
+import { useQuery, useSession } from "../session/hooks.js";
+import { hrefOf, hrefOfAssets, navigate } from "../session/route.js";
 import { ActionDialog, type AssetAction } from "./actions.js";
 
-const ROW = 26;
+const ROW_HEIGHT = 26;
 const GROUPINGS: readonly Grouping[] = ["type", "package", "folder"];
-export const MOST_SELECTED = 500;
+const MOST_SELECTED = 500;
 
 export function Explorer({ selection }: { selection: readonly string[] }) {
   const session = useSession();
@@ -19,49 +20,50 @@ export function Explorer({ selection }: { selection: readonly string[] }) {
   const [action, setAction] = useState<AssetAction>();
   const list = useRef<HTMLDivElement>(null);
   const search = useRef<HTMLInputElement>(null);
-  const picked = useRef<string | undefined>(undefined);
-  const wanted = useRef<number | undefined>(undefined);
-  const useRows = (window: { offset: number; count: number }) => useAnswer("rows", { ...query, ...window }).value;
-  const { rows, virtual, page } = usePagedRows(list, ROW, useRows);
-  const faults = new Map(session.summary?.problems.toReversed().map(({ id, severity }) => [id, severity]));
+  const pickedInList = useRef<string | undefined>(undefined);
+  const scrollTarget = useRef<number | undefined>(undefined);
+  const useRows = (window: { offset: number; count: number }) => useQuery("rows", { ...query, ...window }).value;
+  const { rows, virtual, page } = usePagedRows(list, ROW_HEIGHT, useRows);
+  // Errors come first in the summary, so reversing it makes an asset's error win over its warning.
+  const severities = new Map(session.summary?.problems.toReversed().map(({ id, severity }) => [id, severity]));
   const [first] = selection;
   const isConnected = !!session.socket.peer;
   const setOpen = (group: string, isOpen: boolean) =>
     setQuery((now) => ({ ...now, open: [...new Map(now.open).set(group, isOpen)] }));
 
-  // Only a jump from elsewhere moves the list.
+  // The list scrolls to an asset that was reached by a link, but not to one that was picked in the list itself.
   useEffect(() => {
-    if (first === undefined || first === picked.current || !isConnected) return;
+    if (first === undefined || first === pickedInList.current || !isConnected) return;
     const show = (found?: { group: string; index: number }) => {
       if (!found) return;
-      wanted.current = found.index;
+      scrollTarget.current = found.index;
       setOpen(found.group, true);
       setCursor({ at: found.index, anchor: found.index });
     };
     session.ask("reveal", { ...query, id: first }).then(show, () => {});
   }, [first, query.by, isConnected]);
   useEffect(() => {
-    if (wanted.current === undefined || wanted.current >= (page?.total ?? 0)) return;
+    if (scrollTarget.current === undefined || scrollTarget.current >= (page?.total ?? 0)) return;
     const { startIndex = 0, endIndex = 0 } = virtual.range ?? {};
-    if (wanted.current <= startIndex || wanted.current >= endIndex)
-      virtual.scrollToIndex(wanted.current, { align: "center" });
-    wanted.current = undefined;
+    if (scrollTarget.current <= startIndex || scrollTarget.current >= endIndex)
+      virtual.scrollToIndex(scrollTarget.current, { align: "center" });
+    scrollTarget.current = undefined;
   });
   useEffect(() => listenForSlash(search.current), []);
 
   const select = (ids: readonly string[]) => {
-    picked.current = ids[0];
-    if (ids.length > MOST_SELECTED) session.tell(`At most ${MOST_SELECTED} assets can be edited together`);
-    go(hrefOfAssets(ids.slice(0, MOST_SELECTED)));
+    pickedInList.current = ids[0];
+    if (ids.length > MOST_SELECTED) session.showToast(`At most ${MOST_SELECTED} assets can be edited together`);
+    navigate(hrefOfAssets(ids.slice(0, MOST_SELECTED)));
   };
   const moveTo = async (at: number, isRange: boolean) => {
     if (at < 0 || at >= (page?.total ?? 0)) return;
     const anchor = isRange && cursor.anchor >= 0 ? cursor.anchor : at;
     setCursor({ at, anchor });
     virtual.scrollToIndex(at);
-    const near = anchor === at ? page?.items[at - page.offset] : undefined;
+    const loadedRow = anchor === at ? page?.items[at - page.offset] : undefined;
     const window = { offset: Math.min(at, anchor), count: Math.min(Math.abs(at - anchor) + 1, 2 * MOST_SELECTED) };
-    const items = near ? [near] : (await session.ask("rows", { ...query, ...window })).items;
+    const items = loadedRow ? [loadedRow] : (await session.ask("rows", { ...query, ...window })).items;
     const ids = items.flatMap((row) => ("id" in row ? row.id : []));
     if (ids.length > 0) select(ids);
   };
@@ -87,14 +89,15 @@ export function Explorer({ selection }: { selection: readonly string[] }) {
       Home: 0,
       End: last,
     }[key];
-    const asked =
+    const shortcutAction =
       key === "F2"
         ? "rename"
         : key === "Delete"
           ? "delete"
           : key === "d" && (event.ctrlKey || event.metaKey) && "duplicate";
     if (to !== undefined) void moveTo(to, shiftKey);
-    else if (asked && (selection.length === 1 || (asked === "delete" && first))) setAction(asked);
+    else if (shortcutAction && (selection.length === 1 || (shortcutAction === "delete" && first)))
+      setAction(shortcutAction);
     else if (row && "group" in row && ["Enter", " ", "ArrowLeft", "ArrowRight"].includes(key))
       setOpen(row.group, key === "ArrowRight" || (key !== "ArrowLeft" && !row.isOpen));
     else if (key === "Enter") document.querySelector<HTMLElement>("main .grid :is(input, select, textarea)")?.focus();
@@ -132,7 +135,7 @@ export function Explorer({ selection }: { selection: readonly string[] }) {
             key={by}
             aria-pressed={by === query.by}
             onClick={() => {
-              picked.current = undefined;
+              pickedInList.current = undefined;
               setQuery({ ...query, by, open: [] });
             }}
           >
@@ -160,7 +163,7 @@ export function Explorer({ selection }: { selection: readonly string[] }) {
                   role="treeitem"
                   tabIndex={-1}
                   href={"id" in item ? hrefOf("asset", item.id) : location.hash}
-                  className={`${"id" in item ? (faults.get(item.id) ?? "") : "group"} ${index === cursor.at ? "cursor" : ""}`}
+                  className={`${"id" in item ? (severities.get(item.id) ?? "") : "group"} ${index === cursor.at ? "cursor" : ""}`}
                   aria-level={"id" in item ? 2 : 1}
                   aria-expanded={"id" in item ? undefined : item.isOpen}
                   aria-selected={"id" in item && selection.includes(item.id)}

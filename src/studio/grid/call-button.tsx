@@ -1,37 +1,37 @@
-// The button that calls a running game's method.
+// The button that calls a method of a running game's object. If the method has parameters, a dialog asks for them.
 import { use, useState } from "react";
 import { useSession } from "../session/hooks.js";
 import { GridContext, type GridField } from "./context.js";
-import { jsonOf } from "./text.js";
+import { formatJson } from "./text.js";
 import { ValueDialog } from "./value-dialog.js";
 
 export function CallButton({ field }: { field: GridField }) {
   const session = useSession();
   const { apply } = use(GridContext);
-  const [isAsking, setAsking] = useState(false);
+  const [isDialogOpen, setDialogOpen] = useState(false);
   const { handle, label } = field;
   const onDone = (result: unknown) =>
-    session.tell(result === undefined ? `Called ${label}` : `${label} gave ${jsonOf(result)}`);
+    session.showToast(result === undefined ? `Called ${label}` : `${label} gave ${formatJson(result)}`);
   const callNow = async () => {
     const outcome = await apply(handle.commands({ op: "call", value: {} }));
-    field.setFault(outcome.ok ? undefined : outcome.reason);
+    field.setError(outcome.ok ? undefined : outcome.reason);
     if (outcome.ok) onDone(outcome.result);
   };
   const hasArguments = handle.children.length > 0;
   return (
     <>
-      <button type="button" aria-label={`Call ${label}`} onClick={hasArguments ? () => setAsking(true) : callNow}>
+      <button type="button" aria-label={`Call ${label}`} onClick={hasArguments ? () => setDialogOpen(true) : callNow}>
         {hasArguments ? "Call…" : "Call"}
       </button>
-      {isAsking && (
+      {isDialogOpen && (
         <ValueDialog
           field={field}
           title={`Call ${label}`}
           action="Call"
-          place={{ ...handle.place, attributes: {} }}
+          valueType={{ ...handle.place, attributes: {} }}
           editOf={(value) => ({ op: "call", value })}
           onDone={onDone}
-          onClose={() => setAsking(false)}
+          onClose={() => setDialogOpen(false)}
         />
       )}
     </>

@@ -1,21 +1,25 @@
-// Whether the files have changed under text that is being typed.
+// Detects that a file has changed a field's value while the user was typing in the field.
 import { type Path, valueAt } from "../../runtime/format/data/paths.js";
 import { isValueCommand } from "../../tree/commands.js";
 import { areEqual, type Handle } from "../../tree/handle.js";
 import type { Tree } from "../../tree/tree.js";
 
-/** For each asset that a handle stands for, its whole value and the handle's place in it. */
-export type Sighting = readonly { readonly whole: unknown; readonly path: Path }[];
+/** The state of a field at one moment: for each selected asset, its whole value and the field's path in it. */
+export type FieldSnapshot = readonly { readonly whole: unknown; readonly path: Path }[];
 
-export function sightingOf(tree: Tree | undefined, handle: Handle): Sighting {
+export function snapshotOf(tree: Tree | undefined, handle: Handle): FieldSnapshot {
+  // The commands are never sent. They are the only way to learn which assets and paths a handle stands for.
   return handle
     .commands({ op: "revert" })
     .filter(isValueCommand)
     .map(({ id, path }) => ({ whole: tree?.stateOf(id)?.value, path }));
 }
 
-/** An item is known only by its index, so after a change of order the same place may be another item's. */
-export function changeBetween(before: Sighting, now: Sighting): "order" | "value" | undefined {
+/**
+ * Tells what has changed between two snapshots. A list's item is known only by its index, so after a change of "order"
+ * the same path may lead to another item.
+ */
+export function changeBetween(before: FieldSnapshot, now: FieldSnapshot): "order" | "value" | undefined {
   const changes = before.map(({ whole, path }, i) => {
     const at = (depth: number) => [whole, now[i]?.whole].map((each) => valueAt(each, path.slice(0, depth)));
     if (path.some((step, depth) => typeof step === "number" && hasMoved(at(depth), step))) return "order";

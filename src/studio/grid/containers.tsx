@@ -1,4 +1,5 @@
-// The row of a list, a map or an object: what it holds, in short, and adding to it.
+// The control in the row of a list, a map or an object: a short summary of its contents, and the button that adds to
+// it.
 import { use, useState } from "react";
 import { isMembers } from "../../runtime/format/data/members.js";
 import { childOf } from "../../runtime/format/data/paths.js";
@@ -8,54 +9,56 @@ import { innerPlaces, isTuple } from "../../tree/types.js";
 import { Dialog } from "../dialog.js";
 import { IconButton } from "../icons.js";
 import { Picker } from "../picker.js";
-import { useAnswer } from "../session/hooks.js";
+import { useQuery } from "../session/hooks.js";
 import { GridContext, type GridField } from "./context.js";
-import { DraftGrid, useDraft } from "./draft.js";
-import { ScriptPlaces } from "./script-places.js";
-import { textOf } from "./text.js";
+import { useDraft } from "./draft.js";
+import { ScriptTypeModel } from "./script-types.js";
+import { formatValue } from "./text.js";
 import { ValueDialog, type ValueDialogProps } from "./value-dialog.js";
-import type { Look } from "./widgets.js";
+import type { WidgetSpec } from "./widgets.js";
 
 const LONGEST_SUMMARY = 120;
 
-export function Summary({
+export function ContainerControl({
   field,
-  look,
+  spec,
   isOpen,
   onAdded,
 }: {
   field: GridField;
-  look: Look;
+  spec: WidgetSpec;
   isOpen: boolean;
   onAdded(): void;
 }) {
   const [isAdding, setAdding] = useState(false);
-  const { handle, label, isLocked } = field;
+  const { handle, label, isReadOnly } = field;
   const { value, isMixed, model, place } = handle;
-  const isList = look.type.kind === "list";
+  const isList = spec.type.kind === "list";
   const isAbsent = (value === undefined || value === null) && !isMixed;
   const items = isList && !isAbsent && !isMixed ? Array.from(value as unknown[]) : [];
   const takesItems = isList && !isTuple(model, place) && !isMixed;
-  const takesMembers = !isList && (look.type.kind === "map" || look.attributes["x-variables-of"] !== undefined);
+  const takesMembers = !isList && (spec.type.kind === "map" || spec.attributes["x-variables-of"] !== undefined);
   const common = { field, onClose: () => setAdding(false), onDone: onAdded, action: "Add" };
-  const startsLonger = isAbsent && Number(look.attributes.minItems) > 1;
-  const item = takesItems && !startsLonger ? innerPlaces(model, place, [...items, null]).at(-1)?.[1] : undefined;
+  // A list that needs several items is made whole, since its schema would refuse the first item alone.
+  const needsSeveralItems = isAbsent && Number(spec.attributes.minItems) > 1;
+  const itemType =
+    takesItems && !needsSeveralItems ? innerPlaces(model, place, [...items, null]).at(-1)?.[1] : undefined;
   return (
     <>
       <span className="summary">
         {isAbsent ? (value === null ? "null" : "not set") : isMixed ? "" : summaryOf(value, isOpen)}
       </span>
-      {!isLocked && (takesItems || takesMembers || (isAbsent && look.type.kind !== "union")) && (
+      {!isReadOnly && (takesItems || takesMembers || (isAbsent && spec.type.kind !== "union")) && (
         <IconButton icon="plus" label={`Add to ${label}`} onClick={() => setAdding(true)} />
       )}
       {isAdding &&
         (takesMembers ? (
-          <MemberDialog {...common} look={look} />
-        ) : item ? (
+          <MemberDialog {...common} spec={spec} />
+        ) : itemType ? (
           <ValueDialog
             {...common}
             title={`Add to ${label}`}
-            place={item}
+            valueType={itemType}
             editOf={(made) =>
               isAbsent ? { op: "set", value: [made] } : { op: "insert", index: items.length, value: made }
             }
@@ -64,8 +67,10 @@ export function Summary({
           <ValueDialog
             {...common}
             title={`Add ${label}`}
-            place={place}
-            first={startsLonger && takesItems ? blankItems(handle, Number(look.attributes.minItems)) : undefined}
+            valueType={place}
+            initialValue={
+              needsSeveralItems && takesItems ? blankItems(handle, Number(spec.attributes.minItems)) : undefined
+            }
             editOf={(made) => ({ op: "set", value: made })}
           />
         ))}
@@ -74,7 +79,7 @@ export function Summary({
 }
 
 function blankItems({ model, place }: Handle, count: number): unknown[] {
-  return innerPlaces(model, place, Array(count).fill(null)).map(([, item]) => blankOf(model, item));
+  return innerPlaces(model, place, Array(count).fill(null)).map(([, itemType]) => blankOf(model, itemType));
 }
 
 function summaryOf(value: unknown, isOpen: boolean): string {
@@ -83,30 +88,31 @@ function summaryOf(value: unknown, isOpen: boolean): string {
   const plain = parts.slice(0, 12).filter((part) => typeof part !== "object");
   return isOpen || (plain.length === 0 && counted)
     ? counted
-    : (plain.length > 0 ? plain.map(textOf) : Object.keys(Object(value))).join(", ").slice(0, LONGEST_SUMMARY);
+    : (plain.length > 0 ? plain.map(formatValue) : Object.keys(Object(value))).join(", ").slice(0, LONGEST_SUMMARY);
 }
 
+/** Asks for a new member's name and value. With `x-variables-of`, the script's variables supply names and types. */
 function MemberDialog({
   field,
-  look,
+  spec,
   onClose,
   onDone,
-}: Pick<ValueDialogProps, "field" | "onClose" | "onDone"> & { look: Look }) {
+}: Pick<ValueDialogProps, "field" | "onClose" | "onDone"> & { spec: WidgetSpec }) {
   const grid = use(GridContext);
   const { handle, path, label } = field;
   const [name, setName] = useState("");
-  const sibling = look.attributes["x-variables-of"];
+  const sibling = spec.attributes["x-variables-of"];
   const script =
     typeof sibling === "string" ? handleAt(grid.handle, [...path.slice(0, -1), sibling])?.value : undefined;
-  const variables = useAnswer("variables", typeof script === "string" ? script : undefined).value ?? [];
+  const variables = useQuery("variables", typeof script === "string" ? script : undefined).value ?? [];
   const variable = variables.find((each) => each.name === name);
   const declared = innerPlaces(handle.model, handle.place, { ...Object(handle.value), [name]: null }).find(
     ([step]) => step === name,
   )?.[1];
-  const places = new ScriptPlaces(handle.model);
-  const place = variable ? places.of(variable.type) : (declared ?? { type: "value" });
-  const draft = useDraft(places.model, place, JSON.stringify([variable?.type, place]), () =>
-    place.type === "value" ? undefined : blankOf(places.model, place),
+  const scriptTypes = new ScriptTypeModel(handle.model);
+  const valueType = variable ? scriptTypes.describe(variable.type) : (declared ?? { type: "value" });
+  const draft = useDraft(scriptTypes.model, valueType, JSON.stringify([variable?.type, valueType]), () =>
+    valueType.type === "value" ? undefined : blankOf(scriptTypes.model, valueType),
   );
   const isTaken = (each: string) => childOf(handle.value, each) !== undefined;
   const useNames = (search?: string) =>
@@ -136,7 +142,7 @@ function MemberDialog({
           onChange={({ target }) => setName(target.value)}
         />
       </div>
-      <DraftGrid draft={draft} />
+      <grid.DraftGrid draft={draft} />
     </Dialog>
   );
 }

@@ -1,37 +1,52 @@
-// What every row of a grid shares.
-import { createContext } from "react";
+// The settings that all rows of a grid share, and what a row passes to its editor.
+import { type ComponentType, createContext } from "react";
 import type { Path } from "../../runtime/format/data/paths.js";
 import type { AssetDiagnostic } from "../../server/studio/api.js";
 import type { Command, CommandResult } from "../../tree/commands.js";
 import type { Handle } from "../../tree/handle.js";
+import type { DraftValue } from "./draft.js";
 
 export interface GridSettings {
   readonly handle: Handle;
   apply(commands: readonly Command[]): Promise<CommandResult>;
-  /** Its values lie in files, which someone else may change. */
-  readonly isOfSources?: boolean;
+  /** Whether the values come from source files, which someone else may change meanwhile. */
+  readonly isFromSources?: boolean;
+  /** Whether the grid shows a running game's object, whose methods can be called. */
   readonly hasMethods?: boolean;
   /** The type of the assets, for links to their parents. */
   readonly type?: string;
+  /** The top-level field that holds the asset's key. The grid shows it as read-only. */
   readonly keyField?: string | undefined;
+  /** A top-level field that the grid leaves out. */
   readonly hidden?: string | undefined;
   readonly problems?: readonly { readonly pointer: string | undefined; readonly problem: AssetDiagnostic }[];
-  /** The pointer of the field to open the way to, and to focus. */
+  /** The JSON pointer of a field that a link leads to. The grid expands the rows above it, and focuses it. */
   readonly revealed?: string | undefined;
+  /** The JSON pointer of the highlighted field. */
   readonly selected?: string;
   onSelect?(path: Path): void;
 }
 
-export const GridContext = createContext({} as GridSettings);
+export interface DraftGridProps {
+  readonly draft: DraftValue | undefined;
+  readonly hidden?: string | undefined;
+}
 
-/** What a row gives its editor. */
+interface GridContextValue extends GridSettings {
+  /** The grid for a row's dialogs. Grids hold rows, so a row that imported this would make an import cycle. */
+  readonly DraftGrid: ComponentType<DraftGridProps>;
+}
+
+export const GridContext = createContext({} as GridContextValue);
+
+/** One field of the grid, as its editor sees it. */
 export interface GridField {
   readonly handle: Handle;
   readonly path: Path;
   readonly label: string;
-  readonly isLocked: boolean;
+  readonly isReadOnly: boolean;
   readonly isInvalid: boolean;
-  /** False if they were refused, which the row then explains. */
+  /** Applies the commands. Resolves to false if they were refused, and the row then shows the reason. */
   send(commands: readonly Command[]): Promise<boolean>;
-  setFault(fault: string | undefined): void;
+  setError(error: string | undefined): void;
 }

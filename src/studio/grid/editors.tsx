@@ -1,19 +1,20 @@
-// The editors of single values.
+// The components of the widgets that edit a value within one row. widgets.ts chooses which widget a value gets.
 import { type ComponentProps, useEffect, useRef } from "react";
 import type { Handle } from "../../tree/handle.js";
 import { IconButton } from "../icons.js";
 import { Picker } from "../picker.js";
-import { useAnswer, useSession } from "../session/hooks.js";
-import { go, hrefOf } from "../session/route.js";
+import { useQuery, useSession } from "../session/hooks.js";
+import { hrefOf, navigate } from "../session/route.js";
 import type { GridField } from "./context.js";
-import { useEntry } from "./entry.js";
-import { choicesOf, isWhole, type Look, rangeOf, type Widget } from "./widgets.js";
+import { useTextInput } from "./text-input.js";
+import { choicesOf, isInteger, rangeOf, type Widget, type WidgetSpec } from "./widgets.js";
 
 interface Props {
   readonly field: GridField;
-  readonly look: Look;
+  readonly spec: WidgetSpec;
 }
 
+/** The component of each widget. A widget that is not listed gets a text field. */
 const EDITORS: Partial<Record<Widget, (props: Props) => React.ReactNode>> = {
   checkbox: Checkbox,
   menu: Menu,
@@ -25,12 +26,12 @@ const EDITORS: Partial<Record<Widget, (props: Props) => React.ReactNode>> = {
 };
 
 export function Editor(props: Props) {
-  const Chosen = EDITORS[props.look.widget] ?? Text;
-  return <Chosen {...props} />;
+  const Component = EDITORS[props.spec.widget] ?? Text;
+  return <Component {...props} />;
 }
 
-function Text({ field, look: { widget } }: Props) {
-  const { input, conflict } = useEntry(field);
+function Text({ field, spec: { widget } }: Props) {
+  const { input, conflict } = useTextInput(field);
   return (
     <>
       {widget === "lines" ? <textarea rows={4} {...input} /> : <input className={widget} {...input} />}
@@ -39,12 +40,12 @@ function Text({ field, look: { widget } }: Props) {
   );
 }
 
-function Checkbox({ field: { handle, label, isLocked, send } }: Props) {
+function Checkbox({ field: { handle, label, isReadOnly, send } }: Props) {
   return (
     <input
       type="checkbox"
       aria-label={label}
-      disabled={isLocked}
+      disabled={isReadOnly}
       checked={handle.value === true}
       ref={(box) => void (box && Object.assign(box, { indeterminate: handle.isMixed }))}
       onChange={({ target }) => send(handle.commands({ op: "set", value: target.checked }))}
@@ -52,14 +53,14 @@ function Checkbox({ field: { handle, label, isLocked, send } }: Props) {
   );
 }
 
-function Menu({ field: { handle, label, isLocked, send }, look }: Props) {
-  const choices = choicesOf(look);
+function Menu({ field: { handle, label, isReadOnly, send }, spec }: Props) {
+  const choices = choicesOf(spec);
   const { value, isMixed } = handle;
   const at = choices.indexOf(value);
   return (
     <select
       aria-label={label}
-      disabled={isLocked}
+      disabled={isReadOnly}
       value={at}
       onChange={({ target }) => send(handle.commands({ op: "set", value: choices[Number(target.value)] }))}
     >
@@ -77,8 +78,11 @@ function Menu({ field: { handle, label, isLocked, send }, look }: Props) {
   );
 }
 
-/** React's `onChange` comes with every move. The browser's own comes when the hand lets go. */
-function Dragged({ onRelease, ...rest }: ComponentProps<"input"> & { onRelease(text: string): void }) {
+/**
+ * An input that is dragged, such as a slider. React's `onChange` fires on every move, so the native `change` event is
+ * used for `onRelease`, and one drag makes one edit.
+ */
+function DraggableInput({ onRelease, ...rest }: ComponentProps<"input"> & { onRelease(text: string): void }) {
   const input = useRef<HTMLInputElement>(null);
   useEffect(() => {
     const { current } = input;
@@ -89,22 +93,22 @@ function Dragged({ onRelease, ...rest }: ComponentProps<"input"> & { onRelease(t
   return <input ref={input} {...rest} />;
 }
 
-function Slider({ field, look }: Props) {
-  const { input, conflict, commit, type } = useEntry(field);
-  const [low, high] = rangeOf(look.attributes) as [number, number];
+function Slider({ field, spec }: Props) {
+  const { input, conflict, commit, setText } = useTextInput(field);
+  const [low, high] = rangeOf(spec.attributes) as [number, number];
   const step = Number(
-    look.attributes.multipleOf ?? (isWhole(look.type) ? 1 : 10 ** Math.floor(Math.log10((high - low) / 100))),
+    spec.attributes.multipleOf ?? (isInteger(spec.type) ? 1 : 10 ** Math.floor(Math.log10((high - low) / 100))),
   );
   return (
     <>
       <input className="number" {...input} />
-      <Dragged
+      <DraggableInput
         type="range"
         aria-label={`Slider of ${field.label}`}
-        disabled={field.isLocked}
+        disabled={field.isReadOnly}
         {...{ min: low, max: high, step }}
         value={Number(input.value) || 0}
-        onInput={({ currentTarget }) => type(currentTarget.value)}
+        onInput={({ currentTarget }) => setText(currentTarget.value)}
         onChange={() => {}}
         onRelease={commit}
       />
@@ -114,19 +118,19 @@ function Slider({ field, look }: Props) {
 }
 
 function Colour({ field }: Props) {
-  const { input, conflict, commit, type } = useEntry(field);
+  const { input, conflict, commit, setText } = useTextInput(field);
   const [, mark = "#", digits = "000000", alpha = ""] = /^(#?)([\da-f]{6})([\da-f]{2})?$/i.exec(input.value) ?? [];
-  const written = (picked: string) => mark + picked.slice(1) + alpha;
+  const inFieldNotation = (picked: string) => mark + picked.slice(1) + alpha;
   return (
     <>
-      <Dragged
+      <DraggableInput
         type="color"
         aria-label={`Swatch of ${field.label}`}
-        disabled={field.isLocked}
+        disabled={field.isReadOnly}
         value={`#${digits.toLowerCase()}`}
-        onInput={({ currentTarget }) => type(written(currentTarget.value))}
+        onInput={({ currentTarget }) => setText(inFieldNotation(currentTarget.value))}
         onChange={() => {}}
-        onRelease={(picked) => commit(written(picked))}
+        onRelease={(picked) => commit(inFieldNotation(picked))}
       />
       <input className="number" {...input} />
       {conflict}
@@ -134,13 +138,14 @@ function Colour({ field }: Props) {
   );
 }
 
-function Reference({ field, look }: Props) {
+function Reference({ field, spec }: Props) {
   const session = useSession();
-  const { input, conflict, commit } = useEntry(field);
-  const types = [look.attributes["x-ref"]].flat() as string[];
-  const useKeys = (search?: string) => useAnswer("keys", search === undefined ? search : { types, search }).value;
+  const { input, conflict, commit } = useTextInput(field);
+  const types = [spec.attributes["x-ref"]].flat() as string[];
+  const useKeys = (search?: string) => useQuery("keys", search === undefined ? search : { types, search }).value;
   const key = String(field.handle.value ?? "");
-  const jump = async () => go(hrefOf("asset", (await session.ask("resolve", { types, key })) ?? `${types[0]}:${key}`));
+  const jump = async () =>
+    navigate(hrefOf("asset", (await session.ask("resolve", { types, key })) ?? `${types[0]}:${key}`));
   return (
     <>
       <Picker {...input} useChoices={useKeys} onPick={commit} title={types.join(" or ")} />
@@ -150,10 +155,10 @@ function Reference({ field, look }: Props) {
   );
 }
 
-function FilePicker({ field, look }: Props) {
-  const { input, conflict, commit } = useEntry(field);
-  const folder = String(look.attributes["x-file"]);
-  const useNames = (search?: string) => useAnswer("files", search === undefined ? search : { folder, search }).value;
+function FilePicker({ field, spec }: Props) {
+  const { input, conflict, commit } = useTextInput(field);
+  const folder = String(spec.attributes["x-file"]);
+  const useNames = (search?: string) => useQuery("files", search === undefined ? search : { folder, search }).value;
   return (
     <>
       <Picker {...input} useChoices={useNames} onPick={commit} title={`A file in ${folder}`} />
@@ -164,8 +169,8 @@ function FilePicker({ field, look }: Props) {
 
 function Vector({ field }: Props) {
   const { handle } = field;
-  // One that is absent has to be made whole.
-  const whole =
+  // Typing one axis of an absent vector sets the whole vector, with 0 for the other axes.
+  const commandsOfAxis =
     (axis: Handle): Handle["commands"] =>
     (edit) =>
       edit.op === "set" && !handle.isMixed && (handle.value === undefined || handle.value === null)
@@ -178,14 +183,18 @@ function Vector({ field }: Props) {
     <Axis
       key={axis.name}
       field={field}
-      axis={new Proxy(axis, { get: (own, name: keyof Handle) => (name === "commands" ? whole(own) : own[name]) })}
+      axis={
+        new Proxy(axis, {
+          get: (target, name: keyof Handle) => (name === "commands" ? commandsOfAxis(target) : target[name]),
+        })
+      }
     />
   ));
 }
 
 function Axis({ field, axis }: { field: GridField; axis: Handle }) {
   const isNamed = Number.isNaN(Number(axis.name));
-  const { input, conflict } = useEntry(
+  const { input, conflict } = useTextInput(
     field,
     axis,
     isNamed ? `${field.label}.${axis.name}` : `${field.label}[${axis.name}]`,

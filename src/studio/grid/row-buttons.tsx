@@ -1,4 +1,4 @@
-// The buttons at the end of a row: moving and removing an item, and reverting or unsetting a field.
+// The buttons at the end of a row, which move or remove an item, and revert or unset a field.
 import { type MouseEvent, use } from "react";
 import { type Path, toPointer } from "../../runtime/format/data/paths.js";
 import type { Edit } from "../../tree/commands.js";
@@ -6,7 +6,7 @@ import type { Handle } from "../../tree/handle.js";
 import { isTuple } from "../../tree/types.js";
 import { IconButton } from "../icons.js";
 import { GridContext, type GridField } from "./context.js";
-import { kindOf } from "./origin.js";
+import { originKindOf } from "./origin.js";
 
 export const FIRST_CONTROL = ".control :is(input, select, textarea), button";
 
@@ -17,19 +17,24 @@ export function RowButtons({
   field: GridField;
   owner: Handle | undefined;
 }) {
-  const { isOfSources, hasMethods: isOfGame } = use(GridContext);
+  const { isFromSources, hasMethods: isOfGame } = use(GridContext);
   const index = path.at(-1);
   if (typeof index === "number") {
     if (!owner || owner.isMixed || isTuple(owner.model, owner.place)) return null;
-    // Rows stay and their values move, so the focus has to follow.
+    // Rows are keyed by index, so they stay while their values move, and the focus has to be moved after the item. The
+    // second click of a double click is ignored, since it would hit another item.
     const change = async ({ currentTarget, detail }: MouseEvent, edit: Edit, focused: number) => {
       const grid = currentTarget.closest(".grid");
       const nth = [...(currentTarget.parentElement?.children ?? [])].indexOf(currentTarget) + 1;
       const rowAt = (at: Path) => grid?.querySelector(`[data-pointer="${CSS.escape(toPointer(at))}"]`);
       if (detail > 1 || !(await send(owner.commands(edit)))) return;
-      const outer = path.slice(0, -1);
-      const same = rowAt([...outer, focused])?.querySelector<HTMLElement>(`.tools > :nth-child(${nth}):enabled`);
-      (same ?? (rowAt([...outer, focused]) ?? rowAt(outer))?.querySelector<HTMLElement>(FIRST_CONTROL))?.focus();
+      const listPath = path.slice(0, -1);
+      const sameButton = rowAt([...listPath, focused])?.querySelector<HTMLElement>(
+        `.tools > :nth-child(${nth}):enabled`,
+      );
+      (
+        sameButton ?? (rowAt([...listPath, focused]) ?? rowAt(listPath))?.querySelector<HTMLElement>(FIRST_CONTROL)
+      )?.focus();
     };
     const move = (event: MouseEvent, to: number) => change(event, { op: "move", index, to }, to);
     return (
@@ -54,8 +59,8 @@ export function RowButtons({
       </>
     );
   }
-  const kind = kindOf(handle);
-  const isThere = kind !== "absent" && kind !== "default" && (!isOfGame || owner?.type.kind === "map");
+  const kind = originKindOf(handle);
+  const canUnset = kind !== "absent" && kind !== "default" && (!isOfGame || owner?.type.kind === "map");
   return (
     <>
       {handle.place.nullSlot !== undefined && handle.value !== null && (
@@ -65,10 +70,10 @@ export function RowButtons({
           onClick={() => send(handle.commands({ op: "set", value: null }))}
         />
       )}
-      {isOfSources && (kind === "overridden" || kind === "mixed") ? (
+      {isFromSources && (kind === "overridden" || kind === "mixed") ? (
         <IconButton icon="revert" label={`Revert ${label}`} onClick={() => send(handle.commands({ op: "revert" }))} />
       ) : (
-        isThere && (
+        canUnset && (
           <IconButton icon="close" label={`Unset ${label}`} onClick={() => send(handle.commands({ op: "unset" }))} />
         )
       )}

@@ -1,20 +1,21 @@
-// One field of the grid, and the rows inside it.
+// Draws one field of the grid as a row and, for a list or an object, the rows inside it.
 import { type CSSProperties, use, useEffect, useRef, useState } from "react";
 import { childOf, describePath, type Path, toPointer } from "../../runtime/format/data/paths.js";
 import type { Handle } from "../../tree/handle.js";
 import { Icon } from "../icons.js";
 import { SessionContext } from "../session/hooks.js";
 import { CallButton } from "./call-button.js";
-import { Summary } from "./containers.js";
+import { ContainerControl } from "./containers.js";
 import { GridContext, type GridField } from "./context.js";
 import { Editor } from "./editors.js";
-import { kindOf, OriginTag } from "./origin.js";
+import { OriginTag, originKindOf } from "./origin.js";
 import { FIRST_CONTROL, RowButtons } from "./row-buttons.js";
 import { VariantMenu } from "./variant-menu.js";
-import { hintOf, lockOf, lookOf } from "./widgets.js";
+import { hintOf, readOnlyReasonOf, widgetSpecOf } from "./widgets.js";
 
-const PAGE = 50;
-/** With more fields that have no value, they are put away. */
+/** The number of rows that a list or an object shows before "Show more". */
+const PAGE_SIZE = 50;
+/** An object with more unset fields than this hides them behind a link. */
 const MOST_UNSET = 8;
 const MOST_OPEN = 16;
 const MOST_OPEN_ITEMS = 3;
@@ -24,23 +25,23 @@ interface Props {
   readonly handle: Handle;
   readonly path: Path;
   readonly depth: number;
-  /** Why what holds it cannot be changed. */
-  readonly lock: string | undefined;
-  /** What holds it. */
+  /** The reason why an enclosing value is read-only, if one is. */
+  readonly readOnlyReason: string | undefined;
+  /** The list or object that holds this value. */
   readonly owner?: Handle;
 }
 
-export function Row({ handle, path, depth, lock: outerLock, owner }: Props) {
+export function Row({ handle, path, depth, readOnlyReason: outerReason, owner }: Props) {
   const grid = use(GridContext);
   const session = use(SessionContext);
-  const look = lookOf(handle);
+  const spec = widgetSpecOf(handle);
   const pointer = toPointer(path);
   const isGroup = handle.type.kind === "group";
-  const isContainer = look.widget === "list" || look.widget === "object";
-  const holds = (other: string | undefined) => other === pointer || !!other?.startsWith(`${pointer}/`);
-  const isHere = (other: string | undefined) => !isGroup && (isContainer ? other === pointer : holds(other));
-  const [chosenOpen, setOpen] = useState<boolean>();
-  const [fault, setFault] = useState<string>();
+  const isContainer = spec.widget === "list" || spec.widget === "object";
+  const contains = (other: string | undefined) => other === pointer || !!other?.startsWith(`${pointer}/`);
+  const isHere = (other: string | undefined) => !isGroup && (isContainer ? other === pointer : contains(other));
+  const [openedByUser, setOpen] = useState<boolean>();
+  const [error, setError] = useState<string>();
   const element = useRef<HTMLDivElement>(null);
   const isRevealed = isHere(grid.revealed);
   const isSelected = isHere(grid.selected) && pointer !== "";
@@ -52,43 +53,45 @@ export function Row({ handle, path, depth, lock: outerLock, owner }: Props) {
   }, [isSelected]);
 
   const isKey = path.length === 1 && path[0] === grid.keyField && !isGroup;
-  const ownLock = isKey
+  const ownReason = isKey
     ? "This is the asset's key. Rename the asset to change it"
     : isGroup
       ? undefined
-      : lockOf(handle);
-  // An adapter may rebuild an object, and leave its fields as they were written.
-  const lock = outerLock ?? (look.widget === "object" && handle.origin?.isReadOnly ? undefined : ownLock);
+      : readOnlyReasonOf(handle);
+  // An adapter may rebuild an object and leave its fields as they were written, so such an object does not make its
+  // fields read-only.
+  const readOnlyReason = outerReason ?? (spec.widget === "object" && handle.origin?.isReadOnly ? undefined : ownReason);
   const label = describePath(path) || "value";
   const field: GridField = {
     handle,
     path,
     label,
-    isLocked: !!lock,
-    isInvalid: !!fault,
-    setFault,
+    isReadOnly: !!readOnlyReason,
+    isInvalid: !!error,
+    setError,
     async send(commands) {
       const outcome = await grid.apply(commands);
-      setFault(outcome.ok ? undefined : outcome.reason);
-      if (!outcome.ok && !element.current) session?.tell(`${label} was not saved: ${outcome.reason}`, true);
+      setError(outcome.ok ? undefined : outcome.reason);
+      // If the row has left the page meanwhile, only a toast can show the refusal.
+      if (!outcome.ok && !element.current) session?.showToast(`${label} was not saved: ${outcome.reason}`, true);
       return outcome.ok;
     },
   };
   const isItem = typeof path.at(-1) === "number";
-  const leadsOn = holds(grid.revealed) || (holds(grid.selected) && grid.selected !== pointer);
-  if (leadsOn && isContainer && chosenOpen === undefined) setOpen(true);
-  const isOpen = isContainer && (chosenOpen ?? (isGroup || path.length === 0 || isUsuallyOpen(handle, owner, depth)));
+  const leadsToTarget = contains(grid.revealed) || (contains(grid.selected) && grid.selected !== pointer);
+  if (leadsToTarget && isContainer && openedByUser === undefined) setOpen(true);
+  const isOpen = isContainer && (openedByUser ?? (isGroup || path.length === 0 || startsOpen(handle, owner, depth)));
   const problems =
-    grid.problems?.filter((each) => (isOpen || isGroup ? isHere(each.pointer) : holds(each.pointer))) ?? [];
-  const { title, description, deprecated } = look.attributes;
+    grid.problems?.filter((each) => (isOpen || isGroup ? isHere(each.pointer) : contains(each.pointer))) ?? [];
+  const { title, description, deprecated } = spec.attributes;
   const name = path.length === 0 && !isGroup ? "value" : typeof title === "string" && !isItem ? title : handle.name;
   return (
     <>
-      {/* biome-ignore lint/a11y/noStaticElementInteractions: it only follows the focus of its controls. */}
+      {/* biome-ignore lint/a11y/noStaticElementInteractions: the row only follows the focus of its controls. */}
       <div
         ref={element}
-        className={`row ${isGroup ? "heading" : kindOf(handle)}${isSelected ? " selected" : ""}`}
-        data-widget={owner && hintOf(owner.attributes, "widget") === "tiles" ? "tiles" : look.widget}
+        className={`row ${isGroup ? "heading" : originKindOf(handle)}${isSelected ? " selected" : ""}`}
+        data-widget={owner && hintOf(owner.attributes, "widget") === "tiles" ? "tiles" : spec.widget}
         data-pointer={isGroup ? undefined : pointer}
         style={{ "--depth": depth } as CSSProperties}
         onFocus={() => isGroup || grid.onSelect?.(path)}
@@ -105,28 +108,30 @@ export function Row({ handle, path, depth, lock: outerLock, owner }: Props) {
         )}
         <div className="control">
           {!isGroup && <VariantMenu field={field} />}
-          {look.widget === "method" ? (
+          {spec.widget === "method" ? (
             <CallButton field={field} />
           ) : isContainer ? (
-            !isGroup && <Summary field={field} look={look} isOpen={isOpen} onAdded={() => setOpen(true)} />
+            !isGroup && <ContainerControl field={field} spec={spec} isOpen={isOpen} onAdded={() => setOpen(true)} />
           ) : (
-            <Editor field={field} look={look} />
+            <Editor field={field} spec={spec} />
           )}
-          {typeof hintOf(look.attributes, "unit") === "string" && (
-            <span className="quiet">{String(hintOf(look.attributes, "unit"))}</span>
+          {typeof hintOf(spec.attributes, "unit") === "string" && (
+            <span className="quiet">{String(hintOf(spec.attributes, "unit"))}</span>
           )}
         </div>
         <div className="tools">
-          {!isGroup && <OriginTag handle={handle} lock={lock} isItem={isItem} />}
-          {!isGroup && !lock && look.widget !== "method" && path.length > 0 && (
+          {!isGroup && <OriginTag handle={handle} readOnlyReason={readOnlyReason} isItem={isItem} />}
+          {!isGroup && !readOnlyReason && spec.widget !== "method" && path.length > 0 && (
             <RowButtons field={field} owner={owner} />
           )}
         </div>
         {typeof description === "string" && <p className="help">{description}</p>}
-        {lock && !outerLock && !isKey && handle.origin?.isReadOnly && <p className="help">{lock}.</p>}
-        {fault && (
+        {readOnlyReason && !outerReason && !isKey && handle.origin?.isReadOnly && (
+          <p className="help">{readOnlyReason}.</p>
+        )}
+        {error && (
           <p className="fault" role="alert">
-            {fault}
+            {error}
           </p>
         )}
         {problems.map(({ problem }) => (
@@ -135,14 +140,19 @@ export function Row({ handle, path, depth, lock: outerLock, owner }: Props) {
           </p>
         ))}
       </div>
-      {isOpen && <Children handle={handle} path={path} depth={isGroup ? depth : depth + 1} lock={lock} />}
+      {isOpen && (
+        <Children handle={handle} path={path} depth={isGroup ? depth : depth + 1} readOnlyReason={readOnlyReason} />
+      )}
       {isGroup && <div className="group-end" />}
     </>
   );
 }
 
-/** A small asset shows all at once. Of a large one, only what it writes itself is open. */
-function isUsuallyOpen({ value, isMixed, origin }: Handle, owner: Handle | undefined, depth: number): boolean {
+/**
+ * Tells whether a row starts expanded. A small asset shows everything at once. In a large one, only the values that the
+ * asset itself writes are expanded.
+ */
+function startsOpen({ value, isMixed, origin }: Handle, owner: Handle | undefined, depth: number): boolean {
   const sizeOf = (each: unknown) => Object.keys(Object(each)).length;
   if (depth >= DEEPEST_OPEN || (value === undefined && !isMixed) || sizeOf(value) > MOST_OPEN) return false;
   const siblings = owner?.isMixed ? owner.children.length : sizeOf(owner?.value);
@@ -150,11 +160,11 @@ function isUsuallyOpen({ value, isMixed, origin }: Handle, owner: Handle | undef
   return siblings <= MOST_OPEN || (origin?.kind === "own" && owner?.type.kind === "object");
 }
 
-export function Children({ handle, path, depth, lock }: Omit<Props, "owner">) {
+export function Children({ handle, path, depth, readOnlyReason }: Omit<Props, "owner">) {
   const grid = use(GridContext);
-  const [limit, setLimit] = useState(PAGE);
+  const [limit, setLimit] = useState(PAGE_SIZE);
   const { type, value } = handle;
-  const isList = lookOf(handle).type.kind === "list";
+  const isList = widgetSpecOf(handle).type.kind === "list";
   const isTag = (name: string) => type.kind === "union" && name === type.tag && childOf(value, name) !== undefined;
   const all = handle.children.filter(
     ({ name, attributes, value: own, isMixed }) =>
@@ -163,18 +173,19 @@ export function Children({ handle, path, depth, lock }: Omit<Props, "owner">) {
       (grid.hasMethods || attributes["x-method"] !== true) &&
       !(path.length === 0 && name === grid.hidden),
   );
-  const isUnset = (child: Handle) => !isList && kindOf(child) === "absent" && child.attributes["x-method"] !== true;
+  const isUnset = (child: Handle) =>
+    !isList && originKindOf(child) === "absent" && child.attributes["x-method"] !== true;
   const unset = all.filter(isUnset).length;
-  // Decided once, so that no row goes away while it is looked at.
+  // Whether unset fields show is decided on the first render, so that no row vanishes while the user looks at it.
   const [showsUnset, setShowsUnset] = useState(unset <= MOST_UNSET || unset === all.length);
   const hidesUnset = unset > 0 && !showsUnset;
   const shown = hidesUnset ? all.filter((child) => !isUnset(child)) : all;
   const pathOf = (child: Handle) =>
     child.type.kind === "group" ? path : [...path, isList ? Number(child.name) : child.name];
-  const wanted = grid.revealed
+  const revealedIndex = grid.revealed
     ? shown.findIndex((child) => `${grid.revealed}/`.startsWith(`${toPointer(pathOf(child))}/`))
     : -1;
-  const most = Math.max(limit, wanted + 1);
+  const shownCount = Math.max(limit, revealedIndex + 1);
   const more = (text: string, onClick: () => void) => (
     <div className="row more" style={{ "--depth": depth } as CSSProperties}>
       <button type="button" className="link" onClick={onClick}>
@@ -184,18 +195,19 @@ export function Children({ handle, path, depth, lock }: Omit<Props, "owner">) {
   );
   return (
     <>
-      {shown.slice(0, most).map((child) => (
+      {shown.slice(0, shownCount).map((child) => (
         <Row
           key={`${child.type.kind === "group"} ${child.name}`}
           handle={child}
           path={pathOf(child)}
           depth={depth}
-          lock={lock}
+          readOnlyReason={readOnlyReason}
           owner={handle}
         />
       ))}
-      {shown.length > most && more(`Show more of the ${shown.length.toLocaleString("en")}`, () => setLimit(most * 2))}
-      {hidesUnset && !lock && more(`Show ${unset} unset fields`, () => setShowsUnset(true))}
+      {shown.length > shownCount &&
+        more(`Show more of the ${shown.length.toLocaleString("en")}`, () => setLimit(shownCount * 2))}
+      {hidesUnset && !readOnlyReason && more(`Show ${unset} unset fields`, () => setShowsUnset(true))}
     </>
   );
 }

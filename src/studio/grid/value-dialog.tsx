@@ -1,27 +1,28 @@
-// The form for a value that is made apart from its place.
+// The dialog in which a new value is filled in. A value may need several fields before its schema accepts it, so it is
+// edited as a draft and sent whole.
 import { use } from "react";
 import type { Edit } from "../../tree/commands.js";
 import { blankOf } from "../../tree/draft.js";
 import type { Described } from "../../tree/types.js";
 import { Dialog } from "../dialog.js";
 import { GridContext, type GridField } from "./context.js";
-import { DraftGrid, useDraft } from "./draft.js";
+import { useDraft } from "./draft.js";
 
 export interface ValueDialogProps {
   readonly field: GridField;
   readonly title: string;
   readonly action: string;
-  readonly place: Described;
-  readonly first?: unknown;
+  readonly valueType: Described;
+  readonly initialValue?: unknown;
+  /** Turns the finished value into the edit to send. */
   editOf(value: unknown): Edit;
   onClose(): void;
   onDone?(result: unknown): void;
 }
 
-/** A new value may need several fields before its schema takes it, so it is made apart, and sent whole. */
-export function ValueDialog({ field: { handle }, place, first, editOf, onDone, ...rest }: ValueDialogProps) {
-  const { apply } = use(GridContext);
-  const draft = useDraft(handle.model, place, "", () => first ?? blankOf(handle.model, place));
+export function ValueDialog({ field: { handle }, valueType, initialValue, editOf, onDone, ...rest }: ValueDialogProps) {
+  const { apply, DraftGrid } = use(GridContext);
+  const draft = useDraft(handle.model, valueType, "", () => initialValue ?? blankOf(handle.model, valueType));
   const submit = async () => {
     const outcome = await apply(handle.commands(editOf(draft?.handle.value)));
     if (outcome.ok) onDone?.(outcome.result);

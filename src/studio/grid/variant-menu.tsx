@@ -1,4 +1,4 @@
-// The menu of a union's kinds.
+// The menu that changes which variant of a union a value is. Choosing a variant opens a dialog for the new value.
 import { useState } from "react";
 import { isMembers } from "../../runtime/format/data/members.js";
 import { childOf } from "../../runtime/format/data/paths.js";
@@ -18,8 +18,8 @@ const KIND_NAMES = {
 };
 
 export function VariantMenu({ field }: { field: GridField }) {
-  const [wanted, setWanted] = useState<{ member: UnionMember; tag: unknown; name: string }>();
-  const { handle, label, isLocked } = field;
+  const [chosen, setChosen] = useState<{ member: UnionMember; tag: unknown; name: string }>();
+  const { handle, label, isReadOnly } = field;
   const { model, place, value, type } = handle;
   if (type.kind !== "union") return null;
   const options = variantsOf(model, place).flatMap((member) =>
@@ -33,7 +33,8 @@ export function VariantMenu({ field }: { field: GridField }) {
   const at = options.findIndex(
     ({ member, tag }) => member === current && (tag === undefined || tag === childOf(value, type.tag ?? "")),
   );
-  const firstOf = (member: UnionMember, tag: unknown) => {
+  // The new value keeps the fields that the old and the new variant share.
+  const initialValueOf = (member: UnionMember, tag: unknown) => {
     const blank = blankOf(model, member);
     if (!isMembers(blank) || tag === undefined) return blank;
     const names = innerPlaces(model, member, blank).map(([name]) => name);
@@ -45,9 +46,9 @@ export function VariantMenu({ field }: { field: GridField }) {
       <select
         className="variant"
         aria-label={`Kind of ${label}`}
-        disabled={isLocked}
+        disabled={isReadOnly}
         value={at}
-        onChange={({ target }) => setWanted(options[Number(target.value)])}
+        onChange={({ target }) => setChosen(options[Number(target.value)])}
       >
         {at < 0 && (
           <option value={-1} disabled>
@@ -60,15 +61,15 @@ export function VariantMenu({ field }: { field: GridField }) {
           </option>
         ))}
       </select>
-      {wanted && (
+      {chosen && (
         <ValueDialog
           field={field}
-          title={`Make ${label} ${wanted.name}`}
+          title={`Make ${label} ${chosen.name}`}
           action="Change"
-          place={wanted.member}
-          first={firstOf(wanted.member, wanted.tag)}
+          valueType={chosen.member}
+          initialValue={initialValueOf(chosen.member, chosen.tag)}
           editOf={(made) => ({ op: "set", value: made })}
-          onClose={() => setWanted(undefined)}
+          onClose={() => setChosen(undefined)}
         />
       )}
     </>

@@ -1,4 +1,5 @@
-// Which editor a value gets, by its type and its schema's attributes.
+// Chooses the widget for a value, from its type and its schema's attributes. editors.tsx has the component of each
+// widget.
 
 import { jsonTypeOf } from "../../runtime/format/data/members.js";
 import { childOf } from "../../runtime/format/data/paths.js";
@@ -22,22 +23,24 @@ export type Widget =
   | "object"
   | "any";
 
-/** A wider range is no use on a slider. */
+/** The widest range that gets a slider without asking for one. A wider slider is too coarse to use. */
 const WIDEST_SLIDER = 10_000;
 const KINDS = { boolean: "boolean", string: "string", array: "list", object: "map", null: "any" } as const;
 
-export interface Look {
+/** The widget that a value gets, with the type and the attributes that it was chosen by. */
+export interface WidgetSpec {
   readonly widget: Widget;
-  /** For a union or an untyped place, that of the value which is there. */
+  /** The value's type. For a union or an untyped field, this is the type of the current value. */
   readonly type: PropertyType;
   readonly attributes: Attributes;
 }
 
+/** Returns a member of the schema's `x-ui`. */
 export function hintOf(attributes: Attributes, name: string): unknown {
   return childOf(attributes["x-ui"], name);
 }
 
-export function lookOf(handle: Handle): Look {
+export function widgetSpecOf(handle: Handle): WidgetSpec {
   const { model, place, value } = handle;
   const variant = variantFor(model, place, value);
   const attributes = { ...variant?.attributes, ...handle.attributes };
@@ -75,13 +78,14 @@ function widgetOf(handle: Handle, type: PropertyType, attributes: Attributes): W
   }
 }
 
-export function rangeOf(attributes: Attributes, isWanted = true): [number, number] | undefined {
+/** Returns the schema's minimum and maximum, if it has both. A very wide range is returned only with `allowsWide`. */
+export function rangeOf(attributes: Attributes, allowsWide = true): [number, number] | undefined {
   const [low, high] = [
     attributes.minimum ?? attributes.exclusiveMinimum,
     attributes.maximum ?? attributes.exclusiveMaximum,
   ];
   if (typeof low !== "number" || typeof high !== "number" || high <= low) return undefined;
-  return isWanted || high - low <= WIDEST_SLIDER ? [low, high] : undefined;
+  return allowsWide || high - low <= WIDEST_SLIDER ? [low, high] : undefined;
 }
 
 function isVector({ children, model, place }: Handle, { kind }: PropertyType, attributes: Attributes): boolean {
@@ -93,16 +97,16 @@ function isVector({ children, model, place }: Handle, { kind }: PropertyType, at
   return "xyzw".startsWith(children.map(({ name }) => name.toLowerCase()).join(""));
 }
 
-export function choicesOf({ type, attributes }: Look): readonly unknown[] {
+export function choicesOf({ type, attributes }: WidgetSpec): readonly unknown[] {
   return type.kind === "enum" ? type.members : Array.isArray(attributes.enum) ? attributes.enum : [];
 }
 
-export function isWhole(type: PropertyType): boolean {
+export function isInteger(type: PropertyType): boolean {
   return type.kind === "number" && !["number", "float"].includes(type.width);
 }
 
-/** Why it cannot be changed, if it cannot. */
-export function lockOf({ isReadOnly, origin, attributes }: Handle): string | undefined {
+/** Returns the reason why a value cannot be edited, or undefined if it can. */
+export function readOnlyReasonOf({ isReadOnly, origin, attributes }: Handle): string | undefined {
   if (attributes.readOnly === true) return "The schema marks this read-only";
   if (!isReadOnly) return undefined;
   if (!origin?.isReadOnly) return "This is read-only";

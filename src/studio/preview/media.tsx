@@ -1,7 +1,7 @@
-// The images and sounds that an asset names.
+// Previews the images and sounds that an asset links to.
 import { describePath } from "../../runtime/format/data/paths.js";
-import { useAnswer } from "../session/hooks.js";
-import type { LinkedFile } from "./survey.js";
+import { useQuery } from "../session/hooks.js";
+import type { LinkedFile } from "./find-previews.js";
 
 const IMAGE = /\.(png|jpe?g|gif|webp|avif|svg)$/i;
 const SOUND = /\.(wav|mp3|ogg|flac)$/i;
@@ -12,14 +12,15 @@ export function Media({ files }: { files: readonly LinkedFile[] }) {
   return (
     <div className="media" hidden={shown.length === 0}>
       {shown.map((file) => (
-        <Medium key={describePath(file.path)} file={file} />
+        <MediaPreview key={describePath(file.path)} file={file} />
       ))}
     </div>
   );
 }
 
-function Medium({ file: { path, folder, name } }: { file: LinkedFile }) {
-  const { value: version, isCurrent } = useAnswer("fileVersion", { folder, name });
+function MediaPreview({ file: { path, folder, name } }: { file: LinkedFile }) {
+  const { value: version, isCurrent } = useQuery("fileVersion", { folder, name });
+  // The server ignores `version`. It is in the URL so that the browser fetches a changed file again.
   const src = `file?${new URLSearchParams({ folder, name, version: version ?? "" })}`;
   return (
     <figure>
@@ -28,7 +29,7 @@ function Medium({ file: { path, folder, name } }: { file: LinkedFile }) {
       ) : IMAGE.test(name) ? (
         <img src={src} alt={name} />
       ) : (
-        // biome-ignore lint/a11y/useMediaCaption: a game's sound has none.
+        // biome-ignore lint/a11y/useMediaCaption: a game's sound has no captions.
         <audio src={src} controls preload="metadata" />
       )}
       <figcaption className="quiet">

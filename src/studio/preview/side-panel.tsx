@@ -1,14 +1,14 @@
-// Beside the grid: what the asset looks like, its text, and its links.
+// The panel beside the grid, with the asset's map and media, its source text, and its links to other assets.
 import { useState } from "react";
 import type { Path } from "../../runtime/format/data/paths.js";
 import type { UseRow } from "../../server/studio/api.js";
 import { type Handle, handleAt } from "../../tree/handle.js";
-import { useAnswer } from "../session/hooks.js";
+import { useQuery } from "../session/hooks.js";
 import { hrefOf } from "../session/route.js";
+import { findPreviews } from "./find-previews.js";
 import { MapView } from "./map-view.js";
 import { Media } from "./media.js";
 import { Source } from "./source.js";
-import { surveyOf } from "./survey.js";
 
 interface Props {
   readonly id: string;
@@ -17,16 +17,16 @@ interface Props {
   onSelect(path: Path): void;
 }
 
-/** It is kept from one asset to the next. */
+/** The tab that was last chosen. It is kept outside React, since the panel is made anew for each asset. */
 let lastTab = "Source";
 
 export function SidePanel({ id, handle, path, onSelect }: Props) {
   const [tab, setTab] = useState(lastTab);
-  const { spots, tiles, files } = surveyOf(handle);
+  const { markers, tiles, files } = findPreviews(handle);
   const { kind, file, line = 1, column = 1 } = (handle && handleAt(handle, path)?.origin) ?? {};
   return (
     <aside className="side" aria-label="Preview">
-      {(spots.length > 0 || tiles) && <MapView spots={spots} tiles={tiles} selected={path} onSelect={onSelect} />}
+      {(markers.length > 0 || tiles) && <MapView markers={markers} tiles={tiles} selected={path} onSelect={onSelect} />}
       {files.length > 0 && <Media files={files} />}
       <div className="bar segments">
         {["Source", "Links"].map((name) => (
@@ -53,7 +53,7 @@ export function SidePanel({ id, handle, path, onSelect }: Props) {
 }
 
 function Links({ id }: { id: string }) {
-  const { value } = useAnswer("links", id);
+  const { value } = useQuery("links", id);
   const section = (title: string, links: readonly UseRow[], count: number, asParent: string) => (
     <section aria-label={title}>
       <h2>

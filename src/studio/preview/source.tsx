@@ -1,15 +1,15 @@
-// A file's text, with one place marked.
+// Shows an excerpt of a file's text, with one range marked and scrolled into view.
 import { useEffect, useRef } from "react";
 import type { ExcerptQuery } from "../../server/studio/api.js";
-import { useAnswer } from "../session/hooks.js";
+import { useQuery } from "../session/hooks.js";
 
 export function Source({ query }: { query: ExcerptQuery }) {
-  const { value: excerpt, isCurrent } = useAnswer("excerpt", query);
+  const { value: excerpt, isCurrent } = useQuery("excerpt", query);
   const mark = useRef<HTMLElement>(null);
-  const place = excerpt && `${excerpt.file} ${excerpt.firstLine} ${excerpt.before.length}`;
+  const markKey = excerpt && `${excerpt.file} ${excerpt.firstLine} ${excerpt.before.length}`;
   useEffect(() => {
-    if (place) mark.current?.scrollIntoView({ block: "nearest", inline: "nearest" });
-  }, [place]);
+    if (markKey) mark.current?.scrollIntoView({ block: "nearest", inline: "nearest" });
+  }, [markKey]);
   if (!excerpt) return isCurrent && <p className="quiet empty">There is no text to show.</p>;
   const { file, firstLine, before, marked, after, isCut } = excerpt;
   const lines = (before + marked + after).replace(/\n$/, "").split("\n");
@@ -33,10 +33,10 @@ export function Source({ query }: { query: ExcerptQuery }) {
   );
 }
 
-export function SourcePage(place: { file: string; line: number; column: number }) {
+export function SourcePage(position: { file: string; line: number; column: number }) {
   return (
     <main className="source-page">
-      <Source query={place} />
+      <Source query={position} />
     </main>
   );
 }

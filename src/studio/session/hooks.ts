@@ -1,69 +1,78 @@
-// The session, for components.
+// The React hooks through which components read the session, query the watcher and keep objects open.
 import { createContext, use, useEffect, useReducer, useRef, useState, useSyncExternalStore } from "react";
 import type { StudioApi } from "../../server/studio/api.js";
 import type { Handle } from "../../tree/handle.js";
 import type { Tree } from "../../tree/tree.js";
-import type { Query, Session } from "./session.js";
+import type { QueryName, Session } from "./session.js";
 
 export const SessionContext = createContext<Session | undefined>(undefined);
 
+/** Returns the session, and renders the component again whenever the session changes. */
 export function useSession(): Session {
   const session = use(SessionContext) as Session;
   useSyncExternalStore(session.subscribe, () => session.version);
   return session;
 }
 
-export interface Answer<Value> {
-  /** The last one, until the next has come. */
+export interface QueryResult<Value> {
+  /** The latest result. It stays while the next query is under way, so that the view does not flicker. */
   readonly value: Value | undefined;
-  readonly fault: string | undefined;
-  /** It answers this very query. */
+  readonly error: string | undefined;
+  /** Whether the result is for the current query, and not an earlier one. */
   readonly isCurrent: boolean;
 }
 
-/** Asked again whenever the project changes. One question is under way at a time, so a slow answer makes no queue. */
-export function useAnswer<Name extends Query>(
+/**
+ * Sends a query to the watcher, and sends it again whenever the project changes. An undefined query is not sent. Only
+ * one request is under way at a time, so a slow result builds no queue.
+ */
+export function useQuery<Name extends QueryName>(
   name: Name,
   query: Parameters<StudioApi[Name]>[0] | undefined,
-): Answer<ReturnType<StudioApi[Name]>> {
+): QueryResult<ReturnType<StudioApi[Name]>> {
   const session = useSession();
   const [last, setLast] = useState<{
-    text: string;
+    queryKey: string;
     generation: number;
     value?: ReturnType<StudioApi[Name]>;
-    fault?: string;
+    error?: string;
   }>();
-  const isAsking = useRef(false);
-  const text = JSON.stringify([name, query]);
+  const isPending = useRef(false);
+  const queryKey = JSON.stringify([name, query]);
   const { generation } = session;
   useEffect(() => {
-    if (query === undefined || isAsking.current || !session.socket.peer) return;
-    if (last?.text === text && last.generation === generation) return;
-    isAsking.current = true;
-    const settle = (answer: { value?: ReturnType<StudioApi[Name]>; fault?: string }) => {
-      isAsking.current = false;
-      setLast({ text, generation, ...answer });
+    if (query === undefined || isPending.current || !session.socket.peer) return;
+    if (last?.queryKey === queryKey && last.generation === generation) return;
+    isPending.current = true;
+    const settle = (result: { value?: ReturnType<StudioApi[Name]>; error?: string }) => {
+      isPending.current = false;
+      setLast({ queryKey, generation, ...result });
     };
     session.ask(name, query).then(
       (value) => settle({ value }),
-      ({ message }: Error) => settle(session.socket.peer ? { fault: message } : { value: last?.value }),
+      ({ message }: Error) => settle(session.socket.peer ? { error: message } : { value: last?.value }),
     );
   });
-  return { value: query === undefined ? undefined : last?.value, fault: last?.fault, isCurrent: last?.text === text };
+  return {
+    value: query === undefined ? undefined : last?.value,
+    error: last?.error,
+    isCurrent: last?.queryKey === queryKey,
+  };
 }
 
-const users = new WeakMap<Tree, Map<string, number>>();
+/** For each tree, the number of components that show each object. An object is released when none does. */
+const referenceCounts = new WeakMap<Tree, Map<string, number>>();
 
-/** Keeps the objects open for as long as they are shown. Each is undefined until it has been read. */
+/** Keeps objects open in the tree while the component shows them. A handle is undefined until its object is read. */
 export function useHandles(tree: Tree | undefined, ids: readonly string[]): (Handle | undefined)[] {
   const [, redraw] = useReducer((count: number) => count + 1, 0);
   const handles = useRef(new Map<string, Handle | undefined>());
-  const text = JSON.stringify(ids);
+  const idsKey = JSON.stringify(ids);
   useEffect(() => {
     if (!tree) return;
-    const wanted = JSON.parse(text) as string[];
-    const counts = users.get(tree) ?? new Map<string, number>();
-    users.set(tree, counts);
+    const wanted = JSON.parse(idsKey) as string[];
+    const counts = referenceCounts.get(tree) ?? new Map<string, number>();
+    referenceCounts.set(tree, counts);
     for (const id of wanted) counts.set(id, (counts.get(id) ?? 0) + 1);
     const open = () => {
       if (wanted.some((id) => !tree.handleOf(id))) tree.open(...wanted).then(redraw, () => setTimeout(open, 1000));
@@ -73,14 +82,14 @@ export function useHandles(tree: Tree | undefined, ids: readonly string[]): (Han
     const stop = tree.onChange(redraw);
     return () => {
       stop();
-      const left = wanted.splice(0);
-      // After the next effect, which mostly wants the same ones.
+      const released = wanted.splice(0);
+      // The release is put off until after the next effect, which usually wants the same objects.
       setTimeout(() => {
-        for (const id of left) if (counts.set(id, (counts.get(id) ?? 1) - 1).get(id) === 0) tree.release(id);
+        for (const id of released) if (counts.set(id, (counts.get(id) ?? 1) - 1).get(id) === 0) tree.release(id);
       });
     };
-  }, [tree, text]);
-  const known = handles.current;
-  handles.current = new Map(ids.map((id) => [id, tree?.handleOf(id) && (known.get(id) ?? tree.handleOf(id))]));
+  }, [tree, idsKey]);
+  const previous = handles.current;
+  handles.current = new Map(ids.map((id) => [id, tree?.handleOf(id) && (previous.get(id) ?? tree.handleOf(id))]));
   return [...handles.current.values()];
 }

@@ -1,8 +1,10 @@
-// Where the page is: `#/asset/Weapon:axe?with=Weapon:bow`. All that is worth a link is in it.
+// Reads and writes the route, which is the URL's hash: `#/asset/Weapon:axe?with=Weapon:bow`. Whatever a user may want
+// to link to is kept in the route.
 import { useSyncExternalStore } from "react";
 
 export interface Route {
   readonly page: string;
+  /** What the page shows, such as an asset's id, a type or a quest's name. */
   readonly subject: string;
   readonly query: URLSearchParams;
 }
@@ -31,7 +33,7 @@ export function selectionOf({ page, subject, query }: Route): string[] {
   return page === "asset" && subject ? [...new Set([subject, ...query.getAll("with")])] : [];
 }
 
-export function go(href: string): void {
+export function navigate(href: string): void {
   location.hash = href;
 }
 

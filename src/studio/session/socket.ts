@@ -1,4 +1,5 @@
-// The page's socket to the watcher. It opens again when it is lost, and what is built on it stays good.
+// The page's WebSocket to the watcher. It reconnects when it is lost, and the providers that it has handed out keep
+// working on the new connection.
 import { Peer } from "../../rpc/peer.js";
 import { remoteProvider } from "../../rpc/remote.js";
 import type { Provider } from "../../tree/provider.js";
@@ -6,41 +7,42 @@ import type { Provider } from "../../tree/provider.js";
 const RETRY_MS = 1000;
 
 export class StudioSocket {
+  /** The open connection, or undefined while there is none. */
   peer: Peer | undefined;
-  /** It has been open, or has failed to open. */
+  /** Whether the first attempt to connect has ended. Until then, the page does not report a lost connection. */
   hasTried = false;
-  private readonly greeters: ((peer: Peer) => void)[] = [];
+  private readonly openListeners: ((peer: Peer) => void)[] = [];
 
   constructor(private readonly onChange: () => void) {
-    this.dial();
+    this.connect();
   }
 
-  /** For this connection and every later one. */
-  onOpen(greet: (peer: Peer) => void): void {
-    this.greeters.push(greet);
-    if (this.peer) greet(this.peer);
+  /** Calls `listener` for the current connection, if there is one, and for every later one. */
+  onOpen(listener: (peer: Peer) => void): void {
+    this.openListeners.push(listener);
+    if (this.peer) listener(this.peer);
   }
 
   async ask<T>(method: string, value?: unknown): Promise<T> {
-    return this.open().ask(method, value);
+    return this.requirePeer().ask(method, value);
   }
 
   provider(name: string): Provider {
     const listeners = new Set<() => void>();
-    const tell = () => {
+    const notify = () => {
       for (const listener of listeners) listener();
     };
     let remote: Provider | undefined;
     let stop: (() => void) | undefined;
-    const listen = () => {
+    const resubscribe = () => {
       stop?.();
-      stop = listeners.size > 0 ? remote?.subscribe(tell) : undefined;
+      stop = listeners.size > 0 ? remote?.subscribe(notify) : undefined;
     };
-    const current = () => this.open() && (remote as Provider);
+    const current = () => this.requirePeer() && (remote as Provider);
     this.onOpen((peer) => {
       remote = remoteProvider(peer, name);
-      listen();
-      tell();
+      resubscribe();
+      notify();
     });
     return {
       index: async () => current().index(),
@@ -50,30 +52,30 @@ export class StudioSocket {
       redo: async () => current().redo(),
       subscribe(listener) {
         listeners.add(listener);
-        listen();
-        return () => listeners.delete(listener) && listen();
+        resubscribe();
+        return () => listeners.delete(listener) && resubscribe();
       },
     };
   }
 
-  private open(): Peer {
+  private requirePeer(): Peer {
     if (this.peer) return this.peer;
     throw new Error("the connection to the watcher is lost");
   }
 
-  private dial(): void {
+  private connect(): void {
     const socket = new WebSocket(`ws://${location.host}${location.pathname}`);
     const peer = new Peer(socket);
-    const become = (now: Peer | undefined) => {
+    const setPeer = (now: Peer | undefined) => {
       this.peer = now;
       this.hasTried = true;
-      for (const greet of now ? this.greeters : []) greet(peer);
+      for (const listener of now ? this.openListeners : []) listener(peer);
       this.onChange();
     };
-    socket.addEventListener("open", () => become(peer));
+    socket.addEventListener("open", () => setPeer(peer));
     socket.addEventListener("close", () => {
-      become(undefined);
-      setTimeout(() => this.dial(), RETRY_MS);
+      setPeer(undefined);
+      setTimeout(() => this.connect(), RETRY_MS);
     });
   }
 }

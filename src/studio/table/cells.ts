@@ -1,4 +1,5 @@
-// Copying, pasting and clearing a range of cells, which may reach far past the rows on the screen.
+// Copies, pastes and clears a range of cells. The range may reach far past the rows on the screen, so its assets are
+// fetched here.
 
 import { splitAddress } from "../../runtime/format/data/address.js";
 import { valueAt } from "../../runtime/format/data/paths.js";
@@ -6,13 +7,13 @@ import type { TableQuery } from "../../server/studio/api.js";
 import type { Command, CommandResult } from "../../tree/commands.js";
 import { areEqual, type Handle, handleAt } from "../../tree/handle.js";
 import { Tree } from "../../tree/tree.js";
-import { jsonOf, type ParsedInput, read, readAs, textOf } from "../grid/text.js";
-import { lockOf } from "../grid/widgets.js";
+import { formatJson, formatValue, type ParsedInput, parseAs, parseInput } from "../grid/text.js";
+import { readOnlyReasonOf } from "../grid/widgets.js";
 import type { Session } from "../session/session.js";
 import { toClipboard } from "./clipboard.js";
 import type { Column } from "./columns.js";
 
-/** Column 0 has the keys. */
+/** A rectangle of cells. Column 0 holds the keys, so column 1 is the first field. */
 export interface CellRange {
   readonly top: number;
   readonly left: number;
@@ -20,14 +21,15 @@ export interface CellRange {
   readonly columns: number;
 }
 
-interface Kept {
+/** A pasted cell that got no command, since it already had the pasted value. */
+interface UnchangedCell {
   readonly id: string;
   readonly column: Column;
   readonly value: unknown;
 }
 
 const MOST_ROWS = 10_000;
-const MOST_NAMED = 5;
+const MOST_CELLS_IN_WARNING = 5;
 
 export class Cells {
   constructor(
@@ -42,12 +44,12 @@ export class Cells {
       if (column === 0) return splitAddress(asset.name).key;
       const path = this.columns[column - 1]?.path ?? [];
       const value = valueAt(asset.value, path);
-      return needsQuotes(value, handleAt(asset, path)) ? jsonOf(value) : value;
+      return needsQuotes(value, handleAt(asset, path)) ? formatJson(value) : value;
     };
     return toClipboard(assets.map((asset) => Array.from({ length: columns }, (_, i) => cellOf(asset, left + i))));
   }
 
-  /** One text fills the range, and more start at its corner. Either all is written, or nothing. */
+  /** Writes texts into cells as one edit. A single text fills the range, and several start at its top left corner. */
   async write(range: CellRange, given: readonly (readonly string[])[], isClearing = false): Promise<CommandResult> {
     const [[only] = []] = given;
     const isFill = given.length === 1 && given[0]?.length === 1;
@@ -59,7 +61,7 @@ export class Cells {
       return refusal(`there are ${texts.length} rows to paste, and only ${assets.length} from here on`);
     const commands: Command[] = [];
     const expected: Command[] = [];
-    const leftAlone: Kept[] = [];
+    const unchanged: UnchangedCell[] = [];
     for (const [i, asset] of assets.entries()) {
       for (const [j, text] of (texts[i] ?? []).entries()) {
         const { key } = splitAddress(asset.name);
@@ -71,25 +73,30 @@ export class Cells {
         if (typeof made === "string") return refusal(`${key}, ${column.title}: ${made}`);
         const value = valueAt(asset.value, column.path);
         if (made.length > 0) expected.push({ op: "expect", id: asset.name, path: column.path, value });
-        else if (text !== "") leftAlone.push({ id: asset.name, column, value });
+        else if (text !== "") unchanged.push({ id: asset.name, column, value });
         commands.push(...made);
       }
     }
     if (commands.length === 0) return { ok: true };
     const outcome = await this.session.apply("sources", [...expected, ...commands]);
-    if (outcome.ok && leftAlone.length > 0) await this.tellOfHeirs(leftAlone);
+    if (outcome.ok && unchanged.length > 0) await this.warnOfInheritedChanges(unchanged);
     return outcome;
   }
 
-  /** An equal cell is left to inherit, so it may not stay as it was pasted. */
-  private async tellOfHeirs(cells: readonly Kept[]): Promise<void> {
+  /**
+   * A cell that already had the pasted value goes on inheriting, so the same paste may change it through its parent.
+   * This warns of such cells.
+   */
+  private async warnOfInheritedChanges(cells: readonly UnchangedCell[]): Promise<void> {
     const ids = [...new Set(cells.map(({ id }) => id))];
     const now = new Map((await this.open(ids)).map(({ name, value }) => [name, value]));
-    const heirs = cells.filter(({ id, column, value }) => !areEqual(valueAt(now.get(id), column.path), value));
-    const named = heirs.slice(0, MOST_NAMED).map(({ id, column }) => `${splitAddress(id).key} ${column.title}`);
-    const more = heirs.length > MOST_NAMED ? `, and ${heirs.length - MOST_NAMED} more` : "";
-    if (heirs.length > 0)
-      this.session.tell(
+    const changed = cells.filter(({ id, column, value }) => !areEqual(valueAt(now.get(id), column.path), value));
+    const named = changed
+      .slice(0, MOST_CELLS_IN_WARNING)
+      .map(({ id, column }) => `${splitAddress(id).key} ${column.title}`);
+    const more = changed.length > MOST_CELLS_IN_WARNING ? `, and ${changed.length - MOST_CELLS_IN_WARNING} more` : "";
+    if (changed.length > 0)
+      this.session.showToast(
         `These followed a parent's new value: ${named.join(", ")}${more}. Paste again to override it.`,
         true,
       );
@@ -102,7 +109,7 @@ export class Cells {
     return this.open(items);
   }
 
-  /** In a tree of their own, which nothing keeps up to date. */
+  /** Reads assets once, into a tree that is closed at once so that later changes do not fetch them all again. */
   private async open(ids: readonly string[]): Promise<Handle[]> {
     const tree = await Tree.over(this.session.providers.sources);
     tree.close();
@@ -110,38 +117,40 @@ export class Cells {
   }
 }
 
-/** A cell that would stay as it is gets no command, so that what is inherited stays so. A text says why it cannot be. */
+/**
+ * Returns the commands that put `text` into a cell, or a string with the reason why it cannot be put there. A cell that
+ * would stay as it is gets no command, so that an inherited value stays inherited.
+ */
 export function commandsFor(asset: Handle, { path }: Column, text: string, isClearing = false): Command[] | string {
   const handle = handleAt(asset, path);
   if (asset.value === undefined) return "the asset has errors";
-  if (textOf(handle?.value) === text && !isClearing) return [];
+  if (formatValue(handle?.value) === text && !isClearing) return [];
   const holder = handle ?? handleAt(asset, path.slice(0, -1));
   if (!holder) return "the asset has no such place";
-  const reading = readCell(text, handle);
-  if ("fault" in reading) return reading.fault;
-  if (areEqual(reading.value, handle?.value)) return [];
-  if (reading.value === undefined && handle?.origin?.kind !== "own") return [];
-  const edit =
-    reading.value === undefined ? ({ op: "revert" } as const) : ({ op: "set", value: reading.value } as const);
-  return (handle && lockOf(handle)) ?? [{ ...edit, id: asset.name, path }];
+  const parsed = parseCell(text, handle);
+  if ("error" in parsed) return parsed.error;
+  if (areEqual(parsed.value, handle?.value)) return [];
+  if (parsed.value === undefined && handle?.origin?.kind !== "own") return [];
+  const edit = parsed.value === undefined ? ({ op: "revert" } as const) : ({ op: "set", value: parsed.value } as const);
+  return (handle && readOnlyReasonOf(handle)) ?? [{ ...edit, id: asset.name, path }];
 }
 
-function readCell(text: string, handle: Handle | undefined): ParsedInput {
+function parseCell(text: string, handle: Handle | undefined): ParsedInput {
   if (text === "") return { value: undefined };
-  const literal = readAs(text, { kind: "any" });
+  const literal = parseAs(text, { kind: "any" });
   const value = "value" in literal ? literal.value : undefined;
   const isLiteral = value === null ? takesMoreThanText(handle) : needsQuotes(value, handle);
-  return isLiteral || !handle ? literal : read(text, handle);
+  return isLiteral || !handle ? literal : parseInput(text, handle);
 }
 
 function takesMoreThanText(handle: Handle | undefined): boolean {
   return !handle || ["any", "union"].includes(handle.type.kind) || handle.place.nullSlot !== undefined;
 }
 
-/** The text "12" or "null", where it would be taken for the number or for null. */
+/** Tells whether a string, such as "12" or "null", would be taken for another type if it were pasted without quotes. */
 function needsQuotes(value: unknown, handle: Handle | undefined): boolean {
   if (typeof value !== "string" || !takesMoreThanText(handle)) return false;
-  return handle?.type.kind === "string" ? value === "null" : !areEqual(readAs(value, { kind: "any" }), { value });
+  return handle?.type.kind === "string" ? value === "null" : !areEqual(parseAs(value, { kind: "any" }), { value });
 }
 
 function refusal(reason: string): CommandResult {

@@ -1,12 +1,16 @@
-// Cells as spreadsheets copy and paste them: tabs between them, and quotes around those that need it.
-import { textOf } from "../grid/text.js";
+// Converts cells to and from the text that spreadsheets copy and paste: tabs between cells, and quotes around a cell
+// that needs them.
+import { formatValue } from "../grid/text.js";
 
-/** A spreadsheet would run it, or drop its first letter. */
+/**
+ * Matches text that a spreadsheet would run as a formula, or whose first character it would drop. Such text is copied
+ * with a `'` in front.
+ */
 const NEEDS_GUARD = /^(\s*[=+\-@＝＋－＠]|['\t\r])/;
 
 export function toClipboard(rows: readonly (readonly unknown[])[]): string {
   const cellOf = (value: unknown) => {
-    const text = textOf(value);
+    const text = formatValue(value);
     const isNumber = typeof value === "number" || typeof value === "bigint";
     const guarded = !isNumber && NEEDS_GUARD.test(text) ? `'${text}` : text;
     return /["\t\r\n]/.test(guarded) ? `"${guarded.replaceAll('"', '""')}"` : guarded;

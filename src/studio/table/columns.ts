@@ -1,4 +1,4 @@
-// A type's fields as columns. An object's fields have columns of their own.
+// Turns a type's fields into the table's columns. Each field of a nested object gets a column of its own.
 import { useMemo, useState } from "react";
 import { valueAt } from "../../runtime/format/data/paths.js";
 import type { Model } from "../../runtime/format/model.js";
@@ -13,13 +13,13 @@ export interface Column {
   readonly description: string | undefined;
 }
 
-const DEEPEST = 4;
+const MAX_DEPTH = 4;
 const MANY_COLUMNS = 40;
 const MOST_COLUMNS = 2000;
 
 /**
- * The first assets to be shown serve as samples, and then the columns stay put. Where there are very many, those that
- * the samples fill come first.
+ * Returns the columns that match `filter`. The first assets to be shown serve as samples, and the columns then stay
+ * fixed while the user scrolls. If there are many columns, those that the samples fill come first.
  */
 export function useColumns(
   model: Model | undefined,
@@ -43,32 +43,38 @@ export function useColumns(
   }, [model, type, samples, filter]);
 }
 
-/** A map's names are not in its type, so the samples give them. */
+/** A map's keys are not part of its type, so the columns of a map are taken from the samples. */
 function columnsOf(model: Model, type: string, samples: readonly unknown[]): Column[] {
   const columns: Column[] = [];
-  const visit = (place: Described, path: readonly string[], values: readonly unknown[], around: readonly unknown[]) => {
-    const { kind } = propertyTypeOf(model, place);
-    if (place.attributes?.["x-method"] === true || columns.length >= MOST_COLUMNS) return;
-    const opens = (kind === "object" || kind === "map") && path.length < DEEPEST && !around.includes(place.type);
+  const visit = (
+    valueType: Described,
+    path: readonly string[],
+    values: readonly unknown[],
+    enclosingTypes: readonly unknown[],
+  ) => {
+    const { kind } = propertyTypeOf(model, valueType);
+    if (valueType.attributes?.["x-method"] === true || columns.length >= MOST_COLUMNS) return;
+    const isExpanded =
+      (kind === "object" || kind === "map") && path.length < MAX_DEPTH && !enclosingTypes.includes(valueType.type);
     const members = Object.assign({}, ...values.filter((value) => typeof value === "object"));
-    const inner = opens ? innerPlaces(model, place, Object.keys(members).length <= 24 ? members : {}) : [];
+    const inner = isExpanded ? innerPlaces(model, valueType, Object.keys(members).length <= 24 ? members : {}) : [];
     for (const [name, each] of inner)
       visit(
         each,
         [...path, String(name)],
         values.map((value) => Object(value)[name]),
-        [...around, place.type],
+        [...enclosingTypes, valueType.type],
       );
     if (inner.length > 0) return;
     const title = path.join(".") || "value";
     const isNumber = kind === "number" || (kind === "any" && values.some((value) => typeof value === "number"));
-    const least = isNumber || kind === "boolean" ? 84 : kind === "enum" ? 110 : 170;
-    const { description } = place.attributes ?? {};
+    const leastWidth = isNumber || kind === "boolean" ? 84 : kind === "enum" ? 110 : 170;
+    const { description } = valueType.attributes ?? {};
     columns.push({
       path,
       title,
       isNumber,
-      width: Math.max(least, Math.min(title.length * 7.5 + 36, 280)),
+      width: Math.max(leastWidth, Math.min(title.length * 7.5 + 36, 280)),
       description: description?.toString(),
     });
   };

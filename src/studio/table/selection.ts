@@ -1,11 +1,11 @@
-// The selected range of cells. It stays with its rows when others come or go above them.
+// Holds the selected range of cells. The selection stays on the same assets when rows are added or removed above them.
 import { useState } from "react";
 import type { Page } from "../../server/studio/api.js";
 import type { CellRange } from "./cells.js";
 
 export type Cell = readonly [row: number, column: number];
 
-/** `order` names the query that `page` answers. */
+/** `order` identifies the query that `page` answers. Under a new query, the selection keeps its row numbers instead. */
 export function useSelection(page: Page<string> | undefined, order: string | undefined) {
   const [[anchor, cursor], select] = useState<readonly [Cell, Cell]>([
     [0, 1],
@@ -26,7 +26,7 @@ export function useSelection(page: Page<string> | undefined, order: string | und
     rows: Math.abs(anchor[0] - cursor[0]) + 1,
     columns: Math.abs(anchor[1] - cursor[1]) + 1,
   };
-  const isIn = (row: number, column: number) =>
+  const isSelected = (row: number, column: number) =>
     row >= range.top && row < range.top + range.rows && column >= range.left && column < range.left + range.columns;
-  return { anchor, cursor, range, select, isIn };
+  return { anchor, cursor, range, select, isSelected };
 }

@@ -1,4 +1,4 @@
-// The table's cells, of which only the visible ones are in the page.
+// The table's cells, with their selection and keyboard handling. Only the visible rows and columns are rendered.
 // biome-ignore-all lint/a11y/useSemanticElements: a table element cannot place its cells freely.
 // biome-ignore-all lint/a11y/useFocusableInteractive: the grid keeps the focus, and names its active cell.
 import { useVirtualizer } from "@tanstack/react-virtual";
@@ -7,21 +7,21 @@ import { splitAddress } from "../../runtime/format/data/address.js";
 import type { TableQuery } from "../../server/studio/api.js";
 import type { CommandResult } from "../../tree/commands.js";
 import { handleAt } from "../../tree/handle.js";
-import { kindOf } from "../grid/origin.js";
-import { textOf } from "../grid/text.js";
-import { lockOf } from "../grid/widgets.js";
+import { originKindOf } from "../grid/origin.js";
+import { formatValue } from "../grid/text.js";
+import { readOnlyReasonOf } from "../grid/widgets.js";
 import { usePagedRows } from "../paging.js";
-import { useAnswer, useHandles, useSession } from "../session/hooks.js";
-import { go, hrefOf, hrefOfAssets } from "../session/route.js";
+import { useHandles, useQuery, useSession } from "../session/hooks.js";
+import { hrefOf, hrefOfAssets, navigate } from "../session/route.js";
 import { CellEditor, type CellMove } from "./cell-editor.js";
 import { Cells } from "./cells.js";
 import { fromClipboard } from "./clipboard.js";
 import { type Column, useColumns } from "./columns.js";
-import { useEntries } from "./entries.js";
+import { usePendingEdits } from "./pending-edits.js";
 import { type Cell, useSelection } from "./selection.js";
 
-const ROW = 28;
-const KEYS = 220;
+const ROW_HEIGHT = 28;
+const KEY_COLUMN_WIDTH = 220;
 const LONGEST_CELL = 200;
 const STEPS: Readonly<Record<string, CellMove>> = {
   ArrowUp: [-1, 0],
@@ -39,60 +39,66 @@ export function Sheet({ type, filter, columnFilter }: { type: string; filter: st
   const scroller = useRef<HTMLDivElement>(null);
   const [order, setOrder] = useState<Pick<TableQuery, "sort" | "sortedAt">>(() => ({ sortedAt: Date.now() }));
   const [editing, setEditing] = useState<{ id: string; column: Column; text: string | undefined }>();
-  const entries = useEntries();
-  const [fault, setFault] = useState<string>();
+  const pendingEdits = usePendingEdits();
+  const [error, setError] = useState<string>();
   const query = { type, filter, ...order };
-  let refusal: string | undefined;
-  let answered: string | undefined;
+  let queryError: string | undefined;
+  let answeredQuery: string | undefined;
   const useIds = (window: { offset: number; count: number }) => {
-    const answer = useAnswer("table", { ...query, ...window });
-    refusal = answer.fault;
-    answered = answer.isCurrent ? JSON.stringify(query) : undefined;
-    return answer.value;
+    const result = useQuery("table", { ...query, ...window });
+    queryError = result.error;
+    answeredQuery = result.isCurrent ? JSON.stringify(query) : undefined;
+    return result.value;
   };
-  const { rows, virtual, page } = usePagedRows(scroller, ROW, useIds, ROW);
-  const { anchor, cursor, range, select, isIn } = useSelection(page, answered);
-  const ids = new Set([...rows.flatMap(({ item }) => item ?? []), ...entries.ids, ...(editing ? [editing.id] : [])]);
+  const { rows, virtual, page } = usePagedRows(scroller, ROW_HEIGHT, useIds, ROW_HEIGHT);
+  const { anchor, cursor, range, select, isSelected } = useSelection(page, answeredQuery);
+  const ids = new Set([
+    ...rows.flatMap(({ item }) => item ?? []),
+    ...pendingEdits.ids,
+    ...(editing ? [editing.id] : []),
+  ]);
   const assets = new Map(useHandles(session.sources, [...ids]).map((handle) => [handle?.name, handle]));
   const keyField = session.summary?.types.find(({ name }) => name === type)?.keyField;
   const columns = useColumns(session.sources?.index.model, type, [...assets.values()], columnFilter).filter(
     ({ title }) => title !== keyField,
   );
-  const across = useVirtualizer({
+  const virtualColumns = useVirtualizer({
     horizontal: true,
     count: columns.length,
     getScrollElement: () => scroller.current,
     estimateSize: (i) => columns[i]?.width ?? 0,
     getItemKey: (i) => columns[i]?.title ?? i,
-    paddingStart: KEYS,
-    scrollPaddingStart: KEYS,
+    paddingStart: KEY_COLUMN_WIDTH,
+    scrollPaddingStart: KEY_COLUMN_WIDTH,
   });
   const cells = new Cells(session, query, columns);
   const total = page?.total ?? 0;
   const cursorId = page?.items[cursor[0] - page.offset];
   const cursorColumn = columns[cursor[1] - 1];
 
-  const moveTo = (row: number, column: number, extends_ = false) => {
+  const moveTo = (row: number, column: number, extendsSelection = false) => {
     const cell: Cell = [Math.max(0, Math.min(row, total - 1)), Math.max(0, Math.min(column, columns.length))];
-    select([extends_ ? anchor : cell, cell]);
+    select([extendsSelection ? anchor : cell, cell]);
     virtual.scrollToIndex(cell[0]);
-    if (cell[1] > 0) across.scrollToIndex(cell[1] - 1);
+    if (cell[1] > 0) virtualColumns.scrollToIndex(cell[1] - 1);
   };
   const report = (work: Promise<CommandResult>) =>
     work.then(
-      (outcome) => setFault(outcome.ok ? undefined : `Nothing was changed: ${outcome.reason}`),
-      ({ message }: Error) => setFault(`Nothing was done: ${message}`),
+      (outcome) => setError(outcome.ok ? undefined : `Nothing was changed: ${outcome.reason}`),
+      ({ message }: Error) => setError(`Nothing was done: ${message}`),
     );
-  const begin = (text?: string) => {
+  // Starts to edit the cell under the cursor. In the column of keys, it opens the selected assets instead.
+  const beginEdit = (text?: string) => {
     const [id, column] = [cursorId, cursorColumn];
     const asset = id === undefined ? undefined : assets.get(id);
-    const lock = asset && column && lockOf(handleAt(asset, column.path) ?? asset);
-    setFault(lock);
-    if (id !== undefined && column && !lock) setEditing({ id, column, text: text ?? entries.at(id, column)?.text });
+    const readOnlyReason = asset && column && readOnlyReasonOf(handleAt(asset, column.path) ?? asset);
+    setError(readOnlyReason);
+    if (id !== undefined && column && !readOnlyReason)
+      setEditing({ id, column, text: text ?? pendingEdits.at(id, column)?.text });
     else if (!column && text === undefined)
       void session
         .ask("table", { ...query, offset: range.top, count: Math.min(range.rows, 500) })
-        .then(({ items }) => go(hrefOfAssets(items)));
+        .then(({ items }) => navigate(hrefOfAssets(items)));
   };
   const copy = () => {
     const text = cells.copy(range).then((copied) => new Blob([copied], { type: "text/plain" }));
@@ -106,8 +112,8 @@ export function Sheet({ type, filter, columnFilter }: { type: string; filter: st
     const far = isCommand ? 1e9 : 1;
     if (editing || event.target !== scroller.current) return;
     if (step) moveTo(cursor[0] + step[0] * far, cursor[1] + step[1] * far, shiftKey);
-    else if (key === "Enter" || key === "F2") begin();
-    else if (key === "Escape") entries.drop(cursorId, cursorColumn);
+    else if (key === "Enter" || key === "F2") beginEdit();
+    else if (key === "Escape") pendingEdits.drop(cursorId, cursorColumn);
     else if (key === "Delete" || key === "Backspace") void report(cells.write(range, [[""]], true));
     else if (isCommand && key === "a")
       select([
@@ -115,18 +121,18 @@ export function Sheet({ type, filter, columnFilter }: { type: string; filter: st
         [0, 0],
       ]);
     else if (isCommand && key === "c") copy();
-    else if (key.length === 1 && !isCommand && !event.altKey) begin(key);
+    else if (key.length === 1 && !isCommand && !event.altKey) beginEdit(key);
     else return;
     event.preventDefault();
   };
   const cellProps = (row: number, column: number) => ({
     id: `cell-${row}-${column}`,
-    "aria-selected": isIn(row, column),
+    "aria-selected": isSelected(row, column),
     "data-cursor": cursor[0] === row && cursor[1] === column ? "" : undefined,
-    // It does not scroll, which would take the cell away from under the click.
+    // A click selects without scrolling, which would move the cell away from under the pointer.
     onMouseDown: ({ shiftKey }: MouseEvent) => select([shiftKey ? anchor : [row, column], [row, column]]),
     onMouseEnter: (event: MouseEvent) => event.buttons === 1 && !editing && select([anchor, [row, column]]),
-    onDoubleClick: () => editing || begin(),
+    onDoubleClick: () => editing || beginEdit(),
   });
   const heading = (path: readonly string[], title: string, style: object, description?: string) => {
     const isSorted = String(order.sort?.path ?? []) === String(path) && (path.length === 0 || !!order.sort);
@@ -148,12 +154,12 @@ export function Sheet({ type, filter, columnFilter }: { type: string; filter: st
       </div>
     );
   };
-  const shownColumns = across.getVirtualItems().map(({ index, start, size }) => ({
+  const shownColumns = virtualColumns.getVirtualItems().map(({ index, start, size }) => ({
     at: index + 1,
     column: columns[index] as Column,
     style: { left: start, width: size },
   }));
-  const width = across.getTotalSize();
+  const width = virtualColumns.getTotalSize();
 
   return (
     <>
@@ -169,13 +175,13 @@ export function Sheet({ type, filter, columnFilter }: { type: string; filter: st
         onPaste={(event) => {
           if (editing) return;
           event.preventDefault();
-          if (!event.clipboardData.types.includes("text/plain")) return setFault("There is no text to paste.");
+          if (!event.clipboardData.types.includes("text/plain")) return setError("There is no text to paste.");
           void report(cells.write(range, fromClipboard(event.clipboardData.getData("text/plain"))));
         }}
       >
         <div style={{ width, height: virtual.getTotalSize() }}>
           <div role="row" className="head">
-            {heading([], "key", { width: KEYS })}
+            {heading([], "key", { width: KEY_COLUMN_WIDTH })}
             {shownColumns.map(({ column, style }) => heading(column.path, column.title, style, column.description))}
           </div>
           {rows.map(({ index, start, item: id }) => {
@@ -188,7 +194,7 @@ export function Sheet({ type, filter, columnFilter }: { type: string; filter: st
                 style={{ top: start }}
                 className={editing && editing.id === id ? "editing" : undefined}
               >
-                <div role="rowheader" style={{ width: KEYS }} {...cellProps(index, 0)}>
+                <div role="rowheader" style={{ width: KEY_COLUMN_WIDTH }} {...cellProps(index, 0)}>
                   <a href={hrefOf("asset", id)} tabIndex={-1} title={id} draggable={false}>
                     {id && splitAddress(id).key}
                   </a>
@@ -196,21 +202,21 @@ export function Sheet({ type, filter, columnFilter }: { type: string; filter: st
                 {shownColumns.map(({ at, column, style }) => {
                   const handle = asset && handleAt(asset, column.path);
                   const isEdited = !!editing && editing.id === id && editing.column.title === column.title;
-                  const entry = entries.at(id, column);
-                  const kinds = [
-                    handle && kindOf(handle),
+                  const pending = pendingEdits.at(id, column);
+                  const classes = [
+                    handle && originKindOf(handle),
                     column.isNumber && "numeric",
                     handle?.isReadOnly && "locked",
-                    entry?.fault && "refused",
+                    pending?.error && "refused",
                   ];
                   return (
                     <div
                       key={column.title}
                       role="gridcell"
                       data-column={column.title}
-                      className={kinds.filter(Boolean).join(" ")}
-                      title={entry?.fault}
-                      data-typing={entry && ""}
+                      className={classes.filter(Boolean).join(" ")}
+                      title={pending?.error}
+                      data-typing={pending && ""}
                       style={style}
                       {...cellProps(index, at)}
                     >
@@ -218,18 +224,18 @@ export function Sheet({ type, filter, columnFilter }: { type: string; filter: st
                         <CellEditor
                           {...editing}
                           asset={asset}
-                          isSaving={!!entry && !entry.fault}
+                          isSaving={!!pending && !pending.error}
                           onEnd={(text, step) => {
                             setEditing(undefined);
-                            if (text !== undefined) entries.save({ ...editing, text });
-                            else if (entry?.fault) entries.drop(id, column);
+                            if (text !== undefined) pendingEdits.save({ ...editing, text });
+                            else if (pending?.error) pendingEdits.drop(id, column);
                             if (!step) return;
                             scroller.current?.focus();
                             moveTo(index + step[0], at + step[1]);
                           }}
                         />
                       ) : (
-                        (entry?.text ?? textOf(handle?.value)).slice(0, LONGEST_CELL)
+                        (pending?.text ?? formatValue(handle?.value)).slice(0, LONGEST_CELL)
                       )}
                     </div>
                   );
@@ -240,9 +246,9 @@ export function Sheet({ type, filter, columnFilter }: { type: string; filter: st
         </div>
       </div>
       <footer className="status">
-        {(refusal ?? fault) ? (
+        {(queryError ?? error) ? (
           <span className="fault" role="alert">
-            {refusal ?? fault}
+            {queryError ?? error}
           </span>
         ) : (
           <span className="quiet">

@@ -1,10 +1,10 @@
-// All assets of a type, for balancing.
+// The Table tab, which shows all assets of a type in rows, with filters for rows and columns.
 import { useDeferredValue, useState } from "react";
 import { useSession } from "../session/hooks.js";
-import { go, hrefOf } from "../session/route.js";
+import { hrefOf, navigate } from "../session/route.js";
 import { Sheet } from "./sheet.js";
 
-/** By type, for coming back from a row. */
+/** The last filters of each type, so that they are still set when the user comes back from an asset. */
 const lastFilters = new Map<string, { filter: string; columnFilter: string }>();
 
 export function TablePage({ type: wanted }: { type: string }) {
@@ -22,7 +22,7 @@ function Table({ type, types }: { type: string; types: readonly string[] }) {
   return (
     <main className="table-page">
       <div className="bar">
-        <select aria-label="Type" value={type} onChange={({ target }) => go(hrefOf("table", target.value))}>
+        <select aria-label="Type" value={type} onChange={({ target }) => navigate(hrefOf("table", target.value))}>
           {types.map((name) => (
             <option key={name}>{name}</option>
           ))}

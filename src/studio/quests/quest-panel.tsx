@@ -1,15 +1,16 @@
-// One quest as a whole: its name, its sector, and when it starts.
+// The panel for a quest as a whole: its name, description and sector, and the conditions on which it starts.
 import { useState } from "react";
 import type { QuestSummary, StoryCommand } from "../../server/studio/api.js";
 import type { QuestProgress } from "../../tree/story.js";
 import { Dialog } from "../dialog.js";
 import { Picker } from "../picker.js";
 import { useSession } from "../session/hooks.js";
-import { go, hrefOf } from "../session/route.js";
-import { Opener, orTell, sendStory, TextDialog } from "./commands.js";
+import { hrefOf, navigate } from "../session/route.js";
+import { sendQuestCommand, toastIfRefused } from "./commands.js";
 import { Conditions } from "./conditions.js";
+import { DialogButton, TextDialog } from "./dialogs.js";
+import { DiagnosticMessages } from "./items.js";
 import { useOutline } from "./outline.js";
-import { Faults } from "./view.js";
 
 export function QuestPanel({
   name,
@@ -21,14 +22,14 @@ export function QuestPanel({
   progress: QuestProgress | undefined;
 }) {
   const session = useSession();
-  const { outline, story, problems, contextIn } = useOutline({ quest: name });
-  const quest = story.find((each) => each.name === name);
+  const { outline, allQuests, problems, contextIn } = useOutline({ quest: name });
+  const quest = allQuests.find((each) => each.name === name);
   const context = outline && contextIn(outline.top);
   if (!outline || !quest || !context) return null;
   const { isReadOnly: disabled, send } = context;
   const sendAndGo = async (command: StoryCommand, href: string) => {
-    const outcome = await sendStory(session, command);
-    if (outcome.ok) go(href);
+    const outcome = await sendQuestCommand(session, command);
+    if (outcome.ok) navigate(href);
     return outcome;
   };
   return (
@@ -42,74 +43,74 @@ export function QuestPanel({
       )}
       <div className="buttons">
         {page === "quests" && (
-          <button type="button" className="primary" onClick={() => go(hrefOf("quest", name))}>
+          <button type="button" className="primary" onClick={() => navigate(hrefOf("quest", name))}>
             Open
           </button>
         )}
-        <Opener
+        <DialogButton
           label="Rename"
           disabled={disabled}
-          form={(onClose) => (
+          dialog={(onClose) => (
             <TextDialog
               title={`Rename ${name}`}
               action="Rename"
               label="Name"
-              first={name}
+              initialText={name}
               onSubmit={(to) => sendAndGo({ op: "renameQuest", quest: name, name: to }, hrefOf(page, to))}
               onClose={onClose}
             />
           )}
         />
-        <Opener
+        <DialogButton
           label="Describe"
           disabled={disabled}
-          form={(onClose) => (
+          dialog={(onClose) => (
             <TextDialog
               title={`Describe ${name}`}
               action="Save"
               label="Description"
-              first={quest.description}
+              initialText={quest.description}
               onSubmit={(text) => send({ op: "describe", state: "", text })}
               onClose={onClose}
             />
           )}
         />
-        <Opener
+        <DialogButton
           label="Move"
           disabled={disabled}
-          form={(onClose) => <MoveDialog quest={quest} story={story} onClose={onClose} />}
+          dialog={(onClose) => <MoveDialog quest={quest} allQuests={allQuests} onClose={onClose} />}
         />
         <button
           type="button"
           disabled={disabled}
-          onClick={() => orTell(session, send({ op: "switchQuest", isOff: !outline.isOff }))}
+          onClick={() => toastIfRefused(session, send({ op: "switchQuest", isOff: !outline.isOff }))}
         >
           Switch {outline.isOff ? "on" : "off"}
         </button>
         <button
           type="button"
           disabled={disabled}
-          onClick={() => orTell(session, sendAndGo({ op: "removeQuest", quest: name }, hrefOf("quests")))}
+          onClick={() => toastIfRefused(session, sendAndGo({ op: "removeQuest", quest: name }, hrefOf("quests")))}
         >
           Remove
         </button>
       </div>
-      {page === "quests" && <Faults problems={problems} />}
+      {page === "quests" && <DiagnosticMessages problems={problems} />}
       <Conditions conditions={outline.conditions} context={context} />
     </section>
   );
 }
 
 export function SectorField({
-  story,
+  allQuests,
   value,
   onChange,
 }: {
-  story: readonly QuestSummary[];
+  allQuests: readonly QuestSummary[];
   value: string;
   onChange(sector: string): void;
 }) {
-  const sectors = [...new Set(story.map(({ sector }) => sector))].filter(Boolean).sort();
+  const sectors = [...new Set(allQuests.map(({ sector }) => sector))].filter(Boolean).sort();
   const useSectors = (search?: string) =>
     search === undefined ? [] : sectors.filter((each) => each.includes(search) && each !== search);
   return (
@@ -129,11 +130,11 @@ export function SectorField({
 
 function MoveDialog({
   quest,
-  story,
+  allQuests,
   onClose,
 }: {
   quest: QuestSummary;
-  story: readonly QuestSummary[];
+  allQuests: readonly QuestSummary[];
   onClose(): void;
 }) {
   const session = useSession();
@@ -142,10 +143,10 @@ function MoveDialog({
     <Dialog
       title={`Move ${quest.name}`}
       action="Move"
-      onSubmit={() => sendStory(session, { op: "moveQuest", quest: quest.name, sector: sector.trim() })}
+      onSubmit={() => sendQuestCommand(session, { op: "moveQuest", quest: quest.name, sector: sector.trim() })}
       onClose={onClose}
     >
-      <SectorField story={story} value={sector} onChange={setSector} />
+      <SectorField allQuests={allQuests} value={sector} onChange={setSector} />
     </Dialog>
   );
 }

@@ -1,31 +1,33 @@
-// One quest or script, with all that its lists need to edit it.
+// The hooks that fetch a quest's or a script's outline, with what its lists need for editing, and the quests' progress
+// in a running game.
 import type { LevelOutline, OutlineSubject } from "../../server/studio/api.js";
 import { type QuestProgress, STORY } from "../../tree/story.js";
-import { useGame } from "../live-page.js";
-import { useAnswer, useHandles, useSession } from "../session/hooks.js";
+import { useGame } from "../session/game.js";
+import { useHandles, useQuery, useSession } from "../session/hooks.js";
 import type { ListContext } from "./action-list.js";
 import { senderFor } from "./commands.js";
 
 export function useOutline(subject: OutlineSubject) {
   const session = useSession();
-  const { value: outline, isCurrent } = useAnswer("outline", subject);
-  const story = useAnswer("story", null).value ?? [];
+  const { value: outline, isCurrent } = useQuery("outline", subject);
+  const allQuests = useQuery("story", null).value ?? [];
   const quest = "quest" in subject ? subject.quest : undefined;
   const problems =
     session.summary?.problems.filter((problem) => problem.file === outline?.file && problem.quest === quest) ?? [];
   const contextIn = (level: LevelOutline): ListContext | undefined => {
     if (!outline) return undefined;
-    const own = new Map(
-      [...outline.offers, ...outline.top.offers, ...level.offers].map((offer) => [
-        `${offer.use === "event"} ${offer.name}`,
-        offer,
+    // A function of an inner level hides an outer one of the same name.
+    const inScope = new Map(
+      [...outline.offers, ...outline.top.offers, ...level.offers].map((callable) => [
+        `${callable.use === "event"} ${callable.name}`,
+        callable,
       ]),
     );
     const states = outline.states.map(({ name }) => name).filter((name) => name !== level.name);
-    const quests = story.map(({ name }) => name).filter((name) => name !== quest);
+    const quests = allQuests.map(({ name }) => name).filter((name) => name !== quest);
     const lacksChoices = ({ type }: { type: string }) =>
       (type === "State" && states.length === 0) || (type === "Quest" && quests.length === 0);
-    const offers = [...own.values()].filter(({ parameters }) => !parameters.some(lacksChoices));
+    const offers = [...inScope.values()].filter(({ parameters }) => !parameters.some(lacksChoices));
     return {
       send: senderFor(session, subject, outline),
       vocabulary: { offers, states, quests },
@@ -33,10 +35,10 @@ export function useOutline(subject: OutlineSubject) {
       isReadOnly: outline.isReadOnly,
     };
   };
-  return { outline, isMissing: isCurrent && !outline, story, problems, contextIn };
+  return { outline, isMissing: isCurrent && !outline, allQuests, problems, contextIn };
 }
 
-/** By name. Undefined while no game is connected. */
+/** Returns each quest's progress by the quest's name, or undefined while no game is connected. */
 export function useProgress(): Readonly<Record<string, QuestProgress | undefined>> | undefined {
   const [handle] = useHandles(useGame(), [STORY]);
   return handle?.value as Record<string, QuestProgress> | undefined;

@@ -1,4 +1,5 @@
-// A graph, laid out in layers by dagre and drawn by React Flow. Nothing of its look is stored.
+// Draws a graph, which dagre lays out in layers and React Flow renders. The layout is computed each time, so no
+// coordinates are stored in the project.
 import dagre from "@dagrejs/dagre";
 import {
   BaseEdge,
@@ -36,7 +37,7 @@ interface Props {
   readonly boxes: readonly Box[];
   readonly arrows: readonly Arrow[];
   readonly isDownward: boolean;
-  /** With it, an arrow can be dragged from one box to another. */
+  /** Called when the user drags an arrow from one box to another. Without it, arrows cannot be dragged. */
   onConnect?(from: string, to: string): void;
 }
 
@@ -52,11 +53,12 @@ const EDGE_TYPES = { arrow: ArrowView };
 const FIT = { padding: 0.08, maxZoom: 1 };
 
 export function Diagram({ boxes, arrows, isDownward, onConnect }: Props) {
-  const form = JSON.stringify([
+  // The graph is laid out again only when its structure changes, and not when a box's content does.
+  const structure = JSON.stringify([
     boxes.map(({ id, group, width }) => [id, group, width]),
     arrows.map(({ from, to, labelWidth }) => [from, to, labelWidth]),
   ]);
-  const graph = useMemo(() => layOut(boxes, arrows, isDownward), [form]);
+  const graph = useMemo(() => layOut(boxes, arrows, isDownward), [structure]);
   const nodeOf = (id: string, type: string, content: ReactNode): BoxNode => {
     const { x = 0, y = 0, width, height } = graph.node(id);
     const data = { content, isDownward, isConnectable: !!onConnect };
@@ -109,19 +111,19 @@ export function Diagram({ boxes, arrows, isDownward, onConnect }: Props) {
         onConnect={({ source, target }) => onConnect?.(source.slice(1), target.slice(1))}
       >
         <Controls showInteractive={false} fitViewOptions={FIT} />
-        <Refit form={form} />
+        <Refit structure={structure} />
       </ReactFlow>
     </div>
   );
 }
 
-function Refit({ form }: { form: string }) {
+function Refit({ structure }: { structure: string }) {
   const flow = useReactFlow();
-  useEffect(() => void flow.fitView(FIT), [form]);
+  useEffect(() => void flow.fitView(FIT), [structure]);
   return null;
 }
 
-/** Ids get a mark in front, so that a box and a group can have one name. */
+/** A box's id gets a `.` in front and a group's id a `/`, so that a box and a group can have the same name. */
 function layOut(boxes: readonly Box[], arrows: readonly Arrow[], isDownward: boolean) {
   const graph = new dagre.graphlib.Graph({ compound: true });
   graph.setGraph({ rankdir: isDownward ? "TB" : "LR", nodesep: 36, ranksep: isDownward ? 44 : 30 });

@@ -1,13 +1,14 @@
-// The states of a quest or a script as a diagram, and the chosen one's functions below it.
+// Draws the states of a quest or a script as a diagram, with the selected state's functions below it.
 import { useState } from "react";
 import type { LevelOutline, Outline, OutlineSubject } from "../../server/studio/api.js";
-import { ProblemList } from "../problems.js";
+import { DiagnosticList } from "../problems.js";
 import { useSession } from "../session/hooks.js";
 import { ActionList, type ListContext } from "./action-list.js";
-import { Opener, orTell, TextDialog } from "./commands.js";
+import { toastIfRefused } from "./commands.js";
 import { type Arrow, type Box, Diagram } from "./diagram.js";
+import { DialogButton, TextDialog } from "./dialogs.js";
+import { diagnosticsWithin, ItemText, isPreferred, ViewSwitches } from "./items.js";
 import { useOutline } from "./outline.js";
-import { ItemText, isChosen, ViewSwitches, within } from "./view.js";
 
 const HOOKS: Readonly<Record<string, string>> = {
   OnEnter: "On entering",
@@ -18,32 +19,32 @@ const FINISHED = "(finished)";
 
 interface Props {
   readonly subject: OutlineSubject;
-  /** The state that has it is shown first. */
+  /** A line of the file, such as that of a diagnostic. The state that contains it is selected at first. */
   readonly line: number;
-  /** The state that a game is in. */
-  readonly playing?: string | undefined;
+  /** The state that a running game is in. */
+  readonly activeState?: string | undefined;
 }
 
-export function States({ subject, line, playing }: Props) {
+export function States({ subject, line, activeState }: Props) {
   const { outline, problems, contextIn } = useOutline(subject);
-  const [wanted, choose] = useState<string>();
+  const [selectedName, select] = useState<string>();
   if (!outline) return null;
   const { states, top, isReadOnly } = outline;
   const atLine = states.find((state) => state.line <= line && line <= state.lastLine);
-  const level = [top, ...states].find(({ name }) => name === wanted) ?? atLine ?? states[0] ?? top;
+  const level = [top, ...states].find(({ name }) => name === selectedName) ?? atLine ?? states[0] ?? top;
   const context = contextIn(level) as ListContext;
   const boxOf = (each: LevelOutline): Box => {
-    const own = within(each, problems).filter(
-      (problem) => each !== top || !states.some((state) => within(state, [problem]).length > 0),
+    const own = diagnosticsWithin(each, problems).filter(
+      (problem) => each !== top || !states.some((state) => diagnosticsWithin(state, [problem]).length > 0),
     );
     const label = each.name || "Any state";
-    const kinds = [own[0]?.severity, each === top && "anywhere", each.name === playing && "active"];
+    const classes = [own[0]?.severity, each === top && "anywhere", each.name === activeState && "active"];
     const content = (
       <button
         type="button"
-        className={`box state ${kinds.filter(Boolean).join(" ")}`}
+        className={`box state ${classes.filter(Boolean).join(" ")}`}
         aria-pressed={each === level}
-        onClick={() => choose(each.name)}
+        onClick={() => select(each.name)}
       >
         {each === states[0] && (
           <span className="quiet" title="It starts here">
@@ -61,7 +62,7 @@ export function States({ subject, line, playing }: Props) {
     : [];
   const add = async (state: string) => {
     const outcome = await context.send({ op: "addState", state });
-    if (outcome.ok) choose(state);
+    if (outcome.ok) select(state);
     return outcome;
   };
   return (
@@ -71,20 +72,20 @@ export function States({ subject, line, playing }: Props) {
       )}
       <div className="state-diagram">
         <Diagram boxes={[...states.map(boxOf), boxOf(top), ...end]} arrows={arrows} isDownward={false} />
-        <Opener
+        <DialogButton
           label="Add a state"
           disabled={isReadOnly}
-          form={(onClose) => (
+          dialog={(onClose) => (
             <TextDialog title="Add a state" action="Add" label="Name" onSubmit={add} onClose={onClose} />
           )}
         />
       </div>
-      <ProblemList
+      <DiagnosticList
         problems={problems.filter(
-          (problem) => level === top || within(level, [problem]).length === 0 || problem.line === level.line,
+          (problem) => level === top || diagnosticsWithin(level, [problem]).length === 0 || problem.line === level.line,
         )}
       />
-      <Level key={level.name} level={level} context={context} onRenamed={choose} />
+      <LevelEditor key={level.name} level={level} context={context} onRenamed={select} />
     </div>
   );
 }
@@ -104,7 +105,8 @@ function arrowsOf({ states, top }: Outline): Arrow[] {
   );
 }
 
-function Level({
+/** Shows the variables and functions of one state, or of the top level. */
+function LevelEditor({
   level,
   context,
   onRenamed,
@@ -116,7 +118,8 @@ function Level({
   const session = useSession();
   const { name: state, description, variables } = level;
   const { send, vocabulary, isReadOnly } = context;
-  const [begun, begin] = useState<string[]>(state ? ["OnEnter"] : []);
+  // These handlers are shown empty. One is written to the file only when it gets its first action.
+  const [startedHandlers, setStartedHandlers] = useState<string[]>(state ? ["OnEnter"] : []);
   const events = vocabulary.offers.filter(({ use }) => use === "event");
   const isNew = (name: string) => !level.functions.some((each) => each.name === name);
   const emptyOf = (name: string) => ({
@@ -125,9 +128,9 @@ function Level({
     description: events.find((each) => each.name === name)?.sentence ?? "",
     actions: [],
   });
-  const functions = [...level.functions, ...begun.filter((name) => isNew(name) && !isReadOnly).map(emptyOf)];
-  const more = [...(state ? Object.keys(HOOKS) : []), ...events.map(({ name }) => name)].filter(
-    (name) => isNew(name) && !begun.includes(name),
+  const functions = [...level.functions, ...startedHandlers.filter((name) => isNew(name) && !isReadOnly).map(emptyOf)];
+  const addableHandlers = [...(state ? Object.keys(HOOKS) : []), ...events.map(({ name }) => name)].filter(
+    (name) => isNew(name) && !startedHandlers.includes(name),
   );
   const rename = async (name: string) => {
     const outcome = await send({ op: "renameState", state, name });
@@ -143,29 +146,29 @@ function Level({
         </div>
         {state && !isReadOnly && (
           <>
-            <Opener
+            <DialogButton
               label="Describe"
               name="Describe the state"
-              form={(onClose) => (
+              dialog={(onClose) => (
                 <TextDialog
                   title={`Describe ${state}`}
                   action="Save"
                   label="Description"
-                  first={description}
+                  initialText={description}
                   onSubmit={(text) => send({ op: "describe", state, text })}
                   onClose={onClose}
                 />
               )}
             />
-            <Opener
+            <DialogButton
               label="Rename"
               name="Rename the state"
-              form={(onClose) => (
+              dialog={(onClose) => (
                 <TextDialog
                   title={`Rename ${state}`}
                   action="Rename"
                   label="Name"
-                  first={state}
+                  initialText={state}
                   onSubmit={rename}
                   onClose={onClose}
                 />
@@ -174,7 +177,7 @@ function Level({
             <button
               type="button"
               aria-label="Remove the state"
-              onClick={() => orTell(session, send({ op: "removeState", state }))}
+              onClick={() => toastIfRefused(session, send({ op: "removeState", state }))}
             >
               Remove
             </button>
@@ -182,7 +185,7 @@ function Level({
         )}
       </header>
       <ViewSwitches />
-      {variables.length > 0 && !isChosen("hidesProgrammers") && (
+      {variables.length > 0 && !isPreferred("hidesProgrammers") && (
         <section className="function">
           <h3>Variables</h3>
           {variables.map((item) => (
@@ -193,16 +196,20 @@ function Level({
       {functions.map(({ name, heading, description: meaning, actions }) => (
         <section key={name} className="function" aria-label={name}>
           <h3>
-            {isChosen("showsCode") ? <code>{heading}</code> : (HOOKS[name] ?? name)}{" "}
+            {isPreferred("showsCode") ? <code>{heading}</code> : (HOOKS[name] ?? name)}{" "}
             <span className="quiet">{meaning.replace(/\{(.*?)\}/g, "$1")}</span>
           </h3>
-          <ActionList actions={actions} place={{ state, function: name, path: [] }} title={name} context={context} />
+          <ActionList actions={actions} address={{ state, function: name, path: [] }} title={name} context={context} />
         </section>
       ))}
-      {more.length > 0 && !isReadOnly && (
-        <select aria-label="Handle another moment" value="" onChange={({ target }) => begin([...begun, target.value])}>
+      {addableHandlers.length > 0 && !isReadOnly && (
+        <select
+          aria-label="Handle another moment"
+          value=""
+          onChange={({ target }) => setStartedHandlers([...startedHandlers, target.value])}
+        >
           <option value="">Handle another moment…</option>
-          {more.map((name) => (
+          {addableHandlers.map((name) => (
             <option key={name} value={name}>
               {HOOKS[name] ?? name}
             </option>

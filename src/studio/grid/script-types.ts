@@ -1,11 +1,11 @@
-// Scripts' types as places in a model, so that the grid can edit their values.
+// Describes the types of the script language in the build's type model, so that the grid can edit scripts' values.
 
 import { itemOf, type Type, widthOf } from "../../runtime/format/bytecode/types.js";
 import type { Definition, Model } from "../../runtime/format/model.js";
 import type { Described } from "../../tree/types.js";
 
-export class ScriptPlaces {
-  /** The given one, with the definitions that the places so far need. */
+export class ScriptTypeModel {
+  /** The base model, with the definitions that have been added so far. */
   readonly model: Model;
   private readonly definitions: Definition[];
 
@@ -18,15 +18,15 @@ export class ScriptPlaces {
     return { type: this.definitions.push(definition) - 1 };
   }
 
-  of(type: Type): Described {
+  describe(type: Type): Described {
     const [item, width] = [itemOf(type), widthOf(type)];
     if (item) {
-      const inner = this.of(item);
-      // An item cannot be a plain list, but it can be a tuple that is all rest.
-      const own = inner.list
+      const inner = this.describe(item);
+      // The model has no plain list of plain lists, so the inner list becomes a tuple with only `rest` items.
+      const itemType = inner.list
         ? this.define({ kind: "tuple", name: "List", least: 0, items: [], rest: { ...inner, slot: 0 } })
         : inner;
-      return { type: own.type, list: "plain", itemAttributes: own.attributes };
+      return { type: itemType.type, list: "plain", itemAttributes: itemType.attributes };
     }
     if (width > 1)
       return this.define({

@@ -1,38 +1,41 @@
-// The story: every quest, under those that it waits for.
+// The Quests tab, which draws every quest as a box below the quests that it waits for.
 import { useState } from "react";
 import type { QuestSummary } from "../../server/studio/api.js";
 import { IconButton } from "../icons.js";
-import { useAnswer, useSession } from "../session/hooks.js";
-import { go, hrefOf } from "../session/route.js";
-import { orTell, sendStory, TextDialog } from "./commands.js";
+import { useQuery, useSession } from "../session/hooks.js";
+import { hrefOf, navigate } from "../session/route.js";
+import { sendQuestCommand, toastIfRefused } from "./commands.js";
 import { type Arrow, type Box, Diagram } from "./diagram.js";
+import { TextDialog } from "./dialogs.js";
+import { ViewSwitches } from "./items.js";
 import { useProgress } from "./outline.js";
 import { QuestPanel, SectorField } from "./quest-panel.js";
-import { ViewSwitches } from "./view.js";
 
-/** More take too long to lay out. */
+/** The most quests that are drawn at once. A larger graph takes too long to lay out. */
 const MOST_DRAWN = 300;
 const EVERY_SECTOR = "/";
 
-interface Gap {
+/** Where a new quest goes: it waits for the quests in `after`, and those in `before` wait for it. */
+interface Insertion {
   readonly after: readonly string[];
   readonly before: readonly string[];
 }
 
 export function QuestsPage({ selected }: { selected: string }) {
   const session = useSession();
-  const story = useAnswer("story", null).value;
+  const allQuests = useQuery("story", null).value;
   const progress = useProgress();
-  const [gap, setGap] = useState<Gap>();
+  const [insertion, setInsertion] = useState<Insertion>();
   const [chosenSector, setSector] = useState<string>();
-  if (!story) return null;
-  const current = story.find(({ name }) => name === selected);
-  const sector = chosenSector ?? (story.length > MOST_DRAWN ? ((current ?? story[0])?.sector ?? "") : EVERY_SECTOR);
-  const near = sector === EVERY_SECTOR ? story : withNeighbours(story, sector);
-  const drawn = near.slice(0, MOST_DRAWN);
+  if (!allQuests) return null;
+  const current = allQuests.find(({ name }) => name === selected);
+  const sector =
+    chosenSector ?? (allQuests.length > MOST_DRAWN ? ((current ?? allQuests[0])?.sector ?? "") : EVERY_SECTOR);
+  const candidates = sector === EVERY_SECTOR ? allQuests : withNeighbours(allQuests, sector);
+  const drawn = candidates.slice(0, MOST_DRAWN);
   const names = new Set(drawn.map(({ name }) => name));
   const relink = (op: "link" | "unlink", after: string, quest: string) =>
-    orTell(session, sendStory(session, { op, subject: { quest }, after }));
+    toastIfRefused(session, sendQuestCommand(session, { op, subject: { quest }, after }));
 
   const boxes = drawn.map(({ name, sector: group, description, isOff }): Box => {
     const problems = session.summary?.problems.filter(({ quest }) => quest === name) ?? [];
@@ -45,8 +48,8 @@ export function QuestsPage({ selected }: { selected: string }) {
         title={[description, error, ...problems.map(({ message }) => message)].filter(Boolean).join("\n")}
         data-quest={name}
         aria-pressed={name === selected}
-        onClick={() => go(hrefOf("quests", name))}
-        onDoubleClick={() => go(hrefOf("quest", name))}
+        onClick={() => navigate(hrefOf("quests", name))}
+        onDoubleClick={() => navigate(hrefOf("quest", name))}
       >
         <b>{name}</b>
         {severity && <span className={`count ${severity}`}>{problems.length || "!"}</span>}
@@ -73,7 +76,7 @@ export function QuestsPage({ selected }: { selected: string }) {
             <IconButton
               icon="plus"
               label={`Insert a quest between ${from} and ${to}`}
-              onClick={() => setGap({ after: [from], before: [to] })}
+              onClick={() => setInsertion({ after: [from], before: [to] })}
             />
             <IconButton icon="close" label={`Unlink ${from} and ${to}`} onClick={() => relink("unlink", from, to)} />
           </>
@@ -85,18 +88,20 @@ export function QuestsPage({ selected }: { selected: string }) {
     <div className="columns">
       <main className="story">
         <div className="bar">
-          <button type="button" onClick={() => setGap({ after: current ? [selected] : [], before: [] })}>
+          <button type="button" onClick={() => setInsertion({ after: current ? [selected] : [], before: [] })}>
             {current ? `New quest after ${selected}` : "New quest"}
           </button>
           <select aria-label="Sectors shown" value={sector} onChange={({ target }) => setSector(target.value)}>
             <option value={EVERY_SECTOR}>Every sector</option>
-            {[...new Set(story.map((quest) => quest.sector))].sort().map((each) => (
+            {[...new Set(allQuests.map((quest) => quest.sector))].sort().map((each) => (
               <option key={each} value={each}>
                 {each || "No sector"}
               </option>
             ))}
           </select>
-          {near.length > drawn.length && <span className="fault warning">Only the first {MOST_DRAWN} are drawn.</span>}
+          {candidates.length > drawn.length && (
+            <span className="fault warning">Only the first {MOST_DRAWN} are drawn.</span>
+          )}
         </div>
         <Diagram boxes={boxes} arrows={arrows} isDownward onConnect={(from, to) => relink("link", from, to)} />
       </main>
@@ -110,7 +115,7 @@ export function QuestsPage({ selected }: { selected: string }) {
           </>
         ) : (
           <div className="quest-panel quiet">
-            <h2>{story.length === 0 ? "There are no quests yet" : "Choose a quest"}</h2>
+            <h2>{allQuests.length === 0 ? "There are no quests yet" : "Choose a quest"}</h2>
             <p>
               A quest starts when those above it are finished. To link two, drag from the dot under one to the other.
               The + on a link inserts a quest there.
@@ -118,32 +123,43 @@ export function QuestsPage({ selected }: { selected: string }) {
           </div>
         )}
       </aside>
-      {gap && <NewQuest gap={gap} story={story} onClose={() => setGap(undefined)} />}
+      {insertion && (
+        <NewQuestDialog insertion={insertion} allQuests={allQuests} onClose={() => setInsertion(undefined)} />
+      )}
     </div>
   );
 }
 
-function withNeighbours(story: readonly QuestSummary[], sector: string): QuestSummary[] {
-  const own = story.filter((quest) => quest.sector === sector);
+/** Returns a sector's quests, and the quests of other sectors that are directly linked to them. */
+function withNeighbours(allQuests: readonly QuestSummary[], sector: string): QuestSummary[] {
+  const own = allQuests.filter((quest) => quest.sector === sector);
   const [names, needed] = [
     new Set(own.map(({ name }) => name)),
     new Set(own.flatMap(({ needs }) => needs.map(({ name }) => name))),
   ];
   return [
     ...own,
-    ...story.filter(
+    ...allQuests.filter(
       ({ name, needs }) => !names.has(name) && (needed.has(name) || needs.some((need) => names.has(need.name))),
     ),
   ];
 }
 
-function NewQuest({ gap, story, onClose }: { gap: Gap; story: readonly QuestSummary[]; onClose(): void }) {
+function NewQuestDialog({
+  insertion,
+  allQuests,
+  onClose,
+}: {
+  insertion: Insertion;
+  allQuests: readonly QuestSummary[];
+  onClose(): void;
+}) {
   const session = useSession();
-  const [[after], [before]] = [gap.after, gap.before];
-  const [sector, setSector] = useState((story.find(({ name }) => name === after) ?? story[0])?.sector ?? "");
+  const [[after], [before]] = [insertion.after, insertion.before];
+  const [sector, setSector] = useState((allQuests.find(({ name }) => name === after) ?? allQuests[0])?.sector ?? "");
   const add = async (name: string) => {
-    const outcome = await sendStory(session, { op: "addQuest", name, sector: sector.trim(), ...gap });
-    if (outcome.ok) go(hrefOf("quests", name));
+    const outcome = await sendQuestCommand(session, { op: "addQuest", name, sector: sector.trim(), ...insertion });
+    if (outcome.ok) navigate(hrefOf("quests", name));
     return outcome;
   };
   const title = before ? `A quest between ${after} and ${before}` : after ? `A quest after ${after}` : "A new quest";
@@ -156,7 +172,7 @@ function NewQuest({ gap, story, onClose }: { gap: Gap; story: readonly QuestSumm
       onSubmit={add}
       onClose={onClose}
     >
-      <SectorField story={story} value={sector} onChange={setSector} />
+      <SectorField allQuests={allQuests} value={sector} onChange={setSector} />
     </TextDialog>
   );
 }

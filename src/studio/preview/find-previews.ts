@@ -1,14 +1,14 @@
-// What in an asset can be pictured: positions, a map of tiles, and linked files.
+// Finds the parts of an asset that can be previewed: coordinates, a map of tiles, and linked files.
 import { isMembers } from "../../runtime/format/data/members.js";
 import type { Path } from "../../runtime/format/data/paths.js";
 import type { Handle } from "../../tree/handle.js";
-import { hintOf, lookOf } from "../grid/widgets.js";
+import { hintOf, widgetSpecOf } from "../grid/widgets.js";
 
 export interface MapMarker {
   readonly path: Path;
   readonly label: string;
-  /** The field of the asset that it is in. */
-  readonly family: string;
+  /** The top-level field that the marker lies in. Markers of one field share a colour. */
+  readonly topField: string;
   readonly x: Handle;
   readonly y: Handle;
 }
@@ -24,18 +24,19 @@ export interface LinkedFile {
   readonly name: string;
 }
 
+/** The most values that are looked at, since the search runs on every render. */
 const MOST_VISITS = 20_000;
 const NAMING_FIELDS = ["id", "name", "key"];
 
-export function surveyOf(asset: Handle | undefined) {
-  const found = { spots: [] as MapMarker[], tiles: undefined as Tiles | undefined, files: [] as LinkedFile[] };
+export function findPreviews(asset: Handle | undefined) {
+  const found = { markers: [] as MapMarker[], tiles: undefined as Tiles | undefined, files: [] as LinkedFile[] };
   let visits = 0;
   const visit = (handle: Handle, path: Path, owner: unknown) => {
     const { value, attributes } = handle;
     if (value === undefined || value === null || ++visits > MOST_VISITS) return;
     const hint = hintOf(attributes, "widget");
     if (typeof value === "string") {
-      const folder = lookOf(handle).attributes["x-file"];
+      const folder = widgetSpecOf(handle).attributes["x-file"];
       if (typeof folder === "string") found.files.push({ path, folder, name: value });
     }
     if (typeof value !== "object") return;
@@ -52,7 +53,7 @@ export function surveyOf(asset: Handle | undefined) {
         nameIn(value) ??
         (path.length > 1 ? nameIn(owner) : undefined) ??
         path.slice(typeof path.at(-1) === "number" || typeof path.at(-2) === "number" ? -2 : -1).join(" ");
-      found.spots.push({ path, x, y, label, family: String(path[0]) });
+      found.markers.push({ path, x, y, label, topField: String(path[0]) });
     }
     for (const child of children)
       if (visits <= MOST_VISITS) visit(child, [...path, Array.isArray(value) ? Number(child.name) : child.name], value);

@@ -1,25 +1,25 @@
-// How actions are shown, and the parts that actions and conditions share.
+// The components that lists of actions and of conditions share, and the user's preferences for how they are shown.
 import type { ReactNode } from "react";
 import type { AssetDiagnostic, Item } from "../../server/studio/api.js";
 import { Icon } from "../icons.js";
 import { useSession } from "../session/hooks.js";
 
-type Choice = "showsCode" | "hidesProgrammers";
+type Preference = "showsCode" | "hidesProgrammers";
 
-export function isChosen(choice: Choice): boolean {
-  return localStorage.getItem(`gamebake-${choice}`) === "true";
+export function isPreferred(preference: Preference): boolean {
+  return localStorage.getItem(`gamebake-${preference}`) === "true";
 }
 
 export function ViewSwitches() {
   const session = useSession();
-  const toggle = (choice: Choice, label: string) => (
+  const toggle = (preference: Preference, label: string) => (
     <label>
       <input
         type="checkbox"
-        checked={isChosen(choice)}
+        checked={isPreferred(preference)}
         onChange={({ target }) => {
-          localStorage.setItem(`gamebake-${choice}`, String(target.checked));
-          session.changed();
+          localStorage.setItem(`gamebake-${preference}`, String(target.checked));
+          session.notify();
         }}
       />{" "}
       {label}
@@ -33,14 +33,15 @@ export function ViewSwitches() {
   );
 }
 
-export function within(
+/** Returns the diagnostics that lie on an item's lines. */
+export function diagnosticsWithin(
   { line, lastLine }: Pick<Item, "line" | "lastLine">,
   problems: readonly AssetDiagnostic[],
 ): AssetDiagnostic[] {
   return problems.filter((problem) => problem.line >= line && problem.line <= lastLine);
 }
 
-export function Faults({ problems }: { problems: readonly AssetDiagnostic[] }) {
+export function DiagnosticMessages({ problems }: { problems: readonly AssetDiagnostic[] }) {
   return problems.map((problem) => (
     <p key={JSON.stringify(problem)} className={`fault ${problem.severity}`}>
       {problem.message}
@@ -49,11 +50,12 @@ export function Faults({ problems }: { problems: readonly AssetDiagnostic[] }) {
   ));
 }
 
-export function ItemText({ item: { deed, sentence, source, comment } }: { item: Item }) {
+export function ItemText({ item }: { item: Item }) {
+  const { sentence, source, comment } = item;
   return (
     <div className="item-text">
       {comment && <small className="quiet">{comment}</small>}
-      {!deed ? <Code>{source}</Code> : isChosen("showsCode") ? <code>{source}</code> : <span>{sentence}</span>}
+      {!item.deed ? <Code>{source}</Code> : isPreferred("showsCode") ? <code>{source}</code> : <span>{sentence}</span>}
     </div>
   );
 }
@@ -66,8 +68,8 @@ export function Code({ children }: { children: ReactNode }) {
   );
 }
 
-/** Says how many are hidden, so that a list is not taken for whole. */
-export function Hidden({ count }: { count: number }) {
+/** Says how many items are hidden, so that the list is not mistaken for the whole. */
+export function HiddenCount({ count }: { count: number }) {
   return (
     count > 0 && <li className="quiet hidden-code">{count === 1 ? "1 piece" : `${count} pieces`} of code hidden</li>
   );

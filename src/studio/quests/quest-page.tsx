@@ -1,4 +1,4 @@
-// The inside of one quest.
+// The page of one quest: its states, with its panel and its source text beside them.
 import { Source } from "../preview/source.js";
 import { hrefOf } from "../session/route.js";
 import { useOutline, useProgress } from "./outline.js";
@@ -17,7 +17,7 @@ export function QuestPage({ name, line }: { name: string; line: number }) {
         {isMissing ? (
           <h1>There is no quest {name}</h1>
         ) : (
-          <States subject={{ quest: name }} line={line} playing={progress?.state} />
+          <States subject={{ quest: name }} line={line} activeState={progress?.state} />
         )}
       </main>
       {outline && (

@@ -1,11 +1,12 @@
-// What a quest waits for.
+// Lists and edits the conditions that a quest waits for before it starts.
 import type { Item } from "../../server/studio/api.js";
 import { IconButton } from "../icons.js";
 import { useSession } from "../session/hooks.js";
 import type { ListContext } from "./action-list.js";
-import { Opener, orTell } from "./commands.js";
-import { DeedDialog } from "./deed-dialog.js";
-import { Hidden, ItemText, isChosen } from "./view.js";
+import { CallDialog } from "./call-dialog.js";
+import { toastIfRefused } from "./commands.js";
+import { DialogButton } from "./dialogs.js";
+import { HiddenCount, ItemText, isPreferred } from "./items.js";
 
 export function Conditions({
   conditions,
@@ -15,7 +16,8 @@ export function Conditions({
   context: ListContext;
 }) {
   const session = useSession();
-  const isShown = ({ deed }: Item) => !!deed || !isChosen("hidesProgrammers");
+  const isShown = (item: Item) => !!item.deed || !isPreferred("hidesProgrammers");
+  // `Finished` is listed first, so that the dialog starts with the most common condition.
   const offers = vocabulary.offers.toSorted((a, b) => Number(b.name === "Finished") - Number(a.name === "Finished"));
   return (
     <section className="function">
@@ -39,24 +41,24 @@ export function Conditions({
                   <IconButton
                     icon="close"
                     label={`Remove ${item.source}`}
-                    onClick={() => orTell(session, send({ op: "removeCondition", index }))}
+                    onClick={() => toastIfRefused(session, send({ op: "removeCondition", index }))}
                   />
                 )}
               </li>
             ),
         )}
-        <Hidden count={conditions.filter((item) => !isShown(item)).length} />
+        <HiddenCount count={conditions.filter((item) => !isShown(item)).length} />
         {!isReadOnly && (
           <li>
-            <Opener
+            <DialogButton
               className="link"
               label="+ Add a condition"
-              form={(onClose) => (
-                <DeedDialog
+              dialog={(onClose) => (
+                <CallDialog
                   use="condition"
                   {...vocabulary}
                   offers={offers}
-                  onSubmit={(deed) => send({ op: "addCondition", deed })}
+                  onSubmit={(call) => send({ op: "addCondition", deed: call })}
                   onClose={onClose}
                 />
               )}

@@ -1,4 +1,5 @@
-// The form of an action or a condition. Its fields are the parameters of the declaration.
+// The dialog that adds or changes a call in a script, as an action or as a condition. Its fields are the parameters of
+// the called function.
 import { useState } from "react";
 import type { Field, Model } from "../../runtime/format/model.js";
 import type { Deed, Offer } from "../../server/studio/api.js";
@@ -7,9 +8,11 @@ import { blankOf } from "../../tree/draft.js";
 import { areEqual } from "../../tree/handle.js";
 import type { Described } from "../../tree/types.js";
 import { Dialog } from "../dialog.js";
-import { DraftGrid, useDraft } from "../grid/draft.js";
-import { ScriptPlaces } from "../grid/script-places.js";
+import { useDraft } from "../grid/draft.js";
+import { DraftGrid } from "../grid/grid.js";
+import { ScriptTypeModel } from "../grid/script-types.js";
 
+/** The names that a call can use: the functions and events, and the states and quests that an argument can name. */
 export interface Vocabulary {
   readonly offers: readonly Offer[];
   readonly states: readonly string[];
@@ -18,8 +21,9 @@ export interface Vocabulary {
 
 interface Props extends Vocabulary {
   readonly use: "action" | "condition";
-  readonly deed?: Deed | undefined;
-  onSubmit(deed: Deed): Promise<CommandResult>;
+  /** The call to change. Without it, the dialog adds a new call. */
+  readonly call?: Deed | undefined;
+  onSubmit(call: Deed): Promise<CommandResult>;
   onClose(): void;
 }
 
@@ -29,49 +33,53 @@ const KINDS = [
   { use: "event", title: "Tell everyone", wrapper: "Broadcast" },
 ] as const;
 
-export function DeedDialog({ use, deed, offers, onSubmit, onClose, ...names }: Props) {
+export function CallDialog({ use, call, offers, onSubmit, onClose, ...names }: Props) {
   const kinds = use === "action" ? KINDS : [{ use, title: "Start when", wrapper: undefined }];
   const choices = kinds.flatMap(({ use: own, title, wrapper }) =>
     offers
-      .filter((offer) => offer.use === own)
-      .map((offer) => ({ offer, title, wrapper, id: wrapper ? `${wrapper} ${offer.name}` : offer.name })),
+      .filter((callable) => callable.use === own)
+      .map((callable) => ({ callable, title, wrapper, id: wrapper ? `${wrapper} ${callable.name}` : callable.name })),
   );
-  const first = deed && choices.find(({ offer, wrapper }) => offer.name === deed.name && wrapper === deed.wrapper);
-  const [id, setId] = useState((first ?? choices[0])?.id);
-  const [isNegated, setNegated] = useState(!!deed?.isNegated);
+  const original =
+    call && choices.find(({ callable, wrapper }) => callable.name === call.name && wrapper === call.wrapper);
+  const [id, setId] = useState((original ?? choices[0])?.id);
+  const [isNegated, setNegated] = useState(!!call?.isNegated);
   const chosen = choices.find((choice) => choice.id === id);
-  const parameters = chosen?.offer.parameters ?? [];
-  const given = chosen === first ? deed?.args : undefined;
-  const { model, fields, place } = modelOf(parameters, names);
-  const usual = Object.fromEntries(
+  const parameters = chosen?.callable.parameters ?? [];
+  const writtenArguments = chosen === original ? call?.args : undefined;
+  const { model, fields, argumentsType } = modelOf(parameters, names);
+  const defaults = Object.fromEntries(
     parameters.map(({ name, default: value, isComputed }, i) => [
       name,
       isComputed ? undefined : (value ?? blankOf(model, fields[i] as Field)),
     ]),
   );
-  const draft = useDraft(model, place, id ?? "", () => ({ ...usual, ...given }));
+  const draft = useDraft(model, argumentsType, id ?? "", () => ({ ...defaults, ...writtenArguments }));
   const submit = async (): Promise<CommandResult> => {
     if (!chosen) return { ok: false, reason: "the game declares nothing to choose from" };
     const values = Object(draft?.handle.value);
-    // What the declaration would give anyway is left out.
+    // A call stays short: an argument is written only if it was written before, is required in a new call, or differs
+    // from its default.
     const isWritten = ({ name, default: value }: Offer["parameters"][number]) =>
-      (given && name in given) || (!given && value === undefined) || !areEqual(values[name], usual[name]);
+      (writtenArguments && name in writtenArguments) ||
+      (!writtenArguments && value === undefined) ||
+      !areEqual(values[name], defaults[name]);
     const args = Object.fromEntries(
       parameters
         .filter((each) => isWritten(each) && values[each.name] !== undefined)
         .map(({ name }) => [name, values[name]]),
     );
     return onSubmit({
-      name: chosen.offer.name,
+      name: chosen.callable.name,
       args,
       wrapper: chosen.wrapper,
-      isNegated: isNegated && chosen.offer.use === "condition",
+      isNegated: isNegated && chosen.callable.use === "condition",
     });
   };
   return (
     <Dialog
-      title={`${deed ? "Change the" : use === "action" ? "Add an" : "Add a"} ${use}`}
-      action={deed ? "Change" : "Add"}
+      title={`${call ? "Change the" : use === "action" ? "Add an" : "Add a"} ${use}`}
+      action={call ? "Change" : "Add"}
       onSubmit={submit}
       onClose={onClose}
     >
@@ -82,7 +90,7 @@ export function DeedDialog({ use, deed, offers, onSubmit, onClose, ...names }: P
             <optgroup key={title} label={title}>
               {choices
                 .filter((choice) => choice.title === title)
-                .map(({ id: own, offer: { name, sentence }, wrapper }) => (
+                .map(({ id: own, callable: { name, sentence }, wrapper }) => (
                   <option key={own} value={own}>
                     {`${wrapper ? `${title}: ` : ""}${
                       sentence
@@ -97,7 +105,7 @@ export function DeedDialog({ use, deed, offers, onSubmit, onClose, ...names }: P
         </select>
       </div>
       {parameters.length > 0 && draft?.version === id && <DraftGrid draft={draft} />}
-      {chosen?.offer.use === "condition" && (
+      {chosen?.callable.use === "condition" && (
         <label className="labelled">
           The opposite
           <input type="checkbox" checked={isNegated} onChange={({ target }) => setNegated(target.checked)} />
@@ -110,12 +118,16 @@ export function DeedDialog({ use, deed, offers, onSubmit, onClose, ...names }: P
 function modelOf(
   parameters: Offer["parameters"],
   { states, quests }: Omit<Vocabulary, "offers">,
-): { model: Model; fields: Field[]; place: Described } {
-  const places = new ScriptPlaces();
+): { model: Model; fields: Field[]; argumentsType: Described } {
+  const scriptTypes = new ScriptTypeModel();
   const menuOf = (names: readonly string[]) =>
-    places.define({ kind: "enum", name: "Name", members: names.map((name, number) => ({ name, number })) });
-  const placeOf = (type: string) =>
-    type === "State" ? menuOf(states) : type === "Quest" ? menuOf(quests) : places.of(type);
-  const fields = parameters.map(({ name, type }): Field => ({ ...placeOf(type), name, slot: 0 }));
-  return { model: places.model, fields, place: places.define({ kind: "object", name: "Arguments", fields }) };
+    scriptTypes.define({ kind: "enum", name: "Name", members: names.map((name, number) => ({ name, number })) });
+  const describeParameter = (type: string) =>
+    type === "State" ? menuOf(states) : type === "Quest" ? menuOf(quests) : scriptTypes.describe(type);
+  const fields = parameters.map(({ name, type }): Field => ({ ...describeParameter(type), name, slot: 0 }));
+  return {
+    model: scriptTypes.model,
+    fields,
+    argumentsType: scriptTypes.define({ kind: "object", name: "Arguments", fields }),
+  };
 }
