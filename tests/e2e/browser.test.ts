@@ -1,3 +1,4 @@
+// Runs the loader, the script machine and the property tree in Chromium, on pages whose policy forbids eval.
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { buildSync } from "esbuild";

@@ -1,4 +1,4 @@
-// The sample game, played in Chromium.
+// Plays the sample game in Chromium, under Vite's server and as a production build.
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { openPage, screenshot, visit } from "../support/browser.js";
@@ -10,7 +10,7 @@ import { testWith } from "../support/tools.js";
 const CRAB = "Entity/enemies/lurker:crab-1";
 const LURKER = "content/scripts/enemies/lurker.zephyr";
 
-/** From the jetty, along the walls. */
+/** Walks from the jetty to the locked door, fetches its key, and goes through into the cellar. */
 async function throughTheLockedDoor(page) {
   await soon(() => page.textContent("#room")).toBe("The Landing");
   await walkUntil(page, ["KeyD", "KeyW"], "#speech", "Locked. It needs the Cellar key.");
@@ -21,16 +21,20 @@ async function throughTheLockedDoor(page) {
   await screenshot(page, "game-cellar");
 }
 
-function hardyGame() {
+/** Returns the sample game with a hero who survives the test's fights. */
+function gameWithToughHero() {
   const project = sampleGame();
   replaceIn(project, "content/settings.ini", "health = 30", "health = 300");
-  // By the top wall, so that the way to the door is the same at any frame rate.
+  // The hero starts by the top wall, so that the way to the door is the same at any frame rate.
   replaceIn(project, "content/levels/landing.json", '"start": { "x": 3, "y": 5 }', '"start": { "x": 9, "y": 2 }');
   return project;
 }
 
 testWith(["chromium"], "a designer changes the game while it is played", async () => {
-  const project = hardyGame();
+  const project = gameWithToughHero();
+  // The crab counts its calls of Walk, which shows that its script runs even while it stands still.
+  replaceIn(project, LURKER, "Number fleesAt", "Number fleesAt\nNumber walks");
+  replaceIn(project, LURKER, "Walk(prey.position, speed)", "Walk(prey.position, speed)\n      walks += 1");
   const vite = await startVite(project);
   const page = await openPage(vite.url);
   await throughTheLockedDoor(page);
@@ -50,7 +54,9 @@ testWith(["chromium"], "a designer changes the game while it is played", async (
   replaceIn(project, "content/enemies/crab.ini", "speed = 1.5", "speed = 0");
   await soon(crab).toMatchObject({ state: "Chase", properties: { health: 6 }, variables: { speed: 0 } });
   await put(CRAB, 8, 6);
-  await page.waitForTimeout(1500);
+  const walks = async () => (await crab()).variables.walks;
+  const walksBefore = await walks();
+  await soon(walks).toBeGreaterThan(walksBefore + 30);
   expect((await crab()).properties.position).toEqual({ x: 8, y: 6 });
   replaceIn(project, LURKER, "Walk(prey.position, speed)", "Walk(prey.position, speed + 5)");
   await soon(async () => (await crab()).properties.position.x).toBeGreaterThan(14);
@@ -76,7 +82,7 @@ testWith(["chromium"], "a designer changes the game while it is played", async (
 });
 
 testWith(["chromium"], "the production build runs from a static server, saves and loads", async () => {
-  const project = hardyGame();
+  const project = gameWithToughHero();
   project.must(process.execPath, VITE, "build", "examples/game");
   const shipped = Object.values(project.snapshot("examples/game/dist")).join();
   expect([shipped.includes("ContentError"), shipped.includes("WebSocket")]).toEqual([true, false]);
@@ -96,7 +102,10 @@ testWith(
     const project = sampleGame();
     replaceIn(project, "content/enemies/crab.ini", "health = 10", "health = many");
     const page = await openPage((await startVite(project)).url);
-    await page.waitForTimeout(1500);
+    // Vite reports that content.ts is missing as it fails to serve main.ts. The content's error must win over that.
+    const statusOfMain = () =>
+      performance.getEntriesByType("resource").find(({ name }) => name.includes("/src/main.ts"))?.responseStatus;
+    await soon(() => page.evaluate(statusOfMain)).toBe(500);
     await soon(() => page.locator("vite-error-overlay .frame").allTextContents()).toEqual([
       expect.stringContaining("crab.ini"),
     ]);

@@ -1,4 +1,4 @@
-// A designer changes the story in the studio, and plays it in the sample game.
+// Edits quests in the studio as a designer would, and plays them in the sample game.
 import { expect } from "vitest";
 import { openPage, screenshot } from "../support/browser.js";
 import { replaceIn, sampleGame, startVite, walkUntil } from "../support/game.js";
@@ -89,6 +89,7 @@ testWith(["chromium"], "the graph and the states are edited, and a programmer's 
   const { page, field, go, click, submit, settled } = await openStudio(project, "#/quests/ClearThePier");
   const dragLink = async (from, to) => {
     const handle = (name, kind) => page.locator(`.react-flow__node:has([data-quest="${name}"]) .${kind}`);
+    // The diagram fits itself to the window after a change, which moves the handles.
     await page.waitForTimeout(500);
     await handle(from, "source").dragTo(handle(to, "target"), { force: true, steps: 5 });
   };
@@ -173,7 +174,7 @@ testWith(["chromium"], "the sample's story can be played to its end", async () =
   await goTo("cistern", 18, 3);
   await talkUntil("#journal", "Bring the lantern");
   await goTo("landing", 2, 5);
-  // A key is pressed only on words that have been read, or it could pass over these.
+  // The key is pressed only after the current speech has been read, or it could skip the last speech.
   await soon(async () => {
     const words = await game.textContent("#speech");
     if (words && !words.includes("The end.")) await game.keyboard.press("KeyE");

@@ -1,4 +1,4 @@
-// The studio under a hand that does not wait, and beside a text editor that moves things.
+// Tests the studio with a user who types faster than edits are saved, while a text editor changes the same files.
 import { expect } from "vitest";
 import { soon } from "../support/live.js";
 import { oneType, TestProject } from "../support/project.js";
@@ -13,13 +13,13 @@ const schema = object({
   rows: list(object({ name: string, n: integer })),
   pair: list(integer, { minItems: 2 }),
 });
-const opened = (project) => (key) => JSON.parse(project.read(`t/${key}.json`));
+const recordReader = (project) => (key) => JSON.parse(project.read(`t/${key}.json`));
 
 testWith(["chromium"], "in the table, each value lands in the cell that it was typed or pasted in", async () => {
   const heir = { $extends: "b" };
   const files = { b: { hp: 1, note: null, extra: "12" }, c: heir, d: heir, e: { hp: 1 }, f: { hp: 1, note: "n" } };
   const project = oneType(schema, Object.fromEntries(Object.entries(files).map(([key, own]) => [`${key}.json`, own])));
-  const saved = opened(project);
+  const saved = recordReader(project);
   const { page, settled } = await openStudio(project, "#/table/T");
   const cell = (key, column = "hp") => page.locator(`[data-id="T:${key}"] [data-column="${column}"]`);
   const hps = () => [..."bcdef"].map((key) => saved(key).hp);
@@ -64,7 +64,7 @@ testWith(["chromium"], "in the table, each value lands in the cell that it was t
 testWith(["chromium"], "in the grid, typed text goes neither to another item nor over another's save", async () => {
   const rows = ["one", "two", "three"].map((name) => ({ name, n: 1 }));
   const project = oneType(schema, { "a.json": { hp: 1, rows }, "b.json": { hp: 2 }, "c.json": { $extends: "b" } });
-  const saved = opened(project);
+  const saved = recordReader(project);
   const names = () => saved("a").rows.map(({ name }) => name);
   const { page, field, row, button, go, click, submit, settled } = await openStudio(project, "#/asset/T:a");
 

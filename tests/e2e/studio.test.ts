@@ -1,4 +1,4 @@
-// The studio in Chromium, and the bytes that it leaves on disk.
+// Drives the studio in Chromium, and checks the bytes that it leaves on disk.
 import { connect, createServer } from "node:net";
 import { join } from "node:path";
 import { expect, onTestFinished } from "vitest";
@@ -11,8 +11,10 @@ import { integer, object, string } from "../support/schemas.js";
 import { changedLines, openStudio } from "../support/studio.js";
 import { TOOLS, testWith } from "../support/tools.js";
 
-/** `expectText` holds a file to what it was, but for one replacement. */
-function following(project) {
+/**
+ * Tracks what the content should be. `expectText` notes one replacement, and its `done` waits until every file matches.
+ */
+function trackContent(project) {
   const first = project.snapshot("content");
   const wanted = { ...first };
   const expectText = (file, old, text) => {
@@ -29,7 +31,7 @@ testWith(
   async () => {
     const project = sample();
     project.write({ "content/enemies/crab.ini": project.read("content/enemies/crab.ini").replaceAll("\n", "\r\n") });
-    const { first, wanted, expectText } = following(project);
+    const { first, wanted, expectText } = trackContent(project);
     const { page, field, row, go, enter, click, submit, undoAll } = await openStudio(project, "#/asset/Enemy:crab");
 
     await enter("variables.fleesAt", "3");
@@ -166,13 +168,14 @@ testWith(
   "a text editor's save shows at once and is never overwritten, and a problem leads to its field",
   async () => {
     const project = sample();
-    const { page, field, row, click } = await openStudio(project, "#/asset/Enemy:eel");
+    const { page, field, row, click, settled } = await openStudio(project, "#/asset/Enemy:eel");
     const EEL = "content/enemies/eel.ini";
     await field("health").fill("7");
     replaceIn(project, EEL, "Cellar eel", '"<img src=x onerror=alert(1)>"');
     replaceIn(project, EEL, "health = 6", "health = 8");
     await soon(() => row("/health").textContent()).toContain("the file changed this to 8");
     await page.keyboard.press("Enter");
+    await settled();
     await screenshot(page, "studio-conflict");
     expect([await field("name").inputValue(), await page.locator("img").count()]).toEqual([
       "<img src=x onerror=alert(1)>",
@@ -253,8 +256,11 @@ testWith(["chromium"], "the table sorts, filters, edits, copies and pastes, and 
   expect(page.errors).toEqual([]);
 });
 
-/** The server is known by its port in `Host` and `Origin` alike, so any port will do. */
-async function cuttableWire(url) {
+/**
+ * Starts a proxy to the server, which a test can cut. The server only needs `Host` and `Origin` to agree, so it accepts
+ * the proxy's port.
+ */
+async function startProxyThatCanBeCut(url) {
   const sockets = new Set();
   const wire = {
     isCut: false,
@@ -291,7 +297,7 @@ testWith(
     project.write({ "bell.zephyr": "Number rings\nFunction Ring(Number times) { rings += times }" });
     const first = await openStudio(project);
     await first.page.close();
-    const wire = await cuttableWire(first.server.url);
+    const wire = await startProxyThatCanBeCut(first.server.url);
     const { page, field, go, enter, click, submit } = await openStudio(project, "#/asset/T:a", wire);
     const width = () => page.locator(".media img").evaluate((image) => image.naturalWidth);
     await soon(width).toBe(70);
@@ -362,7 +368,7 @@ testWith(
     await enter("hardness", "3");
     await go("#/asset/Entity:gaia/fauna_bear");
     await enter("Health.Max", "150");
-    const wanted = [json.replace(/("Oak Stairs",\s+"hardness": )2.0/, "$13"), xml.replace("<Max>140<", "<Max>150<")];
+    const wanted = [json.replace(/("Oak Stairs",\s+"hardness": )2.0/, "$13.0"), xml.replace("<Max>140<", "<Max>150<")];
     expect(Object.values(files()).map((text, i) => text === wanted[i])).toEqual([true, true]);
     await go("#/asset/Entity:structures/cart/wall_tower?at=/Auras");
     expect(await row("/Auras").textContent()).toContain("templates.mjs makes this value as the file is read");

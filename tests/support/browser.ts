@@ -1,4 +1,4 @@
-// Pages in Chromium.
+// Opens pages in Chromium for tests, and closes them when the test ends.
 import { readFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { extname, join } from "node:path";
@@ -7,8 +7,8 @@ import { onTestFinished } from "vitest";
 import { WebSocketServer } from "ws";
 import { TOOLS } from "./tools.js";
 
-const TYPES = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css" };
-const QUIET = [
+const MEDIA_TYPES = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css" };
+const CHROMIUM_FLAGS = [
   "--disable-gpu",
   "--disable-quic",
   "--no-first-run",
@@ -17,9 +17,9 @@ const QUIET = [
   "--disable-sync",
 ];
 
-/** `page.errors` has what it throws. */
+/** Opens a page in a new browser. `page.errors` collects the page's uncaught errors. */
 export async function openPage(url, options = {}) {
-  const browser = await chromium.launch({ executablePath: TOOLS.chromium, args: QUIET });
+  const browser = await chromium.launch({ executablePath: TOOLS.chromium, args: CHROMIUM_FLAGS });
   onTestFinished(() => browser.close());
   const page = await browser.newPage({ viewport: { width: 1280, height: 760 }, ...options });
   page.setDefaultTimeout(20_000);
@@ -34,7 +34,7 @@ export async function visit(project, folder = "", onSocket = (_) => {}) {
   const server = createServer(({ url }, response) => {
     const headers = {
       "Content-Security-Policy": "default-src 'self'",
-      "Content-Type": TYPES[extname(url)] ?? "application/octet-stream",
+      "Content-Type": MEDIA_TYPES[extname(url)] ?? "application/octet-stream",
     };
     response
       .writeHead(project.has(url) ? 200 : 404, headers)
@@ -46,7 +46,7 @@ export async function visit(project, folder = "", onSocket = (_) => {}) {
   return openPage(`http://127.0.0.1:${server.address().port}/${folder}index.html`);
 }
 
-/** Into the folder that `SCREENSHOTS` names, if it is set. */
+/** Saves a screenshot in the folder that the environment variable `SCREENSHOTS` names, if that is set. */
 export async function screenshot(page, name) {
   if (process.env.SCREENSHOTS) await page.screenshot({ path: join(process.env.SCREENSHOTS, `${name}.png`) });
 }

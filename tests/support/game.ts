@@ -1,4 +1,4 @@
-// A copy of the sample game, under Vite.
+// Copies the sample game into a temporary project, runs it under Vite, and plays it.
 import { join } from "node:path";
 import { soon, startServer } from "./live.js";
 import { PACKAGE, sample } from "./project.js";
@@ -19,7 +19,7 @@ export function startVite(project) {
   return startServer(project, [VITE, "examples/game", "--port", "0"], /Local: +(http\S+)/);
 }
 
-/** Holds the keys until the part of the page has that text. */
+/** Holds the keys down until the element at `selector` contains `text`. */
 export async function walkUntil(page, keys, selector, text) {
   for (const key of keys) await page.keyboard.down(key);
   await soon(() => page.textContent(selector)).toContain(text);

@@ -1,8 +1,12 @@
-// The studio's page, on a project's own `bake studio`.
+// Opens the studio in Chromium, and gives tests short ways to use its fields and buttons.
 import { openPage } from "./browser.js";
 import { soon, startServer } from "./live.js";
 import { BAKE } from "./project.js";
 
+/**
+ * Starts `bake studio` on the project, unless `running` has the URL of a server. `settled` waits until no edit is being
+ * saved.
+ */
 export async function openStudio(project, hash = "", running = undefined) {
   const server = running ?? (await startServer(project, [BAKE, "studio", "--no-open", "--port", "0"], /^(http\S+)\n/m));
   const page = await openPage(server.url + hash, { permissions: ["clipboard-read", "clipboard-write"] });
@@ -34,13 +38,14 @@ export async function openStudio(project, hash = "", running = undefined) {
     async undoAll() {
       for (await settled(); await button("Undo").isEnabled(); await settled()) {
         await button("Undo").click();
+        // The button learns that there is nothing more to undo from a later message than the undo's own reply.
         await page.waitForTimeout(100);
       }
     },
   };
 }
 
-/** For each file that differs, the lines that it has lost and gained. */
+/** Lists, for each file that differs, the lines that it has lost and gained. */
 export function changedLines(before, after) {
   const only = (sign, own = "", other = "") =>
     own.split("\n").flatMap((line) => (other.split("\n").includes(line) || line === "" ? [] : sign + line));
