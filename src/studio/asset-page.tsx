@@ -28,15 +28,16 @@ export function AssetPage({ ids, query }: { ids: readonly string[]; query: URLSe
   const isRead = handles.every((handle) => !!handle);
   const handle = !isRead || readable.length < ids.length ? undefined : isOne ? readable[0] : multiplex(readable);
 
-  // A diagnostic is shown at the field that is written at its position. The asset's others are listed above the grid.
+  // A diagnostic is shown at the field that is written at its position. A diagnostic of this asset that matches no
+  // field is listed above the grid.
   const origins = (isOne && session.sources?.stateOf(id)?.origins) || {};
   const allDiagnostics = session.summary?.problems ?? [];
-  const located = allDiagnostics.map((problem) => ({
-    problem,
-    pointer: pointerAt(origins, problem, problem.id === id),
+  const located = allDiagnostics.map((diagnostic) => ({
+    diagnostic,
+    pointer: pointerAt(origins, diagnostic, diagnostic.id === id),
   }));
-  const problems = located.filter(({ pointer }) => !!pointer);
-  const withoutField = located.filter(({ problem, pointer }) => !pointer && ids.includes(problem.id ?? ""));
+  const diagnostics = located.filter(({ pointer }) => !!pointer);
+  const withoutField = located.filter(({ diagnostic, pointer }) => !pointer && ids.includes(diagnostic.id ?? ""));
   // A link can name a field by its pointer, or by the position of a diagnostic.
   const linkedPosition = {
     file: query.get("file") ?? "",
@@ -81,7 +82,7 @@ export function AssetPage({ ids, query }: { ids: readonly string[]; query: URLSe
           {isOne && !customView && button("duplicate", "Duplicate")}
           {button("delete", "Delete")}
         </header>
-        {!customView && <DiagnosticList problems={withoutField.map(({ problem }) => problem)} />}
+        {!customView && <DiagnosticList diagnostics={withoutField.map(({ diagnostic }) => diagnostic)} />}
         {customView ? (
           <customView.Body assetKey={key ?? ""} file={about.value?.file} line={linkedPosition.line} />
         ) : handle ? (
@@ -91,7 +92,7 @@ export function AssetPage({ ids, query }: { ids: readonly string[]; query: URLSe
             isFromSources
             type={type}
             keyField={session.summary?.types.find(({ name }) => name === type)?.keyField}
-            problems={problems}
+            diagnostics={diagnostics}
             revealed={revealed}
             selected={selected}
             onSelect={(path) => setFocusedPointer(toPointer(path))}
@@ -122,7 +123,7 @@ export function AssetPage({ ids, query }: { ids: readonly string[]; query: URLSe
 
 /**
  * Returns the pointer of the deepest value that is written at a position. A diagnostic may point at a field's name,
- * which stands before its value, so with `isNear` the nearest value on the line will do.
+ * which stands before its value, so with `isNear` the next value on the line will do, or else the one before.
  */
 function pointerAt(
   origins: Readonly<Record<string, Origin>>,

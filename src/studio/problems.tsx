@@ -6,35 +6,37 @@ import { hrefOf } from "./session/route.js";
 export function ProblemsPage() {
   const { summary } = useSession();
   if (!summary) return null;
-  const { problems, errors, warnings } = summary;
+  const { problems: diagnostics, errors, warnings } = summary;
   const counted = (count: number, noun: string) => `${count} ${noun}${count === 1 ? "" : "s"}`;
   return (
     <main className="page">
-      <h1>{problems.length === 0 ? "No problems" : `${counted(errors, "error")}, ${counted(warnings, "warning")}`}</h1>
+      <h1>
+        {diagnostics.length === 0 ? "No problems" : `${counted(errors, "error")}, ${counted(warnings, "warning")}`}
+      </h1>
       {errors > 0 && <p className="quiet">Games keep the last good build until the errors are mended.</p>}
-      <DiagnosticList problems={problems} />
-      {errors + warnings > problems.length && <p className="quiet">These are the first {problems.length}.</p>}
+      <DiagnosticList diagnostics={diagnostics} />
+      {errors + warnings > diagnostics.length && <p className="quiet">These are the first {diagnostics.length}.</p>}
     </main>
   );
 }
 
-export function DiagnosticList({ problems }: { problems: readonly AssetDiagnostic[] }) {
+export function DiagnosticList({ diagnostics }: { diagnostics: readonly AssetDiagnostic[] }) {
   return (
     <ul className="problems">
-      {problems.map((problem) => (
-        <li key={JSON.stringify(problem)}>
-          <a href={hrefOfDiagnostic(problem)} className={problem.severity}>
-            <span className="tag">{problem.severity}</span>
+      {diagnostics.map((diagnostic) => (
+        <li key={JSON.stringify(diagnostic)}>
+          <a href={hrefOfDiagnostic(diagnostic)} className={diagnostic.severity}>
+            <span className="tag">{diagnostic.severity}</span>
             <span>
-              {problem.message}
-              {problem.notes.map(({ message, file, line }) => (
+              {diagnostic.message}
+              {diagnostic.notes.map(({ message, file, line }) => (
                 <small key={`${message}${file}${line}`}>{file ? `${message} (${file}:${line})` : message}</small>
               ))}
             </span>
             <span className="quiet">
-              {problem.quest ?? problem.id}
+              {diagnostic.quest ?? diagnostic.id}
               <small>
-                {problem.file}:{problem.line}
+                {diagnostic.file}:{diagnostic.line}
               </small>
             </span>
           </a>

@@ -47,9 +47,9 @@ function CreateDialog({ ids, onClose }: Props) {
   const [key, setKey] = useState("");
   const [parent, setParent] = useState("");
   const model = session.sources?.index.model;
-  const valueType = model && describeType(model, type);
-  const draft = useDraft(model, valueType, `${type} ${!!parent}`, () =>
-    parent || !model || !valueType ? {} : blankOf(model, valueType),
+  const slotType = model && describeType(model, type);
+  const draft = useDraft(model, slotType, `${type} ${!!parent}`, () =>
+    parent || !model || !slotType ? {} : blankOf(model, slotType),
   );
   const useParents = (search?: string) =>
     useQuery("keys", search === undefined ? search : { types: [type], search, templates: true }).value;

@@ -58,7 +58,7 @@ export function ContainerControl({
           <ValueDialog
             {...common}
             title={`Add to ${label}`}
-            valueType={itemType}
+            slotType={itemType}
             editOf={(made) =>
               isAbsent ? { op: "set", value: [made] } : { op: "insert", index: items.length, value: made }
             }
@@ -67,7 +67,7 @@ export function ContainerControl({
           <ValueDialog
             {...common}
             title={`Add ${label}`}
-            valueType={place}
+            slotType={place}
             initialValue={
               needsSeveralItems && takesItems ? blankItems(handle, Number(spec.attributes.minItems)) : undefined
             }
@@ -110,9 +110,9 @@ function MemberDialog({
     ([step]) => step === name,
   )?.[1];
   const scriptTypes = new ScriptTypeModel(handle.model);
-  const valueType = variable ? scriptTypes.describe(variable.type) : (declared ?? { type: "value" });
-  const draft = useDraft(scriptTypes.model, valueType, JSON.stringify([variable?.type, valueType]), () =>
-    valueType.type === "value" ? undefined : blankOf(scriptTypes.model, valueType),
+  const slotType = variable ? scriptTypes.describe(variable.type) : (declared ?? { type: "value" });
+  const draft = useDraft(scriptTypes.model, slotType, JSON.stringify([variable?.type, slotType]), () =>
+    slotType.type === "value" ? undefined : blankOf(scriptTypes.model, slotType),
   );
   const isTaken = (each: string) => childOf(handle.value, each) !== undefined;
   const useNames = (search?: string) =>

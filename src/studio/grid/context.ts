@@ -19,7 +19,7 @@ export interface GridSettings {
   readonly keyField?: string | undefined;
   /** A top-level field that the grid leaves out. */
   readonly hidden?: string | undefined;
-  readonly problems?: readonly { readonly pointer: string | undefined; readonly problem: AssetDiagnostic }[];
+  readonly diagnostics?: readonly { readonly pointer: string | undefined; readonly diagnostic: AssetDiagnostic }[];
   /** The JSON pointer of a field that a link leads to. The grid expands the rows above it, and focuses it. */
   readonly revealed?: string | undefined;
   /** The JSON pointer of the highlighted field. */

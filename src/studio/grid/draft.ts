@@ -14,7 +14,7 @@ export interface DraftValue {
 /** Makes a draft of the given type. The draft starts again from `initialValue` whenever `version` changes. */
 export function useDraft(
   model: Model | undefined,
-  valueType: Described | undefined,
+  slotType: Described | undefined,
   version: string,
   initialValue: () => unknown,
 ): DraftValue | undefined {
@@ -22,8 +22,8 @@ export function useDraft(
   const [, redraw] = useReducer((count: number) => count + 1, 0);
   // The effect does not depend on which model it has, since a rebuild must not throw away what the user has typed.
   useEffect(() => {
-    if (!model || !valueType) return;
-    void Tree.over(draftProvider(model, valueType, initialValue())).then(async (tree) => {
+    if (!model || !slotType) return;
+    void Tree.over(draftProvider(model, slotType, initialValue())).then(async (tree) => {
       const [handle] = (await tree.open(DRAFT)) as [Handle];
       tree.onChange(redraw);
       setDraft({ handle, version });

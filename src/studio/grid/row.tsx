@@ -81,8 +81,8 @@ export function Row({ handle, path, depth, readOnlyReason: outerReason, owner }:
   const leadsToTarget = contains(grid.revealed) || (contains(grid.selected) && grid.selected !== pointer);
   if (leadsToTarget && isContainer && openedByUser === undefined) setOpen(true);
   const isOpen = isContainer && (openedByUser ?? (isGroup || path.length === 0 || startsOpen(handle, owner, depth)));
-  const problems =
-    grid.problems?.filter((each) => (isOpen || isGroup ? isHere(each.pointer) : contains(each.pointer))) ?? [];
+  const diagnostics =
+    grid.diagnostics?.filter((each) => (isOpen || isGroup ? isHere(each.pointer) : contains(each.pointer))) ?? [];
   const { title, description, deprecated } = spec.attributes;
   const name = path.length === 0 && !isGroup ? "value" : typeof title === "string" && !isItem ? title : handle.name;
   return (
@@ -134,9 +134,9 @@ export function Row({ handle, path, depth, readOnlyReason: outerReason, owner }:
             {error}
           </p>
         )}
-        {problems.map(({ problem }) => (
-          <p key={JSON.stringify(problem)} className={problem.severity === "error" ? "fault" : "fault warning"}>
-            {[problem, ...problem.notes].map(({ message }) => message).join("; ")}
+        {diagnostics.map(({ diagnostic }) => (
+          <p key={JSON.stringify(diagnostic)} className={diagnostic.severity === "error" ? "fault" : "fault warning"}>
+            {[diagnostic, ...diagnostic.notes].map(({ message }) => message).join("; ")}
           </p>
         ))}
       </div>

@@ -12,7 +12,7 @@ export interface ValueDialogProps {
   readonly field: GridField;
   readonly title: string;
   readonly action: string;
-  readonly valueType: Described;
+  readonly slotType: Described;
   readonly initialValue?: unknown;
   /** Turns the finished value into the edit to send. */
   editOf(value: unknown): Edit;
@@ -20,9 +20,9 @@ export interface ValueDialogProps {
   onDone?(result: unknown): void;
 }
 
-export function ValueDialog({ field: { handle }, valueType, initialValue, editOf, onDone, ...rest }: ValueDialogProps) {
+export function ValueDialog({ field: { handle }, slotType, initialValue, editOf, onDone, ...rest }: ValueDialogProps) {
   const { apply, DraftGrid } = use(GridContext);
-  const draft = useDraft(handle.model, valueType, "", () => initialValue ?? blankOf(handle.model, valueType));
+  const draft = useDraft(handle.model, slotType, "", () => initialValue ?? blankOf(handle.model, slotType));
   const submit = async () => {
     const outcome = await apply(handle.commands(editOf(draft?.handle.value)));
     if (outcome.ok) onDone?.(outcome.result);

@@ -66,7 +66,7 @@ export function VariantMenu({ field }: { field: GridField }) {
           field={field}
           title={`Make ${label} ${chosen.name}`}
           action="Change"
-          valueType={chosen.member}
+          slotType={chosen.member}
           initialValue={initialValueOf(chosen.member, chosen.tag)}
           editOf={(made) => ({ op: "set", value: made })}
           onClose={() => setChosen(undefined)}

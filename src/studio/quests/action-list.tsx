@@ -12,7 +12,7 @@ import { Code, DiagnosticMessages, diagnosticsWithin, HiddenCount, ItemText, isP
 export interface ListContext {
   readonly send: Send;
   readonly vocabulary: Vocabulary;
-  readonly problems: readonly AssetDiagnostic[];
+  readonly diagnostics: readonly AssetDiagnostic[];
   readonly isReadOnly: boolean;
 }
 
@@ -78,7 +78,7 @@ function ActionRow({
   context: ListContext;
 }) {
   const session = useSession();
-  const { send, vocabulary, problems, isReadOnly } = context;
+  const { send, vocabulary, diagnostics, isReadOnly } = context;
   const { branches, isOff, comment } = action;
   const call = action.deed;
   const name = call?.name ?? branches?.[0]?.heading;
@@ -138,7 +138,7 @@ function ActionRow({
         )}
       </div>
       <DiagnosticMessages
-        problems={diagnosticsWithin(branches ? { line: action.line, lastLine: action.line } : action, problems)}
+        diagnostics={diagnosticsWithin(branches ? { line: action.line, lastLine: action.line } : action, diagnostics)}
       />
       {branches?.map(({ heading, actions }, i) => (
         <div key={heading} className="branch">

@@ -36,16 +36,16 @@ export function ViewSwitches() {
 /** Returns the diagnostics that lie on an item's lines. */
 export function diagnosticsWithin(
   { line, lastLine }: Pick<Item, "line" | "lastLine">,
-  problems: readonly AssetDiagnostic[],
+  diagnostics: readonly AssetDiagnostic[],
 ): AssetDiagnostic[] {
-  return problems.filter((problem) => problem.line >= line && problem.line <= lastLine);
+  return diagnostics.filter((diagnostic) => diagnostic.line >= line && diagnostic.line <= lastLine);
 }
 
-export function DiagnosticMessages({ problems }: { problems: readonly AssetDiagnostic[] }) {
-  return problems.map((problem) => (
-    <p key={JSON.stringify(problem)} className={`fault ${problem.severity}`}>
-      {problem.message}
-      {problem.notes.map(({ message, line }) => `; ${message}${line ? ` (line ${line})` : ""}`)}
+export function DiagnosticMessages({ diagnostics }: { diagnostics: readonly AssetDiagnostic[] }) {
+  return diagnostics.map((diagnostic) => (
+    <p key={JSON.stringify(diagnostic)} className={`fault ${diagnostic.severity}`}>
+      {diagnostic.message}
+      {diagnostic.notes.map(({ message, line }) => `; ${message}${line ? ` (line ${line})` : ""}`)}
     </p>
   ));
 }

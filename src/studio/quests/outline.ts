@@ -12,8 +12,9 @@ export function useOutline(subject: OutlineSubject) {
   const { value: outline, isCurrent } = useQuery("outline", subject);
   const allQuests = useQuery("story", null).value ?? [];
   const quest = "quest" in subject ? subject.quest : undefined;
-  const problems =
-    session.summary?.problems.filter((problem) => problem.file === outline?.file && problem.quest === quest) ?? [];
+  const diagnostics =
+    session.summary?.problems.filter((diagnostic) => diagnostic.file === outline?.file && diagnostic.quest === quest) ??
+    [];
   const contextIn = (level: LevelOutline): ListContext | undefined => {
     if (!outline) return undefined;
     // A function of an inner level hides an outer one of the same name.
@@ -31,11 +32,11 @@ export function useOutline(subject: OutlineSubject) {
     return {
       send: senderFor(session, subject, outline),
       vocabulary: { offers, states, quests },
-      problems,
+      diagnostics,
       isReadOnly: outline.isReadOnly,
     };
   };
-  return { outline, isMissing: isCurrent && !outline, allQuests, problems, contextIn };
+  return { outline, isMissing: isCurrent && !outline, allQuests, diagnostics, contextIn };
 }
 
 /** Returns each quest's progress by the quest's name, or undefined while no game is connected. */

@@ -22,7 +22,7 @@ export function QuestPanel({
   progress: QuestProgress | undefined;
 }) {
   const session = useSession();
-  const { outline, allQuests, problems, contextIn } = useOutline({ quest: name });
+  const { outline, allQuests, diagnostics, contextIn } = useOutline({ quest: name });
   const quest = allQuests.find((each) => each.name === name);
   const context = outline && contextIn(outline.top);
   if (!outline || !quest || !context) return null;
@@ -95,7 +95,7 @@ export function QuestPanel({
           Remove
         </button>
       </div>
-      {page === "quests" && <DiagnosticMessages problems={problems} />}
+      {page === "quests" && <DiagnosticMessages diagnostics={diagnostics} />}
       <Conditions conditions={outline.conditions} context={context} />
     </section>
   );

@@ -38,21 +38,21 @@ export function QuestsPage({ selected }: { selected: string }) {
     toastIfRefused(session, sendQuestCommand(session, { op, subject: { quest }, after }));
 
   const boxes = drawn.map(({ name, sector: group, description, isOff }): Box => {
-    const problems = session.summary?.problems.filter(({ quest }) => quest === name) ?? [];
+    const diagnostics = session.summary?.problems.filter(({ quest }) => quest === name) ?? [];
     const { status, state, error } = progress?.[name] ?? {};
-    const severity = error ? "error" : problems[0]?.severity;
+    const severity = error ? "error" : diagnostics[0]?.severity;
     const content = (
       <button
         type="button"
         className={`box quest ${[severity, isOff && "off", status].filter(Boolean).join(" ")}`}
-        title={[description, error, ...problems.map(({ message }) => message)].filter(Boolean).join("\n")}
+        title={[description, error, ...diagnostics.map(({ message }) => message)].filter(Boolean).join("\n")}
         data-quest={name}
         aria-pressed={name === selected}
         onClick={() => navigate(hrefOf("quests", name))}
         onDoubleClick={() => navigate(hrefOf("quest", name))}
       >
         <b>{name}</b>
-        {severity && <span className={`count ${severity}`}>{problems.length || "!"}</span>}
+        {severity && <span className={`count ${severity}`}>{diagnostics.length || "!"}</span>}
         <small>
           {isOff
             ? "switched off"

@@ -11,7 +11,7 @@ interface ScriptBodyProps {
 }
 
 export function ScriptBody({ assetKey: script, file, line }: ScriptBodyProps) {
-  const { outline, isMissing, allQuests, problems } = useOutline({ script });
+  const { outline, isMissing, allQuests, diagnostics } = useOutline({ script });
   const quests = allQuests.filter((quest) => quest.file === file);
   const hasOwnCode =
     !!outline && outline.states.length + outline.top.functions.length + outline.top.variables.length > 0;
@@ -28,7 +28,7 @@ export function ScriptBody({ assetKey: script, file, line }: ScriptBodyProps) {
       {hasOwnCode || quests.length === 0 ? (
         <States subject={{ script }} line={line} />
       ) : (
-        <DiagnosticList problems={problems} />
+        <DiagnosticList diagnostics={diagnostics} />
       )}
     </>
   );

@@ -26,7 +26,7 @@ interface Props {
 }
 
 export function States({ subject, line, activeState }: Props) {
-  const { outline, problems, contextIn } = useOutline(subject);
+  const { outline, diagnostics, contextIn } = useOutline(subject);
   const [selectedName, select] = useState<string>();
   if (!outline) return null;
   const { states, top, isReadOnly } = outline;
@@ -34,8 +34,8 @@ export function States({ subject, line, activeState }: Props) {
   const level = [top, ...states].find(({ name }) => name === selectedName) ?? atLine ?? states[0] ?? top;
   const context = contextIn(level) as ListContext;
   const boxOf = (each: LevelOutline): Box => {
-    const own = diagnosticsWithin(each, problems).filter(
-      (problem) => each !== top || !states.some((state) => diagnosticsWithin(state, [problem]).length > 0),
+    const own = diagnosticsWithin(each, diagnostics).filter(
+      (diagnostic) => each !== top || !states.some((state) => diagnosticsWithin(state, [diagnostic]).length > 0),
     );
     const label = each.name || "Any state";
     const classes = [own[0]?.severity, each === top && "anywhere", each.name === activeState && "active"];
@@ -81,8 +81,9 @@ export function States({ subject, line, activeState }: Props) {
         />
       </div>
       <DiagnosticList
-        problems={problems.filter(
-          (problem) => level === top || diagnosticsWithin(level, [problem]).length === 0 || problem.line === level.line,
+        diagnostics={diagnostics.filter(
+          (diagnostic) =>
+            level === top || diagnosticsWithin(level, [diagnostic]).length === 0 || diagnostic.line === level.line,
         )}
       />
       <LevelEditor key={level.name} level={level} context={context} onRenamed={select} />

@@ -47,29 +47,29 @@ export function useColumns(
 function columnsOf(model: Model, type: string, samples: readonly unknown[]): Column[] {
   const columns: Column[] = [];
   const visit = (
-    valueType: Described,
+    slotType: Described,
     path: readonly string[],
     values: readonly unknown[],
     enclosingTypes: readonly unknown[],
   ) => {
-    const { kind } = propertyTypeOf(model, valueType);
-    if (valueType.attributes?.["x-method"] === true || columns.length >= MOST_COLUMNS) return;
+    const { kind } = propertyTypeOf(model, slotType);
+    if (slotType.attributes?.["x-method"] === true || columns.length >= MOST_COLUMNS) return;
     const isExpanded =
-      (kind === "object" || kind === "map") && path.length < MAX_DEPTH && !enclosingTypes.includes(valueType.type);
+      (kind === "object" || kind === "map") && path.length < MAX_DEPTH && !enclosingTypes.includes(slotType.type);
     const members = Object.assign({}, ...values.filter((value) => typeof value === "object"));
-    const inner = isExpanded ? innerPlaces(model, valueType, Object.keys(members).length <= 24 ? members : {}) : [];
+    const inner = isExpanded ? innerPlaces(model, slotType, Object.keys(members).length <= 24 ? members : {}) : [];
     for (const [name, each] of inner)
       visit(
         each,
         [...path, String(name)],
         values.map((value) => Object(value)[name]),
-        [...enclosingTypes, valueType.type],
+        [...enclosingTypes, slotType.type],
       );
     if (inner.length > 0) return;
     const title = path.join(".") || "value";
     const isNumber = kind === "number" || (kind === "any" && values.some((value) => typeof value === "number"));
     const leastWidth = isNumber || kind === "boolean" ? 84 : kind === "enum" ? 110 : 170;
-    const { description } = valueType.attributes ?? {};
+    const { description } = slotType.attributes ?? {};
     columns.push({
       path,
       title,
