@@ -2,7 +2,7 @@
 
 import { isError } from "../../src/diagnostics/diagnostic.js";
 import { SourceText } from "../../src/diagnostics/source-text.js";
-import { replaceInternals } from "../../src/runtime/loader/content.js";
+import { LoadedContent } from "../../src/runtime/loader/content.js";
 import { createWorld } from "../../src/runtime/vm/index.js";
 import { compileScript, declarationsOf, parseScript } from "../../src/script/compile.js";
 import { SymbolIndex } from "../../src/script/symbol-index.js";
@@ -52,7 +52,5 @@ export function compileAlone(text) {
 }
 
 export function contentOf(bytecode) {
-  const content = { keys: () => ["main"], get: () => bytecode };
-  replaceInternals(content, { manifest: {}, running: { worlds: new Set() } });
-  return content;
+  return new LoadedContent({ keys: () => ["main"], get: () => bytecode, currentKey: (_type, key) => key }, {});
 }
