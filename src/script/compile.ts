@@ -41,25 +41,26 @@ export function compileScript(file: ScriptFile, symbols: SymbolIndex, hasSyntaxE
   );
   const isSound = isWhole && !diagnostics.some(isError);
   const bytecode = isSound ? generateScript(script, file.source.file, natives, quests.map(generateQuest)) : undefined;
-  const vast = [bytecode, ...(bytecode?.quests ?? []).map((quest) => quest.script)]
-    .flatMap((each) => each?.functions ?? [])
-    .find(({ numberCount, refCount }) => numberCount + refCount > MOST_REGISTERS);
-  if (vast)
-    report(
-      error(
-        "too-large",
-        file.source.range(file.source.startOfLine(vast.lines[1] as number)),
-        `${vast.name} has too many variables`,
-      ),
-    );
+  const tooLarge = bytecode && checkRegisterCounts(file, bytecode);
+  if (tooLarge) report(tooLarge);
   return {
-    bytecode: vast ? undefined : bytecode,
+    bytecode: tooLarge ? undefined : bytecode,
     diagnostics,
     keys: all.flatMap(({ keys }) => keys),
     fixes: all.flatMap(({ fixes }) => fixes),
     questions: [...new Map(all.flatMap(({ asked }) => [...asked])).values()],
     quests: facts,
   };
+}
+
+/** Returns an error, on the line of its first instruction, for the first function that needs too many registers. */
+function checkRegisterCounts({ source }: ScriptFile, bytecode: Bytecode): Diagnostic | undefined {
+  const tooLarge = [bytecode, ...(bytecode.quests ?? []).map((quest) => quest.script)]
+    .flatMap(({ functions }) => functions)
+    .find(({ numberCount, refCount }) => numberCount + refCount > MOST_REGISTERS);
+  if (!tooLarge) return undefined;
+  const { start, end } = source.lineAt(source.startOfLine(tooLarge.lines[1] as number));
+  return error("too-large", source.range(start, end), `${tooLarge.name} has too many variables`);
 }
 
 function generateQuest(script: FileContext): QuestCode {

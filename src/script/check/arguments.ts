@@ -1,14 +1,13 @@
 // Matching a call's arguments to parameters.
 import type { Hint } from "../../diagnostics/diagnostic.js";
-import { count, didYouMean, either, quote } from "../../diagnostics/phrases.js";
+import { count, either, quote } from "../../diagnostics/phrases.js";
 import type { Typed } from "../../runtime/format/bytecode/bytecode.js";
 import type { Type } from "../../runtime/format/bytecode/types.js";
-import { nearestNames } from "../../runtime/format/data/nearest.js";
 import type { DeclaredParameter } from "../declarations.js";
+import { suggestName } from "../fixes.js";
 import type { Argument, Call } from "../syntax/tree.js";
 import type { Context } from "./context.js";
 import { convert, mayBe, named, termOfLiteral, toText } from "./conversions.js";
-import { checkValue } from "./expressions.js";
 import { FAULTY, type Passed, type Term } from "./typed.js";
 
 export interface Given extends Passed {
@@ -21,7 +20,7 @@ export function checkArguments(context: Context, call: Call, headings: readonly 
   return call.arguments.flatMap((node, i) => {
     const name = node.name?.text ?? "";
     const types = new Set(headings.flatMap((parameters) => parameterFor(parameters, name, i)?.type ?? []));
-    const value = checkValue(context, node.value, types.size === 1 ? [...types][0] : undefined);
+    const value = context.checkValue(node.value, types.size === 1 ? [...types][0] : undefined);
     const isRepeated =
       names.has(name) ||
       headings.some((parameters) => parameters.slice(0, firstNamed(call)).some((each) => each.name === name));
@@ -100,10 +99,7 @@ export function checkAgainst(
 
 function nearestParameter(name: string, headings: readonly (readonly Typed[])[]): Hint {
   const names = [...new Set(headings.flatMap((parameters) => parameters.map((each) => each.name)))];
-  return (
-    didYouMean(name, nearestNames(name, names)[0]) ??
-    (names.length > 0 ? `it takes ${either(names, "and")}` : undefined)
-  );
+  return suggestName(name, names) ?? (names.length > 0 ? `it takes ${either(names, "and")}` : undefined);
 }
 
 function refuseUnknown(
@@ -135,4 +131,10 @@ function refuseUnknown(
 export function checkInVain(context: Context, call: Call): Term {
   checkArguments(context, call, []);
   return FAULTY;
+}
+
+/** If the key is written out, it is checked, and found by `bake refs`. */
+export function noteKey({ script }: Context, type: string, { node: { value } }: Given): void {
+  if (value.kind !== "literal" || value.value === null) return;
+  script.keys.push({ type, key: String(value.value).normalize("NFC"), range: script.range(value) });
 }

@@ -1,11 +1,12 @@
 // Declarations of natives and events, and the functions that handle events.
-import { didYouMean, quote } from "../../diagnostics/phrases.js";
+import { quote } from "../../diagnostics/phrases.js";
 import { NOTHING } from "../../runtime/format/bytecode/types.js";
-import { nearestNames } from "../../runtime/format/data/nearest.js";
 import { bindingOf, literalOf } from "../declarations.js";
+import { suggestName } from "../fixes.js";
 import type { EventNode, FunctionNode, NativeFunction, NativeProperty } from "../syntax/tree.js";
-import { Context, type FileContext } from "./context.js";
+import type { FileContext } from "./context.js";
 import { isFaulty, named, termOfLiteral } from "./conversions.js";
+import { contextFor } from "./expressions.js";
 import { checkInitial } from "./statements.js";
 import type { TypedFunction } from "./typed.js";
 
@@ -21,7 +22,7 @@ export function checkBinding(script: FileContext, node: NativeFunction | NativeP
     return;
   }
   if (node.result) script.type(node.result);
-  const context = new Context(script, {
+  const context = contextFor(script, {
     name: name.text,
     state: undefined,
     result: NOTHING,
@@ -67,14 +68,8 @@ export function checkHandler(script: FileContext, node: FunctionNode, own: Typed
     const at = node.parameters[i] as FunctionNode["parameters"][number];
     const sent = event.parameters.find((each) => each.name === name);
     if (!sent && !at.value) {
-      const hint =
-        didYouMean(
-          name,
-          nearestNames(
-            name,
-            event.parameters.map((each) => each.name),
-          )[0],
-        ) ?? "give it a default, or add it to the event";
+      const names = event.parameters.map((each) => each.name);
+      const hint = suggestName(name, names) ?? "give it a default, or add it to the event";
       script.error("bad-argument", at.name, `the event ${own.name} has no parameter ${quote(name)}`, hint, declared());
     } else if (sent && sent.type !== type && !isFaulty({ type }, { type: script.known(sent.type) })) {
       script.error(

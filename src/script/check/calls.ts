@@ -1,23 +1,22 @@
 // Which function a call means: the script's own, a native, a type of content, a built-in, or another entity's.
 import { quote } from "../../diagnostics/phrases.js";
-import type { Typed } from "../../runtime/format/bytecode/bytecode.js";
 import { Op } from "../../runtime/format/bytecode/opcodes.js";
-import { ANY, contentType, itemOf, listOf, NOTHING, type Type } from "../../runtime/format/bytecode/types.js";
-import { type Binding, BUILT_IN_TYPES, type Callable, type DeclaredParameter } from "../declarations.js";
+import { ANY, contentType, itemOf, listOf } from "../../runtime/format/bytecode/types.js";
+import { BUILT_IN_TYPES } from "../declarations.js";
+import type { ScriptHint } from "../fixes.js";
 import type { Call, Expression } from "../syntax/tree.js";
-import { bind, checkAgainst, checkArguments, checkInVain, withDefaults } from "./arguments.js";
-import { BUILT_INS, callBuiltIn, noteKey } from "./built-ins.js";
+import { bind, checkArguments, checkInVain, noteKey } from "./arguments.js";
+import { checkPlace } from "./assignments.js";
+import { callBuiltIn } from "./built-in-calls.js";
+import { BUILT_INS } from "./built-ins.js";
 import type { Context } from "./context.js";
 import { convert, isFaulty, named } from "./conversions.js";
-import { checkValue } from "./expressions.js";
 import { callOnList, LIST_FUNCTIONS } from "./lists.js";
-import { checkPlace } from "./places.js";
+import { callNative, dispatch, send } from "./named-calls.js";
 import {
-  boxed,
   constant,
-  NULL,
   operation,
-  type Passed,
+  parametersOf,
   sequence,
   type Term,
   type TypedFunction,
@@ -34,7 +33,7 @@ export function checkCall(context: Context, call: Call, isUsed: boolean): Term {
       "wrong-type",
       call.name,
       `nothing converts to ${named(text)}`,
-      text === "String" ? 'to make a text, write "" + value' : undefined,
+      text === "String" ? hintToJoin(call) : undefined,
     );
   }
   const ofStates = [...script.states.values()].flatMap(({ functions }) => functions.get(text) ?? []);
@@ -69,63 +68,17 @@ export function checkCall(context: Context, call: Call, isUsed: boolean): Term {
   return checkInVain(context, call);
 }
 
-const parametersOf = ({ parameters }: TypedFunction) => parameters.map(({ variable }) => variable);
+/** The fix turns `String(value)` into `"" + (value)`. The brackets stay, since the value may have operators. */
+function hintToJoin({ name, arguments: args }: Call): ScriptHint {
+  const note = 'to make a text, write "" + value';
+  return args.length === 1 && !args[0]?.name ? { note, range: name, text: '"" + ' } : note;
+}
 
 function callDirectly(context: Context, call: Call, callee: TypedFunction): Term {
   const parameters = parametersOf(callee);
   const passed = bind(context, call, checkArguments(context, call, [parameters]), parameters);
   context.pause(call.name, [callee]);
   return { kind: "call", type: callee.result, callee, passed, stop: context.stopAt(call.name), hasEffects: true };
-}
-
-function dispatch(context: Context, call: Call, candidates: readonly TypedFunction[], isUsed: boolean): Term {
-  const headings = candidates.map(parametersOf);
-  const passed = checkArguments(context, call, headings);
-  checkAgainst(context, call, passed, headings, true);
-  context.pause(call.name, candidates);
-  return { ...site(context, call, Op.Dispatch, isUsed ? resultOf(candidates) : NOTHING, passed), candidates };
-}
-
-function site(
-  context: Context,
-  call: Call,
-  op: Op,
-  type: Type,
-  given: readonly Passed[],
-  target?: Term,
-): Term & { kind: "site" } {
-  const passed = given.map((each) => (each.value.type === NULL ? { ...each, value: boxed(each.value) } : each));
-  return {
-    kind: "site",
-    op,
-    type,
-    result: type,
-    name: call.name.text,
-    target,
-    passed,
-    stop: context.stopAt(call.name),
-    hasEffects: true,
-  };
-}
-
-function resultOf(callees: readonly { readonly result: Type }[]): Type {
-  const [first = NOTHING, ...others] = new Set(callees.map(({ result }) => result).filter((type) => type !== NOTHING));
-  return others.length > 0 ? ANY : first;
-}
-
-function knownParameters(context: Context, { parameters }: Callable): DeclaredParameter[] {
-  return parameters.map((each) => ({ ...each, type: context.script.known(each.type) }));
-}
-
-function callNative(context: Context, call: Call, native: Binding, target: Term | undefined): Term {
-  const parameters = knownParameters(context, native);
-  const passed = withDefaults(bind(context, call, checkArguments(context, call, [parameters]), parameters), parameters);
-  const type = context.script.known(native.result);
-  if (!native.waits) return site(context, call, Op.Native, type, passed, target ?? operation(Op.Self, "Entity"));
-  if (target)
-    return context.script.error("cannot-wait", call.name, `${native.name} waits, so only an entity itself can call it`);
-  context.pause(call.name);
-  return site(context, call, Op.AwaitNative, type, passed);
 }
 
 function asset(context: Context, call: Call): Term {
@@ -143,7 +96,7 @@ function callOn(context: Context, call: Call, node: Expression, isUsed: boolean)
   const { text } = call.name;
   const steps: TypedStatement[] = [];
   const place = LIST_FUNCTIONS.get(text)?.changes ? checkPlace(context, node, steps) : undefined;
-  const target = place?.value ?? checkValue(context, node);
+  const target = place?.value ?? context.checkValue(node);
   if (isFaulty(target)) return checkInVain(context, call);
   if (
     LIST_FUNCTIONS.has(text) &&
@@ -161,56 +114,4 @@ function callOn(context: Context, call: Call, node: Expression, isUsed: boolean)
     itemOf(target.type) ? LIST_FUNCTIONS.keys() : [],
   );
   return checkInVain(context, call);
-}
-
-/** `e.F()`; without a target, a broadcast. */
-export function send(context: Context, call: Call, target: Term | undefined, isUsed: boolean): Term {
-  const { script } = context;
-  const { text } = call.name;
-  const binding = script.ask("binding", text);
-  const callees = binding?.kind === "event" && !isUsed ? [] : script.ask("function", text);
-  if (binding?.kind === "native" && target && callees.length === 0) return callNative(context, call, binding, target);
-  if (binding?.kind !== "event" && callees.length === 0) {
-    const { functions, bindings } = script.symbols;
-    script.unknown(
-      call.name,
-      `no script has a function ${quote(text)}, and no Event declares it`,
-      [...functions.keys(), ...bindings.keys()],
-      undefined,
-      true,
-    );
-    return checkInVain(context, call);
-  }
-  const event = binding?.kind === "event" ? knownParameters(context, binding) : undefined;
-  const headings: (readonly Typed[])[] = event ? [event] : callees.map((callee) => knownParameters(context, callee));
-  const given = checkArguments(context, call, headings);
-  // A handler may leave out an event's parameters, so they go by name. It may also add its own.
-  const isOfEvent = ({ name }: Passed, i: number) =>
-    !!event && (name ? event.some((each) => each.name === name) : i < event.length);
-  const declared = event ? bind(context, call, given.filter(isOfEvent), event) : [];
-  if (given.some((each, i) => !isOfEvent(each, i))) {
-    const all = script.ask("function", text).map((callee) => knownParameters(context, callee));
-    checkAgainst(
-      context,
-      call,
-      given.map((each, i) => (isOfEvent(each, i) ? { ...each, value: boxed(each.value) } : each)),
-      [...headings, ...all],
-      false,
-    );
-  }
-  const passed = given.map(
-    (each) => declared.find(({ node }) => node === each.node) ?? (event && !each.name ? { ...each, name: "#" } : each),
-  );
-  if (!target)
-    return site(
-      context,
-      call,
-      Op.Broadcast,
-      NOTHING,
-      passed.map(({ name, value }) => ({ name, value })),
-    );
-  return {
-    ...site(context, call, Op.Send, isUsed ? script.known(resultOf(callees)) : NOTHING, passed, target),
-    isAssumed: true,
-  };
 }

@@ -1,13 +1,13 @@
 // Where the checker is: the file, the function and the blocks around it, and the way to the rest of the project.
 import type { Code } from "../../diagnostics/codes.js";
-import { error, type Hint, type Report, warning } from "../../diagnostics/diagnostic.js";
-import { didYouMean, quote } from "../../diagnostics/phrases.js";
+import type { Report } from "../../diagnostics/diagnostic.js";
+import { quote } from "../../diagnostics/phrases.js";
 import type { Range, SourceRange } from "../../diagnostics/source-text.js";
 import { contentPathOf, leafOf, type Type } from "../../runtime/format/bytecode/types.js";
-import { nearestNames } from "../../runtime/format/data/nearest.js";
 import { BUILT_IN_TYPES, typeNamed } from "../declarations.js";
+import { type ScriptHint, scriptError, suggestName } from "../fixes.js";
 import type { SymbolIndex, SymbolQueries, SymbolQuery } from "../symbol-index.js";
-import type { QuestNode, ScriptFile, TypeName, Word } from "../syntax/tree.js";
+import type { Expression, QuestNode, ScriptFile, TypeName, Word } from "../syntax/tree.js";
 import { FAULTY, type Term, type TypedFunction, type TypedLevel, type TypedVariable, UNKNOWN } from "./typed.js";
 
 /** A literal that names an asset or a script. */
@@ -64,28 +64,27 @@ export class FileContext {
     return this.file.source.lineAt(start).number;
   }
 
-  error(code: Code, at: Range, message: string, ...notes: Hint[]): Term {
-    this.report(error(code, this.range(at), message, ...notes));
+  error(code: Code, at: Range, message: string, ...hints: ScriptHint[]): Term {
+    this.report(scriptError(code, this.range(at), message, ...hints));
     return FAULTY;
   }
 
-  warn(code: Code, at: Range, message: string, hint?: Hint): void {
-    this.report(warning(code, this.range(at), message, hint));
+  warn(code: Code, at: Range, message: string, hint?: ScriptHint): void {
+    this.report({ ...scriptError(code, this.range(at), message, hint), severity: "warning" });
   }
 
   /** `fix` is the text that should be there. */
   formerName(was: string, now: string, fix: Word): void {
-    this.warn("former-name", fix, `${quote(was)} is now called ${quote(now)}`, "`bake migrate` rewrites it");
+    const hint = { note: "`bake migrate` rewrites it", range: fix, text: fix.text };
+    this.warn("former-name", fix, `${quote(was)} is now called ${quote(now)}`, hint);
     this.fixes.push(fix);
   }
 
   /** It says nothing if the name may be declared in text that has an error of its own. */
-  unknown(name: Word, message: string, known: Iterable<string>, hint?: Hint, isShared = false): Term {
+  unknown(name: Word, message: string, known: Iterable<string>, hint?: ScriptHint, isShared = false): Term {
     const isDoubtful = isShared ? this.ask("isDoubtful", name.text) : this.file.skipped.includes(name.text);
     this.isIncomplete = true;
-    return isDoubtful
-      ? FAULTY
-      : this.error("unknown-name", name, message, hint ?? didYouMean(name.text, nearestNames(name.text, known)[0]));
+    return isDoubtful ? FAULTY : this.error("unknown-name", name, message, hint ?? suggestName(name.text, known));
   }
 
   /** For a name that a quest cannot see, though its file has it. */
@@ -105,12 +104,7 @@ export class FileContext {
     for (; item; item = item.item) name = item.name;
     const hint = name.text === "List" ? "give it the type of its items: List<Number>" : undefined;
     const names = [...BUILT_IN_TYPES, ...this.symbols.content.names];
-    this.error(
-      "unknown-name",
-      name,
-      `there is no type ${quote(name.text)}`,
-      hint ?? didYouMean(name.text, nearestNames(name.text, names)[0]),
-    );
+    this.error("unknown-name", name, `there is no type ${quote(name.text)}`, hint ?? suggestName(name.text, names));
     return UNKNOWN;
   }
 
@@ -137,9 +131,18 @@ export class Context {
   constructor(
     readonly script: FileContext,
     readonly own: TypedFunction,
+    private readonly valueChecker: (context: Context, node: Expression, wanted?: Type) => Term,
     readonly later: ReadonlySet<TypedVariable> = new Set(),
   ) {
     script.pauses.set(own, this.pauses);
+  }
+
+  /**
+   * Checks an expression that must give a value. Calls and assignments check their operands through this method,
+   * because expressions.ts imports their files and so they cannot import it.
+   */
+  checkValue(node: Expression, wanted?: Type): Term {
+    return this.valueChecker(this, node, wanted);
   }
 
   /** The innermost first. */

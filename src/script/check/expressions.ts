@@ -1,20 +1,24 @@
-// The type of each expression.
-import { quote } from "../../diagnostics/phrases.js";
 import { ANY, itemOf, listOf, NOTHING, type Type } from "../../runtime/format/bytecode/types.js";
-import type { Expression, Word } from "../syntax/tree.js";
-import { BUILT_IN_VALUES } from "./built-ins.js";
+import type { Expression } from "../syntax/tree.js";
+import { checkAssignment } from "./assignments.js";
 import { checkCall } from "./calls.js";
-import type { Context } from "./context.js";
+import { Context, type FileContext } from "./context.js";
 import { convert, isFaulty, listWith, toCondition } from "./conversions.js";
 import { asMemberOf, itemOfOwner, memberOf } from "./members.js";
 import { binary, unary } from "./operators.js";
-import { checkAssignment } from "./places.js";
-import { constant, FAULTY, NULL, read, sharing, type Term } from "./typed.js";
+import type { TypedFunction, TypedVariable } from "./typed.js";
+import { constant, FAULTY, NULL, sharing, type Term } from "./typed.js";
+import { variableNamed } from "./variables.js";
 
 const MOST_DEPTH = 256;
 
+/** Returns a context in which to check the code of `own`. */
+export function contextFor(script: FileContext, own: TypedFunction, later?: ReadonlySet<TypedVariable>): Context {
+  return new Context(script, own, checkValue, later);
+}
+
 /** `wanted` only tells an empty list, or one of nulls, its type. */
-export function checkValue(context: Context, node: Expression, wanted?: Type): Term {
+function checkValue(context: Context, node: Expression, wanted?: Type): Term {
   const term = checkExpression(context, node, true, wanted);
   if (term.type !== NOTHING) return term;
   return context.script.error("wrong-type", node, `${node.kind === "call" ? node.name.text : "this"} gives no value`);
@@ -81,35 +85,6 @@ function termOf(context: Context, node: Expression, isUsed: boolean, wanted: Typ
     case "call":
       return { ...checkCall(context, node, isUsed), line: script.line(node.name) };
   }
-}
-
-export function variableNamed(context: Context, name: Word): Term {
-  const { script, scopes } = context;
-  const { text } = name;
-  const variable = context.variable(text);
-  const isOfSelf = variable ? variable.home !== "frame" : text === "parentEntity";
-  if (isOfSelf && !script.usesOfSelf.has(context.own)) script.usesOfSelf.set(context.own, name);
-  if (variable) return read(variable);
-  if (scopes.some((scope) => scope.has(text)))
-    return script.error(
-      "unknown-name",
-      name,
-      `${quote(text)} has no value yet`,
-      "declare it above the variable that uses it",
-    );
-  const builtIn = BUILT_IN_VALUES.get(text);
-  if (builtIn) return builtIn.value;
-  const state = [...script.states.values()].find(({ variables }) => variables.has(text));
-  const isProperty = script.symbols.binding(text)?.kind === "property";
-  const hint = isProperty
-    ? `it is a native property: write parentEntity.${text}`
-    : ((state && `that of the state ${state.name} cannot be seen from here`) ?? script.hintOfOutside(text));
-  return script.unknown(
-    name,
-    `there is no variable ${quote(text)}`,
-    [...scopes, BUILT_IN_VALUES].flatMap((scope) => [...scope.keys()]),
-    hint,
-  );
 }
 
 function checkList(context: Context, nodes: readonly Expression[], wanted: Type | undefined): Term {

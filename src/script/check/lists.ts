@@ -4,9 +4,9 @@ import { Op } from "../../runtime/format/bytecode/opcodes.js";
 import { ANY, itemOf, type Type } from "../../runtime/format/bytecode/types.js";
 import type { Call, Expression } from "../syntax/tree.js";
 import { bind, checkArguments } from "./arguments.js";
+import { type Assignable, storeIn } from "./assignments.js";
 import type { Context } from "./context.js";
 import { asMemberOf } from "./members.js";
-import { type Assignable, storeIn } from "./places.js";
 import { boxed, glimpse, kept, NO_VALUE, operation, sequence, type Term, type TypedStatement, unset } from "./typed.js";
 
 interface ListFunction {

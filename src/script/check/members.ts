@@ -14,6 +14,7 @@ import {
 } from "../../runtime/format/bytecode/types.js";
 import { nearestNames } from "../../runtime/format/data/nearest.js";
 import { AXES } from "../../runtime/vm/values.js";
+import { suggestText } from "../fixes.js";
 import { inQuotes } from "../syntax/texts.js";
 import { type Expression, indexAt, type Word } from "../syntax/tree.js";
 import type { FileContext } from "./context.js";
@@ -53,7 +54,7 @@ export function memberOf(script: FileContext, owner: Term, name: Word): Access {
     name,
     `${named(type)} has no ${quote(name.text)}`,
     itemOf(type) ? ["count"] : [],
-    isCount ? 'did you mean "count"?' : undefined,
+    isCount ? didYouMean(name.text, "count") : undefined,
   );
   return NO_ACCESS;
 }
@@ -109,12 +110,12 @@ function field(script: FileContext, owner: Term, name: Term, at: Range): Access 
   if (!found) {
     const type = describeType(owner.type);
     if (text === null) script.error("wrong-type", at, `${type} is no map, so a field's name must be written out`);
-    else
-      script.unknown(
-        { ...at, text },
-        `${type} has no field ${quote(text)}`,
-        script.symbols.content.fieldNames(owner.type),
-      );
+    else {
+      const [nearest] = nearestNames(text, script.symbols.content.fieldNames(owner.type));
+      const splice = nearest === undefined ? undefined : renamed(script, at, nearest);
+      const hint = splice && suggestText(nearest as string, splice, splice.text);
+      script.unknown({ ...at, text }, `${type} has no field ${quote(text)}`, [], hint);
+    }
     return NO_ACCESS;
   }
   const { now, type, targets, members } = found;
@@ -147,15 +148,13 @@ function renamed({ file }: FileContext, { start, end }: Range, name: string): Wo
 export function asMemberOf(script: FileContext, { members }: Term, term: Term, node: Expression): Term {
   if (!members || node.kind !== "literal" || typeof node.value !== "string" || node.value === "") return term;
   const now = members.find(([name]) => name === node.value)?.[1];
-  const hint = didYouMean(
-    node.value,
-    nearestNames(
-      node.value,
-      members.map(([, name]) => name),
-    )[0],
-  );
-  if (now === undefined) script.warn("not-allowed", node, `this field is never ${quote(node.value)}`, hint);
-  else if (now !== node.value)
+  if (now === undefined) {
+    const currentNames = members.map(([, name]) => name);
+    const [nearest] = nearestNames(node.value, currentNames);
+    const hint = nearest === undefined ? undefined : suggestText(nearest, node, inQuotes(nearest));
+    script.warn("not-allowed", node, `this field is never ${quote(node.value)}`, hint);
+  } else if (now !== node.value) {
     script.formerName(node.value, now, { start: node.start, end: node.end, text: inQuotes(now) });
+  }
   return constant(now ?? node.value);
 }

@@ -7,9 +7,9 @@ import { NOTHING } from "../../runtime/format/bytecode/types.js";
 import { checksumOf } from "../../runtime/format/checksum.js";
 import { type Declaration, type FunctionNode, HOOKS, type ScriptMember, tokensIn, type Word } from "../syntax/tree.js";
 import { checkBinding, checkHandler } from "./bindings.js";
-import { Context, type FileContext } from "./context.js";
+import type { FileContext } from "./context.js";
 import { named } from "./conversions.js";
-import { checkCondition } from "./expressions.js";
+import { checkCondition, contextFor } from "./expressions.js";
 import { checkInitial, checkStatements, mayReachEnd } from "./statements.js";
 import type { TypedFunction, TypedLevel, TypedVariable } from "./typed.js";
 import { checkWaits } from "./waits.js";
@@ -88,7 +88,7 @@ function declare(script: FileContext, members: readonly ScriptMember[], state: T
         if (!script.top.functions.has(WHEN)) script.top.functions.set(WHEN, own);
         return () => {
           own.body = [
-            { kind: "return", value: checkCondition(new Context(script, own), node.condition), line: own.line },
+            { kind: "return", value: checkCondition(contextFor(script, own), node.condition), line: own.line },
           ];
         };
       }
@@ -123,7 +123,7 @@ function checkInitialiser(
   later: ReadonlySet<TypedVariable>,
 ): TypedFunction {
   const own = emptyFunction(script, `=${variable.name}`, node, state);
-  own.body = [{ kind: "set", variable, value: checkInitial(new Context(script, own, later), node, variable.type) }];
+  own.body = [{ kind: "set", variable, value: checkInitial(contextFor(script, own, later), node, variable.type) }];
   return own;
 }
 
@@ -148,7 +148,7 @@ function declareFunction(script: FileContext, node: FunctionNode, state: TypedLe
 }
 
 function checkFunction(script: FileContext, node: FunctionNode, own: TypedFunction): void {
-  const context = new Context(script, own);
+  const context = contextFor(script, own);
   for (const [i, parameter] of own.parameters.entries()) {
     const written = node.parameters[i] as Declaration;
     if (written.value) parameter.default = checkInitial(context, written, parameter.variable.type);

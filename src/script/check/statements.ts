@@ -5,7 +5,7 @@ import { ANY, itemOf, listOf, NOTHING, type Type } from "../../runtime/format/by
 import type { Block, Declaration, Statement } from "../syntax/tree.js";
 import type { Context } from "./context.js";
 import { convert, isFaulty, misuse, named } from "./conversions.js";
-import { checkCondition, checkExpression, checkValue } from "./expressions.js";
+import { checkCondition, checkExpression } from "./expressions.js";
 import { arithmetic } from "./operators.js";
 import {
   boxed,
@@ -46,7 +46,7 @@ function checkLoopBody(context: Context, block: Block): TypedStatement {
 }
 
 export function checkInitial(context: Context, { name, value }: Declaration, type: Type): Term {
-  return value ? convert(context.script, checkValue(context, value, type), type, value, name.text) : unset(type);
+  return value ? convert(context.script, context.checkValue(value, type), type, value, name.text) : unset(type);
 }
 
 function checkStatement(context: Context, node: Statement): TypedStatement {
@@ -92,7 +92,7 @@ function checkStatement(context: Context, node: Statement): TypedStatement {
         node.value &&
         convert(
           script,
-          checkValue(context, node.value, own.result),
+          context.checkValue(node.value, own.result),
           own.result,
           node.value,
           `the result of ${own.name}`,
@@ -115,7 +115,7 @@ function checkStatement(context: Context, node: Statement): TypedStatement {
 function checkFor(context: Context, node: Statement & { kind: "for" }): TypedStatement {
   const { script } = context;
   const item: TypedVariable = { name: node.item.name.text, type: script.type(node.item.type), home: "frame" };
-  const given = checkValue(context, node.list, listOf(item.type));
+  const given = context.checkValue(node.list, listOf(item.type));
   const isList = !!itemOf(given.type) || isFaulty(given);
   const isChecked =
     !isList && (given.type === ANY || misuse(script, [given], node.list, `for needs a List, not ${named(given.type)}`));

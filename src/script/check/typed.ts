@@ -115,6 +115,10 @@ export type TypedStatement = { readonly line?: number } & (
 export const FAULTY: Term = { kind: "constant", type: UNKNOWN, value: null, hasEffects: false };
 export const NO_VALUE: Term = { ...FAULTY, type: NOTHING };
 
+export function parametersOf({ parameters }: TypedFunction): TypedVariable[] {
+  return parameters.map(({ variable }) => variable);
+}
+
 export function constant(value: number | string | boolean | null): Term {
   const type =
     value === null ? NULL : { number: "Number", string: "String", boolean: "Bool" }[typeof value as "number"];

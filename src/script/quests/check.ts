@@ -2,11 +2,11 @@
 import { note } from "../../diagnostics/diagnostic.js";
 import { quote } from "../../diagnostics/phrases.js";
 import type { FileContext } from "../check/context.js";
-import { descriptionOf, type Expression, type QuestNode } from "../syntax/tree.js";
+import { descriptionOf, type Expression, partsOf, type QuestNode, questNamedBy } from "../syntax/tree.js";
 import { Flow } from "./flow.js";
 import { findOpenPairs } from "./pairs.js";
 import type { Logic, Need, QuestFacts } from "./story.js";
-import { type Lookups, partsOf, questNamedBy, Unit } from "./unit.js";
+import { type Lookups, Unit } from "./unit.js";
 
 const MARKS_AT_EACH_END = 5;
 

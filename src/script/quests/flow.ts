@@ -8,10 +8,11 @@ import {
   type FunctionNode,
   HOOKS,
   membersOf,
+  partsOf,
   type Statement,
   type StateNode,
 } from "../syntax/tree.js";
-import { partsOf, type Unit } from "./unit.js";
+import type { Unit } from "./unit.js";
 
 type Deed =
   | { readonly kind: "end" | "pass" | "finish" }

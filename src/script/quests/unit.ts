@@ -10,7 +10,6 @@ import {
   type ScriptFile,
   type StateNode,
   type WhenNode,
-  type Word,
 } from "../syntax/tree.js";
 
 export type Lookups = Pick<SymbolQueries, "binding" | "function" | "isType" | "isSent" | "echoes">;
@@ -68,31 +67,3 @@ export class Unit {
 
 /** The built-ins that decide what runs next. */
 const STEERING = ["Finish", "Finished", "Wait", "WaitUntil", "Broadcast"];
-
-/** The argument of `Finished`. */
-export function questNamedBy({ arguments: [first, second] }: Call): Word | undefined {
-  return first?.value.kind === "name" && !second && (first.name?.text ?? "quest") === "quest" ? first.value : undefined;
-}
-
-/** In the order in which they are worked out. */
-export function partsOf(node: Expression): readonly Expression[] {
-  switch (node.kind) {
-    case "call":
-      return [...(node.target ? [node.target] : []), ...node.arguments.map(({ value }) => value)];
-    case "binary":
-    case "assignment":
-      return [node.left, node.right];
-    case "list":
-      return node.items;
-    case "group":
-      return [node.inner];
-    case "unary":
-      return [node.operand];
-    case "member":
-      return [node.target];
-    case "index":
-      return [node.target, node.index];
-    default:
-      return [];
-  }
-}

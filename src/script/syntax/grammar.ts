@@ -2,6 +2,7 @@
 // Chevrotain first runs each rule with dummy tokens to learn its form, so a rule must not depend on what it reads.
 import type { IToken } from "chevrotain";
 import type { SourceText } from "../../diagnostics/source-text.js";
+import type { ScriptHint } from "../fixes.js";
 import { Abandoned, RecoveringParser } from "./recovery.js";
 import { unquote } from "./texts.js";
 import * as t from "./tokens.js";
@@ -241,13 +242,7 @@ export class Grammar extends RecoveringParser {
     const expression = this.SUBRULE(this.expression);
     this.ACTION(() => {
       if (expression.kind === "call" || expression.kind === "assignment") return;
-      const isComparison = expression.kind === "binary" && expression.operator.text === "==";
-      const hint = isAfterReturn
-        ? NO_RESULT
-        : isComparison
-          ? "to assign, write one ="
-          : "a statement is a declaration, an assignment or a call";
-      this.refuse(expression, "this does nothing", hint);
+      this.refuse(expression, "this does nothing", isAfterReturn ? NO_RESULT : hintForUnusedValue(expression));
       throw new Abandoned();
     });
     return { kind: "expression", expression, ...this.since(expression) };
@@ -450,3 +445,9 @@ export class Grammar extends RecoveringParser {
 }
 
 const NO_RESULT = "to return a value, give the function a type: Function Name(): Number";
+
+function hintForUnusedValue(node: Expression): ScriptHint {
+  return node.kind === "binary" && node.operator.text === "=="
+    ? { note: "to assign, write one =", range: node.operator, text: "=" }
+    : "a statement is a declaration, an assignment or a call";
+}

@@ -1,9 +1,10 @@
 // A misspelt keyword changes how all that follows it is read. This puts the keyword back, so that it is one error.
 import { createTokenInstance, type IToken, type TokenType, tokenMatcher } from "chevrotain";
-import { type Diagnostic, error } from "../../diagnostics/diagnostic.js";
+import type { Diagnostic } from "../../diagnostics/diagnostic.js";
 import { quote } from "../../diagnostics/phrases.js";
 import type { SourceText } from "../../diagnostics/source-text.js";
 import { nearestNames } from "../../runtime/format/data/nearest.js";
+import { scriptError, suggestText } from "../fixes.js";
 import * as t from "./tokens.js";
 import { HOOKS } from "./tree.js";
 
@@ -33,8 +34,9 @@ export function respelt(
       types.every((type, k) => tokens[i + 1 + k] && tokenMatcher(tokens[i + 1 + k] as IToken, type));
     const [opening, first] = [tokens[i - 2], tokens[i - 1]];
     if (["Quest", "State"].includes(opening?.image ?? "") && first?.tokenType === t.Name && isBefore([t.OpenBrace])) {
-      const hint = `did you mean ${quote(first.image + text)}?`;
-      diagnostics.push(error("syntax", source.range(first.startOffset, end), "a name has no spaces", hint));
+      const range = source.range(first.startOffset, end);
+      const hint = suggestText(first.image + text, range, first.image + text);
+      diagnostics.push(scriptError("syntax", range, "a name has no spaces", hint));
       return [];
     }
     const choices = OPENINGS.flatMap(([words, ...next]) => (isBefore(next) ? words : []));
@@ -42,9 +44,8 @@ export function respelt(
     const isJoin = tokens[i - 1]?.tokenType === t.CloseParen && !isBefore([t.OpenParen]);
     const meant = isElseIf ? "else if" : (isJoin && JOINS.get(text.toLowerCase())) || nearestNames(text, choices)[0];
     if (meant === undefined || meant === text) return token;
-    diagnostics.push(
-      error("syntax", source.range(start, end), `${quote(text)} is no keyword`, `did you mean ${quote(meant)}?`),
-    );
+    const range = source.range(start, end);
+    diagnostics.push(scriptError("syntax", range, `${quote(text)} is no keyword`, suggestText(meant, range, meant)));
     return t
       .tokenize(meant, false)
       .tokens.map(({ tokenType, image }) => createTokenInstance(tokenType, image, start, end, 0, 0, 0, 0));

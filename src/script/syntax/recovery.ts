@@ -12,10 +12,10 @@ import {
   tokenMatcher,
 } from "chevrotain";
 import type { Code } from "../../diagnostics/codes.js";
-import { type Diagnostic, error, type Note, note } from "../../diagnostics/diagnostic.js";
+import { type Diagnostic, note } from "../../diagnostics/diagnostic.js";
 import { quote } from "../../diagnostics/phrases.js";
-import type { Range } from "../../diagnostics/source-text.js";
-import { SourceText } from "../../diagnostics/source-text.js";
+import { type Range, SourceText } from "../../diagnostics/source-text.js";
+import { type ScriptHint, scriptError } from "../fixes.js";
 import * as t from "./tokens.js";
 
 export const MOST_NESTING = 100;
@@ -78,10 +78,10 @@ export class RecoveringParser extends EmbeddedActionsParser {
     return { start: "start" in first ? first.start : first.startOffset, end: startOffset + image.length };
   }
 
-  protected refuse(at: Range, message: string, hint?: Note | string, code: Code = "syntax"): void {
+  protected refuse(at: Range, message: string, hint?: ScriptHint, code: Code = "syntax"): void {
     if (this.RECORDING_PHASE || at.start === this.lastFault) return;
     this.lastFault = at.start;
-    this.diagnostics.push(error(code, this.source.range(at.start, at.end), message, hint));
+    this.diagnostics.push(scriptError(code, this.source.range(at.start, at.end), message, hint));
   }
 
   protected nested<T>(work: () => T): T {
@@ -156,8 +156,7 @@ export class RecoveringParser extends EmbeddedActionsParser {
     const { image } = this.LA(1);
     if (this.is(t.OpenText)) this.refuse(at, "this text has no closing quote");
     else if (this.is(t.OpenComment)) this.refuse({ ...at, end: at.start + 2 }, "this comment has no */");
-    else if (this.is(t.Stray))
-      this.refuse(at, `${quote(image)} means nothing in a script`, HINTS.find(([signs]) => signs.includes(image))?.[1]);
+    else if (this.is(t.Stray)) this.refuse(at, `${quote(image)} means nothing in a script`, hintForStray(image, at));
     else if (!isInside || !(this.startsLine() || this.is(EOF)))
       this.refuse(at, `expected ${what}, not ${this.nameOf(1)}`);
     else {
@@ -197,8 +196,10 @@ export class RecoveringParser extends EmbeddedActionsParser {
   }
 }
 
-const HINTS = [
-  ["'“”‘’„", 'text goes between straight double quotes: "like this"'],
-  ["#", "a comment starts with //"],
-  ["&|", "write && for and, and || for or"],
-] as const;
+/** Returns a hint for a character that other languages, or word processors, use where scripts use another. */
+function hintForStray(character: string, range: Range): ScriptHint {
+  if ("'“”‘’„".includes(character)) return 'text goes between straight double quotes: "like this"';
+  if (character === "#") return { note: "a comment starts with //", range, text: "//" };
+  if ("&|".includes(character)) return { note: "write && for and, and || for or", range, text: character.repeat(2) };
+  return undefined;
+}

@@ -2,20 +2,23 @@
 
 import type { Range } from "../../diagnostics/source-text.js";
 import { isWellFormed } from "../../runtime/format/data/utf8.js";
+import type { ScriptHint } from "../fixes.js";
 import type { Word } from "./tree.js";
 
 const ESCAPES: Readonly<Record<string, string>> = { n: "\n", t: "\t", r: "\r", '"': '"', "'": "'", "\\": "\\" };
 
-export function unquote({ text, start }: Word, refuse: (at: Range, message: string, hint: string) => void): string {
+export function unquote({ text, start }: Word, refuse: (at: Range, message: string, hint: ScriptHint) => void): string {
   return text
     .slice(1, -1)
-    .replace(/\r\n?|\\(?:u\{([\da-fA-F]{1,6})\}|u([\da-fA-F]{4})|(.))/gu, (whole, long, short, letter, at) => {
+    .replace(/\r\n?|\\(?:u\{([\da-fA-F]{1,6})\}|u([\da-fA-F]{4})|(.))/gu, (whole, long, short, letter, offset) => {
       if (whole[0] === "\r") return "\n";
       const point = Number.parseInt(long ?? short, 16);
       const meant = letter ? ESCAPES[letter] : point <= 0x10ffff ? String.fromCodePoint(point) : undefined;
       if (meant !== undefined && isWellFormed(meant)) return meant;
-      const hint = 'write \\\\ for a backslash; there are also \\" \\n \\t and \\u{263A}';
-      refuse({ start: start + 1 + at, end: start + 1 + at + whole.length }, `${whole} is no escape`, hint);
+      const note = 'write \\\\ for a backslash; there are also \\" \\n \\t and \\u{263A}';
+      const range = { start: start + 1 + offset, end: start + 1 + offset + whole.length };
+      // Digits that give no character show that an escape was meant, so doubling the backslash would not mend them.
+      refuse(range, `${whole} is no escape`, letter ? { note, range, text: `\\${whole}` } : note);
       return "";
     });
 }

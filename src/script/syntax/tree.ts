@@ -179,3 +179,31 @@ export function descriptionOf({ comments, source }: ScriptFile, node: Range): st
   }
   return lines.join("\n");
 }
+
+/** The argument of `Finished`. */
+export function questNamedBy({ arguments: [first, second] }: Call): Word | undefined {
+  return first?.value.kind === "name" && !second && (first.name?.text ?? "quest") === "quest" ? first.value : undefined;
+}
+
+/** In the order in which they are worked out. */
+export function partsOf(node: Expression): readonly Expression[] {
+  switch (node.kind) {
+    case "call":
+      return [...(node.target ? [node.target] : []), ...node.arguments.map(({ value }) => value)];
+    case "binary":
+    case "assignment":
+      return [node.left, node.right];
+    case "list":
+      return node.items;
+    case "group":
+      return [node.inner];
+    case "unary":
+      return [node.operand];
+    case "member":
+      return [node.target];
+    case "index":
+      return [node.target, node.index];
+    default:
+      return [];
+  }
+}

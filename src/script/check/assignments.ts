@@ -3,10 +3,10 @@ import { ANY } from "../../runtime/format/bytecode/types.js";
 import type { Binary, Expression } from "../syntax/tree.js";
 import type { Context } from "./context.js";
 import { convert, isFaulty } from "./conversions.js";
-import { checkValue, variableNamed } from "./expressions.js";
 import { type Access, itemOfOwner, memberOf } from "./members.js";
 import { binary } from "./operators.js";
 import { FAULTY, kept, NO_VALUE, read, sequence, sharing, type Term, type TypedStatement } from "./typed.js";
+import { variableNamed } from "./variables.js";
 
 export interface Assignable {
   /** It can be worked out again and again, and has no effects of the script's. */
@@ -32,7 +32,7 @@ export function checkPlace(context: Context, node: Expression, steps: TypedState
   }
   if (node.kind === "group") return checkPlace(context, node.inner, steps, depth);
   if (node.kind !== "member" && node.kind !== "index")
-    return { value: kept(checkValue(context, node), steps), store: "this is no variable, so the change would be lost" };
+    return { value: kept(context.checkValue(node), steps), store: "this is no variable, so the change would be lost" };
   if (depth >= MOST_STEPS_INTO)
     return {
       value: script.error("too-deep", node, `this reaches through more than ${MOST_STEPS_INTO} members`),
@@ -45,7 +45,7 @@ export function checkPlace(context: Context, node: Expression, steps: TypedState
   const { value, replace }: Access =
     node.kind === "member"
       ? memberOf(script, owner, node.name)
-      : itemOfOwner(script, owner, kept(checkValue(context, node.index), steps), node.index);
+      : itemOfOwner(script, owner, kept(context.checkValue(node.index), steps), node.index);
   if (typeof replace === "string") return { value, store: replace };
   const { store } = outer;
   // What is not known until it runs may be an entity, which needs no storing back.
@@ -75,7 +75,7 @@ export function checkAssignment(
   const steps: TypedStatement[] = [];
   const place = checkPlace(context, left, steps);
   const { type, isAssumed } = place.value;
-  const given = checkValue(context, right, type);
+  const given = context.checkValue(right, type);
   const whole =
     operator.text === "="
       ? given
