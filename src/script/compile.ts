@@ -1,8 +1,9 @@
-// The compiler: a syntax tree and its surroundings to bytecode.
+// The entry to the script compiler. It checks a parsed file and its quests against the rest of the project, and
+// generates bytecode if there is no error.
 import { type Diagnostic, error, isError } from "../diagnostics/diagnostic.js";
 import type { Bytecode, QuestCode } from "../runtime/format/bytecode/bytecode.js";
 import { MOST_REGISTERS } from "../runtime/format/bytecode/verify.js";
-import { FileContext, type KeyUse } from "./check/context.js";
+import { type KeyUse, ScriptContext } from "./check/context.js";
 import { checkScript } from "./check/script.js";
 import { declarationsOf } from "./declarations.js";
 import { generateScript } from "./generate/script.js";
@@ -15,40 +16,42 @@ export { declarationsOf } from "./declarations.js";
 export { parseScript } from "./syntax/parse.js";
 
 export interface Compiled {
-  /** Undefined if it, or something that it uses, has errors. */
+  /** The bytecode, or undefined if the script has errors or uses a declaration that has them. */
   readonly bytecode: Bytecode | undefined;
   readonly diagnostics: readonly Diagnostic[];
-  /** The caller checks that they exist. */
+  /** The keys of assets and scripts that are written out. The caller must check that they exist. */
   readonly keys: readonly KeyUse[];
-  /** The splices that put new names in place of former ones. */
+  /** The splices that replace former names of fields and enum members, which `bake migrate` applies. */
   readonly fixes: readonly Word[];
-  /** While their answers stay the same, so does the bytecode. */
+  /** What the checker asked the symbol index. The file need not be compiled again until it or an answer changes. */
   readonly questions: readonly SymbolQuery[];
   readonly quests: readonly QuestFacts[];
 }
 
+/** Compiles one file. A file with syntax errors is still checked as far as it was parsed, but gives no bytecode. */
 export function compileScript(file: ScriptFile, symbols: SymbolIndex, hasSyntaxErrors = false): Compiled {
   const diagnostics: Diagnostic[] = [];
   const report = (diagnostic: Diagnostic) => diagnostics.push(diagnostic);
-  const script = new FileContext(file, symbols, report);
-  const quests = membersOf(file, "quest").map((node) => new FileContext(file, symbols, report, node));
-  const all = [script, ...quests];
-  for (const each of all) checkScript(each);
-  const isWhole = !hasSyntaxErrors && !all.some(({ isIncomplete }) => isIncomplete) && !diagnostics.some(isError);
-  const facts = checkQuests(quests, isWhole);
+  const script = new ScriptContext(file, symbols, report);
+  const quests = membersOf(file, "quest").map((node) => new ScriptContext(file, symbols, report, node));
+  const contexts = [script, ...quests];
+  for (const each of contexts) checkScript(each);
+  const isFullyChecked =
+    !hasSyntaxErrors && !contexts.some(({ isIncomplete }) => isIncomplete) && !diagnostics.some(isError);
+  const facts = checkQuests(quests, isFullyChecked);
   const natives = declarationsOf(file).bindings.flatMap(({ binding: { kind, name, result } }) =>
     kind === "event" ? [] : { name, type: result, isProperty: kind === "property" },
   );
-  const isSound = isWhole && !diagnostics.some(isError);
-  const bytecode = isSound ? generateScript(script, file.source.file, natives, quests.map(generateQuest)) : undefined;
+  const isValid = isFullyChecked && !diagnostics.some(isError);
+  const bytecode = isValid ? generateScript(script, file.source.file, natives, quests.map(generateQuest)) : undefined;
   const tooLarge = bytecode && checkRegisterCounts(file, bytecode);
   if (tooLarge) report(tooLarge);
   return {
     bytecode: tooLarge ? undefined : bytecode,
     diagnostics,
-    keys: all.flatMap(({ keys }) => keys),
-    fixes: all.flatMap(({ fixes }) => fixes),
-    questions: [...new Map(all.flatMap(({ asked }) => [...asked])).values()],
+    keys: contexts.flatMap(({ keys }) => keys),
+    fixes: contexts.flatMap(({ migrations }) => migrations),
+    questions: [...new Map(contexts.flatMap(({ queries }) => [...queries])).values()],
     quests: facts,
   };
 }
@@ -63,7 +66,7 @@ function checkRegisterCounts({ source }: ScriptFile, bytecode: Bytecode): Diagno
   return error("too-large", source.range(start, end), `${tooLarge.name} has too many variables`);
 }
 
-function generateQuest(script: FileContext): QuestCode {
+function generateQuest(script: ScriptContext): QuestCode {
   const { file } = script;
   const node = script.quest as QuestNode;
   return {

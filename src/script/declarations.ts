@@ -1,45 +1,51 @@
-// What a script declares for the others and for the game, as plain data that can be cached.
-
+// Collects what a script declares for other scripts and for the game. The result is plain data, so that it can be
+// cached and an unchanged file need not be parsed again.
 import { type Position, positionOf } from "../diagnostics/diagnostic.js";
 import type { Typed } from "../runtime/format/bytecode/bytecode.js";
 import { contentType, listOf, NOTHING, type Type } from "../runtime/format/bytecode/types.js";
-import { sendsOf, sentIn } from "./sends.js";
+import { sentNamesByFunction, sentNamesIn } from "./sends.js";
 import {
   allMembers,
   type Declaration,
   descriptionOf,
   type Expression,
-  type Heading,
   HOOKS,
   membersOf,
   type ScriptFile,
   type ScriptMember,
+  type SignatureNode,
   type TypeName,
 } from "./syntax/tree.js";
 
 export const BUILT_IN_TYPES = ["Number", "Bool", "String", "Vec2", "Vec3", "Entity"];
 
-/** A default of a native or an event. Other files use it, so it can name nothing. */
+/** The default of a parameter of a native or an event. Other files use it, so it is a constant and holds no name. */
 export type Literal = number | string | boolean | null | { readonly vector: readonly number[] } | readonly Literal[];
 
 export interface DeclaredParameter extends Typed {
   readonly default?: Literal;
 }
 
+/** The signature of a function. */
 export interface Callable {
   readonly name: string;
   readonly parameters: readonly DeclaredParameter[];
-  /** Of a property, its type. */
+  /** The type of the result, or a property's own type. */
   readonly result: Type;
 }
 
+/** A declaration that ties scripts to the game: a native function, a native property or an event. */
 export interface Binding extends Callable {
   readonly kind: "native" | "property" | "event";
+  /** Whether the native suspends its caller until the game has finished the task. */
   readonly waits?: boolean;
+  /** The native that must be called later to undo this one. */
   readonly until?: string | undefined;
 }
 
-/** A native or an event, with what only people need. */
+/**
+ * A binding with its `///` comment and its position. Queries leave those out, so changing them recompiles no caller.
+ */
 export interface DescribedBinding {
   readonly binding: Binding;
   readonly description: string;
@@ -48,16 +54,16 @@ export interface DescribedBinding {
 
 export interface Declarations {
   readonly bindings: readonly DescribedBinding[];
-  /** Those of the top level. */
+  /** The top-level variables, which other entities can read and set. */
   readonly variables: readonly Typed[];
-  /** Those of states too. */
+  /** The functions at every level, without the hooks. */
   readonly functions: readonly Callable[];
   readonly quests: readonly { readonly name: string; readonly location: Position }[];
-  /** The functions that it calls through an entity, or broadcasts. */
+  /** The names of the functions that the script sends: those that it calls through an entity, or broadcasts. */
   readonly sent: readonly string[];
-  /** Those names again, by the functions that send them. */
+  /** Each function's name, with the names that the function may send before it returns. */
   readonly sends: readonly (readonly [string, readonly string[]])[];
-  /** Names that may be declared where the text has errors. */
+  /** The names in text that could not be parsed, any of which may be declared there. */
   readonly doubtful: readonly string[];
 }
 
@@ -74,16 +80,16 @@ export function declarationsOf(file: ScriptFile): Declarations {
           }
         : [];
     }),
-    variables: file.members.flatMap((member) => (member.kind === "variable" ? typed(member) : [])),
+    variables: file.members.flatMap((member) => (member.kind === "variable" ? nameAndTypeOf(member) : [])),
     functions: all.flatMap((member) =>
-      member.kind === "function" && !HOOKS.includes(member.name.text) ? callableOf(member, typed) : [],
+      member.kind === "function" && !HOOKS.includes(member.name.text) ? callableOf(member, nameAndTypeOf) : [],
     ),
     quests: membersOf(file, "quest").map(({ name }) => ({
       name: name.text,
       location: positionOf(file.source.range(name.start)),
     })),
-    sent: sentIn(file),
-    sends: sendsOf(file),
+    sent: sentNamesIn(file),
+    sends: sentNamesByFunction(file),
     doubtful: file.skipped,
   };
 }
@@ -91,7 +97,7 @@ export function declarationsOf(file: ScriptFile): Declarations {
 export function bindingOf(member: ScriptMember): Binding | undefined {
   const withDefault = (parameter: Declaration): DeclaredParameter => {
     const value = parameter.value && literalOf(parameter.value);
-    return { ...typed(parameter), ...(value !== undefined && { default: value }) };
+    return { ...nameAndTypeOf(parameter), ...(value !== undefined && { default: value }) };
   };
   switch (member.kind) {
     case "property":
@@ -106,23 +112,23 @@ export function bindingOf(member: ScriptMember): Binding | undefined {
 }
 
 function callableOf(
-  { name, parameters, result }: Heading,
-  each: (parameter: Declaration) => DeclaredParameter,
+  { name, parameters, result }: SignatureNode,
+  parameterOf: (parameter: Declaration) => DeclaredParameter,
 ): Callable {
-  return { name: name.text, parameters: parameters.map(each), result: result ? typeNamed(result) : NOTHING };
+  return { name: name.text, parameters: parameters.map(parameterOf), result: result ? typeNamed(result) : NOTHING };
 }
 
-function typed({ name, type }: Declaration): Typed {
+function nameAndTypeOf({ name, type }: Declaration): Typed {
   return { name: name.text, type: typeNamed(type) };
 }
 
-/** Whether or not the content has such a type. */
+/** Returns the type that is written, without checking that the content has such a type. */
 export function typeNamed({ name, item }: TypeName): Type {
   if (item) return listOf(typeNamed(item));
   return BUILT_IN_TYPES.includes(name.text) ? name.text : contentType(name.text);
 }
 
-/** Undefined unless the expression is one. */
+/** Returns the value of a constant that is written out, or undefined for any other expression. */
 export function literalOf(node: Expression): Literal | undefined {
   const isNumber = (value: unknown): value is number => Number.isFinite(value);
   if (node.kind === "literal") return typeof node.value !== "number" || isNumber(node.value) ? node.value : undefined;

@@ -1,4 +1,4 @@
-// The natives and the events as a page of Markdown, for designers.
+// Writes the reference page for designers: the project's natives and events, as Markdown.
 import { describeType, NOTHING } from "../runtime/format/bytecode/types.js";
 import type { Binding, DescribedBinding, Literal } from "./declarations.js";
 import { inQuotes } from "./syntax/texts.js";
@@ -10,11 +10,11 @@ const SECTIONS = [
 ] as const;
 
 export function referencePage(bindings: readonly DescribedBinding[]): string {
-  const sections = SECTIONS.flatMap(([kind, title, opening]) => {
+  const sections = SECTIONS.flatMap(([kind, title, introduction]) => {
     const entries = bindings.filter(({ binding }) => binding.kind === kind);
     const first = entries[0]?.binding.name ?? "";
     return entries.length > 0
-      ? [`## ${title}`, opening.replace(".name", () => `.${first}`), ...entries.flatMap(entryOf)]
+      ? [`## ${title}`, introduction.replace(".name", () => `.${first}`), ...entries.flatMap(entryOf)]
       : [];
   });
   return [
@@ -32,25 +32,25 @@ function entryOf({ binding, description, location }: DescribedBinding): string[]
   const text = description.replace(/\{(\w+)\}/g, "`$1`");
   return [
     `### ${binding.name}`,
-    `\`\`\`zephyr\n${headingOf(binding)}\n\`\`\``,
+    `\`\`\`zephyr\n${signatureText(binding)}\n\`\`\``,
     ...(text ? [text] : []),
     remarks.filter((each) => each).join(" "),
   ];
 }
 
-function headingOf({ kind, name, parameters, result }: Binding): string {
+function signatureText({ kind, name, parameters, result }: Binding): string {
   if (kind === "property") return `${describeType(result)} ${name}`;
   const written = parameters.map(
     (each) =>
-      `${describeType(each.type)} ${each.name}${each.default === undefined ? "" : ` = ${textOf(each.default)}`}`,
+      `${describeType(each.type)} ${each.name}${each.default === undefined ? "" : ` = ${literalText(each.default)}`}`,
   );
   return `${kind === "event" ? "Function " : ""}${name}(${written.join(", ")})${result === NOTHING ? "" : `: ${describeType(result)}`}`;
 }
 
-function textOf(literal: Literal): string {
+function literalText(literal: Literal): string {
   if (typeof literal !== "object" || literal === null)
     return typeof literal === "string" ? inQuotes(literal) : String(literal);
   return "vector" in literal
     ? `Vec${literal.vector.length}(${literal.vector.join(", ")})`
-    : `[${literal.map(textOf).join(", ")}]`;
+    : `[${literal.map(literalText).join(", ")}]`;
 }

@@ -1,11 +1,14 @@
-// How bytecode lies in a pack. The one encoder writes it and the loader reads it, as they do any asset.
-// These tables are part of the format and in no lock, so a field is only ever added at the end of one.
-
+// Describes the tables in which a pack stores bytecode, so that the ordinary encoder and loader handle a script as they
+// do any asset.
+//
+// These tables are part of the format, and bake.lock does not record them. A field's slot is its index in its table, so
+// a new field must go at the end.
 import { SCRIPT_TYPE } from "../runtime/format/bytecode/bytecode.js";
 import type { Definition, Model, Slot } from "../runtime/format/model.js";
 
 export const SCRIPT_ROOT = "gamebake.ScriptPack";
 
+/** The fields of each table, with their types as FlatBuffers writes them. */
 const TABLES: Readonly<Record<string, Readonly<Record<string, string>>>> = {
   Script: {
     format: "uint16",
@@ -42,6 +45,7 @@ const TABLES: Readonly<Record<string, Readonly<Record<string, string>>>> = {
   Quest: { name: "string", isOff: "bool", description: "string", steps: "[string]", script: "Script" },
 };
 
+/** Returns the model with the script type and its tables added after the content's own. */
 export function withScripts({ types, definitions }: Model): Model {
   const entry = definitions.length;
   const names = Object.keys(TABLES);
@@ -68,6 +72,7 @@ export function withScripts({ types, definitions }: Model): Model {
   };
 }
 
+/** Returns the same tables as declarations for a .fbs file. */
 export function scriptFbs(): string[] {
   const tables = Object.entries(TABLES).map(([name, fields]) => {
     const lines = Object.entries(fields).map(([field, type]) => {

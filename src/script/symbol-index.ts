@@ -1,62 +1,64 @@
-// All that a script can learn of the other scripts and of the content. It learns it by asking, and is compiled again
-// only when an answer changes.
+// Holds all that a script can know of the other scripts and of the content's types. The checker reads the index through
+// queries, which are recorded, so that a script is compiled again only when the answer to one of them changes.
 import type { Position } from "../diagnostics/diagnostic.js";
 import type { Type } from "../runtime/format/bytecode/types.js";
 import type { Binding, Callable, Declarations, DescribedBinding } from "./declarations.js";
 
+/** A field of an asset, as scripts see it. */
 export interface ContentField {
-  /** The target that is being built, if it does not get the field. */
+  /** The name of the build target, if that target leaves the field out. */
   readonly strippedBy?: string | undefined;
   readonly type: Type;
-  /** The types of which it holds keys. */
+  /** The types of asset that the field may refer to. */
   readonly targets: readonly string[];
-  /** If it was asked for by a former name. */
+  /** The field's current name, if it was looked up by a former one. */
   readonly now?: string | undefined;
-  /** Of an enum or a list of one: each member, and each former member, with what it is called now. */
+  /** For an enum or a list of enums, each current or former member, paired with its current name. */
   readonly members?: readonly (readonly [string, string])[] | undefined;
 }
 
 export interface ContentTypes {
   readonly names: readonly string[];
-  /** Without a name, that of any member of a map. */
+  /** Looks up a field of `owner`. An undefined name stands for any member of a map. */
   field(owner: Type, name: string | undefined): ContentField | undefined;
   fieldNames(owner: Type): readonly string[];
 }
 
-/** The answers are plain data, and say nothing of where a thing is declared. */
+/** The queries. Their answers are plain data with no lines or columns, so moving code within a file changes none. */
 export interface SymbolQueries {
-  /** Natives and events share their names. */
+  /** Returns the native or the event of that name. The two kinds share one namespace. */
   binding(name: string): Binding | undefined;
-  /** The types of the top-level variables of that name. */
+  /** Returns the types that scripts give their top-level variables of that name. */
   variable(name: string): Type[];
-  /** The different headings of the functions of that name. */
+  /** Returns the distinct signatures of the functions of that name. */
   function(name: string): Callable[];
-  /** The file of the first quest of that name. */
+  /** Returns the file of the first quest of that name. */
   quest(name: string): string | undefined;
-  /** Whether some script calls a function of that name through an entity. */
+  /** Tells whether some script calls a function of that name through an entity, or broadcasts it. */
   isSent(name: string): boolean;
-  /** What may be sent in turn, by anyone, before a call of that name on an entity returns. */
-  echoes(name: string): string[];
+  /** Returns the names that any script may send before a call of `name` on an entity returns. */
+  sentDuring(name: string): string[];
   isType(name: string): boolean;
-  /** Null stands for any member of a map. */
+  /** Looks up a field of content. A null name stands for any member of a map. */
   field(owner: Type, name: string | null): ContentField | undefined;
-  /** Whether text with an error in it has this name. */
-  isDoubtful(name: string): boolean;
+  /** Tells whether the name occurs in text that could not be parsed, and so may be declared there. */
+  isSkippedName(name: string): boolean;
 }
 
-export type SymbolQuery = readonly [kind: keyof SymbolQueries, ...subjects: (string | null)[]];
+/** A recorded query: the name of the method, and then its arguments. */
+export type SymbolQuery = readonly [kind: keyof SymbolQueries, ...args: (string | null)[]];
 
 export class SymbolIndex implements SymbolQueries {
-  /** The first of each name. */
+  /** The first declaration of each native and event, by name. */
   readonly bindings = new Map<string, DescribedBinding>();
   readonly variables = new Map<string, Set<Type>>();
   readonly functions = new Map<string, Map<string, Callable>>();
   readonly quests = new Map<string, Position>();
   private readonly sent = new Set<string>();
   private readonly sends = new Map<string, Set<string>>();
-  private readonly doubtful = new Set<string>();
+  private readonly skippedNames = new Set<string>();
 
-  /** `scripts` must be in the order of their files. */
+  /** `scripts` must be sorted by file, since the first declaration of a name wins. */
   constructor(
     scripts: Iterable<Declarations>,
     readonly content: ContentTypes,
@@ -75,7 +77,7 @@ export class SymbolIndex implements SymbolQueries {
           each.name,
           (this.functions.get(each.name) ?? new Map<string, Callable>()).set(JSON.stringify(each), each),
         );
-      for (const name of doubtful) this.doubtful.add(name);
+      for (const name of doubtful) this.skippedNames.add(name);
     }
   }
 
@@ -99,7 +101,7 @@ export class SymbolIndex implements SymbolQueries {
     return this.sent.has(name);
   }
 
-  echoes(name: string): string[] {
+  sentDuring(name: string): string[] {
     const reached = new Set(this.sends.get(name));
     for (const each of reached) for (const callee of this.sends.get(each) ?? []) reached.add(callee);
     return [...reached].sort();
@@ -113,11 +115,12 @@ export class SymbolIndex implements SymbolQueries {
     return this.content.field(owner, name ?? undefined);
   }
 
-  isDoubtful(name: string): boolean {
-    return this.doubtful.has(name);
+  isSkippedName(name: string): boolean {
+    return this.skippedNames.has(name);
   }
 
-  answer([kind, ...subjects]: SymbolQuery): unknown {
-    return (this[kind] as (...subjects: (string | null)[]) => unknown)(...subjects);
+  /** Runs a recorded query. */
+  answer([kind, ...args]: SymbolQuery): unknown {
+    return (this[kind] as (...args: (string | null)[]) => unknown)(...args);
   }
 }

@@ -1,10 +1,10 @@
-// The natives and the events as TypeScript, for content.ts.
+// Writes the TypeScript interfaces for the project's natives and events, which go into content.ts.
 import { contentPathOf, itemOf, NOTHING, type Type } from "../runtime/format/bytecode/types.js";
 import type { Binding, DescribedBinding } from "./declarations.js";
 
 export const SCRIPT_IMPORT = 'import type * as script from "gamebake/script";';
 
-const PLAIN: Readonly<Record<Type, string>> = {
+const SIMPLE_TYPES: Readonly<Record<Type, string>> = {
   Number: "number",
   Bool: "boolean",
   String: "string",
@@ -14,16 +14,19 @@ const PLAIN: Readonly<Record<Type, string>> = {
 };
 const ENTITY = "script.Entity<Data, ScriptEvents<Data>>";
 
-/** `comment` makes a member's doc comment. `names` are the types that the build has. */
+/**
+ * Returns the declarations of ScriptHost and ScriptEvents. `comment` formats a member's doc comment, and `typeNames`
+ * are the types of content that the build has.
+ */
 export function scriptTypes(
   bindings: readonly DescribedBinding[],
   comment: (text: string) => string,
-  names: readonly string[],
+  typeNames: readonly string[],
 ): string[] {
   const members = (isEvent: boolean) =>
     bindings
       .filter(({ binding }) => (binding.kind === "event") === isEvent)
-      .map(({ binding, description }) => `${comment(description)}  ${memberOf(binding, names)};\n`)
+      .map(({ binding, description }) => `${comment(description)}  ${memberOf(binding, typeNames)};\n`)
       .join("");
   return [
     `/** What the game gives \`createWorld\` as \`host\`. \`Data\` is its own object for an entity. */\nexport interface ScriptHost<Data = unknown> {\n${members(false)}}`,
@@ -31,8 +34,8 @@ export function scriptTypes(
   ];
 }
 
-function memberOf({ kind, name, parameters, result, waits }: Binding, names: readonly string[]): string {
-  const typeOf = (type: Type, isFromGame: boolean) => typeScriptOf(type, isFromGame, names);
+function memberOf({ kind, name, parameters, result, waits }: Binding, typeNames: readonly string[]): string {
+  const typeOf = (type: Type, isFromGame: boolean) => typeScriptOf(type, isFromGame, typeNames);
   const isEvent = kind === "event";
   const fields = parameters.map(
     (each) => `${each.name}${isEvent && each.default !== undefined ? "?" : ""}: ${typeOf(each.type, isEvent)}`,
@@ -42,20 +45,20 @@ function memberOf({ kind, name, parameters, result, waits }: Binding, names: rea
   if (kind === "property")
     return `${name}: script.Property<${ENTITY}, ${[...new Set([typeOf(result, false), typeOf(result, true)])].join(", ")}>`;
   const task = waits ? `, task: script.Task<${typeOf(result, true)}>` : "";
-  // Bare, `new(` would start a constructor's signature.
+  // The name `new` needs quotes, since `new(` would start a constructor's signature.
   return `${name === "new" ? '"new"' : name}(self: ${ENTITY}, args: ${args}${task}): ${waits ? "void" : typeOf(result, true)}`;
 }
 
-/** The game may give an asset by its key, and an entity by its id. */
-function typeScriptOf(type: Type, isFromGame: boolean, names: readonly string[]): string {
+/** A value that comes from the game has a wider type, since the game may give an asset by key and an entity by id. */
+function typeScriptOf(type: Type, isFromGame: boolean, typeNames: readonly string[]): string {
   const item = itemOf(type);
   if (item) {
-    const inner = typeScriptOf(item, isFromGame, names);
+    const inner = typeScriptOf(item, isFromGame, typeNames);
     return `${isFromGame ? "readonly " : ""}${/\||^readonly/.test(inner) ? `(${inner})` : inner}[]`;
   }
-  if (isFromGame && type.startsWith("Vec")) return `${PLAIN[type]} | readonly number[]`;
+  if (isFromGame && type.startsWith("Vec")) return `${SIMPLE_TYPES[type]} | readonly number[]`;
   if (type === "Entity") return `${ENTITY}${isFromGame ? " | string" : ""} | null`;
-  if (type.startsWith("@") && !names.includes(contentPathOf(type)[0] as string)) return "null";
+  if (type.startsWith("@") && !typeNames.includes(contentPathOf(type)[0] as string)) return "null";
   const name = JSON.stringify(contentPathOf(type)[0]);
-  return PLAIN[type] ?? `Types[${name}]${isFromGame ? ` | Key<${name}>` : ""} | null`;
+  return SIMPLE_TYPES[type] ?? `Types[${name}]${isFromGame ? ` | Key<${name}>` : ""} | null`;
 }

@@ -1,4 +1,5 @@
-// Saves and running worlds, under scripts that have changed. Each story is told both ways.
+// Tests saves and running worlds under scripts that have changed. Each case runs twice: once by restoring a save under
+// the new scripts, and once by reloading them into the running world.
 import { describe, expect, test, vi } from "vitest";
 import { integer, object } from "../support/schemas.js";
 import { baked, recording, throughJson, withScripts } from "../support/scripts.js";
@@ -11,13 +12,13 @@ const WAYS = {
   },
 };
 
-describe.each(Object.entries(WAYS))("%s", (way, goOn) => {
-  /** Runs `before` for two updates, and then goes on under `after`. */
+describe.each(Object.entries(WAYS))("%s", (way, continueUnder) => {
+  /** Runs the script `before` for two updates, and then continues the world under the script `after`. */
   async function changed(before, after, options = {}) {
     const run = recording(await baked({ a: before }), options);
     run.world.spawn("a", { id: "e" });
     run.tick(2);
-    const next = goOn(run, await baked({ a: after }), options);
+    const next = continueUnder(run, await baked({ a: after }), options);
     return { ...next, entity: next.world.entity("e"), lost: next.world.lost.map(({ message }) => message) };
   }
 
@@ -41,7 +42,7 @@ describe.each(Object.entries(WAYS))("%s", (way, goOn) => {
     expect([tick(), lost]).toEqual([["15"], []]);
   });
 
-  test("one in a changed function starts its state over", async () => {
+  test("a handler in a changed function starts its state over", async () => {
     const other = "Function Other(): Number { return 0 }";
     const { tick, lost, world } = await changed(
       `${NAP} ${ENTER} ${other}`,
@@ -58,7 +59,7 @@ describe.each(Object.entries(WAYS))("%s", (way, goOn) => {
     const run = recording(await baked({ a }));
     run.world.spawn("a");
     run.tick();
-    expect(goOn(run, await baked({ a, z: "String hp" })).tick()).toEqual(["4"]);
+    expect(continueUnder(run, await baked({ a, z: "String hp" })).tick()).toEqual(["4"]);
   });
 
   test("a timer outlives a state that is gone", async () => {
@@ -95,14 +96,14 @@ describe.each(Object.entries(WAYS))("%s", (way, goOn) => {
     expect(tick()).toEqual(["5"]);
   });
 
-  test("content is held by key, and what is gone is told", async () => {
+  test("content is held by key, and what is gone is reported", async () => {
     const files = { "w.json": object({ damage: integer }), "w/axe.ini": "damage = 1", "w/bow.ini": "" };
     const script = 'Weapon a Weapon b Entity other State S { OnUpdate() { Print(a.damage + " " + b + " " + other) } }';
     const project = withScripts({ a: script, gone: "" }, files, { Weapon: { schema: "w.json", sources: ["w/*"] } });
     const run = recording(await project.load());
     run.world.spawn("a", { id: "e", variables: { a: "axe", b: "bow", other: run.world.spawn("gone", { id: "g" }) } });
     expect(run.tick()).toEqual(["1 bow g"]);
-    const { world, tick } = goOn(
+    const { world, tick } = continueUnder(
       run,
       await project.write({ "w/axe.ini": "damage = 2" }).remove("w/bow.ini", "s/gone.zephyr").load(),
     );
@@ -124,8 +125,8 @@ test("a reload keeps the game's handles, cancels lost tasks, and changes nothing
   });
   const entity = world.spawn("a", { id: "e", data: "sprite" });
   tick();
-  const needy = await baked({ a: "Native Function More()" });
-  expect(() => world.reload(needy)).toThrow("More");
+  const withNewNative = await baked({ a: "Native Function More()" });
+  expect(() => world.reload(withNewNative)).toThrow("More");
   expect(cancelled).not.toHaveBeenCalled();
   world.reload(await baked({ a: script("Print(1)") }));
   expect([world.entity("e") === entity, entity.data, cancelled.mock.calls.length]).toEqual([true, "sprite", 1]);

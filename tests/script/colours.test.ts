@@ -1,4 +1,4 @@
-// The TextMate grammar, in the engine that VS Code runs it with.
+// Tests the TextMate grammar that colours scripts, in the same engine that VS Code uses.
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";

@@ -1,4 +1,4 @@
-// `Until` on every kind of path, and quests as a game sees them.
+// Tests the check of `Until` on every kind of path, the checks of the quest graph, and quests as a game sees them.
 import { expect, test } from "vitest";
 import { loadContent } from "../../src/runtime/loader/node.js";
 import { compileAlone, recording, scriptFiles, throughJson, withScripts } from "../support/scripts.js";
@@ -6,6 +6,9 @@ import { compileAlone, recording, scriptFiles, throughJson, withScripts } from "
 const HOST = "Native Function Hide() Until Show Native Function Show() Native Function Lucky(): Bool Event OnSkip()";
 const enter = (body, more = "") => `State A { OnEnter() { ${body} } ${more} }`;
 
+/**
+ * Compiles a quest with these members, and returns each path that leaves a pair open, as its steps joined by commas.
+ */
 function pathsIn(members) {
   const { diagnostics } = compileAlone(`${HOST} Quest Q { ${members} }`);
   expect(diagnostics.filter(({ severity, code }) => severity === "error" && code !== "left-open")).toEqual([]);
@@ -85,7 +88,7 @@ test.each([
   ["Quest Find Key { State A { OnEnter() { Finish() } } }", "a name has no spaces"],
   ["Quest Q { when Lucky() State A { OnEnter() { Finish() } } }", '"when" is no keyword'],
   ["Quest Q { When Lucky() and Lucky() State A { OnEnter() { Finish() } } }", '"and" is no keyword'],
-])("one slip is one error: %s", (text, message) => {
+])("one mistake is one error: %s", (text, message) => {
   expect(compileAlone(`${HOST} ${text}`).diagnostics.map((each) => each.message)).toEqual([message]);
 });
 
@@ -104,7 +107,7 @@ test.each([
   expect(pathsIn(members)).toEqual([]);
 });
 
-test("a story of 20,000 quests in one line is checked, and so is the cycle that closes it", async () => {
+test("a chain of 20,000 quests is checked, and so is the cycle that closes it", async () => {
   const quest = (i, after) => `Quest Q${i} { When Finished(Q${after}) Function F() { Finish() } }`;
   const chain = Array.from({ length: 19_999 }, (_, i) => quest(i, i + 1)).join("\n");
   const project = withScripts({ a: `${chain}\n${quest(19_999, 0)}` });
@@ -157,7 +160,7 @@ test("a game sees each quest's status, and progress outlasts saves, moves and re
   ]);
 });
 
-test("a When that fails is told once, and tested again after a reload", async () => {
+test("a When that fails is reported once, and tested again after a reload", async () => {
   const project = withScripts({ gate: gateAfter("1 / Length(Vec2()) > 0") });
   const { world, tick, errors } = recording(await project.load());
   expect([tick(3), errors.length, world.quest("Gate").error?.line]).toEqual([[], 1, 1]);

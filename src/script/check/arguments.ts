@@ -1,4 +1,4 @@
-// Matching a call's arguments to parameters.
+// Checks the arguments of a call, and matches them to parameters by position or by name.
 import type { Hint } from "../../diagnostics/diagnostic.js";
 import { count, either, quote } from "../../diagnostics/phrases.js";
 import type { Typed } from "../../runtime/format/bytecode/bytecode.js";
@@ -6,24 +6,32 @@ import type { Type } from "../../runtime/format/bytecode/types.js";
 import type { DeclaredParameter } from "../declarations.js";
 import { suggestName } from "../fixes.js";
 import type { Argument, Call } from "../syntax/tree.js";
-import type { Context } from "./context.js";
-import { convert, mayBe, named, termOfLiteral, toText } from "./conversions.js";
-import { FAULTY, type Passed, type Term } from "./typed.js";
+import type { FunctionContext } from "./context.js";
+import { convert, mayHaveType, termOfLiteral, toText, typeInWords } from "./conversions.js";
+import { ERROR_TERM, type Passed, type Term } from "./typed.js";
 
-export interface Given extends Passed {
+/** A checked argument, with its syntax for diagnostics. */
+export interface CheckedArgument extends Passed {
   readonly node: Argument;
 }
 
-/** Checks the values. `headings` are the lists of parameters that they may meet. */
-export function checkArguments(context: Context, call: Call, headings: readonly (readonly Typed[])[]): Given[] {
+/**
+ * Checks the arguments' values, and reports any that is repeated or out of order. `signatures` holds the parameters of
+ * each function that the call may reach.
+ */
+export function checkArguments(
+  context: FunctionContext,
+  call: Call,
+  signatures: readonly (readonly Typed[])[],
+): CheckedArgument[] {
   const names = new Set<string>();
   return call.arguments.flatMap((node, i) => {
     const name = node.name?.text ?? "";
-    const types = new Set(headings.flatMap((parameters) => parameterFor(parameters, name, i)?.type ?? []));
+    const types = new Set(signatures.flatMap((parameters) => parameterFor(parameters, name, i)?.type ?? []));
     const value = context.checkValue(node.value, types.size === 1 ? [...types][0] : undefined);
     const isRepeated =
       names.has(name) ||
-      headings.some((parameters) => parameters.slice(0, firstNamed(call)).some((each) => each.name === name));
+      signatures.some((parameters) => parameters.slice(0, firstNamed(call)).some((each) => each.name === name));
     if (!name && names.size > 0)
       context.script.error("bad-argument", node, "an argument with no name must come before those with names");
     else if (isRepeated) context.script.error("bad-argument", node, `${quote(name)} is given twice`);
@@ -42,15 +50,20 @@ function firstNamed(call: Call): number {
   return index < 0 ? call.arguments.length : index;
 }
 
-function parameterFor<T extends Typed>(parameters: readonly T[], name: string, position: number): T | undefined {
-  return name ? parameters.find((parameter) => parameter.name === name) : parameters[position];
+function parameterFor<T extends Typed>(parameters: readonly T[], name: string, index: number): T | undefined {
+  return name ? parameters.find((parameter) => parameter.name === name) : parameters[index];
 }
 
-/** For a callee that is known: each argument under its parameter's name, and with its type. */
-export function bind(context: Context, call: Call, given: readonly Given[], parameters: readonly Typed[]): Given[] {
+/** Matches the arguments to a known callee: gives each its parameter's name, and converts it to that type. */
+export function bindArguments(
+  context: FunctionContext,
+  call: Call,
+  given: readonly CheckedArgument[],
+  parameters: readonly Typed[],
+): CheckedArgument[] {
   return given.flatMap((each, i) => {
     const parameter = parameterFor(parameters, each.name, i);
-    if (!parameter) return refuseUnknown(context, call, each, i, [parameters]);
+    if (!parameter) return reportUnmatched(context, call, each, i, [parameters]);
     const { name, type } = parameter;
     const value =
       type === "String"
@@ -60,7 +73,7 @@ export function bind(context: Context, call: Call, given: readonly Given[], para
   });
 }
 
-/** With the defaults of a native or an event for what is missing. */
+/** Adds an argument for each parameter that the call leaves out: its default, or else the unset value. */
 export function withDefaults(passed: readonly Passed[], parameters: readonly DeclaredParameter[]): Passed[] {
   const missing = parameters.filter(({ name }) => !passed.some((each) => each.name === name));
   return [
@@ -69,72 +82,75 @@ export function withDefaults(passed: readonly Passed[], parameters: readonly Dec
   ];
 }
 
-/** For a callee that is chosen as the call happens: reports what fits none of them. Through an entity that is a warning. */
-export function checkAgainst(
-  context: Context,
+/**
+ * Reports each argument that fits none of the functions which the VM may choose. The diagnostic is an error if
+ * `isStrict`, and otherwise a warning, as for a call through an entity.
+ */
+export function checkAgainstCandidates(
+  context: FunctionContext,
   call: Call,
-  given: readonly Given[],
-  headings: readonly (readonly Typed[])[],
+  given: readonly CheckedArgument[],
+  signatures: readonly (readonly Typed[])[],
   isStrict: boolean,
 ): void {
   const { script } = context;
   for (const [i, each] of given.entries()) {
-    const types = [...new Set(headings.flatMap((parameters) => parameterFor(parameters, each.name, i)?.type ?? []))];
-    const fits = (type: Type) => type === "String" || mayBe(each.value.type, type);
+    const types = [...new Set(signatures.flatMap((parameters) => parameterFor(parameters, each.name, i)?.type ?? []))];
+    const fits = (type: Type) => type === "String" || mayHaveType(each.value.type, type);
     const what = `${call.name.text}'s ${each.name || "argument"}`;
-    const misfit = () => `${what} must be ${either(types.map(named))}, not ${named(each.value.type)}`;
+    const mismatch = () => `${what} must be ${either(types.map(typeInWords))}, not ${typeInWords(each.value.type)}`;
     if (types.some(fits)) continue;
-    if (types.length > 0 && isStrict) script.error("wrong-type", each.node.value, misfit());
-    else if (types.length > 0) script.warn("wrong-type", each.node.value, misfit());
-    else if (isStrict) refuseUnknown(context, call, each, i, headings);
-    else if (!script.ask("isDoubtful", call.name.text))
+    if (types.length > 0 && isStrict) script.error("wrong-type", each.node.value, mismatch());
+    else if (types.length > 0) script.warn("wrong-type", each.node.value, mismatch());
+    else if (isStrict) reportUnmatched(context, call, each, i, signatures);
+    else if (!script.ask("isSkippedName", call.name.text))
       script.warn(
         "bad-argument",
         each.node,
         `no ${call.name.text} takes this argument, so it is ignored`,
-        nearestParameter(each.name, headings),
+        hintForParameter(each.name, signatures),
       );
   }
 }
 
-function nearestParameter(name: string, headings: readonly (readonly Typed[])[]): Hint {
-  const names = [...new Set(headings.flatMap((parameters) => parameters.map((each) => each.name)))];
+function hintForParameter(name: string, signatures: readonly (readonly Typed[])[]): Hint {
+  const names = [...new Set(signatures.flatMap((parameters) => parameters.map((each) => each.name)))];
   return suggestName(name, names) ?? (names.length > 0 ? `it takes ${either(names, "and")}` : undefined);
 }
 
-function refuseUnknown(
-  context: Context,
+function reportUnmatched(
+  context: FunctionContext,
   call: Call,
-  { name, node }: Given,
-  position: number,
-  headings: readonly (readonly Typed[])[],
+  { name, node }: CheckedArgument,
+  index: number,
+  signatures: readonly (readonly Typed[])[],
 ): [] {
-  const most = Math.max(...headings.map(({ length }) => length));
+  const maxCount = Math.max(...signatures.map(({ length }) => length));
   const { script } = context;
   if (node.name)
     script.error(
       "bad-argument",
       node.name,
       `${call.name.text} has no parameter ${quote(name)}`,
-      nearestParameter(name, headings),
+      hintForParameter(name, signatures),
     );
-  else if (position === most)
+  else if (index === maxCount)
     script.error(
       "bad-argument",
       node,
-      `${call.name.text} takes ${most === 0 ? "no arguments" : count(most, "argument")}`,
+      `${call.name.text} takes ${maxCount === 0 ? "no arguments" : count(maxCount, "argument")}`,
     );
   return [];
 }
 
-/** For a call of nothing that is known, whose arguments may have errors of their own. */
-export function checkInVain(context: Context, call: Call): Term {
+/** Checks the arguments of a call whose callee is unknown, since they may have errors of their own. */
+export function checkUnresolvedCall(context: FunctionContext, call: Call): Term {
   checkArguments(context, call, []);
-  return FAULTY;
+  return ERROR_TERM;
 }
 
-/** If the key is written out, it is checked, and found by `bake refs`. */
-export function noteKey({ script }: Context, type: string, { node: { value } }: Given): void {
+/** Records a key that is a literal, so that the build checks it and `bake refs` finds it. */
+export function recordKey({ script }: FunctionContext, type: string, { node: { value } }: CheckedArgument): void {
   if (value.kind !== "literal" || value.value === null) return;
   script.keys.push({ type, key: String(value.value).normalize("NFC"), range: script.range(value) });
 }

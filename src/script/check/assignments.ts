@@ -1,90 +1,105 @@
-// Assignment. Vectors and lists are values, so a change inside one reads it, changes it and stores it back.
+// Checks assignments. Vectors and lists are values, so an assignment to a part of one reads the whole, changes it and
+// stores it back.
 import { ANY } from "../../runtime/format/bytecode/types.js";
 import type { Binary, Expression } from "../syntax/tree.js";
-import type { Context } from "./context.js";
-import { convert, isFaulty } from "./conversions.js";
-import { type Access, itemOfOwner, memberOf } from "./members.js";
+import type { FunctionContext } from "./context.js";
+import { convert, hasErrorType } from "./conversions.js";
+import { type Access, indexedMemberOf, memberOf } from "./members.js";
 import { binary } from "./operators.js";
-import { FAULTY, kept, NO_VALUE, read, sequence, sharing, type Term, type TypedStatement } from "./typed.js";
-import { variableNamed } from "./variables.js";
+import { ERROR_TERM, inTemporary, NO_VALUE, read, sequence, sharing, type Term, type TypedStatement } from "./typed.js";
+import { checkVariable } from "./variables.js";
 
+/** The left side of an assignment, or a list that a call changes. */
 export interface Assignable {
-  /** It can be worked out again and again, and has no effects of the script's. */
+  /** The current value. The term can be evaluated many times, since its entities and indexes are in temporaries. */
   readonly value: Term;
-  /** The step that puts a value there, or why there is none. */
+  /** Gives the statement that stores a new value. A string is the reason why nothing can be stored. */
   readonly store: ((value: Term) => TypedStatement) | string;
 }
 
-const MOST_STEPS_INTO = 16;
+const MAX_MEMBER_DEPTH = 16;
 
-/** Adds to `steps` what must be worked out once: entities and indexes. */
-export function checkPlace(context: Context, node: Expression, steps: TypedStatement[], depth = 0): Assignable {
+/**
+ * Checks an expression that is assigned to. Entities and indexes must be evaluated once, so that is added to `steps`.
+ */
+export function checkAssignable(
+  context: FunctionContext,
+  node: Expression,
+  steps: TypedStatement[],
+  depth = 0,
+): Assignable {
   const { script } = context;
   if (node.kind === "name") {
     const variable = context.variable(node.text);
     if (!variable)
-      return { value: variableNamed(context, node), store: `${node.text} is built in, and cannot be changed` };
+      return { value: checkVariable(context, node), store: `${node.text} is built in, and cannot be changed` };
     const store = (value: Term): TypedStatement => {
       variable.isAssigned = true;
       return { kind: "set", variable, value };
     };
     return { value: read(variable), store };
   }
-  if (node.kind === "group") return checkPlace(context, node.inner, steps, depth);
+  if (node.kind === "group") return checkAssignable(context, node.inner, steps, depth);
   if (node.kind !== "member" && node.kind !== "index")
-    return { value: kept(context.checkValue(node), steps), store: "this is no variable, so the change would be lost" };
-  if (depth >= MOST_STEPS_INTO)
     return {
-      value: script.error("too-deep", node, `this reaches through more than ${MOST_STEPS_INTO} members`),
+      value: inTemporary(context.checkValue(node), steps),
+      store: "this is no variable, so the change would be lost",
+    };
+  if (depth >= MAX_MEMBER_DEPTH)
+    return {
+      value: script.error("too-deep", node, `this reaches through more than ${MAX_MEMBER_DEPTH} members`),
       store: "",
     };
 
-  const outer = checkPlace(context, node.target, steps, depth + 1);
+  const outer = checkAssignable(context, node.target, steps, depth + 1);
   const isEntity = outer.value.type === "Entity";
-  const owner = isEntity ? kept(outer.value, steps) : outer.value;
+  const owner = isEntity ? inTemporary(outer.value, steps) : outer.value;
   const { value, replace }: Access =
     node.kind === "member"
       ? memberOf(script, owner, node.name)
-      : itemOfOwner(script, owner, kept(context.checkValue(node.index), steps), node.index);
+      : indexedMemberOf(script, owner, inTemporary(context.checkValue(node.index), steps), node.index);
   if (typeof replace === "string") return { value, store: replace };
   const { store } = outer;
-  // What is not known until it runs may be an entity, which needs no storing back.
+  // An entity is changed in place, so it is not stored back. A read-only value of type `Any` may be an entity too.
   if (isEntity || (owner.type === ANY && typeof store === "string"))
     return { value, store: (changed) => ({ kind: "do", value: replace(changed) }) };
   return { value, store: typeof store === "string" ? store : (changed) => store(replace(changed)) };
 }
 
-/** Adds the step that stores `value`, which must be plain unless the place is a variable. */
+/**
+ * Adds the step that stores `value`, or reports why it cannot. Unless the target is a bare variable, `value` must have
+ * no side effects, since the step evaluates the target's owners too.
+ */
 export function storeIn(
-  context: Context,
-  place: Assignable,
+  context: FunctionContext,
+  assignable: Assignable,
   value: Term,
-  at: Expression,
+  range: Expression,
   steps: TypedStatement[],
 ): void {
-  if (typeof place.store !== "string") steps.push(place.store(value));
-  else if (!isFaulty(place.value)) context.script.error("read-only", at, place.store);
+  if (typeof assignable.store !== "string") steps.push(assignable.store(value));
+  else if (!hasErrorType(assignable.value)) context.script.error("read-only", range, assignable.store);
 }
 
 export function checkAssignment(
-  context: Context,
+  context: FunctionContext,
   { operator, left, right }: Binary<"assignment">,
   isUsed: boolean,
 ): Term {
   const { script } = context;
   const steps: TypedStatement[] = [];
-  const place = checkPlace(context, left, steps);
-  const { type, isAssumed } = place.value;
+  const assignable = checkAssignable(context, left, steps);
+  const { type, isAssumed } = assignable.value;
   const given = context.checkValue(right, type);
-  const whole =
+  const combined =
     operator.text === "="
       ? given
-      : binary(script, { ...operator, text: operator.text[0] as string }, place.value, given);
+      : binary(script, { ...operator, text: operator.text[0] as string }, assignable.value, given);
   const what = left.kind === "name" ? left.text : left.kind === "member" ? left.name.text : "this item";
   const isEntityVariable = isAssumed && left.kind === "member";
-  const converted = convert(script, isEntityVariable ? { ...whole, isAssumed } : whole, type, right, what);
-  const value = left.kind === "name" && !isUsed ? converted : kept(converted, steps);
-  storeIn(context, place, value, left, steps);
-  if (isFaulty(value)) return FAULTY;
+  const converted = convert(script, isEntityVariable ? { ...combined, isAssumed } : combined, type, right, what);
+  const value = left.kind === "name" && !isUsed ? converted : inTemporary(converted, steps);
+  storeIn(context, assignable, value, left, steps);
+  if (hasErrorType(value)) return ERROR_TERM;
   return sequence(steps, isUsed ? sharing(value) : NO_VALUE);
 }

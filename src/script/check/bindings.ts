@@ -1,16 +1,16 @@
-// Declarations of natives and events, and the functions that handle events.
+// Checks the declarations of natives and events, and the parameters of the functions that handle events.
 import { quote } from "../../diagnostics/phrases.js";
 import { NOTHING } from "../../runtime/format/bytecode/types.js";
 import { bindingOf, literalOf } from "../declarations.js";
 import { suggestName } from "../fixes.js";
 import type { EventNode, FunctionNode, NativeFunction, NativeProperty } from "../syntax/tree.js";
-import type { FileContext } from "./context.js";
-import { isFaulty, named, termOfLiteral } from "./conversions.js";
+import type { ScriptContext } from "./context.js";
+import { hasErrorType, termOfLiteral, typeInWords } from "./conversions.js";
 import { contextFor } from "./expressions.js";
-import { checkInitial } from "./statements.js";
+import { checkInitialValue } from "./statements.js";
 import type { TypedFunction } from "./typed.js";
 
-export function checkBinding(script: FileContext, node: NativeFunction | NativeProperty | EventNode): void {
+export function checkBinding(script: ScriptContext, node: NativeFunction | NativeProperty | EventNode): void {
   const { name } = node;
   const first = script.ask("binding", name.text);
   if (JSON.stringify(first) !== JSON.stringify(bindingOf(node))) {
@@ -18,10 +18,11 @@ export function checkBinding(script: FileContext, node: NativeFunction | NativeP
     script.error("duplicate-name", name, `${quote(name.text)} is declared twice, and differently`, other);
   }
   if (node.kind === "property") {
-    script.type(node.type);
+    script.resolveType(node.type);
     return;
   }
-  if (node.result) script.type(node.result);
+  if (node.result) script.resolveType(node.result);
+  // A binding has no body, but checking its defaults takes the context of a function.
   const context = contextFor(script, {
     name: name.text,
     state: undefined,
@@ -33,7 +34,7 @@ export function checkBinding(script: FileContext, node: NativeFunction | NativeP
     mayWait: false,
   });
   for (const parameter of node.parameters) {
-    const type = script.type(parameter.type);
+    const type = script.resolveType(parameter.type);
     context.declare(parameter.name, { name: parameter.name.text, type, home: "frame" });
     if (parameter.value && literalOf(parameter.value) === undefined)
       script.error(
@@ -42,11 +43,11 @@ export function checkBinding(script: FileContext, node: NativeFunction | NativeP
         "the default of a native or an event must be written out",
         'as in 1, "text", Vec2(0, 1) or [1, 2]',
       );
-    else checkInitial(context, parameter, type);
+    else checkInitialValue(context, parameter, type);
   }
   const until = node.kind === "native" && node.until;
   if (until && script.ask("binding", until.text)?.kind !== "native")
-    script.unknown(
+    script.unknownName(
       until,
       `there is no native function ${quote(until.text)}`,
       script.symbols.bindings.keys(),
@@ -55,32 +56,45 @@ export function checkBinding(script: FileContext, node: NativeFunction | NativeP
     );
 }
 
-/** A parameter with no default of its own takes the event's. */
-export function checkHandler(script: FileContext, node: FunctionNode, own: TypedFunction): void {
-  const event = script.ask("binding", own.name);
+/**
+ * Checks a function's parameters against the event of its name, if there is one. A parameter with no default of its own
+ * gets the event's default.
+ */
+export function checkHandler(script: ScriptContext, node: FunctionNode, fn: TypedFunction): void {
+  const event = script.ask("binding", fn.name);
   if (event?.kind !== "event") return;
-  const declared = () => ({
+  const eventNote = () => ({
     message: "the event is declared here",
-    ...script.symbols.bindings.get(own.name)?.location,
+    ...script.symbols.bindings.get(fn.name)?.location,
   });
-  for (const [i, parameter] of own.parameters.entries()) {
+  for (const [i, parameter] of fn.parameters.entries()) {
     const { name, type } = parameter.variable;
-    const at = node.parameters[i] as FunctionNode["parameters"][number];
-    const sent = event.parameters.find((each) => each.name === name);
-    if (!sent && !at.value) {
+    const written = node.parameters[i] as FunctionNode["parameters"][number];
+    const eventParameter = event.parameters.find((each) => each.name === name);
+    if (!eventParameter && !written.value) {
       const names = event.parameters.map((each) => each.name);
       const hint = suggestName(name, names) ?? "give it a default, or add it to the event";
-      script.error("bad-argument", at.name, `the event ${own.name} has no parameter ${quote(name)}`, hint, declared());
-    } else if (sent && sent.type !== type && !isFaulty({ type }, { type: script.known(sent.type) })) {
+      script.error(
+        "bad-argument",
+        written.name,
+        `the event ${fn.name} has no parameter ${quote(name)}`,
+        hint,
+        eventNote(),
+      );
+    } else if (
+      eventParameter &&
+      eventParameter.type !== type &&
+      !hasErrorType({ type }, { type: script.existingType(eventParameter.type) })
+    ) {
       script.error(
         "wrong-type",
-        at.type,
-        `the event ${own.name} gives ${name} as ${named(sent.type)}, not ${named(type)}`,
-        declared(),
+        written.type,
+        `the event ${fn.name} gives ${name} as ${typeInWords(eventParameter.type)}, not ${typeInWords(type)}`,
+        eventNote(),
       );
-    } else if (sent?.default !== undefined && !at.value) {
+    } else if (eventParameter?.default !== undefined && !written.value) {
       parameter.hasDefault = true;
-      parameter.default = termOfLiteral(sent.default, type);
+      parameter.default = termOfLiteral(eventParameter.default, type);
     }
   }
 }

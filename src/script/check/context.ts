@@ -1,4 +1,5 @@
-// Where the checker is: the file, the function and the blocks around it, and the way to the rest of the project.
+// The state of the checker: one context for the script or quest that is being checked, and one for each function in it.
+// The checker's diagnostics, and its queries about the rest of the project, go through these contexts.
 import type { Code } from "../../diagnostics/codes.js";
 import type { Report } from "../../diagnostics/diagnostic.js";
 import { quote } from "../../diagnostics/phrases.js";
@@ -8,52 +9,60 @@ import { BUILT_IN_TYPES, typeNamed } from "../declarations.js";
 import { type ScriptHint, scriptError, suggestName } from "../fixes.js";
 import type { SymbolIndex, SymbolQueries, SymbolQuery } from "../symbol-index.js";
 import type { Expression, QuestNode, ScriptFile, TypeName, Word } from "../syntax/tree.js";
-import { FAULTY, type Term, type TypedFunction, type TypedLevel, type TypedVariable, UNKNOWN } from "./typed.js";
+import { ERROR_TERM, ERROR_TYPE, type Term, type TypedFunction, type TypedLevel, type TypedVariable } from "./typed.js";
 
-/** A literal that names an asset or a script. */
+/** A literal that is the key of an asset or of a script. */
 export interface KeyUse {
   readonly type: string;
   readonly key: string;
   readonly range: SourceRange;
 }
 
-/** Something that suspends its caller, or a call that may. */
-export interface Pause {
-  readonly at: Word;
-  /** None if it suspends by itself. */
+/** A call that suspends its caller, or that may do so if its callee waits. */
+export interface WaitPoint {
+  /** The name in the call. */
+  readonly name: Word;
+  /** The script's functions that the call may reach. The list is empty for a call that waits by itself, like `Wait`. */
   readonly callees: readonly TypedFunction[];
+  /** Whether the call is inside the arguments of `WaitUntil`, where nothing may wait. */
   readonly isInCondition: boolean;
 }
 
-export class FileContext {
+/** The context of an entity's script, or of one quest. Once checked, it is also the generator's input. */
+export class ScriptContext {
   readonly top: TypedLevel = { name: "", variables: new Map(), functions: new Map() };
   readonly states = new Map<string, TypedLevel>();
   readonly keys: KeyUse[] = [];
-  /** The splices that put new names in place of former ones. */
-  readonly fixes: Word[] = [];
-  readonly asked = new Map<string, SymbolQuery>();
-  readonly pauses = new Map<TypedFunction, Pause[]>();
-  /** The first place where each function uses its entity, or one of that's variables. */
-  readonly usesOfSelf = new Map<TypedFunction, Word>();
-  /** Something could not be checked, because of an error that is reported elsewhere. */
+  /** The splices that replace former names of fields and enum members. */
+  readonly migrations: Word[] = [];
+  /** The queries that were made, keyed by their JSON so that each is recorded once. */
+  readonly queries = new Map<string, SymbolQuery>();
+  readonly waitPoints = new Map<TypedFunction, WaitPoint[]>();
+  /** Each function's first use of its own entity, or of a variable that is not local. */
+  readonly usesOfEntity = new Map<TypedFunction, Word>();
+  /** Whether some code could not be checked, perhaps because of an error that another file reports. */
   isIncomplete = false;
 
-  /** Only an error's hint may use `surroundings` directly, since a script with errors is always checked again. */
+  /**
+   * Read `symbols` through `ask`, which records the query. Only an error's hint may read it directly, since a script
+   * with errors is always checked again.
+   */
   constructor(
     readonly file: ScriptFile,
     readonly symbols: SymbolIndex,
     readonly report: Report,
-    /** A quest is checked as a script of its own. */
+    /** The quest, if this context is for one. A quest is checked as a script of its own. */
     readonly quest?: QuestNode,
   ) {}
 
+  /** Queries the symbol index, and records that the script depends on the answer. */
   ask<Kind extends keyof SymbolQueries>(
     kind: Kind,
-    ...subjects: Parameters<SymbolQueries[Kind]>
+    ...args: Parameters<SymbolQueries[Kind]>
   ): ReturnType<SymbolQueries[Kind]> {
-    const question: SymbolQuery = [kind, ...subjects];
-    this.asked.set(JSON.stringify(question), question);
-    return this.symbols.answer(question) as ReturnType<SymbolQueries[Kind]>;
+    const query: SymbolQuery = [kind, ...args];
+    this.queries.set(JSON.stringify(query), query);
+    return this.symbols.answer(query) as ReturnType<SymbolQueries[Kind]>;
   }
 
   range({ start, end }: Range): SourceRange {
@@ -64,31 +73,43 @@ export class FileContext {
     return this.file.source.lineAt(start).number;
   }
 
-  error(code: Code, at: Range, message: string, ...hints: ScriptHint[]): Term {
-    this.report(scriptError(code, this.range(at), message, ...hints));
-    return FAULTY;
+  /** Reports an error, and returns the term that stands for an expression with an error. */
+  error(code: Code, range: Range, message: string, ...hints: ScriptHint[]): Term {
+    this.report(scriptError(code, this.range(range), message, ...hints));
+    return ERROR_TERM;
   }
 
-  warn(code: Code, at: Range, message: string, hint?: ScriptHint): void {
-    this.report({ ...scriptError(code, this.range(at), message, hint), severity: "warning" });
+  warn(code: Code, range: Range, message: string, hint?: ScriptHint): void {
+    this.report({ ...scriptError(code, this.range(range), message, hint), severity: "warning" });
   }
 
-  /** `fix` is the text that should be there. */
-  formerName(was: string, now: string, fix: Word): void {
-    const hint = { note: "`bake migrate` rewrites it", range: fix, text: fix.text };
-    this.warn("former-name", fix, `${quote(was)} is now called ${quote(now)}`, hint);
-    this.fixes.push(fix);
+  /** Warns of a renamed field or enum member. `splice` writes the current name in place of the former one. */
+  warnOfFormerName(formerName: string, currentName: string, splice: Word): void {
+    const hint = { note: "`bake migrate` rewrites it", range: splice, text: splice.text };
+    this.warn("former-name", splice, `${quote(formerName)} is now called ${quote(currentName)}`, hint);
+    this.migrations.push(splice);
   }
 
-  /** It says nothing if the name may be declared in text that has an error of its own. */
-  unknown(name: Word, message: string, known: Iterable<string>, hint?: ScriptHint, isShared = false): Term {
-    const isDoubtful = isShared ? this.ask("isDoubtful", name.text) : this.file.skipped.includes(name.text);
+  /**
+   * Reports a name that is not declared, and suggests the nearest of `candidates` unless there is a `hint`. Nothing is
+   * reported if the name occurs in text that could not be parsed: in this file, or with `isProjectWide` in any file.
+   */
+  unknownName(
+    name: Word,
+    message: string,
+    candidates: Iterable<string>,
+    hint?: ScriptHint,
+    isProjectWide = false,
+  ): Term {
+    const mayBeDeclared = isProjectWide ? this.ask("isSkippedName", name.text) : this.file.skipped.includes(name.text);
     this.isIncomplete = true;
-    return isDoubtful ? FAULTY : this.error("unknown-name", name, message, hint ?? suggestName(name.text, known));
+    return mayBeDeclared
+      ? ERROR_TERM
+      : this.error("unknown-name", name, message, hint ?? suggestName(name.text, candidates));
   }
 
-  /** For a name that a quest cannot see, though its file has it. */
-  hintOfOutside(name: string): string | undefined {
+  /** Returns a hint if a quest uses a name that its file declares outside the quest, where the quest cannot see it. */
+  hintIfOutsideQuest(name: string): string | undefined {
     const isOutside =
       this.quest &&
       this.file.members.some(
@@ -97,44 +118,47 @@ export class FileContext {
     return isOutside ? "a quest is an entity of its own; move that into the quest" : undefined;
   }
 
-  type(node: TypeName): Type {
-    const type = this.known(typeNamed(node));
-    if (type !== UNKNOWN) return type;
+  /** Returns the type that is written, and reports it if there is no such type. */
+  resolveType(node: TypeName): Type {
+    const type = this.existingType(typeNamed(node));
+    if (type !== ERROR_TYPE) return type;
     let { name, item } = node;
     for (; item; item = item.item) name = item.name;
     const hint = name.text === "List" ? "give it the type of its items: List<Number>" : undefined;
     const names = [...BUILT_IN_TYPES, ...this.symbols.content.names];
     this.error("unknown-name", name, `there is no type ${quote(name.text)}`, hint ?? suggestName(name.text, names));
-    return UNKNOWN;
+    return ERROR_TYPE;
   }
 
-  /** For a type that another file wrote, and has reported if there is none such. */
-  known(type: Type): Type {
+  /** Returns the type if it exists, and else the error type. Only the file that wrote the type reports the error. */
+  existingType(type: Type): Type {
     const [name] = contentPathOf(leafOf(type));
     if (name === undefined || this.ask("isType", name)) return type;
     this.isIncomplete = true;
-    return UNKNOWN;
+    return ERROR_TYPE;
   }
 }
 
-export class Context {
-  /** The innermost last. */
+/** The context of one function, initialiser or `When`. */
+export class FunctionContext {
+  /** The local variables of each open block, with the innermost block last. */
   readonly blocks: Map<string, TypedVariable>[] = [new Map()];
-  readonly pauses: Pause[] = [];
-  loops = 0;
+  readonly waitPoints: WaitPoint[] = [];
+  loopDepth = 0;
+  /** How many expressions are open around the one that is being checked. */
   depth = 0;
   isTooDeep = false;
   isInCondition = false;
   private readonly callCounts = new Map<string, number>();
 
-  /** `later` are the variables that an initialiser cannot read yet. */
+  /** `uninitialised` holds the variables that an initialiser cannot read, since they get their values after it runs. */
   constructor(
-    readonly script: FileContext,
-    readonly own: TypedFunction,
-    private readonly valueChecker: (context: Context, node: Expression, wanted?: Type) => Term,
-    readonly later: ReadonlySet<TypedVariable> = new Set(),
+    readonly script: ScriptContext,
+    readonly fn: TypedFunction,
+    private readonly valueChecker: (context: FunctionContext, node: Expression, wanted?: Type) => Term,
+    readonly uninitialised: ReadonlySet<TypedVariable> = new Set(),
   ) {
-    script.pauses.set(own, this.pauses);
+    script.waitPoints.set(fn, this.waitPoints);
   }
 
   /**
@@ -145,14 +169,16 @@ export class Context {
     return this.valueChecker(this, node, wanted);
   }
 
-  /** The innermost first. */
+  /** The scopes in which a name is looked up, with the innermost first. */
   get scopes(): ReadonlyMap<string, TypedVariable>[] {
-    const { state } = this.own;
+    const { state } = this.fn;
     return [...this.blocks.toReversed(), ...(state ? [state.variables] : []), this.script.top.variables];
   }
 
   variable(name: string): TypedVariable | undefined {
-    return this.scopes.map((scope) => scope.get(name)).find((variable) => variable && !this.later.has(variable));
+    return this.scopes
+      .map((scope) => scope.get(name))
+      .find((variable) => variable && !this.uninitialised.has(variable));
   }
 
   declare(name: Word, variable: TypedVariable): void {
@@ -168,14 +194,14 @@ export class Context {
     return result;
   }
 
-  /** The name under which a save knows this call. */
-  stopAt({ text }: Word): string {
+  /** Returns the name by which a save knows a call: `Wait#2` for the function's second call of `Wait`. */
+  nextStopName({ text }: Word): string {
     const count = (this.callCounts.get(text) ?? 0) + 1;
     this.callCounts.set(text, count);
     return `${text}#${count}`;
   }
 
-  pause(at: Word, callees: readonly TypedFunction[] = []): void {
-    this.pauses.push({ at, callees, isInCondition: this.isInCondition });
+  addWaitPoint(name: Word, callees: readonly TypedFunction[] = []): void {
+    this.waitPoints.push({ name, callees, isInCondition: this.isInCondition });
   }
 }

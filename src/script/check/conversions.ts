@@ -1,18 +1,17 @@
-// Which value may stand where another type is wanted, and the instructions that this takes.
-
+// Decides which types convert to which, and builds the terms that convert them.
 import type { Range } from "../../diagnostics/source-text.js";
 import { Op } from "../../runtime/format/bytecode/opcodes.js";
 import { ANY, aType, itemOf, leafOf, NOTHING, type Type, widthOf } from "../../runtime/format/bytecode/types.js";
 import type { Literal } from "../declarations.js";
-import type { FileContext } from "./context.js";
+import type { ScriptContext } from "./context.js";
 import {
   boxed,
   constant,
+  ERROR_TERM,
+  ERROR_TYPE,
   equal,
-  FAULTY,
-  glimpse,
   isVector,
-  NULL,
+  NULL_TYPE,
   not,
   operation,
   read,
@@ -20,64 +19,69 @@ import {
   type Term,
   type TypedStatement,
   temporary,
-  UNKNOWN,
   unset,
   vector,
+  withoutSharing,
 } from "./typed.js";
 
-export function isFaulty(...terms: readonly { readonly type: Type }[]): boolean {
-  return terms.some(({ type }) => leafOf(type) === UNKNOWN);
+export function hasErrorType(...terms: readonly { readonly type: Type }[]): boolean {
+  return terms.some(({ type }) => leafOf(type) === ERROR_TYPE);
 }
 
-export function named(type: Type): string {
-  if (isFaulty({ type })) return "a value";
-  return type === NULL ? "null" : leafOf(type) === ANY && type !== ANY ? "a List" : aType(type);
+/** Returns a type as a message names it, such as "a Number". */
+export function typeInWords(type: Type): string {
+  if (hasErrorType({ type })) return "a value";
+  return type === NULL_TYPE ? "null" : leafOf(type) === ANY && type !== ANY ? "a List" : aType(type);
 }
 
-/** Whether some value could have both types. */
-export function mayBe(type: Type, wanted: Type): boolean {
-  if (type === wanted || type === ANY || wanted === ANY || isFaulty({ type }, { type: wanted })) return true;
-  if (type === NULL) return wanted === "Entity" || wanted.startsWith("@");
+/** Tells whether a value of `type` could turn out to have the type `wanted`. */
+export function mayHaveType(type: Type, wanted: Type): boolean {
+  if (type === wanted || type === ANY || wanted === ANY || hasErrorType({ type }, { type: wanted })) return true;
+  if (type === NULL_TYPE) return wanted === "Entity" || wanted.startsWith("@");
   const [item, wantedItem] = [itemOf(type), itemOf(wanted)];
-  return !!item && !!wantedItem && mayBe(item, wantedItem);
+  return !!item && !!wantedItem && mayHaveType(item, wantedItem);
 }
 
-/** `what` names the place that wants the type. */
-export function convert(script: FileContext, term: Term, wanted: Type, at: Range, what: string): Term {
-  if (isFaulty(term, { type: wanted })) return FAULTY;
-  if (term.type === wanted || (term.type === NULL && mayBe(NULL, wanted))) return { ...term, type: wanted };
+/** Converts a term to the wanted type, or reports that it cannot. `what` is the subject of that message. */
+export function convert(script: ScriptContext, term: Term, wanted: Type, range: Range, what: string): Term {
+  if (hasErrorType(term, { type: wanted })) return ERROR_TERM;
+  if (term.type === wanted || (term.type === NULL_TYPE && mayHaveType(NULL_TYPE, wanted)))
+    return { ...term, type: wanted };
   if (wanted === ANY) return boxed(term);
-  const message = `${what} must be ${named(wanted)}, not ${named(term.type)}`;
-  if (!mayBe(term.type, wanted) && !misuse(script, [term], at, message)) return FAULTY;
+  const message = `${what} must be ${typeInWords(wanted)}, not ${typeInWords(term.type)}`;
+  if (!mayHaveType(term.type, wanted) && !reportMismatch(script, [term], range, message)) return ERROR_TERM;
   return operation(Op.Unbox, wanted, [boxed(term)], wanted);
 }
 
-/** Reports values that do not fit. True if that is only a warning, and the machine must check. */
-export function misuse(
-  script: FileContext,
+/**
+ * Reports a mismatch of types. Returns true if a type was only assumed, so that this is a warning and the caller must
+ * emit a check for run time.
+ */
+export function reportMismatch(
+  script: ScriptContext,
   terms: readonly Term[],
-  at: Range,
+  range: Range,
   message: string,
   hint?: string,
 ): boolean {
   const isAssumed = terms.some((term) => term.isAssumed);
   if (isAssumed)
-    script.warn("wrong-type", at, message, "no script gives this member a type that fits, so it fails if it runs");
-  else script.error("wrong-type", at, message, hint);
+    script.warn("wrong-type", range, message, "no script gives this member a type that fits, so it fails if it runs");
+  else script.error("wrong-type", range, message, hint);
   return isAssumed;
 }
 
 export function toText(term: Term): Term {
-  return term.type === "String" ? term : operation(Op.ToText, "String", [boxed(glimpse(term))]);
+  return term.type === "String" ? term : operation(Op.ToText, "String", [boxed(withoutSharing(term))]);
 }
 
 export function toCondition(term: Term): Term {
   if (term.type === "Bool" || term.type === NOTHING) return term;
   if (isVector(term.type)) return not(equal(term, unset(term.type)));
-  return widthOf(term.type) ? not(not(term)) : operation(Op.Truth, "Bool", [glimpse(term)]);
+  return widthOf(term.type) ? not(not(term)) : operation(Op.Truth, "Bool", [withoutSharing(term)]);
 }
 
-export function listWith(items: readonly Term[], type: Type): Term {
+export function listLiteral(items: readonly Term[], type: Type): Term {
   const variable = temporary(type);
   const steps = items.map(
     (item): TypedStatement => ({
@@ -91,13 +95,13 @@ export function listWith(items: readonly Term[], type: Type): Term {
     : sequence([{ kind: "declare", variable, value: unset(type) }, ...steps], read(variable));
 }
 
-/** The file that has the literal has checked it against the type. */
+/** Returns the term for a binding's default. The file that declares the binding has checked the default's type. */
 export function termOfLiteral(literal: Literal | undefined, type: Type): Term {
   if (literal === undefined) return unset(type);
   if (typeof literal !== "object" || literal === null) return { ...constant(literal), type };
   if ("vector" in literal) return vector(literal.vector.map(constant));
-  return listWith(
-    literal.map((item) => termOfLiteral(item, itemOf(type) ?? UNKNOWN)),
+  return listLiteral(
+    literal.map((item) => termOfLiteral(item, itemOf(type) ?? ERROR_TYPE)),
     type,
   );
 }

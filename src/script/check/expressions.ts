@@ -1,44 +1,55 @@
+// Checks an expression and turns it into a typed term. This file mostly chooses by the kind of expression: calls,
+// operators, members and assignments have files of their own.
 import { ANY, itemOf, listOf, NOTHING, type Type } from "../../runtime/format/bytecode/types.js";
 import type { Expression } from "../syntax/tree.js";
 import { checkAssignment } from "./assignments.js";
 import { checkCall } from "./calls.js";
-import { Context, type FileContext } from "./context.js";
-import { convert, isFaulty, listWith, toCondition } from "./conversions.js";
-import { asMemberOf, itemOfOwner, memberOf } from "./members.js";
+import { FunctionContext, type ScriptContext } from "./context.js";
+import { convert, hasErrorType, listLiteral, toCondition } from "./conversions.js";
+import { checkEnumMember, indexedMemberOf, memberOf } from "./members.js";
 import { binary, unary } from "./operators.js";
 import type { TypedFunction, TypedVariable } from "./typed.js";
-import { constant, FAULTY, NULL, sharing, type Term } from "./typed.js";
-import { variableNamed } from "./variables.js";
+import { constant, ERROR_TERM, NULL_TYPE, sharing, type Term } from "./typed.js";
+import { checkVariable } from "./variables.js";
 
-const MOST_DEPTH = 256;
+/** The checker and the generator recurse, so this limit keeps a long expression from overflowing the call stack. */
+const MAX_DEPTH = 256;
 
-/** Returns a context in which to check the code of `own`. */
-export function contextFor(script: FileContext, own: TypedFunction, later?: ReadonlySet<TypedVariable>): Context {
-  return new Context(script, own, checkValue, later);
+/** Returns a context in which to check the code of a function. */
+export function contextFor(
+  script: ScriptContext,
+  fn: TypedFunction,
+  uninitialised?: ReadonlySet<TypedVariable>,
+): FunctionContext {
+  return new FunctionContext(script, fn, checkValue, uninitialised);
 }
 
-/** `wanted` only tells an empty list, or one of nulls, its type. */
-function checkValue(context: Context, node: Expression, wanted?: Type): Term {
+/**
+ * Checks an expression that must give a value. `wanted` only gives a list literal its item type, so the caller still
+ * has to convert the result.
+ */
+function checkValue(context: FunctionContext, node: Expression, wanted?: Type): Term {
   const term = checkExpression(context, node, true, wanted);
   if (term.type !== NOTHING) return term;
   return context.script.error("wrong-type", node, `${node.kind === "call" ? node.name.text : "this"} gives no value`);
 }
 
-export function checkCondition(context: Context, node: Expression): Term {
+export function checkCondition(context: FunctionContext, node: Expression): Term {
   return { ...toCondition(checkValue(context, node)), line: context.script.line(node) };
 }
 
-export function checkExpression(context: Context, node: Expression, isUsed: boolean, wanted?: Type): Term {
-  if (context.depth >= MOST_DEPTH) {
+/** Checks an expression that may give no value. `isUsed` is false where the result is dropped, as in a statement. */
+export function checkExpression(context: FunctionContext, node: Expression, isUsed: boolean, wanted?: Type): Term {
+  if (context.depth >= MAX_DEPTH) {
     if (!context.isTooDeep)
       context.script.error(
         "too-deep",
         node,
-        `this has more than ${MOST_DEPTH} operations inside each other`,
+        `this has more than ${MAX_DEPTH} operations inside each other`,
         "split it up",
       );
     context.isTooDeep = true;
-    return FAULTY;
+    return ERROR_TERM;
   }
   context.depth += 1;
   const term = termOf(context, node, isUsed, wanted);
@@ -46,7 +57,7 @@ export function checkExpression(context: Context, node: Expression, isUsed: bool
   return term;
 }
 
-function termOf(context: Context, node: Expression, isUsed: boolean, wanted: Type | undefined): Term {
+function termOf(context: FunctionContext, node: Expression, isUsed: boolean, wanted: Type | undefined): Term {
   const { script } = context;
   switch (node.kind) {
     case "literal":
@@ -54,7 +65,7 @@ function termOf(context: Context, node: Expression, isUsed: boolean, wanted: Typ
         ? script.error("out-of-range", node, "this number is too large")
         : constant(node.value);
     case "name":
-      return sharing(variableNamed(context, node));
+      return sharing(checkVariable(context, node));
     case "group":
       return checkValue(context, node.inner, wanted);
     case "list":
@@ -69,8 +80,8 @@ function termOf(context: Context, node: Expression, isUsed: boolean, wanted: Typ
       return binary(
         script,
         node.operator,
-        asMemberOf(script, right, left, node.left),
-        asMemberOf(script, left, right, node.right),
+        checkEnumMember(script, right, left, node.left),
+        checkEnumMember(script, left, right, node.right),
       );
     }
     case "assignment":
@@ -81,22 +92,24 @@ function termOf(context: Context, node: Expression, isUsed: boolean, wanted: Typ
         line: script.line(node.name),
       });
     case "index":
-      return itemOfOwner(script, checkValue(context, node.target), checkValue(context, node.index), node.index).value;
+      return indexedMemberOf(script, checkValue(context, node.target), checkValue(context, node.index), node.index)
+        .value;
     case "call":
       return { ...checkCall(context, node, isUsed), line: script.line(node.name) };
   }
 }
 
-function checkList(context: Context, nodes: readonly Expression[], wanted: Type | undefined): Term {
-  let told = wanted;
+/** Checks a list literal. Its item type is `wanted`, or else that of the first item that is not null or `Any`. */
+function checkList(context: FunctionContext, nodes: readonly Expression[], wanted: Type | undefined): Term {
+  let itemType = wanted;
   const items = nodes.map((node) => {
-    const item = checkValue(context, node, told);
-    if (!item.type.includes(ANY) && item.type !== NULL) told ??= item.type;
+    const item = checkValue(context, node, itemType);
+    if (!item.type.includes(ANY) && item.type !== NULL_TYPE) itemType ??= item.type;
     return item;
   });
-  const type = told ?? ANY;
+  const type = itemType ?? ANY;
   const converted = items.map((item, i) =>
     convert(context.script, item, type, nodes[i] as Expression, "an item of this list"),
   );
-  return converted.some((item) => isFaulty(item)) ? FAULTY : listWith(converted, listOf(type));
+  return converted.some((item) => hasErrorType(item)) ? ERROR_TERM : listLiteral(converted, listOf(type));
 }

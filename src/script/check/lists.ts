@@ -1,17 +1,27 @@
-// The functions of lists.
-
+// Checks calls of the functions that lists have, such as `items.Add(1)`.
 import { Op } from "../../runtime/format/bytecode/opcodes.js";
 import { ANY, itemOf, type Type } from "../../runtime/format/bytecode/types.js";
 import type { Call, Expression } from "../syntax/tree.js";
-import { bind, checkArguments } from "./arguments.js";
+import { bindArguments, checkArguments } from "./arguments.js";
 import { type Assignable, storeIn } from "./assignments.js";
-import type { Context } from "./context.js";
-import { asMemberOf } from "./members.js";
-import { boxed, glimpse, kept, NO_VALUE, operation, sequence, type Term, type TypedStatement, unset } from "./typed.js";
+import type { FunctionContext } from "./context.js";
+import { checkEnumMember } from "./members.js";
+import {
+  boxed,
+  inTemporary,
+  NO_VALUE,
+  operation,
+  sequence,
+  type Term,
+  type TypedStatement,
+  unset,
+  withoutSharing,
+} from "./typed.js";
 
 interface ListFunction {
   readonly op: Op;
   readonly parameter?: "item" | "index";
+  /** Whether the function changes the list, which must then be stored back. */
   readonly changes: boolean;
 }
 
@@ -23,22 +33,28 @@ export const LIST_FUNCTIONS: ReadonlyMap<string, ListFunction> = new Map([
   ["Clear", { op: Op.NewList, changes: true }],
 ] as const);
 
-/** `place` is where the list is, for a function that changes it. */
+/** Checks a call on a list. For a function that changes the list, `assignable` is where the result is stored. */
 export function callOnList(
-  context: Context,
+  context: FunctionContext,
   call: Call,
   list: Term,
-  place: Assignable | undefined,
+  assignable: Assignable | undefined,
   steps: TypedStatement[],
 ): Term {
   const { op, parameter } = LIST_FUNCTIONS.get(call.name.text) as ListFunction;
   const type = parameter === "index" ? "Number" : (itemOf(list.type) as Type);
   const parameters = parameter ? [{ name: parameter, type }] : [];
-  const [given] = bind(context, call, checkArguments(context, call, [parameters]), parameters);
-  const value = given ? asMemberOf(context.script, list, given.value, given.node.value) : unset(type);
+  const [given] = bindArguments(context, call, checkArguments(context, call, [parameters]), parameters);
+  const value = given ? checkEnumMember(context.script, list, given.value, given.node.value) : unset(type);
   const operand = parameter === "item" ? boxed(value) : value;
-  if (!place) return operation(op, "Bool", [glimpse(list, operand), operand]);
-  const changed = parameter ? operation(op, list.type, [list, kept(operand, steps)]) : unset(list.type);
-  storeIn(context, place, place.value.type === ANY ? boxed(changed) : changed, call.target as Expression, steps);
+  if (!assignable) return operation(op, "Bool", [withoutSharing(list, operand), operand]);
+  const changed = parameter ? operation(op, list.type, [list, inTemporary(operand, steps)]) : unset(list.type);
+  storeIn(
+    context,
+    assignable,
+    assignable.value.type === ANY ? boxed(changed) : changed,
+    call.target as Expression,
+    steps,
+  );
   return sequence(steps, NO_VALUE);
 }

@@ -1,5 +1,5 @@
-// `a.b` and `a[b]`: how each is read, and how a new value is put in its place.
-
+// Checks `a.b` and `a[b]` on vectors, lists, entities and content. Each gives an `Access`, which says how to read the
+// member and how to replace it.
 import { didYouMean, quote } from "../../diagnostics/phrases.js";
 import type { Range } from "../../diagnostics/source-text.js";
 import { Op } from "../../runtime/format/bytecode/opcodes.js";
@@ -17,126 +17,157 @@ import { AXES } from "../../runtime/vm/values.js";
 import { suggestText } from "../fixes.js";
 import { inQuotes } from "../syntax/texts.js";
 import { type Expression, indexAt, type Word } from "../syntax/tree.js";
-import type { FileContext } from "./context.js";
-import { convert, isFaulty, named } from "./conversions.js";
-import { boxed, constant, FAULTY, glimpse, isVector, operation, part, type Term, unboxed, vector } from "./typed.js";
+import type { ScriptContext } from "./context.js";
+import { convert, hasErrorType, typeInWords } from "./conversions.js";
+import {
+  boxed,
+  component,
+  constant,
+  ERROR_TERM,
+  isVector,
+  operation,
+  type Term,
+  unboxed,
+  vector,
+  withoutSharing,
+} from "./typed.js";
 
-/** Its terms use the owner and the index more than once, so those must be plain for `replace` to be used. */
+/**
+ * A member of some owner. Reading and replacing each evaluate the owner and the index, so a caller that does both must
+ * make sure that those have no side effects.
+ */
 export interface Access {
-  /** A list in it is not marked as shared. */
+  /** The term that reads the member. If the member is a list, the caller has to mark it as shared. */
   readonly value: Term;
-  /** The owner as it is with the new value; of no type if the owner is changed where it is. Or why there is none. */
+  /**
+   * Gives the owner with the new value in it, or for an entity the operation that sets the member. A string is the
+   * reason why the member cannot be changed.
+   */
   readonly replace: ((value: Term) => Term) | string;
 }
 
-export const NO_ACCESS: Access = { value: FAULTY, replace: () => FAULTY };
+/** The access that stands for an error which is already reported. */
+export const NO_ACCESS: Access = { value: ERROR_TERM, replace: () => ERROR_TERM };
 
-export function memberOf(script: FileContext, owner: Term, name: Word): Access {
+export function memberOf(script: ScriptContext, owner: Term, name: Word): Access {
   const { type } = owner;
-  if (isFaulty(owner)) return NO_ACCESS;
+  if (hasErrorType(owner)) return NO_ACCESS;
   if (type === "Entity") return entityMember(script, owner, name);
-  if (type.startsWith("@")) return field(script, owner, constant(name.text), name);
-  if (type === ANY) return dynamic(owner, constant(name.text));
+  if (type.startsWith("@")) return contentField(script, owner, constant(name.text), name);
+  if (type === ANY) return dynamicMember(owner, constant(name.text));
   const axes = isVector(type) ? AXES.slice(0, widthOf(type)) : [];
   const axis = axes.indexOf(name.text);
   if (axis >= 0)
     return {
-      value: part(owner, axis),
-      replace: (value) => vector(axes.map((_, i) => (i === axis ? value : part(owner, i)))),
+      value: component(owner, axis),
+      replace: (value) => vector(axes.map((_, i) => (i === axis ? value : component(owner, i)))),
     };
   if (itemOf(type) && name.text === "count")
     return {
-      value: operation(Op.Count, "Number", [glimpse(owner)]),
+      value: operation(Op.Count, "Number", [withoutSharing(owner)]),
       replace: "a list's count changes with Add and Remove",
     };
   const isCount = itemOf(type) && /^(length|size)$/i.test(name.text);
-  script.unknown(
+  script.unknownName(
     name,
-    `${named(type)} has no ${quote(name.text)}`,
+    `${typeInWords(type)} has no ${quote(name.text)}`,
     itemOf(type) ? ["count"] : [],
     isCount ? didYouMean(name.text, "count") : undefined,
   );
   return NO_ACCESS;
 }
 
-export function itemOfOwner(script: FileContext, owner: Term, index: Term, at: Range): Access {
+export function indexedMemberOf(script: ScriptContext, owner: Term, index: Term, range: Range): Access {
   const { type } = owner;
   const item = itemOf(type);
-  if (isFaulty(owner, index)) return NO_ACCESS;
-  if (type === ANY) return dynamic(owner, boxed(index));
-  if (type.startsWith("@")) return field(script, owner, convert(script, index, "String", at, "a field's name"), at);
-  if (!item) return { ...NO_ACCESS, value: script.error("wrong-type", at, `${named(type)} has no items`) };
-  const position = convert(script, index, "Number", at, "an index");
+  if (hasErrorType(owner, index)) return NO_ACCESS;
+  if (type === ANY) return dynamicMember(owner, boxed(index));
+  if (type.startsWith("@"))
+    return contentField(script, owner, convert(script, index, "String", range, "a field's name"), range);
+  if (!item) return { ...NO_ACCESS, value: script.error("wrong-type", range, `${typeInWords(type)} has no items`) };
+  const itemIndex = convert(script, index, "Number", range, "an index");
   return {
     value: {
-      ...unboxed(operation(Op.Item, ANY, [glimpse(owner, position), position]), item),
+      ...unboxed(operation(Op.Item, ANY, [withoutSharing(owner, itemIndex), itemIndex]), item),
       isAssumed: owner.isAssumed,
-      members: owner.members,
+      enumMembers: owner.enumMembers,
     },
-    replace: (value) => operation(Op.WithItem, type, [owner, position, boxed(value)]),
+    replace: (value) => operation(Op.WithItem, type, [owner, itemIndex, boxed(value)]),
   };
 }
 
-function dynamic(owner: Term, step: Term): Access {
+/** Returns the access to a member of a value whose type is known only at run time. */
+function dynamicMember(owner: Term, key: Term): Access {
   return {
-    value: operation(Op.Member, ANY, [owner, step]),
-    replace: (value) => operation(Op.WithMember, ANY, [owner, step, boxed(value)]),
+    value: operation(Op.Member, ANY, [owner, key]),
+    replace: (value) => operation(Op.WithMember, ANY, [owner, key, boxed(value)]),
   };
 }
 
-function entityMember(script: FileContext, entity: Term, name: Word): Access {
+/** Returns the access to a native property, or else to a top-level variable that some script declares. */
+function entityMember(script: ScriptContext, entity: Term, name: Word): Access {
   const access = (get: Op, set: Op, type: Type, isAssumed: boolean): Access => ({
     value: { ...operation(get, type, [entity], name.text, type), isAssumed },
     replace: (value) => operation(set, NOTHING, [entity, value], name.text, value.type),
   });
   const native = script.ask("binding", name.text);
-  if (native?.kind === "property") return access(Op.GetProperty, Op.SetProperty, script.known(native.result), false);
+  if (native?.kind === "property")
+    return access(Op.GetProperty, Op.SetProperty, script.existingType(native.result), false);
   const [type, ...others] = script.ask("variable", name.text);
   if (type !== undefined)
-    return access(Op.GetVariable, Op.SetVariable, others.length > 0 ? ANY : script.known(type), true);
+    return access(Op.GetVariable, Op.SetVariable, others.length > 0 ? ANY : script.existingType(type), true);
   const { variables, bindings } = script.symbols;
   const properties = [...bindings].flatMap(([each, { binding }]) => (binding.kind === "property" ? each : []));
   const message = `no script has a top-level variable ${quote(name.text)}, and no Native declares it`;
-  script.unknown(name, message, [...variables.keys(), ...properties], undefined, true);
+  script.unknownName(name, message, [...variables.keys(), ...properties], undefined, true);
   return NO_ACCESS;
 }
 
-function field(script: FileContext, owner: Term, name: Term, at: Range): Access {
-  if (isFaulty(name)) return NO_ACCESS;
+function contentField(script: ScriptContext, owner: Term, name: Term, range: Range): Access {
+  if (hasErrorType(name)) return NO_ACCESS;
   const text = name.kind === "constant" ? String(name.value) : null;
   const found = script.ask("field", owner.type, text);
   if (found?.strippedBy !== undefined)
-    script.error("stripped", at, `the target ${quote(found.strippedBy)} does not get the field ${quote(text)}`);
+    script.error("stripped", range, `the target ${quote(found.strippedBy)} does not get the field ${quote(text)}`);
   if (!found) {
     const type = describeType(owner.type);
-    if (text === null) script.error("wrong-type", at, `${type} is no map, so a field's name must be written out`);
+    if (text === null) script.error("wrong-type", range, `${type} is no map, so a field's name must be written out`);
     else {
       const [nearest] = nearestNames(text, script.symbols.content.fieldNames(owner.type));
-      const splice = nearest === undefined ? undefined : renamed(script, at, nearest);
+      const splice = nearest === undefined ? undefined : spliceFieldName(script, range, nearest);
       const hint = splice && suggestText(nearest as string, splice, splice.text);
-      script.unknown({ ...at, text }, `${type} has no field ${quote(text)}`, [], hint);
+      script.unknownName({ ...range, text }, `${type} has no field ${quote(text)}`, [], hint);
     }
     return NO_ACCESS;
   }
-  const { now, type, targets, members } = found;
-  if (now !== undefined) script.formerName(text as string, now, renamed(script, at, now));
-  // An object that is absent reads as one whose fields all are, but an asset must be there.
+  const { now: currentName, type, targets, members } = found;
+  if (currentName !== undefined)
+    script.warnOfFormerName(text as string, currentName, spliceFieldName(script, range, currentName));
+  // A missing object inside an asset reads as one whose fields are all missing, but reading a null asset is an error.
   const isAsset = contentPathOf(owner.type).length === 1;
   const present = isAsset ? operation(Op.Insist, owner.type, [owner], text ?? "fields") : owner;
   return {
     value: {
       ...unboxed(
-        operation(Op.Field, ANY, [present, now === undefined ? name : constant(now)], type, targets.join(":")),
+        operation(
+          Op.Field,
+          ANY,
+          [present, currentName === undefined ? name : constant(currentName)],
+          type,
+          targets.join(":"),
+        ),
         type,
       ),
-      members,
+      enumMembers: members,
     },
     replace: "scripts cannot change content",
   };
 }
 
-/** `.name` stays so, unless the new name is no word. */
-function renamed({ file }: FileContext, { start, end }: Range, name: string): Word {
+/**
+ * Returns the splice that writes `name` as the field's name. A name that is no identifier turns `.a` into `["a-b"]`.
+ */
+function spliceFieldName({ file }: ScriptContext, { start, end }: Range, name: string): Word {
   const { text: before, start: dot } = file.tokens[indexAt(file.tokens, start) - 1] as Word;
   if (before !== ".") return { start, end, text: inQuotes(name) };
   return /^[\p{L}_][\p{L}\p{N}_]*$/u.test(name)
@@ -144,17 +175,25 @@ function renamed({ file }: FileContext, { start, end }: Range, name: string): Wo
     : { start: dot, end, text: `[${inQuotes(name)}]` };
 }
 
-/** A text that is compared with an enum, as the member that it stands for. */
-export function asMemberOf(script: FileContext, { members }: Term, term: Term, node: Expression): Term {
+/**
+ * Checks a string literal that is compared with an enum, and returns the member's current name. Any other term is
+ * returned as it is.
+ */
+export function checkEnumMember(
+  script: ScriptContext,
+  { enumMembers: members }: Term,
+  term: Term,
+  node: Expression,
+): Term {
   if (!members || node.kind !== "literal" || typeof node.value !== "string" || node.value === "") return term;
-  const now = members.find(([name]) => name === node.value)?.[1];
-  if (now === undefined) {
+  const currentName = members.find(([name]) => name === node.value)?.[1];
+  if (currentName === undefined) {
     const currentNames = members.map(([, name]) => name);
     const [nearest] = nearestNames(node.value, currentNames);
     const hint = nearest === undefined ? undefined : suggestText(nearest, node, inQuotes(nearest));
     script.warn("not-allowed", node, `this field is never ${quote(node.value)}`, hint);
-  } else if (now !== node.value) {
-    script.formerName(node.value, now, { start: node.start, end: node.end, text: inQuotes(now) });
+  } else if (currentName !== node.value) {
+    script.warnOfFormerName(node.value, currentName, { start: node.start, end: node.end, text: inQuotes(currentName) });
   }
-  return constant(now ?? node.value);
+  return constant(currentName ?? node.value);
 }

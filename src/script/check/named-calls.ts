@@ -6,27 +6,40 @@ import { Op } from "../../runtime/format/bytecode/opcodes.js";
 import { ANY, NOTHING, type Type } from "../../runtime/format/bytecode/types.js";
 import type { Binding, Callable, DeclaredParameter } from "../declarations.js";
 import type { Call } from "../syntax/tree.js";
-import { bind, checkAgainst, checkArguments, checkInVain, withDefaults } from "./arguments.js";
-import type { Context } from "./context.js";
-import { boxed, NULL, operation, type Passed, parametersOf, type Term, type TypedFunction } from "./typed.js";
+import {
+  bindArguments,
+  checkAgainstCandidates,
+  checkArguments,
+  checkUnresolvedCall,
+  withDefaults,
+} from "./arguments.js";
+import type { FunctionContext } from "./context.js";
+import { boxed, NULL_TYPE, operation, type Passed, parametersOf, type Term, type TypedFunction } from "./typed.js";
 
-export function dispatch(context: Context, call: Call, candidates: readonly TypedFunction[], isUsed: boolean): Term {
-  const headings = candidates.map(parametersOf);
-  const passed = checkArguments(context, call, headings);
-  checkAgainst(context, call, passed, headings, true);
-  context.pause(call.name, candidates);
-  return { ...site(context, call, Op.Dispatch, isUsed ? resultOf(candidates) : NOTHING, passed), candidates };
+/** Checks a call of the script's own function that the VM chooses among `candidates`, by the entity's current state. */
+export function dispatch(
+  context: FunctionContext,
+  call: Call,
+  candidates: readonly TypedFunction[],
+  isUsed: boolean,
+): Term {
+  const signatures = candidates.map(parametersOf);
+  const passed = checkArguments(context, call, signatures);
+  checkAgainstCandidates(context, call, passed, signatures, true);
+  context.addWaitPoint(call.name, candidates);
+  return { ...namedCall(context, call, Op.Dispatch, isUsed ? resultOf(candidates) : NOTHING, passed), candidates };
 }
 
-function site(
-  context: Context,
+function namedCall(
+  context: FunctionContext,
   call: Call,
   op: Op,
   type: Type,
   given: readonly Passed[],
   target?: Term,
 ): Term & { kind: "site" } {
-  const passed = given.map((each) => (each.value.type === NULL ? { ...each, value: boxed(each.value) } : each));
+  // The VM has no type for a bare null, so a null is passed as `Any`.
+  const passed = given.map((each) => (each.value.type === NULL_TYPE ? { ...each, value: boxed(each.value) } : each));
   return {
     kind: "site",
     op,
@@ -35,33 +48,37 @@ function site(
     name: call.name.text,
     target,
     passed,
-    stop: context.stopAt(call.name),
+    stop: context.nextStopName(call.name),
     hasEffects: true,
   };
 }
 
+/** Returns the one type that the callees return, or `Any` if they disagree. Callees with no result do not count. */
 function resultOf(callees: readonly { readonly result: Type }[]): Type {
   const [first = NOTHING, ...others] = new Set(callees.map(({ result }) => result).filter((type) => type !== NOTHING));
   return others.length > 0 ? ANY : first;
 }
 
-function knownParameters(context: Context, { parameters }: Callable): DeclaredParameter[] {
-  return parameters.map((each) => ({ ...each, type: context.script.known(each.type) }));
+function declaredParameters(context: FunctionContext, { parameters }: Callable): DeclaredParameter[] {
+  return parameters.map((each) => ({ ...each, type: context.script.existingType(each.type) }));
 }
 
-export function callNative(context: Context, call: Call, native: Binding, target: Term | undefined): Term {
-  const parameters = knownParameters(context, native);
-  const passed = withDefaults(bind(context, call, checkArguments(context, call, [parameters]), parameters), parameters);
-  const type = context.script.known(native.result);
-  if (!native.waits) return site(context, call, Op.Native, type, passed, target ?? operation(Op.Self, "Entity"));
+export function callNative(context: FunctionContext, call: Call, native: Binding, target: Term | undefined): Term {
+  const parameters = declaredParameters(context, native);
+  const passed = withDefaults(
+    bindArguments(context, call, checkArguments(context, call, [parameters]), parameters),
+    parameters,
+  );
+  const type = context.script.existingType(native.result);
+  if (!native.waits) return namedCall(context, call, Op.Native, type, passed, target ?? operation(Op.Self, "Entity"));
   if (target)
     return context.script.error("cannot-wait", call.name, `${native.name} waits, so only an entity itself can call it`);
-  context.pause(call.name);
-  return site(context, call, Op.AwaitNative, type, passed);
+  context.addWaitPoint(call.name);
+  return namedCall(context, call, Op.AwaitNative, type, passed);
 }
 
-/** `e.F()`; without a target, a broadcast. */
-export function send(context: Context, call: Call, target: Term | undefined, isUsed: boolean): Term {
+/** Checks the call `target.F()` on an entity, or a broadcast of `F()` if there is no target. */
+export function send(context: FunctionContext, call: Call, target: Term | undefined, isUsed: boolean): Term {
   const { script } = context;
   const { text } = call.name;
   const binding = script.ask("binding", text);
@@ -69,37 +86,41 @@ export function send(context: Context, call: Call, target: Term | undefined, isU
   if (binding?.kind === "native" && target && callees.length === 0) return callNative(context, call, binding, target);
   if (binding?.kind !== "event" && callees.length === 0) {
     const { functions, bindings } = script.symbols;
-    script.unknown(
+    script.unknownName(
       call.name,
       `no script has a function ${quote(text)}, and no Event declares it`,
       [...functions.keys(), ...bindings.keys()],
       undefined,
       true,
     );
-    return checkInVain(context, call);
+    return checkUnresolvedCall(context, call);
   }
-  const event = binding?.kind === "event" ? knownParameters(context, binding) : undefined;
-  const headings: (readonly Typed[])[] = event ? [event] : callees.map((callee) => knownParameters(context, callee));
-  const given = checkArguments(context, call, headings);
-  // A handler may leave out an event's parameters, so they go by name. It may also add its own.
+  const event = binding?.kind === "event" ? declaredParameters(context, binding) : undefined;
+  const signatures: (readonly Typed[])[] = event
+    ? [event]
+    : callees.map((callee) => declaredParameters(context, callee));
+  const given = checkArguments(context, call, signatures);
+  // A handler may leave out some of the event's parameters, so their arguments are passed by name. A handler may also
+  // add parameters, so any other argument is checked against the handlers.
   const isOfEvent = ({ name }: Passed, i: number) =>
     !!event && (name ? event.some((each) => each.name === name) : i < event.length);
-  const declared = event ? bind(context, call, given.filter(isOfEvent), event) : [];
+  const declared = event ? bindArguments(context, call, given.filter(isOfEvent), event) : [];
   if (given.some((each, i) => !isOfEvent(each, i))) {
-    const all = script.ask("function", text).map((callee) => knownParameters(context, callee));
-    checkAgainst(
+    const all = script.ask("function", text).map((callee) => declaredParameters(context, callee));
+    checkAgainstCandidates(
       context,
       call,
       given.map((each, i) => (isOfEvent(each, i) ? { ...each, value: boxed(each.value) } : each)),
-      [...headings, ...all],
+      [...signatures, ...all],
       false,
     );
   }
+  // A positional argument beyond the event's parameters gets the name "#", which matches no parameter of any handler.
   const passed = given.map(
     (each) => declared.find(({ node }) => node === each.node) ?? (event && !each.name ? { ...each, name: "#" } : each),
   );
   if (!target)
-    return site(
+    return namedCall(
       context,
       call,
       Op.Broadcast,
@@ -107,7 +128,7 @@ export function send(context: Context, call: Call, target: Term | undefined, isU
       passed.map(({ name, value }) => ({ name, value })),
     );
   return {
-    ...site(context, call, Op.Send, isUsed ? script.known(resultOf(callees)) : NOTHING, passed, target),
+    ...namedCall(context, call, Op.Send, isUsed ? script.existingType(resultOf(callees)) : NOTHING, passed, target),
     isAssumed: true,
   };
 }

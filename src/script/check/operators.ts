@@ -1,23 +1,24 @@
-// The operators, by the types of their operands.
+// Checks unary and binary operators, and chooses an instruction by the types of the operands. Where a type is known
+// only at run time, the choice is left to the VM.
 import { Op } from "../../runtime/format/bytecode/opcodes.js";
 import { ANY, widthOf } from "../../runtime/format/bytecode/types.js";
 import type { Word } from "../syntax/tree.js";
-import type { FileContext } from "./context.js";
-import { isFaulty, mayBe, misuse, named, toCondition, toText } from "./conversions.js";
+import type { ScriptContext } from "./context.js";
+import { hasErrorType, mayHaveType, reportMismatch, toCondition, toText, typeInWords } from "./conversions.js";
 import {
   boxed,
   constant,
+  ERROR_TERM,
   equal,
-  FAULTY,
-  glimpse,
+  inTemporary,
   isVector,
-  kept,
   not,
   operation,
   sequence,
   type Term,
   type TypedStatement,
   unboxed,
+  withoutSharing,
 } from "./typed.js";
 
 const ON_NUMBERS: Readonly<Record<string, Op>> = {
@@ -36,21 +37,22 @@ const ON_VECTORS: Readonly<Record<string, Op>> = {
 };
 const ON_VECTOR_AND_NUMBER: Readonly<Record<string, Op>> = { "*": Op.Scale, "/": Op.DivideVector };
 
-export function unary(script: FileContext, operator: Word, operand: Term): Term {
-  if (isFaulty(operand)) return FAULTY;
+export function unary(script: ScriptContext, operator: Word, operand: Term): Term {
+  if (hasErrorType(operand)) return ERROR_TERM;
   if (operator.text === "!") return not(toCondition(operand));
   if (operand.kind === "constant" && operand.type === "Number" && operand.value !== 0)
     return constant(-Number(operand.value));
   if (operand.type === "Number") return operation(Op.Negate, "Number", [operand]);
   if (isVector(operand.type)) return arithmetic("*", operand, constant(-1)) as Term;
-  const isChecked =
-    operand.type === ANY || misuse(script, [operand], operator, `- cannot be used on ${named(operand.type)}`);
-  return isChecked ? operation(Op.Operate, ANY, [boxed(operand), boxed(constant(-1))], "*") : FAULTY;
+  const isLeftToVm =
+    operand.type === ANY ||
+    reportMismatch(script, [operand], operator, `- cannot be used on ${typeInWords(operand.type)}`);
+  return isLeftToVm ? operation(Op.Operate, ANY, [boxed(operand), boxed(constant(-1))], "*") : ERROR_TERM;
 }
 
-export function binary(script: FileContext, operator: Word, left: Term, right: Term): Term {
+export function binary(script: ScriptContext, operator: Word, left: Term, right: Term): Term {
   const { text } = operator;
-  if (isFaulty(left, right)) return FAULTY;
+  if (hasErrorType(left, right)) return ERROR_TERM;
   if (text === "&&" || text === "||") {
     const hasEffects = left.hasEffects || right.hasEffects;
     return {
@@ -66,15 +68,16 @@ export function binary(script: FileContext, operator: Word, left: Term, right: T
     return text === "==" ? same : not(same);
   }
   const line = script.line(operator);
-  const known = arithmetic(text, left, right);
-  if (known) return { ...known, line };
-  const message = `${text} cannot be used on ${named(left.type)} and ${named(right.type)}`;
-  if (left.type !== ANY && right.type !== ANY && !misuse(script, [left, right], operator, message)) return FAULTY;
+  const term = arithmetic(text, left, right);
+  if (term) return { ...term, line };
+  const message = `${text} cannot be used on ${typeInWords(left.type)} and ${typeInWords(right.type)}`;
+  if (left.type !== ANY && right.type !== ANY && !reportMismatch(script, [left, right], operator, message))
+    return ERROR_TERM;
   const result = { ...operation(Op.Operate, ANY, [boxed(left), boxed(right)], text), line };
   return /[<>]/.test(text) ? unboxed(result, "Bool") : result;
 }
 
-/** Undefined unless the operator is defined for these very types. */
+/** Returns the term for an arithmetic or ordering operator, or undefined if it is not defined for these types. */
 export function arithmetic(operator: string, left: Term, right: Term): Term | undefined {
   if (operator === "+" && (left.type === "String" || right.type === "String"))
     return operation(Op.Join, "String", [toText(left), toText(right)]);
@@ -94,19 +97,19 @@ export function arithmetic(operator: string, left: Term, right: Term): Term | un
     : undefined;
 }
 
-/** The left is still worked out first. */
+/** Applies the operator to the swapped operands, as `b < a` stands for `a > b`. `left` is still evaluated first. */
 function swapped(operator: string, left: Term, right: Term): Term {
   const steps: TypedStatement[] = [];
   const first =
     left.hasEffects ||
     right.hasEffects ||
     (left.kind !== "variable" && right.kind !== "variable" && right.kind !== "constant")
-      ? kept(left, steps)
+      ? inTemporary(left, steps)
       : left;
   return sequence(steps, arithmetic(operator, right, first) as Term);
 }
 
-function comparison(script: FileContext, operator: Word, left: Term, right: Term): Term {
+function comparison(script: ScriptContext, operator: Word, left: Term, right: Term): Term {
   if (left.type === right.type) {
     if (isVector(left.type))
       script.warn(
@@ -115,9 +118,11 @@ function comparison(script: FileContext, operator: Word, left: Term, right: Term
         `${operator.text} on vectors is exact, so rounding can make it miss`,
         "Near(a, b) allows 0.001",
       );
-    return equal(glimpse(left, right), glimpse(right));
+    return equal(withoutSharing(left, right), withoutSharing(right));
   }
-  const fits = mayBe(left.type, right.type) || mayBe(right.type, left.type);
-  const message = `${named(left.type)} is never equal to ${named(right.type)}`;
-  return fits || misuse(script, [left, right], operator, message) ? equal(boxed(left), boxed(right)) : FAULTY;
+  const fits = mayHaveType(left.type, right.type) || mayHaveType(right.type, left.type);
+  const message = `${typeInWords(left.type)} is never equal to ${typeInWords(right.type)}`;
+  return fits || reportMismatch(script, [left, right], operator, message)
+    ? equal(boxed(left), boxed(right))
+    : ERROR_TERM;
 }

@@ -1,4 +1,5 @@
-// Checks a whole script: first what it declares, so that order does not matter, and then the code.
+// Checks a whole script or quest. All members are declared before any code is checked, so that a function can use what
+// is declared below it.
 import { note } from "../../diagnostics/diagnostic.js";
 import { quote } from "../../diagnostics/phrases.js";
 import type { Range } from "../../diagnostics/source-text.js";
@@ -7,27 +8,28 @@ import { NOTHING } from "../../runtime/format/bytecode/types.js";
 import { checksumOf } from "../../runtime/format/checksum.js";
 import { type Declaration, type FunctionNode, HOOKS, type ScriptMember, tokensIn, type Word } from "../syntax/tree.js";
 import { checkBinding, checkHandler } from "./bindings.js";
-import type { FileContext } from "./context.js";
-import { named } from "./conversions.js";
+import type { ScriptContext } from "./context.js";
+import { typeInWords } from "./conversions.js";
 import { checkCondition, contextFor } from "./expressions.js";
-import { checkInitial, checkStatements, mayReachEnd } from "./statements.js";
+import { checkInitialValue, checkStatements, mayReachEnd } from "./statements.js";
 import type { TypedFunction, TypedLevel, TypedVariable } from "./typed.js";
 import { checkWaits } from "./waits.js";
 
-/** It fills in the context's levels. */
-export function checkScript(script: FileContext): void {
+/** Checks the script, and leaves its typed tree in `script.top` and `script.states`. */
+export function checkScript(script: ScriptContext): void {
   for (const check of declare(script, (script.quest ?? script.file).members, undefined)) check();
   checkWaits(script);
-  checkWhenIsApart(script);
+  checkWhenUsesNoEntity(script);
 }
 
-/** A quest has not started while its When is tested, so there is no entity yet. */
-function checkWhenIsApart(script: FileContext): void {
+/** Reports a `When` that uses the quest's entity, directly or through calls, since the quest has not started yet. */
+function checkWhenUsesNoEntity(script: ScriptContext): void {
   const when = script.top.functions.get(WHEN);
+  // Each function that the When reaches is mapped to the call in the When that leads to it.
   const reached = new Map<TypedFunction, Word | undefined>(when ? [[when, undefined]] : []);
-  for (const [own, call] of reached) {
-    const use = script.usesOfSelf.get(own);
-    const inner = use && call && note(script.range(use), `${own.name} uses it here`);
+  for (const [fn, call] of reached) {
+    const use = script.usesOfEntity.get(fn);
+    const inner = use && call && note(script.range(use), `${fn.name} uses it here`);
     if (use)
       script.error(
         "misplaced",
@@ -35,19 +37,23 @@ function checkWhenIsApart(script: FileContext): void {
         `When cannot use ${quote(use.text)}, since the quest has not started`,
         inner,
       );
-    for (const { at, callees } of script.pauses.get(own) ?? [])
-      for (const callee of callees) if (!reached.has(callee) && !callee.state) reached.set(callee, call ?? at);
+    for (const { name, callees } of script.waitPoints.get(fn) ?? [])
+      for (const callee of callees) if (!reached.has(callee) && !callee.state) reached.set(callee, call ?? name);
   }
 }
 
-/** Returns the work that is left for when all is declared. */
-function declare(script: FileContext, members: readonly ScriptMember[], state: TypedLevel | undefined): (() => void)[] {
+/** Declares the members, and returns the checks of their code, which must run after everything is declared. */
+function declare(
+  script: ScriptContext,
+  members: readonly ScriptMember[],
+  state: TypedLevel | undefined,
+): (() => void)[] {
   const level = state ?? script.top;
   const add = <T>(names: Map<string, T>, name: Word, value: T) => {
     if (names.has(name.text)) script.error("duplicate-name", name, `${quote(name.text)} is declared twice`);
     else names.set(name.text, value);
   };
-  const later = new Set<TypedVariable>();
+  const uninitialised = new Set<TypedVariable>();
   return members.flatMap((node) => {
     switch (node.kind) {
       case "state": {
@@ -58,21 +64,21 @@ function declare(script: FileContext, members: readonly ScriptMember[], state: T
       case "variable": {
         const variable: TypedVariable = {
           name: node.name.text,
-          type: script.type(node.type),
+          type: script.resolveType(node.type),
           home: state ? "state" : "entity",
         };
         add(level.variables, node.name, variable);
-        later.add(variable);
+        uninitialised.add(variable);
         return () => {
           if (node.value)
-            Object.assign(variable, { initialiser: checkInitialiser(script, node, variable, state, later) });
-          later.delete(variable);
+            Object.assign(variable, { initialiser: checkInitialiser(script, node, variable, state, uninitialised) });
+          uninitialised.delete(variable);
         };
       }
       case "function": {
-        const own = declareFunction(script, node, state);
-        add(level.functions, node.name, own);
-        return () => checkFunction(script, node, own);
+        const fn = declareFunction(script, node, state);
+        add(level.functions, node.name, fn);
+        return () => checkFunction(script, node, fn);
       }
       case "quest":
         return [];
@@ -84,12 +90,10 @@ function declare(script: FileContext, members: readonly ScriptMember[], state: T
             "When must come first in its quest, and once",
             "join conditions with &&",
           );
-        const own = { ...emptyFunction(script, WHEN, node, undefined), result: "Bool" };
-        if (!script.top.functions.has(WHEN)) script.top.functions.set(WHEN, own);
+        const fn = { ...emptyFunction(script, WHEN, node, undefined), result: "Bool" };
+        if (!script.top.functions.has(WHEN)) script.top.functions.set(WHEN, fn);
         return () => {
-          own.body = [
-            { kind: "return", value: checkCondition(contextFor(script, own), node.condition), line: own.line },
-          ];
+          fn.body = [{ kind: "return", value: checkCondition(contextFor(script, fn), node.condition), line: fn.line }];
         };
       }
       default:
@@ -98,8 +102,8 @@ function declare(script: FileContext, members: readonly ScriptMember[], state: T
   });
 }
 
-function emptyFunction(script: FileContext, name: string, node: Range, state: TypedLevel | undefined): TypedFunction {
-  // Separators are optional, so they are no change.
+function emptyFunction(script: ScriptContext, name: string, node: Range, state: TypedLevel | undefined): TypedFunction {
+  // The hash leaves out separators and the style of line ends, since changing those does not change the function.
   const words = tokensIn(script.file, node).flatMap(({ text }) =>
     text === ";" || text === "," ? [] : text.replace(/\r\n?/g, "\n"),
   );
@@ -115,19 +119,22 @@ function emptyFunction(script: FileContext, name: string, node: Range, state: Ty
   };
 }
 
+/** Returns a function that sets the variable. Its name starts with "=", which no name in a script can. */
 function checkInitialiser(
-  script: FileContext,
+  script: ScriptContext,
   node: Declaration,
   variable: TypedVariable,
   state: TypedLevel | undefined,
-  later: ReadonlySet<TypedVariable>,
+  uninitialised: ReadonlySet<TypedVariable>,
 ): TypedFunction {
-  const own = emptyFunction(script, `=${variable.name}`, node, state);
-  own.body = [{ kind: "set", variable, value: checkInitial(contextFor(script, own, later), node, variable.type) }];
-  return own;
+  const fn = emptyFunction(script, `=${variable.name}`, node, state);
+  fn.body = [
+    { kind: "set", variable, value: checkInitialValue(contextFor(script, fn, uninitialised), node, variable.type) },
+  ];
+  return fn;
 }
 
-function declareFunction(script: FileContext, node: FunctionNode, state: TypedLevel | undefined): TypedFunction {
+function declareFunction(script: ScriptContext, node: FunctionNode, state: TypedLevel | undefined): TypedFunction {
   const { name, result } = node;
   if (HOOKS.includes(name.text)) {
     const extra = node.parameters[0] ?? result;
@@ -135,26 +142,30 @@ function declareFunction(script: FileContext, node: FunctionNode, state: TypedLe
     if (extra) script.error("misplaced", extra, `${name.text} takes no parameters, and gives no result`);
   }
   const parameters = node.parameters.map(({ name, type, value }) => ({
-    variable: { name: name.text, type: script.type(type), home: "frame" as const },
+    variable: { name: name.text, type: script.resolveType(type), home: "frame" as const },
     hasDefault: !!value,
   }));
-  const own = {
+  const fn = {
     ...emptyFunction(script, name.text, node, state),
-    result: result ? script.type(result) : NOTHING,
+    result: result ? script.resolveType(result) : NOTHING,
     parameters,
   };
-  checkHandler(script, node, own);
-  return own;
+  checkHandler(script, node, fn);
+  return fn;
 }
 
-function checkFunction(script: FileContext, node: FunctionNode, own: TypedFunction): void {
-  const context = contextFor(script, own);
-  for (const [i, parameter] of own.parameters.entries()) {
+function checkFunction(script: ScriptContext, node: FunctionNode, fn: TypedFunction): void {
+  const context = contextFor(script, fn);
+  for (const [i, parameter] of fn.parameters.entries()) {
     const written = node.parameters[i] as Declaration;
-    if (written.value) parameter.default = checkInitial(context, written, parameter.variable.type);
+    if (written.value) parameter.default = checkInitialValue(context, written, parameter.variable.type);
     context.declare(written.name, parameter.variable);
   }
-  own.body = context.inBlock(() => checkStatements(context, node.body));
-  if (own.result !== NOTHING && mayReachEnd(node.body))
-    script.error("missing-return", node.name, `${own.name} can reach its end without returning ${named(own.result)}`);
+  fn.body = context.inBlock(() => checkStatements(context, node.body));
+  if (fn.result !== NOTHING && mayReachEnd(node.body))
+    script.error(
+      "missing-return",
+      node.name,
+      `${fn.name} can reach its end without returning ${typeInWords(fn.result)}`,
+    );
 }

@@ -1,17 +1,17 @@
-// Statements, and whether the code after each can be reached.
+// Checks statements, and works out whether a function can reach its end without returning.
 import { quote } from "../../diagnostics/phrases.js";
 import { Op } from "../../runtime/format/bytecode/opcodes.js";
 import { ANY, itemOf, listOf, NOTHING, type Type } from "../../runtime/format/bytecode/types.js";
 import type { Block, Declaration, Statement } from "../syntax/tree.js";
-import type { Context } from "./context.js";
-import { convert, isFaulty, misuse, named } from "./conversions.js";
+import type { FunctionContext } from "./context.js";
+import { convert, hasErrorType, reportMismatch, typeInWords } from "./conversions.js";
 import { checkCondition, checkExpression } from "./expressions.js";
 import { arithmetic } from "./operators.js";
 import {
   boxed,
   constant,
-  FAULTY,
-  kept,
+  ERROR_TERM,
+  inTemporary,
   operation,
   read,
   type Term,
@@ -24,45 +24,46 @@ import {
 
 const NO_STEP: TypedStatement = { kind: "block", steps: [] };
 
-export function checkStatements(context: Context, { statements }: Block): TypedStatement[] {
+export function checkStatements(context: FunctionContext, { statements }: Block): TypedStatement[] {
   const end = statements.findIndex(
     (each) => each.kind === "return" || each.kind === "break" || each.kind === "continue",
   );
-  const dead = end < 0 ? undefined : statements[end + 1];
-  if (dead && dead.kind !== "skipped")
-    context.script.warn("unreachable", dead, `this never runs, since it comes after ${statements[end]?.kind}`);
+  const unreachable = end < 0 ? undefined : statements[end + 1];
+  if (unreachable && unreachable.kind !== "skipped")
+    context.script.warn("unreachable", unreachable, `this never runs, since it comes after ${statements[end]?.kind}`);
   return statements.map((node) => ({ ...checkStatement(context, node), line: context.script.line(node) }));
 }
 
-function checkBlock(context: Context, block: Block): TypedStatement {
+function checkBlock(context: FunctionContext, block: Block): TypedStatement {
   return context.inBlock(() => ({ kind: "block", steps: checkStatements(context, block) }));
 }
 
-function checkLoopBody(context: Context, block: Block): TypedStatement {
-  context.loops += 1;
+function checkLoopBody(context: FunctionContext, block: Block): TypedStatement {
+  context.loopDepth += 1;
   const step = checkBlock(context, block);
-  context.loops -= 1;
+  context.loopDepth -= 1;
   return step;
 }
 
-export function checkInitial(context: Context, { name, value }: Declaration, type: Type): Term {
+/** Returns the value that a variable or a parameter starts with: the written one, or else the unset value. */
+export function checkInitialValue(context: FunctionContext, { name, value }: Declaration, type: Type): Term {
   return value ? convert(context.script, context.checkValue(value, type), type, value, name.text) : unset(type);
 }
 
-function checkStatement(context: Context, node: Statement): TypedStatement {
-  const { script, own } = context;
+function checkStatement(context: FunctionContext, node: Statement): TypedStatement {
+  const { script, fn } = context;
   switch (node.kind) {
     case "skipped":
       return NO_STEP;
-    // It is checked all the same, so that it follows renames, and works when it is switched on.
+    // A statement that is switched off is still checked, so that it follows renames and works when it is switched on.
     case "off":
       context.inBlock(() => checkStatement(context, node.statement));
       return NO_STEP;
     case "expression":
       return { kind: "do", value: checkExpression(context, node.expression, false) };
     case "variable": {
-      const variable: TypedVariable = { name: node.name.text, type: script.type(node.type), home: "frame" };
-      const value = checkInitial(context, node, variable.type);
+      const variable: TypedVariable = { name: node.name.text, type: script.resolveType(node.type), home: "frame" };
+      const value = checkInitialValue(context, node, variable.type);
       context.declare(node.name, variable);
       return { kind: "declare", variable, value };
     }
@@ -83,53 +84,49 @@ function checkStatement(context: Context, node: Statement): TypedStatement {
       return context.inBlock(() => checkFor(context, node));
     case "break":
     case "continue":
-      if (context.loops === 0) script.error("misplaced", node, `${node.kind} must be inside a loop`);
+      if (context.loopDepth === 0) script.error("misplaced", node, `${node.kind} must be inside a loop`);
       return { kind: node.kind };
     case "return": {
-      if (own.result === NOTHING) return { kind: "return" };
-      if (!node.value) script.error("missing-return", node, `${own.name} must return ${named(own.result)}`);
+      if (fn.result === NOTHING) return { kind: "return" };
+      if (!node.value) script.error("missing-return", node, `${fn.name} must return ${typeInWords(fn.result)}`);
       const value =
         node.value &&
-        convert(
-          script,
-          context.checkValue(node.value, own.result),
-          own.result,
-          node.value,
-          `the result of ${own.name}`,
-        );
+        convert(script, context.checkValue(node.value, fn.result), fn.result, node.value, `the result of ${fn.name}`);
       return { kind: "return", value };
     }
     case "changeState": {
       const state = script.states.get(node.state.text);
-      if (own.name === "OnExit")
+      if (fn.name === "OnExit")
         script.error("misplaced", node, "OnExit cannot change the state, which is changing already");
-      else if (own.result !== NOTHING)
-        script.error("misplaced", node, `ChangeState would end ${own.name} without its result`);
-      if (!state) script.unknown(node.state, `there is no state ${quote(node.state.text)}`, script.states.keys());
+      else if (fn.result !== NOTHING)
+        script.error("misplaced", node, `ChangeState would end ${fn.name} without its result`);
+      if (!state) script.unknownName(node.state, `there is no state ${quote(node.state.text)}`, script.states.keys());
       return state ? { kind: "changeState", state } : NO_STEP;
     }
   }
 }
 
-/** It goes through the list as it was at the start. */
-function checkFor(context: Context, node: Statement & { kind: "for" }): TypedStatement {
+/** Turns a `for` into a loop with an index. The loop goes through the list as it was at the start. */
+function checkFor(context: FunctionContext, node: Statement & { kind: "for" }): TypedStatement {
   const { script } = context;
-  const item: TypedVariable = { name: node.item.name.text, type: script.type(node.item.type), home: "frame" };
+  const item: TypedVariable = { name: node.item.name.text, type: script.resolveType(node.item.type), home: "frame" };
   const given = context.checkValue(node.list, listOf(item.type));
-  const isList = !!itemOf(given.type) || isFaulty(given);
-  const isChecked =
-    !isList && (given.type === ANY || misuse(script, [given], node.list, `for needs a List, not ${named(given.type)}`));
+  const isList = !!itemOf(given.type) || hasErrorType(given);
+  const isLeftToVm =
+    !isList &&
+    (given.type === ANY ||
+      reportMismatch(script, [given], node.list, `for needs a List, not ${typeInWords(given.type)}`));
   const steps: TypedStatement[] = [];
-  const list = kept(
-    isList ? given : isChecked ? operation(Op.Unbox, listOf(ANY), [boxed(given)], listOf(ANY)) : FAULTY,
+  const list = inTemporary(
+    isList ? given : isLeftToVm ? operation(Op.Unbox, listOf(ANY), [boxed(given)], listOf(ANY)) : ERROR_TERM,
     steps,
   );
   const index = temporary("Number");
-  const next = isFaulty(list)
-    ? FAULTY
+  const next = hasErrorType(list)
+    ? ERROR_TERM
     : unboxed(operation(Op.Item, ANY, [list, read(index)]), itemOf(list.type) as Type);
   context.declare(node.item.name, item);
-  const pass: TypedStatement[] = [
+  const iteration: TypedStatement[] = [
     {
       kind: "declare",
       variable: item,
@@ -141,12 +138,12 @@ function checkFor(context: Context, node: Statement & { kind: "for" }): TypedSta
   const condition = arithmetic("<", read(index), operation(Op.Count, "Number", [list])) as Term;
   steps.push(
     { kind: "declare", variable: index, value: constant(0) },
-    { kind: "loop", condition, body: { kind: "block", steps: pass } },
+    { kind: "loop", condition, body: { kind: "block", steps: iteration } },
   );
   return { kind: "block", steps };
 }
 
-/** Whether running the block can reach its end. Where text was skipped, it is taken not to. */
+/** Tells whether running the block can reach its end. Text that could not be parsed is assumed to return. */
 export function mayReachEnd({ statements }: Block): boolean {
   return statements.every((node) => {
     if (node.kind === "if")

@@ -1,25 +1,29 @@
-// The checker's result: functions whose names are resolved, whose conversions are explicit, and whose operators are
-// instructions. It knows nothing of registers.
-
+// The typed tree, which the checker builds and the generator reads, and the functions that make its nodes. In this tree
+// names are resolved, conversions are explicit and operators are instructions, but there are no registers yet.
 import type { Typed } from "../../runtime/format/bytecode/bytecode.js";
 import { type Maths, Op } from "../../runtime/format/bytecode/opcodes.js";
 import { ANY, itemOf, NOTHING, type Type, widthOf } from "../../runtime/format/bytecode/types.js";
 import type { ContentField } from "../symbol-index.js";
 
-/** The type of what has an error. It fits everywhere, so that one cause gives one diagnostic. */
-export const UNKNOWN = "?";
-export const NULL = "Null";
+/** The type of an expression that has an error. It fits every other type, so that one cause gives one diagnostic. */
+export const ERROR_TYPE = "?";
+/** The type of the literal `null`, until it is converted to an entity or an asset. */
+export const NULL_TYPE = "Null";
 
 export interface TypedVariable extends Typed {
+  /** Where the variable is stored: with the entity, with its current state, or in a function's frame. */
   readonly home: "entity" | "state" | "frame";
+  /** Whether any code may change the variable. A parameter that is never changed need not be copied back. */
   isAssigned?: boolean;
 }
 
 export interface TypedFunction {
   readonly name: string;
+  /** The state that declares the function, or undefined at the top level. */
   readonly state: TypedLevel | undefined;
   readonly result: Type;
   readonly parameters: readonly { readonly variable: TypedVariable; hasDefault: boolean; default?: Term }[];
+  /** A checksum of the function's tokens, by which a save tells whether a waiting function has changed. */
   readonly hash: number;
   readonly line: number;
   body: readonly TypedStatement[];
@@ -38,25 +42,30 @@ export interface TypedScript {
   readonly states: ReadonlyMap<string, TypedLevel>;
 }
 
+/** An argument of a call. */
 export interface Passed {
-  /** Empty if it goes by position. */
+  /** The parameter's name, or "" if the argument is still to be matched by position. */
   readonly name: string;
   readonly value: Term;
-  /** The variable to copy back to. */
+  /** The variable that was passed by name, which gets the parameter's value if the callee changes it. */
   readonly variable?: TypedVariable | undefined;
 }
 
-/** An operand that is no register: a text, a type, a width or a function of maths. */
+/** An operand that is not a register: a text, a type, a vector's width or a maths function. */
 export type Immediate = string | number | Maths;
 
+/** A typed expression. */
 export type Term = {
   readonly type: Type;
-  /** Working it out may change a variable. */
+  /** Whether evaluating the term may change a variable. */
   readonly hasEffects: boolean;
-  /** Its type is that which every script gives this member, so only running can prove a use wrong. */
+  /**
+   * Whether the type was assumed from what scripts declare for an entity's member of this name. The entity is known
+   * only at run time, so a mismatch with such a type is a warning, and the VM checks it.
+   */
   readonly isAssumed?: boolean;
-  /** Those of the enum that it is, or is a list of. */
-  readonly members?: ContentField["members"];
+  /** The members of the enum, if the term reads a field that is an enum or a list of enums. */
+  readonly enumMembers?: ContentField["members"];
   readonly line?: number;
 } & (
   | { readonly kind: "constant"; readonly value: number | string | null }
@@ -75,24 +84,26 @@ export type Term = {
   | NamedCall
 );
 
+/** A call of one of the script's own functions, where only one function can be meant. */
 export interface DirectCall {
   readonly kind: "call";
   readonly callee: TypedFunction;
-  /** In the order written, each under its parameter's name. */
+  /** The arguments in the order in which they are written, each with its parameter's name. */
   readonly passed: readonly Passed[];
+  /** The name by which a save knows this call while it is suspended, such as `Nap#2`. */
   readonly stop: string;
 }
 
-/** A call through a site. */
+/** A call whose callee the VM finds by name. The bytecode describes it in its table of call sites. */
 export interface NamedCall {
   readonly kind: "site";
   readonly op: Op;
   readonly name: string;
-  /** The term's own type may be widened later. */
+  /** The type of the call's result. The term's `type` may differ, since a conversion can widen it later. */
   readonly result: Type;
   readonly target?: Term | undefined;
   readonly passed: readonly Passed[];
-  /** The functions that a dispatch may reach. */
+  /** For a call that depends on the entity's state, the functions of the script that it may reach. */
   readonly candidates?: readonly TypedFunction[];
   readonly stop: string;
 }
@@ -112,8 +123,8 @@ export type TypedStatement = { readonly line?: number } & (
   | { readonly kind: "changeState"; readonly state: TypedLevel }
 );
 
-export const FAULTY: Term = { kind: "constant", type: UNKNOWN, value: null, hasEffects: false };
-export const NO_VALUE: Term = { ...FAULTY, type: NOTHING };
+export const ERROR_TERM: Term = { kind: "constant", type: ERROR_TYPE, value: null, hasEffects: false };
+export const NO_VALUE: Term = { ...ERROR_TERM, type: NOTHING };
 
 export function parametersOf({ parameters }: TypedFunction): TypedVariable[] {
   return parameters.map(({ variable }) => variable);
@@ -121,7 +132,7 @@ export function parametersOf({ parameters }: TypedFunction): TypedVariable[] {
 
 export function constant(value: number | string | boolean | null): Term {
   const type =
-    value === null ? NULL : { number: "Number", string: "String", boolean: "Bool" }[typeof value as "number"];
+    value === null ? NULL_TYPE : { number: "Number", string: "String", boolean: "Bool" }[typeof value as "number"];
   return { kind: "constant", type, value: typeof value === "boolean" ? Number(value) : value, hasEffects: false };
 }
 
@@ -129,8 +140,8 @@ export function read(variable: TypedVariable): Term {
   return { kind: "variable", type: variable.type, variable, hasEffects: false };
 }
 
-/** These run the game's code, or another script's. */
-const EFFECTIVE = [
+/** The instructions that may change a variable, since they set one or run the code of the game or of another script. */
+const OPS_WITH_EFFECTS = [
   Op.Spawn,
   Op.Destroy,
   Op.Print,
@@ -148,16 +159,17 @@ export function operation(op: Op, type: Type, operands: readonly Term[] = [], ..
     type,
     operands,
     immediates,
-    hasEffects: EFFECTIVE.includes(op) || operands.some((each) => each.hasEffects),
+    hasEffects: OPS_WITH_EFFECTS.includes(op) || operands.some((each) => each.hasEffects),
   };
 }
 
+/** Returns a term that runs the steps and then gives `result`. */
 export function sequence(steps: readonly TypedStatement[], result: Term): Term {
   return steps.length === 0 ? result : { kind: "sequence", type: result.type, steps, result, hasEffects: true };
 }
 
-/** Adds a step that keeps the value, and gives a term that reads it as often as need be. */
-export function kept(value: Term, steps: TypedStatement[]): Term {
+/** Adds a step that stores the value in a temporary variable, and returns a term that can be read many times. */
+export function inTemporary(value: Term, steps: TypedStatement[]): Term {
   if (value.kind === "constant") return value;
   const variable = temporary(value.type);
   steps.push({ kind: "declare", variable, value });
@@ -168,7 +180,7 @@ export function temporary(type: Type): TypedVariable {
   return { name: "", type, home: "frame" };
 }
 
-export function part(vector: Term, axis: number): Term {
+export function component(vector: Term, axis: number): Term {
   return { kind: "part", type: "Number", vector, axis, hasEffects: vector.hasEffects };
 }
 
@@ -185,7 +197,7 @@ export function not(term: Term): Term {
   return operation(Op.Not, "Bool", [term]);
 }
 
-/** For two values of one type. */
+/** Returns the test of equality for two values, which must have the same type. */
 export function equal(left: Term, right: Term): Term {
   const width = widthOf(left.type);
   return operation(
@@ -196,29 +208,37 @@ export function equal(left: Term, right: Term): Term {
   );
 }
 
+/** Returns the value of a variable that was given none: zero, false, empty or null. */
 export function unset(type: Type): Term {
   if (isVector(type)) return vector(Array.from({ length: widthOf(type) }, () => constant(0)));
   if (itemOf(type) || type === ANY) return operation(type === ANY ? Op.NoResult : Op.NewList, type);
   return { ...constant(widthOf(type) ? 0 : type === "String" ? "" : null), type };
 }
 
+/** Converts a term to `Any`. Only numbers, booleans and vectors need an instruction, since the rest are references. */
 export function boxed(term: Term): Term {
   return widthOf(term.type) > 0 ? operation(Op.Box, ANY, [term], term.type) : { ...term, type: ANY, isAssumed: false };
 }
 
-/** For a value that is known to have the type. */
+/** Converts a term from `Any`, where the value is known to have the type. Use `convert` for a value that may not. */
 export function unboxed(term: Term, type: Type): Term {
   return widthOf(type) > 0 ? operation(Op.Unbox, type, [term], type) : { ...term, type };
 }
 
-/** A list that is read as a value must not change when its variable does. */
+/**
+ * Marks a list as shared, so that the next change copies it first. A list that was read as a value must not change when
+ * its variable does.
+ */
 export function sharing(term: Term): Term {
   if (!itemOf(term.type) && term.type !== ANY) return term;
-  return { ...operation(Op.Share, term.type, [term]), isAssumed: term.isAssumed, members: term.members };
+  return { ...operation(Op.Share, term.type, [term]), isAssumed: term.isAssumed, enumMembers: term.enumMembers };
 }
 
-/** For a use that is over before anything could change the list. */
-export function glimpse(term: Term, ...later: Term[]): Term {
+/**
+ * Drops the mark that a list is shared, for a use that keeps no reference to the list, and so saves a copy. The mark
+ * stays if one of the `later` operands could change the list before the use.
+ */
+export function withoutSharing(term: Term, ...later: Term[]): Term {
   const isShared = term.kind === "operation" && term.op === Op.Share;
   return isShared && !later.some((each) => each.hasEffects) ? (term.operands[0] as Term) : term;
 }

@@ -2,15 +2,15 @@
 import { quote } from "../../diagnostics/phrases.js";
 import type { Word } from "../syntax/tree.js";
 import { BUILT_IN_VALUES } from "./built-ins.js";
-import type { Context } from "./context.js";
+import type { FunctionContext } from "./context.js";
 import { read, type Term } from "./typed.js";
 
-export function variableNamed(context: Context, name: Word): Term {
+export function checkVariable(context: FunctionContext, name: Word): Term {
   const { script, scopes } = context;
   const { text } = name;
   const variable = context.variable(text);
-  const isOfSelf = variable ? variable.home !== "frame" : text === "parentEntity";
-  if (isOfSelf && !script.usesOfSelf.has(context.own)) script.usesOfSelf.set(context.own, name);
+  const usesEntity = variable ? variable.home !== "frame" : text === "parentEntity";
+  if (usesEntity && !script.usesOfEntity.has(context.fn)) script.usesOfEntity.set(context.fn, name);
   if (variable) return read(variable);
   if (scopes.some((scope) => scope.has(text)))
     return script.error(
@@ -25,8 +25,8 @@ export function variableNamed(context: Context, name: Word): Term {
   const isProperty = script.symbols.binding(text)?.kind === "property";
   const hint = isProperty
     ? { note: `it is a native property: write parentEntity.${text}`, range: name, text: `parentEntity.${text}` }
-    : ((state && `that of the state ${state.name} cannot be seen from here`) ?? script.hintOfOutside(text));
-  return script.unknown(
+    : ((state && `that of the state ${state.name} cannot be seen from here`) ?? script.hintIfOutsideQuest(text));
+  return script.unknownName(
     name,
     `there is no variable ${quote(text)}`,
     [...scopes, BUILT_IN_VALUES].flatMap((scope) => [...scope.keys()]),

@@ -1,36 +1,41 @@
-// Edits of a quest's `When`. A condition is only ever joined with `&&`, so what a programmer wrote only gets stricter.
+// Turns the edits of a quest's `When` into splices. A new condition is always joined with `&&`, so that what a
+// programmer wrote must still hold.
 import { type Expression, indexAt, type QuestNode, type Word } from "../syntax/tree.js";
-import { at, type Splice } from "./layout.js";
+import { insertAt, type Splice } from "./layout.js";
 import { type Deed, Unfit } from "./model.js";
 import type { OutlineReader } from "./outline.js";
 import { bracesOf } from "./states.js";
 
+/** Returns the condition that waits for a quest. Such a condition is a link of the quest graph. */
 export function linkTo(quest: string): Deed {
   return { name: "Finished", args: { quest } };
 }
 
-/** For each condition, the quest that it waits for, if that is all that it does. */
+/** Returns, for each condition, the quest that it waits for, or undefined if the condition is not a plain link. */
 export function linksOf(reader: OutlineReader): (string | undefined)[] {
   return reader.conditions.map((node) => {
-    const deed = reader.deedsIn(undefined).condition(node)?.deed;
-    return deed && !deed.isNegated && reader.unit.isBuiltIn(node, "Finished") ? String(deed.args.quest) : undefined;
+    const call = reader.knownCallsIn(undefined).condition(node)?.call;
+    return call && !call.isNegated && reader.unit.isBuiltIn(node, "Finished") ? String(call.args.quest) : undefined;
   });
 }
 
-export function addCondition(reader: OutlineReader, quest: QuestNode, deed: Deed): Splice[] {
+export function addCondition(reader: OutlineReader, quest: QuestNode, call: Deed): Splice[] {
   const { layout, unit } = reader;
-  const text = reader.deedsIn(undefined).write(deed, "condition");
+  const text = reader.knownCallsIn(undefined).write(call, "condition");
   const condition = unit.when?.condition;
   if (!condition) return layout.insert(bracesOf(unit.file, quest), quest.members, 0, [`When ${text}`], true);
-  const isLooser = condition.kind === "assignment" || (condition.kind === "binary" && condition.operator.text === "||");
-  return isLooser ? [at(condition.start, "("), at(condition.end, `) && ${text}`)] : [at(condition.end, ` && ${text}`)];
+  const needsBrackets =
+    condition.kind === "assignment" || (condition.kind === "binary" && condition.operator.text === "||");
+  return needsBrackets
+    ? [insertAt(condition.start, "("), insertAt(condition.end, `) && ${text}`)]
+    : [insertAt(condition.end, ` && ${text}`)];
 }
 
 export function removeCondition(reader: OutlineReader, index: number): Splice[] {
   const { layout, unit, conditions } = reader;
   const node = conditions[index];
   if (!node || !unit.when) throw new Unfit("there is no such condition");
-  if (!reader.deedsIn(undefined).condition(node))
+  if (!reader.knownCallsIn(undefined).condition(node))
     throw new Unfit("this is a programmer's condition, which is changed only in the text");
   const { tokens } = unit.file;
   if (conditions.length === 1)
@@ -39,8 +44,8 @@ export function removeCondition(reader: OutlineReader, index: number): Splice[] 
       : [layout.remove(unit.when)];
   const operator = tokens[index === 0 ? indexAt(tokens, node.end) : indexAt(tokens, node.start) - 1] as Word;
   const neighbour = conditions[index === 0 ? 1 : index - 1] as Expression;
-  const stretch = index === 0 ? { start: node.start, end: neighbour.start } : { start: neighbour.end, end: node.end };
-  return (layout.hasComment(stretch) ? [operator, node] : [stretch]).map(({ start, end }) => ({
+  const range = index === 0 ? { start: node.start, end: neighbour.start } : { start: neighbour.end, end: node.end };
+  return (layout.hasComment(range) ? [operator, node] : [range]).map(({ start, end }) => ({
     start,
     end,
     text: "",

@@ -1,13 +1,13 @@
-// From an edit of an outline to the splices of its file's text.
+// Turns an edit of an outline into splices of the script's text.
 import { indexAt, type QuestNode, type StateNode, type Word } from "../syntax/tree.js";
 import { editAction } from "./actions.js";
 import { addCondition, linksOf, linkTo, removeCondition } from "./conditions.js";
-import { at, type Splice } from "./layout.js";
+import { insertAt, type Splice } from "./layout.js";
 import { type OutlineEdit, Unfit } from "./model.js";
 import type { OutlineReader } from "./outline.js";
 import { addState, levelOf, removeState, renameState } from "./states.js";
 
-/** Throws `Unfit`. */
+/** Returns the splices that make the edit, and throws if the edit cannot be made. */
 export function splicesFor(reader: OutlineReader, edit: OutlineEdit): Splice[] {
   const { unit, layout } = reader;
   const quest = (): QuestNode => unit.quest ?? refuse("only a quest has this");
@@ -37,7 +37,9 @@ export function splicesFor(reader: OutlineReader, edit: OutlineEdit): Splice[] {
       const { isOff, start } = quest();
       if (isOff === edit.isOff) return [];
       const { end } = unit.file.tokens[indexAt(unit.file.tokens, start)] as Word;
-      return [edit.isOff ? at(start, "Off ") : { start, end: layout.text[end] === " " ? end + 1 : end, text: "" }];
+      return [
+        edit.isOff ? insertAt(start, "Off ") : { start, end: layout.text[end] === " " ? end + 1 : end, text: "" },
+      ];
     }
     case "addAction":
     case "setAction":

@@ -1,102 +1,108 @@
-// The calls that the editor understands, read from text and written as text.
-
+// Reads and writes known calls: the calls that the quest editor understands, because they have a template and their
+// arguments are written out as constants. The editor shows any other statement as code, and never rewrites it.
 import type { Range } from "../../diagnostics/source-text.js";
 import { contentPathOf, itemOf, type Type, widthOf } from "../../runtime/format/bytecode/types.js";
 import { literalOf } from "../declarations.js";
 import { inQuotes } from "../syntax/texts.js";
 import { type Argument, type Call, type Expression, indexAt, type Statement, type StateNode } from "../syntax/tree.js";
+import { type CallTemplates, wordsFor } from "./call-templates.js";
 import { type Deed, type Offer, Unfit } from "./model.js";
 import { checkedName } from "./names.js";
-import { type Offers, wordsFor } from "./offers.js";
 
+/** A known call that was read from the text, with its template. */
 export interface CallReading {
-  readonly deed: Deed;
-  readonly offer: Offer;
-  /** Where each argument's value is. */
-  readonly places: ReadonlyMap<string, Range>;
+  readonly call: Deed;
+  readonly template: Offer;
+  /** The range of each argument's value, by the parameter's name. */
+  readonly valueRanges: ReadonlyMap<string, Range>;
 }
 
-/** Its types are written as bare names. */
-const NAMED = ["State", "Quest"];
+/** The types whose values are written as bare names. */
+const BARE_NAME_TYPES = ["State", "Quest"];
 
-export class Deeds {
+/** Reads and writes the calls of one state, or of the top level. Reading gives undefined for any other code. */
+export class KnownCalls {
   constructor(
-    private readonly offers: Offers,
+    private readonly templates: CallTemplates,
     private readonly state: StateNode | undefined,
   ) {}
 
   action(node: Statement): CallReading | undefined {
     if (this.holdsComment(node)) return undefined;
     if (node.kind === "changeState") {
-      const offer = this.offerFor({ name: "ChangeState", args: {} });
+      const template = this.templateFor({ name: "ChangeState", args: {} });
       return {
-        offer,
-        deed: { name: offer.name, args: { state: node.state.text } },
-        places: new Map([["state", node.state]]),
+        template,
+        call: { name: template.name, args: { state: node.state.text } },
+        valueRanges: new Map([["state", node.state]]),
       };
     }
     if (node.kind !== "expression" || node.expression.kind !== "call") return undefined;
-    const call = node.expression;
+    const outer = node.expression;
     const wrapper = (["WaitUntil", "Broadcast"] as const).find((name) =>
-      this.offers.unit.isBuiltIn(call, name, this.state),
+      this.templates.unit.isBuiltIn(outer, name, this.state),
     );
-    if (!wrapper) return this.call(call, "action");
-    const [only, other] = call.arguments;
+    if (!wrapper) return this.readCall(outer, "action");
+    const [only, other] = outer.arguments;
     const inner =
       !only || other
         ? undefined
         : wrapper === "WaitUntil"
           ? this.condition(only.value)
-          : this.call(only.value, "event");
-    return inner && { ...inner, deed: { ...inner.deed, wrapper } };
+          : this.readCall(only.value, "event");
+    return inner && { ...inner, call: { ...inner.call, wrapper } };
   }
 
   condition(node: Expression): CallReading | undefined {
     if (this.holdsComment(node)) return undefined;
-    if (node.kind !== "unary" || node.operator.text !== "!") return this.call(node, "condition");
-    const inner = this.call(node.operand, "condition");
-    return inner && { ...inner, deed: { ...inner.deed, isNegated: true } };
+    if (node.kind !== "unary" || node.operator.text !== "!") return this.readCall(node, "condition");
+    const inner = this.readCall(node.operand, "condition");
+    return inner && { ...inner, call: { ...inner.call, isNegated: true } };
   }
 
-  /** Throws unless it is of that use. An action may also wrap a condition or an event. */
-  write(deed: Deed, use: "action" | "condition"): string {
-    const offer = this.offerFor(deed);
+  /** Returns a call's text, and throws unless its template has that use. An action may wrap a condition or an event. */
+  write(call: Deed, use: "action" | "condition"): string {
+    const template = this.templateFor(call);
     const wanted =
-      use === "action" && deed.wrapper ? { WaitUntil: "condition", Broadcast: "event" }[deed.wrapper] : use;
-    if (offer.use !== wanted || (deed.isNegated && wanted !== "condition") || (deed.wrapper && use !== "action"))
-      throw new Unfit(`${deed.name} cannot be used there`);
-    const stranger = Object.keys(deed.args).find((name) => !offer.parameters.some((each) => each.name === name));
-    if (stranger !== undefined) throw new Unfit(`${deed.name} has no parameter ${stranger}`);
-    const given = offer.parameters.filter(({ name }) => deed.args[name] !== undefined);
+      use === "action" && call.wrapper ? { WaitUntil: "condition", Broadcast: "event" }[call.wrapper] : use;
+    if (template.use !== wanted || (call.isNegated && wanted !== "condition") || (call.wrapper && use !== "action"))
+      throw new Unfit(`${call.name} cannot be used there`);
+    const unknownName = Object.keys(call.args).find((name) => !template.parameters.some((each) => each.name === name));
+    if (unknownName !== undefined) throw new Unfit(`${call.name} has no parameter ${unknownName}`);
+    const given = template.parameters.filter(({ name }) => call.args[name] !== undefined);
     const args = given.map(
-      ({ name, type }) => `${offer.parameters.length > 1 ? `${name}: ` : ""}${textOf(deed.args[name], type, name)}`,
+      ({ name, type }) => `${template.parameters.length > 1 ? `${name}: ` : ""}${textOf(call.args[name], type, name)}`,
     );
-    const call = `${deed.isNegated ? "!" : ""}${deed.name}(${args.join(", ")})`;
-    return deed.wrapper ? `${deed.wrapper}(${call})` : call;
+    const text = `${call.isNegated ? "!" : ""}${call.name}(${args.join(", ")})`;
+    return call.wrapper ? `${call.wrapper}(${text})` : text;
   }
 
-  private offerFor({ name, wrapper }: Deed): Offer {
-    const offer = this.offers.find(name, this.state, wrapper === "Broadcast");
-    if (offer) return offer;
+  private templateFor({ name, wrapper }: Deed): Offer {
+    const template = this.templates.find(name, this.state, wrapper === "Broadcast");
+    if (template) return template;
     throw new Unfit(`there is no ${name} to call here`);
   }
 
-  private call(node: Expression, use: Offer["use"]): CallReading | undefined {
+  private readCall(node: Expression, use: Offer["use"]): CallReading | undefined {
     if (node.kind !== "call" || node.target) return undefined;
-    const offer = this.offers.find(node.name.text, this.state, use === "event");
-    if (offer?.use !== use) return undefined;
+    const template = this.templates.find(node.name.text, this.state, use === "event");
+    if (template?.use !== use) return undefined;
     const given = node.arguments.map(({ name, value }: Argument, i) => {
-      const parameter = name ? offer.parameters.find((each) => each.name === name.text) : offer.parameters[i];
-      return { name: parameter?.name ?? "", place: value, value: parameter && this.value(value, parameter.type) };
+      const parameter = name ? template.parameters.find((each) => each.name === name.text) : template.parameters[i];
+      return { name: parameter?.name ?? "", range: value, value: parameter && this.value(value, parameter.type) };
     });
     if (given.some(({ value }) => value === undefined)) return undefined;
     const args = Object.fromEntries(given.map(({ name, value }) => [name, value]));
-    return { offer, deed: { name: offer.name, args }, places: new Map(given.map(({ name, place }) => [name, place])) };
+    return {
+      template,
+      call: { name: template.name, args },
+      valueRanges: new Map(given.map(({ name, range }) => [name, range])),
+    };
   }
 
-  /** Undefined unless it is written out, as that very type. */
+  /** Returns an argument's value, or undefined unless it is written out as a constant of that type. */
   private value(node: Expression, type: Type): unknown {
-    if (NAMED.includes(type)) return node.kind === "name" ? node.text : undefined;
+    if (BARE_NAME_TYPES.includes(type)) return node.kind === "name" ? node.text : undefined;
     const item = itemOf(type);
     if (item) {
       const items = node.kind === "list" ? node.items.map((each) => this.value(each, item)) : [undefined];
@@ -110,29 +116,38 @@ export class Deeds {
     return literal === null ? null : node.kind === "call" ? this.key(node, type) : undefined;
   }
 
+  /** Returns the key in a lookup such as `Weapon("axe")`, or the id in `Find("door")`. */
   private key({ target, name, arguments: [first, second] }: Call, type: Type): string | undefined {
-    const meant = this.offers.unit.meaningOf(name.text, this.state).kind === (type === "Entity" ? "built-in" : "other");
+    const meant =
+      this.templates.unit.meaningOf(name.text, this.state).kind === (type === "Entity" ? "built-in" : "asset");
     const isLookup = !target && !second && meant && name.text === lookupOf(type);
     return isLookup && first?.value.kind === "literal" && typeof first.value.value === "string"
       ? first.value.value
       : undefined;
   }
 
-  /** Rewriting it could lose that. */
+  /**
+   * Tells whether a comment is inside the range. Such a call is not a known one, since a rewrite could lose the
+   * comment.
+   */
   private holdsComment({ start, end }: Range): boolean {
-    const { comments } = this.offers.unit.file;
+    const { comments } = this.templates.unit.file;
     return indexAt(comments, start) !== indexAt(comments, end);
   }
 }
 
+/** Returns the function that looks up a value of the type: the content type's name, or `Find` for an entity. */
 function lookupOf(type: Type): string {
   return contentPathOf(type)[0] ?? "Find";
 }
 
+/**
+ * Returns a value as script text, and throws if it does not fit the type. `name` is the parameter, for that message.
+ */
 export function textOf(value: unknown, type: Type, name: string): string {
   const item = itemOf(type);
   const width = widthOf(type);
-  if (NAMED.includes(type)) return checkedName(value);
+  if (BARE_NAME_TYPES.includes(type)) return checkedName(value);
   if (Array.isArray(value) && item) return `[${value.map((each) => textOf(each, item, name)).join(", ")}]`;
   if (Array.isArray(value) && width > 1 && value.length === width)
     return `${type}(${value.map((each) => textOf(each, "Number", name)).join(", ")})`;
@@ -144,19 +159,20 @@ export function textOf(value: unknown, type: Type, name: string): string {
   throw new Unfit(`${name} cannot be ${JSON.stringify(value)}`);
 }
 
-export function sentenceOf({ deed: { name, args, wrapper, isNegated }, offer }: CallReading): string {
+/** Returns the sentence that shows a call. Arguments that the template does not mention follow it in brackets. */
+export function sentenceOf({ call: { name, args, wrapper, isNegated }, template }: CallReading): string {
   const words = new Map(
-    offer.parameters.map((each) => [each.name, wordsFor(args[each.name] ?? each.default, each.type)]),
+    template.parameters.map((each) => [each.name, wordsFor(args[each.name] ?? each.default, each.type)]),
   );
   const listed = (names: string[]) => names.map((each) => `${each}: ${words.get(each)}`).join(", ");
-  const filled = offer.sentence
+  const filled = template.sentence
     .replace(/\s*\n/g, " ")
-    .replace(/\{([^{}]+)\}/g, (whole, each) => words.get(each) ?? whole);
-  const unsaid = listed(Object.keys(args).filter((each) => !offer.sentence.includes(`{${each}}`)));
-  const own = `${filled || name}${unsaid && ` (${unsaid})`}`;
-  if (offer.use === "action") return own;
-  if (offer.use === "event") return `Tell everyone: ${own}`;
-  const claim = own.replace(/^Whether /, "");
-  if (wrapper) return `Wait ${isNegated ? "while" : "until"} ${claim}`;
-  return isNegated ? `Not: ${claim}` : claim;
+    .replace(/\{([^{}]+)\}/g, (placeholder, each) => words.get(each) ?? placeholder);
+  const unmentioned = listed(Object.keys(args).filter((each) => !template.sentence.includes(`{${each}}`)));
+  const sentence = `${filled || name}${unmentioned && ` (${unmentioned})`}`;
+  if (template.use === "action") return sentence;
+  if (template.use === "event") return `Tell everyone: ${sentence}`;
+  const condition = sentence.replace(/^Whether /, "");
+  if (wrapper) return `Wait ${isNegated ? "while" : "until"} ${condition}`;
+  return isNegated ? `Not: ${condition}` : condition;
 }

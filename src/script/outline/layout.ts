@@ -1,21 +1,21 @@
-// Splices that put text into a script and take it out, in the layout that is there, and leave its comments.
-
+// Makes the splices that insert and remove script text. They follow the file's own indentation and line ends, and keep
+// its comments, so that an edit changes no more than it must.
 import type { Range } from "../../diagnostics/source-text.js";
 import { descriptionOf, indexAt, type ScriptFile, type Word } from "../syntax/tree.js";
 
-/** Its text takes the place of its range. */
+/** An edit of a text: `text` replaces the range. */
 export type Splice = Word;
 
 export class ScriptLayout {
   readonly text: string;
   readonly lineEnd: string;
-  /** One level of indentation. */
-  readonly step: string;
+  /** One level of indentation, as the file writes it. */
+  readonly indentUnit: string;
 
   constructor(readonly file: ScriptFile) {
     this.text = file.source.text;
     this.lineEnd = /\r\n?|\n/.exec(this.text)?.[0] ?? "\n";
-    this.step = /^(\t| {1,4}(?! ))(?=[\p{L}/])/mu.exec(this.text)?.[0] ?? "  ";
+    this.indentUnit = /^(\t| {1,4}(?! ))(?=[\p{L}/])/mu.exec(this.text)?.[0] ?? "  ";
   }
 
   textOf({ start, end }: Range): string {
@@ -34,8 +34,8 @@ export class ScriptLayout {
     return this.text.slice(this.lineOf(offset).start, offset).trim() === "";
   }
 
-  /** With the semicolon that follows it. */
-  whole({ start, end }: Range): Range {
+  /** Returns the range together with the semicolon that follows it, if there is one. */
+  withSemicolon({ start, end }: Range): Range {
     const next = this.file.tokens[indexAt(this.file.tokens, end)];
     return { start, end: next?.text === ";" && !this.hasComment({ start: end, end: next.start }) ? next.end : end };
   }
@@ -44,7 +44,7 @@ export class ScriptLayout {
     return indexAt(this.file.comments, start) !== indexAt(this.file.comments, end);
   }
 
-  /** Only comments follow on its line, and end there. */
+  /** Tells whether the rest of the line has only spaces, and comments that end on that line. */
   endsLine(offset: number): boolean {
     const { tokens, comments } = this.file;
     const { end } = this.lineOf(offset);
@@ -52,7 +52,7 @@ export class ScriptLayout {
     return (tokens[indexAt(tokens, offset)]?.start ?? end) >= end && (!last || last.end <= end);
   }
 
-  /** The comments that stand on lines of their own, straight above the line of `offset`. */
+  /** Returns the comments that are on lines of their own, directly above the line of `offset`. */
   commentsAbove(offset: number): Word[] {
     const { comments } = this.file;
     const above: Word[] = [];
@@ -66,9 +66,9 @@ export class ScriptLayout {
     return above;
   }
 
-  /** Whole lines, from the comments above it to the end of its last. Undefined if it shares a line with other code. */
+  /** Returns a node's whole lines, with the comments above it, or undefined if it shares a line with other code. */
   linesOf(node: Range): Range | undefined {
-    const { end } = this.whole(node);
+    const { end } = this.withSemicolon(node);
     if (!this.startsLine(node.start) || !this.endsLine(end)) return undefined;
     return {
       start: this.lineOf(this.commentsAbove(node.start)[0]?.start ?? node.start).start,
@@ -76,37 +76,37 @@ export class ScriptLayout {
     };
   }
 
-  /** `lines` go among the items of the braces, before the one at `index`. `gap` is a line to put between. */
+  /** Inserts `lines` among the items in the braces, before the item at `index`. `hasGap` asks for a blank line too. */
   insert(braces: Range, items: readonly Range[], index: number, lines: readonly string[], hasGap = false): Splice[] {
     const { lineEnd } = this;
     const [before, after] = [items[index - 1], items[index]];
     const gap = hasGap ? lineEnd : "";
     const indented = (indent: string) => lines.map((line) => line && indent + line).join(lineEnd);
     const [above, below] = [before && this.linesOf(before), after && this.linesOf(after)];
-    if (before && above) return [at(above.end, gap + lineEnd + indented(this.indentAt(before.start)))];
-    if (after && below) return [at(below.start, indented(this.indentAt(after.start)) + lineEnd + gap)];
+    if (before && above) return [insertAt(above.end, gap + lineEnd + indented(this.indentAt(before.start)))];
+    if (after && below) return [insertAt(below.start, indented(this.indentAt(after.start)) + lineEnd + gap)];
 
-    // The braces are opened out, with each item on a line of its own.
+    // No neighbour has lines of its own, so the block is reformatted with each item on its own line.
     const outer = this.indentAt(braces.start);
-    const indent = outer + this.step;
+    const indent = outer + this.indentUnit;
     const close = braces.end - 1;
     const spaceBefore = (offset: number) => ({ start: this.text.slice(0, offset).trimEnd().length, end: offset });
     const breakAt = (offset: number, own: string): Splice[] =>
       this.startsLine(offset) ? [] : [{ ...spaceBefore(offset), text: lineEnd + own }];
-    const place =
+    const offset =
       after && this.startsLine(after.start)
         ? (this.commentsAbove(after.start)[0] ?? after).start
         : (after?.start ?? close);
     return [
-      at(spaceBefore(place).start, lineEnd + indented(indent)),
+      insertAt(spaceBefore(offset).start, lineEnd + indented(indent)),
       ...items.flatMap(({ start }) => breakAt(start, indent)),
       ...breakAt(close, outer),
     ];
   }
 
-  /** With its line, if nothing else is on that. */
+  /** Removes a node, and also its line if nothing else is on that line. */
   remove(node: Range): Splice {
-    const { start, end } = this.whole(node);
+    const { start, end } = this.withSemicolon(node);
     const [first, last] = [this.lineOf(start), this.lineOf(end)];
     const isLast = this.text.slice(end, last.end).trim() === "";
     if (this.startsLine(start) && isLast) return this.removeLines({ start: first.start, end: last.end });
@@ -119,7 +119,9 @@ export class ScriptLayout {
     };
   }
 
-  /** With a blank line that would be left doubled, or at an edge. */
+  /**
+   * Removes whole lines, and also a blank line that would be left doubled, or at the edge of a block or of the file.
+   */
   removeLines({ start, end }: Range): Splice {
     const { text } = this;
     const [, own = "", blank = ""] = /^(\r\n?|\n)?([ \t]*(?:\r\n?|\n))?/.exec(text.slice(end, end + 200)) ?? [];
@@ -131,17 +133,20 @@ export class ScriptLayout {
     return { start: previous && above === "" && isAtEnd ? previous.start : start, end: to, text: "" };
   }
 
-  /** From the comments above it, even where other code follows on its last line. */
+  /**
+   * Returns the range with the comments above it. Unlike `linesOf`, this works where other code shares the last line.
+   */
   withComments({ start, end }: Range): Range {
     return { start: (this.startsLine(start) ? this.commentsAbove(start)[0]?.start : undefined) ?? start, end };
   }
 
+  /** Removes a node together with the comments above it. */
   removeDeclaration(node: Range): Splice {
     const lines = this.linesOf(node);
     return lines ? this.removeLines(lines) : this.remove(this.withComments(node));
   }
 
-  /** Puts `///` lines in place of those above the node. */
+  /** Replaces the `///` lines above a node with the description. */
   describe(node: Range, description: string): Splice {
     const count = descriptionOf(this.file, node) === "" ? 0 : descriptionOf(this.file, node).split("\n").length;
     const start = count === 0 ? node.start : (this.commentsAbove(node.start).at(-count)?.start ?? node.start);
@@ -152,6 +157,7 @@ export class ScriptLayout {
   }
 }
 
-export function at(offset: number, text: string): Splice {
+/** Returns the splice that inserts text at an offset. */
+export function insertAt(offset: number, text: string): Splice {
   return { start: offset, end: offset, text };
 }

@@ -1,40 +1,43 @@
-// A quest or a script as an editor shows it, and the commands that change it. All of it is plain data.
+// The outline of a quest or a script, as the quest editor shows it, and the commands that change it. Outlines and
+// commands are plain data, since they travel between the studio and its server.
 import type { Type } from "../../runtime/format/bytecode/types.js";
 
-/** A script has the key that it has as an asset. */
+/** What an outline is of: a quest by its name, or a script by its key as an asset. */
 export type OutlineSubject = { readonly quest: string } | { readonly script: string };
 
-/** A call whose arguments are all written out. */
+/** A call that the editor understands: it has a template, and all its arguments are written out as constants. */
 export interface Deed {
   readonly name: string;
-  /** By name. A vector is a list, an asset its key, an entity its id, and a state or a quest its name. */
+  /**
+   * The arguments by name. A vector is a list, an asset is its key, an entity its id, and a state or quest its name.
+   */
   readonly args: Readonly<Record<string, unknown>>;
-  /** The built-in that the call stands in. */
+  /** The built-in that has this call as its argument. */
   readonly wrapper?: "WaitUntil" | "Broadcast" | undefined;
-  /** Of a condition. */
+  /** Whether the call is a condition with `!` before it. */
   readonly isNegated?: boolean | undefined;
 }
 
-/** Something that can be called. */
+/** The template of a call that the editor can write: a native, an event, a built-in or a function of the script. */
 export interface Offer {
   readonly name: string;
   readonly use: "action" | "condition" | "event";
-  /** With `{parameter}` where a value goes. */
+  /** The words that the editor shows for the call, with `{parameter}` where an argument goes. */
   readonly sentence: string;
-  /** Beside scripts' own types there are `State` and `Quest`. */
+  /** The parameters. Their types are those of scripts, and also `State` and `Quest`. */
   readonly parameters: readonly {
     readonly name: string;
     readonly type: Type;
     readonly default?: unknown;
-    /** Its default is worked out at each call. */
+    /** Whether the default is an expression that is evaluated at each call, and so cannot be shown as a value. */
     readonly isComputed?: boolean;
   }[];
 }
 
-/** Without `deed` and `branches`, the editor does not understand it. */
+/** A statement, a condition or a variable. If it has no known call and no branches, the editor shows it as code. */
 export interface Item {
   readonly source: string;
-  /** The comments above it, without their marks. */
+  /** The comments above the item, without their `//` or other markers. */
   readonly comment: string;
   readonly line: number;
   readonly lastLine: number;
@@ -42,21 +45,22 @@ export interface Item {
   readonly sentence?: string;
 }
 
+/** A statement of a function. */
 export interface Action extends Item {
   readonly isOff: boolean;
-  /** Of an `if` or a loop. */
+  /** The blocks of an `if` or a loop. */
   readonly branches?: readonly { readonly heading: string; readonly actions: readonly Action[] }[];
 }
 
 export interface FunctionOutline {
   readonly name: string;
   readonly heading: string;
-  /** Its own `///` comment, or else its event's. */
+  /** The function's `///` comment, or else that of the event which it handles. */
   readonly description: string;
   readonly actions: readonly Action[];
 }
 
-/** A state, or with no name the top level. */
+/** A state, or the top level, whose name is empty. */
 export interface LevelOutline {
   readonly name: string;
   readonly description: string;
@@ -64,31 +68,33 @@ export interface LevelOutline {
   readonly lastLine: number;
   readonly variables: readonly Item[];
   readonly functions: readonly FunctionOutline[];
-  /** Without `to`, the quest finishes. */
+  /** The ways out, each with the handler that takes it. If `to` is undefined, the quest finishes. */
   readonly exits: readonly { readonly to: string | undefined; readonly by: string }[];
-  /** Its own functions. */
+  /** The templates for the functions that this level declares. */
   readonly offers: readonly Offer[];
 }
 
 export interface Outline {
   readonly file: string;
-  /** Of the file's text. A command that counts items is refused for another version. */
+  /** A digest of the file's text. A command that gives items by index is refused if its version differs. */
   readonly version: string;
-  /** The file has a syntax error. */
+  /** Whether the file has a syntax error, which rules out editing. */
   readonly isReadOnly: boolean;
   readonly isOff: boolean;
-  /** What `&&` joins in its `When`. */
+  /** The conditions that `&&` joins in the quest's `When`. */
   readonly conditions: readonly Item[];
   readonly top: LevelOutline;
   readonly states: readonly LevelOutline[];
+  /** The templates for natives, events and built-ins, which every level can call. */
   readonly offers: readonly Offer[];
 }
 
-/** `path` is an action's index, after an index and a branch for each block around it. */
+/** The address of an action in an outline. */
 export interface ActionPlace {
-  /** Empty for the top level. */
+  /** The state's name, or "" for the top level. */
   readonly state: string;
   readonly function: string;
+  /** A statement's index and a branch's index for each block around the action, and then the action's own index. */
   readonly path: readonly number[];
 }
 
@@ -102,7 +108,7 @@ export type OutlineEdit =
       ))
   | { readonly op: "addState" | "removeState"; readonly state: string }
   | { readonly op: "renameState"; readonly state: string; readonly name: string }
-  /** With an empty `state`, it describes the quest. */
+  /** Sets a state's description, or the quest's if `state` is empty. */
   | { readonly op: "describe"; readonly state: string; readonly text: string }
   | { readonly op: "addCondition"; readonly deed: Deed }
   | { readonly op: "removeCondition"; readonly index: number }
@@ -111,7 +117,7 @@ export type OutlineEdit =
 
 export type StoryCommand =
   | (OutlineEdit & { readonly subject: OutlineSubject; readonly version?: string | undefined })
-  /** It takes the place of any link from one of `after` to one of `before`. */
+  /** Adds a quest, which replaces any direct link from one of `after` to one of `before`. */
   | {
       readonly op: "addQuest";
       readonly name: string;
@@ -119,10 +125,10 @@ export type StoryCommand =
       readonly after: readonly string[];
       readonly before: readonly string[];
     }
-  /** Those that waited for it then wait for what it waited for. */
+  /** Removes a quest. The quests that waited for it then wait for the ones that it waited for. */
   | { readonly op: "removeQuest"; readonly quest: string }
   | { readonly op: "renameQuest"; readonly quest: string; readonly name: string }
   | { readonly op: "moveQuest"; readonly quest: string; readonly sector: string };
 
-/** An edit that cannot be made. */
+/** The error for an edit that cannot be made. Its message is shown to the user. */
 export class Unfit extends Error {}

@@ -1,9 +1,11 @@
-// The names that an editor may write.
+// Checks a name before the editor writes it into a script.
 import { Unfit } from "./model.js";
 
+/** The keywords of syntax/tokens.ts. They are repeated here because importing that file would load Chevrotain. */
 const RESERVED =
   /^(State|Function|Number|Bool|String|Vec[23]|Entity|On(Enter|Update|Exit)|ChangeState|if|else|return|true|false|null)$/;
 
+/** Returns the name, and throws if it is not an identifier or is a keyword. */
 export function checkedName(name: unknown): string {
   if (typeof name !== "string" || !/^[\p{L}_][\p{L}\p{M}\p{N}_]*$/u.test(name))
     throw new Unfit(

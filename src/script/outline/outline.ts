@@ -1,8 +1,7 @@
 // Reads the outline of a quest or a script from its syntax tree.
-
 import type { Range } from "../../diagnostics/source-text.js";
 import type { DescribedBinding } from "../declarations.js";
-import { Flow } from "../quests/flow.js";
+import { FlowGraph } from "../quests/flow.js";
 import type { Unit } from "../quests/unit.js";
 import {
   type Block,
@@ -12,24 +11,24 @@ import {
   type Statement,
   type StateNode,
 } from "../syntax/tree.js";
-import { type CallReading, Deeds, sentenceOf } from "./known-calls.js";
+import { CallTemplates } from "./call-templates.js";
+import { type CallReading, KnownCalls, sentenceOf } from "./known-calls.js";
 import { ScriptLayout } from "./layout.js";
 import type { Action, Item, LevelOutline, Outline } from "./model.js";
-import { Offers } from "./offers.js";
 
 export class OutlineReader {
   readonly layout: ScriptLayout;
-  readonly offers: Offers;
+  readonly templates: CallTemplates;
 
   constructor(
     readonly unit: Unit,
     private readonly bindings: ReadonlyMap<string, DescribedBinding>,
   ) {
     this.layout = new ScriptLayout(unit.file);
-    this.offers = new Offers(unit, bindings);
+    this.templates = new CallTemplates(unit, bindings);
   }
 
-  /** What `&&` joins in the `When`. */
+  /** The conditions that `&&` joins in the quest's `When`, in the order in which they are written. */
   get conditions(): Expression[] {
     const conditions: Expression[] = [];
     let rest = this.unit.when?.condition;
@@ -37,44 +36,45 @@ export class OutlineReader {
     return rest ? [rest, ...conditions.reverse()] : [];
   }
 
-  deedsIn(state: StateNode | undefined): Deeds {
-    return new Deeds(this.offers, state);
+  knownCallsIn(state: StateNode | undefined): KnownCalls {
+    return new KnownCalls(this.templates, state);
   }
 
-  /** Whether that place is in an action or a condition that the editor could rewrite. */
-  understands(place: Range): boolean {
-    const holds = ({ start, end }: Range) => start <= place.start && place.end <= end;
-    const state = this.unit.states.find(holds);
-    const deeds = this.deedsIn(state);
+  /** Tells whether a range is inside an action or a condition that the editor could rewrite. */
+  understands(range: Range): boolean {
+    const contains = ({ start, end }: Range) => start <= range.start && range.end <= end;
+    const state = this.unit.states.find(contains);
+    const knownCalls = this.knownCallsIn(state);
     const inBlock = (block: Block | undefined): boolean => {
-      const node = block?.statements.map(withoutOff).find(holds);
-      return !!node && (!!deeds.action(node) || inBlock(blocksOf(node).find(holds)));
+      const node = block?.statements.map(withoutOff).find(contains);
+      return !!node && (!!knownCalls.action(node) || inBlock(blocksOf(node).find(contains)));
     };
-    const condition = this.conditions.find(holds);
+    const condition = this.conditions.find(contains);
     return condition
-      ? !!deeds.condition(condition)
-      : inBlock([...this.unit.functionsOf(state).values()].find(holds)?.body);
+      ? !!knownCalls.condition(condition)
+      : inBlock([...this.unit.functionsOf(state).values()].find(contains)?.body);
   }
 
   outline(): Omit<Outline, "version" | "isReadOnly"> {
     const { unit } = this;
-    const flow = new Flow(unit);
-    const bare = (node: Expression): Expression => (node.kind === "group" ? bare(node.inner) : node);
+    const flow = new FlowGraph(unit);
+    const withoutBrackets = (node: Expression): Expression =>
+      node.kind === "group" ? withoutBrackets(node.inner) : node;
     const isFirstOnLine = (node: Expression, i: number, all: Expression[]) =>
       i === 0 || this.layout.lineOf(node.start).start > (all[i - 1] as Range).end;
     return {
       file: unit.file.source.file,
       isOff: !!unit.quest?.isOff,
       conditions: this.conditions.map((node, i, all) =>
-        this.item(bare(node), this.deedsIn(undefined).condition(node), isFirstOnLine(node, i, all)),
+        this.item(withoutBrackets(node), this.knownCallsIn(undefined).condition(node), isFirstOnLine(node, i, all)),
       ),
       top: this.level(undefined, flow),
       states: unit.states.map((state) => this.level(state, flow)),
-      offers: this.offers.shared,
+      offers: this.templates.shared,
     };
   }
 
-  private level(state: StateNode | undefined, flow: Flow): LevelOutline {
+  private level(state: StateNode | undefined, flow: FlowGraph): LevelOutline {
     const { unit, layout } = this;
     const node = state ?? unit.quest;
     const own = unit.functionsOf(state);
@@ -90,23 +90,23 @@ export class OutlineReader {
         name,
         heading: layout.textOf({ start: each.start, end: each.body.start }).trim(),
         description: descriptionOf(unit.file, each) || (this.bindings.get(name)?.description ?? ""),
-        actions: this.actions(each.body, this.deedsIn(state)),
+        actions: this.actions(each.body, this.knownCallsIn(state)),
       })),
       exits: exits.map(({ to, by }) => ({ to: to?.name.text, by })),
-      offers: this.offers.ownOf(state),
+      offers: this.templates.ownOf(state),
     };
   }
 
-  private actions({ statements }: Block, deeds: Deeds): Action[] {
-    return statements.map((whole) => {
-      const node = withoutOff(whole);
+  private actions({ statements }: Block, knownCalls: KnownCalls): Action[] {
+    return statements.map((statement) => {
+      const node = withoutOff(statement);
       const blocks = blocksOf(node);
       const branches = blocks.map((block, i) => ({
         heading: this.layout.textOf({ start: blocks[i - 1]?.end ?? node.start, end: block.start }).trim(),
-        actions: this.actions(block, deeds),
+        actions: this.actions(block, knownCalls),
       }));
-      const item = this.item(node, deeds.action(node), this.layout.startsLine(whole.start));
-      return { ...item, isOff: whole !== node, ...(blocks.length > 0 && { branches }) };
+      const item = this.item(node, knownCalls.action(node), this.layout.startsLine(statement.start));
+      return { ...item, isOff: statement !== node, ...(blocks.length > 0 && { branches }) };
     });
   }
 
@@ -116,7 +116,7 @@ export class OutlineReader {
       source: this.layout.textOf(node).replace(/\r\n?/g, "\n"),
       comment: comments.map(({ text }) => text.replace(/^\/\/+|^\/\*+|\*+\/$/g, "").trim()).join("\n"),
       ...this.linesOf(node),
-      ...(reading && { deed: reading.deed, sentence: sentenceOf(reading) }),
+      ...(reading && { deed: reading.call, sentence: sentenceOf(reading) }),
     };
   }
 
@@ -125,6 +125,7 @@ export class OutlineReader {
   }
 }
 
+/** Returns the statement that is under any `Off` prefixes. */
 export function withoutOff(node: Statement): Statement {
   return node.kind === "off" ? withoutOff(node.statement) : node;
 }

@@ -1,5 +1,4 @@
-// Edits of states.
-
+// Turns the edits of states into splices: add, rename and remove.
 import type { Range } from "../../diagnostics/source-text.js";
 import type { Unit } from "../quests/unit.js";
 import {
@@ -12,18 +11,19 @@ import {
   type StateNode,
   type Word,
 } from "../syntax/tree.js";
-import { at, type Splice } from "./layout.js";
+import { insertAt, type Splice } from "./layout.js";
 import { Unfit } from "./model.js";
 import { checkedName } from "./names.js";
 import { blocksOf, type OutlineReader, withoutOff } from "./outline.js";
 
-/** Undefined for the top level. */
+/** Returns the state of that name, or undefined for "", which means the top level. Throws for any other name. */
 export function levelOf(unit: Unit, name: string): StateNode | undefined {
   const state = unit.state(name);
   if (state || name === "") return state;
   throw new Unfit(`there is no state ${name}`);
 }
 
+/** Returns the range of a state's or a quest's body, with its braces. */
 export function bracesOf({ tokens }: ScriptFile, { name, end }: StateNode | QuestNode): Range {
   return { start: (tokens[indexAt(tokens, name.end)] as Word).start, end };
 }
@@ -34,30 +34,34 @@ export function addState({ unit, layout }: OutlineReader, name: string): Splice[
   const line = `State ${name} { }`;
   if (quest) return layout.insert(bracesOf(file, quest), quest.members, quest.members.length, [line], true);
   const end = layout.text.trimEnd().length;
-  return [at(end, (end > 0 ? layout.lineEnd.repeat(2) : "") + line)];
+  return [insertAt(end, (end > 0 ? layout.lineEnd.repeat(2) : "") + line)];
 }
 
 export function renameState({ unit }: OutlineReader, state: StateNode, name: string): Splice[] {
   if (name !== state.name.text) refuseTaken(unit, name);
-  return [state.name, ...waysInto(unit, state)].map(({ start, end }) => ({ start, end, text: name }));
+  return [state.name, ...referencesTo(unit, state)].map(({ start, end }) => ({ start, end, text: name }));
 }
 
 export function removeState(reader: OutlineReader, state: StateNode): Splice[] {
   const { unit, layout } = reader;
-  const way = waysInto(unit, state).find(({ start }) => start < state.start || start > state.end);
-  if (way) throw new Unfit(`line ${layout.lineOf(way.start).number} goes to ${state.name.text}; change that first`);
+  const reference = referencesTo(unit, state).find(({ start }) => start < state.start || start > state.end);
+  if (reference)
+    throw new Unfit(`line ${layout.lineOf(reference.start).number} goes to ${state.name.text}; change that first`);
   refuseCode(reader, state);
   return [layout.removeDeclaration(state)];
 }
 
-/** For what is to be removed with all that is in it. */
+/**
+ * Throws if a state or a quest holds code that the editor does not understand, since removing it would lose the code.
+ */
 export function refuseCode(reader: OutlineReader, node: StateNode | QuestNode): void {
   const state = node.kind === "state" ? node : undefined;
-  const deeds = reader.deedsIn(state);
+  const knownCalls = reader.knownCallsIn(state);
   const code = node.members.flatMap((member): Range[] => {
     if (member.kind === "state") refuseCode(reader, member);
-    if (member.kind === "when") return reader.conditions.filter((each) => !deeds.condition(each));
-    if (member.kind === "function") return member.body.statements.filter((each) => !deeds.action(withoutOff(each)));
+    if (member.kind === "when") return reader.conditions.filter((each) => !knownCalls.condition(each));
+    if (member.kind === "function")
+      return member.body.statements.filter((each) => !knownCalls.action(withoutOff(each)));
     return member.kind === "state" ? [] : [member];
   });
   if (!code[0]) return;
@@ -69,8 +73,8 @@ function refuseTaken(unit: Unit, name: string): void {
   if (unit.state(checkedName(name))) throw new Unfit(`there is a state ${name} already`);
 }
 
-/** The name in each `ChangeState` that leads there. */
-function waysInto(unit: Unit, state: StateNode): Word[] {
+/** Returns the state's name in each `ChangeState` that leads to it. */
+function referencesTo(unit: Unit, state: StateNode): Word[] {
   const inBlock = ({ statements }: Block): Word[] =>
     statements
       .map(withoutOff)

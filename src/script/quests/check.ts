@@ -1,17 +1,18 @@
-// The checks that need only one quest, and the facts that those of the whole story need.
+// Runs the checks that need only one quest, and collects the facts that the checks of the whole quest graph need.
 import { note } from "../../diagnostics/diagnostic.js";
 import { quote } from "../../diagnostics/phrases.js";
-import type { FileContext } from "../check/context.js";
+import type { ScriptContext } from "../check/context.js";
 import { descriptionOf, type Expression, partsOf, type QuestNode, questNamedBy } from "../syntax/tree.js";
-import { Flow } from "./flow.js";
+import { FlowGraph } from "./flow.js";
 import { findOpenPairs } from "./pairs.js";
-import type { Logic, Need, QuestFacts } from "./story.js";
-import { type Lookups, Unit } from "./unit.js";
+import type { QuestFacts, QuestNeed, StaticCondition } from "./story.js";
+import { Unit, type UnitQueries } from "./unit.js";
 
-const MARKS_AT_EACH_END = 5;
+/** A diagnostic shows this many steps from each end of a long path. */
+const STEPS_AT_EACH_END = 5;
 
-/** Unless the file `isWhole`, its paths are not known, and nothing is said of them. */
-export function checkQuests(quests: readonly FileContext[], isWhole: boolean): QuestFacts[] {
+/** Checks a file's quests. Unless the file `isFullyChecked`, its paths are not known, and nothing is said of them. */
+export function checkQuests(quests: readonly ScriptContext[], isFullyChecked: boolean): QuestFacts[] {
   const seen = new Map<string, QuestNode>();
   return quests.map((script) => {
     const { file } = script;
@@ -22,33 +23,36 @@ export function checkQuests(quests: readonly FileContext[], isWhole: boolean): Q
       script.error("duplicate-name", quest.name, `two quests are called ${quote(name)}`, other);
     }
     seen.set(name, quest);
-    const unit = new Unit(file, quest, lookupsOf(script));
+    const unit = new Unit(file, quest, queriesOf(script));
     const { condition } = unit.when ?? {};
     return {
       ...{ name, start, end, isOff: quest.isOff, description: descriptionOf(file, quest) },
       line: script.line(quest),
       lastLine: script.line({ start: quest.end, end: quest.end }),
       needs: condition ? needsIn(unit, condition) : [],
-      when: condition ? (isWhole ? logicOf(unit, condition) : null) : true,
-      canFinish: !isWhole || checkCourse(script, new Flow(unit)),
+      when: condition ? (isFullyChecked ? staticConditionOf(unit, condition) : null) : true,
+      canFinish: !isFullyChecked || checkPaths(script, new FlowGraph(unit)),
     };
   });
 }
 
-function lookupsOf(script: FileContext): Lookups {
+function queriesOf(script: ScriptContext): UnitQueries {
   return {
     binding: (name) => script.ask("binding", name),
     function: (name) => script.ask("function", name),
     isType: (name) => script.ask("isType", name),
     isSent: (name) => script.ask("isSent", name),
-    echoes: (name) => script.ask("echoes", name),
+    sentDuring: (name) => script.ask("sentDuring", name),
   };
 }
 
-/** Gives whether it can finish. */
-function checkCourse(script: FileContext, flow: Flow): boolean {
+/**
+ * Reports states that are never entered, a quest that never finishes, and open pairs. Returns whether the quest can
+ * finish.
+ */
+function checkPaths(script: ScriptContext, flow: FlowGraph): boolean {
   const { name } = script.quest as QuestNode;
-  const { entered, canFinish } = flow.course();
+  const { entered, canFinish } = flow.reachableStates();
   for (const state of flow.unit.states.filter((each) => !entered.has(each)))
     script.warn(
       "never-entered",
@@ -61,8 +65,8 @@ function checkCourse(script: FileContext, flow: Flow): boolean {
   for (const closer of new Set(
     flow.points.flatMap((point) => (point.kind === "native" && point.binding.until) || []),
   )) {
-    const { found, isWhole } = findOpenPairs(flow, closer);
-    if (!isWhole)
+    const { found, isComplete } = findOpenPairs(flow, closer);
+    if (!isComplete)
       script.warn(
         "too-large",
         name,
@@ -70,12 +74,12 @@ function checkCourse(script: FileContext, flow: Flow): boolean {
         "split it into several quests",
       );
     for (const { opening, path } of found) {
-      const notes = path.map(({ at, text }) => note(script.range(at), `then ${text}`));
-      const skipped = notes.length - 2 * MARKS_AT_EACH_END;
-      if (skipped > 1) notes.splice(MARKS_AT_EACH_END, skipped, { message: `... ${skipped} more steps` });
+      const notes = path.map(({ range, text }) => note(script.range(range), `then ${text}`));
+      const skipped = notes.length - 2 * STEPS_AT_EACH_END;
+      if (skipped > 1) notes.splice(STEPS_AT_EACH_END, skipped, { message: `... ${skipped} more steps` });
       script.error(
         "left-open",
-        opening.at,
+        opening.range,
         `${opening.binding.name} needs a later ${closer}, and on this path there is none`,
         ...notes,
       );
@@ -84,23 +88,23 @@ function checkCourse(script: FileContext, flow: Flow): boolean {
   return canFinish;
 }
 
-/** With a list of its own, since a long chain of `&&` is as deep as it is long. */
-function needsIn(unit: Unit, condition: Expression): Need[] {
-  const needs: Need[] = [];
-  const isIn = new Map<Expression, boolean>([[condition, true]]);
-  for (const [node, isPlain] of isIn) {
+/** Returns each `Finished` in a When. It loops over a queue, since recursion would overflow on a long chain of `&&`. */
+function needsIn(unit: Unit, condition: Expression): QuestNeed[] {
+  const needs: QuestNeed[] = [];
+  const queue = new Map<Expression, boolean>([[condition, true]]);
+  for (const [node, isPlain] of queue) {
     const name = unit.isBuiltIn(node, "Finished") ? questNamedBy(node) : undefined;
     if (name) needs.push({ name: name.text, start: name.start, end: name.end, isPlain });
-    for (const part of partsOf(node)) isIn.set(part, isPlain && node.kind === "binary" && node.operator.text === "&&");
+    for (const part of partsOf(node)) queue.set(part, isPlain && node.kind === "binary" && node.operator.text === "&&");
   }
   return needs.sort((a, b) => a.start - b.start);
 }
 
-function logicOf(unit: Unit, node: Expression): Logic {
-  const inner = () => partsOf(node).map((part) => logicOf(unit, part));
+function staticConditionOf(unit: Unit, node: Expression): StaticCondition {
+  const inner = () => partsOf(node).map((part) => staticConditionOf(unit, part));
   if (node.kind === "literal") return !!node.value;
-  if (node.kind === "group") return logicOf(unit, node.inner);
-  if (node.kind === "unary" && node.operator.text === "!") return { not: logicOf(unit, node.operand) };
+  if (node.kind === "group") return staticConditionOf(unit, node.inner);
+  if (node.kind === "unary" && node.operator.text === "!") return { not: staticConditionOf(unit, node.operand) };
   if (node.kind === "binary" && node.operator.text === "&&") return { all: inner() };
   if (node.kind === "binary" && node.operator.text === "||") return { any: inner() };
   return (unit.isBuiltIn(node, "Finished") && questNamedBy(node)?.text) || null;

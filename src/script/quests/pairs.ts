@@ -1,136 +1,151 @@
-// Finds a path on which a native with `Until` is not undone. It walks every order in which a quest's handlers can run,
-// breadth first, so that the path which it shows is a shortest one.
-
+// Finds a path on which a quest calls a native that has `Until`, and never calls the native that undoes it. Two such
+// calls are a pair: an opening and a closer.
+//
+// Looking at one function at a time would miss a handler that finishes the quest while another waits. So the search
+// tries every order in which handlers can run. It goes breadth first, so that the path which it shows is a shortest
+// one.
 import type { Range } from "../../diagnostics/source-text.js";
 import type { FunctionNode, StateNode } from "../syntax/tree.js";
-import type { Flow, Point } from "./flow.js";
+import type { FlowGraph, FlowPoint } from "./flow.js";
 
-export interface Mark {
-  readonly at: Range;
+/** A step of a path, as a note of the diagnostic tells it. */
+export interface PathStep {
+  readonly range: Range;
   readonly text: string;
 }
 
 export interface OpenPair {
-  readonly opening: Point & { readonly kind: "native" };
-  /** From there on. The last is where it is too late. */
-  readonly path: readonly Mark[];
+  readonly opening: FlowPoint & { readonly kind: "native" };
+  /** The steps after the opening call. The last is where the quest finishes or gets stuck with the pair still open. */
+  readonly path: readonly PathStep[];
 }
 
-/** What the machine does once the handler above it has ended. */
-type Chore =
-  { readonly kind: "enter"; readonly state: StateNode | undefined } | { readonly kind: "finished"; readonly at: Range };
+/** What the VM does once the handlers above this entry of the stack have ended or been suspended. */
+type Transition =
+  | { readonly kind: "enter"; readonly state: StateNode | undefined }
+  | { readonly kind: "finished"; readonly range: Range };
 
 interface Handler {
   readonly kind: "handler";
-  /** Where each of its calls is, the innermost last. */
-  readonly points: readonly Point[];
-  /** It is a state's, and ends with that state. */
-  readonly isOwned: boolean;
-  /** That state has been left, so it ends at its next wait. */
-  readonly isLeft: boolean;
+  /** The handler's call stack: the current point in each function, with the innermost last. */
+  readonly points: readonly FlowPoint[];
+  /** Whether the handler started in a state's function, and so ends when that state is left. */
+  readonly belongsToState: boolean;
+  /** Whether the handler's state was left while the handler ran, so that the handler ends at its next wait. */
+  readonly hasLeftState: boolean;
   readonly isUpdate: boolean;
 }
 
-interface Moment {
+/** A node of the search: all that matters about a quest at one instant. */
+interface QuestSnapshot {
   readonly state: StateNode | undefined;
-  readonly opening: OpenPair["opening"] | undefined;
-  /** The last runs, and the others wait for it to end or be suspended. */
-  readonly running: readonly (Handler | Chore)[];
+  /** The call that opened the pair, while the pair is open. */ readonly opening: OpenPair["opening"] | undefined;
+  /** The stack of handlers. The last entry runs, and the others wait for it to end or be suspended. */
+  readonly running: readonly (Handler | Transition)[];
   readonly suspended: readonly Handler[];
-  readonly from?: Moment;
-  readonly mark?: Mark | undefined;
+  /** The snapshot before this one. The `step` of each snapshot along these links makes up the path. */
+  readonly from?: QuestSnapshot;
+  readonly step?: PathStep | undefined;
 }
 
-/** These bound the search, which would otherwise grow exponentially with the waits. */
-const MOST_SUSPENDED = 3;
-const MOST_NESTED = 24;
-const MOST_MOMENTS = 300_000;
+/** The limits of the search, which would otherwise grow exponentially with the number of waits. */
+const MAX_SUSPENDED = 3;
+const MAX_NESTED = 24;
+const MAX_SNAPSHOTS = 300_000;
 
-/** `closer` is the native that ends the pairs. `isWhole` is false if there were too many orders to try. */
-export function findOpenPairs(flow: Flow, closer: string): { found: OpenPair[]; isWhole: boolean } {
-  const search = new Search(flow, closer);
-  return { isWhole: search.run(), found: [...search.found.values()] };
+/**
+ * Finds the pairs that the native `closer` fails to close. `isComplete` is false if there were too many orders to try.
+ */
+export function findOpenPairs(flow: FlowGraph, closer: string): { found: OpenPair[]; isComplete: boolean } {
+  const search = new PairSearch(flow, closer);
+  return { isComplete: search.run(), found: [...search.found.values()] };
 }
 
-class Search {
-  readonly found = new Map<Point, OpenPair>();
-  private readonly moments = new Map<string, Moment>();
+class PairSearch {
+  readonly found = new Map<FlowPoint, OpenPair>();
+  private readonly snapshots = new Map<string, QuestSnapshot>();
   private readonly handlers = new Map<StateNode | undefined, FunctionNode[]>();
   private readonly deadEnds = new Map<StateNode | undefined, boolean>();
 
   constructor(
-    private readonly flow: Flow,
+    private readonly flow: FlowGraph,
     private readonly closer: string,
   ) {}
 
   run(): boolean {
     const { flow } = this;
-    const first: Chore = { kind: "enter", state: flow.unit.states[0] };
+    const first: Transition = { kind: "enter", state: flow.unit.states[0] };
     const running = [first, handlerAt(flow.startOf(undefined), false)];
-    this.moments.set("", { state: undefined, opening: undefined, running, suspended: [] });
-    for (const moment of this.moments.values()) {
-      if (this.moments.size > MOST_MOMENTS) return false;
-      const top = moment.running.at(-1);
-      const below = moment.running.slice(0, -1);
-      if (!top) this.rest(moment);
-      else if (top.kind === "handler") this.step(moment, top, below);
-      else if (top.kind === "finished") this.fault(moment, { at: top.at, text: "the quest finishes here" });
-      else this.enter(moment, top.state, below);
+    this.snapshots.set("", { state: undefined, opening: undefined, running, suspended: [] });
+    for (const snapshot of this.snapshots.values()) {
+      if (this.snapshots.size > MAX_SNAPSHOTS) return false;
+      const top = snapshot.running.at(-1);
+      const below = snapshot.running.slice(0, -1);
+      if (!top) this.idle(snapshot);
+      else if (top.kind === "handler") this.advance(snapshot, top, below);
+      else if (top.kind === "finished")
+        this.recordIfOpen(snapshot, { range: top.range, text: "the quest finishes here" });
+      else this.enter(snapshot, top.state, below);
     }
     return true;
   }
 
-  private add(from: Moment, changes: Partial<Moment>, mark?: Mark): void {
-    const moment = { ...from, ...changes, from, mark };
-    const running = moment.running.flatMap((each): (Handler | Chore)[] => {
+  /** Queues a snapshot that follows `from`, unless an equal one was seen or it is over the limits. */
+  private add(from: QuestSnapshot, changes: Partial<QuestSnapshot>, step?: PathStep): void {
+    const snapshot = { ...from, ...changes, from, step };
+    const running = snapshot.running.flatMap((each): (Handler | Transition)[] => {
       if (each.kind !== "handler") return [each];
       const points = each.points.filter(({ kind }) => kind !== "end");
       return points.length > 0 ? [{ ...each, points }] : [];
     });
-    const suspended = new Map(moment.suspended.map((each) => [keyOf(each), each]));
-    if (running.length > MOST_NESTED || suspended.size > MOST_SUSPENDED) return;
-    const key = `${moment.state?.start} ${moment.opening?.id} ${running.map(keyOf)} | ${[...suspended.keys()].sort()}`;
-    if (!this.moments.has(key)) this.moments.set(key, { ...moment, running, suspended: [...suspended.values()] });
+    const suspended = new Map(snapshot.suspended.map((each) => [keyOf(each), each]));
+    if (running.length > MAX_NESTED || suspended.size > MAX_SUSPENDED) return;
+    const key = `${snapshot.state?.start} ${snapshot.opening?.id} ${running.map(keyOf)} | ${[...suspended.keys()].sort()}`;
+    if (!this.snapshots.has(key)) this.snapshots.set(key, { ...snapshot, running, suspended: [...suspended.values()] });
   }
 
-  private rest(moment: Moment): void {
-    const { state, suspended } = moment;
+  /** Queues all that can happen while nothing runs: a suspended handler resumes, or a new one starts. */
+  private idle(snapshot: QuestSnapshot): void {
+    const { state, suspended } = snapshot;
     const { unit } = this.flow;
     if (suspended.length === 0 && this.isDeadEnd(state)) {
       const text = state ? `the quest stays in ${state.name.text}, which has no way out` : "the quest never finishes";
-      this.fault(moment, { at: (state ?? unit.quest)?.name as Range, text });
+      this.recordIfOpen(snapshot, { range: (state ?? unit.quest)?.name as Range, text });
     }
     for (const handler of suspended)
-      this.add(moment, { running: [handler], suspended: suspended.filter((each) => each !== handler) });
+      this.add(snapshot, { running: [handler], suspended: suspended.filter((each) => each !== handler) });
     for (const node of this.handlersIn(state)) {
       if (node.name.text === "OnUpdate" && suspended.some(({ isUpdate }) => isUpdate)) continue;
       const text = `${node.name.text} runs${suspended.length > 0 ? " during a wait" : ""}`;
-      this.add(moment, { running: [this.start(node, state)] }, { at: node.name, text });
+      this.add(snapshot, { running: [this.start(node, state)] }, { range: node.name, text });
     }
   }
 
-  private enter(moment: Moment, state: StateNode | undefined, below: Moment["running"]): void {
-    const left = below.map((each) => (each.kind === "handler" && each.isOwned ? { ...each, isLeft: true } : each));
+  private enter(snapshot: QuestSnapshot, state: StateNode | undefined, below: QuestSnapshot["running"]): void {
+    const left = below.map((each) =>
+      each.kind === "handler" && each.belongsToState ? { ...each, hasLeftState: true } : each,
+    );
     const variables = state ? [handlerAt(this.flow.startOf(state), true)] : [];
-    const suspended = moment.suspended.filter(({ isOwned }) => !isOwned);
-    this.add(moment, { state, suspended, running: [...left, ...this.hook("OnEnter", state), ...variables] });
+    const suspended = snapshot.suspended.filter(({ belongsToState }) => !belongsToState);
+    this.add(snapshot, { state, suspended, running: [...left, ...this.hook("OnEnter", state), ...variables] });
   }
 
-  private step(moment: Moment, handler: Handler, below: Moment["running"]): void {
-    const point = handler.points.at(-1) as Point;
-    const { state, opening } = moment;
+  /** Runs the handler on top of the stack for one point. */
+  private advance(snapshot: QuestSnapshot, handler: Handler, below: QuestSnapshot["running"]): void {
+    const point = handler.points.at(-1) as FlowPoint;
+    const { state, opening } = snapshot;
     const callers = handler.points.slice(0, -1);
-    const at = (...points: Point[]): Handler => ({ ...handler, points: [...callers, ...points] });
-    const goOn = (changes: Partial<Moment> = {}, mark?: Mark) => {
-      for (const next of point.next) this.add(moment, { ...changes, running: [...below, at(next)] }, mark);
+    const movedTo = (...points: FlowPoint[]): Handler => ({ ...handler, points: [...callers, ...points] });
+    const goOn = (changes: Partial<QuestSnapshot> = {}, step?: PathStep) => {
+      for (const next of point.next) this.add(snapshot, { ...changes, running: [...below, movedTo(next)] }, step);
     };
-    const marked = (text: string) => ({ at: point.at, text });
+    const stepHere = (text: string) => ({ range: point.range, text });
     switch (point.kind) {
       case "end":
-        this.add(moment, { running: [...below, at()] });
+        this.add(snapshot, { running: [...below, movedTo()] });
         break;
       case "choice":
-        goOn({}, marked(`this is ${point.holds}`));
+        goOn({}, stepHere(`this is ${point.holds}`));
         break;
       case "native":
         if (point.binding.name === this.closer) goOn({ opening: undefined });
@@ -138,38 +153,40 @@ class Search {
         break;
       case "wait":
         if (point.maySkip) goOn();
-        this.add(moment, {
+        this.add(snapshot, {
           running: below,
-          suspended: [...moment.suspended, ...(handler.isLeft ? [] : [at(...point.next)])],
+          suspended: [...snapshot.suspended, ...(handler.hasLeftState ? [] : [movedTo(...point.next)])],
         });
         break;
       case "call":
       case "send": {
-        const callee = this.flow.find(point.name, state, point.home);
-        const [next] = point.next as [Point];
-        // A function that calls itself does nothing the third time that it has not done before.
-        const isAgain = callers.filter((each) => each === next && next.kind !== "end").length > 1;
+        const callee = this.flow.findFunction(point.name, state, point.callerState);
+        const [next] = point.next as [FlowPoint];
+        // Recursion is followed twice, since a third level can do nothing that the first two could not.
+        const isThirdLevel = callers.filter((each) => each === next && next.kind !== "end").length > 1;
         const inner =
           callee &&
-          (point.kind === "call" ? [at(next, this.flow.startOf(callee))] : [at(next), this.start(callee, state)]);
-        if (!inner || isAgain) goOn();
-        else this.add(moment, { running: [...below, ...inner] }, marked(`${point.name} is called`));
+          (point.kind === "call"
+            ? [movedTo(next, this.flow.startOf(callee))]
+            : [movedTo(next), this.start(callee, state)]);
+        if (!inner || isThirdLevel) goOn();
+        else this.add(snapshot, { running: [...below, ...inner] }, stepHere(`${point.name} is called`));
         break;
       }
       case "change": {
         const change =
           point.state === state ? [] : [{ kind: "enter", state: point.state } as const, ...this.hook("OnExit", state)];
         this.add(
-          moment,
-          { running: [...below, at(), ...change] },
-          marked(`the quest goes to ${point.state.name.text}`),
+          snapshot,
+          { running: [...below, movedTo(), ...change] },
+          stepHere(`the quest goes to ${point.state.name.text}`),
         );
         break;
       }
       case "finish":
-        this.add(moment, {
+        this.add(snapshot, {
           suspended: [],
-          running: [{ kind: "finished", at: point.at }, ...this.hook("OnExit", state)],
+          running: [{ kind: "finished", range: point.range }, ...this.hook("OnExit", state)],
         });
         break;
       default:
@@ -183,45 +200,47 @@ class Search {
   }
 
   private start(node: FunctionNode, state: StateNode | undefined): Handler {
-    const isOwned = !!state?.members.includes(node);
-    return { ...handlerAt(this.flow.startOf(node), isOwned), isUpdate: node.name.text === "OnUpdate" };
+    const belongsToState = !!state?.members.includes(node);
+    return { ...handlerAt(this.flow.startOf(node), belongsToState), isUpdate: node.name.text === "OnUpdate" };
   }
 
-  /** Without those that can do nothing to the pair or to the quest's course. */
+  /** Returns a state's handlers, without those that cannot open or close the pair, change the state or finish. */
   private handlersIn(state: StateNode | undefined): FunctionNode[] {
     const { flow, closer } = this;
-    const matters = (point: Point) =>
+    const matters = (point: FlowPoint) =>
       point.kind === "native"
         ? [point.binding.name, point.binding.until].includes(closer)
         : ["change", "finish"].includes(point.kind);
     const known =
       this.handlers.get(state) ??
-      flow.handlersIn(state).filter((node) => [...flow.reach(flow.startOf(node), state)].some(matters));
+      flow.handlersIn(state).filter((node) => [...flow.reachableFrom(flow.startOf(node), state)].some(matters));
     this.handlers.set(state, known);
     return known;
   }
 
-  /** For a state whose `OnEnter` is over. */
+  /** Tells whether a state has no way out once its OnEnter has ended. */
   private isDeadEnd(state: StateNode | undefined): boolean {
     const isDead = this.deadEnds.get(state) ?? this.flow.exitsOf(state).every(({ by }) => by === "OnEnter");
     this.deadEnds.set(state, isDead);
     return isDead;
   }
 
-  private fault(moment: Moment, last: Mark): void {
-    const { opening } = moment;
+  /** Records the path to a snapshot if its pair is open. Each opening keeps its first path, which is a shortest one. */
+  private recordIfOpen(snapshot: QuestSnapshot, last: PathStep): void {
+    const { opening } = snapshot;
     if (!opening || this.found.has(opening)) return;
     const path = [last];
-    for (let each: Moment | undefined = moment; each?.opening; each = each.from) if (each.mark) path.unshift(each.mark);
+    for (let each: QuestSnapshot | undefined = snapshot; each?.opening; each = each.from)
+      if (each.step) path.unshift(each.step);
     this.found.set(opening, { opening, path });
   }
 }
 
-function handlerAt(point: Point, isOwned: boolean): Handler {
-  return { kind: "handler", points: [point], isOwned, isLeft: false, isUpdate: false };
+function handlerAt(point: FlowPoint, belongsToState: boolean): Handler {
+  return { kind: "handler", points: [point], belongsToState, hasLeftState: false, isUpdate: false };
 }
 
-function keyOf(each: Handler | Chore): string {
+function keyOf(each: Handler | Transition): string {
   if (each.kind !== "handler") return each.kind === "enter" ? `>${each.state?.start}` : "finished";
-  return `${each.points.map(({ id }) => id).join(".")}:${+each.isOwned}${+each.isLeft}${+each.isUpdate}`;
+  return `${each.points.map(({ id }) => id).join(".")}:${+each.belongsToState}${+each.hasLeftState}${+each.isUpdate}`;
 }

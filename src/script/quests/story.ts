@@ -1,86 +1,97 @@
-// The checks of the whole story: cycles, and quests that can never start. They take time in step with the quests.
+// Checks the graph of all the project's quests for cycles, and for quests that can never start. It works on cached
+// facts about each quest, and takes time in proportion to their number.
 import { type Diagnostic, error, note, type RangeOrFile, warning } from "../../diagnostics/diagnostic.js";
 import type { Range } from "../../diagnostics/source-text.js";
 
-/** A condition, as far as it is known at bake time. A text is `Finished` of that quest, and null may be anything. */
-export type Logic =
+/**
+ * A quest's `When`, as far as it is known at bake time. A string stands for `Finished` of the quest with that name, and
+ * null for a condition that may be true or false.
+ */
+export type StaticCondition =
   | boolean
   | string
   | null
-  | { readonly not: Logic }
-  | { readonly all: readonly Logic[] }
-  | { readonly any: readonly Logic[] };
+  | { readonly not: StaticCondition }
+  | { readonly all: readonly StaticCondition[] }
+  | { readonly any: readonly StaticCondition[] };
 
-/** A `Finished` in a `When`. */
-export interface Need extends Range {
+/** A quest that another one's `When` asks about. The range is that of the name in `Finished(Name)`. */
+export interface QuestNeed extends Range {
   readonly name: string;
-  /** It is one of the conditions that `&&` joins, and not a part of one. */
+  /** Whether the call is a whole operand of the When's `&&` chain, and is not inside a `!`, an `||` or brackets. */
   readonly isPlain: boolean;
 }
 
-/** Its range is that of its name. */
+/** What the checks of the graph need to know of one quest. The range is that of the quest's name. */
 export interface QuestFacts extends Range {
   readonly name: string;
   readonly line: number;
   readonly lastLine: number;
   readonly isOff: boolean;
   readonly description: string;
-  readonly needs: readonly Need[];
-  readonly when: Logic;
+  readonly needs: readonly QuestNeed[];
+  readonly when: StaticCondition;
   readonly canFinish: boolean;
 }
 
+/** A quest's facts, with the file and the key of the script that declares it. */
 export interface PlacedQuest extends QuestFacts {
   readonly file: string;
   readonly script: string;
 }
 
-type PlaceOf = (file: string, range: Range) => RangeOrFile;
+type RangeInFile = (file: string, range: Range) => RangeOrFile;
 
-const LONGEST_CYCLE_SHOWN = 12;
+const MAX_CYCLE_SHOWN = 12;
 
-export function checkStory(quests: readonly PlacedQuest[], placeOf: PlaceOf): Diagnostic[] {
+/** Returns the graph's diagnostics. `rangeIn` is called only for these, since it may have to read the file. */
+export function checkStory(quests: readonly PlacedQuest[], rangeIn: RangeInFile): Diagnostic[] {
   const byName = new Map(quests.map((quest) => [quest.name, quest]));
   const needsOf = (quest: PlacedQuest) => quest.needs.flatMap(({ name }) => byName.get(name) ?? []);
+  // This map has the quests that can never be finished, each with the reason as a message gives it.
   const stuck = new Map<string, string>();
-  const found: Diagnostic[] = [];
-  for (const knot of knotsOf(quests, needsOf)) {
-    const [quest] = knot as [PlacedQuest];
-    if (knot.length > 1 || needsOf(quest).includes(quest)) {
-      found.push(cycleFault(knot, needsOf, placeOf));
+  const diagnostics: Diagnostic[] = [];
+  for (const component of stronglyConnected(quests, needsOf)) {
+    const [quest] = component as [PlacedQuest];
+    if (component.length > 1 || needsOf(quest).includes(quest)) {
+      diagnostics.push(cycleError(component, needsOf, rangeIn));
       continue;
     }
-    const canStart = mayBe(quest.when, true, stuck);
+    const canStart = canEvaluateTo(quest.when, true, stuck);
     if (!canStart && !quest.isOff) {
       const need = quest.needs.find(({ name }) => stuck.has(name));
       const why = need
-        ? note(placeOf(quest.file, need), `it waits for ${need.name}, which ${stuck.get(need.name)}`)
+        ? note(rangeIn(quest.file, need), `it waits for ${need.name}, which ${stuck.get(need.name)}`)
         : "its When is never true";
-      found.push(warning("never-starts", placeOf(quest.file, quest), `${quest.name} can never start`, why));
+      diagnostics.push(warning("never-starts", rangeIn(quest.file, quest), `${quest.name} can never start`, why));
     }
     if (quest.isOff || !canStart || !quest.canFinish)
       stuck.set(quest.name, quest.isOff ? "is switched off" : `can never ${canStart ? "finish" : "start"}`);
   }
-  return found;
+  return diagnostics;
 }
 
-function mayBe(logic: Logic, wanted: boolean, stuck: ReadonlyMap<string, unknown>): boolean {
-  if (logic === null) return true;
-  if (typeof logic === "boolean") return logic === wanted;
-  if (typeof logic === "string") return !wanted || !stuck.has(logic);
-  if ("not" in logic) return mayBe(logic.not, !wanted, stuck);
-  const parts = "all" in logic ? logic.all : logic.any;
-  return parts["all" in logic === wanted ? "every" : "some"]((part) => mayBe(part, wanted, stuck));
+/** Tells whether the condition can have the value `wanted`, given that the quests in `stuck` never finish. */
+function canEvaluateTo(condition: StaticCondition, wanted: boolean, stuck: ReadonlyMap<string, unknown>): boolean {
+  if (condition === null) return true;
+  if (typeof condition === "boolean") return condition === wanted;
+  if (typeof condition === "string") return !wanted || !stuck.has(condition);
+  if ("not" in condition) return canEvaluateTo(condition.not, !wanted, stuck);
+  const parts = "all" in condition ? condition.all : condition.any;
+  const isAll = "all" in condition;
+  const agrees = (part: StaticCondition) => canEvaluateTo(part, wanted, stuck);
+  // Every part must agree to make an "all" true or an "any" false. Otherwise one part is enough.
+  return isAll === wanted ? parts.every(agrees) : parts.some(agrees);
 }
 
-/** The shortest way round from the first of them by name. */
-function cycleFault(
-  knot: readonly PlacedQuest[],
+/** Returns the error for quests that wait for each other, showing the shortest cycle through the first by name. */
+function cycleError(
+  component: readonly PlacedQuest[],
   needsOf: (quest: PlacedQuest) => PlacedQuest[],
-  placeOf: PlaceOf,
+  rangeIn: RangeInFile,
 ): Diagnostic {
-  const first = knot.reduce((least, quest) => (quest.name < least.name ? quest : least));
-  const members = new Set(knot);
+  const first = component.reduce((least, quest) => (quest.name < least.name ? quest : least));
+  const members = new Set(component);
   const cameFrom = new Map<PlacedQuest, PlacedQuest>();
   const reached = new Set([first]);
   for (const quest of reached) {
@@ -96,28 +107,30 @@ function cycleFault(
   const linkAt = (i: number) => {
     const [quest, next] = cycle.slice(i) as [PlacedQuest, PlacedQuest];
     return {
-      place: placeOf(quest.file, quest.needs.find(({ name }) => name === next.name) ?? quest),
+      range: rangeIn(quest.file, quest.needs.find(({ name }) => name === next.name) ?? quest),
       text: `${quest.name} waits for ${next.name}`,
     };
   };
-  const links = Array.from({ length: Math.min(cycle.length - 1, LONGEST_CYCLE_SHOWN) }, (_, i) => linkAt(i));
+  const links = Array.from({ length: Math.min(cycle.length - 1, MAX_CYCLE_SHOWN) }, (_, i) => linkAt(i));
   const names = cycle.map(({ name }) => name);
-  if (names.length > LONGEST_CYCLE_SHOWN + 1)
-    names.splice(LONGEST_CYCLE_SHOWN, names.length - LONGEST_CYCLE_SHOWN - 1, "...");
-  const notes = links.slice(1).map(({ place, text }) => note(place, text));
+  if (names.length > MAX_CYCLE_SHOWN + 1) names.splice(MAX_CYCLE_SHOWN, names.length - MAX_CYCLE_SHOWN - 1, "...");
+  const notes = links.slice(1).map(({ range, text }) => note(range, text));
   return error(
     "quest-cycle",
-    links[0]?.place as RangeOrFile,
+    links[0]?.range as RangeOrFile,
     `these quests wait for each other: ${names.join(" -> ")}`,
     ...notes,
   );
 }
 
-/** Tarjan's strongly connected components, each after all that it needs. A long story would overflow the call stack. */
-function knotsOf<T>(nodes: readonly T[], edgesOf: (node: T) => T[]): T[][] {
+/**
+ * Returns the strongly connected components, each after all that it has edges to. This is Tarjan's algorithm with a
+ * stack of its own, since recursion would overflow on a long chain of quests.
+ */
+function stronglyConnected<T>(nodes: readonly T[], edgesOf: (node: T) => T[]): T[][] {
   const marks = new Map<T, { readonly index: number; low: number; isOpen: boolean }>();
   const open: T[] = [];
-  const knots: T[][] = [];
+  const components: T[][] = [];
   for (const root of nodes) {
     const path: { node: T; edges: T[]; depth: number }[] = [];
     const visit = (node: T) => {
@@ -131,9 +144,9 @@ function knotsOf<T>(nodes: readonly T[], edgesOf: (node: T) => T[]): T[][] {
       const other = next === undefined ? undefined : marks.get(next);
       if (next === undefined) {
         path.pop();
-        const knot = mark.low === mark.index ? open.splice(top.depth) : [];
-        for (const node of knot) Object.assign(marks.get(node) as object, { isOpen: false });
-        if (knot.length > 0) knots.push(knot);
+        const component = mark.low === mark.index ? open.splice(top.depth) : [];
+        for (const node of component) Object.assign(marks.get(node) as object, { isOpen: false });
+        if (component.length > 0) components.push(component);
       } else if (other) {
         top.edges.pop();
         if (other.isOpen) mark.low = Math.min(mark.low, other.low);
@@ -142,5 +155,5 @@ function knotsOf<T>(nodes: readonly T[], edgesOf: (node: T) => T[]): T[][] {
       }
     }
   }
-  return knots;
+  return components;
 }

@@ -1,4 +1,5 @@
-// A quest or an entity's script, as the analyses and the editor see it: its states, and what its calls mean.
+// Gives the quests' checks and the outlines one view of a quest or an entity's script: its states, its functions, and
+// what each call means. The view is over the syntax tree, so it also works for a file that has errors.
 import type { Binding } from "../declarations.js";
 import type { SymbolQueries } from "../symbol-index.js";
 import {
@@ -12,10 +13,11 @@ import {
   type WhenNode,
 } from "../syntax/tree.js";
 
-export type Lookups = Pick<SymbolQueries, "binding" | "function" | "isType" | "isSent" | "echoes">;
+export type UnitQueries = Pick<SymbolQueries, "binding" | "function" | "isType" | "isSent" | "sentDuring">;
 
-export type Meaning =
-  { readonly kind: "own" | "other" | "built-in" } | { readonly kind: "native"; readonly binding: Binding };
+/** What a bare call means: a function of the script itself, the lookup of an asset, a built-in or a native. */
+export type CallMeaning =
+  { readonly kind: "own" | "asset" | "built-in" } | { readonly kind: "native"; readonly binding: Binding };
 
 export class Unit {
   readonly owner: QuestNode | ScriptFile;
@@ -26,7 +28,7 @@ export class Unit {
   constructor(
     readonly file: ScriptFile,
     readonly quest: QuestNode | undefined,
-    readonly lookups: Lookups,
+    readonly queries: UnitQueries,
   ) {
     this.owner = quest ?? file;
     this.states = membersOf(this.owner, "state");
@@ -42,20 +44,20 @@ export class Unit {
     return this.states.find((state) => state.name.text === name);
   }
 
-  /** Without a state, those of the top level. */
+  /** Returns the functions that a state declares, or those of the top level if `state` is undefined. */
   functionsOf(state: StateNode | undefined): ReadonlyMap<string, FunctionNode> {
     return this.functions.get(state) ?? new Map();
   }
 
-  /** What a bare call of that name means in code of that state, in the checker's order. */
-  meaningOf(name: string, state: StateNode | undefined): Meaning {
+  /** Returns what a bare call means in the code of `state`. It looks in the same order as check/calls.ts. */
+  meaningOf(name: string, state: StateNode | undefined): CallMeaning {
     const isInSomeState = this.states.some((each) => this.functionsOf(each).has(name));
     if (this.functionsOf(state).has(name) || this.functionsOf(undefined).has(name) || (!state && isInSomeState))
       return { kind: "own" };
-    const binding = this.lookups.binding(name);
+    const binding = this.queries.binding(name);
     if (binding?.kind === "native") return { kind: "native", binding };
-    if (this.lookups.isType(name)) return { kind: "other" };
-    return { kind: isInSomeState && !STEERING.includes(name) ? "own" : "built-in" };
+    if (this.queries.isType(name)) return { kind: "asset" };
+    return { kind: isInSomeState && !CONTROL_BUILT_INS.includes(name) ? "own" : "built-in" };
   }
 
   isBuiltIn(node: Expression, name: string, state?: StateNode): node is Call {
@@ -65,5 +67,5 @@ export class Unit {
   }
 }
 
-/** The built-ins that decide what runs next. */
-const STEERING = ["Finish", "Finished", "Wait", "WaitUntil", "Broadcast"];
+/** The built-ins that affect what runs next. Another state's function of the same name does not hide them. */
+const CONTROL_BUILT_INS = ["Finish", "Finished", "Wait", "WaitUntil", "Broadcast"];

@@ -1,19 +1,25 @@
-// The grammar, which builds the syntax tree. docs/scripts.md has it as text.
-// Chevrotain first runs each rule with dummy tokens to learn its form, so a rule must not depend on what it reads.
+// The grammar of scripts, whose rules build the syntax tree. docs/scripts.md has the same grammar as text.
+//
+// Chevrotain first runs each rule with dummy tokens to record its structure, so the parsing calls that a rule makes
+// must not depend on the tokens that it reads. The digit in CONSUME1 or SUBRULE2 only tells apart the uses of one token
+// or rule within a rule.
 import type { IToken } from "chevrotain";
 import type { SourceText } from "../../diagnostics/source-text.js";
 import type { ScriptHint } from "../fixes.js";
-import { Abandoned, RecoveringParser } from "./recovery.js";
+import { AbandonedItem, RecoveringParser } from "./recovery.js";
 import { unquote } from "./texts.js";
 import * as t from "./tokens.js";
 import type { Argument, Arm, Block, Declaration, Expression, ScriptMember, Statement, TypeName, Word } from "./tree.js";
 
-/** From the loosest to the tightest. */
-const LEVELS = [["||"], ["&&"], ["==", "!="], ["<", "<=", ">", ">="], ["+", "-"], ["*", "/", "%"]];
-const levelOf = ({ text }: Word) => LEVELS.findIndex((level) => level.includes(text));
+/** The binary operators, from the lowest precedence to the highest. */
+const PRECEDENCE = [["||"], ["&&"], ["==", "!="], ["<", "<=", ">", ">="], ["+", "-"], ["*", "/", "%"]];
+const precedenceOf = ({ text }: Word) => PRECEDENCE.findIndex((level) => level.includes(text));
 
 export class Grammar extends RecoveringParser {
-  /** Whether a `return` takes a value. Undefined in a function whose heading had an error. */
+  /**
+   * Whether the current function has a result, so that `return` takes a value. It is undefined if the function's
+   * signature had an error.
+   */
   private hasResult: boolean | undefined;
 
   private isInQuest = false;
@@ -31,13 +37,14 @@ export class Grammar extends RecoveringParser {
   private readonly script = this.RULE("script", (): ScriptMember[] => this.members(() => false));
 
   private members(isEnd: () => boolean): ScriptMember[] {
-    const braces = (first: IToken) => {
+    // After an error before a member's braces, its body is still parsed, so that the errors in the body are found too.
+    const parseBody = (first: IToken) => {
       this.hasResult = undefined;
       if (first.tokenType === t.StateWord) this.SUBRULE(this.stateBody);
       else if (["Quest", "Off"].includes(first.image)) this.SUBRULE(this.questBody);
       else this.SUBRULE(this.block);
     };
-    return this.items(this.member, isEnd, braces, () => []);
+    return this.items(this.member, isEnd, parseBody, () => []);
   }
 
   private readonly member = this.RULE(
@@ -63,7 +70,7 @@ export class Grammar extends RecoveringParser {
   private readonly state = this.RULE("state", (): ScriptMember => {
     const first = this.CONSUME(t.StateWord);
     const name = t.wordOf(this.CONSUME(t.Name));
-    return { kind: "state", name, members: this.SUBRULE(this.stateBody), ...this.since(first) };
+    return { kind: "state", name, members: this.SUBRULE(this.stateBody), ...this.rangeFrom(first) };
   });
 
   private readonly stateBody = this.RULE("stateBody", (): ScriptMember[] => {
@@ -76,8 +83,8 @@ export class Grammar extends RecoveringParser {
   });
 
   private startsQuest(): boolean {
-    const at = this.isWord("Off") ? 2 : 1;
-    return this.isWord("Quest", at) && this.is(t.Name, at + 1) && this.is(t.OpenBrace, at + 2);
+    const ahead = this.isWord("Off") ? 2 : 1;
+    return this.isWord("Quest", ahead) && this.is(t.Name, ahead + 1) && this.is(t.OpenBrace, ahead + 2);
   }
 
   private readonly quest = this.RULE("quest", (): ScriptMember => {
@@ -85,7 +92,7 @@ export class Grammar extends RecoveringParser {
     const isOff = !!this.OPTION({ GATE: () => this.isWord("Off"), DEF: () => this.CONSUME(t.Name) });
     this.CONSUME1(t.Name);
     const name = t.wordOf(this.CONSUME2(t.Name));
-    return { kind: "quest", name, isOff, members: this.SUBRULE(this.questBody), ...this.since(first) };
+    return { kind: "quest", name, isOff, members: this.SUBRULE(this.questBody), ...this.rangeFrom(first) };
   });
 
   private readonly questBody = this.RULE("questBody", (): ScriptMember[] => {
@@ -99,7 +106,7 @@ export class Grammar extends RecoveringParser {
 
   private readonly when = this.RULE("when", (): ScriptMember => {
     const name = t.wordOf(this.CONSUME(t.Name));
-    return { kind: "when", name, condition: this.SUBRULE(this.expression), ...this.since(name) };
+    return { kind: "when", name, condition: this.SUBRULE(this.expression), ...this.rangeFrom(name) };
   });
 
   private readonly function = this.RULE("function", (): ScriptMember => {
@@ -115,7 +122,7 @@ export class Grammar extends RecoveringParser {
       parameters,
       result,
       body: this.SUBRULE(this.block),
-      ...this.since(first),
+      ...this.rangeFrom(first),
     };
   });
 
@@ -125,7 +132,7 @@ export class Grammar extends RecoveringParser {
       kind: "property",
       type: this.SUBRULE(this.type),
       name: t.wordOf(this.CONSUME1(t.Name)),
-      ...this.since(first),
+      ...this.rangeFrom(first),
     });
     const callable = (): ScriptMember => {
       this.CONSUME(t.FunctionWord);
@@ -137,7 +144,7 @@ export class Grammar extends RecoveringParser {
         GATE: () => this.isWord("Until"),
         DEF: () => this.CONSUME4(t.Name) && t.wordOf(this.CONSUME5(t.Name)),
       });
-      return { kind: "native", name, parameters, result, waits, until, ...this.since(first) };
+      return { kind: "native", name, parameters, result, waits, until, ...this.rangeFrom(first) };
     };
     return this.OR({ DEF: [{ ALT: callable }, { ALT: property }], ERR_MSG: '"Function" or a type' });
   });
@@ -145,7 +152,7 @@ export class Grammar extends RecoveringParser {
   private readonly event = this.RULE("event", (): ScriptMember => {
     const first = this.CONSUME(t.Name);
     const name = t.wordOf(this.CONSUME1(t.Name));
-    return { kind: "event", name, parameters: this.SUBRULE(this.parameters), ...this.since(first) };
+    return { kind: "event", name, parameters: this.SUBRULE(this.parameters), ...this.rangeFrom(first) };
   });
 
   private readonly parameters = this.RULE("parameters", (): Declaration[] => {
@@ -164,7 +171,7 @@ export class Grammar extends RecoveringParser {
     const type = this.SUBRULE(this.type);
     const name = t.wordOf(this.CONSUME(t.Name));
     const value = this.OPTION(() => this.CONSUME(t.Equals) && this.SUBRULE(this.expression));
-    return { kind: "variable", type, name, value, ...this.since(first) };
+    return { kind: "variable", type, name, value, ...this.rangeFrom(first) };
   });
 
   private readonly type = this.RULE("type", (): TypeName => {
@@ -182,7 +189,7 @@ export class Grammar extends RecoveringParser {
         return inner;
       },
     });
-    return { name: t.wordOf(first), item, ...this.since(first) };
+    return { name: t.wordOf(first), item, ...this.rangeFrom(first) };
   });
 
   private startsDeclaration(): boolean {
@@ -197,21 +204,24 @@ export class Grammar extends RecoveringParser {
       this.is(t.StateWord) ||
       this.is(t.FunctionWord) ||
       this.startsQuest() ||
-      (this.is(t.Hook) && this.headsBlock());
+      (this.is(t.Hook) && this.startsBlockHeader());
     const statements = this.nested(() =>
       this.items(
         this.statement,
         isEnd,
         () => this.SUBRULE(this.block),
-        (at): Statement[] => [{ kind: "skipped", ...at }],
+        (range): Statement[] => [{ kind: "skipped", ...range }],
       ),
     );
     this.close(open);
-    return { statements, ...this.since(open) };
+    return { statements, ...this.rangeFrom(open) };
   });
 
-  /** A word, brackets and then a brace. That is how `while` and `for` are told from functions of those names. */
-  private headsBlock(): boolean {
+  /**
+   * Tells whether a word, brackets and a brace come next. `while` and `for` are not reserved, and this is what tells a
+   * loop from a call of a function with that name.
+   */
+  private startsBlockHeader(): boolean {
     if (!this.is(t.OpenParen, 2)) return false;
     const close = this.closingParen(3, 1);
     return close === 0 || this.is(t.OpenBrace, close + 1);
@@ -227,48 +237,53 @@ export class Grammar extends RecoveringParser {
         { ALT: () => this.SUBRULE(this.return) },
         { ALT: () => this.SUBRULE(this.changeState) },
         { GATE: () => this.isWord("Off") && this.is(t.AnyWord, 2), ALT: () => this.SUBRULE(this.off) },
-        { GATE: () => this.isWord("while") && this.headsBlock(), ALT: () => this.SUBRULE(this.while) },
-        { GATE: () => this.isWord("for") && this.headsBlock(), ALT: () => this.SUBRULE(this.for) },
+        { GATE: () => this.isWord("while") && this.startsBlockHeader(), ALT: () => this.SUBRULE(this.while) },
+        { GATE: () => this.isWord("for") && this.startsBlockHeader(), ALT: () => this.SUBRULE(this.for) },
         { GATE: isJump, ALT: () => this.SUBRULE(this.jump) },
         { GATE: () => this.startsDeclaration(), ALT: () => this.SUBRULE(this.declaration) },
-        { GATE: () => this.is(t.Name), ALT: () => this.SUBRULE(this.action) },
+        { GATE: () => this.is(t.Name), ALT: () => this.SUBRULE(this.expressionStatement) },
       ],
       ERR_MSG: "a statement",
     });
   });
 
-  private readonly action = this.RULE("action", (): Statement => {
+  /** An expression that stands as a statement, which must be a call or an assignment. */
+  private readonly expressionStatement = this.RULE("expressionStatement", (): Statement => {
     const isAfterReturn = this.is(t.Return, 0);
     const expression = this.SUBRULE(this.expression);
     this.ACTION(() => {
       if (expression.kind === "call" || expression.kind === "assignment") return;
-      this.refuse(expression, "this does nothing", isAfterReturn ? NO_RESULT : hintForUnusedValue(expression));
-      throw new Abandoned();
+      this.reportError(
+        expression,
+        "this does nothing",
+        isAfterReturn ? NO_RESULT_HINT : hintForUnusedValue(expression),
+      );
+      throw new AbandonedItem();
     });
-    return { kind: "expression", expression, ...this.since(expression) };
+    return { kind: "expression", expression, ...this.rangeFrom(expression) };
   });
 
   private readonly off = this.RULE("off", (): Statement => {
     const first = this.CONSUME(t.Name);
-    return { kind: "off", statement: this.nested(() => this.SUBRULE(this.statement)), ...this.since(first) };
+    return { kind: "off", statement: this.nested(() => this.SUBRULE(this.statement)), ...this.rangeFrom(first) };
   });
 
   private readonly jump = this.RULE("jump", (): Statement => {
     const first = this.CONSUME(t.Name);
-    return { kind: first.image as "break" | "continue", ...this.since(first) };
+    return { kind: first.image as "break" | "continue", ...this.rangeFrom(first) };
   });
 
   private readonly return = this.RULE("return", (): Statement => {
     const first = this.CONSUME(t.Return);
     const isValue = () =>
-      [t.Numeral, t.Text, t.Constant, t.Prefix, t.OpenParen, t.OpenBracket].some((type) => this.is(type));
+      [t.Numeral, t.StringLiteral, t.Constant, t.Prefix, t.OpenParen, t.OpenBracket].some((type) => this.is(type));
     if (this.hasResult === false && isValue())
-      this.refuse(t.wordOf(this.LA(1)), "this function returns no value", NO_RESULT);
+      this.reportError(t.wordOf(this.LA(1)), "this function returns no value", NO_RESULT_HINT);
     const takesValue = () => this.hasResult || isValue() || (this.hasResult === undefined && !this.startsLine());
     return {
       kind: "return",
       value: this.OPTION({ GATE: takesValue, DEF: () => this.SUBRULE(this.expression) }),
-      ...this.since(first),
+      ...this.rangeFrom(first),
     };
   });
 
@@ -277,7 +292,7 @@ export class Grammar extends RecoveringParser {
     this.CONSUME(t.OpenParen);
     const state = t.wordOf(this.CONSUME(t.Name));
     this.CONSUME(t.CloseParen);
-    return { kind: "changeState", state, ...this.since(first) };
+    return { kind: "changeState", state, ...this.rangeFrom(first) };
   });
 
   private readonly if = this.RULE("if", (): Statement => {
@@ -288,31 +303,36 @@ export class Grammar extends RecoveringParser {
       DEF: () => this.CONSUME(t.Else) && this.CONSUME1(t.If) && arms.push(this.SUBRULE1(this.arm)),
     });
     const otherwise = this.OPTION(() => this.CONSUME1(t.Else) && this.SUBRULE(this.block));
-    return { kind: "if", arms, otherwise, ...this.since(first) };
+    return { kind: "if", arms, otherwise, ...this.rangeFrom(first) };
   });
 
   private readonly while = this.RULE("while", (): Statement => {
     const first = this.CONSUME(t.Name);
     const { condition, body } = this.SUBRULE(this.arm);
-    return { kind: "while", condition, body, ...this.since(first) };
+    return { kind: "while", condition, body, ...this.rangeFrom(first) };
   });
 
   private readonly arm = this.RULE("arm", (): Arm => {
     const first = this.CONSUME(t.OpenParen);
     const condition = this.SUBRULE(this.expression);
     this.CONSUME(t.CloseParen);
-    return { condition, body: this.SUBRULE(this.block), ...this.since(first) };
+    return { condition, body: this.SUBRULE(this.block), ...this.rangeFrom(first) };
   });
 
   private readonly for = this.RULE("for", (): Statement => {
     const first = this.CONSUME(t.Name);
     this.CONSUME(t.OpenParen);
     const type = this.SUBRULE(this.type);
-    const item: Declaration = { kind: "variable", type, name: t.wordOf(this.CONSUME1(t.Name)), ...this.since(type) };
+    const item: Declaration = {
+      kind: "variable",
+      type,
+      name: t.wordOf(this.CONSUME1(t.Name)),
+      ...this.rangeFrom(type),
+    };
     this.OR({ DEF: [{ GATE: () => this.isWord("in"), ALT: () => this.CONSUME2(t.Name) }], ERR_MSG: '"in"' });
     const list = this.SUBRULE(this.expression);
     this.CONSUME(t.CloseParen);
-    return { kind: "for", item, list, body: this.SUBRULE(this.block), ...this.since(first) };
+    return { kind: "for", item, list, body: this.SUBRULE(this.block), ...this.rangeFrom(first) };
   });
 
   private readonly expression = this.RULE(
@@ -321,8 +341,9 @@ export class Grammar extends RecoveringParser {
       this.nested(() => {
         const operands = [this.SUBRULE(this.unary)];
         const operators: Word[] = [];
-        const joinDownTo = (level: number) => {
-          while (operators.length > 0 && levelOf(operators.at(-1) as Word) >= level) {
+        // Precedence is resolved with two stacks, so that a long chain of operators needs no recursion.
+        const reduceDownTo = (level: number) => {
+          while (operators.length > 0 && precedenceOf(operators.at(-1) as Word) >= level) {
             const [left, right] = operands.splice(-2) as [Expression, Expression];
             operands.push({
               kind: "binary",
@@ -336,15 +357,15 @@ export class Grammar extends RecoveringParser {
         };
         this.MANY(() => {
           const operator = t.wordOf(this.CONSUME(t.Infix));
-          joinDownTo(levelOf(operator));
+          reduceDownTo(precedenceOf(operator));
           operators.push(operator);
           operands.push(this.SUBRULE1(this.unary));
         });
-        joinDownTo(0);
+        reduceDownTo(0);
         const left = operands[0] as Expression;
         const assignment = this.OPTION((): Expression => {
           const operator = t.wordOf(this.CONSUME(t.Assign));
-          return { kind: "assignment", operator, left, right: this.SUBRULE(this.expression), ...this.since(left) };
+          return { kind: "assignment", operator, left, right: this.SUBRULE(this.expression), ...this.rangeFrom(left) };
         });
         return assignment ?? left;
       }),
@@ -357,22 +378,22 @@ export class Grammar extends RecoveringParser {
     const member = (): Expression => {
       this.CONSUME(t.Dot);
       const name = t.wordOf(this.CONSUME(t.AnyWord));
-      const given = this.OPTION(() => this.SUBRULE(this.arguments));
-      return given
-        ? { kind: "call", target, name, arguments: given, ...this.since(target) }
-        : { kind: "member", target, name, ...this.since(target) };
+      const args = this.OPTION(() => this.SUBRULE(this.arguments));
+      return args
+        ? { kind: "call", target, name, arguments: args, ...this.rangeFrom(target) }
+        : { kind: "member", target, name, ...this.rangeFrom(target) };
     };
     const index = (): Expression => {
       this.CONSUME(t.OpenBracket);
       const index = this.SUBRULE(this.expression);
       this.CONSUME(t.CloseBracket);
-      return { kind: "index", target, index, ...this.since(target) };
+      return { kind: "index", target, index, ...this.rangeFrom(target) };
     };
     this.MANY1(() => {
       target = this.OR([{ ALT: member }, { ALT: index }]);
     });
     return prefixes.reduceRight(
-      (operand, operator): Expression => ({ kind: "unary", operator, operand, ...this.since(operator) }),
+      (operand, operator): Expression => ({ kind: "unary", operator, operand, ...this.rangeFrom(operator) }),
       target,
     );
   });
@@ -383,22 +404,24 @@ export class Grammar extends RecoveringParser {
     const literal = (value: number | string | boolean | null): Expression => ({
       kind: "literal",
       value,
-      ...this.since(first),
+      ...this.rangeFrom(first),
     });
     const call = (): Expression => {
       this.OR1([{ ALT: () => this.CONSUME(t.BuiltInType) }, { ALT: () => this.CONSUME(t.Name) }]);
-      return { kind: "call", name: word, arguments: this.SUBRULE(this.arguments), ...this.since(first) };
+      return { kind: "call", name: word, arguments: this.SUBRULE(this.arguments), ...this.rangeFrom(first) };
     };
     const group = (): Expression => {
       this.CONSUME(t.OpenParen);
       const inner = this.SUBRULE(this.expression);
       this.CONSUME(t.CloseParen);
-      return { kind: "group", inner, ...this.since(first) };
+      return { kind: "group", inner, ...this.rangeFrom(first) };
     };
     return this.OR({
       DEF: [
         { ALT: () => this.CONSUME(t.Numeral) && literal(Number(word.text)) },
-        { ALT: () => this.CONSUME(t.Text) && literal(unquote(word, (...fault) => this.refuse(...fault))) },
+        {
+          ALT: () => this.CONSUME(t.StringLiteral) && literal(unquote(word, (...parts) => this.reportError(...parts))),
+        },
         { ALT: () => this.CONSUME(t.Constant) && literal(word.text === "null" ? null : word.text === "true") },
         { GATE: () => this.is(t.OpenParen, 2), ALT: call },
         { ALT: (): Expression => this.CONSUME1(t.Name) && { kind: "name", ...word } },
@@ -420,31 +443,32 @@ export class Grammar extends RecoveringParser {
       },
     });
     this.OR({ DEF: [{ ALT: () => this.CONSUME(t.CloseBracket) }], ERR_MSG: '"," or "]"' });
-    return { kind: "list", items, ...this.since(first) };
+    return { kind: "list", items, ...this.rangeFrom(first) };
   });
 
   private readonly arguments = this.RULE("arguments", (): Argument[] => {
-    const given: Argument[] = [];
+    const args: Argument[] = [];
     const isNamed = () => this.is(t.Name) && this.is(t.Colon, 2);
     this.CONSUME(t.OpenParen);
     this.MANY({
-      GATE: () => given.length === 0 || this.is(t.Comma, 0) || (isNamed() && !!given.at(-1)?.name),
+      // The comma is optional between two named arguments.
+      GATE: () => args.length === 0 || this.is(t.Comma, 0) || (isNamed() && !!args.at(-1)?.name),
       DEF: () => {
         const first = this.LA(1);
         const name = this.OPTION({
           GATE: isNamed,
           DEF: () => [t.wordOf(this.CONSUME(t.Name)), this.CONSUME(t.Colon)][0] as Word,
         });
-        given.push({ name, value: this.SUBRULE(this.expression), ...this.since(first) });
+        args.push({ name, value: this.SUBRULE(this.expression), ...this.rangeFrom(first) });
         this.OPTION1(() => this.CONSUME(t.Comma));
       },
     });
     this.OR({ DEF: [{ ALT: () => this.CONSUME(t.CloseParen) }], ERR_MSG: '"," or ")"' });
-    return given;
+    return args;
   });
 }
 
-const NO_RESULT = "to return a value, give the function a type: Function Name(): Number";
+const NO_RESULT_HINT = "to return a value, give the function a type: Function Name(): Number";
 
 function hintForUnusedValue(node: Expression): ScriptHint {
   return node.kind === "binary" && node.operator.text === "=="

@@ -1,4 +1,5 @@
-// A misspelt keyword changes how all that follows it is read. This puts the keyword back, so that it is one error.
+// Corrects misspelt keywords in a list of tokens. A misspelt keyword changes how all that follows it is parsed, so
+// without the correction one mistake would give many errors.
 import { createTokenInstance, type IToken, type TokenType, tokenMatcher } from "chevrotain";
 import type { Diagnostic } from "../../diagnostics/diagnostic.js";
 import { quote } from "../../diagnostics/phrases.js";
@@ -8,8 +9,8 @@ import { scriptError, suggestText } from "../fixes.js";
 import * as t from "./tokens.js";
 import { HOOKS } from "./tree.js";
 
-/** The words that are meant, if these tokens follow. */
-const OPENINGS: readonly (readonly [readonly string[], ...TokenType[]])[] = [
+/** Each row has the keywords that a word may be meant as, and then the tokens that must follow the word. */
+const KEYWORD_CONTEXTS: readonly (readonly [readonly string[], ...TokenType[]])[] = [
   [["State", "Quest"], t.Name, t.OpenBrace],
   [["Function", "Event", "When"], t.Name, t.OpenParen],
   [["Native"], t.FunctionWord],
@@ -17,12 +18,13 @@ const OPENINGS: readonly (readonly [readonly string[], ...TokenType[]])[] = [
   [["else"], t.OpenBrace],
 ];
 
-const JOINS = new Map([
+const OPERATOR_WORDS = new Map([
   ["and", "&&"],
   ["or", "||"],
 ]);
 
-export function respelt(
+/** Returns the corrected tokens, and a diagnostic for each correction. */
+export function correctKeywords(
   source: SourceText,
   tokens: readonly IToken[],
 ): { tokens: IToken[]; diagnostics: Diagnostic[] } {
@@ -30,19 +32,26 @@ export function respelt(
   const repaired = tokens.flatMap((token, i) => {
     if (token.tokenType !== t.Name || tokens[i - 1]?.tokenType === t.FunctionWord) return token;
     const { text, start, end } = t.wordOf(token);
-    const isBefore = (types: readonly TokenType[]) =>
+    const isFollowedBy = (types: readonly TokenType[]) =>
       types.every((type, k) => tokens[i + 1 + k] && tokenMatcher(tokens[i + 1 + k] as IToken, type));
-    const [opening, first] = [tokens[i - 2], tokens[i - 1]];
-    if (["Quest", "State"].includes(opening?.image ?? "") && first?.tokenType === t.Name && isBefore([t.OpenBrace])) {
+    const [keyword, first] = [tokens[i - 2], tokens[i - 1]];
+    // In `Quest Find Key {`, the second word of the name is dropped.
+    if (
+      ["Quest", "State"].includes(keyword?.image ?? "") &&
+      first?.tokenType === t.Name &&
+      isFollowedBy([t.OpenBrace])
+    ) {
       const range = source.range(first.startOffset, end);
       const hint = suggestText(first.image + text, range, first.image + text);
       diagnostics.push(scriptError("syntax", range, "a name has no spaces", hint));
       return [];
     }
-    const choices = OPENINGS.flatMap(([words, ...next]) => (isBefore(next) ? words : []));
+    const choices = KEYWORD_CONTEXTS.flatMap(([words, ...next]) => (isFollowedBy(next) ? words : []));
     const isElseIf = /^(elif|elsif|elseif)$/i.test(text) && tokens[i - 1]?.tokenType === t.CloseBrace;
-    const isJoin = tokens[i - 1]?.tokenType === t.CloseParen && !isBefore([t.OpenParen]);
-    const meant = isElseIf ? "else if" : (isJoin && JOINS.get(text.toLowerCase())) || nearestNames(text, choices)[0];
+    const mayBeOperator = tokens[i - 1]?.tokenType === t.CloseParen && !isFollowedBy([t.OpenParen]);
+    const meant = isElseIf
+      ? "else if"
+      : (mayBeOperator && OPERATOR_WORDS.get(text.toLowerCase())) || nearestNames(text, choices)[0];
     if (meant === undefined || meant === text) return token;
     const range = source.range(start, end);
     diagnostics.push(scriptError("syntax", range, `${quote(text)} is no keyword`, suggestText(meant, range, meant)));

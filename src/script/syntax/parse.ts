@@ -1,32 +1,35 @@
-// A script's text to its syntax tree, as far as it can be read.
-
+// Parses a script. Parsing never fails: it reports the errors, and gives a tree of all that could be read.
 import type { Report } from "../../diagnostics/diagnostic.js";
 import type { SourceText } from "../../diagnostics/source-text.js";
 import { Grammar } from "./grammar.js";
-import { respelt } from "./misspellings.js";
-import { OpenText, tokenize, wordOf } from "./tokens.js";
+import { correctKeywords } from "./misspellings.js";
+import { OpenString, tokenize, wordOf } from "./tokens.js";
 import type { ScriptFile } from "./tree.js";
 
+/** One parser serves every file, since Chevrotain analyses the grammar each time that a parser is made. */
 let grammar: Grammar | undefined;
 
 export function parseScript(source: SourceText, report: Report): ScriptFile {
-  // A text may span lines, but a quote that is left open more often is a slip, and is then reported on its own line.
-  const strict = read(source, false);
-  const lenient = strict.hasOpenText ? read(source, true) : undefined;
+  // A string may span lines, but a quote that is open at the end of a line is more often a mistake. So the parse with
+  // multiline strings is used only if it has no errors, and otherwise the error is on the quote's own line.
+  const strict = parseOnce(source, false);
+  const lenient = strict.hasOpenString ? parseOnce(source, true) : undefined;
   const { file, diagnostics } = lenient?.diagnostics.length === 0 ? lenient : strict;
   diagnostics.forEach(report);
   return file;
 }
 
-function read(source: SourceText, mayBreakLines: boolean) {
+function parseOnce(source: SourceText, mayBreakLines: boolean) {
   const { tokens, comments } = tokenize(source.text, mayBreakLines);
   grammar ??= new Grammar();
-  const written = {
+  const asWritten = {
     members: grammar.parse(source, tokens),
     diagnostics: grammar.diagnostics,
     skipped: grammar.skipped,
   };
-  const repair = written.diagnostics.length > 0 ? respelt(source, tokens) : undefined;
+  // If keywords seem to be misspelt, the text is parsed again with them corrected. That parse is used unless it has
+  // more errors.
+  const repair = asWritten.diagnostics.length > 0 ? correctKeywords(source, tokens) : undefined;
   const repaired = repair?.diagnostics.length
     ? {
         members: grammar.parse(source, repair.tokens),
@@ -35,7 +38,7 @@ function read(source: SourceText, mayBreakLines: boolean) {
       }
     : undefined;
   const { members, diagnostics, skipped } =
-    repaired && repaired.diagnostics.length <= written.diagnostics.length ? repaired : written;
+    repaired && repaired.diagnostics.length <= asWritten.diagnostics.length ? repaired : asWritten;
   const file = {
     source,
     members,
@@ -43,5 +46,5 @@ function read(source: SourceText, mayBreakLines: boolean) {
     comments: comments.map(wordOf),
     skipped: [...new Set(skipped)],
   };
-  return { file, diagnostics, hasOpenText: tokens.some(({ tokenType }) => tokenType === OpenText) };
+  return { file, diagnostics, hasOpenString: tokens.some(({ tokenType }) => tokenType === OpenString) };
 }

@@ -1,5 +1,5 @@
-// What the grammar does about errors. Chevrotain's own recovery looks for separators, which this language does without,
-// so after an error this skips to the next line that starts with a word.
+// The base class of the grammar, which reports syntax errors and recovers from them. Chevrotain's own recovery looks
+// for separators, which scripts do not need, so this parser skips to the next line that starts with a word.
 import {
   defaultParserErrorProvider,
   EmbeddedActionsParser,
@@ -18,20 +18,23 @@ import { type Range, SourceText } from "../../diagnostics/source-text.js";
 import { type ScriptHint, scriptError } from "../fixes.js";
 import * as t from "./tokens.js";
 
-export const MOST_NESTING = 100;
+export const MAX_NESTING = 100;
 
+/** This error ends the whole parse before deep nesting can overflow the call stack. */
 class TooDeep extends Error {}
 
-/** Thrown by a rule that has reported why it cannot go on. */
-export class Abandoned extends Error {}
+/** A rule throws this after it has reported an error, so that the parser skips the rest of the statement. */
+export class AbandonedItem extends Error {}
 
 export class RecoveringParser extends EmbeddedActionsParser {
   diagnostics: Diagnostic[] = [];
+  /** The names in the text that was skipped after errors. */
   skipped: string[] = [];
   private source = new SourceText("", "");
   private nesting = 0;
-  private lastFault = -1;
-  /** Chevrotain's own, which its types do not show. */
+  /** The offset of the latest error. A second error at the same offset has the same cause, and is dropped. */
+  private lastErrorOffset = -1;
+  /** The index of the last token that was consumed. Chevrotain keeps this field, but its types do not show it. */
   declare private currIdx: number;
 
   constructor() {
@@ -39,6 +42,7 @@ export class RecoveringParser extends EmbeddedActionsParser {
       maxLookahead: 1,
       // The gates decide between alternatives that start alike.
       skipValidations: true,
+      // These messages name only what was expected. `reportExpected` makes the sentence.
       errorMessageProvider: {
         ...defaultParserErrorProvider,
         buildMismatchTokenMessage: ({ expected }) => tokenLabel(expected),
@@ -47,14 +51,14 @@ export class RecoveringParser extends EmbeddedActionsParser {
     });
   }
 
-  /** Undefined if it is nested too deeply to read. */
+  /** Runs `rule` on the tokens, and returns its result, or undefined if the text is nested too deeply. */
   protected read<T>(source: SourceText, tokens: IToken[], rule: () => T): T | undefined {
     this.input = tokens;
     this.source = source;
     this.diagnostics = [];
     this.skipped = [];
     this.nesting = 0;
-    this.lastFault = -1;
+    this.lastErrorOffset = -1;
     try {
       return rule();
     } catch (cause) {
@@ -64,6 +68,7 @@ export class RecoveringParser extends EmbeddedActionsParser {
     }
   }
 
+  /** Tests the type of a token. An `ahead` of 1 is the next token, and 0 is the one just consumed. */
   protected is(type: TokenType, ahead = 1): boolean {
     return tokenMatcher(this.LA(ahead), type);
   }
@@ -72,21 +77,21 @@ export class RecoveringParser extends EmbeddedActionsParser {
     return this.LA(ahead).image === text;
   }
 
-  /** From a token or a node to the last token that was taken. */
-  protected since(first: IToken | Range): Range {
+  /** Returns the range from the start of `first` to the end of the last token that was consumed. */
+  protected rangeFrom(first: IToken | Range): Range {
     const { startOffset, image } = this.LA(0);
     return { start: "start" in first ? first.start : first.startOffset, end: startOffset + image.length };
   }
 
-  protected refuse(at: Range, message: string, hint?: ScriptHint, code: Code = "syntax"): void {
-    if (this.RECORDING_PHASE || at.start === this.lastFault) return;
-    this.lastFault = at.start;
-    this.diagnostics.push(scriptError(code, this.source.range(at.start, at.end), message, hint));
+  protected reportError(range: Range, message: string, hint?: ScriptHint, code: Code = "syntax"): void {
+    if (this.RECORDING_PHASE || range.start === this.lastErrorOffset) return;
+    this.lastErrorOffset = range.start;
+    this.diagnostics.push(scriptError(code, this.source.range(range.start, range.end), message, hint));
   }
 
   protected nested<T>(work: () => T): T {
-    if (this.nesting >= MOST_NESTING) {
-      this.refuse(this.nextRange(), `this is nested more than ${MOST_NESTING} deep`, undefined, "too-deep");
+    if (this.nesting >= MAX_NESTING) {
+      this.reportError(this.nextRange(), `this is nested more than ${MAX_NESTING} deep`, undefined, "too-deep");
       throw new TooDeep();
     }
     this.nesting += 1;
@@ -97,27 +102,34 @@ export class RecoveringParser extends EmbeddedActionsParser {
     }
   }
 
-  /** How far ahead the `)` is that closes `open` brackets, looking from `ahead`; 0 if a brace comes first. */
+  /**
+   * Returns how far ahead the `)` is that closes `open` brackets, searching from `ahead`. Returns 0 if a brace or the
+   * end of the file comes first.
+   */
   protected closingParen(ahead: number, open: number): number {
     for (
-      let at = ahead, left = open;
-      !this.is(EOF, at) && !this.is(t.OpenBrace, at) && !this.is(t.CloseBrace, at);
-      at += 1
+      let i = ahead, left = open;
+      !this.is(EOF, i) && !this.is(t.OpenBrace, i) && !this.is(t.CloseBrace, i);
+      i += 1
     ) {
-      left += Number(this.is(t.OpenParen, at)) - Number(this.is(t.CloseParen, at));
-      if (left === 0) return at;
+      left += Number(this.is(t.OpenParen, i)) - Number(this.is(t.CloseParen, i));
+      if (left === 0) return i;
     }
     return 0;
   }
 
-  /** Items until `isEnd`. One with an error gives what `instead` makes of its place. `inner` reads braces in it. */
+  /**
+   * Parses members or statements until `isEnd`. An item with an error is reported and skipped, and `placeholders` gives
+   * what stands in for it. `parseBody` parses any braces in the skipped text, and gets the item's first token.
+   */
   protected items<T>(
     rule: ParserMethod<[], T>,
     isEnd: () => boolean,
-    inner: (first: IToken) => void,
-    instead: (at: Range) => T[],
+    parseBody: (first: IToken) => void,
+    placeholders: (range: Range) => T[],
   ): T[] {
     const items: T[] = [];
+    // Chevrotain records the loop below as a MANY. A real MANY could not go on after an error.
     if (this.RECORDING_PHASE) this.MANY9(() => this.SUBRULE9(rule));
     while (!this.RECORDING_PHASE && !this.is(EOF) && !isEnd()) {
       const first = this.LA(1);
@@ -126,22 +138,23 @@ export class RecoveringParser extends EmbeddedActionsParser {
         if (this.is(t.Semicolon)) this.SKIP_TOKEN();
         else items.push(this.SUBRULE9(rule));
       } catch (cause) {
-        if (isRecognitionException(cause as Error)) this.expected((cause as Error).message, before !== this.currIdx);
-        else if (!(cause instanceof Abandoned)) throw cause;
-        this.skipItem(before, isEnd, () => inner(first));
-        items.push(...instead(this.since(first)));
+        if (isRecognitionException(cause as Error))
+          this.reportExpected((cause as Error).message, before !== this.currIdx);
+        else if (!(cause instanceof AbandonedItem)) throw cause;
+        this.skipItem(before, isEnd, () => parseBody(first));
+        items.push(...placeholders(this.rangeFrom(first)));
       }
     }
     return items;
   }
 
-  /** Takes a `}`, or reports that it is missing and goes on as if it were there. */
+  /** Consumes a `}`, or reports that it is missing and goes on as if it were there. */
   protected close(open: IToken): void {
     if (this.RECORDING_PHASE || this.is(t.CloseBrace)) this.CONSUME9(t.CloseBrace);
     else if (this.LA(0).tokenType !== t.OpenComment)
-      this.refuse(
+      this.reportError(
         this.nextRange(),
-        `expected "}" before ${this.nameOf(1)}`,
+        `expected "}" before ${this.describeToken(1)}`,
         note(this.source.range(open.startOffset), 'to close this "{"'),
       );
   }
@@ -151,29 +164,38 @@ export class RecoveringParser extends EmbeddedActionsParser {
     return /[\r\n]/.test(this.source.text.slice(before.startOffset + before.image.length, this.LA(ahead).startOffset));
   }
 
-  private expected(what: string, isInside: boolean): void {
-    const at = this.nextRange();
+  /**
+   * Reports that the next token is not `what`. If an item breaks off at the end of a line, the error goes on the item's
+   * last token, since the next line is most likely correct.
+   */
+  private reportExpected(what: string, isInsideItem: boolean): void {
+    const range = this.nextRange();
     const { image } = this.LA(1);
-    if (this.is(t.OpenText)) this.refuse(at, "this text has no closing quote");
-    else if (this.is(t.OpenComment)) this.refuse({ ...at, end: at.start + 2 }, "this comment has no */");
-    else if (this.is(t.Stray)) this.refuse(at, `${quote(image)} means nothing in a script`, hintForStray(image, at));
-    else if (!isInside || !(this.startsLine() || this.is(EOF)))
-      this.refuse(at, `expected ${what}, not ${this.nameOf(1)}`);
+    if (this.is(t.OpenString)) this.reportError(range, "this text has no closing quote");
+    else if (this.is(t.OpenComment)) this.reportError({ ...range, end: range.start + 2 }, "this comment has no */");
+    else if (this.is(t.Stray))
+      this.reportError(range, `${quote(image)} means nothing in a script`, hintForStray(image, range));
+    else if (!isInsideItem || !(this.startsLine() || this.is(EOF)))
+      this.reportError(range, `expected ${what}, not ${this.describeToken(1)}`);
     else {
-      this.refuse(t.wordOf(this.LA(0)), `expected ${what} after ${this.nameOf(0)}`);
-      this.lastFault = at.start;
+      this.reportError(t.wordOf(this.LA(0)), `expected ${what} after ${this.describeToken(0)}`);
+      this.lastErrorOffset = range.start;
     }
   }
 
-  private skipItem(before: number, isEnd: () => boolean, braces: () => void): void {
-    const taken = this.input.slice(before + 1, this.currIdx + 1);
-    const count = (type: TokenType) => taken.filter(({ tokenType }) => tokenType === type).length;
+  /**
+   * Skips past the item's open brackets, and on to where another item may start. `before` is the index of the token
+   * before the item.
+   */
+  private skipItem(before: number, isEnd: () => boolean, parseBody: () => void): void {
+    const consumed = this.input.slice(before + 1, this.currIdx + 1);
+    const count = (type: TokenType) => consumed.filter(({ tokenType }) => tokenType === type).length;
     const open = count(t.OpenParen) - count(t.CloseParen);
     for (let left = open > 0 ? this.closingParen(1, open) : 0; left > 0; left -= 1) this.SKIP_TOKEN();
     while (!this.is(EOF)) {
       const mayStart = this.is(t.AnyWord) && !this.is(t.Else) && !this.is(t.Colon, 2) && this.startsLine();
       if (this.currIdx > before && (mayStart || isEnd() || this.is(t.Semicolon))) break;
-      if (this.is(t.OpenBrace)) braces();
+      if (this.is(t.OpenBrace)) parseBody();
       else this.SKIP_TOKEN();
     }
     for (const { tokenType, image } of this.input.slice(before + 1, this.currIdx + 1)) {
@@ -187,10 +209,10 @@ export class RecoveringParser extends EmbeddedActionsParser {
     return this.is(EOF) ? { start: end, end } : t.wordOf(this.LA(1));
   }
 
-  private nameOf(ahead: number): string {
+  private describeToken(ahead: number): string {
     return this.is(EOF, ahead)
       ? "the end of the file"
-      : this.is(t.Text, ahead)
+      : this.is(t.StringLiteral, ahead)
         ? "this text"
         : quote(this.LA(ahead).image);
   }

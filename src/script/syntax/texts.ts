@@ -1,5 +1,4 @@
-// Text in quotes, read and written.
-
+// Reads and writes the string literals of scripts.
 import type { Range } from "../../diagnostics/source-text.js";
 import { isWellFormed } from "../../runtime/format/data/utf8.js";
 import type { ScriptHint } from "../fixes.js";
@@ -7,22 +6,27 @@ import type { Word } from "./tree.js";
 
 const ESCAPES: Readonly<Record<string, string>> = { n: "\n", t: "\t", r: "\r", '"': '"', "'": "'", "\\": "\\" };
 
-export function unquote({ text, start }: Word, refuse: (at: Range, message: string, hint: ScriptHint) => void): string {
+/** Returns the value of a string literal, with each line end as "\n". A bad escape is reported and left out. */
+export function unquote(
+  { text, start }: Word,
+  reportError: (range: Range, message: string, hint: ScriptHint) => void,
+): string {
   return text
     .slice(1, -1)
     .replace(/\r\n?|\\(?:u\{([\da-fA-F]{1,6})\}|u([\da-fA-F]{4})|(.))/gu, (whole, long, short, letter, offset) => {
       if (whole[0] === "\r") return "\n";
-      const point = Number.parseInt(long ?? short, 16);
-      const meant = letter ? ESCAPES[letter] : point <= 0x10ffff ? String.fromCodePoint(point) : undefined;
-      if (meant !== undefined && isWellFormed(meant)) return meant;
+      const codePoint = Number.parseInt(long ?? short, 16);
+      const character = letter ? ESCAPES[letter] : codePoint <= 0x10ffff ? String.fromCodePoint(codePoint) : undefined;
+      if (character !== undefined && isWellFormed(character)) return character;
       const note = 'write \\\\ for a backslash; there are also \\" \\n \\t and \\u{263A}';
       const range = { start: start + 1 + offset, end: start + 1 + offset + whole.length };
       // Digits that give no character show that an escape was meant, so doubling the backslash would not mend them.
-      refuse(range, `${whole} is no escape`, letter ? { note, range, text: `\\${whole}` } : note);
+      reportError(range, `${whole} is no escape`, letter ? { note, range, text: `\\${whole}` } : note);
       return "";
     });
 }
 
+/** Returns the string literal that has `text` as its value. */
 export function inQuotes(text: string): string {
   const escaped = text
     .replace(/["\\]/g, "\\$&")

@@ -1,4 +1,5 @@
-// The lexer. It takes any text: what is no token of the language is a token that no rule accepts.
+// The tokens of scripts, and the lexer. The lexer never fails: text that is not part of the language becomes a token
+// that no rule accepts, and the parser reports it.
 import { createToken, type IToken, Lexer, type TokenType } from "chevrotain";
 import type { Word } from "./tree.js";
 
@@ -14,7 +15,7 @@ export const Assign = category("Assign", "an assignment");
 
 const NAME = /[\p{L}_][\p{L}\p{M}\p{N}_]*/uy;
 
-/** Chevrotain drops a pattern's `u` flag. */
+/** Matches a name in any alphabet. A plain pattern would not do, since Chevrotain drops its `u` flag. */
 function matchName(text: string, offset: number): RegExpExecArray | null {
   NAME.lastIndex = offset;
   return NAME.exec(text);
@@ -29,7 +30,7 @@ export const Name = createToken({
 });
 
 const keywords: TokenType[] = [];
-const signs: TokenType[] = [];
+const punctuationTokens: TokenType[] = [];
 
 function keyword(text: string, ...categories: TokenType[]): TokenType {
   const token = createToken({
@@ -43,10 +44,15 @@ function keyword(text: string, ...categories: TokenType[]): TokenType {
   return token;
 }
 
-/** A longer one must be made before one that it starts with. */
-function sign(text: string, ...categories: TokenType[]): TokenType {
-  const token = createToken({ name: `sign${signs.length}`, label: `"${text}"`, pattern: text, categories });
-  signs.push(token);
+/** Defines a punctuation token. The first match wins, so "+=" must be defined before "+". */
+function punctuation(text: string, ...categories: TokenType[]): TokenType {
+  const token = createToken({
+    name: `punctuation${punctuationTokens.length}`,
+    label: `"${text}"`,
+    pattern: text,
+    categories,
+  });
+  punctuationTokens.push(token);
   return token;
 }
 
@@ -61,52 +67,58 @@ for (const text of ["OnEnter", "OnUpdate", "OnExit"]) keyword(text, Hook);
 for (const text of ["true", "false", "null"]) keyword(text, Constant);
 export const KEYWORDS = keywords.map(({ name }) => name);
 
-for (const text of ["+=", "-=", "*=", "/="]) sign(text, Assign);
-for (const text of ["==", "!=", "<=", ">=", "&&", "||", "+", "*", "/", "%"]) sign(text, Infix);
-sign("-", Infix, Prefix);
-sign("!", Prefix);
-export const Equals = sign("=", Assign);
-export const Less = sign("<", Infix);
-export const Greater = sign(">", Infix);
-export const OpenParen = sign("(");
-export const CloseParen = sign(")");
-export const OpenBrace = sign("{");
-export const CloseBrace = sign("}");
-export const OpenBracket = sign("[");
-export const CloseBracket = sign("]");
-export const Comma = sign(",");
-export const Colon = sign(":");
-export const Semicolon = sign(";");
-export const Dot = sign(".");
+for (const text of ["+=", "-=", "*=", "/="]) punctuation(text, Assign);
+for (const text of ["==", "!=", "<=", ">=", "&&", "||", "+", "*", "/", "%"]) punctuation(text, Infix);
+punctuation("-", Infix, Prefix);
+punctuation("!", Prefix);
+export const Equals = punctuation("=", Assign);
+export const Less = punctuation("<", Infix);
+export const Greater = punctuation(">", Infix);
+export const OpenParen = punctuation("(");
+export const CloseParen = punctuation(")");
+export const OpenBrace = punctuation("{");
+export const CloseBrace = punctuation("}");
+export const OpenBracket = punctuation("[");
+export const CloseBracket = punctuation("]");
+export const Comma = punctuation(",");
+export const Colon = punctuation(":");
+export const Semicolon = punctuation(";");
+export const Dot = punctuation(".");
 
 const token = (name: string, pattern: RegExp, more = {}) => createToken({ name, pattern, line_breaks: true, ...more });
 
 export const Numeral = token("Numeral", /(\d+(\.\d+|\.(?![\w.]))?|\.\d+)([eE][+-]?\d+)?/);
-export const Text = category("Text", "a text");
-/** It leaves the brackets at the end of its line, which were most likely meant to close something. */
-export const OpenText = token("OpenText", /"([^\r\n]*[^\s)};{])?/);
+export const StringLiteral = category("StringLiteral", "a text");
+/**
+ * A string with no closing quote. The token stops before the brackets at the end of its line, since they were most
+ * likely meant to close something.
+ */
+export const OpenString = token("OpenString", /"([^\r\n]*[^\s)};{])?/);
+/** A block comment that is never closed. */
 export const OpenComment = token("OpenComment", /\/\*[\s\S]*/);
+/** Any character that starts no other token. */
 export const Stray = token("Stray", /[\ud800-\udbff][\udc00-\udfff]|[\s\S]/);
 const Space = token("Space", /\s+/, { group: Lexer.SKIPPED });
 const Comment = token("Comment", /\/\/[^\r\n]*|\/\*[\s\S]*?\*\//, { group: "comments" });
-const OneLine = token("OneLine", /"[^"\\\r\n]*(\\.[^"\\\r\n]*)*"/, { categories: Text });
-const ManyLines = token("ManyLines", /"[^"\\]*(\\.[^"\\]*)*"/, { categories: Text });
+const OneLineString = token("OneLineString", /"[^"\\\r\n]*(\\.[^"\\\r\n]*)*"/, { categories: StringLiteral });
+const MultilineString = token("MultilineString", /"[^"\\]*(\\.[^"\\]*)*"/, { categories: StringLiteral });
 
-const withTexts = (...texts: TokenType[]) => [
+/** Lists the tokens in the order in which the lexer tries them. */
+const tokensWith = (...stringTokens: TokenType[]) => [
   Space,
   Comment,
   OpenComment,
   Numeral,
-  ...texts,
-  OpenText,
-  ...signs,
+  ...stringTokens,
+  OpenString,
+  ...punctuationTokens,
   ...keywords,
   Name,
   Stray,
 ];
 
 export const VOCABULARY = [
-  ...withTexts(OneLine, ManyLines),
+  ...tokensWith(OneLineString, MultilineString),
   AnyWord,
   BuiltInType,
   Hook,
@@ -114,14 +126,15 @@ export const VOCABULARY = [
   Infix,
   Prefix,
   Assign,
-  Text,
+  StringLiteral,
 ];
 
 const lexers = new Map<TokenType, Lexer>();
 
+/** Splits a text into tokens and comments. `mayBreakLines` lets a string span lines. */
 export function tokenize(text: string, mayBreakLines: boolean): { tokens: IToken[]; comments: IToken[] } {
-  const kind = mayBreakLines ? ManyLines : OneLine;
-  const lexer = lexers.get(kind) ?? new Lexer(withTexts(kind), { positionTracking: "onlyOffset", safeMode: true });
+  const kind = mayBreakLines ? MultilineString : OneLineString;
+  const lexer = lexers.get(kind) ?? new Lexer(tokensWith(kind), { positionTracking: "onlyOffset", safeMode: true });
   lexers.set(kind, lexer);
   const { tokens, groups } = lexer.tokenize(text);
   return { tokens, comments: groups.comments ?? [] };

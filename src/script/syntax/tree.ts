@@ -1,7 +1,8 @@
-// The syntax tree. Every node has its offsets, and the file keeps its comments, so that tools can splice the text.
-
+// The syntax tree of a script, and functions that search it. Every node has its range, and the file keeps its tokens
+// and comments, so that tools can change a part of the text and leave the rest as it is.
 import type { Range, SourceText } from "../../diagnostics/source-text.js";
 
+/** A token or a comment: its text, and its range in the file. */
 export interface Word extends Range {
   readonly text: string;
 }
@@ -11,13 +12,13 @@ export interface ScriptFile {
   readonly members: readonly ScriptMember[];
   readonly tokens: readonly Word[];
   readonly comments: readonly Word[];
-  /** The names in text that was skipped after an error. One of them may have been declared there. */
+  /** The names in the text that the parser skipped after an error. Any of them may be declared there. */
   readonly skipped: readonly string[];
 }
 
 export interface TypeName extends Range {
   readonly name: Word;
-  /** Of a `List`. */
+  /** The type of the items, if this type is a `List`. */
   readonly item?: TypeName | undefined;
 }
 
@@ -29,19 +30,20 @@ export interface Declaration extends Range {
   readonly value?: Expression | undefined;
 }
 
-export interface Heading extends Range {
+/** The signature that functions, natives and events have in common. */
+export interface SignatureNode extends Range {
   readonly name: Word;
   readonly parameters: readonly Declaration[];
   readonly result?: TypeName | undefined;
 }
 
-/** `OnEnter`, `OnUpdate` and `OnExit` too. */
-export interface FunctionNode extends Heading {
+/** A function, or one of the hooks `OnEnter`, `OnUpdate` and `OnExit`. */
+export interface FunctionNode extends SignatureNode {
   readonly kind: "function";
   readonly body: Block;
 }
 
-export interface NativeFunction extends Heading {
+export interface NativeFunction extends SignatureNode {
   readonly kind: "native";
   readonly waits: boolean;
   readonly until?: Word | undefined;
@@ -53,7 +55,7 @@ export interface NativeProperty extends Range {
   readonly name: Word;
 }
 
-export interface EventNode extends Heading {
+export interface EventNode extends SignatureNode {
   readonly kind: "event";
 }
 
@@ -72,7 +74,7 @@ export interface QuestNode extends Range {
 
 export interface WhenNode extends Range {
   readonly kind: "when";
-  /** The keyword. */
+  /** The word `When` itself. */
   readonly name: Word;
   readonly condition: Expression;
 }
@@ -84,6 +86,7 @@ export interface Block extends Range {
   readonly statements: readonly Statement[];
 }
 
+/** A condition and its block: one branch of an `if`, or the whole of a `while`. */
 export interface Arm extends Range {
   readonly condition: Expression;
   readonly body: Block;
@@ -101,6 +104,7 @@ export type Statement =
         | { readonly kind: "return"; readonly value?: Expression | undefined }
         | { readonly kind: "changeState"; readonly state: Word }
         | { readonly kind: "off"; readonly statement: Statement }
+        // A "skipped" statement stands for text that could not be parsed.
         | { readonly kind: "skipped" }
       ));
 
@@ -111,6 +115,7 @@ export interface Argument extends Range {
 
 export interface Call extends Range {
   readonly kind: "call";
+  /** The expression before the dot, as in `door.Open()`. */
   readonly target?: Expression | undefined;
   readonly name: Word;
   readonly arguments: readonly Argument[];
@@ -138,9 +143,10 @@ export type Expression =
         | { readonly kind: "index"; readonly target: Expression; readonly index: Expression }
       ));
 
+/** The functions of a state that the VM calls by itself. */
 export const HOOKS = ["OnEnter", "OnUpdate", "OnExit"];
 
-/** With those inside states and quests. */
+/** Returns the members together with all that are nested in states and quests. */
 export function allMembers(members: readonly ScriptMember[]): ScriptMember[] {
   return members.flatMap((member) => ("members" in member ? [member, ...allMembers(member.members)] : member));
 }
@@ -152,12 +158,12 @@ export function membersOf<Kind extends ScriptMember["kind"]>(
   return owner.members.filter((member): member is Extract<ScriptMember, { kind: Kind }> => member.kind === kind);
 }
 
-/** The index of the first of these, which are in order, that starts at `offset` or later. */
-export function indexAt(words: readonly Range[], offset: number): number {
+/** Returns the index of the first range that starts at `offset` or later. The ranges must be sorted. */
+export function indexAt(ranges: readonly Range[], offset: number): number {
   let low = 0;
-  for (let high = words.length; low < high; ) {
+  for (let high = ranges.length; low < high; ) {
     const middle = (low + high) >>> 1;
-    if ((words[middle] as Range).start < offset) low = middle + 1;
+    if ((ranges[middle] as Range).start < offset) low = middle + 1;
     else high = middle;
   }
   return low;
@@ -167,7 +173,7 @@ export function tokensIn({ tokens }: ScriptFile, { start, end }: Range): Word[] 
   return tokens.slice(indexAt(tokens, start), indexAt(tokens, end));
 }
 
-/** The `///` lines just above a node. */
+/** Returns the text of the `///` lines just above a node. */
 export function descriptionOf({ comments, source }: ScriptFile, node: Range): string {
   const lines: string[] = [];
   for (let i = indexAt(comments, node.start) - 1, below = node.start; i >= 0; i -= 1) {
@@ -180,12 +186,12 @@ export function descriptionOf({ comments, source }: ScriptFile, node: Range): st
   return lines.join("\n");
 }
 
-/** The argument of `Finished`. */
+/** Returns the quest's name in a call of `Finished`, or undefined unless the only argument is a bare name. */
 export function questNamedBy({ arguments: [first, second] }: Call): Word | undefined {
   return first?.value.kind === "name" && !second && (first.name?.text ?? "quest") === "quest" ? first.value : undefined;
 }
 
-/** In the order in which they are worked out. */
+/** Returns the direct subexpressions, in the order in which they are evaluated. */
 export function partsOf(node: Expression): readonly Expression[] {
   switch (node.kind) {
     case "call":

@@ -1,4 +1,4 @@
-// What an editor can call, and the sentence for each.
+// Lists the calls that the quest editor can write. Each has a template: its parameters, and the sentence that shows it.
 import { itemOf, NOTHING, type Type } from "../../runtime/format/bytecode/types.js";
 import { type DescribedBinding, type Literal, literalOf, typeNamed } from "../declarations.js";
 import type { Unit } from "../quests/unit.js";
@@ -8,12 +8,7 @@ import type { Offer } from "./model.js";
 const one = (name: string, type: Type) => [{ name, type }];
 
 const BUILT_INS: readonly Offer[] = [
-  {
-    name: "Wait",
-    use: "action",
-    sentence: "Wait {seconds} seconds.",
-    parameters: [{ name: "seconds", type: "Number" }],
-  },
+  { name: "Wait", use: "action", sentence: "Wait {seconds} seconds.", parameters: one("seconds", "Number") },
   { name: "ChangeState", use: "action", sentence: "Go to {state}.", parameters: one("state", "State") },
   { name: "Finish", use: "action", sentence: "Finish the quest.", parameters: [] },
   { name: "Print", use: "action", sentence: "Print {text}.", parameters: one("text", "String") },
@@ -22,8 +17,8 @@ const BUILT_INS: readonly Offer[] = [
   { name: "Finished", use: "condition", sentence: "Whether {quest} is finished.", parameters: one("quest", "Quest") },
 ];
 
-export class Offers {
-  /** Natives, events and built-ins. */
+export class CallTemplates {
+  /** The templates for natives, events and built-ins, which every level can call. */
   readonly shared: readonly Offer[];
   private readonly byName: ReadonlyMap<string, Offer>;
 
@@ -34,13 +29,13 @@ export class Offers {
     const declared = [...bindings.values()].flatMap(
       ({ binding: { kind, name, parameters, result, waits }, description }): Offer[] => {
         const use = kind === "event" ? "event" : result === "Bool" && !waits ? "condition" : "action";
-        const given = parameters.map((each) => ({
+        const withDefaults = parameters.map((each) => ({
           ...each,
           ...(each.default !== undefined && { default: plainOf(each.default) }),
         }));
         return kind === "property" || (use === "action" && result !== NOTHING && !waits)
           ? []
-          : [{ name, use, sentence: description, parameters: given }];
+          : [{ name, use, sentence: description, parameters: withDefaults }];
       },
     );
     const builtIns = BUILT_INS.filter(
@@ -48,17 +43,21 @@ export class Offers {
         unit.meaningOf(name, undefined).kind === "built-in" && !bindings.has(name) && (unit.quest || name !== "Finish"),
     );
     this.shared = [...declared, ...builtIns];
-    this.byName = new Map(this.shared.map((offer) => [offer.name, offer]));
+    this.byName = new Map(this.shared.map((template) => [template.name, template]));
   }
 
+  /**
+   * Returns the templates for a level's own functions. A function with no result is an action, one that gives a Bool is
+   * a condition, and any other has no template.
+   */
   ownOf(state: StateNode | undefined): Offer[] {
     return [...this.unit.functionsOf(state).values()].flatMap((node): Offer[] => {
       const { name, result } = node;
       if (HOOKS.includes(name.text) || (result && typeNamed(result) !== "Bool")) return [];
-      const parameters = node.parameters.map(({ name: own, type, value }) => {
+      const parameters = node.parameters.map(({ name: parameterName, type, value }) => {
         const literal = value && literalOf(value);
-        const usual = literal === undefined ? { isComputed: true } : { default: plainOf(literal) };
-        return { name: own.text, type: typeNamed(type), ...(value && usual) };
+        const fallback = literal === undefined ? { isComputed: true } : { default: plainOf(literal) };
+        return { name: parameterName.text, type: typeNamed(type), ...(value && fallback) };
       });
       return [
         {
@@ -71,12 +70,15 @@ export class Offers {
     });
   }
 
+  /**
+   * Returns the template that a name means in the code of `state`. `isEvent` looks for an event, as Broadcast needs.
+   */
   find(name: string, state: StateNode | undefined, isEvent: boolean): Offer | undefined {
     const shared = this.byName.get(name);
     if (isEvent) return shared?.use === "event" ? shared : undefined;
     if (this.unit.meaningOf(name, state).kind !== "own") return shared?.use === "event" ? undefined : shared;
     const level = this.unit.functionsOf(state).has(name) ? state : undefined;
-    return this.ownOf(level).find((offer) => offer.name === name);
+    return this.ownOf(level).find((template) => template.name === name);
   }
 }
 
@@ -85,7 +87,7 @@ function plainOf(literal: Literal): unknown {
   return "vector" in literal ? literal.vector : literal.map(plainOf);
 }
 
-/** As it reads in a sentence. */
+/** Returns an argument's value as it reads in a sentence. */
 export function wordsFor(value: unknown, type: Type): string {
   if (value === null || value === undefined) return "nothing";
   const item = itemOf(type);
