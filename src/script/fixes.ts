@@ -1,8 +1,8 @@
 // Makes the diagnostics of scripts, with the replacements that an editor can apply.
 //
-// A `Suggestion` is enough to replace one plain name with another. It is not enough for an operator or a string
-// literal, since it gives no replacement that some format would have to escape, nor for text outside the diagnostic's
-// range. A `ScriptFix` gives the exact range and the exact script text.
+// A `Suggestion` is enough to replace one plain name with another. But it gives no fix whose text has a quote or an
+// `&`, which some formats must escape, and none outside the diagnostic's range. A `ScriptFix` has neither limit,
+// because it gives the exact range and the exact script text.
 import type { Code } from "../diagnostics/codes.js";
 import { type Diagnostic, error, type Hint, positionRangeOf } from "../diagnostics/diagnostic.js";
 import { didYouMean } from "../diagnostics/phrases.js";

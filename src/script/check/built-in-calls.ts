@@ -1,5 +1,5 @@
 // Checks a call of a built-in function. Most are checked against their entry in built-ins.ts. Broadcast, Finish,
-// Finished and WaitUntil have code of their own, since their arguments are not plain values or they need a context.
+// Finished and WaitUntil have code of their own here, since they do more than compute with their arguments' values.
 import { quote } from "../../diagnostics/phrases.js";
 import { SCRIPT_TYPE, type Typed } from "../../runtime/format/bytecode/bytecode.js";
 import { Op } from "../../runtime/format/bytecode/opcodes.js";
@@ -108,7 +108,7 @@ function finished({ script }: FunctionContext, call: Call): Term {
   );
 }
 
-/** The hint has a fix if the only argument is the name of a quest in quotes. */
+/** Returns the hint for a bad call of Finished. It has a fix if the only argument is a quest's name in quotes. */
 function hintToUnquote(script: ScriptContext, { arguments: [first, second] }: Call): ScriptHint {
   const note = "as in Finished(FindKey), with no quotes";
   const text = first?.value.kind === "literal" && !second ? first.value.value : undefined;

@@ -39,7 +39,8 @@ interface Handler {
 /** A node of the search: all that matters about a quest at one instant. */
 interface QuestSnapshot {
   readonly state: StateNode | undefined;
-  /** The call that opened the pair, while the pair is open. */ readonly opening: OpenPair["opening"] | undefined;
+  /** The call that opened the pair, while the pair is open. */
+  readonly opening: OpenPair["opening"] | undefined;
   /** The stack of handlers. The last entry runs, and the others wait for it to end or be suspended. */
   readonly running: readonly (Handler | Transition)[];
   readonly suspended: readonly Handler[];
@@ -53,9 +54,7 @@ const MAX_SUSPENDED = 3;
 const MAX_NESTED = 24;
 const MAX_SNAPSHOTS = 300_000;
 
-/**
- * Finds the pairs that the native `closer` fails to close. `isComplete` is false if there were too many orders to try.
- */
+/** Finds the pairs that the native `closer` fails to close. `isComplete` is false if the search had to give up. */
 export function findOpenPairs(flow: FlowGraph, closer: string): { found: OpenPair[]; isComplete: boolean } {
   const search = new PairSearch(flow, closer);
   return { isComplete: search.run(), found: [...search.found.values()] };
@@ -136,7 +135,7 @@ class PairSearch {
     const { state, opening } = snapshot;
     const callers = handler.points.slice(0, -1);
     const movedTo = (...points: FlowPoint[]): Handler => ({ ...handler, points: [...callers, ...points] });
-    const goOn = (changes: Partial<QuestSnapshot> = {}, step?: PathStep) => {
+    const proceed = (changes: Partial<QuestSnapshot> = {}, step?: PathStep) => {
       for (const next of point.next) this.add(snapshot, { ...changes, running: [...below, movedTo(next)] }, step);
     };
     const stepHere = (text: string) => ({ range: point.range, text });
@@ -145,14 +144,14 @@ class PairSearch {
         this.add(snapshot, { running: [...below, movedTo()] });
         break;
       case "choice":
-        goOn({}, stepHere(`this is ${point.holds}`));
+        proceed({}, stepHere(`this is ${point.holds}`));
         break;
       case "native":
-        if (point.binding.name === this.closer) goOn({ opening: undefined });
-        else goOn(point.binding.until === this.closer ? { opening: opening ?? point } : {});
+        if (point.binding.name === this.closer) proceed({ opening: undefined });
+        else proceed(point.binding.until === this.closer ? { opening: opening ?? point } : {});
         break;
       case "wait":
-        if (point.maySkip) goOn();
+        if (point.maySkip) proceed();
         this.add(snapshot, {
           running: below,
           suspended: [...snapshot.suspended, ...(handler.hasLeftState ? [] : [movedTo(...point.next)])],
@@ -169,7 +168,7 @@ class PairSearch {
           (point.kind === "call"
             ? [movedTo(next, this.flow.startOf(callee))]
             : [movedTo(next), this.start(callee, state)]);
-        if (!inner || isThirdLevel) goOn();
+        if (!inner || isThirdLevel) proceed();
         else this.add(snapshot, { running: [...below, ...inner] }, stepHere(`${point.name} is called`));
         break;
       }
@@ -190,7 +189,7 @@ class PairSearch {
         });
         break;
       default:
-        goOn();
+        proceed();
     }
   }
 
