@@ -52,13 +52,18 @@ export interface DescribedBinding {
   readonly location: Position;
 }
 
+interface DeclaredQuest {
+  readonly name: string;
+  readonly location: Position;
+}
+
 export interface Declarations {
   readonly bindings: readonly DescribedBinding[];
   /** The top-level variables, which other entities can read and set. */
   readonly variables: readonly Typed[];
   /** The functions at every level, without the hooks. */
   readonly functions: readonly Callable[];
-  readonly quests: readonly { readonly name: string; readonly location: Position }[];
+  readonly quests: readonly DeclaredQuest[];
   /** The names of the functions that the script sends: those that it calls through an entity, or broadcasts. */
   readonly sent: readonly string[];
   /** Each function's name, with the names that the function may send before it returns. */
@@ -70,7 +75,7 @@ export interface Declarations {
 export function declarationsOf(file: ScriptFile): Declarations {
   const all = allMembers(file.members);
   return {
-    bindings: all.flatMap((member) => {
+    bindings: all.flatMap((member): DescribedBinding | [] => {
       const binding = bindingOf(member);
       return binding
         ? {
@@ -84,10 +89,12 @@ export function declarationsOf(file: ScriptFile): Declarations {
     functions: all.flatMap((member) =>
       member.kind === "function" && !HOOKS.includes(member.name.text) ? callableOf(member, nameAndTypeOf) : [],
     ),
-    quests: membersOf(file, "quest").map(({ name }) => ({
-      name: name.text,
-      location: positionOf(file.source.range(name.start)),
-    })),
+    quests: membersOf(file, "quest").map(
+      ({ name }): DeclaredQuest => ({
+        name: name.text,
+        location: positionOf(file.source.range(name.start)),
+      }),
+    ),
     sent: sentNamesIn(file),
     sends: sentNamesByFunction(file),
     doubtful: file.skipped,

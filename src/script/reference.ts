@@ -23,11 +23,11 @@ export function referencePage(bindings: readonly DescribedBinding[]): string {
   ].join("\n\n");
 }
 
-function entryOf({ binding, description, location }: DescribedBinding): string[] {
+function entryOf({ binding, description, location: position }: DescribedBinding): string[] {
   const remarks = [
     binding.waits && "The script waits until the game has finished this.",
     binding.until && `It lasts until \`${binding.until}\`.`,
-    `Declared in \`${location.file}\`.`,
+    `Declared in \`${position.file}\`.`,
   ];
   const text = description.replace(/\{(\w+)\}/g, "`$1`");
   return [

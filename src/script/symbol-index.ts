@@ -63,8 +63,8 @@ export class SymbolIndex implements SymbolQueries {
     scripts: Iterable<Declarations>,
     readonly content: ContentTypes,
   ) {
-    for (const { bindings, variables, functions, quests, sent, sends, doubtful } of scripts) {
-      for (const { name, location } of quests) if (!this.quests.has(name)) this.quests.set(name, location);
+    for (const { bindings, variables, functions, quests, sent, sends, doubtful: skippedNames } of scripts) {
+      for (const { name, location: position } of quests) if (!this.quests.has(name)) this.quests.set(name, position);
       for (const name of sent) this.sent.add(name);
       for (const [name, callees] of sends)
         for (const callee of callees) this.sends.set(name, (this.sends.get(name) ?? new Set<string>()).add(callee));
@@ -77,7 +77,7 @@ export class SymbolIndex implements SymbolQueries {
           each.name,
           (this.functions.get(each.name) ?? new Map<string, Callable>()).set(JSON.stringify(each), each),
         );
-      for (const name of doubtful) this.skippedNames.add(name);
+      for (const name of skippedNames) this.skippedNames.add(name);
     }
   }
 

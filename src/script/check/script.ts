@@ -12,7 +12,7 @@ import type { ScriptContext } from "./context.js";
 import { typeInWords } from "./conversions.js";
 import { checkCondition, contextFor } from "./expressions.js";
 import { checkInitialValue, checkStatements, mayReachEnd } from "./statements.js";
-import type { TypedFunction, TypedLevel, TypedVariable } from "./typed.js";
+import type { TypedFunction, TypedLevel, TypedParameter, TypedVariable } from "./typed.js";
 import { checkWaits } from "./waits.js";
 
 /** Checks the script, and leaves its typed tree in `script.top` and `script.states`. */
@@ -141,10 +141,12 @@ function declareFunction(script: ScriptContext, node: FunctionNode, state: Typed
     if (!state) script.error("misplaced", name, `${name.text} must be inside a State`);
     if (extra) script.error("misplaced", extra, `${name.text} takes no parameters, and gives no result`);
   }
-  const parameters = node.parameters.map(({ name, type, value }) => ({
-    variable: { name: name.text, type: script.resolveType(type), home: "frame" as const },
-    hasDefault: !!value,
-  }));
+  const parameters = node.parameters.map(
+    ({ name, type, value }): TypedParameter => ({
+      variable: { name: name.text, type: script.resolveType(type), home: "frame" },
+      hasDefault: !!value,
+    }),
+  );
   const fn = {
     ...emptyFunction(script, name.text, node, state),
     result: result ? script.resolveType(result) : NOTHING,

@@ -17,12 +17,18 @@ export interface TypedVariable extends Typed {
   isAssigned?: boolean;
 }
 
+export interface TypedParameter {
+  readonly variable: TypedVariable;
+  hasDefault: boolean;
+  default?: Term;
+}
+
 export interface TypedFunction {
   readonly name: string;
   /** The state that declares the function, or undefined at the top level. */
   readonly state: TypedLevel | undefined;
   readonly result: Type;
-  readonly parameters: readonly { readonly variable: TypedVariable; hasDefault: boolean; default?: Term }[];
+  readonly parameters: readonly TypedParameter[];
   /** A checksum of the function's tokens, by which a save tells whether a waiting function has changed. */
   readonly hash: number;
   readonly line: number;
