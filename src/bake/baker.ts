@@ -1,40 +1,49 @@
-// The pipeline: update the project, encode and link what changed, and publish if all is well. It keeps its state
-// between runs, in memory for a watcher and through the cache for the next process.
-import { error, isError, sortDiagnostics } from "../diagnostics/diagnostic.js";
+// The build itself: `runStages` calls evaluate, derive, pack and publish. The `Baker` owns all that lasts from one
+// build to the next, which a watcher keeps in memory and the next process reads from the cache.
+import { type Diagnostic, error, isError, sortDiagnostics } from "../diagnostics/diagnostic.js";
 import { Failure } from "../diagnostics/failure.js";
 import type { Disk } from "../files/disk.js";
 import { inFolder } from "../files/file-system.js";
 import type { Recorder } from "../files/recorder.js";
 import { Project } from "../repo/project.js";
-import { restoreCatalogs, type StoredCatalogs, storeCatalogs } from "../repo/stored-catalogs.js";
-import { MAIN_PACKAGE, MANIFEST_FILE, storedFiles } from "../runtime/format/manifest.js";
+import { readOrFail } from "../repo/project-file.js";
+import { restoreCatalogs, storeCatalogs } from "../repo/stored-catalogs.js";
+import { MANIFEST_FILE } from "../runtime/format/manifest.js";
 import { LOCK_FILE } from "../schema/layout/lock.js";
 import type { BuildLock } from "./build-lock.js";
 import { Cache, type CachedState } from "./cache.js";
-import { Encoding } from "./encoding.js";
-import type { Blobs } from "./link.js";
+import { derive } from "./derive/derive.js";
+import { evaluate } from "./evaluate.js";
 import { OutFolder } from "./out-folder.js";
-import { joinPack, splitPack } from "./pack-file.js";
-import { PackStore, type TypePacks } from "./pack-store.js";
-import { makePlan, type Plan } from "./plan.js";
-import { Publisher } from "./publish.js";
-import { type Baked, judged, type Run, type RunOptions, runOf, type Verdict } from "./result.js";
+import { AssetEncoder } from "./pack/asset-encoder.js";
+import { type PackResult, pack } from "./pack/pack.js";
+import { PackStore } from "./pack/pack-store.js";
+import { type BuildPlan, makePlan } from "./plan.js";
+import { contentsOf } from "./publish/contents.js";
+import { Publisher, type PublishResult } from "./publish/publish.js";
+import {
+  applyStrict,
+  type BakedAssets,
+  publishedRun,
+  type Run,
+  type RunOptions,
+  runOf,
+  type Verdict,
+} from "./result.js";
 
-export interface BakerCache {
-  readonly catalogs: StoredCatalogs;
-  readonly packStore: [string, TypePacks][];
-  readonly sizes: [string, number][];
-}
-
-const MOST_ATTEMPTS = 20;
+const MAX_ATTEMPTS = 20;
 
 export class Baker {
   readonly project: Project;
   private readonly packStore: PackStore;
   private readonly publisher: Publisher;
-  private plan: Plan | undefined;
+  private plan: BuildPlan | undefined;
+  /** The size of each derived file of the last published build, by the hash of its content. */
+  private fileSizes: ReadonlyMap<string, number>;
+  /** The encoder whose blobs the pack stage has yet to take. Between builds it is set only if a stage threw. */
+  private pendingEncoder: AssetEncoder | undefined;
 
-  /** The recorders must have been refreshed before each run. */
+  /** `inputs` records the project's files and `outputs` the build's. The caller refreshes both before each run. */
   constructor(
     private readonly disk: Disk,
     readonly inputs: Recorder,
@@ -42,34 +51,115 @@ export class Baker {
     target: string | undefined,
     cached?: CachedState,
   ) {
-    const memory = cached?.memory as BakerCache | undefined;
-    this.project = new Project(disk.root, inputs, memory && restoreCatalogs(memory.catalogs), target);
-    const unpublished = Array.from(
-      cached?.packs ?? [],
-      ([file, bytes]) => [file, [...splitPack(bytes).values()]] as const,
-    );
-    this.packStore = new PackStore(new Map(memory?.packStore), new Map(unpublished));
-    this.publisher = new Publisher(this.project, outputs, new Map(memory?.sizes));
+    this.project = new Project(disk.root, inputs, cached && restoreCatalogs(cached.catalogs), target);
+    this.packStore = new PackStore(cached?.packsByType, cached?.unpublishedPacks);
+    this.publisher = new Publisher(disk.root, outputs, target);
+    this.fileSizes = new Map(cached?.fileSizes);
   }
 
-  /** Writes the cache. `verdict` is that of the last run, since which no change may have been found. */
-  save(verdict: Verdict): void {
-    const { project, packStore, publisher, inputs, outputs } = this;
-    const memory: BakerCache = {
-      catalogs: storeCatalogs(project.catalogs),
-      packStore: [...packStore.byType],
-      sizes: [...publisher.sizes],
+  /**
+   * Builds the project, and starts over whenever a file is found to have changed meanwhile, so that a build never mixes
+   * two versions of a file. The caller must await one run before it starts another.
+   */
+  async run(given: RunOptions, buildLock?: BuildLock): Promise<Run> {
+    const onProgress = (done: number, total: number) => {
+      if (done % 64 === 0) buildLock?.heartbeat();
+      given.onProgress?.(done, total);
     };
-    const packs = new Map(Array.from(packStore.unpublished, ([file, blobs]) => [file, joinPack(blobs).slice()]));
-    Cache.write(
-      project.root,
-      project.target,
-      { inputs: inputs.seen, outputs: outputs.seen, verdict },
-      { memory, packs },
-    );
+    const options = { ...given, onProgress };
+    if (this.outputs.takeChanges().size > 0 || buildLock?.followsCrash) this.publisher.expectLeftovers();
+    const baked: BakedAssets[] = [];
+    for (let attempt = 0; attempt < MAX_ATTEMPTS; attempt += 1) {
+      const run = await this.runStages(options, baked);
+      if (run) return run;
+    }
+    throw new Failure("the files keep changing while they are read; try again when they are at rest");
   }
 
-  /** For a watcher: another bake may have published since the last run. */
+  /** Makes one attempt at a build, and adds what it bakes to `baked`. Returns undefined if the build must start over. */
+  private async runStages(options: RunOptions, baked: BakedAssets[]): Promise<Run | undefined> {
+    const { project, packStore, publisher, fileSizes } = this;
+    const { plan, out, encoder } = await this.prepare(options);
+
+    const evaluation = evaluate(project, encoder);
+    const derived = await derive({ project, evaluation, fileSizes, checkOnly: !!options.checkOnly });
+    // A build that fails or starts over is packed too, since the project hands on each changed asset only once.
+    const packed = pack(project, plan, encoder.types, packStore, out);
+    this.rememberPacked(packed, baked);
+    if (this.inputs.hasChanges || packed.damagedTypes.length > 0) return undefined;
+
+    const run = this.unpublishedRun(plan, [...evaluation.diagnostics, ...derived.diagnostics], baked, options);
+    if (!run.ok || options.checkOnly) return run;
+    const published = publisher.publish(contentsOf(project, plan, evaluation, derived, packStore, out), out);
+    this.rememberPublished(plan, published);
+    return published.manifest && publishedRun(run, published.manifest, published.hasWritten);
+  }
+
+  /** Brings the setup and the plan up to date, and has the project start afresh each type whose packs are unusable. */
+  private async prepare({ onProgress }: RunOptions) {
+    const { project, inputs } = this;
+    const setup = await project.prepare();
+    if (this.plan?.setup !== setup) this.publisher.expectLeftovers();
+    if (this.plan?.setup !== setup || this.plan.lockDigest !== inputs.digest(LOCK_FILE)) {
+      // If `makePlan` throws, the old plan must not stay in use.
+      this.plan = undefined;
+      this.plan = makePlan(setup, inputs);
+    }
+    const { plan } = this;
+    const out = new OutFolder(this.disk, this.outputs, setup.file.out);
+    for (const [type, { isComplete, blobs }] of this.pendingEncoder?.types ?? [])
+      if (isComplete || blobs.size > 0) project.reset(type, "the last build stopped before it was packed");
+    for (const [type, layoutHash] of plan.layoutHashes) {
+      const reason = project.isFresh(type) ? undefined : this.packStore.whyUnusable(type, layoutHash, out);
+      if (reason) project.reset(type, reason);
+    }
+    this.pendingEncoder = new AssetEncoder(plan, (type) => project.isFresh(type), onProgress);
+    return { plan, out, encoder: this.pendingEncoder };
+  }
+
+  private rememberPacked(packed: PackResult, baked: BakedAssets[]): void {
+    this.pendingEncoder = undefined;
+    baked.push(...packed.baked);
+    for (const type of packed.damagedTypes) this.project.reset(type, "one of its packs is missing or damaged");
+  }
+
+  /** Returns the outcome of a build that stops short of publishing. The build may be published if that is `ok`. */
+  private unpublishedRun(
+    plan: BuildPlan,
+    stageDiagnostics: readonly Diagnostic[],
+    baked: readonly BakedAssets[],
+    options: RunOptions,
+  ): Run {
+    const summary: Verdict = {
+      assets: this.project.assetCount,
+      diagnostics: sortDiagnostics([...plan.diagnostics, ...stageDiagnostics]),
+      isPublished: false,
+      hasFailedPlugin: plan.setup.plugins.some(({ fault }) => fault),
+      out: plan.setup.file.out,
+      bytes: 0,
+    };
+    const diagnostics = applyStrict(summary.diagnostics, options);
+    const breaksFrozen = options.frozen && plan.newLock !== undefined && !diagnostics.some(isError);
+    return runOf(summary, breaksFrozen ? [...diagnostics, frozenLockError(plan)] : diagnostics, baked);
+  }
+
+  private rememberPublished(plan: BuildPlan, published: PublishResult): void {
+    if (!published.manifest) {
+      // Reading a source through the recorder notes its change, so that the next attempt evaluates what links to it.
+      for (const file of published.changedSources) readOrFail(this.inputs, file);
+      return;
+    }
+    const { manifest, newLockDigest } = published;
+    this.fileSizes = new Map(manifest.files.map(({ sha256, size }) => [sha256, size]));
+    // A release publishes compacted packs, from which the store could not get its blobs back.
+    if (!plan.setup.target?.options.release) this.packStore.markPublished();
+    if (newLockDigest !== undefined) {
+      this.plan = { ...plan, lockDigest: newLockDigest, newLock: undefined };
+      this.inputs.wrote(LOCK_FILE, newLockDigest);
+    }
+  }
+
+  /** Looks for a build that another process has published since the last run, as a watcher must before each run. */
   noticeOtherBuilds(): void {
     const { outputs, plan } = this;
     if (plan) outputs.refresh([inFolder(plan.setup.file.out, MANIFEST_FILE)]);
@@ -78,105 +168,24 @@ export class Baker {
     this.inputs.refresh([LOCK_FILE]);
   }
 
-  /** Starts over whenever a file changes under it, so that a build never mixes two versions of one. */
-  async run(given: RunOptions, buildLock?: BuildLock): Promise<Run> {
-    const onProgress = (done: number, total: number) => {
-      if (done % 64 === 0) buildLock?.beat();
-      given.onProgress?.(done, total);
-    };
-    const options = { ...given, onProgress };
-    if (this.outputs.takeChanges().size > 0 || buildLock?.followsCrash) this.publisher.suspectLeftovers();
-    const reasons: Baked[] = [];
-    for (let attempt = 0; attempt < MOST_ATTEMPTS; attempt += 1) {
-      const plan = await this.prepare();
-      const out = new OutFolder(this.disk, this.outputs, plan.setup.file.out);
-      const run = (await this.bake(plan, out, options, reasons)) && this.conclude(plan, out, options, reasons);
-      if (run) return run;
-    }
-    throw new Failure("the files keep changing while they are read; try again when they are at rest");
-  }
-
-  private async prepare(): Promise<Plan> {
-    const setup = await this.project.prepare();
-    if (this.plan?.setup !== setup || this.plan.lockDigest !== this.inputs.digest(LOCK_FILE)) {
-      this.plan = undefined;
-      this.plan = makePlan(setup, this.inputs);
-    }
-    return this.plan;
-  }
-
-  /** False if it must be done again. */
-  private async bake(plan: Plan, out: OutFolder, { onProgress }: RunOptions, reasons: Baked[]): Promise<boolean> {
-    const { project, packStore } = this;
-    packStore.keepOnly(
-      (type) =>
-        plan.layouts.has(type) || (plan.setup.types.get(type)?.schema === undefined && plan.setup.types.has(type)),
+  /** Writes the cache. `summary` is that of the last run, and the recorders must have found no change since then. */
+  saveCache(summary: Verdict): void {
+    const { project, packStore, inputs, outputs } = this;
+    Cache.write(
+      project.root,
+      project.target,
+      { inputs: inputs.seen, outputs: outputs.seen, summary },
+      {
+        catalogs: storeCatalogs(project.catalogs),
+        packsByType: packStore.packsByType(),
+        unpublishedPacks: packStore.unpublishedPacks(),
+        fileSizes: [...this.fileSizes],
+      },
     );
-    for (const [type, layout] of plan.layouts) {
-      const fault = project.isFresh(type) ? undefined : packStore.faultOf(type, layout, out);
-      if (fault) project.reset(type, fault);
-    }
-    const whole = new Set([...plan.layouts.keys()].filter((type) => project.isFresh(type)));
-    const encoding = new Encoding(plan.model, plan.encoder, onProgress);
-    project.update(encoding);
-
-    let isLinked = true;
-    for (const [type, encoded] of encoding.types) {
-      const baked = packStore.update(
-        type,
-        plan.layouts.get(type) as string,
-        this.byPackage(type, encoded.blobs),
-        whole.has(type),
-        out,
-      );
-      if (baked?.length) reasons.push({ type, keys: baked, reasons: encoded.reasons });
-      if (!baked) project.reset(type, "one of its packs is missing or damaged");
-      isLinked &&= !!baked;
-    }
-    return isLinked && !this.inputs.hasChanges;
   }
+}
 
-  private byPackage(type: string, blobs: Blobs): Map<string, Blobs> {
-    const { setup, catalogs } = this.project;
-    if (!setup.packages.areDeclared) return new Map(blobs.size > 0 ? [[MAIN_PACKAGE, blobs]] : []);
-    const sorted = new Map<string, Map<string, Uint8Array | undefined>>();
-    for (const [key, blob] of blobs) {
-      const file = catalogs.get(type)?.get(key)?.owner.file;
-      const name = file === undefined ? MAIN_PACKAGE : setup.packages.of(file);
-      sorted.set(name, (sorted.get(name) ?? new Map()).set(key, blob));
-    }
-    return sorted;
-  }
-
-  private conclude(plan: Plan, out: OutFolder, options: RunOptions, reasons: Run["reasons"]): Run | undefined {
-    const diagnostics = sortDiagnostics([...plan.diagnostics, ...this.project.diagnostics()]);
-    // Checks read files too.
-    if (this.inputs.hasChanges) return undefined;
-    const hasFailedPlugin = plan.setup.plugins.some(({ fault }) => fault);
-    const verdict = {
-      assets: this.project.assetCount,
-      diagnostics,
-      isPublished: false,
-      hasFailedPlugin,
-      out: out.folder,
-      bytes: 0,
-    };
-    const shown = judged(diagnostics, options);
-    if (shown.some(isError)) return runOf(verdict, shown, reasons);
-    if (options.frozen && plan.newLock !== undefined) {
-      const message = `${LOCK_FILE} ${plan.lockDigest ? "does not match the schemas" : "is missing"}, and --frozen forbids writing it`;
-      return runOf(
-        verdict,
-        [...shown, error("frozen-lock", LOCK_FILE, message, "run `bake build`, and commit the lock")],
-        reasons,
-      );
-    }
-    if (options.checkOnly) return runOf(verdict, shown, reasons);
-    const published = this.publisher.publish(plan, this.packStore, out);
-    if (!published) return undefined;
-    const { manifest, hasWritten } = published;
-    const bytes = storedFiles(manifest).reduce((sum, { size }) => sum + size, 0);
-    const shipped = manifest.packs.reduce((sum, { count }) => sum + count, 0);
-    return { ...runOf({ ...verdict, assets: shipped, isPublished: true, bytes }, shown, reasons), hasWritten };
-  }
+function frozenLockError({ lockDigest }: BuildPlan): Diagnostic {
+  const message = `${LOCK_FILE} ${lockDigest ? "does not match the schemas" : "is missing"}, and --frozen forbids writing it`;
+  return error("frozen-lock", LOCK_FILE, message, "run `bake build`, and commit the lock");
 }

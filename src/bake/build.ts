@@ -1,30 +1,32 @@
-// One build in a new process. If nothing has changed, it ends before the pipeline's code is even loaded.
+// One build, as `bake build` runs it. If the cache shows that no file has changed, the build ends before the code of
+// its stages is even loaded.
 import { isError } from "../diagnostics/diagnostic.js";
 import { Disk } from "../files/disk.js";
 import { Recorder } from "../files/recorder.js";
 import { locateProject } from "../repo/locate-project.js";
 import { BuildLock } from "./build-lock.js";
 import { Cache } from "./cache.js";
-import { judged, type Run, type RunOptions, runOf, type Verdict } from "./result.js";
+import { applyStrict, type Run, type RunOptions, runOf, type Verdict } from "./result.js";
 
 export async function buildOnce(options: RunOptions): Promise<Run> {
   const disk = new Disk(locateProject(options.folder ?? "."));
   const buildLock = options.checkOnly ? undefined : await BuildLock.take(disk.root, options.onWait);
   try {
     const cache = Cache.read(disk.root, options.target);
-    const inputs = new Recorder(disk, cache?.summary.inputs);
-    const outputs = new Recorder(disk, cache?.summary.outputs);
+    const inputs = new Recorder(disk, cache?.lastRun.inputs);
+    const outputs = new Recorder(disk, cache?.lastRun.outputs);
     inputs.refresh();
     outputs.refresh();
     const isUnchanged = !inputs.hasChanges && !outputs.hasChanges && !buildLock?.followsCrash;
-    let run = cache && isUnchanged ? recall(cache.summary.verdict, options) : undefined;
+    let run = cache && isUnchanged ? cachedRun(cache.lastRun.summary, options) : undefined;
     if (!run) {
       const { Baker } = await import("./baker.js");
       const baker = new Baker(disk, inputs, outputs, options.target, cache?.state());
       run = await baker.run(options, buildLock);
       if (cache) baker.project.forgetUnused();
-      if (buildLock) baker.save(run.verdict);
+      if (buildLock) baker.saveCache(run.verdict);
     } else if (buildLock && (inputs.hasNewStamps || outputs.hasNewStamps)) {
+      // With the new timestamps stored, the next build need not read these files to find them unchanged.
       cache?.save(disk.root, options.target);
     }
     if (run.ok && options.depfile) {
@@ -37,9 +39,9 @@ export async function buildOnce(options: RunOptions): Promise<Run> {
   }
 }
 
-/** The last run's result, unless these options would publish what it did not. */
-function recall(verdict: Verdict, options: RunOptions): Run | undefined {
-  if (verdict.hasFailedPlugin) return undefined;
-  const diagnostics = judged(verdict.diagnostics, options);
-  return verdict.isPublished || diagnostics.some(isError) ? runOf(verdict, diagnostics) : undefined;
+/** Returns the last run's result, unless a plugin may load now or these options would publish what that run did not. */
+function cachedRun(summary: Verdict, options: RunOptions): Run | undefined {
+  if (summary.hasFailedPlugin) return undefined;
+  const diagnostics = applyStrict(summary.diagnostics, options);
+  return summary.isPublished || diagnostics.some(isError) ? runOf(summary, diagnostics) : undefined;
 }

@@ -1,10 +1,13 @@
-// .bake/cache: one file of hashed sections. Whatever is wrong with it, it is simply not used.
-// The first section is all that a build needs to find that nothing changed.
+// The cache file, .bake/cache, carries what one build learnt to the next process. It is a line of JSON followed by
+// hashed sections, and is simply not used if anything is wrong with it. The first section is all that a build needs to
+// find that nothing has changed, so the others are checked and parsed only on demand.
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { digestOf } from "../files/digest.js";
 import type { Observation } from "../files/recorder.js";
 import { Staging } from "../files/staging.js";
+import type { StoredCatalogs } from "../repo/stored-catalogs.js";
+import type { TypePacks } from "./pack/pack-store.js";
 import type { Verdict } from "./result.js";
 import { CODE_IDENTITY } from "./version.js";
 
@@ -15,16 +18,20 @@ export function cacheFileOf(target: string | undefined): string {
   return `${CACHE_FOLDER}/cache${target === undefined ? "" : `-${encodeURIComponent(target)}`}`;
 }
 
-export interface CacheSummary {
+/** The files that the last build read and wrote, and how it ended. */
+export interface CachedRun {
   readonly inputs: Map<string, Observation>;
   readonly outputs: Map<string, Observation>;
-  readonly verdict: Verdict;
+  readonly summary: Verdict;
 }
 
+/** What a `Baker` needs to go on from where the last build ended. */
 export interface CachedState {
-  readonly memory: unknown;
-  /** Those that a failed build could not publish, by file. */
-  readonly packs: Map<string, Uint8Array>;
+  readonly catalogs: StoredCatalogs;
+  readonly packsByType: [type: string, packs: TypePacks][];
+  readonly fileSizes: [sha256: string, size: number][];
+  /** The bytes of the packs that a failed build or a release did not publish, by file. Each is a section of its own. */
+  readonly unpublishedPacks: Map<string, Uint8Array>;
 }
 
 interface Section {
@@ -38,11 +45,12 @@ interface Header {
   readonly sections: readonly [name: string, size: number, sha256: string][];
 }
 
+/** A recorder's observations as three arrays, which take less JSON than an object for each file. */
 type Columns = [paths: string[], stamps: number[], digests: (string | null)[]];
 
 export class Cache {
   private constructor(
-    readonly summary: CacheSummary,
+    readonly lastRun: CachedRun,
     private readonly rest: readonly Section[],
   ) {}
 
@@ -56,35 +64,37 @@ export class Cache {
         at += size;
         return { name, sha256, bytes: file.subarray(at - size, at) };
       });
-      if (!first || !isWhole(first)) return undefined;
-      const [inputs, outputs, verdict, names] = parse(first) as [Columns, Columns, Verdict, string[]];
-      if (String(names) !== String(rest.map(idOf))) return undefined;
-      return new Cache({ inputs: fromColumns(inputs), outputs: fromColumns(outputs), verdict }, rest);
+      if (!first || !isIntact(first)) return undefined;
+      const [inputs, outputs, summary, ids] = parse(first) as [Columns, Columns, Verdict, string[]];
+      // The first section lists the others, so that it is never used with those of another build.
+      if (String(ids) !== String(rest.map(idOf))) return undefined;
+      return new Cache({ inputs: fromColumns(inputs), outputs: fromColumns(outputs), summary }, rest);
     } catch {
       return undefined;
     }
   }
 
-  static write(root: string, target: string | undefined, summary: CacheSummary, { memory, packs }: CachedState): void {
+  static write(root: string, target: string | undefined, lastRun: CachedRun, state: CachedState): void {
+    const { unpublishedPacks, ...json } = state;
     const sections = [
-      section("memory", Buffer.from(JSON.stringify(memory))),
-      ...Array.from(packs, (pack) => section(...pack)),
+      section("state", Buffer.from(JSON.stringify(json))),
+      ...Array.from(unpublishedPacks, (pack) => section(...pack)),
     ];
-    new Cache(summary, sections).save(root, target);
+    new Cache(lastRun, sections).save(root, target);
   }
 
-  /** Undefined if it is damaged. */
+  /** Returns undefined if a section is damaged. */
   state(): CachedState | undefined {
-    const [memory, ...packs] = this.rest;
-    if (!memory || !this.rest.every(isWhole)) return undefined;
-    return { memory: parse(memory), packs: new Map(packs.map(({ name, bytes }) => [name, bytes])) };
+    const [json, ...packs] = this.rest;
+    if (!json || !this.rest.every(isIntact)) return undefined;
+    const unpublishedPacks = new Map(packs.map(({ name, bytes }) => [name, bytes]));
+    return { ...(parse(json) as Omit<CachedState, "unpublishedPacks">), unpublishedPacks };
   }
 
-  /** A cache that cannot be written costs the next build time, and nothing else. */
   save(root: string, target: string | undefined): void {
-    const { inputs, outputs, verdict } = this.summary;
-    const summary = JSON.stringify([toColumns(inputs), toColumns(outputs), verdict, this.rest.map(idOf)]);
-    const sections = [section("summary", Buffer.from(summary)), ...this.rest];
+    const { inputs, outputs, summary } = this.lastRun;
+    const first = JSON.stringify([toColumns(inputs), toColumns(outputs), summary, this.rest.map(idOf)]);
+    const sections = [section("run", Buffer.from(first)), ...this.rest];
     const header: Header = {
       code: CODE_IDENTITY,
       sections: sections.map(({ name, bytes, sha256 }) => [name, bytes.length, sha256]),
@@ -98,7 +108,7 @@ export class Cache {
       );
       staging.commit();
     } catch {
-      // See above.
+      // A cache that cannot be written only makes the next build slower.
     }
   }
 }
@@ -111,7 +121,7 @@ function idOf({ name, sha256 }: Section): string {
   return `${name} ${sha256}`;
 }
 
-function isWhole({ bytes, sha256 }: Section): boolean {
+function isIntact({ bytes, sha256 }: Section): boolean {
   return digestOf(bytes) === sha256;
 }
 

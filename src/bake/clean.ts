@@ -1,4 +1,4 @@
-// Removes what builds wrote, and nothing else. The lock stays, since it is no output.
+// `bake clean` removes what builds wrote, and nothing else. bake.lock stays, since it is an input that is committed.
 import { rmdirSync, rmSync } from "node:fs";
 import { Failure, reasonOf } from "../diagnostics/failure.js";
 import { Disk } from "../files/disk.js";
@@ -8,15 +8,15 @@ import { MANIFEST_FILE } from "../runtime/format/manifest.js";
 import { CACHE_FOLDER } from "./cache.js";
 import { OutFolder, OWN_FOLDERS } from "./out-folder.js";
 
-/** Returns how many files of builds were there. */
+/** Removes the cache and the build of every target, and returns the number of build files that were removed. */
 export function clean(root: string): number {
   const disk = new Disk(root);
   const recorder = new Recorder(disk);
   const read = (target?: string) => readProjectFile(root, recorder, () => {}, target);
-  return [...read().outs.keys()].reduce((sum, target) => sum + cleanOne(disk, recorder, read(target)), 0);
+  return [...read().outs.keys()].reduce((sum, target) => sum + cleanTarget(disk, recorder, read(target)), 0);
 }
 
-function cleanOne(disk: Disk, recorder: Recorder, file: ProjectFile): number {
+function cleanTarget(disk: Disk, recorder: Recorder, file: ProjectFile): number {
   const out = new OutFolder(disk, recorder, file.out);
   const stored = new Set([MANIFEST_FILE, ...out.currentFiles(), ...out.leftovers(() => false)]);
   const generated = Object.values(file.generate).filter((path) => out.ownsGenerated(path));

@@ -1,4 +1,4 @@
-// `gamebake`: the build, from code.
+// The package's main entry, `gamebake`, which lets a program build or watch a project.
 import { buildOnce } from "./build.js";
 import { type BuildOptions, type BuildResult, resultOf } from "./result.js";
 import { type Watcher, type WatchOptions, type WatchResult, watchResultOf } from "./watch/result.js";
@@ -16,7 +16,7 @@ export type {
 } from "../repo/plugins/api.js";
 export type { BuildOptions, BuildResult, Watcher, WatchOptions, WatchResult };
 
-/** Does what `bake build` does. Errors in content are in the result; a fault of the project file or the machine rejects. */
+/** Does what `bake build` does. Errors in content are in the result. It rejects if bake.json, the lock or the machine fails. */
 export async function build({ folder, target, strict, frozen }: BuildOptions = {}): Promise<BuildResult> {
   return resultOf(await buildOnce({ folder, target, strict, frozen }));
 }
@@ -24,7 +24,7 @@ export async function build({ folder, target, strict, frozen }: BuildOptions = {
 /** Does what `bake watch` does. It resolves after the first build, and rejects only if there is no project. */
 export async function watch({ folder, target, strict, frozen, poll, onBuild }: WatchOptions = {}): Promise<Watcher> {
   const { Watch } = await import("./watch/watch.js");
-  const watching = new Watch({ folder, target, strict, frozen, poll }, (report) => onBuild?.(watchResultOf(report)));
-  await watching.start();
-  return { close: () => watching.close() };
+  const watcher = new Watch({ folder, target, strict, frozen, poll }, (report) => onBuild?.(watchResultOf(report)));
+  await watcher.start();
+  return { close: () => watcher.close() };
 }

@@ -1,4 +1,5 @@
-// The folder that a build goes in: which of its files are bake's own, and whether they are whole.
+// The folder that a build is published to. It may hold the user's files too, so this class tells which files are
+// bake's own, and whether those are intact.
 import { Failure, reasonOf } from "../diagnostics/failure.js";
 import { digestOf } from "../files/digest.js";
 import type { Disk } from "../files/disk.js";
@@ -9,11 +10,13 @@ import { GENERATED_NAMES } from "../repo/project-file.js";
 import { isMembers } from "../runtime/format/data/members.js";
 import { isBuildFile, MANIFEST_FILE, parseManifest, type StoredFile, storedFiles } from "../runtime/format/manifest.js";
 import { GENERATED_MARK } from "../schema/generate/fbs.js";
+import { isHashedPath } from "./hashed-path.js";
 
+/** The subfolders that bake writes to. */
 export const OWN_FOLDERS = ["packs/", "types/", "files/"];
 
 export class OutFolder {
-  /** `outputs` remembers what the files held, apart from the recorder of inputs. */
+  /** `outputs` is the recorder of the build's files, which is separate from the recorder of the project's inputs. */
   constructor(
     private readonly disk: Disk,
     private readonly outputs: Recorder,
@@ -24,11 +27,12 @@ export class OutFolder {
     return inFolder(this.folder, file);
   }
 
+  /** Whether the file had this content when the recorder last looked at it. */
   has({ file, sha256 }: Pick<StoredFile, "file" | "sha256">): boolean {
     return this.outputs.digest(this.pathOf(file)) === sha256;
   }
 
-  /** Undefined unless it is whole. */
+  /** Returns the file's bytes, or undefined if it is missing, unreadable or damaged. */
   read(stored: StoredFile): Uint8Array | undefined {
     try {
       const bytes = this.outputs.read(this.pathOf(stored.file));
@@ -38,7 +42,7 @@ export class OutFolder {
     }
   }
 
-  /** The files of the build that is there now. Refuses a manifest.json that is someone else's, such as a web app's. */
+  /** Returns the files that the present manifest lists. Throws if manifest.json is someone else's, such as a web app's. */
   currentFiles(): string[] {
     const bytes = this.bytesOf(this.pathOf(MANIFEST_FILE)) ?? new Uint8Array();
     try {
@@ -51,13 +55,13 @@ export class OutFolder {
     }
   }
 
-  /** Whether a file at the path of a generated one is bake's to replace. */
+  /** Whether bake may write a generated file at `path`: what is there is missing, empty or marked as generated. */
   ownsGenerated(path: string): boolean {
     const bytes = this.bytesOf(path);
     return !bytes?.length || Buffer.from(bytes).includes(GENERATED_MARK);
   }
 
-  /** What killed or older builds left: temporary files, generated ones, and those named by their own content. */
+  /** Returns what killed or older builds left behind: temporary files, and unwanted files that only bake can have written. */
   leftovers(isWanted: (file: string) => boolean): string[] {
     return ["", ...OWN_FOLDERS]
       .flatMap((folder) => this.namesIn(folder).map((name) => folder + name))
@@ -68,14 +72,11 @@ export class OutFolder {
       );
   }
 
-  /** Returns how many were there. */
-  remove(files: Iterable<string>): number {
-    let removed = 0;
+  remove(files: Iterable<string>): void {
     for (const file of files) {
       this.outputs.forget(this.pathOf(file));
-      if (removeQuietly(this.disk.absolute(this.pathOf(file)))) removed += 1;
+      removeQuietly(this.disk.absolute(this.pathOf(file)));
     }
-    return removed;
   }
 
   private namesIn(folder: string): string[] {
@@ -92,7 +93,7 @@ export class OutFolder {
 
   private isNamedByContent(file: string): boolean {
     const bytes = isBuildFile(file) ? this.bytesOf(this.pathOf(file)) : undefined;
-    return !!bytes && file.includes(`-${digestOf(bytes).slice(0, 16)}`);
+    return !!bytes && isHashedPath(file, digestOf(bytes));
   }
 
   private bytesOf(path: string): Uint8Array | undefined {
@@ -104,6 +105,7 @@ export class OutFolder {
   }
 }
 
+/** Tells another program's manifest from a damaged one of bake's, which may be replaced. */
 function isForeignJson(bytes: Uint8Array): boolean {
   try {
     const value: unknown = JSON.parse(new TextDecoder().decode(bytes));

@@ -1,5 +1,7 @@
-// What a build tells its caller.
+// The options and the result of a build, both as the package exports them and with the extra members that the command
+// line and the server use.
 import { type Diagnostic, isError } from "../diagnostics/diagnostic.js";
+import { type Manifest, storedFiles } from "../runtime/format/manifest.js";
 
 export interface BuildOptions {
   /** The folder with bake.json, or one below it. Default: the working folder. */
@@ -14,9 +16,9 @@ export interface BuildOptions {
 
 export interface BuildResult {
   readonly ok: boolean;
-  /** The assets in the project, templates aside. */
+  /** The number of assets, not counting templates. Once a build is published, only those that it ships count. */
   readonly assets: number;
-  /** The assets whose baked bytes this run made anew. */
+  /** The number of assets whose baked bytes this run made anew. */
   readonly baked: number;
   readonly diagnostics: readonly Diagnostic[];
 }
@@ -24,41 +26,44 @@ export interface BuildResult {
 export interface RunOptions extends BuildOptions {
   /** Writes nothing at all. */
   readonly checkOnly?: boolean;
+  /** The path at which to write a Make rule that lists the build's inputs. */
   readonly depfile?: string | undefined;
-  /** Another bake has its turn. */
+  /** Called once if the build has to wait for another, with a description of the process that holds the build lock. */
   readonly onWait?: (owner: string) => void;
   readonly onProgress?: (done: number, total: number) => void;
 }
 
-/** What holds of a project's files as they were, whatever the options of the run. */
+/** The facts about a build that do not depend on its options, so that the cache can reuse them under other options. */
 export interface Verdict {
   readonly assets: number;
   readonly diagnostics: readonly Diagnostic[];
-  /** The out folder has this build. */
+  /** Whether the out folder has this build. */
   readonly isPublished: boolean;
-  /** A plugin could not be loaded, for a cause that may go away unseen. */
+  /** Whether a plugin failed to load. The cause may go away with no change to a recorded file, so the next build retries. */
   readonly hasFailedPlugin: boolean;
+  /** The path of the out folder, from the project's root. */
   readonly out: string;
+  /** The total size of the files that the manifest lists, or 0 if the build is not published. */
   readonly bytes: number;
 }
 
 export interface Run extends BuildResult {
   readonly verdict: Verdict;
-  /** A type is there twice if a file changed under the run. */
-  readonly reasons: readonly Baked[];
-  /** It may have, with nothing baked: after an asset is removed, or a failed run has baked them all. */
+  /** What was baked, and why. A type may be listed more than once if the build had to start over. */
+  readonly reasons: readonly BakedAssets[];
+  /** Whether output was written. That can happen with nothing baked, as after a removal or when a failed run did the baking. */
   readonly hasWritten?: boolean;
 }
 
-export interface Baked {
+export interface BakedAssets {
   readonly type: string;
   readonly keys: readonly string[];
-  /** Why, for these keys and maybe more. */
+  /** Why each asset was evaluated, by key. It also covers assets that were evaluated and came out unchanged. */
   readonly reasons: ReadonlyMap<string, string>;
 }
 
-/** Why each asset was baked, by `Type:key`. */
-export function explanationOf(baked: readonly Baked[]): Map<string, string> {
+/** Returns why each asset was baked, by `Type:key`. */
+export function explanationOf(baked: readonly BakedAssets[]): Map<string, string> {
   return new Map(
     baked.flatMap(({ type, keys, reasons }) =>
       keys.map((key) => [`${type}:${key}`, reasons.get(key) as string] as const),
@@ -66,17 +71,25 @@ export function explanationOf(baked: readonly Baked[]): Map<string, string> {
   );
 }
 
-export function judged(diagnostics: readonly Diagnostic[], { strict }: BuildOptions): readonly Diagnostic[] {
+/** Turns warnings into errors if the `strict` option is set. */
+export function applyStrict(diagnostics: readonly Diagnostic[], { strict }: BuildOptions): readonly Diagnostic[] {
   return strict ? diagnostics.map((diagnostic) => ({ ...diagnostic, severity: "error" })) : diagnostics;
 }
 
 export function runOf(verdict: Verdict, diagnostics: readonly Diagnostic[], reasons: Run["reasons"] = []): Run {
-  const repeats = new Set(reasons.map(({ type }) => type)).size < reasons.length;
-  const baked = repeats ? explanationOf(reasons).size : reasons.reduce((sum, { keys }) => sum + keys.length, 0);
+  const hasRepeatedType = new Set(reasons.map(({ type }) => type)).size < reasons.length;
+  const baked = hasRepeatedType ? explanationOf(reasons).size : reasons.reduce((sum, { keys }) => sum + keys.length, 0);
   return { ok: !diagnostics.some(isError), assets: verdict.assets, baked, diagnostics, verdict, reasons };
 }
 
-/** Without what is only for the terminal. */
+/** Returns `run` as it stands once `manifest` is published. */
+export function publishedRun(run: Run, manifest: Manifest, hasWritten: boolean): Run {
+  const assets = manifest.packs.reduce((sum, { count }) => sum + count, 0);
+  const bytes = storedFiles(manifest).reduce((sum, { size }) => sum + size, 0);
+  return { ...run, assets, verdict: { ...run.verdict, assets, bytes, isPublished: true }, hasWritten };
+}
+
+/** Returns only the public members of a result, and drops the source excerpts that are meant for the terminal. */
 export function resultOf({ ok, assets, baked, diagnostics }: BuildResult): BuildResult {
   return { ok, assets, baked, diagnostics: diagnostics.map(({ excerpt: _, ...diagnostic }) => diagnostic) };
 }

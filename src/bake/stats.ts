@@ -1,23 +1,26 @@
-// Where a build's bytes go, measured in its packs.
+// `bake stats` measures how many bytes of a build's packs each field takes, and finds numbers that a narrower format
+// would hold.
 import type { Manifest } from "../runtime/format/manifest.js";
 import { definitionAt, type Field, type IntegerType, type Model } from "../runtime/format/model.js";
 import { holdsNumber, isIntegerType } from "../runtime/format/numbers.js";
 import { Reader } from "../runtime/format/reader.js";
-import { type StoredSlot, Tables, widthOf } from "./tables.js";
+import { type StoredSlot, TableSlots, widthOf } from "./pack/table-slots.js";
+import { hasSchema } from "./scripts.js";
 
 export interface FieldStats {
-  /** `Type.field.field`, by the shortest way to it. Places that share a definition count as one. */
+  /** The shortest path to the field, as `Type.field.field`. Fields that share a definition are counted as one. */
   readonly field: string;
-  /** Without those of the fields inside it. */
+  /** The bytes that the field takes, not counting those of the fields nested in it. */
   bytes: number;
-  /** How many values have it. */
+  /** The number of objects that have the field. */
   count: number;
-  /** A `format` that holds every value which it has now. */
+  /** A narrower `format` that holds all the field's present values, and the bytes that it would save. */
   narrower?: { readonly format: string; readonly saves: number };
 }
 
 interface Tally extends FieldStats {
   readonly stored: StoredSlot;
+  /** How many of the field's numbers have been tried against `formats`. */
   numbers: number;
   /** The formats that have held every number so far, the narrowest first. */
   formats: readonly string[];
@@ -25,15 +28,15 @@ interface Tally extends FieldStats {
 
 const INTEGERS: readonly IntegerType[] = ["uint8", "int8", "uint16", "int16", "uint32", "int32"];
 
-/** The rest of a pack's bytes are its keys, vtables and padding. */
+/** Returns the fields of the schemas' types, the largest first. Keys, vtables and padding count towards no field. */
 export function fieldStats(manifest: Manifest, model: Model, bytesOf: (file: string) => Uint8Array): FieldStats[] {
-  const tables = new Tables(model);
+  const tables = new TableSlots(model);
   const tallies = new Map<string, Map<StoredSlot, Tally>>();
-  for (const { name, entry, isBytecode } of model.types)
-    tallies.set(name, isBytecode ? new Map() : talliesOf(name, tables.of(entry), model));
+  for (const type of model.types)
+    tallies.set(type.name, hasSchema(type) ? talliesOf(type.name, tables.of(type.entry), model) : new Map());
   for (const { type, file } of manifest.packs) {
     const reader = new Reader(bytesOf(file));
-    const meter = new Meter(reader, tallies.get(type) as Map<StoredSlot, Tally>);
+    const meter = new PackMeter(reader, tallies.get(type) as Map<StoredSlot, Tally>);
     const entry = tables.of(model.types.find(({ name }) => name === type)?.entry as number);
     const vector = reader.follow(reader.slot(reader.follow(0), 0));
     for (let i = 1; i <= reader.view.getUint32(vector, true); i += 1)
@@ -50,12 +53,13 @@ export function fieldStats(manifest: Manifest, model: Model, bytesOf: (file: str
     .sort((a, b) => b.bytes - a.bytes);
 }
 
+/** Returns an empty tally for each named field. The walk is breadth-first, so each gets its shortest path. */
 function talliesOf(type: string, entry: readonly StoredSlot[], model: Model): Map<StoredSlot, Tally> {
   const tallies = new Map<StoredSlot, Tally>();
   const paths = new Map([[entry, type]]);
   for (const [slots, path] of paths) {
     for (const stored of slots) {
-      const { name, tags } = (stored.own ?? {}) as Partial<Field> & { tags?: unknown[] };
+      const { name, tags } = (stored.declared ?? {}) as Partial<Field> & { tags?: unknown[] };
       const field = name === undefined ? `${path}${tags ? `<${tags[0]}>` : ""}` : `${path}.${name}`;
       const choices = isIntegerType(stored.type) ? INTEGERS : stored.type === "number" ? ["float"] : [];
       const formats = choices.filter((format) => (widthOf(format) as number) < (stored.width ?? 0));
@@ -68,9 +72,10 @@ function talliesOf(type: string, entry: readonly StoredSlot[], model: Model): Ma
   return tallies;
 }
 
-class Meter {
-  /** A text that assets share is counted for the first. */
-  private readonly texts = new Set<number>();
+/** Walks one pack, and adds the bytes of each value to the tally of the nearest named field that holds it. */
+class PackMeter {
+  /** The offsets of the strings counted so far. A string that assets share counts only for the first of them. */
+  private readonly strings = new Set<number>();
 
   constructor(
     private readonly reader: Reader,
@@ -87,6 +92,7 @@ class Meter {
       const tally = own ?? outer;
       const vector = stored.isList ? reader.follow(at) : undefined;
       const length = vector === undefined ? 1 : reader.view.getUint32(vector, true);
+      // A list takes 4 bytes for its offset and 4 for its length.
       if (tally && vector !== undefined) tally.bytes += 8;
       for (let i = 0; i < length; i += 1)
         this.item(vector === undefined ? at : vector + 4 + i * (stored.width ?? 4), stored, tally);
@@ -94,12 +100,14 @@ class Meter {
   }
 
   private item(at: number, stored: StoredSlot, tally: Tally | undefined): void {
-    const { reader, texts } = this;
+    const { reader, strings } = this;
     if (stored.table) this.table(reader.follow(at), stored.table(), tally);
     if (!tally) return;
+    // A string or a table takes a 4-byte offset, and a table takes another for its vtable.
     tally.bytes += stored.width ?? (stored.table ? 8 : 4);
-    if (!stored.width && !stored.table && !texts.has(reader.follow(at))) {
-      texts.add(reader.follow(at));
+    if (!stored.width && !stored.table && !strings.has(reader.follow(at))) {
+      strings.add(reader.follow(at));
+      // A string has a 4-byte length before it and a zero byte after it.
       tally.bytes += 5 + reader.view.getUint32(reader.follow(at), true);
     }
     if (tally.stored !== stored || tally.formats.length === 0) return;

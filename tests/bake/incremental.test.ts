@@ -1,4 +1,4 @@
-// Promise: after any edits, output and diagnostics equal those of a build from nothing.
+// Tests the promise that after any edits, a build's output and diagnostics equal those of a build from nothing.
 import { renameSync } from "node:fs";
 import fc from "fast-check";
 import { expect, onTestFinished, test, vi } from "vitest";
@@ -64,7 +64,7 @@ const START = {
   "art/i.png": "1",
 };
 
-/** Most changes keep the project sound, and `mend` brings it back, so that many builds publish. */
+/** Makes one random change. Most keep the project valid and `mend` restores it, so that many of the builds publish. */
 function change(project, choose) {
   const pick = (choices) => choices[choose(choices.length)];
   const sources = () => (project.has("t") ? filesBelow(project.path("t")).map((file) => `t/${file}`) : []);
@@ -256,7 +256,7 @@ test("enough files for the second thread, with parents that are read out of turn
     i === 0 ? { hp: 0 } : { $extends: `z/p${i - 1}`, hp: { $add: 1 } },
   ]);
   const project = oneType(schema({ hp: integer, secret: undefined }), Object.fromEntries([...files, ...parents]));
-  // The command, since only the bundle has the thread's file.
+  // This runs the bundled command, since only the bundle has the worker thread's file.
   expect(project.bake("build").status).toBe(0);
   const baked = JSON.parse(project.bake("dump", "T").stdout);
   expect(files.map(([file]) => baked[file.slice(0, -5)].hp)).toEqual(files.map((_, i) => i + (i % 90)));

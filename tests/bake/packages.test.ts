@@ -1,3 +1,4 @@
+// Packages divide a build into parts that a game loads and unloads separately.
 import { readFile } from "node:fs/promises";
 import { setFlagsFromString } from "node:v8";
 import { runInNewContext } from "node:vm";
@@ -29,7 +30,7 @@ const project = (files = {}, packages = {}) =>
     ...files,
   });
 
-/** With the packs that it has read: their packages, and weakly their bytes. */
+/** Loads the main package. `reads` gains an entry for each pack that is read, with a weak reference to its bytes. */
 async function opened(built = project()) {
   await built.load();
   const { packs } = JSON.parse(built.read("build/manifest.json"));
@@ -104,8 +105,8 @@ test.each([
   [{ "t/sky/hawk.ini": "icon = caves/bat.png" }, "t/sky/hawk.ini:1:8"],
   [{ "t/sky/kite.ini": "$extends = depths/troll" }, "t/depths/troll.ini:2:9"],
   [{ "s/a.zephyr": 'T t = T("sky/hawk")' }, "s/a.zephyr:1:9"],
-])("what is in a package that is not needed cannot be named: %j", async (files, place) => {
-  expect(await project(files).faults()).toEqual([`${place} wrong-package`]);
+])("what is in a package that is not needed cannot be named: %j", async (files, position) => {
+  expect(await project(files).faults()).toEqual([`${position} wrong-package`]);
 });
 
 test("a file is in one package", async () => {

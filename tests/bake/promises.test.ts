@@ -1,3 +1,4 @@
+// Property tests of three promises: a build is lossless, means the same in every format, and is deterministic.
 import { isDeepStrictEqual } from "node:util";
 import fc from "fast-check";
 import { expect, test } from "vitest";

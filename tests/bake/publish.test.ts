@@ -1,3 +1,4 @@
+// Publishing replaces a build whole or not at all, and never touches a file that is not bake's own.
 import { statSync, symlinkSync } from "node:fs";
 import { expect, test } from "vitest";
 import { renameWithRetries, Staging } from "../../src/files/staging.js";

@@ -60,9 +60,12 @@ test.each([
   [{ "t/vampire.ini": "rival = nobody", "dlc/vampire.ini": "rival = bat" }, ["t/vampire.ini:1:9 unknown-reference"]],
   [{ "fix/bat.ini": "mana += 1" }, ["fix/bat.ini:1:1 bad-operator"]],
   [{ "t/heir.ini": "$extends = lord" }, ["dlc/lord.ini:2:1 bad-operator"]],
-])("what is left out is checked but for its links, and what ships must stand without it: %j", async (files, faults) => {
-  expect(await project(files).faults({ target: "base" })).toEqual(faults);
-});
+])(
+  "what is left out is checked but for its links, and what ships must stand without it: %j",
+  async (files, diagnostics) => {
+    expect(await project(files).faults({ target: "base" })).toEqual(diagnostics);
+  },
+);
 
 test("a watcher follows a patch into a package and out of it", async () => {
   const game = project();

@@ -1,3 +1,5 @@
+// A target builds only part of a project. Every name that the client must not get starts with `zz`, so that a search of
+// its output shows any leak.
 import { statSync } from "node:fs";
 import fc from "fast-check";
 import { expect, onTestFinished, test, vi } from "vitest";

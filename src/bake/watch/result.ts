@@ -1,9 +1,9 @@
-// What a watcher is told, and tells.
+// The options of a watcher, and what it reports after each build.
 import type { Failure } from "../../diagnostics/failure.js";
 import { type BuildOptions, type BuildResult, type Run, resultOf } from "../result.js";
 
 export interface WatchOptions extends BuildOptions {
-  /** Looks at the files over and over, for drives that send no events. */
+  /** Polls the files instead of waiting for events, for drives that send none. */
   readonly poll?: boolean;
   /** Called after each build, the first included. */
   readonly onBuild?: (result: WatchResult) => void;
@@ -19,6 +19,7 @@ export interface Watcher {
   close(): Promise<void>;
 }
 
+/** The full outcome of one of a watcher's builds, for the command line and the server. */
 export type WatchReport = { readonly milliseconds: number } & ({ readonly run: Run } | { readonly failure: Failure });
 
 export function watchResultOf(report: WatchReport): WatchResult {

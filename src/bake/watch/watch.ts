@@ -1,11 +1,13 @@
-// The watcher: one loop that looks where events point, rescans everything when it has time, and builds if anything
-// differs. Files are the truth, so every way of saving comes down to the same thing.
-import { setImmediate as breathe, setTimeout as sleep } from "node:timers/promises";
+// The watcher is one loop that checks the files which events name, rescans all files when it has time, and builds if any
+// differs. It compares contents and never interprets events, so it does not matter how an editor saves. Events only
+// queue paths, and the loop awaits each build, so two builds never overlap.
+import { setTimeout as sleep, setImmediate as yieldToEvents } from "node:timers/promises";
 import { asFailure, Failure, systemCode } from "../../diagnostics/failure.js";
 import { digestOf } from "../../files/digest.js";
 import { Disk } from "../../files/disk.js";
 import { folderOf } from "../../files/file-system.js";
 import { Recorder } from "../../files/recorder.js";
+import { TEMPORARY_END } from "../../files/staging.js";
 import { locateProject } from "../../repo/locate-project.js";
 import type { Project } from "../../repo/project.js";
 import type { ProjectSnapshot } from "../../repo/snapshot.js";
@@ -14,7 +16,7 @@ import { Baker } from "../baker.js";
 import { BuildLock } from "../build-lock.js";
 import { Cache } from "../cache.js";
 import type { Run, RunOptions } from "../result.js";
-import { Hints } from "./hints.js";
+import { FolderEvents } from "./folder-events.js";
 import { type WatchReport, watchResultOf } from "./result.js";
 
 export interface WatchSettings extends RunOptions {
@@ -22,29 +24,32 @@ export interface WatchSettings extends RunOptions {
   readonly onNotice?: (message: string) => void;
 }
 
-/** An editor may empty or remove a file before it writes it, and a branch switch is many saves. */
+/** How long to wait for more events when a save looks unfinished: an editor may empty or remove a file before writing it. */
 const SETTLE_MS = 40;
-const LONGEST_SETTLE_MS = 2000;
-const BURST = 16;
-const POLL_MS = 250;
-const IDLE_MS = 2000;
-/** Rescans take at most about one part in this of the time. */
-const POLL_SHARE = 3;
-const IDLE_SHARE = 30;
-const EMPTY = digestOf("");
+const MAX_SETTLE_MS = 2000;
+/** More changes at once than this, as in a switch of branch, make the watcher wait for the rest and rescan every file. */
+const BURST_SIZE = 16;
+/** The least pause between rescans, and the least ratio of a pause to the time that the last rescan took. */
+const PAUSE_WHEN_POLLING = { minMs: 250, ratio: 3 };
+const PAUSE_WITH_EVENTS = { minMs: 2000, ratio: 30 };
+const EMPTY_DIGEST = digestOf("");
 
 export class Watch {
   private readonly disk: Disk;
   private baker: Baker;
-  private hints: Hints | undefined;
-  private hinted = new Set<string>();
-  private isBlind = false;
+  /** The source of events, which is undefined while the watcher polls. */
+  private events: FolderEvents | undefined;
+  /** The paths that events have named, and that the loop has yet to check. */
+  private queuedPaths = new Set<string>();
+  private needsRescan = false;
   private isBuilding = false;
+  /** The rescan that is under way. It runs in steps, so that an event can interrupt it. */
   private rescan: Generator<void> | undefined;
   private rescanMs = 0;
+  /** The recorder's count of paths when the watched folders were last chosen. A new path may be in a new folder. */
   private discoveries = -1;
-  private last: WatchReport | undefined;
-  private isSaved = true;
+  private lastReport: WatchReport | undefined;
+  private isCacheSaved = true;
   private isClosed = false;
   private wake = () => {};
   private loop: Promise<void> = Promise.resolve();
@@ -61,15 +66,15 @@ export class Watch {
     return this.disk.root;
   }
 
-  /** As of the last build. */
+  /** The project as the last build left it, or as far as the build under way has updated it. */
   get project(): Project {
     return this.baker.project;
   }
 
-  /** What it knows of the files, for another project to start from. Undefined while it is behind them. */
+  /** Returns a copy of the project's state for another `Project` to start from, unless it is out of date or a target's. */
   snapshot(): ProjectSnapshot | undefined {
     const { inputs, project } = this.baker;
-    if (this.isBuilding || inputs.hasChanges || !this.last || !("run" in this.last)) return undefined;
+    if (this.isBuilding || inputs.hasChanges || !this.lastReport || !("run" in this.lastReport)) return undefined;
     if (this.settings.target !== undefined) return undefined;
     return {
       seen: new Map(Array.from(inputs.seen, ([path, observation]) => [path, { ...observation }])),
@@ -77,41 +82,45 @@ export class Watch {
     };
   }
 
+  /** Resolves after the first build, and leaves the loop running. */
   async start(): Promise<void> {
-    const hint = (path?: string) => {
-      if (path === undefined) this.isBlind = true;
-      else this.hinted.add(path);
+    const onEvent = (path?: string) => {
+      if (path === undefined) this.needsRescan = true;
+      else this.queuedPaths.add(path);
       this.wake();
     };
     if (!this.settings.poll)
-      this.hints = new Hints(this.disk.root, { hint, fail: (cause) => this.fallBackToPolling(cause) });
+      this.events = new FolderEvents(this.disk.root, { onEvent, onError: (cause) => this.fallBackToPolling(cause) });
     this.baker.inputs.refresh();
     await this.build();
-    this.loop = this.run();
+    this.loop = this.runLoop();
   }
 
   async close(): Promise<void> {
     this.isClosed = true;
     this.wake();
     await this.loop;
-    await this.hints?.close();
-    await this.save();
+    await this.events?.close();
+    await this.saveCache();
   }
 
-  private async run(): Promise<void> {
+  private async runLoop(): Promise<void> {
     while (!this.isClosed) {
-      const isIdle = this.hinted.size === 0 && !this.isBlind && !this.rescan && !(await this.nap());
+      const isIdle = this.queuedPaths.size === 0 && !this.needsRescan && !this.rescan && !(await this.waitForEvent());
       if (this.isClosed) return;
-      if (this.hinted.size > 0) await this.followHints();
-      if (this.isBlind) this.hints?.renew();
-      if (this.isBlind || isIdle) this.rescan = this.rescanAll();
-      this.isBlind = false;
-      const hasHinted = this.hasChanges;
-      const isRescanned = !hasHinted && (await this.advanceRescan());
-      // What the machine refused may work now, though no file has changed.
-      const mayRetry = isRescanned && this.last && "failure" in this.last && this.last.failure.diagnostics.length === 0;
+      if (this.queuedPaths.size > 0) await this.checkQueuedPaths();
+      if (this.needsRescan) this.events?.refresh();
+      if (this.needsRescan || isIdle) this.rescan = this.rescanAll();
+      this.needsRescan = false;
+      const isRescanned = !this.hasChanges && (await this.advanceRescan());
+      // A failure without diagnostics, such as a full disk, may pass though no file has changed.
+      const mayRetry =
+        isRescanned &&
+        this.lastReport &&
+        "failure" in this.lastReport &&
+        this.lastReport.failure.diagnostics.length === 0;
       if (this.hasChanges || mayRetry) await this.build();
-      else if (isRescanned && isIdle) await this.save();
+      else if (isRescanned && isIdle) await this.saveCache();
     }
   }
 
@@ -119,11 +128,11 @@ export class Watch {
     return this.baker.inputs.hasChanges || this.baker.outputs.hasChanges;
   }
 
-  /** False if nothing woke it. */
-  private nap(): Promise<boolean> {
-    const [least, share] = this.hints ? [IDLE_MS, IDLE_SHARE] : [POLL_MS, POLL_SHARE];
+  /** Waits for an event or for the next rescan to be due, and returns whether it was woken early. */
+  private waitForEvent(): Promise<boolean> {
+    const { minMs, ratio } = this.events ? PAUSE_WITH_EVENTS : PAUSE_WHEN_POLLING;
     return new Promise((resume) => {
-      const timer = setTimeout(resume, Math.max(least, share * this.rescanMs), false);
+      const timer = setTimeout(resume, Math.max(minMs, ratio * this.rescanMs), false);
       this.wake = () => {
         clearTimeout(timer);
         resume(true);
@@ -131,18 +140,19 @@ export class Watch {
     });
   }
 
-  private async followHints(): Promise<void> {
+  /** Checks the queued paths for changes, and waits a little for further events while a save looks unfinished. */
+  private async checkQueuedPaths(): Promise<void> {
     const { inputs, outputs } = this.baker;
-    const isUnfinished = (path: string) => [null, EMPTY].includes(inputs.seen.get(path)?.digest as string);
-    for (const started = performance.now(); this.hinted.size > 0 && !this.isClosed; ) {
-      const paths = [...this.hinted].filter((path) => !path.endsWith(".bake-tmp"));
-      this.hinted = new Set();
+    const isUnfinished = (path: string) => [null, EMPTY_DIGEST].includes(inputs.seen.get(path)?.digest as string);
+    for (const started = performance.now(); this.queuedPaths.size > 0 && !this.isClosed; ) {
+      const paths = [...this.queuedPaths].filter((path) => !path.endsWith(TEMPORARY_END));
+      this.queuedPaths = new Set();
       inputs.refresh(new Set([...paths, ...paths.map(folderOf)]));
       outputs.refresh(paths);
       const relevant = paths.filter((path) => inputs.changed.has(path) || inputs.changed.has(folderOf(path)));
-      this.isBlind ||= relevant.length > BURST;
-      const isSettled = !this.isBlind && !relevant.some(isUnfinished);
-      if (isSettled || relevant.length === 0 || performance.now() - started > LONGEST_SETTLE_MS) return;
+      this.needsRescan ||= relevant.length > BURST_SIZE;
+      const isSettled = !this.needsRescan && !relevant.some(isUnfinished);
+      if (isSettled || relevant.length === 0 || performance.now() - started > MAX_SETTLE_MS) return;
       await sleep(SETTLE_MS);
     }
   }
@@ -152,41 +162,42 @@ export class Watch {
     yield* this.baker.outputs.rescan();
   }
 
-  /** Goes on until it is done, which it returns, or until an event calls for attention. */
+  /** Continues the rescan that is under way until it ends or an event arrives, and returns whether it ended. */
   private async advanceRescan(): Promise<boolean> {
     if (!this.rescan) return false;
     const started = performance.now();
     while (!this.rescan.next().done) {
-      await breathe();
-      if (this.hinted.size > 0 || this.isClosed) return false;
+      await yieldToEvents();
+      if (this.queuedPaths.size > 0 || this.isClosed) return false;
     }
     this.rescan = undefined;
     this.rescanMs = performance.now() - started;
-    this.hints?.renew();
+    this.events?.refresh();
     return true;
   }
 
   private async build(): Promise<void> {
     const started = performance.now();
     const { inputs, outputs } = this.baker;
-    const onlyFolders = [...inputs.changed].every((path) => path.endsWith("/")) && !outputs.hasChanges;
+    const onlyFoldersChanged = [...inputs.changed].every((path) => path.endsWith("/")) && !outputs.hasChanges;
     this.isBuilding = true;
-    const outcome = await this.attempt();
+    const outcome = await this.tryBuild();
     this.isBuilding = false;
     const report = { ...outcome, milliseconds: performance.now() - started };
-    const told = (each: WatchReport | undefined) => each && JSON.stringify({ ...watchResultOf(each), baked: 0 });
-    // A swap file that comes and goes is no news.
-    const isNews = !onlyFolders || ("run" in report && report.run.baked > 0) || told(report) !== told(this.last);
-    this.last = report;
-    this.isSaved = false;
-    if (isNews) this.onReport(report);
+    const asText = (each: WatchReport | undefined) => each && JSON.stringify({ ...watchResultOf(each), baked: 0 });
+    // An editor's swap file changes only a folder's listing. Such a build is reported only if its result is different.
+    const shouldReport =
+      !onlyFoldersChanged || ("run" in report && report.run.baked > 0) || asText(report) !== asText(this.lastReport);
+    this.lastReport = report;
+    this.isCacheSaved = false;
+    if (shouldReport) this.onReport(report);
     const discoveries = this.baker.inputs.discoveries;
     if (discoveries !== this.discoveries)
-      this.hints?.follow([...this.baker.inputs.seen.keys(), ...this.baker.outputs.seen.keys()]);
+      this.events?.watchFoldersOf([...this.baker.inputs.seen.keys(), ...this.baker.outputs.seen.keys()]);
     this.discoveries = discoveries;
   }
 
-  private async attempt(): Promise<{ run: Run } | { failure: Failure }> {
+  private async tryBuild(): Promise<{ run: Run } | { failure: Failure }> {
     let buildLock: BuildLock | undefined;
     try {
       buildLock = await BuildLock.take(this.disk.root, this.settings.onWait);
@@ -194,7 +205,7 @@ export class Watch {
       return { run: await this.baker.run(this.settings, buildLock) };
     } catch (cause) {
       if (cause instanceof Failure) return { failure: cause };
-      // It may have stopped anywhere, so nothing in memory can be trusted.
+      // An unexpected error may have stopped the baker anywhere, so none of its state can be trusted.
       this.baker = this.newBaker(undefined, this.baker.inputs);
       return {
         failure:
@@ -205,30 +216,30 @@ export class Watch {
     }
   }
 
-  private newBaker(cache: Cache | undefined, inputs = new Recorder(this.disk, cache?.summary.inputs)): Baker {
-    const outputs = new Recorder(this.disk, cache?.summary.outputs);
+  private newBaker(cache: Cache | undefined, inputs = new Recorder(this.disk, cache?.lastRun.inputs)): Baker {
+    const outputs = new Recorder(this.disk, cache?.lastRun.outputs);
     outputs.refresh();
     return new Baker(this.disk, inputs, outputs, this.settings.target, cache?.state());
   }
 
-  private async save(): Promise<void> {
-    const { last, baker } = this;
-    if (!last || !("run" in last) || (this.isSaved && !(this.isClosed && baker.inputs.hasNewStamps))) return;
+  private async saveCache(): Promise<void> {
+    const { lastReport: last, baker } = this;
+    if (!last || !("run" in last) || (this.isCacheSaved && !(this.isClosed && baker.inputs.hasNewStamps))) return;
     const buildLock = await BuildLock.take(this.disk.root);
     try {
       baker.project.forgetUnused();
-      // A change that has been seen and not built would be hidden from the next process.
-      if (!this.hasChanges) baker.save(last.run.verdict);
-      this.isSaved = true;
+      // The cache would record a change that is seen but not yet built as done, and the next process would miss it.
+      if (!this.hasChanges) baker.saveCache(last.run.verdict);
+      this.isCacheSaved = true;
     } finally {
       buildLock.release();
     }
   }
 
   private fallBackToPolling(cause: unknown): void {
-    if (!this.hints || !["ENOSPC", "EMFILE"].includes(systemCode(cause) ?? "")) return;
-    void this.hints.close();
-    this.hints = undefined;
+    if (!this.events || !["ENOSPC", "EMFILE"].includes(systemCode(cause) ?? "")) return;
+    void this.events.close();
+    this.events = undefined;
     this.settings.onNotice?.(`the system allows no more watches, so files are polled`);
     this.wake();
   }

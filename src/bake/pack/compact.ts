@@ -1,15 +1,16 @@
-// Joins assets' blobs into one pack in which equal texts and vtables are stored once. They cannot be taken apart again.
+// Joins blobs into a pack for a release, in which equal strings and vtables are stored only once. Its assets share
+// bytes, so `splitPack` cannot take it apart again.
 import { Builder } from "flatbuffers";
-import { Reader } from "../runtime/format/reader.js";
-import type { StoredSlot } from "./tables.js";
+import { Reader } from "../../runtime/format/reader.js";
+import type { StoredSlot } from "./table-slots.js";
 
-/** `entry` has the slots of the table that each blob starts with. */
-export function compactPack(blobs: readonly Uint8Array[], entry: readonly StoredSlot[]): Uint8Array {
+/** `entrySlots` are the slots of the table that each blob starts with. */
+export function compactPack(blobs: readonly Uint8Array[], entrySlots: readonly StoredSlot[]): Uint8Array {
   const builder = new Builder(blobs.reduce((sum, blob) => sum + blob.length, 1024));
-  const texts = new Map<string, number>();
+  const strings = new Map<string, number>();
   const entries = blobs.map((blob) => {
     const reader = new Reader(blob);
-    return new Copier(reader, builder, texts).table(reader.follow(0), entry);
+    return new BlobCopier(reader, builder, strings).table(reader.follow(0), entrySlots);
   });
   const vector = vectorOf(builder, entries);
   builder.startObject(1);
@@ -24,12 +25,13 @@ function vectorOf(builder: Builder, offsets: readonly number[]): number {
   return builder.endVector();
 }
 
-class Copier {
+/** Copies the tables of one blob into the builder. `table`, `item` and `list` return the offset of their copy. */
+class BlobCopier {
   constructor(
     private readonly reader: Reader,
     private readonly builder: Builder,
-    /** The builder can share texts too, but writes nothing for an empty one. */
-    private readonly texts: Map<string, number>,
+    /** The offset of each string written so far. The builder's `createSharedString` would write nothing for an empty one. */
+    private readonly strings: Map<string, number>,
   ) {}
 
   table(table: number, slots: readonly StoredSlot[]): number {
@@ -40,7 +42,7 @@ class Copier {
       const offset = slot.isList ? this.list(reader.follow(at), slot) : slot.width ? undefined : this.item(at, slot);
       return { slot: slot.slot, at, offset, size: offset === undefined ? (slot.width as number) : 4 };
     });
-    // The widest go first, and the padding before the table, so that tables with the same fields have the same vtable.
+    // Writing the widest fields first, with the padding outside the table, gives tables with the same fields one vtable.
     fields.sort((a, b) => b.size - a.size);
     builder.prep(Math.max(4, fields[0]?.size ?? 0), 0);
     builder.startObject(fields.reduce((most, { slot }) => Math.max(most, slot + 1), 0));
@@ -55,8 +57,8 @@ class Copier {
   private item(at: number, { table }: StoredSlot): number {
     if (table) return this.table(this.reader.follow(at), table());
     const text = this.reader.string(at);
-    const offset = this.texts.get(text) ?? this.builder.createString(text);
-    this.texts.set(text, offset);
+    const offset = this.strings.get(text) ?? this.builder.createString(text);
+    this.strings.set(text, offset);
     return offset;
   }
 

@@ -1,16 +1,16 @@
-// A pack's bytes: an index, and after it each asset's blob, untouched. FlatBuffers offsets are relative, so a blob
-// is an ordinary table wherever it lies, and can be taken out again.
+// Joins blobs into a pack, and splits a pack into blobs again. A pack is an index followed by each asset's blob,
+// unchanged. FlatBuffers offsets are relative, so a blob is a valid table wherever it lies.
 import { Builder } from "flatbuffers";
-import { readKey } from "../runtime/format/decoder.js";
-import { Reader } from "../runtime/format/reader.js";
+import { readKey } from "../../runtime/format/decoder.js";
+import { Reader } from "../../runtime/format/reader.js";
 
-/** A blob starts with the offset of its entry, which always follows at once. */
+/** The offset of the entry table in every blob. The table comes straight after the blob's 4-byte root offset. */
 const ENTRY_IN_BLOB = 4;
 
 let scratch = new Uint8Array(0);
 const builder = new Builder(1024);
 
-/** The bytes last until the next call. */
+/** Returns a view of a shared buffer, which the next call overwrites. */
 export function joinPack(blobs: readonly Uint8Array[]): Uint8Array {
   const size = blobs.reduce((sum, blob) => sum + blob.length, 0);
   if (scratch.length < size) scratch = new Uint8Array(2 * size);
@@ -21,6 +21,7 @@ export function joinPack(blobs: readonly Uint8Array[]): Uint8Array {
   }
   builder.clear();
   builder.prep(8, 0);
+  // No field refers to this vector. It only places the blobs in the buffer, and the index points into it.
   builder.createByteVector(scratch.subarray(0, size));
   builder.startVector(4, blobs.length, 4);
   for (let i = blobs.length - 1, fromEnd = 0; i >= 0; i -= 1) {
@@ -34,7 +35,7 @@ export function joinPack(blobs: readonly Uint8Array[]): Uint8Array {
   return builder.asUint8Array();
 }
 
-/** The blobs by key. The caller has checked the pack's hash. */
+/** Returns a pack's blobs by key, as views of `bytes`. The caller must have checked the pack's hash. */
 export function splitPack(bytes: Uint8Array): Map<string, Uint8Array> {
   const reader = new Reader(bytes);
   reader.begin();

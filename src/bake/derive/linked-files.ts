@@ -1,0 +1,50 @@
+// The derive step that copies into the build each file that an asset names through `x-file`. A copy is named by the
+// hash that the recorder already has, so a file that the last build published is not read again.
+import { posix } from "node:path";
+import { digestOf } from "../../files/digest.js";
+import { type FileSystem, inFolder, projectFolder } from "../../files/file-system.js";
+import type { FileLink } from "../../repo/catalog.js";
+import { compareUtf8 } from "../../runtime/format/data/utf8.js";
+import { hashedPath } from "../hashed-path.js";
+import type { DeriveContext, DerivedFile, DeriveResult } from "./step.js";
+
+export function deriveLinkedFiles(context: DeriveContext): DeriveResult {
+  // The evaluate stage has reported every broken link, so a check has nothing to learn here.
+  const links = context.checkOnly ? [] : shippedLinks(context);
+  return { files: links.map((link) => copyOf(link, context)), diagnostics: [] };
+}
+
+/** Returns the links of the assets that ship, sorted and without repeats. */
+function shippedLinks({ project, evaluation: { reachable } }: DeriveContext): FileLink[] {
+  const links = reachable
+    ? [...reachable.values()].flatMap((entries) => [...entries.values()].flatMap(({ files }) => files))
+    : [...project.catalogs.values()].flatMap(({ linkedFiles }) => Array.from(linkedFiles.values(), ({ link }) => link));
+  const byId = new Map(links.map((link) => [link.join("\0"), link]));
+  return [...byId].sort(([a], [b]) => compareUtf8(a, b)).map(([, link]) => link);
+}
+
+function copyOf(link: FileLink, { project: { recorder, root, assets }, fileSizes }: DeriveContext): DerivedFile {
+  const source = assets.links.findFile(link).path as string;
+  const sha256 = recorder.digest(source) as string;
+  const { name, ext } = posix.parse(source.normalize("NFC"));
+  return {
+    folder: inFolder(projectFolder(root, link[0]), ""),
+    name: link[1].normalize("NFC"),
+    file: hashedPath("files", name, sha256, /^\.\w+$/.test(ext) ? ext : ""),
+    sha256,
+    source,
+    size: fileSizes.get(sha256),
+    read: () => readIfUnchanged(recorder.files, source, sha256),
+  };
+}
+
+/** Reads past the recorder, because the publish stage calls this and must leave the recorder as it is. */
+function readIfUnchanged(files: FileSystem, path: string, sha256: string): Uint8Array | undefined {
+  try {
+    const bytes = files.read(path)?.bytes;
+    return bytes && digestOf(bytes) === sha256 ? bytes : undefined;
+  } catch {
+    // An unreadable file counts as changed. The baker reads it again, and reports why that fails.
+    return undefined;
+  }
+}

@@ -1,0 +1,36 @@
+// What a step of the derive stage is given, and what it gives back.
+import type { Diagnostic } from "../../diagnostics/diagnostic.js";
+import type { Project } from "../../repo/project.js";
+import type { FileListing } from "../../runtime/format/manifest.js";
+import type { EvaluateResult } from "../evaluate.js";
+
+/**
+ * A step writes nothing to the build. It makes the project's recorder aware of every file that it depends on, so that
+ * a change to one of them starts a build.
+ */
+export type DeriveStep = (context: DeriveContext) => DeriveResult | Promise<DeriveResult>;
+
+export interface DeriveContext {
+  readonly project: Project;
+  readonly evaluation: EvaluateResult;
+  /** The size of each derived file of the last published build, by the hash of its content. */
+  readonly fileSizes: ReadonlyMap<string, number>;
+  /** Nothing will be published, so only a step's diagnostics are needed. */
+  readonly checkOnly: boolean;
+}
+
+export interface DeriveResult {
+  /** The files to publish, in the order in which the manifest lists them. */
+  readonly files: readonly DerivedFile[];
+  readonly diagnostics: readonly Diagnostic[];
+}
+
+/** A file for the build's `files/` folder. Its bytes are fetched on demand, so that only one file's are in memory. */
+export interface DerivedFile extends Omit<FileListing, "size"> {
+  /** The path of the project's file that this one is made from. */
+  readonly source: string;
+  /** The size, if it is known without reading. Such a file is never read while the out folder has it. */
+  readonly size: number | undefined;
+  /** Returns the bytes that `sha256` promises, or undefined if the source has changed since the step ran. */
+  read(): Uint8Array | undefined;
+}

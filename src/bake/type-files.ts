@@ -1,0 +1,49 @@
+// The files that describe a build's types: the model that the loader reads, and the generated FlatBuffers schema and
+// TypeScript types that a game compiles against.
+import { digestOf } from "../files/digest.js";
+import type { Project } from "../repo/project.js";
+import type { Setup } from "../repo/setup.js";
+import type { StoredFile } from "../runtime/format/manifest.js";
+import { type Model, slotsOf } from "../runtime/format/model.js";
+import { generateFbs } from "../schema/generate/fbs.js";
+import { generateTypeScript } from "../schema/generate/typescript.js";
+import type { Layout } from "../schema/layout/layout.js";
+import { hashedPath } from "./hashed-path.js";
+import { modelWithScripts, scriptFbsBlocks, scriptTypeScript } from "./scripts.js";
+
+export interface TypeFiles {
+  readonly model: StoredFile & { readonly text: string };
+  /** Returns the text of each generated file, by path. The TypeScript depends on the project's content as well. */
+  generate(project: Project): ReadonlyMap<string, string>;
+}
+
+const EDITOR_KEYWORDS = ["title", "description", "deprecated", "readOnly", "x-ui"];
+
+export function makeTypeFiles(setup: Setup, layout: Layout): TypeFiles {
+  const model = modelWithScripts(setup, layout.model);
+  const text = `${JSON.stringify(setup.target?.options.release ? withoutEditorAnnotations(model) : model)}\n`;
+  const sha256 = digestOf(text);
+  const paths = setup.file.generate;
+  const fbs = generateFbs(layout, scriptFbsBlocks(setup));
+  const typeScriptWith = generateTypeScript(layout.model);
+  return {
+    model: { file: hashedPath("types", "model", sha256, ".json"), size: Buffer.byteLength(text), sha256, text },
+    generate(project) {
+      const { imports, declarations } = scriptTypeScript(project, layout.model);
+      return new Map([
+        [paths.fbs, fbs],
+        [paths.ts, typeScriptWith(imports, declarations)],
+      ]);
+    },
+  };
+}
+
+function withoutEditorAnnotations(model: Model): Model {
+  const copy = structuredClone(model);
+  const all = copy.definitions
+    .flatMap(slotsOf)
+    .flatMap(({ attributes, itemAttributes }) => [attributes, itemAttributes]);
+  for (const attributes of all)
+    for (const keyword of EDITOR_KEYWORDS) Reflect.deleteProperty(attributes ?? {}, keyword);
+  return copy;
+}
