@@ -76,7 +76,9 @@ export class Baker {
     throw new Failure("the files keep changing while they are read; try again when they are at rest");
   }
 
-  /** Makes one attempt at a build, and adds what it bakes to `baked`. Returns undefined if the build must start over. */
+  /**
+   * Makes one attempt at a build, and adds what it bakes to `baked`. Returns undefined if the build must start over.
+   */
   private async runStages(options: RunOptions, baked: BakedAssets[]): Promise<Run | undefined> {
     const { project, packStore, publisher, fileSizes } = this;
     const { plan, out, encoder } = await this.prepare(options);

@@ -24,7 +24,9 @@ import { CACHE_FOLDER } from "./cache.js";
 const LOCK_FOLDER = "turn";
 const POLL_MS = 20;
 const HEARTBEAT_MS = 2000;
-/** An owner without a heartbeat for this long counts as dead: it may be on another machine, or its process id reused. */
+/**
+ * An owner without a heartbeat for this long counts as dead: it may be on another machine, or its process id reused.
+ */
 const STALE_MS = 60_000;
 
 let lockCount = 0;
@@ -63,7 +65,9 @@ export class BuildLock {
     }
   }
 
-  /** Shows other processes that the owner is alive. A build calls this itself, since its synchronous work blocks timers. */
+  /**
+   * Shows other processes that the owner is alive. A build calls this itself, since its synchronous work blocks timers.
+   */
   readonly heartbeat = (): void => {
     if (!this.file || Date.now() - this.lastHeartbeat < HEARTBEAT_MS) return;
     this.lastHeartbeat = Date.now();

@@ -1,4 +1,5 @@
-// Writes a depfile: a Make rule that lists what the manifest was made from, so that ninja and make know when to run bake.
+// Writes a depfile: a Make rule that lists what the manifest was made from, so that ninja and make know when to run
+// bake.
 import { statSync, utimesSync } from "node:fs";
 import { relative, sep } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -37,7 +38,8 @@ export function writeDepfile(depfile: string, disk: Disk, inputs: Recorder, out:
   // An edit that changes no output leaves the manifest older than its inputs, and make would then run bake every time.
   const built = timeOf(manifest) ?? 0;
   if (paths.some((path) => (timeOf(path) ?? 0) >= built)) utimesSync(manifest, new Date(), new Date(Date.now() + 1));
-  // A file that was edited during the build may be older than the manifest, so the manifest is backdated to force a run.
+  // A file that was edited during the build may be older than the manifest, so the manifest is backdated to force a
+  // run.
   inputs.refresh();
   if (inputs.hasChanges) utimesSync(manifest, new Date(), 1);
 }

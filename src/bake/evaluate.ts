@@ -15,7 +15,9 @@ export interface EvaluateResult {
   readonly reachable?: ReadonlyMap<string, ReadonlyMap<string, RecordEntry>> | undefined;
 }
 
-/** Updates the project. Each changed asset goes to `sink` as soon as it is finished, so that no value has to be kept. */
+/**
+ * Updates the project. Each changed asset goes to `sink` as soon as it is finished, so that no value has to be kept.
+ */
 export function evaluate(project: Project, sink: AssetSink): EvaluateResult {
   const { recorder } = project;
   project.update(sink);

@@ -3,7 +3,9 @@
 
 const HASH_DIGITS = 16;
 
-/** Returns a path such as `packs/Enemy-0123456789abcdef.bin`, with `label` cut down to what is safe in a name or URL. */
+/**
+ * Returns a path such as `packs/Enemy-0123456789abcdef.bin`, with `label` cut down to what is safe in a name or URL.
+ */
 export function hashedPath(folder: string, label: string, sha256: string, extension: string): string {
   const safeLabel =
     label

@@ -16,7 +16,10 @@ export type {
 } from "../repo/plugins/api.js";
 export type { BuildOptions, BuildResult, Watcher, WatchOptions, WatchResult };
 
-/** Does what `bake build` does. Errors in content are in the result. It rejects if bake.json, the lock or the machine fails. */
+/**
+ * Does what `bake build` does. Errors in content are in the result. It rejects if bake.json, the lock or the machine
+ * fails.
+ */
 export async function build({ folder, target, strict, frozen }: BuildOptions = {}): Promise<BuildResult> {
   return resultOf(await buildOnce({ folder, target, strict, frozen }));
 }

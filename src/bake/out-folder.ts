@@ -42,7 +42,9 @@ export class OutFolder {
     }
   }
 
-  /** Returns the files that the present manifest lists. Throws if manifest.json is someone else's, such as a web app's. */
+  /**
+   * Returns the files that the present manifest lists. Throws if manifest.json is someone else's, such as a web app's.
+   */
   currentFiles(): string[] {
     const bytes = this.bytesOf(this.pathOf(MANIFEST_FILE)) ?? new Uint8Array();
     try {
@@ -61,7 +63,10 @@ export class OutFolder {
     return !bytes?.length || Buffer.from(bytes).includes(GENERATED_MARK);
   }
 
-  /** Returns what killed or older builds left behind: temporary files, and unwanted files that only bake can have written. */
+  /**
+   * Returns what killed or older builds left behind: temporary files, and unwanted files that only bake can have
+   * written.
+   */
   leftovers(isWanted: (file: string) => boolean): string[] {
     return ["", ...OWN_FOLDERS]
       .flatMap((folder) => this.namesIn(folder).map((name) => folder + name))

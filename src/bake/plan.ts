@@ -24,7 +24,9 @@ export interface BuildPlan {
   typeFilesFor(isWanted: (type: string) => boolean): TypeFiles;
   /** The name of each type's root table in schema.fbs. */
   readonly rootTables: ReadonlyMap<string, string>;
-  /** A hash of each type's part of the model. Old blobs stay valid while this hash and the type's schema are unchanged. */
+  /**
+   * A hash of each type's part of the model. Old blobs stay valid while this hash and the type's schema are unchanged.
+   */
   readonly layoutHashes: ReadonlyMap<string, string>;
   readonly diagnostics: readonly Diagnostic[];
   /** The hash of the bake.lock that this plan is valid for, or null if there is no lock yet. */

@@ -39,7 +39,10 @@ export interface Verdict {
   readonly diagnostics: readonly Diagnostic[];
   /** Whether the out folder has this build. */
   readonly isPublished: boolean;
-  /** Whether a plugin failed to load. The cause may go away with no change to a recorded file, so the next build retries. */
+  /**
+   * Whether a plugin failed to load. The cause may go away with no change to a recorded file, so the next build
+   * retries.
+   */
   readonly hasFailedPlugin: boolean;
   /** The path of the out folder, from the project's root. */
   readonly out: string;
@@ -51,7 +54,10 @@ export interface Run extends BuildResult {
   readonly verdict: Verdict;
   /** What was baked, and why. A type may be listed more than once if the build had to start over. */
   readonly reasons: readonly BakedAssets[];
-  /** Whether output was written. That can happen with nothing baked, as after a removal or when a failed run did the baking. */
+  /**
+   * Whether output was written. That can happen with nothing baked, as after a removal or when a failed run did the
+   * baking.
+   */
   readonly hasWritten?: boolean;
 }
 

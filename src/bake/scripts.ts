@@ -30,7 +30,9 @@ export function scriptFbsBlocks({ scripts }: Setup): string[] {
   return scripts ? scriptFbs() : [];
 }
 
-/** Returns what scripts add to the generated TypeScript. `model` has the asset types that their declarations may name. */
+/**
+ * Returns what scripts add to the generated TypeScript. `model` has the asset types that their declarations may name.
+ */
 export function scriptTypeScript({ assets }: Project, model: Model): { imports: string[]; declarations: string[] } {
   if (!assets.scripts) return { imports: [], declarations: [] };
   const typeNames = model.types.map(({ name }) => name);

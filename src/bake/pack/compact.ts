@@ -30,7 +30,10 @@ class BlobCopier {
   constructor(
     private readonly reader: Reader,
     private readonly builder: Builder,
-    /** The offset of each string written so far. The builder's `createSharedString` would write nothing for an empty one. */
+    /**
+     * The offset of each string written so far. The builder's `createSharedString` would write nothing for an empty
+     * one.
+     */
     private readonly strings: Map<string, number>,
   ) {}
 
@@ -42,7 +45,8 @@ class BlobCopier {
       const offset = slot.isList ? this.list(reader.follow(at), slot) : slot.width ? undefined : this.item(at, slot);
       return { slot: slot.slot, at, offset, size: offset === undefined ? (slot.width as number) : 4 };
     });
-    // Writing the widest fields first, with the padding outside the table, gives tables with the same fields one vtable.
+    // Writing the widest fields first, with the padding outside the table, gives tables with the same fields one
+    // vtable.
     fields.sort((a, b) => b.size - a.size);
     builder.prep(Math.max(4, fields[0]?.size ?? 0), 0);
     builder.startObject(fields.reduce((most, { slot }) => Math.max(most, slot + 1), 0));

@@ -122,7 +122,8 @@ function addPacks(type: string, entries: Entry[], result: RepackResult): void {
 
 /**
  * An asset starts a new pack with a chance that grows with its size, so that packs hold about the same number of bytes.
- * A hash of the key stands in for chance. The size is rounded down to a power of two, so that few edits change the answer.
+ * A hash of the key stands in for chance. The size is rounded down to a power of two, so that few edits change the
+ * answer.
  */
 function startsPack(key: string, blob: Uint8Array): boolean {
   let hash = 0x811c9dc5;

@@ -43,7 +43,9 @@ export class FolderEvents {
     this.refresh();
   }
 
-  /** Starts to watch the wanted folders that have appeared or been replaced, and stops watching those no longer wanted. */
+  /**
+   * Starts to watch the wanted folders that have appeared or been replaced, and stops watching those no longer wanted.
+   */
   refresh(): void {
     for (const folder of this.watched.keys()) if (!this.wanted.has(folder)) this.remove(folder);
     for (const folder of this.wanted) {

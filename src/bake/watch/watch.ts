@@ -1,5 +1,5 @@
-// The watcher is one loop that checks the files which events name, rescans all files when it has time, and builds if any
-// differs. It compares contents and never interprets events, so it does not matter how an editor saves. Events only
+// The watcher is one loop that checks the files which events name, rescans all files when it has time, and builds if
+// any differs. It compares contents and never interprets events, so it does not matter how an editor saves. Events only
 // queue paths, and the loop awaits each build, so two builds never overlap.
 import { setTimeout as sleep, setImmediate as yieldToEvents } from "node:timers/promises";
 import { asFailure, Failure, systemCode } from "../../diagnostics/failure.js";
@@ -24,10 +24,15 @@ export interface WatchSettings extends RunOptions {
   readonly onNotice?: (message: string) => void;
 }
 
-/** How long to wait for more events when a save looks unfinished: an editor may empty or remove a file before writing it. */
+/**
+ * How long to wait for more events when a save looks unfinished: an editor may empty or remove a file before writing
+ * it.
+ */
 const SETTLE_MS = 40;
 const MAX_SETTLE_MS = 2000;
-/** More changes at once than this, as in a switch of branch, make the watcher wait for the rest and rescan every file. */
+/**
+ * More changes at once than this, as in a switch of branch, make the watcher wait for the rest and rescan every file.
+ */
 const BURST_SIZE = 16;
 /** The least pause between rescans, and the least ratio of a pause to the time that the last rescan took. */
 const PAUSE_WHEN_POLLING = { minMs: 250, ratio: 3 };
@@ -71,7 +76,9 @@ export class Watch {
     return this.baker.project;
   }
 
-  /** Returns a copy of the project's state for another `Project` to start from, unless it is out of date or a target's. */
+  /**
+   * Returns a copy of the project's state for another `Project` to start from, unless it is out of date or a target's.
+   */
   snapshot(): ProjectSnapshot | undefined {
     const { inputs, project } = this.baker;
     if (this.isBuilding || inputs.hasChanges || !this.lastReport || !("run" in this.lastReport)) return undefined;
