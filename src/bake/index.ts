@@ -26,8 +26,10 @@ export async function build({ folder, target, strict, frozen }: BuildOptions = {
 
 /** Does what `bake watch` does. It resolves after the first build, and rejects only if there is no project. */
 export async function watch({ folder, target, strict, frozen, poll, onBuild }: WatchOptions = {}): Promise<Watcher> {
-  const { Watch } = await import("./watch/watch.js");
-  const watcher = new Watch({ folder, target, strict, frozen, poll }, (report) => onBuild?.(watchResultOf(report)));
+  const watchModule = await import("./watch/watch.js");
+  const watcher = new watchModule.Watch({ folder, target, strict, frozen, poll }, (report) =>
+    onBuild?.(watchResultOf(report)),
+  );
   await watcher.start();
   return { close: () => watcher.close() };
 }
