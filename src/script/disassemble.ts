@@ -1,4 +1,4 @@
-// Bytecode as text, for people.
+// Prints bytecode as text, for `bake disasm`. Number registers are written `n0`, and reference registers `r0`.
 import {
   type Bytecode,
   type CallSite,
@@ -10,93 +10,107 @@ import {
   type Typed,
   type TypedRegister,
 } from "../runtime/format/bytecode/bytecode.js";
-import { Maths, OPERANDS, Op } from "../runtime/format/bytecode/opcodes.js";
-import { describeType, NOTHING, widthOf } from "../runtime/format/bytecode/types.js";
+import { Maths, OPCODE_NAMES, OPERANDS, type Op } from "../runtime/format/bytecode/opcodes.js";
+import type { OperandKind } from "../runtime/format/bytecode/operands.js";
+import { describeType, NOTHING, type Type, widthOf } from "../runtime/format/bytecode/types.js";
 
 export function disassemble(key: string, script: Bytecode): string {
-  const functions = script.functions.map((own) => [headingOf(script, own), ...instructionsOf(script, own)].join("\n"));
+  const functions = script.functions.map((each) =>
+    [formatSignature(script, each), ...formatInstructions(script, each)].join("\n"),
+  );
   const quests = (script.quests ?? []).map((quest) => disassemble(`Quest ${quest.name}`, quest.script));
   return [`${key} (${script.file})`, ...functions, ...quests].join("\n\n");
 }
 
-function nameOf({ states }: Bytecode, { name, state }: FunctionCode): string {
+function qualifiedName({ states }: Bytecode, { name, state }: FunctionCode): string {
   return state === NONE ? name : `${states[state]?.name}.${name}`;
 }
 
-function registerOf({ type, register }: Omit<TypedRegister, "name">): string {
+function formatRegister({ type, register }: Omit<TypedRegister, "name">): string {
   return `${widthOf(type) > 0 ? "n" : "r"}${register}`;
 }
 
-function headingOf(script: Bytecode, own: FunctionCode): string {
-  const { result, parameters } = layOutCall(own);
-  const placed = (slot: TypedRegister) =>
-    `${describeType(slot.type)} ${slot.name && `${slot.name} `}in ${registerOf(slot)}`;
-  return `${nameOf(script, own)}(${parameters.map(placed).join(", ")})${result.type === NOTHING ? "" : `: ${placed(result)}`}`;
+function formatSignature(script: Bytecode, functionCode: FunctionCode): string {
+  const { result, parameters } = layOutCall(functionCode);
+  const format = (slot: TypedRegister) =>
+    `${describeType(slot.type)} ${slot.name && `${slot.name} `}in ${formatRegister(slot)}`;
+  const resultText = result.type === NOTHING ? "" : `: ${format(result)}`;
+  return `${qualifiedName(script, functionCode)}(${parameters.map(format).join(", ")})${resultText}`;
 }
 
-function instructionsOf(script: Bytecode, own: FunctionCode): string[] {
-  const { code } = own;
+function formatInstructions(script: Bytecode, functionCode: FunctionCode): string[] {
+  const { code } = functionCode;
   const lines: string[] = [];
-  for (let at = 0, lastLine = 0; at < code.length; ) {
-    const op = code[at] as Op;
+  for (let offset = 0, lastLine = 0; offset < code.length; ) {
+    const op = code[offset] as Op;
     const kinds = OPERANDS[op];
-    const values = Array.from(kinds, (_, i) => code[at + 1 + i] as number);
-    const type = script.texts[values[kinds.indexOf("t")] ?? NONE] ?? "";
-    const operands = values.map((value, i) => operandOf(script, own, kinds[i] as string, value, type));
-    const line = lineAt(own, at);
-    const place = `${(line === lastLine ? "" : `line ${line}`).padEnd(9)}${String(at).padStart(5)}`;
-    lines.push(`  ${place}  ${Op[op].padEnd(15)} ${operands.join(", ")}`.trimEnd());
+    const values = kinds.map((_, i) => code[offset + 1 + i] as number);
+    const type = script.texts[values[kinds.indexOf("type")] ?? NONE] ?? "";
+    const operands = kinds.map((kind, i) => formatOperand(script, functionCode, kind, values[i] as number, type));
+    const line = lineAt(functionCode, offset);
+    const margin = `${(line === lastLine ? "" : `line ${line}`).padEnd(9)}${String(offset).padStart(5)}`;
+    lines.push(`  ${margin}  ${OPCODE_NAMES[op].padEnd(15)} ${operands.join(", ")}`.trimEnd());
     lastLine = line;
-    at += 1 + kinds.length;
+    offset += 1 + kinds.length;
   }
   return lines;
 }
 
-function operandOf(script: Bytecode, own: FunctionCode, kind: string, value: number, type: string): string {
+/** `type` is what the instruction's operand of the kind `type` names, or empty if the instruction has none. */
+function formatOperand(
+  script: Bytecode,
+  { state }: FunctionCode,
+  kind: OperandKind,
+  value: number,
+  type: Type,
+): string {
   switch (kind) {
-    case "n":
-    case "v":
-    case "b":
+    case "number":
+    case "numbers":
+    case "numberBase":
       return `n${value}`;
-    case "r":
-    case "B":
+    case "ref":
+    case "refBase":
       return `r${value}`;
-    case "a":
-      return registerOf({ type, register: value });
-    case "k":
-      return String(script.numbers[value]);
-    case "s":
-      return JSON.stringify(script.texts[value]);
-    case "t":
-      return describeType(type);
-    case "w":
+    case "value":
+      return formatRegister({ type, register: value });
+    case "entityNumbers":
+    case "entityRef":
+      return variableNameAt(script.variables, kind === "entityNumbers", value);
+    case "stateNumbers":
+    case "stateRef":
+      return variableNameAt(script.states[state]?.variables ?? [], kind === "stateNumbers", value);
+    case "width1to3":
+    case "width2to3":
+    case "width3":
       return `${value} wide`;
-    case "o":
-    case "O":
-      return variableAt(script.variables, kind === "o", value);
-    case "p":
-    case "P":
-      return variableAt(script.states[own.state]?.variables ?? [], kind === "p", value);
-    case "f":
-      return nameOf(script, script.functions[value] as FunctionCode);
-    case "S":
-      return script.states[value]?.name as string;
-    case "m":
-      return Maths[value] as string;
-    case "c": {
-      const { name, arguments: given, result } = script.sites[value] as CallSite;
-      const passed = given.map((each) => `${each.name && `${each.name}: `}${registerOf(each)}`);
-      return `${name}(${passed.join(", ")})${result.type === NOTHING ? "" : ` into ${registerOf(result)}`}`;
+    case "constant":
+      return String(script.numbers[value]);
+    case "text":
+      return JSON.stringify(script.texts[value]);
+    case "type":
+      return describeType(type);
+    case "function":
+      return qualifiedName(script, script.functions[value] as FunctionCode);
+    case "callSite": {
+      const { name, arguments: slots, result } = script.sites[value] as CallSite;
+      const args = slots.map((slot) => `${slot.name && `${slot.name}: `}${formatRegister(slot)}`);
+      return `${name}(${args.join(", ")})${result.type === NOTHING ? "" : ` into ${formatRegister(result)}`}`;
     }
-    default:
+    case "state":
+      return script.states[value]?.name as string;
+    case "maths":
+      return Maths[value] as string;
+    case "laterOffset":
+    case "anyOffset":
       return `to ${value}`;
   }
 }
 
-function variableAt(variables: readonly Typed[], isNumber: boolean, register: number): string {
-  const layout = new RegisterAllocator();
-  const slots = variables.map((each) => layout.add(each));
-  return (
-    slots.find((slot) => slot.register === register && widthOf(slot.type) > 0 === isNumber)?.name ?? String(register)
-  );
+/** Returns the name of the variable that starts at a register of one bank, or the register's number if none does. */
+function variableNameAt(variables: readonly Typed[], isNumberBank: boolean, register: number): string {
+  const allocator = new RegisterAllocator();
+  const slots = variables.map((each) => allocator.add(each));
+  const found = slots.find((slot) => slot.register === register && widthOf(slot.type) > 0 === isNumberBank);
+  return found?.name ?? String(register);
 }

@@ -1,22 +1,24 @@
-// Runs each script in suite/, beside those in project/, and holds it to its comments:
+// Runs each script in suite/, together with the files in project/, and checks it against its own comments:
 //
-//   // expect: text            a line that it prints
-//   // error code: words       a diagnostic on this line; so too `warning`
+//   // expect: text            a line that the script prints
+//   // error code: words       a diagnostic on this line; `warning` works the same way
 //   // fails: words            a run-time error on this line
-//   // run: { "ticks": 3 }     updates of one second, and `limits`
+//   // run: { "ticks": 3 }     how many updates of one second to run; `limits` sets the world's limits
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { OPERANDS, Op } from "../../src/runtime/format/bytecode/opcodes.js";
+import { OPCODE_NAMES, Op } from "../../src/runtime/format/bytecode/opcodes.js";
 import { USUAL_LIMITS } from "../../src/runtime/vm/meter.js";
 import { BUILT_IN_VALUES, BUILT_INS } from "../../src/script/check/built-ins.js";
 import { filesBelow, TestProject } from "../support/project.js";
-import { recording, throughJson } from "../support/scripts.js";
+import { baked, recording, throughJson } from "../support/scripts.js";
+import { executedOpcodes } from "./executed-opcodes.js";
 
 const SUITE = join(import.meta.dirname, "suite");
 const scripts = filesBelow(SUITE).map((file) => [file, readFileSync(join(SUITE, file), "utf8")]);
-const opsRun = new Set();
+const executedBySuite = new Set();
 
+/** Returns the natives that project/ declares. `Ask` adds to `tasks` a function that finishes its task. */
 function hostWith(tasks) {
   const health = new Map();
   return {
@@ -41,7 +43,8 @@ function hostWith(tasks) {
   };
 }
 
-function marks(text, pattern) {
+/** Returns the line number and the captured groups of each match. */
+function matchesByLine(text, pattern) {
   return text
     .split("\n")
     .flatMap((line, i) => Array.from(line.matchAll(pattern), (match) => [i + 1, ...match.slice(1)]));
@@ -50,25 +53,27 @@ function marks(text, pattern) {
 test.each(scripts)("%s", async (_, text) => {
   const project = new TestProject({ "s/main.zephyr": text }).copy(join(import.meta.dirname, "project"), ".");
   const { diagnostics, ok } = await project.build();
-  const told = marks(text, /\/\/ (error|warning) ([\w-]+): (.*?)(?= \/\/|$)/g);
-  const said = diagnostics.map((d) => [
+  const expected = matchesByLine(text, /\/\/ (error|warning) ([\w-]+): (.*?)(?= \/\/|$)/g);
+  const reported = diagnostics.map((d) => [
     d.line,
     d.severity,
     d.code,
     [d, ...d.notes].map(({ message }) => message).join("; "),
   ]);
-  expect(said).toEqual(
-    told.map(([line, severity, code, words]) => [line, severity, code, expect.stringContaining(words)]),
+  expect(reported).toEqual(
+    expected.map(([line, severity, code, words]) => [line, severity, code, expect.stringContaining(words)]),
   );
-  const lines = marks(text, /\/\/ expect: ?(.*?)(?= \/\/|$)/g).map(([, line]) => line);
-  const failures = marks(text, /\/\/ fails: (.*)/g).map(([line, words]) => [line, expect.stringContaining(words)]);
-  expect(told.length + lines.length + failures.length).toBeGreaterThan(0);
+  const lines = matchesByLine(text, /\/\/ expect: ?(.*?)(?= \/\/|$)/g).map(([, line]) => line);
+  const failures = matchesByLine(text, /\/\/ fails: (.*)/g).map(([line, words]) => [
+    line,
+    expect.stringContaining(words),
+  ]);
+  expect(expected.length + lines.length + failures.length).toBeGreaterThan(0);
   if (!ok) return;
 
   const content = await project.load();
   const { ticks = 1, limits } = JSON.parse(/\/\/ run: (.*)/.exec(text)?.[1] ?? "{}");
-  // The second time, each update is in a world restored from the one before.
-  for (const isRestored of [false, true]) {
+  const runAndCheck = ({ isRestored }) => {
     const tasks = [];
     const options = { host: hostWith(tasks), limits };
     const worlds = [recording(content, options)];
@@ -84,17 +89,31 @@ test.each(scripts)("%s", async (_, text) => {
     expect(worlds.flatMap(({ errors }) => errors.map(({ line, message }) => [line, message]))).toEqual(failures);
     expect(worlds.flatMap(({ printed }) => printed)).toEqual(lines);
     expect(worlds.flatMap(({ world }) => world.lost)).toEqual([]);
-  }
-  const main = content.get("Script", "main");
-  for (const { code } of [main, ...(main.quests ?? []).map(({ script }) => script)].flatMap(
-    ({ functions }) => functions,
-  ))
-    for (let at = 0; at < code.length; at += 1 + OPERANDS[code[at]].length) opsRun.add(code[at]);
+  };
+  const runInOneWorld = () => runAndCheck({ isRestored: false });
+  // Scripts that fail do not count towards coverage: an instruction that only ever faults has shown no right value.
+  if (failures.length > 0) runInOneWorld();
+  else for (const op of executedOpcodes(content, "main", runInOneWorld)) executedBySuite.add(op);
+  // The script must do the same when each update runs in a new world, restored from a save of the one before.
+  runAndCheck({ isRestored: true });
 });
 
-test("the suite has every instruction, built-in and limit", () => {
+test("the suite executes every instruction", () => {
+  expect(Object.keys(Op).filter((name) => !executedBySuite.has(Op[name]))).toEqual([]);
+});
+
+test("an instruction that is compiled but jumped over does not count as executed", async () => {
+  const content = await baked({ main: "Function F(Bool b, Number n): Number { if (b) { n = -n } return n }" });
+  const namesFor = (b) => {
+    const run = () => recording(content).world.spawn("main").send("F", { b, n: 1 });
+    return Array.from(executedOpcodes(content, "main", run), (op) => OPCODE_NAMES[op]);
+  };
+  expect(namesFor(false)).toEqual(["JumpUnless", "Move", "Return"]);
+  expect(namesFor(true)).toEqual(["JumpUnless", "Negate", "Move", "Return"]);
+});
+
+test("the suite mentions every built-in and limit", () => {
   const all = scripts.map(([, text]) => text).join("\n");
   const names = [...BUILT_INS.keys(), ...BUILT_IN_VALUES.keys(), ...Object.keys(USUAL_LIMITS)];
   expect(names.filter((name) => !new RegExp(`\\b${name}\\b`).test(all))).toEqual([]);
-  expect(Object.keys(OPERANDS).flatMap((op) => (opsRun.has(Number(op)) ? [] : Op[op]))).toEqual([]);
 });

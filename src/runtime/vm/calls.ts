@@ -1,14 +1,15 @@
 // Calls whose function is found by name as they happen, and whose arguments are therefore matched then too.
 
-import { type CallSite, NONE, type Parameter } from "../format/bytecode/bytecode.js";
+import type { CallSite } from "../format/bytecode/bytecode.js";
 import { NOTHING } from "../format/bytecode/types.js";
 import { childOf } from "../format/data/paths.js";
+import { argumentFor, fill, giveBack, scopeFor } from "./call-frames.js";
 import type { Instance } from "./entity.js";
 import { RunState } from "./interpreter.js";
 import type { Machine } from "./machine.js";
 import type { Routine } from "./program.js";
 import type { Frame, Scope } from "./registers.js";
-import { asType, shared, unsetOf, type Value } from "./values.js";
+import { asType, shared, type Value } from "./values.js";
 
 export class Calls {
   constructor(private readonly machine: Machine) {}
@@ -70,32 +71,3 @@ export class Calls {
 
 /** Only the machine calls these. */
 const HOOKS = ["OnEnter", "OnUpdate", "OnExit"];
-
-export function scopeFor(routine: Routine, { scope }: Instance, caller: Frame): Scope | undefined {
-  return routine.state === undefined || routine.state === scope?.level ? scope : caller.scope;
-}
-
-function argumentFor(site: CallSite, { name }: Parameter, position: number): CallSite["arguments"][number] | undefined {
-  const positional = site.arguments[position];
-  return positional?.name === "" ? positional : site.arguments.find((argument) => argument.name === name);
-}
-
-function fill(frame: Frame, values: readonly (Value | undefined)[]): Frame {
-  for (const [i, parameter] of frame.routine.parameters.entries()) {
-    const value = values[i];
-    frame.set(parameter, value === undefined ? unsetOf(parameter.type) : value);
-    if (parameter.given !== NONE) frame.write(parameter.given, "Bool", value !== undefined);
-  }
-  return frame;
-}
-
-/** Puts the parameters back where the arguments were, for the caller to compare, and the result in its place. */
-export function giveBack(site: CallSite, caller: Frame, callee: Frame, hasResult: boolean): void {
-  const { parameters, result } = callee.routine;
-  for (const [i, parameter] of parameters.entries()) {
-    const argument = argumentFor(site, parameter, i);
-    if (argument?.isVariable && argument.type === parameter.type) caller.set(argument, callee.get(parameter));
-  }
-  if (hasResult && result.type !== NOTHING && site.result.type !== NOTHING)
-    caller.set(site.result, asType(callee.get(result), site.result.type, `the result of ${site.name}`));
-}

@@ -1,6 +1,6 @@
 // Time, and the handlers that wait in it.
 
-import { SIZES } from "../format/bytecode/opcodes.js";
+import { INSTRUCTION_SIZES } from "../format/bytecode/opcodes.js";
 import { Handler, type Instance, type Wait } from "./entity.js";
 import { Heap } from "./heap.js";
 import { RunState } from "./interpreter.js";
@@ -113,7 +113,7 @@ export class Handlers {
     if (handler.isOver || handler.since === this.tick) return;
     const { machine } = this;
     const top = machine.stack.copyIn(handler.frames, handler.entity.scope);
-    top.offset += SIZES[top.routine.code[top.offset] as number] as number;
+    top.offset += INSTRUCTION_SIZES[top.routine.code[top.offset] as number] as number;
     // While it runs it is not among those that wait, so a change of state lets it go on.
     const { entity } = handler;
     entity.handlers = entity.handlers.toSpliced(entity.handlers.indexOf(handler), 1);

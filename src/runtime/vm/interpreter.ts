@@ -2,13 +2,12 @@
 // All else is in operations.ts.
 // biome-ignore-all lint/style/noNonNullAssertion: the verifier has checked every index.
 
-import { Op, SIZES } from "../format/bytecode/opcodes.js";
-import { giveBack, scopeFor } from "./calls.js";
+import { INSTRUCTION_SIZES, type Op, type Opcode } from "../format/bytecode/opcodes.js";
+import { giveBack, scopeFor, siteAt } from "./call-frames.js";
 import { entityOf } from "./dynamic.js";
 import type { Instance } from "./entity.js";
 import type { Machine } from "./machine.js";
 import { calculate } from "./maths.js";
-import { siteAt } from "./natives.js";
 import { operate } from "./operations.js";
 import type { Frame } from "./registers.js";
 import { DIVISION_BY_ZERO, Fault } from "./values.js";
@@ -36,92 +35,92 @@ export function execute(machine: Machine, entity: Instance, floor: number): RunS
     const c = code[at + 3]!;
     const op = code[at] as Op;
     switch (op) {
-      case Op.Constant:
+      case 0 satisfies Opcode["Constant"]:
         n[base + a] = constants[b]!;
         at += 3;
         continue;
-      case Op.Move:
+      case 1 satisfies Opcode["Move"]:
         n[base + a] = n[base + b]!;
         at += 3;
         continue;
-      case Op.Add:
+      case 2 satisfies Opcode["Add"]:
         n[base + a] = n[base + b]! + n[base + c]!;
         at += 4;
         continue;
-      case Op.Subtract:
+      case 3 satisfies Opcode["Subtract"]:
         n[base + a] = n[base + b]! - n[base + c]!;
         at += 4;
         continue;
-      case Op.Multiply:
+      case 4 satisfies Opcode["Multiply"]:
         n[base + a] = n[base + b]! * n[base + c]!;
         at += 4;
         continue;
-      case Op.Divide:
+      case 5 satisfies Opcode["Divide"]:
         if (n[base + c] === 0) throw faultAt(frame, at, new Fault(DIVISION_BY_ZERO));
         n[base + a] = n[base + b]! / n[base + c]!;
         at += 4;
         continue;
-      case Op.AddConstant:
+      case 7 satisfies Opcode["AddConstant"]:
         n[base + a] = n[base + b]! + constants[c]!;
         at += 4;
         continue;
-      case Op.MultiplyByConstant:
+      case 8 satisfies Opcode["MultiplyByConstant"]:
         n[base + a] = n[base + b]! * constants[c]!;
         at += 4;
         continue;
-      case Op.AddMultiple:
+      case 93 satisfies Opcode["AddMultiple"]:
         n[base + a] = n[base + b]! + n[base + c]! * constants[code[at + 4]!]!;
         at += 5;
         continue;
-      case Op.MultiplyAndAdd:
+      case 94 satisfies Opcode["MultiplyAndAdd"]:
         n[base + a] = n[base + b]! * constants[c]! + constants[code[at + 4]!]!;
         at += 5;
         continue;
-      case Op.Remainder:
-      case Op.RemainderByConstant: {
+      case 6 satisfies Opcode["Remainder"]:
+      case 9 satisfies Opcode["RemainderByConstant"]: {
         const x = n[base + b]!;
-        const y = op === Op.Remainder ? n[base + c]! : constants[c]!;
+        const y = op === (6 satisfies Opcode["Remainder"]) ? n[base + c]! : constants[c]!;
         if (y === 0) throw faultAt(frame, at, new Fault(DIVISION_BY_ZERO));
         // Integers divide many times faster than doubles.
         n[base + a] = x > 0 && (x | 0) === x && (y | 0) === y ? (x | 0) % (y | 0) : x % y;
         at += 4;
         continue;
       }
-      case Op.Negate:
+      case 10 satisfies Opcode["Negate"]:
         n[base + a] = -n[base + b]!;
         at += 3;
         continue;
-      case Op.Not:
+      case 11 satisfies Opcode["Not"]:
         n[base + a] = n[base + b] === 0 ? 1 : 0;
         at += 3;
         continue;
-      case Op.Less:
+      case 12 satisfies Opcode["Less"]:
         n[base + a] = n[base + b]! < n[base + c]! ? 1 : 0;
         at += 4;
         continue;
-      case Op.LessOrEqual:
+      case 13 satisfies Opcode["LessOrEqual"]:
         n[base + a] = n[base + b]! <= n[base + c]! ? 1 : 0;
         at += 4;
         continue;
-      case Op.Equal:
+      case 14 satisfies Opcode["Equal"]:
         n[base + a] = n[base + b] === n[base + c] ? 1 : 0;
         at += 4;
         continue;
-      case Op.Maths:
+      case 15 satisfies Opcode["Maths"]:
         frame.offset = at;
         calculate(code[at + 4]!, n, base + a, base + b, base + c);
         at += 5;
         continue;
-      case Op.DeltaTime:
+      case 85 satisfies Opcode["DeltaTime"]:
         n[base + a] = machine.handlers.deltaTime;
         at += 2;
         continue;
 
-      case Op.MoveVector:
+      case 16 satisfies Opcode["MoveVector"]:
         copy(n, base + a, n, base + b, c);
         at += 4;
         continue;
-      case Op.MakeVector: {
+      case 17 satisfies Opcode["MakeVector"]: {
         const x = n[base + b]!;
         const y = n[base + c]!;
         if (code[at + 5] === 3) n[base + a + 2] = n[base + code[at + 4]!]!;
@@ -130,142 +129,142 @@ export function execute(machine: Machine, entity: Instance, floor: number): RunS
         at += 6;
         continue;
       }
-      case Op.AddVectors:
+      case 18 satisfies Opcode["AddVectors"]:
         for (let i = base, end = base + code[at + 4]!; i < end; i += 1) n[i + a] = n[i + b]! + n[i + c]!;
         at += 5;
         continue;
-      case Op.SubtractVectors:
+      case 19 satisfies Opcode["SubtractVectors"]:
         for (let i = base, end = base + code[at + 4]!; i < end; i += 1) n[i + a] = n[i + b]! - n[i + c]!;
         at += 5;
         continue;
-      case Op.MultiplyVectors:
+      case 20 satisfies Opcode["MultiplyVectors"]:
         for (let i = base, end = base + code[at + 4]!; i < end; i += 1) n[i + a] = n[i + b]! * n[i + c]!;
         at += 5;
         continue;
-      case Op.Scale:
+      case 21 satisfies Opcode["Scale"]:
         for (let i = base, end = base + code[at + 4]!, by = n[base + c]!; i < end; i += 1) n[i + a] = n[i + b]! * by;
         at += 5;
         continue;
-      case Op.DivideVector:
+      case 22 satisfies Opcode["DivideVector"]:
         if (n[base + c] === 0) throw faultAt(frame, at, new Fault(DIVISION_BY_ZERO));
         for (let i = base, end = base + code[at + 4]!, by = n[base + c]!; i < end; i += 1) n[i + a] = n[i + b]! / by;
         at += 5;
         continue;
-      case Op.Dot: {
+      case 23 satisfies Opcode["Dot"]: {
         const flat = n[base + b]! * n[base + c]! + n[base + b + 1]! * n[base + c + 1]!;
         n[base + a] = code[at + 4] === 3 ? flat + n[base + b + 2]! * n[base + c + 2]! : flat;
         at += 5;
         continue;
       }
-      case Op.Length:
-      case Op.Normalize: {
+      case 24 satisfies Opcode["Length"]:
+      case 25 satisfies Opcode["Normalize"]: {
         let square = 0;
         for (let i = base; i < base + c; i += 1) square += n[i + b]! * n[i + b]!;
         const length = Math.sqrt(square);
-        if (op === Op.Length) n[base + a] = length;
+        if (op === (24 satisfies Opcode["Length"])) n[base + a] = length;
         else for (let i = base; i < base + c; i += 1) n[i + a] = length === 0 ? 0 : n[i + b]! / length;
         at += 4;
         continue;
       }
-      case Op.Cross:
+      case 26 satisfies Opcode["Cross"]:
         cross(n, base + a, base + b, base + c);
         at += 5;
         continue;
-      case Op.EqualVectors: {
+      case 27 satisfies Opcode["EqualVectors"]: {
         const isFlatEqual = n[base + b] === n[base + c] && n[base + b + 1] === n[base + c + 1];
         n[base + a] = isFlatEqual && (code[at + 4] === 2 || n[base + b + 2] === n[base + c + 2]) ? 1 : 0;
         at += 5;
         continue;
       }
 
-      case Op.GetOwn:
+      case 28 satisfies Opcode["GetOwn"]:
         copy(n, base + a, own.numbers, own.base + b, c);
         at += 4;
         continue;
-      case Op.SetOwn:
+      case 29 satisfies Opcode["SetOwn"]:
         copy(own.numbers, own.base + a, n, base + b, c);
         at += 4;
         continue;
-      case Op.GetState:
+      case 32 satisfies Opcode["GetState"]:
         copy(n, base + a, frame.scope!.numbers, frame.scope!.base + b, c);
         at += 4;
         continue;
-      case Op.SetState:
+      case 33 satisfies Opcode["SetState"]:
         copy(frame.scope!.numbers, frame.scope!.base + a, n, base + b, c);
         at += 4;
         continue;
-      case Op.GetOwnRef:
+      case 30 satisfies Opcode["GetOwnRef"]:
         refs[frame.refBase + a] = own.refs[b]!;
         at += 3;
         continue;
-      case Op.SetOwnRef:
+      case 31 satisfies Opcode["SetOwnRef"]:
         own.refs[a] = refs[frame.refBase + b]!;
         at += 3;
         continue;
-      case Op.GetStateRef:
+      case 34 satisfies Opcode["GetStateRef"]:
         refs[frame.refBase + a] = frame.scope!.refs[b]!;
         at += 3;
         continue;
-      case Op.SetStateRef:
+      case 35 satisfies Opcode["SetStateRef"]:
         frame.scope!.refs[a] = refs[frame.refBase + b]!;
         at += 3;
         continue;
-      case Op.MoveRef:
+      case 58 satisfies Opcode["MoveRef"]:
         refs[frame.refBase + a] = refs[frame.refBase + b]!;
         at += 3;
         continue;
-      case Op.Self:
+      case 59 satisfies Opcode["Self"]:
         refs[frame.refBase + a] = entity;
         at += 2;
         continue;
 
-      case Op.Jump:
+      case 36 satisfies Opcode["Jump"]:
         at = a;
         continue;
-      case Op.Loop:
+      case 37 satisfies Opcode["Loop"]:
         if (--meter.steps < 0) throw faultAt(frame, at, meter.overrun());
         at = a;
         continue;
-      case Op.LoopWhileLess:
+      case 95 satisfies Opcode["LoopWhileLess"]:
         if (--meter.steps < 0) throw faultAt(frame, at, meter.overrun());
         at = n[base + a]! < n[base + b]! ? c : at + 4;
         continue;
-      case Op.LoopWhileBelow:
+      case 96 satisfies Opcode["LoopWhileBelow"]:
         if (--meter.steps < 0) throw faultAt(frame, at, meter.overrun());
         at = n[base + a]! < constants[b]! ? c : at + 4;
         continue;
-      case Op.JumpIf:
+      case 38 satisfies Opcode["JumpIf"]:
         at = n[base + a] !== 0 ? b : at + 3;
         continue;
-      case Op.JumpUnless:
+      case 39 satisfies Opcode["JumpUnless"]:
         at = n[base + a] !== 0 ? at + 3 : b;
         continue;
-      case Op.JumpUnlessLess:
+      case 40 satisfies Opcode["JumpUnlessLess"]:
         at = n[base + a]! < n[base + b]! ? at + 4 : c;
         continue;
-      case Op.JumpUnlessLessOrEqual:
+      case 41 satisfies Opcode["JumpUnlessLessOrEqual"]:
         at = n[base + a]! <= n[base + b]! ? at + 4 : c;
         continue;
-      case Op.JumpUnlessEqual:
+      case 42 satisfies Opcode["JumpUnlessEqual"]:
         at = n[base + a] === n[base + b] ? at + 4 : c;
         continue;
 
-      case Op.JumpUnlessBelow:
+      case 43 satisfies Opcode["JumpUnlessBelow"]:
         at = n[base + a]! < constants[b]! ? at + 4 : c;
         continue;
-      case Op.JumpUnlessAbove:
+      case 44 satisfies Opcode["JumpUnlessAbove"]:
         at = n[base + a]! > constants[b]! ? at + 4 : c;
         continue;
 
-      case Op.Native: {
+      case 50 satisfies Opcode["Native"]: {
         const site = sites[a]!;
         const self = refs[frame.refBase + b]!;
         frame.offset = at;
         machine.natives.call(self === entity ? entity : entityOf(self, site.name), frame, site);
         break;
       }
-      case Op.Call:
-      case Op.Dispatch: {
+      case 45 satisfies Opcode["Call"]:
+      case 46 satisfies Opcode["Dispatch"]: {
         frame.offset = at;
         if (--meter.steps < 0) throw meter.overrun();
         if (stack.depth - floor >= meter.limits.callDepth)
@@ -273,7 +272,7 @@ export function execute(machine: Machine, entity: Instance, floor: number): RunS
             `calls are nested more than ${meter.limits.callDepth} deep; does a function never stop calling itself?`,
           );
         const callee =
-          op === Op.Call
+          op === (45 satisfies Opcode["Call"])
             ? stack.push(routines[a]!, scopeFor(routines[a]!, entity, frame), base + b, frame.refBase + c)
             : machine.calls.dispatch(entity, frame, siteAt(frame));
         if (!callee) break;
@@ -283,15 +282,15 @@ export function execute(machine: Machine, entity: Instance, floor: number): RunS
         at = 0;
         continue;
       }
-      case Op.Return: {
+      case 47 satisfies Opcode["Return"]: {
         if (stack.depth - 1 === floor) return RunState.Ended;
         const callee = frame;
         frame = stack.frames[--stack.depth - 1]!;
         code = frame.routine.code;
         base = frame.base;
         at = frame.offset;
-        if (code[at] === Op.Dispatch) giveBack(siteAt(frame), frame, callee, true);
-        at += SIZES[code[at]!]!;
+        if (code[at] === (46 satisfies Opcode["Dispatch"])) giveBack(siteAt(frame), frame, callee, true);
+        at += INSTRUCTION_SIZES[code[at]!]!;
         continue;
       }
       default:
@@ -299,7 +298,7 @@ export function execute(machine: Machine, entity: Instance, floor: number): RunS
         if (operate(machine, entity, frame) && entity.isRunning) return RunState.Suspended;
     }
     if (!entity.isRunning) return RunState.Halted;
-    at += SIZES[op]!;
+    at += INSTRUCTION_SIZES[op]!;
   }
 }
 

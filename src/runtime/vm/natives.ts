@@ -4,6 +4,7 @@ import type { CallSite } from "../format/bytecode/bytecode.js";
 import { NOTHING, type Type } from "../format/bytecode/types.js";
 import { type Members, setMember } from "../format/data/members.js";
 import type { Property, Task } from "./api.js";
+import { siteAt } from "./call-frames.js";
 import type { Handler, Instance } from "./entity.js";
 import type { Library } from "./library.js";
 import type { Machine } from "./machine.js";
@@ -114,11 +115,6 @@ export class Natives {
 
 function failureOf(name: string, cause: unknown): Fault {
   return new Fault(`the native ${name} failed: ${reasonOf(cause)}`, { cause });
-}
-
-/** The call that a suspended frame is at. */
-export function siteAt({ routine, offset }: Frame): CallSite {
-  return routine.script.sites[routine.code[offset + 1] as number] as CallSite;
 }
 
 export class HostTask implements Task<unknown> {

@@ -1,7 +1,7 @@
 // The instructions that are not in the inner loop: text, lists, content, other entities, the game and waits.
 // biome-ignore-all lint/style/noNonNullAssertion: the verifier has checked every index.
 
-import { Op } from "../format/bytecode/opcodes.js";
+import type { Op, Opcode } from "../format/bytecode/opcodes.js";
 import { contentPathOf } from "../format/bytecode/types.js";
 import { applyOperator, entityOf, memberOf, setVariable, variableOf, withMember } from "./dynamic.js";
 import { Instance } from "./entity.js";
@@ -20,67 +20,67 @@ export function operate(machine: Machine, self: Instance, frame: Frame): boolean
   const a = code[offset + 1]!;
   const b = code[offset + 2]!;
   switch (code[offset] as Op) {
-    case Op.Send: {
+    case 48 satisfies Opcode["Send"]: {
       const site = script.sites[a]!;
       machine.calls.send(entityOf(refs[refBase + b]!, site.name), frame, site);
       return false;
     }
-    case Op.Broadcast:
+    case 49 satisfies Opcode["Broadcast"]:
       meter.spend(population.byId.size);
       for (const entity of [...population.byId.values()]) machine.calls.send(entity, frame, script.sites[a]!);
       return false;
-    case Op.ChangeState:
+    case 52 satisfies Opcode["ChangeState"]:
       machine.states.change(self, script.states[a]!);
       return false;
-    case Op.AwaitNative: {
+    case 51 satisfies Opcode["AwaitNative"]: {
       const task = natives.begin(self, frame, script.sites[a]!);
       handlers.request = { wait: "task", task };
       return !!task;
     }
-    case Op.Wait:
+    case 53 satisfies Opcode["Wait"]:
       if (Number.isNaN(numbers[base + a])) throw new Fault("the time to wait is not a number");
       handlers.request = { wait: "time", due: handlers.time + numbers[base + a]! };
       return true;
-    case Op.Poll:
+    case 54 satisfies Opcode["Poll"]:
       handlers.request = { wait: "poll" };
       return true;
-    case Op.Now:
+    case 86 satisfies Opcode["Now"]:
       numbers[base + a] = handlers.time;
       return false;
-    case Op.IsDue:
+    case 87 satisfies Opcode["IsDue"]:
       numbers[base + a] = Number(handlers.isDue(numbers[base + b]!));
       return false;
-    case Op.Random:
+    case 88 satisfies Opcode["Random"]:
       numbers[base + a] = machine.random.next();
       return false;
-    case Op.Print:
+    case 89 satisfies Opcode["Print"]:
       meter.spend(COSTS.print);
       (machine.options.print ?? console.log)(refs[refBase + a] as string);
       return false;
-    case Op.Spawn:
+    case 90 satisfies Opcode["Spawn"]:
       meter.spend(COSTS.spawn);
       if (population.byId.size >= meter.limits.entities)
         throw new Fault(`there are ${meter.limits.entities} entities already`);
       refs[refBase + a] = population.spawn(refs[refBase + b] as string);
       return false;
-    case Op.Destroy: {
+    case 91 satisfies Opcode["Destroy"]: {
       const entity = refs[refBase + a];
       if (entity instanceof Instance) population.destroy(entity);
       return false;
     }
-    case Op.Finish:
+    case 97 satisfies Opcode["Finish"]:
       machine.states.finish(self);
       return false;
-    case Op.Finished:
+    case 98 satisfies Opcode["Finished"]:
       numbers[base + a] = Number(machine.quests.isFinished(script.texts[b]!));
       return false;
-    case Op.Find:
+    case 92 satisfies Opcode["Find"]:
       refs[refBase + a] = population.byId.get(refs[refBase + b] as string) ?? null;
       return false;
-    case Op.GetVariable:
-    case Op.SetVariable:
-    case Op.GetProperty:
-    case Op.SetProperty:
+    case 81 satisfies Opcode["GetVariable"]:
+    case 82 satisfies Opcode["SetVariable"]:
+    case 83 satisfies Opcode["GetProperty"]:
+    case 84 satisfies Opcode["SetProperty"]:
       reachEntity(machine, frame);
       return false;
     default:
@@ -93,14 +93,14 @@ function reachEntity({ natives, exchange }: Machine, frame: Frame): void {
   const { offset, refs, refBase } = frame;
   const { code, script } = frame.routine;
   const op = code[offset] as Op;
-  const isRead = op === Op.GetVariable || op === Op.GetProperty;
+  const isRead = op === (81 satisfies Opcode["GetVariable"]) || op === (83 satisfies Opcode["GetProperty"]);
   const register = code[offset + (isRead ? 1 : 2)]!;
   const name = script.texts[code[offset + 3]!]!;
   const type = script.texts[code[offset + 4]!]!;
   const entity = entityOf(refs[refBase + code[offset + (isRead ? 2 : 1)]!]!, name);
-  if (op === Op.GetProperty) {
+  if (op === (83 satisfies Opcode["GetProperty"])) {
     natives.get(entity, name, frame, register, type);
-  } else if (op === Op.SetProperty) {
+  } else if (op === (84 satisfies Opcode["SetProperty"])) {
     natives.set(entity, name, exchange.read(frame, register, type));
   } else {
     const variable = variableOf(entity, name);
@@ -127,91 +127,91 @@ function compute(machine: Machine, frame: Frame): void {
   const first = refBase + b;
   const second = refBase + c;
   switch (code[offset] as Op) {
-    case Op.Text:
+    case 55 satisfies Opcode["Text"]:
       refs[to] = texts[b]!;
       break;
-    case Op.Null:
+    case 56 satisfies Opcode["Null"]:
       refs[to] = null;
       break;
-    case Op.NoResult:
+    case 57 satisfies Opcode["NoResult"]:
       refs[to] = NO_RESULT;
       break;
-    case Op.Box:
+    case 60 satisfies Opcode["Box"]:
       refs[to] = frame.read(b, texts[c]!);
       break;
-    case Op.Unbox:
+    case 61 satisfies Opcode["Unbox"]:
       if (refs[first] instanceof List) meter.spendOn(refs[first].size);
       frame.write(a, texts[c]!, asType(refs[first]!, texts[c]!));
       break;
-    case Op.ToText:
+    case 62 satisfies Opcode["ToText"]:
       if (refs[first] instanceof List) meter.spend(refs[first].size);
       refs[to] = meter.text(refs[first]!);
       break;
-    case Op.Join:
+    case 63 satisfies Opcode["Join"]:
       refs[to] = meter.text((refs[first] as string) + (refs[second] as string));
       break;
-    case Op.Same: {
+    case 64 satisfies Opcode["Same"]: {
       const value = refs[first]!;
       if (typeof value === "string") meter.spendOn(Math.min(value.length, String(refs[second]).length));
       else if (value !== refs[second]) meter.spendOn(sizeOf(value));
       numbers[base + a] = Number(areSame(value, refs[second]!));
       break;
     }
-    case Op.Truth:
+    case 65 satisfies Opcode["Truth"]:
       numbers[base + a] = Number(isTrue(refs[first]!));
       break;
-    case Op.Operate:
+    case 66 satisfies Opcode["Operate"]:
       refs[to] = applyOperator(machine, texts[d]!, refs[first]!, refs[second]!);
       break;
 
-    case Op.NewList:
+    case 67 satisfies Opcode["NewList"]:
       refs[to] = new List();
       break;
-    case Op.Share:
+    case 68 satisfies Opcode["Share"]:
       refs[to] = shared(refs[first]!);
       break;
-    case Op.Count:
+    case 69 satisfies Opcode["Count"]:
       numbers[base + a] = (refs[first] as List).items.length;
       break;
-    case Op.Item:
+    case 70 satisfies Opcode["Item"]:
       refs[to] = itemAt(refs[first] as List, numbers[base + c]!);
       break;
-    case Op.WithItem:
+    case 71 satisfies Opcode["WithItem"]:
       refs[to] = withItem(meter, refs[first] as List, numbers[base + c]!, refs[refBase + d]!);
       break;
-    case Op.Append:
+    case 72 satisfies Opcode["Append"]:
       refs[to] = append(meter, refs[first] as List, refs[second]!);
       break;
-    case Op.RemoveAt:
+    case 74 satisfies Opcode["RemoveAt"]:
       refs[to] = removeAt(meter, refs[first] as List, numbers[base + c]!);
       break;
-    case Op.Remove: {
+    case 73 satisfies Opcode["Remove"]: {
       const index = indexOf(meter, refs[first] as List, refs[second]!);
       refs[to] = index < 0 ? refs[first]! : removeAt(meter, refs[first] as List, index);
       break;
     }
-    case Op.Contains:
+    case 75 satisfies Opcode["Contains"]:
       numbers[base + a] = Number(indexOf(meter, refs[first] as List, refs[second]!) >= 0);
       break;
 
-    case Op.Asset:
+    case 76 satisfies Opcode["Asset"]:
       refs[to] = library.asset(contentPathOf(texts[c]!)[0]!, refs[first] as string);
       break;
-    case Op.Field: {
+    case 77 satisfies Opcode["Field"]: {
       const owner = refs[first] as Data | null;
       refs[to] = owner
         ? library.field(owner, refs[second] as string, texts[d]!, texts[code[offset + 5]!]!)
         : unsetOf(texts[d]!);
       break;
     }
-    case Op.Insist:
+    case 78 satisfies Opcode["Insist"]:
       if (refs[first] === null) throw new Fault(`this is null, so it has no ${texts[c]}`);
       refs[to] = refs[first]!;
       break;
-    case Op.Member:
+    case 79 satisfies Opcode["Member"]:
       refs[to] = memberOf(machine, refs[first]!, refs[second]!);
       break;
-    case Op.WithMember:
+    case 80 satisfies Opcode["WithMember"]:
       refs[to] = withMember(machine, refs[first]!, refs[second]!, refs[refBase + d]!);
       break;
   }

@@ -6,7 +6,7 @@ import {
   type Stop,
   type TypedRegister,
 } from "../../runtime/format/bytecode/bytecode.js";
-import type { Op } from "../../runtime/format/bytecode/opcodes.js";
+import { OPCODE_NAMES, OPERANDS, type Op } from "../../runtime/format/bytecode/opcodes.js";
 import { NOTHING, type Type } from "../../runtime/format/bytecode/types.js";
 
 /** What the functions of a script share. */
@@ -47,6 +47,8 @@ export class Emitter {
 
   emit(op: Op, ...operands: (number | Label)[]): void {
     const { code, lines } = this;
+    if (operands.length !== OPERANDS[op].length)
+      throw new Error(`${OPCODE_NAMES[op]} takes ${OPERANDS[op].length} operands, and was given ${operands.length}`);
     if (lines.at(-1) !== this.line) lines.push(code.length, this.line);
     code.push(op);
     for (const operand of operands) {

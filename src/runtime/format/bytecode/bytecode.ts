@@ -105,13 +105,13 @@ export interface Parameter extends TypedRegister {
 }
 
 /** How every frame starts. */
-export function layOutCall({ result, parameters }: Signature, layout = new RegisterAllocator()) {
+export function layOutCall({ result, parameters }: Signature, allocator = new RegisterAllocator()) {
   return {
-    layout,
-    result: layout.add({ name: "", type: result }),
+    allocator,
+    result: allocator.add({ name: "", type: result }),
     parameters: parameters.map(({ name, type, hasDefault }): Parameter => {
-      const { register } = layout.add({ name, type });
-      return { name, type, register, given: hasDefault ? layout.add({ name, type: "Bool" }).register : NONE };
+      const { register } = allocator.add({ name, type });
+      return { name, type, register, given: hasDefault ? allocator.add({ name, type: "Bool" }).register : NONE };
     }),
   };
 }

@@ -1,4 +1,5 @@
-// Refuses bytecode that is damaged, or that could reach outside its own registers or run without counting steps.
+// Checks a script's bytecode before it runs, so that the interpreter needs no bounds checks of its own. The verifier
+// refuses code that is damaged, that could reach outside its own registers, or that could loop without spending steps.
 
 import { checksumOf } from "../checksum.js";
 import { ContentError, damaged } from "../errors.js";
@@ -12,11 +13,14 @@ import {
   type Typed,
   type TypedRegister,
 } from "./bytecode.js";
-import { Maths, OPERANDS, Op } from "./opcodes.js";
+import { INSTRUCTION_SIZES, Maths, OPERANDS, Op } from "./opcodes.js";
+import type { OperandKind } from "./operands.js";
 import { NOTHING, widthOf } from "./types.js";
 
+/** The most registers that a function may have in both banks together. Packs store registers as uint16. */
 export const MOST_REGISTERS = 65_535;
 
+/** Throws a `ContentError` unless the script is safe to run. The scripts of its quests are verified separately. */
 export function verify(key: string, script: Bytecode): void {
   const name = `the script ${JSON.stringify(key)}`;
   if (script?.format > BYTECODE_FORMAT) {
@@ -24,105 +28,125 @@ export function verify(key: string, script: Bytecode): void {
     throw new ContentError("newer-format", message);
   }
   try {
-    const isWhole = script.checksum === checksumOf({ ...script, checksum: undefined });
-    insist(isWhole && script.format === BYTECODE_FORMAT, "its checksum is wrong");
+    const isIntact = script.checksum === checksumOf({ ...script, checksum: undefined });
+    check(isIntact && script.format === BYTECODE_FORMAT, "its checksum is wrong");
     for (const [state, { variables }] of [[NONE, script] as const, ...script.states.entries()]) {
       for (const { initialiser } of variables)
-        insist(initialiser === NONE || script.functions[initialiser]?.state === state, "a variable has no initialiser");
+        check(initialiser === NONE || script.functions[initialiser]?.state === state, "a variable has no initialiser");
     }
     for (const each of script.functions) verifyFunction(script, each);
   } catch (cause) {
+    // Only `check` throws a `RangeError`. Any other error comes from a missing member, and would tell a user nothing.
     throw damaged(undefined, `${name} is damaged${cause instanceof RangeError ? `: ${cause.message}` : ""}`, cause);
   }
 }
 
-function insist(holds: boolean, otherwise: string): void {
-  if (!holds) throw new RangeError(otherwise);
+function check(condition: boolean, message: string): void {
+  if (!condition) throw new RangeError(message);
 }
 
-function sizeOf(variables: readonly Typed[] = []): RegisterAllocator {
-  const layout = new RegisterAllocator();
-  for (const variable of variables) layout.add(variable);
-  return layout;
+/** Whether `width` registers or entries from `index` on lie among the first `count`. */
+function isInBounds(index: number, count: number, width = 1): boolean {
+  return index >= 0 && index + width <= count;
 }
 
-function verifyFunction(script: Bytecode, own: FunctionCode): void {
-  const { code, name, numberCount, refCount } = own;
-  const within = (index: number, count: number, width = 1) => index >= 0 && index + width <= count;
-  const holds = ({ type, register }: Omit<TypedRegister, "name">) =>
-    type === NOTHING || (widthOf(type) > 0 ? within(register, numberCount, widthOf(type)) : within(register, refCount));
-  const { layout } = layOutCall(own);
-  insist(layout.numberCount <= numberCount && layout.refCount <= refCount, `${name} has too few registers`);
-  insist(numberCount + refCount <= MOST_REGISTERS, `${name} has too many registers`);
-  insist(own.state === NONE || within(own.state, script.states.length), `${name} is in no state`);
+function countRegisters(variables: readonly Typed[] = []): RegisterAllocator {
+  const allocator = new RegisterAllocator();
+  for (const variable of variables) allocator.add(variable);
+  return allocator;
+}
 
-  const starts = new Set<number>();
-  let last: Op | undefined;
-  let end = 0;
-  for (; end < code.length; end += 1 + OPERANDS[last].length) {
-    starts.add(end);
-    last = code[end] as Op;
-    insist(last in OPERANDS, `${name} has an unknown instruction at ${end}`);
+/** Returns the offset of each instruction, after checking that every opcode exists and that the last is `Return`. */
+function instructionOffsets({ code, name }: FunctionCode): Set<number> {
+  const offsets = new Set<number>();
+  let op: Op | undefined;
+  let offset = 0;
+  for (; offset < code.length; offset += INSTRUCTION_SIZES[op] as number) {
+    offsets.add(offset);
+    op = code[offset] as Op;
+    check(op in OPERANDS, `${name} has an unknown instruction at ${offset}`);
   }
-  insist(end === code.length && last === Op.Return, `${name} has no end`);
+  check(offset === code.length && op === Op.Return, `${name} has no end`);
+  return offsets;
+}
 
-  const ofEntity = sizeOf(script.variables);
-  const ofState = sizeOf(script.states[own.state]?.variables);
-  for (const at of starts) {
-    const kinds = OPERANDS[code[at] as Op];
-    const operand = (kind: string) => code[at + 1 + kinds.indexOf(kind)] as number;
-    const fits = (kind: string, value: number): boolean => {
+function verifyFunction(script: Bytecode, functionCode: FunctionCode): void {
+  const { code, name, numberCount, refCount, state, stops } = functionCode;
+  const isInFrame = ({ type, register }: Omit<TypedRegister, "name">) =>
+    type === NOTHING ||
+    (widthOf(type) > 0 ? isInBounds(register, numberCount, widthOf(type)) : isInBounds(register, refCount));
+  const { allocator } = layOutCall(functionCode);
+  check(allocator.numberCount <= numberCount && allocator.refCount <= refCount, `${name} has too few registers`);
+  check(numberCount + refCount <= MOST_REGISTERS, `${name} has too many registers`);
+  check(state === NONE || isInBounds(state, script.states.length), `${name} is in no state`);
+
+  const offsets = instructionOffsets(functionCode);
+  const entityRegisters = countRegisters(script.variables);
+  const stateRegisters = countRegisters(script.states[state]?.variables);
+  for (const offset of offsets) {
+    const kinds = OPERANDS[code[offset] as Op];
+    const operandAt = (index: number) => code[offset + 1 + index] as number;
+    const width = () => operandAt(kinds.findIndex(isWidth));
+    const isValid = (kind: OperandKind, value: number): boolean => {
       switch (kind) {
-        case "n":
-          return within(value, numberCount);
-        case "v":
-          return within(value, numberCount, operand("w"));
-        case "r":
-          return within(value, refCount);
-        case "a":
-          return holds({ type: script.texts[operand("t")] ?? "", register: value });
-        case "w":
-          return value <= 3 && value >= (code[at] === Op.Cross ? 3 : /[op]/.test(kinds) ? 1 : 2);
-        case "k":
-          return within(value, script.numbers.length);
-        case "s":
-        case "t":
-          return within(value, script.texts.length);
-        case "o":
-          return within(value, ofEntity.numberCount, operand("w"));
-        case "O":
-          return within(value, ofEntity.refCount);
-        case "p":
-          return within(value, ofState.numberCount, operand("w"));
-        case "P":
-          return within(value, ofState.refCount);
-        case "j":
-          return value > at && starts.has(value);
-        case "l":
-          return starts.has(value);
-        case "b":
-          return within(value, numberCount, 0);
-        case "B":
-          return within(value, refCount, 0);
-        case "f":
-          return [NONE, own.state].includes(script.functions[value]?.state as number);
-        case "S":
-          return within(value, script.states.length);
-        case "m":
-          return value in Maths;
-        default: {
+        case "number":
+          return isInBounds(value, numberCount);
+        case "numbers":
+          return isInBounds(value, numberCount, width());
+        case "ref":
+          return isInBounds(value, refCount);
+        case "value":
+          return isInFrame({ type: script.texts[operandAt(kinds.indexOf("type"))] ?? "", register: value });
+        case "entityNumbers":
+          return isInBounds(value, entityRegisters.numberCount, width());
+        case "entityRef":
+          return isInBounds(value, entityRegisters.refCount);
+        case "stateNumbers":
+          return isInBounds(value, stateRegisters.numberCount, width());
+        case "stateRef":
+          return isInBounds(value, stateRegisters.refCount);
+        case "numberBase":
+          return isInBounds(value, numberCount, 0);
+        case "refBase":
+          return isInBounds(value, refCount, 0);
+        case "width1to3":
+          return value >= 1 && value <= 3;
+        case "width2to3":
+          return value >= 2 && value <= 3;
+        case "width3":
+          return value === 3;
+        case "constant":
+          return isInBounds(value, script.numbers.length);
+        case "text":
+        case "type":
+          return isInBounds(value, script.texts.length);
+        case "function":
+          return [NONE, state].includes(script.functions[value]?.state as number);
+        case "callSite": {
           const site = script.sites[value];
-          return !!site && [site.result, ...site.arguments].every(holds);
+          return !!site && [site.result, ...site.arguments].every(isInFrame);
         }
+        case "state":
+          return isInBounds(value, script.states.length);
+        case "maths":
+          return value in Maths;
+        case "laterOffset":
+          return value > offset && offsets.has(value);
+        case "anyOffset":
+          return offsets.has(value);
       }
     };
-    insist(
-      [...kinds].every((kind, i) => fits(kind, code[at + 1 + i] as number)),
-      `${name} has a bad operand at ${at}`,
+    check(
+      kinds.every((kind, i) => isValid(kind, operandAt(i))),
+      `${name} has a bad operand at ${offset}`,
     );
   }
-  insist(
-    own.stops.every(({ offset, live }) => starts.has(offset) && live.every(holds)),
+  check(
+    stops.every(({ offset, live }) => offsets.has(offset) && live.every(isInFrame)),
     `${name} has a bad stop`,
   );
+}
+
+function isWidth(kind: OperandKind): boolean {
+  return kind === "width1to3" || kind === "width2to3" || kind === "width3";
 }
