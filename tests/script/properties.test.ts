@@ -1,3 +1,4 @@
+// Property tests of the compiler and the machine together, on random scripts and on damaged source, bytecode and saves.
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
@@ -11,7 +12,7 @@ import { evaluate, LIMITS } from "../support/reference-evaluator.js";
 import { compileAlone, contentOf, recording, throughJson } from "../support/scripts.js";
 
 const TICKS = 8;
-/** Shrinking a script takes minutes. */
+/** A failing script is reported as it is, because shrinking one takes minutes. */
 const runs = (count) => ({ ...seeded(count), endOnFailure: true });
 
 function compiled(text) {
@@ -57,7 +58,7 @@ test("saving and restoring, or reloading, at any update changes nothing that com
       expect(original.tick(at)).toEqual(reloaded.tick(at));
       const saved = throughJson(original.world.save());
       waiting += saved.world.entities.flatMap(({ handlers }) => handlers).length;
-      // Other lines and offsets, and the same words.
+      // The same functions, at other lines and with other indexes, must still take over the saved handlers.
       const moved = contentOf(compiled(`\nFunction First() { }\n${text.replaceAll("\n", " // more\r\n\r\n")}`));
       const mayRevive = stoppedIn(original.world).length > 0;
       const restored = recording(mayRevive ? content : moved, { limits: LIMITS, saved });
@@ -97,12 +98,12 @@ const SUITE = join(import.meta.dirname, "suite");
 const samples = filesBelow(SUITE).map((file) => readFileSync(join(SUITE, file), "utf8").replace(/\/\/.*/g, ""));
 const host = readFileSync(join(import.meta.dirname, "project/s/host.zephyr"), "utf8").replace(/.*Weapon.*/g, "");
 const door = readFileSync(join(import.meta.dirname, "project/s/door.zephyr"), "utf8");
-const piecesOf = (text) => text.match(/\s+|\w+|"[^"\n]*"|[^\w\s]/g);
-const ODD = ['"', "/*", "\\", "\0", "\ud800", "😀", "1e999", "List<", "Quest", "Native", "Event"];
+const tokensOf = (text) => text.match(/\s+|\w+|"[^"\n]*"|[^\w\s]/g);
+const AWKWARD_TOKENS = ['"', "/*", "\\", "\0", "\ud800", "😀", "1e999", "List<", "Quest", "Native", "Event"];
 
 test("mangled source gives located errors or bytecode that runs, and never a crash", () => {
-  const piece = fc.constantFrom(...ODD, ...new Set(samples.flatMap(piecesOf)));
-  const cuts = fc.array(fc.tuple(fc.nat(9999), fc.nat(2), fc.oneof(fc.constant(""), piece, fc.nat(9999))), {
+  const token = fc.constantFrom(...AWKWARD_TOKENS, ...new Set(samples.flatMap(tokensOf)));
+  const cuts = fc.array(fc.tuple(fc.nat(9999), fc.nat(2), fc.oneof(fc.constant(""), token, fc.nat(9999))), {
     minLength: 1,
     maxLength: 4,
   });
@@ -110,14 +111,14 @@ test("mangled source gives located errors or bytecode that runs, and never a cra
   const seen = { sound: 0, faulty: 0 };
   fc.assert(
     fc.property(fc.constantFrom(...samples, host, door), cuts, (sample, edits) => {
-      const pieces = piecesOf(sample).filter((each) => each.trim());
+      const tokens = tokensOf(sample).filter((each) => each.trim());
       for (const [at, length, put] of edits)
-        pieces.splice(
-          at % (pieces.length + 1),
+        tokens.splice(
+          at % (tokens.length + 1),
           length,
-          typeof put === "number" ? (pieces[put % pieces.length] ?? "") : put,
+          typeof put === "number" ? (tokens[put % tokens.length] ?? "") : put,
         );
-      const text = `${pieces.join(edits.length > 2 ? "\n" : " ")}\n${sample === host ? "" : host}`;
+      const text = `${tokens.join(edits.length > 2 ? "\n" : " ")}\n${sample === host ? "" : host}`;
       const { bytecode, diagnostics } = compileAlone(text);
       seen[bytecode ? "sound" : "faulty"] += 1;
       expect(!bytecode, text).toBe(diagnostics.some(({ severity }) => severity === "error"));
@@ -141,7 +142,9 @@ test("mangled source gives located errors or bytecode that runs, and never a cra
   expect(Math.min(seen.sound, seen.faulty)).toBeGreaterThan(30);
 });
 
-/** The value with one of its numbers, texts or booleans replaced, or dropped. */
+/**
+ * Returns a copy of the value in which one number, text or boolean, chosen by `at`, is replaced by `put` or dropped.
+ */
 function mangled(value, at, put) {
   const copy = throughJson(value);
   const leaves = [];
@@ -155,12 +158,12 @@ function mangled(value, at, put) {
   return copy;
 }
 
-const harm = fc.tuple(fc.nat(), fc.oneof(fc.integer({ min: -2, max: 90 }), fc.constantFrom(undefined, 1e6, "Vec3")));
+const damage = fc.tuple(fc.nat(), fc.oneof(fc.integer({ min: -2, max: 90 }), fc.constantFrom(undefined, 1e6, "Vec3")));
 
 test("damaged bytecode is refused, and with a forged checksum it is refused or stays within its limits", () => {
   let refused = 0;
   fc.assert(
-    fc.property(randomScript, harm, (script, [at, put]) => {
+    fc.property(randomScript, damage, (script, [at, put]) => {
       const damaged = mangled(compiled(textOf(script)), at, put);
       expect(() => recording(contentOf(damaged))).toThrow(ContentError);
       const forged = { ...damaged, checksum: checksumOf({ ...damaged, checksum: undefined }) };
@@ -181,7 +184,7 @@ test("damaged bytecode is refused, and with a forged checksum it is refused or s
 
 test("a damaged save is refused", () => {
   fc.assert(
-    fc.property(randomScript, harm, (script, [at, put]) => {
+    fc.property(randomScript, damage, (script, [at, put]) => {
       const content = contentOf(compiled(textOf(script)));
       const { world, tick } = started(content);
       tick(2);

@@ -7,30 +7,39 @@ import type { Routine } from "./program.js";
 import type { Frame, Scope } from "./registers.js";
 import { asType, unsetOf, type Value } from "./values.js";
 
-export function scopeFor(routine: Routine, { scope }: Instance, caller: Frame): Scope | undefined {
+/**
+ * Returns the state variables that a callee sees. They are those of the entity's current state, unless the callee
+ * belongs to a state that the entity left while the caller was running; the caller still has that state's.
+ */
+export function calleeScope(routine: Routine, { scope }: Instance, caller: Frame): Scope | undefined {
   return routine.state === undefined || routine.state === scope?.level ? scope : caller.scope;
 }
 
+/** Returns the argument for the parameter at `index`: the positional one there, or else the one with its name. */
 export function argumentFor(
   site: CallSite,
   { name }: Parameter,
-  position: number,
+  index: number,
 ): CallSite["arguments"][number] | undefined {
-  const positional = site.arguments[position];
+  const positional = site.arguments[index];
   return positional?.name === "" ? positional : site.arguments.find((argument) => argument.name === name);
 }
 
-export function fill(frame: Frame, values: readonly (Value | undefined)[]): Frame {
+/** Stores a value for each parameter in a new frame. `undefined` stands for an argument that was left out. */
+export function setParameters(frame: Frame, values: readonly (Value | undefined)[]): Frame {
   for (const [i, parameter] of frame.routine.parameters.entries()) {
     const value = values[i];
     frame.set(parameter, value === undefined ? unsetOf(parameter.type) : value);
-    if (parameter.given !== NONE) frame.write(parameter.given, "Bool", value !== undefined);
+    if (parameter.givenRegister !== NONE) frame.write(parameter.givenRegister, "Bool", value !== undefined);
   }
   return frame;
 }
 
-/** Puts the parameters back where the arguments were, for the caller to compare, and the result in its place. */
-export function giveBack(site: CallSite, caller: Frame, callee: Frame, hasResult: boolean): void {
+/**
+ * Copies a finished callee's result and parameters to the caller's registers for them. The caller's own instructions
+ * then compare each such argument with its old value, and assign the variable if it has changed.
+ */
+export function copyResultsBack(site: CallSite, caller: Frame, callee: Frame, hasResult: boolean): void {
   const { parameters, result } = callee.routine;
   for (const [i, parameter] of parameters.entries()) {
     const argument = argumentFor(site, parameter, i);
@@ -40,7 +49,9 @@ export function giveBack(site: CallSite, caller: Frame, callee: Frame, hasResult
     caller.set(site.result, asType(callee.get(result), site.result.type, `the result of ${site.name}`));
 }
 
-/** The call that a suspended frame is at. */
-export function siteAt({ routine, offset }: Frame): CallSite {
+/**
+ * Returns the call site of the instruction that the frame is at. Every opcode that has a site has it as first operand.
+ */
+export function callSiteAt({ routine, offset }: Frame): CallSite {
   return routine.script.sites[routine.code[offset + 1] as number] as CallSite;
 }

@@ -1,4 +1,4 @@
-// Operators and members, for values whose types were not known at bake time.
+// Operators and member access for values whose types were not known at bake time, and so are checked at run time.
 
 import { ANY } from "../format/bytecode/types.js";
 import { Instance } from "./entity.js";
@@ -11,11 +11,11 @@ import {
   asType,
   Data,
   DIVISION_BY_ZERO,
-  describe,
+  describeValue,
   Fault,
   List,
   NO_RESULT,
-  orNull,
+  nullIfMissing,
   shared,
   typeOf,
   unsetOf,
@@ -27,78 +27,84 @@ const ARITHMETIC: Readonly<Record<string, (a: number, b: number) => number | boo
   "+": (a, b) => a + b,
   "-": (a, b) => a - b,
   "*": (a, b) => a * b,
-  "/": (a, b) => a / divisor(b),
-  "%": (a, b) => a % divisor(b),
+  "/": (a, b) => a / checkDivisor(b),
+  "%": (a, b) => a % checkDivisor(b),
   "<": (a, b) => a < b,
   "<=": (a, b) => a <= b,
   ">": (a, b) => a > b,
   ">=": (a, b) => a >= b,
 };
 
-function divisor(value: number): number {
+function checkDivisor(value: number): number {
   if (value === 0) throw new Fault(DIVISION_BY_ZERO);
   return value;
 }
 
+/** Implements `Op.Operate`. */
 export function applyOperator({ meter }: Machine, operator: string, left: Value, right: Value): Value {
+  // A call that gave no result counts as the unset value of the other operand's type.
   const [a, b] = [left, right].map((value, i) =>
     value === NO_RESULT ? (unsetOf(typeOf(i ? left : right)) ?? 0) : value,
   ) as [Value, Value];
   const apply = ARITHMETIC[operator] as (a: number, b: number) => number;
   if (typeof a === "number" && typeof b === "number") return apply(a, b);
   if (operator === "+" && (typeof a === "string" || typeof b === "string"))
-    return meter.text(meter.text(a) + meter.text(b));
+    return meter.checkedText(meter.checkedText(a) + meter.checkedText(b));
   if (a instanceof Vector && b instanceof Vector && a.parts.length === b.parts.length && "+-*".includes(operator))
     return new Vector(a.parts.map((part, i) => apply(part, b.parts[i] as number)));
   if (a instanceof Vector && typeof b === "number" && "*/".includes(operator))
     return new Vector(a.parts.map((part) => apply(part, b)));
   if (typeof a === "number" && b instanceof Vector && operator === "*")
     return new Vector(b.parts.map((part) => a * part));
-  throw new Fault(`${operator} cannot be used on ${describe(a)} and ${describe(b)}`);
+  throw new Fault(`${operator} cannot be used on ${describeValue(a)} and ${describeValue(b)}`);
 }
 
-/** `member` is what is wanted of it. */
-export function entityOf(value: Value, member: string): Instance {
+/** Returns the value if it is an entity that exists, and faults otherwise. `member` is only for the fault's message. */
+export function requireEntity(value: Value, member: string): Instance {
   if (value instanceof Instance && value.exists) return value;
-  const isAwaited = value instanceof Instance && value.program === undefined;
-  const what = isAwaited
+  const isReserved = value instanceof Instance && value.program === undefined;
+  const what = isReserved
     ? `${value.id} has not been spawned`
-    : orNull(value) === null
+    : nullIfMissing(value) === null
       ? "this is null or destroyed"
-      : `this is ${describe(value)}`;
+      : `this is ${describeValue(value)}`;
   throw new Fault(`${what}, so it has no ${member}`);
 }
 
-export function variableOf({ id, program }: Instance, name: string): Variable {
+export function requireVariable({ id, program }: Instance, name: string): Variable {
   const variable = program.top.variables.get(name);
   if (!variable) throw new Fault(`${id} has no variable ${name}`);
   return variable;
 }
 
-/** `value.name` and `value[index]` */
-export function memberOf(machine: Machine, value: Value, step: Value): Value {
-  if (value instanceof List && typeof step === "number") return itemAt(value, step);
-  const name = machine.meter.text(step);
+/** Reads `value.key` or `value[key]`. */
+export function memberOf(machine: Machine, value: Value, key: Value): Value {
+  if (value instanceof List && typeof key === "number") return itemAt(value, key);
+  const name = machine.meter.checkedText(key);
   if (value instanceof List && name === "count") return value.items.length;
   if (value instanceof Data) return machine.library.field(value, name, ANY, "");
   const part = value instanceof Vector ? value.parts[AXES.indexOf(name)] : undefined;
   if (part !== undefined) return part;
-  const entity = entityOf(value, name);
+  const entity = requireEntity(value, name);
+  // A native property hides a variable of the same name.
   const type = machine.library.properties.get(name);
-  if (type === undefined) return shared(entity.variables.get(variableOf(entity, name)));
+  if (type === undefined) return shared(entity.variables.get(requireVariable(entity, name)));
   const scratch = new Registers(new Float64Array(3), [null]);
   machine.natives.get(entity, name, scratch, 0, type);
   return scratch.read(0, type);
 }
 
-/** What to store back in place of `value`. */
-export function withMember(machine: Machine, value: Value, step: Value, member: Value): Value {
-  if (value instanceof List && typeof step === "number") return withItem(machine.meter, shared(value), step, member);
-  const name = machine.meter.text(step);
+/**
+ * Assigns to `value.key` or `value[key]`, and returns what the script must store in place of `value`: a changed copy of
+ * a list or a vector, or the same entity.
+ */
+export function withMember(machine: Machine, value: Value, key: Value, member: Value): Value {
+  if (value instanceof List && typeof key === "number") return withItem(machine.meter, shared(value), key, member);
+  const name = machine.meter.checkedText(key);
   if (value instanceof Data) throw new Fault("scripts cannot change content");
   if (value instanceof Vector && AXES.slice(0, value.parts.length).includes(name))
     return new Vector(value.parts.with(AXES.indexOf(name), asType(member, "Number", name) as number));
-  const entity = entityOf(value, name);
+  const entity = requireEntity(value, name);
   const type = machine.library.properties.get(name);
   if (type === undefined) setVariable(entity, name, member);
   else machine.natives.set(entity, name, machine.exchange.toGame(asType(member, type, name)));
@@ -106,6 +112,6 @@ export function withMember(machine: Machine, value: Value, step: Value, member: 
 }
 
 export function setVariable(entity: Instance, name: string, value: Value): void {
-  const variable = variableOf(entity, name);
+  const variable = requireVariable(entity, name);
   entity.variables.set(variable, asType(value, variable.type, `${name} of ${entity.id}`));
 }

@@ -1,69 +1,90 @@
-// An entity: a script's variables, its state and its suspended handlers.
+// The run-time state of an entity: its script's variables, the state that it is in, and its suspended handlers.
 import type { Entity, ScriptError } from "./api.js";
-import type { Ranked } from "./heap.js";
+import type { HeapItem } from "./heap.js";
 import type { Machine } from "./machine.js";
 import type { HostTask } from "./natives.js";
 import { Level, type Script } from "./program.js";
 import { type Frame, Scope } from "./registers.js";
 import { Actor } from "./values.js";
 
-/** `ready` is a wait that is over, and `poll` one whose condition is tested in every update. */
-export type Wait = "time" | "poll" | "task" | "ready";
+/**
+ * What a suspended handler waits for: a `time`, a `task` that the game will finish, or the next update in which to
+ * `poll` a condition. A `ready` handler's wait is over. Saved worlds hold these words.
+ */
+export type WaitKind = "time" | "poll" | "task" | "ready";
 
-export class Handler implements Ranked {
+/**
+ * A handler that has been suspended. A handler is one run of a function that was started by an update, a change of
+ * state, an event or a call through an entity. Until its first wait, it is only frames on the machine's stack.
+ */
+export class Handler implements HeapItem {
+  /** The handler's calls, outermost first, as they were copied off the stack. */
   frames: Frame[] = [];
-  wait: Wait = "ready";
-  /** The time at which a timed wait ends. */
+  wait: WaitKind = "ready";
+  /** The time at which a timed wait ends, by which the scheduler's heap of timers is ordered. */
   rank = 0;
-  position = -1;
+  heapIndex = -1;
   task: HostTask | undefined = undefined;
-  /** The update in which it was suspended, and in which it therefore does not go on. */
-  since = -1;
-  isOver = false;
+  /** The update in which the handler was last suspended. A wait never ends in the update in which it began. */
+  suspendedInTick = -1;
+  hasEnded = false;
 
-  /** `age` grows with each handler that starts. */
+  /** `age` counts the handlers that started before this one, so an older handler has a lower number. */
   constructor(
     readonly entity: Instance,
     readonly age: number,
   ) {}
 
-  /** The entry into a state with which it ends. */
-  get owner(): Scope | undefined {
+  /**
+   * The scope of the state in whose function the handler began, or undefined if it began at the top level. Leaving that
+   * state ends the handler.
+   */
+  get owningScope(): Scope | undefined {
     const [first] = this.frames;
     return first?.routine.state ? first.scope : undefined;
   }
 
-  get isUpdate(): boolean {
-    return !!this.owner && this.frames[0]?.routine === this.owner.level.onUpdate;
+  get isOnUpdate(): boolean {
+    return !!this.owningScope && this.frames[0]?.routine === this.owningScope.level.onUpdate;
   }
 }
 
-/** One for all, which spares an update a trip to memory for each entity. */
+/** Entities with no handlers share this array, which saves an update one cache miss for each of them. */
 const NO_HANDLERS: readonly Handler[] = [];
 const NO_VARIABLES = new Scope(new Level(""), new Float64Array(0), 0);
 
+/** An entity as the machine knows it. The game gets the same object, typed as `Entity`. */
 export class Instance extends Actor implements Entity {
   data: unknown = undefined;
   error: ScriptError | undefined = undefined;
-  /** It exists, and no error has stopped it. */
+  /** Whether the entity can run code: it exists, no error has stopped it, and it is not a finished quest. */
   isRunning = false;
-  /** Undefined only while it is known by its id alone. */
+  /**
+   * The entity's script. It is undefined, despite its type, while the entity's id is only reserved and not yet spawned.
+   */
   program = undefined as unknown as Script;
+  /** The top-level variables. */
   variables = NO_VARIABLES;
-  /** The variables whose initialisers have not run. */
+  /** The names of the top-level variables that have not been initialised yet. */
   uninitialised: string[] = [];
+  /** The current state and its variables, or undefined if the entity has not entered a state. */
   scope: Scope | undefined = undefined;
-  /** The state that it is about to enter, when it is in none. */
+  /** The state that the entity will enter on its next turn, while it is in none. */
   entry: Level | undefined = undefined;
+  /** Whether the entity is in the middle of leaving a state, during which the state cannot change again. */
   isExiting = false;
-  /** Of a quest. It stays in the world, so that its variables can be read. */
+  /**
+   * Whether this is a quest that has finished. A finished quest stays in the world, so that its variables can be read.
+   */
   isFinished = false;
-  stateChanges = 0;
-  /** The oldest first. */
+  /** How many changes of state are in progress, each made during the one before. */
+  stateChangeDepth = 0;
+  /** The suspended handlers, oldest first. */
   handlers = NO_HANDLERS;
-  /** Its place in the order of spawning. */
+  /** The entity's number in the order of spawning, which is the order of turns in an update. */
   rank = 0;
   position = -1;
+  /** Whether the entity is in the run queue. */
   isAwake = false;
 
   readonly #machine: Machine;
@@ -84,12 +105,12 @@ export class Instance extends Actor implements Entity {
     return (this.scope?.level ?? this.entry)?.name;
   }
 
-  isOf(machine: Machine): boolean {
+  belongsTo(machine: Machine): boolean {
     return machine === this.#machine;
   }
 
   send(event: string, args: Record<string, unknown> = {}): unknown {
-    return this.#machine.forGame(() => this.#machine.calls.fromGame(this, event, args));
+    return this.#machine.forGame(() => this.#machine.calls.sendFromGame(this, event, args));
   }
 
   get(name: string): unknown {

@@ -1,10 +1,11 @@
-// Values on their way to and from the game. What the game gives is checked, and what it gets is its own copy.
+// Converts values between scripts and the game. Values from the game are checked against the script's types, and the
+// game gets its own copy of each list and vector, so that neither side can change the other's.
 
 import { aType, contentPathOf, itemOf, type Type, widthOf } from "../format/bytecode/types.js";
 import { Instance } from "./entity.js";
 import type { Machine } from "./machine.js";
 import type { Registers } from "./registers.js";
-import { AXES, Data, List, orNull, type Value, Vector } from "./values.js";
+import { AXES, Data, List, nullIfMissing, type Value, Vector } from "./values.js";
 
 export class Exchange {
   constructor(private readonly machine: Machine) {}
@@ -13,18 +14,18 @@ export class Exchange {
     if (typeof value !== "object") return value;
     if (value instanceof Vector) return Object.fromEntries(value.parts.map((part, i) => [AXES[i], part]));
     if (value instanceof List) return value.items.map((item) => this.toGame(item));
-    return value instanceof Data ? this.machine.library.valueForGame(value) : orNull(value);
+    return value instanceof Data ? this.machine.library.valueForGame(value) : nullIfMissing(value);
   }
 
-  /** Throws a `TypeError` that starts with `what`. */
+  /** Converts a value from the game, or throws a `TypeError` if it is not of `type`. The message starts with `what`. */
   fromGame(given: unknown, type: Type, what: string): Value {
     const value = this.convert(given, type, what);
     if (value === undefined) throw new TypeError(`${what} must be ${aType(type)}, not ${describeGiven(given)}`);
     return value;
   }
 
-  /** The same as `toGame` of the register's value, with no vector made on the way. */
-  read(from: Registers, register: number, type: Type): unknown {
+  /** Returns `toGame` of a register's value. A vector is read directly, so that no `Vector` is allocated on the way. */
+  readToGame(from: Registers, register: number, type: Type): unknown {
     const { numbers } = from;
     const at = from.base + register;
     if (type === "Vec2") return { x: numbers[at], y: numbers[at + 1] };
@@ -32,7 +33,8 @@ export class Exchange {
     return this.toGame(from.read(register, type));
   }
 
-  write(to: Registers, register: number, type: Type, given: unknown, what: string): void {
+  /** Stores `fromGame` of a value in a register. An `{ x, y }` is stored directly, so that no `Vector` is allocated. */
+  writeFromGame(to: Registers, register: number, type: Type, given: unknown, what: string): void {
     const { x, y } = (type === "Vec2" && (given as { x?: unknown; y?: unknown } | undefined)) || NO_VECTOR;
     if (typeof x === "number" && typeof y === "number") {
       to.numbers[to.base + register] = x;
@@ -42,6 +44,7 @@ export class Exchange {
     }
   }
 
+  /** Returns undefined if `given` does not fit `type`. */
   private convert(given: unknown, type: Type, what: string): Value | undefined {
     const { machine } = this;
     switch (type) {
@@ -50,7 +53,7 @@ export class Exchange {
       case "Bool":
         return typeof given === "boolean" ? given : undefined;
       case "String":
-        return typeof given === "string" ? machine.meter.text(given) : undefined;
+        return typeof given === "string" ? machine.meter.checkedText(given) : undefined;
       case "Vec2":
       case "Vec3": {
         const parts = Array.isArray(given)
@@ -64,15 +67,16 @@ export class Exchange {
     const item = itemOf(type);
     if (item) {
       if (!Array.isArray(given) && !ArrayBuffer.isView(given)) return undefined;
-      return machine.meter.list(
+      return machine.meter.checkedList(
         new List(Array.from(given as unknown[], (each) => this.fromGame(each, item, `an item of ${what}`))),
       );
     }
+    // The types that remain are `Entity` and the content types, which can both be null.
     if (given === null || given === undefined || given === "") return null;
     const [name] = contentPathOf(type);
     if (name === undefined) {
-      if (typeof given === "string") return machine.population.named(given);
-      return given instanceof Instance && given.isOf(machine) ? given : undefined;
+      if (typeof given === "string") return machine.population.getOrReserve(given);
+      return given instanceof Instance && given.belongsTo(machine) ? given : undefined;
     }
     const isKey = typeof given === "string" || typeof given === "number";
     return isKey ? machine.library.asset(name, String(given)) : machine.library.assetWithValue(name, given);

@@ -1,49 +1,50 @@
-// A binary heap from which any member can be removed.
+// A binary min-heap. Each item stores its own index, so that any item can be removed without a search.
 
-export interface Ranked {
-  /** The least comes first. */
+export interface HeapItem {
+  /** The item with the lowest rank comes first. The rank must not change while the item is in a heap. */
   readonly rank: number;
-  /** Its place in the heap, or -1. */
-  position: number;
+  /** The item's index in the heap's array, or -1 if the item is in no heap. */
+  heapIndex: number;
 }
 
-export class Heap<T extends Ranked> {
-  private readonly members: T[] = [];
+export class Heap<T extends HeapItem> {
+  private readonly items: T[] = [];
 
   get first(): T | undefined {
-    return this.members.length > 0 ? this.members[0] : undefined;
+    return this.items.length > 0 ? this.items[0] : undefined;
   }
 
-  add(member: T): void {
-    this.settle(member, this.members.push(member) - 1);
+  add(item: T): void {
+    this.sift(item, this.items.push(item) - 1);
   }
 
-  remove(member: T): void {
-    if (member.position < 0) return;
-    const last = this.members.pop() as T;
-    if (last !== member) this.settle(last, member.position);
-    member.position = -1;
+  remove(item: T): void {
+    if (item.heapIndex < 0) return;
+    const last = this.items.pop() as T;
+    if (last !== item) this.sift(last, item.heapIndex);
+    item.heapIndex = -1;
   }
 
-  private settle(member: T, from: number): void {
-    const { members } = this;
+  /** Puts `item` where it belongs, by moving a hole up or down from the index `from`. */
+  private sift(item: T, from: number): void {
+    const { items } = this;
     let at = from;
-    const take = (other: number) => {
-      this.put(members[other] as T, at);
+    const moveHoleTo = (other: number) => {
+      this.put(items[other] as T, at);
       at = other;
     };
-    const rankAt = (index: number) => (members[index] as T).rank;
-    while (at > 0 && rankAt((at - 1) >> 1) > member.rank) take((at - 1) >> 1);
-    for (let child = 2 * at + 1; child < members.length; child = 2 * at + 1) {
-      if (child + 1 < members.length && rankAt(child + 1) < rankAt(child)) child += 1;
-      if (rankAt(child) >= member.rank) break;
-      take(child);
+    const rankAt = (index: number) => (items[index] as T).rank;
+    while (at > 0 && rankAt((at - 1) >> 1) > item.rank) moveHoleTo((at - 1) >> 1);
+    for (let child = 2 * at + 1; child < items.length; child = 2 * at + 1) {
+      if (child + 1 < items.length && rankAt(child + 1) < rankAt(child)) child += 1;
+      if (rankAt(child) >= item.rank) break;
+      moveHoleTo(child);
     }
-    this.put(member, at);
+    this.put(item, at);
   }
 
-  private put(member: T, at: number): void {
-    this.members[at] = member;
-    member.position = at;
+  private put(item: T, at: number): void {
+    this.items[at] = item;
+    item.heapIndex = at;
   }
 }

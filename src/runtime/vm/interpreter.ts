@@ -1,35 +1,47 @@
-// The inner loop: numbers, vectors, variables, jumps and calls. Arithmetic allocates nothing.
-// All else is in operations.ts.
+// The interpreter's inner loop, which runs the instructions for numbers, vectors, variables, jumps and calls.
+// Arithmetic here allocates nothing. The other instructions are in slow-path.ts, and opcodes.ts says what each one
+// means.
+//
+// Opcodes and instruction sizes are written as literals, because a `switch` on literals compiles to a jump table.
+// `satisfies` makes the type checker compare each opcode with the table in opcodes.ts.
 // biome-ignore-all lint/style/noNonNullAssertion: the verifier has checked every index.
 
 import { INSTRUCTION_SIZES, type Op, type Opcode } from "../format/bytecode/opcodes.js";
-import { giveBack, scopeFor, siteAt } from "./call-frames.js";
-import { entityOf } from "./dynamic.js";
+import { calleeScope, callSiteAt, copyResultsBack } from "./call-frames.js";
+import { requireEntity } from "./dynamic.js";
 import type { Instance } from "./entity.js";
 import type { Machine } from "./machine.js";
-import { calculate } from "./maths.js";
-import { operate } from "./operations.js";
+import { applyMaths } from "./maths.js";
 import type { Frame } from "./registers.js";
+import { executeSlowPath } from "./slow-path.js";
 import { DIVISION_BY_ZERO, Fault } from "./values.js";
 
+/** How a run of a handler came to an end. */
 export enum RunState {
   Ended,
   Suspended,
-  /** Its entity was stopped or destroyed. */
+  /** The handler's entity was stopped by an error, was destroyed, or finished as a quest. */
   Halted,
 }
 
-/** Runs the top frame, and those below it down to `floor`. */
+/**
+ * Runs a handler, whose frames are those from the index `floor` to the top of the stack, until it ends or waits. A
+ * mistake of the script is thrown as a `Fault`.
+ */
 export function execute(machine: Machine, entity: Instance, floor: number): RunState {
   const { stack, meter } = machine;
+  // `n` is the bank of number registers, which the running frame addresses from `base`.
   const { numbers: n, refs } = stack;
   const { numbers: constants, routines, sites } = entity.program;
-  const own = entity.variables;
+  const entityVariables = entity.variables;
   let frame = stack.frames[stack.depth - 1]!;
   let { code } = frame.routine;
+  // `at` is the offset of the running instruction. It is stored in the frame only before a fault or a call can need it.
   let { base, offset: at } = frame;
 
   for (;;) {
+    // Most instructions use these three operands, so they are read for all. tests/script/executed-opcodes.ts recognises
+    // a fetch by the order of these four reads.
     const a = code[at + 1]!;
     const b = code[at + 2]!;
     const c = code[at + 3]!;
@@ -81,7 +93,8 @@ export function execute(machine: Machine, entity: Instance, floor: number): RunS
         const x = n[base + b]!;
         const y = op === (6 satisfies Opcode["Remainder"]) ? n[base + c]! : constants[c]!;
         if (y === 0) throw faultAt(frame, at, new Fault(DIVISION_BY_ZERO));
-        // Integers divide many times faster than doubles.
+        // Integers divide many times faster than doubles. `x` must be positive, because a negative `x` can give -0,
+        // which is no integer to the engine.
         n[base + a] = x > 0 && (x | 0) === x && (y | 0) === y ? (x | 0) % (y | 0) : x % y;
         at += 4;
         continue;
@@ -108,7 +121,7 @@ export function execute(machine: Machine, entity: Instance, floor: number): RunS
         continue;
       case 15 satisfies Opcode["Maths"]:
         frame.offset = at;
-        calculate(code[at + 4]!, n, base + a, base + b, base + c);
+        applyMaths(code[at + 4]!, n, base + a, base + b, base + c);
         at += 5;
         continue;
       case 85 satisfies Opcode["DeltaTime"]:
@@ -151,8 +164,8 @@ export function execute(machine: Machine, entity: Instance, floor: number): RunS
         at += 5;
         continue;
       case 23 satisfies Opcode["Dot"]: {
-        const flat = n[base + b]! * n[base + c]! + n[base + b + 1]! * n[base + c + 1]!;
-        n[base + a] = code[at + 4] === 3 ? flat + n[base + b + 2]! * n[base + c + 2]! : flat;
+        const xy = n[base + b]! * n[base + c]! + n[base + b + 1]! * n[base + c + 1]!;
+        n[base + a] = code[at + 4] === 3 ? xy + n[base + b + 2]! * n[base + c + 2]! : xy;
         at += 5;
         continue;
       }
@@ -171,18 +184,18 @@ export function execute(machine: Machine, entity: Instance, floor: number): RunS
         at += 5;
         continue;
       case 27 satisfies Opcode["EqualVectors"]: {
-        const isFlatEqual = n[base + b] === n[base + c] && n[base + b + 1] === n[base + c + 1];
-        n[base + a] = isFlatEqual && (code[at + 4] === 2 || n[base + b + 2] === n[base + c + 2]) ? 1 : 0;
+        const isXyEqual = n[base + b] === n[base + c] && n[base + b + 1] === n[base + c + 1];
+        n[base + a] = isXyEqual && (code[at + 4] === 2 || n[base + b + 2] === n[base + c + 2]) ? 1 : 0;
         at += 5;
         continue;
       }
 
       case 28 satisfies Opcode["GetOwn"]:
-        copy(n, base + a, own.numbers, own.base + b, c);
+        copy(n, base + a, entityVariables.numbers, entityVariables.base + b, c);
         at += 4;
         continue;
       case 29 satisfies Opcode["SetOwn"]:
-        copy(own.numbers, own.base + a, n, base + b, c);
+        copy(entityVariables.numbers, entityVariables.base + a, n, base + b, c);
         at += 4;
         continue;
       case 32 satisfies Opcode["GetState"]:
@@ -194,11 +207,11 @@ export function execute(machine: Machine, entity: Instance, floor: number): RunS
         at += 4;
         continue;
       case 30 satisfies Opcode["GetOwnRef"]:
-        refs[frame.refBase + a] = own.refs[b]!;
+        refs[frame.refBase + a] = entityVariables.refs[b]!;
         at += 3;
         continue;
       case 31 satisfies Opcode["SetOwnRef"]:
-        own.refs[a] = refs[frame.refBase + b]!;
+        entityVariables.refs[a] = refs[frame.refBase + b]!;
         at += 3;
         continue;
       case 34 satisfies Opcode["GetStateRef"]:
@@ -222,15 +235,15 @@ export function execute(machine: Machine, entity: Instance, floor: number): RunS
         at = a;
         continue;
       case 37 satisfies Opcode["Loop"]:
-        if (--meter.steps < 0) throw faultAt(frame, at, meter.overrun());
+        if (--meter.steps < 0) throw faultAt(frame, at, meter.stepLimitFault());
         at = a;
         continue;
       case 95 satisfies Opcode["LoopWhileLess"]:
-        if (--meter.steps < 0) throw faultAt(frame, at, meter.overrun());
+        if (--meter.steps < 0) throw faultAt(frame, at, meter.stepLimitFault());
         at = n[base + a]! < n[base + b]! ? c : at + 4;
         continue;
       case 96 satisfies Opcode["LoopWhileBelow"]:
-        if (--meter.steps < 0) throw faultAt(frame, at, meter.overrun());
+        if (--meter.steps < 0) throw faultAt(frame, at, meter.stepLimitFault());
         at = n[base + a]! < constants[b]! ? c : at + 4;
         continue;
       case 38 satisfies Opcode["JumpIf"]:
@@ -260,21 +273,21 @@ export function execute(machine: Machine, entity: Instance, floor: number): RunS
         const site = sites[a]!;
         const self = refs[frame.refBase + b]!;
         frame.offset = at;
-        machine.natives.call(self === entity ? entity : entityOf(self, site.name), frame, site);
+        machine.natives.call(self === entity ? entity : requireEntity(self, site.name), frame, site);
         break;
       }
       case 45 satisfies Opcode["Call"]:
       case 46 satisfies Opcode["Dispatch"]: {
         frame.offset = at;
-        if (--meter.steps < 0) throw meter.overrun();
+        if (--meter.steps < 0) throw meter.stepLimitFault();
         if (stack.depth - floor >= meter.limits.callDepth)
           throw new Fault(
             `calls are nested more than ${meter.limits.callDepth} deep; does a function never stop calling itself?`,
           );
         const callee =
           op === (45 satisfies Opcode["Call"])
-            ? stack.push(routines[a]!, scopeFor(routines[a]!, entity, frame), base + b, frame.refBase + c)
-            : machine.calls.dispatch(entity, frame, siteAt(frame));
+            ? stack.push(routines[a]!, calleeScope(routines[a]!, entity, frame), base + b, frame.refBase + c)
+            : machine.calls.dispatch(entity, frame, callSiteAt(frame));
         if (!callee) break;
         frame = callee;
         code = frame.routine.code;
@@ -289,19 +302,21 @@ export function execute(machine: Machine, entity: Instance, floor: number): RunS
         code = frame.routine.code;
         base = frame.base;
         at = frame.offset;
-        if (code[at] === (46 satisfies Opcode["Dispatch"])) giveBack(siteAt(frame), frame, callee, true);
+        if (code[at] === (46 satisfies Opcode["Dispatch"])) copyResultsBack(callSiteAt(frame), frame, callee, true);
         at += INSTRUCTION_SIZES[code[at]!]!;
         continue;
       }
       default:
         frame.offset = at;
-        if (operate(machine, entity, frame) && entity.isRunning) return RunState.Suspended;
+        if (executeSlowPath(machine, entity, frame) && entity.isRunning) return RunState.Suspended;
     }
+    // The cases that come here may have run other code, which can stop or destroy this entity.
     if (!entity.isRunning) return RunState.Halted;
     at += INSTRUCTION_SIZES[op]!;
   }
 }
 
+/** Records which instruction is at fault, for the error's line number, and returns the fault to throw. */
 function faultAt(frame: Frame, offset: number, fault: Fault): Fault {
   frame.offset = offset;
   return fault;

@@ -1,4 +1,5 @@
-// What scripts do to lists. Each change gives the list to store back: the same one, unless it was shared.
+// The operations of scripts on lists. Lists are copied on write, so each change returns the list that the script must
+// store: the same list, or a copy if the list was shared.
 import type { Meter } from "./meter.js";
 import { areSame, Fault, List, shared, sizeOf, type Value } from "./values.js";
 
@@ -10,32 +11,33 @@ export function itemAt({ items }: List, index: number): Value {
 
 export function indexOf(meter: Meter, list: List, item: Value): number {
   const index = list.items.findIndex((each) => areSame(each, item));
-  meter.spendOn(index < 0 ? list.size : index);
+  meter.spendOnItems(index < 0 ? list.size : index);
   return index;
 }
 
 export function append(meter: Meter, list: List, item: Value): List {
-  const changed = toChange(meter, list, sizeOf(item));
+  const changed = writableList(meter, list, sizeOf(item));
   changed.items.push(item);
   return changed;
 }
 
 export function withItem(meter: Meter, list: List, index: number, item: Value): List {
-  const changed = toChange(meter, list, sizeOf(item) - sizeOf(itemAt(list, index)));
+  const changed = writableList(meter, list, sizeOf(item) - sizeOf(itemAt(list, index)));
   changed.items[index] = item;
   return changed;
 }
 
 export function removeAt(meter: Meter, list: List, index: number): List {
-  const changed = toChange(meter, list, -sizeOf(itemAt(list, index)));
-  meter.spendOn(list.items.length - index);
+  const changed = writableList(meter, list, -sizeOf(itemAt(list, index)));
+  meter.spendOnItems(list.items.length - index);
   changed.items.splice(index, 1);
   return changed;
 }
 
-function toChange(meter: Meter, list: List, growth: number): List {
-  meter.list(list, growth);
-  if (list.isShared) meter.spendOn(list.items.length);
+/** Returns the list, or a copy if it is shared, with `growth` added to its size. Faults if that passes the limit. */
+function writableList(meter: Meter, list: List, growth: number): List {
+  meter.checkedList(list, growth);
+  if (list.isShared) meter.spendOnItems(list.items.length);
   const changed = list.isShared ? new List(list.items.slice(), list.size) : list;
   changed.size += growth;
   return changed;

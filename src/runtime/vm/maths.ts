@@ -1,18 +1,21 @@
-// Maths that gives the same bits on every engine. `Math.sin` and its kin do not, so these use only the operations
-// that IEEE 754 fixes: the four basic ones and the square root.
+// The maths functions of scripts, which give the same bits on every engine. `Math.sin` and the like do not, so these
+// use only operations whose results are exactly defined, such as IEEE 754's four basic ones and its square root.
 import { Maths } from "../format/bytecode/opcodes.js";
 import { Fault } from "./values.js";
 
-/** It takes registers, since a number that is passed to a function may be boxed. */
-export function calculate(which: Maths, numbers: Float64Array, to: number, first: number, second: number): void {
+/**
+ * Implements `Op.Maths`. The arguments are indexes into `numbers`, because an engine may allocate a box for a double
+ * that is passed to or returned from a function.
+ */
+export function applyMaths(which: Maths, numbers: Float64Array, to: number, first: number, second: number): void {
   const x = numbers[first] as number;
   const y = numbers[second] as number;
-  const result = unchecked(which, x, y);
+  const result = evaluate(which, x, y);
   if (Number.isNaN(result)) throw new Fault(`${Maths[which]}(${which === Maths.Pow ? `${x}, ${y}` : x}) has no answer`);
   numbers[to] = result;
 }
 
-function unchecked(which: Maths, x: number, y: number): number {
+function evaluate(which: Maths, x: number, y: number): number {
   switch (which) {
     case Maths.Abs:
       return Math.abs(x);
@@ -53,10 +56,14 @@ function unchecked(which: Maths, x: number, y: number): number {
   }
 }
 
-/** Each constant in two parts, of which the first is short enough to multiply without rounding. */
+/**
+ * π/2 and ln 2 are each split into two parts that add up to the constant. The first part has so few bits that it can be
+ * multiplied by an integer of the sizes used here without rounding.
+ */
 const QUARTER_TURN = [1.5707963267341256, 6.077100506506192e-11] as const;
 const LN2 = [0.6931471803691238, 1.9082149292705877e-10] as const;
 
+/** Returns the sine of `angle` plus that many quarter turns, by a Taylor series around the nearest quarter turn. */
 function sine(angle: number, quarterTurnsAhead: number): number {
   const x = Math.abs(angle) < 1e6 ? angle : angle % (2 * Math.PI);
   const turns = Math.round(x / (Math.PI / 2));
@@ -68,7 +75,7 @@ function sine(angle: number, quarterTurnsAhead: number): number {
   return (quadrant < 2 ? sum : -sum) * (isCosine ? 1 : rest);
 }
 
-/** x + x s / 3 + x s² / 5 + ... */
+/** Returns x + x s / 3 + x s² / 5 + ..., which is atan(x) if `s` is -x², and atanh(x) if `s` is x². */
 function oddSeries(x: number, s: number): number {
   let sum = 0;
   for (let n = 45; n > 1; n -= 2) sum = s * (1 / n + sum);
@@ -78,8 +85,9 @@ function oddSeries(x: number, s: number): number {
 function atan(x: number): number {
   if (x < 0) return -atan(-x);
   if (x > 1) return Math.PI / 2 - atan(1 / x);
-  const near = x > 0.42 ? (x - 1) / (x + 1) : x;
-  return (x > 0.42 ? Math.PI / 4 : 0) + oddSeries(near, -near * near);
+  // The series converges slowly near 1, so a larger `x` is measured from an angle of π/4.
+  const reduced = x > 0.42 ? (x - 1) / (x + 1) : x;
+  return (x > 0.42 ? Math.PI / 4 : 0) + oddSeries(reduced, -reduced * reduced);
 }
 
 function atan2(y: number, x: number): number {
@@ -87,7 +95,7 @@ function atan2(y: number, x: number): number {
   return atan(y / x) + (x > 0 ? 0 : y < 0 ? -Math.PI : Math.PI);
 }
 
-function wholePower(x: number, exponent: number): number {
+function integerPower(x: number, exponent: number): number {
   let result = 1;
   for (let left = Math.abs(exponent), square = x; left > 0; left = Math.floor(left / 2), square *= square)
     if (left % 2 === 1) result *= square;
@@ -100,7 +108,8 @@ function exp(x: number): number {
   const rest = x - doublings * LN2[0] - doublings * LN2[1];
   let sum = 1;
   for (let n = 16; n > 0; n -= 1) sum = 1 + (sum * rest) / n;
-  return sum * wholePower(2, doublings >> 1) * wholePower(2, doublings - (doublings >> 1));
+  // The power of two is applied in halves, because alone it could overflow or underflow where the result does not.
+  return sum * integerPower(2, doublings >> 1) * integerPower(2, doublings - (doublings >> 1));
 }
 
 function log(x: number): number {
@@ -116,6 +125,6 @@ function log(x: number): number {
 
 function power(x: number, y: number): number {
   if (x === 0) return y < 0 ? Number.NaN : y === 0 ? 1 : 0;
-  if (Number.isInteger(y)) return wholePower(x, y);
+  if (Number.isInteger(y)) return integerPower(x, y);
   return y === 0.5 ? Math.sqrt(x) : exp(y * log(x));
 }

@@ -1,4 +1,4 @@
-// The limits that keep one script from hanging the game or taking its memory.
+// Enforces the limits that keep a script from hanging the game or using up its memory.
 import type { Limits } from "./api.js";
 import { Fault, type List, textOf, type Value } from "./values.js";
 
@@ -12,16 +12,16 @@ export const USUAL_LIMITS: Limits = {
   entities: 250_000,
 };
 
-/** The steps that slow things count as. */
+/** How many steps each slow operation costs. A call, or one pass of a loop, costs one. */
 export const COSTS = { handler: 10, native: 10, print: 100, spawn: 100 } as const;
-/** Work on a list or a text is one step for this many items or letters. */
-const ITEMS_A_STEP = 16;
-/** Engines are quickest with integers up to here. */
-const HIGHEST = 2 ** 30 - 1;
+/** Work on a list or a text costs one step for this many items or characters. */
+const ITEMS_PER_STEP = 16;
+/** Limits are capped at the largest integer that engines store unboxed, which keeps counting steps fast. */
+const MAX_LIMIT = 2 ** 30 - 1;
 
 export class Meter {
   readonly limits: Limits;
-  /** Those that are left. */
+  /** How many steps the running entity has left. */
   steps = 0;
 
   constructor(given: Partial<Limits> = {}) {
@@ -29,32 +29,34 @@ export class Meter {
     for (const [name, limit] of Object.entries(given)) {
       if (limit === undefined) continue;
       if (!(name in limits && limit >= 1)) throw new TypeError(`${name}: ${limit} is not a limit`);
-      limits[name as keyof Limits] = Math.min(Math.floor(limit), HIGHEST) | 0;
+      limits[name as keyof Limits] = Math.min(Math.floor(limit), MAX_LIMIT) | 0;
     }
     this.limits = limits;
   }
 
   spend(steps: number): void {
     this.steps -= steps;
-    if (this.steps < 0) throw this.overrun();
+    if (this.steps < 0) throw this.stepLimitFault();
   }
 
-  spendOn(items: number): void {
-    this.spend((items / ITEMS_A_STEP) | 0);
+  spendOnItems(items: number): void {
+    this.spend((items / ITEMS_PER_STEP) | 0);
   }
 
-  overrun(): Fault {
+  stepLimitFault(): Fault {
     return new Fault(`this takes more than ${this.limits.steps} steps in one update; does a loop never end?`);
   }
 
-  text(value: Value): string {
+  /** Returns the value as text, and faults if the text is longer than the limit. */
+  checkedText(value: Value): string {
     const { textLength } = this.limits;
     const text = typeof value === "string" ? value : textOf(value, textLength);
     if (text.length > textLength) throw new Fault(`this text is longer than ${textLength} characters`);
     return text;
   }
 
-  list(list: List, growth = 0): List {
+  /** Returns the list, and faults if `growth` more items would make it larger than the limit. */
+  checkedList(list: List, growth = 0): List {
     const { listLength } = this.limits;
     if (list.size + growth > listLength) throw new Fault(`this list has more than ${listLength} items`);
     return list;

@@ -1,10 +1,11 @@
-// Calls into the game.
+// Calls natives, which are the functions and properties that the game gives to scripts in its `host` object. Whatever a
+// native throws becomes a `Fault`, so it stops one entity and not the game.
 
 import type { CallSite } from "../format/bytecode/bytecode.js";
 import { NOTHING, type Type } from "../format/bytecode/types.js";
 import { type Members, setMember } from "../format/data/members.js";
 import type { Property, Task } from "./api.js";
-import { siteAt } from "./call-frames.js";
+import { callSiteAt } from "./call-frames.js";
 import type { Handler, Instance } from "./entity.js";
 import type { Library } from "./library.js";
 import type { Machine } from "./machine.js";
@@ -26,59 +27,70 @@ export class Natives {
     const missing = new Set<string>();
     for (const { name, isProperty } of [...scripts.values()].flatMap(({ stored }) => stored.natives)) {
       const given = (this.host as Members)[name];
+      // A method that every object inherits, such as `toString`, does not count as a native.
       const isGiven = typeof (isProperty ? Object(given).get : given) === "function" && given !== ({} as Members)[name];
       if (!isGiven) missing.add(isProperty ? `${name} (a property, with get)` : name);
     }
     if (missing.size > 0) throw new Error(`the host lacks these natives: ${[...missing].sort().join(", ")}`);
   }
 
+  /** Calls a native function that does not wait. */
   call(self: Instance, frame: Frame, site: CallSite): void {
     const args = this.argumentsOf(frame, site);
     const result = this.invoke(site.name, self, args);
-    if (result instanceof Promise) this.watch(result, self, frame, site);
-    this.deliver(frame, site, args, result);
+    if (result instanceof Promise) this.stopOnRejection(result, self, frame, site);
+    this.storeResults(frame, site, args, result);
   }
 
-  /** The script has gone on, but a failure must not be lost. */
-  private watch(promise: Promise<unknown>, self: Instance, { routine, offset }: Frame, site: CallSite): void {
+  /**
+   * Stops the entity if the promise from an `async` native rejects. The script does not wait for such a promise, so the
+   * failure would otherwise be lost.
+   */
+  private stopOnRejection(promise: Promise<unknown>, self: Instance, { routine, offset }: Frame, site: CallSite): void {
     const { machine } = this;
     promise.catch((cause) =>
-      machine.forGame(() => machine.stop(self, failureOf(site.name, cause), [{ routine, offset }])),
+      machine.forGame(() => machine.stop(self, nativeFault(site.name, cause), [{ routine, offset }])),
     );
   }
 
-  /** Calls a `Waits` native. It gives the task, unless that was finished at once. */
-  begin(self: Instance, frame: Frame, site: CallSite): HostTask | undefined {
+  /**
+   * Calls a `Waits` native. Returns the task to wait for, or undefined if the task ended before the native returned.
+   */
+  callWithTask(self: Instance, frame: Frame, site: CallSite): HostTask | undefined {
     const task = new HostTask(this.machine, self, this.argumentsOf(frame, site));
     try {
       const returned = this.invoke(site.name, self, task.args, task);
-      if (returned instanceof Promise) returned.catch((cause) => task.fail(failureOf(site.name, cause)));
+      if (returned instanceof Promise) returned.catch((cause) => task.fail(nativeFault(site.name, cause)));
     } catch (cause) {
       task.cancel();
       throw cause;
     }
-    if (task.early) this.deliver(frame, site, task.args, task.early.value);
+    if (task.immediateResult) this.storeResults(frame, site, task.args, task.immediateResult.value);
     else if (!self.isRunning) task.cancel();
-    return task.isOver ? undefined : task;
+    return task.hasEnded ? undefined : task;
   }
 
-  deliver(frame: Frame, site: CallSite, args: Members, result: unknown): void {
+  /**
+   * Stores a native's result in the frame, and reads back from `args` the arguments that the native may have changed.
+   */
+  storeResults(frame: Frame, site: CallSite, args: Members, result: unknown): void {
     const { exchange } = this.machine;
     try {
       for (const { name, type, register, isVariable } of site.arguments)
-        if (isVariable) exchange.write(frame, register, type, args[name], name);
+        if (isVariable) exchange.writeFromGame(frame, register, type, args[name], name);
       if (site.result.type !== NOTHING)
-        exchange.write(frame, site.result.register, site.result.type, result, "its result");
+        exchange.writeFromGame(frame, site.result.register, site.result.type, result, "its result");
     } catch (cause) {
-      throw failureOf(site.name, cause);
+      throw nativeFault(site.name, cause);
     }
   }
 
+  /** Reads a native property into a register. */
   get(self: Instance, name: string, frame: Registers, register: number, type: Type): void {
     try {
-      this.machine.exchange.write(frame, register, type, this.property(name).get(self), "its value");
+      this.machine.exchange.writeFromGame(frame, register, type, this.property(name).get(self), "its value");
     } catch (cause) {
-      throw failureOf(name, cause);
+      throw nativeFault(name, cause);
     }
   }
 
@@ -88,7 +100,7 @@ export class Natives {
     try {
       property.set(self, value);
     } catch (cause) {
-      throw failureOf(name, cause);
+      throw nativeFault(name, cause);
     }
   }
 
@@ -100,7 +112,8 @@ export class Natives {
     const { exchange, meter } = this.machine;
     const args: Members = {};
     meter.spend(COSTS.native);
-    for (const { name, type, register } of site.arguments) setMember(args, name, exchange.read(frame, register, type));
+    for (const { name, type, register } of site.arguments)
+      setMember(args, name, exchange.readToGame(frame, register, type));
     return args;
   }
 
@@ -108,21 +121,24 @@ export class Natives {
     try {
       return ((this.host as Members)[name] as NativeFunction).call(this.host, self, args, task);
     } catch (cause) {
-      throw failureOf(name, cause);
+      throw nativeFault(name, cause);
     }
   }
 }
 
-function failureOf(name: string, cause: unknown): Fault {
+function nativeFault(name: string, cause: unknown): Fault {
   return new Fault(`the native ${name} failed: ${reasonOf(cause)}`, { cause });
 }
 
+/** The task that a `Waits` native is given, with which the game ends the script's wait. */
 export class HostTask implements Task<unknown> {
-  /** Undefined until the native has returned. */
+  /**
+   * The handler that waits for this task. It is undefined until the native has returned and the handler is suspended.
+   */
   handler: Handler | undefined;
-  /** What it was finished with before then. */
-  early: { readonly value: unknown } | undefined;
-  isOver = false;
+  /** The result, if the game finished the task before the native returned. */
+  immediateResult: { readonly value: unknown } | undefined;
+  hasEnded = false;
   readonly #listeners: (() => void)[] = [];
   readonly #machine: Machine;
   readonly #entity: Instance;
@@ -146,28 +162,28 @@ export class HostTask implements Task<unknown> {
 
   readonly finish = (value?: unknown): void => {
     const { handler } = this;
-    if (this.isOver || handler?.isOver) return;
-    this.isOver = true;
-    if (!handler) this.early = { value };
+    if (this.hasEnded || handler?.hasEnded) return;
+    this.hasEnded = true;
+    if (!handler) this.immediateResult = { value };
     else
-      this.#guarded(() => {
+      this.#stopOnThrow(() => {
         const top = handler.frames.at(-1) as Frame;
-        this.#machine.natives.deliver(top, siteAt(top), this.args, value);
-        this.#machine.handlers.release(handler);
+        this.#machine.natives.storeResults(top, callSiteAt(top), this.args, value);
+        this.#machine.handlers.markReady(handler);
       });
   };
 
   fail(cause: Fault): void {
-    if (!this.isOver) this.#stop(cause);
+    if (!this.hasEnded) this.#stop(cause);
   }
 
   cancel(): void {
-    if (this.isOver) return;
-    this.isOver = true;
-    for (const listener of this.#listeners) this.#guarded(listener);
+    if (this.hasEnded) return;
+    this.hasEnded = true;
+    for (const listener of this.#listeners) this.#stopOnThrow(listener);
   }
 
-  #guarded(work: () => void): void {
+  #stopOnThrow(work: () => void): void {
     try {
       work();
     } catch (cause) {

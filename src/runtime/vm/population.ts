@@ -1,4 +1,4 @@
-// The entities of a world, by id.
+// Keeps the entities of a world by id, and spawns and destroys them.
 import { suggest } from "../format/data/nearest.js";
 import type { SpawnOptions } from "./api.js";
 import { Instance } from "./entity.js";
@@ -7,32 +7,35 @@ import type { Script, Variable } from "./program.js";
 import { Fault, type Value } from "./values.js";
 
 export class Population {
-  /** In the order of spawning. */
+  /** The entities that exist and the quests that have started, in the order of spawning. */
   readonly byId = new Map<string, Instance>();
-  /** How many were ever spawned. */
-  spawned = 0;
-  /** Those that were named before they were spawned. */
-  private readonly awaited = new Map<string, Instance>();
+  /** The rank of the next entity to be spawned, which is also the number in its default id. */
+  spawnCount = 0;
+  /** Entities that the game or a save referred to by id before they were spawned. */
+  private readonly reserved = new Map<string, Instance>();
 
   constructor(private readonly machine: Machine) {}
 
-  /** Without the quests. */
+  /** The entities that exist, without the quests. */
   get entities(): Instance[] {
     return [...this.byId.values()].filter(({ program }) => !program.quest);
   }
 
-  /** If there is none yet, one that equals null until it is spawned. */
-  named(id: string): Instance {
-    let entity = this.byId.get(id) ?? this.awaited.get(id);
+  /**
+   * Returns the entity with that id. If there is none, this reserves an object that equals null in scripts until an
+   * entity is spawned with the id, and then becomes that entity.
+   */
+  getOrReserve(id: string): Instance {
+    let entity = this.byId.get(id) ?? this.reserved.get(id);
     if (!entity) {
       entity = new Instance(this.machine, id);
-      this.awaited.set(id, entity);
+      this.reserved.set(id, entity);
     }
     return entity;
   }
 
-  isAwaited(entity: Instance): boolean {
-    return this.awaited.get(entity.id) === entity;
+  isReserved(entity: Instance): boolean {
+    return this.reserved.get(entity.id) === entity;
   }
 
   spawn(key: string, { id, data, variables }: SpawnOptions = {}): Instance {
@@ -41,11 +44,12 @@ export class Population {
     if (id !== undefined && typeof id !== "string") throw new TypeError("an entity's id must be a string");
     if (id !== undefined && (this.byId.has(id) || machine.library.quests.has(id)))
       throw new Error(`there is an entity called ${JSON.stringify(id)} already`);
+    // The variables are converted first, so that a mistake in them is thrown before the entity is in the world.
     const given = Object.entries(variables ?? {}).flatMap(([name, value]): { variable: Variable; value: Value }[] => {
       const variable = this.variableOf(script, name);
       return value === undefined ? [] : [{ variable, value: machine.exchange.fromGame(value, variable.type, name) }];
     });
-    const entity = this.admit(id ?? this.freeId(script.key), script, this.spawned++);
+    const entity = this.register(id ?? this.freeId(script.key), script, this.spawnCount++);
     entity.data = data;
     try {
       machine.options.onSpawn?.(entity);
@@ -61,21 +65,24 @@ export class Population {
     return entity;
   }
 
-  /** As it is before any of its script has run. */
-  admit(id: string, script: Script, rank: number): Instance {
-    const entity = this.named(id);
-    this.awaited.delete(id);
+  /**
+   * Puts an entity into the world with every variable unset, and runs none of its script. In a reload, this resets the
+   * object that already has the id.
+   */
+  register(id: string, script: Script, rank: number): Instance {
+    const entity = this.getOrReserve(id);
+    this.reserved.delete(id);
     this.byId.set(id, entity);
     entity.rank = rank;
     entity.exists = true;
     entity.isRunning = true;
     entity.error = undefined;
     entity.program = script;
-    entity.variables = this.machine.states.shelf.scope(script.top, script.top.layout.numberCount);
+    entity.variables = this.machine.states.arena.allocate(script.top, script.top.registers.numberCount);
     entity.uninitialised = [...script.top.variables.keys()];
     entity.scope = undefined;
     entity.entry = script.states[0];
-    if (entity.entry) this.machine.handlers.turns.wake(entity);
+    if (entity.entry) this.machine.handlers.runQueue.wake(entity);
     return entity;
   }
 
@@ -84,6 +91,7 @@ export class Population {
     this.remove(entity);
   }
 
+  /** Takes an entity or a quest out of the world, and ends its handlers. */
   remove(entity: Instance): void {
     if (!entity.exists) return;
     entity.exists = false;
@@ -93,6 +101,7 @@ export class Population {
     if (!entity.program.quest) this.machine.options.onDestroy?.(entity);
   }
 
+  /** Returns a top-level variable that the game asks for by name, or throws a `TypeError` if the script has none. */
   variableOf({ key, top }: Script, name: string): Variable {
     const variable = top.variables.get(name);
     if (variable) return variable;
@@ -102,7 +111,7 @@ export class Population {
   }
 
   private freeId(key: string): string {
-    while (this.byId.has(`${key}#${this.spawned}`)) this.spawned += 1;
-    return `${key}#${this.spawned}`;
+    while (this.byId.has(`${key}#${this.spawnCount}`)) this.spawnCount += 1;
+    return `${key}#${this.spawnCount}`;
   }
 }

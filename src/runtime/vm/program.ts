@@ -1,4 +1,5 @@
-// Verified bytecode in the form that the machine runs. It holds nothing of any one world.
+// A script as the machine runs it: verified bytecode, with its functions and variables indexed by name. These objects
+// hold no state of any world, so worlds share them.
 import {
   type Bytecode,
   type CallSite,
@@ -8,7 +9,7 @@ import {
   type Parameter,
   type QuestCode,
   RegisterAllocator,
-  type Stop,
+  type SuspendPoint,
   sectorOf,
   type Typed,
   type TypedRegister,
@@ -16,16 +17,19 @@ import {
 } from "../format/bytecode/bytecode.js";
 import { verify } from "../format/bytecode/verify.js";
 
-/** The interpreter reads this many operands of every instruction, the last one too. */
+/**
+ * The interpreter reads some operands before it looks at the opcode. Code is followed by this many zeros, so that those
+ * reads stay inside the array at the last instruction too.
+ */
 const PADDING = 5;
 
 export interface Variable extends TypedRegister {
   readonly initialiser: Routine | undefined;
 }
 
-/** What the top level of a script, or a state, declares. */
+/** The variables and functions that one state, or the top level of a script, declares. A `Scope` holds the values. */
 export class Level {
-  readonly layout = new RegisterAllocator();
+  readonly registers = new RegisterAllocator();
   readonly variables = new Map<string, Variable>();
   readonly functions = new Map<string, Routine>();
   onUpdate: Routine | undefined;
@@ -33,17 +37,20 @@ export class Level {
   onExit: Routine | undefined;
   hasInitialisers = false;
 
+  /** `name` is the state's name, or empty for the top level. */
   constructor(readonly name: string) {}
 }
 
+/** A function of a script, ready to run. `FunctionCode` describes the members that are copied from it. */
 export class Routine {
+  /** The name in stack traces and saves: `Function`, or `State.Function` for a function of a state. */
   readonly name: string;
   readonly hash: number;
   readonly numberCount: number;
   readonly refCount: number;
   readonly code: Int32Array;
   readonly lines: ArrayLike<number>;
-  readonly stops: readonly Stop[];
+  readonly suspendPoints: readonly SuspendPoint[];
   readonly result: TypedRegister;
   readonly parameters: readonly Parameter[];
 
@@ -60,7 +67,7 @@ export class Routine {
     this.code = new Int32Array(stored.code.length + PADDING);
     this.code.set(stored.code);
     this.lines = stored.lines;
-    this.stops = stored.stops;
+    this.suspendPoints = stored.stops;
     this.result = withInternedNames(result);
     this.parameters = parameters.map(withInternedNames);
   }
@@ -73,13 +80,15 @@ export class Script {
   readonly numbers: Float64Array;
   readonly texts: readonly string[];
   readonly sites: readonly CallSite[];
-  /** The numbers of the state that has most. */
-  readonly stateRoom: number;
+  /**
+   * The most number registers that any state's variables take. One scope of this size can be reused for every state.
+   */
+  readonly maxStateNumbers: number;
 
-  /** Each is a script of its own. */
+  /** The quests that the script's file declares, each of which is a script of its own. */
   readonly quests: readonly Script[];
 
-  /** Throws a `ContentError` if it is damaged. */
+  /** Throws a `ContentError` if the bytecode is damaged. `quest` is given if this is the script of a quest. */
   constructor(
     readonly key: string,
     readonly stored: Bytecode,
@@ -87,9 +96,7 @@ export class Script {
   ) {
     verify(key, stored);
     const sector = sectorOf(key);
-    this.quests = (stored.quests ?? []).map(
-      (each) => new Script(idOfQuest(each.name), each.script, { ...each, sector }),
-    );
+    this.quests = (stored.quests ?? []).map((each) => new Script(questId(each.name), each.script, { ...each, sector }));
     this.numbers = Float64Array.from(stored.numbers);
     this.texts = stored.texts.map(interned);
     this.sites = stored.sites.map((site) => ({
@@ -103,7 +110,7 @@ export class Script {
       (this.states[state] ?? this.top).functions.set(interned(name), this.routines[i] as Routine);
     this.declare(this.top, stored.variables);
     for (const [i, state] of this.states.entries()) this.declare(state, stored.states[i]?.variables ?? []);
-    this.stateRoom = this.states.reduce((most, { layout }) => Math.max(most, layout.numberCount), 0);
+    this.maxStateNumbers = this.states.reduce((most, { registers }) => Math.max(most, registers.numberCount), 0);
   }
 
   private declare(level: Level, variables: readonly VariableCode[]): void {
@@ -113,17 +120,23 @@ export class Script {
     level.hasInitialisers = variables.some(({ initialiser }) => initialiser !== NONE);
     for (const { name, type, initialiser } of variables) {
       const routine = initialiser === NONE ? undefined : this.routines[initialiser];
-      level.variables.set(interned(name), withInternedNames(level.layout.add({ name, type, initialiser: routine })));
+      level.variables.set(interned(name), withInternedNames(level.registers.add({ name, type, initialiser: routine })));
     }
   }
 }
 
-/** It is the key of the quest's script too, so a save finds a quest in whichever file it now is. */
-export function idOfQuest(name: string): string {
+/**
+ * Returns the entity id of a quest. The id is also the key of the quest's script, so a save finds a quest that has
+ * moved to another file.
+ */
+export function questId(name: string): string {
   return `quest:${name}`;
 }
 
-/** Engines keep one copy of a property's name, which then compares by address. */
+/**
+ * Returns the engine's own copy of a string. Engines keep one copy of each property name, and compare such strings by
+ * address and not character by character.
+ */
 function interned(text: string): string {
   return Object.keys({ [text]: true })[0] as string;
 }

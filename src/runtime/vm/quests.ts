@@ -1,4 +1,5 @@
-// Quests: entities that start by themselves, once. One that has started is in the population, and is saved with it.
+// Starts quests and shows them to the game. A quest is an entity that starts by itself, once, when its condition holds.
+// From then on it is kept and saved with the other entities.
 
 import { WHEN } from "../format/bytecode/bytecode.js";
 import { suggest } from "../format/data/nearest.js";
@@ -7,13 +8,19 @@ import type { Quest } from "./api.js";
 import { Instance } from "./entity.js";
 import { RunState } from "./interpreter.js";
 import type { Machine } from "./machine.js";
-import { idOfQuest, type Script } from "./program.js";
+import { questId, type Script } from "./program.js";
 import type { SavedEntity } from "./saved.js";
 
 export class Quests {
-  /** Finished ones that the content lacks now, as when their package is not loaded. They must not start again. */
-  readonly absent = new Map<string, SavedEntity>();
-  /** For each that is yet to start, the entity that tests its condition, and is in no world. */
+  /**
+   * The saved state of finished quests that the content now lacks, as when their package is not loaded. They are
+   * written to every later save, so that they do not start again when the content has them once more.
+   */
+  readonly finishedButUnloaded = new Map<string, SavedEntity>();
+  /**
+   * The tester of each quest that has yet to start, by the quest's id. A tester is an entity outside the world, on
+   * which the quest's `When` runs. The first update makes the map, as does the first after a `reset`.
+   */
   private waiting: Map<string, Instance> | undefined;
 
   constructor(private readonly machine: Machine) {}
@@ -23,59 +30,64 @@ export class Quests {
   }
 
   named(name: string): Quest {
-    const script = this.machine.library.quests.get(idOfQuest(name));
+    const script = this.machine.library.quests.get(questId(name));
     if (script) return this.viewOf(script);
     const names = this.all.map((quest) => quest.name);
     throw new ContentError("unknown-key", `no quest is called ${JSON.stringify(name)}${suggest(String(name), names)}`);
   }
 
   isFinished(name: string): boolean {
-    const id = idOfQuest(name);
-    return this.machine.population.byId.get(id)?.isFinished ?? this.absent.has(id);
+    const id = questId(name);
+    return this.machine.population.byId.get(id)?.isFinished ?? this.finishedButUnloaded.has(id);
   }
 
-  /** For when the world is restored or reloaded. */
+  /** Forgets the quests that are waiting or unloaded, when the world is restored or reloaded. */
   reset(): void {
-    this.absent.clear();
+    this.finishedButUnloaded.clear();
     this.waiting = undefined;
   }
 
-  startThoseDue(): void {
+  startDueQuests(): void {
     const { machine } = this;
     const { population, states, meter } = machine;
-    this.waiting ??= this.unstarted();
+    this.waiting ??= this.createTesters();
     for (const [id, tester] of this.waiting) {
       meter.steps = meter.limits.steps;
-      if (!this.isDue(tester)) continue;
+      if (!this.shouldStart(tester)) continue;
       this.waiting.delete(id);
-      const quest = population.admit(id, tester.program, population.spawned++);
+      const quest = population.register(id, tester.program, population.spawnCount++);
       states.initialise(quest);
       if (quest.entry && quest.isRunning) states.enter(quest, quest.entry);
     }
   }
 
-  private unstarted(): Map<string, Instance> {
+  private createTesters(): Map<string, Instance> {
     const { machine } = this;
-    const due = [...machine.library.quests].filter(
+    const unstarted = [...machine.library.quests].filter(
       ([id, { quest }]) => !quest?.isOff && !machine.population.byId.has(id),
     );
     return new Map(
-      due.map(([id, program]) => [id, Object.assign(new Instance(machine, id), { program, isRunning: true })]),
+      unstarted.map(([id, program]) => [id, Object.assign(new Instance(machine, id), { program, isRunning: true })]),
     );
   }
 
-  private isDue(tester: Instance): boolean {
+  private shouldStart(tester: Instance): boolean {
     const { machine } = this;
     const when = tester.program.top.functions.get(WHEN);
+    // A quest with no `When` starts at once, and one whose `When` was stopped by an error does not start.
     if (!when || !tester.isRunning) return !when;
     const frame = machine.open(when, undefined);
     return machine.run(tester, machine.stack.depth - 1, false) === RunState.Ended && frame.get(when.result) === true;
   }
 
-  private viewOf(first: Script): Quest {
+  /**
+   * Returns the game's view of a quest. The view looks its script up on every use, so that it stays right after a
+   * reload, and falls back on `original` if the quest is gone.
+   */
+  private viewOf(original: Script): Quest {
     const { machine } = this;
-    const id = first.key;
-    const script = () => machine.library.quests.get(id) ?? first;
+    const id = original.key;
+    const script = () => machine.library.quests.get(id) ?? original;
     const code = () => script().quest as NonNullable<Script["quest"]>;
     const entity = () => machine.population.byId.get(id);
     const tester = () => this.waiting?.get(id);
@@ -101,6 +113,7 @@ export class Quests {
         return (entity() ?? tester())?.error;
       },
       send: (event, args) => entity()?.send(event, args),
+      // `variableOf` throws for an unknown variable, even if the quest has not started.
       get: (variable) => (machine.population.variableOf(script(), variable) && entity())?.get(variable),
     };
   }

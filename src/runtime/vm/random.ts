@@ -1,4 +1,5 @@
-// Seeded random numbers, from Chris Doty-Humphrey's small fast counting generator.
+// Seeded random numbers, from the published generator sfc32 ("small fast counting"). `Math.random` would not do, since
+// it cannot be seeded, and a save must hold the generator's state.
 
 export class Random {
   readonly state = new Uint32Array(4);
@@ -7,10 +8,11 @@ export class Random {
     const bits = new DataView(new ArrayBuffer(8));
     bits.setFloat64(0, seed);
     this.state.set([0, bits.getUint32(0), bits.getUint32(4), 1]);
+    // The first numbers are thrown away, because similar seeds give similar ones.
     for (let i = 0; i < 16; i += 1) this.next();
   }
 
-  /** From 0, and below 1. */
+  /** Returns a number that is at least 0 and below 1. */
   next(): number {
     const { state } = this;
     const b = state[1] as number;

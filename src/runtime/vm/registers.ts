@@ -1,9 +1,11 @@
-// Where values live. Numbers, booleans and vectors lie unboxed in one bank, and all else in another.
+// The storage for variables and calls. Registers come in two banks: numbers, booleans and vectors lie unboxed in a
+// `Float64Array`, so that arithmetic allocates nothing, and every other value lies in an array of references.
 import type { TypedRegister } from "../format/bytecode/bytecode.js";
 import { type Type, widthOf } from "../format/bytecode/types.js";
 import type { Level, Routine } from "./program.js";
 import { Fault, unsetOf, type Value, Vector } from "./values.js";
 
+/** A window onto the two banks, whose register 0 is at `base` in `numbers` and at `refBase` in `refs`. */
 export class Registers {
   base = 0;
   refBase = 0;
@@ -56,10 +58,10 @@ export class Registers {
 
 const NO_REFS: Value[] = [];
 
-/** The variables of an entity, or of one entry into a state. */
+/** The values of an entity's top-level variables, or of a state's variables from one entry into that state. */
 export class Scope extends Registers {
-  /** Its `OnUpdate` is suspended. */
-  isUpdating = false;
+  /** Whether a run of the state's `OnUpdate` is suspended, in which case no other may start. */
+  isUpdateSuspended = false;
 
   constructor(
     public level: Level,
@@ -68,14 +70,16 @@ export class Scope extends Registers {
   ) {
     super(numbers, NO_REFS);
     this.base = base;
-    this.startAs(level);
+    this.reset(level);
   }
 
-  /** With every variable unset. It must have room for them. */
-  startAs(level: Level): void {
-    const { numberCount, refCount } = level.layout;
+  /**
+   * Makes this a scope of the given definition, with every variable unset. The scope must have room for their numbers.
+   */
+  reset(level: Level): void {
+    const { numberCount, refCount } = level.registers;
     this.level = level;
-    this.isUpdating = false;
+    this.isUpdateSuspended = false;
     for (let i = 0; i < numberCount; i += 1) this.numbers[this.base + i] = 0;
     this.refs = refCount > 0 ? [] : NO_REFS;
     if (refCount === 0) return;
@@ -83,29 +87,32 @@ export class Scope extends Registers {
   }
 }
 
-const SHELF_NUMBERS = 1024;
+const ARENA_BLOCK_NUMBERS = 1024;
 
-/** Puts scopes side by side. An update of many entities spends most of its time waiting for memory otherwise. */
+/**
+ * Allocates the numbers of many scopes side by side in one array. With an array for each scope, an update of many
+ * entities would spend most of its time on cache misses.
+ */
 export class ScopeArena {
   private numbers = new Float64Array(0);
   private used = 0;
 
-  scope(level: Level, room: number): Scope {
-    if (this.used + room > this.numbers.length) {
-      this.numbers = new Float64Array(Math.max(room, SHELF_NUMBERS));
+  allocate(level: Level, numberCount: number): Scope {
+    if (this.used + numberCount > this.numbers.length) {
+      this.numbers = new Float64Array(Math.max(numberCount, ARENA_BLOCK_NUMBERS));
       this.used = 0;
     }
-    this.used += room;
-    return new Scope(level, this.numbers, this.used - room);
+    this.used += numberCount;
+    return new Scope(level, this.numbers, this.used - numberCount);
   }
 }
 
-/** One call of a function. */
+/** The registers and the progress of one call of a function. */
 export class Frame extends Registers {
-  /** The offset of the instruction that it is at. */
+  /** The offset of the frame's current instruction. For the running frame, the interpreter sets it only when needed. */
   offset = 0;
 
-  /** `scope` is that of the function's state; for a top-level function, of the state in which it was called. */
+  /** `scope` belongs to the function's state or, for a top-level function, to the state in which it was called. */
   constructor(
     numbers: Float64Array,
     refs: Value[],
@@ -116,21 +123,25 @@ export class Frame extends Registers {
   }
 }
 
-/** The calls that are running. A handler that starts another waits below it; a suspended one is copied out. */
+/**
+ * The call stack of a world. When a handler starts another, the new one's frames go above its own. A suspended
+ * handler's frames are copied off the stack.
+ */
 export class Stack {
   readonly numbers = new Float64Array(2 ** 18);
   readonly refs: Value[] = [];
-  /** Those from `depth` on are spare. */
+  /** The frames from the index `depth` on are not in use, and are kept so that a call allocates nothing. */
   readonly frames: Frame[] = [];
   depth = 0;
 
-  /** A frame above all the others. */
+  /** Pushes a frame whose registers start after those of the top frame. */
   open(routine: Routine, scope: Scope | undefined): Frame {
     if (this.depth === 0) return this.push(routine, scope, 0, 0);
     const top = this.frames[this.depth - 1] as Frame;
     return this.push(routine, scope, top.base + top.routine.numberCount, top.refBase + top.routine.refCount);
   }
 
+  /** Pushes a frame whose registers start at `base` and `refBase`, which may be among those of its caller. */
   push(routine: Routine, scope: Scope | undefined, base: number, refBase: number): Frame {
     const { numbers, refs, frames } = this;
     if (base + routine.numberCount > numbers.length)
@@ -146,7 +157,10 @@ export class Stack {
     return frame;
   }
 
-  /** Copies of the frames from `floor` up, with registers of their own. A top-level function keeps only a state that was left under it. */
+  /**
+   * Returns copies of the frames from `floor` up, with registers of their own. The copy of a top-level function's frame
+   * drops its scope if that is the `current` one, so that it resumes in whichever state the entity is in by then.
+   */
   copyOut(floor: number, current: Scope | undefined): Frame[] {
     const frames = this.frames.slice(floor, this.depth);
     const { base, refBase } = frames[0] as Frame;
@@ -167,7 +181,10 @@ export class Stack {
     });
   }
 
-  /** Onto an empty stack. Those with no state of their own find themselves in the `current` state. */
+  /**
+   * Copies a suspended handler's frames onto the stack, which must be empty, and returns the top one. Frames that have
+   * no scope get the `current` one.
+   */
   copyIn(frames: readonly Frame[], current: Scope | undefined): Frame {
     for (const { routine, scope, base, refBase, offset } of frames)
       this.push(routine, scope ?? current, base, refBase).offset = offset;

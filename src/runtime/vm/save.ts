@@ -1,21 +1,21 @@
-// A world to plain data.
+// Takes a snapshot of a world as plain data, for a save or a reload. restore.ts does the reverse.
 
-import type { Stop, TypedRegister } from "../format/bytecode/bytecode.js";
+import type { SuspendPoint, TypedRegister } from "../format/bytecode/bytecode.js";
 import { ANY, itemOf, type Type } from "../format/bytecode/types.js";
 import type { Json } from "../format/model.js";
 import type { Handler, Instance } from "./entity.js";
 import type { Machine } from "./machine.js";
 import type { Frame, Registers, Scope } from "./registers.js";
-import type { SavedEntity, SavedFrame, SavedHandler, SavedVariables, Snapshot } from "./saved.js";
-import { Actor, Data, isTrue, List, typeOf, type Value, Vector } from "./values.js";
+import type { SavedEntity, SavedFrame, SavedHandler, SavedVariables, WorldSnapshot } from "./saved.js";
+import { Actor, Data, isTruthy, List, typeOf, type Value, Vector } from "./values.js";
 
-export function snapshotOf({ handlers, random, population, quests }: Machine): Snapshot {
+export function snapshotOf({ handlers, random, population, quests }: Machine): WorldSnapshot {
   const saveValue = (value: Value, type: Type): Json => {
     if (type === ANY) return [typeOf(value), saveValue(value, typeOf(value))];
     if (value instanceof Vector) return value.parts.map(saveNumber);
     if (value instanceof List) return value.items.map((item) => saveValue(item, itemOf(type) ?? ANY));
     if (value instanceof Data) return [value.key, ...value.path];
-    if (value instanceof Actor) return value.exists || population.isAwaited(value as Instance) ? value.id : null;
+    if (value instanceof Actor) return value.exists || population.isReserved(value as Instance) ? value.id : null;
     return typeof value === "number" ? saveNumber(value) : typeof value === "symbol" ? null : value;
   };
   const saveVariables: SaveVariables = (from, slots) =>
@@ -24,17 +24,17 @@ export function snapshotOf({ handlers, random, population, quests }: Machine): S
     time: handlers.time,
     deltaTime: handlers.deltaTime,
     random: [...random.state],
-    spawned: population.spawned,
+    spawned: population.spawnCount,
     entities: [
       ...Array.from(population.byId.values(), (entity) => saveEntity(entity, saveVariables)),
-      ...quests.absent.values(),
+      ...quests.finishedButUnloaded.values(),
     ],
   };
 }
 
 type SaveVariables = (from: Registers, slots: Iterable<TypedRegister>) => SavedVariables;
 
-/** As text, where JSON would lose it. */
+/** Writes -0, the infinities and NaN as text, because JSON would lose them. */
 function saveNumber(value: number): Json {
   return Object.is(value, -0) ? "-0" : Number.isFinite(value) ? value : String(value);
 }
@@ -44,10 +44,10 @@ function saveEntity(entity: Instance, saveVariables: SaveVariables): SavedEntity
   const scopes = entity.scope ? [entity.scope] : [];
   const indexOf = (scope: Scope) => (scopes.includes(scope) ? scopes.indexOf(scope) : scopes.push(scope) - 1);
   const saveFrame = (frame: Frame): SavedFrame => {
-    const { name, hash, stops } = frame.routine;
-    const stop = stops.find(({ offset }) => offset === frame.offset) as Stop;
+    const { name, hash, suspendPoints } = frame.routine;
+    const point = suspendPoints.find(({ offset }) => offset === frame.offset) as SuspendPoint;
     const scope = frame.scope && { scope: indexOf(frame.scope) };
-    return { function: name, hash, at: stop.name, variables: saveVariables(frame, stop.live), ...scope };
+    return { function: name, hash, at: point.name, variables: saveVariables(frame, point.live), ...scope };
   };
   const handlers = entity.handlers.map(
     ({ wait, rank, frames }: Handler): SavedHandler => ({
@@ -56,8 +56,10 @@ function saveEntity(entity: Instance, saveVariables: SaveVariables): SavedEntity
       frames: frames.map(saveFrame),
     }),
   );
+  // A variable that is not initialised yet is left out, so that a restore runs its initialiser, unless something has
+  // given it a value meanwhile.
   const initialised = [...program.top.variables.values()].filter(
-    (each) => !uninitialised.includes(each.name) || isTrue(entity.variables.get(each)),
+    (each) => !uninitialised.includes(each.name) || isTruthy(entity.variables.get(each)),
   );
   return {
     id,

@@ -1,11 +1,12 @@
-// The format of a saved world. All is addressed by name, so that a save outlasts the bytecode that made it.
+// The format of a saved world. Everything is identified by name and not by offset, so that a save still opens after its
+// scripts have changed. Games store these members, so they cannot be renamed.
 
 import type { Type } from "../format/bytecode/types.js";
 import { checksumOf } from "../format/checksum.js";
 import { ContentError } from "../format/errors.js";
 import type { Json } from "../format/model.js";
 import type { SavedWorld, ScriptError } from "./api.js";
-import type { Wait } from "./entity.js";
+import type { WaitKind } from "./entity.js";
 
 export const SAVE_FORMAT = 1;
 
@@ -13,18 +14,20 @@ export type SavedValue = readonly [type: Type, value: Json];
 export type SavedVariables = readonly (readonly [name: string, ...SavedValue])[];
 
 export interface SavedFrame {
-  /** `Function` or `State.Function` */
+  /** The function's name, as `Function` or `State.Function`. */
   readonly function: string;
+  /** The hash of the function's tokens, which tells whether the function has changed since the save. */
   readonly hash: number;
-  /** `Wait#2` is the function's second call of `Wait`. */
+  /** The name of the suspend point. For example, `Wait#2` is the function's second call of `Wait`. */
   readonly at: string;
   readonly variables: SavedVariables;
-  /** The state whose variables or functions it has, as an index into the entity's `scopes`. */
+  /** The state whose variables and functions the frame sees, as an index into the entity's `scopes`. */
   readonly scope?: number;
 }
 
 export interface SavedHandler {
-  readonly wait: Wait;
+  readonly wait: WaitKind;
+  /** The world's time at which a timed wait ends. */
   readonly due?: Json;
   readonly frames: readonly SavedFrame[];
 }
@@ -32,38 +35,47 @@ export interface SavedHandler {
 export interface SavedEntity {
   readonly id: string;
   readonly script: string;
+  /** The entity's number in the order of spawning. */
   readonly rank: number;
   readonly variables: SavedVariables;
   readonly state?: string;
-  /** Those of its state first, if it has entered that; then those of states that it left while their functions waited. */
+  /**
+   * The variables of the current state come first, if `hasEntered` is true. The rest are of states that the entity has
+   * left, but that suspended frames still use.
+   */
   readonly scopes: readonly { readonly state: string; readonly variables: SavedVariables }[];
+  /** Whether the entity has entered `state`, and is not only about to. */
   readonly hasEntered: boolean;
-  /** Of a quest. */
+  /** Whether the entity is a quest that has finished. */
   readonly isFinished?: true;
   readonly handlers: readonly SavedHandler[];
-  /** With the checksum of the script that was stopped. */
+  /** The error that stopped the entity, with the checksum of its script. A restore revives it if the script differs. */
   readonly error?: Omit<ScriptError, "name" | "cause"> & { readonly checksum: number };
 }
 
-export interface Snapshot {
+export interface WorldSnapshot {
   readonly time: number;
   readonly deltaTime: number;
+  /** The state of the random number generator. */
   readonly random: readonly number[];
+  /** The rank of the next entity to be spawned. */
   readonly spawned: number;
   readonly entities: readonly SavedEntity[];
 }
 
-interface Sealed extends SavedWorld {
+interface SaveEnvelope extends SavedWorld {
   readonly checksum: number;
-  readonly world: Snapshot;
+  readonly world: WorldSnapshot;
 }
 
-export function seal(world: Snapshot): Sealed {
+/** Wraps a snapshot with its format number and checksum, which makes it the save that the game gets. */
+export function seal(world: WorldSnapshot): SaveEnvelope {
   return { format: SAVE_FORMAT, checksum: checksumOf(world), world };
 }
 
-export function unseal(saved: SavedWorld): Snapshot {
-  const { format, checksum, world } = Object(saved) as Sealed;
+/** Returns the snapshot in a save. Throws a `ContentError` if the save is damaged or of a newer format. */
+export function unseal(saved: SavedWorld): WorldSnapshot {
+  const { format, checksum, world } = Object(saved) as SaveEnvelope;
   if (format > SAVE_FORMAT) {
     const message = `the saved world has format ${format}, and this gamebake reads up to ${SAVE_FORMAT}; upgrade gamebake`;
     throw new ContentError("newer-format", message);

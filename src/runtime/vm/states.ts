@@ -1,4 +1,4 @@
-// Entering and leaving states.
+// Moves entities into and out of their scripts' states, and runs the initialisers of variables.
 import type { Instance } from "./entity.js";
 import type { Machine } from "./machine.js";
 import type { Level } from "./program.js";
@@ -6,17 +6,17 @@ import { type Frame, type Scope, ScopeArena } from "./registers.js";
 import { Fault } from "./values.js";
 
 export class States {
-  readonly shelf = new ScopeArena();
+  readonly arena = new ScopeArena();
 
   constructor(private readonly machine: Machine) {}
 
-  /** Runs the top-level initialisers that have not run. */
+  /** Runs the initialisers of the top-level variables that have not been initialised yet. */
   initialise(entity: Instance): void {
     const done = this.runInitialisers(entity, entity.variables, entity.uninitialised);
     entity.uninitialised = entity.uninitialised.slice(done);
   }
 
-  /** Returns for how many of the variables it did. */
+  /** Initialises the named variables in order, until the entity stops. Returns how many of them were completed. */
   runInitialisers(entity: Instance, scope: Scope, names: Iterable<string>): number {
     const isTop = scope === entity.variables;
     let done = 0;
@@ -29,21 +29,23 @@ export class States {
     return done;
   }
 
+  /** Implements `ChangeState`. Changing to the current state does nothing. */
   change(entity: Instance, state: Level): void {
     const { stateChanges } = this.machine.meter.limits;
     if (entity.isExiting) throw new Fault("the state cannot change while OnExit runs");
     if (entity.scope?.level === state) return;
-    if (entity.stateChanges >= stateChanges)
+    if (entity.stateChangeDepth >= stateChanges)
       throw new Fault(`more than ${stateChanges} changes of state have caused each other`);
-    entity.stateChanges += 1;
+    entity.stateChangeDepth += 1;
     try {
       if (entity.scope) this.leave(entity, entity.scope);
       if (entity.isRunning) this.enter(entity, state);
     } finally {
-      entity.stateChanges -= 1;
+      entity.stateChangeDepth -= 1;
     }
   }
 
+  /** Implements a quest's `Finish()`. */
   finish(entity: Instance): void {
     if (entity.scope && !entity.isExiting) this.leave(entity, entity.scope);
     if (!entity.isRunning) return;
@@ -53,22 +55,25 @@ export class States {
 
   enter(entity: Instance, state: Level): void {
     const { machine } = this;
-    const scope = this.scopeFor(entity, state);
+    const scope = this.scopeForEntry(entity, state);
     entity.entry = undefined;
     entity.scope = scope;
-    if (state.onUpdate) machine.handlers.turns.wake(entity);
+    if (state.onUpdate) machine.handlers.runQueue.wake(entity);
     if (state.hasInitialisers) this.runInitialisers(entity, scope, state.variables.keys());
     const { onEnter } = state;
     if (onEnter && entity.isRunning && entity.scope === scope) machine.start(entity, onEnter, scope, true);
   }
 
-  /** The old one serves again, unless some function other than the one that is changing the state still has it. */
-  private scopeFor({ scope, handlers, program }: Instance, state: Level): Scope {
+  /**
+   * Returns a scope for the state that the entity is entering. The old state's scope is reused, to save allocating,
+   * unless a frame still has it. The top frame does not count, since a function returns right after `ChangeState`.
+   */
+  private scopeForEntry({ scope, handlers, program }: Instance, state: Level): Scope {
     const { frames, depth } = this.machine.stack;
     let isHeld = handlers.some((handler) => handler.frames.some((frame) => frame.scope === scope));
     for (let i = 0; i < depth - 1; i += 1) isHeld ||= (frames[i] as Frame).scope === scope;
-    if (!scope || isHeld) return this.shelf.scope(state, program.stateRoom);
-    scope.startAs(state);
+    if (!scope || isHeld) return this.arena.allocate(state, program.maxStateNumbers);
+    scope.reset(state);
     return scope;
   }
 
@@ -78,8 +83,9 @@ export class States {
     entity.isExiting = true;
     try {
       if (onExit) machine.start(entity, onExit, scope, false);
-      // The game may start another when it hears of a cancelled task.
-      const isOwn = ({ owner }: Instance["handlers"][number]) => owner === scope;
+      // Cancelling a task calls the game, which may start another handler in this state, so the loop runs until none is
+      // left.
+      const isOwn = ({ owningScope }: Instance["handlers"][number]) => owningScope === scope;
       while (entity.handlers.some(isOwn)) machine.handlers.cancel(entity.handlers.filter(isOwn));
     } finally {
       entity.isExiting = false;

@@ -1,4 +1,4 @@
-// What the game is told when an entity stops.
+// Builds the `ScriptError` that the game gets when an entity is stopped, with a stack trace of the script's calls.
 
 import { lineAt } from "../format/bytecode/bytecode.js";
 import type { ScriptError } from "./api.js";
@@ -6,13 +6,15 @@ import type { Instance } from "./entity.js";
 import type { Frame } from "./registers.js";
 import { Fault } from "./values.js";
 
-const CALLS_AT_EACH_END = 6;
+/** A long stack trace shows only this many of its innermost calls, and as many of its outermost. */
+const FRAMES_SHOWN_AT_EACH_END = 6;
 
+/** Returns the message of whatever was thrown. */
 export function reasonOf(cause: unknown): string {
   return cause instanceof Error ? cause.message : String(cause);
 }
 
-/** `frames` has the outermost first. */
+/** Returns the error for an entity that `cause` has stopped. `frames` lists the calls with the outermost first. */
 export function errorAt(
   entity: Instance,
   cause: unknown,
@@ -25,13 +27,15 @@ export function errorAt(
   }));
   const { file, line } = calls[0] ?? { file: entity.program.stored.file, line: 1 };
   const lines = calls.map((call) => `    at ${call.name} (${call.file}${call.line ? `:${call.line}` : ""})`);
-  const skipped = lines.length - 2 * CALLS_AT_EACH_END;
-  if (skipped > 1) lines.splice(CALLS_AT_EACH_END, skipped, `    ... ${skipped} more`);
+  const skipped = lines.length - 2 * FRAMES_SHOWN_AT_EACH_END;
+  if (skipped > 1) lines.splice(FRAMES_SHOWN_AT_EACH_END, skipped, `    ... ${skipped} more`);
   const message = `${file}:${line}: ${reasonOf(cause)}`;
   const stack = [message, ...lines, `  ${entity.id} is stopped`].join("\n");
   return scriptError({ entity: entity.id, file, line, message, stack }, cause instanceof Fault ? cause.cause : cause);
 }
 
-export function scriptError(facts: Omit<ScriptError, "name">, cause?: unknown): ScriptError {
-  return Object.assign(new Error(facts.message, cause === undefined ? {} : { cause }), facts, { name: "ScriptError" });
+export function scriptError(members: Omit<ScriptError, "name">, cause?: unknown): ScriptError {
+  return Object.assign(new Error(members.message, cause === undefined ? {} : { cause }), members, {
+    name: "ScriptError",
+  });
 }

@@ -1,4 +1,5 @@
-// Values outside number registers: in lists, in reference registers, and wherever the type is known only at run time.
+// The boxed form of script values, which they have outside number registers: in lists, in reference registers, and
+// wherever a type is known only at run time.
 
 import {
   ANY,
@@ -14,22 +15,25 @@ import { describePath, type Path } from "../format/data/paths.js";
 
 export type Value = number | boolean | string | null | Vector | List | Data | Actor | typeof NO_RESULT;
 
-/** Of a call that gave none, where its type is not known: the unset value of whichever type is wanted. */
+/**
+ * The result of a call that returned nothing, where the result's type is not known at bake time. It converts to the
+ * unset value of whichever type is wanted.
+ */
 export const NO_RESULT: unique symbol = Symbol("no result");
 
-/** A mistake of a script, which stops its entity. */
+/** A run-time error of a script. It stops the entity that was running, and the game gets it as a `ScriptError`. */
 export class Fault extends Error {}
 
 export const DIVISION_BY_ZERO = "this divides by zero";
 
 export class Vector {
-  /** A Vec2 has no `z`. */
+  /** A Vec2 has two components, and a Vec3 has three. */
   constructor(readonly parts: readonly number[]) {}
 }
 
 export const AXES = ["x", "y", "z"];
 
-/** Assigning a list only marks it as shared, and the first change to a shared list copies it. */
+/** A list is copied on write: assigning it only marks it as shared, and a change to a shared list is made to a copy. */
 export class List {
   isShared = false;
 
@@ -40,18 +44,20 @@ export class List {
   ) {}
 }
 
+/** Returns how much an item adds to the size of a list. */
 export function sizeOf(item: Value): number {
   return item instanceof List ? 1 + item.size : 1;
 }
 
+/** Marks the value as shared if it is a list, and returns it. */
 export function shared<T extends Value>(value: T): T {
   if (value instanceof List) value.isShared = true;
   return value;
 }
 
-/** An asset, or an object inside one. */
+/** An asset, or the object at `path` inside one, as a script value. */
 export class Data {
-  /** The fields that were read, by type and name. */
+  /** A cache of the fields that were read with a type known at bake time, by their names. */
   readonly fields = new Map<string, Value>();
 
   constructor(
@@ -62,17 +68,19 @@ export class Data {
   ) {}
 }
 
-/** What values need to know of an entity. */
+/** The part of an entity that this file needs. Importing the entity's class from entity.ts would make a circle. */
 export abstract class Actor {
   abstract readonly id: string;
-  /** One that was destroyed, or is not spawned yet, equals null. */
+  /** False for an entity that was destroyed or is not spawned yet. Scripts see such an entity as null. */
   exists = false;
 }
 
-export function orNull(value: Value): Value {
+/** Returns null for an entity that does not exist, and any other value as it is. */
+export function nullIfMissing(value: Value): Value {
   return value instanceof Actor && !value.exists ? null : value;
 }
 
+/** Returns the type of a boxed value. Any list is a `List<Any>`, and null is an `Entity`. */
 export function typeOf(value: Value): Type {
   if (value === NO_RESULT) return NOTHING;
   if (typeof value !== "object")
@@ -83,30 +91,34 @@ export function typeOf(value: Value): Type {
   return "Entity";
 }
 
-export function describe(value: Value): string {
-  return orNull(value) === null ? "null" : value instanceof List ? "a List" : aType(typeOf(value));
+export function describeValue(value: Value): string {
+  return nullIfMissing(value) === null ? "null" : value instanceof List ? "a List" : aType(typeOf(value));
 }
 
-export function conforms(value: Value, type: Type): boolean {
+export function hasType(value: Value, type: Type): boolean {
   if (type === ANY) return true;
   if (value === null) return type === "Entity" || type.startsWith("@");
   if (value instanceof List) {
     const item = itemOf(type);
-    return item !== undefined && value.items.every((each) => conforms(each, item));
+    return item !== undefined && value.items.every((each) => hasType(each, item));
   }
   if (!(value instanceof Data)) return typeOf(value) === type;
   const [name, ...steps] = contentPathOf(type);
   return name === value.type && steps.length === value.path.length;
 }
 
-/** `what` names the place that needs the type. */
+/**
+ * Returns the value if it has the type, or the type's unset value for `NO_RESULT`, and faults otherwise. The fault's
+ * message starts with `what`.
+ */
 export function asType(value: Value, type: Type, what = "this value"): Value {
-  if (conforms(value, type)) return value;
+  if (hasType(value, type)) return value;
   if (value === NO_RESULT) return unsetOf(type);
-  const other = value instanceof List && itemOf(type) ? "a List of something else" : describe(value);
+  const other = value instanceof List && itemOf(type) ? "a List of something else" : describeValue(value);
   throw new Fault(`${what} must be ${aType(type)}, not ${other}`);
 }
 
+/** Returns the value that a variable of the type has before anything is assigned to it. */
 export function unsetOf(type: Type): Value {
   switch (type) {
     case "Number":
@@ -124,34 +136,37 @@ export function unsetOf(type: Type): Value {
   }
 }
 
-export function isTrue(value: Value): boolean {
+export function isTruthy(value: Value): boolean {
   if (value instanceof Vector) return value.parts.some((part) => part !== 0);
   if (value instanceof List) return value.items.length > 0;
-  return typeof value === "number" ? value !== 0 : value !== NO_RESULT && !!orNull(value);
+  return typeof value === "number" ? value !== 0 : value !== NO_RESULT && !!nullIfMissing(value);
 }
 
 export function areSame(a: Value, b: Value): boolean {
   if (a === b) return true;
-  if (a === NO_RESULT || b === NO_RESULT) return !isTrue(a) && !isTrue(b);
+  if (a === NO_RESULT || b === NO_RESULT) return !isTruthy(a) && !isTruthy(b);
   if (typeof a !== "object" || typeof b !== "object") return false;
   if (a instanceof Vector) return b instanceof Vector && areAllSame(a.parts, b.parts);
   if (a instanceof List) return b instanceof List && areAllSame(a.items, b.items);
   if (a instanceof Data) return b instanceof Data && a.type === b.type && a.key === b.key && areAllSame(a.path, b.path);
-  return orNull(a) === orNull(b);
+  return nullIfMissing(a) === nullIfMissing(b);
 }
 
 function areAllSame(a: readonly Value[], b: readonly Value[]): boolean {
   return a.length === b.length && a.every((item, i) => areSame(item, b[i] as Value));
 }
 
-/** It gives up on a list, with a text that is too long, once that passes `most`. */
-export function textOf(value: Value, most: number): string {
+/**
+ * Returns a value as a script prints it. A list's text is cut short once it is longer than `maxLength`, since the
+ * caller will refuse it anyway.
+ */
+export function textOf(value: Value, maxLength: number): string {
   if (value instanceof Vector) return `(${value.parts.join(", ")})`;
   if (value instanceof Data) return describePath([value.key, ...value.path]);
   if (value instanceof Actor) return value.exists ? value.id : "null";
   if (!(value instanceof List)) return value === NO_RESULT ? "" : String(value);
   let text = "[";
-  for (let i = 0; i < value.items.length && text.length <= most; i += 1)
-    text += (i > 0 ? ", " : "") + textOf(value.items[i] as Value, most);
+  for (let i = 0; i < value.items.length && text.length <= maxLength; i += 1)
+    text += (i > 0 ? ", " : "") + textOf(value.items[i] as Value, maxLength);
   return `${text}]`;
 }

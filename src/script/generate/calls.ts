@@ -1,4 +1,5 @@
-// The instructions of calls, with the copying back of variables that the callee changed.
+// Generates the instructions for calls. A variable that is passed by name is copied back if the callee changes its
+// parameter, so the caller keeps the value that it passed, and compares the two after the call.
 import {
   layOutCall,
   type Parameter,
@@ -27,56 +28,66 @@ export function signatureOf({ result, parameters }: TypedFunction): Signature {
   };
 }
 
-/** The callee's frame starts in the caller's free registers, so the arguments are worked out in their places. */
-export function generateCall(writer: FunctionWriter, { callee, passed, stop }: DirectCall): TypedRegister {
-  const { out } = writer;
+/**
+ * Generates a call of a function that is known at bake time, and returns the register of the result. The callee's frame
+ * starts in the caller's free registers, so each argument is evaluated straight into its parameter.
+ */
+export function generateDirectCall(writer: FunctionWriter, { callee, passed, stop }: DirectCall): TypedRegister {
+  const { emitter } = writer;
   const mayChange = ({ name, variable }: Passed) =>
     variable && callee.parameters.some((each) => each.variable.name === name && each.variable.isAssigned);
-  const before = new Map(passed.filter(mayChange).map((each) => [each, out.reserve(each.value.type)]));
-  const { numberCount, refCount } = out.layout;
-  const { result, parameters } = layOutCall(signatureOf(callee), out.layout);
+  const originals = new Map(passed.filter(mayChange).map((each) => [each, emitter.reserve(each.value.type)]));
+  const { numberCount, refCount } = emitter.registers;
+  const { result, parameters } = layOutCall(signatureOf(callee), emitter.registers);
   const parameterOf = ({ name }: Passed) => parameters.find((each) => each.name === name) as Parameter;
-  out.scoped(() => {
+  emitter.scoped(() => {
     for (const each of passed) {
       const parameter = parameterOf(each);
-      const copy = before.get(each);
-      writer.into(each.value, parameter.register);
-      out.keep(parameter);
-      if (copy) writer.move(out.keep(copy).register, parameter);
+      const copy = originals.get(each);
+      writer.evaluateInto(each.value, parameter.register);
+      emitter.markLive(parameter);
+      if (copy) writer.move(emitter.markLive(copy).register, parameter);
     }
   });
-  for (const { name, type, register, given } of parameters) {
+  for (const { name, type, register, givenRegister } of parameters) {
     const isGiven = passed.some((each) => each.name === name);
-    if (!isGiven) writer.into(unset(type), register);
-    if (given >= 0) writer.into(constant(isGiven), given);
+    if (!isGiven) writer.evaluateInto(unset(type), register);
+    if (givenRegister >= 0) writer.evaluateInto(constant(isGiven), givenRegister);
   }
-  for (const copy of before.values()) out.keep(copy);
-  if (callee.mayWait) out.stop(stop);
-  out.emit(Op.Call, writer.addresses.functions.get(callee) as number, numberCount, refCount);
-  for (const [each, copy] of before) copyBack(writer, each, parameterOf(each), copy);
+  for (const copy of originals.values()) emitter.markLive(copy);
+  if (callee.mayWait) emitter.markSuspendPoint(stop);
+  emitter.emit(Op.Call, writer.tables.functions.get(callee) as number, numberCount, refCount);
+  for (const [each, copy] of originals) copyBack(writer, each, parameterOf(each), copy);
   return result;
 }
 
-export function generateSite(writer: FunctionWriter, call: NamedCall): TypedRegister {
-  const { out } = writer;
+/** Generates a call whose callee is found by name at run time, and returns the register of the result. */
+export function generateNamedCall(writer: FunctionWriter, call: NamedCall): TypedRegister {
+  const { emitter } = writer;
   const { op, name, result: type, passed, candidates } = call;
-  const target = call.target && writer.hold(call.target);
+  const target = call.target && writer.evaluateToNewRegister(call.target);
   const given = passed.map((each) => {
-    const slot = writer.hold(each.value, each.name);
-    return { each, slot, copy: each.variable && writer.hold(writer.termAt(slot)) };
+    const slot = writer.evaluateToNewRegister(each.value, each.name);
+    return { each, slot, copy: each.variable && writer.evaluateToNewRegister(writer.termReading(slot)) };
   });
-  // It stays unset if there is no such function, or if its handler is suspended.
-  const result = type === NOTHING || op === Op.Native ? out.reserve(type) : writer.hold(unset(type));
+  // The result must start unset, because it is not written if there is no such function or if the callee's handler is
+  // suspended. `Op.Native` always writes its result.
+  const result =
+    type === NOTHING || op === Op.Native ? emitter.reserve(type) : writer.evaluateToNewRegister(unset(type));
   const site = { name, result, arguments: given.map(({ slot, copy }) => ({ ...slot, isVariable: !!copy })) };
-  if (op === Op.AwaitNative || candidates?.some(({ mayWait }) => mayWait)) out.stop(call.stop);
-  out.emit(op, writer.addresses.pools.sites.push(site) - 1, ...(target ? [target.register] : []));
+  if (op === Op.AwaitNative || candidates?.some(({ mayWait }) => mayWait)) emitter.markSuspendPoint(call.stop);
+  emitter.emit(op, writer.tables.pools.sites.push(site) - 1, ...(target ? [target.register] : []));
   for (const { each, slot, copy } of given) if (copy) copyBack(writer, each, slot, copy);
   return result;
 }
 
-function copyBack(writer: FunctionWriter, { variable }: Passed, now: TypedRegister, before: TypedRegister): void {
-  const value = writer.termAt(now);
-  const condition = not(equal(value, writer.termAt(before)));
+/** Generates the code that assigns `after` to the argument's variable if it differs from `before`. */
+function copyBack(writer: FunctionWriter, { variable }: Passed, after: TypedRegister, before: TypedRegister): void {
+  const value = writer.termReading(after);
+  const condition = not(equal(value, writer.termReading(before)));
   if (variable)
-    writer.step({ kind: "if", arms: [{ condition, body: { kind: "set", variable, value: sharing(value) } }] });
+    writer.writeStatement({
+      kind: "if",
+      arms: [{ condition, body: { kind: "set", variable, value: sharing(value) } }],
+    });
 }

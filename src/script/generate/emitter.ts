@@ -1,15 +1,15 @@
-// One function's instructions, lines and registers, as they are written.
+// Collects one function's instructions, line table and suspend points as they are generated, and tracks its registers.
 import {
   type CallSite,
   type FunctionCode,
   RegisterAllocator,
-  type Stop,
+  type SuspendPoint,
   type TypedRegister,
 } from "../../runtime/format/bytecode/bytecode.js";
 import { OPCODE_NAMES, OPERANDS, type Op } from "../../runtime/format/bytecode/opcodes.js";
 import { NOTHING, type Type } from "../../runtime/format/bytecode/types.js";
 
-/** What the functions of a script share. */
+/** The constants and call sites of a script, which all of its functions share. */
 export class Pools {
   readonly numbers = new Pool<number>();
   readonly texts = new Pool<string>();
@@ -23,27 +23,31 @@ class Pool<T> {
     return [...this.indexes.keys()];
   }
 
-  indexOf(value: T): number {
+  /** Returns the index of the value, and first adds it if it is new. As in any `Map`, -0 becomes 0. */
+  intern(value: T): number {
     return this.indexes.get(value) ?? this.indexes.set(value, this.indexes.size).size - 1;
   }
 }
 
-/** A place to jump to, which may not be written yet. */
+/** The target of jumps, which may be emitted before its offset is known. */
 export class Label {
   offset: number | undefined;
-  readonly users: number[] = [];
+  /** The offsets of the operands that refer to this label, which `Emitter.bind` fills in. */
+  readonly operandOffsets: number[] = [];
 }
 
 export class Emitter {
-  /** The registers in use. */
-  readonly layout = new RegisterAllocator();
+  /** The registers that are in use now. */
+  readonly registers = new RegisterAllocator();
+  /** The source line to which emitted instructions are attributed. */
   line = 0;
-  private readonly most = new RegisterAllocator();
-  /** The registers that hold a value which is still needed, in the order in which they got it. */
+  /** The most registers that were in use at once, which is the size of the function's frame. */
+  private readonly peak = new RegisterAllocator();
+  /** The registers whose values are still needed, in the order in which they were marked. */
   private readonly live: TypedRegister[] = [];
   private readonly code: number[] = [];
   private readonly lines: number[] = [];
-  private readonly stops: Stop[] = [];
+  private readonly stops: SuspendPoint[] = [];
 
   emit(op: Op, ...operands: (number | Label)[]): void {
     const { code, lines } = this;
@@ -52,16 +56,18 @@ export class Emitter {
     if (lines.at(-1) !== this.line) lines.push(code.length, this.line);
     code.push(op);
     for (const operand of operands) {
-      if (operand instanceof Label) operand.users.push(code.length);
+      if (operand instanceof Label) operand.operandOffsets.push(code.length);
       code.push(operand instanceof Label ? (operand.offset ?? 0) : operand);
     }
   }
 
-  place(label: Label): void {
+  /** Makes the label refer to the next instruction, and patches the jumps to it that are already emitted. */
+  bind(label: Label): void {
     label.offset = this.code.length;
-    for (const user of label.users) this.code[user] = label.offset;
+    for (const operandOffset of label.operandOffsets) this.code[operandOffset] = label.offset;
   }
 
+  /** Attributes the instructions that `work` emits to `line`, or to the current line if that is undefined. */
   atLine<T>(line: number | undefined, work: () => T): T {
     const outer = this.line;
     this.line = line ?? outer;
@@ -71,30 +77,32 @@ export class Emitter {
   }
 
   reserve(type: Type, name = ""): TypedRegister {
-    return this.layout.add({ name, type });
+    return this.registers.add({ name, type });
   }
 
-  /** From now on a save holds it. */
-  keep(slot: TypedRegister): TypedRegister {
+  /**
+   * Includes the register in every suspend point until the end of the current scope, so that a save holds its value.
+   */
+  markLive(slot: TypedRegister): TypedRegister {
     if (slot.type !== NOTHING) this.live.push(slot);
     return slot;
   }
 
-  /** Frees the registers that `work` takes. */
+  /** Runs `work`, and then frees the registers that it reserved or marked as live. */
   scoped<T>(work: () => T): T {
-    const { layout, most, live } = this;
-    const { numberCount, refCount } = layout;
+    const { registers, peak, live } = this;
+    const { numberCount, refCount } = registers;
     const kept = live.length;
     const result = work();
-    most.numberCount = Math.max(most.numberCount, layout.numberCount);
-    most.refCount = Math.max(most.refCount, layout.refCount);
-    Object.assign(layout, { numberCount, refCount });
+    peak.numberCount = Math.max(peak.numberCount, registers.numberCount);
+    peak.refCount = Math.max(peak.refCount, registers.refCount);
+    Object.assign(registers, { numberCount, refCount });
     live.length = kept;
     return result;
   }
 
-  /** The next instruction may suspend the handler. */
-  stop(name: string): void {
+  /** Records that the handler may be suspended at the next instruction, with the registers that are live there. */
+  markSuspendPoint(name: string): void {
     this.stops.push({
       name,
       offset: this.code.length,
@@ -103,7 +111,7 @@ export class Emitter {
   }
 
   finish(): Pick<FunctionCode, "numberCount" | "refCount" | "code" | "lines" | "stops"> {
-    const { code, lines, stops, most } = this;
-    return { numberCount: most.numberCount, refCount: most.refCount, code, lines, stops };
+    const { code, lines, stops, peak } = this;
+    return { numberCount: peak.numberCount, refCount: peak.refCount, code, lines, stops };
   }
 }

@@ -1,4 +1,5 @@
-// A checked function to instructions.
+// Generates the instructions of one checked function. Registers are allocated like a stack: each statement and
+// expression frees the temporary ones that it took.
 import { layOutCall, type TypedRegister } from "../../runtime/format/bytecode/bytecode.js";
 import { Op } from "../../runtime/format/bytecode/opcodes.js";
 import { NOTHING, widthOf } from "../../runtime/format/bytecode/types.js";
@@ -10,23 +11,25 @@ import {
   type TypedStatement,
   type TypedVariable,
 } from "../check/typed.js";
-import { generateCall, generateSite, signatureOf } from "./calls.js";
+import { generateDirectCall, generateNamedCall, signatureOf } from "./calls.js";
 import { Emitter, Label, type Pools } from "./emitter.js";
-import { shortened, withConstant } from "./shortcuts.js";
+import { superinstructionFor, withConstant } from "./superinstructions.js";
 
+/** The numbers by which a script's instructions refer to its constants, functions, states and variables. */
 export interface CodeTables {
   readonly pools: Pools;
   readonly functions: ReadonlyMap<TypedFunction, number>;
   readonly states: ReadonlyMap<TypedLevel, number>;
-  /** Of variables in frames too, while they are in scope. */
+  /** The register of each variable. Local variables are added as their declarations are reached. */
   readonly registers: Map<TypedVariable, number>;
 }
 
-const ACCESS = {
+const VARIABLE_OPCODES = {
   entity: { get: Op.GetOwn, set: Op.SetOwn, getRef: Op.GetOwnRef, setRef: Op.SetOwnRef },
   state: { get: Op.GetState, set: Op.SetState, getRef: Op.GetStateRef, setRef: Op.SetStateRef },
 };
 
+/** For each comparison, the instruction that compares and jumps if the result is false. */
 const JUMPS_UNLESS: Partial<Record<Op, Op>> = {
   [Op.Less]: Op.JumpUnlessLess,
   [Op.LessOrEqual]: Op.JumpUnlessLessOrEqual,
@@ -34,242 +37,274 @@ const JUMPS_UNLESS: Partial<Record<Op, Op>> = {
 };
 
 export class FunctionWriter {
-  readonly out = new Emitter();
+  readonly emitter = new Emitter();
   private readonly loops: { readonly start: Label; readonly end: Label }[] = [];
-  private result = 0;
+  private resultRegister = 0;
 
-  constructor(readonly addresses: CodeTables) {}
+  constructor(readonly tables: CodeTables) {}
 
-  write(own: TypedFunction): void {
-    const { out } = this;
-    out.line = own.line;
-    out.scoped(() => {
-      const { result, parameters } = layOutCall(signatureOf(own), out.layout);
-      this.result = result.register;
+  write(typedFunction: TypedFunction): void {
+    const { emitter } = this;
+    emitter.line = typedFunction.line;
+    emitter.scoped(() => {
+      const { result, parameters } = layOutCall(signatureOf(typedFunction), emitter.registers);
+      this.resultRegister = result.register;
       for (const parameter of parameters) {
-        out.keep(parameter);
-        if (parameter.given >= 0) out.keep({ name: parameter.name, type: "Bool", register: parameter.given });
+        emitter.markLive(parameter);
+        if (parameter.givenRegister >= 0)
+          emitter.markLive({ name: parameter.name, type: "Bool", register: parameter.givenRegister });
       }
-      for (const [i, { register, given }] of parameters.entries()) {
-        const { variable, default: usual } = own.parameters[i] as TypedFunction["parameters"][number];
-        this.addresses.registers.set(variable, register);
-        if (!usual) continue;
+      for (const [i, { register, givenRegister }] of parameters.entries()) {
+        const { variable, default: defaultValue } = typedFunction.parameters[i] as TypedFunction["parameters"][number];
+        this.tables.registers.set(variable, register);
+        if (!defaultValue) continue;
+        // The callee evaluates a parameter's default, unless the caller gave the argument.
         const after = new Label();
-        out.emit(Op.JumpIf, given, after);
-        this.into(usual, register);
-        out.place(after);
+        emitter.emit(Op.JumpIf, givenRegister, after);
+        this.evaluateInto(defaultValue, register);
+        emitter.bind(after);
       }
-      for (const step of own.body) this.step(step);
-      out.emit(Op.Return);
+      for (const statement of typedFunction.body) this.writeStatement(statement);
+      emitter.emit(Op.Return);
     });
   }
 
-  step(step: TypedStatement): void {
-    this.out.atLine(step.line, () =>
-      step.kind === "declare" ? this.declare(step.variable, step.value) : this.out.scoped(() => this.act(step)),
+  /** Generates a statement. A declaration's register stays in use until the enclosing block ends. */
+  writeStatement(statement: TypedStatement): void {
+    this.emitter.atLine(statement.line, () =>
+      statement.kind === "declare"
+        ? this.declare(statement.variable, statement.value)
+        : this.emitter.scoped(() => this.writeAction(statement)),
     );
   }
 
-  /** Puts the value in a register of its own, which lasts to the end of the scope. */
-  hold(value: Term, name = ""): TypedRegister {
-    const slot = this.out.reserve(value.type, name);
-    this.into(value, slot.register);
-    return this.out.keep(slot);
+  /** Evaluates the term into a new register, which stays live until the end of the current scope. */
+  evaluateToNewRegister(value: Term, name = ""): TypedRegister {
+    const slot = this.emitter.reserve(value.type, name);
+    this.evaluateInto(value, slot.register);
+    return this.emitter.markLive(slot);
   }
 
-  /** A term that reads a register. */
-  termAt(slot: TypedRegister): Term {
+  /** Returns a term that reads the register. */
+  termReading(slot: TypedRegister): Term {
     const variable: TypedVariable = { ...slot, home: "frame" };
-    this.addresses.registers.set(variable, slot.register);
+    this.tables.registers.set(variable, slot.register);
     return read(variable);
   }
 
   private declare(variable: TypedVariable, value: Term): void {
-    this.addresses.registers.set(variable, this.hold({ ...value, type: variable.type }, variable.name).register);
+    this.tables.registers.set(
+      variable,
+      this.evaluateToNewRegister({ ...value, type: variable.type }, variable.name).register,
+    );
   }
 
-  private act(step: TypedStatement): void {
-    const { out } = this;
-    switch (step.kind) {
+  /** Generates any statement other than a declaration. */
+  private writeAction(statement: TypedStatement): void {
+    const { emitter } = this;
+    switch (statement.kind) {
       case "do":
-        this.into(step.value, out.reserve(step.value.type).register);
+        this.evaluateInto(statement.value, emitter.reserve(statement.value.type).register);
         break;
       case "set":
-        this.set(step.variable, step.value);
+        this.assign(statement.variable, statement.value);
         break;
       case "block":
-        for (const inner of step.steps) this.step(inner);
+        for (const inner of statement.steps) this.writeStatement(inner);
         break;
       case "if": {
         const end = new Label();
-        for (const [i, { condition, body }] of step.arms.entries()) {
+        for (const [i, { condition, body }] of statement.arms.entries()) {
           const next = new Label();
-          this.jump(condition, false, next);
-          this.step(body);
-          if (step.otherwise || i < step.arms.length - 1) out.emit(Op.Jump, end);
-          out.place(next);
+          this.jumpWhen(condition, false, next);
+          this.writeStatement(body);
+          if (statement.otherwise || i < statement.arms.length - 1) emitter.emit(Op.Jump, end);
+          emitter.bind(next);
         }
-        if (step.otherwise) this.step(step.otherwise);
-        out.place(end);
+        if (statement.otherwise) this.writeStatement(statement.otherwise);
+        emitter.bind(end);
         break;
       }
       case "loop": {
         const loop = { start: new Label(), end: new Label() };
-        out.place(loop.start);
-        this.jump(step.condition, false, loop.end);
+        emitter.bind(loop.start);
+        this.jumpWhen(statement.condition, false, loop.end);
         const body = new Label();
-        out.place(body);
+        emitter.bind(body);
         this.loops.push(loop);
-        this.step(step.body);
+        this.writeStatement(statement.body);
         this.loops.pop();
-        if (!this.loopWhile(step.condition, body)) out.emit(Op.Loop, loop.start);
-        out.place(loop.end);
+        if (!this.tryLoopWhile(statement.condition, body)) emitter.emit(Op.Loop, loop.start);
+        emitter.bind(loop.end);
         break;
       }
       case "break":
-        out.emit(Op.Jump, this.loops.at(-1)?.end as Label);
+        emitter.emit(Op.Jump, this.loops.at(-1)?.end as Label);
         break;
       case "continue":
-        out.emit(Op.Loop, this.loops.at(-1)?.start as Label);
+        emitter.emit(Op.Loop, this.loops.at(-1)?.start as Label);
         break;
       case "return":
-        if (step.value) this.into(step.value, this.result);
-        out.emit(Op.Return);
+        if (statement.value) this.evaluateInto(statement.value, this.resultRegister);
+        emitter.emit(Op.Return);
         break;
       case "changeState":
-        out.emit(Op.ChangeState, this.addresses.states.get(step.state) as number);
-        out.emit(Op.Return);
+        emitter.emit(Op.ChangeState, this.tables.states.get(statement.state) as number);
+        emitter.emit(Op.Return);
         break;
     }
   }
 
-  /** A counter's test is made again at the loop's end, which saves an instruction a pass. False for any other. */
-  private loopWhile(condition: Term, body: Label): boolean {
+  /**
+   * Ends a loop with one instruction that tests its condition again and jumps to the body, which saves an instruction
+   * on each pass. The condition must be `a < b`, where `a` is a local variable and `b` is one or is a constant. For any
+   * other, this emits nothing and returns false.
+   */
+  private tryLoopWhile(condition: Term, body: Label): boolean {
     if (condition.kind !== "operation" || condition.op !== Op.Less) return false;
-    const [counter, bound] = condition.operands.map((each) => this.inPlace(each));
+    const [counter, bound] = condition.operands.map((each) => this.existingRegister(each));
     const limit = condition.operands[1] as Term;
     if (counter === undefined) return false;
-    if (bound !== undefined) this.out.emit(Op.LoopWhileLess, counter, bound, body);
+    if (bound !== undefined) this.emitter.emit(Op.LoopWhileLess, counter, bound, body);
     else if (limit.kind !== "constant") return false;
-    else this.out.emit(Op.LoopWhileBelow, counter, this.addresses.pools.numbers.indexOf(Number(limit.value)), body);
+    else this.emitter.emit(Op.LoopWhileBelow, counter, this.tables.pools.numbers.intern(Number(limit.value)), body);
     return true;
   }
 
-  private set(variable: TypedVariable, value: Term): void {
-    const register = this.addresses.registers.get(variable) as number;
+  private assign(variable: TypedVariable, value: Term): void {
+    const register = this.tables.registers.get(variable) as number;
     const width = widthOf(variable.type);
-    if (variable.home === "frame") this.into(value, register);
-    else if (width > 0) this.out.emit(ACCESS[variable.home].set, register, ...this.operands([value]), width);
-    else this.out.emit(ACCESS[variable.home].setRef, register, ...this.operands([value]));
+    if (variable.home === "frame") this.evaluateInto(value, register);
+    else if (width > 0)
+      this.emitter.emit(VARIABLE_OPCODES[variable.home].set, register, ...this.operandRegisters([value]), width);
+    else this.emitter.emit(VARIABLE_OPCODES[variable.home].setRef, register, ...this.operandRegisters([value]));
   }
 
-  /** Jumps if the condition is `when`. */
-  private jump(condition: Term, when: boolean, to: Label): void {
-    const { out } = this;
+  /** Generates a jump to `to` that is taken if the condition's value equals `when`. */
+  private jumpWhen(condition: Term, when: boolean, to: Label): void {
+    const { emitter } = this;
     const write = () => {
       const fused = condition.kind === "operation" && !when ? JUMPS_UNLESS[condition.op] : undefined;
       const bound = fused === Op.JumpUnlessLess ? withConstant(condition) : undefined;
       if (condition.kind === "constant") {
-        if (!!condition.value === when) out.emit(Op.Jump, to);
+        if (!!condition.value === when) emitter.emit(Op.Jump, to);
       } else if (condition.kind === "and" || condition.kind === "or") {
+        // The left side decides the result alone if it is true in an `or`, or false in an `and`.
         const deciding = condition.kind === "or";
         const after = new Label();
-        this.jump(condition.left, deciding, deciding === when ? to : after);
-        this.jump(condition.right, when, to);
-        out.place(after);
+        this.jumpWhen(condition.left, deciding, deciding === when ? to : after);
+        this.jumpWhen(condition.right, when, to);
+        emitter.bind(after);
       } else if (condition.kind === "operation" && condition.op === Op.Not) {
-        this.jump(condition.operands[0] as Term, !when, to);
+        this.jumpWhen(condition.operands[0] as Term, !when, to);
       } else if (bound) {
-        out.emit(bound.op, ...this.operands([bound.term]), this.addresses.pools.numbers.indexOf(bound.constant), to);
+        emitter.emit(
+          bound.op,
+          ...this.operandRegisters([bound.term]),
+          this.tables.pools.numbers.intern(bound.constant),
+          to,
+        );
       } else if (condition.kind === "operation" && fused !== undefined) {
-        out.emit(fused, ...this.operands(condition.operands), to);
+        emitter.emit(fused, ...this.operandRegisters(condition.operands), to);
       } else {
-        out.emit(when ? Op.JumpIf : Op.JumpUnless, ...this.operands([condition]), to);
+        emitter.emit(when ? Op.JumpIf : Op.JumpUnless, ...this.operandRegisters([condition]), to);
       }
     };
-    out.atLine(condition.line, () => out.scoped(write));
+    emitter.atLine(condition.line, () => emitter.scoped(write));
   }
 
-  /** The registers of the values. A variable's own is used, unless a later value could change it first. */
-  private operands(terms: readonly Term[]): number[] {
+  /**
+   * Evaluates the terms from left to right, and returns their registers. A local variable is not copied, unless a later
+   * term has effects that could change it before the instruction reads it.
+   */
+  private operandRegisters(terms: readonly Term[]): number[] {
     const lastEffect = terms.findLastIndex(({ hasEffects }) => hasEffects);
-    return terms.map((term, i) => (i >= lastEffect ? this.inPlace(term) : undefined) ?? this.hold(term).register);
+    return terms.map(
+      (term, i) =>
+        (i >= lastEffect ? this.existingRegister(term) : undefined) ?? this.evaluateToNewRegister(term).register,
+    );
   }
 
-  private inPlace(term: Term): number | undefined {
+  /** Returns the register that already holds the term's value, if it is a local variable or a component of one. */
+  private existingRegister(term: Term): number | undefined {
     if (term.kind === "variable")
-      return term.variable.home === "frame" ? this.addresses.registers.get(term.variable) : undefined;
-    const whole = term.kind === "part" ? this.inPlace(term.vector) : undefined;
+      return term.variable.home === "frame" ? this.tables.registers.get(term.variable) : undefined;
+    const whole = term.kind === "part" ? this.existingRegister(term.vector) : undefined;
     return term.kind === "part" && whole !== undefined ? whole + term.axis : undefined;
   }
 
-  /** `to` is written last, so the term may read it. */
-  into(term: Term, to: number): void {
-    this.out.atLine(term.line, () => this.out.scoped(() => this.compute(term, to)));
+  /** Evaluates the term into the register `to`. That register is written last, so the term may read it. */
+  evaluateInto(term: Term, to: number): void {
+    this.emitter.atLine(term.line, () => this.emitter.scoped(() => this.writeTerm(term, to)));
   }
 
-  private compute(term: Term, to: number): void {
-    const { out } = this;
-    const { pools, registers } = this.addresses;
+  private writeTerm(term: Term, to: number): void {
+    const { emitter } = this;
+    const { pools, registers } = this.tables;
     const width = widthOf(term.type);
     switch (term.kind) {
       case "constant":
-        if (typeof term.value === "number") out.emit(Op.Constant, to, pools.numbers.indexOf(term.value));
-        else if (term.value !== null) out.emit(Op.Text, to, pools.texts.indexOf(term.value));
-        else if (term.type !== NOTHING) out.emit(Op.Null, to);
+        if (typeof term.value === "number") emitter.emit(Op.Constant, to, pools.numbers.intern(term.value));
+        else if (term.value !== null) emitter.emit(Op.Text, to, pools.texts.intern(term.value));
+        else if (term.type !== NOTHING) emitter.emit(Op.Null, to);
         break;
       case "variable": {
         const { home } = term.variable;
         const from = registers.get(term.variable) as number;
         if (home === "frame") this.move(to, { name: "", type: term.type, register: from });
-        else if (width > 0) out.emit(ACCESS[home].get, to, from, width);
-        else out.emit(ACCESS[home].getRef, to, from);
+        else if (width > 0) emitter.emit(VARIABLE_OPCODES[home].get, to, from, width);
+        else emitter.emit(VARIABLE_OPCODES[home].getRef, to, from);
         break;
       }
       case "part":
-        out.emit(Op.Move, to, (this.operands([term.vector])[0] as number) + term.axis);
+        emitter.emit(Op.Move, to, (this.operandRegisters([term.vector])[0] as number) + term.axis);
         break;
       case "operation": {
-        const short = shortened(term);
-        if (short) {
-          out.emit(
-            short.op,
+        const fused = superinstructionFor(term);
+        if (fused) {
+          emitter.emit(
+            fused.op,
             to,
-            ...this.operands(short.terms),
-            ...short.constants.map((each) => pools.numbers.indexOf(each)),
+            ...this.operandRegisters(fused.terms),
+            ...fused.constants.map((each) => pools.numbers.intern(each)),
           );
           break;
         }
-        const immediates = term.immediates.map((each) => (typeof each === "string" ? pools.texts.indexOf(each) : each));
-        out.emit(term.op, ...(term.type === NOTHING ? [] : [to]), ...this.operands(term.operands), ...immediates);
+        const immediates = term.immediates.map((each) => (typeof each === "string" ? pools.texts.intern(each) : each));
+        emitter.emit(
+          term.op,
+          ...(term.type === NOTHING ? [] : [to]),
+          ...this.operandRegisters(term.operands),
+          ...immediates,
+        );
         break;
       }
       case "and":
       case "or": {
         const [isFalse, end] = [new Label(), new Label()];
-        this.jump(term, false, isFalse);
-        out.emit(Op.Constant, to, pools.numbers.indexOf(1));
-        out.emit(Op.Jump, end);
-        out.place(isFalse);
-        out.emit(Op.Constant, to, pools.numbers.indexOf(0));
-        out.place(end);
+        this.jumpWhen(term, false, isFalse);
+        emitter.emit(Op.Constant, to, pools.numbers.intern(1));
+        emitter.emit(Op.Jump, end);
+        emitter.bind(isFalse);
+        emitter.emit(Op.Constant, to, pools.numbers.intern(0));
+        emitter.bind(end);
         break;
       }
       case "sequence":
-        for (const step of term.steps) this.step(step);
-        this.into(term.result, to);
+        for (const statement of term.steps) this.writeStatement(statement);
+        this.evaluateInto(term.result, to);
         break;
       case "suspend": {
-        const operands = this.operands(term.operands);
-        out.stop(term.stop);
-        out.emit(term.op, ...operands);
+        const operands = this.operandRegisters(term.operands);
+        emitter.markSuspendPoint(term.stop);
+        emitter.emit(term.op, ...operands);
         break;
       }
       case "call":
-        this.move(to, generateCall(this, term));
+        this.move(to, generateDirectCall(this, term));
         break;
       case "site":
-        this.move(to, generateSite(this, term));
+        this.move(to, generateNamedCall(this, term));
         break;
     }
   }
@@ -277,7 +312,7 @@ export class FunctionWriter {
   move(to: number, { type, register }: TypedRegister): void {
     const width = widthOf(type);
     if (type === NOTHING || to === register) return;
-    if (width > 1) this.out.emit(Op.MoveVector, to, register, width);
-    else this.out.emit(width ? Op.Move : Op.MoveRef, to, register);
+    if (width > 1) this.emitter.emit(Op.MoveVector, to, register, width);
+    else this.emitter.emit(width ? Op.Move : Op.MoveRef, to, register);
   }
 }

@@ -1,4 +1,5 @@
-// A checked script to bytecode.
+// Generates the bytecode of a checked script: it numbers the functions, states and variables, and then generates each
+// function.
 
 import {
   BYTECODE_FORMAT,
@@ -22,36 +23,43 @@ export function generateScript(
   quests: readonly QuestCode[],
 ): Bytecode {
   const levels = [top, ...states.values()];
-  const all = levels.flatMap(({ variables, functions }) => [
+  const typedFunctions = levels.flatMap(({ variables, functions }) => [
     ...[...variables.values()].flatMap(({ initialiser }) => initialiser ?? []),
     ...functions.values(),
   ]);
   const indexesOf = <T>(items: readonly T[]) => new Map(items.map((item, i) => [item, i]));
-  const addresses: CodeTables = {
+  const tables: CodeTables = {
     pools: new Pools(),
-    functions: indexesOf(all),
+    functions: indexesOf(typedFunctions),
     states: indexesOf([...states.values()]),
     registers: new Map(),
   };
   const variablesOf = (level: TypedLevel): VariableCode[] => {
-    const layout = new RegisterAllocator();
+    const allocator = new RegisterAllocator();
     return Array.from(level.variables.values(), (variable) => {
       const { name, type, initialiser } = variable;
-      addresses.registers.set(variable, layout.add(variable).register);
-      return { name, type, initialiser: initialiser ? (addresses.functions.get(initialiser) as number) : NONE };
+      tables.registers.set(variable, allocator.add(variable).register);
+      return { name, type, initialiser: initialiser ? (tables.functions.get(initialiser) as number) : NONE };
     });
   };
+  // The top-level and state variables get their registers here, before any function that uses them is generated.
   const declared = {
     variables: variablesOf(top),
     states: Array.from(states.values(), (state) => ({ name: state.name, variables: variablesOf(state) })),
   };
-  const functions = all.map((own): FunctionCode => {
-    const writer = new FunctionWriter(addresses);
-    writer.write(own);
-    const state = own.state ? (addresses.states.get(own.state) as number) : NONE;
-    return { name: own.name, state, hash: own.hash, ...signatureOf(own), ...writer.out.finish() };
+  const functions = typedFunctions.map((typedFunction): FunctionCode => {
+    const writer = new FunctionWriter(tables);
+    writer.write(typedFunction);
+    const state = typedFunction.state ? (tables.states.get(typedFunction.state) as number) : NONE;
+    return {
+      name: typedFunction.name,
+      state,
+      hash: typedFunction.hash,
+      ...signatureOf(typedFunction),
+      ...writer.emitter.finish(),
+    };
   });
-  const { numbers, texts, sites } = addresses.pools;
+  const { numbers, texts, sites } = tables.pools;
   const bytecode = {
     format: BYTECODE_FORMAT,
     file,

@@ -1,9 +1,9 @@
-// The game's side of running scripts.
+// Tests what a game sees of running scripts: worlds, entities, natives, tasks and errors.
 import { expect, test, vi } from "vitest";
 import { Maths } from "../../../src/runtime/format/bytecode/opcodes.js";
 import { ContentError } from "../../../src/runtime/format/errors.js";
 import { createWorld } from "../../../src/runtime/vm/index.js";
-import { calculate } from "../../../src/runtime/vm/maths.js";
+import { applyMaths } from "../../../src/runtime/vm/maths.js";
 import { baked, contentOf, recording } from "../../support/scripts.js";
 
 test("every missing native is named at once", async () => {
@@ -83,6 +83,7 @@ test("an onError that throws, and a native that updates, leave the world whole",
 const ASKING = `Native Function Ask(Number tries): String Waits
   State A { OnEnter() { Number n Print(Ask(tries: n) + n) } Function Leave() { ChangeState(B) } } State B { }`;
 
+/** Returns a world whose one entity is waiting for the native `Ask`, with the arguments and the task of that call. */
 async function asking(Ask) {
   const calls = [];
   const run = recording(await baked({ a: ASKING }), {
@@ -216,7 +217,7 @@ test.each(["Sin", "Cos", "Tan", "Asin", "Acos", "Atan", "Atan2", "Exp", "Log", "
     const pairs = inputs.flatMap((x) => [-2.5, -1, 0.3, 4].map((y) => [x, y, Math[name.toLowerCase()](x, y)]));
     const wrong = pairs.filter(([x, y, expected]) => {
       const numbers = Float64Array.of(0, x, y);
-      if (Number.isFinite(expected)) calculate(Maths[name], numbers, 0, 1, 2);
+      if (Number.isFinite(expected)) applyMaths(Maths[name], numbers, 0, 1, 2);
       return Math.abs(numbers[0] - expected) > 1e-13 * Math.abs(expected);
     });
     expect(wrong.filter(([, , expected]) => Number.isFinite(expected))).toEqual([]);

@@ -1,15 +1,18 @@
-// The types of scripts, as text, so that they compare with `===` and are stored as they are.
+// The types of script values. A type is a string such as `List<Number>`, so types compare with `===` and are stored as
+// they are.
 //
-// Beside those that a script can write, `@Weapon` is an asset, `@Weapon/stats` is an object inside one, and `Any` is
-// what is known only at run time.
+// There are more types than a script can write: `@Weapon` is an asset, `@Weapon/stats` is an object inside an asset,
+// and `Any` is a value whose type is known only at run time.
 
 export type Type = string;
 
 export const ANY = "Any";
-/** The result of a function that has none. */
+/** The result type of a function that returns no value. */
 export const NOTHING = "Nothing";
 
-/** How many number registers a value takes. With none, it takes a reference register. */
+/**
+ * Returns how many number registers a value of the type takes. A width of 0 means that it takes a reference register.
+ */
 export function widthOf(type: Type): number {
   return type === "Number" || type === "Bool" ? 1 : type === "Vec2" ? 2 : type === "Vec3" ? 3 : 0;
 }
@@ -18,24 +21,30 @@ export function listOf(item: Type): Type {
   return `List<${item}>`;
 }
 
+/** Returns the type of a list's items, or undefined if the type is not a list. */
 export function itemOf(type: Type): Type | undefined {
   return type.startsWith("List<") ? type.slice(5, -1) : undefined;
 }
 
+/** Returns the type without any `List<>` around it, such as `Number` for `List<List<Number>>`. */
 export function leafOf(type: Type): Type {
   return type.replace(/List<|>/g, "");
 }
 
-/** A step is a field's name, or `[]` for an item, or `{}` for a map's value. */
+/**
+ * Returns the type of an asset of the type `name`, or of an object inside it. Each step is a field's name, `[]` for a
+ * list's item, or `{}` for a map's value.
+ */
 export function contentType(name: string, ...steps: string[]): Type {
   return `@${[name, ...steps].map(encodeURIComponent).join("/")}`;
 }
 
-/** The parts that `contentType` was given; none for another type. */
+/** Returns the name and the steps that `contentType` was given, or an empty array if the type is not a content type. */
 export function contentPathOf(type: Type): string[] {
   return type.startsWith("@") ? type.slice(1).split("/").map(decodeURIComponent) : [];
 }
 
+/** Returns the type as messages write it, such as `Weapon.stats` for `@Weapon/stats`. */
 export function describeType(type: Type): string {
   return type.replace(/@[^>]+/, (inner) =>
     contentPathOf(inner)
@@ -44,7 +53,7 @@ export function describeType(type: Type): string {
   );
 }
 
-/** "a Number", "an Entity" */
+/** Returns the type as messages write it, with an article: "a Number", "an Entity". */
 export function aType(type: Type): string {
   return `${/^@?[aeio]/i.test(type) ? "an" : "a"} ${describeType(type)}`;
 }

@@ -1,18 +1,19 @@
-// The instructions that are not in the inner loop: text, lists, content, other entities, the game and waits.
+// Runs the instructions that are not in the inner loop of interpreter.ts: those for texts, lists, content, other
+// entities, the game and waits. opcodes.ts says what each one means, and why the cases are written as literals.
 // biome-ignore-all lint/style/noNonNullAssertion: the verifier has checked every index.
 
 import type { Op, Opcode } from "../format/bytecode/opcodes.js";
 import { contentPathOf } from "../format/bytecode/types.js";
-import { applyOperator, entityOf, memberOf, setVariable, variableOf, withMember } from "./dynamic.js";
+import { applyOperator, memberOf, requireEntity, requireVariable, setVariable, withMember } from "./dynamic.js";
 import { Instance } from "./entity.js";
 import { append, indexOf, itemAt, removeAt, withItem } from "./lists.js";
 import type { Machine } from "./machine.js";
 import { COSTS } from "./meter.js";
 import type { Frame } from "./registers.js";
-import { areSame, asType, type Data, Fault, isTrue, List, NO_RESULT, shared, sizeOf, unsetOf } from "./values.js";
+import { areSame, asType, type Data, Fault, isTruthy, List, NO_RESULT, shared, sizeOf, unsetOf } from "./values.js";
 
-/** Runs the instruction that the frame is at. True if that suspends the handler. */
-export function operate(machine: Machine, self: Instance, frame: Frame): boolean {
+/** Runs the instruction that the frame is at, and returns whether the handler must now be suspended. */
+export function executeSlowPath(machine: Machine, self: Instance, frame: Frame): boolean {
   const { routine, offset, base, refBase } = frame;
   const { code, script } = routine;
   const { handlers, natives, population, meter } = machine;
@@ -22,7 +23,7 @@ export function operate(machine: Machine, self: Instance, frame: Frame): boolean
   switch (code[offset] as Op) {
     case 48 satisfies Opcode["Send"]: {
       const site = script.sites[a]!;
-      machine.calls.send(entityOf(refs[refBase + b]!, site.name), frame, site);
+      machine.calls.send(requireEntity(refs[refBase + b]!, site.name), frame, site);
       return false;
     }
     case 49 satisfies Opcode["Broadcast"]:
@@ -33,16 +34,16 @@ export function operate(machine: Machine, self: Instance, frame: Frame): boolean
       machine.states.change(self, script.states[a]!);
       return false;
     case 51 satisfies Opcode["AwaitNative"]: {
-      const task = natives.begin(self, frame, script.sites[a]!);
-      handlers.request = { wait: "task", task };
+      const task = natives.callWithTask(self, frame, script.sites[a]!);
+      handlers.pendingWait = { wait: "task", task };
       return !!task;
     }
     case 53 satisfies Opcode["Wait"]:
       if (Number.isNaN(numbers[base + a])) throw new Fault("the time to wait is not a number");
-      handlers.request = { wait: "time", due: handlers.time + numbers[base + a]! };
+      handlers.pendingWait = { wait: "time", due: handlers.time + numbers[base + a]! };
       return true;
     case 54 satisfies Opcode["Poll"]:
-      handlers.request = { wait: "poll" };
+      handlers.pendingWait = { wait: "poll" };
       return true;
     case 86 satisfies Opcode["Now"]:
       numbers[base + a] = handlers.time;
@@ -81,15 +82,16 @@ export function operate(machine: Machine, self: Instance, frame: Frame): boolean
     case 82 satisfies Opcode["SetVariable"]:
     case 83 satisfies Opcode["GetProperty"]:
     case 84 satisfies Opcode["SetProperty"]:
-      reachEntity(machine, frame);
+      executeEntityAccess(machine, frame);
       return false;
     default:
-      compute(machine, frame);
+      executeValueInstruction(machine, frame);
       return false;
   }
 }
 
-function reachEntity({ natives, exchange }: Machine, frame: Frame): void {
+/** Runs an instruction that reads or writes an entity's variable or native property by name. */
+function executeEntityAccess({ natives, exchange }: Machine, frame: Frame): void {
   const { offset, refs, refBase } = frame;
   const { code, script } = frame.routine;
   const op = code[offset] as Op;
@@ -97,13 +99,13 @@ function reachEntity({ natives, exchange }: Machine, frame: Frame): void {
   const register = code[offset + (isRead ? 1 : 2)]!;
   const name = script.texts[code[offset + 3]!]!;
   const type = script.texts[code[offset + 4]!]!;
-  const entity = entityOf(refs[refBase + code[offset + (isRead ? 2 : 1)]!]!, name);
+  const entity = requireEntity(refs[refBase + code[offset + (isRead ? 2 : 1)]!]!, name);
   if (op === (83 satisfies Opcode["GetProperty"])) {
     natives.get(entity, name, frame, register, type);
   } else if (op === (84 satisfies Opcode["SetProperty"])) {
-    natives.set(entity, name, exchange.read(frame, register, type));
+    natives.set(entity, name, exchange.readToGame(frame, register, type));
   } else {
-    const variable = variableOf(entity, name);
+    const variable = requireVariable(entity, name);
     if (variable.type === type && isRead) frame.copy(register, type, entity.variables, variable.register);
     else if (variable.type === type) entity.variables.copy(variable.register, type, frame, register);
     else if (isRead)
@@ -112,7 +114,8 @@ function reachEntity({ natives, exchange }: Machine, frame: Frame): void {
   }
 }
 
-function compute(machine: Machine, frame: Frame): void {
+/** Runs an instruction on texts, boxed values, lists or content. */
+function executeValueInstruction(machine: Machine, frame: Frame): void {
   const { offset, numbers, base, refs, refBase } = frame;
   const {
     code,
@@ -123,6 +126,7 @@ function compute(machine: Machine, frame: Frame): void {
   const b = code[offset + 2]!;
   const c = code[offset + 3]!;
   const d = code[offset + 4]!;
+  // These are the first three operands as indexes into `refs`, for the instructions in which they are references.
   const to = refBase + a;
   const first = refBase + b;
   const second = refBase + c;
@@ -140,25 +144,25 @@ function compute(machine: Machine, frame: Frame): void {
       refs[to] = frame.read(b, texts[c]!);
       break;
     case 61 satisfies Opcode["Unbox"]:
-      if (refs[first] instanceof List) meter.spendOn(refs[first].size);
+      if (refs[first] instanceof List) meter.spendOnItems(refs[first].size);
       frame.write(a, texts[c]!, asType(refs[first]!, texts[c]!));
       break;
     case 62 satisfies Opcode["ToText"]:
       if (refs[first] instanceof List) meter.spend(refs[first].size);
-      refs[to] = meter.text(refs[first]!);
+      refs[to] = meter.checkedText(refs[first]!);
       break;
     case 63 satisfies Opcode["Join"]:
-      refs[to] = meter.text((refs[first] as string) + (refs[second] as string));
+      refs[to] = meter.checkedText((refs[first] as string) + (refs[second] as string));
       break;
     case 64 satisfies Opcode["Same"]: {
       const value = refs[first]!;
-      if (typeof value === "string") meter.spendOn(Math.min(value.length, String(refs[second]).length));
-      else if (value !== refs[second]) meter.spendOn(sizeOf(value));
+      if (typeof value === "string") meter.spendOnItems(Math.min(value.length, String(refs[second]).length));
+      else if (value !== refs[second]) meter.spendOnItems(sizeOf(value));
       numbers[base + a] = Number(areSame(value, refs[second]!));
       break;
     }
     case 65 satisfies Opcode["Truth"]:
-      numbers[base + a] = Number(isTrue(refs[first]!));
+      numbers[base + a] = Number(isTruthy(refs[first]!));
       break;
     case 66 satisfies Opcode["Operate"]:
       refs[to] = applyOperator(machine, texts[d]!, refs[first]!, refs[second]!);
