@@ -83,7 +83,7 @@ export class Instance extends Actor implements Entity {
   handlers = NO_HANDLERS;
   /** The entity's number in the order of spawning, which is the order of turns in an update. */
   rank = 0;
-  position = -1;
+  heapIndex = -1;
   /** Whether the entity is in the run queue. */
   isAwake = false;
 
