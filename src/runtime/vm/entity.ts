@@ -29,9 +29,9 @@ export class Handler implements HeapItem {
   suspendedInTick = -1;
   hasEnded = false;
 
-  /** `age` counts the handlers that started before this one, so an older handler has a lower number. */
   constructor(
     readonly entity: Instance,
+    /** How many handlers started before this one, so an older handler has a lower number. */
     readonly age: number,
   ) {}
 

@@ -81,7 +81,7 @@ export class Handlers {
   add(handler: Handler): void {
     const { entity } = handler;
     entity.handlers = entity.handlers.toSpliced(
-      entity.handlers.findLastIndex(({ age }) => age < handler.age) + 1,
+      entity.handlers.findLastIndex((other) => other.age < handler.age) + 1,
       0,
       handler,
     );

@@ -74,7 +74,9 @@ class WorldRestorer {
     const entity = population.register(saved.id, script, saved.rank);
     entity.uninitialised = this.restoreVariables(entity.variables, saved.variables);
     if (saved.isFinished) {
-      Object.assign(entity, { isFinished: true, isRunning: false, entry: undefined });
+      entity.isFinished = true;
+      entity.isRunning = false;
+      entity.entry = undefined;
       return;
     }
     this.deferred.push(() => states.initialise(entity));
@@ -104,8 +106,8 @@ class WorldRestorer {
   ): void {
     const { handlers, states } = this.machine;
     const scopes = saved.scopes.map(({ state }) => {
-      const level = entity.program.states.find(({ name }) => name === state);
-      return level && states.arena.allocate(level, entity.program.maxStateNumbers);
+      const definition = entity.program.states.find(({ name }) => name === state);
+      return definition && states.arena.allocate(definition, entity.program.maxStateNumbers);
     });
     const restored = saved.handlers.map((each) => this.restoreHandler(entity, each, scopes));
     // A state's function is saved as `State.Function`.

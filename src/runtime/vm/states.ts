@@ -49,7 +49,10 @@ export class States {
   finish(entity: Instance): void {
     if (entity.scope && !entity.isExiting) this.leave(entity, entity.scope);
     if (!entity.isRunning) return;
-    Object.assign(entity, { isFinished: true, isRunning: false, scope: undefined, entry: undefined });
+    entity.isFinished = true;
+    entity.isRunning = false;
+    entity.scope = undefined;
+    entity.entry = undefined;
     this.machine.handlers.cancel(entity.handlers);
   }
 
