@@ -6,7 +6,6 @@ import { adapt } from "../runtime/loader/evolution/adapt.js";
 import type { OpenBuild } from "../runtime/loader/load.js";
 import type { Shape } from "../schema/shape/shape.js";
 import { makePlan } from "./plan.js";
-import { scriptIncompatibilities } from "./scripts.js";
 
 const HINTS = {
   broken: 'put it back, or if it was renamed, say so with "x-was" or "x-was-members"',
@@ -37,7 +36,13 @@ export function faultsAgainst(
         HINTS[kind],
       );
     });
-  return [...diagnostics, ...scriptIncompatibilities(project, shipped)];
+  // A shipped type of the same name that came from a schema is another type, and not an older form of the built-in one.
+  const shippedBuiltIn = shipped.model.types.filter(({ isBytecode }) => isBytecode);
+  const ofBuiltInTypes = shippedBuiltIn.flatMap(
+    ({ name }) =>
+      setup.kinds.get(name)?.builtInType?.incompatibilities(project.assets, shipped.content.all(name)) ?? [],
+  );
+  return [...diagnostics, ...ofBuiltInTypes];
 }
 
 /** Returns the range in the schema of the field at a path. If that field is gone, its nearest ancestor stands in. */

@@ -1,10 +1,10 @@
 // The first stage of a build turns changed sources into assets and diagnostics. `Project` does the work: it writes
 // nothing, and knows nothing of packs.
 import { type Diagnostic, isError } from "../diagnostics/diagnostic.js";
+import type { AssetSink } from "../repo/asset-kind.js";
 import type { RecordEntry } from "../repo/catalog.js";
 import type { Project } from "../repo/project.js";
 import { reached } from "../repo/reach.js";
-import type { AssetSink } from "../repo/asset-kind.js";
 
 export interface EvaluateResult {
   /** The diagnostics of the whole project, and not only of what changed. */

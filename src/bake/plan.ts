@@ -11,8 +11,7 @@ import { type Model, partOfModel } from "../runtime/format/model.js";
 import { NAMESPACE } from "../schema/generate/fbs.js";
 import { layOut } from "../schema/layout/layout.js";
 import { emptyLock, formatLock, LOCK_FILE, readLock } from "../schema/layout/lock.js";
-import { modelWithScripts, scriptRootTables } from "./scripts.js";
-import { makeTypeFiles, type TypeFiles } from "./type-files.js";
+import { makeTypeFiles, type TypeFiles, withBuiltInTypes } from "./type-files.js";
 
 export interface BuildPlan {
   readonly setup: Setup;
@@ -55,16 +54,18 @@ export function makePlan(setup: Setup, recorder: Recorder): BuildPlan {
     return layOut(wanted, structuredClone(lock), schemas.defaults, () => {}, target.stripper);
   };
   const layout = layoutFor(() => true);
-  const model = modelWithScripts(setup, layout.model);
+  const model = withBuiltInTypes(setup, layout.model);
   const lockText = formatLock(lock);
-  const rootTables = validTypes.map(({ name }) => [name, `${NAMESPACE}.${lock.types.get(name)?.pack}`] as const);
+  const rootTables = new Map(validTypes.map(({ name }) => [name, `${NAMESPACE}.${lock.types.get(name)?.pack}`]));
+  for (const { type, builtInType } of setup.kinds.values())
+    if (builtInType) rootTables.set(type, builtInType.rootTable);
   return {
     setup,
     model,
     encoder: new Encoder(model),
     typeFiles: makeTypeFiles(setup, layout),
     typeFilesFor: (isWanted) => makeTypeFiles(setup, layoutFor(isWanted)),
-    rootTables: new Map([...rootTables, ...scriptRootTables(setup)]),
+    rootTables,
     layoutHashes: new Map(model.types.map((type) => [type.name, digestOf(JSON.stringify(partOfModel(model, [type])))])),
     diagnostics,
     lockDigest: recorder.digest(LOCK_FILE),

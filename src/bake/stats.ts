@@ -5,7 +5,6 @@ import { definitionAt, type Field, type IntegerType, type Model } from "../runti
 import { holdsNumber, isIntegerType } from "../runtime/format/numbers.js";
 import { Reader } from "../runtime/format/reader.js";
 import { type StoredSlot, TableSlots, widthOf } from "./pack/table-slots.js";
-import { hasSchema } from "./scripts.js";
 
 export interface FieldStats {
   /** The shortest path to the field, as `Type.field.field`. Fields that share a definition are counted as one. */
@@ -33,7 +32,7 @@ export function fieldStats(manifest: Manifest, model: Model, bytesOf: (file: str
   const tables = new TableSlots(model);
   const tallies = new Map<string, Map<StoredSlot, Tally>>();
   for (const type of model.types)
-    tallies.set(type.name, hasSchema(type) ? talliesOf(type.name, tables.of(type.entry), model) : new Map());
+    tallies.set(type.name, type.isBytecode ? new Map() : talliesOf(type.name, tables.of(type.entry), model));
   for (const { type, file } of manifest.packs) {
     const reader = new Reader(bytesOf(file));
     const meter = new PackMeter(reader, tallies.get(type) as Map<StoredSlot, Tally>);

@@ -1,6 +1,7 @@
 // The files that describe a build's types: the model that the loader reads, and the generated FlatBuffers schema and
 // TypeScript types that a game compiles against.
 import { digestOf } from "../files/digest.js";
+import type { BuiltInType } from "../repo/asset-kind.js";
 import type { Project } from "../repo/project.js";
 import type { Setup } from "../repo/setup.js";
 import type { StoredFile } from "../runtime/format/manifest.js";
@@ -9,7 +10,6 @@ import { generateFbs } from "../schema/generate/fbs.js";
 import { generateTypeScript } from "../schema/generate/typescript.js";
 import type { Layout } from "../schema/layout/layout.js";
 import { hashedPath } from "./hashed-path.js";
-import { modelWithScripts, scriptFbsBlocks, scriptTypeScript } from "./scripts.js";
 
 export interface TypeFiles {
   readonly model: StoredFile & { readonly text: string };
@@ -19,17 +19,31 @@ export interface TypeFiles {
 
 const EDITOR_KEYWORDS = ["title", "description", "deprecated", "readOnly", "x-ui"];
 
+function builtInTypesOf({ kinds }: Setup): BuiltInType[] {
+  return [...kinds.values()].flatMap(({ builtInType }) => builtInType ?? []);
+}
+
+/** Returns the model of the declared types, with the types that have tables of their own added after them. */
+export function withBuiltInTypes(setup: Setup, declared: Model): Model {
+  return builtInTypesOf(setup).reduce((model, type) => type.addToModel(model), declared);
+}
+
 export function makeTypeFiles(setup: Setup, layout: Layout): TypeFiles {
-  const model = modelWithScripts(setup, layout.model);
+  const model = withBuiltInTypes(setup, layout.model);
   const text = `${JSON.stringify(setup.target?.options.release ? withoutEditorAnnotations(model) : model)}\n`;
   const sha256 = digestOf(text);
   const paths = setup.file.generate;
-  const fbs = generateFbs(layout, scriptFbsBlocks(setup));
+  const fbs = generateFbs(
+    layout,
+    builtInTypesOf(setup).flatMap((type) => type.fbsDeclarations()),
+  );
   const typeScriptWith = generateTypeScript(layout.model);
   return {
     model: { file: hashedPath("types", "model", sha256, ".json"), size: Buffer.byteLength(text), sha256, text },
     generate(project) {
-      const { imports, declarations } = scriptTypeScript(project, layout.model);
+      const parts = builtInTypesOf(setup).map((type) => type.typeScript(project.assets, layout.model));
+      const imports = parts.flatMap((part) => part.imports);
+      const declarations = parts.flatMap((part) => part.declarations);
       return new Map([
         [paths.fbs, fbs],
         [paths.ts, typeScriptWith(imports, declarations)],

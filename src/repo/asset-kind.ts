@@ -4,6 +4,7 @@ import type { Diagnostic, RangeOrFile } from "../diagnostics/diagnostic.js";
 import type { Glob } from "../files/glob.js";
 import type { Recorder } from "../files/recorder.js";
 import type { Path } from "../runtime/format/data/paths.js";
+import type { Model } from "../runtime/format/model.js";
 import type { TracedValue } from "../schema/bind/source-map.js";
 import type { Problem } from "../schema/problem.js";
 import type { Assets } from "./assets.js";
@@ -19,6 +20,8 @@ export interface AssetKind {
   readonly globs: readonly Glob[];
   /** Set if each asset is a whole file that is edited as text, and has no values that a tool could show or set. */
   readonly textFiles?: TextFiles;
+  /** Set if the type has tables of its own, which no schema lays out. */
+  readonly builtInType?: BuiltInType;
 
   startUpdate(catalog: Catalog, context: UpdateContext, plan: UpdatePlan): KindUpdate;
   /** Returns the diagnostics of the type as a whole. Those of a file or a record are in the catalog. */
@@ -45,6 +48,17 @@ export interface TextFiles {
   readonly viewHint: string;
   /** Returns a key as it is written in such a file. */
   keyLiteral(key: string): string;
+}
+
+export interface BuiltInType {
+  /** The name of the table that is the root of a pack, in schema.fbs. */
+  readonly rootTable: string;
+  addToModel(model: Model): Model;
+  fbsDeclarations(): string[];
+  /** Returns what the kind adds to content.ts. `model` has the declared types, which the declarations may name. */
+  typeScript(assets: Assets, model: Model): { imports: string[]; declarations: string[] };
+  /** Returns an error for each thing that a game which was made for the `shipped` assets could not run. */
+  incompatibilities(assets: Assets, shipped: readonly unknown[]): Diagnostic[];
 }
 
 export interface KeyUse {

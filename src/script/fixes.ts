@@ -1,15 +1,11 @@
 // Makes the diagnostics of scripts, with the replacements that an editor can apply.
-//
-// A `Suggestion` is enough to replace one plain name with another. But it gives no fix whose text has a quote or an
-// `&`, which some formats must escape, and none outside the diagnostic's range. A `ScriptFix` has neither limit,
-// because it gives the exact range and the exact script text.
 import type { Code } from "../diagnostics/codes.js";
-import { type Diagnostic, error, type Hint, positionRangeOf } from "../diagnostics/diagnostic.js";
+import { type Diagnostic, error, type Hint, type Suggestion } from "../diagnostics/diagnostic.js";
 import { didYouMean } from "../diagnostics/phrases.js";
 import type { Range, SourceRange } from "../diagnostics/source-text.js";
 import { nearestNames } from "../runtime/format/data/nearest.js";
 
-/** A note for the reader, with the replacement that does what the note says. */
+/** A note for the reader, with the replacement that does what the note says. `range` is in the diagnostic's own file. */
 export interface ScriptFix {
   readonly note: string;
   readonly range: Range;
@@ -20,11 +16,15 @@ export type ScriptHint = Hint | ScriptFix;
 
 /** Returns an error with a note for each hint, and with the replacement of the hint that has one. */
 export function scriptError(code: Code, range: SourceRange, message: string, ...hints: ScriptHint[]): Diagnostic {
-  const diagnostic = error(code, range, message, ...hints.map((hint) => (isFix(hint) ? hint.note : hint)));
-  const fix = hints.find(isFix);
-  if (!fix) return diagnostic;
-  const replaced = positionRangeOf(range.source.range(fix.range.start, fix.range.end));
-  return { ...diagnostic, fix: [{ ...replaced, text: fix.text }] };
+  const { source } = range;
+  const asSuggestion = ({ note, range: { start, end }, text }: ScriptFix): Suggestion => ({
+    message: note,
+    within: source.range(start, end),
+    wrong: source.text.slice(start, end),
+    right: text,
+    isEscaped: true,
+  });
+  return error(code, range, message, ...hints.map((hint) => (isFix(hint) ? asSuggestion(hint) : hint)));
 }
 
 /** Returns "did you mean" for the nearest of `names`, if one is near. The diagnostic's range must start with `name`. */

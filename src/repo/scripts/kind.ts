@@ -8,6 +8,7 @@ import type { AssetKind } from "../asset-kind.js";
 import type { Assets } from "../assets.js";
 import type { ScriptSetup } from "../setup.js";
 import { fileIncludes, noFilesWarning } from "../sources/read-source.js";
+import { SCRIPT_BUILT_IN_TYPE } from "./built-in-type.js";
 import { factsOf, type Scripts } from "./scripts.js";
 import { ScriptUpdate } from "./update.js";
 
@@ -18,6 +19,7 @@ export function scriptKind({ glob, fingerprint }: ScriptSetup): AssetKind {
     fingerprint,
     globs: [glob],
     textFiles: { noun: "a script", viewHint: "`bake disasm` shows its code", keyLiteral: inQuotes },
+    builtInType: SCRIPT_BUILT_IN_TYPE,
 
     startUpdate: (_, context, plan) => new ScriptUpdate(scriptsOf(context.assets), context, plan),
     diagnostics: (assets, catalog) =>
