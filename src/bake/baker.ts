@@ -24,11 +24,11 @@ import { Publisher, type PublishResult } from "./publish/publish.js";
 import {
   applyStrict,
   type BakedAssets,
+  type BuildRun,
+  type BuildSummary,
+  makeRun,
   publishedRun,
-  type Run,
   type RunOptions,
-  runOf,
-  type Verdict,
 } from "./result.js";
 
 const MAX_ATTEMPTS = 20;
@@ -61,7 +61,7 @@ export class Baker {
    * Builds the project, and starts over whenever a file is found to have changed meanwhile, so that a build never mixes
    * two versions of a file. The caller must await one run before it starts another.
    */
-  async run(given: RunOptions, buildLock?: BuildLock): Promise<Run> {
+  async run(given: RunOptions, buildLock?: BuildLock): Promise<BuildRun> {
     const onProgress = (done: number, total: number) => {
       if (done % 64 === 0) buildLock?.heartbeat();
       given.onProgress?.(done, total);
@@ -79,7 +79,7 @@ export class Baker {
   /**
    * Makes one attempt at a build, and adds what it bakes to `baked`. Returns undefined if the build must start over.
    */
-  private async runStages(options: RunOptions, baked: BakedAssets[]): Promise<Run | undefined> {
+  private async runStages(options: RunOptions, baked: BakedAssets[]): Promise<BuildRun | undefined> {
     const { project, packStore, publisher, fileSizes } = this;
     const { plan, out, encoder } = await this.prepare(options);
 
@@ -131,8 +131,8 @@ export class Baker {
     stageDiagnostics: readonly Diagnostic[],
     baked: readonly BakedAssets[],
     options: RunOptions,
-  ): Run {
-    const summary: Verdict = {
+  ): BuildRun {
+    const summary: BuildSummary = {
       assets: this.project.assetCount,
       diagnostics: sortDiagnostics([...plan.diagnostics, ...stageDiagnostics]),
       isPublished: false,
@@ -142,7 +142,7 @@ export class Baker {
     };
     const diagnostics = applyStrict(summary.diagnostics, options);
     const breaksFrozen = options.frozen && plan.newLock !== undefined && !diagnostics.some(isError);
-    return runOf(summary, breaksFrozen ? [...diagnostics, frozenLockError(plan)] : diagnostics, baked);
+    return makeRun(summary, breaksFrozen ? [...diagnostics, frozenLockError(plan)] : diagnostics, baked);
   }
 
   private rememberPublished(plan: BuildPlan, published: PublishResult): void {
@@ -157,7 +157,7 @@ export class Baker {
     if (!plan.setup.target?.options.release) this.packStore.markPublished();
     if (newLockDigest !== undefined) {
       this.plan = { ...plan, lockDigest: newLockDigest, newLock: undefined };
-      this.inputs.wrote(LOCK_FILE, newLockDigest);
+      this.inputs.recordWrite(LOCK_FILE, newLockDigest);
     }
   }
 
@@ -171,7 +171,7 @@ export class Baker {
   }
 
   /** Writes the cache. `summary` is that of the last run, and the recorders must have found no change since then. */
-  saveCache(summary: Verdict): void {
+  saveCache(summary: BuildSummary): void {
     const { project, packStore, inputs, outputs } = this;
     Cache.write(
       project.root,

@@ -6,9 +6,9 @@ import { Recorder } from "../files/recorder.js";
 import { locateProject } from "../repo/locate-project.js";
 import { BuildLock } from "./build-lock.js";
 import { Cache } from "./cache.js";
-import { applyStrict, type Run, type RunOptions, runOf, type Verdict } from "./result.js";
+import { applyStrict, type BuildRun, type BuildSummary, makeRun, type RunOptions } from "./result.js";
 
-export async function buildOnce(options: RunOptions): Promise<Run> {
+export async function buildOnce(options: RunOptions): Promise<BuildRun> {
   const disk = new Disk(locateProject(options.folder ?? "."));
   const buildLock = options.checkOnly ? undefined : await BuildLock.take(disk.root, options.onWait);
   try {
@@ -24,14 +24,14 @@ export async function buildOnce(options: RunOptions): Promise<Run> {
       const baker = new Baker(disk, inputs, outputs, options.target, cache?.state());
       run = await baker.run(options, buildLock);
       if (cache) baker.project.forgetUnused();
-      if (buildLock) baker.saveCache(run.verdict);
+      if (buildLock) baker.saveCache(run.summary);
     } else if (buildLock && (inputs.hasNewStamps || outputs.hasNewStamps)) {
       // With the new timestamps stored, the next build need not read these files to find them unchanged.
       cache?.save(disk.root, options.target);
     }
     if (run.ok && options.depfile) {
       const { writeDepfile } = await import("./depfile.js");
-      writeDepfile(options.depfile, disk, inputs, run.verdict.out);
+      writeDepfile(options.depfile, disk, inputs, run.summary.out);
     }
     return run;
   } finally {
@@ -40,8 +40,8 @@ export async function buildOnce(options: RunOptions): Promise<Run> {
 }
 
 /** Returns the last run's result, unless a plugin may load now or these options would publish what that run did not. */
-function cachedRun(summary: Verdict, options: RunOptions): Run | undefined {
+function cachedRun(summary: BuildSummary, options: RunOptions): BuildRun | undefined {
   if (summary.hasFailedPlugin) return undefined;
   const diagnostics = applyStrict(summary.diagnostics, options);
-  return summary.isPublished || diagnostics.some(isError) ? runOf(summary, diagnostics) : undefined;
+  return summary.isPublished || diagnostics.some(isError) ? makeRun(summary, diagnostics) : undefined;
 }

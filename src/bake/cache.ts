@@ -8,7 +8,7 @@ import type { Observation } from "../files/recorder.js";
 import { Staging } from "../files/staging.js";
 import type { StoredCatalogs } from "../repo/stored-catalogs.js";
 import type { TypePacks } from "./pack/pack-store.js";
-import type { Verdict } from "./result.js";
+import type { BuildSummary } from "./result.js";
 import { CODE_IDENTITY } from "./version.js";
 
 export const CACHE_FOLDER = ".bake";
@@ -22,7 +22,7 @@ export function cacheFileOf(target: string | undefined): string {
 export interface CachedRun {
   readonly inputs: Map<string, Observation>;
   readonly outputs: Map<string, Observation>;
-  readonly summary: Verdict;
+  readonly summary: BuildSummary;
 }
 
 /** What a `Baker` needs to go on from where the last build ended. */
@@ -65,7 +65,7 @@ export class Cache {
         return { name, sha256, bytes: file.subarray(at - size, at) };
       });
       if (!first || !isIntact(first)) return undefined;
-      const [inputs, outputs, summary, ids] = parse(first) as [Columns, Columns, Verdict, string[]];
+      const [inputs, outputs, summary, ids] = parse(first) as [Columns, Columns, BuildSummary, string[]];
       // The first section lists the others, so that it is never used with those of another build.
       if (String(ids) !== String(rest.map(idOf))) return undefined;
       return new Cache({ inputs: fromColumns(inputs), outputs: fromColumns(outputs), summary }, rest);

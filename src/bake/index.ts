@@ -1,6 +1,6 @@
 // The package's main entry, `gamebake`, which lets a program build or watch a project.
 import { buildOnce } from "./build.js";
-import { type BuildOptions, type BuildResult, resultOf } from "./result.js";
+import { type BuildOptions, type BuildResult, publicResultOf } from "./result.js";
 import { type Watcher, type WatchOptions, type WatchResult, watchResultOf } from "./watch/result.js";
 
 export type { Diagnostic } from "../diagnostics/diagnostic.js";
@@ -21,13 +21,13 @@ export type { BuildOptions, BuildResult, Watcher, WatchOptions, WatchResult };
  * fails.
  */
 export async function build({ folder, target, strict, frozen }: BuildOptions = {}): Promise<BuildResult> {
-  return resultOf(await buildOnce({ folder, target, strict, frozen }));
+  return publicResultOf(await buildOnce({ folder, target, strict, frozen }));
 }
 
 /** Does what `bake watch` does. It resolves after the first build, and rejects only if there is no project. */
 export async function watch({ folder, target, strict, frozen, poll, onBuild }: WatchOptions = {}): Promise<Watcher> {
-  const watchModule = await import("./watch/watch.js");
-  const watcher = new watchModule.Watch({ folder, target, strict, frozen, poll }, (report) =>
+  const watchModule = await import("./watch/watcher.js");
+  const watcher = new watchModule.ProjectWatcher({ folder, target, strict, frozen, poll }, (report) =>
     onBuild?.(watchResultOf(report)),
   );
   await watcher.start();

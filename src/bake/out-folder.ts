@@ -5,7 +5,7 @@ import { digestOf } from "../files/digest.js";
 import type { Disk } from "../files/disk.js";
 import { inFolder } from "../files/file-system.js";
 import type { Recorder } from "../files/recorder.js";
-import { removeQuietly, TEMPORARY_END } from "../files/staging.js";
+import { removeQuietly, TEMPORARY_SUFFIX } from "../files/staging.js";
 import { GENERATED_NAMES } from "../repo/project-file.js";
 import { isMembers } from "../runtime/format/data/members.js";
 import { isBuildFile, MANIFEST_FILE, parseManifest, type StoredFile, storedFiles } from "../runtime/format/manifest.js";
@@ -72,7 +72,7 @@ export class OutFolder {
       .flatMap((folder) => this.namesIn(folder).map((name) => folder + name))
       .filter(
         (file) =>
-          file.endsWith(TEMPORARY_END) ||
+          file.endsWith(TEMPORARY_SUFFIX) ||
           (file !== MANIFEST_FILE && !isWanted(file) && (this.isNamedByContent(file) || this.isGenerated(file))),
       );
   }

@@ -34,7 +34,7 @@ export interface RunOptions extends BuildOptions {
 }
 
 /** The facts about a build that do not depend on its options, so that the cache can reuse them under other options. */
-export interface Verdict {
+export interface BuildSummary {
   readonly assets: number;
   readonly diagnostics: readonly Diagnostic[];
   /** Whether the out folder has this build. */
@@ -50,8 +50,8 @@ export interface Verdict {
   readonly bytes: number;
 }
 
-export interface Run extends BuildResult {
-  readonly verdict: Verdict;
+export interface BuildRun extends BuildResult {
+  readonly summary: BuildSummary;
   /** What was baked, and why. A type may be listed more than once if the build had to start over. */
   readonly reasons: readonly BakedAssets[];
   /**
@@ -82,20 +82,24 @@ export function applyStrict(diagnostics: readonly Diagnostic[], { strict }: Buil
   return strict ? diagnostics.map((diagnostic) => ({ ...diagnostic, severity: "error" })) : diagnostics;
 }
 
-export function runOf(verdict: Verdict, diagnostics: readonly Diagnostic[], reasons: Run["reasons"] = []): Run {
+export function makeRun(
+  summary: BuildSummary,
+  diagnostics: readonly Diagnostic[],
+  reasons: BuildRun["reasons"] = [],
+): BuildRun {
   const hasRepeatedType = new Set(reasons.map(({ type }) => type)).size < reasons.length;
   const baked = hasRepeatedType ? explanationOf(reasons).size : reasons.reduce((sum, { keys }) => sum + keys.length, 0);
-  return { ok: !diagnostics.some(isError), assets: verdict.assets, baked, diagnostics, verdict, reasons };
+  return { ok: !diagnostics.some(isError), assets: summary.assets, baked, diagnostics, summary, reasons };
 }
 
 /** Returns `run` as it stands once `manifest` is published. */
-export function publishedRun(run: Run, manifest: Manifest, hasWritten: boolean): Run {
+export function publishedRun(run: BuildRun, manifest: Manifest, hasWritten: boolean): BuildRun {
   const assets = manifest.packs.reduce((sum, { count }) => sum + count, 0);
   const bytes = storedFiles(manifest).reduce((sum, { size }) => sum + size, 0);
-  return { ...run, assets, verdict: { ...run.verdict, assets, bytes, isPublished: true }, hasWritten };
+  return { ...run, assets, summary: { ...run.summary, assets, bytes, isPublished: true }, hasWritten };
 }
 
 /** Returns only the public members of a result, and drops the source excerpts that are meant for the terminal. */
-export function resultOf({ ok, assets, baked, diagnostics }: BuildResult): BuildResult {
+export function publicResultOf({ ok, assets, baked, diagnostics }: BuildResult): BuildResult {
   return { ok, assets, baked, diagnostics: diagnostics.map(({ excerpt: _, ...diagnostic }) => diagnostic) };
 }

@@ -3,7 +3,7 @@
 import type { Manifest } from "../runtime/format/manifest.js";
 import { definitionAt, type Field, type IntegerType, type Model } from "../runtime/format/model.js";
 import { holdsNumber, isIntegerType } from "../runtime/format/numbers.js";
-import { Reader } from "../runtime/format/reader.js";
+import { FlatBufferReader } from "../runtime/format/reader.js";
 import { type StoredSlot, TableSlots, widthOf } from "./pack/table-slots.js";
 
 export interface FieldStats {
@@ -34,7 +34,7 @@ export function fieldStats(manifest: Manifest, model: Model, bytesOf: (file: str
   for (const type of model.types)
     tallies.set(type.name, type.isBytecode ? new Map() : talliesOf(type.name, tables.of(type.entry), model));
   for (const { type, file } of manifest.packs) {
-    const reader = new Reader(bytesOf(file));
+    const reader = new FlatBufferReader(bytesOf(file));
     const meter = new PackMeter(reader, tallies.get(type) as Map<StoredSlot, Tally>);
     const entry = tables.of(model.types.find(({ name }) => name === type)?.entry as number);
     const vector = reader.follow(reader.slot(reader.follow(0), 0));
@@ -77,7 +77,7 @@ class PackMeter {
   private readonly strings = new Set<number>();
 
   constructor(
-    private readonly reader: Reader,
+    private readonly reader: FlatBufferReader,
     private readonly tallies: ReadonlyMap<StoredSlot, Tally>,
   ) {}
 

@@ -1,7 +1,7 @@
 // `bake check --against`
 import { resolve } from "node:path";
-import { faultsAgainst } from "../bake/against.js";
-import { type Run, runOf } from "../bake/result.js";
+import { findIncompatibilities } from "../bake/compatibility.js";
+import { type BuildRun, makeRun } from "../bake/result.js";
 import { sortDiagnostics } from "../diagnostics/diagnostic.js";
 import { loadSetup } from "../repo/setup.js";
 import { withBuildIn } from "./baked.js";
@@ -9,15 +9,15 @@ import type { BuildFlags } from "./build.js";
 import { openWorkspace } from "./open-workspace.js";
 
 export async function against(
-  run: Run,
+  run: BuildRun,
   build: string,
   { folder, target, allowUnknownMembers = false }: BuildFlags,
-): Promise<Run> {
+): Promise<BuildRun> {
   const { project } = await openWorkspace(folder);
   const setup = target === undefined ? project.setup : await loadSetup(project.root, project.recorder, target);
   const mend = "name the folder that has its manifest.json";
   const faults = await withBuildIn(resolve(folder, build), build.replace(/\/*$/, "/"), mend, (shipped) =>
-    faultsAgainst(project, setup, shipped, allowUnknownMembers),
+    findIncompatibilities(project, setup, shipped, allowUnknownMembers),
   );
-  return runOf(run.verdict, sortDiagnostics([...run.diagnostics, ...faults]), run.reasons);
+  return makeRun(run.summary, sortDiagnostics([...run.diagnostics, ...faults]), run.reasons);
 }

@@ -1,15 +1,15 @@
 // `bake live`
 import { Failure, reasonOf } from "../diagnostics/failure.js";
 import { toJson } from "../formats/json/write.js";
-import { OBJECTS } from "../live/messages.js";
+import { OBJECTS_PROVIDER } from "../live/messages.js";
 import { locateProject } from "../repo/locate-project.js";
 import type { Peer } from "../rpc/peer.js";
 import { remoteProvider } from "../rpc/remote.js";
 import { splitAddress } from "../runtime/format/data/address.js";
 import { suggest } from "../runtime/format/data/nearest.js";
 import { describePath, type Path } from "../runtime/format/data/paths.js";
+import { connectToWatcher } from "../server/connect-to-watcher.js";
 import type { GameInfo } from "../server/games.js";
-import { connectToWatcher } from "../server/tool.js";
 import type { Edit } from "../tree/commands.js";
 import { areEqual, type Handle } from "../tree/handle.js";
 import { Tree } from "../tree/tree.js";
@@ -35,7 +35,7 @@ export async function live(flags: LiveFlags, what?: string, pointer = ""): Promi
   const { peer } = connection;
   try {
     await chooseGame(peer, flags.game);
-    const tree = await Tree.over(remoteProvider(peer, OBJECTS));
+    const tree = await Tree.over(remoteProvider(peer, OBJECTS_PROVIDER));
     const listed = tree.index.ids.filter((id) => what === undefined || splitAddress(id).type === what);
     if (what === undefined || listed.length > 0) {
       if (edit || flags.watch || pointer) throw new Failure("name one object, as `Type:key`");
@@ -63,12 +63,12 @@ function editOf({ set, call }: LiveFlags): Edit | undefined {
 }
 
 async function chooseGame(peer: Peer, wanted: string | undefined): Promise<void> {
-  const games = await peer.ask<GameInfo[]>("games");
+  const games = await peer.request<GameInfo[]>("games");
   if (games.length === 0) throw new Failure("no game is connected to the watcher");
   const game = games.findLast(({ name, number }) => wanted === undefined || [name, String(number)].includes(wanted));
   const names = games.map(({ name, number }) => `${number} (${name})`);
   if (!game) throw new Failure(`no game is called ${JSON.stringify(wanted)}; there are ${names.join(", ")}`);
-  await peer.ask("chooseGame", game.number);
+  await peer.request("chooseGame", game.number);
 }
 
 /** A key alone will do, if only one object has it. */

@@ -30,7 +30,7 @@ export async function mend(flags: CommonFlags & { keep?: ConflictSide }): Promis
     const staging = new Staging(root);
     staging.write(LOCK_FILE, mended.text);
     staging.commit();
-    print(mended.told.join("\n") || "no slot was contested");
+    print(mended.moves.join("\n") || "no slot was contested");
   } finally {
     turn.release();
   }

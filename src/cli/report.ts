@@ -1,6 +1,6 @@
 // How the outcome of a build is told: to a person, to a program, or to GitHub.
 import { relative, resolve, sep } from "node:path";
-import { type BuildResult, explanationOf, type Run, resultOf } from "../bake/result.js";
+import { type BuildResult, type BuildRun, explanationOf, publicResultOf } from "../bake/result.js";
 import { type Diagnostic, isError } from "../diagnostics/diagnostic.js";
 import type { Failure } from "../diagnostics/failure.js";
 import { count } from "../diagnostics/phrases.js";
@@ -20,7 +20,7 @@ export interface CommonFlags {
 }
 
 export function reportRun(
-  run: Run,
+  run: BuildRun,
   verb: "baked" | "checked",
   milliseconds: number,
   flags: CommonFlags,
@@ -30,7 +30,7 @@ export function reportRun(
   if (flags.json) {
     print(
       JSON.stringify({
-        ...resultOf(run),
+        ...publicResultOf(run),
         explanation: explanation && Object.fromEntries(explanation),
         live: flags.live || undefined,
       }),
@@ -51,7 +51,7 @@ export function reportRun(
     );
 }
 
-function summaryOf({ assets, baked, verdict, hasWritten }: Run, verb: "baked" | "checked"): string {
+function summaryOf({ assets, baked, summary: verdict, hasWritten }: BuildRun, verb: "baked" | "checked"): string {
   if (verb === "checked") return `checked ${count(assets, "asset")}`;
   const size =
     verdict.bytes < 1e6 ? `${(verdict.bytes / 1e3).toFixed(1)} kB` : `${(verdict.bytes / 1e6).toFixed(1)} MB`;
@@ -75,7 +75,7 @@ export function warnOfErrors(diagnostics: readonly Diagnostic[]): void {
 export function reportFailure({ message, diagnostics }: Failure, flags: CommonFlags, givesResult: boolean): void {
   if (flags.json && givesResult) {
     const result: BuildResult = { ok: false, assets: 0, baked: 0, diagnostics };
-    print(JSON.stringify({ ...resultOf(result), failure: message, live: flags.live || undefined }));
+    print(JSON.stringify({ ...publicResultOf(result), failure: message, live: flags.live || undefined }));
   }
   reportDiagnostics(diagnostics, flags);
   printError(`${paintFor("stderr")("red", "bake:")} ${message}`);

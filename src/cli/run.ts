@@ -1,7 +1,7 @@
 // `bake run` and `bake disasm`, which both build first.
 import { buildOnce } from "../bake/build.js";
 import { Failure } from "../diagnostics/failure.js";
-import { itemOf, type Type } from "../runtime/format/bytecode/types.js";
+import { itemTypeOf, type Type } from "../runtime/format/bytecode/types.js";
 import type { Content } from "../runtime/loader/content.js";
 import type { Entity, Task } from "../runtime/vm/api.js";
 import { Library } from "../runtime/vm/library.js";
@@ -88,7 +88,7 @@ function standIns({ scripts }: Library): object {
 }
 
 function unsetOf(type: Type): unknown {
-  return itemOf(type) ? [] : ({ Number: 0, Bool: false, String: "", Vec2: [0, 0], Vec3: [0, 0, 0] }[type] ?? null);
+  return itemTypeOf(type) ? [] : ({ Number: 0, Bool: false, String: "", Vec2: [0, 0], Vec3: [0, 0, 0] }[type] ?? null);
 }
 
 function shown(value: unknown): string {

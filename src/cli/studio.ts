@@ -2,7 +2,7 @@
 import { spawn } from "node:child_process";
 import { Failure } from "../diagnostics/failure.js";
 import { locateProject } from "../repo/locate-project.js";
-import { connectToWatcher } from "../server/tool.js";
+import { connectToWatcher } from "../server/connect-to-watcher.js";
 import { EXIT, print, printError } from "./terminal.js";
 import { type WatchFlags, watch } from "./watch.js";
 

@@ -3,7 +3,7 @@
 import { unknownType } from "../analysis/find.js";
 import { makePlan } from "../bake/plan.js";
 import { toJson } from "../formats/json/write.js";
-import type { Named } from "../runtime/format/model.js";
+import type { VersionedName } from "../runtime/format/model.js";
 import { reflect, type TypeInfo } from "../runtime/loader/evolution/reflection.js";
 import { openWorkspace } from "./open-workspace.js";
 import { type CommonFlags, warnOfErrors } from "./report.js";
@@ -57,7 +57,7 @@ function asData(value: unknown, seen: Set<unknown>): unknown {
   );
 }
 
-const formerly = ({ was }: Named) => (was ? ` (was ${was.join(", ")})` : "");
+const formerly = ({ was }: VersionedName) => (was ? ` (was ${was.join(", ")})` : "");
 
 function linesOf(label: string, outer: TypeInfo, seen: Set<unknown>): string[] {
   const words: string[] = [];

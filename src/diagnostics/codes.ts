@@ -56,4 +56,4 @@ export const CODES = [
   "plugin",
 ] as const;
 
-export type Code = (typeof CODES)[number];
+export type DiagnosticCode = (typeof CODES)[number];

@@ -1,5 +1,5 @@
 // The diagnostic record. It is plain data, so that it can be sorted, cached and sent.
-import type { Code } from "./codes.js";
+import type { DiagnosticCode } from "./codes.js";
 import type { SourceRange } from "./source-text.js";
 
 /** Lines and columns count from 1, and the file is relative to bake.json. A column is a UTF-16 code unit. */
@@ -58,7 +58,7 @@ const EXCERPT_REACH = 80;
 /** Each format escapes or quotes these in its own way, so a name that has one is suggested in words alone. */
 const NEEDS_ESCAPING = /["'&<\\\r\n]|.[,;#=]./;
 
-export function error(code: Code, range: RangeOrFile, message: string, ...hints: Hint[]): Diagnostic {
+export function error(code: DiagnosticCode, range: RangeOrFile, message: string, ...hints: Hint[]): Diagnostic {
   const suggestion = hints.find(isSuggestion);
   const within = suggestion?.within ?? range;
   const fix = suggestion && typeof within !== "string" ? fixOf(within, suggestion) : undefined;

@@ -9,7 +9,7 @@ const POINTER =
   /^version https:\/\/(?:git-lfs|hawser)\.github\.com\/spec\/v1\r?\n(?:ext-.*\r?\n)*oid sha256:([\da-f]{64})\r?\nsize \d+\s*$/;
 const LETTER_V = 0x76;
 
-export const FETCH_HINT = "run `git lfs pull` to fetch it";
+export const LFS_FETCH_HINT = "run `git lfs pull` to fetch it";
 
 /**
  * Returns the object id in a pointer, or undefined if the bytes are no pointer. The id is the SHA-256 of the real
@@ -30,12 +30,12 @@ export function describeLfsPointer(file: string): string {
 }
 
 export function lfsPointerError(file: string): Diagnostic {
-  return error("unreadable", file, describeLfsPointer(file), FETCH_HINT);
+  return error("unreadable", file, describeLfsPointer(file), LFS_FETCH_HINT);
 }
 
 /** `Recorder.read` throws this for a pointer. A caller that can go on without the file reports `lfsPointerError`. */
 export class LfsPointerFailure extends Failure {
   constructor(file: string) {
-    super(`${describeLfsPointer(file)}; ${FETCH_HINT}`);
+    super(`${describeLfsPointer(file)}; ${LFS_FETCH_HINT}`);
   }
 }

@@ -39,7 +39,7 @@ export function innerSlot({ shape, name, id, generalId }: FieldSlot, value: unkn
   const { object } = narrowedBy(shape, value);
   const field = object?.fields.get(step);
   const general = object?.isMap && !field && !inner.isAny ? "*" : step;
-  return { shape: inner, name: field?.written ?? step, id: `${id}/${step}`, generalId: `${generalId}/${general}` };
+  return { shape: inner, name: field?.sourceName ?? step, id: `${id}/${step}`, generalId: `${generalId}/${general}` };
 }
 
 export function slotAt(slot: FieldSlot, value: unknown, [step, ...rest]: Path): FieldSlot {

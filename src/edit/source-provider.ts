@@ -9,7 +9,7 @@ import type { Model } from "../runtime/format/model.js";
 import { layOut } from "../schema/layout/layout.js";
 import { emptyLock } from "../schema/layout/lock.js";
 import type { Command, CommandResult } from "../tree/commands.js";
-import type { Index, ObjectState, Provider } from "../tree/provider.js";
+import type { ObjectState, Provider, ProviderIndex } from "../tree/provider.js";
 import { CausesErrors, Refused } from "./refused.js";
 import type { FileChange } from "./save.js";
 import type { Rewrite, Workspace } from "./workspace.js";
@@ -26,7 +26,7 @@ export class SourceProvider implements Provider {
     private readonly listsIds = true,
   ) {}
 
-  index(): Promise<Index> {
+  index(): Promise<ProviderIndex> {
     const { project } = this.workspace;
     return this.workspace.inTurn(() => ({
       model: this.modelOf(project.setup),

@@ -11,22 +11,22 @@ import { sectorOf } from "../runtime/format/bytecode/bytecode.js";
 import { linksOf } from "../script/outline/conditions.js";
 import { splicesFor } from "../script/outline/edit.js";
 import type { Splice } from "../script/outline/layout.js";
-import { type OutlineEdit, type OutlineSubject, type StoryCommand, Unfit } from "../script/outline/model.js";
+import { type OutlineEdit, OutlineEditError, type OutlineSubject, type QuestCommand } from "../script/outline/model.js";
 import { checkedName } from "../script/outline/names.js";
 import type { OutlineReader } from "../script/outline/outline.js";
 import { refuseCode } from "../script/outline/states.js";
-import type { QuestNode, ScriptFile, Word } from "../script/syntax/tree.js";
+import type { Lexeme, QuestNode, ScriptFile } from "../script/syntax/tree.js";
 import { Refused } from "./refused.js";
 import type { Transaction } from "./transaction.js";
 import type { Rewrite } from "./workspace.js";
 
-export function storyRewrite(command: StoryCommand): Rewrite {
+export function storyRewrite(command: QuestCommand): Rewrite {
   return ({ assets: { scripts } }, transaction) => {
     if (!scripts) throw new Refused('bake.json has no "scripts"');
     try {
       new StoryEditor(scripts, transaction).run(command);
     } catch (cause) {
-      throw cause instanceof Unfit ? new Refused(cause.message) : cause;
+      throw cause instanceof OutlineEditError ? new Refused(cause.message) : cause;
     }
   };
 }
@@ -37,7 +37,7 @@ class StoryEditor {
     private readonly transaction: Transaction,
   ) {}
 
-  run(command: StoryCommand): void {
+  run(command: QuestCommand): void {
     if (command.op === "addQuest") this.add(command);
     else if (command.op === "removeQuest") this.remove(command.quest);
     else if (command.op === "renameQuest") this.rename(command.quest, command.name);
@@ -53,7 +53,7 @@ class StoryEditor {
     this.splice(reader.unit.file, splicesFor(reader, edit));
   }
 
-  private add({ name, sector, after, before }: StoryCommand & { op: "addQuest" }): void {
+  private add({ name, sector, after, before }: QuestCommand & { op: "addQuest" }): void {
     this.refuseTaken(name);
     const file = this.newFile(sector, name);
     const when =
@@ -139,7 +139,7 @@ class StoryEditor {
   }
 
   /** Each `Finished` of it. One in code that the editor does not understand is refused. */
-  private usesOf(name: string): { tree: ScriptFile; word: Word; quest: string | undefined }[] {
+  private usesOf(name: string): { tree: ScriptFile; word: Lexeme; quest: string | undefined }[] {
     const { scripts } = this;
     const files = [...scripts.catalog.entries()].flatMap(({ file, script }) =>
       script?.questions.some(([kind, subject]) => kind === "quest" && subject === name) ? file : [],

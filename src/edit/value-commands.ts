@@ -15,7 +15,7 @@ import { Patch } from "../schema/bind/patch.js";
 import type { Schema } from "../schema/schemas.js";
 import type { Shape } from "../schema/shape/shape.js";
 import { innerShape, shapeAt } from "../schema/shape/walk.js";
-import type { Expectation, ValueCommand } from "../tree/commands.js";
+import type { ExpectCommand, ValueCommand } from "../tree/commands.js";
 import { areEqual } from "../tree/handle.js";
 import { OpenFile } from "./open-file.js";
 import { OpenRecord } from "./open-record.js";
@@ -43,14 +43,16 @@ export function parentsOf(project: Project, type: string, keys: readonly string[
 export function refuseInvalid(schema: Schema | undefined, before: unknown, after: unknown, withWarnings = false): void {
   if (!schema) throw new Refused("the type's schema has errors");
   const errorsOf = (value: unknown) =>
-    value === undefined ? [] : schema.check(value, true).problems.filter(({ isWarning }) => withWarnings || !isWarning);
+    value === undefined
+      ? []
+      : schema.check(value, true).pathDiagnostics.filter(({ isWarning }) => withWarnings || !isWarning);
   const told = addedErrors(errorsOf(before), errorsOf(after)).map(({ message, hint }) =>
     isSuggestion(hint) ? `${message}; ${hint.message}` : message,
   );
   if (told.length > 0) throw new Refused(told.join(", and "));
 }
 
-export function refuseUnexpected(project: Project, { id, path, value }: Expectation): void {
+export function refuseUnexpected(project: Project, { id, path, value }: ExpectCommand): void {
   const { type, entry } = findRecord(project, id);
   const asset = project.assets.located(type, entry);
   if (areEqual(shown(valueAt(asset?.checked?.value ?? asset?.value, path)), value)) return;

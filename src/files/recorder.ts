@@ -80,7 +80,7 @@ export class Recorder {
   }
 
   /** Runs `work`, which is going to read these files in this order, while another thread may read them ahead. */
-  expecting(files: readonly string[], work: () => void): void {
+  withReadAhead(files: readonly string[], work: () => void): void {
     try {
       this.readAheadFor(files.length)?.begin(files);
       work();
@@ -91,7 +91,7 @@ export class Recorder {
   }
 
   /** Moves the read-ahead past a file that `work` has read out of order, and so will not ask for again. */
-  passOver(file: string): void {
+  skipReadAhead(file: string): void {
     this.ahead?.take(file);
   }
 
@@ -156,7 +156,7 @@ export class Recorder {
   }
 
   /** Records a file that this process has just written, so that its new content does not count as a change. */
-  wrote(file: string, digest: string): void {
+  recordWrite(file: string, digest: string): void {
     this.seen.set(file, { stamp: NO_STAMP, digest });
   }
 

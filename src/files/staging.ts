@@ -4,7 +4,7 @@ import { chmodSync, existsSync, mkdirSync, readdirSync, renameSync, rmSync, writ
 import { basename, dirname, join, resolve } from "node:path";
 import { Failure, reasonOf, systemCode } from "../diagnostics/failure.js";
 
-export const TEMPORARY_END = ".bake-tmp";
+export const TEMPORARY_SUFFIX = ".bake-tmp";
 /** Windows refuses a rename while a virus scanner, an indexer or the game has the file open. */
 const TRANSIENT_CODES = ["EPERM", "EACCES", "EBUSY"];
 const RETRY_WAITS_MS = [5, 10, 20, 40, 80, 160, 320, 640];
@@ -20,7 +20,7 @@ export class Staging {
    */
   write(file: string, content: Uint8Array | string, real?: { path: string; mode: number }): void {
     const path = real?.path ?? resolve(this.root, file);
-    const temporary = join(dirname(path), `.${basename(path)}.${process.pid}${TEMPORARY_END}`);
+    const temporary = join(dirname(path), `.${basename(path)}.${process.pid}${TEMPORARY_SUFFIX}`);
     this.staged.set(file, { temporary, path });
     this.attempt(file, () => {
       mkdirSync(dirname(path), { recursive: true });
@@ -70,7 +70,7 @@ export function renameWithRetries(from: string, to: string, rename = renameSync)
 export function removeTemporariesOf(root: string, file: string): void {
   const path = resolve(root, file);
   const names = existsSync(dirname(path)) ? readdirSync(dirname(path)) : [];
-  const isOwn = (name: string) => name.startsWith(`.${basename(path)}.`) && name.endsWith(TEMPORARY_END);
+  const isOwn = (name: string) => name.startsWith(`.${basename(path)}.`) && name.endsWith(TEMPORARY_SUFFIX);
   for (const name of names.filter(isOwn)) removeQuietly(join(dirname(path), name));
 }
 

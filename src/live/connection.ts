@@ -68,7 +68,7 @@ export class Connection {
 
   private schedulePing(peer: Peer): void {
     const answered = () => peer === this.peer && this.schedulePing(peer);
-    this.schedule(PING_MS, () => peer.ask("ping").then(answered, () => this.onLost(peer)));
+    this.schedule(PING_MS, () => peer.request("ping").then(answered, () => this.onLost(peer)));
   }
 
   private onLost(peer: Peer): void {

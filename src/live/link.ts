@@ -9,13 +9,13 @@ import { type BuildRef, buildRefOf } from "../runtime/loader/build-ref.js";
 import type { Content } from "../runtime/loader/content.js";
 import { reflect } from "../runtime/loader/evolution/reflection.js";
 import type { AnyContent, ScriptError } from "../runtime/vm/api.js";
-import { reasonOf } from "../runtime/vm/trace.js";
+import { reasonOf } from "../runtime/vm/script-error.js";
 import { type WorldRegistry, worldRegistryOf } from "../runtime/vm/world-registry.js";
 import type { Link, LinkOptions } from "./api.js";
 import type { Change } from "./comparison.js";
 import { Connection, type LinkAddress, type Socket } from "./connection.js";
 import { Fetcher } from "./fetcher.js";
-import { type BuildState, FILES, type Hello, type Notice, OBJECTS, PROTOCOL } from "./messages.js";
+import { type BuildState, FILES_PATH, type Hello, type Notice, OBJECTS_PROVIDER, PROTOCOL } from "./messages.js";
 import { GameProvider } from "./objects/game-provider.js";
 import { Swap } from "./swap.js";
 
@@ -147,19 +147,19 @@ class LiveLink implements Link {
 
   async #handshake(peer: Peer, url: URL): Promise<void> {
     const hello: Hello = { protocol: PROTOCOL, name: this.#options.name ?? "the game" };
-    serve(this.#objects, peer, OBJECTS);
+    serve(this.#objects, peer, OBJECTS_PROVIDER);
     // A "build" message can arrive together with the answer to "hello", and be handled first. It is the newer of the
     // two.
     let newerState: BuildState | undefined;
-    peer.answer({
+    peer.addMethods({
       build: (state: BuildState) => {
         if (this.#peer === peer) this.#onBuildState(state, false);
         else newerState = state;
       },
     });
-    const first = await peer.ask<BuildState>("hello", hello);
+    const first = await peer.request<BuildState>("hello", hello);
     this.#peer = peer;
-    this.#fetcher.baseUrl = `${url.origin.replace(/^ws/, "http")}${url.pathname.replace(/\/?$/, "/")}${FILES}`;
+    this.#fetcher.baseUrl = `${url.origin.replace(/^ws/, "http")}${url.pathname.replace(/\/?$/, "/")}${FILES_PATH}`;
     this.#fetchedVersion = undefined;
     this.#mismatches = [];
     this.#onBuildState(newerState ?? first, true);
@@ -241,7 +241,7 @@ class LiveLink implements Link {
   };
 
   #notify(notice: Notice): void {
-    this.#peer?.tell("notice", notice);
+    this.#peer?.notify("notice", notice);
   }
 
   #reportStatus(): void {

@@ -4,9 +4,9 @@
 /** The version of these messages. A game and a watcher must have the same version. */
 export const PROTOCOL = 1;
 /** The name under which a game serves the provider of its objects. */
-export const OBJECTS = "objects";
+export const OBJECTS_PROVIDER = "objects";
 /** The path, below the link's address, at which the watcher serves the build's files. */
-export const FILES = "build/";
+export const FILES_PATH = "build/";
 
 /** The game's first request, "hello". The watcher answers with a `BuildState`. */
 export interface Hello {

@@ -6,7 +6,7 @@ import type { Recorder } from "../files/recorder.js";
 import type { Path } from "../runtime/format/data/paths.js";
 import type { Model } from "../runtime/format/model.js";
 import type { TracedValue } from "../schema/bind/source-map.js";
-import type { Problem } from "../schema/problem.js";
+import type { PathDiagnostic } from "../schema/path-diagnostic.js";
 import type { Assets } from "./assets.js";
 import type { Catalog, RecordEntry, Reference } from "./catalog.js";
 
@@ -74,7 +74,7 @@ export interface KeyUse {
 
 export interface AssetSink {
   /** Takes an asset's value, or undefined if it has none any more. Returns the reason if it cannot take the value. */
-  put(type: string, key: string, value: unknown, reason: string): Problem | undefined;
+  put(type: string, key: string, value: unknown, reason: string): PathDiagnostic | undefined;
   progress?(done: number, total: number): void;
 }
 

@@ -8,8 +8,8 @@ import type { Recorder } from "../files/recorder.js";
 import type { Path } from "../runtime/format/data/paths.js";
 import { rangeOfValue, SourceMap } from "../schema/bind/source-map.js";
 import type { ValueLink } from "../schema/finish/finish.js";
-import { holdsInvalid, type Problem } from "../schema/problem.js";
-import type { Checked, Schema } from "../schema/schemas.js";
+import { holdsInvalid, type PathDiagnostic } from "../schema/path-diagnostic.js";
+import type { Schema, SchemaCheckResult } from "../schema/schemas.js";
 import type { AssetKind } from "./asset-kind.js";
 import { type Catalog, type FileLink, type LinkTargets, NOTHING, type RecordEntry, type Reference } from "./catalog.js";
 import { chooseLinks, referenceOf } from "./choose-links.js";
@@ -29,7 +29,7 @@ export interface Evaluation extends Pick<RecordEntry, "diagnostics" | "reference
 export interface LocatedAsset extends Resolved {
   readonly sourceMap: SourceMap;
   /** Undefined for a template, and for a record that patches another. */
-  readonly checked: Checked | undefined;
+  readonly checked: SchemaCheckResult | undefined;
   readonly passedOver?: LinkTargets | undefined;
 }
 
@@ -86,7 +86,7 @@ export class Assets {
     const whole = schema.setsVariables
       ? checkWithVariables(schema, resolved, this.scripts?.catalog).checked
       : schema.check(resolved.value, resolved.hasLongNumbers);
-    if (whole.problems.length > 0 || whole.warnings.length > 0) return undefined;
+    if (whole.pathDiagnostics.length > 0 || whole.schemaWarnings.length > 0) return undefined;
     const { value, links } = this.setup.target?.partOf({ name, schema }, entry.owner.file, whole) ?? whole;
     if (links.length === 0)
       return { value, diagnostics: NOTHING, references: NOTHING, files: NOTHING, isVolatile: false };
@@ -119,7 +119,7 @@ export class Assets {
   }
 
   /** With every diagnostic in its place. `more` has faults that only the encoder could find. */
-  evaluateWithPositions(type: string, entry: RecordEntry, more: readonly Problem[] = []): Evaluation {
+  evaluateWithPositions(type: string, entry: RecordEntry, more: readonly PathDiagnostic[] = []): Evaluation {
     const lineage = this.lineage(type, true);
     // What is wrong with its values is told of the asset that it patches.
     if (lineage.isLayer(entry)) return { ...NO_OUTCOME, diagnostics: lineage.layerFaults(entry) };
@@ -134,9 +134,13 @@ export class Assets {
     // What a target leaves out is checked all the same, so an asset that lacks some layers is checked both ways.
     const lacksLayers = asset.hasLeftOutLayers && this.setup.target?.has(type, entry.owner.file);
     const shipped = (lacksLayers && this.locatedIn(lineage.forTarget(), entry)) || asset;
-    const checked = shipped.checked as Checked;
+    const checked = shipped.checked as SchemaCheckResult;
     const own = { name: type, schema: lineage.type.schema as Schema };
-    const { value, problems, links } = this.setup.target?.partOf(own, entry.owner.file, checked) ?? checked;
+    const {
+      value,
+      pathDiagnostics: problems,
+      links,
+    } = this.setup.target?.partOf(own, entry.owner.file, checked) ?? checked;
     const refused = new Set([...problems, ...more].filter((each) => !each.isWarning).map(({ path }) => String(path)));
     const broken = links
       .filter(({ path }) => !refused.has(String(path)))
@@ -187,8 +191,8 @@ export class Assets {
 }
 
 /** All that is wrong with an asset's values, its links aside. */
-function faultsOf(asset: LocatedAsset, more: readonly Problem[] = []): Diagnostic[] {
-  const { problems = [], warnings = [] } = asset.checked ?? {};
+function faultsOf(asset: LocatedAsset, more: readonly PathDiagnostic[] = []): Diagnostic[] {
+  const { pathDiagnostics: problems = [], schemaWarnings: warnings = [] } = asset.checked ?? {};
   const found = [...problems, ...more].map(({ isWarning, code, path, atName, message, hint }) => {
     return (isWarning ? warning : error)(code, placeOf(asset, path, atName), message, hint);
   });

@@ -3,7 +3,7 @@
 import type { Diagnostic } from "../diagnostics/diagnostic.js";
 import { compareUtf8 } from "../runtime/format/data/utf8.js";
 import type { Declarations } from "../script/declarations.js";
-import type { QuestFacts } from "../script/quests/story.js";
+import type { QuestFacts } from "../script/quests/quest-graph.js";
 import type { SymbolQuery } from "../script/symbol-index.js";
 
 /** One file, under one of the type's sources. */

@@ -9,7 +9,7 @@ import {
   type Suggestion,
 } from "../diagnostics/diagnostic.js";
 import { reasonOf } from "../diagnostics/failure.js";
-import { describeLfsPointer, FETCH_HINT } from "../diagnostics/lfs-pointer.js";
+import { describeLfsPointer, LFS_FETCH_HINT } from "../diagnostics/lfs-pointer.js";
 import { didYouMean, either, quote } from "../diagnostics/phrases.js";
 import { inFolder, projectFolder } from "../files/file-system.js";
 import { LFS_POINTER_DIGEST, type Recorder } from "../files/recorder.js";
@@ -154,7 +154,8 @@ export class LinkResolver {
     if (meant === "" || meant !== steps.join("/"))
       return { fault: missing, hint: didYouMean(name, meant || undefined) };
     const digest = this.recorder.digest(path);
-    if (digest === LFS_POINTER_DIGEST) return { fault: describeLfsPointer(path), hint: FETCH_HINT, isUnreadable: true };
+    if (digest === LFS_POINTER_DIGEST)
+      return { fault: describeLfsPointer(path), hint: LFS_FETCH_HINT, isUnreadable: true };
     return digest && digest[0] !== "!"
       ? { path }
       : { fault: `${path} cannot be read: ${digest?.slice(1) ?? "it is a broken link"}`, isUnreadable: true };

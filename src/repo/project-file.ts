@@ -81,7 +81,7 @@ export function readProjectFile(root: string, recorder: Recorder, report: Report
   const found: Diagnostic[] = [];
   const json = JsonFile.read(PROJECT_FILE, readOrFail(recorder, PROJECT_FILE) ?? missing(), (each) => found.push(each));
   if (!json) throw new Failure(`${PROJECT_FILE} has errors`, found);
-  const problems = ownSchema(root).check(json.value, false).problems;
+  const problems = ownSchema(root).check(json.value, false).pathDiagnostics;
   if (problems.length > 0) {
     const errors = problems.map(({ code, path, atName, message, hint }) => {
       const text = code === "unknown-field" ? `${PROJECT_FILE} has no option ${quote(path.at(-1))}` : message;
@@ -135,7 +135,7 @@ function missing(): never {
 let own: Schema | undefined;
 
 function ownSchema(root: string): Schema {
-  const request = { address: "bake.schema.json", place: () => PROJECT_FILE };
+  const request = { address: "bake.schema.json", range: () => PROJECT_FILE };
   own ??= new Schemas(
     root,
     [request],

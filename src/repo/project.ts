@@ -103,7 +103,7 @@ export class Project {
 
     const files = updates.flatMap((update) => update.filesToRead);
     let done = 0;
-    recorder.expecting(files, () => {
+    recorder.withReadAhead(files, () => {
       for (const update of updates) update.read(() => sink.progress?.(++done, files.length));
     });
     for (const update of updates) update.finish();

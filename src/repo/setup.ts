@@ -80,7 +80,7 @@ export async function loadSetup(root: string, recorder: Recorder, targetName?: s
   const [{ file, schemas }, reads] = recorder.track(() => {
     const file = readProjectFile(root, recorder, report, targetName);
     const requests = Object.entries(file.types).map(([name, { schema }]) => {
-      return { address: schema.replaceAll("\\", "/"), place: () => file.rangeOf("types", name, "schema") };
+      return { address: schema.replaceAll("\\", "/"), range: () => file.rangeOf("types", name, "schema") };
     });
     return { file, schemas: new Schemas(root, requests, (path) => readOrFail(recorder, path), report) };
   });
@@ -118,7 +118,11 @@ export async function loadSetup(root: string, recorder: Recorder, targetName?: s
         options: source,
         steps: fromPointer(`/${source.records ?? ""}`).filter((step) => step !== ""),
         glob: new Glob(root, [source.files].flat()),
-        binding: { ignores: ignorer(source.ignore), lastWins: source.duplicates === "last", renames: schema?.renames },
+        binding: {
+          ignores: ignorer(source.ignore),
+          lastWins: source.duplicates === "last",
+          renames: schema?.hasRenames,
+        },
         root,
         importers,
         transform: transforms.get(source.transform),

@@ -4,7 +4,7 @@ import { didYouMean, quote } from "../diagnostics/phrases.js";
 import { nearestNames } from "../runtime/format/data/nearest.js";
 import { valueAt } from "../runtime/format/data/paths.js";
 import { MAIN_PACKAGE } from "../runtime/format/manifest.js";
-import type { Checked, Schema } from "../schema/schemas.js";
+import type { Schema, SchemaCheckResult } from "../schema/schemas.js";
 import type { Shape } from "../schema/shape/shape.js";
 import { misplacedTargets, Stripper } from "../schema/shape/strip.js";
 import type { Packages } from "./packages.js";
@@ -55,7 +55,11 @@ export class Target {
   }
 
   /** Its part of an asset, and what that part names. */
-  partOf({ schema, name }: { schema: Schema; name: string }, file: string, checked: Checked): Checked {
+  partOf(
+    { schema, name }: { schema: Schema; name: string },
+    file: string,
+    checked: SchemaCheckResult,
+  ): SchemaCheckResult {
     if (!this.has(name, file)) return { ...checked, value: undefined, links: [] };
     if (!schema.hasTargets) return checked;
     const value = this.stripper.strip(checked.value, schema.shape);

@@ -45,17 +45,17 @@ export class Peer {
   }
 
   /** Registers methods that the other side can call. */
-  answer(methods: Methods): void {
+  addMethods(methods: Methods): void {
     for (const [name, method] of Object.entries(methods)) this.methods.set(name, method);
   }
 
   /** Calls a method of the other side, and expects no response. */
-  tell(method: string, value?: unknown): void {
+  notify(method: string, value?: unknown): void {
     this.send({ method, value });
   }
 
   /** Calls a method of the other side, and resolves to its result. */
-  ask<T>(method: string, value?: unknown): Promise<T> {
+  request<T>(method: string, value?: unknown): Promise<T> {
     return new Promise((resolve, reject) => {
       if (this.isClosed) throw new Error("the connection is closed");
       const call = ++this.calls;

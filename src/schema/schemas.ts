@@ -4,12 +4,12 @@ import type { Diagnostic, RangeOrFile, Report } from "../diagnostics/diagnostic.
 import type { Path } from "../runtime/format/data/paths.js";
 import { type LinkSpec, linkSpecOf } from "./finish/branch-links.js";
 import { Defaults } from "./finish/defaults.js";
-import { Finisher, type ValueLink, type Variables } from "./finish/finish.js";
+import { Finisher, type ScriptVariablesField, type ValueLink } from "./finish/finish.js";
 import { type FinishPlan, FinishPlans } from "./finish/plans.js";
 import { type ReadFile, SchemaLibrary } from "./load/library.js";
 import { SchemaResolver } from "./load/resolver.js";
 import { reachable, type SchemaNode } from "./node.js";
-import { onePerLocation, type Problem } from "./problem.js";
+import { onePerLocation, type PathDiagnostic } from "./path-diagnostic.js";
 import { checkAnnotations } from "./shape/check-annotations.js";
 import { type Shape, Shapes } from "./shape/shape.js";
 import { Explainer } from "./validate/explain.js";
@@ -21,19 +21,19 @@ export interface SchemaRequest {
   /** The schema file's path from the project's folder, with or without a `#` fragment. */
   readonly address: string;
   /** Returns where the address is written. It is called only for an error, since finding a range takes time. */
-  readonly place: () => RangeOrFile;
+  readonly range: () => RangeOrFile;
 }
 
-export interface Checked {
+export interface SchemaCheckResult {
   /** The value with its defaults filled in. */
   readonly value: unknown;
-  readonly problems: readonly Problem[];
+  readonly pathDiagnostics: readonly PathDiagnostic[];
   readonly links: readonly ValueLink[];
   /** The paths of values that one branch lists as plain constants, though another branch would make them links. */
-  readonly listed: readonly Path[];
-  readonly variables: readonly Variables[];
+  readonly plainConstantPaths: readonly Path[];
+  readonly variables: readonly ScriptVariablesField[];
   /** The warnings that point into a schema instead of the value, such as for a default that cannot be applied. */
-  readonly warnings: readonly Diagnostic[];
+  readonly schemaWarnings: readonly Diagnostic[];
 }
 
 export class Schemas {
@@ -46,7 +46,7 @@ export class Schemas {
     const library = new SchemaLibrary(folder, read, report);
     const resolver = new SchemaResolver(library, report);
     // All files are opened before any is resolved, so that each can refer to another by its `$id`.
-    const pointers = requests.map(({ address, place }) => library.open(address, place));
+    const pointers = requests.map(({ address, range }) => library.open(address, range));
     const roots = pointers.map((pointer) => pointer && resolver.resolve(pointer));
     const validRoots = roots.filter((root) => !!root);
     for (const node of reachable(validRoots)) checkAnnotations(node, this.shapes, report);
@@ -61,7 +61,7 @@ export class Schemas {
 export class Schema {
   readonly nodes: readonly SchemaNode[];
   /** Whether sources may write some field or enum member under another name, by `x-name` or a former name. */
-  readonly renames: boolean;
+  readonly hasRenames: boolean;
   readonly setsVariables: boolean;
   readonly hasTargets: boolean;
   private readonly plan: FinishPlan;
@@ -73,7 +73,7 @@ export class Schema {
     private readonly explainer: Explainer,
   ) {
     this.nodes = reachable([root]);
-    this.renames = this.nodes.some(({ keywords }) =>
+    this.hasRenames = this.nodes.some(({ keywords }) =>
       ["x-name", "x-was", "x-was-members"].some((each) => keywords[each] !== undefined),
     );
     this.setsVariables = this.nodes.some((node) => node.keywords["x-variables-of"] !== undefined);
@@ -82,26 +82,26 @@ export class Schema {
   }
 
   /** Validates a value and fills in its defaults. `hasLongNumbers` says that it may hold numbers beyond 2^53 - 1. */
-  check(written: unknown, hasLongNumbers: boolean): Checked {
+  check(written: unknown, hasLongNumbers: boolean): SchemaCheckResult {
     const invalid = this.explainer.diagnose(this.root, hasLongNumbers ? approximate(written) : written);
     const finisher = new Finisher(this.plans.validator, hasLongNumbers);
     let value = finisher.finish(written, this.plan);
-    const tooLong: Problem[] = [];
+    const tooLong: PathDiagnostic[] = [];
     if (finisher.hasLongNumbers) value = settleLongNumbers(value, this.shape, tooLong);
-    const problems = tooLong.concat(invalid, finisher.problems);
-    const { links, listed, variables, warnings } = finisher;
+    const problems = tooLong.concat(invalid, finisher.pathDiagnostics);
+    const { links, plainConstantPaths: listed, variables, schemaWarnings: warnings } = finisher;
     return {
       value,
-      problems: problems.length > 1 ? onePerLocation(problems) : problems,
+      pathDiagnostics: problems.length > 1 ? onePerLocation(problems) : problems,
       links,
-      listed,
+      plainConstantPaths: listed,
       variables,
-      warnings,
+      schemaWarnings: warnings,
     };
   }
 
   /** Returns the alternatives of a shape that a value fits, or the whole shape if the value fits none. */
-  fitting(shape: Shape, value: unknown): Shape {
+  narrowToValue(shape: Shape, value: unknown): Shape {
     if (shape.alternatives.length < 2) return shape;
     const comparable = approximate(value);
     const fits = (node: SchemaNode) => this.plans.validator.accepts(node, comparable);
@@ -110,8 +110,8 @@ export class Schema {
   }
 
   /** Returns what a value of this shape links to. It is for values that `check` never sees, such as a template's. */
-  namingOf(shape: Shape, value: unknown): LinkSpec | undefined {
-    const fitting = this.fitting(shape, value).alternatives;
+  linkSpecOf(shape: Shape, value: unknown): LinkSpec | undefined {
+    const fitting = this.narrowToValue(shape, value).alternatives;
     const comparable = approximate(value);
     const branches = fitting.flatMap(({ nodes }) => this.plans.of(nodes).branches(comparable));
     return linkSpecOf(branches.map(({ nodes }) => nodes));

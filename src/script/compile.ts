@@ -2,34 +2,34 @@
 // generates bytecode if there is no error.
 import { type Diagnostic, error, isError } from "../diagnostics/diagnostic.js";
 import type { Bytecode, QuestCode } from "../runtime/format/bytecode/bytecode.js";
-import { MOST_REGISTERS } from "../runtime/format/bytecode/verify.js";
+import { MAX_REGISTERS } from "../runtime/format/bytecode/verify.js";
 import { type KeyUse, ScriptContext } from "./check/context.js";
 import { checkScript } from "./check/script.js";
 import { declarationsOf } from "./declarations.js";
 import { generateScript } from "./generate/script.js";
 import { checkQuests } from "./quests/check.js";
-import type { QuestFacts } from "./quests/story.js";
+import type { QuestFacts } from "./quests/quest-graph.js";
 import type { SymbolIndex, SymbolQuery } from "./symbol-index.js";
-import { descriptionOf, membersOf, type QuestNode, type ScriptFile, type Word } from "./syntax/tree.js";
+import { descriptionOf, type Lexeme, membersOf, type QuestNode, type ScriptFile } from "./syntax/tree.js";
 
 export { declarationsOf } from "./declarations.js";
 export { parseScript } from "./syntax/parse.js";
 
-export interface Compiled {
+export interface CompiledScript {
   /** The bytecode, or undefined if the script has errors or uses a declaration that has them. */
   readonly bytecode: Bytecode | undefined;
   readonly diagnostics: readonly Diagnostic[];
   /** The keys of assets and scripts that are written out. The caller must check that they exist. */
   readonly keys: readonly KeyUse[];
   /** The splices that replace former names of fields and enum members, which `bake migrate` applies. */
-  readonly fixes: readonly Word[];
+  readonly migrations: readonly Lexeme[];
   /** What the checker asked the symbol index. The file need not be compiled again until it or an answer changes. */
-  readonly questions: readonly SymbolQuery[];
+  readonly queries: readonly SymbolQuery[];
   readonly quests: readonly QuestFacts[];
 }
 
 /** Compiles one file. A file with syntax errors is still checked as far as it was parsed, but gives no bytecode. */
-export function compileScript(file: ScriptFile, symbols: SymbolIndex, hasSyntaxErrors = false): Compiled {
+export function compileScript(file: ScriptFile, symbols: SymbolIndex, hasSyntaxErrors = false): CompiledScript {
   const diagnostics: Diagnostic[] = [];
   const report = (diagnostic: Diagnostic) => diagnostics.push(diagnostic);
   const script = new ScriptContext(file, symbols, report);
@@ -50,8 +50,8 @@ export function compileScript(file: ScriptFile, symbols: SymbolIndex, hasSyntaxE
     bytecode: tooLarge ? undefined : bytecode,
     diagnostics,
     keys: contexts.flatMap(({ keys }) => keys),
-    fixes: contexts.flatMap(({ migrations }) => migrations),
-    questions: [...new Map(contexts.flatMap(({ queries }) => [...queries])).values()],
+    migrations: contexts.flatMap(({ migrations }) => migrations),
+    queries: [...new Map(contexts.flatMap(({ queries }) => [...queries])).values()],
     quests: facts,
   };
 }
@@ -60,7 +60,7 @@ export function compileScript(file: ScriptFile, symbols: SymbolIndex, hasSyntaxE
 function checkRegisterCounts({ source }: ScriptFile, bytecode: Bytecode): Diagnostic | undefined {
   const tooLarge = [bytecode, ...(bytecode.quests ?? []).map((quest) => quest.script)]
     .flatMap(({ functions }) => functions)
-    .find(({ numberCount, refCount }) => numberCount + refCount > MOST_REGISTERS);
+    .find(({ numberCount, refCount }) => numberCount + refCount > MAX_REGISTERS);
   if (!tooLarge) return undefined;
   const { start, end } = source.lineAt(source.startOfLine(tooLarge.lines[1] as number));
   return error("too-large", source.range(start, end), `${tooLarge.name} has too many variables`);

@@ -1,7 +1,7 @@
 // Collects what a script declares for other scripts and for the game. The result is plain data, so that it can be
 // cached and an unchanged file need not be parsed again.
 import { type Position, positionOf } from "../diagnostics/diagnostic.js";
-import type { Typed } from "../runtime/format/bytecode/bytecode.js";
+import type { TypedName } from "../runtime/format/bytecode/bytecode.js";
 import { contentType, listOf, NOTHING, type Type } from "../runtime/format/bytecode/types.js";
 import { sentNamesByFunction, sentNamesIn } from "./sends.js";
 import {
@@ -22,7 +22,7 @@ export const BUILT_IN_TYPES = ["Number", "Bool", "String", "Vec2", "Vec3", "Enti
 /** The default of a parameter of a native or an event. Other files use it, so it is a constant and holds no name. */
 export type Literal = number | string | boolean | null | { readonly vector: readonly number[] } | readonly Literal[];
 
-export interface DeclaredParameter extends Typed {
+export interface DeclaredParameter extends TypedName {
   readonly default?: Literal;
 }
 
@@ -49,18 +49,18 @@ export interface Binding extends Callable {
 export interface DescribedBinding {
   readonly binding: Binding;
   readonly description: string;
-  readonly location: Position;
+  readonly position: Position;
 }
 
 interface DeclaredQuest {
   readonly name: string;
-  readonly location: Position;
+  readonly position: Position;
 }
 
 export interface Declarations {
   readonly bindings: readonly DescribedBinding[];
   /** The top-level variables, which other entities can read and set. */
-  readonly variables: readonly Typed[];
+  readonly variables: readonly TypedName[];
   /** The functions at every level, without the hooks. */
   readonly functions: readonly Callable[];
   readonly quests: readonly DeclaredQuest[];
@@ -69,7 +69,7 @@ export interface Declarations {
   /** Each function's name, with the names that the function may send before it returns. */
   readonly sends: readonly (readonly [string, readonly string[]])[];
   /** The names in text that could not be parsed, any of which may be declared there. */
-  readonly doubtful: readonly string[];
+  readonly skippedNames: readonly string[];
 }
 
 export function declarationsOf(file: ScriptFile): Declarations {
@@ -81,7 +81,7 @@ export function declarationsOf(file: ScriptFile): Declarations {
         ? {
             binding,
             description: descriptionOf(file, member),
-            location: positionOf(file.source.range(member.name.start)),
+            position: positionOf(file.source.range(member.name.start)),
           }
         : [];
     }),
@@ -92,12 +92,12 @@ export function declarationsOf(file: ScriptFile): Declarations {
     quests: membersOf(file, "quest").map(
       ({ name }): DeclaredQuest => ({
         name: name.text,
-        location: positionOf(file.source.range(name.start)),
+        position: positionOf(file.source.range(name.start)),
       }),
     ),
     sent: sentNamesIn(file),
     sends: sentNamesByFunction(file),
-    doubtful: file.skipped,
+    skippedNames: file.skipped,
   };
 }
 
@@ -125,7 +125,7 @@ function callableOf(
   return { name: name.text, parameters: parameters.map(parameterOf), result: result ? typeNamed(result) : NOTHING };
 }
 
-function nameAndTypeOf({ name, type }: Declaration): Typed {
+function nameAndTypeOf({ name, type }: Declaration): TypedName {
   return { name: name.text, type: typeNamed(type) };
 }
 

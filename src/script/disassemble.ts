@@ -5,9 +5,9 @@ import {
   type FunctionCode,
   layOutCall,
   lineAt,
-  NONE,
+  NO_INDEX,
   RegisterAllocator,
-  type Typed,
+  type TypedName,
   type TypedRegister,
 } from "../runtime/format/bytecode/bytecode.js";
 import { Maths, OPCODE_NAMES, OPERANDS, type Op } from "../runtime/format/bytecode/opcodes.js";
@@ -23,7 +23,7 @@ export function disassemble(key: string, script: Bytecode): string {
 }
 
 function qualifiedName({ states }: Bytecode, { name, state }: FunctionCode): string {
-  return state === NONE ? name : `${states[state]?.name}.${name}`;
+  return state === NO_INDEX ? name : `${states[state]?.name}.${name}`;
 }
 
 function formatRegister({ type, register }: Omit<TypedRegister, "name">): string {
@@ -45,7 +45,7 @@ function formatInstructions(script: Bytecode, functionCode: FunctionCode): strin
     const op = code[offset] as Op;
     const kinds = OPERANDS[op];
     const values = kinds.map((_, i) => code[offset + 1 + i] as number);
-    const type = script.texts[values[kinds.indexOf("type")] ?? NONE] ?? "";
+    const type = script.texts[values[kinds.indexOf("type")] ?? NO_INDEX] ?? "";
     const operands = kinds.map((kind, i) => formatOperand(script, functionCode, kind, values[i] as number, type));
     const line = lineAt(functionCode, offset);
     const margin = `${(line === lastLine ? "" : `line ${line}`).padEnd(9)}${String(offset).padStart(5)}`;
@@ -108,7 +108,7 @@ function formatOperand(
 }
 
 /** Returns the name of the variable that starts at a register of one bank, or the register's number if none does. */
-function variableNameAt(variables: readonly Typed[], isNumberBank: boolean, register: number): string {
+function variableNameAt(variables: readonly TypedName[], isNumberBank: boolean, register: number): string {
   const allocator = new RegisterAllocator();
   const slots = variables.map((each) => allocator.add(each));
   const found = slots.find((slot) => slot.register === register && widthOf(slot.type) > 0 === isNumberBank);

@@ -1,5 +1,5 @@
 // Makes the diagnostics of scripts, with the replacements that an editor can apply.
-import type { Code } from "../diagnostics/codes.js";
+import type { DiagnosticCode } from "../diagnostics/codes.js";
 import { type Diagnostic, error, type Hint, type Suggestion } from "../diagnostics/diagnostic.js";
 import { didYouMean } from "../diagnostics/phrases.js";
 import type { Range, SourceRange } from "../diagnostics/source-text.js";
@@ -15,7 +15,12 @@ export interface ScriptFix {
 export type ScriptHint = Hint | ScriptFix;
 
 /** Returns an error with a note for each hint, and with the replacement of the hint that has one. */
-export function scriptError(code: Code, range: SourceRange, message: string, ...hints: ScriptHint[]): Diagnostic {
+export function scriptError(
+  code: DiagnosticCode,
+  range: SourceRange,
+  message: string,
+  ...hints: ScriptHint[]
+): Diagnostic {
   const { source } = range;
   const asSuggestion = ({ note, range: { start, end }, text }: ScriptFix): Suggestion => ({
     message: note,

@@ -1,7 +1,7 @@
 // Writes the reference page for designers: the project's natives and events, as Markdown.
 import { describeType, NOTHING } from "../runtime/format/bytecode/types.js";
 import type { Binding, DescribedBinding, Literal } from "./declarations.js";
-import { inQuotes } from "./syntax/texts.js";
+import { toStringLiteral } from "./syntax/string-literals.js";
 
 const SECTIONS = [
   ["native", "Functions", "Scripts call these, and the game does them."],
@@ -23,7 +23,7 @@ export function referencePage(bindings: readonly DescribedBinding[]): string {
   ].join("\n\n");
 }
 
-function entryOf({ binding, description, location: position }: DescribedBinding): string[] {
+function entryOf({ binding, description, position }: DescribedBinding): string[] {
   const remarks = [
     binding.waits && "The script waits until the game has finished this.",
     binding.until && `It lasts until \`${binding.until}\`.`,
@@ -49,7 +49,7 @@ function signatureText({ kind, name, parameters, result }: Binding): string {
 
 function literalText(literal: Literal): string {
   if (typeof literal !== "object" || literal === null)
-    return typeof literal === "string" ? inQuotes(literal) : String(literal);
+    return typeof literal === "string" ? toStringLiteral(literal) : String(literal);
   return "vector" in literal
     ? `Vec${literal.vector.length}(${literal.vector.join(", ")})`
     : `[${literal.map(literalText).join(", ")}]`;

@@ -46,7 +46,7 @@ const TABLES: Readonly<Record<string, Readonly<Record<string, string>>>> = {
 };
 
 /** Returns the model with the script type and its tables added after the content's own. */
-export function withScripts({ types, definitions }: Model): Model {
+export function withScriptTables({ types, definitions }: Model): Model {
   const entry = definitions.length;
   const names = Object.keys(TABLES);
   const slotOf = (written: string, slot: number): Slot => {

@@ -12,7 +12,7 @@ export interface ContentField {
   /** The types of asset that the field may refer to. */
   readonly targets: readonly string[];
   /** The field's current name, if it was looked up by a former one. */
-  readonly now?: string | undefined;
+  readonly currentName?: string | undefined;
   /** For an enum or a list of enums, each current or former member, paired with its current name. */
   readonly members?: readonly (readonly [string, string])[] | undefined;
 }
@@ -63,8 +63,8 @@ export class SymbolIndex implements SymbolQueries {
     scripts: Iterable<Declarations>,
     readonly content: ContentTypes,
   ) {
-    for (const { bindings, variables, functions, quests, sent, sends, doubtful: skippedNames } of scripts) {
-      for (const { name, location: position } of quests) if (!this.quests.has(name)) this.quests.set(name, position);
+    for (const { bindings, variables, functions, quests, sent, sends, skippedNames } of scripts) {
+      for (const { name, position } of quests) if (!this.quests.has(name)) this.quests.set(name, position);
       for (const name of sent) this.sent.add(name);
       for (const [name, callees] of sends)
         for (const callee of callees) this.sends.set(name, (this.sends.get(name) ?? new Set<string>()).add(callee));

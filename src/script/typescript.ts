@@ -1,5 +1,5 @@
 // Writes the TypeScript interfaces for the project's natives and events, which go into content.ts.
-import { contentPathOf, itemOf, NOTHING, type Type } from "../runtime/format/bytecode/types.js";
+import { contentPathOf, itemTypeOf, NOTHING, type Type } from "../runtime/format/bytecode/types.js";
 import type { Binding, DescribedBinding } from "./declarations.js";
 
 export const SCRIPT_IMPORT = 'import type * as script from "gamebake/script";';
@@ -51,7 +51,7 @@ function memberOf({ kind, name, parameters, result, waits }: Binding, typeNames:
 
 /** A value that comes from the game has a wider type, since the game may give an asset by key and an entity by id. */
 function typeScriptOf(type: Type, isFromGame: boolean, typeNames: readonly string[]): string {
-  const item = itemOf(type);
+  const item = itemTypeOf(type);
   if (item) {
     const inner = typeScriptOf(item, isFromGame, typeNames);
     return `${isFromGame ? "readonly " : ""}${/\||^readonly/.test(inner) ? `(${inner})` : inner}[]`;

@@ -3,13 +3,13 @@
 import type { Project } from "../repo/project.js";
 import { splitAddress } from "../runtime/format/data/address.js";
 import { describePath, toPointer } from "../runtime/format/data/paths.js";
-import { placeKey } from "../schema/problem.js";
+import { locationKeyOf } from "../schema/path-diagnostic.js";
 import { type Command, type CommandResult, isValueCommand, type ValueCommand } from "../tree/commands.js";
-import { assigned, assignmentOf } from "../tree/edits.js";
-import type { Index, ObjectState, Provider } from "../tree/provider.js";
+import { assignmentOf, withAssignment } from "../tree/edits.js";
+import type { ObjectState, Provider, ProviderIndex } from "../tree/provider.js";
 import type { Game, Games } from "./games.js";
 
-const EMPTY_INDEX: Index = { model: { types: [], definitions: [] }, ids: [], isReadOnly: true };
+const EMPTY_INDEX: ProviderIndex = { model: { types: [], definitions: [] }, ids: [], isReadOnly: true };
 const NO_GAME: CommandResult = { ok: false, reason: "no game is connected" };
 
 export class GameObjects implements Provider {
@@ -33,7 +33,7 @@ export class GameObjects implements Provider {
     for (const resubscribe of this.resubscribers) resubscribe();
   }
 
-  async index(): Promise<Index> {
+  async index(): Promise<ProviderIndex> {
     return (await this.game?.objects.index()) ?? EMPTY_INDEX;
   }
 
@@ -90,18 +90,18 @@ export class GameObjects implements Provider {
     if (!schema) return `the project has no sound schema for ${type} now, so no value can be checked`;
     let after = before;
     try {
-      for (const edit of edits) after = assigned(after, assignmentOf(after, edit));
+      for (const edit of edits) after = withAssignment(after, assignmentOf(after, edit));
     } catch (cause) {
       return (cause as Error).message;
     }
     const isEdited = ({ path }: { path: ValueCommand["path"] }) =>
       edits.some((edit) => `${toPointer(path)}/`.startsWith(`${toPointer(edit.path)}/`));
-    const problemsBefore = new Set(schema.check(before, true).problems.map(placeKey));
-    const { problems, links } = schema.check(after, true);
+    const problemsBefore = new Set(schema.check(before, true).pathDiagnostics.map(locationKeyOf));
+    const { pathDiagnostics: problems, links } = schema.check(after, true);
     const problem = problems.find((each) =>
       each.isWarning
         ? each.code === "unknown-field" && isEdited(each)
-        : isEdited(each) || !problemsBefore.has(placeKey(each)),
+        : isEdited(each) || !problemsBefore.has(locationKeyOf(each)),
     );
     if (problem) return [problem.message, ...(typeof problem.hint === "string" ? [problem.hint] : [])].join("; ");
     const brokenLink = links.find(

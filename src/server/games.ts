@@ -1,6 +1,6 @@
 // Keeps the list of connected games, tells them of each build, and passes on their notices. What a game sends is
 // checked and limited, since any program that has the address can connect as one.
-import { type BuildState, type Hello, type Notice, OBJECTS, PROTOCOL } from "../live/messages.js";
+import { type BuildState, type Hello, type Notice, OBJECTS_PROVIDER, PROTOCOL } from "../live/messages.js";
 import type { Peer } from "../rpc/peer.js";
 import { remoteProvider } from "../rpc/remote.js";
 import type { Provider } from "../tree/provider.js";
@@ -39,7 +39,7 @@ export class Games {
 
   accept(peer: Peer): void {
     let game: Game | undefined;
-    peer.answer({
+    peer.addMethods({
       ping() {},
       hello: ({ protocol, name }: Hello) => {
         if (protocol !== PROTOCOL) throw new Error("the game and the watcher have different versions of gamebake");
@@ -59,11 +59,11 @@ export class Games {
   announceBuild(): void {
     this.shownMessages.clear();
     const state = this.connected.length > 0 && this.state();
-    for (const { peer } of this.connected) peer.tell("build", state);
+    for (const { peer } of this.connected) peer.notify("build", state);
   }
 
   private register(peer: Peer, name: string): Game {
-    const game = { number: ++this.lastNumber, name, peer, objects: remoteProvider(peer, OBJECTS) };
+    const game = { number: ++this.lastNumber, name, peer, objects: remoteProvider(peer, OBJECTS_PROVIDER) };
     const reportConnection = (message: string) => {
       this.onNews({ game: name, message });
       for (const listener of this.listeners) listener();

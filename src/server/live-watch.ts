@@ -4,11 +4,11 @@ import { existsSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { CACHE_FOLDER } from "../bake/cache.js";
 import { type WatchReport, watchResultOf } from "../bake/watch/result.js";
-import { Watch, type WatchSettings } from "../bake/watch/watch.js";
+import { ProjectWatcher, type WatchSettings } from "../bake/watch/watcher.js";
 import { type Diagnostic, error, isError } from "../diagnostics/diagnostic.js";
 import { Failure, reasonOf } from "../diagnostics/failure.js";
 import { PROJECT_FILE } from "../files/file-system.js";
-import { type BuildState, FILES, OBJECTS } from "../live/messages.js";
+import { type BuildState, FILES_PATH, OBJECTS_PROVIDER } from "../live/messages.js";
 import { addressFileOf, readAddresses, type WatcherAddresses } from "../live/node-addresses.js";
 import type { Peer } from "../rpc/peer.js";
 import { serve } from "../rpc/remote.js";
@@ -39,7 +39,7 @@ export class LiveWatch {
   /** The last good build. It is read only while the server listens. */
   published: PublishedBuild | undefined;
   readonly studio: Studio;
-  private readonly watch: Watch;
+  private readonly watch: ProjectWatcher;
   private readonly games: Games;
   private addressFileTimer: NodeJS.Timeout | undefined;
   private server: Server | undefined;
@@ -50,9 +50,9 @@ export class LiveWatch {
     listener: LiveListener,
   ) {
     this.games = new Games(() => this.buildState(), listener.onGameNews);
-    this.watch = new Watch(settings, (report) => {
+    this.watch = new ProjectWatcher(settings, (report) => {
       this.lastReport = report;
-      const out = "run" in report && resolve(this.root, report.run.verdict.out);
+      const out = "run" in report && resolve(this.root, report.run.summary.out);
       if (out && this.server) this.published = PublishedBuild.open(out, this.published) ?? this.published;
       this.games.announceBuild();
       this.studio.onReport(report);
@@ -90,8 +90,8 @@ export class LiveWatch {
       game: {
         connect: (peer) => this.games.accept(peer),
         request: async (path, request, response) =>
-          path.startsWith(FILES)
-            ? serveBuildFile(this.published, path.slice(FILES.length), request, response)
+          path.startsWith(FILES_PATH)
+            ? serveBuildFile(this.published, path.slice(FILES_PATH.length), request, response)
             : sendText(response, 404, "only the build is here"),
       },
       tool: {
@@ -112,10 +112,10 @@ export class LiveWatch {
   private acceptTool(peer: Peer): void {
     const objects = new GameObjects(this.games, () => this.watch.project);
     const list = (): GameInfo[] => this.games.connected.map(({ number, name }) => ({ number, name }));
-    serve(objects, peer, OBJECTS);
+    serve(objects, peer, OBJECTS_PROVIDER);
     this.studio.accept(peer);
-    peer.answer({ ping() {}, games: list, chooseGame: (number: number) => objects.choose(number) });
-    peer.onClose(this.games.subscribe(() => peer.tell("games", list())));
+    peer.addMethods({ ping() {}, games: list, chooseGame: (number: number) => objects.choose(number) });
+    peer.onClose(this.games.subscribe(() => peer.notify("games", list())));
   }
 
   /** Writes the file through which tools find this watcher. Only its owner may read it, since it holds the tokens. */

@@ -27,14 +27,14 @@ export interface CreateCommand {
 }
 
 /** A guard against stale edits. The commands sent with it are refused unless the value at `path` is still `value`. */
-export interface Expectation {
+export interface ExpectCommand {
   readonly op: "expect";
   readonly id: string;
   readonly path: Path;
   readonly value: unknown;
 }
 
-export type Command = EditCommand | Expectation;
+export type Command = EditCommand | ExpectCommand;
 
 export function isValueCommand(command: Command): command is ValueCommand {
   return "path" in command && command.op !== "expect";

@@ -4,14 +4,14 @@
 import type { Model } from "../runtime/format/model.js";
 import { reflect } from "../runtime/loader/evolution/reflection.js";
 import { isValueCommand } from "./commands.js";
-import { assigned, assignmentOf } from "./edits.js";
+import { assignmentOf, withAssignment } from "./edits.js";
 import type { Provider } from "./provider.js";
-import type { Described } from "./types.js";
+import type { SlotType } from "./types.js";
 
 /** The id of the one object that a draft's provider has. */
-export const DRAFT = "Draft:new";
+export const DRAFT_ID = "Draft:new";
 
-function modelFor({ definitions }: Model, slotType: Described): Model {
+function modelFor({ definitions }: Model, slotType: SlotType): Model {
   return {
     types: [{ name: "Draft", entry: definitions.length }],
     definitions: [...definitions, { kind: "entry", name: "Draft", value: { ...slotType, slot: 1 } }],
@@ -19,14 +19,14 @@ function modelFor({ definitions }: Model, slotType: Described): Model {
 }
 
 /** Returns the type's default, or else the emptiest value that has every field that it must have. */
-export function blankOf(model: Model, slotType: Described): unknown {
+export function blankOf(model: Model, slotType: SlotType): unknown {
   const blank = reflect(modelFor(model, slotType)).Draft?.create();
   return ArrayBuffer.isView(blank) ? [] : blank;
 }
 
 /** The provider validates nothing. The value is checked later, when a command puts it into a real object. */
-export function draftProvider(model: Model, slotType: Described, initial: unknown): Provider {
-  const index = { model: modelFor(model, slotType), ids: [DRAFT], isReadOnly: false };
+export function draftProvider(model: Model, slotType: SlotType, initial: unknown): Provider {
+  const index = { model: modelFor(model, slotType), ids: [DRAFT_ID], isReadOnly: false };
   const refuse = async () => ({ ok: false, reason: "a draft has no history" }) as const;
   let value = initial;
   return {
@@ -35,7 +35,7 @@ export function draftProvider(model: Model, slotType: Described, initial: unknow
     async apply(commands) {
       value = commands
         .filter(isValueCommand)
-        .reduce((whole, each) => assigned(whole, assignmentOf(whole, each)), value);
+        .reduce((whole, each) => withAssignment(whole, assignmentOf(whole, each)), value);
       return { ok: true };
     },
     undo: refuse,

@@ -34,10 +34,10 @@ export function assignmentOf(whole: unknown, command: ValueCommand): Assignment 
 }
 
 /** Returns a copy of `whole` with the assignment made. Objects that are missing along the path are created. */
-export function assigned(whole: unknown, { path, value }: Assignment): unknown {
+export function withAssignment(whole: unknown, { path, value }: Assignment): unknown {
   const [step, ...rest] = path;
   if (step === undefined) return value;
-  const inner = assigned(childOf(whole, step), { path: rest, value });
+  const inner = withAssignment(childOf(whole, step), { path: rest, value });
   if (Array.isArray(whole)) {
     if (childOf(whole, step) === undefined) throw new RangeError(`the list has no item ${step}`);
     return whole.with(Number(step), inner);

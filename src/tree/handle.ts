@@ -5,7 +5,7 @@ import type { Origin } from "../runtime/format/data/origin.js";
 import type { Path } from "../runtime/format/data/paths.js";
 import type { Attributes, Model, NumberType } from "../runtime/format/model.js";
 import type { Command, CommandResult, Edit } from "./commands.js";
-import type { Described } from "./types.js";
+import type { SlotType } from "./types.js";
 
 export type PropertyType =
   | { readonly kind: "boolean" | "string" | "list" | "object" | "map" | "any" | "group" }
@@ -23,7 +23,7 @@ export interface Handle {
   readonly attributes: Attributes;
   /** The type model, which a tool needs along with the slot's type to make a new value for this handle. */
   readonly model: Model;
-  readonly place: Described;
+  readonly slotType: SlotType;
   /** The value, or undefined if it is absent or mixed. */
   readonly value: unknown;
   /** Whether the handle stands for several values that differ. */

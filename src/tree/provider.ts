@@ -5,7 +5,7 @@ import type { Model } from "../runtime/format/model.js";
 import type { Command, CommandResult } from "./commands.js";
 
 /** The list of a provider's objects, with their types. */
-export interface Index {
+export interface ProviderIndex {
   readonly model: Model;
   /** Each object's `Type:key`. */
   readonly ids: readonly string[];
@@ -19,7 +19,7 @@ export interface ObjectState {
 }
 
 export interface Provider {
-  index(): Promise<Index>;
+  index(): Promise<ProviderIndex>;
   /** Returns the state of each object, with null for an object that does not exist. */
   read(ids: readonly string[]): Promise<(ObjectState | null)[]>;
   apply(commands: readonly Command[]): Promise<CommandResult>;

@@ -23,8 +23,8 @@ export function multiplex(handles: readonly Handle[]): Handle {
     get model() {
       return first.model;
     },
-    get place() {
-      return first.place;
+    get slotType() {
+      return first.slotType;
     },
     get attributes() {
       return Object.fromEntries(
@@ -81,18 +81,18 @@ export const byUiGroup: Grouper = (attributes) => {
 };
 
 /** Puts fields under a handle for their group, at every depth. A group takes the position of its first field. */
-export function grouped(handle: Handle, groupOf: Grouper = byUiGroup): Handle {
+export function groupFields(handle: Handle, groupOf: Grouper = byUiGroup): Handle {
   return withOverrides(handle, {
     get children() {
       const nameOf = (child: Handle) => (handle.type.kind === "list" ? undefined : groupOf(child.attributes));
       const seen = new Set<string>();
       return handle.children.flatMap((child) => {
         const name = nameOf(child);
-        if (name === undefined) return grouped(child, groupOf);
+        if (name === undefined) return groupFields(child, groupOf);
         if (seen.has(name)) return [];
         seen.add(name);
         return group(handle, name, () =>
-          handle.children.filter((each) => nameOf(each) === name).map((each) => grouped(each, groupOf)),
+          handle.children.filter((each) => nameOf(each) === name).map((each) => groupFields(each, groupOf)),
         );
       });
     },

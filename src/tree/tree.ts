@@ -5,8 +5,8 @@ import { splitAddress } from "../runtime/format/data/address.js";
 import { type Path, toPointer, valueAt } from "../runtime/format/data/paths.js";
 import type { Command, CommandResult, Edit } from "./commands.js";
 import { areEqual, type Handle } from "./handle.js";
-import type { Index, ObjectState, Provider } from "./provider.js";
-import { type Described, describeType, innerPlaces, propertyTypeOf } from "./types.js";
+import type { ObjectState, Provider, ProviderIndex } from "./provider.js";
+import { childSlotTypes, propertyTypeOf, type SlotType, slotTypeOfAsset } from "./types.js";
 
 /** Receives the ids of the open objects that changed. A change to the index also calls it, perhaps with no ids. */
 export type ChangeListener = (ids: readonly string[]) => void;
@@ -20,7 +20,7 @@ export class Tree {
 
   private constructor(
     private readonly provider: Provider,
-    public index: Index,
+    public index: ProviderIndex,
   ) {
     // A failed refresh is ignored here. If the provider is still failing, the next edit reports that.
     this.close = provider.subscribe(() => void this.refresh().catch(() => {}));
@@ -109,8 +109,8 @@ export class Tree {
 /** What a handle has worked out. It is valid while the object's state and the tree's index stay the same. */
 interface HandleCache {
   readonly state: unknown;
-  readonly index: Index;
-  readonly place: Described;
+  readonly index: ProviderIndex;
+  readonly place: SlotType;
   children?: Handle[];
 }
 
@@ -123,7 +123,7 @@ class ValueHandle implements Handle {
     private readonly id: string,
     private readonly path: Path,
     private readonly parent?: ValueHandle,
-    place?: Described,
+    place?: SlotType,
   ) {
     this.cache = place && { state: tree.stateOf(id), index: tree.index, place };
   }
@@ -133,7 +133,7 @@ class ValueHandle implements Handle {
   }
 
   get type() {
-    return propertyTypeOf(this.tree.index.model, this.place);
+    return propertyTypeOf(this.tree.index.model, this.slotType);
   }
 
   get model() {
@@ -141,7 +141,7 @@ class ValueHandle implements Handle {
   }
 
   get attributes() {
-    return this.place.attributes ?? {};
+    return this.slotType.attributes ?? {};
   }
 
   get value() {
@@ -157,10 +157,10 @@ class ValueHandle implements Handle {
   }
 
   get children(): Handle[] {
-    const { place, model, value } = this;
+    const { slotType: place, model, value } = this;
     // Reading the slot's type, above, has brought the cache up to date.
     const cache = this.cache as HandleCache;
-    cache.children ??= innerPlaces(model, place, value).map(
+    cache.children ??= childSlotTypes(model, place, value).map(
       ([step, inner]) => new ValueHandle(this.tree, this.id, [...this.path, step], this, inner),
     );
     return cache.children;
@@ -182,21 +182,21 @@ class ValueHandle implements Handle {
    * The type is worked out again after a change, since the schema may be new, or an enclosing union may have another
    * member.
    */
-  get place(): Described {
+  get slotType(): SlotType {
     const { index } = this.tree;
     const state = this.tree.stateOf(this.id);
     if (!this.cache || this.cache.state !== state || this.cache.index !== index) {
-      const inParent = this.parent?.innerPlaces().find(([step]) => step === this.path.at(-1))?.[1];
+      const inParent = this.parent?.childSlotTypes().find(([step]) => step === this.path.at(-1))?.[1];
       this.cache = {
         state,
         index,
-        place: this.parent ? (inParent ?? { type: "value" }) : describeType(index.model, splitAddress(this.id).type),
+        place: this.parent ? (inParent ?? { type: "value" }) : slotTypeOfAsset(index.model, splitAddress(this.id).type),
       };
     }
     return this.cache.place;
   }
 
-  private innerPlaces() {
-    return innerPlaces(this.tree.index.model, this.place, this.value);
+  private childSlotTypes() {
+    return childSlotTypes(this.tree.index.model, this.slotType, this.value);
   }
 }

@@ -14,18 +14,18 @@ import { compileStoredPattern } from "../runtime/format/patterns.js";
 import type { PropertyType } from "./handle.js";
 
 /** The type and annotations of an asset, a field or an item. It is a `Slot` without the slot's number. */
-export type Described = Pick<Slot, "type" | "list" | "nullSlot" | "nullItemsSlot" | "attributes" | "itemAttributes">;
+export type SlotType = Pick<Slot, "type" | "list" | "nullSlot" | "nullItemsSlot" | "attributes" | "itemAttributes">;
 
-const ANYTHING: Described = { type: "value" };
+const ANYTHING: SlotType = { type: "value" };
 
 /** Returns the type of an asset type's values. A type that the model lacks can hold anything. */
-export function describeType(model: Model, type: string): Described {
+export function slotTypeOfAsset(model: Model, type: string): SlotType {
   const entry = model.types.find(({ name }) => name === type)?.entry;
   const definition = entry === undefined ? undefined : definitionAt(model, entry);
   return definition?.kind === "entry" ? definition.value : ANYTHING;
 }
 
-export function propertyTypeOf(model: Model, { type, list }: Described): PropertyType {
+export function propertyTypeOf(model: Model, { type, list }: SlotType): PropertyType {
   if (list) return { kind: "list" };
   if (type === "boolean" || type === "string") return { kind: type };
   if (typeof type === "string") return type === "value" ? { kind: "any" } : { kind: "number", width: type };
@@ -39,16 +39,16 @@ export function propertyTypeOf(model: Model, { type, list }: Described): Propert
 }
 
 /** Returns the name or index of each child of a value, with its type. Declared fields are listed even if absent. */
-export function innerPlaces(model: Model, slotType: Described, value: unknown): [string | number, Described][] {
+export function childSlotTypes(model: Model, slotType: SlotType, value: unknown): [string | number, SlotType][] {
   const items = jsonTypeOf(value) === "array" ? Array.from(value as ArrayLike<unknown>, (_, index) => index) : [];
   if (slotType.list) return items.map((index) => [index, itemOf(slotType)]);
   const definition =
     typeof slotType.type === "number" ? (definitionAt(model, slotType.type) as TableDefinition) : undefined;
-  if (definition?.kind === "union") return innerPlaces(model, variantFor(model, slotType, value) ?? ANYTHING, value);
+  if (definition?.kind === "union") return childSlotTypes(model, variantFor(model, slotType, value) ?? ANYTHING, value);
   if (definition?.kind === "tuple")
     return items.map((index) => [index, definition.items[index] ?? itemOf(definition.rest ?? ANYTHING)]);
   const object = definition?.kind === "object" ? definition : undefined;
-  const fields = new Map<string | number, Described>(object?.fields.map((field) => [field.name, field]));
+  const fields = new Map<string | number, SlotType>(object?.fields.map((field) => [field.name, field]));
   for (const name of isMembers(value) ? Object.keys(value) : items) {
     if (!fields.has(name)) fields.set(name, undeclaredMemberType(model, object?.extras, String(name)));
   }
@@ -56,13 +56,13 @@ export function innerPlaces(model: Model, slotType: Described, value: unknown): 
 }
 
 /** Returns the members of a union, or none for any other type. */
-export function variantsOf(model: Model, { type, list }: Described): readonly UnionMember[] {
+export function variantsOf(model: Model, { type, list }: SlotType): readonly UnionMember[] {
   const definition = typeof type === "number" && !list ? definitionAt(model, type) : undefined;
   return definition?.kind === "union" ? definition.members : [];
 }
 
 /** Returns the member of a union that the value belongs to: by its tag if the member has tags, or else by JSON type. */
-export function variantFor(model: Model, slotType: Described, value: unknown): UnionMember | undefined {
+export function variantFor(model: Model, slotType: SlotType, value: unknown): UnionMember | undefined {
   const type = propertyTypeOf(model, slotType);
   const tag = type.kind === "union" && type.tag !== undefined ? childOf(value, type.tag) : undefined;
   return variantsOf(model, slotType).find(({ tags, json }) =>
@@ -71,16 +71,16 @@ export function variantFor(model: Model, slotType: Described, value: unknown): U
 }
 
 /** Whether the type is a tuple that cannot grow beyond its declared items. */
-export function isTuple(model: Model, { type, list }: Described): boolean {
+export function isTuple(model: Model, { type, list }: SlotType): boolean {
   const definition = typeof type === "number" && !list ? definitionAt(model, type) : undefined;
   return definition?.kind === "tuple" && !definition.rest;
 }
 
-function itemOf({ type, itemAttributes, nullItemsSlot }: Described): Described {
+function itemOf({ type, itemAttributes, nullItemsSlot }: SlotType): SlotType {
   return { type, nullSlot: nullItemsSlot, attributes: itemAttributes };
 }
 
-function undeclaredMemberType(model: Model, extras: Slot | undefined, name: string): Described {
+function undeclaredMemberType(model: Model, extras: Slot | undefined, name: string): SlotType {
   const entry = typeof extras?.type === "number" ? definitionAt(model, extras.type) : undefined;
   if (entry?.kind !== "entry") return ANYTHING;
   return !entry.other || entry.other.patterns.some((pattern) => compileStoredPattern(pattern).test(name))

@@ -3,7 +3,7 @@ import { renameSync } from "node:fs";
 import fc from "fast-check";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { watch } from "../../src/bake/index.js";
-import { explanationOf, resultOf } from "../../src/bake/result.js";
+import { explanationOf, publicResultOf } from "../../src/bake/result.js";
 import { filesBelow, oneType, TestProject } from "../support/project.js";
 import { chooser } from "../support/random-text.js";
 import { seeded } from "../support/random-types.js";
@@ -167,7 +167,7 @@ const outOf = (target) => (target ? `build-${target}` : "build");
 
 async function cleanBuild(project, target) {
   const copy = new TestProject().copy(project.dir, ".").remove(outOf(target), ".bake");
-  const expected = outcome(copy, resultOf(await copy.build({ target })), target);
+  const expected = outcome(copy, publicResultOf(await copy.build({ target })), target);
   copy.remove(".");
   return expected;
 }
@@ -186,7 +186,9 @@ test("from process to process, through the cache", async () => {
         for (let changes = 1 + choose(2); changes > 0; changes -= 1) change(project, choose);
         const target = [undefined, "client", "small"][choose(3)];
         const expected = await cleanBuild(project, target);
-        expect(outcome(project, resultOf(await project.build({ target })), target), `step ${step}`).toEqual(expected);
+        expect(outcome(project, publicResultOf(await project.build({ target })), target), `step ${step}`).toEqual(
+          expected,
+        );
         published += Number(expected.ok);
       }
     }),
@@ -214,7 +216,7 @@ test.each([
         );
       }
       await watcher.close();
-      expect(outcome(project, resultOf(await project.build()))).toEqual(await cleanBuild(project));
+      expect(outcome(project, publicResultOf(await project.build()))).toEqual(await cleanBuild(project));
     }),
     { ...seeded(runs), endOnFailure: true },
   );

@@ -3,7 +3,7 @@ import { chmodSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
 import { expect, test } from "vitest";
 import { CODES } from "../../src/diagnostics/codes.js";
-import { USUAL_LIMITS } from "../../src/runtime/vm/meter.js";
+import { DEFAULT_LIMITS } from "../../src/runtime/vm/meter.js";
 import { BUILT_IN_VALUES, BUILT_INS } from "../../src/script/check/built-ins.js";
 import { KEYWORDS } from "../../src/script/syntax/tokens.js";
 import { BAKE, PACKAGE, TestProject } from "../support/project.js";
@@ -79,7 +79,7 @@ test("the script pages have every built-in, keyword and limit, as they are", () 
     name,
     Number(most.replaceAll(",", "")),
   ]);
-  expect(Object.fromEntries(limits)).toEqual(USUAL_LIMITS);
+  expect(Object.fromEntries(limits)).toEqual(DEFAULT_LIMITS);
 });
 
 /** A page without its fenced code, in which a line that starts with `#` is no heading. */

@@ -8,10 +8,10 @@ import { Random } from "../../src/runtime/vm/random.js";
 import { HOST, Story } from "../support/random-story.js";
 import { withScripts } from "../support/scripts.js";
 
-function itemOf({ isOff, deed, source, branches }) {
+function itemOf({ isOff, knownCall, source, branches }) {
   if (branches)
     return { isOff, branches: branches.map(({ heading, actions }) => ({ heading, actions: actions.map(itemOf) })) };
-  return deed ? { isOff, deed } : { isOff, source };
+  return knownCall ? { isOff, knownCall } : { isOff, source };
 }
 
 function storyIn({ assets: { scripts } }) {
@@ -103,7 +103,7 @@ test.each([
     "When Secret(1) > 0 || Lucky(1) //",
     "When (Secret(1) > 0 || Lucky(1)) && Finished(C) //",
   ],
-  [{ op: "setAction", path: [1], deed: { name: "Wait", args: { seconds: 3 } } }, "Wait( 2 )", "Wait( 3 )"],
+  [{ op: "setAction", path: [1], knownCall: { name: "Wait", args: { seconds: 3 } } }, "Wait( 2 )", "Wait( 3 )"],
   [
     { op: "moveAction", path: [0], to: 1 },
     '      // first\n      Say("a") // trailing\n      Wait( 2 )',
@@ -111,7 +111,7 @@ test.each([
   ],
   [{ op: "removeAction", path: [0] }, 'Say("a") //', "//"],
   [
-    { op: "addAction", path: [2, 0, 0], deed: { name: "Say", args: { text: "b" } } },
+    { op: "addAction", path: [2, 0, 0], knownCall: { name: "Say", args: { text: "b" } } },
     "{ Finish() }\n",
     '{\n        Say(text: "b")\n        Finish()\n      }\n',
   ],

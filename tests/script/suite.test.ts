@@ -8,7 +8,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { OPCODE_NAMES, Op } from "../../src/runtime/format/bytecode/opcodes.js";
-import { USUAL_LIMITS } from "../../src/runtime/vm/meter.js";
+import { DEFAULT_LIMITS } from "../../src/runtime/vm/meter.js";
 import { BUILT_IN_VALUES, BUILT_INS } from "../../src/script/check/built-ins.js";
 import { filesBelow, TestProject } from "../support/project.js";
 import { baked, recording, throughJson } from "../support/scripts.js";
@@ -114,6 +114,6 @@ test("an instruction that is compiled but jumped over does not count as executed
 
 test("the suite mentions every built-in and limit", () => {
   const all = scripts.map(([, text]) => text).join("\n");
-  const names = [...BUILT_INS.keys(), ...BUILT_IN_VALUES.keys(), ...Object.keys(USUAL_LIMITS)];
+  const names = [...BUILT_INS.keys(), ...BUILT_IN_VALUES.keys(), ...Object.keys(DEFAULT_LIMITS)];
   expect(names.filter((name) => !new RegExp(`\\b${name}\\b`).test(all))).toEqual([]);
 });

@@ -5,8 +5,8 @@ import { expect, onTestFinished } from "vitest";
 import { connect } from "../../src/live/node.js";
 import { remoteProvider } from "../../src/rpc/remote.js";
 import { loadContent } from "../../src/runtime/loader/node.js";
+import { connectToWatcher } from "../../src/server/connect-to-watcher.js";
 import { LiveWatch } from "../../src/server/live-watch.js";
-import { connectToWatcher } from "../../src/server/tool.js";
 
 export const soon = (read) => expect.poll(read, { timeout: 20_000, interval: 20 });
 

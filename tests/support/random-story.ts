@@ -25,7 +25,7 @@ export class Story {
   keep = (text) => this.kept.push(text) && text;
   secret = () => `Secret( ${++this.count} )`;
 
-  deed(states) {
+  knownCall(states) {
     return this.pick([
       { name: "Say", args: { text: this.pick(['a "b"', "é\n", "// no comment", "}"]) } },
       { name: "Say", args: { text: "x", volume: this.pick([-1, 0.5, 1e21]) } },
@@ -45,7 +45,7 @@ export class Story {
       if (kind < 3)
         return {
           isOff,
-          deed: this.pick([
+          knownCall: this.pick([
             { name: "Wait", args: { seconds: 2 } },
             { name: "ChangeState", args: { state: this.pick(states) } },
           ]),
@@ -65,7 +65,7 @@ export class Story {
   quest() {
     const names = ["", ...this.some(2, () => "")].map(() => this.name("S"));
     const code = () => this.keep(this.pick([`${this.secret()} > 2`, `${this.secret()} > 1 || Lucky(2)`]));
-    const links = this.quests.filter(() => this.below(2)).map(({ name }) => ({ deed: linkTo(name) }));
+    const links = this.quests.filter(() => this.below(2)).map(({ name }) => ({ knownCall: linkTo(name) }));
     return {
       name: this.name("Q"),
       sector: this.pick(["a", "b"]),
@@ -94,14 +94,14 @@ export class Story {
     const call = ({ name, args }) => `${name}(${Object.values(args)})`;
     const block = (actions) =>
       braces(
-        actions.map(({ isOff, deed, source, branches }) => {
+        actions.map(({ isOff, knownCall, source, branches }) => {
           const text = branches?.map(({ heading, actions: inner }) => `${heading} ${block(inner)}`).join(" ");
-          return `${isOff ? "Off " : ""}${text ?? (deed ? call(deed) : source) + this.pick(["", "", ";"])}`;
+          return `${isOff ? "Off " : ""}${text ?? (knownCall ? call(knownCall) : source) + this.pick(["", "", ";"])}`;
         }),
       );
     const questText = ({ name, isOff, conditions, states }) => {
-      const parts = conditions.map(({ deed, source }) =>
-        deed ? call(deed) : conditions.length > 1 && source.includes("||") ? `(${source})` : source,
+      const parts = conditions.map(({ knownCall, source }) =>
+        knownCall ? call(knownCall) : conditions.length > 1 && source.includes("||") ? `(${source})` : source,
       );
       const when = parts.length > 0 ? [`When${joined(parts.flatMap((part, i) => (i > 0 ? ["&&", part] : part)))}`] : [];
       const inner = states.map(
@@ -126,14 +126,16 @@ export class Story {
     const text = this.pick(["", "One.", "One.\nTwo."]);
     const index = this.below(quest.conditions.length);
     const lucky = { name: "Lucky", args: { odds: 3 } };
-    const ways = () => everyAction(quest.states).filter(({ deed }) => deed?.args.state === state.name);
+    const ways = () => everyAction(quest.states).filter(({ knownCall }) => knownCall?.args.state === state.name);
     const choices = [
       () => of({ op: "link", after: other.name }, !this.needs(other, quest), () => link(quest, other.name)),
       () =>
         of({ op: "unlink", after: other.name }, linksOf(quest).includes(other.name), () => unlink(quest, other.name)),
-      () => of({ op: "addCondition", deed: lucky }, true, () => quest.conditions.push({ deed: lucky })),
+      () => of({ op: "addCondition", knownCall: lucky }, true, () => quest.conditions.push({ knownCall: lucky })),
       () =>
-        of({ op: "removeCondition", index }, !!quest.conditions[index]?.deed, () => quest.conditions.splice(index, 1)),
+        of({ op: "removeCondition", index }, !!quest.conditions[index]?.knownCall, () =>
+          quest.conditions.splice(index, 1),
+        ),
       () => of({ op: "switchQuest", isOff: !quest.isOff }, true, () => Object.assign(quest, { isOff: !quest.isOff })),
       () => of({ op: "describe", state: "", text }, true, () => Object.assign(quest, { description: text })),
       () =>
@@ -147,8 +149,8 @@ export class Story {
         command: { op: "renameQuest", ...subject, name },
         isTaken: true,
         change: () => {
-          for (const { deed } of this.quests.flatMap(({ conditions }) => conditions))
-            if (deed?.args.quest === quest.name) deed.args.quest = name;
+          for (const { knownCall } of this.quests.flatMap(({ conditions }) => conditions))
+            if (knownCall?.args.quest === quest.name) knownCall.args.quest = name;
           quest.name = name;
         },
       }),
@@ -160,7 +162,7 @@ export class Story {
             {
               name: "Start",
               description: "",
-              functions: { OnEnter: [{ isOff: false, deed: { name: "Finish", args: {} } }] },
+              functions: { OnEnter: [{ isOff: false, knownCall: { name: "Finish", args: {} } }] },
             },
           ];
           this.quests.push({
@@ -168,7 +170,7 @@ export class Story {
             sector,
             isOff: false,
             description: "",
-            conditions: [{ deed: linkTo(other.name) }],
+            conditions: [{ knownCall: linkTo(other.name) }],
             states,
           });
           link(quest, name);
@@ -178,7 +180,7 @@ export class Story {
       () =>
         this.quests.length > 2 && {
           command: { op: "removeQuest", ...subject },
-          isTaken: [...quest.conditions, ...everyAction(quest.states)].every(({ deed }) => deed),
+          isTaken: [...quest.conditions, ...everyAction(quest.states)].every(({ knownCall }) => knownCall),
           change: () => {
             this.quests.splice(this.quests.indexOf(quest), 1);
             for (const later of this.quests.filter((each) => linksOf(each).includes(quest.name))) {
@@ -193,12 +195,12 @@ export class Story {
       () =>
         state &&
         of({ op: "renameState", state: state.name, name }, true, () => {
-          for (const { deed } of ways()) deed.args.state = name;
+          for (const { knownCall } of ways()) knownCall.args.state = name;
           state.name = name;
         }),
       () => {
         const own = state ? everyAction([state]) : [];
-        const isFree = state && own.every(({ deed }) => deed) && ways().every((way) => own.includes(way));
+        const isFree = state && own.every(({ knownCall }) => knownCall) && ways().every((way) => own.includes(way));
         return (
           state &&
           of({ op: "removeState", state: state.name }, isFree, () =>
@@ -223,7 +225,7 @@ export class Story {
       path.push(at, this.below(list[at].branches.length));
       list = list[at].branches[path.at(-1)].actions;
     }
-    const deed = this.deed(quest.states.map(({ name }) => name));
+    const knownCall = this.knownCall(quest.states.map(({ name }) => name));
     const op = list.length === 0 ? "add" : this.pick(["add", "set", "move", "switch", "remove"]);
     const [index, to] = [this.below(list.length + Number(op === "add")), this.below(list.length)];
     const action = list[index];
@@ -232,20 +234,20 @@ export class Story {
       state: state.name,
       function: own,
       path: [...path, index],
-      deed,
+      knownCall,
       to,
       isOff: !action?.isOff,
     };
     const changes = {
       add: () =>
         Object.assign(state.functions, { [own]: state.functions[own] ?? list }) &&
-        list.splice(index, 0, { isOff: false, deed }),
-      set: () => Object.assign(action, { deed }),
+        list.splice(index, 0, { isOff: false, knownCall }),
+      set: () => Object.assign(action, { knownCall }),
       move: () => list.splice(to, 0, ...list.splice(index, 1)),
       switch: () => Object.assign(action, { isOff: !action.isOff }),
       remove: () => list.splice(index, 1),
     };
-    return of(edit, op === "add" || !!action.deed || (op === "switch" && !!action.branches), changes[op]);
+    return of(edit, op === "add" || !!action.knownCall || (op === "switch" && !!action.branches), changes[op]);
   }
 
   needs(quest, other) {
@@ -262,10 +264,10 @@ export class Story {
 }
 
 const linkTo = (quest) => ({ name: "Finished", args: { quest } });
-const linksOf = ({ conditions }) => conditions.flatMap(({ deed }) => deed?.args.quest ?? []);
-const link = (quest, after) => linksOf(quest).includes(after) || quest.conditions.push({ deed: linkTo(after) });
+const linksOf = ({ conditions }) => conditions.flatMap(({ knownCall }) => knownCall?.args.quest ?? []);
+const link = (quest, after) => linksOf(quest).includes(after) || quest.conditions.push({ knownCall: linkTo(after) });
 const unlink = (quest, after) =>
-  Object.assign(quest, { conditions: quest.conditions.filter(({ deed }) => deed?.args.quest !== after) });
+  Object.assign(quest, { conditions: quest.conditions.filter(({ knownCall }) => knownCall?.args.quest !== after) });
 const withInner = (actions) =>
   actions.flatMap((action) => [action, ...(action.branches ?? []).flatMap((branch) => withInner(branch.actions))]);
 const everyAction = (states) => states.flatMap(({ functions }) => Object.values(functions).flatMap(withInner));

@@ -4,7 +4,7 @@ import { expect, test, vi } from "vitest";
 import { SourceProvider } from "../../src/edit/source-provider.js";
 import { openBuild } from "../../src/runtime/loader/load.js";
 import { bakedProvider } from "../../src/tree/baked.js";
-import { grouped, multiplex } from "../../src/tree/transforms.js";
+import { groupFields, multiplex } from "../../src/tree/transforms.js";
 import { Tree } from "../../src/tree/tree.js";
 import { oneType } from "../support/project.js";
 import { integer, list, map, object, string, variant } from "../support/schemas.js";
@@ -123,7 +123,7 @@ test("an item is taken once from a parent and its child that are edited together
 
 test("grouping by attribute, over a multiplexer", async () => {
   const { project, handles } = await overSources();
-  const view = grouped(multiplex(handles));
+  const view = groupFields(multiplex(handles));
   expect(view.children.map(({ name }) => name)).toEqual(["Combat", "name", "size", "tags", "prices", "effect"]);
   await at(view, "Combat", "armour").edit({ op: "set", value: 2 });
   expect([at(view, "Combat").value, at(view, "name").isMixed]).toEqual([{ hp: 5, armour: 2 }, true]);

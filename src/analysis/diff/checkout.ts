@@ -35,7 +35,7 @@ export class Checkout {
   async visit(revision: Revision): Promise<Map<string, Found>> {
     const { project } = this;
     const isFirst = !project.isPrepared;
-    const changed = this.files.show(revision, [...project.recorder.seen.keys()]);
+    const changed = this.files.switchTo(revision, [...project.recorder.seen.keys()]);
     project.recorder.refresh(isFirst ? undefined : changed);
     await project.load(isFirst ? undefined : { put: (type, key) => void this.touched.add(`${type}:${key}`) });
     if (revision !== WORKING_TREE) {

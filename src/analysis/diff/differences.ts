@@ -3,7 +3,7 @@ import { diffArrays } from "diff";
 import { comparable, isSame } from "../../repo/equality.js";
 import { isMembers } from "../../runtime/format/data/members.js";
 import { childOf, type Path } from "../../runtime/format/data/paths.js";
-import { INVALID } from "../../schema/problem.js";
+import { INVALID } from "../../schema/path-diagnostic.js";
 import { shown } from "../origins.js";
 
 /** Undefined stands for what is absent. The path is that in `after`, unless it is absent there. */

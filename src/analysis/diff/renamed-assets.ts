@@ -4,7 +4,7 @@ import type { RealPaths } from "../../files/git/real-paths.js";
 import { comparable } from "../../repo/equality.js";
 import type { Project } from "../../repo/project.js";
 import { isMembers } from "../../runtime/format/data/members.js";
-import { holdsInvalid } from "../../schema/problem.js";
+import { holdsInvalid } from "../../schema/path-diagnostic.js";
 import { addressOf, type Found } from "../find.js";
 
 /** An asset that only one of the two revisions has. */

@@ -2,8 +2,8 @@
 // called its blob, and wait here for the pack stage.
 import type { AssetSink } from "../../repo/asset-kind.js";
 import type { Encoder } from "../../runtime/format/encoder.js";
-import { Misfit } from "../../runtime/format/errors.js";
-import { type Problem, subjectOf } from "../../schema/problem.js";
+import { TypeMismatchError } from "../../runtime/format/errors.js";
+import { type PathDiagnostic, subjectOf } from "../../schema/path-diagnostic.js";
 import type { BuildPlan } from "../plan.js";
 
 /** The assets of one type that one update of the project handed on. */
@@ -40,7 +40,7 @@ export class AssetEncoder implements AssetSink {
     );
   }
 
-  put(type: string, key: string, value: unknown, reason: string): Problem | undefined {
+  put(type: string, key: string, value: unknown, reason: string): PathDiagnostic | undefined {
     const encoded = this.types.get(type);
     // The model lacks a type that the target leaves out, or whose schema has errors.
     if (!encoded) return undefined;
@@ -52,7 +52,7 @@ export class AssetEncoder implements AssetSink {
       encoded.reasons.set(key, reason);
       return undefined;
     } catch (cause) {
-      if (!(cause instanceof Misfit)) throw cause;
+      if (!(cause instanceof TypeMismatchError)) throw cause;
       encoded.blobs.set(key, undefined);
       const { path, expected } = cause;
       return { code: "wrong-type", path, message: `${subjectOf(path)} cannot be baked: it must be ${expected}` };

@@ -1,7 +1,7 @@
 // Joins blobs into a pack for a release, in which equal strings and vtables are stored only once. Its assets share
 // bytes, so `splitPack` cannot take it apart again.
 import { Builder } from "flatbuffers";
-import { Reader } from "../../runtime/format/reader.js";
+import { FlatBufferReader } from "../../runtime/format/reader.js";
 import type { StoredSlot } from "./table-slots.js";
 
 /** `entrySlots` are the slots of the table that each blob starts with. */
@@ -9,7 +9,7 @@ export function compactPack(blobs: readonly Uint8Array[], entrySlots: readonly S
   const builder = new Builder(blobs.reduce((sum, blob) => sum + blob.length, 1024));
   const strings = new Map<string, number>();
   const entries = blobs.map((blob) => {
-    const reader = new Reader(blob);
+    const reader = new FlatBufferReader(blob);
     return new BlobCopier(reader, builder, strings).table(reader.follow(0), entrySlots);
   });
   const vector = vectorOf(builder, entries);
@@ -28,7 +28,7 @@ function vectorOf(builder: Builder, offsets: readonly number[]): number {
 /** Copies the tables of one blob into the builder. `table`, `item` and `list` return the offset of their copy. */
 class BlobCopier {
   constructor(
-    private readonly reader: Reader,
+    private readonly reader: FlatBufferReader,
     private readonly builder: Builder,
     /**
      * The offset of each string written so far. The builder's `createSharedString` would write nothing for an empty

@@ -2,7 +2,7 @@
 // unchanged. FlatBuffers offsets are relative, so a blob is a valid table wherever it lies.
 import { Builder } from "flatbuffers";
 import { readKey } from "../../runtime/format/decoder.js";
-import { Reader } from "../../runtime/format/reader.js";
+import { FlatBufferReader } from "../../runtime/format/reader.js";
 
 /** The offset of the entry table in every blob. The table comes straight after the blob's 4-byte root offset. */
 const ENTRY_IN_BLOB = 4;
@@ -37,7 +37,7 @@ export function joinPack(blobs: readonly Uint8Array[]): Uint8Array {
 
 /** Returns a pack's blobs by key, as views of `bytes`. The caller must have checked the pack's hash. */
 export function splitPack(bytes: Uint8Array): Map<string, Uint8Array> {
-  const reader = new Reader(bytes);
+  const reader = new FlatBufferReader(bytes);
   reader.begin();
   const vector = reader.follow(reader.slot(reader.follow(0), 0));
   const entries = Array.from({ length: reader.length(vector, 4) }, (_, i) => reader.follow(vector + 4 + 4 * i));

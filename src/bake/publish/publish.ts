@@ -76,7 +76,7 @@ export class Publisher {
     const manifest: Manifest = { format: BUILD_FORMAT, model, packages, packs, files, redirects };
     write(out.pathOf(MANIFEST_FILE), formatManifest(manifest));
     staging.commit();
-    for (const [path, digest] of written) this.outputs.wrote(path, digest);
+    for (const [path, digest] of written) this.outputs.recordWrite(path, digest);
 
     const listed = new Set(storedFiles(manifest).map(({ file }) => file));
     out.remove(previousFiles.filter((file) => !listed.has(file)));

@@ -1,6 +1,6 @@
 // The options of a watcher, and what it reports after each build.
 import type { Failure } from "../../diagnostics/failure.js";
-import { type BuildOptions, type BuildResult, type Run, resultOf } from "../result.js";
+import { type BuildOptions, type BuildResult, type BuildRun, publicResultOf } from "../result.js";
 
 export interface WatchOptions extends BuildOptions {
   /** Polls the files instead of waiting for events, for drives that send none. */
@@ -20,10 +20,13 @@ export interface Watcher {
 }
 
 /** The full outcome of one of a watcher's builds, for the command line and the server. */
-export type WatchReport = { readonly milliseconds: number } & ({ readonly run: Run } | { readonly failure: Failure });
+export type WatchReport = { readonly milliseconds: number } & (
+  | { readonly run: BuildRun }
+  | { readonly failure: Failure }
+);
 
 export function watchResultOf(report: WatchReport): WatchResult {
-  if ("run" in report) return resultOf(report.run);
+  if ("run" in report) return publicResultOf(report.run);
   const { diagnostics, message } = report.failure;
-  return { ...resultOf({ ok: false, assets: 0, baked: 0, diagnostics }), failure: message };
+  return { ...publicResultOf({ ok: false, assets: 0, baked: 0, diagnostics }), failure: message };
 }

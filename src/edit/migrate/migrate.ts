@@ -59,7 +59,7 @@ export function rewriteFormerNames(project: Project, transaction: Transaction): 
   const { scripts } = project.assets;
   for (const { owner } of [...(scripts?.catalog.records() ?? [])].filter(hasAny)) {
     const source = scripts?.parse(owner.file).tree?.source;
-    if (source) transaction.edit(source, scripts?.compile(owner.file)?.fixes ?? []);
+    if (source) transaction.edit(source, scripts?.compile(owner.file)?.migrations ?? []);
   }
 }
 

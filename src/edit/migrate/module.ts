@@ -14,7 +14,7 @@ import { isMembers } from "../../runtime/format/data/members.js";
 import { childOf, type Path, toPointer } from "../../runtime/format/data/paths.js";
 import { asOperator, Patch } from "../../schema/bind/patch.js";
 import type { SourceMap, TracedValue } from "../../schema/bind/source-map.js";
-import { INVALID } from "../../schema/problem.js";
+import { INVALID } from "../../schema/path-diagnostic.js";
 import type { ValueCommand } from "../../tree/commands.js";
 import { Refused } from "../refused.js";
 import type { Transaction } from "../transaction.js";

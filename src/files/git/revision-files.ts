@@ -35,7 +35,7 @@ export class RevisionFiles implements FileSystem {
   }
 
   /** Switches to a revision. Returns those of the `seen` paths that the switch may have changed. */
-  show(revision: Revision, seen: readonly string[]): string[] {
+  switchTo(revision: Revision, seen: readonly string[]): string[] {
     const wasChanged = new Set(seen.filter((path) => this.differs(path)));
     this.revision = revision;
     this.listings = listingsOf(revision);

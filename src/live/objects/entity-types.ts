@@ -1,17 +1,17 @@
 // These functions add a type for each script to the type model, so that tools can show a script's entities as they show
 // assets. Nothing is ever encoded with these types, so every slot number is 0.
 
-import { type Typed, WHEN } from "../../runtime/format/bytecode/bytecode.js";
-import { contentPathOf, itemOf, type Type, widthOf } from "../../runtime/format/bytecode/types.js";
+import { type TypedName, WHEN_FUNCTION } from "../../runtime/format/bytecode/bytecode.js";
+import { contentPathOf, itemTypeOf, type Type, widthOf } from "../../runtime/format/bytecode/types.js";
 import { splitAddress } from "../../runtime/format/data/address.js";
 import type { Attributes, Definition, Field, Model, Slot } from "../../runtime/format/model.js";
 import type { Library } from "../../runtime/vm/library.js";
 import type { Script } from "../../runtime/vm/program.js";
 import { AXES } from "../../runtime/vm/values.js";
-import { STORY } from "../../tree/story.js";
+import { QUEST_PROGRESS_ID } from "../../tree/quest-progress.js";
 
 /** The functions that the machine calls by itself. Tools do not offer them as events. */
-const HOOKS = ["OnEnter", "OnUpdate", "OnExit", WHEN];
+const HOOKS = ["OnEnter", "OnUpdate", "OnExit", WHEN_FUNCTION];
 const READ_ONLY = { readOnly: true };
 
 /** Returns the name of a script's type. Colons are escaped, because in `Type:key` the first colon ends the type. */
@@ -35,7 +35,7 @@ export function withEntityTypes(model: Model, libraries: readonly Library[]): Mo
     ),
   );
   const slotOf = (type: Type): Slot => {
-    const item = itemOf(type);
+    const item = itemTypeOf(type);
     if (item) {
       const inner = slotOf(item);
       if (inner.list)
@@ -55,7 +55,7 @@ export function withEntityTypes(model: Model, libraries: readonly Library[]): Mo
     const attributes: Attributes = target ? { "x-ref": target } : { description: "An entity's id." };
     return { slot: 0, type: "string", nullSlot: 0, attributes };
   };
-  const fieldsOf = (items: Iterable<Typed>) => Array.from(items, ({ name, type }) => ({ ...slotOf(type), name }));
+  const fieldsOf = (items: Iterable<TypedName>) => Array.from(items, ({ name, type }) => ({ ...slotOf(type), name }));
 
   const typeOf = (script: Script, { properties }: Library) => {
     const members = script.states.map(({ name }, number) => ({ name, number }));
@@ -81,19 +81,22 @@ export function withEntityTypes(model: Model, libraries: readonly Library[]): Mo
   );
   const types = Array.from(scripts.values(), ({ script, library }) => typeOf(script, library));
   const quests = define({ kind: "entry", name: "Entry", value: { slot: 0, type: "value", attributes: READ_ONLY } });
-  return { types: [...model.types, ...types, { name: splitAddress(STORY).type, entry: quests }], definitions };
+  return {
+    types: [...model.types, ...types, { name: splitAddress(QUEST_PROGRESS_ID).type, entry: quests }],
+    definitions,
+  };
 }
 
 /** Returns the functions that a tool can call, each with its parameters merged from all the states that declare it. */
-function eventsOf({ top, states }: Script): Map<string, Map<string, Typed>> {
+function eventsOf({ top, states }: Script): Map<string, Map<string, TypedName>> {
   const levels = [top, ...states];
   const initialisers = new Set(
     levels.flatMap(({ variables }) => [...variables.values()].map((each) => each.initialiser)),
   );
-  const events = new Map<string, Map<string, Typed>>();
+  const events = new Map<string, Map<string, TypedName>>();
   for (const [name, routine] of levels.flatMap(({ functions }) => [...functions])) {
     if (HOOKS.includes(name) || initialisers.has(routine)) continue;
-    const parameters = events.get(name) ?? new Map<string, Typed>();
+    const parameters = events.get(name) ?? new Map<string, TypedName>();
     for (const parameter of routine.parameters) parameters.set(parameter.name, parameter);
     events.set(name, parameters);
   }

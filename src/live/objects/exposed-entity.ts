@@ -1,22 +1,29 @@
 // `ExposedEntity` lets tools read and change a script's entity. The machine belongs to another bundle, which has its
 // own copies of the value classes. So values are told apart by their declared types, and never with `instanceof`.
 
-import { itemOf, leafOf, type Type, widthOf } from "../../runtime/format/bytecode/types.js";
+import { innermostTypeOf, itemTypeOf, type Type, widthOf } from "../../runtime/format/bytecode/types.js";
 import type { Members } from "../../runtime/format/data/members.js";
 import { type Path, valueAt } from "../../runtime/format/data/paths.js";
 import type { Property, Quest } from "../../runtime/vm/api.js";
-import type { Instance } from "../../runtime/vm/entity.js";
+import type { ScriptInstance } from "../../runtime/vm/entity.js";
 import type { Machine } from "../../runtime/vm/machine.js";
-import type { Level } from "../../runtime/vm/program.js";
+import type { ScopeDefinition } from "../../runtime/vm/program.js";
 import type { Scope } from "../../runtime/vm/registers.js";
-import { type Actor, AXES, type Data, type List, type Value, type Vector } from "../../runtime/vm/values.js";
-import { assigned } from "../../tree/edits.js";
-import type { QuestProgress } from "../../tree/story.js";
+import {
+  AXES,
+  type ContentObject,
+  type EntityBase,
+  type List,
+  type Value,
+  type Vector,
+} from "../../runtime/vm/values.js";
+import { withAssignment } from "../../tree/edits.js";
+import type { QuestProgress } from "../../tree/quest-progress.js";
 import type { LiveObject } from "./exposed-object.js";
 
 export class ExposedEntity implements LiveObject {
   constructor(
-    private readonly entity: Instance,
+    private readonly entity: ScriptInstance,
     private readonly machine: Machine,
   ) {}
 
@@ -25,7 +32,7 @@ export class ExposedEntity implements LiveObject {
     const properties = [...this.machine.library.properties].flatMap(([name, type]) => {
       try {
         const given = this.property(name).get(this.entity);
-        return [[name, plainOf(this.machine.exchange.fromGame(given, type, name), type)]];
+        return [[name, plainOf(this.machine.marshaller.fromGame(given, type, name), type)]];
       } catch {
         // The game need not give every entity every property.
         return [];
@@ -35,7 +42,7 @@ export class ExposedEntity implements LiveObject {
       ...(state !== undefined && { state }),
       ...(error && { error: error.message }),
       variables: membersOf(variables),
-      ...(scope && scope.level.variables.size > 0 && { stateVariables: membersOf(scope) }),
+      ...(scope && scope.definition.variables.size > 0 && { stateVariables: membersOf(scope) }),
       properties: Object.fromEntries(properties),
       events: {},
     };
@@ -44,9 +51,9 @@ export class ExposedEntity implements LiveObject {
   write([part, name, ...inner]: Path, given: unknown): void {
     if (given === undefined) throw new TypeError("all that an entity has must have a value");
     if (part !== "state" && name === undefined) throw new TypeError("an entity is changed one value at a time");
-    const value = assigned(valueAt(this.read(), [String(part), String(name)]), { path: inner, value: given });
+    const value = withAssignment(valueAt(this.read(), [String(part), String(name)]), { path: inner, value: given });
     const type = part === "variables" ? this.entity.program.top.variables.get(String(name))?.type : undefined;
-    const ids = type && leafOf(type) === "Entity" ? [value].flat(Number.POSITIVE_INFINITY) : [];
+    const ids = type && innermostTypeOf(type) === "Entity" ? [value].flat(Number.POSITIVE_INFINITY) : [];
     const unknownId = ids.find((id) => id && !this.machine.population.byId.has(id as string));
     if (unknownId) throw new RangeError(`no entity has the id ${JSON.stringify(unknownId)}`);
     if (part === "state") this.enterState(value);
@@ -56,7 +63,7 @@ export class ExposedEntity implements LiveObject {
 
   call([, name]: Path, args: unknown): unknown {
     const { entity } = this;
-    const level = entity.scope?.level ?? entity.entry;
+    const level = entity.scope?.definition ?? entity.pendingState;
     this.assertRunning();
     if (![level, entity.program.top].some((each) => each?.functions.has(String(name))))
       throw new TypeError(`${entity.id} has no ${name} in the state ${entity.state}`);
@@ -66,17 +73,20 @@ export class ExposedEntity implements LiveObject {
   }
 
   private setProperty(name: string, value: unknown): void {
-    const { library, exchange } = this.machine;
+    const { library, marshaller } = this.machine;
     const property = this.property(name);
     if (!property.set) throw new TypeError(`${name} is read-only`);
-    property.set(this.entity, exchange.toGame(exchange.fromGame(value, library.properties.get(name) as Type, name)));
+    property.set(
+      this.entity,
+      marshaller.toGame(marshaller.fromGame(value, library.properties.get(name) as Type, name)),
+    );
   }
 
   private enterState(name: unknown): void {
     const { entity, machine } = this;
     this.assertRunning();
-    const state = entity.program.states.find((each) => each.name === name) as Level;
-    machine.forGame(() => machine.states.change(entity, state));
+    const state = entity.program.states.find((each) => each.name === name) as ScopeDefinition;
+    machine.callFromGame(() => machine.states.change(entity, state));
   }
 
   private assertRunning(): void {
@@ -89,8 +99,8 @@ export class ExposedEntity implements LiveObject {
     if (error) throw new TypeError(`${id} is stopped: ${error.message}`);
   }
 
-  private property(name: string): Property<Instance, unknown> {
-    return (this.machine.options.host as Members)[name] as Property<Instance, unknown>;
+  private property(name: string): Property<ScriptInstance, unknown> {
+    return (this.machine.options.host as Members)[name] as Property<ScriptInstance, unknown>;
   }
 }
 
@@ -109,16 +119,16 @@ export function questProgressOf({ quests }: Machine): LiveObject {
 
 function membersOf(scope: Scope): Members {
   return Object.fromEntries(
-    Array.from(scope.level.variables.values(), (each) => [each.name, plainOf(scope.get(each), each.type)]),
+    Array.from(scope.definition.variables.values(), (each) => [each.name, plainOf(scope.get(each), each.type)]),
   );
 }
 
 /** Converts a script value to plain data. An asset becomes its key, and an entity becomes its id. */
 function plainOf(value: Value, type: Type): unknown {
   if (typeof value !== "object" || value === null) return value;
-  if (widthOf(type) > 1) return Object.fromEntries((value as Vector).parts.map((part, i) => [AXES[i], part]));
-  const item = itemOf(type);
+  if (widthOf(type) > 1) return Object.fromEntries((value as Vector).components.map((part, i) => [AXES[i], part]));
+  const item = itemTypeOf(type);
   if (item) return (value as List).items.map((each) => plainOf(each, item));
-  if (type !== "Entity") return (value as Data).key;
-  return (value as Actor).exists ? (value as Actor).id : null;
+  if (type !== "Entity") return (value as ContentObject).key;
+  return (value as EntityBase).exists ? (value as EntityBase).id : null;
 }

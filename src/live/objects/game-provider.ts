@@ -11,13 +11,13 @@ import type { Content } from "../../runtime/loader/content.js";
 import { convert, innerType, variantOf } from "../../runtime/loader/evolution/convert.js";
 import { reflect } from "../../runtime/loader/evolution/reflection.js";
 import type { TypeInfo } from "../../runtime/loader/evolution/type-info.js";
-import { reasonOf } from "../../runtime/vm/trace.js";
+import { reasonOf } from "../../runtime/vm/script-error.js";
 import type { WorldRegistry } from "../../runtime/vm/world-registry.js";
 import { type Command, type CommandResult, isValueCommand, type ValueCommand } from "../../tree/commands.js";
 import { type Assignment, assignmentOf } from "../../tree/edits.js";
 import { areEqual } from "../../tree/handle.js";
-import type { Index, ObjectState, Provider } from "../../tree/provider.js";
-import { STORY } from "../../tree/story.js";
+import type { ObjectState, Provider, ProviderIndex } from "../../tree/provider.js";
+import { QUEST_PROGRESS_ID } from "../../tree/quest-progress.js";
 import { typeNameOf, withEntityTypes } from "./entity-types.js";
 import { ExposedEntity, questProgressOf } from "./exposed-entity.js";
 import { ExposedObject, isMethod, type LiveObject, plainOf } from "./exposed-object.js";
@@ -51,7 +51,7 @@ export class GameProvider implements Provider {
     };
   }
 
-  async index(): Promise<Index> {
+  async index(): Promise<ProviderIndex> {
     return { model: this.currentTypes().model, ids: [...this.objects().keys()], isReadOnly: false };
   }
 
@@ -153,7 +153,7 @@ export class GameProvider implements Provider {
         const id = `${typeNameOf(entity.program)}:${entity.program.quest?.name ?? entity.id}`;
         objects.set(objects.has(id) ? `${id} (${i + 1})` : id, new ExposedEntity(entity, machine));
       }
-      if (machine.library.quests.size > 0) objects.set(STORY, questProgressOf(machine));
+      if (machine.library.quests.size > 0) objects.set(QUEST_PROGRESS_ID, questProgressOf(machine));
     }
     return objects;
   }

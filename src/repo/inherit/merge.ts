@@ -4,8 +4,8 @@ import { quote } from "../../diagnostics/phrases.js";
 import { isMembers, type Members, setMember } from "../../runtime/format/data/members.js";
 import { Patch, type PatchStep } from "../../schema/bind/patch.js";
 import { rangeOfValue, type SourceMap, type TracedValue } from "../../schema/bind/source-map.js";
-import { INVALID } from "../../schema/problem.js";
-import { canonical } from "../../schema/validate/keywords.js";
+import { INVALID } from "../../schema/path-diagnostic.js";
+import { canonicalText } from "../../schema/validate/keywords.js";
 import { isLongNumber } from "../../schema/validate/long-numbers.js";
 import { calculate } from "./arithmetic.js";
 
@@ -138,8 +138,8 @@ export class Merger {
   }
 
   private remove(list: readonly unknown[], items: readonly unknown[], site: TracedValue): unknown[] {
-    const present = list.map(canonical);
-    const unwanted = items.map(canonical);
+    const present = list.map(canonicalText);
+    const unwanted = items.map(canonicalText);
     for (const [index, item] of site.members[0]?.isLenient ? [] : items.entries()) {
       if (item === INVALID || present.includes(unwanted[index] as string) || list.includes(INVALID)) continue;
       const range = rangeOfValue(this.sourceMap?.get(items, index) ?? site);

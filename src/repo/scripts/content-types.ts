@@ -63,7 +63,7 @@ export function contentTypesOf({ types, scripts, target: build }: Setup): Conten
       // A name that is worked out may be that of a declared field too.
       const isMixed = name === undefined && inner && (shape.object?.fields.size ?? 0) > 0;
       const strippedBy = name !== undefined && build?.stripper.stripsMember(shape, name) ? build.name : undefined;
-      return isMixed ? ANYTHING : inner && { ...fieldAt(inner, [...path, step]), now, strippedBy };
+      return isMixed ? ANYTHING : inner && { ...fieldAt(inner, [...path, step]), currentName: now, strippedBy };
     },
     fieldNames: (owner) => [...(shapeOf(contentPathOf(owner))?.object?.fields.keys() ?? [])],
   };

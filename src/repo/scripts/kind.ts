@@ -1,8 +1,8 @@
 // Scripts as a kind of asset. Each file is one asset, its path is its key, and its baked value is bytecode.
 import { isError } from "../../diagnostics/diagnostic.js";
 import { SCRIPT_TYPE } from "../../runtime/format/bytecode/bytecode.js";
-import { INVALID } from "../../schema/problem.js";
-import { inQuotes } from "../../script/syntax/texts.js";
+import { INVALID } from "../../schema/path-diagnostic.js";
+import { toStringLiteral } from "../../script/syntax/string-literals.js";
 import { type ScriptFile, type ScriptMember, tokensIn } from "../../script/syntax/tree.js";
 import type { AssetKind } from "../asset-kind.js";
 import type { Assets } from "../assets.js";
@@ -18,7 +18,7 @@ export function scriptKind({ glob, fingerprint }: ScriptSetup): AssetKind {
     type: SCRIPT_TYPE,
     fingerprint,
     globs: [glob],
-    textFiles: { noun: "a script", viewHint: "`bake disasm` shows its code", keyLiteral: inQuotes },
+    textFiles: { noun: "a script", viewHint: "`bake disasm` shows its code", keyLiteral: toStringLiteral },
     builtInType: SCRIPT_BUILT_IN_TYPE,
 
     startUpdate: (_, context, plan) => new ScriptUpdate(scriptsOf(context.assets), context, plan),

@@ -3,7 +3,7 @@ import { isError } from "../../diagnostics/diagnostic.js";
 import { digestOf } from "../../files/digest.js";
 import type { Outline, OutlineSubject } from "../../script/outline/model.js";
 import { OutlineReader } from "../../script/outline/outline.js";
-import { Unit } from "../../script/quests/unit.js";
+import { ScriptUnit } from "../../script/quests/unit.js";
 import { membersOf, type ScriptFile } from "../../script/syntax/tree.js";
 import type { Scripts } from "./scripts.js";
 
@@ -14,7 +14,9 @@ export function fileOf(scripts: Scripts, subject: OutlineSubject): string | unde
 export function readerOf({ symbols }: Scripts, tree: ScriptFile, subject: OutlineSubject): OutlineReader | undefined {
   const quest =
     "quest" in subject ? membersOf(tree, "quest").find(({ name }) => name.text === subject.quest) : undefined;
-  return "quest" in subject && !quest ? undefined : new OutlineReader(new Unit(tree, quest, symbols), symbols.bindings);
+  return "quest" in subject && !quest
+    ? undefined
+    : new OutlineReader(new ScriptUnit(tree, quest, symbols), symbols.bindings);
 }
 
 export function outlineOf(scripts: Scripts, subject: OutlineSubject): Outline | undefined {

@@ -5,9 +5,9 @@ import { digestOf } from "../../files/digest.js";
 import type { Recorder } from "../../files/recorder.js";
 import { findConflicts } from "../../formats/read.js";
 import { SCRIPT_TYPE } from "../../runtime/format/bytecode/bytecode.js";
-import type { Compiled } from "../../script/compile.js";
+import type { CompiledScript } from "../../script/compile.js";
 import type { Declarations, DescribedBinding } from "../../script/declarations.js";
-import { checkStory, type PlacedQuest } from "../../script/quests/story.js";
+import { checkQuestGraph, type ProjectQuest } from "../../script/quests/quest-graph.js";
 import { SymbolIndex, type SymbolQuery } from "../../script/symbol-index.js";
 import type { ScriptFile } from "../../script/syntax/tree.js";
 import type { Catalog, FileEntry, ScriptFacts } from "../catalog.js";
@@ -61,13 +61,13 @@ export class Scripts {
     return parsed;
   }
 
-  compile(file: string): Compiled | undefined {
+  compile(file: string): CompiledScript | undefined {
     const { tree, diagnostics } = this.parse(file);
     return tree && this.options.compiler.compileScript(tree, this.symbols, diagnostics.some(isError));
   }
 
   /** Every quest, with its script. Of two with one name, the first. */
-  get story(): PlacedQuest[] {
+  get story(): ProjectQuest[] {
     const entries = [...this.catalog.entries()].filter((entry) => factsOf(entry).quests.length > 0);
     const all = entries
       .sort((a, b) => (a.file < b.file ? -1 : 1))
@@ -79,7 +79,10 @@ export class Scripts {
   }
 
   storyFaults(): Diagnostic[] {
-    return checkStory(this.story, (file, { start, end }) => this.parse(file).tree?.source.range(start, end) ?? file);
+    return checkQuestGraph(
+      this.story,
+      (file, { start, end }) => this.parse(file).tree?.source.range(start, end) ?? file,
+    );
   }
 
   /** A hash of today's answers. */
@@ -106,10 +109,18 @@ export class Scripts {
 }
 
 function unread(source: SourceText | undefined, diagnostics: readonly Diagnostic[]): ParsedScript {
-  const doubtful = [...new Set(source?.text.match(/[\p{L}_][\p{L}\p{N}_]*/gu))];
+  const skippedNames = [...new Set(source?.text.match(/[\p{L}_][\p{L}\p{N}_]*/gu))];
   return {
     tree: undefined,
-    declarations: { bindings: [], variables: [], functions: [], quests: [], sent: [], sends: [], doubtful },
+    declarations: {
+      bindings: [],
+      variables: [],
+      functions: [],
+      quests: [],
+      sent: [],
+      sends: [],
+      skippedNames: skippedNames,
+    },
     diagnostics,
   };
 }

@@ -37,8 +37,8 @@ export class ScriptUpdate implements KindUpdate {
     const keyOf = (file: string) => keyOfPath(options.glob, file);
     const variablesOf = (key: string) => {
       const owner = catalog.get(key)?.owner;
-      const { variables, doubtful } = owner ? factsOf(owner).declarations : { variables: null, doubtful: null };
-      return JSON.stringify([variables, doubtful]);
+      const { variables, skippedNames } = owner ? factsOf(owner).declarations : { variables: null, skippedNames: null };
+      return JSON.stringify([variables, skippedNames]);
     };
     const work = new Map<string, string>();
     for (const file of this.context.changes) if (entries.has(file)) work.set(file, `${file} changed`);
@@ -109,7 +109,7 @@ export class ScriptUpdate implements KindUpdate {
       bytecode: whole,
       diagnostics = [],
       keys = [],
-      questions = [],
+      queries: questions = [],
       quests = [],
     } = (isWanted && scripts.compile(owner.file)) || {};
     const bytecode = whole && target?.options.release ? withoutLines(whole) : whole;

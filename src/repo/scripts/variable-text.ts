@@ -1,8 +1,8 @@
 // In INI and XML the schema decides what text means, and for a script's variables the script is the schema.
 import type { Diagnostic } from "../../diagnostics/diagnostic.js";
 import { isUntyped, rulesOf } from "../../formats/document.js";
-import type { Typed } from "../../runtime/format/bytecode/bytecode.js";
-import { itemOf, type Type, widthOf } from "../../runtime/format/bytecode/types.js";
+import type { TypedName } from "../../runtime/format/bytecode/bytecode.js";
+import { itemTypeOf, type Type, widthOf } from "../../runtime/format/bytecode/types.js";
 import { type Members, setMember } from "../../runtime/format/data/members.js";
 import { childOf, type Path } from "../../runtime/format/data/paths.js";
 import { Binder } from "../../schema/bind/binder.js";
@@ -14,7 +14,7 @@ import type { Shape } from "../../schema/shape/shape.js";
 const shapes = new Map<Type, Shape>();
 
 function schemaOf(type: Type): object {
-  const item = itemOf(type);
+  const item = itemTypeOf(type);
   const number = { type: "number" };
   if (item) return { type: "array", items: schemaOf(item) };
   if (widthOf(type) > 1)
@@ -26,7 +26,7 @@ function shapeOf(type: Type): Shape {
   const read = () => Buffer.from(JSON.stringify(schemaOf(type)));
   const shape =
     shapes.get(type) ??
-    (new Schemas(".", [{ address: "type.json", place: () => "" }], read, () => {}).loaded[0]?.shape as Shape);
+    (new Schemas(".", [{ address: "type.json", range: () => "" }], read, () => {}).loaded[0]?.shape as Shape);
   shapes.set(type, shape);
   return shape;
 }
@@ -35,7 +35,7 @@ function shapeOf(type: Type): Shape {
 export function reread(
   whole: unknown,
   path: Path,
-  variables: readonly Typed[],
+  variables: readonly TypedName[],
   sourceMap: SourceMap,
   found: Diagnostic[],
 ): unknown {
@@ -57,7 +57,7 @@ export function reread(
       site &&
       !site.operation &&
       isUntyped(site.node) &&
-      (typeof value !== "object" || Array.isArray(value) || itemOf(type))
+      (typeof value !== "object" || Array.isArray(value) || itemTypeOf(type))
     )
       value = new Binder({}, (diagnostic) => found.push(diagnostic), sourceMap).member(site.members, shapeOf(type));
     else if (type && widthOf(type) > 1)

@@ -2,14 +2,14 @@
 import type { Diagnostic } from "../../diagnostics/diagnostic.js";
 import { didYouMean, quote } from "../../diagnostics/phrases.js";
 import { SCRIPT_TYPE } from "../../runtime/format/bytecode/bytecode.js";
-import { aType, contentPathOf, itemOf, type Type, widthOf } from "../../runtime/format/bytecode/types.js";
+import { contentPathOf, itemTypeOf, type Type, typeWithArticle, widthOf } from "../../runtime/format/bytecode/types.js";
 import { isMembers, type Members } from "../../runtime/format/data/members.js";
 import { nearestNames } from "../../runtime/format/data/nearest.js";
 import { type Path, valueAt } from "../../runtime/format/data/paths.js";
 import type { SourceMap } from "../../schema/bind/source-map.js";
-import type { ValueLink, Variables } from "../../schema/finish/finish.js";
-import { INVALID, type Problem, subjectOf } from "../../schema/problem.js";
-import type { Checked, Schema } from "../../schema/schemas.js";
+import type { ScriptVariablesField, ValueLink } from "../../schema/finish/finish.js";
+import { INVALID, type PathDiagnostic, subjectOf } from "../../schema/path-diagnostic.js";
+import type { Schema, SchemaCheckResult } from "../../schema/schemas.js";
 import type { Declarations } from "../../script/declarations.js";
 import type { Catalog } from "../catalog.js";
 import type { Resolved } from "../inherit/lineage.js";
@@ -22,11 +22,11 @@ export function checkWithVariables(
   { value, hasLongNumbers }: Resolved,
   scripts: Catalog | undefined,
   sourceMap?: SourceMap,
-): { written: unknown; checked: Checked } {
+): { written: unknown; checked: SchemaCheckResult } {
   const first = schema.check(value, hasLongNumbers);
   if (first.variables.length === 0) return { written: value, checked: first };
-  const scriptPathOf = ({ path, of }: Variables) => [...path.slice(0, -1), of];
-  const declarationsOf = (each: Variables) => {
+  const scriptPathOf = ({ path, scriptField: of }: ScriptVariablesField) => [...path.slice(0, -1), of];
+  const declarationsOf = (each: ScriptVariablesField) => {
     const owner = scripts?.get(String(valueAt(first.value, scriptPathOf(each))).normalize("NFC"))?.owner;
     return owner && factsOf(owner).declarations;
   };
@@ -37,10 +37,10 @@ export function checkWithVariables(
     value,
   );
   const checked = written === value ? first : schema.check(written, hasLongNumbers);
-  const checker = new VariableChecker([...checked.problems], [...checked.links], !sourceMap);
+  const checker = new VariableChecker([...checked.pathDiagnostics], [...checked.links], !sourceMap);
   for (const each of checked.variables) {
     const object = valueAt(checked.value, each.path);
-    const isListed = checked.listed.some((path) => String(path) === String(scriptPathOf(each)));
+    const isListed = checked.plainConstantPaths.some((path) => String(path) === String(scriptPathOf(each)));
     if (isMembers(object))
       checker.object(
         object,
@@ -54,16 +54,16 @@ export function checkWithVariables(
     written,
     checked: {
       ...checked,
-      problems: checker.problems,
+      pathDiagnostics: checker.problems,
       links: checker.links,
-      warnings: [...checked.warnings, ...found],
+      schemaWarnings: [...checked.schemaWarnings, ...found],
     },
   };
 }
 
 class VariableChecker {
   constructor(
-    readonly problems: Problem[],
+    readonly problems: PathDiagnostic[],
     readonly links: ValueLink[],
     private readonly mayBeUnread: boolean,
   ) {}
@@ -75,10 +75,10 @@ class VariableChecker {
       this.problems.push({ code: "missing-field", path, atName: true, message });
     }
     for (const [name, member] of script && typeof key === "string" ? Object.entries(object) : []) {
-      const { variables = [], doubtful = [] } = script ?? {};
+      const { variables = [], skippedNames = [] } = script ?? {};
       const type = variables.find((variable) => variable.name === name)?.type;
       if (type !== undefined) this.value(member, type, [...path, name]);
-      if (type !== undefined || doubtful.includes(name)) continue;
+      if (type !== undefined || skippedNames.includes(name)) continue;
       const hint = didYouMean(
         name,
         nearestNames(
@@ -97,14 +97,14 @@ class VariableChecker {
     this.problems.push({
       code: "wrong-type",
       path,
-      message: `${subjectOf(path)} is ${aType(type)} in the script, and cannot be ${quote(given)}`,
+      message: `${subjectOf(path)} is ${typeWithArticle(type)} in the script, and cannot be ${quote(given)}`,
       hint,
     });
   }
 
   private fits(given: unknown, type: Type, path: Path): boolean {
     const width = widthOf(type);
-    const item = width > 1 ? "Number" : itemOf(type);
+    const item = width > 1 ? "Number" : itemTypeOf(type);
     if (item) {
       const steps = String(Object.keys(Object(given)).sort());
       const isVector = [

@@ -16,7 +16,7 @@ import { childOf } from "../../runtime/format/data/paths.js";
 import { Binder, type Outdated } from "../../schema/bind/binder.js";
 import { Fields } from "../../schema/bind/fields.js";
 import { rangeOfValue, type SourceMap, type TracedValue } from "../../schema/bind/source-map.js";
-import { INVALID } from "../../schema/problem.js";
+import { INVALID } from "../../schema/path-diagnostic.js";
 import type { Importer } from "../plugins/api.js";
 import type { Plugin } from "../plugins/load.js";
 import { SourcePlugins } from "../plugins/source-plugins.js";

@@ -1,6 +1,6 @@
 // The kind of asset that bake.json's `types` declare: records in source files, described by a schema.
 import { type Diagnostic, isError, warning } from "../../diagnostics/diagnostic.js";
-import { INVALID } from "../../schema/problem.js";
+import { INVALID } from "../../schema/path-diagnostic.js";
 import type { AssetKind } from "../asset-kind.js";
 import type { Catalog } from "../catalog.js";
 import type { DeclaredType, Source } from "../setup.js";

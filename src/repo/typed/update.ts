@@ -1,7 +1,7 @@
 // Brings the catalogs up to date with the files, and hands on each asset that may have changed. A build from nothing
 // is the same walk, with every file new.
 
-import { holdsInvalid } from "../../schema/problem.js";
+import { holdsInvalid } from "../../schema/path-diagnostic.js";
 import type { KindUpdate, UpdateContext, UpdatePlan } from "../asset-kind.js";
 import type { Evaluation } from "../assets.js";
 import { type Catalog, type FileEntry, NOTHING, type RecordEntry } from "../catalog.js";
@@ -77,7 +77,7 @@ export class TypeUpdate implements KindUpdate {
     const { type, catalog } = this;
     const { source, file: path, reason } = unread;
     if (unread.isRead) {
-      recorder.passOver(path);
+      recorder.skipReadAhead(path);
       return;
     }
     unread.isRead = true;

@@ -46,7 +46,7 @@ export function keysUsedBy(assets: Assets, type: string, entry: RecordEntry): Ke
 
   const { schema } = lineage.type;
   const addIfKey = (key: unknown, shape: Shape, path: Path, site: TracedValue, atName: boolean) => {
-    const { targets, choice } = schema?.namingOf(shape, key) ?? {};
+    const { targets, choice } = schema?.linkSpecOf(shape, key) ?? {};
     const reference: Reference = [String(key).normalize("NFC"), ...(targets ?? [])];
     if (targets && (!choice || assets.links.typeOf(reference))) add(reference, path, site, atName);
   };
@@ -63,7 +63,7 @@ export function keysUsedBy(assets: Assets, type: string, entry: RecordEntry): Ke
       // Only a finished value tells its branch, since an heir may complete a template in any way.
       const fitting =
         asset?.checked && schema && value === whole && !record?.hasPatchesInLists
-          ? schema.fitting(shape, value)
+          ? schema.narrowToValue(shape, value)
           : shape;
       const nameSchemas = fitting.alternatives.map(({ nodes }) => nodes.flatMap((node) => node.propertyNames ?? []));
       const ofNames = isMembers(own) && shape.shapes.of(nameSchemas);

@@ -16,12 +16,12 @@ import {
   VALUE_SLOTS,
 } from "./model.js";
 import { BYTE_WIDTHS, shortestFloat, TYPED_ARRAYS } from "./numbers.js";
-import type { Reader } from "./reader.js";
+import type { FlatBufferReader } from "./reader.js";
 
 /** Reads the value stored at the byte offset `at`: a scalar, or whatever the offset stored there points to. */
-type Read = (reader: Reader, at: number) => unknown;
+type Read = (reader: FlatBufferReader, at: number) => unknown;
 /** Reads from the table that starts at the byte offset `table`. Returns undefined if the value is absent. */
-type ReadFrom = (reader: Reader, table: number) => unknown;
+type ReadFrom = (reader: FlatBufferReader, table: number) => unknown;
 
 const SCALAR_READS: Readonly<Record<NumberType | "boolean" | "string", Read>> = {
   boolean: ({ view }, at) => view.getUint8(at) !== 0,
@@ -238,7 +238,10 @@ function typedArrayOf(type: keyof typeof TYPED_ARRAYS): Read {
 }
 
 /** Makes the function that adds the entries in a table's `slot` to an object. */
-function addMembers(slot: number, readValue: ReadFrom): (reader: Reader, table: number, object: Members) => void {
+function addMembers(
+  slot: number,
+  readValue: ReadFrom,
+): (reader: FlatBufferReader, table: number, object: Members) => void {
   return (reader, table, object) => {
     const at = reader.slot(table, slot);
     if (at === 0) return;
@@ -251,6 +254,6 @@ function addMembers(slot: number, readValue: ReadFrom): (reader: Reader, table: 
   };
 }
 
-export function readKey(reader: Reader, entry: number): string {
+export function readKey(reader: FlatBufferReader, entry: number): string {
   return reader.string(reader.slot(entry, 0) || throwDamaged("an entry without a key"));
 }

@@ -4,7 +4,7 @@
 
 import { isMembers, jsonTypeOf } from "./data/members.js";
 import { childOf } from "./data/paths.js";
-import { Misfit } from "./errors.js";
+import { TypeMismatchError } from "./errors.js";
 import {
   definitionAt,
   type EntryDefinition,
@@ -99,14 +99,14 @@ export class Encoder {
             if (slot !== undefined) {
               setSlot(writer, base, slot, member);
             } else if (member !== undefined) {
-              if (!extras) throw new Misfit(`no such field in ${definition.name}`).inside(name);
+              if (!extras) throw new TypeMismatchError(`no such field in ${definition.name}`).inside(name);
               undeclared ??= [];
               undeclared.push([name, member]);
             }
           }
           if (extras) writer.stack[base + extras.slot] = undeclared;
         } else {
-          if (!other) throw new Misfit("an object");
+          if (!other) throw new TypeMismatchError("an object");
           writer.stack[base + other.slot] = value;
         }
         return writer.closeTable(plan, base);
@@ -123,7 +123,8 @@ export class Encoder {
       try {
         return typed(writer, value);
       } catch (error) {
-        if (!(error instanceof Misfit) || strictFields.some((field) => field.name === error.path[0])) throw error;
+        if (!(error instanceof TypeMismatchError) || strictFields.some((field) => field.name === error.path[0]))
+          throw error;
         writer.rewind(mark);
         return withLooseAsExtras(writer, value);
       }
@@ -151,11 +152,11 @@ export class Encoder {
       const list = asList(value);
       const base = writer.openTable(plan);
       for (let i = 0; i < slots.length && i < list.length; i += 1) {
-        if (list[i] === undefined) throw new Misfit("a value").inside(i);
+        if (list[i] === undefined) throw new TypeMismatchError("a value").inside(i);
         setSlot(writer, base, slots[i] as Slot, list[i]);
       }
       if (list.length > slots.length || (restSlot && slots.length === 0)) {
-        if (!restSlot) throw new Misfit(`at most ${slots.length} items`);
+        if (!restSlot) throw new TypeMismatchError(`at most ${slots.length} items`);
         setSlot(writer, base, restSlot, slots.length === 0 ? list : Array.from(list).slice(slots.length));
       }
       return writer.closeTable(plan, base);
@@ -173,7 +174,7 @@ export class Encoder {
     return (writer, value) => {
       const tagged = tag !== undefined && isMembers(value);
       const slot = (tagged ? byTag.get(childOf(value, tag)) : byType.get(jsonTypeOf(value))) ?? other;
-      if (!slot) throw new Misfit(`a member of ${name}`);
+      if (!slot) throw new TypeMismatchError(`a member of ${name}`);
       const base = writer.openTable(plan);
       setSlot(writer, base, slot, value);
       return writer.closeTable(plan, base);
@@ -190,7 +191,7 @@ export class Encoder {
     return (writer, value) => {
       const base = writer.openTable(plan);
       const type = jsonTypeOf(value);
-      if (type === undefined) throw new Misfit("a value that JSON can hold");
+      if (type === undefined) throw new TypeMismatchError("a value that JSON can hold");
       if (typeof value === "bigint") writer.stack[base + (value < 2n ** 63n ? plain.int64 : plain.uint64).slot] = value;
       else if (type === "object") writer.stack[base + members.slot] = Object.entries(value as object);
       else if (type !== "null") writer.stack[base + plain[type === "array" ? "items" : type].slot] = value;
@@ -230,7 +231,7 @@ function setSlot(writer: FlatBufferWriter, base: number, slot: Slot, value: unkn
 }
 
 function asList(value: unknown): ArrayLike<unknown> {
-  if (!Array.isArray(value) && jsonTypeOf(value) !== "array") throw new Misfit("a list");
+  if (!Array.isArray(value) && jsonTypeOf(value) !== "array") throw new TypeMismatchError("a list");
   return value as ArrayLike<unknown>;
 }
 

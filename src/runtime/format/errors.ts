@@ -34,12 +34,12 @@ export class ContentError extends Error {
   }
 }
 
-export function damaged(file: string | undefined, what: string, cause?: unknown): ContentError {
+export function damagedError(file: string | undefined, what: string, cause?: unknown): ContentError {
   return new ContentError("damaged", `${what}; bake or copy the build again`, cause ? { file, cause } : { file });
 }
 
 /** A value does not fit its type. Each enclosing table or list adds a step to `path` as the error passes through. */
-export class Misfit extends Error {
+export class TypeMismatchError extends Error {
   override readonly name = "TypeMismatchError";
   readonly path: (string | number)[] = [];
 

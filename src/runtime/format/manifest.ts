@@ -1,7 +1,7 @@
 // A build's manifest.json lists the other files that make up the build. This file has its types and its parser.
 
 import { isMembers } from "./data/members.js";
-import { ContentError, damaged } from "./errors.js";
+import { ContentError, damagedError } from "./errors.js";
 
 export const MANIFEST_FILE = "manifest.json";
 export const BUILD_FORMAT = 1;
@@ -49,7 +49,7 @@ export function parseJsonFile(file: string, bytes: Uint8Array): unknown {
   try {
     return JSON.parse(new TextDecoder().decode(bytes));
   } catch (cause) {
-    throw damaged(file, "this is not whole JSON", cause);
+    throw damagedError(file, "this is not whole JSON", cause);
   }
 }
 
@@ -68,7 +68,7 @@ export function parseManifest(bytes: Uint8Array): Manifest {
   }
   const hasFiles = isStoredFile(model) && isListOf(packs, PACK_STRING_MEMBERS) && isListOf(files, FILE_STRING_MEMBERS);
   if (format !== BUILD_FORMAT || !hasFiles || !areValidPackages(packages, packs as PackListing[])) {
-    throw damaged(MANIFEST_FILE, "this is not the manifest of a gamebake build");
+    throw damagedError(MANIFEST_FILE, "this is not the manifest of a gamebake build");
   }
   return manifest as unknown as Manifest;
 }

@@ -37,7 +37,7 @@ export interface Slot {
 }
 
 /** The name of a field or of an enum's member, with the ids that identify it across versions of the schema. */
-export interface Named {
+export interface VersionedName {
   readonly name: string;
   /** The id, if it differs from the name. It does when another field or member had this name before. */
   readonly id?: string | undefined;
@@ -45,7 +45,7 @@ export interface Named {
   readonly was?: readonly string[] | undefined;
 }
 
-export interface Field extends Slot, Named {
+export interface Field extends Slot, VersionedName {
   /** Present if the field is required or has a default, so that every value has it. */
   readonly always?: true;
   /**
@@ -65,7 +65,7 @@ export interface UnionMember extends Slot {
 export interface EnumDefinition {
   readonly kind: "enum";
   readonly name: string;
-  readonly members: readonly (Named & { readonly number: number })[];
+  readonly members: readonly (VersionedName & { readonly number: number })[];
 }
 
 export interface ObjectDefinition {
@@ -181,12 +181,12 @@ export function partOfModel(model: Model, roots: Model["types"], classes = [...m
   };
   const types = roots.map(({ name, entry }) => ({ name, entry: reach(entry) }));
   const definitions: Definition[] = [];
-  for (const definition of reached) definitions.push(renumbered(definition, reach));
+  for (const definition of reached) definitions.push(renumberDefinition(definition, reach));
   return { types, definitions };
 }
 
 /** Returns a copy of a definition in which each index of another definition has gone through `renumber`. */
-export function renumbered(definition: Definition, renumber: (type: number) => number): Definition {
+export function renumberDefinition(definition: Definition, renumber: (type: number) => number): Definition {
   const copy = JSON.parse(JSON.stringify(definition)) as Definition;
   for (const slot of slotsOf(copy))
     if (typeof slot.type === "number") Object.assign(slot, { type: renumber(slot.type) });

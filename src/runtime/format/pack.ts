@@ -2,12 +2,12 @@
 
 import { compareUtf8 } from "./data/utf8.js";
 import { readKey } from "./decoder.js";
-import { damaged } from "./errors.js";
+import { damagedError } from "./errors.js";
 import type { PackListing } from "./manifest.js";
-import { Reader } from "./reader.js";
+import { FlatBufferReader } from "./reader.js";
 
 export class Pack {
-  private readonly reader: Reader;
+  private readonly reader: FlatBufferReader;
   /** The byte offset of the vector of entries, which are sorted by key. */
   private readonly entries: number;
   /** The values decoded so far, by index. A live reload passes them on to the packs of the next build. */
@@ -16,9 +16,9 @@ export class Pack {
   constructor(
     readonly listing: PackListing,
     readonly bytes: Uint8Array,
-    private readonly readValue: (reader: Reader, entry: number) => unknown,
+    private readonly readValue: (reader: FlatBufferReader, entry: number) => unknown,
   ) {
-    const reader = new Reader(bytes);
+    const reader = new FlatBufferReader(bytes);
     this.reader = reader;
     try {
       reader.begin();
@@ -64,7 +64,7 @@ export class Pack {
   }
 
   private packDamaged(cause: unknown): Error {
-    return damaged(this.listing.file, "the pack is damaged", cause);
+    return damagedError(this.listing.file, "the pack is damaged", cause);
   }
 }
 

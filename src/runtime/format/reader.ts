@@ -7,7 +7,7 @@ const SHORT_TEXT = 40;
 /** One reusable array for each short length, so that decoding short ASCII text allocates no array. */
 const codeUnits = Array.from({ length: SHORT_TEXT + 1 }, (_, length) => new Array<number>(length).fill(0));
 
-export class Reader {
+export class FlatBufferReader {
   readonly view: DataView;
   private budget = 0;
   private depth = 0;

@@ -1,6 +1,6 @@
 // These codecs check and write each kind of scalar. No number is wrapped or clamped: a value that does not fit throws a
 // `TypeMismatchError`.
-import { Misfit } from "./errors.js";
+import { TypeMismatchError } from "./errors.js";
 import type { EnumDefinition, IntegerType, NumberType } from "./model.js";
 import { BYTE_WIDTHS, holdsNumber, INTEGER_RANGES } from "./numbers.js";
 import type { Append, Codec, Put } from "./writer.js";
@@ -19,7 +19,7 @@ function smallIntegerCodec(type: IntegerType, store: (view: DataView, at: number
   const [min, max] = INTEGER_RANGES[type];
   return inPlace(BYTE_WIDTHS[type], (view, at, value) => {
     if (!Number.isInteger(value) || (value as number) < min || (value as number) > max) {
-      throw new Misfit(`a number that fits ${type}`);
+      throw new TypeMismatchError(`a number that fits ${type}`);
     }
     store(view, at, value as number);
   });
@@ -27,7 +27,7 @@ function smallIntegerCodec(type: IntegerType, store: (view: DataView, at: number
 
 function bigIntegerCodec(type: "int64" | "uint64"): Codec {
   return inPlace(8, (view, at, value) => {
-    if (!holdsNumber(type, value)) throw new Misfit(`a number that fits ${type}`);
+    if (!holdsNumber(type, value)) throw new TypeMismatchError(`a number that fits ${type}`);
     view.setBigUint64(at, BigInt(value as number | bigint), true);
   });
 }
@@ -40,26 +40,26 @@ export const SCALAR_CODECS: Readonly<Record<NumberType | "boolean" | "string", C
   int32: smallIntegerCodec("int32", (view, at, value) => view.setInt32(at, value, true)),
   uint32: smallIntegerCodec("uint32", (view, at, value) => view.setUint32(at, value, true)),
   float: inPlace(4, (view, at, value) => {
-    if (!holdsNumber("float", value)) throw new Misfit("a number that fits float");
+    if (!holdsNumber("float", value)) throw new TypeMismatchError("a number that fits float");
     view.setFloat32(at, value as number, true);
   }),
   int64: bigIntegerCodec("int64"),
   uint64: bigIntegerCodec("uint64"),
   integer: inPlace(8, (view, at, value) => {
-    if (!Number.isSafeInteger(value)) throw new Misfit("a whole number within 2^53 - 1");
+    if (!Number.isSafeInteger(value)) throw new TypeMismatchError("a whole number within 2^53 - 1");
     view.setInt32(at, (value as number) | 0, true);
     view.setInt32(at + 4, Math.floor((value as number) / 2 ** 32), true);
   }),
   number: inPlace(8, (view, at, value) => {
-    if (!Number.isFinite(value)) throw new Misfit("a finite number");
+    if (!Number.isFinite(value)) throw new TypeMismatchError("a finite number");
     view.setFloat64(at, value as number, true);
   }),
   boolean: inPlace(1, (view, at, value) => {
-    if (typeof value !== "boolean") throw new Misfit("true or false");
+    if (typeof value !== "boolean") throw new TypeMismatchError("true or false");
     view.setUint8(at, value ? 1 : 0);
   }),
   string: behindOffset((writer, value) => {
-    if (typeof value !== "string") throw new Misfit("text");
+    if (typeof value !== "string") throw new TypeMismatchError("text");
     return writer.string(value);
   }),
 };
@@ -68,7 +68,7 @@ export function enumCodec(definition: EnumDefinition): Codec {
   const numbers = new Map<unknown, number>(definition.members.map(({ name, number }) => [name, number]));
   return inPlace(2, (view, at, value) => {
     const number = numbers.get(value);
-    if (number === undefined) throw new Misfit(`a member of ${definition.name}`);
+    if (number === undefined) throw new TypeMismatchError(`a member of ${definition.name}`);
     view.setUint16(at, number, true);
   });
 }

@@ -2,7 +2,7 @@
 // follow, so every offset points forward, as the format demands, and nothing has to be moved.
 
 import { isWellFormed } from "./data/utf8.js";
-import { Misfit } from "./errors.js";
+import { TypeMismatchError } from "./errors.js";
 import { MAX_TABLE_DEPTH } from "./model.js";
 
 /** Stores a scalar at a byte offset that is already reserved. */
@@ -83,7 +83,7 @@ export class FlatBufferWriter {
 
   /** Starts a table: the caller sets `stack[base + slot]` for each value, then calls `closeTable`. */
   openTable(plan: TablePlan): number {
-    if (++this.depth > MAX_TABLE_DEPTH) throw new Misfit("less nesting, and no value that holds itself");
+    if (++this.depth > MAX_TABLE_DEPTH) throw new TypeMismatchError("less nesting, and no value that holds itself");
     const base = this.top;
     this.top += plan.slotCount;
     for (let i = base; i < this.top; i += 1) this.stack[i] = undefined;
@@ -168,7 +168,7 @@ export class FlatBufferWriter {
     if (size < length) size = utf8.encodeInto(text, bytes.subarray(at + 4)).written;
     this.view.setUint32(at, size, true);
     this.end = at + 5 + size;
-    if (size !== length && !isWellFormed(text)) throw new Misfit("text without half a surrogate pair");
+    if (size !== length && !isWellFormed(text)) throw new TypeMismatchError("text without half a surrogate pair");
     return at;
   }
 
@@ -202,7 +202,7 @@ export class FlatBufferWriter {
 
   private reserve(size: number): void {
     if (this.end + size <= this.bytes.length) return;
-    if (this.end + size > 2 ** 30) throw new Misfit("a value that bakes to less than 1 GiB");
+    if (this.end + size > 2 ** 30) throw new TypeMismatchError("a value that bakes to less than 1 GiB");
     const grown = new Uint8Array(Math.max(this.end + size, 2 * this.bytes.length));
     grown.set(this.bytes);
     this.bytes = grown;
@@ -217,5 +217,5 @@ interface Mark {
 }
 
 function withStep(error: unknown, step: string | number | undefined): unknown {
-  return error instanceof Misfit && step !== undefined ? error.inside(step) : error;
+  return error instanceof TypeMismatchError && step !== undefined ? error.inside(step) : error;
 }

@@ -1,7 +1,7 @@
 // `openBuild` reads a build's manifest, its type model and the packs of the wanted packages. It decodes no asset: each
 // is decoded when the game first asks for it.
 
-import { ContentError, damaged } from "../format/errors.js";
+import { ContentError, damagedError } from "../format/errors.js";
 import { MANIFEST_FILE, type Manifest, parseJsonFile } from "../format/manifest.js";
 import type { Model } from "../format/model.js";
 import { LoadedContent } from "./content.js";
@@ -80,11 +80,11 @@ function createBuild(
   const parts = { manifest, packages, files, reader };
   try {
     const stray = manifest.packs.find((listing) => !bakedModel.types.some(({ name }) => name === listing.type));
-    if (stray) throw damaged(MANIFEST_FILE, `the type of ${stray.file} is not in the build`);
+    if (stray) throw damagedError(MANIFEST_FILE, `the type of ${stray.file} is not in the build`);
     const { model, hasRenames } = modelForGame(bakedModel, options);
     return new LoadedBuild(parts, model, hasRenames ? new LoadedBuild(parts, bakedModel) : undefined);
   } catch (cause) {
-    throw cause instanceof ContentError ? cause : damaged(manifest.model.file, "the type model is damaged", cause);
+    throw cause instanceof ContentError ? cause : damagedError(manifest.model.file, "the type model is damaged", cause);
   }
 }
 

@@ -1,6 +1,6 @@
 // These functions read a build's files through a `ContentReader`, and check them against the manifest.
 
-import { ContentError, damaged } from "../format/errors.js";
+import { ContentError, damagedError } from "../format/errors.js";
 import { MANIFEST_FILE, type Manifest, parseManifest, type StoredFile } from "../format/manifest.js";
 import type { ContentReader, LoadOptions } from "./options.js";
 import type { BytesByFile } from "./packages.js";
@@ -40,8 +40,8 @@ export async function readAll(
 export async function readStored(reader: ContentReader, stored: StoredFile, options: LoadOptions): Promise<Uint8Array> {
   const { file, size, sha256 } = stored;
   const bytes = await read(reader, file);
-  if (bytes.length !== size) throw damaged(file, `it has ${bytes.length} bytes, and the manifest says ${size}`);
-  if (options.verify && (await sha256Of(bytes)) !== sha256) throw damaged(file, "its hash is not the manifest's");
+  if (bytes.length !== size) throw damagedError(file, `it has ${bytes.length} bytes, and the manifest says ${size}`);
+  if (options.verify && (await sha256Of(bytes)) !== sha256) throw damagedError(file, "its hash is not the manifest's");
   return bytes;
 }
 

@@ -1,18 +1,18 @@
 // Sets up a callee's frame from a call site, and copies its results back. The interpreter and calls.ts both use these.
 
-import { type CallSite, NONE, type Parameter } from "../format/bytecode/bytecode.js";
+import { type CallSite, NO_INDEX, type Parameter } from "../format/bytecode/bytecode.js";
 import { NOTHING } from "../format/bytecode/types.js";
-import type { Instance } from "./entity.js";
+import type { ScriptInstance } from "./entity.js";
 import type { Routine } from "./program.js";
 import type { Frame, Scope } from "./registers.js";
-import { asType, unsetOf, type Value } from "./values.js";
+import { asType, unsetValueOf, type Value } from "./values.js";
 
 /**
  * Returns the state variables that a callee sees. They are those of the entity's current state, unless the callee
  * belongs to a state that the entity left while the caller was running; the caller still has that state's.
  */
-export function calleeScope(routine: Routine, { scope }: Instance, caller: Frame): Scope | undefined {
-  return routine.state === undefined || routine.state === scope?.level ? scope : caller.scope;
+export function calleeScope(routine: Routine, { scope }: ScriptInstance, caller: Frame): Scope | undefined {
+  return routine.state === undefined || routine.state === scope?.definition ? scope : caller.scope;
 }
 
 /** Returns the argument for the parameter at `index`: the positional one there, or else the one with its name. */
@@ -29,8 +29,8 @@ export function argumentFor(
 export function setParameters(frame: Frame, values: readonly (Value | undefined)[]): Frame {
   for (const [i, parameter] of frame.routine.parameters.entries()) {
     const value = values[i];
-    frame.set(parameter, value === undefined ? unsetOf(parameter.type) : value);
-    if (parameter.givenRegister !== NONE) frame.write(parameter.givenRegister, "Bool", value !== undefined);
+    frame.set(parameter, value === undefined ? unsetValueOf(parameter.type) : value);
+    if (parameter.givenRegister !== NO_INDEX) frame.write(parameter.givenRegister, "Bool", value !== undefined);
   }
   return frame;
 }

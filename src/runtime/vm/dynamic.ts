@@ -1,7 +1,7 @@
 // Operators and member access for values whose types were not known at bake time, and so are checked at run time.
 
 import { ANY } from "../format/bytecode/types.js";
-import { Instance } from "./entity.js";
+import { ScriptInstance } from "./entity.js";
 import { itemAt, withItem } from "./lists.js";
 import type { Machine } from "./machine.js";
 import type { Variable } from "./program.js";
@@ -9,16 +9,16 @@ import { Registers } from "./registers.js";
 import {
   AXES,
   asType,
-  Data,
+  ContentObject,
   DIVISION_BY_ZERO,
   describeValue,
   Fault,
   List,
+  markShared,
   NO_RESULT,
   nullIfMissing,
-  shared,
   typeOf,
-  unsetOf,
+  unsetValueOf,
   type Value,
   Vector,
 } from "./values.js";
@@ -44,25 +44,30 @@ function checkDivisor(value: number): number {
 export function applyOperator({ meter }: Machine, operator: string, left: Value, right: Value): Value {
   // A call that gave no result counts as the unset value of the other operand's type.
   const [a, b] = [left, right].map((value, i) =>
-    value === NO_RESULT ? (unsetOf(typeOf(i ? left : right)) ?? 0) : value,
+    value === NO_RESULT ? (unsetValueOf(typeOf(i ? left : right)) ?? 0) : value,
   ) as [Value, Value];
   const apply = ARITHMETIC[operator] as (a: number, b: number) => number;
   if (typeof a === "number" && typeof b === "number") return apply(a, b);
   if (operator === "+" && (typeof a === "string" || typeof b === "string"))
     return meter.checkedText(meter.checkedText(a) + meter.checkedText(b));
-  if (a instanceof Vector && b instanceof Vector && a.parts.length === b.parts.length && "+-*".includes(operator))
-    return new Vector(a.parts.map((part, i) => apply(part, b.parts[i] as number)));
+  if (
+    a instanceof Vector &&
+    b instanceof Vector &&
+    a.components.length === b.components.length &&
+    "+-*".includes(operator)
+  )
+    return new Vector(a.components.map((part, i) => apply(part, b.components[i] as number)));
   if (a instanceof Vector && typeof b === "number" && "*/".includes(operator))
-    return new Vector(a.parts.map((part) => apply(part, b)));
+    return new Vector(a.components.map((part) => apply(part, b)));
   if (typeof a === "number" && b instanceof Vector && operator === "*")
-    return new Vector(b.parts.map((part) => a * part));
+    return new Vector(b.components.map((part) => a * part));
   throw new Fault(`${operator} cannot be used on ${describeValue(a)} and ${describeValue(b)}`);
 }
 
 /** Returns the value if it is an entity that exists, and faults otherwise. `member` is only for the fault's message. */
-export function requireEntity(value: Value, member: string): Instance {
-  if (value instanceof Instance && value.exists) return value;
-  const isReserved = value instanceof Instance && value.program === undefined;
+export function requireEntity(value: Value, member: string): ScriptInstance {
+  if (value instanceof ScriptInstance && value.exists) return value;
+  const isReserved = value instanceof ScriptInstance && value.program === undefined;
   const what = isReserved
     ? `${value.id} has not been spawned`
     : nullIfMissing(value) === null
@@ -71,7 +76,7 @@ export function requireEntity(value: Value, member: string): Instance {
   throw new Fault(`${what}, so it has no ${member}`);
 }
 
-export function requireVariable({ id, program }: Instance, name: string): Variable {
+export function requireVariable({ id, program }: ScriptInstance, name: string): Variable {
   const variable = program.top.variables.get(name);
   if (!variable) throw new Fault(`${id} has no variable ${name}`);
   return variable;
@@ -82,13 +87,13 @@ export function memberOf(machine: Machine, value: Value, key: Value): Value {
   if (value instanceof List && typeof key === "number") return itemAt(value, key);
   const name = machine.meter.checkedText(key);
   if (value instanceof List && name === "count") return value.items.length;
-  if (value instanceof Data) return machine.library.field(value, name, ANY, "");
-  const part = value instanceof Vector ? value.parts[AXES.indexOf(name)] : undefined;
+  if (value instanceof ContentObject) return machine.library.field(value, name, ANY, "");
+  const part = value instanceof Vector ? value.components[AXES.indexOf(name)] : undefined;
   if (part !== undefined) return part;
   const entity = requireEntity(value, name);
   // A native property hides a variable of the same name.
   const type = machine.library.properties.get(name);
-  if (type === undefined) return shared(entity.variables.get(requireVariable(entity, name)));
+  if (type === undefined) return markShared(entity.variables.get(requireVariable(entity, name)));
   const scratch = new Registers(new Float64Array(3), [null]);
   machine.natives.get(entity, name, scratch, 0, type);
   return scratch.read(0, type);
@@ -99,19 +104,19 @@ export function memberOf(machine: Machine, value: Value, key: Value): Value {
  * a list or a vector, or the same entity.
  */
 export function withMember(machine: Machine, value: Value, key: Value, member: Value): Value {
-  if (value instanceof List && typeof key === "number") return withItem(machine.meter, shared(value), key, member);
+  if (value instanceof List && typeof key === "number") return withItem(machine.meter, markShared(value), key, member);
   const name = machine.meter.checkedText(key);
-  if (value instanceof Data) throw new Fault("scripts cannot change content");
-  if (value instanceof Vector && AXES.slice(0, value.parts.length).includes(name))
-    return new Vector(value.parts.with(AXES.indexOf(name), asType(member, "Number", name) as number));
+  if (value instanceof ContentObject) throw new Fault("scripts cannot change content");
+  if (value instanceof Vector && AXES.slice(0, value.components.length).includes(name))
+    return new Vector(value.components.with(AXES.indexOf(name), asType(member, "Number", name) as number));
   const entity = requireEntity(value, name);
   const type = machine.library.properties.get(name);
   if (type === undefined) setVariable(entity, name, member);
-  else machine.natives.set(entity, name, machine.exchange.toGame(asType(member, type, name)));
+  else machine.natives.set(entity, name, machine.marshaller.toGame(asType(member, type, name)));
   return entity;
 }
 
-export function setVariable(entity: Instance, name: string, value: Value): void {
+export function setVariable(entity: ScriptInstance, name: string, value: Value): void {
   const variable = requireVariable(entity, name);
   entity.variables.set(variable, asType(value, variable.type, `${name} of ${entity.id}`));
 }

@@ -3,9 +3,9 @@ import type { Entity, ScriptError } from "./api.js";
 import type { HeapItem } from "./heap.js";
 import type { Machine } from "./machine.js";
 import type { HostTask } from "./natives.js";
-import { Level, type Script } from "./program.js";
+import { ScopeDefinition, type Script } from "./program.js";
 import { type Frame, Scope } from "./registers.js";
-import { Actor } from "./values.js";
+import { EntityBase } from "./values.js";
 
 /**
  * What a suspended handler waits for: a `time`, a `task` that the game will finish, or the next update in which to
@@ -30,9 +30,9 @@ export class Handler implements HeapItem {
   hasEnded = false;
 
   constructor(
-    readonly entity: Instance,
+    readonly entity: ScriptInstance,
     /** How many handlers started before this one, so an older handler has a lower number. */
-    readonly age: number,
+    readonly startOrder: number,
   ) {}
 
   /**
@@ -45,16 +45,16 @@ export class Handler implements HeapItem {
   }
 
   get isOnUpdate(): boolean {
-    return !!this.owningScope && this.frames[0]?.routine === this.owningScope.level.onUpdate;
+    return !!this.owningScope && this.frames[0]?.routine === this.owningScope.definition.onUpdate;
   }
 }
 
 /** Entities with no handlers share this array, which saves an update one cache miss for each of them. */
 const NO_HANDLERS: readonly Handler[] = [];
-const NO_VARIABLES = new Scope(new Level(""), new Float64Array(0), 0);
+const NO_VARIABLES = new Scope(new ScopeDefinition(""), new Float64Array(0), 0);
 
 /** An entity as the machine knows it. The game gets the same object, typed as `Entity`. */
-export class Instance extends Actor implements Entity {
+export class ScriptInstance extends EntityBase implements Entity {
   data: unknown = undefined;
   error: ScriptError | undefined = undefined;
   /** Whether the entity can run code: it exists, no error has stopped it, and it is not a finished quest. */
@@ -70,7 +70,7 @@ export class Instance extends Actor implements Entity {
   /** The current state and its variables, or undefined if the entity has not entered a state. */
   scope: Scope | undefined = undefined;
   /** The state that the entity will enter on its next turn, while it is in none. */
-  entry: Level | undefined = undefined;
+  pendingState: ScopeDefinition | undefined = undefined;
   /** Whether the entity is in the middle of leaving a state, during which the state cannot change again. */
   isExiting = false;
   /**
@@ -102,7 +102,7 @@ export class Instance extends Actor implements Entity {
   }
 
   get state(): string | undefined {
-    return (this.scope?.level ?? this.entry)?.name;
+    return (this.scope?.definition ?? this.pendingState)?.name;
   }
 
   belongsTo(machine: Machine): boolean {
@@ -110,21 +110,21 @@ export class Instance extends Actor implements Entity {
   }
 
   send(event: string, args: Record<string, unknown> = {}): unknown {
-    return this.#machine.forGame(() => this.#machine.calls.sendFromGame(this, event, args));
+    return this.#machine.callFromGame(() => this.#machine.calls.sendFromGame(this, event, args));
   }
 
   get(name: string): unknown {
-    const { exchange, population } = this.#machine;
-    return exchange.toGame(this.variables.get(population.variableOf(this.program, name)));
+    const { marshaller, population } = this.#machine;
+    return marshaller.toGame(this.variables.get(population.variableOf(this.program, name)));
   }
 
   set(name: string, value: unknown): void {
-    const { exchange, population } = this.#machine;
+    const { marshaller, population } = this.#machine;
     const variable = population.variableOf(this.program, name);
-    this.variables.set(variable, exchange.fromGame(value, variable.type, name));
+    this.variables.set(variable, marshaller.fromGame(value, variable.type, name));
   }
 
   destroy(): void {
-    this.#machine.forGame(() => this.#machine.population.destroy(this));
+    this.#machine.callFromGame(() => this.#machine.population.destroy(this));
   }
 }

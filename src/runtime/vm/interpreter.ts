@@ -9,7 +9,7 @@
 import { INSTRUCTION_SIZES, type Op, type Opcode } from "../format/bytecode/opcodes.js";
 import { calleeScope, callSiteAt, copyResultsBack } from "./call-frames.js";
 import { requireEntity } from "./dynamic.js";
-import type { Instance } from "./entity.js";
+import type { ScriptInstance } from "./entity.js";
 import type { Machine } from "./machine.js";
 import { applyMaths } from "./maths.js";
 import type { Frame } from "./registers.js";
@@ -28,7 +28,7 @@ export enum RunState {
  * Runs a handler, whose frames are those from the index `floor` to the top of the stack, until it ends or waits. A
  * mistake of the script is thrown as a `Fault`.
  */
-export function execute(machine: Machine, entity: Instance, floor: number): RunState {
+export function execute(machine: Machine, entity: ScriptInstance, floor: number): RunState {
   const { stack, meter } = machine;
   // `n` is the bank of number registers, which the running frame addresses from `base`.
   const { numbers: n, refs } = stack;
@@ -125,7 +125,7 @@ export function execute(machine: Machine, entity: Instance, floor: number): RunS
         at += 5;
         continue;
       case 85 satisfies Opcode["DeltaTime"]:
-        n[base + a] = machine.handlers.deltaTime;
+        n[base + a] = machine.scheduler.deltaTime;
         at += 2;
         continue;
 
@@ -235,15 +235,15 @@ export function execute(machine: Machine, entity: Instance, floor: number): RunS
         at = a;
         continue;
       case 37 satisfies Opcode["Loop"]:
-        if (--meter.steps < 0) throw faultAt(frame, at, meter.stepLimitFault());
+        if (--meter.stepsLeft < 0) throw faultAt(frame, at, meter.stepLimitFault());
         at = a;
         continue;
       case 95 satisfies Opcode["LoopWhileLess"]:
-        if (--meter.steps < 0) throw faultAt(frame, at, meter.stepLimitFault());
+        if (--meter.stepsLeft < 0) throw faultAt(frame, at, meter.stepLimitFault());
         at = n[base + a]! < n[base + b]! ? c : at + 4;
         continue;
       case 96 satisfies Opcode["LoopWhileBelow"]:
-        if (--meter.steps < 0) throw faultAt(frame, at, meter.stepLimitFault());
+        if (--meter.stepsLeft < 0) throw faultAt(frame, at, meter.stepLimitFault());
         at = n[base + a]! < constants[b]! ? c : at + 4;
         continue;
       case 38 satisfies Opcode["JumpIf"]:
@@ -279,7 +279,7 @@ export function execute(machine: Machine, entity: Instance, floor: number): RunS
       case 45 satisfies Opcode["Call"]:
       case 46 satisfies Opcode["Dispatch"]: {
         frame.offset = at;
-        if (--meter.steps < 0) throw meter.stepLimitFault();
+        if (--meter.stepsLeft < 0) throw meter.stepLimitFault();
         if (stack.depth - floor >= meter.limits.callDepth)
           throw new Fault(
             `calls are nested more than ${meter.limits.callDepth} deep; does a function never stop calling itself?`,

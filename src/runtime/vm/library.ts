@@ -2,7 +2,7 @@
 // gets a new library at each reload.
 
 import { type Bytecode, SCRIPT_TYPE } from "../format/bytecode/bytecode.js";
-import { ANY, itemOf, listOf, type Type } from "../format/bytecode/types.js";
+import { ANY, itemTypeOf, listOf, type Type } from "../format/bytecode/types.js";
 import { isMembers } from "../format/data/members.js";
 import { suggest } from "../format/data/nearest.js";
 import { childOf, type Path, valueAt } from "../format/data/paths.js";
@@ -15,7 +15,7 @@ import { innerType, variantOf } from "../loader/evolution/convert.js";
 import type { TypeInfo } from "../loader/evolution/type-info.js";
 import type { LoadedBuild } from "../loader/loaded-build.js";
 import { Script } from "./program.js";
-import { asType, Data, Fault, List, shared, unsetOf, type Value } from "./values.js";
+import { asType, ContentObject, Fault, List, markShared, unsetValueOf, type Value } from "./values.js";
 import { type WorldRegistry, worldRegistryOf } from "./world-registry.js";
 
 /** An unchanged script is the same object after a live reload, so this cache saves verifying it again. */
@@ -42,8 +42,8 @@ export class Library {
   private readonly buildRef: BuildRef;
   /** The build that was current when this library was made. */
   private readonly build: LoadedBuild;
-  private readonly assets = new Map<string, Data>();
-  private readonly assetsByValue = new Map<unknown, Data>();
+  private readonly assets = new Map<string, ContentObject>();
+  private readonly assetsByValue = new Map<unknown, ContentObject>();
 
   /** Throws a `ContentError` if a script is damaged. */
   constructor(readonly content: Content) {
@@ -85,11 +85,11 @@ export class Library {
   }
 
   /** Returns an asset as a script value, the same object each time. Throws a `ContentError` if there is none. */
-  asset(type: string, key: string): Data {
+  asset(type: string, key: string): ContentObject {
     const address = `${type}:${key}`;
     let asset = this.assets.get(address);
     if (!asset) {
-      asset = new Data(type, this.baked.currentKey(type, key), [], this.baked.get(type, key));
+      asset = new ContentObject(type, this.baked.currentKey(type, key), [], this.baked.get(type, key));
       this.assets.set(address, asset);
       this.assetsByValue.set(this.valueForGame(asset), asset);
     }
@@ -97,39 +97,39 @@ export class Library {
   }
 
   /** Returns the plain value to give to the game. A whole asset is the very object that `content.get` returns. */
-  valueForGame({ type, key, path, value }: Data): unknown {
+  valueForGame({ type, key, path, value }: ContentObject): unknown {
     return path.length > 0 ? value : this.content.get(type, key);
   }
 
   /** Returns the asset for an object that the game got from `content.get`. It is the reverse of `valueForGame`. */
-  assetWithValue(type: string, value: unknown): Data | undefined {
+  assetWithValue(type: string, value: unknown): ContentObject | undefined {
     if (!this.assetsByValue.has(value)) for (const key of this.keysOf(type)) this.asset(type, key);
     const asset = this.assetsByValue.get(value);
     return asset?.type === type ? asset : undefined;
   }
 
   /** Returns an asset, or the object at `path` inside it. Returns undefined if the build has neither. */
-  find(type: string, key: string, path: Path): Data | undefined {
+  find(type: string, key: string, path: Path): ContentObject | undefined {
     const asset = unlessUnknownType(() => this.baked.find(type, key));
     const value = valueAt(asset, path);
     if (path.length === 0) return asset === undefined ? undefined : this.asset(type, key);
-    return isMembers(value) ? new Data(type, this.asset(type, key).key, path, value) : undefined;
+    return isMembers(value) ? new ContentObject(type, this.asset(type, key).key, path, value) : undefined;
   }
 
   /** Reads a field as a script value. `targets` names the asset types that the field refers to, joined by colons. */
-  field(owner: Data, name: string, type: Type, targets: string): Value {
+  field(owner: ContentObject, name: string, type: Type, targets: string): Value {
     const cached = type === ANY ? undefined : owner.fields.get(name);
     if (cached !== undefined) return cached;
     const written = childOf(owner.value, name);
     const info = innerType(this.typeOf(owner), owner.value, name);
-    const value = shared(
+    const value = markShared(
       this.convert(written, type, info, targets ? targets.split(":") : [], owner, [...owner.path, name]),
     );
     if (type !== ANY && written !== undefined) owner.fields.set(name, value);
     return value;
   }
 
-  private typeOf({ type, key, path }: Data): TypeInfo | undefined {
+  private typeOf({ type, key, path }: ContentObject): TypeInfo | undefined {
     const asset = this.baked.get(type, key);
     return path.reduce(
       (info: TypeInfo | undefined, step, i) => innerType(info, valueAt(asset, path.slice(0, i)), step),
@@ -146,19 +146,19 @@ export class Library {
     type: Type,
     info: TypeInfo | undefined,
     declaredTargets: readonly string[],
-    owner: Data,
+    owner: ContentObject,
     path: Path,
   ): Value {
     const referred =
       variantOf(info, value)?.annotations["x-ref"] ?? info?.annotations["x-ref"] ?? this.typesInBranch(info, value);
     const targets = (declaredTargets.length > 0 ? declaredTargets : [referred].flat()) as readonly string[];
     if (value === undefined || value === null)
-      return unsetOf(
+      return unsetValueOf(
         type !== ANY ? type : targets.length > 0 ? "Entity" : (SCRIPT_TYPE_OF_KIND[info?.kind ?? "any"] ?? ANY),
       );
-    if (isMembers(value)) return new Data(owner.type, owner.key, path, value);
+    if (isMembers(value)) return new ContentObject(owner.type, owner.key, path, value);
     if (typeof value === "object") {
-      const item = itemOf(type) ?? ANY;
+      const item = itemTypeOf(type) ?? ANY;
       return new List(
         Array.from(value as unknown[], (each, i) =>
           this.convert(each, item, innerType(info, value, i), declaredTargets, owner, [...path, i]),

@@ -1,10 +1,10 @@
 // The operations of scripts on lists. Lists are copied on write, so each change returns the list that the script must
 // store: the same list, or a copy if the list was shared.
 import type { Meter } from "./meter.js";
-import { areSame, Fault, List, shared, sizeOf, type Value } from "./values.js";
+import { areSame, Fault, List, markShared, sizeOf, type Value } from "./values.js";
 
 export function itemAt({ items }: List, index: number): Value {
-  if (Number.isInteger(index) && index >= 0 && index < items.length) return shared(items[index] as Value);
+  if (Number.isInteger(index) && index >= 0 && index < items.length) return markShared(items[index] as Value);
   const has = items.length === 0 ? "is empty" : `has items 0 to ${items.length - 1}`;
   throw new Fault(`there is no item ${index}: the list ${has}`);
 }

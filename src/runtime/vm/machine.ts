@@ -2,20 +2,20 @@
 // stops only the entity that was running.
 import type { ScriptError, WorldOptions } from "./api.js";
 import { Calls } from "./calls.js";
-import type { Handler, Instance } from "./entity.js";
-import { Exchange } from "./exchange.js";
-import { Handlers } from "./handlers.js";
+import type { Handler, ScriptInstance } from "./entity.js";
 import { execute, RunState } from "./interpreter.js";
 import type { Library } from "./library.js";
-import { COSTS, Meter } from "./meter.js";
+import { Marshaller } from "./marshaller.js";
+import { Meter, STEP_COSTS } from "./meter.js";
 import { Natives } from "./natives.js";
 import { Population } from "./population.js";
 import type { Routine } from "./program.js";
 import { Quests } from "./quests.js";
 import { Random } from "./random.js";
 import { type Frame, type Scope, Stack } from "./registers.js";
+import { Scheduler } from "./scheduler.js";
+import { errorAt } from "./script-error.js";
 import { States } from "./states.js";
-import { errorAt } from "./trace.js";
 import { Fault } from "./values.js";
 
 /** A handler that starts another stays on JavaScript's call stack, so the nesting must stop before that overflows. */
@@ -24,17 +24,17 @@ const MAX_NESTED_HANDLERS = 200;
 export class Machine {
   readonly stack = new Stack();
   readonly population = new Population(this);
-  readonly handlers = new Handlers(this);
+  readonly scheduler = new Scheduler(this);
   readonly states = new States(this);
   readonly quests = new Quests(this);
   readonly calls = new Calls(this);
-  readonly exchange = new Exchange(this);
+  readonly marshaller = new Marshaller(this);
   readonly natives: Natives;
   readonly meter: Meter;
   readonly random: Random;
   /** Whether a call from the game into this world is in progress. */
   isBusy = false;
-  private runningEntity: Instance | undefined = undefined;
+  private runningEntity: ScriptInstance | undefined = undefined;
   private nesting = 0;
   private readonly pendingErrors: ScriptError[] = [];
 
@@ -51,10 +51,10 @@ export class Machine {
    * Runs one call from the game, with a fresh budget of steps. Script errors are reported only after the outermost call
    * has ended, so that `onError` may use the world freely, and may throw.
    */
-  forGame<T>(work: () => T): T {
+  callFromGame<T>(work: () => T): T {
     if (this.isBusy) return work();
     this.isBusy = true;
-    this.meter.steps = this.meter.limits.steps;
+    this.meter.stepsLeft = this.meter.limits.steps;
     try {
       return work();
     } finally {
@@ -71,34 +71,34 @@ export class Machine {
    * Pushes the first frame of a handler. The limits are checked here and not in `run`, so that passing one stops the
    * code that started the handler.
    */
-  open(routine: Routine, scope: Scope | undefined): Frame {
-    if (this.runningEntity) this.meter.spend(COSTS.handler);
+  openFrame(routine: Routine, scope: Scope | undefined): Frame {
+    if (this.runningEntity) this.meter.spend(STEP_COSTS.handler);
     if (this.nesting >= MAX_NESTED_HANDLERS)
       throw new Fault(`more than ${MAX_NESTED_HANDLERS} handlers have started each other`);
     return this.stack.open(routine, scope);
   }
 
-  start(entity: Instance, routine: Routine, scope: Scope | undefined, mayWait: boolean): RunState {
-    this.open(routine, scope);
+  start(entity: ScriptInstance, routine: Routine, scope: Scope | undefined, mayWait: boolean): RunState {
+    this.openFrame(routine, scope);
     return this.run(entity, this.stack.depth - 1, mayWait);
   }
 
   /** Runs the frames at depth `floor` and above until they end or are suspended, and takes them off the stack. */
-  run(entity: Instance, floor: number, mayWait: boolean, resumed?: Handler): RunState {
-    const { meter, handlers, runningEntity: outer } = this;
-    const age = resumed ? resumed.age : handlers.started++;
+  run(entity: ScriptInstance, floor: number, mayWait: boolean, resumed?: Handler): RunState {
+    const { meter, scheduler, runningEntity: outer } = this;
+    const startOrder = resumed ? resumed.startOrder : scheduler.startedCount++;
     // When one entity calls another, the callee gets a fresh budget of steps. The caller pays for those steps
     // afterwards, unless the callee was stopped. So an endless loop stops whichever of the two entities contains it.
     const isOtherEntity = outer !== undefined && outer !== entity;
-    const outerSteps = meter.steps;
-    if (isOtherEntity) meter.steps = meter.limits.steps;
+    const outerSteps = meter.stepsLeft;
+    if (isOtherEntity) meter.stepsLeft = meter.limits.steps;
     this.runningEntity = entity;
     this.nesting += 1;
     let outcome = RunState.Halted;
     try {
       outcome = execute(this, entity, floor);
       if (outcome === RunState.Suspended && !mayWait) throw new Fault("OnExit and initialisers cannot wait");
-      if (outcome === RunState.Suspended) handlers.suspend(entity, floor, age, resumed);
+      if (outcome === RunState.Suspended) scheduler.suspend(entity, floor, startOrder, resumed);
     } catch (cause) {
       outcome = RunState.Halted;
       this.stop(entity, cause, this.stack.frames.slice(0, this.stack.depth));
@@ -106,17 +106,18 @@ export class Machine {
     this.nesting -= 1;
     this.runningEntity = outer;
     this.stack.depth = floor;
-    if (isOtherEntity) meter.steps = entity.error ? outerSteps : outerSteps - (meter.limits.steps - meter.steps);
+    if (isOtherEntity)
+      meter.stepsLeft = entity.error ? outerSteps : outerSteps - (meter.limits.steps - meter.stepsLeft);
     return outcome;
   }
 
   /** Stops an entity because of an error, and queues the error for the game. */
-  stop(entity: Instance, cause: unknown, frames: readonly Pick<Frame, "routine" | "offset">[]): void {
+  stop(entity: ScriptInstance, cause: unknown, frames: readonly Pick<Frame, "routine" | "offset">[]): void {
     const error = errorAt(entity, cause, frames);
     this.pendingErrors.push(error);
     if (!entity.isRunning) return;
     entity.error = error;
     entity.isRunning = false;
-    this.handlers.cancel(entity.handlers);
+    this.scheduler.cancel(entity.handlers);
   }
 }

@@ -2,7 +2,7 @@
 import type { Limits } from "./api.js";
 import { Fault, type List, textOf, type Value } from "./values.js";
 
-export const USUAL_LIMITS: Limits = {
+export const DEFAULT_LIMITS: Limits = {
   steps: 10_000_000,
   callDepth: 1000,
   stateChanges: 100,
@@ -13,7 +13,7 @@ export const USUAL_LIMITS: Limits = {
 };
 
 /** How many steps each slow operation costs. A call, or one pass of a loop, costs one. */
-export const COSTS = { handler: 10, native: 10, print: 100, spawn: 100 } as const;
+export const STEP_COSTS = { handler: 10, native: 10, print: 100, spawn: 100 } as const;
 /** Work on a list or a text costs one step for this many items or characters. */
 const ITEMS_PER_STEP = 16;
 /** Limits are capped at the largest integer that engines store unboxed, which keeps counting steps fast. */
@@ -22,10 +22,10 @@ const MAX_LIMIT = 2 ** 30 - 1;
 export class Meter {
   readonly limits: Limits;
   /** How many steps the running entity has left. */
-  steps = 0;
+  stepsLeft = 0;
 
   constructor(given: Partial<Limits> = {}) {
-    const limits = { ...USUAL_LIMITS };
+    const limits = { ...DEFAULT_LIMITS };
     for (const [name, limit] of Object.entries(given)) {
       if (limit === undefined) continue;
       if (!(name in limits && limit >= 1)) throw new TypeError(`${name}: ${limit} is not a limit`);
@@ -35,8 +35,8 @@ export class Meter {
   }
 
   spend(steps: number): void {
-    this.steps -= steps;
-    if (this.steps < 0) throw this.stepLimitFault();
+    this.stepsLeft -= steps;
+    if (this.stepsLeft < 0) throw this.stepLimitFault();
   }
 
   spendOnItems(items: number): void {

@@ -6,15 +6,15 @@ import { NOTHING, type Type } from "../format/bytecode/types.js";
 import { type Members, setMember } from "../format/data/members.js";
 import type { Property, Task } from "./api.js";
 import { callSiteAt } from "./call-frames.js";
-import type { Handler, Instance } from "./entity.js";
+import type { Handler, ScriptInstance } from "./entity.js";
 import type { Library } from "./library.js";
 import type { Machine } from "./machine.js";
-import { COSTS } from "./meter.js";
+import { STEP_COSTS } from "./meter.js";
 import type { Frame, Registers } from "./registers.js";
-import { reasonOf } from "./trace.js";
+import { reasonOf } from "./script-error.js";
 import { Fault } from "./values.js";
 
-type NativeFunction = (self: Instance, args: Members, task?: HostTask) => unknown;
+type NativeFunction = (self: ScriptInstance, args: Members, task?: HostTask) => unknown;
 
 export class Natives {
   constructor(
@@ -35,7 +35,7 @@ export class Natives {
   }
 
   /** Calls a native function that does not wait. */
-  call(self: Instance, frame: Frame, site: CallSite): void {
+  call(self: ScriptInstance, frame: Frame, site: CallSite): void {
     const args = this.argumentsOf(frame, site);
     const result = this.invoke(site.name, self, args);
     if (result instanceof Promise) this.stopOnRejection(result, self, frame, site);
@@ -46,17 +46,22 @@ export class Natives {
    * Stops the entity if the promise from an `async` native rejects. The script does not wait for such a promise, so the
    * failure would otherwise be lost.
    */
-  private stopOnRejection(promise: Promise<unknown>, self: Instance, { routine, offset }: Frame, site: CallSite): void {
+  private stopOnRejection(
+    promise: Promise<unknown>,
+    self: ScriptInstance,
+    { routine, offset }: Frame,
+    site: CallSite,
+  ): void {
     const { machine } = this;
     promise.catch((cause) =>
-      machine.forGame(() => machine.stop(self, nativeFault(site.name, cause), [{ routine, offset }])),
+      machine.callFromGame(() => machine.stop(self, nativeFault(site.name, cause), [{ routine, offset }])),
     );
   }
 
   /**
    * Calls a `Waits` native. Returns the task to wait for, or undefined if the task ended before the native returned.
    */
-  callWithTask(self: Instance, frame: Frame, site: CallSite): HostTask | undefined {
+  callWithTask(self: ScriptInstance, frame: Frame, site: CallSite): HostTask | undefined {
     const task = new HostTask(this.machine, self, this.argumentsOf(frame, site));
     try {
       const returned = this.invoke(site.name, self, task.args, task);
@@ -74,27 +79,27 @@ export class Natives {
    * Stores a native's result in the frame, and reads back from `args` the arguments that the native may have changed.
    */
   storeResults(frame: Frame, site: CallSite, args: Members, result: unknown): void {
-    const { exchange } = this.machine;
+    const { marshaller } = this.machine;
     try {
       for (const { name, type, register, isVariable } of site.arguments)
-        if (isVariable) exchange.writeFromGame(frame, register, type, args[name], name);
+        if (isVariable) marshaller.writeFromGame(frame, register, type, args[name], name);
       if (site.result.type !== NOTHING)
-        exchange.writeFromGame(frame, site.result.register, site.result.type, result, "its result");
+        marshaller.writeFromGame(frame, site.result.register, site.result.type, result, "its result");
     } catch (cause) {
       throw nativeFault(site.name, cause);
     }
   }
 
   /** Reads a native property into a register. */
-  get(self: Instance, name: string, frame: Registers, register: number, type: Type): void {
+  get(self: ScriptInstance, name: string, frame: Registers, register: number, type: Type): void {
     try {
-      this.machine.exchange.writeFromGame(frame, register, type, this.property(name).get(self), "its value");
+      this.machine.marshaller.writeFromGame(frame, register, type, this.property(name).get(self), "its value");
     } catch (cause) {
       throw nativeFault(name, cause);
     }
   }
 
-  set(self: Instance, name: string, value: unknown): void {
+  set(self: ScriptInstance, name: string, value: unknown): void {
     const property = this.property(name);
     if (!property.set) throw new Fault(`${name} is read-only`);
     try {
@@ -104,20 +109,20 @@ export class Natives {
     }
   }
 
-  private property(name: string): Property<Instance, unknown> {
-    return (this.host as Members)[name] as Property<Instance, unknown>;
+  private property(name: string): Property<ScriptInstance, unknown> {
+    return (this.host as Members)[name] as Property<ScriptInstance, unknown>;
   }
 
   private argumentsOf(frame: Frame, site: CallSite): Members {
-    const { exchange, meter } = this.machine;
+    const { marshaller, meter } = this.machine;
     const args: Members = {};
-    meter.spend(COSTS.native);
+    meter.spend(STEP_COSTS.native);
     for (const { name, type, register } of site.arguments)
-      setMember(args, name, exchange.readToGame(frame, register, type));
+      setMember(args, name, marshaller.readToGame(frame, register, type));
     return args;
   }
 
-  private invoke(name: string, self: Instance, args: Members, task?: HostTask): unknown {
+  private invoke(name: string, self: ScriptInstance, args: Members, task?: HostTask): unknown {
     try {
       return ((this.host as Members)[name] as NativeFunction).call(this.host, self, args, task);
     } catch (cause) {
@@ -141,11 +146,11 @@ export class HostTask implements Task<unknown> {
   hasEnded = false;
   readonly #listeners: (() => void)[] = [];
   readonly #machine: Machine;
-  readonly #entity: Instance;
+  readonly #entity: ScriptInstance;
 
   constructor(
     machine: Machine,
-    entity: Instance,
+    entity: ScriptInstance,
     readonly args: Members,
   ) {
     this.#machine = machine;
@@ -169,7 +174,7 @@ export class HostTask implements Task<unknown> {
       this.#stopOnThrow(() => {
         const top = handler.frames.at(-1) as Frame;
         this.#machine.natives.storeResults(top, callSiteAt(top), this.args, value);
-        this.#machine.handlers.markReady(handler);
+        this.#machine.scheduler.markReady(handler);
       });
   };
 
@@ -192,6 +197,6 @@ export class HostTask implements Task<unknown> {
   }
 
   #stop(cause: unknown): void {
-    this.#machine.forGame(() => this.#machine.stop(this.#entity, cause, this.handler?.frames ?? []));
+    this.#machine.callFromGame(() => this.#machine.stop(this.#entity, cause, this.handler?.frames ?? []));
   }
 }

@@ -1,23 +1,23 @@
 // Keeps the entities of a world by id, and spawns and destroys them.
 import { suggest } from "../format/data/nearest.js";
 import type { SpawnOptions } from "./api.js";
-import { Instance } from "./entity.js";
+import { ScriptInstance } from "./entity.js";
 import type { Machine } from "./machine.js";
 import type { Script, Variable } from "./program.js";
 import { Fault, type Value } from "./values.js";
 
 export class Population {
   /** The entities that exist and the quests that have started, in the order of spawning. */
-  readonly byId = new Map<string, Instance>();
+  readonly byId = new Map<string, ScriptInstance>();
   /** The rank of the next entity to be spawned, which is also the number in its default id. */
   spawnCount = 0;
   /** Entities that the game or a save referred to by id before they were spawned. */
-  private readonly reserved = new Map<string, Instance>();
+  private readonly reserved = new Map<string, ScriptInstance>();
 
   constructor(private readonly machine: Machine) {}
 
   /** The entities that exist, without the quests. */
-  get entities(): Instance[] {
+  get entities(): ScriptInstance[] {
     return [...this.byId.values()].filter(({ program }) => !program.quest);
   }
 
@@ -25,20 +25,20 @@ export class Population {
    * Returns the entity with that id. If there is none, this reserves an object that equals null in scripts until an
    * entity is spawned with the id, and then becomes that entity.
    */
-  getOrReserve(id: string): Instance {
+  getOrReserve(id: string): ScriptInstance {
     let entity = this.byId.get(id) ?? this.reserved.get(id);
     if (!entity) {
-      entity = new Instance(this.machine, id);
+      entity = new ScriptInstance(this.machine, id);
       this.reserved.set(id, entity);
     }
     return entity;
   }
 
-  isReserved(entity: Instance): boolean {
+  isReserved(entity: ScriptInstance): boolean {
     return this.reserved.get(entity.id) === entity;
   }
 
-  spawn(key: string, { id, data, variables }: SpawnOptions = {}): Instance {
+  spawn(key: string, { id, data, variables }: SpawnOptions = {}): ScriptInstance {
     const { machine } = this;
     const script = machine.library.script(key);
     if (id !== undefined && typeof id !== "string") throw new TypeError("an entity's id must be a string");
@@ -47,7 +47,7 @@ export class Population {
     // The variables are converted first, so that a mistake in them is thrown before the entity is in the world.
     const given = Object.entries(variables ?? {}).flatMap(([name, value]): { variable: Variable; value: Value }[] => {
       const variable = this.variableOf(script, name);
-      return value === undefined ? [] : [{ variable, value: machine.exchange.fromGame(value, variable.type, name) }];
+      return value === undefined ? [] : [{ variable, value: machine.marshaller.fromGame(value, variable.type, name) }];
     });
     const entity = this.register(id ?? this.freeId(script.key), script, this.spawnCount++);
     entity.data = data;
@@ -69,7 +69,7 @@ export class Population {
    * Puts an entity into the world with every variable unset, and runs none of its script. In a reload, this resets the
    * object that already has the id.
    */
-  register(id: string, script: Script, rank: number): Instance {
+  register(id: string, script: Script, rank: number): ScriptInstance {
     const entity = this.getOrReserve(id);
     this.reserved.delete(id);
     this.byId.set(id, entity);
@@ -81,23 +81,23 @@ export class Population {
     entity.variables = this.machine.states.arena.allocate(script.top, script.top.registers.numberCount);
     entity.uninitialised = [...script.top.variables.keys()];
     entity.scope = undefined;
-    entity.entry = script.states[0];
-    if (entity.entry) this.machine.handlers.runQueue.wake(entity);
+    entity.pendingState = script.states[0];
+    if (entity.pendingState) this.machine.scheduler.runQueue.wake(entity);
     return entity;
   }
 
-  destroy(entity: Instance): void {
+  destroy(entity: ScriptInstance): void {
     if (entity.exists && entity.program.quest) throw new Fault("a quest cannot be destroyed; it ends with Finish()");
     this.remove(entity);
   }
 
   /** Takes an entity or a quest out of the world, and ends its handlers. */
-  remove(entity: Instance): void {
+  remove(entity: ScriptInstance): void {
     if (!entity.exists) return;
     entity.exists = false;
     entity.isRunning = false;
     this.byId.delete(entity.id);
-    this.machine.handlers.cancel(entity.handlers);
+    this.machine.scheduler.cancel(entity.handlers);
     if (!entity.program.quest) this.machine.options.onDestroy?.(entity);
   }
 

@@ -5,13 +5,13 @@ import {
   type CallSite,
   type FunctionCode,
   layOutCall,
-  NONE,
+  NO_INDEX,
   type Parameter,
   type QuestCode,
   RegisterAllocator,
   type SuspendPoint,
   sectorOf,
-  type Typed,
+  type TypedName,
   type TypedRegister,
   type VariableCode,
 } from "../format/bytecode/bytecode.js";
@@ -28,7 +28,7 @@ export interface Variable extends TypedRegister {
 }
 
 /** The variables and functions that one state, or the top level of a script, declares. A `Scope` holds the values. */
-export class Level {
+export class ScopeDefinition {
   readonly registers = new RegisterAllocator();
   readonly variables = new Map<string, Variable>();
   readonly functions = new Map<string, Routine>();
@@ -56,7 +56,7 @@ export class Routine {
 
   constructor(
     readonly script: Script,
-    readonly state: Level | undefined,
+    readonly state: ScopeDefinition | undefined,
     stored: FunctionCode,
   ) {
     const { result, parameters } = layOutCall(stored);
@@ -74,8 +74,8 @@ export class Routine {
 }
 
 export class Script {
-  readonly top = new Level("");
-  readonly states: readonly Level[];
+  readonly top = new ScopeDefinition("");
+  readonly states: readonly ScopeDefinition[];
   readonly routines: readonly Routine[];
   readonly numbers: Float64Array;
   readonly texts: readonly string[];
@@ -104,7 +104,7 @@ export class Script {
       result: withInternedNames(site.result),
       arguments: site.arguments.map(withInternedNames),
     }));
-    this.states = stored.states.map(({ name }) => new Level(name));
+    this.states = stored.states.map(({ name }) => new ScopeDefinition(name));
     this.routines = stored.functions.map((each) => new Routine(this, this.states[each.state], each));
     for (const [i, { name, state }] of stored.functions.entries())
       (this.states[state] ?? this.top).functions.set(interned(name), this.routines[i] as Routine);
@@ -113,14 +113,17 @@ export class Script {
     this.maxStateNumbers = this.states.reduce((most, { registers }) => Math.max(most, registers.numberCount), 0);
   }
 
-  private declare(level: Level, variables: readonly VariableCode[]): void {
-    level.onUpdate = level.functions.get("OnUpdate");
-    level.onEnter = level.functions.get("OnEnter");
-    level.onExit = level.functions.get("OnExit");
-    level.hasInitialisers = variables.some(({ initialiser }) => initialiser !== NONE);
+  private declare(definition: ScopeDefinition, variables: readonly VariableCode[]): void {
+    definition.onUpdate = definition.functions.get("OnUpdate");
+    definition.onEnter = definition.functions.get("OnEnter");
+    definition.onExit = definition.functions.get("OnExit");
+    definition.hasInitialisers = variables.some(({ initialiser }) => initialiser !== NO_INDEX);
     for (const { name, type, initialiser } of variables) {
-      const routine = initialiser === NONE ? undefined : this.routines[initialiser];
-      level.variables.set(interned(name), withInternedNames(level.registers.add({ name, type, initialiser: routine })));
+      const routine = initialiser === NO_INDEX ? undefined : this.routines[initialiser];
+      definition.variables.set(
+        interned(name),
+        withInternedNames(definition.registers.add({ name, type, initialiser: routine })),
+      );
     }
   }
 }
@@ -141,6 +144,6 @@ function interned(text: string): string {
   return Object.keys({ [text]: true })[0] as string;
 }
 
-function withInternedNames<T extends Typed>(item: T): T {
+function withInternedNames<T extends TypedName>(item: T): T {
   return { ...item, name: interned(item.name), type: interned(item.type) };
 }

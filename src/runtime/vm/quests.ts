@@ -1,15 +1,15 @@
 // Starts quests and shows them to the game. A quest is an entity that starts by itself, once, when its condition holds.
 // From then on it is kept and saved with the other entities.
 
-import { WHEN } from "../format/bytecode/bytecode.js";
+import { WHEN_FUNCTION } from "../format/bytecode/bytecode.js";
 import { suggest } from "../format/data/nearest.js";
 import { ContentError } from "../format/errors.js";
 import type { Quest } from "./api.js";
-import { Instance } from "./entity.js";
+import { ScriptInstance } from "./entity.js";
 import { RunState } from "./interpreter.js";
 import type { Machine } from "./machine.js";
 import { questId, type Script } from "./program.js";
-import type { SavedEntity } from "./saved.js";
+import type { SavedEntity } from "./save-format.js";
 
 export class Quests {
   /**
@@ -21,7 +21,7 @@ export class Quests {
    * The tester of each quest that has yet to start, by the quest's id. A tester is an entity outside the world, on
    * which the quest's `When` runs. The first update makes the map, as does the first after a `reset`.
    */
-  private waiting: Map<string, Instance> | undefined;
+  private waiting: Map<string, ScriptInstance> | undefined;
 
   constructor(private readonly machine: Machine) {}
 
@@ -52,31 +52,34 @@ export class Quests {
     const { population, states, meter } = machine;
     this.waiting ??= this.createTesters();
     for (const [id, tester] of this.waiting) {
-      meter.steps = meter.limits.steps;
+      meter.stepsLeft = meter.limits.steps;
       if (!this.shouldStart(tester)) continue;
       this.waiting.delete(id);
       const quest = population.register(id, tester.program, population.spawnCount++);
       states.initialise(quest);
-      if (quest.entry && quest.isRunning) states.enter(quest, quest.entry);
+      if (quest.pendingState && quest.isRunning) states.enter(quest, quest.pendingState);
     }
   }
 
-  private createTesters(): Map<string, Instance> {
+  private createTesters(): Map<string, ScriptInstance> {
     const { machine } = this;
     const unstarted = [...machine.library.quests].filter(
       ([id, { quest }]) => !quest?.isOff && !machine.population.byId.has(id),
     );
     return new Map(
-      unstarted.map(([id, program]) => [id, Object.assign(new Instance(machine, id), { program, isRunning: true })]),
+      unstarted.map(([id, program]) => [
+        id,
+        Object.assign(new ScriptInstance(machine, id), { program, isRunning: true }),
+      ]),
     );
   }
 
-  private shouldStart(tester: Instance): boolean {
+  private shouldStart(tester: ScriptInstance): boolean {
     const { machine } = this;
-    const when = tester.program.top.functions.get(WHEN);
+    const when = tester.program.top.functions.get(WHEN_FUNCTION);
     // A quest with no `When` starts at once, and one whose `When` was stopped by an error does not start.
     if (!when || !tester.isRunning) return !when;
-    const frame = machine.open(when, undefined);
+    const frame = machine.openFrame(when, undefined);
     return machine.run(tester, machine.stack.depth - 1, false) === RunState.Ended && frame.get(when.result) === true;
   }
 

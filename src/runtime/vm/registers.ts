@@ -2,8 +2,8 @@
 // `Float64Array`, so that arithmetic allocates nothing, and every other value lies in an array of references.
 import type { TypedRegister } from "../format/bytecode/bytecode.js";
 import { type Type, widthOf } from "../format/bytecode/types.js";
-import type { Level, Routine } from "./program.js";
-import { Fault, unsetOf, type Value, Vector } from "./values.js";
+import type { Routine, ScopeDefinition } from "./program.js";
+import { Fault, unsetValueOf, type Value, Vector } from "./values.js";
 
 /** A window onto the two banks, whose register 0 is at `base` in `numbers` and at `refBase` in `refs`. */
 export class Registers {
@@ -37,7 +37,8 @@ export class Registers {
     if (width === 0) this.refs[this.refBase + register] = value;
     else if (width === 1) this.numbers[this.base + register] = Number(value);
     else
-      for (let i = 0; i < width; i += 1) this.numbers[this.base + register + i] = (value as Vector).parts[i] as number;
+      for (let i = 0; i < width; i += 1)
+        this.numbers[this.base + register + i] = (value as Vector).components[i] as number;
   }
 
   copy(register: number, type: Type, from: Registers, fromRegister: number): void {
@@ -64,26 +65,26 @@ export class Scope extends Registers {
   isUpdateSuspended = false;
 
   constructor(
-    public level: Level,
+    public definition: ScopeDefinition,
     numbers: Float64Array,
     base: number,
   ) {
     super(numbers, NO_REFS);
     this.base = base;
-    this.reset(level);
+    this.reset(definition);
   }
 
   /**
    * Makes this a scope of the given definition, with every variable unset. The scope must have room for their numbers.
    */
-  reset(level: Level): void {
-    const { numberCount, refCount } = level.registers;
-    this.level = level;
+  reset(definition: ScopeDefinition): void {
+    const { numberCount, refCount } = definition.registers;
+    this.definition = definition;
     this.isUpdateSuspended = false;
     for (let i = 0; i < numberCount; i += 1) this.numbers[this.base + i] = 0;
     this.refs = refCount > 0 ? [] : NO_REFS;
     if (refCount === 0) return;
-    for (const { type } of level.variables.values()) if (widthOf(type) === 0) this.refs.push(unsetOf(type));
+    for (const { type } of definition.variables.values()) if (widthOf(type) === 0) this.refs.push(unsetValueOf(type));
   }
 }
 
@@ -97,13 +98,13 @@ export class ScopeArena {
   private numbers = new Float64Array(0);
   private used = 0;
 
-  allocate(level: Level, numberCount: number): Scope {
+  allocate(definition: ScopeDefinition, numberCount: number): Scope {
     if (this.used + numberCount > this.numbers.length) {
       this.numbers = new Float64Array(Math.max(numberCount, ARENA_BLOCK_NUMBERS));
       this.used = 0;
     }
     this.used += numberCount;
-    return new Scope(level, this.numbers, this.used - numberCount);
+    return new Scope(definition, this.numbers, this.used - numberCount);
   }
 }
 

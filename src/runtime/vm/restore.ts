@@ -2,19 +2,26 @@
 // same, into the entity objects that already exist. docs/worlds.md says what is kept and what is lost.
 
 import { Op } from "../format/bytecode/opcodes.js";
-import { ANY, aType, contentPathOf, itemOf, NOTHING, type Type } from "../format/bytecode/types.js";
+import { ANY, contentPathOf, itemTypeOf, NOTHING, type Type, typeWithArticle } from "../format/bytecode/types.js";
 import type { Path } from "../format/data/paths.js";
 import { ContentError } from "../format/errors.js";
 import type { Json } from "../format/model.js";
 import type { Loss } from "./api.js";
 import { callSiteAt } from "./call-frames.js";
-import { Handler, type Instance } from "./entity.js";
+import { Handler, type ScriptInstance } from "./entity.js";
 import type { Machine } from "./machine.js";
 import type { HostTask } from "./natives.js";
 import type { Routine } from "./program.js";
 import { Frame, type Scope } from "./registers.js";
-import type { SavedEntity, SavedFrame, SavedHandler, SavedValue, SavedVariables, WorldSnapshot } from "./saved.js";
-import { scriptError } from "./trace.js";
+import type {
+  SavedEntity,
+  SavedFrame,
+  SavedHandler,
+  SavedValue,
+  SavedVariables,
+  WorldSnapshot,
+} from "./save-format.js";
+import { scriptError } from "./script-error.js";
 import { asType, hasType, List, NO_RESULT, type Value, Vector } from "./values.js";
 
 /** The instructions at which a handler can be suspended, for each kind of wait. */
@@ -24,10 +31,10 @@ const OPCODES_BY_WAIT = { time: [Op.Wait], poll: [Op.Poll], task: [Op.AwaitNativ
 export function restore(machine: Machine, snapshot: WorldSnapshot, isReload: boolean): Loss[] {
   const gone = snapshot.entities.filter(({ script }) => !machine.library.findScript(script));
   const restorer = new WorldRestorer(machine, isReload, new Set(gone.map(({ id }) => id)));
-  const { handlers, random, population } = machine;
+  const { scheduler, random, population } = machine;
   try {
-    handlers.time = snapshot.time;
-    handlers.deltaTime = snapshot.deltaTime;
+    scheduler.time = snapshot.time;
+    scheduler.deltaTime = snapshot.deltaTime;
     random.state.set(snapshot.random);
     population.spawnCount = snapshot.spawned;
     machine.quests.reset();
@@ -38,7 +45,7 @@ export function restore(machine: Machine, snapshot: WorldSnapshot, isReload: boo
   // Code of a script or of the game could reach any entity, so none runs until every entity is restored.
   if (!isReload) for (const entity of population.entities) machine.options.onSpawn?.(entity);
   for (const work of restorer.deferred) {
-    machine.meter.steps = machine.meter.limits.steps;
+    machine.meter.stepsLeft = machine.meter.limits.steps;
     work();
   }
   return restorer.lost;
@@ -59,7 +66,7 @@ class WorldRestorer {
   ) {}
 
   restoreEntity(saved: SavedEntity): void {
-    const { library, population, handlers, states } = this.machine;
+    const { library, population, scheduler, states } = this.machine;
     const script = library.findScript(saved.script);
     this.entityId = saved.id;
     if (!script) {
@@ -70,13 +77,13 @@ class WorldRestorer {
       return;
     }
     // In a reload the entity still has its old handlers, in the saved order. The restored ones take over their tasks.
-    const tasks = handlers.endKeepingTasks(population.getOrReserve(saved.id).handlers).map(({ task }) => task);
+    const tasks = scheduler.endKeepingTasks(population.getOrReserve(saved.id).handlers).map(({ task }) => task);
     const entity = population.register(saved.id, script, saved.rank);
     entity.uninitialised = this.restoreVariables(entity.variables, saved.variables);
     if (saved.isFinished) {
       entity.isFinished = true;
       entity.isRunning = false;
-      entity.entry = undefined;
+      entity.pendingState = undefined;
       return;
     }
     this.deferred.push(() => states.initialise(entity));
@@ -89,7 +96,7 @@ class WorldRestorer {
     }
     const state = script.states.find(({ name }) => name === saved.state);
     if (!state && saved.state !== undefined) this.reportLoss("state", saved.state, `the state ${saved.state} is gone`);
-    entity.entry = state ?? entity.entry;
+    entity.pendingState = state ?? entity.pendingState;
     const isRevived = !!saved.error && entity.isRunning;
     this.restoreStateAndHandlers(entity, saved, tasks, !!state && saved.hasEntered && !isRevived);
   }
@@ -99,12 +106,12 @@ class WorldRestorer {
    * false, or if any handler that began in a state cannot be restored.
    */
   private restoreStateAndHandlers(
-    entity: Instance,
+    entity: ScriptInstance,
     saved: SavedEntity,
     tasks: (HostTask | undefined)[],
     mayKeepState: boolean,
   ): void {
-    const { handlers, states } = this.machine;
+    const { scheduler, states } = this.machine;
     const scopes = saved.scopes.map(({ state }) => {
       const definition = entity.program.states.find(({ name }) => name === state);
       return definition && states.arena.allocate(definition, entity.program.maxStateNumbers);
@@ -116,7 +123,7 @@ class WorldRestorer {
     const used = new Set(keepsState ? [scopes[0]] : []);
     if (keepsState) {
       entity.scope = scopes[0];
-      entity.entry = undefined;
+      entity.pendingState = undefined;
     }
 
     const nativeCalls: (() => void)[] = [];
@@ -135,7 +142,7 @@ class WorldRestorer {
         continue;
       }
       for (const { scope } of handler.frames) used.add(scope);
-      handlers.add(handler);
+      scheduler.add(handler);
       handler.task = task;
       // A reload keeps the open task. A restore has none, so it calls the native again.
       if (task) task.handler = handler;
@@ -151,7 +158,7 @@ class WorldRestorer {
 
   /** Returns undefined if the handler cannot be resumed, as when a function that it is in has changed. */
   private restoreHandler(
-    entity: Instance,
+    entity: ScriptInstance,
     saved: SavedHandler,
     scopes: readonly (Scope | undefined)[],
   ): Handler | undefined {
@@ -162,7 +169,7 @@ class WorldRestorer {
     const total = (count: (routine: Routine) => number) => routines.reduce((sum, routine) => sum + count(routine), 0);
     const numbers = new Float64Array(total(({ numberCount }) => numberCount));
     const refs = Array.from({ length: total(({ refCount }) => refCount) }, (): Value => null);
-    const handler = new Handler(entity, this.machine.handlers.started++);
+    const handler = new Handler(entity, this.machine.scheduler.startedCount++);
     for (const [i, routine] of routines.entries()) {
       const each = saved.frames[i] as SavedFrame;
       const frame = new Frame(numbers, refs, routine, scopes[each.scope ?? -1]);
@@ -193,7 +200,7 @@ class WorldRestorer {
 
   /** Sets a scope's variables from the save, and returns the names of those that got no value. */
   private restoreVariables(scope: Scope, saved: SavedVariables): string[] {
-    const { variables, name: state } = scope.level;
+    const { variables, name: state } = scope.definition;
     const unfilled = new Set(variables.keys());
     for (const [name, type, json] of saved) {
       const variable = variables.get(name);
@@ -208,7 +215,7 @@ class WorldRestorer {
         ? "is gone"
         : variable.type === type
           ? "held content that is gone"
-          : `is now ${aType(variable.type)}`;
+          : `is now ${typeWithArticle(variable.type)}`;
       this.reportLoss("variable", qualifiedName, `the variable ${qualifiedName} ${why}`);
     }
     return [...unfilled];
@@ -223,7 +230,7 @@ class WorldRestorer {
     if (type === "Entity")
       return this.idsWithoutScript.has(json as string) ? null : this.machine.population.getOrReserve(json as string);
     if (type === "Vec2" || type === "Vec3") return asType(new Vector((json as Json[]).map(Number)), type);
-    const item = itemOf(type);
+    const item = itemTypeOf(type);
     const items = item && (json as Json[]).map((each) => this.restoreValue(item, each));
     if (items) return items.every((each) => each !== undefined) ? new List(items) : undefined;
     const [name] = contentPathOf(type);
@@ -240,7 +247,7 @@ class WorldRestorer {
     try {
       handler.task = machine.natives.callWithTask(handler.entity, top, callSiteAt(top));
       if (handler.task) handler.task.handler = handler;
-      else machine.handlers.markReady(handler);
+      else machine.scheduler.markReady(handler);
       if (handler.hasEnded) handler.task?.cancel();
     } catch (cause) {
       machine.stop(handler.entity, cause, handler.frames);

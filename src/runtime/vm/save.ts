@@ -1,28 +1,29 @@
 // Takes a snapshot of a world as plain data, for a save or a reload. restore.ts does the reverse.
 
 import type { SuspendPoint, TypedRegister } from "../format/bytecode/bytecode.js";
-import { ANY, itemOf, type Type } from "../format/bytecode/types.js";
+import { ANY, itemTypeOf, type Type } from "../format/bytecode/types.js";
 import type { Json } from "../format/model.js";
-import type { Handler, Instance } from "./entity.js";
+import type { Handler, ScriptInstance } from "./entity.js";
 import type { Machine } from "./machine.js";
 import type { Frame, Registers, Scope } from "./registers.js";
-import type { SavedEntity, SavedFrame, SavedHandler, SavedVariables, WorldSnapshot } from "./saved.js";
-import { Actor, Data, isTruthy, List, typeOf, type Value, Vector } from "./values.js";
+import type { SavedEntity, SavedFrame, SavedHandler, SavedVariables, WorldSnapshot } from "./save-format.js";
+import { ContentObject, EntityBase, isTruthy, List, typeOf, type Value, Vector } from "./values.js";
 
-export function snapshotOf({ handlers, random, population, quests }: Machine): WorldSnapshot {
+export function snapshotOf({ scheduler, random, population, quests }: Machine): WorldSnapshot {
   const saveValue = (value: Value, type: Type): Json => {
     if (type === ANY) return [typeOf(value), saveValue(value, typeOf(value))];
-    if (value instanceof Vector) return value.parts.map(saveNumber);
-    if (value instanceof List) return value.items.map((item) => saveValue(item, itemOf(type) ?? ANY));
-    if (value instanceof Data) return [value.key, ...value.path];
-    if (value instanceof Actor) return value.exists || population.isReserved(value as Instance) ? value.id : null;
+    if (value instanceof Vector) return value.components.map(saveNumber);
+    if (value instanceof List) return value.items.map((item) => saveValue(item, itemTypeOf(type) ?? ANY));
+    if (value instanceof ContentObject) return [value.key, ...value.path];
+    if (value instanceof EntityBase)
+      return value.exists || population.isReserved(value as ScriptInstance) ? value.id : null;
     return typeof value === "number" ? saveNumber(value) : typeof value === "symbol" ? null : value;
   };
   const saveVariables: SaveVariables = (from, slots) =>
     Array.from(slots, (slot) => [slot.name, slot.type, saveValue(from.get(slot), slot.type)]);
   return {
-    time: handlers.time,
-    deltaTime: handlers.deltaTime,
+    time: scheduler.time,
+    deltaTime: scheduler.deltaTime,
     random: [...random.state],
     spawned: population.spawnCount,
     entities: [
@@ -39,7 +40,7 @@ function saveNumber(value: number): Json {
   return Object.is(value, -0) ? "-0" : Number.isFinite(value) ? value : String(value);
 }
 
-function saveEntity(entity: Instance, saveVariables: SaveVariables): SavedEntity {
+function saveEntity(entity: ScriptInstance, saveVariables: SaveVariables): SavedEntity {
   const { id, program, rank, state, error, uninitialised } = entity;
   const scopes = entity.scope ? [entity.scope] : [];
   const indexOf = (scope: Scope) => (scopes.includes(scope) ? scopes.indexOf(scope) : scopes.push(scope) - 1);
@@ -68,8 +69,8 @@ function saveEntity(entity: Instance, saveVariables: SaveVariables): SavedEntity
     variables: saveVariables(entity.variables, initialised),
     ...(state !== undefined && { state }),
     scopes: scopes.map((scope) => ({
-      state: scope.level.name,
-      variables: saveVariables(scope, scope.level.variables.values()),
+      state: scope.definition.name,
+      variables: saveVariables(scope, scope.definition.variables.values()),
     })),
     hasEntered: !!entity.scope,
     ...(entity.isFinished && { isFinished: true }),

@@ -5,18 +5,29 @@
 import type { Op, Opcode } from "../format/bytecode/opcodes.js";
 import { contentPathOf } from "../format/bytecode/types.js";
 import { applyOperator, memberOf, requireEntity, requireVariable, setVariable, withMember } from "./dynamic.js";
-import { Instance } from "./entity.js";
+import { ScriptInstance } from "./entity.js";
 import { append, indexOf, itemAt, removeAt, withItem } from "./lists.js";
 import type { Machine } from "./machine.js";
-import { COSTS } from "./meter.js";
+import { STEP_COSTS } from "./meter.js";
 import type { Frame } from "./registers.js";
-import { areSame, asType, type Data, Fault, isTruthy, List, NO_RESULT, shared, sizeOf, unsetOf } from "./values.js";
+import {
+  areSame,
+  asType,
+  type ContentObject,
+  Fault,
+  isTruthy,
+  List,
+  markShared,
+  NO_RESULT,
+  sizeOf,
+  unsetValueOf,
+} from "./values.js";
 
 /** Runs the instruction that the frame is at, and returns whether the handler must now be suspended. */
-export function executeSlowPath(machine: Machine, self: Instance, frame: Frame): boolean {
+export function executeSlowPath(machine: Machine, self: ScriptInstance, frame: Frame): boolean {
   const { routine, offset, base, refBase } = frame;
   const { code, script } = routine;
-  const { handlers, natives, population, meter } = machine;
+  const { scheduler, natives, population, meter } = machine;
   const { numbers, refs } = frame;
   const a = code[offset + 1]!;
   const b = code[offset + 2]!;
@@ -35,38 +46,38 @@ export function executeSlowPath(machine: Machine, self: Instance, frame: Frame):
       return false;
     case 51 satisfies Opcode["AwaitNative"]: {
       const task = natives.callWithTask(self, frame, script.sites[a]!);
-      handlers.pendingWait = { wait: "task", task };
+      scheduler.pendingWait = { wait: "task", task };
       return !!task;
     }
     case 53 satisfies Opcode["Wait"]:
       if (Number.isNaN(numbers[base + a])) throw new Fault("the time to wait is not a number");
-      handlers.pendingWait = { wait: "time", due: handlers.time + numbers[base + a]! };
+      scheduler.pendingWait = { wait: "time", due: scheduler.time + numbers[base + a]! };
       return true;
     case 54 satisfies Opcode["Poll"]:
-      handlers.pendingWait = { wait: "poll" };
+      scheduler.pendingWait = { wait: "poll" };
       return true;
     case 86 satisfies Opcode["Now"]:
-      numbers[base + a] = handlers.time;
+      numbers[base + a] = scheduler.time;
       return false;
     case 87 satisfies Opcode["IsDue"]:
-      numbers[base + a] = Number(handlers.isDue(numbers[base + b]!));
+      numbers[base + a] = Number(scheduler.isDue(numbers[base + b]!));
       return false;
     case 88 satisfies Opcode["Random"]:
       numbers[base + a] = machine.random.next();
       return false;
     case 89 satisfies Opcode["Print"]:
-      meter.spend(COSTS.print);
+      meter.spend(STEP_COSTS.print);
       (machine.options.print ?? console.log)(refs[refBase + a] as string);
       return false;
     case 90 satisfies Opcode["Spawn"]:
-      meter.spend(COSTS.spawn);
+      meter.spend(STEP_COSTS.spawn);
       if (population.byId.size >= meter.limits.entities)
         throw new Fault(`there are ${meter.limits.entities} entities already`);
       refs[refBase + a] = population.spawn(refs[refBase + b] as string);
       return false;
     case 91 satisfies Opcode["Destroy"]: {
       const entity = refs[refBase + a];
-      if (entity instanceof Instance) population.destroy(entity);
+      if (entity instanceof ScriptInstance) population.destroy(entity);
       return false;
     }
     case 97 satisfies Opcode["Finish"]:
@@ -91,7 +102,7 @@ export function executeSlowPath(machine: Machine, self: Instance, frame: Frame):
 }
 
 /** Runs an instruction that reads or writes an entity's variable or native property by name. */
-function executeEntityAccess({ natives, exchange }: Machine, frame: Frame): void {
+function executeEntityAccess({ natives, marshaller }: Machine, frame: Frame): void {
   const { offset, refs, refBase } = frame;
   const { code, script } = frame.routine;
   const op = code[offset] as Op;
@@ -103,13 +114,13 @@ function executeEntityAccess({ natives, exchange }: Machine, frame: Frame): void
   if (op === (83 satisfies Opcode["GetProperty"])) {
     natives.get(entity, name, frame, register, type);
   } else if (op === (84 satisfies Opcode["SetProperty"])) {
-    natives.set(entity, name, exchange.readToGame(frame, register, type));
+    natives.set(entity, name, marshaller.readToGame(frame, register, type));
   } else {
     const variable = requireVariable(entity, name);
     if (variable.type === type && isRead) frame.copy(register, type, entity.variables, variable.register);
     else if (variable.type === type) entity.variables.copy(variable.register, type, frame, register);
     else if (isRead)
-      frame.write(register, type, asType(shared(entity.variables.get(variable)), type, `${name} of ${entity.id}`));
+      frame.write(register, type, asType(markShared(entity.variables.get(variable)), type, `${name} of ${entity.id}`));
     else setVariable(entity, name, frame.read(register, type));
   }
 }
@@ -172,7 +183,7 @@ function executeValueInstruction(machine: Machine, frame: Frame): void {
       refs[to] = new List();
       break;
     case 68 satisfies Opcode["Share"]:
-      refs[to] = shared(refs[first]!);
+      refs[to] = markShared(refs[first]!);
       break;
     case 69 satisfies Opcode["Count"]:
       numbers[base + a] = (refs[first] as List).items.length;
@@ -202,10 +213,10 @@ function executeValueInstruction(machine: Machine, frame: Frame): void {
       refs[to] = library.asset(contentPathOf(texts[c]!)[0]!, refs[first] as string);
       break;
     case 77 satisfies Opcode["Field"]: {
-      const owner = refs[first] as Data | null;
+      const owner = refs[first] as ContentObject | null;
       refs[to] = owner
         ? library.field(owner, refs[second] as string, texts[d]!, texts[code[offset + 5]!]!)
-        : unsetOf(texts[d]!);
+        : unsetValueOf(texts[d]!);
       break;
     }
     case 78 satisfies Opcode["Insist"]:

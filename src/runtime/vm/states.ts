@@ -1,7 +1,7 @@
 // Moves entities into and out of their scripts' states, and runs the initialisers of variables.
-import type { Instance } from "./entity.js";
+import type { ScriptInstance } from "./entity.js";
 import type { Machine } from "./machine.js";
-import type { Level } from "./program.js";
+import type { ScopeDefinition } from "./program.js";
 import { type Frame, type Scope, ScopeArena } from "./registers.js";
 import { Fault } from "./values.js";
 
@@ -11,17 +11,17 @@ export class States {
   constructor(private readonly machine: Machine) {}
 
   /** Runs the initialisers of the top-level variables that have not been initialised yet. */
-  initialise(entity: Instance): void {
+  initialise(entity: ScriptInstance): void {
     const done = this.runInitialisers(entity, entity.variables, entity.uninitialised);
     entity.uninitialised = entity.uninitialised.slice(done);
   }
 
   /** Initialises the named variables in order, until the entity stops. Returns how many of them were completed. */
-  runInitialisers(entity: Instance, scope: Scope, names: Iterable<string>): number {
+  runInitialisers(entity: ScriptInstance, scope: Scope, names: Iterable<string>): number {
     const isTop = scope === entity.variables;
     let done = 0;
     for (const name of names) {
-      const routine = scope.level.variables.get(name)?.initialiser;
+      const routine = scope.definition.variables.get(name)?.initialiser;
       if (routine && entity.isRunning) this.machine.start(entity, routine, isTop ? entity.scope : scope, false);
       if (!entity.isRunning) break;
       done += 1;
@@ -30,10 +30,10 @@ export class States {
   }
 
   /** Implements `ChangeState`. Changing to the current state does nothing. */
-  change(entity: Instance, state: Level): void {
+  change(entity: ScriptInstance, state: ScopeDefinition): void {
     const { stateChanges } = this.machine.meter.limits;
     if (entity.isExiting) throw new Fault("the state cannot change while OnExit runs");
-    if (entity.scope?.level === state) return;
+    if (entity.scope?.definition === state) return;
     if (entity.stateChangeDepth >= stateChanges)
       throw new Fault(`more than ${stateChanges} changes of state have caused each other`);
     entity.stateChangeDepth += 1;
@@ -46,22 +46,22 @@ export class States {
   }
 
   /** Implements a quest's `Finish()`. */
-  finish(entity: Instance): void {
+  finish(entity: ScriptInstance): void {
     if (entity.scope && !entity.isExiting) this.leave(entity, entity.scope);
     if (!entity.isRunning) return;
     entity.isFinished = true;
     entity.isRunning = false;
     entity.scope = undefined;
-    entity.entry = undefined;
-    this.machine.handlers.cancel(entity.handlers);
+    entity.pendingState = undefined;
+    this.machine.scheduler.cancel(entity.handlers);
   }
 
-  enter(entity: Instance, state: Level): void {
+  enter(entity: ScriptInstance, state: ScopeDefinition): void {
     const { machine } = this;
     const scope = this.scopeForEntry(entity, state);
-    entity.entry = undefined;
+    entity.pendingState = undefined;
     entity.scope = scope;
-    if (state.onUpdate) machine.handlers.runQueue.wake(entity);
+    if (state.onUpdate) machine.scheduler.runQueue.wake(entity);
     if (state.hasInitialisers) this.runInitialisers(entity, scope, state.variables.keys());
     const { onEnter } = state;
     if (onEnter && entity.isRunning && entity.scope === scope) machine.start(entity, onEnter, scope, true);
@@ -71,7 +71,7 @@ export class States {
    * Returns a scope for the state that the entity is entering. The old state's scope is reused, to save allocating,
    * unless a frame still has it. The top frame does not count, since a function returns right after `ChangeState`.
    */
-  private scopeForEntry({ scope, handlers, program }: Instance, state: Level): Scope {
+  private scopeForEntry({ scope, handlers, program }: ScriptInstance, state: ScopeDefinition): Scope {
     const { frames, depth } = this.machine.stack;
     let isHeld = handlers.some((handler) => handler.frames.some((frame) => frame.scope === scope));
     for (let i = 0; i < depth - 1; i += 1) isHeld ||= (frames[i] as Frame).scope === scope;
@@ -80,16 +80,16 @@ export class States {
     return scope;
   }
 
-  private leave(entity: Instance, scope: Scope): void {
+  private leave(entity: ScriptInstance, scope: Scope): void {
     const { machine } = this;
-    const { onExit } = scope.level;
+    const { onExit } = scope.definition;
     entity.isExiting = true;
     try {
       if (onExit) machine.start(entity, onExit, scope, false);
       // Cancelling a task calls the game, which may start another handler in this state, so the loop runs until none is
       // left.
-      const isOwn = ({ owningScope }: Instance["handlers"][number]) => owningScope === scope;
-      while (entity.handlers.some(isOwn)) machine.handlers.cancel(entity.handlers.filter(isOwn));
+      const isOwn = ({ owningScope }: ScriptInstance["handlers"][number]) => owningScope === scope;
+      while (entity.handlers.some(isOwn)) machine.scheduler.cancel(entity.handlers.filter(isOwn));
     } finally {
       entity.isExiting = false;
     }

@@ -3,17 +3,17 @@
 
 import {
   ANY,
-  aType,
   contentPathOf,
   contentType,
-  itemOf,
+  itemTypeOf,
   listOf,
   NOTHING,
   type Type,
+  typeWithArticle,
 } from "../format/bytecode/types.js";
 import { describePath, type Path } from "../format/data/paths.js";
 
-export type Value = number | boolean | string | null | Vector | List | Data | Actor | typeof NO_RESULT;
+export type Value = number | boolean | string | null | Vector | List | ContentObject | EntityBase | typeof NO_RESULT;
 
 /**
  * The result of a call that returned nothing, where the result's type is not known at bake time. It converts to the
@@ -28,7 +28,7 @@ export const DIVISION_BY_ZERO = "this divides by zero";
 
 export class Vector {
   /** A Vec2 has two components, and a Vec3 has three. */
-  constructor(readonly parts: readonly number[]) {}
+  constructor(readonly components: readonly number[]) {}
 }
 
 export const AXES = ["x", "y", "z"];
@@ -50,13 +50,13 @@ export function sizeOf(item: Value): number {
 }
 
 /** Marks the value as shared if it is a list, and returns it. */
-export function shared<T extends Value>(value: T): T {
+export function markShared<T extends Value>(value: T): T {
   if (value instanceof List) value.isShared = true;
   return value;
 }
 
 /** An asset, or the object at `path` inside one, as a script value. */
-export class Data {
+export class ContentObject {
   /** A cache of the fields that were read with a type known at bake time, by their names. */
   readonly fields = new Map<string, Value>();
 
@@ -69,7 +69,7 @@ export class Data {
 }
 
 /** The part of an entity that this file needs. Importing the entity's class from entity.ts would make a circle. */
-export abstract class Actor {
+export abstract class EntityBase {
   abstract readonly id: string;
   /** False for an entity that was destroyed or is not spawned yet. Scripts see such an entity as null. */
   exists = false;
@@ -77,7 +77,7 @@ export abstract class Actor {
 
 /** Returns null for an entity that does not exist, and any other value as it is. */
 export function nullIfMissing(value: Value): Value {
-  return value instanceof Actor && !value.exists ? null : value;
+  return value instanceof EntityBase && !value.exists ? null : value;
 }
 
 /** Returns the type of a boxed value. Any list is a `List<Any>`, and null is an `Entity`. */
@@ -85,24 +85,24 @@ export function typeOf(value: Value): Type {
   if (value === NO_RESULT) return NOTHING;
   if (typeof value !== "object")
     return { number: "Number", boolean: "Bool", string: "String" }[typeof value as "number"];
-  if (value instanceof Vector) return `Vec${value.parts.length}`;
+  if (value instanceof Vector) return `Vec${value.components.length}`;
   if (value instanceof List) return listOf(ANY);
-  if (value instanceof Data) return contentType(value.type, ...value.path.map(String));
+  if (value instanceof ContentObject) return contentType(value.type, ...value.path.map(String));
   return "Entity";
 }
 
 export function describeValue(value: Value): string {
-  return nullIfMissing(value) === null ? "null" : value instanceof List ? "a List" : aType(typeOf(value));
+  return nullIfMissing(value) === null ? "null" : value instanceof List ? "a List" : typeWithArticle(typeOf(value));
 }
 
 export function hasType(value: Value, type: Type): boolean {
   if (type === ANY) return true;
   if (value === null) return type === "Entity" || type.startsWith("@");
   if (value instanceof List) {
-    const item = itemOf(type);
+    const item = itemTypeOf(type);
     return item !== undefined && value.items.every((each) => hasType(each, item));
   }
-  if (!(value instanceof Data)) return typeOf(value) === type;
+  if (!(value instanceof ContentObject)) return typeOf(value) === type;
   const [name, ...steps] = contentPathOf(type);
   return name === value.type && steps.length === value.path.length;
 }
@@ -113,13 +113,13 @@ export function hasType(value: Value, type: Type): boolean {
  */
 export function asType(value: Value, type: Type, what = "this value"): Value {
   if (hasType(value, type)) return value;
-  if (value === NO_RESULT) return unsetOf(type);
-  const other = value instanceof List && itemOf(type) ? "a List of something else" : describeValue(value);
-  throw new Fault(`${what} must be ${aType(type)}, not ${other}`);
+  if (value === NO_RESULT) return unsetValueOf(type);
+  const other = value instanceof List && itemTypeOf(type) ? "a List of something else" : describeValue(value);
+  throw new Fault(`${what} must be ${typeWithArticle(type)}, not ${other}`);
 }
 
 /** Returns the value that a variable of the type has before anything is assigned to it. */
-export function unsetOf(type: Type): Value {
+export function unsetValueOf(type: Type): Value {
   switch (type) {
     case "Number":
       return 0;
@@ -132,12 +132,12 @@ export function unsetOf(type: Type): Value {
     case "Vec3":
       return new Vector([0, 0, 0]);
     default:
-      return itemOf(type) ? new List() : null;
+      return itemTypeOf(type) ? new List() : null;
   }
 }
 
 export function isTruthy(value: Value): boolean {
-  if (value instanceof Vector) return value.parts.some((part) => part !== 0);
+  if (value instanceof Vector) return value.components.some((part) => part !== 0);
   if (value instanceof List) return value.items.length > 0;
   return typeof value === "number" ? value !== 0 : value !== NO_RESULT && !!nullIfMissing(value);
 }
@@ -146,9 +146,10 @@ export function areSame(a: Value, b: Value): boolean {
   if (a === b) return true;
   if (a === NO_RESULT || b === NO_RESULT) return !isTruthy(a) && !isTruthy(b);
   if (typeof a !== "object" || typeof b !== "object") return false;
-  if (a instanceof Vector) return b instanceof Vector && areAllSame(a.parts, b.parts);
+  if (a instanceof Vector) return b instanceof Vector && areAllSame(a.components, b.components);
   if (a instanceof List) return b instanceof List && areAllSame(a.items, b.items);
-  if (a instanceof Data) return b instanceof Data && a.type === b.type && a.key === b.key && areAllSame(a.path, b.path);
+  if (a instanceof ContentObject)
+    return b instanceof ContentObject && a.type === b.type && a.key === b.key && areAllSame(a.path, b.path);
   return nullIfMissing(a) === nullIfMissing(b);
 }
 
@@ -161,9 +162,9 @@ function areAllSame(a: readonly Value[], b: readonly Value[]): boolean {
  * caller will refuse it anyway.
  */
 export function textOf(value: Value, maxLength: number): string {
-  if (value instanceof Vector) return `(${value.parts.join(", ")})`;
-  if (value instanceof Data) return describePath([value.key, ...value.path]);
-  if (value instanceof Actor) return value.exists ? value.id : "null";
+  if (value instanceof Vector) return `(${value.components.join(", ")})`;
+  if (value instanceof ContentObject) return describePath([value.key, ...value.path]);
+  if (value instanceof EntityBase) return value.exists ? value.id : "null";
   if (!(value instanceof List)) return value === NO_RESULT ? "" : String(value);
   let text = "[";
   for (let i = 0; i < value.items.length && text.length <= maxLength; i += 1)

@@ -5,7 +5,7 @@ import { Library } from "./library.js";
 import { Machine } from "./machine.js";
 import { restore } from "./restore.js";
 import { snapshotOf } from "./save.js";
-import { seal, unseal } from "./saved.js";
+import { seal, unseal } from "./save-format.js";
 import type { RunningWorld } from "./world-registry.js";
 
 /**
@@ -21,7 +21,7 @@ export function createWorld<Data = unknown, Events = AnyEvents>(
   machine.natives.check(machine.library);
   const whenIdle = <T>(name: string, work: () => T): T => {
     if (machine.isBusy) throw new Error(`${name} cannot be called while scripts are running`);
-    return machine.forGame(work);
+    return machine.callFromGame(work);
   };
   const running: RunningWorld = {
     machine,
@@ -35,18 +35,19 @@ export function createWorld<Data = unknown, Events = AnyEvents>(
     worlds().add(running);
   };
   const { saved } = options;
-  let lost: readonly Loss[] = saved === undefined ? [] : machine.forGame(() => restore(machine, unseal(saved), false));
+  let lost: readonly Loss[] =
+    saved === undefined ? [] : machine.callFromGame(() => restore(machine, unseal(saved), false));
 
   const world: World = {
     spawn(script, spawnOptions) {
       ensureRegistered();
-      return machine.forGame(() => population.spawn(script, spawnOptions));
+      return machine.callFromGame(() => population.spawn(script, spawnOptions));
     },
     update(seconds) {
       if (!(Number.isFinite(seconds) && seconds >= 0)) throw new RangeError(`an update cannot take ${seconds} seconds`);
       ensureRegistered();
       // Adding 0 turns -0 into 0.
-      whenIdle("update", () => machine.handlers.update(seconds + 0));
+      whenIdle("update", () => machine.scheduler.update(seconds + 0));
     },
     entity(id) {
       const entity = population.byId.get(id);

@@ -18,7 +18,7 @@ import {
 import { MAX_NESTING, tooDeep } from "../../formats/limits.js";
 import { isMembers, type Members, setMember } from "../../runtime/format/data/members.js";
 import { isIntegerType } from "../../runtime/format/numbers.js";
-import { INVALID, subjectOf } from "../problem.js";
+import { INVALID, subjectOf } from "../path-diagnostic.js";
 import type { Shape } from "../shape/shape.js";
 import { innerShape } from "../shape/walk.js";
 import { isLongNumber } from "../validate/long-numbers.js";

@@ -33,12 +33,12 @@ export class Fields {
   private constructor(readonly object: ObjectShape) {
     const declared = [...object.fields.values()].map((field) => ({ ...field, shape: object.member(field.name) }));
     for (const field of declared)
-      this.byWritten.set(field.written, [...(this.byWritten.get(field.written) ?? []), field]);
+      this.byWritten.set(field.sourceName, [...(this.byWritten.get(field.sourceName) ?? []), field]);
     // A field's own name must not become an undeclared member, which would collide with it.
     for (const field of declared) if (!this.byWritten.has(field.name)) this.byWritten.set(field.name, [field]);
     for (const field of declared) {
       for (const name of field.formerNames.filter((each) => !this.byWritten.has(each)))
-        this.byWritten.set(name, [{ ...field, nowWritten: field.written }]);
+        this.byWritten.set(name, [{ ...field, nowWritten: field.sourceName }]);
     }
     for (const name of object.conditional.flatMap((node) => [...(node.properties?.keys() ?? [])])) {
       if (!this.byWritten.has(name)) this.byWritten.set(name, [{ name, shape: object.member(name), xml: undefined }]);

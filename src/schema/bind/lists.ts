@@ -8,7 +8,7 @@ import {
   splitText,
   type TextNode,
 } from "../../formats/document.js";
-import { INVALID } from "../problem.js";
+import { INVALID } from "../path-diagnostic.js";
 import type { Shape } from "../shape/shape.js";
 import { beforeHash, findComment } from "./comments.js";
 import { isImplied, isSection } from "./dotted-names.js";

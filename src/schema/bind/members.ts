@@ -129,7 +129,7 @@ export function writtenScalar(node: GroupNode, shape: Shape, name: string): Node
 
 /** The variant of a tagged union that an object's tag names, so that its fields are read by their own types. */
 export function narrowByTag(node: GroupNode, shape: Shape): Shape {
-  const { tagging, object } = shape;
+  const { taggedUnion: tagging, object } = shape;
   if (!tagging || !object) return shape;
   const written = writtenScalar(node, shape, tagging.tag);
   const ofTag = object.member(tagging.tag);

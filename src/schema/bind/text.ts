@@ -4,7 +4,7 @@ import { either, quote } from "../../diagnostics/phrases.js";
 import { readDecimal, toDecimal } from "../../formats/decimal.js";
 import type { TextNode } from "../../formats/document.js";
 import { isIntegerType } from "../../runtime/format/numbers.js";
-import { describeTypes, INVALID } from "../problem.js";
+import { describeTypes, INVALID } from "../path-diagnostic.js";
 import type { Shape } from "../shape/shape.js";
 import { beforeComment, findComment } from "./comments.js";
 

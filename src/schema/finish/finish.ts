@@ -6,7 +6,7 @@ import { quote } from "../../diagnostics/phrases.js";
 import { isMembers, type Members, setMember } from "../../runtime/format/data/members.js";
 import type { Path } from "../../runtime/format/data/paths.js";
 import { fieldsInSources, requires } from "../node.js";
-import { INVALID, type Problem, subjectOf } from "../problem.js";
+import { INVALID, type PathDiagnostic, subjectOf } from "../path-diagnostic.js";
 import { approximate } from "../validate/keywords.js";
 import { isLongNumber } from "../validate/long-numbers.js";
 import { unknownField, wrongFormat } from "../validate/messages.js";
@@ -25,10 +25,10 @@ export interface ValueLink extends LinkSpec {
 }
 
 /** An object that sets a script's variables, as `x-variables-of` marks it. */
-export interface Variables {
+export interface ScriptVariablesField {
   readonly path: Path;
   /** The sibling field that names the script. */
-  readonly of: string;
+  readonly scriptField: string;
 }
 
 /** A value's plan in each branch that it matches, or undefined if it matches only one. */
@@ -36,12 +36,12 @@ type Branches = readonly FinishPlan[] | undefined;
 
 /** Finishes one value, and keeps what it found on the way. */
 export class Finisher {
-  readonly variables: Variables[] = [];
-  readonly problems: Problem[] = [];
+  readonly variables: ScriptVariablesField[] = [];
+  readonly pathDiagnostics: PathDiagnostic[] = [];
   readonly links: ValueLink[] = [];
   /** The paths of values that one branch lists as plain constants, though another branch would make them links. */
-  readonly listed: Path[] = [];
-  readonly warnings: Diagnostic[] = [];
+  readonly plainConstantPaths: Path[] = [];
+  readonly schemaWarnings: Diagnostic[] = [];
   private readonly path: (string | number)[] = [];
   /** The defaults that the walk is inside at the moment, outermost first. */
   private readonly filling: FieldDefault[] = [];
@@ -62,7 +62,7 @@ export class Finisher {
     const plan = matched ?? declared;
     const branches =
       matched && (outer || plan.hasLinksInAnyOf) ? branchesOf(outer ?? [declared], comparable) : undefined;
-    if (plan.variablesOf !== undefined) this.variables.push({ path: [...this.path], of: plan.variablesOf });
+    if (plan.variablesOf !== undefined) this.variables.push({ path: [...this.path], scriptField: plan.variablesOf });
     if (isMembers(value)) return this.object(value, plan, matched !== undefined, branches);
     if (plan.impliesObject) {
       const message = `${subjectOf(this.path)} is ${quote(value)}, though the schema gives it fields`;
@@ -81,7 +81,7 @@ export class Finisher {
       const origin = this.filling.at(-1);
       this.links.push({ path: [...this.path], atName, text: String(value), targets, folder, choice, origin });
     } else if (plan.linkSpec && !atName) {
-      this.listed.push([...this.path]);
+      this.plainConstantPaths.push([...this.path]);
     }
     if (advisedFormat && typeof value === "string" && !this.validator.acceptsFormat(advisedFormat, value)) {
       this.warn({ ...wrongFormat([...this.path], advisedFormat, value), atName });
@@ -135,7 +135,7 @@ export class Finisher {
       const { name, value, rejection } = found;
       if (Object.hasOwn(object, name) || (found.isRecursive && this.filling.length > 0)) continue;
       if (rejection) {
-        this.warnings.push(rejection);
+        this.schemaWarnings.push(rejection);
         continue;
       }
       this.hasLongNumbers ||= holdsLongNumber(value);
@@ -153,8 +153,8 @@ export class Finisher {
   }
 
   /** Records a warning, unless the value came from a default, in which case no source has it to point at. */
-  private warn(diagnostic: Problem): void {
-    if (this.filling.length === 0) this.problems.push({ ...diagnostic, isWarning: true });
+  private warn(diagnostic: PathDiagnostic): void {
+    if (this.filling.length === 0) this.pathDiagnostics.push({ ...diagnostic, isWarning: true });
   }
 
   private finishChild(

@@ -36,7 +36,7 @@ export function generateTypeScript(model: Model): (imports: readonly string[], m
   const writer = new TypeWriter(model);
   const types = model.types.map(({ name, entry }) => {
     const { value } = definitionAt(model, entry) as EntryDefinition;
-    return `${comment(value.attributes)}  ${propertyName(name)}: ${writer.slot(value)};\n`;
+    return `${docComment(value.attributes)}  ${propertyName(name)}: ${writer.slot(value)};\n`;
   });
   const declarations = model.definitions.flatMap((definition, index) => writer.declaration(definition, index) ?? []);
   const index = `/** Each asset type's value, by its name in bake.json. */\nexport interface Types {\n${types.join("")}}`;
@@ -114,7 +114,7 @@ class TypeWriter {
     const lines = fields
       .filter(({ attributes }) => attributes?.["x-method"] !== true)
       .map((field) => {
-        return `${comment(field.attributes)}  readonly ${propertyName(field.name)}${field.always ? "" : "?"}: ${this.slot(field)};\n`;
+        return `${docComment(field.attributes)}  readonly ${propertyName(field.name)}${field.always ? "" : "?"}: ${this.slot(field)};\n`;
       });
     if (!extras || !map) return `export interface ${name} {\n${lines.join("")}}`;
     const { value } = definitionAt(this.model, extras.type as number) as EntryDefinition;
@@ -156,7 +156,7 @@ function propertyName(name: string): string {
 }
 
 /** Returns a member's doc comment, from the schema's `description` or `title` and its `deprecated`. */
-export function comment(attributes: Attributes | undefined): string {
+export function docComment(attributes: Attributes | undefined): string {
   const text = attributes?.description ?? attributes?.title;
   const lines =
     typeof text === "string"

@@ -108,7 +108,7 @@ function defineTuple({ items, rest, isPacked, least }: ListShape, allocator: Slo
 }
 
 function defineUnion(shape: Shape, allocator: SlotAllocator): Definition {
-  const { tagging } = shape;
+  const { taggedUnion: tagging } = shape;
   const byType = (json: JsonType): UnionMember => {
     const slot = allocator.slot({ role: "as", fields: [json], step: `<${json}>` }, storageOf(shape.only(json)));
     return Object.assign(slot, { json });

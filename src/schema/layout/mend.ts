@@ -9,7 +9,7 @@ export type ConflictSide = "ours" | "theirs";
 export interface MendedLock {
   readonly text: string;
   /** A line for the user about each field that had to move, because both sides had used its slot. */
-  readonly told: readonly string[];
+  readonly moves: readonly string[];
 }
 
 const CONFLICT = /^<{7}.*\n([\s\S]*?)(?:^\|{7}.*\n[\s\S]*?)?^={7}\n([\s\S]*?)^>{7}.*\n?/gm;
@@ -55,7 +55,7 @@ export function mendLock(text: string, keep: ConflictSide | undefined, report: R
     /"format": \d+/,
     `"format": ${Math.max(...sides.map(({ format }) => Number(format)))}`,
   );
-  return readLock(Buffer.from(mended), report) && { text: mended, told };
+  return readLock(Buffer.from(mended), report) && { text: mended, moves: told };
 }
 
 /** Whether two slots are for the same field, which one side may have renamed. */

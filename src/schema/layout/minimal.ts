@@ -1,6 +1,6 @@
 // Reduces the type model to its one smallest form, so that a build does not depend on how the schemas' text is
 // arranged.
-import { type Model, partOfModel, renumbered } from "../../runtime/format/model.js";
+import { type Model, partOfModel, renumberDefinition } from "../../runtime/format/model.js";
 
 /** Joins definitions that are alike all the way down, and numbers the rest in the order that the types reach them. */
 export function minimalModel(model: Model): Model {
@@ -10,7 +10,7 @@ export function minimalModel(model: Model): Model {
   for (let known = 1; ; ) {
     const texts = new Map<string, number>();
     classes = model.definitions.map((definition, index) => {
-      const text = `${classes[index]} ${JSON.stringify(renumbered(definition, (type) => classes[type] as number))}`;
+      const text = `${classes[index]} ${JSON.stringify(renumberDefinition(definition, (type) => classes[type] as number))}`;
       return texts.get(text) ?? texts.set(text, texts.size).size - 1;
     });
     if (texts.size === known) break;

@@ -3,7 +3,7 @@
 //
 // A name that was given up may be used again for something else. So a field is known by an id, which is its name with a
 // count if another field had that name before, as in `name (2)`.
-import type { Named } from "../../runtime/format/model.js";
+import type { VersionedName } from "../../runtime/format/model.js";
 import { toIdentifier } from "./identifiers.js";
 import type { Lock, LockSlot, LockTable } from "./lock.js";
 
@@ -14,7 +14,7 @@ export interface SlotClaim {
   readonly names: readonly string[];
   readonly formerNames: readonly string[];
   /** The field's entry in the model, to which its `id` and `was` are still to be added. */
-  readonly named?: Named | undefined;
+  readonly named?: VersionedName | undefined;
 }
 
 /** Returns the name in an id. */

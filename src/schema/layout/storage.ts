@@ -65,7 +65,7 @@ export function vectorOf(item: Shape, isPacked: boolean): SlotStorage {
 function typeOf(shape: Shape): SlotStorage["type"] {
   const [type] = shape.types;
   if (type === undefined) return "value";
-  if (shape.types.length > 1 || shape.tagging) return formOf("union", shape);
+  if (shape.types.length > 1 || shape.taggedUnion) return formOf("union", shape);
   if (type === "object") return formOf("object", shape);
   if (type === "array") return formOf("tuple", shape);
   if (type === "string") return shape.members ? formOf("enum", shape) : "string";

@@ -19,7 +19,7 @@ export type XmlPart = "attribute" | "element" | "text" | "tag" | "children";
 export interface FieldShape {
   readonly name: string;
   /** The field's name in source files, which `x-name` may change. */
-  readonly written: string;
+  readonly sourceName: string;
   /** The field's earlier names, from `x-was`. */
   readonly formerNames: readonly string[];
   readonly shape: Shape;
@@ -98,7 +98,7 @@ export class ObjectShape {
     const loose = stated.length < schemas.length;
     return {
       name,
-      written: (declared.keyword("x-name") as string | undefined) ?? name,
+      sourceName: (declared.keyword("x-name") as string | undefined) ?? name,
       formerNames: [...new Set(declared.keywords("x-was").flat() as string[])],
       // A loose field is stored as any value if its declared type would round or convert what another alternative
       // allows.

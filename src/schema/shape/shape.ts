@@ -89,7 +89,7 @@ export class Shape {
   }
 
   /** The field that tells the object alternatives apart, if one does. */
-  get tagging(): TaggedUnion | undefined {
+  get taggedUnion(): TaggedUnion | undefined {
     if (this.cached.tagging === undefined) {
       this.cached.tagging = (this.has("object") && findTag(this.shapes, this.alternativesFor("object"))) || null;
     }

@@ -53,7 +53,7 @@ export function misplacedTargets(root: Shape): SchemaNode[] {
   const misplaced = new Set<SchemaNode>();
   const shapes = new Set([root]);
   for (const shape of shapes) {
-    const { object, list, tagging } = shape;
+    const { object, list, taggedUnion: tagging } = shape;
     const conditional = object?.conditional.flatMap((node) => [...(node.properties ?? [])]) ?? [];
     const names = [...(object?.fields.keys() ?? []), ...conditional.map(([name]) => name)];
     const members = names.map((name) => object?.member(name));

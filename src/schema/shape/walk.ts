@@ -5,7 +5,7 @@ import { variantOf } from "./tags.js";
 
 /** Returns the variant of a tagged union that the value's tag selects, or else the shape itself. */
 export function narrowedBy(shape: Shape, value: unknown): Shape {
-  const { tagging } = shape;
+  const { taggedUnion: tagging } = shape;
   return (tagging && variantOf(tagging, childOf(value, tagging.tag))) ?? shape;
 }
 

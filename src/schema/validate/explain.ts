@@ -6,7 +6,15 @@ import { isMembers, type Members } from "../../runtime/format/data/members.js";
 import { nearestNames } from "../../runtime/format/data/nearest.js";
 import { childOf, fromPointer, type Path } from "../../runtime/format/data/paths.js";
 import { fieldsInSources, itemSchemas, memberSchemas, ownMemberSchemas, reachable, type SchemaNode } from "../node.js";
-import { holdsInvalid, INVALID, onePerLocation, PATH_OF_NAME, type Problem, placeKey, subjectOf } from "../problem.js";
+import {
+  holdsInvalid,
+  INVALID,
+  locationKeyOf,
+  onePerLocation,
+  PATH_OF_NAME,
+  type PathDiagnostic,
+  subjectOf,
+} from "../path-diagnostic.js";
 import type { Shapes } from "../shape/shape.js";
 import { brokenRule, missingField, notAllowed, unknownField, wrongType } from "./messages.js";
 import type { Validator } from "./validator.js";
@@ -18,7 +26,7 @@ export class Explainer {
   ) {}
 
   /** Returns the reasons why a value is invalid, or none if it is valid. */
-  diagnose(root: SchemaNode, value: unknown): Problem[] {
+  diagnose(root: SchemaNode, value: unknown): PathDiagnostic[] {
     if (this.validator.accepts(root, value)) return [];
     const ajvError = this.validator.lastError(root);
     const diagnostics = this.explain([root], value, []);
@@ -30,7 +38,7 @@ export class Explainer {
     return [{ code: "constraint", path, message: `${subjectOf(path)} breaks the schema's "${ajvError?.keyword}"` }];
   }
 
-  private explain(schemas: readonly SchemaNode[], value: unknown, path: Path): Problem[] {
+  private explain(schemas: readonly SchemaNode[], value: unknown, path: Path): PathDiagnostic[] {
     if (value === INVALID || schemas.length === 0) return [];
     const nodes = this.withConditionals(schemas, value);
     if (nodes.some((node) => node.never)) {
@@ -60,7 +68,7 @@ export class Explainer {
     });
   }
 
-  private members(nodes: readonly SchemaNode[], value: Members, path: Path): Problem[] {
+  private members(nodes: readonly SchemaNode[], value: Members, path: Path): PathDiagnostic[] {
     const lacks = (name: string) => !Object.hasOwn(value, name);
     const fields = fieldsInSources(nodes);
     const diagnostics = Object.entries(value).flatMap(([name, member]) => {
@@ -93,7 +101,7 @@ export class Explainer {
     return diagnostics;
   }
 
-  private items(nodes: readonly SchemaNode[], list: readonly unknown[], path: Path): Problem[] {
+  private items(nodes: readonly SchemaNode[], list: readonly unknown[], path: Path): PathDiagnostic[] {
     const diagnostics = list.flatMap((item, index) => this.explain(itemSchemas(nodes, index), item, [...path, index]));
     for (const node of nodes) {
       const { contains } = node;
@@ -108,8 +116,8 @@ export class Explainer {
     return diagnostics;
   }
 
-  private choices(node: SchemaNode, value: unknown, path: Path): Problem[] {
-    const diagnostics: Problem[] = [];
+  private choices(node: SchemaNode, value: unknown, path: Path): PathDiagnostic[] {
+    const diagnostics: PathDiagnostic[] = [];
     const refuse = (keyword: string, message: string) => {
       if (holdsInvalid(value)) return;
       const hint = note(node.rangeOf(keyword), `see the schema's "${keyword}"`);
@@ -133,11 +141,12 @@ export class Explainer {
    * Explains a value that fits no branch, by the branch that was most likely meant. Branches of the wrong type are
    * ruled out first, and then those with the wrong tag. Of the rest, the one with the smallest `distance` wins.
    */
-  private closestBranch(branches: readonly SchemaNode[], value: unknown, path: Path): Problem[] {
+  private closestBranch(branches: readonly SchemaNode[], value: unknown, path: Path): PathDiagnostic[] {
     let byBranch = branches.map((branch) => this.explain([branch], value, path));
     // This drops the branches that want another type or constant at a path. If all do, it returns one merged error.
-    const ruleOutMismatches = (at: Path, actual: unknown): Problem | undefined => {
-      const mismatchOf = (diagnostics: Problem[]) => diagnostics.find((p) => p.wanted && String(p.path) === String(at));
+    const ruleOutMismatches = (at: Path, actual: unknown): PathDiagnostic | undefined => {
+      const mismatchOf = (diagnostics: PathDiagnostic[]) =>
+        diagnostics.find((p) => p.wanted && String(p.path) === String(at));
       const mismatches = byBranch.flatMap((diagnostics) => mismatchOf(diagnostics) ?? []);
       if (mismatches.length === byBranch.length) return noneOf(mismatches, at, actual);
       byBranch = byBranch.filter((diagnostics) => !mismatchOf(diagnostics));
@@ -147,15 +156,15 @@ export class Explainer {
     if (noType) return [noType];
 
     const shape = this.shapes.of(branches.map((branch) => [branch]));
-    const tagging = isMembers(value) ? shape.tagging : undefined;
+    const tagging = isMembers(value) ? shape.taggedUnion : undefined;
     if (tagging) {
       const tag = childOf(value, tagging.tag);
       if (tag === INVALID) return [];
       const noTag = tag === undefined ? undefined : ruleOutMismatches([...path, tagging.tag], tag);
       if (noTag) return [noTag];
       if (tag === undefined && tagging.required) {
-        const inAll = (diagnostic: Problem) =>
-          byBranch.every((each) => each.map(placeKey).includes(placeKey(diagnostic)));
+        const inAll = (diagnostic: PathDiagnostic) =>
+          byBranch.every((each) => each.map(locationKeyOf).includes(locationKeyOf(diagnostic)));
         const shared = byBranch[0]?.filter(inAll) ?? [];
         if (shared.length > 0) return shared;
       }
@@ -170,14 +179,14 @@ export class Explainer {
 }
 
 /** Merges the branches' mismatches into one diagnostic that lists all that they would accept. */
-function noneOf(mismatches: readonly Problem[], path: Path, value: unknown): Problem {
+function noneOf(mismatches: readonly PathDiagnostic[], path: Path, value: unknown): PathDiagnostic {
   const types = mismatches.flatMap(({ wanted }) => wanted?.types ?? []);
   const values = mismatches.flatMap(({ wanted }) => wanted?.values ?? []);
   return values.length > 0 ? notAllowed(path, values, value, types) : wrongType(path, types, value);
 }
 
 /** Measures how far a value is from a branch. An error deep inside counts for less than one in its own fields. */
-function distance(diagnostics: readonly Problem[], path: Path): number {
+function distance(diagnostics: readonly PathDiagnostic[], path: Path): number {
   return diagnostics.reduce(
     (sum, { path: at, atName }) => sum + (atName ? 1.5 : 1) / (1 + Math.max(1, at.length - path.length)),
     0,

@@ -22,17 +22,17 @@ export function approximate(value: unknown): unknown {
 }
 
 /** Returns a text that is the same for all the values that JSON Schema calls equal. */
-export function canonical(value: unknown): string {
-  if (Array.isArray(value)) return `[${value.map(canonical).join()}]`;
+export function canonicalText(value: unknown): string {
+  if (Array.isArray(value)) return `[${value.map(canonicalText).join()}]`;
   if (!isMembers(value)) return typeof value === "string" ? JSON.stringify(value) : String(value);
   const names = Object.keys(value).sort();
-  return `{${names.map((name) => `${JSON.stringify(name)}:${canonical(value[name])}`).join()}}`;
+  return `{${names.map((name) => `${JSON.stringify(name)}:${canonicalText(value[name])}`).join()}}`;
 }
 
 /** Returns the index of the first item that equals an earlier one, or -1. */
 export function firstRepeat(list: readonly unknown[]): number {
   const seen = new Set<string>();
-  return (exactLists.get(list) ?? list).findIndex((item) => seen.size === seen.add(canonical(item)).size);
+  return (exactLists.get(list) ?? list).findIndex((item) => seen.size === seen.add(canonicalText(item)).size);
 }
 
 function isMultiple(value: number, step: number): boolean {
@@ -55,8 +55,8 @@ export const CUSTOM_KEYWORDS: readonly KeywordDefinition[] = [
     keyword: "listedValues",
     errors: false,
     compile(values: unknown[]) {
-      const allowed = new Set(values.map(canonical));
-      return (value) => allowed.has(canonical(value));
+      const allowed = new Set(values.map(canonicalText));
+      return (value) => allowed.has(canonicalText(value));
     },
   },
 ];

@@ -4,7 +4,7 @@ import { asExactNumber } from "../../formats/decimal.js";
 import { isMembers } from "../../runtime/format/data/members.js";
 import { childOf, type Path } from "../../runtime/format/data/paths.js";
 import { holdsNumber, isIntegerType } from "../../runtime/format/numbers.js";
-import { outOfRange, type Problem, subjectOf } from "../problem.js";
+import { outOfRange, type PathDiagnostic, subjectOf } from "../path-diagnostic.js";
 import type { Shape } from "../shape/shape.js";
 import { variantOf } from "../shape/tags.js";
 
@@ -16,11 +16,16 @@ export function isLongNumber(value: unknown): value is number | bigint {
  * Returns a copy in which bigints are left only where they are stored as 64-bit integers. A number that cannot be
  * stored exactly adds to `diagnostics`.
  */
-export function settleLongNumbers(value: unknown, shape: Shape, diagnostics: Problem[], path: Path = []): unknown {
+export function settleLongNumbers(
+  value: unknown,
+  shape: Shape,
+  diagnostics: PathDiagnostic[],
+  path: Path = [],
+): unknown {
   if (Array.isArray(value))
     return value.map((item, i) => settleLongNumbers(item, shape.item(i), diagnostics, [...path, i]));
   if (isMembers(value)) {
-    const { tagging } = shape;
+    const { taggedUnion: tagging } = shape;
     const object = (tagging ? variantOf(tagging, childOf(value, tagging.tag)) : shape)?.object;
     const settled = Object.entries(value).map(([name, member]) => {
       return [name, settleLongNumbers(member, object?.stored(name) ?? shape.shapes.any, diagnostics, [...path, name])];

@@ -5,7 +5,7 @@ import { nearestNames } from "../../runtime/format/data/nearest.js";
 import type { Path } from "../../runtime/format/data/paths.js";
 import type { NumberType } from "../../runtime/format/model.js";
 import type { SchemaNode } from "../node.js";
-import { describeTypes, outOfRange, PATH_OF_NAME, type Problem, subjectOf } from "../problem.js";
+import { describeTypes, outOfRange, PATH_OF_NAME, type PathDiagnostic, subjectOf } from "../path-diagnostic.js";
 import { isNumberFormat } from "../shape/shape.js";
 import { firstRepeat } from "./keywords.js";
 
@@ -19,7 +19,7 @@ const COMPARISONS: Readonly<Record<string, string>> = {
 /** What the keywords such as `minLength` and `maxItems` count, by the second half of their names. */
 const COUNTED: Readonly<Record<string, string>> = { Length: "character", Items: "item", Properties: "field" };
 
-export function wrongType(path: Path, types: readonly string[], value: unknown): Problem {
+export function wrongType(path: Path, types: readonly string[], value: unknown): PathDiagnostic {
   const message = `${subjectOf(path)} must be ${describeTypes(types)}, not ${quote(value)}`;
   return { code: "wrong-type", path, message, hint: hintOnType(path, types, value), wanted: { types } };
 }
@@ -39,7 +39,12 @@ function hintOnType(path: Path, types: readonly string[], value: unknown): Hint 
   return types.includes("string") && typeof value !== "object" ? "put it in quotes" : undefined;
 }
 
-export function notAllowed(path: Path, values: readonly unknown[], value: unknown, types: string[] = []): Problem {
+export function notAllowed(
+  path: Path,
+  values: readonly unknown[],
+  value: unknown,
+  types: string[] = [],
+): PathDiagnostic {
   const choices = [...new Set(values.map(quote))];
   if (types.length > 0) choices.push(describeTypes(types));
   const names = values.filter((each) => typeof each === "string");
@@ -51,13 +56,13 @@ export function notAllowed(path: Path, values: readonly unknown[], value: unknow
   return { code: "not-allowed", path, message: `${subjectOf(path)} ${rule}`, hint, wanted: { values, types } };
 }
 
-export function missingField(path: Path, name: string, neededBy?: string): Problem {
+export function missingField(path: Path, name: string, neededBy?: string): PathDiagnostic {
   const why = neededBy === undefined ? "" : `, and ${quote(neededBy)} needs it`;
   return { code: "missing-field", path, missing: name, atName: true, message: `${quote(name)} is missing${why}` };
 }
 
 /** `known` has the names that could have been meant, as sources write them. */
-export function unknownField(path: Path, known: readonly string[]): Problem {
+export function unknownField(path: Path, known: readonly string[]): PathDiagnostic {
   const name = String(path.at(-1));
   const fields = known.length > 0 ? `the fields are ${either(known.map(quote), "and")}` : undefined;
   const hint = didYouMean(name, nearestNames(name, known)[0]) ?? fields;
@@ -65,10 +70,10 @@ export function unknownField(path: Path, known: readonly string[]): Problem {
 }
 
 /** Describes a broken rule of `node`. `keyword` is the one in ajv's error, so it may be one of keywords.ts. */
-export function brokenRule(node: SchemaNode, keyword: string, value: unknown, path: Path): Problem {
+export function brokenRule(node: SchemaNode, keyword: string, value: unknown, path: Path): PathDiagnostic {
   const { keywords } = node;
   const limit = keywords[keyword];
-  const must = (rule: string, code: Problem["code"] = "constraint") => {
+  const must = (rule: string, code: PathDiagnostic["code"] = "constraint") => {
     return { code, path, message: `${subjectOf(path)} must ${rule}` };
   };
   if (keyword in COMPARISONS) return must(`be ${COMPARISONS[keyword]} ${limit}, not ${value}`, "out-of-range");
@@ -96,6 +101,6 @@ export function brokenRule(node: SchemaNode, keyword: string, value: unknown, pa
   }
 }
 
-export function wrongFormat(path: Path, format: unknown, value: unknown): Problem {
+export function wrongFormat(path: Path, format: unknown, value: unknown): PathDiagnostic {
   return { code: "constraint", path, message: `${subjectOf(path)} must be a valid ${format}, not ${quote(value)}` };
 }

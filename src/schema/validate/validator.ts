@@ -8,7 +8,7 @@ import { BYTE_WIDTHS, holdsNumber, INTEGER_RANGES, isIntegerType } from "../../r
 import { compilePattern } from "../load/patterns.js";
 import { reachable, type SchemaNode } from "../node.js";
 import { isNumberFormat } from "../shape/shape.js";
-import { CUSTOM_KEYWORDS, canonical, withoutBigInts } from "./keywords.js";
+import { CUSTOM_KEYWORDS, canonicalText, withoutBigInts } from "./keywords.js";
 
 /** The keywords that are passed to ajv as they are. */
 const PLAIN_RULES = [
@@ -193,7 +193,7 @@ function rulesOf({ keywords, formatIsAdvice }: SchemaNode): Members {
 }
 
 function isListed(values: readonly unknown[], value: unknown): boolean {
-  return values.map(canonical).includes(canonical(value));
+  return values.map(canonicalText).includes(canonicalText(value));
 }
 
 /** Returns every member's name that a node mentions. */

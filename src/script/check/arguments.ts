@@ -1,17 +1,17 @@
 // Checks the arguments of a call, and matches them to parameters by position or by name.
 import type { Hint } from "../../diagnostics/diagnostic.js";
 import { count, either, quote } from "../../diagnostics/phrases.js";
-import type { Typed } from "../../runtime/format/bytecode/bytecode.js";
+import type { TypedName } from "../../runtime/format/bytecode/bytecode.js";
 import type { Type } from "../../runtime/format/bytecode/types.js";
 import type { DeclaredParameter } from "../declarations.js";
 import { suggestName } from "../fixes.js";
 import type { Argument, Call } from "../syntax/tree.js";
 import type { FunctionContext } from "./context.js";
 import { convert, mayHaveType, termOfLiteral, toText, typeInWords } from "./conversions.js";
-import { ERROR_TERM, type Passed, type Term } from "./typed.js";
+import { ERROR_TERM, type Term, type TypedArgument } from "./typed-tree.js";
 
 /** A checked argument, with its syntax for diagnostics. */
-export interface CheckedArgument extends Passed {
+export interface CheckedArgument extends TypedArgument {
   readonly node: Argument;
 }
 
@@ -22,7 +22,7 @@ export interface CheckedArgument extends Passed {
 export function checkArguments(
   context: FunctionContext,
   call: Call,
-  signatures: readonly (readonly Typed[])[],
+  signatures: readonly (readonly TypedName[])[],
 ): CheckedArgument[] {
   const names = new Set<string>();
   return call.arguments.flatMap((node, i) => {
@@ -50,7 +50,7 @@ function firstNamed(call: Call): number {
   return index < 0 ? call.arguments.length : index;
 }
 
-function parameterFor<T extends Typed>(parameters: readonly T[], name: string, index: number): T | undefined {
+function parameterFor<T extends TypedName>(parameters: readonly T[], name: string, index: number): T | undefined {
   return name ? parameters.find((parameter) => parameter.name === name) : parameters[index];
 }
 
@@ -59,7 +59,7 @@ export function bindArguments(
   context: FunctionContext,
   call: Call,
   given: readonly CheckedArgument[],
-  parameters: readonly Typed[],
+  parameters: readonly TypedName[],
 ): CheckedArgument[] {
   return given.flatMap((each, i) => {
     const parameter = parameterFor(parameters, each.name, i);
@@ -74,7 +74,10 @@ export function bindArguments(
 }
 
 /** Adds an argument for each parameter that the call leaves out: its default, or else the unset value. */
-export function withDefaults(passed: readonly Passed[], parameters: readonly DeclaredParameter[]): Passed[] {
+export function withDefaults(
+  passed: readonly TypedArgument[],
+  parameters: readonly DeclaredParameter[],
+): TypedArgument[] {
   const missing = parameters.filter(({ name }) => !passed.some((each) => each.name === name));
   return [
     ...passed,
@@ -90,7 +93,7 @@ export function checkAgainstCandidates(
   context: FunctionContext,
   call: Call,
   given: readonly CheckedArgument[],
-  signatures: readonly (readonly Typed[])[],
+  signatures: readonly (readonly TypedName[])[],
   isStrict: boolean,
 ): void {
   const { script } = context;
@@ -113,7 +116,7 @@ export function checkAgainstCandidates(
   }
 }
 
-function hintForParameter(name: string, signatures: readonly (readonly Typed[])[]): Hint {
+function hintForParameter(name: string, signatures: readonly (readonly TypedName[])[]): Hint {
   const names = [...new Set(signatures.flatMap((parameters) => parameters.map((each) => each.name)))];
   return suggestName(name, names) ?? (names.length > 0 ? `it takes ${either(names, "and")}` : undefined);
 }
@@ -123,7 +126,7 @@ function reportUnmatched(
   call: Call,
   { name, node }: CheckedArgument,
   index: number,
-  signatures: readonly (readonly Typed[])[],
+  signatures: readonly (readonly TypedName[])[],
 ): [] {
   const maxCount = Math.max(...signatures.map(({ length }) => length));
   const { script } = context;

@@ -6,7 +6,16 @@ import type { FunctionContext } from "./context.js";
 import { convert, hasErrorType } from "./conversions.js";
 import { type Access, indexedMemberOf, memberOf } from "./members.js";
 import { binary } from "./operators.js";
-import { ERROR_TERM, inTemporary, NO_VALUE, read, sequence, sharing, type Term, type TypedStatement } from "./typed.js";
+import {
+  ERROR_TERM,
+  inTemporary,
+  markShared,
+  NO_VALUE,
+  readVariable,
+  sequence,
+  type Term,
+  type TypedStatement,
+} from "./typed-tree.js";
 import { checkVariable } from "./variables.js";
 
 /** The left side of an assignment, or a list that a call changes. */
@@ -37,7 +46,7 @@ export function checkAssignable(
       variable.isAssigned = true;
       return { kind: "set", variable, value };
     };
-    return { value: read(variable), store };
+    return { value: readVariable(variable), store };
   }
   if (node.kind === "group") return checkAssignable(context, node.inner, steps, depth);
   if (node.kind !== "member" && node.kind !== "index")
@@ -101,5 +110,5 @@ export function checkAssignment(
   const value = left.kind === "name" && !isUsed ? converted : inTemporary(converted, steps);
   storeIn(context, assignable, value, left, steps);
   if (hasErrorType(value)) return ERROR_TERM;
-  return sequence(steps, isUsed ? sharing(value) : NO_VALUE);
+  return sequence(steps, isUsed ? markShared(value) : NO_VALUE);
 }

@@ -8,13 +8,13 @@ import type { ScriptContext } from "./context.js";
 import { hasErrorType, termOfLiteral, typeInWords } from "./conversions.js";
 import { contextFor } from "./expressions.js";
 import { checkInitialValue } from "./statements.js";
-import type { TypedFunction } from "./typed.js";
+import type { TypedFunction } from "./typed-tree.js";
 
 export function checkBinding(script: ScriptContext, node: NativeFunction | NativeProperty | EventNode): void {
   const { name } = node;
   const first = script.ask("binding", name.text);
   if (JSON.stringify(first) !== JSON.stringify(bindingOf(node))) {
-    const other = { message: "the other is here", ...script.symbols.bindings.get(name.text)?.location };
+    const other = { message: "the other is here", ...script.symbols.bindings.get(name.text)?.position };
     script.error("duplicate-name", name, `${quote(name.text)} is declared twice, and differently`, other);
   }
   if (node.kind === "property") {
@@ -35,7 +35,7 @@ export function checkBinding(script: ScriptContext, node: NativeFunction | Nativ
   });
   for (const parameter of node.parameters) {
     const type = script.resolveType(parameter.type);
-    context.declare(parameter.name, { name: parameter.name.text, type, home: "frame" });
+    context.declare(parameter.name, { name: parameter.name.text, type, storage: "frame" });
     if (parameter.value && literalOf(parameter.value) === undefined)
       script.error(
         "bad-argument",
@@ -65,7 +65,7 @@ export function checkHandler(script: ScriptContext, node: FunctionNode, fn: Type
   if (event?.kind !== "event") return;
   const eventNote = () => ({
     message: "the event is declared here",
-    ...script.symbols.bindings.get(fn.name)?.location,
+    ...script.symbols.bindings.get(fn.name)?.position,
   });
   for (const [i, parameter] of fn.parameters.entries()) {
     const { name, type } = parameter.variable;

@@ -1,7 +1,7 @@
 // Checks a call of a built-in function. Most are checked against their entry in built-ins.ts. Broadcast, Finish,
 // Finished and WaitUntil have code of their own here, since they do more than compute with their arguments' values.
 import { quote } from "../../diagnostics/phrases.js";
-import { SCRIPT_TYPE, type Typed } from "../../runtime/format/bytecode/bytecode.js";
+import { SCRIPT_TYPE, type TypedName } from "../../runtime/format/bytecode/bytecode.js";
 import { Op } from "../../runtime/format/bytecode/opcodes.js";
 import { ANY, NOTHING } from "../../runtime/format/bytecode/types.js";
 import type { ScriptHint } from "../fixes.js";
@@ -18,13 +18,13 @@ import {
   inTemporary,
   isVector,
   operation,
-  read,
+  readVariable,
   sequence,
   type Term,
   type TypedStatement,
   temporary,
-  unset,
-} from "./typed.js";
+  unsetValue,
+} from "./typed-tree.js";
 
 export function callBuiltIn(context: FunctionContext, call: Call): Term {
   const name = call.name.text;
@@ -58,7 +58,7 @@ export function callBuiltIn(context: FunctionContext, call: Call): Term {
   const isInOrder = isDirect && bound.every((each, i) => each.name === parameters[i]?.name);
   const values = new Map(bound.map((each) => [each.name, isInOrder ? each.value : inTemporary(each.value, steps)]));
   const all = parameters.map(
-    (each) => values.get(each.name) ?? (each.defaultText ? constant(Number(each.defaultText)) : unset(each.type)),
+    (each) => values.get(each.name) ?? (each.defaultText ? constant(Number(each.defaultText)) : unsetValue(each.type)),
   );
   return sequence(steps, make ? make(all as unknown as BuiltInArguments) : suspend(context, call, Op.Wait, all));
 }
@@ -116,7 +116,7 @@ function hintToUnquote(script: ScriptContext, { arguments: [first, second] }: Ca
 }
 
 /** Turns WaitUntil into a loop that tests the condition, and waits for the next update between two tests. */
-function waitUntil(context: FunctionContext, call: Call, parameters: readonly Typed[]): Term {
+function waitUntil(context: FunctionContext, call: Call, parameters: readonly TypedName[]): Term {
   const { isInCondition } = context;
   context.isInCondition = true;
   const given = checkArguments(context, call, [parameters]);
@@ -133,7 +133,13 @@ function waitUntil(context: FunctionContext, call: Call, parameters: readonly Ty
   if (timeout && hasErrorType(timeout)) return ERROR_TERM;
   const deadline = timeout && inTemporary(arithmetic("+", operation(Op.Now, "Number"), timeout) as Term, steps);
   const [isMet, isLate] = [temporary("Bool"), temporary("Bool")];
-  const isOver: Term = { kind: "or", type: "Bool", left: read(isMet), right: read(isLate), hasEffects: false };
+  const isOver: Term = {
+    kind: "or",
+    type: "Bool",
+    left: readVariable(isMet),
+    right: readVariable(isLate),
+    hasEffects: false,
+  };
   const iteration: TypedStatement[] = [
     { kind: "set", variable: isMet, value: toCondition(condition) },
     { kind: "if", arms: [{ condition: isOver, body: { kind: "break" } }] },
@@ -142,5 +148,5 @@ function waitUntil(context: FunctionContext, call: Call, parameters: readonly Ty
   ];
   for (const variable of [isMet, isLate]) steps.push({ kind: "declare", variable, value: constant(false) });
   steps.push({ kind: "loop", condition: constant(true), body: { kind: "block", steps: iteration } });
-  return sequence(steps, read(isMet));
+  return sequence(steps, readVariable(isMet));
 }

@@ -3,7 +3,7 @@
 import { Maths, Op } from "../../runtime/format/bytecode/opcodes.js";
 import { NOTHING, widthOf } from "../../runtime/format/bytecode/types.js";
 import { arithmetic } from "./operators.js";
-import { constant, isVector, operation, type Term, vector } from "./typed.js";
+import { constant, isVector, operation, type Term, vector } from "./typed-tree.js";
 
 export const BUILT_IN_VALUES: ReadonlyMap<string, { readonly value: Term }> = new Map([
   ["parentEntity", { value: operation(Op.Self, "Entity") }],

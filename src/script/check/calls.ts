@@ -3,7 +3,7 @@
 // `meaningOf` in the quests folder must keep to the same order.
 import { quote } from "../../diagnostics/phrases.js";
 import { Op } from "../../runtime/format/bytecode/opcodes.js";
-import { ANY, contentType, itemOf, listOf } from "../../runtime/format/bytecode/types.js";
+import { ANY, contentType, itemTypeOf, listOf } from "../../runtime/format/bytecode/types.js";
 import { BUILT_IN_TYPES } from "../declarations.js";
 import type { ScriptHint } from "../fixes.js";
 import type { Call, Expression } from "../syntax/tree.js";
@@ -23,7 +23,7 @@ import {
   type Term,
   type TypedFunction,
   type TypedStatement,
-} from "./typed.js";
+} from "./typed-tree.js";
 
 export function checkCall(context: FunctionContext, call: Call, isUsed: boolean): Term {
   if (call.target) return callOnTarget(context, call, call.target, isUsed);
@@ -109,7 +109,7 @@ function callOnTarget(context: FunctionContext, call: Call, node: Expression, is
   if (hasErrorType(target)) return checkUnresolvedCall(context, call);
   if (
     LIST_FUNCTIONS.has(text) &&
-    (itemOf(target.type) || (target.type === ANY && script.ask("function", text).length === 0))
+    (itemTypeOf(target.type) || (target.type === ANY && script.ask("function", text).length === 0))
   ) {
     const list =
       target.type === ANY ? operation(Op.Share, listOf(ANY), [convert(script, target, listOf(ANY), node, "")]) : target;
@@ -120,7 +120,7 @@ function callOnTarget(context: FunctionContext, call: Call, node: Expression, is
   script.unknownName(
     call.name,
     `${typeInWords(target.type)} has no function ${quote(text)}`,
-    itemOf(target.type) ? LIST_FUNCTIONS.keys() : [],
+    itemTypeOf(target.type) ? LIST_FUNCTIONS.keys() : [],
   );
   return checkUnresolvedCall(context, call);
 }

@@ -1,15 +1,22 @@
 // The state of the checker: one context for the script or quest that is being checked, and one for each function in it.
 // The checker's diagnostics, and its queries about the rest of the project, go through these contexts.
-import type { Code } from "../../diagnostics/codes.js";
+import type { DiagnosticCode } from "../../diagnostics/codes.js";
 import type { Report } from "../../diagnostics/diagnostic.js";
 import { quote } from "../../diagnostics/phrases.js";
 import type { Range, SourceRange } from "../../diagnostics/source-text.js";
-import { contentPathOf, leafOf, type Type } from "../../runtime/format/bytecode/types.js";
+import { contentPathOf, innermostTypeOf, type Type } from "../../runtime/format/bytecode/types.js";
 import { BUILT_IN_TYPES, typeNamed } from "../declarations.js";
 import { type ScriptHint, scriptError, suggestName } from "../fixes.js";
 import type { SymbolIndex, SymbolQueries, SymbolQuery } from "../symbol-index.js";
-import type { Expression, QuestNode, ScriptFile, TypeName, Word } from "../syntax/tree.js";
-import { ERROR_TERM, ERROR_TYPE, type Term, type TypedFunction, type TypedLevel, type TypedVariable } from "./typed.js";
+import type { Expression, Lexeme, QuestNode, ScriptFile, TypeName } from "../syntax/tree.js";
+import {
+  ERROR_TERM,
+  ERROR_TYPE,
+  type Term,
+  type TypedFunction,
+  type TypedLevel,
+  type TypedVariable,
+} from "./typed-tree.js";
 
 /** A literal that is the key of an asset or of a script. */
 export interface KeyUse {
@@ -21,7 +28,7 @@ export interface KeyUse {
 /** A call that suspends its caller, or that may do so if its callee waits. */
 export interface WaitPoint {
   /** The name in the call. */
-  readonly name: Word;
+  readonly name: Lexeme;
   /** The script's functions that the call may reach. The list is empty for a call that waits by itself, like `Wait`. */
   readonly callees: readonly TypedFunction[];
   /** Whether the call is inside the arguments of `WaitUntil`, where nothing may wait. */
@@ -34,12 +41,12 @@ export class ScriptContext {
   readonly states = new Map<string, TypedLevel>();
   readonly keys: KeyUse[] = [];
   /** The splices that replace former names of fields and enum members. */
-  readonly migrations: Word[] = [];
+  readonly migrations: Lexeme[] = [];
   /** The queries that were made, keyed by their JSON so that each is recorded once. */
   readonly queries = new Map<string, SymbolQuery>();
   readonly waitPoints = new Map<TypedFunction, WaitPoint[]>();
   /** Each function's first use of its own entity, or of a variable that is not local. */
-  readonly usesOfEntity = new Map<TypedFunction, Word>();
+  readonly usesOfEntity = new Map<TypedFunction, Lexeme>();
   /** Whether some code could not be checked, perhaps because of an error that another file reports. */
   isIncomplete = false;
 
@@ -74,17 +81,17 @@ export class ScriptContext {
   }
 
   /** Reports an error, and returns the term that stands for an expression with an error. */
-  error(code: Code, range: Range, message: string, ...hints: ScriptHint[]): Term {
+  error(code: DiagnosticCode, range: Range, message: string, ...hints: ScriptHint[]): Term {
     this.report(scriptError(code, this.range(range), message, ...hints));
     return ERROR_TERM;
   }
 
-  warn(code: Code, range: Range, message: string, hint?: ScriptHint): void {
+  warn(code: DiagnosticCode, range: Range, message: string, hint?: ScriptHint): void {
     this.report({ ...scriptError(code, this.range(range), message, hint), severity: "warning" });
   }
 
   /** Warns of a renamed field or enum member. `splice` writes the current name in place of the former one. */
-  warnOfFormerName(formerName: string, currentName: string, splice: Word): void {
+  warnOfFormerName(formerName: string, currentName: string, splice: Lexeme): void {
     const hint = { note: "`bake migrate` rewrites it", range: splice, text: splice.text };
     this.warn("former-name", splice, `${quote(formerName)} is now called ${quote(currentName)}`, hint);
     this.migrations.push(splice);
@@ -95,7 +102,7 @@ export class ScriptContext {
    * reported if the name occurs in text that could not be parsed: in this file, or with `isProjectWide` in any file.
    */
   unknownName(
-    name: Word,
+    name: Lexeme,
     message: string,
     candidates: Iterable<string>,
     hint?: ScriptHint,
@@ -132,7 +139,7 @@ export class ScriptContext {
 
   /** Returns the type if it exists, and else the error type. Only the file that wrote the type reports the error. */
   existingType(type: Type): Type {
-    const [name] = contentPathOf(leafOf(type));
+    const [name] = contentPathOf(innermostTypeOf(type));
     if (name === undefined || this.ask("isType", name)) return type;
     this.isIncomplete = true;
     return ERROR_TYPE;
@@ -181,7 +188,7 @@ export class FunctionContext {
       .find((variable) => variable && !this.uninitialised.has(variable));
   }
 
-  declare(name: Word, variable: TypedVariable): void {
+  declare(name: Lexeme, variable: TypedVariable): void {
     const block = this.blocks.at(-1) as Map<string, TypedVariable>;
     if (block.has(name.text)) this.script.error("duplicate-name", name, `${quote(name.text)} is declared twice`);
     block.set(name.text, variable);
@@ -195,13 +202,13 @@ export class FunctionContext {
   }
 
   /** Returns the name by which a save knows a call: `Wait#2` for the function's second call of `Wait`. */
-  nextStopName({ text }: Word): string {
+  nextStopName({ text }: Lexeme): string {
     const count = (this.callCounts.get(text) ?? 0) + 1;
     this.callCounts.set(text, count);
     return `${text}#${count}`;
   }
 
-  addWaitPoint(name: Word, callees: readonly TypedFunction[] = []): void {
+  addWaitPoint(name: Lexeme, callees: readonly TypedFunction[] = []): void {
     this.waitPoints.push({ name, callees, isInCondition: this.isInCondition });
   }
 }

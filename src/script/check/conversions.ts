@@ -1,7 +1,15 @@
 // Decides which types convert to which, and builds the terms that convert them.
 import type { Range } from "../../diagnostics/source-text.js";
 import { Op } from "../../runtime/format/bytecode/opcodes.js";
-import { ANY, aType, itemOf, leafOf, NOTHING, type Type, widthOf } from "../../runtime/format/bytecode/types.js";
+import {
+  ANY,
+  innermostTypeOf,
+  itemTypeOf,
+  NOTHING,
+  type Type,
+  typeWithArticle,
+  widthOf,
+} from "../../runtime/format/bytecode/types.js";
 import type { Literal } from "../declarations.js";
 import type { ScriptContext } from "./context.js";
 import {
@@ -14,31 +22,31 @@ import {
   NULL_TYPE,
   not,
   operation,
-  read,
+  readVariable,
   sequence,
   type Term,
   type TypedStatement,
   temporary,
-  unset,
+  unsetValue,
   vector,
   withoutSharing,
-} from "./typed.js";
+} from "./typed-tree.js";
 
 export function hasErrorType(...terms: readonly { readonly type: Type }[]): boolean {
-  return terms.some(({ type }) => leafOf(type) === ERROR_TYPE);
+  return terms.some(({ type }) => innermostTypeOf(type) === ERROR_TYPE);
 }
 
 /** Returns a type as a message names it, such as "a Number". */
 export function typeInWords(type: Type): string {
   if (hasErrorType({ type })) return "a value";
-  return type === NULL_TYPE ? "null" : leafOf(type) === ANY && type !== ANY ? "a List" : aType(type);
+  return type === NULL_TYPE ? "null" : innermostTypeOf(type) === ANY && type !== ANY ? "a List" : typeWithArticle(type);
 }
 
 /** Tells whether a value of `type` could turn out to have the type `wanted`. */
 export function mayHaveType(type: Type, wanted: Type): boolean {
   if (type === wanted || type === ANY || wanted === ANY || hasErrorType({ type }, { type: wanted })) return true;
   if (type === NULL_TYPE) return wanted === "Entity" || wanted.startsWith("@");
-  const [item, wantedItem] = [itemOf(type), itemOf(wanted)];
+  const [item, wantedItem] = [itemTypeOf(type), itemTypeOf(wanted)];
   return !!item && !!wantedItem && mayHaveType(item, wantedItem);
 }
 
@@ -77,7 +85,7 @@ export function toText(term: Term): Term {
 
 export function toCondition(term: Term): Term {
   if (term.type === "Bool" || term.type === NOTHING) return term;
-  if (isVector(term.type)) return not(equal(term, unset(term.type)));
+  if (isVector(term.type)) return not(equal(term, unsetValue(term.type)));
   return widthOf(term.type) ? not(not(term)) : operation(Op.Truth, "Bool", [withoutSharing(term)]);
 }
 
@@ -87,21 +95,21 @@ export function listLiteral(items: readonly Term[], type: Type): Term {
     (item): TypedStatement => ({
       kind: "set",
       variable,
-      value: operation(Op.Append, type, [read(variable), boxed(item)]),
+      value: operation(Op.Append, type, [readVariable(variable), boxed(item)]),
     }),
   );
   return items.length === 0
-    ? unset(type)
-    : sequence([{ kind: "declare", variable, value: unset(type) }, ...steps], read(variable));
+    ? unsetValue(type)
+    : sequence([{ kind: "declare", variable, value: unsetValue(type) }, ...steps], readVariable(variable));
 }
 
 /** Returns the term for a binding's default. The file that declares the binding has checked the default's type. */
 export function termOfLiteral(literal: Literal | undefined, type: Type): Term {
-  if (literal === undefined) return unset(type);
+  if (literal === undefined) return unsetValue(type);
   if (typeof literal !== "object" || literal === null) return { ...constant(literal), type };
   if ("vector" in literal) return vector(literal.vector.map(constant));
   return listLiteral(
-    literal.map((item) => termOfLiteral(item, itemOf(type) ?? ERROR_TYPE)),
+    literal.map((item) => termOfLiteral(item, itemTypeOf(type) ?? ERROR_TYPE)),
     type,
   );
 }

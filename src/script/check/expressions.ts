@@ -1,6 +1,6 @@
 // Checks an expression and turns it into a typed term. This file mostly chooses by the kind of expression: calls,
 // operators, members and assignments have files of their own.
-import { ANY, itemOf, listOf, NOTHING, type Type } from "../../runtime/format/bytecode/types.js";
+import { ANY, itemTypeOf, listOf, NOTHING, type Type } from "../../runtime/format/bytecode/types.js";
 import type { Expression } from "../syntax/tree.js";
 import { checkAssignment } from "./assignments.js";
 import { checkCall } from "./calls.js";
@@ -8,8 +8,8 @@ import { FunctionContext, type ScriptContext } from "./context.js";
 import { convert, hasErrorType, listLiteral, toCondition } from "./conversions.js";
 import { checkEnumMember, indexedMemberOf, memberOf } from "./members.js";
 import { binary, unary } from "./operators.js";
-import type { TypedFunction, TypedVariable } from "./typed.js";
-import { constant, ERROR_TERM, NULL_TYPE, sharing, type Term } from "./typed.js";
+import type { TypedFunction, TypedVariable } from "./typed-tree.js";
+import { constant, ERROR_TERM, markShared, NULL_TYPE, type Term } from "./typed-tree.js";
 import { checkVariable } from "./variables.js";
 
 /** The checker and the generator recurse, so this limit keeps a long expression from overflowing the call stack. */
@@ -65,11 +65,11 @@ function termOf(context: FunctionContext, node: Expression, isUsed: boolean, wan
         ? script.error("out-of-range", node, "this number is too large")
         : constant(node.value);
     case "name":
-      return sharing(checkVariable(context, node));
+      return markShared(checkVariable(context, node));
     case "group":
       return checkValue(context, node.inner, wanted);
     case "list":
-      return checkList(context, node.items, wanted && itemOf(wanted));
+      return checkList(context, node.items, wanted && itemTypeOf(wanted));
     case "unary":
       return unary(script, node.operator, checkValue(context, node.operand));
     case "binary": {
@@ -87,7 +87,7 @@ function termOf(context: FunctionContext, node: Expression, isUsed: boolean, wan
     case "assignment":
       return checkAssignment(context, node, isUsed);
     case "member":
-      return sharing({
+      return markShared({
         ...memberOf(script, checkValue(context, node.target), node.name).value,
         line: script.line(node.name),
       });

@@ -1,6 +1,6 @@
 // Checks calls of the functions that lists have, such as `items.Add(1)`.
 import { Op } from "../../runtime/format/bytecode/opcodes.js";
-import { ANY, itemOf, type Type } from "../../runtime/format/bytecode/types.js";
+import { ANY, itemTypeOf, type Type } from "../../runtime/format/bytecode/types.js";
 import type { Call, Expression } from "../syntax/tree.js";
 import { bindArguments, checkArguments } from "./arguments.js";
 import { type Assignable, storeIn } from "./assignments.js";
@@ -14,9 +14,9 @@ import {
   sequence,
   type Term,
   type TypedStatement,
-  unset,
+  unsetValue,
   withoutSharing,
-} from "./typed.js";
+} from "./typed-tree.js";
 
 interface ListFunction {
   readonly op: Op;
@@ -42,13 +42,13 @@ export function callOnList(
   steps: TypedStatement[],
 ): Term {
   const { op, parameter } = LIST_FUNCTIONS.get(call.name.text) as ListFunction;
-  const type = parameter === "index" ? "Number" : (itemOf(list.type) as Type);
+  const type = parameter === "index" ? "Number" : (itemTypeOf(list.type) as Type);
   const parameters = parameter ? [{ name: parameter, type }] : [];
   const [given] = bindArguments(context, call, checkArguments(context, call, [parameters]), parameters);
-  const value = given ? checkEnumMember(context.script, list, given.value, given.node.value) : unset(type);
+  const value = given ? checkEnumMember(context.script, list, given.value, given.node.value) : unsetValue(type);
   const operand = parameter === "item" ? boxed(value) : value;
   if (!assignable) return operation(op, "Bool", [withoutSharing(list, operand), operand]);
-  const changed = parameter ? operation(op, list.type, [list, inTemporary(operand, steps)]) : unset(list.type);
+  const changed = parameter ? operation(op, list.type, [list, inTemporary(operand, steps)]) : unsetValue(list.type);
   storeIn(
     context,
     assignable,

@@ -7,7 +7,7 @@ import {
   ANY,
   contentPathOf,
   describeType,
-  itemOf,
+  itemTypeOf,
   NOTHING,
   type Type,
   widthOf,
@@ -15,8 +15,8 @@ import {
 import { nearestNames } from "../../runtime/format/data/nearest.js";
 import { AXES } from "../../runtime/vm/values.js";
 import { suggestText } from "../fixes.js";
-import { inQuotes } from "../syntax/texts.js";
-import { type Expression, indexAt, type Word } from "../syntax/tree.js";
+import { toStringLiteral } from "../syntax/string-literals.js";
+import { type Expression, indexAt, type Lexeme } from "../syntax/tree.js";
 import type { ScriptContext } from "./context.js";
 import { convert, hasErrorType, typeInWords } from "./conversions.js";
 import {
@@ -30,7 +30,7 @@ import {
   unboxed,
   vector,
   withoutSharing,
-} from "./typed.js";
+} from "./typed-tree.js";
 
 /**
  * A member of some owner. Reading and replacing each evaluate the owner and the index, so a caller that does both must
@@ -49,7 +49,7 @@ export interface Access {
 /** The access that stands for an error which is already reported. */
 export const NO_ACCESS: Access = { value: ERROR_TERM, replace: () => ERROR_TERM };
 
-export function memberOf(script: ScriptContext, owner: Term, name: Word): Access {
+export function memberOf(script: ScriptContext, owner: Term, name: Lexeme): Access {
   const { type } = owner;
   if (hasErrorType(owner)) return NO_ACCESS;
   if (type === "Entity") return entityMember(script, owner, name);
@@ -62,16 +62,16 @@ export function memberOf(script: ScriptContext, owner: Term, name: Word): Access
       value: component(owner, axis),
       replace: (value) => vector(axes.map((_, i) => (i === axis ? value : component(owner, i)))),
     };
-  if (itemOf(type) && name.text === "count")
+  if (itemTypeOf(type) && name.text === "count")
     return {
       value: operation(Op.Count, "Number", [withoutSharing(owner)]),
       replace: "a list's count changes with Add and Remove",
     };
-  const isCount = itemOf(type) && /^(length|size)$/i.test(name.text);
+  const isCount = itemTypeOf(type) && /^(length|size)$/i.test(name.text);
   script.unknownName(
     name,
     `${typeInWords(type)} has no ${quote(name.text)}`,
-    itemOf(type) ? ["count"] : [],
+    itemTypeOf(type) ? ["count"] : [],
     isCount ? didYouMean(name.text, "count") : undefined,
   );
   return NO_ACCESS;
@@ -79,7 +79,7 @@ export function memberOf(script: ScriptContext, owner: Term, name: Word): Access
 
 export function indexedMemberOf(script: ScriptContext, owner: Term, index: Term, range: Range): Access {
   const { type } = owner;
-  const item = itemOf(type);
+  const item = itemTypeOf(type);
   if (hasErrorType(owner, index)) return NO_ACCESS;
   if (type === ANY) return dynamicMember(owner, boxed(index));
   if (type.startsWith("@"))
@@ -105,7 +105,7 @@ function dynamicMember(owner: Term, key: Term): Access {
 }
 
 /** Returns the access to a native property, or else to a top-level variable that some script declares. */
-function entityMember(script: ScriptContext, entity: Term, name: Word): Access {
+function entityMember(script: ScriptContext, entity: Term, name: Lexeme): Access {
   const access = (get: Op, set: Op, type: Type, isAssumed: boolean): Access => ({
     value: { ...operation(get, type, [entity], name.text, type), isAssumed },
     replace: (value) => operation(set, NOTHING, [entity, value], name.text, value.type),
@@ -140,7 +140,7 @@ function contentField(script: ScriptContext, owner: Term, name: Term, range: Ran
     }
     return NO_ACCESS;
   }
-  const { now: currentName, type, targets, members } = found;
+  const { currentName, type, targets, members } = found;
   if (currentName !== undefined)
     script.warnOfFormerName(text as string, currentName, spliceFieldName(script, range, currentName));
   // A missing object inside an asset reads as one whose fields are all missing, but reading a null asset is an error.
@@ -167,12 +167,12 @@ function contentField(script: ScriptContext, owner: Term, name: Term, range: Ran
 /**
  * Returns the splice that writes `name` as the field's name. A name that is no identifier turns `.a` into `["a-b"]`.
  */
-function spliceFieldName({ file }: ScriptContext, { start, end }: Range, name: string): Word {
-  const { text: before, start: dot } = file.tokens[indexAt(file.tokens, start) - 1] as Word;
-  if (before !== ".") return { start, end, text: inQuotes(name) };
+function spliceFieldName({ file }: ScriptContext, { start, end }: Range, name: string): Lexeme {
+  const { text: before, start: dot } = file.tokens[indexAt(file.tokens, start) - 1] as Lexeme;
+  if (before !== ".") return { start, end, text: toStringLiteral(name) };
   return /^[\p{L}_][\p{L}\p{N}_]*$/u.test(name)
     ? { start, end, text: name }
-    : { start: dot, end, text: `[${inQuotes(name)}]` };
+    : { start: dot, end, text: `[${toStringLiteral(name)}]` };
 }
 
 /**
@@ -190,10 +190,14 @@ export function checkEnumMember(
   if (currentName === undefined) {
     const currentNames = members.map(([, name]) => name);
     const [nearest] = nearestNames(node.value, currentNames);
-    const hint = nearest === undefined ? undefined : suggestText(nearest, node, inQuotes(nearest));
+    const hint = nearest === undefined ? undefined : suggestText(nearest, node, toStringLiteral(nearest));
     script.warn("not-allowed", node, `this field is never ${quote(node.value)}`, hint);
   } else if (currentName !== node.value) {
-    script.warnOfFormerName(node.value, currentName, { start: node.start, end: node.end, text: inQuotes(currentName) });
+    script.warnOfFormerName(node.value, currentName, {
+      start: node.start,
+      end: node.end,
+      text: toStringLiteral(currentName),
+    });
   }
   return constant(currentName ?? node.value);
 }

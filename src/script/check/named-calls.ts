@@ -1,7 +1,7 @@
 // Checks the calls whose callee the VM finds by name as it runs: natives, functions of other entities, broadcasts, and
 // the script's own functions that states override. Each becomes a `NamedCall`.
 import { quote } from "../../diagnostics/phrases.js";
-import type { Typed } from "../../runtime/format/bytecode/bytecode.js";
+import type { TypedName } from "../../runtime/format/bytecode/bytecode.js";
 import { Op } from "../../runtime/format/bytecode/opcodes.js";
 import { ANY, NOTHING, type Type } from "../../runtime/format/bytecode/types.js";
 import type { Binding, Callable, DeclaredParameter } from "../declarations.js";
@@ -14,7 +14,15 @@ import {
   withDefaults,
 } from "./arguments.js";
 import type { FunctionContext } from "./context.js";
-import { boxed, NULL_TYPE, operation, type Passed, parametersOf, type Term, type TypedFunction } from "./typed.js";
+import {
+  boxed,
+  NULL_TYPE,
+  operation,
+  parametersOf,
+  type Term,
+  type TypedArgument,
+  type TypedFunction,
+} from "./typed-tree.js";
 
 /** Checks a call of the script's own function that the VM chooses among `candidates`, by the entity's current state. */
 export function dispatch(
@@ -35,7 +43,7 @@ function namedCall(
   call: Call,
   op: Op,
   type: Type,
-  given: readonly Passed[],
+  given: readonly TypedArgument[],
   target?: Term,
 ): Term & { kind: "site" } {
   // The VM has no type for a bare null, so a null is passed as `Any`.
@@ -96,13 +104,13 @@ export function send(context: FunctionContext, call: Call, target: Term | undefi
     return checkUnresolvedCall(context, call);
   }
   const event = binding?.kind === "event" ? declaredParameters(context, binding) : undefined;
-  const signatures: (readonly Typed[])[] = event
+  const signatures: (readonly TypedName[])[] = event
     ? [event]
     : callees.map((callee) => declaredParameters(context, callee));
   const given = checkArguments(context, call, signatures);
   // A handler may leave out some of the event's parameters, so their arguments are passed by name. A handler may also
   // add parameters, so any other argument is checked against the handlers.
-  const isOfEvent = ({ name }: Passed, i: number) =>
+  const isOfEvent = ({ name }: TypedArgument, i: number) =>
     !!event && (name ? event.some((each) => each.name === name) : i < event.length);
   const declared = event ? bindArguments(context, call, given.filter(isOfEvent), event) : [];
   if (given.some((each, i) => !isOfEvent(each, i))) {

@@ -2,7 +2,7 @@
 // only at run time, the choice is left to the VM.
 import { Op } from "../../runtime/format/bytecode/opcodes.js";
 import { ANY, widthOf } from "../../runtime/format/bytecode/types.js";
-import type { Word } from "../syntax/tree.js";
+import type { Lexeme } from "../syntax/tree.js";
 import type { ScriptContext } from "./context.js";
 import { hasErrorType, mayHaveType, reportMismatch, toCondition, toText, typeInWords } from "./conversions.js";
 import {
@@ -19,7 +19,7 @@ import {
   type TypedStatement,
   unboxed,
   withoutSharing,
-} from "./typed.js";
+} from "./typed-tree.js";
 
 const ON_NUMBERS: Readonly<Record<string, Op>> = {
   "+": Op.Add,
@@ -37,7 +37,7 @@ const ON_VECTORS: Readonly<Record<string, Op>> = {
 };
 const ON_VECTOR_AND_NUMBER: Readonly<Record<string, Op>> = { "*": Op.Scale, "/": Op.DivideVector };
 
-export function unary(script: ScriptContext, operator: Word, operand: Term): Term {
+export function unary(script: ScriptContext, operator: Lexeme, operand: Term): Term {
   if (hasErrorType(operand)) return ERROR_TERM;
   if (operator.text === "!") return not(toCondition(operand));
   if (operand.kind === "constant" && operand.type === "Number" && operand.value !== 0)
@@ -50,7 +50,7 @@ export function unary(script: ScriptContext, operator: Word, operand: Term): Ter
   return isLeftToVm ? operation(Op.Operate, ANY, [boxed(operand), boxed(constant(-1))], "*") : ERROR_TERM;
 }
 
-export function binary(script: ScriptContext, operator: Word, left: Term, right: Term): Term {
+export function binary(script: ScriptContext, operator: Lexeme, left: Term, right: Term): Term {
   const { text } = operator;
   if (hasErrorType(left, right)) return ERROR_TERM;
   if (text === "&&" || text === "||") {
@@ -109,7 +109,7 @@ function swapped(operator: string, left: Term, right: Term): Term {
   return sequence(steps, arithmetic(operator, right, first) as Term);
 }
 
-function comparison(script: ScriptContext, operator: Word, left: Term, right: Term): Term {
+function comparison(script: ScriptContext, operator: Lexeme, left: Term, right: Term): Term {
   if (left.type === right.type) {
     if (isVector(left.type))
       script.warn(

@@ -3,16 +3,23 @@
 import { note } from "../../diagnostics/diagnostic.js";
 import { quote } from "../../diagnostics/phrases.js";
 import type { Range } from "../../diagnostics/source-text.js";
-import { WHEN } from "../../runtime/format/bytecode/bytecode.js";
+import { WHEN_FUNCTION } from "../../runtime/format/bytecode/bytecode.js";
 import { NOTHING } from "../../runtime/format/bytecode/types.js";
 import { checksumOf } from "../../runtime/format/checksum.js";
-import { type Declaration, type FunctionNode, HOOKS, type ScriptMember, tokensIn, type Word } from "../syntax/tree.js";
+import {
+  type Declaration,
+  type FunctionNode,
+  HOOKS,
+  type Lexeme,
+  type ScriptMember,
+  tokensIn,
+} from "../syntax/tree.js";
 import { checkBinding, checkHandler } from "./bindings.js";
 import type { ScriptContext } from "./context.js";
 import { typeInWords } from "./conversions.js";
 import { checkCondition, contextFor } from "./expressions.js";
 import { checkInitialValue, checkStatements, mayReachEnd } from "./statements.js";
-import type { TypedFunction, TypedLevel, TypedParameter, TypedVariable } from "./typed.js";
+import type { TypedFunction, TypedLevel, TypedParameter, TypedVariable } from "./typed-tree.js";
 import { checkWaits } from "./waits.js";
 
 /** Checks the script, and leaves its typed tree in `script.top` and `script.states`. */
@@ -24,9 +31,9 @@ export function checkScript(script: ScriptContext): void {
 
 /** Reports a `When` that uses the quest's entity, directly or through calls, since the quest has not started yet. */
 function checkWhenUsesNoEntity(script: ScriptContext): void {
-  const when = script.top.functions.get(WHEN);
+  const when = script.top.functions.get(WHEN_FUNCTION);
   // Each function that the When reaches is mapped to the call in the When that leads to it.
-  const reached = new Map<TypedFunction, Word | undefined>(when ? [[when, undefined]] : []);
+  const reached = new Map<TypedFunction, Lexeme | undefined>(when ? [[when, undefined]] : []);
   for (const [fn, call] of reached) {
     const use = script.usesOfEntity.get(fn);
     const inner = use && call && note(script.range(use), `${fn.name} uses it here`);
@@ -49,7 +56,7 @@ function declare(
   state: TypedLevel | undefined,
 ): (() => void)[] {
   const level = state ?? script.top;
-  const add = <T>(names: Map<string, T>, name: Word, value: T) => {
+  const add = <T>(names: Map<string, T>, name: Lexeme, value: T) => {
     if (names.has(name.text)) script.error("duplicate-name", name, `${quote(name.text)} is declared twice`);
     else names.set(name.text, value);
   };
@@ -65,7 +72,7 @@ function declare(
         const variable: TypedVariable = {
           name: node.name.text,
           type: script.resolveType(node.type),
-          home: state ? "state" : "entity",
+          storage: state ? "state" : "entity",
         };
         add(level.variables, node.name, variable);
         uninitialised.add(variable);
@@ -90,8 +97,8 @@ function declare(
             "When must come first in its quest, and once",
             "join conditions with &&",
           );
-        const fn = { ...emptyFunction(script, WHEN, node, undefined), result: "Bool" };
-        if (!script.top.functions.has(WHEN)) script.top.functions.set(WHEN, fn);
+        const fn = { ...emptyFunction(script, WHEN_FUNCTION, node, undefined), result: "Bool" };
+        if (!script.top.functions.has(WHEN_FUNCTION)) script.top.functions.set(WHEN_FUNCTION, fn);
         return () => {
           fn.body = [{ kind: "return", value: checkCondition(contextFor(script, fn), node.condition), line: fn.line }];
         };
@@ -143,7 +150,7 @@ function declareFunction(script: ScriptContext, node: FunctionNode, state: Typed
   }
   const parameters = node.parameters.map(
     ({ name, type, value }): TypedParameter => ({
-      variable: { name: name.text, type: script.resolveType(type), home: "frame" },
+      variable: { name: name.text, type: script.resolveType(type), storage: "frame" },
       hasDefault: !!value,
     }),
   );

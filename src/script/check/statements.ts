@@ -1,7 +1,7 @@
 // Checks statements, and works out whether a function can reach its end without returning.
 import { quote } from "../../diagnostics/phrases.js";
 import { Op } from "../../runtime/format/bytecode/opcodes.js";
-import { ANY, itemOf, listOf, NOTHING, type Type } from "../../runtime/format/bytecode/types.js";
+import { ANY, itemTypeOf, listOf, NOTHING, type Type } from "../../runtime/format/bytecode/types.js";
 import type { Block, Declaration, Statement } from "../syntax/tree.js";
 import type { FunctionContext } from "./context.js";
 import { convert, hasErrorType, reportMismatch, typeInWords } from "./conversions.js";
@@ -13,14 +13,14 @@ import {
   ERROR_TERM,
   inTemporary,
   operation,
-  read,
+  readVariable,
   type Term,
   type TypedStatement,
   type TypedVariable,
   temporary,
   unboxed,
-  unset,
-} from "./typed.js";
+  unsetValue,
+} from "./typed-tree.js";
 
 const NO_STEP: TypedStatement = { kind: "block", steps: [] };
 
@@ -47,7 +47,7 @@ function checkLoopBody(context: FunctionContext, block: Block): TypedStatement {
 
 /** Returns the value that a variable or a parameter starts with: the written one, or else the unset value. */
 export function checkInitialValue(context: FunctionContext, { name, value }: Declaration, type: Type): Term {
-  return value ? convert(context.script, context.checkValue(value, type), type, value, name.text) : unset(type);
+  return value ? convert(context.script, context.checkValue(value, type), type, value, name.text) : unsetValue(type);
 }
 
 function checkStatement(context: FunctionContext, node: Statement): TypedStatement {
@@ -62,7 +62,7 @@ function checkStatement(context: FunctionContext, node: Statement): TypedStateme
     case "expression":
       return { kind: "do", value: checkExpression(context, node.expression, false) };
     case "variable": {
-      const variable: TypedVariable = { name: node.name.text, type: script.resolveType(node.type), home: "frame" };
+      const variable: TypedVariable = { name: node.name.text, type: script.resolveType(node.type), storage: "frame" };
       const value = checkInitialValue(context, node, variable.type);
       context.declare(node.name, variable);
       return { kind: "declare", variable, value };
@@ -109,9 +109,9 @@ function checkStatement(context: FunctionContext, node: Statement): TypedStateme
 /** Turns a `for` into a loop with an index. The loop goes through the list as it was at the start. */
 function checkFor(context: FunctionContext, node: Statement & { kind: "for" }): TypedStatement {
   const { script } = context;
-  const item: TypedVariable = { name: node.item.name.text, type: script.resolveType(node.item.type), home: "frame" };
+  const item: TypedVariable = { name: node.item.name.text, type: script.resolveType(node.item.type), storage: "frame" };
   const given = context.checkValue(node.list, listOf(item.type));
-  const isList = !!itemOf(given.type) || hasErrorType(given);
+  const isList = !!itemTypeOf(given.type) || hasErrorType(given);
   const isLeftToVm =
     !isList &&
     (given.type === ANY ||
@@ -124,7 +124,7 @@ function checkFor(context: FunctionContext, node: Statement & { kind: "for" }): 
   const index = temporary("Number");
   const next = hasErrorType(list)
     ? ERROR_TERM
-    : unboxed(operation(Op.Item, ANY, [list, read(index)]), itemOf(list.type) as Type);
+    : unboxed(operation(Op.Item, ANY, [list, readVariable(index)]), itemTypeOf(list.type) as Type);
   context.declare(node.item.name, item);
   const iteration: TypedStatement[] = [
     {
@@ -132,10 +132,10 @@ function checkFor(context: FunctionContext, node: Statement & { kind: "for" }): 
       variable: item,
       value: convert(script, { ...next, isAssumed: given.isAssumed }, item.type, node.item, `an item for ${item.name}`),
     },
-    { kind: "set", variable: index, value: arithmetic("+", read(index), constant(1)) as Term },
+    { kind: "set", variable: index, value: arithmetic("+", readVariable(index), constant(1)) as Term },
     checkLoopBody(context, node.body),
   ];
-  const condition = arithmetic("<", read(index), operation(Op.Count, "Number", [list])) as Term;
+  const condition = arithmetic("<", readVariable(index), operation(Op.Count, "Number", [list])) as Term;
   steps.push(
     { kind: "declare", variable: index, value: constant(0) },
     { kind: "loop", condition, body: { kind: "block", steps: iteration } },

@@ -1,17 +1,17 @@
 // Resolves a bare name to a variable or a built-in value, and explains why a name cannot be seen.
 import { quote } from "../../diagnostics/phrases.js";
-import type { Word } from "../syntax/tree.js";
+import type { Lexeme } from "../syntax/tree.js";
 import { BUILT_IN_VALUES } from "./built-ins.js";
 import type { FunctionContext } from "./context.js";
-import { read, type Term } from "./typed.js";
+import { readVariable, type Term } from "./typed-tree.js";
 
-export function checkVariable(context: FunctionContext, name: Word): Term {
+export function checkVariable(context: FunctionContext, name: Lexeme): Term {
   const { script, scopes } = context;
   const { text } = name;
   const variable = context.variable(text);
-  const usesEntity = variable ? variable.home !== "frame" : text === "parentEntity";
+  const usesEntity = variable ? variable.storage !== "frame" : text === "parentEntity";
   if (usesEntity && !script.usesOfEntity.has(context.fn)) script.usesOfEntity.set(context.fn, name);
-  if (variable) return read(variable);
+  if (variable) return readVariable(variable);
   if (scopes.some((scope) => scope.has(text)))
     return script.error(
       "unknown-name",

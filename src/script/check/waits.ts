@@ -1,9 +1,9 @@
 // Works out which functions may wait, and reports a wait where none is allowed: in OnExit, a When, an initialiser or
 // the condition of WaitUntil.
 import { note } from "../../diagnostics/diagnostic.js";
-import { WHEN } from "../../runtime/format/bytecode/bytecode.js";
+import { WHEN_FUNCTION } from "../../runtime/format/bytecode/bytecode.js";
 import type { ScriptContext, WaitPoint } from "./context.js";
-import type { TypedFunction, TypedLevel } from "./typed.js";
+import type { TypedFunction, TypedLevel } from "./typed-tree.js";
 
 export function checkWaits(script: ScriptContext): void {
   for (const fn of waitingFunctions(script, undefined).keys()) fn.mayWait = true;
@@ -24,7 +24,7 @@ export function checkWaits(script: ScriptContext): void {
 /** Returns what a message calls the function if it must never wait, and otherwise undefined. */
 function nameIfCannotWait({ name }: TypedFunction): string | undefined {
   if (name === "OnExit") return name;
-  if (name === WHEN) return "When";
+  if (name === WHEN_FUNCTION) return "When";
   return name.startsWith("=") ? "an initialiser" : undefined;
 }
 

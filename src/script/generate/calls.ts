@@ -12,13 +12,13 @@ import {
   constant,
   type DirectCall,
   equal,
+  markShared,
   type NamedCall,
   not,
-  type Passed,
-  sharing,
+  type TypedArgument,
   type TypedFunction,
-  unset,
-} from "../check/typed.js";
+  unsetValue,
+} from "../check/typed-tree.js";
 import type { FunctionWriter } from "./function.js";
 
 export function signatureOf({ result, parameters }: TypedFunction): Signature {
@@ -34,12 +34,12 @@ export function signatureOf({ result, parameters }: TypedFunction): Signature {
  */
 export function generateDirectCall(writer: FunctionWriter, { callee, passed, stop }: DirectCall): TypedRegister {
   const { emitter } = writer;
-  const mayChange = ({ name, variable }: Passed) =>
+  const mayChange = ({ name, variable }: TypedArgument) =>
     variable && callee.parameters.some((each) => each.variable.name === name && each.variable.isAssigned);
   const originals = new Map(passed.filter(mayChange).map((each) => [each, emitter.reserve(each.value.type)]));
   const { numberCount, refCount } = emitter.registers;
   const { result, parameters } = layOutCall(signatureOf(callee), emitter.registers);
-  const parameterOf = ({ name }: Passed) => parameters.find((each) => each.name === name) as Parameter;
+  const parameterOf = ({ name }: TypedArgument) => parameters.find((each) => each.name === name) as Parameter;
   emitter.scoped(() => {
     for (const each of passed) {
       const parameter = parameterOf(each);
@@ -51,7 +51,7 @@ export function generateDirectCall(writer: FunctionWriter, { callee, passed, sto
   });
   for (const { name, type, register, givenRegister } of parameters) {
     const isGiven = passed.some((each) => each.name === name);
-    if (!isGiven) writer.evaluateInto(unset(type), register);
+    if (!isGiven) writer.evaluateInto(unsetValue(type), register);
     if (givenRegister >= 0) writer.evaluateInto(constant(isGiven), givenRegister);
   }
   for (const copy of originals.values()) emitter.markLive(copy);
@@ -73,7 +73,7 @@ export function generateNamedCall(writer: FunctionWriter, call: NamedCall): Type
   // The result must start unset, because it is not written if there is no such function or if the callee's handler is
   // suspended. `Op.Native` always writes its result.
   const result =
-    type === NOTHING || op === Op.Native ? emitter.reserve(type) : writer.evaluateToNewRegister(unset(type));
+    type === NOTHING || op === Op.Native ? emitter.reserve(type) : writer.evaluateToNewRegister(unsetValue(type));
   const site = { name, result, arguments: given.map(({ slot, copy }) => ({ ...slot, isVariable: !!copy })) };
   if (op === Op.AwaitNative || candidates?.some(({ mayWait }) => mayWait)) emitter.markSuspendPoint(call.stop);
   emitter.emit(op, writer.tables.pools.sites.push(site) - 1, ...(target ? [target.register] : []));
@@ -82,12 +82,17 @@ export function generateNamedCall(writer: FunctionWriter, call: NamedCall): Type
 }
 
 /** Generates the code that assigns `after` to the argument's variable if it differs from `before`. */
-function copyBack(writer: FunctionWriter, { variable }: Passed, after: TypedRegister, before: TypedRegister): void {
+function copyBack(
+  writer: FunctionWriter,
+  { variable }: TypedArgument,
+  after: TypedRegister,
+  before: TypedRegister,
+): void {
   const value = writer.termReading(after);
   const condition = not(equal(value, writer.termReading(before)));
   if (variable)
     writer.writeStatement({
       kind: "if",
-      arms: [{ condition, body: { kind: "set", variable, value: sharing(value) } }],
+      arms: [{ condition, body: { kind: "set", variable, value: markShared(value) } }],
     });
 }

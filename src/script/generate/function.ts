@@ -4,13 +4,13 @@ import { layOutCall, type TypedRegister } from "../../runtime/format/bytecode/by
 import { Op } from "../../runtime/format/bytecode/opcodes.js";
 import { NOTHING, widthOf } from "../../runtime/format/bytecode/types.js";
 import {
-  read,
+  readVariable,
   type Term,
   type TypedFunction,
   type TypedLevel,
   type TypedStatement,
   type TypedVariable,
-} from "../check/typed.js";
+} from "../check/typed-tree.js";
 import { generateDirectCall, generateNamedCall, signatureOf } from "./calls.js";
 import { Emitter, Label, type Pools } from "./emitter.js";
 import { superinstructionFor, withConstant } from "./superinstructions.js";
@@ -87,9 +87,9 @@ export class FunctionWriter {
 
   /** Returns a term that reads the register. */
   termReading(slot: TypedRegister): Term {
-    const variable: TypedVariable = { ...slot, home: "frame" };
+    const variable: TypedVariable = { ...slot, storage: "frame" };
     this.tables.registers.set(variable, slot.register);
-    return read(variable);
+    return readVariable(variable);
   }
 
   private declare(variable: TypedVariable, value: Term): void {
@@ -174,10 +174,10 @@ export class FunctionWriter {
   private assign(variable: TypedVariable, value: Term): void {
     const register = this.tables.registers.get(variable) as number;
     const width = widthOf(variable.type);
-    if (variable.home === "frame") this.evaluateInto(value, register);
+    if (variable.storage === "frame") this.evaluateInto(value, register);
     else if (width > 0)
-      this.emitter.emit(VARIABLE_OPCODES[variable.home].set, register, ...this.operandRegisters([value]), width);
-    else this.emitter.emit(VARIABLE_OPCODES[variable.home].setRef, register, ...this.operandRegisters([value]));
+      this.emitter.emit(VARIABLE_OPCODES[variable.storage].set, register, ...this.operandRegisters([value]), width);
+    else this.emitter.emit(VARIABLE_OPCODES[variable.storage].setRef, register, ...this.operandRegisters([value]));
   }
 
   /** Generates a jump to `to` that is taken if the condition's value equals `when`. */
@@ -228,7 +228,7 @@ export class FunctionWriter {
   /** Returns the register that already holds the term's value, if it is a local variable or a component of one. */
   private existingRegister(term: Term): number | undefined {
     if (term.kind === "variable")
-      return term.variable.home === "frame" ? this.tables.registers.get(term.variable) : undefined;
+      return term.variable.storage === "frame" ? this.tables.registers.get(term.variable) : undefined;
     const whole = term.kind === "part" ? this.existingRegister(term.vector) : undefined;
     return term.kind === "part" && whole !== undefined ? whole + term.axis : undefined;
   }
@@ -249,7 +249,7 @@ export class FunctionWriter {
         else if (term.type !== NOTHING) emitter.emit(Op.Null, to);
         break;
       case "variable": {
-        const { home } = term.variable;
+        const { storage: home } = term.variable;
         const from = registers.get(term.variable) as number;
         if (home === "frame") this.move(to, { name: "", type: term.type, register: from });
         else if (width > 0) emitter.emit(VARIABLE_OPCODES[home].get, to, from, width);

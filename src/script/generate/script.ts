@@ -5,13 +5,13 @@ import {
   BYTECODE_FORMAT,
   type Bytecode,
   type FunctionCode,
-  NONE,
+  NO_INDEX,
   type QuestCode,
   RegisterAllocator,
   type VariableCode,
 } from "../../runtime/format/bytecode/bytecode.js";
 import { checksumOf } from "../../runtime/format/checksum.js";
-import type { TypedLevel, TypedScript } from "../check/typed.js";
+import type { TypedLevel, TypedScript } from "../check/typed-tree.js";
 import { signatureOf } from "./calls.js";
 import { Pools } from "./emitter.js";
 import { type CodeTables, FunctionWriter } from "./function.js";
@@ -39,7 +39,7 @@ export function generateScript(
     return Array.from(level.variables.values(), (variable) => {
       const { name, type, initialiser } = variable;
       tables.registers.set(variable, allocator.add(variable).register);
-      return { name, type, initialiser: initialiser ? (tables.functions.get(initialiser) as number) : NONE };
+      return { name, type, initialiser: initialiser ? (tables.functions.get(initialiser) as number) : NO_INDEX };
     });
   };
   // The top-level and state variables get their registers here, before any function that uses them is generated.
@@ -50,7 +50,7 @@ export function generateScript(
   const functions = typedFunctions.map((typedFunction): FunctionCode => {
     const writer = new FunctionWriter(tables);
     writer.write(typedFunction);
-    const state = typedFunction.state ? (tables.states.get(typedFunction.state) as number) : NONE;
+    const state = typedFunction.state ? (tables.states.get(typedFunction.state) as number) : NO_INDEX;
     return {
       name: typedFunction.name,
       state,

@@ -1,7 +1,7 @@
 // Chooses superinstructions, each of which does the work of two or three plain instructions. They pay because
 // dispatching an instruction costs the interpreter far more than its arithmetic does.
 import { Op } from "../../runtime/format/bytecode/opcodes.js";
-import type { Term } from "../check/typed.js";
+import type { Term } from "../check/typed-tree.js";
 
 export interface Superinstruction {
   readonly op: Op;

@@ -3,23 +3,23 @@ import type { Range } from "../../diagnostics/source-text.js";
 import { type Block, HOOKS, type Statement, type StateNode } from "../syntax/tree.js";
 import { type CallReading, textOf } from "./known-calls.js";
 import { insertAt, type Splice } from "./layout.js";
-import { type ActionPlace, type Deed, type OutlineEdit, Unfit } from "./model.js";
+import { type ActionAddress, type KnownCall, type OutlineEdit, OutlineEditError } from "./model.js";
 import { blocksOf, type OutlineReader, withoutOff } from "./outline.js";
 import { bracesOf, levelOf } from "./states.js";
 
-export function editAction(reader: OutlineReader, edit: Extract<OutlineEdit, ActionPlace>): Splice[] {
+export function editAction(reader: OutlineReader, edit: Extract<OutlineEdit, ActionAddress>): Splice[] {
   const { layout, unit } = reader;
   const state = levelOf(unit, edit.state);
   const knownCalls = reader.knownCallsIn(state);
   const fn = unit.functionsOf(state).get(edit.function);
   if (!fn && edit.op === "addAction")
-    return addFunction(reader, state, edit.function, knownCalls.write(edit.deed, "action"));
+    return addFunction(reader, state, edit.function, knownCalls.write(edit.knownCall, "action"));
   const block = fn && blockAt(fn.body, edit.path.slice(0, -1));
   const index = edit.path.at(-1) ?? -1;
   const count = (block?.statements.length ?? 0) + Number(edit.op === "addAction");
-  if (!block || !isIndex(index, count)) throw new Unfit("there is no such action");
+  if (!block || !isIndex(index, count)) throw new OutlineEditError("there is no such action");
   if (edit.op === "addAction")
-    return layout.insert(block, block.statements, index, [knownCalls.write(edit.deed, "action")]);
+    return layout.insert(block, block.statements, index, [knownCalls.write(edit.knownCall, "action")]);
 
   const statement = block.statements[index] as Statement;
   const node = withoutOff(statement);
@@ -29,16 +29,16 @@ export function editAction(reader: OutlineReader, edit: Extract<OutlineEdit, Act
     const words = unit.file.tokens.filter(({ start }) => start >= statement.start && start < node.start);
     return words.map(({ start, end }) => ({ start, end: layout.text[end] === " " ? end + 1 : end, text: "" }));
   }
-  if (!reading) throw new Unfit("this is a programmer's code, which is changed only in the text");
+  if (!reading) throw new OutlineEditError("this is a programmer's code, which is changed only in the text");
   switch (edit.op) {
     case "setAction":
       return (
-        changeArguments(reading, edit.deed) ?? [
-          { start: node.start, end: node.end, text: knownCalls.write(edit.deed, "action") },
+        changeArguments(reading, edit.knownCall) ?? [
+          { start: node.start, end: node.end, text: knownCalls.write(edit.knownCall, "action") },
         ]
       );
     case "moveAction":
-      if (!isIndex(edit.to, count)) throw new Unfit("there is no such place");
+      if (!isIndex(edit.to, count)) throw new OutlineEditError("there is no such place");
       return edit.to === index ? [] : move(reader, block, index, edit.to);
     default:
       return [layout.remove(statement)];
@@ -63,7 +63,7 @@ function addFunction(
   action: string,
 ): Splice[] {
   const isHook = !!state && HOOKS.includes(name);
-  if (!isHook && !templates.find(name, state, true)) throw new Unfit(`there is no event ${name}`);
+  if (!isHook && !templates.find(name, state, true)) throw new OutlineEditError(`there is no event ${name}`);
   const lines = [`${isHook ? "" : "Function "}${name}() {`, layout.indentUnit + action, "}"];
   const owner = state ?? unit.quest;
   if (!owner) return [insertAt(layout.text.trimEnd().length, ["", "", ...lines].join(layout.lineEnd))];
@@ -74,8 +74,8 @@ function addFunction(
  * Returns splices for only the values that differ, so that the rest of the call keeps its layout. Returns undefined if
  * anything but values differs, and the whole call must be rewritten.
  */
-function changeArguments({ call: old, template, valueRanges }: CallReading, call: Deed): Splice[] | undefined {
-  const formOf = ({ name, wrapper, isNegated, args }: Deed) =>
+function changeArguments({ call: old, template, valueRanges }: CallReading, call: KnownCall): Splice[] | undefined {
+  const formOf = ({ name, wrapper, isNegated, args }: KnownCall) =>
     JSON.stringify([
       name,
       wrapper,

@@ -1,13 +1,13 @@
 // Lists the calls that the quest editor can write. Each has a template: its parameters, and the sentence that shows it.
-import { itemOf, NOTHING, type Type } from "../../runtime/format/bytecode/types.js";
+import { itemTypeOf, NOTHING, type Type } from "../../runtime/format/bytecode/types.js";
 import { type DescribedBinding, type Literal, literalOf, typeNamed } from "../declarations.js";
-import type { Unit } from "../quests/unit.js";
+import type { ScriptUnit } from "../quests/unit.js";
 import { descriptionOf, HOOKS, type StateNode } from "../syntax/tree.js";
-import type { Offer } from "./model.js";
+import type { CallTemplate } from "./model.js";
 
 const one = (name: string, type: Type) => [{ name, type }];
 
-const BUILT_INS: readonly Offer[] = [
+const BUILT_INS: readonly CallTemplate[] = [
   { name: "Wait", use: "action", sentence: "Wait {seconds} seconds.", parameters: one("seconds", "Number") },
   { name: "ChangeState", use: "action", sentence: "Go to {state}.", parameters: one("state", "State") },
   { name: "Finish", use: "action", sentence: "Finish the quest.", parameters: [] },
@@ -19,15 +19,15 @@ const BUILT_INS: readonly Offer[] = [
 
 export class CallTemplates {
   /** The templates for natives, events and built-ins, which every level can call. */
-  readonly shared: readonly Offer[];
-  private readonly byName: ReadonlyMap<string, Offer>;
+  readonly shared: readonly CallTemplate[];
+  private readonly byName: ReadonlyMap<string, CallTemplate>;
 
   constructor(
-    readonly unit: Unit,
+    readonly unit: ScriptUnit,
     bindings: ReadonlyMap<string, DescribedBinding>,
   ) {
     const declared = [...bindings.values()].flatMap(
-      ({ binding: { kind, name, parameters, result, waits }, description }): Offer[] => {
+      ({ binding: { kind, name, parameters, result, waits }, description }): CallTemplate[] => {
         const use = kind === "event" ? "event" : result === "Bool" && !waits ? "condition" : "action";
         const withDefaults = parameters.map((each) => ({
           ...each,
@@ -50,8 +50,8 @@ export class CallTemplates {
    * Returns the templates for a level's own functions. A function with no result is an action, one that gives a Bool is
    * a condition, and any other has no template.
    */
-  ownOf(state: StateNode | undefined): Offer[] {
-    return [...this.unit.functionsOf(state).values()].flatMap((node): Offer[] => {
+  ownOf(state: StateNode | undefined): CallTemplate[] {
+    return [...this.unit.functionsOf(state).values()].flatMap((node): CallTemplate[] => {
       const { name, result } = node;
       if (HOOKS.includes(name.text) || (result && typeNamed(result) !== "Bool")) return [];
       const parameters = node.parameters.map(({ name: parameterName, type, value }) => {
@@ -73,7 +73,7 @@ export class CallTemplates {
   /**
    * Returns the template that a name means in the code of `state`. `isEvent` looks for an event, as Broadcast needs.
    */
-  find(name: string, state: StateNode | undefined, isEvent: boolean): Offer | undefined {
+  find(name: string, state: StateNode | undefined, isEvent: boolean): CallTemplate | undefined {
     const shared = this.byName.get(name);
     if (isEvent) return shared?.use === "event" ? shared : undefined;
     if (this.unit.meaningOf(name, state).kind !== "own") return shared?.use === "event" ? undefined : shared;
@@ -90,7 +90,7 @@ function plainOf(literal: Literal): unknown {
 /** Returns an argument's value as it reads in a sentence. */
 export function wordsFor(value: unknown, type: Type): string {
   if (value === null || value === undefined) return "nothing";
-  const item = itemOf(type);
+  const item = itemTypeOf(type);
   if (Array.isArray(value))
     return item ? value.map((each) => wordsFor(each, item)).join(", ") || "nothing" : `(${value.join(", ")})`;
   return type === "String" ? `“${value}”` : String(value);

@@ -1,13 +1,13 @@
 // Turns the edits of a quest's `When` into splices. A new condition is always joined with `&&`, so that what a
 // programmer wrote must still hold.
-import { type Expression, indexAt, type QuestNode, type Word } from "../syntax/tree.js";
+import { type Expression, indexAt, type Lexeme, type QuestNode } from "../syntax/tree.js";
 import { insertAt, type Splice } from "./layout.js";
-import { type Deed, Unfit } from "./model.js";
+import { type KnownCall, OutlineEditError } from "./model.js";
 import type { OutlineReader } from "./outline.js";
 import { bracesOf } from "./states.js";
 
 /** Returns the condition that waits for a quest. Such a condition is a link of the quest graph. */
-export function linkTo(quest: string): Deed {
+export function linkTo(quest: string): KnownCall {
   return { name: "Finished", args: { quest } };
 }
 
@@ -19,7 +19,7 @@ export function linksOf(reader: OutlineReader): (string | undefined)[] {
   });
 }
 
-export function addCondition(reader: OutlineReader, quest: QuestNode, call: Deed): Splice[] {
+export function addCondition(reader: OutlineReader, quest: QuestNode, call: KnownCall): Splice[] {
   const { layout, unit } = reader;
   const text = reader.knownCallsIn(undefined).write(call, "condition");
   const condition = unit.when?.condition;
@@ -34,15 +34,15 @@ export function addCondition(reader: OutlineReader, quest: QuestNode, call: Deed
 export function removeCondition(reader: OutlineReader, index: number): Splice[] {
   const { layout, unit, conditions } = reader;
   const node = conditions[index];
-  if (!node || !unit.when) throw new Unfit("there is no such condition");
+  if (!node || !unit.when) throw new OutlineEditError("there is no such condition");
   if (!reader.knownCallsIn(undefined).condition(node))
-    throw new Unfit("this is a programmer's condition, which is changed only in the text");
+    throw new OutlineEditError("this is a programmer's condition, which is changed only in the text");
   const { tokens } = unit.file;
   if (conditions.length === 1)
     return layout.hasComment(unit.when)
       ? [unit.when.name, node].map((each) => layout.remove(each))
       : [layout.remove(unit.when)];
-  const operator = tokens[index === 0 ? indexAt(tokens, node.end) : indexAt(tokens, node.start) - 1] as Word;
+  const operator = tokens[index === 0 ? indexAt(tokens, node.end) : indexAt(tokens, node.start) - 1] as Lexeme;
   const neighbour = conditions[index === 0 ? 1 : index - 1] as Expression;
   const range = index === 0 ? { start: node.start, end: neighbour.start } : { start: neighbour.end, end: node.end };
   return (layout.hasComment(range) ? [operator, node] : [range]).map(({ start, end }) => ({

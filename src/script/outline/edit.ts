@@ -1,9 +1,9 @@
 // Turns an edit of an outline into splices of the script's text.
-import { indexAt, type QuestNode, type StateNode, type Word } from "../syntax/tree.js";
+import { indexAt, type Lexeme, type QuestNode, type StateNode } from "../syntax/tree.js";
 import { editAction } from "./actions.js";
 import { addCondition, linksOf, linkTo, removeCondition } from "./conditions.js";
 import { insertAt, type Splice } from "./layout.js";
-import { type OutlineEdit, Unfit } from "./model.js";
+import { type OutlineEdit, OutlineEditError } from "./model.js";
 import type { OutlineReader } from "./outline.js";
 import { addState, levelOf, removeState, renameState } from "./states.js";
 
@@ -22,7 +22,7 @@ export function splicesFor(reader: OutlineReader, edit: OutlineEdit): Splice[] {
     case "describe":
       return [layout.describe(levelOf(unit, edit.state) ?? quest(), edit.text)];
     case "addCondition":
-      return addCondition(reader, quest(), edit.deed);
+      return addCondition(reader, quest(), edit.knownCall);
     case "removeCondition":
       return removeCondition(reader, edit.index);
     case "link":
@@ -36,7 +36,7 @@ export function splicesFor(reader: OutlineReader, edit: OutlineEdit): Splice[] {
     case "switchQuest": {
       const { isOff, start } = quest();
       if (isOff === edit.isOff) return [];
-      const { end } = unit.file.tokens[indexAt(unit.file.tokens, start)] as Word;
+      const { end } = unit.file.tokens[indexAt(unit.file.tokens, start)] as Lexeme;
       return [
         edit.isOff ? insertAt(start, "Off ") : { start, end: layout.text[end] === " " ? end + 1 : end, text: "" },
       ];
@@ -53,5 +53,5 @@ export function splicesFor(reader: OutlineReader, edit: OutlineEdit): Splice[] {
 }
 
 function refuse(reason: string): never {
-  throw new Unfit(reason);
+  throw new OutlineEditError(reason);
 }

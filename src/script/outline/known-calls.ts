@@ -1,18 +1,18 @@
 // Reads and writes known calls: the calls that the quest editor understands, because they have a template and their
 // arguments are written out as constants. The editor shows any other statement as code, and never rewrites it.
 import type { Range } from "../../diagnostics/source-text.js";
-import { contentPathOf, itemOf, type Type, widthOf } from "../../runtime/format/bytecode/types.js";
+import { contentPathOf, itemTypeOf, type Type, widthOf } from "../../runtime/format/bytecode/types.js";
 import { literalOf } from "../declarations.js";
-import { inQuotes } from "../syntax/texts.js";
+import { toStringLiteral } from "../syntax/string-literals.js";
 import { type Argument, type Call, type Expression, indexAt, type Statement, type StateNode } from "../syntax/tree.js";
 import { type CallTemplates, wordsFor } from "./call-templates.js";
-import { type Deed, type Offer, Unfit } from "./model.js";
+import { type CallTemplate, type KnownCall, OutlineEditError } from "./model.js";
 import { checkedName } from "./names.js";
 
 /** A known call that was read from the text, with its template. */
 export interface CallReading {
-  readonly call: Deed;
-  readonly template: Offer;
+  readonly call: KnownCall;
+  readonly template: CallTemplate;
   /** The range of each argument's value, by the parameter's name. */
   readonly valueRanges: ReadonlyMap<string, Range>;
 }
@@ -61,14 +61,14 @@ export class KnownCalls {
   }
 
   /** Returns a call's text, and throws unless its template has that use. An action may wrap a condition or an event. */
-  write(call: Deed, use: "action" | "condition"): string {
+  write(call: KnownCall, use: "action" | "condition"): string {
     const template = this.templateFor(call);
     const wanted =
       use === "action" && call.wrapper ? { WaitUntil: "condition", Broadcast: "event" }[call.wrapper] : use;
     if (template.use !== wanted || (call.isNegated && wanted !== "condition") || (call.wrapper && use !== "action"))
-      throw new Unfit(`${call.name} cannot be used there`);
+      throw new OutlineEditError(`${call.name} cannot be used there`);
     const unknownName = Object.keys(call.args).find((name) => !template.parameters.some((each) => each.name === name));
-    if (unknownName !== undefined) throw new Unfit(`${call.name} has no parameter ${unknownName}`);
+    if (unknownName !== undefined) throw new OutlineEditError(`${call.name} has no parameter ${unknownName}`);
     const given = template.parameters.filter(({ name }) => call.args[name] !== undefined);
     const args = given.map(
       ({ name, type }) => `${template.parameters.length > 1 ? `${name}: ` : ""}${textOf(call.args[name], type, name)}`,
@@ -77,13 +77,13 @@ export class KnownCalls {
     return call.wrapper ? `${call.wrapper}(${text})` : text;
   }
 
-  private templateFor({ name, wrapper }: Deed): Offer {
+  private templateFor({ name, wrapper }: KnownCall): CallTemplate {
     const template = this.templates.find(name, this.state, wrapper === "Broadcast");
     if (template) return template;
-    throw new Unfit(`there is no ${name} to call here`);
+    throw new OutlineEditError(`there is no ${name} to call here`);
   }
 
-  private readCall(node: Expression, use: Offer["use"]): CallReading | undefined {
+  private readCall(node: Expression, use: CallTemplate["use"]): CallReading | undefined {
     if (node.kind !== "call" || node.target) return undefined;
     const template = this.templates.find(node.name.text, this.state, use === "event");
     if (template?.use !== use) return undefined;
@@ -103,7 +103,7 @@ export class KnownCalls {
   /** Returns an argument's value, or undefined unless it is written out as a constant of that type. */
   private value(node: Expression, type: Type): unknown {
     if (BARE_NAME_TYPES.includes(type)) return node.kind === "name" ? node.text : undefined;
-    const item = itemOf(type);
+    const item = itemTypeOf(type);
     if (item) {
       const items = node.kind === "list" ? node.items.map((each) => this.value(each, item)) : [undefined];
       return items.includes(undefined) ? undefined : items;
@@ -145,18 +145,18 @@ function lookupOf(type: Type): string {
  * Returns a value as script text, and throws if it does not fit the type. `name` is the parameter, for that message.
  */
 export function textOf(value: unknown, type: Type, name: string): string {
-  const item = itemOf(type);
+  const item = itemTypeOf(type);
   const width = widthOf(type);
   if (BARE_NAME_TYPES.includes(type)) return checkedName(value);
   if (Array.isArray(value) && item) return `[${value.map((each) => textOf(each, item, name)).join(", ")}]`;
   if (Array.isArray(value) && width > 1 && value.length === width)
     return `${type}(${value.map((each) => textOf(each, "Number", name)).join(", ")})`;
   if (type === "Number" ? Number.isFinite(value) : type === "Bool" && typeof value === "boolean") return String(value);
-  if (type === "String" && typeof value === "string") return inQuotes(value);
+  if (type === "String" && typeof value === "string") return toStringLiteral(value);
   const isReference = type === "Entity" || type.startsWith("@");
   if (isReference && (value === null || value === "")) return "null";
-  if (isReference && typeof value === "string") return `${lookupOf(type)}(${inQuotes(value)})`;
-  throw new Unfit(`${name} cannot be ${JSON.stringify(value)}`);
+  if (isReference && typeof value === "string") return `${lookupOf(type)}(${toStringLiteral(value)})`;
+  throw new OutlineEditError(`${name} cannot be ${JSON.stringify(value)}`);
 }
 
 /** Returns the sentence that shows a call. Arguments that the template does not mention follow it in brackets. */

@@ -1,10 +1,10 @@
 // Makes the splices that insert and remove script text. They follow the file's own indentation and line ends, and keep
 // its comments, so that an edit changes no more than it must.
 import type { Range } from "../../diagnostics/source-text.js";
-import { descriptionOf, indexAt, type ScriptFile, type Word } from "../syntax/tree.js";
+import { descriptionOf, indexAt, type Lexeme, type ScriptFile } from "../syntax/tree.js";
 
 /** An edit of a text: `text` replaces the range. */
-export type Splice = Word;
+export type Splice = Lexeme;
 
 export class ScriptLayout {
   readonly text: string;
@@ -53,12 +53,12 @@ export class ScriptLayout {
   }
 
   /** Returns the comments that are on lines of their own, directly above the line of `offset`. */
-  commentsAbove(offset: number): Word[] {
+  commentsAbove(offset: number): Lexeme[] {
     const { comments } = this.file;
-    const above: Word[] = [];
+    const above: Lexeme[] = [];
     let below = this.lineOf(offset).start;
     for (let i = indexAt(comments, below) - 1; i >= 0; i -= 1) {
-      const comment = comments[i] as Word;
+      const comment = comments[i] as Lexeme;
       if (!this.startsLine(comment.start) || !/^[ \t]*(\r\n?|\n)$/.test(this.text.slice(comment.end, below))) break;
       above.unshift(comment);
       below = this.lineOf(comment.start).start;

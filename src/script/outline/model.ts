@@ -6,7 +6,7 @@ import type { Type } from "../../runtime/format/bytecode/types.js";
 export type OutlineSubject = { readonly quest: string } | { readonly script: string };
 
 /** A call that the editor understands: it has a template, and all its arguments are written out as constants. */
-export interface Deed {
+export interface KnownCall {
   readonly name: string;
   /**
    * The arguments by name. A vector is a list, an asset is its key, an entity its id, and a state or quest its name.
@@ -19,7 +19,7 @@ export interface Deed {
 }
 
 /** The template of a call that the editor can write: a native, an event, a built-in or a function of the script. */
-export interface Offer {
+export interface CallTemplate {
   readonly name: string;
   readonly use: "action" | "condition" | "event";
   /** The words that the editor shows for the call, with `{parameter}` where an argument goes. */
@@ -35,21 +35,21 @@ export interface Offer {
 }
 
 /** A statement, a condition or a variable. If it has no known call and no branches, the editor shows it as code. */
-export interface Item {
+export interface OutlineItem {
   readonly source: string;
   /** The comments above the item, without their `//` or other markers. */
   readonly comment: string;
   readonly line: number;
   readonly lastLine: number;
-  readonly deed?: Deed;
+  readonly knownCall?: KnownCall;
   readonly sentence?: string;
 }
 
 /** A statement of a function. */
-export interface Action extends Item {
+export interface OutlineAction extends OutlineItem {
   readonly isOff: boolean;
   /** The blocks of an `if` or a loop. */
-  readonly branches?: readonly { readonly heading: string; readonly actions: readonly Action[] }[];
+  readonly branches?: readonly { readonly heading: string; readonly actions: readonly OutlineAction[] }[];
 }
 
 export interface FunctionOutline {
@@ -57,7 +57,7 @@ export interface FunctionOutline {
   readonly heading: string;
   /** The function's `///` comment, or else that of the event which it handles. */
   readonly description: string;
-  readonly actions: readonly Action[];
+  readonly actions: readonly OutlineAction[];
 }
 
 /** A state, or the top level, whose name is empty. */
@@ -66,12 +66,12 @@ export interface LevelOutline {
   readonly description: string;
   readonly line: number;
   readonly lastLine: number;
-  readonly variables: readonly Item[];
+  readonly variables: readonly OutlineItem[];
   readonly functions: readonly FunctionOutline[];
   /** The ways out, each with the handler that takes it. If `to` is undefined, the quest finishes. */
   readonly exits: readonly { readonly to: string | undefined; readonly by: string }[];
   /** The templates for the functions that this level declares. */
-  readonly offers: readonly Offer[];
+  readonly templates: readonly CallTemplate[];
 }
 
 export interface Outline {
@@ -82,15 +82,15 @@ export interface Outline {
   readonly isReadOnly: boolean;
   readonly isOff: boolean;
   /** The conditions that `&&` joins in the quest's `When`. */
-  readonly conditions: readonly Item[];
+  readonly conditions: readonly OutlineItem[];
   readonly top: LevelOutline;
   readonly states: readonly LevelOutline[];
   /** The templates for natives, events and built-ins, which every level can call. */
-  readonly offers: readonly Offer[];
+  readonly templates: readonly CallTemplate[];
 }
 
 /** The address of an action in an outline. */
-export interface ActionPlace {
+export interface ActionAddress {
   /** The state's name, or "" for the top level. */
   readonly state: string;
   readonly function: string;
@@ -99,9 +99,9 @@ export interface ActionPlace {
 }
 
 export type OutlineEdit =
-  | (ActionPlace &
+  | (ActionAddress &
       (
-        | { readonly op: "addAction" | "setAction"; readonly deed: Deed }
+        | { readonly op: "addAction" | "setAction"; readonly knownCall: KnownCall }
         | { readonly op: "moveAction"; readonly to: number }
         | { readonly op: "switchAction"; readonly isOff: boolean }
         | { readonly op: "removeAction" }
@@ -110,12 +110,12 @@ export type OutlineEdit =
   | { readonly op: "renameState"; readonly state: string; readonly name: string }
   /** Sets a state's description, or the quest's if `state` is empty. */
   | { readonly op: "describe"; readonly state: string; readonly text: string }
-  | { readonly op: "addCondition"; readonly deed: Deed }
+  | { readonly op: "addCondition"; readonly knownCall: KnownCall }
   | { readonly op: "removeCondition"; readonly index: number }
   | { readonly op: "link" | "unlink"; readonly after: string }
   | { readonly op: "switchQuest"; readonly isOff: boolean };
 
-export type StoryCommand =
+export type QuestCommand =
   | (OutlineEdit & { readonly subject: OutlineSubject; readonly version?: string | undefined })
   /** Adds a quest, which replaces any direct link from one of `after` to one of `before`. */
   | {
@@ -131,4 +131,4 @@ export type StoryCommand =
   | { readonly op: "moveQuest"; readonly quest: string; readonly sector: string };
 
 /** The error for an edit that cannot be made. Its message is shown to the user. */
-export class Unfit extends Error {}
+export class OutlineEditError extends Error {}

@@ -2,7 +2,7 @@
 import type { Range } from "../../diagnostics/source-text.js";
 import type { DescribedBinding } from "../declarations.js";
 import { FlowGraph } from "../quests/flow.js";
-import type { Unit } from "../quests/unit.js";
+import type { ScriptUnit } from "../quests/unit.js";
 import {
   type Block,
   descriptionOf,
@@ -14,14 +14,14 @@ import {
 import { CallTemplates } from "./call-templates.js";
 import { type CallReading, KnownCalls, sentenceOf } from "./known-calls.js";
 import { ScriptLayout } from "./layout.js";
-import type { Action, Item, LevelOutline, Outline } from "./model.js";
+import type { LevelOutline, Outline, OutlineAction, OutlineItem } from "./model.js";
 
 export class OutlineReader {
   readonly layout: ScriptLayout;
   readonly templates: CallTemplates;
 
   constructor(
-    readonly unit: Unit,
+    readonly unit: ScriptUnit,
     private readonly bindings: ReadonlyMap<string, DescribedBinding>,
   ) {
     this.layout = new ScriptLayout(unit.file);
@@ -70,7 +70,7 @@ export class OutlineReader {
       ),
       top: this.level(undefined, flow),
       states: unit.states.map((state) => this.level(state, flow)),
-      offers: this.templates.shared,
+      templates: this.templates.shared,
     };
   }
 
@@ -93,11 +93,11 @@ export class OutlineReader {
         actions: this.actions(each.body, this.knownCallsIn(state)),
       })),
       exits: exits.map(({ to, by }) => ({ to: to?.name.text, by })),
-      offers: this.templates.ownOf(state),
+      templates: this.templates.ownOf(state),
     };
   }
 
-  private actions({ statements }: Block, knownCalls: KnownCalls): Action[] {
+  private actions({ statements }: Block, knownCalls: KnownCalls): OutlineAction[] {
     return statements.map((statement) => {
       const node = withoutOff(statement);
       const blocks = blocksOf(node);
@@ -110,13 +110,13 @@ export class OutlineReader {
     });
   }
 
-  private item(node: Range, reading: CallReading | undefined, ownsComments: boolean): Item {
+  private item(node: Range, reading: CallReading | undefined, ownsComments: boolean): OutlineItem {
     const comments = ownsComments ? this.layout.commentsAbove(node.start) : [];
     return {
       source: this.layout.textOf(node).replace(/\r\n?/g, "\n"),
       comment: comments.map(({ text }) => text.replace(/^\/\/+|^\/\*+|\*+\/$/g, "").trim()).join("\n"),
       ...this.linesOf(node),
-      ...(reading && { deed: reading.call, sentence: sentenceOf(reading) }),
+      ...(reading && { knownCall: reading.call, sentence: sentenceOf(reading) }),
     };
   }
 

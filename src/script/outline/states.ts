@@ -1,31 +1,31 @@
 // Turns the edits of states into splices: add, rename and remove.
 import type { Range } from "../../diagnostics/source-text.js";
-import type { Unit } from "../quests/unit.js";
+import type { ScriptUnit } from "../quests/unit.js";
 import {
   type Block,
   indexAt,
+  type Lexeme,
   membersOf,
   type QuestNode,
   type ScriptFile,
   type Statement,
   type StateNode,
-  type Word,
 } from "../syntax/tree.js";
 import { insertAt, type Splice } from "./layout.js";
-import { Unfit } from "./model.js";
+import { OutlineEditError } from "./model.js";
 import { checkedName } from "./names.js";
 import { blocksOf, type OutlineReader, withoutOff } from "./outline.js";
 
 /** Returns the state of that name, or undefined for "", which means the top level. Throws for any other name. */
-export function levelOf(unit: Unit, name: string): StateNode | undefined {
+export function levelOf(unit: ScriptUnit, name: string): StateNode | undefined {
   const state = unit.state(name);
   if (state || name === "") return state;
-  throw new Unfit(`there is no state ${name}`);
+  throw new OutlineEditError(`there is no state ${name}`);
 }
 
 /** Returns the range of a state's or a quest's body, with its braces. */
 export function bracesOf({ tokens }: ScriptFile, { name, end }: StateNode | QuestNode): Range {
-  return { start: (tokens[indexAt(tokens, name.end)] as Word).start, end };
+  return { start: (tokens[indexAt(tokens, name.end)] as Lexeme).start, end };
 }
 
 export function addState({ unit, layout }: OutlineReader, name: string): Splice[] {
@@ -46,7 +46,9 @@ export function removeState(reader: OutlineReader, state: StateNode): Splice[] {
   const { unit, layout } = reader;
   const reference = referencesTo(unit, state).find(({ start }) => start < state.start || start > state.end);
   if (reference)
-    throw new Unfit(`line ${layout.lineOf(reference.start).number} goes to ${state.name.text}; change that first`);
+    throw new OutlineEditError(
+      `line ${layout.lineOf(reference.start).number} goes to ${state.name.text}; change that first`,
+    );
   refuseCode(reader, state);
   return [layout.removeDeclaration(state)];
 }
@@ -66,16 +68,18 @@ export function refuseCode(reader: OutlineReader, node: StateNode | QuestNode): 
   });
   if (!code[0]) return;
   const { number } = reader.layout.lineOf(code[0].start);
-  throw new Unfit(`${node.name.text} holds a programmer's code, on line ${number}, so it is removed only in the text`);
+  throw new OutlineEditError(
+    `${node.name.text} holds a programmer's code, on line ${number}, so it is removed only in the text`,
+  );
 }
 
-function refuseTaken(unit: Unit, name: string): void {
-  if (unit.state(checkedName(name))) throw new Unfit(`there is a state ${name} already`);
+function refuseTaken(unit: ScriptUnit, name: string): void {
+  if (unit.state(checkedName(name))) throw new OutlineEditError(`there is a state ${name} already`);
 }
 
 /** Returns the state's name in each `ChangeState` that leads to it. */
-function referencesTo(unit: Unit, state: StateNode): Word[] {
-  const inBlock = ({ statements }: Block): Word[] =>
+function referencesTo(unit: ScriptUnit, state: StateNode): Lexeme[] {
+  const inBlock = ({ statements }: Block): Lexeme[] =>
     statements
       .map(withoutOff)
       .flatMap((node: Statement) => (node.kind === "changeState" ? node.state : blocksOf(node).flatMap(inBlock)));

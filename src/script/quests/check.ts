@@ -5,8 +5,8 @@ import type { ScriptContext } from "../check/context.js";
 import { descriptionOf, type Expression, partsOf, type QuestNode, questNamedBy } from "../syntax/tree.js";
 import { FlowGraph } from "./flow.js";
 import { findOpenPairs } from "./pairs.js";
-import type { QuestFacts, QuestNeed, StaticCondition } from "./story.js";
-import { Unit, type UnitQueries } from "./unit.js";
+import type { QuestFacts, QuestNeed, StaticCondition } from "./quest-graph.js";
+import { ScriptUnit, type UnitQueries } from "./unit.js";
 
 /** A diagnostic shows this many steps from each end of a long path. */
 const STEPS_AT_EACH_END = 5;
@@ -23,7 +23,7 @@ export function checkQuests(quests: readonly ScriptContext[], isFullyChecked: bo
       script.error("duplicate-name", quest.name, `two quests are called ${quote(name)}`, other);
     }
     seen.set(name, quest);
-    const unit = new Unit(file, quest, queriesOf(script));
+    const unit = new ScriptUnit(file, quest, queriesOf(script));
     const { condition } = unit.when ?? {};
     return {
       ...{ name, start, end, isOff: quest.isOff, description: descriptionOf(file, quest) },
@@ -89,7 +89,7 @@ function checkPaths(script: ScriptContext, flow: FlowGraph): boolean {
 }
 
 /** Returns each `Finished` in a When. It loops over a queue, since recursion would overflow on a long chain of `&&`. */
-function needsIn(unit: Unit, condition: Expression): QuestNeed[] {
+function needsIn(unit: ScriptUnit, condition: Expression): QuestNeed[] {
   const needs: QuestNeed[] = [];
   const queue = new Map<Expression, boolean>([[condition, true]]);
   for (const [node, isPlain] of queue) {
@@ -100,7 +100,7 @@ function needsIn(unit: Unit, condition: Expression): QuestNeed[] {
   return needs.sort((a, b) => a.start - b.start);
 }
 
-function staticConditionOf(unit: Unit, node: Expression): StaticCondition {
+function staticConditionOf(unit: ScriptUnit, node: Expression): StaticCondition {
   const inner = () => partsOf(node).map((part) => staticConditionOf(unit, part));
   if (node.kind === "literal") return !!node.value;
   if (node.kind === "group") return staticConditionOf(unit, node.inner);

@@ -12,7 +12,7 @@ import {
   type Statement,
   type StateNode,
 } from "../syntax/tree.js";
-import type { Unit } from "./unit.js";
+import type { ScriptUnit } from "./unit.js";
 
 /** What happens at a point. An "end" is a function's return, and a "pass" only splits or joins paths. */
 type PointEffect =
@@ -50,7 +50,7 @@ export class FlowGraph {
   /** The names of the functions that the script calls by their bare names. */
   private readonly called: ReadonlySet<string>;
 
-  constructor(readonly unit: Unit) {
+  constructor(readonly unit: ScriptUnit) {
     for (const callerState of [undefined, ...unit.states]) {
       for (const node of unit.functionsOf(callerState).values()) {
         const end = this.point({ kind: "end" }, node);

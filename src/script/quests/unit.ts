@@ -19,7 +19,7 @@ export type UnitQueries = Pick<SymbolQueries, "binding" | "function" | "isType" 
 export type CallMeaning =
   { readonly kind: "own" | "asset" | "built-in" } | { readonly kind: "native"; readonly binding: Binding };
 
-export class Unit {
+export class ScriptUnit {
   readonly owner: QuestNode | ScriptFile;
   readonly states: readonly StateNode[];
   readonly when: WhenNode | undefined;

@@ -7,13 +7,23 @@ import type { IToken } from "chevrotain";
 import type { SourceText } from "../../diagnostics/source-text.js";
 import type { ScriptHint } from "../fixes.js";
 import { AbandonedItem, RecoveringParser } from "./recovery.js";
-import { unquote } from "./texts.js";
+import { unquote } from "./string-literals.js";
 import * as t from "./tokens.js";
-import type { Argument, Arm, Block, Declaration, Expression, ScriptMember, Statement, TypeName, Word } from "./tree.js";
+import type {
+  Argument,
+  Arm,
+  Block,
+  Declaration,
+  Expression,
+  Lexeme,
+  ScriptMember,
+  Statement,
+  TypeName,
+} from "./tree.js";
 
 /** The binary operators, from the lowest precedence to the highest. */
 const PRECEDENCE = [["||"], ["&&"], ["==", "!="], ["<", "<=", ">", ">="], ["+", "-"], ["*", "/", "%"]];
-const precedenceOf = ({ text }: Word) => PRECEDENCE.findIndex((level) => level.includes(text));
+const precedenceOf = ({ text }: Lexeme) => PRECEDENCE.findIndex((level) => level.includes(text));
 
 export class Grammar extends RecoveringParser {
   /**
@@ -69,7 +79,7 @@ export class Grammar extends RecoveringParser {
 
   private readonly state = this.RULE("state", (): ScriptMember => {
     const first = this.CONSUME(t.StateWord);
-    const name = t.wordOf(this.CONSUME(t.Name));
+    const name = t.lexemeOf(this.CONSUME(t.Name));
     return { kind: "state", name, members: this.SUBRULE(this.stateBody), ...this.rangeFrom(first) };
   });
 
@@ -91,7 +101,7 @@ export class Grammar extends RecoveringParser {
     const first = this.LA(1);
     const isOff = !!this.OPTION({ GATE: () => this.isWord("Off"), DEF: () => this.CONSUME(t.Name) });
     this.CONSUME1(t.Name);
-    const name = t.wordOf(this.CONSUME2(t.Name));
+    const name = t.lexemeOf(this.CONSUME2(t.Name));
     return { kind: "quest", name, isOff, members: this.SUBRULE(this.questBody), ...this.rangeFrom(first) };
   });
 
@@ -105,13 +115,13 @@ export class Grammar extends RecoveringParser {
   });
 
   private readonly when = this.RULE("when", (): ScriptMember => {
-    const name = t.wordOf(this.CONSUME(t.Name));
+    const name = t.lexemeOf(this.CONSUME(t.Name));
     return { kind: "when", name, condition: this.SUBRULE(this.expression), ...this.rangeFrom(name) };
   });
 
   private readonly function = this.RULE("function", (): ScriptMember => {
     const first = this.LA(1);
-    const name = t.wordOf(this.LA(this.is(t.Hook) ? 1 : 2));
+    const name = t.lexemeOf(this.LA(this.is(t.Hook) ? 1 : 2));
     this.OR([{ ALT: () => this.CONSUME(t.Hook) }, { ALT: () => this.CONSUME(t.FunctionWord) && this.CONSUME(t.Name) }]);
     const parameters = this.SUBRULE(this.parameters);
     const result = this.OPTION(() => this.CONSUME(t.Colon) && this.SUBRULE(this.type));
@@ -131,18 +141,18 @@ export class Grammar extends RecoveringParser {
     const property = (): ScriptMember => ({
       kind: "property",
       type: this.SUBRULE(this.type),
-      name: t.wordOf(this.CONSUME1(t.Name)),
+      name: t.lexemeOf(this.CONSUME1(t.Name)),
       ...this.rangeFrom(first),
     });
     const callable = (): ScriptMember => {
       this.CONSUME(t.FunctionWord);
-      const name = t.wordOf(this.CONSUME2(t.Name));
+      const name = t.lexemeOf(this.CONSUME2(t.Name));
       const parameters = this.SUBRULE(this.parameters);
       const result = this.OPTION(() => this.CONSUME(t.Colon) && this.SUBRULE1(this.type));
       const waits = !!this.OPTION1({ GATE: () => this.isWord("Waits"), DEF: () => this.CONSUME3(t.Name) });
       const until = this.OPTION2({
         GATE: () => this.isWord("Until"),
-        DEF: () => this.CONSUME4(t.Name) && t.wordOf(this.CONSUME5(t.Name)),
+        DEF: () => this.CONSUME4(t.Name) && t.lexemeOf(this.CONSUME5(t.Name)),
       });
       return { kind: "native", name, parameters, result, waits, until, ...this.rangeFrom(first) };
     };
@@ -151,7 +161,7 @@ export class Grammar extends RecoveringParser {
 
   private readonly event = this.RULE("event", (): ScriptMember => {
     const first = this.CONSUME(t.Name);
-    const name = t.wordOf(this.CONSUME1(t.Name));
+    const name = t.lexemeOf(this.CONSUME1(t.Name));
     return { kind: "event", name, parameters: this.SUBRULE(this.parameters), ...this.rangeFrom(first) };
   });
 
@@ -169,7 +179,7 @@ export class Grammar extends RecoveringParser {
   private readonly declaration = this.RULE("declaration", (): Declaration => {
     const first = this.LA(1);
     const type = this.SUBRULE(this.type);
-    const name = t.wordOf(this.CONSUME(t.Name));
+    const name = t.lexemeOf(this.CONSUME(t.Name));
     const value = this.OPTION(() => this.CONSUME(t.Equals) && this.SUBRULE(this.expression));
     return { kind: "variable", type, name, value, ...this.rangeFrom(first) };
   });
@@ -189,7 +199,7 @@ export class Grammar extends RecoveringParser {
         return inner;
       },
     });
-    return { name: t.wordOf(first), item, ...this.rangeFrom(first) };
+    return { name: t.lexemeOf(first), item, ...this.rangeFrom(first) };
   });
 
   private startsDeclaration(): boolean {
@@ -278,7 +288,7 @@ export class Grammar extends RecoveringParser {
     const isValue = () =>
       [t.Numeral, t.StringLiteral, t.Constant, t.Prefix, t.OpenParen, t.OpenBracket].some((type) => this.is(type));
     if (this.hasResult === false && isValue())
-      this.reportError(t.wordOf(this.LA(1)), "this function returns no value", NO_RESULT_HINT);
+      this.reportError(t.lexemeOf(this.LA(1)), "this function returns no value", NO_RESULT_HINT);
     const takesValue = () => this.hasResult || isValue() || (this.hasResult === undefined && !this.startsLine());
     return {
       kind: "return",
@@ -290,7 +300,7 @@ export class Grammar extends RecoveringParser {
   private readonly changeState = this.RULE("changeState", (): Statement => {
     const first = this.CONSUME(t.ChangeState);
     this.CONSUME(t.OpenParen);
-    const state = t.wordOf(this.CONSUME(t.Name));
+    const state = t.lexemeOf(this.CONSUME(t.Name));
     this.CONSUME(t.CloseParen);
     return { kind: "changeState", state, ...this.rangeFrom(first) };
   });
@@ -326,7 +336,7 @@ export class Grammar extends RecoveringParser {
     const item: Declaration = {
       kind: "variable",
       type,
-      name: t.wordOf(this.CONSUME1(t.Name)),
+      name: t.lexemeOf(this.CONSUME1(t.Name)),
       ...this.rangeFrom(type),
     };
     this.OR({ DEF: [{ GATE: () => this.isWord("in"), ALT: () => this.CONSUME2(t.Name) }], ERR_MSG: '"in"' });
@@ -340,14 +350,14 @@ export class Grammar extends RecoveringParser {
     (): Expression =>
       this.nested(() => {
         const operands = [this.SUBRULE(this.unary)];
-        const operators: Word[] = [];
+        const operators: Lexeme[] = [];
         // Precedence is resolved with two stacks, so that a long chain of operators needs no recursion.
         const reduceDownTo = (level: number) => {
-          while (operators.length > 0 && precedenceOf(operators.at(-1) as Word) >= level) {
+          while (operators.length > 0 && precedenceOf(operators.at(-1) as Lexeme) >= level) {
             const [left, right] = operands.splice(-2) as [Expression, Expression];
             operands.push({
               kind: "binary",
-              operator: operators.pop() as Word,
+              operator: operators.pop() as Lexeme,
               left,
               right,
               start: left.start,
@@ -356,7 +366,7 @@ export class Grammar extends RecoveringParser {
           }
         };
         this.MANY(() => {
-          const operator = t.wordOf(this.CONSUME(t.Infix));
+          const operator = t.lexemeOf(this.CONSUME(t.Infix));
           reduceDownTo(precedenceOf(operator));
           operators.push(operator);
           operands.push(this.SUBRULE1(this.unary));
@@ -364,7 +374,7 @@ export class Grammar extends RecoveringParser {
         reduceDownTo(0);
         const left = operands[0] as Expression;
         const assignment = this.OPTION((): Expression => {
-          const operator = t.wordOf(this.CONSUME(t.Assign));
+          const operator = t.lexemeOf(this.CONSUME(t.Assign));
           return { kind: "assignment", operator, left, right: this.SUBRULE(this.expression), ...this.rangeFrom(left) };
         });
         return assignment ?? left;
@@ -372,12 +382,12 @@ export class Grammar extends RecoveringParser {
   );
 
   private readonly unary = this.RULE("unary", (): Expression => {
-    const prefixes: Word[] = [];
-    this.MANY(() => prefixes.push(t.wordOf(this.CONSUME(t.Prefix))));
+    const prefixes: Lexeme[] = [];
+    this.MANY(() => prefixes.push(t.lexemeOf(this.CONSUME(t.Prefix))));
     let target = this.SUBRULE(this.primary);
     const member = (): Expression => {
       this.CONSUME(t.Dot);
-      const name = t.wordOf(this.CONSUME(t.AnyWord));
+      const name = t.lexemeOf(this.CONSUME(t.AnyWord));
       const args = this.OPTION(() => this.SUBRULE(this.arguments));
       return args
         ? { kind: "call", target, name, arguments: args, ...this.rangeFrom(target) }
@@ -400,7 +410,7 @@ export class Grammar extends RecoveringParser {
 
   private readonly primary = this.RULE("primary", (): Expression => {
     const first = this.LA(1);
-    const word = t.wordOf(first);
+    const word = t.lexemeOf(first);
     const literal = (value: number | string | boolean | null): Expression => ({
       kind: "literal",
       value,
@@ -457,7 +467,7 @@ export class Grammar extends RecoveringParser {
         const first = this.LA(1);
         const name = this.OPTION({
           GATE: isNamed,
-          DEF: () => [t.wordOf(this.CONSUME(t.Name)), this.CONSUME(t.Colon)][0] as Word,
+          DEF: () => [t.lexemeOf(this.CONSUME(t.Name)), this.CONSUME(t.Colon)][0] as Lexeme,
         });
         args.push({ name, value: this.SUBRULE(this.expression), ...this.rangeFrom(first) });
         this.OPTION1(() => this.CONSUME(t.Comma));

@@ -31,7 +31,7 @@ export function correctKeywords(
   const diagnostics: Diagnostic[] = [];
   const repaired = tokens.flatMap((token, i) => {
     if (token.tokenType !== t.Name || tokens[i - 1]?.tokenType === t.FunctionWord) return token;
-    const { text, start, end } = t.wordOf(token);
+    const { text, start, end } = t.lexemeOf(token);
     const isFollowedBy = (types: readonly TokenType[]) =>
       types.every((type, k) => tokens[i + 1 + k] && tokenMatcher(tokens[i + 1 + k] as IToken, type));
     const [keyword, first] = [tokens[i - 2], tokens[i - 1]];

@@ -3,7 +3,7 @@ import type { Report } from "../../diagnostics/diagnostic.js";
 import type { SourceText } from "../../diagnostics/source-text.js";
 import { Grammar } from "./grammar.js";
 import { correctKeywords } from "./misspellings.js";
-import { OpenString, tokenize, wordOf } from "./tokens.js";
+import { lexemeOf, OpenString, tokenize } from "./tokens.js";
 import type { ScriptFile } from "./tree.js";
 
 /** One parser serves every file, since Chevrotain analyses the grammar each time that a parser is made. */
@@ -42,8 +42,8 @@ function parseOnce(source: SourceText, mayBreakLines: boolean) {
   const file = {
     source,
     members,
-    tokens: tokens.map(wordOf),
-    comments: comments.map(wordOf),
+    tokens: tokens.map(lexemeOf),
+    comments: comments.map(lexemeOf),
     skipped: [...new Set(skipped)],
   };
   return { file, diagnostics, hasOpenString: tokens.some(({ tokenType }) => tokenType === OpenString) };

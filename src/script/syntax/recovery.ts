@@ -11,7 +11,7 @@ import {
   tokenLabel,
   tokenMatcher,
 } from "chevrotain";
-import type { Code } from "../../diagnostics/codes.js";
+import type { DiagnosticCode } from "../../diagnostics/codes.js";
 import { type Diagnostic, note } from "../../diagnostics/diagnostic.js";
 import { quote } from "../../diagnostics/phrases.js";
 import { type Range, SourceText } from "../../diagnostics/source-text.js";
@@ -83,7 +83,7 @@ export class RecoveringParser extends EmbeddedActionsParser {
     return { start: "start" in first ? first.start : first.startOffset, end: startOffset + image.length };
   }
 
-  protected reportError(range: Range, message: string, hint?: ScriptHint, code: Code = "syntax"): void {
+  protected reportError(range: Range, message: string, hint?: ScriptHint, code: DiagnosticCode = "syntax"): void {
     if (this.RECORDING_PHASE || range.start === this.lastErrorOffset) return;
     this.lastErrorOffset = range.start;
     this.diagnostics.push(scriptError(code, this.source.range(range.start, range.end), message, hint));
@@ -178,7 +178,7 @@ export class RecoveringParser extends EmbeddedActionsParser {
     else if (!isInsideItem || !(this.startsLine() || this.is(EOF)))
       this.reportError(range, `expected ${what}, not ${this.describeToken(1)}`);
     else {
-      this.reportError(t.wordOf(this.LA(0)), `expected ${what} after ${this.describeToken(0)}`);
+      this.reportError(t.lexemeOf(this.LA(0)), `expected ${what} after ${this.describeToken(0)}`);
       this.lastErrorOffset = range.start;
     }
   }
@@ -206,7 +206,7 @@ export class RecoveringParser extends EmbeddedActionsParser {
 
   private nextRange(): Range {
     const end = this.source.text.trimEnd().length;
-    return this.is(EOF) ? { start: end, end } : t.wordOf(this.LA(1));
+    return this.is(EOF) ? { start: end, end } : t.lexemeOf(this.LA(1));
   }
 
   private describeToken(ahead: number): string {

@@ -1,7 +1,7 @@
 // The tokens of scripts, and the lexer. The lexer never fails: text that is not part of the language becomes a token
 // that no rule accepts, and the parser reports it.
 import { createToken, type IToken, Lexer, type TokenType } from "chevrotain";
-import type { Word } from "./tree.js";
+import type { Lexeme } from "./tree.js";
 
 const category = (name: string, label: string) => createToken({ name, label, pattern: Lexer.NA });
 
@@ -140,6 +140,6 @@ export function tokenize(text: string, mayBreakLines: boolean): { tokens: IToken
   return { tokens, comments: groups.comments ?? [] };
 }
 
-export function wordOf({ image, startOffset }: IToken): Word {
+export function lexemeOf({ image, startOffset }: IToken): Lexeme {
   return { text: image, start: startOffset, end: startOffset + image.length };
 }

@@ -3,21 +3,21 @@
 import type { Range, SourceText } from "../../diagnostics/source-text.js";
 
 /** A token or a comment: its text, and its range in the file. */
-export interface Word extends Range {
+export interface Lexeme extends Range {
   readonly text: string;
 }
 
 export interface ScriptFile {
   readonly source: SourceText;
   readonly members: readonly ScriptMember[];
-  readonly tokens: readonly Word[];
-  readonly comments: readonly Word[];
+  readonly tokens: readonly Lexeme[];
+  readonly comments: readonly Lexeme[];
   /** The names in the text that the parser skipped after an error. Any of them may be declared there. */
   readonly skipped: readonly string[];
 }
 
 export interface TypeName extends Range {
-  readonly name: Word;
+  readonly name: Lexeme;
   /** The type of the items, if this type is a `List`. */
   readonly item?: TypeName | undefined;
 }
@@ -26,13 +26,13 @@ export interface TypeName extends Range {
 export interface Declaration extends Range {
   readonly kind: "variable";
   readonly type: TypeName;
-  readonly name: Word;
+  readonly name: Lexeme;
   readonly value?: Expression | undefined;
 }
 
 /** The signature that functions, natives and events have in common. */
 export interface SignatureNode extends Range {
-  readonly name: Word;
+  readonly name: Lexeme;
   readonly parameters: readonly Declaration[];
   readonly result?: TypeName | undefined;
 }
@@ -46,13 +46,13 @@ export interface FunctionNode extends SignatureNode {
 export interface NativeFunction extends SignatureNode {
   readonly kind: "native";
   readonly waits: boolean;
-  readonly until?: Word | undefined;
+  readonly until?: Lexeme | undefined;
 }
 
 export interface NativeProperty extends Range {
   readonly kind: "property";
   readonly type: TypeName;
-  readonly name: Word;
+  readonly name: Lexeme;
 }
 
 export interface EventNode extends SignatureNode {
@@ -61,13 +61,13 @@ export interface EventNode extends SignatureNode {
 
 export interface StateNode extends Range {
   readonly kind: "state";
-  readonly name: Word;
+  readonly name: Lexeme;
   readonly members: readonly ScriptMember[];
 }
 
 export interface QuestNode extends Range {
   readonly kind: "quest";
-  readonly name: Word;
+  readonly name: Lexeme;
   readonly isOff: boolean;
   readonly members: readonly ScriptMember[];
 }
@@ -75,7 +75,7 @@ export interface QuestNode extends Range {
 export interface WhenNode extends Range {
   readonly kind: "when";
   /** The word `When` itself. */
-  readonly name: Word;
+  readonly name: Lexeme;
   readonly condition: Expression;
 }
 
@@ -102,14 +102,14 @@ export type Statement =
         | { readonly kind: "for"; readonly item: Declaration; readonly list: Expression; readonly body: Block }
         | { readonly kind: "break" | "continue" }
         | { readonly kind: "return"; readonly value?: Expression | undefined }
-        | { readonly kind: "changeState"; readonly state: Word }
+        | { readonly kind: "changeState"; readonly state: Lexeme }
         | { readonly kind: "off"; readonly statement: Statement }
         // A "skipped" statement stands for text that could not be parsed.
         | { readonly kind: "skipped" }
       ));
 
 export interface Argument extends Range {
-  readonly name?: Word | undefined;
+  readonly name?: Lexeme | undefined;
   readonly value: Expression;
 }
 
@@ -117,13 +117,13 @@ export interface Call extends Range {
   readonly kind: "call";
   /** The expression before the dot, as in `door.Open()`. */
   readonly target?: Expression | undefined;
-  readonly name: Word;
+  readonly name: Lexeme;
   readonly arguments: readonly Argument[];
 }
 
 export interface Binary<Kind = "binary"> extends Range {
   readonly kind: Kind;
-  readonly operator: Word;
+  readonly operator: Lexeme;
   readonly left: Expression;
   readonly right: Expression;
 }
@@ -138,8 +138,8 @@ export type Expression =
         | { readonly kind: "name"; readonly text: string }
         | { readonly kind: "list"; readonly items: readonly Expression[] }
         | { readonly kind: "group"; readonly inner: Expression }
-        | { readonly kind: "unary"; readonly operator: Word; readonly operand: Expression }
-        | { readonly kind: "member"; readonly target: Expression; readonly name: Word }
+        | { readonly kind: "unary"; readonly operator: Lexeme; readonly operand: Expression }
+        | { readonly kind: "member"; readonly target: Expression; readonly name: Lexeme }
         | { readonly kind: "index"; readonly target: Expression; readonly index: Expression }
       ));
 
@@ -169,7 +169,7 @@ export function indexAt(ranges: readonly Range[], offset: number): number {
   return low;
 }
 
-export function tokensIn({ tokens }: ScriptFile, { start, end }: Range): Word[] {
+export function tokensIn({ tokens }: ScriptFile, { start, end }: Range): Lexeme[] {
   return tokens.slice(indexAt(tokens, start), indexAt(tokens, end));
 }
 
@@ -177,7 +177,7 @@ export function tokensIn({ tokens }: ScriptFile, { start, end }: Range): Word[] 
 export function descriptionOf({ comments, source }: ScriptFile, node: Range): string {
   const lines: string[] = [];
   for (let i = indexAt(comments, node.start) - 1, below = node.start; i >= 0; i -= 1) {
-    const { text, start, end } = comments[i] as Word;
+    const { text, start, end } = comments[i] as Lexeme;
     const isAlone = source.text.slice(source.lineAt(start).start, start).trim() === "";
     if (!isAlone || !/^\/\/\/(?!\/)/.test(text) || !/^(\r\n?|\n)[^\S\r\n]*$/.test(source.text.slice(end, below))) break;
     lines.unshift(text.slice(3).trim());
@@ -187,7 +187,7 @@ export function descriptionOf({ comments, source }: ScriptFile, node: Range): st
 }
 
 /** Returns the quest's name in a call of `Finished`, or undefined unless the only argument is a bare name. */
-export function questNamedBy({ arguments: [first, second] }: Call): Word | undefined {
+export function questNamedBy({ arguments: [first, second] }: Call): Lexeme | undefined {
   return first?.value.kind === "name" && !second && (first.name?.text ?? "quest") === "quest" ? first.value : undefined;
 }
 

@@ -4,13 +4,13 @@ import { readFile } from "node:fs/promises";
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { basename } from "node:path";
 import type { WatchReport } from "../../bake/watch/result.js";
-import type { Watch } from "../../bake/watch/watch.js";
+import type { ProjectWatcher } from "../../bake/watch/watcher.js";
 import { storyRewrite } from "../../edit/story.js";
 import type { Peer } from "../../rpc/peer.js";
 import { serve } from "../../rpc/remote.js";
 import type { Provider } from "../../tree/provider.js";
 import { sendFile, sendText } from "../responses.js";
-import type { StoryCommand, Summary } from "./api.js";
+import type { QuestCommand, Summary } from "./api.js";
 import { diagnosticsSummaryOf } from "./diagnostics.js";
 import { linkedPath } from "./files.js";
 import { type StudioQueries, typeSummariesOf } from "./queries.js";
@@ -34,7 +34,7 @@ export class Studio {
   private readonly firstReport: Promise<void>;
   private resolveFirstReport = () => {};
 
-  constructor(private readonly watch: Watch) {
+  constructor(private readonly watch: ProjectWatcher) {
     this.firstReport = new Promise((resolveFirstReport) => {
       this.resolveFirstReport = resolveFirstReport;
     });
@@ -60,8 +60,8 @@ export class Studio {
 
   accept(peer: Peer): void {
     serve(this.provider(), peer, "sources");
-    peer.answer({
-      editStory: async (command: StoryCommand) => (await this.open()).sources.apply([storyRewrite(command)]),
+    peer.addMethods({
+      editStory: async (command: QuestCommand) => (await this.open()).sources.apply([storyRewrite(command)]),
       summary: () => this.summary(),
       ask: ({ name, query }: { name: keyof StudioQueries; query: unknown }) => this.ask(name, query),
     });

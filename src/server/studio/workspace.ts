@@ -1,6 +1,6 @@
 // The studio's own copy of the project. Edits are tried on unsaved files, which the watcher's project must never see,
 // so the studio has a workspace beside it, and reloads the paths that the watcher saw change.
-import type { Watch } from "../../bake/watch/watch.js";
+import type { ProjectWatcher } from "../../bake/watch/watcher.js";
 import { SourceProvider } from "../../edit/source-provider.js";
 import { Workspace } from "../../edit/workspace.js";
 import { Disk } from "../../files/disk.js";
@@ -22,7 +22,7 @@ export class StudioWorkspace {
   }
 
   /** Opens a workspace from a snapshot of the watcher's project. Throws a `Failure` if bake.json has an error. */
-  static async open(watch: Watch): Promise<StudioWorkspace> {
+  static async open(watch: ProjectWatcher): Promise<StudioWorkspace> {
     const disk = new Disk(watch.root);
     const changedPaths = new Set<string>();
     const { listeners } = watch.project.recorder;

@@ -51,7 +51,7 @@ async function bake(options: PluginOptions, { root, logger }: ResolvedConfig): P
   const errors = run.diagnostics.filter(isError);
   for (const each of run.diagnostics) if (!isError(each)) logger.warn(formatDiagnostic(each));
   if (!run.ok) throw withoutStack(`the content has ${count(errors.length, "error")}`, errors);
-  return resolve(locateProject(folder), run.verdict.out);
+  return resolve(locateProject(folder), run.summary.out);
 }
 
 /**

@@ -3,7 +3,7 @@ import { useState } from "react";
 import { splitAddress } from "../../runtime/format/data/address.js";
 import type { Command } from "../../tree/commands.js";
 import { blankOf } from "../../tree/draft.js";
-import { describeType } from "../../tree/types.js";
+import { slotTypeOfAsset } from "../../tree/types.js";
 import { Dialog } from "../dialog.js";
 import { useDraft } from "../grid/draft.js";
 import { DraftGrid } from "../grid/grid.js";
@@ -47,7 +47,7 @@ function CreateDialog({ ids, onClose }: Props) {
   const [key, setKey] = useState("");
   const [parent, setParent] = useState("");
   const model = session.sources?.index.model;
-  const slotType = model && describeType(model, type);
+  const slotType = model && slotTypeOfAsset(model, type);
   const draft = useDraft(model, slotType, `${type} ${!!parent}`, () =>
     parent || !model || !slotType ? {} : blankOf(model, slotType),
   );

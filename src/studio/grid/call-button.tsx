@@ -28,7 +28,7 @@ export function CallButton({ field }: { field: GridField }) {
           field={field}
           title={`Call ${label}`}
           action="Call"
-          slotType={{ ...handle.place, attributes: {} }}
+          slotType={{ ...handle.slotType, attributes: {} }}
           editOf={(value) => ({ op: "call", value })}
           onDone={onDone}
           onClose={() => setDialogOpen(false)}

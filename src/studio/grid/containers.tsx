@@ -5,7 +5,7 @@ import { isMembers } from "../../runtime/format/data/members.js";
 import { childOf } from "../../runtime/format/data/paths.js";
 import { blankOf } from "../../tree/draft.js";
 import { type Handle, handleAt } from "../../tree/handle.js";
-import { innerPlaces, isTuple } from "../../tree/types.js";
+import { childSlotTypes, isTuple } from "../../tree/types.js";
 import { Dialog } from "../dialog.js";
 import { IconButton } from "../icons.js";
 import { Picker } from "../picker.js";
@@ -32,7 +32,7 @@ export function ContainerControl({
 }) {
   const [isAdding, setAdding] = useState(false);
   const { handle, label, isReadOnly } = field;
-  const { value, isMixed, model, place } = handle;
+  const { value, isMixed, model, slotType: place } = handle;
   const isList = spec.type.kind === "list";
   const isAbsent = (value === undefined || value === null) && !isMixed;
   const items = isList && !isAbsent && !isMixed ? Array.from(value as unknown[]) : [];
@@ -42,7 +42,7 @@ export function ContainerControl({
   // A list that needs several items is made whole, since its schema would refuse the first item alone.
   const needsSeveralItems = isAbsent && Number(spec.attributes.minItems) > 1;
   const itemType =
-    takesItems && !needsSeveralItems ? innerPlaces(model, place, [...items, null]).at(-1)?.[1] : undefined;
+    takesItems && !needsSeveralItems ? childSlotTypes(model, place, [...items, null]).at(-1)?.[1] : undefined;
   return (
     <>
       <span className="summary">
@@ -78,8 +78,8 @@ export function ContainerControl({
   );
 }
 
-function blankItems({ model, place }: Handle, count: number): unknown[] {
-  return innerPlaces(model, place, Array(count).fill(null)).map(([, itemType]) => blankOf(model, itemType));
+function blankItems({ model, slotType: place }: Handle, count: number): unknown[] {
+  return childSlotTypes(model, place, Array(count).fill(null)).map(([, itemType]) => blankOf(model, itemType));
 }
 
 function summaryOf(value: unknown, isOpen: boolean): string {
@@ -106,7 +106,7 @@ function MemberDialog({
     typeof sibling === "string" ? handleAt(grid.handle, [...path.slice(0, -1), sibling])?.value : undefined;
   const variables = useQuery("variables", typeof script === "string" ? script : undefined).value ?? [];
   const variable = variables.find((each) => each.name === name);
-  const declared = innerPlaces(handle.model, handle.place, { ...Object(handle.value), [name]: null }).find(
+  const declared = childSlotTypes(handle.model, handle.slotType, { ...Object(handle.value), [name]: null }).find(
     ([step]) => step === name,
   )?.[1];
   const scriptTypes = new ScriptTypeModel(handle.model);

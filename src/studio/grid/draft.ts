@@ -1,10 +1,10 @@
 // Holds a draft: a value that is edited in a dialog, and is not saved anywhere until the dialog is submitted.
 import { useEffect, useReducer, useState } from "react";
 import type { Model } from "../../runtime/format/model.js";
-import { DRAFT, draftProvider } from "../../tree/draft.js";
+import { DRAFT_ID, draftProvider } from "../../tree/draft.js";
 import type { Handle } from "../../tree/handle.js";
 import { Tree } from "../../tree/tree.js";
-import type { Described } from "../../tree/types.js";
+import type { SlotType } from "../../tree/types.js";
 
 export interface DraftValue {
   readonly handle: Handle;
@@ -14,7 +14,7 @@ export interface DraftValue {
 /** Makes a draft of the given type. The draft starts again from `initialValue` whenever `version` changes. */
 export function useDraft(
   model: Model | undefined,
-  slotType: Described | undefined,
+  slotType: SlotType | undefined,
   version: string,
   initialValue: () => unknown,
 ): DraftValue | undefined {
@@ -24,7 +24,7 @@ export function useDraft(
   useEffect(() => {
     if (!model || !slotType) return;
     void Tree.over(draftProvider(model, slotType, initialValue())).then(async (tree) => {
-      const [handle] = (await tree.open(DRAFT)) as [Handle];
+      const [handle] = (await tree.open(DRAFT_ID)) as [Handle];
       tree.onChange(redraw);
       setDraft({ handle, version });
     });

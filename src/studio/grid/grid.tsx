@@ -1,11 +1,11 @@
 // The property grid. It reads and edits only through handles, so it serves assets, drafts and a running game alike.
 import { isMembers } from "../../runtime/format/data/members.js";
-import { grouped } from "../../tree/transforms.js";
+import { groupFields } from "../../tree/transforms.js";
 import { type DraftGridProps, GridContext, type GridSettings } from "./context.js";
 import { Children, Row } from "./row.js";
 
 export function Grid(settings: GridSettings) {
-  const handle = grouped(settings.handle);
+  const handle = groupFields(settings.handle);
   // A plain object's fields are the top rows. Any other value needs a row of its own.
   const isPlain =
     handle.type.kind === "object" && !handle.attributes["x-ui"] && (handle.isMixed || isMembers(handle.value));

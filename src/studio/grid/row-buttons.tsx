@@ -20,7 +20,7 @@ export function RowButtons({
   const { isFromSources, hasMethods: isOfGame } = use(GridContext);
   const index = path.at(-1);
   if (typeof index === "number") {
-    if (!owner || owner.isMixed || isTuple(owner.model, owner.place)) return null;
+    if (!owner || owner.isMixed || isTuple(owner.model, owner.slotType)) return null;
     // Rows are keyed by index, so they stay while their values move, and the focus has to be moved after the item. The
     // second click of a double click is ignored, since it would hit another item.
     const change = async ({ currentTarget, detail }: MouseEvent, edit: Edit, focused: number) => {
@@ -63,7 +63,7 @@ export function RowButtons({
   const canUnset = kind !== "absent" && kind !== "default" && (!isOfGame || owner?.type.kind === "map");
   return (
     <>
-      {handle.place.nullSlot !== undefined && handle.value !== null && (
+      {handle.slotType.nullSlot !== undefined && handle.value !== null && (
         <IconButton
           icon="empty"
           label={`Set ${label} to null`}

@@ -1,8 +1,8 @@
 // Describes the types of the script language in the build's type model, so that the grid can edit scripts' values.
 
-import { itemOf, type Type, widthOf } from "../../runtime/format/bytecode/types.js";
+import { itemTypeOf, type Type, widthOf } from "../../runtime/format/bytecode/types.js";
 import type { Definition, Model } from "../../runtime/format/model.js";
-import type { Described } from "../../tree/types.js";
+import type { SlotType } from "../../tree/types.js";
 
 export class ScriptTypeModel {
   /** The base model, with the definitions that have been added so far. */
@@ -14,12 +14,12 @@ export class ScriptTypeModel {
     this.model = { ...base, definitions: this.definitions };
   }
 
-  define(definition: Definition): Described {
+  define(definition: Definition): SlotType {
     return { type: this.definitions.push(definition) - 1 };
   }
 
-  describe(type: Type): Described {
-    const [item, width] = [itemOf(type), widthOf(type)];
+  describe(type: Type): SlotType {
+    const [item, width] = [itemTypeOf(type), widthOf(type)];
     if (item) {
       const inner = this.describe(item);
       // The model has no plain list of plain lists, so the inner list becomes a tuple with only `rest` items.

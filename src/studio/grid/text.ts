@@ -2,7 +2,7 @@
 // guessed at.
 import { isMembers } from "../../runtime/format/data/members.js";
 import type { Handle, PropertyType } from "../../tree/handle.js";
-import { innerPlaces, propertyTypeOf, variantsOf } from "../../tree/types.js";
+import { childSlotTypes, propertyTypeOf, variantsOf } from "../../tree/types.js";
 import { choicesOf, isInteger, widgetSpecOf } from "./widgets.js";
 
 /** The result of parsing. A `value` of undefined means that the field was emptied. */
@@ -41,7 +41,7 @@ export function parseInput(text: string, handle: Handle): ParsedInput {
   const takesManyTypes = handle.type.kind === "any" || handle.type.kind === "union";
   if (type.kind === "string") return { value: text };
   if (trimmed === "") return { value: undefined };
-  if (trimmed === "null" && (takesManyTypes || handle.place.nullSlot !== undefined)) return { value: null };
+  if (trimmed === "null" && (takesManyTypes || handle.slotType.nullSlot !== undefined)) return { value: null };
   if (spec.widget === "menu") return parseChoice(trimmed, choicesOf(spec));
   if (/^[[{]/.test(trimmed)) return parseJson(trimmed);
   if (type.kind === "list") return parseList(trimmed, handle);
@@ -50,7 +50,7 @@ export function parseInput(text: string, handle: Handle): ParsedInput {
   const takesText =
     handle.type.kind === "any"
       ? type.kind === "any"
-      : variantsOf(handle.model, handle.place).some(({ json }) => json === "string");
+      : variantsOf(handle.model, handle.slotType).some(({ json }) => json === "string");
   return "error" in parsed && takesText ? { value: text } : parsed;
 }
 
@@ -87,9 +87,9 @@ function parseChoice(text: string, choices: readonly unknown[]): ParsedInput {
   return value === undefined ? { error: `"${text}" is not one of ${choices.slice(0, 12).join(", ")}` } : { value };
 }
 
-function parseList(text: string, { model, place, value: old }: Handle): ParsedInput {
+function parseList(text: string, { model, slotType: place, value: old }: Handle): ParsedInput {
   const texts = text.split(",").map((item) => item.trim());
-  const itemTypes = innerPlaces(model, place, texts);
+  const itemTypes = childSlotTypes(model, place, texts);
   const wasText = Array.isArray(old) && old.length > 0 && old.every((item) => typeof item === "string");
   const items = texts.map((item, i) => {
     const type = propertyTypeOf(model, itemTypes[i]?.[1] ?? { type: "value" });

@@ -3,7 +3,7 @@
 import { use } from "react";
 import type { Edit } from "../../tree/commands.js";
 import { blankOf } from "../../tree/draft.js";
-import type { Described } from "../../tree/types.js";
+import type { SlotType } from "../../tree/types.js";
 import { Dialog } from "../dialog.js";
 import { GridContext, type GridField } from "./context.js";
 import { useDraft } from "./draft.js";
@@ -12,7 +12,7 @@ export interface ValueDialogProps {
   readonly field: GridField;
   readonly title: string;
   readonly action: string;
-  readonly slotType: Described;
+  readonly slotType: SlotType;
   readonly initialValue?: unknown;
   /** Turns the finished value into the edit to send. */
   editOf(value: unknown): Edit;

@@ -4,7 +4,7 @@ import { isMembers } from "../../runtime/format/data/members.js";
 import { childOf } from "../../runtime/format/data/paths.js";
 import type { UnionMember } from "../../runtime/format/model.js";
 import { blankOf } from "../../tree/draft.js";
-import { innerPlaces, variantFor, variantsOf } from "../../tree/types.js";
+import { childSlotTypes, variantFor, variantsOf } from "../../tree/types.js";
 import type { GridField } from "./context.js";
 import { ValueDialog } from "./value-dialog.js";
 
@@ -20,7 +20,7 @@ const KIND_NAMES = {
 export function VariantMenu({ field }: { field: GridField }) {
   const [chosen, setChosen] = useState<{ member: UnionMember; tag: unknown; name: string }>();
   const { handle, label, isReadOnly } = field;
-  const { model, place, value, type } = handle;
+  const { model, slotType: place, value, type } = handle;
   if (type.kind !== "union") return null;
   const options = variantsOf(model, place).flatMap((member) =>
     (member.tags ?? [undefined]).map((tag) => ({
@@ -37,7 +37,7 @@ export function VariantMenu({ field }: { field: GridField }) {
   const initialValueOf = (member: UnionMember, tag: unknown) => {
     const blank = blankOf(model, member);
     if (!isMembers(blank) || tag === undefined) return blank;
-    const names = innerPlaces(model, member, blank).map(([name]) => name);
+    const names = childSlotTypes(model, member, blank).map(([name]) => name);
     const kept = Object.entries(isMembers(value) ? value : {}).filter(([name]) => names.includes(name));
     return { ...blank, ...Object.fromEntries(kept), [type.tag as string]: tag };
   };

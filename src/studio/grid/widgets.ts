@@ -41,7 +41,7 @@ export function hintOf(attributes: Attributes, name: string): unknown {
 }
 
 export function widgetSpecOf(handle: Handle): WidgetSpec {
-  const { model, place, value } = handle;
+  const { model, slotType: place, value } = handle;
   const variant = variantFor(model, place, value);
   const attributes = { ...variant?.attributes, ...handle.attributes };
   const json = handle.type.kind === "any" ? jsonTypeOf(value) : undefined;
@@ -88,7 +88,11 @@ export function rangeOf(attributes: Attributes, allowsWide = true): [number, num
   return allowsWide || high - low <= WIDEST_SLIDER ? [low, high] : undefined;
 }
 
-function isVector({ children, model, place }: Handle, { kind }: PropertyType, attributes: Attributes): boolean {
+function isVector(
+  { children, model, slotType: place }: Handle,
+  { kind }: PropertyType,
+  attributes: Attributes,
+): boolean {
   if (children.length < 2 || children.length > 4) return false;
   if (!children.every((child) => child.type.kind === "number" || typeof child.value === "number")) return false;
   if (["vector", "position"].includes(hintOf(attributes, "widget") as string)) return true;

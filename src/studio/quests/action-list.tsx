@@ -1,6 +1,6 @@
 // Lists and edits the actions of a function, or of one branch of an `if` or a loop in it.
 import type { MouseEvent } from "react";
-import type { Action, ActionPlace, AssetDiagnostic, Deed, OutlineEdit } from "../../server/studio/api.js";
+import type { ActionAddress, AssetDiagnostic, KnownCall, OutlineAction, OutlineEdit } from "../../server/studio/api.js";
 import { Icon, IconButton } from "../icons.js";
 import { useSession } from "../session/hooks.js";
 import { CallDialog, type Vocabulary } from "./call-dialog.js";
@@ -17,9 +17,9 @@ export interface ListContext {
 }
 
 interface Props {
-  readonly actions: readonly Action[];
+  readonly actions: readonly OutlineAction[];
   /** Identifies the list in the outline. An action's address is this one with the action's index added to `path`. */
-  readonly address: ActionPlace;
+  readonly address: ActionAddress;
   readonly title: string;
   readonly context: ListContext;
 }
@@ -29,10 +29,11 @@ const TERMINATOR = /^((ChangeState|Finish)\s*\(|(return|break|continue)\b)/;
 
 export function ActionList({ actions, address, title, context }: Props) {
   const { send, vocabulary, isReadOnly } = context;
-  const isShown = (action: Action) => !!action.deed || !!action.branches || !isPreferred("hidesProgrammers");
+  const isShown = (action: OutlineAction) =>
+    !!action.knownCall || !!action.branches || !isPreferred("hidesProgrammers");
   const at = (index: number) => ({ ...address, path: [...address.path, index] });
   const end = actions.findIndex(({ isOff, source }) => !isOff && TERMINATOR.test(source));
-  const add = (call: Deed) => send({ op: "addAction", ...at(end < 0 ? actions.length : end), deed: call });
+  const add = (call: KnownCall) => send({ op: "addAction", ...at(end < 0 ? actions.length : end), knownCall: call });
   return (
     <ol className="actions">
       {actions.map(
@@ -70,17 +71,17 @@ function ActionRow({
   address,
   context,
 }: {
-  action: Action;
+  action: OutlineAction;
   index: number;
   count: number;
   isUnreachable: boolean;
-  address: ActionPlace;
+  address: ActionAddress;
   context: ListContext;
 }) {
   const session = useSession();
   const { send, vocabulary, diagnostics, isReadOnly } = context;
   const { branches, isOff, comment } = action;
-  const call = action.deed;
+  const call = action.knownCall;
   const name = call?.name ?? branches?.[0]?.heading;
   // The second click of a double click is ignored, since by then another row is under the pointer.
   const run = (edit: OutlineEdit) => (event: MouseEvent) => event.detail > 1 || toastIfRefused(session, send(edit));
@@ -107,7 +108,7 @@ function ActionRow({
                   use="action"
                   call={call}
                   {...vocabulary}
-                  onSubmit={(made) => send({ op: "setAction", ...address, deed: made })}
+                  onSubmit={(made) => send({ op: "setAction", ...address, knownCall: made })}
                   onClose={onClose}
                 />
               )}

@@ -2,11 +2,11 @@
 // the called function.
 import { useState } from "react";
 import type { Field, Model } from "../../runtime/format/model.js";
-import type { Deed, Offer } from "../../server/studio/api.js";
+import type { CallTemplate, KnownCall } from "../../server/studio/api.js";
 import type { CommandResult } from "../../tree/commands.js";
 import { blankOf } from "../../tree/draft.js";
 import { areEqual } from "../../tree/handle.js";
-import type { Described } from "../../tree/types.js";
+import type { SlotType } from "../../tree/types.js";
 import { Dialog } from "../dialog.js";
 import { useDraft } from "../grid/draft.js";
 import { DraftGrid } from "../grid/grid.js";
@@ -14,7 +14,7 @@ import { ScriptTypeModel } from "../grid/script-types.js";
 
 /** The names that a call can use: the functions and events, and the states and quests that an argument can name. */
 export interface Vocabulary {
-  readonly offers: readonly Offer[];
+  readonly offers: readonly CallTemplate[];
   readonly states: readonly string[];
   readonly quests: readonly string[];
 }
@@ -22,8 +22,8 @@ export interface Vocabulary {
 interface Props extends Vocabulary {
   readonly use: "action" | "condition";
   /** The call to change. Without it, the dialog adds a new call. */
-  readonly call?: Deed | undefined;
-  onSubmit(call: Deed): Promise<CommandResult>;
+  readonly call?: KnownCall | undefined;
+  onSubmit(call: KnownCall): Promise<CommandResult>;
   onClose(): void;
 }
 
@@ -60,7 +60,7 @@ export function CallDialog({ use, call, offers, onSubmit, onClose, ...names }: P
     const values = Object(draft?.handle.value);
     // A call stays short: an argument is written only if it was written before, is required in a new call, or differs
     // from its default.
-    const isWritten = ({ name, default: value }: Offer["parameters"][number]) =>
+    const isWritten = ({ name, default: value }: CallTemplate["parameters"][number]) =>
       (writtenArguments && name in writtenArguments) ||
       (!writtenArguments && value === undefined) ||
       !areEqual(values[name], defaults[name]);
@@ -116,9 +116,9 @@ export function CallDialog({ use, call, offers, onSubmit, onClose, ...names }: P
 }
 
 function modelOf(
-  parameters: Offer["parameters"],
+  parameters: CallTemplate["parameters"],
   { states, quests }: Omit<Vocabulary, "offers">,
-): { model: Model; fields: Field[]; argumentsType: Described } {
+): { model: Model; fields: Field[]; argumentsType: SlotType } {
   const scriptTypes = new ScriptTypeModel();
   const menuOf = (names: readonly string[]) =>
     scriptTypes.define({ kind: "enum", name: "Name", members: names.map((name, number) => ({ name, number })) });

@@ -1,11 +1,11 @@
 // Sends the quest editor's commands to the watcher.
-import type { Outline, OutlineEdit, OutlineSubject, StoryCommand } from "../../server/studio/api.js";
+import type { Outline, OutlineEdit, OutlineSubject, QuestCommand } from "../../server/studio/api.js";
 import type { CommandResult } from "../../tree/commands.js";
 import type { Session } from "../session/session.js";
 
 export type Send = (edit: OutlineEdit) => Promise<CommandResult>;
 
-export function sendQuestCommand(session: Session, command: StoryCommand): Promise<CommandResult> {
+export function sendQuestCommand(session: Session, command: QuestCommand): Promise<CommandResult> {
   const subject =
     "subject" in command ? Object.values(command.subject)[0] : "quest" in command ? command.quest : command.name;
   const description = `${subject}: ${command.op.replace(/[A-Z]/, (capital) => ` ${capital.toLowerCase()}`)}`;

@@ -1,5 +1,5 @@
 // Lists and edits the conditions that a quest waits for before it starts.
-import type { Item } from "../../server/studio/api.js";
+import type { OutlineItem } from "../../server/studio/api.js";
 import { IconButton } from "../icons.js";
 import { useSession } from "../session/hooks.js";
 import type { ListContext } from "./action-list.js";
@@ -12,11 +12,11 @@ export function Conditions({
   conditions,
   context: { send, vocabulary, isReadOnly },
 }: {
-  conditions: readonly Item[];
+  conditions: readonly OutlineItem[];
   context: ListContext;
 }) {
   const session = useSession();
-  const isShown = (item: Item) => !!item.deed || !isPreferred("hidesProgrammers");
+  const isShown = (item: OutlineItem) => !!item.knownCall || !isPreferred("hidesProgrammers");
   // `Finished` is listed first, so that the dialog starts with the most common condition.
   const offers = vocabulary.offers.toSorted((a, b) => Number(b.name === "Finished") - Number(a.name === "Finished"));
   return (
@@ -37,7 +37,7 @@ export function Conditions({
                 className="item"
               >
                 <ItemText item={item} />
-                {item.deed && !isReadOnly && (
+                {item.knownCall && !isReadOnly && (
                   <IconButton
                     icon="close"
                     label={`Remove ${item.source}`}
@@ -58,7 +58,7 @@ export function Conditions({
                   use="condition"
                   {...vocabulary}
                   offers={offers}
-                  onSubmit={(call) => send({ op: "addCondition", deed: call })}
+                  onSubmit={(call) => send({ op: "addCondition", knownCall: call })}
                   onClose={onClose}
                 />
               )}

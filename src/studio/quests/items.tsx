@@ -1,6 +1,6 @@
 // The components that lists of actions and of conditions share, and the user's preferences for how they are shown.
 import type { ReactNode } from "react";
-import type { AssetDiagnostic, Item } from "../../server/studio/api.js";
+import type { AssetDiagnostic, OutlineItem } from "../../server/studio/api.js";
 import { Icon } from "../icons.js";
 import { useSession } from "../session/hooks.js";
 
@@ -35,7 +35,7 @@ export function ViewSwitches() {
 
 /** Returns the diagnostics that lie on an item's lines. */
 export function diagnosticsWithin(
-  { line, lastLine }: Pick<Item, "line" | "lastLine">,
+  { line, lastLine }: Pick<OutlineItem, "line" | "lastLine">,
   diagnostics: readonly AssetDiagnostic[],
 ): AssetDiagnostic[] {
   return diagnostics.filter((diagnostic) => diagnostic.line >= line && diagnostic.line <= lastLine);
@@ -50,12 +50,18 @@ export function DiagnosticMessages({ diagnostics }: { diagnostics: readonly Asse
   ));
 }
 
-export function ItemText({ item }: { item: Item }) {
+export function ItemText({ item }: { item: OutlineItem }) {
   const { sentence, source, comment } = item;
   return (
     <div className="item-text">
       {comment && <small className="quiet">{comment}</small>}
-      {!item.deed ? <Code>{source}</Code> : isPreferred("showsCode") ? <code>{source}</code> : <span>{sentence}</span>}
+      {!item.knownCall ? (
+        <Code>{source}</Code>
+      ) : isPreferred("showsCode") ? (
+        <code>{source}</code>
+      ) : (
+        <span>{sentence}</span>
+      )}
     </div>
   );
 }

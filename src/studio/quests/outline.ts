@@ -1,7 +1,7 @@
 // The hooks that fetch a quest's or a script's outline, with what its lists need for editing, and the quests' progress
 // in a running game.
 import type { LevelOutline, OutlineSubject } from "../../server/studio/api.js";
-import { type QuestProgress, STORY } from "../../tree/story.js";
+import { QUEST_PROGRESS_ID, type QuestProgress } from "../../tree/quest-progress.js";
 import { useGame } from "../session/game.js";
 import { useHandles, useQuery, useSession } from "../session/hooks.js";
 import type { ListContext } from "./action-list.js";
@@ -19,7 +19,7 @@ export function useOutline(subject: OutlineSubject) {
     if (!outline) return undefined;
     // A function of an inner level hides an outer one of the same name.
     const inScope = new Map(
-      [...outline.offers, ...outline.top.offers, ...level.offers].map((callable) => [
+      [...outline.templates, ...outline.top.templates, ...level.templates].map((callable) => [
         `${callable.use === "event"} ${callable.name}`,
         callable,
       ]),
@@ -41,6 +41,6 @@ export function useOutline(subject: OutlineSubject) {
 
 /** Returns each quest's progress by the quest's name, or undefined while no game is connected. */
 export function useProgress(): Readonly<Record<string, QuestProgress | undefined>> | undefined {
-  const [handle] = useHandles(useGame(), [STORY]);
+  const [handle] = useHandles(useGame(), [QUEST_PROGRESS_ID]);
   return handle?.value as Record<string, QuestProgress> | undefined;
 }

@@ -1,7 +1,7 @@
 // The panel for a quest as a whole: its name, description and sector, and the conditions on which it starts.
 import { useState } from "react";
-import type { QuestSummary, StoryCommand } from "../../server/studio/api.js";
-import type { QuestProgress } from "../../tree/story.js";
+import type { QuestCommand, QuestSummary } from "../../server/studio/api.js";
+import type { QuestProgress } from "../../tree/quest-progress.js";
 import { Dialog } from "../dialog.js";
 import { Picker } from "../picker.js";
 import { useSession } from "../session/hooks.js";
@@ -27,7 +27,7 @@ export function QuestPanel({
   const context = outline && contextIn(outline.top);
   if (!outline || !quest || !context) return null;
   const { isReadOnly: disabled, send } = context;
-  const sendAndGo = async (command: StoryCommand, href: string) => {
+  const sendAndGo = async (command: QuestCommand, href: string) => {
     const outcome = await sendQuestCommand(session, command);
     if (outcome.ok) navigate(href);
     return outcome;

@@ -59,8 +59,8 @@ export class Session {
         this.games = list;
         this.notify();
       };
-      peer.answer({ games });
-      peer.ask<GameInfo[]>("games").then(games, () => {});
+      peer.addMethods({ games });
+      peer.request<GameInfo[]>("games").then(games, () => {});
     });
     addEventListener("beforeunload", (event) => {
       if (this.pendingWrites + this.unsentEdits.length > 0 || document.querySelector("[data-typing]"))

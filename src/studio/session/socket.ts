@@ -24,7 +24,7 @@ export class StudioSocket {
   }
 
   async ask<T>(method: string, value?: unknown): Promise<T> {
-    return this.requirePeer().ask(method, value);
+    return this.requirePeer().request(method, value);
   }
 
   provider(name: string): Provider {

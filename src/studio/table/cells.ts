@@ -144,7 +144,7 @@ function parseCell(text: string, handle: Handle | undefined): ParsedInput {
 }
 
 function takesMoreThanText(handle: Handle | undefined): boolean {
-  return !handle || ["any", "union"].includes(handle.type.kind) || handle.place.nullSlot !== undefined;
+  return !handle || ["any", "union"].includes(handle.type.kind) || handle.slotType.nullSlot !== undefined;
 }
 
 /** Tells whether a string, such as "12" or "null", would be taken for another type if it were pasted without quotes. */

@@ -3,7 +3,7 @@ import { useMemo, useState } from "react";
 import { valueAt } from "../../runtime/format/data/paths.js";
 import type { Model } from "../../runtime/format/model.js";
 import type { Handle } from "../../tree/handle.js";
-import { type Described, describeType, innerPlaces, propertyTypeOf } from "../../tree/types.js";
+import { childSlotTypes, propertyTypeOf, type SlotType, slotTypeOfAsset } from "../../tree/types.js";
 
 export interface Column {
   readonly path: readonly string[];
@@ -47,7 +47,7 @@ export function useColumns(
 function columnsOf(model: Model, type: string, samples: readonly unknown[]): Column[] {
   const columns: Column[] = [];
   const visit = (
-    slotType: Described,
+    slotType: SlotType,
     path: readonly string[],
     values: readonly unknown[],
     enclosingTypes: readonly unknown[],
@@ -57,7 +57,7 @@ function columnsOf(model: Model, type: string, samples: readonly unknown[]): Col
     const isExpanded =
       (kind === "object" || kind === "map") && path.length < MAX_DEPTH && !enclosingTypes.includes(slotType.type);
     const members = Object.assign({}, ...values.filter((value) => typeof value === "object"));
-    const inner = isExpanded ? innerPlaces(model, slotType, Object.keys(members).length <= 24 ? members : {}) : [];
+    const inner = isExpanded ? childSlotTypes(model, slotType, Object.keys(members).length <= 24 ? members : {}) : [];
     for (const [name, each] of inner)
       visit(
         each,
@@ -78,6 +78,6 @@ function columnsOf(model: Model, type: string, samples: readonly unknown[]): Col
       description: description?.toString(),
     });
   };
-  visit(describeType(model, type), [], samples, []);
+  visit(slotTypeOfAsset(model, type), [], samples, []);
   return columns;
 }

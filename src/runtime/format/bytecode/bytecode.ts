@@ -7,9 +7,9 @@ import { NOTHING, type Type, widthOf } from "./types.js";
 export const SCRIPT_TYPE = "Script";
 export const BYTECODE_FORMAT = 1;
 /** The value of an index that refers to no state, function or register. */
-export const NONE = -1;
+export const NO_INDEX = -1;
 /** The name of the function that tests a quest's `When`. The brackets keep a script from using the same name. */
-export const WHEN = "(When)";
+export const WHEN_FUNCTION = "(When)";
 
 export interface Bytecode {
   readonly format: number;
@@ -28,7 +28,7 @@ export interface Bytecode {
   readonly functions: readonly FunctionCode[];
   readonly sites: readonly CallSite[];
   /** The native functions and properties that the file declares. A function's `type` is that of its result. */
-  readonly natives: readonly (Typed & { readonly isProperty: boolean })[];
+  readonly natives: readonly (TypedName & { readonly isProperty: boolean })[];
   readonly quests?: readonly QuestCode[];
 }
 
@@ -44,17 +44,17 @@ export interface QuestCode {
   readonly script: Bytecode;
 }
 
-export interface Typed {
+export interface TypedName {
   readonly name: string;
   readonly type: Type;
 }
 
 /** A value's first register. The type decides the bank: see `widthOf`. */
-export interface TypedRegister extends Typed {
+export interface TypedRegister extends TypedName {
   readonly register: number;
 }
 
-export interface VariableCode extends Typed {
+export interface VariableCode extends TypedName {
   /** The index of the function that gives the variable its first value, or `NONE`. */
   readonly initialiser: number;
 }
@@ -66,7 +66,7 @@ export interface StateCode {
 
 export interface Signature {
   readonly result: Type;
-  readonly parameters: readonly (Typed & { readonly hasDefault: boolean })[];
+  readonly parameters: readonly (TypedName & { readonly hasDefault: boolean })[];
 }
 
 export interface FunctionCode extends Signature {
@@ -115,7 +115,7 @@ export class RegisterAllocator {
   numberCount = 0;
   refCount = 0;
 
-  add<T extends Typed>(item: T): T & TypedRegister {
+  add<T extends TypedName>(item: T): T & TypedRegister {
     const width = widthOf(item.type);
     const register = width > 0 ? this.numberCount : this.refCount;
     this.numberCount += width;
@@ -143,7 +143,7 @@ export function layOutCall({ result, parameters }: Signature, allocator = new Re
         name,
         type,
         register,
-        givenRegister: hasDefault ? allocator.add({ name, type: "Bool" }).register : NONE,
+        givenRegister: hasDefault ? allocator.add({ name, type: "Bool" }).register : NO_INDEX,
       };
     }),
   };

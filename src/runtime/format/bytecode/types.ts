@@ -22,12 +22,12 @@ export function listOf(item: Type): Type {
 }
 
 /** Returns the type of a list's items, or undefined if the type is not a list. */
-export function itemOf(type: Type): Type | undefined {
+export function itemTypeOf(type: Type): Type | undefined {
   return type.startsWith("List<") ? type.slice(5, -1) : undefined;
 }
 
 /** Returns the type without any `List<>` around it, such as `Number` for `List<List<Number>>`. */
-export function leafOf(type: Type): Type {
+export function innermostTypeOf(type: Type): Type {
   return type.replace(/List<|>/g, "");
 }
 
@@ -54,6 +54,6 @@ export function describeType(type: Type): string {
 }
 
 /** Returns the type as messages write it, with an article: "a Number", "an Entity". */
-export function aType(type: Type): string {
+export function typeWithArticle(type: Type): string {
   return `${/^@?[aeio]/i.test(type) ? "an" : "a"} ${describeType(type)}`;
 }

@@ -2,15 +2,15 @@
 // refuses code that is damaged, that could reach outside its own registers, or that could loop without spending steps.
 
 import { checksumOf } from "../checksum.js";
-import { ContentError, damaged } from "../errors.js";
+import { ContentError, damagedError } from "../errors.js";
 import {
   BYTECODE_FORMAT,
   type Bytecode,
   type FunctionCode,
   layOutCall,
-  NONE,
+  NO_INDEX,
   RegisterAllocator,
-  type Typed,
+  type TypedName,
   type TypedRegister,
 } from "./bytecode.js";
 import { INSTRUCTION_SIZES, Maths, OPERANDS, Op } from "./opcodes.js";
@@ -18,7 +18,7 @@ import type { OperandKind } from "./operands.js";
 import { NOTHING, widthOf } from "./types.js";
 
 /** The most registers that a function may have in both banks together. Packs store registers as uint16. */
-export const MOST_REGISTERS = 65_535;
+export const MAX_REGISTERS = 65_535;
 
 /** Throws a `ContentError` unless the script is safe to run. The scripts of its quests are verified separately. */
 export function verify(key: string, script: Bytecode): void {
@@ -30,14 +30,21 @@ export function verify(key: string, script: Bytecode): void {
   try {
     const isIntact = script.checksum === checksumOf({ ...script, checksum: undefined });
     check(isIntact && script.format === BYTECODE_FORMAT, "its checksum is wrong");
-    for (const [state, { variables }] of [[NONE, script] as const, ...script.states.entries()]) {
+    for (const [state, { variables }] of [[NO_INDEX, script] as const, ...script.states.entries()]) {
       for (const { initialiser } of variables)
-        check(initialiser === NONE || script.functions[initialiser]?.state === state, "a variable has no initialiser");
+        check(
+          initialiser === NO_INDEX || script.functions[initialiser]?.state === state,
+          "a variable has no initialiser",
+        );
     }
     for (const each of script.functions) verifyFunction(script, each);
   } catch (cause) {
     // Only `check` throws a `RangeError`. Any other error comes from a missing member, and would tell a user nothing.
-    throw damaged(undefined, `${name} is damaged${cause instanceof RangeError ? `: ${cause.message}` : ""}`, cause);
+    throw damagedError(
+      undefined,
+      `${name} is damaged${cause instanceof RangeError ? `: ${cause.message}` : ""}`,
+      cause,
+    );
   }
 }
 
@@ -50,7 +57,7 @@ function isInBounds(index: number, count: number, width = 1): boolean {
   return index >= 0 && index + width <= count;
 }
 
-function countRegisters(variables: readonly Typed[] = []): RegisterAllocator {
+function countRegisters(variables: readonly TypedName[] = []): RegisterAllocator {
   const allocator = new RegisterAllocator();
   for (const variable of variables) allocator.add(variable);
   return allocator;
@@ -77,8 +84,8 @@ function verifyFunction(script: Bytecode, functionCode: FunctionCode): void {
     (widthOf(type) > 0 ? isInBounds(register, numberCount, widthOf(type)) : isInBounds(register, refCount));
   const { allocator } = layOutCall(functionCode);
   check(allocator.numberCount <= numberCount && allocator.refCount <= refCount, `${name} has too few registers`);
-  check(numberCount + refCount <= MOST_REGISTERS, `${name} has too many registers`);
-  check(state === NONE || isInBounds(state, script.states.length), `${name} is in no state`);
+  check(numberCount + refCount <= MAX_REGISTERS, `${name} has too many registers`);
+  check(state === NO_INDEX || isInBounds(state, script.states.length), `${name} is in no state`);
 
   const offsets = instructionOffsets(functionCode);
   const entityRegisters = countRegisters(script.variables);
@@ -121,7 +128,7 @@ function verifyFunction(script: Bytecode, functionCode: FunctionCode): void {
         case "type":
           return isInBounds(value, script.texts.length);
         case "function":
-          return [NONE, state].includes(script.functions[value]?.state as number);
+          return [NO_INDEX, state].includes(script.functions[value]?.state as number);
         case "callSite": {
           const site = script.sites[value];
           return !!site && [site.result, ...site.arguments].every(isInFrame);

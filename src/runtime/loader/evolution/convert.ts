@@ -4,7 +4,7 @@
 
 import { isMembers, jsonTypeOf, type Members, setMember } from "../../format/data/members.js";
 import { childOf } from "../../format/data/paths.js";
-import { Misfit } from "../../format/errors.js";
+import { TypeMismatchError } from "../../format/errors.js";
 import { holdsNumber, TYPED_ARRAYS } from "../../format/numbers.js";
 import { compileStoredPattern } from "../../format/patterns.js";
 import { mergedInto, successorOf } from "./names.js";
@@ -62,7 +62,7 @@ function throwMismatch(expected: string, value: unknown): never {
         : isMembers(value)
           ? "an object"
           : "a list";
-  throw new Misfit(`${expected}, not ${shown}`);
+  throw new TypeMismatchError(`${expected}, not ${shown}`);
 }
 
 /** Runs `work`, and adds `step` to the path of any mismatch that it throws. */
@@ -70,7 +70,7 @@ function atStep<T>(step: string | number, work: () => T): T {
   try {
     return work();
   } catch (cause) {
-    throw cause instanceof Misfit ? cause.inside(step) : cause;
+    throw cause instanceof TypeMismatchError ? cause.inside(step) : cause;
   }
 }
 
@@ -83,7 +83,7 @@ function copyOf(value: unknown): unknown {
 /** Refuses a Map, a Set, a Date and the like, which have no properties of their own and would be saved as `{}`. */
 function entriesOf(value: Members): [string, unknown][] {
   const kind = Object.prototype.toString.call(value).slice("[object ".length, -1);
-  if (kind !== "Object") throw new Misfit(`plain data, not a ${kind}`);
+  if (kind !== "Object") throw new TypeMismatchError(`plain data, not a ${kind}`);
   return Object.entries(value);
 }
 
@@ -154,10 +154,10 @@ function convertItems(value: unknown, from: TypeInfo | undefined, to: TypeInfoOf
   if (jsonTypeOf(value) !== "array") return throwMismatch("a list", value);
   const items = Array.from(value as unknown[], (item, i) => {
     const type = itemAt(to, i);
-    if (!type) throw new Misfit(`at most ${i} items`);
+    if (!type) throw new TypeMismatchError(`at most ${i} items`);
     return atStep(i, () => convert(item, itemAt(from, i), type));
   });
-  if (to.kind === "tuple" && items.length < to.least) throw new Misfit(`at least ${to.least} items`);
+  if (to.kind === "tuple" && items.length < to.least) throw new TypeMismatchError(`at least ${to.least} items`);
   if (to.kind !== "list" || !to.isPacked || to.item.kind !== "number") return items;
   return new TYPED_ARRAYS[to.item.width as "number"](items as number[]);
 }
@@ -171,7 +171,7 @@ export function unlessMismatch(work: () => unknown): unknown {
   try {
     return work();
   } catch (cause) {
-    if (cause instanceof Misfit) return undefined;
+    if (cause instanceof TypeMismatchError) return undefined;
     throw cause;
   }
 }
@@ -188,7 +188,7 @@ function convertObject(value: Members, from: TypeInfo | undefined, to: TypeInfoO
     // When two fields have been merged, the value of the surviving field wins.
     if (field && !successor && declared.has(field)) continue;
     // A field that the schema has dropped is discarded. With no earlier type, an unknown field is the caller's mistake.
-    if (!field && !to.rest && !from) throw new Misfit(`no such field in ${to.name}`).inside(name);
+    if (!field && !to.rest && !from) throw new TypeMismatchError(`no such field in ${to.name}`).inside(name);
     if (!field && (!to.rest || (oldField && !to.isMap))) continue;
     const type = field?.type ?? restOf(to, name);
     const typed = () =>
@@ -209,6 +209,6 @@ function convertObject(value: Members, from: TypeInfo | undefined, to: TypeInfoO
 
 function defaultOf(type: TypeInfo): unknown {
   const { default: value } = type.annotations;
-  if (value === undefined) throw new Misfit("a value, since the field is required and has no default");
+  if (value === undefined) throw new TypeMismatchError("a value, since the field is required and has no default");
   return convert(value, undefined, type);
 }

@@ -1,9 +1,9 @@
 // These functions find which current field, or enum member, an earlier one has become. Names alone cannot say, because
 // a name may be given up and later used for something else. So each has an id, and a list of its former ids.
-import type { Named } from "../../format/model.js";
+import type { VersionedName } from "../../format/model.js";
 
 /** Maps each item of `earlier` that still exists to its item in `later`. The surest ways to pair them go first. */
-export function successors<Old extends Named, New extends Named>(
+export function successors<Old extends VersionedName, New extends VersionedName>(
   earlier: readonly Old[],
   later: readonly New[],
 ): Map<Old, New> {
@@ -22,9 +22,9 @@ export function successors<Old extends Named, New extends Named>(
       taken.add(now);
     }
   };
-  const currentId = ({ id, name }: Named) => [id ?? name];
-  const formerIds = ({ was = [] }: Named) => was.toReversed();
-  const originalId = ({ was = [] }: Named) => was.slice(0, 1);
+  const currentId = ({ id, name }: VersionedName) => [id ?? name];
+  const formerIds = ({ was = [] }: VersionedName) => was.toReversed();
+  const originalId = ({ was = [] }: VersionedName) => was.slice(0, 1);
   // Two version-control branches may have renamed one item differently, or given one name to two items. So an equal id
   // does not count if the old item's original id now belongs to another item.
   const [byId, origins] = [new Map(later.map((now) => [now.id ?? now.name, now])), new Set(later.flatMap(originalId))];
@@ -44,12 +44,12 @@ export function successors<Old extends Named, New extends Named>(
 }
 
 /** The cached results of `successors`, by the earlier list, then the later list, then the earlier name. */
-const pairings = new WeakMap<readonly Named[], WeakMap<readonly Named[], Map<string, Named>>>();
+const pairings = new WeakMap<readonly VersionedName[], WeakMap<readonly VersionedName[], Map<string, VersionedName>>>();
 
 /** Returns the item of `later` that an earlier name has become. A name that `earlier` lacks is looked up as it is. */
-export function successorOf<T extends Named>(
+export function successorOf<T extends VersionedName>(
   name: string,
-  earlier: readonly Named[] | undefined,
+  earlier: readonly VersionedName[] | undefined,
   later: readonly T[],
 ): T | undefined {
   if (!earlier?.some((each) => each.name === name))
@@ -61,9 +61,9 @@ export function successorOf<T extends Named>(
 }
 
 /** Returns the item of `later` that an earlier item was merged into. Call it for an item that has no successor. */
-export function mergedInto<T extends Named>(
+export function mergedInto<T extends VersionedName>(
   name: string,
-  earlier: readonly Named[] | undefined,
+  earlier: readonly VersionedName[] | undefined,
   later: readonly T[],
 ): T | undefined {
   const old = earlier?.find((each) => each.name === name);

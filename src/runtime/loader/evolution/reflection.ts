@@ -5,8 +5,8 @@ import {
   definitionAt,
   type EntryDefinition,
   type Model,
-  type Named,
   type Slot,
+  type VersionedName,
 } from "../../format/model.js";
 import { createValue } from "./create.js";
 import { checksumsOf } from "./type-checksums.js";
@@ -102,6 +102,6 @@ export function reflect(model: Model): Readonly<Record<string, AssetType>> {
   return Object.freeze(types);
 }
 
-function namesOf({ name, id, was }: Named): Named {
+function namesOf({ name, id, was }: VersionedName): VersionedName {
   return { name, ...(id !== undefined && { id }), ...(was && { was }) };
 }

@@ -4,9 +4,9 @@
 import { suggest } from "../../format/data/nearest.js";
 import { Decoder } from "../../format/decoder.js";
 import { Encoder } from "../../format/encoder.js";
-import { ContentError, Misfit } from "../../format/errors.js";
+import { ContentError, TypeMismatchError } from "../../format/errors.js";
 import { type Model, partOfModel, withoutAttributes } from "../../format/model.js";
-import { Reader } from "../../format/reader.js";
+import { FlatBufferReader } from "../../format/reader.js";
 import { buildRefOf } from "../build-ref.js";
 import type { Content } from "../content.js";
 import { convert } from "./convert.js";
@@ -98,7 +98,7 @@ function parseSave(bytes: Uint8Array) {
   try {
     const size = view.getUint32(OFFSETS.layoutSize, true);
     const layout = JSON.parse(new TextDecoder().decode(bytes.subarray(OFFSETS.layout, OFFSETS.layout + size))) as Model;
-    const reader = new Reader(bytes.subarray(blobStart(size)));
+    const reader = new FlatBufferReader(bytes.subarray(blobStart(size)));
     reader.begin();
     const [[name, writtenType]] = Object.entries(reflect(layout)) as [[string, AssetType]];
     return { name, writtenType, value: new Decoder(layout).entryValue(0)(reader, reader.follow(0)) };
@@ -134,6 +134,8 @@ function withMismatchMessage<T>(prefix: string, advice: string, work: () => T): 
   } catch (cause) {
     if (cause instanceof RangeError)
       throw new ContentError("mismatch", `${prefix}: it holds itself, or is nested too deeply`, { cause });
-    throw cause instanceof Misfit ? new ContentError("mismatch", `${prefix}: ${cause.message}${advice}`) : cause;
+    throw cause instanceof TypeMismatchError
+      ? new ContentError("mismatch", `${prefix}: ${cause.message}${advice}`)
+      : cause;
   }
 }

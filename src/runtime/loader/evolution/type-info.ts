@@ -1,6 +1,6 @@
 // A `TypeInfo` describes a type to a game, through `content.types`. It leaves out how values are stored: the slots, the
 // tables that wrap inner lists, and the slots that record nulls.
-import type { Attributes, Named, NumberType, Tag } from "../../format/model.js";
+import type { Attributes, NumberType, Tag, VersionedName } from "../../format/model.js";
 
 interface CommonTypeInfo {
   /** The name that the generated content.ts gives to an enum, an object, a tuple or a union. */
@@ -12,7 +12,7 @@ interface CommonTypeInfo {
   create(): unknown;
 }
 
-export interface FieldInfo extends Named {
+export interface FieldInfo extends VersionedName {
   readonly type: TypeInfo;
   /** Whether every value has the field, because it is required or has a default. */
   readonly isAlways: boolean;
@@ -23,7 +23,7 @@ export interface FieldInfo extends Named {
 export type TypeStructure =
   | { readonly kind: "any" | "boolean" | "string" }
   | { readonly kind: "number"; readonly width: NumberType }
-  | { readonly kind: "enum"; readonly members: readonly Named[] }
+  | { readonly kind: "enum"; readonly members: readonly VersionedName[] }
   | { readonly kind: "list"; readonly item: TypeInfo; readonly isPacked: boolean }
   | { readonly kind: "tuple"; readonly items: readonly TypeInfo[]; readonly least: number; readonly rest?: TypeInfo }
   | {

@@ -2,7 +2,7 @@
 // for a time or a task is not in the run queue, so it costs an update nothing.
 
 import { INSTRUCTION_SIZES } from "../format/bytecode/opcodes.js";
-import { Handler, type Instance, type WaitKind } from "./entity.js";
+import { Handler, type ScriptInstance, type WaitKind } from "./entity.js";
 import { Heap } from "./heap.js";
 import { RunState } from "./interpreter.js";
 import type { Machine } from "./machine.js";
@@ -18,12 +18,12 @@ import { Fault } from "./values.js";
  */
 const TIME_TOLERANCE = 1e-6;
 
-export class Handlers {
+export class Scheduler {
   time = 0;
   deltaTime = 0;
   /** How many handlers have started, which gives each new handler its number in that order. */
-  started = 0;
-  readonly runQueue = new RunQueue<Instance>();
+  startedCount = 0;
+  readonly runQueue = new RunQueue<ScriptInstance>();
   /** What the running handler is about to wait for. The waiting instruction sets this, and `suspend` reads it. */
   pendingWait: { wait: WaitKind; due?: number; task?: HostTask } = { wait: "ready" };
   /** How many updates have begun. */
@@ -60,10 +60,10 @@ export class Handlers {
    * Copies the running handler's frames, which start at `floor`, off the stack, and makes it wait for `pendingWait`.
    * `resumed` is the handler's object if it has been suspended before.
    */
-  suspend(entity: Instance, floor: number, age: number, resumed: Handler | undefined): void {
+  suspend(entity: ScriptInstance, floor: number, startOrder: number, resumed: Handler | undefined): void {
     const { wait, due = 0, task } = this.pendingWait;
     const { stack, meter } = this.machine;
-    const handler = resumed ?? new Handler(entity, age);
+    const handler = resumed ?? new Handler(entity, startOrder);
     handler.frames = stack.copyOut(floor, entity.scope);
     handler.wait = wait;
     handler.rank = due;
@@ -81,7 +81,7 @@ export class Handlers {
   add(handler: Handler): void {
     const { entity } = handler;
     entity.handlers = entity.handlers.toSpliced(
-      entity.handlers.findLastIndex((other) => other.age < handler.age) + 1,
+      entity.handlers.findLastIndex((other) => other.startOrder < handler.startOrder) + 1,
       0,
       handler,
     );
@@ -113,14 +113,14 @@ export class Handlers {
   }
 
   /** Gives an entity its turn in an update, and returns whether it needs a turn in the next update too. */
-  private readonly takeTurn = (entity: Instance): boolean => {
+  private readonly takeTurn = (entity: ScriptInstance): boolean => {
     const { machine } = this;
-    machine.meter.steps = machine.meter.limits.steps;
-    if (entity.entry && entity.isRunning) machine.states.enter(entity, entity.entry);
+    machine.meter.stepsLeft = machine.meter.limits.steps;
+    if (entity.pendingState && entity.isRunning) machine.states.enter(entity, entity.pendingState);
     if (entity.handlers.length > 0) for (const handler of entity.handlers.filter(isResumable)) this.resume(handler);
     if (needsUpdate(entity)) {
       const scope = entity.scope as Scope;
-      machine.start(entity, scope.level.onUpdate as Routine, scope, true);
+      machine.start(entity, scope.definition.onUpdate as Routine, scope, true);
     }
     return needsUpdate(entity) || entity.handlers.some(isResumable);
   };
@@ -144,6 +144,6 @@ function isResumable({ wait }: Handler): boolean {
 }
 
 /** Whether the entity's `OnUpdate` should start. It does not start again while an earlier run of it is suspended. */
-function needsUpdate({ isRunning, scope }: Instance): boolean {
-  return isRunning && scope !== undefined && scope.level.onUpdate !== undefined && !scope.isUpdateSuspended;
+function needsUpdate({ isRunning, scope }: ScriptInstance): boolean {
+  return isRunning && scope !== undefined && scope.definition.onUpdate !== undefined && !scope.isUpdateSuspended;
 }

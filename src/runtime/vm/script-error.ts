@@ -2,7 +2,7 @@
 
 import { lineAt } from "../format/bytecode/bytecode.js";
 import type { ScriptError } from "./api.js";
-import type { Instance } from "./entity.js";
+import type { ScriptInstance } from "./entity.js";
 import type { Frame } from "./registers.js";
 import { Fault } from "./values.js";
 
@@ -16,7 +16,7 @@ export function reasonOf(cause: unknown): string {
 
 /** Returns the error for an entity that `cause` has stopped. `frames` lists the calls with the outermost first. */
 export function errorAt(
-  entity: Instance,
+  entity: ScriptInstance,
   cause: unknown,
   frames: readonly Pick<Frame, "routine" | "offset">[],
 ): ScriptError {

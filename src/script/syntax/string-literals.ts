@@ -2,13 +2,13 @@
 import type { Range } from "../../diagnostics/source-text.js";
 import { isWellFormed } from "../../runtime/format/data/utf8.js";
 import type { ScriptHint } from "../fixes.js";
-import type { Word } from "./tree.js";
+import type { Lexeme } from "./tree.js";
 
 const ESCAPES: Readonly<Record<string, string>> = { n: "\n", t: "\t", r: "\r", '"': '"', "'": "'", "\\": "\\" };
 
 /** Returns the value of a string literal, with each line end as "\n". A bad escape is reported and left out. */
 export function unquote(
-  { text, start }: Word,
+  { text, start }: Lexeme,
   reportError: (range: Range, message: string, hint: ScriptHint) => void,
 ): string {
   return text
@@ -27,7 +27,7 @@ export function unquote(
 }
 
 /** Returns the string literal that has `text` as its value. */
-export function inQuotes(text: string): string {
+export function toStringLiteral(text: string): string {
   const escaped = text
     .replace(/["\\]/g, "\\$&")
     .replace(/[\p{Cc}\u2028\u2029]/gu, (letter) =>

@@ -1,8 +1,8 @@
 // The typed tree, which the checker builds and the generator reads, and the functions that make its nodes. In this tree
 // names are resolved, conversions are explicit and operators are instructions, but there are no registers yet.
-import type { Typed } from "../../runtime/format/bytecode/bytecode.js";
+import type { TypedName } from "../../runtime/format/bytecode/bytecode.js";
 import { type Maths, Op } from "../../runtime/format/bytecode/opcodes.js";
-import { ANY, itemOf, NOTHING, type Type, widthOf } from "../../runtime/format/bytecode/types.js";
+import { ANY, itemTypeOf, NOTHING, type Type, widthOf } from "../../runtime/format/bytecode/types.js";
 import type { ContentField } from "../symbol-index.js";
 
 /** The type of an expression that has an error. It fits every other type, so that one cause gives one diagnostic. */
@@ -10,9 +10,9 @@ export const ERROR_TYPE = "?";
 /** The type of the literal `null`, until it is converted to an entity or an asset. */
 export const NULL_TYPE = "Null";
 
-export interface TypedVariable extends Typed {
+export interface TypedVariable extends TypedName {
   /** Where the variable is stored: with the entity, with its current state, or in a function's frame. */
-  readonly home: "entity" | "state" | "frame";
+  readonly storage: "entity" | "state" | "frame";
   /** Whether any code may change the variable. A parameter that is never changed need not be copied back. */
   isAssigned?: boolean;
 }
@@ -49,7 +49,7 @@ export interface TypedScript {
 }
 
 /** An argument of a call. */
-export interface Passed {
+export interface TypedArgument {
   /** The parameter's name, or "" if the argument is still to be matched by position. */
   readonly name: string;
   readonly value: Term;
@@ -95,7 +95,7 @@ export interface DirectCall {
   readonly kind: "call";
   readonly callee: TypedFunction;
   /** The arguments in the order in which they are written, each with its parameter's name. */
-  readonly passed: readonly Passed[];
+  readonly passed: readonly TypedArgument[];
   /** The name by which a save knows this call while it is suspended, such as `Nap#2`. */
   readonly stop: string;
 }
@@ -108,7 +108,7 @@ export interface NamedCall {
   /** The type of the call's result. The term's `type` may differ, since a conversion can widen it later. */
   readonly result: Type;
   readonly target?: Term | undefined;
-  readonly passed: readonly Passed[];
+  readonly passed: readonly TypedArgument[];
   /** For a call that depends on the entity's state, the functions of the script that it may reach. */
   readonly candidates?: readonly TypedFunction[];
   readonly stop: string;
@@ -142,7 +142,7 @@ export function constant(value: number | string | boolean | null): Term {
   return { kind: "constant", type, value: typeof value === "boolean" ? Number(value) : value, hasEffects: false };
 }
 
-export function read(variable: TypedVariable): Term {
+export function readVariable(variable: TypedVariable): Term {
   return { kind: "variable", type: variable.type, variable, hasEffects: false };
 }
 
@@ -179,11 +179,11 @@ export function inTemporary(value: Term, steps: TypedStatement[]): Term {
   if (value.kind === "constant") return value;
   const variable = temporary(value.type);
   steps.push({ kind: "declare", variable, value });
-  return { ...read(variable), isAssumed: value.isAssumed };
+  return { ...readVariable(variable), isAssumed: value.isAssumed };
 }
 
 export function temporary(type: Type): TypedVariable {
-  return { name: "", type, home: "frame" };
+  return { name: "", type, storage: "frame" };
 }
 
 export function component(vector: Term, axis: number): Term {
@@ -215,9 +215,9 @@ export function equal(left: Term, right: Term): Term {
 }
 
 /** Returns the value of a variable that was given none: zero, false, empty or null. */
-export function unset(type: Type): Term {
+export function unsetValue(type: Type): Term {
   if (isVector(type)) return vector(Array.from({ length: widthOf(type) }, () => constant(0)));
-  if (itemOf(type) || type === ANY) return operation(type === ANY ? Op.NoResult : Op.NewList, type);
+  if (itemTypeOf(type) || type === ANY) return operation(type === ANY ? Op.NoResult : Op.NewList, type);
   return { ...constant(widthOf(type) ? 0 : type === "String" ? "" : null), type };
 }
 
@@ -235,8 +235,8 @@ export function unboxed(term: Term, type: Type): Term {
  * Marks a list as shared, so that the next change copies it first. A list that was read as a value must not change when
  * its variable does.
  */
-export function sharing(term: Term): Term {
-  if (!itemOf(term.type) && term.type !== ANY) return term;
+export function markShared(term: Term): Term {
+  if (!itemTypeOf(term.type) && term.type !== ANY) return term;
   return { ...operation(Op.Share, term.type, [term]), isAssumed: term.isAssumed, enumMembers: term.enumMembers };
 }
 

@@ -35,7 +35,7 @@ export interface QuestFacts extends Range {
 }
 
 /** A quest's facts, with the file and the key of the script that declares it. */
-export interface PlacedQuest extends QuestFacts {
+export interface ProjectQuest extends QuestFacts {
   readonly file: string;
   readonly script: string;
 }
@@ -45,14 +45,14 @@ type RangeInFile = (file: string, range: Range) => RangeOrFile;
 const MAX_CYCLE_SHOWN = 12;
 
 /** Returns the graph's diagnostics. `rangeIn` is called only for these, since it may have to read the file. */
-export function checkStory(quests: readonly PlacedQuest[], rangeIn: RangeInFile): Diagnostic[] {
+export function checkQuestGraph(quests: readonly ProjectQuest[], rangeIn: RangeInFile): Diagnostic[] {
   const byName = new Map(quests.map((quest) => [quest.name, quest]));
-  const needsOf = (quest: PlacedQuest) => quest.needs.flatMap(({ name }) => byName.get(name) ?? []);
+  const needsOf = (quest: ProjectQuest) => quest.needs.flatMap(({ name }) => byName.get(name) ?? []);
   // This map has the quests that can never be finished, each with the reason as a message gives it.
   const stuck = new Map<string, string>();
   const diagnostics: Diagnostic[] = [];
   for (const component of stronglyConnected(quests, needsOf)) {
-    const [quest] = component as [PlacedQuest];
+    const [quest] = component as [ProjectQuest];
     if (component.length > 1 || needsOf(quest).includes(quest)) {
       diagnostics.push(cycleError(component, needsOf, rangeIn));
       continue;
@@ -86,13 +86,13 @@ function canEvaluateTo(condition: StaticCondition, wanted: boolean, stuck: Reado
 
 /** Returns the error for quests that wait for each other, showing the shortest cycle through the first by name. */
 function cycleError(
-  component: readonly PlacedQuest[],
-  needsOf: (quest: PlacedQuest) => PlacedQuest[],
+  component: readonly ProjectQuest[],
+  needsOf: (quest: ProjectQuest) => ProjectQuest[],
   rangeIn: RangeInFile,
 ): Diagnostic {
   const first = component.reduce((least, quest) => (quest.name < least.name ? quest : least));
   const members = new Set(component);
-  const cameFrom = new Map<PlacedQuest, PlacedQuest>();
+  const cameFrom = new Map<ProjectQuest, ProjectQuest>();
   const reached = new Set([first]);
   for (const quest of reached) {
     for (const need of needsOf(quest).filter((each) => members.has(each) && !cameFrom.has(each))) {
@@ -105,7 +105,7 @@ function cycleError(
   cycle.push(first);
   cycle.reverse();
   const linkAt = (i: number) => {
-    const [quest, next] = cycle.slice(i) as [PlacedQuest, PlacedQuest];
+    const [quest, next] = cycle.slice(i) as [ProjectQuest, ProjectQuest];
     return {
       range: rangeIn(quest.file, quest.needs.find(({ name }) => name === next.name) ?? quest),
       text: `${quest.name} waits for ${next.name}`,

@@ -17,7 +17,7 @@ const HINTS = {
 const MAX_NESTING = 8;
 
 /** Compares the project with the `shipped` build. `setup` must be loaded for the target of that build. */
-export function faultsAgainst(
+export function findIncompatibilities(
   project: Project,
   setup: Setup,
   shipped: OpenBuild,

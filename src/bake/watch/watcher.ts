@@ -7,7 +7,7 @@ import { digestOf } from "../../files/digest.js";
 import { Disk } from "../../files/disk.js";
 import { folderOf } from "../../files/file-system.js";
 import { Recorder } from "../../files/recorder.js";
-import { TEMPORARY_END } from "../../files/staging.js";
+import { TEMPORARY_SUFFIX } from "../../files/staging.js";
 import { locateProject } from "../../repo/locate-project.js";
 import type { Project } from "../../repo/project.js";
 import type { ProjectSnapshot } from "../../repo/snapshot.js";
@@ -15,7 +15,7 @@ import { restoreCatalogs, storeCatalogs } from "../../repo/stored-catalogs.js";
 import { Baker } from "../baker.js";
 import { BuildLock } from "../build-lock.js";
 import { Cache } from "../cache.js";
-import type { Run, RunOptions } from "../result.js";
+import type { BuildRun, RunOptions } from "../result.js";
 import { FolderEvents } from "./folder-events.js";
 import { type WatchReport, watchResultOf } from "./result.js";
 
@@ -39,7 +39,7 @@ const PAUSE_WHEN_POLLING = { minMs: 250, ratio: 3 };
 const PAUSE_WITH_EVENTS = { minMs: 2000, ratio: 30 };
 const EMPTY_DIGEST = digestOf("");
 
-export class Watch {
+export class ProjectWatcher {
   private readonly disk: Disk;
   private baker: Baker;
   /** The source of events, which is undefined while the watcher polls. */
@@ -152,7 +152,7 @@ export class Watch {
     const { inputs, outputs } = this.baker;
     const isUnfinished = (path: string) => [null, EMPTY_DIGEST].includes(inputs.seen.get(path)?.digest as string);
     for (const started = performance.now(); this.queuedPaths.size > 0 && !this.isClosed; ) {
-      const paths = [...this.queuedPaths].filter((path) => !path.endsWith(TEMPORARY_END));
+      const paths = [...this.queuedPaths].filter((path) => !path.endsWith(TEMPORARY_SUFFIX));
       this.queuedPaths = new Set();
       inputs.refresh(new Set([...paths, ...paths.map(folderOf)]));
       outputs.refresh(paths);
@@ -204,7 +204,7 @@ export class Watch {
     this.discoveries = discoveries;
   }
 
-  private async tryBuild(): Promise<{ run: Run } | { failure: Failure }> {
+  private async tryBuild(): Promise<{ run: BuildRun } | { failure: Failure }> {
     let buildLock: BuildLock | undefined;
     try {
       buildLock = await BuildLock.take(this.disk.root, this.settings.onWait);
@@ -236,7 +236,7 @@ export class Watch {
     try {
       baker.project.forgetUnused();
       // The cache would record a change that is seen but not yet built as done, and the next process would miss it.
-      if (!this.hasChanges) baker.saveCache(last.run.verdict);
+      if (!this.hasChanges) baker.saveCache(last.run.summary);
       this.isCacheSaved = true;
     } finally {
       buildLock.release();

@@ -1,26 +1,27 @@
 // Converts values between scripts and the game. Values from the game are checked against the script's types, and the
 // game gets its own copy of each list and vector, so that neither side can change the other's.
 
-import { aType, contentPathOf, itemOf, type Type, widthOf } from "../format/bytecode/types.js";
-import { Instance } from "./entity.js";
+import { contentPathOf, itemTypeOf, type Type, typeWithArticle, widthOf } from "../format/bytecode/types.js";
+import { ScriptInstance } from "./entity.js";
 import type { Machine } from "./machine.js";
 import type { Registers } from "./registers.js";
-import { AXES, Data, List, nullIfMissing, type Value, Vector } from "./values.js";
+import { AXES, ContentObject, List, nullIfMissing, type Value, Vector } from "./values.js";
 
-export class Exchange {
+export class Marshaller {
   constructor(private readonly machine: Machine) {}
 
   toGame(value: Value): unknown {
     if (typeof value !== "object") return value;
-    if (value instanceof Vector) return Object.fromEntries(value.parts.map((part, i) => [AXES[i], part]));
+    if (value instanceof Vector) return Object.fromEntries(value.components.map((part, i) => [AXES[i], part]));
     if (value instanceof List) return value.items.map((item) => this.toGame(item));
-    return value instanceof Data ? this.machine.library.valueForGame(value) : nullIfMissing(value);
+    return value instanceof ContentObject ? this.machine.library.valueForGame(value) : nullIfMissing(value);
   }
 
   /** Converts a value from the game, or throws a `TypeError` if it is not of `type`. The message starts with `what`. */
   fromGame(given: unknown, type: Type, what: string): Value {
     const value = this.convert(given, type, what);
-    if (value === undefined) throw new TypeError(`${what} must be ${aType(type)}, not ${describeGiven(given)}`);
+    if (value === undefined)
+      throw new TypeError(`${what} must be ${typeWithArticle(type)}, not ${describeGiven(given)}`);
     return value;
   }
 
@@ -64,7 +65,7 @@ export class Exchange {
           : undefined;
       }
     }
-    const item = itemOf(type);
+    const item = itemTypeOf(type);
     if (item) {
       if (!Array.isArray(given) && !ArrayBuffer.isView(given)) return undefined;
       return machine.meter.checkedList(
@@ -76,7 +77,7 @@ export class Exchange {
     const [name] = contentPathOf(type);
     if (name === undefined) {
       if (typeof given === "string") return machine.population.getOrReserve(given);
-      return given instanceof Instance && given.belongsTo(machine) ? given : undefined;
+      return given instanceof ScriptInstance && given.belongsTo(machine) ? given : undefined;
     }
     const isKey = typeof given === "string" || typeof given === "number";
     return isKey ? machine.library.asset(name, String(given)) : machine.library.assetWithValue(name, given);

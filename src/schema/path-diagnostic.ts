@@ -1,15 +1,15 @@
 // A `PathDiagnostic` says what is wrong with a value, and locates it by a path into the value instead of a range in a
 // file. Validation sees only merged values, so it is the caller that finds where each was typed, and makes a
 // `Diagnostic`.
-import type { Code } from "../diagnostics/codes.js";
+import type { DiagnosticCode } from "../diagnostics/codes.js";
 import type { Hint } from "../diagnostics/diagnostic.js";
 import { either, quote } from "../diagnostics/phrases.js";
 import { type Path, toPointer } from "../runtime/format/data/paths.js";
 import type { NumberType } from "../runtime/format/model.js";
 import { INTEGER_RANGES, isIntegerType } from "../runtime/format/numbers.js";
 
-export interface Problem {
-  readonly code: Code;
+export interface PathDiagnostic {
+  readonly code: DiagnosticCode;
   readonly path: Path;
   readonly message: string;
   readonly hint?: Hint;
@@ -30,15 +30,15 @@ export function holdsInvalid(value: unknown): boolean {
 }
 
 /** Returns a key that is equal for diagnostics about the same value, the same name or the same missing field. */
-export function placeKey({ path, atName, missing }: Problem): string {
+export function locationKeyOf({ path, atName, missing }: PathDiagnostic): string {
   return `${toPointer(path)}\0${atName ?? ""}\0${missing ?? ""}`;
 }
 
 /** Keeps the first diagnostic at each location. */
-export function onePerLocation(diagnostics: readonly Problem[]): Problem[] {
-  const first = new Map<string, Problem>();
+export function onePerLocation(diagnostics: readonly PathDiagnostic[]): PathDiagnostic[] {
+  const first = new Map<string, PathDiagnostic>();
   for (const diagnostic of diagnostics)
-    if (!first.has(placeKey(diagnostic))) first.set(placeKey(diagnostic), diagnostic);
+    if (!first.has(locationKeyOf(diagnostic))) first.set(locationKeyOf(diagnostic), diagnostic);
   return [...first.values()];
 }
 
@@ -74,7 +74,7 @@ export function describeTypes(types: readonly string[]): string {
   return either(distinct.map((type) => TYPE_WORDS[type] ?? type));
 }
 
-export function outOfRange(path: Path, type: NumberType, value: unknown): Problem {
+export function outOfRange(path: Path, type: NumberType, value: unknown): PathDiagnostic {
   const range = isIntegerType(type) ? `a whole number from ${INTEGER_RANGES[type].join(" to ")}` : "within its range";
   return { code: "out-of-range", path, message: `${subjectOf(path)} is ${type}, so it must be ${range}, not ${value}` };
 }
