@@ -64,3 +64,28 @@ test("what runs in a browser imports no package, and Node's modules and ws only 
   const isAllowed = ({ file, name }) => posix.basename(file).startsWith("node") && /^(node:|ws$)/.test(name);
   expect(described(outside.filter((each) => !isAllowed(each)))).toEqual([]);
 });
+
+/** Returns the files that import themselves through others. It drops files that import none of the rest, until none do. */
+function filesInCircles(edges) {
+  const importers = new Set(edges.map(({ file }) => file));
+  const targets = new Set(edges.map(({ target }) => target));
+  const rest = edges.filter(({ file, target }) => importers.has(target) && targets.has(file));
+  return rest.length === edges.length ? edges : filesInCircles(rest);
+}
+
+test("no files import each other in a circle, except for their types", () => {
+  const edges = inner.filter(({ isOfTypes }) => !isOfTypes);
+  expect(described(filesInCircles(edges))).toEqual([]);
+  const [{ file, target }] = edges;
+  expect(filesInCircles([...edges, { file: target, target: file }])).not.toEqual([]);
+});
+
+test("each exported type or class has a name of its own", () => {
+  const filesByName = new Map();
+  // The generator's exports are text for a game's content.ts.
+  for (const [file, text] of [...texts].filter(([file]) => file !== "schema/generate/typescript"))
+    for (const [, name] of text.matchAll(/^export (?:abstract |const )?(?:type|interface|class|enum) (\w+)/gm))
+      filesByName.set(name, [...(filesByName.get(name) ?? []), file]);
+  expect(filesByName.size).toBeGreaterThan(300);
+  expect([...filesByName].filter(([, files]) => files.length > 1).map((entry) => entry.flat().join(" "))).toEqual([]);
+});

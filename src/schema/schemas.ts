@@ -88,11 +88,11 @@ export class Schema {
     let value = finisher.finish(written, this.plan);
     const tooLong: PathDiagnostic[] = [];
     if (finisher.hasLongNumbers) value = settleLongNumbers(value, this.shape, tooLong);
-    const problems = tooLong.concat(invalid, finisher.pathDiagnostics);
+    const pathDiagnostics = tooLong.concat(invalid, finisher.pathDiagnostics);
     const { links, plainConstantPaths: listed, variables, schemaWarnings: warnings } = finisher;
     return {
       value,
-      pathDiagnostics: problems.length > 1 ? onePerLocation(problems) : problems,
+      pathDiagnostics: pathDiagnostics.length > 1 ? onePerLocation(pathDiagnostics) : pathDiagnostics,
       links,
       plainConstantPaths: listed,
       variables,

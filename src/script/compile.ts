@@ -3,7 +3,7 @@
 import { type Diagnostic, error, isError } from "../diagnostics/diagnostic.js";
 import type { Bytecode, QuestCode } from "../runtime/format/bytecode/bytecode.js";
 import { MAX_REGISTERS } from "../runtime/format/bytecode/verify.js";
-import { type KeyUse, ScriptContext } from "./check/context.js";
+import { ScriptContext, type WrittenKey } from "./check/context.js";
 import { checkScript } from "./check/script.js";
 import { declarationsOf } from "./declarations.js";
 import { generateScript } from "./generate/script.js";
@@ -20,7 +20,7 @@ export interface CompiledScript {
   readonly bytecode: Bytecode | undefined;
   readonly diagnostics: readonly Diagnostic[];
   /** The keys of assets and scripts that are written out. The caller must check that they exist. */
-  readonly keys: readonly KeyUse[];
+  readonly keys: readonly WrittenKey[];
   /** The splices that replace former names of fields and enum members, which `bake migrate` applies. */
   readonly migrations: readonly Lexeme[];
   /** What the checker asked the symbol index. The file need not be compiled again until it or an answer changes. */

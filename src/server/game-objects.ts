@@ -80,7 +80,7 @@ export class GameObjects implements Provider {
 
   /**
    * Returns why the edits must be refused, or undefined if they may be sent. A game may already break its schema
-   * elsewhere in the object, as with a health of 0, so only problems that are new or at an edited path count.
+   * elsewhere in the object, as with a health of 0, so only diagnostics that are new or at an edited path count.
    */
   private refusalOf(type: string, before: unknown, edits: readonly ValueCommand[]): string | undefined {
     const project = this.project();
@@ -97,13 +97,14 @@ export class GameObjects implements Provider {
     const isEdited = ({ path }: { path: ValueCommand["path"] }) =>
       edits.some((edit) => `${toPointer(path)}/`.startsWith(`${toPointer(edit.path)}/`));
     const problemsBefore = new Set(schema.check(before, true).pathDiagnostics.map(locationKeyOf));
-    const { pathDiagnostics: problems, links } = schema.check(after, true);
-    const problem = problems.find((each) =>
+    const { pathDiagnostics, links } = schema.check(after, true);
+    const diagnostic = pathDiagnostics.find((each) =>
       each.isWarning
         ? each.code === "unknown-field" && isEdited(each)
         : isEdited(each) || !problemsBefore.has(locationKeyOf(each)),
     );
-    if (problem) return [problem.message, ...(typeof problem.hint === "string" ? [problem.hint] : [])].join("; ");
+    if (diagnostic)
+      return [diagnostic.message, ...(typeof diagnostic.hint === "string" ? [diagnostic.hint] : [])].join("; ");
     const brokenLink = links.find(
       (link) =>
         isEdited(link) &&

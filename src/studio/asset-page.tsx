@@ -31,7 +31,7 @@ export function AssetPage({ ids, query }: { ids: readonly string[]; query: URLSe
   // A diagnostic is shown at the field that is written at its position. A diagnostic of this asset that matches no
   // field is listed above the grid.
   const origins = (isOne && session.sources?.stateOf(id)?.origins) || {};
-  const allDiagnostics = session.summary?.problems ?? [];
+  const allDiagnostics = session.summary?.diagnostics ?? [];
   const located = allDiagnostics.map((diagnostic) => ({
     diagnostic,
     pointer: pointerAt(origins, diagnostic, diagnostic.id === id),

@@ -6,7 +6,7 @@ import { hrefOf } from "./session/route.js";
 export function ProblemsPage() {
   const { summary } = useSession();
   if (!summary) return null;
-  const { problems: diagnostics, errors, warnings } = summary;
+  const { diagnostics, errors, warnings } = summary;
   const counted = (count: number, noun: string) => `${count} ${noun}${count === 1 ? "" : "s"}`;
   return (
     <main className="page">

@@ -110,7 +110,7 @@ export class Tree {
 interface HandleCache {
   readonly state: unknown;
   readonly index: ProviderIndex;
-  readonly place: SlotType;
+  readonly slotType: SlotType;
   children?: Handle[];
 }
 
@@ -123,9 +123,9 @@ class ValueHandle implements Handle {
     private readonly id: string,
     private readonly path: Path,
     private readonly parent?: ValueHandle,
-    place?: SlotType,
+    slotType?: SlotType,
   ) {
-    this.cache = place && { state: tree.stateOf(id), index: tree.index, place };
+    this.cache = slotType && { state: tree.stateOf(id), index: tree.index, slotType };
   }
 
   get name() {
@@ -157,10 +157,10 @@ class ValueHandle implements Handle {
   }
 
   get children(): Handle[] {
-    const { slotType: place, model, value } = this;
+    const { slotType, model, value } = this;
     // Reading the slot's type, above, has brought the cache up to date.
     const cache = this.cache as HandleCache;
-    cache.children ??= childSlotTypes(model, place, value).map(
+    cache.children ??= childSlotTypes(model, slotType, value).map(
       ([step, inner]) => new ValueHandle(this.tree, this.id, [...this.path, step], this, inner),
     );
     return cache.children;
@@ -190,10 +190,12 @@ class ValueHandle implements Handle {
       this.cache = {
         state,
         index,
-        place: this.parent ? (inParent ?? { type: "value" }) : slotTypeOfAsset(index.model, splitAddress(this.id).type),
+        slotType: this.parent
+          ? (inParent ?? { type: "value" })
+          : slotTypeOfAsset(index.model, splitAddress(this.id).type),
       };
     }
-    return this.cache.place;
+    return this.cache.slotType;
   }
 
   private childSlotTypes() {

@@ -19,7 +19,7 @@ import {
 } from "./typed-tree.js";
 
 /** A literal that is the key of an asset or of a script. */
-export interface KeyUse {
+export interface WrittenKey {
   readonly type: string;
   readonly key: string;
   readonly range: SourceRange;
@@ -39,7 +39,7 @@ export interface WaitPoint {
 export class ScriptContext {
   readonly top: TypedLevel = { name: "", variables: new Map(), functions: new Map() };
   readonly states = new Map<string, TypedLevel>();
-  readonly keys: KeyUse[] = [];
+  readonly keys: WrittenKey[] = [];
   /** The splices that replace former names of fields and enum members. */
   readonly migrations: Lexeme[] = [];
   /** The queries that were made, keyed by their JSON so that each is recorded once. */

@@ -28,7 +28,7 @@ export interface StudioApi {
   /** Returns the top-level variables of a script. */
   variables(script: string): { readonly name: string; readonly type: string }[];
   /** Returns every quest of the project. */
-  story(query: null): QuestSummary[];
+  quests(query: null): QuestSummary[];
   outline(subject: OutlineSubject): Outline | undefined;
   excerpt(query: ExcerptQuery): Excerpt | undefined;
 }
@@ -39,7 +39,7 @@ export interface Summary {
   readonly name: string;
   readonly types: readonly TypeSummary[];
   /** The first few hundred diagnostics, errors before warnings. `errors` and `warnings` count them all. */
-  readonly problems: readonly AssetDiagnostic[];
+  readonly diagnostics: readonly AssetDiagnostic[];
   readonly errors: number;
   readonly warnings: number;
   /** The reason why the project cannot be read at all, if it cannot. */

@@ -15,7 +15,7 @@ const MOST_DIAGNOSTICS = 300;
 export function diagnosticsSummaryOf(
   project: Project | undefined,
   watcherDiagnostics: readonly Diagnostic[],
-): Pick<Summary, "problems" | "errors" | "warnings"> {
+): Pick<Summary, "diagnostics" | "errors" | "warnings"> {
   const all = sortDiagnostics([...(project?.diagnostics() ?? []), ...watcherDiagnostics]);
   const errors = all.filter(isError);
   const listed = [...errors, ...all.filter((each) => !isError(each))].slice(0, MOST_DIAGNOSTICS);
@@ -23,10 +23,10 @@ export function diagnosticsSummaryOf(
   const quests = (owners && project?.assets.scripts?.story) || [];
   const questAt = ({ file, line }: Diagnostic) =>
     quests.find((quest) => quest.file === file && quest.line <= line && line <= quest.lastLine);
-  const problems = listed.map(
+  const diagnostics = listed.map(
     (each): AssetDiagnostic => ({ ...each, id: owners?.get(causeOf(each)), quest: questAt(each)?.name }),
   );
-  return { problems, errors: errors.length, warnings: all.length - errors.length };
+  return { diagnostics, errors: errors.length, warnings: all.length - errors.length };
 }
 
 /** Maps the cause of each diagnostic to the id of its asset. */

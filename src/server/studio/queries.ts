@@ -75,7 +75,7 @@ export function queriesOf(project: Project, disk: Disk): StudioQueries {
       const owner = project.assets.scripts && project.catalogs.get(SCRIPT_TYPE)?.get(script)?.owner;
       return owner ? factsOf(owner).declarations.variables.map(({ name, type }) => ({ name, type })) : [];
     },
-    story: () =>
+    quests: () =>
       (project.assets.scripts?.story ?? []).map(
         ({ name, script, description, isOff, file, line, lastLine, needs }) => ({
           ...{ name, description, isOff, file, line, lastLine },

@@ -25,7 +25,7 @@ export function Explorer({ selection }: { selection: readonly string[] }) {
   const useRows = (window: { offset: number; count: number }) => useQuery("rows", { ...query, ...window }).value;
   const { rows, virtual, page } = usePagedRows(list, ROW_HEIGHT, useRows);
   // Errors come first in the summary, so reversing it makes an asset's error win over its warning.
-  const severities = new Map(session.summary?.problems.toReversed().map(({ id, severity }) => [id, severity]));
+  const severities = new Map(session.summary?.diagnostics.toReversed().map(({ id, severity }) => [id, severity]));
   const [first] = selection;
   const isConnected = !!session.socket.peer;
   const setOpen = (group: string, isOpen: boolean) =>

@@ -32,17 +32,17 @@ export function ContainerControl({
 }) {
   const [isAdding, setAdding] = useState(false);
   const { handle, label, isReadOnly } = field;
-  const { value, isMixed, model, slotType: place } = handle;
+  const { value, isMixed, model, slotType } = handle;
   const isList = spec.type.kind === "list";
   const isAbsent = (value === undefined || value === null) && !isMixed;
   const items = isList && !isAbsent && !isMixed ? Array.from(value as unknown[]) : [];
-  const takesItems = isList && !isTuple(model, place) && !isMixed;
+  const takesItems = isList && !isTuple(model, slotType) && !isMixed;
   const takesMembers = !isList && (spec.type.kind === "map" || spec.attributes["x-variables-of"] !== undefined);
   const common = { field, onClose: () => setAdding(false), onDone: onAdded, action: "Add" };
   // A list that needs several items is made whole, since its schema would refuse the first item alone.
   const needsSeveralItems = isAbsent && Number(spec.attributes.minItems) > 1;
   const itemType =
-    takesItems && !needsSeveralItems ? childSlotTypes(model, place, [...items, null]).at(-1)?.[1] : undefined;
+    takesItems && !needsSeveralItems ? childSlotTypes(model, slotType, [...items, null]).at(-1)?.[1] : undefined;
   return (
     <>
       <span className="summary">
@@ -67,7 +67,7 @@ export function ContainerControl({
           <ValueDialog
             {...common}
             title={`Add ${label}`}
-            slotType={place}
+            slotType={slotType}
             initialValue={
               needsSeveralItems && takesItems ? blankItems(handle, Number(spec.attributes.minItems)) : undefined
             }
@@ -78,8 +78,8 @@ export function ContainerControl({
   );
 }
 
-function blankItems({ model, slotType: place }: Handle, count: number): unknown[] {
-  return childSlotTypes(model, place, Array(count).fill(null)).map(([, itemType]) => blankOf(model, itemType));
+function blankItems({ model, slotType }: Handle, count: number): unknown[] {
+  return childSlotTypes(model, slotType, Array(count).fill(null)).map(([, itemType]) => blankOf(model, itemType));
 }
 
 function summaryOf(value: unknown, isOpen: boolean): string {

@@ -87,9 +87,9 @@ function parseChoice(text: string, choices: readonly unknown[]): ParsedInput {
   return value === undefined ? { error: `"${text}" is not one of ${choices.slice(0, 12).join(", ")}` } : { value };
 }
 
-function parseList(text: string, { model, slotType: place, value: old }: Handle): ParsedInput {
+function parseList(text: string, { model, slotType, value: old }: Handle): ParsedInput {
   const texts = text.split(",").map((item) => item.trim());
-  const itemTypes = childSlotTypes(model, place, texts);
+  const itemTypes = childSlotTypes(model, slotType, texts);
   const wasText = Array.isArray(old) && old.length > 0 && old.every((item) => typeof item === "string");
   const items = texts.map((item, i) => {
     const type = propertyTypeOf(model, itemTypes[i]?.[1] ?? { type: "value" });

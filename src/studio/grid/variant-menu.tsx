@@ -20,16 +20,16 @@ const KIND_NAMES = {
 export function VariantMenu({ field }: { field: GridField }) {
   const [chosen, setChosen] = useState<{ member: UnionMember; tag: unknown; name: string }>();
   const { handle, label, isReadOnly } = field;
-  const { model, slotType: place, value, type } = handle;
+  const { model, slotType, value, type } = handle;
   if (type.kind !== "union") return null;
-  const options = variantsOf(model, place).flatMap((member) =>
+  const options = variantsOf(model, slotType).flatMap((member) =>
     (member.tags ?? [undefined]).map((tag) => ({
       member,
       tag,
       name: tag === undefined ? KIND_NAMES[member.json] : String(tag),
     })),
   );
-  const current = variantFor(model, place, value);
+  const current = variantFor(model, slotType, value);
   const at = options.findIndex(
     ({ member, tag }) => member === current && (tag === undefined || tag === childOf(value, type.tag ?? "")),
   );

@@ -41,8 +41,8 @@ export function hintOf(attributes: Attributes, name: string): unknown {
 }
 
 export function widgetSpecOf(handle: Handle): WidgetSpec {
-  const { model, slotType: place, value } = handle;
-  const variant = variantFor(model, place, value);
+  const { model, slotType, value } = handle;
+  const variant = variantFor(model, slotType, value);
   const attributes = { ...variant?.attributes, ...handle.attributes };
   const json = handle.type.kind === "any" ? jsonTypeOf(value) : undefined;
   const type: PropertyType = variant
@@ -88,16 +88,14 @@ export function rangeOf(attributes: Attributes, allowsWide = true): [number, num
   return allowsWide || high - low <= WIDEST_SLIDER ? [low, high] : undefined;
 }
 
-function isVector(
-  { children, model, slotType: place }: Handle,
-  { kind }: PropertyType,
-  attributes: Attributes,
-): boolean {
+function isVector({ children, model, slotType }: Handle, { kind }: PropertyType, attributes: Attributes): boolean {
   if (children.length < 2 || children.length > 4) return false;
   if (!children.every((child) => child.type.kind === "number" || typeof child.value === "number")) return false;
   if (["vector", "position"].includes(hintOf(attributes, "widget") as string)) return true;
   if (kind === "list")
-    return isTuple(model, place) || (attributes.minItems !== undefined && attributes.minItems === attributes.maxItems);
+    return (
+      isTuple(model, slotType) || (attributes.minItems !== undefined && attributes.minItems === attributes.maxItems)
+    );
   return "xyzw".startsWith(children.map(({ name }) => name.toLowerCase()).join(""));
 }
 

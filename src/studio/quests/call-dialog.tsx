@@ -14,7 +14,7 @@ import { ScriptTypeModel } from "../grid/script-types.js";
 
 /** The names that a call can use: the functions and events, and the states and quests that an argument can name. */
 export interface Vocabulary {
-  readonly offers: readonly CallTemplate[];
+  readonly templates: readonly CallTemplate[];
   readonly states: readonly string[];
   readonly quests: readonly string[];
 }
@@ -33,10 +33,10 @@ const KINDS = [
   { use: "event", title: "Tell everyone", wrapper: "Broadcast" },
 ] as const;
 
-export function CallDialog({ use, call, offers, onSubmit, onClose, ...names }: Props) {
+export function CallDialog({ use, call, templates, onSubmit, onClose, ...names }: Props) {
   const kinds = use === "action" ? KINDS : [{ use, title: "Start when", wrapper: undefined }];
   const choices = kinds.flatMap(({ use: own, title, wrapper }) =>
-    offers
+    templates
       .filter((callable) => callable.use === own)
       .map((callable) => ({ callable, title, wrapper, id: wrapper ? `${wrapper} ${callable.name}` : callable.name })),
   );
@@ -117,7 +117,7 @@ export function CallDialog({ use, call, offers, onSubmit, onClose, ...names }: P
 
 function modelOf(
   parameters: CallTemplate["parameters"],
-  { states, quests }: Omit<Vocabulary, "offers">,
+  { states, quests }: Omit<Vocabulary, "templates">,
 ): { model: Model; fields: Field[]; argumentsType: SlotType } {
   const scriptTypes = new ScriptTypeModel();
   const menuOf = (names: readonly string[]) =>

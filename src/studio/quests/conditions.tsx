@@ -18,7 +18,9 @@ export function Conditions({
   const session = useSession();
   const isShown = (item: OutlineItem) => !!item.knownCall || !isPreferred("hidesProgrammers");
   // `Finished` is listed first, so that the dialog starts with the most common condition.
-  const offers = vocabulary.offers.toSorted((a, b) => Number(b.name === "Finished") - Number(a.name === "Finished"));
+  const templates = vocabulary.templates.toSorted(
+    (a, b) => Number(b.name === "Finished") - Number(a.name === "Finished"),
+  );
   return (
     <section className="function">
       <h3>
@@ -57,7 +59,7 @@ export function Conditions({
                 <CallDialog
                   use="condition"
                   {...vocabulary}
-                  offers={offers}
+                  templates={templates}
                   onSubmit={(call) => send({ op: "addCondition", knownCall: call })}
                   onClose={onClose}
                 />

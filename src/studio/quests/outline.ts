@@ -10,11 +10,12 @@ import { senderFor } from "./commands.js";
 export function useOutline(subject: OutlineSubject) {
   const session = useSession();
   const { value: outline, isCurrent } = useQuery("outline", subject);
-  const allQuests = useQuery("story", null).value ?? [];
+  const allQuests = useQuery("quests", null).value ?? [];
   const quest = "quest" in subject ? subject.quest : undefined;
   const diagnostics =
-    session.summary?.problems.filter((diagnostic) => diagnostic.file === outline?.file && diagnostic.quest === quest) ??
-    [];
+    session.summary?.diagnostics.filter(
+      (diagnostic) => diagnostic.file === outline?.file && diagnostic.quest === quest,
+    ) ?? [];
   const contextIn = (level: LevelOutline): ListContext | undefined => {
     if (!outline) return undefined;
     // A function of an inner level hides an outer one of the same name.
@@ -28,10 +29,10 @@ export function useOutline(subject: OutlineSubject) {
     const quests = allQuests.map(({ name }) => name).filter((name) => name !== quest);
     const lacksChoices = ({ type }: { type: string }) =>
       (type === "State" && states.length === 0) || (type === "Quest" && quests.length === 0);
-    const offers = [...inScope.values()].filter(({ parameters }) => !parameters.some(lacksChoices));
+    const templates = [...inScope.values()].filter(({ parameters }) => !parameters.some(lacksChoices));
     return {
       send: senderFor(session, subject, outline),
-      vocabulary: { offers, states, quests },
+      vocabulary: { templates, states, quests },
       diagnostics,
       isReadOnly: outline.isReadOnly,
     };

@@ -23,7 +23,7 @@ interface Insertion {
 
 export function QuestsPage({ selected }: { selected: string }) {
   const session = useSession();
-  const allQuests = useQuery("story", null).value;
+  const allQuests = useQuery("quests", null).value;
   const progress = useProgress();
   const [insertion, setInsertion] = useState<Insertion>();
   const [chosenSector, setSector] = useState<string>();
@@ -38,7 +38,7 @@ export function QuestsPage({ selected }: { selected: string }) {
     toastIfRefused(session, sendQuestCommand(session, { op, subject: { quest }, after }));
 
   const boxes = drawn.map(({ name, sector: group, description, isOff }): Box => {
-    const diagnostics = session.summary?.problems.filter(({ quest }) => quest === name) ?? [];
+    const diagnostics = session.summary?.diagnostics.filter(({ quest }) => quest === name) ?? [];
     const { status, state, error } = progress?.[name] ?? {};
     const severity = error ? "error" : diagnostics[0]?.severity;
     const content = (

@@ -121,7 +121,7 @@ function LevelEditor({
   const { send, vocabulary, isReadOnly } = context;
   // These handlers are shown empty. One is written to the file only when it gets its first action.
   const [startedHandlers, setStartedHandlers] = useState<string[]>(state ? ["OnEnter"] : []);
-  const events = vocabulary.offers.filter(({ use }) => use === "event");
+  const events = vocabulary.templates.filter(({ use }) => use === "event");
   const isNew = (name: string) => !level.functions.some((each) => each.name === name);
   const emptyOf = (name: string) => ({
     name,
