@@ -1,4 +1,5 @@
-// The diagnostic record. It is plain data, so that it can be sorted, cached and sent.
+// Defines a diagnostic, which is an error or a warning at a range of a file, and the functions that make one. A
+// diagnostic is plain data, so that it can be sorted, cached and sent to another process.
 import type { DiagnosticCode } from "./codes.js";
 import type { SourceRange } from "./source-text.js";
 
@@ -9,17 +10,18 @@ export interface Position {
   readonly column: number;
 }
 
-/** A range by lines and columns. The end is just past its last character. */
+/** A range given by lines and columns. The end is just past the range's last character. */
 export interface PositionRange extends Position {
   readonly endLine: number;
   readonly endColumn: number;
 }
 
+/** A line of explanation under a diagnostic, which may point to a second position. */
 export interface Note extends Partial<Position> {
   readonly message: string;
 }
 
-/** Text to put in the place of a range. */
+/** A range, and the text that should replace it. */
 export interface Replacement extends PositionRange {
   readonly text: string;
 }
@@ -31,21 +33,24 @@ export interface Diagnostic extends PositionRange {
   readonly notes: readonly Note[];
   /** The replacements that together make the change which a note suggests. */
   readonly fix?: readonly Replacement[];
-  /** The source line, or the part of a long one around the range, with the offsets to underline. */
+  /** The source line, or the part of a long line around the range, with the offsets in it to underline. */
   readonly excerpt?: { readonly text: string; readonly start: number; readonly end: number };
 }
 
-/** A note that proposes `right` for the first `wrong` in the diagnostic's range. Without a message it only gives the fix. */
+/**
+ * A note that proposes `right` for the first `wrong` in the diagnostic's range. A suggestion that has no message gives
+ * a fix and prints nothing.
+ */
 export interface Suggestion extends Partial<Note> {
   readonly wrong: string;
   readonly right: string;
-  /** `right` is written in the syntax of the file already, so it needs no escaping. */
+  /** True if `right` is already written in the file's syntax, and so needs no escaping. */
   readonly isEscaped?: boolean;
-  /** Where to look for `wrong`, if that is not in the range of the diagnostic. */
+  /** The range in which to look for `wrong`, if that is not the range of the diagnostic. */
   readonly within?: SourceRange;
 }
 
-/** What a diagnostic can say beyond its message. */
+/** An extra argument of `error` or `warning`, which becomes a note, a fix or both. An undefined hint is skipped. */
 export type Hint = string | Note | Suggestion | undefined;
 
 export type Report = (diagnostic: Diagnostic) => void;
@@ -53,9 +58,9 @@ export type Report = (diagnostic: Diagnostic) => void;
 /** A range, or the name of a file that has no text to point into. */
 export type RangeOrFile = SourceRange | string;
 
-/** An excerpt of a long line shows this many characters before the range, and twice as many from its start. */
+/** An excerpt of a long line shows this many characters before the range's start, and twice as many after it. */
 const EXCERPT_REACH = 80;
-/** Each format escapes or quotes these in its own way, so a name that has one is suggested in words alone. */
+/** Each format escapes or quotes these characters in its own way, so a suggested name that has one gets no fix. */
 const NEEDS_ESCAPING = /["'&<\\\r\n]|.[,;#=]./;
 
 export function error(code: DiagnosticCode, range: RangeOrFile, message: string, ...hints: Hint[]): Diagnostic {
@@ -102,7 +107,10 @@ function notesOf(hint: Hint): Note[] {
   return message === undefined ? [] : [file === undefined ? { message } : { message, file, line, column }];
 }
 
-/** Undefined if the range does not have the wrong text as it is, as when an entity or a plugin gave it. */
+/**
+ * Returns the replacements that carry out a suggestion. There are none if the range does not hold the wrong text
+ * literally, as when an XML entity or a plugin produced that text.
+ */
 function fixOf(
   { source, start, end, repeatedAt }: SourceRange,
   { wrong, right, isEscaped }: Suggestion,
@@ -127,7 +135,7 @@ export function isError(diagnostic: Diagnostic): boolean {
   return diagnostic.severity === "error";
 }
 
-/** The same text for two diagnostics that tell of one cause, as when many assets inherit one bad value. */
+/** Returns a key that two diagnostics share if they have one cause, as when many assets inherit one bad value. */
 export function causeOf({ file, line, column, code, message }: Diagnostic): string {
   return `${file}:${line}:${column}:${code}:${message}`;
 }

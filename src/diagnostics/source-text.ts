@@ -1,6 +1,7 @@
-// A source's text, and the way from offsets in it to lines and columns.
+// Holds the text of a source file, and converts offsets in it to lines and columns. The lines are indexed on first use,
+// because most files have no diagnostic and never need them.
 
-/** A part of a text, by offsets. `end` is just past it. */
+/** A part of a text, given by offsets. `end` is just past the last character. */
 export interface Range {
   readonly start: number;
   readonly end: number;
@@ -26,7 +27,7 @@ export class SourceText {
     return { source: this, start, end };
   }
 
-  /** The line that holds `offset`: its number, from 1, and its bounds without the line end. */
+  /** Returns the line that holds `offset`: its number, counted from 1, and its range without the line end. */
   lineAt(offset: number): { number: number; start: number; end: number } {
     const starts = this.starts();
     let low = 0;
@@ -42,7 +43,7 @@ export class SourceText {
     return { number: low + 1, start, end };
   }
 
-  /** Where a line, counted from 1, starts. */
+  /** Returns the offset at which a line starts. Lines count from 1. */
   startOfLine(number: number): number {
     return this.starts()[number - 1] ?? this.text.length;
   }

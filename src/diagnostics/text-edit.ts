@@ -1,4 +1,5 @@
-// A change to a text, as ranges and their replacements. Editors, quick fixes and refactorings all speak this form.
+// Describes a change to a text as ranges and their replacements, and applies and composes such changes. The formats'
+// editors, quick fixes and refactorings all return their changes in this form.
 import type { Range } from "./source-text.js";
 
 export interface TextEdit extends Range {
@@ -13,7 +14,7 @@ export function insertion(at: number, text: string): TextEdit {
   return { start: at, end: at, text };
 }
 
-/** Returns undefined if two of the edits overlap. Insertions at one offset keep their order. */
+/** Returns the edited text, or undefined if two of the edits overlap. Insertions at one offset keep their order. */
 export function applyEdits(text: string, edits: readonly TextEdit[]): string | undefined {
   let result = "";
   let done = 0;
@@ -26,8 +27,8 @@ export function applyEdits(text: string, edits: readonly TextEdit[]): string | u
 }
 
 /**
- * Returns edits of the original text that do what `first` and then `second` do. They are sorted, and none touches
- * another. `between` is the text after `first`, to which the offsets of `second` refer.
+ * Returns edits of the original text that do what `first` and then `second` do. The returned edits are sorted, and none
+ * touches another. `between` is the text after `first`, to which the offsets of `second` refer.
  */
 export function composeEdits(first: readonly TextEdit[], between: string, second: readonly TextEdit[]): TextEdit[] {
   // Each edit of either step covers a range of `between`. Ranges that touch become one edit.

@@ -1,5 +1,5 @@
-// The ways in which formats differ after parsing. Each object and element of a document carries the rules of its format,
-// so the binder follows a rule and never asks which format a file has.
+// Lists the ways in which formats differ after parsing. Each object and element of a document carries the rules of its
+// format, so the binder follows a rule and never asks which format a file has.
 
 export interface BindingRules {
   /** The syntax gives each value its type, as in JSON. Otherwise values are text, and the schema says what they mean. */
@@ -10,20 +10,20 @@ export interface BindingRules {
   readonly nestsAtDots: boolean;
   /** A name may be written several times, to give the items of a list. */
   readonly repeatsNames: boolean;
-  /** An object whose name is written again goes on with the first, unless the schema wants a list there. */
+  /** An object whose name is written again continues the first object, unless the schema wants a list there. */
   readonly reopensObjects: boolean;
-  /** What comes before `extends` and `abstract`. */
+  /** The prefix of the directives `extends` and `abstract`. */
   readonly directivePrefix: "$" | "";
   /**
-   * How an operator is written. `sign` is `hp += 5` and `$unset = hp`, `attribute` is `<hp op="add">`, and `object` is
+   * The syntax of operators: `sign` is `hp += 5` and `$unset = hp`, `attribute` is `<hp op="add">`, and `object` is
    * `"hp": {"$add": 5}`.
    */
   readonly operators: "sign" | "attribute" | "object";
-  /** A file may name its schema for text editors in a top-level `$schema`, which is no content. */
+  /** A file may name its schema for text editors in a top-level `$schema` member, which is not baked. */
   readonly hasSchemaMember: boolean;
 }
 
-/** The rules of plain data, whether JSON gave it or a program did. */
+/** The rules for plain data, whether it was read from JSON or made by a program. */
 export const DATA_RULES: BindingRules = {
   isTyped: true,
   ignoresCase: false,

@@ -1,11 +1,13 @@
-// Brackets in the text of a list. A comma inside them, as in `Vector2(3, 4)`, separates no items.
+// Splits the text of a list at its commas. `String.split` will not do, because a comma inside brackets, as in
+// `Vector2(3, 4)`, separates no items.
 
 const OPENING = /[([{]/;
 const BRACKET_OR_QUOTE = /[()[\]{}"]/g;
 
 /**
- * The offset of the closing bracket for each opening one that is closed. Any kind closes any other, as in the range `[0, 1)`.
- * Between brackets, quoted text is passed over.
+ * Maps the offset of each opening bracket to that of its closing bracket, or returns undefined if the text has no
+ * opening bracket. Any kind of bracket closes any other, as in the interval `[0, 1)`. Quoted text between brackets is
+ * skipped.
  */
 export function matchBrackets(text: string): ReadonlyMap<number, number> | undefined {
   if (!OPENING.test(text)) return undefined;
@@ -39,7 +41,7 @@ export function splitAtCommas(text: string): string[] {
   return pieces;
 }
 
-/** Whether the text would be split if it were an item of a list. */
+/** Returns whether the text would be split if it were written as an item of a list. */
 export function holdsSeparator(text: string, separator: string): boolean {
   return separator === "," ? splitAtCommas(text).length > 1 : text.includes(separator);
 }

@@ -1,12 +1,12 @@
-// Text in encodings other than UTF-8 and UTF-16, through iconv-lite. Node's own decoder garbles Korean, and in some
-// versions reads Windows-1252 as Latin-1.
+// Decodes and encodes text in encodings other than UTF-8 and UTF-16, through iconv-lite. Node's own decoder garbles
+// Korean, and in some versions reads Windows-1252 as Latin-1.
 import { createRequire } from "node:module";
 import type Iconv from "iconv-lite";
 
 const REPLACEMENT = "\ufffd";
 const AFTER_LINE_END = /(?<=[\r\n])/;
 
-/** The library is loaded on first use, since most projects are all UTF-8. */
+/** Loads iconv-lite on first use, since most projects are all UTF-8. */
 function iconv(): typeof Iconv {
   return createRequire(import.meta.url)("iconv-lite");
 }
@@ -18,8 +18,8 @@ export function decodeCodePage(bytes: Uint8Array, codePage: string): string {
 }
 
 /**
- * Encodes an edited text. Lines that `original` has too keep their bytes, since some code pages have two spellings of one
- * letter. Throws a `RangeError` if the code page lacks a letter of the other lines.
+ * Encodes an edited text. Each line that is also in `original` keeps its bytes, since some code pages have two
+ * encodings of one character. Throws a `RangeError` if a changed line has a character that the code page lacks.
  */
 export function encodeCodePage(text: string, codePage: string, original: Uint8Array): Uint8Array {
   const originalLines = Buffer.from(original).toString("latin1").split(AFTER_LINE_END);
@@ -33,7 +33,7 @@ export function encodeCodePage(text: string, codePage: string, original: Uint8Ar
   return Buffer.concat(lines.map((line) => bytesOfLine.get(line)?.pop() ?? encodeLine(line, codePage)));
 }
 
-/** iconv-lite writes `?` for a letter that the code page lacks, so the bytes are read back. */
+/** iconv-lite silently writes `?` for a character that the code page lacks, so the bytes are decoded again to check. */
 function encodeLine(line: string, codePage: string): Uint8Array {
   const encode = (text: string) => iconv().encode(text, iconv().encodingExists(codePage) ? codePage : "ascii");
   const survives = (text: string) => !text.includes(REPLACEMENT) && decodeCodePage(encode(text), codePage) === text;

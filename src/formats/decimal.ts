@@ -1,25 +1,25 @@
-// Decimal numbers, read without losing digits.
+// Reads and compares decimal numbers exactly. `Number` alone would silently round an integer beyond 2^53.
 
-/** `digits` times ten to the `exponent`. */
+/** The number `digits` × 10^`exponent`. */
 export interface Decimal {
   readonly digits: bigint;
   readonly exponent: number;
 }
 
-/** Takes what JSON or `String(number)` writes, with a sign or a bare point too. */
+/** Parses a number as JSON or `String(number)` writes it. A plus sign or a bare point, as in `.5`, is accepted too. */
 export function toDecimal(literal: string | number | bigint): Decimal {
   const [mantissa = "", power = "0"] = String(literal).toLowerCase().split("e");
   const [whole = "", fraction = ""] = mantissa.split(".");
   return { digits: BigInt(whole + fraction), exponent: Number(power) - fraction.length };
 }
 
-/** The digits of two decimals at the finer of their scales. */
+/** Scales two decimals to the smaller of their exponents, and returns the digits of each and that exponent. */
 export function aligned(a: Decimal, b: Decimal): [bigint, bigint, number] {
   const exponent = Math.min(a.exponent, b.exponent);
   return [a.digits * 10n ** BigInt(a.exponent - exponent), b.digits * 10n ** BigInt(b.exponent - exponent), exponent];
 }
 
-/** A number; or a bigint, for a whole number beyond 2^53 - 1, so that the schema can decide what becomes of it. */
+/** Returns a number, or a bigint for an integer beyond 2^53 - 1, so that the schema can decide whether that fits. */
 export function readDecimal(literal: string): number | bigint {
   const number = Number(literal);
   if (Math.abs(number) <= Number.MAX_SAFE_INTEGER || !Number.isFinite(number)) return number;
@@ -29,7 +29,7 @@ export function readDecimal(literal: string): number | bigint {
   return digits % one === 0n ? digits / one : number;
 }
 
-/** The number that prints as this integer does, or equals it; undefined if a number would change it. */
+/** Returns the number that equals the integer or prints as it does, or undefined if no number does. */
 export function asExactNumber(integer: bigint): number | undefined {
   const number = Number(integer);
   if (!Number.isFinite(number)) return undefined;

@@ -1,4 +1,5 @@
-// The located document that every reader gives. It records what was written, and leaves the meaning to the schema.
+// Defines the document: the tree that every format's reader returns, in which each node knows its range in the file. A
+// document records what was written, and leaves the meaning to the schema.
 import { type Diagnostic, error, note } from "../diagnostics/diagnostic.js";
 import { quote } from "../diagnostics/phrases.js";
 import type { SourceRange } from "../diagnostics/source-text.js";
@@ -9,29 +10,32 @@ import { trimSpace } from "./white-space.js";
 export type Node = LiteralNode | TextNode | ListNode | GroupNode | DataNode;
 
 interface Written extends SourceRange {
-  /** A plugin or an XML entity made the node, so the text at its span does not say the same. */
+  /** True if a plugin or an XML entity made the node, so that the text in its range is not the node's own. */
   readonly isDerived?: boolean;
 }
 
-/** A value whose type the syntax gives, as in JSON. An integer that a number would change is a bigint. */
+/** A value whose type the syntax gives, as in JSON. An integer that a number cannot hold exactly is a bigint. */
 export interface LiteralNode extends Written {
   readonly kind: "literal";
   readonly value: null | boolean | number | bigint | string;
 }
 
-/** Text that waits for a schema to say what it is. */
+/** Text that has no type until the binder reads it with a schema. */
 export interface TextNode extends Written {
   readonly kind: "text";
   readonly text: string;
-  /** `entry` is the value of a `name = value` line, `content` is an element's own text, and `item` is a piece of a split list. */
+  /**
+   * `entry` is the value of a `name = value` line, `content` is an element's own text, and `item` is one part of a text
+   * that was split into a list.
+   */
   readonly syntax: "entry" | "attribute" | "content" | "item";
-  /** The text was in double quotes or CDATA, which the span includes. */
+  /** True if the text was in double quotes or CDATA. The node's range includes those delimiters. */
   readonly quoted?: boolean;
   /** Splits the text into a list, where the format has rules of its own for that. */
   readonly split?: (node: TextNode, separator: string) => TextNode[];
-  /** What starts a comment if it follows a number or a boolean, and is text otherwise. */
+  /** The markers that start a comment if they follow a number or a boolean, and are part of the text otherwise. */
   readonly commentMarkers?: readonly string[] | undefined;
-  /** The warning to give if the text is taken as a string, since its writer may have meant something else. */
+  /** Makes the warning to report if the text is bound as a string, since its author may have meant something else. */
   readonly ambiguity?: (() => Diagnostic) | undefined;
 }
 
@@ -50,13 +54,15 @@ export interface GroupNode extends Written {
   readonly members: readonly Member[];
   /** An element's name. */
   readonly tag?: string;
-  /** An element's own text, if it has any. What stands on both sides of a child element is joined. */
+  /** An element's own text, if it has any. Text on both sides of a child element is joined. */
   readonly text?: TextNode | undefined;
-  /** The content of an element that holds only white space, under `xml:space="preserve"`. Only a string takes it. */
+  /**
+   * The content of an element that holds only white space, under `xml:space="preserve"`. Only a string field gets it.
+   */
   readonly blank?: TextNode | undefined;
-  /** Set if an element's children could be markup in a text. */
+  /** The second reading of an element whose children could be markup in a text, and not fields. */
   readonly markup?: Markup | undefined;
-  /** The attributes to which XML itself gives a meaning. They are not among the members. */
+  /** The attributes to which XML itself gives a meaning, such as `xsi:nil`. `members` does not include them. */
   readonly reserved?: readonly ReservedAttribute[] | undefined;
 }
 
@@ -64,17 +70,17 @@ export interface GroupNode extends Written {
 export interface Markup {
   /** The tags that stand in running text, as in `Press <b>fire</b> to begin`, and not apart from it as fields do. */
   readonly inlineTags: ReadonlySet<string>;
-  /** The content with its tags, less the children that are fields. */
+  /** Returns the content with its tags, without the children that are fields. */
   text(isField: (tag: string) => boolean): TextNode;
 }
 
 export interface ReservedAttribute extends Member {
-  /** The name with its usual prefix, whichever the file has. */
+  /** The name with its usual prefix, whichever prefix the file uses. */
   readonly standardName: "xsi:nil" | "xsi:type" | "xml:space" | "xml:lang";
   readonly value: TextNode;
 }
 
-/** An object or a list that is already plain data. What it holds has no places of its own. */
+/** An object or a list that is already plain data. The values inside it have no ranges of their own. */
 export interface DataNode extends Written {
   readonly kind: "data";
   readonly value: object;
@@ -82,20 +88,20 @@ export interface DataNode extends Written {
 
 export type Operator = "add" | "mul" | "remove" | "unset" | "replace";
 
-/** The span is that of the name. */
+/** A name and its value in a group. The member's range covers only the name. */
 export interface Member extends Written {
   readonly name: string;
   readonly value: Node;
   readonly operator?: Operator | undefined;
-  /** Written `name[] =`. */
+  /** True if the member is written `name[] =`, which makes it one item of a list. */
   readonly isItem?: boolean;
-  /** Its operator may find nothing to act on. Only plugins write this. */
+  /** True if it is no mistake for the operator to find nothing to act on. Only plugins set this. */
   readonly isLenient?: boolean;
-  /** An attribute that is written in the DOCTYPE, as a default, has the offset of the element that lacks it. */
+  /** For an attribute that comes from a default in the DOCTYPE, this is the offset of the element that omits it. */
   readonly defaultedIn?: number;
 }
 
-/** Where one value is written. */
+/** The node and the members in which one bound value is written. */
 export interface WrittenValue {
   readonly node: Node;
   /** The members that give the value: several for a repeated name, and none for most items. */
@@ -117,7 +123,7 @@ export function rulesOf(node: Node): BindingRules | undefined {
   return isGroup(node) ? node.rules : undefined;
 }
 
-/** Whether the node is text, or holds text, that waits for a schema to give it a type. */
+/** Returns whether the node is text, or holds text, that needs a schema to give it a type. */
 export function isUntyped(node: Node): boolean {
   return node.kind === "text" || rulesOf(node)?.isTyped === false;
 }
@@ -131,7 +137,7 @@ export function dataNode(value: unknown, { source, start, end }: SourceRange): N
   return { kind: "literal", source, start, end, value: value as LiteralNode["value"] };
 }
 
-/** The node, with its first level as nodes if it is plain data. */
+/** Turns the first level of a data node into an object or a list of nodes. Any other node is returned as it is. */
 export function opened(node: Node): Exclude<Node, DataNode> {
   if (node.kind !== "data") return node;
   const { source, start, end, value } = node;
@@ -151,20 +157,21 @@ export function reservedAttribute(node: Node, name: ReservedAttribute["standardN
   return node.kind === "element" ? node.reserved?.find(({ standardName }) => standardName === name) : undefined;
 }
 
-/** Whether the node is an element with `xsi:nil="true"`. */
+/** Returns whether the node is an element with `xsi:nil="true"`. */
 export function isNil(node: Node): boolean {
   const flag = reservedAttribute(node, "xsi:nil")?.value.text.trim();
   return flag === "true" || flag === "1";
 }
 
-/** The items of a list written as text. `" "` separates at any white space. */
+/** Returns the items of a list that is written as one text. The separator `" "` stands for any white space. */
 export function splitText(node: TextNode, separator: string): TextNode[] {
   return (node.split ?? splitPlainly)(node, separator);
 }
 
+/** Splits a text without regard to quotes or comments. A trailing separator gives no empty item. */
 export function splitPlainly(node: TextNode, separator: string): TextNode[] {
   const { source, text, isDerived } = node;
-  // Entities and quotes shift the text against the source, and then an item takes the place of the whole.
+  // Entities and quotes can make the text differ from the source. Each item then gets the range of the whole text.
   const offset = source.text.slice(node.start, node.end).indexOf(text);
   const pieces = separator === "," ? splitAtCommas(text) : text.split(separator === " " ? /[ \t\r\n]/ : separator);
   const items: TextNode[] = [];

@@ -1,16 +1,19 @@
-// Changes to a document, as small splices of its text.
-//
-// What text means depends on a schema, which this folder does not know. So an editor offers every way that it has to
-// write a change, the least intrusive first, and the caller takes the first that reads back as it should.
+// Defines `Editor`, through which a format turns a change of a value into small text edits. What text means depends on
+// a schema, which this folder does not know. So an editor returns several candidates for each change, the least
+// intrusive first, and the caller takes the first that reads back as it should.
 import { splice, type TextEdit } from "../diagnostics/text-edit.js";
 import type { Member, Node, WrittenValue } from "./document.js";
 
+/** One way to write a change. Its edits are applied together. */
 export type Way = readonly TextEdit[];
+/** The alternatives for one change, best first. The list is empty if the editor cannot write the change. */
 export type Ways = Way[];
 
 export type Scalar = null | boolean | number | bigint | string;
 
-/** A value to write, under the names that sources use. `unset` is the operator that drops an inherited field. */
+/**
+ * A value to be written, with its fields named as in sources. `unset` is the operator that drops an inherited field.
+ */
 export type Draft =
   | ScalarDraft
   | ListDraft
@@ -20,7 +23,7 @@ export type Draft =
 export interface ScalarDraft {
   readonly kind: "scalar";
   readonly value: Scalar;
-  /** The spelling of a number or a boolean, where examples give one. */
+  /** The spelling of a number or a boolean, if existing values show how to spell it. */
   readonly text?: string | undefined;
 }
 
@@ -33,7 +36,7 @@ export interface ListStyle {
   /** The schema's `x-split`. */
   readonly separator?: string | undefined;
   readonly layout?: ListLayout | undefined;
-  /** What goes between two joined items: the separator, and any spaces around it. */
+  /** The text between two joined items: the separator, and any spaces around it. */
   readonly gap?: string | undefined;
 }
 
@@ -44,26 +47,27 @@ export interface ListLayout {
    */
   readonly form: "joined" | "repeated" | "bracketed" | "wrapped";
   readonly itemTag?: string;
-  /** The wrapper and its items are on one line. */
+  /** True if the wrapper and its items are on one line. */
   readonly isInline?: boolean;
 }
 
-/** The ways to write a field in XML, and an object in INI. */
+/** A field in XML is an attribute or an element. An object in INI is a section or a set of dotted names. */
 export type FieldForm = "attribute" | "element" | "section" | "dotted";
 
 export interface DraftField {
   readonly name: string;
   readonly value: Draft;
-  /** It is one item of the list that has this name. */
+  /** True if the value is one item of the list that has this name, and not the whole list. */
   readonly isItem?: boolean;
-  /** The form that examples give it. The schema's `xml` comes first. */
+  /** The form that the field has in existing records. `xml`, which is the schema's `x-xml`, overrides it. */
   readonly form?: FieldForm | undefined;
   readonly xml?: "attribute" | "element" | "text" | "tag" | "children" | undefined;
 }
 
-/** The way to a value, from its record down. */
+/** The written values that lead to a value: its record first, and the value itself last. */
 export type Trail = readonly WrittenValue[];
 
+/** A list as it stands in a file. */
 export interface ListTrail {
   readonly trail: Trail;
   readonly items: readonly WrittenValue[];
@@ -72,26 +76,31 @@ export interface ListTrail {
 }
 
 export interface Editor {
-  /** `before` is the value that is there. `spelling` is the text for a number or a boolean, if not the plain one. */
+  /**
+   * Replaces the scalar `before` with `value`. `spelling` is the text for a number or a boolean, if not the plain one.
+   */
   setScalar(spot: WrittenValue, value: Scalar, before: unknown, spelling?: string): Ways;
   rename(member: Member, name: string): Ways;
-  /** To the object at the trail's end. */
+  /** Adds a field to the object at the end of the chain. */
   addField(trail: Trail, field: DraftField): Ways;
-  /** Writes the field at the trail's end anew, whatever it is. */
+  /** Replaces the whole field at the end of the chain, whatever kind of value it has now. */
   rewriteField(trail: Trail, field: DraftField): Ways;
-  /** A field, a record, or an item that has a member or brackets to itself. */
+  /** Removes a field, a record, or an item that has a member or brackets to itself. */
   remove(spot: WrittenValue): Ways;
-  /** Into a list that has items. */
+  /** Inserts an item into a list that already has at least one. */
   insertItem(list: ListTrail, index: number, item: Draft): Ways;
-  /** The stretches of text that move with an item: the same number for each, or else only the first. */
+  /**
+   * Returns the ranges that move with an item when its list is reordered: the item first, and then its comments. If the
+   * moved items have different numbers of ranges, only the first range of each moves.
+   */
   partsOf(item: WrittenValue): readonly { readonly start: number; readonly end: number }[];
-  /** A record after another one. Without a draft it is a copy of that one. */
+  /** Adds a record after the record `after`. Without `record`, the new record is a copy of `after`. */
   addRecord(after: WrittenValue, name: string | undefined, record?: Draft): Ways;
-  /** The text of a file that is one record. `like` is the root of another such file. */
+  /** Returns candidate texts for a new file that is one record. `like` is the root of a similar file to imitate. */
   wholeFile(record: Draft, like: Node | undefined): string[];
 }
 
-/** Puts the items' texts in a new order, and leaves what is between them where it is. */
+/** Puts the items' texts in a new order, and leaves the separators between them where they are. */
 export function reorder(editor: Editor, text: string, items: readonly WrittenValue[], order: readonly number[]): Ways {
   const parts = items.map((item) => editor.partsOf(item));
   const moved = [...order.entries()].filter(([to, from]) => to !== from);
@@ -113,7 +122,7 @@ export function draftText({ value, text }: ScalarDraft): string {
   return text ?? scalarText(value);
 }
 
-/** What goes between a list's items in one text. */
+/** Returns the text to put between the items of a list that is written as one text. */
 export function usualGap({ gap, separator = "," }: ListStyle): string {
   return gap ?? (separator === "," ? ", " : separator);
 }
@@ -125,7 +134,7 @@ const BOOLEAN_WORDS = [
   ["0", "1"],
 ];
 
-/** A boolean in the words and letter case of the one that it replaces. */
+/** Returns the text of a scalar. A boolean gets the words and the letter case of `old`, as `No` for `Yes`. */
 export function scalarTextLike(value: Scalar, old: string): string {
   const words = typeof value === "boolean" && BOOLEAN_WORDS.find((pair) => pair.includes(old.toLowerCase()));
   const word = words ? (words[Number(value)] as string) : undefined;

@@ -1,4 +1,5 @@
-// Bytes to text, in the encodings that editors really save.
+// Decodes a source file's bytes, and encodes edited text as the file was encoded. Text editors save in more than UTF-8,
+// so a byte-order mark or an XML declaration is obeyed, and other bytes that are not UTF-8 are read as Windows-1252.
 import { isAscii, isUtf8 } from "node:buffer";
 import { type Diagnostic, error, type Report, warning } from "../diagnostics/diagnostic.js";
 import { SourceText } from "../diagnostics/source-text.js";
@@ -7,6 +8,7 @@ import { decodeCodePage, encodeCodePage } from "./code-pages.js";
 const utf8 = new TextDecoder("utf-8", { fatal: true });
 const SAVE_AS_UTF8 = "save the file as UTF-8";
 
+/** Returns the file's text, or undefined after reporting an error. */
 export function decodeSource(file: string, bytes: Uint8Array, report: Report): SourceText | undefined {
   const named = namedEncoding(bytes);
   if (named instanceof RangeError) {
@@ -40,7 +42,10 @@ export function decodeSource(file: string, bytes: Uint8Array, report: Report): S
   return source;
 }
 
-/** Text in the encoding of other bytes, with their byte-order mark. Throws a `RangeError` if it cannot be. */
+/**
+ * Encodes text as `model` is encoded, byte-order mark included. Throws a `RangeError` if that encoding lacks a
+ * character.
+ */
 export function encodeLike(model: Uint8Array, text: string): Uint8Array {
   const named = namedEncoding(model);
   const encoding = typeof named === "string" ? named : isUtf8(model) ? "utf-8" : "windows-1252";
@@ -50,7 +55,7 @@ export function encodeLike(model: Uint8Array, text: string): Uint8Array {
   return encodeCodePage(text, encoding, model);
 }
 
-/** The encoding that a byte-order mark or an XML declaration names; an error if that cannot be read. */
+/** Returns the encoding that a byte-order mark or an XML declaration names, or an error if that one is unsupported. */
 function namedEncoding(bytes: Uint8Array): string | RangeError | undefined {
   const first = bytes[0];
   const second = bytes[1];
@@ -64,7 +69,7 @@ function namedEncoding(bytes: Uint8Array): string | RangeError | undefined {
   const label = /^<\?xml[^>]*?\sencoding\s*=\s*["']([^"']*)/.exec(head)?.[1];
   if (label === undefined) return undefined;
   try {
-    // A declaration that could be read byte by byte is not in UTF-16, whatever it says.
+    // The declaration was just read as ASCII, so the file is not UTF-16 or UTF-32 even if the declaration says so.
     const { encoding } = new TextDecoder(label.replace(/^utf-?(8|16|32).*/i, "utf-8"));
     return encoding === "utf-8" ? undefined : encoding;
   } catch {
@@ -72,7 +77,7 @@ function namedEncoding(bytes: Uint8Array): string | RangeError | undefined {
   }
 }
 
-/** Undefined if the bytes are not valid in the encoding. */
+/** Returns undefined if the bytes are not valid in the encoding. */
 function decodeUnicode(bytes: Uint8Array, encoding: string): string | undefined {
   try {
     return (encoding === "utf-8" ? utf8 : new TextDecoder(encoding, { fatal: true })).decode(bytes);
@@ -81,7 +86,7 @@ function decodeUnicode(bytes: Uint8Array, encoding: string): string | undefined 
   }
 }
 
-/** The error points to the first byte that the decoder replaced. */
+/** Returns the error for bytes that are invalid in the declared encoding, at the first that the decoder replaced. */
 function notAsDeclared(source: SourceText, encoding: string): Diagnostic {
   const at = Math.max(0, source.text.indexOf("\ufffd"));
   return error("encoding", source.range(at, at + 1), `this file says that it is ${encoding}, and here it is not`);

@@ -1,4 +1,5 @@
-// All that the rest of the program knows of a source format. Each folder here implements it once, in its `format.ts`.
+// Defines `Format`, which is all that the rest of the program knows of a source format. Each folder beside this file
+// implements the interface in its own `format.ts`.
 import type { Report } from "../diagnostics/diagnostic.js";
 import type { SourceText } from "../diagnostics/source-text.js";
 import type { BindingRules } from "./binding-rules.js";
@@ -13,18 +14,22 @@ export interface Format {
   /** Extensions under which well-known tools save this format. `bake init` proposes a source's `format` for them. */
   readonly otherExtensions: readonly string[];
   readonly rules: BindingRules;
-  /** The fields that the format can write in several forms, so that an edit must look at examples to choose one. */
+  /** Says which fields the format can write in several forms, so that an edit must look at other records to choose. */
   readonly hasFormsFor?: "objects" | "values";
 
-  /** Reports what is wrong with the text, and returns as much of the document as it read. */
+  /** Reports what is wrong with the text, and returns as much of the document as could be read. */
   read(source: SourceText, report: Report, options: ReadOptions): Node | undefined;
-  /** Returns what can be made out of a text for which `read` returned nothing. Only editors ask, so builds do not pay. */
+  /** Returns what can be recovered from a text for which `read` returned nothing. A build never calls this. */
   readDamaged?(source: SourceText): Node | undefined;
-  /** Returns the text as plain data with no positions, if the format has a faster reader for that and the text suits it. */
+  /**
+   * Returns the text as plain data with no ranges, if the format has a faster reader and the text suits that reader.
+   */
   readPlain?(text: string): PlainDocument | undefined;
   /** `root` is the document that was read from `text`, and is undefined for a new file. */
   editorOf(text: string, root: Node | undefined, options: ReadOptions): Editor;
-  /** Whether the text may declare defaults, so that a new object in it reads back with more fields than were written. */
+  /**
+   * Returns whether the text may declare defaults, so that a new object reads back with more fields than were written.
+   */
   mayDeclareDefaults?(text: string): boolean;
   /** Returns the reason if the format has no way at all to write this value. */
   whyUnwritable?(value: unknown, options: ReadOptions): string | undefined;
@@ -32,6 +37,6 @@ export interface Format {
 
 export interface PlainDocument {
   readonly value: unknown;
-  /** False promises that no name starts with `$`, which spares the binder a search for operators. */
+  /** If this is false, no name starts with `$`, and the binder can skip its search for operators. */
   readonly mayHaveDirectives: boolean;
 }

@@ -1,8 +1,8 @@
-// How a file lays out a field or a list, read from the spots that binding found for it.
+// Finds out how a file lays out an existing field or list, so that an edit can write new values in the same way.
 import { isAttribute, rulesOf, type WrittenValue } from "./document.js";
 import type { FieldForm, ListLayout } from "./edit.js";
 
-/** Undefined where the format gives no choice. */
+/** Returns the form in which a field is written, or undefined if the format offers no choice for it. */
 export function formOf({ node, members: [member] }: WrittenValue): FieldForm | undefined {
   if (!member) return undefined;
   if (isAttribute(member)) return "attribute";
@@ -15,7 +15,7 @@ export function formOf({ node, members: [member] }: WrittenValue): FieldForm | u
   return text.slice(lineStart, member.start).trimStart().startsWith("[") ? "section" : "dotted";
 }
 
-/** Undefined unless the text shows the layout, which that of `tags = a` or `<tags/>` does not. */
+/** Returns the layout of a list, or undefined if the text does not show one, as with `tags = a` or `<tags/>`. */
 export function layoutOf(list: WrittenValue, items: readonly WrittenValue[]): ListLayout | undefined {
   const { node, members } = list;
   const [first, second] = items;
@@ -36,7 +36,7 @@ export function layoutOf(list: WrittenValue, items: readonly WrittenValue[]): Li
   return first.node.kind === "element" && !members[0]?.operator ? { form: "repeated" } : undefined;
 }
 
-/** The separator between the first two items that share a line, with the spaces around it. */
+/** Returns the separator between the first two items that share a line, with the spaces around it. */
 export function gapBetween(items: readonly WrittenValue[], separator: string): string | undefined {
   for (const [i, { node, splitFrom }] of items.entries()) {
     const next = items[i + 1];

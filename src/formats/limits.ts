@@ -1,7 +1,8 @@
-// Limits on sources, far above real use. Past one, a file is refused at once.
+// Sets limits on sources, far above real use, so that a runaway file gets an error and cannot exhaust the stack or the
+// memory.
 import { type Diagnostic, error, type RangeOrFile } from "../diagnostics/diagnostic.js";
 export const MAX_NESTING = 256;
-/** Characters that XML entities may add to one file. */
+/** The number of characters that XML entities may add to one file. */
 export const MAX_ENTITY_EXPANSION = 10_000_000;
 
 export function tooDeep(place: RangeOrFile): Diagnostic {

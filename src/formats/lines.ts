@@ -1,4 +1,5 @@
-// The layout of a text: its line ends, its indentation, and the comments that belong to what is on a line.
+// Helps the formats' editors to add and remove whole lines. New lines get the file's line ends and indentation, and a
+// comment stays with the line that it is above or beside.
 import type { Range } from "../diagnostics/source-text.js";
 import { insertion, splice, type TextEdit } from "../diagnostics/text-edit.js";
 
@@ -7,7 +8,7 @@ export class Lines {
   /** One level of indentation. */
   readonly step: string;
 
-  /** `remark` matches a whole comment at the start of a text. */
+  /** `comment` matches a whole comment at the start of a string. */
   constructor(
     readonly text: string,
     private readonly remark: RegExp,
@@ -28,7 +29,7 @@ export class Lines {
     return end;
   }
 
-  /** The end of the line before the one that starts here. */
+  /** Returns the end of the previous line, given the start of a line. */
   before(start: number): number {
     return Math.max(0, start - (this.text.startsWith("\r\n", start - 2) && start > 1 ? 2 : 1));
   }
@@ -41,7 +42,7 @@ export class Lines {
     return this.text.slice(this.startOf(at), at).trim() === "";
   }
 
-  /** Nothing follows but a comment. */
+  /** Returns whether only white space or a comment follows `at` on its line. */
   isLastOnLine(at: number): boolean {
     return this.text.slice(at, this.endOf(at)).trim().replace(this.remark, "").trim() === "";
   }
@@ -50,7 +51,7 @@ export class Lines {
     return this.isFirstOnLine(start) && this.isLastOnLine(end);
   }
 
-  /** The start of the comment lines right above the line, or else its own. */
+  /** Returns the start of the comment lines directly above the line of `at`, or that line's start if there are none. */
   startWithRemarks(at: number): number {
     let start = this.startOf(at);
     while (start > 0) {
@@ -61,36 +62,39 @@ export class Lines {
     return start;
   }
 
-  /** A stretch; and if it has its lines to itself, the comments above it and the one after `last`. */
+  /**
+   * Returns the range. If it has its lines to itself, two more follow: the comments above, and the one after `last`.
+   */
   withRemarks(stretch: Range, last = stretch.end): Range[] {
     if (!this.isAlone({ start: stretch.start, end: last })) return [stretch];
     const above = { start: this.startWithRemarks(stretch.start), end: this.startOf(stretch.start) };
     return [stretch, above, { start: last, end: this.endOf(last) }];
   }
 
-  /** New lines, which are separated by `\n`, after the line. */
+  /** Inserts `lines`, which are separated by `\n`, after the line of `at`. */
   addAfter(at: number, lines: string, indent = this.indentAt(at)): TextEdit {
     return insertion(this.endOf(at), this.indented(`\n${lines}`, indent));
   }
 
-  /** New lines before the line and its comments. */
+  /** Inserts `lines` before the line of `at` and the comments above that line. */
   addBefore(at: number, lines: string): TextEdit {
     const indent = this.indentAt(at);
     return insertion(this.startWithRemarks(at), indent + this.indented(lines, indent) + this.lineEnd);
   }
 
+  /** Gives `lines` the file's line ends, and indents each line after the first unless it is empty. */
   indented(lines: string, indent: string): string {
     return lines.replace(/\n(?=(.?))/gs, (_, next: string) => this.lineEnd + (next === "\n" ? "" : indent));
   }
 
-  /** Takes the line end before the lines, as `addAfter` gave one there. */
+  /** Removes the lines of a range with the line end before them, so that this exactly undoes `addAfter`. */
   removeLines({ start, end }: Range): TextEdit {
     const [first, last] = [this.startOf(start), this.endOf(end)];
     if (first > 0) return splice(this.before(first), last);
     return splice(0, Math.min(this.text.length, last + (this.text.startsWith("\r\n", last) ? 2 : 1)));
   }
 
-  /** Removals that touch, as one. */
+  /** Merges removals that touch or overlap, since `applyEdits` refuses edits that overlap. */
   joined(removals: readonly TextEdit[]): TextEdit[] {
     const joined: TextEdit[] = [];
     for (const edit of removals.toSorted((a, b) => a.start - b.start)) {
@@ -110,14 +114,14 @@ function isBreak(letter: string | undefined): boolean {
   return letter === "\n" || letter === "\r";
 }
 
-/** What separates two items of a list in one text, as that list has it, or else `otherwise`. */
+/** Returns the text between the first two items of a list, or `otherwise` if the list has no such text. */
 export function gapOf(text: string, items: readonly Range[], otherwise: string): string {
   const [first, second] = items;
   const gap = first && second && text.slice(first.end, second.start);
   return gap || otherwise;
 }
 
-/** Takes an item out of the text that it was split from, with one separator. */
+/** Removes an item, and one separator, from the text that the item was split from. */
 export function removeSplit(item: Range, all: readonly Range[]): TextEdit {
   const index = all.findIndex(({ start }) => start === item.start);
   const [previous, next] = [all[index - 1], all[index + 1]];

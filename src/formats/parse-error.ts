@@ -1,4 +1,5 @@
-// Ends the reading of a file, from however deep in a parser.
+// A reader throws a `ParseError` to stop reading a file, however deep in the text it is. The error carries the
+// diagnostic to report.
 import type { Diagnostic, Report } from "../diagnostics/diagnostic.js";
 
 export class ParseError extends Error {
@@ -7,7 +8,7 @@ export class ParseError extends Error {
   }
 }
 
-/** What `read` gives, unless it throws a refusal, which is reported. */
+/** Returns what `read` returns. If `read` throws a `ParseError`, this reports its diagnostic and returns undefined. */
 export function catchParseError<T>(report: Report, read: () => T): T | undefined {
   try {
     return read();

@@ -5,7 +5,7 @@ import type { Node, ReadOptions } from "./document.js";
 import type { Format } from "./format.js";
 
 export interface PartialDocument {
-  /** What could be read. It is undefined only if the text has nothing that the format recognises. */
+  /** The part of the document that could be read. It is undefined only if the format recognises nothing in the text. */
   readonly root: Node | undefined;
   readonly diagnostics: readonly Diagnostic[];
 }
@@ -36,7 +36,10 @@ function read(source: SourceText, format: Format, options: ReadOptions): Partial
   return { root, diagnostics: conflicts.length > 0 ? conflicts : found };
 }
 
-/** A lone marker counts only in a file that failed to read, since a row of `=` can be honest text. */
+/**
+ * Returns an error for each merge conflict. A lone marker counts only in a file that `failed` to read, since a row of
+ * `=` can be ordinary text.
+ */
 export function findConflicts(source: SourceText, failed: boolean): Diagnostic[] {
   const { text } = source;
   if (!failed && !text.includes("<<<<<<<")) return [];

@@ -1,4 +1,4 @@
-// The list of source formats. A new format is a folder beside this file and an entry in `FORMATS`.
+// Lists the source formats. A new format is a folder beside this file and an entry in `FORMATS`.
 import type { BindingRules } from "./binding-rules.js";
 import type { Format } from "./format.js";
 import { INI_FORMAT } from "./ini/format.js";
@@ -10,7 +10,7 @@ export const FORMATS: readonly Format[] = [INI_FORMAT, XML_FORMAT, JSON_FORMAT];
 /** The format of a new file, when nothing else says which it should have. */
 export const DEFAULT_FORMAT = JSON_FORMAT;
 
-/** What a project's own importer returns is bound as INI is: as text, under names in any letter case. */
+/** The result of a project's own importer is bound as INI is: values are text, and names match in any letter case. */
 export const IMPORTER_RULES: BindingRules = INI_FORMAT.rules;
 
 /** Returns the format that a source's `format` option names, or else the one that the file's extension does. */

@@ -1,7 +1,6 @@
-// Numbers and booleans, spelled as others in a file are: `15%`, `1.0`, `0x1F`, `007`, `Yes`.
-//
-// One number rarely shows its whole style: `0x10` has no letter case, and `1.25` may or may not be padded to two
-// places. So each example proposes a style, and the style that reproduces the most examples is taken.
+// Spells numbers and booleans as the file's other values are spelled: `15%`, `1.0`, `0x1F`, `007`, `Yes`. One number
+// rarely shows its whole style: `0x10` has no letter case, and `1.25` may or may not be padded to two places. So each
+// example proposes a style, and the style that reproduces the most examples wins.
 import { toDecimal } from "./decimal.js";
 import type { Node } from "./document.js";
 import { type Scalar, scalarText, scalarTextLike } from "./edit.js";
@@ -16,10 +15,10 @@ type Speller = (value: number | bigint) => string;
 
 const HEXADECIMAL = /^([+-]?)(0x)([\da-f]+)/i;
 const DECIMAL = /^([+-]?)(?=\.?\d)(\d*)(\.\d*)?(?:(e)([+-]?)(\d+))?([ \t]*%)?/i;
-/** JavaScript too gives a number an exponent rather than write more zeros than this. */
+/** A number that needs more zeros than this is written with an exponent, much as JavaScript writes it. */
 const MOST_ZEROS = 20;
 
-/** Undefined unless the node is written as a number or a boolean. A comment that follows is left out. */
+/** Returns how a number or a boolean is spelled, without any comment after it. Other values give undefined. */
 export function spellingAt(node: Node, value: unknown): Spelling | undefined {
   if (value === true && node.kind === "element" && !node.text) return { value, text: "" };
   const own = node.kind === "element" ? node.text : node;
@@ -31,7 +30,10 @@ export function spellingAt(node: Node, value: unknown): Spelling | undefined {
   return match ? { value, text: match[0] } : undefined;
 }
 
-/** `replaced` is the value that the new one takes the place of. Its style is kept, as far as its text shows one. */
+/**
+ * Returns a function that spells values in the style of the examples. `replaced` is the value being overwritten, and
+ * only a style that reproduces its text, or that it proposed itself, can win.
+ */
 export function spellerLike(examples: readonly Spelling[], replaced?: Spelling): (value: Scalar) => string {
   const all = replaced ? [replaced, ...examples] : examples;
   const word = all.find(({ value }) => typeof value === "boolean")?.text;
@@ -55,7 +57,7 @@ function spellerOf(example: string): Speller {
   };
 }
 
-/** Gives undefined for a number that the style cannot hold. */
+/** Spells a number that is not negative, or returns undefined if the style cannot hold that number. */
 type MagnitudeSpeller = (magnitude: number | bigint) => string | undefined;
 
 function hexadecimalSpeller(example: string): MagnitudeSpeller | undefined {
@@ -70,7 +72,8 @@ function hexadecimalSpeller(example: string): MagnitudeSpeller | undefined {
 
 function decimalSpeller(example: string): MagnitudeSpeller {
   const [, , whole = "", point = "", letter, powerSign, power = "", percent = ""] = DECIMAL.exec(example) ?? [];
-  // Only zeros at its ends show that a number is padded. A percentage needs no point to be read as a fraction.
+  // Only a leading or a trailing zero shows that a number is padded. A point as in `1.5` is kept for whole numbers too,
+  // except in a percentage or before an exponent, where the number reads as a fraction without it.
   const width = whole.startsWith("0") ? whole.length : Math.min(whole.length, 1);
   const isPadded = point === "." || point.endsWith("0");
   const hasPoint = isPadded || (point !== "" && !percent && !letter);

@@ -1,5 +1,6 @@
-// INI text that is taken as it is typed, though its writer may have meant a comment or quotes. The warning waits until a
-// string field takes the text, since any other field either understands the text or refuses it.
+// Detects INI text that is read as it is typed, though its author may have meant a comment or quotes. Each function
+// returns the warning unevaluated. Only a string field reports it, since any other field either parses the text or
+// refuses it.
 import { warning } from "../../diagnostics/diagnostic.js";
 import type { SourceText } from "../../diagnostics/source-text.js";
 import type { TextNode } from "../document.js";
@@ -9,7 +10,9 @@ type Ambiguity = TextNode["ambiguity"];
 const BACKSLASH_HINT = 'write a quote inside quotes as "", or give the source "ini": { "escapes": true }';
 const MARKER_HINT = 'give the source "ini": { "inlineComments": [";", "#"] }';
 
-/** `text` starts at `start`. Without `inlineComments` in the source, nothing says whether `a # b` holds a comment. */
+/**
+ * Detects `a # b`, which may or may not hold a comment if the source has no `inlineComments`. `text` starts at `start`.
+ */
 export function possibleComment(source: SourceText, start: number, text: string): Ambiguity {
   if (!text.includes("#") && !text.includes(";")) return undefined;
   // The characters on both sides are included, since a list that is split at spaces has `#` as an item.
@@ -23,7 +26,7 @@ export function possibleComment(source: SourceText, start: number, text: string)
   return () => warning("ambiguous-text", range, message, `for a comment, ${mend}`, "for text, put the value in quotes");
 }
 
-/** For text that starts with a quote, and is not one quoted value. `"Run," he said` is fine as it is. */
+/** Detects text that starts with a quote and is not one quoted value. A quotation such as `"Run," he said` passes. */
 export function unclosedQuote(source: SourceText, start: number, text: string, hasEscapes: boolean): Ambiguity {
   if (text[0] !== '"') return undefined;
   const hasBackslash = !hasEscapes && text.includes('\\"');
@@ -35,14 +38,14 @@ export function unclosedQuote(source: SourceText, start: number, text: string, h
   return () => warning("ambiguous-text", source.range(start, start + text.length), message, hint);
 }
 
-/** In `"say \" ; twice"`, the value ends at the second quote, and the third is lost in a comment. */
+/** Detects `"say \" ; twice"`, where the value ends at the second quote, and the third is lost in a comment. */
 export function quoteInComment(source: SourceText, end: number, lineEnd: number): Ambiguity {
   if (source.text[end - 2] !== "\\" || !hasOddQuotes(source.text.slice(end, lineEnd))) return undefined;
   const message = "this quote ends the value, since a backslash is plain text";
   return () => warning("ambiguous-text", source.range(end - 2, end), message, BACKSLASH_HINT);
 }
 
-/** In `'Halt ; who goes'`, the comment that starts at `at` cuts the `text` short, since single quotes are no quotes. */
+/** Detects `'Halt ; who goes'`, where the comment at `at` cuts `text` short, since single quotes do not quote. */
 export function commentInSingleQuotes(source: SourceText, text: string, at: number): Ambiguity {
   if (text[0] !== "'" || text.endsWith("'")) return undefined;
   if (!source.text.slice(at, source.lineAt(at).end).trimEnd().endsWith("'")) return undefined;
@@ -50,7 +53,7 @@ export function commentInSingleQuotes(source: SourceText, text: string, at: numb
   return () => warning("ambiguous-text", source.range(at, at + 1), message, "put the value in double quotes");
 }
 
-/** In `(Text="a ; b")`, the comment that starts at `at` cuts the unquoted `text` between two quotes. */
+/** Detects `(Text="a ; b")`, where the comment at `at` cuts the unquoted `text` between two quotes. */
 export function commentInQuotes(source: SourceText, text: string, at: number): Ambiguity {
   if (!text.includes('"') || !hasOddQuotes(text) || /\d"[^"]*$/.test(text)) return undefined;
   if (!hasOddQuotes(source.text.slice(at, source.lineAt(at).end))) return undefined;

@@ -1,5 +1,5 @@
-// Edits to INI, in the layout that the file has.
-
+// Turns changes of values into text edits of an INI file. The file is never printed again as a whole, so its comments
+// and layout stay as they are.
 import type { Range } from "../../diagnostics/source-text.js";
 import { insertion, splice, type TextEdit } from "../../diagnostics/text-edit.js";
 import { type GroupNode, type Member, type Node, type ReadOptions, splitText, type WrittenValue } from "../document.js";
@@ -17,11 +17,11 @@ import {
 import { gapOf, Lines, removeSplit } from "../lines.js";
 import { type IniStyle, quoted, renderFields, renderItem, renderScalar, renderSection } from "./render.js";
 
-/** Where an object's fields can be added. */
+/** Says where and how new fields of an object are written. */
 interface Opening {
-  /** The section that they go in, or the root. */
+  /** The section that the fields go in, or the root. */
   readonly section: GroupNode;
-  /** What leads to them from there. */
+  /** The dotted prefix, such as `stats.`, that leads from that section to the object. */
   readonly prefix: string;
 }
 
@@ -87,7 +87,7 @@ export class IniEditor implements Editor {
     });
     const anew = this.styles(outer).map((style) => {
       const removal = this.removal(spot.members);
-      // What is added after a line that goes would be inside the removal.
+      // An insertion after a removed line would overlap the removal, so it moves to the removal's start.
       const moved = this.add(outer, field, style).map((edit) => {
         const around = removal.find(({ start, end }) => start < edit.start && edit.start <= end);
         const isFirst = around?.start === 0 && edit.text.startsWith(this.lines.lineEnd);
@@ -124,7 +124,7 @@ export class IniEditor implements Editor {
       const gap = gapOf(text, onLine, usualGap(list));
       const inline = [isAfter ? insertion(near.node.end, gap + written) : insertion(near.node.start, written + gap)];
       if (!member) return [inline];
-      // A lone `name = a` becomes `name[] = a` where lists are written so.
+      // A lone `name = a` becomes `name[] = a` if other lists are written with brackets.
       const brackets = layout === "bracketed" && items.length === 1 && !member.isItem && !member.operator ? "[]" : "";
       const key = text.slice(lines.startOf(member.start), member.end).trimStart();
       const head = key + brackets + text.slice(member.end, member.value.start);
@@ -172,6 +172,7 @@ export class IniEditor implements Editor {
     });
   }
 
+  /** Returns the styles to try, plainest first. */
   private styles([record]: Trail): IniStyle[] {
     const equals = /^[ \t]*[^\s;#[][^=\r\n]*?(?<![\s+*-])( ?= ?)(?=\S)/m.exec(this.text)?.[1] ?? " = ";
     const usual = {
@@ -203,7 +204,7 @@ export class IniEditor implements Editor {
     else if (entries.length > 0 && first) edits.push(insertion(0, lines.indented(`${entries.join("\n")}\n`, "")));
     else if (entries.length > 0) edits.push(this.append(entries.join("\n")));
     if (sections.length === 0) return edits;
-    // A section ends where the next begins, so new ones follow all that belongs to the record or to its list's item.
+    // A section ends where the next begins, so new sections go after all lines of the enclosing record or list item.
     const anchor = trail.findLast((spot, i) => i === 0 || this.isItem(spot, trail[i - 1]));
     const end = anchor?.members.length ? this.blockOf(anchor.members).end : undefined;
     return [
@@ -223,6 +224,10 @@ export class IniEditor implements Editor {
     return end === 0 ? insertion(0, this.lines.indented(`${written}\n`, "")) : this.lines.addAfter(end, written, "");
   }
 
+  /**
+   * Returns where the object at the end of the chain takes new fields: in its own section if it has one, else beside
+   * its dotted names, and else where its parent takes them.
+   */
   private openingOf(trail: Trail): Opening {
     const { members } = trail.at(-1) as WrittenValue;
     if (members.length === 0) return { section: this.root, prefix: "" };
@@ -241,7 +246,7 @@ export class IniEditor implements Editor {
     return { ...outer, prefix: `${outer.prefix}${members[0]?.name}.` };
   }
 
-  /** The section whose header or entry is there, or the root. */
+  /** Returns the section that holds the offset `at`, or the root if `at` is before the first header. */
   private sectionAt(at: number): GroupNode {
     const found = this.root.members.findLast(({ value }) => value.kind === "object" && value.start <= at);
     return (found?.value as GroupNode | undefined) ?? this.root;
@@ -251,7 +256,7 @@ export class IniEditor implements Editor {
     return this.root.members.find(({ value }) => value === section)?.name ?? "";
   }
 
-  /** A header's whole section, or an entry's line. */
+  /** Returns the range of the whole section for a header, or of the line for an entry. */
   private stretchOf({ start }: Member): Range {
     const section = this.sectionAt(start);
     const lineStart = this.lines.startOf(start);
@@ -260,6 +265,7 @@ export class IniEditor implements Editor {
       : { start: lineStart, end: this.lines.endOf(start) };
   }
 
+  /** Returns the range from the first of the members to the last, in whole lines and sections. */
   private blockOf(members: readonly Member[]): Range {
     return { start: this.stretchOf(members[0] as Member).start, end: this.stretchOf(members.at(-1) as Member).end };
   }
@@ -268,6 +274,7 @@ export class IniEditor implements Editor {
     const { lines, text } = this;
     const removals = members.map((member) => {
       const stretch = this.stretchOf(member);
+      // One `$unset = a, b` line can list several names, and then only this name is removed.
       const listed =
         member.operator === "unset"
           ? this.sectionAt(member.start).members.find(({ start }) => start >= stretch.start)?.value
@@ -282,7 +289,10 @@ export class IniEditor implements Editor {
     return lines.joined(removals);
   }
 
-  /** After a number or a boolean, the reader leaves a comment in the text, since in a string it would be none. */
+  /**
+   * Returns where a value ends. The reader leaves a comment such as `5;was 4` in the node, since in a string it would
+   * be text, so the comment is cut off here unless `isText` is true.
+   */
   private valueEnd(node: Node, isText: boolean, isList = false): number {
     if (node.kind !== "text" || node.quoted) return node.end;
     const written = this.text.slice(node.start, node.end);

@@ -1,4 +1,4 @@
-// INI, as the registry lists it.
+// Describes INI to the registry of formats.
 import type { Format } from "../format.js";
 import { IniEditor } from "./edit.js";
 import { readIni } from "./read.js";

@@ -1,4 +1,5 @@
-// INI to a located document. Dots in names are left whole: only the schema knows whether they nest.
+// Reads INI as a document, line by line. Names with dots are left whole, because only the schema knows whether they
+// nest.
 import { type Diagnostic, error, type Report } from "../../diagnostics/diagnostic.js";
 import type { SourceText } from "../../diagnostics/source-text.js";
 import type { Member, Node, Operator, ReadOptions } from "../document.js";
@@ -6,7 +7,7 @@ import { INI_RULES } from "./rules.js";
 import { IniValues, skipBlanks, trimBlanks } from "./values.js";
 
 const OPERATORS: Readonly<Record<string, Operator>> = { "+": "add", "*": "mul", "-": "remove" };
-/** Lazy, so that `[a] ; see [b]` is `a`, while `[a [old]]` keeps its brackets. */
+/** The name is matched lazily, so that `[a] ; see [b]` is named `a`, while `[a [old]]` keeps its inner brackets. */
 const HEADER = /^\[(.*?)\]\s*(?:[;#].*)?$/s;
 
 /** A line that cannot be read is reported and left out. */

@@ -1,24 +1,24 @@
-// Drafts as INI lines.
+// Writes new values as INI entries and sections, in a given style.
 import { holdsSeparator } from "../brackets.js";
 import { type Draft, type DraftField, draftText, type Scalar, scalarText, usualGap } from "../edit.js";
 
 export interface IniStyle {
-  /** What stands between a name and its value. */
+  /** The text between a name and its value, such as ` = `. */
   readonly equals: string;
-  /** Objects are sections, and not dotted names, unless their drafts say which. */
+  /** Objects are written as sections, and not as dotted names, unless a field's `form` says otherwise. */
   readonly hasSections: boolean;
   /** Every string is quoted, and not only those that look as if they need it. */
   readonly quotesAll: boolean;
-  /** Each item of a list has a line. */
+  /** Each item of a list gets a line of its own. */
   readonly spreadsLists: boolean;
   /** The source's `escapes` option. */
   readonly escapes: boolean;
 }
 
 export interface IniBlock {
-  /** They go in the section that holds the object. */
+  /** The `name = value` lines, which go in the section that holds the object. */
   readonly entries: string[];
-  /** They go after it, each with its header. */
+  /** The new sections, each with its header, which go after that section. */
   readonly sections: string[];
 }
 
@@ -37,19 +37,21 @@ export function renderScalar(
   return style.quotesAll || isAwkward || isAwkwardItem ? quoted(value, style.escapes) : value;
 }
 
-/** A plain value, or a row of them. */
+/** Returns the text of one item, which is a scalar or an inner list of scalars. */
 export function renderItem(item: Draft, style: IniStyle, separator?: string): string {
   if (item.kind !== "scalar") return renderItems(item, style) ?? "";
   return typeof item.value === "string" ? renderScalar(item.value, style, separator) : draftText(item);
 }
 
-/** Undefined unless the items are plain values. */
+/** Returns a list of scalars as one text. Any other value gives undefined. */
 export function renderItems(list: Draft, style: IniStyle): string | undefined {
   if (list.kind !== "list" || !list.items.every((item) => item.kind === "scalar")) return undefined;
   return list.items.map((item) => renderItem(item, style, list.separator ?? ",")).join(usualGap(list));
 }
 
-/** `prefix` leads to the fields from the section that they are written in, and `path` from the top of the file. */
+/**
+ * `prefix` is the dotted path to the fields from the section that they are written in, and `path` from the file's top.
+ */
 export function renderFields(fields: readonly DraftField[], style: IniStyle, prefix: string, path: string): IniBlock {
   const block: IniBlock = { entries: [], sections: [] };
   const entry = (name: string, text: string) => block.entries.push(`${name}${style.equals}${text}`.trimEnd());

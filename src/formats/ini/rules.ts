@@ -1,4 +1,4 @@
-// How INI binds to a schema.
+// Tells the binder how INI is bound to a schema. binding-rules.ts explains each rule.
 import type { BindingRules } from "../binding-rules.js";
 
 export const INI_RULES: BindingRules = {

@@ -1,4 +1,4 @@
-// The right-hand side of an INI line: its quotes, its comment, and its items.
+// Reads what follows the `=` on an INI line: the value, its quotes, its comment and, when the binder asks, its items.
 import { unsafe } from "ini";
 import type { SourceText } from "../../diagnostics/source-text.js";
 import { matchBrackets } from "../brackets.js";
@@ -6,7 +6,7 @@ import { type ReadOptions, splitPlainly, type TextNode } from "../document.js";
 import { skipSpace, skipSpaceBack } from "../white-space.js";
 import { commentInQuotes, commentInSingleQuotes, possibleComment, quoteInComment, unclosedQuote } from "./ambiguity.js";
 
-/** Any white space of Unicode. It is passed over around names, quotes and comments, where it cannot be part of a value. */
+/** Matches Unicode's spaces too. Blanks are skipped around names, quotes and comments, where they cannot be a value. */
 export function isBlank(unit: number): boolean {
   return unit === 0x20 || unit === 0x09 || (unit > 0x7f && /\s/.test(String.fromCharCode(unit))) || unit === 0x0c;
 }
@@ -23,7 +23,7 @@ export function trimBlanks(text: string, from: number, to: number): number {
   return at;
 }
 
-/** French puts one of these before the semicolons of a sentence. */
+/** French puts a no-break space before a semicolon, so by default a semicolon after one starts no comment. */
 const NO_BREAK_SPACES = [0xa0, 0x202f];
 
 export class IniValues {
@@ -42,7 +42,7 @@ export class IniValues {
     this.escapes = options.ini?.escapes ?? false;
   }
 
-  /** The value between `from`, just after the `=`, and the end of its line. */
+  /** Reads the value between `from`, which is just after the `=`, and the end of the line. */
   value(from: number, lineEnd: number): TextNode {
     const { text } = this.source;
     const start = skipSpace(text, from, lineEnd);
@@ -50,7 +50,10 @@ export class IniValues {
     return this.quoted(start, lineEnd, undefined) ?? this.plain(start, this.plainEnd(start, lineEnd), "entry");
   }
 
-  /** Reads the line again, since the quotes of an item keep markers that those of the whole value would not. */
+  /**
+   * Splits a value into items. The line is read again, since a quoted item may hold a comment marker at which the value
+   * as a whole was cut.
+   */
   private readonly split = (node: TextNode, separator: string): TextNode[] => {
     if (node.quoted) return splitPlainly(node, separator);
     const { text } = this.source;
@@ -82,7 +85,9 @@ export class IniValues {
     return items;
   };
 
-  /** Undefined unless quotes are around the whole value or, with a separator, around a whole item. */
+  /**
+   * Reads quoted text. Returns undefined unless the quotes enclose the whole value or, with a separator, a whole item.
+   */
   private quoted(from: number, lineEnd: number, separator: string | undefined): TextNode | undefined {
     const { source } = this;
     const start = skipBlanks(source.text, from, lineEnd);
@@ -94,7 +99,7 @@ export class IniValues {
     return { ...node, syntax: "entry", split: this.split, ambiguity: quoteInComment(source, end, lineEnd) };
   }
 
-  /** Unquoted text that stops at `stop`. The white space that leads to a comment belongs to the comment. */
+  /** Reads unquoted text up to `stop`. The white space before a comment belongs to the comment. */
   private plain(start: number, stop: number, syntax: "entry" | "item"): TextNode {
     const { source } = this;
     const hasComment = this.startsComment(stop);
@@ -119,7 +124,7 @@ export class IniValues {
     };
   }
 
-  /** The end of the quotes that open at `start`, if they are around a whole value or item. */
+  /** Returns the offset after the quote that closes the one at `start`, if the two enclose a whole value or item. */
   private quotedEnd(start: number, lineEnd: number, separator: string | undefined): number | undefined {
     const { text } = this.source;
     if (text[start] !== '"') return undefined;
@@ -141,7 +146,7 @@ export class IniValues {
     return separator === " " ? next > end : text.startsWith(separator, end) || text.startsWith(separator, next);
   }
 
-  /** Where an unquoted value stops: at a comment or at the end of the line. */
+  /** Returns where an unquoted value stops: at a comment or at the end of the line. */
   private plainEnd(start: number, lineEnd: number): number {
     let at = start;
     while (at < lineEnd && !this.startsComment(at)) at += 1;
@@ -158,14 +163,14 @@ export class IniValues {
     return this.markerStarts.includes(text.charCodeAt(at)) && this.markers.some((each) => text.startsWith(each, at));
   }
 
-  /** A value as the `ini` package reads it. */
+  /** Reads a value as the `ini` package does, for a source with the `escapes` option. */
   private escaped(start: number, lineEnd: number): TextNode {
     const { source } = this;
     const line = source.text.slice(start, lineEnd);
     const quoted = /^(["']).*\1$/.test(line);
     const raw = quoted ? line : (/^(?:\\.?|[^;#\\])*/.exec(line)?.[0].trimEnd() ?? "");
     const read: unknown = unsafe(raw);
-    // The package parses what single quotes hold as JSON, and here that is the schema's decision.
+    // The package parses the inside of single quotes as JSON. Here the schema decides the type, so the text is kept.
     const text = typeof read === "string" ? read : raw.slice(1, -1);
     const ambiguity = quoted && text !== raw ? undefined : unclosedQuote(source, start, raw, true);
     return { kind: "text", source, start, end: start + raw.length, text, syntax: "entry", quoted, ambiguity };

@@ -1,4 +1,4 @@
-// Values as INI text, in the dialect of the `ini` package.
+// Writes plain data as INI text, in the dialect of the `ini` package.
 import { stringify } from "ini";
 import { toJson } from "../json/write.js";
 
@@ -8,7 +8,10 @@ export function toIni(value: unknown): string {
   return stringify(top, { whitespace: true, platform: "linux" }).trimEnd();
 }
 
-/** INI has no list of objects, and no empty list. The first becomes sections named by index, and the second an empty value. */
+/**
+ * INI has no list of objects and no empty list. A list of objects becomes sections named by index, and an empty list
+ * becomes an empty value.
+ */
 function forIni(value: unknown): string | string[] | object {
   if (typeof value === "string") return value;
   if (typeof value !== "object" || value === null) return toJson(value);

@@ -1,5 +1,5 @@
-// Edits to JSON, in the layout that the file has.
-
+// Turns changes of values into text edits of a JSON file. The file is never printed again as a whole, so its comments
+// and layout stay as they are.
 import type { Range } from "../../diagnostics/source-text.js";
 import { insertion, splice, type TextEdit } from "../../diagnostics/text-edit.js";
 import { isGroup, type Member, type Node, type WrittenValue } from "../document.js";
@@ -11,7 +11,7 @@ import { toJson, toReadableJson } from "./write.js";
 const REMARK = /^(\/\/.*|\/\*.*?\*\/)/;
 const GAP = /(?:\s|\/\/.*|\/\*[\s\S]*?\*\/)*/y;
 
-/** A member or an item. */
+/** A member of an object, from its name to the end of its value, or an item of a list. */
 interface Entry extends Range {
   readonly value: Node;
 }
@@ -51,6 +51,7 @@ export class JsonEditor implements Editor {
     const entries = entriesOf(container);
     const previous = entries[entries.findIndex(({ start }) => start === entry.start) - 1];
     const own = this.commaAfter(entry);
+    // The last entry may have no comma of its own, and then the comma before it is removed.
     const comma = own ?? (previous && this.commaAfter(previous));
     const end = own !== undefined && text.slice(entry.end, own).trim() === "" ? own + 1 : entry.end;
     const apart = comma === undefined || comma === end - 1 ? [] : [splice(comma, comma + 1)];
@@ -85,7 +86,10 @@ export class JsonEditor implements Editor {
     return [this.lines.indented(`${withStyle(toJson(dataOf(record), step), record, step)}\n`, "")];
   }
 
-  /** `usualGap` separates entries on one line, unless the container has two that show its own. */
+  /**
+   * Inserts an entry at `index`. A string `value` is JSON text already. `usualGap` separates entries on one line,
+   * unless the container has two entries that show its own separator.
+   */
   private insert(
     container: Node,
     index: number,
@@ -122,7 +126,7 @@ export class JsonEditor implements Editor {
     return [previous ? insertion(previous.end, gap + written) : insertion(like.start, written + gap)];
   }
 
-  /** For a value whose line holds `at`. */
+  /** Returns a value as JSON, indented for the line that holds `at`. `spread` gives each member a line of its own. */
   private render(value: Draft, at: number, spread: boolean): string {
     const { lines } = this;
     const data = dataOf(value);
@@ -140,13 +144,16 @@ export class JsonEditor implements Editor {
     return this.text[GAP.lastIndex] === "," ? GAP.lastIndex : undefined;
   }
 
-  /** By position, since binding takes operators apart, and plugins copy nodes. */
+  /** Finds a value's entry by offset. Nodes cannot be compared, since the binder and plugins make new ones. */
   private entryOf({ node, members: [member] }: WrittenValue): { container: Node; entry: Entry } {
     const { container, entry } = this.find((member ?? node).start, false);
     return { container, entry: entry as Entry };
   }
 
-  /** The entry that starts at `at`; or with `inside`, the innermost container that has opened by then. */
+  /**
+   * Returns the entry that starts at `at`, with its container. With `inside`, the container is the innermost one that
+   * opens before `at`.
+   */
   private find(at: number, inside: boolean): { container: Node; entry?: Entry } {
     for (let container = this.root as Node; ; ) {
       const entry = entriesOf(container).find(({ start, end }) => start <= at && at < end);

@@ -1,4 +1,5 @@
-// A JSON file that configures the build: plain data at once, and places only when something is wrong.
+// Reads a JSON file that configures the build, such as bake.json or a schema. The value is parsed by the fast path
+// where possible, and ranges are worked out only when a diagnostic needs one.
 import { type Diagnostic, isError, type Report } from "../../diagnostics/diagnostic.js";
 import type { SourceRange, SourceText } from "../../diagnostics/source-text.js";
 import { isGroup, type Member, type Node, repeatedName } from "../document.js";
@@ -16,7 +17,7 @@ export class JsonFile {
     private root?: Node,
   ) {}
 
-  /** Undefined if an error was reported. */
+  /** Returns the file, or undefined after reporting an error. */
   static read(file: string, bytes: Uint8Array, report: Report): JsonFile | undefined {
     const source = decodeSource(file, bytes, report);
     if (!source) return undefined;
@@ -29,7 +30,9 @@ export class JsonFile {
     return found.some(isError) ? undefined : new JsonFile(source, value, root);
   }
 
-  /** The value at `path`, or the name that leads to it; failing that, the nearest place above. */
+  /**
+   * Returns the range of the value at `path`, or of its name. A path that is not written gives its nearest ancestor.
+   */
   rangeOf(path: Path, part: "value" | "name" = "value"): SourceRange {
     this.root ??= readDocument(this.source, JSON_FORMAT, () => {});
     let node = this.root;

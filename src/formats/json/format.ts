@@ -1,4 +1,4 @@
-// JSON, as the registry lists it.
+// Describes JSON to the registry of formats.
 import { DATA_RULES } from "../binding-rules.js";
 import type { Format } from "../format.js";
 import { JsonEditor } from "./edit.js";

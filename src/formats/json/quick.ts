@@ -1,11 +1,14 @@
-// The fast way through clean JSON: JSON.parse, guarded against all that it would silently get wrong.
+// Parses JSON with `JSON.parse`, which is much faster than the reader in read.ts. `JSON.parse` silently drops repeated
+// keys and rounds long integers, so a text that may have either is left to that reader.
 import { MAX_NESTING } from "../limits.js";
 
 const QUOTE = 0x22;
 const COLON = 0x3a;
 const BACKSLASH = 0x5c;
 
-/** The value, or undefined if the text needs the located reader: comments, errors, repeated keys, long integers. */
+/**
+ * Returns the value, or undefined if the text has comments, errors, repeated keys, long integers or too many levels.
+ */
 export function parseCleanJson(text: string): unknown {
   let value: unknown;
   try {
@@ -18,7 +21,9 @@ export function parseCleanJson(text: string): unknown {
   return members === countColons(text) || members === countColonsOutsideStrings(text) ? value : undefined;
 }
 
-/** NaN, which equals nothing, if the value is too deep or has a number that may have lost digits. */
+/**
+ * Counts members at all depths. A value that is too deep, or may have lost digits, gives NaN, which equals no count.
+ */
 function countMembers(value: unknown, depth: number): number {
   if (typeof value !== "object") {
     return typeof value === "number" && Math.abs(value) > Number.MAX_SAFE_INTEGER ? Number.NaN : 0;

@@ -1,4 +1,5 @@
-// JSON, with comments and trailing commas, to a located document.
+// Reads JSON, with comments and trailing commas, as a document. jsonc-parser does the parsing, and this file builds the
+// nodes and explains the parser's error codes.
 import { type JSONVisitor, printParseErrorCode, visit } from "jsonc-parser";
 import { type Diagnostic, error, type Report } from "../../diagnostics/diagnostic.js";
 import { quote } from "../../diagnostics/phrases.js";
@@ -9,6 +10,7 @@ import type { Member, Node } from "../document.js";
 import { MAX_NESTING, tooDeep } from "../limits.js";
 import { catchParseError, ParseError } from "../parse-error.js";
 
+/** An object or a list whose closing bracket is yet to come. `name` is that of the member being read. */
 interface Open {
   readonly start: number;
   readonly items: Node[];
@@ -20,7 +22,7 @@ type Problem = ReturnType<typeof printParseErrorCode>;
 
 const COMMA = "a comma is missing here";
 
-/** After an error the parser goes on, so the result holds the members and items that it could still make out. */
+/** The parser goes on after an error, so the result holds the members and items that could still be read. */
 export function readJson(source: SourceText, report: Report): Node | undefined {
   const top: Open = { start: 0, items: [], members: [] };
   const open = [top];
@@ -58,7 +60,7 @@ export function readJson(source: SourceText, report: Report): Node | undefined {
       add({ kind: "literal", source, start, end, value });
     },
     onError(code, at, length) {
-      // The parser recovers well from a missing comma. After any other error, the ones that follow are echoes of it.
+      // The parser recovers well from a missing comma. Any other error causes false ones after it, which are dropped.
       if (firstError) return;
       const problem = printParseErrorCode(code);
       const range = source.range(at, at + length);
@@ -103,7 +105,7 @@ function startsMemberOrItem(range: SourceRange, last: Node | undefined): boolean
   return /^[^\]}:]/.test(textOf(range)) && !followsZero(range, last);
 }
 
-/** The scanner reads `007` as three numbers. */
+/** Returns whether the token continues a number with a leading zero. The scanner reads `007` as three numbers. */
 function followsZero(range: SourceRange, last: Node | undefined): last is Node {
   return last?.kind === "literal" && last.end === range.start && last.value === 0 && /^\d/.test(textOf(range));
 }

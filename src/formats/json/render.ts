@@ -1,4 +1,4 @@
-// Drafts as JSON.
+// Writes a new value as JSON text, with the spellings and list layouts that the value asks for.
 import { type Node as JsonNode, parseTree } from "jsonc-parser";
 import { applyEdits, splice, type TextEdit } from "../../diagnostics/text-edit.js";
 import type { Draft } from "../edit.js";
@@ -12,8 +12,8 @@ export function dataOf(draft: Draft): unknown {
 }
 
 /**
- * Gives `json`, which is the draft's data as text, the spellings and list layouts that the draft asks for.
- * `step` is one level of indentation. Without it, no line is added.
+ * Rewrites `json`, which is the text of `dataOf(draft)`, with the spellings and list layouts that `draft` asks for.
+ * `step` is one level of indentation. Without `step`, no line is added.
  */
 export function withStyle(json: string, draft: Draft, step?: string): string {
   const lines = new Lines(json, /^$/);

@@ -1,8 +1,11 @@
-// Values as JSON text. `JSON.stringify` refuses bigints, writes a typed array as an object, and drops the sign of -0.
+// Writes plain data as JSON text. `JSON.stringify` will not do, because it refuses bigints, writes a typed array as an
+// object, and drops the sign of -0.
 
 const WIDEST_LINE = 100;
 
-/** Short lists of plain values stay on one line. With no `step`, all of it does. */
+/**
+ * Writes a member on each line, but keeps short lists of scalars on one. An empty `step` puts everything on one line.
+ */
 export function toJson(value: unknown, step = "  ", indent = "", lineEnd = "\n"): string {
   if (typeof value === "string") return JSON.stringify(value);
   if (typeof value !== "object" || value === null) return Object.is(value, -0) ? "-0" : String(value);
@@ -20,7 +23,10 @@ export function toJson(value: unknown, step = "  ", indent = "", lineEnd = "\n")
   return `${open}${start}${parts.join(`,${start}`)}${lineEnd}${indent}${close}`;
 }
 
-/** For files that people go on to edit: whatever fits on a line stays on one. */
+/**
+ * Writes JSON for a file that people will edit, so any value that fits on a line stays on one. `taken` is the width of
+ * the name before the value.
+ */
 export function toReadableJson(value: unknown, indent = "", taken = 0): string {
   const line = toJson(value, "");
   if (typeof value !== "object" || value === null || indent.length + taken + line.length < WIDEST_LINE + 20)

@@ -1,4 +1,5 @@
-// A start tag's attributes, with the DOCTYPE's defaults, and with those set apart that XML itself gives a meaning.
+// Reads the attributes of a start tag, adds the DOCTYPE's defaults, and separates the attributes to which XML itself
+// gives a meaning from those that are data.
 import { error, note } from "../../diagnostics/diagnostic.js";
 import type { SourceText } from "../../diagnostics/source-text.js";
 import type { Member, ReservedAttribute, TextNode } from "../document.js";
@@ -8,13 +9,13 @@ import { collapseSpaces, type Doctype } from "./doctype.js";
 import { malformed, nameAt } from "./syntax.js";
 
 export const XSI_NAMESPACE = "http://www.w3.org/2001/XMLSchema-instance";
-/** They tell an editor where the file's XSD is, and are no data. */
+/** These attributes tell a text editor where the file's XSD is, so they are dropped. */
 const SCHEMA_LOCATIONS = ["xsi:schemaLocation", "xsi:noNamespaceSchemaLocation"];
 const STANDARD_NAMES: readonly ReservedAttribute["standardName"][] = ["xsi:nil", "xsi:type", "xml:space", "xml:lang"];
 
 export type Attribute = Member & { readonly value: TextNode };
 
-/** What an element hands down to those inside it. */
+/** The settings that an element passes on to the elements inside it. */
 export interface ElementScope {
   readonly outer?: ElementScope;
   /** The namespaces that this element declares, by prefix. */
@@ -26,7 +27,7 @@ export function asStandardName(name: string): ReservedAttribute["standardName"] 
   return STANDARD_NAMES.find((each) => each === name);
 }
 
-/** Adds a start tag's attributes to `attributes`, and returns where its `>` or `/>` is. */
+/** Adds a start tag's attributes to `attributes`, and returns the offset of the tag's `>` or `/>`. */
 export function readAttributes(source: SourceText, doctype: Doctype, from: number, attributes: Attribute[]): number {
   const { text } = source;
   for (let at = from; ; ) {
@@ -96,7 +97,10 @@ export function sortAttributes(
   return { members, reserved: reserved.length > 0 ? reserved : undefined, scope };
 }
 
-/** `xsi:` is taken at its word even if the file declares it wrongly, or not at all. */
+/**
+ * Returns the name with the prefix `xsi:` if its own prefix stands for that namespace. A written `xsi:` is kept even if
+ * the file declares that prefix wrongly, or not at all.
+ */
 function withUsualPrefix(name: string, innermost: ElementScope): string {
   const colon = name.indexOf(":");
   for (let scope: ElementScope | undefined = innermost; scope && colon > 0; scope = scope.outer) {
@@ -106,6 +110,7 @@ function withUsualPrefix(name: string, innermost: ElementScope): string {
   return name;
 }
 
+/** Returns the attribute's value, and throws a `ParseError` unless that is one of `words`. */
 function wordOf({ name, value }: Attribute, words: readonly string[]): string {
   const word = value.text.trim();
   if (words.includes(word)) return word;

@@ -1,4 +1,4 @@
-// The DOCTYPE: the entities and the attributes that it declares between its brackets. A DTD in another file is not read.
+// Reads the entities and attributes that a DOCTYPE declares between its brackets. A DTD in another file is not read.
 import { type SourceRange, SourceText } from "../../diagnostics/source-text.js";
 import type { Member, TextNode } from "../document.js";
 import { MAX_NESTING, tooDeep } from "../limits.js";
@@ -15,20 +15,20 @@ const ATTRIBUTE =
   /(\s+)([^\s>]+)\s+(NOTATION\s+\([^)]*\)|\([^)]*\)|[A-Z]+)\s+(?:#REQUIRED|#IMPLIED|(?:#FIXED\s+)?("[^"]*"|'[^']*'))/y;
 
 export interface AttributeDeclaration {
-  /** Its type is not CDATA, so its value is words with single spaces between them. */
+  /** True if the attribute's type is not CDATA. XML then collapses the spaces in its value. */
   readonly isTokenized: boolean;
   readonly default: (Member & { readonly value: TextNode }) | undefined;
 }
 
 export class Doctype {
   readonly entities = new Entities();
-  /** By the element's name, and then the attribute's. */
+  /** The declared attributes, by the element's name and then by the attribute's. */
   readonly attributes = new Map<string, Map<string, AttributeDeclaration>>();
-  /** Where the root element should start. */
+  /** The offset at which the root element should start. */
   readonly end: number;
   private readonly parameterEntities = new Map<string, string | null>();
 
-  /** Reads all that comes before the root element. A file without a DOCTYPE gives one that declares nothing. */
+  /** Reads everything before the root element. A file without a DOCTYPE gives a `Doctype` that declares nothing. */
   constructor(source: SourceText) {
     const { text } = source;
     let at = skipComments(source, 0);
@@ -45,7 +45,10 @@ export class Doctype {
     this.end = skipComments(source, at);
   }
 
-  /** Returns where the declarations stop. `references` are the parameter entities that led to `source`, outermost first. */
+  /**
+   * Reads declarations, and returns the offset after them. `references` are the references to parameter entities that
+   * led to `source`, outermost first.
+   */
   private readDeclarations(source: SourceText, from: number, references: readonly SourceRange[]): number {
     const { text } = source;
     let at = skipComments(source, from);
@@ -73,7 +76,10 @@ export class Doctype {
     );
   }
 
-  /** Character references are replaced where an entity is declared, and other entities where it is used. */
+  /**
+   * Reads an entity's declaration. Character references and parameter entities in it are replaced now, and other
+   * entities where this one is used.
+   */
   private readEntity(declaration: string, range: SourceRange): void {
     const [, isParameter, name, literal] = ENTITY.exec(declaration) ?? [];
     if (name === undefined) return;
@@ -89,7 +95,7 @@ export class Doctype {
     else if (!this.parameterEntities.has(name)) this.parameterEntities.set(name, replacement);
   }
 
-  /** `reference` is the parameter entity that holds the declaration, which is then the place of its defaults. */
+  /** Reads an ATTLIST. If a parameter entity holds it, the defaults get the range of that entity's `reference`. */
   private readAttributes({ source, start, end }: SourceRange, reference: SourceRange | undefined): void {
     const { text } = source;
     const [head = "", element = ""] = matchAt(ATTRIBUTE_LIST, text, start) ?? [];

@@ -1,5 +1,5 @@
-// Edits to XML, in the layout that the file has.
-
+// Turns changes of values into text edits of an XML file. The file is never printed again as a whole, so its comments
+// and layout stay as they are.
 import type { Range } from "../../diagnostics/source-text.js";
 import { insertion, splice, type TextEdit } from "../../diagnostics/text-edit.js";
 import {
@@ -58,12 +58,12 @@ export class XmlEditor implements Editor {
   ): Ways {
     const old = node.kind === "element" ? node.text : node;
     const written = spelling ?? scalarTextLike(value, old?.kind === "text" ? old.text : "");
-    // The DOCTYPE's default serves other elements too, so this one gets an attribute of its own.
+    // A default in the DOCTYPE serves other elements too, so this element gets an attribute of its own.
     if (member?.defaultedIn !== undefined && !splitFrom) {
       const element = this.elementAt(member.defaultedIn);
       return [this.addAttribute(element, attributeText(member.name, written, this.styles(element)[0] as XmlStyle))];
     }
-    // Where the file has `xsi:nil`, the caller goes on to write the element anew with it.
+    // Null gets no candidate if the file declares `xsi`. The caller then rewrites the field, which uses `xsi:nil`.
     return value === null && node.kind === "element" && this.xsiPrefix() ? [] : this.setText(node, written);
   }
 
@@ -109,7 +109,7 @@ export class XmlEditor implements Editor {
     return [...this.moveToAttribute(trail, field), ...inPlace];
   }
 
-  /** For a list that other records write as an attribute, where this one has an element such as `<tags/>`. */
+  /** Replaces an element such as `<tags/>` with an attribute, if other records write that list as an attribute. */
   private moveToAttribute(trail: Trail, field: DraftField): Ways {
     const { value, form, isItem } = field;
     const outer = trail.at(-2);
@@ -128,7 +128,7 @@ export class XmlEditor implements Editor {
     if (!first || first.defaultedIn !== undefined) return [];
     const removals = this.lines.joined(members.map((member) => this.removal(member)));
     if (isAttribute(first)) return [removals];
-    // An element that is left with nothing in it closes itself.
+    // If the removal leaves the parent empty, the parent becomes a self-closing tag.
     const parent = this.elementAt(first.value.kind === "element" ? first.value.start - 1 : first.start);
     const { head, content } = this.insideOf(parent);
     const bounds = [content?.start, ...removals.flatMap(({ start, end }) => [start, end]), content?.end];
@@ -143,12 +143,13 @@ export class XmlEditor implements Editor {
     const near = items[isAfter ? index - 1 : 0] as WrittenValue;
     const { splitFrom } = near;
     const inText = items.filter((each) => each.splitFrom === splitFrom).map((each) => each.node);
-    // Under `x-split`, an element with one item is one of several if the list is written so elsewhere.
+    // Under `x-split`, the new item gets an element of its own if this element has one item and other lists do the
+    // same.
     const isRepeated = list.layout?.form === "repeated" && inText.length === 1;
     const node = isRepeated ? (near.members[0]?.value ?? near.node) : near.node;
     if (node.kind === "element") {
       const tag = node.tag as string;
-      // Beside an item that is added to an inherited list, a plain one would replace that list.
+      // The second candidate copies the neighbour's `op`, since a plain item would replace the inherited list.
       const op = this.elementAt(node.start).members.find((member) => member.name === "op" && isAttribute(member));
       const heads = op ? [`<${tag}`, `<${tag} ${this.text.slice(op.start, op.value.end + 1)}`] : [`<${tag}`];
       return heads.flatMap((head) =>
@@ -192,7 +193,7 @@ export class XmlEditor implements Editor {
     );
   }
 
-  /** The way of `like` first. */
+  /** Returns the styles to try, starting with the one that the element `like` has. */
   private styles(like: GroupNode | undefined, isNewFile = false): XmlStyle[] {
     const attribute = like && writtenAttributesOf(like)[0];
     const quote = this.text[(attribute?.value.start ?? 0) - 1] ?? /=(["'])/.exec(this.text)?.[1] ?? '"';
@@ -205,6 +206,7 @@ export class XmlEditor implements Editor {
     return [...styles, ...styles.map((style) => ({ ...style, usesNil: !usual.usesNil }))];
   }
 
+  /** Returns the prefix that the root element declares for the `xsi` namespace, if it declares one. */
   private xsiPrefix(): string | undefined {
     const root = this.root as GroupNode | undefined;
     const startTag = root ? this.text.slice(root.start, this.insideOf(root).head) : "";
@@ -213,13 +215,14 @@ export class XmlEditor implements Editor {
     )?.[1];
   }
 
-  /** As the file's first empty element has it. */
+  /** Returns `/>` with or without a space before it, as the file's first self-closing tag has it. */
   private emptyEnd(): string {
     return this.text[this.text.indexOf("/>") - 1] === " " ? " />" : "/>";
   }
 
   private setText(node: Node, written: string): Ways {
     const element = this.elementAt(node.start);
+    // A text that starts right after the `<` is the element's name, which a field with `"x-xml": "tag"` holds.
     if (node.kind === "text" && node.start === element.start + 1) return [this.retag(element, written)];
     const old = node.kind === "element" ? (node.markup?.text(() => false) ?? node.text ?? node.blank) : node;
     if (old?.kind === "text") {
@@ -236,7 +239,10 @@ export class XmlEditor implements Editor {
     ]);
   }
 
-  /** The ways to write an element's text: with tags where the file has sentences, and with bare spaces where it keeps them. */
+  /**
+   * Returns the escapings to try for an element's text. Tags are left unescaped if the file has markup in its texts,
+   * and so are outer spaces if the file uses `xml:space`.
+   */
   private asContent(text: string): string[] {
     const keepsTags = text.includes("<") && hasSentence(this.root as GroupNode);
     const keepsSpace = /^[ \t]|[ \t]$/.test(text) && this.text.includes("xml:space");
@@ -300,7 +306,7 @@ export class XmlEditor implements Editor {
       : splice(value.start, value.end);
   }
 
-  /** Where the last attribute ends, and what lies between the tags if there are two. */
+  /** Returns the offset after the element's last attribute, and the range between its tags unless it closes itself. */
   private insideOf({ start, end }: GroupNode): { head: number; content?: Range } {
     START_TAG.lastIndex = start;
     START_TAG.test(this.text);
@@ -309,7 +315,9 @@ export class XmlEditor implements Editor {
     return opened === end ? { head } : { head, content: { start: opened, end: this.text.lastIndexOf("<", end - 1) } };
   }
 
-  /** The innermost one, as it is in the file: binding takes operators and directives off. */
+  /**
+   * Returns the innermost element around `at` as the reader made it. A bound node lacks its operators and directives.
+   */
   private elementAt(at: number): GroupNode {
     for (let element = this.root as GroupNode; ; ) {
       const inner = element.members.find(
@@ -321,12 +329,13 @@ export class XmlEditor implements Editor {
   }
 }
 
-/** The attributes in the element's own tag, in order. */
+/** Returns the attributes that are written in the element's own start tag, in order. */
 function writtenAttributesOf({ members, reserved = [] }: GroupNode): Member[] {
   const attributes = [...members.filter(isAttribute), ...reserved];
   return attributes.filter(({ defaultedIn }) => defaultedIn === undefined).sort((a, b) => a.start - b.start);
 }
 
+/** Returns whether the element, or any element inside it, has text with inline markup. */
 function hasSentence({ text, markup, members }: GroupNode): boolean {
   if (text && markup?.inlineTags.size) return true;
   return members.some(({ value }) => value.kind === "element" && hasSentence(value));

@@ -1,4 +1,5 @@
-// The nesting of elements, from fast-xml-parser, and the reason why a file has none, from fast-xml-validator.
+// Gets the nesting of a file's elements from fast-xml-parser. If the file cannot be parsed, fast-xml-validator says
+// why.
 import { createRequire } from "node:module";
 import type * as Parser from "fast-xml-parser";
 import type * as Validator from "fast-xml-validator";
@@ -7,18 +8,19 @@ import { MAX_NESTING, tooDeep } from "../limits.js";
 import { ParseError } from "../parse-error.js";
 import { malformed } from "./syntax.js";
 
-/** An element: where its `<` is, and its child elements. */
+/** The offset of an element's `<`, and the element's children. */
 export interface ElementTree {
   readonly start: number;
   readonly children: readonly ElementTree[];
 }
 
+/** A node as fast-xml-parser returns it. Every element is renamed `e`, so `e` holds an element's children. */
 interface Parsed {
   readonly e?: readonly Parsed[];
   readonly [metadata: symbol]: { readonly startIndex: number };
 }
 
-/** They are half of all the code, so each is loaded only when a file needs it. */
+/** The two libraries are half of the program's code, so each is loaded only when a file needs it. */
 const load = createRequire(import.meta.url);
 let loaded: { readonly parser: Parser.XMLParser; readonly metadata: symbol } | undefined;
 
@@ -31,8 +33,8 @@ const OPTIONS: Parser.X2jOptions = {
   preserveOrder: true,
   captureMetaData: true,
   jPath: false,
-  // Names and values are read from the text, with their places. The parser would refuse or rename names that
-  // JavaScript reserves, and turn 007 into 7.
+  // read.ts takes names and values from the text itself, with their ranges. The parser would refuse or rename names
+  // that JavaScript reserves, and turn 007 into 7.
   transformTagName: (name) => (name.endsWith("/") ? "e/" : "e"),
   ignoreAttributes: true,
   parseTagValue: false,
@@ -43,10 +45,12 @@ const OPTIONS: Parser.X2jOptions = {
   maxNestedTags: MAX_NESTING + 2,
 };
 
-/** Comments and CDATA are matched too, since a `<?` inside one starts no processing instruction. */
+/** Matches processing instructions. Comments and CDATA are matched too, since a `<?` inside them starts none. */
 const UNPARSED = /<\?.*?(?:\?>|$)|<!--.*?(?:-->|$)|<!\[CDATA\[.*?(?:\]\]>|$)/gs;
 
-/** The element that starts at `start`. The parser is lenient, so the caller checks it against the text. */
+/**
+ * Returns the tree of the element at `start`. The parser is lenient, so the caller checks the tree against the text.
+ */
 export function elementTreeOf(source: SourceText, start: number): ElementTree {
   loaded ??= loadParser();
   const { parser, metadata } = loaded;
@@ -69,7 +73,7 @@ export function elementTreeOf(source: SourceText, start: number): ElementTree {
   throw whyMalformed(source, start);
 }
 
-/** The validator's account of the fault; `at` is the place to blame if it has none. */
+/** Returns the validator's explanation of a malformed file. The error is at `at` if the validator gives no position. */
 export function whyMalformed(source: SourceText, at: number): ParseError {
   const { SyntaxValidator } = load("fast-xml-validator") as typeof Validator;
   try {

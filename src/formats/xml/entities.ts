@@ -1,4 +1,5 @@
-// Entity and character references. Entities come from the file's own DOCTYPE, and nothing is ever fetched.
+// Replaces entity and character references in XML text. Entities come only from the file's own DOCTYPE, and nothing is
+// ever fetched.
 import { error } from "../../diagnostics/diagnostic.js";
 import { count } from "../../diagnostics/phrases.js";
 import type { SourceRange, SourceText } from "../../diagnostics/source-text.js";
@@ -18,12 +19,12 @@ export class Entities {
   readonly markupReferences: EntityReference[] = [];
   /** Each entity's replacement text. Null stands for an entity whose text is in another file. */
   private readonly declared = new Map<string, string | null>();
-  /** What each entity expands to in content, where null stands for markup. */
+  /** Caches the expansion of each entity in content. Null stands for an entity that holds markup. */
   private readonly inContent = new Map<string, string | null>();
   private readonly inAttributes = new Map<string, string | null>();
   private added = 0;
 
-  /** The first declaration of a name counts. */
+  /** Declares an entity. XML says that the first declaration of a name wins. */
   declare(name: string, replacement: string | null): void {
     if (!this.declared.has(name)) this.declared.set(name, replacement);
   }
@@ -32,7 +33,9 @@ export class Entities {
     return this.declared.get(name) ?? "";
   }
 
-  /** Counts characters that the DOCTYPE adds to the file, and refuses the file at `span` once they pass the limit. */
+  /**
+   * Counts characters that the DOCTYPE adds to the file, and throws a `ParseError` at `range` once they pass the limit.
+   */
   countAdded(characters: number, range: SourceRange): void {
     this.added += characters;
     if (this.added <= MAX_ENTITY_EXPANSION) return;
@@ -45,7 +48,10 @@ export class Entities {
     this.added = 0;
   }
 
-  /** The text between two offsets, with its references replaced and its line ends made `\n`, or spaces in an attribute. */
+  /**
+   * Returns the text between two offsets with its references replaced. Line ends become `\n`, or spaces in an
+   * attribute.
+   */
   decode(source: SourceText, start: number, end: number, inAttribute: boolean): string {
     const raw = source.text.slice(start, end);
     if (!/[&\r\n\t]/.test(raw)) return raw;
@@ -62,7 +68,9 @@ export class Entities {
     return text + normalize(raw.slice(done));
   }
 
-  /** Null for an entity that holds markup. `open` has the entities that are being expanded around this one. */
+  /**
+   * Returns a reference's text, or null if the entity holds markup. `open` lists the entities being expanded around it.
+   */
   private resolve(
     name: string | undefined,
     range: SourceRange,
@@ -106,7 +114,7 @@ export class Entities {
   }
 }
 
-/** `reference` is what stands between `&` and `;`, as in `#x41`. */
+/** Returns the character that a reference stands for. `reference` is the text between `&` and `;`, as in `#x41`. */
 export function characterOf(reference: string, range: SourceRange): string {
   const code = /^#(\d+|x[\da-fA-F]+)$/.test(reference) ? Number(`0${reference.slice(1)}`) : -1;
   const allowed = code >= 0x20 ? code <= 0x10ffff && (code < 0xd800 || code > 0xdfff) : [9, 10, 13].includes(code);
@@ -114,7 +122,7 @@ export function characterOf(reference: string, range: SourceRange): string {
   return String.fromCodePoint(code);
 }
 
-/** Runs `read` on an entity's text. That text is in no file, so a fault in it is reported at the reference. */
+/** Runs `read` on an entity's text. That text is in no file, so an error in it is moved to the reference. */
 export function readInsideEntity<T>(reference: SourceRange, read: () => T): T {
   try {
     return read();

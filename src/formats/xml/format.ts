@@ -1,4 +1,4 @@
-// XML, as the registry lists it.
+// Describes XML to the registry of formats.
 import type { Format } from "../format.js";
 import { XmlEditor } from "./edit.js";
 import { readXml } from "./read.js";

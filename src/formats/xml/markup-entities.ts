@@ -1,5 +1,5 @@
-// Entities that hold elements. A file that uses one is read again with each written out, and the nodes are then moved
-// back to their places in the file. What came from an entity stands at its reference.
+// Expands entities that hold elements. A file that uses one is read again with each such entity written out, and the
+// nodes' ranges are then mapped back to the real file. A node that came from an entity gets the range of the reference.
 import { error } from "../../diagnostics/diagnostic.js";
 import { type SourceRange, SourceText } from "../../diagnostics/source-text.js";
 import type { GroupNode, Member, TextNode } from "../document.js";
@@ -10,14 +10,16 @@ import { malformed } from "./syntax.js";
 
 type ReadElement = (source: SourceText, start: number) => GroupNode;
 
-/** A reference, and where its text lies once it is written out. */
+/** A reference, and the range of its entity's text in the expanded file. */
 interface Expansion {
   readonly reference: EntityReference;
   readonly start: number;
   readonly end: number;
 }
 
-/** `root` is the first reading of the file, which left its `markupReferences` in `entities`. */
+/**
+ * Returns the root with the entities expanded. `root` is the first reading, which filled `entities.markupReferences`.
+ */
 export function expandMarkupEntities(root: GroupNode, entities: Entities, read: ReadElement): GroupNode {
   const { text, expansions } = new Expander(entities, read).writeOut(root.source, []);
   entities.resetCount();
@@ -34,7 +36,10 @@ class Expander {
     private readonly read: ReadElement,
   ) {}
 
-  /** `source` has just been read. `open` has the entities that are being expanded around it. */
+  /**
+   * Returns the text of `source`, which has just been read, with its references to markup replaced. `open` lists the
+   * entities being expanded around it.
+   */
   writeOut(source: SourceText, open: readonly string[]): { text: string; expansions: Expansion[] } {
     const references = this.entities.markupReferences.splice(0).sort((a, b) => a.start - b.start);
     let text = "";
@@ -65,6 +70,7 @@ class Expander {
   }
 }
 
+/** Maps the ranges of nodes from the expanded text back to the real file. */
 class Relocator {
   constructor(
     private readonly source: SourceText,
@@ -109,7 +115,7 @@ class Relocator {
     };
   }
 
-  /** The last expansion that starts at or before `at`. */
+  /** Returns the last expansion that starts at or before `at`. */
   private expansionBefore(at: number): Expansion | undefined {
     let [low, high] = [-1, this.expansions.length];
     while (high - low > 1) {

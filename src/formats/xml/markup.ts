@@ -1,12 +1,12 @@
-// Sentences with markup, such as `Press <b>fire</b> to begin`. XML does not tell them from elements with fields, so the
-// reader offers both readings, and the schema chooses.
+// Reads an element's content as a sentence with markup, such as `Press <b>fire</b> to begin`. XML does not tell such a
+// sentence from an element with fields, so the reader offers both readings, and the schema chooses.
 import type { SourceRange } from "../../diagnostics/source-text.js";
 import type { GroupNode, Markup, TextNode } from "../document.js";
 import type { Entities } from "./entities.js";
 import { matchAt } from "./syntax.js";
 import { joinPieces, type Piece } from "./text.js";
 
-/** These style text in HTML, Android, Unity and XLIFF, so they count as markup even with no text beside them. */
+/** These tags style text in HTML, Android, Unity and XLIFF, so they count as markup even with no text beside them. */
 const STYLE_TAGS = new Set("a b big br del em font i mark s small span strike strong sub sup tt u xliff:g".split(" "));
 
 const TOKEN = /<!\[CDATA\[.*?\]\]>|<!--.*?-->|<\?.*?\?>|<(?:[^"'>]|"[^"]*"|'[^']*')*>|[^<]+/sy;
@@ -18,7 +18,7 @@ export function isStyleTag(tag: string | undefined): boolean {
   return STYLE_TAGS.has(tag as string);
 }
 
-/** `content` is what stands between an element's tags, and `ownText` is the text that is outside its children. */
+/** `content` is the range between an element's tags, and `ownText` is the text that is outside its children. */
 export function markupOf(
   content: SourceRange,
   children: readonly GroupNode[],
@@ -38,7 +38,7 @@ export function markupOf(
   };
 }
 
-/** Fields follow an element's text directly, or have lines of their own. Markup shares its line with words. */
+/** Returns whether a child shares its line with words, as markup does. A field follows the text or has its own line. */
 function isInRunningText({ source: { text }, start, end }: GroupNode, ownText: TextNode): boolean {
   if (matchAt(TEXT_FOLLOWS, text, end) || matchAt(WORD_AND_SPACE_PRECEDE, text, start)) return true;
   return ownText.start < start && start < ownText.end && !matchAt(STARTS_LINE, text, start);

@@ -9,7 +9,7 @@ import { Doctype } from "./doctype.js";
 import { XML_RULES } from "./rules.js";
 import { joinPieces, type Piece } from "./text.js";
 
-/** A run of text, a CDATA section, a comment or instruction, an end tag, a start tag's name, or a stray `<`. */
+/** Matches a run of text, a CDATA section, a comment or instruction, an end tag, a start tag's name, or a stray `<`. */
 const TOKEN =
   /(?<run>[^<]+)|(?<cdata><!\[CDATA\[.*?\]\]>)|<!(?:--.*?(?:-->|$)|\[CDATA\[.*)|<\?.*?(?:\?>|$)|<\/(?<closed>[^\s<>]*)\s*>?|<(?<tag>[\p{L}_:][^\s<>/]*)|</suy;
 const REST_OF_TAG = /[^<>]*>?/y;
@@ -57,7 +57,7 @@ export function readDamagedXml(source: SourceText): GroupNode | undefined {
     at = TOKEN.lastIndex;
     if (run || cdata) innermost().pieces.push({ kind: run ? "text" : "cdata", start, end: at });
     if (closed) {
-      // An end tag also closes the elements that were left open inside its own.
+      // An end tag also closes any elements that were left open inside its element.
       const depth = open.findLastIndex((element) => element.tag === closed);
       while (depth > 0 && open.length > depth) close(open.length === depth + 1 ? at : start);
     }

@@ -1,5 +1,5 @@
-// XML to a located document. The outline gives the elements; this reads their tags and text, and accounts for every
-// character, so that nothing malformed passes.
+// Reads XML as a document. element-tree.ts gives the nesting, and this file reads each element's tags and text. The
+// library behind that tree is lenient, so this reader checks every character itself.
 import { error, note, type Report } from "../../diagnostics/diagnostic.js";
 import type { SourceText } from "../../diagnostics/source-text.js";
 import type { GroupNode, Member } from "../document.js";
@@ -18,7 +18,7 @@ import { isBlankPiece, joinPieces, type Piece, withoutBlankEnds } from "./text.j
 const FORBIDDEN = /[^\t\n\r\x20-\ufffd]/;
 const OUTERMOST: ElementScope = { preservesSpace: false };
 
-/** Stops at the first error, as the specification requires, and then returns nothing. */
+/** Stops at the first error, as XML's specification requires, and then returns undefined. */
 export function readXml(source: SourceText, report: Report): GroupNode | undefined {
   return catchParseError(report, () => {
     const { text } = source;
@@ -90,7 +90,7 @@ class ElementReader {
     }
     const end = this.endTag(at, tag, start);
 
-    // The white space between child elements lays the file out, even where space is preserved.
+    // White space between child elements is only layout, even under `xml:space="preserve"`.
     const hasChildren = members.length > firstChild;
     const kept = hasChildren && preservesSpace ? withoutBlankEnds(text, pieces) : pieces;
     const own = kept.length === 0 ? undefined : joinPieces(source, doctype.entities, kept, preservesSpace);
@@ -119,7 +119,7 @@ class ElementReader {
     return nameAt(this.source, start + 1, "this < starts no element", hint);
   }
 
-  /** Collects text up to the next start or end tag, and returns where that is. */
+  /** Adds the text up to the next start or end tag to `pieces`, and returns the offset of that tag. */
   private content(from: number, pieces: Piece[], preservesSpace: boolean): number {
     const { source } = this;
     const { text } = source;
@@ -153,7 +153,7 @@ class ElementReader {
   }
 }
 
-/** The offset of the name in an element's end tag; undefined if the element closes itself. */
+/** Returns the offset of the name in an element's end tag, or undefined if the element closes itself. */
 function endTagNameOf({ source: { text }, end, tag = "" }: GroupNode): number | undefined {
   return text[end - 2] === "/" ? undefined : skipSpaceBack(text, 0, end - 1) - tag.length;
 }

@@ -1,12 +1,12 @@
-// Drafts as XML.
+// Writes new values as XML attributes and elements, in a given style, and escapes their text.
 import { holdsSeparator } from "../brackets.js";
 import { type Draft, type DraftField, draftText, usualGap } from "../edit.js";
 import { asStandardName, XSI_NAMESPACE } from "./attributes.js";
 
 export interface XmlStyle {
-  /** Plain values are attributes, unless the schema or their drafts say otherwise. */
+  /** Scalars are written as attributes, unless the schema or a field's `form` says otherwise. */
   readonly prefersAttributes: boolean;
-  /** Lists are wrapper elements, and not repeated ones, whatever their drafts say. */
+  /** Every list is written as a wrapper element, and not as repeated elements, whatever its layout says. */
   readonly wrapsLists: boolean;
   readonly quote: string;
   readonly step: string;
@@ -14,7 +14,7 @@ export interface XmlStyle {
   readonly emptyEnd: string;
   /** The prefix that the root element declares for `xsi:` attributes, if it declares one. */
   readonly xsiPrefix: string | undefined;
-  /** Null is an element with `xsi:nil`, and not the text `null`. */
+  /** Null is written as an element with `xsi:nil`, and not as the text `null`. */
   readonly usesNil: boolean;
 }
 
@@ -34,7 +34,7 @@ export function escapeAttribute(text: string, quote: string): string {
   return text.replace(quote === '"' ? /[&<"\t\r\n]/g : /[&<'\t\r\n]/g, reference);
 }
 
-/** Line ends are escaped too, so that indenting the element cannot change its text. */
+/** Escapes an element's text. Line ends are escaped too, so that indenting the element cannot change the text. */
 export function escapeContent(text: string): string {
   return text.replace(/[&<\r\n]|(?<=\]\])>|^[ \t]|[ \t]$/g, reference);
 }
@@ -56,7 +56,9 @@ export function escapeAroundTags(text: string): string {
   );
 }
 
-/** An attribute as text. One of XML Schema's takes the file's prefix, or else declares its own. */
+/**
+ * Returns `name="value"`. An `xsi:` attribute gets the file's prefix, or declares the namespace if the file has none.
+ */
 export function attributeText(name: string, value: string, { quote, xsiPrefix }: XmlStyle): string {
   const assignment = `=${quote}${escapeAttribute(value, quote)}${quote}`;
   if (!name.startsWith("xsi:")) return name + assignment;
@@ -68,7 +70,7 @@ function isWrittenAsNil(draft: Draft, style: XmlStyle): boolean {
   return style.usesNil && draft.kind === "scalar" && draft.value === null;
 }
 
-/** Undefined unless it is a plain value, or a list that one text can hold. */
+/** Returns a scalar, or a list that one text can hold, as unescaped text. Any other value gives undefined. */
 export function asText(draft: Draft, inAttribute: boolean): string | undefined {
   if (draft.kind === "scalar") return draftText(draft);
   if (draft.kind !== "list" || !draft.items.every((item) => item.kind === "scalar")) return undefined;
@@ -78,7 +80,7 @@ export function asText(draft: Draft, inAttribute: boolean): string | undefined {
   return texts.join(usualGap(draft));
 }
 
-/** The text of an element that holds the whole draft. A list that is laid out as elements has none. */
+/** Returns the text of an element that holds the whole value, or undefined if the value needs child elements. */
 function asContent(draft: Draft): string | undefined {
   return hasItemElements(draft) ? undefined : asText(draft, false);
 }
@@ -87,7 +89,7 @@ export function hasItemElements(draft: Draft): boolean {
   return draft.kind === "list" && !!draft.layout && draft.layout.form !== "joined";
 }
 
-/** Undefined if the field is no attribute in this style. */
+/** Returns the field as an attribute, or undefined if this style does not write it as one. */
 export function renderAttribute({ name, value, xml, form }: DraftField, style: XmlStyle): string | undefined {
   const wanted = asStandardName(name) ? "attribute" : (xml ?? (isWrittenAsNil(value, style) ? "element" : form));
   const isWanted = wanted ? wanted === "attribute" : style.prefersAttributes && !style.wrapsLists;
@@ -95,7 +97,7 @@ export function renderAttribute({ name, value, xml, form }: DraftField, style: X
   return text === undefined ? undefined : attributeText(name, text, style);
 }
 
-/** The elements of one field, with `\n` between lines. */
+/** Returns the elements that write one field, with `\n` between the lines of each. */
 export function renderElements({ name, value, xml }: DraftField, style: XmlStyle): string[] {
   if (value.kind !== "list" || asContent(value) !== undefined) return [renderElement(name, value, style)];
   const isWrapped =

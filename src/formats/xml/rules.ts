@@ -1,4 +1,4 @@
-// How XML binds to a schema.
+// Tells the binder how XML is bound to a schema. binding-rules.ts explains each rule.
 import type { BindingRules } from "../binding-rules.js";
 
 export const XML_RULES: BindingRules = {

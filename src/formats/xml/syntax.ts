@@ -1,4 +1,5 @@
-// The small pieces of XML's grammar that the DOCTYPE and the elements share: names, comments and processing instructions.
+// Scans the parts of XML's grammar that the DOCTYPE and the elements share: names, comments and processing
+// instructions.
 import { error, type Hint, type Suggestion } from "../../diagnostics/diagnostic.js";
 import type { SourceText } from "../../diagnostics/source-text.js";
 import { ParseError } from "../parse-error.js";
@@ -11,7 +12,7 @@ export function malformed(source: SourceText, at: number, message: string, hint?
   return new ParseError(error("syntax", source.range(at, at + 1), message, hint));
 }
 
-/** The hint for a character that XML takes as markup, where its writer meant text. */
+/** Returns the hint for a character that XML takes as markup, where the author meant text. */
 export function escapeHint(character: string, entity: string): Suggestion {
   return { message: `write it as ${entity}`, wrong: character, right: entity, isEscaped: true };
 }
@@ -21,14 +22,14 @@ export function matchAt(sticky: RegExp, text: string, at: number): RegExpExecArr
   return sticky.exec(text);
 }
 
-/** The name that starts at `at`. Throws a refusal with the message if there is none. */
+/** Returns the name that starts at `at`. Throws a `ParseError` with the message if there is none. */
 export function nameAt(source: SourceText, at: number, message: string, hint?: () => Hint): string {
   NAME.lastIndex = at;
   if (!NAME.test(source.text)) throw malformed(source, at, message, hint?.());
   return source.text.slice(at, NAME.lastIndex);
 }
 
-/** The end of the comment or processing instruction at `at`; undefined if something else is there. */
+/** Returns the end of the comment or processing instruction at `at`, or undefined if something else is there. */
 export function skipComment(source: SourceText, at: number): number | undefined {
   const { text } = source;
   if (text.startsWith("<!--", at)) {

@@ -1,5 +1,4 @@
-// The text between an element's tags, put together from its pieces.
-
+// Joins and decodes the text between an element's tags, which comments, CDATA and child elements cut into segments.
 import { error } from "../../diagnostics/diagnostic.js";
 import type { SourceText } from "../../diagnostics/source-text.js";
 import type { TextNode } from "../document.js";
@@ -19,14 +18,17 @@ export function isBlankPiece(text: string, { kind, start, end }: Piece): boolean
   return kind === "text" && skipSpace(text, start, end) === end;
 }
 
-/** The pieces from the first that is not all white space to the last. */
+/** Drops the segments at both ends that are only white space. */
 export function withoutBlankEnds(text: string, pieces: readonly Piece[]): readonly Piece[] {
   if (pieces.length === 1) return isBlankPiece(text, pieces[0] as Piece) ? [] : pieces;
   const hasText = (piece: Piece) => !isBlankPiece(text, piece);
   return pieces.slice(Math.max(0, pieces.findIndex(hasText)), pieces.findLastIndex(hasText) + 1);
 }
 
-/** Trims before decoding, so that CDATA and character references keep their white space. Undefined if nothing is left. */
+/**
+ * Returns the segments as one text, or undefined if nothing is left. The text is trimmed before it is decoded, so that
+ * CDATA and character references keep their white space.
+ */
 export function joinPieces(
   source: SourceText,
   entities: Entities,

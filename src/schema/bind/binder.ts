@@ -1,4 +1,6 @@
-// A document to plain data. The shape decides what each piece of text means; what it cannot place is reported.
+// Binds a document to a schema: turns its nodes into plain data, as the schema's shape directs. INI and XML hold only
+// text, so the shape decides whether `5` is a number, a string or a list of one. What fits no field is reported, and
+// constraints are left to the validator.
 import { error, type Report, warning } from "../../diagnostics/diagnostic.js";
 import { quote } from "../../diagnostics/phrases.js";
 import {
@@ -40,18 +42,21 @@ import { headOf, type SourceMap, type TracedValue } from "./source-map.js";
 import { describeShape, readBoolean, readText, renamedMember, unreadableText } from "./text.js";
 
 export interface BindOptions {
+  /** Returns true for the names that the source's `ignore` option drops. */
   readonly ignores?: (name: string) => boolean;
+  /** If true, a repeated field is a warning and its last value counts. Otherwise it is an error. */
   readonly lastWins?: boolean;
-  /** Some field has another name in sources. */
+  /** True if sources write some field or enum member under another name, so that plain data cannot pass as it is. */
   readonly renames?: boolean;
 }
 
-/** A former name of a field or of an enum's member, where it is written. */
+/** One use of a former name of a field or of an enum's member. */
 export type Outdated = ({ readonly member: Member } | { readonly node: Node }) & {
   readonly was: string;
   readonly now: string;
 };
 
+/** A binder binds one record, and notes on the way which later steps that record needs. */
 export class Binder {
   readonly outdated: Outdated[] = [];
   hasLongNumbers = false;
@@ -64,11 +69,11 @@ export class Binder {
     private readonly options: BindOptions,
     private readonly report: Report,
     private readonly sourceMap?: SourceMap,
-    /** The source is known to have no name that starts with `$`. */
+    /** True if the source is known to have no name that starts with `$`. */
     private readonly isPlain = false,
   ) {}
 
-  /** Undefined for an empty value, and `INVALID` where an error was reported. */
+  /** Returns the node's value: undefined if the node is empty, and `INVALID` if an error was reported. */
   value(node: Node, shape: Shape): unknown {
     if (this.path.length > MAX_NESTING) return this.refuse(tooDeep(node));
     switch (node.kind) {
@@ -93,13 +98,15 @@ export class Binder {
     }
   }
 
-  /** The value of the members of one name, alone. */
+  /** Binds the members of one name on their own, outside any object. */
   member(members: readonly Member[], shape: Shape): unknown {
     this.path.push(members[0]?.name ?? "");
     return this.field(members, { shape });
   }
 
-  /** Plain data is its own value, but for the members that hold operators, which are replaced in place. */
+  /**
+   * Plain data needs no binding, so it is returned as it is. Only members that hold operators are replaced, in place.
+   */
   private data(node: DataNode, shape: Shape): unknown {
     const { ignores, renames } = this.options;
     const { value } = node;
@@ -131,6 +138,7 @@ export class Binder {
         : value;
   }
 
+  /** Returns the value, or the present name if the value is a former name of an enum's member. */
   private current(value: unknown, node: Node, shape: Shape): unknown {
     const now = renamedMember(value, shape, node.kind === "text");
     if (now !== undefined) this.noteOutdated({ node, was: value as string, now });
@@ -167,6 +175,7 @@ export class Binder {
     if (shape.object && !isScalar && !isNull) return this.object(node, shape);
     if (node.text) return this.text(node.text, shape);
     if (node.blank && takesAnyText(shape)) return this.text(node.blank, shape);
+    // An empty element such as `<flying/>` is a flag.
     if (shape.has("boolean") && (shape.members || !shape.has("string"))) return true;
     return this.text(
       { kind: "text", source: node.source, start: node.start, end: node.end, text: "", syntax: "content" },
@@ -174,7 +183,7 @@ export class Binder {
     );
   }
 
-  /** An element with `xsi:nil="true"` is null where the schema allows that, and else absent. */
+  /** An element with `xsi:nil="true"` is null if the schema allows null, and absent otherwise. */
   private nil(node: GroupNode, shape: Shape): unknown {
     const content = node.text ?? node.members.find((member) => !isAttribute(member));
     if (content) return this.refuse(error("stray-text", content, `<${node.tag}> is nil, so it must be empty`));
@@ -188,7 +197,7 @@ export class Binder {
     return shape.nullable || shape.types.length === 0 ? null : undefined;
   }
 
-  /** The element with the reserved attributes that the shape takes as fields among its members. */
+  /** Moves the reserved attributes that the shape takes as fields, such as `xsi:type`, into the element's members. */
   private withReserved(node: GroupNode, shape: Shape): GroupNode {
     if (!node.reserved) return node;
     const declaresNil = node.reserved.some((each) => each.standardName === "xsi:nil" && fieldNameOf(each, node, shape));
@@ -221,7 +230,7 @@ export class Binder {
     return object;
   }
 
-  /** The value that all the members of one name give together. */
+  /** Returns the value that all the members of one name give together: a single value, a list or a merged object. */
   private field(
     members: readonly Member[],
     { shape, neverWraps }: Pick<FieldMembers, "shape" | "neverWraps">,
@@ -288,7 +297,7 @@ export class Binder {
     return list;
   }
 
-  /** Plain members count as one step, where the first of them stands. */
+  /** Binds a field that has operators. The members without an operator make one step, at the position of the first. */
   private patch(assignment: FieldMembers): Patch {
     const { members, shape } = assignment;
     const plain = members.filter((member) => !member.operator);

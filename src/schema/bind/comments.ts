@@ -1,26 +1,28 @@
-// Comments that only a field's type reveals. After a number or a boolean, INI's markers need no space before them, and `#`
-// is one too. In a string, the same characters are text.
+// Finds the INI comments that only a field's type reveals. After a number or a boolean, a comment marker needs no space
+// before it, and `#` starts a comment too. In a string, the same characters are text.
 import type { TextNode } from "../../formats/document.js";
 import type { Shape } from "../shape/shape.js";
 
 const STARTS_WITH_VALUE = /^\s*(?:[+-]?\.?\d|(?:true|false|yes|no|on|off)\s*(?:[,;]|$))/i;
-/** A list may hold lists of its own kind, so the search through them must stop. */
+/** A list's shape may hold itself, so a search through nested lists stops at this depth. */
 const DEEPEST_LIST = 8;
 
 export interface Comment {
-  /** The offset of its marker in the text. */
+  /** The offset of the comment's marker in the text. */
   readonly start: number;
-  /** What follows the marker looks like another value, as in `5;4`, so the marker may be meant as a separator. */
+  /**
+   * True if what follows the marker looks like another value, as in `5;4`, so the marker may be meant as a separator.
+   */
   readonly looksLikeValue: boolean;
 }
 
-/** The text before white space and `#`. */
+/** Returns the text of an unquoted INI value up to a `#` that follows white space. */
 export function beforeHash({ text, syntax, quoted }: TextNode): string {
   const at = syntax === "entry" && !quoted && text.includes("#") ? text.search(/\s#/) : -1;
   return at < 0 ? text : text.slice(0, at).trimEnd();
 }
 
-/** The first of the markers in the text. One that `shape` separates items with starts no comment. */
+/** Finds the first comment marker in the text. A marker that `shape` uses to separate items starts no comment. */
 export function findComment(text: string, markers: readonly string[] | undefined, shape?: Shape): Comment | undefined {
   let first: Comment | undefined;
   for (const marker of markers ?? []) {
@@ -31,7 +33,7 @@ export function findComment(text: string, markers: readonly string[] | undefined
   return first;
 }
 
-/** The part of the text that is the value, if that is a number or a boolean. */
+/** Returns the text without its comment, on the assumption that the value is a number or a boolean. */
 export function beforeComment(node: TextNode, shape?: Shape): string {
   const text = beforeHash(node);
   return text.slice(0, findComment(text, node.commentMarkers, shape)?.start);

@@ -1,15 +1,16 @@
-// Dots in names, for formats whose rules have `nestsAtDots`: `[a.b]` and `a.b = 1` nest where the schema lets `a` be an object.
+// Nests names with dots, for formats whose rules have `nestsAtDots`. `[a.b]` and `a.b = 1` mean the field `b` of `a`
+// only if the schema lets `a` be an object, so the reader cannot decide this.
 import type { BindingRules } from "../../formats/binding-rules.js";
 import { type GroupNode, isGroup, type Member, type Node } from "../../formats/document.js";
 import type { Shape } from "../shape/shape.js";
 import { Fields } from "./fields.js";
 
-/** The section that a dotted name implies. It stands for `written`, and has no header of its own. */
+/** The section `a` that the name `a.b` implies, which has no header in the file. `written` is the original member. */
 export interface ImpliedSection extends GroupNode {
   readonly written: Member;
 }
 
-/** Whether the node is an object that dotted names can add to, as `[a.b]` adds to `[a]`. */
+/** Returns whether the node is an object that dotted names can add to, as `[a.b]` adds to `[a]`. */
 export function isSection(node: Node): node is GroupNode {
   return isGroup(node) && node.rules.nestsAtDots;
 }
@@ -18,7 +19,7 @@ export function isImplied(node: object): node is ImpliedSection {
   return "written" in node;
 }
 
-/** The member as one that holds the rest of its name; undefined if no dot in it nests. */
+/** Returns the member `a.b` as a member `a` that holds `b`, or undefined if no dot in the name nests. */
 export function nest(member: Member, fields: Fields | undefined, rules: BindingRules): Member | undefined {
   const { name } = member;
   let fallback: number | undefined;
@@ -29,7 +30,7 @@ export function nest(member: Member, fields: Fields | undefined, rules: BindingR
     const outer = (declared ?? fields?.undeclared(head))?.shape;
     const shape = outer?.list && !outer.object ? outer.item(0) : outer;
     if (shape && !shape.isAny && !shape.object) continue;
-    // A map's own names may have dots, as in `Sword v1.5.damage`.
+    // A map's keys may have dots, as in `Sword v1.5.damage`, so a dot that is followed by a known field is preferred.
     if (declared || !shape?.object || takes(shape, name.slice(dot + 1))) return splitAtDot(member, dot, rules);
     fallback ??= dot;
   }

@@ -1,4 +1,5 @@
-// Which field a written name means.
+// Looks up the field that a name in a source means. A field can be written under its `x-name`, its own name or a former
+// name, and in some formats in any letter case.
 import { isAttribute, type Member } from "../../formats/document.js";
 import type { FieldShape, ObjectShape } from "../shape/object.js";
 import type { Shape } from "../shape/shape.js";
@@ -10,12 +11,12 @@ const known = new WeakMap<ObjectShape, Fields>();
 export interface FieldMatch {
   readonly name: string;
   readonly shape: Shape;
-  /** If it was asked for by a former name, the one to write. */
+  /** The name that sources should use now. It is set only if the field was looked up by a former name. */
   readonly nowWritten?: string;
 }
 
 export class Fields {
-  /** The fields that take an element's own text, its name, and its other children. */
+  /** These three are the fields whose `x-xml` takes an element's own text, its name, and its other children. */
   readonly text: FieldMatch | undefined;
   readonly tag: FieldMatch | undefined;
   readonly children: FieldMatch | undefined;
@@ -34,7 +35,7 @@ export class Fields {
     const declared = [...object.fields.values()].map((field) => ({ ...field, shape: object.member(field.name) }));
     for (const field of declared)
       this.byWritten.set(field.sourceName, [...(this.byWritten.get(field.sourceName) ?? []), field]);
-    // A field's own name must not become an undeclared member, which would collide with it.
+    // A field's own name also finds it. As an undeclared member, that name would collide with the field.
     for (const field of declared) if (!this.byWritten.has(field.name)) this.byWritten.set(field.name, [field]);
     for (const field of declared) {
       for (const name of field.formerNames.filter((each) => !this.byWritten.has(each)))
@@ -63,7 +64,7 @@ export class Fields {
     return match === undefined ? exact : this.exactly(match);
   }
 
-  /** Undefined too if the name is declared, but for another part of the element. */
+  /** Returns the field for an attribute or a child element, or undefined if no field takes the name in that form. */
   inXml(member: Member): FieldMatch | undefined {
     const fields = this.byWritten.get(member.name);
     if (!fields) return undefined;
@@ -71,6 +72,7 @@ export class Fields {
     return fields.find((field) => field.xml === place) ?? fields.find((field) => field.xml === undefined);
   }
 
+  /** Returns the `x-xml` of the field that has this name in sources. */
   xmlPlaceOf(name: string): string | undefined {
     return this.byWritten.get(name)?.[0]?.xml;
   }

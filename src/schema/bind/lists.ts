@@ -1,4 +1,5 @@
-// The ways in which INI and XML write a list: repeated names, split text, and wrapper elements.
+// Finds the items of a list in formats that have no syntax for lists. INI and XML write one as a repeated name, as text
+// with separators, or as a wrapper element, and only the shape tells these from a single value.
 import {
   type GroupNode,
   isAttribute,
@@ -21,7 +22,7 @@ export function isOnlyList(shape: Shape): boolean {
   return shape.types.length === 1 && shape.types[0] === "array";
 }
 
-/** Whether one node is written as a list, in a shape that allows one. */
+/** Returns whether a node should be bound as a list, given a shape that allows a list and perhaps other types too. */
 export function readsAsList(node: Node, shape: Shape): boolean {
   const text = node.kind === "element" && node.members.length === 0 ? node.text : node;
   if (text?.kind === "text" && shape.nullable && text.text === "null" && !takesText(shape)) return false;
@@ -37,7 +38,7 @@ export function readsAsList(node: Node, shape: Shape): boolean {
   return value === INVALID || value === undefined || (typeof value === "string" && !shape.members?.includes(value));
 }
 
-/** Whether a list's only element stands for the whole list, and not for one item. */
+/** Returns whether a list's only element stands for the whole list, and not for one item. */
 export function isWrapper(element: GroupNode, shape: Shape): boolean {
   const [first] = element.members;
   const item = shape.item(0);
@@ -52,7 +53,7 @@ function hasField({ object }: Shape, name: string): boolean {
   return !!object && (object.isMap || Fields.of(object).declares(name));
 }
 
-/** The items that the members of one name give. */
+/** Returns the items that the members of one name give together. */
 export function itemsOfMembers(members: readonly Member[], shape: Shape): TracedValue[] {
   const items: TracedValue[] = [];
   for (const member of members) {
@@ -76,12 +77,12 @@ export function itemsOfMembers(members: readonly Member[], shape: Shape): Traced
   return items;
 }
 
-/** Whether the node is an element whose text holds several items. */
+/** Returns whether the node is an element whose text is split into items by `x-split`. */
 export function isSplitElement(node: Node, shape: Shape): node is GroupNode & { kind: "element" } {
   return node.kind === "element" && node.members.length === 0 && !!shape.separator && !isNil(node);
 }
 
-/** The items of an element that is a whole list. */
+/** Returns the items of an element that is a whole list. */
 export function itemsOfElement({ members, text }: GroupNode, shape: Shape): TracedValue[] {
   return text ? itemsOfText(text, shape) : members.map((member) => ({ node: member.value, members: [member] }));
 }
@@ -97,7 +98,10 @@ function splitItems(node: TextNode, shape: Shape): readonly TextNode[] {
   return isWhole ? [bare] : untilComment(splitText(bare, shape.separator ?? ","), node, shape);
 }
 
-/** A comment right after a number or a boolean ends the list. `5,4;5,2` is left to be refused, since it may be two lists. */
+/**
+ * Drops the items after a comment that directly follows a number or a boolean. `5,4;5,2` may be meant as two lists, so
+ * it is left whole, and binding then refuses it.
+ */
 function untilComment(items: readonly TextNode[], line: TextNode, shape: Shape): readonly TextNode[] {
   if (!findComment(line.text, line.commentMarkers, shape)) return items;
   for (const [index, item] of items.entries()) {
@@ -120,7 +124,7 @@ function withoutComment(node: TextNode, shape: Shape): TextNode {
   return { ...node, text, end: node.start + text.length, split: undefined };
 }
 
-/** Whether the last thing on a line could be a string, to which a `#` would belong. */
+/** Returns whether the last value on a line could be a string, in which a `#` would be text and not a comment. */
 function takesText(shape: Shape, depth = 0): boolean {
   if (!shape.list) return shape.types.length === 0 || shape.has("string");
   const last = shape.list.rest?.isAny === false ? shape.list.rest : (shape.list.items.at(-1) ?? shape.item(0));

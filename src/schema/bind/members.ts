@@ -1,4 +1,5 @@
-// Sorts the members of an object, a section or an element by the field that each belongs to.
+// Groups the members of an object, a section or an element by the field that each belongs to, so that the binder can
+// bind each field from all of its members at once.
 import { error, type Report } from "../../diagnostics/diagnostic.js";
 import { quote } from "../../diagnostics/phrases.js";
 import {
@@ -18,10 +19,11 @@ import { type FieldMatch, Fields } from "./fields.js";
 import { withListedUnsets, withOperators } from "./operators.js";
 import { readText, renamedMember } from "./text.js";
 
+/** A field, and the members that are written for it in one object. */
 export interface FieldMembers extends FieldMatch {
   readonly members: Member[];
   hasOperators: boolean;
-  /** A lone element is one item, whatever it holds. */
+  /** True if a lone element is always one item of the list, and never a wrapper around the items. */
   readonly neverWraps?: boolean;
 }
 
@@ -47,7 +49,7 @@ export function assign(
     let assignment = assignments.get(name);
     if (!assignment) {
       const stated = (target ?? fields?.undeclared(name))?.shape;
-      // A script may say that a variable is a list, so its name may repeat.
+      // With `x-variables-of`, a script gives the types later and may declare a list, so the name is allowed to repeat.
       const inner =
         !stated || (stated.types.length === 0 && shape.keyword("x-variables-of")) ? shape.shapes.any : stated;
       const neverWraps = node.kind === "element" && !!target && isNeverWrapped(target, fields);
@@ -89,7 +91,7 @@ export function assign(
   return assignments.values();
 }
 
-/** What the field for an element's own text is given. */
+/** Returns the node for the field that takes an element's own text. */
 function ownValueOf(element: GroupNode, shape: Shape): Node | undefined {
   if (isNil(element) && !element.text) return shape.nullable ? dataNode(null, element) : undefined;
   return element.text ?? (takesAnyText(shape) ? element.blank : undefined);
@@ -112,7 +114,7 @@ function asMember(name: string, value: Node): Member {
   return { source: value.source, start: value.start, end: value.end, name, value };
 }
 
-/** What is written for a field, before binding: a literal, or text. */
+/** Returns the literal or the text that is written for the field `name`, without binding the object. */
 export function writtenScalar(node: GroupNode, shape: Shape, name: string): Node | undefined {
   const fields = shape.object && Fields.of(shape.object);
   if (node.kind === "element" && fields?.tag?.name === name) return tagOf(node);
@@ -127,7 +129,10 @@ export function writtenScalar(node: GroupNode, shape: Shape, name: string): Node
   return value?.kind === "element" ? value.text : value;
 }
 
-/** The variant of a tagged union that an object's tag names, so that its fields are read by their own types. */
+/**
+ * Returns the variant of a tagged union that an object's tag names, so that the fields are read by that variant's
+ * types.
+ */
 export function narrowByTag(node: GroupNode, shape: Shape): Shape {
   const { taggedUnion: tagging, object } = shape;
   if (!tagging || !object) return shape;

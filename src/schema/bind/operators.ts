@@ -1,4 +1,4 @@
-// How each format writes an operator, brought to one form: a member that carries it.
+// Converts each format's syntax for operators into one form: a member whose `operator` is set.
 import { type GroupNode, isAttribute, type Member, opened, splitText, type TextNode } from "../../formats/document.js";
 import type { Shape } from "../shape/shape.js";
 import { Fields } from "./fields.js";
@@ -6,13 +6,16 @@ import { asOperator } from "./patch.js";
 
 const DOLLAR = 0x24;
 
-/** A name that the schema declares is data, and no directive. */
+/** Returns whether the schema declares the name. A declared name is data, even if it looks like a directive. */
 export function declares(shape: Shape, name: string): boolean {
   const object = shape.object ?? shape.item(0).object;
   return !!object && Fields.of(object).declares(name);
 }
 
-/** `$unset = a, b` in INI, as a member for each name. They come first, so that the section's own fields stay. */
+/**
+ * Replaces INI's `$unset = a, b` with an `unset` member for each name. Those members come first, so that they do not
+ * drop a value that the same section sets.
+ */
 export function withListedUnsets(members: readonly Member[], shape: Shape): readonly Member[] {
   const isUnset = ({ name, value }: Member) =>
     name[0] === "$" && name.toLowerCase() === "$unset" && value.kind === "text";
@@ -27,7 +30,9 @@ export function withListedUnsets(members: readonly Member[], shape: Shape): read
   return [...unsets, ...members.filter((member) => !isUnset(member))];
 }
 
-/** The member with its `op` attribute or its `{"$add": ...}` taken apart; undefined if it has neither. */
+/**
+ * Returns a member for each operator in an `op` attribute or a `{"$add": ...}` object, or undefined if there is none.
+ */
 export function withOperators(member: Member, shape: Shape): Member[] | undefined {
   const { value } = member;
   if (value.kind === "element") {
@@ -57,7 +62,7 @@ function operatorNamed(name: string, shape: Shape) {
   return name[0] === "$" && !declares(shape, name) ? asOperator(name.slice(1)) : undefined;
 }
 
-/** Whether a name in plain data starts with `$`. */
+/** Returns whether a name in plain data starts with `$`. Without `deep`, only the object's own names count. */
 export function hasDirective(value: unknown, deep: boolean): boolean {
   if (typeof value !== "object" || value === null) return false;
   if (Array.isArray(value)) {

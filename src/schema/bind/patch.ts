@@ -1,9 +1,10 @@
-// A field written with operators. Inheritance replaces it with a value.
+// A `Patch` is the bound value of a field that is written with operators, such as `hp += 5`. Inheritance later applies
+// its steps to the parent's value, and replaces the patch with the result.
 import type { Operator } from "../../formats/document.js";
 import type { TracedValue } from "./source-map.js";
 
 export interface PatchStep {
-  /** Undefined for a plain value among the operators. */
+  /** The operator is undefined for a plain value that is written among the operators. */
   readonly operator: Operator | undefined;
   readonly operand: unknown;
   readonly site: TracedValue;
@@ -12,7 +13,7 @@ export interface PatchStep {
 export class Patch {
   constructor(
     readonly steps: readonly PatchStep[],
-    /** The field is an integer, so a product is rounded. */
+    /** True if the field is an integer, so that the result of `mul` is rounded. */
     readonly isWhole: boolean,
   ) {}
 }

@@ -1,10 +1,11 @@
-// Where each value was typed. Values stay plain data, and this table beside them is kept only when it is needed.
+// Records where each bound value was written. Values stay plain data, so the record is a table beside them, which is
+// built only when a diagnostic, a query or an edit needs it.
 import type { SourceRange } from "../../diagnostics/source-text.js";
 import { isGroup, type Node, type Operator, type WrittenValue } from "../../formats/document.js";
 import { childOf, type Path } from "../../runtime/format/data/paths.js";
 
 export interface TracedValue extends WrittenValue {
-  /** The operator that made the value, with its operand and the site of what it acted on. */
+  /** The operator that made the value, with its operand and the origin of the value that it acted on. */
   readonly operation?: {
     readonly operator: Operator;
     readonly operand: unknown;
@@ -27,7 +28,7 @@ export class SourceMap {
       : undefined;
   }
 
-  /** The sites along a path, as far as it was written. */
+  /** Returns where each step of a path was written. The result stops at the first step that was not. */
   along(value: unknown, path: Path): TracedValue[] {
     const sites: TracedValue[] = [];
     let container = value;
@@ -41,18 +42,18 @@ export class SourceMap {
   }
 }
 
-/** What a diagnostic underlines: a scalar's text, or else the name. */
+/** Returns the range that a diagnostic underlines: a scalar's text, or an object's name. `atName` prefers the name. */
 export function rangeOfValue({ node, members: [member] }: TracedValue, atName = false): SourceRange {
   if (atName && member) return member;
   if (!isGroup(node)) return node;
   return (node.members.length === 0 ? node.text : undefined) ?? member ?? headOf(node);
 }
 
-/** The start of an object, so that a whole file is not underlined. */
+/** Returns the range of an object's opening bracket or tag, so that a diagnostic does not underline a whole file. */
 export function headOf(node: Node): SourceRange {
   if (!isGroup(node)) return node;
   const { source, start, tag = "" } = node;
-  // A section has no opening bracket to underline, and the top of a file of sections has no header either.
+  // An INI section is returned whole. The root of an INI file has no header, so it gets an empty range at its start.
   if (node.rules.nestsAtDots) return source.text[start] === "[" ? node : source.range(start);
   return source.range(start, start + 1 + tag.length);
 }

@@ -1,4 +1,5 @@
-// Text to a number, a boolean or a string, as the field's shape decides.
+// Reads untyped text as a number, a boolean, an enum's member or a string, as the field's shape decides, and explains
+// text that is none of them.
 import { type Diagnostic, error, type Hint } from "../../diagnostics/diagnostic.js";
 import { either, quote } from "../../diagnostics/phrases.js";
 import { readDecimal, toDecimal } from "../../formats/decimal.js";
@@ -28,7 +29,7 @@ export function readNumber(text: string, allowsPercent: boolean): number | bigin
   return Number(`${decimal.digits}e${decimal.exponent - 2}`);
 }
 
-/** Undefined for an empty value, and `INVALID` for text that means nothing here. */
+/** Returns the text's value: undefined if the text is empty, and `INVALID` if it fits none of the shape's types. */
 export function readText(node: TextNode, shape: Shape): unknown {
   const { text } = node;
   const { types, members, number } = shape;
@@ -46,7 +47,10 @@ export function readText(node: TextNode, shape: Shape): unknown {
   return members || shape.isOpen ? text : INVALID;
 }
 
-/** Where a string is allowed too, text is a number or a boolean only if it prints back as typed. Else this is undefined. */
+/**
+ * Reads text for a field that also allows a string. The text is a number or a boolean only if that prints back as
+ * typed, so `007` gives undefined and stays a string.
+ */
 function asTyped(node: TextNode, shape: Shape): unknown {
   const comment = findComment(node.text, node.commentMarkers, shape);
   const text = comment?.looksLikeValue === false ? node.text.slice(0, comment.start) : node.text;
@@ -57,7 +61,7 @@ function asTyped(node: TextNode, shape: Shape): unknown {
   return Number.isSafeInteger(value) || !isIntegerType(shape.number) ? value : undefined;
 }
 
-/** What the value is called now, if it is a former member of the enum. */
+/** Returns the present name of an enum's member, if the value is one of its former names. */
 export function renamedMember(
   value: unknown,
   { members, formerMembers }: Shape,
@@ -70,7 +74,7 @@ export function renamedMember(
   );
 }
 
-/** The one name that is `wanted` but for letter case. */
+/** Returns the name that equals `wanted` in any letter case, if exactly one does. */
 export function onlyMatch(wanted: string, names: readonly string[]): string | undefined {
   const folded = wanted.toLowerCase();
   const [first, second] = names.filter((name) => name.toLowerCase() === folded);

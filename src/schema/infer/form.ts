@@ -1,4 +1,5 @@
-// A schema while it is inferred. Forms are JSON Schema, but that they hold each other directly, cycles included.
+// Defines a schema as it is while being inferred. It has JSON Schema's keywords, but schemas hold each other directly,
+// cycles included, until sharing.ts writes them with `$ref`.
 
 export interface InferredSchema {
   $comment?: string;
@@ -15,11 +16,11 @@ export interface InferredSchema {
   "x-name"?: string;
   "x-split"?: string;
   "x-xml"?: "attribute" | "element" | "text";
-  /** Stands for this form, which other places may share, so that keywords can be added beside it. */
+  /** Refers to a schema that other fields may share, as `$ref` does, so that keywords can be added beside it. */
   shared?: InferredSchema;
 }
 
-/** The form of a value that takes any of these. Each has another type. */
+/** Returns a schema that accepts what any of the given schemas does. Each of those must have a different type. */
 export function unionOf(forms: readonly InferredSchema[]): InferredSchema {
   if (forms.length < 2) return forms[0] ?? {};
   if (forms.some((form) => form.shared || form.enum || form.anyOf))

@@ -1,4 +1,5 @@
-// From what is written to the form that reads it back with nothing lost.
+// Infers a schema from the records of a type, for `bake init` and `bake infer`. The schema must make the binder read
+// every record back with nothing lost, so many choices here mirror a rule in ../bind.
 import { type GroupNode, isAttribute, type LiteralNode, type Member, type TextNode } from "../../formats/document.js";
 import { setMember } from "../../runtime/format/data/members.js";
 import { beforeComment } from "../bind/comments.js";
@@ -31,22 +32,23 @@ import {
 } from "./scalars.js";
 import { SharedForms } from "./sharing.js";
 
-/** Where values are, as far as it bears on their form. */
+/** The facts about a field that affect the schema of its values. */
 interface FieldContext {
   readonly name: string;
-  /** The form of any object here, which is that of an object further out. */
+  /** The schema of an enclosing object, if the field holds more objects of that same kind. */
   readonly recursion?: InferredSchema | undefined;
   readonly isRoot?: boolean;
-  /** It holds the record's key, which must stay as it is typed. */
+  /** True if the field holds the record's key, which must stay as it is typed. */
   readonly isKey?: boolean;
   readonly isItem?: boolean;
-  /** The text is an item already, and must not be split again. */
+  /** True if the text is already an item of a split list, and must not be split again. */
   readonly isSplit?: boolean;
   readonly isInLongList?: boolean;
-  /** Some operator multiplies it by a fraction. */
+  /** True if some operator multiplies the field by a fraction. */
   readonly isScaled?: boolean;
 }
 
+/** Integers in a list of at least this many items get the narrowest format that holds them. */
 const LONG_LIST = 16;
 
 export class Inference {
@@ -62,16 +64,17 @@ export class Inference {
     return form.shared ?? form;
   }
 
+  /** Returns the schema for all values of one field: a union of what its objects, lists and scalars need. */
   private values(unread: readonly Sample[], place: FieldContext): InferredSchema {
     const all = place.recursion ? unread : withWholeSentences(unread);
-    // Where JSON has a list, a lone section or element is read as one too.
+    // If some samples are JSON lists, a lone section or element is read as a list too.
     const isLoneItem = (sample: Sample) => isObjectSample(sample) && sample.node.rules.repeatsNames;
     const given = all.filter(({ node }) => node.kind === "list");
     const itemFields = namesIn(given.flatMap(itemsOf).filter(isObjectSample));
     const samples =
       given.length === 0 ? all : all.map((sample) => (isLoneItem(sample) ? asList(sample, itemFields) : sample));
     const objects = samples.filter(isObjectSample);
-    // Beside elements that have fields and text, one that has only text lacks fields.
+    // If some elements have both fields and text, an element with only text is the same kind of object without fields.
     const takesText = objects.some(({ node }) => node.text) || place.isRoot;
     const isBareObject = ({ node }: Sample) =>
       node.kind === "element" && (takesText || (!node.text && objects.length > 0));
@@ -90,7 +93,7 @@ export class Inference {
     if (separator) forms.push(this.splitList(texts, lists, separator, place));
     else if (lists.length > 0) forms.push(this.list(lists.map(itemsOf), place));
     const scalars = this.scalars(literals, separator ? [] : texts, place);
-    // Where text is allowed, an empty element is read as text, and no enum has that.
+    // If a string is allowed, the binder reads an empty element as "", which an enum would refuse.
     const mayBeEmpty = others.some(isBareObject);
     return unionOf([
       ...forms,
@@ -132,7 +135,7 @@ export class Inference {
     const filled = written.filter(({ node }) => !node.commentMarkers || beforeComment(node) !== "");
     const nodes = filled.map(({ node }) => node);
     const comments = judgeComments(nodes);
-    // An empty item cannot be absent, so only a string holds it.
+    // A key must print back as typed to be a number. An empty item cannot be absent, so only a string can hold it.
     const keepsKeys = !place.isKey || nodes.every((node) => /^(0|-?[1-9]\d*)$/.test(bare(node)));
     const mayConvert =
       keepsKeys && comments.areComments && filled.length > 0 && (filled.length === texts.length || !place.isItem);
@@ -142,7 +145,7 @@ export class Inference {
     else if (mayConvert ? areBooleans(nodes) : areFlags && texts.length > 0 && written.length === 0)
       values.push({ value: true, owner: "" });
     else if (written.length > 0 || hasNoLiteral || place.isItem) {
-      // Pieces of a line such as `hp,10` each keep their own type.
+      // The items of a line such as `hp,10` each keep their own type.
       const isNumber = ({ node }: Sample<TextNode>) =>
         !node.quoted && String(Number(node.text)) === node.text && /^-?[\d.]{1,15}$/.test(node.text);
       const isMixed =
@@ -155,7 +158,7 @@ export class Inference {
 
     const ofType = (...types: string[]) => values.filter(({ value }) => types.includes(typeof value));
     const referenceIn = (found: typeof values) => {
-      // A field that repeats its record's own key is that key.
+      // A field that always repeats its own record's key is no reference.
       if (found.every(({ value, owner }) => String(value) === owner)) return {};
       return referenceOf(
         found.map(({ value }) => String(value)),
@@ -226,6 +229,7 @@ export class Inference {
     return this.shared.intern(form, name, recursive.size > 0 || isRoot);
   }
 
+  /** Returns the schema of one field from all of its uses, which show whether the field is a list. */
   private field(uses: readonly FieldUse[], at: FieldContext): InferredSchema {
     const members = uses.flatMap((use) => use.members);
     const factors = members.filter(({ operator }) => operator === "mul").map(({ value }) => numberIn(value));
@@ -240,14 +244,14 @@ export class Inference {
     if (!repeats && !actsOnList && !members.some(({ isItem }) => isItem)) {
       const wrapped = wrappedItems(samples);
       const form = wrapped && this.list([wrapped], { ...place, isSplit: true });
-      // A reader takes an element for an item, and not a wrapper, if its children could be the item's fields.
+      // The binder takes an element for an item, and not a wrapper, if its children could be the item's fields.
       const item = [form?.items, ...(form?.items?.anyOf ?? [])].find((each) => each?.shared)?.shared;
       const tag = wrapped?.[0]?.node.kind === "element" ? wrapped[0].node.tag : undefined;
       const isAmbiguous = item && (!item.properties || Object.hasOwn(item.properties, tag ?? ""));
       if (!form || isAmbiguous) return this.values(samples, place);
       return samples.some(isNull) ? unionOf([form, { type: "null" }]) : form;
     }
-    // JSON says itself whether a value is a list.
+    // A format that does not repeat names, such as JSON, has its own syntax for lists, so its other values are single.
     const isSingle = ({ members, parent }: FieldUse) =>
       !parent.node.rules.repeatsNames && members.every(({ operator, value }) => !operator && value.kind !== "list");
     const singles = valuesOf(uses.filter(isSingle));
@@ -259,7 +263,7 @@ export class Inference {
     return singles.length === 0 ? list : unionOf([list, this.values(singles, place)]);
   }
 
-  /** A list whose items are written one by one. */
+  /** Returns the schema of a list whose items are written one by one, as repeated names or with operators. */
   private repeated(uses: readonly FieldUse[], place: FieldContext, repeats: boolean): InferredSchema {
     const members = uses.flatMap((use) => use.members);
 
@@ -280,7 +284,7 @@ export class Inference {
       uses.map((use) => valuesOf([use]).flatMap(itemsIn)),
       { ...place, isSplit: lines.length > 0 && !areRows },
     );
-    // No line holds a line end, so this keeps each one whole.
+    // No line holds a line end, so this separator stops the binder from splitting the lines at their commas.
     if (!separator && lines.some(hasCommas)) form["x-split"] = "\n";
     // A lone element that is empty, nil or all markup would otherwise stand for the whole list.
     const mayWrap = ({ value }: Member) =>

@@ -1,4 +1,5 @@
-// Two questions about objects: whether their names are data, and whether they hold more of their own kind.
+// Answers two questions about sampled objects: whether they are maps, whose names are data and not fields, and whether
+// they are recursive, holding more objects of their own kind.
 import type { GroupNode } from "../../formats/document.js";
 import { beforeComment } from "../bind/comments.js";
 import { readNumber } from "../bind/text.js";
@@ -16,7 +17,10 @@ import {
 const MANY_NAMES = 8;
 const VERY_MANY_NAMES = 100;
 
-/** The fields of the objects, with those of inner objects of the same kind, and the names that lead to those. */
+/**
+ * Finds the fields that hold objects like their parent, and names them in `recursive`. The returned `objects` and
+ * `fields` include those inner objects at every depth, so that one schema covers them all.
+ */
 export function foldRecursion(outermost: readonly Sample<GroupNode>[]) {
   const recursive = new Set<string>();
   let fields = usesByName(outermost);
@@ -38,7 +42,7 @@ export function foldRecursion(outermost: readonly Sample<GroupNode>[]) {
   return { objects: [...objects.values()], fields, recursive };
 }
 
-/** Whether a use holds objects; nothing if it is empty. */
+/** Returns whether each value of a use is an object. Empty values are left out. */
 function nestingOf(use: FieldUse): boolean[] {
   return valuesOf([use])
     .flatMap(itemsOf)
@@ -46,12 +50,12 @@ function nestingOf(use: FieldUse): boolean[] {
     .map((kind) => kind === "object");
 }
 
-/** By its place, since binding dotted names and operators makes new nodes. */
+/** Identifies an object by its range, since splitting dotted names and operators makes new nodes for the same text. */
 function idOf({ node }: Sample<GroupNode>): string {
   return `${node.start} ${node.end} ${node.source.file}`;
 }
 
-/** `areKeys` says that the names are the keys of some type. */
+/** Guesses whether the objects are maps. `areKeys` is true if their names are the keys of some type. */
 export function isMap(
   fields: ReadonlyMap<string, FieldUse[]>,
   objectCount: number,
@@ -62,7 +66,7 @@ export function isMap(
   const kinds = new Set([...fields.values()].flatMap((uses) => valuesOf(uses).flatMap(kindOf)));
   if (names.length < 2 || kinds.size !== 1) return false;
   if (kinds.has("object") && !areAlike([...fields.values()].map((uses) => namesIn(objectsOf(uses))))) return false;
-  // Under a map, `[a.b]` would nest in `[a]`.
+  // In a map, the binder would nest `[a.b]` in `[a]`, and not read the two as separate keys.
   if (
     kinds.has("object") &&
     names.some(
@@ -91,6 +95,7 @@ function kindOf(sample: Sample): string[] {
   return text ? [readNumber(text, true) === undefined ? "string" : "number"] : [];
 }
 
+/** Returns whether the sets have, on average, at least half of all the names. */
 function areAlike(nameSets: readonly ReadonlySet<string>[]): boolean {
   const all = new Set(nameSets.flatMap((names) => [...names]));
   return nameSets.reduce((sum, names) => sum + names.size, 0) >= (all.size * nameSets.length) / 2;

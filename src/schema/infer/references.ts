@@ -1,18 +1,19 @@
-// Whether a field's values are the keys of some type.
+// Guesses whether a field refers to another type, by comparing the field's values with the keys of each type.
 import { count, either, quote } from "../../diagnostics/phrases.js";
 import type { InferredSchema } from "./form.js";
 
 export type KeysByType = ReadonlyMap<string, ReadonlySet<string>>;
 
+/** A field is taken for a reference only if at least this share of its distinct values are keys. */
 const LEAST_SHARE = 0.75;
 
-/** `x-ref` if every value is a key. If most are, a comment, since the rest would be errors. */
+/** Returns `x-ref` if every value is a key. If only most are, it returns a comment, since the rest would be errors. */
 export function referenceOf(values: readonly string[], name: string, keys: KeysByType): InferredSchema {
   const distinct = [...new Set(values.map((value) => value.normalize("NFC")))];
   let best: { type: string; misses: string[] } | undefined;
   for (const [type, known] of keys) {
     const isNamed = [" ", "s "].some((end) => ` ${wordsOf(name)} `.includes(` ${wordsOf(type)}${end}`));
-    // Any small number is some type's key, so the field's name must say which.
+    // A small number is often some type's key by chance, so a number counts only if the field is named after the type.
     const misses = distinct.filter((value) => !known.has(value) || (!isNamed && /^-?\d+$/.test(value)));
     const hits = distinct.length - misses.length;
     if (hits === 0 || hits < LEAST_SHARE * distinct.length) continue;

@@ -1,4 +1,5 @@
-// A field is required if every object has it. That is known only once records are bound and have inherited.
+// Marks the fields that every object has as required. This runs after the rest of inference, because a record may
+// inherit a field, which shows only once records are bound.
 import { isMembers } from "../../runtime/format/data/members.js";
 import type { InferredSchema } from "./form.js";
 
@@ -17,7 +18,7 @@ export class Attendance {
     this.present.set(form, { objects: objects + 1, names: names.filter((name) => Object.hasOwn(value, name)) });
   }
 
-  /** One object is no evidence. */
+  /** Sets `required` on each schema that described at least two objects, since one object is no evidence. */
   markRequired(): void {
     for (const [form, { objects, names }] of this.present) if (objects > 1 && names.length > 0) form.required = names;
   }

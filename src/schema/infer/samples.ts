@@ -1,4 +1,5 @@
-// What was written at one place, over all records, sorted by field. No schema says yet what any of it means.
+// Collects the samples that inference works from: the nodes that all records write for one field. There is no schema
+// yet, so this file applies only those of the binder's rules that need none.
 import {
   dataNode,
   type GroupNode,
@@ -17,7 +18,7 @@ import { Shapes } from "../shape/shape.js";
 
 export interface Sample<N extends Node = Node> {
   readonly node: N;
-  /** The key of the record that it is in. */
+  /** The key of the record that the node is in. */
   readonly owner: string;
   readonly keyField?: string | undefined;
   readonly ignores?: ((name: string) => boolean) | undefined;
@@ -32,11 +33,15 @@ export interface FieldUse {
 const ANY = new Shapes().any;
 const DOTTED = /^([\p{L}_][\p{L}\d_-]*)\.[\p{L}_]/u;
 
+/** Returns the sample for a node inside `parent`. */
 export function within(parent: Sample, node: Node): Sample {
   return { ...parent, node: node.kind === "element" ? plainElement(node) : opened(node) };
 }
 
-/** The element with what it says in XML's own ways turned into a null, members and text. */
+/**
+ * Simplifies an element: `xsi:nil` becomes null, inline markup becomes text, and `xsi:type` and `xml:lang` become
+ * members.
+ */
 function plainElement(element: GroupNode): Node {
   if (isNil(element) && element.members.length === 0) return dataNode(null, element);
   const plain = element.markup && element.text ? withMarkupInText(element, () => false) : element;
@@ -46,7 +51,7 @@ function plainElement(element: GroupNode): Node {
   return { ...plain, members, reserved: undefined };
 }
 
-/** Beside elements that have text and no fields, one that holds only `<b>` or the like is a sentence too. */
+/** Reads an element that holds only markup, such as `<b>`, as text, if other samples have text and none has fields. */
 export function withWholeSentences(samples: readonly Sample[]): readonly Sample[] {
   const elements = samples.flatMap(({ node }) => (node.kind === "element" ? node : []));
   const isAllMarkup = (node: Node) => node.kind === "element" && !!node.markup && !node.text;
@@ -63,7 +68,7 @@ export function isNull({ node }: Sample): boolean {
   return node.kind === "literal" && node.value === null;
 }
 
-/** An element with no attributes and no children is text. */
+/** Returns whether the sample is an object. An element with no attributes and no children counts as text. */
 export function isObjectSample(sample: Sample): sample is Sample<GroupNode> {
   return isGroup(sample.node) && (sample.node.kind !== "element" || membersOf(sample as Sample<GroupNode>).length > 0);
 }
@@ -72,6 +77,7 @@ export function membersOf({ node, ignores }: Sample<GroupNode>): readonly Member
   return ignores ? node.members.filter(({ name }) => !ignores(name)) : node.members;
 }
 
+/** Groups the members of all the objects by field name, with one use for each object that has the field. */
 export function usesByName(objects: readonly Sample<GroupNode>[]): Map<string, FieldUse[]> {
   const mayBeDotted = objects.flatMap(({ node }) => (node.rules.nestsAtDots ? node.members : []));
   const valueNames = new Set(
@@ -98,7 +104,7 @@ export function usesByName(objects: readonly Sample<GroupNode>[]): Map<string, F
   return fields;
 }
 
-/** `[a.b]` and `a.b = 1` belong to the `[a]` before them, or to the one after if there is none. */
+/** Adds a member to a use. `[a.b]` and `a.b = 1` join the `[a]` before them, or the one after if there is none. */
 function add(members: Member[], member: Member): void {
   const last = members.at(-1);
   const { value } = member;
@@ -110,7 +116,7 @@ function add(members: Member[], member: Member): void {
   }
 }
 
-/** The values that the uses give. Operators that drop or scale a value give none. */
+/** Returns the values that the uses give. The operators `unset` and `mul` give none. */
 export function valuesOf(uses: readonly FieldUse[]): Sample[] {
   return uses.flatMap(({ members, parent }) =>
     members
@@ -119,12 +125,15 @@ export function valuesOf(uses: readonly FieldUse[]): Sample[] {
   );
 }
 
-/** The items of a list, or else the value itself. */
+/** Returns the items of a list. Any other sample is returned as the only item. */
 export function itemsOf(sample: Sample): Sample[] {
   return sample.node.kind === "list" ? sample.node.items.map((item) => within(sample, item)) : [sample];
 }
 
-/** The children of elements that only wrap a list, as `<drops><drop/><drop/></drops>` does. */
+/**
+ * Returns the children of elements that only wrap a list, as `<drops><drop/><drop/></drops>` does, or undefined if the
+ * samples are not all such wrappers. Some wrapper must have at least `least` children.
+ */
 export function wrappedItems(all: readonly Sample[], least = 2): Sample[] | undefined {
   const samples = all.filter((sample) => !isNull(sample));
   if (!samples.every(({ node }) => node.kind === "element" && !node.text)) return undefined;
@@ -138,7 +147,7 @@ export function wrappedItems(all: readonly Sample[], least = 2): Sample[] | unde
   return samples.flatMap((sample, i) => (lists[i] as Member[]).map(({ value }) => within(sample, value)));
 }
 
-/** The objects that a field holds, alone or in lists. */
+/** Returns the objects that a field holds, alone or in lists. */
 export function objectsOf(uses: readonly FieldUse[]): Sample<GroupNode>[] {
   const values = valuesOf(uses);
   const isList = uses.some(

@@ -1,4 +1,5 @@
-// What kind of plain value a field holds. Text is taken for something else only where nothing is lost by it.
+// Guesses what untyped text holds: numbers, booleans, an enum's members or a list. Text is taken for something other
+// than a string only if nothing is lost by that.
 import { quote } from "../../diagnostics/phrases.js";
 import { splitAtCommas } from "../../formats/brackets.js";
 import { toDecimal } from "../../formats/decimal.js";
@@ -12,7 +13,9 @@ import type { InferredSchema } from "./form.js";
 const BOOLEAN = /^(true|false|yes|no|on|off)$/i;
 /** `007` and `12E4` are names more often than numbers. */
 const CODE = /^[+-]?(0\d|\d+e\d+$)/i;
+/** In a field with such a name, `1.10` is a version and not the number 1.1. */
 const VERSION_NAME = /version|revision|release|(^|[_.-])(ver|rev|api|v)$/i;
+/** A field with such a name holds prose, so it is no enum and no list of words. */
 const PROSE_NAME = /name|title|text|desc|label|caption|message|comment|flavou?r|quote|hint|tooltip/i;
 const WORD = /^\p{L}[\p{L}\d_ -]{0,31}$/u;
 const NARROW_FORMATS = ["uint8", "int8", "uint16", "int16", "uint32", "int32"] as const;
@@ -23,8 +26,8 @@ export function bare(node: TextNode): string {
 }
 
 /**
- * Whether what follows a number or a boolean and a bare `;` is a comment, as in `800;was 700`, or more data, as in `5;4;2`.
- * `doubt` is for the schema's reader, where the texts do not settle it.
+ * Decides whether what follows a number or a boolean and a bare `;` is a comment, as in `800;was 700`, or more data, as
+ * in `5;4;2`. If the texts do not settle that, `doubt` is a `$comment` for whoever reads the schema.
  */
 export function judgeComments(texts: readonly TextNode[]): { areComments: boolean; doubt?: string } {
   const commented = texts.flatMap((node) => {
@@ -49,25 +52,28 @@ function isNumberOrBoolean(node: TextNode): boolean {
   return !node.quoted && (BOOLEAN.test(bare(node)) || readNumber(bare(node), true) !== undefined);
 }
 
-/** Whether a comma outside brackets and comments divides the text. */
+/** Returns whether the text has a comma outside brackets and comments. */
 export function hasCommas(node: TextNode): boolean {
   if (node.quoted) return false;
   return quotesMarker(node) || (node.text.includes(",") && splitAtCommas(withoutComment(node).text).length > 1);
 }
 
-/** `"a ; b", "c"` can only be a list, since as one text it would end at the comment marker. */
+/** Detects `"a ; b", "c"`, which can only be a list, since as one text it would end at the comment marker. */
 function quotesMarker(node: TextNode): boolean {
   return !!node.ambiguity && splitText(node, ",").some((item) => item.quoted && item.end > node.end);
 }
 
-/** Empty values are left out by the caller. */
+/**
+ * Returns the texts as numbers, or undefined if that would lose something. The numbers serve only to choose a type. The
+ * caller leaves out empty texts.
+ */
 export function readAsNumbers(texts: readonly TextNode[], name: string): (number | bigint)[] | undefined {
   const numbers: (number | bigint)[] = [];
   const written = texts.map(bare);
   for (const [i, text] of written.entries()) {
     const number = texts[i]?.quoted || CODE.test(text) ? undefined : readNumber(text, true);
     if (number === undefined || !keepsDigits(text, number)) return undefined;
-    // `2.0` is a designer's way to say that the field takes fractions.
+    // `2.0` is a designer's way to say that the field takes fractions, so a fraction stands in for it.
     numbers.push(/[.%]/.test(text) ? 0.5 : number);
   }
   const percentages = written.filter((text) => text.endsWith("%")).length;
@@ -88,7 +94,7 @@ function areVersions(texts: readonly string[], name: string): boolean {
   return texts.every((text) => /^\d+\.\d+$/.test(text)) && texts.some(followsNine);
 }
 
-/** Undefined if no one type holds them all. */
+/** Returns the schema of a type that holds all the numbers, or undefined if there is none. */
 export function formOfNumbers(numbers: readonly (number | bigint)[], narrow = false): InferredSchema | undefined {
   const holdsAll = (format: Parameters<typeof holdsNumber>[0]) => numbers.every((n) => holdsNumber(format, n));
   if (holdsAll("integer")) {
@@ -104,7 +110,7 @@ export function areBooleans(texts: readonly TextNode[]): boolean {
   return texts.every((node) => !node.quoted && BOOLEAN.test(bare(node)));
 }
 
-/** A few words, each used many times over. */
+/** Returns the members of an enum if the strings are a few words, each used many times over. */
 export function enumOf(strings: readonly string[], name: string): string[] | undefined {
   const members = [...new Set(strings)];
   const isFew =
@@ -113,7 +119,7 @@ export function enumOf(strings: readonly string[], name: string): string[] | und
   return areWords && !PROSE_NAME.test(name) ? members.sort() : undefined;
 }
 
-/** What separates the items, if these texts are lists and not prose. An element's text is split only into numbers. */
+/** Returns the separator if the texts are lists and not prose. An element's text is split only into numbers. */
 export function separatorOf(texts: readonly TextNode[], name: string): "," | " " | undefined {
   const areNumbers = (items: readonly TextNode[]) => !!readAsNumbers(items, name);
   if (texts.some(quotesMarker)) return ",";
@@ -137,7 +143,7 @@ export function separatorOf(texts: readonly TextNode[], name: string): "," | " "
     : undefined;
 }
 
-/** The node without a comment that follows numbers or a boolean. */
+/** Returns the node without a comment that follows numbers or a boolean. */
 function withoutComment(node: TextNode): TextNode {
   const text = beforeComment(node);
   if (text === node.text) return node;

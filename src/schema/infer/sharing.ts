@@ -1,4 +1,5 @@
-// Objects of one shape become one form, and a form that is used twice becomes a definition.
+// Merges the inferred schemas of objects that have the same fields, and writes the result as JSON Schema. A schema that
+// is used more than once goes in `$defs`.
 import { type Members, setMember } from "../../runtime/format/data/members.js";
 import { type InferredSchema, innerForms } from "./form.js";
 
@@ -6,7 +7,10 @@ export class SharedForms {
   private readonly bySignature = new Map<string, InferredSchema>();
   private readonly known = new Map<InferredSchema, { readonly id: number; readonly name: string }>();
 
-  /** The form that stands for this one. `name` is that of the field that holds it. */
+  /**
+   * Returns an earlier schema with the same fields, or else this one. `name` is that of the field that holds the
+   * object, and a schema that `isUnique` is never merged.
+   */
   intern(form: InferredSchema, name: string, isUnique: boolean): InferredSchema {
     const signature = isUnique || Object.keys(form.properties ?? {}).length < 2 ? undefined : this.signatureOf(form);
     const same = signature === undefined ? undefined : this.bySignature.get(signature);
@@ -16,7 +20,10 @@ export class SharedForms {
     return same ?? form;
   }
 
-  /** The schemas of forms that go in one file, each at its pointer there, and that file's `$defs`. */
+  /**
+   * Returns the JSON Schema of each root, and the `$defs` that they share. `roots` maps each to its pointer in the
+   * file.
+   */
   write(roots: ReadonlyMap<InferredSchema, string>): { schemas: Members[]; definitions: Members } {
     const uses = new Map<InferredSchema, number>([...roots.keys()].map((root) => [root, 0]));
     for (const form of uses.keys()) for (const inner of innerForms(form)) uses.set(inner, (uses.get(inner) ?? 0) + 1);
@@ -37,6 +44,7 @@ export class SharedForms {
         if (uses.get(form) === 1) return schemaOf(form);
         const name = unusedName(this.known.get(form)?.name ?? "", definitions);
         pointers.set(form, `/$defs/${name}`);
+        // The name is reserved first, because writing the definition may add others.
         setMember(definitions, name, true);
         setMember(definitions, name, schemaOf(form));
       }
@@ -45,7 +53,10 @@ export class SharedForms {
     return { schemas: [...roots.keys()].map(schemaOf), definitions };
   }
 
-  /** Whole numbers and fractions count as alike, since the samples of one place may happen to be whole. */
+  /**
+   * Returns a key that mergeable schemas share. Integers count as numbers, since one field's samples may happen to be
+   * whole.
+   */
   private signatureOf(form: InferredSchema): string {
     return JSON.stringify(form, (keyword, value: unknown) => {
       if (keyword === "type" && value === "integer") return "number";
@@ -55,6 +66,7 @@ export class SharedForms {
   }
 }
 
+/** Changes `integer` to `number` throughout `kept`, wherever `other` has `number`. */
 function widen(kept: InferredSchema, other: InferredSchema): void {
   if (kept === other) return;
   if (kept.type === "integer" && other.type === "number") kept.type = "number";
