@@ -59,7 +59,7 @@ export type Report = (diagnostic: Diagnostic) => void;
 export type RangeOrFile = SourceRange | string;
 
 /** An excerpt of a long line shows this many characters before the range's start, and twice as many after it. */
-const EXCERPT_REACH = 80;
+const EXCERPT_MARGIN = 80;
 /** Each format escapes or quotes these characters in its own way, so a suggested name that has one gets no fix. */
 const NEEDS_ESCAPING = /["'&<\\\r\n]|.[,;#=]./;
 
@@ -126,8 +126,8 @@ function fixOf(
 
 function excerptOf({ source, start, end }: SourceRange): Diagnostic["excerpt"] {
   const line = source.lineAt(start);
-  const from = start - line.start > 2 * EXCERPT_REACH ? start - EXCERPT_REACH : line.start;
-  const to = Math.min(line.end, start + 2 * EXCERPT_REACH);
+  const from = start - line.start > 2 * EXCERPT_MARGIN ? start - EXCERPT_MARGIN : line.start;
+  const to = Math.min(line.end, start + 2 * EXCERPT_MARGIN);
   return { text: source.text.slice(from, to), start: start - from, end: Math.max(start, Math.min(end, to)) - from };
 }
 

@@ -2,7 +2,7 @@
 // format, so the binder follows a rule and never asks which format a file has.
 
 export interface BindingRules {
-  /** The syntax gives each value its type, as in JSON. Otherwise values are text, and the schema says what they mean. */
+  /** The syntax gives each value its type, as in JSON. Otherwise values are text, and the schema gives the type. */
   readonly isTyped: boolean;
   /** A name matches a field in any letter case. */
   readonly ignoresCase: boolean;

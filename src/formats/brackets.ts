@@ -1,7 +1,7 @@
 // Splits the text of a list at its commas. `String.split` will not do, because a comma inside brackets, as in
 // `Vector2(3, 4)`, separates no items.
 
-const OPENING = /[([{]/;
+const OPENING_BRACKET = /[([{]/;
 const BRACKET_OR_QUOTE = /[()[\]{}"]/g;
 
 /**
@@ -10,15 +10,15 @@ const BRACKET_OR_QUOTE = /[()[\]{}"]/g;
  * skipped.
  */
 export function matchBrackets(text: string): ReadonlyMap<number, number> | undefined {
-  if (!OPENING.test(text)) return undefined;
+  if (!OPENING_BRACKET.test(text)) return undefined;
   const closings = new Map<number, number>();
   const open: number[] = [];
   let quotedUntil = -1;
   for (const { 0: sign, index } of text.matchAll(BRACKET_OR_QUOTE)) {
     if (index <= quotedUntil) continue;
     // A bracket that ends its item, as in `Sad :(, Happy :)`, opens nothing.
-    if (OPENING.test(sign) && text.startsWith(", ", index + 1)) continue;
-    if (OPENING.test(sign)) open.push(index);
+    if (OPENING_BRACKET.test(sign) && text.startsWith(", ", index + 1)) continue;
+    if (OPENING_BRACKET.test(sign)) open.push(index);
     else if (open.length === 0) continue;
     else if (sign !== '"') closings.set(open.pop() as number, index);
     // A quote after a digit stands for inches, and opens nothing.
@@ -30,15 +30,15 @@ export function matchBrackets(text: string): ReadonlyMap<number, number> | undef
 export function splitAtCommas(text: string): string[] {
   const closings = matchBrackets(text);
   if (!closings) return text.split(",");
-  const pieces: string[] = [];
+  const parts: string[] = [];
   let start = 0;
   for (let at = 0; at < text.length; at = (closings.get(at) ?? at) + 1) {
     if (text[at] !== ",") continue;
-    pieces.push(text.slice(start, at));
+    parts.push(text.slice(start, at));
     start = at + 1;
   }
-  pieces.push(text.slice(start));
-  return pieces;
+  parts.push(text.slice(start));
+  return parts;
 }
 
 /** Returns whether the text would be split if it were written as an item of a list. */

@@ -9,19 +9,19 @@ import { trimSpace } from "./white-space.js";
 
 export type Node = LiteralNode | TextNode | ListNode | GroupNode | DataNode;
 
-interface Written extends SourceRange {
+interface NodeRange extends SourceRange {
   /** True if a plugin or an XML entity made the node, so that the text in its range is not the node's own. */
   readonly isDerived?: boolean;
 }
 
 /** A value whose type the syntax gives, as in JSON. An integer that a number cannot hold exactly is a bigint. */
-export interface LiteralNode extends Written {
+export interface LiteralNode extends NodeRange {
   readonly kind: "literal";
   readonly value: null | boolean | number | bigint | string;
 }
 
 /** Text that has no type until the binder reads it with a schema. */
-export interface TextNode extends Written {
+export interface TextNode extends NodeRange {
   readonly kind: "text";
   readonly text: string;
   /**
@@ -39,7 +39,7 @@ export interface TextNode extends Written {
   readonly ambiguity?: (() => Diagnostic) | undefined;
 }
 
-export interface ListNode extends Written {
+export interface ListNode extends NodeRange {
   readonly kind: "list";
   readonly items: readonly Node[];
 }
@@ -48,7 +48,7 @@ export interface ListNode extends Written {
  * A node with named members, in written order and with repeats included. A JSON object, an INI file and an INI section
  * are objects. An element also has a name, attributes and text of its own.
  */
-export interface GroupNode extends Written {
+export interface GroupNode extends NodeRange {
   readonly kind: "object" | "element";
   readonly rules: BindingRules;
   readonly members: readonly Member[];
@@ -81,7 +81,7 @@ export interface ReservedAttribute extends Member {
 }
 
 /** An object or a list that is already plain data. The values inside it have no ranges of their own. */
-export interface DataNode extends Written {
+export interface DataNode extends NodeRange {
   readonly kind: "data";
   readonly value: object;
 }
@@ -89,7 +89,7 @@ export interface DataNode extends Written {
 export type Operator = "add" | "mul" | "remove" | "unset" | "replace";
 
 /** A name and its value in a group. The member's range covers only the name. */
-export interface Member extends Written {
+export interface Member extends NodeRange {
   readonly name: string;
   readonly value: Node;
   readonly operator?: Operator | undefined;
@@ -173,17 +173,17 @@ export function splitPlainly(node: TextNode, separator: string): TextNode[] {
   const { source, text, isDerived } = node;
   // Entities and quotes can make the text differ from the source. Each item then gets the range of the whole text.
   const offset = source.text.slice(node.start, node.end).indexOf(text);
-  const pieces = separator === "," ? splitAtCommas(text) : text.split(separator === " " ? /[ \t\r\n]/ : separator);
+  const parts = separator === "," ? splitAtCommas(text) : text.split(separator === " " ? /[ \t\r\n]/ : separator);
   const items: TextNode[] = [];
   let at = node.start + offset;
-  for (const [i, piece] of pieces.entries()) {
-    const item = trimSpace(piece);
-    if (item !== "" || (separator !== " " && i < pieces.length - 1)) {
-      const start = offset < 0 ? node.start : at + piece.indexOf(item);
+  for (const [i, part] of parts.entries()) {
+    const item = trimSpace(part);
+    if (item !== "" || (separator !== " " && i < parts.length - 1)) {
+      const start = offset < 0 ? node.start : at + part.indexOf(item);
       const end = offset < 0 ? node.end : start + item.length;
       items.push({ kind: "text", source, start, end, text: item, syntax: "item", ...(isDerived && { isDerived }) });
     }
-    at += piece.length + separator.length;
+    at += part.length + separator.length;
   }
   return items;
 }

@@ -1,6 +1,7 @@
 // Defines `Editor`, through which a format turns a change of a value into small text edits. What text means depends on
 // a schema, which this folder does not know. So an editor returns several candidates for each change, the least
 // intrusive first, and the caller takes the first that reads back as it should.
+import type { Range } from "../diagnostics/source-text.js";
 import { splice, type TextEdit } from "../diagnostics/text-edit.js";
 import type { Member, Node, WrittenValue } from "./document.js";
 
@@ -15,19 +16,19 @@ export type Scalar = null | boolean | number | bigint | string;
  * A value to be written, with its fields named as in sources. `unset` is the operator that drops an inherited field.
  */
 export type Draft =
-  | ScalarDraft
-  | ListDraft
+  | NewScalar
+  | NewList
   | { readonly kind: "object"; readonly fields: readonly DraftField[] }
   | { readonly kind: "unset" };
 
-export interface ScalarDraft {
+export interface NewScalar {
   readonly kind: "scalar";
   readonly value: Scalar;
   /** The spelling of a number or a boolean, if existing values show how to spell it. */
   readonly text?: string | undefined;
 }
 
-export interface ListDraft extends ListStyle {
+export interface NewList extends ListStyle {
   readonly kind: "list";
   readonly items: readonly Draft[];
 }
@@ -65,11 +66,11 @@ export interface DraftField {
 }
 
 /** The written values that lead to a value: its record first, and the value itself last. */
-export type Trail = readonly WrittenValue[];
+export type ValueChain = readonly WrittenValue[];
 
 /** A list as it stands in a file. */
-export interface ListTrail {
-  readonly trail: Trail;
+export interface WrittenList {
+  readonly trail: ValueChain;
   readonly items: readonly WrittenValue[];
   /** The style to follow where the items do not show their own. */
   readonly list: ListStyle;
@@ -79,21 +80,21 @@ export interface Editor {
   /**
    * Replaces the scalar `before` with `value`. `spelling` is the text for a number or a boolean, if not the plain one.
    */
-  setScalar(spot: WrittenValue, value: Scalar, before: unknown, spelling?: string): Ways;
+  setScalar(target: WrittenValue, value: Scalar, before: unknown, spelling?: string): Ways;
   rename(member: Member, name: string): Ways;
   /** Adds a field to the object at the end of the chain. */
-  addField(trail: Trail, field: DraftField): Ways;
+  addField(chain: ValueChain, field: DraftField): Ways;
   /** Replaces the whole field at the end of the chain, whatever kind of value it has now. */
-  rewriteField(trail: Trail, field: DraftField): Ways;
+  rewriteField(chain: ValueChain, field: DraftField): Ways;
   /** Removes a field, a record, or an item that has a member or brackets to itself. */
-  remove(spot: WrittenValue): Ways;
+  remove(target: WrittenValue): Ways;
   /** Inserts an item into a list that already has at least one. */
-  insertItem(list: ListTrail, index: number, item: Draft): Ways;
+  insertItem(list: WrittenList, index: number, item: Draft): Ways;
   /**
    * Returns the ranges that move with an item when its list is reordered: the item first, and then its comments. If the
    * moved items have different numbers of ranges, only the first range of each moves.
    */
-  partsOf(item: WrittenValue): readonly { readonly start: number; readonly end: number }[];
+  movableRangesOf(item: WrittenValue): readonly Range[];
   /** Adds a record after the record `after`. Without `record`, the new record is a copy of `after`. */
   addRecord(after: WrittenValue, name: string | undefined, record?: Draft): Ways;
   /** Returns candidate texts for a new file that is one record. `like` is the root of a similar file to imitate. */
@@ -102,7 +103,7 @@ export interface Editor {
 
 /** Puts the items' texts in a new order, and leaves the separators between them where they are. */
 export function reorder(editor: Editor, text: string, items: readonly WrittenValue[], order: readonly number[]): Ways {
-  const parts = items.map((item) => editor.partsOf(item));
+  const parts = items.map((item) => editor.movableRangesOf(item));
   const moved = [...order.entries()].filter(([to, from]) => to !== from);
   const counts = new Set(moved.map(([to]) => parts[to]?.length));
   const edits = moved.flatMap(([to, from]) =>
@@ -118,7 +119,7 @@ export function scalarText(value: Scalar): string {
   return Object.is(value, -0) ? "-0" : String(value);
 }
 
-export function draftText({ value, text }: ScalarDraft): string {
+export function newScalarText({ value, text }: NewScalar): string {
   return text ?? scalarText(value);
 }
 

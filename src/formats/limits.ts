@@ -1,10 +1,11 @@
 // Sets limits on sources, far above real use, so that a runaway file gets an error and cannot exhaust the stack or the
 // memory.
 import { type Diagnostic, error, type RangeOrFile } from "../diagnostics/diagnostic.js";
+
 export const MAX_NESTING = 256;
 /** The number of characters that XML entities may add to one file. */
 export const MAX_ENTITY_EXPANSION = 10_000_000;
 
-export function tooDeep(place: RangeOrFile): Diagnostic {
-  return error("too-deep", place, `this is nested more than ${MAX_NESTING} levels deep`);
+export function tooDeep(range: RangeOrFile): Diagnostic {
+  return error("too-deep", range, `this is nested more than ${MAX_NESTING} levels deep`);
 }

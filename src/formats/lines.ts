@@ -11,7 +11,7 @@ export class Lines {
   /** `comment` matches a whole comment at the start of a string. */
   constructor(
     readonly text: string,
-    private readonly remark: RegExp,
+    private readonly comment: RegExp,
   ) {
     this.lineEnd = /\r\n?|\n/.exec(text)?.[0] ?? "\n";
     this.step = /^(\t| +)(?=\S)/m.exec(text)?.[0] ?? "  ";
@@ -30,7 +30,7 @@ export class Lines {
   }
 
   /** Returns the end of the previous line, given the start of a line. */
-  before(start: number): number {
+  endOfPrevious(start: number): number {
     return Math.max(0, start - (this.text.startsWith("\r\n", start - 2) && start > 1 ? 2 : 1));
   }
 
@@ -44,7 +44,7 @@ export class Lines {
 
   /** Returns whether only white space or a comment follows `at` on its line. */
   isLastOnLine(at: number): boolean {
-    return this.text.slice(at, this.endOf(at)).trim().replace(this.remark, "").trim() === "";
+    return this.text.slice(at, this.endOf(at)).trim().replace(this.comment, "").trim() === "";
   }
 
   isAlone({ start, end }: Range): boolean {
@@ -52,10 +52,10 @@ export class Lines {
   }
 
   /** Returns the start of the comment lines directly above the line of `at`, or that line's start if there are none. */
-  startWithRemarks(at: number): number {
+  startWithComments(at: number): number {
     let start = this.startOf(at);
     while (start > 0) {
-      const above = this.startOf(this.before(start));
+      const above = this.startOf(this.endOfPrevious(start));
       if (this.text.slice(above, start).trim() === "" || !this.isLastOnLine(above)) break;
       start = above;
     }
@@ -65,10 +65,10 @@ export class Lines {
   /**
    * Returns the range. If it has its lines to itself, two more follow: the comments above, and the one after `last`.
    */
-  withRemarks(stretch: Range, last = stretch.end): Range[] {
-    if (!this.isAlone({ start: stretch.start, end: last })) return [stretch];
-    const above = { start: this.startWithRemarks(stretch.start), end: this.startOf(stretch.start) };
-    return [stretch, above, { start: last, end: this.endOf(last) }];
+  withComments(range: Range, last = range.end): Range[] {
+    if (!this.isAlone({ start: range.start, end: last })) return [range];
+    const above = { start: this.startWithComments(range.start), end: this.startOf(range.start) };
+    return [range, above, { start: last, end: this.endOf(last) }];
   }
 
   /** Inserts `lines`, which are separated by `\n`, after the line of `at`. */
@@ -79,7 +79,7 @@ export class Lines {
   /** Inserts `lines` before the line of `at` and the comments above that line. */
   addBefore(at: number, lines: string): TextEdit {
     const indent = this.indentAt(at);
-    return insertion(this.startWithRemarks(at), indent + this.indented(lines, indent) + this.lineEnd);
+    return insertion(this.startWithComments(at), indent + this.indented(lines, indent) + this.lineEnd);
   }
 
   /** Gives `lines` the file's line ends, and indents each line after the first unless it is empty. */
@@ -90,12 +90,12 @@ export class Lines {
   /** Removes the lines of a range with the line end before them, so that this exactly undoes `addAfter`. */
   removeLines({ start, end }: Range): TextEdit {
     const [first, last] = [this.startOf(start), this.endOf(end)];
-    if (first > 0) return splice(this.before(first), last);
+    if (first > 0) return splice(this.endOfPrevious(first), last);
     return splice(0, Math.min(this.text.length, last + (this.text.startsWith("\r\n", last) ? 2 : 1)));
   }
 
   /** Merges removals that touch or overlap, since `applyEdits` refuses edits that overlap. */
-  joined(removals: readonly TextEdit[]): TextEdit[] {
+  mergeRemovals(removals: readonly TextEdit[]): TextEdit[] {
     const joined: TextEdit[] = [];
     for (const edit of removals.toSorted((a, b) => a.start - b.start)) {
       const last = joined.at(-1);

@@ -22,18 +22,18 @@ export function readDocument(
   return diagnostics.some(isError) ? undefined : root;
 }
 
-/** Returns the diagnostics that `readDocument` reports, and beside them the parts of the text that can still be read. */
+/** Returns the diagnostics that `readDocument` reports, with the parts of the text that can still be read. */
 export function readPartialDocument(source: SourceText, format: Format, options: ReadOptions = {}): PartialDocument {
   const { root, diagnostics } = read(source, format, options);
   return { root: root ?? format.readDamaged?.(source), diagnostics };
 }
 
 function read(source: SourceText, format: Format, options: ReadOptions): PartialDocument {
-  const found: Diagnostic[] = [];
-  const root = format.read(source, (diagnostic) => found.push(diagnostic), options);
+  const reported: Diagnostic[] = [];
+  const root = format.read(source, (diagnostic) => reported.push(diagnostic), options);
   // A merge conflict is the cause of whatever else the reader found.
-  const conflicts = findConflicts(source, found.some(isError));
-  return { root, diagnostics: conflicts.length > 0 ? conflicts : found };
+  const conflicts = findConflicts(source, reported.some(isError));
+  return { root, diagnostics: conflicts.length > 0 ? conflicts : reported };
 }
 
 /**

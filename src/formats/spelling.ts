@@ -16,7 +16,7 @@ type Speller = (value: number | bigint) => string;
 const HEXADECIMAL = /^([+-]?)(0x)([\da-f]+)/i;
 const DECIMAL = /^([+-]?)(?=\.?\d)(\d*)(\.\d*)?(?:(e)([+-]?)(\d+))?([ \t]*%)?/i;
 /** A number that needs more zeros than this is written with an exponent, much as JavaScript writes it. */
-const MOST_ZEROS = 20;
+const MAX_ZEROS = 20;
 
 /** Returns how a number or a boolean is spelled, without any comment after it. Other values give undefined. */
 export function spellingAt(node: Node, value: unknown): Spelling | undefined {
@@ -77,13 +77,13 @@ function decimalSpeller(example: string): MagnitudeSpeller {
   const width = whole.startsWith("0") ? whole.length : Math.min(whole.length, 1);
   const isPadded = point === "." || point.endsWith("0");
   const hasPoint = isPadded || (point !== "" && !percent && !letter);
-  const places = isPadded ? point.length - 1 : Number(hasPoint);
+  const decimals = isPadded ? point.length - 1 : Number(hasPoint);
 
   const positional = (digits: string, exponent: number) => {
-    if (Math.abs(exponent + digits.length) > MOST_ZEROS) return undefined;
+    if (Math.abs(exponent + digits.length) > MAX_ZEROS) return undefined;
     const padded = exponent < 0 ? digits.padStart(-exponent, "0") : digits + "0".repeat(exponent);
     const cut = padded.length + Math.min(exponent, 0);
-    const fraction = padded.slice(cut).padEnd(places, "0");
+    const fraction = padded.slice(cut).padEnd(decimals, "0");
     return padded.slice(0, cut).padStart(width, "0") + (fraction || hasPoint ? `.${fraction}` : "");
   };
 

@@ -25,7 +25,7 @@ test("ISO-2022-JP is read", async () => {
   expect(await project.baked()).toEqual({ a: { name: "剣" } });
 });
 
-test("a byte that the declared code page lacks is an error at its place", async () => {
+test("a byte that the declared code page lacks is an error at its position", async () => {
   const project = oneType(unit, { "a.xml": declared("Shift_JIS", '<u name="a\x81"/>') });
   expect(await project.faults()).toEqual(["t/a.xml:2:11 encoding"]);
 });

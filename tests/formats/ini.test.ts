@@ -192,8 +192,10 @@ test.each([
   ["[hp]\na = 1", ["1:2 wrong-type"]],
   ["bite.damge = 1", ["1:6 unknown-field"]],
   ["hp = 1\n=======\nhp = 2", ["2:1 merge-conflict"]],
-])("refuses %j", async (text, faults) => {
-  expect(await oneType(unit, { "a.ini": text }).faults()).toEqual(faults.map((fault) => `t/a.ini:${fault}`));
+])("refuses %j", async (text, diagnostics) => {
+  expect(await oneType(unit, { "a.ini": text }).faults()).toEqual(
+    diagnostics.map((diagnostic) => `t/a.ini:${diagnostic}`),
+  );
 });
 
 test("a bracket that ends its item opens nothing", async () => {

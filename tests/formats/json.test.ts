@@ -1,8 +1,8 @@
 import { isDeepStrictEqual } from "node:util";
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { parseCleanJson } from "../../src/formats/json/fast-parse.js";
 import { JsonFile } from "../../src/formats/json/file.js";
-import { parseCleanJson } from "../../src/formats/json/quick.js";
 import { oneType } from "../support/project.js";
 import { seeded } from "../support/random-types.js";
 import { integer, object, string, unit } from "../support/schemas.js";
@@ -22,10 +22,10 @@ test("the fast path agrees with the located reader, or declines", () => {
   }));
   let taken = 0;
   const property = fc.property(text, (json) => {
-    const quick = parseCleanJson(json);
+    const fast = parseCleanJson(json);
     const located = JsonFile.read("a.json", Buffer.from(`// located\n${json}`), () => {});
-    taken += Number(quick !== undefined);
-    return quick === undefined || isDeepStrictEqual(quick, located?.value);
+    taken += Number(fast !== undefined);
+    return fast === undefined || isDeepStrictEqual(fast, located?.value);
   });
   fc.assert(property, seeded(2000));
   expect(taken).toBeGreaterThan(500);
@@ -48,6 +48,8 @@ test.each([
   ['{"bite": {"range": 1,\r"range": 2}}', ["2:1 repeated-field"]],
   ['{"speed": 1e999}', ["1:11 out-of-range"]],
   ['{"name": "\\ud800"}', ["1:10 wrong-type"]],
-])("refuses %j", async (text, faults) => {
-  expect(await oneType(unit, { "a.json": text }).faults()).toEqual(faults.map((fault) => `t/a.json:${fault}`));
+])("refuses %j", async (text, diagnostics) => {
+  expect(await oneType(unit, { "a.json": text }).faults()).toEqual(
+    diagnostics.map((diagnostic) => `t/a.json:${diagnostic}`),
+  );
 });

@@ -17,6 +17,10 @@ test.each(Object.keys(NESTERS))("%s nests 256 levels, and no more", async (forma
   expect(await codesOf(nested(100_000))).toEqual(["too-deep"]);
 });
 
+test("an unfinished XML tag is a syntax error, whatever words are near it", async () => {
+  expect(await codesOf(oneType({}, { "a.xml": '<a><nested b="1></a>' }))).toEqual(["syntax"]);
+});
+
 test("a list of itself does not split text for ever", async () => {
   expect(await codesOf(oneType(list({ $ref: "#" }), { "a.ini": "a = 1" }, { records: "/*" }))).toEqual(["too-deep"]);
 });

@@ -42,8 +42,8 @@ describe("xsi:nil", () => {
     [list(integer), '<v>1</v><v i:nil="true"/>', "2:9 wrong-type"],
     [integer, '<w i:nil="true"/>', "2:2 unknown-field"],
     [boolean, '<v xsi:nill="true"/>', "2:4 unknown-field"],
-  ])("%j is told of %s", async (schema, content, fault) =>
-    expect(await projectOf(schema, content).faults()).toEqual([`t/a.xml:${fault}`]),
+  ])("%j reports %s", async (schema, content, diagnostic) =>
+    expect(await projectOf(schema, content).faults()).toEqual([`t/a.xml:${diagnostic}`]),
   );
 
   test("a nil directive is no directive", async () => {
@@ -125,8 +125,8 @@ describe("a sentence with markup", () => {
     [line, "<v>Run<nte>n</nte></v>", "2:8 unknown-field"],
     [string, "<v><first>Ann</first></v>", "2:5 unknown-field"],
     [integer, "<v>1<b/>2</v>", "2:6 unknown-field"],
-  ])("%j is told of %s", async (schema, content, fault) =>
-    expect(await projectOf(schema, content).faults()).toEqual([`t/a.xml:${fault}`]),
+  ])("%j reports %s", async (schema, content, diagnostic) =>
+    expect(await projectOf(schema, content).faults()).toEqual([`t/a.xml:${diagnostic}`]),
   );
 });
 
@@ -156,8 +156,8 @@ describe("a DOCTYPE", () => {
     ['<!ENTITY e "<bite>&e;</bite>">', "<u>&e;</u>", "3:4 syntax"],
     ['<!ENTITY e "<b/>">', '<u name="&e;"/>', "3:10 syntax"],
     ['<!ENTITY % e "&#37;e;"> %e;', "<u/>", "2:25 too-deep"],
-  ])("%s with %s is refused", async (declarations, root, fault) => {
-    expect(await project(declarations, root).faults()).toEqual([`t/a.xml:${fault}`]);
+  ])("%s with %s is refused", async (declarations, root, diagnostic) => {
+    expect(await project(declarations, root).faults()).toEqual([`t/a.xml:${diagnostic}`]);
   });
 
   test("elements and defaults cannot multiply without bound", async () => {
@@ -197,7 +197,7 @@ describe("markup or a list", () => {
     [list(string), "<v><b>Fire</b> <b>now</b></v>", "2:5"],
     [list(string), "<v><em>Warning</em></v>", "2:5"],
     [list(string, { "x-split": "," }), "<v>a, <b>x, y</b>, c</v>", "2:4"],
-  ])("%j is unsure of %j", async (schema, content, place) => {
-    expect(await projectOf(schema, content).faults()).toEqual([`t/a.xml:${place} ambiguous-text!`]);
+  ])("%j warns of ambiguous text in %j", async (schema, content, position) => {
+    expect(await projectOf(schema, content).faults()).toEqual([`t/a.xml:${position} ambiguous-text!`]);
   });
 });

@@ -56,6 +56,6 @@ test.each([
   ["<u>", "1:1 syntax"],
   ["", "1:1 syntax"],
   ['<!DOCTYPE u [<!ENTITY e SYSTEM "other.txt">]><u name="&e;"/>', "1:55 syntax"],
-])("refuses %j", async (text, fault) => {
-  expect(await oneType(unit, { "a.xml": text }).faults()).toEqual([`t/a.xml:${fault}`]);
+])("refuses %j", async (text, diagnostic) => {
+  expect(await oneType(unit, { "a.xml": text }).faults()).toEqual([`t/a.xml:${diagnostic}`]);
 });

@@ -20,10 +20,11 @@ export function possibleComment(source: SourceText, start: number, text: string)
   const found = /[^\S\r\n]#[^\S\r\n]|[\u00a0\u202f];/.exec(around);
   if (!found) return undefined;
   const range = source.range(start + found.index, start + found.index + 1);
-  const [message, mend] = found[0].includes("#")
+  const [message, advice] = found[0].includes("#")
     ? ["this # is read as text, and not as the start of a comment", `start it with ; or ${MARKER_HINT}`]
     : ["after a no-break space, this ; is read as text", "type a plain space before it"];
-  return () => warning("ambiguous-text", range, message, `for a comment, ${mend}`, "for text, put the value in quotes");
+  return () =>
+    warning("ambiguous-text", range, message, `for a comment, ${advice}`, "for text, put the value in quotes");
 }
 
 /** Detects text that starts with a quote and is not one quoted value. A quotation such as `"Run," he said` passes. */

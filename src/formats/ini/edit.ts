@@ -7,18 +7,18 @@ import {
   type Draft,
   type DraftField,
   type Editor,
-  type ListTrail,
   type Scalar,
   scalarTextLike,
-  type Trail,
   usualGap,
+  type ValueChain,
   type Ways,
+  type WrittenList,
 } from "../edit.js";
 import { gapOf, Lines, removeSplit } from "../lines.js";
 import { type IniStyle, quoted, renderFields, renderItem, renderScalar, renderSection } from "./render.js";
 
 /** Says where and how new fields of an object are written. */
-interface Opening {
+interface InsertionPoint {
   /** The section that the fields go in, or the root. */
   readonly section: GroupNode;
   /** The dotted prefix, such as `stats.`, that leads from that section to the object. */
@@ -56,17 +56,22 @@ export class IniEditor implements Editor {
     return [[splice(start, end, name)]];
   }
 
-  addField(trail: Trail, field: DraftField): Ways {
-    return this.styles(trail).map((style) => this.add(trail, field, style));
+  addField(chain: ValueChain, field: DraftField): Ways {
+    return this.styles(chain).map((style) => this.add(chain, field, style));
   }
 
-  rewriteField(trail: Trail, field: DraftField): Ways {
-    const spot = trail.at(-1) as WrittenValue;
-    const outer = trail.slice(0, -1);
-    const [first, ...others] = spot.members;
-    if (!first) return [];
+  rewriteField(chain: ValueChain, field: DraftField): Ways {
+    const { members } = chain.at(-1) as WrittenValue;
+    if (members.length === 0) return [];
+    const outer = chain.slice(0, -1);
+    return [...this.rewriteInPlace(outer, members, field), ...this.removeAndAdd(outer, members, field)];
+  }
+
+  /** Writes the new value on the field's first line, which keeps that line's comment, and removes its other lines. */
+  private rewriteInPlace(outer: ValueChain, members: readonly Member[], field: DraftField): Ways {
+    const [first, ...others] = members as [Member, ...Member[]];
     const isEntry = first.value.kind === "text" && first.operator !== "unset";
-    const inPlace = this.styles(outer).flatMap((style) => {
+    return this.styles(outer).flatMap((style) => {
       const { entries, sections } = renderFields([field], style, "", "");
       const [entry, ...more] = entries;
       const fits = more.length === 0 || field.value.kind === "list";
@@ -85,8 +90,12 @@ export class IniEditor implements Editor {
         ...rest,
       ]);
     });
-    const anew = this.styles(outer).map((style) => {
-      const removal = this.removal(spot.members);
+  }
+
+  /** Removes all lines of the field, and adds the new value as if it were a new field. */
+  private removeAndAdd(outer: ValueChain, members: readonly Member[], field: DraftField): Ways {
+    return this.styles(outer).map((style) => {
+      const removal = this.removal(members);
       // An insertion after a removed line would overlap the removal, so it moves to the removal's start.
       const moved = this.add(outer, field, style).map((edit) => {
         const around = removal.find(({ start, end }) => start < edit.start && edit.start <= end);
@@ -96,21 +105,20 @@ export class IniEditor implements Editor {
       });
       return [...moved, ...removal];
     });
-    return [...inPlace, ...anew];
   }
 
   remove({ members }: WrittenValue): Ways {
     return members.length > 0 ? [this.removal(members)] : [];
   }
 
-  insertItem({ trail, items, list }: ListTrail, index: number, item: Draft): Ways {
+  insertItem({ trail: chain, items, list }: WrittenList, index: number, item: Draft): Ways {
     const { text, lines } = this;
     const isAfter = index > 0;
     const near = items[isAfter ? index - 1 : 0] as WrittenValue;
     const { separator = "," } = list;
     const layout = list.layout?.form;
     const [member] = near.members;
-    return this.styles(trail).flatMap((style): Ways => {
+    return this.styles(chain).flatMap((style): Ways => {
       if (item.kind === "object") {
         const block = this.blockOf(near.members);
         const header = this.headerOf(this.sectionAt(block.start));
@@ -137,14 +145,14 @@ export class IniEditor implements Editor {
     });
   }
 
-  partsOf({ node, members }: WrittenValue): Range[] {
+  movableRangesOf({ node, members }: WrittenValue): Range[] {
     if (node.kind === "object") {
       const block = this.blockOf(members);
-      return [{ start: this.lines.startWithRemarks(block.start), end: block.end }];
+      return [{ start: this.lines.startWithComments(block.start), end: block.end }];
     }
     const [member] = members;
     if (!member || member.value.start !== node.start || !this.lines.isLastOnLine(node.end)) return [node];
-    const [, above, after] = this.lines.withRemarks({ start: this.lines.startOf(node.start), end: node.end });
+    const [, above, after] = this.lines.withComments({ start: this.lines.startOf(node.start), end: node.end });
     return [node, above as Range, after as Range];
   }
 
@@ -173,7 +181,7 @@ export class IniEditor implements Editor {
   }
 
   /** Returns the styles to try, plainest first. */
-  private styles([record]: Trail): IniStyle[] {
+  private styles([record]: ValueChain): IniStyle[] {
     const equals = /^[ \t]*[^\s;#[][^=\r\n]*?(?<![\s+*-])( ?= ?)(?=\S)/m.exec(this.text)?.[1] ?? " = ";
     const usual = {
       equals,
@@ -188,9 +196,9 @@ export class IniEditor implements Editor {
     );
   }
 
-  private add(trail: Trail, field: DraftField, style: IniStyle): TextEdit[] {
+  private add(chain: ValueChain, field: DraftField, style: IniStyle): TextEdit[] {
     const { lines } = this;
-    const { section, prefix } = this.openingOf(trail);
+    const { section, prefix } = this.insertionPointOf(chain);
     const path = section === this.root ? prefix : `${this.headerOf(section)}.${prefix}`;
     const { entries, sections } = renderFields([field], style, prefix, path);
     const edits: TextEdit[] = [];
@@ -205,7 +213,7 @@ export class IniEditor implements Editor {
     else if (entries.length > 0) edits.push(this.append(entries.join("\n")));
     if (sections.length === 0) return edits;
     // A section ends where the next begins, so new sections go after all lines of the enclosing record or list item.
-    const anchor = trail.findLast((spot, i) => i === 0 || this.isItem(spot, trail[i - 1]));
+    const anchor = chain.findLast((target, i) => i === 0 || this.isItem(target, chain[i - 1]));
     const end = anchor?.members.length ? this.blockOf(anchor.members).end : undefined;
     return [
       ...edits,
@@ -228,8 +236,8 @@ export class IniEditor implements Editor {
    * Returns where the object at the end of the chain takes new fields: in its own section if it has one, else beside
    * its dotted names, and else where its parent takes them.
    */
-  private openingOf(trail: Trail): Opening {
-    const { members } = trail.at(-1) as WrittenValue;
+  private insertionPointOf(chain: ValueChain): InsertionPoint {
+    const { members } = chain.at(-1) as WrittenValue;
     if (members.length === 0) return { section: this.root, prefix: "" };
     const sections = members.map((member) => ({ member, section: this.sectionAt(member.start) }));
     const onHeader = ({ member, section }: (typeof sections)[number]) =>
@@ -242,7 +250,7 @@ export class IniEditor implements Editor {
         section: dotted.section,
         prefix: `${this.text.slice(this.lines.startOf(dotted.member.start), dotted.member.end).trimStart()}.`,
       };
-    const outer = trail.length > 1 ? this.openingOf(trail.slice(0, -1)) : { section: this.root, prefix: "" };
+    const outer = chain.length > 1 ? this.insertionPointOf(chain.slice(0, -1)) : { section: this.root, prefix: "" };
     return { ...outer, prefix: `${outer.prefix}${members[0]?.name}.` };
   }
 
@@ -257,7 +265,7 @@ export class IniEditor implements Editor {
   }
 
   /** Returns the range of the whole section for a header, or of the line for an entry. */
-  private stretchOf({ start }: Member): Range {
+  private linesOf({ start }: Member): Range {
     const section = this.sectionAt(start);
     const lineStart = this.lines.startOf(start);
     return section !== this.root && lineStart <= section.start
@@ -267,26 +275,26 @@ export class IniEditor implements Editor {
 
   /** Returns the range from the first of the members to the last, in whole lines and sections. */
   private blockOf(members: readonly Member[]): Range {
-    return { start: this.stretchOf(members[0] as Member).start, end: this.stretchOf(members.at(-1) as Member).end };
+    return { start: this.linesOf(members[0] as Member).start, end: this.linesOf(members.at(-1) as Member).end };
   }
 
   private removal(members: readonly Member[]): TextEdit[] {
     const { lines, text } = this;
     const removals = members.map((member) => {
-      const stretch = this.stretchOf(member);
+      const range = this.linesOf(member);
       // One `$unset = a, b` line can list several names, and then only this name is removed.
       const listed =
         member.operator === "unset"
-          ? this.sectionAt(member.start).members.find(({ start }) => start >= stretch.start)?.value
+          ? this.sectionAt(member.start).members.find(({ start }) => start >= range.start)?.value
           : undefined;
       const names = listed?.kind === "text" ? splitText(listed, ",") : [];
       if (names.length > 1) return removeSplit(member, names);
-      const edit = lines.removeLines(stretch);
+      const edit = lines.removeLines(range);
       const above = lines.startOf(edit.start);
-      const followsBlank = text[stretch.start] === "[" && above > 0 && text.slice(above, edit.start).trim() === "";
-      return followsBlank ? splice(lines.before(above), edit.end) : edit;
+      const followsBlank = text[range.start] === "[" && above > 0 && text.slice(above, edit.start).trim() === "";
+      return followsBlank ? splice(lines.endOfPrevious(above), edit.end) : edit;
     });
-    return lines.joined(removals);
+    return lines.mergeRemovals(removals);
   }
 
   /**

@@ -1,6 +1,6 @@
 // Writes new values as INI entries and sections, in a given style.
 import { holdsSeparator } from "../brackets.js";
-import { type Draft, type DraftField, draftText, type Scalar, scalarText, usualGap } from "../edit.js";
+import { type Draft, type DraftField, newScalarText, type Scalar, scalarText, usualGap } from "../edit.js";
 
 export interface IniStyle {
   /** The text between a name and its value, such as ` = `. */
@@ -32,15 +32,15 @@ export function renderScalar(
   separator?: string,
 ): string {
   if (typeof value !== "string") return scalarText(value);
-  const isAwkward = /^[ \t";#]|[ \t]$|\s[;#]/.test(value) && !/^#\w+$/.test(value);
-  const isAwkwardItem = separator !== undefined && (value === "" || holdsSeparator(value, separator));
-  return style.quotesAll || isAwkward || isAwkwardItem ? quoted(value, style.escapes) : value;
+  const needsQuotes = /^[ \t";#]|[ \t]$|\s[;#]/.test(value) && !/^#\w+$/.test(value);
+  const needsQuotesAsItem = separator !== undefined && (value === "" || holdsSeparator(value, separator));
+  return style.quotesAll || needsQuotes || needsQuotesAsItem ? quoted(value, style.escapes) : value;
 }
 
 /** Returns the text of one item, which is a scalar or an inner list of scalars. */
 export function renderItem(item: Draft, style: IniStyle, separator?: string): string {
   if (item.kind !== "scalar") return renderItems(item, style) ?? "";
-  return typeof item.value === "string" ? renderScalar(item.value, style, separator) : draftText(item);
+  return typeof item.value === "string" ? renderScalar(item.value, style, separator) : newScalarText(item);
 }
 
 /** Returns a list of scalars as one text. Any other value gives undefined. */

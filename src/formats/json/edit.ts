@@ -3,12 +3,12 @@
 import type { Range } from "../../diagnostics/source-text.js";
 import { insertion, splice, type TextEdit } from "../../diagnostics/text-edit.js";
 import { isGroup, type Member, type Node, type WrittenValue } from "../document.js";
-import type { Draft, DraftField, Editor, ListTrail, Scalar, Trail, Ways } from "../edit.js";
+import type { Draft, DraftField, Editor, Scalar, ValueChain, Ways, WrittenList } from "../edit.js";
 import { Lines } from "../lines.js";
 import { dataOf, withStyle } from "./render.js";
 import { toJson, toReadableJson } from "./write.js";
 
-const REMARK = /^(\/\/.*|\/\*.*?\*\/)/;
+const COMMENT = /^(\/\/.*|\/\*.*?\*\/)/;
 const GAP = /(?:\s|\/\/.*|\/\*[\s\S]*?\*\/)*/y;
 
 /** A member of an object, from its name to the end of its value, or an item of a list. */
@@ -23,7 +23,7 @@ export class JsonEditor implements Editor {
     private readonly text: string,
     private readonly root: Node | undefined,
   ) {
-    this.lines = new Lines(text, REMARK);
+    this.lines = new Lines(text, COMMENT);
   }
 
   setScalar({ node }: WrittenValue, value: Scalar, _before: unknown, spelling?: string): Ways {
@@ -34,20 +34,20 @@ export class JsonEditor implements Editor {
     return [[splice(start, end, toJson(name))]];
   }
 
-  addField(trail: Trail, { name, value }: DraftField): Ways {
-    const { container } = this.find((trail.at(-1) as WrittenValue).node.start + 1, true);
+  addField(chain: ValueChain, { name, value }: DraftField): Ways {
+    const { container } = this.find((chain.at(-1) as WrittenValue).node.start + 1, true);
     return [this.insert(container, entriesOf(container).length, name, value)];
   }
 
-  rewriteField(trail: Trail, { value }: DraftField): Ways {
-    const { entry } = this.entryOf(trail.at(-1) as WrittenValue);
+  rewriteField(chain: ValueChain, { value }: DraftField): Ways {
+    const { entry } = this.entryOf(chain.at(-1) as WrittenValue);
     const { start, end } = entry.value;
     return [[splice(start, end, this.render(value, entry.start, this.lines.endOf(start) < end))]];
   }
 
-  remove(spot: WrittenValue): Ways {
+  remove(target: WrittenValue): Ways {
     const { text, lines } = this;
-    const { container, entry } = this.entryOf(spot);
+    const { container, entry } = this.entryOf(target);
     const entries = entriesOf(container);
     const previous = entries[entries.findIndex(({ start }) => start === entry.start) - 1];
     const own = this.commaAfter(entry);
@@ -64,14 +64,14 @@ export class JsonEditor implements Editor {
     return [[...apart, splice(from, to)]];
   }
 
-  insertItem({ items, list }: ListTrail, index: number, item: Draft): Ways {
+  insertItem({ items, list }: WrittenList, index: number, item: Draft): Ways {
     return [this.insert(this.entryOf(items[0] as WrittenValue).container, index, undefined, item, list.gap)];
   }
 
-  partsOf(item: WrittenValue): Range[] {
+  movableRangesOf(item: WrittenValue): Range[] {
     const { entry } = this.entryOf(item);
     const comma = this.commaAfter(entry);
-    return this.lines.withRemarks(entry, comma === entry.end ? comma + 1 : entry.end);
+    return this.lines.withComments(entry, comma === entry.end ? comma + 1 : entry.end);
   }
 
   addRecord(after: WrittenValue, name: string | undefined, record?: Draft): Ways {
@@ -116,7 +116,7 @@ export class JsonEditor implements Editor {
     const comma = this.commaAfter(like);
     const indent = lines.indentAt(like.start);
     if (lines.isAlone({ start: like.start, end: comma === undefined ? like.end : comma + 1 })) {
-      if (!previous) return [insertion(lines.startWithRemarks(like.start), `${indent}${written},${lines.lineEnd}`)];
+      if (!previous) return [insertion(lines.startWithComments(like.start), `${indent}${written},${lines.lineEnd}`)];
       if (comma !== undefined) return [insertion(lines.endOf(comma), `${onLine(indent)},`)];
       return [insertion(like.end, ","), insertion(lines.endOf(like.end), onLine(indent))];
     }

@@ -5,8 +5,8 @@ import type { SourceRange, SourceText } from "../../diagnostics/source-text.js";
 import { isGroup, type Member, type Node, repeatedName } from "../document.js";
 import { decodeSource } from "../encoding.js";
 import { readDocument } from "../read.js";
+import { parseCleanJson } from "./fast-parse.js";
 import { JSON_FORMAT } from "./format.js";
-import { parseCleanJson } from "./quick.js";
 
 type Path = readonly (string | number)[];
 
@@ -23,11 +23,11 @@ export class JsonFile {
     if (!source) return undefined;
     const clean = parseCleanJson(source.text);
     if (clean !== undefined) return new JsonFile(source, clean);
-    const found: Diagnostic[] = [];
-    const root = readDocument(source, JSON_FORMAT, (diagnostic) => found.push(diagnostic));
-    const value = root && plainValue(root, found);
-    found.forEach(report);
-    return found.some(isError) ? undefined : new JsonFile(source, value, root);
+    const diagnostics: Diagnostic[] = [];
+    const root = readDocument(source, JSON_FORMAT, (diagnostic) => diagnostics.push(diagnostic));
+    const value = root && plainValue(root, diagnostics);
+    diagnostics.forEach(report);
+    return diagnostics.some(isError) ? undefined : new JsonFile(source, value, root);
   }
 
   /**
@@ -47,14 +47,14 @@ export class JsonFile {
   }
 }
 
-function plainValue(node: Node, found: Diagnostic[]): unknown {
-  if (node.kind === "list") return node.items.map((item) => plainValue(item, found));
+function plainValue(node: Node, diagnostics: Diagnostic[]): unknown {
+  if (node.kind === "list") return node.items.map((item) => plainValue(item, diagnostics));
   if (!isGroup(node)) return "value" in node ? node.value : node.text;
   const seen = new Map<string, Member>();
   for (const member of node.members) {
     const first = seen.get(member.name);
-    if (first) found.push(repeatedName(member, first));
+    if (first) diagnostics.push(repeatedName(member, first));
     else seen.set(member.name, member);
   }
-  return Object.fromEntries(Array.from(seen, ([name, member]) => [name, plainValue(member.value, found)]));
+  return Object.fromEntries(Array.from(seen, ([name, member]) => [name, plainValue(member.value, diagnostics)]));
 }

@@ -2,7 +2,7 @@
 import { DATA_RULES } from "../binding-rules.js";
 import type { Format } from "../format.js";
 import { JsonEditor } from "./edit.js";
-import { parseCleanJson } from "./quick.js";
+import { parseCleanJson } from "./fast-parse.js";
 import { readJson } from "./read.js";
 
 export const JSON_FORMAT: Format = {

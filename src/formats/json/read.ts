@@ -11,27 +11,27 @@ import { MAX_NESTING, tooDeep } from "../limits.js";
 import { catchParseError, ParseError } from "../parse-error.js";
 
 /** An object or a list whose closing bracket is yet to come. `name` is that of the member being read. */
-interface Open {
+interface OpenContainer {
   readonly start: number;
   readonly items: Node[];
   readonly members: Member[];
   name?: { readonly text: string; readonly start: number; readonly end: number };
 }
 
-type Problem = ReturnType<typeof printParseErrorCode>;
+type ErrorName = ReturnType<typeof printParseErrorCode>;
 
-const COMMA = "a comma is missing here";
+const MISSING_COMMA = "a comma is missing here";
 
 /** The parser goes on after an error, so the result holds the members and items that could still be read. */
 export function readJson(source: SourceText, report: Report): Node | undefined {
-  const top: Open = { start: 0, items: [], members: [] };
+  const top: OpenContainer = { start: 0, items: [], members: [] };
   const open = [top];
   const missingCommas: { at: number; diagnostic: Diagnostic }[] = [];
   let firstError: { at: number; diagnostic: Diagnostic } | undefined;
   let last: Node | undefined;
 
   const add = (value: Node) => {
-    const { name, items, members } = open.at(-1) as Open;
+    const { name, items, members } = open.at(-1) as OpenContainer;
     if (name) members.push({ source, start: name.start, end: name.end, name: name.text, value });
     else items.push(value);
     last = value;
@@ -44,14 +44,14 @@ export function readJson(source: SourceText, report: Report): Node | undefined {
     onObjectBegin: begin,
     onArrayBegin: begin,
     onObjectProperty(text, start, length) {
-      (open.at(-1) as Open).name = { text, start, end: start + length };
+      (open.at(-1) as OpenContainer).name = { text, start, end: start + length };
     },
     onObjectEnd(at, length) {
-      const { start, members } = open.pop() as Open;
+      const { start, members } = open.pop() as OpenContainer;
       add({ kind: "object", rules: DATA_RULES, source, start, end: at + length, members });
     },
     onArrayEnd(at, length) {
-      const { start, items } = open.pop() as Open;
+      const { start, items } = open.pop() as OpenContainer;
       add({ kind: "list", source, start, end: at + length, items });
     },
     onLiteralValue(parsed: null | boolean | number | string, start, length) {
@@ -62,13 +62,13 @@ export function readJson(source: SourceText, report: Report): Node | undefined {
     onError(code, at, length) {
       // The parser recovers well from a missing comma. Any other error causes false ones after it, which are dropped.
       if (firstError) return;
-      const problem = printParseErrorCode(code);
+      const errorName = printParseErrorCode(code);
       const range = source.range(at, at + length);
-      if (problem === "CommaExpected" && startsMemberOrItem(range, last)) {
-        const diagnostic = error("syntax", source.range(last?.end ?? at), COMMA, { wrong: "", right: "," });
+      if (errorName === "CommaExpected" && startsMemberOrItem(range, last)) {
+        const diagnostic = error("syntax", source.range(last?.end ?? at), MISSING_COMMA, { wrong: "", right: "," });
         missingCommas.push({ at, diagnostic });
       } else {
-        firstError = { at, diagnostic: explain(problem, range, last) };
+        firstError = { at, diagnostic: explain(errorName, range, last) };
       }
     },
   };
@@ -83,7 +83,7 @@ export function readJson(source: SourceText, report: Report): Node | undefined {
   return top.items[0];
 }
 
-const MESSAGES: Partial<Record<Problem, string>> = {
+const MESSAGES: Partial<Record<ErrorName, string>> = {
   InvalidNumberFormat: "this is not a number",
   UnexpectedEndOfNumber: "this number is not finished",
   PropertyNameExpected: "a name in double quotes is expected here",
@@ -110,19 +110,19 @@ function followsZero(range: SourceRange, last: Node | undefined): last is Node {
   return last?.kind === "literal" && last.end === range.start && last.value === 0 && /^\d/.test(textOf(range));
 }
 
-function explain(problem: Problem, range: SourceRange, last: Node | undefined): Diagnostic {
+function explain(errorName: ErrorName, range: SourceRange, last: Node | undefined): Diagnostic {
   const { source } = range;
   const found = textOf(range);
   if (range.start >= source.text.length) return endsEarly(source, last);
-  if (problem === "InvalidSymbol") return error("syntax", range, `${quote(found)} is not JSON`, hintFor(found));
+  if (errorName === "InvalidSymbol") return error("syntax", range, `${quote(found)} is not JSON`, hintFor(found));
   const withLast = source.range(last?.start ?? range.start, range.end);
   if (followsZero(range, last)) {
     return error("syntax", withLast, "a JSON number cannot start with 0", "drop the zeros, or put text in quotes");
   }
-  if (problem === "PropertyNameExpected" && /^-?\d+,\d+$/.test(textOf(withLast))) {
+  if (errorName === "PropertyNameExpected" && /^-?\d+,\d+$/.test(textOf(withLast))) {
     return error("syntax", withLast, "a number takes a point, not a comma");
   }
-  return error("syntax", range, MESSAGES[problem] ?? `${quote(found)} does not belong here; check the brackets`);
+  return error("syntax", range, MESSAGES[errorName] ?? `${quote(found)} does not belong here; check the brackets`);
 }
 
 function endsEarly(source: SourceText, last: Node | undefined): Diagnostic {

@@ -4,18 +4,18 @@ import { applyEdits, splice, type TextEdit } from "../../diagnostics/text-edit.j
 import type { Draft } from "../edit.js";
 import { Lines } from "../lines.js";
 
-export function dataOf(draft: Draft): unknown {
-  if (draft.kind === "scalar") return draft.value;
-  if (draft.kind === "list") return draft.items.map(dataOf);
-  if (draft.kind === "unset") return { $unset: true };
-  return Object.fromEntries(draft.fields.map(({ name, value }) => [name, dataOf(value)]));
+export function dataOf(newValue: Draft): unknown {
+  if (newValue.kind === "scalar") return newValue.value;
+  if (newValue.kind === "list") return newValue.items.map(dataOf);
+  if (newValue.kind === "unset") return { $unset: true };
+  return Object.fromEntries(newValue.fields.map(({ name, value }) => [name, dataOf(value)]));
 }
 
 /**
- * Rewrites `json`, which is the text of `dataOf(draft)`, with the spellings and list layouts that `draft` asks for.
- * `step` is one level of indentation. Without `step`, no line is added.
+ * Rewrites `json`, which is the text of `dataOf(newValue)`, with the spellings and list layouts that `newValue` asks
+ * for. `step` is one level of indentation. Without `step`, no line is added.
  */
-export function withStyle(json: string, draft: Draft, step?: string): string {
+export function withStyle(json: string, newValue: Draft, step?: string): string {
   const lines = new Lines(json, /^$/);
   const editsOf = (node: JsonNode | undefined, part: Draft): TextEdit[] => {
     if (!node || part.kind === "unset") return [];
@@ -35,5 +35,5 @@ export function withStyle(json: string, draft: Draft, step?: string): string {
     const inside = isSpread ? texts.map((text) => newLine + step + text).join(",") + newLine : texts.join(gap);
     return [splice(offset, offset + length, `[${inside}]`)];
   };
-  return applyEdits(json, editsOf(parseTree(json), draft)) as string;
+  return applyEdits(json, editsOf(parseTree(json), newValue)) as string;
 }

@@ -1,7 +1,7 @@
 // Writes plain data as JSON text. `JSON.stringify` will not do, because it refuses bigints, writes a typed array as an
 // object, and drops the sign of -0.
 
-const WIDEST_LINE = 100;
+const MAX_LINE_WIDTH = 100;
 
 /**
  * Writes a member on each line, but keeps short lists of scalars on one. An empty `step` puts everything on one line.
@@ -18,7 +18,7 @@ export function toJson(value: unknown, step = "  ", indent = "", lineEnd = "\n")
   if (step === "") return items ? `[${parts.join(", ")}]` : `{ ${parts.join(", ")} }`;
   const isFlat = items?.every((item) => typeof item !== "object" || item === null);
   const line = isFlat ? `[${parts.join(", ")}]` : undefined;
-  if (line && (line.length <= WIDEST_LINE || typeof items?.[0] !== "string")) return line;
+  if (line && (line.length <= MAX_LINE_WIDTH || typeof items?.[0] !== "string")) return line;
   const start = `${lineEnd}${indent}${step}`;
   return `${open}${start}${parts.join(`,${start}`)}${lineEnd}${indent}${close}`;
 }
@@ -29,7 +29,7 @@ export function toJson(value: unknown, step = "  ", indent = "", lineEnd = "\n")
  */
 export function toReadableJson(value: unknown, indent = "", taken = 0): string {
   const line = toJson(value, "");
-  if (typeof value !== "object" || value === null || indent.length + taken + line.length < WIDEST_LINE + 20)
+  if (typeof value !== "object" || value === null || indent.length + taken + line.length < MAX_LINE_WIDTH + 20)
     return line;
   const [open, close] = Array.isArray(value) ? "[]" : "{}";
   const parts = Object.entries(value).map(([name, member]) => {

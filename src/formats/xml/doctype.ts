@@ -106,14 +106,14 @@ export class Doctype {
       if (whole === undefined) {
         throw malformed(source, skipSpace(text, at), 'an attribute is declared as in: name CDATA "default"');
       }
-      const nameSpan = reference ?? source.range(at + space.length, at + space.length + name.length);
+      const nameRange = reference ?? source.range(at + space.length, at + space.length + name.length);
       at += whole.length;
       if (declarations.has(name)) continue;
       const isTokenized = type !== "CDATA";
       const value = literal ? this.readDefault(source.range(at - literal.length + 1, at - 1), isTokenized) : undefined;
       declarations.set(name, {
         isTokenized,
-        default: value && { ...nameSpan, name, value: { ...value, ...reference } },
+        default: value && { ...nameRange, name, value: { ...value, ...reference } },
       });
     }
   }

@@ -15,12 +15,12 @@ import {
   type Draft,
   type DraftField,
   type Editor,
-  type ListTrail,
   type Scalar,
   scalarTextLike,
-  type Trail,
   usualGap,
+  type ValueChain,
   type Ways,
+  type WrittenList,
 } from "../edit.js";
 import { gapOf, Lines } from "../lines.js";
 import { XSI_NAMESPACE } from "./attributes.js";
@@ -73,8 +73,8 @@ export class XmlEditor implements Editor {
     ];
   }
 
-  addField(trail: Trail, field: DraftField): Ways {
-    const element = this.elementAt((trail.at(-1) as WrittenValue).node.start);
+  addField(chain: ValueChain, field: DraftField): Ways {
+    const element = this.elementAt((chain.at(-1) as WrittenValue).node.start);
     if (field.xml === "text") return this.setText(element, asText(field.value, false) ?? "");
     return this.styles(element).map((style) => {
       const attribute = renderAttribute(field, style);
@@ -84,18 +84,19 @@ export class XmlEditor implements Editor {
     });
   }
 
-  rewriteField(trail: Trail, field: DraftField): Ways {
-    const spot = trail.at(-1) as WrittenValue;
-    const [first, ...others] = spot.members;
+  rewriteField(chain: ValueChain, field: DraftField): Ways {
+    const target = chain.at(-1) as WrittenValue;
+    const [first, ...others] = target.members;
     if (!first) return [];
-    if (first.defaultedIn !== undefined) return this.addField(trail.slice(0, -1), { ...field, xml: "attribute" });
+    if (first.defaultedIn !== undefined) return this.addField(chain.slice(0, -1), { ...field, xml: "attribute" });
     const rest = others.map((member) => this.removal(member));
     const inText = first.value.kind === "text" ? asText(field.value, isAttribute(first)) : undefined;
-    const ways = inText === undefined ? [] : this.setText(first.value, inText).map((edits) => [...edits, ...rest]);
+    const candidates =
+      inText === undefined ? [] : this.setText(first.value, inText).map((edits) => [...edits, ...rest]);
     if (first.value.kind === "text") {
-      const added = this.addField(trail.slice(0, -1), field);
+      const added = this.addField(chain.slice(0, -1), field);
       const moved = added.map((edits) => [...edits, this.removal(first), ...rest]);
-      return hasItemElements(field.value) ? [...moved, ...ways] : [...ways, ...moved];
+      return hasItemElements(field.value) ? [...moved, ...candidates] : [...candidates, ...moved];
     }
     const element = this.elementAt(first.start);
     const between = this.lines.isFirstOnLine(element.start) ? "\n" : "";
@@ -106,18 +107,18 @@ export class XmlEditor implements Editor {
       const written = this.lines.indented(elements.join(between), this.lines.indentAt(element.start));
       return [written === "" ? this.removal(first) : splice(element.start, element.end, written), ...rest];
     });
-    return [...this.moveToAttribute(trail, field), ...inPlace];
+    return [...this.moveToAttribute(chain, field), ...inPlace];
   }
 
   /** Replaces an element such as `<tags/>` with an attribute, if other records write that list as an attribute. */
-  private moveToAttribute(trail: Trail, field: DraftField): Ways {
+  private moveToAttribute(chain: ValueChain, field: DraftField): Ways {
     const { value, form, isItem } = field;
-    const outer = trail.at(-2);
+    const outer = chain.at(-2);
     if (!outer || isItem || form !== "attribute" || value.kind !== "list" || value.items.length === 0) return [];
     const parent = this.elementAt(outer.node.start);
     const attribute = renderAttribute(field, this.styles(parent)[0] as XmlStyle);
     if (attribute === undefined) return [];
-    return this.remove(trail.at(-1) as WrittenValue).map((edits) => [
+    return this.remove(chain.at(-1) as WrittenValue).map((edits) => [
       ...this.addAttribute(parent, attribute),
       ...edits,
     ]);
@@ -126,7 +127,7 @@ export class XmlEditor implements Editor {
   remove({ members }: WrittenValue): Ways {
     const [first] = members;
     if (!first || first.defaultedIn !== undefined) return [];
-    const removals = this.lines.joined(members.map((member) => this.removal(member)));
+    const removals = this.lines.mergeRemovals(members.map((member) => this.removal(member)));
     if (isAttribute(first)) return [removals];
     // If the removal leaves the parent empty, the parent becomes a self-closing tag.
     const parent = this.elementAt(first.value.kind === "element" ? first.value.start - 1 : first.start);
@@ -138,7 +139,7 @@ export class XmlEditor implements Editor {
     return [[splice(head, parent.end, space === "" ? this.emptyEnd() : `${space}/>`)]];
   }
 
-  insertItem({ items, list }: ListTrail, index: number, item: Draft): Ways {
+  insertItem({ items, list }: WrittenList, index: number, item: Draft): Ways {
     const isAfter = index > 0;
     const near = items[isAfter ? index - 1 : 0] as WrittenValue;
     const { splitFrom } = near;
@@ -170,8 +171,8 @@ export class XmlEditor implements Editor {
     return [[isAfter ? insertion(end, gap + written) : insertion(start, written + gap)]];
   }
 
-  partsOf({ node }: WrittenValue): Range[] {
-    return node.kind === "element" ? this.lines.withRemarks(node) : [node];
+  movableRangesOf({ node }: WrittenValue): Range[] {
+    return node.kind === "element" ? this.lines.withComments(node) : [node];
   }
 
   addRecord({ node }: WrittenValue, _name: string | undefined, record?: Draft): Ways {
@@ -311,8 +312,10 @@ export class XmlEditor implements Editor {
     START_TAG.lastIndex = start;
     START_TAG.test(this.text);
     const head = START_TAG.lastIndex;
-    const opened = this.text.indexOf(">", head) + 1;
-    return opened === end ? { head } : { head, content: { start: opened, end: this.text.lastIndexOf("<", end - 1) } };
+    const startTagEnd = this.text.indexOf(">", head) + 1;
+    return startTagEnd === end
+      ? { head }
+      : { head, content: { start: startTagEnd, end: this.text.lastIndexOf("<", end - 1) } };
   }
 
   /**

@@ -15,8 +15,8 @@ export interface ElementTree {
 }
 
 /** A node as fast-xml-parser returns it. Every element is renamed `e`, so `e` holds an element's children. */
-interface Parsed {
-  readonly e?: readonly Parsed[];
+interface ParsedNode {
+  readonly e?: readonly ParsedNode[];
   readonly [metadata: symbol]: { readonly startIndex: number };
 }
 
@@ -28,6 +28,9 @@ function loadParser() {
   const { XMLParser } = load("fast-xml-parser") as typeof Parser;
   return { parser: new XMLParser(OPTIONS), metadata: XMLParser.getMetaDataSymbol() as symbol };
 }
+
+/** Stops the parser at an element that is nested too deeply. */
+class NestingError extends Error {}
 
 const OPTIONS: Parser.X2jOptions = {
   preserveOrder: true,
@@ -42,7 +45,13 @@ const OPTIONS: Parser.X2jOptions = {
   processEntities: false,
   ignoreDeclaration: true,
   ignorePiTags: true,
-  maxNestedTags: MAX_NESTING + 2,
+  // The parser's own limit throws a plain `Error`, which cannot be told from a syntax error, so `updateTag` checks the
+  // depth. A file that is only a few levels too deep passes, and read.ts then points to the exact element.
+  maxNestedTags: Number.POSITIVE_INFINITY,
+  updateTag(name, path) {
+    if ((path as Parser.MatcherView).getDepth() > MAX_NESTING + 3) throw new NestingError();
+    return name;
+  },
 };
 
 /** Matches processing instructions. Comments and CDATA are matched too, since a `<?` inside them starts none. */
@@ -54,10 +63,10 @@ const UNPARSED = /<\?.*?(?:\?>|$)|<!--.*?(?:-->|$)|<!\[CDATA\[.*?(?:\]\]>|$)/gs;
 export function elementTreeOf(source: SourceText, start: number): ElementTree {
   loaded ??= loadParser();
   const { parser, metadata } = loaded;
-  const outlines = (nodes: readonly Parsed[]): ElementTree[] => {
+  const treesOf = (nodes: readonly ParsedNode[]): ElementTree[] => {
     const found: ElementTree[] = [];
     for (const node of nodes) {
-      if (node.e) found.push({ start: start + (node[metadata]?.startIndex ?? 0), children: outlines(node.e) });
+      if (node.e) found.push({ start: start + (node[metadata]?.startIndex ?? 0), children: treesOf(node.e) });
     }
     return found;
   };
@@ -65,10 +74,10 @@ export function elementTreeOf(source: SourceText, start: number): ElementTree {
   const rest = source.text.slice(start);
   const text = rest.includes("<?") ? rest.replace(UNPARSED, (part) => part.replace(/["']/g, " ")) : rest;
   try {
-    const [root] = outlines(parser.parse(text) as Parsed[]);
+    const [root] = treesOf(parser.parse(text) as ParsedNode[]);
     if (root) return root;
   } catch (cause) {
-    if (/nested/i.test(String(cause))) throw new ParseError(tooDeep(source.range(start, start + 1)));
+    if (cause instanceof NestingError) throw new ParseError(tooDeep(source.range(start, start + 1)));
   }
   throw whyMalformed(source, start);
 }
@@ -80,8 +89,8 @@ export function whyMalformed(source: SourceText, at: number): ParseError {
     SyntaxValidator.validate(source.text.replace(/\r\n?/g, "\n"), { multipleRoots: false });
   } catch (cause) {
     const { message, line, col } = cause as { message: string; line?: number; col?: number };
-    const place = line ? Math.min(source.startOfLine(line) + (col ?? 1) - 1, source.text.length) : at;
-    return malformed(source, place, `this is not well-formed XML: ${message.replace(/\.$/, "")}`);
+    const offset = line ? Math.min(source.startOfLine(line) + (col ?? 1) - 1, source.text.length) : at;
+    return malformed(source, offset, `this is not well-formed XML: ${message.replace(/\.$/, "")}`);
   }
   return malformed(source, at, "this is not well-formed XML");
 }

@@ -15,7 +15,7 @@ export interface EntityReference extends SourceRange {
 }
 
 export class Entities {
-  /** The references to entities that hold elements. `decode` leaves these out, and `markup-entities.ts` expands them. */
+  /** The references to entities that hold elements. `decode` skips them, and markup-entities.ts expands them. */
   readonly markupReferences: EntityReference[] = [];
   /** Each entity's replacement text. Null stands for an entity whose text is in another file. */
   private readonly declared = new Map<string, string | null>();
@@ -90,15 +90,15 @@ export class Entities {
   }
 
   private expand(name: string, range: SourceRange, inAttribute: boolean, open: readonly string[]): string | null {
-    const refuse = (why: string, hint?: string) =>
+    const entityError = (why: string, hint?: string) =>
       new ParseError(error("syntax", range, `the entity &${name}; ${why}`, hint));
     const replacement = this.declared.get(name);
-    if (replacement === undefined) throw refuse("is unknown", "type the character itself, or write & as &amp;");
-    if (replacement === null) throw refuse("is in another file, which is never fetched");
-    if (open.includes(name)) throw refuse("refers to itself");
+    if (replacement === undefined) throw entityError("is unknown", "type the character itself, or write & as &amp;");
+    if (replacement === null) throw entityError("is in another file, which is never fetched");
+    if (open.includes(name)) throw entityError("refers to itself");
     if (open.length >= MAX_NESTING) throw new ParseError(tooDeep(range));
     if (replacement.includes("<")) {
-      if (inAttribute) throw refuse("holds a <, which an attribute cannot", "write it as &lt; in the entity");
+      if (inAttribute) throw entityError("holds a <, which an attribute cannot", "write it as &lt; in the entity");
       return null;
     }
     let holdsMarkup = false;

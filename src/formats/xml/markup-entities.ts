@@ -21,7 +21,7 @@ interface Expansion {
  * Returns the root with the entities expanded. `root` is the first reading, which filled `entities.markupReferences`.
  */
 export function expandMarkupEntities(root: GroupNode, entities: Entities, read: ReadElement): GroupNode {
-  const { text, expansions } = new Expander(entities, read).writeOut(root.source, []);
+  const { text, expansions } = new Expander(entities, read).expandAll(root.source, []);
   entities.resetCount();
   const first = (expansions[0] as Expansion).reference;
   const expanded = readInsideEntity(first, () => read(new SourceText(root.source.file, text), root.start));
@@ -40,7 +40,7 @@ class Expander {
    * Returns the text of `source`, which has just been read, with its references to markup replaced. `open` lists the
    * entities being expanded around it.
    */
-  writeOut(source: SourceText, open: readonly string[]): { text: string; expansions: Expansion[] } {
+  expandAll(source: SourceText, open: readonly string[]): { text: string; expansions: Expansion[] } {
     const references = this.entities.markupReferences.splice(0).sort((a, b) => a.start - b.start);
     let text = "";
     let done = 0;
@@ -63,7 +63,7 @@ class Expander {
     const source = new SourceText(reference.source.file, `<entity>${content}</entity>`);
     const text = readInsideEntity(reference, () => {
       if (this.read(source, 0).end < source.text.length) throw malformed(source, 0, "an end tag closes nothing");
-      return this.writeOut(source, [...open, name]).text.slice("<entity>".length, -"</entity>".length);
+      return this.expandAll(source, [...open, name]).text.slice("<entity>".length, -"</entity>".length);
     });
     this.texts.set(name, text);
     return text;

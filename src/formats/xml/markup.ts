@@ -4,7 +4,7 @@ import type { SourceRange } from "../../diagnostics/source-text.js";
 import type { GroupNode, Markup, TextNode } from "../document.js";
 import type { Entities } from "./entities.js";
 import { matchAt } from "./syntax.js";
-import { joinPieces, type Piece } from "./text.js";
+import { joinSegments, type TextSegment } from "./text.js";
 
 /** These tags style text in HTML, Android, Unity and XLIFF, so they count as markup even with no text beside them. */
 const STYLE_TAGS = new Set("a b big br del em font i mark s small span strike strong sub sup tt u xliff:g".split(" "));
@@ -33,7 +33,7 @@ export function markupOf(
       const fields = children.filter(({ tag }) => isField(tag as string));
       // The reader has counted these entities already.
       entities.resetCount();
-      return joinPieces(content.source, entities, piecesOf(content, fields), preservesSpace) as TextNode;
+      return joinSegments(content.source, entities, segmentsOf(content, fields), preservesSpace) as TextNode;
     },
   };
 }
@@ -44,14 +44,14 @@ function isInRunningText({ source: { text }, start, end }: GroupNode, ownText: T
   return ownText.start < start && start < ownText.end && !matchAt(STARTS_LINE, text, start);
 }
 
-function piecesOf({ source, start, end }: SourceRange, skipped: readonly GroupNode[]): Piece[] {
+function segmentsOf({ source, start, end }: SourceRange, skipped: readonly GroupNode[]): TextSegment[] {
   const skips = new Map(skipped.map((child) => [child.start, child.end]));
-  const pieces: Piece[] = [];
+  const segments: TextSegment[] = [];
   for (let at = start; at < end; ) {
     const token = (matchAt(TOKEN, source.text, at) as RegExpExecArray)[0];
     const kind = token[0] !== "<" ? "text" : token.startsWith("<![") ? "cdata" : "tag";
-    if (!skips.has(at) && !/^<(!-|\?)/.test(token)) pieces.push({ kind, start: at, end: at + token.length });
+    if (!skips.has(at) && !/^<(!-|\?)/.test(token)) segments.push({ kind, start: at, end: at + token.length });
     at = skips.get(at) ?? at + token.length;
   }
-  return pieces;
+  return segments;
 }

@@ -7,7 +7,7 @@ import { catchParseError } from "../parse-error.js";
 import { type Attribute, readAttributes, sortAttributes } from "./attributes.js";
 import { Doctype } from "./doctype.js";
 import { XML_RULES } from "./rules.js";
-import { joinPieces, type Piece } from "./text.js";
+import { joinSegments, type TextSegment } from "./text.js";
 
 /** Matches a run of text, a CDATA section, a comment or instruction, an end tag, a start tag's name, or a stray `<`. */
 const TOKEN =
@@ -19,7 +19,7 @@ interface OpenElement {
   readonly start: number;
   readonly members: Member[];
   readonly reserved?: GroupNode["reserved"];
-  readonly pieces: Piece[];
+  readonly segments: TextSegment[];
 }
 
 function attempt<T>(read: () => T): T | undefined {
@@ -29,12 +29,12 @@ function attempt<T>(read: () => T): T | undefined {
 export function readDamagedXml(source: SourceText): GroupNode | undefined {
   const { text } = source;
   const doctype = attempt(() => new Doctype(source)) ?? new Doctype(new SourceText(source.file, ""));
-  const file: OpenElement = { tag: "", start: 0, members: [], pieces: [] };
+  const file: OpenElement = { tag: "", start: 0, members: [], segments: [] };
   const open = [file];
   const innermost = () => open.at(-1) as OpenElement;
   const close = (end: number) => {
-    const { tag, start, members, reserved, pieces } = open.pop() as OpenElement;
-    const own = attempt(() => joinPieces(source, doctype.entities, pieces, false));
+    const { tag, start, members, reserved, segments } = open.pop() as OpenElement;
+    const own = attempt(() => joinSegments(source, doctype.entities, segments, false));
     const value: GroupNode = {
       kind: "element",
       rules: XML_RULES,
@@ -55,7 +55,7 @@ export function readDamagedXml(source: SourceText): GroupNode | undefined {
     TOKEN.lastIndex = start;
     const { run, cdata, closed, tag } = TOKEN.exec(text)?.groups ?? {};
     at = TOKEN.lastIndex;
-    if (run || cdata) innermost().pieces.push({ kind: run ? "text" : "cdata", start, end: at });
+    if (run || cdata) innermost().segments.push({ kind: run ? "text" : "cdata", start, end: at });
     if (closed) {
       // An end tag also closes any elements that were left open inside its element.
       const depth = open.findLastIndex((element) => element.tag === closed);
@@ -68,7 +68,7 @@ export function readDamagedXml(source: SourceText): GroupNode | undefined {
       REST_OF_TAG.test(text);
       at = REST_OF_TAG.lastIndex;
       const sorted = attempt(() => sortAttributes(attributes, { preservesSpace: false }));
-      open.push({ tag, start, members: sorted?.members ?? attributes, reserved: sorted?.reserved, pieces: [] });
+      open.push({ tag, start, members: sorted?.members ?? attributes, reserved: sorted?.reserved, segments: [] });
       // An unfinished start tag counts as an empty element, so that what follows stays with its parent.
       if (text[at - 2] === "/" || (text[at - 1] !== ">" && open.length > 2)) close(at);
     }

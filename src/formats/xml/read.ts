@@ -13,7 +13,7 @@ import { isStyleTag, markupOf } from "./markup.js";
 import { expandMarkupEntities } from "./markup-entities.js";
 import { XML_RULES } from "./rules.js";
 import { escapeHint, malformed, nameAt, skipComment, skipComments } from "./syntax.js";
-import { isBlankPiece, joinPieces, type Piece, withoutBlankEnds } from "./text.js";
+import { isBlankSegment, joinSegments, type TextSegment, withoutBlankEnds } from "./text.js";
 
 const FORBIDDEN = /[^\t\n\r\x20-\ufffd]/;
 const OUTERMOST: ElementScope = { preservesSpace: false };
@@ -75,8 +75,8 @@ class ElementReader {
     const scope = sorted?.scope ?? outer;
     const { preservesSpace } = scope;
     const firstChild = members.length;
-    const pieces: Piece[] = [];
-    let at = this.content(tagEnd + 1, pieces, preservesSpace);
+    const segments: TextSegment[] = [];
+    let at = this.content(tagEnd + 1, segments, preservesSpace);
     for (let next = 0; at < text.length && text[at + 1] !== "/"; next += 1) {
       const child = children[next];
       if (child?.start !== at) {
@@ -86,14 +86,14 @@ class ElementReader {
       const value = this.element(child, depth + 1, scope);
       const name = value.tag as string;
       members.push({ source, start: at + 1, end: at + 1 + name.length, repeatedAt: endTagNameOf(value), name, value });
-      at = this.content(value.end, pieces, preservesSpace);
+      at = this.content(value.end, segments, preservesSpace);
     }
     const end = this.endTag(at, tag, start);
 
     // White space between child elements is only layout, even under `xml:space="preserve"`.
     const hasChildren = members.length > firstChild;
-    const kept = hasChildren && preservesSpace ? withoutBlankEnds(text, pieces) : pieces;
-    const own = kept.length === 0 ? undefined : joinPieces(source, doctype.entities, kept, preservesSpace);
+    const kept = hasChildren && preservesSpace ? withoutBlankEnds(text, segments) : segments;
+    const own = kept.length === 0 ? undefined : joinSegments(source, doctype.entities, kept, preservesSpace);
     const element: GroupNode = {
       kind: "element",
       rules: XML_RULES,
@@ -105,7 +105,7 @@ class ElementReader {
       text: own,
       reserved,
     };
-    if (own && preservesSpace && kept.every((piece) => isBlankPiece(text, piece))) {
+    if (own && preservesSpace && kept.every((segment) => isBlankSegment(text, segment))) {
       return { ...element, text: undefined, blank: own };
     }
     if (!hasChildren || (!own && !isStyleTag(members[firstChild]?.name))) return element;
@@ -119,20 +119,20 @@ class ElementReader {
     return nameAt(this.source, start + 1, "this < starts no element", hint);
   }
 
-  /** Adds the text up to the next start or end tag to `pieces`, and returns the offset of that tag. */
-  private content(from: number, pieces: Piece[], preservesSpace: boolean): number {
+  /** Adds the text up to the next start or end tag to `segments`, and returns the offset of that tag. */
+  private content(from: number, segments: TextSegment[], preservesSpace: boolean): number {
     const { source } = this;
     const { text } = source;
     for (let at = from; ; ) {
       const markup = text.indexOf("<", at);
       if (markup < 0) return text.length;
-      if (at < markup && (preservesSpace || pieces.length > 0 || skipSpace(text, at) < markup)) {
-        pieces.push({ kind: "text", start: at, end: markup });
+      if (at < markup && (preservesSpace || segments.length > 0 || skipSpace(text, at) < markup)) {
+        segments.push({ kind: "text", start: at, end: markup });
       }
       if (text.startsWith("<![CDATA[", markup)) {
         at = text.indexOf("]]>", markup) + 3;
         if (at < 3) throw malformed(source, markup, "this CDATA section is never closed with ]]>");
-        pieces.push({ kind: "cdata", start: markup, end: at });
+        segments.push({ kind: "cdata", start: markup, end: at });
       } else {
         const end = skipComment(source, markup);
         if (end === undefined) return markup;
@@ -141,12 +141,12 @@ class ElementReader {
     }
   }
 
-  private endTag(at: number, tag: string, opened: number): number {
+  private endTag(at: number, tag: string, elementStart: number): number {
     const { source } = this;
     const { text } = source;
     const end = skipSpace(text, at + 2 + tag.length);
     if (text.startsWith(tag, at + 2) && text[end] === ">") return end + 1;
-    const openTag = source.range(opened, opened + 1 + tag.length);
+    const openTag = source.range(elementStart, elementStart + 1 + tag.length);
     if (at >= text.length) throw new ParseError(error("syntax", openTag, `<${tag}> is never closed`));
     const range = source.range(at, Math.max(at + 2, text.indexOf(">", at) + 1));
     throw new ParseError(error("syntax", range, `</${tag}> is expected here`, note(openTag, `<${tag}> is still open`)));

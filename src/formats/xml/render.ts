@@ -1,6 +1,6 @@
 // Writes new values as XML attributes and elements, in a given style, and escapes their text.
 import { holdsSeparator } from "../brackets.js";
-import { type Draft, type DraftField, draftText, usualGap } from "../edit.js";
+import { type Draft, type DraftField, newScalarText, usualGap } from "../edit.js";
 import { asStandardName, XSI_NAMESPACE } from "./attributes.js";
 
 export interface XmlStyle {
@@ -66,27 +66,27 @@ export function attributeText(name: string, value: string, { quote, xsiPrefix }:
   return `${name}${assignment} xmlns:xsi=${quote}${XSI_NAMESPACE}${quote}`;
 }
 
-function isWrittenAsNil(draft: Draft, style: XmlStyle): boolean {
-  return style.usesNil && draft.kind === "scalar" && draft.value === null;
+function isWrittenAsNil(newValue: Draft, style: XmlStyle): boolean {
+  return style.usesNil && newValue.kind === "scalar" && newValue.value === null;
 }
 
 /** Returns a scalar, or a list that one text can hold, as unescaped text. Any other value gives undefined. */
-export function asText(draft: Draft, inAttribute: boolean): string | undefined {
-  if (draft.kind === "scalar") return draftText(draft);
-  if (draft.kind !== "list" || !draft.items.every((item) => item.kind === "scalar")) return undefined;
-  const separator = draft.separator ?? (inAttribute ? "," : undefined);
-  const texts = draft.items.map(draftText);
+export function asText(newValue: Draft, inAttribute: boolean): string | undefined {
+  if (newValue.kind === "scalar") return newScalarText(newValue);
+  if (newValue.kind !== "list" || !newValue.items.every((item) => item.kind === "scalar")) return undefined;
+  const separator = newValue.separator ?? (inAttribute ? "," : undefined);
+  const texts = newValue.items.map(newScalarText);
   if (!separator || texts.some((text) => holdsSeparator(text, separator))) return undefined;
-  return texts.join(usualGap(draft));
+  return texts.join(usualGap(newValue));
 }
 
 /** Returns the text of an element that holds the whole value, or undefined if the value needs child elements. */
-function asContent(draft: Draft): string | undefined {
-  return hasItemElements(draft) ? undefined : asText(draft, false);
+function asContent(newValue: Draft): string | undefined {
+  return hasItemElements(newValue) ? undefined : asText(newValue, false);
 }
 
-export function hasItemElements(draft: Draft): boolean {
-  return draft.kind === "list" && !!draft.layout && draft.layout.form !== "joined";
+export function hasItemElements(newValue: Draft): boolean {
+  return newValue.kind === "list" && !!newValue.layout && newValue.layout.form !== "joined";
 }
 
 /** Returns the field as an attribute, or undefined if this style does not write it as one. */
@@ -105,19 +105,19 @@ export function renderElements({ name, value, xml }: DraftField, style: XmlStyle
   return isWrapped ? [renderElement(name, value, style)] : value.items.map((item) => renderElement(name, item, style));
 }
 
-export function renderElement(name: string, draft: Draft, style: XmlStyle): string {
-  if (draft.kind === "unset") return `<${name} op=${style.quote}unset${style.quote}${style.emptyEnd}`;
-  if (isWrittenAsNil(draft, style)) return `<${name} ${attributeText("xsi:nil", "true", style)}${style.emptyEnd}`;
-  const fields = draft.kind === "object" ? draft.fields : [];
+export function renderElement(name: string, newValue: Draft, style: XmlStyle): string {
+  if (newValue.kind === "unset") return `<${name} op=${style.quote}unset${style.quote}${style.emptyEnd}`;
+  if (isWrittenAsNil(newValue, style)) return `<${name} ${attributeText("xsi:nil", "true", style)}${style.emptyEnd}`;
+  const fields = newValue.kind === "object" ? newValue.fields : [];
   const own = (xml: DraftField["xml"]) => {
     const field = fields.find((each) => each.xml === xml);
     return field && asText(field.value, false);
   };
   const tag = own("tag") ?? name;
-  const text = escapeContent(asContent(draft) ?? own("text") ?? "");
+  const text = escapeContent(asContent(newValue) ?? own("text") ?? "");
   const rest = fields.filter(({ xml }) => xml !== "tag" && xml !== "text");
   const attributes = rest.map((field) => renderAttribute(field, style));
-  const list = draft.kind === "list" && asContent(draft) === undefined ? draft : undefined;
+  const list = newValue.kind === "list" && asContent(newValue) === undefined ? newValue : undefined;
   const items = list?.items.map((item) => renderElement(list.layout?.itemTag ?? "item", item, style)) ?? [];
   const children = [
     ...items,

@@ -1,6 +1,6 @@
 // Joins and decodes the text between an element's tags, which comments, CDATA and child elements cut into segments.
 import { error } from "../../diagnostics/diagnostic.js";
-import type { SourceText } from "../../diagnostics/source-text.js";
+import type { Range, SourceText } from "../../diagnostics/source-text.js";
 import type { TextNode } from "../document.js";
 import { ParseError } from "../parse-error.js";
 import { skipSpace, skipSpaceBack } from "../white-space.js";
@@ -8,47 +8,51 @@ import type { Entities } from "./entities.js";
 import { escapeHint, normalizeLineEnds } from "./syntax.js";
 
 /** A run of text, a CDATA section or, in a sentence with markup, a tag. */
-export interface Piece {
+export interface TextSegment extends Range {
   readonly kind: "text" | "cdata" | "tag";
-  readonly start: number;
-  readonly end: number;
 }
 
-export function isBlankPiece(text: string, { kind, start, end }: Piece): boolean {
+export function isBlankSegment(text: string, { kind, start, end }: TextSegment): boolean {
   return kind === "text" && skipSpace(text, start, end) === end;
 }
 
 /** Drops the segments at both ends that are only white space. */
-export function withoutBlankEnds(text: string, pieces: readonly Piece[]): readonly Piece[] {
-  if (pieces.length === 1) return isBlankPiece(text, pieces[0] as Piece) ? [] : pieces;
-  const hasText = (piece: Piece) => !isBlankPiece(text, piece);
-  return pieces.slice(Math.max(0, pieces.findIndex(hasText)), pieces.findLastIndex(hasText) + 1);
+export function withoutBlankEnds(text: string, segments: readonly TextSegment[]): readonly TextSegment[] {
+  if (segments.length === 1) return isBlankSegment(text, segments[0] as TextSegment) ? [] : segments;
+  const hasText = (segment: TextSegment) => !isBlankSegment(text, segment);
+  return segments.slice(Math.max(0, segments.findIndex(hasText)), segments.findLastIndex(hasText) + 1);
 }
 
 /**
  * Returns the segments as one text, or undefined if nothing is left. The text is trimmed before it is decoded, so that
  * CDATA and character references keep their white space.
  */
-export function joinPieces(
+export function joinSegments(
   source: SourceText,
   entities: Entities,
-  all: readonly Piece[],
+  all: readonly TextSegment[],
   preservesSpace: boolean,
 ): TextNode | undefined {
-  const pieces = preservesSpace ? all : withoutBlankEnds(source.text, all);
-  const first = pieces[0];
-  const last = pieces[pieces.length - 1];
+  const segments = preservesSpace ? all : withoutBlankEnds(source.text, all);
+  const first = segments[0];
+  const last = segments[segments.length - 1];
   if (!first || !last) return undefined;
   const start = preservesSpace ? first.start : skipSpace(source.text, first.start);
   const end = preservesSpace ? last.end : skipSpaceBack(source.text, last.start, last.end);
   let text = "";
-  for (const piece of pieces) {
-    text += decodePiece(source, entities, piece.kind, Math.max(piece.start, start), Math.min(piece.end, end));
+  for (const segment of segments) {
+    text += decodeSegment(source, entities, segment.kind, Math.max(segment.start, start), Math.min(segment.end, end));
   }
   return { kind: "text", source, start, end, text, syntax: "content", quoted: first.kind === "cdata" };
 }
 
-function decodePiece(source: SourceText, entities: Entities, kind: Piece["kind"], start: number, end: number): string {
+function decodeSegment(
+  source: SourceText,
+  entities: Entities,
+  kind: TextSegment["kind"],
+  start: number,
+  end: number,
+): string {
   const raw = source.text.slice(start, end);
   if (kind === "cdata") return normalizeLineEnds(raw.slice("<![CDATA[".length, -"]]>".length));
   if (kind === "tag") {

@@ -1,7 +1,7 @@
 // Binds a document to a schema: turns its nodes into plain data, as the schema's shape directs. INI and XML hold only
 // text, so the shape decides whether `5` is a number, a string or a list of one. What fits no field is reported, and
 // constraints are left to the validator.
-import { error, type Report, warning } from "../../diagnostics/diagnostic.js";
+import { type Diagnostic, error, type Report, warning } from "../../diagnostics/diagnostic.js";
 import { quote } from "../../diagnostics/phrases.js";
 import {
   type DataNode,
@@ -24,7 +24,7 @@ import { INVALID, subjectOf } from "../path-diagnostic.js";
 import type { Shape } from "../shape/shape.js";
 import { innerShape } from "../shape/walk.js";
 import { isLongNumber } from "../validate/long-numbers.js";
-import { fieldNameOf, isSentence, markupTakenAsItems, takesAnyText, unsplitMarkup, untakenType } from "./elements.js";
+import { fieldNameOf, isSentence, markupTakenAsItems, takesAnyText, unsplitMarkup, unusedXsiType } from "./elements.js";
 import { Fields } from "./fields.js";
 import {
   isOnlyList,
@@ -35,7 +35,7 @@ import {
   itemsOfText,
   readsAsList,
 } from "./lists.js";
-import { assign, type FieldMembers, narrowByTag } from "./members.js";
+import { type FieldMembers, groupByField, narrowByTag } from "./members.js";
 import { hasDirective, withOperators } from "./operators.js";
 import { Patch, type PatchStep } from "./patch.js";
 import { headOf, type SourceMap, type TracedValue } from "./source-map.js";
@@ -46,7 +46,7 @@ export interface BindOptions {
   readonly ignores?: (name: string) => boolean;
   /** If true, a repeated field is a warning and its last value counts. Otherwise it is an error. */
   readonly lastWins?: boolean;
-  /** True if sources write some field or enum member under another name, so that plain data cannot pass as it is. */
+  /** True if some field or enum member has an `x-name` or a former name, so that plain data cannot pass as it is. */
   readonly renames?: boolean;
 }
 
@@ -62,7 +62,8 @@ export class Binder {
   hasLongNumbers = false;
   hasPatches = false;
   hasPatchesInLists = false;
-  private readonly onFormerName = (member: Member, now: string) => this.noteOutdated({ member, was: member.name, now });
+  private readonly onFormerName = (member: Member, now: string) =>
+    this.reportFormerName({ member, was: member.name, now });
   private readonly path: (string | number)[] = [];
 
   constructor(
@@ -75,11 +76,11 @@ export class Binder {
 
   /** Returns the node's value: undefined if the node is empty, and `INVALID` if an error was reported. */
   value(node: Node, shape: Shape): unknown {
-    if (this.path.length > MAX_NESTING) return this.refuse(tooDeep(node));
+    if (this.path.length > MAX_NESTING) return this.reportInvalid(tooDeep(node));
     switch (node.kind) {
       case "literal":
         this.hasLongNumbers ||= isLongNumber(node.value);
-        return shape.members ? this.current(node.value, node, shape) : node.value;
+        return shape.members ? this.currentEnumMember(node.value, node, shape) : node.value;
       case "data":
         return this.data(node, shape);
       case "list":
@@ -131,28 +132,25 @@ export class Binder {
     const value = readText(node, shape);
     this.hasLongNumbers ||= isLongNumber(value);
     if (node.ambiguity && typeof value === "string" && !shape.members) this.report(node.ambiguity());
-    return value === INVALID
-      ? this.refuse(unreadableText(node, shape, subjectOf(this.path)))
-      : shape.members
-        ? this.current(value, node, shape)
-        : value;
+    if (value === INVALID) return this.reportInvalid(unreadableText(node, shape, subjectOf(this.path)));
+    return shape.members ? this.currentEnumMember(value, node, shape) : value;
   }
 
   /** Returns the value, or the present name if the value is a former name of an enum's member. */
-  private current(value: unknown, node: Node, shape: Shape): unknown {
+  private currentEnumMember(value: unknown, node: Node, shape: Shape): unknown {
     const now = renamedMember(value, shape, node.kind === "text");
-    if (now !== undefined) this.noteOutdated({ node, was: value as string, now });
+    if (now !== undefined) this.reportFormerName({ node, was: value as string, now });
     return now ?? value;
   }
 
-  private noteOutdated(outdated: Outdated): void {
-    const place = "member" in outdated ? outdated.member : outdated.node;
-    this.outdated.push(outdated);
+  private reportFormerName(use: Outdated): void {
+    const range = "member" in use ? use.member : use.node;
+    this.outdated.push(use);
     this.report(
-      warning("former-name", place, `${quote(outdated.was)} is now called ${quote(outdated.now)}`, {
+      warning("former-name", range, `${quote(use.was)} is now called ${quote(use.now)}`, {
         message: "`bake migrate` rewrites it",
-        wrong: outdated.was,
-        right: outdated.now,
+        wrong: use.was,
+        right: use.now,
       }),
     );
   }
@@ -163,13 +161,15 @@ export class Binder {
     if (isSentence(node, shape)) return node.markup?.text((tag) => !!this.options.ignores?.(tag)).text;
     if (shape.list && readsAsList(node, shape)) {
       const stray = node.members.find(isAttribute) ?? (node.text && first);
-      if (stray) return this.refuseMember(stray, shape);
+      if (stray) return this.reportUnknownField(stray, shape);
       const ambiguity = markupTakenAsItems(node, shape);
       if (ambiguity) this.report(ambiguity);
       return this.list(itemsOfElement(node, shape), shape);
     }
     if (first)
-      return shape.object || shape.types.length === 0 ? this.object(node, shape) : this.refuseMember(first, shape);
+      return shape.object || shape.types.length === 0
+        ? this.object(node, shape)
+        : this.reportUnknownField(first, shape);
     const isNull = shape.nullable && node.text?.text === "null" && !(shape.object && Fields.of(shape.object).text);
     const isScalar = node.text ? shape.types.length > 1 : shape.has("string") || shape.has("boolean");
     if (shape.object && !isScalar && !isNull) return this.object(node, shape);
@@ -186,7 +186,7 @@ export class Binder {
   /** An element with `xsi:nil="true"` is null if the schema allows null, and absent otherwise. */
   private nil(node: GroupNode, shape: Shape): unknown {
     const content = node.text ?? node.members.find((member) => !isAttribute(member));
-    if (content) return this.refuse(error("stray-text", content, `<${node.tag}> is nil, so it must be empty`));
+    if (content) return this.reportInvalid(error("stray-text", content, `<${node.tag}> is nil, so it must be empty`));
     // In `<price unit="gold" xsi:nil="true"/>`, only the text is missing.
     if (node.members.length > 0 && shape.object && Fields.of(shape.object).text) return this.object(node, shape);
     for (const attribute of node.members) {
@@ -206,7 +206,7 @@ export class Binder {
     const reserved = node.reserved.filter((attribute) => {
       const name = fieldNameOf(attribute, node, shape);
       if (name !== undefined) members.unshift({ ...attribute, name });
-      else if (attribute.standardName === "xsi:type") this.report(untakenType(attribute));
+      else if (attribute.standardName === "xsi:type") this.report(unusedXsiType(attribute));
       return name === undefined;
     });
     return { ...node, members, reserved };
@@ -214,17 +214,17 @@ export class Binder {
 
   private object(node: GroupNode, declared: Shape): Members {
     const object: Members = {};
-    for (const assignment of assign(node, narrowByTag(node, declared), this.report, this.onFormerName)) {
-      const { name, members } = assignment;
+    for (const field of groupByField(node, narrowByTag(node, declared), this.report, this.onFormerName)) {
+      const { name, members } = field;
       this.path.push(name);
-      const value = assignment.hasOperators ? this.patch(assignment) : this.field(members, assignment);
+      const value = field.hasOperators ? this.patch(field) : this.field(members, field);
       this.path.pop();
       if (value === undefined) continue;
       setMember(object, name, value);
       this.sourceMap?.set(
         object,
         name,
-        siteOf(this.options.lastWins && !isContainer(value) ? members.slice(-1) : members),
+        traceOf(this.options.lastWins && !isContainer(value) ? members.slice(-1) : members),
       );
     }
     return object;
@@ -258,7 +258,7 @@ export class Binder {
     if (isText && !isMixed && (shape.list || shape.isAny || first.isItem)) {
       if (shape.list) return this.listOfMembers(members, shape);
       return this.list(
-        members.map((each) => siteOf([each])),
+        members.map((each) => traceOf([each])),
         shape,
       );
     }
@@ -279,48 +279,50 @@ export class Binder {
     return this.list(itemsOfMembers(members, shape), shape);
   }
 
-  private list(sites: readonly TracedValue[], shape: Shape): unknown[] {
+  private list(items: readonly TracedValue[], shape: Shape): unknown[] {
     const list: unknown[] = [];
-    for (const site of sites) {
+    for (const traced of items) {
       const itemShape = shape.item(list.length);
       this.path.push(list.length);
-      let item = this.value(site.node, itemShape);
+      let item = this.value(traced.node, itemShape);
       if (item === undefined) {
-        const [what, hint] = isNil(site.node) ? ["nil", "remove it, or let the schema's items be null"] : ["empty"];
+        const [what, hint] = isNil(traced.node) ? ["nil", "remove it, or let the schema's items be null"] : ["empty"];
         const message = `${subjectOf(this.path)} must be ${describeShape(itemShape)}, and is ${what}`;
-        item = this.refuse(error("wrong-type", site.node, message, hint));
+        item = this.reportInvalid(error("wrong-type", traced.node, message, hint));
       }
       this.path.pop();
-      this.sourceMap?.set(list, list.length, site);
+      this.sourceMap?.set(list, list.length, traced);
       list.push(item);
     }
     return list;
   }
 
   /** Binds a field that has operators. The members without an operator make one step, at the position of the first. */
-  private patch(assignment: FieldMembers): Patch {
-    const { members, shape } = assignment;
+  private patch(field: FieldMembers): Patch {
+    const { members, shape } = field;
     const plain = members.filter((member) => !member.operator);
     const steps: PatchStep[] = [];
     for (const member of members) {
       const { operator } = member;
       if (!operator && member !== plain[0]) continue;
       const written = operator ? [member] : plain;
-      const operand = operator === "unset" ? this.unset(member) : this.operand(written, assignment);
-      if (operand !== undefined) steps.push({ operator, operand, site: siteOf(written) });
+      const operand = operator === "unset" ? this.unset(member) : this.operand(written, field);
+      if (operand !== undefined) steps.push({ operator, operand, site: traceOf(written) });
     }
     this.hasPatches = true;
     this.hasPatchesInLists ||= this.path.some((step) => typeof step === "number");
     return new Patch(steps, isIntegerType(shape.number));
   }
 
-  private operand(members: readonly Member[], assignment: FieldMembers): unknown {
+  private operand(members: readonly Member[], field: FieldMembers): unknown {
     const [member] = members as [Member];
-    const { shape } = assignment;
+    const { shape } = field;
     const isArithmetic = member.operator === "mul" || (member.operator === "add" && !shape.list && !shape.number);
-    const operand = this.field(members, isArithmetic ? { shape: shape.shapes.number } : assignment);
+    const operand = this.field(members, isArithmetic ? { shape: shape.shapes.number } : field);
     if (operand !== undefined || !member.operator) return operand;
-    return this.refuse(error("bad-operator", member, `${subjectOf(this.path)} has an operator, and no value for it`));
+    return this.reportInvalid(
+      error("bad-operator", member, `${subjectOf(this.path)} has an operator, and no value for it`),
+    );
   }
 
   private unset(member: Member): unknown {
@@ -328,7 +330,7 @@ export class Binder {
     const isBare = node.kind === "element" ? !node.text && node.members.length === 0 : node.kind === "text";
     if (isBare || member.isDerived || (node.kind === "literal" && readBoolean(String(node.value)))) return true;
     const hint = 'write {"$unset": true}, or an empty element with op="unset"';
-    return this.refuse(error("bad-operator", headOf(node), "unset takes no value", hint));
+    return this.reportInvalid(error("bad-operator", headOf(node), "unset takes no value", hint));
   }
 
   private withoutIgnored(node: GroupNode): GroupNode {
@@ -338,21 +340,21 @@ export class Binder {
     return { ...node, members: node.members.filter(({ name }) => !ignores(name)), reserved };
   }
 
-  private refuseMember(member: Member, shape: Shape): typeof INVALID {
+  private reportUnknownField(member: Member, shape: Shape): typeof INVALID {
     const message = `${subjectOf(this.path)} is ${describeShape(shape)}, so it has no field ${quote(member.name)}`;
     const mayBeMarkup = member.value.kind === "element" && takesAnyText(shape);
     const markupHint = mayBeMarkup ? "if the tags are part of the text, put it in <![CDATA[...]]>" : undefined;
     const hint = member.name === "op" ? "the operators are add, mul, remove, unset and replace" : markupHint;
-    return this.refuse(error("unknown-field", member, message, hint));
+    return this.reportInvalid(error("unknown-field", member, message, hint));
   }
 
-  private refuse(diagnostic: Parameters<Report>[0]): typeof INVALID {
+  private reportInvalid(diagnostic: Diagnostic): typeof INVALID {
     this.report(diagnostic);
     return INVALID;
   }
 }
 
-function siteOf(members: readonly Member[]): TracedValue {
+function traceOf(members: readonly Member[]): TracedValue {
   return { node: (members[0] as Member).value, members };
 }
 

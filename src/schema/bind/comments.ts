@@ -5,9 +5,9 @@ import type { Shape } from "../shape/shape.js";
 
 const STARTS_WITH_VALUE = /^\s*(?:[+-]?\.?\d|(?:true|false|yes|no|on|off)\s*(?:[,;]|$))/i;
 /** A list's shape may hold itself, so a search through nested lists stops at this depth. */
-const DEEPEST_LIST = 8;
+export const MAX_LIST_DEPTH = 8;
 
-export interface Comment {
+export interface TrailingComment {
   /** The offset of the comment's marker in the text. */
   readonly start: number;
   /**
@@ -23,8 +23,12 @@ export function beforeHash({ text, syntax, quoted }: TextNode): string {
 }
 
 /** Finds the first comment marker in the text. A marker that `shape` uses to separate items starts no comment. */
-export function findComment(text: string, markers: readonly string[] | undefined, shape?: Shape): Comment | undefined {
-  let first: Comment | undefined;
+export function findComment(
+  text: string,
+  markers: readonly string[] | undefined,
+  shape?: Shape,
+): TrailingComment | undefined {
+  let first: TrailingComment | undefined;
   for (const marker of markers ?? []) {
     const start = text.indexOf(marker);
     if (start < 0 || (first && first.start < start) || (shape && separatesWith(shape, marker))) continue;
@@ -40,7 +44,7 @@ export function beforeComment(node: TextNode, shape?: Shape): string {
 }
 
 function separatesWith(shape: Shape, marker: string, depth = 0): boolean {
-  if (!shape.list || depth > DEEPEST_LIST) return false;
+  if (!shape.list || depth > MAX_LIST_DEPTH) return false;
   const { items, rest } = shape.list;
   const inner = rest ? [...items, rest] : items;
   return !!shape.separator?.includes(marker) || inner.some((item) => separatesWith(item, marker, depth + 1));

@@ -20,7 +20,7 @@ export function isImplied(node: object): node is ImpliedSection {
 }
 
 /** Returns the member `a.b` as a member `a` that holds `b`, or undefined if no dot in the name nests. */
-export function nest(member: Member, fields: Fields | undefined, rules: BindingRules): Member | undefined {
+export function nestDottedName(member: Member, fields: Fields | undefined, rules: BindingRules): Member | undefined {
   const { name } = member;
   let fallback: number | undefined;
   for (let dot = name.indexOf(".", 1); dot > 0 && dot < name.length - 1; dot = name.indexOf(".", dot + 1)) {
@@ -31,13 +31,13 @@ export function nest(member: Member, fields: Fields | undefined, rules: BindingR
     const shape = outer?.list && !outer.object ? outer.item(0) : outer;
     if (shape && !shape.isAny && !shape.object) continue;
     // A map's keys may have dots, as in `Sword v1.5.damage`, so a dot that is followed by a known field is preferred.
-    if (declared || !shape?.object || takes(shape, name.slice(dot + 1))) return splitAtDot(member, dot, rules);
+    if (declared || !shape?.object || hasFieldFor(shape, name.slice(dot + 1))) return splitAtDot(member, dot, rules);
     fallback ??= dot;
   }
   return fallback === undefined || isSection(member.value) ? undefined : splitAtDot(member, fallback, rules);
 }
 
-function takes(shape: Shape, name: string): boolean {
+function hasFieldFor(shape: Shape, name: string): boolean {
   const fields = shape.object && Fields.of(shape.object);
   return !!fields && (fields.object.isMap || !!(fields.inAnyCase(name) ?? fields.inAnyCase(name.split(".")[0] ?? "")));
 }

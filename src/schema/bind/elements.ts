@@ -25,7 +25,7 @@ export function fieldNameOf(attribute: ReservedAttribute, element: GroupNode, sh
 }
 
 /** Returns the warning for an `xsi:type` attribute that no field takes. */
-export function untakenType(attribute: ReservedAttribute): Diagnostic {
+export function unusedXsiType(attribute: ReservedAttribute): Diagnostic {
   const message = `no field takes ${attribute.name}, so ${quote(attribute.value.text)} is not baked`;
   const hint = 'give the schema a field with "x-name": "xsi:type", or add "xsi:type" to the source\'s "ignore"';
   return warning("unknown-field", attribute, message, hint);

@@ -5,7 +5,7 @@ import type { FieldShape, ObjectShape } from "../shape/object.js";
 import type { Shape } from "../shape/shape.js";
 import { onlyMatch } from "./text.js";
 
-const known = new WeakMap<ObjectShape, Fields>();
+const fieldsByShape = new WeakMap<ObjectShape, Fields>();
 
 /** A field, or an undeclared member, with the shape by which its text is read. */
 export interface FieldMatch {
@@ -20,13 +20,13 @@ export class Fields {
   readonly text: FieldMatch | undefined;
   readonly tag: FieldMatch | undefined;
   readonly children: FieldMatch | undefined;
-  private readonly byWritten = new Map<string, (FieldMatch & Pick<FieldShape, "xml">)[]>();
+  private readonly bySourceName = new Map<string, (FieldMatch & Pick<FieldShape, "xml">)[]>();
 
   static of(object: ObjectShape): Fields {
-    let fields = known.get(object);
+    let fields = fieldsByShape.get(object);
     if (!fields) {
       fields = new Fields(object);
-      known.set(object, fields);
+      fieldsByShape.set(object, fields);
     }
     return fields;
   }
@@ -34,15 +34,16 @@ export class Fields {
   private constructor(readonly object: ObjectShape) {
     const declared = [...object.fields.values()].map((field) => ({ ...field, shape: object.member(field.name) }));
     for (const field of declared)
-      this.byWritten.set(field.sourceName, [...(this.byWritten.get(field.sourceName) ?? []), field]);
+      this.bySourceName.set(field.sourceName, [...(this.bySourceName.get(field.sourceName) ?? []), field]);
     // A field's own name also finds it. As an undeclared member, that name would collide with the field.
-    for (const field of declared) if (!this.byWritten.has(field.name)) this.byWritten.set(field.name, [field]);
+    for (const field of declared) if (!this.bySourceName.has(field.name)) this.bySourceName.set(field.name, [field]);
     for (const field of declared) {
-      for (const name of field.formerNames.filter((each) => !this.byWritten.has(each)))
-        this.byWritten.set(name, [{ ...field, nowWritten: field.sourceName }]);
+      for (const name of field.formerNames.filter((each) => !this.bySourceName.has(each)))
+        this.bySourceName.set(name, [{ ...field, nowWritten: field.sourceName }]);
     }
     for (const name of object.conditional.flatMap((node) => [...(node.properties?.keys() ?? [])])) {
-      if (!this.byWritten.has(name)) this.byWritten.set(name, [{ name, shape: object.member(name), xml: undefined }]);
+      if (!this.bySourceName.has(name))
+        this.bySourceName.set(name, [{ name, shape: object.member(name), xml: undefined }]);
     }
     [this.text, this.tag, this.children] = ["text", "tag", "children"].map((xml) =>
       declared.find((f) => f.xml === xml),
@@ -50,31 +51,31 @@ export class Fields {
   }
 
   declares(name: string): boolean {
-    return this.byWritten.has(name);
+    return this.bySourceName.has(name);
   }
 
   exactly(name: string): FieldMatch | undefined {
-    const fields = this.byWritten.get(name);
+    const fields = this.bySourceName.get(name);
     return fields && fields.length > 1 ? (fields.find((field) => field.name === name) ?? fields[0]) : fields?.[0];
   }
 
   inAnyCase(name: string): FieldMatch | undefined {
     const exact = this.exactly(name);
-    const match = exact ? undefined : onlyMatch(name, [...this.byWritten.keys()]);
+    const match = exact ? undefined : onlyMatch(name, [...this.bySourceName.keys()]);
     return match === undefined ? exact : this.exactly(match);
   }
 
   /** Returns the field for an attribute or a child element, or undefined if no field takes the name in that form. */
   inXml(member: Member): FieldMatch | undefined {
-    const fields = this.byWritten.get(member.name);
+    const fields = this.bySourceName.get(member.name);
     if (!fields) return undefined;
-    const place = isAttribute(member) ? "attribute" : "element";
-    return fields.find((field) => field.xml === place) ?? fields.find((field) => field.xml === undefined);
+    const role = isAttribute(member) ? "attribute" : "element";
+    return fields.find((field) => field.xml === role) ?? fields.find((field) => field.xml === undefined);
   }
 
   /** Returns the `x-xml` of the field that has this name in sources. */
-  xmlPlaceOf(name: string): string | undefined {
-    return this.byWritten.get(name)?.[0]?.xml;
+  xmlRoleOf(name: string): string | undefined {
+    return this.bySourceName.get(name)?.[0]?.xml;
   }
 
   undeclared(name: string): FieldMatch {

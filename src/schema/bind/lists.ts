@@ -11,7 +11,7 @@ import {
 } from "../../formats/document.js";
 import { INVALID } from "../path-diagnostic.js";
 import type { Shape } from "../shape/shape.js";
-import { beforeHash, findComment } from "./comments.js";
+import { beforeHash, findComment, MAX_LIST_DEPTH } from "./comments.js";
 import { isImplied, isSection } from "./dotted-names.js";
 import { fieldNameOf, isSentence } from "./elements.js";
 import { Fields } from "./fields.js";
@@ -128,5 +128,5 @@ function withoutComment(node: TextNode, shape: Shape): TextNode {
 function takesText(shape: Shape, depth = 0): boolean {
   if (!shape.list) return shape.types.length === 0 || shape.has("string");
   const last = shape.list.rest?.isAny === false ? shape.list.rest : (shape.list.items.at(-1) ?? shape.item(0));
-  return shape.has("string") || depth > 8 || takesText(last, depth + 1);
+  return shape.has("string") || depth > MAX_LIST_DEPTH || takesText(last, depth + 1);
 }

@@ -13,7 +13,7 @@ import {
 } from "../../formats/document.js";
 import type { Shape } from "../shape/shape.js";
 import { variantOf } from "../shape/tags.js";
-import { nest } from "./dotted-names.js";
+import { nestDottedName } from "./dotted-names.js";
 import { joinedText, takesAnyText, withMarkupInText } from "./elements.js";
 import { type FieldMatch, Fields } from "./fields.js";
 import { withListedUnsets, withOperators } from "./operators.js";
@@ -27,7 +27,7 @@ export interface FieldMembers extends FieldMatch {
   readonly neverWraps?: boolean;
 }
 
-const XML_PLACES: Readonly<Record<string, string>> = {
+const XML_ROLES: Readonly<Record<string, string>> = {
   attribute: "as an attribute",
   element: "as a child element",
   text: "as the element's text",
@@ -35,32 +35,32 @@ const XML_PLACES: Readonly<Record<string, string>> = {
   children: "as child elements with names of their own",
 };
 
-export function assign(
+export function groupByField(
   node: GroupNode,
   shape: Shape,
   report: Report,
   onFormerName: (member: Member, name: string) => void,
 ): Iterable<FieldMembers> {
   const fields = shape.object && Fields.of(shape.object);
-  const assignments = new Map<string, FieldMembers>();
+  const byName = new Map<string, FieldMembers>();
   const add = (member: Member, target: FieldMatch | undefined) => {
     const name = target?.name ?? member.name;
     if (target?.nowWritten !== undefined) onFormerName(member, target.nowWritten);
-    let assignment = assignments.get(name);
-    if (!assignment) {
+    let group = byName.get(name);
+    if (!group) {
       const stated = (target ?? fields?.undeclared(name))?.shape;
       // With `x-variables-of`, a script gives the types later and may declare a list, so the name is allowed to repeat.
       const inner =
         !stated || (stated.types.length === 0 && shape.keyword("x-variables-of")) ? shape.shapes.any : stated;
       const neverWraps = node.kind === "element" && !!target && isNeverWrapped(target, fields);
-      assignment = { name, shape: inner, members: [], hasOperators: false, neverWraps };
-      assignments.set(name, assignment);
+      group = { name, shape: inner, members: [], hasOperators: false, neverWraps };
+      byName.set(name, group);
     }
     const { kind } = member.value;
-    const operations = kind === "text" || kind === "literal" ? undefined : withOperators(member, assignment.shape);
-    if (operations) assignment.members.push(...operations);
-    else assignment.members.push(member);
-    if (operations || member.operator) assignment.hasOperators = true;
+    const operations = kind === "text" || kind === "literal" ? undefined : withOperators(member, group.shape);
+    if (operations) group.members.push(...operations);
+    else group.members.push(member);
+    if (operations || member.operator) group.hasOperators = true;
   };
 
   if (node.kind === "object") {
@@ -69,7 +69,7 @@ export function assign(
     for (const written of rules.operators === "sign" ? withListedUnsets(node.members, shape) : node.members) {
       const target = fieldOf(written.name);
       const mayNest = !target && rules.nestsAtDots && written.name.includes(".");
-      const nested = mayNest ? nest(written, fields, rules) : undefined;
+      const nested = mayNest ? nestDottedName(written, fields, rules) : undefined;
       add(nested ?? written, nested ? fieldOf(nested.name) : target);
     }
   } else {
@@ -78,8 +78,8 @@ export function assign(
     if (fields?.tag) add(asMember(fields.tag.name, tagOf(element)), fields.tag);
     for (const member of element.members) {
       const target = fields?.inXml(member) ?? (isAttribute(member) ? undefined : fields?.children);
-      const place = target ? undefined : fields?.xmlPlaceOf(member.name);
-      if (place) report(error("unknown-field", member, `${quote(member.name)} must be written ${XML_PLACES[place]}`));
+      const role = target ? undefined : fields?.xmlRoleOf(member.name);
+      if (role) report(error("unknown-field", member, `${quote(member.name)} must be written ${XML_ROLES[role]}`));
       else add(member, target);
     }
     const own = fields?.text && ownValueOf(element, fields.text.shape);
@@ -88,7 +88,7 @@ export function assign(
     const joined = own?.kind === "text" ? joinedText(element, own) : undefined;
     if (joined) report(joined);
   }
-  return assignments.values();
+  return byName.values();
 }
 
 /** Returns the node for the field that takes an element's own text. */
@@ -119,12 +119,12 @@ export function writtenScalar(node: GroupNode, shape: Shape, name: string): Node
   const fields = shape.object && Fields.of(shape.object);
   if (node.kind === "element" && fields?.tag?.name === name) return tagOf(node);
   if (node.kind === "element" && fields?.text?.name === name) return node.text;
-  const isIt = (written: string) => {
+  const namesField = (written: string) => {
     if (!node.rules.ignoresCase) return written === name || fields?.exactly(written)?.name === name;
     return (fields?.inAnyCase(written)?.name ?? written).toLowerCase() === name.toLowerCase();
   };
-  const reserved = node.reserved?.find((attribute) => isIt(attribute.name) || isIt(attribute.standardName));
-  const value = (node.members.findLast((member) => isIt(member.name)) ?? reserved)?.value;
+  const reserved = node.reserved?.find((attribute) => namesField(attribute.name) || namesField(attribute.standardName));
+  const value = (node.members.findLast((member) => namesField(member.name)) ?? reserved)?.value;
   if (value && isNil(value)) return dataNode(null, value);
   return value?.kind === "element" ? value.text : value;
 }
@@ -134,11 +134,11 @@ export function writtenScalar(node: GroupNode, shape: Shape, name: string): Node
  * types.
  */
 export function narrowByTag(node: GroupNode, shape: Shape): Shape {
-  const { taggedUnion: tagging, object } = shape;
-  if (!tagging || !object) return shape;
-  const written = writtenScalar(node, shape, tagging.tag);
-  const ofTag = object.member(tagging.tag);
+  const { taggedUnion, object } = shape;
+  if (!taggedUnion || !object) return shape;
+  const written = writtenScalar(node, shape, taggedUnion.tag);
+  const ofTag = object.member(taggedUnion.tag);
   const tag =
     written?.kind === "text" ? readText(written, ofTag) : written?.kind === "literal" ? written.value : undefined;
-  return variantOf(tagging, renamedMember(tag, ofTag, written?.kind === "text") ?? tag) ?? shape;
+  return variantOf(taggedUnion, renamedMember(tag, ofTag, written?.kind === "text") ?? tag) ?? shape;
 }

@@ -14,31 +14,31 @@ export interface TracedValue extends WrittenValue {
 }
 
 export class SourceMap {
-  private readonly sites = new WeakMap<object, Map<string, TracedValue>>();
+  private readonly byContainer = new WeakMap<object, Map<string, TracedValue>>();
 
-  set(container: object, step: string | number, site: TracedValue | undefined): void {
-    if (!site) return;
-    const sites = this.sites.get(container) ?? new Map<string, TracedValue>();
-    this.sites.set(container, sites.set(String(step), site));
+  set(container: object, step: string | number, traced: TracedValue | undefined): void {
+    if (!traced) return;
+    const steps = this.byContainer.get(container) ?? new Map<string, TracedValue>();
+    this.byContainer.set(container, steps.set(String(step), traced));
   }
 
   get(container: unknown, step: string | number): TracedValue | undefined {
     return typeof container === "object" && container !== null
-      ? this.sites.get(container)?.get(String(step))
+      ? this.byContainer.get(container)?.get(String(step))
       : undefined;
   }
 
   /** Returns where each step of a path was written. The result stops at the first step that was not. */
   along(value: unknown, path: Path): TracedValue[] {
-    const sites: TracedValue[] = [];
+    const steps: TracedValue[] = [];
     let container = value;
     for (const step of path) {
-      const site = this.get(container, step);
-      if (!site) break;
-      sites.push(site);
+      const traced = this.get(container, step);
+      if (!traced) break;
+      steps.push(traced);
       container = childOf(container, step);
     }
-    return sites;
+    return steps;
   }
 }
 

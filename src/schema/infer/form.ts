@@ -21,19 +21,19 @@ export interface InferredSchema {
 }
 
 /** Returns a schema that accepts what any of the given schemas does. Each of those must have a different type. */
-export function unionOf(forms: readonly InferredSchema[]): InferredSchema {
-  if (forms.length < 2) return forms[0] ?? {};
-  if (forms.some((form) => form.shared || form.enum || form.anyOf))
-    return { anyOf: forms.flatMap((form) => form.anyOf ?? form) };
-  return Object.assign({}, ...forms, { type: forms.flatMap((form) => form.type ?? []) });
+export function unionOf(schemas: readonly InferredSchema[]): InferredSchema {
+  if (schemas.length < 2) return schemas[0] ?? {};
+  if (schemas.some((schema) => schema.shared || schema.enum || schema.anyOf))
+    return { anyOf: schemas.flatMap((schema) => schema.anyOf ?? schema) };
+  return Object.assign({}, ...schemas, { type: schemas.flatMap((schema) => schema.type ?? []) });
 }
 
-export function innerForms({
+export function innerSchemas({
   anyOf = [],
   items,
   properties = {},
   additionalProperties,
   shared,
 }: InferredSchema): InferredSchema[] {
-  return [...anyOf, items, ...Object.values(properties), additionalProperties, shared].filter((form) => !!form);
+  return [...anyOf, items, ...Object.values(properties), additionalProperties, shared].filter((schema) => !!schema);
 }

@@ -5,7 +5,7 @@ import type { InferredSchema } from "./form.js";
 export type KeysByType = ReadonlyMap<string, ReadonlySet<string>>;
 
 /** A field is taken for a reference only if at least this share of its distinct values are keys. */
-const LEAST_SHARE = 0.75;
+const MIN_KEY_SHARE = 0.75;
 
 /** Returns `x-ref` if every value is a key. If only most are, it returns a comment, since the rest would be errors. */
 export function referenceOf(values: readonly string[], name: string, keys: KeysByType): InferredSchema {
@@ -16,7 +16,7 @@ export function referenceOf(values: readonly string[], name: string, keys: KeysB
     // A small number is often some type's key by chance, so a number counts only if the field is named after the type.
     const misses = distinct.filter((value) => !known.has(value) || (!isNamed && /^-?\d+$/.test(value)));
     const hits = distinct.length - misses.length;
-    if (hits === 0 || hits < LEAST_SHARE * distinct.length) continue;
+    if (hits === 0 || hits < MIN_KEY_SHARE * distinct.length) continue;
     if (!best || misses.length < best.misses.length || (misses.length === best.misses.length && isNamed))
       best = { type, misses };
   }

@@ -34,7 +34,7 @@ const ANY = new Shapes().any;
 const DOTTED = /^([\p{L}_][\p{L}\d_-]*)\.[\p{L}_]/u;
 
 /** Returns the sample for a node inside `parent`. */
-export function within(parent: Sample, node: Node): Sample {
+export function childSample(parent: Sample, node: Node): Sample {
   return { ...parent, node: node.kind === "element" ? plainElement(node) : opened(node) };
 }
 
@@ -121,13 +121,13 @@ export function valuesOf(uses: readonly FieldUse[]): Sample[] {
   return uses.flatMap(({ members, parent }) =>
     members
       .filter(({ operator }) => operator !== "unset" && operator !== "mul")
-      .map(({ value }) => within(parent, value)),
+      .map(({ value }) => childSample(parent, value)),
   );
 }
 
 /** Returns the items of a list. Any other sample is returned as the only item. */
 export function itemsOf(sample: Sample): Sample[] {
-  return sample.node.kind === "list" ? sample.node.items.map((item) => within(sample, item)) : [sample];
+  return sample.node.kind === "list" ? sample.node.items.map((item) => childSample(sample, item)) : [sample];
 }
 
 /**
@@ -144,7 +144,7 @@ export function wrappedItems(all: readonly Sample[], least = 2): Sample[] | unde
     return !isGroup(member.value) || member.value.members.every((inner) => inner.name !== name);
   };
   if (name === undefined || !lists.every((members) => members.every(isItem))) return undefined;
-  return samples.flatMap((sample, i) => (lists[i] as Member[]).map(({ value }) => within(sample, value)));
+  return samples.flatMap((sample, i) => (lists[i] as Member[]).map(({ value }) => childSample(sample, value)));
 }
 
 /** Returns the objects that a field holds, alone or in lists. */

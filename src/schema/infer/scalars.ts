@@ -12,16 +12,16 @@ import type { InferredSchema } from "./form.js";
 
 const BOOLEAN = /^(true|false|yes|no|on|off)$/i;
 /** `007` and `12E4` are names more often than numbers. */
-const CODE = /^[+-]?(0\d|\d+e\d+$)/i;
+const LOOKS_LIKE_ID = /^[+-]?(0\d|\d+e\d+$)/i;
 /** In a field with such a name, `1.10` is a version and not the number 1.1. */
 const VERSION_NAME = /version|revision|release|(^|[_.-])(ver|rev|api|v)$/i;
 /** A field with such a name holds prose, so it is no enum and no list of words. */
 const PROSE_NAME = /name|title|text|desc|label|caption|message|comment|flavou?r|quote|hint|tooltip/i;
 const WORD = /^\p{L}[\p{L}\d_ -]{0,31}$/u;
 const NARROW_FORMATS = ["uint8", "int8", "uint16", "int16", "uint32", "int32"] as const;
-const MOST_MEMBERS = 12;
+const MAX_ENUM_MEMBERS = 12;
 
-export function bare(node: TextNode): string {
+export function bareText(node: TextNode): string {
   return beforeComment(node).trim();
 }
 
@@ -49,7 +49,7 @@ export function judgeComments(texts: readonly TextNode[]): { areComments: boolea
 }
 
 function isNumberOrBoolean(node: TextNode): boolean {
-  return !node.quoted && (BOOLEAN.test(bare(node)) || readNumber(bare(node), true) !== undefined);
+  return !node.quoted && (BOOLEAN.test(bareText(node)) || readNumber(bareText(node), true) !== undefined);
 }
 
 /** Returns whether the text has a comma outside brackets and comments. */
@@ -69,16 +69,16 @@ function quotesMarker(node: TextNode): boolean {
  */
 export function readAsNumbers(texts: readonly TextNode[], name: string): (number | bigint)[] | undefined {
   const numbers: (number | bigint)[] = [];
-  const written = texts.map(bare);
+  const written = texts.map(bareText);
   for (const [i, text] of written.entries()) {
-    const number = texts[i]?.quoted || CODE.test(text) ? undefined : readNumber(text, true);
+    const number = texts[i]?.quoted || LOOKS_LIKE_ID.test(text) ? undefined : readNumber(text, true);
     if (number === undefined || !keepsDigits(text, number)) return undefined;
     // `2.0` is a designer's way to say that the field takes fractions, so a fraction stands in for it.
     numbers.push(/[.%]/.test(text) ? 0.5 : number);
   }
   const percentages = written.filter((text) => text.endsWith("%")).length;
   const mixesScales = percentages > 0 && written.some((text) => Math.abs(Number(text)) > 1);
-  return mixesScales || areVersions(written, name) || !formOfNumbers(numbers) ? undefined : numbers;
+  return mixesScales || areVersions(written, name) || !schemaOfNumbers(numbers) ? undefined : numbers;
 }
 
 function keepsDigits(text: string, number: number | bigint): boolean {
@@ -95,7 +95,7 @@ function areVersions(texts: readonly string[], name: string): boolean {
 }
 
 /** Returns the schema of a type that holds all the numbers, or undefined if there is none. */
-export function formOfNumbers(numbers: readonly (number | bigint)[], narrow = false): InferredSchema | undefined {
+export function schemaOfNumbers(numbers: readonly (number | bigint)[], narrow = false): InferredSchema | undefined {
   const holdsAll = (format: Parameters<typeof holdsNumber>[0]) => numbers.every((n) => holdsNumber(format, n));
   if (holdsAll("integer")) {
     const format = narrow ? NARROW_FORMATS.find(holdsAll) : undefined;
@@ -107,14 +107,14 @@ export function formOfNumbers(numbers: readonly (number | bigint)[], narrow = fa
 }
 
 export function areBooleans(texts: readonly TextNode[]): boolean {
-  return texts.every((node) => !node.quoted && BOOLEAN.test(bare(node)));
+  return texts.every((node) => !node.quoted && BOOLEAN.test(bareText(node)));
 }
 
 /** Returns the members of an enum if the strings are a few words, each used many times over. */
 export function enumOf(strings: readonly string[], name: string): string[] | undefined {
   const members = [...new Set(strings)];
   const isFew =
-    members.length > 1 && members.length <= MOST_MEMBERS && strings.length >= Math.max(8, 3 * members.length);
+    members.length > 1 && members.length <= MAX_ENUM_MEMBERS && strings.length >= Math.max(8, 3 * members.length);
   const areWords = isFew && members.every((member) => WORD.test(member) && member === member.trim());
   return areWords && !PROSE_NAME.test(name) ? members.sort() : undefined;
 }

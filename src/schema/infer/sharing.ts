@@ -1,9 +1,9 @@
 // Merges the inferred schemas of objects that have the same fields, and writes the result as JSON Schema. A schema that
 // is used more than once goes in `$defs`.
 import { type Members, setMember } from "../../runtime/format/data/members.js";
-import { type InferredSchema, innerForms } from "./form.js";
+import { type InferredSchema, innerSchemas } from "./form.js";
 
-export class SharedForms {
+export class SharedSchemas {
   private readonly bySignature = new Map<string, InferredSchema>();
   private readonly known = new Map<InferredSchema, { readonly id: number; readonly name: string }>();
 
@@ -11,13 +11,14 @@ export class SharedForms {
    * Returns an earlier schema with the same fields, or else this one. `name` is that of the field that holds the
    * object, and a schema that `isUnique` is never merged.
    */
-  intern(form: InferredSchema, name: string, isUnique: boolean): InferredSchema {
-    const signature = isUnique || Object.keys(form.properties ?? {}).length < 2 ? undefined : this.signatureOf(form);
+  intern(inferred: InferredSchema, name: string, isUnique: boolean): InferredSchema {
+    const signature =
+      isUnique || Object.keys(inferred.properties ?? {}).length < 2 ? undefined : this.signatureOf(inferred);
     const same = signature === undefined ? undefined : this.bySignature.get(signature);
-    if (same) widen(same, form);
-    else this.known.set(form, { id: this.known.size, name });
-    if (signature !== undefined && !same) this.bySignature.set(signature, form);
-    return same ?? form;
+    if (same) widen(same, inferred);
+    else this.known.set(inferred, { id: this.known.size, name });
+    if (signature !== undefined && !same) this.bySignature.set(signature, inferred);
+    return same ?? inferred;
   }
 
   /**
@@ -26,7 +27,8 @@ export class SharedForms {
    */
   write(roots: ReadonlyMap<InferredSchema, string>): { schemas: Members[]; definitions: Members } {
     const uses = new Map<InferredSchema, number>([...roots.keys()].map((root) => [root, 0]));
-    for (const form of uses.keys()) for (const inner of innerForms(form)) uses.set(inner, (uses.get(inner) ?? 0) + 1);
+    for (const inferred of uses.keys())
+      for (const inner of innerSchemas(inferred)) uses.set(inner, (uses.get(inner) ?? 0) + 1);
     const definitions: Members = {};
     const pointers = new Map(roots);
     const schemaOf = ({ shared, ...own }: InferredSchema): Members => {
@@ -39,16 +41,16 @@ export class SharedForms {
       if (additionalProperties) schema.additionalProperties = schemaOf(additionalProperties);
       return Object.fromEntries(Object.entries(schema).filter(([, value]) => value !== undefined));
     };
-    const reference = (form: InferredSchema): Members => {
-      if (!pointers.has(form)) {
-        if (uses.get(form) === 1) return schemaOf(form);
-        const name = unusedName(this.known.get(form)?.name ?? "", definitions);
-        pointers.set(form, `/$defs/${name}`);
+    const reference = (inferred: InferredSchema): Members => {
+      if (!pointers.has(inferred)) {
+        if (uses.get(inferred) === 1) return schemaOf(inferred);
+        const name = unusedName(this.known.get(inferred)?.name ?? "", definitions);
+        pointers.set(inferred, `/$defs/${name}`);
         // The name is reserved first, because writing the definition may add others.
         setMember(definitions, name, true);
-        setMember(definitions, name, schemaOf(form));
+        setMember(definitions, name, schemaOf(inferred));
       }
-      return { $ref: `#${pointers.get(form)}` };
+      return { $ref: `#${pointers.get(inferred)}` };
     };
     return { schemas: [...roots.keys()].map(schemaOf), definitions };
   }
@@ -57,11 +59,11 @@ export class SharedForms {
    * Returns a key that mergeable schemas share. Integers count as numbers, since one field's samples may happen to be
    * whole.
    */
-  private signatureOf(form: InferredSchema): string {
-    return JSON.stringify(form, (keyword, value: unknown) => {
+  private signatureOf(inferred: InferredSchema): string {
+    return JSON.stringify(inferred, (keyword, value: unknown) => {
       if (keyword === "type" && value === "integer") return "number";
       if (keyword === "properties") return Object.entries(value as object).sort(([a], [b]) => (a < b ? -1 : 1));
-      return value === form ? value : (this.known.get(value as InferredSchema)?.id ?? value);
+      return value === inferred ? value : (this.known.get(value as InferredSchema)?.id ?? value);
     });
   }
 }
@@ -72,7 +74,7 @@ function widen(kept: InferredSchema, other: InferredSchema): void {
   if (kept.type === "integer" && other.type === "number") kept.type = "number";
   for (const [name, inner] of Object.entries(kept.properties ?? {}))
     widen(inner, other.properties?.[name] as InferredSchema);
-  const [own, others] = [kept, other].map((form) => innerForms({ ...form, properties: {} })) as [
+  const [own, others] = [kept, other].map((inferred) => innerSchemas({ ...inferred, properties: {} })) as [
     InferredSchema[],
     InferredSchema[],
   ];

@@ -1,0 +1,104 @@
+// Infers the schemas of a field's scalar values. The texts are first read as the type that fits them all, and then each
+// type among the values gets a schema.
+import type { LiteralNode, TextNode } from "../../formats/document.js";
+import { beforeComment } from "../bind/comments.js";
+import type { FieldContext } from "./field-context.js";
+import type { InferredSchema } from "./form.js";
+import { type KeysByType, referenceOf } from "./references.js";
+import { isNull, type Sample } from "./samples.js";
+import { areBooleans, bareText, enumOf, judgeComments, readAsNumbers, schemaOfNumbers } from "./scalars.js";
+
+interface ScalarSample {
+  readonly value: LiteralNode["value"];
+  readonly owner: string;
+}
+
+/** Returns one schema for each type that the values have. The caller joins the schemas in a union. */
+export function inferScalars(
+  literals: readonly Sample<LiteralNode>[],
+  texts: readonly Sample<TextNode>[],
+  context: FieldContext,
+  keys: KeysByType,
+): InferredSchema[] {
+  const { values, doubt } = readScalars(literals, texts, context);
+  const schemas = schemasOf(values, context, keys);
+  if (schemas[0] && doubt) schemas[0].$comment = doubt;
+  return schemas;
+}
+
+/** Returns the literals' values and the texts read as numbers, booleans or strings, with any doubt about comments. */
+function readScalars(
+  literals: readonly Sample<LiteralNode>[],
+  texts: readonly Sample<TextNode>[],
+  context: FieldContext,
+): { values: ScalarSample[]; doubt: string | undefined } {
+  const { name } = context;
+  const values: ScalarSample[] = literals.map(({ node, owner }) => ({ value: node.value, owner }));
+  const hasNoLiteral = literals.every(isNull);
+  const written = texts.filter(({ node }) => node.text !== "" || node.quoted);
+  // `cost=;none yet` gives no value if the field turns out to hold numbers or booleans.
+  const filled = written.filter(({ node }) => !node.commentMarkers || beforeComment(node) !== "");
+  const nodes = filled.map(({ node }) => node);
+  const comments = judgeComments(nodes);
+  // A key must print back as typed to be a number. An empty item cannot be absent, so only a string can hold it.
+  const keepsKeys = !context.isKey || nodes.every((node) => /^(0|-?[1-9]\d*)$/.test(bareText(node)));
+  const mayConvert =
+    keepsKeys && comments.areComments && filled.length > 0 && (filled.length === texts.length || !context.isItem);
+  const numbers = mayConvert ? readAsNumbers(nodes, name) : undefined;
+  const areFlags = texts.every(({ node }) => node.syntax === "content") && hasNoLiteral;
+  if (numbers) for (const [i, value] of numbers.entries()) values.push({ value, owner: filled[i]?.owner ?? "" });
+  else if (mayConvert ? areBooleans(nodes) : areFlags && texts.length > 0 && written.length === 0)
+    values.push({ value: true, owner: "" });
+  else if (written.length > 0 || hasNoLiteral || context.isItem) {
+    // The items of a line such as `hp,10` each keep their own type.
+    const isNumber = ({ node }: Sample<TextNode>) =>
+      !node.quoted && String(Number(node.text)) === node.text && /^-?[\d.]{1,15}$/.test(node.text);
+    const isMixed =
+      context.isSplit &&
+      texts.filter(isNumber).length >= texts.length / 4 &&
+      texts.some(({ node }) => /^\p{L}/u.test(node.text));
+    for (const each of texts)
+      values.push({
+        value: isMixed && isNumber(each) ? Number(each.node.text) : each.node.text,
+        owner: each.owner,
+      });
+  }
+  return { values, doubt: comments.doubt };
+}
+
+function schemasOf(values: readonly ScalarSample[], context: FieldContext, keys: KeysByType): InferredSchema[] {
+  const { name } = context;
+  const ofType = (...types: string[]) => values.filter(({ value }) => types.includes(typeof value));
+  const referenceIn = (found: readonly ScalarSample[]) => {
+    // A field that always repeats its own record's key is no reference.
+    if (found.every(({ value, owner }) => String(value) === owner)) return {};
+    return referenceOf(
+      found.map(({ value }) => String(value)),
+      name,
+      keys,
+    );
+  };
+  const schemas: InferredSchema[] = [];
+  const [strings, numeric] = [ofType("string"), ofType("number", "bigint")];
+  const isSole = (found: readonly ScalarSample[]) =>
+    found.length === values.filter(({ value }) => value !== null).length;
+  if (strings.length > 0) {
+    const reference = isSole(strings) ? referenceIn(strings) : {};
+    const isPlain = isSole(strings) && Object.keys(reference).length === 0;
+    const members = isPlain
+      ? enumOf(
+          strings.map(({ value }) => String(value)),
+          name,
+        )
+      : undefined;
+    schemas.push(members ? { enum: members } : { type: "string", ...reference });
+  }
+  if (numeric.length > 0 || context.isScaled) {
+    const all = numeric.map(({ value }) => value as number | bigint).concat(context.isScaled ? [0.5] : []);
+    const schema = schemaOfNumbers(all, context.isInLongList) ?? { type: "number" };
+    schemas.push({ ...schema, ...(schema.type === "integer" && isSole(numeric) && referenceIn(numeric)) });
+  }
+  if (ofType("boolean").length > 0) schemas.push({ type: "boolean" });
+  if (values.some(({ value }) => value === null)) schemas.push({ type: "null" });
+  return schemas;
+}
