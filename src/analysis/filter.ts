@@ -6,12 +6,12 @@ import { childOf, fromPointer } from "../runtime/format/data/paths.js";
 import { readBoolean, readNumber } from "../schema/bind/text.js";
 import type { Shape } from "../schema/shape/shape.js";
 
-export interface Filter {
+export interface AssetFilter {
   readonly path: readonly string[];
   readonly accepts: (asset: unknown) => boolean;
 }
 
-const ORDERS: Readonly<Record<string, (a: number | bigint, b: number | bigint) => boolean>> = {
+const COMPARISONS: Readonly<Record<string, (a: number | bigint, b: number | bigint) => boolean>> = {
   "<": (a, b) => a < b,
   "<=": (a, b) => a <= b,
   ">": (a, b) => a > b,
@@ -22,22 +22,22 @@ export function parseField(field: string): string[] {
   return field.startsWith("/") ? fromPointer(field) : field.split(".");
 }
 
-export function parseFilter(condition: string): Filter {
-  const [, field = "", sign, text = ""] = /^(.*?)\s*(?:([!<>=]=|[=<>~])\s*(.*))?$/s.exec(condition) ?? [];
+export function parseFilter(condition: string): AssetFilter {
+  const [, field = "", operator, text = ""] = /^(.*?)\s*(?:([!<>=]=|[=<>~])\s*(.*))?$/s.exec(condition) ?? [];
   const path = parseField(field);
   const number = readNumber(text, true);
-  const order = ORDERS[sign ?? ""];
-  if (order && number === undefined) throw new Failure(`${sign} compares numbers, and ${quote(text)} is none`);
+  const compare = COMPARISONS[operator ?? ""];
+  if (compare && number === undefined) throw new Failure(`${operator} compares numbers, and ${quote(text)} is none`);
   const isNumber = (value: unknown) => typeof value === "number" || typeof value === "bigint";
-  const holds = (value: unknown) => {
-    if (sign === undefined) return true;
-    if (order) return isNumber(value) && order(value, number as number);
-    if (sign === "~") return typeof value === "string" && value.toLowerCase().includes(text.toLowerCase());
+  const matches = (value: unknown) => {
+    if (operator === undefined) return true;
+    if (compare) return isNumber(value) && compare(value, number as number);
+    if (operator === "~") return typeof value === "string" && value.toLowerCase().includes(text.toLowerCase());
     return typeof value === "boolean"
       ? value === readBoolean(text)
       : String(value) === String(isNumber(value) ? number : text);
   };
-  return { path, accepts: (asset) => valuesAt(asset, path).some(holds) !== (sign === "!=") };
+  return { path, accepts: (asset) => valuesAt(asset, path).some(matches) !== (operator === "!=") };
 }
 
 /** A list stands for each of its items, unless the next step is an index. */
@@ -52,11 +52,11 @@ export function valuesAt(value: unknown, path: readonly string[]): unknown[] {
 export function refuseUnknownField(shapes: readonly Shape[], path: readonly string[]): void {
   let level = shapes;
   for (const step of path) {
-    const unlisted = (shape: Shape, depth = 0): Shape[] => [
+    const withItemShapes = (shape: Shape, depth = 0): Shape[] => [
       shape,
-      ...(shape.list && depth < 8 ? unlisted(shape.item(0), depth + 1) : []),
+      ...(shape.list && depth < 8 ? withItemShapes(shape.item(0), depth + 1) : []),
     ];
-    const holders = level.flatMap((shape) => unlisted(shape));
+    const holders = level.flatMap((shape) => withItemShapes(shape));
     if (holders.some((shape) => shape.isAny || shape.object?.isMap || (shape.list && /^\d+$/.test(step)))) return;
     level = holders.flatMap(({ object }) => object?.fields.get(step)?.shape ?? []);
     if (level.length > 0) continue;

@@ -7,7 +7,7 @@ import { splitAddress } from "../runtime/format/data/address.js";
 import { suggest } from "../runtime/format/data/nearest.js";
 import { compareUtf8 } from "../runtime/format/data/utf8.js";
 
-export interface Found {
+export interface AssetEntry {
   readonly type: string;
   readonly entry: RecordEntry;
 }
@@ -28,7 +28,7 @@ export function splitWholeAddress(address: string): { type: string; key: string 
   return { type, key };
 }
 
-export function findRecord(project: Project, address: string): Found {
+export function findRecord(project: Project, address: string): AssetEntry {
   const { type, key } = splitWholeAddress(address);
   const catalog = findCatalog(project, type);
   const entry = catalog.get(key);
@@ -37,13 +37,13 @@ export function findRecord(project: Project, address: string): Found {
 }
 
 /** Of one type or of all, sorted by key, with templates. */
-export function recordsOf(project: Project, only?: string): Found[] {
+export function recordsOf(project: Project, only?: string): AssetEntry[] {
   return (only === undefined ? [...project.setup.kinds.keys()] : [only]).flatMap((type) => {
     const catalog = findCatalog(project, type);
     return [...catalog.keys()].sort(compareUtf8).map((key) => ({ type, entry: catalog.get(key) as RecordEntry }));
   });
 }
 
-export function addressOf({ type, entry }: Found): string {
+export function addressOf({ type, entry }: AssetEntry): string {
   return `${type}:${entry.key}`;
 }

@@ -7,7 +7,7 @@ import { SCRIPT_TYPE, sectorOf } from "../runtime/format/bytecode/bytecode.js";
 import { splitAddress } from "../runtime/format/data/address.js";
 import { suggest } from "../runtime/format/data/nearest.js";
 import type { OutlineSubject } from "../script/outline/model.js";
-import { addressOf, type Found, findRecord, recordsOf } from "./find.js";
+import { type AssetEntry, addressOf, findRecord, recordsOf } from "./find.js";
 import { targetOf, usesBy } from "./uses.js";
 
 export interface Graph {
@@ -15,13 +15,13 @@ export interface Graph {
     readonly id: string;
     readonly label: string;
     readonly group?: string;
-    readonly isFaint?: boolean;
+    readonly isDashed?: boolean;
   }[];
   readonly edges: readonly {
     readonly from: string;
     readonly to: string;
     readonly label?: string;
-    readonly isFaint?: boolean;
+    readonly isDashed?: boolean;
   }[];
 }
 
@@ -37,10 +37,10 @@ export function graphOf(project: Project, what: string): Graph {
         id: name,
         label: name,
         group: sectorOf(script),
-        isFaint: isOff,
+        isDashed: isOff,
       })),
       edges: story.flatMap(({ name: to, needs }) =>
-        needs.flatMap(({ name: from, isPlain }) => (names.has(from) ? { from, to, isFaint: !isPlain } : [])),
+        needs.flatMap(({ name: from, isPlain }) => (names.has(from) ? { from, to, isDashed: !isPlain } : [])),
       ),
     };
   }
@@ -67,18 +67,18 @@ function states({ assets: { scripts } }: Project, subject: OutlineSubject): Grap
     exits.map(({ to, by }) => ({ from: name || "(any state)", to: to ?? "(finished)", label: by })),
   );
   const ids = new Set([...outline.states.map(({ name }) => name), ...edges.flatMap(({ from, to }) => [from, to])]);
-  return { nodes: Array.from(ids, (id) => ({ id, label: id, isFaint: id.startsWith("(") })), edges };
+  return { nodes: Array.from(ids, (id) => ({ id, label: id, isDashed: id.startsWith("(") })), edges };
 }
 
 /** With all that those lead to. */
-function references(project: Project, roots: readonly Found[]): Graph {
-  const reached = new Map(roots.map((found) => [addressOf(found), found]));
+function references(project: Project, roots: readonly AssetEntry[]): Graph {
+  const reached = new Map(roots.map((assetEntry) => [addressOf(assetEntry), assetEntry]));
   const edges = new Map<string, Graph["edges"][number]>();
-  for (const [from, found] of reached) {
-    for (const use of usesBy(project, found)) {
+  for (const [from, assetEntry] of reached) {
+    for (const use of usesBy(project, assetEntry)) {
       const target = targetOf(project, use);
       if (!target) continue;
-      const edge = { from, to: addressOf(target), ...(use.isParent && { label: "extends", isFaint: true }) };
+      const edge = { from, to: addressOf(target), ...(use.isParent && { label: "extends", isDashed: true }) };
       edges.set(JSON.stringify(edge), edge);
       reached.set(edge.to, target);
     }
@@ -87,7 +87,7 @@ function references(project: Project, roots: readonly Found[]): Graph {
     id,
     label: entry.key,
     group: type,
-    isFaint: entry.isAbstract,
+    isDashed: entry.isAbstract,
   }));
   return { nodes, edges: [...edges.values()] };
 }

@@ -11,9 +11,9 @@ import { Patch } from "../schema/bind/patch.js";
 import { rangeOfValue, type TracedValue } from "../schema/bind/source-map.js";
 import type { Shape } from "../schema/shape/shape.js";
 import { innerShape } from "../schema/shape/walk.js";
-import type { Found } from "./find.js";
+import type { AssetEntry } from "./find.js";
 
-export interface Traced {
+export interface TracedAsset {
   /** With its defaults. A template's operators that wait for a value stand as `{ $add: 5 }`. */
   readonly value: unknown;
   /** By JSON pointer, for every value in it. */
@@ -21,7 +21,7 @@ export interface Traced {
 }
 
 /** Undefined if the asset cannot be resolved. */
-export function trace(project: Project, { type, entry }: Found): Traced | undefined {
+export function trace(project: Project, { type, entry }: AssetEntry): TracedAsset | undefined {
   const asset = project.assets.located(type, entry);
   if (!asset) return undefined;
   const writers = writersOf(project, { type, entry });
@@ -38,7 +38,7 @@ export function trace(project: Project, { type, entry }: Found): Traced | undefi
       ...(operation && { operator: operation.operator, operand: shown(operation.operand) }),
     };
   };
-  const ofSite = (site: TracedValue): Origin => {
+  const originOf = (site: TracedValue): Origin => {
     const before: Origin[] = [];
     for (let step = site.operation?.before; step; step = step.operation?.before) before.push(ofStep(step));
     return { ...ofStep(site), ...(before.length > 0 && { before }) };
@@ -56,23 +56,23 @@ export function trace(project: Project, { type, entry }: Found): Traced | undefi
         childOf(written, step),
         inner,
         [...path, step],
-        site ? ofSite(site) : isDefault ? ofDefault(inner, origin) : origin,
+        site ? originOf(site) : isDefault ? originOfDefault(inner, origin) : origin,
       );
     }
   };
   const value = asset.checked?.value ?? asset.value;
-  walk(value, asset.value, project.assets.lineage(type).type.shape, [], ofSite(asset.record.site));
+  walk(value, asset.value, project.assets.lineage(type).type.shape, [], originOf(asset.record.site));
   return { value: shown(value), origins };
 }
 
 /** With what an editor shows too: which plugin made a value, and which parent's value an own one hides. */
-export function traceForTool(project: Project, found: Found): Traced | undefined {
-  const traced = trace(project, found);
-  const catalog = project.catalogs.get(found.type);
-  const lineage = project.assets.lineage(found.type, true);
-  const parents = found.entry.parents.toReversed().flatMap((key) => catalog?.get(key) ?? []);
+export function traceForTool(project: Project, assetEntry: AssetEntry): TracedAsset | undefined {
+  const traced = trace(project, assetEntry);
+  const catalog = project.catalogs.get(assetEntry.type);
+  const lineage = project.assets.lineage(assetEntry.type, true);
+  const parents = assetEntry.entry.parents.toReversed().flatMap((key) => catalog?.get(key) ?? []);
   const pluginOf = ({ record = "", file = "" }: Origin) => {
-    const owner = catalog?.claimsOf(record).find((each) => each.owner.file === file)?.owner ?? found.entry.owner;
+    const owner = catalog?.claimsOf(record).find((each) => each.owner.file === file)?.owner ?? assetEntry.entry.owner;
     const source = lineage.type.sources[owner.source];
     return (source?.importers.find(([extension]) => file.toLowerCase().endsWith(extension))?.[1] ?? source?.transform)
       ?.file;
@@ -90,7 +90,7 @@ export function traceForTool(project: Project, found: Found): Traced | undefined
     };
     if (traced && Object.keys(more).length > 0) traced.origins[pointer] = { ...origin, ...more };
   }
-  for (const [path, site] of unsetsIn(lineage.record(found.entry)?.value, [])) {
+  for (const [path, site] of unsetsIn(lineage.record(assetEntry.entry)?.value, [])) {
     const overrides = parents.find((parent) => valueAt(lineage.resolve(parent)?.value, path) !== undefined)?.key;
     if (traced && overrides !== undefined)
       traced.origins[toPointer(path)] ??= {
@@ -109,7 +109,7 @@ function unsetsIn(own: unknown, path: Path): [Path, TracedValue][] {
   return isMembers(own) ? Object.entries(own).flatMap(([name, inner]) => unsetsIn(inner, [...path, name])) : [];
 }
 
-function ofDefault(shape: Shape, outer: Origin): Origin {
+function originOfDefault(shape: Shape, outer: Origin): Origin {
   const node = shape.alternatives.flatMap(({ nodes }) => nodes).find(({ keywords }) => keywords.default !== undefined);
   return outer.kind === "default" && !node
     ? outer
@@ -121,13 +121,13 @@ function idOf({ source, start }: SourceRange): string {
 }
 
 /** The record, among the asset and its ancestors, that wrote each place. */
-function writersOf({ assets, catalogs }: Project, { type, entry }: Found) {
+function writersOf({ assets, catalogs }: Project, { type, entry }: AssetEntry) {
   const lineage = assets.lineage(type, true);
   const writers = new Map<string, { key: string; isImported: boolean }>();
-  const family = new Set([entry]);
-  for (const member of family) {
-    for (const parent of member.parents.flatMap((key) => catalogs.get(type)?.get(key) ?? [])) family.add(parent);
-    for (const layer of lineage.layersOf(member)) family.add(layer);
+  const records = new Set([entry]);
+  for (const member of records) {
+    for (const parent of member.parents.flatMap((key) => catalogs.get(type)?.get(key) ?? [])) records.add(parent);
+    for (const layer of lineage.layersOf(member)) records.add(layer);
     const writer = { key: member.key, isImported: !lineage.file(member.owner).format };
     const visit = (value: unknown, site: TracedValue | undefined) => {
       if (site && !writers.has(idOf(rangeOfValue(site)))) writers.set(idOf(rangeOfValue(site)), writer);

@@ -1,9 +1,9 @@
 // The assets that nothing refers to or extends.
 import type { Project } from "../repo/project.js";
-import { addressOf, type Found, recordsOf } from "./find.js";
+import { type AssetEntry, addressOf, recordsOf } from "./find.js";
 
 /** Without a type, only those types count that some schema refers to: the game itself is what uses the others. */
-export function unusedOf(project: Project, type: string | undefined): Found[] {
+export function unusedOf(project: Project, type: string | undefined): AssetEntry[] {
   const used = new Set<string>();
   for (const user of recordsOf(project)) {
     const named = user.entry.references.map((reference) => `${project.assets.links.typeOf(reference)}:${reference[0]}`);
@@ -13,9 +13,9 @@ export function unusedOf(project: Project, type: string | undefined): Found[] {
   const nodes = [...project.setup.types.values()].flatMap(({ schema }) => schema?.nodes ?? []);
   const targets = new Set(nodes.flatMap(({ keywords }) => keywords["x-ref"]));
   return recordsOf(project, type).filter(
-    (found) =>
-      !project.assets.kindOf(found.type).isEntryPoint(found.entry) &&
-      !used.has(addressOf(found)) &&
-      (type || found.entry.isAbstract || targets.has(found.type)),
+    (assetEntry) =>
+      !project.assets.kindOf(assetEntry.type).isEntryPoint(assetEntry.entry) &&
+      !used.has(addressOf(assetEntry)) &&
+      (type || assetEntry.entry.isAbstract || targets.has(assetEntry.type)),
   );
 }

@@ -2,19 +2,19 @@
 import type { Diagnostic } from "../diagnostics/diagnostic.js";
 import type { KeyUse } from "../repo/asset-kind.js";
 import type { Project } from "../repo/project.js";
-import { type Found, findCatalog } from "./find.js";
+import { type AssetEntry, findCatalog } from "./find.js";
 
-export interface Use extends KeyUse {
-  readonly user: Found;
+export interface AssetUse extends KeyUse {
+  readonly user: AssetEntry;
 }
 
-export function targetOf(project: Project, { reference, isParent }: Use): Found | undefined {
+export function targetOf(project: Project, { reference, isParent }: AssetUse): AssetEntry | undefined {
   const type = isParent ? reference[1] : project.assets.links.typeOf(reference);
   const entry = type === undefined ? undefined : project.catalogs.get(type)?.get(reference[0]);
   return entry && { type: type as string, entry };
 }
 
-export function usesBy({ assets }: Project, user: Found): Use[] {
+export function usesBy({ assets }: Project, user: AssetEntry): AssetUse[] {
   return assets
     .kindOf(user.type)
     .keysUsedBy(assets, user.entry)
@@ -22,7 +22,7 @@ export function usesBy({ assets }: Project, user: Found): Use[] {
 }
 
 /** Returns every use of a key that could mean this type, even if it leads to another type today. */
-export function usesOfKey(project: Project, type: string, key: string): Use[] {
+export function usesOfKey(project: Project, type: string, key: string): AssetUse[] {
   return [...project.setup.kinds.values()].flatMap((kind) => {
     const users = kind.possibleUsers(project.assets, findCatalog(project, kind.type), type, key);
     const uses = users.flatMap((entry) => usesBy(project, { type: kind.type, entry }));
@@ -30,12 +30,12 @@ export function usesOfKey(project: Project, type: string, key: string): Use[] {
   });
 }
 
-export function usesOf(project: Project, { type, entry }: Found): Use[] {
+export function usesOf(project: Project, { type, entry }: AssetEntry): AssetUse[] {
   return usesOfKey(project, type, entry.key).filter((use) => targetOf(project, use)?.type === type);
 }
 
 /** Returns the errors of files that hold the key's text, and cannot be read far enough to tell whether that is a use. */
-export function errorsHidingUses(project: Project, { type, entry }: Found): Diagnostic[] {
+export function errorsHidingUses(project: Project, { type, entry }: AssetEntry): Diagnostic[] {
   return [...project.setup.kinds.values()].flatMap((kind) =>
     kind.errorsHidingUses(project.assets, findCatalog(project, kind.type), type, entry.key),
   );

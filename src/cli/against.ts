@@ -4,8 +4,8 @@ import { findIncompatibilities } from "../bake/compatibility.js";
 import { type BuildRun, makeRun } from "../bake/result.js";
 import { sortDiagnostics } from "../diagnostics/diagnostic.js";
 import { loadSetup } from "../repo/setup.js";
-import { withBuildIn } from "./baked.js";
 import type { BuildFlags } from "./build.js";
+import { withBuildIn } from "./open-build.js";
 import { openWorkspace } from "./open-workspace.js";
 
 export async function against(
@@ -15,9 +15,9 @@ export async function against(
 ): Promise<BuildRun> {
   const { project } = await openWorkspace(folder);
   const setup = target === undefined ? project.setup : await loadSetup(project.root, project.recorder, target);
-  const mend = "name the folder that has its manifest.json";
-  const faults = await withBuildIn(resolve(folder, build), build.replace(/\/*$/, "/"), mend, (shipped) =>
+  const hint = "name the folder that has its manifest.json";
+  const incompatibilities = await withBuildIn(resolve(folder, build), build.replace(/\/*$/, "/"), hint, (shipped) =>
     findIncompatibilities(project, setup, shipped, allowUnknownMembers),
   );
-  return makeRun(run.summary, sortDiagnostics([...run.diagnostics, ...faults]), run.reasons);
+  return makeRun(run.summary, sortDiagnostics([...run.diagnostics, ...incompatibilities]), run.reasons);
 }

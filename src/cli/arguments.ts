@@ -11,9 +11,11 @@ export function pathOf(pointer: string): Path {
 }
 
 export function parseValue(json: string): unknown {
-  const found: Diagnostic[] = [];
-  const read = JsonFile.read("the value", Buffer.from(json), (diagnostic) => found.push(diagnostic));
+  const diagnostics: Diagnostic[] = [];
+  const read = JsonFile.read("the value", Buffer.from(json), (diagnostic) => diagnostics.push(diagnostic));
   if (read) return read.value;
-  const hint = /^\s*[[{"]/.test(json) ? found.find(isError)?.message : `text is written in quotes, as '${quote(json)}'`;
+  const hint = /^\s*[[{"]/.test(json)
+    ? diagnostics.find(isError)?.message
+    : `text is written in quotes, as '${quote(json)}'`;
   throw new Failure(`the value is not JSON: ${hint}`);
 }

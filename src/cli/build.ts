@@ -1,6 +1,6 @@
 // `bake build` and `bake check`.
 import { buildOnce } from "../bake/build.js";
-import { type CommonFlags, reportRun, tellOfWait } from "./report.js";
+import { type CommonFlags, printWaiting, reportRun } from "./report.js";
 import { EXIT, ProgressLine } from "./terminal.js";
 
 export interface BuildFlags extends CommonFlags {
@@ -22,7 +22,7 @@ export async function build(flags: BuildFlags, checkOnly: boolean): Promise<numb
     frozen,
     checkOnly,
     depfile,
-    onWait: tellOfWait,
+    onWait: printWaiting,
     onProgress: progress.update,
   }).finally(() => progress.clear());
   if (flags.against !== undefined) run = await (await import("./against.js")).against(run, flags.against, flags);

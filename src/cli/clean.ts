@@ -4,16 +4,16 @@ import { BuildLock } from "../bake/build-lock.js";
 import { clean as removeOutput } from "../bake/clean.js";
 import { count } from "../diagnostics/phrases.js";
 import { locateProject } from "../repo/locate-project.js";
-import { type CommonFlags, tellOfWait } from "./report.js";
+import { type CommonFlags, printWaiting } from "./report.js";
 import { EXIT, print } from "./terminal.js";
 
 export async function clean({ folder }: CommonFlags): Promise<number> {
   const root = locateProject(folder);
-  const turn = await BuildLock.take(root, tellOfWait);
+  const lock = await BuildLock.take(root, printWaiting);
   try {
     print(`removed ${count(removeOutput(root), "file")} and the cache`);
   } finally {
-    turn.release();
+    lock.release();
   }
   return EXIT.done;
 }

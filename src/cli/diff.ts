@@ -1,6 +1,6 @@
 // `bake diff`
 
-import { type AssetChange, type Comparison, compareRevisions } from "../analysis/diff/compare.js";
+import { type AssetChange, compareRevisions, type RevisionComparison } from "../analysis/diff/compare.js";
 import type { FieldChange } from "../analysis/diff/field-changes.js";
 import { lastSnapshot } from "../bake/last-snapshot.js";
 import { count } from "../diagnostics/phrases.js";
@@ -15,7 +15,7 @@ export interface DiffFlags extends CommonFlags {
   readonly format: "text" | "json" | "markdown";
 }
 
-const WIDEST_VALUE = 60;
+const MAX_VALUE_WIDTH = 60;
 
 export async function diff({ folder, format, json }: DiffFlags, from: string, to?: string): Promise<number> {
   const disk = new Disk(locateProject(folder));
@@ -38,7 +38,7 @@ export async function diff({ folder, format, json }: DiffFlags, from: string, to
   return EXIT.done;
 }
 
-function asData({ assets, files, errors, plugins, links }: Comparison): object {
+function asData({ assets, files, errors, plugins, links }: RevisionComparison): object {
   const field = ({ path, before, after, origin, followsRename }: FieldChange) => ({
     pointer: toPointer(path),
     ...(before !== undefined && { before }),
@@ -62,7 +62,7 @@ function asData({ assets, files, errors, plugins, links }: Comparison): object {
 }
 
 /** What changed, what it was, what it is, and why. */
-type Row = [asset: string, field: string, before: string, after: string, place: string];
+type Row = [asset: string, field: string, before: string, after: string, position: string];
 
 function rowsOf(change: AssetChange): Row[] {
   const { asset, kind, renamedFrom, renamedTo, file, line } = change;
@@ -75,7 +75,7 @@ function rowsOf(change: AssetChange): Row[] {
 function fieldRows({ asset, file, isTextFile, fields }: AssetChange): Row[] {
   const brief = (value: unknown) => {
     const text = value === undefined ? "(none)" : toJson(value, "");
-    return text.length > WIDEST_VALUE ? `${[...text].slice(0, WIDEST_VALUE - 1).join("")}…` : text;
+    return text.length > MAX_VALUE_WIDTH ? `${[...text].slice(0, MAX_VALUE_WIDTH - 1).join("")}…` : text;
   };
   return fields.map(({ path, before, after, origin, followsRename }): Row => {
     if (isTextFile)
@@ -86,7 +86,7 @@ function fieldRows({ asset, file, isTextFile, fields }: AssetChange): Row[] {
         before === undefined ? "added" : after === undefined ? "removed" : "changed",
         file,
       ];
-    const place = origin?.file
+    const position = origin?.file
       ? `${origin.kind === "default" ? "the default at " : ""}${origin.file}:${origin.line}`
       : "";
     // Two long texts may differ only past where they would be cut.
@@ -96,25 +96,25 @@ function fieldRows({ asset, file, isTextFile, fields }: AssetChange): Row[] {
       describePath(path),
       show(before),
       show(after) + (followsRename ? " (follows the rename)" : ""),
-      place,
+      position,
     ];
   });
 }
 
-function allRows({ assets, files }: Comparison): Row[] {
+function allRows({ assets, files }: RevisionComparison): Row[] {
   return [...assets.flatMap(rowsOf), ...files.map((file): Row => [file, "", "", "changed", ""])];
 }
 
-function asText(comparison: Comparison): string {
+function asText(comparison: RevisionComparison): string {
   const paint = paintFor("stdout");
-  const lines = allRows(comparison).map(([asset, field, before, after, place]) => {
+  const lines = allRows(comparison).map(([asset, field, before, after, position]) => {
     const change = before ? `${paint("red", before)} -> ${paint("green", after)}` : after;
-    return `${[paint("bold", asset), field, change].filter((part) => part).join(" ")}${place && `, ${before ? "from" : "in"} ${place}`}`;
+    return `${[paint("bold", asset), field, change].filter((part) => part).join(" ")}${position && `, ${before ? "from" : "in"} ${position}`}`;
   });
   return lines.join("\n");
 }
 
-function asMarkdown(comparison: Comparison): string {
+function asMarkdown(comparison: RevisionComparison): string {
   const escaped = (text: string) =>
     text
       .replace(/[\\`*_[\]<>|~&$@#]/g, (sign) => (sign === "@" || sign === "#" ? `${sign}\u200b` : `\\${sign}`))

@@ -2,7 +2,7 @@
 import { toIni } from "../formats/ini/write.js";
 import { toJson } from "../formats/json/write.js";
 import { splitAddress } from "../runtime/format/data/address.js";
-import { withBuild } from "./baked.js";
+import { withBuild } from "./open-build.js";
 import type { CommonFlags } from "./report.js";
 import { EXIT, print } from "./terminal.js";
 

@@ -3,10 +3,10 @@ import { resolve } from "node:path";
 import { structuredPatch } from "diff";
 import { splitWholeAddress } from "../analysis/find.js";
 import { Failure } from "../diagnostics/failure.js";
+import { addedErrors, EditError } from "../edit/edit-error.js";
 import { dropField, rewriteFormerNames } from "../edit/migrate/migrate.js";
 import { runMigration } from "../edit/migrate/module.js";
-import { addedErrors, Refused } from "../edit/refused.js";
-import type { EditedFile, Rewrite } from "../edit/workspace.js";
+import type { EditedFile, EditFunction } from "../edit/workspace.js";
 import { decodeSource } from "../formats/encoding.js";
 import { isMembers } from "../runtime/format/data/members.js";
 import type { Command } from "../tree/commands.js";
@@ -62,7 +62,7 @@ export function rename(flags: EditFlags & { redirect?: boolean }, id: string, ke
 /** The module comes before the drops, so that it can still read what they take away. */
 export function migrate(flags: EditFlags & { drop?: string[]; with?: string }): Promise<number> {
   const { drop = [], with: module } = flags;
-  const own: Rewrite[] =
+  const own: EditFunction[] =
     module === undefined
       ? []
       : [(project, transaction) => runMigration(project, transaction, resolve(flags.folder, module))];
@@ -70,14 +70,14 @@ export function migrate(flags: EditFlags & { drop?: string[]; with?: string }): 
     rewriteFormerNames,
     ...own,
     ...drop.map(
-      (field): Rewrite =>
+      (field): EditFunction =>
         (project, transaction) =>
           dropField(project, transaction, field),
     ),
   ]);
 }
 
-async function edit({ folder, dryRun }: EditFlags, commands: readonly (Command | Rewrite)[]): Promise<number> {
+async function edit({ folder, dryRun }: EditFlags, commands: readonly (Command | EditFunction)[]): Promise<number> {
   const workspace = await openWorkspace(folder);
   try {
     const before = workspace.project.diagnostics();
@@ -87,7 +87,7 @@ async function edit({ folder, dryRun }: EditFlags, commands: readonly (Command |
     print(steps.map(dryRun ? diffOf : summaryOf).join("\n") || "nothing to change");
     return EXIT.done;
   } catch (cause) {
-    if (!(cause instanceof Refused)) throw cause;
+    if (!(cause instanceof EditError)) throw cause;
     printDiagnostics(cause.diagnostics);
     printError(`${paintFor("stderr")("red", "nothing was changed:")} ${cause.message}`);
     return EXIT.contentErrors;

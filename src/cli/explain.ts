@@ -12,18 +12,18 @@ import { openWorkspace } from "./open-workspace.js";
 import type { CommonFlags } from "./report.js";
 import { EXIT, print, printDiagnostics, printError, printTable } from "./terminal.js";
 
-const WIDEST_VALUE = 40;
+const MAX_VALUE_WIDTH = 40;
 
 export async function explain(flags: CommonFlags, id: string, within = ""): Promise<number> {
   const { project } = await openWorkspace(flags.folder);
-  const found = findRecord(project, id);
-  const { textFiles } = project.assets.kindOf(found.type);
+  const assetEntry = findRecord(project, id);
+  const { textFiles } = project.assets.kindOf(assetEntry.type);
   if (textFiles) throw new Failure(`${textFiles.noun} has no values; ${textFiles.viewHint}`);
-  const traced = trace(project, found);
-  const errors = [...found.entry.owner.diagnostics, ...found.entry.diagnostics].filter(isError);
+  const traced = trace(project, assetEntry);
+  const errors = [...assetEntry.entry.owner.diagnostics, ...assetEntry.entry.diagnostics].filter(isError);
   printDiagnostics(errors);
   if (!traced) {
-    printError(`${addressOf(found)} has no value, since it or a parent has errors; \`bake check\` shows them`);
+    printError(`${addressOf(assetEntry)} has no value, since it or a parent has errors; \`bake check\` shows them`);
     return EXIT.contentErrors;
   }
   const holders = new Set(
@@ -34,16 +34,18 @@ export async function explain(flags: CommonFlags, id: string, within = ""): Prom
     .map(([pointer, origin]) => ({ pointer, value: valueAt(traced.value, fromPointer(pointer)), ...origin }));
   if (values.length === 0)
     throw new Failure(
-      `${addressOf(found)} has no value at ${within}${suggest(within, Object.keys(traced.origins).slice(1))}`,
+      `${addressOf(assetEntry)} has no value at ${within}${suggest(within, Object.keys(traced.origins).slice(1))}`,
     );
-  const overlays = project.assets.lineage(found.type).layersOf(found.entry);
-  const layers = overlays.length > 0 ? [found.entry, ...overlays].map(({ owner }) => owner.file) : undefined;
+  const overlays = project.assets.lineage(assetEntry.type).layersOf(assetEntry.entry);
+  const layers = overlays.length > 0 ? [assetEntry.entry, ...overlays].map(({ owner }) => owner.file) : undefined;
   if (flags.json) {
-    print(toJson({ asset: addressOf(found), parents: found.entry.parents, ...(layers && { layers }), values }));
+    print(
+      toJson({ asset: addressOf(assetEntry), parents: assetEntry.entry.parents, ...(layers && { layers }), values }),
+    );
   } else {
     if (layers) print(`layers: ${layers.join(", then ")}`);
     const brief = (value: unknown) =>
-      toJson(value, "").replace(new RegExp(`(?<=^.{${WIDEST_VALUE - 1}}).{2,}`, "su"), "…");
+      toJson(value, "").replace(new RegExp(`(?<=^.{${MAX_VALUE_WIDTH - 1}}).{2,}`, "su"), "…");
     const rowsOf = (origin: Origin, head: string[]): string[][] => {
       const { kind, record, file, line, operator, operand, before } = origin;
       const remarks = [

@@ -27,8 +27,8 @@ function toDot(drawn: Graph): string[] {
   const quoted = (text: string) => `"${text.replace(/["\\]/g, "\\$&").replace(/[\r\n]/g, " ")}"`;
   const attributes = (...each: (string | false | undefined)[]) =>
     each.some(Boolean) ? ` [${each.filter(Boolean).join(", ")}]` : "";
-  const lineOf = ({ id, label, isFaint }: Graph["nodes"][number]) =>
-    `${quoted(id)}${attributes(label !== id && `label=${quoted(label)}`, isFaint && "style=dashed")}`;
+  const lineOf = ({ id, label, isDashed }: Graph["nodes"][number]) =>
+    `${quoted(id)}${attributes(label !== id && `label=${quoted(label)}`, isDashed && "style=dashed")}`;
   const nodes = groupsOf(drawn).flatMap(([group, members]) =>
     group === ""
       ? members.map(lineOf)
@@ -40,8 +40,8 @@ function toDot(drawn: Graph): string[] {
         ],
   );
   const edges = drawn.edges.map(
-    ({ from, to, label, isFaint }) =>
-      `${quoted(from)} -> ${quoted(to)}${attributes(label && `label=${quoted(label)}`, isFaint && "style=dashed")}`,
+    ({ from, to, label, isDashed }) =>
+      `${quoted(from)} -> ${quoted(to)}${attributes(label && `label=${quoted(label)}`, isDashed && "style=dashed")}`,
   );
   return ["digraph {", ...["rankdir=LR", "node [shape=box]", ...nodes, ...edges].map((line) => `  ${line}`), "}"];
 }
@@ -50,17 +50,17 @@ function toDot(drawn: Graph): string[] {
 function toMermaid(drawn: Graph): string[] {
   const quoted = (text: string) => `"${text.replace(/["#&<>`\r\n]/g, (letter) => `#${letter.charCodeAt(0)};`)}"`;
   const ids = new Map(drawn.nodes.map(({ id }, i) => [id, `n${i + 1}`]));
-  const lineOf = ({ id, label, isFaint }: Graph["nodes"][number]) =>
-    `${ids.get(id)}[${quoted(label)}]${isFaint ? ":::faint" : ""}`;
+  const lineOf = ({ id, label, isDashed }: Graph["nodes"][number]) =>
+    `${ids.get(id)}[${quoted(label)}]${isDashed ? ":::faint" : ""}`;
   const nodes = groupsOf(drawn).flatMap(([group, members], i) =>
     group === ""
       ? members.map(lineOf)
       : [`subgraph g${i + 1} [${quoted(group)}]`, ...members.map((node) => `  ${lineOf(node)}`), "end"],
   );
   const edges = drawn.edges.map(
-    ({ from, to, label, isFaint }) =>
-      `${ids.get(from)} ${isFaint ? "-.->" : "-->"}${label ? `|${quoted(label)}|` : ""} ${ids.get(to)}`,
+    ({ from, to, label, isDashed }) =>
+      `${ids.get(from)} ${isDashed ? "-.->" : "-->"}${label ? `|${quoted(label)}|` : ""} ${ids.get(to)}`,
   );
-  const styles = drawn.nodes.some(({ isFaint }) => isFaint) ? ["classDef faint stroke-dasharray: 4"] : [];
+  const styles = drawn.nodes.some(({ isDashed }) => isDashed) ? ["classDef faint stroke-dasharray: 4"] : [];
   return ["flowchart LR", ...[...nodes, ...edges, ...styles].map((line) => `  ${line}`)];
 }

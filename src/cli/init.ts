@@ -30,7 +30,7 @@ export function init({ folder }: CommonFlags): number {
   staging.commit();
   print(lines.join("\n"));
   printTable(Object.entries(types).map(([name, { sources = [] }]) => ["", name, ...sources.flatMap(describe)]));
-  for (const fault of unread) print(`left out ${formatPosition(fault)}: ${fault.message}`);
+  for (const diagnostic of unread) print(`left out ${formatPosition(diagnostic)}: ${diagnostic.message}`);
   const next = hasContent
     ? "This is a guess, so look it over. Next, run `bake infer` and `bake build`.\n"
     : "Next, run `bake build`. ";

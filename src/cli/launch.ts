@@ -10,18 +10,18 @@ import { CODE_IDENTITY } from "../bake/version.js";
 const url = new URL("./cli.cjs", import.meta.url);
 const bundle = fileURLToPath(url);
 const cacheFile = `${bundle}.${process.version}-${process.platform}-${process.arch}.cache`;
-const SEAL_BYTES = 64;
+const CHECKSUM_BYTES = 64;
 
 /** V8 trusts its bytecode, and checks little more than the length of the source. */
-function sealOf(bytecode: Uint8Array): string {
+function checksumOf(bytecode: Uint8Array): string {
   return hash("sha256", CODE_IDENTITY + hash("sha1", bytecode));
 }
 
 function readBytecode(): Buffer | undefined {
   try {
     const file = readFileSync(cacheFile);
-    const bytecode = file.subarray(SEAL_BYTES);
-    return file.toString("latin1", 0, SEAL_BYTES) === sealOf(bytecode) ? bytecode : undefined;
+    const bytecode = file.subarray(CHECKSUM_BYTES);
+    return file.toString("latin1", 0, CHECKSUM_BYTES) === checksumOf(bytecode) ? bytecode : undefined;
   } catch {
     return undefined;
   }
@@ -29,7 +29,7 @@ function readBytecode(): Buffer | undefined {
 
 function writeBytecode(bytecode: Buffer): void {
   try {
-    writeFileSync(`${cacheFile}.${process.pid}`, Buffer.concat([Buffer.from(sealOf(bytecode)), bytecode]));
+    writeFileSync(`${cacheFile}.${process.pid}`, Buffer.concat([Buffer.from(checksumOf(bytecode)), bytecode]));
     renameSync(`${cacheFile}.${process.pid}`, cacheFile);
   } catch {
     // The package is read-only, and every start compiles.
@@ -38,9 +38,9 @@ function writeBytecode(bytecode: Buffer): void {
 
 const cachedData = readBytecode();
 const script = new Script(readFileSync(bundle, "latin1"), { filename: bundle, cachedData });
-const words = process.argv.slice(2);
-if (!cachedData && words.includes("build")) process.on("exit", () => writeBytecode(script.createCachedData()));
+const args = process.argv.slice(2);
+if (!cachedData && args.includes("build")) process.on("exit", () => writeBytecode(script.createCachedData()));
 
 // Code from a bytecode cache cannot use `import()` itself.
 const command = script.runInThisContext()(createRequire(url), url.href, (module: string) => import(module));
-void command.main(words);
+void command.main(args);

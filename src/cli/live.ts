@@ -46,7 +46,7 @@ export async function live(flags: LiveFlags, what?: string, pointer = ""): Promi
     const [object] = (await tree.open(idOf(what, tree.index.ids))) as [Handle];
     if (edit) return await change(object, path, edit);
     const handle = handleAt(object, path);
-    if (flags.watch) return await follow(handle, tree, peer);
+    if (flags.watch) return await printChanges(handle, tree, peer);
     if (handle.attributes["x-method"] !== true) print(toJson(handle.value ?? null));
     for (const line of methodsIn(handle, pointer)) printError(line);
     return EXIT.done;
@@ -101,7 +101,7 @@ async function change(object: Handle, path: Path, edit: Edit): Promise<number> {
   return outcome.ok ? EXIT.done : EXIT.contentErrors;
 }
 
-async function follow(handle: Handle, tree: Tree, peer: Peer): Promise<number> {
+async function printChanges(handle: Handle, tree: Tree, peer: Peer): Promise<number> {
   let shown = handle.value;
   print(toJson(shown ?? null));
   tree.onChange(() => {

@@ -26,22 +26,22 @@ export async function ls({ folder, json, where = [], show = [], templates }: LsF
   for (const path of [...filters.map((filter) => filter.path), ...show.map(parseField)])
     refuseUnknownField(shapes, path);
 
-  const rows = records.flatMap((found) => {
-    const { entry } = found;
-    const value = where.length + show.length > 0 ? shown(project.assets.finished(found.type, entry)) : undefined;
+  const rows = records.flatMap((assetEntry) => {
+    const { entry } = assetEntry;
+    const value = where.length + show.length > 0 ? shown(project.assets.finished(assetEntry.type, entry)) : undefined;
     if (!filters.every(({ accepts }) => accepts(value))) return [];
     const fields = show
       .map(parseField)
       .map((path) => valueAt(value, path) ?? (valuesAt(value, path).length > 0 ? valuesAt(value, path) : null));
     // Finding a line means reading the file, which a file that is one asset can be spared.
     const { file, line } = positionOf(
-      entry.owner.records.length > 1 ? project.assets.keyPlaceOf(found.type, entry) : entry.owner.file,
+      entry.owner.records.length > 1 ? project.assets.keyPlaceOf(assetEntry.type, entry) : entry.owner.file,
     );
-    return { found, file, line, fields };
+    return { assetEntry, file, line, fields };
   });
   warnOfErrors(project.diagnostics());
   if (json) {
-    const listed = rows.map(({ found: { type, entry }, file, line, fields }) => {
+    const listed = rows.map(({ assetEntry: { type, entry }, file, line, fields }) => {
       const values = Object.fromEntries(show.map((field, i) => [field, fields[i]]));
       return {
         type,
@@ -55,11 +55,11 @@ export async function ls({ folder, json, where = [], show = [], templates }: LsF
     print(toJson(listed));
   } else {
     printTable(
-      rows.map(({ found, file, line, fields }) => [
-        addressOf(found),
+      rows.map(({ assetEntry, file, line, fields }) => [
+        addressOf(assetEntry),
         ...fields.map((value) => (value === null ? "" : toJson(value, ""))),
         `${file}:${line}`,
-        found.entry.isAbstract ? "template" : "",
+        assetEntry.entry.isAbstract ? "template" : "",
       ]),
     );
   }

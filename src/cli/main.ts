@@ -15,7 +15,7 @@ import type { StudioFlags } from "./studio.js";
 import { EXIT, print, printError } from "./terminal.js";
 import type { WatchFlags } from "./watch.js";
 
-type Action<Flags> = (flags: Flags & CommonFlags, ...words: string[]) => Promise<number>;
+type Action<Flags> = (flags: Flags & CommonFlags, ...args: string[]) => Promise<number>;
 
 const program = new Command("bake")
   .description("Checks INI, XML and JSON content against JSON Schemas, and bakes it into FlatBuffers.")
@@ -35,11 +35,11 @@ function examples(...lines: string[]): string {
   return `\nExamples:\n${lines.map((line) => `  ${line}`).join("\n")}`;
 }
 
-function command<Flags>(usage: string, description: string, shown: string[], action: Action<Flags>): Command {
+function command<Flags>(usage: string, description: string, exampleLines: string[], action: Action<Flags>): Command {
   const added = program
     .command(usage)
     .description(description)
-    .addHelpText("after", examples(...shown));
+    .addHelpText("after", examples(...exampleLines));
   return added.action(async () => {
     const { C: folder, ...rest } = added.optsWithGlobals();
     const flags = { ...rest, folder } as Flags & CommonFlags;
@@ -56,7 +56,7 @@ function command<Flags>(usage: string, description: string, shown: string[], act
 
 const TARGET = ["--target <name>", "one of the targets of bake.json, and not the whole project"] as const;
 
-const repeatable = (word: string, earlier: string[] = []) => [...earlier, word];
+const repeatable = (text: string, earlier: string[] = []) => [...earlier, text];
 
 function withBuildOptions(added: Command): Command {
   return added
@@ -78,8 +78,8 @@ function withWatchOptions(added: Command): Command {
     .option("--allow-origin <origin>", "let pages from there connect too", repeatable);
 }
 
-function portOf(word: string): number {
-  if (/^\d+$/.test(word) && Number(word) < 2 ** 16) return Number(word);
+function portOf(text: string): number {
+  if (/^\d+$/.test(text) && Number(text) < 2 ** 16) return Number(text);
   throw new InvalidArgumentError("It must be a whole number up to 65535.");
 }
 
@@ -194,12 +194,12 @@ command(
 function editCommand(
   usage: string,
   description: string,
-  shown: string[],
+  exampleLines: string[],
   name: "set" | "unset" | "create" | "remove" | "rename",
 ): Command {
-  const action: Action<NewFlags> = async (flags, ...words) =>
-    (await import("./edit.js"))[name](flags, ...(words as [string, string, string]));
-  return command(usage, description, shown, action).option(
+  const action: Action<NewFlags> = async (flags, ...args) =>
+    (await import("./edit.js"))[name](flags, ...(args as [string, string, string]));
+  return command(usage, description, exampleLines, action).option(
     "--dry-run",
     "print the changes as a diff, and write nothing",
   );
@@ -261,9 +261,9 @@ command<{ keep?: "ours" | "theirs" }>(
 );
 
 /** A decimal, or a fraction such as 1/30. */
-const quantity = (isWhole: boolean) => (word: string) => {
-  const [, above, below = 1] = /^([\d.e+-]+)(?:\/([\d.]+))?$/.exec(word) ?? [];
-  const value = Number(above) / Number(below);
+const numberParser = (isWhole: boolean) => (text: string) => {
+  const [, numerator, denominator = 1] = /^([\d.e+-]+)(?:\/([\d.]+))?$/.exec(text) ?? [];
+  const value = Number(numerator) / Number(denominator);
   if (value >= 0 && (isWhole ? Number.isInteger(value) : Number.isFinite(value))) return value;
   throw new InvalidArgumentError(`It must be ${isWhole ? "a whole number" : "a number"} from 0.`);
 };
@@ -274,9 +274,9 @@ command<RunFlags>(
   ["bake run enemies/guard --ticks 600", "bake run door hero --ticks 5 --dt 1"],
   async (flags, ...keys) => (await import("./run.js")).run(flags, keys),
 )
-  .option("--ticks <count>", "how many updates", quantity(true), 1)
-  .addOption(new Option("--dt <seconds>", "the time of each").argParser(quantity(false)).default(1 / 60, "1/60"))
-  .option("--seed <number>", "for random numbers", quantity(false), 0);
+  .option("--ticks <count>", "how many updates", numberParser(true), 1)
+  .addOption(new Option("--dt <seconds>", "the time of each").argParser(numberParser(false)).default(1 / 60, "1/60"))
+  .option("--seed <number>", "for random numbers", numberParser(false), 0);
 command(
   "disasm [script...]",
   "build, and print scripts' bytecode",

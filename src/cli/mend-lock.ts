@@ -10,29 +10,29 @@ import { readText } from "../repo/sources/read-source.js";
 import { LOCK_FILE } from "../schema/layout/lock.js";
 import { type ConflictSide, mendLock } from "../schema/layout/mend.js";
 import { build } from "./build.js";
-import { type CommonFlags, tellOfWait } from "./report.js";
+import { type CommonFlags, printWaiting } from "./report.js";
 import { print } from "./terminal.js";
 
 /** The build that follows brings the lock in step with the merged schemas. */
 export async function mend(flags: CommonFlags & { keep?: ConflictSide }): Promise<number> {
   const root = locateProject(flags.folder);
-  const turn = await BuildLock.take(root, tellOfWait);
+  const lock = await BuildLock.take(root, printWaiting);
   try {
-    const found: Diagnostic[] = [];
-    const report = (diagnostic: Diagnostic) => found.push(diagnostic);
+    const diagnostics: Diagnostic[] = [];
+    const report = (diagnostic: Diagnostic) => diagnostics.push(diagnostic);
     const source = readText(LOCK_FILE, new Recorder(new Disk(root)), report);
     const mended = source && mendLock(source.text, flags.keep, report);
     if (!mended)
       throw new Failure(
         `${LOCK_FILE} cannot be mended; restore it from version control, and merge again`,
-        found.slice(0, 1),
+        diagnostics.slice(0, 1),
       );
     const staging = new Staging(root);
     staging.write(LOCK_FILE, mended.text);
     staging.commit();
     print(mended.moves.join("\n") || "no slot was contested");
   } finally {
-    turn.release();
+    lock.release();
   }
   return build(flags, false);
 }

@@ -1,8 +1,8 @@
 // `bake refs`: what uses an asset and what it uses, or which assets nothing uses.
 
-import { addressOf, type Found, findRecord } from "../analysis/find.js";
+import { type AssetEntry, addressOf, findRecord } from "../analysis/find.js";
 import { unusedOf } from "../analysis/unused.js";
-import { targetOf, type Use, usesBy, usesOf } from "../analysis/uses.js";
+import { type AssetUse, targetOf, usesBy, usesOf } from "../analysis/uses.js";
 import { positionOf } from "../diagnostics/diagnostic.js";
 import { Failure } from "../diagnostics/failure.js";
 import { formatPosition } from "../diagnostics/print.js";
@@ -27,7 +27,7 @@ export async function refs(
   }
   if (what === undefined) throw new Failure("name an asset as Type:key, or ask for --unused");
   const found = findRecord(project, what);
-  const row = ({ isParent, path, place }: Use, asset: string) => ({
+  const row = ({ isParent, path, place }: AssetUse, asset: string) => ({
     asset,
     by: isParent ? "extends" : toPointer(path),
     ...positionOf(place),
@@ -56,7 +56,7 @@ export async function refs(
   return EXIT.done;
 }
 
-function filesOf({ assets }: Project, { type, entry }: Found) {
+function filesOf({ assets }: Project, { type, entry }: AssetEntry) {
   const asset = assets.located(type, entry);
   return (asset?.checked?.links ?? []).flatMap(({ folder, text, path, atName }) => {
     if (folder === undefined || !asset) return [];

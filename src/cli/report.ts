@@ -61,7 +61,7 @@ function summaryOf({ assets, baked, summary: verdict, hasWritten }: BuildRun, ve
   return `baked ${share}${count(assets, "asset")} into ${verdict.out}, ${size}`;
 }
 
-export function tellOfWait(owner: string): void {
+export function printWaiting(owner: string): void {
   printError(`waiting for another bake, ${owner}`);
 }
 

@@ -7,8 +7,8 @@ import type { Entity, Task } from "../runtime/vm/api.js";
 import { Library } from "../runtime/vm/library.js";
 import { createWorld } from "../runtime/vm/world.js";
 import { disassemble } from "../script/disassemble.js";
-import { withBuild } from "./baked.js";
-import { type CommonFlags, reportRun, tellOfWait } from "./report.js";
+import { withBuild } from "./open-build.js";
+import { type CommonFlags, printWaiting, reportRun } from "./report.js";
 import { EXIT, paintFor, print, printDiagnostics, printError } from "./terminal.js";
 
 export interface RunFlags extends CommonFlags {
@@ -19,7 +19,7 @@ export interface RunFlags extends CommonFlags {
 
 async function withScripts(flags: CommonFlags, use: (library: Library, content: Content) => number): Promise<number> {
   const started = performance.now();
-  const built = await buildOnce({ folder: flags.folder, onWait: tellOfWait });
+  const built = await buildOnce({ folder: flags.folder, onWait: printWaiting });
   if (!built.ok) {
     reportRun(built, "baked", performance.now() - started, flags);
     return EXIT.contentErrors;
@@ -36,7 +36,7 @@ export function run(flags: RunFlags, keys: readonly string[]): Promise<number> {
     for (const key of keys) library.script(key);
     let status: number = EXIT.done;
     const world = createWorld(content, {
-      host: standIns(library),
+      host: stubNatives(library),
       seed: flags.seed,
       print,
       onError({ stack = "" }) {
@@ -61,40 +61,40 @@ export function disasm(flags: CommonFlags, keys: readonly string[]): Promise<num
 }
 
 /** Natives that only say that they were used. */
-function standIns({ scripts }: Library): object {
+function stubNatives({ scripts }: Library): object {
   const natives = [...scripts.values()].flatMap(({ stored }) => stored.natives);
   const log = (self: Entity, what: string) => printError(`${self.id}: native ${what}`);
   const entries = natives.map(({ name, type, isProperty }) => {
     const use = (self: Entity, what: string) => {
       log(self, what);
-      return unsetOf(type);
+      return zeroValueOf(type);
     };
     const call = (self: Entity, args: object, task?: Task<unknown>) => {
       const result = use(
         self,
         `${name}(${Object.entries(args)
-          .map(([each, value]) => `${each}: ${shown(value)}`)
+          .map(([each, value]) => `${each}: ${formatValue(value)}`)
           .join(", ")})`,
       );
       return task ? task.finish(result) : result;
     };
     const property = {
       get: (self: Entity) => use(self, name),
-      set: (self: Entity, value: unknown) => log(self, `${name} = ${shown(value)}`),
+      set: (self: Entity, value: unknown) => log(self, `${name} = ${formatValue(value)}`),
     };
     return [name, isProperty ? property : call];
   });
   return Object.fromEntries(entries);
 }
 
-function unsetOf(type: Type): unknown {
+function zeroValueOf(type: Type): unknown {
   return itemTypeOf(type) ? [] : ({ Number: 0, Bool: false, String: "", Vec2: [0, 0], Vec3: [0, 0, 0] }[type] ?? null);
 }
 
-function shown(value: unknown): string {
+function formatValue(value: unknown): string {
   if (typeof value !== "object" || value === null)
     return typeof value === "string" ? JSON.stringify(value) : String(value);
-  if (Array.isArray(value)) return `[${value.map(shown).join(", ")}]`;
+  if (Array.isArray(value)) return `[${value.map(formatValue).join(", ")}]`;
   if (Object.isFrozen(value)) return "{...}";
   return "id" in value ? String(value.id) : `(${Object.values(value).join(", ")})`;
 }

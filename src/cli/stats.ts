@@ -7,12 +7,12 @@ import { fieldStats } from "../bake/stats.js";
 import { count } from "../diagnostics/phrases.js";
 import { toJson } from "../formats/json/write.js";
 import { type PackListing, type StoredFile, storedFiles } from "../runtime/format/manifest.js";
-import { withBuild } from "./baked.js";
+import { withBuild } from "./open-build.js";
 import { openWorkspace } from "./open-workspace.js";
 import type { CommonFlags } from "./report.js";
 import { EXIT, print, printTable } from "./terminal.js";
 
-const MOST_ROWS = 12;
+const MAX_ROWS = 12;
 
 export async function stats(flags: CommonFlags): Promise<number> {
   const { project } = await openWorkspace(flags.folder);
@@ -50,9 +50,9 @@ export async function stats(flags: CommonFlags): Promise<number> {
   const size = (bytes: number) => `${bytes.toLocaleString("en-US")} B`;
   const section = (heading: string, rows: readonly string[][]) => {
     if (rows.length === 0) return;
-    const more = rows.length > MOST_ROWS ? [[`and ${rows.length - MOST_ROWS} more`]] : [];
+    const more = rows.length > MAX_ROWS ? [[`and ${rows.length - MAX_ROWS} more`]] : [];
     print(`\n${heading}`);
-    printTable([...rows.slice(0, MOST_ROWS), ...more].map((cells) => ["", ...cells]));
+    printTable([...rows.slice(0, MAX_ROWS), ...more].map((cells) => ["", ...cells]));
   };
   const { bytes, packages, types, fields, unused } = data;
   const share = (part: number) => [size(part), `${Math.round((100 * part) / bytes.packs)}%`];

@@ -18,8 +18,8 @@ export async function studio(flags: StudioFlags, what: string | undefined): Prom
     if (flags.open) openInBrowser(url);
   };
   // Games are connected to the watcher that is running, so its studio is the one that shows them.
-  const isPlaced = flags.port !== undefined || flags.host !== undefined;
-  const running = isPlaced ? undefined : await connectToWatcher(locateProject(flags.folder), flags.target);
+  const hasOwnAddress = flags.port !== undefined || flags.host !== undefined;
+  const running = hasOwnAddress ? undefined : await connectToWatcher(locateProject(flags.folder), flags.target);
   if (running) {
     running.close();
     show(running.url);
@@ -38,8 +38,8 @@ function openInBrowser(url: string): void {
     darwin: ["open"],
     win32: ["rundll32", "url.dll,FileProtocolHandler"],
   };
-  const [command = "xdg-open", ...words] = openers[process.platform] ?? [];
-  spawn(command, [...words, url], { stdio: "ignore", detached: true })
+  const [command = "xdg-open", ...args] = openers[process.platform] ?? [];
+  spawn(command, [...args, url], { stdio: "ignore", detached: true })
     .on("error", () => printError("no browser could be started; open that address in one"))
     .unref();
 }

@@ -8,7 +8,7 @@ import { coloured, formatDiagnostic, type Paint, plain, printable } from "../dia
 export const EXIT = { done: 0, contentErrors: 1, failure: 2 } as const;
 
 /** A flood hides the first error, which is often the cause of the rest. `--json` has them all. */
-const MOST_SHOWN = 200;
+const MAX_DIAGNOSTICS = 200;
 const QUIET_MS = 300;
 const REDRAW_MS = 80;
 
@@ -64,8 +64,8 @@ export function printDiagnostics(diagnostics: readonly Diagnostic[]): void {
   if (diagnostics.length === 0) return;
   const paint = paintFor("stderr");
   // Errors come last, where the eye lands, and are the last to be cut.
-  const errors = diagnostics.filter(isError).slice(0, MOST_SHOWN);
-  const warnings = diagnostics.filter((diagnostic) => !isError(diagnostic)).slice(0, MOST_SHOWN - errors.length);
+  const errors = diagnostics.filter(isError).slice(0, MAX_DIAGNOSTICS);
+  const warnings = diagnostics.filter((diagnostic) => !isError(diagnostic)).slice(0, MAX_DIAGNOSTICS - errors.length);
   const lines = [...warnings, ...errors].map((diagnostic) => formatDiagnostic(diagnostic, paint));
   const hidden = diagnostics.length - lines.length;
   if (hidden > 0) lines.push(`${count(hidden, "more diagnostic")} not shown; --json gives them all`);

@@ -2,7 +2,7 @@
 import type { WatchReport } from "../bake/watch/result.js";
 import { printable } from "../diagnostics/print.js";
 import { type GameNews, LiveWatch } from "../server/live-watch.js";
-import { type CommonFlags, reportFailure, reportRun, tellOfWait } from "./report.js";
+import { type CommonFlags, printWaiting, reportFailure, reportRun } from "./report.js";
 import { EXIT, isTerminal, ProgressLine, paintFor, printError } from "./terminal.js";
 
 export interface WatchFlags extends CommonFlags {
@@ -22,22 +22,22 @@ export async function watch(flags: WatchFlags, onReady?: (watching: LiveWatch) =
   const { folder, target, strict, poll, json } = flags;
   const progress = new ProgressLine();
   const isInteractive = !json && isTerminal("stdout") && isTerminal("stderr");
-  let showsFaults = false;
+  let showsDiagnostics = false;
   let held: WatchReport[] | undefined = onReady && [];
   const onReport = (report: WatchReport) => {
     progress.clear();
     if (held?.push(report)) return;
     // What is on the screen is what is wrong now.
-    if (isInteractive && showsFaults) process.stderr.write(CLEAR_SCREEN);
-    showsFaults = !("run" in report) || report.run.diagnostics.length > 0;
+    if (isInteractive && showsDiagnostics) process.stderr.write(CLEAR_SCREEN);
+    showsDiagnostics = !("run" in report) || report.run.diagnostics.length > 0;
 
-    const shown = { ...flags, live: watching.addresses?.live };
-    if ("run" in report) reportRun(report.run, "baked", report.milliseconds, shown, `${clock()} `);
-    else reportFailure(report.failure, shown, true);
+    const reportFlags = { ...flags, live: watching.addresses?.live };
+    if ("run" in report) reportRun(report.run, "baked", report.milliseconds, reportFlags, `${clock()} `);
+    else reportFailure(report.failure, reportFlags, true);
   };
   const listen = flags.live !== false && { port: flags.port, host: flags.host, origins: flags.allowOrigin };
   const watching = new LiveWatch(
-    { folder, target, strict, poll, listen, onProgress: progress.update, onWait: tellOfWait, onNotice: printError },
+    { folder, target, strict, poll, listen, onProgress: progress.update, onWait: printWaiting, onNotice: printError },
     { onReport, onGameNews: printGameNews },
   );
   // A second signal finds no handler, and ends the process at once.

@@ -1,4 +1,5 @@
-// Values to drafts: with the names and forms that their schema gives them, in the style of the examples around them.
+// A draft is a value together with how to write it: names, spelling and layout. The `Drafter` takes these from the
+// schema and from the examples near the edit, and a format's editor turns the draft into text.
 import { SourceText } from "../diagnostics/source-text.js";
 import { readDecimal } from "../formats/decimal.js";
 import type { Draft, DraftField, FieldForm, ListLayout, ListStyle, Scalar } from "../formats/edit.js";
@@ -11,72 +12,75 @@ import { Fields } from "../schema/bind/fields.js";
 import { readText } from "../schema/bind/text.js";
 import type { Shape } from "../schema/shape/shape.js";
 import { narrowedBy } from "../schema/shape/walk.js";
-import { type FieldSlot, innerSlot, type ListExample, mayHoldFraction, TOPICS } from "./examples.js";
-import { Precedents } from "./precedents.js";
+import { ExampleFinder } from "./example-finder.js";
+import { EXAMPLE_GROUPS, innerField, type ListExample, mayHoldFraction, type SchemaField } from "./examples.js";
 
 export class Drafter {
-  /** By the slot's id, so that a long list weighs its examples only once. */
+  /** The spellers are cached by field id, so that a long list weighs its examples only once. */
   private readonly spellers = new Map<string, (value: Scalar) => string>();
 
-  /** Without precedents, it drafts each value in the plainest way. */
+  /** Without examples, each value is drafted in the plainest way. */
   constructor(
     private readonly format: Format,
-    private readonly precedents = new Precedents([]),
+    private readonly examples = new ExampleFinder([]),
   ) {}
 
-  /** What `inherited` has and the value lacks is dropped, since objects merge. */
-  value(value: unknown, slot: FieldSlot, inherited?: unknown): Draft {
+  /** Drafts a value. Objects merge, so a member that `inherited` has and the value lacks is drafted as `unset`. */
+  value(value: unknown, field: SchemaField, inherited?: unknown): Draft {
     if (value === undefined) return { kind: "unset" };
     if (Array.isArray(value)) {
-      const items = value.map((item, i) => this.value(item, innerSlot(slot, value, i)));
-      return { kind: "list", items, ...this.listStyle(value, slot) };
+      const items = value.map((item, i) => this.value(item, innerField(field, value, i)));
+      return { kind: "list", items, ...this.listStyle(value, field) };
     }
     if (!isMembers(value))
-      return { kind: "scalar", value: value as Scalar, text: this.spelling(value as Scalar, slot) };
+      return { kind: "scalar", value: value as Scalar, text: this.spelling(value as Scalar, field) };
     const names = new Set([...Object.keys(value), ...(isMembers(inherited) ? Object.keys(inherited) : [])]);
     const fields = Array.from(names, (name) => {
-      const inner = this.value(childOf(value, name), innerSlot(slot, value, name), childOf(inherited, name));
-      return this.field(slot, value, name, inner);
+      const inner = this.value(childOf(value, name), innerField(field, value, name), childOf(inherited, name));
+      return this.field(field, value, name, inner);
     });
     return { kind: "object", fields };
   }
 
-  /** `outer` is the slot of `object`. */
-  field(outer: FieldSlot, object: unknown, name: string, value: Draft): DraftField {
-    const slot = innerSlot(outer, object, name);
+  /** Drafts the member `name` of `object`. `outer` is the field that holds `object`. */
+  field(outer: SchemaField, object: unknown, name: string, value: Draft): DraftField {
+    const field = innerField(outer, object, name);
     const xml = narrowedBy(outer.shape, object).object?.fields.get(name)?.xml;
-    return { name: slot.name, xml, value, form: this.form(value, slot, outer) };
+    return { name: field.name, xml, value, form: this.form(value, field, outer) };
   }
 
-  /** Undefined for text, and for a value that would not read back in the spelling of its examples. */
-  spelling(value: Scalar, slot: FieldSlot, replaced?: Spelling): string | undefined {
+  /**
+   * Spells a number or a boolean like its examples, or like the text that it replaces. Returns undefined for any other
+   * value, and if that spelling would not read back as the value.
+   */
+  spelling(value: Scalar, field: SchemaField, replaced?: Spelling): string | undefined {
     if (value === null || typeof value === "string" || (typeof value === "boolean" && this.format.rules.isTyped))
       return undefined;
-    const spell = replaced ? spellerLike(this.precedents.inFile("spelling", slot), replaced) : this.spellerOf(slot);
+    const spell = replaced ? spellerLike(this.examples.inFile("spelling", field), replaced) : this.spellerOf(field);
     const text = spell(value);
     // XML can write `true` as an element with no text.
-    return text === "" || isSame(this.read(text, slot.shape), value) ? text : undefined;
+    return text === "" || isSame(this.read(text, field.shape), value) ? text : undefined;
   }
 
-  listStyle(list: readonly unknown[], slot: FieldSlot): ListStyle {
-    const { separator } = slot.shape;
+  listStyle(list: readonly unknown[], field: SchemaField): ListStyle {
+    const { separator } = field.shape;
     const holdsValues = list.every((item) => typeof item !== "object" || item === null);
     // Only a format of elements has a choice of layouts for a list of objects.
     const layout =
-      this.format.hasFormsFor === "values" || !list.some(isMembers) ? this.layout(slot, holdsValues) : undefined;
+      this.format.hasFormsFor === "values" || !list.some(isMembers) ? this.layout(field, holdsValues) : undefined;
     const isJoined = holdsValues && list.length > 1 && (!layout || layout.form === "joined");
-    const topics = [slot.id, slot.generalId, TOPICS.gaps(separator ?? ",")];
-    return { separator, layout, gap: isJoined ? commonest(this.precedents.ofTopics("gap", topics)) : undefined };
+    const groups = [field.id, field.generalId, EXAMPLE_GROUPS.gaps(separator ?? ",")];
+    return { separator, layout, gap: isJoined ? commonest(this.examples.ofGroups("gap", groups)) : undefined };
   }
 
-  private spellerOf(slot: FieldSlot): (value: Scalar) => string {
-    const known = this.spellers.get(slot.id);
+  private spellerOf(field: SchemaField): (value: Scalar) => string {
+    const known = this.spellers.get(field.id);
     if (known) return known;
-    const own = this.precedents.ofField("spelling", slot);
+    const own = this.examples.ofField("spelling", field);
     // Other fields can show that whole numbers have a point, but not that this one is a percentage or hexadecimal.
-    const borrows = own.length === 0 && mayHoldFraction(slot.shape);
-    const spell = spellerLike(borrows ? this.precedents.ofTopics("spelling", [TOPICS.wholeNumbers]) : own);
-    this.spellers.set(slot.id, spell);
+    const borrows = own.length === 0 && mayHoldFraction(field.shape);
+    const spell = spellerLike(borrows ? this.examples.ofGroups("spelling", [EXAMPLE_GROUPS.wholeNumbers]) : own);
+    this.spellers.set(field.id, spell);
     return spell;
   }
 
@@ -86,28 +90,28 @@ export class Drafter {
     return readText({ kind: "text", ...source.range(0, text.length), text, syntax: "item" }, shape);
   }
 
-  private layout(slot: FieldSlot, holdsValues: boolean): ListLayout | undefined {
-    const { precedents } = this;
+  private layout(field: SchemaField, holdsValues: boolean): ListLayout | undefined {
+    const { examples } = this;
     const kindOf = ({ form, itemTag }: ListExample) => `${form} ${itemTag}`;
-    const own = commonest(precedents.ofField("layout", slot), kindOf);
-    if (own || slot.shape.separator) return own;
+    const own = commonest(examples.ofField("layout", field), kindOf);
+    if (own || field.shape.separator) return own;
 
     // An empty list shows no layout, but it does show whether the field is an attribute.
-    const form = this.format.hasFormsFor === "values" ? commonest(precedents.ofField("form", slot)) : undefined;
+    const form = this.format.hasFormsFor === "values" ? commonest(examples.ofField("form", field)) : undefined;
     const suits = (example: ListExample) => {
-      if (slot.id.endsWith("/*")) return example.form === "wrapped";
+      if (field.id.endsWith("/*")) return example.form === "wrapped";
       return example.form === "joined" ? holdsValues && form !== "element" : form !== "attribute";
     };
-    const topics = [TOPICS.listsOfValues, TOPICS.listsOfObjects];
-    const other = commonest(precedents.ofTopics("layout", holdsValues ? topics : topics.reverse(), suits), kindOf);
+    const groups = [EXAMPLE_GROUPS.listsOfValues, EXAMPLE_GROUPS.listsOfObjects];
+    const other = commonest(examples.ofGroups("layout", holdsValues ? groups : groups.reverse(), suits), kindOf);
     return other?.itemTag === undefined
       ? other
-      : { ...other, itemTag: itemTagLike(other.itemTag, other.name, slot.name) };
+      : { ...other, itemTag: itemTagLike(other.itemTag, other.name, field.name) };
   }
 
-  private form(value: Draft, slot: FieldSlot, outer: FieldSlot): FieldForm | undefined {
-    const { format, precedents } = this;
-    const own = () => commonest(precedents.ofField("form", slot));
+  private form(value: Draft, field: SchemaField, outer: SchemaField): FieldForm | undefined {
+    const { format, examples } = this;
+    const own = () => commonest(examples.ofField("form", field));
     if (format.hasFormsFor === "objects" && value.kind === "object") return own();
     if (format.hasFormsFor !== "values" || value.kind === "object" || value.kind === "unset") return undefined;
     if (value.kind === "list" && value.layout) {
@@ -118,18 +122,22 @@ export class Drafter {
     const { object } = outer.shape;
     // A child element would be mixed into the text of its parent.
     if (object && Fields.of(object).text) return own() ?? "attribute";
-    return own() ?? commonest(precedents.ofTopics("form", [TOPICS.plainFieldsOf(outer), TOPICS.plainFields]));
+    return (
+      own() ?? commonest(examples.ofGroups("form", [EXAMPLE_GROUPS.plainFieldsOf(outer), EXAMPLE_GROUPS.plainFields]))
+    );
   }
 }
 
-/** `<li>` suits any list, while the `<drop>` of `<drops>` suggests `<tag>` for `<tags>`. */
+/**
+ * Adapts the item tag of another list: `<li>` suits any list, while `<drop>` in `<drops>` suggests `<tag>` in `<tags>`.
+ */
 function itemTagLike(tag: string, itsList: string, list: string): string {
   const singular = (name: string) => name.replace(/ies$/, "y").replace(/(?<=ss|x|ch|sh)es$|(?<!s)s$|_?list$/i, "");
   if (singular(itsList).toLowerCase() !== tag.toLowerCase()) return tag;
   return singular(list) === list || singular(list) === "" ? "item" : singular(list);
 }
 
-/** The first example of the kind that there are most of. */
+/** Returns the first example of the most frequent kind. */
 function commonest<T>(examples: readonly T[], kindOf: (example: T) => string = String): T | undefined {
   const kinds = examples.map(kindOf);
   const counts = kinds.map((kind) => kinds.filter((other) => other === kind).length);

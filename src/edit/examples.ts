@@ -1,4 +1,5 @@
-// How written values are spelled and laid out, gathered by field, so that an edit can write a value like them.
+// This file gathers examples of how a file's values are spelled and laid out, so that an edit can write a value like
+// them. Examples are kept in groups: one for each field, and wider ones for a field that has no example of its own.
 import type { WrittenValue } from "../formats/document.js";
 import { isDerived } from "../formats/document.js";
 import type { FieldForm, ListLayout } from "../formats/edit.js";
@@ -14,70 +15,82 @@ import type { SourceMap } from "../schema/bind/source-map.js";
 import type { Shape } from "../schema/shape/shape.js";
 import { innerShape, narrowedBy } from "../schema/shape/walk.js";
 
-/** A field of a type, or the items of one. It is the same in every record. */
-export interface FieldSlot {
+/** Identifies a field of a type, or the items of a list field, in a way that is the same for every record. */
+export interface SchemaField {
   readonly shape: Shape;
-  /** The last name on the way to it, as sources write it. */
+  /** The last name in the field's path, as sources write it. */
   readonly name: string;
-  /** The way to it, with `*` for any item of a list. */
+  /** The field's path, with `*` for any item of a list, as in `/tags/*`. */
   readonly id: string;
-  /** The same, with `*` for any name in a map too. */
+  /** The field's path, with `*` for any name in a map too. */
   readonly generalId: string;
 }
 
-export function rootSlot(shape: Shape): FieldSlot {
+export function rootField(shape: Shape): SchemaField {
   return { shape, name: "", id: "", generalId: "" };
 }
 
-export function innerSlot({ shape, name, id, generalId }: FieldSlot, value: unknown, step: string | number): FieldSlot {
+export function innerField(
+  { shape, name, id, generalId }: SchemaField,
+  value: unknown,
+  step: string | number,
+): SchemaField {
   const inner = innerShape(shape, value, step);
   if (typeof step === "number") {
-    // Each place in a tuple has a meaning of its own.
+    // Each item of a tuple has a meaning of its own, so it keeps its index.
     const index = step < (shape.list?.items.length ?? 0) ? step : "*";
     return { shape: inner, name, id: `${id}/${index}`, generalId: `${generalId}/${index}` };
   }
   const { object } = narrowedBy(shape, value);
-  const field = object?.fields.get(step);
-  const general = object?.isMap && !field && !inner.isAny ? "*" : step;
-  return { shape: inner, name: field?.sourceName ?? step, id: `${id}/${step}`, generalId: `${generalId}/${general}` };
+  const declared = object?.fields.get(step);
+  const general = object?.isMap && !declared && !inner.isAny ? "*" : step;
+  return {
+    shape: inner,
+    name: declared?.sourceName ?? step,
+    id: `${id}/${step}`,
+    generalId: `${generalId}/${general}`,
+  };
 }
 
-export function slotAt(slot: FieldSlot, value: unknown, [step, ...rest]: Path): FieldSlot {
-  return step === undefined ? slot : slotAt(innerSlot(slot, value, step), childOf(value, step), rest);
+export function schemaFieldAt(field: SchemaField, value: unknown, [step, ...rest]: Path): SchemaField {
+  return step === undefined ? field : schemaFieldAt(innerField(field, value, step), childOf(value, step), rest);
 }
 
-/** The topics that gather examples from many fields. A slot's id is a topic too, and is empty or starts with `/`. */
-export const TOPICS = {
+/** These groups hold examples from many fields. A field's id names a group too, and is empty or starts with `/`. */
+export const EXAMPLE_GROUPS = {
   listsOfValues: "lists of values",
   listsOfObjects: "lists of objects",
-  /** Whole numbers in fields that may hold a fraction. */
+  /** This group shows whether a field that may hold a fraction writes a whole number as `1` or as `1.0`. */
   wholeNumbers: "whole numbers",
-  /** Fields that hold one plain value, anywhere or in one object. */
+  /** The next two groups have the fields that hold one plain value: anywhere, and in one object. */
   plainFields: "plain fields",
-  plainFieldsOf: (object: FieldSlot) => `plain fields of ${object.generalId}`,
-  /** Fields of one name, in whatever object. */
-  namesakes: ({ generalId }: FieldSlot) => `named ${/[^/]*(\/(\*|\d+))*$/.exec(generalId)?.[0]}`,
+  plainFieldsOf: (object: SchemaField) => `plain fields of ${object.generalId}`,
+  /** This group has the fields of one name, in whatever object. */
+  sameName: ({ generalId }: SchemaField) => `named ${/[^/]*(\/(\*|\d+))*$/.exec(generalId)?.[0]}`,
   gaps: (separator: string) => `gaps of ${separator}`,
 };
 
 export interface ListExample extends ListLayout {
-  /** The name of the list. */
   readonly name: string;
 }
 
-/** What there is to learn from a written value. */
-export interface Aspects {
+/** The kinds of example that a written value can give. */
+export interface ExampleKinds {
+  /** How a number or a boolean is written, such as `0x1F`, `50%` or `yes`. */
   spelling: Spelling;
+  /** How a field is written, such as an attribute or an element. */
   form: FieldForm;
+  /** How a list's items are written, such as joined in one text or wrapped in an element. */
   layout: ListExample;
+  /** The text between two joined items. */
   gap: string;
 }
 
-/** This many examples of a topic are enough to tell which way is usual. */
-const MOST_EXAMPLES = 32;
+/** This many examples in a group are enough to tell which style is usual. */
+const MAX_EXAMPLES = 32;
 
 export class Examples {
-  private readonly byAspect: { [A in keyof Aspects]: Map<string, Aspects[A][]> } = {
+  private readonly byKind: { [A in keyof ExampleKinds]: Map<string, ExampleKinds[A][]> } = {
     spelling: new Map(),
     form: new Map(),
     layout: new Map(),
@@ -86,82 +99,91 @@ export class Examples {
 
   static ofRecords(records: readonly SourceRecord[], shape: Shape, sourceMap: SourceMap): Examples {
     const examples = new Examples();
-    for (const { value, site, keyField } of records) examples.gather(value, site, rootSlot(shape), sourceMap, keyField);
+    for (const { value, site, keyField } of records)
+      examples.gather(value, site, rootField(shape), sourceMap, keyField);
     return examples;
   }
 
-  get<A extends keyof Aspects>(aspect: A, topic: string): readonly Aspects[A][] {
-    return this.byAspect[aspect].get(topic) ?? [];
+  get<A extends keyof ExampleKinds>(kind: A, group: string): readonly ExampleKinds[A][] {
+    return this.byKind[kind].get(group) ?? [];
   }
 
-  /** Adds a written value and all that it holds. */
-  gather(value: unknown, spot: WrittenValue, slot: FieldSlot, sourceMap: SourceMap, keyField?: string): void {
+  /** Adds the examples that a written value gives, and those of every value inside it. */
+  gather(value: unknown, written: WrittenValue, field: SchemaField, sourceMap: SourceMap, keyField?: string): void {
     if (value instanceof Patch) {
       // A factor is in other units than its field: `hp *= 150%` does not make `hp` a percentage.
       for (const { operator, operand, site } of value.steps)
-        if (operator !== "mul" && operator !== "unset") this.gather(operand, site, slot, sourceMap);
+        if (operator !== "mul" && operator !== "unset") this.gather(operand, site, field, sourceMap);
     } else if (Array.isArray(value)) {
       const items = value.flatMap((_, i) => sourceMap.get(value, i) ?? []);
-      if (!isDerived(spot)) this.gatherList(value, spot, items, slot);
-      for (const [i, item] of items.entries()) this.gather(value[i], item, innerSlot(slot, value, i), sourceMap);
+      if (!isDerived(written)) this.gatherList(value, written, items, field);
+      for (const [i, item] of items.entries()) this.gather(value[i], item, innerField(field, value, i), sourceMap);
     } else if (isMembers(value)) {
       // A schema may take `<tags><li>a</li></tags>` for an object, but to the file's author it is a list.
       const item = Object.keys(value).length === 1 ? sourceMap.get(value, "li") : undefined;
-      const wrapper = item && layoutOf(spot, [item]);
+      const wrapper = item && layoutOf(written, [item]);
       if (wrapper?.form === "wrapped")
-        this.add("layout", { ...wrapper, name: slot.name }, [TOPICS.listsOfValues, TOPICS.listsOfObjects]);
+        this.add("layout", { ...wrapper, name: field.name }, [
+          EXAMPLE_GROUPS.listsOfValues,
+          EXAMPLE_GROUPS.listsOfObjects,
+        ]);
       for (const [name, member] of Object.entries(value)) {
-        const site = sourceMap.get(value, name);
-        if (!site) continue;
-        const inner = innerSlot(slot, value, name);
+        const child = sourceMap.get(value, name);
+        if (!child) continue;
+        const inner = innerField(field, value, name);
         // A key is often the one attribute among elements, so it says nothing of other fields.
         const isPlain = typeof member !== "object" && name !== keyField;
         // Each field counts once, so that one attribute on every item does not outweigh many rarer elements.
         const isFirst = this.get("form", inner.generalId).length === 0;
-        const shared = isPlain && isFirst ? [TOPICS.plainFieldsOf(slot), TOPICS.plainFields] : [];
-        if (!isDerived(site)) this.add("form", formOf(site), [...topicsOf(inner), ...shared]);
-        this.gather(member, site, inner, sourceMap);
+        const shared = isPlain && isFirst ? [EXAMPLE_GROUPS.plainFieldsOf(field), EXAMPLE_GROUPS.plainFields] : [];
+        if (!isDerived(child)) this.add("form", formOf(child), [...groupsOf(inner), ...shared]);
+        this.gather(member, child, inner, sourceMap);
       }
-    } else if (!isDerived(spot)) {
-      const spelling = spellingAt(spot.node, value);
-      const isWhole = mayHoldFraction(slot.shape) && /^-?(0|[1-9]\d*)(\.0+)?$/.test(spelling?.text ?? "");
-      this.add("spelling", spelling, [...topicsOf(slot), ...(isWhole ? [TOPICS.wholeNumbers] : [])]);
+    } else if (!isDerived(written)) {
+      const spelling = spellingAt(written.node, value);
+      const isWhole = mayHoldFraction(field.shape) && /^-?(0|[1-9]\d*)(\.0+)?$/.test(spelling?.text ?? "");
+      this.add("spelling", spelling, [...groupsOf(field), ...(isWhole ? [EXAMPLE_GROUPS.wholeNumbers] : [])]);
     }
   }
 
   private gatherList(
     list: readonly unknown[],
-    spot: WrittenValue,
+    written: WrittenValue,
     items: readonly WrittenValue[],
-    slot: FieldSlot,
+    field: SchemaField,
   ): void {
-    const { shape, name, id } = slot;
+    const { shape, name, id } = field;
     const separator = shape.separator ?? ",";
-    this.add("gap", gapBetween(items, separator), [...topicsOf(slot), TOPICS.gaps(separator)]);
+    this.add("gap", gapBetween(items, separator), [...groupsOf(field), EXAMPLE_GROUPS.gaps(separator)]);
 
-    const layout = layoutOf(spot, items);
+    const layout = layoutOf(written, items);
     const { object } = shape.item(0);
     const holdsValues = typeof list[0] !== "object";
-    // What the schema dictates for one list, and what only suits rows or JSON's objects, is no model for other lists.
-    const isDictated = !!shape.separator || !!(object && Fields.of(object).tag);
-    const isModel = !isDictated && name !== "li" && !id.endsWith("/*") && (holdsValues || spot.node.kind === "element");
-    const shared = isModel ? [holdsValues ? TOPICS.listsOfValues : TOPICS.listsOfObjects] : [];
-    this.add("layout", layout && { ...layout, name }, [...topicsOf(slot), ...shared]);
+    // A layout is no example for other lists if the schema sets it, or if it only suits rows or JSON's objects.
+    const isSetBySchema = !!shape.separator || !!(object && Fields.of(object).tag);
+    const isGeneral =
+      !isSetBySchema && name !== "li" && !id.endsWith("/*") && (holdsValues || written.node.kind === "element");
+    const shared = isGeneral ? [holdsValues ? EXAMPLE_GROUPS.listsOfValues : EXAMPLE_GROUPS.listsOfObjects] : [];
+    this.add("layout", layout && { ...layout, name }, [...groupsOf(field), ...shared]);
   }
 
-  private add<A extends keyof Aspects>(aspect: A, example: Aspects[A] | undefined, topics: readonly string[]): void {
+  private add<A extends keyof ExampleKinds>(
+    kind: A,
+    example: ExampleKinds[A] | undefined,
+    groups: readonly string[],
+  ): void {
     if (example === undefined) return;
-    const byTopic = this.byAspect[aspect];
-    for (const topic of new Set(topics)) {
-      const known = byTopic.get(topic);
-      if (!known) byTopic.set(topic, [example]);
-      else if (known.length < MOST_EXAMPLES) known.push(example);
+    const byGroup = this.byKind[kind];
+    for (const group of new Set(groups)) {
+      const known = byGroup.get(group);
+      if (!known) byGroup.set(group, [example]);
+      else if (known.length < MAX_EXAMPLES) known.push(example);
     }
   }
 }
 
-function topicsOf(slot: FieldSlot): string[] {
-  return [slot.id, slot.generalId, TOPICS.namesakes(slot)];
+function groupsOf(field: SchemaField): string[] {
+  return [field.id, field.generalId, EXAMPLE_GROUPS.sameName(field)];
 }
 
 export function mayHoldFraction({ number }: Shape): boolean {

@@ -1,5 +1,7 @@
-// One source file, open for editing among the unsaved changes.
-
+// An `OpenFile` is one source file that is being edited. A format's editor offers several ways (lists of text edits) to
+// write a change, and cannot know which of them the schema reads as intended. So each way is written, read back and
+// checked.
+import type { AssetEntry } from "../analysis/find.js";
 import { type Diagnostic, isError } from "../diagnostics/diagnostic.js";
 import type { Range } from "../diagnostics/source-text.js";
 import { applyEdits } from "../diagnostics/text-edit.js";
@@ -8,16 +10,18 @@ import type { WrittenValue } from "../formats/document.js";
 import { isDerived } from "../formats/document.js";
 import type { Editor, Way } from "../formats/edit.js";
 import type { Format } from "../formats/format.js";
+import type { Project } from "../repo/project.js";
 import type { Source } from "../repo/setup.js";
 import { readSource, type SourceFile, type SourceRecord } from "../repo/sources/read-source.js";
 import { SourceMap } from "../schema/bind/source-map.js";
+import { addedErrors, EditError } from "./edit-error.js";
 import { addedRanges, dropDefaults } from "./file-defaults.js";
-import { addedErrors, Refused } from "./refused.js";
 import type { Transaction } from "./transaction.js";
 
-export type Acceptance = (records: readonly SourceRecord[]) => boolean;
+/** Says whether the records that were read back from an edited file are the intended ones. */
+export type RecordsCheck = (records: readonly SourceRecord[]) => boolean;
 
-/** It stands for the file as it was when opened. */
+/** An instance describes the file as it was when opened. After a change, open the file again. */
 export class OpenFile {
   readonly sourceMap = new SourceMap();
   readonly read: SourceFile;
@@ -32,8 +36,8 @@ export class OpenFile {
   ) {
     this.read = readSource(source, file, new Recorder(transaction), this.sourceMap);
     const { format, text, root, diagnostics } = this.read;
-    if (!root) throw new Refused(`${file} cannot be read`, diagnostics);
-    if (!format || !text) throw new Refused(`${file} is read by an importer, so only its own editor can change it`);
+    if (!root) throw new EditError(`${file} cannot be read`, diagnostics);
+    if (!format || !text) throw new EditError(`${file} is read by an importer, so only its own editor can change it`);
     this.format = format;
     this.text = text.text;
     this.editor = format.editorOf(text.text, root, source.options);
@@ -43,18 +47,19 @@ export class OpenFile {
     return this.read.records;
   }
 
+  /** Refuses a value that a transform or an XML entity made, since it has no text of its own to edit. */
   refuseDerived({ node, members }: WrittenValue): void {
     if (!isDerived({ node, members })) return;
     const { transform } = this.source;
     const why = transform ? `${transform.file} changes this value as it is read` : "this value comes from an entity";
-    throw new Refused(`${why}, so it can only be edited by hand`);
+    throw new EditError(`${why}, so it can only be edited by hand`);
   }
 
   /**
-   * Makes the first of the ways after which the file reads as `accepts` wants. If none does, the refusal names `what`,
-   * and says so if the format cannot hold `value` at all.
+   * Applies the first of the ways whose result passes `accepts`. If none does, the error names `what`, and says so if
+   * the format cannot hold `value` at all.
    */
-  change(ways: Iterable<Way>, accepts: Acceptance, what: string, value?: unknown): void {
+  change(ways: Iterable<Way>, accepts: RecordsCheck, what: string, value?: unknown): void {
     const whyNot = this.format.whyUnwritable?.(value, this.source.options);
     writeFirst(this.transaction, this, this.attempts(ways), accepts, what, whyNot);
   }
@@ -71,43 +76,47 @@ export class OpenFile {
   }
 }
 
-/** One way to write a file. */
 interface Attempt {
   write(): void;
-  /** The new text in which the file's own defaults may fill in fields that the edit did not ask for. */
+  /** The ranges of new text, in which the file's own defaults may fill in fields that the edit did not ask for. */
   readonly added?: readonly Range[];
 }
 
-/** Runs each attempt to write the file, and keeps the first that adds no error and gives records that `accepts` wants. */
+/** Runs each attempt to write the file, and keeps the first that adds no error and whose records pass `accepts`. */
 export function writeFirst(
   transaction: Transaction,
   { source, file, read }: Pick<OpenFile, "source" | "file"> & { readonly read?: SourceFile },
   attempts: Iterable<Attempt>,
-  accepts: Acceptance,
+  accepts: RecordsCheck,
   what: string,
   whyNot?: string,
 ): void {
   const before = read?.diagnostics.filter(isError) ?? [];
   const rollBack = transaction.savepoint(file);
-  let firstFault: Diagnostic | undefined;
+  let firstError: Diagnostic | undefined;
   for (const { write, added = [] } of attempts) {
     write();
     const sourceMap = added.length > 0 ? new SourceMap() : undefined;
     const { records, diagnostics } = readSource(source, file, new Recorder(transaction), sourceMap);
-    const [fault] = addedErrors(before, diagnostics.filter(isError));
-    if (!fault && accepts(records)) return;
-    if (!fault && sourceMap) {
+    const [error] = addedErrors(before, diagnostics.filter(isError));
+    if (!error && accepts(records)) return;
+    if (!error && sourceMap) {
       for (const { value } of records) dropDefaults(value, sourceMap, added);
       if (accepts(records)) return;
     }
-    firstFault ??= fault;
+    firstError ??= error;
     rollBack();
   }
-  throw new Refused(`${what} cannot be written in ${file}: ${whyNot ?? reasonOf(firstFault)}`);
+  throw new EditError(`${what} cannot be written in ${file}: ${whyNot ?? reasonOf(firstError)}`);
 }
 
-function reasonOf(fault: Diagnostic | undefined): string {
-  if (fault?.code === "syntax")
-    return `the format does not allow it there, and the file would no longer parse (${fault.message})`;
-  return fault?.message ?? "it would be read back as something else";
+function reasonOf(error: Diagnostic | undefined): string {
+  if (error?.code === "syntax")
+    return `the format does not allow it there, and the file would no longer parse (${error.message})`;
+  return error?.message ?? "it would be read back as something else";
+}
+
+export function openFileOf(project: Project, transaction: Transaction, { type, entry }: AssetEntry): OpenFile {
+  const source = project.setup.types.get(type)?.sources[entry.owner.source] as Source;
+  return new OpenFile(transaction, source, entry.owner.file);
 }

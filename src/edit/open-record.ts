@@ -1,29 +1,46 @@
-// One record, open for editing: what it says itself, what it inherits, and where a path leads in its text.
+// An `OpenRecord` is one record that is being edited. It knows which values the record writes itself, which it
+// inherits, and where a path leads in its text.
+
 import { quote } from "../diagnostics/phrases.js";
 import type { WrittenValue } from "../formats/document.js";
 import type { Way } from "../formats/edit.js";
 import { areSameRecords, isSame } from "../repo/equality.js";
 import { inherit, type Resolved } from "../repo/inherit/lineage.js";
+import type { Project } from "../repo/project.js";
 import type { SourceRecord } from "../repo/sources/read-source.js";
 import { isMembers } from "../runtime/format/data/members.js";
 import { childOf, type Path, toPointer, valueAt } from "../runtime/format/data/paths.js";
 import { Patch } from "../schema/bind/patch.js";
+import { EditError } from "./edit-error.js";
 import type { OpenFile } from "./open-file.js";
 
-/** How far the record's own text goes along a path. */
-export interface Reach {
-  /** The record, and a spot for each step that is written. */
+/** The part of a path that the record's own text has. The rest of the path is inherited or absent. */
+export interface WrittenPath {
+  /** The trail starts with the record, and has one more entry for each step of the path that is written. */
   readonly trail: WrittenValue[];
-  /** What is written at the last of them. */
+  /** The value that is written at the trail's end. */
   readonly own: unknown;
   /** The number of steps after which nothing is inherited, since a list or `replace` comes between. */
   readonly mergesUntil: number;
 }
 
+/** The members or items that a record itself writes for one value. */
+interface OwnContents {
+  /** The object or list that holds them. This is undefined for an operator that has neither, such as `mul`. */
+  readonly own: unknown;
+  /** The number of inherited items that come before the record's own. */
+  readonly offset: number;
+  /** The contents do not merge with inherited members. */
+  readonly replaces: boolean;
+  /** Where the operand is written, if the contents are an operator's. */
+  readonly written?: WrittenValue;
+}
+
 export class OpenRecord {
   readonly record: SourceRecord;
-  /** With what it inherits, and without defaults. */
+  /** The record's value with what it inherits, and without the schema's defaults. */
   readonly value: unknown;
+  /** The value that the record would have if it wrote nothing itself. */
   readonly inherited: unknown;
 
   constructor(
@@ -36,7 +53,8 @@ export class OpenRecord {
     this.inherited = inherit({ ...this.record, value: {}, hasPatches: false, isAbstract: true }, parents).value;
   }
 
-  reach(path: Path): Reach {
+  /** Follows a path through the record's own text, as far as that text goes. */
+  follow(path: Path): WrittenPath {
     const { sourceMap } = this.file;
     const trail: WrittenValue[] = [this.record.site];
     let own = this.record.value;
@@ -44,38 +62,38 @@ export class OpenRecord {
     for (const [depth, step] of path.entries()) {
       const inside = this.inside(own, path.slice(0, depth));
       const at = typeof step === "number" ? step - inside.offset : step;
-      const site = sourceMap.get(inside.own, at);
-      if (inside.spot && (site || isMembers(inside.own))) {
-        trail[depth] = inside.spot;
+      const child = sourceMap.get(inside.own, at);
+      if (inside.written && (child || isMembers(inside.own))) {
+        trail[depth] = inside.written;
         own = inside.own;
       }
       if (inside.replaces) mergesUntil = Math.min(mergesUntil, depth);
-      if (!site) break;
-      trail.push(site);
+      if (!child) break;
+      trail.push(child);
       own = childOf(inside.own, at);
     }
     return { trail, own, mergesUntil };
   }
 
-  /** What holds a written value's own members or items. `offset` counts the inherited items before them. */
-  inside(own: unknown, path: Path): { own: unknown; offset: number; replaces: boolean; spot?: WrittenValue } {
+  /** Returns the members or items of a written value, looking inside an operator such as `add` or `replace`. */
+  inside(own: unknown, path: Path): OwnContents {
     if (!(own instanceof Patch)) return { own, offset: 0, replaces: Array.isArray(own) };
     const { operator, operand, site } = own.steps.at(-1) ?? {};
     const list = valueAt(this.value, path);
     if (operator === "add" && Array.isArray(operand) && Array.isArray(list)) {
       const added = this.addedBy(own);
-      return { own: added, offset: list.length - added.length, replaces: true, spot: site };
+      return { own: added, offset: list.length - added.length, replaces: true, written: site };
     }
     const holdsFields = isMembers(operand) && (operator === undefined || operator === "replace");
     return {
       own: holdsFields ? operand : undefined,
       offset: 0,
       replaces: holdsFields,
-      spot: holdsFields ? site : undefined,
+      written: holdsFields ? site : undefined,
     };
   }
 
-  /** The items of the `add` operators that end a patch, as one list. */
+  /** Returns the items of the `add` operators that end a patch, as one list. */
   private addedBy({ steps }: Patch): unknown[] {
     const { sourceMap } = this.file;
     const first = steps.findLastIndex(({ operator, operand }) => operator !== "add" || !Array.isArray(operand)) + 1;
@@ -85,11 +103,13 @@ export class OpenRecord {
     return items;
   }
 
-  inheritedAt(path: Path, { mergesUntil }: Reach): unknown {
+  inheritedAt(path: Path, { mergesUntil }: WrittenPath): unknown {
     return path.length > mergesUntil ? undefined : valueAt(this.inherited, path);
   }
 
-  /** Takes the first way that gives the asset one of the `expected` values, and leaves the file's other records alone. */
+  /**
+   * Applies the first way that gives the asset one of the `expected` values, and leaves the file's other records alone.
+   */
   change(ways: Iterable<Way>, path: Path, ...expected: unknown[]): void {
     const { index, file } = this;
     const value = valueAt(expected[0], path);
@@ -107,4 +127,14 @@ export class OpenRecord {
       value,
     );
   }
+}
+
+/** Resolves the parents that have these keys. Refuses if one is missing or has errors. */
+export function parentsOf(project: Project, type: string, keys: readonly string[]): Resolved[] {
+  return keys.map((key) => {
+    const entry = project.catalogs.get(type)?.get(key);
+    const parent = entry && project.assets.lineage(type).resolve(entry);
+    if (!parent) throw new EditError(`the parent ${quote(key)} ${entry ? "has errors" : "does not exist"}`);
+    return parent;
+  });
 }

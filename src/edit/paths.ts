@@ -1,18 +1,19 @@
-// Values with one place changed. Nothing is changed in place.
+// These functions check the path and the value of a command, and work out what an asset's value should be after it.
+// They return copies, and never change their arguments.
 import { count, quote } from "../diagnostics/phrases.js";
 import { isMembers, setMember } from "../runtime/format/data/members.js";
 import { childOf, type Path, toPointer } from "../runtime/format/data/paths.js";
 import { Patch } from "../schema/bind/patch.js";
-import { Refused } from "./refused.js";
+import { EditError } from "./edit-error.js";
 
-/** With numbers for the steps into lists, where `-` is the place after the last item. */
+/** Checks a path against a value, and makes each step into a list a number. `-` is the index after the last item. */
 export function typedPath(value: unknown, path: Path): Path {
   let inner = value;
   return path.map((step, depth) => {
     const where = toPointer(path.slice(0, depth)) || "the asset";
-    if (inner instanceof Patch) throw new Refused(`${where} is an operator with nothing to act on yet; set it whole`);
+    if (inner instanceof Patch) throw new EditError(`${where} is an operator with nothing to act on yet; set it whole`);
     if (inner !== undefined && (typeof inner !== "object" || inner === null))
-      throw new Refused(`${where} is ${quote(inner)}, which has no ${quote(step)} in it`);
+      throw new EditError(`${where} is ${quote(inner)}, which has no ${quote(step)} in it`);
     const isLast = depth === path.length - 1;
     const list = Array.isArray(inner) ? inner : inner === undefined && step === "-" ? [] : undefined;
     const typed = list ? checkedIndex(step === "-" ? list.length : step, list, where, isLast) : String(step);
@@ -28,10 +29,13 @@ export function checkedIndex(
   mayAppend = false,
 ): number {
   if (/^(0|[1-9]\d*)$/.test(String(step)) && Number(step) < list.length + Number(mayAppend)) return Number(step);
-  throw new Refused(`${where} has ${count(list.length, "item")}, counted from 0, and none is ${step}`);
+  throw new EditError(`${where} has ${count(list.length, "item")}, counted from 0, and none is ${step}`);
 }
 
-/** Undefined takes a member away. What is missing on the way is taken from `defaults`, or else made. */
+/**
+ * Returns a copy of `outer` with `value` at the path, where undefined removes a member. An object or list that is
+ * missing along the path is taken from `defaults`, or else starts empty.
+ */
 export function withValue(outer: unknown, [step, ...rest]: Path, value: unknown, defaults?: unknown): unknown {
   if (step === undefined) return value;
   const base = outer ?? defaults ?? (typeof step === "number" ? [] : {});
@@ -43,7 +47,7 @@ export function withValue(outer: unknown, [step, ...rest]: Path, value: unknown,
   return copy;
 }
 
-/** As sources can hold it: typed arrays are lists, and what JSON cannot hold is refused. */
+/** Returns a value as sources can hold it: typed arrays become lists, and what JSON cannot hold is refused. */
 export function plainValue(value: unknown): unknown {
   if (Array.isArray(value) || ArrayBuffer.isView(value)) return Array.from(value as ArrayLike<unknown>, plainValue);
   if (isMembers(value))
@@ -51,6 +55,6 @@ export function plainValue(value: unknown): unknown {
       Object.entries(value).flatMap(([name, member]) => (member === undefined ? [] : [[name, plainValue(member)]])),
     );
   const isPlain = value === null || Number.isFinite(value) || ["string", "boolean", "bigint"].includes(typeof value);
-  if (!isPlain) throw new Refused(`${String(value)} is no value that a source can hold`);
+  if (!isPlain) throw new EditError(`${String(value)} is no value that a source can hold`);
   return value;
 }

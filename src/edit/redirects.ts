@@ -1,5 +1,4 @@
-// Keeps the redirects in bake.json in step with a rename.
-
+// A redirect in bake.json lets an old key go on working. This file keeps the redirects in step with a rename.
 import { PROJECT_FILE } from "../files/file-system.js";
 import type { GroupNode, WrittenValue } from "../formats/document.js";
 import type { Draft } from "../formats/edit.js";
@@ -9,24 +8,24 @@ import { readDocument } from "../formats/read.js";
 import type { Project } from "../repo/project.js";
 import type { Transaction } from "./transaction.js";
 
-/** Those that led to the old key lead to the new one, so that no redirect leads to another. */
-export function redirect(
+/** Points the redirects to the old key at the new one, so that no redirect leads to another. */
+export function updateRedirects(
   { setup }: Project,
   transaction: Transaction,
   type: string,
   old: string,
   key: string,
-  leavesOne: boolean,
+  addsRedirect: boolean,
 ): void {
   for (const [from, to] of Object.entries(setup.file.redirects[type] ?? {})) {
     if (to.normalize("NFC") === old)
-      write(transaction, ["redirects", type, from], from.normalize("NFC") === key ? undefined : key);
+      setRedirect(transaction, ["redirects", type, from], from.normalize("NFC") === key ? undefined : key);
   }
-  if (leavesOne) write(transaction, ["redirects", type, old], key);
+  if (addsRedirect) setRedirect(transaction, ["redirects", type, old], key);
 }
 
-/** Undefined removes it. */
-function write(transaction: Transaction, path: readonly string[], key: string | undefined): void {
+/** Sets the member of bake.json at `path` to `key`, or removes the member if `key` is undefined. */
+function setRedirect(transaction: Transaction, path: readonly string[], key: string | undefined): void {
   const bytes = transaction.read(PROJECT_FILE)?.bytes as Uint8Array;
   const source = decodeSource(PROJECT_FILE, bytes, () => {}) as NonNullable<ReturnType<typeof decodeSource>>;
   const root = readDocument(source, JSON_FORMAT, () => {}) as GroupNode;
@@ -37,7 +36,7 @@ function write(transaction: Transaction, path: readonly string[], key: string | 
     if (!member) break;
     trail.push({ node: member.value, members: [member] });
   }
-  const spot = trail.at(-1) as WrittenValue;
+  const written = trail.at(-1) as WrittenValue;
   const [name, ...inner] = path.slice(trail.length - 1);
   const value = inner.reduceRight(
     (draft: Draft, step): Draft => ({ kind: "object", fields: [{ name: step, value: draft }] }),
@@ -45,9 +44,9 @@ function write(transaction: Transaction, path: readonly string[], key: string | 
   );
   const [edits = []] =
     key === undefined
-      ? editor.remove(spot)
+      ? editor.remove(written)
       : name === undefined
-        ? editor.setScalar(spot, key, "")
+        ? editor.setScalar(written, key, "")
         : editor.addField(trail, { name, value });
   transaction.edit(source, edits);
 }

@@ -1,5 +1,5 @@
-// A workspace's assets and templates, as a provider for the property tree.
-
+// A `SourceProvider` offers a workspace's assets and templates to the property tree, which is how the studio reads and
+// edits sources.
 import { addressOf, recordsOf } from "../analysis/find.js";
 import { traceForTool } from "../analysis/origins.js";
 import { Failure } from "../diagnostics/failure.js";
@@ -10,17 +10,17 @@ import { layOut } from "../schema/layout/layout.js";
 import { emptyLock } from "../schema/layout/lock.js";
 import type { Command, CommandResult } from "../tree/commands.js";
 import type { ObjectState, Provider, ProviderIndex } from "../tree/provider.js";
-import { CausesErrors, Refused } from "./refused.js";
+import { BreakingEditError, EditError } from "./edit-error.js";
 import type { FileChange } from "./save.js";
-import type { Rewrite, Workspace } from "./workspace.js";
+import type { EditFunction, Workspace } from "./workspace.js";
 
-const MOST_TOLD = 5;
+const MAX_DIAGNOSTICS = 5;
 
 export class SourceProvider implements Provider {
   private readonly listeners = new Set<() => void>();
   private readonly models = new WeakMap<Setup, Model>();
 
-  /** A tool that pages through the assets has no use for a list of them all. */
+  /** `listsIds` is false for a tool that pages through the assets, and has no use for a list of them all. */
   constructor(
     private readonly workspace: Workspace,
     private readonly listsIds = true,
@@ -48,22 +48,22 @@ export class SourceProvider implements Provider {
     );
   }
 
-  /** The result of it, and of `undo` and `redo`, lists the files that changed. */
-  apply(commands: readonly (Command | Rewrite)[]): Promise<CommandResult> {
-    return this.outcomeOf(this.workspace.apply(commands));
+  /** The results of `apply`, `undo` and `redo` list the files that changed. */
+  apply(commands: readonly (Command | EditFunction)[]): Promise<CommandResult> {
+    return this.resultOf(this.workspace.apply(commands));
   }
 
   undo(): Promise<CommandResult> {
-    return this.outcomeOf(this.workspace.undo());
+    return this.resultOf(this.workspace.undo());
   }
 
   redo(): Promise<CommandResult> {
-    return this.outcomeOf(this.workspace.redo());
+    return this.resultOf(this.workspace.redo());
   }
 
-  /** For when files may have been changed by someone else. */
+  /** Reads again the files that another program may have changed. */
   reload(paths?: readonly string[]): Promise<CommandResult> {
-    return this.outcomeOf(this.workspace.reload(paths).then(() => []));
+    return this.resultOf(this.workspace.reload(paths).then(() => []));
   }
 
   subscribe(listener: () => void): () => void {
@@ -71,23 +71,23 @@ export class SourceProvider implements Provider {
     return () => this.listeners.delete(listener);
   }
 
-  /** Even a refusal may have found that files changed. */
-  private async outcomeOf(work: Promise<FileChange[]>): Promise<CommandResult> {
+  /** Turns an error into a refusal. Listeners are called either way, since even a refused edit may reload files. */
+  private async resultOf(work: Promise<FileChange[]>): Promise<CommandResult> {
     try {
       return { ok: true, result: (await work).map(({ file }) => file) };
     } catch (cause) {
-      if (!(cause instanceof Refused || cause instanceof Failure)) throw cause;
-      const told = cause.diagnostics.slice(0, MOST_TOLD).map(({ message, notes, file, line }) => {
+      if (!(cause instanceof EditError || cause instanceof Failure)) throw cause;
+      const lines = cause.diagnostics.slice(0, MAX_DIAGNOSTICS).map(({ message, notes, file, line }) => {
         return `${[message, ...notes.map((note) => note.message)].join("; ")} (${file}:${line})`;
       });
-      const saysMore = !(cause instanceof CausesErrors) || cause.diagnostics.length > MOST_TOLD;
-      return { ok: false, reason: [...(saysMore ? [cause.message] : []), ...told].join("\n") };
+      const needsMessage = !(cause instanceof BreakingEditError) || cause.diagnostics.length > MAX_DIAGNOSTICS;
+      return { ok: false, reason: [...(needsMessage ? [cause.message] : []), ...lines].join("\n") };
     } finally {
       for (const listener of this.listeners) listener();
     }
   }
 
-  /** A tool needs no slots, so the lock is left out. */
+  /** Returns the type model. It is laid out without bake.lock, since a tool needs no slot numbers. */
   private modelOf(setup: Setup): Model {
     const shapes = [...setup.types.values()]
       .filter(({ schema }) => schema)

@@ -1,4 +1,5 @@
-// Commands on quests and states. Each splices script text, which is all that there is of the story.
+// These are the commands on quests and their states. Quests are stored only as script text, so each command is a set of
+// text edits to scripts.
 import { posix } from "node:path";
 import { isError } from "../diagnostics/diagnostic.js";
 import { digestOf } from "../files/digest.js";
@@ -16,22 +17,22 @@ import { checkedName } from "../script/outline/names.js";
 import type { OutlineReader } from "../script/outline/outline.js";
 import { refuseCode } from "../script/outline/states.js";
 import type { Lexeme, QuestNode, ScriptFile } from "../script/syntax/tree.js";
-import { Refused } from "./refused.js";
+import { EditError } from "./edit-error.js";
 import type { Transaction } from "./transaction.js";
-import type { Rewrite } from "./workspace.js";
+import type { EditFunction } from "./workspace.js";
 
-export function storyRewrite(command: QuestCommand): Rewrite {
+export function storyRewrite(command: QuestCommand): EditFunction {
   return ({ assets: { scripts } }, transaction) => {
-    if (!scripts) throw new Refused('bake.json has no "scripts"');
+    if (!scripts) throw new EditError('bake.json has no "scripts"');
     try {
-      new StoryEditor(scripts, transaction).run(command);
+      new QuestEditor(scripts, transaction).run(command);
     } catch (cause) {
-      throw cause instanceof OutlineEditError ? new Refused(cause.message) : cause;
+      throw cause instanceof OutlineEditError ? new EditError(cause.message) : cause;
     }
   };
 }
 
-class StoryEditor {
+class QuestEditor {
   constructor(
     private readonly scripts: Scripts,
     private readonly transaction: Transaction,
@@ -49,7 +50,7 @@ class StoryEditor {
     const reader = this.open(subject);
     const { source } = reader.unit.file;
     if (version !== undefined && version !== digestOf(source.text))
-      throw new Refused(`${source.file} has just been changed; look at it again first`);
+      throw new EditError(`${source.file} has just been changed; look at it again first`);
     this.splice(reader.unit.file, splicesFor(reader, edit));
   }
 
@@ -76,6 +77,7 @@ class StoryEditor {
     }
   }
 
+  /** Removes a quest. The quests that waited for it then wait for the quests that it waited for. */
   private remove(name: string): void {
     const reader = this.open({ quest: name });
     refuseCode(reader, reader.unit.quest as QuestNode);
@@ -129,7 +131,7 @@ class StoryEditor {
     while (linksOf(this.open({ quest })).includes(after)) this.edit({ quest }, { op: "unlink", after });
   }
 
-  /** With its file, if that has nothing else. */
+  /** Deletes a quest's declaration, and its file too if nothing else is in it. */
   private cut(name: string): void {
     const { unit, layout } = this.open({ quest: name });
     const removal = layout.removeDeclaration(unit.quest as QuestNode);
@@ -138,7 +140,7 @@ class StoryEditor {
     else this.splice(unit.file, [removal]);
   }
 
-  /** Each `Finished` of it. One in code that the editor does not understand is refused. */
+  /** Finds each `Finished(name)`. Refuses if one is in code that the quest editor does not understand. */
   private usesOf(name: string): { tree: ScriptFile; word: Lexeme; quest: string | undefined }[] {
     const { scripts } = this;
     const files = [...scripts.catalog.entries()].flatMap(({ file, script }) =>
@@ -158,7 +160,7 @@ class StoryEditor {
         )?.name.text;
         const reader = readerOf(scripts, tree, quest === undefined ? { script: "" } : { quest }) as OutlineReader;
         if (reader.understands(word)) return { tree, word, quest };
-        throw new Refused(
+        throw new EditError(
           `a programmer's code names ${name}, at ${file}:${tree.source.lineAt(word.start).number}, so this is done only in the text`,
         );
       });
@@ -169,19 +171,19 @@ class StoryEditor {
     const file = fileOf(this.scripts, subject);
     const reader = file === undefined ? undefined : readerOf(this.scripts, this.parse(file), subject);
     if (reader) return reader;
-    throw new Refused(
+    throw new EditError(
       "quest" in subject ? `there is no quest ${subject.quest}` : `there is no script ${subject.script}`,
     );
   }
 
-  /** As this command has left it so far. */
+  /** Parses a file with the changes that the transaction has so far. */
   private parse(file: string): ScriptFile {
     const refuse = (diagnostic: Parameters<typeof isError>[0]) => {
       if (isError(diagnostic))
-        throw new Refused(`${file} has a syntax error, so it is changed only in the text`, [diagnostic]);
+        throw new EditError(`${file} has a syntax error, so it is changed only in the text`, [diagnostic]);
     };
     const source = readText(file, new Recorder(this.transaction), refuse);
-    if (!source) throw new Refused(`${file} cannot be read`);
+    if (!source) throw new EditError(`${file} cannot be read`);
     return this.scripts.options.compiler.parseScript(source, refuse);
   }
 
@@ -191,7 +193,7 @@ class StoryEditor {
 
   private refuseTaken(name: string): void {
     if (this.scripts.symbols.quest(checkedName(name)) !== undefined)
-      throw new Refused(`there is a quest ${name} already`);
+      throw new EditError(`there is a quest ${name} already`);
   }
 
   private moveFile(from: string, to: string): void {
@@ -202,11 +204,16 @@ class StoryEditor {
     return sectorOf(keyOfPath(this.scripts.options.glob, file));
   }
 
-  /** Beside the sector's other quests, or else below the folder that has most of the story. `own` may be replaced. */
+  /**
+   * Chooses a free path for a quest's file: beside the sector's other quests, or else below the base folder of an
+   * existing script. `own` is the quest's present file, which counts as free.
+   */
   private newFile(sector: string, name: string, own?: string): string {
     const { story, options, catalog } = this.scripts;
     if (sector !== "" && !sector.split("/").every((part) => /^[\p{L}\p{N}_][\p{L}\p{N}_ -]*(?<! )$/u.test(part)))
-      throw new Refused(`a sector is a folder's name, as in harbour or act2/caves, and not ${JSON.stringify(sector)}`);
+      throw new EditError(
+        `a sector is a folder's name, as in harbour or act2/caves, and not ${JSON.stringify(sector)}`,
+      );
     const like =
       story.find(({ script }) => sectorOf(script) === sector)?.file ??
       own ??
@@ -219,13 +226,13 @@ class StoryEditor {
         .map((base) => inFolder(base, `${key}${like ? posix.extname(like) : ".zephyr"}`))
         .find((each) => options.glob.covers(each));
       if (file === undefined)
-        throw new Refused(`the scripts' sources in bake.json take no file in ${sector || "that folder"}`);
+        throw new EditError(`the scripts' sources in bake.json take no file in ${sector || "that folder"}`);
       if (file === own || (!this.transaction.read(file) && !catalog.get(key))) return file;
     }
   }
 }
 
-/** FindTheKey is in find-the-key. */
+/** Returns the file name for a quest, without an extension: `FindTheKey` gives `find-the-key`. */
 function stemOf(name: string): string {
   return name.replace(/(?<=[\p{Ll}\p{N}])(?=\p{Lu})/gu, "-").toLowerCase();
 }

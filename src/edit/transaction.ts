@@ -1,15 +1,19 @@
-// The unsaved work of one batch of commands. It is a file system, so the project can be checked as it would be, and it
-// keeps each file's changes as text edits, so that a text editor can apply them to its own buffers.
+// A transaction holds the unsaved work of one batch of commands. It is a file system, so the project can be checked as
+// it would be after saving. It also keeps each file's changes as text edits, which a text editor can apply to its
+// buffers.
 import type { SourceText } from "../diagnostics/source-text.js";
 import { applyEdits, composeEdits, insertion, type TextEdit } from "../diagnostics/text-edit.js";
 import { Overlay } from "../files/overlay.js";
 import { encodeLike } from "../formats/encoding.js";
-import { Refused } from "./refused.js";
+import { EditError } from "./edit-error.js";
 
+/** What a transaction has done to one file. */
 export interface FileEdits {
-  /** The file that was saved under another name, if this one is moved. */
+  /** The path that the file has on disk, if the transaction has moved it. */
   readonly movedFrom?: string | undefined;
-  /** These turn the saved text, or the empty text of a new file, into the unsaved one. A deleted file has none. */
+  /**
+   * These edits turn the saved text, or the empty text of a new file, into the unsaved text. A deleted file has none.
+   */
   readonly edits: readonly TextEdit[];
 }
 
@@ -25,7 +29,7 @@ export class Transaction extends Overlay {
   /** `text` is the file's text as this transaction has it now. The file keeps its encoding. */
   edit({ file, text }: Pick<SourceText, "file" | "text">, edits: readonly TextEdit[]): void {
     const edited = applyEdits(text, edits);
-    if (edited === undefined) throw new Refused(`the layout of ${file} does not allow this; do it in the text`);
+    if (edited === undefined) throw new EditError(`the layout of ${file} does not allow this; do it in the text`);
     const earlier = this.editsOf(file);
     this.set(file, this.encode(file, edited), { ...earlier, edits: composeEdits(earlier.edits, text, edits) });
   }
@@ -70,7 +74,7 @@ export class Transaction extends Overlay {
     try {
       return encodeLike(this.read(file)?.bytes as Uint8Array, text);
     } catch (cause) {
-      throw cause instanceof RangeError ? new Refused(`${file} cannot be changed: ${cause.message}`) : cause;
+      throw cause instanceof RangeError ? new EditError(`${file} cannot be changed: ${cause.message}`) : cause;
     }
   }
 }

@@ -1,162 +1,150 @@
-// Checks a command on a value against the asset and its schema, and hands it to the editor.
-
-import { addressOf, type Found, findRecord } from "../analysis/find.js";
-import { shown } from "../analysis/origins.js";
-import { isSuggestion } from "../diagnostics/diagnostic.js";
+// These functions run the commands on values: set, unset, revert, insert, remove and move. They check a command's path
+// and value against the asset and its schema, and leave the text to `ValueEditor`.
+import { type AssetEntry, findRecord } from "../analysis/find.js";
 import { quote } from "../diagnostics/phrases.js";
 import type { RecordEntry } from "../repo/catalog.js";
 import { isSame } from "../repo/equality.js";
-import type { Resolved } from "../repo/inherit/lineage.js";
 import type { Project } from "../repo/project.js";
-import type { Source } from "../repo/setup.js";
 import { isMembers, mapLeaves } from "../runtime/format/data/members.js";
-import { childOf, describePath, type Path, toPointer, valueAt } from "../runtime/format/data/paths.js";
+import { childOf, type Path, toPointer, valueAt } from "../runtime/format/data/paths.js";
 import { Patch } from "../schema/bind/patch.js";
 import type { Schema } from "../schema/schemas.js";
 import type { Shape } from "../schema/shape/shape.js";
 import { innerShape, shapeAt } from "../schema/shape/walk.js";
-import type { ExpectCommand, ValueCommand } from "../tree/commands.js";
-import { areEqual } from "../tree/handle.js";
-import { OpenFile } from "./open-file.js";
-import { OpenRecord } from "./open-record.js";
+import type { ValueCommand } from "../tree/commands.js";
+import { refuseInvalid } from "./checks.js";
+import { EditError } from "./edit-error.js";
+import { openFileOf } from "./open-file.js";
+import { OpenRecord, parentsOf } from "./open-record.js";
+import { OtherFiles } from "./other-files.js";
 import { checkedIndex, plainValue, typedPath, withValue } from "./paths.js";
-import { OtherFiles } from "./precedents.js";
-import { addedErrors, Refused } from "./refused.js";
 import type { Transaction } from "./transaction.js";
-import { ValueEditor } from "./values.js";
+import { ValueEditor } from "./value-editor.js";
 
-export function openFileOf(project: Project, transaction: Transaction, { type, entry }: Found): OpenFile {
-  const source = project.setup.types.get(type)?.sources[entry.owner.source] as Source;
-  return new OpenFile(transaction, source, entry.owner.file);
-}
-
-export function parentsOf(project: Project, type: string, keys: readonly string[]): Resolved[] {
-  return keys.map((key) => {
-    const entry = project.catalogs.get(type)?.get(key);
-    const parent = entry && project.assets.lineage(type).resolve(entry);
-    if (!parent) throw new Refused(`the parent ${quote(key)} ${entry ? "has errors" : "does not exist"}`);
-    return parent;
-  });
-}
-
-/** In the schema's words, which say more than that the text would not read back. */
-export function refuseInvalid(schema: Schema | undefined, before: unknown, after: unknown, withWarnings = false): void {
-  if (!schema) throw new Refused("the type's schema has errors");
-  const errorsOf = (value: unknown) =>
-    value === undefined
-      ? []
-      : schema.check(value, true).pathDiagnostics.filter(({ isWarning }) => withWarnings || !isWarning);
-  const told = addedErrors(errorsOf(before), errorsOf(after)).map(({ message, hint }) =>
-    isSuggestion(hint) ? `${message}; ${hint.message}` : message,
-  );
-  if (told.length > 0) throw new Refused(told.join(", and "));
-}
-
-export function refuseUnexpected(project: Project, { id, path, value }: ExpectCommand): void {
-  const { type, entry } = findRecord(project, id);
-  const asset = project.assets.located(type, entry);
-  if (areEqual(shown(valueAt(asset?.checked?.value ?? asset?.value, path)), value)) return;
-  throw new Refused(`${describePath(path) || id} has just been changed in ${entry.owner.file}; look at it again first`);
-}
-
-/** For the changes that would have to be made in each layer. */
-export function refusePatched(project: Project, found: Found): void {
-  const { type, entry } = found;
-  const [layer] = project.assets.kindOf(type).textFiles ? [] : project.assets.lineage(type).layersOf(entry);
-  if (layer) throw new Refused(`${layer.owner.file} patches ${addressOf(found)}, so this must be done by hand`);
-}
-
-/** The last layer that says anything of the place, or else the asset's own record. */
-export function writerOf(project: Project, { id, path }: ValueCommand): RecordEntry {
+/** Returns the last layer that writes anything at the command's path, or else the asset's own record. */
+export function definingLayerOf(project: Project, { id, path }: ValueCommand): RecordEntry {
   const { type, entry } = findRecord(project, id);
   const lineage = project.assets.lineage(type);
-  const reaches = (own: unknown, [step, ...rest]: Path): boolean =>
+  const writes = (own: unknown, [step, ...rest]: Path): boolean =>
     step !== undefined && isMembers(own) && !(own instanceof Patch)
-      ? reaches(childOf(own, step), rest)
+      ? writes(childOf(own, step), rest)
       : own !== undefined;
-  return lineage.layersOf(entry).findLast((layer) => reaches(lineage.record(layer)?.value, path)) ?? entry;
+  return lineage.layersOf(entry).findLast((layer) => writes(lineage.record(layer)?.value, path)) ?? entry;
 }
 
-/** Without `layer`, the change goes in the asset's last layer, where no other can undo it. */
+/** Runs a command on a value. Without `layer`, the change goes in the asset's last layer, where no other can undo it. */
 export function editValue(
   project: Project,
   transaction: Transaction,
   command: ValueCommand,
   layer?: RecordEntry,
 ): void {
-  const { type, entry } = findRecord(project, command.id);
-  const lineage = project.assets.kindOf(type).textFiles ? undefined : project.assets.lineage(type);
-  const own = layer ?? lineage?.layersOf(entry).at(-1) ?? entry;
-  const parents = own === entry ? parentsOf(project, type, entry.parents) : [lineage?.below(own)];
-  if (!parents.every((parent) => !!parent)) throw new Refused(`what ${own.owner.file} patches has errors`);
-  const open = () => new OpenRecord(openFileOf(project, transaction, { type, entry: own }), own.index, parents);
-  const record = open();
-  const { schema } = record.file.source.type;
-  if (!schema) throw new Refused("the type's schema has errors");
-  const whole = entry.isAbstract ? record.value : schema.check(record.value, true).value;
-  const ancestors = own === entry ? entry.parents : [entry.key];
-  const otherFiles = new OtherFiles(project, transaction, record.file.source, record.file.file, ancestors);
-  const editor = new ValueEditor(transaction, open, whole, otherFiles);
-  const path = typedPath(whole, command.path);
+  const target = openTarget(project, transaction, findRecord(project, command.id), layer);
+  const path = typedPath(target.withDefaults, command.path);
   const where = toPointer(path) || "the asset";
+  const checked = (index: number) => checkedIndex(index, listAt(target, path), where);
+  if (command.op === "set") set(target, path, storedValue(target, path, command.value), where);
+  else if (command.op === "insert")
+    insert(target, path, command.index, storedValue(target, path, command.value), where);
+  else if (command.op === "remove") target.editor.remove(path, checked(command.index));
+  else if (command.op === "move") target.editor.move(path, checked(command.index), checked(command.to));
+  else unset(target, path, command.op === "revert", where);
+}
+
+/** The record that a command changes, as it is before the change. */
+interface Target {
+  readonly record: OpenRecord;
+  readonly schema: Schema;
+  readonly isTemplate: boolean;
+  /** The record's value with the schema's defaults. A template gets no defaults. */
+  readonly withDefaults: unknown;
+  readonly editor: ValueEditor;
+}
+
+function openTarget(
+  project: Project,
+  transaction: Transaction,
+  { type, entry }: AssetEntry,
+  layer: RecordEntry | undefined,
+): Target {
+  const lineage = project.assets.kindOf(type).textFiles ? undefined : project.assets.lineage(type);
+  const edited = layer ?? lineage?.layersOf(entry).at(-1) ?? entry;
+  // A patch in a later layer inherits from the layers below it, as a record does from its parents.
+  const parents = edited === entry ? parentsOf(project, type, entry.parents) : [lineage?.below(edited)];
+  if (!parents.every((parent) => !!parent)) throw new EditError(`what ${edited.owner.file} patches has errors`);
+  const open = () => new OpenRecord(openFileOf(project, transaction, { type, entry: edited }), edited.index, parents);
+  const record = open();
+  const { source, file } = record.file;
+  const { schema } = source.type;
+  if (!schema) throw new EditError("the type's schema has errors");
+  const withDefaults = entry.isAbstract ? record.value : schema.check(record.value, true).value;
+  const otherFiles = new OtherFiles(project, transaction, source, file, edited === entry ? entry.parents : [entry.key]);
+  const editor = new ValueEditor(transaction, open, withDefaults, otherFiles);
+  return { record, schema, isTemplate: entry.isAbstract, withDefaults, editor };
+}
+
+function set(target: Target, path: Path, value: unknown, where: string): void {
   const last = path.at(-1);
-  const { keyField } = record.record;
+  const appends = typeof last === "number" && valueAt(target.withDefaults, path) === undefined;
+  if (appends) insert(target, path.slice(0, -1), last, value, where);
+  else runChecked(target, path, value, () => target.editor.set(path, value));
+}
 
-  const explaining = (at: Path, value: unknown, edit: () => void) => {
-    const expected = withValue(record.value, at, value, whole);
-    if (keyField !== undefined && !isSame(valueAt(expected, [keyField]), valueAt(record.value, [keyField]))) {
-      throw new Refused(`${quote(keyField)} holds the asset's key; rename the asset to change it`);
-    }
-    try {
-      edit();
-    } catch (cause) {
-      if (cause instanceof Refused && !entry.isAbstract) refuseInvalid(schema, record.value, expected, true);
-      throw cause;
-    }
-  };
-  const listAt = (at: Path): readonly unknown[] => {
-    const list = valueAt(whole, at) ?? [];
-    if (!Array.isArray(list)) throw new Refused(`${toPointer(at)} is no list`);
-    return list;
-  };
-  const insert = (at: Path, index: number, value: unknown) => {
-    explaining(at, listAt(at).toSpliced(checkedIndex(index, listAt(at), where, true), 0, value), () =>
-      editor.insert(at, index, value),
-    );
-  };
+function insert(target: Target, path: Path, index: number, value: unknown, where: string): void {
+  const list = listAt(target, path);
+  const longer = list.toSpliced(checkedIndex(index, list, where, true), 0, value);
+  runChecked(target, path, longer, () => target.editor.insert(path, index, value));
+}
 
-  // In INI and XML, a script's variable that the schema gives no type is text, until the script says what it means.
-  const asWritten = (value: unknown) => {
-    const isUntyped = (shape: Shape, i: number) =>
-      shape.keyword("x-variables-of") && innerShape(shape, {}, path[i] ?? "").types.length === 0;
-    const shapes = [...path, ""].map((_, length) => shapeAt(schema.shape, whole, path.slice(0, length)));
-    const isText = !record.file.format.rules.isTyped && shapes.some(isUntyped);
-    return isText ? mapLeaves(plainValue(value), (leaf) => String(leaf ?? "")) : plainValue(value);
-  };
-
-  if (command.op === "set") {
-    const value = asWritten(command.value);
-    if (typeof last === "number" && valueAt(whole, path) === undefined) insert(path.slice(0, -1), last, value);
-    else explaining(path, value, () => editor.set(path, value));
-  } else if (command.op === "insert") {
-    insert(path, command.index, asWritten(command.value));
-  } else if (command.op === "remove") {
-    editor.remove(path, checkedIndex(command.index, listAt(path), where));
-  } else if (command.op === "move") {
-    editor.move(path, checkedIndex(command.index, listAt(path), where), checkedIndex(command.to, listAt(path), where));
-  } else if (last === undefined) {
-    throw new Refused("the asset itself cannot be unset; delete it");
-  } else if (typeof last === "number") {
-    if (command.op === "revert") throw new Refused("an item has no inherited value of its own; revert its list");
-    editor.remove(path.slice(0, -1), checkedIndex(last, listAt(path.slice(0, -1)), where));
-  } else {
-    const { trail, own: written } = record.reach(path);
-    const isOwn =
-      trail.length > path.length && !(written instanceof Patch && valueAt(record.value, path) === undefined);
-    if (command.op === "unset" && valueAt(record.value, path) === undefined)
-      throw new Refused(`nothing is written or inherited at ${where}`);
-    explaining(path, undefined, () =>
-      isOwn || command.op === "revert" ? editor.revert(path) : editor.set(path, undefined),
-    );
+/** Removes the record's own value. If it has none, `unset` drops the inherited value, and `revert` does nothing. */
+function unset(target: Target, path: Path, isRevert: boolean, where: string): void {
+  const { record, editor } = target;
+  const last = path.at(-1);
+  if (last === undefined) throw new EditError("the asset itself cannot be unset; delete it");
+  if (typeof last === "number") {
+    if (isRevert) throw new EditError("an item has no inherited value of its own; revert its list");
+    const listPath = path.slice(0, -1);
+    editor.remove(listPath, checkedIndex(last, listAt(target, listPath), where));
+    return;
   }
+  const isAbsent = valueAt(record.value, path) === undefined;
+  if (isAbsent && !isRevert) throw new EditError(`nothing is written or inherited at ${where}`);
+  const removesOwn = isRevert || record.follow(path).trail.length > path.length;
+  runChecked(target, path, undefined, () => (removesOwn ? editor.revert(path) : editor.set(path, undefined)));
+}
+
+/**
+ * Runs an edit that should leave `value` at `path`, unless that would change the asset's key. If the edit fails and the
+ * value breaks the schema, the schema's message is reported, since it says more than that the text did not read back.
+ */
+function runChecked(target: Target, path: Path, value: unknown, edit: () => void): void {
+  const { record, schema, isTemplate, withDefaults } = target;
+  const { keyField } = record.record;
+  const expected = withValue(record.value, path, value, withDefaults);
+  if (keyField !== undefined && !isSame(valueAt(expected, [keyField]), valueAt(record.value, [keyField])))
+    throw new EditError(`${quote(keyField)} holds the asset's key; rename the asset to change it`);
+  try {
+    edit();
+  } catch (cause) {
+    if (cause instanceof EditError && !isTemplate) refuseInvalid(schema, record.value, expected, true);
+    throw cause;
+  }
+}
+
+function listAt({ withDefaults }: Target, path: Path): readonly unknown[] {
+  const list = valueAt(withDefaults, path) ?? [];
+  if (!Array.isArray(list)) throw new EditError(`${toPointer(path)} is no list`);
+  return list;
+}
+
+/**
+ * Returns a command's value as the file will read it back. In INI and XML, a script's variable that the schema gives no
+ * type is read as text, and only the script says what that text means.
+ */
+function storedValue({ record, schema, withDefaults }: Target, path: Path, value: unknown): unknown {
+  const isUntyped = (shape: Shape, i: number) =>
+    shape.keyword("x-variables-of") && innerShape(shape, {}, path[i] ?? "").types.length === 0;
+  const shapes = [...path, ""].map((_, length) => shapeAt(schema.shape, withDefaults, path.slice(0, length)));
+  const isText = !record.file.format.rules.isTyped && shapes.some(isUntyped);
+  return isText ? mapLeaves(plainValue(value), (leaf) => String(leaf ?? "")) : plainValue(value);
 }

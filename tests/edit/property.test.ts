@@ -99,18 +99,18 @@ test("random commands on randomly written files", async () => {
       const workspace = await project.workspace();
       const asset = structuredClone(merged(base ?? {}, own));
       const history = [project.snapshot("t")];
-      const told = [text];
+      const log = [text];
       let key = "a";
       const current = () => workspace.project.assets.finished("T", workspace.project.catalogs.get("T").get(key));
       const apply = async (...commands) => {
-        told.push(JSON.stringify(commands));
+        log.push(JSON.stringify(commands));
         const changes = await workspace
           .apply(commands)
-          .catch((cause) => expect.fail(`${cause.stack}\n${told.join("\n")}`));
-        told.push(...changes.map(({ after }) => Buffer.from(after ?? "").toString()));
+          .catch((cause) => expect.fail(`${cause.stack}\n${log.join("\n")}`));
+        log.push(...changes.map(({ after }) => Buffer.from(after ?? "").toString()));
         for (const { file, movedFrom = file, edits, after } of changes.filter(({ after }) => after)) {
           const before = changes.find((change) => change.file === movedFrom).before;
-          expect(applyEdits(textOf(before), edits), told.join("\n")).toBe(textOf(after));
+          expect(applyEdits(textOf(before), edits), log.join("\n")).toBe(textOf(after));
         }
         if (changes.length > 0) history.push(project.snapshot("t"));
       };
@@ -131,11 +131,11 @@ test("random commands on randomly written files", async () => {
           command.op === "unset" && command.path.reduce((value, name) => value?.[name], current()) !== undefined;
         if (isUncovered) await apply(command);
         if (format === "ini" && command.op === "unset") {
-          expect(withoutEmptyObjects(current()), told.join("\n")).toEqual(withoutEmptyObjects(asset));
+          expect(withoutEmptyObjects(current()), log.join("\n")).toEqual(withoutEmptyObjects(asset));
           for (const name of Object.keys(asset)) delete asset[name];
           Object.assign(asset, structuredClone(current()));
         }
-        expect(current(), told.join("\n")).toEqual(asset);
+        expect(current(), log.join("\n")).toEqual(asset);
       }
       expect(await project.baked()).toEqual({ [key]: asset, other });
       for (const earlier of history.slice(0, -1).reverse()) {

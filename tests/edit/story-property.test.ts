@@ -1,6 +1,6 @@
 // Commands on the story splice its text: they do what they mean, and touch nothing else.
 import { expect, test } from "vitest";
-import { Refused } from "../../src/edit/refused.js";
+import { EditError } from "../../src/edit/edit-error.js";
 import { storyRewrite } from "../../src/edit/story.js";
 import { outlineOf } from "../../src/repo/scripts/outlines.js";
 import { sectorOf } from "../../src/runtime/format/bytecode/bytecode.js";
@@ -51,7 +51,7 @@ test("after random commands the story compiles, is the intended one, and has all
       const refusal = await workspace.apply([storyRewrite(command)]).then(
         () => undefined,
         (cause) =>
-          cause instanceof Refused ? `${cause.message} ${cause.diagnostics[0]?.message}` : Promise.reject(cause),
+          cause instanceof EditError ? `${cause.message} ${cause.diagnostics[0]?.message}` : Promise.reject(cause),
       );
       const after = allText();
       const where = `seed ${seed}, ${JSON.stringify(command)}: ${refusal}\n${before}\n=====\n${after}`;

@@ -8,7 +8,7 @@ import { RevisionFiles, RevisionRecorder } from "../../files/git/revision-files.
 import { partsOfPlugin } from "../../repo/plugins/parts.js";
 import { Project } from "../../repo/project.js";
 import type { ProjectSnapshot } from "../../repo/snapshot.js";
-import { addressOf, type Found, recordsOf } from "../find.js";
+import { type AssetEntry, addressOf, recordsOf } from "../find.js";
 
 export class Checkout {
   readonly paths: RealPaths;
@@ -32,7 +32,7 @@ export class Checkout {
   }
 
   /** Brings the project to a revision, and returns its assets by address. */
-  async visit(revision: Revision): Promise<Map<string, Found>> {
+  async visit(revision: Revision): Promise<Map<string, AssetEntry>> {
     const { project } = this;
     const isFirst = !project.isPrepared;
     const changed = this.files.switchTo(revision, [...project.recorder.seen.keys()]);
@@ -43,7 +43,7 @@ export class Checkout {
       this.noteLinks(revision);
     }
     const assets = recordsOf(project).filter(({ entry }) => !entry.isAbstract);
-    return new Map(assets.map((found) => [addressOf(found), found]));
+    return new Map(assets.map((assetEntry) => [addressOf(assetEntry), assetEntry]));
   }
 
   private notePlugins(): void {

@@ -6,12 +6,12 @@ import { type LinkKind, WORKING_TREE } from "../../files/git/git.js";
 import type { Project } from "../../repo/project.js";
 import type { ProjectSnapshot } from "../../repo/snapshot.js";
 import { compareUtf8 } from "../../runtime/format/data/utf8.js";
-import type { Found } from "../find.js";
+import type { AssetEntry } from "../find.js";
 import { Checkout } from "./checkout.js";
 import { differences } from "./differences.js";
 import { type FieldChange, fieldChanges } from "./field-changes.js";
-import { type Candidate, candidateOf, findRenames, redirectsIn } from "./renamed-assets.js";
-import { typesOf, underNewNames } from "./renames.js";
+import { candidateOf, findRenames, type RenameCandidate, redirectsIn } from "./renamed-assets.js";
+import { typesOf, withNewNames } from "./renamed-fields.js";
 
 /** A rename is two of these: the old key is removed, and the new one is added with the values that changed. */
 export interface AssetChange {
@@ -26,7 +26,7 @@ export interface AssetChange {
   readonly fields: readonly FieldChange[];
 }
 
-export interface Comparison {
+export interface RevisionComparison {
   readonly assets: readonly AssetChange[];
   /** Those that assets name, and whose content differs. */
   readonly files: readonly string[];
@@ -44,7 +44,7 @@ export async function compareRevisions(
   known: ProjectSnapshot | undefined,
   from: string,
   to: string | undefined,
-): Promise<Comparison> {
+): Promise<RevisionComparison> {
   const checkout = new Checkout(disk, known);
   const { git, project } = checkout;
   const earlier = git.revision(from);
@@ -62,18 +62,18 @@ export async function compareRevisions(
   const now = stateOf(project, await checkout.visit(later));
   const added = candidates(project, now.assets, old.assets, old.hidden);
   const types = now.setup === old.setup ? undefined : typesOf(project);
-  const translate = (type: string, value: unknown) => underNewNames(value, oldTypes.get(type), types?.get(type));
+  const translate = (type: string, value: unknown) => withNewNames(value, oldTypes.get(type), types?.get(type));
   for (const [asset, each] of removed) removed.set(asset, { ...each, value: translate(each.type, each.value) });
   const renames = findRenames({ ...old, candidates: removed }, { ...now, candidates: added }, checkout.paths, () =>
     git.renamedFiles(earlier, later),
   );
 
   const assets: AssetChange[] = [];
-  const report = (found: Found, change: Pick<AssetChange, "asset" | "kind" | "renamedFrom" | "fields">) => {
+  const report = (found: AssetEntry, change: Pick<AssetChange, "asset" | "kind" | "renamedFrom" | "fields">) => {
     const place = positionOf(project.assets.keyPlaceOf(found.type, found.entry));
     assets.push({ ...change, ...place, isTextFile: !!project.assets.kindOf(found.type).textFiles });
   };
-  const fieldsOf = (found: Found, was: unknown, is: unknown) =>
+  const fieldsOf = (found: AssetEntry, was: unknown, is: unknown) =>
     fieldChanges(project, found, differences(was, is), renames);
   for (const [asset, value] of before) {
     const found = now.assets.get(asset);
@@ -105,12 +105,12 @@ export async function compareRevisions(
   };
 }
 
-function comparedValue({ assets }: Project, { type, entry }: Found): unknown {
+function comparedValue({ assets }: Project, { type, entry }: AssetEntry): unknown {
   return assets.kindOf(type).comparedValue(assets, entry);
 }
 
 /** What must be kept of a revision, since the project moves on. */
-function stateOf(project: Project, assets: ReadonlyMap<string, Found>) {
+function stateOf(project: Project, assets: ReadonlyMap<string, AssetEntry>) {
   return {
     assets,
     setup: project.setup,
@@ -124,10 +124,10 @@ function stateOf(project: Project, assets: ReadonlyMap<string, Found>) {
 /** The assets that the other revision lacks. One whose file cannot be read there is not known to be lacking. */
 function candidates(
   project: Project,
-  own: ReadonlyMap<string, Found>,
-  other: ReadonlyMap<string, Found>,
+  own: ReadonlyMap<string, AssetEntry>,
+  other: ReadonlyMap<string, AssetEntry>,
   hiddenInOther: ReadonlySet<string>,
-): Map<string, Candidate> {
+): Map<string, RenameCandidate> {
   const lacking = [...own].filter(([asset, { entry }]) => !other.has(asset) && !hiddenInOther.has(entry.owner.file));
   return new Map(lacking.map(([asset, found]) => [asset, candidateOf(project, found, comparedValue(project, found))]));
 }

@@ -14,7 +14,7 @@ export interface ValueDifference {
 }
 
 /** Past this many edits, two lists are compared item by item. */
-const LONGEST_SEARCH = 200;
+const MAX_EDIT_DISTANCE = 200;
 
 export function differences(before: unknown, after: unknown, path: Path = []): ValueDifference[] {
   // What could not be read is not known to have changed.
@@ -30,28 +30,28 @@ export function differences(before: unknown, after: unknown, path: Path = []): V
 /** An item that was put in, or taken out, does not make a change of each one after it. */
 function inLists(before: readonly unknown[], after: readonly unknown[], path: Path): ValueDifference[] {
   const texts = (list: readonly unknown[]) => list.map((item) => comparable(shown(item)));
-  const runs = diffArrays(texts(before), texts(after), { maxEditLength: LONGEST_SEARCH }) ?? [];
+  const runs = diffArrays(texts(before), texts(after), { maxEditLength: MAX_EDIT_DISTANCE }) ?? [];
   const found: ValueDifference[] = [];
-  let [from, to, gone, come] = [0, 0, 0, 0];
+  let [from, to, removedCount, addedCount] = [0, 0, 0, 0];
   const flush = () => {
-    for (let i = 0; i < Math.max(gone, come); i += 1)
+    for (let i = 0; i < Math.max(removedCount, addedCount); i += 1)
       found.push(
-        ...differences(i < gone ? before[from + i] : undefined, i < come ? after[to + i] : undefined, [
+        ...differences(i < removedCount ? before[from + i] : undefined, i < addedCount ? after[to + i] : undefined, [
           ...path,
-          i < come ? to + i : from + i,
+          i < addedCount ? to + i : from + i,
         ]),
       );
-    [from, to, gone, come] = [from + gone, to + come, 0, 0];
+    [from, to, removedCount, addedCount] = [from + removedCount, to + addedCount, 0, 0];
   };
   for (const { added, removed, count } of runs) {
-    if (removed) gone += count;
-    else if (added) come += count;
+    if (removed) removedCount += count;
+    else if (added) addedCount += count;
     else {
       flush();
       [from, to] = [from + count, to + count];
     }
   }
-  [gone, come] = [before.length - from, after.length - to];
+  [removedCount, addedCount] = [before.length - from, after.length - to];
   flush();
   return found;
 }

@@ -4,7 +4,7 @@ import { isSame } from "../../repo/equality.js";
 import type { Project } from "../../repo/project.js";
 import type { Origin } from "../../runtime/format/data/origin.js";
 import { type Path, toPointer } from "../../runtime/format/data/paths.js";
-import type { Found } from "../find.js";
+import type { AssetEntry } from "../find.js";
 import { trace } from "../origins.js";
 import type { ValueDifference } from "./differences.js";
 
@@ -18,13 +18,13 @@ export interface FieldChange extends ValueDifference {
 /** `renames` has the former address of each renamed asset, by its new one. */
 export function fieldChanges(
   project: Project,
-  found: Found,
+  assetEntry: AssetEntry,
   changed: readonly ValueDifference[],
   renames: ReadonlyMap<string, string>,
 ): FieldChange[] {
   if (changed.length === 0) return [];
-  const { origins = {} } = trace(project, found) ?? {};
-  const followers = new Set(renames.size > 0 ? followersOf(project, found, changed, renames) : []);
+  const { origins = {} } = trace(project, assetEntry) ?? {};
+  const followers = new Set(renames.size > 0 ? followersOf(project, assetEntry, changed, renames) : []);
   return changed.map((each) => ({
     ...each,
     origin: each.after === undefined ? undefined : origins[toPointer(each.path)],
@@ -34,7 +34,7 @@ export function fieldChanges(
 
 function followersOf(
   { assets }: Project,
-  { type, entry }: Found,
+  { type, entry }: AssetEntry,
   changed: readonly ValueDifference[],
   renames: ReadonlyMap<string, string>,
 ): ValueDifference[] {

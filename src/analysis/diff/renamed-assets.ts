@@ -5,10 +5,10 @@ import { comparable } from "../../repo/equality.js";
 import type { Project } from "../../repo/project.js";
 import { isMembers } from "../../runtime/format/data/members.js";
 import { holdsInvalid } from "../../schema/path-diagnostic.js";
-import { addressOf, type Found } from "../find.js";
+import { type AssetEntry, addressOf } from "../find.js";
 
 /** An asset that only one of the two revisions has. */
-export interface Candidate extends Found {
+export interface RenameCandidate extends AssetEntry {
   /** Its value without the field that holds its key, since a rename tells that change already. */
   readonly value: unknown;
   /** It has nothing but its key and defaults, so that it is no sign if another is like it. */
@@ -19,21 +19,21 @@ export interface Candidate extends Found {
 
 /** One revision. Assets are known by their addresses. */
 export interface RevisionAssets {
-  readonly assets: ReadonlyMap<string, Found>;
-  readonly candidates: ReadonlyMap<string, Candidate>;
+  readonly assets: ReadonlyMap<string, AssetEntry>;
+  readonly candidates: ReadonlyMap<string, RenameCandidate>;
   readonly redirects: ReadonlyMap<string, string>;
 }
 
 type Pair = readonly [removed: string, added: string];
 
-export function candidateOf({ assets, setup }: Project, found: Found, value: unknown): Candidate {
-  const { type, entry } = found;
+export function candidateOf({ assets, setup }: Project, assetEntry: AssetEntry, value: unknown): RenameCandidate {
+  const { type, entry } = assetEntry;
   const resolved = assets.kindOf(type).textFiles ? undefined : assets.lineage(type).resolve(entry);
   const keyField = resolved?.record.keyField;
   const written = withoutField(resolved ? resolved.value : value, keyField);
   const isBlank = isMembers(written) && Object.values(written).every((member) => member === undefined);
   const isWholeFile = !setup.types.get(type)?.sources[entry.owner.source]?.steps.length;
-  return { ...found, value: withoutField(value, keyField), isBlank, isWholeFile };
+  return { ...assetEntry, value: withoutField(value, keyField), isBlank, isWholeFile };
 }
 
 /** The redirects of bake.json, from address to address. */
@@ -57,9 +57,9 @@ export function findRenames(
   const added = new Map(later.candidates);
   const renames = new Map<string, string>();
   const accept = (pairs: readonly Pair[]) => {
-    const open = pairs.filter(([old, now]) => removed.has(old) && added.has(now));
-    const [byOld, byNew] = [groupBy(open, ([old]) => old), groupBy(open, ([, now]) => now)];
-    for (const [old, now] of open) {
+    const unmatched = pairs.filter(([old, now]) => removed.has(old) && added.has(now));
+    const [byOld, byNew] = [groupBy(unmatched, ([old]) => old), groupBy(unmatched, ([, now]) => now)];
+    for (const [old, now] of unmatched) {
       if (byOld.get(old)?.some(([, each]) => each !== now) || byNew.get(now)?.some(([each]) => each !== old)) continue;
       renames.set(now, old);
       removed.delete(old);
@@ -76,7 +76,8 @@ export function findRenames(
   const [oldByValue, newByValue] = [groupByValue(removed, earlier), groupByValue(added, later)];
   for (const [value, olds] of oldByValue) {
     const news = newByValue.get(value) ?? [];
-    if (olds.length === 1 && news.length === 1) accept([[addressOf(olds[0] as Found), addressOf(news[0] as Found)]]);
+    if (olds.length === 1 && news.length === 1)
+      accept([[addressOf(olds[0] as AssetEntry), addressOf(news[0] as AssetEntry)]]);
     // Among equal files, git's choice would be arbitrary.
     else if (news.length > 0) for (const each of olds) removed.delete(addressOf(each));
   }
@@ -113,11 +114,16 @@ function destination({ assets, redirects }: RevisionAssets, start: string): stri
 }
 
 /** References to assets that may have been renamed too count as equal. */
-function groupByValue(open: ReadonlyMap<string, Candidate>, { candidates }: RevisionAssets): Map<string, Candidate[]> {
-  const telling = [...open.values()].filter(({ isBlank, value }) => !isBlank && !holdsInvalid(value));
-  return groupBy(telling, ({ type, entry, value }) => {
-    const unsettled = entry.references.filter(([key, ...types]) => types.some((to) => candidates.has(`${to}:${key}`)));
-    const keys = unsettled.map(([key]) => key);
+function groupByValue(
+  unmatched: ReadonlyMap<string, RenameCandidate>,
+  { candidates }: RevisionAssets,
+): Map<string, RenameCandidate[]> {
+  const distinctive = [...unmatched.values()].filter(({ isBlank, value }) => !isBlank && !holdsInvalid(value));
+  return groupBy(distinctive, ({ type, entry, value }) => {
+    const maybeRenamed = entry.references.filter(([key, ...types]) =>
+      types.some((to) => candidates.has(`${to}:${key}`)),
+    );
+    const keys = maybeRenamed.map(([key]) => key);
     return `${type}:${comparable(value, keys)}`;
   });
 }

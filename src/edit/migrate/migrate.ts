@@ -1,6 +1,5 @@
-// `bake migrate`, on unsaved copies of the files. Fields are dropped and renamed a file at a time, since one may have
-// thousands of records.
-
+// These are the built-in steps of `bake migrate`: replacing former names, and dropping a field. Each makes one edit for
+// a whole file, since a file may have thousands of records.
 import { findCatalog } from "../../analysis/find.js";
 import { Failure } from "../../diagnostics/failure.js";
 import { quote } from "../../diagnostics/phrases.js";
@@ -13,8 +12,8 @@ import type { Project } from "../../repo/project.js";
 import type { Source } from "../../repo/setup.js";
 import { isMembers } from "../../runtime/format/data/members.js";
 import { Patch } from "../../schema/bind/patch.js";
+import { EditError } from "../edit-error.js";
 import { OpenFile } from "../open-file.js";
-import { Refused } from "../refused.js";
 import type { Transaction } from "../transaction.js";
 
 function filesOf(project: Project, type: string): { entry: FileEntry; source: Source }[] {
@@ -25,45 +24,48 @@ function filesOf(project: Project, type: string): { entry: FileEntry; source: So
   }));
 }
 
-/** The first way of each, or else the second. */
-function together(each: readonly Ways[]): Ways {
+/** Combines many changes into two ways: one with each change's first choice, and one with its second. */
+function combineWays(each: readonly Ways[]): Ways {
   return [0, 1].map((choice) => {
     const edits = each.flatMap((own) => own[choice] ?? own[0] ?? []);
     return [...new Map(edits.map((edit) => [`${edit.start} ${edit.end}`, edit])).values()];
   });
 }
 
-/** What a plugin made is left, and goes on being warned of. */
+/** Replaces the former names of fields and enum members. A name that a plugin made stays, and keeps its warning. */
 export function rewriteFormerNames(project: Project, transaction: Transaction): void {
-  const hasAny = ({ diagnostics }: Pick<FileEntry, "diagnostics">) =>
+  const hasFormerNames = ({ diagnostics }: Pick<FileEntry, "diagnostics">) =>
     diagnostics.some(({ code }) => code === "former-name");
   for (const type of project.setup.types.keys()) {
-    for (const { entry, source } of filesOf(project, type).filter(({ entry }) => hasAny(entry))) {
+    for (const { entry, source } of filesOf(project, type).filter(({ entry }) => hasFormerNames(entry))) {
       if (!project.assets.lineage(type, true).file(entry).format) continue;
       const file = new OpenFile(transaction, source, entry.file);
       const each = file.records
         .flatMap(({ outdated }) => outdated)
         .flatMap((outdated): Ways[] => {
-          const spot: WrittenValue =
+          const written: WrittenValue =
             "member" in outdated
               ? { node: outdated.member.value, members: [outdated.member] }
               : { node: outdated.node, members: [] };
           if ("member" in outdated)
             return outdated.member.isDerived ? [] : [file.editor.rename(outdated.member, outdated.now)];
-          return isDerived(spot) ? [] : [file.editor.setScalar(spot, outdated.now, outdated.was)];
+          return isDerived(written) ? [] : [file.editor.setScalar(written, outdated.now, outdated.was)];
         });
       if (each.length > 0)
-        file.change(together(each), (records) => areSameRecords(records, file.records), "the new names");
+        file.change(combineWays(each), (records) => areSameRecords(records, file.records), "the new names");
     }
   }
   const { scripts } = project.assets;
-  for (const { owner } of [...(scripts?.catalog.records() ?? [])].filter(hasAny)) {
+  for (const { owner } of [...(scripts?.catalog.records() ?? [])].filter(hasFormerNames)) {
     const source = scripts?.parse(owner.file).tree?.source;
     if (source) transaction.edit(source, scripts?.compile(owner.file)?.migrations ?? []);
   }
 }
 
-/** `address` is `Type.field.field`. Lists are passed through, and `*` stands for any member. */
+/**
+ * Removes a field from every source. `address` is `Type.field.field`, where `*` stands for any member. A step into a
+ * list applies to each item.
+ */
 export function dropField(project: Project, transaction: Transaction, address: string): void {
   const type = [...project.setup.types.keys()]
     .filter((name) => address.startsWith(`${name}.`))
@@ -72,30 +74,31 @@ export function dropField(project: Project, transaction: Transaction, address: s
   if (type === undefined)
     throw new Failure(`a field is written Type.field, and ${quote(address)} starts with no type of bake.json`);
   const path = address.slice(type.length + 1);
-  let found = 0;
+  let dropped = 0;
   for (const { entry, source } of filesOf(project, type)) {
     const { records, format } = project.assets.lineage(type).file(entry);
     const fold = (name: string) => (format?.rules.ignoresCase ? name.toLowerCase() : name);
     if (!records.some(({ value }) => holdersOf(value, path, fold).length > 0)) continue;
     const file = new OpenFile(transaction, source, entry.file);
     const holders = file.records.flatMap(({ value }) => holdersOf(value, path, fold));
-    const spots = holders.map(([holder, name]) => file.sourceMap.get(holder, name) as WrittenValue);
-    for (const spot of spots) file.refuseDerived(spot);
-    const ways = together(spots.map((spot) => file.editor.remove(spot)));
+    const fields = holders.map(([holder, name]) => file.sourceMap.get(holder, name) as WrittenValue);
+    for (const written of fields) file.refuseDerived(written);
+    const ways = combineWays(fields.map((written) => file.editor.remove(written)));
     for (const [holder, name] of holders) delete holder[name];
-    // In INI, an object of dotted names goes with its last field.
-    const loosely = (records: typeof file.records) =>
+    // In INI, an object of dotted names vanishes with its last field, so empty objects are not compared.
+    const withoutEmptyObjects = (records: typeof file.records) =>
       records.map((record) => ({ ...record, value: withoutEmpty(record.value) }));
     file.change(
       ways,
-      (records) => areSameRecords(loosely(records), loosely(file.records)),
+      (records) => areSameRecords(withoutEmptyObjects(records), withoutEmptyObjects(file.records)),
       `the removal of ${address}`,
     );
-    found += holders.length;
+    dropped += holders.length;
   }
-  if (found === 0) throw new Refused(`no source has ${address}`);
+  if (dropped === 0) throw new EditError(`no source has ${address}`);
 }
 
+/** Finds each object that has the field at the dotted `path`, together with the field's name in that object. */
 function holdersOf(value: unknown, path: string, fold: (name: string) => string): [Record<string, unknown>, string][] {
   if (value instanceof Patch) return value.steps.flatMap(({ operand }) => holdersOf(operand, path, fold));
   if (Array.isArray(value)) return value.flatMap((item) => holdersOf(item, path, fold));

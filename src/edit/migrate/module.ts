@@ -1,5 +1,5 @@
-// Runs a project's own migration on each record, and makes the smallest edits that give what it returns.
-
+// `bake migrate --with` runs a project's own function on each record. This file calls it, and makes the smallest edits
+// that give the value it returns.
 import { shown } from "../../analysis/origins.js";
 import type { Diagnostic } from "../../diagnostics/diagnostic.js";
 import { projectPath } from "../../files/file-system.js";
@@ -16,7 +16,7 @@ import { asOperator, Patch } from "../../schema/bind/patch.js";
 import type { SourceMap, TracedValue } from "../../schema/bind/source-map.js";
 import { INVALID } from "../../schema/path-diagnostic.js";
 import type { ValueCommand } from "../../tree/commands.js";
-import { Refused } from "../refused.js";
+import { EditError } from "../edit-error.js";
 import type { Transaction } from "../transaction.js";
 import { editValue } from "../value-commands.js";
 
@@ -24,7 +24,7 @@ export async function runMigration(project: Project, transaction: Transaction, m
   const { root, recorder, assets } = project;
   const file = projectPath(root, module);
   const plugin = await Plugin.load<Migration>(root, file, partsOfPlugin(root, file, recorder), recorder, () => file);
-  const faults: Diagnostic[] = plugin.fault ? [plugin.fault] : [];
+  const errors: Diagnostic[] = plugin.fault ? [plugin.fault] : [];
   const commands: (readonly [ValueCommand, RecordEntry])[] = [];
   for (const type of project.setup.types.keys()) {
     for (const entry of childrenFirst(project.catalogs.get(type) as Catalog)) {
@@ -34,21 +34,21 @@ export async function runMigration(project: Project, transaction: Transaction, m
       const given = { type, key: entry.key, isTemplate: entry.isAbstract, value: written() };
       const use = (result: unknown) =>
         commands.push(
-          ...changes(`${type}:${entry.key}`, [], written(), result ?? given.value).map(
+          ...commandsBetween(`${type}:${entry.key}`, [], written(), result ?? given.value).map(
             (command) => [command, entry] as const,
           ),
         );
-      plugin.run([given], use, record.keyPlace, (fault) => faults.push(fault));
+      plugin.run([given], use, record.keyPlace, (error) => errors.push(error));
     }
   }
-  if (faults.length > 0) throw new Refused(`${file} failed`, faults.slice(0, 10));
+  if (errors.length > 0) throw new EditError(`${file} failed`, errors.slice(0, 10));
   for (const [command, entry] of commands) {
     try {
       refuseOperators(command);
       editValue(project, transaction, command, entry);
     } catch (cause) {
-      if (!(cause instanceof Refused)) throw cause;
-      throw new Refused(`${command.id} ${toPointer(command.path)}: ${cause.message}`, cause.diagnostics);
+      if (!(cause instanceof EditError)) throw cause;
+      throw new EditError(`${command.id} ${toPointer(command.path)}: ${cause.message}`, cause.diagnostics);
     }
   }
 }
@@ -56,14 +56,16 @@ export async function runMigration(project: Project, transaction: Transaction, m
 function refuseOperators(command: ValueCommand): void {
   const value = command.op === "set" ? command.value : undefined;
   if (isOperator(value))
-    throw new Refused("a migration can keep an operator, delete it, or put a value in its place, and cannot write one");
+    throw new EditError(
+      "a migration can keep an operator, delete it, or put a value in its place, and cannot write one",
+    );
 }
 
 function isOperator(value: unknown): boolean {
   return isMembers(value) && Object.keys(value).some((name) => name[0] === "$" && asOperator(name.slice(1)));
 }
 
-/** So that each is edited while its parents, and what it patches, are as they were. */
+/** Orders the records so that each is edited while its parents, and the layers that it patches, are still unchanged. */
 function childrenFirst(catalog: Catalog): RecordEntry[] {
   const order = new Set([...catalog.records()].filter(({ parents }) => parents.length === 0));
   for (const { key } of order)
@@ -72,11 +74,11 @@ function childrenFirst(catalog: Catalog): RecordEntry[] {
   return [...order].reverse().sort((a, b) => Number(catalog.get(b.key) !== b) - Number(catalog.get(a.key) !== a));
 }
 
-/** What the schema can no longer read stands as its text. */
-function asWritten(value: unknown, sourceMap: SourceMap, site: TracedValue | undefined): unknown {
-  const isRepeated = !!site && site.members.length > 1 && typeof value !== "object";
-  if (isRepeated) return site.members.map((member) => asText(member.value));
-  if (value === INVALID) return site ? asText(site.node) : null;
+/** Returns a record's value for the migration. A value that the schema can no longer read is given as its text. */
+function asWritten(value: unknown, sourceMap: SourceMap, traced: TracedValue | undefined): unknown {
+  const isRepeated = !!traced && traced.members.length > 1 && typeof value !== "object";
+  if (isRepeated) return traced.members.map((member) => asText(member.value));
+  if (value === INVALID) return traced ? asText(traced.node) : null;
   if (value instanceof Patch) return shown(value);
   if (Array.isArray(value)) return value.map((item, i) => asWritten(item, sourceMap, sourceMap.get(value, i)));
   if (!isMembers(value)) return value;
@@ -97,7 +99,8 @@ function asText(node: Node): unknown {
   return Object.fromEntries(node.text ? [...members, ["#text", node.text.text]] : members);
 }
 
-function changes(id: string, path: Path, before: unknown, after: unknown): ValueCommand[] {
+/** Returns the commands that turn `before` into `after`, leaving alone the members and items that are equal. */
+function commandsBetween(id: string, path: Path, before: unknown, after: unknown): ValueCommand[] {
   if (isSame(before, after)) return [];
   if (after === undefined) return [{ op: "revert", id, path }];
   const areLists = Array.isArray(before) && Array.isArray(after) && before.length === after.length;
@@ -110,5 +113,5 @@ function changes(id: string, path: Path, before: unknown, after: unknown): Value
   const steps = areLists
     ? [...before.keys()]
     : [...new Set([...Object.keys(after as object), ...Object.keys(before as object)])];
-  return steps.flatMap((step) => changes(id, [...path, step], childOf(before, step), childOf(after, step)));
+  return steps.flatMap((step) => commandsBetween(id, [...path, step], childOf(before, step), childOf(after, step)));
 }

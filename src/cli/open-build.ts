@@ -26,10 +26,10 @@ export async function withBuild<T>(
 export async function withBuildIn<T>(
   folder: string,
   out: string,
-  mend: string,
+  hint: string,
   use: (build: OpenBuild, folder: string) => T,
 ): Promise<T> {
-  if (!existsSync(join(folder, MANIFEST_FILE))) throw new Failure(`there is no build in ${out}; ${mend}`);
+  if (!existsSync(join(folder, MANIFEST_FILE))) throw new Failure(`there is no build in ${out}; ${hint}`);
   try {
     return use(await openBuild({ read: (file) => readFile(join(folder, file)) }, { verify: true }), folder);
   } catch (cause) {

@@ -1,5 +1,5 @@
-// Changes to the values of one record, each by the smallest splice that gives it.
-
+// A `ValueEditor` changes the values of one record with the smallest text edit that works. It tries to change a value
+// where it is written, then to add the field, and then to rewrite ever larger parts of the record.
 import { isGroup, type WrittenValue } from "../formats/document.js";
 import { type Draft, type DraftField, reorder, type Scalar, type Way, type Ways } from "../formats/edit.js";
 import { removeSplit } from "../formats/lines.js";
@@ -10,16 +10,16 @@ import { childOf, type Path, valueAt } from "../runtime/format/data/paths.js";
 import { Patch } from "../schema/bind/patch.js";
 import { narrowedBy, shapeAt } from "../schema/shape/walk.js";
 import { Drafter } from "./drafts.js";
-import { type Examples, type FieldSlot, rootSlot, slotAt } from "./examples.js";
-import type { OpenRecord, Reach } from "./open-record.js";
+import { EditError } from "./edit-error.js";
+import { ExampleFinder, scopesAround } from "./example-finder.js";
+import { type Examples, rootField, type SchemaField, schemaFieldAt } from "./examples.js";
+import type { OpenRecord, WrittenPath } from "./open-record.js";
 import { withValue } from "./paths.js";
-import { Precedents, scopesAround } from "./precedents.js";
-import { Refused } from "./refused.js";
 import type { Transaction } from "./transaction.js";
 
-/** Paths are typed, and indexes checked, by the caller. */
+/** The caller passes paths through `typedPath`, and indexes through `checkedIndex`. */
 export class ValueEditor {
-  /** `open` reads the record as it is now. `defaults` is its value with them, before any change. */
+  /** `open` reads the record as it is now. `defaults` is its value with the schema's defaults, before any change. */
   constructor(
     private readonly transaction: Transaction,
     private readonly open: () => OpenRecord,
@@ -27,48 +27,53 @@ export class ValueEditor {
     private readonly otherFiles: Iterable<Examples>,
   ) {}
 
-  /** Undefined drops the field, even if it is inherited. */
+  /** Sets the value at a path. A value of undefined drops the field, even if the field is inherited. */
   set(path: Path, value: unknown): void {
     const record = this.open();
-    const reach = record.reach(path);
-    const isWritten = reach.trail.length > path.length;
+    const followed = record.follow(path);
+    const isWritten = followed.trail.length > path.length;
     const old = valueAt(record.value, path);
-    if (value === undefined && record.inheritedAt(path, reach) === undefined) {
+    if (value === undefined && record.inheritedAt(path, followed) === undefined) {
       this.revert(path);
       return;
     }
-    if (isWritten && !(reach.own instanceof Patch) && isSame(old, value)) return;
-    if (isWritten && this.setInParts(record, path, record.inside(reach.own, path).own, value)) return;
+    if (isWritten && !(followed.own instanceof Patch) && isSame(old, value)) return;
+    if (isWritten && this.setInParts(record, path, record.inside(followed.own, path).own, value)) return;
 
     const isScalar = (each: unknown) => each !== undefined && (typeof each !== "object" || each === null);
-    const spot = reach.trail.at(-1) as WrittenValue;
-    if (isWritten) record.file.refuseDerived(spot);
-    const inPlace = isWritten && isScalar(reach.own) && isScalar(value);
+    const written = followed.trail.at(-1) as WrittenValue;
+    if (isWritten) record.file.refuseDerived(written);
+    const inPlace = isWritten && isScalar(followed.own) && isScalar(value);
     this.write(record, path, value, (drafter, expected) => {
       if (!inPlace) return [];
-      const spelling = drafter.spelling(value as Scalar, slotOf(record, expected, path), spellingAt(spot.node, old));
-      return record.file.editor.setScalar(spot, value as Scalar, old, spelling);
+      const spelling = drafter.spelling(
+        value as Scalar,
+        schemaFieldOf(record, expected, path),
+        spellingAt(written.node, old),
+      );
+      return record.file.editor.setScalar(written, value as Scalar, old, spelling);
     });
   }
 
+  /** Removes the record's own value at a path, so that an inherited value or a default shows again. */
   revert(path: Path): void {
     const record = this.open();
-    const reach = record.reach(path);
-    if (reach.trail.length <= path.length) return;
-    record.file.refuseDerived(reach.trail.at(-1) as WrittenValue);
-    if (reach.trail.at(-1)?.members[0]?.defaultedIn !== undefined)
-      throw new Refused("this value is the DOCTYPE's default, so it can be changed and not removed");
-    const expected = [withValue(record.value, path, record.inheritedAt(path, reach))];
-    const spots = reach.trail.slice(-1);
+    const followed = record.follow(path);
+    if (followed.trail.length <= path.length) return;
+    record.file.refuseDerived(followed.trail.at(-1) as WrittenValue);
+    if (followed.trail.at(-1)?.members[0]?.defaultedIn !== undefined)
+      throw new EditError("this value is the DOCTYPE's default, so it can be changed and not removed");
+    const expected = [withValue(record.value, path, record.inheritedAt(path, followed))];
+    const removable = followed.trail.slice(-1);
     for (let depth = path.length - 1; depth > 0 && typeof path[depth - 1] === "string"; depth -= 1) {
       const outer = path.slice(0, depth);
-      const { own } = record.reach(outer);
+      const { own } = record.follow(outer);
       if (!isMembers(own) || own instanceof Patch || Object.keys(own).length > 1) break;
-      // An object that is left with nothing of its own need not be written. In INI, a dotted name's goes with it.
-      if (isMembers(record.inheritedAt(outer, reach))) spots.unshift(reach.trail[depth] as WrittenValue);
+      // An object that is left empty need not be written. In INI, an object of dotted names vanishes with its last one.
+      if (isMembers(record.inheritedAt(outer, followed))) removable.unshift(followed.trail[depth] as WrittenValue);
       else if (record.file.format.rules.nestsAtDots) expected.push(withValue(record.value, outer, undefined));
     }
-    const ways = spots.flatMap((spot) => record.file.editor.remove(spot));
+    const ways = removable.flatMap((written) => record.file.editor.remove(written));
     const rewrites = (drafter: Drafter) => this.rewrites(record, drafter, path.slice(0, -1), expected[0], true);
     record.change(
       this.inEachStyle(record, path, () => ways, rewrites),
@@ -83,8 +88,8 @@ export class ValueEditor {
       (list) => list.toSpliced(index, 0, value),
       (record, { trail, items, offset }, drafter, expected) => {
         if (index < offset) return [];
-        const list = drafter.listStyle(valueAt(expected, path) as unknown[], slotOf(record, expected, path));
-        const item = drafter.value(value, slotOf(record, expected, [...path, index]));
+        const list = drafter.listStyle(valueAt(expected, path) as unknown[], schemaFieldOf(record, expected, path));
+        const item = drafter.value(value, schemaFieldOf(record, expected, [...path, index]));
         return record.file.editor.insertItem({ trail, items, list }, index - offset, item);
       },
     );
@@ -119,7 +124,7 @@ export class ValueEditor {
   ): void {
     const record = this.open();
     const list = change((valueAt(record.value, path) ?? valueAt(this.defaults, path) ?? []) as unknown[]);
-    const { trail, own } = record.reach(path);
+    const { trail, own } = record.follow(path);
     const inside = trail.length > path.length ? record.inside(own, path) : undefined;
     if (inside) record.file.refuseDerived(trail.at(-1) as WrittenValue);
     const items = Array.isArray(inside?.own)
@@ -130,7 +135,7 @@ export class ValueEditor {
     );
   }
 
-  /** Changes only the members or items that differ, so that the rest keep their text. False if that cannot be done. */
+  /** Changes only the members or items that differ, so that the rest keep their text. Returns whether that worked. */
   private setInParts(record: OpenRecord, path: Path, own: unknown, value: unknown): boolean {
     const old = valueAt(record.value, path);
     const shape = shapeAt(record.file.source.type.shape, record.value, path);
@@ -143,7 +148,7 @@ export class ValueEditor {
       else return false;
       if (isSame(valueAt(this.open().value, path), value)) return true;
     } catch (cause) {
-      if (!(cause instanceof Refused) || path.length === 0) throw cause;
+      if (!(cause instanceof EditError) || path.length === 0) throw cause;
     }
     rollBack();
     return false;
@@ -164,43 +169,44 @@ export class ValueEditor {
     for (let i = shared; i < old.length - tail; i += 1) this.remove(path, shared);
   }
 
-  /** Tries the `fine` ways, and then coarser ones. */
+  /** Tries the `preferred` ways, then adding the field, and then rewriting the values that hold it. */
   private write(
     record: OpenRecord,
     path: Path,
     value: unknown,
-    fine: (drafter: Drafter, expected: unknown) => Ways,
+    preferred: (drafter: Drafter, expected: unknown) => Ways,
   ): void {
     const expected = withValue(record.value, path, value, this.defaults);
-    const reach = record.reach(path);
-    const depth = reach.trail.length - 1;
-    const lacksField = depth < path.length && isMembers(reach.own) && !(reach.own instanceof Patch);
+    const followed = record.follow(path);
+    const depth = followed.trail.length - 1;
+    const lacksField = depth < path.length && isMembers(followed.own) && !(followed.own instanceof Patch);
     const ways = this.inEachStyle(
       record,
       path,
-      (drafter) => fine(drafter, expected),
-      (drafter) => (lacksField ? this.additions(record, drafter, reach, path, expected) : []),
+      (drafter) => preferred(drafter, expected),
+      (drafter) => (lacksField ? this.additions(record, drafter, followed, path, expected) : []),
       (drafter) => this.rewrites(record, drafter, path.slice(0, depth), expected, lacksField),
     );
     record.change(ways, path, expected);
   }
 
   /**
-   * The ways of each step in the style of the examples, and then plainly, in case that style cannot hold the value.
-   * A step is worked out only when those before it have failed, since finding examples may read other files.
+   * Yields the ways of each step in the style of the examples, and then plainly, in case that style cannot hold the
+   * value. A step is worked out only when those before it have failed, since finding examples may read other files.
    */
   private *inEachStyle(record: OpenRecord, path: Path, ...steps: ((drafter: Drafter) => Ways)[]): Generator<Way> {
     const { format } = record.file;
-    const styled = new Drafter(format, new Precedents(scopesAround(record, path), this.otherFiles));
+    const styled = new Drafter(format, new ExampleFinder(scopesAround(record, path), this.otherFiles));
     for (const step of steps) {
       yield* step(styled);
       yield* step(new Drafter(format));
     }
   }
 
-  private additions(record: OpenRecord, drafter: Drafter, reach: Reach, path: Path, expected: unknown): Ways {
-    const { trail } = reach;
-    // Of an inherited object, only the part that changes is written.
+  /** Returns the ways to add a field that the record does not write yet. */
+  private additions(record: OpenRecord, drafter: Drafter, followed: WrittenPath, path: Path, expected: unknown): Ways {
+    const { trail } = followed;
+    // An object merges with the one it inherits, so only the member that changes is written.
     const fieldFrom = (depth: number): DraftField => {
       const here = path.slice(0, depth + 1);
       const isInherited = depth + 1 < path.length && isMembers(valueAt(record.value, here));
@@ -214,9 +220,11 @@ export class ValueEditor {
     };
     const field = fieldFrom(trail.length - 1);
     const { node, members } = trail.at(-1) as WrittenValue;
-    const written = [node, ...members.map(({ value }) => value)].flatMap((each) => (isGroup(each) ? each.members : []));
-    // `speed =` gives no value, and is the place for one.
-    const blank = written.find(({ name }) => name.toLowerCase() === field.name.toLowerCase());
+    const siblings = [node, ...members.map(({ value }) => value)].flatMap((each) =>
+      isGroup(each) ? each.members : [],
+    );
+    // A blank field such as `speed =` has no value, and can be filled in.
+    const blank = siblings.find(({ name }) => name.toLowerCase() === field.name.toLowerCase());
     const { editor } = record.file;
     return [
       ...editor.addField(trail, field),
@@ -224,7 +232,7 @@ export class ValueEditor {
     ];
   }
 
-  /** The field at `path` written anew, and then each that holds it, out to the first list. */
+  /** Returns the ways to rewrite the field at `path`, and then each value that holds it, out to the outermost list. */
   private rewrites(record: OpenRecord, drafter: Drafter, path: Path, expected: unknown, onlyInLists: boolean): Ways {
     const firstList = path.findIndex((step) => typeof step === "number");
     const outermost = firstList >= 0 ? firstList : path.length + Number(onlyInLists);
@@ -232,31 +240,31 @@ export class ValueEditor {
     for (let depth = path.length; depth >= Math.max(1, outermost); depth -= 1) {
       const here = path.slice(0, depth);
       ways.push(
-        ...record.file.editor.rewriteField(record.reach(here).trail, this.fieldAt(record, drafter, here, expected)),
+        ...record.file.editor.rewriteField(record.follow(here).trail, this.fieldAt(record, drafter, here, expected)),
       );
     }
     return ways;
   }
 
-  /** An item goes by the name of its list. */
+  /** Drafts the field at `path`. An item of a list takes the list's name. */
   private fieldAt(record: OpenRecord, drafter: Drafter, path: Path, expected: unknown, given?: Draft): DraftField {
-    const inherited = record.inheritedAt(path, record.reach(path));
-    const draft = given ?? drafter.value(valueAt(expected, path), slotOf(record, expected, path), inherited);
+    const inherited = record.inheritedAt(path, record.follow(path));
+    const draft = given ?? drafter.value(valueAt(expected, path), schemaFieldOf(record, expected, path), inherited);
     const named = path.findLastIndex((step) => typeof step === "string");
     const outer = path.slice(0, Math.max(0, named));
     const name = String(path[named] ?? "item");
-    const field = drafter.field(slotOf(record, expected, outer), valueAt(expected, outer), name, draft);
+    const field = drafter.field(schemaFieldOf(record, expected, outer), valueAt(expected, outer), name, draft);
     return { ...field, isItem: named < path.length - 1 };
   }
 }
 
-function slotOf({ file }: OpenRecord, value: unknown, path: Path): FieldSlot {
-  return slotAt(rootSlot(file.source.type.shape), value, path);
+function schemaFieldOf({ file }: OpenRecord, value: unknown, path: Path): SchemaField {
+  return schemaFieldAt(rootField(file.source.type.shape), value, path);
 }
 
 interface WrittenList {
   readonly trail: WrittenValue[];
   readonly items: WrittenValue[];
-  /** How many inherited items come before them. */
+  /** The number of inherited items that come before the written ones. */
   readonly offset: number;
 }

@@ -20,13 +20,13 @@ export function typesOf({ setup, recorder }: Project): Map<string, TypeInfo> {
   return new Map(Object.entries(reflect(layOut(new Map(shapes), lock, setup.schemas.defaults, ignore).model)));
 }
 
-export function underNewNames(value: unknown, from: TypeInfo | undefined, to: TypeInfo | undefined): unknown {
+export function withNewNames(value: unknown, from: TypeInfo | undefined, to: TypeInfo | undefined): unknown {
   const earlier = variantOf(from, value);
   const later = to?.kind === "union" ? laterVariant(value, earlier, to) : to;
   if (!earlier || !later) return value;
   if (later.kind === "enum") return memberNamed(value, earlier, later) ?? value;
   const inner = (member: unknown, old: string | number, now: string | number) =>
-    underNewNames(member, innerType(earlier, value, old), innerType(later, value, now));
+    withNewNames(member, innerType(earlier, value, old), innerType(later, value, now));
   if (Array.isArray(value)) return value.map((item, i) => inner(item, i, i));
   if (!isMembers(value) || earlier.kind !== "object" || later.kind !== "object") return value;
   const members = Object.entries(value).map(([old, member]) => {

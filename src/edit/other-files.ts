@@ -1,5 +1,5 @@
-// Where an edit looks for examples to follow: around the value, in its file, and then in a few other files of its type.
-
+// When the edited file has no example of how to write a field, other files of the same type and format are searched.
+// Only a few are read, and only when an example is asked for.
 import { findCatalog } from "../analysis/find.js";
 import { Recorder } from "../files/recorder.js";
 import { formatOf } from "../formats/registry.js";
@@ -8,94 +8,24 @@ import type { Lineage } from "../repo/inherit/lineage.js";
 import type { Project } from "../repo/project.js";
 import type { Source } from "../repo/setup.js";
 import { importerOf, readSource } from "../repo/sources/read-source.js";
-import type { Path } from "../runtime/format/data/paths.js";
 import { SourceMap } from "../schema/bind/source-map.js";
-import { type Aspects, Examples, type FieldSlot, rootSlot, slotAt, TOPICS } from "./examples.js";
-import type { OpenFile } from "./open-file.js";
-import type { OpenRecord } from "./open-record.js";
+import { Examples } from "./examples.js";
 import type { Transaction } from "./transaction.js";
 
 /** An edit stops reading other files at either of these limits, so that its cost does not grow with the project. */
-const MOST_FILES = 64;
-const MOST_CHARACTERS = 2_000_000;
-
-/** Examples that are gathered only if they are asked for. */
-export type ExampleScope = () => Examples;
-
-function lazily(gather: () => Examples): ExampleScope {
-  let examples: Examples | undefined;
-  return () => (examples ??= gather());
-}
-
-export function scopeOfFile({ records, source, sourceMap }: OpenFile): ExampleScope {
-  return lazily(() => Examples.ofRecords(records, source.type.shape, sourceMap));
-}
-
-/** What is written at the path, each value that holds it out to the record, and then the file. */
-export function scopesAround(open: OpenRecord, path: Path): ExampleScope[] {
-  const { file, record, value } = open;
-  const holders = open.reach(path).trail.map((spot, depth) =>
-    lazily(() => {
-      const here = path.slice(0, depth);
-      const slot = slotAt(rootSlot(file.source.type.shape), value, here);
-      const examples = new Examples();
-      examples.gather(open.reach(here).own, spot, slot, file.sourceMap, depth === 0 ? record.keyField : undefined);
-      return examples;
-    }),
-  );
-  return [...holders.reverse(), scopeOfFile(file)];
-}
-
-export class Precedents {
-  /** `near` are parts of the edited file, from the innermost out to all of it. */
-  constructor(
-    private readonly near: readonly ExampleScope[],
-    private readonly otherFiles: Iterable<Examples> = [],
-  ) {}
-
-  /** The nearest examples of the field itself, or else of a field of that name in another object. */
-  ofField<A extends keyof Aspects>(aspect: A, slot: FieldSlot): readonly Aspects[A][] {
-    const own = this.ofTopics(aspect, [slot.id, slot.generalId]);
-    return own.length > 0 ? own : this.ofTopics(aspect, [TOPICS.namesakes(slot)]);
-  }
-
-  /** The examples of the field in the whole of the edited file. */
-  inFile<A extends keyof Aspects>(aspect: A, { generalId }: FieldSlot): readonly Aspects[A][] {
-    return this.near.at(-1)?.().get(aspect, generalId) ?? [];
-  }
-
-  /** The nearest examples of the first topic that has any. All of the edited file comes before any other file. */
-  ofTopics<A extends keyof Aspects>(
-    aspect: A,
-    topics: readonly string[],
-    accepts: (example: Aspects[A]) => boolean = () => true,
-  ): readonly Aspects[A][] {
-    for (const topic of topics) {
-      for (const scope of this.near) {
-        const found = scope().get(aspect, topic).filter(accepts);
-        if (found.length > 0) return found;
-      }
-    }
-    for (const topic of topics) {
-      for (const examples of this.otherFiles) {
-        const found = examples.get(aspect, topic).filter(accepts);
-        if (found.length > 0) return found;
-      }
-    }
-    return [];
-  }
-}
+const MAX_FILES = 64;
+const MAX_CHARACTERS = 2_000_000;
 
 interface FileCache {
-  /** The type's files, by path. */
+  /** The type's files, sorted by path. */
   readonly sorted: readonly FileEntry[];
   readonly read: Map<FileEntry, { readonly examples: Examples; readonly length: number }>;
 }
 
-/** A lineage lasts for one state of the project, in which a migration makes all of its edits. */
+/** The cache is keyed by lineage, which lasts for one state of the project. So all edits of a migration share it. */
 const caches = new WeakMap<Lineage, FileCache>();
 
-/** The examples in other files of the type and format: those of the record's ancestors, and then those nearest by path. */
+/** Iterating gives the examples of one file at a time: first the record's ancestors', and then the nearest by path. */
 export class OtherFiles implements Iterable<Examples> {
   private chosen: FileEntry[] | undefined;
 
@@ -116,7 +46,7 @@ export class OtherFiles implements Iterable<Examples> {
       read.set(entry, known);
       yield known.examples;
       characters += known.length;
-      if (characters > MOST_CHARACTERS) return;
+      if (characters > MAX_CHARACTERS) return;
     }
   }
 
@@ -138,7 +68,7 @@ export class OtherFiles implements Iterable<Examples> {
       const source = this.sourceOf(entry);
       const isAlike = formatOf(entry.file, source.options.format) === format && !importerOf(source, entry.file);
       if (isAlike && entry.file !== this.file) chosen.add(entry);
-      if (chosen.size === MOST_FILES) break;
+      if (chosen.size === MAX_FILES) break;
     }
     return [...chosen];
   }
@@ -151,6 +81,7 @@ export class OtherFiles implements Iterable<Examples> {
       if (ancestor) yield ancestor.owner;
       for (const parent of ancestor?.parents ?? []) ancestors.add(parent);
     }
+    // The search goes outwards from the edited file in the sorted list, taking the side that shares more folders.
     let after = firstNotBefore(sorted, this.file);
     for (let before = after - 1; before >= 0 || after < sorted.length; ) {
       const [earlier, later] = [sorted[before], sorted[after]];
@@ -159,7 +90,7 @@ export class OtherFiles implements Iterable<Examples> {
     }
   }
 
-  /** How many folders, from the top, hold both that file and the edited one. */
+  /** Counts the folders, from the top, that hold both this entry's file and the edited one. */
   private sharedFolders({ file }: FileEntry): number {
     let shared = 0;
     for (let i = 0; i < file.length && file[i] === this.file[i]; i += 1) if (file[i] === "/") shared += 1;
@@ -177,6 +108,7 @@ export class OtherFiles implements Iterable<Examples> {
   }
 }
 
+/** Returns the index at which `file` is, or would be, in the sorted list. */
 function firstNotBefore(sorted: readonly FileEntry[], file: string): number {
   let [low, high] = [0, sorted.length];
   while (low < high) {

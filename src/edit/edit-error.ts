@@ -1,9 +1,9 @@
-// An edit that is not made, and why.
+// An `EditError` says why an edit was refused. No file has been changed when one is thrown.
 import type { Diagnostic } from "../diagnostics/diagnostic.js";
 import { count } from "../diagnostics/phrases.js";
 
-export class Refused extends Error {
-  override readonly name = "Refused";
+export class EditError extends Error {
+  override readonly name = "EditError";
 
   constructor(
     message: string,
@@ -13,14 +13,14 @@ export class Refused extends Error {
   }
 }
 
-/** The refusal of an edit that would break something else. Its diagnostics say all that its message does. */
-export class CausesErrors extends Refused {
+/** The edit would add errors to the project. The message only counts them, and the diagnostics say what they are. */
+export class BreakingEditError extends EditError {
   constructor(errors: readonly Diagnostic[]) {
     super(`the edit would cause ${count(errors.length, "error")}`, errors);
   }
 }
 
-/** The errors of `after` that `before` does not have. Places are left out of it, since an edit moves them. */
+/** Returns the errors of `after` that `before` does not have. Positions are not compared, since an edit moves them. */
 export function addedErrors<T extends { code: string; message: string }>(
   before: readonly T[],
   after: readonly T[],

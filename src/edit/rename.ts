@@ -1,0 +1,124 @@
+// A rename gives an asset another key: in its own record, in every record and script that uses it, and in its file's
+// name.
+import { posix } from "node:path";
+import { type AssetEntry, addressOf } from "../analysis/find.js";
+import type { AssetUse } from "../analysis/uses.js";
+import { positionOf } from "../diagnostics/diagnostic.js";
+import { formatPosition } from "../diagnostics/print.js";
+import type { SourceRange, SourceText } from "../diagnostics/source-text.js";
+import { splice, type TextEdit } from "../diagnostics/text-edit.js";
+import type { Glob } from "../files/glob.js";
+import type { Node } from "../formats/document.js";
+import type { Project } from "../repo/project.js";
+import { keyOfFile, type SourceRecord } from "../repo/sources/read-source.js";
+import { allUsesOf, refusePatched, refuseTaken } from "./checks.js";
+import { EditError } from "./edit-error.js";
+import { fileForKey, type KeyOccurrence, occurrencesOfKey, replaceKey } from "./keys.js";
+import { type OpenFile, openFileOf } from "./open-file.js";
+import type { Transaction } from "./transaction.js";
+
+/** `key` must differ from the asset's key. */
+export function rename(project: Project, transaction: Transaction, asset: AssetEntry, key: string): void {
+  const { type, entry } = asset;
+  refusePatched(project, asset);
+  refuseTaken(project, type, key);
+  const isInTextFile = (each: AssetEntry) => !!project.assets.kindOf(each.type).textFiles;
+  const ownFile = isInTextFile(asset) ? undefined : openFileOf(project, transaction, asset);
+  const uses = allUsesOf(project, asset);
+  const usesInRecords = uses.filter(({ user }) => !isInTextFile(user));
+  refuseInheritedText(project, usesInRecords, asset);
+  replaceKeyInTextFiles(project, transaction, uses, key);
+  for (const { file, occurrences } of occurrencesByFile(project, transaction, asset, ownFile, usesInRecords))
+    if (occurrences.length > 0) replaceKey(file, occurrences, entry.key, key);
+  moveFileNamedByKey(project, transaction, asset, ownFile, key);
+}
+
+interface FileOccurrences {
+  readonly file: OpenFile;
+  readonly occurrences: KeyOccurrence[];
+}
+
+/** Finds where records write the key: in the asset's own record, and in each use. */
+function occurrencesByFile(
+  project: Project,
+  transaction: Transaction,
+  asset: AssetEntry,
+  ownFile: OpenFile | undefined,
+  uses: readonly AssetUse[],
+): Iterable<FileOccurrences> {
+  const byFile = new Map<string, FileOccurrences>();
+  if (ownFile) {
+    const record = ownFile.records[asset.entry.index] as SourceRecord;
+    byFile.set(ownFile.file, { file: ownFile, occurrences: occurrencesOfKey(ownFile, record) });
+  }
+  for (const use of uses) {
+    const { user, site: written, atName } = use;
+    if (!written) throw new EditError(`a default at ${describeUse(use, asset)}; change it there first`);
+    const { node } = written;
+    const path = node.source.file;
+    // A use that is inherited from another file is a use by a record of that file too, unless a plugin brought it in.
+    const writer = path === user.entry.owner.file ? user : uses.find((use) => use.user.entry.owner.file === path)?.user;
+    const inFile = byFile.get(path) ?? { file: openFileOf(project, transaction, writer ?? user), occurrences: [] };
+    if (inFile.file.file !== path) throw new EditError(`${describeUse(use, asset)}, and must be changed by hand`);
+    byFile.set(path, inFile);
+    inFile.occurrences.push({ written, atName, isNumber: node.kind === "literal" && typeof node.value !== "string" });
+  }
+  return byFile.values();
+}
+
+/** Refuses if a child inherits as a reference what is plain text in its ancestor, whose value must not change. */
+function refuseInheritedText({ assets, catalogs }: Project, uses: readonly AssetUse[], renamed: AssetEntry): void {
+  const usedNodes = new Map(uses.map(({ user }) => [user.entry, new Set<Node | undefined>()]));
+  for (const { user, site } of uses) usedNodes.get(user.entry)?.add(site?.node);
+  for (const use of uses) {
+    const { user, path } = use;
+    const node = use.site?.node;
+    const ancestors = new Set(use.isParent || !node ? [] : user.entry.parents);
+    for (const key of ancestors) {
+      const entry = catalogs.get(user.type)?.get(key);
+      const ancestor = entry && assets.located(user.type, entry);
+      if (!ancestor || ancestor.sourceMap.along(ancestor.value, path).at(-1)?.node !== node) continue;
+      if (ancestor.checked && !usedNodes.get(entry)?.has(node))
+        throw new EditError(`${describeUse(use, renamed)}, and must be changed by hand`);
+      for (const parent of entry.parents) ancestors.add(parent);
+    }
+  }
+}
+
+function describeUse(use: AssetUse, asset: AssetEntry): string {
+  return `${formatPosition(positionOf(use.place))} names ${addressOf(asset)}`;
+}
+
+function replaceKeyInTextFiles(
+  { assets }: Project,
+  transaction: Transaction,
+  uses: readonly AssetUse[],
+  key: string,
+): void {
+  const editsBySource = new Map<SourceText, TextEdit[]>();
+  for (const { user, place } of uses) {
+    const { textFiles } = assets.kindOf(user.type);
+    if (!textFiles) continue;
+    const { source, start, end } = place as SourceRange;
+    editsBySource.set(source, [...(editsBySource.get(source) ?? []), splice(start, end, textFiles.keyLiteral(key))]);
+  }
+  for (const [source, edits] of editsBySource) transaction.edit(source, edits);
+}
+
+/** Moves the asset's file if its name gives the key, or if the file is one record and is merely named after it. */
+function moveFileNamedByKey(
+  { assets }: Project,
+  transaction: Transaction,
+  { type, entry }: AssetEntry,
+  ownFile: OpenFile | undefined,
+  key: string,
+): void {
+  const { file } = entry.owner;
+  const isNamedByKey =
+    !ownFile ||
+    keyOfFile(ownFile.source, file) !== undefined ||
+    (ownFile.source.steps.length === 0 && posix.parse(file).name === entry.key);
+  if (!isNamedByKey) return;
+  const source = ownFile?.source ?? { glob: assets.kindOf(type).globs[entry.owner.source] as Glob, options: {} };
+  transaction.move(file, fileForKey(transaction, source, file, key, file));
+}

@@ -1,0 +1,47 @@
+// This file sends each command to the function that writes it in the transaction.
+import { findRecord, splitWholeAddress } from "../analysis/find.js";
+import type { Project } from "../repo/project.js";
+import type { EditCommand } from "../tree/commands.js";
+import { create } from "./create.js";
+import { EditError } from "./edit-error.js";
+import { duplicate, remove } from "./records.js";
+import { updateRedirects } from "./redirects.js";
+import { rename } from "./rename.js";
+import type { Transaction } from "./transaction.js";
+import { definingLayerOf, editValue } from "./value-commands.js";
+
+/** With `editsDefiningLayer`, a value of a patched asset is changed in the layer that has it, and not in the last. */
+export function runCommand(
+  project: Project,
+  transaction: Transaction,
+  command: EditCommand,
+  editsDefiningLayer: boolean,
+): void {
+  const textFiles = project.setup.kinds.get(splitWholeAddress(command.id).type)?.textFiles;
+  if (textFiles && command.op !== "rename" && command.op !== "delete")
+    throw new EditError(`${textFiles.noun} can be renamed or removed, and is otherwise edited as text`);
+  switch (command.op) {
+    case "call":
+      throw new EditError("only a running game's objects have methods");
+    case "create":
+      create(project, transaction, command);
+      break;
+    case "delete":
+      remove(project, transaction, findRecord(project, command.id));
+      break;
+    case "duplicate":
+      duplicate(project, transaction, findRecord(project, command.id), command.key.normalize("NFC"));
+      break;
+    case "rename": {
+      const asset = findRecord(project, command.id);
+      const key = command.key.normalize("NFC");
+      if (key === asset.entry.key) break;
+      rename(project, transaction, asset, key);
+      const addsRedirect = !!command.leavesRedirect && !asset.entry.isAbstract;
+      updateRedirects(project, transaction, asset.type, asset.entry.key, key, addsRedirect);
+      break;
+    }
+    default:
+      editValue(project, transaction, command, editsDefiningLayer ? definingLayerOf(project, command) : undefined);
+  }
+}
