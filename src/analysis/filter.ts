@@ -1,4 +1,5 @@
-// Conditions on an asset's fields, as `bake ls --where` takes them.
+// This file parses and tests conditions on an asset's fields, such as `damage>=10`. `bake ls --where` and the studio's
+// table use them.
 import { Failure } from "../diagnostics/failure.js";
 import { didYouMean, quote } from "../diagnostics/phrases.js";
 import { nearestNames } from "../runtime/format/data/nearest.js";
@@ -40,7 +41,7 @@ export function parseFilter(condition: string): AssetFilter {
   return { path, accepts: (asset) => valuesAt(asset, path).some(matches) !== (operator === "!=") };
 }
 
-/** A list stands for each of its items, unless the next step is an index. */
+/** Returns the values at a path. A list stands for each of its items, unless the next step is an index. */
 export function valuesAt(value: unknown, path: readonly string[]): unknown[] {
   const [step, ...rest] = path;
   if (Array.isArray(value) && !/^\d+$/.test(step ?? "")) return value.flatMap((item) => valuesAt(item, path));
@@ -48,25 +49,21 @@ export function valuesAt(value: unknown, path: readonly string[]): unknown[] {
   return step === undefined ? [value] : valuesAt(childOf(value, step), rest);
 }
 
-/** A misspelt field would otherwise just match nothing. */
+/** Throws if none of the shapes has the field, since a misspelt field would otherwise silently match nothing. */
 export function refuseUnknownField(shapes: readonly Shape[], path: readonly string[]): void {
   let level = shapes;
   for (const step of path) {
-    const withItemShapes = (shape: Shape, depth = 0): Shape[] => [
-      shape,
-      ...(shape.list && depth < 8 ? withItemShapes(shape.item(0), depth + 1) : []),
-    ];
     const holders = level.flatMap((shape) => withItemShapes(shape));
     if (holders.some((shape) => shape.isAny || shape.object?.isMap || (shape.list && /^\d+$/.test(step)))) return;
     level = holders.flatMap(({ object }) => object?.fields.get(step)?.shape ?? []);
     if (level.length > 0) continue;
-    const hint = didYouMean(
-      step,
-      nearestNames(
-        step,
-        holders.flatMap(({ object }) => [...(object?.fields.keys() ?? [])]),
-      )[0],
-    );
+    const names = holders.flatMap(({ object }) => [...(object?.fields.keys() ?? [])]);
+    const hint = didYouMean(step, nearestNames(step, names)[0]);
     throw new Failure(`the schema has no field ${quote(step)}${hint ? `; ${hint.message}` : ""}`);
   }
+}
+
+/** Returns a shape and the shapes of its items. The depth is limited, since a list may be its own item type. */
+function withItemShapes(shape: Shape, depth = 0): Shape[] {
+  return [shape, ...(shape.list && depth < 8 ? withItemShapes(shape.item(0), depth + 1) : [])];
 }

@@ -1,4 +1,5 @@
-// From what a person typed to a type or a record. What does not exist is a `Failure` that names what is near.
+// These functions find a type or a record by the name that a person typed. An unknown name throws a `Failure` that
+// suggests a similar one.
 import { Failure } from "../diagnostics/failure.js";
 import { quote } from "../diagnostics/phrases.js";
 import type { Catalog, RecordEntry } from "../repo/catalog.js";
@@ -7,6 +8,7 @@ import { splitAddress } from "../runtime/format/data/address.js";
 import { suggest } from "../runtime/format/data/nearest.js";
 import { compareUtf8 } from "../runtime/format/data/utf8.js";
 
+/** An asset or a template: the name of its type, and its entry in that type's catalog. */
 export interface AssetEntry {
   readonly type: string;
   readonly entry: RecordEntry;
@@ -22,6 +24,7 @@ export function findCatalog({ catalogs }: Project, type: string): Catalog {
   return catalog;
 }
 
+/** Splits `Type:key`, and throws if the key is missing. */
 export function splitWholeAddress(address: string): { type: string; key: string } {
   const { type, key } = splitAddress(address);
   if (key === undefined) throw new Failure(`an asset is written Type:key, and ${quote(address)} has no colon`);
@@ -36,7 +39,7 @@ export function findRecord(project: Project, address: string): AssetEntry {
   return { type, entry };
 }
 
-/** Of one type or of all, sorted by key, with templates. */
+/** Returns the assets and templates of one type or of all types. Those of each type are sorted by key. */
 export function recordsOf(project: Project, only?: string): AssetEntry[] {
   return (only === undefined ? [...project.setup.kinds.keys()] : [only]).flatMap((type) => {
     const catalog = findCatalog(project, type);

@@ -1,4 +1,5 @@
-// The story, one script's states, or assets' references, as nodes and edges.
+// This file gives the nodes and edges that `bake graph` draws: the order of the quests, the states of one quest or
+// script, or the references between assets.
 import { Failure } from "../diagnostics/failure.js";
 import { quote } from "../diagnostics/phrases.js";
 import type { Project } from "../repo/project.js";
@@ -29,34 +30,37 @@ export interface Graph {
 export function graphOf(project: Project, what: string): Graph {
   const { type, key } = splitAddress(what);
   const { scripts } = project.assets;
-  const story = scripts?.story ?? [];
-  if (what === "quests") {
-    const names = new Set(story.map(({ name }) => name));
-    return {
-      nodes: story.map(({ name, script, isOff }) => ({
-        id: name,
-        label: name,
-        group: sectorOf(script),
-        isDashed: isOff,
-      })),
-      edges: story.flatMap(({ name: to, needs }) =>
-        needs.flatMap(({ name: from, isPlain }) => (names.has(from) ? { from, to, isDashed: !isPlain } : [])),
-      ),
-    };
-  }
-  if (what === "assets") return references(project, recordsOf(project));
+  const quests = scripts?.story ?? [];
+  if (what === "quests") return questGraph(project);
+  if (what === "assets") return referenceGraph(project, recordsOf(project));
   if (type === SCRIPT_TYPE && key !== undefined)
-    return states(project, { script: findRecord(project, what).entry.key });
+    return stateGraph(project, { script: findRecord(project, what).entry.key });
   if (project.catalogs.has(type))
-    return references(project, key === undefined ? recordsOf(project, type) : [findRecord(project, what)]);
+    return referenceGraph(project, key === undefined ? recordsOf(project, type) : [findRecord(project, what)]);
   const quest = type === "Quest" ? (key ?? what) : what;
-  if (story.some(({ name }) => name === quest)) return states(project, { quest });
-  if (scripts?.catalog.get(what)) return states(project, { script: what });
-  const names = ["quests", "assets", ...project.catalogs.keys(), ...story.map(({ name }) => name)];
+  if (quests.some(({ name }) => name === quest)) return stateGraph(project, { quest });
+  if (scripts?.catalog.get(what)) return stateGraph(project, { script: what });
+  const names = ["quests", "assets", ...project.catalogs.keys(), ...quests.map(({ name }) => name)];
   throw new Failure(`there is no type or quest called ${quote(quest)}${suggest(quest, names)}`);
 }
 
-function states({ assets: { scripts } }: Project, subject: OutlineSubject): Graph {
+function questGraph({ assets }: Project): Graph {
+  const quests = assets.scripts?.story ?? [];
+  const names = new Set(quests.map(({ name }) => name));
+  return {
+    nodes: quests.map(({ name, script, isOff }) => ({
+      id: name,
+      label: name,
+      group: sectorOf(script),
+      isDashed: isOff,
+    })),
+    edges: quests.flatMap(({ name: to, needs }) =>
+      needs.flatMap(({ name: from, isPlain }) => (names.has(from) ? { from, to, isDashed: !isPlain } : [])),
+    ),
+  };
+}
+
+function stateGraph({ assets: { scripts } }: Project, subject: OutlineSubject): Graph {
   const outline = scripts && outlineOf(scripts, subject);
   if (!scripts || !outline) throw new Failure("that script cannot be read; `bake check` says why");
   const quests = "script" in subject ? scripts.story.filter(({ script }) => script === subject.script) : [];
@@ -70,8 +74,8 @@ function states({ assets: { scripts } }: Project, subject: OutlineSubject): Grap
   return { nodes: Array.from(ids, (id) => ({ id, label: id, isDashed: id.startsWith("(") })), edges };
 }
 
-/** With all that those lead to. */
-function references(project: Project, roots: readonly AssetEntry[]): Graph {
+/** Returns the graph of the roots and of every asset that they lead to, directly or not. */
+function referenceGraph(project: Project, roots: readonly AssetEntry[]): Graph {
   const reached = new Map(roots.map((assetEntry) => [addressOf(assetEntry), assetEntry]));
   const edges = new Map<string, Graph["edges"][number]>();
   for (const [from, assetEntry] of reached) {

@@ -1,4 +1,5 @@
-// Where each of an asset's values comes from.
+// This file finds where each of an asset's values comes from: its own record, an ancestor, an operator or a schema's
+// default. `bake explain`, `bake diff` and the studio show these origins.
 import { positionOf } from "../diagnostics/diagnostic.js";
 import type { SourceRange } from "../diagnostics/source-text.js";
 import { isDerived } from "../formats/document.js";
@@ -14,34 +15,34 @@ import { innerShape } from "../schema/shape/walk.js";
 import type { AssetEntry } from "./find.js";
 
 export interface TracedAsset {
-  /** With its defaults. A template's operators that wait for a value stand as `{ $add: 5 }`. */
+  /** The asset's value with its defaults. A template's operator with nothing to act on shows as `{ $add: 5 }`. */
   readonly value: unknown;
-  /** By JSON pointer, for every value in it. */
+  /** The origin of every value in the asset, by JSON pointer. */
   readonly origins: Record<string, Origin>;
 }
 
-/** Undefined if the asset cannot be resolved. */
+/** Returns undefined if the asset cannot be resolved. */
 export function trace(project: Project, { type, entry }: AssetEntry): TracedAsset | undefined {
   const asset = project.assets.located(type, entry);
   if (!asset) return undefined;
   const writers = writersOf(project, { type, entry });
   const origins: Record<string, Origin> = {};
-  const ofStep = (site: TracedValue): Origin => {
-    const { operation } = site;
-    const range = rangeOfValue(site);
+  const originOfStep = (traced: TracedValue): Origin => {
+    const { operation } = traced;
+    const range = rangeOfValue(traced);
     const writer = writers.get(idOf(range)) ?? { key: entry.key, isImported: false };
     return {
       kind: writer.key === entry.key ? "own" : "inherited",
       record: writer.key,
       ...positionOf(range),
-      ...((writer.isImported || isDerived(site)) && { isReadOnly: true }),
+      ...((writer.isImported || isDerived(traced)) && { isReadOnly: true }),
       ...(operation && { operator: operation.operator, operand: shown(operation.operand) }),
     };
   };
-  const originOf = (site: TracedValue): Origin => {
+  const originOf = (traced: TracedValue): Origin => {
     const before: Origin[] = [];
-    for (let step = site.operation?.before; step; step = step.operation?.before) before.push(ofStep(step));
-    return { ...ofStep(site), ...(before.length > 0 && { before }) };
+    for (let step = traced.operation?.before; step; step = step.operation?.before) before.push(originOfStep(step));
+    return { ...originOfStep(traced), ...(before.length > 0 && { before }) };
   };
   const walk = (value: unknown, written: unknown, shape: Shape, path: Path, origin: Origin) => {
     origins[toPointer(path)] = origin;
@@ -49,14 +50,14 @@ export function trace(project: Project, { type, entry }: AssetEntry): TracedAsse
     for (const [name, member] of Object.entries(value)) {
       const step = Array.isArray(value) ? Number(name) : name;
       const inner = innerShape(shape, value, step);
-      const site = asset.sourceMap.get(written, step);
+      const traced = asset.sourceMap.get(written, step);
       const isDefault = childOf(written, step) === undefined;
       walk(
         member,
         childOf(written, step),
         inner,
         [...path, step],
-        site ? originOf(site) : isDefault ? originOfDefault(inner, origin) : origin,
+        traced ? originOf(traced) : isDefault ? originOfDefault(inner, origin) : origin,
       );
     }
   };
@@ -65,9 +66,11 @@ export function trace(project: Project, { type, entry }: AssetEntry): TracedAsse
   return { value: shown(value), origins };
 }
 
-/** With what an editor shows too: which plugin made a value, and which parent's value an own one hides. */
+/** Adds to `trace` what an editor shows too: which plugin made a value, and which parent's value an own one hides. */
 export function traceForTool(project: Project, assetEntry: AssetEntry): TracedAsset | undefined {
-  const traced = trace(project, assetEntry);
+  const result = trace(project, assetEntry);
+  if (!result) return undefined;
+  const { origins } = result;
   const catalog = project.catalogs.get(assetEntry.type);
   const lineage = project.assets.lineage(assetEntry.type, true);
   const parents = assetEntry.entry.parents.toReversed().flatMap((key) => catalog?.get(key) ?? []);
@@ -77,7 +80,7 @@ export function traceForTool(project: Project, assetEntry: AssetEntry): TracedAs
     return (source?.importers.find(([extension]) => file.toLowerCase().endsWith(extension))?.[1] ?? source?.transform)
       ?.file;
   };
-  for (const [pointer, origin] of Object.entries(traced?.origins ?? {})) {
+  for (const [pointer, origin] of Object.entries(origins)) {
     // An object is merged with its parent's, so only its fields can override.
     const hides = (parent: RecordEntry) => {
       const theirs = valueAt(lineage.resolve(parent)?.value, fromPointer(pointer));
@@ -88,21 +91,22 @@ export function traceForTool(project: Project, assetEntry: AssetEntry): TracedAs
       ...(overrides !== undefined && { overrides }),
       ...(origin.isReadOnly && { plugin: pluginOf(origin) }),
     };
-    if (traced && Object.keys(more).length > 0) traced.origins[pointer] = { ...origin, ...more };
+    if (Object.keys(more).length > 0) origins[pointer] = { ...origin, ...more };
   }
-  for (const [path, site] of unsetsIn(lineage.record(assetEntry.entry)?.value, [])) {
+  for (const [path, traced] of unsetsIn(lineage.record(assetEntry.entry)?.value, [])) {
     const overrides = parents.find((parent) => valueAt(lineage.resolve(parent)?.value, path) !== undefined)?.key;
-    if (traced && overrides !== undefined)
-      traced.origins[toPointer(path)] ??= {
+    if (overrides !== undefined)
+      origins[toPointer(path)] ??= {
         kind: "own",
         operator: "unset",
         overrides,
-        ...positionOf(rangeOfValue(site)),
+        ...positionOf(rangeOfValue(traced)),
       };
   }
-  return traced;
+  return result;
 }
 
+/** Finds the fields that a record drops with `unset`. They have no value, so `trace` gives them no origin. */
 function unsetsIn(own: unknown, path: Path): [Path, TracedValue][] {
   const last = own instanceof Patch ? own.steps.at(-1) : undefined;
   if (last) return last.operator === "unset" ? [[path, last.site]] : [];
@@ -120,7 +124,7 @@ function idOf({ source, start }: SourceRange): string {
   return `${start} ${source.file}`;
 }
 
-/** The record, among the asset and its ancestors, that wrote each place. */
+/** Maps each written value, by `idOf` its range, to the record that wrote it: the asset, an ancestor or a layer. */
 function writersOf({ assets, catalogs }: Project, { type, entry }: AssetEntry) {
   const lineage = assets.lineage(type, true);
   const writers = new Map<string, { key: string; isImported: boolean }>();
@@ -129,8 +133,8 @@ function writersOf({ assets, catalogs }: Project, { type, entry }: AssetEntry) {
     for (const parent of member.parents.flatMap((key) => catalogs.get(type)?.get(key) ?? [])) records.add(parent);
     for (const layer of lineage.layersOf(member)) records.add(layer);
     const writer = { key: member.key, isImported: !lineage.file(member.owner).format };
-    const visit = (value: unknown, site: TracedValue | undefined) => {
-      if (site && !writers.has(idOf(rangeOfValue(site)))) writers.set(idOf(rangeOfValue(site)), writer);
+    const visit = (value: unknown, traced: TracedValue | undefined) => {
+      if (traced && !writers.has(idOf(rangeOfValue(traced)))) writers.set(idOf(rangeOfValue(traced)), writer);
       if (value instanceof Patch) for (const step of value.steps) visit(step.operand, step.site);
       else if (typeof value === "object" && value !== null)
         for (const [name, inner] of Object.entries(value)) visit(inner, assets.sourceMap.get(value, name));
@@ -141,7 +145,7 @@ function writersOf({ assets, catalogs }: Project, { type, entry }: AssetEntry) {
   return writers;
 }
 
-/** As plain data. A value that could not be read is null. */
+/** Returns a value as plain data. An operator becomes `{ $add: 5 }`, and an unreadable value becomes null. */
 export function shown(value: unknown): unknown {
   if (value instanceof Patch)
     return Object.fromEntries(

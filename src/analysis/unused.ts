@@ -1,8 +1,8 @@
-// The assets that nothing refers to or extends.
+// This file finds the assets and templates that nothing refers to or extends.
 import type { Project } from "../repo/project.js";
 import { type AssetEntry, addressOf, recordsOf } from "./find.js";
 
-/** Without a type, only those types count that some schema refers to: the game itself is what uses the others. */
+/** Without `type`, the assets of a type that no schema refers to are left out, since the game itself must use them. */
 export function unusedOf(project: Project, type: string | undefined): AssetEntry[] {
   const used = new Set<string>();
   for (const user of recordsOf(project)) {

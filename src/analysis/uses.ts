@@ -1,4 +1,4 @@
-// Answers where assets name each other, across every kind of asset.
+// These functions find where assets refer to or extend each other, across every kind of asset.
 import type { Diagnostic } from "../diagnostics/diagnostic.js";
 import type { KeyUse } from "../repo/asset-kind.js";
 import type { Project } from "../repo/project.js";
@@ -8,6 +8,7 @@ export interface AssetUse extends KeyUse {
   readonly user: AssetEntry;
 }
 
+/** Returns the asset that a use leads to, or undefined if there is none. */
 export function targetOf(project: Project, { reference, isParent }: AssetUse): AssetEntry | undefined {
   const type = isParent ? reference[1] : project.assets.links.typeOf(reference);
   const entry = type === undefined ? undefined : project.catalogs.get(type)?.get(reference[0]);
@@ -34,7 +35,7 @@ export function usesOf(project: Project, { type, entry }: AssetEntry): AssetUse[
   return usesOfKey(project, type, entry.key).filter((use) => targetOf(project, use)?.type === type);
 }
 
-/** Returns the errors of files that hold the key's text, and cannot be read far enough to tell whether that is a use. */
+/** Returns the errors of files that hold the key's text, and cannot be read far enough to tell if that is a use. */
 export function errorsHidingUses(project: Project, { type, entry }: AssetEntry): Diagnostic[] {
   return [...project.setup.kinds.values()].flatMap((kind) =>
     kind.errorsHidingUses(project.assets, findCatalog(project, kind.type), type, entry.key),

@@ -1,4 +1,5 @@
-// `bake check --against`
+// `bake check --against` compares the project with a build that has shipped, and reports what would break a game that
+// was compiled with that build.
 import { resolve } from "node:path";
 import { findIncompatibilities } from "../bake/compatibility.js";
 import { type BuildRun, makeRun } from "../bake/result.js";

@@ -1,4 +1,4 @@
-// Pointers and values, as they are typed on the command line.
+// These functions parse the JSON pointers and JSON values that are typed on the command line.
 import { type Diagnostic, isError } from "../diagnostics/diagnostic.js";
 import { Failure } from "../diagnostics/failure.js";
 import { quote } from "../diagnostics/phrases.js";

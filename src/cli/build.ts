@@ -1,4 +1,4 @@
-// `bake build` and `bake check`.
+// `bake build` checks the content and bakes what changed. `bake check` does the same checks, and writes nothing.
 import { buildOnce } from "../bake/build.js";
 import { type CommonFlags, printWaiting, reportRun } from "./report.js";
 import { EXIT, ProgressLine } from "./terminal.js";

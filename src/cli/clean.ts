@@ -1,5 +1,5 @@
-// `bake clean`
-
+// `bake clean` removes the output and the cache. It takes the build lock, so that it never removes files under a
+// running build.
 import { BuildLock } from "../bake/build-lock.js";
 import { clean as removeOutput } from "../bake/clean.js";
 import { count } from "../diagnostics/phrases.js";

@@ -1,5 +1,4 @@
-// `bake diff`
-
+// `bake diff` prints the assets that differ between two git revisions, as text, JSON or a Markdown table.
 import { type AssetChange, compareRevisions, type RevisionComparison } from "../analysis/diff/compare.js";
 import type { FieldChange } from "../analysis/diff/field-changes.js";
 import { lastSnapshot } from "../bake/last-snapshot.js";
@@ -61,13 +60,12 @@ function asData({ assets, files, errors, plugins, links }: RevisionComparison): 
   };
 }
 
-/** What changed, what it was, what it is, and why. */
 type Row = [asset: string, field: string, before: string, after: string, position: string];
 
 function rowsOf(change: AssetChange): Row[] {
   const { asset, kind, renamedFrom, renamedTo, file, line } = change;
   if (kind === "changed") return fieldRows(change);
-  // A rename is told once, under the new key.
+  // A rename is printed once, under the new key.
   if (kind === "removed") return renamedTo ? [] : [[asset, "", "", kind, file]];
   return [[asset, "", "", renamedFrom ? `renamed from ${renamedFrom}` : kind, `${file}:${line}`], ...fieldRows(change)];
 }
@@ -115,6 +113,7 @@ function asText(comparison: RevisionComparison): string {
 }
 
 function asMarkdown(comparison: RevisionComparison): string {
+  // A zero-width space after `@` and `#` keeps GitHub from reading users' text as a mention or an issue link.
   const escaped = (text: string) =>
     text
       .replace(/[\\`*_[\]<>|~&$@#]/g, (sign) => (sign === "@" || sign === "#" ? `${sign}\u200b` : `\\${sign}`))

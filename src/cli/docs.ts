@@ -1,5 +1,4 @@
-// `bake docs`
-
+// `bake docs` prints the natives and events that scripts can use, as Markdown.
 import { referencePage } from "../script/reference.js";
 import { openWorkspace } from "./open-workspace.js";
 import { type CommonFlags, warnOfErrors } from "./report.js";

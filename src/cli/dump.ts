@@ -1,4 +1,4 @@
-// `bake dump`
+// `bake dump` prints baked assets as the loader gives them to a game.
 import { toIni } from "../formats/ini/write.js";
 import { toJson } from "../formats/json/write.js";
 import { splitAddress } from "../runtime/format/data/address.js";

@@ -1,5 +1,4 @@
-// `bake explain`: each value of an asset, with the place that gave it.
-
+// `bake explain` prints each value of an asset, with the file and line that it comes from.
 import { addressOf, findRecord } from "../analysis/find.js";
 import { trace } from "../analysis/origins.js";
 import { isError } from "../diagnostics/diagnostic.js";
@@ -26,6 +25,7 @@ export async function explain(flags: CommonFlags, id: string, within = ""): Prom
     printError(`${addressOf(assetEntry)} has no value, since it or a parent has errors; \`bake check\` shows them`);
     return EXIT.contentErrors;
   }
+  // An object or a list gets no row of its own unless an operator made it, since its members have rows.
   const holders = new Set(
     Object.keys(traced.origins).flatMap((pointer) => (pointer ? pointer.replace(/\/[^/]*$/, "") : [])),
   );

@@ -1,5 +1,4 @@
-// `bake graph`
-
+// `bake graph` prints a graph of quests, states or references, for Graphviz or Mermaid.
 import { type Graph, graphOf } from "../analysis/graphs.js";
 import { openWorkspace } from "./open-workspace.js";
 import { type CommonFlags, warnOfErrors } from "./report.js";
@@ -46,7 +45,7 @@ function toDot(drawn: Graph): string[] {
   return ["digraph {", ...["rankdir=LR", "node [shape=box]", ...nodes, ...edges].map((line) => `  ${line}`), "}"];
 }
 
-/** Ids are numbered, since Mermaid gives many words a meaning. */
+/** Node ids are numbered, since Mermaid reserves many words. */
 function toMermaid(drawn: Graph): string[] {
   const quoted = (text: string) => `"${text.replace(/["#&<>`\r\n]/g, (letter) => `#${letter.charCodeAt(0)};`)}"`;
   const ids = new Map(drawn.nodes.map(({ id }, i) => [id, `n${i + 1}`]));

@@ -1,5 +1,4 @@
-// `bake infer`
-
+// `bake infer` writes each missing schema from the sources of its types.
 import { inferSchemas, schemaFilesOf } from "../adopt/infer.js";
 import { unknownType } from "../analysis/find.js";
 import { Failure } from "../diagnostics/failure.js";

@@ -1,4 +1,4 @@
-// `bake init`
+// `bake init` writes a bake.json for the content in a folder, or a small starter project if there is no content.
 import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { proposeTypes } from "../adopt/propose.js";

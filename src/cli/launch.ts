@@ -1,5 +1,5 @@
-// Starts the bundled command. Compiling it takes a third of a small build, so the first build leaves V8's bytecode
-// beside the bundle, as Python leaves a .pyc. Node 20 has no such cache of its own.
+// This file starts the bundled command. Compiling the bundle takes a third of a small build, so the first build leaves
+// V8's bytecode beside it, as Python leaves a .pyc. Node 20 has no such cache of its own.
 import { hash } from "node:crypto";
 import { readFileSync, renameSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
@@ -12,7 +12,7 @@ const bundle = fileURLToPath(url);
 const cacheFile = `${bundle}.${process.version}-${process.platform}-${process.arch}.cache`;
 const CHECKSUM_BYTES = 64;
 
-/** V8 trusts its bytecode, and checks little more than the length of the source. */
+/** V8 trusts cached bytecode and checks little more than the source's length, so the cache has its own checksum. */
 function checksumOf(bytecode: Uint8Array): string {
   return hash("sha256", CODE_IDENTITY + hash("sha1", bytecode));
 }
@@ -32,7 +32,7 @@ function writeBytecode(bytecode: Buffer): void {
     writeFileSync(`${cacheFile}.${process.pid}`, Buffer.concat([Buffer.from(checksumOf(bytecode)), bytecode]));
     renameSync(`${cacheFile}.${process.pid}`, cacheFile);
   } catch {
-    // The package is read-only, and every start compiles.
+    // If the package's folder is read-only, every start compiles the bundle.
   }
 }
 

@@ -1,4 +1,5 @@
-// `bake live`
+// `bake live` lists, prints and changes the objects of a running game. It reaches the game through the project's
+// watcher.
 import { Failure, reasonOf } from "../diagnostics/failure.js";
 import { toJson } from "../formats/json/write.js";
 import { OBJECTS_PROVIDER } from "../live/messages.js";
@@ -46,7 +47,7 @@ export async function live(flags: LiveFlags, what?: string, pointer = ""): Promi
     const [object] = (await tree.open(idOf(what, tree.index.ids))) as [Handle];
     if (edit) return await change(object, path, edit);
     const handle = handleAt(object, path);
-    if (flags.watch) return await printChanges(handle, tree, peer);
+    if (flags.watch) return await watchValue(handle, tree, peer);
     if (handle.attributes["x-method"] !== true) print(toJson(handle.value ?? null));
     for (const line of methodsIn(handle, pointer)) printError(line);
     return EXIT.done;
@@ -71,7 +72,7 @@ async function chooseGame(peer: Peer, wanted: string | undefined): Promise<void>
   await peer.request("chooseGame", game.number);
 }
 
-/** A key alone will do, if only one object has it. */
+/** Finds the object that the user named. A key without a type is enough if only one object has it. */
 function idOf(what: string, ids: readonly string[]): string {
   const found = ids.includes(what) ? [what] : ids.filter((id) => splitAddress(id).key === what);
   if (found.length > 1) throw new Failure(`${what} could be ${found.join(" or ")}`);
@@ -101,7 +102,7 @@ async function change(object: Handle, path: Path, edit: Edit): Promise<number> {
   return outcome.ok ? EXIT.done : EXIT.contentErrors;
 }
 
-async function printChanges(handle: Handle, tree: Tree, peer: Peer): Promise<number> {
+async function watchValue(handle: Handle, tree: Tree, peer: Peer): Promise<number> {
   let shown = handle.value;
   print(toJson(shown ?? null));
   tree.onChange(() => {

@@ -1,5 +1,4 @@
-// `bake ls`
-
+// `bake ls` lists assets, with optional conditions on their fields and columns of their values.
 import { parseField, parseFilter, refuseUnknownField, valuesAt } from "../analysis/filter.js";
 import { addressOf, recordsOf } from "../analysis/find.js";
 import { shown } from "../analysis/origins.js";
@@ -33,7 +32,7 @@ export async function ls({ folder, json, where = [], show = [], templates }: LsF
     const fields = show
       .map(parseField)
       .map((path) => valueAt(value, path) ?? (valuesAt(value, path).length > 0 ? valuesAt(value, path) : null));
-    // Finding a line means reading the file, which a file that is one asset can be spared.
+    // Finding a line means reading the file, so a file with one record is reported without doing that.
     const { file, line } = positionOf(
       entry.owner.records.length > 1 ? project.assets.keyPlaceOf(assetEntry.type, entry) : entry.owner.file,
     );

@@ -1,5 +1,5 @@
-// The command line. Each command's code is loaded only when it runs.
-
+// This file declares every command and its options. A command's code is imported only when it runs, which keeps the
+// start fast.
 import { Command, CommanderError, InvalidArgumentError, Option } from "commander";
 import { VERSION } from "../bake/version.js";
 import { asFailure, reasonOf } from "../diagnostics/failure.js";
@@ -35,6 +35,7 @@ function examples(...lines: string[]): string {
   return `\nExamples:\n${lines.map((line) => `  ${line}`).join("\n")}`;
 }
 
+/** Declares a command. The action gets the flags and the arguments, and returns the exit status. */
 function command<Flags>(usage: string, description: string, exampleLines: string[], action: Action<Flags>): Command {
   const added = program
     .command(usage)
@@ -260,7 +261,7 @@ command<{ keep?: "ours" | "theirs" }>(
   new Option("--keep <side>", "leave contested slots to the side that has shipped").choices(["ours", "theirs"]),
 );
 
-/** A decimal, or a fraction such as 1/30. */
+/** Makes a parser for an option that takes a decimal, or a fraction such as 1/30. */
 const numberParser = (isWhole: boolean) => (text: string) => {
   const [, numerator, denominator = 1] = /^([\d.e+-]+)(?:\/([\d.]+))?$/.exec(text) ?? [];
   const value = Number(numerator) / Number(denominator);
@@ -309,7 +310,7 @@ command("clean", "remove the build and the cache, but not the lock", ["bake clea
 export async function main(argv: readonly string[]): Promise<void> {
   // What a plugin logs must not get into the results.
   for (const name of ["log", "info", "debug"] as const) console[name] = (...parts) => console.error(...parts);
-  // Nor may what it leaves running end a watcher.
+  // A promise that a plugin leaves to reject must not end a watcher.
   process.on("unhandledRejection", (cause) => {
     printError(`bake: a plugin left an error uncaught: ${reasonOf(cause)}`);
     process.once("exit", () => {

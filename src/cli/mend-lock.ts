@@ -1,4 +1,4 @@
-// `bake mend-lock`
+// `bake mend-lock` joins the two sides of a merge conflict in bake.lock, and then builds.
 import { BuildLock } from "../bake/build-lock.js";
 import type { Diagnostic } from "../diagnostics/diagnostic.js";
 import { Failure } from "../diagnostics/failure.js";
@@ -13,7 +13,7 @@ import { build } from "./build.js";
 import { type CommonFlags, printWaiting } from "./report.js";
 import { print } from "./terminal.js";
 
-/** The build that follows brings the lock in step with the merged schemas. */
+/** The build at the end brings bake.lock in step with the merged schemas. */
 export async function mend(flags: CommonFlags & { keep?: ConflictSide }): Promise<number> {
   const root = locateProject(flags.folder);
   const lock = await BuildLock.take(root, printWaiting);

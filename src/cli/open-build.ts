@@ -1,4 +1,4 @@
-// The baked files, read through the loader as a game would read them.
+// These functions open the baked files through the loader, as a game would.
 import { existsSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { join, resolve } from "node:path";
@@ -12,7 +12,7 @@ import { MANIFEST_FILE } from "../runtime/format/manifest.js";
 import { type OpenBuild, openBuild } from "../runtime/loader/load.js";
 import type { CommonFlags } from "./report.js";
 
-/** A `ContentError` in `use` becomes a `Failure`. */
+/** Opens the project's own build and passes it to `use`. A `ContentError` becomes a `Failure`. */
 export async function withBuild<T>(
   { folder, target }: CommonFlags,
   use: (build: OpenBuild, folder: string) => T,
@@ -22,7 +22,7 @@ export async function withBuild<T>(
   return withBuildIn(resolve(root, out), out, `run \`bake build${target ? ` --target ${target}` : ""}\` first`, use);
 }
 
-/** `out` is the folder as the user knows it. */
+/** Opens the build in `folder`, which messages call `out`. `hint` says what to do if there is no build. */
 export async function withBuildIn<T>(
   folder: string,
   out: string,

@@ -1,4 +1,5 @@
-// A project for commands that ask or edit. It starts from what the last build knew, and writes no cache.
+// Commands that query or edit sources open the project here. The project starts from the last build's snapshot, so that
+// unchanged files are not read again, and it writes no cache.
 import { lastSnapshot } from "../bake/last-snapshot.js";
 import { Workspace } from "../edit/workspace.js";
 import { Disk } from "../files/disk.js";

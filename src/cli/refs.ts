@@ -1,5 +1,4 @@
-// `bake refs`: what uses an asset and what it uses, or which assets nothing uses.
-
+// `bake refs` prints what uses an asset and what it uses, or else which assets nothing uses.
 import { type AssetEntry, addressOf, findRecord } from "../analysis/find.js";
 import { unusedOf } from "../analysis/unused.js";
 import { type AssetUse, targetOf, usesBy, usesOf } from "../analysis/uses.js";
@@ -26,23 +25,23 @@ export async function refs(
     return EXIT.done;
   }
   if (what === undefined) throw new Failure("name an asset as Type:key, or ask for --unused");
-  const found = findRecord(project, what);
+  const assetEntry = findRecord(project, what);
   const row = ({ isParent, path, place }: AssetUse, asset: string) => ({
     asset,
     by: isParent ? "extends" : toPointer(path),
     ...positionOf(place),
   });
-  const usedBy = usesOf(project, found).map((use) => row(use, addressOf(use.user)));
-  const uses = usesBy(project, found).map((use) =>
+  const usedBy = usesOf(project, assetEntry).map((use) => row(use, addressOf(use.user)));
+  const uses = usesBy(project, assetEntry).map((use) =>
     row(use, `${targetOf(project, use)?.type ?? use.reference[1]}:${use.reference[0]}`),
   );
-  const files = filesOf(project, found);
+  const files = filesOf(project, assetEntry);
   if (json) {
-    print(toJson({ asset: addressOf(found), usedBy, uses, files }));
+    print(toJson({ asset: addressOf(assetEntry), usedBy, uses, files }));
     return EXIT.done;
   }
   const section = (heading: string, rows: string[][]) => {
-    print(`${addressOf(found)} ${heading}${rows.length > 0 ? "" : " nothing"}`);
+    print(`${addressOf(assetEntry)} ${heading}${rows.length > 0 ? "" : " nothing"}`);
     printTable(rows.map((cells) => ["", ...cells]));
   };
   section(

@@ -1,4 +1,4 @@
-// How the outcome of a build is told: to a person, to a program, or to GitHub.
+// This file prints the outcome of a build or a failure: as text for a person, as JSON, or as annotations for GitHub.
 import { relative, resolve, sep } from "node:path";
 import { type BuildResult, type BuildRun, explanationOf, publicResultOf } from "../bake/result.js";
 import { type Diagnostic, isError } from "../diagnostics/diagnostic.js";
@@ -10,7 +10,7 @@ import { paintFor, print, printDiagnostics, printError, printTable } from "./ter
 
 export interface CommonFlags {
   readonly target?: string;
-  /** From `-C`. */
+  /** The folder that `-C` gives. */
   readonly folder: string;
   readonly json?: boolean;
   readonly explain?: boolean;
@@ -51,27 +51,28 @@ export function reportRun(
     );
 }
 
-function summaryOf({ assets, baked, summary: verdict, hasWritten }: BuildRun, verb: "baked" | "checked"): string {
+function summaryOf({ assets, baked, summary, hasWritten }: BuildRun, verb: "baked" | "checked"): string {
   if (verb === "checked") return `checked ${count(assets, "asset")}`;
   const size =
-    verdict.bytes < 1e6 ? `${(verdict.bytes / 1e3).toFixed(1)} kB` : `${(verdict.bytes / 1e6).toFixed(1)} MB`;
+    summary.bytes < 1e6 ? `${(summary.bytes / 1e3).toFixed(1)} kB` : `${(summary.bytes / 1e6).toFixed(1)} MB`;
   if (baked === 0 && assets > 0)
-    return `${hasWritten ? `updated ${verdict.out}` : `${verdict.out} is up to date`}: ${count(assets, "asset")}, ${size}`;
+    return `${hasWritten ? `updated ${summary.out}` : `${summary.out} is up to date`}: ${count(assets, "asset")}, ${size}`;
   const share = baked >= assets ? "" : `${count(baked, "").replace(/ s?$/, "")} of `;
-  return `baked ${share}${count(assets, "asset")} into ${verdict.out}, ${size}`;
+  return `baked ${share}${count(assets, "asset")} into ${summary.out}, ${size}`;
 }
 
 export function printWaiting(owner: string): void {
   printError(`waiting for another bake, ${owner}`);
 }
 
-/** For a question, which is answered as well as the errors allow. */
+/** Warns that a query's answer may be incomplete, if the content has errors. */
 export function warnOfErrors(diagnostics: readonly Diagnostic[]): void {
   const errors = diagnostics.filter(isError).length;
   if (errors > 0)
     printError(`the answer may be incomplete: the content has ${count(errors, "error")}, which \`bake check\` shows`);
 }
 
+/** `givesResult` is for the commands whose `--json` prints a build result, which they must do on a failure too. */
 export function reportFailure({ message, diagnostics }: Failure, flags: CommonFlags, givesResult: boolean): void {
   if (flags.json && givesResult) {
     const result: BuildResult = { ok: false, assets: 0, baked: 0, diagnostics };

@@ -1,4 +1,4 @@
-// `bake run` and `bake disasm`, which both build first.
+// `bake run` runs scripts with no game, and `bake disasm` prints their bytecode. Both build first.
 import { buildOnce } from "../bake/build.js";
 import { Failure } from "../diagnostics/failure.js";
 import { itemTypeOf, type Type } from "../runtime/format/bytecode/types.js";
@@ -60,7 +60,7 @@ export function disasm(flags: CommonFlags, keys: readonly string[]): Promise<num
   });
 }
 
-/** Natives that only say that they were used. */
+/** Makes a host whose natives only log that they were used, and return the zero value of their type. */
 function stubNatives({ scripts }: Library): object {
   const natives = [...scripts.values()].flatMap(({ stored }) => stored.natives);
   const log = (self: Entity, what: string) => printError(`${self.id}: native ${what}`);

@@ -1,4 +1,5 @@
-// `bake stats`
+// `bake stats` prints where a build's bytes go, and what would save some.
+
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { addressOf } from "../analysis/find.js";
@@ -6,7 +7,9 @@ import { unusedOf } from "../analysis/unused.js";
 import { fieldStats } from "../bake/stats.js";
 import { count } from "../diagnostics/phrases.js";
 import { toJson } from "../formats/json/write.js";
+import type { Project } from "../repo/project.js";
 import { type PackListing, type StoredFile, storedFiles } from "../runtime/format/manifest.js";
+import type { OpenBuild } from "../runtime/loader/load.js";
 import { withBuild } from "./open-build.js";
 import { openWorkspace } from "./open-workspace.js";
 import type { CommonFlags } from "./report.js";
@@ -16,37 +19,41 @@ const MAX_ROWS = 12;
 
 export async function stats(flags: CommonFlags): Promise<number> {
   const { project } = await openWorkspace(flags.folder);
-  const data = await withBuild(flags, ({ manifest, model, content }, folder) => {
-    const { packs, files } = manifest;
-    const sizeOf = (stored: readonly StoredFile[]) =>
-      [...new Map(stored.map(({ file, size }) => [file, size])).values()].reduce((a, b) => a + b, 0);
-    const by = (kind: "package" | "type") =>
-      [...new Set(packs.map((pack) => pack[kind]))]
-        .map((name) => {
-          const own: PackListing[] = packs.filter((pack) => pack[kind] === name);
-          return { name, bytes: sizeOf(own), assets: own.reduce((sum, pack) => sum + pack.count, 0) };
-        })
-        .sort((a, b) => b.bytes - a.bytes);
-    const isBaked = (type: string) => packs.some((pack) => pack.type === type);
-    return {
-      bytes: {
-        all: sizeOf(storedFiles(manifest)),
-        packs: sizeOf(packs),
-        files: sizeOf(files),
-        model: manifest.model.size,
-      },
-      packages: by("package"),
-      types: by("type"),
-      fields: fieldStats(manifest, model, (file) => readFileSync(join(folder, file))),
-      unused: unusedOf(project, undefined)
-        .filter(({ type, entry }) => isBaked(type) && content.find(type, entry.key) !== undefined)
-        .map(addressOf),
-    };
-  });
-  if (flags.json) {
-    print(toJson(data));
-    return EXIT.done;
-  }
+  const data = await withBuild(flags, (build, folder) => measure(project, build, folder));
+  if (flags.json) print(toJson(data));
+  else printStats(data);
+  return EXIT.done;
+}
+
+function measure(project: Project, { manifest, model, content }: OpenBuild, folder: string) {
+  const { packs, files } = manifest;
+  const sizeOf = (stored: readonly StoredFile[]) =>
+    [...new Map(stored.map(({ file, size }) => [file, size])).values()].reduce((a, b) => a + b, 0);
+  const by = (kind: "package" | "type") =>
+    [...new Set(packs.map((pack) => pack[kind]))]
+      .map((name) => {
+        const own: PackListing[] = packs.filter((pack) => pack[kind] === name);
+        return { name, bytes: sizeOf(own), assets: own.reduce((sum, pack) => sum + pack.count, 0) };
+      })
+      .sort((a, b) => b.bytes - a.bytes);
+  const isBaked = (type: string) => packs.some((pack) => pack.type === type);
+  return {
+    bytes: {
+      all: sizeOf(storedFiles(manifest)),
+      packs: sizeOf(packs),
+      files: sizeOf(files),
+      model: manifest.model.size,
+    },
+    packages: by("package"),
+    types: by("type"),
+    fields: fieldStats(manifest, model, (file) => readFileSync(join(folder, file))),
+    unused: unusedOf(project, undefined)
+      .filter(({ type, entry }) => isBaked(type) && content.find(type, entry.key) !== undefined)
+      .map(addressOf),
+  };
+}
+
+function printStats({ bytes, packages, types, fields, unused }: ReturnType<typeof measure>): void {
   const size = (bytes: number) => `${bytes.toLocaleString("en-US")} B`;
   const section = (heading: string, rows: readonly string[][]) => {
     if (rows.length === 0) return;
@@ -54,7 +61,6 @@ export async function stats(flags: CommonFlags): Promise<number> {
     print(`\n${heading}`);
     printTable([...rows.slice(0, MAX_ROWS), ...more].map((cells) => ["", ...cells]));
   };
-  const { bytes, packages, types, fields, unused } = data;
   const share = (part: number) => [size(part), `${Math.round((100 * part) / bytes.packs)}%`];
   const groups = (each: typeof types) =>
     each.map((group) => [group.name, ...share(group.bytes), count(group.assets, "asset")]);
@@ -82,5 +88,4 @@ export async function stats(flags: CommonFlags): Promise<number> {
       .sort((a, b) => b.saves - a.saves)
       .map(({ field, format, saves }) => [field, format, `saves about ${size(saves)}`]),
   );
-  return EXIT.done;
 }

@@ -1,4 +1,4 @@
-// `bake studio`
+// `bake studio` opens the editor in a browser, and starts a watcher to serve it unless one is running.
 import { spawn } from "node:child_process";
 import { Failure } from "../diagnostics/failure.js";
 import { locateProject } from "../repo/locate-project.js";

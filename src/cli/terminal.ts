@@ -1,4 +1,5 @@
-// What the command prints. Results go to standard output; progress and diagnostics go to standard error.
+// All of the command's output goes through this file. Results go to standard output, and progress and diagnostics go to
+// standard error.
 import { fstatSync, writeSync } from "node:fs";
 import { type Diagnostic, isError } from "../diagnostics/diagnostic.js";
 import { Failure, reasonOf, systemCode } from "../diagnostics/failure.js";
@@ -7,12 +8,12 @@ import { coloured, formatDiagnostic, type Paint, plain, printable } from "../dia
 
 export const EXIT = { done: 0, contentErrors: 1, failure: 2 } as const;
 
-/** A flood hides the first error, which is often the cause of the rest. `--json` has them all. */
+/** Too many diagnostics hide the first error, which is often the cause of the rest. `--json` prints them all. */
 const MAX_DIAGNOSTICS = 200;
 const QUIET_MS = 300;
 const REDRAW_MS = 80;
 
-/** Asks the system first, since setting a stream up is a twentieth of a build in which nothing changed. */
+/** Calls `fstat` first, since setting up a stream takes a twentieth of a build in which nothing changed. */
 export function isTerminal(stream: "stdout" | "stderr"): boolean {
   return fstatSync(stream === "stdout" ? 1 : 2).isCharacterDevice() && process[stream].isTTY;
 }
@@ -33,9 +34,10 @@ export function print(text: string): void {
     try {
       rest = rest.subarray(writeSync(1, rest));
     } catch (cause) {
-      // As in `bake dump | head`.
+      // The reader has closed the pipe, as in `bake dump | head`.
       if (systemCode(cause) === "EPIPE") process.exit();
       if (systemCode(cause) !== "EAGAIN") throw new Failure(`the output cannot be written: ${reasonOf(cause)}`);
+      // The pipe is full, so this sleeps for a millisecond before trying again.
       Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1);
     }
   }
@@ -45,7 +47,7 @@ export function printError(text: string): void {
   process.stderr.write(`${text}\n`);
 }
 
-/** In columns, two spaces apart. */
+/** Prints rows in columns that are two spaces apart. */
 export function printTable(rows: readonly (readonly string[])[]): void {
   const widths: number[] = [];
   for (const row of rows) for (const [i, cell] of row.entries()) widths[i] = Math.max(widths[i] ?? 0, cell.length);
@@ -63,7 +65,7 @@ export function printTable(rows: readonly (readonly string[])[]): void {
 export function printDiagnostics(diagnostics: readonly Diagnostic[]): void {
   if (diagnostics.length === 0) return;
   const paint = paintFor("stderr");
-  // Errors come last, where the eye lands, and are the last to be cut.
+  // Errors are printed last, next to the prompt, and warnings are dropped first when there are too many.
   const errors = diagnostics.filter(isError).slice(0, MAX_DIAGNOSTICS);
   const warnings = diagnostics.filter((diagnostic) => !isError(diagnostic)).slice(0, MAX_DIAGNOSTICS - errors.length);
   const lines = [...warnings, ...errors].map((diagnostic) => formatDiagnostic(diagnostic, paint));
@@ -72,7 +74,7 @@ export function printDiagnostics(diagnostics: readonly Diagnostic[]): void {
   printError(`${lines.join("\n\n")}\n`);
 }
 
-/** A line that shows only on a terminal, and only once the work has taken a while. */
+/** A progress line shows only on a terminal, and only once the work has taken a while. */
 export class ProgressLine {
   private drawnAt = 0;
   private isShown = false;

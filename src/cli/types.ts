@@ -1,5 +1,4 @@
-// `bake types`: what `content.types` would give for the schemas as they are.
-
+// `bake types` prints what `content.types` would give a game for the schemas as they are now.
 import { unknownType } from "../analysis/find.js";
 import { makePlan } from "../bake/plan.js";
 import { toJson } from "../formats/json/write.js";
@@ -25,25 +24,23 @@ export async function types({ folder, json }: CommonFlags, only?: string): Promi
   return EXIT.done;
 }
 
-/** What a type has inside is the same object wherever it is used, and is shown the first time. */
-function insideOf(type: TypeInfo): object | undefined {
-  return type.kind === "object"
-    ? type.fields
-    : type.kind === "union"
-      ? type.members
-      : type.kind === "tuple"
-        ? type.items
-        : type.kind === "list"
-          ? type.item
-          : undefined;
+/**
+ * Returns a type's fields, members or items. They are one object wherever the type is used, so they identify a type
+ * that has been printed already.
+ */
+function contentsOf(type: TypeInfo): object | undefined {
+  if (type.kind === "object") return type.fields;
+  if (type.kind === "union") return type.members;
+  if (type.kind === "tuple") return type.items;
+  return type.kind === "list" ? type.item : undefined;
 }
 
 function asData(value: unknown, seen: Set<unknown>): unknown {
   if (typeof value !== "object" || value === null) return value;
   if (Array.isArray(value)) return value.map((item) => asData(item, seen));
   const type = "create" in value ? (value as TypeInfo) : undefined;
-  const inside = type && insideOf(type);
-  if (type && inside && seen.has(inside))
+  const contents = type && contentsOf(type);
+  if (type && contents && seen.has(contents))
     return {
       kind: type.kind,
       name: type.name,
@@ -51,7 +48,7 @@ function asData(value: unknown, seen: Set<unknown>): unknown {
       annotations: type.annotations,
       isRepeated: true,
     };
-  seen.add(inside);
+  seen.add(contents);
   return Object.fromEntries(
     Object.entries(value).map(([name, member]) => [name, name === "annotations" ? member : asData(member, seen)]),
   );
@@ -63,7 +60,7 @@ function linesOf(label: string, outer: TypeInfo, seen: Set<unknown>): string[] {
   const words: string[] = [];
   const notes: string[] = [];
   let type = outer;
-  const isNew = () => !seen.has(insideOf(type)) && !!seen.add(insideOf(type));
+  const isNew = () => !seen.has(contentsOf(type)) && !!seen.add(contentsOf(type));
   for (; ; type = (type as TypeInfo & { kind: "list" }).item) {
     notes.push(
       ...Object.entries(type.annotations).flatMap(([name, value]) =>

@@ -1,4 +1,4 @@
-// `bake watch`
+// `bake watch` builds whenever a file changes and prints each result, until a signal stops it.
 import type { WatchReport } from "../bake/watch/result.js";
 import { printable } from "../diagnostics/print.js";
 import { type GameNews, LiveWatch } from "../server/live-watch.js";
@@ -14,10 +14,10 @@ export interface WatchFlags extends CommonFlags {
 }
 
 const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
-/** Leaves the scrollback alone. */
+/** This sequence clears the screen, and leaves the scrollback alone. */
 const CLEAR_SCREEN = "\x1b[2J\x1b[H";
 
-/** `onReady` comes before the first report. */
+/** Reports are held back until `onReady` has finished, and then only the latest is printed. */
 export async function watch(flags: WatchFlags, onReady?: (watching: LiveWatch) => Promise<void>): Promise<number> {
   const { folder, target, strict, poll, json } = flags;
   const progress = new ProgressLine();
@@ -27,7 +27,7 @@ export async function watch(flags: WatchFlags, onReady?: (watching: LiveWatch) =
   const onReport = (report: WatchReport) => {
     progress.clear();
     if (held?.push(report)) return;
-    // What is on the screen is what is wrong now.
+    // Old diagnostics are cleared, so that the screen shows only what is wrong now.
     if (isInteractive && showsDiagnostics) process.stderr.write(CLEAR_SCREEN);
     showsDiagnostics = !("run" in report) || report.run.diagnostics.length > 0;
 

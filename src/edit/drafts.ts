@@ -128,9 +128,7 @@ export class Drafter {
   }
 }
 
-/**
- * Adapts the item tag of another list: `<li>` suits any list, while `<drop>` in `<drops>` suggests `<tag>` in `<tags>`.
- */
+/** Adapts another list's item tag: `<li>` suits any list, while `<drop>` in `<drops>` suggests `<tag>` in `<tags>`. */
 function itemTagLike(tag: string, itsList: string, list: string): string {
   const singular = (name: string) => name.replace(/ies$/, "y").replace(/(?<=ss|x|ch|sh)es$|(?<!s)s$|_?list$/i, "");
   if (singular(itsList).toLowerCase() !== tag.toLowerCase()) return tag;

@@ -1,5 +1,5 @@
-// A file may declare defaults of its own, as an XML DOCTYPE does. A new element then reads back with fields that the edit
-// did not write. That is what the file's author asked for, so the check of an edit leaves those fields out.
+// A file may declare defaults of its own, as an XML DOCTYPE does. A new element then reads back with fields that the
+// edit did not write. That is what the file's author asked for, so the check of an edit leaves those fields out.
 import type { Range } from "../diagnostics/source-text.js";
 import type { TextEdit } from "../diagnostics/text-edit.js";
 import { isMembers } from "../runtime/format/data/members.js";
@@ -9,7 +9,7 @@ import type { SourceMap } from "../schema/bind/source-map.js";
 /** To give an empty element its first child, an edit also replaces the end of its tag. */
 const LONGEST_TAG_END = " />".length;
 
-/** Returns where the text of the edits that only add lies in the edited file. */
+/** Returns the ranges of the edited file that hold the text of those edits which only add. */
 export function addedRanges(edits: readonly TextEdit[]): Range[] {
   let shift = 0;
   return edits

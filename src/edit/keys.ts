@@ -28,8 +28,7 @@ export interface KeyOccurrence {
 const INVALID_FILE_NAME = /[<>:"\\|?*\p{Cc}]|(^|\/)(\.|\/|$)|[ .](\/|$)|(^|\/)(con|prn|aux|nul|com\d|lpt\d)(\.|\/|$)/iu;
 
 /**
- * Returns the path of a new file for a key, beside `sibling`. The file `leaving` is being moved, so it is not in the
- * way.
+ * Returns the path of a new file for a key, beside `sibling`. The file `leaving` is being moved, so its name is free.
  */
 export function fileForKey(
   transaction: Transaction,

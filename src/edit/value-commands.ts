@@ -32,7 +32,7 @@ export function definingLayerOf(project: Project, { id, path }: ValueCommand): R
   return lineage.layersOf(entry).findLast((layer) => writes(lineage.record(layer)?.value, path)) ?? entry;
 }
 
-/** Runs a command on a value. Without `layer`, the change goes in the asset's last layer, where no other can undo it. */
+/** Runs a command on a value. Without `layer`, the change goes in the asset's last layer, so that none overrides it. */
 export function editValue(
   project: Project,
   transaction: Transaction,

@@ -177,7 +177,7 @@ test("a module sees all of an element, and of a repeated name, that the schema n
   expect(await project.baked()).toEqual({ a: { o: 7, l: "p+q" }, b: { l: "p+q" } });
 });
 
-test("a module that changes an operator is told where, and why not", () => {
+test("a module that changes an operator is refused, with where and why", () => {
   const project = oneType(object({ n: integer }), { "a.ini": "n = 1", "b.ini": "$extends = a\nn += 2" });
   project.write({ "m.mjs": "export default ({ value }) => { if (value.n.$add) value.n.$add = 4; };" });
   expect(project.bake("migrate", "--with", "m.mjs").stderr).toMatch(/T:b \/n: .*operator/);

@@ -1,4 +1,4 @@
-// Commands on the story splice its text: they do what they mean, and touch nothing else.
+// Commands on quests edit script text: they do what they mean, and touch nothing else.
 import { expect, test } from "vitest";
 import { EditError } from "../../src/edit/edit-error.js";
 import { storyRewrite } from "../../src/edit/story.js";

@@ -1,5 +1,4 @@
-// One project, which is taken from revision to revision in memory.
-
+// A `Checkout` loads one project at one git revision after another, in memory. The working tree is never changed.
 import type { Disk } from "../../files/disk.js";
 import { projectPath, ROOT_FOLDER } from "../../files/file-system.js";
 import { Git, type LinkKind, type Revision, WORKING_TREE } from "../../files/git/git.js";
@@ -16,7 +15,7 @@ export class Checkout {
   readonly project: Project;
   /** The addresses of the assets that may differ between the revisions that were visited. */
   readonly touched = new Set<string>();
-  /** The files of plugins that differ from the working tree's, which are the ones that ran. */
+  /** The plugin files that differ from the working tree's. Only the working tree's plugins are run. */
   readonly plugins = new Set<string>();
   /** The submodules and symbolic links that the project reads through, and that differ from the working tree's. */
   readonly links = new Map<string, LinkKind>();

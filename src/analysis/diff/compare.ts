@@ -1,8 +1,9 @@
-// What changed in effect between two revisions. One project is taken from the later to the earlier and back, and an
-// incremental update names the assets that may differ.
+// This file works out which assets' values differ between two git revisions. One project is loaded at the later
+// revision, then at the earlier, then at the later again. Loading is incremental, so it names the few assets that need
+// comparing.
 import { type Diagnostic, isError, positionOf } from "../../diagnostics/diagnostic.js";
 import type { Disk } from "../../files/disk.js";
-import { type LinkKind, WORKING_TREE } from "../../files/git/git.js";
+import { type LinkKind, type Revision, WORKING_TREE } from "../../files/git/git.js";
 import type { Project } from "../../repo/project.js";
 import type { ProjectSnapshot } from "../../repo/snapshot.js";
 import { compareUtf8 } from "../../runtime/format/data/utf8.js";
@@ -13,7 +14,7 @@ import { type FieldChange, fieldChanges } from "./field-changes.js";
 import { candidateOf, findRenames, type RenameCandidate, redirectsIn } from "./renamed-assets.js";
 import { typesOf, withNewNames } from "./renamed-fields.js";
 
-/** A rename is two of these: the old key is removed, and the new one is added with the values that changed. */
+/** A rename gives two changes: the old key is removed, and the new key is added with the values that changed. */
 export interface AssetChange {
   readonly asset: string;
   readonly kind: "added" | "removed" | "changed";
@@ -28,13 +29,13 @@ export interface AssetChange {
 
 export interface RevisionComparison {
   readonly assets: readonly AssetChange[];
-  /** Those that assets name, and whose content differs. */
+  /** The files that assets link to, and whose content differs. */
   readonly files: readonly string[];
-  /** Of the earlier revision, and of the later. */
+  /** The errors of the earlier revision, and then those of the later one. */
   readonly errors: readonly (readonly Diagnostic[])[];
-  /** The files of plugins that differ from the working tree's, which are the ones that ran. */
+  /** The plugin files that differ from the working tree's. Only the working tree's plugins are run. */
   readonly plugins: readonly string[];
-  /** The submodules and symbolic links that differ from the working tree's, which are the ones that were read. */
+  /** The submodules and symbolic links that differ from the working tree's. Only the working tree's are read. */
   readonly links: ReadonlyMap<string, LinkKind>;
 }
 
@@ -49,50 +50,15 @@ export async function compareRevisions(
   const { git, project } = checkout;
   const earlier = git.revision(from);
   const later = to === undefined ? WORKING_TREE : git.revision(to);
-
-  const laterAssets = await checkout.visit(later);
-  const laterHidden = filesHidingKeys(project);
-  const old = stateOf(project, await checkout.visit(earlier));
-  const before = new Map<string, unknown>();
-  for (const [asset, found] of old.assets)
-    if (checkout.touched.has(asset)) before.set(asset, comparedValue(project, found));
-  const removed = candidates(project, old.assets, laterAssets, laterHidden);
-  const oldTypes = typesOf(project);
-
-  const now = stateOf(project, await checkout.visit(later));
-  const added = candidates(project, now.assets, old.assets, old.hidden);
-  const types = now.setup === old.setup ? undefined : typesOf(project);
-  const translate = (type: string, value: unknown) => withNewNames(value, oldTypes.get(type), types?.get(type));
-  for (const [asset, each] of removed) removed.set(asset, { ...each, value: translate(each.type, each.value) });
+  const { old, now, oldValues, removed, added } = await visitBoth(checkout, earlier, later);
   const renames = findRenames({ ...old, candidates: removed }, { ...now, candidates: added }, checkout.paths, () =>
     git.renamedFiles(earlier, later),
   );
-
-  const assets: AssetChange[] = [];
-  const report = (found: AssetEntry, change: Pick<AssetChange, "asset" | "kind" | "renamedFrom" | "fields">) => {
-    const place = positionOf(project.assets.keyPlaceOf(found.type, found.entry));
-    assets.push({ ...change, ...place, isTextFile: !!project.assets.kindOf(found.type).textFiles });
-  };
-  const fieldsOf = (found: AssetEntry, was: unknown, is: unknown) =>
-    fieldChanges(project, found, differences(was, is), renames);
-  for (const [asset, value] of before) {
-    const found = now.assets.get(asset);
-    const fields = found ? fieldsOf(found, translate(found.type, value), comparedValue(project, found)) : [];
-    if (found && fields.length > 0) report(found, { asset, kind: "changed", fields });
-  }
-  for (const [asset, found] of added) {
-    const renamedFrom = renames.get(asset);
-    const former = removed.get(renamedFrom ?? "");
-    const fields = former ? fieldsOf(found, former.value, found.value) : [];
-    report(found, { asset, kind: "added", renamedFrom, fields });
-  }
-  const successors = new Map([...renames].map(([asset, former]) => [former, asset]));
-  for (const [asset, { entry }] of removed) {
-    const { file } = entry.owner;
-    const renamedTo = successors.get(asset);
-    assets.push({ asset, kind: "removed", renamedTo, ...positionOf(file), fields: [] });
-  }
-
+  const assets = [
+    ...changedAssets(project, oldValues, now.assets, renames),
+    ...addedAssets(project, added, removed, renames),
+    ...removedAssets(removed, renames),
+  ];
   const changedFiles = [...now.linkedFiles].filter(
     ([path, digest]) => (old.linkedFiles.get(path) ?? digest) !== digest,
   );
@@ -105,11 +71,79 @@ export async function compareRevisions(
   };
 }
 
+/**
+ * Collects what the comparison needs of each revision, and leaves the project at the later one. The earlier revision's
+ * values are given under the later one's field names, so that a renamed field is not a change.
+ */
+async function visitBoth(checkout: Checkout, earlier: Revision, later: Revision) {
+  const { project } = checkout;
+  const laterAssets = await checkout.visit(later);
+  const laterUnreadable = filesHidingKeys(project);
+
+  const old = stateOf(project, await checkout.visit(earlier));
+  const touched = [...old.assets]
+    .filter(([address]) => checkout.touched.has(address))
+    .map(([address, asset]) => ({ address, type: asset.type, value: comparedValue(project, asset) }));
+  const removed = candidates(project, old.assets, laterAssets, laterUnreadable);
+  const oldTypes = typesOf(project);
+
+  const now = stateOf(project, await checkout.visit(later));
+  const added = candidates(project, now.assets, old.assets, old.unreadable);
+  const newTypes = now.setup === old.setup ? undefined : typesOf(project);
+  const translate = ({ type, value }: { type: string; value: unknown }) =>
+    withNewNames(value, oldTypes.get(type), newTypes?.get(type));
+  for (const [address, candidate] of removed) removed.set(address, { ...candidate, value: translate(candidate) });
+  const inBoth = touched.filter(({ address }) => now.assets.has(address));
+  return { old, now, removed, added, oldValues: new Map(inBoth.map((each) => [each.address, translate(each)])) };
+}
+
+function changedAssets(
+  project: Project,
+  oldValues: ReadonlyMap<string, unknown>,
+  assets: ReadonlyMap<string, AssetEntry>,
+  renames: ReadonlyMap<string, string>,
+): AssetChange[] {
+  return [...oldValues].flatMap(([address, oldValue]) => {
+    const asset = assets.get(address) as AssetEntry;
+    const fields = fieldChanges(project, asset, differences(oldValue, comparedValue(project, asset)), renames);
+    return fields.length > 0 ? { asset: address, kind: "changed", fields, ...sourceOf(project, asset) } : [];
+  });
+}
+
+function addedAssets(
+  project: Project,
+  added: ReadonlyMap<string, RenameCandidate>,
+  removed: ReadonlyMap<string, RenameCandidate>,
+  renames: ReadonlyMap<string, string>,
+): AssetChange[] {
+  return Array.from(added, ([address, asset]) => {
+    const renamedFrom = renames.get(address);
+    const former = removed.get(renamedFrom ?? "");
+    const fields = former ? fieldChanges(project, asset, differences(former.value, asset.value), renames) : [];
+    return { asset: address, kind: "added", renamedFrom, fields, ...sourceOf(project, asset) };
+  });
+}
+
+function removedAssets(removed: ReadonlyMap<string, AssetEntry>, renames: ReadonlyMap<string, string>): AssetChange[] {
+  const newAddresses = new Map(Array.from(renames, ([address, former]) => [former, address]));
+  return Array.from(removed, ([address, { entry }]) => ({
+    asset: address,
+    kind: "removed",
+    renamedTo: newAddresses.get(address),
+    ...positionOf(entry.owner.file),
+    fields: [],
+  }));
+}
+
+function sourceOf({ assets }: Project, { type, entry }: AssetEntry) {
+  return { ...positionOf(assets.keyPlaceOf(type, entry)), isTextFile: !!assets.kindOf(type).textFiles };
+}
+
 function comparedValue({ assets }: Project, { type, entry }: AssetEntry): unknown {
   return assets.kindOf(type).comparedValue(assets, entry);
 }
 
-/** What must be kept of a revision, since the project moves on. */
+/** Copies what is needed of the current revision, before the project is loaded at another. */
 function stateOf(project: Project, assets: ReadonlyMap<string, AssetEntry>) {
   return {
     assets,
@@ -117,24 +151,31 @@ function stateOf(project: Project, assets: ReadonlyMap<string, AssetEntry>) {
     errors: project.diagnostics().filter(isError),
     linkedFiles: linkedFiles(project),
     redirects: redirectsIn(project),
-    hidden: filesHidingKeys(project),
+    unreadable: filesHidingKeys(project),
   };
 }
 
-/** The assets that the other revision lacks. One whose file cannot be read there is not known to be lacking. */
+/**
+ * Returns the assets that the other revision lacks. An asset whose file cannot be read there may exist, so it is left
+ * out.
+ */
 function candidates(
   project: Project,
   own: ReadonlyMap<string, AssetEntry>,
   other: ReadonlyMap<string, AssetEntry>,
-  hiddenInOther: ReadonlySet<string>,
+  unreadableInOther: ReadonlySet<string>,
 ): Map<string, RenameCandidate> {
-  const lacking = [...own].filter(([asset, { entry }]) => !other.has(asset) && !hiddenInOther.has(entry.owner.file));
-  return new Map(lacking.map(([asset, found]) => [asset, candidateOf(project, found, comparedValue(project, found))]));
+  const lacking = [...own].filter(
+    ([address, { entry }]) => !other.has(address) && !unreadableInOther.has(entry.owner.file),
+  );
+  return new Map(
+    lacking.map(([address, asset]) => [address, candidateOf(project, asset, comparedValue(project, asset))]),
+  );
 }
 
 function filesHidingKeys({ catalogs }: Project): Set<string> {
-  const troubled = [...catalogs.values()].flatMap((catalog) => [...catalog.entriesWithDiagnostics]);
-  return new Set(troubled.flatMap((entry) => ("hidesKeys" in entry && entry.hidesKeys ? entry.file : [])));
+  const entries = [...catalogs.values()].flatMap((catalog) => [...catalog.entriesWithDiagnostics]);
+  return new Set(entries.flatMap((entry) => ("hidesKeys" in entry && entry.hidesKeys ? entry.file : [])));
 }
 
 function linkedFiles({ catalogs, assets, recorder }: Project): Map<string, string | null> {

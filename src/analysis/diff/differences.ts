@@ -1,4 +1,4 @@
-// What differs between two values of an asset.
+// This file compares two values of an asset, and lists the innermost values that differ.
 import { diffArrays } from "diff";
 import { comparable, isSame } from "../../repo/equality.js";
 import { isMembers } from "../../runtime/format/data/members.js";
@@ -6,7 +6,7 @@ import { childOf, type Path } from "../../runtime/format/data/paths.js";
 import { INVALID } from "../../schema/path-diagnostic.js";
 import { shown } from "../origins.js";
 
-/** Undefined stands for what is absent. The path is that in `after`, unless it is absent there. */
+/** Undefined stands for an absent value. The path is the one in `after`, or in `before` if the value was removed. */
 export interface ValueDifference {
   readonly path: Path;
   readonly before: unknown;
@@ -17,7 +17,7 @@ export interface ValueDifference {
 const MAX_EDIT_DISTANCE = 200;
 
 export function differences(before: unknown, after: unknown, path: Path = []): ValueDifference[] {
-  // What could not be read is not known to have changed.
+  // A value that could not be read is not known to have changed.
   if (before === INVALID || after === INVALID) return [];
   if (isMembers(before) && isMembers(after)) {
     const names = new Set([...Object.keys(before), ...Object.keys(after)]);
@@ -27,15 +27,16 @@ export function differences(before: unknown, after: unknown, path: Path = []): V
   return isSame(before, after) ? [] : [{ path, before: shown(before), after: shown(after) }];
 }
 
-/** An item that was put in, or taken out, does not make a change of each one after it. */
+/** Aligns two lists first, so that an inserted or removed item does not make every later item a change. */
 function inLists(before: readonly unknown[], after: readonly unknown[], path: Path): ValueDifference[] {
   const texts = (list: readonly unknown[]) => list.map((item) => comparable(shown(item)));
   const runs = diffArrays(texts(before), texts(after), { maxEditLength: MAX_EDIT_DISTANCE }) ?? [];
-  const found: ValueDifference[] = [];
+  const result: ValueDifference[] = [];
   let [from, to, removedCount, addedCount] = [0, 0, 0, 0];
+  // A run of removed items and the run of added items beside it are compared pair by pair.
   const flush = () => {
     for (let i = 0; i < Math.max(removedCount, addedCount); i += 1)
-      found.push(
+      result.push(
         ...differences(i < removedCount ? before[from + i] : undefined, i < addedCount ? after[to + i] : undefined, [
           ...path,
           i < addedCount ? to + i : from + i,
@@ -53,5 +54,5 @@ function inLists(before: readonly unknown[], after: readonly unknown[], path: Pa
   }
   [removedCount, addedCount] = [before.length - from, after.length - to];
   flush();
-  return found;
+  return result;
 }

@@ -1,5 +1,5 @@
-// An asset's changed values, each with where it now comes from, and whether it only follows a rename.
-
+// This file adds two facts to each changed value of an asset: where the value now comes from, and whether it only
+// changed because the asset that it refers to was renamed.
 import { isSame } from "../../repo/equality.js";
 import type { Project } from "../../repo/project.js";
 import type { Origin } from "../../runtime/format/data/origin.js";
@@ -9,13 +9,13 @@ import { trace } from "../origins.js";
 import type { ValueDifference } from "./differences.js";
 
 export interface FieldChange extends ValueDifference {
-  /** Where the value now comes from, if there is one. */
+  /** Where the value now comes from. A removed value has no origin. */
   readonly origin?: Origin | undefined;
-  /** It is a reference that leads to the same asset as before, under that asset's new key. */
+  /** The value is a reference that leads to the same asset as before, under that asset's new key. */
   readonly followsRename: boolean;
 }
 
-/** `renames` has the former address of each renamed asset, by its new one. */
+/** `renames` maps the new address of each renamed asset to its former one. */
 export function fieldChanges(
   project: Project,
   assetEntry: AssetEntry,
@@ -24,15 +24,15 @@ export function fieldChanges(
 ): FieldChange[] {
   if (changed.length === 0) return [];
   const { origins = {} } = trace(project, assetEntry) ?? {};
-  const followers = new Set(renames.size > 0 ? followersOf(project, assetEntry, changed, renames) : []);
+  const following = new Set(renames.size > 0 ? changesFollowingRenames(project, assetEntry, changed, renames) : []);
   return changed.map((each) => ({
     ...each,
     origin: each.after === undefined ? undefined : origins[toPointer(each.path)],
-    followsRename: followers.has(each),
+    followsRename: following.has(each),
   }));
 }
 
-function followersOf(
+function changesFollowingRenames(
   { assets }: Project,
   { type, entry }: AssetEntry,
   changed: readonly ValueDifference[],
@@ -50,9 +50,9 @@ function followersOf(
     if (oldKey === undefined || !change) return [];
     if (!link.atName)
       return change.before !== undefined && String(change.before).normalize("NFC") === oldKey ? change : [];
-    // Where the key is a member's name, one member went and another came.
+    // When the key is a member's name, a rename shows as one removed member and one added member.
     const oldPath: Path = [...link.path.slice(0, -1), oldKey];
-    const gone = absent.get(toPointer(oldPath));
-    return gone && change.before === undefined && isSame(gone.before, change.after) ? [gone, change] : [];
+    const removed = absent.get(toPointer(oldPath));
+    return removed && change.before === undefined && isSame(removed.before, change.after) ? [removed, change] : [];
   });
 }

@@ -1,5 +1,5 @@
-// Tells which removed assets are added ones under a former key. Where the evidence allows two answers, it gives none.
-
+// This file finds which removed assets are really added ones under a former key. The evidence is, in order: redirects,
+// equal values, and git's renamed files. Where the evidence allows two answers, no rename is reported.
 import type { RealPaths } from "../../files/git/real-paths.js";
 import { comparable } from "../../repo/equality.js";
 import type { Project } from "../../repo/project.js";
@@ -9,15 +9,15 @@ import { type AssetEntry, addressOf } from "../find.js";
 
 /** An asset that only one of the two revisions has. */
 export interface RenameCandidate extends AssetEntry {
-  /** Its value without the field that holds its key, since a rename tells that change already. */
+  /** The asset's value without its key field, since the rename itself reports that change. */
   readonly value: unknown;
-  /** It has nothing but its key and defaults, so that it is no sign if another is like it. */
+  /** The asset has nothing but its key and defaults, so being equal to another asset is no evidence. */
   readonly isBlank: boolean;
-  /** Its file is one asset, and not a list of records. */
+  /** The asset's file is one record, and not a list of records. */
   readonly isWholeFile: boolean;
 }
 
-/** One revision. Assets are known by their addresses. */
+/** The assets of one revision. Each map is keyed by address. */
 export interface RevisionAssets {
   readonly assets: ReadonlyMap<string, AssetEntry>;
   readonly candidates: ReadonlyMap<string, RenameCandidate>;
@@ -36,7 +36,7 @@ export function candidateOf({ assets, setup }: Project, assetEntry: AssetEntry, 
   return { ...assetEntry, value: withoutField(value, keyField), isBlank, isWholeFile };
 }
 
-/** The redirects of bake.json, from address to address. */
+/** Returns the redirects of bake.json, from the old address to the new. */
 export function redirectsIn({ setup }: Project): Map<string, string> {
   const address = (type: string, key: string) => `${type}:${key.normalize("NFC")}`;
   return new Map(
@@ -46,7 +46,10 @@ export function redirectsIn({ setup }: Project): Map<string, string> {
   );
 }
 
-/** The former address of each renamed asset, by its new one. `renamedFiles` asks git, and is called only if need be. */
+/**
+ * Maps the new address of each renamed asset to its former one. `renamedFiles` runs git, so it is called only if
+ * needed.
+ */
 export function findRenames(
   earlier: RevisionAssets,
   later: RevisionAssets,
@@ -67,12 +70,14 @@ export function findRenames(
     }
   };
 
-  // A key that leads to a removed asset in one revision, and to an added one in the other, is the same asset to a saved
-  // game. That holds in both directions. A key that names an asset is better evidence than one that both redirect.
+  // If a key leads to a removed asset in one revision and to an added one in the other, a saved game takes them for the
+  // same asset. The assets' own keys are tried first, since they are better evidence than a key that is a redirect in
+  // both revisions.
   const bothEnds = (address: string): Pair => [destination(earlier, address), destination(later, address)];
   accept([...removed.keys(), ...added.keys()].map(bothEnds));
   accept([...earlier.redirects.keys()].map(bothEnds));
 
+  // A removed and an added asset are a rename if no other candidate has the same value.
   const [oldByValue, newByValue] = [groupByValue(removed, earlier), groupByValue(added, later)];
   for (const [value, olds] of oldByValue) {
     const news = newByValue.get(value) ?? [];
@@ -103,6 +108,7 @@ function withoutField(value: unknown, field: string | undefined): unknown {
   return Object.fromEntries(Object.entries(value).filter(([name]) => name !== field));
 }
 
+/** Follows redirects from an address until it reaches an asset, a dead end or a loop. */
 function destination({ assets, redirects }: RevisionAssets, start: string): string {
   const passed = new Set<string>();
   let address = start;
@@ -113,7 +119,7 @@ function destination({ assets, redirects }: RevisionAssets, start: string): stri
   return address;
 }
 
-/** References to assets that may have been renamed too count as equal. */
+/** Groups candidates by type and value. References to assets that may have been renamed too count as equal. */
 function groupByValue(
   unmatched: ReadonlyMap<string, RenameCandidate>,
   { candidates }: RevisionAssets,

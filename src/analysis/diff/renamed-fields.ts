@@ -1,5 +1,5 @@
-// Follows renames between two revisions, so that one is no change of every asset.
-
+// This file gives an earlier revision's values the later revision's names for fields and enum members. Otherwise a
+// field that was renamed in the schema would be a change to every asset.
 import type { Project } from "../../repo/project.js";
 import { readOrFail } from "../../repo/project-file.js";
 import { isMembers } from "../../runtime/format/data/members.js";
@@ -9,7 +9,7 @@ import { reflect, type TypeInfo } from "../../runtime/loader/evolution/reflectio
 import { layOut } from "../../schema/layout/layout.js";
 import { emptyLock, LOCK_FILE, readLock } from "../../schema/layout/lock.js";
 
-/** With the former names that the schemas declare, and those that the lock remembers. */
+/** Returns the project's types, with the former names that the schemas declare and that bake.lock remembers. */
 export function typesOf({ setup, recorder }: Project): Map<string, TypeInfo> {
   const ignore = () => {};
   const bytes = readOrFail(recorder, LOCK_FILE);
