@@ -66,13 +66,13 @@ test("an error goes to standard error, to JSON, or to GitHub", () => {
     "",
     't/a.ini:2:2: error: the schema has no field "sped" [unknown-field]\n  2 | \tsped = 1\n    | \t^^^^\n  did you mean "speed"?\n\n1 error; nothing was written (time)\n',
   ]);
+  const range = { file: "t/a.ini", line: 2, column: 2, endLine: 2, endColumn: 6 };
   const diagnostic = {
     severity: "error",
     code: "unknown-field",
     message: 'the schema has no field "sped"',
-    file: "t/a.ini",
-    line: 2,
-    column: 2,
+    ...range,
+    fix: [{ ...range, text: "speed" }],
   };
   expect(JSON.parse(project.bake("check", "--json").stdout)).toEqual({
     ok: false,
