@@ -51,6 +51,11 @@ export type FileLink = readonly [folder: string, name: string];
 
 export type LinkTargets = Pick<RecordEntry, "references" | "files">;
 
+/** What evaluating a record found, which the catalog keeps in the record's entry. */
+export interface RecordResult extends Pick<RecordEntry, "diagnostics" | "references" | "files" | "isVolatile"> {
+  readonly passedOver?: LinkTargets | undefined;
+}
+
 export const NOTHING: readonly never[] = [];
 
 export class Catalog {
@@ -137,10 +142,7 @@ export class Catalog {
   }
 
   /** Stores what evaluating a record found. */
-  setOutcome(
-    record: RecordEntry,
-    outcome: Pick<RecordEntry, "diagnostics" | "references" | "files" | "isVolatile"> & { passedOver?: LinkTargets },
-  ): void {
+  setOutcome(record: RecordEntry, outcome: RecordResult): void {
     this.count(record, -1);
     record.diagnostics = outcome.diagnostics;
     record.references = outcome.references;
@@ -168,6 +170,24 @@ export class Catalog {
       else this.linkedFiles.delete(id);
     }
   }
+}
+
+/** Appends the entry of a record that is not yet evaluated. Call this before the file is added to a catalog. */
+export function addRecord(owner: FileEntry, key: string, isAbstract: boolean, parents: readonly string[]): RecordEntry {
+  const record: RecordEntry = {
+    owner,
+    index: owner.records.length,
+    key,
+    isAbstract,
+    parents,
+    diagnostics: NOTHING,
+    references: NOTHING,
+    files: NOTHING,
+    passedOver: undefined,
+    isVolatile: false,
+  };
+  owner.records.push(record);
+  return record;
 }
 
 function inSourceOrder(a: RecordEntry, b: RecordEntry): number {

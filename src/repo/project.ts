@@ -128,8 +128,8 @@ export class Project {
 
   diagnostics(): Diagnostic[] {
     const found = [this.setup.diagnostics, this.listingDiagnostics, redirectFaults(this), rootFaults(this)];
-    for (const { entriesWithDiagnostics: troubled } of this.catalogs.values())
-      for (const entry of troubled) found.push(entry.diagnostics);
+    for (const { entriesWithDiagnostics } of this.catalogs.values())
+      for (const entry of entriesWithDiagnostics) found.push(entry.diagnostics);
     for (const kind of this.setup.kinds.values())
       found.push(kind.diagnostics(this.assets, this.catalogs.get(kind.type) as Catalog));
     const own = found.flat();

@@ -2,14 +2,10 @@
 
 import { type Diagnostic, error, type RangeOrFile, type Report } from "../diagnostics/diagnostic.js";
 import { Failure } from "../diagnostics/failure.js";
-import { didYouMean, quote } from "../diagnostics/phrases.js";
-import { digestOf } from "../files/digest.js";
 import { inFolder, ROOT_FOLDER } from "../files/file-system.js";
 import { Glob } from "../files/glob.js";
 import type { Recorder } from "../files/recorder.js";
 import { SCRIPT_TYPE } from "../runtime/format/bytecode/bytecode.js";
-import { nearestNames } from "../runtime/format/data/nearest.js";
-import { fromPointer } from "../runtime/format/data/paths.js";
 import type { BindOptions } from "../schema/bind/binder.js";
 import { type Schema, Schemas } from "../schema/schemas.js";
 import type { Shape } from "../schema/shape/shape.js";
@@ -20,7 +16,8 @@ import { loadPlugins } from "./plugins/configured.js";
 import type { Plugin } from "./plugins/load.js";
 import { type ProjectFile, readOrFail, readProjectFile, type SourceOptions } from "./project-file.js";
 import { scriptKind } from "./scripts/kind.js";
-import { checkTargets, Target } from "./target.js";
+import { Target } from "./target.js";
+import { declareType } from "./typed/declare.js";
 import { typedKind } from "./typed/kind.js";
 
 export interface DeclaredType {
@@ -91,46 +88,9 @@ export async function loadSetup(root: string, recorder: Recorder, targetName?: s
   const shapes = new Map(Object.keys(file.types).map((name, i) => [name, schemas.loaded[i]?.shape]));
   const target = targetName === undefined ? undefined : new Target(targetName, file, packages, shapes);
   const scripts = await loadScripts(root, file, target);
-  const names = [...Object.keys(file.types), ...(scripts ? [SCRIPT_TYPE] : [])];
-  const types = Object.entries(file.types).map(([name, options], typeIndex) => {
-    const schema = schemas.loaded[typeIndex];
-    const schemaFiles = [...new Set(schema?.nodes.map((node) => node.file))].filter((path) => reads.has(path));
-    const targets = schema ? checkReferredTypes(schema, names, report) : [];
-    if (schema) checkTargets(schema, file, report);
-    const written = (options.sources ?? []).map((source) => (typeof source === "string" ? { files: source } : source));
-    const fingerprint = digestOf(
-      JSON.stringify([
-        options,
-        file.packages,
-        target?.fingerprint,
-        targets,
-        schemaFiles.map((path) => [path, recorder.digest(path)]),
-        importers.map(([extension, { version }]) => [extension, version]),
-        written.map(({ transform }) => transforms.get(transform)?.version),
-      ]),
-    );
-    const sources: Source[] = [];
-    const type: DeclaredType = { name, schema, shape: schema?.shape ?? schemas.shapes.any, sources, fingerprint };
-    for (const [index, source] of written.entries()) {
-      sources.push({
-        type,
-        index,
-        options: source,
-        steps: fromPointer(`/${source.records ?? ""}`).filter((step) => step !== ""),
-        glob: new Glob(root, [source.files].flat()),
-        binding: {
-          ignores: ignorer(source.ignore),
-          lastWins: source.duplicates === "last",
-          renames: schema?.hasRenames,
-        },
-        root,
-        importers,
-        transform: transforms.get(source.transform),
-        place: () => file.rangeOf("types", name, "sources", index),
-      });
-    }
-    return type;
-  });
+  const typeNames = [...Object.keys(file.types), ...(scripts ? [SCRIPT_TYPE] : [])];
+  const context = { root, file, recorder, reads, target, schemas, importers, transforms, typeNames, report };
+  const types = Object.keys(file.types).map((name, i) => declareType(name, schemas.loaded[i], context));
 
   const kinds = [...types.map(typedKind), ...(scripts ? [scriptKind(scripts)] : [])];
   const bases = kinds.flatMap(({ globs }) => globs.flatMap((glob) => glob.bases));
@@ -177,28 +137,4 @@ export function refuseInOut(file: ProjectFile, input: string): void {
     const place = target === undefined ? file.rangeOf("out") : file.rangeOf("targets", target, "out");
     throw new Failure(message, [error("bad-project", place, message, "give the build a folder of its own")]);
   }
-}
-
-/** The types that the schema refers to and the project has. */
-function checkReferredTypes({ nodes }: Schema, types: readonly string[], report: Report): string[] {
-  return nodes.flatMap((node) =>
-    ([node.keywords["x-ref"] ?? []].flat() as string[]).filter((target) => {
-      if (types.includes(target)) return true;
-      const hint = target === SCRIPT_TYPE ? 'give it "scripts"' : didYouMean(target, nearestNames(target, types)[0]);
-      report(error("bad-schema", node.rangeOf("x-ref"), `bake.json has no type called ${quote(target)}`, hint));
-      return false;
-    }),
-  );
-}
-
-function ignorer(patterns: readonly string[] | undefined): BindOptions["ignores"] {
-  if (!patterns?.length) return undefined;
-  const sources = patterns.map((pattern) =>
-    pattern
-      .replace(/[^\w*?]/g, "\\$&")
-      .replaceAll("*", ".*")
-      .replaceAll("?", "."),
-  );
-  const regExp = new RegExp(`^(?:${sources.join("|")})$`, "s");
-  return (name) => regExp.test(name);
 }

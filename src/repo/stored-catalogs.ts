@@ -1,6 +1,6 @@
 // Catalogs as JSON, for the cache. Rows are lists, and what is empty is left off, since there is one for every file.
 import type { Diagnostic } from "../diagnostics/diagnostic.js";
-import { Catalog, type FileEntry, NOTHING, type RecordEntry, type ScriptFacts } from "./catalog.js";
+import { addRecord, Catalog, type FileEntry, NOTHING, type RecordEntry, type ScriptFacts } from "./catalog.js";
 
 type Rare = Pick<RecordEntry, "isAbstract" | "diagnostics" | "files" | "passedOver" | "isVolatile">;
 type RecordRow =
@@ -36,14 +36,6 @@ function recordRow(record: RecordEntry): RecordRow {
   return parents.length + references.length > 0 ? [key, parents, references] : key;
 }
 
-const USUAL: Rare = {
-  isAbstract: false,
-  diagnostics: NOTHING,
-  files: NOTHING,
-  passedOver: undefined,
-  isVolatile: false,
-};
-
 export function restoreCatalogs(stored: StoredCatalogs): Map<string, Catalog> {
   const catalogs = new Map<string, Catalog>();
   for (const [type, fingerprint, reads, rows] of stored) {
@@ -54,20 +46,9 @@ export function restoreCatalogs(stored: StoredCatalogs): Map<string, Catalog> {
       const owner: FileEntry = { source, file, records: [], diagnostics, hidesKeys, script };
       for (const row of records) {
         const [key, parents, references, rare] = typeof row === "string" ? [row, NOTHING, NOTHING] : row;
-        const { isAbstract, diagnostics, files, passedOver, isVolatile } = rare ?? USUAL;
-        const index = owner.records.length;
-        owner.records.push({
-          owner,
-          index,
-          key,
-          isAbstract,
-          parents,
-          diagnostics,
-          references,
-          files,
-          passedOver,
-          isVolatile,
-        });
+        const record = addRecord(owner, key, false, parents);
+        record.references = references;
+        if (rare) Object.assign(record, rare);
       }
       catalog.add(owner);
     }

@@ -4,9 +4,20 @@ import { projectPath } from "../../files/file-system.js";
 import type { Recorder } from "../../files/recorder.js";
 import type { Path } from "../../runtime/format/data/paths.js";
 import type { ProjectFile } from "../project-file.js";
+import type { Setup } from "../setup.js";
 import type { Check, Importer, Transform } from "./api.js";
 import { Plugin } from "./load.js";
 import { partsOfPlugin } from "./parts.js";
+
+export interface ConfiguredPlugins {
+  /** Each importer with its extension in lower case, the longest extension first. */
+  readonly importers: readonly (readonly [string, Plugin<Importer>])[];
+  /** The transforms, by their paths as bake.json writes them. */
+  readonly transforms: ReadonlyMap<string | undefined, Plugin<Transform>>;
+  readonly checks: readonly Plugin<Check>[];
+  /** All the importers, transforms and checks together. */
+  readonly plugins: Setup["plugins"];
+}
 
 /** Adds their files to `reads`. */
 export async function loadPlugins(
@@ -15,7 +26,7 @@ export async function loadPlugins(
   recorder: Recorder,
   reads: Set<string>,
   report: Report,
-) {
+): Promise<ConfiguredPlugins> {
   const load = async <Main extends Importer | Transform | Check>(written: string, ...at: Path) => {
     const path = projectPath(root, written);
     const [parts, read] = recorder.track(() => partsOfPlugin(root, path, recorder));

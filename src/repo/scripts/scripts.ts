@@ -119,7 +119,7 @@ function unread(source: SourceText | undefined, diagnostics: readonly Diagnostic
       quests: [],
       sent: [],
       sends: [],
-      skippedNames: skippedNames,
+      skippedNames,
     },
     diagnostics,
   };

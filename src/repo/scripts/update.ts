@@ -4,7 +4,7 @@ import { type Diagnostic, error, isError, note } from "../../diagnostics/diagnos
 import { quote } from "../../diagnostics/phrases.js";
 import { SCRIPT_TYPE, withoutLines } from "../../runtime/format/bytecode/bytecode.js";
 import type { KindUpdate, UpdateContext, UpdatePlan } from "../asset-kind.js";
-import { type FileEntry, NOTHING, type RecordEntry, type Reference } from "../catalog.js";
+import { addRecord, type FileEntry, NOTHING, type RecordEntry, type Reference } from "../catalog.js";
 import { keyOfPath } from "../sources/read-source.js";
 import { factsOf, type Scripts } from "./scripts.js";
 
@@ -63,8 +63,8 @@ export class ScriptUpdate implements KindUpdate {
     const { assets, sink } = this.context;
     for (const [key, reason] of touched) if (!scripts.catalog.get(key)) sink.put(SCRIPT_TYPE, key, undefined, reason);
     for (const record of scripts.catalog.records()) {
-      const { questions, answers } = factsOf(record.owner);
-      const isOutdated = () => (isSetupNew || touched.size > 0) && scripts.answersTo(questions) !== answers;
+      const facts = factsOf(record.owner);
+      const isOutdated = () => (isSetupNew || touched.size > 0) && scripts.answersTo(facts.questions) !== facts.answers;
       const isDue =
         touched.has(record.key) ||
         record.isVolatile ||
@@ -84,18 +84,7 @@ export class ScriptUpdate implements KindUpdate {
       hidesKeys: false,
       script: { declarations, questions: NOTHING, answers: "", quests: NOTHING },
     };
-    owner.records.push({
-      owner,
-      index: 0,
-      key,
-      isAbstract: false,
-      parents: NOTHING,
-      diagnostics: NOTHING,
-      references: NOTHING,
-      files: NOTHING,
-      passedOver: undefined,
-      isVolatile: false,
-    });
+    addRecord(owner, key, false, NOTHING);
     return owner;
   }
 
@@ -109,11 +98,14 @@ export class ScriptUpdate implements KindUpdate {
       bytecode: whole,
       diagnostics = [],
       keys = [],
-      queries: questions = [],
+      queries = [],
       quests = [],
     } = (isWanted && scripts.compile(owner.file)) || {};
     const bytecode = whole && target?.options.release ? withoutLines(whole) : whole;
-    Object.assign(factsOf(owner), { questions, quests, answers: scripts.answersTo(questions) });
+    const facts = factsOf(owner);
+    facts.questions = queries;
+    facts.answers = scripts.answersTo(queries);
+    facts.quests = quests;
     const references = keys.map(({ key, type }): Reference => [key, type]);
     const first = scripts.catalog.get(key) as RecordEntry;
     const found: Diagnostic[] = [

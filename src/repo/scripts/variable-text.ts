@@ -1,15 +1,17 @@
 // In INI and XML the schema decides what text means, and for a script's variables the script is the schema.
-import type { Diagnostic } from "../../diagnostics/diagnostic.js";
+import type { Report } from "../../diagnostics/diagnostic.js";
 import { isUntyped, rulesOf } from "../../formats/document.js";
 import type { TypedName } from "../../runtime/format/bytecode/bytecode.js";
 import { itemTypeOf, type Type, widthOf } from "../../runtime/format/bytecode/types.js";
 import { type Members, setMember } from "../../runtime/format/data/members.js";
 import { childOf, type Path } from "../../runtime/format/data/paths.js";
 import { Binder } from "../../schema/bind/binder.js";
-import type { SourceMap } from "../../schema/bind/source-map.js";
+import type { SourceMap, TracedValue } from "../../schema/bind/source-map.js";
 import { onlyMatch } from "../../schema/bind/text.js";
 import { Schemas } from "../../schema/schemas.js";
 import type { Shape } from "../../schema/shape/shape.js";
+
+const AXES = ["x", "y", "z"].map((name): TypedName => ({ name, type: "Number" }));
 
 const shapes = new Map<Type, Shape>();
 
@@ -31,46 +33,54 @@ function shapeOf(type: Type): Shape {
   return shape;
 }
 
-/** A copy of `whole` in which the object at `path` is bound again from its text. All keeps its place. */
-export function reread(
-  whole: unknown,
-  path: Path,
-  variables: readonly TypedName[],
-  sourceMap: SourceMap,
-  found: Diagnostic[],
-): unknown {
-  if (typeof whole !== "object" || whole === null) return whole;
-  const [step, ...rest] = path;
-  const copy = (Array.isArray(whole) ? [] : {}) as Members;
-  for (const written of Object.keys(whole)) {
-    const site = sourceMap.get(whole, written);
-    const { node } = site ?? {};
-    const ignoresCase = node?.kind === "text" ? node.syntax === "entry" : node && rulesOf(node)?.ignoresCase;
-    const names = variables.map((each) => each.name);
-    const name =
-      step === undefined && ignoresCase && !names.includes(written) ? (onlyMatch(written, names) ?? written) : written;
-    const type = variables.find((each) => each.name === name)?.type;
-    let value = childOf(whole, written);
-    if (step !== undefined) value = String(step) === written ? reread(value, rest, variables, sourceMap, found) : value;
-    else if (
-      type &&
-      site &&
-      !site.operation &&
-      isUntyped(site.node) &&
-      (typeof value !== "object" || Array.isArray(value) || itemTypeOf(type))
-    )
-      value = new Binder({}, (diagnostic) => found.push(diagnostic), sourceMap).member(site.members, shapeOf(type));
-    else if (type && widthOf(type) > 1)
-      value = reread(
-        value,
-        [],
-        ["x", "y", "z"].map((axis) => ({ name: axis, type: "Number" })),
-        sourceMap,
-        found,
-      );
-    if (value === undefined) continue;
-    setMember(copy, name, value);
-    sourceMap.set(copy, name, site);
+/** Binds the text of script variables again. The rebinder returns copies, since values are shared with parents. */
+export class VariableRebinder {
+  constructor(
+    private readonly sourceMap: SourceMap,
+    private readonly report: Report,
+  ) {}
+
+  /** Returns a copy of `container` in which the members of the object at `path` have the types of `variables`. */
+  rebindAt(container: unknown, path: Path, variables: readonly TypedName[]): unknown {
+    const [step, ...rest] = path;
+    return this.mapMembers(container, (name, value, traced) => {
+      if (step !== undefined) return [name, String(step) === name ? this.rebindAt(value, rest, variables) : value];
+      const declared = declaredName(name, traced, variables);
+      const type = variables.find((each) => each.name === declared)?.type;
+      return [declared, type ? this.rebindValue(value, traced, type) : value];
+    });
   }
-  return copy;
+
+  private rebindValue(value: unknown, traced: TracedValue | undefined, type: Type): unknown {
+    // An operator's result is not in the text, and an object may hold inherited members, so neither is bound again.
+    const isText = traced && !traced.operation && isUntyped(traced.node);
+    if (isText && (typeof value !== "object" || Array.isArray(value) || itemTypeOf(type)))
+      return new Binder({}, this.report, this.sourceMap).member(traced.members, shapeOf(type));
+    return widthOf(type) > 1 ? this.rebindAt(value, [], AXES) : value;
+  }
+
+  /** Copies an object or a list with a new name and value for each member. Members keep their source map entries. */
+  private mapMembers(
+    container: unknown,
+    change: (name: string, value: unknown, traced: TracedValue | undefined) => [name: string, value: unknown],
+  ): unknown {
+    if (typeof container !== "object" || container === null) return container;
+    const copy = (Array.isArray(container) ? [] : {}) as Members;
+    for (const oldName of Object.keys(container)) {
+      const traced = this.sourceMap.get(container, oldName);
+      const [name, value] = change(oldName, childOf(container, oldName), traced);
+      if (value === undefined) continue;
+      setMember(copy, name, value);
+      this.sourceMap.set(copy, name, traced);
+    }
+    return copy;
+  }
+}
+
+/** Returns the script's spelling of a variable's name, if the name was written where letter case does not matter. */
+function declaredName(written: string, traced: TracedValue | undefined, variables: readonly TypedName[]): string {
+  const node = traced?.node;
+  const ignoresCase = node?.kind === "text" ? node.syntax === "entry" : node && rulesOf(node)?.ignoresCase;
+  const names = variables.map((each) => each.name);
+  return ignoresCase && !names.includes(written) ? (onlyMatch(written, names) ?? written) : written;
 }

@@ -14,7 +14,7 @@ import type { Declarations } from "../../script/declarations.js";
 import type { Catalog } from "../catalog.js";
 import type { Resolved } from "../inherit/lineage.js";
 import { factsOf } from "./scripts.js";
-import { reread } from "./variable-text.js";
+import { VariableRebinder } from "./variable-text.js";
 
 /** Without `places` text is not read again, so it gives a problem wherever that could matter. */
 export function checkWithVariables(
@@ -31,11 +31,12 @@ export function checkWithVariables(
     return owner && factsOf(owner).declarations;
   };
   const found: Diagnostic[] = [];
-  const written = first.variables.reduce(
-    (whole, each) =>
-      sourceMap ? reread(whole, each.path, declarationsOf(each)?.variables ?? [], sourceMap, found) : whole,
-    value,
-  );
+  let written = value;
+  if (sourceMap) {
+    const rebinder = new VariableRebinder(sourceMap, (diagnostic) => found.push(diagnostic));
+    for (const each of first.variables)
+      written = rebinder.rebindAt(written, each.path, declarationsOf(each)?.variables ?? []);
+  }
   const checked = written === value ? first : schema.check(written, hasLongNumbers);
   const checker = new VariableChecker([...checked.pathDiagnostics], [...checked.links], !sourceMap);
   for (const each of checked.variables) {
@@ -74,18 +75,14 @@ class VariableChecker {
       const message = `these are a script's variables, and ${subjectOf(scriptPath)} names no script`;
       this.problems.push({ code: "missing-field", path, atName: true, message });
     }
-    for (const [name, member] of script && typeof key === "string" ? Object.entries(object) : []) {
-      const { variables = [], skippedNames = [] } = script ?? {};
+    if (!script || typeof key !== "string") return;
+    const { variables, skippedNames } = script;
+    for (const [name, member] of Object.entries(object)) {
       const type = variables.find((variable) => variable.name === name)?.type;
       if (type !== undefined) this.value(member, type, [...path, name]);
       if (type !== undefined || skippedNames.includes(name)) continue;
-      const hint = didYouMean(
-        name,
-        nearestNames(
-          name,
-          variables.map((variable) => variable.name),
-        )[0],
-      );
+      const names = variables.map((variable) => variable.name);
+      const hint = didYouMean(name, nearestNames(name, names)[0]);
       const message = `the script ${quote(key)} has no top-level variable ${quote(name)}`;
       this.problems.push({ code: "unknown-field", path: [...path, name], atName: true, message, hint });
     }

@@ -3,11 +3,11 @@
 
 import { holdsInvalid } from "../../schema/path-diagnostic.js";
 import type { KindUpdate, UpdateContext, UpdatePlan } from "../asset-kind.js";
-import type { Evaluation } from "../assets.js";
-import { type Catalog, type FileEntry, NOTHING, type RecordEntry } from "../catalog.js";
+import { addRecord, type Catalog, type FileEntry, NOTHING, type RecordEntry } from "../catalog.js";
 import { inherit, type Resolved } from "../inherit/lineage.js";
 import type { DeclaredType, Source } from "../setup.js";
 import { importerOf, keyOfFile, readSource, type SourceFile } from "../sources/read-source.js";
+import { type Evaluation, evaluate, evaluateWithPositions } from "./evaluate.js";
 
 interface Unread {
   readonly source: Source;
@@ -100,7 +100,7 @@ export class TypeUpdate implements KindUpdate {
       const written = file.records[record.index];
       const parents = record.parents.length === 0 ? NOTHING : record.parents.map((key) => this.parent(key, depth));
       const isReady = written && !isLocated && !isShared && !parents.includes(undefined as never);
-      const outcome = isReady ? assets.evaluate(type, record, inherit(written, parents as Resolved[])) : undefined;
+      const outcome = isReady ? evaluate(assets, type, record, inherit(written, parents as Resolved[])) : undefined;
       if (outcome) {
         this.deliver(record, outcome, reason, true);
       } else {
@@ -132,18 +132,28 @@ export class TypeUpdate implements KindUpdate {
   /** Once every type's files are read: finishes what inherits from, or shares a key with, something that changed. */
   finish(): void {
     this.notePluginReads();
-    const changedScripts = this.context.redeclared;
-    const { catalog, pending, touched } = this;
-    for (const record of changedScripts.size > 0 && this.hasOlder && this.type.schema?.setsVariables
-      ? catalog.records()
-      : []) {
-      // A target's catalog lacks the references of what it leaves out, which is checked all the same.
-      const named = record.references.find(([key]) => changedScripts.has(key))?.[0];
-      const script = named ?? (this.context.assets.setup.target && "a script");
+    this.markUsersOfChangedScripts();
+    for (const entry of this.catalog.entriesWithDiagnostics)
+      if ("key" in entry && entry.isVolatile) this.markPending(entry, "what it names has changed");
+    this.followChangedKeys();
+    for (const [record, reason] of this.pending) this.finishRecord(record, reason);
+  }
+
+  /** Marks the records that set variables of a script whose variables have changed. */
+  private markUsersOfChangedScripts(): void {
+    const { redeclared, assets } = this.context;
+    if (redeclared.size === 0 || !this.hasOlder || !this.type.schema?.setsVariables) return;
+    for (const record of this.catalog.records()) {
+      // A target's catalog lacks the references in what the target leaves out, so there every record is marked.
+      const named = record.references.find(([key]) => redeclared.has(key))?.[0];
+      const script = named ?? (assets.setup.target && "a script");
       if (script !== undefined) this.markPending(record, `the variables of ${script} changed`);
     }
-    for (const entry of catalog.entriesWithDiagnostics)
-      if ("key" in entry && entry.isVolatile) this.markPending(entry, "what it names has changed");
+  }
+
+  /** Removes the asset of each changed key that is gone, and marks the records that share or inherit from such a key. */
+  private followChangedKeys(): void {
+    const { catalog, touched } = this;
     const hasOverlays = this.type.sources.some(({ options }) => options.overlay);
     // A descendant names the ancestor that changed, and not each one between.
     const descendants = new Set<string>();
@@ -160,7 +170,6 @@ export class TypeUpdate implements KindUpdate {
         descendants.add(child.key);
       }
     }
-    for (const [record, reason] of pending) this.finishRecord(record, reason);
   }
 
   get hasChangedValues(): boolean {
@@ -179,11 +188,11 @@ export class TypeUpdate implements KindUpdate {
     const { assets } = this.context;
     for (const record of everywhere && this.hasOlder ? this.catalog.records() : this.linking) {
       if (!record.isVolatile && !assets.links.areSound(record, record.owner.file))
-        this.catalog.setOutcome(record, assets.evaluateWithPositions(this.type.name, record));
+        this.catalog.setOutcome(record, evaluateWithPositions(assets, this.type, record));
     }
     for (const record of [...this.catalog.withOpenLinks]) {
       if (record.passedOver && assets.links.hasAny(record.passedOver))
-        this.catalog.setOutcome(record, assets.evaluateWithPositions(this.type.name, record));
+        this.catalog.setOutcome(record, evaluateWithPositions(assets, this.type, record));
     }
   }
 
@@ -203,10 +212,10 @@ export class TypeUpdate implements KindUpdate {
     const { assets } = this.context;
     const { type } = this;
     const isSuspect = record.owner.diagnostics.length > 0 || this.catalog.claimsOf(record.key).length > 1;
-    const outcome = isSuspect ? undefined : assets.evaluate(type, record, assets.lineage(type.name).resolve(record));
+    const outcome = isSuspect ? undefined : evaluate(assets, type, record, assets.lineage(type.name).resolve(record));
     this.deliver(
       record,
-      outcome ?? assets.evaluateWithPositions(type.name, record),
+      outcome ?? evaluateWithPositions(assets, type, record),
       reason,
       this.catalog.get(record.key) === record,
     );
@@ -218,7 +227,7 @@ export class TypeUpdate implements KindUpdate {
     const misfit = standsForKey ? sink.put(name, record.key, outcome.value, reason) : undefined;
     // A parent's error is reported at the parent.
     const isOwnFault = misfit && !holdsInvalid(outcome.value);
-    this.catalog.setOutcome(record, isOwnFault ? assets.evaluateWithPositions(name, record, [misfit]) : outcome);
+    this.catalog.setOutcome(record, isOwnFault ? evaluateWithPositions(assets, this.type, record, [misfit]) : outcome);
     if (record.references.length + record.files.length > 0) this.linking.push(record);
   }
 }
@@ -234,19 +243,7 @@ function entryOf(source: Source, path: string, { records, diagnostics, hidesKeys
     diagnostics: diagnostics.length > 0 ? diagnostics : NOTHING,
     hidesKeys: hidesKeys && named === undefined,
   };
-  for (const { key, isAbstract, parents } of written) {
-    entry.records.push({
-      owner: entry,
-      index: entry.records.length,
-      key,
-      isAbstract,
-      parents: parents.length > 0 ? parents.map((parent) => parent.key) : NOTHING,
-      diagnostics: NOTHING,
-      references: NOTHING,
-      files: NOTHING,
-      passedOver: undefined,
-      isVolatile: false,
-    });
-  }
+  for (const { key, isAbstract, parents } of written)
+    addRecord(entry, key, isAbstract, parents.length > 0 ? parents.map((parent) => parent.key) : NOTHING);
   return entry;
 }

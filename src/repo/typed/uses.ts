@@ -8,87 +8,110 @@ import type { Schema } from "../../schema/schemas.js";
 import type { Shape } from "../../schema/shape/shape.js";
 import { innerShape } from "../../schema/shape/walk.js";
 import type { KeyUse } from "../asset-kind.js";
-import type { Assets } from "../assets.js";
+import type { Assets, LocatedAsset } from "../assets.js";
 import type { Catalog, RecordEntry, Reference } from "../catalog.js";
 import { referenceOf } from "../choose-links.js";
 import type { Lineage } from "../inherit/lineage.js";
+import type { SourceRecord } from "../sources/read-source.js";
 
 export function keysUsedBy(assets: Assets, type: string, entry: RecordEntry): KeyUse[] {
   const lineage = assets.lineage(type, true);
   const record = lineage.record(entry);
+  if (!record) return [];
   const asset = assets.located(type, entry);
-  const uses = (record?.parents ?? []).map(({ key, node }): KeyUse => {
-    const site = { node, members: [], splitFrom: node.kind === "text" && node.syntax === "item" ? node : undefined };
-    return { reference: [key, type], isParent: true, path: [], place: node, site, atName: false };
+  const hasLayers = lineage.layersOf(entry).length > 0;
+  const canNarrow = !!asset?.checked && !record.hasPatchesInLists;
+  const finder = new WrittenKeyFinder(assets, lineage.type.schema, canNarrow);
+  finder.walk(record.value, asset?.value, lineage.type.shape, [], record.site, !!asset?.checked && !hasLayers);
+  const uses = [...parentUses(record, type), ...(asset ? validatedUses(asset, record) : []), ...finder.uses];
+  // An asset with layers is walked as if validation had seen none of it, so some uses are found twice.
+  const idOf = (use: KeyUse) => JSON.stringify([positionOf(use.place), use.reference]);
+  return hasLayers ? [...new Map(uses.map((use) => [idOf(use), use])).values()] : uses;
+}
+
+function parentUses(record: SourceRecord, type: string): KeyUse[] {
+  return record.parents.map(({ key, node }) => {
+    const traced = { node, members: [], splitFrom: node.kind === "text" && node.syntax === "item" ? node : undefined };
+    return { reference: [key, type], isParent: true, path: [], place: node, site: traced, atName: false };
   });
-  const add = (reference: Reference, path: Path, site: TracedValue, atName: boolean) => {
-    uses.push({ reference, isParent: false, path, place: rangeOfValue(site, atName), site, atName });
-  };
-  for (const link of asset?.checked?.links.filter(({ targets }) => targets) ?? []) {
+}
+
+/** Returns the references that validation found in the finished asset, which include inherited ones and defaults. */
+function validatedUses({ checked, value, sourceMap }: LocatedAsset, record: SourceRecord): KeyUse[] {
+  const links = checked?.links.filter(({ targets }) => targets) ?? [];
+  return links.map((link) => {
     const { origin, path, atName } = link;
-    if (origin)
-      uses.push({
-        reference: referenceOf(link),
-        isParent: false,
-        path,
-        place: origin.node.rangeOf("default"),
-        site: undefined,
-        atName,
-      });
-    else
-      add(
-        referenceOf(link),
-        path,
-        assets.sourceMap.along(asset?.value, path).at(-1) ?? (record?.site as TracedValue),
-        atName,
-      );
-  }
+    const reference = referenceOf(link);
+    if (!origin) return valueUse(reference, path, sourceMap.along(value, path).at(-1) ?? record.site, atName);
+    return { reference, isParent: false, path, place: origin.node.rangeOf("default"), site: undefined, atName };
+  });
+}
 
-  const { schema } = lineage.type;
-  const addIfKey = (key: unknown, shape: Shape, path: Path, site: TracedValue, atName: boolean) => {
-    const { targets, choice } = schema?.linkSpecOf(shape, key) ?? {};
-    const reference: Reference = [String(key).normalize("NFC"), ...(targets ?? [])];
-    if (targets && (!choice || assets.links.typeOf(reference))) add(reference, path, site, atName);
-  };
+function valueUse(reference: Reference, path: Path, traced: TracedValue, atName: boolean): KeyUse {
+  return { reference, isParent: false, path, place: rangeOfValue(traced, atName), site: traced, atName };
+}
 
-  // Validation finds an asset's references. It never sees a template, or what an operator or an overlay takes away.
-  const walk = (own: unknown, shape: Shape, path: Path, site: TracedValue, isSeen: boolean, whole: unknown) => {
+/** Finds the keys that validation never sees: those in a template, and those that an operator or a layer removes. */
+class WrittenKeyFinder {
+  readonly uses: KeyUse[] = [];
+
+  /** `canNarrow` is true if the record's finished values can tell which branch of a schema they match. */
+  constructor(
+    private readonly assets: Assets,
+    private readonly schema: Schema | undefined,
+    private readonly canNarrow: boolean,
+  ) {}
+
+  /**
+   * Walks `own`, a value as the record writes it. `resolved` is the same value after inheritance, and `isValidated` is
+   * true if validation has already found the keys in it.
+   */
+  walk(own: unknown, resolved: unknown, shape: Shape, path: Path, traced: TracedValue, isValidated: boolean): void {
     if (own instanceof Patch) {
-      for (const { operator, operand, site: at } of own.steps) {
+      for (const step of own.steps) {
+        const { operator, operand } = step;
+        if (operator === "unset") continue;
         const inner = shape.list && !Array.isArray(operand) && operator !== undefined ? shape.item(0) : shape;
-        if (operator !== "unset") walk(operand, inner, path, at, isSeen && operator !== "remove", whole);
+        this.walk(operand, resolved, inner, path, step.site, isValidated && operator !== "remove");
       }
     } else if (typeof own === "object" && own !== null) {
-      const value = isMembers(whole) ? whole : own;
-      // Only a finished value tells its branch, since an heir may complete a template in any way.
-      const fitting =
-        asset?.checked && schema && value === whole && !record?.hasPatchesInLists
-          ? schema.narrowToValue(shape, value)
-          : shape;
-      const nameSchemas = fitting.alternatives.map(({ nodes }) => nodes.flatMap((node) => node.propertyNames ?? []));
-      const ofNames = isMembers(own) && shape.shapes.of(nameSchemas);
-      for (const [name, member] of Object.entries(own)) {
-        const step = Array.isArray(own) ? Number(name) : name;
-        const at = assets.sourceMap.get(own, step) ?? site;
-        if (ofNames && (!isSeen || childOf(whole, name) === undefined))
-          addIfKey(name, ofNames, [...path, step], at, true);
-        walk(
-          member,
-          innerShape(fitting, value, step),
-          [...path, step],
-          at,
-          isSeen,
-          Array.isArray(own) ? member : childOf(whole, step),
-        );
-      }
-    } else if (!isSeen && ["string", "number", "bigint"].includes(typeof own)) {
-      addIfKey(own, shape, path, site, false);
+      this.walkMembers(own, resolved, shape, path, traced, isValidated);
+    } else if (!isValidated && ["string", "number", "bigint"].includes(typeof own)) {
+      this.addIfKey(own, shape, path, traced, false);
     }
-  };
-  const isPatched = lineage.layersOf(entry).length > 0;
-  if (record) walk(record.value, lineage.type.shape, [], record.site, !!asset?.checked && !isPatched, asset?.value);
-  const idOf = ({ place, reference }: KeyUse) => JSON.stringify([positionOf(place), reference]);
-  return isPatched ? [...new Map(uses.map((use) => [idOf(use), use])).values()] : uses;
+  }
+
+  private walkMembers(
+    own: object,
+    resolved: unknown,
+    shape: Shape,
+    path: Path,
+    traced: TracedValue,
+    isValidated: boolean,
+  ): void {
+    const { schema, assets } = this;
+    const value = isMembers(resolved) ? resolved : own;
+    // Only a finished value tells its branch, since a child may complete a template in any way.
+    const branch = this.canNarrow && schema && value === resolved ? schema.narrowToValue(shape, value) : shape;
+    const nameSchemas = branch.alternatives.map(({ nodes }) => nodes.flatMap((node) => node.propertyNames ?? []));
+    const nameShape = isMembers(own) && shape.shapes.of(nameSchemas);
+    for (const [name, member] of Object.entries(own)) {
+      const step = Array.isArray(own) ? Number(name) : name;
+      const memberPath = [...path, step];
+      const tracedMember = assets.sourceMap.get(own, step) ?? traced;
+      if (nameShape && (!isValidated || childOf(resolved, name) === undefined))
+        this.addIfKey(name, nameShape, memberPath, tracedMember, true);
+      const resolvedMember = Array.isArray(own) ? member : childOf(resolved, step);
+      this.walk(member, resolvedMember, innerShape(branch, value, step), memberPath, tracedMember, isValidated);
+    }
+  }
+
+  private addIfKey(key: unknown, shape: Shape, path: Path, traced: TracedValue, atName: boolean): void {
+    const { targets, choice } = this.schema?.linkSpecOf(shape, key) ?? {};
+    const reference: Reference = [String(key).normalize("NFC"), ...(targets ?? [])];
+    if (targets && (!choice || this.assets.links.typeOf(reference)))
+      this.uses.push(valueUse(reference, path, traced, atName));
+  }
 }
 
 export function possibleUsers(lineage: Lineage, catalog: Catalog, type: string, key: string): RecordEntry[] {

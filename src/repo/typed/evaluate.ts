@@ -1,0 +1,167 @@
+// Turns a record into a finished asset and its diagnostics. Tracking positions is slow, so `evaluate` does without them
+// and gives up if anything is wrong. `evaluateWithPositions` then reads the record again, and only it reports.
+import { type Diagnostic, error, note, warning } from "../../diagnostics/diagnostic.js";
+import { quote } from "../../diagnostics/phrases.js";
+import type { ValueLink } from "../../schema/finish/finish.js";
+import { holdsInvalid, type PathDiagnostic } from "../../schema/path-diagnostic.js";
+import type { Schema, SchemaCheckResult } from "../../schema/schemas.js";
+import { type Assets, type LocatedAsset, placeOf } from "../assets.js";
+import { type FileLink, NOTHING, type RecordEntry, type RecordResult, type Reference } from "../catalog.js";
+import { referenceOf } from "../choose-links.js";
+import type { Resolved } from "../inherit/lineage.js";
+import { checkWithVariables } from "../scripts/variables.js";
+import type { DeclaredType } from "../setup.js";
+
+export interface Evaluation extends RecordResult {
+  /** The asset with its defaults. The value is undefined for a template, and for an asset that cannot be baked. */
+  readonly value: unknown;
+}
+
+const NO_ASSET: Evaluation = {
+  value: undefined,
+  diagnostics: NOTHING,
+  references: NOTHING,
+  files: NOTHING,
+  isVolatile: false,
+};
+
+/**
+ * Evaluates a record without positions, or returns undefined if there may be something to report. The caller checks
+ * the links later, since the assets that they name may not have been read yet.
+ */
+export function evaluate(
+  assets: Assets,
+  { name, schema }: DeclaredType,
+  entry: RecordEntry,
+  resolved: Resolved | null,
+): Evaluation | undefined {
+  if (!resolved || resolved.diagnostics.length > 0) return undefined;
+  if (resolved.record.isAbstract || !schema) return NO_ASSET;
+  if (resolved.hasLeftOutLayers) return undefined;
+  const whole = schema.setsVariables
+    ? checkWithVariables(schema, resolved, assets.scripts?.catalog).checked
+    : schema.check(resolved.value, resolved.hasLongNumbers);
+  if (whole.pathDiagnostics.length > 0 || whole.schemaWarnings.length > 0) return undefined;
+  const { value, links } = assets.setup.target?.partOf({ name, schema }, entry.owner.file, whole) ?? whole;
+  if (links.length === 0)
+    return { value, diagnostics: NOTHING, references: NOTHING, files: NOTHING, isVolatile: false };
+  return { value, diagnostics: NOTHING, references: referencesOf(links), files: filesOf(links), isVolatile: false };
+}
+
+/** Evaluates a record, checks its links, and gives every diagnostic its range, those of the encoder included. */
+export function evaluateWithPositions(
+  assets: Assets,
+  type: DeclaredType,
+  entry: RecordEntry,
+  encoderErrors: readonly PathDiagnostic[] = [],
+): Evaluation {
+  const lineage = assets.lineage(type.name, true);
+  // A layer's values are checked as part of the asset that it patches.
+  if (lineage.isLayer(entry)) return { ...NO_ASSET, diagnostics: lineage.layerFaults(entry) };
+  const duplicates = duplicateKeyErrors(assets, type, entry);
+  // An overlay's record is only a patch, so checking a duplicate as a whole asset would give false errors.
+  if (duplicates.length > 0 && isInOverlay(type, entry))
+    return { ...NO_ASSET, diagnostics: duplicates, isVolatile: true };
+
+  const asset = assets.locatedIn(lineage, entry);
+  if (!asset) {
+    const diagnostics = [...duplicates, ...parentErrors(assets, type.name, entry)];
+    return { ...NO_ASSET, diagnostics, isVolatile: diagnostics.length > 0 || entry.parents.length > 0 };
+  }
+  const result = asset.checked
+    ? evaluateChecked(assets, type, entry, asset, encoderErrors)
+    : { ...NO_ASSET, diagnostics: asset.diagnostics };
+  return duplicates.length > 0
+    ? { ...result, diagnostics: [...duplicates, ...result.diagnostics], isVolatile: true }
+    : result;
+}
+
+/** Takes the target's part of an asset that its schema has checked, and checks the links in that part. */
+function evaluateChecked(
+  assets: Assets,
+  { name, schema }: DeclaredType,
+  entry: RecordEntry,
+  whole: LocatedAsset,
+  encoderErrors: readonly PathDiagnostic[],
+): Evaluation {
+  const { target } = assets.setup;
+  const { file } = entry.owner;
+  // What a target leaves out is still checked, so an asset that loses layers is checked with and without them.
+  const losesLayers = whole.hasLeftOutLayers && target?.has(name, file);
+  const shipped = (losesLayers && assets.locatedIn(assets.lineage(name, true).forTarget(), entry)) || whole;
+  const checked = shipped.checked as SchemaCheckResult;
+  const { value, pathDiagnostics, links } =
+    target?.partOf({ name, schema: schema as Schema }, file, checked) ?? checked;
+
+  const errors = [...pathDiagnostics, ...encoderErrors].filter((each) => !each.isWarning);
+  const invalidPaths = new Set(errors.map(({ path }) => String(path)));
+  const brokenLinks = links
+    .filter(({ path }) => !invalidPaths.has(String(path)))
+    .flatMap((link) => linkErrors(assets, shipped, link, file));
+  const linkTargets = { references: referencesOf(links), files: filesOf(links) };
+  return {
+    ...linkTargets,
+    passedOver: shipped.passedOver,
+    value: errors.length > 0 || holdsInvalid(value) ? undefined : value,
+    diagnostics: [
+      ...valueDiagnostics(shipped, encoderErrors),
+      ...(shipped === whole ? [] : valueDiagnostics(whole)),
+      ...brokenLinks,
+    ],
+    isVolatile: !assets.links.areSound(linkTargets, file),
+  };
+}
+
+function isInOverlay(type: DeclaredType, entry: RecordEntry): boolean {
+  return !!type.sources[entry.owner.source]?.options.overlay;
+}
+
+/** Returns an error if an earlier record has the same key. In an overlay, only records of the same source count. */
+function duplicateKeyErrors(assets: Assets, type: DeclaredType, entry: RecordEntry): Diagnostic[] {
+  const sameKey = assets.catalogs.get(type.name)?.claimsOf(entry.key) ?? [];
+  const first = sameKey.find(({ owner }) => !isInOverlay(type, entry) || owner.source === entry.owner.source);
+  if (!first || first === entry) return [];
+  const isSameRecord = first.owner.file === entry.owner.file && first.owner.source !== entry.owner.source;
+  const other = note(
+    assets.keyPlaceOf(type.name, first),
+    isSameRecord ? "two sources in bake.json match this file" : "the other is here",
+  );
+  const message = `two of type ${type.name} are called ${quote(entry.key)}`;
+  return [error("duplicate-key", assets.keyPlaceOf(type.name, entry), message, other)];
+}
+
+/** Returns the errors for unknown parents, and for a cycle of parents. */
+function parentErrors(assets: Assets, type: string, entry: RecordEntry): Diagnostic[] {
+  const lineage = assets.lineage(type, true);
+  const unknown =
+    lineage.record(entry)?.parents.map(({ key, node }) => assets.links.parentFault(type, key, node)) ?? [];
+  return [...unknown, lineage.cycleThrough(entry)].filter((each) => !!each);
+}
+
+function linkErrors(assets: Assets, asset: LocatedAsset, link: ValueLink, from: string): Diagnostic[] {
+  const range = link.origin ? link.origin.node.rangeOf("default") : placeOf(asset, link.path, link.atName);
+  return [
+    ...referencesOf([link]).map((reference) => assets.links.referenceFault(reference, range, from)),
+    ...filesOf([link]).map((file) => assets.links.fileFault(file, range, from)),
+  ].filter((each) => !!each);
+}
+
+/** Returns the diagnostics of an asset's values, apart from those of its links. */
+function valueDiagnostics(asset: LocatedAsset, encoderErrors: readonly PathDiagnostic[] = []): Diagnostic[] {
+  const { pathDiagnostics = [], schemaWarnings = [] } = asset.checked ?? {};
+  const withRanges = [...pathDiagnostics, ...encoderErrors].map(({ isWarning, code, path, atName, message, hint }) => {
+    return (isWarning ? warning : error)(code, placeOf(asset, path, atName), message, hint);
+  });
+  return [...asset.diagnostics, ...withRanges, ...schemaWarnings];
+}
+
+function referencesOf(links: readonly ValueLink[]): Reference[] {
+  const references: Reference[] = [];
+  for (const link of links) if (link.targets) references.push(referenceOf(link));
+  return references;
+}
+
+function filesOf(links: readonly ValueLink[]): readonly FileLink[] {
+  const files = links.filter(({ folder }) => folder !== undefined);
+  return files.length === 0 ? NOTHING : files.map(({ text, folder }) => [folder as string, text]);
+}
