@@ -13,7 +13,7 @@ export interface FoundRecords {
   readonly keys: readonly unknown[];
 }
 
-/** Undefined if the node looks like one asset. */
+/** Returns the records in the node at `path`, or undefined if the node looks like one asset. */
 export function findRecords(node: Node, path: readonly string[]): FoundRecords | undefined {
   const keyed = (step: string, records: readonly Node[]) => {
     const key = keyFieldOf(records);
@@ -30,7 +30,7 @@ export function findRecords(node: Node, path: readonly string[]): FoundRecords |
   const values = members.map(({ value }) => value);
   const [first] = members;
   if (!first) return undefined;
-  // Anything else in the file would be left out of the build.
+  // Repeated members count as records only if there is nothing beside them, since that would be left out of the build.
   if (members.every(({ name }) => name === first.name) && node.rules.repeatsNames && !isAttribute(first)) {
     const isWrapper = members.length === 1 && node.kind === "element";
     return (
@@ -45,12 +45,13 @@ export function findRecords(node: Node, path: readonly string[]): FoundRecords |
   return { options: { records: toPointer([...path, "*"]) }, records: values, keys: members.map(({ name }) => name) };
 }
 
-/** A few repeats are slips, which the build will point out. */
+/** Tells whether the values could be keys. A few repeats are taken for mistakes, which the build will report. */
 function areMostlyDistinct(keys: readonly unknown[]): boolean {
   const repeats = keys.length - new Set(keys).size;
   return repeats === 0 || (keys.length > 2 && repeats <= Math.max(1, keys.length / 20));
 }
 
+/** Tells whether at least half of the records share half of their field names with the record before them. */
 function areAlike(records: readonly Node[]): boolean {
   if (!records.every(isGroup)) return false;
   const sharing = (record: GroupNode, i: number) =>
@@ -58,7 +59,7 @@ function areAlike(records: readonly Node[]): boolean {
   return records.filter(sharing).length >= records.length / 2;
 }
 
-/** The share of the smaller set that is in the other. */
+/** Returns the fraction of the smaller set that is also in the other. */
 export function overlap(a: ReadonlySet<string>, b: ReadonlySet<string>): number {
   return [...a].filter((name) => b.has(name)).length / Math.max(1, Math.min(a.size, b.size));
 }

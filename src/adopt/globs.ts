@@ -27,7 +27,7 @@ export function globsOf(files: readonly string[], all: readonly string[]): strin
     (names.size > 1 || names.has(posix.basename(file))) &&
     extensions.includes(posix.extname(file).slice(1).toLowerCase());
   const unwanted = all.filter((file) => !own.has(file) && isMatched(file));
-  // A listed file's key is its name alone, so a list will do only if those differ.
+  // A file that is listed by its path gets its bare name as its key, so a list works only if the names differ.
   if ((unwanted.length >= files.length || folder === ".") && names.size === files.length) return files.map(literal);
   const tail = names.size === 1 ? literal(name) : `*.${extensions.length > 1 ? `{${extensions}}` : extensions[0]}`;
   const glob = `${literal(prefix)}${isDeep ? "**/" : ""}${tail}`;

@@ -15,7 +15,9 @@ export interface FileProfile {
   readonly keys: readonly unknown[];
 }
 
-/** Files of one type are read alike, have like fields and no key in common, and are below one folder. */
+/**
+ * Groups files into types. The files of a type have one layout, similar fields, no key in common and one top folder.
+ */
 export function groupFiles(profiles: readonly FileProfile[]): FileProfile[][] {
   const groups: { members: FileProfile[]; names: Set<string>; keys: Set<unknown> }[] = [];
   for (const each of profiles) {
@@ -43,7 +45,7 @@ function fitsGroup(
   const isNear = first.file.split("/")[0] === file.split("/")[0] || posix.dirname(first.file) === folder;
   if (first.layout !== layout || !isNear) return false;
   if (posix.basename(first.file) === posix.basename(file)) return true;
-  // An element's name says what it is. Lists without one are the same kind of thing only if they differ little.
+  // Records with the same element name are of one type. Unnamed records must also have nearly the same fields.
   if (records)
     return (
       !records.endsWith("*") ||

@@ -1,5 +1,5 @@
-// Schemas from a project's sources. The project is loaded twice, with schemas that are not saved: first with ones that
-// allow anything, to find the records, and then with the inferred ones, to see what every asset has.
+// Infers schemas from a project's sources. The project is loaded twice with unsaved schemas: first with ones that allow
+// anything, to find the records, and then with the inferred ones, to see which fields every asset has.
 import { type Diagnostic, isError, sortDiagnostics } from "../diagnostics/diagnostic.js";
 import { type FileSystem, projectPath } from "../files/file-system.js";
 import { Overlay } from "../files/overlay.js";
@@ -19,16 +19,16 @@ import type { Sample } from "../schema/infer/samples.js";
 
 export interface SchemaFile {
   readonly file: string;
-  /** The types whose schemas it holds, by pointer. */
+  /** The names of the types whose schemas are in the file, by each schema's JSON pointer. */
   readonly types: ReadonlyMap<string, readonly string[]>;
 }
 
-export interface Inferred {
-  /** By file. There are none if some source could not be read. */
+export interface InferredFiles {
+  /** The text of each schema file, by path. The map is empty if some source could not be read. */
   readonly texts: ReadonlyMap<string, string>;
   /** The types that have no records to infer from. */
   readonly empty: readonly string[];
-  /** What a build with these schemas would say. */
+  /** The diagnostics that a build with these schemas would report. */
   readonly diagnostics: readonly Diagnostic[];
 }
 
@@ -42,26 +42,30 @@ export function schemaFilesOf(root: string, { types }: ProjectFile): SchemaFile[
   return Array.from(files, ([file, types]) => ({ file, types }));
 }
 
-export async function inferSchemas(root: string, disk: FileSystem, wanted: readonly SchemaFile[]): Promise<Inferred> {
+export async function inferSchemas(
+  root: string,
+  disk: FileSystem,
+  wanted: readonly SchemaFile[],
+): Promise<InferredFiles> {
   const load = (texts: Iterable<readonly [string, string]>) => {
     const overlay = new Overlay(disk);
     for (const [file, text] of texts) overlay.unsaved.set(file, Buffer.from(text));
     return new Project(root, new Recorder(overlay)).load();
   };
-  const open = await load(wanted.map(({ file, types }) => [file, fileText([...types.keys()], [], {})]));
+  const untyped = await load(wanted.map(({ file, types }) => [file, fileText([...types.keys()], [], {})]));
   const typesIn = ({ types }: SchemaFile) => [...types.values()].flat();
   const catalogOf = (project: Project, type: string) => project.catalogs.get(type) as Catalog;
-  const unread = wanted.flatMap(typesIn).flatMap((type) => unreadableFiles(open, type));
-  if (unread.length > 0) return { texts: new Map(), empty: [], diagnostics: sortDiagnostics(unread) };
+  const errors = wanted.flatMap(typesIn).flatMap((type) => unreadableFiles(untyped, type));
+  if (errors.length > 0) return { texts: new Map(), empty: [], diagnostics: sortDiagnostics(errors) };
 
-  const keys = new Map(Array.from(open.catalogs, ([type, catalog]) => [type, new Set(catalog.assetKeys())]));
-  const isEmpty = (type: string) => catalogOf(open, type).records().next().done;
+  const keys = new Map(Array.from(untyped.catalogs, ([type, catalog]) => [type, new Set(catalog.assetKeys())]));
+  const isEmpty = (type: string) => catalogOf(untyped, type).records().next().done;
   const drafts = wanted
     .filter((each) => !typesIn(each).every(isEmpty))
     .map(({ file, types }) => {
       const inference = new Inference(keys);
       const forms = Array.from(types, ([pointer, names]): [InferredSchema, string] => [
-        inference.records(names.flatMap((type) => samplesOf(open, type))),
+        inference.records(names.flatMap((type) => samplesOf(untyped, type))),
         pointer,
       ]);
       const text = () => {
@@ -90,27 +94,28 @@ export async function inferSchemas(root: string, disk: FileSystem, wanted: reado
   };
 }
 
-/** A schema that was inferred without them could be wrong. */
+/** Returns the errors that keep a type's records from being read, since a schema that ignores them could be wrong. */
 function unreadableFiles(project: Project, type: string): Diagnostic[] {
-  const lineage = project.assets.lineage(type, true);
+  const resolver = project.assets.lineage(type, true);
   const entries = [...(project.catalogs.get(type) as Catalog).entries()];
-  const hiding = entries.filter((entry) => lineage.file(entry).hidesKeys);
+  const hiding = entries.filter((entry) => resolver.file(entry).hidesKeys);
   const own = hiding.flatMap(({ diagnostics }) =>
     diagnostics.filter((each) => isError(each) && !NEED_A_SCHEMA.includes(each.code)),
   );
   return hiding.length > 0 && own.length === 0 ? project.setup.diagnostics.filter(isError) : own;
 }
 
+/** The codes of errors that the right schema may cure, and that therefore do not stop inference. */
 const NEED_A_SCHEMA = ["stray-text", "unknown-field", "repeated-field"];
 
 function samplesOf(project: Project, type: string): Sample[] {
-  const lineage = project.assets.lineage(type, true);
+  const resolver = project.assets.lineage(type, true);
   return [...(project.catalogs.get(type) as Catalog).records()].flatMap((entry) => {
-    const source = lineage.type.sources[entry.owner.source] as Source;
-    const site = lineage.record(entry)?.site;
-    return site
+    const source = resolver.type.sources[entry.owner.source] as Source;
+    const traced = resolver.record(entry)?.site;
+    return traced
       ? {
-          node: takeDirectives(site.node, source, () => {}).node,
+          node: takeDirectives(traced.node, source, () => {}).node,
           owner: entry.key,
           keyField: source.options.key,
           ignores: source.binding.ignores,
@@ -122,11 +127,11 @@ function samplesOf(project: Project, type: string): Sample[] {
 function fileText(pointers: readonly string[], schemas: readonly Members[], definitions: Members): string {
   const file: Members = { $schema: "https://json-schema.org/draft/2020-12/schema" };
   const put = (pointer: string, schema: Members | undefined) => {
-    const place = fromPointer(pointer).reduce((outer, step) => {
+    const target = fromPointer(pointer).reduce((outer, step) => {
       if (!Object.hasOwn(outer, step)) setMember(outer, step, {});
       return outer[step] as Members;
     }, file);
-    Object.assign(place, schema);
+    Object.assign(target, schema);
   };
   for (const [i, pointer] of pointers.entries()) put(pointer, schemas[i]);
   if (Object.keys(definitions).length > 0) put("/$defs", definitions);

@@ -1,4 +1,5 @@
-// A bake.json for a folder that has content already: which files make a type, and where their records are.
+// Proposes the `types` of a bake.json for a folder that already has content. The steps are to find each file's records,
+// to group the files into types, and to give each type a name and a glob.
 import { posix } from "node:path";
 import { type Diagnostic, isError, type Report } from "../diagnostics/diagnostic.js";
 import { Glob } from "../files/glob.js";
@@ -38,7 +39,7 @@ interface ContentDocument {
 
 export interface Proposal {
   readonly types: Record<string, TypeOptions>;
-  /** The first error of each file that looks like content, and could not be read. */
+  /** The first error of each file that looks like content but could not be read. */
   readonly unread: readonly Diagnostic[];
 }
 
@@ -112,6 +113,7 @@ function profileOf({ file, format, document, found }: ContentDocument, sharedNam
   return { file, options, layout, names: fieldNamesOf(found?.records ?? [document]), keys: found?.keys ?? [] };
 }
 
+/** Names a type after its records' element, its file or its folder, in PascalCase. */
 function typeNameOf(group: readonly FileProfile[]): string {
   const { file, options } = group[0] as FileProfile;
   const folder = commonFolder(group.map((each) => each.file));

@@ -1,5 +1,6 @@
-// What the project needs from a kind of asset. Records that a schema describes are one kind (`typed/kind.ts`), and scripts
-// are another (`scripts/kind.ts`). Updates, references, releases, diffs and renames work through this interface alone.
+// What the project needs from a kind of asset. Records that a schema describes are one kind (`typed/kind.ts`), and
+// scripts are another (`scripts/kind.ts`). Updates, references, releases, diffs and renames work through this interface
+// alone.
 import type { Diagnostic, RangeOrFile } from "../diagnostics/diagnostic.js";
 import type { Glob } from "../files/glob.js";
 import type { Recorder } from "../files/recorder.js";
@@ -10,32 +11,33 @@ import type { PathDiagnostic } from "../schema/path-diagnostic.js";
 import type { Assets } from "./assets.js";
 import type { Catalog, RecordEntry, Reference } from "./catalog.js";
 
-/** There is one of these for each type of the project, and it lasts as long as the project's setup. */
+/** Each type of the project has one `AssetKind`, which lasts as long as the project's setup. */
 export interface AssetKind {
   /** The name of the type, as in the address `Type:key`. */
   readonly type: string;
-  /** This changes whenever the same files could give other assets. */
+  /** The fingerprint changes whenever the same files could give different assets, and the type is then rebuilt. */
   readonly fingerprint: string;
   /** The glob of each source. */
   readonly globs: readonly Glob[];
-  /** Set if each asset is a whole file that is edited as text, and has no values that a tool could show or set. */
+  /** This member is set if each asset is a whole file of text, with no values that a tool could show or set. */
   readonly textFiles?: TextFiles;
-  /** Set if the type has tables of its own, which no schema lays out. */
+  /** This member is set if the type has tables of its own, which no schema lays out. */
   readonly builtInType?: BuiltInType;
 
+  /** Starts the type's part of an update. The project then calls the steps of the result in order. */
   startUpdate(catalog: Catalog, context: UpdateContext, plan: UpdatePlan): KindUpdate;
   /** Returns the diagnostics of the type as a whole. Those of a file or a record are in the catalog. */
   diagnostics(assets: Assets, catalog: Catalog): Diagnostic[];
   /** Returns where the record's key is written. */
   keyRange(assets: Assets, entry: RecordEntry): RangeOrFile;
-  /** Whether the game uses the asset even if nothing refers to it, so that a release must keep it. */
+  /** Tells whether the game uses the asset even if nothing refers to it, so that a release must keep it. */
   isEntryPoint(entry: RecordEntry): boolean;
   /** Returns what `bake diff` compares, or `INVALID` if the asset cannot be read. */
   comparedValue(assets: Assets, entry: RecordEntry): unknown;
 
   /** Returns each key of another asset that is written in the record. */
   keysUsedBy(assets: Assets, entry: RecordEntry): KeyUse[];
-  /** Returns the records that may use a key. This must be quick, so it may return more than do. */
+  /** Returns the records that may use a key. The search must be fast, so it may include records that do not. */
   possibleUsers(assets: Assets, catalog: Catalog, type: string, key: string): RecordEntry[];
   /** Returns the errors of files that hold the key's text, and cannot be read far enough to tell if that is a use. */
   errorsHidingUses(assets: Assets, catalog: Catalog, type: string, key: string): Diagnostic[];
@@ -61,6 +63,7 @@ export interface BuiltInType {
   incompatibilities(assets: Assets, shipped: readonly unknown[]): Diagnostic[];
 }
 
+/** One occurrence of another asset's key in a record. */
 export interface KeyUse {
   readonly reference: Reference;
   readonly isParent: boolean;
@@ -68,12 +71,16 @@ export interface KeyUse {
   readonly place: RangeOrFile;
   /** The value that holds the key, which may be in a parent. A text file and a schema's default have none. */
   readonly site: TracedValue | undefined;
-  /** The key is the member's name, and not its value. */
+  /** True if the key is the member's name, and not its value. */
   readonly atName: boolean;
 }
 
+/** Receives each asset that an update may have changed. In a build, the sink is the encoder. */
 export interface AssetSink {
-  /** Takes an asset's value, or undefined if it has none any more. Returns the reason if it cannot take the value. */
+  /**
+   * Takes an asset's value, or undefined if the asset is gone or invalid. `reason` says why the asset was evaluated.
+   * Returns an error if the value cannot be stored.
+   */
   put(type: string, key: string, value: unknown, reason: string): PathDiagnostic | undefined;
   progress?(done: number, total: number): void;
 }
@@ -85,12 +92,12 @@ export interface UpdateContext {
   readonly sink: AssetSink;
   /** The paths that have changed since the last update. */
   readonly changes: ReadonlySet<string>;
-  /** The keys of assets whose declarations have changed, so that records which set their variables are checked again. */
-  readonly redeclared: Set<string>;
+  /** The keys of scripts whose variables have changed, so that records which set them are checked again. */
+  readonly changedScripts: Set<string>;
 }
 
 export interface UpdatePlan {
-  /** The files of each glob. This is undefined if neither a folder nor the setup has changed. */
+  /** The files of each glob, or undefined if neither a folder nor the setup has changed. */
   readonly listed: readonly (readonly string[])[] | undefined;
   /** Why the catalog is empty, if the type starts from nothing. */
   readonly resetReason: string | undefined;
@@ -102,11 +109,11 @@ export interface KindUpdate {
   readonly filesToRead: readonly string[];
   /** The first step puts each changed file's keys in the catalog, and calls `onFileRead` after each file. */
   read(onFileRead: () => void): void;
-  /** The second step hands the sink every asset that may have changed and that the first step did not hand on. */
+  /** The second step gives the sink every asset that may have changed and that the first step did not give it. */
   finish(): void;
-  /** Whether a value has changed that a project's own checks could have read. */
+  /** True if a value has changed that a project's own checks could have read. */
   readonly hasChangedValues: boolean;
-  /** Whether a link in a record that was not read may have broken. */
+  /** True if a link may have broken in a record that this update did not read. */
   readonly mayBreakLinks: boolean;
   /** The last step checks the links of the records that were read or, with `everywhere`, of all. */
   checkLinks(everywhere: boolean): void;

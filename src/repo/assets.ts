@@ -1,5 +1,5 @@
-// Records to finished assets, for one state of the project. The quick way keeps no positions; when it finds that
-// something is wrong, the record is read again with them, and only that reading is reported.
+// A view of the project's assets for one state of its files. The catalogs hold no values, so this view reads and
+// resolves a record when it is asked for. `Project` makes a new view after each update.
 
 import type { RangeOrFile } from "../diagnostics/diagnostic.js";
 import type { SourceRange } from "../diagnostics/source-text.js";
@@ -16,20 +16,20 @@ import { Scripts } from "./scripts/scripts.js";
 import { checkWithVariables } from "./scripts/variables.js";
 import type { DeclaredType, Setup } from "./setup.js";
 
-/** An asset with the place of each value. */
+/** An asset whose source map tells where each value was written. */
 export interface LocatedAsset extends Resolved {
   readonly sourceMap: SourceMap;
-  /** Undefined for a template, and for a record that patches another. */
+  /** The result of validation. A template, a layer and a record whose schema has errors have none. */
   readonly checked: SchemaCheckResult | undefined;
-  readonly passedOver?: LinkTargets | undefined;
+  readonly missingTargets?: LinkTargets | undefined;
 }
 
 export class Assets {
   readonly links: LinkResolver;
   readonly sourceMap = new SourceMap();
   readonly scripts: Scripts | undefined;
-  private readonly quick = new Map<string, Lineage>();
-  private readonly exact = new Map<string, Lineage>();
+  private readonly resolvers = new Map<string, Lineage>();
+  private readonly resolversWithPositions = new Map<string, Lineage>();
 
   constructor(
     readonly setup: Setup,
@@ -44,46 +44,52 @@ export class Assets {
     return this.setup.kinds.get(type) as AssetKind;
   }
 
+  /** Returns the type's inheritance resolver. The one that tracks positions is slower, so the two are kept apart. */
   lineage(type: string, withPositions = false): Lineage {
-    const lineages = withPositions ? this.exact : this.quick;
-    let lineage = lineages.get(type);
-    if (!lineage) {
+    const resolvers = withPositions ? this.resolversWithPositions : this.resolvers;
+    let resolver = resolvers.get(type);
+    if (!resolver) {
       const sourceMap = withPositions ? this.sourceMap : undefined;
-      lineage = new Lineage(
+      resolver = new Lineage(
         this.setup.types.get(type) as DeclaredType,
         this.catalogs.get(type) as Catalog,
         this.recorder,
         sourceMap,
         this.setup.target,
       );
-      lineages.set(type, lineage);
+      resolvers.set(type, resolver);
     }
-    return lineage;
+    return resolver;
   }
 
-  /** With its defaults, unless it is a template. Undefined if it cannot be resolved. */
+  /**
+   * Returns the record's value after inheritance and, unless it is a template, with its defaults. Returns undefined if
+   * the record cannot be resolved or is a text file.
+   */
   finished(type: string, entry: RecordEntry): unknown {
     if (this.kindOf(type).textFiles) return undefined;
-    const lineage = this.lineage(type);
-    const resolved = lineage.resolve(entry);
-    const schema = entry.isAbstract ? undefined : lineage.type.schema;
+    const resolver = this.lineage(type);
+    const resolved = resolver.resolve(entry);
+    const schema = entry.isAbstract ? undefined : resolver.type.schema;
     if (schema?.setsVariables) return this.located(type, entry)?.checked?.value;
     return resolved && schema ? schema.check(resolved.value, resolved.hasLongNumbers).value : resolved?.value;
   }
 
+  /** Returns the record resolved and validated with positions, unless it cannot be resolved or is a text file. */
   located(type: string, entry: RecordEntry): LocatedAsset | undefined {
-    return this.kindOf(type).textFiles ? undefined : this.locatedIn(this.lineage(type, true), entry);
+    return this.kindOf(type).textFiles ? undefined : this.resolveAndCheck(this.lineage(type, true), entry);
   }
 
-  locatedIn(lineage: Lineage, entry: RecordEntry): LocatedAsset | undefined {
-    const resolved = lineage.resolve(entry);
-    const { schema } = lineage.type;
+  /** Resolves and validates a record with the given resolver, which must be one that tracks positions. */
+  resolveAndCheck(resolver: Lineage, entry: RecordEntry): LocatedAsset | undefined {
+    const resolved = resolver.resolve(entry);
+    const { schema } = resolver.type;
     if (!resolved) return undefined;
-    if (!schema || entry.isAbstract || lineage.isLayer(entry))
+    if (!schema || entry.isAbstract || resolver.isLayer(entry))
       return { ...resolved, sourceMap: this.sourceMap, checked: undefined };
     const { written, checked } = checkWithVariables(schema, resolved, this.scripts?.catalog, this.sourceMap);
-    const { links, passedOver } = chooseLinks(checked.links, this.links);
-    return { ...resolved, value: written, sourceMap: this.sourceMap, checked: { ...checked, links }, passedOver };
+    const { links, missingTargets } = chooseLinks(checked.links, this.links);
+    return { ...resolved, value: written, sourceMap: this.sourceMap, checked: { ...checked, links }, missingTargets };
   }
 
   keyPlaceOf(type: string, entry: RecordEntry): RangeOrFile {
@@ -91,8 +97,8 @@ export class Assets {
   }
 }
 
-/** Where the value at `path` was typed; if it was not, the nearest thing that holds it. */
+/** Returns where the value at `path` was written or, if it was not, where its nearest container was. */
 export function placeOf({ record, value, sourceMap }: LocatedAsset, path: Path, atName = false): SourceRange {
-  const sites = sourceMap.along(value, path);
-  return rangeOfValue(sites.at(-1) ?? record.site, atName || sites.length < path.length);
+  const trail = sourceMap.along(value, path);
+  return rangeOfValue(trail.at(-1) ?? record.site, atName || trail.length < path.length);
 }

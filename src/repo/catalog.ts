@@ -1,4 +1,5 @@
-// What is remembered of a type's files between builds: enough to tell what a change touches without reading them.
+// The index of one type's files and records, which is kept between builds. A catalog holds no values, only enough to
+// tell which assets a change affects without reading their files.
 
 import type { Diagnostic } from "../diagnostics/diagnostic.js";
 import { compareUtf8 } from "../runtime/format/data/utf8.js";
@@ -6,96 +7,103 @@ import type { Declarations } from "../script/declarations.js";
 import type { QuestFacts } from "../script/quests/quest-graph.js";
 import type { SymbolQuery } from "../script/symbol-index.js";
 
-/** One file, under one of the type's sources. */
+/** One file of one source. A file that two sources match has two entries. */
 export interface FileEntry {
   readonly source: number;
   readonly file: string;
   readonly records: RecordEntry[];
-  /** From reading and binding. */
+  /** The diagnostics from reading and binding the file. */
   readonly diagnostics: readonly Diagnostic[];
-  /** Some record's key is unknown, so a reference to it must not be called broken. */
+  /** True if some record's key could not be read, so that a reference to that key must not be called broken. */
   readonly hidesKeys: boolean;
   readonly script?: ScriptFacts | undefined;
 }
 
 export interface ScriptFacts {
   readonly declarations: Declarations;
-  /** What compiling it asked of the project, and a hash of the answers. */
+  /** The queries that compiling the script made of the symbol index. */
   questions: readonly SymbolQuery[];
-  answers: string;
-  /** What the checks of the whole story need. */
+  /** A hash of the queries' results. The script is compiled again when the hash changes. */
+  resultsHash: string;
+  /** What the checks of the whole quest graph need to know of this script's quests. */
   quests: readonly QuestFacts[];
 }
 
 export interface RecordEntry {
   readonly owner: FileEntry;
-  /** Its place among the file's records. */
+  /** The record's index in its file. */
   readonly index: number;
   readonly key: string;
   readonly isAbstract: boolean;
   readonly parents: readonly string[];
-  /** From inheritance, validation and links. */
+  /** The diagnostics from inheritance, validation and links. */
   diagnostics: readonly Diagnostic[];
   references: readonly Reference[];
   files: readonly FileLink[];
-  /** What its values would name, if it existed. They match another branch of an `anyOf` too. */
-  passedOver: LinkTargets | undefined;
-  /** Its diagnostics depend on which other assets and files exist, so every build works them out again. */
-  isVolatile: boolean;
+  /**
+   * The missing assets and files that the record's values would name if they existed. Such a value also matches another
+   * branch of an `anyOf`, so it is no error, but its meaning changes when the target appears.
+   */
+  missingTargets: LinkTargets | undefined;
+  /** True if the diagnostics depend on which other assets and files exist, so every update works them out again. */
+  needsRecheck: boolean;
 }
 
-/** The key, and then the types that it may have. */
+/** A reference to an asset: its key, and then the types that the asset may have. */
 export type Reference = readonly [key: string, ...types: string[]];
-/** A schema's `x-file` folder, and a path below it. */
+/** A link to a file: a schema's `x-file` folder, and a path below that folder. */
 export type FileLink = readonly [folder: string, name: string];
 
 export type LinkTargets = Pick<RecordEntry, "references" | "files">;
 
 /** What evaluating a record found, which the catalog keeps in the record's entry. */
-export interface RecordResult extends Pick<RecordEntry, "diagnostics" | "references" | "files" | "isVolatile"> {
-  readonly passedOver?: LinkTargets | undefined;
+export interface RecordResult extends Pick<RecordEntry, "diagnostics" | "references" | "files" | "needsRecheck"> {
+  readonly missingTargets?: LinkTargets | undefined;
 }
 
-export const NOTHING: readonly never[] = [];
+/** One shared empty list, which saves several allocations for each record. */
+export const EMPTY: readonly never[] = [];
 
 export class Catalog {
-  /** By the index of the source, then by path. */
+  /** The file entries, by the index of their source and then by path. */
   readonly files: Map<string, FileEntry>[] = [];
-  /** The entries that have something to say, so that a build need not visit the rest. */
+  /** The entries that have diagnostics, hide keys or need a recheck, so that an update need not visit the rest. */
   readonly entriesWithDiagnostics = new Set<FileEntry | RecordEntry>();
-  /** The records that have `passedOver`, which a new asset or file may change. */
-  readonly withOpenLinks = new Set<RecordEntry>();
-  /** What the plugins that ran for it had read. */
+  /** The records that have `missingTargets`, whose links a new asset or file may change. */
+  readonly withMissingTargets = new Set<RecordEntry>();
+  /** The paths that the type's plugins have read. A change to one of them rebuilds the whole type. */
   readonly reads = new Set<string>();
   /** How many records use each linked file, by folder and name. */
   readonly linkedFiles = new Map<string, { readonly link: FileLink; users: number }>();
   assetCount = 0;
-  private readonly claims = new Map<string, RecordEntry[]>();
+  private readonly recordsByKey = new Map<string, RecordEntry[]>();
   private readonly children = new Map<string, Set<RecordEntry>>();
 
   constructor(readonly fingerprint: string) {}
 
-  /** The record that stands for a key. If several claim it, that is an error, and the first does. */
+  /** Returns the record with that key. If several have the key, the first is the asset. */
   get(key: string): RecordEntry | undefined {
-    return this.claims.get(key)?.[0];
+    return this.recordsByKey.get(key)?.[0];
   }
 
+  /** Returns every record with that key, in the order of the sources. The later ones are layers or duplicates. */
   claimsOf(key: string): readonly RecordEntry[] {
-    return this.claims.get(key) ?? NOTHING;
+    return this.recordsByKey.get(key) ?? EMPTY;
   }
 
+  /** Returns the records that extend that key. If there are none, the result is `EMPTY` itself. */
   childrenOf(key: string): Iterable<RecordEntry> {
-    return this.children.get(key) ?? NOTHING;
+    return this.children.get(key) ?? EMPTY;
   }
 
-  /** With templates, in no order. */
+  /** Returns all keys, including those of templates, in no particular order. */
   keys(): Iterable<string> {
-    return this.claims.keys();
+    return this.recordsByKey.keys();
   }
 
-  /** Without templates, sorted. */
+  /** Returns the sorted keys of the assets, without those of templates. */
   assetKeys(): string[] {
-    return [...this.claims.keys()].filter((key) => !this.get(key)?.isAbstract).sort(compareUtf8);
+    return [...this.recordsByKey.keys()].filter((key) => !this.get(key)?.isAbstract).sort(compareUtf8);
   }
 
   *entries(): Generator<FileEntry> {
@@ -115,11 +123,11 @@ export class Catalog {
     this.filesOf(entry.source).set(entry.file, entry);
     if (entry.diagnostics.length > 0 || entry.hidesKeys) this.entriesWithDiagnostics.add(entry);
     for (const record of entry.records) {
-      const claims = this.claims.get(record.key);
-      this.setClaims(record.key, claims, claims ? [...claims, record].sort(inSourceOrder) : [record]);
+      const records = this.recordsByKey.get(record.key);
+      this.setRecords(record.key, records, records ? [...records, record].sort(inSourceOrder) : [record]);
       for (const parent of record.parents)
         if (!this.children.get(parent)?.add(record)) this.children.set(parent, new Set([record]));
-      this.count(record, 1);
+      this.indexResult(record, 1);
     }
   }
 
@@ -127,41 +135,42 @@ export class Catalog {
     this.filesOf(entry.source).delete(entry.file);
     this.entriesWithDiagnostics.delete(entry);
     for (const record of entry.records) {
-      const claims = this.claimsOf(record.key);
-      this.setClaims(
+      const records = this.claimsOf(record.key);
+      this.setRecords(
         record.key,
-        claims,
-        claims.filter((claim) => claim !== record),
+        records,
+        records.filter((each) => each !== record),
       );
       for (const parent of record.parents) {
         const siblings = this.children.get(parent);
         if (siblings?.delete(record) && siblings.size === 0) this.children.delete(parent);
       }
-      this.count(record, -1);
+      this.indexResult(record, -1);
     }
   }
 
   /** Stores what evaluating a record found. */
-  setOutcome(record: RecordEntry, outcome: RecordResult): void {
-    this.count(record, -1);
-    record.diagnostics = outcome.diagnostics;
-    record.references = outcome.references;
-    record.files = outcome.files;
-    record.passedOver = outcome.passedOver;
-    record.isVolatile = outcome.isVolatile;
-    this.count(record, 1);
+  setResult(record: RecordEntry, result: RecordResult): void {
+    this.indexResult(record, -1);
+    record.diagnostics = result.diagnostics;
+    record.references = result.references;
+    record.files = result.files;
+    record.missingTargets = result.missingTargets;
+    record.needsRecheck = result.needsRecheck;
+    this.indexResult(record, 1);
   }
 
-  private setClaims(key: string, before: readonly RecordEntry[] | undefined, claims: RecordEntry[]): void {
-    this.assetCount += Number(claims[0]?.isAbstract === false) - Number(before?.[0]?.isAbstract === false);
-    if (claims.length > 0) this.claims.set(key, claims);
-    else this.claims.delete(key);
+  private setRecords(key: string, before: readonly RecordEntry[] | undefined, records: RecordEntry[]): void {
+    this.assetCount += Number(records[0]?.isAbstract === false) - Number(before?.[0]?.isAbstract === false);
+    if (records.length > 0) this.recordsByKey.set(key, records);
+    else this.recordsByKey.delete(key);
   }
 
-  private count(record: RecordEntry, change: 1 | -1): void {
-    if (record.diagnostics.length > 0 || record.isVolatile)
+  /** Adds a record's result to the indexes that are derived from results, or takes it out of them. */
+  private indexResult(record: RecordEntry, change: 1 | -1): void {
+    if (record.diagnostics.length > 0 || record.needsRecheck)
       this.entriesWithDiagnostics[change > 0 ? "add" : "delete"](record);
-    if (record.passedOver) this.withOpenLinks[change > 0 ? "add" : "delete"](record);
+    if (record.missingTargets) this.withMissingTargets[change > 0 ? "add" : "delete"](record);
     for (const link of record.files) {
       const id = link.join("\0");
       const linked = this.linkedFiles.get(id) ?? { link, users: 0 };
@@ -180,11 +189,11 @@ export function addRecord(owner: FileEntry, key: string, isAbstract: boolean, pa
     key,
     isAbstract,
     parents,
-    diagnostics: NOTHING,
-    references: NOTHING,
-    files: NOTHING,
-    passedOver: undefined,
-    isVolatile: false,
+    diagnostics: EMPTY,
+    references: EMPTY,
+    files: EMPTY,
+    missingTargets: undefined,
+    needsRecheck: false,
   };
   owner.records.push(record);
   return record;

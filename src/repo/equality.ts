@@ -1,9 +1,10 @@
-// Whether an edited file reads back as it should.
+// Compares values and records as they are written, operators included. Edits use this to check that a changed file
+// reads back as intended, and diffs to find what changed.
 import { isMembers } from "../runtime/format/data/members.js";
 import { Patch } from "../schema/bind/patch.js";
 import type { SourceRecord } from "./sources/read-source.js";
 
-/** The same text for equal values, operators included. All of `alike` count as one name or value. */
+/** Returns a text that is the same for equal values. All the keys in `alike` count as one name or value. */
 export function comparable(value: unknown, alike: readonly string[] = []): string {
   const inner = (each: unknown) => comparable(each, alike);
   if (value instanceof Patch) return `<${value.steps.map(({ operator, operand }) => `${operator}${inner(operand)}`)}>`;
@@ -13,7 +14,7 @@ export function comparable(value: unknown, alike: readonly string[] = []): strin
       .map(([name, member]) => `${inner(name)}:${inner(member)}`)
       .sort()}}`;
   if (alike.length > 0 && alike.includes(String(value).normalize("NFC"))) return "*";
-  // A script's list variable is one text until its script says otherwise.
+  // A script's list variable is still one comma-separated text here, and a key may be one of its items.
   if (alike.length > 0 && typeof value === "string" && value.includes(","))
     return `(${value.split(",").map((item) => inner(item.trim()))})`;
   return typeof value === "string" ? JSON.stringify(value) : String(value);

@@ -1,4 +1,5 @@
-// Whether what an asset names exists: other assets, and files. If not, what was probably meant.
+// Checks that the assets and files which an asset names exist and are available to its package. For one that is
+// missing, the error suggests what was probably meant.
 import {
   type Diagnostic,
   error,
@@ -18,18 +19,18 @@ import type { Catalog, FileLink, LinkTargets, RecordEntry, Reference } from "./c
 import type { Setup } from "./setup.js";
 import { readText } from "./sources/read-source.js";
 
-interface Lookup {
+interface FileLookup {
   /** The file's path in the project, in the spelling of the disk. */
   readonly path?: string;
-  /** The file is there, and `fault` says why it cannot be read. */
+  /** True if the file exists, and `error` says why it cannot be read. */
   readonly isUnreadable?: boolean;
-  readonly fault?: string;
+  readonly error?: string;
   readonly hint?: Hint;
 }
 
-/** Its answers hold for one update of the project. */
+/** A resolver caches its lookups, so it is valid for only one state of the project. */
 export class LinkResolver {
-  private readonly lookups = new Map<string, Lookup>();
+  private readonly lookups = new Map<string, FileLookup>();
   private readonly spellings = new WeakMap<readonly string[], Map<string, string>>();
   private readonly suggestions = new Map<string, Hint>();
 
@@ -37,10 +38,10 @@ export class LinkResolver {
     private readonly setup: Pick<Setup, "root" | "packages" | "target">,
     private readonly catalogs: ReadonlyMap<string, Catalog>,
     private readonly recorder: Recorder,
-    private readonly keyPlaceOf: (type: string, record: RecordEntry) => RangeOrFile,
+    private readonly keyRangeOf: (type: string, record: RecordEntry) => RangeOrFile,
   ) {}
 
-  /** The type of the asset that a reference leads to: the first that has the key. */
+  /** Returns the type of the asset that a reference leads to, which is the first of its types that has the key. */
   typeOf(reference: Reference): string | undefined {
     for (let i = 1; i < reference.length; i += 1) {
       if (this.catalogs.get(reference[i] as string)?.get(reference[0])?.isAbstract === false) return reference[i];
@@ -48,56 +49,59 @@ export class LinkResolver {
     return undefined;
   }
 
-  /** `from` is the file of the asset that has them. */
-  areSound({ references, files }: LinkTargets, from: string): boolean {
+  /** Tells whether all the links of an asset in the file `from` are valid, without the cost of making errors. */
+  areValid({ references, files }: LinkTargets, from: string): boolean {
     const { packages } = this.setup;
-    const reaches = (file: string | undefined) => file !== undefined && packages.reaches(from, file);
-    const isSound = (path: string | undefined) => reaches(path) && !packages.claimFault(path as string);
+    const isAvailable = (file: string | undefined) => file !== undefined && packages.mayReferTo(from, file);
+    const isValidFile = (path: string | undefined) => isAvailable(path) && !packages.overlapError(path as string);
     return (
-      references.every((reference) => reaches(this.fileOf(reference)) && !this.isStripped(reference)) &&
-      files.every((link) => isSound(this.findFile(link).path))
+      references.every((reference) => isAvailable(this.fileOf(reference)) && !this.isStripped(reference)) &&
+      files.every((link) => isValidFile(this.findFile(link).path))
     );
   }
 
-  /** Undefined if the reference is sound, or if another error explains it. Without `from`, any package will do. */
-  referenceFault(reference: Reference, place: RangeOrFile, from?: string): Diagnostic | undefined {
+  /**
+   * Returns the error of a broken reference, unless another error explains it. Without `from`, the file that holds the
+   * reference, the target may be in any package.
+   */
+  referenceError(reference: Reference, range: RangeOrFile, from?: string): Diagnostic | undefined {
     const [key, ...types] = reference;
     const file = this.fileOf(reference);
     if (from !== undefined && this.isStripped(reference)) {
       const message = `the target ${quote(this.setup.target?.name)} does not get ${this.typeOf(reference)}:${key}`;
-      return error("stripped", place, message, "give it that type, or keep what names this from it");
+      return error("stripped", range, message, "give it that type, or keep what names this from it");
     }
     if (file !== undefined)
-      return this.setup.packages.reachFault(from ?? file, file, `${this.typeOf(reference)}:${key}`, place);
+      return this.setup.packages.dependencyError(from ?? file, file, `${this.typeOf(reference)}:${key}`, range);
     if (types.some((type) => this.mayBeHidden(type, key))) return undefined;
     for (const type of types) {
       const template = this.catalogs.get(type)?.get(key);
       if (!template) continue;
-      const hint = note(this.keyPlaceOf(type, template), "name an asset that extends it, or drop its abstract mark");
-      return error("unknown-reference", place, `${quote(key)} is an abstract ${type}, so it is not in the build`, hint);
+      const hint = note(this.keyRangeOf(type, template), "name an asset that extends it, or drop its abstract mark");
+      return error("unknown-reference", range, `${quote(key)} is an abstract ${type}, so it is not in the build`, hint);
     }
     const message = `no ${either(types)} is called ${quote(key)}`;
-    return error("unknown-reference", place, message, this.suggest(key, types, false));
+    return error("unknown-reference", range, message, this.suggest(key, types, false));
   }
 
-  parentFault(type: string, key: string, place: RangeOrFile): Diagnostic | undefined {
+  parentError(type: string, key: string, range: RangeOrFile): Diagnostic | undefined {
     if (this.catalogs.get(type)?.get(key) || this.mayBeHidden(type, key)) return undefined;
     return error(
       "unknown-parent",
-      place,
+      range,
       `there is no ${type} called ${quote(key)} to extend`,
       this.suggest(key, [type], true),
     );
   }
 
-  fileFault(link: FileLink, place: RangeOrFile, from: string): Diagnostic | undefined {
+  fileError(link: FileLink, range: RangeOrFile, from: string): Diagnostic | undefined {
     const { packages } = this.setup;
-    const { path, fault, hint } = this.findFile(link);
-    if (path !== undefined) return packages.claimFault(path) ?? packages.reachFault(from, path, path, place);
-    return error("missing-file", place, fault as string, hint);
+    const { path, error: message, hint } = this.findFile(link);
+    if (path !== undefined) return packages.overlapError(path) ?? packages.dependencyError(from, path, path, range);
+    return error("missing-file", range, message as string, hint);
   }
 
-  /** Whether any of these assets or files exists. */
+  /** Tells whether any of these assets or files exists. */
   hasAny({ references, files }: LinkTargets): boolean {
     return references.some((each) => this.typeOf(each) !== undefined) || files.some((link) => this.hasFile(link));
   }
@@ -107,7 +111,7 @@ export class LinkResolver {
     return path !== undefined || isUnreadable;
   }
 
-  findFile(link: FileLink): Lookup {
+  findFile(link: FileLink): FileLookup {
     const id = link.join("\0");
     let lookup = this.lookups.get(id);
     if (!lookup) {
@@ -117,6 +121,7 @@ export class LinkResolver {
     return lookup;
   }
 
+  /** Tells whether the reference leads to a type that the build's target leaves out. */
   private isStripped(reference: Reference): boolean {
     return this.setup.target?.hasType(this.typeOf(reference) ?? "") === false;
   }
@@ -126,16 +131,16 @@ export class LinkResolver {
     return type === undefined ? undefined : this.catalogs.get(type)?.get(reference[0])?.owner.file;
   }
 
-  /** By listings, since Windows and macOS would open the file in any letter case. */
-  private lookUp(base: string, name: string): Lookup {
+  /** Finds a file through folder listings, since Windows and macOS would open it under any letter case. */
+  private lookUp(base: string, name: string): FileLookup {
     const steps: string[] = [];
     for (const step of name.normalize("NFC").split("/")) {
-      if (step === ".." && steps.pop() === undefined) return { fault: `${quote(name)} leaves the folder ${base}` };
+      if (step === ".." && steps.pop() === undefined) return { error: `${quote(name)} leaves the folder ${base}` };
       if (step !== ".." && step !== "." && step !== "") steps.push(step);
     }
     if (/^(\/|\\|[a-z]:)/i.test(name))
-      return { fault: `${quote(name)} leaves the folder ${base}`, hint: "write its path from there" };
-    if (name.includes("\\")) return { fault: `${quote(name)} has a backslash`, hint: "write / between folders" };
+      return { error: `${quote(name)} leaves the folder ${base}`, hint: "write its path from there" };
+    if (name.includes("\\")) return { error: `${quote(name)} has a backslash`, hint: "write / between folders" };
     const missing = `there is no file ${quote(name)} in ${base}`;
     let path = base;
     let meant = "";
@@ -144,23 +149,24 @@ export class LinkResolver {
         const end = i < steps.length - 1 ? "/" : "";
         const names = this.namesIn(path);
         const found = names.has(step + end) ? step + end : nearestNames(step + end, names.keys())[0];
-        if (found === undefined || found.endsWith("/") !== (end === "/")) return { fault: missing };
+        if (found === undefined || found.endsWith("/") !== (end === "/")) return { error: missing };
         path = inFolder(path, names.get(found) as string);
         meant += found;
       }
     } catch (cause) {
-      return { fault: `${path} cannot be read: ${reasonOf(cause)}` };
+      return { error: `${path} cannot be read: ${reasonOf(cause)}` };
     }
     if (meant === "" || meant !== steps.join("/"))
-      return { fault: missing, hint: didYouMean(name, meant || undefined) };
+      return { error: missing, hint: didYouMean(name, meant || undefined) };
     const digest = this.recorder.digest(path);
     if (digest === LFS_POINTER_DIGEST)
-      return { fault: describeLfsPointer(path), hint: LFS_FETCH_HINT, isUnreadable: true };
+      return { error: describeLfsPointer(path), hint: LFS_FETCH_HINT, isUnreadable: true };
     return digest && digest[0] !== "!"
       ? { path }
-      : { fault: `${path} cannot be read: ${digest?.slice(1) ?? "it is a broken link"}`, isUnreadable: true };
+      : { error: `${path} cannot be read: ${digest?.slice(1) ?? "it is a broken link"}`, isUnreadable: true };
   }
 
+  /** Maps the NFC form of each name in a folder to its spelling on disk. */
   private namesIn(folder: string): Map<string, string> {
     const listing = this.recorder.list(folder);
     const names = this.spellings.get(listing) ?? new Map(listing.map((name) => [name.normalize("NFC"), name]));
@@ -168,7 +174,7 @@ export class LinkResolver {
     return names;
   }
 
-  /** Whether the key could be in a file whose own error keeps its records from being read. */
+  /** Tells whether the key could be in a file whose own error keeps its records from being read. */
   private mayBeHidden(type: string, key: string): boolean {
     const catalog = this.catalogs.get(type);
     if (!catalog) return true;
@@ -192,7 +198,7 @@ export class LinkResolver {
     const found = candidates.get(nearest);
     const suggestion = found && {
       ...(didYouMean(key, nearest) as Suggestion),
-      ...positionOf(this.keyPlaceOf(...found)),
+      ...positionOf(this.keyRangeOf(...found)),
     };
     this.suggestions.set(id, suggestion);
     return suggestion;

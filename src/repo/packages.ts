@@ -1,4 +1,4 @@
-// Which package each file is in, and what each package may refer to.
+// The `packages` of bake.json: which package each file is in, and which other packages it may refer to.
 import { type Diagnostic, error, type Hint, note, type RangeOrFile } from "../diagnostics/diagnostic.js";
 import { Failure } from "../diagnostics/failure.js";
 import { didYouMean, quote } from "../diagnostics/phrases.js";
@@ -10,14 +10,14 @@ import { MAIN_PACKAGE } from "../runtime/format/manifest.js";
 import type { ProjectFile } from "./project-file.js";
 
 export class Packages {
-  /** There is more than the main one. */
+  /** True if the project has packages besides the main one. */
   readonly areDeclared: boolean;
-  /** Of each declared package: all that it needs, directly or not, apart from the main one. */
+  /** For each declared package, the packages that it needs, directly or not, apart from the main one. */
   readonly needs = new Map<string, readonly string[]>();
   private readonly globs: readonly (readonly [string, Glob])[];
-  private readonly claims = new Map<string, readonly string[]>();
+  private readonly matchesByFile = new Map<string, readonly string[]>();
 
-  /** Throws a `Failure` for an unknown name, or a cycle. */
+  /** Throws a `Failure` if a package needs an unknown one, or if packages need each other in a cycle. */
   constructor(
     root: string,
     private readonly file: ProjectFile,
@@ -25,34 +25,36 @@ export class Packages {
     this.globs = Object.entries(file.packages).map(([name, { files }]) => [name, new Glob(root, [files].flat())]);
     this.areDeclared = this.globs.length > 0;
     if (Object.hasOwn(file.packages, MAIN_PACKAGE))
-      this.refuse([MAIN_PACKAGE], `${quote(MAIN_PACKAGE)} cannot be declared`, "it has all that no package claims");
+      this.fail([MAIN_PACKAGE], `${quote(MAIN_PACKAGE)} cannot be declared`, "it has all that no package claims");
     for (const [name] of this.globs) this.needsOf(name, []);
   }
 
+  /** Returns the name of the package that a file is in. */
   of(file: string): string {
-    return (this.areDeclared && this.claimsOf(file)[0]) || MAIN_PACKAGE;
+    return (this.areDeclared && this.packagesMatching(file)[0]) || MAIN_PACKAGE;
   }
 
-  /** Whether whatever is in the file `to` is loaded whenever that in `from` is. */
-  reaches(from: string, to: string): boolean {
+  /** Tells whether the package of the file `to` is always loaded when that of the file `from` is. */
+  mayReferTo(from: string, to: string): boolean {
     const target = this.of(to);
     return target === MAIN_PACKAGE || target === this.of(from) || !!this.needs.get(this.of(from))?.includes(target);
   }
 
-  /** `what` names that which is in the file `to`. */
-  reachFault(from: string, to: string, what: string, place: RangeOrFile): Diagnostic | undefined {
-    if (this.reaches(from, to)) return undefined;
+  /** Returns an error if `from` may not refer to `to`. `what` is the message's name for the thing in `to`. */
+  dependencyError(from: string, to: string, what: string, range: RangeOrFile): Diagnostic | undefined {
+    if (this.mayReferTo(from, to)) return undefined;
     const [own, target] = [this.of(from), this.of(to)];
     const mayNeed = own !== MAIN_PACKAGE && !this.needs.get(target)?.includes(own);
     const hint = mayNeed
       ? note(this.file.rangeOf("packages", own), `add ${quote(target)} to its "needs"`)
       : `move one of the two, since ${quote(target)} needs ${quote(own)}`;
     const message = `${what} is in the package ${quote(target)}, which ${quote(own)} does not need`;
-    return error("wrong-package", place, message, hint);
+    return error("wrong-package", range, message, hint);
   }
 
-  claimFault(file: string): Diagnostic | undefined {
-    const [first, second] = this.areDeclared ? this.claimsOf(file) : [];
+  /** Returns an error if the globs of two packages match the file. */
+  overlapError(file: string): Diagnostic | undefined {
+    const [first, second] = this.areDeclared ? this.packagesMatching(file) : [];
     if (second === undefined) return undefined;
     const hint = note(
       this.file.rangeOf("packages", second, "files"),
@@ -61,40 +63,40 @@ export class Packages {
     return error("wrong-package", file, `this file is in the packages ${quote(first)} and ${quote(second)}`, hint);
   }
 
-  private claimsOf(file: string): readonly string[] {
-    let claims = this.claims.get(file);
-    if (!claims) {
-      claims = this.globs.filter(([, glob]) => glob.covers(file)).map(([name]) => name);
-      this.claims.set(file, claims);
+  private packagesMatching(file: string): readonly string[] {
+    let names = this.matchesByFile.get(file);
+    if (!names) {
+      names = this.globs.filter(([, glob]) => glob.covers(file)).map(([name]) => name);
+      this.matchesByFile.set(file, names);
     }
-    return claims;
+    return names;
   }
 
-  /** `open` are the packages whose needs have led here. */
-  private needsOf(name: string, open: readonly string[]): readonly string[] {
+  /** Returns all that a package needs. `dependents` is the chain of packages that led here, for finding a cycle. */
+  private needsOf(name: string, dependents: readonly string[]): readonly string[] {
     const known = this.needs.get(name);
     if (known) return known;
     const { packages } = this.file;
-    const line = [...open, name];
+    const chain = [...dependents, name];
     const all = (packages[name]?.needs ?? []).flatMap((need, i) => {
       if (need === MAIN_PACKAGE) return [];
       if (!Object.hasOwn(packages, need)) {
         const hint = didYouMean(need, nearestNames(need, Object.keys(packages))[0]);
-        this.refuse([name, "needs", i], `no package is called ${quote(need)}`, hint);
+        this.fail([name, "needs", i], `no package is called ${quote(need)}`, hint);
       }
-      if (line.includes(need)) {
-        const cycle = [...line.slice(line.indexOf(need)), need].map(quote).join(" needs ");
-        this.refuse([name, "needs", i], `packages need each other in a cycle: ${cycle}`);
+      if (chain.includes(need)) {
+        const cycle = [...chain.slice(chain.indexOf(need)), need].map(quote).join(" needs ");
+        this.fail([name, "needs", i], `packages need each other in a cycle: ${cycle}`);
       }
-      return [need, ...this.needsOf(need, line)];
+      return [need, ...this.needsOf(need, chain)];
     });
     const needs = [...new Set(all)].sort();
     this.needs.set(name, needs);
     return needs;
   }
 
-  private refuse(path: Path, message: string, hint?: Hint): never {
-    const fault = error("bad-project", this.file.rangeOf("packages", ...path), message, hint);
-    throw new Failure(`${PROJECT_FILE} has errors`, [fault]);
+  private fail(path: Path, message: string, hint?: Hint): never {
+    const diagnostic = error("bad-project", this.file.rangeOf("packages", ...path), message, hint);
+    throw new Failure(`${PROJECT_FILE} has errors`, [diagnostic]);
   }
 }

@@ -1,4 +1,4 @@
-// bake.json, checked against the schema that the package ships for editors.
+// Reads bake.json, and checks it against the same schema that the package ships for editors.
 import projectSchema from "../../bake.schema.json" with { type: "json" };
 import { type Diagnostic, error, type Report } from "../diagnostics/diagnostic.js";
 import { Failure, reasonOf } from "../diagnostics/failure.js";
@@ -10,7 +10,7 @@ import type { ReadOptions } from "../formats/document.js";
 import { JsonFile } from "../formats/json/file.js";
 import type { Path } from "../runtime/format/data/paths.js";
 import { type Schema, Schemas } from "../schema/schemas.js";
-import { outsOf, unknownTarget } from "./target-options.js";
+import { outFoldersOf, unknownTarget } from "./target-options.js";
 
 type Scalar = string | number | boolean | null;
 
@@ -40,7 +40,8 @@ export interface TypeOptions {
   readonly sources?: readonly (string | SourceOptions)[];
 }
 
-interface Written {
+/** bake.json as it is written, before defaults are filled in. */
+interface WrittenProjectFile {
   readonly out?: string;
   readonly types?: Readonly<Record<string, TypeOptions>>;
   readonly generate?: { readonly ts?: string; readonly fbs?: string };
@@ -53,23 +54,23 @@ interface Written {
 }
 
 export interface ProjectFile {
-  /** A folder's path, with its `/`: that of the target, if one was asked for. */
+  /** The output folder of this build, with a trailing `/`. A target has a folder of its own. */
   readonly out: string;
-  /** By target, and under undefined that of the whole project. */
+  /** The output folder of each target. The key `undefined` is the build with no target. */
   readonly outs: ReadonlyMap<string | undefined, string>;
-  /** What any of the builds generates. */
+  /** The paths of the generated code of every build, with or without a target. */
   readonly generated: readonly string[];
   readonly targets: Readonly<Record<string, TargetOptions>>;
   readonly generate: { readonly ts: string; readonly fbs: string };
   readonly types: Readonly<Record<string, TypeOptions>>;
-  /** Modules, by the extension that each reads. */
+  /** The path of each importer, by the extension that it reads. */
   readonly importers: Readonly<Record<string, string>>;
   readonly checks: readonly string[];
   readonly redirects: Readonly<Record<string, Readonly<Record<string, string>>>>;
   readonly packages: Readonly<
     Record<string, { readonly files: string | readonly string[]; readonly needs?: readonly string[] }>
   >;
-  /** Their globs. */
+  /** The globs of the scripts, or undefined in a project without scripts. */
   readonly scripts: readonly string[] | undefined;
   rangeOf(...path: Path): SourceRange;
 }
@@ -81,9 +82,9 @@ export function readProjectFile(root: string, recorder: Recorder, report: Report
   const found: Diagnostic[] = [];
   const json = JsonFile.read(PROJECT_FILE, readOrFail(recorder, PROJECT_FILE) ?? missing(), (each) => found.push(each));
   if (!json) throw new Failure(`${PROJECT_FILE} has errors`, found);
-  const problems = ownSchema(root).check(json.value, false).pathDiagnostics;
-  if (problems.length > 0) {
-    const errors = problems.map(({ code, path, atName, message, hint }) => {
+  const violations = projectFileSchema(root).check(json.value, false).pathDiagnostics;
+  if (violations.length > 0) {
+    const errors = violations.map(({ code, path, atName, message, hint }) => {
       const text = code === "unknown-field" ? `${PROJECT_FILE} has no option ${quote(path.at(-1))}` : message;
       return error("bad-project", json.rangeOf(path, atName ? "name" : "value"), text, hint);
     });
@@ -91,14 +92,14 @@ export function readProjectFile(root: string, recorder: Recorder, report: Report
   }
   found.forEach(report);
 
-  const written = json.value as Written;
+  const written = json.value as WrittenProjectFile;
   const known = {
     types: written.types ?? {},
     packages: written.packages ?? {},
     targets: written.targets ?? {},
     rangeOf: (...path: Path) => json.rangeOf(path),
   };
-  const outs = outsOf(root, projectFolder(root, written.out ?? "build"), known);
+  const outs = outFoldersOf(root, projectFolder(root, written.out ?? "build"), known);
   const out = outs.get(target) ?? unknownTarget(target as string, known);
   // A target's generated files are its own, so `generate` does not move them.
   const pathOf = (kind: keyof typeof GENERATED_NAMES, name: string | undefined) => {
@@ -118,7 +119,10 @@ export function readProjectFile(root: string, recorder: Recorder, report: Report
   };
 }
 
-/** For the files without which nothing can be built. */
+/**
+ * Reads a file that the whole build needs. Returns undefined if it is missing, and throws a `Failure` if it is
+ * unreadable.
+ */
 export function readOrFail(recorder: Recorder, file: string): Uint8Array | undefined {
   try {
     return recorder.read(file);
@@ -132,15 +136,15 @@ function missing(): never {
   throw new Failure(`${PROJECT_FILE} is missing`);
 }
 
-let own: Schema | undefined;
+let cachedSchema: Schema | undefined;
 
-function ownSchema(root: string): Schema {
+function projectFileSchema(root: string): Schema {
   const request = { address: "bake.schema.json", range: () => PROJECT_FILE };
-  own ??= new Schemas(
+  cachedSchema ??= new Schemas(
     root,
     [request],
     () => Buffer.from(JSON.stringify(projectSchema)),
     () => {},
   ).loaded[0];
-  return own as Schema;
+  return cachedSchema as Schema;
 }

@@ -1,4 +1,5 @@
-// A project: its setup, and a catalog of each type's records. It writes nothing, and reads only what it must.
+// A project is its setup and a catalog of each type's records. `update` brings the catalogs up to date with the files,
+// and reads only those that a change affects. A project never writes a file.
 
 import { type Diagnostic, isError, sortDiagnostics } from "../diagnostics/diagnostic.js";
 import { inFolder } from "../files/file-system.js";
@@ -10,9 +11,9 @@ import type { AssetSink } from "./asset-kind.js";
 import { Assets } from "./assets.js";
 import { Catalog } from "./catalog.js";
 import { Checks } from "./plugins/checks.js";
-import { rootFaults } from "./reach.js";
-import { redirectFaults } from "./redirects.js";
-import { loadSetup, refuseInOut, type Setup } from "./setup.js";
+import { rootErrors } from "./reach.js";
+import { redirectDiagnostics } from "./redirects.js";
+import { assertOutsideOutput, loadSetup, type Setup } from "./setup.js";
 
 const NO_SINK: AssetSink = { put: () => undefined };
 
@@ -22,12 +23,12 @@ export class Project {
   private needsListing = true;
   private listedFolders: ReadonlySet<string> = new Set();
   private listingDiagnostics: Diagnostic[] = [];
-  /** Why a type's catalog was dropped. */
+  /** Why each type's catalog was dropped since the last update. */
   private readonly resets = new Map<string, string>();
   private view: Assets | undefined;
   private checks: Checks | undefined;
 
-  /** `catalogs` must be those of the moment at which `recorder` saw what it has seen. */
+  /** If `catalogs` are given, they must describe the files as `recorder` last saw them. */
   constructor(
     readonly root: string,
     readonly recorder: Recorder,
@@ -40,12 +41,12 @@ export class Project {
     return this.loaded;
   }
 
-  /** False while bake.json is at fault. */
+  /** False before the first `prepare`, and while the setup cannot be loaded. */
   get isPrepared(): boolean {
     return !!this.loaded;
   }
 
-  /** The assets as they are now, each worked out when it is asked for. */
+  /** The current assets, each of which is worked out when it is asked for. */
   get assets(): Assets {
     this.view ??= new Assets(this.setup, this.catalogs, this.recorder);
     return this.view;
@@ -55,7 +56,7 @@ export class Project {
     return [...this.catalogs.values()].reduce((sum, catalog) => sum + catalog.assetCount, 0);
   }
 
-  /** Takes the recorder's changes, and loads the setup if it is among them. Throws a `Failure` if it cannot. */
+  /** Takes the recorder's changes, and loads the setup again if they affect it. Throws a `Failure` if loading fails. */
   async prepare(): Promise<Setup> {
     for (const path of this.recorder.takeChanges()) this.changes.add(path);
     const changed = (paths: Iterable<string>) => [...paths].find((path) => this.changes.has(path));
@@ -75,21 +76,22 @@ export class Project {
     return this.loaded;
   }
 
-  /** Makes the next update hand on every asset of the type. */
+  /** Makes the next update evaluate every asset of the type. */
   reset(type: string, reason: string): void {
     if (this.catalogs.delete(type)) this.resets.set(type, reason);
     this.needsListing = true;
   }
 
-  /** Whether the next update starts the type from nothing. */
+  /** Tells whether the next update starts the type from an empty catalog. */
   isFresh(type: string): boolean {
     return !this.catalogs.has(type);
   }
 
+  /** Applies the changes that `prepare` took, and gives `sink` every asset that may have changed. */
   update(sink = NO_SINK): void {
     const { setup, recorder, changes, catalogs } = this;
     this.needsListing ||= [...changes].some((path) => path.endsWith("/"));
-    const listed = this.needsListing ? this.listRecording() : undefined;
+    const listed = this.needsListing ? this.listAndTrack() : undefined;
     const plans = Array.from(setup.kinds.values(), (kind) => {
       const resetReason =
         this.resets.get(kind.type) ?? (this.isFresh(kind.type) ? "it is not in the cache" : undefined);
@@ -98,7 +100,7 @@ export class Project {
       return { kind, catalog, resetReason, listed: listed && kind.globs.map((glob) => listed.get(glob) ?? []) };
     });
     const assets = new Assets(setup, catalogs, recorder);
-    const context = { assets, recorder, sink, changes, redeclared: new Set<string>() };
+    const context = { assets, recorder, sink, changes, changedScripts: new Set<string>() };
     const updates = plans.map(({ kind, catalog, ...plan }) => kind.startUpdate(catalog, context, plan));
 
     const files = updates.flatMap((update) => update.filesToRead);
@@ -127,25 +129,25 @@ export class Project {
   }
 
   diagnostics(): Diagnostic[] {
-    const found = [this.setup.diagnostics, this.listingDiagnostics, redirectFaults(this), rootFaults(this)];
+    const found = [this.setup.diagnostics, this.listingDiagnostics, redirectDiagnostics(this), rootErrors(this)];
     for (const { entriesWithDiagnostics } of this.catalogs.values())
       for (const entry of entriesWithDiagnostics) found.push(entry.diagnostics);
     for (const kind of this.setup.kinds.values())
       found.push(kind.diagnostics(this.assets, this.catalogs.get(kind.type) as Catalog));
     const own = found.flat();
-    // A check may take every asset to be whole and valid.
+    // The project's own checks run only if there are no errors, so that they can assume valid assets.
     return sortDiagnostics(own.some(isError) ? own : own.concat(this.checks?.diagnostics(this.assets) ?? []));
   }
 
-  /** Lets the recorder forget what nothing depends on any more, such as deleted files. For after an update. */
+  /** Makes the recorder forget the paths that nothing depends on, such as deleted files. Call this after an update. */
   forgetUnused(): void {
     const { recorder, setup, catalogs } = this;
     const { links } = new Assets(setup, catalogs, recorder);
     const [, used] = recorder.track(() => {
       for (const catalog of catalogs.values()) {
         for (const { link } of catalog.linkedFiles.values()) links.findFile(link);
-        for (const { passedOver } of catalog.withOpenLinks)
-          for (const link of passedOver?.files ?? []) links.findFile(link);
+        for (const { missingTargets } of catalog.withMissingTargets)
+          for (const link of missingTargets?.files ?? []) links.findFile(link);
       }
     });
     for (const paths of [[LOCK_FILE], this.setupReads(), this.listedFolders]) for (const path of paths) used.add(path);
@@ -159,17 +161,18 @@ export class Project {
     return [...this.setup.reads, ...this.setup.plugins.flatMap(({ reads }) => [...reads.keys()])];
   }
 
-  private listRecording(): Map<Glob, string[]> {
+  private listAndTrack(): Map<Glob, string[]> {
     const [listed, folders] = this.recorder.track(() => this.list());
     this.listedFolders = folders;
     return listed;
   }
 
+  /** Tells whether a changed path is now missing or unreadable, which may break a link to a file. */
   private hasUnreadableFile(): boolean {
     return [...this.changes].some((path) => (this.recorder.seen.get(path)?.digest ?? "!")[0] === "!");
   }
 
-  /** A glob may well match bake.json, a schema or the build, and none of them is content. */
+  /** Lists each glob's files. A glob may match bake.json, a schema or the build's output, which are left out. */
   private list(): Map<Glob, string[]> {
     const { file: projectFile, reads, kinds } = this.setup;
     const outs = Array.from(projectFile.outs.values(), (out) => inFolder(out, ""));
@@ -177,7 +180,7 @@ export class Project {
       if (reads.has(file) || projectFile.generated.includes(file)) return false;
       const out = outs.find((each) => file.startsWith(each));
       if (out !== undefined && isBuildFile(file.slice(out.length))) return false;
-      if (out !== undefined) refuseInOut(projectFile, file);
+      if (out !== undefined) assertOutsideOutput(projectFile, file);
       return true;
     };
     const diagnostics: Diagnostic[] = [];
@@ -186,8 +189,10 @@ export class Project {
       (glob) => [glob, glob.files(this.recorder, (each) => diagnostics.push(each)).filter(isContent)] as const,
     );
     const { packages } = this.setup;
-    const claimed = new Set(packages.areDeclared ? listed.flatMap(([, files]) => files) : []);
-    this.listingDiagnostics = diagnostics.concat([...claimed].flatMap((file) => packages.claimFault(file) ?? []));
+    const contentFiles = new Set(packages.areDeclared ? listed.flatMap(([, files]) => files) : []);
+    this.listingDiagnostics = diagnostics.concat(
+      [...contentFiles].flatMap((file) => packages.overlapError(file) ?? []),
+    );
     return new Map(listed);
   }
 }

@@ -1,4 +1,4 @@
-// What a release's roots lead to, through references in data and in scripts.
+// Finds the assets that a release keeps, by following references in data and scripts from the `roots` of its target.
 import { type Diagnostic, error, type Hint } from "../diagnostics/diagnostic.js";
 import { didYouMean, quote } from "../diagnostics/phrases.js";
 import { splitAddress } from "../runtime/format/data/address.js";
@@ -11,36 +11,39 @@ function rootsOf({ setup }: Project): readonly string[] | undefined {
   return typeof release === "object" ? release.roots : undefined;
 }
 
-export function rootFaults(project: Project): Diagnostic[] {
+export function rootErrors(project: Project): Diagnostic[] {
   const { setup, catalogs, assets } = project;
   const { target } = setup;
   return (rootsOf(project) ?? []).flatMap((root, i) => {
     const { type, key } = splitAddress(root);
-    const place = setup.file.rangeOf("targets", target?.name ?? "", "release", "roots", i);
-    const refuse = (message: string, hint?: Hint) => error("unknown-reference", place, message, hint);
+    const range = setup.file.rangeOf("targets", target?.name ?? "", "release", "roots", i);
+    const rootError = (message: string, hint?: Hint) => error("unknown-reference", range, message, hint);
     if (!catalogs.has(type))
-      return refuse(`no type is called ${quote(type)}`, didYouMean(type, nearestNames(type, catalogs.keys())[0]));
+      return rootError(`no type is called ${quote(type)}`, didYouMean(type, nearestNames(type, catalogs.keys())[0]));
     const file = key === undefined ? undefined : catalogs.get(type)?.get(key)?.owner.file;
     if (file === undefined ? !target?.hasType(type) : !target?.has(type, file))
-      return refuse(`this target does not get ${root}`);
-    return (key !== undefined && assets.links.referenceFault([key, type], place)) || [];
+      return rootError(`this target does not get ${root}`);
+    return (key !== undefined && assets.links.referenceError([key, type], range)) || [];
   });
 }
 
-/** By type and key. A type that a root names is there even without assets. Undefined if there are no roots. */
+/**
+ * Returns the reachable records by type and key, or undefined if the build has no roots. A type that a root names is in
+ * the result even if it has no assets.
+ */
 export function reached(project: Project): Map<string, Map<string, RecordEntry>> | undefined {
   const { catalogs, assets, setup } = project;
   const roots = rootsOf(project);
   if (!roots) return undefined;
   const found = new Map<string, Map<string, RecordEntry>>();
-  const open: RecordEntry[] = [];
+  const queue: RecordEntry[] = [];
   const reach = (type: string, keys: readonly string[]) => {
     const entries = found.get(type) ?? new Map<string, RecordEntry>();
     found.set(type, entries);
     for (const entry of keys.flatMap((key) => (entries.has(key) ? [] : (catalogs.get(type)?.get(key) ?? [])))) {
       if (!setup.target?.has(type, entry.owner.file)) continue;
       entries.set(entry.key, entry);
-      open.push(entry);
+      queue.push(entry);
     }
   };
   for (const { type, key } of roots.map(splitAddress))
@@ -49,7 +52,7 @@ export function reached(project: Project): Map<string, Map<string, RecordEntry>>
     for (const entry of catalogs.get(kind.type)?.records() ?? [])
       if (kind.isEntryPoint(entry)) reach(kind.type, [entry.key]);
   }
-  for (const { references } of open)
+  for (const { references } of queue)
     for (const reference of references) reach(assets.links.typeOf(reference) as string, [reference[0]]);
   return found;
 }

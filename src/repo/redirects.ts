@@ -1,10 +1,10 @@
-// The former keys that bake.json lists, so that those in saved games still lead somewhere.
+// The `redirects` of bake.json, which map former keys to current ones so that old saved games still find their assets.
 import { type Diagnostic, error, warning } from "../diagnostics/diagnostic.js";
 import { quote } from "../diagnostics/phrases.js";
 import type { Manifest } from "../runtime/format/manifest.js";
 import type { Project } from "./project.js";
 
-/** Those that are in force, and lead to an asset of the build. */
+/** Returns the redirects for the manifest: those whose old key is unused, and whose new key is in the build. */
 export function redirectsOf(
   { setup, catalogs }: Project,
   isKept: (type: string, key: string) => boolean,
@@ -20,7 +20,7 @@ export function redirectsOf(
   return types.length > 0 ? Object.fromEntries(types.sort()) : undefined;
 }
 
-export function redirectFaults(project: Project): Diagnostic[] {
+export function redirectDiagnostics(project: Project): Diagnostic[] {
   const {
     setup: { file },
     catalogs,
@@ -30,11 +30,11 @@ export function redirectFaults(project: Project): Diagnostic[] {
     if (!catalog)
       return error("unknown-reference", file.rangeOf("redirects", type), `bake.json has no type called ${quote(type)}`);
     return Object.entries(keys).flatMap(([old, key]) => {
-      const place = () => file.rangeOf("redirects", type, old);
+      const range = () => file.rangeOf("redirects", type, old);
       const message = `there is a ${type} called ${quote(old)} again, so saves that meant ${quote(key)} get that`;
       if (catalog.get(old.normalize("NFC"))?.isAbstract === false)
-        return warning("duplicate-key", place(), message, "give it another key, or remove this redirect");
-      return project.assets.links.referenceFault([key.normalize("NFC"), type], place()) ?? [];
+        return warning("duplicate-key", range(), message, "give it another key, or remove this redirect");
+      return project.assets.links.referenceError([key.normalize("NFC"), type], range()) ?? [];
     });
   });
 }

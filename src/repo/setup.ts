@@ -1,4 +1,4 @@
-// All that is read before any content: bake.json, the schemas and the plugins.
+// Loads all that is needed before any content can be read: bake.json, the schemas and the plugins.
 
 import { type Diagnostic, error, type RangeOrFile, type Report } from "../diagnostics/diagnostic.js";
 import { Failure } from "../diagnostics/failure.js";
@@ -20,35 +20,38 @@ import { Target } from "./target.js";
 import { declareType } from "./typed/declare.js";
 import { typedKind } from "./typed/kind.js";
 
+/** One of the `types` of bake.json. */
 export interface DeclaredType {
   readonly name: string;
-  /** Undefined while it has errors. The sources are then read for their keys alone. */
+  /** The schema, or undefined while it has errors. The sources are then read only for their keys. */
   readonly schema: Schema | undefined;
   readonly shape: Shape;
   readonly sources: readonly Source[];
-  /** Changes whenever the same files could give other assets. */
+  /** The fingerprint changes whenever the same files could give different assets. */
   readonly fingerprint: string;
 }
 
+/** One of a type's `sources` in bake.json. */
 export interface Source {
   readonly type: DeclaredType;
-  /** Its place among the type's sources. */
+  /** The source's index among those of its type. */
   readonly index: number;
   readonly options: SourceOptions;
   readonly glob: Glob;
-  /** The steps of `records`; none if a file is one asset. */
+  /** The steps of the `records` path. There are none if each file is one asset. */
   readonly steps: readonly string[];
   readonly binding: BindOptions;
   readonly root: string;
-  /** With their extensions, the longest first. */
+  /** Each importer with its extension, the longest extension first. */
   readonly importers: readonly (readonly [string, Plugin<Importer>])[];
   readonly transform: Plugin<Transform> | undefined;
-  readonly place: () => RangeOrFile;
+  /** Returns where bake.json declares the source. */
+  readonly range: () => RangeOrFile;
 }
 
 export interface ScriptSetup {
   readonly glob: Glob;
-  /** Loaded only for a project that has scripts, since its parser takes a while to build. */
+  /** The compiler is imported only for a project that has scripts, since its parser takes a while to build. */
   readonly compiler: typeof import("../script/compile.js");
   readonly fingerprint: string;
 }
@@ -58,16 +61,16 @@ export interface Setup {
   readonly root: string;
   readonly file: ProjectFile;
   readonly packages: Packages;
-  /** Undefined for a build of the whole project. */
+  /** The build's target, or undefined for a build of the whole project. */
   readonly target: Target | undefined;
   readonly schemas: Schemas;
   readonly types: ReadonlyMap<string, DeclaredType>;
-  /** How the assets of each type are read and followed. This has the declared types, and then the scripts. */
+  /** The kind of asset of each type, by name. The declared types come first, and then the scripts. */
   readonly kinds: ReadonlyMap<string, AssetKind>;
   readonly checks: readonly Plugin<Check>[];
   readonly plugins: readonly Pick<Plugin<Check>, "file" | "reads" | "fault">[];
   readonly diagnostics: readonly Diagnostic[];
-  /** The files that it was made from, and those that it looked for. */
+  /** The files that the setup was made from, and those that were looked for and missing. */
   readonly reads: ReadonlySet<string>;
 }
 
@@ -94,7 +97,7 @@ export async function loadSetup(root: string, recorder: Recorder, targetName?: s
 
   const kinds = [...types.map(typedKind), ...(scripts ? [scriptKind(scripts)] : [])];
   const bases = kinds.flatMap(({ globs }) => globs.flatMap((glob) => glob.bases));
-  for (const input of [...reads, ...bases]) refuseInOut(file, input);
+  for (const input of [...reads, ...bases]) assertOutsideOutput(file, input);
   return {
     root,
     file,
@@ -128,13 +131,13 @@ async function loadScripts(
   };
 }
 
-/** A build's folder is deleted freely, so it must hold nothing that was written by hand. */
-export function refuseInOut(file: ProjectFile, input: string): void {
+/** Throws a `Failure` if an input is inside an output folder, since that folder may be deleted at any time. */
+export function assertOutsideOutput(file: ProjectFile, input: string): void {
   for (const [target, out] of file.outs) {
     const isAbove = out === ROOT_FOLDER || /^(\.\.\/)+$/.test(out);
     if (!isAbove && !input.startsWith(inFolder(out, ""))) continue;
     const message = `the out folder holds ${input}, which is no output`;
-    const place = target === undefined ? file.rangeOf("out") : file.rangeOf("targets", target, "out");
-    throw new Failure(message, [error("bad-project", place, message, "give the build a folder of its own")]);
+    const range = target === undefined ? file.rangeOf("out") : file.rangeOf("targets", target, "out");
+    throw new Failure(message, [error("bad-project", range, message, "give the build a folder of its own")]);
   }
 }

@@ -1,8 +1,7 @@
-// What one run knows of a project, for another to start from.
+// The state that one run hands to the next, so that the next reads only the files that have changed since.
 import type { Observation } from "../files/recorder.js";
 import type { Catalog } from "./catalog.js";
 
-/** What an earlier run saw, so that only what has changed since is read. */
 export interface ProjectSnapshot {
   readonly seen: Map<string, Observation>;
   readonly catalogs: Map<string, Catalog>;

@@ -1,10 +1,12 @@
-// Catalogs as JSON, for the cache. Rows are lists, and what is empty is left off, since there is one for every file.
+// Converts catalogs to and from JSON for the cache. There is a row for every file, so rows are lists with empty parts
+// left off, which keeps the cache small.
 import type { Diagnostic } from "../diagnostics/diagnostic.js";
-import { addRecord, Catalog, type FileEntry, NOTHING, type RecordEntry, type ScriptFacts } from "./catalog.js";
+import { addRecord, Catalog, EMPTY, type FileEntry, type RecordEntry, type ScriptFacts } from "./catalog.js";
 
-type Rare = Pick<RecordEntry, "isAbstract" | "diagnostics" | "files" | "passedOver" | "isVolatile">;
+/** The members that most records leave at their defaults. */
+type RareMembers = Pick<RecordEntry, "isAbstract" | "diagnostics" | "files" | "missingTargets" | "needsRecheck">;
 type RecordRow =
-  string | [key: string, parents: RecordEntry["parents"], references: RecordEntry["references"], rare?: Rare];
+  string | [key: string, parents: RecordEntry["parents"], references: RecordEntry["references"], rare?: RareMembers];
 type FileRow = [
   source: number,
   file: string,
@@ -30,9 +32,9 @@ function fileRow({ source, file, records, diagnostics, hidesKeys, script }: File
 }
 
 function recordRow(record: RecordEntry): RecordRow {
-  const { key, isAbstract, parents, diagnostics, references, files, passedOver, isVolatile } = record;
-  if (isAbstract || isVolatile || passedOver || diagnostics.length + files.length > 0)
-    return [key, parents, references, { isAbstract, diagnostics, files, passedOver, isVolatile }];
+  const { key, isAbstract, parents, diagnostics, references, files, missingTargets, needsRecheck } = record;
+  if (isAbstract || needsRecheck || missingTargets || diagnostics.length + files.length > 0)
+    return [key, parents, references, { isAbstract, diagnostics, files, missingTargets, needsRecheck }];
   return parents.length + references.length > 0 ? [key, parents, references] : key;
 }
 
@@ -42,10 +44,10 @@ export function restoreCatalogs(stored: StoredCatalogs): Map<string, Catalog> {
     const catalog = new Catalog(fingerprint);
     catalogs.set(type, catalog);
     for (const path of reads) catalog.reads.add(path);
-    for (const [source, file, records, [diagnostics, hidesKeys, script] = [NOTHING, false]] of rows) {
+    for (const [source, file, records, [diagnostics, hidesKeys, script] = [EMPTY, false]] of rows) {
       const owner: FileEntry = { source, file, records: [], diagnostics, hidesKeys, script };
       for (const row of records) {
-        const [key, parents, references, rare] = typeof row === "string" ? [row, NOTHING, NOTHING] : row;
+        const [key, parents, references, rare] = typeof row === "string" ? [row, EMPTY, EMPTY] : row;
         const record = addRecord(owner, key, false, parents);
         record.references = references;
         if (rare) Object.assign(record, rare);

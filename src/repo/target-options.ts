@@ -1,4 +1,4 @@
-// The `targets` of bake.json: their folders, and the names that they use.
+// Checks the `targets` of bake.json, and works out their output folders.
 import { error, type Hint } from "../diagnostics/diagnostic.js";
 import { Failure } from "../diagnostics/failure.js";
 import { didYouMean, quote } from "../diagnostics/phrases.js";
@@ -8,35 +8,38 @@ import type { Path } from "../runtime/format/data/paths.js";
 import { MAIN_PACKAGE } from "../runtime/format/manifest.js";
 import type { ProjectFile } from "./project-file.js";
 
-type Known = Pick<ProjectFile, "targets" | "types" | "packages" | "rangeOf">;
+type TargetDeclarations = Pick<ProjectFile, "targets" | "types" | "packages" | "rangeOf">;
 
-/** By target, and under undefined that of the whole project. Throws a `Failure` if bake.json is at fault. */
-export function outsOf(
+/**
+ * Returns the output folder of each target. The key `undefined` is the build with no target. Throws a `Failure` if two
+ * folders overlap, or if a target names an unknown package or type.
+ */
+export function outFoldersOf(
   root: string,
   out: string,
-  { targets, types, packages, rangeOf }: Known,
+  { targets, types, packages, rangeOf }: TargetDeclarations,
 ): Map<string | undefined, string> {
-  const refuse = (path: Path, message: string, hint?: Hint) => {
+  const fail = (path: Path, message: string, hint?: Hint) => {
     throw new Failure(`${PROJECT_FILE} has errors`, [error("bad-project", rangeOf("targets", ...path), message, hint)]);
   };
-  const outs = new Map<string | undefined, string>([[undefined, out]]);
+  const folders = new Map<string | undefined, string>([[undefined, out]]);
   for (const [name, options] of Object.entries(targets)) {
     const own = projectFolder(root, options.out ?? `${out.slice(0, -1)}-${name}`);
-    for (const [other, folder] of outs) {
+    for (const [other, folder] of folders) {
       if (!own.startsWith(folder) && !folder.startsWith(own)) continue;
-      const rival = other === undefined ? "the whole project" : `the target ${quote(other)}`;
-      refuse(
+      const otherBuild = other === undefined ? "the whole project" : `the target ${quote(other)}`;
+      fail(
         [name, "out"],
-        `the target ${quote(name)} shares an out folder with ${rival}`,
+        `the target ${quote(name)} shares an out folder with ${otherBuild}`,
         "give each a folder of its own",
       );
     }
-    outs.set(name, own);
+    folders.set(name, own);
     const known = { package: [MAIN_PACKAGE, ...Object.keys(packages)], type: Object.keys(types) };
     for (const kind of ["package", "type"] as const) {
       for (const [i, each] of (options[`${kind}s`] ?? []).entries()) {
         if (known[kind].includes(each)) continue;
-        refuse(
+        fail(
           [name, `${kind}s`, i],
           `no ${kind} is called ${quote(each)}`,
           didYouMean(each, nearestNames(each, known[kind])[0]),
@@ -44,9 +47,9 @@ export function outsOf(
       }
     }
   }
-  return outs;
+  return folders;
 }
 
-export function unknownTarget(name: string, { targets }: Known): never {
+export function unknownTarget(name: string, { targets }: TargetDeclarations): never {
   throw new Failure(`${PROJECT_FILE} has no target called ${quote(name)}${suggest(name, Object.keys(targets))}`);
 }

@@ -1,4 +1,4 @@
-// What one build gets of the project: its packages, types and fields.
+// A target of bake.json, which decides the packages, types and fields that its build includes.
 import { error, type Report } from "../diagnostics/diagnostic.js";
 import { didYouMean, quote } from "../diagnostics/phrases.js";
 import { nearestNames } from "../runtime/format/data/nearest.js";
@@ -14,7 +14,7 @@ export class Target {
   readonly stripper: Stripper;
   readonly options: TargetOptions;
   private readonly packageNames: ReadonlySet<string> | undefined;
-  private readonly dropped = new Set<string>();
+  private readonly droppedTypes = new Set<string>();
 
   constructor(
     readonly name: string,
@@ -28,33 +28,33 @@ export class Target {
     this.packageNames =
       chosen && new Set([MAIN_PACKAGE, ...chosen.flatMap((each) => [each, ...(packages.needs.get(each) ?? [])])]);
     for (const [type, shape] of shapes)
-      if (types?.includes(type) === false || (shape && this.stripper.strips(shape))) this.dropped.add(type);
+      if (types?.includes(type) === false || (shape && this.stripper.strips(shape))) this.droppedTypes.add(type);
   }
 
-  /** All that decides what it gets of a type's assets. */
+  /** Everything that decides which parts of an asset the target includes, as data to be hashed. */
   get fingerprint(): unknown {
-    return [this.name, this.options, [...this.dropped]];
+    return [this.name, this.options, [...this.droppedTypes]];
   }
 
   hasPackage(name: string): boolean {
     return this.packageNames?.has(name) ?? true;
   }
 
-  /** Whether it gets the package that the file is in. */
+  /** Tells whether the target includes the package that the file is in. */
   hasFile(file: string): boolean {
     return this.hasPackage(this.packages.of(file));
   }
 
   hasType(type: string): boolean {
-    return !this.dropped.has(type);
+    return !this.droppedTypes.has(type);
   }
 
-  /** Whether it gets the type's assets in that file. */
+  /** Tells whether the target includes the assets of that type in that file. */
   has(type: string, file: string): boolean {
     return this.hasType(type) && this.hasFile(file);
   }
 
-  /** Its part of an asset, and what that part names. */
+  /** Returns the part of an asset that the target includes, with only the links in that part. */
   partOf(
     { schema, name }: { schema: Schema; name: string },
     file: string,
@@ -67,7 +67,10 @@ export class Target {
   }
 }
 
-/** A misspelt name would take a field from the target that was meant, and a misplaced keyword give it to the others. */
+/**
+ * Checks a schema's `x-targets`. A misspelt name would take a field from the target that was meant, and a misplaced
+ * keyword would give the field to every target.
+ */
 export function checkTargets({ nodes, shape, hasTargets }: Schema, { targets }: ProjectFile, report: Report): void {
   const known = Object.keys(targets);
   if (known.length === 0 || !hasTargets) return;

@@ -1,4 +1,4 @@
-// `x-ref` and `x-file` inside `anyOf` and `oneOf`.
+// Tests `x-ref` and `x-file` inside `anyOf` and `oneOf`, where a value is a link in only some branches.
 import { expect, test } from "vitest";
 import { loadContent } from "../../src/runtime/loader/node.js";
 import { TestProject } from "../support/project.js";
@@ -103,7 +103,7 @@ test("a release keeps what is named, even by text that may be plain, and nothing
   expect(await kept({ none: {}, elk: {} })).toEqual(["elk"]);
 });
 
-test("refs, rename and rm pass over a listed value, in assets and in templates", () => {
+test("refs, rename and rm ignore a listed value, in assets and in templates", () => {
   const choice = { anyOf: [ref(), NONE] };
   const value = { foes: ["none", "wolf"], odds: { none: 1, wolf: 2 } };
   const game = project(object({ foes: list(choice), odds: map(integer, { propertyNames: choice }) }), value, {

@@ -1,4 +1,4 @@
-// `isLenient`, which only a plugin can set. Through the command, since only a real Node loads modules as a user's does.
+// Tests `isLenient`, which only a plugin can set. The tests run the command, since Vitest loads modules in its own way.
 import { expect, test } from "vitest";
 import { TestProject } from "../support/project.js";
 import { integer, list, object, string } from "../support/schemas.js";

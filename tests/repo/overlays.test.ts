@@ -26,11 +26,11 @@ test.each([
   [{ "mod/imp.ini": "$extends = brute" }, "mod/imp.ini:1:12 bad-operator"],
   [{ "mod/imp.ini": "rival = nobody" }, "mod/imp.ini:1:9 unknown-reference"],
   [{ "mod/imp.ini": "hp = 2", "mod/imp.json": {} }, "mod/imp.json:1:1 duplicate-key"],
-])("a fault of %j is told in the overlay", async (files, fault) => {
-  expect(await project(files).faults()).toEqual([fault]);
+])("a mistake in %j is reported in the overlay", async (files, diagnostic) => {
+  expect(await project(files).faults()).toEqual([diagnostic]);
 });
 
-test("two patches in one source are told of each other, and of nothing else", async () => {
+test("two patches in one source are reported as duplicates, with no other error", async () => {
   const { diagnostics } = await project({ "mod/imp.ini": "hp += 1", "mod/imp.json": { hp: { $add: 1 } } }).build();
   expect(diagnostics).toMatchObject([{ code: "duplicate-key", notes: [{ file: "mod/imp.ini" }] }]);
 });

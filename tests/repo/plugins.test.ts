@@ -1,4 +1,4 @@
-// Through the command, since only a real Node loads modules as a user's does.
+// These tests run the command, since Vitest loads modules in its own way and a plugin must load as it does for a user.
 import { expect, test } from "vitest";
 import { TestProject } from "../support/project.js";
 import { unit } from "../support/schemas.js";
@@ -20,7 +20,7 @@ const CSV = `export default ({ file, read }) => {
   return { items };
 };`;
 
-test("an importer's text is read by the schema, and keeps its places", () => {
+test("an importer's text is read by the schema, and keeps its positions", () => {
   const project = withPlugins(
     { "csv.mjs": CSV, "t/all.CSV": "name,hp\n007,1\nb,2\n" },
     { records: "/*", key: "name" },
@@ -121,7 +121,7 @@ test.each([
   ["export default (", /^bake.json:\d+:\d+ x.mjs cannot be loaded: Unexpected end of input/],
   ['import "./gone.mjs";', /x.mjs cannot be loaded: Cannot find module 'gone.mjs'/],
   [undefined, /^bake.json:\d+:\d+ x.mjs does not exist/],
-])("a faulty plugin is one error that names it: %s", (code, message) => {
+])("a broken plugin is one error that names it: %s", (code, message) => {
   const project = withPlugins({ "t/a.ini": "hp = 1", ...(code && { "x.mjs": code }) }, { transform: "x.mjs" });
   expect(told(project)).toEqual([expect.stringMatching(message)]);
   expect(project.bake("build").status).toBe(1);

@@ -1,4 +1,4 @@
-// Scripts and content in one graph.
+// Tests how scripts and content depend on each other: recompiling, script variables and renames.
 import { expect, onTestFinished, test, vi } from "vitest";
 import { explanationOf } from "../../src/bake/result.js";
 import { SourceText } from "../../src/diagnostics/source-text.js";
@@ -92,10 +92,10 @@ test.each([
   ["a.ini", "script = door\nset.guard = ork", "2:13 unknown-reference", 'did you mean "orc"'],
   ["a.ini", "script = dor\nset.speed = 1", "1:10 unknown-reference", 'did you mean "door"'],
   ["a.ini", "[set]\nspeed = 1", "1:2 missing-field", "names no script"],
-])("a mistake in variables: %s %j", async (file, text, fault, words) => {
+])("a mistake in variables: %s %j", async (file, text, diagnostic, words) => {
   const project = withUnits({ door: DOOR }, { [`t/${file}`]: text });
   expect([await project.faults(), await project.message()]).toEqual([
-    [`t/${file}:${fault}`],
+    [`t/${file}:${diagnostic}`],
     expect.stringContaining(words),
   ]);
 });
@@ -179,7 +179,7 @@ test.each([
   expect([await codes(most), await codes(most + 1), await codes(50_000)]).toEqual([[], ["too-deep"], ["too-deep"]]);
 });
 
-test("the syntax tree keeps every span and comment", () => {
+test("the syntax tree keeps every range and comment", () => {
   const text = "/// Doc.\nFunction F(Number n = 1) { /* why */ if (n) { n += (2) } } // end";
   const { members, comments, tokens } = parseScript(new SourceText("a", text), expect.unreachable);
   const [{ parameters, body }] = members;

@@ -90,8 +90,8 @@ test.each([
   [{ "a.ini": "stray = 1\n[a]" }, { records: "/*" }, "t/a.ini:1:9 wrong-type"],
   [{ "a.xml": "<r><u/></r>" }, { records: "/r/u", key: "id" }, "bake.json:6:9 no-records!"],
   [{ "a.txt": "" }, {}, "t/a.txt:1:1 unknown-format"],
-])("%j under %j", async (files, source, fault) => {
-  expect(await oneType(named, files, source).faults()).toEqual([fault]);
+])("%j under %j", async (files, source, diagnostic) => {
+  expect(await oneType(named, files, source).faults()).toEqual([diagnostic]);
 });
 
 test.each([
@@ -99,14 +99,14 @@ test.each([
   ["a.xml", '<r><item Name="crate" id="crate"/></r>', "1:16"],
   ["a.json", '[{"Name": "Base", "id": "crate"}, {"Name": true, "id": "box"}]', "1:11"],
   ["a.ini", "[item]\nName = Base\nid = crate", "2:8"],
-])("a record with a key and a template's name is told of: %s %s", async (file, text, place) => {
+])("a record with a key and a template's name gets a warning: %s %s", async (file, text, position) => {
   const schema = { type: "object", properties: { id: { type: "string" } } };
   const project = oneType(schema, { [file]: text }, { records: "/*", key: "id", abstract: "Name" });
-  expect(await project.faults()).toEqual([`t/${file}:${place} template-key!`]);
+  expect(await project.faults()).toEqual([`t/${file}:${position} template-key!`]);
   expect(await project.message()).toMatch(/no asset "crate" is baked; .* remove "id"/);
 });
 
-test("a section with another name than its template's is told of", async () => {
+test("a section with another name than its template's gets a warning", async () => {
   const text = "[x]\nName = Base\n[Other]\nName = Other\n[y]\n$extends = Base";
   const project = oneType({ type: "object" }, { "a.ini": text }, { records: "/*", abstract: "Name" });
   expect(await project.faults()).toEqual(["t/a.ini:2:8 template-key!"]);

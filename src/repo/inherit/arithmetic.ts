@@ -1,7 +1,8 @@
-// Sums and products as a designer works them out: in decimal, so that 0.1 times 3 is 0.3.
+// The arithmetic of the `add` and `mul` operators. It is done in decimal, because in floating point 0.1 times 3 is not
+// 0.3, which is what a designer expects.
 import { aligned, type Decimal, readDecimal, toDecimal } from "../../formats/decimal.js";
 
-/** Undefined unless both are numbers. `isWhole` rounds a product half away from zero. */
+/** Returns undefined unless `a` and `b` are numbers. With `isWhole`, a product is rounded half away from zero. */
 export function calculate(
   operator: "add" | "mul",
   a: unknown,

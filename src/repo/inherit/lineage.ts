@@ -1,9 +1,11 @@
-// Records with all that they inherit. Files are read when first needed, and each record is resolved once.
+// Resolves a record by merging it over its parents and then applying its layers. A layer is a record in an `overlay`
+// source that patches an earlier source's record with the same key. Each file is read when first needed, and each
+// record is resolved once.
 import { type Diagnostic, error, isError, type Report } from "../../diagnostics/diagnostic.js";
 import { quote } from "../../diagnostics/phrases.js";
 import type { Recorder } from "../../files/recorder.js";
 import type { SourceMap } from "../../schema/bind/source-map.js";
-import { type Catalog, type FileEntry, NOTHING, type RecordEntry } from "../catalog.js";
+import { type Catalog, EMPTY, type FileEntry, type RecordEntry } from "../catalog.js";
 import type { DeclaredType, Source } from "../setup.js";
 import { readSource, type SourceFile, type SourceRecord } from "../sources/read-source.js";
 import type { Target } from "../target.js";
@@ -13,24 +15,25 @@ export interface Resolved {
   readonly record: SourceRecord;
   readonly value: unknown;
   readonly hasLongNumbers: boolean;
+  /** True if the record is a template with operators that have no value to act on yet. */
   readonly hasWaitingPatches: boolean;
-  /** It, or an ancestor, is patched from a package that the target leaves out. */
+  /** True if the record or an ancestor has a layer in a package that the target leaves out. */
   readonly hasLeftOutLayers: boolean;
   readonly diagnostics: readonly Diagnostic[];
 }
 
-const LONGEST_CYCLE_SHOWN = 12;
-/** Bounds the search for a missing ancestor, which every descendant repeats. */
-const LONGEST_EARLY_LINE = 64;
+const MAX_CYCLE_SHOWN = 12;
+/** The most ancestors that `resolveEarly` visits. Every descendant repeats the search, so it must be bounded. */
+const MAX_EARLY_ANCESTORS = 64;
 
 export class Lineage {
   private files = new Map<FileEntry, SourceFile>();
   private skipsLeftOutLayers = false;
-  private targetLineage: Lineage | undefined;
-  /** Null for a record that cannot be resolved: it, or an ancestor, is unreadable, unknown or in a cycle. */
+  private targetResolver: Lineage | undefined;
+  /** The result for each record. Null means that it or an ancestor is unreadable, unknown or in a cycle. */
   private readonly resolved = new Map<RecordEntry, Resolved | null>();
 
-  /** With `places`, every value knows where it was typed. */
+  /** With a `sourceMap`, the resolver records where every value was written. */
   constructor(
     readonly type: DeclaredType,
     private readonly catalog: Catalog,
@@ -39,16 +42,17 @@ export class Lineage {
     private readonly target?: Target,
   ) {}
 
-  /** The same records without the layers that the target leaves out. */
+  /** Returns a resolver of the same records that skips the layers which the target leaves out. */
   forTarget(): Lineage {
-    if (!this.targetLineage) {
-      this.targetLineage = new Lineage(this.type, this.catalog, this.recorder, this.sourceMap, this.target);
-      this.targetLineage.files = this.files;
-      this.targetLineage.skipsLeftOutLayers = true;
+    if (!this.targetResolver) {
+      this.targetResolver = new Lineage(this.type, this.catalog, this.recorder, this.sourceMap, this.target);
+      this.targetResolver.files = this.files;
+      this.targetResolver.skipsLeftOutLayers = true;
     }
-    return this.targetLineage;
+    return this.targetResolver;
   }
 
+  /** Stores a file that the caller has read, so that the resolver need not read it again. */
   keep(entry: FileEntry, file: SourceFile): void {
     this.files.set(entry, file);
   }
@@ -62,68 +66,68 @@ export class Lineage {
     return file;
   }
 
-  /** Undefined if the file is unreadable, or has changed since it was listed; the recorder then knows. */
+  /** Returns undefined if the file is unreadable or has changed since it was indexed. The recorder notes a change. */
   record(entry: RecordEntry): SourceRecord | undefined {
     const record = this.file(entry.owner).records[entry.index];
     return record?.key === entry.key && record.parents.length === entry.parents.length ? record : undefined;
   }
 
-  /** While files are still being read: undefined unless the record's whole line of ancestors is known. */
+  /** Resolves a key while files are still being read. Returns undefined unless all its ancestors are known. */
   resolveEarly(key: string): Resolved | undefined {
     const start = this.catalog.get(key);
     const known = start && this.resolved.get(start);
     if (!start || known !== undefined) return known ?? undefined;
-    const line = new Set([start]);
-    for (const { parents } of line) {
+    const ancestors = new Set([start]);
+    for (const { parents } of ancestors) {
       for (const parent of parents.map((each) => this.catalog.get(each))) {
-        if (!parent || line.size > LONGEST_EARLY_LINE) return undefined;
-        if (!this.resolved.has(parent)) line.add(parent);
+        if (!parent || ancestors.size > MAX_EARLY_ANCESTORS) return undefined;
+        if (!this.resolved.has(parent)) ancestors.add(parent);
       }
     }
     return this.resolve(start) ?? undefined;
   }
 
-  /** For when a key has come to stand for another record. */
+  /** Drops all results, which is needed when a second record turns up with a key that may have been resolved. */
   forgetResolved(): void {
     this.resolved.clear();
   }
 
-  /** By a stack of its own, since a chain of parents may be longer than the call stack. */
+  /** Resolves a record, ancestors first. A chain of parents may be too long for recursion, so this uses a stack. */
   resolve(start: RecordEntry): Resolved | null {
-    const open = new Set<RecordEntry>();
+    const started = new Set<RecordEntry>();
     for (const stack = [start]; stack.length > 0; ) {
       const entry = stack.at(-1) as RecordEntry;
       if (this.resolved.has(entry)) {
         stack.pop();
-      } else if (open.has(entry)) {
+      } else if (started.has(entry)) {
         const parents = entry.parents.map((key) => this.resolved.get(this.catalog.get(key) as RecordEntry));
         const record = parents.every((parent) => !!parent) ? this.record(entry) : undefined;
-        this.resolved.set(entry, record ? this.patched(entry, this.inherit(record, parents as Resolved[])) : null);
+        this.resolved.set(entry, record ? this.applyLayers(entry, this.inherit(record, parents as Resolved[])) : null);
       } else {
-        open.add(entry);
+        started.add(entry);
         for (const key of entry.parents) {
           const parent = this.catalog.get(key);
-          if (parent && !open.has(parent)) stack.push(parent);
+          if (parent && !started.has(parent)) stack.push(parent);
         }
       }
     }
     return this.resolved.get(start) ?? null;
   }
 
-  /** Whether it patches a record of an earlier source. Two in one source are rivals. */
+  /** Tells whether the record patches one of an earlier source. A second record in the same source is a duplicate. */
   isLayer(entry: RecordEntry): boolean {
     if (!this.type.sources[entry.owner.source]?.options.overlay) return false;
-    const claims = this.catalog.claimsOf(entry.key);
-    return (claims[claims.indexOf(entry) - 1]?.owner.source ?? Number.POSITIVE_INFINITY) < entry.owner.source;
+    const sameKey = this.catalog.claimsOf(entry.key);
+    return (sameKey[sameKey.indexOf(entry) - 1]?.owner.source ?? Number.POSITIVE_INFINITY) < entry.owner.source;
   }
 
-  /** The records that patch it, in order. */
+  /** Returns the layers that patch the record, in order. */
   layersOf(entry: RecordEntry): readonly RecordEntry[] {
-    const claims = this.catalog.claimsOf(entry.key);
-    return claims.length > 1 && claims[0] === entry ? claims.filter((claim) => this.isLayer(claim)) : NOTHING;
+    const sameKey = this.catalog.claimsOf(entry.key);
+    return sameKey.length > 1 && sameKey[0] === entry ? sameKey.filter((each) => this.isLayer(each)) : EMPTY;
   }
 
-  layerFaults(layer: RecordEntry): Diagnostic[] {
+  layerErrors(layer: RecordEntry): Diagnostic[] {
     const record = this.record(layer);
     const changesKind = layer.isAbstract && !this.catalog.get(layer.key)?.isAbstract;
     if (!record || (layer.parents.length === 0 && !changesKind)) return [];
@@ -131,24 +135,25 @@ export class Lineage {
     return [error("bad-operator", record.parents[0]?.node ?? record.keyPlace, message)];
   }
 
-  /** All that one of an asset's layers is laid over. */
+  /** Returns the asset as it is just before the given layer is applied. */
   below(layer: RecordEntry): Resolved | null {
     const base = this.catalog.get(layer.key) as RecordEntry;
     const parents = base.parents.map((key) => this.catalog.get(key)).map((parent) => parent && this.resolve(parent));
     const record = parents.every((parent) => !!parent) ? this.record(base) : undefined;
-    const resolved = record && this.patched(base, inherit(record, parents as Resolved[], this.sourceMap), layer);
+    const resolved = record && this.applyLayers(base, inherit(record, parents as Resolved[], this.sourceMap), layer);
     return resolved ? withKeyKept(resolved) : null;
   }
 
   private inherit(record: SourceRecord, parents: readonly Resolved[]): Resolved {
     const resolved = inherit(record, parents, this.sourceMap);
     if (!this.skipsLeftOutLayers) return resolved;
-    // A template or a left-out asset is only checked with all its layers, so its heirs report what it lacks without.
+    // A template or a left-out asset is checked only with all its layers, so its children report the errors that arise
+    // without them.
     const inherited = parents.flatMap(({ diagnostics }) => diagnostics.filter(isError));
     return { ...resolved, diagnostics: [...new Set([...inherited, ...resolved.diagnostics])] };
   }
 
-  private patched(entry: RecordEntry, base: Resolved, until?: RecordEntry): Resolved | null {
+  private applyLayers(entry: RecordEntry, base: Resolved, until?: RecordEntry): Resolved | null {
     let resolved = base;
     for (const layer of this.layersOf(entry)) {
       if (layer === until) break;
@@ -168,8 +173,8 @@ export class Lineage {
     return resolved;
   }
 
-  /** The same diagnostic for each record on the cycle, so that it is told once. */
-  cycleThrough(start: RecordEntry): Diagnostic | undefined {
+  /** Returns the error for a cycle through `start`. Every record on a cycle gives an equal error, so it prints once. */
+  cycleError(start: RecordEntry): Diagnostic | undefined {
     const childOf = new Map<RecordEntry, RecordEntry>();
     const queue = [start];
     for (const child of queue) {
@@ -187,8 +192,8 @@ export class Lineage {
     const written = cycle[first] && this.record(cycle[first])?.parents.find(({ key }) => key === keys[1]);
     if (!written) return undefined;
     const shown = keys.map(quote);
-    const skipped = shown.length - LONGEST_CYCLE_SHOWN;
-    if (skipped > 1) shown.splice(LONGEST_CYCLE_SHOWN - 2, skipped, `${skipped} more`);
+    const skipped = shown.length - MAX_CYCLE_SHOWN;
+    if (skipped > 1) shown.splice(MAX_CYCLE_SHOWN - 2, skipped, `${skipped} more`);
     return error("inheritance-cycle", written.node, `inheritance goes in a cycle: ${shown.join(" extends ")}`);
   }
 }
@@ -198,6 +203,7 @@ function withKeyKept(resolved: Resolved): Resolved {
   return { ...resolved, record: { ...resolved.record, keyField: undefined } };
 }
 
+/** Merges a record over its resolved parents, of which the later ones win. */
 export function inherit(record: SourceRecord, parents: readonly Resolved[], sourceMap?: SourceMap): Resolved {
   const { hasPatches, hasLongNumbers } = record;
   if (parents.length === 0 && !hasPatches) {
@@ -207,7 +213,7 @@ export function inherit(record: SourceRecord, parents: readonly Resolved[], sour
       hasLongNumbers,
       hasWaitingPatches: false,
       hasLeftOutLayers: false,
-      diagnostics: NOTHING,
+      diagnostics: EMPTY,
     };
   }
   const diagnostics: Diagnostic[] = [];
@@ -221,7 +227,7 @@ export function inherit(record: SourceRecord, parents: readonly Resolved[], sour
   // Lists are never merged, so an operator in one is always left waiting.
   const waits =
     merger.hasWaitingPatches || record.hasPatchesInLists || parents.some((parent) => parent.hasWaitingPatches);
-  if (waits && !record.isAbstract) value = merger.settle(value);
+  if (waits && !record.isAbstract) value = merger.runWaiting(value);
   return {
     record,
     value,

@@ -1,4 +1,5 @@
-// Lays a record over what it inherits. Nothing is changed in place, since parents are shared.
+// Merges a record over what it inherits, and runs its operators. The inputs are never changed, since many children
+// share one parent.
 import { error, type Report, warning } from "../../diagnostics/diagnostic.js";
 import { quote } from "../../diagnostics/phrases.js";
 import { isMembers, type Members, setMember } from "../../runtime/format/data/members.js";
@@ -9,9 +10,10 @@ import { canonicalText } from "../../schema/validate/keywords.js";
 import { isLongNumber } from "../../schema/validate/long-numbers.js";
 import { calculate } from "./arithmetic.js";
 
-interface Placed {
+/** A value, with where it was written if that is known. */
+interface MergedValue {
   readonly value: unknown;
-  readonly site: TracedValue | undefined;
+  readonly traced: TracedValue | undefined;
 }
 
 function isObject(value: unknown): value is Members {
@@ -20,7 +22,10 @@ function isObject(value: unknown): value is Members {
 
 export class Merger {
   hasLongNumbers = false;
-  /** An operator found nothing to act on. In a template it waits, since an earlier parent may have the value. */
+  /**
+   * True if an operator found nothing to act on. In a template the operator waits, since a child may list an earlier
+   * parent that has the value.
+   */
   hasWaitingPatches = false;
 
   constructor(
@@ -28,7 +33,10 @@ export class Merger {
     private readonly sourceMap: SourceMap | undefined,
   ) {}
 
-  /** Objects merge field by field, and all else replaces. `hasPatches` says whether `own` may hold operators. */
+  /**
+   * Merges objects field by field, and lets any other value replace `base`. `hasPatches` says whether `own` may hold
+   * operators.
+   */
   merge(base: unknown, own: unknown, hasPatches: boolean): unknown {
     if (!isObject(own) || (!isObject(base) && !hasPatches)) return own;
     const inherited = isObject(base) ? base : {};
@@ -40,91 +48,94 @@ export class Merger {
         setMember(merged, name, member);
         continue;
       }
-      const site = this.sourceMap?.get(own, name);
+      const traced = this.sourceMap?.get(own, name);
       const isPatched = member instanceof Patch || (before instanceof Patch && isObject(member));
       const after = isPatched
-        ? this.apply({ value: before, site: this.sourceMap?.get(inherited, name) }, member, site)
-        : { value: this.merge(before, member, hasPatches), site };
+        ? this.apply({ value: before, traced: this.sourceMap?.get(inherited, name) }, member, traced)
+        : { value: this.merge(before, member, hasPatches), traced };
       if (after.value === undefined) delete merged[name];
       else setMember(merged, name, after.value);
-      this.sourceMap?.set(merged, name, after.site);
+      this.sourceMap?.set(merged, name, after.traced);
     }
     return merged;
   }
 
-  /** The object without one field. */
+  /** Returns the object without one field. */
   without(object: unknown, name: string | undefined): unknown {
     return name !== undefined && isObject(object) && Object.hasOwn(object, name) ? this.copy(object, name) : object;
   }
 
   /** Runs every operator that is still waiting, since an asset has no parent left to give it a value. */
-  settle(value: unknown): unknown {
+  runWaiting(value: unknown): unknown {
     if (typeof value !== "object" || value === null) return value;
-    let settled = value as Members;
+    let result = value as Members;
     for (const [step, inner] of Object.entries(value)) {
-      const placed = inner instanceof Patch ? this.run({ value: undefined, site: undefined }, inner) : undefined;
-      const after = this.settle(placed ? placed.value : inner);
+      const current = inner instanceof Patch ? this.run({ value: undefined, traced: undefined }, inner) : undefined;
+      const after = this.runWaiting(current ? current.value : inner);
       if (after === inner) continue;
-      if (settled === value)
-        settled = (Array.isArray(value) ? this.join([[value, [...value.keys()]]]) : this.copy(settled)) as Members;
-      if (after === undefined) delete settled[step];
-      else setMember(settled, step, after);
-      this.sourceMap?.set(settled, step, placed?.site);
+      if (result === value)
+        result = (Array.isArray(value) ? this.join([[value, [...value.keys()]]]) : this.copy(result)) as Members;
+      if (after === undefined) delete result[step];
+      else setMember(result, step, after);
+      this.sourceMap?.set(result, step, current?.traced);
     }
-    return settled;
+    return result;
   }
 
-  private apply(before: Placed, member: unknown, site: TracedValue | undefined): Placed {
+  /** Applies a member to the inherited value, or leaves its operators waiting if there is no value yet. */
+  private apply(before: MergedValue, member: unknown, traced: TracedValue | undefined): MergedValue {
     const patch =
       member instanceof Patch
         ? member
-        : new Patch([{ operator: undefined, operand: member, site: site as TracedValue }], false);
+        : new Patch([{ operator: undefined, operand: member, site: traced as TracedValue }], false);
     const waiting = before.value instanceof Patch ? before.value.steps : undefined;
     const [first] = patch.steps;
     if (first && (waiting ? first.operator || isObject(first.operand) : first.operator && before.value === undefined)) {
       this.hasWaitingPatches = true;
       // An operator that arrives through two parents counts once.
-      return { value: new Patch([...new Set([...(waiting ?? []), ...patch.steps])], patch.isWhole), site };
+      return { value: new Patch([...new Set([...(waiting ?? []), ...patch.steps])], patch.isWhole), traced };
     }
     return this.run(before, patch);
   }
 
-  private run(before: Placed, { steps, isWhole }: Patch): Placed {
-    return steps.reduce((placed, step) => this.step(placed, step, isWhole), before);
+  private run(before: MergedValue, { steps, isWhole }: Patch): MergedValue {
+    return steps.reduce((current, step) => this.step(current, step, isWhole), before);
   }
 
-  private refuseUnmet({ operator, site }: PatchStep): typeof INVALID {
-    const message = `no ${quote(site.members[0]?.name)} is inherited for "${operator}" to act on`;
+  private reportNothingInherited({ operator, site: traced }: PatchStep): typeof INVALID {
+    const message = `no ${quote(traced.members[0]?.name)} is inherited for "${operator}" to act on`;
     const hint = operator === "unset" ? undefined : "give it a plain value, or a parent that has one";
-    this.report(error("bad-operator", rangeOfValue(site, true), message, hint));
+    this.report(error("bad-operator", rangeOfValue(traced, true), message, hint));
     return INVALID;
   }
 
-  private step(before: Placed, step: PatchStep, isWhole: boolean): Placed {
+  private step(before: MergedValue, step: PatchStep, isWhole: boolean): MergedValue {
     const { operator, operand } = step;
-    if (!operator) return { value: this.merge(before.value, operand, true), site: step.site };
-    const site = this.sourceMap ? { ...step.site, operation: { operator, operand, before: before.site } } : step.site;
+    if (!operator) return { value: this.merge(before.value, operand, true), traced: step.site };
+    const traced = this.sourceMap
+      ? { ...step.site, operation: { operator, operand, before: before.traced } }
+      : step.site;
     if (before.value === undefined) {
-      if (!site.members[0]?.isLenient) return { value: this.refuseUnmet(step), site };
+      if (!traced.members[0]?.isLenient) return { value: this.reportNothingInherited(step), traced };
       return {
         value: operator === "add" || operator === "replace" ? this.merge(undefined, operand, true) : undefined,
-        site,
+        traced,
       };
     }
-    if (operator === "unset") return { value: undefined, site };
-    if (operator === "replace") return { value: this.merge(undefined, operand, true), site };
-    if (before.value === INVALID || operand === INVALID) return { value: INVALID, site };
-    return { value: this.operate(before.value, step, isWhole), site };
+    if (operator === "unset") return { value: undefined, traced };
+    if (operator === "replace") return { value: this.merge(undefined, operand, true), traced };
+    if (before.value === INVALID || operand === INVALID) return { value: INVALID, traced };
+    return { value: this.operate(before.value, step, isWhole), traced };
   }
 
-  private operate(value: unknown, { operator, operand, site }: PatchStep, isWhole: boolean): unknown {
+  private operate(value: unknown, { operator, operand, site: traced }: PatchStep, isWhole: boolean): unknown {
     if (Array.isArray(value) && operator !== "mul") {
       const items = Array.isArray(operand) ? operand : [operand];
-      if (items !== operand) this.sourceMap?.set(items, 0, site);
+      if (items !== operand) this.sourceMap?.set(items, 0, traced);
 
       if (operator === "add" && !this.sourceMap) return value.concat(items);
       if (operator === "add") return this.join([value, items].map((list) => [list, [...list.keys()]]));
-      return this.remove(value, items, site);
+      return this.remove(value, items, traced);
     }
     const result =
       operator === "remove" ? undefined : calculate(operator === "add" ? "add" : "mul", value, operand, isWhole);
@@ -133,16 +144,16 @@ export class Merger {
     const wants = { add: "a number and a number, or a list", mul: "a number and a number", remove: "a list" };
     const message = `"${operator}" needs ${wants[operator as keyof typeof wants]}, and has ${quote(value)} and ${quote(operand)}`;
     const hint = operator === "remove" && typeof value === "number" ? "to subtract, add a negative number" : undefined;
-    this.report(error("bad-operator", rangeOfValue(site), message, hint));
+    this.report(error("bad-operator", rangeOfValue(traced), message, hint));
     return INVALID;
   }
 
-  private remove(list: readonly unknown[], items: readonly unknown[], site: TracedValue): unknown[] {
+  private remove(list: readonly unknown[], items: readonly unknown[], traced: TracedValue): unknown[] {
     const present = list.map(canonicalText);
     const unwanted = items.map(canonicalText);
-    for (const [index, item] of site.members[0]?.isLenient ? [] : items.entries()) {
+    for (const [index, item] of traced.members[0]?.isLenient ? [] : items.entries()) {
       if (item === INVALID || present.includes(unwanted[index] as string) || list.includes(INVALID)) continue;
-      const range = rangeOfValue(this.sourceMap?.get(items, index) ?? site);
+      const range = rangeOfValue(this.sourceMap?.get(items, index) ?? traced);
       this.report(
         warning(
           "nothing-removed",
@@ -154,7 +165,7 @@ export class Merger {
     return this.join([[list, [...list.keys()].filter((index) => !unwanted.includes(present[index] as string))]]);
   }
 
-  /** The items at some indexes of some lists, each keeping its place. */
+  /** Makes one list of the chosen items of several lists. The items keep their source map entries. */
   private join(parts: readonly (readonly [readonly unknown[], readonly number[]])[]): unknown[] {
     const joined: unknown[] = [];
     for (const [list, indexes] of parts) {

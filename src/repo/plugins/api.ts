@@ -1,13 +1,13 @@
-// What plugins are given and give back. All of it is public, and plain data.
+// The types of what plugins receive and return. They are all public, and all plain data.
 
-/** A stretch of a file's text, by offsets into what `read` gives. */
+/** A range in a file, as offsets into the text that `read` returns. */
 export interface PluginRange {
   readonly file: string;
   readonly start: number;
   readonly end: number;
 }
 
-/** A record, or a part of one. A copy made with `{ ...node }` keeps its place in the file. */
+/** A record, or a part of one. A copy made with `{ ...node }` keeps its range in the file. */
 export interface SourceNode {
   /** A field's, section's or element's name. */
   readonly name?: string;
@@ -20,48 +20,48 @@ export interface SourceNode {
   readonly items?: readonly SourceNode[];
   readonly isAttribute?: boolean;
   readonly operator?: "add" | "mul" | "remove" | "unset" | "replace";
-  /** It is no fault if the operator finds nothing to act on. */
+  /** If true, it is no error when the operator finds nothing to act on. */
   readonly isLenient?: boolean;
-  /** Where diagnostics point. By default, where its parent is. */
+  /** The range that diagnostics point to. The default is the range of the node's parent. */
   readonly at?: PluginRange;
 }
 
-/** Paths start at bake.json. What is read here is watched, and a change to it runs the plugin again. */
+/** A plugin's access to files, by paths relative to bake.json. A change to what it reads runs the plugin again. */
 export interface PluginFiles {
-  /** Undefined if there is no such file. */
+  /** Returns a file's text, or undefined if there is no such file. */
   read(file: string): string | undefined;
   readBytes(file: string): Uint8Array | undefined;
-  /** Sorted, with `/` after a folder's name. */
+  /** Returns the sorted names in a folder. The name of a folder ends in `/`. */
   list(folder: string): readonly string[];
 }
 
 export interface SourceContext extends PluginFiles {
-  /** The source that is being read. */
+  /** The path of the source file that is being read. */
   readonly file: string;
   error(at: PluginRange | undefined, message: string): void;
   warning(at: PluginRange | undefined, message: string): void;
 }
 
 export interface CheckContext<Types = Record<string, unknown>> extends PluginFiles {
-  /** Sorted, and without templates. */
+  /** Returns the sorted keys of a type's assets, without those of templates. */
   keys(type: keyof Types & string): string[];
-  /** With what it inherits, and its defaults. */
+  /** Returns an asset with its inherited values and its defaults. */
   get<T extends keyof Types & string>(type: T, key: string): Types[T];
-  /** Points to where the value at the JSON pointer was typed. */
+  /** Reports an error where the value at the JSON pointer was written. */
   error(type: keyof Types & string, key: string, pointer: string, message: string): void;
   warning(type: keyof Types & string, key: string, pointer: string, message: string): void;
 }
 
-/** Reads `context.file`, and gives its whole tree. */
+/** An importer reads `context.file`, and returns its whole tree. */
 export type Importer = (context: SourceContext) => SourceNode;
-/** Rewrites one record, before its directives and its schema are applied. */
+/** A transform rewrites one record, before the record's directives and schema are applied. */
 export type Transform = (record: SourceNode, context: SourceContext) => SourceNode;
-/** Runs once the content has no other errors. */
+/** A check runs once the content has no other errors. */
 export type Check<Types = Record<string, unknown>> = (context: CheckContext<Types>) => void;
 
 /**
- * For `bake migrate --with`. `value` is what the record itself has written, without its parents or defaults. It may be changed
- * in place, or another returned.
+ * A migration is the function that `bake migrate --with` runs on each record. `value` is what the record itself writes,
+ * without inherited values or defaults. The function may change `value` in place, or return another.
  */
 export type Migration<Value = unknown> = (record: {
   readonly type: string;

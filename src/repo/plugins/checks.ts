@@ -1,4 +1,4 @@
-// Runs a project's own checks, each only when something that it looked at has changed.
+// Runs the `checks` of bake.json. A check's result is kept until one of the types that it read changes.
 import { type Diagnostic, error, type Report, warning } from "../../diagnostics/diagnostic.js";
 import { quote } from "../../diagnostics/phrases.js";
 import type { Recorder } from "../../files/recorder.js";
@@ -8,16 +8,17 @@ import { type Assets, placeOf } from "../assets.js";
 import type { Catalog, RecordEntry } from "../catalog.js";
 import type { Setup } from "../setup.js";
 import type { Check, CheckContext } from "./api.js";
-import { PluginReader } from "./context.js";
 import type { Plugin } from "./load.js";
+import { PluginReader } from "./reader.js";
 
-interface Finding {
+interface CheckResult {
   readonly diagnostics: readonly Diagnostic[];
+  /** The types whose assets or keys the check read. */
   readonly types: ReadonlySet<string>;
 }
 
 export class Checks {
-  private readonly findings = new Map<Plugin<Check>, Finding>();
+  private readonly results = new Map<Plugin<Check>, CheckResult>();
 
   constructor(
     private readonly setup: Setup,
@@ -26,33 +27,33 @@ export class Checks {
   ) {}
 
   forget(changedTypes: readonly string[]): void {
-    for (const [check, { types }] of this.findings)
-      if (changedTypes.some((type) => types.has(type))) this.findings.delete(check);
+    for (const [check, { types }] of this.results)
+      if (changedTypes.some((type) => types.has(type))) this.results.delete(check);
   }
 
   diagnostics(assets: Assets): Diagnostic[] {
     return this.setup.checks.flatMap((check) => {
-      const finding = this.findings.get(check) ?? this.run(check, assets);
-      this.findings.set(check, finding);
-      return finding.diagnostics;
+      const result = this.results.get(check) ?? this.run(check, assets);
+      this.results.set(check, result);
+      return result.diagnostics;
     });
   }
 
-  private run(check: Plugin<Check>, assets: Assets): Finding {
+  private run(check: Plugin<Check>, assets: Assets): CheckResult {
     const diagnostics: Diagnostic[] = [];
     const report: Report = (diagnostic) => diagnostics.push(diagnostic);
     const types = new Set<string>();
     const catalogOf = (type: string) => {
       types.add(type);
       return (
-        (this.setup.types.has(type) ? this.catalogs.get(type) : undefined) ?? refuse(`there is no type ${quote(type)}`)
+        (this.setup.types.has(type) ? this.catalogs.get(type) : undefined) ?? fail(`there is no type ${quote(type)}`)
       );
     };
     const entryOf = (type: string, key: string): RecordEntry => {
       const entry = catalogOf(type).get(String(key).normalize("NFC"));
-      return entry && !entry.isAbstract ? entry : refuse(`no ${type} is called ${quote(key)}`);
+      return entry && !entry.isAbstract ? entry : fail(`no ${type} is called ${quote(key)}`);
     };
-    const telling = (make: typeof error) => (type: string, key: string, pointer: string, message: string) => {
+    const reporter = (make: typeof error) => (type: string, key: string, pointer: string, message: string) => {
       const entry = entryOf(type, key);
       const asset = assets.located(type, entry);
       report(make("plugin", asset ? placeOf(asset, fromPointer(pointer)) : entry.owner.file, String(message)));
@@ -60,16 +61,16 @@ export class Checks {
     const context: CheckContext = {
       ...new PluginReader(this.setup.root, this.recorder, report).files,
       keys: (type) => catalogOf(type).assetKeys(),
-      // A copy, since an asset shares parts with its parents and its schema.
+      // The check gets a copy, since an asset shares objects with its parents and with its schema's defaults.
       get: (type, key) => mapLeaves(assets.finished(type, entryOf(type, key)), (leaf) => leaf),
-      error: telling(error),
-      warning: telling(warning),
+      error: reporter(error),
+      warning: reporter(warning),
     };
     check.recording(this.recorder, undefined, () => check.run([context], () => {}, check.file, report));
     return { diagnostics, types };
   }
 }
 
-function refuse(message: string): never {
+function fail(message: string): never {
   throw new Error(message);
 }

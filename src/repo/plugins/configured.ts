@@ -1,4 +1,4 @@
-// The plugins that bake.json names.
+// Loads the importers, transforms and checks that bake.json names.
 import type { Report } from "../../diagnostics/diagnostic.js";
 import { projectPath } from "../../files/file-system.js";
 import type { Recorder } from "../../files/recorder.js";
@@ -19,7 +19,7 @@ export interface ConfiguredPlugins {
   readonly plugins: Setup["plugins"];
 }
 
-/** Adds their files to `reads`. */
+/** Loads the plugins, and adds the paths of their modules to `reads`. */
 export async function loadPlugins(
   root: string,
   file: ProjectFile,

@@ -1,72 +1,72 @@
-// A plugin's function, run so that whatever it throws is an error that names it.
+// Loads and runs one plugin. Whatever the plugin throws becomes a diagnostic that names it.
 import { resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { type Diagnostic, error, type Note, type RangeOrFile } from "../../diagnostics/diagnostic.js";
 import { reasonOf } from "../../diagnostics/failure.js";
 import type { Recorder } from "../../files/recorder.js";
-import { GENERATION, instanceOf, type PluginModule } from "./modules.js";
+import { GENERATION, importPlugin, type PluginModule } from "./modules.js";
 import type { PluginParts } from "./parts.js";
 
-export class Plugin<Main extends (...parts: never[]) => unknown> {
+export class Plugin<Main extends (...args: never[]) => unknown> {
   private constructor(
     private readonly root: string,
     readonly file: string,
-    /** A hash of its files; empty if it could not be loaded, since the cause may lie outside them. */
+    /** A hash of the plugin's files. It is empty after a failed load, whose cause may lie outside those files. */
     readonly version: string,
     private readonly main: Main | Diagnostic,
-    /** It may keep what it reads, so each of its results depends on all that it has read. */
+    /** The hash of each path that the plugin has read. A plugin may cache, so every result depends on them all. */
     readonly reads: PluginModule["reads"] = new Map(),
   ) {}
 
-  /** One that cannot be loaded gives the same error whenever it is run. `place` is where bake.json names it. */
-  static async load<Main extends (...parts: never[]) => unknown>(
+  /** Loads a plugin, or returns one that has a `loadError`. `range` gives where bake.json names the plugin. */
+  static async load<Main extends (...args: never[]) => unknown>(
     root: string,
     file: string,
     parts: PluginParts,
     recorder: Recorder,
-    place: () => RangeOrFile,
+    range: () => RangeOrFile,
   ): Promise<Plugin<Main>> {
-    const refuse = (why: string, hint?: Note | string) =>
-      new Plugin<Main>(root, file, "", error("plugin", place(), `${file} ${why}`, hint));
-    if (parts.files.length === 0) return refuse("does not exist");
+    const failed = (why: string, hint?: Note | string) =>
+      new Plugin<Main>(root, file, "", error("plugin", range(), `${file} ${why}`, hint));
+    if (parts.files.length === 0) return failed("does not exist");
     try {
-      const { main, reads } = await instanceOf(root, file, parts, recorder);
+      const { main, reads } = await importPlugin(root, file, parts, recorder);
       if (typeof main === "function") return new Plugin(root, file, parts.version, main as Main, reads);
-      return refuse("has no function as its default export");
+      return failed("has no function as its default export");
     } catch (cause) {
       const reason = reasonOf(cause).replaceAll(`${root}/`, "").replaceAll(GENERATION, "");
-      return refuse(`cannot be loaded: ${reason}`, whereThrown(cause, root, file));
+      return failed(`cannot be loaded: ${reason}`, whereThrown(cause, root, file));
     }
   }
 
-  /** Runs `work`, and counts what it reads, but for `source`, as read by the plugin. */
+  /** Runs `work`, and adds every path that it reads, apart from `source`, to the plugin's `reads`. */
   recording<T>(recorder: Recorder, source: string | undefined, work: () => T): T {
     const [result, reads] = recorder.track(work);
     for (const path of reads) if (path !== source && !this.reads.has(path)) this.reads.set(path, recorder.digest(path));
     return result;
   }
 
-  /** The error that it could not be loaded with. */
+  /** The error that kept the plugin from loading, if any. */
   get fault(): Diagnostic | undefined {
     return typeof this.main === "function" ? undefined : this.main;
   }
 
-  /** Undefined, with an error at `place`, if the plugin or `use` throws. */
+  /** Calls the plugin and passes its result to `use`. If either throws, reports at `range` and returns undefined. */
   run<T>(
-    parts: Parameters<Main>,
+    args: Parameters<Main>,
     use: (result: ReturnType<Main>) => T,
-    place: RangeOrFile,
-    report: (fault: Diagnostic) => void,
+    range: RangeOrFile,
+    report: (diagnostic: Diagnostic) => void,
   ): T | undefined {
     const { main, file } = this;
     if (typeof main !== "function") return undefined;
     try {
-      const result = main(...parts) as ReturnType<Main>;
+      const result = main(...args) as ReturnType<Main>;
       if (!(result instanceof Promise)) return use(result);
       result.catch(() => {});
       throw new TypeError("it gave a promise, and plugins cannot be async");
     } catch (cause) {
-      report(error("plugin", place, `${file} failed: ${reasonOf(cause)}`, whereThrown(cause, this.root, file)));
+      report(error("plugin", range, `${file} failed: ${reasonOf(cause)}`, whereThrown(cause, this.root, file)));
       return undefined;
     }
   }

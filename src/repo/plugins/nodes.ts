@@ -1,5 +1,6 @@
-// Between documents and the plain nodes that plugins see. What a plugin left alone comes back as it was read, with its
-// quotes and its place; what it changed is marked, so that no tool edits text that does not say what it means.
+// Converts between document nodes and the plain nodes that plugins see. A node that a plugin left alone comes back as
+// it was read, with its quotes and its range. A changed node is marked `isDerived`, so that no tool edits source text
+// that no longer matches the value.
 import type { SourceRange } from "../../diagnostics/source-text.js";
 import {
   type GroupNode,
@@ -16,7 +17,7 @@ import { asStandardName } from "../../formats/xml/attributes.js";
 import { asOperator } from "../../schema/bind/patch.js";
 import type { PluginRange, SourceNode } from "./api.js";
 
-/** A symbol, so that spreading copies it and nothing else sees it. */
+/** The key under which a plain node keeps its document node. Spreading copies a symbol, but `Object.keys` hides it. */
 const ORIGINAL = Symbol("original");
 
 const NODE_MEMBERS = new Set([
@@ -33,15 +34,15 @@ const NODE_MEMBERS = new Set([
 
 export type GroupStyle = Pick<GroupNode, "kind" | "rules">;
 
-interface Traced extends SourceNode {
+interface NodeWithOriginal extends SourceNode {
   readonly [ORIGINAL]?: { readonly node: Node; readonly member: Member | undefined; readonly at: PluginRange };
 }
 
 export function toSourceNode(written: Node, member?: Member): SourceNode {
   const node = opened(written);
-  const place = node.kind === "element" ? (node.text ?? node) : node;
-  const at = { file: node.source.file, start: place.start, end: place.end };
-  const traced: Traced = {
+  const range = node.kind === "element" ? (node.text ?? node) : node;
+  const at = { file: node.source.file, start: range.start, end: range.end };
+  const result: NodeWithOriginal = {
     name: member?.name ?? (node.kind === "element" ? node.tag : undefined),
     ...contentOf(node),
     ...(member && isAttribute(member) && { isAttribute: true }),
@@ -49,7 +50,7 @@ export function toSourceNode(written: Node, member?: Member): SourceNode {
     at,
     [ORIGINAL]: { node, member, at },
   };
-  return traced;
+  return result;
 }
 
 function contentOf(node: ReturnType<typeof opened>): SourceNode {
@@ -68,12 +69,12 @@ function allMembersOf({ members, reserved }: GroupNode): readonly Member[] {
   return [...attributes, ...members.filter((member) => !isAttribute(member))];
 }
 
-function standardNameOf({ name = "", isAttribute, [ORIGINAL]: original }: Traced) {
+function standardNameOf({ name = "", isAttribute, [ORIGINAL]: original }: NodeWithOriginal) {
   const was: (Member & Partial<ReservedAttribute>) | undefined = original?.member as ReservedAttribute | undefined;
   return isAttribute ? (was?.name === name ? was.standardName : asStandardName(name)) : undefined;
 }
 
-/** Whether a plugin left the node as it was read, down to its leaves. */
+/** Tells whether a plugin left the node as it was read, down to its leaves. */
 function isUnchanged(node: Node, was: Node | undefined): boolean {
   if (node.isDerived || !was || node.start !== was.start) return false;
   if (!isGroup(node) || !isGroup(was)) return true;
@@ -81,18 +82,21 @@ function isUnchanged(node: Node, was: Node | undefined): boolean {
   return node.text === was.text && node.members.length === was.members.length && node.members.every(isSame);
 }
 
-/** Throws a `TypeError` at anything that is no node. */
+/** Turns a plugin's nodes into document nodes. The methods throw a `TypeError` for anything that is not a node. */
 export class NodeReader {
   constructor(private readonly rangeAt: (at: PluginRange) => SourceRange) {}
 
-  /** A group that the plugin made takes its kind and its rules from `like`, the nearest group above. */
-  node(given: Traced, outer: SourceRange, like: GroupStyle, depth = 0): Node {
+  /**
+   * Converts one node. `outer` is the range for a node that has none, and a group that the plugin made takes its kind
+   * and its rules from `like`, the nearest group above it.
+   */
+  node(given: NodeWithOriginal, outer: SourceRange, like: GroupStyle, depth = 0): Node {
     if (typeof given !== "object" || given === null || Array.isArray(given)) {
       throw new TypeError(`it gave ${Array.isArray(given) ? "a list" : typeof given} in place of a node`);
     }
     if (depth > MAX_NESTING) throw new TypeError(`it gave nodes nested more than ${MAX_NESTING} deep`);
-    const stray = Object.keys(given).find((key) => !NODE_MEMBERS.has(key));
-    if (stray) throw new TypeError(`it gave a node with "${stray}"; a node's fields go in "children"`);
+    const unknownMember = Object.keys(given).find((key) => !NODE_MEMBERS.has(key));
+    if (unknownMember) throw new TypeError(`it gave a node with "${unknownMember}"; a node's fields go in "children"`);
     const original = given[ORIGINAL];
     const was = original?.at === given.at ? original?.node : undefined;
     const { source, start, end } = was ?? (given.at ? this.rangeAt(given.at) : outer);
@@ -141,7 +145,7 @@ export class NodeReader {
       : node;
   }
 
-  member(given: Traced, outer: SourceRange, like: GroupStyle, depth = 0): Member {
+  member(given: NodeWithOriginal, outer: SourceRange, like: GroupStyle, depth = 0): Member {
     const value = this.node(given, outer, like, depth);
     const { name, operator, isLenient } = given;
     if (typeof name !== "string") throw new TypeError('it gave a child without a "name"');

@@ -1,4 +1,4 @@
-// The files that a plugin is made of, so that editing one is a change like any other.
+// Finds the files that a plugin is made of, so that editing one of them triggers a rebuild.
 import { realpathSync } from "node:fs";
 import { isBuiltin } from "node:module";
 import { posix, resolve } from "node:path";
@@ -10,12 +10,13 @@ import { readOrFail } from "../project-file.js";
 const IMPORT = /\b(?:from|import|require)\s*\(?\s*["']([^"'\n]+)["']/g;
 
 export interface PluginParts {
-  /** The module and what it imports by relative paths, as far as they exist. */
+  /** The module and the existing files that it imports, directly or not. */
   readonly files: readonly string[];
+  /** A hash of the files' paths and contents. */
   readonly version: string;
 }
 
-/** A package counts by its package.json. */
+/** Follows a plugin's imports by scanning its text. An npm package is represented by its package.json alone. */
 export function partsOfPlugin(root: string, file: string, recorder: Recorder): PluginParts {
   const wanted = new Set([file]);
   const files: string[] = [];
@@ -24,7 +25,7 @@ export function partsOfPlugin(root: string, file: string, recorder: Recorder): P
     if (!bytes) continue;
     files.push(path);
     if (path.endsWith(".json")) continue;
-    const folder = posix.dirname(behindLinks(root, path));
+    const folder = posix.dirname(resolveLinks(root, path));
     for (const [, name = ""] of Buffer.from(bytes).toString().matchAll(IMPORT)) {
       const inPackage = /^(@[\w.-]+\/)?[\w-][\w.-]*(?=\/|$)/.exec(name)?.[0];
       if (inPackage && !isBuiltin(name)) wanted.add(manifestOfPackage(root, folder, inPackage));
@@ -44,15 +45,15 @@ export function realPath(path: string): string | undefined {
   }
 }
 
-/** Node looks for a module's imports beside the file that a link leads to. */
-function behindLinks(root: string, path: string): string {
+/** Resolves symbolic links in a module's path, since Node looks for its imports beside the real file. */
+function resolveLinks(root: string, path: string): string {
   const real = realPath(resolve(root, path));
   if (!real) return path;
   const inside = projectPath(realPath(root) ?? root, real);
   return inside.startsWith("../") ? projectPath(root, real) : inside;
 }
 
-/** The nearest one, as Node finds it; else where the project would install it. */
+/** Returns the path of the package.json that Node would find, or else of where the project would install it. */
 function manifestOfPackage(root: string, folder: string, name: string): string {
   const manifest = `node_modules/${name}/package.json`;
   for (let above = resolve(root, folder); ; above = resolve(above, "..")) {

@@ -1,4 +1,4 @@
-// Runs a source's importer and its transform.
+// Runs the importer and the transform of one source file, and converts what they return into document nodes.
 import { error, type Report, warning } from "../../diagnostics/diagnostic.js";
 import type { SourceText } from "../../diagnostics/source-text.js";
 import type { Recorder } from "../../files/recorder.js";
@@ -7,9 +7,9 @@ import { isGroup, type Node } from "../../formats/document.js";
 import { IMPORTER_RULES } from "../../formats/registry.js";
 import { rangeOfValue, type TracedValue } from "../../schema/bind/source-map.js";
 import type { Importer, PluginRange, SourceContext, SourceNode, Transform } from "./api.js";
-import { PluginReader } from "./context.js";
 import type { Plugin } from "./load.js";
 import { type GroupStyle, NodeReader, toSourceNode } from "./nodes.js";
+import { PluginReader } from "./reader.js";
 
 export class SourcePlugins {
   private readonly reader: PluginReader;
@@ -25,10 +25,10 @@ export class SourcePlugins {
   ) {
     this.reader = new PluginReader(root, recorder, report, text);
     this.nodes = new NodeReader(this.reader.rangeAt);
-    const telling = (make: typeof error) => (at: PluginRange | undefined, message: string) => {
+    const reporter = (make: typeof error) => (at: PluginRange | undefined, message: string) => {
       report(make("plugin", at ? this.reader.rangeAt(at) : file, String(message)));
     };
-    this.context = { ...this.reader.files, file, error: telling(error), warning: telling(warning) };
+    this.context = { ...this.reader.files, file, error: reporter(error), warning: reporter(warning) };
   }
 
   import(importer: Plugin<Importer>): Node | undefined {
@@ -38,8 +38,8 @@ export class SourcePlugins {
     return importer.recording(this.recorder, file, () => importer.run([this.context], use, file, this.report));
   }
 
-  transform(transform: Plugin<Transform>, site: TracedValue): TracedValue | undefined {
-    const { node, members } = site;
+  transform(transform: Plugin<Transform>, traced: TracedValue): TracedValue | undefined {
+    const { node, members } = traced;
     const [member, ...others] = members;
     const like: GroupStyle = isGroup(node) ? node : { kind: "object", rules: DATA_RULES };
     const use = (record: SourceNode): TracedValue => {
@@ -48,7 +48,7 @@ export class SourcePlugins {
       return { node: named.value, members: [named, ...others] };
     };
     return transform.recording(this.recorder, this.file, () =>
-      transform.run([toSourceNode(node, member), this.context], use, rangeOfValue(site, true), this.report),
+      transform.run([toSourceNode(node, member), this.context], use, rangeOfValue(traced, true), this.report),
     );
   }
 }

@@ -1,4 +1,5 @@
-// What scripts add to a build besides their bytecode: their tables, and the natives and events that the game must match.
+// What scripts add to a build besides their bytecode: their tables, and the natives and events that the game must
+// match.
 import { error } from "../../diagnostics/diagnostic.js";
 import { quote } from "../../diagnostics/phrases.js";
 import type { Bytecode } from "../../runtime/format/bytecode/bytecode.js";

@@ -1,4 +1,4 @@
-// The content's types, as scripts see them.
+// Describes the project's types to the script compiler, by mapping the shapes of schemas to script types.
 import { SCRIPT_TYPE } from "../../runtime/format/bytecode/bytecode.js";
 import { ANY, contentPathOf, contentType, listOf } from "../../runtime/format/bytecode/types.js";
 import { branchReferenceOf } from "../../schema/shape/references.js";
@@ -6,21 +6,23 @@ import type { Shape } from "../../schema/shape/shape.js";
 import type { ContentField, ContentTypes } from "../../script/symbol-index.js";
 import type { Setup } from "../setup.js";
 
+/** `ITEM` and `MAP_VALUE` are the steps in a type's path that lead to any item of a list, and any value of a map. */
 const ITEM = "[]";
 const MAP_VALUE = "{}";
 const ANYTHING: ContentField = { type: ANY, targets: [] };
-/** A list may be a list of itself. */
-const MOST_LISTS = 8;
+/** The deepest nesting of lists that gets a type. A schema may make a list its own item, so there must be a limit. */
+const MAX_LIST_DEPTH = 8;
 
 export function contentTypesOf({ types, scripts, target: build }: Setup): ContentTypes {
-  const shapeOf = ([name, ...steps]: readonly string[]) => steps.reduce(inside, types.get(name as string)?.shape);
+  const shapeOf = ([name, ...steps]: readonly string[]) => steps.reduce(shapeAtStep, types.get(name as string)?.shape);
 
   const fieldAt = (shape: Shape, path: readonly string[], lists = 0): ContentField => {
     const targets = [shape.keyword("x-ref") ?? []].flat() as string[];
     const [target, ...others] = targets;
     const [kind, ...otherKinds] = shape.types;
     const inBranch = branchReferenceOf(shape);
-    // A script's key is text, as the other values are. Any other key reads as an asset, so only the value can tell.
+    // A reference in one branch of a union has no static type, since it reads as an asset and the other branches do
+    // not. The exception is a script's key among other strings, since all of those read as text.
     if (inBranch && (String(inBranch.types) !== SCRIPT_TYPE || !scripts || String(shape.types) !== "string"))
       return ANYTHING;
     if (target !== undefined && kind !== "array" && kind !== "object") {
@@ -29,7 +31,7 @@ export function contentTypesOf({ types, scripts, target: build }: Setup): Conten
         ? { type: "String", targets: [] }
         : { type: contentType(target), targets };
     }
-    if (kind === undefined || otherKinds.length > 0 || lists > MOST_LISTS) return ANYTHING;
+    if (kind === undefined || otherKinds.length > 0 || lists > MAX_LIST_DEPTH) return ANYTHING;
     if (kind === "object") return { type: contentType(...(path as [string, ...string[]])), targets: [] };
     if (shape.members)
       return {
@@ -53,23 +55,23 @@ export function contentTypesOf({ types, scripts, target: build }: Setup): Conten
       const path = contentPathOf(owner);
       const shape = shapeOf(path);
       const fields = [...(shape?.object?.fields.values() ?? [])];
-      const now = fields.some((each) => each.name === written)
+      const currentName = fields.some((each) => each.name === written)
         ? undefined
         : fields.find(({ formerNames }) => formerNames.includes(written as string))?.name;
-      const name = now ?? written;
+      const name = currentName ?? written;
       if (!shape || shape.isAny) return ANYTHING;
       const step = name !== undefined && shape.object?.fields.has(name) ? name : MAP_VALUE;
-      const inner = inside(shape, step);
-      // A name that is worked out may be that of a declared field too.
+      const inner = shapeAtStep(shape, step);
+      // A name that is computed at run time may be that of a declared field as well as a key of the map.
       const isMixed = name === undefined && inner && (shape.object?.fields.size ?? 0) > 0;
       const strippedBy = name !== undefined && build?.stripper.stripsMember(shape, name) ? build.name : undefined;
-      return isMixed ? ANYTHING : inner && { ...fieldAt(inner, [...path, step]), currentName: now, strippedBy };
+      return isMixed ? ANYTHING : inner && { ...fieldAt(inner, [...path, step]), currentName, strippedBy };
     },
     fieldNames: (owner) => [...(shapeOf(contentPathOf(owner))?.object?.fields.keys() ?? [])],
   };
 }
 
-function inside(shape: Shape | undefined, step: string): Shape | undefined {
+function shapeAtStep(shape: Shape | undefined, step: string): Shape | undefined {
   if (step === ITEM && shape?.list) return shape.item(0);
   const object = shape?.object;
   return object?.fields.get(step)?.shape ?? (step === MAP_VALUE && object?.isMap ? object.rest?.shape : undefined);

@@ -25,9 +25,9 @@ export function scriptKind({ glob, fingerprint }: ScriptSetup): AssetKind {
     diagnostics: (assets, catalog) =>
       catalog.assetCount === 0
         ? [noFilesWarning(assets.setup.file.rangeOf("scripts", "sources"))]
-        : scriptsOf(assets).storyFaults(),
+        : scriptsOf(assets).questGraphDiagnostics(),
     keyRange: (_, entry) => entry.owner.file,
-    // A world learns its natives from the scripts that declare them, and starts quests by itself.
+    // Scripts that declare natives, events or quests are always kept, since a world uses those without a reference.
     isEntryPoint({ owner }) {
       const { bindings, quests } = factsOf(owner).declarations;
       return bindings.length + quests.length > 0;
@@ -55,7 +55,7 @@ export function scriptKind({ glob, fingerprint }: ScriptSetup): AssetKind {
   };
 }
 
-/** Returns the tokens of each thing that the script declares, so that a change of layout or comments is no difference. */
+/** Returns the tokens of each declaration in a script, so that a diff ignores changes of layout and comments. */
 function tokensByDeclaration(tree: ScriptFile): unknown {
   const describe = (member: ScriptMember): unknown => {
     if (member.kind === "state") return byName(member.members);

@@ -1,4 +1,4 @@
-// The outline of one of a project's quests or scripts.
+// Finds the file of a quest or a script, and reads the outline that the studio and `bake graph` show of it.
 import { isError } from "../../diagnostics/diagnostic.js";
 import { digestOf } from "../../files/digest.js";
 import type { Outline, OutlineSubject } from "../../script/outline/model.js";

@@ -1,4 +1,5 @@
-// A project's scripts, for one state of it: what they declare, and each one compiled when it is asked for.
+// The scripts of one state of the project. Their declarations come from the catalog, and a script is parsed or compiled
+// only when it is asked for.
 import { type Diagnostic, isError } from "../../diagnostics/diagnostic.js";
 import type { SourceText } from "../../diagnostics/source-text.js";
 import { digestOf } from "../../files/digest.js";
@@ -16,7 +17,7 @@ import { readText } from "../sources/read-source.js";
 import { contentTypesOf } from "./content-types.js";
 
 export interface ParsedScript {
-  /** Undefined if the file cannot be read. */
+  /** The syntax tree, or undefined if the file is unreadable or has a merge conflict. */
   readonly tree: ScriptFile | undefined;
   readonly declarations: Declarations;
   readonly diagnostics: readonly Diagnostic[];
@@ -24,8 +25,8 @@ export interface ParsedScript {
 
 export class Scripts {
   private readonly parsed = new Map<string, ParsedScript>();
-  private readonly answers = new Map<string, string>();
-  private known: SymbolIndex | undefined;
+  private readonly queryResults = new Map<string, string>();
+  private symbolIndex: SymbolIndex | undefined;
 
   /** Returns undefined for a project without scripts. */
   static of(setup: Setup, catalogs: ReadonlyMap<string, Catalog>, recorder: Recorder): Scripts | undefined {
@@ -40,17 +41,17 @@ export class Scripts {
     private readonly recorder: Recorder,
   ) {}
 
-  /** Only once the catalog has every file. */
+  /** The index of all declarations. It is built on first use, so the catalog must have every script by then. */
   get symbols(): SymbolIndex {
     const entries = () => [...this.catalog.entries()].sort((a, b) => (a.file < b.file ? -1 : 1));
-    this.known ??= new SymbolIndex(
+    this.symbolIndex ??= new SymbolIndex(
       entries().map((entry) => factsOf(entry).declarations),
       contentTypesOf(this.setup),
     );
-    return this.known;
+    return this.symbolIndex;
   }
 
-  /** By name. */
+  /** The natives and events that the scripts declare, sorted by name. */
   get bindings(): DescribedBinding[] {
     return [...this.symbols.bindings].sort(([a], [b]) => (a < b ? -1 : 1)).map(([, each]) => each);
   }
@@ -66,7 +67,7 @@ export class Scripts {
     return tree && this.options.compiler.compileScript(tree, this.symbols, diagnostics.some(isError));
   }
 
-  /** Every quest, with its script. Of two with one name, the first. */
+  /** Every quest, with its script. If two quests have the same name, only the first is listed. */
   get story(): ProjectQuest[] {
     const entries = [...this.catalog.entries()].filter((entry) => factsOf(entry).quests.length > 0);
     const all = entries
@@ -78,22 +79,22 @@ export class Scripts {
     return all.filter(({ name }) => seen.size < seen.add(name).size);
   }
 
-  storyFaults(): Diagnostic[] {
+  questGraphDiagnostics(): Diagnostic[] {
     return checkQuestGraph(
       this.story,
       (file, { start, end }) => this.parse(file).tree?.source.range(start, end) ?? file,
     );
   }
 
-  /** A hash of today's answers. */
-  answersTo(questions: readonly SymbolQuery[]): string {
-    const answers = questions.map((question) => {
-      const id = JSON.stringify(question);
-      const answer = this.answers.get(id) ?? JSON.stringify(this.symbols.answer(question) ?? null);
-      this.answers.set(id, answer);
-      return answer;
+  /** Runs the queries against the current symbol index, and returns a hash of their results. */
+  hashResults(queries: readonly SymbolQuery[]): string {
+    const results = queries.map((query) => {
+      const id = JSON.stringify(query);
+      const result = this.queryResults.get(id) ?? JSON.stringify(this.symbols.answer(query) ?? null);
+      this.queryResults.set(id, result);
+      return result;
     });
-    return digestOf(answers.join()).slice(0, 16);
+    return digestOf(results.join()).slice(0, 16);
   }
 
   private read(file: string): ParsedScript {
@@ -101,14 +102,19 @@ export class Scripts {
     const diagnostics: Diagnostic[] = [];
     const report = (diagnostic: Diagnostic) => diagnostics.push(diagnostic);
     const source = readText(file, this.recorder, report);
-    if (!source) return unread(undefined, diagnostics);
+    if (!source) return unparsedScript(undefined, diagnostics);
     const tree = parseScript(source, report);
     const conflicts = diagnostics.some(isError) ? findConflicts(source, true) : [];
-    return conflicts.length > 0 ? unread(source, conflicts) : { tree, declarations: declarationsOf(tree), diagnostics };
+    return conflicts.length > 0
+      ? unparsedScript(source, conflicts)
+      : { tree, declarations: declarationsOf(tree), diagnostics };
   }
 }
 
-function unread(source: SourceText | undefined, diagnostics: readonly Diagnostic[]): ParsedScript {
+/**
+ * Stands in for a script that cannot be parsed. Any word in it may be a declaration, so none is reported as unknown.
+ */
+function unparsedScript(source: SourceText | undefined, diagnostics: readonly Diagnostic[]): ParsedScript {
   const skippedNames = [...new Set(source?.text.match(/[\p{L}_][\p{L}\p{N}_]*/gu))];
   return {
     tree: undefined,

@@ -1,20 +1,20 @@
-// The scripts' part of an update. They are read before the assets, which need their variables, and compiled after
-// them, since they name assets.
+// The scripts' part of an update. Scripts are parsed before records are read, since records may set their variables.
+// They are compiled afterwards, since they may name assets.
 import { type Diagnostic, error, isError, note } from "../../diagnostics/diagnostic.js";
 import { quote } from "../../diagnostics/phrases.js";
 import { SCRIPT_TYPE, withoutLines } from "../../runtime/format/bytecode/bytecode.js";
 import type { KindUpdate, UpdateContext, UpdatePlan } from "../asset-kind.js";
-import { addRecord, type FileEntry, NOTHING, type RecordEntry, type Reference } from "../catalog.js";
+import { addRecord, EMPTY, type FileEntry, type RecordEntry, type Reference } from "../catalog.js";
 import { keyOfPath } from "../sources/read-source.js";
 import { factsOf, type Scripts } from "./scripts.js";
 
 export class ScriptUpdate implements KindUpdate {
-  readonly filesToRead = NOTHING;
+  readonly filesToRead = EMPTY;
   readonly hasChangedValues = false;
   /** A script's key is its path, so a key comes or goes only with a new listing, after which all links are checked. */
   readonly mayBreakLinks = false;
-  /** The keys whose files came, went or changed, each with the reason. */
-  private readonly touched = new Map<string, string>();
+  /** The keys whose files were added, removed or changed, each with the reason. */
+  private readonly changedKeys = new Map<string, string>();
 
   constructor(
     private readonly scripts: Scripts,
@@ -24,7 +24,7 @@ export class ScriptUpdate implements KindUpdate {
     this.readDeclarations(plan.listed?.[0], plan.resetReason);
   }
 
-  /** The scripts were read when the update started, since records that are read in this step need their variables. */
+  /** The constructor has already read the scripts, since records that are read in this step need their variables. */
   read(): void {}
 
   /** A script's links are checked as it is compiled. */
@@ -50,27 +50,30 @@ export class ScriptUpdate implements KindUpdate {
       const old = entries.get(file);
       const key = old?.records[0]?.key ?? keyOf(file);
       if (!before.has(key)) before.set(key, variablesOf(key));
-      this.touched.set(key, reason);
+      this.changedKeys.set(key, reason);
       if (old) catalog.remove(old);
       if (files?.has(file) ?? true) catalog.add(this.entryOf(file, key));
     }
-    for (const [key, was] of before) if (was !== variablesOf(key)) this.context.redeclared.add(key);
+    for (const [key, was] of before) if (was !== variablesOf(key)) this.context.changedScripts.add(key);
   }
 
+  /** Compiles each script that changed, had diagnostics, has a broken link or uses a declaration that changed. */
   finish(): void {
     const isSetupNew = !!this.plan.listed;
-    const { scripts, touched } = this;
+    const { scripts, changedKeys } = this;
     const { assets, sink } = this.context;
-    for (const [key, reason] of touched) if (!scripts.catalog.get(key)) sink.put(SCRIPT_TYPE, key, undefined, reason);
+    for (const [key, reason] of changedKeys)
+      if (!scripts.catalog.get(key)) sink.put(SCRIPT_TYPE, key, undefined, reason);
     for (const record of scripts.catalog.records()) {
       const facts = factsOf(record.owner);
-      const isOutdated = () => (isSetupNew || touched.size > 0) && scripts.answersTo(facts.questions) !== facts.answers;
+      const isOutdated = () =>
+        (isSetupNew || changedKeys.size > 0) && scripts.hashResults(facts.questions) !== facts.resultsHash;
       const isDue =
-        touched.has(record.key) ||
-        record.isVolatile ||
-        !assets.links.areSound(record, record.owner.file) ||
+        changedKeys.has(record.key) ||
+        record.needsRecheck ||
+        !assets.links.areValid(record, record.owner.file) ||
         isOutdated();
-      if (isDue) this.compile(record, touched.get(record.key) ?? "a declaration or a type that it uses changed");
+      if (isDue) this.compile(record, changedKeys.get(record.key) ?? "a declaration or a type that it uses changed");
     }
   }
 
@@ -82,9 +85,9 @@ export class ScriptUpdate implements KindUpdate {
       records: [],
       diagnostics,
       hidesKeys: false,
-      script: { declarations, questions: NOTHING, answers: "", quests: NOTHING },
+      script: { declarations, questions: EMPTY, resultsHash: "", quests: EMPTY },
     };
-    addRecord(owner, key, false, NOTHING);
+    addRecord(owner, key, false, EMPTY);
     return owner;
   }
 
@@ -104,13 +107,13 @@ export class ScriptUpdate implements KindUpdate {
     const bytecode = whole && target?.options.release ? withoutLines(whole) : whole;
     const facts = factsOf(owner);
     facts.questions = queries;
-    facts.answers = scripts.answersTo(queries);
+    facts.resultsHash = scripts.hashResults(queries);
     facts.quests = quests;
     const references = keys.map(({ key, type }): Reference => [key, type]);
     const first = scripts.catalog.get(key) as RecordEntry;
     const found: Diagnostic[] = [
       ...diagnostics,
-      ...keys.flatMap(({ key, type, range }) => assets.links.referenceFault([key, type], range, owner.file) ?? []),
+      ...keys.flatMap(({ key, type, range }) => assets.links.referenceError([key, type], range, owner.file) ?? []),
     ];
     if (first !== record)
       found.push(
@@ -122,8 +125,8 @@ export class ScriptUpdate implements KindUpdate {
         ),
       );
     else sink.put(SCRIPT_TYPE, key, owner.diagnostics.some(isError) ? undefined : bytecode, reason);
-    // A diagnostic's hint may name anything in the project.
-    const isVolatile = found.length > 0 || (isWanted && !bytecode);
-    scripts.catalog.setOutcome(record, { diagnostics: found, references, files: NOTHING, isVolatile });
+    // A hint may name anything in the project, so a script with diagnostics is compiled again on every update.
+    const needsRecheck = found.length > 0 || (isWanted && !bytecode);
+    scripts.catalog.setResult(record, { diagnostics: found, references, files: EMPTY, needsRecheck });
   }
 }

@@ -1,4 +1,6 @@
-// In INI and XML the schema decides what text means, and for a script's variables the script is the schema.
+// Gives the values in an `x-variables-of` object the types that their script declares. In INI and XML the schema
+// decides what text means, but a record's script is known only after inheritance, so these values are bound a second
+// time.
 import type { Report } from "../../diagnostics/diagnostic.js";
 import { isUntyped, rulesOf } from "../../formats/document.js";
 import type { TypedName } from "../../runtime/format/bytecode/bytecode.js";

@@ -1,4 +1,5 @@
-// `x-variables-of`: the script says which members the object may have, and their types.
+// Checks objects whose schema has `x-variables-of`. Such an object sets a script's variables, so the script decides
+// which members it may have, and their types.
 import type { Diagnostic } from "../../diagnostics/diagnostic.js";
 import { didYouMean, quote } from "../../diagnostics/phrases.js";
 import { SCRIPT_TYPE } from "../../runtime/format/bytecode/bytecode.js";
@@ -16,7 +17,11 @@ import type { Resolved } from "../inherit/lineage.js";
 import { factsOf } from "./scripts.js";
 import { VariableRebinder } from "./variable-text.js";
 
-/** Without `places` text is not read again, so it gives a problem wherever that could matter. */
+/**
+ * Validates a record against its schema and its scripts. `written` is its value with the variables bound to their
+ * types. That binding needs a `sourceMap`, so without one, a value that it could change gives a diagnostic, and the
+ * caller tries again with positions.
+ */
 export function checkWithVariables(
   schema: Schema,
   { value, hasLongNumbers }: Resolved,
@@ -43,7 +48,7 @@ export function checkWithVariables(
     const object = valueAt(checked.value, each.path);
     const isListed = checked.plainConstantPaths.some((path) => String(path) === String(scriptPathOf(each)));
     if (isMembers(object))
-      checker.object(
+      checker.checkObject(
         object,
         each.path,
         isListed ? undefined : valueAt(checked.value, scriptPathOf(each)),
@@ -55,7 +60,7 @@ export function checkWithVariables(
     written,
     checked: {
       ...checked,
-      pathDiagnostics: checker.problems,
+      pathDiagnostics: checker.diagnostics,
       links: checker.links,
       schemaWarnings: [...checked.schemaWarnings, ...found],
     },
@@ -64,34 +69,35 @@ export function checkWithVariables(
 
 class VariableChecker {
   constructor(
-    readonly problems: PathDiagnostic[],
+    readonly diagnostics: PathDiagnostic[],
     readonly links: ValueLink[],
-    private readonly mayBeUnread: boolean,
+    /** True if text has not been bound to the variables' types, so that no list can be trusted. */
+    private readonly mayBeUnbound: boolean,
   ) {}
 
-  object(object: Members, path: Path, key: unknown, scriptPath: Path, script: Declarations | undefined): void {
-    if (typeof key === "string") this.link(scriptPath, key, SCRIPT_TYPE);
+  checkObject(object: Members, path: Path, key: unknown, scriptPath: Path, script: Declarations | undefined): void {
+    if (typeof key === "string") this.addLink(scriptPath, key, SCRIPT_TYPE);
     else if (key !== INVALID && Object.keys(object).length > 0) {
       const message = `these are a script's variables, and ${subjectOf(scriptPath)} names no script`;
-      this.problems.push({ code: "missing-field", path, atName: true, message });
+      this.diagnostics.push({ code: "missing-field", path, atName: true, message });
     }
     if (!script || typeof key !== "string") return;
     const { variables, skippedNames } = script;
     for (const [name, member] of Object.entries(object)) {
       const type = variables.find((variable) => variable.name === name)?.type;
-      if (type !== undefined) this.value(member, type, [...path, name]);
+      if (type !== undefined) this.checkValue(member, type, [...path, name]);
       if (type !== undefined || skippedNames.includes(name)) continue;
       const names = variables.map((variable) => variable.name);
       const hint = didYouMean(name, nearestNames(name, names)[0]);
       const message = `the script ${quote(key)} has no top-level variable ${quote(name)}`;
-      this.problems.push({ code: "unknown-field", path: [...path, name], atName: true, message, hint });
+      this.diagnostics.push({ code: "unknown-field", path: [...path, name], atName: true, message, hint });
     }
   }
 
-  private value(given: unknown, type: Type, path: Path): void {
+  private checkValue(given: unknown, type: Type, path: Path): void {
     if (given === INVALID || this.fits(given, type, path)) return;
     const hint = type === "Entity" ? "give its id" : widthOf(type) > 1 ? `give ${widthOf(type)} numbers` : undefined;
-    this.problems.push({
+    this.diagnostics.push({
       code: "wrong-type",
       path,
       message: `${subjectOf(path)} is ${typeWithArticle(type)} in the script, and cannot be ${quote(given)}`,
@@ -108,21 +114,21 @@ class VariableChecker {
         [0, 1, 2],
         ["x", "y", "z"],
       ].some((axes) => steps === String(axes.slice(0, width)));
-      if (typeof given !== "object" || !(width > 1 ? isVector : Array.isArray(given) && !this.mayBeUnread))
+      if (typeof given !== "object" || !(width > 1 ? isVector : Array.isArray(given) && !this.mayBeUnbound))
         return false;
       for (const [step, inner] of Object.entries(given as object))
-        this.value(inner, item, [...path, Array.isArray(given) ? Number(step) : step]);
+        this.checkValue(inner, item, [...path, Array.isArray(given) ? Number(step) : step]);
       return true;
     }
     if (width === 1 || type === "String")
       return typeof given === { Number: "number", Bool: "boolean", String: "string" }[type];
     const [target] = contentPathOf(type);
     const isKey = typeof given === "string" || (!!target && Number.isInteger(given));
-    if (isKey && target && given !== "") this.link(path, String(given), target);
+    if (isKey && target && given !== "") this.addLink(path, String(given), target);
     return isKey || given === null;
   }
 
-  private link(path: Path, text: string, target: string): void {
+  private addLink(path: Path, text: string, target: string): void {
     if (!this.links.some((link) => link.targets && String(link.path) === String(path)))
       this.links.push({ path, atName: false, text, targets: [target] });
   }

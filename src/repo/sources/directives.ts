@@ -1,4 +1,5 @@
-// Takes `$extends` and `$abstract` off a record, under whatever names its format or its source gives them.
+// Takes the directives `$extends` and `$abstract` off a record, under whatever names its format or its source gives
+// them.
 import { error, type Report } from "../../diagnostics/diagnostic.js";
 import { quote } from "../../diagnostics/phrases.js";
 import {
@@ -19,18 +20,18 @@ import { declares } from "../../schema/bind/operators.js";
 import { readBoolean } from "../../schema/bind/text.js";
 import type { Source } from "../setup.js";
 
-/** A key, where it is written. */
+/** A key, with the node that it is written in. */
 export interface KeyText {
   readonly key: string;
   readonly node: Node;
 }
 
 export interface Directives {
-  /** The record without them. */
+  /** The record without its directives. */
   readonly node: Node;
   readonly parents: readonly KeyText[];
   readonly isAbstract: boolean;
-  /** What a source's own `abstract` gives in place of a boolean. */
+  /** The template's key, if the field that the source names as `abstract` holds a key and not a boolean. */
   readonly templateKey?: KeyText;
 }
 
@@ -38,7 +39,7 @@ const NONE: readonly KeyText[] = [];
 
 export function takeDirectives(record: Node, source: Source, report: Report): Directives {
   if (record.kind !== "data") return takeFromNodes(record, source, report);
-  // Plain data stays so, since it binds much faster.
+  // The common case of a single parent is handled without making nodes, since plain data binds much faster.
   const { options, type } = source;
   const data = record.value as Members;
   const name = options.extends ?? "$extends";
@@ -69,12 +70,15 @@ function takeFromNodes(record: Node, { options, type }: Source, report: Report):
     return found;
   };
   const parents = find("extends");
-  const marks = find("abstract");
-  if (parents.length + marks.length === 0) return { node: record, parents: NONE, isAbstract: false };
+  const abstracts = find("abstract");
+  if (parents.length + abstracts.length === 0) return { node: record, parents: NONE, isAbstract: false };
   return {
-    node: { ...node, members: node.members.filter((member) => !parents.includes(member) && !marks.includes(member)) },
+    node: {
+      ...node,
+      members: node.members.filter((member) => !parents.includes(member) && !abstracts.includes(member)),
+    },
     parents: parents.flatMap((member) => (isNil(member.value) ? [] : readParents(member, report))),
-    ...(marks[0] ? readMark(marks[0], options.abstract !== undefined, report) : { isAbstract: false }),
+    ...(abstracts[0] ? readAbstract(abstracts[0], options.abstract !== undefined, report) : { isAbstract: false }),
   };
 }
 
@@ -88,7 +92,7 @@ function keyIn(node: Node): KeyText | undefined {
   return key === undefined ? undefined : { key, node };
 }
 
-/** Undefined for a value that can be no key. */
+/** Returns the key that a string or a whole number stands for, and undefined for any other value. */
 export function asKey(value: unknown): string | undefined {
   if (typeof value === "string") return value.normalize("NFC");
   return Number.isInteger(value) || typeof value === "bigint" ? String(value) : undefined;
@@ -106,7 +110,11 @@ function readParents(member: Member, report: Report): KeyText[] {
   });
 }
 
-function readMark(member: Member, mayBeKey: boolean, report: Report): Pick<Directives, "isAbstract" | "templateKey"> {
+function readAbstract(
+  member: Member,
+  mayBeKey: boolean,
+  report: Report,
+): Pick<Directives, "isAbstract" | "templateKey"> {
   const node = contentOf(member);
   const flag = node.kind === "text" ? readBoolean(beforeComment(node).trim()) : node.kind === "literal" && node.value;
   if (node.kind === "element" && node.members.length === 0) return { isAbstract: !isNil(node) };

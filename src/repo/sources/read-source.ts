@@ -1,4 +1,4 @@
-// One source file to its records: each asset as it is written, before inheritance.
+// Reads one source file into its records. A record is an asset or a template as it is written, before inheritance.
 import { type Diagnostic, error, type RangeOrFile, type Report, warning } from "../../diagnostics/diagnostic.js";
 import { reasonOf } from "../../diagnostics/failure.js";
 import { LfsPointerFailure, lfsPointerError } from "../../diagnostics/lfs-pointer.js";
@@ -37,21 +37,25 @@ export interface SourceRecord {
   readonly hasPatches: boolean;
   readonly hasPatchesInLists: boolean;
   readonly hasLongNumbers: boolean;
+  /** The former names that the record still uses, which `bake migrate` replaces. */
   readonly outdated: readonly Outdated[];
 }
 
 export interface SourceFile {
-  /** Both are undefined for a file that an importer read. */
+  /** `text` and `format` are undefined for a file that an importer read. */
   readonly text: SourceText | undefined;
   readonly format: Format | undefined;
   readonly root: Node | undefined;
   readonly records: readonly SourceRecord[];
   readonly diagnostics: readonly Diagnostic[];
-  /** Some record could not be read far enough to know its key. */
+  /** True if some record could not be read far enough to know its key. */
   readonly hidesKeys: boolean;
 }
 
-/** Without `places`, clean JSON takes the fast path, and its diagnostics have no true positions. */
+/**
+ * Reads and binds a file's records. Without a `sourceMap` the format's fast reader may be used, and the diagnostics
+ * then have no true positions.
+ */
 export function readSource(source: Source, file: string, recorder: Recorder, sourceMap?: SourceMap): SourceFile {
   const importer = importerOf(source, file);
   const diagnostics: Diagnostic[] = [];
@@ -78,14 +82,14 @@ export function readSource(source: Source, file: string, recorder: Recorder, sou
 
   const isPlain = plain?.mayHaveDirectives === false;
   const reader = new RecordReader(source, file, isPlain, report, sourceMap);
-  const sites = selectRecords(root, source, report);
+  const selected = selectRecords(root, source, report);
   const records: SourceRecord[] = [];
-  for (const written of sites) {
-    const site = transform ? plugins?.transform(transform, written) : written;
-    const record = site && reader.read(site);
+  for (const written of selected) {
+    const traced = transform ? plugins?.transform(transform, written) : written;
+    const record = traced && reader.read(traced);
     if (record) records.push(record);
   }
-  return { text, format, root, records, diagnostics, hidesKeys: records.length < sites.length };
+  return { text, format, root, records, diagnostics, hidesKeys: records.length < selected.length };
 }
 
 export function importerOf({ importers, options }: Source, file: string): Plugin<Importer> | undefined {
@@ -114,7 +118,7 @@ export function noFilesWarning(range: RangeOrFile): Diagnostic {
   return warning("no-records", range, "this source matches no file", "its paths start at bake.json");
 }
 
-/** The key that a file's path gives, where the file is one asset and no field holds its key. */
+/** Returns the key that a file's path gives, if the file is one asset and no field holds its key. */
 export function keyOfFile(source: Source, file: string): string | undefined {
   if (source.options.key !== undefined || source.steps.length > 0) return undefined;
   return keyOfPath(source.glob, file);
@@ -127,6 +131,7 @@ export function keyOfPath(glob: Glob, file: string): string {
 }
 
 class RecordReader {
+  /** True once the source's missing `key` option has been reported, so that a file gives that error only once. */
   private lacksKeyOption = false;
 
   constructor(
@@ -137,29 +142,29 @@ class RecordReader {
     private readonly sourceMap: SourceMap | undefined,
   ) {}
 
-  read(site: TracedValue): SourceRecord | undefined {
+  read(traced: TracedValue): SourceRecord | undefined {
     const { source, report } = this;
     const { shape, schema } = source.type;
-    const { node, parents, isAbstract, templateKey } = takeDirectives(site.node, source, report);
+    const { node, parents, isAbstract, templateKey } = takeDirectives(traced.node, source, report);
     // Without its schema, a record can be bound only well enough to find its key.
     const binder = new Binder(source.binding, schema ? report : () => {}, this.sourceMap, this.isPlain);
     let value = binder.value(node, shape);
     if (value === undefined) {
-      report(error("wrong-type", rangeOfValue(site, true), "this asset is empty, and its type needs a value"));
+      report(error("wrong-type", rangeOfValue(traced, true), "this asset is empty, and its type needs a value"));
       value = INVALID;
     }
     const { key: named } = source.options;
     const keyField =
       named === undefined ? named : ((shape.object && Fields.of(shape.object).exactly(named)?.name) ?? named);
-    const found = templateKey ? { key: templateKey.key, place: templateKey.node } : this.keyOf(site, value, keyField);
+    const found = templateKey ? { key: templateKey.key, range: templateKey.node } : this.keyOf(traced, value, keyField);
     if (!found) return undefined;
-    if (templateKey) this.warnOfLostKey(templateKey, site, value, keyField);
+    if (templateKey) this.warnOfLostKey(templateKey, traced, value, keyField);
     const { hasPatches, hasPatchesInLists, hasLongNumbers, outdated } = binder;
     return {
       key: found.key,
-      keyPlace: found.place,
+      keyPlace: found.range,
       keyField,
-      site,
+      site: traced,
       parents,
       isAbstract,
       value,
@@ -170,9 +175,12 @@ class RecordReader {
     };
   }
 
-  /** A file's name is not counted as a key here, since a template cannot do without a file. */
-  private warnOfLostKey(template: KeyText, site: TracedValue, value: unknown, field: string | undefined): void {
-    const name = site.node.kind === "element" ? undefined : site.members[0]?.name;
+  /**
+   * Warns if a template also has a key of its own, which gives no asset. A file's name does not count as a key here,
+   * since every template has to be in some file.
+   */
+  private warnOfLostKey(template: KeyText, traced: TracedValue, value: unknown, field: string | undefined): void {
+    const name = traced.node.kind === "element" ? undefined : traced.members[0]?.name;
     const key = asKey(field === undefined ? name : childOf(value, field));
     if (!key || (field === undefined && key === template.key)) return;
     const { abstract: mark, key: named } = this.source.options;
@@ -185,28 +193,28 @@ class RecordReader {
   }
 
   private keyOf(
-    site: TracedValue,
+    traced: TracedValue,
     value: unknown,
     field: string | undefined,
-  ): { key: string; place: RangeOrFile } | undefined {
-    const [member] = site.members;
+  ): { key: string; range: RangeOrFile } | undefined {
+    const [member] = traced.members;
     if (field !== undefined) {
       const written = childOf(value, field);
       const key = asKey(written);
-      const keySite = this.sourceMap?.get(value, field);
-      const place = keySite ? rangeOfValue(keySite) : rangeOfValue(site, true);
-      if (key !== undefined) return { key, place };
+      const tracedKey = this.sourceMap?.get(value, field);
+      const range = tracedKey ? rangeOfValue(tracedKey) : rangeOfValue(traced, true);
+      if (key !== undefined) return { key, range };
       if (written === INVALID || value === INVALID) return undefined;
-      const fault = written === undefined ? "is missing" : "must be text or a whole number";
-      this.report(error("missing-key", place, `${quote(field)} holds this record's key, and ${fault}`));
+      const reason = written === undefined ? "is missing" : "must be text or a whole number";
+      this.report(error("missing-key", range, `${quote(field)} holds this record's key, and ${reason}`));
     } else if (this.source.steps.length === 0) {
-      return { key: keyOfFile(this.source, this.file) as string, place: this.file };
-    } else if (member && site.node.kind !== "element") {
-      return { key: member.name.normalize("NFC"), place: member };
+      return { key: keyOfFile(this.source, this.file) as string, range: this.file };
+    } else if (member && traced.node.kind !== "element") {
+      return { key: member.name.normalize("NFC"), range: member };
     } else if (!this.lacksKeyOption) {
       this.lacksKeyOption = true;
       const hint = 'in bake.json, give the source a "key": the field that tells its records apart';
-      this.report(error("missing-key", rangeOfValue(site, true), "this record has no name to be its key", hint));
+      this.report(error("missing-key", rangeOfValue(traced, true), "this record has no name to be its key", hint));
     }
     return undefined;
   }

@@ -1,4 +1,4 @@
-// Finds a file's records, by its source's `records` and `where`.
+// Finds the records in a document, by the `records` path and the `where` filter of its source.
 import type { Report } from "../../diagnostics/diagnostic.js";
 import {
   type GroupNode,
@@ -25,22 +25,22 @@ export function selectRecords(root: Node, source: Source, report: Report): Trace
   const { shape } = source.type;
   const bare = withoutSchemaMember(root);
   const keepsSchema = bare !== root && steps.length === 0 && declares(shape, "$schema");
-  let sites: TracedValue[] = [{ node: keepsSchema ? root : bare, members: [] }];
+  let records: TracedValue[] = [{ node: keepsSchema ? root : bare, members: [] }];
   for (const [i, step] of steps.entries()) {
     const isLast = i === steps.length - 1;
-    // Where names are keys, a repeat is reported as two assets with one key.
-    sites = sites.flatMap(({ node }) =>
+    // If the names are the keys, a repeated name is reported later as a duplicate key, and not here.
+    records = records.flatMap(({ node }) =>
       matching(opened(node), step, isLast, source, isLast && !key ? () => {} : report),
     );
   }
-  if (!where) return sites;
-  return sites.filter(({ node }) => {
+  if (!where) return records;
+  return records.filter(({ node }) => {
     const group = opened(node);
     return Object.entries(where).every(([name, wanted]) => {
       const target = shape.object && Fields.of(shape.object).exactly(name);
       const field = target?.nowWritten === undefined ? name : target.name;
       const written = isGroup(group) ? writtenScalar(group, shape, field) : undefined;
-      return written && [wanted].flat().some((value) => isWritten(value, written, shape.object?.member(field)));
+      return written && [wanted].flat().some((value) => holdsValue(value, written, shape.object?.member(field)));
     });
   });
 }
@@ -76,32 +76,36 @@ function matching(node: Node, step: string, isLast: boolean, source: Source, rep
   return found.map((member) => ({ node: member.value, members: [member] }));
 }
 
-/** `[item.bite]` is part of the `[item]` before it, and `[units.orc]` is what `/units/*` finds. */
+/**
+ * Finds the sections that a step names, where dots nest them. `[item.bite]` is part of the `[item]` before it, and the
+ * path `/units/*` finds `[units.orc]`.
+ */
 function namedSections(members: readonly Member[], step: string, isLast: boolean): TracedValue[] {
-  const sites: TracedValue[] = [];
+  const records: TracedValue[] = [];
   const prefix = `${step.toLowerCase()}.`;
   for (const member of members) {
     const name = `${member.name.toLowerCase()}.`;
-    if (name === prefix) sites.push({ node: member.value, members: [member] });
+    if (name === prefix) records.push({ node: member.value, members: [member] });
     if (name === prefix || !name.startsWith(prefix) || !isSection(member.value)) continue;
     const inner = { ...member, start: member.start + prefix.length, name: member.name.slice(prefix.length) };
-    const before = sites.at(-1);
-    const last = isLast && before && isSection(before.node) ? sites.pop() : undefined;
+    const before = records.at(-1);
+    const last = isLast && before && isSection(before.node) ? records.pop() : undefined;
     const section = last ? (last.node as GroupNode) : { ...member.value, members: [] };
-    sites.push({
+    records.push({
       node: { ...section, members: [...section.members, inner] },
       members: [...(last?.members ?? []), member],
     });
   }
-  return sites;
+  return records;
 }
 
-function isWritten(value: unknown, written: Node, shape: Shape | undefined): boolean {
-  const now = (name: unknown, inAnyCase = false) => (shape && renamedMember(name, shape, inAnyCase)) ?? name;
-  if (written.kind === "literal") return now(written.value) === now(value);
+/** Tells whether a node holds the value that a `where` asks for. An enum member also matches under a former name. */
+function holdsValue(value: unknown, written: Node, shape: Shape | undefined): boolean {
+  const currentName = (name: unknown, inAnyCase = false) => (shape && renamedMember(name, shape, inAnyCase)) ?? name;
+  if (written.kind === "literal") return currentName(written.value) === currentName(value);
   if (written.kind !== "text") return false;
   if (typeof value === "string")
-    return written.text === value || (!!shape && now(readText(written, shape), true) === now(value));
+    return written.text === value || (!!shape && currentName(readText(written, shape), true) === currentName(value));
   const text = beforeComment(written).trim();
   return typeof value === "number" ? readNumber(text, true) === value : readBoolean(text) === value;
 }

@@ -65,7 +65,7 @@ function makeSource(type: DeclaredType, index: number, options: SourceOptions, c
     root,
     importers,
     transform: transforms.get(options.transform),
-    place: () => file.rangeOf("types", type.name, "sources", index),
+    range: () => file.rangeOf("types", type.name, "sources", index),
   };
 }
 

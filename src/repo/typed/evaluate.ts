@@ -6,7 +6,7 @@ import type { ValueLink } from "../../schema/finish/finish.js";
 import { holdsInvalid, type PathDiagnostic } from "../../schema/path-diagnostic.js";
 import type { Schema, SchemaCheckResult } from "../../schema/schemas.js";
 import { type Assets, type LocatedAsset, placeOf } from "../assets.js";
-import { type FileLink, NOTHING, type RecordEntry, type RecordResult, type Reference } from "../catalog.js";
+import { EMPTY, type FileLink, type RecordEntry, type RecordResult, type Reference } from "../catalog.js";
 import { referenceOf } from "../choose-links.js";
 import type { Resolved } from "../inherit/lineage.js";
 import { checkWithVariables } from "../scripts/variables.js";
@@ -19,10 +19,10 @@ export interface Evaluation extends RecordResult {
 
 const NO_ASSET: Evaluation = {
   value: undefined,
-  diagnostics: NOTHING,
-  references: NOTHING,
-  files: NOTHING,
-  isVolatile: false,
+  diagnostics: EMPTY,
+  references: EMPTY,
+  files: EMPTY,
+  needsRecheck: false,
 };
 
 /**
@@ -43,9 +43,8 @@ export function evaluate(
     : schema.check(resolved.value, resolved.hasLongNumbers);
   if (whole.pathDiagnostics.length > 0 || whole.schemaWarnings.length > 0) return undefined;
   const { value, links } = assets.setup.target?.partOf({ name, schema }, entry.owner.file, whole) ?? whole;
-  if (links.length === 0)
-    return { value, diagnostics: NOTHING, references: NOTHING, files: NOTHING, isVolatile: false };
-  return { value, diagnostics: NOTHING, references: referencesOf(links), files: filesOf(links), isVolatile: false };
+  if (links.length === 0) return { value, diagnostics: EMPTY, references: EMPTY, files: EMPTY, needsRecheck: false };
+  return { value, diagnostics: EMPTY, references: referencesOf(links), files: filesOf(links), needsRecheck: false };
 }
 
 /** Evaluates a record, checks its links, and gives every diagnostic its range, those of the encoder included. */
@@ -55,24 +54,24 @@ export function evaluateWithPositions(
   entry: RecordEntry,
   encoderErrors: readonly PathDiagnostic[] = [],
 ): Evaluation {
-  const lineage = assets.lineage(type.name, true);
+  const resolver = assets.lineage(type.name, true);
   // A layer's values are checked as part of the asset that it patches.
-  if (lineage.isLayer(entry)) return { ...NO_ASSET, diagnostics: lineage.layerFaults(entry) };
+  if (resolver.isLayer(entry)) return { ...NO_ASSET, diagnostics: resolver.layerErrors(entry) };
   const duplicates = duplicateKeyErrors(assets, type, entry);
   // An overlay's record is only a patch, so checking a duplicate as a whole asset would give false errors.
   if (duplicates.length > 0 && isInOverlay(type, entry))
-    return { ...NO_ASSET, diagnostics: duplicates, isVolatile: true };
+    return { ...NO_ASSET, diagnostics: duplicates, needsRecheck: true };
 
-  const asset = assets.locatedIn(lineage, entry);
+  const asset = assets.resolveAndCheck(resolver, entry);
   if (!asset) {
     const diagnostics = [...duplicates, ...parentErrors(assets, type.name, entry)];
-    return { ...NO_ASSET, diagnostics, isVolatile: diagnostics.length > 0 || entry.parents.length > 0 };
+    return { ...NO_ASSET, diagnostics, needsRecheck: diagnostics.length > 0 || entry.parents.length > 0 };
   }
   const result = asset.checked
     ? evaluateChecked(assets, type, entry, asset, encoderErrors)
     : { ...NO_ASSET, diagnostics: asset.diagnostics };
   return duplicates.length > 0
-    ? { ...result, diagnostics: [...duplicates, ...result.diagnostics], isVolatile: true }
+    ? { ...result, diagnostics: [...duplicates, ...result.diagnostics], needsRecheck: true }
     : result;
 }
 
@@ -88,7 +87,7 @@ function evaluateChecked(
   const { file } = entry.owner;
   // What a target leaves out is still checked, so an asset that loses layers is checked with and without them.
   const losesLayers = whole.hasLeftOutLayers && target?.has(name, file);
-  const shipped = (losesLayers && assets.locatedIn(assets.lineage(name, true).forTarget(), entry)) || whole;
+  const shipped = (losesLayers && assets.resolveAndCheck(assets.lineage(name, true).forTarget(), entry)) || whole;
   const checked = shipped.checked as SchemaCheckResult;
   const { value, pathDiagnostics, links } =
     target?.partOf({ name, schema: schema as Schema }, file, checked) ?? checked;
@@ -101,14 +100,14 @@ function evaluateChecked(
   const linkTargets = { references: referencesOf(links), files: filesOf(links) };
   return {
     ...linkTargets,
-    passedOver: shipped.passedOver,
+    missingTargets: shipped.missingTargets,
     value: errors.length > 0 || holdsInvalid(value) ? undefined : value,
     diagnostics: [
       ...valueDiagnostics(shipped, encoderErrors),
       ...(shipped === whole ? [] : valueDiagnostics(whole)),
       ...brokenLinks,
     ],
-    isVolatile: !assets.links.areSound(linkTargets, file),
+    needsRecheck: !assets.links.areValid(linkTargets, file),
   };
 }
 
@@ -132,17 +131,17 @@ function duplicateKeyErrors(assets: Assets, type: DeclaredType, entry: RecordEnt
 
 /** Returns the errors for unknown parents, and for a cycle of parents. */
 function parentErrors(assets: Assets, type: string, entry: RecordEntry): Diagnostic[] {
-  const lineage = assets.lineage(type, true);
+  const resolver = assets.lineage(type, true);
   const unknown =
-    lineage.record(entry)?.parents.map(({ key, node }) => assets.links.parentFault(type, key, node)) ?? [];
-  return [...unknown, lineage.cycleThrough(entry)].filter((each) => !!each);
+    resolver.record(entry)?.parents.map(({ key, node }) => assets.links.parentError(type, key, node)) ?? [];
+  return [...unknown, resolver.cycleError(entry)].filter((each) => !!each);
 }
 
 function linkErrors(assets: Assets, asset: LocatedAsset, link: ValueLink, from: string): Diagnostic[] {
   const range = link.origin ? link.origin.node.rangeOf("default") : placeOf(asset, link.path, link.atName);
   return [
-    ...referencesOf([link]).map((reference) => assets.links.referenceFault(reference, range, from)),
-    ...filesOf([link]).map((file) => assets.links.fileFault(file, range, from)),
+    ...referencesOf([link]).map((reference) => assets.links.referenceError(reference, range, from)),
+    ...filesOf([link]).map((file) => assets.links.fileError(file, range, from)),
   ].filter((each) => !!each);
 }
 
@@ -163,5 +162,5 @@ function referencesOf(links: readonly ValueLink[]): Reference[] {
 
 function filesOf(links: readonly ValueLink[]): readonly FileLink[] {
   const files = links.filter(({ folder }) => folder !== undefined);
-  return files.length === 0 ? NOTHING : files.map(({ text, folder }) => [folder as string, text]);
+  return files.length === 0 ? EMPTY : files.map(({ text, folder }) => [folder as string, text]);
 }

@@ -41,7 +41,7 @@ export function typedKind(declared: DeclaredType): AssetKind {
 function emptySourceWarning(source: Source, catalog: Catalog): Diagnostic | undefined {
   const entries = catalog.filesOf(source.index);
   for (const entry of entries.values()) if (entry.records.length > 0 || entry.hidesKeys) return undefined;
-  if (entries.size === 0) return noFilesWarning(source.place());
+  if (entries.size === 0) return noFilesWarning(source.range());
   const hint = 'check its "records" and "where"; in XML, a path starts below the root element';
-  return warning("no-records", source.place(), "this source finds no record in its files", hint);
+  return warning("no-records", source.range(), "this source finds no record in its files", hint);
 }

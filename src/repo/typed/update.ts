@@ -1,35 +1,38 @@
-// Brings the catalogs up to date with the files, and hands on each asset that may have changed. A build from nothing
-// is the same walk, with every file new.
+// A declared type's part of an update. It brings the type's catalog up to date with the files, and gives the sink each
+// asset that may have changed. A clean build runs the same code, with every file new.
 
 import { holdsInvalid } from "../../schema/path-diagnostic.js";
 import type { KindUpdate, UpdateContext, UpdatePlan } from "../asset-kind.js";
-import { addRecord, type Catalog, type FileEntry, NOTHING, type RecordEntry } from "../catalog.js";
+import { addRecord, type Catalog, EMPTY, type FileEntry, type RecordEntry } from "../catalog.js";
 import { inherit, type Resolved } from "../inherit/lineage.js";
 import type { DeclaredType, Source } from "../setup.js";
 import { importerOf, keyOfFile, readSource, type SourceFile } from "../sources/read-source.js";
 import { type Evaluation, evaluate, evaluateWithPositions } from "./evaluate.js";
 
-interface Unread {
+interface QueuedFile {
   readonly source: Source;
   readonly file: string;
   readonly reason: string;
   isRead: boolean;
 }
 
-/** Past this, a chain of parents waits until all files are read, and the stack is spared. */
-const DEEPEST_EARLY = 32;
+/** How many parents' files are read ahead of their turn, recursively. A longer chain waits, to spare the call stack. */
+const MAX_EARLY_DEPTH = 32;
 
 export class TypeUpdate implements KindUpdate {
   /** The files to read, each with the reason. */
-  private readonly unread: Unread[] = [];
+  private readonly queue: QueuedFile[] = [];
   /** The keys whose change may matter to records that were not read, each with the reason. */
-  private readonly touched = new Map<string, string>();
-  private readonly hadAsset = new Set<string>();
+  private readonly changedKeys = new Map<string, string>();
+  /** The keys that were assets in the files that this update dropped. */
+  private readonly droppedAssets = new Set<string>();
+  /** The records to evaluate once all files are read, each with the reason. */
   private readonly pending = new Map<RecordEntry, string>();
-  private readonly linking: RecordEntry[] = [];
-  /** The catalog had records before this update. */
-  private hasOlder = false;
-  private unreadByKey: Map<string | undefined, Unread> | undefined;
+  /** The records that this update evaluated and whose links are still to be checked. */
+  private readonly withUncheckedLinks: RecordEntry[] = [];
+  /** True if the catalog had records before this update. */
+  private hadRecords = false;
+  private queuedByKey: Map<string | undefined, QueuedFile> | undefined;
 
   constructor(
     private readonly type: DeclaredType,
@@ -41,158 +44,161 @@ export class TypeUpdate implements KindUpdate {
   }
 
   get filesToRead(): string[] {
-    return this.unread.map(({ file }) => file);
+    return this.queue.map(({ file }) => file);
   }
 
   read(onFileRead: () => void): void {
-    for (const unread of this.unread) {
-      this.readFile(unread);
+    for (const queued of this.queue) {
+      this.readFile(queued);
       onFileRead();
     }
   }
 
-  /** `listed` has each source's files, unless no folder has changed. `newReason` is why a file is not in the catalog. */
+  /**
+   * Drops the entries of changed and deleted files, and queues the changed and new files. `listed` has each source's
+   * files, unless no folder has changed. `newReason` says why a file is not in the catalog.
+   */
   private dropStale(listed: readonly (readonly string[])[] | undefined, newReason: string | undefined): void {
-    const { catalog, context, unread } = this;
-    this.hasOlder = !catalog.records().next().done;
+    const { catalog, context, queue } = this;
+    this.hadRecords = !catalog.records().next().done;
     for (const source of this.type.sources) {
       const entries = catalog.filesOf(source.index);
       const files = listed && new Set(listed[source.index]);
       const stale = [...context.changes].flatMap((file) => entries.get(file) ?? []);
       for (const file of files ?? [])
-        if (!entries.has(file)) unread.push({ source, file, reason: newReason ?? `${file} is new`, isRead: false });
+        if (!entries.has(file)) queue.push({ source, file, reason: newReason ?? `${file} is new`, isRead: false });
       if (files)
         for (const entry of entries.values()) if (!files.has(entry.file)) this.drop(entry, `${entry.file} is gone`);
       for (const entry of stale) {
         if (!entries.has(entry.file)) continue;
         this.drop(entry, `${entry.file} changed`);
-        unread.push({ source, file: entry.file, reason: `${entry.file} changed`, isRead: false });
+        queue.push({ source, file: entry.file, reason: `${entry.file} changed`, isRead: false });
       }
     }
   }
 
-  /** A record is finished at once if its ancestors are known, so that it need not be kept. */
-  private readFile(unread: Unread, depth = 0): void {
+  /** Reads a file into the catalog. A record whose ancestors are known is evaluated at once, to save memory. */
+  private readFile(queued: QueuedFile, depth = 0): void {
     const { assets, recorder } = this.context;
     const { type, catalog } = this;
-    const { source, file: path, reason } = unread;
-    if (unread.isRead) {
+    const { source, file: path, reason } = queued;
+    if (queued.isRead) {
       recorder.skipReadAhead(path);
       return;
     }
-    unread.isRead = true;
+    queued.isRead = true;
     let file = readSource(source, path, recorder);
-    const isLocated = file.diagnostics.length > 0;
-    if (isLocated) file = readSource(source, path, recorder, assets.sourceMap);
+    const hasPositions = file.diagnostics.length > 0;
+    if (hasPositions) file = readSource(source, path, recorder, assets.sourceMap);
     const entry = entryOf(source, path, file);
     catalog.add(entry);
 
-    const lineage = assets.lineage(type.name, isLocated);
-    const isNeeded = (record: RecordEntry) => record.isAbstract || catalog.childrenOf(record.key) !== NOTHING;
-    if (isLocated || entry.records.some(isNeeded)) lineage.keep(entry, file);
+    const resolver = assets.lineage(type.name, hasPositions);
+    const isNeeded = (record: RecordEntry) => record.isAbstract || catalog.childrenOf(record.key) !== EMPTY;
+    if (hasPositions || entry.records.some(isNeeded)) resolver.keep(entry, file);
 
     for (const record of entry.records) {
       const isShared = catalog.claimsOf(record.key).length > 1;
       if (isShared) assets.lineage(type.name).forgetResolved();
-      // Children that this update has read are pending already, but older ones may have lacked it.
-      if (isShared || (this.hasOlder && catalog.childrenOf(record.key) !== NOTHING))
-        this.touched.set(record.key, reason);
+      // Children that this update has read are already pending, but an older child may have been missing this parent.
+      if (isShared || (this.hadRecords && catalog.childrenOf(record.key) !== EMPTY))
+        this.changedKeys.set(record.key, reason);
       const written = file.records[record.index];
-      const parents = record.parents.length === 0 ? NOTHING : record.parents.map((key) => this.parent(key, depth));
-      const isReady = written && !isLocated && !isShared && !parents.includes(undefined as never);
-      const outcome = isReady ? evaluate(assets, type, record, inherit(written, parents as Resolved[])) : undefined;
-      if (outcome) {
-        this.deliver(record, outcome, reason, true);
+      const parents = record.parents.length === 0 ? EMPTY : record.parents.map((key) => this.resolveParent(key, depth));
+      const isReady = written && !hasPositions && !isShared && !parents.includes(undefined as never);
+      const evaluation = isReady ? evaluate(assets, type, record, inherit(written, parents as Resolved[])) : undefined;
+      if (evaluation) {
+        this.deliver(record, evaluation, reason, true);
       } else {
         this.pending.set(record, reason);
-        lineage.keep(entry, file);
+        resolver.keep(entry, file);
       }
     }
   }
 
-  /** Reads the parent's file out of turn, if its name says which that is. */
-  private parent(key: string, depth: number): Resolved | undefined {
+  /** Resolves a parent if that is possible yet. Its file is read out of turn if the key tells which file it is. */
+  private resolveParent(key: string, depth: number): Resolved | undefined {
     const { catalog } = this;
-    const lineage = this.context.assets.lineage(this.type.name);
-    if (depth >= DEEPEST_EARLY) return undefined;
+    const resolver = this.context.assets.lineage(this.type.name);
+    if (depth >= MAX_EARLY_DEPTH) return undefined;
     if (!catalog.get(key)) {
-      this.unreadByKey ??= new Map(this.unread.map((each) => [keyOfFile(each.source, each.file), each]));
-      const unread = this.unreadByKey.get(key);
-      if (unread && !unread.isRead) this.readFile(unread, depth + 1);
+      this.queuedByKey ??= new Map(this.queue.map((each) => [keyOfFile(each.source, each.file), each]));
+      const queued = this.queuedByKey.get(key);
+      if (queued && !queued.isRead) this.readFile(queued, depth + 1);
     }
-    return lineage.resolveEarly(key);
+    return resolver.resolveEarly(key);
   }
 
   private notePluginReads(): void {
     const plugins = new Set<Source["transform"] | ReturnType<typeof importerOf>>();
-    for (const { source, file } of this.unread) plugins.add(source.transform).add(importerOf(source, file));
+    for (const { source, file } of this.queue) plugins.add(source.transform).add(importerOf(source, file));
     for (const plugin of plugins) for (const path of plugin?.reads.keys() ?? []) this.catalog.reads.add(path);
   }
 
-  /** Once every type's files are read: finishes what inherits from, or shares a key with, something that changed. */
+  /** Evaluates the records that had to wait for all files, and those that depend on something that changed. */
   finish(): void {
     this.notePluginReads();
     this.markUsersOfChangedScripts();
     for (const entry of this.catalog.entriesWithDiagnostics)
-      if ("key" in entry && entry.isVolatile) this.markPending(entry, "what it names has changed");
+      if ("key" in entry && entry.needsRecheck) this.markPending(entry, "what it names has changed");
     this.followChangedKeys();
     for (const [record, reason] of this.pending) this.finishRecord(record, reason);
   }
 
   /** Marks the records that set variables of a script whose variables have changed. */
   private markUsersOfChangedScripts(): void {
-    const { redeclared, assets } = this.context;
-    if (redeclared.size === 0 || !this.hasOlder || !this.type.schema?.setsVariables) return;
+    const { changedScripts, assets } = this.context;
+    if (changedScripts.size === 0 || !this.hadRecords || !this.type.schema?.setsVariables) return;
     for (const record of this.catalog.records()) {
       // A target's catalog lacks the references in what the target leaves out, so there every record is marked.
-      const named = record.references.find(([key]) => redeclared.has(key))?.[0];
+      const named = record.references.find(([key]) => changedScripts.has(key))?.[0];
       const script = named ?? (assets.setup.target && "a script");
       if (script !== undefined) this.markPending(record, `the variables of ${script} changed`);
     }
   }
 
-  /** Removes the asset of each changed key that is gone, and marks the records that share or inherit from such a key. */
+  /** Removes the assets whose keys are gone, and marks the records that share or inherit from a changed key. */
   private followChangedKeys(): void {
-    const { catalog, touched } = this;
+    const { catalog, changedKeys } = this;
     const hasOverlays = this.type.sources.some(({ options }) => options.overlay);
-    // A descendant names the ancestor that changed, and not each one between.
+    // A descendant's reason names the ancestor that changed, and not each one between them.
     const descendants = new Set<string>();
-    for (const [key, reason] of touched) {
-      const claims = catalog.claimsOf(key);
-      if (claims.length === 0) this.context.sink.put(this.type.name, key, undefined, reason);
-      // One that is left alone may have lost its overlay, or what it patched.
-      if (claims.length > 1 || hasOverlays) for (const claim of claims) this.markPending(claim, reason);
+    for (const [key, reason] of changedKeys) {
+      const sameKey = catalog.claimsOf(key);
+      if (sameKey.length === 0) this.context.sink.put(this.type.name, key, undefined, reason);
+      // A record that now has the key to itself may have lost its layer, or the record that it patched.
+      if (sameKey.length > 1 || hasOverlays) for (const record of sameKey) this.markPending(record, reason);
       for (const child of catalog.childrenOf(key)) {
         const inherited = descendants.has(key) ? reason : `it inherits from ${key}, and ${reason}`;
         this.markPending(child, inherited);
-        if (touched.has(child.key)) continue;
-        touched.set(child.key, inherited);
+        if (changedKeys.has(child.key)) continue;
+        changedKeys.set(child.key, inherited);
         descendants.add(child.key);
       }
     }
   }
 
   get hasChangedValues(): boolean {
-    return this.unread.length + this.touched.size > 0;
+    return this.queue.length + this.changedKeys.size > 0;
   }
 
   get mayBreakLinks(): boolean {
-    // A key that moves to another file may move to another package, and a new one may capture a reference.
+    // A key that moves to another file may change its package, and a new key may take over a reference.
     const { packages, target } = this.context.assets.setup;
     if ((packages.areDeclared || target) && this.hasChangedValues) return true;
-    for (const key of this.hadAsset) if (this.catalog.get(key)?.isAbstract !== false) return true;
+    for (const key of this.droppedAssets) if (this.catalog.get(key)?.isAbstract !== false) return true;
     return false;
   }
 
   checkLinks(everywhere: boolean): void {
     const { assets } = this.context;
-    for (const record of everywhere && this.hasOlder ? this.catalog.records() : this.linking) {
-      if (!record.isVolatile && !assets.links.areSound(record, record.owner.file))
-        this.catalog.setOutcome(record, evaluateWithPositions(assets, this.type, record));
+    for (const record of everywhere && this.hadRecords ? this.catalog.records() : this.withUncheckedLinks) {
+      if (!record.needsRecheck && !assets.links.areValid(record, record.owner.file))
+        this.catalog.setResult(record, evaluateWithPositions(assets, this.type, record));
     }
-    for (const record of [...this.catalog.withOpenLinks]) {
-      if (record.passedOver && assets.links.hasAny(record.passedOver))
-        this.catalog.setOutcome(record, evaluateWithPositions(assets, this.type, record));
+    for (const record of [...this.catalog.withMissingTargets]) {
+      if (record.missingTargets && assets.links.hasAny(record.missingTargets))
+        this.catalog.setResult(record, evaluateWithPositions(assets, this.type, record));
     }
   }
 
@@ -202,8 +208,8 @@ export class TypeUpdate implements KindUpdate {
 
   private drop(entry: FileEntry, reason: string): void {
     for (const { key } of entry.records) {
-      this.touched.set(key, reason);
-      if (this.catalog.get(key)?.isAbstract === false) this.hadAsset.add(key);
+      this.changedKeys.set(key, reason);
+      if (this.catalog.get(key)?.isAbstract === false) this.droppedAssets.add(key);
     }
     this.catalog.remove(entry);
   }
@@ -211,39 +217,45 @@ export class TypeUpdate implements KindUpdate {
   private finishRecord(record: RecordEntry, reason: string): void {
     const { assets } = this.context;
     const { type } = this;
-    const isSuspect = record.owner.diagnostics.length > 0 || this.catalog.claimsOf(record.key).length > 1;
-    const outcome = isSuspect ? undefined : evaluate(assets, type, record, assets.lineage(type.name).resolve(record));
+    const needsPositions = record.owner.diagnostics.length > 0 || this.catalog.claimsOf(record.key).length > 1;
+    const evaluation = needsPositions
+      ? undefined
+      : evaluate(assets, type, record, assets.lineage(type.name).resolve(record));
     this.deliver(
       record,
-      outcome ?? evaluateWithPositions(assets, type, record),
+      evaluation ?? evaluateWithPositions(assets, type, record),
       reason,
       this.catalog.get(record.key) === record,
     );
   }
 
-  private deliver(record: RecordEntry, outcome: Evaluation, reason: string, standsForKey: boolean): void {
+  /** Stores a record's result and, if it is the first record with its key, gives its value to the sink. */
+  private deliver(record: RecordEntry, evaluation: Evaluation, reason: string, isFirstWithKey: boolean): void {
     const { assets, sink } = this.context;
     const { name } = this.type;
-    const misfit = standsForKey ? sink.put(name, record.key, outcome.value, reason) : undefined;
-    // A parent's error is reported at the parent.
-    const isOwnFault = misfit && !holdsInvalid(outcome.value);
-    this.catalog.setOutcome(record, isOwnFault ? evaluateWithPositions(assets, this.type, record, [misfit]) : outcome);
-    if (record.references.length + record.files.length > 0) this.linking.push(record);
+    const encoderError = isFirstWithKey ? sink.put(name, record.key, evaluation.value, reason) : undefined;
+    // An `INVALID` value comes from an error that is already reported, perhaps at a parent.
+    const isNewError = encoderError && !holdsInvalid(evaluation.value);
+    this.catalog.setResult(
+      record,
+      isNewError ? evaluateWithPositions(assets, this.type, record, [encoderError]) : evaluation,
+    );
+    if (record.references.length + record.files.length > 0) this.withUncheckedLinks.push(record);
   }
 }
 
 function entryOf(source: Source, path: string, { records, diagnostics, hidesKeys }: SourceFile): FileEntry {
   // A file that cannot be read still holds the key that its name gives.
   const named = !hidesKeys || source.options.where ? undefined : keyOfFile(source, path);
-  const written = named === undefined ? records : [{ key: named, isAbstract: false, parents: NOTHING }];
+  const written = named === undefined ? records : [{ key: named, isAbstract: false, parents: EMPTY }];
   const entry: FileEntry = {
     source: source.index,
     file: path,
     records: [],
-    diagnostics: diagnostics.length > 0 ? diagnostics : NOTHING,
+    diagnostics: diagnostics.length > 0 ? diagnostics : EMPTY,
     hidesKeys: hidesKeys && named === undefined,
   };
   for (const { key, isAbstract, parents } of written)
-    addRecord(entry, key, isAbstract, parents.length > 0 ? parents.map((parent) => parent.key) : NOTHING);
+    addRecord(entry, key, isAbstract, parents.length > 0 ? parents.map((parent) => parent.key) : EMPTY);
   return entry;
 }

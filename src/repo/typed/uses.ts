@@ -1,4 +1,5 @@
-// Finds where a record names other assets: as its parents, and in `x-ref` fields.
+// Finds where a record names other assets: as its parents, and in `x-ref` fields. `bake refs`, renames and removals
+// need every key that is written, which is more than the finished asset holds.
 import { positionOf } from "../../diagnostics/diagnostic.js";
 import { isMembers } from "../../runtime/format/data/members.js";
 import { childOf, type Path } from "../../runtime/format/data/paths.js";
@@ -15,14 +16,14 @@ import type { Lineage } from "../inherit/lineage.js";
 import type { SourceRecord } from "../sources/read-source.js";
 
 export function keysUsedBy(assets: Assets, type: string, entry: RecordEntry): KeyUse[] {
-  const lineage = assets.lineage(type, true);
-  const record = lineage.record(entry);
+  const resolver = assets.lineage(type, true);
+  const record = resolver.record(entry);
   if (!record) return [];
   const asset = assets.located(type, entry);
-  const hasLayers = lineage.layersOf(entry).length > 0;
+  const hasLayers = resolver.layersOf(entry).length > 0;
   const canNarrow = !!asset?.checked && !record.hasPatchesInLists;
-  const finder = new WrittenKeyFinder(assets, lineage.type.schema, canNarrow);
-  finder.walk(record.value, asset?.value, lineage.type.shape, [], record.site, !!asset?.checked && !hasLayers);
+  const finder = new WrittenKeyFinder(assets, resolver.type.schema, canNarrow);
+  finder.walk(record.value, asset?.value, resolver.type.shape, [], record.site, !!asset?.checked && !hasLayers);
   const uses = [...parentUses(record, type), ...(asset ? validatedUses(asset, record) : []), ...finder.uses];
   // An asset with layers is walked as if validation had seen none of it, so some uses are found twice.
   const idOf = (use: KeyUse) => JSON.stringify([positionOf(use.place), use.reference]);
@@ -114,15 +115,16 @@ class WrittenKeyFinder {
   }
 }
 
-export function possibleUsers(lineage: Lineage, catalog: Catalog, type: string, key: string): RecordEntry[] {
-  const refers = refersTo(lineage.type.schema, type);
+export function possibleUsers(resolver: Lineage, catalog: Catalog, type: string, key: string): RecordEntry[] {
+  const refers = refersTo(resolver.type.schema, type);
   return [...catalog.records()].filter((entry) => {
-    if (lineage.type.name === type && entry.parents.includes(key)) return true;
+    if (resolver.type.name === type && entry.parents.includes(key)) return true;
     if (!refers) return false;
     if (entry.references.some(([each]) => each === key)) return true;
-    // The catalog has the references of finished assets only. A template's, and those that an operator or an overlay takes away, are in the text alone.
+    // The catalog has only the references of finished assets. Those of a template, and those that an operator or a
+    // layer removes, are found only by reading the record.
     const mayHaveMore = entry.isAbstract || entry.parents.length > 0 || catalog.claimsOf(entry.key).length !== 1;
-    return mayHaveMore && mentions(lineage.record(entry)?.value, key);
+    return mayHaveMore && mentions(resolver.record(entry)?.value, key);
   });
 }
 

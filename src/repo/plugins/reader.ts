@@ -1,4 +1,5 @@
-// A plugin's way to files: through the recorder, and with their texts kept, so that positions can point into them.
+// Reads files for a plugin. Reads go through the recorder so that they count as dependencies, and the texts are kept so
+// that a plugin's offsets can be turned into lines and columns.
 import type { Report } from "../../diagnostics/diagnostic.js";
 import { type SourceRange, SourceText } from "../../diagnostics/source-text.js";
 import { projectFolder, projectPath } from "../../files/file-system.js";
@@ -23,7 +24,7 @@ export class PluginReader {
     if (known) this.texts.set(known.file, known);
   }
 
-  /** In a file that was not read as text, it is the file as a whole. */
+  /** Converts a plugin's range. If the plugin did not read the file as text, the result is the start of the file. */
   readonly rangeAt = ({ file, start, end }: PluginRange): SourceRange => {
     const source = this.texts.get(file) ?? new SourceText(projectPath(this.root, file), "");
     const within = (offset: number) => Math.max(0, Math.min(Math.trunc(offset) || 0, source.text.length));
