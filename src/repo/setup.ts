@@ -68,7 +68,7 @@ export interface Setup {
   /** The kind of asset of each type, by name. The declared types come first, and then the scripts. */
   readonly kinds: ReadonlyMap<string, AssetKind>;
   readonly checks: readonly Plugin<Check>[];
-  readonly plugins: readonly Pick<Plugin<Check>, "file" | "reads" | "fault">[];
+  readonly plugins: readonly (Plugin<Importer> | Plugin<Transform> | Plugin<Check>)[];
   readonly diagnostics: readonly Diagnostic[];
   /** The files that the setup was made from, and those that were looked for and missing. */
   readonly reads: ReadonlySet<string>;
