@@ -4,7 +4,7 @@ import { SCRIPT_TYPE } from "../../runtime/format/bytecode/bytecode.js";
 import { INVALID } from "../../schema/path-diagnostic.js";
 import { toStringLiteral } from "../../script/syntax/string-literals.js";
 import { type ScriptFile, type ScriptMember, tokensIn } from "../../script/syntax/tree.js";
-import type { AssetKind } from "../asset-kind.js";
+import type { AssetKind, KeyUse } from "../asset-kind.js";
 import type { Assets } from "../assets.js";
 import type { ScriptSetup } from "../setup.js";
 import { fileIncludes, noFilesWarning } from "../sources/read-source.js";
@@ -38,14 +38,16 @@ export function scriptKind({ glob, fingerprint }: ScriptSetup): AssetKind {
     },
 
     keysUsedBy: (assets, entry) =>
-      (scriptsOf(assets).compile(entry.owner.file)?.keys ?? []).map(({ key, type, range }) => ({
-        reference: [key, type],
-        isParent: false,
-        path: [],
-        place: range,
-        site: undefined,
-        atName: false,
-      })),
+      (scriptsOf(assets).compile(entry.owner.file)?.keys ?? []).map(
+        ({ key, type, range }): KeyUse => ({
+          reference: [key, type],
+          isParent: false,
+          path: [],
+          place: range,
+          site: undefined,
+          atName: false,
+        }),
+      ),
     possibleUsers: (_, catalog, __, key) =>
       [...catalog.records()].filter(({ references }) => references.some(([each]) => each === key)),
     errorsHidingUses: (assets, catalog, _, key) =>

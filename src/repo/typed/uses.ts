@@ -31,7 +31,7 @@ export function keysUsedBy(assets: Assets, type: string, entry: RecordEntry): Ke
 }
 
 function parentUses(record: SourceRecord, type: string): KeyUse[] {
-  return record.parents.map(({ key, node }) => {
+  return record.parents.map(({ key, node }): KeyUse => {
     const traced = { node, members: [], splitFrom: node.kind === "text" && node.syntax === "item" ? node : undefined };
     return { reference: [key, type], isParent: true, path: [], place: node, site: traced, atName: false };
   });
@@ -40,7 +40,7 @@ function parentUses(record: SourceRecord, type: string): KeyUse[] {
 /** Returns the references that validation found in the finished asset, which include inherited ones and defaults. */
 function validatedUses({ checked, value, sourceMap }: LocatedAsset, record: SourceRecord): KeyUse[] {
   const links = checked?.links.filter(({ targets }) => targets) ?? [];
-  return links.map((link) => {
+  return links.map((link): KeyUse => {
     const { origin, path, atName } = link;
     const reference = referenceOf(link);
     if (!origin) return valueUse(reference, path, sourceMap.along(value, path).at(-1) ?? record.site, atName);
