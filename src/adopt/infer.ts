@@ -12,9 +12,9 @@ import type { Source } from "../repo/setup.js";
 import { takeDirectives } from "../repo/sources/directives.js";
 import { type Members, setMember } from "../runtime/format/data/members.js";
 import { fromPointer } from "../runtime/format/data/paths.js";
-import type { InferredSchema } from "../schema/infer/form.js";
 import { Inference } from "../schema/infer/infer.js";
-import { Attendance } from "../schema/infer/required.js";
+import type { InferredSchema } from "../schema/infer/inferred-schema.js";
+import { RequiredFieldFinder } from "../schema/infer/required.js";
 import type { Sample } from "../schema/infer/samples.js";
 
 export interface SchemaFile {
@@ -27,7 +27,7 @@ export interface InferredFiles {
   /** The text of each schema file, by path. The map is empty if some source could not be read. */
   readonly texts: ReadonlyMap<string, string>;
   /** The types that have no records to infer from. */
-  readonly empty: readonly string[];
+  readonly emptyTypes: readonly string[];
   /** The diagnostics that a build with these schemas would report. */
   readonly diagnostics: readonly Diagnostic[];
 }
@@ -56,7 +56,7 @@ export async function inferSchemas(
   const typesIn = ({ types }: SchemaFile) => [...types.values()].flat();
   const catalogOf = (project: Project, type: string) => project.catalogs.get(type) as Catalog;
   const errors = wanted.flatMap(typesIn).flatMap((type) => unreadableFiles(untyped, type));
-  if (errors.length > 0) return { texts: new Map(), empty: [], diagnostics: sortDiagnostics(errors) };
+  if (errors.length > 0) return { texts: new Map(), emptyTypes: [], diagnostics: sortDiagnostics(errors) };
 
   const keys = new Map(Array.from(untyped.catalogs, ([type, catalog]) => [type, new Set(catalog.assetKeys())]));
   const isEmpty = (type: string) => catalogOf(untyped, type).records().next().done;
@@ -76,27 +76,27 @@ export async function inferSchemas(
     });
 
   const bound = await load(drafts.map(({ text }) => text()));
-  const attendance = new Attendance();
+  const attendance = new RequiredFieldFinder();
   for (const [form, types] of drafts.flatMap(({ types, forms }) =>
     forms.map(([form, pointer]) => [form, types.get(pointer) ?? []] as const),
   )) {
     for (const type of types) {
       for (const entry of catalogOf(bound, type).records()) {
-        if (!entry.isAbstract) attendance.count(form, bound.assets.lineage(type).resolve(entry)?.value);
+        if (!entry.isAbstract) attendance.count(form, bound.assets.resolverOf(type).resolve(entry)?.value);
       }
     }
   }
   attendance.markRequired();
   return {
     texts: new Map(drafts.map(({ text }) => text())),
-    empty: wanted.flatMap(typesIn).filter(isEmpty),
+    emptyTypes: wanted.flatMap(typesIn).filter(isEmpty),
     diagnostics: bound.diagnostics(),
   };
 }
 
 /** Returns the errors that keep a type's records from being read, since a schema that ignores them could be wrong. */
 function unreadableFiles(project: Project, type: string): Diagnostic[] {
-  const resolver = project.assets.lineage(type, true);
+  const resolver = project.assets.resolverOf(type, true);
   const entries = [...(project.catalogs.get(type) as Catalog).entries()];
   const hiding = entries.filter((entry) => resolver.file(entry).hidesKeys);
   const own = hiding.flatMap(({ diagnostics }) =>
@@ -109,10 +109,10 @@ function unreadableFiles(project: Project, type: string): Diagnostic[] {
 const NEED_A_SCHEMA = ["stray-text", "unknown-field", "repeated-field"];
 
 function samplesOf(project: Project, type: string): Sample[] {
-  const resolver = project.assets.lineage(type, true);
+  const resolver = project.assets.resolverOf(type, true);
   return [...(project.catalogs.get(type) as Catalog).records()].flatMap((entry) => {
     const source = resolver.type.sources[entry.owner.source] as Source;
-    const traced = resolver.record(entry)?.site;
+    const traced = resolver.record(entry)?.traced;
     return traced
       ? {
           node: takeDirectives(traced.node, source, () => {}).node,

@@ -40,7 +40,7 @@ interface ContentDocument {
 export interface Proposal {
   readonly types: Record<string, TypeOptions>;
   /** The first error of each file that looks like content but could not be read. */
-  readonly unread: readonly Diagnostic[];
+  readonly readErrors: readonly Diagnostic[];
 }
 
 export function proposeTypes(root: string, recorder: Recorder): Proposal {
@@ -62,7 +62,7 @@ export function proposeTypes(root: string, recorder: Recorder): Proposal {
       Object.keys(options).length === 0 && typeof matched === "string" ? matched : { files: matched, ...options };
     types[name] = { schema: `schemas/${name.toLowerCase()}.schema.json`, sources: [source] };
   }
-  return { types, unread: errors };
+  return { types, readErrors: errors };
 }
 
 /** Reads the files, and leaves out those that are JSON Schemas or cannot be read. */

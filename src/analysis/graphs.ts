@@ -30,7 +30,7 @@ export interface Graph {
 export function graphOf(project: Project, what: string): Graph {
   const { type, key } = splitAddress(what);
   const { scripts } = project.assets;
-  const quests = scripts?.story ?? [];
+  const quests = scripts?.quests ?? [];
   if (what === "quests") return questGraph(project);
   if (what === "assets") return referenceGraph(project, recordsOf(project));
   if (type === SCRIPT_TYPE && key !== undefined)
@@ -45,7 +45,7 @@ export function graphOf(project: Project, what: string): Graph {
 }
 
 function questGraph({ assets }: Project): Graph {
-  const quests = assets.scripts?.story ?? [];
+  const quests = assets.scripts?.quests ?? [];
   const names = new Set(quests.map(({ name }) => name));
   return {
     nodes: quests.map(({ name, script, isOff }) => ({
@@ -63,7 +63,7 @@ function questGraph({ assets }: Project): Graph {
 function stateGraph({ assets: { scripts } }: Project, subject: OutlineSubject): Graph {
   const outline = scripts && outlineOf(scripts, subject);
   if (!scripts || !outline) throw new Failure("that script cannot be read; `bake check` says why");
-  const quests = "script" in subject ? scripts.story.filter(({ script }) => script === subject.script) : [];
+  const quests = "script" in subject ? scripts.quests.filter(({ script }) => script === subject.script) : [];
   if (outline.states.length === 0 && quests.length > 0)
     throw new Failure(`that script's states are its quests'; name one: ${quests.map(({ name }) => name).join(", ")}`);
   const levels = [...outline.states, outline.top];

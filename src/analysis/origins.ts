@@ -23,7 +23,7 @@ export interface TracedAsset {
 
 /** Returns undefined if the asset cannot be resolved. */
 export function trace(project: Project, { type, entry }: AssetEntry): TracedAsset | undefined {
-  const asset = project.assets.located(type, entry);
+  const asset = project.assets.withPositions(type, entry);
   if (!asset) return undefined;
   const writers = writersOf(project, { type, entry });
   const origins: Record<string, Origin> = {};
@@ -36,7 +36,7 @@ export function trace(project: Project, { type, entry }: AssetEntry): TracedAsse
       record: writer.key,
       ...positionOf(range),
       ...((writer.isImported || isDerived(traced)) && { isReadOnly: true }),
-      ...(operation && { operator: operation.operator, operand: shown(operation.operand) }),
+      ...(operation && { operator: operation.operator, operand: toPlainData(operation.operand) }),
     };
   };
   const originOf = (traced: TracedValue): Origin => {
@@ -62,8 +62,8 @@ export function trace(project: Project, { type, entry }: AssetEntry): TracedAsse
     }
   };
   const value = asset.checked?.value ?? asset.value;
-  walk(value, asset.value, project.assets.lineage(type).type.shape, [], originOf(asset.record.site));
-  return { value: shown(value), origins };
+  walk(value, asset.value, project.assets.resolverOf(type).type.shape, [], originOf(asset.record.traced));
+  return { value: toPlainData(value), origins };
 }
 
 /** Adds to `trace` what an editor shows too: which plugin made a value, and which parent's value an own one hides. */
@@ -72,18 +72,19 @@ export function traceForTool(project: Project, assetEntry: AssetEntry): TracedAs
   if (!result) return undefined;
   const { origins } = result;
   const catalog = project.catalogs.get(assetEntry.type);
-  const lineage = project.assets.lineage(assetEntry.type, true);
+  const resolver = project.assets.resolverOf(assetEntry.type, true);
   const parents = assetEntry.entry.parents.toReversed().flatMap((key) => catalog?.get(key) ?? []);
   const pluginOf = ({ record = "", file = "" }: Origin) => {
-    const owner = catalog?.claimsOf(record).find((each) => each.owner.file === file)?.owner ?? assetEntry.entry.owner;
-    const source = lineage.type.sources[owner.source];
+    const owner =
+      catalog?.recordsWithKey(record).find((each) => each.owner.file === file)?.owner ?? assetEntry.entry.owner;
+    const source = resolver.type.sources[owner.source];
     return (source?.importers.find(([extension]) => file.toLowerCase().endsWith(extension))?.[1] ?? source?.transform)
       ?.file;
   };
   for (const [pointer, origin] of Object.entries(origins)) {
     // An object is merged with its parent's, so only its fields can override.
     const hides = (parent: RecordEntry) => {
-      const theirs = valueAt(lineage.resolve(parent)?.value, fromPointer(pointer));
+      const theirs = valueAt(resolver.resolve(parent)?.value, fromPointer(pointer));
       return theirs !== undefined && (!isMembers(theirs) || !!origin.operator);
     };
     const overrides = origin.kind === "own" && pointer !== "" ? parents.find(hides)?.key : undefined;
@@ -93,8 +94,8 @@ export function traceForTool(project: Project, assetEntry: AssetEntry): TracedAs
     };
     if (Object.keys(more).length > 0) origins[pointer] = { ...origin, ...more };
   }
-  for (const [path, traced] of unsetsIn(lineage.record(assetEntry.entry)?.value, [])) {
-    const overrides = parents.find((parent) => valueAt(lineage.resolve(parent)?.value, path) !== undefined)?.key;
+  for (const [path, traced] of unsetsIn(resolver.record(assetEntry.entry)?.value, [])) {
+    const overrides = parents.find((parent) => valueAt(resolver.resolve(parent)?.value, path) !== undefined)?.key;
     if (overrides !== undefined)
       origins[toPointer(path)] ??= {
         kind: "own",
@@ -109,7 +110,7 @@ export function traceForTool(project: Project, assetEntry: AssetEntry): TracedAs
 /** Finds the fields that a record drops with `unset`. They have no value, so `trace` gives them no origin. */
 function unsetsIn(own: unknown, path: Path): [Path, TracedValue][] {
   const last = own instanceof Patch ? own.steps.at(-1) : undefined;
-  if (last) return last.operator === "unset" ? [[path, last.site]] : [];
+  if (last) return last.operator === "unset" ? [[path, last.traced]] : [];
   return isMembers(own) ? Object.entries(own).flatMap(([name, inner]) => unsetsIn(inner, [...path, name])) : [];
 }
 
@@ -126,32 +127,32 @@ function idOf({ source, start }: SourceRange): string {
 
 /** Maps each written value, by `idOf` its range, to the record that wrote it: the asset, an ancestor or a layer. */
 function writersOf({ assets, catalogs }: Project, { type, entry }: AssetEntry) {
-  const lineage = assets.lineage(type, true);
+  const resolver = assets.resolverOf(type, true);
   const writers = new Map<string, { key: string; isImported: boolean }>();
   const records = new Set([entry]);
   for (const member of records) {
     for (const parent of member.parents.flatMap((key) => catalogs.get(type)?.get(key) ?? [])) records.add(parent);
-    for (const layer of lineage.layersOf(member)) records.add(layer);
-    const writer = { key: member.key, isImported: !lineage.file(member.owner).format };
+    for (const layer of resolver.layersOf(member)) records.add(layer);
+    const writer = { key: member.key, isImported: !resolver.file(member.owner).format };
     const visit = (value: unknown, traced: TracedValue | undefined) => {
       if (traced && !writers.has(idOf(rangeOfValue(traced)))) writers.set(idOf(rangeOfValue(traced)), writer);
-      if (value instanceof Patch) for (const step of value.steps) visit(step.operand, step.site);
+      if (value instanceof Patch) for (const step of value.steps) visit(step.operand, step.traced);
       else if (typeof value === "object" && value !== null)
         for (const [name, inner] of Object.entries(value)) visit(inner, assets.sourceMap.get(value, name));
     };
-    const record = lineage.record(member);
-    visit(record?.value, record?.site);
+    const record = resolver.record(member);
+    visit(record?.value, record?.traced);
   }
   return writers;
 }
 
 /** Returns a value as plain data. An operator becomes `{ $add: 5 }`, and an unreadable value becomes null. */
-export function shown(value: unknown): unknown {
+export function toPlainData(value: unknown): unknown {
   if (value instanceof Patch)
     return Object.fromEntries(
-      value.steps.map(({ operator, operand }) => [`$${operator ?? "replace"}`, shown(operand)]),
+      value.steps.map(({ operator, operand }) => [`$${operator ?? "replace"}`, toPlainData(operand)]),
     );
-  if (Array.isArray(value)) return value.map(shown);
+  if (Array.isArray(value)) return value.map(toPlainData);
   if (typeof value !== "object" || value === null) return typeof value === "symbol" ? null : value;
-  return Object.fromEntries(Object.entries(value).map(([name, member]) => [name, shown(member)]));
+  return Object.fromEntries(Object.entries(value).map(([name, member]) => [name, toPlainData(member)]));
 }

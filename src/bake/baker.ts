@@ -136,7 +136,7 @@ export class Baker {
       assets: this.project.assetCount,
       diagnostics: sortDiagnostics([...plan.diagnostics, ...stageDiagnostics]),
       isPublished: false,
-      hasFailedPlugin: plan.setup.plugins.some(({ fault }) => fault),
+      hasFailedPlugin: plan.setup.plugins.some(({ loadError }) => loadError),
       out: plan.setup.file.out,
       bytes: 0,
     };

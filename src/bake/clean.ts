@@ -13,7 +13,7 @@ export function clean(root: string): number {
   const disk = new Disk(root);
   const recorder = new Recorder(disk);
   const read = (target?: string) => readProjectFile(root, recorder, () => {}, target);
-  return [...read().outs.keys()].reduce((sum, target) => sum + cleanTarget(disk, recorder, read(target)), 0);
+  return [...read().outFolders.keys()].reduce((sum, target) => sum + cleanTarget(disk, recorder, read(target)), 0);
 }
 
 function cleanTarget(disk: Disk, recorder: Recorder, file: ProjectFile): number {

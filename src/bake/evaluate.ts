@@ -4,7 +4,7 @@ import { type Diagnostic, isError } from "../diagnostics/diagnostic.js";
 import type { AssetSink } from "../repo/asset-kind.js";
 import type { RecordEntry } from "../repo/catalog.js";
 import type { Project } from "../repo/project.js";
-import { reached } from "../repo/reach.js";
+import { reachableRecords } from "../repo/reachable.js";
 
 export interface EvaluateResult {
   /** The diagnostics of the whole project, and not only of what changed. */
@@ -25,5 +25,5 @@ export function evaluate(project: Project, sink: AssetSink): EvaluateResult {
   // Collecting diagnostics runs the project's checks, which read files too and so may find a change.
   const diagnostics = project.diagnostics();
   if (recorder.hasChanges || diagnostics.some(isError)) return { diagnostics, isValid: false };
-  return { diagnostics, isValid: true, reachable: reached(project) };
+  return { diagnostics, isValid: true, reachable: reachableRecords(project) };
 }

@@ -36,7 +36,7 @@ export async function explain(flags: CommonFlags, id: string, within = ""): Prom
     throw new Failure(
       `${addressOf(assetEntry)} has no value at ${within}${suggest(within, Object.keys(traced.origins).slice(1))}`,
     );
-  const overlays = project.assets.lineage(assetEntry.type).layersOf(assetEntry.entry);
+  const overlays = project.assets.resolverOf(assetEntry.type).layersOf(assetEntry.entry);
   const layers = overlays.length > 0 ? [assetEntry.entry, ...overlays].map(({ owner }) => owner.file) : undefined;
   if (flags.json) {
     print(

@@ -24,7 +24,7 @@ export async function infer(type: string | undefined, flags: CommonFlags & { for
   for (const { file } of chosen.filter((each) => !wanted.includes(each))) print(`kept  ${file}; --force replaces it`);
   if (wanted.length === 0) return EXIT.done;
 
-  const { texts, empty, diagnostics } = await inferSchemas(root, disk, wanted);
+  const { texts, emptyTypes: empty, diagnostics } = await inferSchemas(root, disk, wanted);
   printDiagnostics(diagnostics);
   if (texts.size + empty.length === 0) {
     printError("nothing was written: mend these files first, or leave them out of their sources");

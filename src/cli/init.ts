@@ -18,7 +18,7 @@ export function init({ folder }: CommonFlags): number {
   const root = resolve(folder);
   if (existsSync(join(root, PROJECT_FILE)))
     throw new Failure(`there is a ${PROJECT_FILE} here already, and nothing was changed`);
-  const { types, unread } = proposeTypes(root, new Recorder(new Disk(root)));
+  const { types, readErrors: unread } = proposeTypes(root, new Recorder(new Disk(root)));
   const hasContent = Object.keys(types).length > 0;
   const files = hasContent ? { [PROJECT_FILE]: `${toReadableJson({ $schema: SCHEMA_PATH, types })}\n` } : STARTER_FILES;
   const staging = new Staging(root);

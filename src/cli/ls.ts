@@ -1,7 +1,7 @@
 // `bake ls` lists assets, with optional conditions on their fields and columns of their values.
 import { parseField, parseFilter, refuseUnknownField, valuesAt } from "../analysis/filter.js";
 import { addressOf, recordsOf } from "../analysis/find.js";
-import { shown } from "../analysis/origins.js";
+import { toPlainData } from "../analysis/origins.js";
 import { positionOf } from "../diagnostics/diagnostic.js";
 import { toJson } from "../formats/json/write.js";
 import { valueAt } from "../runtime/format/data/paths.js";
@@ -27,14 +27,15 @@ export async function ls({ folder, json, where = [], show = [], templates }: LsF
 
   const rows = records.flatMap((assetEntry) => {
     const { entry } = assetEntry;
-    const value = where.length + show.length > 0 ? shown(project.assets.finished(assetEntry.type, entry)) : undefined;
+    const value =
+      where.length + show.length > 0 ? toPlainData(project.assets.finishedValue(assetEntry.type, entry)) : undefined;
     if (!filters.every(({ accepts }) => accepts(value))) return [];
     const fields = show
       .map(parseField)
       .map((path) => valueAt(value, path) ?? (valuesAt(value, path).length > 0 ? valuesAt(value, path) : null));
     // Finding a line means reading the file, so a file with one record is reported without doing that.
     const { file, line } = positionOf(
-      entry.owner.records.length > 1 ? project.assets.keyPlaceOf(assetEntry.type, entry) : entry.owner.file,
+      entry.owner.records.length > 1 ? project.assets.keyRangeOf(assetEntry.type, entry) : entry.owner.file,
     );
     return { assetEntry, file, line, fields };
   });

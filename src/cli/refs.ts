@@ -6,7 +6,7 @@ import { positionOf } from "../diagnostics/diagnostic.js";
 import { Failure } from "../diagnostics/failure.js";
 import { formatPosition } from "../diagnostics/print.js";
 import { toJson } from "../formats/json/write.js";
-import { placeOf } from "../repo/assets.js";
+import { rangeAtPath } from "../repo/assets.js";
 import type { Project } from "../repo/project.js";
 import { toPointer } from "../runtime/format/data/paths.js";
 import { openWorkspace } from "./open-workspace.js";
@@ -26,10 +26,10 @@ export async function refs(
   }
   if (what === undefined) throw new Failure("name an asset as Type:key, or ask for --unused");
   const assetEntry = findRecord(project, what);
-  const row = ({ isParent, path, place }: AssetUse, asset: string) => ({
+  const row = ({ isParent, path, range }: AssetUse, asset: string) => ({
     asset,
     by: isParent ? "extends" : toPointer(path),
-    ...positionOf(place),
+    ...positionOf(range),
   });
   const usedBy = usesOf(project, assetEntry).map((use) => row(use, addressOf(use.user)));
   const uses = usesBy(project, assetEntry).map((use) =>
@@ -56,13 +56,13 @@ export async function refs(
 }
 
 function filesOf({ assets }: Project, { type, entry }: AssetEntry) {
-  const asset = assets.located(type, entry);
+  const asset = assets.withPositions(type, entry);
   return (asset?.checked?.links ?? []).flatMap(({ folder, text, path, atName }) => {
     if (folder === undefined || !asset) return [];
     return {
       path: assets.links.findFile([folder, text]).path ?? text,
       by: toPointer(path),
-      ...positionOf(placeOf(asset, path, atName)),
+      ...positionOf(rangeAtPath(asset, path, atName)),
     };
   });
 }

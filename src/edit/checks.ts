@@ -1,7 +1,7 @@
 // These checks stop an edit that would be wrong or incomplete. Each `refuse` function throws an `EditError` that says
 // why, and otherwise does nothing.
 import { type AssetEntry, addressOf, findRecord, splitWholeAddress } from "../analysis/find.js";
-import { shown } from "../analysis/origins.js";
+import { toPlainData } from "../analysis/origins.js";
 import { type AssetUse, errorsHidingUses, targetOf, usesOf, usesOfKey } from "../analysis/uses.js";
 import { type Diagnostic, isError, isSuggestion, positionOf, sortDiagnostics } from "../diagnostics/diagnostic.js";
 import { quote } from "../diagnostics/phrases.js";
@@ -24,7 +24,7 @@ export function refuseTaken(project: Project, type: string, key: string): void {
   );
   if (captured)
     throw new EditError(
-      `the ${quote(key)} at ${formatPosition(positionOf(captured.place))} would come to mean this ${type}`,
+      `the ${quote(key)} at ${formatPosition(positionOf(captured.range))} would come to mean this ${type}`,
     );
 }
 
@@ -59,8 +59,8 @@ export function refuseInvalid(schema: Schema | undefined, before: unknown, after
 /** Refuses if the value is no longer the one that the command's sender saw. */
 export function refuseUnexpected(project: Project, { id, path, value }: ExpectCommand): void {
   const { type, entry } = findRecord(project, id);
-  const asset = project.assets.located(type, entry);
-  if (areEqual(shown(valueAt(asset?.checked?.value ?? asset?.value, path)), value)) return;
+  const asset = project.assets.withPositions(type, entry);
+  if (areEqual(toPlainData(valueAt(asset?.checked?.value ?? asset?.value, path)), value)) return;
   throw new EditError(
     `${describePath(path) || id} has just been changed in ${entry.owner.file}; look at it again first`,
   );
@@ -69,7 +69,7 @@ export function refuseUnexpected(project: Project, { id, path, value }: ExpectCo
 /** Refuses an asset that another layer patches, since the change would have to be made in each layer. */
 export function refusePatched(project: Project, asset: AssetEntry): void {
   const { type, entry } = asset;
-  const [layer] = project.assets.kindOf(type).textFiles ? [] : project.assets.lineage(type).layersOf(entry);
+  const [layer] = project.assets.kindOf(type).textFiles ? [] : project.assets.resolverOf(type).layersOf(entry);
   if (layer) throw new EditError(`${layer.owner.file} patches ${addressOf(asset)}, so this must be done by hand`);
 }
 

@@ -4,12 +4,12 @@ import { posix } from "node:path";
 import { findCatalog, splitWholeAddress } from "../analysis/find.js";
 import { either } from "../diagnostics/phrases.js";
 import { inFolder, projectPath } from "../files/file-system.js";
-import type { Draft, DraftField } from "../formats/edit.js";
+import type { NewField, NewValue } from "../formats/edit.js";
 import type { Format } from "../formats/format.js";
 import { DEFAULT_FORMAT, FORMATS, formatOf } from "../formats/registry.js";
 import type { Catalog } from "../repo/catalog.js";
 import { areSameRecords, isSame } from "../repo/equality.js";
-import { inherit } from "../repo/inherit/lineage.js";
+import { inherit } from "../repo/inherit/resolver.js";
 import type { Project } from "../repo/project.js";
 import type { DeclaredType, Source } from "../repo/setup.js";
 import { keyOfFile, type SourceRecord } from "../repo/sources/read-source.js";
@@ -69,10 +69,14 @@ function appendRecord(project: Project, transaction: Transaction, record: NewRec
     throw new EditError(
       `a new ${source.type.name} is written after another, and ${open?.file ?? "its source"} has none yet`,
     );
-  const ways = draftsOf(project, transaction, record, open, [scopeOfFile(open)]).flatMap((draft) =>
-    open.editor.addRecord(last.site, source.options.key ? undefined : key, draft),
+  const candidates = draftsOf(project, transaction, record, open, [scopeOfFile(open)]).flatMap((draft) =>
+    open.editor.addRecord(last.traced, source.options.key ? undefined : key, draft),
   );
-  open.change(ways, (after) => matches(after.at(-1), record) && areSameRecords(after.slice(0, -1), open.records), id);
+  open.change(
+    candidates,
+    (after) => matches(after.at(-1), record) && areSameRecords(after.slice(0, -1), open.records),
+    id,
+  );
 }
 
 /** Writes the record as a file of its own, which is laid out like `sibling` if both have the same format. */
@@ -104,7 +108,7 @@ function draftsOf(
   { source, value, parents }: NewRecord,
   { file, format }: Pick<OpenFile, "file" | "format">,
   scopes: readonly ExampleScope[],
-): Draft[] {
+): NewValue[] {
   const examples = new ExampleFinder(scopes, new OtherFiles(project, transaction, source, file, parents));
   return [new Drafter(format, examples), new Drafter(format)].map((drafter) =>
     withParents(drafter.value(value, rootField(source.type.shape)), parents, source, format),
@@ -150,10 +154,10 @@ function withIdentity(value: unknown, { options, type }: Source, key: string): u
   return { ...keyed, ...Object.fromEntries(chosen), ...value, ...keyed };
 }
 
-function withParents(draft: Draft, parents: readonly string[], { options, type }: Source, format: Format): Draft {
+function withParents(draft: NewValue, parents: readonly string[], { options, type }: Source, format: Format): NewValue {
   if (parents.length === 0 || draft.kind !== "object") return draft;
   const name = options.extends ?? `${format.rules.directivePrefix}extends`;
-  const directive: DraftField = {
+  const directive: NewField = {
     name,
     xml: "attribute",
     value: new Drafter(format).value(parents.length > 1 ? parents : parents[0], rootField(type.shape.shapes.any)),

@@ -2,7 +2,7 @@
 // schema and from the examples near the edit, and a format's editor turns the draft into text.
 import { SourceText } from "../diagnostics/source-text.js";
 import { readDecimal } from "../formats/decimal.js";
-import type { Draft, DraftField, FieldForm, ListLayout, ListStyle, Scalar } from "../formats/edit.js";
+import type { FieldForm, ListLayout, ListStyle, NewField, NewValue, Scalar } from "../formats/edit.js";
 import type { Format } from "../formats/format.js";
 import { type Spelling, spellerLike } from "../formats/spelling.js";
 import { isSame } from "../repo/equality.js";
@@ -26,7 +26,7 @@ export class Drafter {
   ) {}
 
   /** Drafts a value. Objects merge, so a member that `inherited` has and the value lacks is drafted as `unset`. */
-  value(value: unknown, field: SchemaField, inherited?: unknown): Draft {
+  value(value: unknown, field: SchemaField, inherited?: unknown): NewValue {
     if (value === undefined) return { kind: "unset" };
     if (Array.isArray(value)) {
       const items = value.map((item, i) => this.value(item, innerField(field, value, i)));
@@ -43,7 +43,7 @@ export class Drafter {
   }
 
   /** Drafts the member `name` of `object`. `outer` is the field that holds `object`. */
-  field(outer: SchemaField, object: unknown, name: string, value: Draft): DraftField {
+  field(outer: SchemaField, object: unknown, name: string, value: NewValue): NewField {
     const field = innerField(outer, object, name);
     const xml = narrowedBy(outer.shape, object).object?.fields.get(name)?.xml;
     return { name: field.name, xml, value, form: this.form(value, field, outer) };
@@ -109,7 +109,7 @@ export class Drafter {
       : { ...other, itemTag: itemTagLike(other.itemTag, other.name, field.name) };
   }
 
-  private form(value: Draft, field: SchemaField, outer: SchemaField): FieldForm | undefined {
+  private form(value: NewValue, field: SchemaField, outer: SchemaField): FieldForm | undefined {
     const { format, examples } = this;
     const own = () => commonest(examples.ofField("form", field));
     if (format.hasFormsFor === "objects" && value.kind === "object") return own();

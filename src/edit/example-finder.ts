@@ -18,7 +18,7 @@ export function scopeOfFile({ records, source, sourceMap }: OpenFile): ExampleSc
 /** Returns the scopes from the innermost out: the value at the path, each value that holds it, and then the file. */
 export function scopesAround(open: OpenRecord, path: Path): ExampleScope[] {
   const { file, record, value } = open;
-  const holders = open.follow(path).trail.map((written, depth) =>
+  const holders = open.follow(path).chain.map((written, depth) =>
     lazily(() => {
       const here = path.slice(0, depth);
       const field = schemaFieldAt(rootField(file.source.type.shape), value, here);

@@ -99,8 +99,8 @@ export class Examples {
 
   static ofRecords(records: readonly SourceRecord[], shape: Shape, sourceMap: SourceMap): Examples {
     const examples = new Examples();
-    for (const { value, site, keyField } of records)
-      examples.gather(value, site, rootField(shape), sourceMap, keyField);
+    for (const { value, traced, keyField } of records)
+      examples.gather(value, traced, rootField(shape), sourceMap, keyField);
     return examples;
   }
 
@@ -112,8 +112,8 @@ export class Examples {
   gather(value: unknown, written: WrittenValue, field: SchemaField, sourceMap: SourceMap, keyField?: string): void {
     if (value instanceof Patch) {
       // A factor is in other units than its field: `hp *= 150%` does not make `hp` a percentage.
-      for (const { operator, operand, site } of value.steps)
-        if (operator !== "mul" && operator !== "unset") this.gather(operand, site, field, sourceMap);
+      for (const { operator, operand, traced } of value.steps)
+        if (operator !== "mul" && operator !== "unset") this.gather(operand, traced, field, sourceMap);
     } else if (Array.isArray(value)) {
       const items = value.flatMap((_, i) => sourceMap.get(value, i) ?? []);
       if (!isDerived(written)) this.gatherList(value, written, items, field);

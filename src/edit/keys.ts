@@ -4,7 +4,7 @@ import { posix } from "node:path";
 import { quote } from "../diagnostics/phrases.js";
 import { folderOf, inFolder } from "../files/file-system.js";
 import type { Member, WrittenValue } from "../formats/document.js";
-import type { Ways } from "../formats/edit.js";
+import type { EditCandidates } from "../formats/edit.js";
 import { spellerLike, spellingAt } from "../formats/spelling.js";
 import { areSameRecords } from "../repo/equality.js";
 import type { Source } from "../repo/setup.js";
@@ -48,17 +48,17 @@ export function fileForKey(
 /** Returns where a record writes its own key. The list is empty if the file's name is the key. */
 export function occurrencesOfKey(
   { sourceMap, source }: OpenFile,
-  { key, keyField, keyPlace, site, value }: SourceRecord,
+  { key, keyField, keyRange, traced, value }: SourceRecord,
 ): KeyOccurrence[] {
-  if (typeof keyPlace === "string") return [];
+  if (typeof keyRange === "string") return [];
   const keyValue = keyField === undefined ? undefined : childOf(value, keyField);
   const inField = keyValue === undefined ? undefined : sourceMap.get(value, keyField as string);
   if (inField && String(keyValue).normalize("NFC") === key)
     return [{ written: inField, atName: false, isNumber: typeof keyValue !== "string" }];
-  const isName = source.steps.length > 0 && keyPlace.start === site.members[0]?.start;
+  const isName = source.steps.length > 0 && keyRange.start === traced.members[0]?.start;
   return [
     {
-      written: isName ? site : { node: keyPlace as WrittenValue["node"], members: [] },
+      written: isName ? traced : { node: keyRange as WrittenValue["node"], members: [] },
       atName: isName,
       isNumber: false,
     },
@@ -85,7 +85,7 @@ export function replaceKey(file: OpenFile, occurrences: readonly KeyOccurrence[]
       each,
     ]),
   );
-  const waysOfEach = Array.from(distinct.values(), ({ written, atName, isNumber }): Ways => {
+  const candidatesOfEach = Array.from(distinct.values(), ({ written, atName, isNumber }): EditCandidates => {
     file.refuseDerived(written);
     if (!atName) {
       const spelling = keySpelling(written, old, key);
@@ -98,6 +98,6 @@ export function replaceKey(file: OpenFile, occurrences: readonly KeyOccurrence[]
     return [[...names.values()].flatMap((member) => file.editor.rename(member, key)[0] ?? [])];
   });
   // The first way takes the editor's first choice for every occurrence, and the second way its second choice.
-  const ways = [0, 1].map((choice) => waysOfEach.flatMap((own) => own[choice] ?? own[0] ?? []));
-  file.change(ways, (records) => areSameRecords(records, file.records, [old, key]), `the key ${quote(key)}`, key);
+  const candidates = [0, 1].map((choice) => candidatesOfEach.flatMap((own) => own[choice] ?? own[0] ?? []));
+  file.change(candidates, (records) => areSameRecords(records, file.records, [old, key]), `the key ${quote(key)}`, key);
 }

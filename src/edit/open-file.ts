@@ -1,4 +1,4 @@
-// An `OpenFile` is one source file that is being edited. A format's editor offers several ways (lists of text edits) to
+// An `OpenFile` is one source file that is being edited. A format's editor offers several candidates (lists of text edits) to
 // write a change, and cannot know which of them the schema reads as intended. So each way is written, read back and
 // checked.
 import type { AssetEntry } from "../analysis/find.js";
@@ -8,7 +8,7 @@ import { applyEdits } from "../diagnostics/text-edit.js";
 import { Recorder } from "../files/recorder.js";
 import type { WrittenValue } from "../formats/document.js";
 import { isDerived } from "../formats/document.js";
-import type { Editor, Way } from "../formats/edit.js";
+import type { EditCandidate, Editor } from "../formats/edit.js";
 import type { Format } from "../formats/format.js";
 import type { Project } from "../repo/project.js";
 import type { Source } from "../repo/setup.js";
@@ -56,18 +56,18 @@ export class OpenFile {
   }
 
   /**
-   * Applies the first of the ways whose result passes `accepts`. If none does, the error names `what`, and says so if
+   * Applies the first of the candidates whose result passes `accepts`. If none does, the error names `what`, and says so if
    * the format cannot hold `value` at all.
    */
-  change(ways: Iterable<Way>, accepts: RecordsCheck, what: string, value?: unknown): void {
+  change(candidates: Iterable<EditCandidate>, accepts: RecordsCheck, what: string, value?: unknown): void {
     const whyNot = this.format.whyUnwritable?.(value, this.source.options);
-    writeFirst(this.transaction, this, this.attempts(ways), accepts, what, whyNot);
+    writeFirst(this.transaction, this, this.attempts(candidates), accepts, what, whyNot);
   }
 
-  private *attempts(ways: Iterable<Way>): Generator<Attempt> {
+  private *attempts(candidates: Iterable<EditCandidate>): Generator<Attempt> {
     const tried = new Set<string>();
     const mayHaveDefaults = this.format.mayDeclareDefaults?.(this.text);
-    for (const edits of ways) {
+    for (const edits of candidates) {
       const text = applyEdits(this.text, edits);
       if (text === undefined || tried.has(text)) continue;
       tried.add(text);

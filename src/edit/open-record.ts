@@ -3,9 +3,9 @@
 
 import { quote } from "../diagnostics/phrases.js";
 import type { WrittenValue } from "../formats/document.js";
-import type { Way } from "../formats/edit.js";
+import type { EditCandidate } from "../formats/edit.js";
 import { areSameRecords, isSame } from "../repo/equality.js";
-import { inherit, type Resolved } from "../repo/inherit/lineage.js";
+import { inherit, type ResolvedRecord } from "../repo/inherit/resolver.js";
 import type { Project } from "../repo/project.js";
 import type { SourceRecord } from "../repo/sources/read-source.js";
 import { isMembers } from "../runtime/format/data/members.js";
@@ -16,9 +16,9 @@ import type { OpenFile } from "./open-file.js";
 
 /** The part of a path that the record's own text has. The rest of the path is inherited or absent. */
 export interface WrittenPath {
-  /** The trail starts with the record, and has one more entry for each step of the path that is written. */
-  readonly trail: WrittenValue[];
-  /** The value that is written at the trail's end. */
+  /** The chain starts with the record, and has one more entry for each step of the path that is written. */
+  readonly chain: WrittenValue[];
+  /** The value that is written at the chain's end. */
   readonly own: unknown;
   /** The number of steps after which nothing is inherited, since a list or `replace` comes between. */
   readonly mergesUntil: number;
@@ -46,7 +46,7 @@ export class OpenRecord {
   constructor(
     readonly file: OpenFile,
     private readonly index: number,
-    private readonly parents: readonly Resolved[],
+    private readonly parents: readonly ResolvedRecord[],
   ) {
     this.record = file.records[index] as SourceRecord;
     this.value = inherit(this.record, parents).value;
@@ -56,7 +56,7 @@ export class OpenRecord {
   /** Follows a path through the record's own text, as far as that text goes. */
   follow(path: Path): WrittenPath {
     const { sourceMap } = this.file;
-    const trail: WrittenValue[] = [this.record.site];
+    const chain: WrittenValue[] = [this.record.traced];
     let own = this.record.value;
     let mergesUntil = Number.POSITIVE_INFINITY;
     for (const [depth, step] of path.entries()) {
@@ -64,32 +64,32 @@ export class OpenRecord {
       const at = typeof step === "number" ? step - inside.offset : step;
       const child = sourceMap.get(inside.own, at);
       if (inside.written && (child || isMembers(inside.own))) {
-        trail[depth] = inside.written;
+        chain[depth] = inside.written;
         own = inside.own;
       }
       if (inside.replaces) mergesUntil = Math.min(mergesUntil, depth);
       if (!child) break;
-      trail.push(child);
+      chain.push(child);
       own = childOf(inside.own, at);
     }
-    return { trail, own, mergesUntil };
+    return { chain, own, mergesUntil };
   }
 
   /** Returns the members or items of a written value, looking inside an operator such as `add` or `replace`. */
   inside(own: unknown, path: Path): OwnContents {
     if (!(own instanceof Patch)) return { own, offset: 0, replaces: Array.isArray(own) };
-    const { operator, operand, site } = own.steps.at(-1) ?? {};
+    const { operator, operand, traced } = own.steps.at(-1) ?? {};
     const list = valueAt(this.value, path);
     if (operator === "add" && Array.isArray(operand) && Array.isArray(list)) {
       const added = this.addedBy(own);
-      return { own: added, offset: list.length - added.length, replaces: true, written: site };
+      return { own: added, offset: list.length - added.length, replaces: true, written: traced };
     }
     const holdsFields = isMembers(operand) && (operator === undefined || operator === "replace");
     return {
       own: holdsFields ? operand : undefined,
       offset: 0,
       replaces: holdsFields,
-      written: holdsFields ? site : undefined,
+      written: holdsFields ? traced : undefined,
     };
   }
 
@@ -110,7 +110,7 @@ export class OpenRecord {
   /**
    * Applies the first way that gives the asset one of the `expected` values, and leaves the file's other records alone.
    */
-  change(ways: Iterable<Way>, path: Path, ...expected: unknown[]): void {
+  change(candidates: Iterable<EditCandidate>, path: Path, ...expected: unknown[]): void {
     const { index, file } = this;
     const value = valueAt(expected[0], path);
     const accepts = (records: readonly SourceRecord[]) => {
@@ -121,7 +121,7 @@ export class OpenRecord {
       return expected.some((each) => isSame(resolved, each));
     };
     file.change(
-      ways,
+      candidates,
       accepts,
       `${value === undefined ? "the change" : quote(value)} at ${toPointer(path) || "the top"}`,
       value,
@@ -130,10 +130,10 @@ export class OpenRecord {
 }
 
 /** Resolves the parents that have these keys. Refuses if one is missing or has errors. */
-export function parentsOf(project: Project, type: string, keys: readonly string[]): Resolved[] {
+export function parentsOf(project: Project, type: string, keys: readonly string[]): ResolvedRecord[] {
   return keys.map((key) => {
     const entry = project.catalogs.get(type)?.get(key);
-    const parent = entry && project.assets.lineage(type).resolve(entry);
+    const parent = entry && project.assets.resolverOf(type).resolve(entry);
     if (!parent) throw new EditError(`the parent ${quote(key)} ${entry ? "has errors" : "does not exist"}`);
     return parent;
   });

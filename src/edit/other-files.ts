@@ -4,7 +4,7 @@ import { findCatalog } from "../analysis/find.js";
 import { Recorder } from "../files/recorder.js";
 import { formatOf } from "../formats/registry.js";
 import type { FileEntry } from "../repo/catalog.js";
-import type { Lineage } from "../repo/inherit/lineage.js";
+import type { InheritanceResolver } from "../repo/inherit/resolver.js";
 import type { Project } from "../repo/project.js";
 import type { Source } from "../repo/setup.js";
 import { importerOf, readSource } from "../repo/sources/read-source.js";
@@ -22,8 +22,8 @@ interface FileCache {
   readonly read: Map<FileEntry, { readonly examples: Examples; readonly length: number }>;
 }
 
-/** The cache is keyed by lineage, which lasts for one state of the project. So all edits of a migration share it. */
-const caches = new WeakMap<Lineage, FileCache>();
+/** The cache is keyed by resolver, which lasts for one state of the project. So all edits of a migration share it. */
+const caches = new WeakMap<InheritanceResolver, FileCache>();
 
 /** Iterating gives the examples of one file at a time: first the record's ancestors', and then the nearest by path. */
 export class OtherFiles implements Iterable<Examples> {
@@ -52,12 +52,12 @@ export class OtherFiles implements Iterable<Examples> {
 
   private cache(): FileCache {
     const { project, source } = this;
-    const lineage = project.assets.lineage(source.type.name);
-    const cache = caches.get(lineage) ?? {
+    const resolver = project.assets.resolverOf(source.type.name);
+    const cache = caches.get(resolver) ?? {
       sorted: [...findCatalog(project, source.type.name).entries()].sort((a, b) => (a.file < b.file ? -1 : 1)),
       read: new Map(),
     };
-    caches.set(lineage, cache);
+    caches.set(resolver, cache);
     return cache;
   }
 

@@ -23,12 +23,12 @@ export function duplicate(project: Project, transaction: Transaction, asset: Ass
   if (isWholeFile) {
     transaction.create(file, original.text, original.file);
   } else {
-    const ways = original.editor.addRecord(
-      record.site,
+    const candidates = original.editor.addRecord(
+      record.traced,
       source.options.key || !occurrencesOfKey(original, record)[0]?.atName ? undefined : key,
     );
     original.change(
-      ways,
+      candidates,
       (after) => areSameRecords(after, records.toSpliced(entry.index, 0, record), [entry.key, key]),
       `a copy of ${addressOf(asset)}`,
     );
@@ -44,10 +44,10 @@ export function remove(project: Project, transaction: Transaction, asset: AssetE
   const uses = allUsesOf(project, asset).filter(({ user }) => user.entry !== asset.entry);
   if (uses.length > 0) {
     const users = either([...new Set(uses.map(({ user }) => addressOf(user)))], "and");
-    const diagnostics = uses.map(({ user, place, isParent }) =>
+    const diagnostics = uses.map(({ user, range, isParent }) =>
       error(
         isParent ? "unknown-parent" : "unknown-reference",
-        place,
+        range,
         `${addressOf(user)} ${isParent ? "extends" : "names"} ${quote(asset.entry.key)}`,
       ),
     );
@@ -63,7 +63,7 @@ export function remove(project: Project, transaction: Transaction, asset: AssetE
   if (open.source.steps.length === 0) transaction.delete(open.file);
   else
     open.change(
-      open.editor.remove((open.records[index] as SourceRecord).site),
+      open.editor.remove((open.records[index] as SourceRecord).traced),
       (records) => areSameRecords(records, rest),
       `the deletion of ${addressOf(asset)}`,
     );

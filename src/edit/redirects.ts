@@ -1,7 +1,7 @@
 // A redirect in bake.json lets an old key go on working. This file keeps the redirects in step with a rename.
 import { PROJECT_FILE } from "../files/file-system.js";
 import type { GroupNode, WrittenValue } from "../formats/document.js";
-import type { Draft } from "../formats/edit.js";
+import type { NewValue } from "../formats/edit.js";
 import { decodeSource } from "../formats/encoding.js";
 import { JSON_FORMAT } from "../formats/json/format.js";
 import { readDocument } from "../formats/read.js";
@@ -30,16 +30,16 @@ function setRedirect(transaction: Transaction, path: readonly string[], key: str
   const source = decodeSource(PROJECT_FILE, bytes, () => {}) as NonNullable<ReturnType<typeof decodeSource>>;
   const root = readDocument(source, JSON_FORMAT, () => {}) as GroupNode;
   const editor = JSON_FORMAT.editorOf(source.text, root, {});
-  const trail: WrittenValue[] = [{ node: root, members: [] }];
+  const chain: WrittenValue[] = [{ node: root, members: [] }];
   for (const step of path) {
-    const member = ((trail.at(-1) as WrittenValue).node as GroupNode).members.find(({ name }) => name === step);
+    const member = ((chain.at(-1) as WrittenValue).node as GroupNode).members.find(({ name }) => name === step);
     if (!member) break;
-    trail.push({ node: member.value, members: [member] });
+    chain.push({ node: member.value, members: [member] });
   }
-  const written = trail.at(-1) as WrittenValue;
-  const [name, ...inner] = path.slice(trail.length - 1);
+  const written = chain.at(-1) as WrittenValue;
+  const [name, ...inner] = path.slice(chain.length - 1);
   const value = inner.reduceRight(
-    (draft: Draft, step): Draft => ({ kind: "object", fields: [{ name: step, value: draft }] }),
+    (draft: NewValue, step): NewValue => ({ kind: "object", fields: [{ name: step, value: draft }] }),
     { kind: "scalar", value: key ?? null },
   );
   const [edits = []] =
@@ -47,6 +47,6 @@ function setRedirect(transaction: Transaction, path: readonly string[], key: str
       ? editor.remove(written)
       : name === undefined
         ? editor.setScalar(written, key, "")
-        : editor.addField(trail, { name, value });
+        : editor.addField(chain, { name, value });
   transaction.edit(source, edits);
 }

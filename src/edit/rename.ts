@@ -52,7 +52,7 @@ function occurrencesByFile(
     byFile.set(ownFile.file, { file: ownFile, occurrences: occurrencesOfKey(ownFile, record) });
   }
   for (const use of uses) {
-    const { user, site: written, atName } = use;
+    const { user, traced: written, atName } = use;
     if (!written) throw new EditError(`a default at ${describeUse(use, asset)}; change it there first`);
     const { node } = written;
     const path = node.source.file;
@@ -69,14 +69,14 @@ function occurrencesByFile(
 /** Refuses if a child inherits as a reference what is plain text in its ancestor, whose value must not change. */
 function refuseInheritedText({ assets, catalogs }: Project, uses: readonly AssetUse[], renamed: AssetEntry): void {
   const usedNodes = new Map(uses.map(({ user }) => [user.entry, new Set<Node | undefined>()]));
-  for (const { user, site } of uses) usedNodes.get(user.entry)?.add(site?.node);
+  for (const { user, traced } of uses) usedNodes.get(user.entry)?.add(traced?.node);
   for (const use of uses) {
     const { user, path } = use;
-    const node = use.site?.node;
+    const node = use.traced?.node;
     const ancestors = new Set(use.isParent || !node ? [] : user.entry.parents);
     for (const key of ancestors) {
       const entry = catalogs.get(user.type)?.get(key);
-      const ancestor = entry && assets.located(user.type, entry);
+      const ancestor = entry && assets.withPositions(user.type, entry);
       if (!ancestor || ancestor.sourceMap.along(ancestor.value, path).at(-1)?.node !== node) continue;
       if (ancestor.checked && !usedNodes.get(entry)?.has(node))
         throw new EditError(`${describeUse(use, renamed)}, and must be changed by hand`);
@@ -86,7 +86,7 @@ function refuseInheritedText({ assets, catalogs }: Project, uses: readonly Asset
 }
 
 function describeUse(use: AssetUse, asset: AssetEntry): string {
-  return `${formatPosition(positionOf(use.place))} names ${addressOf(asset)}`;
+  return `${formatPosition(positionOf(use.range))} names ${addressOf(asset)}`;
 }
 
 function replaceKeyInTextFiles(
@@ -96,10 +96,10 @@ function replaceKeyInTextFiles(
   key: string,
 ): void {
   const editsBySource = new Map<SourceText, TextEdit[]>();
-  for (const { user, place } of uses) {
+  for (const { user, range } of uses) {
     const { textFiles } = assets.kindOf(user.type);
     if (!textFiles) continue;
-    const { source, start, end } = place as SourceRange;
+    const { source, start, end } = range as SourceRange;
     editsBySource.set(source, [...(editsBySource.get(source) ?? []), splice(start, end, textFiles.keyLiteral(key))]);
   }
   for (const [source, edits] of editsBySource) transaction.edit(source, edits);

@@ -28,7 +28,7 @@ export class SourceProvider implements Provider {
 
   index(): Promise<ProviderIndex> {
     const { project } = this.workspace;
-    return this.workspace.inTurn(() => ({
+    return this.workspace.runExclusive(() => ({
       model: this.modelOf(project.setup),
       ids: this.listsIds ? recordsOf(project).map(addressOf) : [],
       isReadOnly: false,
@@ -37,7 +37,7 @@ export class SourceProvider implements Provider {
 
   read(ids: readonly string[]): Promise<(ObjectState | null)[]> {
     const { project } = this.workspace;
-    return this.workspace.inTurn(() =>
+    return this.workspace.runExclusive(() =>
       ids.map(splitAddress).map(({ type, key }) => {
         const entry =
           key === undefined || project.setup.kinds.get(type)?.textFiles

@@ -24,12 +24,12 @@ import { ValueEditor } from "./value-editor.js";
 /** Returns the last layer that writes anything at the command's path, or else the asset's own record. */
 export function definingLayerOf(project: Project, { id, path }: ValueCommand): RecordEntry {
   const { type, entry } = findRecord(project, id);
-  const lineage = project.assets.lineage(type);
+  const resolver = project.assets.resolverOf(type);
   const writes = (own: unknown, [step, ...rest]: Path): boolean =>
     step !== undefined && isMembers(own) && !(own instanceof Patch)
       ? writes(childOf(own, step), rest)
       : own !== undefined;
-  return lineage.layersOf(entry).findLast((layer) => writes(lineage.record(layer)?.value, path)) ?? entry;
+  return resolver.layersOf(entry).findLast((layer) => writes(resolver.record(layer)?.value, path)) ?? entry;
 }
 
 /** Runs a command on a value. Without `layer`, the change goes in the asset's last layer, so that none overrides it. */
@@ -67,10 +67,10 @@ function openTarget(
   { type, entry }: AssetEntry,
   layer: RecordEntry | undefined,
 ): Target {
-  const lineage = project.assets.kindOf(type).textFiles ? undefined : project.assets.lineage(type);
-  const edited = layer ?? lineage?.layersOf(entry).at(-1) ?? entry;
+  const resolver = project.assets.kindOf(type).textFiles ? undefined : project.assets.resolverOf(type);
+  const edited = layer ?? resolver?.layersOf(entry).at(-1) ?? entry;
   // A patch in a later layer inherits from the layers below it, as a record does from its parents.
-  const parents = edited === entry ? parentsOf(project, type, entry.parents) : [lineage?.below(edited)];
+  const parents = edited === entry ? parentsOf(project, type, entry.parents) : [resolver?.beforeLayer(edited)];
   if (!parents.every((parent) => !!parent)) throw new EditError(`what ${edited.owner.file} patches has errors`);
   const open = () => new OpenRecord(openFileOf(project, transaction, { type, entry: edited }), edited.index, parents);
   const record = open();
@@ -109,7 +109,7 @@ function unset(target: Target, path: Path, isRevert: boolean, where: string): vo
   }
   const isAbsent = valueAt(record.value, path) === undefined;
   if (isAbsent && !isRevert) throw new EditError(`nothing is written or inherited at ${where}`);
-  const removesOwn = isRevert || record.follow(path).trail.length > path.length;
+  const removesOwn = isRevert || record.follow(path).chain.length > path.length;
   runChecked(target, path, undefined, () => (removesOwn ? editor.revert(path) : editor.set(path, undefined)));
 }
 

@@ -1,8 +1,15 @@
 // A `ValueEditor` changes the values of one record with the smallest text edit that works. It tries to change a value
 // where it is written, then to add the field, and then to rewrite ever larger parts of the record.
 import { isGroup, type WrittenValue } from "../formats/document.js";
-import { type Draft, type DraftField, reorder, type Scalar, type Way, type Ways } from "../formats/edit.js";
-import { removeSplit } from "../formats/lines.js";
+import {
+  type EditCandidate,
+  type EditCandidates,
+  type NewField,
+  type NewValue,
+  reorder,
+  type Scalar,
+} from "../formats/edit.js";
+import { removeSplitItem } from "../formats/lines.js";
 import { spellingAt } from "../formats/spelling.js";
 import { isSame } from "../repo/equality.js";
 import { isMembers, type Members } from "../runtime/format/data/members.js";
@@ -31,7 +38,7 @@ export class ValueEditor {
   set(path: Path, value: unknown): void {
     const record = this.open();
     const followed = record.follow(path);
-    const isWritten = followed.trail.length > path.length;
+    const isWritten = followed.chain.length > path.length;
     const old = valueAt(record.value, path);
     if (value === undefined && record.inheritedAt(path, followed) === undefined) {
       this.revert(path);
@@ -41,7 +48,7 @@ export class ValueEditor {
     if (isWritten && this.setInParts(record, path, record.inside(followed.own, path).own, value)) return;
 
     const isScalar = (each: unknown) => each !== undefined && (typeof each !== "object" || each === null);
-    const written = followed.trail.at(-1) as WrittenValue;
+    const written = followed.chain.at(-1) as WrittenValue;
     if (isWritten) record.file.refuseDerived(written);
     const inPlace = isWritten && isScalar(followed.own) && isScalar(value);
     this.write(record, path, value, (drafter, expected) => {
@@ -59,24 +66,24 @@ export class ValueEditor {
   revert(path: Path): void {
     const record = this.open();
     const followed = record.follow(path);
-    if (followed.trail.length <= path.length) return;
-    record.file.refuseDerived(followed.trail.at(-1) as WrittenValue);
-    if (followed.trail.at(-1)?.members[0]?.defaultedIn !== undefined)
+    if (followed.chain.length <= path.length) return;
+    record.file.refuseDerived(followed.chain.at(-1) as WrittenValue);
+    if (followed.chain.at(-1)?.members[0]?.defaultedIn !== undefined)
       throw new EditError("this value is the DOCTYPE's default, so it can be changed and not removed");
     const expected = [withValue(record.value, path, record.inheritedAt(path, followed))];
-    const removable = followed.trail.slice(-1);
+    const removable = followed.chain.slice(-1);
     for (let depth = path.length - 1; depth > 0 && typeof path[depth - 1] === "string"; depth -= 1) {
       const outer = path.slice(0, depth);
       const { own } = record.follow(outer);
       if (!isMembers(own) || own instanceof Patch || Object.keys(own).length > 1) break;
       // An object that is left empty need not be written. In INI, an object of dotted names vanishes with its last one.
-      if (isMembers(record.inheritedAt(outer, followed))) removable.unshift(followed.trail[depth] as WrittenValue);
+      if (isMembers(record.inheritedAt(outer, followed))) removable.unshift(followed.chain[depth] as WrittenValue);
       else if (record.file.format.rules.nestsAtDots) expected.push(withValue(record.value, outer, undefined));
     }
-    const ways = removable.flatMap((written) => record.file.editor.remove(written));
+    const candidates = removable.flatMap((written) => record.file.editor.remove(written));
     const rewrites = (drafter: Drafter) => this.rewrites(record, drafter, path.slice(0, -1), expected[0], true);
     record.change(
-      this.inEachStyle(record, path, () => ways, rewrites),
+      this.inEachStyle(record, path, () => candidates, rewrites),
       path,
       ...expected,
     );
@@ -86,11 +93,11 @@ export class ValueEditor {
     this.changeList(
       path,
       (list) => list.toSpliced(index, 0, value),
-      (record, { trail, items, offset }, drafter, expected) => {
+      (record, { chain, items, offset }, drafter, expected) => {
         if (index < offset) return [];
         const list = drafter.listStyle(valueAt(expected, path) as unknown[], schemaFieldOf(record, expected, path));
         const item = drafter.value(value, schemaFieldOf(record, expected, [...path, index]));
-        return record.file.editor.insertItem({ trail, items, list }, index - offset, item);
+        return record.file.editor.insertItem({ chain, items, list }, index - offset, item);
       },
     );
   }
@@ -104,7 +111,11 @@ export class ValueEditor {
         const inText = items
           .filter(({ splitFrom }) => splitFrom && splitFrom === item?.splitFrom)
           .map(({ node }) => node);
-        return !item ? [] : inText.length > 1 ? [[removeSplit(item.node, inText)]] : record.file.editor.remove(item);
+        return !item
+          ? []
+          : inText.length > 1
+            ? [[removeSplitItem(item.node, inText)]]
+            : record.file.editor.remove(item);
       },
     );
   }
@@ -120,18 +131,20 @@ export class ValueEditor {
   private changeList(
     path: Path,
     change: (list: readonly unknown[]) => unknown[],
-    waysFor: (record: OpenRecord, list: WrittenList, drafter: Drafter, expected: unknown) => Ways,
+    candidatesFor: (record: OpenRecord, list: WrittenList, drafter: Drafter, expected: unknown) => EditCandidates,
   ): void {
     const record = this.open();
     const list = change((valueAt(record.value, path) ?? valueAt(this.defaults, path) ?? []) as unknown[]);
-    const { trail, own } = record.follow(path);
-    const inside = trail.length > path.length ? record.inside(own, path) : undefined;
-    if (inside) record.file.refuseDerived(trail.at(-1) as WrittenValue);
+    const { chain, own } = record.follow(path);
+    const inside = chain.length > path.length ? record.inside(own, path) : undefined;
+    if (inside) record.file.refuseDerived(chain.at(-1) as WrittenValue);
     const items = Array.isArray(inside?.own)
       ? inside.own.flatMap((_, i) => record.file.sourceMap.get(inside.own, i) ?? [])
       : [];
     this.write(record, path, list, (drafter, expected) =>
-      inside && items.length > 0 ? waysFor(record, { trail, items, offset: inside.offset }, drafter, expected) : [],
+      inside && items.length > 0
+        ? candidatesFor(record, { chain, items, offset: inside.offset }, drafter, expected)
+        : [],
     );
   }
 
@@ -169,32 +182,36 @@ export class ValueEditor {
     for (let i = shared; i < old.length - tail; i += 1) this.remove(path, shared);
   }
 
-  /** Tries the `preferred` ways, then adding the field, and then rewriting the values that hold it. */
+  /** Tries the `preferred` candidates, then adding the field, and then rewriting the values that hold it. */
   private write(
     record: OpenRecord,
     path: Path,
     value: unknown,
-    preferred: (drafter: Drafter, expected: unknown) => Ways,
+    preferred: (drafter: Drafter, expected: unknown) => EditCandidates,
   ): void {
     const expected = withValue(record.value, path, value, this.defaults);
     const followed = record.follow(path);
-    const depth = followed.trail.length - 1;
+    const depth = followed.chain.length - 1;
     const lacksField = depth < path.length && isMembers(followed.own) && !(followed.own instanceof Patch);
-    const ways = this.inEachStyle(
+    const candidates = this.inEachStyle(
       record,
       path,
       (drafter) => preferred(drafter, expected),
       (drafter) => (lacksField ? this.additions(record, drafter, followed, path, expected) : []),
       (drafter) => this.rewrites(record, drafter, path.slice(0, depth), expected, lacksField),
     );
-    record.change(ways, path, expected);
+    record.change(candidates, path, expected);
   }
 
   /**
-   * Yields the ways of each step in the style of the examples, and then plainly, in case that style cannot hold the
+   * Yields the candidates of each step in the style of the examples, and then plainly, in case that style cannot hold the
    * value. A step is worked out only when those before it have failed, since finding examples may read other files.
    */
-  private *inEachStyle(record: OpenRecord, path: Path, ...steps: ((drafter: Drafter) => Ways)[]): Generator<Way> {
+  private *inEachStyle(
+    record: OpenRecord,
+    path: Path,
+    ...steps: ((drafter: Drafter) => EditCandidates)[]
+  ): Generator<EditCandidate> {
     const { format } = record.file;
     const styled = new Drafter(format, new ExampleFinder(scopesAround(record, path), this.otherFiles));
     for (const step of steps) {
@@ -203,11 +220,17 @@ export class ValueEditor {
     }
   }
 
-  /** Returns the ways to add a field that the record does not write yet. */
-  private additions(record: OpenRecord, drafter: Drafter, followed: WrittenPath, path: Path, expected: unknown): Ways {
-    const { trail } = followed;
+  /** Returns the candidates to add a field that the record does not write yet. */
+  private additions(
+    record: OpenRecord,
+    drafter: Drafter,
+    followed: WrittenPath,
+    path: Path,
+    expected: unknown,
+  ): EditCandidates {
+    const { chain } = followed;
     // An object merges with the one it inherits, so only the member that changes is written.
-    const fieldFrom = (depth: number): DraftField => {
+    const fieldFrom = (depth: number): NewField => {
       const here = path.slice(0, depth + 1);
       const isInherited = depth + 1 < path.length && isMembers(valueAt(record.value, here));
       return this.fieldAt(
@@ -218,8 +241,8 @@ export class ValueEditor {
         isInherited ? { kind: "object", fields: [fieldFrom(depth + 1)] } : undefined,
       );
     };
-    const field = fieldFrom(trail.length - 1);
-    const { node, members } = trail.at(-1) as WrittenValue;
+    const field = fieldFrom(chain.length - 1);
+    const { node, members } = chain.at(-1) as WrittenValue;
     const siblings = [node, ...members.map(({ value }) => value)].flatMap((each) =>
       isGroup(each) ? each.members : [],
     );
@@ -227,27 +250,33 @@ export class ValueEditor {
     const blank = siblings.find(({ name }) => name.toLowerCase() === field.name.toLowerCase());
     const { editor } = record.file;
     return [
-      ...editor.addField(trail, field),
-      ...(blank ? editor.rewriteField([...trail, { node: blank.value, members: [blank] }], field) : []),
+      ...editor.addField(chain, field),
+      ...(blank ? editor.rewriteField([...chain, { node: blank.value, members: [blank] }], field) : []),
     ];
   }
 
-  /** Returns the ways to rewrite the field at `path`, and then each value that holds it, out to the outermost list. */
-  private rewrites(record: OpenRecord, drafter: Drafter, path: Path, expected: unknown, onlyInLists: boolean): Ways {
+  /** Returns the candidates to rewrite the field at `path`, and then each value that holds it, out to the outermost list. */
+  private rewrites(
+    record: OpenRecord,
+    drafter: Drafter,
+    path: Path,
+    expected: unknown,
+    onlyInLists: boolean,
+  ): EditCandidates {
     const firstList = path.findIndex((step) => typeof step === "number");
     const outermost = firstList >= 0 ? firstList : path.length + Number(onlyInLists);
-    const ways: Ways = [];
+    const candidates: EditCandidates = [];
     for (let depth = path.length; depth >= Math.max(1, outermost); depth -= 1) {
       const here = path.slice(0, depth);
-      ways.push(
-        ...record.file.editor.rewriteField(record.follow(here).trail, this.fieldAt(record, drafter, here, expected)),
+      candidates.push(
+        ...record.file.editor.rewriteField(record.follow(here).chain, this.fieldAt(record, drafter, here, expected)),
       );
     }
-    return ways;
+    return candidates;
   }
 
   /** Drafts the field at `path`. An item of a list takes the list's name. */
-  private fieldAt(record: OpenRecord, drafter: Drafter, path: Path, expected: unknown, given?: Draft): DraftField {
+  private fieldAt(record: OpenRecord, drafter: Drafter, path: Path, expected: unknown, given?: NewValue): NewField {
     const inherited = record.inheritedAt(path, record.follow(path));
     const draft = given ?? drafter.value(valueAt(expected, path), schemaFieldOf(record, expected, path), inherited);
     const named = path.findLastIndex((step) => typeof step === "string");
@@ -263,7 +292,7 @@ function schemaFieldOf({ file }: OpenRecord, value: unknown, path: Path): Schema
 }
 
 interface WrittenList {
-  readonly trail: WrittenValue[];
+  readonly chain: WrittenValue[];
   readonly items: WrittenValue[];
   /** The number of inherited items that come before the written ones. */
   readonly offset: number;

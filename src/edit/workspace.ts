@@ -22,9 +22,9 @@ export interface EditedFile extends FileChange, FileEdits {}
 export class Workspace {
   readonly project: Project;
   /** A watcher calls `reload` for whatever changes, so an edit need not look at every file first. */
-  isFollowed = false;
+  isWatched = false;
   /** A value of a patched asset is changed in the layer that has it, and not in the last. */
-  editsInPlace = false;
+  editsDefiningLayer = false;
   private readonly transaction: Transaction;
   private readonly undoStack: FileChange[][] = [];
   private readonly redoStack: FileChange[][] = [];
@@ -56,11 +56,11 @@ export class Workspace {
 
   /** Reads again what has changed on disk: among these paths, or else anywhere. */
   reload(paths?: readonly string[]): Promise<void> {
-    return this.inTurn(() => this.refresh(paths));
+    return this.runExclusive(() => this.refresh(paths));
   }
 
   /** Runs `work` after all earlier calls have ended, so that a query never sees an edit that is half made. */
-  inTurn<T>(work: () => T | Promise<T>): Promise<T> {
+  runExclusive<T>(work: () => T | Promise<T>): Promise<T> {
     const result = this.queue.then(work);
     this.queue = result.catch(() => {});
     return result;
@@ -68,12 +68,12 @@ export class Workspace {
 
   /** Returns the changes that the commands would make, and writes nothing. */
   preview(commands: readonly (Command | EditFunction)[]): Promise<EditedFile[]> {
-    return this.inTurn(() => this.runBatch(commands, () => {}));
+    return this.runExclusive(() => this.runBatch(commands, () => {}));
   }
 
   /** Runs the commands and saves their changes, as one step for `undo`. */
   apply(commands: readonly (Command | EditFunction)[]): Promise<EditedFile[]> {
-    return this.inTurn(() =>
+    return this.runExclusive(() =>
       this.runBatch(commands, (changes) => {
         if (changes.length === 0) return;
         save(this.disk, changes);
@@ -84,11 +84,11 @@ export class Workspace {
   }
 
   undo(): Promise<FileChange[]> {
-    return this.inTurn(() => this.reverse(this.undoStack, this.redoStack, "undo"));
+    return this.runExclusive(() => this.reverse(this.undoStack, this.redoStack, "undo"));
   }
 
   redo(): Promise<FileChange[]> {
-    return this.inTurn(() => this.reverse(this.redoStack, this.undoStack, "redo"));
+    return this.runExclusive(() => this.reverse(this.redoStack, this.undoStack, "redo"));
   }
 
   /** Reverses the last step of the stack `from` on disk, and pushes that reversal on the stack `to`. */
@@ -124,7 +124,7 @@ export class Workspace {
     const lastReadDigest = (file: string) => (replaced.has(file) ? replaced : seen).get(file)?.digest ?? null;
     listeners.add(remember);
     try {
-      await this.refresh(this.isFollowed ? [] : undefined);
+      await this.refresh(this.isWatched ? [] : undefined);
       const errorsBefore = project.diagnostics().filter(isError);
       for (const command of commands) await this.run(command);
       const edited = this.editedFiles();
@@ -150,7 +150,7 @@ export class Workspace {
       refuseUnexpected(project, command);
     } else {
       const usesBefore = command.op === "rename" ? countUses(project, command.id) : 0;
-      await this.editAndRefresh(() => runCommand(project, transaction, command, this.editsInPlace));
+      await this.editAndRefresh(() => runCommand(project, transaction, command, this.editsDefiningLayer));
       refuseLost(project, transaction, command);
       if (command.op === "rename") refuseUnlinked(project, command, usesBefore);
     }

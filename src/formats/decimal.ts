@@ -14,7 +14,7 @@ export function toDecimal(literal: string | number | bigint): Decimal {
 }
 
 /** Scales two decimals to the smaller of their exponents, and returns the digits of each and that exponent. */
-export function aligned(a: Decimal, b: Decimal): [bigint, bigint, number] {
+export function alignDecimals(a: Decimal, b: Decimal): [bigint, bigint, number] {
   const exponent = Math.min(a.exponent, b.exponent);
   return [a.digits * 10n ** BigInt(a.exponent - exponent), b.digits * 10n ** BigInt(b.exponent - exponent), exponent];
 }
@@ -25,7 +25,7 @@ export function readDecimal(literal: string): number | bigint {
   if (Math.abs(number) <= Number.MAX_SAFE_INTEGER || !Number.isFinite(number)) return number;
   // Beyond 64 bits, only digits written out in full are taken to be exact.
   if (Math.abs(number) > 2 ** 64 && /[.e]/i.test(literal)) return number;
-  const [digits, one] = aligned(toDecimal(literal), { digits: 1n, exponent: 0 });
+  const [digits, one] = alignDecimals(toDecimal(literal), { digits: 1n, exponent: 0 });
   return digits % one === 0n ? digits / one : number;
 }
 
@@ -33,6 +33,6 @@ export function readDecimal(literal: string): number | bigint {
 export function asExactNumber(integer: bigint): number | undefined {
   const number = Number(integer);
   if (!Number.isFinite(number)) return undefined;
-  const [printed, written] = aligned(toDecimal(number), toDecimal(integer));
+  const [printed, written] = alignDecimals(toDecimal(number), toDecimal(integer));
   return printed === written || BigInt(number) === integer ? number : undefined;
 }

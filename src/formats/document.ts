@@ -138,7 +138,7 @@ export function dataNode(value: unknown, { source, start, end }: SourceRange): N
 }
 
 /** Turns the first level of a data node into an object or a list of nodes. Any other node is returned as it is. */
-export function opened(node: Node): Exclude<Node, DataNode> {
+export function expandData(node: Node): Exclude<Node, DataNode> {
   if (node.kind !== "data") return node;
   const { source, start, end, value } = node;
   if (Array.isArray(value)) return { kind: "list", source, start, end, items: value.map((v) => dataNode(v, node)) };

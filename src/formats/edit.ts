@@ -6,20 +6,17 @@ import { splice, type TextEdit } from "../diagnostics/text-edit.js";
 import type { Member, Node, WrittenValue } from "./document.js";
 
 /** One way to write a change. Its edits are applied together. */
-export type Way = readonly TextEdit[];
+export type EditCandidate = readonly TextEdit[];
 /** The alternatives for one change, best first. The list is empty if the editor cannot write the change. */
-export type Ways = Way[];
+export type EditCandidates = EditCandidate[];
 
 export type Scalar = null | boolean | number | bigint | string;
 
 /**
  * A value to be written, with its fields named as in sources. `unset` is the operator that drops an inherited field.
  */
-export type Draft =
-  | NewScalar
-  | NewList
-  | { readonly kind: "object"; readonly fields: readonly DraftField[] }
-  | { readonly kind: "unset" };
+export type NewValue =
+  NewScalar | NewList | { readonly kind: "object"; readonly fields: readonly NewField[] } | { readonly kind: "unset" };
 
 export interface NewScalar {
   readonly kind: "scalar";
@@ -30,7 +27,7 @@ export interface NewScalar {
 
 export interface NewList extends ListStyle {
   readonly kind: "list";
-  readonly items: readonly Draft[];
+  readonly items: readonly NewValue[];
 }
 
 export interface ListStyle {
@@ -55,9 +52,9 @@ export interface ListLayout {
 /** A field in XML is an attribute or an element. An object in INI is a section or a set of dotted names. */
 export type FieldForm = "attribute" | "element" | "section" | "dotted";
 
-export interface DraftField {
+export interface NewField {
   readonly name: string;
-  readonly value: Draft;
+  readonly value: NewValue;
   /** True if the value is one item of the list that has this name, and not the whole list. */
   readonly isItem?: boolean;
   /** The form that the field has in existing records. `xml`, which is the schema's `x-xml`, overrides it. */
@@ -70,7 +67,7 @@ export type ValueChain = readonly WrittenValue[];
 
 /** A list as it stands in a file. */
 export interface WrittenList {
-  readonly trail: ValueChain;
+  readonly chain: ValueChain;
   readonly items: readonly WrittenValue[];
   /** The style to follow where the items do not show their own. */
   readonly list: ListStyle;
@@ -80,29 +77,34 @@ export interface Editor {
   /**
    * Replaces the scalar `before` with `value`. `spelling` is the text for a number or a boolean, if not the plain one.
    */
-  setScalar(target: WrittenValue, value: Scalar, before: unknown, spelling?: string): Ways;
-  rename(member: Member, name: string): Ways;
+  setScalar(target: WrittenValue, value: Scalar, before: unknown, spelling?: string): EditCandidates;
+  rename(member: Member, name: string): EditCandidates;
   /** Adds a field to the object at the end of the chain. */
-  addField(chain: ValueChain, field: DraftField): Ways;
+  addField(chain: ValueChain, field: NewField): EditCandidates;
   /** Replaces the whole field at the end of the chain, whatever kind of value it has now. */
-  rewriteField(chain: ValueChain, field: DraftField): Ways;
+  rewriteField(chain: ValueChain, field: NewField): EditCandidates;
   /** Removes a field, a record, or an item that has a member or brackets to itself. */
-  remove(target: WrittenValue): Ways;
+  remove(target: WrittenValue): EditCandidates;
   /** Inserts an item into a list that already has at least one. */
-  insertItem(list: WrittenList, index: number, item: Draft): Ways;
+  insertItem(list: WrittenList, index: number, item: NewValue): EditCandidates;
   /**
    * Returns the ranges that move with an item when its list is reordered: the item first, and then its comments. If the
    * moved items have different numbers of ranges, only the first range of each moves.
    */
   movableRangesOf(item: WrittenValue): readonly Range[];
   /** Adds a record after the record `after`. Without `record`, the new record is a copy of `after`. */
-  addRecord(after: WrittenValue, name: string | undefined, record?: Draft): Ways;
+  addRecord(after: WrittenValue, name: string | undefined, record?: NewValue): EditCandidates;
   /** Returns candidate texts for a new file that is one record. `like` is the root of a similar file to imitate. */
-  wholeFile(record: Draft, like: Node | undefined): string[];
+  wholeFile(record: NewValue, like: Node | undefined): string[];
 }
 
 /** Puts the items' texts in a new order, and leaves the separators between them where they are. */
-export function reorder(editor: Editor, text: string, items: readonly WrittenValue[], order: readonly number[]): Ways {
+export function reorder(
+  editor: Editor,
+  text: string,
+  items: readonly WrittenValue[],
+  order: readonly number[],
+): EditCandidates {
   const parts = items.map((item) => editor.movableRangesOf(item));
   const moved = [...order.entries()].filter(([to, from]) => to !== from);
   const counts = new Set(moved.map(([to]) => parts[to]?.length));

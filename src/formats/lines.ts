@@ -122,7 +122,7 @@ export function gapOf(text: string, items: readonly Range[], otherwise: string):
 }
 
 /** Removes an item, and one separator, from the text that the item was split from. */
-export function removeSplit(item: Range, all: readonly Range[]): TextEdit {
+export function removeSplitItem(item: Range, all: readonly Range[]): TextEdit {
   const index = all.findIndex(({ start }) => start === item.start);
   const [previous, next] = [all[index - 1], all[index + 1]];
   return previous ? splice(previous.end, item.end) : splice(item.start, next?.start ?? item.end);

@@ -68,9 +68,9 @@ export interface KeyUse {
   readonly reference: Reference;
   readonly isParent: boolean;
   readonly path: Path;
-  readonly place: RangeOrFile;
+  readonly range: RangeOrFile;
   /** The value that holds the key, which may be in a parent. A text file and a schema's default have none. */
-  readonly site: TracedValue | undefined;
+  readonly traced: TracedValue | undefined;
   /** True if the key is the member's name, and not its value. */
   readonly atName: boolean;
 }

@@ -10,14 +10,14 @@ import type { SchemaCheckResult } from "../schema/schemas.js";
 import type { AssetKind } from "./asset-kind.js";
 import type { Catalog, LinkTargets, RecordEntry } from "./catalog.js";
 import { chooseLinks } from "./choose-links.js";
-import { Lineage, type Resolved } from "./inherit/lineage.js";
+import { InheritanceResolver, type ResolvedRecord } from "./inherit/resolver.js";
 import { LinkResolver } from "./links.js";
 import { Scripts } from "./scripts/scripts.js";
 import { checkWithVariables } from "./scripts/variables.js";
 import type { DeclaredType, Setup } from "./setup.js";
 
 /** An asset whose source map tells where each value was written. */
-export interface LocatedAsset extends Resolved {
+export interface AssetWithPositions extends ResolvedRecord {
   readonly sourceMap: SourceMap;
   /** The result of validation. A template, a layer and a record whose schema has errors have none. */
   readonly checked: SchemaCheckResult | undefined;
@@ -28,15 +28,15 @@ export class Assets {
   readonly links: LinkResolver;
   readonly sourceMap = new SourceMap();
   readonly scripts: Scripts | undefined;
-  private readonly resolvers = new Map<string, Lineage>();
-  private readonly resolversWithPositions = new Map<string, Lineage>();
+  private readonly resolvers = new Map<string, InheritanceResolver>();
+  private readonly resolversWithPositions = new Map<string, InheritanceResolver>();
 
   constructor(
     readonly setup: Setup,
     readonly catalogs: ReadonlyMap<string, Catalog>,
     readonly recorder: Recorder,
   ) {
-    this.links = new LinkResolver(setup, catalogs, recorder, (type, entry) => this.keyPlaceOf(type, entry));
+    this.links = new LinkResolver(setup, catalogs, recorder, (type, entry) => this.keyRangeOf(type, entry));
     this.scripts = Scripts.of(setup, catalogs, recorder);
   }
 
@@ -45,12 +45,12 @@ export class Assets {
   }
 
   /** Returns the type's inheritance resolver. The one that tracks positions is slower, so the two are kept apart. */
-  lineage(type: string, withPositions = false): Lineage {
+  resolverOf(type: string, withPositions = false): InheritanceResolver {
     const resolvers = withPositions ? this.resolversWithPositions : this.resolvers;
     let resolver = resolvers.get(type);
     if (!resolver) {
       const sourceMap = withPositions ? this.sourceMap : undefined;
-      resolver = new Lineage(
+      resolver = new InheritanceResolver(
         this.setup.types.get(type) as DeclaredType,
         this.catalogs.get(type) as Catalog,
         this.recorder,
@@ -66,22 +66,22 @@ export class Assets {
    * Returns the record's value after inheritance and, unless it is a template, with its defaults. Returns undefined if
    * the record cannot be resolved or is a text file.
    */
-  finished(type: string, entry: RecordEntry): unknown {
+  finishedValue(type: string, entry: RecordEntry): unknown {
     if (this.kindOf(type).textFiles) return undefined;
-    const resolver = this.lineage(type);
+    const resolver = this.resolverOf(type);
     const resolved = resolver.resolve(entry);
     const schema = entry.isAbstract ? undefined : resolver.type.schema;
-    if (schema?.setsVariables) return this.located(type, entry)?.checked?.value;
+    if (schema?.setsVariables) return this.withPositions(type, entry)?.checked?.value;
     return resolved && schema ? schema.check(resolved.value, resolved.hasLongNumbers).value : resolved?.value;
   }
 
   /** Returns the record resolved and validated with positions, unless it cannot be resolved or is a text file. */
-  located(type: string, entry: RecordEntry): LocatedAsset | undefined {
-    return this.kindOf(type).textFiles ? undefined : this.resolveAndCheck(this.lineage(type, true), entry);
+  withPositions(type: string, entry: RecordEntry): AssetWithPositions | undefined {
+    return this.kindOf(type).textFiles ? undefined : this.resolveAndCheck(this.resolverOf(type, true), entry);
   }
 
   /** Resolves and validates a record with the given resolver, which must be one that tracks positions. */
-  resolveAndCheck(resolver: Lineage, entry: RecordEntry): LocatedAsset | undefined {
+  resolveAndCheck(resolver: InheritanceResolver, entry: RecordEntry): AssetWithPositions | undefined {
     const resolved = resolver.resolve(entry);
     const { schema } = resolver.type;
     if (!resolved) return undefined;
@@ -92,13 +92,13 @@ export class Assets {
     return { ...resolved, value: written, sourceMap: this.sourceMap, checked: { ...checked, links }, missingTargets };
   }
 
-  keyPlaceOf(type: string, entry: RecordEntry): RangeOrFile {
+  keyRangeOf(type: string, entry: RecordEntry): RangeOrFile {
     return this.kindOf(type).keyRange(this, entry);
   }
 }
 
 /** Returns where the value at `path` was written or, if it was not, where its nearest container was. */
-export function placeOf({ record, value, sourceMap }: LocatedAsset, path: Path, atName = false): SourceRange {
+export function rangeAtPath({ record, value, sourceMap }: AssetWithPositions, path: Path, atName = false): SourceRange {
   const trail = sourceMap.along(value, path);
-  return rangeOfValue(trail.at(-1) ?? record.site, atName || trail.length < path.length);
+  return rangeOfValue(trail.at(-1) ?? record.traced, atName || trail.length < path.length);
 }

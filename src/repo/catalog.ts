@@ -22,7 +22,7 @@ export interface FileEntry {
 export interface ScriptFacts {
   readonly declarations: Declarations;
   /** The queries that compiling the script made of the symbol index. */
-  questions: readonly SymbolQuery[];
+  queries: readonly SymbolQuery[];
   /** A hash of the queries' results. The script is compiled again when the hash changes. */
   resultsHash: string;
   /** What the checks of the whole quest graph need to know of this script's quests. */
@@ -87,7 +87,7 @@ export class Catalog {
   }
 
   /** Returns every record with that key, in the order of the sources. The later ones are layers or duplicates. */
-  claimsOf(key: string): readonly RecordEntry[] {
+  recordsWithKey(key: string): readonly RecordEntry[] {
     return this.recordsByKey.get(key) ?? EMPTY;
   }
 
@@ -135,7 +135,7 @@ export class Catalog {
     this.filesOf(entry.source).delete(entry.file);
     this.entriesWithDiagnostics.delete(entry);
     for (const record of entry.records) {
-      const records = this.claimsOf(record.key);
+      const records = this.recordsWithKey(record.key);
       this.setRecords(
         record.key,
         records,

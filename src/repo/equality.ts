@@ -5,8 +5,8 @@ import { Patch } from "../schema/bind/patch.js";
 import type { SourceRecord } from "./sources/read-source.js";
 
 /** Returns a text that is the same for equal values. All the keys in `alike` count as one name or value. */
-export function comparable(value: unknown, alike: readonly string[] = []): string {
-  const inner = (each: unknown) => comparable(each, alike);
+export function comparisonText(value: unknown, alike: readonly string[] = []): string {
+  const inner = (each: unknown) => comparisonText(each, alike);
   if (value instanceof Patch) return `<${value.steps.map(({ operator, operand }) => `${operator}${inner(operand)}`)}>`;
   if (Array.isArray(value)) return `[${value.map(inner)}]`;
   if (isMembers(value))
@@ -21,7 +21,7 @@ export function comparable(value: unknown, alike: readonly string[] = []): strin
 }
 
 export function isSame(a: unknown, b: unknown): boolean {
-  return comparable(a) === comparable(b);
+  return comparisonText(a) === comparisonText(b);
 }
 
 export function areSameRecords(
@@ -30,6 +30,6 @@ export function areSameRecords(
   alike?: readonly string[],
 ): boolean {
   const written = ({ key, parents, isAbstract, value }: SourceRecord) =>
-    comparable([key, parents.map((parent) => parent.key), isAbstract, value], alike);
+    comparisonText([key, parents.map((parent) => parent.key), isAbstract, value], alike);
   return a.length === b.length && a.every((record, i) => written(record) === written(b[i] as SourceRecord));
 }

@@ -57,7 +57,7 @@ export interface ProjectFile {
   /** The output folder of this build, with a trailing `/`. A target has a folder of its own. */
   readonly out: string;
   /** The output folder of each target. The key `undefined` is the build with no target. */
-  readonly outs: ReadonlyMap<string | undefined, string>;
+  readonly outFolders: ReadonlyMap<string | undefined, string>;
   /** The paths of the generated code of every build, with or without a target. */
   readonly generated: readonly string[];
   readonly targets: Readonly<Record<string, TargetOptions>>;
@@ -99,19 +99,19 @@ export function readProjectFile(root: string, recorder: Recorder, report: Report
     targets: written.targets ?? {},
     rangeOf: (...path: Path) => json.rangeOf(path),
   };
-  const outs = outFoldersOf(root, projectFolder(root, written.out ?? "build"), known);
-  const out = outs.get(target) ?? unknownTarget(target as string, known);
+  const outFolders = outFoldersOf(root, projectFolder(root, written.out ?? "build"), known);
+  const out = outFolders.get(target) ?? unknownTarget(target as string, known);
   // A target's generated files are its own, so `generate` does not move them.
   const pathOf = (kind: keyof typeof GENERATED_NAMES, name: string | undefined) => {
     const path = name === undefined ? written.generate?.[kind] : undefined;
-    return path ? projectPath(root, path) : inFolder(outs.get(name) as string, GENERATED_NAMES[kind]);
+    return path ? projectPath(root, path) : inFolder(outFolders.get(name) as string, GENERATED_NAMES[kind]);
   };
   return {
     ...known,
     out,
-    outs,
+    outFolders,
     generate: { ts: pathOf("ts", target), fbs: pathOf("fbs", target) },
-    generated: [...outs.keys()].flatMap((name) => [pathOf("ts", name), pathOf("fbs", name)]),
+    generated: [...outFolders.keys()].flatMap((name) => [pathOf("ts", name), pathOf("fbs", name)]),
     importers: written.importers ?? {},
     checks: written.checks ?? [],
     redirects: written.redirects ?? {},

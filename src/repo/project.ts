@@ -11,7 +11,7 @@ import type { AssetSink } from "./asset-kind.js";
 import { Assets } from "./assets.js";
 import { Catalog } from "./catalog.js";
 import { Checks } from "./plugins/checks.js";
-import { rootErrors } from "./reach.js";
+import { rootErrors } from "./reachable.js";
 import { redirectDiagnostics } from "./redirects.js";
 import { assertOutsideOutput, loadSetup, type Setup } from "./setup.js";
 
@@ -175,7 +175,7 @@ export class Project {
   /** Lists each glob's files. A glob may match bake.json, a schema or the build's output, which are left out. */
   private list(): Map<Glob, string[]> {
     const { file: projectFile, reads, kinds } = this.setup;
-    const outs = Array.from(projectFile.outs.values(), (out) => inFolder(out, ""));
+    const outs = Array.from(projectFile.outFolders.values(), (out) => inFolder(out, ""));
     const isContent = (file: string) => {
       if (reads.has(file) || projectFile.generated.includes(file)) return false;
       const out = outs.find((each) => file.startsWith(each));

@@ -13,7 +13,7 @@ import type { AssetKind } from "./asset-kind.js";
 import { Packages } from "./packages.js";
 import type { Check, Importer, Transform } from "./plugins/api.js";
 import { loadPlugins } from "./plugins/configured.js";
-import type { Plugin } from "./plugins/load.js";
+import type { Plugin } from "./plugins/plugin.js";
 import { type ProjectFile, readOrFail, readProjectFile, type SourceOptions } from "./project-file.js";
 import { scriptKind } from "./scripts/kind.js";
 import { Target } from "./target.js";
@@ -133,7 +133,7 @@ async function loadScripts(
 
 /** Throws a `Failure` if an input is inside an output folder, since that folder may be deleted at any time. */
 export function assertOutsideOutput(file: ProjectFile, input: string): void {
-  for (const [target, out] of file.outs) {
+  for (const [target, out] of file.outFolders) {
     const isAbove = out === ROOT_FOLDER || /^(\.\.\/)+$/.test(out);
     if (!isAbove && !input.startsWith(inFolder(out, ""))) continue;
     const message = `the out folder holds ${input}, which is no output`;

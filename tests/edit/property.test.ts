@@ -101,7 +101,7 @@ test("random commands on randomly written files", async () => {
       const history = [project.snapshot("t")];
       const log = [text];
       let key = "a";
-      const current = () => workspace.project.assets.finished("T", workspace.project.catalogs.get("T").get(key));
+      const current = () => workspace.project.assets.finishedValue("T", workspace.project.catalogs.get("T").get(key));
       const apply = async (...commands) => {
         log.push(JSON.stringify(commands));
         const changes = await workspace

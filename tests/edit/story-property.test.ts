@@ -1,7 +1,7 @@
 // Commands on quests edit script text: they do what they mean, and touch nothing else.
 import { expect, test } from "vitest";
 import { EditError } from "../../src/edit/edit-error.js";
-import { storyRewrite } from "../../src/edit/story.js";
+import { questEdit } from "../../src/edit/quest-commands.js";
 import { outlineOf } from "../../src/repo/scripts/outlines.js";
 import { sectorOf } from "../../src/runtime/format/bytecode/bytecode.js";
 import { Random } from "../../src/runtime/vm/random.js";
@@ -15,7 +15,7 @@ function itemOf({ isOff, knownCall, source, branches }) {
 }
 
 function storyIn({ assets: { scripts } }) {
-  return scripts.story.map(({ name, script }) => {
+  return scripts.quests.map(({ name, script }) => {
     const { isOff, top, conditions, states } = outlineOf(scripts, { quest: name });
     const stateOf = (state) => ({
       name: state.name,
@@ -48,7 +48,7 @@ test("after random commands the story compiles, is the intended one, and has all
     for (let step = 0; step < 25; step += 1) {
       const { command, isTaken, change } = story.command();
       const before = allText();
-      const refusal = await workspace.apply([storyRewrite(command)]).then(
+      const refusal = await workspace.apply([questEdit(command)]).then(
         () => undefined,
         (cause) =>
           cause instanceof EditError ? `${cause.message} ${cause.diagnostics[0]?.message}` : Promise.reject(cause),
@@ -120,7 +120,7 @@ test.each([
 ])("%j changes only what it must", async (edit, old, text) => {
   const project = withScripts({ host: HOST, a: TIDY, c: "Quest C { Function F() { Finish() } }" });
   await (await project.workspace()).apply([
-    storyRewrite({ subject: { quest: "A" }, state: "S", function: "OnEnter", ...edit }),
+    questEdit({ subject: { quest: "A" }, state: "S", function: "OnEnter", ...edit }),
   ]);
   expect(project.read("s/a.zephyr")).toBe(TIDY.replace(old, text));
 });
@@ -133,12 +133,12 @@ test.each([
   [{ op: "moveQuest", quest: "A", sector: "../out" }, "a sector is a folder's name"],
 ])("%j is refused", async (command, reason) => {
   const project = withScripts({ host: HOST, a: TIDY, c: "Quest C { State S { OnEnter() { Finish( } } }" });
-  await expect((await project.workspace()).apply([storyRewrite(command)])).rejects.toThrow(reason);
+  await expect((await project.workspace()).apply([questEdit(command)])).rejects.toThrow(reason);
 });
 
 test("a quest that shares its last line takes its description with it", async () => {
   const [first, second] = ["A", "B"].map((name) => `Quest ${name} { State S { OnEnter() { Finish() } } }`);
   const project = withScripts({ both: `/// Of A.\n${first} ${second}\n` });
-  await (await project.workspace()).apply([storyRewrite({ op: "moveQuest", quest: "A", sector: "far" })]);
+  await (await project.workspace()).apply([questEdit({ op: "moveQuest", quest: "A", sector: "far" })]);
   expect(project.snapshot("s")).toEqual({ "both.zephyr": `${second}\n`, "far/a.zephyr": `/// Of A.\n${first}\n` });
 });

@@ -164,7 +164,7 @@ test("an edit reads a parent's file however far it is, and only a few others", a
   const crowd = Object.fromEntries(Array.from({ length: 300 }, (_, i) => [`m${i}.ini`, "hp = 1"]));
   const project = oneType(schema, { ...crowd, "a.ini": "$extends = z", "z.ini": "chance = 5%" });
   const workspace = await project.workspace();
-  workspace.isFollowed = true;
+  workspace.isWatched = true;
   const read = vi.spyOn(Disk.prototype, "read");
   const othersRead = async (command) => {
     read.mockClear();

@@ -4,7 +4,7 @@ import { projectPath, ROOT_FOLDER } from "../../files/file-system.js";
 import { Git, type LinkKind, type Revision, WORKING_TREE } from "../../files/git/git.js";
 import { RealPaths } from "../../files/git/real-paths.js";
 import { RevisionFiles, RevisionRecorder } from "../../files/git/revision-files.js";
-import { partsOfPlugin } from "../../repo/plugins/parts.js";
+import { findPluginCode } from "../../repo/plugins/code.js";
 import { Project } from "../../repo/project.js";
 import type { ProjectSnapshot } from "../../repo/snapshot.js";
 import { type AssetEntry, addressOf, recordsOf } from "../find.js";
@@ -48,7 +48,7 @@ export class Checkout {
   private notePlugins(): void {
     const { root, setup, recorder } = this.project;
     for (const plugin of setup.plugins) {
-      for (const file of [plugin.file, ...partsOfPlugin(root, plugin.file, recorder).files])
+      for (const file of [plugin.file, ...findPluginCode(root, plugin.file, recorder).files])
         if (recorder.digest(file) !== this.workingTree.digest(file)) this.plugins.add(file);
     }
   }

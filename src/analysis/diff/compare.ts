@@ -136,7 +136,7 @@ function removedAssets(removed: ReadonlyMap<string, AssetEntry>, renames: Readon
 }
 
 function sourceOf({ assets }: Project, { type, entry }: AssetEntry) {
-  return { ...positionOf(assets.keyPlaceOf(type, entry)), isTextFile: !!assets.kindOf(type).textFiles };
+  return { ...positionOf(assets.keyRangeOf(type, entry)), isTextFile: !!assets.kindOf(type).textFiles };
 }
 
 function comparedValue({ assets }: Project, { type, entry }: AssetEntry): unknown {

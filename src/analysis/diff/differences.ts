@@ -1,10 +1,10 @@
 // This file compares two values of an asset, and lists the innermost values that differ.
 import { diffArrays } from "diff";
-import { comparable, isSame } from "../../repo/equality.js";
+import { comparisonText, isSame } from "../../repo/equality.js";
 import { isMembers } from "../../runtime/format/data/members.js";
 import { childOf, type Path } from "../../runtime/format/data/paths.js";
 import { INVALID } from "../../schema/path-diagnostic.js";
-import { shown } from "../origins.js";
+import { toPlainData } from "../origins.js";
 
 /** Undefined stands for an absent value. The path is the one in `after`, or in `before` if the value was removed. */
 export interface ValueDifference {
@@ -24,12 +24,12 @@ export function differences(before: unknown, after: unknown, path: Path = []): V
     return [...names].flatMap((name) => differences(childOf(before, name), childOf(after, name), [...path, name]));
   }
   if (Array.isArray(before) && Array.isArray(after)) return inLists(before, after, path);
-  return isSame(before, after) ? [] : [{ path, before: shown(before), after: shown(after) }];
+  return isSame(before, after) ? [] : [{ path, before: toPlainData(before), after: toPlainData(after) }];
 }
 
 /** Aligns two lists first, so that an inserted or removed item does not make every later item a change. */
 function inLists(before: readonly unknown[], after: readonly unknown[], path: Path): ValueDifference[] {
-  const texts = (list: readonly unknown[]) => list.map((item) => comparable(shown(item)));
+  const texts = (list: readonly unknown[]) => list.map((item) => comparisonText(toPlainData(item)));
   const runs = diffArrays(texts(before), texts(after), { maxEditLength: MAX_EDIT_DISTANCE }) ?? [];
   const result: ValueDifference[] = [];
   let [from, to, removedCount, addedCount] = [0, 0, 0, 0];

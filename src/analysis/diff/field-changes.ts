@@ -42,7 +42,7 @@ function changesFollowingRenames(
   const byPointer = (all: readonly ValueDifference[]) => new Map(all.map((each) => [toPointer(each.path), each]));
   const present = byPointer(changed.filter(({ after }) => after !== undefined));
   const absent = byPointer(changed.filter(({ after }) => after === undefined));
-  return (assets.located(type, entry)?.checked?.links ?? []).flatMap((link) => {
+  return (assets.withPositions(type, entry)?.checked?.links ?? []).flatMap((link) => {
     const key = link.text.normalize("NFC");
     const target = assets.links.typeOf([key, ...(link.targets ?? [])]);
     const oldKey = renames.get(`${target}:${key}`)?.slice(`${target}:`.length);

@@ -1,7 +1,7 @@
 // This file finds which removed assets are really added ones under a former key. The evidence is, in order: redirects,
 // equal values, and git's renamed files. Where the evidence allows two answers, no rename is reported.
 import type { RealPaths } from "../../files/git/real-paths.js";
-import { comparable } from "../../repo/equality.js";
+import { comparisonText } from "../../repo/equality.js";
 import type { Project } from "../../repo/project.js";
 import { isMembers } from "../../runtime/format/data/members.js";
 import { holdsInvalid } from "../../schema/path-diagnostic.js";
@@ -28,7 +28,7 @@ type Pair = readonly [removed: string, added: string];
 
 export function candidateOf({ assets, setup }: Project, assetEntry: AssetEntry, value: unknown): RenameCandidate {
   const { type, entry } = assetEntry;
-  const resolved = assets.kindOf(type).textFiles ? undefined : assets.lineage(type).resolve(entry);
+  const resolved = assets.kindOf(type).textFiles ? undefined : assets.resolverOf(type).resolve(entry);
   const keyField = resolved?.record.keyField;
   const written = withoutField(resolved ? resolved.value : value, keyField);
   const isBlank = isMembers(written) && Object.values(written).every((member) => member === undefined);
@@ -130,7 +130,7 @@ function groupByValue(
       types.some((to) => candidates.has(`${to}:${key}`)),
     );
     const keys = maybeRenamed.map(([key]) => key);
-    return `${type}:${comparable(value, keys)}`;
+    return `${type}:${comparisonText(value, keys)}`;
   });
 }
 

@@ -5,7 +5,7 @@ import { Failure } from "../../diagnostics/failure.js";
 import { quote } from "../../diagnostics/phrases.js";
 import type { WrittenValue } from "../../formats/document.js";
 import { isDerived } from "../../formats/document.js";
-import type { Ways } from "../../formats/edit.js";
+import type { EditCandidates } from "../../formats/edit.js";
 import type { FileEntry } from "../../repo/catalog.js";
 import { areSameRecords } from "../../repo/equality.js";
 import type { Project } from "../../repo/project.js";
@@ -24,8 +24,8 @@ function filesOf(project: Project, type: string): { entry: FileEntry; source: So
   }));
 }
 
-/** Combines many changes into two ways: one with each change's first choice, and one with its second. */
-function combineWays(each: readonly Ways[]): Ways {
+/** Combines many changes into two candidates: one with each change's first choice, and one with its second. */
+function combineCandidates(each: readonly EditCandidates[]): EditCandidates {
   return [0, 1].map((choice) => {
     const edits = each.flatMap((own) => own[choice] ?? own[0] ?? []);
     return [...new Map(edits.map((edit) => [`${edit.start} ${edit.end}`, edit])).values()];
@@ -38,21 +38,18 @@ export function rewriteFormerNames(project: Project, transaction: Transaction): 
     diagnostics.some(({ code }) => code === "former-name");
   for (const type of project.setup.types.keys()) {
     for (const { entry, source } of filesOf(project, type).filter(({ entry }) => hasFormerNames(entry))) {
-      if (!project.assets.lineage(type, true).file(entry).format) continue;
+      if (!project.assets.resolverOf(type, true).file(entry).format) continue;
       const file = new OpenFile(transaction, source, entry.file);
       const each = file.records
-        .flatMap(({ outdated }) => outdated)
-        .flatMap((outdated): Ways[] => {
+        .flatMap(({ formerNameUses }) => formerNameUses)
+        .flatMap((use): EditCandidates[] => {
           const written: WrittenValue =
-            "member" in outdated
-              ? { node: outdated.member.value, members: [outdated.member] }
-              : { node: outdated.node, members: [] };
-          if ("member" in outdated)
-            return outdated.member.isDerived ? [] : [file.editor.rename(outdated.member, outdated.now)];
-          return isDerived(written) ? [] : [file.editor.setScalar(written, outdated.now, outdated.was)];
+            "member" in use ? { node: use.member.value, members: [use.member] } : { node: use.node, members: [] };
+          if ("member" in use) return use.member.isDerived ? [] : [file.editor.rename(use.member, use.now)];
+          return isDerived(written) ? [] : [file.editor.setScalar(written, use.now, use.was)];
         });
       if (each.length > 0)
-        file.change(combineWays(each), (records) => areSameRecords(records, file.records), "the new names");
+        file.change(combineCandidates(each), (records) => areSameRecords(records, file.records), "the new names");
     }
   }
   const { scripts } = project.assets;
@@ -76,20 +73,20 @@ export function dropField(project: Project, transaction: Transaction, address: s
   const path = address.slice(type.length + 1);
   let dropped = 0;
   for (const { entry, source } of filesOf(project, type)) {
-    const { records, format } = project.assets.lineage(type).file(entry);
+    const { records, format } = project.assets.resolverOf(type).file(entry);
     const fold = (name: string) => (format?.rules.ignoresCase ? name.toLowerCase() : name);
     if (!records.some(({ value }) => holdersOf(value, path, fold).length > 0)) continue;
     const file = new OpenFile(transaction, source, entry.file);
     const holders = file.records.flatMap(({ value }) => holdersOf(value, path, fold));
     const fields = holders.map(([holder, name]) => file.sourceMap.get(holder, name) as WrittenValue);
     for (const written of fields) file.refuseDerived(written);
-    const ways = combineWays(fields.map((written) => file.editor.remove(written)));
+    const candidates = combineCandidates(fields.map((written) => file.editor.remove(written)));
     for (const [holder, name] of holders) delete holder[name];
     // In INI, an object of dotted names vanishes with its last field, so empty objects are not compared.
     const withoutEmptyObjects = (records: typeof file.records) =>
       records.map((record) => ({ ...record, value: withoutEmpty(record.value) }));
     file.change(
-      ways,
+      candidates,
       (records) => areSameRecords(withoutEmptyObjects(records), withoutEmptyObjects(file.records)),
       `the removal of ${address}`,
     );

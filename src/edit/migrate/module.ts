@@ -1,14 +1,14 @@
 // `bake migrate --with` runs a project's own function on each record. This file calls it, and makes the smallest edits
 // that give the value it returns.
-import { shown } from "../../analysis/origins.js";
+import { toPlainData } from "../../analysis/origins.js";
 import type { Diagnostic } from "../../diagnostics/diagnostic.js";
 import { projectPath } from "../../files/file-system.js";
 import type { Node } from "../../formats/document.js";
 import type { Catalog, RecordEntry } from "../../repo/catalog.js";
 import { isSame } from "../../repo/equality.js";
 import type { Migration } from "../../repo/plugins/api.js";
-import { Plugin } from "../../repo/plugins/load.js";
-import { partsOfPlugin } from "../../repo/plugins/parts.js";
+import { findPluginCode } from "../../repo/plugins/code.js";
+import { Plugin } from "../../repo/plugins/plugin.js";
 import type { Project } from "../../repo/project.js";
 import { isMembers } from "../../runtime/format/data/members.js";
 import { childOf, type Path, toPointer } from "../../runtime/format/data/paths.js";
@@ -23,14 +23,14 @@ import { editValue } from "../value-commands.js";
 export async function runMigration(project: Project, transaction: Transaction, module: string): Promise<void> {
   const { root, recorder, assets } = project;
   const file = projectPath(root, module);
-  const plugin = await Plugin.load<Migration>(root, file, partsOfPlugin(root, file, recorder), recorder, () => file);
-  const errors: Diagnostic[] = plugin.fault ? [plugin.fault] : [];
+  const plugin = await Plugin.load<Migration>(root, file, findPluginCode(root, file, recorder), recorder, () => file);
+  const errors: Diagnostic[] = plugin.loadError ? [plugin.loadError] : [];
   const commands: (readonly [ValueCommand, RecordEntry])[] = [];
   for (const type of project.setup.types.keys()) {
     for (const entry of childrenFirst(project.catalogs.get(type) as Catalog)) {
-      const record = assets.lineage(type, true).record(entry);
+      const record = assets.resolverOf(type, true).record(entry);
       if (!record) continue;
-      const written = () => asWritten(record.value, assets.sourceMap, record.site);
+      const written = () => asWritten(record.value, assets.sourceMap, record.traced);
       const given = { type, key: entry.key, isTemplate: entry.isAbstract, value: written() };
       const use = (result: unknown) =>
         commands.push(
@@ -38,7 +38,7 @@ export async function runMigration(project: Project, transaction: Transaction, m
             (command) => [command, entry] as const,
           ),
         );
-      plugin.run([given], use, record.keyPlace, (error) => errors.push(error));
+      plugin.run([given], use, record.keyRange, (error) => errors.push(error));
     }
   }
   if (errors.length > 0) throw new EditError(`${file} failed`, errors.slice(0, 10));
@@ -79,7 +79,7 @@ function asWritten(value: unknown, sourceMap: SourceMap, traced: TracedValue | u
   const isRepeated = !!traced && traced.members.length > 1 && typeof value !== "object";
   if (isRepeated) return traced.members.map((member) => asText(member.value));
   if (value === INVALID) return traced ? asText(traced.node) : null;
-  if (value instanceof Patch) return shown(value);
+  if (value instanceof Patch) return toPlainData(value);
   if (Array.isArray(value)) return value.map((item, i) => asWritten(item, sourceMap, sourceMap.get(value, i)));
   if (!isMembers(value)) return value;
   return Object.fromEntries(

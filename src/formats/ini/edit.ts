@@ -4,17 +4,17 @@ import type { Range } from "../../diagnostics/source-text.js";
 import { insertion, splice, type TextEdit } from "../../diagnostics/text-edit.js";
 import { type GroupNode, type Member, type Node, type ReadOptions, splitText, type WrittenValue } from "../document.js";
 import {
-  type Draft,
-  type DraftField,
+  type EditCandidates,
   type Editor,
+  type NewField,
+  type NewValue,
   type Scalar,
   scalarTextLike,
   usualGap,
   type ValueChain,
-  type Ways,
   type WrittenList,
 } from "../edit.js";
-import { gapOf, Lines, removeSplit } from "../lines.js";
+import { gapOf, Lines, removeSplitItem } from "../lines.js";
 import { type IniStyle, quoted, renderFields, renderItem, renderScalar, renderSection } from "./render.js";
 
 /** Says where and how new fields of an object are written. */
@@ -40,7 +40,7 @@ export class IniEditor implements Editor {
     this.escapes = options.ini?.escapes ?? false;
   }
 
-  setScalar({ node, splitFrom }: WrittenValue, value: Scalar, before: unknown, spelling?: string): Ways {
+  setScalar({ node, splitFrom }: WrittenValue, value: Scalar, before: unknown, spelling?: string): EditCandidates {
     const { escapes } = this;
     const old = this.text.slice(node.start, this.valueEnd(node, typeof before === "string"));
     const wasQuoted = node.kind === "text" && !!node.quoted;
@@ -52,15 +52,15 @@ export class IniEditor implements Editor {
     return spellings.map((text) => [this.replaceValue(node.start, node.start + old.length, text)]);
   }
 
-  rename({ start, end }: Member, name: string): Ways {
+  rename({ start, end }: Member, name: string): EditCandidates {
     return [[splice(start, end, name)]];
   }
 
-  addField(chain: ValueChain, field: DraftField): Ways {
+  addField(chain: ValueChain, field: NewField): EditCandidates {
     return this.styles(chain).map((style) => this.add(chain, field, style));
   }
 
-  rewriteField(chain: ValueChain, field: DraftField): Ways {
+  rewriteField(chain: ValueChain, field: NewField): EditCandidates {
     const { members } = chain.at(-1) as WrittenValue;
     if (members.length === 0) return [];
     const outer = chain.slice(0, -1);
@@ -68,7 +68,7 @@ export class IniEditor implements Editor {
   }
 
   /** Writes the new value on the field's first line, which keeps that line's comment, and removes its other lines. */
-  private rewriteInPlace(outer: ValueChain, members: readonly Member[], field: DraftField): Ways {
+  private rewriteInPlace(outer: ValueChain, members: readonly Member[], field: NewField): EditCandidates {
     const [first, ...others] = members as [Member, ...Member[]];
     const isEntry = first.value.kind === "text" && first.operator !== "unset";
     return this.styles(outer).flatMap((style) => {
@@ -93,7 +93,7 @@ export class IniEditor implements Editor {
   }
 
   /** Removes all lines of the field, and adds the new value as if it were a new field. */
-  private removeAndAdd(outer: ValueChain, members: readonly Member[], field: DraftField): Ways {
+  private removeAndAdd(outer: ValueChain, members: readonly Member[], field: NewField): EditCandidates {
     return this.styles(outer).map((style) => {
       const removal = this.removal(members);
       // An insertion after a removed line would overlap the removal, so it moves to the removal's start.
@@ -107,18 +107,18 @@ export class IniEditor implements Editor {
     });
   }
 
-  remove({ members }: WrittenValue): Ways {
+  remove({ members }: WrittenValue): EditCandidates {
     return members.length > 0 ? [this.removal(members)] : [];
   }
 
-  insertItem({ trail: chain, items, list }: WrittenList, index: number, item: Draft): Ways {
+  insertItem({ chain, items, list }: WrittenList, index: number, item: NewValue): EditCandidates {
     const { text, lines } = this;
     const isAfter = index > 0;
     const near = items[isAfter ? index - 1 : 0] as WrittenValue;
     const { separator = "," } = list;
     const layout = list.layout?.form;
     const [member] = near.members;
-    return this.styles(chain).flatMap((style): Ways => {
+    return this.styles(chain).flatMap((style): EditCandidates => {
       if (item.kind === "object") {
         const block = this.blockOf(near.members);
         const header = this.headerOf(this.sectionAt(block.start));
@@ -156,7 +156,7 @@ export class IniEditor implements Editor {
     return [node, above as Range, after as Range];
   }
 
-  addRecord(after: WrittenValue, name: string | undefined, record?: Draft): Ways {
+  addRecord(after: WrittenValue, name: string | undefined, record?: NewValue): EditCandidates {
     const { text, lines } = this;
     const block = this.blockOf(after.members);
     const own = after.members[0] as Member;
@@ -170,7 +170,7 @@ export class IniEditor implements Editor {
     return [[insertion(block.end, lines.lineEnd.repeat(2) + copy)]];
   }
 
-  wholeFile(record: Draft): string[] {
+  wholeFile(record: NewValue): string[] {
     return this.styles([]).map((style) => {
       const { entries, sections } = renderFields(record.kind === "object" ? record.fields : [], style, "", "");
       return this.lines.indented(
@@ -196,7 +196,7 @@ export class IniEditor implements Editor {
     );
   }
 
-  private add(chain: ValueChain, field: DraftField, style: IniStyle): TextEdit[] {
+  private add(chain: ValueChain, field: NewField, style: IniStyle): TextEdit[] {
     const { lines } = this;
     const { section, prefix } = this.insertionPointOf(chain);
     const path = section === this.root ? prefix : `${this.headerOf(section)}.${prefix}`;
@@ -288,7 +288,7 @@ export class IniEditor implements Editor {
           ? this.sectionAt(member.start).members.find(({ start }) => start >= range.start)?.value
           : undefined;
       const names = listed?.kind === "text" ? splitText(listed, ",") : [];
-      if (names.length > 1) return removeSplit(member, names);
+      if (names.length > 1) return removeSplitItem(member, names);
       const edit = lines.removeLines(range);
       const above = lines.startOf(edit.start);
       const followsBlank = text[range.start] === "[" && above > 0 && text.slice(above, edit.start).trim() === "";

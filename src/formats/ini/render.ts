@@ -1,6 +1,6 @@
 // Writes new values as INI entries and sections, in a given style.
 import { holdsSeparator } from "../brackets.js";
-import { type Draft, type DraftField, newScalarText, type Scalar, scalarText, usualGap } from "../edit.js";
+import { type NewField, type NewValue, newScalarText, type Scalar, scalarText, usualGap } from "../edit.js";
 
 export interface IniStyle {
   /** The text between a name and its value, such as ` = `. */
@@ -38,13 +38,13 @@ export function renderScalar(
 }
 
 /** Returns the text of one item, which is a scalar or an inner list of scalars. */
-export function renderItem(item: Draft, style: IniStyle, separator?: string): string {
+export function renderItem(item: NewValue, style: IniStyle, separator?: string): string {
   if (item.kind !== "scalar") return renderItems(item, style) ?? "";
   return typeof item.value === "string" ? renderScalar(item.value, style, separator) : newScalarText(item);
 }
 
 /** Returns a list of scalars as one text. Any other value gives undefined. */
-export function renderItems(list: Draft, style: IniStyle): string | undefined {
+export function renderItems(list: NewValue, style: IniStyle): string | undefined {
   if (list.kind !== "list" || !list.items.every((item) => item.kind === "scalar")) return undefined;
   return list.items.map((item) => renderItem(item, style, list.separator ?? ",")).join(usualGap(list));
 }
@@ -52,7 +52,7 @@ export function renderItems(list: Draft, style: IniStyle): string | undefined {
 /**
  * `prefix` is the dotted path to the fields from the section that they are written in, and `path` from the file's top.
  */
-export function renderFields(fields: readonly DraftField[], style: IniStyle, prefix: string, path: string): IniBlock {
+export function renderFields(fields: readonly NewField[], style: IniStyle, prefix: string, path: string): IniBlock {
   const block: IniBlock = { entries: [], sections: [] };
   const entry = (name: string, text: string) => block.entries.push(`${name}${style.equals}${text}`.trimEnd());
   for (const { name, value, form } of fields) {
@@ -83,7 +83,7 @@ export function renderFields(fields: readonly DraftField[], style: IniStyle, pre
   return block;
 }
 
-export function renderSection(header: string, fields: readonly DraftField[], style: IniStyle): string[] {
+export function renderSection(header: string, fields: readonly NewField[], style: IniStyle): string[] {
   const { entries, sections } = renderFields(fields, style, "", `${header}.`);
   return [[`[${header}]`, ...entries].join("\n"), ...sections];
 }

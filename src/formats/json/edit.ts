@@ -3,7 +3,7 @@
 import type { Range } from "../../diagnostics/source-text.js";
 import { insertion, splice, type TextEdit } from "../../diagnostics/text-edit.js";
 import { isGroup, type Member, type Node, type WrittenValue } from "../document.js";
-import type { Draft, DraftField, Editor, Scalar, ValueChain, Ways, WrittenList } from "../edit.js";
+import type { EditCandidates, Editor, NewField, NewValue, Scalar, ValueChain, WrittenList } from "../edit.js";
 import { Lines } from "../lines.js";
 import { dataOf, withStyle } from "./render.js";
 import { toJson, toReadableJson } from "./write.js";
@@ -26,26 +26,26 @@ export class JsonEditor implements Editor {
     this.lines = new Lines(text, COMMENT);
   }
 
-  setScalar({ node }: WrittenValue, value: Scalar, _before: unknown, spelling?: string): Ways {
+  setScalar({ node }: WrittenValue, value: Scalar, _before: unknown, spelling?: string): EditCandidates {
     return [[splice(node.start, node.end, spelling ?? toJson(value))]];
   }
 
-  rename({ start, end }: Member, name: string): Ways {
+  rename({ start, end }: Member, name: string): EditCandidates {
     return [[splice(start, end, toJson(name))]];
   }
 
-  addField(chain: ValueChain, { name, value }: DraftField): Ways {
+  addField(chain: ValueChain, { name, value }: NewField): EditCandidates {
     const { container } = this.find((chain.at(-1) as WrittenValue).node.start + 1, true);
     return [this.insert(container, entriesOf(container).length, name, value)];
   }
 
-  rewriteField(chain: ValueChain, { value }: DraftField): Ways {
+  rewriteField(chain: ValueChain, { value }: NewField): EditCandidates {
     const { entry } = this.entryOf(chain.at(-1) as WrittenValue);
     const { start, end } = entry.value;
     return [[splice(start, end, this.render(value, entry.start, this.lines.endOf(start) < end))]];
   }
 
-  remove(target: WrittenValue): Ways {
+  remove(target: WrittenValue): EditCandidates {
     const { text, lines } = this;
     const { container, entry } = this.entryOf(target);
     const entries = entriesOf(container);
@@ -64,7 +64,7 @@ export class JsonEditor implements Editor {
     return [[...apart, splice(from, to)]];
   }
 
-  insertItem({ items, list }: WrittenList, index: number, item: Draft): Ways {
+  insertItem({ items, list }: WrittenList, index: number, item: NewValue): EditCandidates {
     return [this.insert(this.entryOf(items[0] as WrittenValue).container, index, undefined, item, list.gap)];
   }
 
@@ -74,14 +74,14 @@ export class JsonEditor implements Editor {
     return this.lines.withComments(entry, comma === entry.end ? comma + 1 : entry.end);
   }
 
-  addRecord(after: WrittenValue, name: string | undefined, record?: Draft): Ways {
+  addRecord(after: WrittenValue, name: string | undefined, record?: NewValue): EditCandidates {
     const { container, entry } = this.entryOf(after);
     const index = entriesOf(container).findIndex(({ start }) => start === entry.start) + 1;
     const label = container.kind === "list" ? undefined : name;
     return [this.insert(container, index, label, record ?? this.text.slice(entry.value.start, entry.value.end))];
   }
 
-  wholeFile(record: Draft): string[] {
+  wholeFile(record: NewValue): string[] {
     const { step } = this.lines;
     return [this.lines.indented(`${withStyle(toJson(dataOf(record), step), record, step)}\n`, "")];
   }
@@ -94,7 +94,7 @@ export class JsonEditor implements Editor {
     container: Node,
     index: number,
     name: string | undefined,
-    value: Draft | string,
+    value: NewValue | string,
     usualGap?: string,
   ): TextEdit[] {
     const { text, lines } = this;
@@ -127,7 +127,7 @@ export class JsonEditor implements Editor {
   }
 
   /** Returns a value as JSON, indented for the line that holds `at`. `spread` gives each member a line of its own. */
-  private render(value: Draft, at: number, spread: boolean): string {
+  private render(value: NewValue, at: number, spread: boolean): string {
     const { lines } = this;
     const data = dataOf(value);
     const indent = lines.indentAt(at);

@@ -1,10 +1,10 @@
 // Writes a new value as JSON text, with the spellings and list layouts that the value asks for.
 import { type Node as JsonNode, parseTree } from "jsonc-parser";
 import { applyEdits, splice, type TextEdit } from "../../diagnostics/text-edit.js";
-import type { Draft } from "../edit.js";
+import type { NewValue } from "../edit.js";
 import { Lines } from "../lines.js";
 
-export function dataOf(newValue: Draft): unknown {
+export function dataOf(newValue: NewValue): unknown {
   if (newValue.kind === "scalar") return newValue.value;
   if (newValue.kind === "list") return newValue.items.map(dataOf);
   if (newValue.kind === "unset") return { $unset: true };
@@ -15,9 +15,9 @@ export function dataOf(newValue: Draft): unknown {
  * Rewrites `json`, which is the text of `dataOf(newValue)`, with the spellings and list layouts that `newValue` asks
  * for. `step` is one level of indentation. Without `step`, no line is added.
  */
-export function withStyle(json: string, newValue: Draft, step?: string): string {
+export function withStyle(json: string, newValue: NewValue, step?: string): string {
   const lines = new Lines(json, /^$/);
-  const editsOf = (node: JsonNode | undefined, part: Draft): TextEdit[] => {
+  const editsOf = (node: JsonNode | undefined, part: NewValue): TextEdit[] => {
     if (!node || part.kind === "unset") return [];
     const { offset, length, children = [] } = node;
     if (part.kind === "scalar") return part.text === undefined ? [] : [splice(offset, offset + length, part.text)];

@@ -12,14 +12,14 @@ import {
   type WrittenValue,
 } from "../document.js";
 import {
-  type Draft,
-  type DraftField,
+  type EditCandidates,
   type Editor,
+  type NewField,
+  type NewValue,
   type Scalar,
   scalarTextLike,
   usualGap,
   type ValueChain,
-  type Ways,
   type WrittenList,
 } from "../edit.js";
 import { gapOf, Lines } from "../lines.js";
@@ -55,7 +55,7 @@ export class XmlEditor implements Editor {
     value: Scalar,
     _before: unknown,
     spelling?: string,
-  ): Ways {
+  ): EditCandidates {
     const old = node.kind === "element" ? node.text : node;
     const written = spelling ?? scalarTextLike(value, old?.kind === "text" ? old.text : "");
     // A default in the DOCTYPE serves other elements too, so this element gets an attribute of its own.
@@ -67,13 +67,13 @@ export class XmlEditor implements Editor {
     return value === null && node.kind === "element" && this.xsiPrefix() ? [] : this.setText(node, written);
   }
 
-  rename(member: Member, name: string): Ways {
+  rename(member: Member, name: string): EditCandidates {
     return [
       isAttribute(member) ? [splice(member.start, member.end, name)] : this.retag(this.elementAt(member.start), name),
     ];
   }
 
-  addField(chain: ValueChain, field: DraftField): Ways {
+  addField(chain: ValueChain, field: NewField): EditCandidates {
     const element = this.elementAt((chain.at(-1) as WrittenValue).node.start);
     if (field.xml === "text") return this.setText(element, asText(field.value, false) ?? "");
     return this.styles(element).map((style) => {
@@ -84,7 +84,7 @@ export class XmlEditor implements Editor {
     });
   }
 
-  rewriteField(chain: ValueChain, field: DraftField): Ways {
+  rewriteField(chain: ValueChain, field: NewField): EditCandidates {
     const target = chain.at(-1) as WrittenValue;
     const [first, ...others] = target.members;
     if (!first) return [];
@@ -111,7 +111,7 @@ export class XmlEditor implements Editor {
   }
 
   /** Replaces an element such as `<tags/>` with an attribute, if other records write that list as an attribute. */
-  private moveToAttribute(chain: ValueChain, field: DraftField): Ways {
+  private moveToAttribute(chain: ValueChain, field: NewField): EditCandidates {
     const { value, form, isItem } = field;
     const outer = chain.at(-2);
     if (!outer || isItem || form !== "attribute" || value.kind !== "list" || value.items.length === 0) return [];
@@ -124,7 +124,7 @@ export class XmlEditor implements Editor {
     ]);
   }
 
-  remove({ members }: WrittenValue): Ways {
+  remove({ members }: WrittenValue): EditCandidates {
     const [first] = members;
     if (!first || first.defaultedIn !== undefined) return [];
     const removals = this.lines.mergeRemovals(members.map((member) => this.removal(member)));
@@ -139,7 +139,7 @@ export class XmlEditor implements Editor {
     return [[splice(head, parent.end, space === "" ? this.emptyEnd() : `${space}/>`)]];
   }
 
-  insertItem({ items, list }: WrittenList, index: number, item: Draft): Ways {
+  insertItem({ items, list }: WrittenList, index: number, item: NewValue): EditCandidates {
     const isAfter = index > 0;
     const near = items[isAfter ? index - 1 : 0] as WrittenValue;
     const { splitFrom } = near;
@@ -175,7 +175,7 @@ export class XmlEditor implements Editor {
     return node.kind === "element" ? this.lines.withComments(node) : [node];
   }
 
-  addRecord({ node }: WrittenValue, _name: string | undefined, record?: Draft): Ways {
+  addRecord({ node }: WrittenValue, _name: string | undefined, record?: NewValue): EditCandidates {
     const { text, lines } = this;
     const element = this.elementAt(node.start);
     if (record)
@@ -187,7 +187,7 @@ export class XmlEditor implements Editor {
     return [[insertion(lines.endOf(element.end), lines.lineEnd + lines.indentAt(element.start) + copy)]];
   }
 
-  wholeFile(record: Draft, like: Node | undefined): string[] {
+  wholeFile(record: NewValue, like: Node | undefined): string[] {
     const model = like?.kind === "element" ? like : undefined;
     return this.styles(model, true).map((style) =>
       this.lines.indented(`${renderElement(model?.tag ?? "asset", record, style)}\n`, ""),
@@ -221,7 +221,7 @@ export class XmlEditor implements Editor {
     return this.text[this.text.indexOf("/>") - 1] === " " ? " />" : "/>";
   }
 
-  private setText(node: Node, written: string): Ways {
+  private setText(node: Node, written: string): EditCandidates {
     const element = this.elementAt(node.start);
     // A text that starts right after the `<` is the element's name, which a field with `"x-xml": "tag"` holds.
     if (node.kind === "text" && node.start === element.start + 1) return [this.retag(element, written)];

@@ -1,6 +1,6 @@
 // Writes new values as XML attributes and elements, in a given style, and escapes their text.
 import { holdsSeparator } from "../brackets.js";
-import { type Draft, type DraftField, newScalarText, usualGap } from "../edit.js";
+import { type NewField, type NewValue, newScalarText, usualGap } from "../edit.js";
 import { asStandardName, XSI_NAMESPACE } from "./attributes.js";
 
 export interface XmlStyle {
@@ -66,12 +66,12 @@ export function attributeText(name: string, value: string, { quote, xsiPrefix }:
   return `${name}${assignment} xmlns:xsi=${quote}${XSI_NAMESPACE}${quote}`;
 }
 
-function isWrittenAsNil(newValue: Draft, style: XmlStyle): boolean {
+function isWrittenAsNil(newValue: NewValue, style: XmlStyle): boolean {
   return style.usesNil && newValue.kind === "scalar" && newValue.value === null;
 }
 
 /** Returns a scalar, or a list that one text can hold, as unescaped text. Any other value gives undefined. */
-export function asText(newValue: Draft, inAttribute: boolean): string | undefined {
+export function asText(newValue: NewValue, inAttribute: boolean): string | undefined {
   if (newValue.kind === "scalar") return newScalarText(newValue);
   if (newValue.kind !== "list" || !newValue.items.every((item) => item.kind === "scalar")) return undefined;
   const separator = newValue.separator ?? (inAttribute ? "," : undefined);
@@ -81,16 +81,16 @@ export function asText(newValue: Draft, inAttribute: boolean): string | undefine
 }
 
 /** Returns the text of an element that holds the whole value, or undefined if the value needs child elements. */
-function asContent(newValue: Draft): string | undefined {
+function asContent(newValue: NewValue): string | undefined {
   return hasItemElements(newValue) ? undefined : asText(newValue, false);
 }
 
-export function hasItemElements(newValue: Draft): boolean {
+export function hasItemElements(newValue: NewValue): boolean {
   return newValue.kind === "list" && !!newValue.layout && newValue.layout.form !== "joined";
 }
 
 /** Returns the field as an attribute, or undefined if this style does not write it as one. */
-export function renderAttribute({ name, value, xml, form }: DraftField, style: XmlStyle): string | undefined {
+export function renderAttribute({ name, value, xml, form }: NewField, style: XmlStyle): string | undefined {
   const wanted = asStandardName(name) ? "attribute" : (xml ?? (isWrittenAsNil(value, style) ? "element" : form));
   const isWanted = wanted ? wanted === "attribute" : style.prefersAttributes && !style.wrapsLists;
   const text = isWanted ? asText(value, true) : undefined;
@@ -98,18 +98,18 @@ export function renderAttribute({ name, value, xml, form }: DraftField, style: X
 }
 
 /** Returns the elements that write one field, with `\n` between the lines of each. */
-export function renderElements({ name, value, xml }: DraftField, style: XmlStyle): string[] {
+export function renderElements({ name, value, xml }: NewField, style: XmlStyle): string[] {
   if (value.kind !== "list" || asContent(value) !== undefined) return [renderElement(name, value, style)];
   const isWrapped =
     xml === undefined && (style.wrapsLists || value.layout?.form === "wrapped" || value.items.length === 0);
   return isWrapped ? [renderElement(name, value, style)] : value.items.map((item) => renderElement(name, item, style));
 }
 
-export function renderElement(name: string, newValue: Draft, style: XmlStyle): string {
+export function renderElement(name: string, newValue: NewValue, style: XmlStyle): string {
   if (newValue.kind === "unset") return `<${name} op=${style.quote}unset${style.quote}${style.emptyEnd}`;
   if (isWrittenAsNil(newValue, style)) return `<${name} ${attributeText("xsi:nil", "true", style)}${style.emptyEnd}`;
   const fields = newValue.kind === "object" ? newValue.fields : [];
-  const own = (xml: DraftField["xml"]) => {
+  const own = (xml: NewField["xml"]) => {
     const field = fields.find((each) => each.xml === xml);
     return field && asText(field.value, false);
   };

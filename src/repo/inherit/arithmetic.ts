@@ -1,13 +1,13 @@
 // The arithmetic of the `add` and `mul` operators. It is done in decimal, because in floating point 0.1 times 3 is not
 // 0.3, which is what a designer expects.
-import { aligned, type Decimal, readDecimal, toDecimal } from "../../formats/decimal.js";
+import { alignDecimals, type Decimal, readDecimal, toDecimal } from "../../formats/decimal.js";
 
-/** Returns undefined unless `a` and `b` are numbers. With `isWhole`, a product is rounded half away from zero. */
+/** Returns undefined unless `a` and `b` are numbers. With `isInteger`, a product is rounded half away from zero. */
 export function calculate(
   operator: "add" | "mul",
   a: unknown,
   b: unknown,
-  isWhole: boolean,
+  isInteger: boolean,
 ): number | bigint | undefined {
   if (!isNumeric(a) || !isNumeric(b)) return undefined;
   if (Number.isSafeInteger(a) && Number.isSafeInteger(b)) {
@@ -17,7 +17,7 @@ export function calculate(
   }
   const [x, y] = [toDecimal(a), toDecimal(b)];
   const product = { digits: x.digits * y.digits, exponent: x.exponent + y.exponent };
-  const { digits, exponent } = operator === "add" ? sum(x, y) : isWhole ? rounded(product) : product;
+  const { digits, exponent } = operator === "add" ? sum(x, y) : isInteger ? rounded(product) : product;
   return readDecimal(`${digits}e${exponent}`);
 }
 
@@ -26,11 +26,11 @@ function isNumeric(value: unknown): value is number | bigint {
 }
 
 function sum(a: Decimal, b: Decimal): Decimal {
-  const [x, y, exponent] = aligned(a, b);
+  const [x, y, exponent] = alignDecimals(a, b);
   return { digits: x + y, exponent };
 }
 
 function rounded(decimal: Decimal): Decimal {
-  const [digits, one] = aligned(decimal, { digits: 1n, exponent: 0 });
+  const [digits, one] = alignDecimals(decimal, { digits: 1n, exponent: 0 });
   return { digits: (2n * digits + (digits < 0n ? -one : one)) / (2n * one), exponent: 0 };
 }

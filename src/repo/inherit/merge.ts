@@ -87,34 +87,34 @@ export class Merger {
     const patch =
       member instanceof Patch
         ? member
-        : new Patch([{ operator: undefined, operand: member, site: traced as TracedValue }], false);
+        : new Patch([{ operator: undefined, operand: member, traced: traced as TracedValue }], false);
     const waiting = before.value instanceof Patch ? before.value.steps : undefined;
     const [first] = patch.steps;
     if (first && (waiting ? first.operator || isObject(first.operand) : first.operator && before.value === undefined)) {
       this.hasWaitingPatches = true;
       // An operator that arrives through two parents counts once.
-      return { value: new Patch([...new Set([...(waiting ?? []), ...patch.steps])], patch.isWhole), traced };
+      return { value: new Patch([...new Set([...(waiting ?? []), ...patch.steps])], patch.isInteger), traced };
     }
     return this.run(before, patch);
   }
 
-  private run(before: MergedValue, { steps, isWhole }: Patch): MergedValue {
-    return steps.reduce((current, step) => this.step(current, step, isWhole), before);
+  private run(before: MergedValue, { steps, isInteger }: Patch): MergedValue {
+    return steps.reduce((current, step) => this.step(current, step, isInteger), before);
   }
 
-  private reportNothingInherited({ operator, site: traced }: PatchStep): typeof INVALID {
+  private reportNothingInherited({ operator, traced }: PatchStep): typeof INVALID {
     const message = `no ${quote(traced.members[0]?.name)} is inherited for "${operator}" to act on`;
     const hint = operator === "unset" ? undefined : "give it a plain value, or a parent that has one";
     this.report(error("bad-operator", rangeOfValue(traced, true), message, hint));
     return INVALID;
   }
 
-  private step(before: MergedValue, step: PatchStep, isWhole: boolean): MergedValue {
+  private step(before: MergedValue, step: PatchStep, isInteger: boolean): MergedValue {
     const { operator, operand } = step;
-    if (!operator) return { value: this.merge(before.value, operand, true), traced: step.site };
+    if (!operator) return { value: this.merge(before.value, operand, true), traced: step.traced };
     const traced = this.sourceMap
-      ? { ...step.site, operation: { operator, operand, before: before.traced } }
-      : step.site;
+      ? { ...step.traced, operation: { operator, operand, before: before.traced } }
+      : step.traced;
     if (before.value === undefined) {
       if (!traced.members[0]?.isLenient) return { value: this.reportNothingInherited(step), traced };
       return {
@@ -125,10 +125,10 @@ export class Merger {
     if (operator === "unset") return { value: undefined, traced };
     if (operator === "replace") return { value: this.merge(undefined, operand, true), traced };
     if (before.value === INVALID || operand === INVALID) return { value: INVALID, traced };
-    return { value: this.operate(before.value, step, isWhole), traced };
+    return { value: this.operate(before.value, step, isInteger), traced };
   }
 
-  private operate(value: unknown, { operator, operand, site: traced }: PatchStep, isWhole: boolean): unknown {
+  private operate(value: unknown, { operator, operand, traced }: PatchStep, isInteger: boolean): unknown {
     if (Array.isArray(value) && operator !== "mul") {
       const items = Array.isArray(operand) ? operand : [operand];
       if (items !== operand) this.sourceMap?.set(items, 0, traced);
@@ -138,7 +138,7 @@ export class Merger {
       return this.remove(value, items, traced);
     }
     const result =
-      operator === "remove" ? undefined : calculate(operator === "add" ? "add" : "mul", value, operand, isWhole);
+      operator === "remove" ? undefined : calculate(operator === "add" ? "add" : "mul", value, operand, isInteger);
     this.hasLongNumbers ||= isLongNumber(result);
     if (result !== undefined) return result;
     const wants = { add: "a number and a number, or a list", mul: "a number and a number", remove: "a list" };

@@ -4,11 +4,11 @@ import { quote } from "../../diagnostics/phrases.js";
 import type { Recorder } from "../../files/recorder.js";
 import { mapLeaves } from "../../runtime/format/data/members.js";
 import { fromPointer } from "../../runtime/format/data/paths.js";
-import { type Assets, placeOf } from "../assets.js";
+import { type Assets, rangeAtPath } from "../assets.js";
 import type { Catalog, RecordEntry } from "../catalog.js";
 import type { Setup } from "../setup.js";
 import type { Check, CheckContext } from "./api.js";
-import type { Plugin } from "./load.js";
+import type { Plugin } from "./plugin.js";
 import { PluginReader } from "./reader.js";
 
 interface CheckResult {
@@ -55,14 +55,14 @@ export class Checks {
     };
     const reporter = (make: typeof error) => (type: string, key: string, pointer: string, message: string) => {
       const entry = entryOf(type, key);
-      const asset = assets.located(type, entry);
-      report(make("plugin", asset ? placeOf(asset, fromPointer(pointer)) : entry.owner.file, String(message)));
+      const asset = assets.withPositions(type, entry);
+      report(make("plugin", asset ? rangeAtPath(asset, fromPointer(pointer)) : entry.owner.file, String(message)));
     };
     const context: CheckContext = {
       ...new PluginReader(this.setup.root, this.recorder, report).files,
       keys: (type) => catalogOf(type).assetKeys(),
       // The check gets a copy, since an asset shares objects with its parents and with its schema's defaults.
-      get: (type, key) => mapLeaves(assets.finished(type, entryOf(type, key)), (leaf) => leaf),
+      get: (type, key) => mapLeaves(assets.finishedValue(type, entryOf(type, key)), (leaf) => leaf),
       error: reporter(error),
       warning: reporter(warning),
     };

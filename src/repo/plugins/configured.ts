@@ -6,8 +6,8 @@ import type { Path } from "../../runtime/format/data/paths.js";
 import type { ProjectFile } from "../project-file.js";
 import type { Setup } from "../setup.js";
 import type { Check, Importer, Transform } from "./api.js";
-import { Plugin } from "./load.js";
-import { partsOfPlugin } from "./parts.js";
+import { findPluginCode } from "./code.js";
+import { Plugin } from "./plugin.js";
 
 export interface ConfiguredPlugins {
   /** Each importer with its extension in lower case, the longest extension first. */
@@ -29,10 +29,10 @@ export async function loadPlugins(
 ): Promise<ConfiguredPlugins> {
   const load = async <Main extends Importer | Transform | Check>(written: string, ...at: Path) => {
     const path = projectPath(root, written);
-    const [parts, read] = recorder.track(() => partsOfPlugin(root, path, recorder));
+    const [parts, read] = recorder.track(() => findPluginCode(root, path, recorder));
     for (const each of read) reads.add(each);
     const plugin = await Plugin.load<Main>(root, path, parts, recorder, () => file.rangeOf(...at));
-    if (plugin.fault) report(plugin.fault);
+    if (plugin.loadError) report(plugin.loadError);
     return plugin;
   };
 

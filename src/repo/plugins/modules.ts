@@ -5,7 +5,7 @@ import { resolve } from "node:path";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
 import type { Recorder } from "../../files/recorder.js";
-import { type PluginParts, realPath } from "./parts.js";
+import { type PluginCode, realPath } from "./code.js";
 
 /** The command's launcher defines this function, since code run from cached bytecode cannot use `import()`. */
 declare const importModule: ((url: string) => Promise<unknown>) | undefined;
@@ -36,7 +36,7 @@ let isHooked = false;
 export async function importPlugin(
   root: string,
   file: string,
-  parts: PluginParts,
+  parts: PluginCode,
   recorder: Recorder,
 ): Promise<PluginModule> {
   const path = resolve(root, file);

@@ -3,12 +3,12 @@
 // that no longer matches the value.
 import type { SourceRange } from "../../diagnostics/source-text.js";
 import {
+  expandData,
   type GroupNode,
   isAttribute,
   isGroup,
   type Member,
   type Node,
-  opened,
   type ReservedAttribute,
   type TextNode,
 } from "../../formats/document.js";
@@ -39,7 +39,7 @@ interface NodeWithOriginal extends SourceNode {
 }
 
 export function toSourceNode(written: Node, member?: Member): SourceNode {
-  const node = opened(written);
+  const node = expandData(written);
   const range = node.kind === "element" ? (node.text ?? node) : node;
   const at = { file: node.source.file, start: range.start, end: range.end };
   const result: NodeWithOriginal = {
@@ -53,7 +53,7 @@ export function toSourceNode(written: Node, member?: Member): SourceNode {
   return result;
 }
 
-function contentOf(node: ReturnType<typeof opened>): SourceNode {
+function contentOf(node: ReturnType<typeof expandData>): SourceNode {
   if (node.kind === "literal") return { value: node.value };
   if (node.kind === "text") return { text: node.text };
   if (node.kind === "list") return { items: node.items.map((item) => toSourceNode(item)) };

@@ -7,8 +7,8 @@ import { isGroup, type Node } from "../../formats/document.js";
 import { IMPORTER_RULES } from "../../formats/registry.js";
 import { rangeOfValue, type TracedValue } from "../../schema/bind/source-map.js";
 import type { Importer, PluginRange, SourceContext, SourceNode, Transform } from "./api.js";
-import type { Plugin } from "./load.js";
 import { type GroupStyle, NodeReader, toSourceNode } from "./nodes.js";
+import type { Plugin } from "./plugin.js";
 import { PluginReader } from "./reader.js";
 
 export class SourcePlugins {

@@ -7,11 +7,15 @@ import { ScriptUnit } from "../../script/quests/unit.js";
 import { membersOf, type ScriptFile } from "../../script/syntax/tree.js";
 import type { Scripts } from "./scripts.js";
 
-export function fileOf(scripts: Scripts, subject: OutlineSubject): string | undefined {
+export function outlineFileOf(scripts: Scripts, subject: OutlineSubject): string | undefined {
   return "quest" in subject ? scripts.symbols.quest(subject.quest) : scripts.catalog.get(subject.script)?.owner.file;
 }
 
-export function readerOf({ symbols }: Scripts, tree: ScriptFile, subject: OutlineSubject): OutlineReader | undefined {
+export function outlineReaderOf(
+  { symbols }: Scripts,
+  tree: ScriptFile,
+  subject: OutlineSubject,
+): OutlineReader | undefined {
   const quest =
     "quest" in subject ? membersOf(tree, "quest").find(({ name }) => name.text === subject.quest) : undefined;
   return "quest" in subject && !quest
@@ -20,8 +24,8 @@ export function readerOf({ symbols }: Scripts, tree: ScriptFile, subject: Outlin
 }
 
 export function outlineOf(scripts: Scripts, subject: OutlineSubject): Outline | undefined {
-  const file = fileOf(scripts, subject);
+  const file = outlineFileOf(scripts, subject);
   const { tree, diagnostics = [] } = file === undefined ? {} : scripts.parse(file);
-  const outline = tree && readerOf(scripts, tree, subject)?.outline();
+  const outline = tree && outlineReaderOf(scripts, tree, subject)?.outline();
   return outline && { ...outline, version: digestOf(tree.source.text), isReadOnly: diagnostics.some(isError) };
 }

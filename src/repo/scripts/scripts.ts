@@ -68,7 +68,7 @@ export class Scripts {
   }
 
   /** Every quest, with its script. If two quests have the same name, only the first is listed. */
-  get story(): ProjectQuest[] {
+  get quests(): ProjectQuest[] {
     const entries = [...this.catalog.entries()].filter((entry) => factsOf(entry).quests.length > 0);
     const all = entries
       .sort((a, b) => (a.file < b.file ? -1 : 1))
@@ -81,7 +81,7 @@ export class Scripts {
 
   questGraphDiagnostics(): Diagnostic[] {
     return checkQuestGraph(
-      this.story,
+      this.quests,
       (file, { start, end }) => this.parse(file).tree?.source.range(start, end) ?? file,
     );
   }

@@ -67,7 +67,7 @@ export class ScriptUpdate implements KindUpdate {
     for (const record of scripts.catalog.records()) {
       const facts = factsOf(record.owner);
       const isOutdated = () =>
-        (isSetupNew || changedKeys.size > 0) && scripts.hashResults(facts.questions) !== facts.resultsHash;
+        (isSetupNew || changedKeys.size > 0) && scripts.hashResults(facts.queries) !== facts.resultsHash;
       const isDue =
         changedKeys.has(record.key) ||
         record.needsRecheck ||
@@ -85,7 +85,7 @@ export class ScriptUpdate implements KindUpdate {
       records: [],
       diagnostics,
       hidesKeys: false,
-      script: { declarations, questions: EMPTY, resultsHash: "", quests: EMPTY },
+      script: { declarations, queries: EMPTY, resultsHash: "", quests: EMPTY },
     };
     addRecord(owner, key, false, EMPTY);
     return owner;
@@ -106,7 +106,7 @@ export class ScriptUpdate implements KindUpdate {
     } = (isWanted && scripts.compile(owner.file)) || {};
     const bytecode = whole && target?.options.release ? withoutLines(whole) : whole;
     const facts = factsOf(owner);
-    facts.questions = queries;
+    facts.queries = queries;
     facts.resultsHash = scripts.hashResults(queries);
     facts.quests = quests;
     const references = keys.map(({ key, type }): Reference => [key, type]);

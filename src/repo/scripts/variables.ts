@@ -13,7 +13,7 @@ import { INVALID, type PathDiagnostic, subjectOf } from "../../schema/path-diagn
 import type { Schema, SchemaCheckResult } from "../../schema/schemas.js";
 import type { Declarations } from "../../script/declarations.js";
 import type { Catalog } from "../catalog.js";
-import type { Resolved } from "../inherit/lineage.js";
+import type { ResolvedRecord } from "../inherit/resolver.js";
 import { factsOf } from "./scripts.js";
 import { VariableRebinder } from "./variable-text.js";
 
@@ -24,7 +24,7 @@ import { VariableRebinder } from "./variable-text.js";
  */
 export function checkWithVariables(
   schema: Schema,
-  { value, hasLongNumbers }: Resolved,
+  { value, hasLongNumbers }: ResolvedRecord,
   scripts: Catalog | undefined,
   sourceMap?: SourceMap,
 ): { written: unknown; checked: SchemaCheckResult } {

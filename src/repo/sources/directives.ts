@@ -4,12 +4,12 @@ import { error, type Report } from "../../diagnostics/diagnostic.js";
 import { quote } from "../../diagnostics/phrases.js";
 import {
   dataNode,
+  expandData,
   isAttribute,
   isGroup,
   isNil,
   type Member,
   type Node,
-  opened,
   repeatedName,
   splitText,
 } from "../../formats/document.js";
@@ -54,7 +54,7 @@ export function takeDirectives(record: Node, source: Source, report: Report): Di
 }
 
 function takeFromNodes(record: Node, { options, type }: Source, report: Report): Directives {
-  const node = opened(record);
+  const node = expandData(record);
   if (!isGroup(node)) return { node: record, parents: NONE, isAbstract: false };
   const find = (directive: "extends" | "abstract") => {
     const named = options[directive];
@@ -83,7 +83,7 @@ function takeFromNodes(record: Node, { options, type }: Source, report: Report):
 }
 
 function contentOf({ value }: Member): Node {
-  return value.kind === "element" ? (value.text ?? value) : opened(value);
+  return value.kind === "element" ? (value.text ?? value) : expandData(value);
 }
 
 function keyIn(node: Node): KeyText | undefined {

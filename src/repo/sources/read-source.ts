@@ -13,12 +13,12 @@ import type { Format } from "../../formats/format.js";
 import { readDocument } from "../../formats/read.js";
 import { FORMATS, formatOf } from "../../formats/registry.js";
 import { childOf } from "../../runtime/format/data/paths.js";
-import { Binder, type Outdated } from "../../schema/bind/binder.js";
+import { Binder, type FormerNameUse } from "../../schema/bind/binder.js";
 import { Fields } from "../../schema/bind/fields.js";
 import { rangeOfValue, type SourceMap, type TracedValue } from "../../schema/bind/source-map.js";
 import { INVALID } from "../../schema/path-diagnostic.js";
 import type { Importer } from "../plugins/api.js";
-import type { Plugin } from "../plugins/load.js";
+import type { Plugin } from "../plugins/plugin.js";
 import { SourcePlugins } from "../plugins/source-plugins.js";
 import type { Source } from "../setup.js";
 import { asKey, type KeyText, takeDirectives } from "./directives.js";
@@ -27,10 +27,10 @@ import { selectRecords } from "./select.js";
 export interface SourceRecord {
   readonly key: string;
   /** Where the key is written: a field's value, a name, or the file's own name. */
-  readonly keyPlace: RangeOrFile;
+  readonly keyRange: RangeOrFile;
   /** The field that holds the key, which children do not inherit. */
   readonly keyField: string | undefined;
-  readonly site: TracedValue;
+  readonly traced: TracedValue;
   readonly parents: readonly KeyText[];
   readonly isAbstract: boolean;
   readonly value: unknown;
@@ -38,7 +38,7 @@ export interface SourceRecord {
   readonly hasPatchesInLists: boolean;
   readonly hasLongNumbers: boolean;
   /** The former names that the record still uses, which `bake migrate` replaces. */
-  readonly outdated: readonly Outdated[];
+  readonly formerNameUses: readonly FormerNameUse[];
 }
 
 export interface SourceFile {
@@ -159,19 +159,19 @@ class RecordReader {
     const found = templateKey ? { key: templateKey.key, range: templateKey.node } : this.keyOf(traced, value, keyField);
     if (!found) return undefined;
     if (templateKey) this.warnOfLostKey(templateKey, traced, value, keyField);
-    const { hasPatches, hasPatchesInLists, hasLongNumbers, outdated } = binder;
+    const { hasPatches, hasPatchesInLists, hasLongNumbers, formerNameUses } = binder;
     return {
       key: found.key,
-      keyPlace: found.range,
+      keyRange: found.range,
       keyField,
-      site: traced,
+      traced: traced,
       parents,
       isAbstract,
       value,
       hasPatches,
       hasPatchesInLists,
       hasLongNumbers,
-      outdated,
+      formerNameUses,
     };
   }
 

@@ -1,12 +1,12 @@
 // Finds the records in a document, by the `records` path and the `where` filter of its source.
 import type { Report } from "../../diagnostics/diagnostic.js";
 import {
+  expandData,
   type GroupNode,
   isAttribute,
   isGroup,
   type Member,
   type Node,
-  opened,
   repeatedName,
 } from "../../formats/document.js";
 import { beforeComment } from "../../schema/bind/comments.js";
@@ -30,15 +30,15 @@ export function selectRecords(root: Node, source: Source, report: Report): Trace
     const isLast = i === steps.length - 1;
     // If the names are the keys, a repeated name is reported later as a duplicate key, and not here.
     records = records.flatMap(({ node }) =>
-      matching(opened(node), step, isLast, source, isLast && !key ? () => {} : report),
+      matching(expandData(node), step, isLast, source, isLast && !key ? () => {} : report),
     );
   }
   if (!where) return records;
   return records.filter(({ node }) => {
-    const group = opened(node);
+    const group = expandData(node);
     return Object.entries(where).every(([name, wanted]) => {
       const target = shape.object && Fields.of(shape.object).exactly(name);
-      const field = target?.nowWritten === undefined ? name : target.name;
+      const field = target?.currentName === undefined ? name : target.name;
       const written = isGroup(group) ? writtenScalar(group, shape, field) : undefined;
       return written && [wanted].flat().some((value) => holdsValue(value, written, shape.object?.member(field)));
     });

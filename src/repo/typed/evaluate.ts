@@ -5,10 +5,10 @@ import { quote } from "../../diagnostics/phrases.js";
 import type { ValueLink } from "../../schema/finish/finish.js";
 import { holdsInvalid, type PathDiagnostic } from "../../schema/path-diagnostic.js";
 import type { Schema, SchemaCheckResult } from "../../schema/schemas.js";
-import { type Assets, type LocatedAsset, placeOf } from "../assets.js";
+import { type Assets, type AssetWithPositions, rangeAtPath } from "../assets.js";
 import { EMPTY, type FileLink, type RecordEntry, type RecordResult, type Reference } from "../catalog.js";
 import { referenceOf } from "../choose-links.js";
-import type { Resolved } from "../inherit/lineage.js";
+import type { ResolvedRecord } from "../inherit/resolver.js";
 import { checkWithVariables } from "../scripts/variables.js";
 import type { DeclaredType } from "../setup.js";
 
@@ -33,7 +33,7 @@ export function evaluate(
   assets: Assets,
   { name, schema }: DeclaredType,
   entry: RecordEntry,
-  resolved: Resolved | null,
+  resolved: ResolvedRecord | null,
 ): Evaluation | undefined {
   if (!resolved || resolved.diagnostics.length > 0) return undefined;
   if (resolved.record.isAbstract || !schema) return NO_ASSET;
@@ -54,7 +54,7 @@ export function evaluateWithPositions(
   entry: RecordEntry,
   encoderErrors: readonly PathDiagnostic[] = [],
 ): Evaluation {
-  const resolver = assets.lineage(type.name, true);
+  const resolver = assets.resolverOf(type.name, true);
   // A layer's values are checked as part of the asset that it patches.
   if (resolver.isLayer(entry)) return { ...NO_ASSET, diagnostics: resolver.layerErrors(entry) };
   const duplicates = duplicateKeyErrors(assets, type, entry);
@@ -80,14 +80,14 @@ function evaluateChecked(
   assets: Assets,
   { name, schema }: DeclaredType,
   entry: RecordEntry,
-  whole: LocatedAsset,
+  whole: AssetWithPositions,
   encoderErrors: readonly PathDiagnostic[],
 ): Evaluation {
   const { target } = assets.setup;
   const { file } = entry.owner;
   // What a target leaves out is still checked, so an asset that loses layers is checked with and without them.
   const losesLayers = whole.hasLeftOutLayers && target?.has(name, file);
-  const shipped = (losesLayers && assets.resolveAndCheck(assets.lineage(name, true).forTarget(), entry)) || whole;
+  const shipped = (losesLayers && assets.resolveAndCheck(assets.resolverOf(name, true).forTarget(), entry)) || whole;
   const checked = shipped.checked as SchemaCheckResult;
   const { value, pathDiagnostics, links } =
     target?.partOf({ name, schema: schema as Schema }, file, checked) ?? checked;
@@ -117,28 +117,28 @@ function isInOverlay(type: DeclaredType, entry: RecordEntry): boolean {
 
 /** Returns an error if an earlier record has the same key. In an overlay, only records of the same source count. */
 function duplicateKeyErrors(assets: Assets, type: DeclaredType, entry: RecordEntry): Diagnostic[] {
-  const sameKey = assets.catalogs.get(type.name)?.claimsOf(entry.key) ?? [];
+  const sameKey = assets.catalogs.get(type.name)?.recordsWithKey(entry.key) ?? [];
   const first = sameKey.find(({ owner }) => !isInOverlay(type, entry) || owner.source === entry.owner.source);
   if (!first || first === entry) return [];
   const isSameRecord = first.owner.file === entry.owner.file && first.owner.source !== entry.owner.source;
   const other = note(
-    assets.keyPlaceOf(type.name, first),
+    assets.keyRangeOf(type.name, first),
     isSameRecord ? "two sources in bake.json match this file" : "the other is here",
   );
   const message = `two of type ${type.name} are called ${quote(entry.key)}`;
-  return [error("duplicate-key", assets.keyPlaceOf(type.name, entry), message, other)];
+  return [error("duplicate-key", assets.keyRangeOf(type.name, entry), message, other)];
 }
 
 /** Returns the errors for unknown parents, and for a cycle of parents. */
 function parentErrors(assets: Assets, type: string, entry: RecordEntry): Diagnostic[] {
-  const resolver = assets.lineage(type, true);
+  const resolver = assets.resolverOf(type, true);
   const unknown =
     resolver.record(entry)?.parents.map(({ key, node }) => assets.links.parentError(type, key, node)) ?? [];
   return [...unknown, resolver.cycleError(entry)].filter((each) => !!each);
 }
 
-function linkErrors(assets: Assets, asset: LocatedAsset, link: ValueLink, from: string): Diagnostic[] {
-  const range = link.origin ? link.origin.node.rangeOf("default") : placeOf(asset, link.path, link.atName);
+function linkErrors(assets: Assets, asset: AssetWithPositions, link: ValueLink, from: string): Diagnostic[] {
+  const range = link.origin ? link.origin.node.rangeOf("default") : rangeAtPath(asset, link.path, link.atName);
   return [
     ...referencesOf([link]).map((reference) => assets.links.referenceError(reference, range, from)),
     ...filesOf([link]).map((file) => assets.links.fileError(file, range, from)),
@@ -146,10 +146,10 @@ function linkErrors(assets: Assets, asset: LocatedAsset, link: ValueLink, from: 
 }
 
 /** Returns the diagnostics of an asset's values, apart from those of its links. */
-function valueDiagnostics(asset: LocatedAsset, encoderErrors: readonly PathDiagnostic[] = []): Diagnostic[] {
+function valueDiagnostics(asset: AssetWithPositions, encoderErrors: readonly PathDiagnostic[] = []): Diagnostic[] {
   const { pathDiagnostics = [], schemaWarnings = [] } = asset.checked ?? {};
   const withRanges = [...pathDiagnostics, ...encoderErrors].map(({ isWarning, code, path, atName, message, hint }) => {
-    return (isWarning ? warning : error)(code, placeOf(asset, path, atName), message, hint);
+    return (isWarning ? warning : error)(code, rangeAtPath(asset, path, atName), message, hint);
   });
   return [...asset.diagnostics, ...withRanges, ...schemaWarnings];
 }

@@ -17,20 +17,20 @@ export function typedKind(declared: DeclaredType): AssetKind {
 
     startUpdate: (catalog, context, plan) => new TypeUpdate(declared, catalog, context, plan),
     diagnostics: (_, catalog) => sources.flatMap((source) => emptySourceWarning(source, catalog) ?? []),
-    keyRange: (assets, entry) => assets.lineage(name, true).record(entry)?.keyPlace ?? entry.owner.file,
+    keyRange: (assets, entry) => assets.resolverOf(name, true).record(entry)?.keyRange ?? entry.owner.file,
     isEntryPoint: () => false,
     comparedValue(assets, entry) {
-      const value = schema && assets.finished(name, entry);
+      const value = schema && assets.finishedValue(name, entry);
       return value === undefined ? INVALID : value;
     },
 
     keysUsedBy: (assets, entry) => keysUsedBy(assets, name, entry),
-    possibleUsers: (assets, catalog, type, key) => possibleUsers(assets.lineage(name), catalog, type, key),
+    possibleUsers: (assets, catalog, type, key) => possibleUsers(assets.resolverOf(name), catalog, type, key),
     errorsHidingUses(assets, catalog, type, key) {
       if (name !== type && schema && !refersTo(schema, type)) return [];
       return [...catalog.entries()].flatMap((entry) => {
         const isHiding =
-          !schema || (entry.diagnostics.some(isError) && assets.lineage(name, true).file(entry).hidesKeys);
+          !schema || (entry.diagnostics.some(isError) && assets.resolverOf(name, true).file(entry).hidesKeys);
         if (!isHiding || !fileIncludes(entry.file, assets.recorder, key)) return [];
         return (schema ? entry.diagnostics : assets.setup.diagnostics).filter(isError);
       });

@@ -4,7 +4,7 @@
 import { holdsInvalid } from "../../schema/path-diagnostic.js";
 import type { KindUpdate, UpdateContext, UpdatePlan } from "../asset-kind.js";
 import { addRecord, type Catalog, EMPTY, type FileEntry, type RecordEntry } from "../catalog.js";
-import { inherit, type Resolved } from "../inherit/lineage.js";
+import { inherit, type ResolvedRecord } from "../inherit/resolver.js";
 import type { DeclaredType, Source } from "../setup.js";
 import { importerOf, keyOfFile, readSource, type SourceFile } from "../sources/read-source.js";
 import { type Evaluation, evaluate, evaluateWithPositions } from "./evaluate.js";
@@ -93,20 +93,22 @@ export class TypeUpdate implements KindUpdate {
     const entry = entryOf(source, path, file);
     catalog.add(entry);
 
-    const resolver = assets.lineage(type.name, hasPositions);
+    const resolver = assets.resolverOf(type.name, hasPositions);
     const isNeeded = (record: RecordEntry) => record.isAbstract || catalog.childrenOf(record.key) !== EMPTY;
     if (hasPositions || entry.records.some(isNeeded)) resolver.keep(entry, file);
 
     for (const record of entry.records) {
-      const isShared = catalog.claimsOf(record.key).length > 1;
-      if (isShared) assets.lineage(type.name).forgetResolved();
+      const isShared = catalog.recordsWithKey(record.key).length > 1;
+      if (isShared) assets.resolverOf(type.name).forgetResolved();
       // Children that this update has read are already pending, but an older child may have been missing this parent.
       if (isShared || (this.hadRecords && catalog.childrenOf(record.key) !== EMPTY))
         this.changedKeys.set(record.key, reason);
       const written = file.records[record.index];
       const parents = record.parents.length === 0 ? EMPTY : record.parents.map((key) => this.resolveParent(key, depth));
       const isReady = written && !hasPositions && !isShared && !parents.includes(undefined as never);
-      const evaluation = isReady ? evaluate(assets, type, record, inherit(written, parents as Resolved[])) : undefined;
+      const evaluation = isReady
+        ? evaluate(assets, type, record, inherit(written, parents as ResolvedRecord[]))
+        : undefined;
       if (evaluation) {
         this.deliver(record, evaluation, reason, true);
       } else {
@@ -117,9 +119,9 @@ export class TypeUpdate implements KindUpdate {
   }
 
   /** Resolves a parent if that is possible yet. Its file is read out of turn if the key tells which file it is. */
-  private resolveParent(key: string, depth: number): Resolved | undefined {
+  private resolveParent(key: string, depth: number): ResolvedRecord | undefined {
     const { catalog } = this;
-    const resolver = this.context.assets.lineage(this.type.name);
+    const resolver = this.context.assets.resolverOf(this.type.name);
     if (depth >= MAX_EARLY_DEPTH) return undefined;
     if (!catalog.get(key)) {
       this.queuedByKey ??= new Map(this.queue.map((each) => [keyOfFile(each.source, each.file), each]));
@@ -164,7 +166,7 @@ export class TypeUpdate implements KindUpdate {
     // A descendant's reason names the ancestor that changed, and not each one between them.
     const descendants = new Set<string>();
     for (const [key, reason] of changedKeys) {
-      const sameKey = catalog.claimsOf(key);
+      const sameKey = catalog.recordsWithKey(key);
       if (sameKey.length === 0) this.context.sink.put(this.type.name, key, undefined, reason);
       // A record that now has the key to itself may have lost its layer, or the record that it patched.
       if (sameKey.length > 1 || hasOverlays) for (const record of sameKey) this.markPending(record, reason);
@@ -217,10 +219,10 @@ export class TypeUpdate implements KindUpdate {
   private finishRecord(record: RecordEntry, reason: string): void {
     const { assets } = this.context;
     const { type } = this;
-    const needsPositions = record.owner.diagnostics.length > 0 || this.catalog.claimsOf(record.key).length > 1;
+    const needsPositions = record.owner.diagnostics.length > 0 || this.catalog.recordsWithKey(record.key).length > 1;
     const evaluation = needsPositions
       ? undefined
-      : evaluate(assets, type, record, assets.lineage(type.name).resolve(record));
+      : evaluate(assets, type, record, assets.resolverOf(type.name).resolve(record));
     this.deliver(
       record,
       evaluation ?? evaluateWithPositions(assets, type, record),

@@ -9,47 +9,47 @@ import type { Schema } from "../../schema/schemas.js";
 import type { Shape } from "../../schema/shape/shape.js";
 import { innerShape } from "../../schema/shape/walk.js";
 import type { KeyUse } from "../asset-kind.js";
-import type { Assets, LocatedAsset } from "../assets.js";
+import type { Assets, AssetWithPositions } from "../assets.js";
 import type { Catalog, RecordEntry, Reference } from "../catalog.js";
 import { referenceOf } from "../choose-links.js";
-import type { Lineage } from "../inherit/lineage.js";
+import type { InheritanceResolver } from "../inherit/resolver.js";
 import type { SourceRecord } from "../sources/read-source.js";
 
 export function keysUsedBy(assets: Assets, type: string, entry: RecordEntry): KeyUse[] {
-  const resolver = assets.lineage(type, true);
+  const resolver = assets.resolverOf(type, true);
   const record = resolver.record(entry);
   if (!record) return [];
-  const asset = assets.located(type, entry);
+  const asset = assets.withPositions(type, entry);
   const hasLayers = resolver.layersOf(entry).length > 0;
   const canNarrow = !!asset?.checked && !record.hasPatchesInLists;
   const finder = new WrittenKeyFinder(assets, resolver.type.schema, canNarrow);
-  finder.walk(record.value, asset?.value, resolver.type.shape, [], record.site, !!asset?.checked && !hasLayers);
+  finder.walk(record.value, asset?.value, resolver.type.shape, [], record.traced, !!asset?.checked && !hasLayers);
   const uses = [...parentUses(record, type), ...(asset ? validatedUses(asset, record) : []), ...finder.uses];
   // An asset with layers is walked as if validation had seen none of it, so some uses are found twice.
-  const idOf = (use: KeyUse) => JSON.stringify([positionOf(use.place), use.reference]);
+  const idOf = (use: KeyUse) => JSON.stringify([positionOf(use.range), use.reference]);
   return hasLayers ? [...new Map(uses.map((use) => [idOf(use), use])).values()] : uses;
 }
 
 function parentUses(record: SourceRecord, type: string): KeyUse[] {
   return record.parents.map(({ key, node }): KeyUse => {
     const traced = { node, members: [], splitFrom: node.kind === "text" && node.syntax === "item" ? node : undefined };
-    return { reference: [key, type], isParent: true, path: [], place: node, site: traced, atName: false };
+    return { reference: [key, type], isParent: true, path: [], range: node, traced: traced, atName: false };
   });
 }
 
 /** Returns the references that validation found in the finished asset, which include inherited ones and defaults. */
-function validatedUses({ checked, value, sourceMap }: LocatedAsset, record: SourceRecord): KeyUse[] {
+function validatedUses({ checked, value, sourceMap }: AssetWithPositions, record: SourceRecord): KeyUse[] {
   const links = checked?.links.filter(({ targets }) => targets) ?? [];
   return links.map((link): KeyUse => {
     const { origin, path, atName } = link;
     const reference = referenceOf(link);
-    if (!origin) return valueUse(reference, path, sourceMap.along(value, path).at(-1) ?? record.site, atName);
-    return { reference, isParent: false, path, place: origin.node.rangeOf("default"), site: undefined, atName };
+    if (!origin) return valueUse(reference, path, sourceMap.along(value, path).at(-1) ?? record.traced, atName);
+    return { reference, isParent: false, path, range: origin.node.rangeOf("default"), traced: undefined, atName };
   });
 }
 
 function valueUse(reference: Reference, path: Path, traced: TracedValue, atName: boolean): KeyUse {
-  return { reference, isParent: false, path, place: rangeOfValue(traced, atName), site: traced, atName };
+  return { reference, isParent: false, path, range: rangeOfValue(traced, atName), traced: traced, atName };
 }
 
 /** Finds the keys that validation never sees: those in a template, and those that an operator or a layer removes. */
@@ -73,7 +73,7 @@ class WrittenKeyFinder {
         const { operator, operand } = step;
         if (operator === "unset") continue;
         const inner = shape.list && !Array.isArray(operand) && operator !== undefined ? shape.item(0) : shape;
-        this.walk(operand, resolved, inner, path, step.site, isValidated && operator !== "remove");
+        this.walk(operand, resolved, inner, path, step.traced, isValidated && operator !== "remove");
       }
     } else if (typeof own === "object" && own !== null) {
       this.walkMembers(own, resolved, shape, path, traced, isValidated);
@@ -115,7 +115,12 @@ class WrittenKeyFinder {
   }
 }
 
-export function possibleUsers(resolver: Lineage, catalog: Catalog, type: string, key: string): RecordEntry[] {
+export function possibleUsers(
+  resolver: InheritanceResolver,
+  catalog: Catalog,
+  type: string,
+  key: string,
+): RecordEntry[] {
   const refers = refersTo(resolver.type.schema, type);
   return [...catalog.records()].filter((entry) => {
     if (resolver.type.name === type && entry.parents.includes(key)) return true;
@@ -123,7 +128,7 @@ export function possibleUsers(resolver: Lineage, catalog: Catalog, type: string,
     if (entry.references.some(([each]) => each === key)) return true;
     // The catalog has only the references of finished assets. Those of a template, and those that an operator or a
     // layer removes, are found only by reading the record.
-    const mayHaveMore = entry.isAbstract || entry.parents.length > 0 || catalog.claimsOf(entry.key).length !== 1;
+    const mayHaveMore = entry.isAbstract || entry.parents.length > 0 || catalog.recordsWithKey(entry.key).length !== 1;
     return mayHaveMore && mentions(resolver.record(entry)?.value, key);
   });
 }

@@ -6,13 +6,13 @@ import { quote } from "../../diagnostics/phrases.js";
 import {
   type DataNode,
   dataNode,
+  expandData,
   type GroupNode,
   isAttribute,
   isNil,
   isUntyped,
   type Member,
   type Node,
-  opened,
   repeatedName,
   rulesOf,
   type TextNode,
@@ -51,14 +51,14 @@ export interface BindOptions {
 }
 
 /** One use of a former name of a field or of an enum's member. */
-export type Outdated = ({ readonly member: Member } | { readonly node: Node }) & {
+export type FormerNameUse = ({ readonly member: Member } | { readonly node: Node }) & {
   readonly was: string;
   readonly now: string;
 };
 
 /** A binder binds one record, and notes on the way which later steps that record needs. */
 export class Binder {
-  readonly outdated: Outdated[] = [];
+  readonly formerNameUses: FormerNameUse[] = [];
   hasLongNumbers = false;
   hasPatches = false;
   hasPatchesInLists = false;
@@ -111,9 +111,9 @@ export class Binder {
   private data(node: DataNode, shape: Shape): unknown {
     const { ignores, renames } = this.options;
     const { value } = node;
-    if (this.sourceMap || ignores || renames) return this.value(opened(node), shape);
+    if (this.sourceMap || ignores || renames) return this.value(expandData(node), shape);
     if (this.isPlain) return value;
-    if (!isMembers(value)) return hasDirective(value, true) ? this.value(opened(node), shape) : value;
+    if (!isMembers(value)) return hasDirective(value, true) ? this.value(expandData(node), shape) : value;
     for (const name in value) {
       const member = value[name];
       if (typeof member !== "object" || !hasDirective(member, true)) continue;
@@ -143,9 +143,9 @@ export class Binder {
     return now ?? value;
   }
 
-  private reportFormerName(use: Outdated): void {
+  private reportFormerName(use: FormerNameUse): void {
     const range = "member" in use ? use.member : use.node;
-    this.outdated.push(use);
+    this.formerNameUses.push(use);
     this.report(
       warning("former-name", range, `${quote(use.was)} is now called ${quote(use.now)}`, {
         message: "`bake migrate` rewrites it",
@@ -307,7 +307,7 @@ export class Binder {
       if (!operator && member !== plain[0]) continue;
       const written = operator ? [member] : plain;
       const operand = operator === "unset" ? this.unset(member) : this.operand(written, field);
-      if (operand !== undefined) steps.push({ operator, operand, site: traceOf(written) });
+      if (operand !== undefined) steps.push({ operator, operand, traced: traceOf(written) });
     }
     this.hasPatches = true;
     this.hasPatchesInLists ||= this.path.some((step) => typeof step === "number");

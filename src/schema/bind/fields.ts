@@ -12,7 +12,7 @@ export interface FieldMatch {
   readonly name: string;
   readonly shape: Shape;
   /** The name that sources should use now. It is set only if the field was looked up by a former name. */
-  readonly nowWritten?: string;
+  readonly currentName?: string;
 }
 
 export class Fields {
@@ -39,7 +39,7 @@ export class Fields {
     for (const field of declared) if (!this.bySourceName.has(field.name)) this.bySourceName.set(field.name, [field]);
     for (const field of declared) {
       for (const name of field.formerNames.filter((each) => !this.bySourceName.has(each)))
-        this.bySourceName.set(name, [{ ...field, nowWritten: field.sourceName }]);
+        this.bySourceName.set(name, [{ ...field, currentName: field.sourceName }]);
     }
     for (const name of object.conditional.flatMap((node) => [...(node.properties?.keys() ?? [])])) {
       if (!this.bySourceName.has(name))

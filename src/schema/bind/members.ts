@@ -45,7 +45,7 @@ export function groupByField(
   const byName = new Map<string, FieldMembers>();
   const add = (member: Member, target: FieldMatch | undefined) => {
     const name = target?.name ?? member.name;
-    if (target?.nowWritten !== undefined) onFormerName(member, target.nowWritten);
+    if (target?.currentName !== undefined) onFormerName(member, target.currentName);
     let group = byName.get(name);
     if (!group) {
       const stated = (target ?? fields?.undeclared(name))?.shape;

@@ -1,5 +1,12 @@
 // Converts each format's syntax for operators into one form: a member whose `operator` is set.
-import { type GroupNode, isAttribute, type Member, opened, splitText, type TextNode } from "../../formats/document.js";
+import {
+  expandData,
+  type GroupNode,
+  isAttribute,
+  type Member,
+  splitText,
+  type TextNode,
+} from "../../formats/document.js";
 import type { Shape } from "../shape/shape.js";
 import { Fields } from "./fields.js";
 import { asOperator } from "./patch.js";
@@ -42,7 +49,7 @@ export function withOperators(member: Member, shape: Shape): Member[] | undefine
     const bare: GroupNode = { ...value, members: value.members.filter((inner) => inner !== op) };
     return [{ ...member, value: bare, operator }];
   }
-  const node = value.kind === "data" && hasDirective(value.value, false) ? opened(value) : value;
+  const node = value.kind === "data" && hasDirective(value.value, false) ? expandData(value) : value;
   if (node.kind !== "object" || node.rules.operators !== "object") return undefined;
   const { source, start, end, name, isLenient } = member;
   const operations: Member[] = [];

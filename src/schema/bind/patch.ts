@@ -7,14 +7,14 @@ export interface PatchStep {
   /** The operator is undefined for a plain value that is written among the operators. */
   readonly operator: Operator | undefined;
   readonly operand: unknown;
-  readonly site: TracedValue;
+  readonly traced: TracedValue;
 }
 
 export class Patch {
   constructor(
     readonly steps: readonly PatchStep[],
     /** True if the field is an integer, so that the result of `mul` is rounded. */
-    readonly isWhole: boolean,
+    readonly isInteger: boolean,
   ) {}
 }
 

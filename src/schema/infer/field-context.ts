@@ -1,5 +1,5 @@
 // Defines what inference knows about a field apart from its values. The context is passed down to the items of a list.
-import type { InferredSchema } from "./form.js";
+import type { InferredSchema } from "./inferred-schema.js";
 
 export interface FieldContext {
   readonly name: string;

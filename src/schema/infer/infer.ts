@@ -4,7 +4,7 @@ import { type GroupNode, isAttribute, type LiteralNode, type Member, type TextNo
 import { setMember } from "../../runtime/format/data/members.js";
 import { readNumber } from "../bind/text.js";
 import type { FieldContext } from "./field-context.js";
-import { type InferredSchema, unionOf } from "./form.js";
+import { type InferredSchema, unionOf } from "./inferred-schema.js";
 import { foldRecursion, isMap } from "./objects.js";
 import { type KeysByType, referenceOf } from "./references.js";
 import {

@@ -1,6 +1,6 @@
 // Guesses whether a field refers to another type, by comparing the field's values with the keys of each type.
 import { count, either, quote } from "../../diagnostics/phrases.js";
-import type { InferredSchema } from "./form.js";
+import type { InferredSchema } from "./inferred-schema.js";
 
 export type KeysByType = ReadonlyMap<string, ReadonlySet<string>>;
 

@@ -1,9 +1,9 @@
 // Marks the fields that every object has as required. This runs after the rest of inference, because a record may
 // inherit a field, which shows only once records are bound.
 import { isMembers } from "../../runtime/format/data/members.js";
-import type { InferredSchema } from "./form.js";
+import type { InferredSchema } from "./inferred-schema.js";
 
-export class Attendance {
+export class RequiredFieldFinder {
   private readonly present = new Map<InferredSchema, { objects: number; names: string[] }>();
 
   count(schema: InferredSchema | false | undefined, value: unknown): void {

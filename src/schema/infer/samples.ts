@@ -2,13 +2,13 @@
 // yet, so this file applies only those of the binder's rules that need none.
 import {
   dataNode,
+  expandData,
   type GroupNode,
   isAttribute,
   isGroup,
   isNil,
   type Member,
   type Node,
-  opened,
 } from "../../formats/document.js";
 import { isStyleTag } from "../../formats/xml/markup.js";
 import { isImplied, isSection, splitAtDot } from "../bind/dotted-names.js";
@@ -35,7 +35,7 @@ const DOTTED = /^([\p{L}_][\p{L}\d_-]*)\.[\p{L}_]/u;
 
 /** Returns the sample for a node inside `parent`. */
 export function childSample(parent: Sample, node: Node): Sample {
-  return { ...parent, node: node.kind === "element" ? plainElement(node) : opened(node) };
+  return { ...parent, node: node.kind === "element" ? plainElement(node) : expandData(node) };
 }
 
 /**

@@ -3,7 +3,7 @@
 import type { LiteralNode, TextNode } from "../../formats/document.js";
 import { beforeComment } from "../bind/comments.js";
 import type { FieldContext } from "./field-context.js";
-import type { InferredSchema } from "./form.js";
+import type { InferredSchema } from "./inferred-schema.js";
 import { type KeysByType, referenceOf } from "./references.js";
 import { isNull, type Sample } from "./samples.js";
 import { areBooleans, bareText, enumOf, judgeComments, readAsNumbers, schemaOfNumbers } from "./scalars.js";

@@ -8,7 +8,7 @@ import { holdsNumber } from "../../runtime/format/numbers.js";
 import { beforeComment, beforeHash, findComment } from "../bind/comments.js";
 import { readNumber } from "../bind/text.js";
 import { isLongNumber } from "../validate/long-numbers.js";
-import type { InferredSchema } from "./form.js";
+import type { InferredSchema } from "./inferred-schema.js";
 
 const BOOLEAN = /^(true|false|yes|no|on|off)$/i;
 /** `007` and `12E4` are names more often than numbers. */

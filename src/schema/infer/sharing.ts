@@ -1,7 +1,7 @@
 // Merges the inferred schemas of objects that have the same fields, and writes the result as JSON Schema. A schema that
 // is used more than once goes in `$defs`.
 import { type Members, setMember } from "../../runtime/format/data/members.js";
-import { type InferredSchema, innerSchemas } from "./form.js";
+import { type InferredSchema, innerSchemas } from "./inferred-schema.js";
 
 export class SharedSchemas {
   private readonly bySignature = new Map<string, InferredSchema>();

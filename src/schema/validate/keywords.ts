@@ -1,7 +1,7 @@
 // Replaces the ajv keywords that are wrong or slow for game data. ajv's `multipleOf` refuses 19.99 as a multiple of
 // 0.01, and its `uniqueItems` is quadratic. This file also prepares values for ajv, which does not know bigints.
 import type { KeywordDefinition } from "ajv/dist/core.js";
-import { aligned, toDecimal } from "../../formats/decimal.js";
+import { alignDecimals, toDecimal } from "../../formats/decimal.js";
 import { isMembers, mapLeaves } from "../../runtime/format/data/members.js";
 
 /**
@@ -38,7 +38,7 @@ export function firstRepeat(list: readonly unknown[]): number {
 function isMultiple(value: number, step: number): boolean {
   if (Number.isSafeInteger(value) && Number.isSafeInteger(step)) return value % step === 0;
   if (!Number.isFinite(value)) return false;
-  const [digits, stepDigits] = aligned(toDecimal(value), toDecimal(step));
+  const [digits, stepDigits] = alignDecimals(toDecimal(value), toDecimal(step));
   return digits % stepDigits === 0n;
 }
 

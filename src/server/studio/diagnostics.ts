@@ -20,7 +20,7 @@ export function diagnosticsSummaryOf(
   const errors = all.filter(isError);
   const listed = [...errors, ...all.filter((each) => !isError(each))].slice(0, MOST_DIAGNOSTICS);
   const owners = project && listed.length > 0 ? ownersOf(project, listed) : undefined;
-  const quests = (owners && project?.assets.scripts?.story) || [];
+  const quests = (owners && project?.assets.scripts?.quests) || [];
   const questAt = ({ file, line }: Diagnostic) =>
     quests.find((quest) => quest.file === file && quest.line <= line && line <= quest.lastLine);
   const diagnostics = listed.map(
@@ -55,7 +55,7 @@ function keyAt(
 ): string | undefined {
   if (records.length <= 1) return records[0]?.key;
   return records.findLast((entry) => {
-    const root = assets.lineage(type, true).record(entry)?.site;
+    const root = assets.resolverOf(type, true).record(entry)?.traced;
     const start = root && positionOf(rangeOfValue(root));
     return start && (start.line < line || (start.line === line && start.column <= column));
   })?.key;

@@ -6,7 +6,7 @@ import { type SourceRange, SourceText } from "../../diagnostics/source-text.js";
 import type { Disk } from "../../files/disk.js";
 import { inFolder, PROJECT_FILE, projectFolder } from "../../files/file-system.js";
 import { Recorder } from "../../files/recorder.js";
-import { placeOf } from "../../repo/assets.js";
+import { rangeAtPath } from "../../repo/assets.js";
 import type { Project } from "../../repo/project.js";
 import { readText } from "../../repo/sources/read-source.js";
 import type { Excerpt, ExcerptQuery } from "./api.js";
@@ -44,8 +44,10 @@ function rangeOfField(
   { id, path }: Extract<ExcerptQuery, { id: string }>,
 ): SourceRange | undefined {
   const { type, entry } = findRecord(project, id);
-  const asset = project.assets.located(type, entry);
-  const range = asset ? placeOf(asset, path) : rangeAt(project, disk, { file: entry.owner.file, line: 1, column: 1 });
+  const asset = project.assets.withPositions(type, entry);
+  const range = asset
+    ? rangeAtPath(asset, path)
+    : rangeAt(project, disk, { file: entry.owner.file, line: 1, column: 1 });
   const isWritten = asset && path.length > 0 && asset.sourceMap.along(asset.value, path).length >= path.length;
   return range && (isWritten ? range : { ...range, end: range.start });
 }

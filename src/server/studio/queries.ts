@@ -76,7 +76,7 @@ export function queriesOf(project: Project, disk: Disk): StudioQueries {
       return owner ? factsOf(owner).declarations.variables.map(({ name, type }) => ({ name, type })) : [];
     },
     quests: () =>
-      (project.assets.scripts?.story ?? []).map(
+      (project.assets.scripts?.quests ?? []).map(
         ({ name, script, description, isOff, file, line, lastLine, needs }) => ({
           ...{ name, description, isOff, file, line, lastLine },
           sector: sectorOf(script),

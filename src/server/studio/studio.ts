@@ -5,7 +5,7 @@ import type { IncomingMessage, ServerResponse } from "node:http";
 import { basename } from "node:path";
 import type { WatchReport } from "../../bake/watch/result.js";
 import type { ProjectWatcher } from "../../bake/watch/watcher.js";
-import { storyRewrite } from "../../edit/story.js";
+import { questEdit } from "../../edit/quest-commands.js";
 import type { Peer } from "../../rpc/peer.js";
 import { serve } from "../../rpc/remote.js";
 import type { Provider } from "../../tree/provider.js";
@@ -61,7 +61,7 @@ export class Studio {
   accept(peer: Peer): void {
     serve(this.provider(), peer, "sources");
     peer.addMethods({
-      editStory: async (command: QuestCommand) => (await this.open()).sources.apply([storyRewrite(command)]),
+      editStory: async (command: QuestCommand) => (await this.open()).sources.apply([questEdit(command)]),
       summary: () => this.summary(),
       ask: ({ name, query }: { name: keyof StudioQueries; query: unknown }) => this.ask(name, query),
     });
@@ -107,7 +107,7 @@ export class Studio {
   /** Runs `work` between edits, so that it never sees one that is half made. */
   private async withWorkspace<T>(work: (opened: StudioWorkspace) => T): Promise<T> {
     const opened = await this.open();
-    return opened.workspace.inTurn(() => work(opened));
+    return opened.workspace.runExclusive(() => work(opened));
   }
 
   private ask(name: keyof StudioQueries, query: unknown): Promise<unknown> {

@@ -2,7 +2,7 @@
 // condition, since that is slow in a large project.
 
 import { parseFilter, refuseUnknownField } from "../../analysis/filter.js";
-import { shown } from "../../analysis/origins.js";
+import { toPlainData } from "../../analysis/origins.js";
 import type { Project } from "../../repo/project.js";
 import { valueAt } from "../../runtime/format/data/paths.js";
 import type { TableQuery } from "./api.js";
@@ -34,7 +34,7 @@ export function filterAndSort(
 
   const rows = matchingKeys.flatMap((listed) => {
     const entry = project.catalogs.get(type)?.get(listed.key);
-    const value = entry && shown(project.assets.finished(type, entry));
+    const value = entry && toPlainData(project.assets.finishedValue(type, entry));
     return conditions.every(({ accepts }) => accepts(value)) ? { listed, cell: sort && valueAt(value, sort.path) } : [];
   });
   const sign = sort?.isDescending ? -1 : 1;

@@ -15,8 +15,8 @@ export class StudioWorkspace {
     readonly disk: Disk,
     private readonly changedPaths: Set<string>,
   ) {
-    workspace.isFollowed = true;
-    workspace.editsInPlace = true;
+    workspace.isWatched = true;
+    workspace.editsDefiningLayer = true;
     this.sources = new SourceProvider(workspace, false);
     this.queries = queriesOf(workspace.project, disk);
   }

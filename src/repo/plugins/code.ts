@@ -9,7 +9,7 @@ import { readOrFail } from "../project-file.js";
 
 const IMPORT = /\b(?:from|import|require)\s*\(?\s*["']([^"'\n]+)["']/g;
 
-export interface PluginParts {
+export interface PluginCode {
   /** The module and the existing files that it imports, directly or not. */
   readonly files: readonly string[];
   /** A hash of the files' paths and contents. */
@@ -17,7 +17,7 @@ export interface PluginParts {
 }
 
 /** Follows a plugin's imports by scanning its text. An npm package is represented by its package.json alone. */
-export function partsOfPlugin(root: string, file: string, recorder: Recorder): PluginParts {
+export function findPluginCode(root: string, file: string, recorder: Recorder): PluginCode {
   const wanted = new Set([file]);
   const files: string[] = [];
   for (const path of wanted) {

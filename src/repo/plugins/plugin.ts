@@ -4,8 +4,8 @@ import { pathToFileURL } from "node:url";
 import { type Diagnostic, error, type Note, type RangeOrFile } from "../../diagnostics/diagnostic.js";
 import { reasonOf } from "../../diagnostics/failure.js";
 import type { Recorder } from "../../files/recorder.js";
+import type { PluginCode } from "./code.js";
 import { GENERATION, importPlugin, type PluginModule } from "./modules.js";
-import type { PluginParts } from "./parts.js";
 
 export class Plugin<Main extends (...args: never[]) => unknown> {
   private constructor(
@@ -22,7 +22,7 @@ export class Plugin<Main extends (...args: never[]) => unknown> {
   static async load<Main extends (...args: never[]) => unknown>(
     root: string,
     file: string,
-    parts: PluginParts,
+    parts: PluginCode,
     recorder: Recorder,
     range: () => RangeOrFile,
   ): Promise<Plugin<Main>> {
@@ -47,7 +47,7 @@ export class Plugin<Main extends (...args: never[]) => unknown> {
   }
 
   /** The error that kept the plugin from loading, if any. */
-  get fault(): Diagnostic | undefined {
+  get loadError(): Diagnostic | undefined {
     return typeof this.main === "function" ? undefined : this.main;
   }
 

@@ -11,7 +11,7 @@ import { readSource, type SourceFile, type SourceRecord } from "../sources/read-
 import type { Target } from "../target.js";
 import { Merger } from "./merge.js";
 
-export interface Resolved {
+export interface ResolvedRecord {
   readonly record: SourceRecord;
   readonly value: unknown;
   readonly hasLongNumbers: boolean;
@@ -26,12 +26,12 @@ const MAX_CYCLE_SHOWN = 12;
 /** The most ancestors that `resolveEarly` visits. Every descendant repeats the search, so it must be bounded. */
 const MAX_EARLY_ANCESTORS = 64;
 
-export class Lineage {
+export class InheritanceResolver {
   private files = new Map<FileEntry, SourceFile>();
   private skipsLeftOutLayers = false;
-  private targetResolver: Lineage | undefined;
+  private targetResolver: InheritanceResolver | undefined;
   /** The result for each record. Null means that it or an ancestor is unreadable, unknown or in a cycle. */
-  private readonly resolved = new Map<RecordEntry, Resolved | null>();
+  private readonly resolved = new Map<RecordEntry, ResolvedRecord | null>();
 
   /** With a `sourceMap`, the resolver records where every value was written. */
   constructor(
@@ -43,9 +43,15 @@ export class Lineage {
   ) {}
 
   /** Returns a resolver of the same records that skips the layers which the target leaves out. */
-  forTarget(): Lineage {
+  forTarget(): InheritanceResolver {
     if (!this.targetResolver) {
-      this.targetResolver = new Lineage(this.type, this.catalog, this.recorder, this.sourceMap, this.target);
+      this.targetResolver = new InheritanceResolver(
+        this.type,
+        this.catalog,
+        this.recorder,
+        this.sourceMap,
+        this.target,
+      );
       this.targetResolver.files = this.files;
       this.targetResolver.skipsLeftOutLayers = true;
     }
@@ -73,7 +79,7 @@ export class Lineage {
   }
 
   /** Resolves a key while files are still being read. Returns undefined unless all its ancestors are known. */
-  resolveEarly(key: string): Resolved | undefined {
+  resolveEarly(key: string): ResolvedRecord | undefined {
     const start = this.catalog.get(key);
     const known = start && this.resolved.get(start);
     if (!start || known !== undefined) return known ?? undefined;
@@ -93,7 +99,7 @@ export class Lineage {
   }
 
   /** Resolves a record, ancestors first. A chain of parents may be too long for recursion, so this uses a stack. */
-  resolve(start: RecordEntry): Resolved | null {
+  resolve(start: RecordEntry): ResolvedRecord | null {
     const started = new Set<RecordEntry>();
     for (const stack = [start]; stack.length > 0; ) {
       const entry = stack.at(-1) as RecordEntry;
@@ -102,7 +108,10 @@ export class Lineage {
       } else if (started.has(entry)) {
         const parents = entry.parents.map((key) => this.resolved.get(this.catalog.get(key) as RecordEntry));
         const record = parents.every((parent) => !!parent) ? this.record(entry) : undefined;
-        this.resolved.set(entry, record ? this.applyLayers(entry, this.inherit(record, parents as Resolved[])) : null);
+        this.resolved.set(
+          entry,
+          record ? this.applyLayers(entry, this.inherit(record, parents as ResolvedRecord[])) : null,
+        );
       } else {
         started.add(entry);
         for (const key of entry.parents) {
@@ -117,13 +126,13 @@ export class Lineage {
   /** Tells whether the record patches one of an earlier source. A second record in the same source is a duplicate. */
   isLayer(entry: RecordEntry): boolean {
     if (!this.type.sources[entry.owner.source]?.options.overlay) return false;
-    const sameKey = this.catalog.claimsOf(entry.key);
+    const sameKey = this.catalog.recordsWithKey(entry.key);
     return (sameKey[sameKey.indexOf(entry) - 1]?.owner.source ?? Number.POSITIVE_INFINITY) < entry.owner.source;
   }
 
   /** Returns the layers that patch the record, in order. */
   layersOf(entry: RecordEntry): readonly RecordEntry[] {
-    const sameKey = this.catalog.claimsOf(entry.key);
+    const sameKey = this.catalog.recordsWithKey(entry.key);
     return sameKey.length > 1 && sameKey[0] === entry ? sameKey.filter((each) => this.isLayer(each)) : EMPTY;
   }
 
@@ -132,19 +141,20 @@ export class Lineage {
     const changesKind = layer.isAbstract && !this.catalog.get(layer.key)?.isAbstract;
     if (!record || (layer.parents.length === 0 && !changesKind)) return [];
     const message = `this patches ${quote(layer.key)}, so it cannot ${changesKind ? "make it a template" : "give it parents"}`;
-    return [error("bad-operator", record.parents[0]?.node ?? record.keyPlace, message)];
+    return [error("bad-operator", record.parents[0]?.node ?? record.keyRange, message)];
   }
 
   /** Returns the asset as it is just before the given layer is applied. */
-  below(layer: RecordEntry): Resolved | null {
+  beforeLayer(layer: RecordEntry): ResolvedRecord | null {
     const base = this.catalog.get(layer.key) as RecordEntry;
     const parents = base.parents.map((key) => this.catalog.get(key)).map((parent) => parent && this.resolve(parent));
     const record = parents.every((parent) => !!parent) ? this.record(base) : undefined;
-    const resolved = record && this.applyLayers(base, inherit(record, parents as Resolved[], this.sourceMap), layer);
+    const resolved =
+      record && this.applyLayers(base, inherit(record, parents as ResolvedRecord[], this.sourceMap), layer);
     return resolved ? withKeyKept(resolved) : null;
   }
 
-  private inherit(record: SourceRecord, parents: readonly Resolved[]): Resolved {
+  private inherit(record: SourceRecord, parents: readonly ResolvedRecord[]): ResolvedRecord {
     const resolved = inherit(record, parents, this.sourceMap);
     if (!this.skipsLeftOutLayers) return resolved;
     // A template or a left-out asset is checked only with all its layers, so its children report the errors that arise
@@ -153,7 +163,7 @@ export class Lineage {
     return { ...resolved, diagnostics: [...new Set([...inherited, ...resolved.diagnostics])] };
   }
 
-  private applyLayers(entry: RecordEntry, base: Resolved, until?: RecordEntry): Resolved | null {
+  private applyLayers(entry: RecordEntry, base: ResolvedRecord, until?: RecordEntry): ResolvedRecord | null {
     let resolved = base;
     for (const layer of this.layersOf(entry)) {
       if (layer === until) break;
@@ -199,12 +209,16 @@ export class Lineage {
 }
 
 /** A child does not inherit the key field, but a layer does. */
-function withKeyKept(resolved: Resolved): Resolved {
+function withKeyKept(resolved: ResolvedRecord): ResolvedRecord {
   return { ...resolved, record: { ...resolved.record, keyField: undefined } };
 }
 
 /** Merges a record over its resolved parents, of which the later ones win. */
-export function inherit(record: SourceRecord, parents: readonly Resolved[], sourceMap?: SourceMap): Resolved {
+export function inherit(
+  record: SourceRecord,
+  parents: readonly ResolvedRecord[],
+  sourceMap?: SourceMap,
+): ResolvedRecord {
   const { hasPatches, hasLongNumbers } = record;
   if (parents.length === 0 && !hasPatches) {
     return {

@@ -5,7 +5,7 @@ import { isError } from "../diagnostics/diagnostic.js";
 import { digestOf } from "../files/digest.js";
 import { inFolder } from "../files/file-system.js";
 import { Recorder } from "../files/recorder.js";
-import { fileOf, readerOf } from "../repo/scripts/outlines.js";
+import { outlineFileOf, outlineReaderOf } from "../repo/scripts/outlines.js";
 import type { Scripts } from "../repo/scripts/scripts.js";
 import { keyOfPath, readText } from "../repo/sources/read-source.js";
 import { sectorOf } from "../runtime/format/bytecode/bytecode.js";
@@ -21,7 +21,7 @@ import { EditError } from "./edit-error.js";
 import type { Transaction } from "./transaction.js";
 import type { EditFunction } from "./workspace.js";
 
-export function storyRewrite(command: QuestCommand): EditFunction {
+export function questEdit(command: QuestCommand): EditFunction {
   return ({ assets: { scripts } }, transaction) => {
     if (!scripts) throw new EditError('bake.json has no "scripts"');
     try {
@@ -144,7 +144,7 @@ class QuestEditor {
   private usesOf(name: string): { tree: ScriptFile; word: Lexeme; quest: string | undefined }[] {
     const { scripts } = this;
     const files = [...scripts.catalog.entries()].flatMap(({ file, script }) =>
-      script?.questions.some(([kind, subject]) => kind === "quest" && subject === name) ? file : [],
+      script?.queries.some(([kind, subject]) => kind === "quest" && subject === name) ? file : [],
     );
     return files.flatMap((file) => {
       const tree = this.parse(file);
@@ -158,7 +158,11 @@ class QuestEditor {
         const quest = tree.members.find(
           ({ kind, start, end }) => kind === "quest" && start < word.start && word.start < end,
         )?.name.text;
-        const reader = readerOf(scripts, tree, quest === undefined ? { script: "" } : { quest }) as OutlineReader;
+        const reader = outlineReaderOf(
+          scripts,
+          tree,
+          quest === undefined ? { script: "" } : { quest },
+        ) as OutlineReader;
         if (reader.understands(word)) return { tree, word, quest };
         throw new EditError(
           `a programmer's code names ${name}, at ${file}:${tree.source.lineAt(word.start).number}, so this is done only in the text`,
@@ -168,8 +172,8 @@ class QuestEditor {
   }
 
   private open(subject: OutlineSubject): OutlineReader {
-    const file = fileOf(this.scripts, subject);
-    const reader = file === undefined ? undefined : readerOf(this.scripts, this.parse(file), subject);
+    const file = outlineFileOf(this.scripts, subject);
+    const reader = file === undefined ? undefined : outlineReaderOf(this.scripts, this.parse(file), subject);
     if (reader) return reader;
     throw new EditError(
       "quest" in subject ? `there is no quest ${subject.quest}` : `there is no script ${subject.script}`,
@@ -209,7 +213,7 @@ class QuestEditor {
    * existing script. `own` is the quest's present file, which counts as free.
    */
   private newFile(sector: string, name: string, own?: string): string {
-    const { story, options, catalog } = this.scripts;
+    const { quests: story, options, catalog } = this.scripts;
     if (sector !== "" && !sector.split("/").every((part) => /^[\p{L}\p{N}_][\p{L}\p{N}_ -]*(?<! )$/u.test(part)))
       throw new EditError(
         `a sector is a folder's name, as in harbour or act2/caves, and not ${JSON.stringify(sector)}`,

@@ -31,7 +31,7 @@ export function rootErrors(project: Project): Diagnostic[] {
  * Returns the reachable records by type and key, or undefined if the build has no roots. A type that a root names is in
  * the result even if it has no assets.
  */
-export function reached(project: Project): Map<string, Map<string, RecordEntry>> | undefined {
+export function reachableRecords(project: Project): Map<string, Map<string, RecordEntry>> | undefined {
   const { catalogs, assets, setup } = project;
   const roots = rootsOf(project);
   if (!roots) return undefined;
