@@ -1,5 +1,5 @@
 // Runs the examples in the docs, and checks their lists and links. docs/development.md says how examples are written.
-import { chmodSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { chmodSync, existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
 import { expect, test } from "vitest";
 import { CODES } from "../../src/diagnostics/codes.js";
@@ -118,6 +118,15 @@ test("links lead to files that exist", () => {
   const files = (folder) => readdirSync(join(PACKAGE, folder)).map((name) => join(folder, name));
   expect(LINKS.length).toBeGreaterThan(PAGES.length);
   expect(LINKS.filter(({ file }) => !files(dirname(file)).includes(file))).toEqual([]);
+});
+
+test("the map of the code names only files and folders that exist", () => {
+  const paths = Array.from(
+    read("docs/architecture.md").matchAll(/`((?:[a-z\d-]+\/)+(?:[\w.-]+\.(?:tsx?|md))?)`/g),
+    ([, path]) => path,
+  );
+  expect(paths.length).toBeGreaterThan(80);
+  expect(paths.filter((path) => ![".", "src"].some((root) => existsSync(join(PACKAGE, root, path))))).toEqual([]);
 });
 
 test("anchors lead to headings that exist", () => {
