@@ -97,7 +97,7 @@ export function replaceKey(file: OpenFile, occurrences: readonly KeyOccurrence[]
     const names = new Map(written.members.map((member): [number, Member] => [member.start, member]));
     return [[...names.values()].flatMap((member) => file.editor.rename(member, key)[0] ?? [])];
   });
-  // The first way takes the editor's first choice for every occurrence, and the second way its second choice.
+  // The first candidate takes the editor's first choice for every occurrence, and the second its second choice.
   const candidates = [0, 1].map((choice) => candidatesOfEach.flatMap((own) => own[choice] ?? own[0] ?? []));
   file.change(candidates, (records) => areSameRecords(records, file.records, [old, key]), `the key ${quote(key)}`, key);
 }

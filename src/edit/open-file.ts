@@ -1,5 +1,5 @@
-// An `OpenFile` is one source file that is being edited. A format's editor offers several candidates (lists of text edits) to
-// write a change, and cannot know which of them the schema reads as intended. So each way is written, read back and
+// An `OpenFile` is one source file that is being edited. A format's editor offers several candidates (lists of text
+// edits) for a change, and cannot know which of them the schema reads as intended. So each is written, read back and
 // checked.
 import type { AssetEntry } from "../analysis/find.js";
 import { type Diagnostic, isError } from "../diagnostics/diagnostic.js";
@@ -56,8 +56,8 @@ export class OpenFile {
   }
 
   /**
-   * Applies the first of the candidates whose result passes `accepts`. If none does, the error names `what`, and says so if
-   * the format cannot hold `value` at all.
+   * Applies the first of the candidates whose result passes `accepts`. If none does, the error names `what`, and says
+   * so if the format cannot hold `value` at all.
    */
   change(candidates: Iterable<EditCandidate>, accepts: RecordsCheck, what: string, value?: unknown): void {
     const whyNot = this.format.whyUnwritable?.(value, this.source.options);

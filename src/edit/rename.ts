@@ -1,5 +1,6 @@
 // A rename gives an asset another key: in its own record, in every record and script that uses it, and in its file's
 // name.
+
 import { posix } from "node:path";
 import { type AssetEntry, addressOf } from "../analysis/find.js";
 import type { AssetUse } from "../analysis/uses.js";
@@ -9,6 +10,7 @@ import type { SourceRange, SourceText } from "../diagnostics/source-text.js";
 import { splice, type TextEdit } from "../diagnostics/text-edit.js";
 import type { Glob } from "../files/glob.js";
 import type { Node } from "../formats/document.js";
+import type { Catalog, RecordEntry } from "../repo/catalog.js";
 import type { Project } from "../repo/project.js";
 import { keyOfFile, type SourceRecord } from "../repo/sources/read-source.js";
 import { allUsesOf, refusePatched, refuseTaken } from "./checks.js";
@@ -66,21 +68,33 @@ function occurrencesByFile(
   return byFile.values();
 }
 
-/** Refuses if a child inherits as a reference what is plain text in its ancestor, whose value must not change. */
+/**
+ * Refuses if one written value is a reference in one asset, and plain text in an ancestor or a descendant that matches
+ * another branch of the schema. Replacing the key would change that text too.
+ */
 function refuseInheritedText({ assets, catalogs }: Project, uses: readonly AssetUse[], renamed: AssetEntry): void {
-  const usedNodes = new Map(uses.map(({ user }) => [user.entry, new Set<Node | undefined>()]));
-  for (const { user, traced } of uses) usedNodes.get(user.entry)?.add(traced?.node);
-  for (const use of uses) {
+  const usersByNode = new Map<Node, Set<RecordEntry>>();
+  const inValues = uses.flatMap((use) => (use.isParent || !use.traced ? [] : { use, node: use.traced.node }));
+  for (const { use, node } of inValues) usersByNode.set(node, (usersByNode.get(node) ?? new Set()).add(use.user.entry));
+  for (const { use, node } of inValues) {
     const { user, path } = use;
-    const node = use.traced?.node;
-    const ancestors = new Set(use.isParent || !node ? [] : user.entry.parents);
-    for (const key of ancestors) {
-      const entry = catalogs.get(user.type)?.get(key);
-      const ancestor = entry && assets.withPositions(user.type, entry);
-      if (!ancestor || ancestor.sourceMap.along(ancestor.value, path).at(-1)?.node !== node) continue;
-      if (ancestor.checked && !usedNodes.get(entry)?.has(node))
-        throw new EditError(`${describeUse(use, renamed)}, and must be changed by hand`);
-      for (const parent of entry.parents) ancestors.add(parent);
+    const catalog = catalogs.get(user.type) as Catalog;
+    const users = usersByNode.get(node);
+    usersByNode.delete(node);
+    // The search spreads from the users of the value to each parent and child that has the same value.
+    const relatives = new Set(users);
+    for (const entry of relatives) {
+      if (!users?.has(entry)) {
+        const asset = assets.withPositions(user.type, entry);
+        if (!asset || asset.sourceMap.along(asset.value, path).at(-1)?.node !== node) continue;
+        const plainUser = addressOf({ type: user.type, entry });
+        if (asset.checked)
+          throw new EditError(
+            `${describeUse(use, renamed)}, and must be changed by hand, since ${plainUser} takes it as plain text`,
+          );
+      }
+      for (const parent of entry.parents.flatMap((key) => catalog.get(key) ?? [])) relatives.add(parent);
+      for (const child of catalog.childrenOf(entry.key)) relatives.add(child);
     }
   }
 }

@@ -16,8 +16,8 @@ export function matchBrackets(text: string): ReadonlyMap<number, number> | undef
   let quotedUntil = -1;
   for (const { 0: sign, index } of text.matchAll(BRACKET_OR_QUOTE)) {
     if (index <= quotedUntil) continue;
-    // A bracket that ends its item, as in `Sad :(, Happy :)`, opens nothing.
-    if (OPENING_BRACKET.test(sign) && text.startsWith(", ", index + 1)) continue;
+    // A bracket that ends its item, as in `Sad :(, Happy :)` or `Glad (:, Happy :)`, opens nothing.
+    if (OPENING_BRACKET.test(sign) && (text.startsWith(", ", index + 1) || text.startsWith("(:, ", index))) continue;
     if (OPENING_BRACKET.test(sign)) open.push(index);
     else if (open.length === 0) continue;
     else if (sign !== '"') closings.set(open.pop() as number, index);

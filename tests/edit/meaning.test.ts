@@ -78,6 +78,20 @@ test("a sentence keeps its tags beside text that only looks like one", async () 
   );
 });
 
+test.each([
+  ["<tags><li>a <b>x</b></li></tags>", "/tags/-", "c <i>y</i>", "<tags><li>a <b>x</b></li><li>c <i>y</i></li></tags>"],
+  ["<title>Press <key>A</key> now</title>", "/title", "Press <key>B</key> ", "<title>Press <key>B</key>&#32;</title>"],
+])("new text keeps its tags in %s", async (before, pointer, value, after) => {
+  expect(await edited("a.xml", `<r>${before}</r>`, pointer, value)).toBe(`<r>${after}</r>`);
+});
+
+test("a new lone item whose tag could be markup gets a line of its own", async () => {
+  const project = oneType(schema, { "a.xml": "<r><tags><b>x</b><b>y</b></tags></r>" });
+  await (await project.workspace()).apply([{ op: "create", id: "T:b", value: { tags: ["q"] } }]);
+  expect(await project.faults()).toEqual([]);
+  expect(project.read("t/b.xml")).toMatch(/<tags>\n\s*<b>q<\/b>\n/);
+});
+
 test("a new record or item may take the DOCTYPE's defaults, and an attribute is not removed into one", async () => {
   const doctype = '<!DOCTYPE r [<!ATTLIST u hp CDATA "7"><!ATTLIST drop n CDATA "2">]>';
   const project = oneType(
@@ -99,14 +113,17 @@ test("a rename keeps the comment after a numeric reference", async () => {
   expect([project.read("t/a.ini"), project.read("t/b.ini")]).toEqual(["id=7;first", "id=2\nnext=7;why"]);
 });
 
-test("a rename does not change a parent's plain text that a child inherits as a reference", async () => {
+test.each([
+  ["a parent's", "text", "unit", "T:a"],
+  ["a child's", "unit", "text", "T:b"],
+])("a rename does not change %s plain text that a relative takes as a reference", async (_, parent, child, user) => {
   const reference = { ...string, "x-ref": "T" };
   const branch = (kind, v) => ({ ...object({ kind: { const: kind }, v }), required: ["kind"] });
   const project = oneType(object({ n: reference, o: { oneOf: [branch("unit", reference), branch("text", string)] } }), {
     "wolf.ini": "",
-    "a.ini": "n=wolf\no.kind=text\no.v=wolf",
-    "b.ini": "$extends=a\no.kind=unit",
+    "a.ini": `n=wolf\no.kind=${parent}\no.v=wolf`,
+    "b.ini": `$extends=a\no.kind=${child}`,
   });
   const renaming = (await project.workspace()).apply([{ op: "rename", id: "T:wolf", key: "dog" }]);
-  await expect(renaming).rejects.toThrow("t/a.ini:3:5 names T:wolf, and must be changed by hand");
+  await expect(renaming).rejects.toThrow(`t/a.ini:3:5 names T:wolf, and must be changed by hand, since ${user} takes`);
 });

@@ -202,10 +202,12 @@ test("a bracket that ends its item opens nothing", async () => {
   const project = oneType(object({ v: list(string) }), {
     "a.ini": "v = Sad :(, Neutral :|, Happy :)",
     "b.ini": "v=(, ), [, ]",
+    "c.ini": "v=glad (:, x, m[:, 0], y :)",
   });
   expect(await project.baked()).toEqual({
     a: { v: ["Sad :(", "Neutral :|", "Happy :)"] },
     b: { v: ["(", ")", "[", "]"] },
+    c: { v: ["glad (:", "x", "m[:, 0]", "y :)"] },
   });
 });
 

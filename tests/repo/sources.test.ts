@@ -113,6 +113,12 @@ test("a section with another name than its template's gets a warning", async () 
   expect(await project.message()).toMatch(/no asset "x" is baked; call the record "Base"/);
 });
 
+test("an empty template's name makes no template", async () => {
+  const project = oneType({ type: "object" }, { "a.ini": "[x]\nName =" }, { records: "/*", abstract: "Name" });
+  expect(await project.faults()).toEqual([]);
+  expect(await project.baked()).toEqual({ x: {} });
+});
+
 test("a project is found through a link to one of its folders", async () => {
   const project = oneType({ type: "object" }, { "a.json": {} });
   const elsewhere = new TestProject();

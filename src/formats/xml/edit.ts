@@ -30,6 +30,7 @@ import {
   escapeAroundTags,
   escapeAttribute,
   escapeContent,
+  escapeOuterSpace,
   hasItemElements,
   renderAttribute,
   renderElement,
@@ -202,9 +203,10 @@ export class XmlEditor implements Editor {
     const prefersAttributes = !like?.text && (like?.members.filter(isAttribute).length ?? 0) >= plainChildren;
     const xsiPrefix = isNewFile ? undefined : this.xsiPrefix();
     const layout = { quote, step: this.lines.step, emptyEnd: this.emptyEnd(), xsiPrefix };
-    const usual = { ...layout, prefersAttributes, wrapsLists: false, usesNil: !!this.xsiPrefix() };
+    const usual = { ...layout, prefersAttributes, wrapsLists: false, usesNil: !!this.xsiPrefix(), keepsTags: false };
     const styles = [usual, { ...usual, prefersAttributes: !prefersAttributes }, { ...usual, wrapsLists: true }];
-    return [...styles, ...styles.map((style) => ({ ...style, usesNil: !usual.usesNil }))];
+    const withTags = this.root && hasSentence(this.root as GroupNode) ? [{ ...usual, keepsTags: true }] : [];
+    return [...withTags, ...styles, ...styles.map((style) => ({ ...style, usesNil: !usual.usesNil }))];
   }
 
   /** Returns the prefix that the root element declares for the `xsi` namespace, if it declares one. */
@@ -248,7 +250,7 @@ export class XmlEditor implements Editor {
     const keepsTags = text.includes("<") && hasSentence(this.root as GroupNode);
     const keepsSpace = /^[ \t]|[ \t]$/.test(text) && this.text.includes("xml:space");
     return [
-      ...(keepsTags ? [escapeAroundTags(text)] : []),
+      ...(keepsTags ? [escapeAroundTags(text), escapeOuterSpace(escapeAroundTags(text))] : []),
       ...(keepsSpace ? [escapeContent(`.${text}.`).slice(1, -1)] : []),
       escapeContent(text),
     ];

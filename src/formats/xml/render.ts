@@ -1,7 +1,9 @@
 // Writes new values as XML attributes and elements, in a given style, and escapes their text.
+
 import { holdsSeparator } from "../brackets.js";
 import { type NewField, type NewValue, newScalarText, usualGap } from "../edit.js";
 import { asStandardName, XSI_NAMESPACE } from "./attributes.js";
+import { isStyleTag } from "./markup.js";
 
 export interface XmlStyle {
   /** Scalars are written as attributes, unless the schema or a field's `form` says otherwise. */
@@ -16,6 +18,8 @@ export interface XmlStyle {
   readonly xsiPrefix: string | undefined;
   /** Null is written as an element with `xsi:nil`, and not as the text `null`. */
   readonly usesNil: boolean;
+  /** Tags in a string are written as markup, and are not escaped. */
+  readonly keepsTags: boolean;
 }
 
 const ENTITIES: Readonly<Record<string, string>> = {
@@ -37,6 +41,11 @@ export function escapeAttribute(text: string, quote: string): string {
 /** Escapes an element's text. Line ends are escaped too, so that indenting the element cannot change the text. */
 export function escapeContent(text: string): string {
   return text.replace(/[&<\r\n]|(?<=\]\])>|^[ \t]|[ \t]$/g, reference);
+}
+
+/** Escapes the white space at the ends of an element's text, which a reader would otherwise trim. */
+export function escapeOuterSpace(text: string): string {
+  return text.replace(/^[ \t\r\n]|[ \t\r\n]$/g, reference);
 }
 
 /** Escapes a sentence with markup. Its tags stay tags, but `<Esc>` is text, since nothing closes it. */
@@ -114,7 +123,8 @@ export function renderElement(name: string, newValue: NewValue, style: XmlStyle)
     return field && asText(field.value, false);
   };
   const tag = own("tag") ?? name;
-  const text = escapeContent(asContent(newValue) ?? own("text") ?? "");
+  const content = asContent(newValue) ?? own("text") ?? "";
+  const text = style.keepsTags && content.includes("<") ? escapeAroundTags(content) : escapeContent(content);
   const rest = fields.filter(({ xml }) => xml !== "tag" && xml !== "text");
   const attributes = rest.map((field) => renderAttribute(field, style));
   const list = newValue.kind === "list" && asContent(newValue) === undefined ? newValue : undefined;
@@ -125,7 +135,9 @@ export function renderElement(name: string, newValue: NewValue, style: XmlStyle)
   ];
   const head = [tag, ...attributes.filter((each) => each !== undefined)].join(" ");
   if (children.length === 0) return text === "" ? `<${head}${style.emptyEnd}` : `<${head}>${text}</${tag}>`;
-  if (list?.layout?.isInline && !children.some((child) => child.includes("\n")))
+  // On one line, a lone `<b>` item could as well be markup, and would be warned of.
+  const mayBeMarkup = children.length === 1 && isStyleTag(list?.layout?.itemTag);
+  if (list?.layout?.isInline && !mayBeMarkup && !children.some((child) => child.includes("\n")))
     return `<${head}>${children.join("")}</${tag}>`;
   return `<${head}>${text}${`\n${children.join("\n")}`.replaceAll("\n", `\n${style.step}`)}\n</${tag}>`;
 }

@@ -120,6 +120,8 @@ function readAbstract(
   if (node.kind === "element" && node.members.length === 0) return { isAbstract: !isNil(node) };
   if (typeof flag === "boolean" && (node.kind === "text" || node.kind === "literal")) return { isAbstract: flag };
   const templateKey = mayBeKey ? keyIn(node) : undefined;
+  // An empty value is absent, as it is in other fields.
+  if (templateKey?.key === "") return { isAbstract: false };
   if (!templateKey) report(error("wrong-type", node, `${quote(member.name)} must be true or false`));
   return { isAbstract: true, templateKey };
 }

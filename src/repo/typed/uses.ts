@@ -33,7 +33,7 @@ export function keysUsedBy(assets: Assets, type: string, entry: RecordEntry): Ke
 function parentUses(record: SourceRecord, type: string): KeyUse[] {
   return record.parents.map(({ key, node }): KeyUse => {
     const traced = { node, members: [], splitFrom: node.kind === "text" && node.syntax === "item" ? node : undefined };
-    return { reference: [key, type], isParent: true, path: [], range: node, traced: traced, atName: false };
+    return { reference: [key, type], isParent: true, path: [], range: node, traced, atName: false };
   });
 }
 
@@ -49,7 +49,7 @@ function validatedUses({ checked, value, sourceMap }: AssetWithPositions, record
 }
 
 function valueUse(reference: Reference, path: Path, traced: TracedValue, atName: boolean): KeyUse {
-  return { reference, isParent: false, path, range: rangeOfValue(traced, atName), traced: traced, atName };
+  return { reference, isParent: false, path, range: rangeOfValue(traced, atName), traced, atName };
 }
 
 /** Finds the keys that validation never sees: those in a template, and those that an operator or a layer removes. */
