@@ -147,7 +147,8 @@ export class Baker {
 
   private rememberPublished(plan: BuildPlan, published: PublishResult): void {
     if (!published.manifest) {
-      // Reading a source through the recorder notes its change, so that the next attempt evaluates what links to it.
+      // Nothing was published, because these linked files changed during the build. Reading each through the recorder
+      // marks it as changed, so that the next attempt evaluates the assets that link to it.
       for (const file of published.changedSources) readOrFail(this.inputs, file);
       return;
     }

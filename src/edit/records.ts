@@ -1,3 +1,4 @@
+// These functions duplicate and delete whole records. create.ts and rename.ts have the other commands on records.
 import { type AssetEntry, addressOf } from "../analysis/find.js";
 import { error } from "../diagnostics/diagnostic.js";
 import { either, quote } from "../diagnostics/phrases.js";

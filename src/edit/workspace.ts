@@ -1,3 +1,5 @@
+// A `Workspace` is the one way to change a project's sources. It runs commands on unsaved copies of the files, checks
+// the project over those, and only then saves. It also keeps the history for undo.
 import { isError } from "../diagnostics/diagnostic.js";
 import { digestOf } from "../files/digest.js";
 import type { Disk } from "../files/disk.js";

@@ -85,7 +85,10 @@ export class ReadAhead {
     void this.worker.terminate();
   }
 
-  /** Waits for a batch. Returns undefined if the worker had not claimed it, or does not deliver it. */
+  /**
+   * Waits for the worker to send a batch. Returns undefined if the caller must read the files itself: either the worker
+   * had not started this batch, and will now skip it, or the worker did not answer in time.
+   */
   private fetch(index: number): FileBatch | undefined {
     const { counters } = this;
     Atomics.store(counters, USED, index);

@@ -95,7 +95,8 @@ function decimalSpeller(example: string): MagnitudeSpeller {
     const scale = letter ? exponent + digits.length - 1 : 0;
     const mantissa = positional(digits, exponent - scale);
     if (mantissa === undefined) return undefined;
-    // `5e0` would be an odd way to write 5, except where a program pads every exponent.
+    // 5 is written `5` and not `5e0`, unless the example's exponent (`power`) is padded, as in `1.5e+03`. Such a file
+    // comes from a tool that always prints an exponent.
     if (!letter || (scale === 0 && !power.startsWith("0"))) return mantissa + percent;
     const sign = scale < 0 ? "-" : powerSign === "+" || (power.startsWith("0") && powerSign) ? "+" : "";
     const scaleText = String(Math.abs(scale)).padStart(power.startsWith("0") ? power.length : 1, "0");

@@ -84,7 +84,8 @@ function renameSlot(
 ): void {
   const isInUse = (name: string) => claims.some(({ names }) => names.includes(name));
   const [name] = names as [string];
-  // Two git branches may have given one name to two different fields, whose histories must stay apart.
+  // Two git branches may have renamed two different fields to one name. Such fields differ in `was[0]`, their oldest
+  // former id, and their histories must not be merged.
   const unrelated = claims
     .map((each) => each.slot)
     .filter((each) => each.field === slot.field && each.was?.[0] !== slot.was?.[0]);

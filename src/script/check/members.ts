@@ -33,8 +33,8 @@ import {
 } from "./typed-tree.js";
 
 /**
- * A member of some owner. Reading and replacing each evaluate the owner and the index, so a caller that does both must
- * make sure that those have no side effects.
+ * How to read and assign `owner.name` or `owner[index]`. Reading and assigning each evaluate `owner` and `index`, so a
+ * caller that does both, as `+=` does, must make sure that these have no side effects.
  */
 export interface Access {
   /** The term that reads the member. If the member is a list, the caller has to mark it as shared. */

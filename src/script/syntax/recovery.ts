@@ -165,8 +165,9 @@ export class RecoveringParser extends EmbeddedActionsParser {
   }
 
   /**
-   * Reports that the next token is not `what`. If an item breaks off at the end of a line, the error goes on the item's
-   * last token, since the next line is most likely correct.
+   * Reports that the next token is not `what`. `isInsideItem` means that part of a statement or a declaration has been
+   * read. If that breaks off at the end of a line, the error goes on its last token, since the next line is most likely
+   * correct.
    */
   private reportExpected(what: string, isInsideItem: boolean): void {
     const range = this.nextRange();
