@@ -1,5 +1,5 @@
-// An `ExampleFinder` looks for examples of how a value is written, in the nearest scope that has any, so that an edit can
-// follow the style of the text around it.
+// An `ExampleFinder` looks for examples of how a value is written, in the nearest scope that has any, so that an edit
+// can follow the style of the text around it.
 import type { Path } from "../runtime/format/data/paths.js";
 import { EXAMPLE_GROUPS, type ExampleKinds, Examples, rootField, type SchemaField, schemaFieldAt } from "./examples.js";
 import type { OpenFile } from "./open-file.js";

@@ -6,7 +6,7 @@ import { fromPointer, toPointer } from "../runtime/format/data/paths.js";
 import type { AssetDiagnostic } from "../server/studio/api.js";
 import { multiplex } from "../tree/transforms.js";
 import { customViewOf } from "./custom-views.js";
-import { ActionDialog, type AssetAction } from "./explorer/actions.js";
+import { AssetHeader } from "./explorer/asset-header.js";
 import { Grid } from "./grid/grid.js";
 import { SidePanel } from "./preview/side-panel.js";
 import { DiagnosticList } from "./problems.js";
@@ -22,7 +22,6 @@ export function AssetPage({ ids, query }: { ids: readonly string[]; query: URLSe
   const anyCustomView = ids.map((each) => customViewOf(splitAddress(each).type)).find(Boolean);
   const about = useQuery("about", id);
   const handles = useHandles(session.sources, ids);
-  const [action, setAction] = useState<AssetAction>();
   const [focusedPointer, setFocusedPointer] = useState<string>();
   const readable = handles.flatMap((handle) => (handle?.value === undefined ? [] : handle));
   const isRead = handles.every((handle) => !!handle);
@@ -54,34 +53,10 @@ export function AssetPage({ ids, query }: { ids: readonly string[]; query: URLSe
         <p className="quiet">It may have been renamed or deleted, or its file may have an error.</p>
       </main>
     );
-  const button = (name: AssetAction, label: string) => (
-    <button type="button" onClick={() => setAction(name)}>
-      {label}
-    </button>
-  );
   return (
     <>
       <main className="page">
-        <header className="title">
-          <div>
-            <h1>{isOne ? key : `${ids.length} assets`}</h1>
-            <p className="quiet">
-              {isOne
-                ? `${type}${about.value?.isTemplate ? " template" : ""} in ${about.value?.file ?? ""}`
-                : ids.slice(0, 8).join(", ") + (ids.length > 8 ? ", …" : "")}
-              {isOne &&
-                about.value?.parents.map((parent, i) => (
-                  <span key={parent}>
-                    {i === 0 ? " · extends " : ", "}
-                    <a href={hrefOf("asset", `${type}:${parent}`)}>{parent}</a>
-                  </span>
-                ))}
-            </p>
-          </div>
-          {isOne && button("rename", "Rename")}
-          {isOne && !customView && button("duplicate", "Duplicate")}
-          {button("delete", "Delete")}
-        </header>
+        <AssetHeader ids={ids} about={about.value} />
         {!customView && <DiagnosticList diagnostics={withoutField.map(({ diagnostic }) => diagnostic)} />}
         {customView ? (
           <customView.Body assetKey={key ?? ""} file={about.value?.file} line={linkedPosition.line} />
@@ -107,7 +82,6 @@ export function AssetPage({ ids, query }: { ids: readonly string[]; query: URLSe
             </p>
           )
         )}
-        {action && <ActionDialog action={action} ids={ids} onClose={() => setAction(undefined)} />}
       </main>
       {isOne && isRead && (
         <SidePanel

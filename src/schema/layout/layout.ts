@@ -128,8 +128,9 @@ class LayoutWalk {
   }
 
   /**
-   * Returns an allocator that gives one schema's fields, or enum members, their slots in the lock's table `key`. Several
-   * schemas may share a table, so each slot that is taken is noted in `claims`, from which renames are settled later.
+   * Returns an allocator that gives one schema's fields, or enum members, their slots in the lock's table `key`.
+   * Several schemas may share a table, so each slot that is taken is noted in `claims`, from which renames are settled
+   * later.
    */
   private allocator(key: string): SlotAllocator {
     const finder = new SlotFinder(this.table(key), this.predecessors.get(key) ?? [], this.used);

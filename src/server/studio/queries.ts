@@ -10,8 +10,8 @@ import { SCRIPT_TYPE, sectorOf } from "../../runtime/format/bytecode/bytecode.js
 import { splitAddress } from "../../runtime/format/data/address.js";
 import type { AssetUses, StudioApi, TypeSummary, UseRow } from "./api.js";
 import { excerptOf, linkedPath, listLinkableFiles } from "./files.js";
-import { type ListedAsset, Listing, searchable, wordsOf } from "./listing.js";
-import { filterAndSort } from "./table.js";
+import { Listing, searchable, wordsOf } from "./listing.js";
+import { tableQueryOf } from "./table.js";
 
 const MOST_KEYS = 100;
 const MOST_USERS = 200;
@@ -21,7 +21,6 @@ export type StudioQueries = Omit<StudioApi, "summary">;
 export function queriesOf(project: Project, disk: Disk): StudioQueries {
   const changedPaths = new Set<string>();
   let cachedListing: Listing | undefined;
-  let cachedTable: { query: string; listing: Listing; order: readonly ListedAsset[] } | undefined;
   project.recorder.listeners.add((path) => changedPaths.add(path));
   const listing = () => {
     if (!cachedListing?.isUpToDate(changedPaths)) cachedListing = new Listing(project);
@@ -34,17 +33,7 @@ export function queriesOf(project: Project, disk: Disk): StudioQueries {
       const { type, key = "" } = splitAddress(query.id);
       return listing().reveal(query, type, key);
     },
-    table({ offset, count, ...query }) {
-      const current = listing();
-      if (cachedTable?.query !== JSON.stringify(query) || cachedTable.listing !== current)
-        cachedTable = {
-          query: JSON.stringify(query),
-          listing: current,
-          order: filterAndSort(project, current.ofType(query.type), query),
-        };
-      const items = cachedTable.order.slice(offset, offset + count).map(({ type, key }) => `${type}:${key}`);
-      return { total: cachedTable.order.length, offset, items };
-    },
+    table: tableQueryOf(project, listing),
     about(id) {
       const { type, key = "" } = splitAddress(id);
       const entry = project.catalogs.get(type)?.get(key);

@@ -5,15 +5,31 @@ import { parseFilter, refuseUnknownField } from "../../analysis/filter.js";
 import { toPlainData } from "../../analysis/origins.js";
 import type { Project } from "../../repo/project.js";
 import { valueAt } from "../../runtime/format/data/paths.js";
-import type { TableQuery } from "./api.js";
-import { type ListedAsset, searchable } from "./listing.js";
+import type { StudioApi, TableQuery } from "./api.js";
+import { type ListedAsset, type Listing, searchable } from "./listing.js";
 
 /** Matches one term of a filter. Spaces end a term, except within quotes. */
 const TERM = /(?:[^\s"]|"[^"]*"?)+/g;
 const inNaturalOrder = new Intl.Collator("en", { numeric: true }).compare;
 
+/** Returns the function that answers the table's query. */
+export function tableQueryOf(project: Project, listing: () => Listing): StudioApi["table"] {
+  let cached: { query: string; listing: Listing; order: readonly ListedAsset[] } | undefined;
+  return ({ offset, count, ...query }) => {
+    const current = listing();
+    if (cached?.query !== JSON.stringify(query) || cached.listing !== current)
+      cached = {
+        query: JSON.stringify(query),
+        listing: current,
+        order: filterAndSort(project, current.ofType(query.type), query),
+      };
+    const items = cached.order.slice(offset, offset + count).map(({ type, key }) => `${type}:${key}`);
+    return { total: cached.order.length, offset, items };
+  };
+}
+
 /** Returns the rows that pass the query's filter, in its order. Throws a `Failure` if a condition cannot be parsed. */
-export function filterAndSort(
+function filterAndSort(
   project: Project,
   all: readonly ListedAsset[],
   { type, filter, sort }: TableQuery,

@@ -1,0 +1,44 @@
+// The heading of an asset's page: its key, file and parents, and the buttons that act on the whole asset.
+import { useState } from "react";
+import { splitAddress } from "../../runtime/format/data/address.js";
+import type { AssetInfo } from "../../server/studio/api.js";
+import { customViewOf } from "../custom-views.js";
+import { hrefOf } from "../session/route.js";
+import { ActionDialog, type AssetAction } from "./actions.js";
+
+export function AssetHeader({ ids, about }: { ids: readonly string[]; about: AssetInfo | undefined }) {
+  const { type, key } = splitAddress(ids[0] ?? "");
+  const isOne = ids.length === 1;
+  const customView = isOne ? customViewOf(type) : undefined;
+  const [action, setAction] = useState<AssetAction>();
+  const button = (name: AssetAction, label: string) => (
+    <button type="button" onClick={() => setAction(name)}>
+      {label}
+    </button>
+  );
+  return (
+    <>
+      <header className="title">
+        <div>
+          <h1>{isOne ? key : `${ids.length} assets`}</h1>
+          <p className="quiet">
+            {isOne
+              ? `${type}${about?.isTemplate ? " template" : ""} in ${about?.file ?? ""}`
+              : ids.slice(0, 8).join(", ") + (ids.length > 8 ? ", …" : "")}
+            {isOne &&
+              about?.parents.map((parent, i) => (
+                <span key={parent}>
+                  {i === 0 ? " · extends " : ", "}
+                  <a href={hrefOf("asset", `${type}:${parent}`)}>{parent}</a>
+                </span>
+              ))}
+          </p>
+        </div>
+        {isOne && button("rename", "Rename")}
+        {isOne && !customView && button("duplicate", "Duplicate")}
+        {button("delete", "Delete")}
+      </header>
+      {action && <ActionDialog action={action} ids={ids} onClose={() => setAction(undefined)} />}
+    </>
+  );
+}
