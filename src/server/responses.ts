@@ -1,6 +1,7 @@
 // Writes HTTP responses, with headers that keep a browser from running what is served.
-import type { ServerResponse } from "node:http";
+import type { IncomingMessage, ServerResponse } from "node:http";
 import { extname } from "node:path";
+import parseRange from "range-parser";
 
 const MEDIA_TYPES: Readonly<Record<string, string>> = {
   ".json": "application/json",
@@ -29,12 +30,30 @@ const SANDBOX_HEADERS = {
   "Cache-Control": "no-cache",
 };
 
-/** Sends `bytes` with the media type that the extension of `name` implies. */
+/**
+ * Sends `bytes` with the media type that the extension of `name` implies. A request for one range gets that range,
+ * since a browser cannot seek in a sound without it.
+ */
 export function sendFile(response: ServerResponse, name: string, bytes: Uint8Array, headers = {}): void {
   const type = MEDIA_TYPES[extname(name).toLowerCase()] ?? "application/octet-stream";
-  response
-    .writeHead(200, { ...SANDBOX_HEADERS, "Content-Type": type, "Content-Length": bytes.length, ...headers })
-    .end(bytes);
+  const common = { ...SANDBOX_HEADERS, "Content-Type": type, "Accept-Ranges": "bytes", ...headers };
+  const range = rangeOf(response.req, bytes.length);
+  if (range === "whole") response.writeHead(200, { ...common, "Content-Length": bytes.length }).end(bytes);
+  else if (range === "outside")
+    response.writeHead(416, { ...common, "Content-Range": `bytes */${bytes.length}` }).end();
+  else {
+    const part = bytes.subarray(range.start, range.end + 1);
+    const position = `bytes ${range.start}-${range.end}/${bytes.length}`;
+    response.writeHead(206, { ...common, "Content-Length": part.length, "Content-Range": position }).end(part);
+  }
+}
+
+/** HTTP lets a server answer any request for ranges with the whole file, so only the plain case is served in part. */
+function rangeOf({ method, headers }: IncomingMessage, size: number): parseRange.Range | "whole" | "outside" {
+  if (method !== "GET" || !headers.range?.startsWith("bytes=") || headers["if-range"]) return "whole";
+  const ranges = parseRange(size, headers.range);
+  if (typeof ranges === "number") return ranges === -1 ? "outside" : "whole";
+  return (ranges.length === 1 && ranges[0]) || "whole";
 }
 
 export function sendText(response: ServerResponse, status: number, text: string): void {
