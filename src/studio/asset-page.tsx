@@ -1,9 +1,10 @@
 // The page of one asset, or of several at once: the property grid, and the side panel of previews.
-import { useState } from "react";
+import { useRef, useState } from "react";
 import { splitAddress } from "../runtime/format/data/address.js";
 import type { Origin } from "../runtime/format/data/origin.js";
 import { fromPointer, toPointer } from "../runtime/format/data/paths.js";
 import type { AssetDiagnostic } from "../server/studio/api.js";
+import { areEqual, handleAt } from "../tree/handle.js";
 import { multiplex } from "../tree/transforms.js";
 import { customViewOf } from "./custom-views.js";
 import { AssetHeader } from "./explorer/asset-header.js";
@@ -13,6 +14,8 @@ import { DiagnosticList } from "./problems.js";
 import { useHandles, useQuery, useSession } from "./session/hooks.js";
 import { hrefOf } from "./session/route.js";
 
+type DiagnosticPosition = Pick<AssetDiagnostic, "file" | "line" | "column">;
+
 export function AssetPage({ ids, query }: { ids: readonly string[]; query: URLSearchParams }) {
   const session = useSession();
   const [id = ""] = ids;
@@ -21,6 +24,9 @@ export function AssetPage({ ids, query }: { ids: readonly string[]; query: URLSe
   const customView = isOne ? customViewOf(type) : undefined;
   const anyCustomView = ids.map((each) => customViewOf(splitAddress(each).type)).find(Boolean);
   const about = useQuery("about", id);
+  // The asset's file is remembered, so that an error that makes the asset vanish can be shown in its place.
+  const lastFile = useRef<string>(undefined);
+  lastFile.current = about.value?.file ?? lastFile.current;
   const handles = useHandles(session.sources, ids);
   const [focusedPointer, setFocusedPointer] = useState<string>();
   const readable = handles.flatMap((handle) => (handle?.value === undefined ? [] : handle));
@@ -28,22 +34,29 @@ export function AssetPage({ ids, query }: { ids: readonly string[]; query: URLSe
   const handle = !isRead || readable.length < ids.length ? undefined : isOne ? readable[0] : multiplex(readable);
 
   // A diagnostic is shown at the field that is written at its position. A diagnostic of this asset that matches no
-  // field is listed above the grid.
+  // field is listed above the grid. So is the one whose link led here, since its field may have no row.
   const origins = (isOne && session.sources?.stateOf(id)?.origins) || {};
   const allDiagnostics = session.summary?.diagnostics ?? [];
+  const fieldAt = (position: DiagnosticPosition, isOwn: boolean) => {
+    const pointer = pointerAt(origins, position, isOwn);
+    return handle && pointer && handleAt(handle, fromPointer(pointer)) ? pointer : undefined;
+  };
   const located = allDiagnostics.map((diagnostic) => ({
     diagnostic,
-    pointer: pointerAt(origins, diagnostic, diagnostic.id === id),
+    pointer: fieldAt(diagnostic, diagnostic.id === id),
   }));
   const diagnostics = located.filter(({ pointer }) => !!pointer);
-  const withoutField = located.filter(({ diagnostic, pointer }) => !pointer && ids.includes(diagnostic.id ?? ""));
   // A link can name a field by its pointer, or by the position of a diagnostic.
   const linkedPosition = {
     file: query.get("file") ?? "",
     line: Number(query.get("line")),
     column: Number(query.get("column")),
   };
-  const revealed = query.get("at") ?? pointerAt(origins, linkedPosition, true);
+  const isLinked = ({ file, line, column }: DiagnosticPosition) => areEqual({ file, line, column }, linkedPosition);
+  const listed = located.flatMap(({ diagnostic, pointer }) =>
+    isLinked(diagnostic) || (!pointer && ids.includes(diagnostic.id ?? "")) ? diagnostic : [],
+  );
+  const revealed = query.get("at") ?? fieldAt(linkedPosition, true);
   const selected = focusedPointer ?? revealed ?? "";
 
   if (about.isCurrent && !about.value && !about.error)
@@ -51,13 +64,16 @@ export function AssetPage({ ids, query }: { ids: readonly string[]; query: URLSe
       <main className="page">
         <h1>There is no {id}</h1>
         <p className="quiet">It may have been renamed or deleted, or its file may have an error.</p>
+        <DiagnosticList
+          diagnostics={allDiagnostics.filter((each) => isLinked(each) || each.file === lastFile.current)}
+        />
       </main>
     );
   return (
     <>
       <main className="page">
         <AssetHeader ids={ids} about={about.value} />
-        {!customView && <DiagnosticList diagnostics={withoutField.map(({ diagnostic }) => diagnostic)} />}
+        {!customView && <DiagnosticList diagnostics={listed} />}
         {customView ? (
           <customView.Body assetKey={key ?? ""} file={about.value?.file} line={linkedPosition.line} />
         ) : handle ? (
@@ -101,7 +117,7 @@ export function AssetPage({ ids, query }: { ids: readonly string[]; query: URLSe
  */
 function pointerAt(
   origins: Readonly<Record<string, Origin>>,
-  position: Pick<AssetDiagnostic, "file" | "line" | "column">,
+  position: DiagnosticPosition,
   isNear: boolean,
 ): string | undefined {
   let best: { pointer: string; gap: number } | undefined;

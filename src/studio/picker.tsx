@@ -9,11 +9,14 @@ interface Props extends ComponentProps<"input"> {
   onPick(choice: string): void;
 }
 
+const MOST_SHOWN = 100;
+
 export function Picker({ useChoices, onPick, onChange, onKeyDown, onBlur, ...rest }: Props) {
   const listId = useId();
   const [search, setSearch] = useState<string>();
   const [active, setActive] = useState(-1);
-  const choices = useChoices(search) ?? [];
+  const allChoices = useChoices(search) ?? [];
+  const choices = allChoices.slice(0, MOST_SHOWN);
   const show = (text: string | undefined) => {
     setSearch(text);
     setActive(-1);
@@ -72,6 +75,9 @@ export function Picker({ useChoices, onPick, onChange, onKeyDown, onBlur, ...res
             {choice}
           </div>
         ))}
+        {allChoices.length > choices.length && (
+          <p className="quiet">These are the first {MOST_SHOWN}. Type to find others.</p>
+        )}
       </div>
     </span>
   );

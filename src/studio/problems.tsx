@@ -46,7 +46,7 @@ export function DiagnosticList({ diagnostics }: { diagnostics: readonly AssetDia
   );
 }
 
-function hrefOfDiagnostic({ id, quest, file, line, column }: AssetDiagnostic): string {
+export function hrefOfDiagnostic({ id, quest, file, line, column }: AssetDiagnostic): string {
   const position = Object.entries({ line: String(line), column: String(column) });
   if (quest) return hrefOf("quest", quest, position);
   return id ? hrefOf("asset", id, [["file", file], ...position]) : hrefOf("file", file, position);

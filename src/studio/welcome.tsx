@@ -6,6 +6,7 @@ const SHORTCUTS = [
   ["/", "Search"],
   ["↑ ↓", "Go through the assets; with Shift, select several"],
   ["F2", "Rename"],
+  ["F8", "Go to the 2D view, and back"],
   ["Ctrl+D", "Duplicate"],
   ["Delete", "Delete"],
   ["Ctrl+Z", "Undo"],

@@ -24,7 +24,7 @@ export interface StudioApi {
   /** Returns the first files below an `x-file` folder whose paths match a search. */
   files(query: { readonly folder: string; readonly search: string }): string[];
   /** Returns a hash of a linked file's content, or undefined if there is no such file. */
-  fileVersion(query: { readonly folder: string; readonly name: string }): string | undefined;
+  fileVersion(query: LinkedFileQuery): string | undefined;
   /** Returns the top-level variables of a script. */
   variables(script: string): { readonly name: string; readonly type: string }[];
   /** Returns every quest of the project. */
@@ -129,6 +129,16 @@ export interface AssetUses {
   /** The first assets that use this one. `users` counts them all. */
   readonly usedBy: readonly UseRow[];
   readonly users: number;
+  /** For each file that holds the asset's key and cannot be read far enough to tell if that is a use, its first error. */
+  readonly hidingErrors: readonly Diagnostic[];
+}
+
+/** Names a file that an asset links to: the schema's `x-file` folder, and a path below it. */
+export interface LinkedFileQuery {
+  readonly folder: string;
+  readonly name: string;
+  /** The id of the asset or template that names the file. */
+  readonly id: string;
 }
 
 /** Asks for the text around an asset's value, or around a position in a file. */

@@ -2,19 +2,20 @@
 // assets link to.
 
 import { findRecord } from "../../analysis/find.js";
+import { toPlainData } from "../../analysis/origins.js";
 import { type SourceRange, SourceText } from "../../diagnostics/source-text.js";
 import type { Disk } from "../../files/disk.js";
 import { inFolder, PROJECT_FILE, projectFolder } from "../../files/file-system.js";
 import { Recorder } from "../../files/recorder.js";
-import { rangeAtPath } from "../../repo/assets.js";
+import { Assets, rangeAtPath } from "../../repo/assets.js";
 import type { Project } from "../../repo/project.js";
 import { readText } from "../../repo/sources/read-source.js";
-import type { Excerpt, ExcerptQuery } from "./api.js";
+import { splitAddress } from "../../runtime/format/data/address.js";
+import type { Excerpt, ExcerptQuery, LinkedFileQuery } from "./api.js";
 import { searchable, wordsOf } from "./listing.js";
 
 /** About how many characters an excerpt has on each side of the marked range, and the most that are marked. */
 const CONTEXT_LENGTH = 8000;
-const MOST_NAMES = 100;
 const MOST_FOLDERS = 2000;
 
 export function excerptOf(project: Project, disk: Disk, query: ExcerptQuery): Excerpt | undefined {
@@ -66,26 +67,53 @@ function rangeAt(
   return { source, start: Math.min(lineStart + Math.max(0, column - 1), end), end };
 }
 
-/** Returns the path of a linked file, or undefined unless some asset links to it. */
-export function linkedPath(project: Project, folder: string, name: string): string | undefined {
-  const isNamed = [...project.catalogs.values()].some(({ linkedFiles }) => linkedFiles.has(`${folder}\0${name}`));
-  return isNamed ? project.assets.links.findFile([folder, name]).path : undefined;
+/** Finds a linked file. Returns undefined if there is no such file, or if nothing in the project names it. */
+export function findLinkedFile(
+  project: Project,
+  disk: Disk,
+  query: LinkedFileQuery,
+): { readonly path: string; readonly digest: string | undefined } | undefined {
+  const { folder, name } = query;
+  const isInBuild = [...project.catalogs.values()].some(({ linkedFiles }) => linkedFiles.has(`${folder}\0${name}`));
+  if (!isInBuild && !isWrittenIn(project, query)) return undefined;
+  // The watcher does not follow a file that the build lacks, such as a template's, so that one is looked up afresh.
+  const assets = isInBuild ? project.assets : new Assets(project.setup, project.catalogs, new Recorder(disk));
+  const { path } = assets.links.findFile([folder, name]);
+  return path === undefined ? undefined : { path, digest: assets.recorder.digest(path) ?? undefined };
+}
+
+function isWrittenIn(project: Project, { id, folder, name }: LinkedFileQuery): boolean {
+  const { type, key = "" } = splitAddress(id);
+  const entry = project.catalogs.get(type)?.get(key);
+  const holds = (value: unknown): boolean =>
+    typeof value === "object" && value !== null ? Object.values(value).some(holds) : value === name;
+  return !!entry && isLinkFolder(project, folder) && holds(toPlainData(project.assets.finishedValue(type, entry)));
+}
+
+function isLinkFolder({ setup }: Project, folder: string): boolean {
+  return [...setup.types.values()].some(({ schema }) =>
+    schema?.nodes.some(({ keywords }) => keywords["x-file"] === folder),
+  );
 }
 
 /** Lists the files below `folder` that match `search`. A folder that no schema names in `x-file` lists as empty. */
-export function listLinkableFiles({ setup, root }: Project, disk: Disk, folder: string, search: string): string[] {
-  const isDeclared = [...setup.types.values()].some(({ schema }) =>
-    schema?.nodes.some(({ keywords }) => keywords["x-file"] === folder),
-  );
+export function listLinkableFiles(
+  project: Project,
+  disk: Disk,
+  folder: string,
+  search: string,
+  most: number,
+): string[] {
   const words = wordsOf(search);
   const names: string[] = [];
-  const folders = isDeclared ? [""] : [];
+  const folders = isLinkFolder(project, folder) ? [""] : [];
   for (const below of folders) {
-    for (const name of disk.list(inFolder(projectFolder(root, folder), below)) ?? []) {
+    for (const name of disk.list(inFolder(projectFolder(project.root, folder), below)) ?? []) {
       if (name.startsWith(".") || name === "node_modules/") continue;
-      if (name.endsWith("/") && folders.length < MOST_FOLDERS) folders.push(below + name);
-      else if (words.every((word) => searchable(below + name).includes(word))) names.push(below + name);
-      if (names.length >= MOST_NAMES) return names;
+      if (name.endsWith("/")) {
+        if (folders.length < MOST_FOLDERS) folders.push(below + name);
+      } else if (words.every((word) => searchable(below + name).includes(word))) names.push(below + name);
+      if (names.length >= most) return names;
     }
   }
   return names;

@@ -12,7 +12,7 @@ import type { Provider } from "../../tree/provider.js";
 import { sendFile, sendText } from "../responses.js";
 import type { QuestCommand, Summary } from "./api.js";
 import { diagnosticsSummaryOf } from "./diagnostics.js";
-import { linkedPath } from "./files.js";
+import { findLinkedFile } from "./files.js";
 import { type StudioQueries, typeSummariesOf } from "./queries.js";
 import { StudioWorkspace } from "./workspace.js";
 
@@ -81,8 +81,9 @@ export class Studio {
     }
     const name = query.get("name") ?? "";
     const read = ({ workspace, disk }: StudioWorkspace) => {
-      const linked = linkedPath(workspace.project, query.get("folder") ?? "", name);
-      return linked === undefined ? undefined : disk.read(linked)?.bytes;
+      const link = { name, folder: query.get("folder") ?? "", id: query.get("id") ?? "" };
+      const linked = findLinkedFile(workspace.project, disk, link);
+      return linked && disk.read(linked.path)?.bytes;
     };
     const bytes = path === "file" ? await this.withWorkspace(read) : undefined;
     return bytes ? sendFile(response, name, bytes) : sendText(response, 404, "no asset names such a file");

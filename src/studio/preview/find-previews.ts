@@ -4,6 +4,8 @@ import type { Path } from "../../runtime/format/data/paths.js";
 import type { Handle } from "../../tree/handle.js";
 import { hintOf, widgetSpecOf } from "../grid/widgets.js";
 
+export type Point = readonly [x: number, y: number];
+
 export interface MapMarker {
   readonly path: Path;
   readonly label: string;
@@ -27,6 +29,10 @@ export interface LinkedFile {
 /** The most values that are looked at, since the search runs on every render. */
 const MOST_VISITS = 20_000;
 const NAMING_FIELDS = ["id", "name", "key"];
+
+export function savedPointOf({ x, y }: MapMarker): Point {
+  return [Number(x.value), Number(y.value)];
+}
 
 export function findPreviews(asset: Handle | undefined) {
   const found = { markers: [] as MapMarker[], tiles: undefined as Tiles | undefined, files: [] as LinkedFile[] };
@@ -59,7 +65,7 @@ export function findPreviews(asset: Handle | undefined) {
       if (visits <= MOST_VISITS) visit(child, [...path, Array.isArray(value) ? Number(child.name) : child.name], value);
   };
   if (asset) visit(asset, [], undefined);
-  return found;
+  return { ...found, isCut: visits > MOST_VISITS };
 }
 
 function nameIn(value: unknown): string | undefined {

@@ -1,25 +1,39 @@
 // Draws everything in an asset that has coordinates on a map, over the asset's tiles if it has any. Dragging a marker,
 // or pressing the arrow keys on it, edits its coordinates.
-import { type KeyboardEvent, type PointerEvent, useRef, useState } from "react";
+import { type KeyboardEvent, type PointerEvent, useRef } from "react";
 import { type Path, toPointer } from "../../runtime/format/data/paths.js";
 import type { Handle } from "../../tree/handle.js";
-import { isInteger, readOnlyReasonOf } from "../grid/widgets.js";
-import { useSession } from "../session/hooks.js";
-import type { MapMarker, Tiles } from "./find-previews.js";
+import { IconButton } from "../icons.js";
+import { type Bounds, boundsOf, useCamera } from "./camera.js";
+import { type MapMarker, type Point, savedPointOf, type Tiles } from "./find-previews.js";
+import { dragTarget, type MarkerMove, stepTarget, useMarkerMoves } from "./marker-moves.js";
+import { TileLayer } from "./tile-layer.js";
 
 interface Props {
+  readonly id: string;
+  readonly asset: Handle;
   readonly markers: readonly MapMarker[];
   readonly tiles: Tiles | undefined;
   readonly selected: Path;
   onSelect(path: Path): void;
 }
 
-type Point = readonly [x: number, y: number];
-type Bounds = readonly [left: number, top: number, width: number, height: number];
+/** A press of the pointer that is still held. It moves a marker if it began on one, and otherwise pans the view. */
+interface Press {
+  readonly screenPoint: Point;
+  readonly view: Bounds;
+  readonly pixel: number;
+  move: MarkerMove | undefined;
+}
 
 /** The number of colours for markers, which preview.css gives to the classes `family-0` and up. */
 const MARKER_COLOURS = 5;
 const MOST_LABELS = 24;
+const ZOOM_STEP = 1.5;
+/** These sizes are in pixels, so that markers look the same at any zoom. */
+const MARKER_RADIUS = 6;
+const GRAB_RADIUS = 11;
+const LETTER_SIZE: Point = [6, 13];
 const ARROWS: Readonly<Record<string, Point>> = {
   ArrowLeft: [-1, 0],
   ArrowRight: [1, 0],
@@ -27,150 +41,146 @@ const ARROWS: Readonly<Record<string, Point>> = {
   ArrowDown: [0, 1],
 };
 
-export function MapView({ markers, tiles, selected, onSelect }: Props) {
-  const session = useSession();
+export function MapView({ id, asset, markers, tiles, selected, onSelect }: Props) {
   const svg = useRef<SVGSVGElement>(null);
-  const [drag, setDrag] = useState<{ pointer: string; at: Point; grabOffset: Point; isHeld: boolean }>();
-  const [error, setError] = useState<string>();
-  const bounds = boundsOf(markers, tiles);
-  // Markers and labels are sized in hundredths of the map, so they look the same at any scale.
-  const unit = Math.max(bounds[2], bounds[3]) / 100;
-  const defaultStep = 10 ** Math.floor(Math.log10(unit));
+  const press = useRef<Press>(undefined);
+  const whole = boundsOf(markers, tiles);
+  const camera = useCamera(svg, whole);
+  const moves = useMarkerMoves(id, asset);
+  const { view, pixel } = camera;
   const fields = [...new Set(markers.map(({ topField }) => topField))];
-  const labelled = markersToLabel(markers, unit);
-  const stepOf = ({ type, attributes }: Handle) => Number(attributes.multipleOf ?? (isInteger(type) ? 1 : defaultStep));
-  const snapped = (axis: Handle, value: number) =>
-    Number((Math.round(value / stepOf(axis)) * stepOf(axis)).toPrecision(12)) + 0;
-  const pointAt = ({ clientX, clientY }: PointerEvent): Point => {
-    const { x, y } = new DOMPoint(clientX, clientY).matrixTransform(svg.current?.getScreenCTM()?.inverse());
-    return [x, y];
+  const current = selectedMarker(markers, selected);
+
+  const onPointerDown = (event: PointerEvent) => {
+    if (event.button !== 0) return;
+    // The nearest marker is taken, and not the one that is drawn on top, so a marker under another can be grabbed.
+    const [x, y] = camera.pointAt(event);
+    const distanceTo = (marker: MapMarker) => Math.hypot(moves.pointOf(marker)[0] - x, moves.pointOf(marker)[1] - y);
+    const [grabbed] = markers
+      .filter((marker) => distanceTo(marker) <= GRAB_RADIUS * pixel)
+      .sort((a, b) => distanceTo(a) - distanceTo(b) || Number(b === current) - Number(a === current));
+    event.currentTarget.setPointerCapture(event.pointerId);
+    press.current = { screenPoint: [event.clientX, event.clientY], view, pixel, move: grabbed && moves.begin(grabbed) };
+    const element = grabbed && svg.current?.querySelectorAll<SVGElement>(".mark")[markers.indexOf(grabbed)];
+    (element ?? svg.current)?.focus({ preventScroll: true });
   };
-  const move = async ({ x, y, path }: MapMarker, from: Point, to: Point) => {
-    // The marker moves before the edit is saved, so that the next arrow key continues from the new point.
-    const shown = { pointer: toPointer(path), at: to, grabOffset: to, isHeld: false };
-    setDrag(shown);
-    const moved = [x, y].filter((_, i) => from[i] !== to[i]);
-    const readOnlyReason = moved.map(readOnlyReasonOf).find(Boolean);
-    const commands = moved.flatMap((axis) => axis.commands({ op: "set", value: to[axis === x ? 0 : 1] }));
-    const outcome = readOnlyReason || commands.length === 0 ? undefined : await session.apply("sources", commands);
-    setError(outcome?.ok === false ? outcome.reason : readOnlyReason);
-    setDrag((now) => (now === shown ? undefined : now));
+  const onPointerMove = ({ clientX, clientY, shiftKey }: PointerEvent) => {
+    const held = press.current;
+    if (!held) return;
+    const [dx, dy] = [(clientX - held.screenPoint[0]) * held.pixel, (clientY - held.screenPoint[1]) * held.pixel];
+    if (!held.move) return camera.show([held.view[0] - dx, held.view[1] - dy, held.view[2], held.view[3]]);
+    const straight: Point = Math.abs(dx) >= Math.abs(dy) ? [dx, 0] : [0, dy];
+    held.move = { ...held.move, to: dragTarget(held.move, shiftKey ? straight : [dx, dy], held.pixel) };
+    moves.show(held.move);
+  };
+  const release = (finish: (move: MarkerMove) => unknown) => {
+    if (press.current?.move) finish(press.current.move);
+    press.current = undefined;
+  };
+  const onKeyDown = (event: KeyboardEvent) => {
+    if (event.ctrlKey || event.metaKey || event.altKey) return;
+    const factor = { "+": ZOOM_STEP, "=": ZOOM_STEP, "-": 1 / ZOOM_STEP }[event.key];
+    if (factor) zoom(factor);
+    else if (event.key === "0") camera.fit();
+    else if (event.key === "Escape") release(moves.drop);
+  };
+  const zoom = (factor: number) => {
+    const point = current && moves.pointOf(current);
+    camera.zoom(factor, point && camera.contains(point) ? point : undefined);
+  };
+  const onMarkerKeyDown = (event: KeyboardEvent, marker: MapMarker) => {
+    const direction = ARROWS[event.key];
+    if (!direction || event.altKey || press.current) return;
+    event.preventDefault();
+    const move = moves.begin(marker);
+    const to = stepTarget(move, direction, pixel);
+    camera.keepInSight(to);
+    void moves.save({ ...move, to });
   };
 
-  const renderMarker = (marker: MapMarker) => {
-    const pointer = toPointer(marker.path);
-    const savedPoint: Point = [marker.x.value as number, marker.y.value as number];
-    const dragged = drag?.pointer === pointer ? drag : undefined;
-    const [x, y] = dragged?.at ?? savedPoint;
-    const isSelected =
-      selected.length > 0 &&
-      `${toPointer(selected)}/`.startsWith(
-        `${toPointer(marker.path.slice(0, marker.path.length > 2 ? -1 : undefined))}/`,
-      );
-    const onPointerDown = (event: PointerEvent) => {
-      const [px, py] = pointAt(event);
-      event.currentTarget.setPointerCapture(event.pointerId);
-      setDrag({ pointer, at: savedPoint, grabOffset: [px - savedPoint[0], py - savedPoint[1]], isHeld: true });
-    };
-    const onPointerMove = (event: PointerEvent) => {
-      const [px, py] = pointAt(event);
-      if (dragged?.isHeld)
-        setDrag({
-          ...dragged,
-          at: [snapped(marker.x, px - dragged.grabOffset[0]), snapped(marker.y, py - dragged.grabOffset[1])],
-        });
-    };
-    const onPointerUp = () => {
-      if (dragged?.isHeld) void move(marker, savedPoint, dragged.at);
-    };
-    const onKeyDown = (event: KeyboardEvent) => {
-      const direction = ARROWS[event.key];
-      const stepped = (axis: Handle, from: number, by: number) => (by ? snapped(axis, from + by * stepOf(axis)) : from);
-      if (event.key === "Escape") setDrag(undefined);
-      if (direction) event.preventDefault();
-      if (direction)
-        void move(marker, [x, y], [stepped(marker.x, x, direction[0]), stepped(marker.y, y, direction[1])]);
-    };
-    const side = (x - bounds[0]) / bounds[2];
+  const placed = (marker: MapMarker) => `translate(${moves.pointOf(marker).join(" ")}) scale(${pixel})`;
+  const renderMarker = (marker: MapMarker) => (
+    // biome-ignore lint/a11y/useSemanticElements: SVG has no buttons.
+    <g
+      key={toPointer(marker.path)}
+      role="button"
+      tabIndex={0}
+      aria-label={`${marker.label} at ${moves.pointOf(marker).join(", ")}`}
+      className={`mark family-${fields.indexOf(marker.topField) % MARKER_COLOURS}${marker === current ? " selected" : ""}`}
+      transform={placed(marker)}
+      onFocus={() => {
+        camera.keepInSight(moves.pointOf(marker));
+        onSelect(marker.path);
+      }}
+      onKeyDown={(event) => onMarkerKeyDown(event, marker)}
+    >
+      <circle r={MARKER_RADIUS} />
+    </g>
+  );
+  const renderLabel = (marker: MapMarker) => {
+    const [x, y] = moves.pointOf(marker);
+    const text = moves.isMoving(marker) ? `${x}, ${y}` : marker.label;
+    // A label is pushed inwards at the view's edges, where it would be cut off.
+    const half = (text.length * LETTER_SIZE[0]) / 2;
+    const shift = Math.max(half - (x - view[0]) / pixel, 0) - Math.max(half - (view[0] + view[2] - x) / pixel, 0);
+    const isAtTop = (y - view[1]) / pixel < MARKER_RADIUS + LETTER_SIZE[1];
     return (
-      // biome-ignore lint/a11y/useSemanticElements: SVG has no buttons.
-      <g
-        key={pointer}
-        role="button"
-        tabIndex={0}
-        aria-label={`${marker.label} at ${x}, ${y}`}
-        className={`mark family-${fields.indexOf(marker.topField) % MARKER_COLOURS}${isSelected ? " selected" : ""}`}
-        transform={`translate(${x} ${y}) scale(${unit})`}
-        onFocus={() => onSelect(marker.path)}
-        {...{ onPointerDown, onPointerMove, onPointerUp, onKeyDown }}
-      >
-        <circle r={1.7} />
-        {(labelled.has(marker) || isSelected) && (
-          <text
-            y={(y - bounds[1]) / bounds[3] < 0.1 ? 4.6 : -2.6}
-            textAnchor={side < 0.15 ? "start" : side > 0.85 ? "end" : "middle"}
-            x={side < 0.15 ? -2 : side > 0.85 ? 2 : 0}
-          >
-            {dragged ? `${x}, ${y}` : marker.label}
-          </text>
-        )}
-      </g>
+      <text key={toPointer(marker.path)} transform={placed(marker)} x={shift} y={isAtTop ? 18 : -10}>
+        {text}
+      </text>
     );
   };
+  const inSight = [current ?? [], markers].flat().filter((marker) => camera.contains(moves.pointOf(marker)));
   return (
     <figure className="map">
-      <svg ref={svg} viewBox={bounds.join(" ")} aria-label="Positions">
-        <title>Drag a mark to move it</title>
+      <div className="zoom">
+        <IconButton icon="plus" label="Zoom in" hint="+" onClick={() => zoom(ZOOM_STEP)} />
+        <IconButton icon="minus" label="Zoom out" hint="-" onClick={() => zoom(1 / ZOOM_STEP)} />
+        <IconButton icon="fit" label="Show the whole map" hint="0" onClick={camera.fit} />
+      </div>
+      <svg
+        ref={svg}
+        viewBox={view.join(" ")}
+        aria-label="Positions"
+        tabIndex={-1}
+        // The press has already given the focus to the nearest marker, which the browser would give to the topmost.
+        onMouseDown={(event) => event.preventDefault()}
+        onPointerUp={() => release(moves.save)}
+        onPointerCancel={() => release(moves.drop)}
+        {...{ onPointerDown, onPointerMove, onKeyDown }}
+      >
+        <title>Drag a mark to move it. F8 comes here from the fields.</title>
         {tiles && <TileLayer tiles={tiles} />}
         {markers.map(renderMarker)}
+        <g className="labels">{markersToLabel(inSight, pixel).map(renderLabel)}</g>
       </svg>
-      {error && (
+      {moves.error && (
         <p className="fault" role="alert">
-          {error}
+          {moves.error}
         </p>
       )}
     </figure>
   );
 }
 
+/** Returns the marker that holds the selected value, or else the first marker of the list item that holds it. */
+function selectedMarker(markers: readonly MapMarker[], selected: Path): MapMarker | undefined {
+  const holdsSelected = (path: Path) => path.every((step, i) => String(step) === String(selected[i]));
+  return (
+    markers.findLast(({ path }) => holdsSelected(path)) ??
+    markers.find(({ path }) => path.length > 2 && holdsSelected(path.slice(0, -1)))
+  );
+}
+
 /** Chooses the markers that get a label: the first ones whose labels would not overlap. */
-function markersToLabel(markers: readonly MapMarker[], unit: number): Set<MapMarker> {
+function markersToLabel(markers: readonly MapMarker[], pixel: number): MapMarker[] {
   const kept: MapMarker[] = [];
-  const gap = (a: Handle, b: Handle) => Math.abs(Number(a.value) - Number(b.value)) / unit;
   for (const marker of markers) {
-    const isClear = ({ x, y, label }: MapMarker) =>
-      gap(y, marker.y) > 3 || gap(x, marker.x) > 0.75 * (label + marker.label).length;
-    if (kept.length < MOST_LABELS && kept.every(isClear)) kept.push(marker);
+    const gap = (other: MapMarker, axis: 0 | 1) =>
+      Math.abs(savedPointOf(other)[axis] - savedPointOf(marker)[axis]) / pixel;
+    const isClear = (other: MapMarker) =>
+      gap(other, 1) > LETTER_SIZE[1] || gap(other, 0) > (LETTER_SIZE[0] * (other.label + marker.label).length) / 2;
+    if (kept.length < MOST_LABELS && !kept.includes(marker) && kept.every(isClear)) kept.push(marker);
   }
-  return new Set(kept);
-}
-
-/** Draws the tiles as one SVG path for each letter, which is far fewer elements than one for each tile. */
-function TileLayer({ tiles: { rows, colours } }: { tiles: Tiles }) {
-  const paths = new Map<string, string>();
-  for (const [y, row] of rows.entries())
-    for (const [x, letter] of [...row].entries())
-      paths.set(letter, `${paths.get(letter) ?? ""}M${x - 0.48} ${y - 0.48}h.96v.96h-.96z`);
-  const colourOf = (letter: string) => {
-    const given = String(colours[letter]);
-    return /^#?\w+$/.test(given) && Object.hasOwn(colours, letter)
-      ? given
-      : `hsl(${(letter.codePointAt(0) ?? 0) * 47} 25% 60%)`;
-  };
-  return Array.from(paths, ([letter, path]) => <path key={letter} d={path} fill={colourOf(letter)} />);
-}
-
-function boundsOf(markers: readonly MapMarker[], tiles: Tiles | undefined): Bounds {
-  const corners: Point[] = tiles
-    ? [
-        [0, 0],
-        [Math.max(1, ...tiles.rows.map(({ length }) => length)) - 1, tiles.rows.length - 1],
-      ]
-    : [];
-  const points = [...corners, ...markers.map(({ x, y }) => [x.value, y.value] as Point)];
-  const extentOf = (axis: 0 | 1) =>
-    [Math.min(...points.map((point) => point[axis])), Math.max(...points.map((point) => point[axis]))] as const;
-  const [[left, right], [top, bottom]] = [extentOf(0), extentOf(1)];
-  const margin = tiles ? 0.5 : Math.max(right - left, bottom - top, 8) * 0.25;
-  return [left - margin, top - margin, right - left + 2 * margin, bottom - top + 2 * margin];
+  return kept;
 }

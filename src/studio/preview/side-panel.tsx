@@ -1,11 +1,11 @@
 // The panel beside the grid, with the asset's map and media, its source text, and its links to other assets.
-import { useState } from "react";
+import { useEffect, useState } from "react";
+import { flushSync } from "react-dom";
 import type { Path } from "../../runtime/format/data/paths.js";
-import type { UseRow } from "../../server/studio/api.js";
 import { type Handle, handleAt } from "../../tree/handle.js";
-import { useQuery } from "../session/hooks.js";
-import { hrefOf } from "../session/route.js";
+import { IconButton } from "../icons.js";
 import { findPreviews } from "./find-previews.js";
+import { Links } from "./links.js";
 import { MapView } from "./map-view.js";
 import { Media } from "./media.js";
 import { Source } from "./source.js";
@@ -17,31 +17,51 @@ interface Props {
   onSelect(path: Path): void;
 }
 
+const OPEN_STORAGE_KEY = "gamebake-side-panel";
+/** In a narrower window the panel is closed until the user opens it, so that the grid has room. */
+const LEAST_WIDTH_TO_START_OPEN = 1000;
+
 /** The tab that was last chosen. It is kept outside React, since the panel is made anew for each asset. */
 let lastTab = "Source";
 
 export function SidePanel({ id, handle, path, onSelect }: Props) {
   const [tab, setTab] = useState(lastTab);
-  const { markers, tiles, files } = findPreviews(handle);
+  const [isOpen, setOpen] = useOpenState();
+  const { markers, tiles, files, isCut } = findPreviews(handle);
   const { kind, file, line = 1, column = 1 } = (handle && handleAt(handle, path)?.origin) ?? {};
+  const hasMarkers = markers.length > 0;
+  useEffect(() => (hasMarkers ? listenForMapKey(() => setOpen(true)) : undefined));
+  if (!isOpen)
+    return (
+      <aside className="side closed" aria-label="Preview">
+        <IconButton icon="panel" label="Open the side panel" onClick={() => setOpen(true)} />
+      </aside>
+    );
+  const tabButton = (name: string) => (
+    <button
+      type="button"
+      aria-pressed={name === tab}
+      onClick={() => {
+        lastTab = name;
+        setTab(name);
+      }}
+    >
+      {name}
+    </button>
+  );
   return (
     <aside className="side" aria-label="Preview">
-      {(markers.length > 0 || tiles) && <MapView markers={markers} tiles={tiles} selected={path} onSelect={onSelect} />}
-      {files.length > 0 && <Media files={files} />}
+      <header>
+        <IconButton icon="panel" label="Close the side panel" onClick={() => setOpen(false)} />
+      </header>
+      {handle && (hasMarkers || tiles) && (
+        <MapView id={id} asset={handle} markers={markers} tiles={tiles} selected={path} onSelect={onSelect} />
+      )}
+      {files.length > 0 && <Media id={id} files={files} />}
+      {isCut && <p className="quiet empty">Only the first part of so large an asset is previewed.</p>}
       <div className="bar segments">
-        {["Source", "Links"].map((name) => (
-          <button
-            type="button"
-            key={name}
-            aria-pressed={name === tab}
-            onClick={() => {
-              lastTab = name;
-              setTab(name);
-            }}
-          >
-            {name}
-          </button>
-        ))}
+        {tabButton("Source")}
+        {tabButton("Links")}
       </div>
       {tab === "Links" ? (
         <Links id={id} />
@@ -52,25 +72,32 @@ export function SidePanel({ id, handle, path, onSelect }: Props) {
   );
 }
 
-function Links({ id }: { id: string }) {
-  const { value } = useQuery("links", id);
-  const section = (title: string, links: readonly UseRow[], count: number, asParent: string) => (
-    <section aria-label={title}>
-      <h2>
-        {title} <span className="quiet">{count || "nothing"}</span>
-      </h2>
-      {links.map((link) => (
-        <a key={JSON.stringify(link)} href={hrefOf("asset", link.id)}>
-          {link.id} {link.isParent && <small className="quiet">{asParent}</small>}
-        </a>
-      ))}
-      {count > links.length && <p className="quiet">and {count - links.length} more</p>}
-    </section>
-  );
-  return (
-    <div className="links">
-      {value && section("Used by", value.usedBy, value.users, "extends this")}
-      {value && section("Uses", value.uses, value.uses.length, "its parent")}
-    </div>
-  );
+/** The choice is kept for the browser's tab, since a narrow window and a wide one want different things. */
+function useOpenState(): [isOpen: boolean, setOpen: (isOpen: boolean) => void] {
+  const [choice, setChoice] = useState(sessionStorage.getItem(OPEN_STORAGE_KEY));
+  const setOpen = (isOpen: boolean) => {
+    sessionStorage.setItem(OPEN_STORAGE_KEY, String(isOpen));
+    setChoice(String(isOpen));
+  };
+  return [choice ? choice === "true" : innerWidth >= LEAST_WIDTH_TO_START_OPEN, setOpen];
+}
+
+/** Binds F8, which goes to the selected marker of the 2D view, and from there back to the marker's fields. */
+function listenForMapKey(openPanel: () => void): () => void {
+  const focusFirst = (...selectors: string[]) =>
+    selectors
+      .map((selector) => document.querySelector<HTMLElement | SVGElement>(selector))
+      .find(Boolean)
+      ?.focus();
+  const onKey = (event: KeyboardEvent) => {
+    const target = event.target as Element;
+    if (event.key !== "F8" || target.closest("dialog")) return;
+    event.preventDefault();
+    if (target.closest(".map"))
+      return focusFirst("main .row.selected input", "main .row.selected button", "main input");
+    flushSync(openPanel);
+    focusFirst(".mark.selected", ".mark");
+  };
+  addEventListener("keydown", onKey);
+  return () => removeEventListener("keydown", onKey);
 }

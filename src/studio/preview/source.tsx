@@ -1,7 +1,8 @@
 // Shows an excerpt of a file's text, with one range marked and scrolled into view.
 import { useEffect, useRef } from "react";
-import type { ExcerptQuery } from "../../server/studio/api.js";
-import { useQuery } from "../session/hooks.js";
+import type { AssetDiagnostic, ExcerptQuery } from "../../server/studio/api.js";
+import { DiagnosticList } from "../problems.js";
+import { useQuery, useSession } from "../session/hooks.js";
 
 export function Source({ query }: { query: ExcerptQuery }) {
   const { value: excerpt, isCurrent } = useQuery("excerpt", query);
@@ -33,9 +34,13 @@ export function Source({ query }: { query: ExcerptQuery }) {
   );
 }
 
+/** Shows a file at a position, under the file's diagnostics. */
 export function SourcePage(position: { file: string; line: number; column: number }) {
+  const diagnostics = useSession().summary?.diagnostics.filter(({ file }) => file === position.file) ?? [];
+  const isLinked = ({ line, column }: AssetDiagnostic) => Number(line === position.line && column === position.column);
   return (
     <main className="source-page">
+      <DiagnosticList diagnostics={diagnostics.toSorted((a, b) => isLinked(b) - isLinked(a))} />
       <Source query={position} />
     </main>
   );
