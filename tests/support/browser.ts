@@ -2,7 +2,7 @@
 import { readFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { extname, join } from "node:path";
-import { chromium } from "playwright-core";
+import { chromium, firefox } from "playwright-core";
 import { onTestFinished } from "vitest";
 import { WebSocketServer } from "ws";
 import { TOOLS } from "./tools.js";
@@ -19,7 +19,9 @@ const CHROMIUM_FLAGS = [
 
 /** Opens a page in a new browser. `page.errors` collects the page's uncaught errors. */
 export async function openPage(url, options = {}) {
-  const browser = await chromium.launch({ executablePath: TOOLS.chromium, args: CHROMIUM_FLAGS });
+  const browser = await (process.env.TEST_BROWSER === "firefox"
+    ? firefox.launch({ channel: "moz-firefox", executablePath: TOOLS.firefox })
+    : chromium.launch({ executablePath: TOOLS.chromium, args: CHROMIUM_FLAGS }));
   onTestFinished(() => browser.close());
   const page = await browser.newPage({ viewport: { width: 1280, height: 760 }, ...options });
   page.setDefaultTimeout(20_000);

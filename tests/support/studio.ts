@@ -9,7 +9,10 @@ import { BAKE } from "./project.js";
  */
 export async function openStudio(project, hash = "", running = undefined) {
   const server = running ?? (await startServer(project, [BAKE, "studio", "--no-open", "--port", "0"], /^(http\S+)\n/m));
-  const page = await openPage(server.url + hash, { permissions: ["clipboard-read", "clipboard-write"] });
+  const page = await openPage(
+    server.url + hash,
+    process.env.TEST_BROWSER ? {} : { permissions: ["clipboard-read", "clipboard-write"] },
+  );
   const field = (label) => page.getByLabel(label, { exact: true });
   const button = (name) => page.getByRole("button", { name, exact: true });
   const settled = () => soon(() => page.textContent(".top output")).toBe("");

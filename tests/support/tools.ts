@@ -18,6 +18,7 @@ export const TOOLS = {
   headers: headers && existsSync(join(headers, "flatbuffers")) ? headers : undefined,
   "c++": onPath("c++"),
   chromium: onPath("chromium", "chromium-browser", "google-chrome"),
+  firefox: onPath("firefox-esr", "firefox"),
   bash: onPath("bash"),
   git: onPath("git"),
   "git-lfs": onPath("git-lfs"),
