@@ -8,6 +8,7 @@ import { count } from "../../diagnostics/phrases.js";
 import { formatDiagnostic, printable } from "../../diagnostics/print.js";
 import { type GameNews, LiveWatch } from "../live-watch.js";
 import { serveBuildFile } from "../published-build.js";
+import { ignoreCommentChanges } from "./generated-types.js";
 import { folderOf, type PluginOptions, pathOf, RESOLVED_MODULE, resolveModule } from "./options.js";
 
 const OVERLAY_MODULE = "virtual:gamebake/overlay";
@@ -34,6 +35,7 @@ export function development(options: PluginOptions): Plugin {
   return {
     name: "gamebake",
     apply: "serve",
+    ...ignoreCommentChanges(),
     // Vite would discover the import of `gamebake/live` late, and reload the page after bundling it.
     config: () => ({ optimizeDeps: { exclude: ["gamebake"] } }),
     async configureServer(server) {
