@@ -126,7 +126,7 @@ class LiveLink implements Link {
     }
     const isTaken = !swap.isOutdated && this.#tryToPrepare(swap);
     if (isTaken && !this.#compiledTypes) this.#mismatches = [];
-    for (const { message } of isTaken ? swap.commit() : []) this.#notify({ severity: "warning", message });
+    for (const message of isTaken ? swap.commit() : []) this.#notify({ severity: "warning", message });
     // The status is reported later, because the game may have called `apply` from inside `onStatus`.
     queueMicrotask(() => this.#reportStatus());
     return isTaken ? swap.change : undefined;

@@ -1,7 +1,6 @@
 // A `Swap` holds a new build that is open beside the game's, until one step makes it the game's current build.
 import type { BuildRef } from "../runtime/loader/build-ref.js";
 import type { OpenBuild } from "../runtime/loader/load.js";
-import type { Loss } from "../runtime/vm/api.js";
 import type { WorldRegistry } from "../runtime/vm/world-registry.js";
 import { BuildComparison, type Change } from "./comparison.js";
 
@@ -40,8 +39,8 @@ export class Swap {
     for (const world of this.registry.worlds) world.checkReload(this.next.content);
   }
 
-  /** Makes the new build current, and reloads the worlds. Call it straight after `prepare`. */
-  commit(): Loss[] {
+  /** Makes the new build current, reloads the worlds, and returns their warnings. Call it right after `prepare`. */
+  commit(): string[] {
     this.buildRef.current = this.next.build;
     return [...this.registry.worlds].flatMap((world) => world.reloadIfOutdated());
   }

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { decodeSave, loadContent } from "../../src/runtime/loader/node.js";
 import { TestProject } from "../support/project.js";
-import { recording } from "../support/scripts.js";
+import { baked, recording } from "../support/scripts.js";
 
 const FORMAT_1 = join(import.meta.dirname, "../fixtures/format-1");
 const read = (file) => readFileSync(join(FORMAT_1, file));
@@ -50,3 +50,23 @@ test.each(Object.entries(BUILDS))(
     expect([tick(4), world.lost]).toEqual([["answered 4", "10 98 0", "gate [(1, 2)] 3"], []]);
   },
 );
+
+test("a saved world of format 2 opens, and closes its pairs if its scene has changed", async () => {
+  const stored = (file) => readFileSync(join(FORMAT_1, "../world-2", file), "utf8");
+  const callsUnder = async (scene) => {
+    const calls = [];
+    const log = (_self, args) => void calls.push(args);
+    const host = { Hide: log, Show: log, Lock: log, Unlock: log };
+    const { tick } = recording(await baked({ scene }), { host, saved: JSON.parse(stored("world.json")) });
+    const atRestore = calls.splice(0);
+    tick(2);
+    return [atRestore, calls];
+  };
+  const closers = [{ gate: "north", seconds: 2 }, {}];
+  expect(JSON.parse(stored("world.json")).format).toBe(2);
+  expect(await callsUnder(stored("scene.zephyr"))).toEqual([[], closers]);
+  expect(await callsUnder(stored("scene.zephyr").replace("Wait(2)", "Wait(9)"))).toEqual([
+    closers,
+    [{}, { gate: "north" }],
+  ]);
+});

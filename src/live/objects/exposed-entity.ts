@@ -4,7 +4,7 @@
 import { innermostTypeOf, itemTypeOf, type Type, widthOf } from "../../runtime/format/bytecode/types.js";
 import type { Members } from "../../runtime/format/data/members.js";
 import { type Path, valueAt } from "../../runtime/format/data/paths.js";
-import type { Property, Quest } from "../../runtime/vm/api.js";
+import type { Property } from "../../runtime/vm/api.js";
 import type { ScriptInstance } from "../../runtime/vm/entity.js";
 import type { Machine } from "../../runtime/vm/machine.js";
 import type { ScopeDefinition } from "../../runtime/vm/program.js";
@@ -18,7 +18,6 @@ import {
   type Vector,
 } from "../../runtime/vm/values.js";
 import { withAssignment } from "../../tree/edits.js";
-import type { QuestProgress } from "../../tree/quest-progress.js";
 import type { LiveObject } from "./exposed-object.js";
 
 export class ExposedEntity implements LiveObject {
@@ -57,7 +56,7 @@ export class ExposedEntity implements LiveObject {
     const unknownId = ids.find((id) => id && !this.machine.population.byId.has(id as string));
     if (unknownId) throw new RangeError(`no entity has the id ${JSON.stringify(unknownId)}`);
     if (part === "state") this.enterState(value);
-    else if (part === "variables") this.entity.set(String(name), value);
+    else if (part === "variables") this.entity.assign(String(name), value);
     else this.setProperty(String(name), value);
   }
 
@@ -86,7 +85,7 @@ export class ExposedEntity implements LiveObject {
     const { entity, machine } = this;
     this.assertRunning();
     const state = entity.program.states.find((each) => each.name === name) as ScopeDefinition;
-    machine.callFromGame(() => machine.states.change(entity, state));
+    machine.callFromGame(() => machine.states.change(entity, state, true));
   }
 
   private assertRunning(): void {
@@ -102,19 +101,6 @@ export class ExposedEntity implements LiveObject {
   private property(name: string): Property<ScriptInstance, unknown> {
     return (this.machine.options.host as Members)[name] as Property<ScriptInstance, unknown>;
   }
-}
-
-/** Returns the read-only object that shows the progress of every quest in a world. */
-export function questProgressOf({ quests }: Machine): LiveObject {
-  const refuse = () => {
-    throw new TypeError("this is read-only; each quest that has started is an object of its own");
-  };
-  const progressOf = ({ status, state, error }: Quest): QuestProgress => ({ status, state, error: error?.message });
-  return {
-    read: () => Object.fromEntries(quests.all.map((quest) => [quest.name, progressOf(quest)])),
-    write: refuse,
-    call: refuse,
-  };
 }
 
 function membersOf(scope: Scope): Members {

@@ -19,8 +19,9 @@ import { areEqual } from "../../tree/handle.js";
 import type { ObjectState, Provider, ProviderIndex } from "../../tree/provider.js";
 import { QUEST_PROGRESS_ID } from "../../tree/quest-progress.js";
 import { typeNameOf, withEntityTypes } from "./entity-types.js";
-import { ExposedEntity, questProgressOf } from "./exposed-entity.js";
+import { ExposedEntity } from "./exposed-entity.js";
 import { ExposedObject, isMethod, type LiveObject, plainOf } from "./exposed-object.js";
+import { ExposedStory } from "./exposed-story.js";
 
 /** A game does not report changes to its objects, so subscribers are told to read again at this interval. */
 const POLL_MS = 200;
@@ -123,6 +124,8 @@ export class GameProvider implements Provider {
   private async call(commands: readonly ValueCommand[]): Promise<unknown> {
     const objects = this.objects();
     const calls = commands.map((command) => {
+      const story = objects.get(command.id);
+      if (story instanceof ExposedStory && command.op === "call") return story.prepareCall(command.path, command.value);
       const { target, path, value, valueType } = this.resolve(command, objects);
       if (command.op !== "call") throw new TypeError("a call cannot be sent with an edit, since it cannot be undone");
       if (!isMethod(valueType)) throw new TypeError(`${describePath(path)} is no method`);
@@ -153,7 +156,7 @@ export class GameProvider implements Provider {
         const id = `${typeNameOf(entity.program)}:${entity.program.quest?.name ?? entity.id}`;
         objects.set(objects.has(id) ? `${id} (${i + 1})` : id, new ExposedEntity(entity, machine));
       }
-      if (machine.library.quests.size > 0) objects.set(QUEST_PROGRESS_ID, questProgressOf(machine));
+      if (machine.library.quests.size > 0) objects.set(QUEST_PROGRESS_ID, new ExposedStory(machine));
     }
     return objects;
   }

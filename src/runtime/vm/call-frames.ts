@@ -3,7 +3,7 @@
 import { type CallSite, NO_INDEX, type Parameter } from "../format/bytecode/bytecode.js";
 import { NOTHING } from "../format/bytecode/types.js";
 import type { ScriptInstance } from "./entity.js";
-import type { Routine } from "./program.js";
+import type { Routine, Site } from "./program.js";
 import type { Frame, Scope } from "./registers.js";
 import { asType, unsetValueOf, type Value } from "./values.js";
 
@@ -52,6 +52,6 @@ export function copyResultsBack(site: CallSite, caller: Frame, callee: Frame, ha
 /**
  * Returns the call site of the instruction that the frame is at. Every opcode that has a site has it as first operand.
  */
-export function callSiteAt({ routine, offset }: Frame): CallSite {
-  return routine.script.sites[routine.code[offset + 1] as number] as CallSite;
+export function callSiteAt({ routine, offset }: Frame): Site {
+  return routine.script.sites[routine.code[offset + 1] as number] as Site;
 }

@@ -3,6 +3,7 @@ import type { Entity, ScriptError } from "./api.js";
 import type { HeapItem } from "./heap.js";
 import type { Machine } from "./machine.js";
 import type { HostTask } from "./natives.js";
+import type { PendingPair } from "./pairs.js";
 import { ScopeDefinition, type Script } from "./program.js";
 import { type Frame, Scope } from "./registers.js";
 import { EntityBase } from "./values.js";
@@ -51,6 +52,7 @@ export class Handler implements HeapItem {
 
 /** Entities with no handlers share this array, which saves an update one cache miss for each of them. */
 const NO_HANDLERS: readonly Handler[] = [];
+const NO_NAMES: readonly string[] = [];
 const NO_VARIABLES = new Scope(new ScopeDefinition(""), new Float64Array(0), 0);
 
 /** An entity as the machine knows it. The game gets the same object, typed as `Entity`. */
@@ -86,6 +88,10 @@ export class ScriptInstance extends EntityBase implements Entity {
   heapIndex = -1;
   /** Whether the entity is in the run queue. */
   isAwake = false;
+  /** The pairs that the entity has opened and not closed, oldest first, or undefined if there are none. */
+  openPairs: Map<string, PendingPair> | undefined = undefined;
+  /** The names of the variables that the game has given values, which therefore do not follow their initial values. */
+  supplied = NO_NAMES;
 
   readonly #machine: Machine;
 
@@ -110,6 +116,7 @@ export class ScriptInstance extends EntityBase implements Entity {
   }
 
   send(event: string, args: Record<string, unknown> = {}): unknown {
+    this.#machine.catchUp();
     return this.#machine.callFromGame(() => this.#machine.calls.sendFromGame(this, event, args));
   }
 
@@ -119,6 +126,13 @@ export class ScriptInstance extends EntityBase implements Entity {
   }
 
   set(name: string, value: unknown): void {
+    this.assign(name, value);
+    if (!this.supplied.includes(name)) this.supplied = [...this.supplied, name];
+  }
+
+  /** Sets a variable as a script would, so that it does not count as supplied by the game. */
+  assign(name: string, value: unknown): void {
+    this.#machine.catchUp();
     const { marshaller, population } = this.#machine;
     const variable = population.variableOf(this.program, name);
     this.variables.set(variable, marshaller.fromGame(value, variable.type, name));

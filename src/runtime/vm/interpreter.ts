@@ -273,7 +273,7 @@ export function execute(machine: Machine, entity: ScriptInstance, floor: number)
         const site = sites[a]!;
         const self = refs[frame.refBase + b]!;
         frame.offset = at;
-        machine.natives.call(self === entity ? entity : requireEntity(self, site.name), frame, site);
+        machine.natives.call(entity, self === entity ? entity : requireEntity(self, site.name), frame, site);
         break;
       }
       case 45 satisfies Opcode["Call"]:

@@ -68,7 +68,7 @@ export class Library {
 
   /** The assets under the build's own names, which its scripts use even if the game was compiled with older ones. */
   private get baked(): LoadedBuild {
-    return this.build.asBaked ?? this.buildRef.current;
+    return this.build.asBaked ?? this.build;
   }
 
   /** Returns the script or the quest that has this key. */

@@ -8,6 +8,7 @@ import type { Library } from "./library.js";
 import { Marshaller } from "./marshaller.js";
 import { Meter, STEP_COSTS } from "./meter.js";
 import { Natives } from "./natives.js";
+import { Pairs } from "./pairs.js";
 import { Population } from "./population.js";
 import type { Routine } from "./program.js";
 import { Quests } from "./quests.js";
@@ -27,6 +28,7 @@ export class Machine {
   readonly scheduler = new Scheduler(this);
   readonly states = new States(this);
   readonly quests = new Quests(this);
+  readonly pairs = new Pairs(this);
   readonly calls = new Calls(this);
   readonly marshaller = new Marshaller(this);
   readonly natives: Natives;
@@ -34,6 +36,8 @@ export class Machine {
   readonly random: Random;
   /** Whether a call from the game into this world is in progress. */
   isBusy = false;
+  /** The `startOrder` of the running handler. */
+  runningOrder = -1;
   private runningEntity: ScriptInstance | undefined = undefined;
   private nesting = 0;
   private readonly pendingErrors: ScriptError[] = [];
@@ -41,6 +45,8 @@ export class Machine {
   constructor(
     public library: Library,
     readonly options: WorldOptions,
+    /** Reloads the world if it has missed a live link's swap, as one does that a later world seemed to replace. */
+    readonly catchUp: () => void,
   ) {
     this.natives = new Natives(this, options.host ?? {});
     this.meter = new Meter(options.limits);
@@ -85,7 +91,7 @@ export class Machine {
 
   /** Runs the frames at depth `floor` and above until they end or are suspended, and takes them off the stack. */
   run(entity: ScriptInstance, floor: number, mayWait: boolean, resumed?: Handler): RunState {
-    const { meter, scheduler, runningEntity: outer } = this;
+    const { meter, scheduler, runningEntity: outer, runningOrder: outerOrder } = this;
     const startOrder = resumed ? resumed.startOrder : scheduler.startedCount++;
     // When one entity calls another, the callee gets a fresh budget of steps. The caller pays for those steps
     // afterwards, unless the callee was stopped. So an endless loop stops whichever of the two entities contains it.
@@ -93,6 +99,7 @@ export class Machine {
     const outerSteps = meter.stepsLeft;
     if (isOtherEntity) meter.stepsLeft = meter.limits.steps;
     this.runningEntity = entity;
+    this.runningOrder = startOrder;
     this.nesting += 1;
     let outcome = RunState.Halted;
     try {
@@ -105,6 +112,7 @@ export class Machine {
     }
     this.nesting -= 1;
     this.runningEntity = outer;
+    this.runningOrder = outerOrder;
     this.stack.depth = floor;
     if (isOtherEntity)
       meter.stepsLeft = entity.error ? outerSteps : outerSteps - (meter.limits.steps - meter.stepsLeft);
@@ -119,5 +127,11 @@ export class Machine {
     entity.error = error;
     entity.isRunning = false;
     this.scheduler.cancel(entity.handlers);
+    this.pairs.closeAll(entity);
+  }
+
+  /** Gives the game an error that stops no entity. */
+  report(error: ScriptError): void {
+    this.callFromGame(() => this.pendingErrors.push(error));
   }
 }

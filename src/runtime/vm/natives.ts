@@ -10,6 +10,7 @@ import type { Handler, ScriptInstance } from "./entity.js";
 import type { Library } from "./library.js";
 import type { Machine } from "./machine.js";
 import { STEP_COSTS } from "./meter.js";
+import type { Site } from "./program.js";
 import type { Frame, Registers } from "./registers.js";
 import { reasonOf } from "./script-error.js";
 import { Fault } from "./values.js";
@@ -34,10 +35,12 @@ export class Natives {
     if (missing.size > 0) throw new Error(`the host lacks these natives: ${[...missing].sort().join(", ")}`);
   }
 
-  /** Calls a native function that does not wait. */
-  call(self: ScriptInstance, frame: Frame, site: CallSite): void {
+  /** Calls a native function that does not wait, for `self`. `caller` is the running entity. */
+  call(caller: ScriptInstance, self: ScriptInstance, frame: Frame, site: Site): void {
     const args = this.argumentsOf(frame, site);
+    if (caller.openPairs) this.machine.pairs.noteCall(caller, self, frame, site);
     const result = this.invoke(site.name, self, args);
+    if (site.closer) this.machine.pairs.noteOpening(caller, self, frame, site);
     if (result instanceof Promise) this.stopOnRejection(result, self, frame, site);
     this.storeResults(frame, site, args, result);
   }
@@ -60,9 +63,12 @@ export class Natives {
 
   /**
    * Calls a `Waits` native. Returns the task to wait for, or undefined if the task ended before the native returned.
+   * `isRepeat` marks the call by which a restore gets a new task, which opens and closes no pair a second time.
    */
-  callWithTask(self: ScriptInstance, frame: Frame, site: CallSite): HostTask | undefined {
+  callWithTask(self: ScriptInstance, frame: Frame, site: Site, isRepeat = false): HostTask | undefined {
+    const { pairs } = this.machine;
     const task = new HostTask(this.machine, self, this.argumentsOf(frame, site));
+    if (!isRepeat) pairs.noteCall(self, self, frame, site);
     try {
       const returned = this.invoke(site.name, self, task.args, task);
       if (returned instanceof Promise) returned.catch((cause) => task.fail(nativeFault(site.name, cause)));
@@ -70,9 +76,24 @@ export class Natives {
       task.cancel();
       throw cause;
     }
+    if (!self.isRunning) task.cancel();
+    if (!isRepeat) pairs.noteOpening(self, self, frame, site);
     if (task.immediateResult) this.storeResults(frame, site, task.args, task.immediateResult.value);
-    else if (!self.isRunning) task.cancel();
     return task.hasEnded ? undefined : task;
+  }
+
+  /**
+   * Calls a native from outside any handler, if the host still has it. The native gets a task in case it `Waits`, but
+   * nothing waits for that task or cancels it.
+   */
+  callUnawaited(name: string, self: ScriptInstance, args: Members, onFailure: (cause: unknown) => void): void {
+    const native = (this.host as Members)[name] as NativeFunction | undefined;
+    try {
+      const returned = native?.call(this.host, self, args, new HostTask(this.machine, self, args));
+      if (returned instanceof Promise) returned.catch(onFailure);
+    } catch (cause) {
+      onFailure(cause);
+    }
   }
 
   /**

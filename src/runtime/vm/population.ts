@@ -58,6 +58,7 @@ export class Population {
       throw cause;
     }
     machine.states.initialise(entity);
+    if (given.length > 0) entity.supplied = [...entity.supplied, ...given.map(({ variable }) => variable.name)];
     for (const { variable, value } of given) {
       entity.variables.set(variable, value);
       entity.uninitialised = entity.uninitialised.filter((name) => name !== variable.name);
@@ -91,8 +92,14 @@ export class Population {
     this.remove(entity);
   }
 
-  /** Takes an entity or a quest out of the world, and ends its handlers. */
+  /** Takes an entity or a quest out of the world, ends its handlers, and closes its pairs. */
   remove(entity: ScriptInstance): void {
+    if (entity.openPairs) {
+      // The closers are called while the entity still exists, since it may be among their arguments.
+      entity.isRunning = false;
+      this.machine.scheduler.cancel(entity.handlers);
+      this.machine.pairs.closeAll(entity);
+    }
     if (!entity.exists) return;
     entity.exists = false;
     entity.isRunning = false;

@@ -3,6 +3,7 @@
 import {
   type Bytecode,
   type CallSite,
+  closerSiteOf,
   type FunctionCode,
   layOutCall,
   NO_INDEX,
@@ -25,6 +26,11 @@ const PADDING = 5;
 
 export interface Variable extends TypedRegister {
   readonly initialiser: Routine | undefined;
+}
+
+export interface Site extends CallSite {
+  /** For a call of a native that has `Until`, the call that undoes it. */
+  readonly closer: CallSite | undefined;
 }
 
 /** The variables and functions that one state, or the top level of a script, declares. A `Scope` holds the values. */
@@ -79,7 +85,7 @@ export class Script {
   readonly routines: readonly Routine[];
   readonly numbers: Float64Array;
   readonly texts: readonly string[];
-  readonly sites: readonly CallSite[];
+  readonly sites: readonly Site[];
   /**
    * The most number registers that any state's variables take. One scope of this size can be reused for every state.
    */
@@ -99,10 +105,11 @@ export class Script {
     this.quests = (stored.quests ?? []).map((each) => new Script(questId(each.name), each.script, { ...each, sector }));
     this.numbers = Float64Array.from(stored.numbers);
     this.texts = stored.texts.map(interned);
-    this.sites = stored.sites.map((site) => ({
+    this.sites = stored.sites.map((site, i) => ({
       name: interned(site.name),
       result: withInternedNames(site.result),
       arguments: site.arguments.map(withInternedNames),
+      closer: closerSiteOf(stored, i),
     }));
     this.states = stored.states.map(({ name }) => new ScopeDefinition(name));
     this.routines = stored.functions.map((each) => new Routine(this, this.states[each.state], each));

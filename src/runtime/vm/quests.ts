@@ -47,6 +47,19 @@ export class Quests {
     this.waiting = undefined;
   }
 
+  /**
+   * Forgets a quest's progress, so that it starts again in the next update in which its `When` holds. Its handlers end
+   * with no `OnExit`. Other quests keep their progress.
+   */
+  restart(name: string): void {
+    const { population } = this.machine;
+    const id = questId(this.named(name).name);
+    const quest = population.byId.get(id);
+    if (quest) population.remove(quest);
+    this.waiting?.delete(id);
+    this.waiting = this.createTesters();
+  }
+
   startDueQuests(): void {
     const { machine } = this;
     const { population, states, meter } = machine;
@@ -61,6 +74,7 @@ export class Quests {
     }
   }
 
+  /** Returns a tester for each quest that has yet to start. A quest that has one already keeps it, with its error. */
   private createTesters(): Map<string, ScriptInstance> {
     const { machine } = this;
     const unstarted = [...machine.library.quests].filter(
@@ -69,7 +83,7 @@ export class Quests {
     return new Map(
       unstarted.map(([id, program]) => [
         id,
-        Object.assign(new ScriptInstance(machine, id), { program, isRunning: true }),
+        this.waiting?.get(id) ?? Object.assign(new ScriptInstance(machine, id), { program, isRunning: true }),
       ]),
     );
   }

@@ -8,7 +8,11 @@ import type { Json } from "../format/model.js";
 import type { SavedWorld, ScriptError } from "./api.js";
 import type { WaitKind } from "./entity.js";
 
-export const SAVE_FORMAT = 1;
+/**
+ * The newest format. Format 2 adds `openPairs`, so a save of format 1 reads as one with no pair open. A world with no
+ * pair open is still written as format 1, which games on older releases can open.
+ */
+const SAVE_FORMAT = 2;
 
 export type SavedValue = readonly [type: Type, value: Json];
 export type SavedVariables = readonly (readonly [name: string, ...SavedValue])[];
@@ -32,6 +36,24 @@ export interface SavedHandler {
   readonly frames: readonly SavedFrame[];
 }
 
+/** The call that will close an open pair. */
+export interface PairClosing {
+  readonly opener: string;
+  readonly closer: string;
+  /** The id of the entity that the opener was called for, which need not be the one that called it. */
+  readonly target: string;
+  /** The closer's arguments, in the order of their names. */
+  readonly arguments: SavedVariables;
+  /** Where the opener was called, for the error if the closer fails. */
+  readonly file: string;
+  readonly line: number;
+}
+
+export interface SavedPair extends PairClosing {
+  /** The handler that opened the pair, as an index into the entity's `handlers`, or -1 if that handler has ended. */
+  readonly handler: number;
+}
+
 export interface SavedEntity {
   readonly id: string;
   readonly script: string;
@@ -49,6 +71,8 @@ export interface SavedEntity {
   /** Whether the entity is a quest that has finished. */
   readonly isFinished?: true;
   readonly handlers: readonly SavedHandler[];
+  /** The pairs that the entity has opened and not closed, oldest first. */
+  readonly openPairs?: readonly SavedPair[];
   /** The error that stopped the entity, with the checksum of its script. A restore revives it if the script differs. */
   readonly error?: Omit<ScriptError, "name" | "cause"> & { readonly checksum: number };
 }
@@ -70,7 +94,8 @@ interface SaveEnvelope extends SavedWorld {
 
 /** Wraps a snapshot with its format number and checksum, which makes it the save that the game gets. */
 export function seal(world: WorldSnapshot): SaveEnvelope {
-  return { format: SAVE_FORMAT, checksum: checksumOf(world), world };
+  const format = world.entities.some(({ openPairs }) => openPairs) ? SAVE_FORMAT : 1;
+  return { format, checksum: checksumOf(world), world };
 }
 
 /** Returns the snapshot in a save. Throws a `ContentError` if the save is damaged or of a newer format. */
@@ -80,7 +105,8 @@ export function unseal(saved: SavedWorld): WorldSnapshot {
     const message = `the saved world has format ${format}, and this gamebake reads up to ${SAVE_FORMAT}; upgrade gamebake`;
     throw new ContentError("newer-format", message);
   }
-  if (format !== SAVE_FORMAT) throw new ContentError("damaged", "this is not a saved world, or it is damaged");
+  if (format !== 1 && format !== SAVE_FORMAT)
+    throw new ContentError("damaged", "this is not a saved world, or it is damaged");
   if (checksum !== checksumOf(world))
     throw new ContentError("damaged", "the saved world is damaged: its checksum is wrong");
   return world;

@@ -1,46 +1,29 @@
 // Takes a snapshot of a world as plain data, for a save or a reload. restore.ts does the reverse.
 
 import type { SuspendPoint, TypedRegister } from "../format/bytecode/bytecode.js";
-import { ANY, itemTypeOf, type Type } from "../format/bytecode/types.js";
-import type { Json } from "../format/model.js";
 import type { Handler, ScriptInstance } from "./entity.js";
 import type { Machine } from "./machine.js";
 import type { Frame, Registers, Scope } from "./registers.js";
-import type { SavedEntity, SavedFrame, SavedHandler, SavedVariables, WorldSnapshot } from "./save-format.js";
-import { ContentObject, EntityBase, isTruthy, List, typeOf, type Value, Vector } from "./values.js";
+import type { SavedEntity, SavedFrame, SavedHandler, WorldSnapshot } from "./save-format.js";
+import { saveNumber, saveRegisters } from "./saved-values.js";
+import { isTruthy } from "./values.js";
 
-export function snapshotOf({ scheduler, random, population, quests }: Machine): WorldSnapshot {
-  const saveValue = (value: Value, type: Type): Json => {
-    if (type === ANY) return [typeOf(value), saveValue(value, typeOf(value))];
-    if (value instanceof Vector) return value.components.map(saveNumber);
-    if (value instanceof List) return value.items.map((item) => saveValue(item, itemTypeOf(type) ?? ANY));
-    if (value instanceof ContentObject) return [value.key, ...value.path];
-    if (value instanceof EntityBase)
-      return value.exists || population.isReserved(value as ScriptInstance) ? value.id : null;
-    return typeof value === "number" ? saveNumber(value) : typeof value === "symbol" ? null : value;
-  };
-  const saveVariables: SaveVariables = (from, slots) =>
-    Array.from(slots, (slot) => [slot.name, slot.type, saveValue(from.get(slot), slot.type)]);
+export function snapshotOf(machine: Machine): WorldSnapshot {
+  const { scheduler, random, population, quests } = machine;
   return {
     time: scheduler.time,
     deltaTime: scheduler.deltaTime,
     random: [...random.state],
     spawned: population.spawnCount,
     entities: [
-      ...Array.from(population.byId.values(), (entity) => saveEntity(entity, saveVariables)),
+      ...Array.from(population.byId.values(), (entity) => saveEntity(machine, entity)),
       ...quests.finishedButUnloaded.values(),
     ],
   };
 }
 
-type SaveVariables = (from: Registers, slots: Iterable<TypedRegister>) => SavedVariables;
-
-/** Writes -0, the infinities and NaN as text, because JSON would lose them. */
-function saveNumber(value: number): Json {
-  return Object.is(value, -0) ? "-0" : Number.isFinite(value) ? value : String(value);
-}
-
-function saveEntity(entity: ScriptInstance, saveVariables: SaveVariables): SavedEntity {
+function saveEntity(machine: Machine, entity: ScriptInstance): SavedEntity {
+  const saveVariables = (from: Registers, slots: Iterable<TypedRegister>) => saveRegisters(machine, from, slots);
   const { id, program, rank, state, error, uninitialised } = entity;
   const scopes = entity.scope ? [entity.scope] : [];
   const indexOf = (scope: Scope) => (scopes.includes(scope) ? scopes.indexOf(scope) : scopes.push(scope) - 1);
@@ -75,6 +58,7 @@ function saveEntity(entity: ScriptInstance, saveVariables: SaveVariables): Saved
     hasEntered: !!entity.scope,
     ...(entity.isFinished && { isFinished: true }),
     handlers,
+    ...(entity.openPairs && { openPairs: machine.pairs.save(entity) }),
     ...(error && {
       error: {
         entity: id,

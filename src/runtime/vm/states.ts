@@ -29,8 +29,11 @@ export class States {
     return done;
   }
 
-  /** Implements `ChangeState`. Changing to the current state does nothing. */
-  change(entity: ScriptInstance, state: ScopeDefinition): void {
+  /**
+   * Implements `ChangeState`. Changing to the current state does nothing. A change that `isForced` comes from a tool,
+   * so the script has not planned for it, and the pairs that it leaves open are closed.
+   */
+  change(entity: ScriptInstance, state: ScopeDefinition, isForced = false): void {
     const { stateChanges } = this.machine.meter.limits;
     if (entity.isExiting) throw new Fault("the state cannot change while OnExit runs");
     if (entity.scope?.definition === state) return;
@@ -39,6 +42,7 @@ export class States {
     entity.stateChangeDepth += 1;
     try {
       if (entity.scope) this.leave(entity, entity.scope);
+      if (isForced) this.machine.pairs.closeAbandoned(entity);
       if (entity.isRunning) this.enter(entity, state);
     } finally {
       entity.stateChangeDepth -= 1;
@@ -54,6 +58,7 @@ export class States {
     entity.scope = undefined;
     entity.pendingState = undefined;
     this.machine.scheduler.cancel(entity.handlers);
+    this.machine.pairs.closeAtFinish(entity);
   }
 
   enter(entity: ScriptInstance, state: ScopeDefinition): void {

@@ -3,7 +3,7 @@
 
 import type { BuildRef } from "../loader/build-ref.js";
 import type { Content } from "../loader/content.js";
-import type { Loss, ScriptError } from "./api.js";
+import type { ScriptError } from "./api.js";
 import type { Machine } from "./machine.js";
 
 /** The part of a world that a live link uses. */
@@ -11,8 +11,8 @@ export interface RunningWorld {
   readonly machine: Machine;
   /** Throws whatever a reload with this content would throw, and changes nothing. */
   checkReload(content: Content): void;
-  /** Reloads the world if its content now shows another build, and returns what the reload lost. */
-  reloadIfOutdated(): readonly Loss[];
+  /** Reloads the world if its content now shows another build, and returns a warning for what it could not keep. */
+  reloadIfOutdated(): readonly string[];
 }
 
 export interface WorldRegistry {

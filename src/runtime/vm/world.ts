@@ -1,6 +1,7 @@
 // `createWorld` wraps a `Machine` in the `World` interface that games use, and registers it for live reloads.
 import type { Content } from "../loader/content.js";
 import type { AnyContent, AnyEvents, Loss, World, WorldOptions } from "./api.js";
+import { InitialValues } from "./initial-values.js";
 import { Library } from "./library.js";
 import { Machine } from "./machine.js";
 import { restore } from "./restore.js";
@@ -16,17 +17,35 @@ export function createWorld<Data = unknown, Events = AnyEvents>(
   content: AnyContent,
   options: WorldOptions<Data, Events> = {},
 ): World<Data, Events> {
-  const machine = new Machine(new Library(content as Content), options as WorldOptions);
+  const machine = new Machine(new Library(content as Content), options as WorldOptions, () => {
+    if (!machine.isBusy) running.reloadIfOutdated();
+  });
   const { population } = machine;
   machine.natives.check(machine.library);
   const whenIdle = <T>(name: string, work: () => T): T => {
     if (machine.isBusy) throw new Error(`${name} cannot be called while scripts are running`);
     return machine.callFromGame(work);
   };
+  const reload = (next: Content, initialValues?: InitialValues) => {
+    const library = new Library(next);
+    machine.natives.check(library);
+    const snapshot = snapshotOf(machine);
+    const isOtherContent = next !== machine.library.content;
+    if (isOtherContent) worlds().delete(running);
+    machine.library = library;
+    if (isOtherContent) worlds().add(running);
+    lost = restore(machine, snapshot, true, initialValues);
+    return lost;
+  };
+  const reloadLive = () => {
+    const initialValues = new InitialValues(machine);
+    const losses = reload(machine.library.content, initialValues);
+    return [...losses.map(({ message }) => message), ...initialValues.warnings];
+  };
   const running: RunningWorld = {
     machine,
     checkReload: (next) => machine.natives.check(new Library(next)),
-    reloadIfOutdated: () => (machine.library.isOutdated ? world.reload(machine.library.content) : []),
+    reloadIfOutdated: () => (machine.library.isOutdated ? whenIdle("reload", reloadLive) : []),
   };
   const worlds = () => machine.library.registry.worlds;
   const ensureRegistered = () => {
@@ -57,27 +76,18 @@ export function createWorld<Data = unknown, Events = AnyEvents>(
     quest: (name) => machine.quests.named(name),
     quests: () => machine.quests.all,
     broadcast(event, args) {
+      machine.catchUp();
       for (const entity of [...population.byId.values()]) entity.send(event, args);
     },
     save: () => whenIdle("save", () => seal(snapshotOf(machine))),
-    reload: (next) =>
-      whenIdle("reload", () => {
-        const library = new Library(next as Content);
-        machine.natives.check(library);
-        const snapshot = snapshotOf(machine);
-        const isOtherContent = next !== machine.library.content;
-        if (isOtherContent) worlds().delete(running);
-        machine.library = library;
-        if (isOtherContent) worlds().add(running);
-        lost = restore(machine, snapshot, true);
-        return lost;
-      }),
+    reload: (next) => whenIdle("reload", () => reload(next as Content)),
     get lost() {
       return lost;
     },
   };
   // A new world usually replaces the last one, and a live reload must not run scripts in an abandoned world. An older
-  // world that is still in use registers again at its next `update` or `spawn`.
+  // world that is still in use registers again at its next `update` or `spawn`. An event only makes it catch up, since
+  // a game may send one as it tears the world down.
   worlds().clear();
   worlds().add(running);
   return world as unknown as World<Data, Events>;

@@ -14,8 +14,10 @@ import {
   withDefaults,
 } from "./arguments.js";
 import type { FunctionContext } from "./context.js";
+import { termOfLiteral } from "./conversions.js";
 import {
   boxed,
+  type CloserCall,
   NULL_TYPE,
   operation,
   parametersOf,
@@ -78,11 +80,29 @@ export function callNative(context: FunctionContext, call: Call, native: Binding
     parameters,
   );
   const type = context.script.existingType(native.result);
-  if (!native.waits) return namedCall(context, call, Op.Native, type, passed, target ?? operation(Op.Self, "Entity"));
+  const closer = closerOf(context, native);
+  if (!native.waits)
+    return { ...namedCall(context, call, Op.Native, type, passed, target ?? operation(Op.Self, "Entity")), closer };
   if (target)
     return context.script.error("cannot-wait", call.name, `${native.name} waits, so only an entity itself can call it`);
   context.addWaitPoint(call.name);
-  return namedCall(context, call, Op.AwaitNative, type, passed);
+  return { ...namedCall(context, call, Op.AwaitNative, type, passed), closer };
+}
+
+/** A closer's parameter gets the opener's argument of the same name and type, or else its default, or else is unset. */
+function closerOf(context: FunctionContext, opener: Binding): CloserCall | undefined {
+  const closer = opener.until === undefined ? undefined : context.script.ask("binding", opener.until);
+  if (closer?.kind !== "native") return undefined;
+  const given = declaredParameters(context, opener);
+  const isShared = ({ name, type }: TypedName) => given.some((each) => each.name === name && each.type === type);
+  const parameters = declaredParameters(context, closer);
+  return {
+    name: closer.name,
+    shared: parameters.filter(isShared).map(({ name }) => name),
+    others: parameters
+      .filter((each) => !isShared(each))
+      .map(({ name, type, default: literal }) => ({ name, value: termOfLiteral(literal, type) })),
+  };
 }
 
 /** Checks the call `target.F()` on an entity, or a broadcast of `F()` if there is no target. */

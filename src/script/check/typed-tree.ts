@@ -112,6 +112,16 @@ export interface NamedCall {
   /** For a call that depends on the entity's state, the functions of the script that it may reach. */
   readonly candidates?: readonly TypedFunction[];
   readonly stop: string;
+  /** For a native that has `Until`, the call that undoes it. */
+  readonly closer?: CloserCall | undefined;
+}
+
+/** The call that the VM makes to close a pair that a script has left open. */
+export interface CloserCall {
+  readonly name: string;
+  /** The names of the opener's arguments that the closer takes too. */
+  readonly shared: readonly string[];
+  readonly others: readonly TypedArgument[];
 }
 
 export type TypedStatement = { readonly line?: number } & (

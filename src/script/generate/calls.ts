@@ -1,6 +1,8 @@
 // Generates the instructions for calls. A variable that is passed by name is copied back if the callee changes its
 // parameter, so the caller keeps the value that it passed, and compares the two after the call.
 import {
+  type CallSite,
+  closerSiteName,
   layOutCall,
   type Parameter,
   type Signature,
@@ -9,6 +11,7 @@ import {
 import { Op } from "../../runtime/format/bytecode/opcodes.js";
 import { NOTHING } from "../../runtime/format/bytecode/types.js";
 import {
+  type CloserCall,
   constant,
   type DirectCall,
   equal,
@@ -75,10 +78,28 @@ export function generateNamedCall(writer: FunctionWriter, call: NamedCall): Type
   const result =
     type === NOTHING || op === Op.Native ? emitter.reserve(type) : writer.evaluateToNewRegister(unsetValue(type));
   const site = { name, result, arguments: given.map(({ slot, copy }) => ({ ...slot, isVariable: !!copy })) };
+  const closerSite = call.closer && generateCloserSite(writer, call.closer, site);
   if (op === Op.AwaitNative || candidates?.some(({ mayWait }) => mayWait)) emitter.markSuspendPoint(call.stop);
   emitter.emit(op, writer.tables.pools.sites.push(site) - 1, ...(target ? [target.register] : []));
+  if (closerSite) writer.tables.pools.sites.push(closerSite);
   for (const { each, slot, copy } of given) if (copy) copyBack(writer, each, slot, copy);
   return result;
+}
+
+/**
+ * Evaluates the arguments of an opener's closer, and returns the closer's site. The VM reads them before the opener can
+ * wait, so their registers are freed at once and no save holds them.
+ */
+function generateCloserSite(writer: FunctionWriter, { name, shared, others }: CloserCall, opener: CallSite): CallSite {
+  const slots = [
+    ...opener.arguments.filter((each) => shared.includes(each.name)),
+    ...writer.emitter.scoped(() => others.map((each) => writer.evaluateToNewRegister(each.value, each.name))),
+  ];
+  return {
+    name: closerSiteName(name),
+    result: writer.emitter.reserve(NOTHING),
+    arguments: slots.map((slot) => ({ ...slot, isVariable: false })),
+  };
 }
 
 /** Generates the code that assigns `after` to the argument's variable if it differs from `before`. */

@@ -110,6 +110,22 @@ export interface CallSite {
   readonly arguments: readonly (TypedRegister & { readonly isVariable: boolean })[];
 }
 
+/**
+ * Returns the name of a closer's site. The site of a native that has `Until` is followed in `sites` by one that no
+ * instruction uses, which says how to call the closer if the script never does. Its registers hold the closer's
+ * arguments when the opener is called.
+ */
+export function closerSiteName(closer: string): string {
+  return `(Until ${closer})`;
+}
+
+/** Returns the closer's site for the site at `index`, under the closer's own name, if that site opens a pair. */
+export function closerSiteOf({ sites }: Bytecode, index: number): CallSite | undefined {
+  const next = sites[index + 1];
+  const name = next && /^\(Until (.+)\)$/.exec(next.name)?.[1];
+  return name ? { ...next, name } : undefined;
+}
+
 /** Hands out registers in order from the two banks: one for numbers, booleans and vectors, and one for references. */
 export class RegisterAllocator {
   numberCount = 0;

@@ -6,6 +6,7 @@ import { ContentError, damagedError } from "../errors.js";
 import {
   BYTECODE_FORMAT,
   type Bytecode,
+  closerSiteOf,
   type FunctionCode,
   layOutCall,
   NO_INDEX,
@@ -131,7 +132,8 @@ function verifyFunction(script: Bytecode, functionCode: FunctionCode): void {
           return [NO_INDEX, state].includes(script.functions[value]?.state as number);
         case "callSite": {
           const site = script.sites[value];
-          return !!site && [site.result, ...site.arguments].every(isInFrame);
+          const closerArguments = closerSiteOf(script, value)?.arguments ?? [];
+          return !!site && [site.result, ...site.arguments, ...closerArguments].every(isInFrame);
         }
         case "state":
           return isInBounds(value, script.states.length);
