@@ -1,5 +1,6 @@
 // One game: its progress, the world of its scripts, and what lasts only a moment.
 import type { Change } from "gamebake/live";
+import { ContentError } from "gamebake/runtime";
 import { createWorld, type SavedWorld, type Vec2, type World } from "gamebake/script";
 import type { Content, Level, ScriptEvents, Settings, Progress as Stored } from "../../../build/content.js";
 import { Camera } from "./camera.js";
@@ -49,9 +50,11 @@ export class Game {
         entity.data = progress.bodies[entity.id] ?? entity.data ?? newBody("", { x: 0, y: 0 }, "item");
         progress.bodies[entity.id] = entity.data;
       },
-      onDestroy: ({ id }) => delete progress.bodies[id],
+      // The hero's body outlasts its entity, since the room, the camera and the controls all go by it.
+      onDestroy: ({ id }) => id === HERO || delete progress.bodies[id],
     });
-    if (!saved) this.spawnHero();
+    if (!saved) for (const item of this.settings.hero.carries) progress.give({ item, count: 1 });
+    this.spawnMissingHero();
     this.placement = new Placement(this);
     this.placement.follow();
   }
@@ -60,8 +63,17 @@ export class Game {
     return this.content.get("Settings", "settings");
   }
 
+  /** The hero's body, which is made anew if a save or a tool has left it out. */
   get hero(): Body {
-    return this.progress.bodies[HERO] as Body;
+    const { bodies } = this.progress;
+    bodies[HERO] ??= this.world.entity(HERO)?.data ?? this.newHeroBody();
+    return bodies[HERO];
+  }
+
+  /** What has gone wrong in the content's scripts, other than in entities that can be ringed. */
+  get errors(): string[] {
+    const ofQuests = this.world.quests().flatMap(({ error }) => error?.message ?? []);
+    return this.world.entity(HERO) ? ofQuests : [`There is no hero, since no script is called "${HERO}".`, ...ofQuests];
   }
 
   get level(): Level {
@@ -88,10 +100,25 @@ export class Game {
     if (ids.length > 0) this.tell(`Reloaded ${ids.length > 3 ? `${ids.length} assets` : ids.join(", ")}`);
   }
 
-  private spawnHero(): void {
+  /** Brings the hero back where it stood, if a script has destroyed it or its own script was gone for a while. */
+  keepHero(): void {
+    if (this.spawnMissingHero()) this.placement.aimAtNewHero();
+  }
+
+  /** Returns whether it spawned the hero, which it cannot while the content lacks the hero's script. */
+  private spawnMissingHero(): boolean {
+    if (this.world.entity(HERO)) return false;
+    try {
+      this.world.spawn(HERO, { id: HERO, data: this.hero });
+      return true;
+    } catch (cause) {
+      if (cause instanceof ContentError && cause.code === "unknown-key") return false;
+      throw cause;
+    }
+  }
+
+  private newHeroBody(): Body {
     const { firstLevel, hero } = this.settings;
-    const { start } = this.content.get("Level", firstLevel);
-    this.world.spawn("hero", { id: HERO, data: newBody(firstLevel, start, "person", hero.colour, hero.health) });
-    for (const item of hero.carries) this.progress.give({ item, count: 1 });
+    return newBody(firstLevel, this.content.get("Level", firstLevel).start, "person", hero.colour, hero.health);
   }
 }

@@ -7,17 +7,23 @@ import { type Actor, type Body, distance } from "./progress.js";
 
 export function hostFor(game: Game): ScriptHost<Body> {
   const { content, progress } = game;
+  // A quest has no `data`. It acts through the hero's body, so that a scene can walk the hero about.
+  const bodyOf = (self: Actor): Body => self.data ?? game.hero;
   const field = <Name extends keyof Body>(name: Name) => ({
-    get: ({ data }: Actor) => data[name],
-    set({ data }: Actor, value: Body[Name]) {
-      data[name] = value;
+    get: (self: Actor) => bodyOf(self)[name],
+    set(self: Actor, value: Body[Name]) {
+      bodyOf(self)[name] = value;
     },
   });
   return {
-    position: { get: ({ data: { x, y } }) => ({ x, y }), set: ({ data }, at) => Object.assign(data, at) },
+    position: {
+      get: (self) => ({ x: bodyOf(self).x, y: bodyOf(self).y }),
+      set: (self, at) => Object.assign(bodyOf(self), at),
+    },
     health: {
-      get: ({ data }) => data.health,
-      set({ data }, health) {
+      get: (self) => bodyOf(self).health,
+      set(self, health) {
+        const data = bodyOf(self);
         const { x, y } = data;
         const size = health - data.health;
         if (size < 0) game.flashes.push({ kind: "number", x, y, size, colour: "#ffb3a7", start: game.time });
@@ -28,7 +34,8 @@ export function hostFor(game: Game): ScriptHost<Body> {
     glow: field("glow"),
     mood: field("mood"),
 
-    Walk({ data }, { target, speed }) {
+    Walk(self, { target, speed }) {
+      const data = bodyOf(self);
       const slow = game.slowed.get(data);
       const pace = speed * (slow && slow.until > game.time ? 1 - slow.by : 1);
       move(
@@ -38,7 +45,7 @@ export function hostFor(game: Game): ScriptHost<Body> {
         Math.min(pace * game.step, distance(data, target)),
       );
     },
-    Sees: ({ data }, { other }) => other?.data.level === data.level,
+    Sees: (self, { other }) => !!other && bodyOf(other).level === bodyOf(self).level,
     Play(_, args) {
       if (args.sound) sound(args.sound, game.settings);
     },

@@ -16,18 +16,21 @@ export function showHud({
   time,
   world,
   isUiHidden,
+  errors,
 }: Game): void {
   const health = Math.max(0, Math.ceil(hero.health));
   const items = Object.entries(progress.bag).map(([key, count]) => ({ ...content.get("Item", key), count }));
   const [speech, note] = [speeches[0]?.text ?? "", time < toast.until ? toast.text : ""];
-  const steps = world.quests().flatMap(({ step, error }) => error?.message ?? (step || []));
-  const all = JSON.stringify([steps, isUiHidden, level.name, health, items, progress.weapon, speech, note, settings]);
+  const steps = world.quests().flatMap(({ step }) => step || []);
+  const texts = [steps, errors, level.name, speech, note];
+  const all = JSON.stringify([texts, isUiHidden, health, items, progress.weapon, settings]);
   if (all === shown) return;
   shown = all;
 
   document.title = settings.title;
   document.body.classList.toggle("scene", isUiHidden);
   part("#journal").replaceChildren(...steps.map((step) => element("li", step)));
+  part("#errors").replaceChildren(...errors.map((error) => element("li", error)));
   part("#room").textContent = level.name;
   part("#health output").textContent = `${health} / ${settings.hero.health}`;
   part("#health span").style.width = `${(100 * health) / settings.hero.health}%`;

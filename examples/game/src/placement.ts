@@ -1,7 +1,7 @@
 // Puts what the levels list into the world, and carries a designer's changes over to what is there already.
 import type { Content } from "../../../build/content.js";
 import type { Game } from "./game.js";
-import { type Actor, type Body, newBody } from "./progress.js";
+import { type Actor, type Body, HERO, newBody } from "./progress.js";
 
 interface Plan {
   readonly script: string;
@@ -34,6 +34,13 @@ export class Placement {
       progress.placed.push(id);
       world.spawn(plan.script, { id, data: { ...plan.body }, variables: plan.variables });
     }
+  }
+
+  /** A variable that held the hero became null with it, so those that the content aims at the hero are set again. */
+  aimAtNewHero(): void {
+    for (const [id, { variables }] of this.plans)
+      for (const [name, value] of Object.entries(variables))
+        if (value === HERO) this.game.world.entity(id)?.set(name, value);
   }
 }
 

@@ -12,6 +12,7 @@ const EARSHOT = 1.6;
 export function play(game: Game, input: Input, seconds: number): void {
   game.time += seconds;
   game.step = seconds;
+  game.keepHero();
   game.flashes = game.flashes.filter(({ start }) => game.time < start + 1);
   if (game.speeches.length > 0) {
     if (input.took("talk") || input.took("use")) game.speeches.shift()?.finish();
