@@ -2,10 +2,12 @@
 import { note } from "../../diagnostics/diagnostic.js";
 import { quote } from "../../diagnostics/phrases.js";
 import type { ScriptContext } from "../check/context.js";
-import { descriptionOf, type Expression, partsOf, type QuestNode, questNamedBy } from "../syntax/tree.js";
+import { descriptionOf, type QuestNode } from "../syntax/tree.js";
+import { needsIn, staticConditionOf } from "./conditions.js";
 import { FlowGraph } from "./flow.js";
 import { findOpenPairs } from "./pairs.js";
-import type { QuestFacts, QuestNeed, StaticCondition } from "./quest-graph.js";
+import type { QuestFacts } from "./quest-graph.js";
+import { routesOf } from "./routes.js";
 import { ScriptUnit, type UnitQueries } from "./unit.js";
 
 /** A diagnostic shows this many steps from each end of a long path. */
@@ -25,13 +27,15 @@ export function checkQuests(quests: readonly ScriptContext[], isFullyChecked: bo
     seen.set(name, quest);
     const unit = new ScriptUnit(file, quest, queriesOf(script));
     const { condition } = unit.when ?? {};
+    const flow = isFullyChecked ? new FlowGraph(unit) : undefined;
     return {
       ...{ name, start, end, isOff: quest.isOff, description: descriptionOf(file, quest) },
       line: script.line(quest),
       lastLine: script.line({ start: quest.end, end: quest.end }),
       needs: condition ? needsIn(unit, condition) : [],
       when: condition ? (isFullyChecked ? staticConditionOf(unit, condition) : null) : true,
-      canFinish: !isFullyChecked || checkPaths(script, new FlowGraph(unit)),
+      canFinish: !flow || checkPaths(script, flow),
+      routes: flow && routesOf(flow),
     };
   });
 }
@@ -86,26 +90,4 @@ function checkPaths(script: ScriptContext, flow: FlowGraph): boolean {
     }
   }
   return canFinish;
-}
-
-/** Returns each `Finished` in a When. It loops over a queue, since recursion would overflow on a long chain of `&&`. */
-function needsIn(unit: ScriptUnit, condition: Expression): QuestNeed[] {
-  const needs: QuestNeed[] = [];
-  const queue = new Map<Expression, boolean>([[condition, true]]);
-  for (const [node, isPlain] of queue) {
-    const name = unit.isBuiltIn(node, "Finished") ? questNamedBy(node) : undefined;
-    if (name) needs.push({ name: name.text, start: name.start, end: name.end, isPlain });
-    for (const part of partsOf(node)) queue.set(part, isPlain && node.kind === "binary" && node.operator.text === "&&");
-  }
-  return needs.sort((a, b) => a.start - b.start);
-}
-
-function staticConditionOf(unit: ScriptUnit, node: Expression): StaticCondition {
-  const inner = () => partsOf(node).map((part) => staticConditionOf(unit, part));
-  if (node.kind === "literal") return !!node.value;
-  if (node.kind === "group") return staticConditionOf(unit, node.inner);
-  if (node.kind === "unary" && node.operator.text === "!") return { not: staticConditionOf(unit, node.operand) };
-  if (node.kind === "binary" && node.operator.text === "&&") return { all: inner() };
-  if (node.kind === "binary" && node.operator.text === "||") return { any: inner() };
-  return (unit.isBuiltIn(node, "Finished") && questNamedBy(node)?.text) || null;
 }

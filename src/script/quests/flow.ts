@@ -26,8 +26,14 @@ type PointEffect =
   | { readonly kind: "call" | "send"; readonly name: string; readonly callerState: StateNode | undefined }
   | { readonly kind: "change"; readonly state: StateNode };
 
+/** The condition of a choice, or of a WaitUntil with no timeout, and the state in whose code it is written. */
+interface Tested {
+  readonly test?: { readonly condition: Expression; readonly state: StateNode | undefined } | undefined;
+}
+
 /** A node of the graph. `next` holds the points that may follow it. */
-export type FlowPoint = PointEffect & { readonly id: number; readonly range: Range; readonly next: FlowPoint[] };
+export type FlowPoint = PointEffect &
+  Tested & { readonly id: number; readonly range: Range; readonly next: FlowPoint[] };
 
 /** A way out of a state. If `to` is undefined, the quest finishes. */
 export interface StateExit {
@@ -141,7 +147,7 @@ export class FlowGraph {
     return { entered, canFinish };
   }
 
-  private point(effect: PointEffect, { start, end }: Range, ...next: FlowPoint[]): FlowPoint {
+  private point(effect: PointEffect & Tested, { start, end }: Range, ...next: FlowPoint[]): FlowPoint {
     const point = { ...effect, id: this.points.length, range: { start, end }, next };
     this.points.push(point);
     return point;
@@ -166,19 +172,14 @@ export class FlowGraph {
       case "if":
         return node.arms.reduceRight(
           (otherwise, { condition, body }) =>
-            this.value(
-              condition,
-              this.branch(condition, this.block(body.statements, after, enclosing), otherwise),
-              callerState,
-            ),
+            this.branch(condition, this.block(body.statements, after, enclosing), otherwise, callerState),
           this.block(node.otherwise?.statements ?? [], after, enclosing),
         );
       case "while":
       case "for": {
         const start = this.point({ kind: "pass" }, node);
         const body = this.block(node.body.statements, start, { ...enclosing, loop: { start, after } });
-        if (node.kind === "while")
-          start.next.push(this.value(node.condition, this.branch(node.condition, body, after), callerState));
+        if (node.kind === "while") start.next.push(this.branch(node.condition, body, after, callerState));
         else start.next.push(body, after);
         return node.kind === "for" ? this.value(node.list, start, callerState) : start;
       }
@@ -199,9 +200,10 @@ export class FlowGraph {
     }
   }
 
-  private branch(condition: Expression, met: FlowPoint, unmet: FlowPoint): FlowPoint {
-    const sides = [met, unmet].map((next, i) => this.point({ kind: "choice", holds: i === 0 }, condition, next));
-    return this.point({ kind: "pass" }, condition, ...sides);
+  private branch(condition: Expression, met: FlowPoint, unmet: FlowPoint, state: StateNode | undefined): FlowPoint {
+    const test = { condition, state };
+    const sides = [met, unmet].map((next, i) => this.point({ kind: "choice", holds: i === 0, test }, condition, next));
+    return this.value(condition, this.point({ kind: "pass" }, condition, ...sides), state);
   }
 
   private values(nodes: readonly Expression[], after: FlowPoint, callerState: StateNode | undefined): FlowPoint {
@@ -254,11 +256,13 @@ export class FlowGraph {
         : this.replies(node, after);
     }
     const meaning = unit.meaningOf(name.text, callerState);
-    const wait = (maySkip: boolean) => this.point({ kind: "wait", maySkip }, node, after);
+    const wait = (maySkip: boolean, test?: Tested["test"]) => this.point({ kind: "wait", maySkip, test }, node, after);
     if (meaning.kind === "own") return this.point({ kind: "call", name: name.text, callerState }, node, after);
     if (meaning.kind === "native") return this.point(meaning, node, meaning.binding.waits ? wait(true) : after);
     if (meaning.kind === "asset") return after;
     if (name.text === "Finish") return this.point({ kind: "finish" }, node);
-    return ["Wait", "WaitUntil"].includes(name.text) ? wait(name.text !== "Wait") : after;
+    if (name.text !== "WaitUntil") return name.text === "Wait" ? wait(false) : after;
+    const [first, timeout] = node.arguments;
+    return wait(true, first && !timeout ? { condition: first.value, state: callerState } : undefined);
   }
 }
