@@ -16,10 +16,13 @@ import { type OutlineEdit, OutlineEditError, type OutlineSubject, type QuestComm
 import { checkedName } from "../script/outline/names.js";
 import type { OutlineReader } from "../script/outline/outline.js";
 import { refuseCode } from "../script/outline/states.js";
-import type { Lexeme, QuestNode, ScriptFile } from "../script/syntax/tree.js";
+import type { QuestNode, ScriptFile } from "../script/syntax/tree.js";
 import { EditError } from "./edit-error.js";
+import { type QuestUse, usesOfQuest } from "./quest-uses.js";
 import type { Transaction } from "./transaction.js";
 import type { EditFunction } from "./workspace.js";
+
+const MOST_USES_SHOWN = 5;
 
 export function questEdit(command: QuestCommand): EditFunction {
   return ({ assets: { scripts } }, transaction) => {
@@ -39,22 +42,30 @@ class QuestEditor {
   ) {}
 
   run(command: QuestCommand): void {
+    if ("version" in command && command.version !== undefined)
+      this.refuseStale("subject" in command ? command.subject : { quest: command.quest }, command.version);
     if (command.op === "addQuest") this.add(command);
     else if (command.op === "removeQuest") this.remove(command.quest);
     else if (command.op === "renameQuest") this.rename(command.quest, command.name);
     else if (command.op === "moveQuest") this.move(command.quest, command.sector);
-    else this.edit(command.subject, command, command.version);
+    else this.edit(command.subject, command);
   }
 
-  private edit(subject: OutlineSubject, edit: OutlineEdit, version?: string): void {
+  private refuseStale(subject: OutlineSubject, version: string): void {
+    const { file, text } = this.open(subject).unit.file.source;
+    if (version !== digestOf(text)) throw new EditError(`${file} has just been changed; look at it again first`);
+  }
+
+  private edit(subject: OutlineSubject, edit: OutlineEdit): void {
     const reader = this.open(subject);
-    const { source } = reader.unit.file;
-    if (version !== undefined && version !== digestOf(source.text))
-      throw new EditError(`${source.file} has just been changed; look at it again first`);
     this.splice(reader.unit.file, splicesFor(reader, edit));
   }
 
-  private add({ name, sector, after, before }: QuestCommand & { op: "addQuest" }): void {
+  private add({ name, sector, after, before, expectsLinks }: QuestCommand & { op: "addQuest" }): void {
+    for (const quest of expectsLinks ? before : []) {
+      const gone = after.find((each) => !linksOf(this.open({ quest })).includes(each));
+      if (gone) throw new EditError(`${quest} no longer waits for ${gone}; look at it again first`);
+    }
     this.refuseTaken(name);
     const file = this.newFile(sector, name);
     const when =
@@ -80,13 +91,16 @@ class QuestEditor {
   /** Removes a quest. The quests that waited for it then wait for the quests that it waited for. */
   private remove(name: string): void {
     const reader = this.open({ quest: name });
+    const uses = this.usesOf(name).filter(({ quest }) => quest !== name);
+    const needs = uses.flatMap(({ kind, quest, position }) =>
+      kind === "link" ? [] : `${quest ?? "a script"} (${position})`,
+    );
+    if (needs.length > MOST_USES_SHOWN) needs.splice(MOST_USES_SHOWN, needs.length, "others");
+    if (needs.length > 0) throw new EditError(`${name} is needed by ${needs.join(" and ")}; change that first`);
     refuseCode(reader, reader.unit.quest as QuestNode);
     const earlier = linksOf(reader).filter((each) => each !== undefined);
-    const later = new Set(this.usesOf(name).map(({ quest }) => quest));
-    for (const quest of later) {
-      if (quest === undefined || quest === name) continue;
-      for (const after of linksOf(this.open({ quest })).includes(name) ? earlier : [])
-        this.edit({ quest }, { op: "link", after });
+    for (const quest of new Set(uses.flatMap((use) => use.quest ?? []))) {
+      for (const after of earlier) this.edit({ quest }, { op: "link", after });
       this.unlink(quest, name);
     }
     this.cut(name);
@@ -97,7 +111,11 @@ class QuestEditor {
     if (name === old) return;
     this.refuseTaken(name);
     const own = { tree: unit.file, word: (unit.quest as QuestNode).name };
-    const all = [own, ...this.usesOf(old)];
+    const uses = this.usesOf(old);
+    const code = uses.find(({ kind }) => kind === "code");
+    if (code)
+      throw new EditError(`a programmer's code names ${old}, at ${code.position}, so this is done only in the text`);
+    const all = [own, ...uses];
     for (const file of new Set(all.map(({ tree }) => tree.source.file))) {
       const inFile = all.filter(({ tree }) => tree.source.file === file);
       this.splice(
@@ -140,35 +158,8 @@ class QuestEditor {
     else this.splice(unit.file, [removal]);
   }
 
-  /** Finds each `Finished(name)`. Refuses if one is in code that the quest editor does not understand. */
-  private usesOf(name: string): { tree: ScriptFile; word: Lexeme; quest: string | undefined }[] {
-    const { scripts } = this;
-    const files = [...scripts.catalog.entries()].flatMap(({ file, script }) =>
-      script?.queries.some(([kind, subject]) => kind === "quest" && subject === name) ? file : [],
-    );
-    return files.flatMap((file) => {
-      const tree = this.parse(file);
-      const { tokens } = tree;
-      const isUse = (i: number) => {
-        const at = tokens[i - 1]?.text === ":" ? i - 2 : i;
-        return tokens[at - 1]?.text === "(" && tokens[at - 2]?.text === "Finished" && tokens[at - 3]?.text !== ".";
-      };
-      return tokens.flatMap((word, i) => {
-        if (word.text !== name || !isUse(i)) return [];
-        const quest = tree.members.find(
-          ({ kind, start, end }) => kind === "quest" && start < word.start && word.start < end,
-        )?.name.text;
-        const reader = outlineReaderOf(
-          scripts,
-          tree,
-          quest === undefined ? { script: "" } : { quest },
-        ) as OutlineReader;
-        if (reader.understands(word)) return { tree, word, quest };
-        throw new EditError(
-          `a programmer's code names ${name}, at ${file}:${tree.source.lineAt(word.start).number}, so this is done only in the text`,
-        );
-      });
-    });
+  private usesOf(name: string): QuestUse[] {
+    return usesOfQuest(this.scripts, name, (file) => this.parse(file));
   }
 
   private open(subject: OutlineSubject): OutlineReader {

@@ -33,7 +33,13 @@ function storyIn({ assets: { scripts } }) {
   });
 }
 
-const byName = (quests) => Object.fromEntries(quests.map((quest) => [quest.name, quest]));
+// Whether an emptied handler stays depends on its comments, which the model does not place.
+const withoutEmptyHandlers = ({ functions, ...state }) => ({
+  ...state,
+  functions: Object.fromEntries(Object.entries(functions).filter(([, actions]) => actions.length > 0)),
+});
+const byName = (quests) =>
+  Object.fromEntries(quests.map((quest) => [quest.name, { ...quest, states: quest.states.map(withoutEmptyHandlers) }]));
 
 test("after random commands the story compiles, is the intended one, and has all its code and comments", async () => {
   const taken = new Set();
@@ -65,7 +71,7 @@ test("after random commands the story compiles, is the intended one, and has all
       ).toEqual([]);
       expect(byName(storyIn(workspace.project)), where).toEqual(byName(story.quests));
       // What is removed whole takes its comments with it.
-      if (/^remove(Quest|State)/.test(command.op))
+      if (/^remove(Quest|State|Function)/.test(command.op))
         story.kept = story.kept.filter((text) => !text.startsWith("note") || after.includes(`${text}.`));
       expect(
         story.kept.filter((text) => after.split(text.startsWith("note") ? `${text}.` : text).length !== 2),
@@ -75,7 +81,7 @@ test("after random commands the story compiles, is the intended one, and has all
     while (workspace.canUndo) await workspace.undo();
     expect(project.snapshot("s")).toEqual(first);
   }
-  expect(taken.size).toBe(18);
+  expect(taken.size).toBe(20);
 });
 
 const TIDY = `// The header.

@@ -29,7 +29,7 @@ export class Story {
     return this.pick([
       { name: "Say", args: { text: this.pick(['a "b"', "é\n", "// no comment", "}"]) } },
       { name: "Say", args: { text: "x", volume: this.pick([-1, 0.5, 1e21]) } },
-      { name: "Place", args: { at: [1, -2], who: this.pick([null, "bob"]), marks: this.some(2, () => 3) } },
+      { name: "Place", args: { at: [1, -2], who: this.pick(["ann", "bob"]), marks: this.some(2, () => 3) } },
       { name: "Wait", args: { seconds: this.below(5) } },
       { name: "Lucky", args: { odds: 1 }, wrapper: "WaitUntil", isNegated: true },
       { name: "OnBell", args: {}, wrapper: "Broadcast" },
@@ -208,6 +208,18 @@ export class Story {
           )
         );
       },
+      () =>
+        state &&
+        of({ op: "setFirstState", state: state.name }, true, () =>
+          quest.states.unshift(...quest.states.splice(quest.states.indexOf(state), 1)),
+        ),
+      () =>
+        state?.functions.OnEnter?.length > 0 &&
+        of(
+          { op: "removeFunction", state: state.name, function: "OnEnter" },
+          state.functions.OnEnter.every(({ knownCall }) => knownCall),
+          () => delete state.functions.OnEnter,
+        ),
       ...Array(12).fill(() => state && this.actionCommand(quest, state, of)),
     ];
     return this.pick(choices)() || this.command();

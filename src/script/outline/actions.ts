@@ -1,11 +1,12 @@
 // Turns the edits of a function's actions into splices: add, change, move, switch off and remove.
 import type { Range } from "../../diagnostics/source-text.js";
-import { type Block, HOOKS, type Statement, type StateNode } from "../syntax/tree.js";
+import type { Block, Statement } from "../syntax/tree.js";
+import { addFunction, goesWithLastAction } from "./functions.js";
 import { type CallReading, textOf } from "./known-calls.js";
 import { insertAt, type Splice } from "./layout.js";
 import { type ActionAddress, type KnownCall, type OutlineEdit, OutlineEditError } from "./model.js";
 import { blocksOf, type OutlineReader, withoutOff } from "./outline.js";
-import { bracesOf, levelOf } from "./states.js";
+import { levelOf } from "./states.js";
 
 export function editAction(reader: OutlineReader, edit: Extract<OutlineEdit, ActionAddress>): Splice[] {
   const { layout, unit } = reader;
@@ -17,7 +18,7 @@ export function editAction(reader: OutlineReader, edit: Extract<OutlineEdit, Act
   const block = fn && blockAt(fn.body, edit.path.slice(0, -1));
   const index = edit.path.at(-1) ?? -1;
   const count = (block?.statements.length ?? 0) + Number(edit.op === "addAction");
-  if (!block || !isIndex(index, count)) throw new OutlineEditError("there is no such action");
+  if (!fn || !block || !isIndex(index, count)) throw new OutlineEditError("there is no such action");
   if (edit.op === "addAction")
     return layout.insert(block, block.statements, index, [knownCalls.write(edit.knownCall, "action")]);
 
@@ -31,17 +32,17 @@ export function editAction(reader: OutlineReader, edit: Extract<OutlineEdit, Act
   }
   if (!reading) throw new OutlineEditError("this is a programmer's code, which is changed only in the text");
   switch (edit.op) {
-    case "setAction":
-      return (
-        changeArguments(reading, edit.knownCall) ?? [
-          { start: node.start, end: node.end, text: knownCalls.write(edit.knownCall, "action") },
-        ]
-      );
+    case "setAction": {
+      const text = knownCalls.write(edit.knownCall, "action", reading.call);
+      return changeArguments(reading, edit.knownCall) ?? [{ start: node.start, end: node.end, text }];
+    }
     case "moveAction":
       if (!isIndex(edit.to, count)) throw new OutlineEditError("there is no such place");
       return edit.to === index ? [] : move(reader, block, index, edit.to);
     default:
-      return [layout.remove(statement)];
+      return block === fn.body && count === 1 && goesWithLastAction(reader, state, fn)
+        ? [layout.removeDeclaration(fn)]
+        : [layout.remove(statement)];
   }
 }
 
@@ -53,21 +54,6 @@ function blockAt(block: Block | undefined, [index, branch = -1, ...rest]: readon
   if (index === undefined) return block;
   const node = block?.statements[index];
   return node && blockAt(blocksOf(withoutOff(node))[branch], rest);
-}
-
-/** Adds a hook or an event's handler, with `action` as its only statement. */
-function addFunction(
-  { layout, unit, templates }: OutlineReader,
-  state: StateNode | undefined,
-  name: string,
-  action: string,
-): Splice[] {
-  const isHook = !!state && HOOKS.includes(name);
-  if (!isHook && !templates.find(name, state, true)) throw new OutlineEditError(`there is no event ${name}`);
-  const lines = [`${isHook ? "" : "Function "}${name}() {`, layout.indentUnit + action, "}"];
-  const owner = state ?? unit.quest;
-  if (!owner) return [insertAt(layout.text.trimEnd().length, ["", "", ...lines].join(layout.lineEnd))];
-  return layout.insert(bracesOf(unit.file, owner), owner.members, owner.members.length, lines, true);
 }
 
 /**

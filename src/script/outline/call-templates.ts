@@ -8,7 +8,12 @@ import type { CallTemplate } from "./model.js";
 const one = (name: string, type: Type) => [{ name, type }];
 
 const BUILT_INS: readonly CallTemplate[] = [
-  { name: "Wait", use: "action", sentence: "Wait {seconds} seconds.", parameters: one("seconds", "Number") },
+  {
+    name: "Wait",
+    use: "action",
+    sentence: "Wait {seconds} seconds.",
+    parameters: [{ name: "seconds", type: "Number", least: 0 }],
+  },
   { name: "ChangeState", use: "action", sentence: "Go to {state}.", parameters: one("state", "State") },
   { name: "Finish", use: "action", sentence: "Finish the quest.", parameters: [] },
   { name: "Print", use: "action", sentence: "Print {text}.", parameters: one("text", "String") },

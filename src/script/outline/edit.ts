@@ -2,10 +2,11 @@
 import { indexAt, type Lexeme, type QuestNode, type StateNode } from "../syntax/tree.js";
 import { editAction } from "./actions.js";
 import { addCondition, linksOf, linkTo, removeCondition } from "./conditions.js";
+import { removeFunction } from "./functions.js";
 import { insertAt, type Splice } from "./layout.js";
 import { type OutlineEdit, OutlineEditError } from "./model.js";
 import type { OutlineReader } from "./outline.js";
-import { addState, levelOf, removeState, renameState } from "./states.js";
+import { addState, levelOf, removeState, renameState, setFirstState } from "./states.js";
 
 /** Returns the splices that make the edit, and throws if the edit cannot be made. */
 export function splicesFor(reader: OutlineReader, edit: OutlineEdit): Splice[] {
@@ -19,6 +20,10 @@ export function splicesFor(reader: OutlineReader, edit: OutlineEdit): Splice[] {
       return renameState(reader, state(edit.state), edit.name);
     case "removeState":
       return removeState(reader, state(edit.state));
+    case "setFirstState":
+      return setFirstState(reader, state(edit.state));
+    case "removeFunction":
+      return removeFunction(reader, levelOf(unit, edit.state), edit.function);
     case "describe":
       return [layout.describe(levelOf(unit, edit.state) ?? quest(), edit.text)];
     case "addCondition":

@@ -5,6 +5,7 @@ import { contentPathOf, itemTypeOf, type Type, widthOf } from "../../runtime/for
 import { literalOf } from "../declarations.js";
 import { toStringLiteral } from "../syntax/string-literals.js";
 import { type Argument, type Call, type Expression, indexAt, type Statement, type StateNode } from "../syntax/tree.js";
+import { checkCallArguments } from "./arguments.js";
 import { type CallTemplates, wordsFor } from "./call-templates.js";
 import { type CallTemplate, type KnownCall, OutlineEditError } from "./model.js";
 import { checkedName } from "./names.js";
@@ -60,8 +61,11 @@ export class KnownCalls {
     return inner && { ...inner, call: { ...inner.call, isNegated: true } };
   }
 
-  /** Returns a call's text, and throws unless its template has that use. An action may wrap a condition or an event. */
-  write(call: KnownCall, use: "action" | "condition"): string {
+  /**
+   * Returns a call's text, and throws unless its template has that use and its arguments make sense. An action may wrap
+   * a condition or an event. `old` is the call that this one replaces.
+   */
+  write(call: KnownCall, use: "action" | "condition", old?: KnownCall): string {
     const template = this.templateFor(call);
     const wanted =
       use === "action" && call.wrapper ? { WaitUntil: "condition", Broadcast: "event" }[call.wrapper] : use;
@@ -69,6 +73,7 @@ export class KnownCalls {
       throw new OutlineEditError(`${call.name} cannot be used there`);
     const unknownName = Object.keys(call.args).find((name) => !template.parameters.some((each) => each.name === name));
     if (unknownName !== undefined) throw new OutlineEditError(`${call.name} has no parameter ${unknownName}`);
+    checkCallArguments(template, call, old);
     const given = template.parameters.filter(({ name }) => call.args[name] !== undefined);
     const args = given.map(
       ({ name, type }) => `${template.parameters.length > 1 ? `${name}: ` : ""}${textOf(call.args[name], type, name)}`,

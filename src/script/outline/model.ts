@@ -31,6 +31,8 @@ export interface CallTemplate {
     readonly default?: unknown;
     /** Whether the default is an expression that is evaluated at each call, and so cannot be shown as a value. */
     readonly isComputed?: boolean;
+    /** The smallest number that makes sense. */
+    readonly least?: number;
   }[];
 }
 
@@ -76,7 +78,7 @@ export interface LevelOutline {
 
 export interface Outline {
   readonly file: string;
-  /** A digest of the file's text. A command that gives items by index is refused if its version differs. */
+  /** A digest of the file's text. A command that carries another version is refused. */
   readonly version: string;
   /** Whether the file has a syntax error, which rules out editing. */
   readonly isReadOnly: boolean;
@@ -106,7 +108,8 @@ export type OutlineEdit =
         | { readonly op: "switchAction"; readonly isOff: boolean }
         | { readonly op: "removeAction" }
       ))
-  | { readonly op: "addState" | "removeState"; readonly state: string }
+  | { readonly op: "removeFunction"; readonly state: string; readonly function: string }
+  | { readonly op: "addState" | "removeState" | "setFirstState"; readonly state: string }
   | { readonly op: "renameState"; readonly state: string; readonly name: string }
   /** Sets a state's description, or the quest's if `state` is empty. */
   | { readonly op: "describe"; readonly state: string; readonly text: string }
@@ -115,8 +118,13 @@ export type OutlineEdit =
   | { readonly op: "link" | "unlink"; readonly after: string }
   | { readonly op: "switchQuest"; readonly isOff: boolean };
 
+/** The version of the outline on which a command was chosen. */
+interface Versioned {
+  readonly version?: string | undefined;
+}
+
 export type QuestCommand =
-  | (OutlineEdit & { readonly subject: OutlineSubject; readonly version?: string | undefined })
+  | (OutlineEdit & Versioned & { readonly subject: OutlineSubject })
   /** Adds a quest, which replaces any direct link from one of `after` to one of `before`. */
   | {
       readonly op: "addQuest";
@@ -124,11 +132,13 @@ export type QuestCommand =
       readonly sector: string;
       readonly after: readonly string[];
       readonly before: readonly string[];
+      /** Whether those links were chosen on the screen, so that the command is refused if one has gone since. */
+      readonly expectsLinks?: boolean | undefined;
     }
   /** Removes a quest. The quests that waited for it then wait for the ones that it waited for. */
-  | { readonly op: "removeQuest"; readonly quest: string }
-  | { readonly op: "renameQuest"; readonly quest: string; readonly name: string }
-  | { readonly op: "moveQuest"; readonly quest: string; readonly sector: string };
+  | (Versioned & { readonly op: "removeQuest"; readonly quest: string })
+  | (Versioned & { readonly op: "renameQuest"; readonly quest: string; readonly name: string })
+  | (Versioned & { readonly op: "moveQuest"; readonly quest: string; readonly sector: string });
 
 /** The error for an edit that cannot be made. Its message is shown to the user. */
 export class OutlineEditError extends Error {}

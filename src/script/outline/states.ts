@@ -1,8 +1,9 @@
-// Turns the edits of states into splices: add, rename and remove.
+// Turns the edits of states into splices: add, rename, put first and remove.
 import type { Range } from "../../diagnostics/source-text.js";
 import type { ScriptUnit } from "../quests/unit.js";
 import {
   type Block,
+  type FunctionNode,
   indexAt,
   type Lexeme,
   membersOf,
@@ -42,6 +43,20 @@ export function renameState({ unit }: OutlineReader, state: StateNode, name: str
   return [state.name, ...referencesTo(unit, state)].map(({ start, end }) => ({ start, end, text: name }));
 }
 
+/** Moves a state, with its comments, above the others, since a quest or an entity starts in its first state. */
+export function setFirstState({ unit, layout }: OutlineReader, state: StateNode): Splice[] {
+  const [first = state] = unit.states;
+  if (first === state) return [];
+  const { lineEnd } = layout;
+  const text = layout.textOf(layout.linesOf(state) ?? layout.withComments(state)).trim();
+  const { start } = layout.withComments(first);
+  const indent = layout.indentAt(start);
+  const insertion = layout.startsLine(start)
+    ? text + lineEnd + lineEnd + indent
+    : lineEnd + indent + text + lineEnd + indent;
+  return [insertAt(start, insertion), layout.removeDeclaration(state)];
+}
+
 export function removeState(reader: OutlineReader, state: StateNode): Splice[] {
   const { unit, layout } = reader;
   const reference = referencesTo(unit, state).find(({ start }) => start < state.start || start > state.end);
@@ -54,12 +69,12 @@ export function removeState(reader: OutlineReader, state: StateNode): Splice[] {
 }
 
 /**
- * Throws if a state or a quest holds code that the editor does not understand, since removing it would lose the code.
+ * Throws if a declaration holds code that the editor does not understand, since removing it would lose the code.
+ * `owner` is the state that declares a function.
  */
-export function refuseCode(reader: OutlineReader, node: StateNode | QuestNode): void {
-  const state = node.kind === "state" ? node : undefined;
-  const knownCalls = reader.knownCallsIn(state);
-  const code = node.members.flatMap((member): Range[] => {
+export function refuseCode(reader: OutlineReader, node: StateNode | QuestNode | FunctionNode, owner?: StateNode): void {
+  const knownCalls = reader.knownCallsIn(node.kind === "state" ? node : owner);
+  const code = (node.kind === "function" ? [node] : node.members).flatMap((member): Range[] => {
     if (member.kind === "state") refuseCode(reader, member);
     if (member.kind === "when") return reader.conditions.filter((each) => !knownCalls.condition(each));
     if (member.kind === "function")
