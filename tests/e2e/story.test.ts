@@ -91,7 +91,7 @@ testWith(["chromium"], "the graph and the states are edited, and a programmer's 
     const handle = (name, kind) => page.locator(`.react-flow__node:has([data-quest="${name}"]) .${kind}`);
     // The diagram fits itself to the window after a change, which moves the handles.
     await page.waitForTimeout(500);
-    await handle(from, "source").dragTo(handle(to, "target"), { force: true, steps: 5 });
+    await handle(from, "source").dragTo(handle(to, "box"), { force: true, steps: 5 });
   };
   const name = async (opener, label, text) => {
     await click(opener);

@@ -174,3 +174,23 @@ test("a release has quests too", async () => {
   await project.build({ target: "ship" });
   expect(recording(await loadContent(project.path("build-ship"))).tick()).toEqual(["gate"]);
 });
+
+test("a renamed quest starts over, and so does a quest whose state is renamed, as the studio warns", async () => {
+  const textOf = (quest, state) => `Quest ${quest} {
+    State First { OnEnter() { Print("first") } Function Go() { ChangeState(${state}) } }
+    State ${state} { Function End() { Finish() } } }`;
+  const project = withScripts({ a: textOf("Old", "Second") });
+  const { world, tick } = recording(await project.load());
+  const printedAfter = async (text) => {
+    const content = await project.write(scriptFiles({ a: text })).load();
+    const restored = recording(content, { saved: throughJson(world.save()) });
+    world.reload(content);
+    return [tick(), restored.tick()];
+  };
+  tick();
+  world.broadcast("Go");
+  expect(await printedAfter(textOf("Old", "Renamed"))).toEqual([["first"], ["first"]]);
+  for (const event of ["Go", "End"]) world.broadcast(event);
+  expect(await printedAfter(`/// New words.\n${textOf("Old", "Renamed")}`)).toEqual([[], []]);
+  expect(await printedAfter(textOf("New", "Renamed"))).toEqual([["first"], ["first"]]);
+});

@@ -1,10 +1,9 @@
 // Lists and edits the actions of a function, or of one branch of an `if` or a loop in it.
-import type { MouseEvent } from "react";
 import type { ActionAddress, AssetDiagnostic, KnownCall, OutlineAction, OutlineEdit } from "../../server/studio/api.js";
 import { Icon, IconButton } from "../icons.js";
 import { useSession } from "../session/hooks.js";
 import { CallDialog, type Vocabulary } from "./call-dialog.js";
-import { type Send, toastIfRefused } from "./commands.js";
+import { editOnClick, type Send } from "./commands.js";
 import { DialogButton } from "./dialogs.js";
 import { Code, DiagnosticMessages, diagnosticsWithin, HiddenCount, ItemText, isPreferred } from "./items.js";
 
@@ -27,10 +26,29 @@ interface Props {
 /** Matches a statement after which nothing in the list runs. A new action is added before it. */
 const TERMINATOR = /^((ChangeState|Finish)\s*\(|(return|break|continue)\b)/;
 
+function isShown(action: OutlineAction): boolean {
+  return !!action.knownCall || !!action.branches || !isPreferred("hidesProgrammers");
+}
+
+function diagnosticsOf(action: OutlineAction, diagnostics: readonly AssetDiagnostic[]): AssetDiagnostic[] {
+  return diagnosticsWithin(action.branches ? { line: action.line, lastLine: action.line } : action, diagnostics);
+}
+
+/** Returns the diagnostics that a list shows under its actions. The page must show all others somewhere else. */
+export function diagnosticsShownIn(
+  actions: readonly OutlineAction[],
+  diagnostics: readonly AssetDiagnostic[],
+): AssetDiagnostic[] {
+  return actions
+    .filter(isShown)
+    .flatMap((action) => [
+      ...diagnosticsOf(action, diagnostics),
+      ...(action.branches ?? []).flatMap((branch) => diagnosticsShownIn(branch.actions, diagnostics)),
+    ]);
+}
+
 export function ActionList({ actions, address, title, context }: Props) {
   const { send, vocabulary, isReadOnly } = context;
-  const isShown = (action: OutlineAction) =>
-    !!action.knownCall || !!action.branches || !isPreferred("hidesProgrammers");
   const at = (index: number) => ({ ...address, path: [...address.path, index] });
   const end = actions.findIndex(({ isOff, source }) => !isOff && TERMINATOR.test(source));
   const add = (call: KnownCall) => send({ op: "addAction", ...at(end < 0 ? actions.length : end), knownCall: call });
@@ -83,8 +101,7 @@ function ActionRow({
   const { branches, isOff, comment } = action;
   const call = action.knownCall;
   const name = call?.name ?? branches?.[0]?.heading;
-  // The second click of a double click is ignored, since by then another row is under the pointer.
-  const run = (edit: OutlineEdit) => (event: MouseEvent) => event.detail > 1 || toastIfRefused(session, send(edit));
+  const run = (edit: OutlineEdit) => editOnClick(session, () => send(edit));
   return (
     <li className={isOff || isUnreachable ? "off" : undefined}>
       <div className="item">
@@ -138,9 +155,7 @@ function ActionRow({
           <IconButton icon="close" label={`Remove ${name}`} onClick={run({ op: "removeAction", ...address })} />
         )}
       </div>
-      <DiagnosticMessages
-        diagnostics={diagnosticsWithin(branches ? { line: action.line, lastLine: action.line } : action, diagnostics)}
-      />
+      <DiagnosticMessages diagnostics={diagnosticsOf(action, diagnostics)} />
       {branches?.map(({ heading, actions }, i) => (
         <div key={heading} className="branch">
           {i > 0 && <Heading text={heading} />}

@@ -4,7 +4,7 @@ import { IconButton } from "../icons.js";
 import { useSession } from "../session/hooks.js";
 import type { ListContext } from "./action-list.js";
 import { CallDialog } from "./call-dialog.js";
-import { toastIfRefused } from "./commands.js";
+import { editOnClick } from "./commands.js";
 import { DialogButton } from "./dialogs.js";
 import { HiddenCount, ItemText, isPreferred } from "./items.js";
 
@@ -43,7 +43,7 @@ export function Conditions({
                   <IconButton
                     icon="close"
                     label={`Remove ${item.source}`}
-                    onClick={() => toastIfRefused(session, send({ op: "removeCondition", index }))}
+                    onClick={editOnClick(session, () => send({ op: "removeCondition", index }))}
                   />
                 )}
               </li>

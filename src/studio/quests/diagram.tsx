@@ -14,6 +14,7 @@ import {
   Position,
   ReactFlow,
   useReactFlow,
+  useViewportStore,
 } from "@xyflow/react";
 import { type ReactNode, useEffect, useMemo } from "react";
 
@@ -50,7 +51,8 @@ const NODE_TYPES = {
   sector: ({ data }: NodeProps<BoxNode>) => <div className="sector">{data.content}</div>,
 };
 const EDGE_TYPES = { arrow: ArrowView };
-const FIT = { padding: 0.08, maxZoom: 1 };
+/** The space above and below keeps the boxes clear of the buttons that lie over the diagram. */
+const FIT = { padding: { x: "12px", y: "42px" }, maxZoom: 1 } as const;
 
 export function Diagram({ boxes, arrows, isDownward, onConnect }: Props) {
   // The graph is laid out again only when its structure changes, and not when a box's content does.
@@ -107,10 +109,11 @@ export function Diagram({ boxes, arrows, isDownward, onConnect }: Props) {
         deleteKeyCode={null}
         panActivationKeyCode={null}
         zoomOnDoubleClick={false}
-        connectionRadius={60}
+        connectOnClick={false}
+        isValidConnection={({ source, target }) => source !== target}
         onConnect={({ source, target }) => onConnect?.(source.slice(1), target.slice(1))}
       >
-        <Controls showInteractive={false} fitViewOptions={FIT} />
+        <Controls orientation="horizontal" showInteractive={false} fitViewOptions={FIT} />
         <Refit structure={structure} />
       </ReactFlow>
     </div>
@@ -119,7 +122,8 @@ export function Diagram({ boxes, arrows, isDownward, onConnect }: Props) {
 
 function Refit({ structure }: { structure: string }) {
   const flow = useReactFlow();
-  useEffect(() => void flow.fitView(FIT), [structure]);
+  const width = useViewportStore((store) => store.width);
+  useEffect(() => void flow.fitView(FIT), [structure, width]);
   return null;
 }
 
@@ -138,11 +142,17 @@ function layOut(boxes: readonly Box[], arrows: readonly Arrow[], isDownward: boo
   return graph;
 }
 
+/** The target handle covers the whole box, and takes the pointer only while an arrow is being dragged. */
 function BoxView({ data: { content, isDownward, isConnectable } }: NodeProps<BoxNode>) {
   return (
     <>
       {content}
-      <Handle type="target" position={isDownward ? Position.Top : Position.Left} isConnectable={isConnectable} />
+      <Handle
+        type="target"
+        position={isDownward ? Position.Top : Position.Left}
+        isConnectable={isConnectable}
+        isConnectableStart={false}
+      />
       <Handle type="source" position={isDownward ? Position.Bottom : Position.Right} isConnectable={isConnectable} />
     </>
   );

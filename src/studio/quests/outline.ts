@@ -1,6 +1,6 @@
 // The hooks that fetch a quest's or a script's outline, with what its lists need for editing, and the quests' progress
 // in a running game.
-import type { LevelOutline, OutlineSubject } from "../../server/studio/api.js";
+import type { AssetDiagnostic, LevelOutline, OutlineSubject } from "../../server/studio/api.js";
 import { QUEST_PROGRESS_ID, type QuestProgress } from "../../tree/quest-progress.js";
 import { useGame } from "../session/game.js";
 import { useHandles, useQuery, useSession } from "../session/hooks.js";
@@ -12,10 +12,11 @@ export function useOutline(subject: OutlineSubject) {
   const { value: outline, isCurrent } = useQuery("outline", subject);
   const allQuests = useQuery("quests", null).value ?? [];
   const quest = "quest" in subject ? subject.quest : undefined;
-  const diagnostics =
-    session.summary?.diagnostics.filter(
-      (diagnostic) => diagnostic.file === outline?.file && diagnostic.quest === quest,
-    ) ?? [];
+  const inFile = session.summary?.diagnostics.filter(({ file }) => file === outline?.file) ?? [];
+  const diagnostics = inFile.filter((diagnostic) => diagnostic.quest === quest);
+  // A script's page stands for its whole file. A quest is read-only while any part of its file has a syntax error.
+  const isRelevant = ({ severity }: AssetDiagnostic) => !quest || (outline?.isReadOnly && severity === "error");
+  const nearbyDiagnostics = inFile.filter((diagnostic) => diagnostic.quest !== quest && isRelevant(diagnostic));
   const contextIn = (level: LevelOutline): ListContext | undefined => {
     if (!outline) return undefined;
     // A function of an inner level hides an outer one of the same name.
@@ -37,7 +38,7 @@ export function useOutline(subject: OutlineSubject) {
       isReadOnly: outline.isReadOnly,
     };
   };
-  return { outline, isMissing: isCurrent && !outline, allQuests, diagnostics, contextIn };
+  return { outline, isMissing: isCurrent && !outline, allQuests, diagnostics, nearbyDiagnostics, contextIn };
 }
 
 /** Returns each quest's progress by the quest's name, or undefined while no game is connected. */

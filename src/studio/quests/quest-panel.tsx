@@ -6,11 +6,12 @@ import { Dialog } from "../dialog.js";
 import { Picker } from "../picker.js";
 import { useSession } from "../session/hooks.js";
 import { hrefOf, navigate } from "../session/route.js";
-import { sendQuestCommand, toastIfRefused } from "./commands.js";
+import { editOnClick, sendQuestCommand } from "./commands.js";
 import { Conditions } from "./conditions.js";
 import { DialogButton, TextDialog } from "./dialogs.js";
 import { DiagnosticMessages } from "./items.js";
 import { useOutline } from "./outline.js";
+import { Progress } from "./progress.js";
 
 export function QuestPanel({
   name,
@@ -19,14 +20,15 @@ export function QuestPanel({
 }: {
   name: string;
   page: "quest" | "quests";
-  progress: QuestProgress | undefined;
+  progress?: QuestProgress | undefined;
 }) {
   const session = useSession();
-  const { outline, allQuests, diagnostics, contextIn } = useOutline({ quest: name });
+  const { outline, allQuests, diagnostics, nearbyDiagnostics, contextIn } = useOutline({ quest: name });
   const quest = allQuests.find((each) => each.name === name);
   const context = outline && contextIn(outline.top);
   if (!outline || !quest || !context) return null;
   const { isReadOnly: disabled, send } = context;
+  const { version, top } = outline;
   const sendAndGo = async (command: QuestCommand, href: string) => {
     const outcome = await sendQuestCommand(session, command);
     if (outcome.ok) navigate(href);
@@ -35,12 +37,8 @@ export function QuestPanel({
   return (
     <section className="quest-panel" aria-label={name}>
       <h1>{name}</h1>
-      <p className="quiet">{quest.description}</p>
-      {progress && (
-        <p className={`progress ${progress.status}`}>
-          In the game: {progress.error ?? [progress.status, progress.state].filter(Boolean).join(", ")}
-        </p>
-      )}
+      <p className="quiet">{top.description}</p>
+      <Progress name={name} progress={progress} />
       <div className="buttons">
         {page === "quests" && (
           <button type="button" className="primary" onClick={() => navigate(hrefOf("quest", name))}>
@@ -56,9 +54,15 @@ export function QuestPanel({
               action="Rename"
               label="Name"
               initialText={name}
-              onSubmit={(to) => sendAndGo({ op: "renameQuest", quest: name, name: to }, hrefOf(page, to))}
+              onSubmit={(to) => sendAndGo({ op: "renameQuest", quest: name, name: to, version }, hrefOf(page, to))}
               onClose={onClose}
-            />
+            >
+              <p className="caution">
+                Saves and running games know a quest by its name, so to them a renamed quest is a new one. Players who
+                began or finished {name} play it again from the start, and quests that have yet to start after it wait
+                for that. To keep their progress, keep the name and use Describe.
+              </p>
+            </TextDialog>
           )}
         />
         <DialogButton
@@ -69,7 +73,7 @@ export function QuestPanel({
               title={`Describe ${name}`}
               action="Save"
               label="Description"
-              initialText={quest.description}
+              initialText={top.description}
               onSubmit={(text) => send({ op: "describe", state: "", text })}
               onClose={onClose}
             />
@@ -78,24 +82,24 @@ export function QuestPanel({
         <DialogButton
           label="Move"
           disabled={disabled}
-          dialog={(onClose) => <MoveDialog quest={quest} allQuests={allQuests} onClose={onClose} />}
+          dialog={(onClose) => <MoveDialog quest={quest} version={version} allQuests={allQuests} onClose={onClose} />}
         />
         <button
           type="button"
           disabled={disabled}
-          onClick={() => toastIfRefused(session, send({ op: "switchQuest", isOff: !outline.isOff }))}
+          onClick={editOnClick(session, () => send({ op: "switchQuest", isOff: !outline.isOff }))}
         >
           Switch {outline.isOff ? "on" : "off"}
         </button>
         <button
           type="button"
           disabled={disabled}
-          onClick={() => toastIfRefused(session, sendAndGo({ op: "removeQuest", quest: name }, hrefOf("quests")))}
+          onClick={editOnClick(session, () => sendAndGo({ op: "removeQuest", quest: name, version }, hrefOf("quests")))}
         >
           Remove
         </button>
       </div>
-      {page === "quests" && <DiagnosticMessages diagnostics={diagnostics} />}
+      {page === "quests" && <DiagnosticMessages diagnostics={[...diagnostics, ...nearbyDiagnostics]} />}
       <Conditions conditions={outline.conditions} context={context} />
     </section>
   );
@@ -130,10 +134,12 @@ export function SectorField({
 
 function MoveDialog({
   quest,
+  version,
   allQuests,
   onClose,
 }: {
   quest: QuestSummary;
+  version: string;
   allQuests: readonly QuestSummary[];
   onClose(): void;
 }) {
@@ -143,7 +149,7 @@ function MoveDialog({
     <Dialog
       title={`Move ${quest.name}`}
       action="Move"
-      onSubmit={() => sendQuestCommand(session, { op: "moveQuest", quest: quest.name, sector: sector.trim() })}
+      onSubmit={() => sendQuestCommand(session, { op: "moveQuest", quest: quest.name, sector: sector.trim(), version })}
       onClose={onClose}
     >
       <SectorField allQuests={allQuests} value={sector} onChange={setSector} />

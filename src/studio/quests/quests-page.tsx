@@ -4,12 +4,13 @@ import type { QuestSummary } from "../../server/studio/api.js";
 import { IconButton } from "../icons.js";
 import { useQuery, useSession } from "../session/hooks.js";
 import { hrefOf, navigate } from "../session/route.js";
-import { sendQuestCommand, toastIfRefused } from "./commands.js";
+import { editOnClick, sendQuestCommand, toastIfRefused } from "./commands.js";
 import { type Arrow, type Box, Diagram } from "./diagram.js";
 import { TextDialog } from "./dialogs.js";
 import { ViewSwitches } from "./items.js";
 import { useProgress } from "./outline.js";
 import { QuestPanel, SectorField } from "./quest-panel.js";
+import { QuestSide } from "./quest-side.js";
 
 /** The most quests that are drawn at once. A larger graph takes too long to lay out. */
 const MOST_DRAWN = 300;
@@ -35,7 +36,7 @@ export function QuestsPage({ selected }: { selected: string }) {
   const drawn = candidates.slice(0, MOST_DRAWN);
   const names = new Set(drawn.map(({ name }) => name));
   const relink = (op: "link" | "unlink", after: string, quest: string) =>
-    toastIfRefused(session, sendQuestCommand(session, { op, subject: { quest }, after }));
+    sendQuestCommand(session, { op, subject: { quest }, after });
 
   const boxes = drawn.map(({ name, sector: group, description, isOff }): Box => {
     const diagnostics = session.summary?.diagnostics.filter(({ quest }) => quest === name) ?? [];
@@ -78,7 +79,11 @@ export function QuestsPage({ selected }: { selected: string }) {
               label={`Insert a quest between ${from} and ${to}`}
               onClick={() => setInsertion({ after: [from], before: [to] })}
             />
-            <IconButton icon="close" label={`Unlink ${from} and ${to}`} onClick={() => relink("unlink", from, to)} />
+            <IconButton
+              icon="close"
+              label={`Unlink ${from} and ${to}`}
+              onClick={editOnClick(session, () => relink("unlink", from, to))}
+            />
           </>
         );
         return { from, to, label, labelWidth: 48, isFaint: !isPlain };
@@ -103,9 +108,14 @@ export function QuestsPage({ selected }: { selected: string }) {
             <span className="fault warning">Only the first {MOST_DRAWN} are drawn.</span>
           )}
         </div>
-        <Diagram boxes={boxes} arrows={arrows} isDownward onConnect={(from, to) => relink("link", from, to)} />
+        <Diagram
+          boxes={boxes}
+          arrows={arrows}
+          isDownward
+          onConnect={(from, to) => toastIfRefused(session, relink("link", from, to))}
+        />
       </main>
-      <aside className="side">
+      <QuestSide>
         {current ? (
           <>
             <QuestPanel key={selected} name={selected} page="quests" progress={progress?.[selected]} />
@@ -122,7 +132,7 @@ export function QuestsPage({ selected }: { selected: string }) {
             </p>
           </div>
         )}
-      </aside>
+      </QuestSide>
       {insertion && (
         <NewQuestDialog insertion={insertion} allQuests={allQuests} onClose={() => setInsertion(undefined)} />
       )}
@@ -158,7 +168,8 @@ function NewQuestDialog({
   const [[after], [before]] = [insertion.after, insertion.before];
   const [sector, setSector] = useState((allQuests.find(({ name }) => name === after) ?? allQuests[0])?.sector ?? "");
   const add = async (name: string) => {
-    const outcome = await sendQuestCommand(session, { op: "addQuest", name, sector: sector.trim(), ...insertion });
+    const command = { op: "addQuest", name, sector: sector.trim(), ...insertion, expectsLinks: true } as const;
+    const outcome = await sendQuestCommand(session, command);
     if (outcome.ok) navigate(hrefOf("quests", name));
     return outcome;
   };

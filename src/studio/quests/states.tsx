@@ -2,19 +2,13 @@
 import { useState } from "react";
 import type { LevelOutline, Outline, OutlineSubject } from "../../server/studio/api.js";
 import { DiagnosticList } from "../problems.js";
-import { useSession } from "../session/hooks.js";
-import { ActionList, type ListContext } from "./action-list.js";
-import { toastIfRefused } from "./commands.js";
+import { diagnosticsShownIn, type ListContext } from "./action-list.js";
 import { type Arrow, type Box, Diagram } from "./diagram.js";
 import { DialogButton, TextDialog } from "./dialogs.js";
-import { diagnosticsWithin, ItemText, isPreferred, ViewSwitches } from "./items.js";
+import { diagnosticsWithin } from "./items.js";
+import { LevelEditor } from "./level-editor.js";
 import { useOutline } from "./outline.js";
 
-const HOOKS: Readonly<Record<string, string>> = {
-  OnEnter: "On entering",
-  OnUpdate: "In every update",
-  OnExit: "On leaving",
-};
 const FINISHED = "(finished)";
 
 interface Props {
@@ -26,13 +20,29 @@ interface Props {
 }
 
 export function States({ subject, line, activeState }: Props) {
-  const { outline, diagnostics, contextIn } = useOutline(subject);
-  const [selectedName, select] = useState<string>();
+  const { outline, diagnostics, nearbyDiagnostics, contextIn } = useOutline(subject);
+  // A choice holds only for the line on which it was made, so that a link to another line selects that line's state.
+  const [choice, setChoice] = useState<{ name: string; line: number }>();
+  const selectedName = choice?.line === line ? choice.name : undefined;
+  const select = (name: string) => setChoice({ name, line });
   if (!outline) return null;
   const { states, top, isReadOnly } = outline;
-  const atLine = states.find((state) => state.line <= line && line <= state.lastLine);
+  const holdsLine = (lines: Pick<LevelOutline, "line" | "lastLine">) => lines.line <= line && line <= lines.lastLine;
+  const isInTop = [...top.variables, ...top.functions.flatMap(({ actions }) => actions)].some(holdsLine);
+  const atLine = states.find(holdsLine) ?? (isInTop ? top : undefined);
   const level = [top, ...states].find(({ name }) => name === selectedName) ?? atLine ?? states[0] ?? top;
-  const context = contextIn(level) as ListContext;
+  const { send, ...rest } = contextIn(level) as ListContext;
+  const context: ListContext = {
+    ...rest,
+    // An edit moves lines and may reorder the states, so the state on the screen is then held by its name.
+    send(edit) {
+      select(level.name);
+      return send(edit);
+    },
+  };
+  // A diagnostic is listed unless an action shows it. One that a link led to is always listed, so that it is in sight.
+  const underActions = level.functions.flatMap(({ actions }) => diagnosticsShownIn(actions, diagnostics));
+  const listed = diagnostics.filter((diagnostic) => diagnostic.line === line || !underActions.includes(diagnostic));
   const boxOf = (each: LevelOutline): Box => {
     const own = diagnosticsWithin(each, diagnostics).filter(
       (diagnostic) => each !== top || !states.some((state) => diagnosticsWithin(state, [diagnostic]).length > 0),
@@ -80,13 +90,8 @@ export function States({ subject, line, activeState }: Props) {
           )}
         />
       </div>
-      <DiagnosticList
-        diagnostics={diagnostics.filter(
-          (diagnostic) =>
-            level === top || diagnosticsWithin(level, [diagnostic]).length === 0 || diagnostic.line === level.line,
-        )}
-      />
-      <LevelEditor key={level.name} level={level} context={context} onRenamed={select} />
+      <DiagnosticList diagnostics={[...listed, ...nearbyDiagnostics]} />
+      <LevelEditor key={level.name} level={level} outline={outline} context={context} onRenamed={select} />
     </div>
   );
 }
@@ -103,120 +108,5 @@ function arrowsOf({ states, top }: Outline): Arrow[] {
         isFaint: from === "",
       };
     }),
-  );
-}
-
-/** Shows the variables and functions of one state, or of the top level. */
-function LevelEditor({
-  level,
-  context,
-  onRenamed,
-}: {
-  level: LevelOutline;
-  context: ListContext;
-  onRenamed(name: string): void;
-}) {
-  const session = useSession();
-  const { name: state, description, variables } = level;
-  const { send, vocabulary, isReadOnly } = context;
-  // These handlers are shown empty. One is written to the file only when it gets its first action.
-  const [startedHandlers, setStartedHandlers] = useState<string[]>(state ? ["OnEnter"] : []);
-  const events = vocabulary.templates.filter(({ use }) => use === "event");
-  const isNew = (name: string) => !level.functions.some((each) => each.name === name);
-  const emptyOf = (name: string) => ({
-    name,
-    heading: `${name}()`,
-    description: events.find((each) => each.name === name)?.sentence ?? "",
-    actions: [],
-  });
-  const functions = [...level.functions, ...startedHandlers.filter((name) => isNew(name) && !isReadOnly).map(emptyOf)];
-  const addableHandlers = [...(state ? Object.keys(HOOKS) : []), ...events.map(({ name }) => name)].filter(
-    (name) => isNew(name) && !startedHandlers.includes(name),
-  );
-  const rename = async (name: string) => {
-    const outcome = await send({ op: "renameState", state, name });
-    if (outcome.ok) onRenamed(name);
-    return outcome;
-  };
-  return (
-    <>
-      <header className="title">
-        <div>
-          <h2>{state || "In any state"}</h2>
-          <p className="quiet">{state && description}</p>
-        </div>
-        {state && !isReadOnly && (
-          <>
-            <DialogButton
-              label="Describe"
-              name="Describe the state"
-              dialog={(onClose) => (
-                <TextDialog
-                  title={`Describe ${state}`}
-                  action="Save"
-                  label="Description"
-                  initialText={description}
-                  onSubmit={(text) => send({ op: "describe", state, text })}
-                  onClose={onClose}
-                />
-              )}
-            />
-            <DialogButton
-              label="Rename"
-              name="Rename the state"
-              dialog={(onClose) => (
-                <TextDialog
-                  title={`Rename ${state}`}
-                  action="Rename"
-                  label="Name"
-                  initialText={state}
-                  onSubmit={rename}
-                  onClose={onClose}
-                />
-              )}
-            />
-            <button
-              type="button"
-              aria-label="Remove the state"
-              onClick={() => toastIfRefused(session, send({ op: "removeState", state }))}
-            >
-              Remove
-            </button>
-          </>
-        )}
-      </header>
-      <ViewSwitches />
-      {variables.length > 0 && !isPreferred("hidesProgrammers") && (
-        <section className="function">
-          <h3>Variables</h3>
-          {variables.map((item) => (
-            <ItemText key={item.source} item={item} />
-          ))}
-        </section>
-      )}
-      {functions.map(({ name, heading, description: meaning, actions }) => (
-        <section key={name} className="function" aria-label={name}>
-          <h3>
-            {isPreferred("showsCode") ? <code>{heading}</code> : (HOOKS[name] ?? name)}{" "}
-            <span className="quiet">{meaning.replace(/\{(.*?)\}/g, "$1")}</span>
-          </h3>
-          <ActionList actions={actions} address={{ state, function: name, path: [] }} title={name} context={context} />
-        </section>
-      ))}
-      {addableHandlers.length > 0 && !isReadOnly && (
-        <select
-          aria-label="Handle another moment"
-          value=""
-          onChange={({ target }) => setStartedHandlers([...startedHandlers, target.value])}
-        >
-          <option value="">Handle another moment…</option>
-          {addableHandlers.map((name) => (
-            <option key={name} value={name}>
-              {HOOKS[name] ?? name}
-            </option>
-          ))}
-        </select>
-      )}
-    </>
   );
 }
