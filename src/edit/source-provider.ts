@@ -10,6 +10,7 @@ import { layOut } from "../schema/layout/layout.js";
 import { emptyLock } from "../schema/layout/lock.js";
 import type { Command, CommandResult } from "../tree/commands.js";
 import type { ObjectState, Provider, ProviderIndex } from "../tree/provider.js";
+import { withDroppedValues } from "./dropped-values.js";
 import { BreakingEditError, EditError } from "./edit-error.js";
 import type { FileChange } from "./save.js";
 import type { EditFunction, Workspace } from "./workspace.js";
@@ -43,7 +44,8 @@ export class SourceProvider implements Provider {
           key === undefined || project.setup.kinds.get(type)?.textFiles
             ? undefined
             : project.catalogs.get(type)?.get(key);
-        return (entry && traceForTool(project, { type, entry })) ?? null;
+        const traced = entry && traceForTool(project, { type, entry });
+        return traced ? withDroppedValues(project, { type, entry }, traced) : null;
       }),
     );
   }

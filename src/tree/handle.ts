@@ -30,7 +30,7 @@ export interface Handle {
   readonly isMixed: boolean;
   readonly origin: Origin | undefined;
   readonly isReadOnly: boolean;
-  /** The handles of the fields or items. An object has one for each declared field, even a field with no value. */
+  /** The handles of the fields or items. A declared field has one even with no value, and so has a dropped member. */
   readonly children: readonly Handle[];
   /** Returns the commands that `edit` would send, so that a tool can send several edits as one. */
   commands(edit: Edit): Command[];

@@ -39,7 +39,9 @@ export function multiplex(handles: readonly Handle[]): Handle {
     },
     get origin() {
       if (agree(({ origin }) => origin)) return first.origin;
-      return first.origin && agree(({ origin }) => origin?.kind) ? { kind: first.origin.kind } : undefined;
+      if (!first.origin || !agree(({ origin }) => origin?.kind)) return undefined;
+      const isDropped = handles.every(({ origin }) => origin?.operator === "unset");
+      return { kind: first.origin.kind, ...(isDropped && { operator: "unset" }) };
     },
     get isReadOnly() {
       return handles.some(({ isReadOnly }) => isReadOnly);

@@ -4,6 +4,7 @@
 import { splitAddress } from "../runtime/format/data/address.js";
 import { type Path, toPointer, valueAt } from "../runtime/format/data/paths.js";
 import type { Command, CommandResult, Edit } from "./commands.js";
+import { withDroppedMembers } from "./dropped.js";
 import { areEqual, type Handle } from "./handle.js";
 import type { ObjectState, Provider, ProviderIndex } from "./provider.js";
 import { childSlotTypes, propertyTypeOf, type SlotType, slotTypeOfAsset } from "./types.js";
@@ -157,10 +158,10 @@ class ValueHandle implements Handle {
   }
 
   get children(): Handle[] {
-    const { slotType, model, value } = this;
+    const { slotType } = this;
     // Reading the slot's type, above, has brought the cache up to date.
     const cache = this.cache as HandleCache;
-    cache.children ??= childSlotTypes(model, slotType, value).map(
+    cache.children ??= this.childSlotTypes(slotType).map(
       ([step, inner]) => new ValueHandle(this.tree, this.id, [...this.path, step], this, inner),
     );
     return cache.children;
@@ -198,7 +199,8 @@ class ValueHandle implements Handle {
     return this.cache.slotType;
   }
 
-  private childSlotTypes() {
-    return childSlotTypes(this.tree.index.model, this.slotType, this.value);
+  private childSlotTypes(slotType = this.slotType) {
+    const value = withDroppedMembers(this.tree.stateOf(this.id), this.path);
+    return childSlotTypes(this.tree.index.model, slotType, value);
   }
 }

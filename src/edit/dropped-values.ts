@@ -1,0 +1,37 @@
+// Finds the values that an asset drops with `unset`, in its own record or in a layer that patches it. An editor shows
+// each of them, so that it can be reverted.
+import type { AssetEntry } from "../analysis/find.js";
+import type { TracedAsset } from "../analysis/origins.js";
+import { positionOf } from "../diagnostics/diagnostic.js";
+import type { Project } from "../repo/project.js";
+import { isMembers } from "../runtime/format/data/members.js";
+import { type Path, toPointer, valueAt } from "../runtime/format/data/paths.js";
+import { Patch } from "../schema/bind/patch.js";
+import { rangeOfValue, type TracedValue } from "../schema/bind/source-map.js";
+
+/** Gives each dropped value the origin of its `unset`, also where a default has taken the value's place. */
+export function withDroppedValues(project: Project, { type, entry }: AssetEntry, asset: TracedAsset): TracedAsset {
+  const resolver = project.assets.resolverOf(type, true);
+  const parents = entry.parents.toReversed().flatMap((key) => project.catalogs.get(type)?.get(key) ?? []);
+  const origins = { ...asset.origins };
+  for (const record of [entry, ...resolver.layersOf(entry)]) {
+    for (const [path, traced] of unsetsIn(resolver.record(record)?.value, [])) {
+      const isWrittenAgain = valueAt(resolver.resolve(entry)?.value, path) !== undefined;
+      if (isWrittenAgain) continue;
+      const overrides = parents.find((parent) => valueAt(resolver.resolve(parent)?.value, path) !== undefined)?.key;
+      origins[toPointer(path)] = {
+        kind: "own",
+        operator: "unset",
+        ...(overrides !== undefined && { overrides }),
+        ...positionOf(rangeOfValue(traced)),
+      };
+    }
+  }
+  return { value: asset.value, origins };
+}
+
+function unsetsIn(own: unknown, path: Path): [Path, TracedValue][] {
+  const last = own instanceof Patch ? own.steps.at(-1) : undefined;
+  if (last) return last.operator === "unset" ? [[path, last.traced]] : [];
+  return isMembers(own) ? Object.entries(own).flatMap(([name, inner]) => unsetsIn(inner, [...path, name])) : [];
+}
