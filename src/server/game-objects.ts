@@ -22,10 +22,15 @@ export class GameObjects implements Provider {
     private readonly project: () => Project,
   ) {}
 
-  /** The game that the tool chose, for as long as that game is connected. Otherwise, the last game to connect. */
+  /**
+   * The game that the tool chose, or else the last game to connect. No other game stands in for a chosen one that has
+   * left, since it would get edits that were not meant for it.
+   */
   get game(): Game | undefined {
     const { connected } = this.games;
-    return connected.find(({ number }) => number === this.chosenNumber) ?? connected.at(-1);
+    return this.chosenNumber === undefined
+      ? connected.at(-1)
+      : connected.find(({ number }) => number === this.chosenNumber);
   }
 
   choose(number: number): void {

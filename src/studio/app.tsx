@@ -9,6 +9,7 @@ import { ProblemsPage } from "./problems.js";
 import { DialogHost } from "./quests/dialogs.js";
 import { QuestPage } from "./quests/quest-page.js";
 import { QuestsPage } from "./quests/quests-page.js";
+import { ignoreRepeats } from "./session/gestures.js";
 import { useSession } from "./session/hooks.js";
 import { type Route, selectionOf, useRoute } from "./session/route.js";
 import type { Session } from "./session/session.js";
@@ -20,6 +21,7 @@ export function App() {
   const session = useSession();
   const route = useRoute();
   useEffect(() => listenForUndo(session), [session]);
+  useEffect(ignoreRepeats, []);
   useEffect(() => {
     document.title = [route.subject, session.summary?.name, "gamebake studio"].filter(Boolean).join(" · ");
   });
@@ -65,7 +67,7 @@ function listenForUndo(session: Session): () => void {
     if (!(event.ctrlKey || event.metaKey) || !["z", "y"].includes(key)) return;
     if (target.closest("dialog, [data-typing], input[type=search]")) return;
     event.preventDefault();
-    void session.undoOrRedo(key === "y" || event.shiftKey ? "redo" : "undo");
+    if (!event.repeat) void session.undoOrRedo(key === "y" || event.shiftKey ? "redo" : "undo");
   };
   addEventListener("keydown", onKey);
   return () => removeEventListener("keydown", onKey);

@@ -37,12 +37,13 @@ export function Banners() {
 
 export function Toast() {
   const session = useSession();
-  const { toast } = session;
+  const { toast, unsavedTexts } = session;
+  const lines = [...unsavedTexts, ...(toast ? [toast.text] : [])];
   return (
     <div role="status">
-      {toast && (
-        <p className={toast.isError ? "note fault" : "note"}>
-          <span>{toast.text}</span>
+      {lines.length > 0 && (
+        <p className={toast?.isError || unsavedTexts.length > 0 ? "note fault" : "note"}>
+          <span>{lines.join("\n")}</span>
           <IconButton icon="close" label="Dismiss" onClick={() => session.dismissToast()} />
         </p>
       )}

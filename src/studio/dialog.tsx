@@ -16,6 +16,7 @@ export function Dialog({ title, action, children, onSubmit, onClose }: Props) {
   const dialog = useRef<HTMLDialogElement>(null);
   const [error, setError] = useState<string>();
   const [isBusy, setBusy] = useState(false);
+  const isSubmitted = useRef(false);
   useEffect(() => {
     dialog.current?.showModal();
     // The first field is focused after a delay, since a draft's fields are rendered asynchronously.
@@ -30,7 +31,11 @@ export function Dialog({ title, action, children, onSubmit, onClose }: Props) {
     return () => clearTimeout(timer);
   }, []);
   const submit = async () => {
+    // A second submit may come before the next render, or before the dialog has closed.
+    if (isSubmitted.current) return;
+    isSubmitted.current = true;
     setBusy(true);
+    setError(undefined);
     // A field commits its text when it loses the focus, so the focus is moved before the form is read.
     dialog.current?.querySelector<HTMLElement>("[type=submit]")?.focus();
     await new Promise((resume) => setTimeout(resume));
@@ -38,6 +43,7 @@ export function Dialog({ title, action, children, onSubmit, onClose }: Props) {
     const outcome: CommandResult = invalidField
       ? { ok: false, reason: "mend the marked field first" }
       : await onSubmit();
+    isSubmitted.current = outcome.ok;
     setBusy(false);
     if (outcome.ok) dialog.current?.close();
     else setError(outcome.reason);
@@ -54,8 +60,9 @@ export function Dialog({ title, action, children, onSubmit, onClose }: Props) {
         onSubmit={(event) => {
           event.preventDefault();
           event.stopPropagation();
-          if (!isBusy) void submit();
+          void submit();
         }}
+        onChange={() => setError(undefined)}
       >
         <h2>{title}</h2>
         <div className="dialog-body">{children}</div>

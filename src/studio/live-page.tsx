@@ -11,10 +11,37 @@ import { hrefOf, navigate } from "./session/route.js";
 export function LivePage({ id }: { id: string }) {
   const session = useSession();
   const tree = useGame();
-  if (tree) return <Objects tree={tree} id={id} />;
+  // The menu stays while a game is opened, so that it keeps the focus, and a game that hangs can be left.
+  return (
+    <>
+      {session.games.length > 1 && <GameMenu />}
+      {tree ? <Objects tree={tree} id={id} /> : <NoObjects hasGame={session.games.length > 0} />}
+    </>
+  );
+}
+
+function GameMenu() {
+  const session = useSession();
+  return (
+    <div className="game-menu">
+      Game
+      <select
+        aria-label="Game"
+        value={session.game}
+        onChange={({ target }) => session.chooseGame(Number(target.value))}
+      >
+        {session.games.map(({ number, name }) => (
+          <option key={number} value={number}>{`${number} ${name}`}</option>
+        ))}
+      </select>
+    </div>
+  );
+}
+
+function NoObjects({ hasGame }: { hasGame: boolean }) {
   return (
     <main className="page">
-      <h1>{session.games.length > 0 ? "Waiting for the game" : "No game is connected"}</h1>
+      <h1>{hasGame ? "Waiting for the game" : "No game is connected"}</h1>
       <p className="quiet">
         A game that has a live link to this watcher shows its objects and its scripts' entities here.
       </p>
@@ -29,7 +56,6 @@ function Objects({ tree, id }: { tree: Tree; id: string }) {
   const ids = tree.index.ids.filter((each) => each.toLowerCase().includes(search.toLowerCase()));
   const virtual = useVirtualizer({ count: ids.length, getScrollElement: () => list.current, estimateSize: () => 26 });
   const [handle] = useHandles(tree, id ? [id] : []);
-  const { games, socket } = session;
   const step = (by: number) => {
     const to = Math.max(0, Math.min(ids.indexOf(id) + by, ids.length - 1));
     virtual.scrollToIndex(to);
@@ -46,17 +72,6 @@ function Objects({ tree, id }: { tree: Tree; id: string }) {
             value={search}
             onChange={({ target }) => setSearch(target.value)}
           />
-          {games.length > 1 && (
-            <select
-              aria-label="Game"
-              defaultValue={games.at(-1)?.number}
-              onChange={({ target }) => socket.ask("chooseGame", Number(target.value))}
-            >
-              {games.map(({ number, name }) => (
-                <option key={number} value={number}>{`${number} ${name}`}</option>
-              ))}
-            </select>
-          )}
         </div>
         <div
           ref={list}

@@ -6,15 +6,15 @@ import { childOf } from "../../runtime/format/data/paths.js";
 import { blankOf } from "../../tree/draft.js";
 import { type Handle, handleAt } from "../../tree/handle.js";
 import { childSlotTypes, isTuple } from "../../tree/types.js";
-import { Dialog } from "../dialog.js";
 import { IconButton } from "../icons.js";
 import { Picker } from "../picker.js";
 import { useQuery } from "../session/hooks.js";
 import { GridContext, type GridField } from "./context.js";
 import { useDraft } from "./draft.js";
+import { FieldDialog, type FieldDialogProps } from "./field-dialog.js";
 import { ScriptTypeModel } from "./script-types.js";
 import { formatValue } from "./text.js";
-import { ValueDialog, type ValueDialogProps } from "./value-dialog.js";
+import { ValueDialog } from "./value-dialog.js";
 import type { WidgetSpec } from "./widgets.js";
 
 const LONGEST_SUMMARY = 120;
@@ -30,7 +30,8 @@ export function ContainerControl({
   isOpen: boolean;
   onAdded(): void;
 }) {
-  const [isAdding, setAdding] = useState(false);
+  // What the dialog makes is settled when it opens, since the value may appear or go while it is open.
+  const [adding, setAdding] = useState<{ needsSeveralItems: boolean }>();
   const { handle, label, isReadOnly } = field;
   const { value, isMixed, model, slotType } = handle;
   const isList = spec.type.kind === "list";
@@ -38,9 +39,9 @@ export function ContainerControl({
   const items = isList && !isAbsent && !isMixed ? Array.from(value as unknown[]) : [];
   const takesItems = isList && !isTuple(model, slotType) && !isMixed;
   const takesMembers = !isList && (spec.type.kind === "map" || spec.attributes["x-variables-of"] !== undefined);
-  const common = { field, onClose: () => setAdding(false), onDone: onAdded, action: "Add" };
+  const common = { field, onClose: () => setAdding(undefined), onDone: onAdded, action: "Add" };
   // A list that needs several items is made whole, since its schema would refuse the first item alone.
-  const needsSeveralItems = isAbsent && Number(spec.attributes.minItems) > 1;
+  const needsSeveralItems = adding?.needsSeveralItems ?? (isAbsent && Number(spec.attributes.minItems) > 1);
   const itemType =
     takesItems && !needsSeveralItems ? childSlotTypes(model, slotType, [...items, null]).at(-1)?.[1] : undefined;
   return (
@@ -49,9 +50,9 @@ export function ContainerControl({
         {isAbsent ? (value === null ? "null" : "not set") : isMixed ? "" : summaryOf(value, isOpen)}
       </span>
       {!isReadOnly && (takesItems || takesMembers || (isAbsent && spec.type.kind !== "union")) && (
-        <IconButton icon="plus" label={`Add to ${label}`} onClick={() => setAdding(true)} />
+        <IconButton icon="plus" label={`Add to ${label}`} onClick={() => setAdding({ needsSeveralItems })} />
       )}
-      {isAdding &&
+      {adding &&
         (takesMembers ? (
           <MemberDialog {...common} spec={spec} />
         ) : itemType ? (
@@ -92,14 +93,9 @@ function summaryOf(value: unknown, isOpen: boolean): string {
 }
 
 /** Asks for a new member's name and value. With `x-variables-of`, the script's variables supply names and types. */
-function MemberDialog({
-  field,
-  spec,
-  onClose,
-  onDone,
-}: Pick<ValueDialogProps, "field" | "onClose" | "onDone"> & { spec: WidgetSpec }) {
+function MemberDialog({ spec, ...rest }: Omit<FieldDialogProps, "title"> & { spec: WidgetSpec }) {
   const grid = use(GridContext);
-  const { handle, path, label } = field;
+  const { handle, path, label } = rest.field;
   const [name, setName] = useState("");
   const sibling = spec.attributes["x-variables-of"];
   const script =
@@ -121,16 +117,12 @@ function MemberDialog({
       : variables
           .map((each) => each.name)
           .filter((each) => !isTaken(each) && each.toLowerCase().includes(search.toLowerCase()));
-  const submit = async () => {
-    const value = draft?.handle.value;
-    if (isTaken(name)) return { ok: false, reason: `${label} has "${name}" already` } as const;
-    if (value === undefined) return { ok: false, reason: "give it a value" } as const;
-    const outcome = await grid.apply(memberCommands(handle, name, value));
-    if (outcome.ok) onDone?.(undefined);
-    return outcome;
+  const commandsOf = (value: unknown) => {
+    if (isTaken(name)) return `${label} has "${name}" already`;
+    return value === undefined ? "give it a value" : memberCommands(handle, name, value);
   };
   return (
-    <Dialog title={`Add to ${label}`} action="Add" onSubmit={submit} onClose={onClose}>
+    <FieldDialog {...rest} title={`Add to ${label}`} draft={draft} commandsOf={commandsOf}>
       <div className="labelled">
         Name
         <Picker
@@ -142,8 +134,7 @@ function MemberDialog({
           onChange={({ target }) => setName(target.value)}
         />
       </div>
-      <grid.DraftGrid draft={draft} />
-    </Dialog>
+    </FieldDialog>
   );
 }
 

@@ -4,10 +4,12 @@ import type { Path } from "../../runtime/format/data/paths.js";
 import type { AssetDiagnostic } from "../../server/studio/api.js";
 import type { Command, CommandResult } from "../../tree/commands.js";
 import type { Handle } from "../../tree/handle.js";
+import type { Baseline } from "./baseline.js";
 import type { DraftValue } from "./draft.js";
 
 export interface GridSettings {
   readonly handle: Handle;
+  /** Sends commands that replace no value, such as calls. Every other edit is saved through a `Baseline`. */
   apply(commands: readonly Command[]): Promise<CommandResult>;
   /** Whether the values come from source files, which someone else may change meanwhile. */
   readonly isFromSources?: boolean;
@@ -45,8 +47,13 @@ export interface GridField {
   readonly path: Path;
   readonly label: string;
   readonly isReadOnly: boolean;
-  readonly isInvalid: boolean;
-  /** Applies the commands. Resolves to false if they were refused, and the row then shows the reason. */
-  send(commands: readonly Command[]): Promise<boolean>;
+  /** Returns what the field, or a part of it, shows now. */
+  baselineOf(handle: Handle): Baseline;
+  /** Returns what the field showed when the user pressed the control that is now acting. */
+  takeGesture(): Baseline;
+  /** Saves the gesture's edit. Resolves to false if it was refused, and the row then shows the reason. */
+  send(commandsOf: () => readonly Command[]): Promise<boolean>;
+  /** Like `send`, but does nothing while the last such edit is being saved, since the row is about to change. */
+  sendOnce(commandsOf: () => readonly Command[]): Promise<boolean>;
   setError(error: string | undefined): void;
 }

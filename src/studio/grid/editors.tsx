@@ -31,11 +31,11 @@ export function Editor(props: Props) {
 }
 
 function Text({ field, spec: { widget } }: Props) {
-  const { input, conflict } = useTextInput(field);
+  const { input, notice } = useTextInput(field);
   return (
     <>
       {widget === "lines" ? <textarea rows={4} {...input} /> : <input className={widget} {...input} />}
-      {conflict}
+      {notice}
     </>
   );
 }
@@ -48,7 +48,7 @@ function Checkbox({ field: { handle, label, isReadOnly, send } }: Props) {
       disabled={isReadOnly}
       checked={handle.value === true}
       ref={(box) => void (box && Object.assign(box, { indeterminate: handle.isMixed }))}
-      onChange={({ target }) => send(handle.commands({ op: "set", value: target.checked }))}
+      onChange={() => send(() => handle.commands({ op: "set", value: handle.value !== true }))}
     />
   );
 }
@@ -62,7 +62,9 @@ function Menu({ field: { handle, label, isReadOnly, send }, spec }: Props) {
       aria-label={label}
       disabled={isReadOnly}
       value={at}
-      onChange={({ target }) => send(handle.commands({ op: "set", value: choices[Number(target.value)] }))}
+      onChange={({ target: { value: chosen } }) =>
+        send(() => handle.commands({ op: "set", value: choices[Number(chosen)] }))
+      }
     >
       {at < 0 && (
         <option value={-1} disabled>
@@ -78,23 +80,48 @@ function Menu({ field: { handle, label, isReadOnly, send }, spec }: Props) {
   );
 }
 
+interface DraggableProps extends ComponentProps<"input"> {
+  onMove(text: string): void;
+  onRelease(): void;
+}
+
 /**
- * An input that is dragged, such as a slider. React's `onChange` fires on every move, so the native `change` event is
- * used for `onRelease`, and one drag makes one edit.
+ * An input that is dragged, such as a slider. One drag, or one key that is held, makes one edit. React's `onChange`
+ * fires on every move, so the native `change` event is used for `onRelease`.
  */
-function DraggableInput({ onRelease, ...rest }: ComponentProps<"input"> & { onRelease(text: string): void }) {
+function DraggableInput({ onMove, onRelease, ...rest }: DraggableProps) {
   const input = useRef<HTMLInputElement>(null);
+  const gesture = useRef({ hasMoved: false, isKeyDown: false }).current;
+  const release = () => {
+    if (gesture.hasMoved) onRelease();
+    Object.assign(gesture, { hasMoved: false, isKeyDown: false });
+  };
   useEffect(() => {
     const { current } = input;
-    const release = () => current && onRelease(current.value);
-    current?.addEventListener("change", release);
-    return () => current?.removeEventListener("change", release);
+    const onChange = () => gesture.isKeyDown || release();
+    current?.addEventListener("change", onChange);
+    return () => current?.removeEventListener("change", onChange);
   });
-  return <input ref={input} {...rest} />;
+  return (
+    <input
+      ref={input}
+      {...rest}
+      onChange={() => {}}
+      onInput={({ currentTarget }) => {
+        gesture.hasMoved = true;
+        onMove(currentTarget.value);
+      }}
+      onKeyDown={({ key }) => {
+        gesture.isKeyDown = /^(Arrow|Page|Home|End)/.test(key);
+      }}
+      // A drag that ends where it began fires no `change`.
+      {...{ onKeyUp: release, onPointerUp: release, onBlur: release }}
+    />
+  );
 }
 
 function Slider({ field, spec }: Props) {
-  const { input, conflict, commit, setText } = useTextInput(field);
+  const { input, notice, commit, setText } = useTextInput(field);
   const [low, high] = rangeOf(spec.attributes) as [number, number];
   const step = Number(
     spec.attributes.multipleOf ?? (isInteger(spec.type) ? 1 : 10 ** Math.floor(Math.log10((high - low) / 100))),
@@ -108,17 +135,16 @@ function Slider({ field, spec }: Props) {
         disabled={field.isReadOnly}
         {...{ min: low, max: high, step }}
         value={Number(input.value) || 0}
-        onInput={({ currentTarget }) => setText(currentTarget.value)}
-        onChange={() => {}}
+        onMove={setText}
         onRelease={commit}
       />
-      {conflict}
+      {notice}
     </>
   );
 }
 
 function Colour({ field }: Props) {
-  const { input, conflict, commit, setText } = useTextInput(field);
+  const { input, notice, commit, setText } = useTextInput(field);
   const [, mark = "#", digits = "000000", alpha = ""] = /^(#?)([\da-f]{6})([\da-f]{2})?$/i.exec(input.value) ?? [];
   const inFieldNotation = (picked: string) => mark + picked.slice(1) + alpha;
   return (
@@ -128,43 +154,53 @@ function Colour({ field }: Props) {
         aria-label={`Swatch of ${field.label}`}
         disabled={field.isReadOnly}
         value={`#${digits.toLowerCase()}`}
-        onInput={({ currentTarget }) => setText(inFieldNotation(currentTarget.value))}
-        onChange={() => {}}
-        onRelease={(picked) => commit(inFieldNotation(picked))}
+        onMove={(picked) => setText(inFieldNotation(picked))}
+        onRelease={commit}
       />
       <input className="number" {...input} />
-      {conflict}
+      {notice}
     </>
   );
 }
 
 function Reference({ field, spec }: Props) {
   const session = useSession();
-  const { input, conflict, commit } = useTextInput(field);
   const types = [spec.attributes["x-ref"]].flat() as string[];
   const useKeys = (search?: string) => useQuery("keys", search === undefined ? search : { types, search }).value;
+  const { picker, notice } = usePicker(field, useKeys);
   const key = String(field.handle.value ?? "");
   const jump = async () =>
     navigate(hrefOf("asset", (await session.ask("resolve", { types, key })) ?? `${types[0]}:${key}`));
   return (
     <>
-      <Picker {...input} useChoices={useKeys} onPick={commit} title={types.join(" or ")} />
+      <Picker {...picker} title={types.join(" or ")} />
       <IconButton icon="jump" label={`Go to ${key || types[0]}`} disabled={!key} onClick={jump} />
-      {conflict}
+      {notice}
     </>
   );
 }
 
 function FilePicker({ field, spec }: Props) {
-  const { input, conflict, commit } = useTextInput(field);
   const folder = String(spec.attributes["x-file"]);
   const useNames = (search?: string) => useQuery("files", search === undefined ? search : { folder, search }).value;
+  const { picker, notice } = usePicker(field, useNames);
   return (
     <>
-      <Picker {...input} useChoices={useNames} onPick={commit} title={`A file in ${folder}`} />
-      {conflict}
+      <Picker {...picker} title={`A file in ${folder}`} />
+      {notice}
     </>
   );
+}
+
+/** Returns a picker's props. Its list is closed during a conflict, since it would cover the question. */
+function usePicker(field: GridField, useAllChoices: ComponentProps<typeof Picker>["useChoices"]) {
+  const { input, notice, hasConflict, commit, setText } = useTextInput(field);
+  const useChoices = (search?: string) => useAllChoices(hasConflict ? undefined : search);
+  const onPick = (choice: string) => {
+    setText(choice);
+    void commit();
+  };
+  return { picker: { ...input, useChoices, onPick }, notice };
 }
 
 function Vector({ field }: Props) {
@@ -194,7 +230,7 @@ function Vector({ field }: Props) {
 
 function Axis({ field, axis }: { field: GridField; axis: Handle }) {
   const isNamed = Number.isNaN(Number(axis.name));
-  const { input, conflict } = useTextInput(
+  const { input, notice } = useTextInput(
     field,
     axis,
     isNamed ? `${field.label}.${axis.name}` : `${field.label}[${axis.name}]`,
@@ -205,7 +241,7 @@ function Axis({ field, axis }: { field: GridField; axis: Handle }) {
         {isNamed && axis.name}
         <input className="number" {...input} />
       </label>
-      {conflict}
+      {notice}
     </>
   );
 }

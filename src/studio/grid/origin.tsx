@@ -12,7 +12,8 @@ export type OriginKind = "own" | "overridden" | "inherited" | "default" | "absen
 
 export function originKindOf({ value, isMixed, origin, attributes }: Handle): OriginKind {
   if (isMixed) return "mixed";
-  if (value === undefined) return origin?.operator === "unset" ? "overridden" : "absent";
+  if (origin?.operator === "unset") return "overridden";
+  if (value === undefined) return "absent";
   if (origin?.kind !== "own") return origin?.kind ?? "own";
   return origin.overrides !== undefined || attributes.default !== undefined ? "overridden" : "own";
 }
@@ -57,7 +58,8 @@ export function OriginTag({
   if (kind === "inherited") return origin?.record === undefined ? plain("inherited") : parent("from", origin.record);
   if (kind === "default") return plain("default");
   if (kind !== "overridden") return null;
-  if (origin?.operator === "unset" && origin.overrides) return parent("dropped from", origin.overrides);
+  if (origin?.operator === "unset")
+    return origin.overrides ? parent("dropped from", origin.overrides) : plain("dropped");
   const sign = SIGNS[origin?.operator ?? ""];
   if (origin?.overrides === undefined) return plain("not default", `The default is ${formatValue(attributes.default)}`);
   return parent(sign ? `${sign} ${formatValue(origin.operand).slice(0, 12)} on` : "overrides", origin.overrides);

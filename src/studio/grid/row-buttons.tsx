@@ -11,7 +11,7 @@ import { originKindOf } from "./origin.js";
 export const FIRST_CONTROL = ".control :is(input, select, textarea), button";
 
 export function RowButtons({
-  field: { handle, path, label, send },
+  field: { handle, path, label, sendOnce },
   owner,
 }: {
   field: GridField;
@@ -21,13 +21,12 @@ export function RowButtons({
   const index = path.at(-1);
   if (typeof index === "number") {
     if (!owner || owner.isMixed || isTuple(owner.model, owner.slotType)) return null;
-    // Rows are keyed by index, so they stay while their values move, and the focus has to be moved after the item. The
-    // second click of a double click is ignored, since it would hit another item.
-    const change = async ({ currentTarget, detail }: MouseEvent, edit: Edit, focused: number) => {
+    // Rows are keyed by index, so they stay while their values move, and the focus has to be moved after the item.
+    const change = async ({ currentTarget }: MouseEvent, edit: Edit, focused: number) => {
       const grid = currentTarget.closest(".grid");
       const nth = [...(currentTarget.parentElement?.children ?? [])].indexOf(currentTarget) + 1;
       const rowAt = (at: Path) => grid?.querySelector(`[data-pointer="${CSS.escape(toPointer(at))}"]`);
-      if (detail > 1 || !(await send(owner.commands(edit)))) return;
+      if (!(await sendOnce(() => owner.commands(edit)))) return;
       const listPath = path.slice(0, -1);
       const sameButton = rowAt([...listPath, focused])?.querySelector<HTMLElement>(
         `.tools > :nth-child(${nth}):enabled`,
@@ -59,23 +58,19 @@ export function RowButtons({
       </>
     );
   }
+  const send = (edit: Edit) => sendOnce(() => handle.commands(edit));
   const kind = originKindOf(handle);
   const canUnset = kind !== "absent" && kind !== "default" && (!isOfGame || owner?.type.kind === "map");
   return (
     <>
       {handle.slotType.nullSlot !== undefined && handle.value !== null && (
-        <IconButton
-          icon="empty"
-          label={`Set ${label} to null`}
-          onClick={() => send(handle.commands({ op: "set", value: null }))}
-        />
+        <IconButton icon="empty" label={`Set ${label} to null`} onClick={() => send({ op: "set", value: null })} />
       )}
+      {/* The key keeps a press on Unset from ending as a click on Revert. */}
       {isFromSources && (kind === "overridden" || kind === "mixed") ? (
-        <IconButton icon="revert" label={`Revert ${label}`} onClick={() => send(handle.commands({ op: "revert" }))} />
+        <IconButton key="revert" icon="revert" label={`Revert ${label}`} onClick={() => send({ op: "revert" })} />
       ) : (
-        canUnset && (
-          <IconButton icon="close" label={`Unset ${label}`} onClick={() => send(handle.commands({ op: "unset" }))} />
-        )
+        canUnset && <IconButton icon="close" label={`Unset ${label}`} onClick={() => send({ op: "unset" })} />
       )}
     </>
   );

@@ -1,13 +1,13 @@
 // Draws one field of the grid as a row and, for a list or an object, the rows inside it.
 import { type CSSProperties, use, useEffect, useRef, useState } from "react";
-import { childOf, describePath, type Path, toPointer } from "../../runtime/format/data/paths.js";
+import { childOf, type Path, toPointer } from "../../runtime/format/data/paths.js";
 import type { Handle } from "../../tree/handle.js";
 import { Icon } from "../icons.js";
-import { SessionContext } from "../session/hooks.js";
 import { CallButton } from "./call-button.js";
 import { ContainerControl } from "./containers.js";
-import { GridContext, type GridField } from "./context.js";
+import { GridContext } from "./context.js";
 import { Editor } from "./editors.js";
+import { useField } from "./field.js";
 import { OriginTag, originKindOf } from "./origin.js";
 import { FIRST_CONTROL, RowButtons } from "./row-buttons.js";
 import { VariantMenu } from "./variant-menu.js";
@@ -33,7 +33,6 @@ interface Props {
 
 export function Row({ handle, path, depth, readOnlyReason: outerReason, owner }: Props) {
   const grid = use(GridContext);
-  const session = use(SessionContext);
   const spec = widgetSpecOf(handle);
   const pointer = toPointer(path);
   const isGroup = handle.type.kind === "group";
@@ -41,7 +40,6 @@ export function Row({ handle, path, depth, readOnlyReason: outerReason, owner }:
   const contains = (other: string | undefined) => other === pointer || !!other?.startsWith(`${pointer}/`);
   const isHere = (other: string | undefined) => !isGroup && (isContainer ? other === pointer : contains(other));
   const [openedByUser, setOpen] = useState<boolean>();
-  const [error, setError] = useState<string>();
   const element = useRef<HTMLDivElement>(null);
   const isRevealed = isHere(grid.revealed);
   const isSelected = isHere(grid.selected) && pointer !== "";
@@ -61,22 +59,8 @@ export function Row({ handle, path, depth, readOnlyReason: outerReason, owner }:
   // An adapter may rebuild an object and leave its fields as they were written, so such an object does not make its
   // fields read-only.
   const readOnlyReason = outerReason ?? (spec.widget === "object" && handle.origin?.isReadOnly ? undefined : ownReason);
-  const label = describePath(path) || "value";
-  const field: GridField = {
-    handle,
-    path,
-    label,
-    isReadOnly: !!readOnlyReason,
-    isInvalid: !!error,
-    setError,
-    async send(commands) {
-      const outcome = await grid.apply(commands);
-      setError(outcome.ok ? undefined : outcome.reason);
-      // If the row has left the page meanwhile, only a toast can show the refusal.
-      if (!outcome.ok && !element.current) session?.showToast(`${label} was not saved: ${outcome.reason}`, true);
-      return outcome.ok;
-    },
-  };
+  const { field, error, rowProps } = useField(handle, path, !!readOnlyReason, element);
+  const { label } = field;
   const isItem = typeof path.at(-1) === "number";
   const leadsToTarget = contains(grid.revealed) || (contains(grid.selected) && grid.selected !== pointer);
   if (leadsToTarget && isContainer && openedByUser === undefined) setOpen(true);
@@ -95,6 +79,7 @@ export function Row({ handle, path, depth, readOnlyReason: outerReason, owner }:
         data-pointer={isGroup ? undefined : pointer}
         style={{ "--depth": depth } as CSSProperties}
         onFocus={() => isGroup || grid.onSelect?.(path)}
+        {...rowProps}
       >
         {isContainer ? (
           <button type="button" className="name" aria-expanded={isOpen} title={label} onClick={() => setOpen(!isOpen)}>

@@ -3,6 +3,7 @@ import { createContext, use, useEffect, useReducer, useRef, useState, useSyncExt
 import type { StudioApi } from "../../server/studio/api.js";
 import type { Handle } from "../../tree/handle.js";
 import type { Tree } from "../../tree/tree.js";
+import { keepOpen } from "./open-objects.js";
 import type { QueryName, Session } from "./session.js";
 
 export const SessionContext = createContext<Session | undefined>(undefined);
@@ -60,9 +61,6 @@ export function useQuery<Name extends QueryName>(
   };
 }
 
-/** For each tree, the number of components that show each object. An object is released when none does. */
-const referenceCounts = new WeakMap<Tree, Map<string, number>>();
-
 /** Keeps objects open in the tree while the component shows them. A handle is undefined until its object is read. */
 export function useHandles(tree: Tree | undefined, ids: readonly string[]): (Handle | undefined)[] {
   const [, redraw] = useReducer((count: number) => count + 1, 0);
@@ -71,9 +69,7 @@ export function useHandles(tree: Tree | undefined, ids: readonly string[]): (Han
   useEffect(() => {
     if (!tree) return;
     const wanted = JSON.parse(idsKey) as string[];
-    const counts = referenceCounts.get(tree) ?? new Map<string, number>();
-    referenceCounts.set(tree, counts);
-    for (const id of wanted) counts.set(id, (counts.get(id) ?? 0) + 1);
+    const release = keepOpen(tree, [...wanted]);
     const open = () => {
       if (wanted.some((id) => !tree.handleOf(id))) tree.open(...wanted).then(redraw, () => setTimeout(open, 1000));
       else redraw();
@@ -82,11 +78,8 @@ export function useHandles(tree: Tree | undefined, ids: readonly string[]): (Han
     const stop = tree.onChange(redraw);
     return () => {
       stop();
-      const released = wanted.splice(0);
-      // The release is put off until after the next effect, which usually wants the same objects.
-      setTimeout(() => {
-        for (const id of released) if (counts.set(id, (counts.get(id) ?? 1) - 1).get(id) === 0) tree.release(id);
-      });
+      wanted.length = 0;
+      release();
     };
   }, [tree, idsKey]);
   const previous = handles.current;

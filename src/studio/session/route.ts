@@ -10,7 +10,14 @@ export interface Route {
 }
 
 export function useRoute(): Route {
-  const hash = useSyncExternalStore(subscribe, () => location.hash);
+  return routeOf(useSyncExternalStore(subscribe, () => location.hash));
+}
+
+export function isOnPage(page: string): boolean {
+  return routeOf(location.hash).page === page;
+}
+
+function routeOf(hash: string): Route {
   const [, page = "asset", subject = "", query] = /^#\/([^/?]+)\/?([^?]*)\??(.*)$/.exec(hash) ?? [];
   return { page, subject: decoded(subject), query: new URLSearchParams(query) };
 }

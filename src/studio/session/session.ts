@@ -1,10 +1,13 @@
 // The state that all views share, and the one path by which the page edits anything. The session queues edits, keeps
 // those that could not be sent, and merges the undo histories of the sources and the game.
-import { describePath, valueAt } from "../../runtime/format/data/paths.js";
+import { type Path, toPointer, valueAt } from "../../runtime/format/data/paths.js";
 import type { GameInfo, StudioApi, Summary } from "../../server/studio/api.js";
 import { type Command, type CommandResult, isValueCommand } from "../../tree/commands.js";
 import type { Provider } from "../../tree/provider.js";
 import { Tree } from "../../tree/tree.js";
+import { describeCommands } from "./describe.js";
+import { History, type HistoryVerb } from "./history.js";
+import { isOnPage } from "./route.js";
 import { StudioSocket } from "./socket.js";
 
 /** What an edit changes: the project's source files, or the objects of a running game. */
@@ -17,15 +20,9 @@ export interface UnsentEdit {
   send(): Promise<CommandResult>;
 }
 
-interface UndoStep {
-  readonly target: EditTarget;
-  /** The route on which the edit was made. Undo goes back there. */
-  readonly page: string;
-  /** The files that the edit changed, joined by commas. */
-  readonly files: string;
-}
-
 const TOAST_MS = 4000;
+/** Each run of the watcher numbers its games anew, and has a path of its own. */
+const CHOSEN_GAME_KEY = `gamebake-game ${location.pathname}`;
 
 export class Session {
   /** A counter that grows whenever the session changes, which makes components render again. */
@@ -35,10 +32,14 @@ export class Session {
   summary: Summary | undefined;
   sources: Tree | undefined;
   games: readonly GameInfo[] = [];
+  /** The number of the game that the page shows and edits. */
+  game: number | undefined;
   /** The tree of the game's objects. It is set only while a view shows the game. */
   objects: Tree | undefined;
   unsentEdits: readonly UnsentEdit[] = [];
   toast: { readonly text: string; readonly isError: boolean } | undefined;
+  /** The messages about typed text that was not saved. They stay until they are dismissed. */
+  unsavedTexts: readonly string[] = [];
   /** The number of edits, undos and redos that are queued or under way. */
   pendingWrites = 0;
   readonly socket = new StudioSocket(() => this.notify());
@@ -47,17 +48,18 @@ export class Session {
     objects: this.socket.provider("objects"),
   };
   private readonly listeners = new Set<() => void>();
-  private readonly done: UndoStep[] = [];
-  private readonly undone: UndoStep[] = [];
+  private readonly history = new History();
   private queue: Promise<unknown> = Promise.resolve();
   private isOpening = false;
 
   constructor() {
     this.providers.sources.subscribe(() => void this.catchUp().catch(() => {}));
     this.socket.onOpen((peer) => {
+      // A new connection has chosen no game yet.
+      if (this.game !== undefined) peer.notify("chooseGame", this.game);
       const games = (list: GameInfo[]) => {
         this.games = list;
-        this.notify();
+        this.followGame();
       };
       peer.addMethods({ games });
       peer.request<GameInfo[]>("games").then(games, () => {});
@@ -69,11 +71,11 @@ export class Session {
   }
 
   get canUndo(): boolean {
-    return this.done.some(isGameStep) || !!this.summary?.canUndo;
+    return this.canReverse("undo");
   }
 
   get canRedo(): boolean {
-    return this.undone.some(isGameStep) || !!this.summary?.canRedo;
+    return this.canReverse("redo");
   }
 
   readonly subscribe = (listener: () => void): (() => void) => {
@@ -95,31 +97,54 @@ export class Session {
     const toast = { text, isError };
     this.toast = toast;
     this.notify();
-    if (!isError) setTimeout(() => this.toast === toast && this.dismissToast(), TOAST_MS);
+    const expire = () => {
+      if (this.toast === toast) this.toast = undefined;
+      this.notify();
+    };
+    if (!isError) setTimeout(expire, TOAST_MS);
+  }
+
+  /** Tells the user of typed text that has left the page unsaved. No toast replaces the message. */
+  reportUnsaved(message: string): void {
+    this.unsavedTexts = [...this.unsavedTexts, message];
+    this.notify();
   }
 
   dismissToast(): void {
     this.toast = undefined;
+    this.unsavedTexts = [];
     this.notify();
   }
 
+  /** Makes a game the one that this page shows and edits, for as long as it is connected. A reload keeps the choice. */
+  chooseGame(number: number): void {
+    sessionStorage.setItem(CHOSEN_GAME_KEY, String(number));
+    this.followGame();
+  }
+
   /**
-   * Sends commands as one edit. An edit of sources is refused if a value that it replaces is no longer the one on the
-   * screen.
+   * Sends commands as one edit. An edit that takes time to make, such as a drag, should begin with `expect` commands
+   * for what the user saw at its start. Any other value of the sources is expected to be as the page has it when the
+   * edit's turn comes.
    */
   apply(target: EditTarget, commands: readonly Command[]): Promise<CommandResult> {
     let expectations: Command[] | undefined;
     const edits = commands.filter(isValueCommand);
     const isCall = edits.some(({ op }) => op === "call");
+    const addressOf = ({ id, path }: { id: string; path: Path }) => JSON.stringify([id, toPointer(path)]);
+    const expected = new Set(commands.flatMap((command) => (command.op === "expect" ? addressOf(command) : [])));
     const send = async () => {
       const tree = this[target];
       expectations ??= (target === "sources" ? edits : []).flatMap(({ id, path }) => {
-        const state = tree?.stateOf(id);
+        const state = expected.has(addressOf({ id, path })) ? undefined : tree?.stateOf(id);
         return state ? { op: "expect", id, path, value: valueAt(state.value, path) } : [];
       });
       return (tree ?? this.providers[target]).apply([...expectations, ...commands]);
     };
-    return this.write(isCall ? undefined : target, describeCommands(commands), send);
+    const description = describeCommands(commands);
+    return isCall
+      ? this.write(undefined, description, this.onlyInThisGame(send))
+      : this.write(target, description, send);
   }
 
   /** Queues a write, so that each starts from what the last one left. A write with no `target` cannot be undone. */
@@ -129,18 +154,18 @@ export class Session {
     send: () => Promise<CommandResult>,
   ): Promise<CommandResult> {
     const page = location.hash;
-    const outcome = await this.enqueue(send);
-    if (!outcome.ok && !this.socket.peer) {
-      this.unsentEdits = [...this.unsentEdits, { description, send: () => this.write(target, description, send) }];
-      this.notify();
-      return { ok: false, reason: "not saved, since the connection is lost; it is kept at the top of the page" };
-    }
-    if (outcome.ok && target && String(outcome.result) !== "") {
-      this.done.push({ target, page, files: String(outcome.result) });
-      this.undone.length = 0;
-      this.notify();
-    }
-    return outcome;
+    const game = target === "objects" ? this.game : undefined;
+    const guarded = target === "objects" ? this.onlyInThisGame(send) : send;
+    const outcome = await this.enqueue(async () => {
+      const result = await guarded();
+      const files = result.ok ? String(result.result) : "";
+      if (target && files !== "") this.history.add({ game, page, files });
+      return result;
+    });
+    if (outcome.ok || this.socket.peer) return outcome;
+    this.unsentEdits = [...this.unsentEdits, { description, send: () => this.write(target, description, guarded) }];
+    this.notify();
+    return { ok: false, reason: "not saved, since the connection is lost; it is kept at the top of the page" };
   }
 
   /** Sends an unsent edit again, or discards it. */
@@ -151,30 +176,50 @@ export class Session {
     if (outcome?.ok === false) this.showToast(`${edit.description} was not saved: ${outcome.reason}`, true);
   }
 
-  /**
-   * Undoes or redoes the last edit. The watcher keeps the history of the sources, so that history outlasts the page.
-   * The page's own steps only say whether the sources or the game comes next, and which route to go back to.
-   */
-  async undoOrRedo(verb: "undo" | "redo"): Promise<void> {
-    const [from, to] = verb === "undo" ? [this.done, this.undone] : [this.undone, this.done];
+  /** Undoes or redoes the last edit. In the Live tab that is always the game's, since that tab changes no file. */
+  async undoOrRedo(verb: HistoryVerb): Promise<void> {
+    const isLive = isOnPage("live");
     const outcome = await this.enqueue(async () => {
-      const hasSources = verb === "undo" ? this.summary?.canUndo : this.summary?.canRedo;
-      // If another page has emptied the history of the sources, this page's steps for them are skipped.
-      while (!hasSources && from.some(isGameStep) && from.at(-1)?.target === "sources") from.pop();
-      const target = from.at(-1)?.target ?? "sources";
+      const target = isLive || this.isGameNext(verb) ? "objects" : "sources";
+      if (target === "objects" && this.game === undefined) return { ok: false, reason: "no game is connected" };
       const result = await (this[target] ?? this.providers[target])[verb]();
-      const files = result.ok ? String(result.result) : undefined;
-      // A game drops a step even if it cannot undo it. The last step of the sources may be another page's, so this
-      // page's own step is found by its files.
-      const stepIndex = target === "objects" ? from.length - 1 : from.findLastIndex((step) => step.files === files);
-      const [step] = stepIndex < 0 ? [] : from.splice(stepIndex, 1);
-      if (files !== undefined) to.push({ target, page: location.hash, files });
-      if (result.ok && step) location.hash = step.page;
+      const page = this.history.noteReversal(verb, target === "objects" ? this.game : undefined, result);
+      if (page !== undefined) location.hash = page;
       return result;
     });
     const where = outcome.ok && Array.isArray(outcome.result) ? outcome.result.join(", ") : "the game";
     if (outcome.ok) this.showToast(`${verb === "undo" ? "Undid" : "Redid"} the change in ${where}`);
     else this.showToast(`Cannot ${verb}: ${outcome.reason}`, true);
+  }
+
+  /** A game does not tell whether it has a history, which may be from before this page was loaded. */
+  private canReverse(verb: HistoryVerb): boolean {
+    return isOnPage("live") ? this.game !== undefined : this.isGameNext(verb) || this.hasSourceSteps(verb);
+  }
+
+  private isGameNext(verb: HistoryVerb): boolean {
+    return this.history.isGameNext(verb, this.game, this.hasSourceSteps(verb));
+  }
+
+  private hasSourceSteps(verb: HistoryVerb): boolean {
+    return !!(verb === "undo" ? this.summary?.canUndo : this.summary?.canRedo);
+  }
+
+  /** Tells the watcher which game the page shows: the chosen one, or else the last. It waits for the queued edits. */
+  private followGame(): void {
+    void this.enqueue(async () => {
+      const chosen = Number(sessionStorage.getItem(CHOSEN_GAME_KEY));
+      const game = (this.games.find(({ number }) => number === chosen) ?? this.games.at(-1))?.number;
+      if (game !== undefined) await this.socket.ask("chooseGame", game);
+      this.game = game;
+      return { ok: true };
+    });
+  }
+
+  /** Wraps an edit of the game that the page shows now, so that it never reaches another. */
+  private onlyInThisGame(send: () => Promise<CommandResult>): () => Promise<CommandResult> {
+    const { game } = this;
+    return async () => (this.game === game ? send() : { ok: false, reason: "the page now shows another game" });
   }
 
   private enqueue(work: () => Promise<CommandResult>): Promise<CommandResult> {
@@ -206,15 +251,4 @@ export class Session {
     this.sources?.onChange(() => this.notify());
     this.isOpening = false;
   }
-}
-
-function isGameStep({ target }: UndoStep): boolean {
-  return target === "objects";
-}
-
-function describeCommands(commands: readonly Command[]): string {
-  const [first, ...others] = commands.filter(({ op }) => op !== "expect");
-  const field = first && isValueCommand(first) ? ` ${describePath(first.path)}` : "";
-  const value = first?.op === "set" && typeof first.value !== "object" ? ` = ${first.value}` : ` (${first?.op})`;
-  return `${first?.id}${field}${value}${others.length > 0 ? `, and ${others.length} more` : ""}`;
 }
