@@ -7,12 +7,11 @@ import type { Page, RowWindow } from "../server/studio/api.js";
 /** Rows are fetched in blocks of this many, so that a small scroll needs no new query. */
 const BLOCK_SIZE = 50;
 
-/** `usePage` is the hook that fetches a window of rows. `scrollPaddingStart` is the height of a sticky heading. */
+/** `usePage` is the hook that fetches a window of rows. */
 export function usePagedRows<Item>(
   scroller: RefObject<HTMLElement | null>,
   rowHeight: number,
   usePage: (window: RowWindow) => Page<Item> | undefined,
-  scrollPaddingStart = 0,
 ) {
   const [window, setWindow] = useState<RowWindow>({ offset: 0, count: 3 * BLOCK_SIZE });
   const page = usePage(window);
@@ -21,8 +20,6 @@ export function usePagedRows<Item>(
     getScrollElement: () => scroller.current,
     estimateSize: () => rowHeight,
     overscan: 4,
-    paddingStart: scrollPaddingStart,
-    scrollPaddingStart,
   });
   const rows = virtual
     .getVirtualItems()

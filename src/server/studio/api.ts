@@ -13,8 +13,8 @@ export interface StudioApi {
   rows(query: RowQuery & RowWindow): Page<Row>;
   /** Finds an asset in the explorer: its group, and the index that its row has once that group is open. */
   reveal(query: RowQuery & { readonly id: string }): { readonly group: string; readonly index: number } | undefined;
-  /** Returns a page of the ids of a type's assets, filtered and sorted for the table. */
-  table(query: TableQuery & RowWindow): Page<string>;
+  /** Returns the ids of all of the table's rows in order, or undefined if the query's `knownVersion` still holds. */
+  table(query: TableQuery): TableRows | undefined;
   about(id: string): AssetInfo | undefined;
   links(id: string): AssetUses;
   /** Returns the first keys of these types that match a search, for a reference's suggestions. */
@@ -90,11 +90,17 @@ export interface TableQuery {
   /** Words that the key must contain, and conditions as `bake ls --where` takes them. */
   readonly filter: string;
   readonly sort?: { readonly path: readonly string[]; readonly isDescending: boolean } | undefined;
-  /**
-   * The time at which the user last sorted. The server keeps the rows' order while the query stays the same, so that an
-   * edit does not move its row. A new time makes it sort again.
-   */
-  readonly sortedAt: number;
+  /** The `version` of the rows that the page already has for this query, if it has any. */
+  readonly knownVersion?: string | undefined;
+}
+
+/** The lists of ids are arrays in JSON text, which crosses the socket several times faster than a long array. */
+export interface TableRows {
+  /** Changes when an asset is added, removed or moved, and not when a value is edited. */
+  readonly version: string;
+  readonly ids: string;
+  /** The assets that fail a condition of the filter. They are listed only for a page that may still show them. */
+  readonly failingIds: string;
 }
 
 export interface QuestSummary {

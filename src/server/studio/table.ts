@@ -1,6 +1,7 @@
 // Filters and sorts the rows of the studio's table. Assets are evaluated only to sort by a field or to test a
 // condition, since that is slow in a large project.
 
+import { randomUUID } from "node:crypto";
 import { parseFilter, refuseUnknownField } from "../../analysis/filter.js";
 import { toPlainData } from "../../analysis/origins.js";
 import type { Project } from "../../repo/project.js";
@@ -12,28 +13,32 @@ import { type ListedAsset, type Listing, searchable } from "./listing.js";
 const TERM = /(?:[^\s"]|"[^"]*"?)+/g;
 const inNaturalOrder = new Intl.Collator("en", { numeric: true }).compare;
 
-/** Returns the function that answers the table's query. */
+/** Returns the function that answers the table's query. It keeps no order, since each page has its own. */
 export function tableQueryOf(project: Project, listing: () => Listing): StudioApi["table"] {
-  let cached: { query: string; listing: Listing; order: readonly ListedAsset[] } | undefined;
-  return ({ offset, count, ...query }) => {
+  const versions = new WeakMap<Listing, string>();
+  return (query) => {
     const current = listing();
-    if (cached?.query !== JSON.stringify(query) || cached.listing !== current)
-      cached = {
-        query: JSON.stringify(query),
-        listing: current,
-        order: filterAndSort(project, current.ofType(query.type), query),
-      };
-    const items = cached.order.slice(offset, offset + count).map(({ type, key }) => `${type}:${key}`);
-    return { total: cached.order.length, offset, items };
+    const version = versions.get(current) ?? randomUUID();
+    versions.set(current, version);
+    if (query.knownVersion === version) return undefined;
+    const { passing, failing } = filterAndSort(project, current.ofType(query.type), query);
+    return { version, ids: idsAsJson(passing), failingIds: idsAsJson(query.knownVersion ? failing : []) };
   };
 }
 
-/** Returns the rows that pass the query's filter, in its order. Throws a `Failure` if a condition cannot be parsed. */
+function idsAsJson(assets: readonly ListedAsset[]): string {
+  return JSON.stringify(assets.map(({ type, key }) => `${type}:${key}`));
+}
+
+/**
+ * Returns the rows that pass the query's filter, in its order, and those that fail one of its conditions. Throws a
+ * `Failure` if a condition cannot be parsed.
+ */
 function filterAndSort(
   project: Project,
   all: readonly ListedAsset[],
   { type, filter, sort }: TableQuery,
-): readonly ListedAsset[] {
+): { passing: readonly ListedAsset[]; failing: readonly ListedAsset[] } {
   const terms = (filter.replace(/\s*([!<>=]=|[=<>~])\s*/g, "$1").match(TERM) ?? []).map((term) =>
     term.replaceAll('"', ""),
   );
@@ -46,18 +51,21 @@ function filterAndSort(
     .map(searchable)
     .reduce((left, word) => left.filter(({ key }) => searchable(key).includes(word)), all);
   if (conditions.length === 0 && !sort?.path.length)
-    return sort?.isDescending ? matchingKeys.toReversed() : matchingKeys;
+    return { passing: sort?.isDescending ? matchingKeys.toReversed() : matchingKeys, failing: [] };
 
+  const failing: ListedAsset[] = [];
   const rows = matchingKeys.flatMap((listed) => {
     const entry = project.catalogs.get(type)?.get(listed.key);
     const value = entry && toPlainData(project.assets.finishedValue(type, entry));
-    return conditions.every(({ accepts }) => accepts(value)) ? { listed, cell: sort && valueAt(value, sort.path) } : [];
+    if (conditions.every(({ accepts }) => accepts(value))) return { listed, cell: sort && valueAt(value, sort.path) };
+    failing.push(listed);
+    return [];
   });
   const sign = sort?.isDescending ? -1 : 1;
   const isEmpty = (cell: unknown) => Number(cell === undefined || cell === null);
   if (sort?.path.length) rows.sort((a, b) => isEmpty(a.cell) - isEmpty(b.cell) || sign * compare(a.cell, b.cell));
   else if (sign < 0) rows.reverse();
-  return rows.map(({ listed }) => listed);
+  return { passing: rows.map(({ listed }) => listed), failing };
 }
 
 function compare(a: unknown, b: unknown): number {

@@ -7,6 +7,7 @@ import { Icon, IconButton } from "../icons.js";
 import { usePagedRows } from "../paging.js";
 import { useQuery, useSession } from "../session/hooks.js";
 import { hrefOf, hrefOfAssets, navigate } from "../session/route.js";
+import { listenForSlash } from "../slash-key.js";
 import { ActionDialog, type AssetAction } from "./actions.js";
 
 const ROW_HEIGHT = 26;
@@ -200,14 +201,4 @@ function RowLabel({ row, showsType }: { row: Row; showsType: boolean }) {
       <small>{[showsType && type, row.isTemplate && "template"].filter(Boolean).join(" ")}</small>
     </>
   );
-}
-
-function listenForSlash(search: HTMLInputElement | null): () => void {
-  const onKey = (event: globalThis.KeyboardEvent) => {
-    if (event.key !== "/" || (event.target as HTMLElement).closest("input, textarea, dialog")) return;
-    event.preventDefault();
-    search?.select();
-  };
-  addEventListener("keydown", onKey);
-  return () => removeEventListener("keydown", onKey);
 }

@@ -1,65 +1,31 @@
-// The text field over the cell that is being edited. If its text cannot be parsed, the field stays open and shows why.
-import { useEffect, useRef, useState } from "react";
-import { valueAt } from "../../runtime/format/data/paths.js";
-import { areEqual, type Handle, handleAt } from "../../tree/handle.js";
-import { formatValue } from "../grid/text.js";
-import { commandsFor } from "./cells.js";
-import type { Column } from "./columns.js";
+// The text field over the cell that is being edited. If its text is refused, the field stays open and shows why.
+import { useLayoutEffect, useRef, useState } from "react";
+import type { OpenEdit, Typing } from "./typing.js";
 
 export type CellMove = readonly [rows: number, columns: number];
 
 interface Props {
-  readonly id: string;
-  /** The row's asset. It is undefined until it has been read, since fast typing does not wait for that. */
-  readonly asset: Handle | undefined;
-  readonly column: Column;
-  /** The text that the edit begins with, such as the key that opened it. If undefined, the cell's value is used. */
-  readonly text: string | undefined;
-  /** Whether an earlier edit of this cell is still being saved. The change that it makes is no conflict. */
-  readonly isSaving: boolean;
-  /**
-   * Ends the edit. `text` is undefined if there is nothing to save, and `step` is undefined if the focus has already
-   * left the table.
-   */
-  onEnd(text: string | undefined, step: CellMove | undefined): void;
+  readonly edit: OpenEdit;
+  readonly typing: Typing;
+  /** Is called when a key has closed the editor, with the move that the cursor should make. */
+  onClose(step: CellMove): void;
 }
 
-export function CellEditor({ id, asset, column, text: initialText, isSaving, onEnd }: Props) {
-  const currentText = formatValue(valueAt(asset?.value, column.path));
-  const [textAtStart] = useState(currentText);
-  const base = useRef<unknown[]>(undefined);
-  if (asset && (isSaving || !base.current)) base.current = writtenAt(asset, column);
-  const hasEnded = useRef(false);
+export function CellEditor({ edit: { id, column, text, isTyped, error }, typing, onClose }: Props) {
   const input = useRef<HTMLTextAreaElement>(null);
-  const [text, setText] = useState(initialText ?? currentText);
-  const [error, setError] = useState<string>();
-  useEffect(() => {
-    const { current } = input;
-    current?.focus();
-    current?.setSelectionRange(initialText === undefined ? 0 : initialText.length, current.value.length);
-  }, [initialText]);
-
-  const end = (saved: string | undefined, step: CellMove | undefined) => {
-    if (!hasEnded.current) onEnd(saved, step);
-    hasEnded.current = true;
-  };
-  const refuse = (reason: string) => {
-    setError(reason);
-    // The text is selected, or keys that were meant for the next cell would be appended to it.
-    input.current?.setSelectionRange(0, text.length);
-  };
-  const commit = (step?: CellMove) => {
-    if (initialText === undefined && text === textAtStart) return end(undefined, step);
-    if (!asset) return end(text, step);
-    if (!areEqual(base.current, writtenAt(asset, column))) {
-      base.current = writtenAt(asset, column);
-      return refuse(
-        `While you typed, the file changed this to ${currentText || "nothing"}. Enter uses yours, and Escape keeps the file's.`,
-      );
-    }
-    const commands = commandsFor(asset, column, text);
-    return typeof commands === "string" ? refuse(commands) : end(text, step);
-  };
+  // The field takes the focus before the next key can arrive.
+  useLayoutEffect(() => {
+    input.current?.focus({ preventScroll: true });
+    input.current?.setSelectionRange(isTyped && !error ? text.length : 0, text.length);
+  }, []);
+  // The field may have been scrolled away, and its message opens towards the middle so that no edge cuts it off.
+  const [placement, setPlacement] = useState("");
+  useLayoutEffect(() => {
+    if (!error || !input.current) return;
+    input.current.scrollIntoView({ block: "nearest", inline: "nearest" });
+    const { left, top } = input.current.getBoundingClientRect();
+    setPlacement(`${left > innerWidth / 2 ? "leftward" : ""} ${top > (innerHeight * 2) / 3 ? "above" : ""}`);
+  }, [error]);
   return (
     <>
       <textarea
@@ -70,34 +36,27 @@ export function CellEditor({ id, asset, column, text: initialText, isSaving, onE
         data-typing=""
         spellCheck={false}
         value={text}
-        onChange={({ target }) => {
-          setText(target.value);
-          setError(undefined);
-        }}
-        onBlur={() => error || hasEnded.current || commit()}
+        onChange={({ target }) => typing.change(target.value)}
         onKeyDown={(event) => {
-          const { key, shiftKey, nativeEvent } = event;
+          const { key, shiftKey, repeat, nativeEvent } = event;
           if (!["Enter", "Tab", "Escape"].includes(key) || (key === "Enter" && shiftKey) || nativeEvent.isComposing)
             return;
           event.preventDefault();
-          if (key === "Escape") end(undefined, [0, 0]);
-          else commit(key === "Enter" ? [1, 0] : [0, shiftKey ? -1 : 1]);
+          // A key that is held down must not answer the question that its first press raised.
+          if (repeat) return;
+          if (key === "Escape") {
+            typing.cancel();
+            onClose([0, 0]);
+          } else if (typing.confirm()) onClose(key === "Enter" ? [1, 0] : [0, shiftKey ? -1 : 1]);
+          // Refused text is selected, or keys that were meant for the next cell would be appended to it.
+          else input.current?.select();
         }}
       />
       {error && (
-        <p className="fault" role="alert">
+        <p className={`fault ${placement}`} role="alert">
           {error}
         </p>
       )}
     </>
   );
-}
-
-/**
- * Returns what the asset itself writes in the cell, which an edit would overwrite. An inherited value gives nothing, so
- * a change to the parent is no conflict.
- */
-function writtenAt(asset: Handle, { path }: Column): unknown[] {
-  const { origin, value } = handleAt(asset, path) ?? {};
-  return origin?.kind !== "own" ? [] : origin.operator ? [origin.operator, origin.operand] : [value];
 }

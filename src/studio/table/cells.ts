@@ -1,85 +1,132 @@
-// Copies, pastes and clears a range of cells. The range may reach far past the rows on the screen, so its assets are
-// fetched here.
+// Reads and writes cells by their assets' ids. Typing, paste and Delete all write through here, with a snapshot of what
+// the user saw when they began, so that none of them overwrites a change that the user has not seen.
 
 import { splitAddress } from "../../runtime/format/data/address.js";
 import { valueAt } from "../../runtime/format/data/paths.js";
-import type { TableQuery } from "../../server/studio/api.js";
-import type { Command, CommandResult } from "../../tree/commands.js";
-import { areEqual, type Handle, handleAt } from "../../tree/handle.js";
+import { type Command, type CommandResult, isValueCommand, type ValueCommand } from "../../tree/commands.js";
+import { areEqual, type Handle } from "../../tree/handle.js";
+import type { ObjectState } from "../../tree/provider.js";
 import { Tree } from "../../tree/tree.js";
-import { formatJson, formatValue, type ParsedInput, parseAs, parseInput } from "../grid/text.js";
-import { readOnlyReasonOf } from "../grid/widgets.js";
+import { formatValue } from "../grid/text.js";
 import type { Session } from "../session/session.js";
-import { toClipboard } from "./clipboard.js";
+import { commandsFor } from "./cell-text.js";
 import type { Column } from "./columns.js";
+import { type Cell, cellKeyOf } from "./selection.js";
 
-/** A rectangle of cells. Column 0 holds the keys, so column 1 is the first field. */
-export interface CellRange {
-  readonly top: number;
-  readonly left: number;
-  readonly rows: number;
-  readonly columns: number;
+export interface CellText extends Cell {
+  readonly text: string;
 }
 
-/** A pasted cell that got no command, since it already had the pasted value. */
-interface UnchangedCell {
-  readonly id: string;
-  readonly column: Column;
+/** What an asset itself writes in a cell. An edit overwrites only this, so a change to a parent is no conflict. */
+interface OwnValue {
   readonly value: unknown;
+  readonly operator: string | undefined;
+  readonly file: string | undefined;
 }
 
-const MOST_ROWS = 10_000;
+/** What a write does to each cell, by `cellKeyOf`. It is empty until the write is sent, and after a refusal. */
+type Changes = Map<string, { readonly command: ValueCommand; readonly before: OwnValue | undefined }>;
+
+/** What the page showed at one moment. */
+export interface Snapshot {
+  /** The assets that had been read. An asset with errors has no state. */
+  readonly states: ReadonlyMap<string, ObjectState | undefined>;
+  /** The page's own writes that were under way. The user knows of them, so their results are no conflict. */
+  readonly unfinished: readonly Changes[];
+}
+
 const MOST_CELLS_IN_WARNING = 5;
 
 export class Cells {
+  private readonly unfinished = new Set<Changes>();
+  private lastWrite: Promise<unknown> = Promise.resolve();
+
   constructor(
     private readonly session: Session,
-    private readonly query: TableQuery,
-    private readonly columns: readonly Column[],
+    private readonly tree: Tree,
   ) {}
 
-  async copy({ top, left, rows, columns }: CellRange): Promise<string> {
-    const assets = await this.assets(top, rows);
-    const cellOf = (asset: Handle, column: number) => {
-      if (column === 0) return splitAddress(asset.name).key;
-      const path = this.columns[column - 1]?.path ?? [];
-      const value = valueAt(asset.value, path);
-      return needsQuotes(value, handleAt(asset, path)) ? formatJson(value) : value;
-    };
-    return toClipboard(assets.map((asset) => Array.from({ length: columns }, (_, i) => cellOf(asset, left + i))));
+  snapshot(ids: readonly string[]): Snapshot {
+    const read = ids.filter((id) => this.tree.handleOf(id));
+    return { states: new Map(read.map((id) => [id, this.tree.stateOf(id)])), unfinished: [...this.unfinished] };
   }
 
-  /** Writes texts into cells as one edit. A single text fills the range, and several start at its top left corner. */
-  async write(range: CellRange, given: readonly (readonly string[])[], isClearing = false): Promise<CommandResult> {
-    const [[only] = []] = given;
-    const isFill = given.length === 1 && given[0]?.length === 1;
-    const texts = isFill
-      ? Array.from({ length: range.rows }, () => Array<string>(range.columns).fill(only ?? ""))
-      : given;
-    const assets = await this.assets(range.top, texts.length);
-    if (assets.length < texts.length)
-      return refusal(`there are ${texts.length} rows to paste, and only ${assets.length} from here on`);
+  /** Returns the assets if they have all been read, and no write is under way that could change them. */
+  readNow(ids: readonly string[]): Handle[] | undefined {
+    const assets = ids.flatMap((id) => this.tree.handleOf(id) ?? []);
+    return assets.length === ids.length && this.unfinished.size === 0 ? assets : undefined;
+  }
+
+  /** Returns the assets as they are after the writes that are under way. */
+  async read(ids: readonly string[]): Promise<Handle[]> {
+    await this.lastWrite;
+    const tree = await this.treeWith(ids);
+    return ids.flatMap((id) => tree.handleOf(id) ?? []);
+  }
+
+  /** Tells whether the commands for a cell would overwrite a change that was made after the snapshot. */
+  isConflict(seen: Snapshot, cell: Cell, commands: readonly Command[], tree = this.tree): boolean {
+    if (commands.length === 0 || !seen.states.has(cell.id)) return false;
+    const now = ownValueOf(tree.stateOf(cell.id), cell.column);
+    if (areEqual(now, ownValueOf(seen.states.get(cell.id), cell.column))) return false;
+    const ownChanges = seen.unfinished.flatMap((changes) => changes.get(cellKeyOf(cell)) ?? []);
+    return !ownChanges.some(({ command, before }) => {
+      if (command.op === "set") return !!now && !now.operator && areEqual(now.value, command.value);
+      // Reverting a patch uncovers the value of the file below. It may be typed over, but is not deleted unseen.
+      return !now || (now.file !== before?.file && commands.every(({ op }) => op === "set"));
+    });
+  }
+
+  /** Writes texts into cells as one edit. `isClearing` reverts a cell even if its value is an empty text. */
+  write(seen: Snapshot, texts: readonly CellText[], isClearing = false): Promise<CommandResult> {
+    const changes: Changes = new Map();
+    const [first, ...others] = texts;
+    const more = others.length > 0 ? `, and ${others.length} more` : "";
+    this.unfinished.add(changes);
+    // The edit joins the session's queue at once, so that an undo right after it undoes this edit. Its commands are
+    // made when its turn comes, from what the earlier edits have left.
+    const send = async () => {
+      const outcome = await this.send(seen, texts, isClearing, changes);
+      if (!outcome.ok) changes.clear();
+      return outcome;
+    };
+    const written = this.session
+      .write("sources", `${first && describeText(first)}${more}`, send)
+      .finally(() => this.unfinished.delete(changes));
+    this.lastWrite = written;
+    return written;
+  }
+
+  private async send(
+    seen: Snapshot,
+    texts: readonly CellText[],
+    isClearing: boolean,
+    changes: Changes,
+  ): Promise<CommandResult> {
+    const tree = await this.treeWith(texts.map(({ id }) => id));
     const commands: Command[] = [];
-    const expected: Command[] = [];
-    const unchanged: UnchangedCell[] = [];
-    for (const [i, asset] of assets.entries()) {
-      for (const [j, text] of (texts[i] ?? []).entries()) {
-        const { key } = splitAddress(asset.name);
-        const column = this.columns[range.left + j - 1];
-        if (range.left + j === 0 && (text === key || isClearing)) continue;
-        if (range.left + j === 0) return refusal(`the row of "${text}" would land on "${key}"; sort both sides alike`);
-        if (!column) return refusal("there are more columns to paste than from here on");
-        const made = commandsFor(asset, column, text, isClearing);
-        if (typeof made === "string") return refusal(`${key}, ${column.title}: ${made}`);
-        const value = valueAt(asset.value, column.path);
-        if (made.length > 0) expected.push({ op: "expect", id: asset.name, path: column.path, value });
-        else if (text !== "") unchanged.push({ id: asset.name, column, value });
-        commands.push(...made);
-      }
+    const expectations: Command[] = [];
+    const unchanged: (Cell & { value: unknown })[] = [];
+    for (const cell of texts) {
+      const { id, column, text } = cell;
+      const refuse = (reason: string): CommandResult => ({ ok: false, reason: `${nameOf(cell)}: ${reason}` });
+      const asset = tree.handleOf(id) as Handle;
+      const made = commandsFor(asset, column, text, isClearing);
+      const value = valueAt(asset.value, column.path);
+      if (typeof made === "string") return refuse(made);
+      if (this.isConflict(seen, cell, made, tree))
+        return refuse(`the file has just changed this to ${formatValue(value) || "nothing"}`);
+      // The page may not have heard of the latest save yet, so the watcher checks the value as well.
+      if (made.length > 0) expectations.push({ op: "expect", id, path: column.path, value });
+      else if (text !== "") unchanged.push({ id, column, value });
+      for (const command of made.filter(isValueCommand))
+        changes.set(cellKeyOf(cell), { command, before: ownValueOf(tree.stateOf(id), column) });
+      commands.push(...made);
     }
-    if (commands.length === 0) return { ok: true };
-    const outcome = await this.session.apply("sources", [...expected, ...commands]);
-    if (outcome.ok && unchanged.length > 0) await this.warnOfInheritedChanges(unchanged);
+    if (commands.length === 0) return { ok: true, result: [] };
+    const outcome = await this.tree.apply([...expectations, ...commands]);
+    // The edit is saved by now, so a failure to read its effects must not count as a refusal.
+    if (outcome.ok) await this.warnOfInheritedChanges(unchanged).catch(() => {});
     return outcome;
   }
 
@@ -87,13 +134,12 @@ export class Cells {
    * A cell that already had the pasted value goes on inheriting, so the same paste may change it through its parent.
    * This warns of such cells.
    */
-  private async warnOfInheritedChanges(cells: readonly UnchangedCell[]): Promise<void> {
-    const ids = [...new Set(cells.map(({ id }) => id))];
-    const now = new Map((await this.open(ids)).map(({ name, value }) => [name, value]));
-    const changed = cells.filter(({ id, column, value }) => !areEqual(valueAt(now.get(id), column.path), value));
-    const named = changed
-      .slice(0, MOST_CELLS_IN_WARNING)
-      .map(({ id, column }) => `${splitAddress(id).key} ${column.title}`);
+  private async warnOfInheritedChanges(cells: readonly (Cell & { value: unknown })[]): Promise<void> {
+    const tree = await this.treeWith(cells.map(({ id }) => id));
+    const changed = cells.filter(
+      ({ id, column, value }) => !areEqual(valueAt(tree.stateOf(id)?.value, column.path), value),
+    );
+    const named = changed.slice(0, MOST_CELLS_IN_WARNING).map(nameOf);
     const more = changed.length > MOST_CELLS_IN_WARNING ? `, and ${changed.length - MOST_CELLS_IN_WARNING} more` : "";
     if (changed.length > 0)
       this.session.showToast(
@@ -102,57 +148,31 @@ export class Cells {
       );
   }
 
-  private async assets(offset: number, count: number): Promise<Handle[]> {
-    if (count > MOST_ROWS)
-      throw new RangeError(`at most ${MOST_ROWS.toLocaleString("en")} rows can be copied or changed at once`);
-    const { items } = await this.session.ask("table", { ...this.query, offset, count });
-    return this.open(items);
-  }
-
-  /** Reads assets once, into a tree that is closed at once so that later changes do not fetch them all again. */
-  private async open(ids: readonly string[]): Promise<Handle[]> {
+  /**
+   * Returns a tree that has these assets open. Those off the screen are read into a tree that is closed at once, so
+   * that later changes do not fetch them all again.
+   */
+  private async treeWith(ids: readonly string[]): Promise<Tree> {
+    if (ids.every((id) => this.tree.handleOf(id))) return this.tree;
     const tree = await Tree.over(this.session.providers.sources);
     tree.close();
-    return tree.open(...ids);
+    await tree.open(...new Set(ids));
+    return tree;
   }
 }
 
-/**
- * Returns the commands that put `text` into a cell, or a string with the reason why it cannot be put there. A cell that
- * would stay as it is gets no command, so that an inherited value stays inherited.
- */
-export function commandsFor(asset: Handle, { path }: Column, text: string, isClearing = false): Command[] | string {
-  const handle = handleAt(asset, path);
-  if (asset.value === undefined) return "the asset has errors";
-  if (formatValue(handle?.value) === text && !isClearing) return [];
-  const holder = handle ?? handleAt(asset, path.slice(0, -1));
-  if (!holder) return "the asset has no such place";
-  const parsed = parseCell(text, handle);
-  if ("error" in parsed) return parsed.error;
-  if (areEqual(parsed.value, handle?.value)) return [];
-  if (parsed.value === undefined && handle?.origin?.kind !== "own") return [];
-  const edit = parsed.value === undefined ? ({ op: "revert" } as const) : ({ op: "set", value: parsed.value } as const);
-  return (handle && readOnlyReasonOf(handle)) ?? [{ ...edit, id: asset.name, path }];
+/** Describes typed text and its cell for a message, such as `Enemy:crab health = 25`. */
+export function describeText({ id, column, text }: CellText): string {
+  return `${id} ${column.title} = ${text || "nothing"}`;
 }
 
-function parseCell(text: string, handle: Handle | undefined): ParsedInput {
-  if (text === "") return { value: undefined };
-  const literal = parseAs(text, { kind: "any" });
-  const value = "value" in literal ? literal.value : undefined;
-  const isLiteral = value === null ? takesMoreThanText(handle) : needsQuotes(value, handle);
-  return isLiteral || !handle ? literal : parseInput(text, handle);
+export function ownValueOf(state: ObjectState | undefined, { name, path }: Column): OwnValue | undefined {
+  const origin = state?.origins[name];
+  if (origin?.kind !== "own") return undefined;
+  const { operator, operand, file } = origin;
+  return { value: operator ? operand : valueAt(state?.value, path), operator, file };
 }
 
-function takesMoreThanText(handle: Handle | undefined): boolean {
-  return !handle || ["any", "union"].includes(handle.type.kind) || handle.slotType.nullSlot !== undefined;
-}
-
-/** Tells whether a string, such as "12" or "null", would be taken for another type if it were pasted without quotes. */
-function needsQuotes(value: unknown, handle: Handle | undefined): boolean {
-  if (typeof value !== "string" || !takesMoreThanText(handle)) return false;
-  return handle?.type.kind === "string" ? value === "null" : !areEqual(parseAs(value, { kind: "any" }), { value });
-}
-
-function refusal(reason: string): CommandResult {
-  return { ok: false, reason };
+function nameOf({ id, column }: Cell): string {
+  return `${splitAddress(id).key} ${column.title}`;
 }

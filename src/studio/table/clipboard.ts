@@ -15,7 +15,9 @@ export function toClipboard(rows: readonly (readonly unknown[])[]): string {
     const guarded = !isNumber && NEEDS_GUARD.test(text) ? `'${text}` : text;
     return /["\t\r\n]/.test(guarded) ? `"${guarded.replaceAll('"', '""')}"` : guarded;
   };
-  return rows.map((row) => row.map(cellOf).join("\t")).join("\n");
+  const lines = rows.map((row) => row.map(cellOf).join("\t"));
+  // A line break at the very end only closes the last row, so a blank last row needs one of its own.
+  return lines.join("\n") + (lines.at(-1) === "" ? "\n" : "");
 }
 
 export function fromClipboard(text: string): string[][] {

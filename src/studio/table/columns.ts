@@ -1,17 +1,29 @@
 // Turns a type's fields into the table's columns. Each field of a nested object gets a column of its own.
 import { useMemo, useState } from "react";
-import { valueAt } from "../../runtime/format/data/paths.js";
+import { toPointer, valueAt } from "../../runtime/format/data/paths.js";
 import type { Model } from "../../runtime/format/model.js";
 import type { Handle } from "../../tree/handle.js";
 import { childSlotTypes, propertyTypeOf, type SlotType, slotTypeOfAsset } from "../../tree/types.js";
 
 export interface Column {
+  /** The path as a JSON pointer. Unlike the title, it is unique even if a field's name has a dot. */
+  readonly name: string;
   readonly path: readonly string[];
   readonly title: string;
   readonly width: number;
   readonly isNumber: boolean;
   readonly description: string | undefined;
 }
+
+/** The first column, which shows each asset's key. Its name is no pointer, so no field can have it. */
+export const KEY_COLUMN: Column = {
+  name: "key",
+  path: [],
+  title: "key",
+  width: 180,
+  isNumber: false,
+  description: undefined,
+};
 
 const MAX_DEPTH = 4;
 const MANY_COLUMNS = 40;
@@ -71,6 +83,7 @@ function columnsOf(model: Model, type: string, samples: readonly unknown[]): Col
     const leastWidth = isNumber || kind === "boolean" ? 84 : kind === "enum" ? 110 : 170;
     const { description } = slotType.attributes ?? {};
     columns.push({
+      name: toPointer(path),
       path,
       title,
       isNumber,

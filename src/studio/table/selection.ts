@@ -1,32 +1,77 @@
-// Holds the selected range of cells. The selection stays on the same assets when rows are added or removed above them.
-import { useState } from "react";
-import type { Page } from "../../server/studio/api.js";
-import type { CellRange } from "./cells.js";
+// Holds the selected range of cells. Its corners name an asset and a column, so the selection follows them when rows
+// and columns move. While the cursor's cell is not in the table, nothing is selected.
+import { useMemo, useRef, useState } from "react";
+import type { Column } from "./columns.js";
+import type { Rows } from "./rows.js";
 
-export type Cell = readonly [row: number, column: number];
+/** A place in the table as it is shown now. Column 0 holds the keys. */
+export type Position = readonly [row: number, column: number];
 
-/** `order` identifies the query that `page` answers. Under a new query, the selection keeps its row numbers instead. */
-export function useSelection(page: Page<string> | undefined, order: string | undefined) {
-  const [[anchor, cursor], select] = useState<readonly [Cell, Cell]>([
-    [0, 1],
-    [0, 1],
-  ]);
-  const [last, setLast] = useState({ page, order });
-  if (page && order !== undefined && page !== last.page) {
-    const followed = ([row, column]: Cell): Cell => {
-      const now = page.items.indexOf(last.page?.items[row - last.page.offset] ?? "");
-      return [now < 0 ? row : page.offset + now, column];
+export interface Cell {
+  readonly id: string;
+  readonly column: Column;
+}
+
+export interface CellRange {
+  readonly top: number;
+  readonly left: number;
+  readonly bottom: number;
+  readonly right: number;
+}
+
+export function useSelection({ ids, query }: Rows, columns: readonly Column[]) {
+  const [corners, setCorners] = useState<{ anchor: Cell; cursor: Cell; query: Rows["query"] }>();
+  const cursor = usePosition(ids, columns, corners?.cursor);
+  // Another sort or filter puts other rows between the corners, so it shrinks the range to the cursor.
+  const anchor = usePosition(ids, columns, corners?.query === query ? corners?.anchor : undefined) ?? cursor;
+  const lastCursor = useRef<Position>(undefined);
+  lastCursor.current = cursor ?? lastCursor.current;
+  const range: CellRange | undefined = cursor &&
+    anchor && {
+      top: Math.min(anchor[0], cursor[0]),
+      left: Math.min(anchor[1], cursor[1]),
+      bottom: Math.max(anchor[0], cursor[0]),
+      right: Math.max(anchor[1], cursor[1]),
     };
-    if (order === last.order) select([followed(anchor), followed(cursor)]);
-    setLast({ page, order });
-  }
-  const range: CellRange = {
-    top: Math.min(anchor[0], cursor[0]),
-    left: Math.min(anchor[1], cursor[1]),
-    rows: Math.abs(anchor[0] - cursor[0]) + 1,
-    columns: Math.abs(anchor[1] - cursor[1]) + 1,
+  const clamp = ([row, column]: Position): Position => [
+    Math.max(0, Math.min(row, ids.length - 1)),
+    Math.max(0, Math.min(column, columns.length - 1)),
+  ];
+  const cellAt = ([row, at]: Position): Cell | undefined => {
+    const [id, column] = [ids[row], columns[at]];
+    return id === undefined || !column ? undefined : { id, column };
   };
-  const isSelected = (row: number, column: number) =>
-    row >= range.top && row < range.top + range.rows && column >= range.left && column < range.left + range.columns;
-  return { anchor, cursor, range, select, isSelected };
+  return {
+    cursor,
+    anchor,
+    range,
+    /** Where the cursor is, or else where it last was. */
+    lastCursor: lastCursor.current,
+    cursorCell: cursor && cellAt(cursor),
+    /** Selects from `from` to the cursor `to`, as far as the table reaches, and returns where the cursor now is. */
+    select(to: Position, from = to): Position {
+      const [first, last] = [cellAt(clamp(from)), cellAt(clamp(to))];
+      if (first && last) setCorners({ anchor: first, cursor: last, query });
+      return clamp(to);
+    },
+    isSelected: ([row, column]: Position) =>
+      !!range && row >= range.top && row <= range.bottom && column >= range.left && column <= range.right,
+  };
+}
+
+/** Returns where a cell is shown, or undefined if its row or its column is not in the table. */
+function usePosition(ids: readonly string[], columns: readonly Column[], cell: Cell | undefined): Position | undefined {
+  const row = useRowOf(ids, cell?.id);
+  const column = columns.findIndex(({ name }) => name === cell?.column.name);
+  return row === undefined || column < 0 ? undefined : [row, column];
+}
+
+export function useRowOf(ids: readonly string[], id: string | undefined): number | undefined {
+  const row = useMemo(() => (id === undefined ? -1 : ids.indexOf(id)), [ids, id]);
+  return row < 0 ? undefined : row;
+}
+
+/** Returns a text that identifies a cell, for maps and sets. */
+export function cellKeyOf({ id, column }: Cell): string {
+  return JSON.stringify([id, column.name]);
 }

@@ -1,28 +1,26 @@
-// The table's cells, with their selection and keyboard handling. Only the visible rows and columns are rendered.
+// The table's grid, which joins its rows, columns, selection and editing, and handles the keyboard and the mouse.
 // biome-ignore-all lint/a11y/useSemanticElements: a table element cannot place its cells freely.
 // biome-ignore-all lint/a11y/useFocusableInteractive: the grid keeps the focus, and names its active cell.
-import { useVirtualizer } from "@tanstack/react-virtual";
-import { type KeyboardEvent, type MouseEvent, useRef, useState } from "react";
-import { splitAddress } from "../../runtime/format/data/address.js";
-import type { TableQuery } from "../../server/studio/api.js";
-import type { CommandResult } from "../../tree/commands.js";
+import { type FocusEvent, type KeyboardEvent, type MouseEvent, type RefObject, useLayoutEffect, useMemo } from "react";
+import { flushSync } from "react-dom";
 import { handleAt } from "../../tree/handle.js";
-import { originKindOf } from "../grid/origin.js";
-import { formatValue } from "../grid/text.js";
+import type { Tree } from "../../tree/tree.js";
 import { readOnlyReasonOf } from "../grid/widgets.js";
-import { usePagedRows } from "../paging.js";
-import { useHandles, useQuery, useSession } from "../session/hooks.js";
-import { hrefOf, hrefOfAssets, navigate } from "../session/route.js";
+import { useHandles, useSession } from "../session/hooks.js";
+import { hrefOfAssets, navigate } from "../session/route.js";
 import { CellEditor, type CellMove } from "./cell-editor.js";
 import { Cells } from "./cells.js";
-import { fromClipboard } from "./clipboard.js";
-import { type Column, useColumns } from "./columns.js";
-import { usePendingEdits } from "./pending-edits.js";
-import { type Cell, useSelection } from "./selection.js";
+import { KEY_COLUMN, useColumns } from "./columns.js";
+import { Heading } from "./heading.js";
+import { useRanges } from "./ranges.js";
+import { Row } from "./row.js";
+import { useRows } from "./rows.js";
+import { type Position, useRowOf, useSelection } from "./selection.js";
+import type { ChangeSettings, TableSettings } from "./settings.js";
+import { useTyping } from "./typing.js";
+import { ROW_HEIGHT, scrollToCell, useDrawnColumns, useDrawnRows } from "./viewport.js";
 
-const ROW_HEIGHT = 28;
-const KEY_COLUMN_WIDTH = 220;
-const LONGEST_CELL = 200;
+const MOST_OPENED = 500;
 const STEPS: Readonly<Record<string, CellMove>> = {
   ArrowUp: [-1, 0],
   ArrowDown: [1, 0],
@@ -34,132 +32,124 @@ const STEPS: Readonly<Record<string, CellMove>> = {
   End: [0, 1e9],
 };
 
-export function Sheet({ type, filter, columnFilter }: { type: string; filter: string; columnFilter: string }) {
-  const session = useSession();
-  const scroller = useRef<HTMLDivElement>(null);
-  const [order, setOrder] = useState<Pick<TableQuery, "sort" | "sortedAt">>(() => ({ sortedAt: Date.now() }));
-  const [editing, setEditing] = useState<{ id: string; column: Column; text: string | undefined }>();
-  const pendingEdits = usePendingEdits();
-  const [error, setError] = useState<string>();
-  const query = { type, filter, ...order };
-  let queryError: string | undefined;
-  let answeredQuery: string | undefined;
-  const useIds = (window: { offset: number; count: number }) => {
-    const result = useQuery("table", { ...query, ...window });
-    queryError = result.error;
-    answeredQuery = result.isCurrent ? JSON.stringify(query) : undefined;
-    return result.value;
-  };
-  const { rows, virtual, page } = usePagedRows(scroller, ROW_HEIGHT, useIds, ROW_HEIGHT);
-  const { anchor, cursor, range, select, isSelected } = useSelection(page, answeredQuery);
-  const ids = new Set([
-    ...rows.flatMap(({ item }) => item ?? []),
-    ...pendingEdits.ids,
-    ...(editing ? [editing.id] : []),
-  ]);
-  const assets = new Map(useHandles(session.sources, [...ids]).map((handle) => [handle?.name, handle]));
-  const keyField = session.summary?.types.find(({ name }) => name === type)?.keyField;
-  const columns = useColumns(session.sources?.index.model, type, [...assets.values()], columnFilter).filter(
-    ({ title }) => title !== keyField,
-  );
-  const virtualColumns = useVirtualizer({
-    horizontal: true,
-    count: columns.length,
-    getScrollElement: () => scroller.current,
-    estimateSize: (i) => columns[i]?.width ?? 0,
-    getItemKey: (i) => columns[i]?.title ?? i,
-    paddingStart: KEY_COLUMN_WIDTH,
-    scrollPaddingStart: KEY_COLUMN_WIDTH,
-  });
-  const cells = new Cells(session, query, columns);
-  const total = page?.total ?? 0;
-  const cursorId = page?.items[cursor[0] - page.offset];
-  const cursorColumn = columns[cursor[1] - 1];
+interface Props {
+  readonly type: string;
+  readonly tree: Tree;
+  readonly scroller: RefObject<HTMLDivElement | null>;
+  readonly settings: TableSettings;
+  readonly onChange: ChangeSettings;
+}
 
-  const moveTo = (row: number, column: number, extendsSelection = false) => {
-    const cell: Cell = [Math.max(0, Math.min(row, total - 1)), Math.max(0, Math.min(column, columns.length))];
-    select([extendsSelection ? anchor : cell, cell]);
-    virtual.scrollToIndex(cell[0]);
-    if (cell[1] > 0) virtualColumns.scrollToIndex(cell[1] - 1);
+export function Sheet({ type, tree, scroller, settings, onChange }: Props) {
+  const session = useSession();
+  const { filter, sort, columnFilter, widths } = settings;
+  const { rows, error: queryError, isCurrent } = useRows(useMemo(() => ({ type, filter, sort }), [type, filter, sort]));
+  const { ids } = rows;
+  const cells = useMemo(() => new Cells(session, tree), [session, tree]);
+  const typing = useTyping(cells, tree);
+  const { open } = typing;
+
+  const editedRow = useRowOf(ids, open?.id);
+  const { drawnRows, height } = useDrawnRows(scroller, ids.length, editedRow);
+  const visibleIds = drawnRows.map(({ index }) => ids[index] as string);
+  const assets = useHandles(tree, [...new Set([...visibleIds, ...typing.ids])]);
+  const keyField = session.summary?.types.find(({ name }) => name === type)?.keyField;
+  const fields = useColumns(tree.index.model, type, assets, columnFilter);
+  const columns = useMemo(
+    () =>
+      [KEY_COLUMN, ...fields.filter(({ title }) => title !== keyField)].map((column) => ({
+        ...column,
+        width: widths[column.name] ?? column.width,
+      })),
+    [fields, keyField, widths],
+  );
+  // While the editor is open, the cursor is on its cell.
+  const { cursor, anchor, range, lastCursor, cursorCell, select, isSelected } = useSelection(rows, columns);
+  const { drawnColumns, width } = useDrawnColumns(scroller, columns, open && cursor?.[1]);
+  const onWritten = typing.forgetRefused;
+  const ranges = useRanges({ element: scroller, tree, cells, ids, visibleIds, columns, range, onWritten });
+  useLayoutEffect(() => {
+    if (open && !cursor) typing.drop();
+  });
+
+  const moveTo = (to: Position, from?: Position) => {
+    const reached = select(to, from);
+    if (scroller.current) scrollToCell(scroller.current, columns, reached);
   };
-  const report = (work: Promise<CommandResult>) =>
-    work.then(
-      (outcome) => setError(outcome.ok ? undefined : `Nothing was changed: ${outcome.reason}`),
-      ({ message }: Error) => setError(`Nothing was done: ${message}`),
-    );
+  const firstVisibleCell = (): Position => [Math.ceil((scroller.current?.scrollTop ?? 0) / ROW_HEIGHT), 1];
   // Starts to edit the cell under the cursor. In the column of keys, it opens the selected assets instead.
-  const beginEdit = (text?: string) => {
-    const [id, column] = [cursorId, cursorColumn];
-    const asset = id === undefined ? undefined : assets.get(id);
-    const readOnlyReason = asset && column && readOnlyReasonOf(handleAt(asset, column.path) ?? asset);
-    setError(readOnlyReason);
-    if (id !== undefined && column && !readOnlyReason)
-      setEditing({ id, column, text: text ?? pendingEdits.at(id, column)?.text });
-    else if (!column && text === undefined)
-      void session
-        .ask("table", { ...query, offset: range.top, count: Math.min(range.rows, 500) })
-        .then(({ items }) => navigate(hrefOfAssets(items)));
-  };
-  const copy = () => {
-    const text = cells.copy(range).then((copied) => new Blob([copied], { type: "text/plain" }));
-    const written = navigator.clipboard.write([new ClipboardItem({ "text/plain": text })]);
-    void report(Promise.all([text, written]).then(() => ({ ok: true })));
+  const beginEdit = (key?: string) => {
+    if (!cursor || !range || !cursorCell) return;
+    if (cursor[1] === 0) {
+      const selected = ids.slice(range.top, Math.min(range.bottom + 1, range.top + MOST_OPENED));
+      return key === undefined ? navigate(hrefOfAssets(selected)) : undefined;
+    }
+    const asset = tree.handleOf(cursorCell.id);
+    const reason =
+      asset && asset.value === undefined
+        ? `${cursorCell.id} cannot be edited here`
+        : asset && readOnlyReasonOf(handleAt(asset, cursorCell.column.path) ?? asset);
+    ranges.showError(reason);
+    if (reason) return;
+    moveTo(cursor);
+    typing.begin(cursorCell, key);
   };
   const onKeyDown = (event: KeyboardEvent) => {
-    const { key, shiftKey } = event;
+    const { key, shiftKey, repeat } = event;
     const isCommand = event.ctrlKey || event.metaKey;
-    const step = STEPS[key];
+    const isCharacter = [...key].length === 1 && (!(isCommand || event.altKey) || event.getModifierState("AltGraph"));
+    const step = event.altKey ? undefined : STEPS[key];
     const far = isCommand ? 1e9 : 1;
-    if (editing || event.target !== scroller.current) return;
-    if (step) moveTo(cursor[0] + step[0] * far, cursor[1] + step[1] * far, shiftKey);
+    // The slash is left to the page, which moves the focus to the filter.
+    if (event.target !== scroller.current || key === "/") return;
+    if (step && cursor) moveTo([cursor[0] + step[0] * far, cursor[1] + step[1] * far], shiftKey ? anchor : undefined);
+    else if (step) moveTo(lastCursor ?? firstVisibleCell());
+    // A key that is held down is one gesture, so it edits, deletes or pastes only once.
+    else if (repeat && key !== "Tab") event.preventDefault();
     else if (key === "Enter" || key === "F2") beginEdit();
-    else if (key === "Escape") pendingEdits.drop(cursorId, cursorColumn);
-    else if (key === "Delete" || key === "Backspace") void report(cells.write(range, [[""]], true));
-    else if (isCommand && key === "a")
-      select([
-        [total - 1, columns.length],
-        [0, 0],
-      ]);
-    else if (isCommand && key === "c") copy();
-    else if (key.length === 1 && !isCommand && !event.altKey) beginEdit(key);
+    else if (key === "Escape") {
+      typing.forgetRefused(cursorCell ? [cursorCell] : []);
+      ranges.showError(undefined);
+    } else if (key === "Delete" || key === "Backspace") ranges.clear();
+    else if (isCharacter) beginEdit(key);
+    else if (isCommand && key === "a") select([0, 0], [ids.length, columns.length]);
     else return;
     event.preventDefault();
   };
-  const cellProps = (row: number, column: number) => ({
-    id: `cell-${row}-${column}`,
-    "aria-selected": isSelected(row, column),
-    "data-cursor": cursor[0] === row && cursor[1] === column ? "" : undefined,
-    // A click selects without scrolling, which would move the cell away from under the pointer.
-    onMouseDown: ({ shiftKey }: MouseEvent) => select([shiftKey ? anchor : [row, column], [row, column]]),
-    onMouseEnter: (event: MouseEvent) => event.buttons === 1 && !editing && select([anchor, [row, column]]),
-    onDoubleClick: () => editing || beginEdit(),
-  });
-  const heading = (path: readonly string[], title: string, style: object, description?: string) => {
-    const isSorted = String(order.sort?.path ?? []) === String(path) && (path.length === 0 || !!order.sort);
-    const isDescending = isSorted && !!order.sort?.isDescending;
-    return (
-      <div
-        key={title}
-        role="columnheader"
-        aria-sort={isSorted ? (isDescending ? "descending" : "ascending") : "none"}
-        style={style}
-      >
-        <button
-          type="button"
-          title={description ?? title}
-          onClick={() => setOrder({ sort: { path, isDescending: isSorted && !isDescending }, sortedAt: Date.now() })}
-        >
-          {title}
-        </button>
-      </div>
-    );
+  const onFocus = ({ target, currentTarget, relatedTarget }: FocusEvent) => {
+    if (target !== currentTarget) return;
+    // An open editor takes the keys again, as after a click on a scroll bar.
+    if (open) currentTarget.querySelector("textarea")?.focus({ preventScroll: true });
+    else if (!cursor && (relatedTarget || !lastCursor)) select(firstVisibleCell());
   };
-  const shownColumns = virtualColumns.getVirtualItems().map(({ index, start, size }) => ({
-    at: index + 1,
-    column: columns[index] as Column,
-    style: { left: start, width: size },
-  }));
-  const width = virtualColumns.getTotalSize();
+  const cellProps = (at: Position) => {
+    const isCursor = cursor?.[0] === at[0] && cursor[1] === at[1];
+    return {
+      id: `cell-${at[0]}-${at[1]}`,
+      "aria-selected": isSelected(at),
+      "data-cursor": isCursor ? "" : undefined,
+      onMouseDown({ shiftKey }: MouseEvent) {
+        if (open && isCursor) return;
+        typing.leave();
+        // A click selects without scrolling, which would move the cell away from under the pointer.
+        select(at, shiftKey ? anchor : undefined);
+      },
+      onMouseEnter: ({ buttons }: MouseEvent) => buttons === 1 && !open && select(at, anchor),
+      onDoubleClick: () => isCursor && !open && beginEdit(),
+    };
+  };
+  const editor = open && cursor && (
+    <CellEditor
+      edit={open}
+      typing={typing}
+      onClose={(step) => {
+        // The editor must be gone before the grid takes the focus, or the grid would hand it back.
+        flushSync(() => moveTo([cursor[0] + step[0], cursor[1] + step[1]]));
+        scroller.current?.focus();
+      }}
+    />
+  );
+  const error = queryError ?? ranges.error;
 
   return (
     <>
@@ -169,91 +159,52 @@ export function Sheet({ type, filter, columnFilter }: { type: string; filter: st
         role="grid"
         tabIndex={0}
         aria-label={`Every ${type}`}
-        aria-rowcount={total}
-        aria-activedescendant={`cell-${cursor[0]}-${cursor[1]}`}
+        aria-rowcount={ids.length + 1}
+        aria-busy={!isCurrent}
+        aria-activedescendant={cursor && `cell-${cursor[0]}-${cursor[1]}`}
+        style={{ scrollPadding: `${ROW_HEIGHT}px 0 0 ${columns[0]?.width}px` }}
         onKeyDown={onKeyDown}
-        onPaste={(event) => {
-          if (editing) return;
-          event.preventDefault();
-          if (!event.clipboardData.types.includes("text/plain")) return setError("There is no text to paste.");
-          void report(cells.write(range, fromClipboard(event.clipboardData.getData("text/plain"))));
-        }}
+        onFocus={onFocus}
       >
-        <div style={{ width, height: virtual.getTotalSize() }}>
-          <div role="row" className="head">
-            {heading([], "key", { width: KEY_COLUMN_WIDTH })}
-            {shownColumns.map(({ column, style }) => heading(column.path, column.title, style, column.description))}
+        <div style={{ width, height }}>
+          <div
+            role="row"
+            className="head"
+            // A click on a heading leaves the keys with the cells, or the next Enter would sort again.
+            onMouseDown={(event) => {
+              event.preventDefault();
+              scroller.current?.focus();
+            }}
+          >
+            {drawnColumns.map((drawn) => (
+              <Heading key={drawn.column.name} drawn={drawn} settings={settings} onChange={onChange} />
+            ))}
           </div>
-          {rows.map(({ index, start, item: id }) => {
-            const asset = id === undefined ? undefined : assets.get(id);
-            return (
-              <div
-                key={id ?? index}
-                role="row"
-                data-id={id}
-                style={{ top: start }}
-                className={editing && editing.id === id ? "editing" : undefined}
-              >
-                <div role="rowheader" style={{ width: KEY_COLUMN_WIDTH }} {...cellProps(index, 0)}>
-                  <a href={hrefOf("asset", id)} tabIndex={-1} title={id} draggable={false}>
-                    {id && splitAddress(id).key}
-                  </a>
-                </div>
-                {shownColumns.map(({ at, column, style }) => {
-                  const handle = asset && handleAt(asset, column.path);
-                  const isEdited = !!editing && editing.id === id && editing.column.title === column.title;
-                  const pending = pendingEdits.at(id, column);
-                  const classes = [
-                    handle && originKindOf(handle),
-                    column.isNumber && "numeric",
-                    handle?.isReadOnly && "locked",
-                    pending?.error && "refused",
-                  ];
-                  return (
-                    <div
-                      key={column.title}
-                      role="gridcell"
-                      data-column={column.title}
-                      className={classes.filter(Boolean).join(" ")}
-                      title={pending?.error}
-                      data-typing={pending && ""}
-                      style={style}
-                      {...cellProps(index, at)}
-                    >
-                      {isEdited ? (
-                        <CellEditor
-                          {...editing}
-                          asset={asset}
-                          isSaving={!!pending && !pending.error}
-                          onEnd={(text, step) => {
-                            setEditing(undefined);
-                            if (text !== undefined) pendingEdits.save({ ...editing, text });
-                            else if (pending?.error) pendingEdits.drop(id, column);
-                            if (!step) return;
-                            scroller.current?.focus();
-                            moveTo(index + step[0], at + step[1]);
-                          }}
-                        />
-                      ) : (
-                        (pending?.text ?? formatValue(handle?.value)).slice(0, LONGEST_CELL)
-                      )}
-                    </div>
-                  );
-                })}
-              </div>
-            );
-          })}
+          {drawnRows.map(({ index, start }, i) => (
+            <Row
+              key={ids[index]}
+              id={ids[index] as string}
+              index={index}
+              top={start}
+              asset={assets[i]}
+              columns={drawnColumns}
+              typing={typing}
+              editor={editor}
+              cellProps={(column) => cellProps([index, column])}
+            />
+          ))}
         </div>
       </div>
-      <footer className="status">
-        {(queryError ?? error) ? (
+      {/* The mark makes the browser ask before it closes the page, even if the unsaved text is off the screen. */}
+      <footer className="status" data-typing={typing.hasUnsavedText ? "" : undefined}>
+        {error ? (
           <span className="fault" role="alert">
-            {queryError ?? error}
+            {error}
           </span>
         ) : (
           <span className="quiet">
-            {total.toLocaleString("en")} rows · type to edit · Ctrl+C and Ctrl+V go to and from a spreadsheet · Delete
-            reverts · <i>inherited and default values are faint</i>
+            {ids.length.toLocaleString("en")} rows · type to edit · copy and paste with spreadsheets · Delete reverts ·{" "}
+            <i>inherited values are faint</i>
           </span>
         )}
       </footer>

@@ -1,24 +1,30 @@
 // The Table tab, which shows all assets of a type in rows, with filters for rows and columns.
-import { useDeferredValue, useState } from "react";
+import { type KeyboardEvent, useEffect, useRef } from "react";
+import type { Tree } from "../../tree/tree.js";
 import { useSession } from "../session/hooks.js";
 import { hrefOf, navigate } from "../session/route.js";
+import { listenForSlash } from "../slash-key.js";
+import { useSettings } from "./settings.js";
 import { Sheet } from "./sheet.js";
-
-/** The last filters of each type, so that they are still set when the user comes back from an asset. */
-const lastFilters = new Map<string, { filter: string; columnFilter: string }>();
 
 export function TablePage({ type: wanted }: { type: string }) {
   const { summary, sources } = useSession();
   const types = summary?.types.filter(({ hasSources }) => hasSources) ?? [];
   const type = wanted || types[0]?.name;
   if (!sources || type === undefined) return null;
-  return <Table key={type} type={type} types={types.map(({ name }) => name)} />;
+  return <Table key={type} type={type} types={types.map(({ name }) => name)} tree={sources} />;
 }
 
-function Table({ type, types }: { type: string; types: readonly string[] }) {
-  const [filter, setFilter] = useState(lastFilters.get(type)?.filter ?? "");
-  const [columnFilter, setColumnFilter] = useState(lastFilters.get(type)?.columnFilter ?? "");
-  lastFilters.set(type, { filter, columnFilter });
+function Table({ type, types, tree }: { type: string; types: readonly string[]; tree: Tree }) {
+  const [settings, changeSettings] = useSettings(type);
+  const rowFilter = useRef<HTMLInputElement>(null);
+  const sheet = useRef<HTMLDivElement>(null);
+  useEffect(() => listenForSlash(rowFilter.current), []);
+  const goToCells = (event: KeyboardEvent) => {
+    if (event.key !== "Enter" || event.nativeEvent.isComposing) return;
+    event.preventDefault();
+    sheet.current?.focus();
+  };
   return (
     <main className="table-page">
       <div className="bar">
@@ -28,21 +34,24 @@ function Table({ type, types }: { type: string; types: readonly string[] }) {
           ))}
         </select>
         <input
+          ref={rowFilter}
           type="search"
           aria-label="Filter rows"
           placeholder="Rows: part of a key, or  health>=10  name~eel"
-          value={filter}
-          onChange={({ target }) => setFilter(target.value)}
+          value={settings.filter}
+          onChange={({ target }) => changeSettings({ filter: target.value })}
+          onKeyDown={goToCells}
         />
         <input
           type="search"
           aria-label="Filter columns"
           placeholder="Columns: parts of their names"
-          value={columnFilter}
-          onChange={({ target }) => setColumnFilter(target.value)}
+          value={settings.columnFilter}
+          onChange={({ target }) => changeSettings({ columnFilter: target.value })}
+          onKeyDown={goToCells}
         />
       </div>
-      <Sheet type={type} filter={useDeferredValue(filter)} columnFilter={columnFilter} />
+      <Sheet type={type} tree={tree} scroller={sheet} settings={settings} onChange={changeSettings} />
     </main>
   );
 }
