@@ -12,6 +12,8 @@ import { type ListedAsset, type Listing, searchable } from "./listing.js";
 /** Matches one term of a filter. Spaces end a term, except within quotes. */
 const TERM = /(?:[^\s"]|"[^"]*"?)+/g;
 const inNaturalOrder = new Intl.Collator("en", { numeric: true }).compare;
+/** A table with no filter and no sort gets the listing's own list each time, so its text is made only once. */
+const jsonByList = new WeakMap<readonly ListedAsset[], string>();
 
 /** Returns the function that answers the table's query. It keeps no order, since each page has its own. */
 export function tableQueryOf(project: Project, listing: () => Listing): StudioApi["table"] {
@@ -27,7 +29,9 @@ export function tableQueryOf(project: Project, listing: () => Listing): StudioAp
 }
 
 function idsAsJson(assets: readonly ListedAsset[]): string {
-  return JSON.stringify(assets.map(({ type, key }) => `${type}:${key}`));
+  const json = jsonByList.get(assets) ?? JSON.stringify(assets.map(({ type, key }) => `${type}:${key}`));
+  jsonByList.set(assets, json);
+  return json;
 }
 
 /**
