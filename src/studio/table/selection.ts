@@ -5,7 +5,7 @@ import type { Column } from "./columns.js";
 import type { Rows } from "./rows.js";
 
 /** A place in the table as it is shown now. Column 0 holds the keys. */
-export type Position = readonly [row: number, column: number];
+export type CellPosition = readonly [row: number, column: number];
 
 export interface Cell {
   readonly id: string;
@@ -24,7 +24,7 @@ export function useSelection({ ids, query }: Rows, columns: readonly Column[]) {
   const cursor = usePosition(ids, columns, corners?.cursor);
   // Another sort or filter puts other rows between the corners, so it shrinks the range to the cursor.
   const anchor = usePosition(ids, columns, corners?.query === query ? corners?.anchor : undefined) ?? cursor;
-  const lastCursor = useRef<Position>(undefined);
+  const lastCursor = useRef<CellPosition>(undefined);
   lastCursor.current = cursor ?? lastCursor.current;
   const range: CellRange | undefined = cursor &&
     anchor && {
@@ -33,11 +33,11 @@ export function useSelection({ ids, query }: Rows, columns: readonly Column[]) {
       bottom: Math.max(anchor[0], cursor[0]),
       right: Math.max(anchor[1], cursor[1]),
     };
-  const clamp = ([row, column]: Position): Position => [
+  const clamp = ([row, column]: CellPosition): CellPosition => [
     Math.max(0, Math.min(row, ids.length - 1)),
     Math.max(0, Math.min(column, columns.length - 1)),
   ];
-  const cellAt = ([row, at]: Position): Cell | undefined => {
+  const cellAt = ([row, at]: CellPosition): Cell | undefined => {
     const [id, column] = [ids[row], columns[at]];
     return id === undefined || !column ? undefined : { id, column };
   };
@@ -49,18 +49,22 @@ export function useSelection({ ids, query }: Rows, columns: readonly Column[]) {
     lastCursor: lastCursor.current,
     cursorCell: cursor && cellAt(cursor),
     /** Selects from `from` to the cursor `to`, as far as the table reaches, and returns where the cursor now is. */
-    select(to: Position, from = to): Position {
+    select(to: CellPosition, from = to): CellPosition {
       const [first, last] = [cellAt(clamp(from)), cellAt(clamp(to))];
       if (first && last) setCorners({ anchor: first, cursor: last, query });
       return clamp(to);
     },
-    isSelected: ([row, column]: Position) =>
+    isSelected: ([row, column]: CellPosition) =>
       !!range && row >= range.top && row <= range.bottom && column >= range.left && column <= range.right,
   };
 }
 
 /** Returns where a cell is shown, or undefined if its row or its column is not in the table. */
-function usePosition(ids: readonly string[], columns: readonly Column[], cell: Cell | undefined): Position | undefined {
+function usePosition(
+  ids: readonly string[],
+  columns: readonly Column[],
+  cell: Cell | undefined,
+): CellPosition | undefined {
   const row = useRowOf(ids, cell?.id);
   const column = columns.findIndex(({ name }) => name === cell?.column.name);
   return row === undefined || column < 0 ? undefined : [row, column];

@@ -15,7 +15,7 @@ import { Heading } from "./heading.js";
 import { useRanges } from "./ranges.js";
 import { Row } from "./row.js";
 import { useRows } from "./rows.js";
-import { type Position, useRowOf, useSelection } from "./selection.js";
+import { type CellPosition, useRowOf, useSelection } from "./selection.js";
 import type { ChangeSettings, TableSettings } from "./settings.js";
 import { useTyping } from "./typing.js";
 import { ROW_HEIGHT, scrollToCell, useDrawnColumns, useDrawnRows } from "./viewport.js";
@@ -72,11 +72,11 @@ export function Sheet({ type, tree, scroller, settings, onChange }: Props) {
     if (open && !cursor) typing.drop();
   });
 
-  const moveTo = (to: Position, from?: Position) => {
+  const moveTo = (to: CellPosition, from?: CellPosition) => {
     const reached = select(to, from);
     if (scroller.current) scrollToCell(scroller.current, columns, reached);
   };
-  const firstVisibleCell = (): Position => [Math.ceil((scroller.current?.scrollTop ?? 0) / ROW_HEIGHT), 1];
+  const firstVisibleCell = (): CellPosition => [Math.ceil((scroller.current?.scrollTop ?? 0) / ROW_HEIGHT), 1];
   // Starts to edit the cell under the cursor. In the column of keys, it opens the selected assets instead.
   const beginEdit = (key?: string) => {
     if (!cursor || !range || !cursorCell) return;
@@ -122,7 +122,7 @@ export function Sheet({ type, tree, scroller, settings, onChange }: Props) {
     if (open) currentTarget.querySelector("textarea")?.focus({ preventScroll: true });
     else if (!cursor && (relatedTarget || !lastCursor)) select(firstVisibleCell());
   };
-  const cellProps = (at: Position) => {
+  const cellProps = (at: CellPosition) => {
     const isCursor = cursor?.[0] === at[0] && cursor[1] === at[1];
     return {
       id: `cell-${at[0]}-${at[1]}`,
@@ -203,7 +203,7 @@ export function Sheet({ type, tree, scroller, settings, onChange }: Props) {
           </span>
         ) : (
           <span className="quiet">
-            {ids.length.toLocaleString("en")} rows · type to edit · copy and paste with spreadsheets · Delete reverts ·{" "}
+            {ids.length.toLocaleString("en")} rows · type to edit · paste from a spreadsheet · Delete reverts ·{" "}
             <i>inherited values are faint</i>
           </span>
         )}

@@ -3,7 +3,7 @@
 import { defaultRangeExtractor, type Range, useVirtualizer } from "@tanstack/react-virtual";
 import { type RefObject, useCallback } from "react";
 import type { Column } from "./columns.js";
-import type { Position } from "./selection.js";
+import type { CellPosition } from "./selection.js";
 
 export const ROW_HEIGHT = 28;
 
@@ -49,7 +49,7 @@ export function useDrawnColumns(
 }
 
 /** Scrolls just far enough to show a cell clear of the headings and the keys. */
-export function scrollToCell(scroller: HTMLElement, columns: readonly Column[], [row, column]: Position): void {
+export function scrollToCell(scroller: HTMLElement, columns: readonly Column[], [row, column]: CellPosition): void {
   const { scrollTop, scrollLeft, clientHeight, clientWidth } = scroller;
   scroller.scrollTop = Math.min(row * ROW_HEIGHT, Math.max(scrollTop, (row + 2) * ROW_HEIGHT - clientHeight));
   if (column === 0) return;
