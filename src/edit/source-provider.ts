@@ -6,6 +6,7 @@ import { Failure } from "../diagnostics/failure.js";
 import type { Setup } from "../repo/setup.js";
 import { splitAddress } from "../runtime/format/data/address.js";
 import type { Model } from "../runtime/format/model.js";
+import type { Defaults } from "../schema/finish/defaults.js";
 import { layOut } from "../schema/layout/layout.js";
 import { emptyLock } from "../schema/layout/lock.js";
 import type { Command, CommandResult } from "../tree/commands.js";
@@ -89,13 +90,16 @@ export class SourceProvider implements Provider {
     }
   }
 
-  /** Returns the type model. It is laid out without bake.lock, since a tool needs no slot numbers. */
+  /**
+   * Returns the type model. It is laid out without bake.lock, since a tool needs no slot numbers. It describes sources,
+   * which may leave out a field that has a default, so only a required field is `always` there.
+   */
   private modelOf(setup: Setup): Model {
     const shapes = [...setup.types.values()]
       .filter(({ schema }) => schema)
       .map(({ name, shape }) => [name, shape] as const);
-    const model =
-      this.models.get(setup) ?? layOut(new Map(shapes), emptyLock(), setup.schemas.defaults, () => {}).model;
+    const noDefaults: Defaults = Object.create(setup.schemas.defaults, { fills: { value: () => false } });
+    const model = this.models.get(setup) ?? layOut(new Map(shapes), emptyLock(), noDefaults, () => {}).model;
     this.models.set(setup, model);
     return model;
   }

@@ -13,6 +13,7 @@ import type { Shape } from "../schema/shape/shape.js";
 import { innerShape, shapeAt } from "../schema/shape/walk.js";
 import type { ValueCommand } from "../tree/commands.js";
 import { refuseInvalid } from "./checks.js";
+import { withDefaultAlong } from "./default-values.js";
 import { EditError } from "./edit-error.js";
 import { openFileOf } from "./open-file.js";
 import { OpenRecord, parentsOf } from "./open-record.js";
@@ -39,7 +40,7 @@ export function editValue(
   command: ValueCommand,
   layer?: RecordEntry,
 ): void {
-  const target = openTarget(project, transaction, findRecord(project, command.id), layer);
+  const target = openTarget(project, transaction, findRecord(project, command.id), command.path, layer);
   const path = typedPath(target.withDefaults, command.path);
   const where = toPointer(path) || "the asset";
   const checked = (index: number) => checkedIndex(index, listAt(target, path), where);
@@ -65,6 +66,7 @@ function openTarget(
   project: Project,
   transaction: Transaction,
   { type, entry }: AssetEntry,
+  path: Path,
   layer: RecordEntry | undefined,
 ): Target {
   const resolver = project.assets.kindOf(type).textFiles ? undefined : project.assets.resolverOf(type);
@@ -79,7 +81,8 @@ function openTarget(
   if (!schema) throw new EditError("the type's schema has errors");
   const withDefaults = entry.isAbstract ? record.value : schema.check(record.value, true).value;
   const otherFiles = new OtherFiles(project, transaction, source, file, edited === entry ? entry.parents : [entry.key]);
-  const editor = new ValueEditor(transaction, open, withDefaults, otherFiles);
+  const defaults = withDefaultAlong(schema, record.value, withDefaults, typedPath(withDefaults, path));
+  const editor = new ValueEditor(transaction, open, defaults, otherFiles);
   return { record, schema, isTemplate: entry.isAbstract, withDefaults, editor };
 }
 

@@ -26,7 +26,7 @@ import type { Transaction } from "./transaction.js";
 
 /** The caller passes paths through `typedPath`, and indexes through `checkedIndex`. */
 export class ValueEditor {
-  /** `open` reads the record as it is now. `defaults` is its value with the schema's defaults, before any change. */
+  /** `open` reads the record as it is now. `defaults` is its value with the default that the edit changes, if any. */
   constructor(
     private readonly transaction: Transaction,
     private readonly open: () => OpenRecord,

@@ -1,13 +1,15 @@
 // Holds a draft: a value that is edited in a dialog, and is not saved anywhere until the dialog is submitted.
 import { useEffect, useReducer, useState } from "react";
 import type { Model } from "../../runtime/format/model.js";
-import { DRAFT_ID, draftProvider } from "../../tree/draft.js";
+import { DRAFT_ID, type DraftProvider, draftProvider } from "../../tree/draft.js";
 import type { Handle } from "../../tree/handle.js";
 import { Tree } from "../../tree/tree.js";
 import type { SlotType } from "../../tree/types.js";
 
 export interface DraftValue {
+  /** The handle shows defaults and inherited values too. The provider's `written` gives the value to save. */
   readonly handle: Handle;
+  readonly provider: DraftProvider;
   readonly version: string;
 }
 
@@ -23,10 +25,11 @@ export function useDraft(
   // The effect does not depend on which model it has, since a rebuild must not throw away what the user has typed.
   useEffect(() => {
     if (!model || !slotType) return;
-    void Tree.over(draftProvider(model, slotType, initialValue())).then(async (tree) => {
+    const provider = draftProvider(model, slotType, initialValue());
+    void Tree.over(provider).then(async (tree) => {
       const [handle] = (await tree.open(DRAFT_ID)) as [Handle];
       tree.onChange(redraw);
-      setDraft({ handle, version });
+      setDraft({ handle, provider, version });
     });
   }, [version, !model]);
   return draft;

@@ -35,7 +35,7 @@ export function FieldDialog({ field, title, action, draft, children, commandsOf,
 
   // The dialog goes with its row, as when the file loses the item or gets an error.
   const unsaved = useRef<string>(undefined);
-  unsaved.current = isSaving ? undefined : formatValue(draft?.handle.value);
+  unsaved.current = isSaving ? undefined : formatValue(draft?.provider.written());
   useEffect(
     () => () => void (unsaved.current && session.reportUnsaved(`"${title}" was not saved. It had: ${unsaved.current}`)),
     [],
