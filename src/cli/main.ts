@@ -209,7 +209,11 @@ function editCommand(
 editCommand(
   "set <Type:key> <pointer> <JSON>",
   "change a value in its source",
-  ["bake set Weapon:axe /damage 14", `bake set Weapon:axe /tags/- '"sharp"'`],
+  [
+    "bake set Weapon:axe /damage 14",
+    `bake set Weapon:axe /tags/- '"sharp"'`,
+    `bake set Weapon:axe '/$extends' '"blade"'`,
+  ],
   "set",
 );
 editCommand("unset <Type:key> <pointer>", "take a value or an item out", ["bake unset Weapon:axe /speed"], "unset");
@@ -222,13 +226,15 @@ editCommand(
   .addOption(new Option("--from <key>", "copy this asset's text").conflicts(["extends", "file"]))
   .option("--extends <key>", "give it a parent", repeatable)
   .option("--file <path>", "write it in this file, by its path from bake.json");
-editCommand("rm <Type:key...>", "delete assets that nothing uses", ["bake rm Weapon:club"], "remove");
+editCommand("rm <Type:key...>", "delete assets that nothing else uses", ["bake rm Weapon:club"], "remove");
 editCommand(
   "rename <Type:key> <new-key>",
   "change a key, and all that uses it",
   ["bake rename Weapon:axe hatchet --dry-run"],
   "rename",
-).option("--redirect", "let the old key go on working, for saved games");
+)
+  .option("--redirect", "let the old key go on working, for saved games (the default for a script)")
+  .option("--no-redirect", "leave no redirect, even for a script");
 command<Parameters<typeof import("./edit.js").migrate>[0]>(
   "migrate",
   "rewrite sources and scripts to fit the schemas",

@@ -3,10 +3,11 @@
 import { type AssetEntry, addressOf, findRecord, splitWholeAddress } from "../analysis/find.js";
 import { toPlainData } from "../analysis/origins.js";
 import { type AssetUse, errorsHidingUses, targetOf, usesOf, usesOfKey } from "../analysis/uses.js";
-import { type Diagnostic, isError, isSuggestion, positionOf, sortDiagnostics } from "../diagnostics/diagnostic.js";
-import { quote } from "../diagnostics/phrases.js";
+import { type Diagnostic, error, isSuggestion, positionOf, sortDiagnostics } from "../diagnostics/diagnostic.js";
+import { either, quote } from "../diagnostics/phrases.js";
 import { formatPosition } from "../diagnostics/print.js";
 import { folderOf, inFolder } from "../files/file-system.js";
+import type { RecordEntry } from "../repo/catalog.js";
 import type { Project } from "../repo/project.js";
 import { describePath, valueAt } from "../runtime/format/data/paths.js";
 import type { Schema } from "../schema/schemas.js";
@@ -15,8 +16,10 @@ import { areEqual } from "../tree/handle.js";
 import { addedErrors, BreakingEditError, EditError } from "./edit-error.js";
 import type { Transaction } from "./transaction.js";
 
-/** Refuses a key that the type has already, or that would change what an existing reference leads to. */
-export function refuseTaken(project: Project, type: string, key: string): void {
+/** Refuses a key that is blank, that the type has already, or that would change what a reference leads to. */
+export function refuseBadKey(project: Project, type: string, key: string): void {
+  if (/^[\s\p{Default_Ignorable_Code_Point}]*$/u.test(key)) throw new EditError("a key cannot be blank");
+  if (key !== key.trim()) throw new EditError(`a key cannot start or end with white space, as ${quote(key)} does`);
   if (project.catalogs.get(type)?.get(key)) throw new EditError(`there is a ${type} called ${quote(key)} already`);
   // A reference that allows several types leads to the first of them that has the key.
   const captured = usesOfKey(project, type, key).find(
@@ -28,11 +31,37 @@ export function refuseTaken(project: Project, type: string, key: string): void {
     );
 }
 
-/** Returns every use of the asset. Refuses if a file that cannot be read may hold one more. */
-export function allUsesOf(project: Project, asset: AssetEntry): AssetUse[] {
-  const hiding = sortDiagnostics(errorsHidingUses(project, asset));
+/** Returns every use of the asset. Refuses if a file that cannot be read, and is not `ignored`, may hold one more. */
+export function allUsesOf(project: Project, asset: AssetEntry, ignored?: ReadonlySet<string>): AssetUse[] {
+  const hiding = sortDiagnostics(errorsHidingUses(project, asset).filter(({ file }) => !ignored?.has(file)));
   if (hiding.length > 0) throw new EditError(`a file that cannot be read may use ${addressOf(asset)}`, hiding);
   return usesOf(project, asset);
+}
+
+/** The records and whole files that an edit takes away or replaces. Their uses of an asset go with them. */
+interface Leaving {
+  readonly records?: ReadonlySet<RecordEntry>;
+  readonly files: ReadonlySet<string>;
+}
+
+/** Refuses to take these assets away if anything that stays refers to one of them or extends it. */
+export function refuseUsed(project: Project, assets: readonly AssetEntry[], { records, files }: Leaving): void {
+  for (const asset of assets) {
+    const uses = allUsesOf(project, asset, files).filter(
+      ({ user: { entry }, range }) =>
+        !records?.has(entry) && !files.has(entry.owner.file) && !files.has(positionOf(range).file),
+    );
+    if (uses.length === 0) continue;
+    const users = either([...new Set(uses.map(({ user }) => addressOf(user)))], "and");
+    const diagnostics = uses.map(({ user, range, isParent }) =>
+      error(
+        isParent ? "unknown-parent" : "unknown-reference",
+        range,
+        `${addressOf(user)} ${isParent ? "extends" : "names"} ${quote(asset.entry.key)}`,
+      ),
+    );
+    throw new EditError(`${addressOf(asset)} is used by ${users}`, diagnostics);
+  }
 }
 
 /** Refuses a path that exists in any letter case, since Windows and macOS could not check out both files. */
@@ -66,18 +95,11 @@ export function refuseUnexpected(project: Project, { id, path, value }: ExpectCo
   );
 }
 
-/** Refuses an asset that another layer patches, since the change would have to be made in each layer. */
-export function refusePatched(project: Project, asset: AssetEntry): void {
-  const { type, entry } = asset;
-  const [layer] = project.assets.kindOf(type).textFiles ? [] : project.assets.resolverOf(type).layersOf(entry);
-  if (layer) throw new EditError(`${layer.owner.file} patches ${addressOf(asset)}, so this must be done by hand`);
-}
-
 /** Refuses a command after which its asset is not in the project, because no source's glob matches the new file. */
 export function refuseLost(project: Project, transaction: Transaction, command: EditCommand): void {
   const { type, key } = splitWholeAddress(command.id);
   const newKey = "key" in command ? command.key.normalize("NFC") : key;
-  if (command.op === "delete" || project.catalogs.get(type)?.get(newKey)) return;
+  if (project.catalogs.get(type)?.get(newKey)) return;
   const [file] = [...transaction.unsaved].findLast(([, bytes]) => bytes) ?? [];
   throw new EditError(`no source of ${type} in bake.json would take ${file}`);
 }
@@ -95,9 +117,9 @@ export function refuseUnlinked(project: Project, { id, key }: { id: string; key:
   throw new EditError(`a field that names ${id} would take ${quote(key)} as a plain value, and not as its key`);
 }
 
-/** Refuses if the project now has errors that are not among those `before` the edit. */
-export function refuseNewErrors(project: Project, before: readonly Diagnostic[]): void {
+/** Refuses if the project has errors `after` the edit that are not among those `before` it. */
+export function refuseNewErrors(before: readonly Diagnostic[], after: readonly Diagnostic[]): void {
   // A script's paired calls are added one at a time, so a pair must be allowed to stay open between two edits.
-  const added = addedErrors(before, project.diagnostics().filter(isError)).filter(({ code }) => code !== "left-open");
+  const added = addedErrors(before, after).filter(({ code }) => code !== "left-open");
   if (added.length > 0) throw new BreakingEditError(added);
 }

@@ -4,8 +4,7 @@ import { posix } from "node:path";
 import { findCatalog, splitWholeAddress } from "../analysis/find.js";
 import { either } from "../diagnostics/phrases.js";
 import { inFolder, projectPath } from "../files/file-system.js";
-import type { NewField, NewValue } from "../formats/edit.js";
-import type { Format } from "../formats/format.js";
+import type { NewValue } from "../formats/edit.js";
 import { DEFAULT_FORMAT, FORMATS, formatOf } from "../formats/registry.js";
 import type { Catalog } from "../repo/catalog.js";
 import { areSameRecords, isSame } from "../repo/equality.js";
@@ -16,7 +15,7 @@ import { keyOfFile, type SourceRecord } from "../repo/sources/read-source.js";
 import { isMembers } from "../runtime/format/data/members.js";
 import { Fields } from "../schema/bind/fields.js";
 import type { CreateCommand } from "../tree/commands.js";
-import { refuseExisting, refuseInvalid, refuseTaken } from "./checks.js";
+import { refuseBadKey, refuseExisting, refuseInvalid } from "./checks.js";
 import { Drafter } from "./drafts.js";
 import { EditError } from "./edit-error.js";
 import { ExampleFinder, type ExampleScope, scopeOfFile } from "./example-finder.js";
@@ -25,6 +24,7 @@ import { asKeyValue, fileForKey } from "./keys.js";
 import { OpenFile, writeFirst } from "./open-file.js";
 import { parentsOf } from "./open-record.js";
 import { OtherFiles } from "./other-files.js";
+import { parentsField } from "./parents.js";
 import { plainValue } from "./paths.js";
 import type { Transaction } from "./transaction.js";
 
@@ -42,7 +42,7 @@ export function create(project: Project, transaction: Transaction, command: Crea
   const { id } = command;
   const { type, key } = splitWholeAddress(id);
   const catalog = findCatalog(project, type);
-  refuseTaken(project, type, key);
+  refuseBadKey(project, type, key);
   const wanted = command.file === undefined ? undefined : projectPath(project.root, command.file);
   const { source, sibling } = chooseSource(project.setup.types.get(type) as DeclaredType, catalog, wanted);
   const value = withIdentity(plainValue(command.value), source, key);
@@ -110,9 +110,11 @@ function draftsOf(
   scopes: readonly ExampleScope[],
 ): NewValue[] {
   const examples = new ExampleFinder(scopes, new OtherFiles(project, transaction, source, file, parents));
-  return [new Drafter(format, examples), new Drafter(format)].map((drafter) =>
-    withParents(drafter.value(value, rootField(source.type.shape)), parents, source, format),
-  );
+  const directives = parents.length > 0 ? [parentsField(project, source, format, parents)] : [];
+  return [new Drafter(format, examples), new Drafter(format)].map((drafter) => {
+    const draft = drafter.value(value, rootField(source.type.shape));
+    return draft.kind === "object" ? { ...draft, fields: [...directives, ...draft.fields] } : draft;
+  });
 }
 
 function matches(read: SourceRecord | undefined, { key, value, parents }: NewRecord): boolean {
@@ -152,15 +154,4 @@ function withIdentity(value: unknown, { options, type }: Source, key: string): u
   const keyed = field ? { [field.name]: asKeyValue(key, !!field.shape?.number && !field.shape.has("string")) } : {};
   const chosen = Object.entries(options.where ?? {}).map(([name, values]) => [name, [values].flat()[0]]);
   return { ...keyed, ...Object.fromEntries(chosen), ...value, ...keyed };
-}
-
-function withParents(draft: NewValue, parents: readonly string[], { options, type }: Source, format: Format): NewValue {
-  if (parents.length === 0 || draft.kind !== "object") return draft;
-  const name = options.extends ?? `${format.rules.directivePrefix}extends`;
-  const directive: NewField = {
-    name,
-    xml: "attribute",
-    value: new Drafter(format).value(parents.length > 1 ? parents : parents[0], rootField(type.shape.shapes.any)),
-  };
-  return { ...draft, fields: [directive, ...draft.fields] };
 }

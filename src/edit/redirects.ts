@@ -1,4 +1,6 @@
-// A redirect in bake.json lets an old key go on working. This file keeps the redirects in step with a rename.
+// A redirect in bake.json lets an old key go on working. This file keeps the redirects in step with renames and
+// deletions.
+import type { AssetEntry } from "../analysis/find.js";
 import { PROJECT_FILE } from "../files/file-system.js";
 import type { GroupNode, WrittenValue } from "../formats/document.js";
 import type { NewValue } from "../formats/edit.js";
@@ -6,7 +8,24 @@ import { decodeSource } from "../formats/encoding.js";
 import { JSON_FORMAT } from "../formats/json/format.js";
 import { readDocument } from "../formats/read.js";
 import type { Project } from "../repo/project.js";
+import { refersTo } from "../repo/typed/uses.js";
+import { SCRIPT_TYPE } from "../runtime/format/bytecode/bytecode.js";
+import { contentPathOf, innermostTypeOf } from "../runtime/format/bytecode/types.js";
 import type { Transaction } from "./transaction.js";
+
+/**
+ * Tells whether saves are likely to hold an asset's key. A saved world names scripts and the assets in their variables,
+ * and a type that has no sources is usually one that the game saves.
+ */
+export function mayBeSaved({ setup, catalogs }: Project, { type, entry }: AssetEntry): boolean {
+  if (entry.isAbstract) return false;
+  if (type === SCRIPT_TYPE) return true;
+  if ([...setup.types.values()].some(({ sources, schema }) => sources.length === 0 && refersTo(schema, type)))
+    return true;
+  return [...(catalogs.get(SCRIPT_TYPE)?.entries() ?? [])].some(({ script }) =>
+    script?.declarations.variables.some((variable) => contentPathOf(innermostTypeOf(variable.type))[0] === type),
+  );
+}
 
 /** Points the redirects to the old key at the new one, so that no redirect leads to another. */
 export function updateRedirects(
@@ -22,6 +41,12 @@ export function updateRedirects(
       setRedirect(transaction, ["redirects", type, from], from.normalize("NFC") === key ? undefined : key);
   }
   if (addsRedirect) setRedirect(transaction, ["redirects", type, old], key);
+}
+
+/** Removes the redirects that lead to a key. */
+export function dropRedirects({ setup }: Project, transaction: Transaction, type: string, key: string): void {
+  for (const [from, to] of Object.entries(setup.file.redirects[type] ?? {}))
+    if (to.normalize("NFC") === key) setRedirect(transaction, ["redirects", type, from], undefined);
 }
 
 /** Sets the member of bake.json at `path` to `key`, or removes the member if `key` is undefined. */

@@ -1,5 +1,5 @@
-// A rename gives an asset another key: in its own record, in every record and script that uses it, and in its file's
-// name.
+// A rename gives an asset another key: in its own record and its layers, in every record and script that uses it, and
+// in the names of its files.
 
 import { posix } from "node:path";
 import { type AssetEntry, addressOf } from "../analysis/find.js";
@@ -13,26 +13,36 @@ import type { Node } from "../formats/document.js";
 import type { Catalog, RecordEntry } from "../repo/catalog.js";
 import type { Project } from "../repo/project.js";
 import { keyOfFile, type SourceRecord } from "../repo/sources/read-source.js";
-import { allUsesOf, refusePatched, refuseTaken } from "./checks.js";
+import { allUsesOf, refuseBadKey } from "./checks.js";
 import { EditError } from "./edit-error.js";
 import { fileForKey, type KeyOccurrence, occurrencesOfKey, replaceKey } from "./keys.js";
+import { withLayers } from "./layers.js";
 import { type OpenFile, openFileOf } from "./open-file.js";
 import type { Transaction } from "./transaction.js";
 
 /** `key` must differ from the asset's key. */
 export function rename(project: Project, transaction: Transaction, asset: AssetEntry, key: string): void {
   const { type, entry } = asset;
-  refusePatched(project, asset);
-  refuseTaken(project, type, key);
+  refuseBadKey(project, type, key);
   const isInTextFile = (each: AssetEntry) => !!project.assets.kindOf(each.type).textFiles;
-  const ownFile = isInTextFile(asset) ? undefined : openFileOf(project, transaction, asset);
+  const own = withLayers(project, asset).map(
+    (record): OwnRecord => ({
+      ...record,
+      ownFile: isInTextFile(asset) ? undefined : openFileOf(project, transaction, record),
+    }),
+  );
   const uses = allUsesOf(project, asset);
   const usesInRecords = uses.filter(({ user }) => !isInTextFile(user));
   refuseInheritedText(project, usesInRecords, asset);
   replaceKeyInTextFiles(project, transaction, uses, key);
-  for (const { file, occurrences } of occurrencesByFile(project, transaction, asset, ownFile, usesInRecords))
+  for (const { file, occurrences } of occurrencesByFile(project, transaction, asset, own, usesInRecords))
     if (occurrences.length > 0) replaceKey(file, occurrences, entry.key, key);
-  moveFileNamedByKey(project, transaction, asset, ownFile, key);
+  for (const record of own) moveFileNamedByKey(project, transaction, record, key);
+}
+
+/** The renamed asset's record, or one of its layers. A script has no `ownFile`, since it holds no records. */
+interface OwnRecord extends AssetEntry {
+  readonly ownFile: OpenFile | undefined;
 }
 
 interface FileOccurrences {
@@ -40,18 +50,20 @@ interface FileOccurrences {
   readonly occurrences: KeyOccurrence[];
 }
 
-/** Finds where records write the key: in the asset's own record, and in each use. */
+/** Finds where records write the key: in the asset's own record and layers, and in each use. */
 function occurrencesByFile(
   project: Project,
   transaction: Transaction,
   asset: AssetEntry,
-  ownFile: OpenFile | undefined,
+  own: readonly OwnRecord[],
   uses: readonly AssetUse[],
 ): Iterable<FileOccurrences> {
   const byFile = new Map<string, FileOccurrences>();
-  if (ownFile) {
-    const record = ownFile.records[asset.entry.index] as SourceRecord;
-    byFile.set(ownFile.file, { file: ownFile, occurrences: occurrencesOfKey(ownFile, record) });
+  for (const { entry, ownFile } of own) {
+    if (!ownFile) continue;
+    const inFile = byFile.get(ownFile.file) ?? { file: ownFile, occurrences: [] };
+    byFile.set(ownFile.file, inFile);
+    inFile.occurrences.push(...occurrencesOfKey(ownFile, ownFile.records[entry.index] as SourceRecord));
   }
   for (const use of uses) {
     const { user, traced: written, atName } = use;
@@ -123,8 +135,7 @@ function replaceKeyInTextFiles(
 function moveFileNamedByKey(
   { assets }: Project,
   transaction: Transaction,
-  { type, entry }: AssetEntry,
-  ownFile: OpenFile | undefined,
+  { type, entry, ownFile }: OwnRecord,
   key: string,
 ): void {
   const { file } = entry.owner;

@@ -1,10 +1,13 @@
-// This file sends each command to the function that writes it in the transaction.
+// This file sends each command to the function that writes it in the transaction. Deletions are run several at a
+// time, so the workspace sends those to remove.ts itself.
 import { findRecord, splitWholeAddress } from "../analysis/find.js";
 import type { Project } from "../repo/project.js";
-import type { EditCommand } from "../tree/commands.js";
+import { SCRIPT_TYPE } from "../runtime/format/bytecode/bytecode.js";
+import type { DeleteCommand, EditCommand } from "../tree/commands.js";
 import { create } from "./create.js";
+import { duplicate } from "./duplicate.js";
 import { EditError } from "./edit-error.js";
-import { duplicate, remove } from "./records.js";
+import { asParentsCommand, setParents } from "./parents.js";
 import { updateRedirects } from "./redirects.js";
 import { rename } from "./rename.js";
 import type { Transaction } from "./transaction.js";
@@ -14,11 +17,11 @@ import { definingLayerOf, editValue } from "./value-commands.js";
 export function runCommand(
   project: Project,
   transaction: Transaction,
-  command: EditCommand,
+  command: Exclude<EditCommand, DeleteCommand>,
   editsDefiningLayer: boolean,
 ): void {
   const textFiles = project.setup.kinds.get(splitWholeAddress(command.id).type)?.textFiles;
-  if (textFiles && command.op !== "rename" && command.op !== "delete")
+  if (textFiles && command.op !== "rename")
     throw new EditError(`${textFiles.noun} can be renamed or removed, and is otherwise edited as text`);
   switch (command.op) {
     case "call":
@@ -26,8 +29,8 @@ export function runCommand(
     case "create":
       create(project, transaction, command);
       break;
-    case "delete":
-      remove(project, transaction, findRecord(project, command.id));
+    case "setParents":
+      setParents(project, transaction, command);
       break;
     case "duplicate":
       duplicate(project, transaction, findRecord(project, command.id), command.key.normalize("NFC"));
@@ -37,11 +40,14 @@ export function runCommand(
       const key = command.key.normalize("NFC");
       if (key === asset.entry.key) break;
       rename(project, transaction, asset, key);
-      const addsRedirect = !!command.leavesRedirect && !asset.entry.isAbstract;
+      const addsRedirect = (command.leavesRedirect ?? asset.type === SCRIPT_TYPE) && !asset.entry.isAbstract;
       updateRedirects(project, transaction, asset.type, asset.entry.key, key, addsRedirect);
       break;
     }
-    default:
-      editValue(project, transaction, command, editsDefiningLayer ? definingLayerOf(project, command) : undefined);
+    default: {
+      const ofParents = asParentsCommand(project, command);
+      if (ofParents) setParents(project, transaction, ofParents);
+      else editValue(project, transaction, command, editsDefiningLayer ? definingLayerOf(project, command) : undefined);
+    }
   }
 }

@@ -1,15 +1,19 @@
 // A `Workspace` is the one way to change a project's sources. It runs commands on unsaved copies of the files, checks
 // the project over those, and only then saves. It also keeps the history for undo.
-import { isError } from "../diagnostics/diagnostic.js";
+import { addressOf, findRecord } from "../analysis/find.js";
+import { type Diagnostic, isError } from "../diagnostics/diagnostic.js";
 import { digestOf } from "../files/digest.js";
 import type { Disk } from "../files/disk.js";
 import { withFolders } from "../files/overlay.js";
 import { type Observation, Recorder } from "../files/recorder.js";
 import { Project } from "../repo/project.js";
 import type { ProjectSnapshot } from "../repo/snapshot.js";
-import type { Command } from "../tree/commands.js";
-import { countUses, refuseLost, refuseNewErrors, refuseUnexpected, refuseUnlinked } from "./checks.js";
-import { EditError } from "./edit-error.js";
+import type { Command, DeleteCommand } from "../tree/commands.js";
+import { countUses, refuseLost, refuseNewErrors, refuseUnexpected, refuseUnlinked, refuseUsed } from "./checks.js";
+import { addedErrors, EditError } from "./edit-error.js";
+import { History, type HistoryStep, type HistoryVerb, recordsIn } from "./history.js";
+import { refuseLostLayers, withLayers } from "./layers.js";
+import { remove } from "./remove.js";
 import { runCommand } from "./run-command.js";
 import { areSameBytes, changedSinceRead, type FileChange, reversed, save } from "./save.js";
 import { type FileEdits, Transaction } from "./transaction.js";
@@ -28,10 +32,7 @@ export class Workspace {
   /** A value of a patched asset is changed in the layer that has it, and not in the last. */
   editsDefiningLayer = false;
   private readonly transaction: Transaction;
-  private readonly undoStack: FileChange[][] = [];
-  private readonly redoStack: FileChange[][] = [];
-  /** The undo or redo step that was last refused because its files had changed. Asking again skips that step. */
-  private blocked: FileChange[] | undefined;
+  private readonly history = new History();
   private queue: Promise<unknown> = Promise.resolve();
 
   private constructor(
@@ -49,11 +50,11 @@ export class Workspace {
   }
 
   get canUndo(): boolean {
-    return this.undoStack.length > 0;
+    return this.history.can("undo");
   }
 
   get canRedo(): boolean {
-    return this.redoStack.length > 0;
+    return this.history.can("redo");
   }
 
   /** Reads again what has changed on disk: among these paths, or else anywhere. */
@@ -76,46 +77,63 @@ export class Workspace {
   /** Runs the commands and saves their changes, as one step for `undo`. */
   apply(commands: readonly (Command | EditFunction)[]): Promise<EditedFile[]> {
     return this.runExclusive(() =>
-      this.runBatch(commands, (changes) => {
-        if (changes.length === 0) return;
-        save(this.disk, changes);
-        this.undoStack.push(changes);
-        this.redoStack.length = 0;
+      this.runBatch(commands, (step) => {
+        if (step.changes.length === 0) return;
+        save(this.disk, step.changes);
+        this.history.add(step);
       }),
     );
   }
 
   undo(): Promise<FileChange[]> {
-    return this.runExclusive(() => this.reverse(this.undoStack, this.redoStack, "undo"));
+    return this.runExclusive(() => this.reverse("undo"));
   }
 
   redo(): Promise<FileChange[]> {
-    return this.runExclusive(() => this.reverse(this.redoStack, this.undoStack, "redo"));
+    return this.runExclusive(() => this.reverse("redo"));
   }
 
-  /** Reverses the last step of the stack `from` on disk, and pushes that reversal on the stack `to`. */
-  private async reverse(from: FileChange[][], to: FileChange[][], verb: string): Promise<FileChange[]> {
-    const last = from.at(-1);
-    if (!last) throw new EditError(`there is nothing to ${verb}`);
-    const changes = reversed(last);
-    const changed = changes.find(({ file, before }) => !areSameBytes(this.saved(file), before));
-    if (changed && this.blocked === last) {
-      from.pop();
-      return this.reverse(from, to, verb);
-    }
-    this.blocked = changed && last;
-    if (changed) throw new EditError(`${changed.file} has changed since that edit; ${verb} again to pass over it`);
-    save(this.disk, changes);
-    from.pop();
-    to.push(changes);
+  private async reverse(verb: HistoryVerb): Promise<FileChange[]> {
+    const changes = await this.history.reverse(
+      verb,
+      (step) => this.checkReversal(step),
+      (checked) => save(this.disk, checked),
+    );
     await this.refresh(changes.map(({ file }) => file));
     return changes;
+  }
+
+  /** Tries the opposite of a step on unsaved files, and returns it. Refuses one that would break the project. */
+  private async checkReversal(step: HistoryStep): Promise<HistoryStep> {
+    const { project, transaction } = this;
+    const changes = reversed(step.changes);
+    const changed = changes.find(({ file, before }) => !areSameBytes(this.saved(file), before));
+    if (changed) throw new EditError(`${changed.file} has changed since then`);
+    const files = changes.map(({ file }) => file);
+    await this.refresh(this.isWatched ? files : undefined);
+    const [errorsBefore, recordsBefore] = [this.errors(), recordsIn(project, files)];
+    let errorsAfter: Diagnostic[];
+    let gone: string[];
+    try {
+      for (const { file, after } of changes) transaction.unsaved.set(file, after);
+      await this.refresh(files);
+      errorsAfter = this.errors();
+      gone = recordsBefore.filter(({ type, entry }) => !project.catalogs.get(type)?.get(entry.key)).map(addressOf);
+    } finally {
+      transaction.clear();
+      await this.refresh(files);
+    }
+    // Errors alone would miss a use by a template, or by a file that cannot be read.
+    const lost = gone.map((id) => findRecord(project, id));
+    refuseUsed(project, lost, { files: new Set(files) });
+    refuseNewErrors([...errorsBefore, ...step.mended], errorsAfter);
+    return { changes, mended: addedErrors(errorsAfter, errorsBefore) };
   }
 
   /** Runs the commands on unsaved files, checks the result, and passes it to `commit`. The transaction ends empty. */
   private async runBatch(
     commands: readonly (Command | EditFunction)[],
-    commit: (changes: FileChange[]) => void,
+    commit: (step: HistoryStep) => void,
   ): Promise<EditedFile[]> {
     const { project, transaction } = this;
     const { seen, listeners } = project.recorder;
@@ -127,14 +145,15 @@ export class Workspace {
     listeners.add(remember);
     try {
       await this.refresh(this.isWatched ? [] : undefined);
-      const errorsBefore = project.diagnostics().filter(isError);
-      for (const command of commands) await this.run(command);
+      const errorsBefore = this.errors();
+      for (const command of withDeletionsJoined(commands)) await this.run(command);
       const edited = this.editedFiles();
       const stale = edited.find(({ file, before }) => (before ? digestOf(before) : null) !== lastReadDigest(file));
       if (stale) throw changedSinceRead(stale.file);
-      refuseNewErrors(project, errorsBefore);
+      const errorsAfter = this.errors();
+      refuseNewErrors(errorsBefore, errorsAfter);
       const changes = edited.filter(({ before, after }) => !areSameBytes(before, after));
-      commit(changes);
+      commit({ changes, mended: addedErrors(errorsAfter, errorsBefore) });
       return changes;
     } finally {
       listeners.delete(remember);
@@ -144,18 +163,26 @@ export class Workspace {
     }
   }
 
-  private async run(command: Command | EditFunction): Promise<void> {
+  private async run(command: BatchItem): Promise<void> {
     const { project, transaction } = this;
     if (typeof command === "function") {
       await this.editAndRefresh(() => command(project, transaction));
+    } else if (Array.isArray(command)) {
+      await this.editAndRefresh(() => remove(project, transaction, command));
     } else if (command.op === "expect") {
       refuseUnexpected(project, command);
     } else {
       const usesBefore = command.op === "rename" ? countUses(project, command.id) : 0;
+      const layers = "key" in command ? withLayers(project, findRecord(project, command.id)) : [];
       await this.editAndRefresh(() => runCommand(project, transaction, command, this.editsDefiningLayer));
       refuseLost(project, transaction, command);
+      if ("key" in command && layers.length > 1) refuseLostLayers(project, command.key, layers);
       if (command.op === "rename") refuseUnlinked(project, command, usesBefore);
     }
+  }
+
+  private errors(): Diagnostic[] {
+    return this.project.diagnostics().filter(isError);
   }
 
   /** Runs an edit and reloads the files that it changed, so that the next command sees its result. */
@@ -191,4 +218,18 @@ export class Workspace {
     this.project.recorder.refresh(files && new Set(files.flatMap(withFolders)));
     await this.project.load();
   }
+}
+
+type BatchItem = Exclude<Command, DeleteCommand> | DeleteCommand[] | EditFunction;
+
+/** Joins each run of deletions into one list, since assets that use each other can only go together. */
+function withDeletionsJoined(commands: readonly (Command | EditFunction)[]): BatchItem[] {
+  const items: BatchItem[] = [];
+  for (const command of commands) {
+    const last = items.at(-1);
+    if (typeof command === "function" || command.op !== "delete") items.push(command);
+    else if (Array.isArray(last)) last.push(command);
+    else items.push([command]);
+  }
+  return items;
 }

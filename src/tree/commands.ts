@@ -26,6 +26,23 @@ export interface CreateCommand {
   readonly file?: string | undefined;
 }
 
+export interface SetParentsCommand {
+  readonly op: "setParents";
+  readonly id: string;
+  /** All of the asset's parents, of which the later ones win. */
+  readonly parents: readonly string[];
+  /** The parents that the sender saw. The command is refused if the asset no longer has these. */
+  readonly expected?: readonly string[] | undefined;
+}
+
+/** The `delete` commands that stand next to each other in a batch are run as one. */
+export interface DeleteCommand {
+  readonly op: "delete";
+  readonly id: string;
+  /** The redirects to the asset go too, and do not stop the command. This is the default for a script. */
+  readonly dropsRedirects?: boolean | undefined;
+}
+
 /** A guard against stale edits. The commands sent with it are refused unless the value at `path` is still `value`. */
 export interface ExpectCommand {
   readonly op: "expect";
@@ -47,9 +64,11 @@ export type EditCommand =
       readonly op: "duplicate" | "rename";
       readonly id: string;
       readonly key: string;
+      /** The old key goes on working. This is the default for a script, whose entities would otherwise be lost. */
       readonly leavesRedirect?: boolean | undefined;
     }
-  | { readonly op: "delete"; readonly id: string };
+  | SetParentsCommand
+  | DeleteCommand;
 
 /** The one result of commands that were sent together, which all happen or all do not. */
 export type CommandResult =

@@ -53,14 +53,6 @@ test("an edit goes in the last layer, and a rename reaches every layer's referen
     expect(game.bake(...words).stderr).toBe("");
   expect((await game.baked()).ogre).toEqual({ hp: 7, tags: [], rival: "fay" });
   expect(game.read("t/ogre.ini")).toBe("$extends = brute\nhp += 1\nrival = fiend\n");
-  for (const words of [
-    ["rm", "T:ogre"],
-    ["rename", "T:ogre", "troll"],
-  ])
-    expect(game.bake(...words)).toMatchObject({
-      status: 1,
-      stderr: expect.stringContaining("late/ogre.xml patches T:ogre"),
-    });
 });
 
 test("a migration changes each layer in its own file", () => {

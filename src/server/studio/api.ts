@@ -25,6 +25,8 @@ export interface StudioApi {
   files(query: { readonly folder: string; readonly search: string }): string[];
   /** Returns a hash of a linked file's content, or undefined if there is no such file. */
   fileVersion(query: LinkedFileQuery): string | undefined;
+  /** Tells whether saved games are likely to hold the asset's key, so that a rename should leave a redirect. */
+  mayBeSaved(id: string): boolean;
   /** Returns the top-level variables of a script. */
   variables(script: string): { readonly name: string; readonly type: string }[];
   /** Returns every quest of the project. */

@@ -1,5 +1,7 @@
 // Answers the queries of the studio's page, which api.ts declares, from a project that could be read.
 
+import { findRecord } from "../../analysis/find.js";
+import { mayBeSaved } from "../../edit/redirects.js";
 import type { Disk } from "../../files/disk.js";
 import type { Project } from "../../repo/project.js";
 import { outlineOf } from "../../repo/scripts/outlines.js";
@@ -56,6 +58,7 @@ export function queriesOf(project: Project, disk: Disk): StudioQueries {
     },
     files: ({ folder, search }) => listLinkableFiles(project, disk, folder, search, MOST_CHOICES),
     fileVersion: (query) => findLinkedFile(project, disk, query)?.digest,
+    mayBeSaved: (id) => mayBeSaved(project, findRecord(project, id)),
     variables(script) {
       const owner = project.assets.scripts && project.catalogs.get(SCRIPT_TYPE)?.get(script)?.owner;
       return owner ? factsOf(owner).declarations.variables.map(({ name, type }) => ({ name, type })) : [];

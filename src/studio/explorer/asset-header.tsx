@@ -5,13 +5,15 @@ import type { AssetInfo } from "../../server/studio/api.js";
 import { customViewOf } from "../custom-views.js";
 import { hrefOf } from "../session/route.js";
 import { ActionDialog, type AssetAction } from "./actions.js";
+import { ParentsDialog } from "./parents-dialog.js";
 
 export function AssetHeader({ ids, about }: { ids: readonly string[]; about: AssetInfo | undefined }) {
   const { type, key } = splitAddress(ids[0] ?? "");
   const isOne = ids.length === 1;
   const customView = isOne ? customViewOf(type) : undefined;
-  const [action, setAction] = useState<AssetAction>();
-  const button = (name: AssetAction, label: string) => (
+  const [action, setAction] = useState<AssetAction | "parents">();
+  const close = () => setAction(undefined);
+  const button = (name: AssetAction | "parents", label: string) => (
     <button type="button" onClick={() => setAction(name)}>
       {label}
     </button>
@@ -34,11 +36,16 @@ export function AssetHeader({ ids, about }: { ids: readonly string[]; about: Ass
               ))}
           </p>
         </div>
+        {isOne && !customView && about && button("parents", "Parents")}
         {isOne && button("rename", "Rename")}
         {isOne && !customView && button("duplicate", "Duplicate")}
         {button("delete", "Delete")}
       </header>
-      {action && <ActionDialog action={action} ids={ids} onClose={() => setAction(undefined)} />}
+      {action === "parents" ? (
+        <ParentsDialog id={ids[0] ?? ""} parents={about?.parents ?? []} onClose={close} />
+      ) : (
+        action && <ActionDialog action={action} ids={ids} onClose={close} />
+      )}
     </>
   );
 }

@@ -43,7 +43,7 @@ export function FieldDialog({ field, title, action, draft, children, commandsOf,
 
   const submit = async (): Promise<CommandResult> => {
     if (!draft) return { ok: false, reason: "the form is not ready yet" };
-    const commands = commandsOf(draft.handle.value);
+    const commands = commandsOf(draft.provider.written());
     if (typeof commands === "string") return { ok: false, reason: commands };
     setSaving(true);
     const outcome = await (commands.some(({ op }) => op === "call") ? apply(commands) : baseline.save(() => commands));

@@ -1,0 +1,42 @@
+// The `duplicate` command copies an asset's text under another key.
+import { type AssetEntry, addressOf } from "../analysis/find.js";
+import { areSameRecords } from "../repo/equality.js";
+import type { Project } from "../repo/project.js";
+import type { SourceRecord } from "../repo/sources/read-source.js";
+import { refuseBadKey } from "./checks.js";
+import { fileForKey, occurrencesOfKey, replaceKey } from "./keys.js";
+import { withLayers } from "./layers.js";
+import { OpenFile, openFileOf } from "./open-file.js";
+import type { Transaction } from "./transaction.js";
+
+/** Each layer is copied within its own overlay, so that the copy has the same values in every target. */
+export function duplicate(project: Project, transaction: Transaction, asset: AssetEntry, key: string): void {
+  refuseBadKey(project, asset.type, key);
+  for (const record of withLayers(project, asset)) copyRecord(project, transaction, record, key);
+}
+
+/** Copies a record's text, with its comments and layout, and then changes the key in the copy. */
+function copyRecord(project: Project, transaction: Transaction, asset: AssetEntry, key: string): void {
+  const { entry } = asset;
+  const original = openFileOf(project, transaction, asset);
+  const { source, records } = original;
+  const record = records[entry.index] as SourceRecord;
+  const isWholeFile = source.steps.length === 0;
+  const file = isWholeFile ? fileForKey(transaction, source, original.file, key) : original.file;
+  if (isWholeFile) {
+    transaction.create(file, original.text, original.file);
+  } else {
+    const candidates = original.editor.addRecord(
+      record.traced,
+      source.options.key || !occurrencesOfKey(original, record)[0]?.atName ? undefined : key,
+    );
+    original.change(
+      candidates,
+      (after) => areSameRecords(after, records.toSpliced(entry.index, 0, record), [entry.key, key]),
+      `a copy of ${addressOf(asset)}`,
+    );
+  }
+  const changed = new OpenFile(transaction, source, file);
+  const copy = changed.records[isWholeFile ? 0 : entry.index + 1] as SourceRecord;
+  if (copy.key !== key) replaceKey(changed, occurrencesOfKey(changed, copy), entry.key, key);
+}
