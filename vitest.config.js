@@ -1,9 +1,15 @@
 import { defineConfig } from "vitest/config";
 import { Tally } from "./tests/support/tally.js";
 
+const project = (name, browser, include) => ({ extends: true, test: { name, provide: { browser }, include } });
+
 export default defineConfig({
   test: {
-    include: ["tests/**/*.test.ts"],
+    projects: [
+      project("all", "chromium", ["tests/**/*.test.ts"]),
+      // Focus, keys and the clipboard are where browsers differ, so the tests that lean on them run twice.
+      project("firefox", "firefox", ["tests/e2e/studio/{grid,table,haste,gestures}.test.ts"]),
+    ],
     testTimeout: 120_000,
     reporters: ["dot", new Tally()],
     isolate: false,

@@ -94,24 +94,7 @@ export function traceForTool(project: Project, assetEntry: AssetEntry): TracedAs
     };
     if (Object.keys(more).length > 0) origins[pointer] = { ...origin, ...more };
   }
-  for (const [path, traced] of unsetsIn(resolver.record(assetEntry.entry)?.value, [])) {
-    const overrides = parents.find((parent) => valueAt(resolver.resolve(parent)?.value, path) !== undefined)?.key;
-    if (overrides !== undefined)
-      origins[toPointer(path)] ??= {
-        kind: "own",
-        operator: "unset",
-        overrides,
-        ...positionOf(rangeOfValue(traced)),
-      };
-  }
   return result;
-}
-
-/** Finds the fields that a record drops with `unset`. They have no value, so `trace` gives them no origin. */
-function unsetsIn(own: unknown, path: Path): [Path, TracedValue][] {
-  const last = own instanceof Patch ? own.steps.at(-1) : undefined;
-  if (last) return last.operator === "unset" ? [[path, last.traced]] : [];
-  return isMembers(own) ? Object.entries(own).flatMap(([name, inner]) => unsetsIn(inner, [...path, name])) : [];
 }
 
 function originOfDefault(shape: Shape, outer: Origin): Origin {

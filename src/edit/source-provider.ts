@@ -6,7 +6,6 @@ import { Failure } from "../diagnostics/failure.js";
 import type { Setup } from "../repo/setup.js";
 import { splitAddress } from "../runtime/format/data/address.js";
 import type { Model } from "../runtime/format/model.js";
-import type { Defaults } from "../schema/finish/defaults.js";
 import { layOut } from "../schema/layout/layout.js";
 import { emptyLock } from "../schema/layout/lock.js";
 import type { Command, CommandResult } from "../tree/commands.js";
@@ -98,7 +97,7 @@ export class SourceProvider implements Provider {
     const shapes = [...setup.types.values()]
       .filter(({ schema }) => schema)
       .map(({ name, shape }) => [name, shape] as const);
-    const noDefaults: Defaults = Object.create(setup.schemas.defaults, { fills: { value: () => false } });
+    const noDefaults = { fills: () => false };
     const model = this.models.get(setup) ?? layOut(new Map(shapes), emptyLock(), noDefaults, () => {}).model;
     this.models.set(setup, model);
     return model;

@@ -44,7 +44,7 @@ export function Toast() {
       {lines.length > 0 && (
         <p className={toast?.isError || unsavedTexts.length > 0 ? "note fault" : "note"}>
           <span>{lines.join("\n")}</span>
-          <IconButton icon="close" label="Dismiss" onClick={() => session.dismissToast()} />
+          <IconButton icon="close" label="Dismiss" onClick={() => session.dismissMessages()} />
         </p>
       )}
     </div>

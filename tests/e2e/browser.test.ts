@@ -22,7 +22,7 @@ try { new Function(""); } catch { evalIsForbidden = true; }
 document.title = JSON.stringify([evalIsForbidden, content.get("Ability", "chill").effects[1], content.keys("Level"), said]);
 `;
 
-testWith(["chromium"], "the sample loads, and its scripts run, in a page whose policy forbids eval", async () => {
+testWith(["browser"], "the sample loads, and its scripts run, in a page whose policy forbids eval", async () => {
   const project = sample().write({
     "index.html": '<!doctype html><script type="module" src="game.js"></script>',
     "game.js": GAME,
@@ -53,7 +53,7 @@ socket.close();
 document.title = JSON.stringify([...seen, (await seed.edit({ op: "revert" })).ok]);
 `;
 
-testWith(["chromium"], "the property tree edits sources from a page, across a socket", async () => {
+testWith(["browser"], "the property tree edits sources from a page, across a socket", async () => {
   const stdin = { contents: TOOL, resolveDir: join(PACKAGE, "src/tree") };
   const project = oneType(object({ seed: { ...integer, format: "int64" } }), {
     "a.ini": "seed = 1 ; c",
@@ -91,7 +91,7 @@ document.title = JSON.stringify([content.all("T"), fetched.filter((file) => file
 `;
 
 testWith(
-  ["chromium"],
+  ["browser"],
   "a page that loads one package requests no other's files, and frees it when it unloads",
   async () => {
     const project = oneType(object({ hp: integer }), { "a.ini": "hp = 1", "b.ini": "hp = 2" });

@@ -28,7 +28,7 @@ async function playing() {
   };
 }
 
-testWith(["chromium"], "a scene that an edit, a restart or an error ends gives the controls back", async () => {
+testWith(["browser"], "a scene that an edit, a restart or an error ends gives the controls back", async () => {
   const { project, page, tool, isInScene, hero, statusOf } = await playing();
   const startScene = async () => {
     await tool.apply([
@@ -79,7 +79,7 @@ testWith(["chromium"], "a scene that an edit, a restart or an error ends gives t
   expect([await page.evaluate("window.isSamePage"), page.errors]).toEqual([true, []]);
 });
 
-testWith(["chromium"], "the game goes on without its hero's script, and through reworded comments", async () => {
+testWith(["browser"], "the game goes on without its hero's script, and through reworded comments", async () => {
   const { project, page, tool, hero, statusOf } = await playing();
   const prey = async () => (await tool.value("Entity/enemies/lurker:crab-1")).variables.prey;
   replaceIn(project, "content/scripts/game.zephyr", "/// Move the camera back.", "/// Pan back\n/// to the */ room.");

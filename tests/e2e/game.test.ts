@@ -30,7 +30,7 @@ function gameWithToughHero() {
   return project;
 }
 
-testWith(["chromium"], "a designer changes the game while it is played", async () => {
+testWith(["browser"], "a designer changes the game while it is played", async () => {
   const project = gameWithToughHero();
   // The crab counts its calls of Walk, which shows that its script runs even while it stands still.
   replaceIn(project, LURKER, "Number fleesAt", "Number fleesAt\nNumber walks");
@@ -81,7 +81,7 @@ testWith(["chromium"], "a designer changes the game while it is played", async (
   expect([await page.evaluate("window.isSamePage"), page.errors]).toEqual([true, []]);
 });
 
-testWith(["chromium"], "the production build runs from a static server, saves and loads", async () => {
+testWith(["browser"], "the production build runs from a static server, saves and loads", async () => {
   const project = gameWithToughHero();
   project.must(process.execPath, VITE, "build", "examples/game");
   const shipped = Object.values(project.snapshot("examples/game/dist")).join();
@@ -96,7 +96,7 @@ testWith(["chromium"], "the production build runs from a static server, saves an
 });
 
 testWith(
-  ["chromium"],
+  ["browser"],
   "content that has never been good shows its own error, and the game starts once it is mended",
   async () => {
     const project = sampleGame();

@@ -8,7 +8,7 @@ import { changedLines, openStudio } from "../support/studio.js";
 import { testWith } from "../support/tools.js";
 
 testWith(
-  ["chromium"],
+  ["browser"],
   "a quest is inserted, gets a scene, is found to hide the interface, is mended, played and undone",
   async () => {
     const project = sampleGame();
@@ -83,7 +83,7 @@ testWith(
   },
 );
 
-testWith(["chromium"], "the graph and the states are edited, and a programmer's code is only shown", async () => {
+testWith(["browser"], "the graph and the states are edited, and a programmer's code is only shown", async () => {
   const project = sample();
   const before = project.snapshot("content");
   const { page, field, go, click, submit, settled } = await openStudio(project, "#/quests/ClearThePier");
@@ -154,7 +154,7 @@ testWith(["chromium"], "the graph and the states are edited, and a programmer's 
   expect([await page.getByText("Add an action").count(), page.errors]).toEqual([0, []]);
 });
 
-testWith(["chromium"], "the sample's story can be played to its end", async () => {
+testWith(["browser"], "the sample's story can be played to its end", async () => {
   const project = sampleGame();
   replaceIn(project, "content/settings.ini", "health = 30", "health = 3000");
   const game = await openPage((await startVite(project)).url);

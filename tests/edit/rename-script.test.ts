@@ -1,4 +1,5 @@
 // `bake rename` of a script keeps its entities, in a connected game and in a saved world.
+import { rmSync } from "node:fs";
 import { expect, test } from "vitest";
 import { linked, soon, watching } from "../support/live.js";
 import { recording, withScripts } from "../support/scripts.js";
@@ -30,4 +31,24 @@ test("a script's entities outlive its rename, unless the redirect is declined", 
 
   project.bake("rename", "Script:old/timer", "last", "--no-redirect");
   expect(JSON.parse(project.read("bake.json")).redirects).toEqual({ Script: { counter: "last", clock: "last" } });
+});
+
+test("a script's entities outlive the undoing of its rename", async () => {
+  const project = withScripts({ counter: COUNTER });
+  const settings = project.read("bake.json");
+  const [file] = Object.keys(project.snapshot(".")).filter((each) => each.endsWith("counter.zephyr"));
+  project.bake("rename", "Script:counter", "clock");
+  const watch = await watching(project);
+  const { content, link } = await linked(project, watch.addresses.live);
+  const { world, tick } = recording(content);
+  world.spawn("clock", { id: "one" });
+  expect(tick(2)).toEqual(["1", "2"]);
+
+  rmSync(project.path(file.replace("counter", "clock")));
+  project.write({ "bake.json": settings, [file]: COUNTER });
+  await soon(() => {
+    if (link.isWaiting) link.apply();
+    return content.keys("Script");
+  }).toEqual(["counter"]);
+  expect([tick(), world.lost]).toEqual([["3"], []]);
 });

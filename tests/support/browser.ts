@@ -1,9 +1,9 @@
-// Opens pages in Chromium for tests, and closes them when the test ends.
+// Opens pages in a browser for tests, and closes them when the test ends.
 import { readFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { extname, join } from "node:path";
 import { chromium, firefox } from "playwright-core";
-import { onTestFinished } from "vitest";
+import { inject, onTestFinished } from "vitest";
 import { WebSocketServer } from "ws";
 import { TOOLS } from "./tools.js";
 
@@ -17,9 +17,12 @@ const CHROMIUM_FLAGS = [
   "--disable-sync",
 ];
 
-/** Opens a page in a new browser. `page.errors` collects the page's uncaught errors. */
+/**
+ * Opens a page in a new browser. `page.errors` collects the page's uncaught errors. Firefox is the system's own, driven
+ * over WebDriver BiDi. From 1.65 Playwright sends it a command that it lacks, so package.json stays on 1.64.
+ */
 export async function openPage(url, options = {}) {
-  const browser = await (process.env.TEST_BROWSER === "firefox"
+  const browser = await (inject("browser") === "firefox"
     ? firefox.launch({ channel: "moz-firefox", executablePath: TOOLS.firefox })
     : chromium.launch({ executablePath: TOOLS.chromium, args: CHROMIUM_FLAGS }));
   onTestFinished(() => browser.close());

@@ -1,4 +1,4 @@
-// Opens the studio in Chromium, and gives tests short ways to use its fields and buttons.
+// Opens the studio in a browser, and gives tests short ways to use its fields and buttons.
 import { openPage } from "./browser.js";
 import { soon, startServer } from "./live.js";
 import { BAKE } from "./project.js";
@@ -9,10 +9,7 @@ import { BAKE } from "./project.js";
  */
 export async function openStudio(project, hash = "", running = undefined) {
   const server = running ?? (await startServer(project, [BAKE, "studio", "--no-open", "--port", "0"], /^(http\S+)\n/m));
-  const page = await openPage(
-    server.url + hash,
-    process.env.TEST_BROWSER ? {} : { permissions: ["clipboard-read", "clipboard-write"] },
-  );
+  const page = await openPage(server.url + hash);
   const field = (label) => page.getByLabel(label, { exact: true });
   const button = (name) => page.getByRole("button", { name, exact: true });
   const settled = () => soon(() => page.textContent(".top output")).toBe("");
@@ -37,6 +34,30 @@ export async function openStudio(project, hash = "", running = undefined) {
       await page.locator("dialog [type=submit]").last().click();
       await soon(() => page.locator("dialog").count()).toBe(0);
       await settled();
+    },
+    /** Puts text on the clipboard. Keys are used, since only Chromium lets a test grant the clipboard's permissions. */
+    async setClipboard(text) {
+      await page.evaluate((own) => {
+        const copy = (event) => {
+          event.stopPropagation();
+          event.preventDefault();
+          event.clipboardData.setData("text/plain", own);
+        };
+        addEventListener("copy", copy, { capture: true, once: true });
+      }, text);
+      await page.keyboard.press("Control+c");
+    },
+    async clipboard() {
+      await page.evaluate(() => {
+        const paste = (event) => {
+          event.stopPropagation();
+          event.preventDefault();
+          window.pasted = event.clipboardData.getData("text/plain");
+        };
+        addEventListener("paste", paste, { capture: true, once: true });
+      });
+      await page.keyboard.press("Control+v");
+      return page.evaluate("window.pasted");
     },
     async undoAll() {
       for (await settled(); await button("Undo").isEnabled(); await settled()) {

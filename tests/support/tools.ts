@@ -1,7 +1,7 @@
 // Finds the programs that some tests need, and decides what happens to a test when one is missing.
 import { existsSync, realpathSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
-import { test } from "vitest";
+import { inject, test } from "vitest";
 
 function onPath(...names) {
   const folders = (process.env.PATH ?? "").split(delimiter);
@@ -30,10 +30,10 @@ export const TOOLS = {
 /**
  * Declares a test that needs some of `TOOLS`. If one is missing, the test is skipped and says why. With `CI` set it
  * fails instead, since nobody reads the log of a run that passes. The corpora are other people's files, which CI cannot
- * install, so their absence never fails a test.
+ * install, so their absence never fails a test. "browser" stands for the one that vitest.config.js gives the file.
  */
 export function testWith(needs, name, body) {
-  const missing = needs.filter((need) => !TOOLS[need]);
+  const missing = needs.map((need) => (need === "browser" ? inject("browser") : need)).filter((need) => !TOOLS[need]);
   if (missing.length === 0) return test(name, body);
   const missingPrograms = missing.filter((need) => need !== "corpora");
   if (process.env.CI && missingPrograms.length > 0) {

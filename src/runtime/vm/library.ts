@@ -76,6 +76,12 @@ export class Library {
     return this.scripts.get(this.baked.currentKey(SCRIPT_TYPE, key)) ?? this.quests.get(key);
   }
 
+  /** Returns the keys that a script had before it was renamed. */
+  formerKeysOf(key: string): string[] {
+    const redirects = this.baked.manifest.redirects?.[SCRIPT_TYPE] ?? {};
+    return Object.keys(redirects).filter((former) => redirects[former] === key);
+  }
+
   /** Returns a script that can be spawned, which a quest cannot. Throws a `ContentError` if there is none. */
   script(key: string): Script {
     const script = this.findScript(key);

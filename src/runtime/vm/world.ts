@@ -6,7 +6,7 @@ import { Library } from "./library.js";
 import { Machine } from "./machine.js";
 import { restore } from "./restore.js";
 import { snapshotOf } from "./save.js";
-import { seal, unseal } from "./save-format.js";
+import { seal, unseal, type WorldSnapshot } from "./save-format.js";
 import type { RunningWorld } from "./world-registry.js";
 
 /**
@@ -29,7 +29,7 @@ export function createWorld<Data = unknown, Events = AnyEvents>(
   const reload = (next: Content, initialValues?: InitialValues) => {
     const library = new Library(next);
     machine.natives.check(library);
-    const snapshot = snapshotOf(machine);
+    const snapshot = followUndoneRenames(snapshotOf(machine), machine.library, library);
     const isOtherContent = next !== machine.library.content;
     if (isOtherContent) worlds().delete(running);
     machine.library = library;
@@ -91,4 +91,18 @@ export function createWorld<Data = unknown, Events = AnyEvents>(
   worlds().clear();
   worlds().add(running);
   return world as unknown as World<Data, Events>;
+}
+
+/**
+ * Gives each entity its script's former key, if the new build has only that one. Undoing a rename also removes its
+ * redirect, so only the old build still knows that the two keys are one script.
+ */
+function followUndoneRenames(snapshot: WorldSnapshot, before: Library, after: Library): WorldSnapshot {
+  const entities = snapshot.entities.map((saved) => {
+    const script = after.findScript(saved.script)
+      ? undefined
+      : before.formerKeysOf(saved.script).find((key) => after.findScript(key));
+    return script === undefined ? saved : { ...saved, script };
+  });
+  return { ...snapshot, entities };
 }

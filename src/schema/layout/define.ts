@@ -31,7 +31,7 @@ const OTHER: SlotRequest = { role: "other", step: "" };
 export function define(
   form: StorageForm,
   allocator: SlotAllocator,
-  defaults: Defaults,
+  defaults: Pick<Defaults, "fills">,
   stripper?: Stripper,
 ): Definition {
   const { kind, shape } = form;
@@ -66,7 +66,7 @@ function defineObject(
   { shape, identity }: StorageForm,
   object: ObjectShape,
   allocator: SlotAllocator,
-  defaults: Defaults,
+  defaults: Pick<Defaults, "fills">,
   stripper: Stripper | undefined,
 ): Definition {
   const kept = [...object.fields.values()].filter(({ name }) => !stripper?.stripsMember(shape, name));

@@ -38,7 +38,7 @@ export interface Layout {
 export function layOut(
   types: ReadonlyMap<string, Shape>,
   lock: Lock,
-  defaults: Defaults,
+  defaults: Pick<Defaults, "fills">,
   report: Report,
   stripper?: Stripper,
 ): Layout {
@@ -92,7 +92,7 @@ class LayoutWalk {
 
   constructor(
     private readonly lock: Lock,
-    private readonly defaults: Defaults,
+    private readonly defaults: Pick<Defaults, "fills">,
     private readonly stripper: Stripper | undefined,
   ) {}
 

@@ -134,8 +134,8 @@ export function MapView({ id, asset, markers, tiles, selected, onSelect }: Props
   return (
     <figure className="map">
       <div className="zoom">
-        <IconButton icon="plus" label="Zoom in" hint="+" onClick={() => zoom(ZOOM_STEP)} />
-        <IconButton icon="minus" label="Zoom out" hint="-" onClick={() => zoom(1 / ZOOM_STEP)} />
+        <IconButton icon="plus" data-repeatable label="Zoom in" hint="+" onClick={() => zoom(ZOOM_STEP)} />
+        <IconButton icon="minus" data-repeatable label="Zoom out" hint="-" onClick={() => zoom(1 / ZOOM_STEP)} />
         <IconButton icon="fit" label="Show the whole map" hint="0" onClick={camera.fit} />
       </div>
       <svg

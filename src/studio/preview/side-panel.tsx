@@ -3,7 +3,7 @@ import { useEffect, useState } from "react";
 import { flushSync } from "react-dom";
 import type { Path } from "../../runtime/format/data/paths.js";
 import { type Handle, handleAt } from "../../tree/handle.js";
-import { IconButton } from "../icons.js";
+import { ClosablePanel, usePanelState } from "../closable-panel.js";
 import { findPreviews } from "./find-previews.js";
 import { Links } from "./links.js";
 import { MapView } from "./map-view.js";
@@ -17,7 +17,6 @@ interface Props {
   onSelect(path: Path): void;
 }
 
-const OPEN_STORAGE_KEY = "gamebake-side-panel";
 /** In a narrower window the panel is closed until the user opens it, so that the grid has room. */
 const LEAST_WIDTH_TO_START_OPEN = 1000;
 
@@ -26,17 +25,11 @@ let lastTab = "Source";
 
 export function SidePanel({ id, handle, path, onSelect }: Props) {
   const [tab, setTab] = useState(lastTab);
-  const [isOpen, setOpen] = useOpenState();
+  const panel = usePanelState("preview", innerWidth >= LEAST_WIDTH_TO_START_OPEN);
   const { markers, tiles, files, isCut } = findPreviews(handle);
   const { kind, file, line = 1, column = 1 } = (handle && handleAt(handle, path)?.origin) ?? {};
   const hasMarkers = markers.length > 0;
-  useEffect(() => (hasMarkers ? listenForMapKey(() => setOpen(true)) : undefined));
-  if (!isOpen)
-    return (
-      <aside className="side closed" aria-label="Preview">
-        <IconButton icon="panel" label="Open the side panel" onClick={() => setOpen(true)} />
-      </aside>
-    );
+  useEffect(() => (hasMarkers ? listenForMapKey(() => panel.setOpen(true)) : undefined));
   const tabButton = (name: string) => (
     <button
       type="button"
@@ -50,10 +43,7 @@ export function SidePanel({ id, handle, path, onSelect }: Props) {
     </button>
   );
   return (
-    <aside className="side" aria-label="Preview">
-      <header>
-        <IconButton icon="panel" label="Close the side panel" onClick={() => setOpen(false)} />
-      </header>
+    <ClosablePanel {...panel} label="Preview">
       {handle && (hasMarkers || tiles) && (
         <MapView id={id} asset={handle} markers={markers} tiles={tiles} selected={path} onSelect={onSelect} />
       )}
@@ -68,18 +58,8 @@ export function SidePanel({ id, handle, path, onSelect }: Props) {
       ) : (
         <Source query={kind === "default" && file ? { file, line, column } : { id, path }} />
       )}
-    </aside>
+    </ClosablePanel>
   );
-}
-
-/** The choice is kept for the browser's tab, since a narrow window and a wide one want different things. */
-function useOpenState(): [isOpen: boolean, setOpen: (isOpen: boolean) => void] {
-  const [choice, setChoice] = useState(sessionStorage.getItem(OPEN_STORAGE_KEY));
-  const setOpen = (isOpen: boolean) => {
-    sessionStorage.setItem(OPEN_STORAGE_KEY, String(isOpen));
-    setChoice(String(isOpen));
-  };
-  return [choice ? choice === "true" : innerWidth >= LEAST_WIDTH_TO_START_OPEN, setOpen];
 }
 
 /** Binds F8, which goes to the selected marker of the 2D view, and from there back to the marker's fields. */

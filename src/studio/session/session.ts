@@ -97,11 +97,12 @@ export class Session {
     const toast = { text, isError };
     this.toast = toast;
     this.notify();
-    const expire = () => {
-      if (this.toast === toast) this.toast = undefined;
-      this.notify();
-    };
-    if (!isError) setTimeout(expire, TOAST_MS);
+    if (!isError) setTimeout(() => this.toast === toast && this.hideToast(), TOAST_MS);
+  }
+
+  hideToast(): void {
+    this.toast = undefined;
+    this.notify();
   }
 
   /** Tells the user of typed text that has left the page unsaved. No toast replaces the message. */
@@ -110,10 +111,10 @@ export class Session {
     this.notify();
   }
 
-  dismissToast(): void {
-    this.toast = undefined;
+  /** Removes the toast, and the messages about unsaved text that are shown with it. */
+  dismissMessages(): void {
     this.unsavedTexts = [];
-    this.notify();
+    this.hideToast();
   }
 
   /** Makes a game the one that this page shows and edits, for as long as it is connected. A reload keeps the choice. */

@@ -43,7 +43,7 @@ export function useTyping(cells: Cells, tree: Tree) {
   const forgetRefused = (mended: readonly Cell[]) => {
     const keys = new Set(mended.map(cellKeyOf));
     const isMended = (edit: ClosedEdit) => !!edit.error && keys.has(cellKeyOf(edit));
-    if (closed.filter(isMended).some(isToastOf)) session.dismissToast();
+    if (closed.filter(isMended).some(isToastOf)) session.hideToast();
     setClosed((all) => all.filter((edit) => !isMended(edit)));
   };
   const close = (edit: ClosedEdit) => {
@@ -72,7 +72,7 @@ export function useTyping(cells: Cells, tree: Tree) {
     void cells.write(seen, [edit]).then((outcome) => (outcome.ok ? replace(edit) : refuse(edit, outcome.reason)));
   };
   const tellDropped = (edits: readonly CellText[]) =>
-    edits.length > 0 && session.showToast(`Not saved: ${edits.map(describeText).join(", ")}`, true);
+    edits.length > 0 && session.reportUnsaved(`Not saved: ${edits.map(describeText).join(", ")}`);
 
   // Fast typing can begin before its row has been read. The user then sees the row as it first arrives.
   if (open && !open.seen.states.has(open.id) && tree.handleOf(open.id))

@@ -34,7 +34,7 @@ async function open(hash) {
   };
 }
 
-testWith(["chromium"], "new assets and items hold only what was set, and undo spares one that is used", async () => {
+testWith(["browser"], "new assets and items hold only what was set, and undo spares one that is used", async () => {
   const { project, page, click, submit, changes, inDialog, refused, show, shoot } = await open("#/asset/Ability:jab");
   await click("New asset");
   await inDialog("Key").fill("  ");
@@ -81,7 +81,7 @@ testWith(["chromium"], "new assets and items hold only what was set, and undo sp
   expect([Object.keys(changes()), page.errors]).toEqual([["abilities/poke.xml"], []]);
 });
 
-testWith(["chromium"], "a patched asset is renamed, copied and given parents, and saves keep their keys", async () => {
+testWith(["browser"], "a patched asset is renamed, copied and given parents, and saves keep their keys", async () => {
   const { project, page, click, submit, inDialog, refused, show, shoot } = await open("#/asset/Enemy:crab");
   const redirects = () => JSON.parse(project.read("bake.json")).redirects;
   const patches = () => Object.keys(project.snapshot("content/festival"));

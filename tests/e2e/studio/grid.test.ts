@@ -37,7 +37,7 @@ async function openGrid(a, others = {}) {
   return { ...studio, project, saved, saveOutside, inDialog: studio.page.locator("dialog") };
 }
 
-testWith(["chromium"], "no widget or dialog writes over a save that came after its gesture began", async () => {
+testWith(["browser"], "no widget or dialog writes over a save that came after its gesture began", async () => {
   const hurt = { kind: "hurt", n: 1 };
   const start = { hp: 10, tint: "#000000", mood: "calm", friends: ["a"], effects: [hurt], loot: { gold: 1 } };
   const { page, project, field, row, button, click, submit, settled, saved, saveOutside, inDialog } =
@@ -109,7 +109,7 @@ testWith(["chromium"], "no widget or dialog writes over a save that came after i
   expect([saved().hp, page.errors]).toEqual([40, []]);
 });
 
-testWith(["chromium"], "one gesture is one edit, and quick gestures do not conflict with each other", async () => {
+testWith(["browser"], "one gesture is one edit, and quick gestures do not conflict with each other", async () => {
   const start = { hp: 10, friends: ["a", "b", "c", "a", "b"] };
   const { page, field, button, click, settled, saved, inDialog } = await openGrid(start);
   const hold = async (key) => {
@@ -160,7 +160,7 @@ testWith(["chromium"], "one gesture is one edit, and quick gestures do not confl
 });
 
 testWith(
-  ["chromium"],
+  ["browser"],
   "typed text is neither lost nor saved unasked, and a refusal goes when it is mended",
   async () => {
     const parent = { hp: 5, armour: 9, loot: { gold: 1, gems: 2 } };
@@ -217,7 +217,7 @@ testWith(
   },
 );
 
-testWith(["chromium"], "a dropped variable can be reverted, in a grid as narrow as 330 px", async () => {
+testWith(["browser"], "a dropped variable can be reverted, in a grid as narrow as 330 px", async () => {
   const project = sample();
   const PATCH = "content/festival/crab.ini";
   project.write({ [PATCH]: `${project.read(PATCH)}\n[variables]\n$unset = fleesAt\n` });

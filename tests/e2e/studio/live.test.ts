@@ -8,7 +8,7 @@ import { integer, object } from "../../support/schemas.js";
 import { openStudio } from "../../support/studio.js";
 import { testWith } from "../../support/tools.js";
 
-testWith(["chromium"], "edits and undo in the Live tab go to the chosen game, also after a reload", async () => {
+testWith(["browser"], "edits and undo in the Live tab go to the chosen game, also after a reload", async () => {
   const project = oneType(object({ hp: integer }), { "a.ini": "hp = 1\n" });
   const settings = { ...JSON.parse(project.read("bake.json")), scripts: { sources: ["*.zephyr"] } };
   project.write({ "bake.json": settings, "bell.zephyr": "Number rings" });

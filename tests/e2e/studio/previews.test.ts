@@ -25,7 +25,7 @@ function mapOf({ page, settled }) {
   return { centreOf, drag };
 }
 
-testWith(["chromium"], "the 2D view moves the marker that was grabbed, unless the file has changed", async () => {
+testWith(["browser"], "the 2D view moves the marker that was grabbed, unless the file has changed", async () => {
   const project = sample();
   const CELLAR = "content/levels/cellar.json";
   const first = project.read(CELLAR);
@@ -58,7 +58,7 @@ testWith(["chromium"], "the 2D view moves the marker that was grabbed, unless th
   expect([await page.evaluate("document.activeElement.ariaLabel"), page.errors]).toEqual(["start.x", []]);
 });
 
-testWith(["chromium"], "a click moves no marker, and a sideways drag changes only x", async () => {
+testWith(["browser"], "a click moves no marker, and a sideways drag changes only x", async () => {
   const number = { type: "number" };
   const spot = object({ name: string, x: number, y: number });
   const spots = [
@@ -86,7 +86,7 @@ testWith(["chromium"], "a click moves no marker, and a sideways drag changes onl
   await soon(() => near().x - before).toSatisfy((distance) => distance > 0 && distance < 5);
 });
 
-testWith(["chromium"], "previews and pickers say when there is more, and a template's links count", async () => {
+testWith(["browser"], "previews and pickers say when there is more, and a template's links count", async () => {
   const svg = '<svg xmlns="http://www.w3.org/2000/svg" width="70" height="9"/>';
   const file = { ...string, "x-file": "art" };
   const names = Array.from({ length: 120 }, (_, i) => `${i}.svg`);
@@ -131,7 +131,7 @@ testWith(["chromium"], "previews and pickers say when there is more, and a templ
   expect(page.errors).toEqual([]);
 });
 
-testWith(["chromium"], "each problem leads to a page that shows its message", async () => {
+testWith(["browser"], "each problem leads to a page that shows its message", async () => {
   const project = sample();
   const before = project.snapshot("content");
   const { page, go } = await openStudio(project, "#/asset/Level:market");

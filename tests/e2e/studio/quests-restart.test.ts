@@ -6,7 +6,7 @@ import { soon } from "../../support/live.js";
 import { openStudio } from "../../support/studio.js";
 import { testWith } from "../../support/tools.js";
 
-testWith(["chromium"], "a new quest is written, and restarted from its page and from its panel", async () => {
+testWith(["browser"], "a new quest is written, and restarted from its page and from its panel", async () => {
   const project = sampleGame();
   const vite = await startVite(project);
   const { page, field, click, submit } = await openStudio(project, "#/quests", {

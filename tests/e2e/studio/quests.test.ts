@@ -17,7 +17,7 @@ async function slowDoubleClick(page, target, redrawn) {
   await page.mouse.up({ clickCount: 2 });
 }
 
-testWith(["chromium"], "forms, handlers, states and conditions are edited as they were meant", async () => {
+testWith(["browser"], "forms, handlers, states and conditions are edited as they were meant", async () => {
   const project = sample();
   const before = project.snapshot("content");
   const { page, field, button, go, click, submit, settled } = await openStudio(project, "#/quest/Arrival");
@@ -86,7 +86,7 @@ testWith(["chromium"], "forms, handlers, states and conditions are edited as the
   expect(page.errors).toEqual([]);
 });
 
-testWith(["chromium"], "in a narrow window, links are dropped on a box and every diagnostic is shown", async () => {
+testWith(["browser"], "in a narrow window, links are dropped on a box and every diagnostic is shown", async () => {
   const project = sample();
   const side = `Quest Side {
   When IsIn(Level("market")) || Finished(Arrival)

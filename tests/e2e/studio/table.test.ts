@@ -45,7 +45,7 @@ async function openTable(project, type) {
   };
 }
 
-testWith(["chromium"], "an edit reaches the assets that this page shows, and overwrites no unseen save", async () => {
+testWith(["browser"], "an edit reaches the assets that this page shows, and overwrites no unseen save", async () => {
   const hps = { a: 4, b: 1, c: 3, d: 2 };
   const files = Object.fromEntries(Object.entries(hps).map(([key, hp]) => [`${key}.json`, { hp }]));
   const project = oneType(object({ hp: { ...integer, minimum: 0 }, note: string }), files);
@@ -141,7 +141,7 @@ testWith(["chromium"], "an edit reaches the assets that this page shows, and ove
   expect(page.errors).toEqual([]);
 });
 
-testWith(["chromium"], "typed text outlasts scrolling and sorting, and is dropped only with a word", async () => {
+testWith(["browser"], "typed text outlasts scrolling and sorting, and is dropped only with a word", async () => {
   const fields = Object.fromEntries([..."pqrstuvwxyz"].map((name) => [name, string]));
   const records = Object.fromEntries(Array.from({ length: 300 }, (_, i) => [`u${i}`, { hp: i }]));
   const project = oneType(object({ hp: { type: "number" }, ...fields }), { "all.json": records }, { records: "/*" });
@@ -200,7 +200,7 @@ testWith(["chromium"], "typed text outlasts scrolling and sorting, and is droppe
   expect([saved(), page.errors]).toEqual([records, []]);
 });
 
-testWith(["chromium"], "one gesture reverts one layer of a patched cell, and a broken row says so", async () => {
+testWith(["browser"], "one gesture reverts one layer of a patched cell, and a broken row says so", async () => {
   const project = sample();
   project.write({ "content/festival/crab.ini": "health = 12\nname = Party crab\n" });
   const first = project.snapshot("content");

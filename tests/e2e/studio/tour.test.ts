@@ -2,14 +2,14 @@
 import { connect, createServer } from "node:net";
 import { join } from "node:path";
 import { expect, onTestFinished } from "vitest";
-import { createWorld } from "../../src/runtime/vm/index.js";
-import { screenshot } from "../support/browser.js";
-import { replaceIn } from "../support/game.js";
-import { linked, soon } from "../support/live.js";
-import { oneType, PACKAGE, sample, TestProject } from "../support/project.js";
-import { integer, object, string } from "../support/schemas.js";
-import { changedLines, openStudio } from "../support/studio.js";
-import { TOOLS, testWith } from "../support/tools.js";
+import { createWorld } from "../../../src/runtime/vm/index.js";
+import { screenshot } from "../../support/browser.js";
+import { replaceIn } from "../../support/game.js";
+import { linked, soon } from "../../support/live.js";
+import { oneType, PACKAGE, sample, TestProject } from "../../support/project.js";
+import { integer, object, string } from "../../support/schemas.js";
+import { changedLines, openStudio } from "../../support/studio.js";
+import { TOOLS, testWith } from "../../support/tools.js";
 
 /**
  * Tracks what the content should be. `expectText` notes one replacement, and its `done` waits until every file matches.
@@ -26,7 +26,7 @@ function trackContent(project) {
 }
 
 testWith(
-  ["chromium"],
+  ["browser"],
   "INI, XML and JSON are edited, together, renamed and dragged, and undo restores every byte",
   async () => {
     const project = sample();
@@ -116,7 +116,7 @@ testWith(
   },
 );
 
-testWith(["chromium"], "assets and items are made and removed, and what is refused writes nothing", async () => {
+testWith(["browser"], "assets and items are made and removed, and what is refused writes nothing", async () => {
   const project = sample();
   const before = project.snapshot("content");
   const { page, field, row, go, enter, click, submit } = await openStudio(project, "#/asset/Enemy:eel");
@@ -164,7 +164,7 @@ testWith(["chromium"], "assets and items are made and removed, and what is refus
 });
 
 testWith(
-  ["chromium"],
+  ["browser"],
   "a text editor's save shows at once and is never overwritten, and a problem leads to its field",
   async () => {
     const project = sample();
@@ -211,7 +211,7 @@ testWith(
   },
 );
 
-testWith(["chromium"], "the table sorts, filters, edits, copies and pastes, and holds only visible rows", async () => {
+testWith(["browser"], "the table sorts, filters, edits, copies and pastes, and holds only visible rows", async () => {
   const records = Object.fromEntries(
     Array.from({ length: 3000 }, (_, i) => [`u${i}`, { hp: (i * 7) % 3000, note: "n" }]),
   );
@@ -219,18 +219,21 @@ testWith(["chromium"], "the table sorts, filters, edits, copies and pastes, and 
   const project = oneType(object({ hp: { ...integer, minimum: 0 }, note: string }), {}, { records: "/*" });
   const lines = Object.entries(records).map(([key, { hp, note }]) => `[${key}]\nhp = ${hp}\nnote = ${note}\n`);
   const text = lines.join("");
-  const { page, field, click, settled } = await openStudio(project.write({ "t/all.ini": text }), "#/table/T");
+  const { page, field, click, settled, clipboard, setClipboard } = await openStudio(
+    project.write({ "t/all.ini": text }),
+    "#/table/T",
+  );
   const cell = (key, column) => page.locator(`[data-id="T:${key}"] [data-column="${column}"]`);
   const keys = () => page.getByRole("rowheader").allTextContents();
   const paste = async (cells) => {
-    await page.evaluate((own) => navigator.clipboard.writeText(own), cells);
+    await setClipboard(cells);
     await page.keyboard.press("Control+v");
   };
   await cell("u0", "hp").click();
   expect((await keys()).length).toBeLessThan(40);
   await cell("u1", "note").click({ modifiers: ["Shift"] });
   await page.keyboard.press("Control+c");
-  await soon(() => page.evaluate("navigator.clipboard.readText()")).toBe("0\tn\n7\t'=1+1");
+  await soon(clipboard).toBe("0\tn\n7\t'=1+1");
 
   await cell("u2", "hp").click();
   await paste("5\tok\r\n-1\tbad\r\n");
@@ -278,7 +281,7 @@ async function startProxyThatCanBeCut(url) {
 }
 
 testWith(
-  ["chromium"],
+  ["browser"],
   "files are previewed and picked, a game is edited live, and a lost connection loses no edit",
   async () => {
     const svg = (size) => `<svg xmlns="http://www.w3.org/2000/svg" width="${size}" height="9"/>`;
@@ -344,7 +347,7 @@ testWith(
 );
 
 testWith(
-  ["chromium", "corpora"],
+  ["browser", "corpora"],
   "minecraft-data and 0 A.D. open with no editor code, and an adapter's value is read-only",
   async () => {
     const blocks = {

@@ -1,10 +1,10 @@
 // Tests the studio with a user who types faster than edits are saved, while a text editor changes the same files.
 import { expect } from "vitest";
-import { soon } from "../support/live.js";
-import { oneType, TestProject } from "../support/project.js";
-import { integer, list, object, string } from "../support/schemas.js";
-import { openStudio } from "../support/studio.js";
-import { testWith } from "../support/tools.js";
+import { soon } from "../../support/live.js";
+import { oneType, TestProject } from "../../support/project.js";
+import { integer, list, object, string } from "../../support/schemas.js";
+import { openStudio } from "../../support/studio.js";
+import { testWith } from "../../support/tools.js";
 
 const schema = object({
   hp: { ...integer, minimum: 0 },
@@ -15,17 +15,17 @@ const schema = object({
 });
 const recordReader = (project) => (key) => JSON.parse(project.read(`t/${key}.json`));
 
-testWith(["chromium"], "in the table, each value lands in the cell that it was typed or pasted in", async () => {
+testWith(["browser"], "in the table, each value lands in the cell that it was typed or pasted in", async () => {
   const heir = { $extends: "b" };
   const files = { b: { hp: 1, note: null, extra: "12" }, c: heir, d: heir, e: { hp: 1 }, f: { hp: 1, note: "n" } };
   const project = oneType(schema, Object.fromEntries(Object.entries(files).map(([key, own]) => [`${key}.json`, own])));
   const saved = recordReader(project);
-  const { page, settled } = await openStudio(project, "#/table/T");
+  const { page, settled, clipboard, setClipboard } = await openStudio(project, "#/table/T");
   const cell = (key, column = "hp") => page.locator(`[data-id="T:${key}"] [data-column="${column}"]`);
   const hps = () => [..."bcdef"].map((key) => saved(key).hp);
 
   await cell("b").click();
-  await page.evaluate(() => navigator.clipboard.writeText("2\n1\n1"));
+  await setClipboard("2\n1\n1");
   await page.keyboard.press("Control+v");
   await soon(() => page.textContent(".note")).toContain("followed a parent's new value: c hp, d hp");
 
@@ -47,7 +47,7 @@ testWith(["chromium"], "in the table, each value lands in the cell that it was t
   await cell("b", "note").click();
   await cell("b", "extra").click({ modifiers: ["Shift"] });
   await page.keyboard.press("Control+c");
-  await soon(() => page.evaluate("navigator.clipboard.readText()")).toContain("null");
+  await soon(clipboard).toContain("null");
   await cell("f", "note").click();
   await page.keyboard.press("Control+v");
   await soon(() => saved("f")).toEqual({ hp: 55, note: null, extra: "12" });
@@ -61,7 +61,7 @@ testWith(["chromium"], "in the table, each value lands in the cell that it was t
   expect(page.errors).toEqual([]);
 });
 
-testWith(["chromium"], "in the grid, typed text goes neither to another item nor over another's save", async () => {
+testWith(["browser"], "in the grid, typed text goes neither to another item nor over another's save", async () => {
   const rows = ["one", "two", "three"].map((name) => ({ name, n: 1 }));
   const project = oneType(schema, { "a.json": { hp: 1, rows }, "b.json": { hp: 2 }, "c.json": { $extends: "b" } });
   const saved = recordReader(project);
@@ -102,7 +102,7 @@ testWith(["chromium"], "in the grid, typed text goes neither to another item nor
   expect([saved("b"), saved("c"), page.errors]).toEqual([{ hp: 8 }, { $extends: "b" }, []]);
 });
 
-testWith(["chromium"], "an action's form keeps to the text that it was opened on", async () => {
+testWith(["browser"], "an action's form keeps to the text that it was opened on", async () => {
   const quest = (first, added = "") =>
     `Quest Q {\n  Function Pick(Number n = Sqrt(4)) { }\n  State S { OnEnter() {\n    ${first}\n    Wait(1)\n${added}    Finish()\n  } }\n}\n`;
   const project = new TestProject().write({
@@ -125,7 +125,7 @@ testWith(["chromium"], "an action's form keeps to the text that it was opened on
   expect([project.read("q.zephyr"), page.errors]).toEqual([quest("Wait(2)", "    Pick()\n"), []]);
 });
 
-testWith(["chromium"], "an action's form takes lists of lists and of vectors", async () => {
+testWith(["browser"], "an action's form takes lists of lists and of vectors", async () => {
   const project = new TestProject().write({
     "bake.json": { scripts: { sources: ["*.zephyr"] } },
     "host.zephyr": "Native Function Lay(List<List<Number>> rows, List<Vec2> path)",
