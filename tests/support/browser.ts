@@ -2,9 +2,10 @@
 import { readFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { extname, join } from "node:path";
-import { chromium, firefox } from "playwright-core";
+import { chromium } from "playwright-core";
 import { inject, onTestFinished } from "vitest";
 import { WebSocketServer } from "ws";
+import { launchFirefox, mendFill, secondClickInFirefox } from "./firefox.js";
 import { TOOLS } from "./tools.js";
 
 const MEDIA_TYPES = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css" };
@@ -17,21 +18,40 @@ const CHROMIUM_FLAGS = [
   "--disable-sync",
 ];
 
-/**
- * Opens a page in a new browser. `page.errors` collects the page's uncaught errors. Firefox is the system's own, driven
- * over WebDriver BiDi. From 1.65 Playwright sends it a command that it lacks, so package.json stays on 1.64.
- */
-export async function openPage(url, options = {}) {
-  const browser = await (inject("browser") === "firefox"
-    ? firefox.launch({ channel: "moz-firefox", executablePath: TOOLS.firefox })
-    : chromium.launch({ executablePath: TOOLS.chromium, args: CHROMIUM_FLAGS }));
-  onTestFinished(() => browser.close());
+const isFirefox = () => inject("browser") === "firefox";
+
+/** Opens a page in a new browser, or beside the page `beside`. `page.errors` collects the page's uncaught errors. */
+export async function openPage(url, { beside = undefined, ...options } = {}) {
+  const browser = beside?.context().browser() ?? (await launch());
   const page = await browser.newPage({ viewport: { width: 1280, height: 760 }, ...options });
+  if (isFirefox()) mendFill(page);
   page.setDefaultTimeout(20_000);
   page.errors = [];
   page.on("pageerror", (error) => page.errors.push(error.stack));
   await page.goto(url);
   return page;
+}
+
+async function launch() {
+  const browser = await (isFirefox()
+    ? launchFirefox()
+    : chromium.launch({ executablePath: TOOLS.chromium, args: CHROMIUM_FLAGS }));
+  onTestFinished(() => browser.close());
+  return browser;
+}
+
+/** Clicks twice on one point, and awaits `between` after the first click, which may move the control away. */
+export async function doubleClick(control, between = async () => {}) {
+  const page = control.page();
+  await control.hover();
+  const { x, y, width, height } = await control.boundingBox();
+  const click = async (clickCount) => {
+    await page.mouse.down({ clickCount });
+    await page.mouse.up({ clickCount });
+  };
+  await click(1);
+  await between();
+  await (isFirefox() ? secondClickInFirefox(page, x + width / 2, y + height / 2) : click(2));
 }
 
 /** Serves the project's files as they are, and opens the index.html in `folder`. */

@@ -1,15 +1,15 @@
 // Opens the studio in a browser, and gives tests short ways to use its fields and buttons.
-import { openPage } from "./browser.js";
+import { doubleClick, openPage } from "./browser.js";
 import { soon, startServer } from "./live.js";
 import { BAKE } from "./project.js";
 
 /**
  * Starts `bake studio` on the project, unless `running` has the URL of a server. `settled` waits until no edit is being
- * saved.
+ * saved. With `beside`, the page opens in that page's browser.
  */
-export async function openStudio(project, hash = "", running = undefined) {
+export async function openStudio(project, hash = "", running = undefined, beside = undefined) {
   const server = running ?? (await startServer(project, [BAKE, "studio", "--no-open", "--port", "0"], /^(http\S+)\n/m));
-  const page = await openPage(server.url + hash);
+  const page = await openPage(server.url + hash, { beside });
   const field = (label) => page.getByLabel(label, { exact: true });
   const button = (name) => page.getByRole("button", { name, exact: true });
   const settled = () => soon(() => page.textContent(".top output")).toBe("");
@@ -28,6 +28,11 @@ export async function openStudio(project, hash = "", running = undefined) {
     },
     async click(name) {
       await button(name).click();
+      await settled();
+    },
+    /** The second click comes once the first is saved, when another control may be under the pointer. */
+    async doubleClick(control) {
+      await doubleClick(control, settled);
       await settled();
     },
     async submit() {

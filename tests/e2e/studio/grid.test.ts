@@ -111,20 +111,11 @@ testWith(["browser"], "no widget or dialog writes over a save that came after it
 
 testWith(["browser"], "one gesture is one edit, and quick gestures do not conflict with each other", async () => {
   const start = { hp: 10, friends: ["a", "b", "c", "a", "b"] };
-  const { page, field, button, click, settled, saved, inDialog } = await openGrid(start);
+  const { page, field, button, click, doubleClick, settled, saved, inDialog } = await openGrid(start);
   const hold = async (key) => {
     for (let i = 0; i < 3; i++) await page.keyboard.down(key).then(settled);
     await page.keyboard.up(key);
     await settled();
-  };
-  // The second click comes once the first is saved, when another control may be under the pointer.
-  const doubleClick = async (control) => {
-    await control.hover();
-    for (const clickCount of [1, 2]) {
-      await page.mouse.down({ clickCount });
-      await page.mouse.up({ clickCount });
-      await settled();
-    }
   };
 
   await field("hp").fill("11");

@@ -66,15 +66,17 @@ testWith(["browser"], "in the grid, typed text goes neither to another item nor 
   const project = oneType(schema, { "a.json": { hp: 1, rows }, "b.json": { hp: 2 }, "c.json": { $extends: "b" } });
   const saved = recordReader(project);
   const names = () => saved("a").rows.map(({ name }) => name);
-  const { page, field, row, button, go, click, submit, settled } = await openStudio(project, "#/asset/T:a");
+  const { page, field, row, button, go, click, doubleClick, submit, settled } = await openStudio(
+    project,
+    "#/asset/T:a",
+  );
 
   await button("Move rows[0] down").press("Enter");
   await soon(() => page.evaluate("document.activeElement.ariaLabel")).toBe("Move rows[1] down");
   await page.keyboard.press("Enter");
   await soon(names).toEqual(["two", "three", "one"]);
   await settled();
-  await button("Remove rows[0]").dblclick({ delay: 100 });
-  await settled();
+  await doubleClick(button("Remove rows[0]"));
   expect(names()).toEqual(["three", "one"]);
 
   await field("rows[0].n").fill("99");

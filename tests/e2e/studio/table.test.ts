@@ -50,7 +50,10 @@ testWith(["browser"], "an edit reaches the assets that this page shows, and over
   const files = Object.fromEntries(Object.entries(hps).map(([key, hp]) => [`${key}.json`, { hp }]));
   const project = oneType(object({ hp: { ...integer, minimum: 0 }, note: string }), files);
   const saved = (key) => JSON.parse(project.read(`t/${key}.json`));
-  const { server, page, cell, keys, press, type, sortBy, filter, toast, hold } = await openTable(project, "T");
+  const { server, page, cell, keys, press, type, sortBy, filter, toast, hold, click, doubleClick } = await openTable(
+    project,
+    "T",
+  );
   const other = await page.context().browser().newPage();
   await other.goto(`${server.url}#/table/T`);
   await other.locator("[role=gridcell].own").first().waitFor();
@@ -78,6 +81,7 @@ testWith(["browser"], "an edit reaches the assets that this page shows, and over
   await type("2");
   rmSync(project.path("t/e.json"));
   await soon(toast).toBe("Not saved: T:e hp = 2");
+  await click("Dismiss");
   await page.locator(".sheet").focus();
   await type("5\n");
   expect([..."abcd"].map(saved)).toEqual([{ hp: 4 }, { hp: 90 }, {}, { hp: 4 }]);
@@ -91,7 +95,7 @@ testWith(["browser"], "an edit reaches the assets that this page shows, and over
   expect(await cell("a").textContent()).toContain("the file changed this to 12");
   await cell("b").click();
   expect([await cell("a").textContent(), saved("a").hp]).toEqual(["11", 12]);
-  await cell("a").dblclick();
+  await doubleClick(cell("a"));
   await press("Enter");
   expect(saved("a").hp).toBe(11);
 
@@ -191,7 +195,7 @@ testWith(["browser"], "typed text outlasts scrolling and sorting, and is dropped
   await cell("u28").click();
   await type("9");
   await go("#/problems");
-  await soon(toast).toBe("Not saved: T:u28 hp = 9");
+  await soon(toast).toBe("Not saved: T:u29 hp = 8\nNot saved: T:u28 hp = 9");
   await go("#/table/T");
   await page.reload();
   await soon(() => page.getByRole("columnheader").allTextContents()).toEqual(["key", "hp", "p"]);
