@@ -104,6 +104,9 @@ function Objects({ tree, id }: { tree: Tree; id: string }) {
               );
             })}
           </div>
+          {ids.length === 0 && (
+            <p className="quiet empty">{search ? "Nothing matches" : "The game shows no objects yet"}</p>
+          )}
         </div>
       </aside>
       <main className="page">

@@ -66,7 +66,7 @@ export function withEntityTypes(model: Model, libraries: readonly Library[]): Mo
     );
     const value = objectOf("Entity", [
       ...(members.length > 0 ? [state] : []),
-      { name: "error", slot: 0, type: "string", attributes: READ_ONLY },
+      { name: "error", slot: 0, type: "string", attributes: { ...READ_ONLY, "x-ui": { widget: "lines" } } },
       objectOf("variables", fieldsOf(script.top.variables.values())),
       { name: "stateVariables", slot: 0, type: "value", attributes: READ_ONLY },
       objectOf("properties", fieldsOf(natives)),

@@ -21,25 +21,25 @@ export function AssetHeader({ ids, about }: { ids: readonly string[]; about: Ass
   return (
     <>
       <header className="title">
-        <div>
-          <h1>{isOne ? key : `${ids.length} assets`}</h1>
-          <p className="quiet">
-            {isOne
-              ? `${type}${about?.isTemplate ? " template" : ""} in ${about?.file ?? ""}`
-              : ids.slice(0, 8).join(", ") + (ids.length > 8 ? ", …" : "")}
-            {isOne &&
-              about?.parents.map((parent, i) => (
-                <span key={parent}>
-                  {i === 0 ? " · extends " : ", "}
-                  <a href={hrefOf("asset", `${type}:${parent}`)}>{parent}</a>
-                </span>
-              ))}
-          </p>
+        <h1>{isOne ? key : `${ids.length} assets`}</h1>
+        <div className="actions">
+          {isOne && !customView && about && button("parents", "Parents")}
+          {isOne && button("rename", "Rename")}
+          {isOne && !customView && button("duplicate", "Duplicate")}
+          {button("delete", "Delete")}
         </div>
-        {isOne && !customView && about && button("parents", "Parents")}
-        {isOne && button("rename", "Rename")}
-        {isOne && !customView && button("duplicate", "Duplicate")}
-        {button("delete", "Delete")}
+        <p className="quiet">
+          {isOne
+            ? `${type}${about?.isTemplate ? " template" : ""} in ${about?.file ?? ""}`
+            : ids.slice(0, 8).join(", ") + (ids.length > 8 ? ", …" : "")}
+          {isOne &&
+            about?.parents.map((parent, i) => (
+              <span key={parent}>
+                {i === 0 ? " · extends " : ", "}
+                <a href={hrefOf("asset", `${type}:${parent}`)}>{parent}</a>
+              </span>
+            ))}
+        </p>
       </header>
       {action === "parents" ? (
         <ParentsDialog id={ids[0] ?? ""} parents={about?.parents ?? []} onClose={close} />

@@ -5,7 +5,8 @@ import { type Path, toPointer } from "../../runtime/format/data/paths.js";
 import type { Handle } from "../../tree/handle.js";
 import { IconButton } from "../icons.js";
 import { type Bounds, boundsOf, useCamera } from "./camera.js";
-import { type MapMarker, type Point, savedPointOf, type Tiles } from "./find-previews.js";
+import type { MapMarker, Point, Tiles } from "./find-previews.js";
+import { MARKER_RADIUS, type MapLabel, placeLabels } from "./map-labels.js";
 import { dragTarget, type MarkerMove, stepTarget, useMarkerMoves } from "./marker-moves.js";
 import { TileLayer } from "./tile-layer.js";
 
@@ -28,12 +29,9 @@ interface Press {
 
 /** The number of colours for markers, which preview.css gives to the classes `family-0` and up. */
 const MARKER_COLOURS = 5;
-const MOST_LABELS = 24;
 const ZOOM_STEP = 1.5;
-/** These sizes are in pixels, so that markers look the same at any zoom. */
-const MARKER_RADIUS = 6;
+/** How many pixels from its centre a marker can be grabbed. */
 const GRAB_RADIUS = 11;
-const LETTER_SIZE: Point = [6, 13];
 const ARROWS: Readonly<Record<string, Point>> = {
   ArrowLeft: [-1, 0],
   ArrowRight: [1, 0],
@@ -117,20 +115,21 @@ export function MapView({ id, asset, markers, tiles, selected, onSelect }: Props
       <circle r={MARKER_RADIUS} />
     </g>
   );
-  const renderLabel = (marker: MapMarker) => {
+  const labelled = [...new Set([current ?? [], markers].flat())].filter((each) => camera.contains(moves.pointOf(each)));
+  const labels = labelled.map((marker): MapLabel => {
     const [x, y] = moves.pointOf(marker);
-    const text = moves.isMoving(marker) ? `${x}, ${y}` : marker.label;
-    // A label is pushed inwards at the view's edges, where it would be cut off.
-    const half = (text.length * LETTER_SIZE[0]) / 2;
-    const shift = Math.max(half - (x - view[0]) / pixel, 0) - Math.max(half - (view[0] + view[2] - x) / pixel, 0);
-    const isAtTop = (y - view[1]) / pixel < MARKER_RADIUS + LETTER_SIZE[1];
-    return (
-      <text key={toPointer(marker.path)} transform={placed(marker)} x={shift} y={isAtTop ? 18 : -10}>
-        {text}
+    return {
+      text: moves.isMoving(marker) ? `${x}, ${y}` : marker.label,
+      at: [(x - view[0]) / pixel, (y - view[1]) / pixel],
+    };
+  });
+  const offsets = placeLabels(labels, [view[2] / pixel, view[3] / pixel], labelled[0] === current);
+  const renderLabel = (marker: MapMarker, i: number) =>
+    offsets[i] && (
+      <text key={toPointer(marker.path)} transform={placed(marker)} x={offsets[i][0]} y={offsets[i][1]}>
+        {labels[i]?.text}
       </text>
     );
-  };
-  const inSight = [current ?? [], markers].flat().filter((marker) => camera.contains(moves.pointOf(marker)));
   return (
     <figure className="map">
       <div className="zoom">
@@ -152,7 +151,7 @@ export function MapView({ id, asset, markers, tiles, selected, onSelect }: Props
         <title>Drag a mark to move it. F8 comes here from the fields.</title>
         {tiles && <TileLayer tiles={tiles} />}
         {markers.map(renderMarker)}
-        <g className="labels">{markersToLabel(inSight, pixel).map(renderLabel)}</g>
+        <g className="labels">{labelled.map(renderLabel)}</g>
       </svg>
       {moves.error && (
         <p className="fault" role="alert">
@@ -170,17 +169,4 @@ function selectedMarker(markers: readonly MapMarker[], selected: Path): MapMarke
     markers.findLast(({ path }) => holdsSelected(path)) ??
     markers.find(({ path }) => path.length > 2 && holdsSelected(path.slice(0, -1)))
   );
-}
-
-/** Chooses the markers that get a label: the first ones whose labels would not overlap. */
-function markersToLabel(markers: readonly MapMarker[], pixel: number): MapMarker[] {
-  const kept: MapMarker[] = [];
-  for (const marker of markers) {
-    const gap = (other: MapMarker, axis: 0 | 1) =>
-      Math.abs(savedPointOf(other)[axis] - savedPointOf(marker)[axis]) / pixel;
-    const isClear = (other: MapMarker) =>
-      gap(other, 1) > LETTER_SIZE[1] || gap(other, 0) > (LETTER_SIZE[0] * (other.label + marker.label).length) / 2;
-    if (kept.length < MOST_LABELS && !kept.includes(marker) && kept.every(isClear)) kept.push(marker);
-  }
-  return kept;
 }
