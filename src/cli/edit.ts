@@ -43,7 +43,8 @@ export function create(flags: NewFlags, id: string, json = "{}"): Promise<number
   const changes = Object.entries(value).map(
     ([name, member]): Command => ({ op: "set", id, path: [name], value: member }),
   );
-  return edit(flags, [{ op: "duplicate", id: `${type}:${flags.from}`, key }, ...changes]);
+  // The copy's values must hold without the overlays too, so they do not go in the last layer as those of `set` do.
+  return edit(flags, [{ op: "duplicate", id: `${type}:${flags.from}`, key }, ...changes], true);
 }
 
 export function remove(flags: EditFlags, ...ids: string[]): Promise<number> {
@@ -78,8 +79,13 @@ export function migrate(flags: EditFlags & { drop?: string[]; with?: string }): 
   ]);
 }
 
-async function edit({ folder, dryRun }: EditFlags, commands: readonly (Command | EditFunction)[]): Promise<number> {
+async function edit(
+  { folder, dryRun }: EditFlags,
+  commands: readonly (Command | EditFunction)[],
+  editsDefiningLayer = false,
+): Promise<number> {
   const workspace = await openWorkspace(folder);
+  workspace.editsDefiningLayer = editsDefiningLayer;
   try {
     const before = workspace.project.diagnostics();
     const changes = await (dryRun ? workspace.preview(commands) : workspace.apply(commands));

@@ -26,6 +26,7 @@ import { parentsOf } from "./open-record.js";
 import { OtherFiles } from "./other-files.js";
 import { parentsField } from "./parents.js";
 import { plainValue } from "./paths.js";
+import { storedValue } from "./stored-values.js";
 import type { Transaction } from "./transaction.js";
 
 /** A record that is about to be written. */
@@ -62,13 +63,14 @@ export function create(project: Project, transaction: Transaction, command: Crea
 }
 
 /** Writes the record after the last one of a file that holds many. */
-function appendRecord(project: Project, transaction: Transaction, record: NewRecord, open: OpenFile | undefined): void {
-  const { id, key, source } = record;
+function appendRecord(project: Project, transaction: Transaction, given: NewRecord, open: OpenFile | undefined): void {
+  const { id, key, source } = given;
   const last = open?.records.at(-1);
   if (!open || !last)
     throw new EditError(
       `a new ${source.type.name} is written after another, and ${open?.file ?? "its source"} has none yet`,
     );
+  const record = asStoredIn(open.format, given);
   const candidates = draftsOf(project, transaction, record, open, [scopeOfFile(open)]).flatMap((draft) =>
     open.editor.addRecord(last.traced, source.options.key ? undefined : key, draft),
   );
@@ -83,22 +85,27 @@ function appendRecord(project: Project, transaction: Transaction, record: NewRec
 function createFile(
   project: Project,
   transaction: Transaction,
-  record: NewRecord,
+  given: NewRecord,
   file: string,
   sibling: OpenFile | undefined,
 ): void {
-  const { id, key, source } = record;
+  const { id, key, source } = given;
   const named = keyOfFile(source, file) ?? key;
   if (named !== key)
     throw new EditError(`a file's name is its key here, so ${file} would be ${source.type.name}:${named}`);
   const format = formatOf(file, source.options.format);
   if (!format) throw new EditError(`${file} is not ${either(FORMATS.map(({ label }) => label))}`);
+  const record = asStoredIn(format, given);
   const like = sibling?.format === format ? sibling : undefined;
   const editor = like?.editor ?? format.editorOf("", undefined, source.options);
   const drafts = draftsOf(project, transaction, record, { file, format }, []);
   const texts = drafts.flatMap((draft) => editor.wholeFile(draft, like?.read.root));
   const attempts = Array.from(new Set(texts), (text) => ({ write: () => transaction.create(file, text) }));
   writeFirst(transaction, { source, file }, attempts, ([read]) => matches(read, record), id);
+}
+
+function asStoredIn(format: OpenFile["format"], record: NewRecord): NewRecord {
+  return { ...record, value: storedValue(format, record.source.type.shape, record.value, [], record.value) };
 }
 
 /** Drafts the record in the style of its examples, and then plainly, in case that style cannot hold its value. */

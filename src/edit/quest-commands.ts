@@ -18,6 +18,7 @@ import type { OutlineReader } from "../script/outline/outline.js";
 import { refuseCode } from "../script/outline/states.js";
 import type { QuestNode, ScriptFile } from "../script/syntax/tree.js";
 import { EditError } from "./edit-error.js";
+import { moveSource } from "./project-file.js";
 import { type QuestUse, usesOfQuest } from "./quest-uses.js";
 import type { Transaction } from "./transaction.js";
 import type { EditFunction } from "./workspace.js";
@@ -192,7 +193,7 @@ class QuestEditor {
   }
 
   private moveFile(from: string, to: string): void {
-    if (from !== to) this.transaction.move(from, to);
+    if (from !== to) moveSource(this.transaction, from, to);
   }
 
   private sectorOfFile(file: string): string {

@@ -1,16 +1,13 @@
 // A redirect in bake.json lets an old key go on working. This file keeps the redirects in step with renames and
 // deletions.
 import type { AssetEntry } from "../analysis/find.js";
-import { PROJECT_FILE } from "../files/file-system.js";
 import type { GroupNode, WrittenValue } from "../formats/document.js";
 import type { NewValue } from "../formats/edit.js";
-import { decodeSource } from "../formats/encoding.js";
-import { JSON_FORMAT } from "../formats/json/format.js";
-import { readDocument } from "../formats/read.js";
 import type { Project } from "../repo/project.js";
 import { refersTo } from "../repo/typed/uses.js";
 import { SCRIPT_TYPE } from "../runtime/format/bytecode/bytecode.js";
 import { contentPathOf, innermostTypeOf } from "../runtime/format/bytecode/types.js";
+import { openProjectFile } from "./project-file.js";
 import type { Transaction } from "./transaction.js";
 
 /**
@@ -51,10 +48,7 @@ export function dropRedirects({ setup }: Project, transaction: Transaction, type
 
 /** Sets the member of bake.json at `path` to `key`, or removes the member if `key` is undefined. */
 function setRedirect(transaction: Transaction, path: readonly string[], key: string | undefined): void {
-  const bytes = transaction.read(PROJECT_FILE)?.bytes as Uint8Array;
-  const source = decodeSource(PROJECT_FILE, bytes, () => {}) as NonNullable<ReturnType<typeof decodeSource>>;
-  const root = readDocument(source, JSON_FORMAT, () => {}) as GroupNode;
-  const editor = JSON_FORMAT.editorOf(source.text, root, {});
+  const { source, root, editor } = openProjectFile(transaction);
   const chain: WrittenValue[] = [{ node: root, members: [] }];
   for (const step of path) {
     const member = ((chain.at(-1) as WrittenValue).node as GroupNode).members.find(({ name }) => name === step);

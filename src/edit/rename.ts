@@ -18,6 +18,7 @@ import { EditError } from "./edit-error.js";
 import { fileForKey, type KeyOccurrence, occurrencesOfKey, replaceKey } from "./keys.js";
 import { withLayers } from "./layers.js";
 import { type OpenFile, openFileOf } from "./open-file.js";
+import { moveSource } from "./project-file.js";
 import type { Transaction } from "./transaction.js";
 
 /** `key` must differ from the asset's key. */
@@ -145,5 +146,5 @@ function moveFileNamedByKey(
     (ownFile.source.steps.length === 0 && posix.parse(file).name === entry.key);
   if (!isNamedByKey) return;
   const source = ownFile?.source ?? { glob: assets.kindOf(type).globs[entry.owner.source] as Glob, options: {} };
-  transaction.move(file, fileForKey(transaction, source, file, key, file));
+  moveSource(transaction, file, fileForKey(transaction, source, file, key, file));
 }

@@ -5,12 +5,10 @@ import { quote } from "../diagnostics/phrases.js";
 import type { RecordEntry } from "../repo/catalog.js";
 import { isSame } from "../repo/equality.js";
 import type { Project } from "../repo/project.js";
-import { isMembers, mapLeaves } from "../runtime/format/data/members.js";
+import { isMembers } from "../runtime/format/data/members.js";
 import { childOf, type Path, toPointer, valueAt } from "../runtime/format/data/paths.js";
 import { Patch } from "../schema/bind/patch.js";
 import type { Schema } from "../schema/schemas.js";
-import type { Shape } from "../schema/shape/shape.js";
-import { innerShape, shapeAt } from "../schema/shape/walk.js";
 import type { ValueCommand } from "../tree/commands.js";
 import { refuseInvalid } from "./checks.js";
 import { withDefaultAlong } from "./default-values.js";
@@ -19,6 +17,7 @@ import { openFileOf } from "./open-file.js";
 import { OpenRecord, parentsOf } from "./open-record.js";
 import { OtherFiles } from "./other-files.js";
 import { checkedIndex, plainValue, typedPath, withValue } from "./paths.js";
+import { storedValue } from "./stored-values.js";
 import type { Transaction } from "./transaction.js";
 import { ValueEditor } from "./value-editor.js";
 
@@ -44,9 +43,9 @@ export function editValue(
   const path = typedPath(target.withDefaults, command.path);
   const where = toPointer(path) || "the asset";
   const checked = (index: number) => checkedIndex(index, listAt(target, path), where);
-  if (command.op === "set") set(target, path, storedValue(target, path, command.value), where);
+  if (command.op === "set") set(target, path, valueToStore(target, path, command.value), where);
   else if (command.op === "insert")
-    insert(target, path, command.index, storedValue(target, path, command.value), where);
+    insert(target, path, command.index, valueToStore(target, path, command.value), where);
   else if (command.op === "remove") target.editor.remove(path, checked(command.index));
   else if (command.op === "move") target.editor.move(path, checked(command.index), checked(command.to));
   else unset(target, path, command.op === "revert", where);
@@ -140,14 +139,6 @@ function listAt({ withDefaults }: Target, path: Path): readonly unknown[] {
   return list;
 }
 
-/**
- * Returns a command's value as the file will read it back. In INI and XML, a script's variable that the schema gives no
- * type is read as text, and only the script says what that text means.
- */
-function storedValue({ record, schema, withDefaults }: Target, path: Path, value: unknown): unknown {
-  const isUntyped = (shape: Shape, i: number) =>
-    shape.keyword("x-variables-of") && innerShape(shape, {}, path[i] ?? "").types.length === 0;
-  const shapes = [...path, ""].map((_, length) => shapeAt(schema.shape, withDefaults, path.slice(0, length)));
-  const isText = !record.file.format.rules.isTyped && shapes.some(isUntyped);
-  return isText ? mapLeaves(plainValue(value), (leaf) => String(leaf ?? "")) : plainValue(value);
+function valueToStore({ record, schema, withDefaults }: Target, path: Path, value: unknown): unknown {
+  return storedValue(record.file.format, schema.shape, withDefaults, path, plainValue(value));
 }

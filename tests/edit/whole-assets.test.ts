@@ -3,7 +3,7 @@ import { describe, expect, test } from "vitest";
 import { findRecord } from "../../src/analysis/find.js";
 import { insertion } from "../../src/diagnostics/text-edit.js";
 import { mayBeSaved } from "../../src/edit/redirects.js";
-import { oneType, TestProject } from "../support/project.js";
+import { oneType, sample, TestProject } from "../support/project.js";
 import { integer, list, object, string } from "../support/schemas.js";
 import { scriptFiles, withScripts } from "../support/scripts.js";
 
@@ -174,4 +174,28 @@ test("saves may hold scripts, what their variables hold, and what a type with no
   const opened = (await project.workspace()).project;
   const ids = ["Script:a", "Held:a", "Named:a", "Named:t", "Other:a"];
   expect(ids.filter((id) => mayBeSaved(opened, findRecord(opened, id)))).toEqual(ids.slice(0, 3));
+});
+
+describe("in the sample", () => {
+  test("a new asset's script variables are written in a format without types", () => {
+    const project = sample();
+    const made = project.bake("new", "Enemy:fast", '{"variables": {"speed": 8}}', "--extends", "eel");
+    expect([made.stderr, project.read("content/enemies/fast.ini")]).toEqual([
+      "",
+      "$extends = eel\n\n[variables]\nspeed = 8\n",
+    ]);
+  });
+
+  test("a copy's new values go where the original has them, and not in its patch", () => {
+    const project = sample();
+    project.bake("new", "Enemy:big", '{"health": 30}', "--from", "crab");
+    expect(project.read("content/enemies/big.ini")).toContain("health = 30");
+    expect(project.read("content/festival/big.ini")).toBe(project.read("content/festival/crab.ini"));
+  });
+
+  test("a package that names a file follows its rename", () => {
+    const project = sample();
+    expect(project.bake("rename", "Script:hero", "player")).toMatchObject({ status: 0, stderr: "" });
+    expect(JSON.parse(project.read("bake.json")).packages.harbour.files).toContain("content/scripts/player.zephyr");
+  });
 });

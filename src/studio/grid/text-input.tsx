@@ -1,6 +1,15 @@
 // Holds the text that is being typed into a field. The text is saved on Enter or when the field loses the focus, and
 // stays in the field if it is refused or conflicts with a change to the file.
-import { type ChangeEvent, type FocusEvent, type KeyboardEvent, use, useEffect, useReducer, useRef } from "react";
+import {
+  type ChangeEvent,
+  type FocusEvent,
+  type KeyboardEvent,
+  type SyntheticEvent,
+  use,
+  useEffect,
+  useReducer,
+  useRef,
+} from "react";
 import { valueAt } from "../../runtime/format/data/paths.js";
 import { areEqual, type Handle } from "../../tree/handle.js";
 import { SessionContext } from "../session/hooks.js";
@@ -41,8 +50,10 @@ export function useTextInput(field: GridField, handle: Handle = field.handle, la
   const shown = value === null ? "" : formatValue(value);
   // A browser's field turns every line end into LF, so CRLF is put back if the value had it.
   const withLineEnds = (text: string) => (shown.includes("\r\n") ? text.replace(/\r?\n/g, "\r\n") : text);
+  // A draft's shown values change with its parent, so there typed text counts even if it equals what is shown.
+  const isOfDraft = !isFromSources && !isOfGame;
   // A mixed field starts empty, so empty text is no edit there.
-  const isEdit = (text: string) => withLineEnds(text) !== shown || state.saves > 0;
+  const isEdit = (text: string) => withLineEnds(text) !== shown || state.saves > 0 || (isOfDraft && text !== "");
   const savedNow = () => [
     handle.origin?.kind,
     handle.value,
@@ -54,6 +65,7 @@ export function useTextInput(field: GridField, handle: Handle = field.handle, la
   // as long as the user is in the field.
   const isMended =
     !!pending?.refusal &&
+    !isOfDraft &&
     change !== "order" &&
     !(isOfGame && state.hasFocus) &&
     !areEqual(pending.refusal.saved, savedNow());
@@ -64,7 +76,7 @@ export function useTextInput(field: GridField, handle: Handle = field.handle, la
   const reportUnsaved = (text: string, reason: string | undefined) => {
     const [first, ...others] = snapshotOf(undefined, handle);
     const assets = `${first?.id}${others.length > 0 ? ` and ${others.length} more` : ""}`;
-    if (isFromSources || isOfGame)
+    if (!isOfDraft)
       session.reportUnsaved(
         `${label} of ${assets} was not saved. It was to be: ${text}${reason ? ` (${reason})` : ""}`,
       );
@@ -114,6 +126,10 @@ export function useTextInput(field: GridField, handle: Handle = field.handle, la
     onChange({ target }: ChangeEvent<HTMLInputElement | HTMLTextAreaElement>) {
       field.setError(undefined);
       setPending({ text: target.value, baseline: state.pending?.baseline ?? field.baselineOf(handle) });
+    },
+    // React reports no change when a value is typed over itself.
+    onInput({ currentTarget }: SyntheticEvent<HTMLInputElement | HTMLTextAreaElement>) {
+      if (isOfDraft && !state.pending) setPending({ text: currentTarget.value, baseline: field.baselineOf(handle) });
     },
     onFocus() {
       state.hasFocus = true;

@@ -7,15 +7,41 @@ import type { Session } from "../session/session.js";
 export type Send = (edit: OutlineEdit) => Promise<CommandResult>;
 
 export function sendQuestCommand(session: Session, command: QuestCommand): Promise<CommandResult> {
-  const subject =
-    "subject" in command ? Object.values(command.subject)[0] : "quest" in command ? command.quest : command.name;
-  const description = `${subject}: ${command.op.replace(/[A-Z]/, (capital) => ` ${capital.toLowerCase()}`)}`;
-  return session.write("sources", description, () => session.socket.ask("editStory", command));
+  return session.write("sources", describe(command), () => session.socket.ask("editStory", command));
 }
 
-/** Returns a function that edits one quest or script. Its edits carry the version of the outline on the screen. */
-export function senderFor(session: Session, subject: OutlineSubject, { version }: Outline): Send {
-  return (edit) => sendQuestCommand(session, { ...edit, subject, version });
+/**
+ * Returns a function that edits one quest or script. Its edits carry the version of the outline on the screen. If the
+ * file has changed since, an edit goes ahead only if the part that it acts on is still as it was seen.
+ */
+export function senderFor(session: Session, subject: OutlineSubject, seen: Outline): Send {
+  return (edit) => {
+    const sendFor = ({ version }: Outline) =>
+      session.socket.ask<CommandResult>("editStory", { ...edit, subject, version });
+    return session.write("sources", describe({ ...edit, subject }), async () => {
+      const outcome = await sendFor(seen);
+      const now = outcome.ok ? undefined : await session.ask("outline", subject);
+      const isStillMeant = now && now.version !== seen.version && partOf(now, edit) === partOf(seen, edit);
+      return isStillMeant ? sendFor(now) : outcome;
+    });
+  };
+}
+
+/** Returns a text for the part of an outline that an edit acts on. Lines are left out, since any edit above moves them. */
+function partOf(outline: Outline, edit: OutlineEdit): string {
+  const textOf = (part: unknown) =>
+    JSON.stringify([part], (name, value) => (name === "line" || name === "lastLine" ? undefined : value));
+  if (!("state" in edit)) return textOf([outline.conditions, outline.isOff]);
+  const level = [outline.top, ...outline.states].find(({ name }) => name === edit.state);
+  if (level && "function" in edit) return textOf({ own: level.functions.find(({ name }) => name === edit.function) });
+  if (edit.op === "describe") return textOf(level?.description);
+  return textOf(edit.op === "removeState" ? level : !!level);
+}
+
+function describe(command: QuestCommand): string {
+  const subject =
+    "subject" in command ? Object.values(command.subject)[0] : "quest" in command ? command.quest : command.name;
+  return `${subject}: ${command.op.replace(/[A-Z]/, (capital) => ` ${capital.toLowerCase()}`)}`;
 }
 
 /** Shows a command's refusal in a toast, for a command that has no dialog to show it in. */

@@ -33,7 +33,7 @@ const DialogContext = createContext((_form: ReactNode) => {});
 
 /**
  * Renders the open dialog above the view, so that the dialog survives when its row is redrawn. The dialog keeps the
- * version of the outline that it was opened on, so its edit is refused if the file changes meanwhile.
+ * outline that it was opened on, so its edit is refused if what it acts on changes meanwhile.
  */
 export function DialogHost({ children }: { children: ReactNode }) {
   const [dialog, show] = useState<ReactNode>();

@@ -54,7 +54,7 @@ export function QuestPanel({
               action="Rename"
               label="Name"
               initialText={name}
-              onSubmit={(to) => sendAndGo({ op: "renameQuest", quest: name, name: to, version }, hrefOf(page, to))}
+              onSubmit={(to) => sendAndGo({ op: "renameQuest", quest: name, name: to }, hrefOf(page, to))}
               onClose={onClose}
             >
               <p className="caution">
@@ -82,7 +82,7 @@ export function QuestPanel({
         <DialogButton
           label="Move"
           disabled={disabled}
-          dialog={(onClose) => <MoveDialog quest={quest} version={version} allQuests={allQuests} onClose={onClose} />}
+          dialog={(onClose) => <MoveDialog quest={quest} allQuests={allQuests} onClose={onClose} />}
         />
         <button
           type="button"
@@ -134,12 +134,10 @@ export function SectorField({
 
 function MoveDialog({
   quest,
-  version,
   allQuests,
   onClose,
 }: {
   quest: QuestSummary;
-  version: string;
   allQuests: readonly QuestSummary[];
   onClose(): void;
 }) {
@@ -149,7 +147,7 @@ function MoveDialog({
     <Dialog
       title={`Move ${quest.name}`}
       action="Move"
-      onSubmit={() => sendQuestCommand(session, { op: "moveQuest", quest: quest.name, sector: sector.trim(), version })}
+      onSubmit={() => sendQuestCommand(session, { op: "moveQuest", quest: quest.name, sector: sector.trim() })}
       onClose={onClose}
     >
       <SectorField allQuests={allQuests} value={sector} onChange={setSector} />

@@ -128,3 +128,45 @@ testWith(["browser"], "a patched asset is renamed, copied and given parents, and
   await submit();
   expect([redirects(), page.errors]).toEqual([{ Enemy: { crab: "lobster" }, Script: { door: "gate" } }, []]);
 });
+
+testWith(
+  ["browser"],
+  "a dialog keeps what was typed through a new parent, an open list and an outside save",
+  async () => {
+    const project = sample();
+    const { page, field, go, click, submit } = await openStudio(project, "#/asset/Item:icicle");
+    const inDialog = (label) => page.locator("dialog").getByLabel(label, { exact: true });
+    await click("New asset");
+    await inDialog("Key").fill("stick");
+    await inDialog("name").fill("Stick");
+    await inDialog("price").fill("4o");
+    await inDialog("Extends").fill("icicle");
+    await soon(() => inDialog("ability").inputValue()).toBe("chill");
+    expect(await inDialog("price").inputValue()).toBe("4o");
+    await inDialog("price").fill("70");
+    await inDialog("Extends").fill("weapon");
+    await inDialog("Extends").fill("icicle");
+    await submit();
+    expect(project.read("content/items/supplies.xml")).toMatch(/id="stick".*70/s);
+
+    await click("Parents");
+    await inDialog("Parent 1").fill("l");
+    await page.getByRole("option", { name: "lantern" }).waitFor();
+    await inDialog("Parent 1").fill("");
+    await page.getByRole("option", { name: "boathook" }).waitFor();
+    await page.locator("dialog [type=submit]").click({ trial: true });
+    await click("Cancel");
+
+    const ARRIVAL = "content/quests/harbour/arrival.zephyr";
+    await go("#/quest/Arrival");
+    await page.getByRole("button", { name: "Add an action" }).first().click();
+    await field("What").selectOption("Wait");
+    await field("seconds").fill("17");
+    project.write({
+      [ARRIVAL]: `// A line more.\n${project.read(ARRIVAL).replace("harbour is dark", "port is dark")}`,
+    });
+    await soon(() => page.textContent(".quest-panel")).toContain("port is dark");
+    await submit();
+    expect(project.read(ARRIVAL)).toMatch(/port is dark.*"Keeper"\) \{\s*Wait\(17\)/s);
+  },
+);
