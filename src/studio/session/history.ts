@@ -2,7 +2,7 @@
 // one only says whose turn it is to undo, and which route to go back to.
 import type { CommandResult } from "../../tree/commands.js";
 
-export type HistoryVerb = "undo" | "redo";
+export type UndoVerb = "undo" | "redo";
 
 export interface UndoStep {
   /** The number of the game that the edit changed, or undefined for an edit of sources. */
@@ -13,8 +13,8 @@ export interface UndoStep {
   readonly files: string;
 }
 
-export class History {
-  private readonly steps: Record<HistoryVerb, UndoStep[]> = { undo: [], redo: [] };
+export class PageHistory {
+  private readonly steps: Record<UndoVerb, UndoStep[]> = { undo: [], redo: [] };
 
   add(step: UndoStep): void {
     this.steps.undo.push(step);
@@ -25,13 +25,13 @@ export class History {
    * Whether the next step is one of this game's. Another page may have emptied the history of the sources, and without
    * `hasSources` this page's steps for them are passed over.
    */
-  isGameNext(verb: HistoryVerb, game: number | undefined, hasSources: boolean): boolean {
+  isGameNext(verb: UndoVerb, game: number | undefined, hasSources: boolean): boolean {
     const next = this.steps[verb].findLast((step) => (step.game === undefined ? hasSources : step.game === game));
     return next?.game !== undefined;
   }
 
   /** Notes the result of an undo or a redo. Returns the route of its edit, if this page made that edit. */
-  noteReversal(verb: HistoryVerb, game: number | undefined, outcome: CommandResult): string | undefined {
+  noteReversal(verb: UndoVerb, game: number | undefined, outcome: CommandResult): string | undefined {
     const from = this.steps[verb];
     const files = outcome.ok ? String(outcome.result) : undefined;
     // A game drops a step even if it cannot undo it. The last step of the sources may be another page's, so this

@@ -6,7 +6,7 @@ import { type Command, type CommandResult, isValueCommand } from "../../tree/com
 import type { Provider } from "../../tree/provider.js";
 import { Tree } from "../../tree/tree.js";
 import { describeCommands } from "./describe.js";
-import { History, type HistoryVerb } from "./history.js";
+import { PageHistory, type UndoVerb } from "./history.js";
 import { isOnPage } from "./route.js";
 import { StudioSocket } from "./socket.js";
 
@@ -48,7 +48,7 @@ export class Session {
     objects: this.socket.provider("objects"),
   };
   private readonly listeners = new Set<() => void>();
-  private readonly history = new History();
+  private readonly history = new PageHistory();
   private queue: Promise<unknown> = Promise.resolve();
   private isOpening = false;
 
@@ -178,7 +178,7 @@ export class Session {
   }
 
   /** Undoes or redoes the last edit. In the Live tab that is always the game's, since that tab changes no file. */
-  async undoOrRedo(verb: HistoryVerb): Promise<void> {
+  async undoOrRedo(verb: UndoVerb): Promise<void> {
     const isLive = isOnPage("live");
     const outcome = await this.enqueue(async () => {
       const target = isLive || this.isGameNext(verb) ? "objects" : "sources";
@@ -194,15 +194,15 @@ export class Session {
   }
 
   /** A game does not tell whether it has a history, which may be from before this page was loaded. */
-  private canReverse(verb: HistoryVerb): boolean {
+  private canReverse(verb: UndoVerb): boolean {
     return isOnPage("live") ? this.game !== undefined : this.isGameNext(verb) || this.hasSourceSteps(verb);
   }
 
-  private isGameNext(verb: HistoryVerb): boolean {
+  private isGameNext(verb: UndoVerb): boolean {
     return this.history.isGameNext(verb, this.game, this.hasSourceSteps(verb));
   }
 
-  private hasSourceSteps(verb: HistoryVerb): boolean {
+  private hasSourceSteps(verb: UndoVerb): boolean {
     return !!(verb === "undo" ? this.summary?.canUndo : this.summary?.canRedo);
   }
 

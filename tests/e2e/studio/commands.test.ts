@@ -139,13 +139,16 @@ testWith(
     await click("New asset");
     await inDialog("Key").fill("stick");
     await inDialog("name").fill("Stick");
-    await inDialog("price").fill("4o");
-    await inDialog("Extends").fill("icicle");
-    await soon(() => inDialog("ability").inputValue()).toBe("chill");
-    expect(await inDialog("price").inputValue()).toBe("4o");
+    for (const [typed, parent, ability] of [
+      ["0", "icicle", "chill"],
+      ["4o", "lamplighter", "flare"],
+    ]) {
+      await inDialog("price").fill(typed);
+      await inDialog("Extends").fill(parent);
+      await soon(() => inDialog("ability").inputValue()).toBe(ability);
+      expect(await inDialog("price").inputValue()).toBe(typed);
+    }
     await inDialog("price").fill("70");
-    await inDialog("Extends").fill("weapon");
-    await inDialog("Extends").fill("icicle");
     await submit();
     expect(project.read("content/items/supplies.xml")).toMatch(/id="stick".*70/s);
 
