@@ -2,45 +2,51 @@
 import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { copyFileSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { isBuiltin } from "node:module";
 import { join } from "node:path";
 import { build } from "esbuild";
 
 process.chdir(join(import.meta.dirname, ".."));
 rmSync("dist", { recursive: true, force: true });
 
+const { dependencies } = JSON.parse(readFileSync("package.json", "utf8"));
 const common = { bundle: true, format: "esm", target: "es2022", outdir: "dist", logLevel: "warning", metafile: true };
 const forNode = {
   ...common,
   platform: "node",
   target: "node20.19",
   mainFields: ["module", "main"],
-  // ws goes without them.
-  external: ["bufferutil", "utf-8-validate"],
+  external: Object.keys(dependencies),
 };
-const define = { GAMEBAKE_CODE_HASH: JSON.stringify(hashOfCode()) };
 // CommonJS starts sooner than a module does.
 const asScript = {
   ...forNode,
   format: "cjs",
   outExtension: { ".js": ".cjs" },
-  define: { ...define, "import.meta.url": "moduleUrl" },
+  define: { "import.meta.url": "moduleUrl" },
   banner: { js: '"use strict"; const moduleUrl = require("node:url").pathToFileURL(__filename).href;' },
 };
 
-await build({ ...asScript, entryPoints: ["src/cli/launch.ts"] });
 await build({ ...asScript, entryPoints: ["src/files/read-ahead-worker.ts"] });
 const tools = await build({
   ...asScript,
   entryPoints: { cli: "src/cli/main.ts" },
   plugins: [withoutChildProcess()],
+  define: { ...asScript.define, GAMEBAKE_CODE_HASH: "codeHash" },
   // One function, which launch.ts compiles and calls. Without comments it is all ASCII.
   minifyWhitespace: true,
   lineLimit: 200,
   legalComments: "none",
-  banner: { js: '(function (require, moduleUrl, importModule) { "use strict"; const module = {};' },
+  banner: { js: '(function (require, moduleUrl, importModule, codeHash) { "use strict"; const module = {};' },
   footer: { js: "return module.exports; })" },
 });
 if (/[^\0-\x7f]/.test(readFileSync("dist/cli.cjs", "latin1"))) throw new Error("dist/cli.cjs must be ASCII");
+// These two files hold all the code that bakes, so their hash also changes with any library that is bundled.
+const codeHash = createHash("sha256")
+  .update(readFileSync("dist/cli.cjs"))
+  .update(readFileSync("dist/read-ahead-worker.cjs"));
+const define = { GAMEBAKE_CODE_HASH: JSON.stringify(codeHash.digest("hex")) };
+await build({ ...asScript, entryPoints: ["src/cli/launch.ts"], define: { ...asScript.define, ...define } });
 // Some bundled packages are CommonJS, and require Node's own modules.
 const banner = {
   js: 'import { createRequire as makeRequire } from "node:module"; const require = makeRequire(import.meta.url);',
@@ -53,7 +59,15 @@ await build({
   banner,
 });
 await build({ ...forNode, entryPoints: { "runtime-node": "src/runtime/loader/node.ts" } });
-await build({ ...forNode, entryPoints: { "live-node": "src/live/node.ts" }, banner });
+// Games bundle this entry again, and ws as it is published crashes in esbuild's ESM output, which has no `require`. So
+// this entry has a copy of ws that only imports, and that does not look for its optional native addons.
+const live = await build({
+  ...forNode,
+  entryPoints: { "live-node": "src/live/node.ts" },
+  external: [],
+  define: { "process.env.WS_NO_BUFFER_UTIL": "true", "process.env.WS_NO_UTF_8_VALIDATE": "true" },
+  plugins: [importBuiltins()],
+});
 await build({
   ...common,
   platform: "neutral",
@@ -76,7 +90,7 @@ copyFileSync("src/server/vite-client.d.ts", "dist/vite-client.d.ts");
 
 writeFileSync(
   "dist/THIRD-PARTY-LICENSES.txt",
-  licencesOf(Object.keys({ ...tools.metafile.inputs, ...studio.metafile.inputs })),
+  licencesOf(Object.keys({ ...tools.metafile.inputs, ...live.metafile.inputs, ...studio.metafile.inputs })),
 );
 execFileSync(process.execPath, ["node_modules/typescript/bin/tsc", "-p", "tsconfig.declarations.json"], {
   stdio: "inherit",
@@ -93,10 +107,19 @@ function withoutChildProcess() {
   return { name: "without-child-process", setup };
 }
 
-function hashOfCode() {
-  const sources = readdirSync("src", { recursive: true }).filter((file) => file.endsWith(".ts"));
-  const files = [...sources.sort().map((file) => join("src", file)), "package.json", "bake.schema.json"];
-  return files.reduce((hash, file) => hash.update(readFileSync(file)), createHash("sha256")).digest("hex");
+/** Turns each `require` of one of Node's own modules into an `import`. */
+function importBuiltins() {
+  const setup = (bundler) => {
+    bundler.onResolve({ filter: /^/ }, ({ path, kind }) =>
+      kind === "require-call" && isBuiltin(path)
+        ? { path: path.replace(/^node:/, ""), namespace: "builtin" }
+        : undefined,
+    );
+    bundler.onLoad({ filter: /^/, namespace: "builtin" }, ({ path }) => ({
+      contents: `import builtin from "node:${path}"; module.exports = builtin;`,
+    }));
+  };
+  return { name: "import-builtins", setup };
 }
 
 function licencesOf(inputs) {

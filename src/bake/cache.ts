@@ -7,9 +7,9 @@ import { digestOf } from "../files/digest.js";
 import type { Observation } from "../files/recorder.js";
 import { Staging } from "../files/staging.js";
 import type { StoredCatalogs } from "../repo/stored-catalogs.js";
+import { CACHE_IDENTITY } from "./cache-identity.js";
 import type { TypePacks } from "./pack/pack-store.js";
 import type { BuildSummary } from "./result.js";
-import { CODE_IDENTITY } from "./version.js";
 
 export const CACHE_FOLDER = ".bake";
 const IGNORE_FILE = `${CACHE_FOLDER}/.gitignore`;
@@ -59,7 +59,7 @@ export class Cache {
       const file = readFileSync(join(root, cacheFileOf(target)));
       let at = file.indexOf("\n") + 1;
       const header = JSON.parse(file.toString("utf8", 0, at)) as Header;
-      if (header.code !== CODE_IDENTITY) return undefined;
+      if (header.code !== CACHE_IDENTITY) return undefined;
       const [first, ...rest] = header.sections.map(([name, size, sha256]): Section => {
         at += size;
         return { name, sha256, bytes: file.subarray(at - size, at) };
@@ -96,7 +96,7 @@ export class Cache {
     const first = JSON.stringify([toColumns(inputs), toColumns(outputs), summary, this.rest.map(idOf)]);
     const sections = [section("run", Buffer.from(first)), ...this.rest];
     const header: Header = {
-      code: CODE_IDENTITY,
+      code: CACHE_IDENTITY,
       sections: sections.map(({ name, bytes, sha256 }) => [name, bytes.length, sha256]),
     };
     try {

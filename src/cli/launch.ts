@@ -5,7 +5,7 @@ import { readFileSync, renameSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { fileURLToPath } from "node:url";
 import { Script } from "node:vm";
-import { CODE_IDENTITY } from "../bake/version.js";
+import { CODE_HASH } from "../bake/version.js";
 
 const url = new URL("./cli.cjs", import.meta.url);
 const bundle = fileURLToPath(url);
@@ -14,7 +14,7 @@ const CHECKSUM_BYTES = 64;
 
 /** V8 trusts cached bytecode and checks little more than the source's length, so the cache has its own checksum. */
 function checksumOf(bytecode: Uint8Array): string {
-  return hash("sha256", CODE_IDENTITY + hash("sha1", bytecode));
+  return hash("sha256", CODE_HASH + hash("sha1", bytecode));
 }
 
 function readBytecode(): Buffer | undefined {
@@ -39,8 +39,12 @@ function writeBytecode(bytecode: Buffer): void {
 const cachedData = readBytecode();
 const script = new Script(readFileSync(bundle, "latin1"), { filename: bundle, cachedData });
 const args = process.argv.slice(2);
-if (!cachedData && args.includes("build")) process.on("exit", () => writeBytecode(script.createCachedData()));
+// V8 rejects bytecode that was made under other flags, such as those in NODE_OPTIONS.
+const isCached = cachedData && !script.cachedDataRejected;
+if (!isCached && args.includes("build")) process.on("exit", () => writeBytecode(script.createCachedData()));
 
 // Code from a bytecode cache cannot use `import()` itself.
-const command = script.runInThisContext()(createRequire(url), url.href, (module: string) => import(module));
+const importModule = (module: string) => import(module);
+// The bundle is given its hash, since a file cannot hold a hash of itself.
+const command = script.runInThisContext()(createRequire(url), url.href, importModule, CODE_HASH);
 void command.main(args);

@@ -1,0 +1,69 @@
+// The bundles in dist/: what they load, what their caches depend on, and that a game can bundle them again.
+import { execFile } from "node:child_process";
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { promisify } from "node:util";
+import { build } from "esbuild";
+import { expect, test } from "vitest";
+import { watching } from "../support/live.js";
+import { oneType, PACKAGE, TestProject } from "../support/project.js";
+import { integer, object } from "../support/schemas.js";
+
+const GAME = `import { connect } from "gamebake/live";
+import { loadContent } from "gamebake/runtime";
+import { createWorld } from "gamebake/script";
+loadContent("build").then(async (content) => {
+  const link = await connect(content, { folder: "." });
+  createWorld(content, { host: {} }).spawn("orc").send("OnHit");
+  console.log(content.get("T", "orc").hp, link.isConnected);
+  link.close();
+});`;
+
+const orc = () => oneType(object({ hp: integer }), { "orc.ini": "hp = 7" });
+
+test.for(["esm", "cjs"])("esbuild's %s bundle for Node loads a build, runs a script and links", async (format) => {
+  const project = orc();
+  project.write({
+    "bake.json": { ...JSON.parse(project.read("bake.json")), scripts: { sources: ["*.zephyr"] } },
+    "orc.zephyr": 'Event OnHit()\nFunction OnHit() { Print("grr") }',
+  });
+  const outfile = project.path(format === "esm" ? "game.mjs" : "game.cjs");
+  const stdin = { contents: GAME, resolveDir: PACKAGE };
+  const { warnings } = await build({ stdin, bundle: true, platform: "node", format, outfile, tsconfigRaw: {} });
+  await watching(project);
+  const { stdout } = await promisify(execFile)(process.execPath, [outfile], { cwd: project.dir });
+  expect([stdout, warnings]).toEqual(["grr\n7 true\n", []]);
+  // webpack cannot follow a `require` that is made at run time.
+  expect(readFileSync(outfile, "utf8")).not.toMatch(/createRequire|Dynamic require/);
+});
+
+/** Copies the command alone, with none of its dependencies, so that its bytecode cache is the test's own. */
+function copyOfCommand() {
+  const copy = new TestProject();
+  for (const file of ["launch.cjs", "cli.cjs"]) copy.write({ [file]: readFileSync(join(PACKAGE, "dist", file)) });
+  return copy;
+}
+
+test("a build needs no dependency, and replaces bytecode that V8 rejects", () => {
+  const [project, command] = [orc(), copyOfCommand()];
+  const bytecodeAfter = (...flags) => {
+    project.must(process.execPath, ...flags, command.path("launch.cjs"), "build");
+    const [cache] = readdirSync(command.dir).filter((file) => file.endsWith(".cache"));
+    return readFileSync(command.path(cache));
+  };
+  const underOtherFlags = bytecodeAfter("--no-opt");
+  const replaced = bytecodeAfter();
+  expect(replaced.equals(underOtherFlags)).toBe(false);
+  project.remove(".bake");
+  expect(bytecodeAfter().equals(replaced)).toBe(true);
+});
+
+test("the cache is not used after a library that reads sources is updated", () => {
+  const [project, command] = [orc(), copyOfCommand()];
+  const baked = () => JSON.parse(project.must(process.execPath, command.path("launch.cjs"), "build", "--json")).baked;
+  expect([baked(), baked()]).toEqual([1, 0]);
+  for (const name of ["fast-xml-parser", "fast-xml-validator", "iconv-lite"]) {
+    command.write({ [`node_modules/${name}/package.json`]: { version: "99.0.0" } });
+    expect(baked(), name).toBe(1);
+  }
+});
