@@ -8,7 +8,7 @@ import { deltaOf } from "../live/delta.js";
 import { MANIFEST_FILE, type Manifest, parseManifest, storedFiles } from "../runtime/format/manifest.js";
 import type { Model } from "../runtime/format/model.js";
 import { reflect } from "../runtime/loader/evolution/reflection.js";
-import { sendFile, sendText } from "./responses.js";
+import { sendBytes, sendFile, sendText } from "./responses.js";
 
 /** The longest list of chunk hashes that a client may send. It is enough for a file of about 2 GB. */
 const MOST_BODY_BYTES = 2 ** 23;
@@ -16,11 +16,11 @@ const MOST_BODY_BYTES = 2 ** 23;
 export class PublishedBuild {
   readonly version: string;
   private cachedChecksums: Readonly<Record<string, string>> | undefined;
-  private readonly manifest: Manifest;
+  readonly manifest: Manifest;
   private readonly files: ReadonlySet<string>;
 
   private constructor(
-    private readonly folder: string,
+    readonly folder: string,
     private readonly manifestBytes: Uint8Array,
     earlier: PublishedBuild | undefined,
   ) {
@@ -60,13 +60,19 @@ export class PublishedBuild {
     return [MANIFEST_FILE, ...this.files];
   }
 
+  /** Returns the path of a file that the manifest names. The manifest itself has none, since it is kept in memory. */
+  pathOf(file: string): string | undefined {
+    return this.files.has(file) ? join(this.folder, file) : undefined;
+  }
+
   async read(file: string): Promise<Uint8Array | undefined> {
     if (file === MANIFEST_FILE) return this.manifestBytes;
-    return this.files.has(file) ? readFile(join(this.folder, file)).catch(() => undefined) : undefined;
+    const path = this.pathOf(file);
+    return path === undefined ? undefined : readFile(path).catch(() => undefined);
   }
 }
 
-/** Answers a GET with the whole file. A POST lists the hashes of the chunks that the client has, and gets a delta. */
+/** Answers a GET with the file. A POST lists the hashes of the chunks that the client has, and gets a delta. */
 export async function serveBuildFile(
   build: PublishedBuild | undefined,
   file: string,
@@ -74,10 +80,12 @@ export async function serveBuildFile(
   response: ServerResponse,
 ): Promise<void> {
   if (!["GET", "HEAD", "POST"].includes(request.method ?? "")) return sendText(response, 405, "this can only be read");
+  const path = build?.pathOf(file);
+  if (path !== undefined && request.method !== "POST") return sendFile(response, path);
   const bytes = await build?.read(file);
   if (!bytes) return sendText(response, 404, build ? "the build has no such file" : "there has been no good build yet");
-  if (request.method !== "POST") return sendFile(response, file, bytes);
+  if (request.method !== "POST") return sendBytes(response, file, bytes);
   if (!(Number(request.headers["content-length"]) <= MOST_BODY_BYTES))
     return sendText(response, 413, "the list of hashes is too long, or of unknown length");
-  sendFile(response, "delta", deltaOf(bytes, Buffer.concat(await request.toArray())));
+  sendBytes(response, "delta", deltaOf(bytes, Buffer.concat(await request.toArray())));
 }

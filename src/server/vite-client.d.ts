@@ -1,6 +1,6 @@
 // Declares the module that the Vite plugin generates for a game. It is published as `gamebake/vite/client`.
 declare module "virtual:gamebake" {
-  /** The URL at which the build is served. Pass it to `load` or `loadContent`. */
+  /** The URL of the build, which in SSR is a `file:` URL. Pass it to `load` or `loadContent`. */
   export const contentUrl: string;
 
   /** Opens the live link in development. In a production build it returns `undefined`, and bundles none of the link. */

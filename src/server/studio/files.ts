@@ -17,6 +17,7 @@ import { searchable, wordsOf } from "./listing.js";
 /** About how many characters an excerpt has on each side of the marked range, and the most that are marked. */
 const CONTEXT_LENGTH = 8000;
 const MOST_FOLDERS = 2000;
+const recorders = new WeakMap<Disk, Recorder>();
 
 export function excerptOf(project: Project, disk: Disk, query: ExcerptQuery): Excerpt | undefined {
   const range = "id" in query ? rangeOfField(project, disk, query) : rangeAt(project, disk, query);
@@ -76,10 +77,18 @@ export function findLinkedFile(
   const { folder, name } = query;
   const isInBuild = [...project.catalogs.values()].some(({ linkedFiles }) => linkedFiles.has(`${folder}\0${name}`));
   if (!isInBuild && !isWrittenIn(project, query)) return undefined;
-  // The watcher does not follow a file that the build lacks, such as a template's, so that one is looked up afresh.
-  const assets = isInBuild ? project.assets : new Assets(project.setup, project.catalogs, new Recorder(disk));
+  // The watcher does not follow a file that the build lacks, such as a template's, so that one is checked now.
+  const assets = isInBuild ? project.assets : new Assets(project.setup, project.catalogs, refreshedRecorder(disk));
   const { path } = assets.links.findFile([folder, name]);
   return path === undefined ? undefined : { path, digest: assets.recorder.digest(path) ?? undefined };
+}
+
+/** The recorder is kept between requests, so that a video is not hashed again at each seek. */
+function refreshedRecorder(disk: Disk): Recorder {
+  const recorder = recorders.get(disk) ?? new Recorder(disk);
+  recorders.set(disk, recorder);
+  recorder.refresh();
+  return recorder;
 }
 
 function isWrittenIn(project: Project, { id, folder, name }: LinkedFileQuery): boolean {

@@ -9,7 +9,7 @@ import { questEdit } from "../../edit/quest-commands.js";
 import type { Peer } from "../../rpc/peer.js";
 import { serve } from "../../rpc/remote.js";
 import type { Provider } from "../../tree/provider.js";
-import { sendFile, sendText } from "../responses.js";
+import { sendBytes, sendFile, sendText } from "../responses.js";
 import type { QuestCommand, Summary } from "./api.js";
 import { diagnosticsSummaryOf } from "./diagnostics.js";
 import { findLinkedFile } from "./files.js";
@@ -77,16 +77,16 @@ export class Studio {
     if (!["GET", "HEAD"].includes(request.method ?? "")) return sendText(response, 405, "this can only be read");
     if (file !== undefined) {
       const headers = { "Content-Type": `${type}; charset=utf-8`, "Content-Security-Policy": CONTENT_SECURITY_POLICY };
-      return sendFile(response, file, await readFile(new URL(file, PAGE_FOLDER)), headers);
+      return sendBytes(response, file, await readFile(new URL(file, PAGE_FOLDER)), headers);
     }
     const name = query.get("name") ?? "";
-    const read = ({ workspace, disk }: StudioWorkspace) => {
+    const find = ({ workspace, disk }: StudioWorkspace) => {
       const link = { name, folder: query.get("folder") ?? "", id: query.get("id") ?? "" };
       const linked = findLinkedFile(workspace.project, disk, link);
-      return linked && disk.read(linked.path)?.bytes;
+      return linked && disk.absolute(linked.path);
     };
-    const bytes = path === "file" ? await this.withWorkspace(read) : undefined;
-    return bytes ? sendFile(response, name, bytes) : sendText(response, 404, "no asset names such a file");
+    const found = path === "file" ? await this.withWorkspace(find) : undefined;
+    return found ? sendFile(response, found) : sendText(response, 404, "no asset names such a file");
   }
 
   private open(): Promise<StudioWorkspace> {

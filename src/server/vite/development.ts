@@ -1,15 +1,16 @@
 // The plugin for Vite's development server. It runs the watcher, serves the build, and shows the content's errors in
 // Vite's overlay.
 import { join } from "node:path";
+import { pathToFileURL } from "node:url";
 import type { Logger, Plugin, ResolvedConfig, ViteDevServer } from "vite";
 import type { WatchReport } from "../../bake/watch/result.js";
 import { type Diagnostic, isError } from "../../diagnostics/diagnostic.js";
 import { count } from "../../diagnostics/phrases.js";
 import { formatDiagnostic, printable } from "../../diagnostics/print.js";
 import { type GameNews, LiveWatch } from "../live-watch.js";
-import { serveBuildFile } from "../published-build.js";
 import { ignoreCommentChanges } from "./generated-types.js";
-import { folderOf, type PluginOptions, pathOf, RESOLVED_MODULE, resolveModule } from "./options.js";
+import { folderOf, type PluginOptions, pathOf, RESOLVED_MODULE, readsFromDisk, resolveModule } from "./options.js";
+import { buildRoute } from "./route.js";
 
 const OVERLAY_MODULE = "virtual:gamebake/overlay";
 /** The event by which a page asks to be sent the content's current error, if there is one. */
@@ -41,13 +42,8 @@ export function development(options: PluginOptions): Plugin {
     async configureServer(server) {
       base = server.config.base;
       const watcher = await startWatching(options, server);
-      const prefix = base + pathOf(options);
       watchers.set(server.config, watcher);
-      server.middlewares.use((request, response, next) => {
-        const [path = ""] = (request.url ?? "").split("?");
-        if (!path.startsWith(prefix)) return next();
-        serveBuildFile(watcher.published, path.slice(prefix.length), request, response).catch(next);
-      });
+      server.middlewares.use(buildRoute(watcher, base + pathOf(options), server.config));
     },
     // On a restart, Vite makes the new server before it closes the old one, and may use this plugin object for both. So
     // each watcher is looked up by its server's config.
@@ -61,10 +57,10 @@ export function development(options: PluginOptions): Plugin {
     load(id) {
       if (id === `\0${OVERLAY_MODULE}`) return OVERLAY_CODE;
       if (id !== RESOLVED_MODULE) return undefined;
-      return virtualModuleSource(
-        base + pathOf(options),
-        watchers.get(this.environment.getTopLevelConfig())?.addresses?.live,
-      );
+      const { published, addresses } = watchers.get(this.environment.getTopLevelConfig()) ?? {};
+      if (!readsFromDisk(this.environment)) return virtualModuleSource(base + pathOf(options), addresses?.live);
+      if (!published) return this.error("the content has had no good build yet; mend its errors");
+      return virtualModuleSource(`${pathToFileURL(published.folder).href}/`, addresses?.live);
     },
     transformIndexHtml: () => [
       { tag: "script", attrs: { type: "module", src: `${base}@id/__x00__${OVERLAY_MODULE}` } },

@@ -1,5 +1,6 @@
 // The Vite plugin's options, and the names and paths that its development and production halves share.
 import { resolve } from "node:path";
+import type { Environment } from "vite";
 
 export interface PluginOptions {
   /** The folder that has bake.json, or a folder below it, relative to Vite's root. The default is that root. */
@@ -22,6 +23,11 @@ export const RESOLVED_MODULE = `\0${MODULE}`;
 
 export function resolveModule(id: string): string | undefined {
   return id === MODULE ? RESOLVED_MODULE : undefined;
+}
+
+/** Tells whether the code is for a server that has a disk, and so reads the build from a folder. */
+export function readsFromDisk({ config }: Environment): boolean {
+  return config.consumer === "server" && config.ssr.target !== "webworker";
 }
 
 export function folderOf({ folder = "." }: PluginOptions, root: string): string {
