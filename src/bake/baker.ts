@@ -6,7 +6,6 @@ import type { Disk } from "../files/disk.js";
 import { inFolder } from "../files/file-system.js";
 import type { Recorder } from "../files/recorder.js";
 import { Project } from "../repo/project.js";
-import { readOrFail } from "../repo/project-file.js";
 import { restoreCatalogs, storeCatalogs } from "../repo/stored-catalogs.js";
 import { MANIFEST_FILE } from "../runtime/format/manifest.js";
 import { LOCK_FILE } from "../schema/layout/lock.js";
@@ -147,9 +146,9 @@ export class Baker {
 
   private rememberPublished(plan: BuildPlan, published: PublishResult): void {
     if (!published.manifest) {
-      // Nothing was published, because these linked files changed during the build. Reading each through the recorder
+      // Nothing was published, because these linked files changed during the build. Looking at each again
       // marks it as changed, so that the next attempt evaluates the assets that link to it.
-      for (const file of published.changedSources) readOrFail(this.inputs, file);
+      this.inputs.refresh(published.changedSources);
       return;
     }
     const { manifest, newLockDigest } = published;

@@ -45,8 +45,8 @@ interface Header {
   readonly sections: readonly [name: string, size: number, sha256: string][];
 }
 
-/** A recorder's observations as three arrays, which take less JSON than an object for each file. */
-type Columns = [paths: string[], stamps: number[], digests: (string | null)[]];
+/** A recorder's observations as arrays, which take less JSON than an object for each file. */
+type Columns = [paths: string[], stamps: number[], digests: (string | null)[], areStreamed: number[]];
 
 export class Cache {
   private constructor(
@@ -131,13 +131,22 @@ function parse({ bytes }: Section): unknown {
 
 function toColumns(seen: ReadonlyMap<string, Observation>): Columns {
   const observations = [...seen.values()];
-  return [[...seen.keys()], observations.map(({ stamp }) => stamp), observations.map(({ digest }) => digest)];
+  return [
+    [...seen.keys()],
+    observations.map(({ stamp }) => stamp),
+    observations.map(({ digest }) => digest),
+    observations.map(({ isStreamed }) => (isStreamed ? 1 : 0)),
+  ];
 }
 
-function fromColumns([paths, stamps, digests]: Columns): Map<string, Observation> {
+function fromColumns([paths, stamps, digests, areStreamed]: Columns): Map<string, Observation> {
   const seen = new Map<string, Observation>();
   for (let i = 0; i < paths.length; i += 1) {
-    seen.set(paths[i] as string, { stamp: stamps[i] as number, digest: digests[i] as string | null });
+    seen.set(paths[i] as string, {
+      stamp: stamps[i] as number,
+      digest: digests[i] as string | null,
+      isStreamed: areStreamed[i] === 1,
+    });
   }
   return seen;
 }

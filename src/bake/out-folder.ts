@@ -1,7 +1,6 @@
 // The folder that a build is published to. It may hold the user's files too, so this class tells which files are
 // bake's own, and whether those are intact.
 import { Failure, reasonOf } from "../diagnostics/failure.js";
-import { digestOf } from "../files/digest.js";
 import type { Disk } from "../files/disk.js";
 import { inFolder } from "../files/file-system.js";
 import type { Recorder } from "../files/recorder.js";
@@ -29,7 +28,7 @@ export class OutFolder {
 
   /** Whether the file had this content when the recorder last looked at it. */
   has({ file, sha256 }: Pick<StoredFile, "file" | "sha256">): boolean {
-    return this.outputs.digest(this.pathOf(file)) === sha256;
+    return this.outputs.streamedDigest(this.pathOf(file)) === sha256;
   }
 
   /** Returns the file's bytes, or undefined if it is missing, unreadable or damaged. */
@@ -97,16 +96,21 @@ export class OutFolder {
   }
 
   private isNamedByContent(file: string): boolean {
-    const bytes = isBuildFile(file) ? this.bytesOf(this.pathOf(file)) : undefined;
-    return !!bytes && isHashedPath(file, digestOf(bytes));
+    const path = this.pathOf(file);
+    const found = isBuildFile(file) ? orFail(path, () => this.disk.hash(path)) : undefined;
+    return !!found && isHashedPath(file, found.digest);
   }
 
   private bytesOf(path: string): Uint8Array | undefined {
-    try {
-      return this.disk.read(path)?.bytes;
-    } catch (cause) {
-      throw new Failure(`${path} cannot be read: ${reasonOf(cause)}`);
-    }
+    return orFail(path, () => this.disk.read(path)?.bytes);
+  }
+}
+
+function orFail<T>(path: string, read: () => T): T {
+  try {
+    return read();
+  } catch (cause) {
+    throw new Failure(`${path} cannot be read: ${reasonOf(cause)}`);
   }
 }
 

@@ -13,8 +13,10 @@ import {
 } from "node:fs";
 import { dirname, resolve, sep } from "node:path";
 import { systemCode } from "../diagnostics/failure.js";
+import { ChunkHasher, hashOfContent } from "./digest.js";
 import {
   type FileContent,
+  type FileHash,
   type FileSystem,
   FileTooLarge,
   MAX_FILE_BYTES,
@@ -27,6 +29,7 @@ import {
  * time could leave the stamp the same.
  */
 const SETTLING_MS = 3000;
+const CHUNK_BYTES = 2 ** 20;
 const UNLESS_MISSING = { throwIfNoEntry: false } as const;
 const MISSING_CODES = ["ENOENT", "ENOTDIR"];
 
@@ -51,6 +54,29 @@ export class Disk implements FileSystem {
       for (let got = 1; got > 0 && size < bytes.length; size += got)
         got = readSync(handle, bytes, size, bytes.length - size, size);
       return { bytes: size < bytes.length ? bytes.subarray(0, size) : bytes, stamp: stampOf(stats) };
+    } finally {
+      closeSync(handle);
+    }
+  }
+
+  hash(file: string): FileHash | undefined {
+    const stats = unlessMissing(() => statSync(this.absolute(file)));
+    if (!stats?.isFile()) return undefined;
+    if (stats.size <= CHUNK_BYTES) return hashOfContent(this.read(file));
+    // The stamp is taken first, since it depends on the time, and hashing a large file takes long.
+    const stamp = stampOf(stats);
+    const hasher = new ChunkHasher();
+    for (const chunk of this.chunks(file)) hasher.add(chunk);
+    return { digest: hasher.finish(), stamp, isLfsPointer: false };
+  }
+
+  /** Yields a file of any size in chunks, each of which overwrites the last. Throws if the file is missing. */
+  *chunks(file: string): Generator<Uint8Array> {
+    const handle = openSync(this.absolute(file), constants.O_RDONLY);
+    try {
+      // The extra byte gives an empty file a buffer too, in case it grows.
+      const buffer = Buffer.allocUnsafe(Math.min(CHUNK_BYTES, fstatSync(handle).size + 1));
+      for (let got = readSync(handle, buffer); got > 0; got = readSync(handle, buffer)) yield buffer.subarray(0, got);
     } finally {
       closeSync(handle);
     }

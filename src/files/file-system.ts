@@ -17,11 +17,20 @@ export interface FileContent {
   readonly digest?: string;
 }
 
+/** What is learnt of a file without keeping its bytes. */
+export interface FileHash {
+  readonly digest: string;
+  readonly stamp: Stamp;
+  readonly isLfsPointer: boolean;
+}
+
 export interface FileSystem {
   /** The folder on disk that has exactly these files, if there is one. Only then can another thread read ahead. */
   readonly root?: string;
   /** Returns undefined if there is no such file. Throws if the file exists and cannot be read. */
   read(file: string): FileContent | undefined;
+  /** Hashes a file, even one that is too large for `read`. It returns undefined and throws as `read` does. */
+  hash(file: string): FileHash | undefined;
   /** Returns the sorted names in a folder, with `/` after each subfolder's, or undefined if there is no such folder. */
   list(folder: string): string[] | undefined;
   stamp(path: string): Stamp;
@@ -56,6 +65,7 @@ export class FileTooLarge extends Error {
   }
 }
 
+/** The most that is read into memory at once. A file that is only hashed and copied has no limit. */
 export const MAX_FILE_BYTES = 256 * 2 ** 20;
 
 export const PROJECT_FILE = "bake.json";

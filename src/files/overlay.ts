@@ -1,6 +1,8 @@
 // A `FileSystem` that shows unsaved changes on top of another, so that an edit can be checked before it is written.
+import { hashOfContent } from "./digest.js";
 import {
   type FileContent,
+  type FileHash,
   type FileSystem,
   folderOf,
   inFolder,
@@ -19,6 +21,10 @@ export class Overlay implements FileSystem {
     if (!this.unsaved.has(file)) return this.base.read(file);
     const bytes = this.unsaved.get(file);
     return bytes && { bytes, stamp: NO_STAMP };
+  }
+
+  hash(file: string): FileHash | undefined {
+    return this.unsaved.has(file) ? hashOfContent(this.read(file)) : this.base.hash(file);
   }
 
   list(folder: string): string[] | undefined {

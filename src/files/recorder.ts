@@ -2,9 +2,10 @@
 // what each file and folder held when it was used, and which were missing, so it can tell what has changed since.
 import { availableParallelism } from "node:os";
 import { reasonOf } from "../diagnostics/failure.js";
-import { isLfsPointer, LfsPointerFailure } from "../diagnostics/lfs-pointer.js";
-import { digestOf } from "./digest.js";
-import { type FileContent, type FileSystem, NO_STAMP, type Stamp } from "./file-system.js";
+import { LfsPointerFailure } from "../diagnostics/lfs-pointer.js";
+import { hashOfContent } from "./digest.js";
+import { type FileContent, type FileHash, type FileSystem, FileTooLarge, NO_STAMP, type Stamp } from "./file-system.js";
+import { GARBLED_NAME_REASON, isGarbled } from "./garbled-names.js";
 import { ReadAhead } from "./read-ahead.js";
 
 /** What a file or a folder held when it was last looked at. */
@@ -15,10 +16,14 @@ export interface Observation {
    * and the reason, and for an unreadable folder `!/` and the reason.
    */
   readonly digest: string | null;
+  /** Whether the file is hashed whatever its size. Any other file that is too large to read is never opened. */
+  isStreamed?: boolean | undefined;
 }
 
 /** The digest of every Git LFS pointer. It marks the file as unreadable, so a later build knows without reading it. */
 export const LFS_POINTER_DIGEST = "!it is a Git LFS pointer";
+
+const TOO_LARGE_DIGEST = `!${new FileTooLarge().message}`;
 
 /** For fewer files than this, starting a thread to read ahead costs more than it saves. */
 const MIN_READ_AHEAD_FILES = 1500;
@@ -50,11 +55,14 @@ export class Recorder {
     let found: FileContent | undefined;
     try {
       found = this.ahead?.take(file) ?? this.files.read(file);
+      if (!found) this.assertMissing(file);
     } catch (cause) {
-      this.observe(file, NO_STAMP, `!${reasonOf(cause)}`);
+      // A streamed file has not changed just because it is too large to read, so it keeps its hash.
+      if (!(cause instanceof FileTooLarge && this.seen.get(file)?.isStreamed))
+        this.observe(file, NO_STAMP, `!${reasonOf(cause)}`);
       throw cause;
     }
-    const digest = digestOfContent(found);
+    const digest = observedDigestOf(hashOfContent(found));
     this.observe(file, found?.stamp ?? NO_STAMP, digest);
     if (digest === LFS_POINTER_DIGEST) throw new LfsPointerFailure(file);
     return found?.bytes;
@@ -65,6 +73,18 @@ export class Recorder {
     this.tracked?.add(file);
     if (!this.seen.has(file)) this.examine(file);
     return (this.seen.get(file) as Observation).digest;
+  }
+
+  /** Returns the `digest` of a file that is only ever copied, such as a video, and so may have any size. */
+  streamedDigest(file: string): string | null {
+    const known = this.seen.get(file);
+    if (known && known.digest !== TOO_LARGE_DIGEST) known.isStreamed = true;
+    else {
+      // The hash of a file that was known only as too large is no change, so that observation is dropped.
+      this.seen.delete(file);
+      this.examine(file, true);
+    }
+    return this.digest(file);
   }
 
   /** Returns a folder's names as last seen, in the same array until they change. Throws if it cannot be read. */
@@ -157,7 +177,7 @@ export class Recorder {
 
   /** Records a file that this process has just written, so that its new content does not count as a change. */
   recordWrite(file: string, digest: string): void {
-    this.seen.set(file, { stamp: NO_STAMP, digest });
+    this.seen.set(file, { stamp: NO_STAMP, digest, isStreamed: true });
   }
 
   forget(path: string): void {
@@ -165,16 +185,32 @@ export class Recorder {
     this.listings.delete(path);
   }
 
-  private examine(path: string): void {
+  private examine(path: string, isStreamed = this.seen.get(path)?.isStreamed): void {
     const isFolder = path.endsWith("/");
     try {
-      const found = isFolder ? undefined : this.files.read(path);
-      if (isFolder) this.observe(path, this.files.stamp(path), this.files.list(path)?.join("\0") ?? null);
-      else this.observe(path, found?.stamp ?? NO_STAMP, digestOfContent(found));
+      const found = isFolder
+        ? this.examineFolder(path)
+        : isStreamed
+          ? this.files.hash(path)
+          : hashOfContent(this.files.read(path));
+      if (!found) this.assertMissing(path);
+      this.observe(path, found?.stamp ?? NO_STAMP, observedDigestOf(found));
     } catch (cause) {
       // A folder's error starts with `!/`, by which `list` tells it from a listing whose first name starts with `!`.
       this.observe(path, NO_STAMP, `!${isFolder ? "/" : ""}${reasonOf(cause)}`);
     }
+    if (isStreamed) (this.seen.get(path) as Observation).isStreamed = true;
+  }
+
+  private examineFolder(folder: string): FileHash | undefined {
+    const stamp = this.files.stamp(folder);
+    const names = this.files.list(folder);
+    return names && { stamp, digest: names.join("\0"), isLfsPointer: false };
+  }
+
+  /** Throws the true reason if a path that was not found does exist. */
+  private assertMissing(path: string): void {
+    if (isGarbled(path, (folder) => this.list(folder))) throw new Error(GARBLED_NAME_REASON);
   }
 
   private observe(path: string, stamp: Stamp, digest: string | null): void {
@@ -184,7 +220,7 @@ export class Recorder {
       before.stamp = stamp;
       return;
     }
-    this.seen.set(path, { stamp, digest });
+    this.seen.set(path, { stamp, digest, isStreamed: before?.isStreamed });
     if (this.listeners.size > 0) for (const listener of this.listeners) listener(path, before);
     if (!before) {
       this.discoveries += 1;
@@ -195,7 +231,7 @@ export class Recorder {
   }
 }
 
-function digestOfContent(content: FileContent | undefined): string | null {
-  if (!content) return null;
-  return isLfsPointer(content.bytes) ? LFS_POINTER_DIGEST : (content.digest ?? digestOf(content.bytes));
+function observedDigestOf(found: FileHash | undefined): string | null {
+  if (!found) return null;
+  return found.isLfsPointer ? LFS_POINTER_DIGEST : found.digest;
 }

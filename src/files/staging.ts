@@ -1,6 +1,15 @@
 // Replaces several files as nearly at once as a disk allows. All are first written under temporary names and only then
 // renamed, so a failed write leaves every file as it was.
-import { chmodSync, existsSync, mkdirSync, readdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import {
+  appendFileSync,
+  chmodSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  renameSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { Failure, reasonOf, systemCode } from "../diagnostics/failure.js";
 
@@ -26,6 +35,15 @@ export class Staging {
       mkdirSync(dirname(path), { recursive: true });
       writeFileSync(temporary, content);
       if (real) chmodSync(temporary, real.mode);
+    });
+  }
+
+  /** Like `write`, for content that is too large to hold in memory. */
+  writeChunks(file: string, chunks: Iterable<Uint8Array>): void {
+    this.write(file, "");
+    const temporary = this.staged.get(file)?.temporary as string;
+    this.attempt(file, () => {
+      for (const chunk of chunks) appendFileSync(temporary, chunk);
     });
   }
 

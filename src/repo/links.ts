@@ -13,6 +13,7 @@ import { reasonOf } from "../diagnostics/failure.js";
 import { describeLfsPointer, LFS_FETCH_HINT } from "../diagnostics/lfs-pointer.js";
 import { didYouMean, either, quote } from "../diagnostics/phrases.js";
 import { inFolder, projectFolder } from "../files/file-system.js";
+import { GARBLED_NAME_REASON, garbledSpelling } from "../files/garbled-names.js";
 import { LFS_POINTER_DIGEST, type Recorder } from "../files/recorder.js";
 import { nearestNames } from "../runtime/format/data/nearest.js";
 import type { Catalog, FileLink, LinkTargets, RecordEntry, Reference } from "./catalog.js";
@@ -148,6 +149,8 @@ export class LinkResolver {
       for (const [i, step] of steps.entries()) {
         const end = i < steps.length - 1 ? "/" : "";
         const names = this.namesIn(path);
+        const garbled = names.has(step + end) ? undefined : this.garbledPath(path, step + end);
+        if (garbled) return { error: `${garbled} cannot be read: ${GARBLED_NAME_REASON}`, isUnreadable: true };
         const found = names.has(step + end) ? step + end : nearestNames(step + end, names.keys())[0];
         if (found === undefined || found.endsWith("/") !== (end === "/")) return { error: missing };
         path = inFolder(path, names.get(found) as string);
@@ -158,12 +161,19 @@ export class LinkResolver {
     }
     if (meant === "" || meant !== steps.join("/"))
       return { error: missing, hint: didYouMean(name, meant || undefined) };
-    const digest = this.recorder.digest(path);
+    const digest = this.recorder.streamedDigest(path);
     if (digest === LFS_POINTER_DIGEST)
       return { error: describeLfsPointer(path), hint: LFS_FETCH_HINT, isUnreadable: true };
     return digest && digest[0] !== "!"
       ? { path }
       : { error: `${path} cannot be read: ${digest?.slice(1) ?? "it is a broken link"}`, isUnreadable: true };
+  }
+
+  /** Returns the path of what a folder has under `name` in an encoding other than UTF-8. */
+  private garbledPath(folder: string, name: string): string | undefined {
+    const spelling = garbledSpelling(this.recorder.list(folder), name);
+    const path = spelling && inFolder(folder, spelling);
+    return path && this.recorder.digest(path)?.endsWith(GARBLED_NAME_REASON) ? path : undefined;
   }
 
   /** Maps the NFC form of each name in a folder to its spelling on disk. */

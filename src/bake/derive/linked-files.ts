@@ -1,8 +1,8 @@
 // The derive step that copies into the build each file that an asset names through `x-file`. A copy is named by the
 // hash that the recorder already has, so a file that the last build published is not read again.
 import { posix } from "node:path";
-import { digestOf } from "../../files/digest.js";
-import { type FileSystem, inFolder, projectFolder } from "../../files/file-system.js";
+import { Disk } from "../../files/disk.js";
+import { inFolder, projectFolder } from "../../files/file-system.js";
 import type { FileLink } from "../../repo/catalog.js";
 import { compareUtf8 } from "../../runtime/format/data/utf8.js";
 import { hashedPath } from "../hashed-path.js";
@@ -34,17 +34,7 @@ function copyOf(link: FileLink, { project: { recorder, root, assets }, fileSizes
     sha256,
     source,
     size: fileSizes.get(sha256),
-    read: () => readIfUnchanged(recorder.files, source, sha256),
+    // This reads past the recorder, because the publish stage calls it and must leave the recorder as it is.
+    chunks: () => new Disk(root).chunks(source),
   };
-}
-
-/** Reads past the recorder, because the publish stage calls this and must leave the recorder as it is. */
-function readIfUnchanged(files: FileSystem, path: string, sha256: string): Uint8Array | undefined {
-  try {
-    const bytes = files.read(path)?.bytes;
-    return bytes && digestOf(bytes) === sha256 ? bytes : undefined;
-  } catch {
-    // An unreadable file counts as changed. The baker reads it again, and reports why that fails.
-    return undefined;
-  }
 }

@@ -25,12 +25,12 @@ export interface DeriveResult {
   readonly diagnostics: readonly Diagnostic[];
 }
 
-/** A file for the build's `files/` folder. Its bytes are fetched on demand, so that only one file's are in memory. */
+/** A file for the build's `files/` folder. Its bytes are fetched on demand and in chunks, to spare memory. */
 export interface DerivedFile extends Omit<FileListing, "size"> {
   /** The path of the project's file that this one is made from. */
   readonly source: string;
   /** The size, if it is known without reading. Such a file is never read while the out folder has it. */
   readonly size: number | undefined;
-  /** Returns the bytes that `sha256` promises, or undefined if the source has changed since the step ran. */
-  read(): Uint8Array | undefined;
+  /** Yields the bytes. If this throws, or they are not what `sha256` promises, the source counts as changed. */
+  chunks(): Iterable<Uint8Array>;
 }

@@ -6,7 +6,6 @@ import type { Recorder } from "../../files/recorder.js";
 import { removeTemporariesOf, Staging } from "../../files/staging.js";
 import {
   BUILD_FORMAT,
-  type FileListing,
   MANIFEST_FILE,
   type Manifest,
   type PackListing,
@@ -14,10 +13,10 @@ import {
 } from "../../runtime/format/manifest.js";
 import { LOCK_FILE } from "../../schema/layout/lock.js";
 import { cacheFileOf } from "../cache.js";
-import type { DerivedFile } from "../derive/step.js";
 import type { OutFolder } from "../out-folder.js";
 import type { ShippedPack } from "../pack/shipped-packs.js";
 import type { BuildContents } from "./contents.js";
+import { writeDerivedFiles } from "./derived-files.js";
 
 export type PublishResult =
   | {
@@ -59,12 +58,15 @@ export class Publisher {
     const staging = new Staging(this.root);
     const written = new Map<string, string>();
     const write: Write = (path, content, digest = digestOf(content)) => {
-      if (this.outputs.digest(path) === digest || written.has(path)) return;
+      if (this.outputs.streamedDigest(path) === digest || written.has(path)) return;
       staging.write(path, content);
       written.set(path, digest);
     };
     const packs = contents.packs.map((pack) => writePack(pack, out, write));
-    const { files, changedSources } = writeDerivedFiles(contents.files, out, write);
+    const { files, changedSources } = writeDerivedFiles(contents.files, out, (path, chunks, digest) => {
+      staging.writeChunks(path, chunks);
+      written.set(path, digest);
+    });
     if (changedSources.length > 0) {
       staging.discard();
       return { manifest: undefined, changedSources };
@@ -107,24 +109,6 @@ function writePack(pack: ShippedPack, out: OutFolder, write: Write): PackListing
   const bytes = pack.bytes();
   if (bytes) write(out.pathOf(file), bytes, sha256);
   return { type, package: pack.package, first, file, root, count, size, sha256 };
-}
-
-/** Goes on after a source is found changed, so that one restart of the build takes in all such changes. */
-function writeDerivedFiles(derivedFiles: readonly DerivedFile[], out: OutFolder, write: Write) {
-  const files: FileListing[] = [];
-  const changedSources: string[] = [];
-  for (const derived of derivedFiles) {
-    const { folder, name, file, sha256 } = derived;
-    let { size } = derived;
-    if (size === undefined || !out.has(derived)) {
-      const bytes = derived.read();
-      if (bytes && changedSources.length === 0) write(out.pathOf(file), bytes, sha256);
-      size = bytes?.length;
-    }
-    if (size === undefined) changedSources.push(derived.source);
-    else files.push({ folder, name, file, size, sha256 });
-  }
-  return { files, changedSources };
 }
 
 /** Returns the manifest as JSON, with one line for each pack and each file. */

@@ -3,9 +3,18 @@
 import { existsSync } from "node:fs";
 import { basename, dirname, sep } from "node:path";
 import { isLfsPointer, lfsOidOf } from "../../diagnostics/lfs-pointer.js";
-import { digestOf } from "../digest.js";
+import { digestOf, hashOfContent } from "../digest.js";
 import type { Disk } from "../disk.js";
-import { type FileContent, type FileSystem, inFolder, NO_STAMP, PROJECT_FILE, type Stamp } from "../file-system.js";
+import {
+  type FileContent,
+  type FileHash,
+  type FileSystem,
+  FileTooLarge,
+  inFolder,
+  NO_STAMP,
+  PROJECT_FILE,
+  type Stamp,
+} from "../file-system.js";
 import type { Glob } from "../glob.js";
 import { type Observation, Recorder } from "../recorder.js";
 import { type Git, type GitFile, type Revision, WORKING_TREE } from "./git.js";
@@ -48,6 +57,23 @@ export class RevisionFiles implements FileSystem {
     const content = this.readStored(file);
     const oid = content && lfsOidOf(content.bytes);
     return oid === undefined ? content : { bytes: this.readLfsObject(file, oid), stamp: NO_STAMP };
+  }
+
+  hash(file: string): FileHash | undefined {
+    if (!this.differs(file)) {
+      const onDisk = this.disk.hash(file);
+      if (!onDisk?.isLfsPointer) return onDisk;
+    }
+    let stored: FileContent | undefined;
+    try {
+      stored = this.readStored(file);
+      return hashOfContent(this.read(file));
+    } catch (cause) {
+      if (!(cause instanceof FileTooLarge)) throw cause;
+      // What is too large is either an LFS object, whose id is its hash, or the same as the working tree's file.
+      const oid = stored && lfsOidOf(stored.bytes);
+      return oid ? { digest: oid, stamp: NO_STAMP, isLfsPointer: false } : this.disk.hash(file);
+    }
   }
 
   list(folder: string): string[] | undefined {
