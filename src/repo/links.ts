@@ -148,9 +148,9 @@ export class LinkResolver {
     try {
       for (const [i, step] of steps.entries()) {
         const end = i < steps.length - 1 ? "/" : "";
-        const names = this.namesIn(path);
-        const garbled = names.has(step + end) ? undefined : this.garbledPath(path, step + end);
+        const garbled = this.garbledPath(path, step + end);
         if (garbled) return { error: `${garbled} cannot be read: ${GARBLED_NAME_REASON}`, isUnreadable: true };
+        const names = this.namesIn(path);
         const found = names.has(step + end) ? step + end : nearestNames(step + end, names.keys())[0];
         if (found === undefined || found.endsWith("/") !== (end === "/")) return { error: missing };
         path = inFolder(path, names.get(found) as string);
@@ -169,8 +169,9 @@ export class LinkResolver {
       : { error: `${path} cannot be read: ${digest?.slice(1) ?? "it is a broken link"}`, isUnreadable: true };
   }
 
-  /** Returns the path of what a folder has under `name` in an encoding other than UTF-8. */
+  /** Returns the path of what a folder has only under `name` in an encoding other than UTF-8. */
   private garbledPath(folder: string, name: string): string | undefined {
+    if (this.namesIn(folder).has(name)) return undefined;
     const spelling = garbledSpelling(this.recorder.list(folder), name);
     const path = spelling && inFolder(folder, spelling);
     return path && this.recorder.digest(path)?.endsWith(GARBLED_NAME_REASON) ? path : undefined;
