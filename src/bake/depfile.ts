@@ -23,11 +23,14 @@ export function writeDepfile(depfile: string, disk: Disk, inputs: Recorder, out:
   const read = [...inputs.seen].flatMap(([path, { digest }]) =>
     digest !== null ? path : path.startsWith("node_modules/") ? [] : existing(path),
   );
-  const paths = [...new Set(read)].sort().map((path) => disk.absolute(path));
+  const inputPaths = [...new Set(read)].sort();
+  const paths = inputPaths.map((path) => disk.absolute(path));
   // bake's own code is an input too, so that an upgrade causes a build.
   paths.push(fileURLToPath(import.meta.url));
   const manifest = disk.absolute(inFolder(out, MANIFEST_FILE));
-  const names = [...new Set(paths.map(escapePath).map((name) => (UNESCAPABLE.test(name) ? ALWAYS_STALE : name)))];
+  // A folder keeps its final slash. Without it make would try to compile content/weapons from a content/weapons.c.
+  const escaped = paths.map((path, i) => escapePath(path) + (inputPaths[i]?.endsWith("/") ? "/" : ""));
+  const names = [...new Set(escaped.map((name) => (UNESCAPABLE.test(name) ? ALWAYS_STALE : name)))];
   const staging = new Staging(process.cwd());
   // The empty rules keep make from stopping at a file that has been deleted.
   staging.write(

@@ -1,7 +1,7 @@
 // Bakes as processes: side by side, killed, watching, and driven by other build tools.
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { readdirSync, renameSync, symlinkSync, watch as watchFolder } from "node:fs";
+import { readdirSync, renameSync, symlinkSync, utimesSync, watch as watchFolder } from "node:fs";
 import { createInterface } from "node:readline";
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, onTestFinished, test, vi } from "vitest";
@@ -185,6 +185,17 @@ for (const [tool, files] of Object.entries(DRIVERS)) {
       odd.write({ "t/Tom's & co; 5%.ini": `hp = ${hp}` }).must(tool);
       expect(await hpsIn(odd)).toEqual([hp]);
     }
+  });
+
+  testWith([tool], `${tool} takes no folder for a program to compile, and notices one that is removed`, async () => {
+    const project = oneType(schema, { "a.ini": "hp = 1", "old (2)/b.ini": "hp = 2" }).write(files);
+    project.must(tool);
+    // This file is newer than the folder t, and one of make's built-in rules makes a `t` from a `t.c`.
+    project.write({ "t.c": "not C" });
+    utimesSync(project.path("t.c"), new Date(), new Date(Date.now() + 60_000));
+    expect(project.must(tool)).not.toContain("t.c");
+    project.remove("t/old (2)").must(tool);
+    expect(await hpsIn(project)).toEqual([1]);
   });
 
   testWith([tool], `${tool} runs bake when it must, and only then`, async () => {
