@@ -10,6 +10,7 @@ import { isMembers } from "../runtime/format/data/members.js";
 import { isBuildFile, MANIFEST_FILE, parseManifest, type StoredFile, storedFiles } from "../runtime/format/manifest.js";
 import { GENERATED_MARK } from "../schema/generate/fbs.js";
 import { isHashedPath } from "./hashed-path.js";
+import { ATTRIBUTES_FILE, ATTRIBUTES_TEXT } from "./publish/git-attributes.js";
 
 /** The subfolders that bake writes to. */
 export const OWN_FOLDERS = ["packs/", "types/", "files/"];
@@ -92,6 +93,7 @@ export class OutFolder {
   }
 
   private isGenerated(file: string): boolean {
+    if (file === ATTRIBUTES_FILE) return new TextDecoder().decode(this.bytesOf(this.pathOf(file))) === ATTRIBUTES_TEXT;
     return Object.values<string>(GENERATED_NAMES).includes(file) && this.ownsGenerated(this.pathOf(file));
   }
 

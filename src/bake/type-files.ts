@@ -30,7 +30,8 @@ export function withBuiltInTypes(setup: Setup, declared: Model): Model {
 
 export function makeTypeFiles(setup: Setup, layout: Layout): TypeFiles {
   const model = withBuiltInTypes(setup, layout.model);
-  const text = `${JSON.stringify(setup.target?.options.release ? withoutEditorAnnotations(model) : model)}\n`;
+  // The text has no line end, so a tool that converts line ends cannot damage it.
+  const text = JSON.stringify(setup.target?.options.release ? withoutEditorAnnotations(model) : model);
   const sha256 = digestOf(text);
   const paths = setup.file.generate;
   const fbs = generateFbs(

@@ -1,17 +1,22 @@
 // The derive step that copies into the build each file that an asset names through `x-file`. A copy is named by the
 // hash that the recorder already has, so a file that the last build published is not read again.
-import { posix } from "node:path";
 import { Disk } from "../../files/disk.js";
 import { inFolder, projectFolder } from "../../files/file-system.js";
 import type { FileLink } from "../../repo/catalog.js";
 import { compareUtf8 } from "../../runtime/format/data/utf8.js";
-import { hashedPath } from "../hashed-path.js";
+import { hashedPathOfCopy } from "../hashed-path.js";
 import type { DeriveContext, DerivedFile, DeriveResult } from "./step.js";
 
 export function deriveLinkedFiles(context: DeriveContext): DeriveResult {
   // The evaluate stage has reported every broken link, so a check has nothing to learn here.
   const links = context.checkOnly ? [] : shippedLinks(context);
-  return { files: links.map((link) => copyOf(link, context)), diagnostics: [] };
+  return { files: withOneSpelling(links.map((link) => copyOf(link, context))), diagnostics: [] };
+}
+
+/** Gives one name to equal copies whose names differ only in case, as Windows and macOS would store only one. */
+function withOneSpelling(copies: readonly DerivedFile[]): DerivedFile[] {
+  const spellings = new Map(copies.map(({ file }) => [file.toLowerCase(), file]));
+  return copies.map((copy) => ({ ...copy, file: spellings.get(copy.file.toLowerCase()) as string }));
 }
 
 /** Returns the links of the assets that ship, sorted and without repeats. */
@@ -26,11 +31,10 @@ function shippedLinks({ project, evaluation: { reachable } }: DeriveContext): Fi
 function copyOf(link: FileLink, { project: { recorder, root, assets }, fileSizes }: DeriveContext): DerivedFile {
   const source = assets.links.findFile(link).path as string;
   const sha256 = recorder.digest(source) as string;
-  const { name, ext } = posix.parse(source.normalize("NFC"));
   return {
     folder: inFolder(projectFolder(root, link[0]), ""),
     name: link[1].normalize("NFC"),
-    file: hashedPath("files", name, sha256, /^\.\w+$/.test(ext) ? ext : ""),
+    file: hashedPathOfCopy(source, sha256),
     sha256,
     source,
     size: fileSizes.get(sha256),

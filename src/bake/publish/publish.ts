@@ -17,6 +17,7 @@ import type { OutFolder } from "../out-folder.js";
 import type { ShippedPack } from "../pack/shipped-packs.js";
 import type { BuildContents } from "./contents.js";
 import { writeDerivedFiles } from "./derived-files.js";
+import { ATTRIBUTES_FILE, ATTRIBUTES_TEXT } from "./git-attributes.js";
 
 export type PublishResult =
   | {
@@ -74,6 +75,8 @@ export class Publisher {
     const { text: modelText, ...model } = contents.model;
     write(out.pathOf(model.file), modelText, model.sha256);
     for (const [path, text] of generated) write(path, text);
+    // Attributes that are there already may be the user's own, so they are never replaced.
+    if (this.outputs.digest(out.pathOf(ATTRIBUTES_FILE)) === null) write(out.pathOf(ATTRIBUTES_FILE), ATTRIBUTES_TEXT);
     if (newLock !== undefined) staging.write(LOCK_FILE, newLock);
     const manifest: Manifest = { format: BUILD_FORMAT, model, packages, packs, files, redirects };
     write(out.pathOf(MANIFEST_FILE), formatManifest(manifest));
@@ -96,9 +99,10 @@ export class Publisher {
   }
 
   private removeLeftovers(listed: ReadonlySet<string>, generated: BuildContents["generated"], out: OutFolder): void {
-    out.remove(out.leftovers((file) => listed.has(file) || generated.has(out.pathOf(file))));
+    const files = [MANIFEST_FILE, ATTRIBUTES_FILE, ...listed];
+    const kept = new Set([...generated.keys(), ...files.map((file) => out.pathOf(file))]);
+    out.remove(out.leftovers((file) => kept.has(out.pathOf(file))));
     for (const file of [LOCK_FILE, cacheFileOf(this.target), ...generated.keys()]) removeTemporariesOf(this.root, file);
-    const kept = new Set([...generated.keys(), ...[MANIFEST_FILE, ...listed].map((file) => out.pathOf(file))]);
     for (const path of this.outputs.seen.keys()) if (!kept.has(path)) this.outputs.forget(path);
     this.mayHaveLeftovers = false;
   }
