@@ -4,6 +4,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { addressOf } from "../analysis/find.js";
 import { unusedOf } from "../analysis/unused.js";
+import { oversizedAssets } from "../bake/oversized-assets.js";
 import { fieldStats } from "../bake/stats.js";
 import { count } from "../diagnostics/phrases.js";
 import { toJson } from "../formats/json/write.js";
@@ -36,6 +37,7 @@ function measure(project: Project, { manifest, model, content }: OpenBuild, fold
         return { name, bytes: sizeOf(own), assets: own.reduce((sum, pack) => sum + pack.count, 0) };
       })
       .sort((a, b) => b.bytes - a.bytes);
+  const bytesOf = (file: string) => readFileSync(join(folder, file));
   const isBaked = (type: string) => packs.some((pack) => pack.type === type);
   return {
     bytes: {
@@ -46,14 +48,15 @@ function measure(project: Project, { manifest, model, content }: OpenBuild, fold
     },
     packages: by("package"),
     types: by("type"),
-    fields: fieldStats(manifest, model, (file) => readFileSync(join(folder, file))),
+    fields: fieldStats(manifest, model, bytesOf),
+    oversized: oversizedAssets(manifest, model, bytesOf),
     unused: unusedOf(project, undefined)
       .filter(({ type, entry }) => isBaked(type) && content.find(type, entry.key) !== undefined)
       .map(addressOf),
   };
 }
 
-function printStats({ bytes, packages, types, fields, unused }: ReturnType<typeof measure>): void {
+function printStats({ bytes, packages, types, fields, oversized, unused }: ReturnType<typeof measure>): void {
   const size = (bytes: number) => `${bytes.toLocaleString("en-US")} B`;
   const section = (heading: string, rows: readonly string[][]) => {
     if (rows.length === 0) return;
@@ -66,6 +69,17 @@ function printStats({ bytes, packages, types, fields, unused }: ReturnType<typeo
     each.map((group) => [group.name, ...share(group.bytes), count(group.assets, "asset")]);
   print(
     `${size(bytes.all)}: ${size(bytes.packs)} of packs, ${size(bytes.files)} of linked files, ${size(bytes.model)} of type model`,
+  );
+  section(
+    "Assets that fail FlatBuffers' default Verifier",
+    oversized.flatMap(({ asset, tables, depth }) => {
+      const needs = [tables && `max_tables ${tables}`, depth && `max_depth ${depth}`].filter((need) => need);
+      return needs.length > 0 ? [[asset, `needs ${needs.join(" and ")}`]] : [];
+    }),
+  );
+  section(
+    "Assets with an object too wide for flatc's C# and Java",
+    oversized.flatMap(({ asset, fieldOffset }) => (fieldOffset ? [[asset, `a field at ${size(fieldOffset)}`]] : [])),
   );
   section("Packages", groups(packages));
   section("Types", groups(types));

@@ -2,7 +2,7 @@
 // packs when they are needed, so the cache does not store them a second time.
 import type { OutFolder } from "../out-folder.js";
 import { joinPack, splitPack } from "./pack-file.js";
-import { type BlobChanges, type PackInfo, type RepackResult, repack } from "./repack.js";
+import { type BlobChanges, type PackedType, type PackInfo, type RepackResult, repack } from "./repack.js";
 
 export interface StoredPack extends PackInfo {
   readonly package: string;
@@ -64,19 +64,20 @@ export class PackStore {
    * new. If an old pack is needed and cannot be read, the store forgets the type and returns undefined.
    */
   update(
-    type: string,
+    packed: PackedType,
     layoutHash: string,
     changes: ReadonlyMap<string, BlobChanges>,
     isComplete: boolean,
     out: OutFolder,
   ): string[] | undefined {
     if (changes.size === 0 && !isComplete) return [];
+    const type = packed.name;
     const old = this.packsOf(type);
     const results: (RepackResult & { readonly package: string })[] = [];
     for (const name of [...new Set([...old.map((pack) => pack.package), ...changes.keys()])].sort()) {
       const oldPacks = old.filter((pack) => pack.package === name);
       const own = isComplete || oldPacks.length === 0 ? changes.get(name) : withMovesOut(name, changes);
-      const result = repack(type, oldPacks, own ?? new Map(), isComplete, (pack) => this.bytesOf(pack, out));
+      const result = repack(packed, oldPacks, own ?? new Map(), isComplete, (pack) => this.bytesOf(pack, out));
       if (!result) {
         this.forget(type);
         return undefined;

@@ -7,6 +7,7 @@ import type { BakedAssets } from "../result.js";
 import type { EncodedType } from "./asset-encoder.js";
 import type { PackStore } from "./pack-store.js";
 import type { BlobChanges } from "./repack.js";
+import { TableSlots } from "./table-slots.js";
 
 export interface PackResult {
   readonly baked: readonly BakedAssets[];
@@ -16,7 +17,7 @@ export interface PackResult {
 
 export function pack(
   project: Project,
-  { setup, layoutHashes }: BuildPlan,
+  { setup, model, layoutHashes }: BuildPlan,
   encodedTypes: ReadonlyMap<string, EncodedType>,
   store: PackStore,
   out: OutFolder,
@@ -25,9 +26,11 @@ export function pack(
   store.keepOnly((type) => layoutHashes.has(type) || (setup.types.has(type) && !setup.types.get(type)?.schema));
   const baked: BakedAssets[] = [];
   const damagedTypes: string[] = [];
-  for (const [type, { blobs, isComplete, reasons }] of encodedTypes) {
+  const tables = new TableSlots(model);
+  for (const [type, { entry, blobs, isComplete, reasons }] of encodedTypes) {
     const changes = groupByPackage(project, type, blobs);
-    const keys = store.update(type, layoutHashes.get(type) as string, changes, isComplete, out);
+    const packed = { name: type, entrySlots: tables.of(entry) };
+    const keys = store.update(packed, layoutHashes.get(type) as string, changes, isComplete, out);
     if (!keys) damagedTypes.push(type);
     else if (keys.length > 0) baked.push({ type, keys, reasons });
   }

@@ -1,17 +1,28 @@
 // Divides a type's assets, in key order, into packs. Filling each pack to a fixed size would let one insertion shift
 // every later pack. Here an asset's own key and size decide whether it starts a pack, so an edit rewrites only the
-// pack around it, and an incremental build divides the assets as a clean one does.
+// pack around it, and an incremental build divides the assets as a clean one does. The assets from one such start to
+// the next are a run. A run is one pack, unless it has to be cut further to pass FlatBuffers' Verifier.
 import { digestOf } from "../../files/digest.js";
 import { compareUtf8 } from "../../runtime/format/data/utf8.js";
 import type { StoredFile } from "../../runtime/format/manifest.js";
 import { lastAtOrBefore } from "../../runtime/format/pack.js";
 import { hashedPath } from "../hashed-path.js";
 import { joinPack, splitPack } from "./pack-file.js";
+import type { StoredSlot } from "./table-slots.js";
+import { cutToFit } from "./verifier-limits.js";
 
 export interface PackInfo extends StoredFile {
   /** The key of the pack's first asset. */
   readonly first: string;
   readonly count: number;
+  /** Whether the pack was cut from the run of the pack before it. Such cuts move when any asset of the run changes. */
+  readonly continuesRun?: boolean;
+}
+
+export interface PackedType {
+  readonly name: string;
+  /** The slots of the table that each of the type's blobs starts with. */
+  readonly entrySlots: readonly StoredSlot[];
 }
 
 export interface RepackResult {
@@ -31,7 +42,7 @@ interface Entry {
   readonly blob: Uint8Array;
 }
 
-/** Neighbouring old packs, with the keys that change in them. A group without `changedKeys` stays as it is. */
+/** The old packs of neighbouring runs, with the keys that change in them. A group without `changedKeys` stays as it is. */
 interface PackGroup {
   readonly packs: readonly PackInfo[];
   readonly changedKeys: string[] | undefined;
@@ -46,7 +57,7 @@ const MIN_ASSET_BYTES = 2 ** 10;
  * come from the old packs, and the result is undefined if a pack that is needed cannot be read.
  */
 export function repack(
-  type: string,
+  type: PackedType,
   old: readonly PackInfo[],
   changes: BlobChanges,
   isComplete: boolean,
@@ -85,47 +96,58 @@ export function describePack(type: string, first: string, count: number, bytes: 
 
 function groupPacks(old: readonly PackInfo[], changes: BlobChanges, isComplete: boolean): PackGroup[] {
   if (isComplete || old.length === 0) return [{ packs: old, changedKeys: [...changes.keys()] }];
-  const firstKeyAt = (index: number) => (old[index] as PackInfo).first;
-  const keysByPack = new Map<number, string[]>();
+  const runs: PackInfo[][] = [];
+  for (const pack of old) {
+    if (!pack.continuesRun) runs.push([]);
+    runs.at(-1)?.push(pack);
+  }
+  const firstKeyAt = (index: number) => runs[index]?.[0]?.first as string;
+  const keysByRun = new Map<number, string[]>();
   for (const [key, blob] of changes) {
-    const index = Math.max(0, lastAtOrBefore(key, old.length, firstKeyAt));
-    const keys = keysByPack.get(index) ?? [];
-    keysByPack.set(index, keys);
+    const index = Math.max(0, lastAtOrBefore(key, runs.length, firstKeyAt));
+    const keys = keysByRun.get(index) ?? [];
+    keysByRun.set(index, keys);
     keys.push(key);
-    // When a pack's first asset is removed or no longer starts a pack, the pack merges into the one before it.
-    const joinsPrevious = index > 0 && firstKeyAt(index) === key && !(blob && startsPack(key, blob));
-    if (joinsPrevious && !keysByPack.has(index - 1)) keysByPack.set(index - 1, []);
+    // When a run's first asset is removed or no longer starts a run, the run merges into the one before it.
+    const joinsPrevious = index > 0 && firstKeyAt(index) === key && !(blob && startsRun(key, blob));
+    if (joinsPrevious && !keysByRun.has(index - 1)) keysByRun.set(index - 1, []);
   }
   const groups: PackGroup[] = [];
-  for (const [index, pack] of old.entries()) {
-    const changedKeys = keysByPack.get(index);
+  for (const [index, packs] of runs.entries()) {
+    const changedKeys = keysByRun.get(index);
     const last = groups.at(-1);
     if (changedKeys && last?.changedKeys)
-      groups[groups.length - 1] = { packs: [...last.packs, pack], changedKeys: last.changedKeys.concat(changedKeys) };
-    else groups.push({ packs: [pack], changedKeys });
+      groups[groups.length - 1] = {
+        packs: last.packs.concat(packs),
+        changedKeys: last.changedKeys.concat(changedKeys),
+      };
+    else groups.push({ packs, changedKeys });
   }
   return groups;
 }
 
-function addPacks(type: string, entries: Entry[], result: RepackResult): void {
-  const packs: { first: string; blobs: Uint8Array[] }[] = [];
-  for (const { key, blob } of entries.sort((a, b) => compareUtf8(a.key, b.key))) {
-    if (packs.length === 0 || startsPack(key, blob)) packs.push({ first: key, blobs: [] });
-    packs.at(-1)?.blobs.push(blob);
+function addPacks({ name, entrySlots }: PackedType, entries: Entry[], result: RepackResult): void {
+  const runs: Entry[][] = [];
+  for (const entry of entries.sort((a, b) => compareUtf8(a.key, b.key))) {
+    if (runs.length === 0 || startsRun(entry.key, entry.blob)) runs.push([]);
+    runs.at(-1)?.push(entry);
   }
-  for (const { first, blobs } of packs) {
-    const pack = describePack(type, first, blobs.length, joinPack(blobs));
-    result.packs.push(pack);
-    result.newPacks.set(pack.file, blobs);
+  for (const run of runs) {
+    for (const [index, part] of cutToFit(run, entrySlots).entries()) {
+      const blobs = part.map(({ blob }) => blob);
+      const pack = describePack(name, (part[0] as Entry).key, blobs.length, joinPack(blobs));
+      result.packs.push(index > 0 ? { ...pack, continuesRun: true } : pack);
+      result.newPacks.set(pack.file, blobs);
+    }
   }
 }
 
 /**
- * An asset starts a new pack with a chance that grows with its size, so that packs hold about the same number of bytes.
+ * An asset starts a new run with a chance that grows with its size, so that packs hold about the same number of bytes.
  * A hash of the key stands in for chance. The size is rounded down to a power of two, so that few edits change the
  * answer.
  */
-function startsPack(key: string, blob: Uint8Array): boolean {
+function startsRun(key: string, blob: Uint8Array): boolean {
   let hash = 0x811c9dc5;
   for (let i = 0; i < key.length; i += 1) hash = Math.imul(hash ^ key.charCodeAt(i), 0x01000193);
   hash = Math.imul(hash ^ (hash >>> 16), 0x85ebca6b);

@@ -1,5 +1,5 @@
-// The packs that a build ships. An ordinary build ships those of the `PackStore` as they are. A release ships one
-// compacted pack for each type and package, with only the assets that its roots lead to.
+// The packs that a build ships. An ordinary build ships those of the `PackStore` as they are. A release ships as few
+// compacted packs for each type and package as pass the Verifier, with only the assets that its roots lead to.
 import type { PackListing } from "../../runtime/format/manifest.js";
 import type { OutFolder } from "../out-folder.js";
 import type { BuildPlan } from "../plan.js";
@@ -8,6 +8,7 @@ import { splitPack } from "./pack-file.js";
 import type { PackStore } from "./pack-store.js";
 import { describePack } from "./repack.js";
 import { TableSlots } from "./table-slots.js";
+import { cutToFit } from "./verifier-limits.js";
 
 export interface ShippedPack extends PackListing {
   /** Returns the bytes, or undefined if the out folder has the pack already. Another pack's call may overwrite them. */
@@ -30,12 +31,13 @@ export function shippedPacks(
       const assets = packs
         .filter((pack) => pack.package === name)
         .flatMap((pack) => [...splitPack(store.bytesOf(pack, out) as Uint8Array)])
-        .filter(([key]) => isShipped(type, key));
-      const [first] = assets[0] ?? [];
-      if (first === undefined) return [];
-      const blobs = assets.map(([, blob]) => blob);
-      const bytes = compactPack(blobs, tables.of(entry));
-      return { ...describePack(type, first, blobs.length, bytes), type, package: name, root, bytes: () => bytes };
+        .flatMap(([key, blob]) => (isShipped(type, key) ? { key, blob } : []));
+      return cutToFit(assets, tables.of(entry)).map((part) => {
+        const blobs = part.map(({ blob }) => blob);
+        const bytes = compactPack(blobs, tables.of(entry));
+        const pack = describePack(type, part[0]?.key as string, blobs.length, bytes);
+        return { ...pack, type, package: name, root, bytes: () => bytes };
+      });
     });
   });
 }

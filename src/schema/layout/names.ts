@@ -1,5 +1,6 @@
 // Gives identifiers to the new tables and slots in the lock. A name stays once it is given, so that generated code does
 // not change under its users.
+import { CSharpNames } from "./csharp-names.js";
 import {
   foldCase,
   IdentifierScope,
@@ -138,10 +139,18 @@ function nameSlots({ kind, name: table, slots }: LockTable, taken: ReadonlySet<s
   for (const slot of unnamed())
     keep(slot, removed.find((old) => old.role === slot.role && old.field === slot.field)?.name ?? "");
   for (const slot of removed) scope.take(slot.name, patternsOf(slot));
-  for (const slot of unnamed()) if (!slot.role && isLegal(slot.field ?? "")) keep(slot, slot.field as string);
+
+  const csharp = new CSharpNames();
+  for (const slot of live) if (slot.name !== "") csharp.take(slot);
+  const give = (slot: LockSlot, name: string) => {
+    if (csharp.isFree(name, slot)) keep(slot, name);
+    if (slot.name !== "") csharp.take(slot);
+  };
+  for (const slot of unnamed()) if (!slot.role && isLegal(slot.field ?? "")) give(slot, slot.field as string);
   for (const slot of unnamed()) {
     const preferred = toIdentifier(preferredNameOf(slot));
-    slot.name = scope.takeFree(preferred, patternsOf(slot), (n) => `${preferred.replace(/_$/, "")}_${n}`);
+    give(slot, preferred);
+    for (let n = 2; slot.name === ""; n += 1) give(slot, `${preferred.replace(/_$/, "")}_${n}`);
   }
 }
 
