@@ -9,6 +9,7 @@ import { type BuildRef, buildRefOf } from "../runtime/loader/build-ref.js";
 import type { Content } from "../runtime/loader/content.js";
 import { reflect } from "../runtime/loader/evolution/reflection.js";
 import type { AnyContent, ScriptError } from "../runtime/vm/api.js";
+import { ErrorQueue } from "../runtime/vm/error-queue.js";
 import { reasonOf } from "../runtime/vm/script-error.js";
 import { type WorldRegistry, worldRegistryOf } from "../runtime/vm/world-registry.js";
 import type { Link, LinkOptions } from "./api.js";
@@ -163,8 +164,10 @@ class LiveLink implements Link {
     this.#fetchedVersion = undefined;
     this.#mismatches = [];
     this.#onBuildState(newerState ?? first, true);
+    const errors = new ErrorQueue();
     for (const { machine } of this.#registry.worlds)
-      for (const { error } of machine.population.byId.values()) if (error) this.#reportScriptError(error);
+      for (const { error } of machine.population.byId.values()) if (error) errors.add(error);
+    errors.flush(this.#reportScriptError);
   }
 
   #onBuildState(state: BuildState, isFirst: boolean): void {

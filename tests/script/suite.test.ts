@@ -8,7 +8,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { OPCODE_NAMES, Op } from "../../src/runtime/format/bytecode/opcodes.js";
-import { DEFAULT_LIMITS } from "../../src/runtime/vm/meter.js";
+import { DEFAULT_LIMITS } from "../../src/runtime/vm/limits.js";
 import { BUILT_IN_VALUES, BUILT_INS } from "../../src/script/check/built-ins.js";
 import { filesBelow, TestProject } from "../support/project.js";
 import { baked, recording, throughJson } from "../support/scripts.js";

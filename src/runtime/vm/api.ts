@@ -90,6 +90,13 @@ export interface Limits {
   readonly handlers: number;
   /** The number of entities in the world beyond which scripts cannot spawn more. */
   readonly entities: number;
+  /**
+   * The most steps that all entities together may take in one update, or in one call from the game, beyond the first
+   * 1,000 of each. The entities of one script may take half of them.
+   */
+  readonly worldSteps?: number;
+  /** The most bytes that the world's texts, lists, waiting handlers and open pairs may hold together. */
+  readonly worldMemory?: number;
 }
 
 export interface WorldOptions<Data = unknown, Events = AnyEvents> {
@@ -101,7 +108,10 @@ export interface WorldOptions<Data = unknown, Events = AnyEvents> {
   readonly limits?: Partial<Limits>;
   /** Receives what scripts print. The default is `console.log`. */
   print?(text: string): void;
-  /** Receives script errors. By default they go to `console.error`. */
+  /**
+   * Receives script errors. By default they go to `console.error`. If one line raises more than ten in one call from
+   * the game, the rest come as one.
+   */
   onError?(error: ScriptError): void;
   /** Called for every entity that is spawned or restored, before its script runs. Give the entity its `data` here. */
   onSpawn?(entity: Entity<Data, Events>): void;

@@ -111,12 +111,13 @@ export function withMember(machine: Machine, value: Value, key: Value, member: V
     return new Vector(value.components.with(AXES.indexOf(name), asType(member, "Number", name) as number));
   const entity = requireEntity(value, name);
   const type = machine.library.properties.get(name);
-  if (type === undefined) setVariable(entity, name, member);
+  if (type === undefined) setVariable(machine, entity, name, member);
   else machine.natives.set(entity, name, machine.marshaller.toGame(asType(member, type, name)));
   return entity;
 }
 
-export function setVariable(entity: ScriptInstance, name: string, value: Value): void {
+export function setVariable({ memory }: Machine, entity: ScriptInstance, name: string, value: Value): void {
   const variable = requireVariable(entity, name);
-  entity.variables.set(variable, asType(value, variable.type, `${name} of ${entity.id}`));
+  const stored = asType(value, variable.type, `${name} of ${entity.id}`);
+  entity.variables.set(variable, memory.noteStore(stored, entity.variables.get(variable)));
 }

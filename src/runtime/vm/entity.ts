@@ -133,9 +133,9 @@ export class ScriptInstance extends EntityBase implements Entity {
   /** Sets a variable as a script would, so that it does not count as supplied by the game. */
   assign(name: string, value: unknown): void {
     this.#machine.catchUp();
-    const { marshaller, population } = this.#machine;
+    const { marshaller, population, memory } = this.#machine;
     const variable = population.variableOf(this.program, name);
-    this.variables.set(variable, marshaller.fromGame(value, variable.type, name));
+    this.variables.set(variable, memory.noteStore(marshaller.fromGame(value, variable.type, name)));
   }
 
   destroy(): void {

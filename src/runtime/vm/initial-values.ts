@@ -58,7 +58,7 @@ export class InitialValues {
       if (from === undefined || to === undefined) {
         if (before.initialiser?.hash !== variable.initialiser?.hash) this.warn(entity, scope, name);
       } else if (!areSame(from, to)) {
-        scope.set(variable, markShared(to));
+        scope.set(variable, this.machine.memory.noteStore(markShared(to)));
       }
     }
   }
@@ -100,7 +100,7 @@ export class InitialValues {
   private tryToRun(scratch: ScriptInstance, initialiser: Routine): boolean {
     const { stack, meter } = this.machine;
     const floor = stack.depth;
-    meter.stepsLeft = meter.limits.steps;
+    meter.startBudget();
     try {
       stack.open(initialiser, scratch.scope);
       execute(this.machine, scratch, floor);

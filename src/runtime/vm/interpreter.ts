@@ -12,6 +12,7 @@ import { requireEntity } from "./dynamic.js";
 import type { ScriptInstance } from "./entity.js";
 import type { Machine } from "./machine.js";
 import { applyMaths } from "./maths.js";
+import type { Meter } from "./meter.js";
 import type { Frame } from "./registers.js";
 import { executeSlowPath } from "./slow-path.js";
 import { DIVISION_BY_ZERO, Fault } from "./values.js";
@@ -211,7 +212,7 @@ export function execute(machine: Machine, entity: ScriptInstance, floor: number)
         at += 3;
         continue;
       case 31 satisfies Opcode["SetOwnRef"]:
-        entityVariables.refs[a] = refs[frame.refBase + b]!;
+        entityVariables.refs[a] = machine.memory.noteStore(refs[frame.refBase + b]!, entityVariables.refs[a]);
         at += 3;
         continue;
       case 34 satisfies Opcode["GetStateRef"]:
@@ -219,7 +220,7 @@ export function execute(machine: Machine, entity: ScriptInstance, floor: number)
         at += 3;
         continue;
       case 35 satisfies Opcode["SetStateRef"]:
-        frame.scope!.refs[a] = refs[frame.refBase + b]!;
+        frame.scope!.refs[a] = machine.memory.noteStore(refs[frame.refBase + b]!, frame.scope!.refs[a]);
         at += 3;
         continue;
       case 58 satisfies Opcode["MoveRef"]:
@@ -235,15 +236,15 @@ export function execute(machine: Machine, entity: ScriptInstance, floor: number)
         at = a;
         continue;
       case 37 satisfies Opcode["Loop"]:
-        if (--meter.stepsLeft < 0) throw faultAt(frame, at, meter.stepLimitFault());
+        if (--meter.stepsLeft < 0) refillAt(frame, at, meter);
         at = a;
         continue;
       case 95 satisfies Opcode["LoopWhileLess"]:
-        if (--meter.stepsLeft < 0) throw faultAt(frame, at, meter.stepLimitFault());
+        if (--meter.stepsLeft < 0) refillAt(frame, at, meter);
         at = n[base + a]! < n[base + b]! ? c : at + 4;
         continue;
       case 96 satisfies Opcode["LoopWhileBelow"]:
-        if (--meter.stepsLeft < 0) throw faultAt(frame, at, meter.stepLimitFault());
+        if (--meter.stepsLeft < 0) refillAt(frame, at, meter);
         at = n[base + a]! < constants[b]! ? c : at + 4;
         continue;
       case 38 satisfies Opcode["JumpIf"]:
@@ -279,7 +280,7 @@ export function execute(machine: Machine, entity: ScriptInstance, floor: number)
       case 45 satisfies Opcode["Call"]:
       case 46 satisfies Opcode["Dispatch"]: {
         frame.offset = at;
-        if (--meter.stepsLeft < 0) throw meter.stepLimitFault();
+        if (--meter.stepsLeft < 0) meter.refill();
         if (stack.depth - floor >= meter.limits.callDepth)
           throw new Fault(
             `calls are nested more than ${meter.limits.callDepth} deep; does a function never stop calling itself?`,
@@ -320,6 +321,12 @@ export function execute(machine: Machine, entity: ScriptInstance, floor: number)
 function faultAt(frame: Frame, offset: number, fault: Fault): Fault {
   frame.offset = offset;
   return fault;
+}
+
+/** Gets more steps, and records which instruction is at fault if there are none. */
+function refillAt(frame: Frame, offset: number, meter: Meter): void {
+  frame.offset = offset;
+  meter.refill();
 }
 
 function copy(to: Float64Array, at: number, from: Float64Array, fromAt: number, width: number): void {

@@ -1,7 +1,7 @@
 // The operations of scripts on lists. Lists are copied on write, so each change returns the list that the script must
 // store: the same list, or a copy if the list was shared.
 import type { Meter } from "./meter.js";
-import { areSame, Fault, List, markShared, sizeOf, type Value } from "./values.js";
+import { areSame, BYTES, bytesOf, Fault, List, markShared, sizeOf, type Value } from "./values.js";
 
 export function itemAt({ items }: List, index: number): Value {
   if (Number.isInteger(index) && index >= 0 && index < items.length) return markShared(items[index] as Value);
@@ -17,12 +17,14 @@ export function indexOf(meter: Meter, list: List, item: Value): number {
 
 export function append(meter: Meter, list: List, item: Value): List {
   const changed = writableList(meter, list, sizeOf(item));
+  changed.bytes += BYTES.item + bytesOf(item);
   changed.items.push(item);
   return changed;
 }
 
 export function withItem(meter: Meter, list: List, index: number, item: Value): List {
   const changed = writableList(meter, list, sizeOf(item) - sizeOf(itemAt(list, index)));
+  changed.bytes += bytesOf(item) - bytesOf(changed.items[index] as Value);
   changed.items[index] = item;
   return changed;
 }
@@ -30,6 +32,7 @@ export function withItem(meter: Meter, list: List, index: number, item: Value): 
 export function removeAt(meter: Meter, list: List, index: number): List {
   const changed = writableList(meter, list, -sizeOf(itemAt(list, index)));
   meter.spendOnItems(list.items.length - index);
+  changed.bytes -= BYTES.item + bytesOf(changed.items[index] as Value);
   changed.items.splice(index, 1);
   return changed;
 }
@@ -38,7 +41,7 @@ export function removeAt(meter: Meter, list: List, index: number): List {
 function writableList(meter: Meter, list: List, growth: number): List {
   meter.checkedList(list, growth);
   if (list.isShared) meter.spendOnItems(list.items.length);
-  const changed = list.isShared ? new List(list.items.slice(), list.size) : list;
+  const changed = list.isShared ? new List(list.items.slice(), list.size, list.bytes) : list;
   changed.size += growth;
   return changed;
 }

@@ -3,10 +3,12 @@
 import type { ScriptError, WorldOptions } from "./api.js";
 import { Calls } from "./calls.js";
 import type { Handler, ScriptInstance } from "./entity.js";
+import { ErrorQueue } from "./error-queue.js";
 import { execute, RunState } from "./interpreter.js";
 import type { Library } from "./library.js";
 import { Marshaller } from "./marshaller.js";
-import { Meter, STEP_COSTS } from "./meter.js";
+import { Memory } from "./memory.js";
+import { type CallerBudget, Meter, STEP_COSTS } from "./meter.js";
 import { Natives } from "./natives.js";
 import { Pairs } from "./pairs.js";
 import { Population } from "./population.js";
@@ -31,6 +33,7 @@ export class Machine {
   readonly pairs = new Pairs(this);
   readonly calls = new Calls(this);
   readonly marshaller = new Marshaller(this);
+  readonly memory = new Memory(this);
   readonly natives: Natives;
   readonly meter: Meter;
   readonly random: Random;
@@ -40,7 +43,9 @@ export class Machine {
   runningOrder = -1;
   private runningEntity: ScriptInstance | undefined = undefined;
   private nesting = 0;
-  private readonly pendingErrors: ScriptError[] = [];
+  /** The rank of the first entity to be spawned during the present call from the game. */
+  private firstNewRank = 0;
+  private readonly errors = new ErrorQueue();
 
   constructor(
     public library: Library,
@@ -49,7 +54,7 @@ export class Machine {
     readonly catchUp: () => void,
   ) {
     this.natives = new Natives(this, options.host ?? {});
-    this.meter = new Meter(options.limits);
+    this.meter = new Meter(options.limits, () => this.runningEntity?.script);
     this.random = new Random(options.seed ?? 0);
   }
 
@@ -60,18 +65,22 @@ export class Machine {
   callFromGame<T>(work: () => T): T {
     if (this.isBusy) return work();
     this.isBusy = true;
-    this.meter.stepsLeft = this.meter.limits.steps;
+    this.firstNewRank = this.population.spawnCount;
+    this.meter.startBudget();
     try {
       return work();
     } finally {
       this.isBusy = false;
-      for (let error = this.pendingErrors.shift(); error; error = this.pendingErrors.shift()) {
-        this.library.registry.onScriptError?.(error);
-        if (this.options.onError) this.options.onError(error);
-        else console.error(error.stack);
-      }
+      this.meter.endCall();
+      this.errors.flush(this.deliver);
     }
   }
+
+  private readonly deliver = (error: ScriptError): void => {
+    this.library.registry.onScriptError?.(error);
+    if (this.options.onError) this.options.onError(error);
+    else console.error(error.stack);
+  };
 
   /**
    * Pushes the first frame of a handler. The limits are checked here and not in `run`, so that passing one stops the
@@ -80,7 +89,7 @@ export class Machine {
   openFrame(routine: Routine, scope: Scope | undefined): Frame {
     if (this.runningEntity) this.meter.spend(STEP_COSTS.handler);
     if (this.nesting >= MAX_NESTED_HANDLERS)
-      throw new Fault(`more than ${MAX_NESTED_HANDLERS} handlers have started each other`);
+      throw this.meter.limitFault(`more than ${MAX_NESTED_HANDLERS} handlers have started each other`);
     return this.stack.open(routine, scope);
   }
 
@@ -95,9 +104,7 @@ export class Machine {
     const startOrder = resumed ? resumed.startOrder : scheduler.startedCount++;
     // When one entity calls another, the callee gets a fresh budget of steps. The caller pays for those steps
     // afterwards, unless the callee was stopped. So an endless loop stops whichever of the two entities contains it.
-    const isOtherEntity = outer !== undefined && outer !== entity;
-    const outerSteps = meter.stepsLeft;
-    if (isOtherEntity) meter.stepsLeft = meter.limits.steps;
+    const callerBudget = outer !== undefined && outer !== entity ? meter.startCallee() : undefined;
     this.runningEntity = entity;
     this.runningOrder = startOrder;
     this.nesting += 1;
@@ -106,23 +113,40 @@ export class Machine {
       outcome = execute(this, entity, floor);
       if (outcome === RunState.Suspended && !mayWait) throw new Fault("OnExit and initialisers cannot wait");
       if (outcome === RunState.Suspended) scheduler.suspend(entity, floor, startOrder, resumed);
+      this.memory.check();
     } catch (cause) {
       outcome = RunState.Halted;
       this.stop(entity, cause, this.stack.frames.slice(0, this.stack.depth));
+      this.memory.check();
     }
     this.nesting -= 1;
     this.runningEntity = outer;
     this.runningOrder = outerOrder;
     this.stack.depth = floor;
-    if (isOtherEntity)
-      meter.stepsLeft = entity.error ? outerSteps : outerSteps - (meter.limits.steps - meter.stepsLeft);
+    if (callerBudget) this.payForCallee(entity, callerBudget);
     return outcome;
+  }
+
+  /**
+   * Charges a caller for the entity that it called, unless that was stopped. Scripts can spawn entities to be stopped
+   * without end, so a new one is free only while the world has a block of steps to pay for it.
+   */
+  private payForCallee({ error, rank, script }: ScriptInstance, caller: CallerBudget): void {
+    const { meter } = this;
+    if (error && (rank < this.firstNewRank || meter.takeBlock(script))) meter.resumeCaller(caller);
+    else meter.chargeCaller(caller, !!error);
+  }
+
+  /** Returns the calls of an entity's newest waiting handler, or else those that it is running. */
+  framesOf(entity: ScriptInstance): readonly Frame[] {
+    const waiting = entity.handlers.at(-1)?.frames;
+    return waiting ?? (entity === this.runningEntity ? this.stack.frames.slice(0, this.stack.depth) : []);
   }
 
   /** Stops an entity because of an error, and queues the error for the game. */
   stop(entity: ScriptInstance, cause: unknown, frames: readonly Pick<Frame, "routine" | "offset">[]): void {
-    const error = errorAt(entity, cause, frames);
-    this.pendingErrors.push(error);
+    const error = errorAt(entity, cause, frames, this.errors.isFlooded);
+    this.errors.add(error);
     if (!entity.isRunning) return;
     entity.error = error;
     entity.isRunning = false;
@@ -132,6 +156,6 @@ export class Machine {
 
   /** Gives the game an error that stops no entity. */
   report(error: ScriptError): void {
-    this.callFromGame(() => this.pendingErrors.push(error));
+    this.callFromGame(() => this.errors.add(error));
   }
 }

@@ -43,6 +43,13 @@ export class Natives {
     if (site.closer) this.machine.pairs.noteOpening(caller, self, frame, site);
     if (result instanceof Promise) this.stopOnRejection(result, self, frame, site);
     this.storeResults(frame, site, args, result);
+    if (site.closer) this.chargeForPairs(caller);
+  }
+
+  /** Checks the world's limits after an opener, since one handler can open pairs without end. */
+  chargeForPairs({ openPairs }: ScriptInstance): void {
+    this.machine.meter.spendOnUpkeep(openPairs?.size ?? 0);
+    this.machine.memory.check();
   }
 
   /**
@@ -195,6 +202,7 @@ export class HostTask implements Task<unknown> {
       this.#stopOnThrow(() => {
         const top = handler.frames.at(-1) as Frame;
         this.#machine.natives.storeResults(top, callSiteAt(top), this.args, value);
+        this.#machine.memory.noteWait(handler);
         this.#machine.scheduler.markReady(handler);
       });
   };

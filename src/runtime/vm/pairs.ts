@@ -104,7 +104,9 @@ export class Pairs {
     const key = keyOf(pair.closing);
     this.closers.add(pair.closing.closer);
     entity.openPairs ??= new Map();
-    if (!entity.openPairs.has(key)) entity.openPairs.set(key, pair);
+    if (entity.openPairs.has(key)) return;
+    entity.openPairs.set(key, pair);
+    this.machine.memory.notePair(key);
   }
 
   /** Returns whether the pair was open. */
@@ -118,14 +120,14 @@ export class Pairs {
   private close(entity: ScriptInstance, isChosen: (pair: PendingPair) => boolean): void {
     if (!entity.openPairs) return;
     const { meter } = this.machine;
-    const { stepsLeft } = meter;
+    const budget = meter.startCallee();
     for (const [key, { closing }] of [...entity.openPairs].filter(([, pair]) => isChosen(pair)).reverse()) {
       // A closer may send events, which need steps even if the entity was stopped for having none left.
-      meter.stepsLeft = meter.limits.steps;
+      meter.startBudget();
       // An earlier closer may have run code that closed this pair.
       if (this.forget(entity, key)) this.callCloser(entity, closing);
     }
-    meter.stepsLeft = stepsLeft;
+    meter.resumeCaller(budget);
   }
 
   /** Calls a closer. Its failure is reported, and stops neither the entity nor the other closers. */

@@ -60,7 +60,7 @@ export class Population {
     machine.states.initialise(entity);
     if (given.length > 0) entity.supplied = [...entity.supplied, ...given.map(({ variable }) => variable.name)];
     for (const { variable, value } of given) {
-      entity.variables.set(variable, value);
+      entity.variables.set(variable, machine.memory.noteStore(value));
       entity.uninitialised = entity.uninitialised.filter((name) => name !== variable.name);
     }
     return entity;

@@ -16,6 +16,7 @@ import {
   type TypedRegister,
   type VariableCode,
 } from "../format/bytecode/bytecode.js";
+import { widthOf } from "../format/bytecode/types.js";
 import { verify } from "../format/bytecode/verify.js";
 
 /**
@@ -57,6 +58,8 @@ export class Routine {
   readonly code: Int32Array;
   readonly lines: ArrayLike<number>;
   readonly suspendPoints: readonly SuspendPoint[];
+  /** The reference registers that are needed after each suspend point, by the point's offset. */
+  readonly liveRefs: ReadonlyMap<number, readonly number[]>;
   readonly result: TypedRegister;
   readonly parameters: readonly Parameter[];
 
@@ -74,6 +77,12 @@ export class Routine {
     this.code.set(stored.code);
     this.lines = stored.lines;
     this.suspendPoints = stored.stops;
+    this.liveRefs = new Map(
+      stored.stops.map(({ offset, live }) => [
+        offset,
+        live.flatMap(({ type, register }) => (widthOf(type) === 0 ? register : [])),
+      ]),
+    );
     this.result = withInternedNames(result);
     this.parameters = parameters.map(withInternedNames);
   }

@@ -65,7 +65,7 @@ export class Quests {
     const { population, states, meter } = machine;
     this.waiting ??= this.createTesters();
     for (const [id, tester] of this.waiting) {
-      meter.stepsLeft = meter.limits.steps;
+      meter.startBudget();
       if (!this.shouldStart(tester)) continue;
       this.waiting.delete(id);
       const quest = population.register(id, tester.program, population.spawnCount++);

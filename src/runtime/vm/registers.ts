@@ -167,7 +167,11 @@ export class Stack {
     const { base, refBase } = frames[0] as Frame;
     const top = frames.at(-1) as Frame;
     const numbers = this.numbers.slice(base, top.base + top.routine.numberCount);
-    const refs = this.refs.slice(refBase, top.refBase + top.routine.refCount);
+    // Only the references that a save would hold are copied, since any other could keep a large list in memory.
+    const refs = new Array<Value>(top.refBase + top.routine.refCount - refBase).fill(null);
+    for (const frame of frames)
+      for (const register of frame.routine.liveRefs.get(frame.offset) ?? [])
+        refs[frame.refBase - refBase + register] = this.refs[frame.refBase + register] as Value;
     return frames.map((frame) => {
       const copy = new Frame(
         numbers,

@@ -32,6 +32,8 @@ export function restore(
     scheduler.deltaTime = snapshot.deltaTime;
     random.state.set(snapshot.random);
     population.spawnCount = snapshot.spawned;
+    machine.meter.runawaySteps = isReload ? [] : (snapshot.runawaySteps ?? []);
+    machine.memory.forgetEstimate();
     machine.quests.reset();
     for (const saved of snapshot.entities) restorer.restoreEntity(saved);
   } catch (cause) {
@@ -40,7 +42,7 @@ export function restore(
   // Code of a script or of the game could reach any entity, so none runs until every entity is restored.
   if (!isReload) for (const entity of population.entities) machine.options.onSpawn?.(entity);
   for (const work of restorer.deferred) {
-    machine.meter.stepsLeft = machine.meter.limits.steps;
+    machine.meter.startBudget();
     work();
   }
   return restorer.lost;

@@ -85,6 +85,8 @@ export interface WorldSnapshot {
   /** The rank of the next entity to be spawned. */
   readonly spawned: number;
   readonly entities: readonly SavedEntity[];
+  /** The steps that runaway scripts have taken since the last update, if any have. Older releases pass this over. */
+  readonly runawaySteps?: readonly (readonly [script: string, steps: number])[];
 }
 
 interface SaveEnvelope extends SavedWorld {

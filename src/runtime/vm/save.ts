@@ -10,6 +10,7 @@ import { isTruthy } from "./values.js";
 
 export function snapshotOf(machine: Machine): WorldSnapshot {
   const { scheduler, random, population, quests } = machine;
+  const { runawaySteps } = machine.meter;
   return {
     time: scheduler.time,
     deltaTime: scheduler.deltaTime,
@@ -19,6 +20,7 @@ export function snapshotOf(machine: Machine): WorldSnapshot {
       ...Array.from(population.byId.values(), (entity) => saveEntity(machine, entity)),
       ...quests.finishedButUnloaded.values(),
     ],
+    ...(runawaySteps.length > 0 && { runawaySteps }),
   };
 }
 

@@ -38,6 +38,7 @@ export class Scheduler {
 
   update(seconds: number): void {
     const { timers } = this;
+    this.machine.meter.runawaySteps = [];
     this.tick += 1;
     this.time += seconds;
     this.deltaTime = seconds;
@@ -47,6 +48,7 @@ export class Scheduler {
     }
     this.machine.quests.startDueQuests();
     this.runQueue.runRound(this.machine.population.spawnCount, this.takeTurn);
+    this.machine.meter.runawaySteps = [];
   }
 
   /** Ends a handler's wait, so that the handler resumes in its entity's next turn. */
@@ -62,7 +64,7 @@ export class Scheduler {
    */
   suspend(entity: ScriptInstance, floor: number, startOrder: number, resumed: Handler | undefined): void {
     const { wait, due = 0, task } = this.pendingWait;
-    const { stack, meter } = this.machine;
+    const { stack, meter, memory } = this.machine;
     const handler = resumed ?? new Handler(entity, startOrder);
     handler.frames = stack.copyOut(floor, entity.scope);
     handler.wait = wait;
@@ -71,10 +73,12 @@ export class Scheduler {
     handler.suspendedInTick = this.tick;
     if (task) task.handler = handler;
     this.add(handler);
+    memory.noteWait(handler);
     // A handler whose state was left while it ran may go on running, but ends as soon as it waits.
     if (handler.owningScope && handler.owningScope !== entity.scope) this.cancel([handler]);
     if (entity.handlers.length > meter.limits.handlers)
       throw new Fault(`more than ${meter.limits.handlers} of this entity's handlers are waiting`);
+    meter.spendOnUpkeep(entity.handlers.length, handler.frames.length);
   }
 
   /** Adds a suspended handler to its entity's list, and arranges for it to be resumed. */
@@ -115,7 +119,7 @@ export class Scheduler {
   /** Gives an entity its turn in an update, and returns whether it needs a turn in the next update too. */
   private readonly takeTurn = (entity: ScriptInstance): boolean => {
     const { machine } = this;
-    machine.meter.stepsLeft = machine.meter.limits.steps;
+    machine.meter.startBudget();
     if (entity.pendingState && entity.isRunning) machine.states.enter(entity, entity.pendingState);
     if (entity.handlers.length > 0) for (const handler of entity.handlers.filter(isResumable)) this.resume(handler);
     if (needsUpdate(entity)) {
@@ -128,6 +132,7 @@ export class Scheduler {
   private resume(handler: Handler): void {
     if (handler.hasEnded || handler.suspendedInTick === this.tick) return;
     const { machine } = this;
+    machine.memory.noteResume(handler);
     const top = machine.stack.copyIn(handler.frames, handler.entity.scope);
     // The top frame is still at the instruction that suspended the handler.
     top.offset += INSTRUCTION_SIZES[top.routine.code[top.offset] as number] as number;

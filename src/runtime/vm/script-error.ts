@@ -19,19 +19,25 @@ export function errorAt(
   entity: ScriptInstance,
   cause: unknown,
   frames: readonly Pick<Frame, "routine" | "offset">[],
+  isInFlood: boolean,
 ): ScriptError {
-  const calls = frames.toReversed().map(({ routine, offset }) => ({
+  const skipped = frames.length - 2 * FRAMES_SHOWN_AT_EACH_END;
+  const shown = skipped > 1 ? frames.toSpliced(FRAMES_SHOWN_AT_EACH_END, skipped) : frames;
+  const calls = shown.toReversed().map(({ routine, offset }) => ({
     name: routine.name,
     file: routine.script.stored.file,
     line: lineAt(routine, offset),
   }));
   const { file, line } = calls[0] ?? { file: entity.program.stored.file, line: 1 };
   const lines = calls.map((call) => `    at ${call.name} (${call.file}${call.line ? `:${call.line}` : ""})`);
-  const skipped = lines.length - 2 * FRAMES_SHOWN_AT_EACH_END;
-  if (skipped > 1) lines.splice(FRAMES_SHOWN_AT_EACH_END, skipped, `    ... ${skipped} more`);
+  if (skipped > 1) lines.splice(FRAMES_SHOWN_AT_EACH_END, 0, `    ... ${skipped} more`);
   const message = `${file}:${line}: ${reasonOf(cause)}`;
   const stack = [message, ...lines, `  ${entity.id} is stopped`].join("\n");
-  return scriptError({ entity: entity.id, file, line, message, stack }, cause instanceof Fault ? cause.cause : cause);
+  const members = { entity: entity.id, file, line, message, stack };
+  const thrown = cause instanceof Fault ? cause.cause : cause;
+  if (!isInFlood) return scriptError(members, thrown);
+  // The constructor of `Error` records JavaScript's calls, which would be most of the time that a flood takes.
+  return Object.assign(Object.create(Error.prototype), members, { name: "ScriptError", cause: thrown });
 }
 
 export function scriptError(members: Omit<ScriptError, "name">, cause?: unknown): ScriptError {

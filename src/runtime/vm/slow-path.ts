@@ -3,7 +3,7 @@
 // biome-ignore-all lint/style/noNonNullAssertion: the verifier has checked every index.
 
 import type { Op, Opcode } from "../format/bytecode/opcodes.js";
-import { contentPathOf } from "../format/bytecode/types.js";
+import { contentPathOf, widthOf } from "../format/bytecode/types.js";
 import { applyOperator, memberOf, requireEntity, requireVariable, setVariable, withMember } from "./dynamic.js";
 import { ScriptInstance } from "./entity.js";
 import { append, indexOf, itemAt, removeAt, withItem } from "./lists.js";
@@ -46,6 +46,7 @@ export function executeSlowPath(machine: Machine, self: ScriptInstance, frame: F
       return false;
     case 51 satisfies Opcode["AwaitNative"]: {
       const task = natives.callWithTask(self, frame, script.sites[a]!);
+      if (!task && script.sites[a]!.closer) natives.chargeForPairs(self);
       scheduler.pendingWait = { wait: "task", task };
       return !!task;
     }
@@ -72,7 +73,7 @@ export function executeSlowPath(machine: Machine, self: ScriptInstance, frame: F
     case 90 satisfies Opcode["Spawn"]:
       meter.spend(STEP_COSTS.spawn);
       if (population.byId.size >= meter.limits.entities)
-        throw new Fault(`there are ${meter.limits.entities} entities already`);
+        throw meter.limitFault(`there are ${meter.limits.entities} entities already`);
       refs[refBase + a] = population.spawn(refs[refBase + b] as string);
       return false;
     case 91 satisfies Opcode["Destroy"]: {
@@ -102,7 +103,8 @@ export function executeSlowPath(machine: Machine, self: ScriptInstance, frame: F
 }
 
 /** Runs an instruction that reads or writes an entity's variable or native property by name. */
-function executeEntityAccess({ natives, marshaller }: Machine, frame: Frame): void {
+function executeEntityAccess(machine: Machine, frame: Frame): void {
+  const { natives, marshaller } = machine;
   const { offset, refs, refBase } = frame;
   const { code, script } = frame.routine;
   const op = code[offset] as Op;
@@ -118,10 +120,12 @@ function executeEntityAccess({ natives, marshaller }: Machine, frame: Frame): vo
   } else {
     const variable = requireVariable(entity, name);
     if (variable.type === type && isRead) frame.copy(register, type, entity.variables, variable.register);
-    else if (variable.type === type) entity.variables.copy(variable.register, type, frame, register);
-    else if (isRead)
+    else if (variable.type === type) {
+      if (widthOf(type) === 0) machine.memory.noteStore(frame.read(register, type), entity.variables.get(variable));
+      entity.variables.copy(variable.register, type, frame, register);
+    } else if (isRead)
       frame.write(register, type, asType(markShared(entity.variables.get(variable)), type, `${name} of ${entity.id}`));
-    else setVariable(entity, name, frame.read(register, type));
+    else setVariable(machine, entity, name, frame.read(register, type));
   }
 }
 

@@ -36,12 +36,26 @@ export const AXES = ["x", "y", "z"];
 /** A list is copied on write: assigning it only marks it as shared, and a change to a shared list is made to a copy. */
 export class List {
   isShared = false;
+  /** In which count of the world's memory the list was last included, and with how many bytes. */
+  countNumber = 0;
+  countedBytes = 0;
 
-  /** `size` counts the items of inner lists too. */
+  /** `size` and `bytes` count the items of inner lists too. */
   constructor(
     readonly items: Value[] = [],
     public size = items.reduce((sum: number, item) => sum + sizeOf(item), 0),
+    public bytes = items.reduce((sum: number, item) => sum + BYTES.item + bytesOf(item), 0),
   ) {}
+}
+
+/** What each thing counts towards `limits.worldMemory`, which is about what it takes in a JavaScript engine. */
+export const BYTES = { character: 2, item: 8, boxed: 100, call: 100, handler: 500, pair: 1000 } as const;
+
+/** Returns how many bytes a value takes as an item of a list, besides those that every item takes. */
+export function bytesOf(value: Value): number {
+  if (typeof value === "string") return BYTES.character * value.length;
+  if (value instanceof List) return BYTES.boxed + value.bytes;
+  return value instanceof Vector ? BYTES.boxed : 0;
 }
 
 /** Returns how much an item adds to the size of a list. */

@@ -77,7 +77,14 @@ export function createWorld<Data = unknown, Events = AnyEvents>(
     quests: () => machine.quests.all,
     broadcast(event, args) {
       machine.catchUp();
-      for (const entity of [...population.byId.values()]) entity.send(event, args);
+      // A native's broadcast is paid for by the entity that called the native.
+      const isNested = machine.isBusy;
+      machine.callFromGame(() => {
+        for (const entity of [...population.byId.values()]) {
+          if (!isNested) machine.meter.startBudget();
+          entity.send(event, args);
+        }
+      });
     },
     save: () => whenIdle("save", () => seal(snapshotOf(machine))),
     reload: (next) => whenIdle("reload", () => reload(next as Content)),
