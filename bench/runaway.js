@@ -24,7 +24,12 @@ const FAULTS = {
   storm: ["Function Go() { Broadcast(Go()) }", 10_000, 1],
   handlers: [`Function W() { Wait(999) } ${onUpdate("Number i while (i < 20) { parentEntity.W() i += 1 }")}`, 5000, 40],
   deep: [`Function W(Number n) { if (n > 0) { W(n - 1) } Wait(999) } ${onUpdate("parentEntity.W(900)")}`, 500, 40],
-  lists: [`List<Number> l ${onUpdate("Number i while (i < 30000) { l.Add(i) i += 1 }")}`, 300, 30],
+  lists: [
+    `List<Number> l Function Go() { Entity first = Find("lists#0") l = first.l
+      if (l) { l[0] = 1 } while (l.count < 999999) { l.Add(.5) } }`,
+    250,
+    1,
+  ],
   texts: [
     'String s = "x" State S { OnEnter() { Number i while (i < 19) { s += s i += 1 } s += "y" Read(s) } }',
     4000,

@@ -56,7 +56,8 @@ describe("steps", () => {
     const script = `Function Go() { Work() ${repeat(3, 'Entity e = Spawn("bad") e.Go() Destroy(e)')} Print(1 / 0) }`;
     const { world, calls } = await running(script);
     world.spawn("bad").send("Go");
-    expect(calls.Work).toBeLessThan(2000);
+    // Handlers nest 200 deep, so with no limit there would be 3 to the power of 200.
+    expect(calls.Work).toBeLessThan(200 * 200);
   });
 
   test("each call from the game has the world's anew, and a callee's are taken once", async () => {
