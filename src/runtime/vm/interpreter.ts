@@ -12,7 +12,6 @@ import { requireEntity } from "./dynamic.js";
 import type { ScriptInstance } from "./entity.js";
 import type { Machine } from "./machine.js";
 import { applyMaths } from "./maths.js";
-import type { Meter } from "./meter.js";
 import type { Frame } from "./registers.js";
 import { executeSlowPath } from "./slow-path.js";
 import { DIVISION_BY_ZERO, Fault } from "./values.js";
@@ -30,6 +29,20 @@ export enum RunState {
  * mistake of the script is thrown as a `Fault`.
  */
 export function execute(machine: Machine, entity: ScriptInstance, floor: number): RunState {
+  for (;;) {
+    const outcome = executeBlock(machine, entity, floor);
+    if (outcome !== undefined) return outcome;
+    machine.meter.refill();
+    // The instruction that ran out has counted its step, and will count it again.
+    machine.meter.stepsLeft += 1;
+  }
+}
+
+/**
+ * Does the work of `execute`, but returns undefined when the meter's block of steps is used up. Getting the next block
+ * inside this loop would make every pass of it slower.
+ */
+function executeBlock(machine: Machine, entity: ScriptInstance, floor: number): RunState | undefined {
   const { stack, meter } = machine;
   // `n` is the bank of number registers, which the running frame addresses from `base`.
   const { numbers: n, refs } = stack;
@@ -236,15 +249,15 @@ export function execute(machine: Machine, entity: ScriptInstance, floor: number)
         at = a;
         continue;
       case 37 satisfies Opcode["Loop"]:
-        if (--meter.stepsLeft < 0) refillAt(frame, at, meter);
+        if (--meter.stepsLeft < 0) return pauseAt(frame, at);
         at = a;
         continue;
       case 95 satisfies Opcode["LoopWhileLess"]:
-        if (--meter.stepsLeft < 0) refillAt(frame, at, meter);
+        if (--meter.stepsLeft < 0) return pauseAt(frame, at);
         at = n[base + a]! < n[base + b]! ? c : at + 4;
         continue;
       case 96 satisfies Opcode["LoopWhileBelow"]:
-        if (--meter.stepsLeft < 0) refillAt(frame, at, meter);
+        if (--meter.stepsLeft < 0) return pauseAt(frame, at);
         at = n[base + a]! < constants[b]! ? c : at + 4;
         continue;
       case 38 satisfies Opcode["JumpIf"]:
@@ -280,7 +293,7 @@ export function execute(machine: Machine, entity: ScriptInstance, floor: number)
       case 45 satisfies Opcode["Call"]:
       case 46 satisfies Opcode["Dispatch"]: {
         frame.offset = at;
-        if (--meter.stepsLeft < 0) meter.refill();
+        if (--meter.stepsLeft < 0) return pauseAt(frame, at);
         if (stack.depth - floor >= meter.limits.callDepth)
           throw new Fault(
             `calls are nested more than ${meter.limits.callDepth} deep; does a function never stop calling itself?`,
@@ -323,10 +336,9 @@ function faultAt(frame: Frame, offset: number, fault: Fault): Fault {
   return fault;
 }
 
-/** Gets more steps, and records which instruction is at fault if there are none. */
-function refillAt(frame: Frame, offset: number, meter: Meter): void {
+/** Records which instruction needs a step, so that it can run again. */
+function pauseAt(frame: Frame, offset: number): undefined {
   frame.offset = offset;
-  meter.refill();
 }
 
 function copy(to: Float64Array, at: number, from: Float64Array, fromAt: number, width: number): void {
