@@ -55,6 +55,10 @@ function command<Flags>(usage: string, description: string, exampleLines: string
   });
 }
 
+async function untilSignal(action: (stopped: Promise<void>) => Promise<number>): Promise<number> {
+  return (await import("./signals.js")).untilSignal(action);
+}
+
 const TARGET = ["--target <name>", "one of the targets of bake.json, and not the whole project"] as const;
 
 const repeatable = (text: string, earlier: string[] = []) => [...earlier, text];
@@ -105,7 +109,7 @@ withWatchOptions(
     "watch",
     "build whenever something changes, and keep running games up to date",
     ["bake watch", "bake watch --poll --json", "bake watch --host 0.0.0.0 --port 7370"],
-    async (flags) => (await import("./watch.js")).watch(flags),
+    (flags) => untilSignal(async (stopped) => (await import("./watch.js")).watch(flags, stopped)),
   ),
 )
   .option("--json", "print one JSON object a line, after each build")
@@ -115,7 +119,7 @@ withWatchOptions(
     "studio [Type[:key]]",
     "watch, and edit the content in a browser",
     ["bake studio", "bake studio Weapon:axe", "bake studio --no-open --port 7400"],
-    async (flags, what) => (await import("./studio.js")).studio(flags, what),
+    (flags, what) => untilSignal(async (stopped) => (await import("./studio.js")).studio(flags, what, stopped)),
   ),
 ).option("--no-open", "only print its URL");
 command<LiveFlags>(

@@ -10,7 +10,7 @@ export interface StudioFlags extends WatchFlags {
   readonly open: boolean;
 }
 
-export async function studio(flags: StudioFlags, what: string | undefined): Promise<number> {
+export async function studio(flags: StudioFlags, what: string | undefined, stopped: Promise<void>): Promise<number> {
   const show = (home: string) => {
     const page = what?.includes(":") ? "asset" : "table";
     const url = what === undefined ? home : `${home}#/${page}/${encodeURIComponent(what).replace("%3A", ":")}`;
@@ -26,7 +26,7 @@ export async function studio(flags: StudioFlags, what: string | undefined): Prom
     printError("a watcher is running for this project already, and serves the studio");
     return EXIT.done;
   }
-  return watch(flags, async (watching) => {
+  return watch(flags, stopped, async (watching) => {
     if (!watching.addresses) throw new Failure("the studio needs a port to listen on");
     await watching.studio.prepare();
     show(watching.addresses.tools);

@@ -13,12 +13,15 @@ export interface WatchFlags extends CommonFlags {
   readonly allowOrigin?: string[];
 }
 
-const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 /** This sequence clears the screen, and leaves the scrollback alone. */
 const CLEAR_SCREEN = "\x1b[2J\x1b[H";
 
 /** Reports are held back until `onReady` has finished, and then only the latest is printed. */
-export async function watch(flags: WatchFlags, onReady?: (watching: LiveWatch) => Promise<void>): Promise<number> {
+export async function watch(
+  flags: WatchFlags,
+  stopped: Promise<void>,
+  onReady?: (watching: LiveWatch) => Promise<void>,
+): Promise<number> {
   const { folder, target, strict, poll, json } = flags;
   const progress = new ProgressLine();
   const isInteractive = !json && isTerminal("stdout") && isTerminal("stderr");
@@ -40,10 +43,6 @@ export async function watch(flags: WatchFlags, onReady?: (watching: LiveWatch) =
     { folder, target, strict, poll, listen, onProgress: progress.update, onWait: printWaiting, onNotice: printError },
     { onReport, onGameNews: printGameNews },
   );
-  // A second signal finds no handler, and ends the process at once.
-  const stopped = new Promise((stop) => {
-    for (const signal of SIGNALS) process.once(signal, stop);
-  });
   await watching.start();
   await onReady?.(watching).catch((cause) => watching.close().then(() => Promise.reject(cause)));
   const latest = held?.at(-1);
