@@ -91,7 +91,11 @@ export class Baker {
 
     const run = this.unpublishedRun(plan, [...evaluation.diagnostics, ...derived.diagnostics], baked, options);
     if (!run.ok || options.checkOnly) return run;
-    const published = publisher.publish(contentsOf(project, plan, evaluation, derived, packStore, out), out);
+    const published = publisher.publish(
+      contentsOf(project, plan, evaluation, derived, packStore, out),
+      out,
+      options.guard,
+    );
     this.rememberPublished(plan, published);
     return published.manifest && publishedRun(run, published.manifest, published.hasWritten);
   }

@@ -25,9 +25,10 @@ export async function build({ folder, target, strict, frozen }: BuildOptions = {
 }
 
 /** Does what `bake watch` does. It resolves after the first build, and rejects only if there is no project. */
-export async function watch({ folder, target, strict, frozen, poll, onBuild }: WatchOptions = {}): Promise<Watcher> {
+export async function watch(options: WatchOptions = {}): Promise<Watcher> {
+  const { folder, target, strict, frozen, poll, onBuild, onNotice } = options;
   const watchModule = await import("./watch/watcher.js");
-  const watcher = new watchModule.ProjectWatcher({ folder, target, strict, frozen, poll }, (report) =>
+  const watcher = new watchModule.ProjectWatcher({ folder, target, strict, frozen, poll, onNotice }, (report) =>
     onBuild?.(watchResultOf(report)),
   );
   await watcher.start();

@@ -2,6 +2,7 @@
 // line and the server use.
 import { type Diagnostic, isError } from "../diagnostics/diagnostic.js";
 import { type Manifest, storedFiles } from "../runtime/format/manifest.js";
+import type { WriteGuard } from "./publish/project-files.js";
 
 export interface BuildOptions {
   /** The folder with bake.json, or one below it. Default: the working folder. */
@@ -31,6 +32,7 @@ export interface RunOptions extends BuildOptions {
   /** Called once if the build has to wait for another, with a description of the process that holds the build lock. */
   readonly onWait?: (owner: string) => void;
   readonly onProgress?: (done: number, total: number) => void;
+  readonly guard?: WriteGuard;
 }
 
 /** The facts about a build that do not depend on its options, so that the cache can reuse them under other options. */

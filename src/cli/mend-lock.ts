@@ -1,5 +1,6 @@
 // `bake mend-lock` joins the two sides of a merge conflict in bake.lock, and then builds.
 import { BuildLock } from "../bake/build-lock.js";
+import { hasText, stageProjectFile } from "../bake/publish/project-files.js";
 import type { Diagnostic } from "../diagnostics/diagnostic.js";
 import { Failure } from "../diagnostics/failure.js";
 import { Disk } from "../files/disk.js";
@@ -28,7 +29,7 @@ export async function mend(flags: CommonFlags & { keep?: ConflictSide }): Promis
         diagnostics.slice(0, 1),
       );
     const staging = new Staging(root);
-    staging.write(LOCK_FILE, mended.text);
+    if (!hasText(root, LOCK_FILE, mended.text)) stageProjectFile(staging, root, LOCK_FILE, mended.text);
     staging.commit();
     print(mended.moves.join("\n") || "no slot was contested");
   } finally {

@@ -27,14 +27,14 @@ export class Staging {
    * Writes a temporary copy of `file`, which is relative to the root. For a file that exists, `real` gives its path
    * after symbolic links and its permissions, so that the rename keeps both.
    */
-  write(file: string, content: Uint8Array | string, real?: { path: string; mode: number }): void {
+  write(file: string, content: Uint8Array | string, real?: { path: string; mode: number | undefined }): void {
     const path = real?.path ?? resolve(this.root, file);
     const temporary = join(dirname(path), `.${basename(path)}.${process.pid}${TEMPORARY_SUFFIX}`);
     this.staged.set(file, { temporary, path });
     this.attempt(file, () => {
       mkdirSync(dirname(path), { recursive: true });
       writeFileSync(temporary, content);
-      if (real) chmodSync(temporary, real.mode);
+      if (real?.mode !== undefined) chmodSync(temporary, real.mode);
     });
   }
 

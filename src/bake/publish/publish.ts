@@ -1,7 +1,9 @@
 // The last stage of a build writes its files. The manifest is replaced last, so a reader sees the whole old build or
 // the whole new one. This stage changes no state of the earlier ones: what they must remember is in its result.
+import { resolve } from "node:path";
 import { Failure } from "../../diagnostics/failure.js";
 import { digestOf } from "../../files/digest.js";
+import { followLinks } from "../../files/links.js";
 import type { Recorder } from "../../files/recorder.js";
 import { removeTemporariesOf, Staging } from "../../files/staging.js";
 import {
@@ -18,6 +20,7 @@ import type { ShippedPack } from "../pack/shipped-packs.js";
 import type { BuildContents } from "./contents.js";
 import { writeDerivedFiles } from "./derived-files.js";
 import { ATTRIBUTES_FILE, ATTRIBUTES_TEXT } from "./git-attributes.js";
+import { hasText, stageProjectFile, type WriteGuard } from "./project-files.js";
 
 export type PublishResult =
   | {
@@ -29,7 +32,7 @@ export type PublishResult =
     }
   | {
       readonly manifest: undefined;
-      /** The sources that changed after the derive stage saw them. Because of them, nothing was published. */
+      /** Nothing was published, because these sources changed after the derive stage, or else git began to write. */
       readonly changedSources: readonly string[];
     };
 
@@ -51,10 +54,13 @@ export class Publisher {
     this.mayHaveLeftovers = true;
   }
 
-  publish(contents: BuildContents, out: OutFolder): PublishResult {
+  publish(contents: BuildContents, out: OutFolder, guard?: WriteGuard): PublishResult {
     const { generated, newLock, packages, redirects } = contents;
     const previousFiles = out.currentFiles();
     this.refuseForeignFiles(generated, out);
+    const projectFiles = this.outdatedProjectFiles(contents);
+    const outside = [...projectFiles.keys()].filter((file) => !file.startsWith(out.folder));
+    for (const file of guard?.filesToHold(outside, out.pathOf(MANIFEST_FILE)) ?? []) projectFiles.delete(file);
 
     const staging = new Staging(this.root);
     const written = new Map<string, string>();
@@ -74,20 +80,34 @@ export class Publisher {
     }
     const { text: modelText, ...model } = contents.model;
     write(out.pathOf(model.file), modelText, model.sha256);
-    for (const [path, text] of generated) write(path, text);
     // Attributes that are there already may be the user's own, so they are never replaced.
     if (this.outputs.digest(out.pathOf(ATTRIBUTES_FILE)) === null) write(out.pathOf(ATTRIBUTES_FILE), ATTRIBUTES_TEXT);
-    if (newLock !== undefined) staging.write(LOCK_FILE, newLock);
+    for (const [path, text] of projectFiles) {
+      stageProjectFile(staging, this.root, path, text);
+      if (path !== LOCK_FILE) written.set(path, digestOf(text));
+    }
     const manifest: Manifest = { format: BUILD_FORMAT, model, packages, packs, files, redirects };
     write(out.pathOf(MANIFEST_FILE), formatManifest(manifest));
+    if (guard && !guard.mayCommit()) {
+      staging.discard();
+      return { manifest: undefined, changedSources };
+    }
     staging.commit();
     for (const [path, digest] of written) this.outputs.recordWrite(path, digest);
 
     const listed = new Set(storedFiles(manifest).map(({ file }) => file));
     out.remove(previousFiles.filter((file) => !listed.has(file)));
     if (this.mayHaveLeftovers) this.removeLeftovers(listed, generated, out);
-    const newLockDigest = newLock === undefined ? undefined : digestOf(newLock);
+    const newLockDigest = newLock !== undefined && projectFiles.has(LOCK_FILE) ? digestOf(newLock) : undefined;
     return { manifest, hasWritten: written.size > 0, newLockDigest };
+  }
+
+  /** Returns the new text of the lock and of the generated files, for those that must change. */
+  private outdatedProjectFiles({ generated, newLock }: BuildContents): Map<string, string> {
+    const isOutdated = ([path, text]: [string, string]) =>
+      this.outputs.digest(path) !== digestOf(text) && !hasText(this.root, path, text);
+    const files = new Map([...generated].filter(isOutdated));
+    return newLock === undefined ? files : files.set(LOCK_FILE, newLock);
   }
 
   /** Throws if a generated file would replace one that the user wrote, which may be anywhere outside the out folder. */
@@ -102,7 +122,8 @@ export class Publisher {
     const files = [MANIFEST_FILE, ATTRIBUTES_FILE, ...listed];
     const kept = new Set([...generated.keys(), ...files.map((file) => out.pathOf(file))]);
     out.remove(out.leftovers((file) => kept.has(out.pathOf(file))));
-    for (const file of [LOCK_FILE, cacheFileOf(this.target), ...generated.keys()]) removeTemporariesOf(this.root, file);
+    for (const file of [LOCK_FILE, cacheFileOf(this.target), ...generated.keys()])
+      removeTemporariesOf(this.root, followLinks(resolve(this.root, file)));
     for (const path of this.outputs.seen.keys()) if (!kept.has(path)) this.outputs.forget(path);
     this.mayHaveLeftovers = false;
   }

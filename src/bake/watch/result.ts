@@ -7,6 +7,8 @@ export interface WatchOptions extends BuildOptions {
   readonly poll?: boolean;
   /** Called after each build, the first included. */
   readonly onBuild?: (result: WatchResult) => void;
+  /** Called with what `bake watch` would print besides results, such as why bake.lock is not being written. */
+  readonly onNotice?: (message: string) => void;
 }
 
 export interface WatchResult extends BuildResult {

@@ -17,6 +17,7 @@ import { BuildLock } from "../build-lock.js";
 import { Cache } from "../cache.js";
 import type { BuildRun, RunOptions } from "../result.js";
 import { FolderEvents } from "./folder-events.js";
+import { GitGuard } from "./git-guard.js";
 import { type WatchReport, watchResultOf } from "./result.js";
 
 export interface WatchSettings extends RunOptions {
@@ -41,12 +42,15 @@ const EMPTY_DIGEST = digestOf("");
 
 export class ProjectWatcher {
   private readonly disk: Disk;
+  private readonly guard: GitGuard;
   private baker: Baker;
   /** The source of events, which is undefined while the watcher polls. */
   private events: FolderEvents | undefined;
   /** The paths that events have named, and that the loop has yet to check. */
   private queuedPaths = new Set<string>();
   private needsRescan = false;
+  /** Whether git has come to rest, so that a build can write the files that earlier ones had to leave. */
+  private needsCatchUp = false;
   private isBuilding = false;
   /** The rescan that is under way. It runs in steps, so that an event can interrupt it. */
   private rescan: Generator<void> | undefined;
@@ -65,6 +69,12 @@ export class ProjectWatcher {
   ) {
     this.disk = new Disk(locateProject(settings.folder ?? "."));
     this.baker = this.newBaker(Cache.read(this.disk.root, settings.target));
+    const onRest = () => {
+      this.needsCatchUp = true;
+      this.needsRescan = true;
+      this.wake();
+    };
+    this.guard = new GitGuard(this.disk.root, this.baker.inputs, { onRest, onNotice: settings.onNotice ?? (() => {}) });
   }
 
   get root(): string {
@@ -98,7 +108,6 @@ export class ProjectWatcher {
     };
     if (!this.settings.poll)
       this.events = new FolderEvents(this.disk.root, { onEvent, onError: (cause) => this.fallBackToPolling(cause) });
-    this.baker.inputs.refresh();
     await this.build();
     this.loop = this.runLoop();
   }
@@ -107,6 +116,7 @@ export class ProjectWatcher {
     this.isClosed = true;
     this.wake();
     await this.loop;
+    this.guard.close();
     await this.events?.close();
     await this.saveCache();
   }
@@ -126,7 +136,7 @@ export class ProjectWatcher {
         this.lastReport &&
         "failure" in this.lastReport &&
         this.lastReport.failure.diagnostics.length === 0;
-      if (this.hasChanges || mayRetry) await this.build();
+      if (this.hasChanges || mayRetry || (isRescanned && this.needsCatchUp)) await this.build();
       else if (isRescanned && isIdle) await this.saveCache();
     }
   }
@@ -184,8 +194,13 @@ export class ProjectWatcher {
   }
 
   private async build(): Promise<void> {
-    const started = performance.now();
     const { inputs, outputs } = this.baker;
+    if ((await this.guard.waitForGit()) || !this.lastReport) {
+      inputs.refresh();
+      outputs.refresh();
+    }
+    const started = performance.now();
+    this.needsCatchUp = false;
     const onlyFoldersChanged = [...inputs.changed].every((path) => path.endsWith("/")) && !outputs.hasChanges;
     this.isBuilding = true;
     const outcome = await this.tryBuild();
@@ -209,7 +224,7 @@ export class ProjectWatcher {
     try {
       buildLock = await BuildLock.take(this.disk.root, this.settings.onWait);
       this.baker.noticeOtherBuilds();
-      return { run: await this.baker.run(this.settings, buildLock) };
+      return { run: await this.baker.run({ ...this.settings, guard: this.guard }, buildLock) };
     } catch (cause) {
       if (cause instanceof Failure) return { failure: cause };
       // An unexpected error may have stopped the baker anywhere, so none of its state can be trusted.
@@ -225,7 +240,6 @@ export class ProjectWatcher {
 
   private newBaker(cache: Cache | undefined, inputs = new Recorder(this.disk, cache?.lastRun.inputs)): Baker {
     const outputs = new Recorder(this.disk, cache?.lastRun.outputs);
-    outputs.refresh();
     return new Baker(this.disk, inputs, outputs, this.settings.target, cache?.state());
   }
 
@@ -236,7 +250,7 @@ export class ProjectWatcher {
     try {
       baker.project.forgetUnused();
       // The cache would record a change that is seen but not yet built as done, and the next process would miss it.
-      if (!this.hasChanges) baker.saveCache(last.run.summary);
+      if (!this.hasChanges && !this.guard.isHolding) baker.saveCache(last.run.summary);
       this.isCacheSaved = true;
     } finally {
       buildLock.release();
