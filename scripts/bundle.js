@@ -85,6 +85,7 @@ const studio = await build({
   legalComments: "none",
   define: { "process.env.NODE_ENV": '"production"' },
 });
+await build({ ...asScript, entryPoints: ["src/repo/plugins/thread/plugin-worker.ts"] });
 copyFileSync("src/studio/index.html", "dist/studio/index.html");
 copyFileSync("src/server/vite-client.d.ts", "dist/vite-client.d.ts");
 

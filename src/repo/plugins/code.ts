@@ -37,7 +37,7 @@ export function findPluginCode(root: string, file: string, recorder: Recorder): 
   return { files, version: digestOf(JSON.stringify(files.map((path) => [path, recorder.digest(path)]))).slice(0, 16) };
 }
 
-export function realPath(path: string): string | undefined {
+function realPath(path: string): string | undefined {
   try {
     return realpathSync(path);
   } catch {

@@ -31,7 +31,8 @@ export async function loadPlugins(
     const path = projectPath(root, written);
     const [parts, read] = recorder.track(() => findPluginCode(root, path, recorder));
     for (const each of read) reads.add(each);
-    const plugin = await Plugin.load<Main>(root, path, parts, recorder, () => file.rangeOf(...at));
+    const range = () => file.rangeOf(...at);
+    const plugin = await Plugin.load<Main>(root, path, parts, recorder, range, { mayUseThread: true });
     if (plugin.loadError) report(plugin.loadError);
     return plugin;
   };

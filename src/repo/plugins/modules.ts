@@ -1,11 +1,12 @@
-// Imports a plugin's module, and imports it again when its code or a file that it read has changed. Node caches a
-// module for the life of the process, so each import needs a new URL.
-import { createRequire, register } from "node:module";
+// Imports a plugin's module, and imports it again when its code or a file that it read has changed. The first version
+// runs in this thread, which is quickest. Node keeps a module for the life of its thread, so each later version gets a
+// thread of its own, which the next one ends.
 import { resolve } from "node:path";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
+import { followLinks } from "../../files/links.js";
 import type { Recorder } from "../../files/recorder.js";
-import { type PluginCode, realPath } from "./code.js";
+import type { PluginCode } from "./code.js";
 
 /** The command's launcher defines this function, since code run from cached bytecode cannot use `import()`. */
 declare const importModule: ((url: string) => Promise<unknown>) | undefined;
@@ -16,46 +17,39 @@ export interface PluginModule {
   readonly reads: Map<string, string | null>;
 }
 
-/** Matches the query that makes the URL of each import unique. */
+/** Matches the query that keeps two plugins from being one module when links lead to the same file. */
 export const GENERATION = /\?bake=\d+/g;
 
-/** A resolve hook that adds a module's query to the URLs of its imports, so that they are loaded again too. */
-const HOOK = `export async function resolve(name, context, next) {
-  const found = await next(name, context);
-  const generation = context.parentURL?.match(${GENERATION})?.[0];
-  return generation && found.url.startsWith("file:") ? { ...found, url: found.url + generation } : found;
-}`;
-
-const { cache } = createRequire(import.meta.url);
-const instances = new Map<string, PluginModule & { readonly version: string }>();
-/** For each plugin, the CommonJS files that it may have put in Node's cache. */
-const required = new Map<string, string[]>();
+/** The last version of each plugin that has been imported. It is undefined if that version failed to load. */
+const instances = new Map<string, (PluginModule & { readonly version: string }) | undefined>();
+/** The hash that each file had when this thread imported it, by its real path. */
+const importedHere = new Map<string, string | null>();
 let generations = 0;
-let isHooked = false;
 
 export async function importPlugin(
   root: string,
   file: string,
   parts: PluginCode,
   recorder: Recorder,
+  mayUseThread: boolean,
 ): Promise<PluginModule> {
   const path = resolve(root, file);
   const kept = instances.get(path);
   const isCurrent = kept?.version === parts.version && [...kept.reads].every(([f, was]) => recorder.digest(f) === was);
   if (isCurrent) return kept;
-  instances.delete(path);
-  if (required.has(path)) evictModules(required.get(path) as string[]);
-
-  const before = new Set(Object.keys(cache));
-  try {
-    const module = await importQuietly(`${pathToFileURL(path)}?bake=${++generations}`);
-    const instance = { main: (module as { default?: unknown }).default, reads: new Map(), version: parts.version };
-    instances.set(path, instance);
-    return instance;
-  } finally {
-    const own = parts.files.flatMap((each) => realPath(resolve(root, each)) ?? []);
-    required.set(path, [...own, ...Object.keys(cache).filter((each) => !before.has(each))]);
-  }
+  const url = pathToFileURL(path).href;
+  const digests = parts.files.map((each) => [followLinks(resolve(root, each)), recorder.digest(each)] as const);
+  // A plugin that is new may import a file of which this thread has an old version from another plugin.
+  const isFresh = digests.every(([each, digest]) => !importedHere.has(each) || importedHere.get(each) === digest);
+  const runsHere = !mayUseThread || (!instances.has(path) && isFresh);
+  if (runsHere) for (const [each, digest] of digests) importedHere.set(each, digest);
+  instances.set(path, undefined);
+  const main = runsHere
+    ? ((await importQuietly(`${url}?bake=${++generations}`)) as { default?: unknown }).default
+    : (await import("./thread/plugin-thread.js")).importInThread(url);
+  const instance = { main, reads: new Map(), version: parts.version };
+  instances.set(path, instance);
+  return instance;
 }
 
 /**
@@ -72,19 +66,4 @@ async function importQuietly(url: string): Promise<unknown> {
     process.off("unhandledRejection", ignore);
     throw cause;
   }
-}
-
-/**
- * Removes modules from the CommonJS cache, and registers the resolve hook. The hook costs a thread, so it is not
- * registered until a plugin is imported for the second time.
- */
-function evictModules(paths: readonly string[]): void {
-  const stale = new Set(paths);
-  for (const path of stale) {
-    for (const child of cache[path]?.children ?? []) stale.add(child.filename);
-    // An addon cannot be loaded twice.
-    if (!path.endsWith(".node")) delete cache[path];
-  }
-  if (!isHooked) register(`data:text/javascript,${encodeURIComponent(HOOK)}`);
-  isHooked = true;
 }

@@ -16,9 +16,7 @@ import { MAX_NESTING } from "../../formats/limits.js";
 import { asStandardName } from "../../formats/xml/attributes.js";
 import { asOperator } from "../../schema/bind/patch.js";
 import type { PluginRange, SourceNode } from "./api.js";
-
-/** The key under which a plain node keeps its document node. Spreading copies a symbol, but `Object.keys` hides it. */
-const ORIGINAL = Symbol("original");
+import { ORIGINAL } from "./original.js";
 
 const NODE_MEMBERS = new Set([
   "name",

@@ -18,19 +18,23 @@ export class Plugin<Main extends (...args: never[]) => unknown> {
     readonly reads: PluginModule["reads"] = new Map(),
   ) {}
 
-  /** Loads a plugin, or returns one that has a `loadError`. `range` gives where bake.json names the plugin. */
+  /**
+   * Loads a plugin, or returns one that has a `loadError`. `range` gives where bake.json names the plugin. A migration
+   * may not use a thread, since it changes its argument in place.
+   */
   static async load<Main extends (...args: never[]) => unknown>(
     root: string,
     file: string,
     parts: PluginCode,
     recorder: Recorder,
     range: () => RangeOrFile,
+    { mayUseThread = false } = {},
   ): Promise<Plugin<Main>> {
     const failed = (why: string, hint?: Note | string) =>
       new Plugin<Main>(root, file, "", error("plugin", range(), `${file} ${why}`, hint));
     if (parts.files.length === 0) return failed("does not exist");
     try {
-      const { main, reads } = await importPlugin(root, file, parts, recorder);
+      const { main, reads } = await importPlugin(root, file, parts, recorder, mayUseThread);
       if (typeof main === "function") return new Plugin(root, file, parts.version, main as Main, reads);
       return failed("has no function as its default export");
     } catch (cause) {

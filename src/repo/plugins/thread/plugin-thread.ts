@@ -1,0 +1,121 @@
+// Runs a plugin in a thread of its own, behind a function that is called as the plugin itself would be. Node never
+// frees a module, but it frees a thread with all that the thread has imported, and with the timers that it has set.
+import { createRequire } from "node:module";
+import { dirname, join } from "node:path";
+import { MessageChannel, Worker } from "node:worker_threads";
+import { collectNowAndThen } from "./garbage.js";
+import {
+  BlockingChannel,
+  type FromPlugin,
+  type Outcome,
+  type Run,
+  type ThreadData,
+  toError,
+  toThrown,
+} from "./messages.js";
+import { fromSent, toSent } from "./sent-nodes.js";
+
+type Context = Readonly<Record<string, unknown>>;
+type Done = Extract<FromPlugin, { kind: "done" }>;
+
+/** The one thread that each plugin has, by the plugin's URL. */
+const threads = new Map<string, PluginThread>();
+/** Numbers the nodes that are sent, so that one which a plugin kept from an earlier run is not taken for another. */
+let nodeCount = 0;
+
+/**
+ * Imports a plugin in a new thread, and ends the thread of its former version. Returns the plugin's stand-in, or
+ * undefined if its default export is no function.
+ */
+export function importInThread(url: string): ((...args: unknown[]) => unknown) | undefined {
+  collectNowAndThen();
+  let thread = new PluginThread(url);
+  const standIn = (...args: unknown[]) => {
+    // The studio's project may use a former version until it has caught up, and a plugin may end its own thread.
+    if (threads.get(url) !== thread) thread = new PluginThread(url);
+    return thread.run(args.at(-2), args.at(-1) as Context);
+  };
+  return thread.hasFunction ? standIn : undefined;
+}
+
+class PluginThread {
+  readonly hasFunction: boolean;
+  private readonly worker: Worker;
+  private readonly channel: BlockingChannel<Run | Outcome, FromPlugin>;
+
+  constructor(private readonly url: string) {
+    threads.get(url)?.end();
+    const { port1, port2 } = new MessageChannel();
+    const workerData: ThreadData = { url, port: port2, counter: new Int32Array(new SharedArrayBuffer(4)) };
+    this.channel = new BlockingChannel(port1, workerData.counter);
+    this.worker = new Worker(workerFile(), { workerData, transferList: [port2] });
+    this.worker.unref();
+    port1.on("message", (message: FromPlugin) => this.onNews(message)).unref();
+    threads.set(url, this);
+    try {
+      this.hasFunction = !!resultOf(this.waitUntilDone({}).outcome);
+    } catch (cause) {
+      this.end();
+      throw cause;
+    }
+  }
+
+  /** `record` is given only to a transform. */
+  run(record: unknown, context: Context): unknown {
+    const originals = new Map<number | undefined, object>();
+    const sent = toSent(record, (original) => {
+      originals.set(++nodeCount, original);
+      return { id: nodeCount, at: original.at };
+    });
+    const functions = Object.keys(context).filter((name) => typeof context[name] === "function");
+    const members = Object.fromEntries(Object.entries(context).filter(([name]) => !functions.includes(name)));
+    this.channel.send({ record: sent, functions, members });
+    const { outcome, isPromise } = this.waitUntilDone(context);
+    if (isPromise) return Promise.resolve();
+    return fromSent(resultOf(outcome), ({ id, at }) => (originals.has(id) ? { ...originals.get(id), at } : undefined));
+  }
+
+  /** Answers the plugin's calls to its context, until its loading or its run has ended. */
+  private waitUntilDone(context: Context): Done {
+    for (;;) {
+      const message = this.channel.receive();
+      if (message.kind === "done") return message;
+      if (message.kind === "call") this.channel.send(outcomeOf(context[message.name], message.args));
+      else this.onNews(message);
+      if (message.kind === "exit") throw new Error("it exited, or waits for something that will never happen");
+    }
+  }
+
+  private onNews(message: FromPlugin): void {
+    if (message.kind === "exit") this.end();
+    // The error is left uncaught in this thread, as it would be if the plugin ran here.
+    if (message.kind === "uncaught") void Promise.reject(toError(message.thrown));
+  }
+
+  private end(): void {
+    if (threads.get(this.url) === this) threads.delete(this.url);
+    this.channel.port.close();
+    void this.worker.terminate();
+  }
+}
+
+/** The worker is found from the package's root, since this module runs both from src/ and from a bundle in dist/. */
+function workerFile(): string {
+  const { resolve } = createRequire(import.meta.url);
+  return resolve(join(dirname(resolve("gamebake/package.json")), "dist/plugin-worker.cjs"));
+}
+
+function outcomeOf(call: unknown, args: readonly unknown[]): Outcome {
+  try {
+    const value = (call as (...args: unknown[]) => unknown)(...args);
+    // A file's bytes may be a small part of a buffer, all of which would be sent.
+    return { value: value instanceof Uint8Array ? new Uint8Array(value) : value };
+  } catch (cause) {
+    return { thrown: toThrown(cause) };
+  }
+}
+
+function resultOf(outcome: Outcome): unknown {
+  if ("thrown" in outcome) throw toError(outcome.thrown);
+  return outcome.value;
+}
