@@ -9,7 +9,7 @@ import { EXIT, printError } from "./terminal.js";
 const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 const COMMAND_THREAD = "gamebake command";
 /** How long the command may take to stop by itself. Cutting it short is safe, as killing any bake is. */
-const GRACE_MS = 2000;
+const GRACE_MS = 4000;
 /** V8 enlarges its heap for new objects as a process goes on, and never shrinks it. This is half its usual limit. */
 const YOUNG_HEAP_MB = 24;
 

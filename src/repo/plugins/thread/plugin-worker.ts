@@ -1,4 +1,5 @@
 // The program of a plugin's thread. It imports one plugin, and runs it whenever the build asks.
+import { setImmediate as nextTurn } from "node:timers/promises";
 import { workerData } from "node:worker_threads";
 import { writeDirectly } from "../../../files/thread-output.js";
 import {
@@ -29,13 +30,16 @@ function callContext(name: string, args: unknown[]): unknown {
   return outcome.value instanceof Uint8Array ? Buffer.from(outcome.value.buffer) : outcome.value;
 }
 
-function run(main: (...args: unknown[]) => unknown, { record, functions, members }: Run): void {
+async function run(main: (...args: unknown[]) => unknown, { record, functions, members }: Run): Promise<void> {
   const calls = functions.map((name) => [name, (...args: unknown[]) => callContext(name, args)]);
   const context = { ...members, ...Object.fromEntries(calls) };
   isRunning = true;
   try {
     const result = record ? main(fromSent(record), context) : main(context);
+    isRunning = false;
     if (result instanceof Promise) result.catch(() => {});
+    // A promise that the plugin left to reject is reported in this turn, before the build can end the thread.
+    await nextTurn();
     channel.send({ kind: "done", outcome: { value: toSent(result) }, isPromise: result instanceof Promise });
   } catch (cause) {
     channel.send({ kind: "done", outcome: { thrown: toThrown(cause) } });
@@ -51,7 +55,7 @@ process.on("exit", () => channel.send({ kind: "exit" }));
 process.on("uncaughtException", (cause) => channel.send({ kind: "uncaught", thrown: toThrown(cause) }));
 import(url).then(
   ({ default: main }) => {
-    port.on("message", (message: Run) => run(main, message));
+    port.on("message", (message: Run) => void run(main, message));
     channel.send({ kind: "done", outcome: { value: typeof main === "function" } });
   },
   (cause) => channel.send({ kind: "done", outcome: { thrown: toThrown(cause) } }),
