@@ -105,7 +105,8 @@ test("a watcher outlives a bad bake.json, a blocked out folder, new plugin code 
   await comesTo({ ok: true }, [20]);
   // Held still, or it would mend the folder meanwhile.
   child.kill("SIGSTOP");
-  project.remove("build").write({ build: "in the way" });
+  // Its threads may run on for a moment after the signal.
+  await eventually(() => project.remove("build").write({ build: "in the way" }));
   child.kill("SIGCONT");
   await comesTo({ ok: false, failure: expect.stringContaining("cannot be") });
   project.remove("build");
