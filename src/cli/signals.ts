@@ -8,8 +8,11 @@ import { EXIT, printError } from "./terminal.js";
 
 const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 const COMMAND_THREAD = "gamebake command";
-/** How long the command may take to stop by itself. Cutting it short is safe, as killing any bake is. */
+/** How long a stopping command may go without a sign of life. Cutting it short is safe, as killing any bake is. */
 const GRACE_MS = 4000;
+const HEARTBEAT_MS = 100;
+/** A command that is alive may still wait for ever, as for a plugin that never finishes loading. */
+const MAX_STOP_MS = 15_000;
 /** V8 enlarges its heap for new objects as a process goes on, and never shrinks it. This is half its usual limit. */
 const YOUNG_HEAP_MB = 24;
 
@@ -21,6 +24,7 @@ export async function untilSignal(command: (stopped: Promise<void>) => Promise<n
   writeDirectly("stderr", 2);
   const stopped = new Promise<void>((stop) => port.once("message", stop));
   port.unref();
+  void stopped.then(() => setInterval(() => port.postMessage(undefined), HEARTBEAT_MS).unref());
   return command(stopped);
 }
 
@@ -44,7 +48,9 @@ async function supervise(): Promise<number> {
     // A second signal finds no handler, and ends the process at once.
     for (const each of SIGNALS) process.off(each, stop);
     worker.postMessage(undefined);
-    setTimeout(cutShort, GRACE_MS, signal).unref();
+    const timer = setTimeout(cutShort, GRACE_MS, signal).unref();
+    const deadline = performance.now() + MAX_STOP_MS - GRACE_MS;
+    worker.on("message", () => !isCutShort && performance.now() < deadline && timer.refresh());
   };
   for (const signal of SIGNALS) process.on(signal, stop);
   const [status] = await once(worker, "exit");
