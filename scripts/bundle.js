@@ -28,6 +28,7 @@ const asScript = {
 };
 
 await build({ ...asScript, entryPoints: ["src/files/read-ahead-worker.ts"] });
+await build({ ...asScript, entryPoints: ["src/repo/plugins/thread/plugin-worker.ts"] });
 const tools = await build({
   ...asScript,
   entryPoints: { cli: "src/cli/main.ts" },
@@ -41,10 +42,11 @@ const tools = await build({
   footer: { js: "return module.exports; })" },
 });
 if (/[^\0-\x7f]/.test(readFileSync("dist/cli.cjs", "latin1"))) throw new Error("dist/cli.cjs must be ASCII");
-// These two files hold all the code that bakes, so their hash also changes with any library that is bundled.
+// These files hold all the code that bakes, so their hash also changes with any library that is bundled.
 const codeHash = createHash("sha256")
   .update(readFileSync("dist/cli.cjs"))
-  .update(readFileSync("dist/read-ahead-worker.cjs"));
+  .update(readFileSync("dist/read-ahead-worker.cjs"))
+  .update(readFileSync("dist/plugin-worker.cjs"));
 const define = { GAMEBAKE_CODE_HASH: JSON.stringify(codeHash.digest("hex")) };
 await build({ ...asScript, entryPoints: ["src/cli/launch.ts"], define: { ...asScript.define, ...define } });
 // Some bundled packages are CommonJS, and require Node's own modules.
@@ -85,7 +87,6 @@ const studio = await build({
   legalComments: "none",
   define: { "process.env.NODE_ENV": '"production"' },
 });
-await build({ ...asScript, entryPoints: ["src/repo/plugins/thread/plugin-worker.ts"] });
 copyFileSync("src/studio/index.html", "dist/studio/index.html");
 copyFileSync("src/server/vite-client.d.ts", "dist/vite-client.d.ts");
 

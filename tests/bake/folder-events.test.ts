@@ -13,7 +13,7 @@ async function listening(isRecursive) {
   fs.symlinkSync("../../target", project.path("game/t/linked"));
   const heard = [];
   const listener = { onEvent: (path = RESCAN) => heard.push(path), onError: (cause) => heard.push(cause) };
-  const events = new FolderEvents(project.path("game"), listener, isRecursive);
+  const events = await FolderEvents.open(project.path("game"), listener, isRecursive);
   onTestFinished(() => events.close());
   const hears = async (path, change) => {
     heard.length = 0;

@@ -2,8 +2,9 @@
 // and the watcher also rescans every file, so a lost event delays a build and never prevents it.
 import { statSync } from "node:fs";
 import { basename, dirname, resolve } from "node:path";
-import { type FSWatcher, watch } from "chokidar";
+import type { FSWatcher, watch } from "chokidar";
 import { folderOf, inFolder, ROOT_FOLDER } from "../../files/file-system.js";
+import { importAtRunTime } from "../../files/import-module.js";
 import { followLinks } from "../../files/links.js";
 
 /**
@@ -11,6 +12,8 @@ import { followLinks } from "../../files/links.js";
  * renaming any folder that holds another.
  */
 const HAS_RECURSIVE_WATCH = process.platform === "win32" || process.platform === "darwin";
+
+type Chokidar = { readonly watch: typeof watch };
 
 interface WatchedFolder {
   readonly watcher: FSWatcher;
@@ -35,11 +38,21 @@ export class FolderEvents {
   /** The wanted folders that exist, by their real path, which links may give several names. */
   private namesByPath = new Map<string, string[]>();
 
-  constructor(
+  private constructor(
+    private readonly chokidar: Chokidar,
     private readonly root: string,
     private readonly listener: FolderEventListener,
-    private readonly isRecursive = HAS_RECURSIVE_WATCH,
+    private readonly isRecursive: boolean,
   ) {}
+
+  /** chokidar is imported here, since it is an ES module, which the command cannot `require` before Node 22.12. */
+  static async open(
+    root: string,
+    listener: FolderEventListener,
+    isRecursive = HAS_RECURSIVE_WATCH,
+  ): Promise<FolderEvents> {
+    return new FolderEvents((await importAtRunTime("chokidar")) as Chokidar, root, listener, isRecursive);
+  }
 
   /** Watches the folders of these paths, and those above them, since only a parent hears of a folder being replaced. */
   watchFoldersOf(paths: Iterable<string>): void {
@@ -88,7 +101,7 @@ export class FolderEvents {
   private add(path: string, identity: string, isTree: boolean): void {
     // Raw events name a folder's files at once, ignored or not, so chokidar need not keep track of each, or wait for it
     // to settle. Given any depth, chokidar watches folder by folder whatever the backend.
-    const watcher = watch(path, {
+    const watcher = this.chokidar.watch(path, {
       ...(isTree ? { backend: "native-recursive" } : { backend: "native", depth: 0 }),
       ignoreInitial: true,
       atomic: false,

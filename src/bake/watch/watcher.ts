@@ -107,7 +107,10 @@ export class ProjectWatcher {
       this.wake();
     };
     if (!this.settings.poll)
-      this.events = new FolderEvents(this.disk.root, { onEvent, onError: (cause) => this.fallBackToPolling(cause) });
+      this.events = await FolderEvents.open(this.disk.root, {
+        onEvent,
+        onError: (cause) => this.fallBackToPolling(cause),
+      });
     await this.build();
     this.loop = this.runLoop();
   }

@@ -4,12 +4,10 @@
 import { resolve } from "node:path";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
+import { importAtRunTime } from "../../files/import-module.js";
 import { followLinks } from "../../files/links.js";
 import type { Recorder } from "../../files/recorder.js";
 import type { PluginCode } from "./code.js";
-
-/** The command's launcher defines this function, since code run from cached bytecode cannot use `import()`. */
-declare const importModule: ((url: string) => Promise<unknown>) | undefined;
 
 export interface PluginModule {
   readonly main: unknown;
@@ -59,7 +57,7 @@ export async function importPlugin(
 async function importQuietly(url: string): Promise<unknown> {
   const ignore = () => {};
   try {
-    return await (typeof importModule === "function" ? importModule(url) : import(/* @vite-ignore */ url));
+    return await importAtRunTime(url);
   } catch (cause) {
     process.on("unhandledRejection", ignore);
     await nextTurn();
