@@ -24,10 +24,15 @@ export function usesBy({ assets }: Project, user: AssetEntry): AssetUse[] {
 
 /** Returns every use of a key that could mean this type, even if it leads to another type today. */
 export function usesOfKey(project: Project, type: string, key: string): AssetUse[] {
+  return usesOfKeys(project, type, new Set([key]));
+}
+
+/** Does the same for many keys, in one search of the project. */
+export function usesOfKeys(project: Project, type: string, keys: ReadonlySet<string>): AssetUse[] {
   return [...project.setup.kinds.values()].flatMap((kind) => {
-    const users = kind.possibleUsers(project.assets, findCatalog(project, kind.type), type, key);
+    const users = kind.possibleUsers(project.assets, findCatalog(project, kind.type), type, keys);
     const uses = users.flatMap((entry) => usesBy(project, { type: kind.type, entry }));
-    return uses.filter(({ reference }) => reference[0] === key && reference.includes(type, 1));
+    return uses.filter(({ reference }) => keys.has(reference[0]) && reference.includes(type, 1));
   });
 }
 
@@ -37,7 +42,11 @@ export function usesOf(project: Project, { type, entry }: AssetEntry): AssetUse[
 
 /** Returns the errors of files that hold the key's text, and cannot be read far enough to tell if that is a use. */
 export function errorsHidingUses(project: Project, { type, entry }: AssetEntry): Diagnostic[] {
+  return errorsHidingKeys(project, type, new Set([entry.key]));
+}
+
+export function errorsHidingKeys(project: Project, type: string, keys: ReadonlySet<string>): Diagnostic[] {
   return [...project.setup.kinds.values()].flatMap((kind) =>
-    kind.errorsHidingUses(project.assets, findCatalog(project, kind.type), type, entry.key),
+    kind.errorsHidingUses(project.assets, findCatalog(project, kind.type), type, keys),
   );
 }

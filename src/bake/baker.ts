@@ -5,6 +5,7 @@ import { Failure } from "../diagnostics/failure.js";
 import type { Disk } from "../files/disk.js";
 import { inFolder } from "../files/file-system.js";
 import type { Recorder } from "../files/recorder.js";
+import type { EditGate } from "../repo/edit-gate.js";
 import { Project } from "../repo/project.js";
 import { restoreCatalogs, storeCatalogs } from "../repo/stored-catalogs.js";
 import { MANIFEST_FILE } from "../runtime/format/manifest.js";
@@ -60,7 +61,7 @@ export class Baker {
    * Builds the project, and starts over whenever a file is found to have changed meanwhile, so that a build never mixes
    * two versions of a file. The caller must await one run before it starts another.
    */
-  async run(given: RunOptions, buildLock?: BuildLock): Promise<BuildRun> {
+  async run(given: RunOptions, buildLock?: BuildLock, gate?: EditGate): Promise<BuildRun> {
     const onProgress = (done: number, total: number) => {
       if (done % 64 === 0) buildLock?.heartbeat();
       given.onProgress?.(done, total);
@@ -69,7 +70,8 @@ export class Baker {
     if (this.outputs.takeChanges().size > 0 || buildLock?.followsCrash) this.publisher.expectLeftovers();
     const baked: BakedAssets[] = [];
     for (let attempt = 0; attempt < MAX_ATTEMPTS; attempt += 1) {
-      const run = await this.runStages(options, baked);
+      if (await gate?.pass()) this.inputs.refresh();
+      const run = await this.runStages(options, baked, gate);
       if (run) return run;
     }
     throw new Failure("the files keep changing while they are read; try again when they are at rest");
@@ -78,7 +80,7 @@ export class Baker {
   /**
    * Makes one attempt at a build, and adds what it bakes to `baked`. Returns undefined if the build must start over.
    */
-  private async runStages(options: RunOptions, baked: BakedAssets[]): Promise<BuildRun | undefined> {
+  private async runStages(options: RunOptions, baked: BakedAssets[], gate?: EditGate): Promise<BuildRun | undefined> {
     const { project, packStore, publisher, fileSizes } = this;
     const { plan, out, encoder } = await this.prepare(options);
 
@@ -87,7 +89,7 @@ export class Baker {
     // A build that fails or starts over is packed too, since the project hands on each changed asset only once.
     const packed = pack(project, plan, encoder.types, packStore, out);
     this.rememberPacked(packed, baked);
-    if (this.inputs.hasChanges || packed.damagedTypes.length > 0) return undefined;
+    if (this.inputs.hasChanges || packed.damagedTypes.length > 0 || gate?.isDisturbed) return undefined;
 
     const run = this.unpublishedRun(plan, [...evaluation.diagnostics, ...derived.diagnostics], baked, options);
     if (!run.ok || options.checkOnly) return run;

@@ -3,6 +3,7 @@
 import { isError } from "../diagnostics/diagnostic.js";
 import { Disk } from "../files/disk.js";
 import { Recorder } from "../files/recorder.js";
+import { EditGate } from "../repo/edit-gate.js";
 import { locateProject } from "../repo/locate-project.js";
 import { BuildLock } from "./build-lock.js";
 import { Cache } from "./cache.js";
@@ -12,6 +13,8 @@ export async function buildOnce(options: RunOptions): Promise<BuildRun> {
   const disk = new Disk(locateProject(options.folder ?? "."));
   const buildLock = options.checkOnly ? undefined : await BuildLock.take(disk.root, options.onWait);
   try {
+    const gate = new EditGate(disk.root);
+    await gate.pass();
     const cache = Cache.read(disk.root, options.target);
     const inputs = new Recorder(disk, cache?.lastRun.inputs);
     const outputs = new Recorder(disk, cache?.lastRun.outputs);
@@ -22,7 +25,7 @@ export async function buildOnce(options: RunOptions): Promise<BuildRun> {
     if (!run) {
       const { Baker } = await import("./baker.js");
       const baker = new Baker(disk, inputs, outputs, options.target, cache?.state());
-      run = await baker.run(options, buildLock);
+      run = await baker.run(options, buildLock, gate);
       if (cache) baker.project.forgetUnused();
       if (buildLock) baker.saveCache(run.summary);
     } else if (buildLock && (inputs.hasNewStamps || outputs.hasNewStamps)) {

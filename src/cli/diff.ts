@@ -5,6 +5,7 @@ import { lastSnapshot } from "../bake/last-snapshot.js";
 import { count } from "../diagnostics/phrases.js";
 import { Disk } from "../files/disk.js";
 import { toJson } from "../formats/json/write.js";
+import { EditGate } from "../repo/edit-gate.js";
 import { locateProject } from "../repo/locate-project.js";
 import { describePath, toPointer } from "../runtime/format/data/paths.js";
 import type { CommonFlags } from "./report.js";
@@ -18,6 +19,7 @@ const MAX_VALUE_WIDTH = 60;
 
 export async function diff({ folder, format, json }: DiffFlags, from: string, to?: string): Promise<number> {
   const disk = new Disk(locateProject(folder));
+  await new EditGate(disk.root).pass();
   const comparison = await compareRevisions(disk, lastSnapshot(disk.root), from, to);
   for (const [i, errors] of comparison.errors.entries()) {
     const [first] = errors;

@@ -7,7 +7,7 @@ import { Failure } from "../diagnostics/failure.js";
 import { addedErrors, EditError } from "../edit/edit-error.js";
 import { dropField, rewriteFormerNames } from "../edit/migrate/migrate.js";
 import { runMigration } from "../edit/migrate/module.js";
-import type { EditFunction } from "../edit/workspace.js";
+import type { EditedFile, EditFunction } from "../edit/workspace.js";
 import { isMembers } from "../runtime/format/data/members.js";
 import type { Command } from "../tree/commands.js";
 import { parseValue, pathOf } from "./arguments.js";
@@ -44,7 +44,7 @@ export function create(flags: NewFlags, id: string, json = "{}"): Promise<number
     ([name, member]): Command => ({ op: "set", id, path: [name], value: member }),
   );
   // The copy's values must hold without the overlays too, so they do not go in the last layer as those of `set` do.
-  return edit(flags, [{ op: "duplicate", id: `${type}:${flags.from}`, key }, ...changes], true);
+  return edit(flags, [{ op: "duplicate", id: `${type}:${flags.from}`, key }, ...changes], { editsDefiningLayer: true });
 }
 
 export function remove(flags: EditFlags, ...ids: string[]): Promise<number> {
@@ -68,7 +68,7 @@ export function migrate(flags: EditFlags & { drop?: string[]; with?: string }): 
     module === undefined
       ? []
       : [(project, transaction) => runMigration(project, transaction, resolve(flags.folder, module))];
-  return edit(flags, [
+  const steps = [
     rewriteFormerNames,
     ...own,
     ...drop.map(
@@ -76,21 +76,36 @@ export function migrate(flags: EditFlags & { drop?: string[]; with?: string }): 
         (project, transaction) =>
           dropField(project, transaction, field),
     ),
-  ]);
+  ];
+  return edit(flags, steps, { module });
+}
+
+interface EditOptions {
+  /** A migration's own code, which may give another result each time that it runs. */
+  readonly module?: string | undefined;
+  readonly editsDefiningLayer?: boolean;
 }
 
 async function edit(
   { folder, dryRun }: EditFlags,
   commands: readonly (Command | EditFunction)[],
-  editsDefiningLayer = false,
+  { module, editsDefiningLayer = false }: EditOptions = {},
 ): Promise<number> {
   const workspace = await openWorkspace(folder);
   workspace.editsDefiningLayer = editsDefiningLayer;
   try {
     const before = workspace.project.diagnostics();
-    const changes = await (dryRun ? workspace.preview(commands) : workspace.apply(commands));
-    printDiagnostics(addedErrors(before, workspace.project.diagnostics()));
-    printChanges(changes, !!dryRun);
+    if (module !== undefined && workspace.gate.hasKeptEdit)
+      throw new EditError(`${module} may have been applied already; look at the files before you run it again`);
+    const report = (changes: readonly EditedFile[]) => {
+      printDiagnostics(addedErrors(before, workspace.project.diagnostics()));
+      printChanges(changes, !!dryRun);
+    };
+    const title = module === undefined ? undefined : `\`bake migrate --with ${module}\``;
+    const changes = await (dryRun
+      ? workspace.preview(commands)
+      : workspace.apply(commands, { title, onSaved: report }));
+    if (dryRun || changes.length === 0) report(changes);
     return EXIT.done;
   } catch (cause) {
     if (!(cause instanceof EditError)) throw cause;

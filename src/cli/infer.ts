@@ -4,8 +4,9 @@ import { unknownType } from "../analysis/find.js";
 import { Failure } from "../diagnostics/failure.js";
 import { count, either } from "../diagnostics/phrases.js";
 import { Disk } from "../files/disk.js";
+import { writeTexts } from "../files/journal/write.js";
 import { Recorder } from "../files/recorder.js";
-import { Staging } from "../files/staging.js";
+import { EditGate } from "../repo/edit-gate.js";
 import { locateProject } from "../repo/locate-project.js";
 import { readProjectFile } from "../repo/project-file.js";
 import type { CommonFlags } from "./report.js";
@@ -13,6 +14,7 @@ import { EXIT, print, printDiagnostics, printError } from "./terminal.js";
 
 export async function infer(type: string | undefined, flags: CommonFlags & { force?: boolean }): Promise<number> {
   const root = locateProject(flags.folder);
+  await new EditGate(root).pass();
   const disk = new Disk(root);
   const projectFile = readProjectFile(root, new Recorder(disk), () => {});
   if (type !== undefined && !Object.hasOwn(projectFile.types, type))
@@ -30,9 +32,7 @@ export async function infer(type: string | undefined, flags: CommonFlags & { for
     printError("nothing was written: mend these files first, or leave them out of their sources");
     return EXIT.contentErrors;
   }
-  const staging = new Staging(root);
-  for (const [file, text] of texts) staging.write(file, text);
-  staging.commit();
+  writeTexts(root, texts, "`bake infer`");
   for (const [file, text] of texts) {
     const linked = text.match(/"x-ref": /g)?.length;
     print(`wrote ${file}${linked ? `, with ${count(linked, "reference")}` : ""}`);

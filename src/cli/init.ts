@@ -7,27 +7,28 @@ import { Failure } from "../diagnostics/failure.js";
 import { formatPosition } from "../diagnostics/print.js";
 import { Disk } from "../files/disk.js";
 import { PROJECT_FILE } from "../files/file-system.js";
+import { writeTexts } from "../files/journal/write.js";
 import { Recorder } from "../files/recorder.js";
-import { Staging } from "../files/staging.js";
 import { toReadableJson } from "../formats/json/write.js";
+import { EditGate } from "../repo/edit-gate.js";
+import { sourceTestOf } from "../repo/editable-files.js";
 import type { SourceOptions } from "../repo/project-file.js";
 import type { CommonFlags } from "./report.js";
 import { EXIT, print, printTable } from "./terminal.js";
 
-export function init({ folder }: CommonFlags): number {
+export async function init({ folder }: CommonFlags): Promise<number> {
   const root = resolve(folder);
+  const isSource = sourceTestOf(root);
+  await new EditGate(root, undefined, (file) => Object.hasOwn(STARTER_FILES, file) || isSource(file)).pass();
   if (existsSync(join(root, PROJECT_FILE)))
     throw new Failure(`there is a ${PROJECT_FILE} here already, and nothing was changed`);
   const { types, readErrors: unread } = proposeTypes(root, new Recorder(new Disk(root)));
   const hasContent = Object.keys(types).length > 0;
   const files = hasContent ? { [PROJECT_FILE]: `${toReadableJson({ $schema: SCHEMA_PATH, types })}\n` } : STARTER_FILES;
-  const staging = new Staging(root);
-  const lines = Object.entries(files).map(([file, text]) => {
-    if (existsSync(join(root, file))) return `kept    ${file}`;
-    staging.write(file, text);
-    return `created ${file}`;
-  });
-  staging.commit();
+  // bake.json is written first, so that any command finds the project and can roll a part of it back.
+  const created = new Map(Object.entries(files).filter(([file]) => !existsSync(join(root, file))));
+  writeTexts(root, created, "`bake init`");
+  const lines = Object.keys(files).map((file) => `${created.has(file) ? "created" : "kept   "} ${file}`);
   print(lines.join("\n"));
   printTable(Object.entries(types).map(([name, { sources = [] }]) => ["", name, ...sources.flatMap(describe)]));
   for (const diagnostic of unread) print(`left out ${formatPosition(diagnostic)}: ${diagnostic.message}`);

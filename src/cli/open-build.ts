@@ -5,6 +5,7 @@ import { join, resolve } from "node:path";
 import { Failure } from "../diagnostics/failure.js";
 import { Disk } from "../files/disk.js";
 import { Recorder } from "../files/recorder.js";
+import { EditGate } from "../repo/edit-gate.js";
 import { locateProject } from "../repo/locate-project.js";
 import { readProjectFile } from "../repo/project-file.js";
 import { ContentError } from "../runtime/format/errors.js";
@@ -18,6 +19,7 @@ export async function withBuild<T>(
   use: (build: OpenBuild, folder: string) => T,
 ): Promise<T> {
   const root = locateProject(folder);
+  await new EditGate(root).pass();
   const { out } = readProjectFile(root, new Recorder(new Disk(root)), () => {}, target);
   return withBuildIn(resolve(root, out), out, `run \`bake build${target ? ` --target ${target}` : ""}\` first`, use);
 }

@@ -2,7 +2,15 @@
 // why, and otherwise does nothing.
 import { type AssetEntry, addressOf, findRecord, splitWholeAddress } from "../analysis/find.js";
 import { toPlainData } from "../analysis/origins.js";
-import { type AssetUse, errorsHidingUses, targetOf, usesOf, usesOfKey } from "../analysis/uses.js";
+import {
+  type AssetUse,
+  errorsHidingKeys,
+  errorsHidingUses,
+  targetOf,
+  usesOf,
+  usesOfKey,
+  usesOfKeys,
+} from "../analysis/uses.js";
 import { type Diagnostic, error, isSuggestion, positionOf, sortDiagnostics } from "../diagnostics/diagnostic.js";
 import { either, quote } from "../diagnostics/phrases.js";
 import { formatPosition } from "../diagnostics/print.js";
@@ -46,11 +54,18 @@ interface Leaving {
 
 /** Refuses to take these assets away if anything that stays refers to one of them or extends it. */
 export function refuseUsed(project: Project, assets: readonly AssetEntry[], { records, files }: Leaving): void {
-  for (const asset of assets) {
-    const uses = allUsesOf(project, asset, files).filter(
-      ({ user: { entry }, range }) =>
-        !records?.has(entry) && !files.has(entry.owner.file) && !files.has(positionOf(range).file),
-    );
+  const stays = ({ user: { entry }, range }: AssetUse) =>
+    !records?.has(entry) && !files.has(entry.owner.file) && !files.has(positionOf(range).file);
+  // One search for each type finds the few assets that need a search of their own.
+  const suspects = new Set<RecordEntry | undefined>();
+  const hiddenTypes = new Set<string>();
+  for (const type of new Set(assets.map((asset) => asset.type))) {
+    const keys = new Set(assets.filter((asset) => asset.type === type).map(({ entry }) => entry.key));
+    if (errorsHidingKeys(project, type, keys).some(({ file }) => !files.has(file))) hiddenTypes.add(type);
+    for (const use of usesOfKeys(project, type, keys).filter(stays)) suspects.add(targetOf(project, use)?.entry);
+  }
+  for (const asset of assets.filter(({ type, entry }) => hiddenTypes.has(type) || suspects.has(entry))) {
+    const uses = allUsesOf(project, asset, files).filter(stays);
     if (uses.length === 0) continue;
     const users = either([...new Set(uses.map(({ user }) => addressOf(user)))], "and");
     const diagnostics = uses.map(({ user, range, isParent }) =>

@@ -13,8 +13,14 @@ function lazily(gather: () => Examples): ExampleScope {
   return () => (examples ??= gather());
 }
 
-export function scopeOfFile({ records, source, sourceMap }: OpenFile): ExampleScope {
-  return lazily(() => Examples.ofRecords(records, source.type.shape, sourceMap));
+/** The records that are edited together share their file's examples. */
+const fileScopes = new WeakMap<OpenFile, ExampleScope>();
+
+export function scopeOfFile(file: OpenFile): ExampleScope {
+  const { records, source, sourceMap } = file;
+  const scope = fileScopes.get(file) ?? lazily(() => Examples.ofRecords(records, source.type.shape, sourceMap));
+  fileScopes.set(file, scope);
+  return scope;
 }
 
 /** Returns the scopes from the innermost out: the value at the path, each value that holds it, and then the file. */

@@ -2,14 +2,16 @@
 // step is checked against the project as it is now, like any other edit.
 import type { AssetEntry } from "../analysis/find.js";
 import type { Diagnostic } from "../diagnostics/diagnostic.js";
+import type { FileChange } from "../files/journal/plan.js";
 import type { Project } from "../repo/project.js";
 import { BreakingEditError, EditError } from "./edit-error.js";
-import type { FileChange } from "./save.js";
 
 export type HistoryVerb = "undo" | "redo";
 
 export interface HistoryStep {
   readonly changes: FileChange[];
+  /** The changes that take the step back. */
+  readonly reversal: FileChange[];
   /** The errors that the step took away. Its reversal may restore them, so that a broken asset can be undeleted. */
   readonly mended: readonly Diagnostic[];
 }

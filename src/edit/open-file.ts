@@ -21,6 +21,11 @@ import type { Transaction } from "./transaction.js";
 /** Says whether the records that were read back from an edited file are the intended ones. */
 export type RecordsCheck = (records: readonly SourceRecord[]) => boolean;
 
+interface ReadBack extends SourceFile {
+  /** Checks one record, as it is or without the defaults that the file gave to its new text. */
+  passes(index: number, accepts: (record: SourceRecord | undefined) => boolean): boolean;
+}
+
 /** An instance describes the file as it was when opened. After a change, open the file again. */
 export class OpenFile {
   readonly sourceMap = new SourceMap();
@@ -62,6 +67,26 @@ export class OpenFile {
   change(candidates: Iterable<EditCandidate>, accepts: RecordsCheck, what: string, value?: unknown): void {
     const whyNot = this.format.whyUnwritable?.(value, this.source.options);
     writeFirst(this.transaction, this, this.attempts(candidates), accepts, what, whyNot);
+  }
+
+  /** Applies edits and reads the file back, for the caller to check. Returns undefined if they cannot be applied. */
+  tryEdits(edits: EditCandidate): ReadBack | undefined {
+    try {
+      this.transaction.edit(this, edits);
+    } catch (cause) {
+      if (cause instanceof EditError) return undefined;
+      throw cause;
+    }
+    const added = this.format.mayDeclareDefaults?.(this.text) ? addedRanges(edits) : [];
+    const sourceMap = added.length > 0 ? new SourceMap() : undefined;
+    const read = readSource(this.source, this.file, new Recorder(this.transaction), sourceMap);
+    const passes = (index: number, accepts: (record: SourceRecord | undefined) => boolean) => {
+      const record = read.records[index];
+      if (accepts(record)) return true;
+      if (sourceMap) dropDefaults(record?.value, sourceMap, added);
+      return !!sourceMap && accepts(record);
+    };
+    return { ...read, passes };
   }
 
   private *attempts(candidates: Iterable<EditCandidate>): Generator<Attempt> {

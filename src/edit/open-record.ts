@@ -36,6 +36,17 @@ interface OwnContents {
   readonly written?: WrittenValue;
 }
 
+/** A record whose file is shared throws this in place of changing the text, so that the caller can write many at once. */
+export class PlannedChange {
+  /** The change is one of several that a command makes, so the command must be run again after it. */
+  isPartial = false;
+
+  constructor(
+    readonly candidates: Iterable<EditCandidate>,
+    readonly accepts: (record: SourceRecord | undefined) => boolean,
+  ) {}
+}
+
 export class OpenRecord {
   readonly record: SourceRecord;
   /** The record's value with what it inherits, and without the schema's defaults. */
@@ -47,6 +58,7 @@ export class OpenRecord {
     readonly file: OpenFile,
     private readonly index: number,
     private readonly parents: readonly ResolvedRecord[],
+    private readonly sharesFile = false,
   ) {
     this.record = file.records[index] as SourceRecord;
     this.value = inherit(this.record, parents).value;
@@ -113,13 +125,14 @@ export class OpenRecord {
   change(candidates: Iterable<EditCandidate>, path: Path, ...expected: unknown[]): void {
     const { index, file } = this;
     const value = valueAt(expected[0], path);
-    const accepts = (records: readonly SourceRecord[]) => {
-      const record = records[index];
-      if (!record || !areSameRecords(records, file.records.with(index, { ...this.record, value: record.value })))
-        return false;
+    const isExpected = (record: SourceRecord | undefined) => {
+      if (!record || !areSameRecords([record], [{ ...this.record, value: record.value }])) return false;
       const resolved = inherit(record, this.parents).value;
       return expected.some((each) => isSame(resolved, each));
     };
+    if (this.sharesFile) throw new PlannedChange(candidates, isExpected);
+    const accepts = (records: readonly SourceRecord[]) =>
+      isExpected(records[index]) && areSameRecords(records.toSpliced(index, 1), file.records.toSpliced(index, 1));
     file.change(
       candidates,
       accepts,

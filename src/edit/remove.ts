@@ -1,12 +1,15 @@
 // The `delete` command takes assets out of the sources, with their layers. The assets of one edit go together, so they
 // may use each other.
+
 import { type AssetEntry, addressOf, findRecord } from "../analysis/find.js";
+import type { TextEdit } from "../diagnostics/text-edit.js";
 import { areSameRecords } from "../repo/equality.js";
 import type { Project } from "../repo/project.js";
 import type { SourceRecord } from "../repo/sources/read-source.js";
 import { SCRIPT_TYPE } from "../runtime/format/bytecode/bytecode.js";
 import type { DeleteCommand } from "../tree/commands.js";
 import { refuseUsed } from "./checks.js";
+import { EditError } from "./edit-error.js";
 import { withLayers } from "./layers.js";
 import { openFileOf } from "./open-file.js";
 import { dropRedirects } from "./redirects.js";
@@ -24,9 +27,19 @@ export function remove(project: Project, transaction: Transaction, commands: rea
   const records = assets.flatMap((asset) => withLayers(project, asset));
   const files = records.filter((record) => isWholeFile(project, record)).map(({ entry }) => entry.owner.file);
   refuseUsed(project, assets, { records: new Set(records.map(({ entry }) => entry)), files: new Set(files) });
+  const byFile = new Map<object, AssetEntry[]>();
   // A file's later records go first, so that the indexes of the earlier ones stay right.
-  for (const record of records.toSorted((a, b) => b.entry.index - a.entry.index))
-    removeRecord(project, transaction, record);
+  for (const record of records.toSorted((a, b) => b.entry.index - a.entry.index)) {
+    const inFile = byFile.get(record.entry.owner) ?? [];
+    inFile.push(record);
+    byFile.set(record.entry.owner, inFile);
+  }
+  for (const inFile of byFile.values()) {
+    // The last to go is removed alone, since the editor tidies what that leaves empty.
+    const last = inFile.pop() as AssetEntry;
+    removeTogether(project, transaction, inFile);
+    removeRecord(project, transaction, last);
+  }
   for (const { type, entry, dropsRedirects } of assets)
     if (dropsRedirects) dropRedirects(project, transaction, type, entry.key);
 }
@@ -49,4 +62,37 @@ function removeRecord(project: Project, transaction: Transaction, asset: AssetEn
     (records) => areSameRecords(records, rest),
     `the deletion of ${addressOf(asset)}`,
   );
+}
+
+/** Removes records of one file, which come last first, in a few readings of that file. */
+function removeTogether(project: Project, transaction: Transaction, assets: readonly AssetEntry[]): void {
+  const [first] = assets;
+  if (!first) return;
+  const open = openFileOf(project, transaction, first);
+  const edits: TextEdit[] = [];
+  const gone = new Set<number>();
+  let limit = open.text.length;
+  for (const { entry } of assets) {
+    const [own = []] = open.editor.remove((open.records[entry.index] as SourceRecord).traced);
+    // Two neighbours may both take the comma or the line end between them. One of them then waits for the next round.
+    if (own.length === 0 || own.some(({ end }) => end > limit)) continue;
+    limit = Math.min(...own.map(({ start }) => start));
+    edits.push(...own);
+    gone.add(entry.index);
+  }
+  const rest = open.records.filter((_, i) => !gone.has(i));
+  try {
+    open.change(gone.size > 0 ? [edits] : [], (records) => areSameRecords(records, rest), "the deletions");
+  } catch (cause) {
+    if (!(cause instanceof EditError)) throw cause;
+    for (const asset of assets) removeRecord(project, transaction, asset);
+    return;
+  }
+  const waiting: AssetEntry[] = [];
+  let goneBefore = gone.size;
+  for (const { type, entry } of assets) {
+    if (gone.has(entry.index)) goneBefore -= 1;
+    else waiting.push({ type, entry: { ...entry, index: entry.index - goneBefore } });
+  }
+  removeTogether(project, transaction, waiting);
 }

@@ -127,7 +127,9 @@ function replaceKeyInTextFiles(
     const { textFiles } = assets.kindOf(user.type);
     if (!textFiles) continue;
     const { source, start, end } = range as SourceRange;
-    editsBySource.set(source, [...(editsBySource.get(source) ?? []), splice(start, end, textFiles.keyLiteral(key))]);
+    const edits = editsBySource.get(source) ?? [];
+    edits.push(splice(start, end, textFiles.keyLiteral(key)));
+    editsBySource.set(source, edits);
   }
   for (const [source, edits] of editsBySource) transaction.edit(source, edits);
 }

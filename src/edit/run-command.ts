@@ -1,9 +1,10 @@
 // This file sends each command to the function that writes it in the transaction. Deletions are run several at a
 // time, so the workspace sends those to remove.ts itself.
+
 import { findRecord, splitWholeAddress } from "../analysis/find.js";
 import type { Project } from "../repo/project.js";
 import { SCRIPT_TYPE } from "../runtime/format/bytecode/bytecode.js";
-import type { DeleteCommand, EditCommand } from "../tree/commands.js";
+import type { DeleteCommand, EditCommand, ValueCommand } from "../tree/commands.js";
 import { create } from "./create.js";
 import { duplicate } from "./duplicate.js";
 import { EditError } from "./edit-error.js";
@@ -11,7 +12,8 @@ import { asParentsCommand, setParents } from "./parents.js";
 import { updateRedirects } from "./redirects.js";
 import { rename } from "./rename.js";
 import type { Transaction } from "./transaction.js";
-import { definingLayerOf, editValue } from "./value-commands.js";
+import { editValues } from "./value-batch.js";
+import { definingLayerOf } from "./value-commands.js";
 
 /** With `editsDefiningLayer`, a value of a patched asset is changed in the layer that has it, and not in the last. */
 export function runCommand(
@@ -47,7 +49,22 @@ export function runCommand(
     default: {
       const ofParents = asParentsCommand(project, command);
       if (ofParents) setParents(project, transaction, ofParents);
-      else editValue(project, transaction, command, editsDefiningLayer ? definingLayerOf(project, command) : undefined);
+      else runValueCommands(project, transaction, [command], editsDefiningLayer);
     }
   }
+}
+
+/** Runs commands on fields. None of them may inherit the result of an earlier one. */
+export function runValueCommands(
+  project: Project,
+  transaction: Transaction,
+  commands: readonly ValueCommand[],
+  editsDefiningLayer: boolean,
+): void {
+  const layerOf = (command: ValueCommand) => (editsDefiningLayer ? definingLayerOf(project, command) : undefined);
+  editValues(
+    project,
+    transaction,
+    commands.map((command) => [command, layerOf(command)]),
+  );
 }

@@ -3,6 +3,7 @@
 import { addressOf, recordsOf } from "../analysis/find.js";
 import { traceForTool } from "../analysis/origins.js";
 import { Failure } from "../diagnostics/failure.js";
+import type { FileChange } from "../files/journal/plan.js";
 import type { Setup } from "../repo/setup.js";
 import { splitAddress } from "../runtime/format/data/address.js";
 import type { Model } from "../runtime/format/model.js";
@@ -12,7 +13,6 @@ import type { Command, CommandResult } from "../tree/commands.js";
 import type { ObjectState, Provider, ProviderIndex } from "../tree/provider.js";
 import { withDroppedValues } from "./dropped-values.js";
 import { BreakingEditError, EditError } from "./edit-error.js";
-import type { FileChange } from "./save.js";
 import type { EditFunction, Workspace } from "./workspace.js";
 
 const MAX_DIAGNOSTICS = 5;

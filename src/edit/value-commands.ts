@@ -1,9 +1,11 @@
 // These functions run the commands on values: set, unset, revert, insert, remove and move. They check a command's path
 // and value against the asset and its schema, and leave the text to `ValueEditor`.
+
 import { type AssetEntry, findRecord } from "../analysis/find.js";
 import { quote } from "../diagnostics/phrases.js";
 import type { RecordEntry } from "../repo/catalog.js";
 import { isSame } from "../repo/equality.js";
+import type { ResolvedRecord } from "../repo/inherit/resolver.js";
 import type { Project } from "../repo/project.js";
 import { isMembers } from "../runtime/format/data/members.js";
 import { childOf, type Path, toPointer, valueAt } from "../runtime/format/data/paths.js";
@@ -13,7 +15,7 @@ import type { ValueCommand } from "../tree/commands.js";
 import { refuseInvalid } from "./checks.js";
 import { withDefaultAlong } from "./default-values.js";
 import { EditError } from "./edit-error.js";
-import { openFileOf } from "./open-file.js";
+import { type OpenFile, openFileOf } from "./open-file.js";
 import { OpenRecord, parentsOf } from "./open-record.js";
 import { OtherFiles } from "./other-files.js";
 import { checkedIndex, plainValue, typedPath, withValue } from "./paths.js";
@@ -32,14 +34,32 @@ export function definingLayerOf(project: Project, { id, path }: ValueCommand): R
   return resolver.layersOf(entry).findLast((layer) => writes(resolver.record(layer)?.value, path)) ?? entry;
 }
 
-/** Runs a command on a value. Without `layer`, the change goes in the asset's last layer, so that none overrides it. */
+/** The record in which an asset's values are changed, and what that record inherits. */
+export interface EditedLayer extends AssetEntry {
+  /** The asset's own record. */
+  readonly own: RecordEntry;
+  readonly parents: readonly ResolvedRecord[];
+}
+
+/** Without `layer`, a change goes in the asset's last layer, so that none overrides it. */
+export function editedLayerOf(project: Project, { type, entry }: AssetEntry, layer?: RecordEntry): EditedLayer {
+  const resolver = project.assets.kindOf(type).textFiles ? undefined : project.assets.resolverOf(type);
+  const edited = layer ?? resolver?.layersOf(entry).at(-1) ?? entry;
+  // A patch in a later layer inherits from the layers below it, as a record does from its parents.
+  const parents = edited === entry ? parentsOf(project, type, entry.parents) : [resolver?.beforeLayer(edited)];
+  if (!parents.every((parent) => !!parent)) throw new EditError(`what ${edited.owner.file} patches has errors`);
+  return { type, entry: edited, own: entry, parents };
+}
+
+/** Runs a command on a value. Given a `shared` file, it writes nothing, and throws its first `PlannedChange`. */
 export function editValue(
   project: Project,
   transaction: Transaction,
   command: ValueCommand,
-  layer?: RecordEntry,
+  layer: EditedLayer,
+  shared?: OpenFile,
 ): void {
-  const target = openTarget(project, transaction, findRecord(project, command.id), command.path, layer);
+  const target = openTarget(project, transaction, layer, command.path, shared);
   const path = typedPath(target.withDefaults, command.path);
   const where = toPointer(path) || "the asset";
   const checked = (index: number) => checkedIndex(index, listAt(target, path), where);
@@ -64,16 +84,12 @@ interface Target {
 function openTarget(
   project: Project,
   transaction: Transaction,
-  { type, entry }: AssetEntry,
+  layer: EditedLayer,
   path: Path,
-  layer: RecordEntry | undefined,
+  shared: OpenFile | undefined,
 ): Target {
-  const resolver = project.assets.kindOf(type).textFiles ? undefined : project.assets.resolverOf(type);
-  const edited = layer ?? resolver?.layersOf(entry).at(-1) ?? entry;
-  // A patch in a later layer inherits from the layers below it, as a record does from its parents.
-  const parents = edited === entry ? parentsOf(project, type, entry.parents) : [resolver?.beforeLayer(edited)];
-  if (!parents.every((parent) => !!parent)) throw new EditError(`what ${edited.owner.file} patches has errors`);
-  const open = () => new OpenRecord(openFileOf(project, transaction, { type, entry: edited }), edited.index, parents);
+  const { entry: edited, own: entry, parents } = layer;
+  const open = () => new OpenRecord(shared ?? openFileOf(project, transaction, layer), edited.index, parents, !!shared);
   const record = open();
   const { source, file } = record.file;
   const { schema } = source.type;

@@ -20,7 +20,7 @@ import { Drafter } from "./drafts.js";
 import { EditError } from "./edit-error.js";
 import { ExampleFinder, scopesAround } from "./example-finder.js";
 import { type Examples, rootField, type SchemaField, schemaFieldAt } from "./examples.js";
-import type { OpenRecord, WrittenPath } from "./open-record.js";
+import { type OpenRecord, PlannedChange, type WrittenPath } from "./open-record.js";
 import { withValue } from "./paths.js";
 import type { Transaction } from "./transaction.js";
 
@@ -161,6 +161,7 @@ export class ValueEditor {
       else return false;
       if (isSame(valueAt(this.open().value, path), value)) return true;
     } catch (cause) {
+      if (cause instanceof PlannedChange) cause.isPartial = true;
       if (!(cause instanceof EditError) || path.length === 0) throw cause;
     }
     rollBack();

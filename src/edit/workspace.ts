@@ -4,18 +4,23 @@ import { addressOf, findRecord } from "../analysis/find.js";
 import { type Diagnostic, isError } from "../diagnostics/diagnostic.js";
 import { digestOf } from "../files/digest.js";
 import type { Disk } from "../files/disk.js";
+import type { FileChange } from "../files/journal/plan.js";
+import { areSameBytes } from "../files/journal/states.js";
 import { withFolders } from "../files/overlay.js";
 import { type Observation, Recorder } from "../files/recorder.js";
+import { EditGate } from "../repo/edit-gate.js";
 import { Project } from "../repo/project.js";
 import type { ProjectSnapshot } from "../repo/snapshot.js";
-import type { Command, DeleteCommand } from "../tree/commands.js";
+import type { Command } from "../tree/commands.js";
+import { type BatchItem, batchItems } from "./batch-items.js";
 import { countUses, refuseLost, refuseNewErrors, refuseUnexpected, refuseUnlinked, refuseUsed } from "./checks.js";
 import { addedErrors, EditError } from "./edit-error.js";
 import { History, type HistoryStep, type HistoryVerb, recordsIn } from "./history.js";
 import { refuseLostLayers, withLayers } from "./layers.js";
 import { remove } from "./remove.js";
-import { runCommand } from "./run-command.js";
-import { areSameBytes, changedSinceRead, type FileChange, reversed, save } from "./save.js";
+import { runCommand, runValueCommands } from "./run-command.js";
+import { changedSinceRead, reversed, save } from "./save.js";
+import { savedBytesReader } from "./saved-bytes.js";
 import { type FileEdits, Transaction } from "./transaction.js";
 
 /** An edit that no `Command` can express, such as a migration. The function changes the transaction's files itself. */
@@ -24,9 +29,17 @@ export type EditFunction = (project: Project, transaction: Transaction) => void 
 /** What a batch of commands does to one file: as text edits, and as the bytes before and after them. */
 export interface EditedFile extends FileChange, FileEdits {}
 
+export interface ApplyOptions {
+  /** What a later process calls the edit if it has to recover it. */
+  readonly title?: string;
+  /** Tells the user of the changes. If the process is killed before this returns, the next one tells them. */
+  readonly onSaved?: (changes: readonly EditedFile[]) => void;
+}
+
 /** A workspace runs one call at a time, in order. A call that throws an `EditError` has changed nothing. */
 export class Workspace {
   readonly project: Project;
+  readonly gate: EditGate;
   /** A watcher calls `reload` for whatever changes, so an edit need not look at every file first. */
   isWatched = false;
   /** A value of a patched asset is changed in the layer that has it, and not in the last. */
@@ -39,6 +52,7 @@ export class Workspace {
     private readonly disk: Disk,
     known: ProjectSnapshot | undefined,
   ) {
+    this.gate = new EditGate(disk.root);
     this.transaction = new Transaction(disk);
     this.project = new Project(disk.root, new Recorder(this.transaction, known?.seen), known?.catalogs);
   }
@@ -59,7 +73,7 @@ export class Workspace {
 
   /** Reads again what has changed on disk: among these paths, or else anywhere. */
   reload(paths?: readonly string[]): Promise<void> {
-    return this.runExclusive(() => this.refresh(paths));
+    return this.runExclusive(() => this.catchUp(paths));
   }
 
   /** Runs `work` after all earlier calls have ended, so that a query never sees an edit that is half made. */
@@ -75,12 +89,13 @@ export class Workspace {
   }
 
   /** Runs the commands and saves their changes, as one step for `undo`. */
-  apply(commands: readonly (Command | EditFunction)[]): Promise<EditedFile[]> {
+  apply(commands: readonly (Command | EditFunction)[], { title, onSaved }: ApplyOptions = {}): Promise<EditedFile[]> {
     return this.runExclusive(() =>
-      this.runBatch(commands, (step) => {
-        if (step.changes.length === 0) return;
-        save(this.disk, step.changes);
-        this.history.add(step);
+      this.runBatch(commands, (changes, mended) => {
+        if (changes.length === 0) return;
+        const reversal = reversed(this.disk, changes);
+        save(this.disk, changes, { title, onWritten: () => onSaved?.(changes) });
+        this.history.add({ changes, reversal, mended });
       }),
     );
   }
@@ -106,11 +121,12 @@ export class Workspace {
   /** Tries the opposite of a step on unsaved files, and returns it. Refuses one that would break the project. */
   private async checkReversal(step: HistoryStep): Promise<HistoryStep> {
     const { project, transaction } = this;
-    const changes = reversed(step.changes);
-    const changed = changes.find(({ file, before }) => !areSameBytes(this.saved(file), before));
-    if (changed) throw new EditError(`${changed.file} has changed since then`);
+    const changes = step.reversal;
     const files = changes.map(({ file }) => file);
-    await this.refresh(this.isWatched ? files : undefined);
+    await this.catchUp(this.isWatched ? files : undefined);
+    const saved = savedBytesReader(this.disk);
+    const changed = changes.find(({ file, before }) => !areSameBytes(saved(file), before));
+    if (changed) throw new EditError(`${changed.file} has changed since then`);
     const [errorsBefore, recordsBefore] = [this.errors(), recordsIn(project, files)];
     let errorsAfter: Diagnostic[];
     let gone: string[];
@@ -127,13 +143,13 @@ export class Workspace {
     const lost = gone.map((id) => findRecord(project, id));
     refuseUsed(project, lost, { files: new Set(files) });
     refuseNewErrors([...errorsBefore, ...step.mended], errorsAfter);
-    return { changes, mended: addedErrors(errorsAfter, errorsBefore) };
+    return { changes, reversal: reversed(this.disk, changes), mended: addedErrors(errorsAfter, errorsBefore) };
   }
 
   /** Runs the commands on unsaved files, checks the result, and passes it to `commit`. The transaction ends empty. */
   private async runBatch(
     commands: readonly (Command | EditFunction)[],
-    commit: (step: HistoryStep) => void,
+    commit: (changes: EditedFile[], mended: Diagnostic[]) => void,
   ): Promise<EditedFile[]> {
     const { project, transaction } = this;
     const { seen, listeners } = project.recorder;
@@ -144,16 +160,16 @@ export class Workspace {
     const lastReadDigest = (file: string) => (replaced.has(file) ? replaced : seen).get(file)?.digest ?? null;
     listeners.add(remember);
     try {
-      await this.refresh(this.isWatched ? [] : undefined);
+      await this.catchUp(this.isWatched ? [] : undefined);
       const errorsBefore = this.errors();
-      for (const command of withDeletionsJoined(commands)) await this.run(command);
+      for (const command of batchItems(project, commands)) await this.run(command);
       const edited = this.editedFiles();
       const stale = edited.find(({ file, before }) => (before ? digestOf(before) : null) !== lastReadDigest(file));
       if (stale) throw changedSinceRead(stale.file);
       const errorsAfter = this.errors();
       refuseNewErrors(errorsBefore, errorsAfter);
       const changes = edited.filter(({ before, after }) => !areSameBytes(before, after));
-      commit({ changes, mended: addedErrors(errorsAfter, errorsBefore) });
+      commit(changes, addedErrors(errorsAfter, errorsBefore));
       return changes;
     } finally {
       listeners.delete(remember);
@@ -167,8 +183,13 @@ export class Workspace {
     const { project, transaction } = this;
     if (typeof command === "function") {
       await this.editAndRefresh(() => command(project, transaction));
-    } else if (Array.isArray(command)) {
-      await this.editAndRefresh(() => remove(project, transaction, command));
+    } else if (command.op === "deletions") {
+      await this.editAndRefresh(() => remove(project, transaction, command.commands));
+    } else if (command.op === "values") {
+      await this.editAndRefresh(() =>
+        runValueCommands(project, transaction, command.commands, this.editsDefiningLayer),
+      );
+      for (const each of command.commands) refuseLost(project, transaction, each);
     } else if (command.op === "expect") {
       refuseUnexpected(project, command);
     } else {
@@ -196,40 +217,22 @@ export class Workspace {
 
   private editedFiles(): EditedFile[] {
     const { transaction } = this;
+    const saved = savedBytesReader(this.disk);
     return Array.from(transaction.unsaved, ([file, after]) => ({
       file,
       after,
-      before: this.saved(file),
+      before: saved(file),
       ...transaction.editsOf(file),
     }));
   }
 
-  /**
-   * Reads a file from disk if its folder lists that exact name. Some systems would open a file of another letter case.
-   */
-  private saved(file: string): Uint8Array | undefined {
-    const [, folder = ""] = withFolders(file);
-    return this.disk.list(folder)?.includes(file.slice(file.lastIndexOf("/") + 1))
-      ? this.disk.read(file)?.bytes
-      : undefined;
+  /** Refreshes once no edit is half made. After an edit of several files, it looks at all of them. */
+  private async catchUp(files?: readonly string[]): Promise<void> {
+    await this.refresh((await this.gate.pass()) ? undefined : files);
   }
 
   private async refresh(files?: readonly string[]): Promise<void> {
     this.project.recorder.refresh(files && new Set(files.flatMap(withFolders)));
     await this.project.load();
   }
-}
-
-type BatchItem = Exclude<Command, DeleteCommand> | DeleteCommand[] | EditFunction;
-
-/** Joins each run of deletions into one list, since assets that use each other can only go together. */
-function withDeletionsJoined(commands: readonly (Command | EditFunction)[]): BatchItem[] {
-  const items: BatchItem[] = [];
-  for (const command of commands) {
-    const last = items.at(-1);
-    if (typeof command === "function" || command.op !== "delete") items.push(command);
-    else if (Array.isArray(last)) last.push(command);
-    else items.push([command]);
-  }
-  return items;
 }

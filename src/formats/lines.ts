@@ -1,12 +1,16 @@
 // Helps the formats' editors to add and remove whole lines. New lines get the file's line ends and indentation, and a
 // comment stays with the line that it is above or beside.
+
 import type { Range } from "../diagnostics/source-text.js";
 import { insertion, splice, type TextEdit } from "../diagnostics/text-edit.js";
+import { lastStartingBy } from "./sorted-search.js";
 
 export class Lines {
   readonly lineEnd: string;
   /** One level of indentation. */
   readonly step: string;
+  /** The offsets of the line breaks. Scanning for them each time would be slow in a file that is one long line. */
+  private breaks: number[] | undefined;
 
   /** `comment` matches a whole comment at the start of a string. */
   constructor(
@@ -18,15 +22,17 @@ export class Lines {
   }
 
   startOf(at: number): number {
-    let start = at;
-    while (start > 0 && !isBreak(this.text[start - 1])) start -= 1;
-    return start;
+    return (this.breakNear(at, 0) ?? -1) + 1;
   }
 
   endOf(at: number): number {
-    let end = at;
-    while (end < this.text.length && !isBreak(this.text[end])) end += 1;
-    return end;
+    return this.breakNear(at, 1) ?? Math.max(at, this.text.length);
+  }
+
+  /** Returns the offset of the last line break before `at`, or with a `step` of 1 that of the next one. */
+  private breakNear(at: number, step: number): number | undefined {
+    this.breaks ??= Array.from(this.text.matchAll(/[\r\n]/g), ({ index }) => index);
+    return this.breaks[lastStartingBy(this.breaks, at - 1, (offset) => offset) + step];
   }
 
   /** Returns the end of the previous line, given the start of a line. */
@@ -108,10 +114,6 @@ export class Lines {
     }
     return joined;
   }
-}
-
-function isBreak(letter: string | undefined): boolean {
-  return letter === "\n" || letter === "\r";
 }
 
 /** Returns the text between the first two items of a list, or `otherwise` if the list has no such text. */

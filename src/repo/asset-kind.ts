@@ -37,10 +37,10 @@ export interface AssetKind {
 
   /** Returns each key of another asset that is written in the record. */
   keysUsedBy(assets: Assets, entry: RecordEntry): KeyUse[];
-  /** Returns the records that may use a key. The search must be fast, so it may include records that do not. */
-  possibleUsers(assets: Assets, catalog: Catalog, type: string, key: string): RecordEntry[];
-  /** Returns the errors of files that hold the key's text, and cannot be read far enough to tell if that is a use. */
-  errorsHidingUses(assets: Assets, catalog: Catalog, type: string, key: string): Diagnostic[];
+  /** Returns the records that may use one of the keys. The search must be fast, so it may include some that do not. */
+  possibleUsers(assets: Assets, catalog: Catalog, type: string, keys: ReadonlySet<string>): RecordEntry[];
+  /** Returns the errors of files that hold a key's text, and cannot be read far enough to tell if that is a use. */
+  errorsHidingUses(assets: Assets, catalog: Catalog, type: string, keys: ReadonlySet<string>): Diagnostic[];
 }
 
 export interface TextFiles {

@@ -8,6 +8,7 @@ import { Disk } from "../../files/disk.js";
 import { folderOf } from "../../files/file-system.js";
 import { Recorder } from "../../files/recorder.js";
 import { TEMPORARY_SUFFIX } from "../../files/staging.js";
+import { EditGate } from "../../repo/edit-gate.js";
 import { locateProject } from "../../repo/locate-project.js";
 import type { Project } from "../../repo/project.js";
 import type { ProjectSnapshot } from "../../repo/snapshot.js";
@@ -43,6 +44,7 @@ const EMPTY_DIGEST = digestOf("");
 export class ProjectWatcher {
   private readonly disk: Disk;
   private readonly guard: GitGuard;
+  private readonly gate: EditGate;
   private baker: Baker;
   /** The source of events, which is undefined while the watcher polls. */
   private events: FolderEvents | undefined;
@@ -68,6 +70,7 @@ export class ProjectWatcher {
     private readonly onReport: (report: WatchReport) => void,
   ) {
     this.disk = new Disk(locateProject(settings.folder ?? "."));
+    this.gate = new EditGate(this.disk.root, settings.onNotice);
     this.baker = this.newBaker(Cache.read(this.disk.root, settings.target));
     const onRest = () => {
       this.needsCatchUp = true;
@@ -227,7 +230,7 @@ export class ProjectWatcher {
     try {
       buildLock = await BuildLock.take(this.disk.root, this.settings.onWait);
       this.baker.noticeOtherBuilds();
-      return { run: await this.baker.run({ ...this.settings, guard: this.guard }, buildLock) };
+      return { run: await this.baker.run({ ...this.settings, guard: this.guard }, buildLock, this.gate) };
     } catch (cause) {
       if (cause instanceof Failure) return { failure: cause };
       // An unexpected error may have stopped the baker anywhere, so none of its state can be trusted.

@@ -18,7 +18,7 @@ import { INVALID } from "../../schema/path-diagnostic.js";
 import type { ValueCommand } from "../../tree/commands.js";
 import { EditError } from "../edit-error.js";
 import type { Transaction } from "../transaction.js";
-import { editValue } from "../value-commands.js";
+import { editValues } from "../value-batch.js";
 
 export async function runMigration(project: Project, transaction: Transaction, module: string): Promise<void> {
   const { root, recorder, assets } = project;
@@ -42,23 +42,14 @@ export async function runMigration(project: Project, transaction: Transaction, m
     }
   }
   if (errors.length > 0) throw new EditError(`${file} failed`, errors.slice(0, 10));
-  for (const [command, entry] of commands) {
-    try {
-      refuseOperators(command);
-      editValue(project, transaction, command, entry);
-    } catch (cause) {
-      if (!(cause instanceof EditError)) throw cause;
-      throw new EditError(`${command.id} ${toPointer(command.path)}: ${cause.message}`, cause.diagnostics);
-    }
+  const located = (command: ValueCommand, { message, diagnostics }: EditError) =>
+    new EditError(`${command.id} ${toPointer(command.path)}: ${message}`, diagnostics);
+  const [operator] = commands.find(([command]) => command.op === "set" && isOperator(command.value)) ?? [];
+  if (operator) {
+    const reason = "a migration can keep an operator, delete it, or put a value in its place, and cannot write one";
+    throw located(operator, new EditError(reason));
   }
-}
-
-function refuseOperators(command: ValueCommand): void {
-  const value = command.op === "set" ? command.value : undefined;
-  if (isOperator(value))
-    throw new EditError(
-      "a migration can keep an operator, delete it, or put a value in its place, and cannot write one",
-    );
+  editValues(project, transaction, commands, located);
 }
 
 function isOperator(value: unknown): boolean {

@@ -1,5 +1,6 @@
 // Turns changes of values into text edits of an INI file. The file is never printed again as a whole, so its comments
 // and layout stay as they are.
+
 import type { Range } from "../../diagnostics/source-text.js";
 import { insertion, splice, type TextEdit } from "../../diagnostics/text-edit.js";
 import { type GroupNode, type Member, type Node, type ReadOptions, splitText, type WrittenValue } from "../document.js";
@@ -15,6 +16,7 @@ import {
   type WrittenList,
 } from "../edit.js";
 import { gapOf, Lines, removeSplitItem } from "../lines.js";
+import { lastStartingBy } from "../sorted-search.js";
 import { type IniStyle, quoted, renderFields, renderItem, renderScalar, renderSection } from "./render.js";
 
 /** Says where and how new fields of an object are written. */
@@ -29,6 +31,9 @@ export class IniEditor implements Editor {
   private readonly lines: Lines;
   private readonly root: GroupNode;
   private readonly escapes: boolean;
+  /** The next two are found once, since each takes a pass over the file. */
+  private sections: Member[] | undefined;
+  private equals: string | undefined;
 
   constructor(
     private readonly text: string,
@@ -182,9 +187,9 @@ export class IniEditor implements Editor {
 
   /** Returns the styles to try, plainest first. */
   private styles([record]: ValueChain): IniStyle[] {
-    const equals = /^[ \t]*[^\s;#[][^=\r\n]*?(?<![\s+*-])( ?= ?)(?=\S)/m.exec(this.text)?.[1] ?? " = ";
+    this.equals ??= /^[ \t]*[^\s;#[][^=\r\n]*?(?<![\s+*-])( ?= ?)(?=\S)/m.exec(this.text)?.[1] ?? " = ";
     const usual = {
-      equals,
+      equals: this.equals,
       hasSections: !record?.members.length,
       quotesAll: false,
       spreadsLists: false,
@@ -256,12 +261,16 @@ export class IniEditor implements Editor {
 
   /** Returns the section that holds the offset `at`, or the root if `at` is before the first header. */
   private sectionAt(at: number): GroupNode {
-    const found = this.root.members.findLast(({ value }) => value.kind === "object" && value.start <= at);
-    return (found?.value as GroupNode | undefined) ?? this.root;
+    return (this.headerAt(at)?.value as GroupNode | undefined) ?? this.root;
   }
 
   private headerOf(section: GroupNode): string {
-    return this.root.members.find(({ value }) => value === section)?.name ?? "";
+    return section === this.root ? "" : (this.headerAt(section.start)?.name ?? "");
+  }
+
+  private headerAt(at: number): Member | undefined {
+    this.sections ??= this.root.members.filter(({ value }) => value.kind === "object");
+    return this.sections[lastStartingBy(this.sections, at, ({ value }) => value.start)];
   }
 
   /** Returns the range of the whole section for a header, or of the line for an entry. */

@@ -1,10 +1,12 @@
 // Turns changes of values into text edits of a JSON file. The file is never printed again as a whole, so its comments
 // and layout stay as they are.
+
 import type { Range } from "../../diagnostics/source-text.js";
 import { insertion, splice, type TextEdit } from "../../diagnostics/text-edit.js";
 import { isGroup, type Member, type Node, type WrittenValue } from "../document.js";
 import type { EditCandidates, Editor, NewField, NewValue, Scalar, ValueChain, WrittenList } from "../edit.js";
 import { Lines } from "../lines.js";
+import { lastStartingBy } from "../sorted-search.js";
 import { dataOf, withStyle } from "./render.js";
 import { toJson, toReadableJson } from "./write.js";
 
@@ -49,7 +51,7 @@ export class JsonEditor implements Editor {
     const { text, lines } = this;
     const { container, entry } = this.entryOf(target);
     const entries = entriesOf(container);
-    const previous = entries[entries.findIndex(({ start }) => start === entry.start) - 1];
+    const previous = entries[indexAt(entries, entry.start) - 1];
     const own = this.commaAfter(entry);
     // The last entry may have no comma of its own, and then the comma before it is removed.
     const comma = own ?? (previous && this.commaAfter(previous));
@@ -76,7 +78,7 @@ export class JsonEditor implements Editor {
 
   addRecord(after: WrittenValue, name: string | undefined, record?: NewValue): EditCandidates {
     const { container, entry } = this.entryOf(after);
-    const index = entriesOf(container).findIndex(({ start }) => start === entry.start) + 1;
+    const index = indexAt(entriesOf(container), entry.start) + 1;
     const label = container.kind === "list" ? undefined : name;
     return [this.insert(container, index, label, record ?? this.text.slice(entry.value.start, entry.value.end))];
   }
@@ -156,14 +158,28 @@ export class JsonEditor implements Editor {
    */
   private find(at: number, inside: boolean): { container: Node; entry?: Entry } {
     for (let container = this.root as Node; ; ) {
-      const entry = entriesOf(container).find(({ start, end }) => start <= at && at < end);
+      const entries = entriesOf(container);
+      const last = entries[indexAt(entries, at)];
+      const entry = last && at < last.end ? last : undefined;
       if (!entry || entry.start === at || (inside && entry.value.start >= at)) return { container, entry };
       container = entry.value;
     }
   }
 }
 
-function entriesOf(node: Node): Entry[] {
+function indexAt(entries: readonly Entry[], at: number): number {
+  return lastStartingBy(entries, at, ({ start }) => start);
+}
+
+const knownEntries = new WeakMap<Node, readonly Entry[]>();
+
+function entriesOf(node: Node): readonly Entry[] {
+  const entries = knownEntries.get(node) ?? listEntries(node);
+  knownEntries.set(node, entries);
+  return entries;
+}
+
+function listEntries(node: Node): Entry[] {
   if (node.kind === "list") return node.items.map((value) => ({ start: value.start, end: value.end, value }));
   return isGroup(node) ? node.members.map(({ start, value }) => ({ start, end: value.end, value })) : [];
 }

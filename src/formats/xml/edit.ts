@@ -1,5 +1,6 @@
 // Turns changes of values into text edits of an XML file. The file is never printed again as a whole, so its comments
 // and layout stay as they are.
+
 import type { Range } from "../../diagnostics/source-text.js";
 import { insertion, splice, type TextEdit } from "../../diagnostics/text-edit.js";
 import {
@@ -23,6 +24,7 @@ import {
   type WrittenList,
 } from "../edit.js";
 import { gapOf, Lines } from "../lines.js";
+import { lastStartingBy } from "../sorted-search.js";
 import { XSI_NAMESPACE } from "./attributes.js";
 import {
   asText,
@@ -41,8 +43,18 @@ import {
 const START_TAG = /<[^\s/>]+(?:\s+[^\s=/>]+\s*=\s*(?:"[^"]*"|'[^']*'))*/y;
 const PREFIX_DECLARATION = /\sxmlns:([^\s=]+)\s*=\s*["']([^"']*)/g;
 
+/** How the file as a whole is written. Each of these takes a pass over the file to find. */
+interface FileHabits {
+  readonly quote: string;
+  /** `/>` with or without a space before it, as the file's first self-closing tag has it. */
+  readonly emptyEnd: string;
+  readonly hasSentence: boolean;
+  readonly usesXmlSpace: boolean;
+}
+
 export class XmlEditor implements Editor {
   private readonly lines: Lines;
+  private knownHabits: FileHabits | undefined;
 
   constructor(
     private readonly text: string,
@@ -137,7 +149,7 @@ export class XmlEditor implements Editor {
     const isLeftEmpty = bounds.every((start, i) => i % 2 === 1 || this.text.slice(start, bounds[i + 1]).trim() === "");
     if (!isLeftEmpty) return [removals];
     const space = this.text.slice(head, (content?.start ?? 1) - 1);
-    return [[splice(head, parent.end, space === "" ? this.emptyEnd() : `${space}/>`)]];
+    return [[splice(head, parent.end, space === "" ? this.habits.emptyEnd : `${space}/>`)]];
   }
 
   insertItem({ items, list }: WrittenList, index: number, item: NewValue): EditCandidates {
@@ -198,14 +210,14 @@ export class XmlEditor implements Editor {
   /** Returns the styles to try, starting with the one that the element `like` has. */
   private styles(like: GroupNode | undefined, isNewFile = false): XmlStyle[] {
     const attribute = like && writtenAttributesOf(like)[0];
-    const quote = this.text[(attribute?.value.start ?? 0) - 1] ?? /=(["'])/.exec(this.text)?.[1] ?? '"';
+    const quote = this.text[(attribute?.value.start ?? 0) - 1] ?? this.habits.quote;
     const plainChildren = like?.members.filter(({ value }) => value.kind === "element" && value.text).length ?? 0;
     const prefersAttributes = !like?.text && (like?.members.filter(isAttribute).length ?? 0) >= plainChildren;
     const xsiPrefix = isNewFile ? undefined : this.xsiPrefix();
-    const layout = { quote, step: this.lines.step, emptyEnd: this.emptyEnd(), xsiPrefix };
+    const layout = { quote, step: this.lines.step, emptyEnd: this.habits.emptyEnd, xsiPrefix };
     const usual = { ...layout, prefersAttributes, wrapsLists: false, usesNil: !!this.xsiPrefix(), keepsTags: false };
     const styles = [usual, { ...usual, prefersAttributes: !prefersAttributes }, { ...usual, wrapsLists: true }];
-    const withTags = this.root && hasSentence(this.root as GroupNode) ? [{ ...usual, keepsTags: true }] : [];
+    const withTags = this.habits.hasSentence ? [{ ...usual, keepsTags: true }] : [];
     return [...withTags, ...styles, ...styles.map((style) => ({ ...style, usesNil: !usual.usesNil }))];
   }
 
@@ -218,9 +230,15 @@ export class XmlEditor implements Editor {
     )?.[1];
   }
 
-  /** Returns `/>` with or without a space before it, as the file's first self-closing tag has it. */
-  private emptyEnd(): string {
-    return this.text[this.text.indexOf("/>") - 1] === " " ? " />" : "/>";
+  private get habits(): FileHabits {
+    const { text, root } = this;
+    this.knownHabits ??= {
+      quote: /=(["'])/.exec(text)?.[1] ?? '"',
+      emptyEnd: text[text.indexOf("/>") - 1] === " " ? " />" : "/>",
+      hasSentence: !!root && hasSentence(root as GroupNode),
+      usesXmlSpace: text.includes("xml:space"),
+    };
+    return this.knownHabits;
   }
 
   private setText(node: Node, written: string): EditCandidates {
@@ -247,8 +265,8 @@ export class XmlEditor implements Editor {
    * and so are outer spaces if the file uses `xml:space`.
    */
   private asContent(text: string): string[] {
-    const keepsTags = text.includes("<") && hasSentence(this.root as GroupNode);
-    const keepsSpace = /^[ \t]|[ \t]$/.test(text) && this.text.includes("xml:space");
+    const keepsTags = text.includes("<") && this.habits.hasSentence;
+    const keepsSpace = /^[ \t]|[ \t]$/.test(text) && this.habits.usesXmlSpace;
     return [
       ...(keepsTags ? [escapeAroundTags(text), escapeOuterSpace(escapeAroundTags(text))] : []),
       ...(keepsSpace ? [escapeContent(`.${text}.`).slice(1, -1)] : []),
@@ -325,13 +343,22 @@ export class XmlEditor implements Editor {
    */
   private elementAt(at: number): GroupNode {
     for (let element = this.root as GroupNode; ; ) {
-      const inner = element.members.find(
-        ({ value }) => value.kind === "element" && value.start <= at && at < value.end,
-      );
-      if (!inner) return element;
-      element = inner.value as GroupNode;
+      const children = childElementsOf(element);
+      const inner = children[lastStartingBy(children, at, ({ start }) => start)];
+      if (!inner || at >= inner.end) return element;
+      element = inner;
     }
   }
+}
+
+const knownChildren = new WeakMap<GroupNode, readonly GroupNode[]>();
+
+function childElementsOf(element: GroupNode): readonly GroupNode[] {
+  const children =
+    knownChildren.get(element) ??
+    element.members.flatMap(({ value }) => (value.kind === "element" ? [value] : [])).sort((a, b) => a.start - b.start);
+  knownChildren.set(element, children);
+  return children;
 }
 
 /** Returns the attributes that are written in the element's own start tag, in order. */

@@ -48,11 +48,11 @@ export function scriptKind({ glob, fingerprint }: ScriptSetup): AssetKind {
           atName: false,
         }),
       ),
-    possibleUsers: (_, catalog, __, key) =>
-      [...catalog.records()].filter(({ references }) => references.some(([each]) => each === key)),
-    errorsHidingUses: (assets, catalog, _, key) =>
+    possibleUsers: (_, catalog, __, keys) =>
+      [...catalog.records()].filter(({ references }) => references.some(([each]) => keys.has(each))),
+    errorsHidingUses: (assets, catalog, _, keys) =>
       [...catalog.entries()].flatMap(({ file, diagnostics }) =>
-        diagnostics.some(isError) && fileIncludes(file, assets.recorder, key) ? diagnostics.filter(isError) : [],
+        diagnostics.some(isError) && fileIncludes(file, assets.recorder, keys) ? diagnostics.filter(isError) : [],
       ),
   };
 }

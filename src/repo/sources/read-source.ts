@@ -110,8 +110,9 @@ export function readText(file: string, recorder: Recorder, report: Report): Sour
   return undefined;
 }
 
-export function fileIncludes(file: string, recorder: Recorder, text: string): boolean {
-  return !!readText(file, recorder, () => {})?.text.includes(text);
+export function fileIncludes(file: string, recorder: Recorder, anyOf: Iterable<string>): boolean {
+  const source = readText(file, recorder, () => {});
+  return !!source && [...anyOf].some((text) => source.text.includes(text));
 }
 
 export function noFilesWarning(range: RangeOrFile): Diagnostic {

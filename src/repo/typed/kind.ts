@@ -25,13 +25,13 @@ export function typedKind(declared: DeclaredType): AssetKind {
     },
 
     keysUsedBy: (assets, entry) => keysUsedBy(assets, name, entry),
-    possibleUsers: (assets, catalog, type, key) => possibleUsers(assets.resolverOf(name), catalog, type, key),
-    errorsHidingUses(assets, catalog, type, key) {
+    possibleUsers: (assets, catalog, type, keys) => possibleUsers(assets.resolverOf(name), catalog, type, keys),
+    errorsHidingUses(assets, catalog, type, keys) {
       if (name !== type && schema && !refersTo(schema, type)) return [];
       return [...catalog.entries()].flatMap((entry) => {
         const isHiding =
           !schema || (entry.diagnostics.some(isError) && assets.resolverOf(name, true).file(entry).hidesKeys);
-        if (!isHiding || !fileIncludes(entry.file, assets.recorder, key)) return [];
+        if (!isHiding || !fileIncludes(entry.file, assets.recorder, keys)) return [];
         return (schema ? entry.diagnostics : assets.setup.diagnostics).filter(isError);
       });
     },

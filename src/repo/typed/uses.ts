@@ -119,17 +119,17 @@ export function possibleUsers(
   resolver: InheritanceResolver,
   catalog: Catalog,
   type: string,
-  key: string,
+  keys: ReadonlySet<string>,
 ): RecordEntry[] {
   const refers = refersTo(resolver.type.schema, type);
   return [...catalog.records()].filter((entry) => {
-    if (resolver.type.name === type && entry.parents.includes(key)) return true;
+    if (resolver.type.name === type && entry.parents.some((parent) => keys.has(parent))) return true;
     if (!refers) return false;
-    if (entry.references.some(([each]) => each === key)) return true;
+    if (entry.references.some(([each]) => keys.has(each))) return true;
     // The catalog has only the references of finished assets. Those of a template, and those that an operator or a
     // layer removes, are found only by reading the record.
     const mayHaveMore = entry.isAbstract || entry.parents.length > 0 || catalog.recordsWithKey(entry.key).length !== 1;
-    return mayHaveMore && mentions(resolver.record(entry)?.value, key);
+    return mayHaveMore && mentions(resolver.record(entry)?.value, keys);
   });
 }
 
@@ -137,8 +137,8 @@ export function refersTo(schema: Schema | undefined, type: string): boolean {
   return !!schema?.setsVariables || !!schema?.nodes.some((node) => [node.keywords["x-ref"]].flat().includes(type));
 }
 
-function mentions(value: unknown, key: string): boolean {
-  if (value instanceof Patch) return value.steps.some(({ operand }) => mentions(operand, key));
-  if (typeof value !== "object" || value === null) return String(value).normalize("NFC") === key;
-  return Object.entries(value).some(([name, member]) => name.normalize("NFC") === key || mentions(member, key));
+function mentions(value: unknown, keys: ReadonlySet<string>): boolean {
+  if (value instanceof Patch) return value.steps.some(({ operand }) => mentions(operand, keys));
+  if (typeof value !== "object" || value === null) return keys.has(String(value).normalize("NFC"));
+  return Object.entries(value).some(([name, member]) => keys.has(name.normalize("NFC")) || mentions(member, keys));
 }

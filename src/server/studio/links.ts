@@ -33,7 +33,7 @@ function usersOf(project: Project, { type, entry: { key } }: AssetEntry): UseRow
   const { assets } = project;
   const leadsHere = (reference: Reference) => reference[0] === key && assets.links.typeOf(reference) === type;
   return [...project.setup.kinds.values()].flatMap((kind) =>
-    kind.possibleUsers(assets, findCatalog(project, kind.type), type, key).flatMap((entry) => {
+    kind.possibleUsers(assets, findCatalog(project, kind.type), type, new Set([key])).flatMap((entry) => {
       const user = { type: kind.type, entry };
       const id = addressOf(user);
       const isChild = kind.type === type && entry.parents.includes(key);

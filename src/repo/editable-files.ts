@@ -1,0 +1,26 @@
+// The files that an edit may write are bake.json, and the schemas, sources and scripts that it names.
+import { Disk } from "../files/disk.js";
+import { PROJECT_FILE, projectPath } from "../files/file-system.js";
+import { Glob } from "../files/glob.js";
+import type { SourceTest } from "../files/journal/recover.js";
+import { Recorder } from "../files/recorder.js";
+import { readProjectFile } from "./project-file.js";
+
+/** bake.json is read only when another file is asked about, since the edit in question may be the one that makes it. */
+export function sourceTestOf(root: string): SourceTest {
+  let isNamed: SourceTest | undefined;
+  return (file) => {
+    if (file === PROJECT_FILE) return true;
+    isNamed ??= readNames(root);
+    return isNamed(file);
+  };
+}
+
+function readNames(root: string): SourceTest {
+  const { types, scripts = [] } = readProjectFile(root, new Recorder(new Disk(root)), () => {});
+  const schemas = Object.values(types).map(({ schema }) => projectPath(root, schema.replace(/#(\/.*)?$/s, "")));
+  const sources = Object.values(types).flatMap((type) => type.sources ?? []);
+  const patterns = [scripts, ...sources.map((source) => [typeof source === "string" ? source : source.files].flat())];
+  const globs = patterns.map((each) => new Glob(root, each));
+  return (file) => schemas.includes(file) || globs.some((glob) => glob.covers(file));
+}
