@@ -36,7 +36,7 @@ interface OwnContents {
   readonly written?: WrittenValue;
 }
 
-/** A record whose file is shared throws this in place of changing the text, so that the caller can write many at once. */
+/** A record whose file is shared throws this in place of changing the text, so that many can be written at once. */
 export class PlannedChange {
   /** The change is one of several that a command makes, so the command must be run again after it. */
   isPartial = false;

@@ -64,7 +64,7 @@ export function editValues(
   };
 
   for (const queues of byFile.values()) {
-    // A round that fails is tried with fewer records. A record alone is edited in the usual way, which says what is wrong.
+    // A round that fails is tried with fewer records. A lone record is edited directly, which says what is wrong.
     for (let pending = [...queues.values()], size = pending.length; pending.length > 0; ) {
       const first = pending[0] as RecordQueue;
       const round = pending.slice(0, size);

@@ -12,7 +12,7 @@ export const EDIT_MARK_FILE = ".bake/edited";
 
 /** The parts are the process id, the process's start time, the thread, a random number and the host. */
 const OWNER_NAME = /^(\d+)-(\d*)-(\d+)-\d+@(.*)$/;
-/** An owner on another machine counts as dead once its folder, which each step changes, has been still for this long. */
+/** An owner on another machine counts as dead once its folder, which each step changes, has been still this long. */
 const STALE_MS = 60_000;
 
 /** Returns a new name for a folder of this process, or for one that nobody owns. */
