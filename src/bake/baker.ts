@@ -1,7 +1,9 @@
 // The build itself: `runStages` calls evaluate, derive, pack and publish. The `Baker` owns all that lasts from one
 // build to the next, which a watcher keeps in memory and the next process reads from the cache.
+
 import { type Diagnostic, error, isError, sortDiagnostics } from "../diagnostics/diagnostic.js";
 import { Failure } from "../diagnostics/failure.js";
+import { foldSharedCauses } from "../diagnostics/shared-causes.js";
 import type { Disk } from "../files/disk.js";
 import { inFolder } from "../files/file-system.js";
 import type { Recorder } from "../files/recorder.js";
@@ -139,7 +141,7 @@ export class Baker {
   ): BuildRun {
     const summary: BuildSummary = {
       assets: this.project.assetCount,
-      diagnostics: sortDiagnostics([...plan.diagnostics, ...stageDiagnostics]),
+      diagnostics: foldSharedCauses(sortDiagnostics([...plan.diagnostics, ...stageDiagnostics])),
       isPublished: false,
       hasFailedPlugin: plan.setup.plugins.some(({ loadError }) => loadError),
       out: plan.setup.file.out,

@@ -1,10 +1,12 @@
 // This file prints the outcome of a build or a failure: as text for a person, as JSON, or as annotations for GitHub.
+
 import { relative, resolve, sep } from "node:path";
 import { type BuildResult, type BuildRun, explanationOf, publicResultOf } from "../bake/result.js";
 import { type Diagnostic, isError } from "../diagnostics/diagnostic.js";
 import type { Failure } from "../diagnostics/failure.js";
 import { count } from "../diagnostics/phrases.js";
 import { formatAnnotation } from "../diagnostics/print.js";
+import { foldSharedCauses } from "../diagnostics/shared-causes.js";
 import { locateProject } from "../repo/locate-project.js";
 import { paintFor, print, printDiagnostics, printError, printTable } from "./terminal.js";
 
@@ -67,7 +69,7 @@ export function printWaiting(owner: string): void {
 
 /** Warns that a query's answer may be incomplete, if the content has errors. */
 export function warnOfErrors(diagnostics: readonly Diagnostic[]): void {
-  const errors = diagnostics.filter(isError).length;
+  const errors = foldSharedCauses(diagnostics).filter(isError).length;
   if (errors > 0)
     printError(`the answer may be incomplete: the content has ${count(errors, "error")}, which \`bake check\` shows`);
 }

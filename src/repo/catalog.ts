@@ -69,6 +69,8 @@ export class Catalog {
   readonly files: Map<string, FileEntry>[] = [];
   /** The entries that have diagnostics, hide keys or need a recheck, so that an update need not visit the rest. */
   readonly entriesWithDiagnostics = new Set<FileEntry | RecordEntry>();
+  /** The files that have `hidesKeys`. */
+  readonly filesHidingKeys = new Set<FileEntry>();
   /** The records that have `missingTargets`, whose links a new asset or file may change. */
   readonly withMissingTargets = new Set<RecordEntry>();
   /** The paths that the type's plugins have read. A change to one of them rebuilds the whole type. */
@@ -78,6 +80,8 @@ export class Catalog {
   assetCount = 0;
   private readonly recordsByKey = new Map<string, RecordEntry[]>();
   private readonly children = new Map<string, Set<RecordEntry>>();
+  /** The lists that `keyList` has given since the keys last changed. */
+  private keyLists: { all?: string[]; assets?: string[] } | undefined;
 
   constructor(readonly fingerprint: string) {}
 
@@ -101,6 +105,14 @@ export class Catalog {
     return this.recordsByKey.keys();
   }
 
+  /** Returns the keys in no particular order. The list is the same object until a key changes, so it can be indexed. */
+  keyList(withTemplates: boolean): readonly string[] {
+    this.keyLists ??= {};
+    const which = withTemplates ? "all" : "assets";
+    this.keyLists[which] ??= [...this.keys()].filter((key) => withTemplates || !this.get(key)?.isAbstract);
+    return this.keyLists[which];
+  }
+
   /** Returns the sorted keys of the assets, without those of templates. */
   assetKeys(): string[] {
     return [...this.recordsByKey.keys()].filter((key) => !this.get(key)?.isAbstract).sort(compareUtf8);
@@ -122,9 +134,12 @@ export class Catalog {
   add(entry: FileEntry): void {
     this.filesOf(entry.source).set(entry.file, entry);
     if (entry.diagnostics.length > 0 || entry.hidesKeys) this.entriesWithDiagnostics.add(entry);
+    if (entry.hidesKeys) this.filesHidingKeys.add(entry);
     for (const record of entry.records) {
       const records = this.recordsByKey.get(record.key);
-      this.setRecords(record.key, records, records ? [...records, record].sort(inSourceOrder) : [record]);
+      const [first] = records ?? EMPTY;
+      records?.splice(records.findLastIndex((each) => inSourceOrder(each, record) <= 0) + 1, 0, record);
+      this.setRecords(record.key, first, records ?? [record]);
       for (const parent of record.parents)
         if (!this.children.get(parent)?.add(record)) this.children.set(parent, new Set([record]));
       this.indexResult(record, 1);
@@ -134,12 +149,13 @@ export class Catalog {
   remove(entry: FileEntry): void {
     this.filesOf(entry.source).delete(entry.file);
     this.entriesWithDiagnostics.delete(entry);
+    this.filesHidingKeys.delete(entry);
     for (const record of entry.records) {
       const records = this.recordsWithKey(record.key);
       this.setRecords(
         record.key,
-        records,
-        records.filter((each) => each !== record),
+        records[0],
+        records.filter((each) => each.owner !== entry),
       );
       for (const parent of record.parents) {
         const siblings = this.children.get(parent);
@@ -160,8 +176,9 @@ export class Catalog {
     this.indexResult(record, 1);
   }
 
-  private setRecords(key: string, before: readonly RecordEntry[] | undefined, records: RecordEntry[]): void {
-    this.assetCount += Number(records[0]?.isAbstract === false) - Number(before?.[0]?.isAbstract === false);
+  private setRecords(key: string, formerFirst: RecordEntry | undefined, records: RecordEntry[]): void {
+    this.keyLists = undefined;
+    this.assetCount += Number(records[0]?.isAbstract === false) - Number(formerFirst?.isAbstract === false);
     if (records.length > 0) this.recordsByKey.set(key, records);
     else this.recordsByKey.delete(key);
   }

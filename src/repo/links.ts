@@ -1,5 +1,6 @@
 // Checks that the assets and files which an asset names exist and are available to its package. For one that is
 // missing, the error suggests what was probably meant.
+
 import {
   type Diagnostic,
   error,
@@ -15,7 +16,7 @@ import { didYouMean, either, quote } from "../diagnostics/phrases.js";
 import { inFolder, projectFolder } from "../files/file-system.js";
 import { GARBLED_NAME_REASON, garbledSpelling } from "../files/garbled-names.js";
 import { LFS_POINTER_DIGEST, type Recorder } from "../files/recorder.js";
-import { nearestNames } from "../runtime/format/data/nearest.js";
+import { nearestIn } from "../runtime/format/data/name-index.js";
 import type { Catalog, FileLink, LinkTargets, RecordEntry, Reference } from "./catalog.js";
 import type { Setup } from "./setup.js";
 import { readText } from "./sources/read-source.js";
@@ -33,7 +34,7 @@ interface FileLookup {
 export class LinkResolver {
   private readonly lookups = new Map<string, FileLookup>();
   private readonly spellings = new WeakMap<readonly string[], Map<string, string>>();
-  private readonly suggestions = new Map<string, Hint>();
+  private readonly mentionTests = new Map<string, (key: string) => boolean>();
 
   constructor(
     private readonly setup: Pick<Setup, "root" | "packages" | "target">,
@@ -151,7 +152,7 @@ export class LinkResolver {
         const garbled = this.garbledPath(path, step + end);
         if (garbled) return { error: `${garbled} cannot be read: ${GARBLED_NAME_REASON}`, isUnreadable: true };
         const names = this.namesIn(path);
-        const found = names.has(step + end) ? step + end : nearestNames(step + end, names.keys())[0];
+        const found = names.has(step + end) ? step + end : nearestIn(step + end, names);
         if (found === undefined || found.endsWith("/") !== (end === "/")) return { error: missing };
         path = inFolder(path, names.get(found) as string);
         meant += found;
@@ -189,29 +190,29 @@ export class LinkResolver {
   private mayBeHidden(type: string, key: string): boolean {
     const catalog = this.catalogs.get(type);
     if (!catalog) return true;
-    return [...catalog.entriesWithDiagnostics].some((entry) => {
-      if (!("hidesKeys" in entry && entry.hidesKeys)) return false;
-      if (this.recorder.digest(entry.file) === LFS_POINTER_DIGEST) return true;
-      return readText(entry.file, this.recorder, () => {})?.text.includes(key);
-    });
+    for (const { file } of catalog.filesHidingKeys) {
+      const mayMention = this.mentionTests.get(file) ?? this.mentionTestOf(file);
+      this.mentionTests.set(file, mayMention);
+      if (mayMention(key)) return true;
+    }
+    return false;
+  }
+
+  /** Returns a test of whether a file's text may hold a key. Most keys are one word, and so need no search. */
+  private mentionTestOf(file: string): (key: string) => boolean {
+    if (this.recorder.digest(file) === LFS_POINTER_DIGEST) return () => true;
+    const text = readText(file, this.recorder, () => {})?.text;
+    const words = new Set(text?.match(/[^\s"'<>=[\]{},:]+/g));
+    return (key) => words.has(key) || !!text?.includes(key);
   }
 
   private suggest(key: string, types: readonly string[], mayBeTemplate: boolean): Hint {
-    const id = JSON.stringify([key, types, mayBeTemplate]);
-    if (this.suggestions.has(id)) return this.suggestions.get(id);
-    const candidates = new Map<string, [string, RecordEntry]>();
-    for (const type of types.toReversed()) {
-      const catalog = this.catalogs.get(type) as Catalog;
-      const keys = [...catalog.keys()].filter((each) => mayBeTemplate || !catalog.get(each)?.isAbstract);
-      for (const near of nearestNames(key, keys)) candidates.set(near, [type, catalog.get(near) as RecordEntry]);
-    }
-    const [nearest = ""] = nearestNames(key, candidates.keys());
-    const found = candidates.get(nearest);
-    const suggestion = found && {
-      ...(didYouMean(key, nearest) as Suggestion),
-      ...positionOf(this.keyRangeOf(...found)),
-    };
-    this.suggestions.set(id, suggestion);
-    return suggestion;
+    const catalogs = types.map((type) => this.catalogs.get(type) as Catalog);
+    const nearest = nearestIn(key, ...catalogs.map((catalog) => catalog.keyList(mayBeTemplate)));
+    if (nearest === undefined) return undefined;
+    const records = catalogs.map((catalog) => catalog.get(nearest));
+    const first = records.findIndex((record) => record && (mayBeTemplate || !record.isAbstract));
+    const range = this.keyRangeOf(types[first] as string, records[first] as RecordEntry);
+    return { ...(didYouMean(key, nearest) as Suggestion), ...positionOf(range) };
   }
 }

@@ -1,7 +1,9 @@
 // A `SchemaNode` is a JSON Schema with its references followed, in one form whatever its draft. Nodes make a graph,
 // which may have cycles. The functions here walk that graph.
+
 import type { SourceRange } from "../diagnostics/source-text.js";
 import type { Members } from "../runtime/format/data/members.js";
+import { oncePer } from "../runtime/format/data/once-per.js";
 
 export interface SchemaNode {
   readonly id: number;
@@ -71,6 +73,13 @@ export function reachable(nodes: Iterable<SchemaNode>, next = subschemasOf): Sch
   return [...found];
 }
 
+/** Returns those of the nodes under `roots` that pass the test, or have a subschema at any depth that does. */
+export function nodesLeadingTo(roots: readonly SchemaNode[], test: (node: SchemaNode) => boolean): Set<SchemaNode> {
+  const outer = new Map(reachable(roots).map((node) => [node, [] as SchemaNode[]]));
+  for (const node of outer.keys()) for (const inner of subschemasOf(node)) outer.get(inner)?.push(node);
+  return new Set(reachable([...outer.keys()].filter(test), (node) => outer.get(node) ?? []));
+}
+
 /** Returns the nodes with all that they include through `allOf` and `$ref`, outermost first. */
 export function flatten(nodes: Iterable<SchemaNode>): SchemaNode[] {
   return reachable(nodes, (node) => node.allOf);
@@ -102,10 +111,23 @@ export function memberSchemas(nodes: readonly SchemaNode[], name: string): Schem
 
 /** Whether some branch of `node` has a schema for the member. */
 function mayEvaluate(node: SchemaNode, name: string): boolean {
-  return reachable([node], inPlaceSubschemasOf).some(
-    (inner) => ownMemberSchemas(inner, name).length > 0 || (inner !== node && inner.unevaluatedProperties),
+  const { names, open } = evaluatorsOf(node);
+  return (
+    names.has(name) ||
+    open.some((inner) => ownMemberSchemas(inner, name).length > 0 || (inner !== node && inner.unevaluatedProperties))
   );
 }
+
+/** The names that a node's branches declare, and those of its branches that may take other names too. */
+const evaluatorsOf = oncePer((node: SchemaNode) => {
+  const branches = reachable([node], inPlaceSubschemasOf);
+  return {
+    names: new Set(branches.flatMap((inner) => [...(inner.properties?.keys() ?? [])])),
+    open: branches.filter(
+      (inner) => inner.patternProperties || inner.additionalProperties || inner.unevaluatedProperties,
+    ),
+  };
+});
 
 /** Returns the schemas that an item must meet under flattened nodes. */
 export function itemSchemas(nodes: readonly SchemaNode[], index: number): SchemaNode[] {
@@ -133,16 +155,36 @@ export function keywordOf(nodes: readonly SchemaNode[], keyword: string): unknow
 
 /** Whether one of the nodes lists the field in `required`. */
 export function requires(nodes: readonly SchemaNode[], name: string): boolean {
-  return nodes.some((node) => (node.keywords.required as string[] | undefined)?.includes(name));
+  return nodes.some((node) => requiredNamesOf(node).has(name));
 }
+
+const requiredNamesOf = oncePer(({ keywords }: SchemaNode) => new Set(keywords.required as string[] | undefined));
 
 /** Returns the asset types that `x-ref` names. */
 export function referencedTypesOf(nodes: readonly SchemaNode[]): string[] {
   return [keywordOf(nodes, "x-ref") ?? []].flat() as string[];
 }
 
-/** Maps each field that some branch declares to its name in sources, which `x-name` may change. */
-export function fieldsInSources(nodes: readonly SchemaNode[]): Map<string, string> {
-  const fields = reachable(nodes, inPlaceSubschemasOf).flatMap((node) => [...(node.properties ?? [])]);
-  return new Map(fields.map(([name, inner]) => [name, String(keywordOf(flatten([inner]), "x-name") ?? name)]));
+export interface SourceNames {
+  /** Each field's name in sources, which `x-name` may change. */
+  readonly byField: ReadonlyMap<string, string>;
+  readonly all: readonly string[];
+}
+
+/** The results of `sourceNamesOf`, by the first node and then by the key of all the nodes. */
+const knownSourceNames = oncePer((_: SchemaNode) => new Map<string, SourceNames>());
+
+/** Returns the names in sources of the fields that some branch declares. There must be at least one node. */
+export function sourceNamesOf(nodes: readonly SchemaNode[]): SourceNames {
+  const known = knownSourceNames(nodes[0] as SchemaNode);
+  let names = known.get(keyOfNodes(nodes));
+  if (!names) {
+    const fields = reachable(nodes, inPlaceSubschemasOf).flatMap((node) => [...(node.properties ?? [])]);
+    const byField = new Map(
+      fields.map(([name, inner]) => [name, String(keywordOf(flatten([inner]), "x-name") ?? name)]),
+    );
+    names = { byField, all: [...byField.values()] };
+    known.set(keyOfNodes(nodes), names);
+  }
+  return names;
 }

@@ -53,7 +53,7 @@ export class Schemas {
     const validator = new Validator(validRoots);
     const explainer = new Explainer(validator, this.shapes);
     this.defaults = new Defaults(validRoots, validator, explainer, report);
-    const plans = new FinishPlans(validator, this.defaults);
+    const plans = new FinishPlans(validRoots, validator, this.defaults);
     this.loaded = roots.map((root) => root && new Schema(root, this.shapes.of([[root]]), plans, explainer));
   }
 }

@@ -1,9 +1,10 @@
 // Makes the diagnostics of scripts, with the replacements that an editor can apply.
+
 import type { DiagnosticCode } from "../diagnostics/codes.js";
 import { type Diagnostic, error, type Hint, type Suggestion } from "../diagnostics/diagnostic.js";
 import { didYouMean } from "../diagnostics/phrases.js";
 import type { Range, SourceRange } from "../diagnostics/source-text.js";
-import { nearestNames } from "../runtime/format/data/nearest.js";
+import { type Names, nearestIn } from "../runtime/format/data/name-index.js";
 
 /** A note for the reader, with the replacement that does what the note says. `range` is in the diagnostic's own file. */
 export interface ScriptFix {
@@ -33,8 +34,8 @@ export function scriptError(
 }
 
 /** Returns "did you mean" for the nearest of `names`, if one is near. The diagnostic's range must start with `name`. */
-export function suggestName(name: string, names: Iterable<string>): Hint {
-  const suggestion = didYouMean(name, nearestNames(name, names)[0]);
+export function suggestName(name: string, ...names: readonly Names[]): Hint {
+  const suggestion = didYouMean(name, nearestIn(name, ...names));
   // A positional argument has no name to replace, and a name that is only of the wrong kind would replace itself.
   return name === "" || suggestion?.right === name ? suggestion?.message : suggestion;
 }

@@ -1,7 +1,9 @@
 // Holds all that a script can know of the other scripts and of the content's types. The checker reads the index through
 // queries, which are recorded, so that a script is compiled again only when the answer to one of them changes.
+
 import type { Position } from "../diagnostics/diagnostic.js";
 import type { Type } from "../runtime/format/bytecode/types.js";
+import type { Names } from "../runtime/format/data/name-index.js";
 import type { Binding, Callable, Declarations, DescribedBinding } from "./declarations.js";
 
 /** A field of an asset, as scripts see it. */
@@ -21,7 +23,7 @@ export interface ContentTypes {
   readonly names: readonly string[];
   /** Looks up a field of `owner`. An undefined name stands for any member of a map. */
   field(owner: Type, name: string | undefined): ContentField | undefined;
-  fieldNames(owner: Type): readonly string[];
+  fieldNames(owner: Type): Names;
 }
 
 /** The queries. Their answers are plain data with no lines or columns, so moving code within a file changes none. */
@@ -54,6 +56,8 @@ export class SymbolIndex implements SymbolQueries {
   readonly variables = new Map<string, Set<Type>>();
   readonly functions = new Map<string, Map<string, Callable>>();
   readonly quests = new Map<string, Position>();
+  /** The names of the native functions and of the native properties, for hints. */
+  readonly bindingNames = { native: [] as string[], property: [] as string[] };
   private readonly sent = new Set<string>();
   private readonly sends = new Map<string, Set<string>>();
   private readonly skippedNames = new Set<string>();
@@ -79,6 +83,8 @@ export class SymbolIndex implements SymbolQueries {
         );
       for (const name of skippedNames) this.skippedNames.add(name);
     }
+    for (const [name, { binding }] of this.bindings)
+      if (binding.kind !== "event") this.bindingNames[binding.kind].push(name);
   }
 
   binding(name: string): Binding | undefined {

@@ -1,7 +1,9 @@
 // This file works out which assets' values differ between two git revisions. One project is loaded at the later
 // revision, then at the earlier, then at the later again. Loading is incremental, so it names the few assets that need
 // comparing.
+
 import { type Diagnostic, isError, positionOf } from "../../diagnostics/diagnostic.js";
+import { foldSharedCauses } from "../../diagnostics/shared-causes.js";
 import type { Disk } from "../../files/disk.js";
 import { type LinkKind, type Revision, WORKING_TREE } from "../../files/git/git.js";
 import type { Project } from "../../repo/project.js";
@@ -148,7 +150,7 @@ function stateOf(project: Project, assets: ReadonlyMap<string, AssetEntry>) {
   return {
     assets,
     setup: project.setup,
-    errors: project.diagnostics().filter(isError),
+    errors: foldSharedCauses(project.diagnostics()).filter(isError),
     linkedFiles: linkedFiles(project),
     redirects: redirectsIn(project),
     unreadable: filesHidingKeys(project),

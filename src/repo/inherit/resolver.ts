@@ -1,6 +1,7 @@
 // Resolves a record by merging it over its parents and then applying its layers. A layer is a record in an `overlay`
 // source that patches an earlier source's record with the same key. Each file is read when first needed, and each
 // record is resolved once.
+
 import { type Diagnostic, error, isError, type Report } from "../../diagnostics/diagnostic.js";
 import { quote } from "../../diagnostics/phrases.js";
 import type { Recorder } from "../../files/recorder.js";
@@ -9,6 +10,7 @@ import { type Catalog, EMPTY, type FileEntry, type RecordEntry } from "../catalo
 import type { DeclaredType, Source } from "../setup.js";
 import { readSource, type SourceFile, type SourceRecord } from "../sources/read-source.js";
 import type { Target } from "../target.js";
+import { CycleFinder } from "./cycles.js";
 import { Merger } from "./merge.js";
 
 export interface ResolvedRecord {
@@ -22,11 +24,11 @@ export interface ResolvedRecord {
   readonly diagnostics: readonly Diagnostic[];
 }
 
-const MAX_CYCLE_SHOWN = 12;
 /** The most ancestors that `resolveEarly` visits. Every descendant repeats the search, so it must be bounded. */
 const MAX_EARLY_ANCESTORS = 64;
 
 export class InheritanceResolver {
+  readonly cycles: CycleFinder;
   private files = new Map<FileEntry, SourceFile>();
   private skipsLeftOutLayers = false;
   private targetResolver: InheritanceResolver | undefined;
@@ -40,7 +42,9 @@ export class InheritanceResolver {
     private readonly recorder: Recorder,
     readonly sourceMap?: SourceMap,
     private readonly target?: Target,
-  ) {}
+  ) {
+    this.cycles = new CycleFinder(catalog, (entry) => this.record(entry));
+  }
 
   /** Returns a resolver of the same records that skips the layers which the target leaves out. */
   forTarget(): InheritanceResolver {
@@ -181,30 +185,6 @@ export class InheritanceResolver {
       };
     }
     return resolved;
-  }
-
-  /** Returns the error for a cycle through `start`. Every record on a cycle gives an equal error, so it prints once. */
-  cycleError(start: RecordEntry): Diagnostic | undefined {
-    const childOf = new Map<RecordEntry, RecordEntry>();
-    const queue = [start];
-    for (const child of queue) {
-      for (const parent of child.parents.flatMap((key) => this.catalog.get(key) ?? [])) {
-        if (childOf.has(parent)) continue;
-        childOf.set(parent, child);
-        queue.push(parent);
-      }
-      if (childOf.has(start)) break;
-    }
-    const cycle: RecordEntry[] = [];
-    for (let entry = childOf.get(start); entry && cycle[0] !== start; entry = childOf.get(entry)) cycle.unshift(entry);
-    const first = cycle.reduce((least, entry, i) => (entry.key < (cycle[least] as RecordEntry).key ? i : least), 0);
-    const keys = [...cycle.slice(first), ...cycle.slice(0, first + 1)].map(({ key }) => key);
-    const written = cycle[first] && this.record(cycle[first])?.parents.find(({ key }) => key === keys[1]);
-    if (!written) return undefined;
-    const shown = keys.map(quote);
-    const skipped = shown.length - MAX_CYCLE_SHOWN;
-    if (skipped > 1) shown.splice(MAX_CYCLE_SHOWN - 2, skipped, `${skipped} more`);
-    return error("inheritance-cycle", written.node, `inheritance goes in a cycle: ${shown.join(" extends ")}`);
   }
 }
 

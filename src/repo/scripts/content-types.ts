@@ -1,6 +1,8 @@
 // Describes the project's types to the script compiler, by mapping the shapes of schemas to script types.
+
 import { SCRIPT_TYPE } from "../../runtime/format/bytecode/bytecode.js";
 import { ANY, contentPathOf, contentType, listOf } from "../../runtime/format/bytecode/types.js";
+import { oncePer } from "../../runtime/format/data/once-per.js";
 import { branchReferenceOf } from "../../schema/shape/references.js";
 import type { Shape } from "../../schema/shape/shape.js";
 import type { ContentField, ContentTypes } from "../../script/symbol-index.js";
@@ -12,6 +14,19 @@ const MAP_VALUE = "{}";
 const ANYTHING: ContentField = { type: ANY, targets: [] };
 /** The deepest nesting of lists that gets a type. A schema may make a list its own item, so there must be a limit. */
 const MAX_LIST_DEPTH = 8;
+
+const membersOf = oncePer(({ members = [], formerMembers }: Shape) => [
+  ...members.map((name) => [name, name] as const),
+  ...formerMembers,
+]);
+
+/** The current name for each former name of a field, unless a field has that name now. */
+const renamedFieldsOf = oncePer(({ object }: Shape) => {
+  const pairs = [...(object?.fields.values() ?? [])].flatMap(({ name, formerNames }) =>
+    formerNames.map((former) => [former, name] as const),
+  );
+  return new Map(pairs.filter(([former]) => !object?.fields.has(former)).reverse());
+});
 
 export function contentTypesOf({ types, scripts, target: build }: Setup): ContentTypes {
   const shapeOf = ([name, ...steps]: readonly string[]) => steps.reduce(shapeAtStep, types.get(name as string)?.shape);
@@ -33,12 +48,7 @@ export function contentTypesOf({ types, scripts, target: build }: Setup): Conten
     }
     if (kind === undefined || otherKinds.length > 0 || lists > MAX_LIST_DEPTH) return ANYTHING;
     if (kind === "object") return { type: contentType(...(path as [string, ...string[]])), targets: [] };
-    if (shape.members)
-      return {
-        type: "String",
-        targets: [],
-        members: [...shape.members.map((name) => [name, name] as const), ...shape.formerMembers],
-      };
+    if (shape.members) return { type: "String", targets: [], members: membersOf(shape) };
     if (kind !== "array")
       return { type: { number: "Number", boolean: "Bool", string: "String" }[kind as "number"], targets: [] };
     const { items = [], rest } = shape.list ?? {};
@@ -54,10 +64,7 @@ export function contentTypesOf({ types, scripts, target: build }: Setup): Conten
     field(owner, written) {
       const path = contentPathOf(owner);
       const shape = shapeOf(path);
-      const fields = [...(shape?.object?.fields.values() ?? [])];
-      const currentName = fields.some((each) => each.name === written)
-        ? undefined
-        : fields.find(({ formerNames }) => formerNames.includes(written as string))?.name;
+      const currentName = shape && written !== undefined ? renamedFieldsOf(shape).get(written) : undefined;
       const name = currentName ?? written;
       if (!shape || shape.isAny) return ANYTHING;
       const step = name !== undefined && shape.object?.fields.has(name) ? name : MAP_VALUE;
@@ -67,7 +74,7 @@ export function contentTypesOf({ types, scripts, target: build }: Setup): Conten
       const strippedBy = name !== undefined && build?.stripper.stripsMember(shape, name) ? build.name : undefined;
       return isMixed ? ANYTHING : inner && { ...fieldAt(inner, [...path, step]), currentName, strippedBy };
     },
-    fieldNames: (owner) => [...(shapeOf(contentPathOf(owner))?.object?.fields.keys() ?? [])],
+    fieldNames: (owner) => shapeOf(contentPathOf(owner))?.object?.fields ?? [],
   };
 }
 

@@ -1,11 +1,13 @@
 // Gives the values in an `x-variables-of` object the types that their script declares. In INI and XML the schema
 // decides what text means, but a record's script is known only after inheritance, so these values are bound a second
 // time.
+
 import type { Report } from "../../diagnostics/diagnostic.js";
 import { isUntyped, rulesOf } from "../../formats/document.js";
 import type { TypedName } from "../../runtime/format/bytecode/bytecode.js";
 import { itemTypeOf, type Type, widthOf } from "../../runtime/format/bytecode/types.js";
 import { type Members, setMember } from "../../runtime/format/data/members.js";
+import { oncePer } from "../../runtime/format/data/once-per.js";
 import { childOf, type Path } from "../../runtime/format/data/paths.js";
 import { Binder } from "../../schema/bind/binder.js";
 import type { SourceMap, TracedValue } from "../../schema/bind/source-map.js";
@@ -35,6 +37,11 @@ function shapeOf(type: Type): Shape {
   return shape;
 }
 
+/** Returns the type of each variable. Of two variables with one name, the first counts. */
+export const typesByName = oncePer(
+  (variables: readonly TypedName[]) => new Map(variables.toReversed().map(({ name, type }) => [name, type])),
+);
+
 /** Binds the text of script variables again. The rebinder returns copies, since values are shared with parents. */
 export class VariableRebinder {
   constructor(
@@ -48,7 +55,7 @@ export class VariableRebinder {
     return this.mapMembers(container, (name, value, traced) => {
       if (step !== undefined) return [name, String(step) === name ? this.rebindAt(value, rest, variables) : value];
       const declared = declaredName(name, traced, variables);
-      const type = variables.find((each) => each.name === declared)?.type;
+      const type = typesByName(variables).get(declared);
       return [declared, type ? this.rebindValue(value, traced, type) : value];
     });
   }
@@ -83,6 +90,6 @@ export class VariableRebinder {
 function declaredName(written: string, traced: TracedValue | undefined, variables: readonly TypedName[]): string {
   const node = traced?.node;
   const ignoresCase = node?.kind === "text" ? node.syntax === "entry" : node && rulesOf(node)?.ignoresCase;
-  const names = variables.map((each) => each.name);
-  return ignoresCase && !names.includes(written) ? (onlyMatch(written, names) ?? written) : written;
+  const names = typesByName(variables);
+  return ignoresCase && !names.has(written) ? (onlyMatch(written, names) ?? written) : written;
 }

@@ -1,11 +1,12 @@
 // Checks objects whose schema has `x-variables-of`. Such an object sets a script's variables, so the script decides
 // which members it may have, and their types.
+
 import type { Diagnostic } from "../../diagnostics/diagnostic.js";
 import { didYouMean, quote } from "../../diagnostics/phrases.js";
 import { SCRIPT_TYPE } from "../../runtime/format/bytecode/bytecode.js";
 import { contentPathOf, itemTypeOf, type Type, typeWithArticle, widthOf } from "../../runtime/format/bytecode/types.js";
 import { isMembers, type Members } from "../../runtime/format/data/members.js";
-import { nearestNames } from "../../runtime/format/data/nearest.js";
+import { nearestIn } from "../../runtime/format/data/name-index.js";
 import { type Path, valueAt } from "../../runtime/format/data/paths.js";
 import type { SourceMap } from "../../schema/bind/source-map.js";
 import type { ScriptVariablesField, ValueLink } from "../../schema/finish/finish.js";
@@ -15,7 +16,7 @@ import type { Declarations } from "../../script/declarations.js";
 import type { Catalog } from "../catalog.js";
 import type { ResolvedRecord } from "../inherit/resolver.js";
 import { factsOf } from "./scripts.js";
-import { VariableRebinder } from "./variable-text.js";
+import { typesByName, VariableRebinder } from "./variable-text.js";
 
 /**
  * Validates a record against its schema and its scripts. `written` is its value with the variables bound to their
@@ -82,13 +83,13 @@ class VariableChecker {
       this.diagnostics.push({ code: "missing-field", path, atName: true, message });
     }
     if (!script || typeof key !== "string") return;
-    const { variables, skippedNames } = script;
+    const { skippedNames } = script;
+    const types = typesByName(script.variables);
     for (const [name, member] of Object.entries(object)) {
-      const type = variables.find((variable) => variable.name === name)?.type;
+      const type = types.get(name);
       if (type !== undefined) this.checkValue(member, type, [...path, name]);
       if (type !== undefined || skippedNames.includes(name)) continue;
-      const names = variables.map((variable) => variable.name);
-      const hint = didYouMean(name, nearestNames(name, names)[0]);
+      const hint = didYouMean(name, nearestIn(name, types));
       const message = `the script ${quote(key)} has no top-level variable ${quote(name)}`;
       this.diagnostics.push({ code: "unknown-field", path: [...path, name], atName: true, message, hint });
     }

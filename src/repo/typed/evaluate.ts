@@ -134,7 +134,7 @@ function parentErrors(assets: Assets, type: string, entry: RecordEntry): Diagnos
   const resolver = assets.resolverOf(type, true);
   const unknown =
     resolver.record(entry)?.parents.map(({ key, node }) => assets.links.parentError(type, key, node)) ?? [];
-  return [...unknown, resolver.cycleError(entry)].filter((each) => !!each);
+  return [...unknown, resolver.cycles.errorAt(entry)].filter((each) => !!each);
 }
 
 function linkErrors(assets: Assets, asset: AssetWithPositions, link: ValueLink, from: string): Diagnostic[] {

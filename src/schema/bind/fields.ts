@@ -61,7 +61,7 @@ export class Fields {
 
   inAnyCase(name: string): FieldMatch | undefined {
     const exact = this.exactly(name);
-    const match = exact ? undefined : onlyMatch(name, [...this.bySourceName.keys()]);
+    const match = exact ? undefined : onlyMatch(name, this.bySourceName);
     return match === undefined ? exact : this.exactly(match);
   }
 

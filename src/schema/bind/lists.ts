@@ -35,7 +35,7 @@ export function readsAsList(node: Node, shape: Shape): boolean {
   }
   if (shape.has("string") && !shape.members) return !!shape.separator && splitText(text, shape.separator).length > 1;
   const value = readText(text, shape);
-  return value === INVALID || value === undefined || (typeof value === "string" && !shape.members?.includes(value));
+  return value === INVALID || value === undefined || (typeof value === "string" && !shape.hasMember(value));
 }
 
 /** Returns whether a list's only element stands for the whole list, and not for one item. */

@@ -1,9 +1,12 @@
 // Reads untyped text as a number, a boolean, an enum's member or a string, as the field's shape decides, and explains
 // text that is none of them.
+
 import { type Diagnostic, error, type Hint } from "../../diagnostics/diagnostic.js";
 import { either, quote } from "../../diagnostics/phrases.js";
 import { readDecimal, toDecimal } from "../../formats/decimal.js";
 import type { TextNode } from "../../formats/document.js";
+import type { Names } from "../../runtime/format/data/name-index.js";
+import { oncePer } from "../../runtime/format/data/once-per.js";
 import { isIntegerType } from "../../runtime/format/numbers.js";
 import { describeTypes, INVALID } from "../path-diagnostic.js";
 import type { Shape } from "../shape/shape.js";
@@ -35,7 +38,7 @@ export function readText(node: TextNode, shape: Shape): unknown {
   const { types, members, number } = shape;
   if (types.length === 0) return shape.nullable && !shape.isAny && text === "null" ? null : text;
   if (!members && shape.has("string")) return types.length === 1 || node.quoted ? text : (asTyped(node, shape) ?? text);
-  const member = members && (members.includes(text) ? text : onlyMatch(text.trim(), members));
+  const member = members && (shape.hasMember(text) ? text : onlyMatch(text.trim(), members));
   if (member !== undefined) return member;
 
   const bare = beforeComment(node, shape).trim();
@@ -62,23 +65,26 @@ function asTyped(node: TextNode, shape: Shape): unknown {
 }
 
 /** Returns the present name of an enum's member, if the value is one of its former names. */
-export function renamedMember(
-  value: unknown,
-  { members, formerMembers }: Shape,
-  inAnyCase: boolean,
-): string | undefined {
-  if (typeof value !== "string" || !members || formerMembers.size === 0 || members.includes(value)) return undefined;
+export function renamedMember(value: unknown, shape: Shape, inAnyCase: boolean): string | undefined {
+  const { members, formerMembers } = shape;
+  if (typeof value !== "string" || !members || formerMembers.size === 0 || shape.hasMember(value)) return undefined;
   return (
     formerMembers.get(value) ??
-    (inAnyCase ? formerMembers.get(onlyMatch(value.trim(), [...formerMembers.keys()]) ?? value) : undefined)
+    (inAnyCase ? formerMembers.get(onlyMatch(value.trim(), formerMembers) ?? value) : undefined)
   );
 }
 
-/** Returns the name that equals `wanted` in any letter case, if exactly one does. */
-export function onlyMatch(wanted: string, names: readonly string[]): string | undefined {
-  const folded = wanted.toLowerCase();
-  const [first, second] = names.filter((name) => name.toLowerCase() === folded);
-  return second === undefined ? first : undefined;
+/** Maps each name in lower case to the name, or to undefined if several names differ only in case. */
+const byFoldedName = oncePer((names: Names) => {
+  const found = new Map<string, string | undefined>();
+  for (const name of "size" in names ? names.keys() : names)
+    found.set(name.toLowerCase(), found.has(name.toLowerCase()) ? undefined : name);
+  return found;
+});
+
+/** Returns the name that equals `wanted` in any letter case, if exactly one does. `names` must not change later. */
+export function onlyMatch(wanted: string, names: Names): string | undefined {
+  return byFoldedName(names).get(wanted.toLowerCase());
 }
 
 export function describeShape(shape: Shape): string {

@@ -5,7 +5,7 @@ import type { Diagnostic } from "../../diagnostics/diagnostic.js";
 import { quote } from "../../diagnostics/phrases.js";
 import { isMembers, type Members, setMember } from "../../runtime/format/data/members.js";
 import type { Path } from "../../runtime/format/data/paths.js";
-import { fieldsInSources, requires } from "../node.js";
+import { requires, sourceNamesOf } from "../node.js";
 import { INVALID, type PathDiagnostic, subjectOf } from "../path-diagnostic.js";
 import { approximate } from "../validate/keywords.js";
 import { isLongNumber } from "../validate/long-numbers.js";
@@ -148,7 +148,8 @@ export class Finisher {
 
   private warnOfUndeclared(name: string, { nodes }: FinishPlan): void {
     if (requires(nodes, name) || nodes.some((node) => node.condition?.if?.properties?.has(name))) return;
-    const others = [...fieldsInSources(nodes)].flatMap(([field, sourceName]) => (field === name ? [] : sourceName));
+    const { byField, all } = sourceNamesOf(nodes);
+    const others = byField.has(name) ? [...byField].flatMap(([field, each]) => (field === name ? [] : each)) : all;
     this.warn(unknownField([...this.path, name], others));
   }
 

@@ -1,5 +1,6 @@
 // A `FinishPlan` says what finish.ts has to do for a value under one set of schemas. Plans are worked out once and
 // cached, so that finishing an asset does not search the schemas again.
+
 import {
   declaredNames,
   flatten,
@@ -7,10 +8,12 @@ import {
   keyOfNodes,
   keywordOf,
   memberSchemas,
+  nodesLeadingTo,
   reachable,
   type SchemaNode,
 } from "../node.js";
-import { isTextFormat, type Validator } from "../validate/validator.js";
+import { isTextFormat } from "../validate/rules.js";
+import type { Validator } from "../validate/validator.js";
 import { hasLinkKeyword, type LinkSpec, linkSpecOf } from "./branch-links.js";
 import type { Defaults, FieldDefault } from "./defaults.js";
 
@@ -25,11 +28,16 @@ const MAX_BRANCHES = 64;
 export class FinishPlans {
   private readonly known = new Map<string, FinishPlan>();
   private readonly linkingChoices = new Map<SchemaNode, boolean>();
+  /** The nodes under which some value, or a part of it, needs finishing. */
+  readonly withWork: ReadonlySet<SchemaNode>;
 
   constructor(
+    roots: readonly SchemaNode[],
     readonly validator: Validator,
     readonly defaults: Defaults,
-  ) {}
+  ) {
+    this.withWork = nodesLeadingTo(roots, needsFinishing);
+  }
 
   of(schemas: readonly SchemaNode[]): FinishPlan {
     const key = keyOfNodes(schemas);
@@ -75,7 +83,7 @@ export class FinishPlan {
     readonly nodes: readonly SchemaNode[],
   ) {
     const some = (test: (node: SchemaNode) => unknown) => nodes.some(test);
-    this.hasNoWork = !reachable(nodes).some(needsFinishing);
+    this.hasNoWork = !some((node) => plans.withWork.has(node));
     this.hasChoices = some((node) => node.anyOf || node.oneOf || node.condition || node.dependentSchemas);
     this.hasLinksInAnyOf = some((node) => plans.hasLinksInAnyOf(node));
     this.linkSpec = linkSpecOf([nodes]);
@@ -90,11 +98,9 @@ export class FinishPlan {
   narrow(value: unknown): FinishPlan | undefined {
     const { validator } = this.plans;
     let matches = true;
-    const matching = (branches: readonly SchemaNode[] | undefined, limit: number) => {
-      const found: SchemaNode[] = [];
-      for (const branch of branches ?? [])
-        if (found.length < limit && validator.accepts(branch, value)) found.push(branch);
-      if (branches && found.length === 0) matches = false;
+    const matching = (branches: readonly SchemaNode[], limit: number) => {
+      const found = validator.matching(branches, value, limit);
+      if (found.length === 0) matches = false;
       return found;
     };
     const active = new Set(this.nodes);
@@ -113,8 +119,7 @@ export class FinishPlan {
   branches(value: unknown): FinishPlan[] {
     if (!this.hasChoices) return [this];
     const { plans } = this;
-    const matching = (branches: readonly SchemaNode[] = []) =>
-      branches.filter((branch) => plans.validator.accepts(branch, value));
+    const matching = (branches: readonly SchemaNode[] = []) => plans.validator.matching(branches, value);
     const ways = [{ nodes: new Set(this.nodes), settled: new Set<SchemaNode>() }];
     for (const { nodes, settled } of ways) {
       for (const node of nodes) {

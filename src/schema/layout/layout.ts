@@ -49,8 +49,9 @@ export function layOut(
   for (const [key, table] of lock.tables) {
     for (const slot of table.slots) slot.removed = walk.used.has(slot) ? undefined : true;
     const max = table.kind === "enum" ? MAX_ENUM_SLOTS : MAX_SLOTS;
+    if (table.slots.length <= max) continue;
     const node = walk.visits.find((visit) => visit?.key === key)?.form.shape.alternatives[0]?.nodes[0];
-    if (node && table.slots.length > max) {
+    if (node) {
       report(
         error("too-large", node.rangeOf(), `${quote(key)} needs more than ${count(max, "slot")}`, "make it a map"),
       );

@@ -37,7 +37,7 @@ function idOf(name: string, slots: readonly LockSlot[]): string {
 export function retireNamesakes(slots: readonly LockSlot[], name: string, formerNames: readonly string[]): LockSlot[] {
   const isRenaming = formerNames.some((former) => slots.some(({ field, removed }) => field === former && !removed));
   const namesakes = isRenaming ? slots.filter(({ field }) => field === name) : [];
-  if (!namesakes.every(({ removed }) => removed)) return [];
+  if (namesakes.length === 0 || !namesakes.every(({ removed }) => removed)) return [];
   const id = idOf(name, slots);
   return namesakes.map((each) =>
     Object.assign(each, {
@@ -72,8 +72,18 @@ export function settleRenames({ slots }: LockTable, claims: readonly SlotClaim[]
   const hasHistory =
     slots.some(({ was, also }) => was || also) || claims.some(({ formerNames }) => formerNames.length > 0);
   if (!hasHistory) return;
-  for (const claim of claims) renameSlot(claim, slots, claims);
-  for (const claim of claims) recordFormerIds(claim, slots);
+  // Settling a claim searches the whole table, so the names that no rename has touched are passed over.
+  const hasOtherName = ({ slot, names }: SlotClaim) => !names.includes(slot.field as string);
+  const touched = new Set([
+    ...slots.flatMap(({ field, was }) => (was ? [field] : [])),
+    ...claims
+      .filter((claim) => claim.formerNames.length > 0 || hasOtherName(claim))
+      .flatMap(({ slot, names, formerNames }) => [slot.field, ...names, ...formerNames]),
+  ]);
+  for (const claim of claims) if (touched.has(claim.slot.field)) renameSlot(claim, slots, claims);
+  const shared = new Set(claims.filter(hasOtherName).map(({ slot }) => slot));
+  const withHistory = slots.filter((slot) => slot.was || slot.also || shared.has(slot));
+  for (const claim of claims) recordFormerIds(claim, withHistory);
 }
 
 /** Gives a slot its field's name of today, unless some user of the table still has the old one, and updates `was`. */

@@ -1,7 +1,9 @@
 // Turns a schema into a flat list of alternatives, of which a value meets at least one. `allOf` is flattened, and
 // `anyOf` and `oneOf` are multiplied out, so that later code need not handle nested choices.
+
 import { isDeepStrictEqual } from "node:util";
 import { jsonTypeOf } from "../../runtime/format/data/members.js";
+import { oncePer } from "../../runtime/format/data/once-per.js";
 import type { JsonType } from "../../runtime/format/model.js";
 import { flatten, type SchemaNode } from "../node.js";
 
@@ -78,7 +80,7 @@ function intersect(nodes: readonly SchemaNode[]): Alternative | undefined {
       types = (types ?? own).filter((type) => own.includes(type));
     }
     for (const own of [keywords.enum as unknown[] | undefined, "const" in keywords ? [keywords.const] : undefined]) {
-      if (own) values = values?.filter((value) => own.some((other) => isSame(value, other))) ?? own;
+      if (own) values = values?.filter((value) => isAmong(own, value)) ?? own;
     }
   }
   if (values) {
@@ -89,8 +91,10 @@ function intersect(nodes: readonly SchemaNode[]): Alternative | undefined {
   return types?.length === 0 ? undefined : { nodes, types: types && [...new Set(types)], whole, values };
 }
 
-function isSame(a: unknown, b: unknown): boolean {
-  return a === b || isDeepStrictEqual(a, b);
+const setOf = oncePer((values: readonly unknown[]) => new Set(values));
+
+function isAmong(values: readonly unknown[], value: unknown): boolean {
+  return typeof value === "object" ? values.some((other) => isDeepStrictEqual(value, other)) : setOf(values).has(value);
 }
 
 function isBigInt(value: unknown): boolean {

@@ -53,11 +53,27 @@ export class ObjectShape {
    */
   readonly conditional: readonly SchemaNode[];
   private readonly memberShapes = new Map<string, Shape>();
+  /** The positions of the alternatives that declare each name. In a large union, most declare few of its fields. */
+  private readonly declaring = new Map<string, Set<number>>();
+  /** The positions of the alternatives that have a schema which some undeclared members may meet. */
+  private readonly describingOthers: readonly number[];
+  /** The positions of the alternatives that do not simply refuse all undeclared members. */
+  private readonly allowingOthers: readonly number[];
 
   constructor(
     private readonly shapes: Shapes,
     private readonly alternatives: readonly Alternative[],
   ) {
+    for (const [position, { nodes }] of alternatives.entries()) {
+      for (const name of declaredNames(nodes))
+        this.declaring.set(name, (this.declaring.get(name) ?? new Set<number>()).add(position));
+    }
+    this.allowingOthers = alternatives.flatMap(({ nodes }, position) => (refusesOthers(nodes) ? [] : position));
+    this.describingOthers = this.allowingOthers.filter((position) =>
+      this.nodesAt(position).some(
+        (node) => node.patternProperties || node.additionalProperties || node.unevaluatedProperties,
+      ),
+    );
     const nodes = [...new Set(alternatives.flatMap((each) => each.nodes))];
     const fields = declaredNames(nodes).map((name) => this.field(name));
     this.fields = new Map(fields.filter(({ shape }) => shape.alternatives.length > 0).map((f) => [f.name, f]));
@@ -72,8 +88,7 @@ export class ObjectShape {
   member(name: string): Shape {
     let shape = this.memberShapes.get(name);
     if (!shape) {
-      const stated = this.alternatives.map(({ nodes }) => memberSchemas(nodes, name));
-      shape = this.shapes.of(stated.filter((nodes) => nodes.length > 0));
+      shape = this.shapes.of(this.statedSchemas(name));
       if (shape.types.length === 0) {
         const hints = this.conditional.flatMap((node) => node.properties?.get(name) ?? []);
         const typedHints = hints.filter((hint) => !this.shapes.of([[hint]]).isAny);
@@ -91,11 +106,22 @@ export class ObjectShape {
     return this.fields.get(name)?.shape ?? (rest && isTyped ? rest.shape : this.shapes.any);
   }
 
+  private nodesAt(position: number): readonly SchemaNode[] {
+    return (this.alternatives[position] as Alternative).nodes;
+  }
+
+  /** Returns a member's schemas in each alternative that has some, less those that refuse it as undeclared. */
+  private statedSchemas(name: string): SchemaNode[][] {
+    return [...new Set([...(this.declaring.get(name) ?? []), ...this.describingOthers])]
+      .sort((a, b) => a - b)
+      .map((position) => memberSchemas(this.nodesAt(position), name))
+      .filter((nodes) => nodes.length > 0);
+  }
+
   private field(name: string): FieldShape {
-    const schemas = this.alternatives.map(({ nodes }) => memberSchemas(nodes, name));
-    const stated = schemas.filter((nodes) => nodes.length > 0);
+    const stated = this.statedSchemas(name);
     const declared = this.shapes.of(stated);
-    const loose = stated.length < schemas.length;
+    const loose = this.allowingOthers.some((position) => memberSchemas(this.nodesAt(position), name).length === 0);
     return {
       name,
       sourceName: (declared.keyword("x-name") as string | undefined) ?? name,
@@ -120,6 +146,12 @@ export class ObjectShape {
     const shape = shapes.of(choices.flatMap((each) => each ?? [[]]));
     return shape.alternatives.length > 0 ? { shape } : undefined;
   }
+}
+
+/** Whether `additionalProperties: false` is all that the nodes say of undeclared members. */
+function refusesOthers(nodes: readonly SchemaNode[]): boolean {
+  const limiting = nodes.filter((node) => node.additionalProperties || node.patternProperties);
+  return limiting.length > 0 && limiting.every((node) => node.additionalProperties?.never && !node.patternProperties);
 }
 
 /** Whether a value of this schema loads as something other than its JSON: rounded, a bigint or a typed array. */

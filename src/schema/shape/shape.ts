@@ -56,6 +56,7 @@ export class Shape {
     list?: ListShape;
     object?: ObjectShape;
     tagging?: TaggedUnion | null;
+    members?: Set<string>;
     formerMembers?: Map<string, string>;
   } = {};
 
@@ -75,6 +76,11 @@ export class Shape {
 
   has(type: JsonType): boolean {
     return this.types.includes(type);
+  }
+
+  hasMember(name: string): boolean {
+    this.cached.members ??= new Set(this.members);
+    return this.cached.members.has(name);
   }
 
   get list(): ListShape | undefined {
@@ -99,14 +105,13 @@ export class Shape {
   /** The present name of each former enum member, from `x-was-members`. A chain of renames is followed to its end. */
   get formerMembers(): ReadonlyMap<string, string> {
     if (!this.cached.formerMembers) {
-      const { members = [] } = this;
       const written = new Map(
         this.keywords("x-was-members").flatMap((each) => Object.entries(each as Record<string, string>)),
       );
       const latest = (name: string, left = written.size): string =>
-        members.includes(name) || left === 0 ? name : latest(written.get(name) ?? name, left - 1);
+        this.hasMember(name) || left === 0 ? name : latest(written.get(name) ?? name, left - 1);
       const pairs = [...written.keys()].map((old) => [old, latest(old)] as const);
-      this.cached.formerMembers = new Map(pairs.filter(([old, now]) => old !== now && members.includes(now)));
+      this.cached.formerMembers = new Map(pairs.filter(([old, now]) => old !== now && this.hasMember(now)));
     }
     return this.cached.formerMembers;
   }

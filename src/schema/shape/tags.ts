@@ -1,4 +1,5 @@
 // Finds the tag of a union of objects: the field, such as `kind`, whose constant value tells the variants apart.
+import { oncePer } from "../../runtime/format/data/once-per.js";
 import type { Tag } from "../../runtime/format/model.js";
 import { declaredNames, memberSchemas, requires } from "../node.js";
 import { type Alternative, alternativesOf } from "./alternatives.js";
@@ -13,6 +14,8 @@ export interface TaggedUnion {
 }
 
 interface Group {
+  /** The index of the last alternative that joined the group. */
+  readonly position: number;
   readonly tags: readonly Tag[];
   readonly alternatives: readonly Alternative[];
 }
@@ -39,26 +42,35 @@ export function findTag(shapes: Shapes, alternatives: readonly Alternative[]): T
 
 /** Returns the shape of the variant that has this value for its tag. */
 export function variantOf({ variants }: TaggedUnion, tag: unknown): Shape | undefined {
-  return variants.find(({ tags }) => tags.includes(tag as Tag))?.shape;
+  return variantsByTag(variants).get(tag as Tag);
 }
+
+const variantsByTag = oncePer(
+  (variants: TaggedUnion["variants"]) =>
+    new Map(variants.flatMap(({ tags, shape }) => tags.map((tag) => [tag, shape]))),
+);
 
 /**
  * Groups the alternatives by their values for a field. Alternatives that share a value are one group. Returns no groups
  * if some alternative does not limit the field to constants.
  */
 function groupBy(name: string, alternatives: readonly Alternative[]): Group[] {
-  let groups: Group[] = [];
-  for (const alternative of alternatives) {
+  const groups = new Set<Group>();
+  const byTag = new Map<Tag, Group>();
+  for (const [position, alternative] of alternatives.entries()) {
     const tags = alternativesOf(memberSchemas(alternative.nodes, name)).flatMap(({ values }) => values ?? [undefined]);
     if (tags.length === 0 || !tags.every(isTag)) return [];
-    const joined = groups.filter((group) => group.tags.some((tag) => tags.includes(tag)));
-    groups = groups.filter((group) => !joined.includes(group));
-    groups.push({
-      tags: [...new Set([...joined.flatMap((group) => group.tags), ...tags])],
-      alternatives: [...joined.flatMap((group) => group.alternatives), alternative],
-    });
+    const joined = [...new Set(tags.flatMap((tag) => byTag.get(tag) ?? []))].sort((a, b) => a.position - b.position);
+    const group = {
+      position,
+      tags: [...new Set([...joined.flatMap((each) => each.tags), ...tags])],
+      alternatives: [...joined.flatMap((each) => each.alternatives), alternative],
+    };
+    for (const each of joined) groups.delete(each);
+    groups.add(group);
+    for (const tag of group.tags) byTag.set(tag, group);
   }
-  return groups;
+  return [...groups];
 }
 
 function isTag(value: unknown): value is Tag {

@@ -1,25 +1,32 @@
 // Explains why a value is invalid, with one diagnostic for each cause. ajv's own errors name every branch that failed,
 // so this walks the schema, asks ajv about one rule at a time, and follows only the branch that was meant.
+
 import { note } from "../../diagnostics/diagnostic.js";
 import { count, either, quote } from "../../diagnostics/phrases.js";
 import { isMembers, type Members } from "../../runtime/format/data/members.js";
-import { nearestNames } from "../../runtime/format/data/nearest.js";
-import { childOf, fromPointer, type Path } from "../../runtime/format/data/paths.js";
-import { fieldsInSources, itemSchemas, memberSchemas, ownMemberSchemas, reachable, type SchemaNode } from "../node.js";
+import { nearestIn } from "../../runtime/format/data/name-index.js";
+import { oncePer } from "../../runtime/format/data/once-per.js";
+import { fromPointer, type Path } from "../../runtime/format/data/paths.js";
+import { itemSchemas, memberSchemas, ownMemberSchemas, reachable, type SchemaNode, sourceNamesOf } from "../node.js";
 import {
   holdsInvalid,
   INVALID,
-  locationKeyOf,
   onePerLocation,
   PATH_OF_NAME,
   type PathDiagnostic,
   subjectOf,
 } from "../path-diagnostic.js";
 import type { Shapes } from "../shape/shape.js";
-import { brokenRule, missingField, notAllowed, unknownField, wrongType } from "./messages.js";
+import { ChoiceExplainer } from "./closest-branch.js";
+import { brokenRule, missingField, unknownField } from "./messages.js";
 import type { Validator } from "./validator.js";
 
 export class Explainer {
+  private readonly explainerOf = oncePer(
+    (branches: readonly SchemaNode[]): ChoiceExplainer =>
+      new ChoiceExplainer(branches, this.shapes, (branch, value, path) => this.explain([branch], value, path)),
+  );
+
   constructor(
     private readonly validator: Validator,
     private readonly shapes: Shapes,
@@ -70,13 +77,13 @@ export class Explainer {
 
   private members(nodes: readonly SchemaNode[], value: Members, path: Path): PathDiagnostic[] {
     const lacks = (name: string) => !Object.hasOwn(value, name);
-    const fields = fieldsInSources(nodes);
+    const { byField: fields, all: sourceNames } = sourceNamesOf(nodes);
     const diagnostics = Object.entries(value).flatMap(([name, member]) => {
       const inner = [...path, name];
       const schemas = memberSchemas(nodes, name);
       const closing = nodes.find((node) => !node.properties?.has(name) && ownMemberSchemas(node, name)[0]?.never);
       if (closing || (!fields.has(name) && schemas.some((schema) => schema.never))) {
-        return unknownField(inner, [...fieldsInSources(closing ? [closing] : nodes).values()]);
+        return unknownField(inner, closing ? sourceNamesOf([closing]).all : sourceNames);
       }
       const names = nodes.flatMap((node) => node.propertyNames ?? []);
       const badName = this.explain(names, name, PATH_OF_NAME).map((each) => ({ ...each, path: inner, atName: true }));
@@ -87,7 +94,7 @@ export class Explainer {
     const undeclared = Object.keys(value).filter((name) => !fields.has(name) && name.length > 2);
     const missing = (name: string, neededBy?: string) => {
       const written = fields.get(name) ?? name;
-      const misspelt = undeclared.find((each) => nearestNames(each, [...fields.values(), written])[0] === written);
+      const misspelt = undeclared.find((each) => nearestIn(each, sourceNames, [written]) === written);
       return misspelt === undefined
         ? missingField(path, written, neededBy)
         : unknownField([...path, misspelt], [written]);
@@ -130,65 +137,10 @@ export class Explainer {
     }
     for (const branches of [node.anyOf, node.oneOf]) {
       if (!branches) continue;
-      const fitting = branches.filter((branch) => this.validator.accepts(branch, value)).length;
-      if (fitting === 0) diagnostics.push(...this.closestBranch(branches, value, path));
+      const fitting = this.validator.matching(branches, value).length;
+      if (fitting === 0) diagnostics.push(...this.explainerOf(branches).explain(value, path));
       else if (fitting > 1 && branches === node.oneOf) refuse("oneOf", `fits ${fitting} forms, and must fit just one`);
     }
     return diagnostics;
   }
-
-  /**
-   * Explains a value that fits no branch, by the branch that was most likely meant. Branches of the wrong type are
-   * ruled out first, and then those with the wrong tag. Of the rest, the one with the smallest `distance` wins.
-   */
-  private closestBranch(branches: readonly SchemaNode[], value: unknown, path: Path): PathDiagnostic[] {
-    let byBranch = branches.map((branch) => this.explain([branch], value, path));
-    // This drops the branches that want another type or constant at a path. If all do, it returns one merged error.
-    const ruleOutMismatches = (at: Path, actual: unknown): PathDiagnostic | undefined => {
-      const mismatchOf = (diagnostics: PathDiagnostic[]) =>
-        diagnostics.find((p) => p.wanted && String(p.path) === String(at));
-      const mismatches = byBranch.flatMap((diagnostics) => mismatchOf(diagnostics) ?? []);
-      if (mismatches.length === byBranch.length) return noneOf(mismatches, at, actual);
-      byBranch = byBranch.filter((diagnostics) => !mismatchOf(diagnostics));
-      return undefined;
-    };
-    const noType = ruleOutMismatches(path, value);
-    if (noType) return [noType];
-
-    const shape = this.shapes.of(branches.map((branch) => [branch]));
-    const tagging = isMembers(value) ? shape.taggedUnion : undefined;
-    if (tagging) {
-      const tag = childOf(value, tagging.tag);
-      if (tag === INVALID) return [];
-      const noTag = tag === undefined ? undefined : ruleOutMismatches([...path, tagging.tag], tag);
-      if (noTag) return [noTag];
-      if (tag === undefined && tagging.required) {
-        const inAll = (diagnostic: PathDiagnostic) =>
-          byBranch.every((each) => each.map(locationKeyOf).includes(locationKeyOf(diagnostic)));
-        const shared = byBranch[0]?.filter(inAll) ?? [];
-        if (shared.length > 0) return shared;
-      }
-    }
-    const lacking = new Set(byBranch.map(([only, ...more]) => (more.length === 0 ? only?.missing : undefined)));
-    if (lacking.size > 1 && !lacking.has(undefined)) {
-      const message = `${either([...lacking].map(quote))} is missing`;
-      return [{ code: "missing-field", path, atName: true, message }];
-    }
-    return byBranch.reduce((best, each) => (distance(each, path) < distance(best, path) ? each : best));
-  }
-}
-
-/** Merges the branches' mismatches into one diagnostic that lists all that they would accept. */
-function noneOf(mismatches: readonly PathDiagnostic[], path: Path, value: unknown): PathDiagnostic {
-  const types = mismatches.flatMap(({ wanted }) => wanted?.types ?? []);
-  const values = mismatches.flatMap(({ wanted }) => wanted?.values ?? []);
-  return values.length > 0 ? notAllowed(path, values, value, types) : wrongType(path, types, value);
-}
-
-/** Measures how far a value is from a branch. An error deep inside counts for less than one in its own fields. */
-function distance(diagnostics: readonly PathDiagnostic[], path: Path): number {
-  return diagnostics.reduce(
-    (sum, { path: at, atName }) => sum + (atName ? 1.5 : 1) / (1 + Math.max(1, at.length - path.length)),
-    0,
-  );
 }

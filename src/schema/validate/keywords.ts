@@ -1,8 +1,11 @@
 // Replaces the ajv keywords that are wrong or slow for game data. ajv's `multipleOf` refuses 19.99 as a multiple of
 // 0.01, and its `uniqueItems` is quadratic. This file also prepares values for ajv, which does not know bigints.
+
 import type { KeywordDefinition } from "ajv/dist/core.js";
 import { alignDecimals, toDecimal } from "../../formats/decimal.js";
 import { isMembers, mapLeaves } from "../../runtime/format/data/members.js";
+import { oncePer } from "../../runtime/format/data/once-per.js";
+import type { SchemaNode } from "../node.js";
 
 /**
  * The original of each list that `approximate` copied. Repeats are looked for in the original, since two long integers
@@ -47,7 +50,20 @@ export function withoutBigInts(value: unknown): unknown {
   return mapLeaves(value, (leaf) => (typeof leaf === "bigint" ? Number(leaf) : leaf));
 }
 
-/** validator.ts writes these for `multipleOf`, for `uniqueItems`, and for an `enum` or `const` that ajv mishandles. */
+const canonicalTextsOf = oncePer((values: readonly unknown[]) => new Set(values.map(canonicalText)));
+
+/** Returns the values that a node's own `enum` and `const` allow, or undefined if it has neither. */
+export const listedValuesOf = oncePer(({ keywords }: SchemaNode) => {
+  const listed = withoutBigInts(keywords.enum) as unknown[] | undefined;
+  if (!("const" in keywords)) return listed;
+  return [withoutBigInts(keywords.const)].filter((value) => !listed || isListed(listed, value));
+});
+
+export function isListed(values: readonly unknown[], value: unknown): boolean {
+  return canonicalTextsOf(values).has(canonicalText(value));
+}
+
+/** rules.ts writes these for `multipleOf`, for `uniqueItems`, and for an `enum` or `const` that is long or compound. */
 export const CUSTOM_KEYWORDS: readonly KeywordDefinition[] = [
   { keyword: "decimalMultiple", type: "number", errors: false, compile: (step) => (v) => isMultiple(v, step) },
   { keyword: "distinctItems", type: "array", errors: false, compile: () => (list) => firstRepeat(list) < 0 },
@@ -55,7 +71,7 @@ export const CUSTOM_KEYWORDS: readonly KeywordDefinition[] = [
     keyword: "listedValues",
     errors: false,
     compile(values: unknown[]) {
-      const allowed = new Set(values.map(canonicalText));
+      const allowed = canonicalTextsOf(values);
       return (value) => allowed.has(canonicalText(value));
     },
   },

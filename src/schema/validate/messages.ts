@@ -1,7 +1,9 @@
 // Words each broken rule of a schema for a designer, who may not know JSON Schema.
+
 import type { Hint } from "../../diagnostics/diagnostic.js";
 import { count, didYouMean, either, quote } from "../../diagnostics/phrases.js";
-import { nearestNames } from "../../runtime/format/data/nearest.js";
+import { nearestIn } from "../../runtime/format/data/name-index.js";
+import { oncePer } from "../../runtime/format/data/once-per.js";
 import type { Path } from "../../runtime/format/data/paths.js";
 import type { NumberType } from "../../runtime/format/model.js";
 import type { SchemaNode } from "../node.js";
@@ -39,20 +41,36 @@ function hintOnType(path: Path, types: readonly string[], value: unknown): Hint 
   return types.includes("string") && typeof value !== "object" ? "put it in quotes" : undefined;
 }
 
+/** What messages need of a list of allowed values. It is worked out once, since many errors may share a long list. */
+const summaryOf = oncePer((values: readonly unknown[]) => ({
+  choices: [...new Set(values.map(quote))],
+  names: values.filter((each) => typeof each === "string"),
+  isCompound: values.length === 0 || values.some((each) => typeof each === "object" && each !== null),
+  /** The choices in words, by the words for the types that are allowed besides. */
+  phrases: new Map<string, string>(),
+}));
+
+const valuesOf = oncePer(({ keywords }: SchemaNode) =>
+  "const" in keywords ? [keywords.const] : (keywords.enum as unknown[]),
+);
+
+const describeFields = oncePer((known: readonly string[]) =>
+  known.length > 0 ? `the fields are ${either(known.map(quote), "and")}` : undefined,
+);
+
 export function notAllowed(
   path: Path,
   values: readonly unknown[],
   value: unknown,
-  types: string[] = [],
+  types: readonly string[] = [],
 ): PathDiagnostic {
-  const choices = [...new Set(values.map(quote))];
-  if (types.length > 0) choices.push(describeTypes(types));
-  const names = values.filter((each) => typeof each === "string");
-  const hint = typeof value === "string" ? didYouMean(value, nearestNames(value, names)[0]) : undefined;
-  const isCompound = values.length === 0 || values.some((each) => typeof each === "object" && each !== null);
+  const { choices, names, isCompound, phrases } = summaryOf(values);
+  const besides = describeTypes(types);
+  if (!phrases.has(besides)) phrases.set(besides, either(besides ? [...choices, besides] : choices));
+  const hint = typeof value === "string" ? didYouMean(value, nearestIn(value, names)) : undefined;
   const rule = isCompound
     ? "is not among the values that the schema lists"
-    : `must be ${either(choices)}, not ${quote(value)}`;
+    : `must be ${phrases.get(besides)}, not ${quote(value)}`;
   return { code: "not-allowed", path, message: `${subjectOf(path)} ${rule}`, hint, wanted: { values, types } };
 }
 
@@ -64,8 +82,7 @@ export function missingField(path: Path, name: string, neededBy?: string): PathD
 /** `known` has the names that could have been meant, as sources write them. */
 export function unknownField(path: Path, known: readonly string[]): PathDiagnostic {
   const name = String(path.at(-1));
-  const fields = known.length > 0 ? `the fields are ${either(known.map(quote), "and")}` : undefined;
-  const hint = didYouMean(name, nearestNames(name, known)[0]) ?? fields;
+  const hint = didYouMean(name, nearestIn(name, known)) ?? describeFields(known);
   return { code: "unknown-field", path, atName: true, message: `the schema has no field ${quote(name)}`, hint };
 }
 
@@ -97,7 +114,7 @@ export function brokenRule(node: SchemaNode, keyword: string, value: unknown, pa
     case "format":
       return isNumberFormat(limit) ? outOfRange(path, limit as NumberType, value) : wrongFormat(path, limit, value);
     default:
-      return notAllowed(path, "const" in keywords ? [keywords.const] : (keywords.enum as unknown[]), value);
+      return notAllowed(path, valuesOf(node), value);
   }
 }
 

@@ -1,28 +1,20 @@
 // Asks ajv whether a value is valid. Nodes are written back out as 2020-12 schemas, and each is compiled only when it
 // is first asked about, since compiling is slow.
-import { Ajv2020, type AnySchema, type ErrorObject, type Format, type ValidateFunction } from "ajv/dist/2020.js";
-import { fullFormats } from "ajv-formats/dist/formats.js";
+
+import {
+  Ajv2020,
+  type AnySchema,
+  type ErrorObject,
+  type KeywordDefinition,
+  type ValidateFunction,
+} from "ajv/dist/2020.js";
 import { isMembers, type Members } from "../../runtime/format/data/members.js";
-import type { NumberType } from "../../runtime/format/model.js";
-import { BYTE_WIDTHS, holdsNumber, INTEGER_RANGES, isIntegerType } from "../../runtime/format/numbers.js";
+import { oncePer } from "../../runtime/format/data/once-per.js";
 import { compilePattern } from "../load/patterns.js";
-import { reachable, type SchemaNode } from "../node.js";
-import { isNumberFormat } from "../shape/shape.js";
-import { CUSTOM_KEYWORDS, canonicalText, withoutBigInts } from "./keywords.js";
-
-/** The keywords that are passed to ajv as they are. */
-const PLAIN_RULES = [
-  ...["type", "minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "minLength", "maxLength", "pattern"],
-  ...["minItems", "maxItems", "minProperties", "maxProperties", "required", "dependentRequired"],
-];
-
-/**
- * The formats for strings. ajv-formats also has OpenAPI's formats for numbers, which are left out because some of their
- * names mean something else here.
- */
-const TEXT_FORMATS = new Map(
-  Object.entries(fullFormats).filter(([, format]) => format !== true && Object(format).type !== "number"),
-);
+import { inPlaceSubschemasOf, reachable, type SchemaNode, subschemasOf } from "../node.js";
+import { ChoiceIndex, MAX_UNINDEXED_BRANCHES } from "./choice-index.js";
+import { CUSTOM_KEYWORDS, isListed, listedValuesOf } from "./keywords.js";
+import { FORMATS, rulesOf } from "./rules.js";
 
 /**
  * Fields go to ajv in groups of this size. It nests the code for each field inside that for the one before, so
@@ -30,20 +22,19 @@ const TEXT_FORMATS = new Map(
  */
 const MAX_FIELDS_AT_ONCE = 100;
 
-const NUMBER_FORMATS = Object.keys(BYTE_WIDTHS)
-  .filter(isNumberFormat)
-  .map((type): [string, Format] => [type, { type: "number", validate: rangeCheck(type) }]);
+/**
+ * `unevaluatedProperties` and `unevaluatedItems` see only the branches that ajv tries itself, so under them a choice
+ * stays ajv's, in groups of at most this size. It nests the code of branches as it does that of fields.
+ */
+const MAX_BRANCHES_AT_ONCE = 500;
 
-function rangeCheck(type: NumberType): (value: number) => boolean {
-  if (!isIntegerType(type)) return (value) => holdsNumber(type, value);
-  // ajv sees only rounded numbers, so long-numbers.ts checks the exact ends of a 64-bit range.
-  const [min, max] = INTEGER_RANGES[type].map(Number) as [number, number];
-  return (value) => Number.isInteger(value) && value >= min && value <= max;
-}
+/** An object with more fields than this is checked member by member, so that unused fields are never compiled. */
+const MAX_COMPILED_FIELDS = 1000;
 
-export function isTextFormat(format: unknown): format is string {
-  return TEXT_FORMATS.has(format as string);
-}
+/** These keywords stand for long ones that the validator checks itself. The value of each is the function to call. */
+const LONG_KEYWORDS = ["anyOf", "oneOf", "properties"].map(
+  (name): KeywordDefinition => ({ keyword: `long:${name}`, errors: false, compile: (test) => test }),
+);
 
 export class Validator {
   private readonly ajv: Ajv2020;
@@ -51,6 +42,20 @@ export class Validator {
   /** The targets of `$ref`s that have been written. Those in `unadded` are given to ajv before the next compilation. */
   private readonly added = new Set<SchemaNode>();
   private readonly unadded: SchemaNode[] = [];
+  /** The nodes of which ajv must know what they evaluate, for an `unevaluatedProperties` or `unevaluatedItems`. */
+  private readonly tracked: ReadonlySet<SchemaNode>;
+  private readonly ownRules = oncePer((node: SchemaNode) => {
+    const { required: _, dependentRequired: __, ...rules } = rulesOf(node);
+    return this.compileRules(rules);
+  });
+  /** Returns the test of one of many branches or fields. Compiling is slow, so those with equal rules share code. */
+  private readonly testOf = oncePer((node: SchemaNode): ((value: unknown) => boolean) => {
+    if (node.never || subschemasOf(node).length > 0) return (value) => this.accepts(node, value);
+    const values = listedValuesOf(node);
+    const { enum: _, listedValues: __, ...rules } = rulesOf(node);
+    const validate = this.compileRules(rules);
+    return (value) => (!values || isListed(values, value)) && validate(value);
+  });
 
   constructor(roots: readonly SchemaNode[]) {
     const nodes = reachable(roots);
@@ -63,11 +68,13 @@ export class Validator {
       // This option slows every look-up, so it is on only if a field is called `constructor` or the like.
       ownProperties: nodes.some((node) => namesIn(node).some((name) => name in Object.prototype)),
       code: { optimize: false, regExp: Object.assign((text: string) => compilePattern(text), { code: "pattern" }) },
-      formats: Object.fromEntries([...TEXT_FORMATS, ...NUMBER_FORMATS]),
-      keywords: [...CUSTOM_KEYWORDS],
+      formats: FORMATS,
+      keywords: [...CUSTOM_KEYWORDS, ...LONG_KEYWORDS],
     });
     // Tracking what was evaluated makes longer code for every schema, so it is on only if some schema needs it.
-    this.ajv.opts.unevaluated = nodes.some((node) => node.unevaluatedProperties || node.unevaluatedItems);
+    const closing = nodes.filter((node) => node.unevaluatedProperties || node.unevaluatedItems);
+    this.tracked = new Set(reachable(closing, inPlaceSubschemasOf));
+    this.ajv.opts.unevaluated = closing.length > 0;
     // The resolver has followed dynamic references already.
     this.ajv.opts.dynamicRef = false;
   }
@@ -81,13 +88,24 @@ export class Validator {
     return validate(value) === true;
   }
 
+  /** Returns the first branches of a choice that accept the value, up to `limit` of them. */
+  matching(branches: readonly SchemaNode[], value: unknown, limit = branches.length): SchemaNode[] {
+    const isLong = branches.length > MAX_UNINDEXED_BRANCHES;
+    const found: SchemaNode[] = [];
+    for (const branch of isLong ? ChoiceIndex.of(branches).candidates(value) : branches) {
+      if (found.length === limit) break;
+      if (isLong ? this.testOf(branch)(value) : this.accepts(branch, value)) found.push(branch);
+    }
+    return found;
+  }
+
   /** Whether each value is valid under the node at the same index. One compilation serves for all the nodes. */
   acceptsEach(nodes: readonly SchemaNode[], values: readonly unknown[]): boolean {
     return nodes.length === 0 || this.compile({ prefixItems: nodes.map((node) => this.refer(node)) })(values) === true;
   }
 
   acceptsFormat(format: string, text: string): boolean {
-    return this.errorOf({ format }, text) === undefined;
+    return this.compileRules({ format })(text);
   }
 
   /** Returns those of a node's `then`, `else` and `dependentSchemas` that apply to the value. */
@@ -99,23 +117,31 @@ export class Validator {
 
   /** Returns ajv's error for the first of a node's own rules that the value breaks. Members are not looked at. */
   ownError(node: SchemaNode, value: unknown): ErrorObject | undefined {
-    const { required: _, dependentRequired: __, ...rules } = rulesOf(node);
-    return this.errorOf(rules, value);
+    const validate = this.ownRules(node);
+    return validate(value) ? undefined : validate.errors?.[0];
   }
 
   /** Returns ajv's error from the last call of `accepts` with this node. */
   lastError(node: SchemaNode): ErrorObject | undefined {
-    return this.compiled.get(node)?.errors?.[0];
+    const first = this.compiled.get(node)?.errors?.[0];
+    return first && { ...first, keyword: first.keyword.replace("long:", "") };
   }
 
-  private errorOf(rules: Members, value: unknown): ErrorObject | undefined {
+  private acceptsFields({ properties }: SchemaNode, value: Members): boolean {
+    return Object.entries(value).every(([name, member]) => {
+      const field = properties?.get(name);
+      return !field || member === undefined || this.testOf(field)(member);
+    });
+  }
+
+  private compileRules(rules: Members): ValidateFunction {
     const key = JSON.stringify(rules);
     let validate = this.compiled.get(key);
     if (!validate) {
       validate = this.compile(rules);
       this.compiled.set(key, validate);
     }
-    return validate(value) ? undefined : validate.errors?.[0];
+    return validate;
   }
 
   private compile(schema: AnySchema): ValidateFunction {
@@ -143,6 +169,12 @@ export class Validator {
       Object.fromEntries(Array.from(entries, ([name, inner]) => [name, this.refer(inner)]));
 
     for (const keyword of APPLICATORS) put(keyword, node[keyword]);
+    for (const keyword of ["anyOf", "oneOf"] as const) {
+      const branches = node[keyword] ?? [];
+      const isTracked = this.tracked.has(node);
+      if (branches.length <= (isTracked ? MAX_BRANCHES_AT_ONCE : MAX_UNINDEXED_BRANCHES)) put(keyword, branches);
+      else schema.allOf = [...((schema.allOf as unknown[]) ?? []), this.writeLongChoice(keyword, branches, isTracked)];
+    }
     put("if", node.condition?.if);
     put("then", node.condition?.met);
     put("else", node.condition?.unmet);
@@ -152,7 +184,11 @@ export class Validator {
     }
     if (node.dependentSchemas) schema.dependentSchemas = named(node.dependentSchemas);
     const fields = [...(node.properties ?? [])];
-    if (fields.length > MAX_FIELDS_AT_ONCE) {
+    // An error of `unevaluatedProperties` gets its place from ajv, so then ajv must walk the members itself.
+    if (fields.length > MAX_COMPILED_FIELDS && !this.ajv.opts.unevaluated) {
+      schema["long:properties"] = (value: unknown) => !isMembers(value) || this.acceptsFields(node, value);
+      if (node.additionalProperties) schema.properties = Object.fromEntries(fields.map(([name]) => [name, true]));
+    } else if (fields.length > MAX_FIELDS_AT_ONCE) {
       const parts = [];
       for (let at = 0; at < fields.length; at += MAX_FIELDS_AT_ONCE)
         parts.push({ properties: named(fields.slice(at, at + MAX_FIELDS_AT_ONCE)) });
@@ -168,33 +204,22 @@ export class Validator {
     if (patterns.length > 0) schema.patternProperties = named(patterns);
     return schema;
   }
+
+  /** Writes a choice as a call of `matching`, which compiles and tries only the branches that the value could fit. */
+  private writeLongChoice(keyword: "anyOf" | "oneOf", branches: readonly SchemaNode[], isTracked: boolean): AnySchema {
+    const test = (value: unknown) => this.matching(branches, value, keyword === "oneOf" ? 2 : 1).length === 1;
+    if (!isTracked) return { [`long:${keyword}`]: test };
+    const groups = [];
+    for (let at = 0; at < branches.length; at += MAX_BRANCHES_AT_ONCE)
+      groups.push({ anyOf: branches.slice(at, at + MAX_BRANCHES_AT_ONCE).map((branch) => this.refer(branch)) });
+    return { [`long:${keyword}`]: test, anyOf: groups };
+  }
 }
 
 const APPLICATORS = [
-  ...(["allOf", "anyOf", "oneOf", "not", "additionalProperties", "unevaluatedProperties", "propertyNames"] as const),
+  ...(["allOf", "not", "additionalProperties", "unevaluatedProperties", "propertyNames"] as const),
   ...(["prefixItems", "items", "unevaluatedItems", "contains"] as const),
 ];
-
-/** Returns a node's keywords that hold no schema, in the form that ajv is to see. */
-function rulesOf({ keywords, formatIsAdvice }: SchemaNode): Members {
-  const rules: Members = {};
-  for (const name of PLAIN_RULES) if (keywords[name] !== undefined) rules[name] = withoutBigInts(keywords[name]);
-  const { format, multipleOf, uniqueItems } = keywords;
-  if (isNumberFormat(format) || (isTextFormat(format) && !formatIsAdvice)) rules.format = format;
-  if (multipleOf !== undefined) rules.decimalMultiple = Number(multipleOf);
-  if (uniqueItems) rules.distinctItems = true;
-  const listed = withoutBigInts(keywords.enum) as unknown[] | undefined;
-  const constant = "const" in keywords ? [withoutBigInts(keywords.const)] : undefined;
-  const values = listed ?? constant;
-  if (listed && constant) rules.listedValues = constant.filter((value) => isListed(listed, value));
-  else if (values?.length && values.every((value) => typeof value !== "object" || value === null)) rules.enum = values;
-  else if (values) rules.listedValues = values;
-  return rules;
-}
-
-function isListed(values: readonly unknown[], value: unknown): boolean {
-  return values.map(canonicalText).includes(canonicalText(value));
-}
 
 /** Returns every member's name that a node mentions. */
 function namesIn({ properties, dependentSchemas, keywords }: SchemaNode): string[] {

@@ -50,7 +50,7 @@ export function checkBinding(script: ScriptContext, node: NativeFunction | Nativ
     script.unknownName(
       until,
       `there is no native function ${quote(until.text)}`,
-      script.symbols.bindings.keys(),
+      [script.symbols.bindings],
       undefined,
       true,
     );

@@ -99,13 +99,7 @@ function finished({ script }: FunctionContext, call: Call): Term {
   if (!name)
     return script.error("bad-argument", call, "Finished takes the name of one quest", hintToUnquote(script, call));
   if (script.ask("quest", name.text) !== undefined) return operation(Op.Finished, "Bool", [], name.text);
-  return script.unknownName(
-    name,
-    `there is no quest ${quote(name.text)}`,
-    script.symbols.quests.keys(),
-    undefined,
-    true,
-  );
+  return script.unknownName(name, `there is no quest ${quote(name.text)}`, [script.symbols.quests], undefined, true);
 }
 
 /** Returns the hint for a bad call of Finished. It has a fix if the only argument is a quest's name in quotes. */

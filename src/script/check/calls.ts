@@ -55,9 +55,8 @@ export function checkCall(context: FunctionContext, call: Call, isUsed: boolean)
     script.warn("unknown-name", call.name, message, "move it to the top level");
     return dispatch(context, call, candidates, isUsed);
   }
-  const { bindings, content, functions } = script.symbols;
-  const natives = [...bindings].flatMap(([name, each]) => (each.binding.kind === "native" ? name : []));
-  const ownNames = [script.top, ...script.states.values()].flatMap((level) => [...level.functions.keys()]);
+  const { bindingNames, content, functions } = script.symbols;
+  const ownNames = [script.top, ...script.states.values()].map((level) => level.functions);
   const hint =
     binding?.kind === "event" || functions.has(text)
       ? `to send it, write entity.${text}() or Broadcast(${text}())`
@@ -65,7 +64,7 @@ export function checkCall(context: FunctionContext, call: Call, isUsed: boolean)
   script.unknownName(
     call.name,
     `there is no function ${quote(text)}`,
-    [...ownNames, ...natives, ...content.names, ...BUILT_INS.keys()],
+    [...ownNames, bindingNames.native, content.names, BUILT_INS],
     script.hintIfOutsideQuest(text) ?? hint,
     true,
   );
@@ -120,7 +119,7 @@ function callOnTarget(context: FunctionContext, call: Call, node: Expression, is
   script.unknownName(
     call.name,
     `${typeInWords(target.type)} has no function ${quote(text)}`,
-    itemTypeOf(target.type) ? LIST_FUNCTIONS.keys() : [],
+    itemTypeOf(target.type) ? [LIST_FUNCTIONS] : [],
   );
   return checkUnresolvedCall(context, call);
 }

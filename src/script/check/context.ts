@@ -1,10 +1,12 @@
 // The state of the checker: one context for the script or quest that is being checked, and one for each function in it.
 // The checker's diagnostics, and its queries about the rest of the project, go through these contexts.
+
 import type { DiagnosticCode } from "../../diagnostics/codes.js";
 import type { Report } from "../../diagnostics/diagnostic.js";
 import { quote } from "../../diagnostics/phrases.js";
 import type { Range, SourceRange } from "../../diagnostics/source-text.js";
 import { contentPathOf, innermostTypeOf, type Type } from "../../runtime/format/bytecode/types.js";
+import type { Names } from "../../runtime/format/data/name-index.js";
 import { BUILT_IN_TYPES, typeNamed } from "../declarations.js";
 import { type ScriptHint, scriptError, suggestName } from "../fixes.js";
 import type { SymbolIndex, SymbolQueries, SymbolQuery } from "../symbol-index.js";
@@ -104,7 +106,7 @@ export class ScriptContext {
   unknownName(
     name: Lexeme,
     message: string,
-    candidates: Iterable<string>,
+    candidates: readonly Names[],
     hint?: ScriptHint,
     isProjectWide = false,
   ): Term {
@@ -112,7 +114,7 @@ export class ScriptContext {
     this.isIncomplete = true;
     return mayBeDeclared
       ? ERROR_TERM
-      : this.error("unknown-name", name, message, hint ?? suggestName(name.text, candidates));
+      : this.error("unknown-name", name, message, hint ?? suggestName(name.text, ...candidates));
   }
 
   /** Returns a hint if a quest uses a name that its file declares outside the quest, where the quest cannot see it. */
@@ -132,8 +134,8 @@ export class ScriptContext {
     let { name, item } = node;
     for (; item; item = item.item) name = item.name;
     const hint = name.text === "List" ? "give it the type of its items: List<Number>" : undefined;
-    const names = [...BUILT_IN_TYPES, ...this.symbols.content.names];
-    this.error("unknown-name", name, `there is no type ${quote(name.text)}`, hint ?? suggestName(name.text, names));
+    const names = [[...BUILT_IN_TYPES], this.symbols.content.names];
+    this.error("unknown-name", name, `there is no type ${quote(name.text)}`, hint ?? suggestName(name.text, ...names));
     return ERROR_TYPE;
   }
 

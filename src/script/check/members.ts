@@ -1,5 +1,6 @@
 // Checks `a.b` and `a[b]` on vectors, lists, entities and content. Each gives an `Access`, which says how to read the
 // member and how to replace it.
+
 import { didYouMean, quote } from "../../diagnostics/phrases.js";
 import type { Range } from "../../diagnostics/source-text.js";
 import { Op } from "../../runtime/format/bytecode/opcodes.js";
@@ -12,7 +13,8 @@ import {
   type Type,
   widthOf,
 } from "../../runtime/format/bytecode/types.js";
-import { nearestNames } from "../../runtime/format/data/nearest.js";
+import { nearestIn } from "../../runtime/format/data/name-index.js";
+import { oncePer } from "../../runtime/format/data/once-per.js";
 import { AXES } from "../../runtime/vm/values.js";
 import { suggestText } from "../fixes.js";
 import { toStringLiteral } from "../syntax/string-literals.js";
@@ -71,7 +73,7 @@ export function memberOf(script: ScriptContext, owner: Term, name: Lexeme): Acce
   script.unknownName(
     name,
     `${typeInWords(type)} has no ${quote(name.text)}`,
-    itemTypeOf(type) ? ["count"] : [],
+    itemTypeOf(type) ? [["count"]] : [],
     isCount ? didYouMean(name.text, "count") : undefined,
   );
   return NO_ACCESS;
@@ -116,10 +118,9 @@ function entityMember(script: ScriptContext, entity: Term, name: Lexeme): Access
   const [type, ...others] = script.ask("variable", name.text);
   if (type !== undefined)
     return access(Op.GetVariable, Op.SetVariable, others.length > 0 ? ANY : script.existingType(type), true);
-  const { variables, bindings } = script.symbols;
-  const properties = [...bindings].flatMap(([each, { binding }]) => (binding.kind === "property" ? each : []));
+  const { variables, bindingNames } = script.symbols;
   const message = `no script has a top-level variable ${quote(name.text)}, and no Native declares it`;
-  script.unknownName(name, message, [...variables.keys(), ...properties], undefined, true);
+  script.unknownName(name, message, [variables, bindingNames.property], undefined, true);
   return NO_ACCESS;
 }
 
@@ -133,7 +134,7 @@ function contentField(script: ScriptContext, owner: Term, name: Term, range: Ran
     const type = describeType(owner.type);
     if (text === null) script.error("wrong-type", range, `${type} is no map, so a field's name must be written out`);
     else {
-      const [nearest] = nearestNames(text, script.symbols.content.fieldNames(owner.type));
+      const nearest = nearestIn(text, script.symbols.content.fieldNames(owner.type));
       const splice = nearest === undefined ? undefined : spliceFieldName(script, range, nearest);
       const hint = splice && suggestText(nearest as string, splice, splice.text);
       script.unknownName({ ...range, text }, `${type} has no field ${quote(text)}`, [], hint);
@@ -175,6 +176,11 @@ function spliceFieldName({ file }: ScriptContext, { start, end }: Range, name: s
     : { start: dot, end, text: `[${toStringLiteral(name)}]` };
 }
 
+const indexOfMembers = oncePer((members: NonNullable<Term["enumMembers"]>) => ({
+  byName: new Map(members),
+  currentNames: members.map(([, name]) => name),
+}));
+
 /**
  * Checks a string literal that is compared with an enum, and returns the member's current name. Any other term is
  * returned as it is.
@@ -186,10 +192,10 @@ export function checkEnumMember(
   node: Expression,
 ): Term {
   if (!members || node.kind !== "literal" || typeof node.value !== "string" || node.value === "") return term;
-  const currentName = members.find(([name]) => name === node.value)?.[1];
+  const { byName, currentNames } = indexOfMembers(members);
+  const currentName = byName.get(node.value);
   if (currentName === undefined) {
-    const currentNames = members.map(([, name]) => name);
-    const [nearest] = nearestNames(node.value, currentNames);
+    const nearest = nearestIn(node.value, currentNames);
     const hint = nearest === undefined ? undefined : suggestText(nearest, node, toStringLiteral(nearest));
     script.warn("not-allowed", node, `this field is never ${quote(node.value)}`, hint);
   } else if (currentName !== node.value) {

@@ -117,7 +117,7 @@ export function send(context: FunctionContext, call: Call, target: Term | undefi
     script.unknownName(
       call.name,
       `no script has a function ${quote(text)}, and no Event declares it`,
-      [...functions.keys(), ...bindings.keys()],
+      [functions, bindings],
       undefined,
       true,
     );

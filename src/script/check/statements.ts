@@ -100,7 +100,7 @@ function checkStatement(context: FunctionContext, node: Statement): TypedStateme
         script.error("misplaced", node, "OnExit cannot change the state, which is changing already");
       else if (fn.result !== NOTHING)
         script.error("misplaced", node, `ChangeState would end ${fn.name} without its result`);
-      if (!state) script.unknownName(node.state, `there is no state ${quote(node.state.text)}`, script.states.keys());
+      if (!state) script.unknownName(node.state, `there is no state ${quote(node.state.text)}`, [script.states]);
       return state ? { kind: "changeState", state } : NO_STEP;
     }
   }

@@ -26,10 +26,5 @@ export function checkVariable(context: FunctionContext, name: Lexeme): Term {
   const hint = isProperty
     ? { note: `it is a native property: write parentEntity.${text}`, range: name, text: `parentEntity.${text}` }
     : ((state && `that of the state ${state.name} cannot be seen from here`) ?? script.hintIfOutsideQuest(text));
-  return script.unknownName(
-    name,
-    `there is no variable ${quote(text)}`,
-    [...scopes, BUILT_IN_VALUES].flatMap((scope) => [...scope.keys()]),
-    hint,
-  );
+  return script.unknownName(name, `there is no variable ${quote(text)}`, [...scopes, BUILT_IN_VALUES], hint);
 }

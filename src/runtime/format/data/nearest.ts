@@ -18,7 +18,7 @@ export function nearestNames(
   return close.slice(0, limit).map(({ name }) => name);
 }
 
-function typosAllowedIn(name: string): number {
+export function typosAllowedIn(name: string): number {
   return Math.min(4, Math.max(1, Math.round(name.length / 3)));
 }
 
