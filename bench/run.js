@@ -1,9 +1,11 @@
 // `npm run bench [-- name ...]` prints the table of docs/performance.md. It needs flatc and ninja on the PATH.
+// `growth:WORDS` runs only the cases of `growth` whose names have those words.
 import { mkdtempSync, rmSync } from "node:fs";
 import { availableParallelism, cpus, tmpdir } from "node:os";
 import { join } from "node:path";
 import { cold } from "./cold.js";
 import { family } from "./family.js";
+import { growth } from "./growth.js";
 import { history } from "./history.js";
 import { incremental } from "./incremental.js";
 import { live } from "./live.js";
@@ -15,18 +17,34 @@ import { scripts } from "./scripts.js";
 import { size } from "./size.js";
 import { studio } from "./studio.js";
 
-const BENCHMARKS = { cold, family, incremental, live, scale, soak, load, history, scripts, size, studio, quests };
+const BENCHMARKS = {
+  cold,
+  family,
+  incremental,
+  live,
+  scale,
+  soak,
+  load,
+  history,
+  scripts,
+  size,
+  studio,
+  quests,
+  growth,
+};
 
-const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(BENCHMARKS);
-const unknown = chosen.find((name) => !Object.hasOwn(BENCHMARKS, name));
+const chosen = (process.argv.length > 2 ? process.argv.slice(2) : Object.keys(BENCHMARKS)).map((each) =>
+  each.split(":"),
+);
+const unknown = chosen.map(([name]) => name).find((name) => !Object.hasOwn(BENCHMARKS, name));
 if (unknown) throw new Error(`there is no benchmark "${unknown}"; choose from ${Object.keys(BENCHMARKS).join(", ")}`);
 
 console.log(`Node ${process.version}, ${availableParallelism()} cores of ${cpus()[0]?.model}, medians of ${ROUNDS}\n`);
 console.log("| Work | gamebake | Peer | Its figure | Ratio | Goal: at most |\n|---|---|---|---|---|---|");
-for (const name of chosen) {
+for (const [name, part] of chosen) {
   const scratch = mkdtempSync(join(tmpdir(), "gamebake-bench-"));
   try {
-    await BENCHMARKS[name](scratch);
+    await BENCHMARKS[name](scratch, part);
   } finally {
     rmSync(scratch, { recursive: true, force: true });
   }
