@@ -54,3 +54,8 @@ test("an object of very many fields checks those that are written", async () => 
     "t/c.ini:1:1 unknown-field",
   ]);
 });
+
+test("an object of more fields than a table holds is refused", async () => {
+  const fields = Object.fromEntries(times(8001, (i) => [`f${i}`, integer]));
+  expect(await oneType(object(fields), { "a.ini": "" }).message()).toContain("needs more than 8,000 slots");
+});

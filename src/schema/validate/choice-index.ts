@@ -4,7 +4,7 @@
 import { isMembers } from "../../runtime/format/data/members.js";
 import { oncePer } from "../../runtime/format/data/once-per.js";
 import { childOf } from "../../runtime/format/data/paths.js";
-import { flatten, type SchemaNode } from "../node.js";
+import { flatten, requires, type SchemaNode } from "../node.js";
 import { canonicalText, listedValuesOf } from "./keywords.js";
 
 /** A choice of up to this many branches has no index, and every branch is tried. */
@@ -22,7 +22,9 @@ export class ChoiceIndex {
   readonly firstWithField = new Map<string, SchemaNode>();
   private readonly byConstant: ByValue = new Map();
   private readonly byTag: ByValue;
-  private readonly tagged: readonly number[];
+  /** The branches with the tag that an object may fit without it, and those that a value of another type may fit. */
+  private readonly withOptionalTag: readonly number[];
+  private readonly withOtherTypes: readonly number[];
   /** The branches that have neither constants nor the tag, which any value may fit. */
   private readonly others: readonly number[];
 
@@ -40,17 +42,21 @@ export class ChoiceIndex {
     }
     [this.tag, this.byTag = new Map()] = [...byField].sort(([, a], [, b]) => b.size - a.size)[0] ?? [];
     const tagged = new Set([...this.byTag.values()].flat());
-    this.tagged = [...tagged];
+    const taggedUnless = (test: (nodes: SchemaNode[]) => boolean) =>
+      [...tagged].filter((position) => !test(flatten([branches[position] as SchemaNode])));
+    this.withOptionalTag = taggedUnless((nodes) => requires(nodes, this.tag as string));
+    this.withOtherTypes = taggedUnless((nodes) => nodes.some(({ keywords }) => keywords.type === "object"));
     this.others = unlisted.filter((position) => !tagged.has(position));
   }
 
   /** Returns, in order, the branches that are not ruled out by the value or by its tag. */
   candidates(value: unknown): SchemaNode[] {
     const tag = this.tag !== undefined && isMembers(value) ? childOf(value, this.tag) : undefined;
+    const withoutTag = isMembers(value) ? this.withOptionalTag : this.withOtherTypes;
     const positions = new Set([
       ...this.others,
       ...((this.byConstant.size > 0 && this.byConstant.get(canonicalText(value))) || []),
-      ...(tag === undefined ? this.tagged : (this.byTag.get(canonicalText(tag)) ?? [])),
+      ...(tag === undefined ? withoutTag : (this.byTag.get(canonicalText(tag)) ?? [])),
     ]);
     return [...positions].sort((a, b) => a - b).map((position) => this.branches[position] as SchemaNode);
   }
