@@ -1,4 +1,4 @@
-// Times each command and each kind of error at one size and at ten times it, in CPU time.
+// Times each command and each kind of error at one size and at ten times it, in CPU time. Each is run once.
 //
 // A case has a `size`, and a function `at(n)` that gives the project's `files`, the `command`, its exit `status`, and
 // `shows`, a text that it must print. `before` may prepare the project untimed, and `after` may check more.

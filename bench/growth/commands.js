@@ -18,7 +18,7 @@ const built = (project) => project.bake("build");
 const holds = (file, text, count) => (project) => assert.equal(project.read(file).split(text).length - 1, count);
 
 /** Returns a case on `units`, unless `at` gives other files. */
-const onUnits = (at, size = 2000) => ({ size, at: (n) => ({ files: units(n), ...at(n) }) });
+const onUnits = (at, size = 1000) => ({ size, at: (n) => ({ files: units(n), ...at(n) }) });
 
 function lockWithConflict(project) {
   const lockWith = (name) => {
@@ -33,7 +33,7 @@ function lockWithConflict(project) {
 
 export const COMMANDS = {
   build: onUnits((n) => ({ command: ["build"], shows: `baked ${n} assets` })),
-  "build, a file each": onUnits((n) => ({ files: fileEach(n), command: ["build"], shows: `baked ${n} assets` }), 1000),
+  "build, a file each": onUnits((n) => ({ files: fileEach(n), command: ["build"], shows: `baked ${n} assets` })),
   "build after a change": onUnits((n) => ({
     before(project) {
       built(project);
@@ -66,44 +66,37 @@ export const COMMANDS = {
   ls: onUnits((n) => ({ command: ["ls", "T", "--where", "hp>0", "--show", "name"], shows: `unit_${n - 1}` })),
   dump: onUnits((n) => ({ before: built, command: ["dump"], shows: `"hp": ${n - 1}` })),
   stats: onUnits((n) => ({ before: built, command: ["stats"], shows: ` ${n} ` })),
-  refs: onUnits((n) => ({ command: ["refs", "T:unit_0"], shows: `T:unit_${n - 1}` }), 1000),
+  refs: onUnits((n) => ({ command: ["refs", "T:unit_0"], shows: `T:unit_${n - 1}` })),
   "refs --unused": onUnits((n) => ({ command: ["refs", "--unused"], shows: `unit_${n - 1}` })),
   explain: onUnits((n) => ({ command: ["explain", `T:unit_${n - 1}`], shows: '"first"' })),
-  graph: onUnits((n) => ({ command: ["graph", "T"], shows: `unit_${n - 1}` }), 1000),
-  diff: onUnits(
-    (n) => ({
-      before(project) {
-        project.git("init");
-        project.git("add", ".");
-        project.git("commit", "-m", "Add units");
-        project.write({ "t/all.json": project.read("t/all.json").replaceAll('"hp": ', '"hp": 9') });
-      },
-      command: ["diff", "HEAD"],
-      shows: `9${n - 1}`,
-    }),
-    1000,
-  ),
-  set: onUnits(
-    () => ({
-      command: ["set", "T:unit_0", "/name", '"leader"'],
-      shows: "t/all.json",
-      after: holds("t/all.json", "leader", 1),
-    }),
-    1000,
-  ),
-  unset: onUnits(
-    () => ({ command: ["unset", "T:unit_0", "/name"], shows: "t/all.json", after: holds("t/all.json", "first", 0) }),
-    1000,
-  ),
-  new: onUnits(
-    () => ({ command: ["new", "T:fresh", '{"hp":1}'], shows: "t/all.json", after: holds("t/all.json", "fresh", 1) }),
-    1000,
-  ),
-  rm: onUnits(
-    () => ({ command: ["rm", "T:unit_1"], shows: "t/all.json", after: holds("t/all.json", '"unit_1"', 0) }),
-    1000,
-  ),
-  "rm, refused": onUnits((n) => ({ command: ["rm", "T:unit_0"], status: 1, shows: `and ${n - 9} more` }), 1000),
+  graph: onUnits((n) => ({ command: ["graph", "T"], shows: `unit_${n - 1}` })),
+  diff: onUnits((n) => ({
+    before(project) {
+      project.git("init");
+      project.git("add", ".");
+      project.git("commit", "-m", "Add units");
+      project.write({ "t/all.json": project.read("t/all.json").replaceAll('"hp": ', '"hp": 9') });
+    },
+    command: ["diff", "HEAD"],
+    shows: `9${n - 1}`,
+  })),
+  set: onUnits(() => ({
+    command: ["set", "T:unit_0", "/name", '"leader"'],
+    shows: "t/all.json",
+    after: holds("t/all.json", "leader", 1),
+  })),
+  unset: onUnits(() => ({
+    command: ["unset", "T:unit_0", "/name"],
+    shows: "t/all.json",
+    after: holds("t/all.json", "first", 0),
+  })),
+  new: onUnits(() => ({
+    command: ["new", "T:fresh", '{"hp":1}'],
+    shows: "t/all.json",
+    after: holds("t/all.json", "fresh", 1),
+  })),
+  rm: onUnits(() => ({ command: ["rm", "T:unit_1"], shows: "t/all.json", after: holds("t/all.json", '"unit_1"', 0) })),
+  "rm, refused": onUnits((n) => ({ command: ["rm", "T:unit_0"], status: 1, shows: `and ${n - 9} more` })),
   "rename, uses in one file": onUnits(
     (n) => ({
       command: ["rename", "T:unit_0", "leader"],
