@@ -13,6 +13,7 @@ export default defineConfig({
     testTimeout: 120_000,
     reporters: ["dot", new Tally()],
     isolate: false,
-    maxWorkers: 2,
+    // Many tests wait for a process or a browser, so two cores are kept busy by three workers.
+    maxWorkers: 3,
   },
 });

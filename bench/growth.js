@@ -10,6 +10,7 @@ import { COMMANDS } from "./growth/commands.js";
 import { ERRORS } from "./growth/errors.js";
 import { SCHEMAS } from "./growth/schemas.js";
 import { BAKE, remove, row, run } from "./measure.js";
+import { pluginMemory } from "./plugin-memory.js";
 import { writeFiles } from "./records.js";
 
 const REPORT_CPU = join(import.meta.dirname, "growth/report-cpu.cjs");
@@ -17,7 +18,8 @@ const GOAL = 12;
 /** A command that takes longer has missed the goal by far, and is stopped. */
 const MAX_MILLISECONDS = 60_000;
 
-export function growth(scratch, part = "") {
+export async function growth(scratch, part = "") {
+  if (part === "plugin") return pluginMemory(scratch);
   const all = Object.entries({ ...COMMANDS, ...ERRORS, ...SCHEMAS });
   const exact = all.filter(([name]) => name === part);
   const chosen = exact.length > 0 ? exact : all.filter(([name]) => name.includes(part));
@@ -33,6 +35,7 @@ export function growth(scratch, part = "") {
       process.exitCode = 1;
     }
   }
+  if (part === "") await pluginMemory(join(scratch, "plugin"));
 }
 
 function cpuTimeOf({ files, before, command, status = 0, shows, after }, scratch) {

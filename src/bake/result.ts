@@ -2,7 +2,7 @@
 // line and the server use.
 import { type Diagnostic, isError } from "../diagnostics/diagnostic.js";
 import { type Manifest, storedFiles } from "../runtime/format/manifest.js";
-import type { WriteGuard } from "./publish/project-files.js";
+import type { WriteGuard } from "./publish/write-guard.js";
 
 export interface BuildOptions {
   /** The folder with bake.json, or one below it. Default: the working folder. */

@@ -3,7 +3,7 @@ import { chmodSync, existsSync, readdirSync, readFileSync, writeFileSync } from 
 import { delimiter, dirname, join } from "node:path";
 import { expect, test } from "vitest";
 import { CODES } from "../../src/diagnostics/codes.js";
-import { DEFAULT_LIMITS } from "../../src/runtime/vm/meter.js";
+import { DEFAULT_LIMITS } from "../../src/runtime/vm/limits.js";
 import { BUILT_IN_VALUES, BUILT_INS } from "../../src/script/check/built-ins.js";
 import { KEYWORDS } from "../../src/script/syntax/tokens.js";
 import { BAKE, PACKAGE, TestProject } from "../support/project.js";

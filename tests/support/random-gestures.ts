@@ -216,10 +216,10 @@ async function readPage() {
   const key = /^#\/asset\/T:(\w+)/.exec(location.hash)?.[1];
   const keyOf = (element) => element.closest("[data-id]").dataset.id.slice(2);
   if (key) {
-    const inputs = ["hp", "note", "at.x"].flatMap((label) => all(`input[aria-label="${label}"]`));
+    const inputs = ["hp", "note", "saves", "at.x"].flatMap((label) => all(`input[aria-label="${label}"]`));
     const tags = all('input[aria-label^="tags["]').map(({ value }) => value);
     const values = [...inputs.map((input) => [key, input.ariaLabel, input.value]), [key, "tags", String(tags)]];
-    return { key, rows: [], values, isBusy: inputs.length < 3 || all("h1")[0].textContent !== key };
+    return { key, rows: [], values, isBusy: inputs.length < 4 || all("h1")[0].textContent !== key };
   }
   const [head, sheet] = [".sheet .head", ".sheet"].map((selector) => all(selector)[0]?.getBoundingClientRect());
   const rows = all("[data-id]")
@@ -227,7 +227,7 @@ async function readPage() {
     .filter(([, box]) => box.top >= head.bottom && box.bottom <= sheet.bottom - 60)
     .sort(([, a], [, b]) => a.top - b.top)
     .map(([own]) => own);
-  const values = all("[data-column=hp], [data-column=note]").map((cell) => [
+  const values = all("[data-column=hp], [data-column=note], [data-column=saves]").map((cell) => [
     keyOf(cell),
     cell.dataset.column,
     cell.textContent,

@@ -6,17 +6,6 @@ import { Failure } from "../../diagnostics/failure.js";
 import { followLinks } from "../../files/links.js";
 import type { Staging } from "../../files/staging.js";
 
-/** Lets a watcher keep a build from writing files that git may be about to read or replace. */
-export interface WriteGuard {
-  /**
-   * Returns those of the project's `files` that must wait for a later build. Throws a `Failure` if the whole build,
-   * whose manifest is at `manifest`, must wait.
-   */
-  filesToHold(files: readonly string[], manifest: string): ReadonlySet<string>;
-  /** Whether the answer of `filesToHold` still stands. It is asked at the last moment before any file is replaced. */
-  mayCommit(): boolean;
-}
-
 /** Stages a file behind its links, with its permissions. A read-only file discards all that is staged, and throws. */
 export function stageProjectFile(staging: Staging, root: string, file: string, text: string): void {
   const path = followLinks(resolve(root, file));

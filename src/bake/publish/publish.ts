@@ -20,7 +20,8 @@ import type { ShippedPack } from "../pack/shipped-packs.js";
 import type { BuildContents } from "./contents.js";
 import { writeDerivedFiles } from "./derived-files.js";
 import { ATTRIBUTES_FILE, ATTRIBUTES_TEXT } from "./git-attributes.js";
-import { hasText, stageProjectFile, type WriteGuard } from "./project-files.js";
+import { hasText, stageProjectFile } from "./project-files.js";
+import type { WriteGuard } from "./write-guard.js";
 
 export type PublishResult =
   | {

@@ -8,7 +8,7 @@ import { folderOf, projectPath } from "../../files/file-system.js";
 import { type GitActivity, gitActivity, gitFoldersOf, isIgnored, isTracked } from "../../files/git/activity.js";
 import type { Recorder } from "../../files/recorder.js";
 import { LOCK_FILE } from "../../schema/layout/lock.js";
-import type { WriteGuard } from "../publish/project-files.js";
+import type { WriteGuard } from "../publish/write-guard.js";
 
 const POLL_MS = 50;
 /** After this long, git is taken to be stopped or dead: builds no longer wait for it, and the user is told. */

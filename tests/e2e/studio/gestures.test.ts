@@ -15,6 +15,7 @@ const ASSETS = 50;
 const schema = object({
   hp: { ...integer, minimum: 0, maximum: 100 },
   note: string,
+  saves: integer,
   at: object({ x: integer, y: integer }),
   tags: list(string),
 });
@@ -40,7 +41,8 @@ testWith(["browser"], "after any gestures in two tabs, the files hold what was c
     model,
     random,
     saveOutside(key, fields) {
-      model.saveOutside(key, fields);
+      // The count shows when a page has heard of the save, even if typed text covers the value that has changed.
+      model.saveOutside(key, { ...fields, saves: (model.records[key]?.saves ?? 0) + 1 });
       project.write({ [`t/${key}.json`]: model.records[key] });
     },
     expectFiles() {
@@ -53,7 +55,7 @@ testWith(["browser"], "after any gestures in two tabs, the files hold what was c
     designerIn(each, world),
   );
 
-  /** Saves an asset that a designer is looking at or typing in, or adds one. The note tells the saves apart. */
+  /** Saves an asset that a designer is looking at or typing in, or adds one. */
   const saveOutside = ({ typing, key, rows }, step) => {
     const note = `outside${step}`;
     if (random.below(5) === 0) world.saveOutside(`u${ASSETS + step}`, { ...newRecord(step), note });

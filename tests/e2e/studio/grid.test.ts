@@ -228,11 +228,13 @@ testWith(["browser"], "a dropped variable can be reverted, in a grid as narrow a
     await soon(() => page.textContent("h1")).toBe(id.split(":")[1]);
     const misfits = await page.locator(".grid").evaluate((grid) => {
       grid.style.width = "330px";
+      // A row of a map shows its buttons only while it has the focus.
+      grid.querySelector("[data-widget=tiles] input")?.focus();
       const { right } = grid.getBoundingClientRect();
       return [...grid.querySelectorAll(":is(input, select, button):not([type=checkbox], [type=color])")]
         .filter((control) => {
           const box = control.getBoundingClientRect();
-          return box.right > right || box.width < (control.matches("input") ? 60 : 20);
+          return control.checkVisibility() && (box.right > right || box.width < (control.matches("input") ? 60 : 20));
         })
         .map((control) => control.ariaLabel);
     });
