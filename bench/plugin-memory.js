@@ -41,7 +41,7 @@ export async function pluginMemory(folder) {
   };
   for (const [file, text] of Object.entries(FILES)) save(file, text);
   const words = [BAKE, "studio", "--no-open", "--port", "0"];
-  const child = spawn(process.execPath, words, { cwd, stdio: ["ignore", "pipe", "inherit"] });
+  const child = spawn(process.execPath, words, { cwd, stdio: ["ignore", "pipe", "ignore"] });
   const ended = once(child, "exit");
   const lines = createInterface({ input: child.stdout })[Symbol.asyncIterator]();
   const megabytes = [];
