@@ -1,4 +1,5 @@
-// Finds the assets that flatc's code cannot verify or read as it is, however the packs are cut. `bake stats` lists them.
+// Finds the assets that flatc's code cannot verify or read as it is, however the packs are cut. `bake stats` lists
+// them.
 import { readKey } from "../runtime/format/decoder.js";
 import type { Manifest } from "../runtime/format/manifest.js";
 import type { Model } from "../runtime/format/model.js";

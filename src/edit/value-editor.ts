@@ -256,7 +256,10 @@ export class ValueEditor {
     ];
   }
 
-  /** Returns the candidates to rewrite the field at `path`, and then each value that holds it, out to the outermost list. */
+  /**
+   * Returns the candidates to rewrite the field at `path`, and then each value that holds it, out to the outermost
+   * list.
+   */
   private rewrites(
     record: OpenRecord,
     drafter: Drafter,

@@ -6,7 +6,9 @@ import { didYouMean } from "../diagnostics/phrases.js";
 import type { Range, SourceRange } from "../diagnostics/source-text.js";
 import { type Names, nearestIn } from "../runtime/format/data/name-index.js";
 
-/** A note for the reader, with the replacement that does what the note says. `range` is in the diagnostic's own file. */
+/**
+ * A note for the reader, with the replacement that does what the note says. `range` is in the diagnostic's own file.
+ */
 export interface ScriptFix {
   readonly note: string;
   readonly range: Range;

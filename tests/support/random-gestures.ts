@@ -146,7 +146,9 @@ export function designerIn(studio, world) {
     confirm: () => confirm(page.locator(".sheet textarea"), () => press("Enter")),
   };
 
-  /** Drags from one point to another, and returns whether a text editor has saved `fields` while the button was down. */
+  /**
+   * Drags from one point to another, and returns whether a text editor has saved `fields` while the button was down.
+   */
   const drag = async (from, to, fields) => {
     const isDisturbed = random.below(2) === 0;
     await page.mouse.move(...from);

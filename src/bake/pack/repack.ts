@@ -42,7 +42,9 @@ interface Entry {
   readonly blob: Uint8Array;
 }
 
-/** The old packs of neighbouring runs, with the keys that change in them. A group without `changedKeys` stays as it is. */
+/**
+ * The old packs of neighbouring runs, with the keys that change in them. A group without `changedKeys` stays as it is.
+ */
 interface PackGroup {
   readonly packs: readonly PackInfo[];
   readonly changedKeys: string[] | undefined;

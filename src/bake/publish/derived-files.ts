@@ -1,4 +1,5 @@
-// Copies the derived files into a build. Each is streamed and checked on the way, so memory does not grow with its size.
+// Copies the derived files into a build. Each is streamed and checked on the way, so memory does not grow with its
+// size.
 import { ChunkHasher } from "../../files/digest.js";
 import type { FileListing } from "../../runtime/format/manifest.js";
 import type { DerivedFile } from "../derive/step.js";

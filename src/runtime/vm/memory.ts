@@ -1,5 +1,5 @@
-// Enforces the limit on what a world's scripts hold. Sizes come from the rules in docs/worlds.md and not from the engine,
-// so every runtime stops the same entities.
+// Enforces the limit on what a world's scripts hold. Sizes come from the rules in docs/worlds.md and not from the
+// engine, so every runtime stops the same entities.
 //
 // Counting everything after each handler would be slow. So each store adds to an estimate that is never too low, and
 // the world is counted only when the estimate passes the limit.

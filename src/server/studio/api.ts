@@ -137,7 +137,9 @@ export interface AssetUses {
   /** The first assets that use this one. `users` counts them all. */
   readonly usedBy: readonly UseRow[];
   readonly users: number;
-  /** For each file that holds the asset's key and cannot be read far enough to tell if that is a use, its first error. */
+  /**
+   * For each file that holds the asset's key and cannot be read far enough to tell if that is a use, its first error.
+   */
   readonly hidingErrors: readonly Diagnostic[];
 }
 

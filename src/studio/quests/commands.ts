@@ -27,7 +27,9 @@ export function senderFor(session: Session, subject: OutlineSubject, seen: Outli
   };
 }
 
-/** Returns a text for the part of an outline that an edit acts on. Lines are left out, since any edit above moves them. */
+/**
+ * Returns a text for the part of an outline that an edit acts on. Lines are left out, since any edit above moves them.
+ */
 function partOf(outline: Outline, edit: OutlineEdit): string {
   const textOf = (part: unknown) =>
     JSON.stringify([part], (name, value) => (name === "line" || name === "lastLine" ? undefined : value));
