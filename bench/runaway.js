@@ -15,6 +15,7 @@ const SPIN = "while (true) { }";
 /** Each fault has its script, how many entities the game spawns, and how many updates follow. */
 const FAULTS = {
   loop100: [onUpdate(SPIN), 100, 1],
+  count100: [`Number n ${onUpdate("while (true) { n += 1 }")}`, 100, 1],
   loop10000: [onUpdate(SPIN), 10_000, 1],
   spawn: [`Function F(): Number { ${SPIN} return 1 } Number n = F()`, 1000, 1],
   broadcast: [`Function Go() { ${SPIN} }`, 1000, 1],

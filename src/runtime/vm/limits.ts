@@ -9,8 +9,8 @@ export const DEFAULT_LIMITS: Required<Limits> = {
   listLength: 1_000_000,
   handlers: 10_000,
   entities: 250_000,
-  worldSteps: 200_000_000,
-  worldMemory: 500_000_000,
+  worldSteps: 60_000_000,
+  worldMemory: 250_000_000,
 };
 
 /** Limits are capped at the largest integer that engines store unboxed, which keeps counting steps fast. */
