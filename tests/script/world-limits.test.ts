@@ -182,8 +182,8 @@ describe("errors", () => {
 });
 
 test("the world's defaults grow with raised limits, and do not shrink with lowered ones", () => {
-  expect(limitsFrom({ steps: 25e6, listLength: 2e6 })).toMatchObject({ worldSteps: 600e6, worldMemory: 5e8 });
-  expect(limitsFrom({ steps: 10, entities: 5 })).toMatchObject({ worldSteps: 200e6, worldMemory: 500e6 });
+  expect(limitsFrom({ steps: 25e6, listLength: 2e6 })).toMatchObject({ worldSteps: 180e6, worldMemory: 500e6 });
+  expect(limitsFrom({ steps: 10, entities: 5 })).toMatchObject({ worldSteps: 60e6, worldMemory: 250e6 });
   expect(limitsFrom({ steps: 25e6, worldSteps: 7, worldMemory: Infinity })).toMatchObject({
     worldSteps: 7,
     worldMemory: Infinity,
