@@ -44,6 +44,8 @@ export class Baker {
   private fileSizes: ReadonlyMap<string, number>;
   /** The encoder whose blobs the pack stage has yet to take. Between builds it is set only if a stage threw. */
   private pendingEncoder: AssetEncoder | undefined;
+  /** Whether a plugin has given an error since the last build that had no errors. Other errors may be hiding it. */
+  mayHoldPluginError = false;
 
   /** `inputs` records the project's files and `outputs` the build's. The caller refreshes both before each run. */
   constructor(
@@ -147,6 +149,8 @@ export class Baker {
       out: plan.setup.file.out,
       bytes: 0,
     };
+    const errors = summary.diagnostics.filter(isError);
+    this.mayHoldPluginError = errors.some(({ code }) => this.mayHoldPluginError || code === "plugin");
     const diagnostics = applyStrict(summary.diagnostics, options);
     const breaksFrozen = options.frozen && plan.newLock !== undefined && !diagnostics.some(isError);
     return makeRun(summary, breaksFrozen ? [...diagnostics, frozenLockError(plan)] : diagnostics, baked);

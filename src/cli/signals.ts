@@ -3,7 +3,7 @@
 // Other commands set no handler, so a signal ends them at once.
 import { once } from "node:events";
 import { parentPort, SHARE_ENV, Worker, workerData } from "node:worker_threads";
-import { writeDirectly } from "../files/thread-output.js";
+import { describeInput, writeDirectly } from "../files/thread-output.js";
 import { EXIT, printError } from "./terminal.js";
 
 const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
@@ -20,6 +20,7 @@ const YOUNG_HEAP_MB = 24;
 export async function untilSignal(command: (stopped: Promise<void>) => Promise<number>): Promise<number> {
   const port = parentPort;
   if (workerData !== COMMAND_THREAD || !port) return supervise();
+  describeInput();
   writeDirectly("stdout", 1);
   writeDirectly("stderr", 2);
   const stopped = new Promise<void>((stop) => port.once("message", stop));

@@ -56,6 +56,22 @@ test("reloaded plugins give what a new process gives, faults included", async ()
   for (const files of [
     Object.fromEntries(edited),
     { "check.mjs": 'export default ({ get }) => {\n  get("T", "nobody");\n};' },
+    { "check.mjs": "export default () => ({ name() {}, get text() { throw 1; } });" },
+    { "check.mjs": 'export default ({ warning }) => warning("T", { toString: () => "a" }, "/hp", Symbol("s"));' },
+    { "check.mjs": "export default ({ keys }) => keys(() => 1);" },
+    { "check.mjs": 'export default () => { throw Object.assign(Error(), { message: { toString: () => "m" } }); };' },
+    {
+      "check.mjs": "export default () => {};",
+      "import.cjs": `module.exports = ({ file, read, warning }) => {
+        const at = { file, start: { valueOf: () => 1 }, end: 2, toString() {} };
+        function* children() { yield { name: "name", text: read(file), at }; warning(at, "lazy"); }
+        return { at, children: children() };
+      };`,
+    },
+    { "import.cjs": 'module.exports = () => ({ children: [{ name: "name", text() {} }] });' },
+    { "import.cjs": "module.exports = () => () => {};" },
+    { "import.cjs": "module.exports = () => ({ items: new Set() });" },
+    { "import.cjs": "module.exports = () => Array(1e5).fill().reduce((node) => ({ items: [node] }), {});" },
     { "transform.mjs": "export default () => ({ hp() {} });" },
     { "transform.mjs": "export default async () => {};" },
     { "transform.mjs": "export default (" },
@@ -91,6 +107,50 @@ test("a reloaded version is ended by the next, and one that exits does not end t
   project.write({ "x.mjs": "export default () => process.exit(1);" });
   await eventually(() => expect(watcher.errors).toContain("x.mjs failed: it exited"));
   await eventually(async () => expect(await isListening()).toBe(false));
+});
+
+const checkedProject = (code) =>
+  new TestProject({
+    "bake.json": { types: { T: { schema: "t.json", sources: [{ files: "t/*" }] } }, checks: ["check.mjs"] },
+    "t.json": object({ hp: integer }),
+    "t/a.ini": "hp = 1",
+    "check.mjs": code,
+  });
+
+test("a plugin can give its standard streams to a program, before and after a reload", async () => {
+  const lint = (word) => `import { execSync } from "node:child_process";
+    export default () => {
+      execSync("echo ${word}", { stdio: [process.stdin, process.stderr, process.stderr] });
+      execSync("exit 0", { stdio: ["ignore", process.stdout, process.stdout] });
+      console.error("passed ${word}");
+    };`;
+  const project = checkedProject(lint("first"));
+  const watcher = start(project, "watch", "--no-live");
+  await eventually(() => expect(watcher.errors).toMatch(/first\s+passed first/));
+  project.write({ "check.mjs": lint("second") });
+  await eventually(() => expect(watcher.errors).toMatch(/second\s+passed second/));
+});
+
+test("a failure that only the watcher has is not cached", async () => {
+  const project = checkedProject('export default () => process.chdir(".");');
+  const watcher = start(project, "watch", "--no-live");
+  await eventually(() => expect(watcher.errors).toContain("check.mjs failed"));
+  watcher.child.kill("SIGINT");
+  await watcher.ended;
+  for (const command of ["check", "build"])
+    expect(JSON.parse(project.bake(command, "--json").stdout).diagnostics).toEqual([]);
+});
+
+test("a reloaded plugin that runs out of memory fails, and the watcher goes on", async () => {
+  vi.stubEnv("NODE_OPTIONS", "--max-old-space-size=100");
+  onTestFinished(() => vi.unstubAllEnvs());
+  const project = checkedProject("export default () => {};");
+  const watcher = start(project, "watch", "--no-live");
+  await eventually(() => expect(watcher.lines).toHaveLength(1));
+  project.write({ "check.mjs": "export default () => { const a = []; for (;;) a.push({ x: [1, 2, 3] }); };" });
+  await eventually(() => expect(watcher.errors).toContain("check.mjs failed: it ran out of memory"));
+  project.write({ "check.mjs": 'export default () => console.log("well again");' });
+  await eventually(() => expect(watcher.errors).toContain("well again"));
 });
 
 test("a signal ends each command in a plugin's endless loop, and the next build goes ahead", async () => {

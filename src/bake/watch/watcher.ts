@@ -251,6 +251,8 @@ export class ProjectWatcher {
 
   private async saveCache(): Promise<void> {
     const { lastReport: last, baker } = this;
+    // A plugin may fail only here, in a thread or after many runs, and its error must not reach another process.
+    if (baker.mayHoldPluginError) return;
     if (!last || !("run" in last) || (this.isCacheSaved && !(this.isClosed && baker.inputs.hasNewStamps))) return;
     const buildLock = await BuildLock.take(this.disk.root);
     try {

@@ -2,18 +2,21 @@
 // frees a module, but it frees a thread with all that the thread has imported, and with the timers that it has set.
 import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
-import { MessageChannel, Worker } from "node:worker_threads";
+import { MessageChannel, type MessagePort, Worker } from "node:worker_threads";
 import { collectNowAndThen } from "./garbage.js";
 import {
   BlockingChannel,
   type FromPlugin,
+  isRangeArgument,
   type Outcome,
+  outcomeOf,
   type Run,
-  type ThreadData,
+  resultOf,
+  type SupervisorData,
   toError,
-  toThrown,
 } from "./messages.js";
 import { fromSent, toSent } from "./sent-nodes.js";
+import { copyRange, fromSentValue } from "./sent-values.js";
 
 type Context = Readonly<Record<string, unknown>>;
 type Done = Extract<FromPlugin, { kind: "done" }>;
@@ -40,17 +43,23 @@ export function importInThread(url: string): ((...args: unknown[]) => unknown) |
 
 class PluginThread {
   readonly hasFunction: boolean;
+  /** The supervisor. Ending it ends the plugin's thread too. */
   private readonly worker: Worker;
+  private readonly exitPort: MessagePort;
   private readonly channel: BlockingChannel<Run | Outcome, FromPlugin>;
 
   constructor(private readonly url: string) {
     threads.get(url)?.end();
     const { port1, port2 } = new MessageChannel();
-    const workerData: ThreadData = { url, port: port2, counter: new Int32Array(new SharedArrayBuffer(4)) };
-    this.channel = new BlockingChannel(port1, workerData.counter);
-    this.worker = new Worker(workerFile(), { workerData, transferList: [port2] });
+    const exits = new MessageChannel();
+    const counter = new Int32Array(new SharedArrayBuffer(4));
+    const workerData: SupervisorData = { url, port: port2, exitPort: exits.port2, counter };
+    this.channel = new BlockingChannel(port1, counter);
+    this.exitPort = exits.port1;
+    const argv = process.argv.slice(2);
+    this.worker = new Worker(workerFile(), { argv, workerData, transferList: [port2, exits.port2] });
     this.worker.unref();
-    port1.on("message", (message: FromPlugin) => this.onNews(message)).unref();
+    for (const port of [port1, this.exitPort]) port.on("message", (news: FromPlugin) => this.onNews(news)).unref();
     threads.set(url, this);
     try {
       this.hasFunction = !!resultOf(this.waitUntilDone({}).outcome);
@@ -65,7 +74,7 @@ class PluginThread {
     const originals = new Map<number | undefined, object>();
     const sent = toSent(record, (original) => {
       originals.set(++nodeCount, original);
-      return { id: nodeCount, at: original.at };
+      return nodeCount;
     });
     const functions = Object.keys(context).filter((name) => typeof context[name] === "function");
     const members = Object.fromEntries(Object.entries(context).filter(([name]) => !functions.includes(name)));
@@ -78,11 +87,11 @@ class PluginThread {
   /** Answers the plugin's calls to its context, until its loading or its run has ended. */
   private waitUntilDone(context: Context): Done {
     for (;;) {
-      const message = this.channel.receive();
+      const message = this.channel.receive(this.exitPort);
       if (message.kind === "done") return message;
-      if (message.kind === "call") this.channel.send(outcomeOf(context[message.name], message.args));
+      if (message.kind === "call") this.channel.send(outcomeOf(() => call(context, message.name, message.args)));
       else this.onNews(message);
-      if (message.kind === "exit") throw new Error("it exited, or waits for something that will never happen");
+      if (message.kind === "exit") throw new Error(message.reason);
     }
   }
 
@@ -95,6 +104,7 @@ class PluginThread {
   private end(): void {
     if (threads.get(this.url) === this) threads.delete(this.url);
     this.channel.port.close();
+    this.exitPort.close();
     void this.worker.terminate();
   }
 }
@@ -105,17 +115,11 @@ function workerFile(): string {
   return resolve(join(dirname(resolve("gamebake/package.json")), "dist/plugin-worker.cjs"));
 }
 
-function outcomeOf(call: unknown, args: readonly unknown[]): Outcome {
-  try {
-    const value = (call as (...args: unknown[]) => unknown)(...args);
-    // A file's bytes may be a small part of a buffer, all of which would be sent.
-    return { value: value instanceof Uint8Array ? new Uint8Array(value) : value };
-  } catch (cause) {
-    return { thrown: toThrown(cause) };
-  }
-}
-
-function resultOf(outcome: Outcome): unknown {
-  if ("thrown" in outcome) throw toError(outcome.thrown);
-  return outcome.value;
+function call(context: Context, name: string, sent: readonly unknown[]): unknown {
+  const args = sent.map((arg, i) =>
+    isRangeArgument(context, name, i) ? copyRange(arg, fromSentValue) : fromSentValue(arg),
+  );
+  const value = (context[name] as (...args: unknown[]) => unknown)(...args);
+  // A file's bytes may be a small part of a buffer, all of which would be sent.
+  return value instanceof Uint8Array ? new Uint8Array(value) : value;
 }

@@ -1,45 +1,80 @@
-// Copies a plugin's nodes for sending between threads. A node remembers where it came from under a symbol, which a
-// message would drop, so on the way that memory is kept under a string.
+// Copies a plugin's nodes for sending between threads. Only what `NodeReader` reads is sent, and whatever is wrong with
+// a node is still wrong with its copy, so that it gives the same error.
+import { MAX_NESTING } from "../../../formats/limits.js";
 import { ORIGINAL } from "../original.js";
+import { copyRange, fromSentValue, isObject, toSentValue } from "./sent-values.js";
 
-const SENT_ORIGINAL = "\0original";
-const PLAIN_MEMBERS = ["name", "text", "value", "isAttribute", "operator", "isLenient", "at"];
+const MEMBERS = ["name", "text", "value", "isAttribute", "operator", "isLenient", "at", "children", "items"];
 
-type Members = Record<string | symbol, unknown>;
-/** Replaces what a node remembers. `at` must stay the same object, which shows that the node has not been moved. */
-type Convert = (original: { readonly at: unknown; readonly id?: number }) => unknown;
-
-export function toSent(node: unknown, convert: Convert = (original) => original): unknown {
-  return copyNodes(node, ORIGINAL, SENT_ORIGINAL, convert);
+/** What a node remembers of where it came from. While its `at` is the same object, the node has not been moved. */
+interface Original {
+  readonly at: unknown;
+  readonly id?: number | undefined;
 }
 
-export function fromSent(node: unknown, convert: Convert = (original) => original): unknown {
-  return copyNodes(node, SENT_ORIGINAL, ORIGINAL, convert);
+class SentNode {
+  readonly members: Record<string, unknown> = {};
+  original: Original | undefined;
+  /** `keys` are the node's own. Any other member was inherited, and is lost when the node is spread. */
+  constructor(readonly keys: readonly string[]) {}
 }
 
-/** Whatever is wrong with a node is still wrong with its copy, so that `NodeReader` gives the same error. */
-function copyNodes(root: unknown, from: string | symbol, to: string | symbol, convert: Convert): unknown {
-  const copies = new Map<object, Members>();
-  const copy = (given: unknown): unknown => {
-    if (typeof given === "function" || typeof given === "symbol") return undefined;
-    if (typeof given !== "object" || given === null) return given;
-    if (Array.isArray(given)) return [];
-    if (copies.has(given)) return copies.get(given);
-    const node = given as Members;
-    const result: Members = {};
-    copies.set(node, result);
-    for (const key of Object.keys(node)) if (key !== from) result[key] = undefined;
-    for (const key of PLAIN_MEMBERS) if (key in node) result[key] = node[key];
-    for (const key of ["children", "items"]) {
-      const inner = node[key];
-      if (key in node) result[key] = isIterable(inner) ? Array.from(inner, copy) : inner;
+/** `idOf` gives the number by which the other thread knows a node's original. */
+export function toSent(root: unknown, idOf = (original: Original) => original.id): unknown {
+  const copies = new Map<object, SentNode>();
+  const range = rangeCopier(toSentValue);
+  const copy = (node: unknown, depth: number): unknown => {
+    // Nodes this deep are refused before they are read, and could overflow the stack.
+    if (!isObject(node) || Array.isArray(node) || depth > 2 * MAX_NESTING) return toSentValue(node);
+    if (copies.has(node)) return copies.get(node);
+    const sent = new SentNode(Object.keys(node));
+    copies.set(node, sent);
+    const copyInner = (inner: unknown) => copy(inner, depth + 1);
+    for (const key of MEMBERS) {
+      if (!(key in node)) continue;
+      const value = node[key];
+      if (key === "at") sent.members.at = range(value);
+      else if (key === "items" && Array.isArray(value)) sent.members.items = value.map(copyInner);
+      else sent.members[key] = holdsNodes(key, value) ? Array.from(value, copyInner) : toSentValue(value);
     }
-    if (node[from]) result[to] = convert(node[from] as Parameters<Convert>[0]);
-    return result;
+    const original = node[ORIGINAL] as Original | undefined;
+    if (original) sent.original = { id: idOf(original), at: range(original.at) };
+    return sent;
+  };
+  return copy(root, 0);
+}
+
+/** `restore` gives what the copy of a node should remember. */
+export function fromSent(root: unknown, restore = (original: Original): unknown => original): unknown {
+  const copies = new Map<object, object>();
+  const range = rangeCopier(fromSentValue);
+  const copy = (sent: unknown): unknown => {
+    if (!isObject(sent) || !sent.keys) return fromSentValue(sent);
+    if (copies.has(sent)) return copies.get(sent);
+    const { keys, members, original } = sent as unknown as SentNode;
+    const node: Record<string | symbol, unknown> = Object.fromEntries(keys.map((key) => [key, undefined]));
+    copies.set(sent, node);
+    for (const [key, member] of Object.entries(members)) {
+      const value = key === "at" ? range(member) : Array.isArray(member) ? member.map(copy) : fromSentValue(member);
+      if (keys.includes(key)) node[key] = value;
+      else Object.defineProperty(node, key, { value });
+    }
+    if (original) node[ORIGINAL] = restore({ id: original.id, at: range(original.at) });
+    return node;
   };
   return copy(root);
 }
 
-function isIterable(value: unknown): value is Iterable<unknown> {
-  return typeof value === "object" && value !== null && Symbol.iterator in value;
+/** Returns a function that copies each range once, so that the same range stays the same object. */
+function rangeCopier(copy: (value: unknown) => unknown): (at: unknown) => unknown {
+  const copies = new Map<unknown, unknown>();
+  return (at) => {
+    if (!copies.has(at)) copies.set(at, copyRange(at, copy));
+    return copies.get(at);
+  };
+}
+
+/** `NodeReader` iterates over children, but calls `map` on items. */
+function holdsNodes(key: string, value: unknown): value is Iterable<unknown> {
+  return isObject(value) && Symbol.iterator in value && (key === "children" || (key === "items" && "map" in value));
 }
