@@ -1,7 +1,10 @@
 // Whatever reads a project passes an `EditGate` first, so that it never takes a half-made edit for the project. The
 // gate waits for an edit that another process is writing, and recovers one whose process was stopped.
 import { join } from "node:path";
+import { count } from "../diagnostics/phrases.js";
+import { printable } from "../diagnostics/print.js";
 import { EDIT_MARK_FILE, isOwnerAlive, ownerNames } from "../files/journal/owners.js";
+import { PUT_BACK_FOLDER, returnedFiles } from "../files/journal/put-back.js";
 import type { SourceTest } from "../files/journal/recover.js";
 import { bytesOf } from "../files/journal/states.js";
 
@@ -10,8 +13,7 @@ const POLL_MS = 20;
 const QUIET_POLLS = 50;
 
 export class EditGate {
-  /** Whether the gate has recovered an edit that stays in the files, wholly or in part. */
-  hasKeptEdit = false;
+  private hasRecoveredKeptEdit = false;
   private mark: string | undefined;
 
   /** Make the gate before reading any file. `isSource` is for a folder that may have no bake.json yet. */
@@ -48,11 +50,22 @@ export class EditGate {
     return ownerNames(this.root).length > 0 || this.readMark() !== this.mark;
   }
 
+  /** Whether the files may hold an interrupted edit, wholly or in part. If a part has come back, the user is told. */
+  get hasKeptEdit(): boolean {
+    const returned = returnedFiles(this.root);
+    if (returned[0] === undefined) return this.hasRecoveredKeptEdit;
+    this.onNotice(
+      `a part of an interrupted edit is back in ${count(returned.length, "file")}, such as ${printable(returned[0])}\n` +
+        `  to go on with the files as they are, delete ${PUT_BACK_FOLDER}/`,
+    );
+    return true;
+  }
+
   private async recover(name: string): Promise<void> {
     // A build in which nothing changed does not load this code.
     const { recover } = await import("../files/journal/recover.js");
     const isSource = this.isSource ?? (await import("./editable-files.js")).sourceTestOf(this.root);
-    if (recover(this.root, name, isSource, this.onNotice)) this.hasKeptEdit = true;
+    if (recover(this.root, name, isSource, this.onNotice)) this.hasRecoveredKeptEdit = true;
   }
 
   private readMark(): string | undefined {

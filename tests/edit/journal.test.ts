@@ -16,6 +16,7 @@ const schema = object({ hp: integer, rival: { ...string, "x-ref": "T" } });
 const MIGRATION = { "m.mjs": "export default ({ value }) => { value.hp += 1; };" };
 const THREE = { "a.ini": "hp = 1", "b.ini": "hp = 1", "c.ini": "hp = 1" };
 const JOURNAL = ".bake-edit/0--0-1@elsewhere/journal";
+const LOG = `${dirname(JOURNAL)}/written`;
 
 let warn: MockInstance;
 beforeEach(() => {
@@ -97,6 +98,8 @@ test.each([
     await recover(project);
     const { ".bake-edit": _empty, ...found } = treeOf(project);
     const outcome = isReported ? "all" : "none";
+    // An edit does not fail over an emptied folder that cannot be removed.
+    if (!isKill && isReported) delete found["t/old"];
     expect(found, `operation ${at}`).toEqual(trees[outcome]);
     const said = notices();
     if (Object.keys(trees[outcome]).some((name) => stopped[name] !== found[name]))
@@ -138,7 +141,7 @@ test("sources on another disk are written in place, and recovered", async () => 
   const none = treeOf(project);
   const elsewhere = (name, [path, to], real) => {
     if (name === "renameSync" && to.endsWith(".ini")) throw Object.assign(new Error("far"), { code: "EXDEV" });
-    if (name === "writeFileSync" && path.endsWith("b.ini")) real(path, "hp");
+    if (name === "writeFileSync" && String(path).endsWith("b.ini")) real(path, "hp");
     if (project.read("t/b.ini") === "hp") throw new Error("killed");
   };
   const write = async () =>
@@ -188,6 +191,53 @@ test("a file that has changed since is left, its old text is kept, and a migrati
   expect([status, project.snapshot("t")]).toEqual([1, { ...THREE, "a.ini": "hp = 2 ; mine" }]);
   expect(stderr).toContain("m.mjs may have been applied already");
   expect(project.read(/t\/a\.ini has changed since.* is in (\S+)/.exec(stderr)[1])).toBe("hp = 1");
+});
+
+/** Writes files as another program would some time later. */
+function rewrite(project, files, text) {
+  for (const file of files) {
+    fs.writeFileSync(project.path(`t/${file}`), text);
+    fs.utimesSync(project.path(`t/${file}`), new Date(), new Date(Date.now() + 5000));
+  }
+}
+
+test("files that someone else has given the edit's result are left, even under the same inode", async () => {
+  const project = await halfEdited();
+  rewrite(project, ["a.ini", "c.ini"], "hp = 2");
+  expect(await hitPoints(project)).toEqual([2, 1, 2]);
+  expect(notices()).toMatch(/except in 2 files\s+the edit's result was left in 2 files \(t\/a.ini, t\/c.ini\)/);
+});
+
+test("a merge of the whole edit stays, with its moves, removals and hard links", async () => {
+  const { project, write } = mixedEdit(1);
+  await killAt(renameTo("finished"), write);
+  rewrite(project, ["a.ini"], "hp = 11");
+  rewrite(project, ["m2.ini"], "hp = 13");
+  rewrite(project, ["h.ini"], "hp = 14 ; longer");
+  await recover(project);
+  const found = [project.has("t/m.ini"), project.has("t/old/gone.ini"), project.read("t/h.ini")];
+  expect(found).toEqual([false, false, "hp = 14 ; longer"]);
+});
+
+test("a copy of the project whose files have other times is left as it is", async () => {
+  const copy = new TestProject().copy((await halfEdited()).dir, ".");
+  rewrite(copy, ["a.ini", "b.ini"], "hp = 2");
+  expect(await hitPoints(copy)).toEqual([2, 2, 1]);
+  expect(notices()).toContain("this copy of the project does not show who wrote it");
+});
+
+test("a stashed part of an edit is warned of, and stops a migration when it is back", async () => {
+  const project = await halfEdited();
+  const isStopped = () => new EditGate(project.dir).hasKeptEdit;
+  rewrite(project, ["a.ini", "b.ini"], "hp = 1");
+  await recover(project);
+  const said = notices();
+  expect(said).toMatch(/put back 2 files .* a stash or a commit may hold a part of the edit/);
+  expect([said.includes("none of it"), isStopped()]).toEqual([false, false]);
+  rewrite(project, ["a.ini", "b.ini"], "hp = 2");
+  expect([isStopped(), notices()]).toEqual([true, expect.stringContaining("is back in 2 files")]);
+  rewrite(project, ["c.ini"], "hp = 2");
+  expect(isStopped()).toBe(false);
 });
 
 test("an init that was stopped can be run again", async () => {
@@ -255,6 +305,8 @@ test("a migration that was killed before it could report is not run twice", asyn
 test("a journal of format 1 is rolled back", async () => {
   const project = oneType(schema, { "a.ini": "hp = 11", "m.ini": "hp = 13", "m2.ini": "hp = 13", "n.ini": "hp = 6" });
   project.write({ [JOURNAL]: fs.readFileSync(join(PACKAGE, "tests/fixtures/journal-1/journal")) });
+  project.write({ [LOG]: fs.readFileSync(join(PACKAGE, "tests/fixtures/journal-1/written")) });
+  for (const key of ["a", "m", "m2", "n"]) fs.utimesSync(project.path(`t/${key}.ini`), 1000, 1000);
   expect(await project.baked()).toEqual({ a: { hp: 1 }, gone: { hp: 2 }, m: { hp: 3 } });
 });
 
@@ -274,7 +326,8 @@ test.each([
   [lines(1, restoring("t/z.ini")).slice(0, -9), "damaged"],
   [lines(2), "a later version"],
 ])("a journal that cannot be trusted is refused: %s", async (journal, reason) => {
-  const outer = new TestProject().copy(oneType(schema, THREE).write({ [JOURNAL]: journal }).dir, "game");
+  const files = { [JOURNAL]: journal, [LOG]: '["removing","","","t/l.ini"]' };
+  const outer = new TestProject().copy(oneType(schema, THREE).write(files).dir, "game");
   const root = outer.path("game");
   fs.symlinkSync(dirname(root), join(root, "t/linked"));
   await expect(new EditGate(root).pass()).rejects.toThrow(reason);

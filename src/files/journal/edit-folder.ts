@@ -20,23 +20,25 @@ import { folderOf, ROOT_FOLDER } from "../file-system.js";
 import { renameWithRetries } from "../staging.js";
 import { decodeJournal, encodeJournal, type FileState, type Journal, type JournalStep } from "./format.js";
 import { EDIT_MARK_FILE, EDITS_FOLDER, newOwnerName } from "./owners.js";
-import { areSameBytes, attributesOf, bytesOf, holds, realPathOf } from "./states.js";
+import { areSameBytes, attributesOf, bytesOf, holds, realPathOf, statsOf } from "./states.js";
+import { WriteLog } from "./write-log.js";
 
 /** The journal is renamed from the first name to the second when all its steps are done. That decides the edit. */
 const JOURNAL_NAMES = { begun: "journal", finished: "finished" } as const;
 export type EditStage = keyof typeof JOURNAL_NAMES;
-/** This file names the source that is being written in place, and so may be cut short. */
-const IN_PLACE_FILE = "writing";
+const LOG_FILE = "written";
 const IGNORE_FILE = ".gitignore";
 
 export class EditFolder {
   readonly path: string;
+  readonly log: WriteLog;
 
   constructor(
     readonly root: string,
     name = newOwnerName(),
   ) {
     this.path = join(root, EDITS_FOLDER, name);
+    this.log = new WriteLog(join(this.path, LOG_FILE));
   }
 
   /** The folder has no stage before its journal is whole, or after that is removed. */
@@ -56,7 +58,10 @@ export class EditFolder {
 
   read(stage: EditStage): ReturnType<typeof decodeJournal> {
     if (!lstatSync(this.journalPath(stage)).isFile()) throw new Error("it is no plain file");
-    return decodeJournal(readFileSync(this.journalPath(stage)), this.origin());
+    const journal = decodeJournal(readFileSync(this.journalPath(stage)), this.origin());
+    this.log.isCopy = !journal.isOriginal;
+    this.log.read();
+    return journal;
   }
 
   finish(): void {
@@ -92,6 +97,7 @@ export class EditFolder {
   put({ file, kind, twin }: JournalStep, state: FileState | undefined): void {
     const path = resolve(this.root, file);
     if (!state) {
+      this.log.add("removing", file);
       rmSync(path, { force: true, maxRetries: 5 });
       this.removeEmptyFolders(file);
     } else if (kind === "content") {
@@ -102,17 +108,24 @@ export class EditFolder {
     } else {
       mkdirSync(dirname(path), { recursive: true });
       if (state.link !== undefined) {
+        this.log.add("opening", file);
         rmSync(path, { force: true });
         symlinkSync(state.link, path);
-      } else if (twin === undefined || !linkTwin(resolve(this.root, twin), path, state)) {
+      } else if (twin === undefined || !this.linkTwin(file, resolve(this.root, twin), path, state)) {
         this.write(file, path, state);
       }
     }
+    this.log.add("done", file, statsOf(path, kind));
+  }
+
+  /** Returns whether this edit or its rollback was the last to write the step's file. */
+  isOwn({ file, kind }: JournalStep): boolean {
+    return this.log.isOwn(file, statsOf(resolve(this.root, file), kind));
   }
 
   /** Returns whether the step's file holds only the start of what was being written to it in place. */
-  isCutShort({ file, before, after }: JournalStep): boolean {
-    if (bytesOf(join(this.path, IN_PLACE_FILE))?.toString() !== file) return false;
+  isCutShort({ file, kind, before, after }: JournalStep): boolean {
+    if (!this.log.isOpen(file, statsOf(resolve(this.root, file), kind))) return false;
     const found = bytesOf(resolve(this.root, file));
     return !!found && [before, after].some((state) => areSameBytes(state?.bytes.subarray(0, found.length), found));
   }
@@ -128,19 +141,34 @@ export class EditFolder {
       this.replace(path, (temporary) => {
         writeFileSync(temporary, bytes, { mode });
         if (mode !== undefined) chmodSync(temporary, mode);
+        this.log.add("ready", file, statsOf(temporary, "entry"));
       });
     } catch (cause) {
       // A rename cannot reach another disk.
       if (systemCode(cause) !== "EXDEV") throw cause;
-      if (attributesOf(path)?.link !== undefined) rmSync(path);
+      if (attributesOf(path)?.link !== undefined) {
+        this.log.add("opening", file);
+        rmSync(path);
+      }
       this.writeInPlace(file, bytes, mode);
     }
   }
 
   private writeInPlace(file: string, bytes: Uint8Array, mode?: number): void {
-    this.replace(join(this.path, IN_PLACE_FILE), (path) => writeFileSync(path, file));
+    this.log.add("opening", file, statsOf(resolve(this.root, file), "content"));
     writeFileSync(resolve(this.root, file), bytes, { mode });
-    rmSync(join(this.path, IN_PLACE_FILE));
+  }
+
+  /** Gives a file a second name, and returns whether it could. Some disks have no hard links. */
+  private linkTwin(file: string, twin: string, path: string, state: FileState): boolean {
+    try {
+      if (!holds(twin, "entry", state)) return false;
+      this.log.add("ready", file, statsOf(twin, "entry"));
+      linkSync(twin, path);
+      return true;
+    } catch {
+      return false;
+    }
   }
 
   private replace(path: string, write: (temporary: string) => void): void {
@@ -154,17 +182,6 @@ export class EditFolder {
   private origin(): string {
     const stats = lstatSync(join(this.path, IGNORE_FILE), { bigint: true, throwIfNoEntry: false });
     return stats ? `${stats.ino} ${stats.ctimeNs}` : randomUUID();
-  }
-}
-
-/** Gives a file a second name, and returns whether it could. Some disks have no hard links. */
-function linkTwin(twin: string, path: string, state: FileState): boolean {
-  try {
-    if (!holds(twin, "entry", state)) return false;
-    linkSync(twin, path);
-    return true;
-  } catch {
-    return false;
   }
 }
 

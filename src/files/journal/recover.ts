@@ -9,6 +9,7 @@ import { renameWithRetries } from "../staging.js";
 import { EditFolder, type EditStage } from "./edit-folder.js";
 import type { JournalStep } from "./format.js";
 import { EDITS_FOLDER } from "./owners.js";
+import { rememberPutBack } from "./put-back.js";
 import { rollBack } from "./roll-back.js";
 import { realPathOf } from "./states.js";
 
@@ -16,8 +17,8 @@ import { realPathOf } from "./states.js";
 export type SourceTest = (file: string) => boolean;
 
 /**
- * Recovers the edit in the folder `name`, whose owner is dead, and returns whether any of the edit is left in the
- * files. The user is told before the journal is removed, so that no kill can lose the message.
+ * Recovers the edit in the folder `name`, whose owner is dead, and returns whether any of the edit may be left.
+ * The user is told before the journal is removed, so that no kill can lose the message.
  */
 export function recover(root: string, name: string, isSource: SourceTest, onNotice: (text: string) => void): boolean {
   const folder = new EditFolder(root);
@@ -63,7 +64,9 @@ function settle(folder: EditFolder, stage: EditStage, isSource: SourceTest): str
     }
   };
   for (const step of steps) check(step);
-  const remarks = rollBack(folder, steps, check);
-  const outcome = remarks.length > 0 ? `except in ${count(remarks.length, "file")}` : "so none of it is made";
+  const { left, putBack, remarks } = rollBack(folder, steps, check);
+  if (putBack > 0) rememberPutBack(folder.root, steps);
+  const whole = putBack > 0 ? "but only in the files that are here now" : "so none of it is made";
+  const outcome = left > 0 ? `except in ${count(left, "file")}` : whole;
   return [`${title} was interrupted while it changed ${files}, and is rolled back, ${outcome}`, ...remarks];
 }

@@ -1,5 +1,5 @@
 // These functions read what a path on disk holds, and compare that with a state in a journal.
-import { existsSync, lstatSync, readFileSync, readlinkSync, realpathSync, statSync } from "node:fs";
+import { type BigIntStats, existsSync, lstatSync, readFileSync, readlinkSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { systemCode } from "../../diagnostics/failure.js";
 import type { FileAttributes, FileState, JournalStep } from "./format.js";
@@ -17,6 +17,12 @@ export function attributesOf(path: string): FileAttributes | undefined {
     if (systemCode(cause) === "ENOTDIR") return undefined;
     throw cause;
   }
+}
+
+/** Describes what a step of this kind writes: the name itself, or the file that it leads to. */
+export function statsOf(path: string, kind: JournalStep["kind"]): BigIntStats | undefined {
+  if (kind === "content") return existsSync(path) ? statSync(path, { bigint: true }) : undefined;
+  return attributesOf(path) && lstatSync(path, { bigint: true });
 }
 
 /** Returns undefined unless the path leads to a plain file. */

@@ -55,7 +55,7 @@ export function writeTexts(root: string, texts: Iterable<readonly [file: string,
 /** Rolls back after a failed write, and returns what the user must be told. */
 function takeBack(folder: EditFolder, steps: readonly JournalStep[]): string[] {
   try {
-    const remarks = rollBack(folder, steps);
+    const { remarks } = rollBack(folder, steps);
     removeOrAbandon(folder);
     return remarks;
   } catch (cause) {
