@@ -95,7 +95,7 @@ async function edit(
   workspace.editsDefiningLayer = editsDefiningLayer;
   try {
     const before = workspace.project.diagnostics();
-    if (module !== undefined && workspace.gate.hasKeptEdit)
+    if (module !== undefined && workspace.gate.warnOfKeptEdit())
       throw new EditError(`${module} may have been applied already; look at the files before you run it again`);
     const report = (changes: readonly EditedFile[]) => {
       printDiagnostics(addedErrors(before, workspace.project.diagnostics()));

@@ -50,8 +50,8 @@ export class EditGate {
     return ownerNames(this.root).length > 0 || this.readMark() !== this.mark;
   }
 
-  /** Whether the files may hold an interrupted edit, wholly or in part. If a part has come back, the user is told. */
-  get hasKeptEdit(): boolean {
+  /** Returns whether the files may hold some of an interrupted edit, and tells the user if a part has come back. */
+  warnOfKeptEdit(): boolean {
     const returned = returnedFiles(this.root);
     if (returned[0] === undefined) return this.hasRecoveredKeptEdit;
     this.onNotice(

@@ -228,7 +228,7 @@ test("a copy of the project whose files have other times is left as it is", asyn
 
 test("a stashed part of an edit is warned of, and stops a migration when it is back", async () => {
   const project = await halfEdited();
-  const isStopped = () => new EditGate(project.dir).hasKeptEdit;
+  const isStopped = () => new EditGate(project.dir).warnOfKeptEdit();
   rewrite(project, ["a.ini", "b.ini"], "hp = 1");
   await recover(project);
   const said = notices();
@@ -308,6 +308,13 @@ test("a journal of format 1 is rolled back", async () => {
   project.write({ [LOG]: fs.readFileSync(join(PACKAGE, "tests/fixtures/journal-1/written")) });
   for (const key of ["a", "m", "m2", "n"]) fs.utimesSync(project.path(`t/${key}.ini`), 1000, 1000);
   expect(await project.baked()).toEqual({ a: { hp: 1 }, gone: { hp: 2 }, m: { hp: 3 } });
+});
+
+test("the digests of a put-back edit of format 1 are read", () => {
+  const project = oneType(schema, { "a.ini": "hp = 2", "b.ini": "hp = 1" });
+  const digests = fs.readFileSync(join(PACKAGE, "tests/fixtures/journal-1/put-back"));
+  project.write({ ".bake-edit/put-back/digests.json": digests });
+  expect(new EditGate(project.dir, () => {}).warnOfKeptEdit()).toBe(true);
 });
 
 const lines = (version, ...steps) =>
