@@ -34,13 +34,15 @@ export class StudioSocket {
     };
     let remote: Provider | undefined;
     let stop: (() => void) | undefined;
+    // A subscription that is still wanted is never renewed, since a change in the gap would go unheard.
     const resubscribe = () => {
-      stop?.();
-      stop = listeners.size > 0 ? remote?.subscribe(notify) : undefined;
+      if (listeners.size === 0) stop?.();
+      stop = listeners.size > 0 ? (stop ?? remote?.subscribe(notify)) : undefined;
     };
     const current = () => this.requirePeer() && (remote as Provider);
     this.onOpen((peer) => {
       remote = remoteProvider(peer, name);
+      stop = undefined;
       resubscribe();
       notify();
     });
