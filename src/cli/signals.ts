@@ -8,10 +8,9 @@ import { EXIT, printError } from "./terminal.js";
 
 const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 const COMMAND_THREAD = "gamebake command";
-/** How long a stopping command may go without a sign of life. Cutting it short is safe, as killing any bake is. */
+/** How long a command may take to hear that it should stop. Cutting it short is safe, as killing any bake is. */
 const GRACE_MS = 4000;
-const HEARTBEAT_MS = 100;
-/** A command that is alive may still wait for ever, as for a plugin that never finishes loading. */
+/** How long it may take once it has heard. A slow disk can hold it up, and a plugin may never finish loading. */
 const MAX_STOP_MS = 15_000;
 /** V8 enlarges its heap for new objects as a process goes on, and never shrinks it. This is half its usual limit. */
 const YOUNG_HEAP_MB = 24;
@@ -25,7 +24,7 @@ export async function untilSignal(command: (stopped: Promise<void>) => Promise<n
   writeDirectly("stderr", 2);
   const stopped = new Promise<void>((stop) => port.once("message", stop));
   port.unref();
-  void stopped.then(() => setInterval(() => port.postMessage(undefined), HEARTBEAT_MS).unref());
+  void stopped.then(() => port.postMessage(undefined));
   return command(stopped);
 }
 
@@ -50,8 +49,10 @@ async function supervise(): Promise<number> {
     for (const each of SIGNALS) process.off(each, stop);
     worker.postMessage(undefined);
     const timer = setTimeout(cutShort, GRACE_MS, signal).unref();
-    const deadline = performance.now() + MAX_STOP_MS - GRACE_MS;
-    worker.on("message", () => !isCutShort && performance.now() < deadline && timer.refresh());
+    worker.once("message", () => {
+      clearTimeout(timer);
+      if (!isCutShort) setTimeout(cutShort, MAX_STOP_MS, signal).unref();
+    });
   };
   for (const signal of SIGNALS) process.on(signal, stop);
   const [status] = await once(worker, "exit");

@@ -117,6 +117,10 @@ test("a watcher outlives a bad bake.json, a blocked out folder, new plugin code 
       .write(Object.fromEntries(Array.from({ length: 10_000 }, (_, i) => [`t/${i % 50}/${i}.ini`, `hp = ${hp}`])));
     await comesTo({ ok: true, assets: 10_000 }, [10 * hp]);
   }
+  // A watcher that is still working through the burst's events when the signal comes may be cut short. An answer to one
+  // more save shows that it has caught up.
+  project.write({ "t/last.ini": "hp = 4" });
+  await comesTo({ ok: true, assets: 10_001 });
   child.kill("SIGINT");
   expect(await ended).toEqual([0, null]);
   expect(JSON.parse(project.bake("build", "--json").stdout)).toMatchObject({ ok: true, baked: 0 });
