@@ -1,5 +1,4 @@
 // Sends the quest editor's commands to the watcher.
-import type { MouseEvent } from "react";
 import type { Outline, OutlineEdit, OutlineSubject, QuestCommand } from "../../server/studio/api.js";
 import type { CommandResult } from "../../tree/commands.js";
 import type { Session } from "../session/session.js";
@@ -52,12 +51,7 @@ export async function toastIfRefused(session: Session, work: Promise<CommandResu
   if (!outcome.ok) session.showToast(`Nothing was changed: ${outcome.reason}`, true);
 }
 
-/**
- * Returns the click handler of a button that edits at once. It ignores the second click of a double click, since by
- * then the button may belong to another item.
- */
-export function editOnClick(session: Session, edit: () => Promise<CommandResult>): (event: MouseEvent) => void {
-  return ({ detail }) => {
-    if (detail <= 1) void toastIfRefused(session, edit());
-  };
+/** Returns the click handler of a button that edits at once. */
+export function editOnClick(session: Session, edit: () => Promise<CommandResult>): () => void {
+  return () => void toastIfRefused(session, edit());
 }

@@ -1,5 +1,5 @@
 // Opens the quest editor's dialogs, and has the one-field dialog that several commands share.
-import { createContext, type MouseEvent, type ReactNode, use, useState } from "react";
+import { createContext, type ReactNode, use, useState } from "react";
 import type { CommandResult } from "../../tree/commands.js";
 import { Dialog } from "../dialog.js";
 
@@ -56,8 +56,7 @@ export function DialogButton({
   "className" | "disabled"
 >) {
   const show = use(DialogContext);
-  // The second click of a double click may land here after the first has removed another row.
-  const open = ({ detail }: MouseEvent) => detail > 1 || show(dialog(() => show(null)));
+  const open = () => show(dialog(() => show(null)));
   return (
     <button type="button" aria-label={name} title={name} {...rest} onClick={open}>
       {label}
