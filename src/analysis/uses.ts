@@ -27,7 +27,7 @@ export function usesOfKey(project: Project, type: string, key: string): AssetUse
   return usesOfKeys(project, type, new Set([key]));
 }
 
-/** Does the same for many keys, in one search of the project. */
+/** Returns the uses of many keys of one type, in one search of the project. */
 export function usesOfKeys(project: Project, type: string, keys: ReadonlySet<string>): AssetUse[] {
   return [...project.setup.kinds.values()].flatMap((kind) => {
     const users = kind.possibleUsers(project.assets, findCatalog(project, kind.type), type, keys);

@@ -11,14 +11,14 @@ const MAX_LABEL_LENGTH = 48;
  */
 const UNSERVED_EXTENSIONS = new Set(
   [
-    // Hosts send these with a Content-Encoding, so the browser unpacks them.
+    // Hosts send files with these extensions under a Content-Encoding, so the browser unpacks them.
     "gz gzip tgz svgz br z taz tz zst zstd bz2 tbz2 xz txz",
-    // Hosts run these.
+    // Hosts run files with these extensions as programs.
     "php php3 php4 php5 php7 php8 phps pht phtml phar cgi fcgi pl py rb shtml shtm stm var asis",
     "asp aspx ashx asmx axd svc rem soap cshtml vbhtml jsp jspx cfm cfc",
-    // GitHub Pages turns these into other files.
+    // GitHub Pages converts files with these extensions.
     "md markdown mkd mkdn mkdown scss sass coffee",
-    // IIS, or the usual rules for Apache and nginx, refuse these as private.
+    // IIS, or the usual rules for Apache and nginx, refuse files with these extensions as private.
     "asa asax ascx browser cd compiled config cs csproj exclude java ldb ldf licx master mdb mdf refresh resources",
     "resx rules sd sitemap skin vb vbproj bak conf dist env fla htaccess htpasswd inc ini log orig psd sh sql swo swp",
   ].flatMap((group) => group.split(" ")),

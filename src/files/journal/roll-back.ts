@@ -15,7 +15,7 @@ export interface RollBackResult {
   readonly left: number;
   /** The number of files that the edit had written, and someone else has put back. */
   readonly putBack: number;
-  /** What the user must be told of both kinds. */
+  /** The messages for the user about the files that were left or put back. */
   readonly remarks: string[];
 }
 

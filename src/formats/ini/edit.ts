@@ -31,7 +31,7 @@ export class IniEditor implements Editor {
   private readonly lines: Lines;
   private readonly root: GroupNode;
   private readonly escapes: boolean;
-  /** The next two are found once, since each takes a pass over the file. */
+  /** The two fields below are cached, since finding each takes a pass over the file. */
   private sections: Member[] | undefined;
   private equals: string | undefined;
 
