@@ -16,7 +16,8 @@ async function throughTheLockedDoor(page) {
   await walkUntil(page, ["KeyD", "KeyW"], "#speech", "Locked. It needs the Cellar key.");
   await screenshot(page, "game-locked");
   await page.keyboard.press("KeyE");
-  await walkUntil(page, ["KeyS"], "#bag", "Cellar key");
+  // The hero stopped at the very edge of the door's reach. From the east wall, walking north cannot miss the door.
+  await walkUntil(page, ["KeyS", "KeyD"], "#bag", "Cellar key");
   await walkUntil(page, ["KeyW"], "#room", "The Keeper's Cellar");
   await screenshot(page, "game-cellar");
 }
