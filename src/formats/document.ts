@@ -111,7 +111,14 @@ export interface WrittenValue {
 }
 
 export interface ReadOptions {
-  readonly ini?: { readonly inlineComments?: readonly string[]; readonly escapes?: boolean };
+  readonly encoding?: string;
+  readonly ini?: {
+    readonly inlineComments?: readonly string[];
+    readonly escapes?: boolean;
+    readonly multiline?: boolean;
+    readonly strayLines?: "error" | "warning";
+  };
+  readonly json?: { readonly lenient?: boolean };
 }
 
 export function isGroup(node: Node): node is GroupNode {

@@ -10,6 +10,7 @@ import type { ReadOptions } from "../formats/document.js";
 import { JsonFile } from "../formats/json/file.js";
 import type { Path } from "../runtime/format/data/paths.js";
 import { type Schema, Schemas } from "../schema/schemas.js";
+import { checkOptions } from "./options/check.js";
 import { outFoldersOf, unknownTarget } from "./target-options.js";
 
 type Scalar = string | number | boolean | null;
@@ -19,13 +20,16 @@ export interface SourceOptions extends ReadOptions {
   readonly format?: string;
   readonly records?: string;
   readonly key?: string;
+  readonly listedIn?: string;
   readonly where?: Readonly<Record<string, Scalar | readonly Scalar[]>>;
   readonly ignore?: readonly string[];
   readonly extends?: string;
   readonly abstract?: string;
+  readonly alias?: string;
   readonly duplicates?: "error" | "last";
   readonly transform?: string;
   readonly overlay?: boolean;
+  readonly external?: boolean;
 }
 
 export interface TargetOptions {
@@ -38,6 +42,9 @@ export interface TargetOptions {
 export interface TypeOptions {
   readonly schema: string;
   readonly sources?: readonly (string | SourceOptions)[];
+  readonly externalKeys?: readonly string[];
+  readonly ignoreCase?: boolean;
+  readonly severity?: Readonly<Record<string, "error" | "warning" | "off">>;
 }
 
 /** bake.json as it is written, before defaults are filled in. */
@@ -90,9 +97,11 @@ export function readProjectFile(root: string, recorder: Recorder, report: Report
     });
     throw new Failure(`${PROJECT_FILE} has errors`, errors);
   }
+  const written = json.value as WrittenProjectFile;
+  const unusable = checkOptions(written.types ?? {}, json);
+  if (unusable.length > 0) throw new Failure(`${PROJECT_FILE} has errors`, unusable);
   found.forEach(report);
 
-  const written = json.value as WrittenProjectFile;
   const known = {
     types: written.types ?? {},
     packages: written.packages ?? {},
