@@ -11,12 +11,14 @@ export interface Format {
   readonly name: string;
   /** The format's name in messages. */
   readonly label: string;
-  /** Extensions under which well-known tools save this format. `bake init` proposes a source's `format` for them. */
-  readonly otherExtensions: readonly string[];
+  /** The options under which more text can be read, in the order in which `bake init` tries them. */
+  readonly relaxations: readonly Relaxation[];
   readonly rules: BindingRules;
   /** Says which fields the format can write in several forms, so that an edit must look at other records to choose. */
   readonly hasFormsFor?: "objects" | "values";
 
+  /** Tells by a glance whether a text is meant to be in this format, for files whose extension does not say. */
+  recognises(text: string): boolean;
   /** Reports what is wrong with the text, and returns as much of the document as could be read. */
   read(source: SourceText, report: Report, options: ReadOptions): Node | undefined;
   /** Returns what can be recovered from a text for which `read` returned nothing. A build never calls this. */
@@ -33,6 +35,16 @@ export interface Format {
   mayDeclareDefaults?(text: string): boolean;
   /** Returns the reason if the format has no way at all to write this value. */
   whyUnwritable?(value: unknown, options: ReadOptions): string | undefined;
+}
+
+/** An option that stands under the format's name in a source, as `multiline` does under `ini`. */
+export interface Relaxation {
+  readonly option: string;
+  readonly value: unknown;
+  /** What a file that needs the option does, as a sentence with no full stop. */
+  readonly reason: string;
+  /** True if the option passes over text, and does not give it a meaning. */
+  readonly skipsText?: boolean;
 }
 
 export interface PlainDocument {

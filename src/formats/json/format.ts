@@ -8,7 +8,10 @@ import { readJson } from "./read.js";
 export const JSON_FORMAT: Format = {
   name: "json",
   label: "JSON",
-  otherExtensions: ["tmj", "tsj", "ldtk", "gltf"],
+  relaxations: [
+    { option: "lenient", value: true, reason: "There are # comments, bare names, single quotes or strings over lines" },
+  ],
+  recognises: (text) => /^(\s|(\/\/|#).*[\r\n])*(\{|\[\s*[{["\]])/.test(text.slice(0, 2000)),
   rules: DATA_RULES,
   read: readJson,
   readPlain(text) {

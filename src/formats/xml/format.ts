@@ -8,7 +8,8 @@ import { XML_RULES } from "./rules.js";
 export const XML_FORMAT: Format = {
   name: "xml",
   label: "XML",
-  otherExtensions: ["tmx", "tsx"],
+  relaxations: [],
+  recognises: (text) => /^\s*<[?!\p{L}]/u.test(text.slice(0, 2000)),
   rules: XML_RULES,
   hasFormsFor: "values",
   read: readXml,

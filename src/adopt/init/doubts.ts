@@ -1,0 +1,119 @@
+// Puts into words what `init` was unsure of in a type, so that a programmer knows where to look first.
+import { count, either, quote } from "../../diagnostics/phrases.js";
+import { formatPosition } from "../../diagnostics/print.js";
+import { isGroup } from "../../formats/document.js";
+import { toPointer } from "../../runtime/format/data/paths.js";
+import { commonest, groupBy, shareOf } from "./collect.js";
+import type { FoundTypes } from "./find-types.js";
+import { findKey } from "./keys.js";
+import type { Mentions } from "./mentions.js";
+import { type Collection, type ProposedType, recordsOf } from "./proposed-type.js";
+import { placeOf, profileOf, type RecordProfile, valueIn } from "./records.js";
+import { encodingSampleOf } from "./sources.js";
+import type { ContentFile } from "./survey.js";
+import { keysOf } from "./variants.js";
+
+export function doubtsOfFiles(files: readonly ContentFile[], { unbaked, withSharedKeys }: FoundTypes): string[] {
+  const encodings = groupBy(
+    files.filter(({ encoding }) => encoding),
+    ({ encoding }) => encoding,
+  );
+  const parts = groupBy([...unbaked.values()].flat(), ({ name }) => name);
+  return [
+    ...skippedLinesIn(files),
+    ...Array.from(parts, ([name, [first, ...more]]) => {
+      const others = more.length > 0 ? ` and in ${count(more.length, "more place")}` : "";
+      return `${quote(name)} is outside the records, and is not baked: at ${first && placeOf(first.range)}${others}`;
+    }),
+    ...withSharedKeys.flatMap(fewSharedKeys),
+    ...Array.from(encodings, ([encoding, same]) => {
+      return `${encoding} is a guess for ${count(same.length, "file")}, by which ${encodingSampleOf(same[0] as ContentFile)}`;
+    }),
+  ];
+}
+
+/** Levels share most of their keys. Where files share only a few, those may be slips that hide the real records. */
+function fewSharedKeys(type: ProposedType): string[] {
+  const uses = type.collections.flatMap((each) => keysOf(type, [each]).map((key) => ({ key, file: each.file.path })));
+  const shared = [...groupBy(uses, ({ key }) => key).values()].filter((same) => same.length > 1);
+  const [first, second] = shared[0] ?? [];
+  if (!first || !second || shared.flat().length > uses.length / 2) return [];
+  const clash = `${quote(first.key)} would be a key in both ${first.file} and ${second.file}`;
+  return [`${clash}, so those and the files like them are one asset each`];
+}
+
+/** Lines that all start with one word are a directive of the game's, and skipping them loses what it does. */
+function skippedLinesIn(files: readonly ContentFile[]): string[] {
+  const skipped = files.flatMap((file) => file.skipped);
+  const words = skipped.map(({ excerpt }) => /^\s*([^\s\d]+)/.exec(excerpt?.text ?? "")?.[1]);
+  const word = commonest(words);
+  const uses = words.filter((each) => each === word).length;
+  const isDirective = word !== undefined && uses >= 3 && uses >= skipped.length / 2;
+  const example = skipped[isDirective ? words.indexOf(word) : 0];
+  if (!example) return [];
+  const lines = `${count(skipped.length, "line")} with no meaning ${skipped.length === 1 ? "is" : "are"} skipped`;
+  const advice = isDirective ? `; ${uses} start with ${word}, and what that does in the game needs an importer` : "";
+  return [`${lines}, as at ${formatPosition(example)}${advice}`];
+}
+
+export function doubtsOfTypes(names: ReadonlyMap<ProposedType, string>, mentions: Mentions): string[] {
+  const types = [...names];
+  const variants = types.filter(([{ variant }]) => variant !== undefined);
+  const folders = [...new Set(variants.map(([{ variant }]) => (variant ? `${variant}/` : "the folder above")))];
+  const advice = 'if one patches another, make them one type, with "overlay" on the later source';
+  return [
+    ...(variants.length > 0 ? [`${either(folders, "and")} repeat keys, so each has its own types; ${advice}`] : []),
+    ...types.flatMap(([type, name]) => [...listsOfParents(type, name), ...recordsInside(type, name, mentions)]),
+  ];
+}
+
+/** Games differ on whether a child's list adds to its parent's, and the files cannot show which. */
+function listsOfParents({ collections, roles }: ProposedType, name: string): string[] {
+  const parentField = roles.extends?.value;
+  if (parentField === undefined) return [];
+  const records = recordsOf(collections);
+  const field = roles.alias?.value ?? roles.key?.value;
+  const byName = new Map(records.map((record) => [field === undefined ? record.name : valueIn(record, field), record]));
+  for (const child of records) {
+    const parent = byName.get(valueIn(child, parentField) ?? "");
+    const list = parent && [...child.fields.keys()].find((each) => isList(child, each) && isList(parent, each));
+    if (list)
+      return [
+        `in ${name}, a child's list, such as ${quote(list)}, replaces its parent's; if the game appends, use x-merge`,
+      ];
+  }
+  return [];
+}
+
+function isList({ fields }: RecordProfile, field: string): boolean {
+  const value = fields.get(field)?.[0]?.value;
+  const items = value?.kind === "element" ? value.members : [];
+  return (
+    value?.kind === "list" ||
+    (items.length > 0 && items.every(({ name }) => name === "li" || (items.length > 1 && name === items[0]?.name)))
+  );
+}
+
+/** Points out records that others name, in a file that is one asset because its other values would be lost. */
+function recordsInside({ collections }: ProposedType, name: string, mentions: Mentions): string[] {
+  const [first] = collections as [Collection];
+  if (first.path.length > 0 || collections.length > 1) return [];
+  const { document } = first.file;
+  const [outer, steps] = document.kind === "list" ? [document.items, ["*"]] : [[document], []];
+  const members = outer.flatMap((node) => (isGroup(node) ? node.members : []));
+  for (const [member, same] of groupBy(members, (each) => each.name)) {
+    const nodes = same.flatMap(({ value }) =>
+      value.kind === "list" ? value.items : value.kind === "element" ? value : [],
+    );
+    const records = nodes.map((node) => profileOf(node));
+    const key = records.length > 2 ? findKey([{ ...first, records }], mentions)?.value : undefined;
+    if (key === undefined || shareOf(records, (record) => mentions.isShared(valueIn(record, key) ?? "")) < 0.5)
+      continue;
+    const path = toPointer([...steps, member, ...(document.kind === "element" ? [] : ["*"])]);
+    const options = `"records": ${quote(path)} with "key": ${quote(key)}`;
+    return [
+      `${name} is one asset, though others name its ${member}; ${options} would bake those, and not what is around them`,
+    ];
+  }
+  return [];
+}

@@ -1,0 +1,74 @@
+// Chooses the field that holds the key of each record, by its values: they differ, and other records name them. A name
+// such as `id` counts for the field too, since nothing may name a record yet.
+import { posix } from "node:path";
+import { quote } from "../../diagnostics/phrases.js";
+import { groupBy, maxBy, shareOf } from "./collect.js";
+import type { Mentions } from "./mentions.js";
+import { type Collection, Explained, recordsOf } from "./proposed-type.js";
+import { countFields, type RecordProfile, valueIn } from "./records.js";
+
+/** Returns how strongly a field's name says that it holds a key. */
+export function keyNameScore(field: string): number {
+  if (/^[_$@]?(id|key|uid|guid|ident|identifier)$/i.test(field)) return 4;
+  if (/^_?name$/i.test(field)) return 2.5;
+  const isForDisplay = /^(display|short|long|full|nice|file|class|icon|image|sprite|tex|parent|base)/i.test(field);
+  return !isForDisplay && /(?:[a-z](?:Id|ID|Name|Key)|[_-](?:id|name|key))$/.test(field) ? 1.5 : 0;
+}
+
+/** Tells whether the values of one file could be keys. A few repeats are mistakes, which the build will report. */
+export function areMostlyDistinct(keys: readonly string[]): boolean {
+  return repeatsIn(keys) <= (keys.length > 2 ? Math.max(1, keys.length / 20) : 0);
+}
+
+export function repeatsIn(keys: readonly string[]): number {
+  return keys.length - new Set(keys).size;
+}
+
+/**
+ * `needsKey` leaves out the templates, which have another name. Values need only differ within each file here, since
+ * versions of one file have the same keys.
+ */
+export function findKey(
+  collections: readonly Collection[],
+  mentions: Mentions,
+  needsKey: (record: RecordProfile) => boolean = () => true,
+): Explained<string> | undefined {
+  const byFile = collections.map(({ records }) => records.filter(needsKey));
+  const records = byFile.flat();
+  const sameNames = groupBy(collections, ({ file }) => posix.basename(file.path)).values();
+  const byFileName = Array.from(sameNames, (same) => recordsOf(same).filter(needsKey));
+  const candidates = [...countFields(records)].flatMap(([field, count]) => {
+    if (count < records.length) return [];
+    const valuesOf = (some: readonly RecordProfile[]) => some.map((record) => valueIn(record, field) ?? "");
+    const values = valuesOf(records);
+    if (!values.every(couldBeKey) || !byFile.every((some) => areMostlyDistinct(valuesOf(some)))) return [];
+    const isFirst = records[0]?.fields.keys().next().value === field;
+    const score = scoreOf(field, values, mentions);
+    // Files of one name may be versions of each other, so only what repeats apart from that counts against a field.
+    const repeats =
+      byFile.some((some) => repeatsIn(valuesOf(some)) > 0) ||
+      repeatsIn(byFileName.flatMap((same) => [...new Set(valuesOf(same))])) > 0;
+    if (score === undefined || (repeats && keyNameScore(field) === 0)) return [];
+    return { field, values, score: score + (isFirst ? 0.5 : 0) - (repeats ? 5 : 0) };
+  });
+  const best = maxBy(candidates, ({ score }) => score);
+  if (!best) return undefined;
+  const named = best.values.find((value) => mentions.isShared(value));
+  const evidence = named === undefined ? "Nothing was seen to name them." : `Others name them, as ${quote(named)}.`;
+  return new Explained(best.field, `Each record has a different ${quote(best.field)}. ${evidence}`);
+}
+
+function couldBeKey(value: string): boolean {
+  return value !== "" && !/\n|^-?\d*\.\d+$|^(true|false)$/.test(value);
+}
+
+/** Returns undefined if nothing speaks for the field but that its values differ, which may be chance. */
+function scoreOf(field: string, values: readonly string[], mentions: Mentions): number | undefined {
+  const byName = keyNameScore(field);
+  const named = values.filter((value) => mentions.isShared(value)).length;
+  if (byName === 0 && (named < 2 || named < values.length / 4)) return undefined;
+  if (byName < 2 && shareOf(values, (value) => mentions.isKeyElsewhere(value, byName === 0)) > 0.5) return undefined;
+  const byUse = Math.min(1, (3 * named) / values.length) * (byName > 0 ? 3.5 : 2);
+  const isWords = values.every((value) => /^\S*\p{L}\S*$/u.test(value));
+  return byName + byUse + (isWords ? 1 : 0);
+}

@@ -1,0 +1,68 @@
+// Tells the files that lie beside a game's content from the content itself: code, documents, media and tools' settings.
+import { posix } from "node:path";
+import { isGroup, type Node } from "../../formats/document.js";
+
+const words = (text: string) => new Set(text.split(" "));
+
+const CODE = words(
+  "js mjs cjs jsx ts mts cts vue svelte c h cc cpp hpp cs java kt gradle go rs py rb sh bat ps1 gd glsl hlsl shader " +
+    "html htm css scss sln csproj vcxproj props targets filters resx cmake mk lock meta import uid map pdb dll exe so",
+);
+const DOCUMENTS = words("md markdown rst adoc pdf doc docx rtf log license xsd dtd rng xsl xslt");
+const MEDIA = words(
+  "png jpg jpeg gif bmp tga dds webp svg ico psd xcf ogg wav mp3 flac mid mp4 webm ttf otf woff woff2 fbx obj glb blend",
+);
+const DOCUMENT_NAMES =
+  /^(licen[cs]e|copying|copyright|readme|authors|credits|change(log|s)|notice|todo|makefile|cmakelists)\b/i;
+const TOOL_NAMES = words(
+  "package-lock.json packages-lock.json deno.json vercel.json turbo.json renovate.json compile_commands.json pom.xml " +
+    "AndroidManifest.xml pnpm-lock.yaml pnpm-workspace.yaml docker-compose.yml compose.yaml Cargo.toml pyproject.toml " +
+    "netlify.toml requirements.txt robots.txt site.webmanifest gradle.properties",
+);
+const OUTPUT_FOLDERS = words("build dist out target obj Library Temp coverage");
+
+export function extensionOf(file: string): string {
+  return posix.extname(file).slice(1).toLowerCase();
+}
+
+/** Returns why a file is no content, if its path alone shows that. */
+export function whyNotContent(file: string): string | undefined {
+  const [name, extension] = [posix.basename(file), extensionOf(file)];
+  if (file.includes("/") && OUTPUT_FOLDERS.has(file.slice(0, file.indexOf("/")))) return "a build's output";
+  if (TOOL_NAMES.has(name) || /^[tj]sconfig.*\.json$/.test(name) || file === "package.json") return "a tool's settings";
+  if (MEDIA.has(extension)) return "media, which a schema's x-file can link";
+  if (CODE.has(extension)) return "code";
+  const isNamedAsDocument =
+    (DOCUMENT_NAMES.test(name) || /^licen[cs]es\//i.test(file)) && !/^(ini|xml|json)$/.test(extension);
+  return DOCUMENTS.has(extension) || isNamedAsDocument ? "a document" : undefined;
+}
+
+/** Games have files of these names too, so the fields that the tools give them decide. */
+const TOOL_FIELDS = new Map([
+  ["package.json", words("dependencies devDependencies scripts main exports unity")],
+  ["biome.json", words("linter formatter")],
+  ["composer.json", words("require autoload")],
+  ["manifest.json", words("manifest_version start_url icons scopedRegistries")],
+]);
+
+export function isToolSettings(file: string, document: Node): boolean {
+  const fields = TOOL_FIELDS.get(posix.basename(file));
+  return (
+    file === "Packages/manifest.json" ||
+    (!!fields && isGroup(document) && document.members.some(({ name }) => fields.has(name)))
+  );
+}
+
+const SCHEMA_KEYWORDS = words(
+  "properties patternProperties additionalProperties items oneOf anyOf allOf definitions $defs",
+);
+
+/** Many schemas lack `$schema`, so a file whose path says "schema" needs only a schema's keywords. */
+export function isJsonSchema(file: string, document: Node): boolean {
+  if (!isGroup(document) || !document.rules.hasSchemaMember) return false;
+  return document.members.some(({ name, value }) =>
+    name === "$schema"
+      ? value.kind === "literal" && String(value.value).includes("json-schema.org")
+      : SCHEMA_KEYWORDS.has(name) && /schema/i.test(file),
+  );
+}

@@ -1,0 +1,131 @@
+// Looks at every file below the project's folder. Each one is content, one of the game's own JSON Schemas, or left out
+// for a reason.
+import { isAscii, isUtf8 } from "node:buffer";
+import { posix } from "node:path";
+import type { Position } from "../../diagnostics/diagnostic.js";
+import { type Diagnostic, isError } from "../../diagnostics/diagnostic.js";
+import { Glob } from "../../files/glob.js";
+import type { Recorder } from "../../files/recorder.js";
+import { isGroup, type Node } from "../../formats/document.js";
+import type { Format } from "../../formats/format.js";
+import { FORMATS, formatOf } from "../../formats/registry.js";
+import { readText } from "../../repo/sources/read-source.js";
+import { guessCodePages } from "./code-pages.js";
+import { commonest, groupBy } from "./collect.js";
+import { extensionOf, isJsonSchema, isToolSettings, whyNotContent } from "./not-content.js";
+import { type NeededOption, readWithFewestOptions } from "./read-options.js";
+
+export interface ContentFile {
+  readonly path: string;
+  readonly format: Format;
+  readonly document: Node;
+  /** The code page, if the file is not UTF-8 and does not name its own. */
+  readonly encoding: string | undefined;
+  /** True if the file reads the same in any code page. */
+  readonly isAscii: boolean;
+  /** True if no other file that could be content is in its folder. */
+  readonly isAlone: boolean;
+  readonly needs: readonly NeededOption[];
+  /** The errors of the lines that are skipped. */
+  readonly skipped: readonly Diagnostic[];
+}
+
+export interface LeftOutFile {
+  readonly path: string;
+  readonly reason: string;
+  /** Where the file cannot be read, if that is the reason. */
+  readonly position?: Position;
+  /** True if the file may hold content, so that the folder is no place for the starter project. */
+  readonly mayBeContent: boolean;
+}
+
+export interface Survey {
+  readonly paths: readonly string[];
+  readonly files: ContentFile[];
+  readonly schemas: string[];
+  readonly leftOut: LeftOutFile[];
+}
+
+/** How many files of an unknown extension are looked at to find its format. */
+const FILES_TO_RECOGNISE = 50;
+
+export function surveyFolder(root: string, recorder: Recorder): Survey {
+  const unlisted: Diagnostic[] = [];
+  const paths = new Glob(root, ["**/*"]).files(recorder, (each) => unlisted.push(each)).sort();
+  const survey: Survey = { paths, files: [], schemas: [], leftOut: unlisted.map(unreadable) };
+  const candidates = paths.filter((path) => {
+    const reason = whyNotContent(path);
+    if (reason) survey.leftOut.push({ path, reason, mayBeContent: false });
+    return !reason;
+  });
+
+  const formats = new Map<string, Format>();
+  for (const [extension, same] of groupBy(candidates, extensionOf)) {
+    const format = extension === "" ? undefined : (formatOf(`.${extension}`) ?? recogniseFormat(same, recorder));
+    for (const path of same) {
+      if (format) formats.set(path, format);
+      else survey.leftOut.push(inOtherFormat(path));
+    }
+  }
+  const codePages = guessCodePages(filesInCodePages(formats.keys(), recorder));
+  const byFolder = groupBy(formats.keys(), (path) => posix.dirname(path));
+  for (const path of candidates) {
+    const format = formats.get(path);
+    const isAlone = byFolder.get(posix.dirname(path))?.length === 1;
+    if (format) readInto(survey, { path, format, encoding: codePages.get(path), isAlone }, recorder);
+  }
+  return survey;
+}
+
+/** Returns the format that most of the files look like. They have one extension, which names no format. */
+function recogniseFormat(paths: readonly string[], recorder: Recorder): Format | undefined {
+  const step = Math.ceil(paths.length / FILES_TO_RECOGNISE);
+  const texts = paths.filter((_, i) => i % step === 0).map((path) => readText(path, recorder, () => {})?.text ?? "");
+  return commonest(texts.map((text) => FORMATS.findLast((format) => format.recognises(text))));
+}
+
+function inOtherFormat(path: string): LeftOutFile {
+  // Tiled's tile sets share their extension with TypeScript.
+  if (extensionOf(path) === "tsx") return { path, reason: "code", mayBeContent: false };
+  return { path, reason: "in no format that bake reads without an importer", mayBeContent: extensionOf(path) !== "" };
+}
+
+function filesInCodePages(paths: Iterable<string>, recorder: Recorder): Map<string, Uint8Array> {
+  const found = new Map<string, Uint8Array>();
+  for (const path of paths) {
+    let isGuessed = false;
+    const text = readText(path, recorder, ({ code }) => (isGuessed ||= code === "encoding"));
+    const bytes = text && isGuessed ? recorder.read(path) : undefined;
+    if (bytes && !isUtf8(bytes)) found.set(path, bytes);
+  }
+  return found;
+}
+
+function readInto(
+  survey: Survey,
+  file: Pick<ContentFile, "path" | "format" | "encoding" | "isAlone">,
+  recorder: Recorder,
+) {
+  const { path, format, encoding } = file;
+  const leaveOut = (reason: string, mayBeContent: boolean) => survey.leftOut.push({ path, reason, mayBeContent });
+  const diagnostics: Diagnostic[] = [];
+  const text = readText(path, recorder, (each) => diagnostics.push(each), encoding);
+  if (!text) return survey.leftOut.push(unreadable(diagnostics.find(isError) as Diagnostic));
+  const reading = readWithFewestOptions(text, format);
+  if (!reading.document) {
+    const isMeantAsContent = formatOf(path) || format.recognises(text.text);
+    return survey.leftOut.push(isMeantAsContent ? unreadable(reading.error) : inOtherFormat(path));
+  }
+  const { document, needs, skipped } = reading;
+  const isEmpty = isGroup(document) && document.members.length === 0;
+  if (isEmpty && skipped[0]) return survey.leftOut.push(unreadable(skipped[0]));
+  if (isEmpty && !formatOf(path) && document.kind !== "element") return leaveOut("empty", false);
+  if (isToolSettings(path, document)) return leaveOut("a tool's settings", false);
+  if (isJsonSchema(path, document)) return survey.schemas.push(path);
+  const bytes = recorder.read(path) as Uint8Array;
+  return survey.files.push({ ...file, document, isAscii: isAscii(bytes), needs, skipped });
+}
+
+function unreadable(error: Diagnostic): LeftOutFile {
+  return { path: error.file, reason: error.message, position: error, mayBeContent: true };
+}
