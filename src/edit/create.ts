@@ -21,6 +21,7 @@ import { EditError } from "./edit-error.js";
 import { ExampleFinder, type ExampleScope, scopeOfFile } from "./example-finder.js";
 import { rootField } from "./examples.js";
 import { asKeyValue, fileForKey } from "./keys.js";
+import { indexOf, withListing } from "./listings.js";
 import { OpenFile, writeFirst } from "./open-file.js";
 import { parentsOf } from "./open-record.js";
 import { OtherFiles } from "./other-files.js";
@@ -65,17 +66,17 @@ export function create(project: Project, transaction: Transaction, command: Crea
 /** Writes the record after the last one of a file that holds many. */
 function appendRecord(project: Project, transaction: Transaction, given: NewRecord, open: OpenFile | undefined): void {
   const { id, key, source } = given;
-  const last = open?.records.at(-1);
+  const last = open && (open.records.at(-1)?.traced ?? indexOf(open));
   if (!open || !last)
     throw new EditError(
       `a new ${source.type.name} is written after another, and ${open?.file ?? "its source"} has none yet`,
     );
   const record = asStoredIn(open.format, given);
   const candidates = draftsOf(project, transaction, record, open, [scopeOfFile(open)]).flatMap((draft) =>
-    open.editor.addRecord(last.traced, source.options.key ? undefined : key, draft),
+    open.editor.addRecord(last, source.options.key && !source.options.listedIn ? undefined : key, draft),
   );
   open.change(
-    candidates,
+    withListing(open, key, candidates),
     (after) => matches(after.at(-1), record) && areSameRecords(after.slice(0, -1), open.records),
     id,
   );

@@ -4,8 +4,10 @@ import { areSameRecords } from "../repo/equality.js";
 import type { Project } from "../repo/project.js";
 import type { SourceRecord } from "../repo/sources/read-source.js";
 import { refuseBadKey } from "./checks.js";
+import { EditError } from "./edit-error.js";
 import { fileForKey, occurrencesOfKey, replaceKey } from "./keys.js";
 import { withLayers } from "./layers.js";
+import { withListing } from "./listings.js";
 import { OpenFile, openFileOf } from "./open-file.js";
 import type { Transaction } from "./transaction.js";
 
@@ -26,12 +28,11 @@ function copyRecord(project: Project, transaction: Transaction, asset: AssetEntr
   if (isWholeFile) {
     transaction.create(file, original.text, original.file);
   } else {
-    const candidates = original.editor.addRecord(
-      record.traced,
-      source.options.key || !occurrencesOfKey(original, record)[0]?.atName ? undefined : key,
-    );
+    if (record.listings?.length === 0)
+      throw new EditError(`${addressOf(asset)} is not listed, and a copy that nothing extends would be no record`);
+    const isNamed = record.listings || (!source.options.key && occurrencesOfKey(original, record)[0]?.atName);
     original.change(
-      candidates,
+      withListing(original, key, original.editor.addRecord(record.traced, isNamed ? key : undefined)),
       (after) => areSameRecords(after, records.toSpliced(entry.index, 0, record), [entry.key, key]),
       `a copy of ${addressOf(asset)}`,
     );

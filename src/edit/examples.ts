@@ -163,7 +163,9 @@ export class Examples {
     const isSetBySchema = !!shape.separator || !!(object && Fields.of(object).tag);
     const isGeneral =
       !isSetBySchema && name !== "li" && !id.endsWith("/*") && (holdsValues || written.node.kind === "element");
-    const shared = isGeneral ? [holdsValues ? EXAMPLE_GROUPS.listsOfValues : EXAMPLE_GROUPS.listsOfObjects] : [];
+    // A game reads only certain lists from numbered sections.
+    const isShared = isGeneral && layout?.form !== "numbered";
+    const shared = isShared ? [holdsValues ? EXAMPLE_GROUPS.listsOfValues : EXAMPLE_GROUPS.listsOfObjects] : [];
     this.add("layout", layout && { ...layout, name }, [...groupsOf(field), ...shared]);
   }
 

@@ -48,7 +48,7 @@ export function fileForKey(
 /** Returns where a record writes its own key. The list is empty if the file's name is the key. */
 export function occurrencesOfKey(
   { sourceMap, source }: OpenFile,
-  { key, keyField, keyRange, traced, value }: SourceRecord,
+  { key, keyField, keyRange, traced, value, listings = [] }: SourceRecord,
 ): KeyOccurrence[] {
   if (typeof keyRange === "string") return [];
   const keyValue = keyField === undefined ? undefined : childOf(value, keyField);
@@ -62,6 +62,7 @@ export function occurrencesOfKey(
       atName: isName,
       isNumber: false,
     },
+    ...(isName ? listings : []).map((written) => ({ written, atName: false, isNumber: false })),
   ];
 }
 

@@ -76,7 +76,7 @@ export function asParentsCommand(project: Project, command: ValueCommand): SetPa
 export function parentsField(project: Project, source: Source, format: Format, parents: readonly string[]): NewField {
   const isElement = format.hasFormsFor === "values" && writesElements(project, source, format);
   const value = draftOf(source, format, parents.length > 1 ? parents : parents[0]);
-  return { name: directiveName(source, format), xml: isElement ? "element" : "attribute", value };
+  return { name: directiveName(source, format), xml: isElement ? "element" : "attribute", value, parents };
 }
 
 function directiveName({ options }: Source, format: Format): string {
@@ -104,7 +104,9 @@ function directiveMembers({ traced: { node } }: SourceRecord, source: Source, fo
   const rest = takeDirectives(node, source, () => {}).node;
   if (!isGroup(node) || !isGroup(rest)) return [];
   const name = directiveName(source, format).toLowerCase();
-  return node.members.filter((member) => member.name.toLowerCase() === name && !rest.members.includes(member));
+  return node.members.filter(
+    (member) => member.isHeaderParent || (member.name.toLowerCase() === name && !rest.members.includes(member)),
+  );
 }
 
 function candidatesFor(
@@ -116,13 +118,15 @@ function candidatesFor(
   const { source, format, editor } = open;
   const members = directiveMembers(record, source, format);
   const [first] = members;
+  const inHeader = editor.setHeaderParents?.(record.traced, members, parents) ?? [];
   if (!first) {
     if (record.parents.length > 0) open.refuseDerived({ node: record.parents[0]?.node ?? record.traced.node, members });
     if (parents.length === 0) return [];
-    return editor.addField([record.traced], parentsField(project, source, format, parents));
+    return [...inHeader, ...editor.addField([record.traced], parentsField(project, source, format, parents))];
   }
   const written: WrittenValue = { node: first.value, members };
   open.refuseDerived(written);
+  if (inHeader.length > 0) return inHeader;
   const hasNumbers = record.parents.some(({ node }) => node.kind === "literal" && typeof node.value !== "string");
   const keys = parents.map((key) => asKeyValue(key, hasNumbers));
   const isList = keys.length !== 1 || first.value.kind === "list";

@@ -11,6 +11,7 @@ import type { DeleteCommand } from "../tree/commands.js";
 import { refuseUsed } from "./checks.js";
 import { EditError } from "./edit-error.js";
 import { withLayers } from "./layers.js";
+import { removeListed } from "./listings.js";
 import { openFileOf } from "./open-file.js";
 import { dropRedirects } from "./redirects.js";
 import type { Transaction } from "./transaction.js";
@@ -35,6 +36,11 @@ export function remove(project: Project, transaction: Transaction, commands: rea
     byFile.set(record.entry.owner, inFile);
   }
   for (const inFile of byFile.values()) {
+    const first = inFile[0] as AssetEntry;
+    if (project.setup.types.get(first.type)?.sources[first.entry.owner.source]?.options.listedIn !== undefined) {
+      removeListed(openFileOf(project, transaction, first), new Set(inFile.map(({ entry }) => entry.index)));
+      continue;
+    }
     // The last to go is removed alone, since the editor tidies what that leaves empty.
     const last = inFile.pop() as AssetEntry;
     removeTogether(project, transaction, inFile);

@@ -17,6 +17,7 @@ import { allUsesOf, refuseBadKey } from "./checks.js";
 import { EditError } from "./edit-error.js";
 import { fileForKey, type KeyOccurrence, occurrencesOfKey, replaceKey } from "./keys.js";
 import { withLayers } from "./layers.js";
+import { refuseUnlistedName } from "./listings.js";
 import { type OpenFile, openFileOf } from "./open-file.js";
 import { moveSource } from "./project-file.js";
 import type { Transaction } from "./transaction.js";
@@ -32,6 +33,7 @@ export function rename(project: Project, transaction: Transaction, asset: AssetE
       ownFile: isInTextFile(asset) ? undefined : openFileOf(project, transaction, record),
     }),
   );
+  for (const { ownFile } of own) if (ownFile && !ownFile.source.options.key) refuseUnlistedName(ownFile, key);
   const uses = allUsesOf(project, asset);
   const usesInRecords = uses.filter(({ user }) => !isInTextFile(user));
   refuseInheritedText(project, usesInRecords, asset);

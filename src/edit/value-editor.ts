@@ -80,7 +80,12 @@ export class ValueEditor {
       if (isMembers(record.inheritedAt(outer, followed))) removable.unshift(followed.chain[depth] as WrittenValue);
       else if (record.file.format.rules.nestsAtDots) expected.push(withValue(record.value, outer, undefined));
     }
-    const candidates = removable.flatMap((written) => record.file.editor.remove(written));
+    const candidates = removable.flatMap((written) => {
+      const all = written.overridden?.length
+        ? [{ ...written, members: [...written.overridden, ...written.members] }]
+        : [];
+      return [...all, written].flatMap((each) => record.file.editor.remove(each));
+    });
     const rewrites = (drafter: Drafter) => this.rewrites(record, drafter, path.slice(0, -1), expected[0], true);
     record.change(
       this.inEachStyle(record, path, () => candidates, rewrites),

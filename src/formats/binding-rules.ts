@@ -12,6 +12,8 @@ export interface BindingRules {
   readonly repeatsNames: boolean;
   /** An object whose name is written again continues the first object, unless the schema wants a list there. */
   readonly reopensObjects: boolean;
+  /** An object whose names are all numbers gives the items of a list, where the schema wants one. */
+  readonly numbersItems: boolean;
   /** The prefix of the directives `extends` and `abstract`. */
   readonly directivePrefix: "$" | "";
   /**
@@ -30,6 +32,7 @@ export const DATA_RULES: BindingRules = {
   nestsAtDots: false,
   repeatsNames: false,
   reopensObjects: false,
+  numbersItems: false,
   directivePrefix: "$",
   operators: "object",
   hasSchemaMember: true,

@@ -95,6 +95,8 @@ export interface Member extends NodeRange {
   readonly operator?: Operator | undefined;
   /** True if the member is written `name[] =`, which makes it one item of a list. */
   readonly isItem?: boolean;
+  /** True if the member is a parent that a section's header names, as `A` in `[B]:[A]`. It is never a field. */
+  readonly isHeaderParent?: boolean;
   /** True if it is no mistake for the operator to find nothing to act on. Only plugins set this. */
   readonly isLenient?: boolean;
   /** For an attribute that comes from a default in the DOCTYPE, this is the offset of the element that omits it. */
@@ -108,6 +110,10 @@ export interface WrittenValue {
   readonly members: readonly Member[];
   /** The text that this item was split from. */
   readonly splitFrom?: TextNode;
+  /** True if this is an item of a numbered list, as in `08=eel`. The members' name is then its number. */
+  readonly isNumbered?: boolean;
+  /** The earlier members of the same name, which do not count because the last one wins. */
+  readonly overridden?: readonly Member[];
 }
 
 export interface ReadOptions {

@@ -41,9 +41,12 @@ export interface ListStyle {
 export interface ListLayout {
   /**
    * `joined` items share one text or line. A `repeated` item has a key, an element or a line of JSON to itself.
-   * `bracketed` is INI's `name[] =`, and `wrapped` items are the children of one XML element.
+   * `bracketed` is INI's `name[] =`, and `wrapped` items are the children of one XML element. `numbered` items are
+   * the entries of an INI section, as in `0=eel`.
    */
-  readonly form: "joined" | "repeated" | "bracketed" | "wrapped";
+  readonly form: "joined" | "repeated" | "bracketed" | "wrapped" | "numbered";
+  /** The name of a numbered list's first item, such as `0` or `01`. */
+  readonly firstNumber?: string | undefined;
   readonly itemTag?: string;
   /** True if the wrapper and its items are on one line. */
   readonly isInline?: boolean;
@@ -57,6 +60,8 @@ export interface NewField {
   readonly value: NewValue;
   /** True if the value is one item of the list that has this name, and not the whole list. */
   readonly isItem?: boolean;
+  /** The keys, if the field is the directive that names parents. A format may have another place for those. */
+  readonly parents?: readonly string[];
   /** The form that the field has in existing records. `xml`, which is the schema's `x-xml`, overrides it. */
   readonly form?: FieldForm | undefined;
   readonly xml?: "attribute" | "element" | "text" | "tag" | "children" | undefined;
@@ -94,6 +99,11 @@ export interface Editor {
   movableRangesOf(item: WrittenValue): readonly Range[];
   /** Adds a record after the record `after`. Without `record`, the new record is a copy of `after`. */
   addRecord(after: WrittenValue, name: string | undefined, record?: NewValue): EditCandidates;
+  /**
+   * Gives a record these parents in its header, and removes `directives`, the members that name its parents now. There
+   * are no candidates unless the record or its file names parents in that way.
+   */
+  setHeaderParents?(record: WrittenValue, directives: readonly Member[], parents: readonly string[]): EditCandidates;
   /** Returns candidate texts for a new file that is one record. `like` is the root of a similar file to imitate. */
   wholeFile(record: NewValue, like: Node | undefined): string[];
 }

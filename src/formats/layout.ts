@@ -20,6 +20,7 @@ export function layoutOf(list: WrittenValue, items: readonly WrittenValue[]): Li
   const { node, members } = list;
   const [first, second] = items;
   if (!first || rulesOf(first.node)?.reopensObjects) return undefined;
+  if (first.isNumbered) return { form: "numbered", firstNumber: first.members[0]?.name };
   const { text } = node.source;
   const isOnOneLine = (start: number, end: number) => !/[\r\n]/.test(text.slice(start, end));
 

@@ -31,5 +31,9 @@ export function areSameRecords(
 ): boolean {
   const written = ({ key, parents, isAbstract, value }: SourceRecord) =>
     comparisonText([key, parents.map((parent) => parent.key), isAbstract, value], alike);
-  return a.length === b.length && a.every((record, i) => written(record) === written(b[i] as SourceRecord));
+  // With `listedIn`, an unlisted section is a record only while it has a child, so it may go though its text stays.
+  const counted = (records: readonly SourceRecord[]) =>
+    a.length === b.length ? records : records.filter(({ listings }) => listings?.length !== 0);
+  const [left, right] = [counted(a), counted(b)];
+  return left.length === right.length && left.every((each, i) => written(each) === written(right[i] as SourceRecord));
 }

@@ -15,9 +15,20 @@ import {
   type ValueChain,
   type WrittenList,
 } from "../edit.js";
-import { gapOf, Lines, removeSplitItem } from "../lines.js";
+import { gapOf, removeSplitItem } from "../lines.js";
 import { lastStartingBy } from "../sorted-search.js";
-import { type IniStyle, quoted, renderFields, renderItem, renderScalar, renderSection } from "./render.js";
+import { insertNumbered, refillNumbered } from "./edit-numbered.js";
+import { hasParents, parentsTexts, replaceParents } from "./edit-parents.js";
+import { IniLines } from "./lines.js";
+import {
+  type IniStyle,
+  type Quoting,
+  quoted,
+  renderFields,
+  renderItem,
+  renderScalar,
+  renderSection,
+} from "./render.js";
 
 /** Says where and how new fields of an object are written. */
 interface InsertionPoint {
@@ -28,9 +39,9 @@ interface InsertionPoint {
 }
 
 export class IniEditor implements Editor {
-  private readonly lines: Lines;
+  private readonly lines: IniLines;
   private readonly root: GroupNode;
-  private readonly escapes: boolean;
+  private readonly quoting: Quoting;
   /** The two fields below are cached, since finding each takes a pass over the file. */
   private sections: Member[] | undefined;
   private equals: string | undefined;
@@ -40,20 +51,22 @@ export class IniEditor implements Editor {
     root: Node | undefined,
     options: ReadOptions,
   ) {
-    this.lines = new Lines(text, /^[;#].*/);
+    this.lines = new IniLines(text, root, options);
     this.root = root as GroupNode;
-    this.escapes = options.ini?.escapes ?? false;
+    this.quoting = { escapes: !!options.ini?.escapes, multiline: !!options.ini?.multiline };
   }
 
   setScalar({ node, splitFrom }: WrittenValue, value: Scalar, before: unknown, spelling?: string): EditCandidates {
-    const { escapes } = this;
+    const { quoting } = this;
+    // A parent in a header has no quotes, and brackets take their place.
+    if (this.isInHeader(node)) return [`${value}`, `[${value}]`].map((text) => [splice(node.start, node.end, text)]);
     const old = this.text.slice(node.start, this.valueEnd(node, typeof before === "string"));
     const wasQuoted = node.kind === "text" && !!node.quoted;
     const plain =
       typeof value === "string"
-        ? renderScalar(value, { quotesAll: wasQuoted, escapes }, splitFrom && ",")
+        ? renderScalar(value, { ...quoting, quotesAll: wasQuoted }, splitFrom && ",")
         : (spelling ?? scalarTextLike(value, old));
-    const spellings = typeof value === "string" ? [plain, quoted(value, escapes)] : [plain];
+    const spellings = typeof value === "string" ? [plain, quoted(value, quoting)] : [plain];
     return spellings.map((text) => [this.replaceValue(node.start, node.start + old.length, text)]);
   }
 
@@ -69,7 +82,10 @@ export class IniEditor implements Editor {
     const { members } = chain.at(-1) as WrittenValue;
     if (members.length === 0) return [];
     const outer = chain.slice(0, -1);
-    return [...this.rewriteInPlace(outer, members, field), ...this.removeAndAdd(outer, members, field)];
+    const refills = this.styles(outer).flatMap((style) =>
+      refillNumbered(this.lines, members[0] as Member, field.value, style),
+    );
+    return [...refills, ...this.rewriteInPlace(outer, members, field), ...this.removeAndAdd(outer, members, field)];
   }
 
   /** Writes the new value on the field's first line, which keeps that line's comment, and removes its other lines. */
@@ -120,6 +136,10 @@ export class IniEditor implements Editor {
     const { text, lines } = this;
     const isAfter = index > 0;
     const near = items[isAfter ? index - 1 : 0] as WrittenValue;
+    if (near.isNumbered) {
+      const written = { items: items.map(({ members }) => members[0] as Member), near: this.blockOf(near.members) };
+      return this.styles(chain).flatMap((style) => insertNumbered(lines, written, index, item, style));
+    }
     const { separator = "," } = list;
     const layout = list.layout?.form;
     const [member] = near.members;
@@ -167,12 +187,35 @@ export class IniEditor implements Editor {
     const own = after.members[0] as Member;
     const header = text.slice(block.start + 1, own.start).trimStart() + (name ?? own.name);
     if (record?.kind === "object") {
-      return this.styles([after]).map((style) => [
-        lines.addAfter(block.end, `\n${renderSection(header, record.fields, style).join("\n\n")}`, ""),
-      ]);
+      const add = (fields: readonly NewField[], parents?: string) =>
+        this.styles([after]).map((style) => [
+          lines.addAfter(block.end, `\n${renderSection(header, fields, style, parents).join("\n\n")}`, ""),
+        ]);
+      const [directive, ...fields] = record.fields;
+      const like = directive?.parents && this.root.members.find(hasParents);
+      const inHeader = like ? parentsTexts(like, directive.parents).flatMap((parents) => add(fields, parents)) : [];
+      return [...inHeader, ...add(record.fields)];
     }
-    const copy = text.slice(block.start, own.start) + (name ?? own.name) + text.slice(own.end, block.end);
-    return [[insertion(block.end, lines.lineEnd.repeat(2) + copy)]];
+    // Other records may stand between the parts of a repeated section, so each part is copied by itself.
+    const isRepeated = after.members.every((member) => member.name === own.name);
+    const copies = (isRepeated ? after.members : [own]).map((member) => {
+      const { start, end } = isRepeated ? this.linesOf(member) : block;
+      return (
+        lines.lineEnd.repeat(2) + text.slice(start, member.start) + (name ?? own.name) + text.slice(member.end, end)
+      );
+    });
+    return [[insertion(isRepeated ? this.linesOf(own).end : block.end, copies.join(""))]];
+  }
+
+  setHeaderParents(record: WrittenValue, directives: readonly Member[], parents: readonly string[]): EditCandidates {
+    const [own = record.members[0], ...others] = record.members.filter(hasParents);
+    const like = own && hasParents(own) ? own : directives.length === 0 && this.root.members.find(hasParents);
+    if (!own || !like || own.value.kind !== "object") return [];
+    const removals = [
+      ...others.map((section) => replaceParents(section, "")),
+      ...this.removal(directives.filter((member) => !member.isHeaderParent)),
+    ];
+    return parentsTexts(like, parents).map((written) => [replaceParents(own, written), ...removals]);
   }
 
   wholeFile(record: NewValue): string[] {
@@ -193,7 +236,7 @@ export class IniEditor implements Editor {
       hasSections: !record?.members.length,
       quotesAll: false,
       spreadsLists: false,
-      escapes: this.escapes,
+      ...this.quoting,
     };
     const layouts = [usual, { ...usual, hasSections: !usual.hasSections }];
     return [{}, { quotesAll: true }, { spreadsLists: true, quotesAll: true }].flatMap((more) =>
@@ -245,8 +288,7 @@ export class IniEditor implements Editor {
     const { members } = chain.at(-1) as WrittenValue;
     if (members.length === 0) return { section: this.root, prefix: "" };
     const sections = members.map((member) => ({ member, section: this.sectionAt(member.start) }));
-    const onHeader = ({ member, section }: (typeof sections)[number]) =>
-      section !== this.root && this.lines.startOf(member.start) <= section.start;
+    const onHeader = ({ member }: (typeof sections)[number]) => this.isInHeader(member);
     const own = sections.findLast((each) => onHeader(each) && this.text.slice(each.member.end).trimStart()[0] === "]");
     if (own) return { section: own.section, prefix: "" };
     const dotted = sections.findLast((each) => !onHeader(each) && each.member.operator !== "unset");
@@ -274,12 +316,15 @@ export class IniEditor implements Editor {
   }
 
   /** Returns the range of the whole section for a header, or of the line for an entry. */
-  private linesOf({ start }: Member): Range {
+  private linesOf(member: Member): Range {
+    const { start } = member;
+    if (this.isInHeader(member)) return this.sectionAt(start);
+    return { start: this.lines.startOf(start), end: this.lines.endOf(start) };
+  }
+
+  private isInHeader({ start }: Range): boolean {
     const section = this.sectionAt(start);
-    const lineStart = this.lines.startOf(start);
-    return section !== this.root && lineStart <= section.start
-      ? section
-      : { start: lineStart, end: this.lines.endOf(start) };
+    return section !== this.root && this.lines.startOf(start) <= section.start;
   }
 
   /** Returns the range from the first of the members to the last, in whole lines and sections. */
@@ -313,6 +358,7 @@ export class IniEditor implements Editor {
   private valueEnd(node: Node, isText: boolean, isList = false): number {
     if (node.kind !== "text" || node.quoted) return node.end;
     const written = this.text.slice(node.start, node.end);
+    if (/[\r\n]/.test(written)) return node.end;
     const markers = (node.commentMarkers ?? []).map((marker) => written.indexOf(marker));
     const comments = isText ? [] : [written.search(/\s+#/), ...markers].filter((at) => at >= 0);
     if (comments.length > 0) return node.start + Math.min(...comments);
@@ -322,6 +368,7 @@ export class IniEditor implements Editor {
   private replaceValue(start: number, end: number, written: string): TextEdit {
     const touchesComment = start === end && written !== "" && this.lines.endOf(end) > end;
     const lacksSpace = start === end && written !== "" && this.text.slice(start - 2, start) === " =";
-    return splice(start, end, `${lacksSpace ? " " : ""}${written}${touchesComment ? " " : ""}`);
+    const value = this.lines.indented(written, "");
+    return splice(start, end, `${lacksSpace ? " " : ""}${value}${touchesComment ? " " : ""}`);
   }
 }

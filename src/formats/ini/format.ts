@@ -26,7 +26,7 @@ export const INI_FORMAT: Format = {
   read: readIni,
   editorOf: (text, root, options) => new IniEditor(text, root, options),
   whyUnwritable: (value, options) =>
-    typeof value === "string" && value.includes("\n") && !options.ini?.escapes
+    typeof value === "string" && value.includes("\n") && !options.ini?.escapes && !options.ini?.multiline
       ? "an INI value cannot hold a line break"
       : undefined,
 };

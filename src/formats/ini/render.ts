@@ -1,8 +1,16 @@
 // Writes new values as INI entries and sections, in a given style.
 import { holdsSeparator } from "../brackets.js";
 import { type NewField, type NewValue, newScalarText, type Scalar, scalarText, usualGap } from "../edit.js";
+import { nthItemNumber } from "../item-numbers.js";
+import { BREAK_IN_VALUE } from "./lines.js";
 
-export interface IniStyle {
+/** The source's options that decide how text is quoted. */
+export interface Quoting {
+  readonly escapes: boolean;
+  readonly multiline: boolean;
+}
+
+export interface IniStyle extends Quoting {
   /** The text between a name and its value, such as ` = `. */
   readonly equals: string;
   /** Objects are written as sections, and not as dotted names, unless a field's `form` says otherwise. */
@@ -11,8 +19,6 @@ export interface IniStyle {
   readonly quotesAll: boolean;
   /** Each item of a list gets a line of its own. */
   readonly spreadsLists: boolean;
-  /** The source's `escapes` option. */
-  readonly escapes: boolean;
 }
 
 export interface IniBlock {
@@ -22,19 +28,20 @@ export interface IniBlock {
   readonly sections: string[];
 }
 
-export function quoted(text: string, escapes: boolean): string {
-  return escapes ? JSON.stringify(text) : `"${text.replaceAll('"', '""')}"`;
+export function quoted(text: string, { escapes, multiline }: Quoting): string {
+  if (escapes) return JSON.stringify(text);
+  if (!multiline) return `"${text.replaceAll('"', '""')}"`;
+  return `"${text.replace(/["\\]/g, "\\$&").replaceAll("\n", BREAK_IN_VALUE)}"`;
 }
 
-export function renderScalar(
-  value: Scalar,
-  style: Pick<IniStyle, "quotesAll" | "escapes">,
-  separator?: string,
-): string {
+export function renderScalar(value: Scalar, style: Quoting & Pick<IniStyle, "quotesAll">, separator?: string): string {
   if (typeof value !== "string") return scalarText(value);
   const needsQuotes = /^[ \t";#]|[ \t]$|\s[;#]/.test(value) && !/^#\w+$/.test(value);
   const needsQuotesAsItem = separator !== undefined && (value === "" || holdsSeparator(value, separator));
-  return style.quotesAll || needsQuotes || needsQuotesAsItem ? quoted(value, style.escapes) : value;
+  // A value in brackets is its own quoting, and the game would read it as a string if it were put in quotes.
+  const isEnclosed = style.multiline && /^[\w.]*[([{].*[)\]}]$/s.test(value);
+  if (style.quotesAll || needsQuotesAsItem || (needsQuotes && !isEnclosed)) return quoted(value, style);
+  return style.multiline ? value.replaceAll("\n", BREAK_IN_VALUE) : value;
 }
 
 /** Returns the text of one item, which is a scalar or an inner list of scalars. */
@@ -65,6 +72,10 @@ export function renderFields(fields: readonly NewField[], style: IniStyle, prefi
       entry(`${prefix}$unset`, name);
     } else if (value.kind === "scalar") {
       entry(prefix + name, renderItem(value, style));
+    } else if (value.kind === "list" && layout === "numbered") {
+      const first = value.layout?.firstNumber ?? "0";
+      const entries = items.map((item, i) => `${nthItemNumber(first, i)}${style.equals}${renderItem(item, style)}`);
+      block.sections.push([`[${path}${name}]`, ...entries].join("\n"));
     } else if (line !== undefined && (!isSpread || items.length === 0)) {
       entry(prefix + name, line);
     } else if (value.kind === "object" && isDotted && value.fields.length > 0) {
@@ -83,7 +94,8 @@ export function renderFields(fields: readonly NewField[], style: IniStyle, prefi
   return block;
 }
 
-export function renderSection(header: string, fields: readonly NewField[], style: IniStyle): string[] {
+/** `parents` is the text after the header's bracket, such as `:[A]`. */
+export function renderSection(header: string, fields: readonly NewField[], style: IniStyle, parents = ""): string[] {
   const { entries, sections } = renderFields(fields, style, "", `${header}.`);
-  return [[`[${header}]`, ...entries].join("\n"), ...sections];
+  return [[`[${header}]${parents}`, ...entries].join("\n"), ...sections];
 }

@@ -7,6 +7,7 @@ export const INI_RULES: BindingRules = {
   nestsAtDots: true,
   repeatsNames: true,
   reopensObjects: true,
+  numbersItems: true,
   directivePrefix: "$",
   operators: "sign",
   hasSchemaMember: false,

@@ -5,6 +5,7 @@ import { matchBrackets } from "../brackets.js";
 import { type ReadOptions, splitPlainly, type TextNode } from "../document.js";
 import { skipSpace, skipSpaceBack } from "../white-space.js";
 import { commentInQuotes, commentInSingleQuotes, possibleComment, quoteInComment, unclosedQuote } from "./ambiguity.js";
+import { closingQuote, type Extent, findExtent, unescapeQuoted, withLineFeeds, withoutComments } from "./multiline.js";
 
 /** Matches Unicode's spaces too. Blanks are skipped around names, quotes and comments, where they cannot be a value. */
 export function isBlank(unit: number): boolean {
@@ -31,6 +32,7 @@ export class IniValues {
   private readonly markerStarts: readonly number[];
   private readonly declaresMarkers: boolean;
   private readonly escapes: boolean;
+  private readonly isMultiline: boolean;
 
   constructor(
     private readonly source: SourceText,
@@ -40,6 +42,7 @@ export class IniValues {
     this.markers = options.ini?.inlineComments ?? [";"];
     this.markerStarts = this.markers.map((marker) => marker.charCodeAt(0));
     this.escapes = options.ini?.escapes ?? false;
+    this.isMultiline = options.ini?.multiline ?? false;
   }
 
   /** Reads the value between `from`, which is just after the `=`, and the end of the line. */
@@ -48,6 +51,38 @@ export class IniValues {
     const start = skipSpace(text, from, lineEnd);
     if (this.escapes) return this.escaped(start, skipSpaceBack(text, start, lineEnd));
     return this.quoted(start, lineEnd, undefined) ?? this.plain(start, this.plainEnd(start, lineEnd), "entry");
+  }
+
+  /** Follows the quote or bracket that opens the value at `start`, if one does. */
+  extentOf(start: number, limit: number): Extent | undefined {
+    const { text } = this.source;
+    const startsLine = (at: number) => text[at - 1] === "\n" || text[at - 1] === "\r";
+    const startsComment = (at: number) =>
+      startsLine(at) ? text[at] === ";" || this.isMarker(at) : this.startsComment(at);
+    return findExtent(text, start, limit, startsComment);
+  }
+
+  /** Returns whether only blanks and a comment follow `end` on its line. In `"a";"b"`, the `;` may separate items. */
+  endsValue(end: number, lineEnd: number): boolean {
+    const next = skipBlanks(this.source.text, end, lineEnd);
+    return next === lineEnd || (next > end && this.isMarker(next));
+  }
+
+  /** Reads a value that ends with the quote or bracket that opens it. `lineEnd` is the end of its first line. */
+  enclosed(start: number, extent: Extent, lineEnd: number): TextNode {
+    const { source } = this;
+    const { end } = extent;
+    const ordinary = this.value(start, lineEnd);
+    const quoted = source.text[start] === '"';
+    const isSame = quoted ? ordinary.quoted && ordinary.end === end : ordinary.end >= end;
+    if (end <= lineEnd && isSame) return ordinary;
+    const node = { kind: "text", source, start, end, syntax: "entry", quoted } as const;
+    if (!quoted) return { ...node, text: withoutComments(source.text, start, extent) };
+    const raw = source.text.slice(start, end);
+    // The `ini` package parses quoted text as JSON, which allows no line break or tab, and returns it if that fails.
+    const json = withLineFeeds(raw).replaceAll("\n", "\\n").replaceAll("\t", "\\t");
+    const parsed = this.escapes ? unsafe(json) : json;
+    return { ...node, text: parsed === json ? unescapeQuoted(raw.slice(1, -1)) : parsed };
   }
 
   /**
@@ -93,7 +128,8 @@ export class IniValues {
     const start = skipBlanks(source.text, from, lineEnd);
     const end = this.quotedEnd(start, lineEnd, separator);
     if (end === undefined) return undefined;
-    const text = source.text.slice(start + 1, end - 1).replaceAll('""', '"');
+    const inside = source.text.slice(start + 1, end - 1);
+    const text = this.isMultiline ? unescapeQuoted(inside) : inside.replaceAll('""', '"');
     const node = { kind: "text", source, start, end, text, quoted: true } as const;
     if (separator !== undefined) return { ...node, syntax: "item" };
     return { ...node, syntax: "entry", split: this.split, ambiguity: quoteInComment(source, end, lineEnd) };
@@ -128,7 +164,7 @@ export class IniValues {
   private quotedEnd(start: number, lineEnd: number, separator: string | undefined): number | undefined {
     const { text } = this.source;
     if (text[start] !== '"') return undefined;
-    for (let at = start + 1; at < lineEnd; at += 1) {
+    for (let at = this.isMultiline ? closingQuote(text, start, lineEnd) : start + 1; at < lineEnd; at += 1) {
       if (text[at] !== '"') continue;
       if (text[at + 1] === '"') {
         at += 1;

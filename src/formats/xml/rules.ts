@@ -7,6 +7,7 @@ export const XML_RULES: BindingRules = {
   nestsAtDots: false,
   repeatsNames: true,
   reopensObjects: false,
+  numbersItems: false,
   directivePrefix: "",
   operators: "attribute",
   hasSchemaMember: false,

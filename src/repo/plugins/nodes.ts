@@ -152,7 +152,8 @@ export class NodeReader {
     const { source, start, end } = was ?? value;
     const isDerived = !was || was.isDerived || was.name !== name || was.operator !== operator;
     const { isItem, defaultedIn } = was ?? {};
-    return { source, start, end, name, value, operator, isItem, isLenient, isDerived, defaultedIn };
+    const isHeaderParent = was?.isHeaderParent && was.name === name;
+    return { source, start, end, name, value, operator, isItem, isHeaderParent, isLenient, isDerived, defaultedIn };
   }
 }
 

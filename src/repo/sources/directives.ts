@@ -60,6 +60,7 @@ function takeFromNodes(record: Node, { options, type }: Source, report: Report):
     const named = options[directive];
     const name = named ?? node.rules.directivePrefix + directive;
     const found = node.members.filter((member) => {
+      if (member.isHeaderParent) return false;
       if (node.rules.ignoresCase)
         return member.name.length === name.length && member.name.toLowerCase() === name.toLowerCase();
       return member.name === name && (named !== undefined || node.kind !== "element" || isAttribute(member));
@@ -69,7 +70,7 @@ function takeFromNodes(record: Node, { options, type }: Source, report: Report):
     if (found[1] && !mayRepeat) report(repeatedName(found[1], found[0] as Member));
     return found;
   };
-  const parents = find("extends");
+  const parents = [...node.members.filter((member) => member.isHeaderParent), ...find("extends")];
   const abstracts = find("abstract");
   if (parents.length + abstracts.length === 0) return { node: record, parents: NONE, isAbstract: false };
   return {

@@ -7,7 +7,7 @@ import type { SourceText } from "../../diagnostics/source-text.js";
 import { FileTooLarge } from "../../files/file-system.js";
 import { type Glob, pathBelow } from "../../files/glob.js";
 import { LFS_POINTER_DIGEST, type Recorder } from "../../files/recorder.js";
-import { dataNode, type Node } from "../../formats/document.js";
+import { dataNode, type Node, type WrittenValue } from "../../formats/document.js";
 import { decodeSource } from "../../formats/encoding.js";
 import type { Format } from "../../formats/format.js";
 import { readDocument } from "../../formats/read.js";
@@ -31,6 +31,8 @@ export interface SourceRecord {
   /** The field that holds the key, which children do not inherit. */
   readonly keyField: string | undefined;
   readonly traced: TracedValue;
+  /** With `listedIn`, the index's entries that name the record. A record with none is a template. */
+  readonly listings?: readonly WrittenValue[];
   readonly parents: readonly KeyText[];
   readonly isAbstract: boolean;
   readonly value: unknown;
@@ -87,7 +89,10 @@ export function readSource(source: Source, file: string, recorder: Recorder, sou
   for (const written of selected) {
     const traced = transform ? plugins?.transform(transform, written) : written;
     const record = traced && reader.read(traced);
-    if (record) records.push(record);
+    const { listings } = written;
+    if (record && listings)
+      records.push({ ...record, listings, isAbstract: record.isAbstract || listings.length === 0 });
+    else if (record) records.push(record);
   }
   return { text, format, root, records, diagnostics, hidesKeys: records.length < selected.length };
 }

@@ -1,4 +1,4 @@
-// Finds the records in a document, by the `records` path and the `where` filter of its source.
+// Finds the records in a document, by the `records` path of its source and its filters, `where` and `listedIn`.
 import type { Report } from "../../diagnostics/diagnostic.js";
 import {
   expandData,
@@ -8,40 +8,65 @@ import {
   type Member,
   type Node,
   repeatedName,
+  rulesOf,
 } from "../../formats/document.js";
 import { beforeComment } from "../../schema/bind/comments.js";
 import { isSection } from "../../schema/bind/dotted-names.js";
 import { Fields } from "../../schema/bind/fields.js";
-import { writtenScalar } from "../../schema/bind/members.js";
+import { misplacedParent, writtenScalar } from "../../schema/bind/members.js";
 import { declares } from "../../schema/bind/operators.js";
 import type { TracedValue } from "../../schema/bind/source-map.js";
 import { readBoolean, readNumber, readText, renamedMember } from "../../schema/bind/text.js";
 import type { Shape } from "../../schema/shape/shape.js";
 import type { Source } from "../setup.js";
+import { listedRecords, type SelectedRecord } from "./listed.js";
 
-export function selectRecords(root: Node, source: Source, report: Report): TracedValue[] {
+export function selectRecords(root: Node, source: Source, report: Report): SelectedRecord[] {
   const { steps } = source;
-  const { where, key } = source.options;
+  const { where, key, duplicates, listedIn } = source.options;
   const { shape } = source.type;
   const bare = withoutSchemaMember(root);
   const keepsSchema = bare !== root && steps.length === 0 && declares(shape, "$schema");
   let records: TracedValue[] = [{ node: keepsSchema ? root : bare, members: [] }];
   for (const [i, step] of steps.entries()) {
     const isLast = i === steps.length - 1;
+    for (const { node } of records) {
+      // A section that the path passes through is no record, so its parents would be lost.
+      const parents = isSection(node) ? node.members.filter((member) => member.isHeaderParent) : [];
+      for (const parent of parents) report(misplacedParent(parent));
+    }
     // If the names are the keys, a repeated name is reported later as a duplicate key, and not here.
     records = records.flatMap(({ node }) =>
       matching(expandData(node), step, isLast, source, isLast && !key ? () => {} : report),
     );
   }
-  if (!where) return records;
-  return records.filter(({ node }) => {
-    const group = expandData(node);
-    return Object.entries(where).every(([name, wanted]) => {
-      const target = shape.object && Fields.of(shape.object).exactly(name);
-      const field = target?.currentName === undefined ? name : target.name;
-      const written = isGroup(group) ? writtenScalar(group, shape, field) : undefined;
-      return written && [wanted].flat().some((value) => holdsValue(value, written, shape.object?.member(field)));
-    });
+  if (duplicates === "last" && key === undefined) records = withRepeatsJoined(records);
+  if (listedIn !== undefined) return listedRecords(root, records, source, passesWhere, report);
+  return where ? records.filter((record) => passesWhere(record, source)) : records;
+}
+
+function passesWhere({ node }: TracedValue, { options: { where = {} }, type: { shape } }: Source): boolean {
+  const group = expandData(node);
+  return Object.entries(where).every(([name, wanted]) => {
+    const target = shape.object && Fields.of(shape.object).exactly(name);
+    const field = target?.currentName === undefined ? name : target.name;
+    const written = isGroup(group) ? writtenScalar(group, shape, field) : undefined;
+    return written && [wanted].flat().some((value) => holdsValue(value, written, shape.object?.member(field)));
+  });
+}
+
+/** Makes one record of the sections that share a name, at the place of the first. */
+function withRepeatsJoined(records: readonly TracedValue[]): TracedValue[] {
+  const groups = new Map<string | TracedValue, TracedValue[]>();
+  for (const record of records) {
+    const name = rulesOf(record.node)?.reopensObjects ? record.members[0]?.name.normalize("NFC") : undefined;
+    if (!groups.get(name ?? record)?.push(record)) groups.set(name ?? record, [record]);
+  }
+  return Array.from(groups.values(), (group) => {
+    const first = group[0] as TracedValue;
+    if (group.length === 1) return first;
+    const members = group.flatMap(({ node }) => (node as GroupNode).members);
+    return { node: { ...(first.node as GroupNode), members }, members: group.flatMap((record) => record.members) };
   });
 }
 
@@ -62,7 +87,9 @@ function matching(node: Node, step: string, isLast: boolean, source: Source, rep
       .map((item) => ({ node: item, members: [] }));
   }
   if (!isGroup(node)) return [];
-  const members = node.members.filter((member) => !isAttribute(member) && !source.binding.ignores?.(member.name));
+  const members = node.members.filter(
+    (member) => !isAttribute(member) && !member.isHeaderParent && !source.binding.ignores?.(member.name),
+  );
   if (node.rules.nestsAtDots && step !== "*") return namedSections(members, step, isLast);
   const found = step === "*" ? members : members.filter(({ name }) => name === step);
   if (!node.rules.repeatsNames) {

@@ -55,7 +55,7 @@ function makeSource(type: DeclaredType, index: number, options: SourceOptions, c
     type,
     index,
     options,
-    steps: fromPointer(`/${options.records ?? ""}`).filter((step) => step !== ""),
+    steps: fromPointer(`/${options.records ?? (options.listedIn ? "*" : "")}`).filter((step) => step !== ""),
     glob: new Glob(root, [options.files].flat()),
     binding: {
       ignores: nameMatcher(options.ignore),

@@ -2,6 +2,7 @@
 // and gives up if anything is wrong. `evaluateWithPositions` then reads the record again, and only it reports.
 import { type Diagnostic, error, note, warning } from "../../diagnostics/diagnostic.js";
 import { quote } from "../../diagnostics/phrases.js";
+import { rulesOf } from "../../formats/document.js";
 import type { ValueLink } from "../../schema/finish/finish.js";
 import { holdsInvalid, type PathDiagnostic } from "../../schema/path-diagnostic.js";
 import type { Schema, SchemaCheckResult } from "../../schema/schemas.js";
@@ -126,7 +127,15 @@ function duplicateKeyErrors(assets: Assets, type: DeclaredType, entry: RecordEnt
     isSameRecord ? "two sources in bake.json match this file" : "the other is here",
   );
   const message = `two of type ${type.name} are called ${quote(entry.key)}`;
-  return [error("duplicate-key", assets.keyRangeOf(type.name, entry), message, other)];
+  const hint = first.owner === entry.owner ? repeatedSectionHint(assets, type, entry) : undefined;
+  return [error("duplicate-key", assets.keyRangeOf(type.name, entry), message, other, hint)];
+}
+
+function repeatedSectionHint(assets: Assets, type: DeclaredType, entry: RecordEntry): string | undefined {
+  const record = assets.resolverOf(type.name, true).record(entry);
+  if (!record || record.keyRange !== record.traced.members[0] || !rulesOf(record.traced.node)?.reopensObjects)
+    return undefined;
+  return 'if this section goes on with the other, give the source "duplicates": "last"';
 }
 
 /** Returns the errors for unknown parents, and for a cycle of parents. */

@@ -35,7 +35,8 @@ import {
   itemsOfText,
   readsAsList,
 } from "./lists.js";
-import { type FieldMembers, groupByField, narrowByTag } from "./members.js";
+import { type FieldMembers, groupByField, misplacedParent, narrowByTag } from "./members.js";
+import { mayNumberItems, numberedList } from "./numbered-lists.js";
 import { hasDirective, withOperators } from "./operators.js";
 import { Patch, type PatchStep } from "./patch.js";
 import { headOf, type SourceMap, type TracedValue } from "./source-map.js";
@@ -95,7 +96,7 @@ export class Binder {
       case "element":
         return this.element(this.withReserved(this.withoutIgnored(node), shape), shape);
       default:
-        return this.object(this.withoutIgnored(node), shape);
+        return (shape.list && this.numbered([node], shape)) ?? this.object(this.withoutIgnored(node), shape);
     }
   }
 
@@ -224,7 +225,9 @@ export class Binder {
       this.sourceMap?.set(
         object,
         name,
-        traceOf(this.options.lastWins && !isContainer(value) ? members.slice(-1) : members),
+        this.options.lastWins && !isContainer(value)
+          ? { ...traceOf(members.slice(-1)), overridden: members.slice(0, -1) }
+          : traceOf(members),
       );
     }
     return object;
@@ -238,6 +241,9 @@ export class Binder {
     const first = members[0] as Member;
     const node = first.value;
     const isText = isUntyped(node);
+    const sections = shape.list && mayNumberItems(node) ? members.map(({ value }) => value) : undefined;
+    const numbered = sections && this.numbered(sections, shape);
+    if (numbered) return numbered;
     if (members.length === 1 && !first.isItem) {
       if (!isText || !shape.list) return this.value(node, shape);
       const lone = node.kind === "element" ? this.withoutIgnored(node) : node;
@@ -267,6 +273,18 @@ export class Binder {
       this.report({ ...repeatedName(member, first), severity: lastWins ? "warning" : "error" });
     }
     return this.field(lastWins ? members.slice(-1) : [first], { shape, neverWraps });
+  }
+
+  /** Returns the list that sections with numbers for names give, or undefined if the nodes are something else. */
+  private numbered(nodes: readonly Node[], shape: Shape): unknown[] | undefined {
+    if (!nodes.every(mayNumberItems)) return undefined;
+    const sections = nodes.map((node) => this.withoutIgnored(node));
+    const list = numberedList(sections, shape);
+    for (const member of list?.others ?? []) {
+      const message = `${subjectOf(this.path)} is a list, so each line of its section must be a number, = and an item`;
+      this.report(member.isHeaderParent ? misplacedParent(member) : error("unknown-field", member, message));
+    }
+    return list && this.list(list.items, shape);
   }
 
   private listOfMembers(members: readonly Member[], shape: Shape): unknown[] {

@@ -49,7 +49,7 @@ export function isWrapper(element: GroupNode, shape: Shape): boolean {
   return element.members.every(({ name }) => (isTagged || name === first.name) && !hasField(item, name));
 }
 
-function hasField({ object }: Shape, name: string): boolean {
+export function hasField({ object }: Shape, name: string): boolean {
   return !!object && (object.isMap || Fields.of(object).declares(name));
 }
 

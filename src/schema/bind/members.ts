@@ -1,6 +1,6 @@
 // Groups the members of an object, a section or an element by the field that each belongs to, so that the binder can
 // bind each field from all of its members at once.
-import { error, type Report } from "../../diagnostics/diagnostic.js";
+import { type Diagnostic, error, type Report } from "../../diagnostics/diagnostic.js";
 import { quote } from "../../diagnostics/phrases.js";
 import {
   dataNode,
@@ -67,6 +67,10 @@ export function groupByField(
     const { rules } = node;
     const fieldOf = (name: string) => (rules.ignoresCase ? fields?.inAnyCase(name) : fields?.exactly(name));
     for (const written of rules.operators === "sign" ? withListedUnsets(node.members, shape) : node.members) {
+      if (written.isHeaderParent) {
+        report(misplacedParent(written));
+        continue;
+      }
       const target = fieldOf(written.name);
       const mayNest = !target && rules.nestsAtDots && written.name.includes(".");
       const nested = mayNest ? nestDottedName(written, fields, rules) : undefined;
@@ -89,6 +93,11 @@ export function groupByField(
     if (joined) report(joined);
   }
   return byName.values();
+}
+
+export function misplacedParent(parent: Member): Diagnostic {
+  const hint = 'if each section is a record, give the source "records": "/*"; if not, write the fields out here';
+  return error("bad-operator", parent, "only a record can have a parent, and this section is no record", hint);
 }
 
 /** Returns the node for the field that takes an element's own text. */
