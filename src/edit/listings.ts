@@ -5,13 +5,13 @@ import { type GroupNode, isGroup, type WrittenValue } from "../formats/document.
 import type { EditCandidates, NewValue } from "../formats/edit.js";
 import { isItemNumber } from "../formats/item-numbers.js";
 import { areSameRecords } from "../repo/equality.js";
-import { indexSections } from "../repo/sources/listed.js";
+import { indexNameOf, indexSections } from "../repo/sources/listed.js";
 import { EditError } from "./edit-error.js";
 import type { OpenFile } from "./open-file.js";
 
 /** Returns the file's index section, if its source has `listedIn`. */
 export function indexOf({ source, read }: OpenFile): WrittenValue | undefined {
-  const { listedIn } = source.options;
+  const listedIn = indexNameOf(source);
   const members = listedIn === undefined ? [] : indexSections(read.root, listedIn);
   return members[0] && { node: members[0].value, members };
 }
@@ -25,7 +25,7 @@ export function refuseUnlistedName({ source, read: { root }, file }: OpenFile, n
 
 /** Takes the candidates that add the section `name`, and makes each add its entry at the end of the index too. */
 export function withListing(open: OpenFile, name: string, candidates: EditCandidates): EditCandidates {
-  const { listedIn } = open.source.options;
+  const listedIn = indexNameOf(open.source);
   if (listedIn === undefined) return candidates;
   const index = indexOf(open);
   if (!index) throw new EditError(`${open.file} has no section [${listedIn}] to list ${quote(name)} in`);

@@ -37,7 +37,7 @@ export function remove(project: Project, transaction: Transaction, commands: rea
   }
   for (const inFile of byFile.values()) {
     const first = inFile[0] as AssetEntry;
-    if (project.setup.types.get(first.type)?.sources[first.entry.owner.source]?.options.listedIn !== undefined) {
+    if (typeof project.setup.types.get(first.type)?.sources[first.entry.owner.source]?.options.listedIn === "string") {
       removeListed(openFileOf(project, transaction, first), new Set(inFile.map(({ entry }) => entry.index)));
       continue;
     }

@@ -20,7 +20,8 @@ export interface SourceOptions extends ReadOptions {
   readonly format?: string;
   readonly records?: string;
   readonly key?: string;
-  readonly listedIn?: string;
+  /** An index section's name, or those of the indexes whose sections are not wanted, each after a `!`. */
+  readonly listedIn?: string | readonly string[];
   readonly where?: Readonly<Record<string, Scalar | readonly Scalar[]>>;
   readonly ignore?: readonly string[];
   readonly extends?: string;

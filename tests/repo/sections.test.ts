@@ -148,3 +148,24 @@ test("the older INI options are allowed on any source", async () => {
   const source = { format: "json", ini: { inlineComments: ["#"], escapes: true } };
   expect(await oneType(schema, { "a.json": { a: 1 } }, source).baked()).toEqual({ a: { a: 1 } });
 });
+
+describe("the sections that no index lists", () => {
+  const text = "[Cars]\n0=jeep\n[Men]\n0=GI\n[JEEP]\na=1\n[GI]\na=2\n[Gun]\na=3\n";
+  const rest = { listedIn: ["!Cars", "!Men"] };
+
+  test("are taken by naming the indexes with !", async () => {
+    expect(await projectOf(text, rest).baked()).toEqual({ Gun: { a: 3 } });
+    expect(
+      await projectOf(text, { listedIn: ["Cars"] })
+        .message()
+        .catch((failure) => failure.diagnostics[0].message),
+    ).toContain('each starts with "!"');
+  });
+
+  test("are edited without touching an index", async () => {
+    expect(await edited(text, [rename("Gun", "Rifle"), create("Mine")], rest)).toBe(
+      `${text.replace("Gun", "Rifle")}[Mine]\na=9\n`,
+    );
+    await expect(edited(text, create("JEEP"), rest)).rejects.toThrow("JEEP");
+  });
+});

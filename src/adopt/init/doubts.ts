@@ -59,7 +59,7 @@ function skippedLinesIn(files: readonly ContentFile[]): string[] {
 export function doubtsOfTypes(names: ReadonlyMap<ProposedType, string>, mentions: Mentions): string[] {
   const types = [...names];
   const variants = types.filter(([{ variant }]) => variant !== undefined);
-  const folders = [...new Set(variants.map(([{ variant }]) => (variant ? `${variant}/` : "the folder above")))];
+  const folders = [...new Set(variants.map(([{ variant }]) => (variant ? quote(variant) : "the folder above")))];
   const advice = 'if one patches another, make them one type, with "overlay" on the later source';
   return [
     ...(variants.length > 0 ? [`${either(folders, "and")} repeat keys, so each has its own types; ${advice}`] : []),

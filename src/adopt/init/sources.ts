@@ -111,7 +111,7 @@ function selectionOf(collections: readonly Collection[]): Record<string, unknown
   const [tag] = Object.keys(where ?? {});
   const listing =
     typeof listedIn === "string"
-      ? `The section [${listedIn}] lists these sections by name.`
+      ? `The section [${listedIn}] lists these sections by name. Their order in it is not baked.`
       : "These are the sections that no index lists, which may be of several kinds.";
   return {
     ...(path.length > 0 && { records: toPointer(path) }),

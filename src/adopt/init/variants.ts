@@ -45,7 +45,10 @@ export function keysOf({ roles: { key } }: ProposedType, collections: readonly C
 
 /** Puts each subfolder in the first variant that has none of its keys. The newest version is the first. */
 function variantsOf(type: ProposedType, folder: string): Variant[] {
-  const parts = groupBy(type.collections, ({ file }) => belowFolder(folder, file.path).replace(/^[^/]*$|\/.*/s, ""));
+  // A file with indexes is a whole set of rules, so it can be a variant by itself.
+  const parts = groupBy(type.collections, ({ file, listedIn }) =>
+    belowFolder(folder, file.path).replace(listedIn ? /\/.*|\.\w+$/s : /^[^/]*$|\/.*/s, ""),
+  );
   const names = [...parts.keys()].sort((a, b) => a.localeCompare(b, "en", { numeric: true }));
   const versions = names.filter((name) => VERSION.test(name)).reverse();
   const variants: Variant[] = [];

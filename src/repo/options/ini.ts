@@ -18,6 +18,12 @@ export function checkIniOptions(source: SourceOptions, refuse: RefuseOption): vo
   if (other && ini?.strayLines !== undefined) refuseForFormat("ini", "strayLines");
   if (listedIn === undefined) return;
   if (other) refuseForFormat("listedIn");
+  else if (typeof listedIn !== "string" && !listedIn.every((name) => /^!./.test(name)))
+    refuse(
+      ["listedIn"],
+      'a list in listedIn names the indexes whose sections are not taken, so each starts with "!"',
+      "to take the sections of several indexes, give each a source of its own",
+    );
   else if (records !== undefined && !/^\/*\*\/*$/.test(records))
     refuse(
       ["listedIn"],

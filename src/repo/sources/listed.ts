@@ -21,6 +21,25 @@ export function indexSections(root: Node | undefined, listedIn: string): Member[
   return members.filter(({ name, value }) => isSection(value) && name.toLowerCase() === listedIn.toLowerCase());
 }
 
+/** Returns the name of the index that lists a source's records, if it has one. */
+export function indexNameOf({ options: { listedIn } }: Source): string | undefined {
+  return typeof listedIn === "string" ? listedIn : undefined;
+}
+
+/** Returns the sections that are none of the indexes, and that none of them lists. Each name starts with `!`. */
+export function unlistedRecords(
+  root: Node,
+  records: readonly TracedValue[],
+  indexes: readonly string[],
+  source: Source,
+) {
+  const sections = new SectionsByName(records);
+  const names = indexes.map((name) => name.slice(1));
+  const headers = new Set(names.flatMap((name) => indexSections(root, name)));
+  const listed = new Set(names.flatMap((name) => [...findListings(root, sections, name, source, () => {}).keys()]));
+  return records.filter((record) => !listed.has(record) && !headers.has(record.members[0] as Member));
+}
+
 /** `records` has every member of the file. `isWanted` applies a source's other filters. */
 export function listedRecords(
   root: Node,
@@ -33,10 +52,16 @@ export function listedRecords(
   const sections = new SectionsByName(records);
   // Several sources of a type may read one file, each by its own index, and only one of them may take a section.
   const sharing = source.type.sources.filter(
-    (each) => each === source || (each.options.listedIn !== undefined && each.glob.covers(file)),
+    (each) => each === source || (indexNameOf(each) !== undefined && each.glob.covers(file)),
   );
   const listed = sharing.map((each) => {
-    const listings = findListings(root, sections, each, each === source ? report : () => {});
+    const listings = findListings(
+      root,
+      sections,
+      indexNameOf(each) as string,
+      each,
+      each === source ? report : () => {},
+    );
     return { by: each, listings: new Map([...listings].filter(([record]) => isWanted(record, each))) };
   });
   const taken = new Set(listed.flatMap(({ listings }) => [...listings.keys()]));
@@ -53,8 +78,7 @@ export function listedRecords(
   return records.flatMap((record) => (own?.has(record) ? { ...record, listings: own.get(record) } : []));
 }
 
-function findListings(root: Node, sections: SectionsByName, { options, binding }: Source, report: Report) {
-  const listedIn = options.listedIn as string;
+function findListings(root: Node, sections: SectionsByName, listedIn: string, { binding }: Source, report: Report) {
   const index = indexSections(root, listedIn);
   if (index.length === 0) {
     const message = `this file has no section [${listedIn}], so nothing in it is listed`;

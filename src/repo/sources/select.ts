@@ -19,7 +19,7 @@ import type { TracedValue } from "../../schema/bind/source-map.js";
 import { readBoolean, readNumber, readText, renamedMember } from "../../schema/bind/text.js";
 import type { Shape } from "../../schema/shape/shape.js";
 import type { Source } from "../setup.js";
-import { listedRecords, type SelectedRecord } from "./listed.js";
+import { listedRecords, type SelectedRecord, unlistedRecords } from "./listed.js";
 
 export function selectRecords(root: Node, source: Source, report: Report): SelectedRecord[] {
   const { steps } = source;
@@ -41,7 +41,8 @@ export function selectRecords(root: Node, source: Source, report: Report): Selec
     );
   }
   if (duplicates === "last" && key === undefined) records = withRepeatsJoined(records);
-  if (listedIn !== undefined) return listedRecords(root, records, source, passesWhere, report);
+  if (typeof listedIn === "string") return listedRecords(root, records, source, passesWhere, report);
+  if (listedIn) records = unlistedRecords(root, records, listedIn, source);
   return where ? records.filter((record) => passesWhere(record, source)) : records;
 }
 
