@@ -34,7 +34,7 @@ export function splitWholeAddress(address: string): { type: string; key: string 
 export function findRecord(project: Project, address: string): AssetEntry {
   const { type, key } = splitWholeAddress(address);
   const catalog = findCatalog(project, type);
-  const entry = catalog.get(key);
+  const entry = catalog.names.addressed(key);
   if (!entry) throw new Failure(`no ${type} is called ${quote(key)}${suggest(key, [...catalog.keys()])}`);
   return { type, entry };
 }

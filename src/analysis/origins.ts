@@ -73,7 +73,7 @@ export function traceForTool(project: Project, assetEntry: AssetEntry): TracedAs
   const { origins } = result;
   const catalog = project.catalogs.get(assetEntry.type);
   const resolver = project.assets.resolverOf(assetEntry.type, true);
-  const parents = assetEntry.entry.parents.toReversed().flatMap((key) => catalog?.get(key) ?? []);
+  const parents = catalog?.names.parentsOf(assetEntry.entry).reverse() ?? [];
   const pluginOf = ({ record = "", file = "" }: Origin) => {
     const owner =
       catalog?.recordsWithKey(record).find((each) => each.owner.file === file)?.owner ?? assetEntry.entry.owner;
@@ -114,7 +114,7 @@ function writersOf({ assets, catalogs }: Project, { type, entry }: AssetEntry) {
   const writers = new Map<string, { key: string; isImported: boolean }>();
   const records = new Set([entry]);
   for (const member of records) {
-    for (const parent of member.parents.flatMap((key) => catalogs.get(type)?.get(key) ?? [])) records.add(parent);
+    for (const parent of catalogs.get(type)?.names.parentsOf(member) ?? []) records.add(parent);
     for (const layer of resolver.layersOf(member)) records.add(layer);
     const writer = { key: member.key, isImported: !resolver.file(member.owner).format };
     const visit = (value: unknown, traced: TracedValue | undefined) => {

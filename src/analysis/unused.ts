@@ -7,7 +7,8 @@ export function unusedOf(project: Project, type: string | undefined): AssetEntry
   const used = new Set<string>();
   for (const user of recordsOf(project)) {
     const named = user.entry.references.map((reference) => `${project.assets.links.typeOf(reference)}:${reference[0]}`);
-    for (const address of [...named, ...user.entry.parents.map((key) => `${user.type}:${key}`)])
+    const parents = project.catalogs.get(user.type)?.names.parentsOf(user.entry) ?? [];
+    for (const address of [...named, ...parents.map(({ key }) => `${user.type}:${key}`)])
       if (address !== addressOf(user)) used.add(address);
   }
   const nodes = [...project.setup.types.values()].flatMap(({ schema }) => schema?.nodes ?? []);

@@ -46,7 +46,7 @@ function inStages(project: Project, commands: readonly ValueCommand[]): ValueCom
   for (const command of commands) {
     const { type, entry } = findRecord(project, command.id);
     const catalog = project.catalogs.get(type);
-    const parentsOf = ({ parents }: RecordEntry) => parents.flatMap((key) => catalog?.get(key) ?? []);
+    const parentsOf = (child: RecordEntry) => catalog?.names.parentsOf(child) ?? [];
     const ancestors = new Set(parentsOf(entry));
     for (const ancestor of ancestors) for (const parent of parentsOf(ancestor)) ancestors.add(parent);
     // The layers of an asset inherit from each other.

@@ -1,5 +1,6 @@
 // These checks stop an edit that would be wrong or incomplete. Each `refuse` function throws an `EditError` that says
 // why, and otherwise does nothing.
+
 import { type AssetEntry, addressOf, findRecord, splitWholeAddress } from "../analysis/find.js";
 import { toPlainData } from "../analysis/origins.js";
 import {
@@ -17,18 +18,25 @@ import { formatPosition } from "../diagnostics/print.js";
 import { folderOf, inFolder } from "../files/file-system.js";
 import type { RecordEntry } from "../repo/catalog.js";
 import type { Project } from "../repo/project.js";
+import { hasOnlyAlias } from "../repo/record-names.js";
 import { describePath, valueAt } from "../runtime/format/data/paths.js";
 import type { Schema } from "../schema/schemas.js";
 import type { EditCommand, ExpectCommand } from "../tree/commands.js";
 import { areEqual } from "../tree/handle.js";
+import { refuseTakenName, writtenName } from "./aliases.js";
 import { addedErrors, BreakingEditError, EditError } from "./edit-error.js";
 import type { Transaction } from "./transaction.js";
 
-/** Refuses a key that is blank, that the type has already, or that would change what a reference leads to. */
-export function refuseBadKey(project: Project, type: string, key: string): void {
-  if (/^[\s\p{Default_Ignorable_Code_Point}]*$/u.test(key)) throw new EditError("a key cannot be blank");
-  if (key !== key.trim()) throw new EditError(`a key cannot start or end with white space, as ${quote(key)} does`);
+/**
+ * Refuses a key that is blank, that the type has already, or that would change what a reference leads to. `from` is
+ * the record that is renamed or, with `isCopy`, copied.
+ */
+export function refuseBadKey(project: Project, type: string, key: string, from?: RecordEntry, isCopy = false): void {
+  const name = from ? writtenName(from, key) : key;
+  if (/^[\s\p{Default_Ignorable_Code_Point}]*$/u.test(name)) throw new EditError("a key cannot be blank");
+  if (name !== name.trim()) throw new EditError(`a key cannot start or end with white space, as ${quote(name)} does`);
   if (project.catalogs.get(type)?.get(key)) throw new EditError(`there is a ${type} called ${quote(key)} already`);
+  refuseTakenName(project, type, name, !!from && hasOnlyAlias(from), isCopy ? undefined : from);
   // A reference that allows several types leads to the first of them that has the key.
   const captured = usesOfKey(project, type, key).find(
     (use) => use.reference.indexOf(type, 1) < use.reference.indexOf(targetOf(project, use)?.type ?? "", 1),
@@ -114,7 +122,7 @@ export function refuseUnexpected(project: Project, { id, path, value }: ExpectCo
 export function refuseLost(project: Project, transaction: Transaction, command: EditCommand): void {
   const { type, key } = splitWholeAddress(command.id);
   const newKey = "key" in command ? command.key.normalize("NFC") : key;
-  if (project.catalogs.get(type)?.get(newKey)) return;
+  if (project.catalogs.get(type)?.names.addressed(newKey)) return;
   const [file] = [...transaction.unsaved].findLast(([, bytes]) => bytes) ?? [];
   throw new EditError(`no source of ${type} in bake.json would take ${file}`);
 }

@@ -1,5 +1,6 @@
 // The `create` command writes a new record, in the style of the records around it. The record goes at the end of a file
 // if its source keeps many in one, and otherwise in a new file.
+
 import { posix } from "node:path";
 import { findCatalog, splitWholeAddress } from "../analysis/find.js";
 import { either } from "../diagnostics/phrases.js";
@@ -15,6 +16,7 @@ import { keyOfFile, type SourceRecord } from "../repo/sources/read-source.js";
 import { isMembers } from "../runtime/format/data/members.js";
 import { Fields } from "../schema/bind/fields.js";
 import type { CreateCommand } from "../tree/commands.js";
+import { nameForParent } from "./aliases.js";
 import { refuseBadKey, refuseExisting, refuseInvalid } from "./checks.js";
 import { Drafter } from "./drafts.js";
 import { EditError } from "./edit-error.js";
@@ -48,7 +50,7 @@ export function create(project: Project, transaction: Transaction, command: Crea
   const wanted = command.file === undefined ? undefined : projectPath(project.root, command.file);
   const { source, sibling } = chooseSource(project.setup.types.get(type) as DeclaredType, catalog, wanted);
   const value = withIdentity(plainValue(command.value), source, key);
-  const parents = command.parents ?? [];
+  const parents = (command.parents ?? []).map((name) => nameForParent(project, type, name));
   const bare = { value, keyField: undefined, isAbstract: false, hasPatches: false, hasLongNumbers: true };
   refuseInvalid(source.type.schema, undefined, inherit(bare as SourceRecord, parentsOf(project, type, parents)).value);
 

@@ -12,7 +12,7 @@ import { rangeOfValue, type TracedValue } from "../schema/bind/source-map.js";
 /** Gives each dropped value the origin of its `unset`, also where a default has taken the value's place. */
 export function withDroppedValues(project: Project, { type, entry }: AssetEntry, asset: TracedAsset): TracedAsset {
   const resolver = project.assets.resolverOf(type, true);
-  const parents = entry.parents.toReversed().flatMap((key) => project.catalogs.get(type)?.get(key) ?? []);
+  const parents = project.catalogs.get(type)?.names.parentsOf(entry).reverse() ?? [];
   const origins = { ...asset.origins };
   for (const record of [entry, ...resolver.layersOf(entry)]) {
     for (const [path, traced] of unsetsIn(resolver.record(record)?.value, [])) {

@@ -1,5 +1,6 @@
 // These functions find and replace a key in a file's text, and name the file that a key needs. Creating, duplicating
 // and renaming an asset share them.
+
 import { posix } from "node:path";
 import { quote } from "../diagnostics/phrases.js";
 import { folderOf, inFolder } from "../files/file-system.js";
@@ -7,6 +8,7 @@ import type { Member, WrittenValue } from "../formats/document.js";
 import type { EditCandidates } from "../formats/edit.js";
 import { spellerLike, spellingAt } from "../formats/spelling.js";
 import { areSameRecords } from "../repo/equality.js";
+import { keyOfAlias } from "../repo/record-names.js";
 import type { Source } from "../repo/setup.js";
 import type { SourceRecord } from "../repo/sources/read-source.js";
 import { childOf } from "../runtime/format/data/paths.js";
@@ -22,6 +24,8 @@ export interface KeyOccurrence {
   /** The key is the member's name, and not its value. */
   readonly atName: boolean;
   readonly isNumber: boolean;
+  /** The mention's text and its replacement, if they are not simply the old key and the new one. */
+  readonly texts?: readonly [before: string, after: string] | undefined;
 }
 
 /** This pattern follows the rules of Windows, which are the strictest, since a project must check out there too. */
@@ -79,14 +83,20 @@ function keySpelling({ node }: WrittenValue, old: string, key: string): string |
   return isSpelled && typeof value !== "string" ? spellerLike([], spelling)(value) : undefined;
 }
 
-export function replaceKey(file: OpenFile, occurrences: readonly KeyOccurrence[], old: string, key: string): void {
+export function replaceKey(
+  file: OpenFile,
+  occurrences: readonly KeyOccurrence[],
+  oldKey: string,
+  newKey: string,
+): void {
   const distinct = new Map(
     occurrences.map((each) => [
       `${each.atName} ${(each.atName ? each.written.members[0] : each.written.node)?.start}`,
       each,
     ]),
   );
-  const candidatesOfEach = Array.from(distinct.values(), ({ written, atName, isNumber }): EditCandidates => {
+  const candidatesOfEach = Array.from(distinct.values(), ({ written, atName, isNumber, texts }): EditCandidates => {
+    const [old, key] = texts ?? [oldKey, newKey];
     file.refuseDerived(written);
     if (!atName) {
       const spelling = keySpelling(written, old, key);
@@ -100,5 +110,13 @@ export function replaceKey(file: OpenFile, occurrences: readonly KeyOccurrence[]
   });
   // The first candidate takes the editor's first choice for every occurrence, and the second its second choice.
   const candidates = [0, 1].map((choice) => candidatesOfEach.flatMap((own) => own[choice] ?? own[0] ?? []));
-  file.change(candidates, (records) => areSameRecords(records, file.records, [old, key]), `the key ${quote(key)}`, key);
+  // A template that has only an alias has a key that is made from it.
+  const ownKeys = [oldKey, newKey].flatMap((key) => [key, keyOfAlias(key)]);
+  const alike = [...new Set([...ownKeys, ...occurrences.flatMap(({ texts }) => texts ?? [])])];
+  file.change(
+    candidates,
+    (records) => areSameRecords(records, file.records, alike),
+    `the key ${quote(newKey)}`,
+    newKey,
+  );
 }

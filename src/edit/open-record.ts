@@ -142,10 +142,12 @@ export class OpenRecord {
   }
 }
 
-/** Resolves the parents that have these keys. Refuses if one is missing or has errors. */
+/** Resolves the parents that have these names, apart from external keys. Refuses if one is missing or has errors. */
 export function parentsOf(project: Project, type: string, keys: readonly string[]): ResolvedRecord[] {
-  return keys.map((key) => {
-    const entry = project.catalogs.get(type)?.get(key);
+  const names = project.catalogs.get(type)?.names;
+  return keys.flatMap((key) => {
+    if (names?.isExternalParent(key)) return [];
+    const entry = names?.parent(key);
     const parent = entry && project.assets.resolverOf(type).resolve(entry);
     if (!parent) throw new EditError(`the parent ${quote(key)} ${entry ? "has errors" : "does not exist"}`);
     return parent;

@@ -77,7 +77,7 @@ export class OtherFiles implements Iterable<Examples> {
     const catalog = findCatalog(this.project, this.source.type.name);
     const ancestors = new Set(this.parents);
     for (const key of ancestors) {
-      const ancestor = catalog.get(key);
+      const ancestor = catalog.names.parent(key);
       if (ancestor) yield ancestor.owner;
       for (const parent of ancestor?.parents ?? []) ancestors.add(parent);
     }

@@ -1,5 +1,6 @@
 // These functions write a record's parents. Parents are named by a directive, such as `$extends`, which is no field of
 // the asset's value, so the commands on values cannot reach it.
+
 import { type AssetEntry, addressOf, findCatalog, findRecord } from "../analysis/find.js";
 import { quote } from "../diagnostics/phrases.js";
 import { isAttribute, isGroup, type Member, type WrittenValue } from "../formats/document.js";
@@ -14,6 +15,7 @@ import type { SourceRecord } from "../repo/sources/read-source.js";
 import { childOf, toPointer } from "../runtime/format/data/paths.js";
 import type { SetParentsCommand, ValueCommand } from "../tree/commands.js";
 import { assignmentOf, withAssignment } from "../tree/edits.js";
+import { nameForParent } from "./aliases.js";
 import { Drafter } from "./drafts.js";
 import { EditError } from "./edit-error.js";
 import { rootField } from "./examples.js";
@@ -27,11 +29,15 @@ import type { Transaction } from "./transaction.js";
 export function setParents(project: Project, transaction: Transaction, command: SetParentsCommand): void {
   const asset = findRecord(project, command.id);
   const { type, entry } = asset;
-  const parents = command.parents.map((key) => key.normalize("NFC"));
+  const parents = command.parents
+    .map((name) => name.normalize("NFC"))
+    .map((name) => (entry.parents.includes(name) ? name : nameForParent(project, type, name)));
   if (command.expected && !isSame(command.expected, entry.parents))
     throw new EditError(`the parents have just been changed in ${entry.owner.file}; look at them again first`);
   if (isSame(parents, entry.parents)) return;
-  const repeated = parents.find((key, i) => parents.indexOf(key) < i);
+  const { names } = findCatalog(project, type);
+  const meant = parents.map((name) => names.parent(name) ?? name);
+  const repeated = parents[meant.findIndex((parent, i) => meant.indexOf(parent) < i)];
   if (repeated !== undefined) throw new EditError(`the parent ${quote(repeated)} is named twice`);
   refuseCycle(project, asset, parents);
   parentsOf(project, type, parents);
@@ -140,14 +146,14 @@ function candidatesFor(
 }
 
 function refuseCycle(project: Project, { type, entry }: AssetEntry, parents: readonly string[]): void {
-  const catalog = findCatalog(project, type);
+  const { names } = findCatalog(project, type);
   // Each ancestor is mapped to the new parent through which it was reached.
-  const ancestors = new Map(parents.map((key) => [key, key]));
-  for (const [key, parent] of ancestors) {
-    if (key === entry.key) {
-      const why = parent === key ? "itself" : `${quote(parent)}, which inherits from it`;
-      throw new EditError(`inheritance would go in a cycle: ${quote(key)} cannot extend ${why}`);
+  const ancestors = new Map(names.parentsOf({ parents }).map((parent) => [parent, parent]));
+  for (const [ancestor, parent] of ancestors) {
+    if (ancestor === entry) {
+      const why = parent === entry ? "itself" : `${quote(parent.key)}, which inherits from it`;
+      throw new EditError(`inheritance would go in a cycle: ${quote(entry.key)} cannot extend ${why}`);
     }
-    for (const next of catalog.get(key)?.parents ?? []) if (!ancestors.has(next)) ancestors.set(next, parent);
+    for (const next of names.parentsOf(ancestor)) if (!ancestors.has(next)) ancestors.set(next, parent);
   }
 }

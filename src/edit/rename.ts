@@ -12,7 +12,9 @@ import type { Glob } from "../files/glob.js";
 import type { Node } from "../formats/document.js";
 import type { Catalog, RecordEntry } from "../repo/catalog.js";
 import type { Project } from "../repo/project.js";
+import { hasOnlyAlias } from "../repo/record-names.js";
 import { keyOfFile, type SourceRecord } from "../repo/sources/read-source.js";
+import { refuseHiddenKey, writtenName } from "./aliases.js";
 import { allUsesOf, refuseBadKey } from "./checks.js";
 import { EditError } from "./edit-error.js";
 import { fileForKey, type KeyOccurrence, occurrencesOfKey, replaceKey } from "./keys.js";
@@ -25,7 +27,8 @@ import type { Transaction } from "./transaction.js";
 /** `key` must differ from the asset's key. */
 export function rename(project: Project, transaction: Transaction, asset: AssetEntry, key: string): void {
   const { type, entry } = asset;
-  refuseBadKey(project, type, key);
+  refuseBadKey(project, type, key, entry);
+  const name = writtenName(entry, key);
   const isInTextFile = (each: AssetEntry) => !!project.assets.kindOf(each.type).textFiles;
   const own = withLayers(project, asset).map(
     (record): OwnRecord => ({
@@ -34,13 +37,15 @@ export function rename(project: Project, transaction: Transaction, asset: AssetE
     }),
   );
   for (const { ownFile } of own) if (ownFile && !ownFile.source.options.key) refuseUnlistedName(ownFile, key);
-  const uses = allUsesOf(project, asset);
+  // An alias stays when its record's key changes, and so do the children that use it.
+  const uses = allUsesOf(project, asset).filter(({ isByAlias }) => !isByAlias || hasOnlyAlias(entry));
+  if (!hasOnlyAlias(entry) && uses.some(({ isParent }) => isParent)) refuseHiddenKey(project, asset, key);
   const usesInRecords = uses.filter(({ user }) => !isInTextFile(user));
   refuseInheritedText(project, usesInRecords, asset);
   replaceKeyInTextFiles(project, transaction, uses, key);
-  for (const { file, occurrences } of occurrencesByFile(project, transaction, asset, own, usesInRecords))
-    if (occurrences.length > 0) replaceKey(file, occurrences, entry.key, key);
-  for (const record of own) moveFileNamedByKey(project, transaction, record, key);
+  for (const { file, occurrences } of occurrencesByFile(project, transaction, asset, own, usesInRecords, name))
+    if (occurrences.length > 0) replaceKey(file, occurrences, writtenName(entry), name);
+  for (const record of own) moveFileNamedByKey(project, transaction, record, name);
 }
 
 /** The renamed asset's record, or one of its layers. A script has no `ownFile`, since it holds no records. */
@@ -60,6 +65,7 @@ function occurrencesByFile(
   asset: AssetEntry,
   own: readonly OwnRecord[],
   uses: readonly AssetUse[],
+  name: string,
 ): Iterable<FileOccurrences> {
   const byFile = new Map<string, FileOccurrences>();
   for (const { entry, ownFile } of own) {
@@ -78,7 +84,9 @@ function occurrencesByFile(
     const inFile = byFile.get(path) ?? { file: openFileOf(project, transaction, writer ?? user), occurrences: [] };
     if (inFile.file.file !== path) throw new EditError(`${describeUse(use, asset)}, and must be changed by hand`);
     byFile.set(path, inFile);
-    inFile.occurrences.push({ written, atName, isNumber: node.kind === "literal" && typeof node.value !== "string" });
+    const isNumber = node.kind === "literal" && typeof node.value !== "string";
+    const texts = use.written && ([use.written.text.normalize("NFC"), use.written.prefix + name] as const);
+    inFile.occurrences.push({ written, atName, isNumber, texts });
   }
   return byFile.values();
 }
@@ -108,8 +116,8 @@ function refuseInheritedText({ assets, catalogs }: Project, uses: readonly Asset
             `${describeUse(use, renamed)}, and must be changed by hand, since ${plainUser} takes it as plain text`,
           );
       }
-      for (const parent of entry.parents.flatMap((key) => catalog.get(key) ?? [])) relatives.add(parent);
-      for (const child of catalog.childrenOf(entry.key)) relatives.add(child);
+      for (const parent of catalog.names.parentsOf(entry)) relatives.add(parent);
+      for (const child of catalog.names.childrenOf(entry)) relatives.add(child);
     }
   }
 }
@@ -147,7 +155,7 @@ function moveFileNamedByKey(
   const isNamedByKey =
     !ownFile ||
     keyOfFile(ownFile.source, file) !== undefined ||
-    (ownFile.source.steps.length === 0 && posix.parse(file).name === entry.key);
+    (ownFile.source.steps.length === 0 && posix.parse(file).name === writtenName(entry));
   if (!isNamedByKey) return;
   const source = ownFile?.source ?? { glob: assets.kindOf(type).globs[entry.owner.source] as Glob, options: {} };
   moveSource(transaction, file, fileForKey(transaction, source, file, key, file));

@@ -43,7 +43,7 @@ export class SourceProvider implements Provider {
         const entry =
           key === undefined || project.setup.kinds.get(type)?.textFiles
             ? undefined
-            : project.catalogs.get(type)?.get(key);
+            : project.catalogs.get(type)?.names.addressed(key);
         const traced = entry && traceForTool(project, { type, entry });
         return traced ? withDroppedValues(project, { type, entry }, traced) : null;
       }),

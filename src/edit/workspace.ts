@@ -1,5 +1,6 @@
 // A `Workspace` is the one way to change a project's sources. It runs commands on unsaved copies of the files, checks
 // the project over those, and only then saves. It also keeps the history for undo.
+
 import { addressOf, findRecord } from "../analysis/find.js";
 import { type Diagnostic, isError } from "../diagnostics/diagnostic.js";
 import { digestOf } from "../files/digest.js";
@@ -12,6 +13,7 @@ import { EditGate } from "../repo/edit-gate.js";
 import { Project } from "../repo/project.js";
 import type { ProjectSnapshot } from "../repo/snapshot.js";
 import type { Command } from "../tree/commands.js";
+import { withFullKey } from "./aliases.js";
 import { type BatchItem, batchItems } from "./batch-items.js";
 import { countUses, refuseLost, refuseNewErrors, refuseUnexpected, refuseUnlinked, refuseUsed } from "./checks.js";
 import { addedErrors, EditError } from "./edit-error.js";
@@ -179,8 +181,9 @@ export class Workspace {
     }
   }
 
-  private async run(command: BatchItem): Promise<void> {
+  private async run(item: BatchItem): Promise<void> {
     const { project, transaction } = this;
+    const command = "key" in item ? withFullKey(project, item) : item;
     if (typeof command === "function") {
       await this.editAndRefresh(() => command(project, transaction));
     } else if (command.op === "deletions") {

@@ -1,6 +1,7 @@
 // What the project needs from a kind of asset. Records that a schema describes are one kind (`typed/kind.ts`), and
 // scripts are another (`scripts/kind.ts`). Updates, references, releases, diffs and renames work through this interface
 // alone.
+
 import type { Diagnostic, RangeOrFile } from "../diagnostics/diagnostic.js";
 import type { Glob } from "../files/glob.js";
 import type { Recorder } from "../files/recorder.js";
@@ -10,6 +11,7 @@ import type { TracedValue } from "../schema/bind/source-map.js";
 import type { PathDiagnostic } from "../schema/path-diagnostic.js";
 import type { Assets } from "./assets.js";
 import type { Catalog, RecordEntry, Reference } from "./catalog.js";
+import type { KeyRules } from "./record-names.js";
 
 /** Each type of the project has one `AssetKind`, which lasts as long as the project's setup. */
 export interface AssetKind {
@@ -17,6 +19,8 @@ export interface AssetKind {
   readonly type: string;
   /** The fingerprint changes whenever the same files could give different assets, and the type is then rebuilt. */
   readonly fingerprint: string;
+  /** This member is set if a name need not be the exact key of one of the type's records. */
+  readonly keyRules?: KeyRules | undefined;
   /** The glob of each source. */
   readonly globs: readonly Glob[];
   /** This member is set if each asset is a whole file of text, with no values that a tool could show or set. */
@@ -67,6 +71,10 @@ export interface BuiltInType {
 export interface KeyUse {
   readonly reference: Reference;
   readonly isParent: boolean;
+  /** The text of the use, if it may differ from the key, and the part of it that comes before the key. */
+  readonly written?: { readonly text: string; readonly prefix: string } | undefined;
+  /** True if the use names a parent by its alias. */
+  readonly isByAlias?: boolean;
   readonly path: Path;
   readonly range: RangeOrFile;
   /** The value that holds the key, which may be in a parent. A text file and a schema's default have none. */

@@ -8,10 +8,11 @@ import type { Path } from "../runtime/format/data/paths.js";
 import { rangeOfValue, SourceMap } from "../schema/bind/source-map.js";
 import type { SchemaCheckResult } from "../schema/schemas.js";
 import type { AssetKind } from "./asset-kind.js";
-import type { Catalog, LinkTargets, RecordEntry } from "./catalog.js";
+import type { Catalog, InexactReference, LinkTargets, RecordEntry } from "./catalog.js";
 import { chooseLinks } from "./choose-links.js";
 import { InheritanceResolver, type ResolvedRecord } from "./inherit/resolver.js";
 import { LinkResolver } from "./links.js";
+import { withMeantKeys, withMeantLinks } from "./meant-keys.js";
 import { Scripts } from "./scripts/scripts.js";
 import { checkWithVariables } from "./scripts/variables.js";
 import type { DeclaredType, Setup } from "./setup.js";
@@ -22,6 +23,7 @@ export interface AssetWithPositions extends ResolvedRecord {
   /** The result of validation. A template, a layer and a record whose schema has errors have none. */
   readonly checked: SchemaCheckResult | undefined;
   readonly missingTargets?: LinkTargets | undefined;
+  readonly inexactReferences?: readonly InexactReference[] | undefined;
 }
 
 export class Assets {
@@ -63,16 +65,19 @@ export class Assets {
   }
 
   /**
-   * Returns the record's value after inheritance and, unless it is a template, with its defaults. Returns undefined if
-   * the record cannot be resolved or is a text file.
+   * Returns the record's value after inheritance and, unless it is a template, with its defaults and the keys that its
+   * references mean. Returns undefined if the record cannot be resolved or is a text file.
    */
   finishedValue(type: string, entry: RecordEntry): unknown {
     if (this.kindOf(type).textFiles) return undefined;
     const resolver = this.resolverOf(type);
     const resolved = resolver.resolve(entry);
     const schema = entry.isAbstract ? undefined : resolver.type.schema;
-    if (schema?.setsVariables) return this.withPositions(type, entry)?.checked?.value;
-    return resolved && schema ? schema.check(resolved.value, resolved.hasLongNumbers).value : resolved?.value;
+    if (!resolved || !schema) return resolved?.value;
+    const checked = schema.setsVariables
+      ? this.withPositions(type, entry)?.checked
+      : withMeantLinks(schema.check(resolved.value, resolved.hasLongNumbers), schema.shape, this.catalogs).checked;
+    return checked && withMeantKeys(checked.value, checked.links);
   }
 
   /** Returns the record resolved and validated with positions, unless it cannot be resolved or is a text file. */
@@ -88,8 +93,16 @@ export class Assets {
     if (!schema || entry.isAbstract || resolver.isLayer(entry))
       return { ...resolved, sourceMap: this.sourceMap, checked: undefined };
     const { written, checked } = checkWithVariables(schema, resolved, this.scripts?.catalog, this.sourceMap);
-    const { links, missingTargets } = chooseLinks(checked.links, this.links);
-    return { ...resolved, value: written, sourceMap: this.sourceMap, checked: { ...checked, links }, missingTargets };
+    const { checked: meant, inexactReferences } = withMeantLinks(checked, schema.shape, this.catalogs);
+    const { links, missingTargets } = chooseLinks(meant.links, this.links);
+    return {
+      ...resolved,
+      value: written,
+      sourceMap: this.sourceMap,
+      checked: { ...checked, links },
+      missingTargets,
+      inexactReferences,
+    };
   }
 
   keyRangeOf(type: string, entry: RecordEntry): RangeOrFile {

@@ -3,9 +3,11 @@
 
 import type { Diagnostic } from "../diagnostics/diagnostic.js";
 import { compareUtf8 } from "../runtime/format/data/utf8.js";
+import type { LinkSpec } from "../schema/finish/branch-links.js";
 import type { Declarations } from "../script/declarations.js";
 import type { QuestFacts } from "../script/quests/quest-graph.js";
 import type { SymbolQuery } from "../script/symbol-index.js";
+import { type KeyRules, RecordNames } from "./record-names.js";
 
 /** One file of one source. A file that two sources match has two entries. */
 export interface FileEntry {
@@ -34,7 +36,10 @@ export interface RecordEntry {
   /** The record's index in its file. */
   readonly index: number;
   readonly key: string;
+  /** The name by which children may name the record, besides its key. */
+  readonly alias: string | undefined;
   readonly isAbstract: boolean;
+  /** The parents' names as they are written. `Catalog.names` tells which records they mean. */
   readonly parents: readonly string[];
   /** The diagnostics from inheritance, validation and links. */
   diagnostics: readonly Diagnostic[];
@@ -45,6 +50,8 @@ export interface RecordEntry {
    * branch of an `anyOf`, so it is no error, but its meaning changes when the target appears.
    */
   missingTargets: LinkTargets | undefined;
+  /** The references that are no asset's exact key. What they mean, and so what is baked, changes with the keys. */
+  inexactReferences: readonly InexactReference[] | undefined;
   /** True if the diagnostics depend on which other assets and files exist, so every update works them out again. */
   needsRecheck: boolean;
 }
@@ -54,11 +61,27 @@ export type Reference = readonly [key: string, ...types: string[]];
 /** A link to a file: a schema's `x-file` folder, and a path below that folder. */
 export type FileLink = readonly [folder: string, name: string];
 
+/** What the text of a reference means among the project's present keys. */
+export interface ReferenceMeaning {
+  readonly kind: "asset" | "external" | "ambiguous" | "unknown";
+  readonly key: string;
+  /** The part of the text that comes before the key. */
+  readonly prefix: string;
+  /** The assets that an ambiguous text could mean. */
+  readonly addresses?: readonly string[];
+}
+
+export interface InexactReference extends Pick<LinkSpec, "targets" | "prefixes"> {
+  readonly text: string;
+  readonly meaning: ReferenceMeaning;
+}
+
 export type LinkTargets = Pick<RecordEntry, "references" | "files">;
 
 /** What evaluating a record found, which the catalog keeps in the record's entry. */
 export interface RecordResult extends Pick<RecordEntry, "diagnostics" | "references" | "files" | "needsRecheck"> {
   readonly missingTargets?: LinkTargets | undefined;
+  readonly inexactReferences?: readonly InexactReference[] | undefined;
 }
 
 /** One shared empty list, which saves several allocations for each record. */
@@ -73,17 +96,23 @@ export class Catalog {
   readonly filesHidingKeys = new Set<FileEntry>();
   /** The records that have `missingTargets`, whose links a new asset or file may change. */
   readonly withMissingTargets = new Set<RecordEntry>();
+  readonly withInexactReferences = new Set<RecordEntry>();
+  readonly names: RecordNames<RecordEntry>;
   /** The paths that the type's plugins have read. A change to one of them rebuilds the whole type. */
   readonly reads = new Set<string>();
   /** How many records use each linked file, by folder and name. */
   readonly linkedFiles = new Map<string, { readonly link: FileLink; users: number }>();
   assetCount = 0;
   private readonly recordsByKey = new Map<string, RecordEntry[]>();
-  private readonly children = new Map<string, Set<RecordEntry>>();
-  /** The lists that `keyList` has given since the keys last changed. */
-  private keyLists: { all?: string[]; assets?: string[] } | undefined;
+  /** The lists that `nameList` has given since the keys last changed. */
+  private nameLists: { parents?: string[]; assets?: string[] } | undefined;
 
-  constructor(readonly fingerprint: string) {}
+  constructor(
+    readonly fingerprint: string,
+    keyRules?: KeyRules,
+  ) {
+    this.names = new RecordNames(keyRules, (key) => this.get(key), inSourceOrder);
+  }
 
   /** Returns the record with that key. If several have the key, the first is the asset. */
   get(key: string): RecordEntry | undefined {
@@ -95,22 +124,22 @@ export class Catalog {
     return this.recordsByKey.get(key) ?? EMPTY;
   }
 
-  /** Returns the records that extend that key. If there are none, the result is `EMPTY` itself. */
-  childrenOf(key: string): Iterable<RecordEntry> {
-    return this.children.get(key) ?? EMPTY;
-  }
-
   /** Returns all keys, including those of templates, in no particular order. */
   keys(): Iterable<string> {
     return this.recordsByKey.keys();
   }
 
-  /** Returns the keys in no particular order. The list is the same object until a key changes, so it can be indexed. */
-  keyList(withTemplates: boolean): readonly string[] {
-    this.keyLists ??= {};
-    const which = withTemplates ? "all" : "assets";
-    this.keyLists[which] ??= [...this.keys()].filter((key) => withTemplates || !this.get(key)?.isAbstract);
-    return this.keyLists[which];
+  /**
+   * Returns the names that a parent, or else a reference, may have, in no particular order. The list is the same object
+   * until a key changes, so it can be indexed.
+   */
+  nameList(ofParents: boolean): readonly string[] {
+    this.nameLists ??= {};
+    const which = ofParents ? "parents" : "assets";
+    this.nameLists[which] ??= ofParents
+      ? [...new Set([...this.keys()].map((key) => this.get(key)?.alias ?? key))]
+      : [...this.keys()].filter((key) => !this.get(key)?.isAbstract);
+    return this.nameLists[which];
   }
 
   /** Returns the sorted keys of the assets, without those of templates. */
@@ -140,8 +169,7 @@ export class Catalog {
       const [first] = records ?? EMPTY;
       records?.splice(records.findLastIndex((each) => inSourceOrder(each, record) <= 0) + 1, 0, record);
       this.setRecords(record.key, first, records ?? [record]);
-      for (const parent of record.parents)
-        if (!this.children.get(parent)?.add(record)) this.children.set(parent, new Set([record]));
+      this.names.add(record);
       this.indexResult(record, 1);
     }
   }
@@ -157,10 +185,7 @@ export class Catalog {
         records[0],
         records.filter((each) => each.owner !== entry),
       );
-      for (const parent of record.parents) {
-        const siblings = this.children.get(parent);
-        if (siblings?.delete(record) && siblings.size === 0) this.children.delete(parent);
-      }
+      this.names.remove(record);
       this.indexResult(record, -1);
     }
   }
@@ -172,12 +197,13 @@ export class Catalog {
     record.references = result.references;
     record.files = result.files;
     record.missingTargets = result.missingTargets;
+    record.inexactReferences = result.inexactReferences;
     record.needsRecheck = result.needsRecheck;
     this.indexResult(record, 1);
   }
 
   private setRecords(key: string, formerFirst: RecordEntry | undefined, records: RecordEntry[]): void {
-    this.keyLists = undefined;
+    this.nameLists = undefined;
     this.assetCount += Number(records[0]?.isAbstract === false) - Number(formerFirst?.isAbstract === false);
     if (records.length > 0) this.recordsByKey.set(key, records);
     else this.recordsByKey.delete(key);
@@ -188,6 +214,7 @@ export class Catalog {
     if (record.diagnostics.length > 0 || record.needsRecheck)
       this.entriesWithDiagnostics[change > 0 ? "add" : "delete"](record);
     if (record.missingTargets) this.withMissingTargets[change > 0 ? "add" : "delete"](record);
+    if (record.inexactReferences) this.withInexactReferences[change > 0 ? "add" : "delete"](record);
     for (const link of record.files) {
       const id = link.join("\0");
       const linked = this.linkedFiles.get(id) ?? { link, users: 0 };
@@ -199,17 +226,25 @@ export class Catalog {
 }
 
 /** Appends the entry of a record that is not yet evaluated. Call this before the file is added to a catalog. */
-export function addRecord(owner: FileEntry, key: string, isAbstract: boolean, parents: readonly string[]): RecordEntry {
+export function addRecord(
+  owner: FileEntry,
+  key: string,
+  isAbstract: boolean,
+  parents: readonly string[],
+  alias?: string,
+): RecordEntry {
   const record: RecordEntry = {
     owner,
     index: owner.records.length,
     key,
+    alias,
     isAbstract,
     parents,
     diagnostics: EMPTY,
     references: EMPTY,
     files: EMPTY,
     missingTargets: undefined,
+    inexactReferences: undefined,
     needsRecheck: false,
   };
   owner.records.push(record);

@@ -25,6 +25,8 @@ export function chooseLinks(candidates: readonly ValueLink[], resolver: LinkReso
     if (link.targets && !targets) references.push(referenceOf(link));
     for (const folder of found < 0 ? folders : folders.slice(0, found)) files.push([folder, link.text]);
     if (targets || found >= 0) return { ...link, targets, folder: folders[found] };
+    // An external key links to nothing, but its prefix must still come off.
+    if (link.written) return { ...link, folder: undefined };
     // A value that must name something keeps a single branch, so that a missing target gives only one error.
     return mayBePlain ? [] : { ...link, folder: link.targets ? undefined : link.folder };
   });

@@ -29,8 +29,8 @@ export function areSameRecords(
   b: readonly SourceRecord[],
   alike?: readonly string[],
 ): boolean {
-  const written = ({ key, parents, isAbstract, value }: SourceRecord) =>
-    comparisonText([key, parents.map((parent) => parent.key), isAbstract, value], alike);
+  const written = ({ key, alias, parents, isAbstract, value }: SourceRecord) =>
+    comparisonText([key, alias ? [alias.key] : [], parents.map((parent) => parent.key), isAbstract, value], alike);
   // With `listedIn`, an unlisted section is a record only while it has a child, so it may go though its text stays.
   const counted = (records: readonly SourceRecord[]) =>
     a.length === b.length ? records : records.filter(({ listings }) => listings?.length !== 0);

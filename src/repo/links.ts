@@ -87,7 +87,10 @@ export class LinkResolver {
   }
 
   parentError(type: string, key: string, range: RangeOrFile): Diagnostic | undefined {
-    if (this.catalogs.get(type)?.get(key) || this.mayBeHidden(type, key)) return undefined;
+    const { names } = this.catalogs.get(type) as Catalog;
+    if (names.parent(key) || names.isExternalParent(key) || this.mayBeHidden(type, key)) return undefined;
+    const addresses = names.inexactParents(key).map((parent) => `${type}:${parent.key}`);
+    if (addresses.length > 0) return error("unknown-parent", range, `${quote(key)} could mean ${either(addresses)}`);
     return error(
       "unknown-parent",
       range,
@@ -191,26 +194,28 @@ export class LinkResolver {
     const catalog = this.catalogs.get(type);
     if (!catalog) return true;
     for (const { file } of catalog.filesHidingKeys) {
-      const mayMention = this.mentionTests.get(file) ?? this.mentionTestOf(file);
-      this.mentionTests.set(file, mayMention);
-      if (mayMention(key)) return true;
+      const id = `${type}:${file}`;
+      const mayMention = this.mentionTests.get(id) ?? this.mentionTestOf(file, catalog);
+      this.mentionTests.set(id, mayMention);
+      if (mayMention(catalog.names.fold(key))) return true;
     }
     return false;
   }
 
   /** Returns a test of whether a file's text may hold a key. Most keys are one word, and so need no search. */
-  private mentionTestOf(file: string): (key: string) => boolean {
+  private mentionTestOf(file: string, { names }: Catalog): (key: string) => boolean {
     if (this.recorder.digest(file) === LFS_POINTER_DIGEST) return () => true;
-    const text = readText(file, this.recorder, () => {})?.text;
+    const source = readText(file, this.recorder, () => {});
+    const text = source && names.fold(source.text);
     const words = new Set(text?.match(/[^\s"'<>=[\]{},:]+/g));
     return (key) => words.has(key) || !!text?.includes(key);
   }
 
   private suggest(key: string, types: readonly string[], mayBeTemplate: boolean): Hint {
     const catalogs = types.map((type) => this.catalogs.get(type) as Catalog);
-    const nearest = nearestIn(key, ...catalogs.map((catalog) => catalog.keyList(mayBeTemplate)));
+    const nearest = nearestIn(key, ...catalogs.map((catalog) => catalog.nameList(mayBeTemplate)));
     if (nearest === undefined) return undefined;
-    const records = catalogs.map((catalog) => catalog.get(nearest));
+    const records = catalogs.map((catalog) => (mayBeTemplate ? catalog.names.parent(nearest) : catalog.get(nearest)));
     const first = records.findIndex((record) => record && (mayBeTemplate || !record.isAbstract));
     const range = this.keyRangeOf(types[first] as string, records[first] as RecordEntry);
     return { ...(didYouMean(key, nearest) as Suggestion), ...positionOf(range) };

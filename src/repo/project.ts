@@ -95,7 +95,7 @@ export class Project {
     const plans = Array.from(setup.kinds.values(), (kind) => {
       const resetReason =
         this.resets.get(kind.type) ?? (this.isFresh(kind.type) ? "it is not in the cache" : undefined);
-      const catalog = catalogs.get(kind.type) ?? new Catalog(kind.fingerprint);
+      const catalog = catalogs.get(kind.type) ?? new Catalog(kind.fingerprint, kind.keyRules);
       catalogs.set(kind.type, catalog);
       return { kind, catalog, resetReason, listed: listed && kind.globs.map((glob) => listed.get(glob) ?? []) };
     });

@@ -15,6 +15,7 @@ import type { Check, Importer, Transform } from "./plugins/api.js";
 import { loadPlugins } from "./plugins/configured.js";
 import type { Plugin } from "./plugins/plugin.js";
 import { type ProjectFile, readOrFail, readProjectFile, type SourceOptions } from "./project-file.js";
+import type { KeyRules } from "./record-names.js";
 import { scriptKind } from "./scripts/kind.js";
 import { Target } from "./target.js";
 import { declareType } from "./typed/declare.js";
@@ -27,6 +28,7 @@ export interface DeclaredType {
   readonly schema: Schema | undefined;
   readonly shape: Shape;
   readonly sources: readonly Source[];
+  readonly keyRules: KeyRules | undefined;
   /** The fingerprint changes whenever the same files could give different assets. */
   readonly fingerprint: string;
 }

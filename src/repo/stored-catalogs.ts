@@ -1,10 +1,15 @@
 // Converts catalogs to and from JSON for the cache. There is a row for every file, so rows are lists with empty parts
 // left off, which keeps the cache small.
+
 import type { Diagnostic } from "../diagnostics/diagnostic.js";
 import { addRecord, Catalog, EMPTY, type FileEntry, type RecordEntry, type ScriptFacts } from "./catalog.js";
+import type { KeyRules } from "./record-names.js";
 
 /** The members that most records leave at their defaults. */
-type RareMembers = Pick<RecordEntry, "isAbstract" | "diagnostics" | "files" | "missingTargets" | "needsRecheck">;
+type RareMembers = Pick<
+  RecordEntry,
+  "isAbstract" | "diagnostics" | "files" | "missingTargets" | "needsRecheck" | "alias" | "inexactReferences"
+>;
 type RecordRow =
   string | [key: string, parents: RecordEntry["parents"], references: RecordEntry["references"], rare?: RareMembers];
 type FileRow = [
@@ -14,7 +19,13 @@ type FileRow = [
   more?: [readonly Diagnostic[], boolean, ScriptFacts?],
 ];
 
-export type StoredCatalogs = [type: string, fingerprint: string, reads: string[], files: FileRow[]][];
+export type StoredCatalogs = [
+  type: string,
+  fingerprint: string,
+  reads: string[],
+  files: FileRow[],
+  keyRules: KeyRules | null,
+][];
 
 export function storeCatalogs(catalogs: ReadonlyMap<string, Catalog>): StoredCatalogs {
   return Array.from(catalogs, ([type, catalog]) => [
@@ -22,6 +33,7 @@ export function storeCatalogs(catalogs: ReadonlyMap<string, Catalog>): StoredCat
     catalog.fingerprint,
     [...catalog.reads],
     Array.from(catalog.entries(), fileRow),
+    catalog.names.rules ?? null,
   ]);
 }
 
@@ -33,15 +45,28 @@ function fileRow({ source, file, records, diagnostics, hidesKeys, script }: File
 
 function recordRow(record: RecordEntry): RecordRow {
   const { key, isAbstract, parents, diagnostics, references, files, missingTargets, needsRecheck } = record;
-  if (isAbstract || needsRecheck || missingTargets || diagnostics.length + files.length > 0)
-    return [key, parents, references, { isAbstract, diagnostics, files, missingTargets, needsRecheck }];
+  const { alias, inexactReferences } = record;
+  if (
+    isAbstract ||
+    needsRecheck ||
+    missingTargets ||
+    alias ||
+    inexactReferences ||
+    diagnostics.length + files.length > 0
+  )
+    return [
+      key,
+      parents,
+      references,
+      { isAbstract, diagnostics, files, missingTargets, needsRecheck, alias, inexactReferences },
+    ];
   return parents.length + references.length > 0 ? [key, parents, references] : key;
 }
 
 export function restoreCatalogs(stored: StoredCatalogs): Map<string, Catalog> {
   const catalogs = new Map<string, Catalog>();
-  for (const [type, fingerprint, reads, rows] of stored) {
-    const catalog = new Catalog(fingerprint);
+  for (const [type, fingerprint, reads, rows, keyRules] of stored) {
+    const catalog = new Catalog(fingerprint, keyRules ?? undefined);
     catalogs.set(type, catalog);
     for (const path of reads) catalog.reads.add(path);
     for (const [source, file, records, [diagnostics, hidesKeys, script] = [EMPTY, false]] of rows) {

@@ -165,6 +165,11 @@ export function referencedTypesOf(nodes: readonly SchemaNode[]): string[] {
   return [keywordOf(nodes, "x-ref") ?? []].flat() as string[];
 }
 
+/** Returns the texts that `x-ref-prefix` allows before a key. */
+export function referencePrefixesOf(nodes: readonly SchemaNode[]): string[] {
+  return ([keywordOf(nodes, "x-ref-prefix") ?? []].flat() as string[]).map((prefix) => prefix.normalize("NFC"));
+}
+
 export interface SourceNames {
   /** Each field's name in sources, which `x-name` may change. */
   readonly byField: ReadonlyMap<string, string>;

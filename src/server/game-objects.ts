@@ -1,6 +1,8 @@
 // Gives one tool access to the objects of a connected game. A game knows its objects' types but not their schemas, so
 // each edit is checked against the schema here before the game is sent it.
+
 import type { Project } from "../repo/project.js";
+import { meaningOf } from "../repo/reference-meaning.js";
 import { splitAddress } from "../runtime/format/data/address.js";
 import { describePath, toPointer } from "../runtime/format/data/paths.js";
 import { locationKeyOf } from "../schema/path-diagnostic.js";
@@ -113,6 +115,8 @@ export class GameObjects implements Provider {
     const brokenLink = links.find(
       (link) =>
         isEdited(link) &&
+        // The game gets the text as it is, so it must be a whole key, though that may be an external one.
+        meaningOf({ text: link.text, targets: link.targets }, project.catalogs).kind !== "external" &&
         link.targets?.every((target) => project.catalogs.get(target)?.get(link.text)?.isAbstract ?? true),
     );
     return (

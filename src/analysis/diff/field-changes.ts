@@ -46,7 +46,7 @@ function changesFollowingRenames(
     const key = link.text.normalize("NFC");
     const target = assets.links.typeOf([key, ...(link.targets ?? [])]);
     const oldKey = renames.get(`${target}:${key}`)?.slice(`${target}:`.length);
-    const change = present.get(toPointer(link.path));
+    const change = present.get(toPointer(link.atName ? [...link.path.slice(0, -1), link.text] : link.path));
     if (oldKey === undefined || !change) return [];
     if (!link.atName)
       return change.before !== undefined && String(change.before).normalize("NFC") === oldKey ? change : [];

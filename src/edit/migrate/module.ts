@@ -58,10 +58,13 @@ function isOperator(value: unknown): boolean {
 
 /** Orders the records so that each is edited while its parents, and the layers that it patches, are still unchanged. */
 function childrenFirst(catalog: Catalog): RecordEntry[] {
-  const order = new Set([...catalog.records()].filter(({ parents }) => parents.length === 0));
-  for (const { key } of order)
-    for (const child of catalog.childrenOf(key))
-      if (child.parents.every((parent) => order.has(catalog.get(parent) as RecordEntry))) order.add(child);
+  const { names } = catalog;
+  const order = new Set(
+    [...catalog.records()].filter(({ parents }) => parents.every((name) => names.isExternalParent(name))),
+  );
+  const isReady = ({ parents }: RecordEntry) =>
+    parents.every((name) => names.isExternalParent(name) || order.has(names.parent(name) as RecordEntry));
+  for (const record of order) for (const child of names.childrenOf(record)) if (isReady(child)) order.add(child);
   return [...order].reverse().sort((a, b) => Number(catalog.get(b.key) !== b) - Number(catalog.get(a.key) !== a));
 }
 

@@ -26,7 +26,8 @@ export class CycleFinder {
   /** Returns the error for a cycle through `start`. Every record on a cycle gives an equal error, so it prints once. */
   errorAt(start: RecordEntry): Diagnostic | undefined {
     const { components } = this;
-    const unvisited = (entry: RecordEntry) => this.parentsOf(entry).filter((parent) => !components.has(parent));
+    const unvisited = (entry: RecordEntry) =>
+      this.catalog.names.parentsOf(entry).filter((parent) => !components.has(parent));
     for (const members of stronglyConnected(components.has(start) ? [] : [start], unvisited)) {
       const component = { isOneCycle: members.every(({ parents }) => parents.length === 1) };
       for (const member of members) components.set(member, component);
@@ -37,15 +38,11 @@ export class CycleFinder {
     return component.error;
   }
 
-  private parentsOf({ parents }: RecordEntry): RecordEntry[] {
-    return parents.flatMap((key) => this.catalog.get(key) ?? []);
-  }
-
   private shortestCycleError(start: RecordEntry): Diagnostic | undefined {
     const childOf = new Map<RecordEntry, RecordEntry>();
     const queue = [start];
     for (const child of queue) {
-      for (const parent of this.parentsOf(child)) {
+      for (const parent of this.catalog.names.parentsOf(child)) {
         if (childOf.has(parent) || this.components.get(parent) !== this.components.get(start)) continue;
         childOf.set(parent, child);
         queue.push(parent);
@@ -57,7 +54,8 @@ export class CycleFinder {
     cycle.reverse();
     const first = cycle.reduce((least, entry, i) => (entry.key < (cycle[least] as RecordEntry).key ? i : least), 0);
     const keys = [...cycle.slice(first), ...cycle.slice(0, first + 1)].map(({ key }) => key);
-    const written = cycle[first] && this.record(cycle[first])?.parents.find(({ key }) => key === keys[1]);
+    const isNext = ({ key }: { key: string }) => this.catalog.names.parent(key)?.key === keys[1];
+    const written = cycle[first] && this.record(cycle[first])?.parents.find(isNext);
     if (!written) return undefined;
     const shown = keys.map(quote);
     const skipped = shown.length - MAX_CYCLE_SHOWN;

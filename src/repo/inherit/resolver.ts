@@ -21,6 +21,8 @@ export interface ResolvedRecord {
   readonly hasWaitingPatches: boolean;
   /** True if the record or an ancestor has a layer in a package that the target leaves out. */
   readonly hasLeftOutLayers: boolean;
+  /** The name of an ancestor that is only in the type's `externalKeys`, if there is one. */
+  readonly externalAncestor?: string;
   readonly diagnostics: readonly Diagnostic[];
 }
 
@@ -30,6 +32,7 @@ const MAX_EARLY_ANCESTORS = 64;
 export class InheritanceResolver {
   readonly cycles: CycleFinder;
   private files = new Map<FileEntry, SourceFile>();
+  private readonly hasAliases: boolean;
   private skipsLeftOutLayers = false;
   private targetResolver: InheritanceResolver | undefined;
   /** The result for each record. Null means that it or an ancestor is unreadable, unknown or in a cycle. */
@@ -43,6 +46,7 @@ export class InheritanceResolver {
     readonly sourceMap?: SourceMap,
     private readonly target?: Target,
   ) {
+    this.hasAliases = type.sources.some(({ options }) => options.alias !== undefined);
     this.cycles = new CycleFinder(catalog, (entry) => this.record(entry));
   }
 
@@ -82,9 +86,13 @@ export class InheritanceResolver {
     return record?.key === entry.key && record.parents.length === entry.parents.length ? record : undefined;
   }
 
-  /** Resolves a key while files are still being read. Returns undefined unless all its ancestors are known. */
+  /**
+   * Resolves a key while files are still being read. Returns undefined unless all its ancestors are known by their
+   * exact keys, since a later file may have a better match for any other name.
+   */
   resolveEarly(key: string): ResolvedRecord | undefined {
-    const start = this.catalog.get(key);
+    // An alias comes before a key, so where records have aliases, not even an exact key is certain yet.
+    const start = this.hasAliases ? undefined : this.catalog.get(key);
     const known = start && this.resolved.get(start);
     if (!start || known !== undefined) return known ?? undefined;
     const ancestors = new Set([start]);
@@ -110,7 +118,7 @@ export class InheritanceResolver {
       if (this.resolved.has(entry)) {
         stack.pop();
       } else if (started.has(entry)) {
-        const parents = entry.parents.map((key) => this.resolved.get(this.catalog.get(key) as RecordEntry));
+        const parents = this.neededParents(entry).map((parent) => parent && this.resolved.get(parent));
         const record = parents.every((parent) => !!parent) ? this.record(entry) : undefined;
         this.resolved.set(
           entry,
@@ -118,10 +126,7 @@ export class InheritanceResolver {
         );
       } else {
         started.add(entry);
-        for (const key of entry.parents) {
-          const parent = this.catalog.get(key);
-          if (parent && !started.has(parent)) stack.push(parent);
-        }
+        for (const parent of this.neededParents(entry)) if (parent && !started.has(parent)) stack.push(parent);
       }
     }
     return this.resolved.get(start) ?? null;
@@ -143,6 +148,10 @@ export class InheritanceResolver {
   layerErrors(layer: RecordEntry): Diagnostic[] {
     const record = this.record(layer);
     const changesKind = layer.isAbstract && !this.catalog.get(layer.key)?.isAbstract;
+    if (record?.alias && layer.alias !== this.catalog.get(layer.key)?.alias)
+      return [
+        error("bad-operator", record.alias.node, `this patches ${quote(layer.key)}, so it cannot give it an alias`),
+      ];
     if (!record || (layer.parents.length === 0 && !changesKind)) return [];
     const message = `this patches ${quote(layer.key)}, so it cannot ${changesKind ? "make it a template" : "give it parents"}`;
     return [error("bad-operator", record.parents[0]?.node ?? record.keyRange, message)];
@@ -151,15 +160,35 @@ export class InheritanceResolver {
   /** Returns the asset as it is just before the given layer is applied. */
   beforeLayer(layer: RecordEntry): ResolvedRecord | null {
     const base = this.catalog.get(layer.key) as RecordEntry;
-    const parents = base.parents.map((key) => this.catalog.get(key)).map((parent) => parent && this.resolve(parent));
+    const parents = this.neededParents(base).map((parent) => parent && this.resolve(parent));
     const record = parents.every((parent) => !!parent) ? this.record(base) : undefined;
     const resolved =
       record && this.applyLayers(base, inherit(record, parents as ResolvedRecord[], this.sourceMap), layer);
     return resolved ? withKeyKept(resolved) : null;
   }
 
+  /** Returns the parents that give values, with undefined for each unknown one. An external key gives none. */
+  private neededParents({ parents }: RecordEntry): (RecordEntry | undefined)[] {
+    const { names } = this.catalog;
+    return parents.filter((name) => !names.isExternalParent(name)).map((name) => names.parent(name));
+  }
+
+  /** Tells why an operator may have found no value, if an ancestor of the record is an external key. */
+  private withExternalAncestor(resolved: ResolvedRecord, parents: readonly ResolvedRecord[]): ResolvedRecord {
+    if (!this.type.keyRules) return resolved;
+    const externalAncestor =
+      resolved.record.parents.find(({ key }) => this.catalog.names.isExternalParent(key))?.key ??
+      parents.find((parent) => parent.externalAncestor !== undefined)?.externalAncestor;
+    if (externalAncestor === undefined) return resolved;
+    const why = { message: `${quote(externalAncestor)} is only in "externalKeys", so it gives no values` };
+    const diagnostics = resolved.diagnostics.map((each) =>
+      each.code === "bad-operator" ? { ...each, notes: [...each.notes, why] } : each,
+    );
+    return { ...resolved, externalAncestor, diagnostics };
+  }
+
   private inherit(record: SourceRecord, parents: readonly ResolvedRecord[]): ResolvedRecord {
-    const resolved = inherit(record, parents, this.sourceMap);
+    const resolved = this.withExternalAncestor(inherit(record, parents, this.sourceMap), parents);
     if (!this.skipsLeftOutLayers) return resolved;
     // A template or a left-out asset is checked only with all its layers, so its children report the errors that arise
     // without them.

@@ -1,16 +1,18 @@
 // Finds the options in bake.json that its schema allows and that still cannot apply. Each would otherwise be ignored,
 // and its author would believe that it worked.
+
 import { type Diagnostic, error, type Hint } from "../../diagnostics/diagnostic.js";
 import type { JsonFile } from "../../formats/json/file.js";
 import type { Path } from "../../runtime/format/data/paths.js";
 import type { SourceOptions, TypeOptions } from "../project-file.js";
 import { checkIniOptions } from "./ini.js";
+import { checkAlias } from "./names.js";
 
 /** Reports why the option at `path`, which starts at the type or the source, cannot apply. */
 export type RefuseOption = (path: Path, message: string, ...hints: Hint[]) => void;
 
 const TYPE_CHECKS: readonly ((type: TypeOptions, refuse: RefuseOption) => void)[] = [];
-const SOURCE_CHECKS: readonly ((source: SourceOptions, refuse: RefuseOption) => void)[] = [checkIniOptions];
+const SOURCE_CHECKS: readonly ((source: SourceOptions, refuse: RefuseOption) => void)[] = [checkIniOptions, checkAlias];
 
 export function checkOptions(types: Readonly<Record<string, TypeOptions>>, json: JsonFile): Diagnostic[] {
   const errors: Diagnostic[] = [];

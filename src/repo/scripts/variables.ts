@@ -15,6 +15,7 @@ import type { Schema, SchemaCheckResult } from "../../schema/schemas.js";
 import type { Declarations } from "../../script/declarations.js";
 import type { Catalog } from "../catalog.js";
 import type { ResolvedRecord } from "../inherit/resolver.js";
+import { meaningOf } from "../reference-meaning.js";
 import { factsOf } from "./scripts.js";
 import { typesByName, VariableRebinder } from "./variable-text.js";
 
@@ -33,7 +34,12 @@ export function checkWithVariables(
   if (first.variables.length === 0) return { written: value, checked: first };
   const scriptPathOf = ({ path, scriptField: of }: ScriptVariablesField) => [...path.slice(0, -1), of];
   const declarationsOf = (each: ScriptVariablesField) => {
-    const owner = scripts?.get(String(valueAt(first.value, scriptPathOf(each))).normalize("NFC"))?.owner;
+    const path = scriptPathOf(each);
+    const text = String(valueAt(first.value, path));
+    const prefixes = first.links.find((link) => link.prefixes && String(link.path) === String(path))?.prefixes;
+    const meaning =
+      scripts && prefixes && meaningOf({ text, targets: [SCRIPT_TYPE], prefixes }, new Map([[SCRIPT_TYPE, scripts]]));
+    const owner = scripts?.get(meaning?.key ?? text.normalize("NFC"))?.owner;
     return owner && factsOf(owner).declarations;
   };
   const found: Diagnostic[] = [];

@@ -1,5 +1,5 @@
 // Takes the directives `$extends` and `$abstract` off a record, under whatever names its format or its source gives
-// them.
+// them. The field that a source names as `alias` is a directive too.
 import { error, type Report } from "../../diagnostics/diagnostic.js";
 import { quote } from "../../diagnostics/phrases.js";
 import {
@@ -26,6 +26,10 @@ export interface KeyText {
   readonly node: Node;
 }
 
+export interface AliasText extends KeyText {
+  readonly member: Member;
+}
+
 export interface Directives {
   /** The record without its directives. */
   readonly node: Node;
@@ -33,6 +37,7 @@ export interface Directives {
   readonly isAbstract: boolean;
   /** The template's key, if the field that the source names as `abstract` holds a key and not a boolean. */
   readonly templateKey?: KeyText;
+  readonly alias?: AliasText | undefined;
 }
 
 const NONE: readonly KeyText[] = [];
@@ -44,7 +49,8 @@ export function takeDirectives(record: Node, source: Source, report: Report): Di
   const data = record.value as Members;
   const name = options.extends ?? "$extends";
   const parent = childOf(data, name);
-  const isMarked = Object.hasOwn(data, options.abstract ?? "$abstract");
+  const hasAlias = options.alias !== undefined && Object.hasOwn(data, options.alias);
+  const isMarked = hasAlias || Object.hasOwn(data, options.abstract ?? "$abstract");
   if (parent === undefined && !isMarked) return { node: record, parents: NONE, isAbstract: false };
   if (isMarked || typeof parent !== "string" || declares(type.shape, name))
     return takeFromNodes(record, source, report);
@@ -56,7 +62,7 @@ export function takeDirectives(record: Node, source: Source, report: Report): Di
 function takeFromNodes(record: Node, { options, type }: Source, report: Report): Directives {
   const node = expandData(record);
   if (!isGroup(node)) return { node: record, parents: NONE, isAbstract: false };
-  const find = (directive: "extends" | "abstract") => {
+  const find = (directive: "extends" | "abstract" | "alias") => {
     const named = options[directive];
     const name = named ?? node.rules.directivePrefix + directive;
     const found = node.members.filter((member) => {
@@ -72,12 +78,12 @@ function takeFromNodes(record: Node, { options, type }: Source, report: Report):
   };
   const parents = [...node.members.filter((member) => member.isHeaderParent), ...find("extends")];
   const abstracts = find("abstract");
-  if (parents.length + abstracts.length === 0) return { node: record, parents: NONE, isAbstract: false };
+  const aliases = options.alias === undefined ? [] : find("alias");
+  const taken = [...parents, ...abstracts, ...aliases];
+  if (taken.length === 0) return { node: record, parents: NONE, isAbstract: false };
   return {
-    node: {
-      ...node,
-      members: node.members.filter((member) => !parents.includes(member) && !abstracts.includes(member)),
-    },
+    node: { ...node, members: node.members.filter((member) => !taken.includes(member)) },
+    alias: aliases[0] && readAlias(aliases[0], report),
     parents: parents.flatMap((member) => (isNil(member.value) ? [] : readParents(member, report))),
     ...(abstracts[0] ? readAbstract(abstracts[0], options.abstract !== undefined, report) : { isAbstract: false }),
   };
@@ -109,6 +115,17 @@ function readParents(member: Member, report: Report): KeyText[] {
     if (!parent) report(error("wrong-type", item, `${quote(member.name)} must be a key, or a list of keys`));
     return parent ?? [];
   });
+}
+
+function readAlias(member: Member, report: Report): AliasText | undefined {
+  const node = contentOf(member);
+  if (member.operator) report(error("bad-operator", member, `${quote(member.name)} takes no operator`));
+  // An empty value is absent, as it is in other fields.
+  const isEmpty = node.kind === "element" ? node.members.length === 0 : node.kind === "literal" && node.value === null;
+  if (isEmpty || isNil(member.value)) return undefined;
+  const alias = keyIn(node);
+  if (!alias) report(error("wrong-type", node, `${quote(member.name)} must be text or a whole number`));
+  return alias?.key ? { ...alias, member } : undefined;
 }
 
 function readAbstract(

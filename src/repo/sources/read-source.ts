@@ -1,4 +1,5 @@
 // Reads one source file into its records. A record is an asset or a template as it is written, before inheritance.
+
 import { type Diagnostic, error, type RangeOrFile, type Report, warning } from "../../diagnostics/diagnostic.js";
 import { reasonOf } from "../../diagnostics/failure.js";
 import { LfsPointerFailure, lfsPointerError } from "../../diagnostics/lfs-pointer.js";
@@ -20,8 +21,9 @@ import { INVALID } from "../../schema/path-diagnostic.js";
 import type { Importer } from "../plugins/api.js";
 import type { Plugin } from "../plugins/plugin.js";
 import { SourcePlugins } from "../plugins/source-plugins.js";
+import { keyOfAlias } from "../record-names.js";
 import type { Source } from "../setup.js";
-import { asKey, type KeyText, takeDirectives } from "./directives.js";
+import { type AliasText, asKey, type KeyText, takeDirectives } from "./directives.js";
 import { selectRecords } from "./select.js";
 
 export interface SourceRecord {
@@ -30,6 +32,7 @@ export interface SourceRecord {
   readonly keyRange: RangeOrFile;
   /** The field that holds the key, which children do not inherit. */
   readonly keyField: string | undefined;
+  readonly alias: AliasText | undefined;
   readonly traced: TracedValue;
   /** With `listedIn`, the index's entries that name the record. A record with none is a template. */
   readonly listings?: readonly WrittenValue[];
@@ -115,9 +118,15 @@ export function readText(file: string, recorder: Recorder, report: Report): Sour
   return undefined;
 }
 
-export function fileIncludes(file: string, recorder: Recorder, anyOf: Iterable<string>): boolean {
+export function fileIncludes(
+  file: string,
+  recorder: Recorder,
+  anyOf: Iterable<string>,
+  fold = (text: string) => text,
+): boolean {
   const source = readText(file, recorder, () => {});
-  return !!source && [...anyOf].some((text) => source.text.includes(text));
+  const whole = source && fold(source.text);
+  return whole !== undefined && [...anyOf].some((text) => whole.includes(fold(text)));
 }
 
 export function noFilesWarning(range: RangeOrFile): Diagnostic {
@@ -151,7 +160,7 @@ class RecordReader {
   read(traced: TracedValue): SourceRecord | undefined {
     const { source, report } = this;
     const { shape, schema } = source.type;
-    const { node, parents, isAbstract, templateKey } = takeDirectives(traced.node, source, report);
+    const { node, parents, isAbstract, templateKey, alias } = takeDirectives(traced.node, source, report);
     // Without its schema, a record can be bound only well enough to find its key.
     const binder = new Binder(source.binding, schema ? report : () => {}, this.sourceMap, this.isPlain);
     let value = binder.value(node, shape);
@@ -162,7 +171,9 @@ class RecordReader {
     const { key: named } = source.options;
     const keyField =
       named === undefined ? named : ((shape.object && Fields.of(shape.object).exactly(named)?.name) ?? named);
-    const found = templateKey ? { key: templateKey.key, range: templateKey.node } : this.keyOf(traced, value, keyField);
+    const isKeyless = !!alias && !templateKey && this.lacksKey(traced, value, keyField);
+    const given = isKeyless ? { key: keyOfAlias(alias.key), node: alias.node } : templateKey;
+    const found = given ? { key: given.key, range: given.node } : this.keyOf(traced, value, keyField);
     if (!found) return undefined;
     if (templateKey) this.warnOfLostKey(templateKey, traced, value, keyField);
     const { hasPatches, hasPatchesInLists, hasLongNumbers, formerNameUses } = binder;
@@ -170,9 +181,10 @@ class RecordReader {
       key: found.key,
       keyRange: found.range,
       keyField,
+      alias,
       traced: traced,
       parents,
-      isAbstract,
+      isAbstract: isAbstract || isKeyless,
       value,
       hasPatches,
       hasPatchesInLists,
@@ -196,6 +208,12 @@ class RecordReader {
         ? `call the record ${quote(template.key)}; for an asset too, add a record ${quote(key)} that extends it`
         : `for an asset, move ${quote(named)} to a record of its own that extends this one; for a template alone, remove ${quote(named)}`;
     this.report(warning("template-key", template.node, message, hint));
+  }
+
+  /** Tells whether the record writes no key, and has no name or file's name that could be one. */
+  private lacksKey({ node, members }: TracedValue, value: unknown, field: string | undefined): boolean {
+    if (field !== undefined) return value !== INVALID && (childOf(value, field) ?? "") === "";
+    return this.source.steps.length > 0 && (members.length === 0 || node.kind === "element");
   }
 
   private keyOf(

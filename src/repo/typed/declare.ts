@@ -1,5 +1,6 @@
 // Makes a `DeclaredType` from one of bake.json's `types`: its sources, and the fingerprint that says when the type's
 // cached assets are out of date.
+
 import { error, type Report } from "../../diagnostics/diagnostic.js";
 import { didYouMean, quote } from "../../diagnostics/phrases.js";
 import { digestOf } from "../../files/digest.js";
@@ -8,10 +9,11 @@ import type { Recorder } from "../../files/recorder.js";
 import { SCRIPT_TYPE } from "../../runtime/format/bytecode/bytecode.js";
 import { nearestNames } from "../../runtime/format/data/nearest.js";
 import { fromPointer } from "../../runtime/format/data/paths.js";
-import type { BindOptions } from "../../schema/bind/binder.js";
 import type { Schema } from "../../schema/schemas.js";
+import { nameMatcher } from "../name-matcher.js";
 import type { ConfiguredPlugins } from "../plugins/configured.js";
 import type { SourceOptions, TypeOptions } from "../project-file.js";
+import type { KeyRules } from "../record-names.js";
 import type { DeclaredType, Setup, Source } from "../setup.js";
 import { checkTargets } from "../target.js";
 
@@ -38,13 +40,16 @@ export function declareType(name: string, schema: Schema | undefined, context: T
       file.packages,
       target?.fingerprint,
       referredTypes,
+      // A script's variable may refer to any type.
+      (schema?.setsVariables ? typeNames : referredTypes).map((each) => keyRulesOf(file.types[each])),
       schemaFiles.map((path) => [path, recorder.digest(path)]),
       importers.map(([extension, { version }]) => [extension, version]),
       sourceOptions.map(({ transform }) => transforms.get(transform)?.version),
     ]),
   );
   const sources: Source[] = [];
-  const type: DeclaredType = { name, schema, shape: schema?.shape ?? schemas.shapes.any, sources, fingerprint };
+  const shape = schema?.shape ?? schemas.shapes.any;
+  const type: DeclaredType = { name, schema, shape, sources, keyRules: keyRulesOf(options), fingerprint };
   for (const [index, each] of sourceOptions.entries()) sources.push(makeSource(type, index, each, context));
   return type;
 }
@@ -81,15 +86,6 @@ function checkReferredTypes({ nodes }: Schema, types: readonly string[], report:
   );
 }
 
-/** Returns a test for the names that a source's `ignore` patterns match. `*` and `?` are the only wildcards. */
-function nameMatcher(patterns: readonly string[] | undefined): BindOptions["ignores"] {
-  if (!patterns?.length) return undefined;
-  const sources = patterns.map((pattern) =>
-    pattern
-      .replace(/[^\w*?]/g, "\\$&")
-      .replaceAll("*", ".*")
-      .replaceAll("?", "."),
-  );
-  const regExp = new RegExp(`^(?:${sources.join("|")})$`, "s");
-  return (name) => regExp.test(name);
+function keyRulesOf({ ignoreCase, externalKeys }: Partial<TypeOptions> = {}): KeyRules | undefined {
+  return ignoreCase || externalKeys?.length ? { ignoreCase, externalKeys } : undefined;
 }

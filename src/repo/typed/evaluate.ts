@@ -1,5 +1,6 @@
 // Turns a record into a finished asset and its diagnostics. Tracking positions is slow, so `evaluate` does without them
 // and gives up if anything is wrong. `evaluateWithPositions` then reads the record again, and only it reports.
+
 import { type Diagnostic, error, note, warning } from "../../diagnostics/diagnostic.js";
 import { quote } from "../../diagnostics/phrases.js";
 import { rulesOf } from "../../formats/document.js";
@@ -10,6 +11,8 @@ import { type Assets, type AssetWithPositions, rangeAtPath } from "../assets.js"
 import { EMPTY, type FileLink, type RecordEntry, type RecordResult, type Reference } from "../catalog.js";
 import { referenceOf } from "../choose-links.js";
 import type { ResolvedRecord } from "../inherit/resolver.js";
+import { withMeantKeys, withMeantLinks } from "../meant-keys.js";
+import { hasOnlyAlias } from "../record-names.js";
 import { checkWithVariables } from "../scripts/variables.js";
 import type { DeclaredType } from "../setup.js";
 
@@ -43,9 +46,17 @@ export function evaluate(
     ? checkWithVariables(schema, resolved, assets.scripts?.catalog).checked
     : schema.check(resolved.value, resolved.hasLongNumbers);
   if (whole.pathDiagnostics.length > 0 || whole.schemaWarnings.length > 0) return undefined;
-  const { value, links } = assets.setup.target?.partOf({ name, schema }, entry.owner.file, whole) ?? whole;
+  const { checked, inexactReferences } = withMeantLinks(whole, schema.shape, assets.catalogs);
+  const { value, links } = assets.setup.target?.partOf({ name, schema }, entry.owner.file, checked) ?? checked;
   if (links.length === 0) return { value, diagnostics: EMPTY, references: EMPTY, files: EMPTY, needsRecheck: false };
-  return { value, diagnostics: EMPTY, references: referencesOf(links), files: filesOf(links), needsRecheck: false };
+  return {
+    value: withMeantKeys(value, links),
+    diagnostics: EMPTY,
+    references: referencesOf(links),
+    files: filesOf(links),
+    inexactReferences,
+    needsRecheck: false,
+  };
 }
 
 /** Evaluates a record, checks its links, and gives every diagnostic its range, those of the encoder included. */
@@ -58,7 +69,7 @@ export function evaluateWithPositions(
   const resolver = assets.resolverOf(type.name, true);
   // A layer's values are checked as part of the asset that it patches.
   if (resolver.isLayer(entry)) return { ...NO_ASSET, diagnostics: resolver.layerErrors(entry) };
-  const duplicates = duplicateKeyErrors(assets, type, entry);
+  const duplicates = [...duplicateKeyErrors(assets, type, entry), ...duplicateAliasErrors(assets, type.name, entry)];
   // An overlay's record is only a patch, so checking a duplicate as a whole asset would give false errors.
   if (duplicates.length > 0 && isInOverlay(type, entry))
     return { ...NO_ASSET, diagnostics: duplicates, needsRecheck: true };
@@ -102,7 +113,8 @@ function evaluateChecked(
   return {
     ...linkTargets,
     missingTargets: shipped.missingTargets,
-    value: errors.length > 0 || holdsInvalid(value) ? undefined : value,
+    inexactReferences: shipped.inexactReferences,
+    value: errors.length > 0 || holdsInvalid(value) ? undefined : withMeantKeys(value, links),
     diagnostics: [
       ...valueDiagnostics(shipped, encoderErrors),
       ...(shipped === whole ? [] : valueDiagnostics(whole)),
@@ -126,7 +138,8 @@ function duplicateKeyErrors(assets: Assets, type: DeclaredType, entry: RecordEnt
     assets.keyRangeOf(type.name, first),
     isSameRecord ? "two sources in bake.json match this file" : "the other is here",
   );
-  const message = `two of type ${type.name} are called ${quote(entry.key)}`;
+  const shared = hasOnlyAlias(entry) ? `have the alias ${quote(entry.alias)}` : `are called ${quote(entry.key)}`;
+  const message = `two of type ${type.name} ${shared}`;
   const hint = first.owner === entry.owner ? repeatedSectionHint(assets, type, entry) : undefined;
   return [error("duplicate-key", assets.keyRangeOf(type.name, entry), message, other, hint)];
 }
@@ -136,6 +149,15 @@ function repeatedSectionHint(assets: Assets, type: DeclaredType, entry: RecordEn
   if (!record || record.keyRange !== record.traced.members[0] || !rulesOf(record.traced.node)?.reopensObjects)
     return undefined;
   return 'if this section goes on with the other, give the source "duplicates": "last"';
+}
+
+/** Returns an error if an earlier record has the same alias and another key. */
+function duplicateAliasErrors(assets: Assets, type: string, entry: RecordEntry): Diagnostic[] {
+  const [first] = assets.catalogs.get(type)?.names.withAlias(entry.alias) ?? [];
+  if (!first || first.key === entry.key) return [];
+  const rangeOf = (each: RecordEntry) => assets.resolverOf(type, true).record(each)?.alias?.node ?? each.owner.file;
+  const message = `two of type ${type} have the alias ${quote(entry.alias)}`;
+  return [error("duplicate-key", rangeOf(entry), message, note(rangeOf(first), "the other is here"))];
 }
 
 /** Returns the errors for unknown parents, and for a cycle of parents. */
@@ -148,6 +170,7 @@ function parentErrors(assets: Assets, type: string, entry: RecordEntry): Diagnos
 
 function linkErrors(assets: Assets, asset: AssetWithPositions, link: ValueLink, from: string): Diagnostic[] {
   const range = link.origin ? link.origin.node.rangeOf("default") : rangeAtPath(asset, link.path, link.atName);
+  if (link.error) return [error(link.error.code, range, link.error.message)];
   return [
     ...referencesOf([link]).map((reference) => assets.links.referenceError(reference, range, from)),
     ...filesOf([link]).map((file) => assets.links.fileError(file, range, from)),

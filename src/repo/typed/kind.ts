@@ -13,6 +13,7 @@ export function typedKind(declared: DeclaredType): AssetKind {
   return {
     type: name,
     fingerprint,
+    keyRules: declared.keyRules,
     globs: sources.map(({ glob }) => glob),
 
     startUpdate: (catalog, context, plan) => new TypeUpdate(declared, catalog, context, plan),
@@ -25,13 +26,16 @@ export function typedKind(declared: DeclaredType): AssetKind {
     },
 
     keysUsedBy: (assets, entry) => keysUsedBy(assets, name, entry),
-    possibleUsers: (assets, catalog, type, keys) => possibleUsers(assets.resolverOf(name), catalog, type, keys),
+    possibleUsers: (assets, catalog, type, keys) => possibleUsers(assets, name, catalog, type, keys),
     errorsHidingUses(assets, catalog, type, keys) {
       if (name !== type && schema && !refersTo(schema, type)) return [];
+      const { names } = assets.catalogs.get(type) as Catalog;
+      const aliases = name === type ? [...keys].flatMap((key) => catalog.get(key)?.alias ?? []) : [];
+      const texts = [...keys, ...aliases];
       return [...catalog.entries()].flatMap((entry) => {
         const isHiding =
           !schema || (entry.diagnostics.some(isError) && assets.resolverOf(name, true).file(entry).hidesKeys);
-        if (!isHiding || !fileIncludes(entry.file, assets.recorder, keys)) return [];
+        if (!isHiding || !fileIncludes(entry.file, assets.recorder, texts, (text) => names.fold(text))) return [];
         return (schema ? entry.diagnostics : assets.setup.diagnostics).filter(isError);
       });
     },

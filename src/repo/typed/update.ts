@@ -7,6 +7,7 @@ import { addRecord, type Catalog, EMPTY, type FileEntry, type RecordEntry } from
 import { inherit, type ResolvedRecord } from "../inherit/resolver.js";
 import type { DeclaredType, Source } from "../setup.js";
 import { importerOf, keyOfFile, readSource, type SourceFile } from "../sources/read-source.js";
+import { changedMeanings } from "./changed-meanings.js";
 import { type Evaluation, evaluate, evaluateWithPositions } from "./evaluate.js";
 
 interface QueuedFile {
@@ -26,6 +27,10 @@ export class TypeUpdate implements KindUpdate {
   private readonly changedKeys = new Map<string, string>();
   /** The keys that were assets in the files that this update dropped. */
   private readonly droppedAssets = new Set<string>();
+  /** The aliases of the records that this update dropped, by key. */
+  private readonly droppedAliases = new Map<string, string[]>();
+  /** True if a record that was not read has a reference that now means another key. */
+  private hasChangedMeanings = false;
   /** The records to evaluate once all files are read, each with the reason. */
   private readonly pending = new Map<RecordEntry, string>();
   /** The records that this update evaluated and whose links are still to be checked. */
@@ -94,15 +99,17 @@ export class TypeUpdate implements KindUpdate {
     catalog.add(entry);
 
     const resolver = assets.resolverOf(type.name, hasPositions);
-    const isNeeded = (record: RecordEntry) => record.isAbstract || catalog.childrenOf(record.key) !== EMPTY;
+    const isNeeded = (record: RecordEntry) => record.isAbstract || catalog.names.mayHaveChildren(record);
     if (hasPositions || entry.records.some(isNeeded)) resolver.keep(entry, file);
 
     for (const record of entry.records) {
       const isShared = catalog.recordsWithKey(record.key).length > 1;
       if (isShared) assets.resolverOf(type.name).forgetResolved();
       // Children that this update has read are already pending, but an older child may have been missing this parent.
-      if (isShared || (this.hadRecords && catalog.childrenOf(record.key) !== EMPTY))
+      if (isShared || (this.hadRecords && catalog.names.mayHaveChildren(record)))
         this.changedKeys.set(record.key, reason);
+      // The second record with an alias reports it, and this record may have made another the second.
+      if (this.sharesAlias(record)) this.changedKeys.set(record.key, reason);
       const written = file.records[record.index];
       const parents = record.parents.length === 0 ? EMPTY : record.parents.map((key) => this.resolveParent(key, depth));
       const isReady = written && !hasPositions && !isShared && !parents.includes(undefined as never);
@@ -143,6 +150,7 @@ export class TypeUpdate implements KindUpdate {
     this.markUsersOfChangedScripts();
     for (const entry of this.catalog.entriesWithDiagnostics)
       if ("key" in entry && entry.needsRecheck) this.markPending(entry, "what it names has changed");
+    this.markChangedMeanings();
     this.followChangedKeys();
     for (const [record, reason] of this.pending) this.finishRecord(record, reason);
   }
@@ -159,6 +167,17 @@ export class TypeUpdate implements KindUpdate {
     }
   }
 
+  /**
+   * Marks the records with a reference that now means something else. Those that this update evaluated are among them,
+   * since they went to the sink before all keys were known.
+   */
+  private markChangedMeanings(): void {
+    for (const [record, text] of changedMeanings(this.catalog, this.context.assets.catalogs)) {
+      this.markPending(record, `what ${text} means has changed`);
+      this.hasChangedMeanings = true;
+    }
+  }
+
   /** Removes the assets whose keys are gone, and marks the records that share or inherit from a changed key. */
   private followChangedKeys(): void {
     const { catalog, changedKeys } = this;
@@ -170,7 +189,10 @@ export class TypeUpdate implements KindUpdate {
       if (sameKey.length === 0) this.context.sink.put(this.type.name, key, undefined, reason);
       // A record that now has the key to itself may have lost its layer, or the record that it patched.
       if (sameKey.length > 1 || hasOverlays) for (const record of sameKey) this.markPending(record, reason);
-      for (const child of catalog.childrenOf(key)) {
+      const aliases = [...sameKey.flatMap(({ alias }) => alias ?? []), ...(this.droppedAliases.get(key) ?? EMPTY)];
+      for (const alias of aliases)
+        for (const record of catalog.names.withAlias(alias)) this.markPending(record, reason);
+      for (const child of [key, ...aliases].flatMap((name) => [...catalog.names.childrenNaming(name)])) {
         const inherited = descendants.has(key) ? reason : `it inherits from ${key}, and ${reason}`;
         this.markPending(child, inherited);
         if (changedKeys.has(child.key)) continue;
@@ -181,7 +203,7 @@ export class TypeUpdate implements KindUpdate {
   }
 
   get hasChangedValues(): boolean {
-    return this.queue.length + this.changedKeys.size > 0;
+    return this.queue.length + this.changedKeys.size > 0 || this.hasChangedMeanings;
   }
 
   get mayBreakLinks(): boolean {
@@ -194,9 +216,8 @@ export class TypeUpdate implements KindUpdate {
 
   checkLinks(everywhere: boolean): void {
     const { assets } = this.context;
-    for (const record of everywhere && this.hadRecords ? this.catalog.records() : this.withUncheckedLinks) {
-      if (!record.needsRecheck && !assets.links.areValid(record, record.owner.file))
-        this.catalog.setResult(record, evaluateWithPositions(assets, this.type, record));
+    for (const record of everywhere && this.hadRecords ? this.catalog.records() : [...this.withUncheckedLinks]) {
+      if (!record.needsRecheck && !assets.links.areValid(record, record.owner.file)) this.checkAgain(record);
     }
     for (const record of [...this.catalog.withMissingTargets]) {
       if (record.missingTargets && assets.links.hasAny(record.missingTargets))
@@ -204,12 +225,28 @@ export class TypeUpdate implements KindUpdate {
     }
   }
 
+  /** Evaluates a record whose link broke. The link may match another key instead, and the value then changes. */
+  private checkAgain(record: RecordEntry): void {
+    const evaluation = evaluateWithPositions(this.context.assets, this.type, record);
+    if (!evaluation.inexactReferences) {
+      this.catalog.setResult(record, evaluation);
+      return;
+    }
+    this.hasChangedMeanings = true;
+    this.deliver(record, evaluation, "what it names has changed", this.catalog.get(record.key) === record);
+  }
+
+  private sharesAlias({ alias }: RecordEntry): boolean {
+    return this.catalog.names.withAlias(alias).length > 1;
+  }
+
   private markPending(record: RecordEntry, reason: string): void {
     if (!this.pending.has(record)) this.pending.set(record, reason);
   }
 
   private drop(entry: FileEntry, reason: string): void {
-    for (const { key } of entry.records) {
+    for (const { key, alias } of entry.records) {
+      if (alias !== undefined) this.droppedAliases.set(key, [...(this.droppedAliases.get(key) ?? EMPTY), alias]);
       this.changedKeys.set(key, reason);
       if (this.catalog.get(key)?.isAbstract === false) this.droppedAssets.add(key);
     }
@@ -219,7 +256,8 @@ export class TypeUpdate implements KindUpdate {
   private finishRecord(record: RecordEntry, reason: string): void {
     const { assets } = this.context;
     const { type } = this;
-    const needsPositions = record.owner.diagnostics.length > 0 || this.catalog.recordsWithKey(record.key).length > 1;
+    const isShared = this.catalog.recordsWithKey(record.key).length > 1 || this.sharesAlias(record);
+    const needsPositions = record.owner.diagnostics.length > 0 || isShared;
     const evaluation = needsPositions
       ? undefined
       : evaluate(assets, type, record, assets.resolverOf(type.name).resolve(record));
@@ -249,15 +287,15 @@ export class TypeUpdate implements KindUpdate {
 function entryOf(source: Source, path: string, { records, diagnostics, hidesKeys }: SourceFile): FileEntry {
   // A file that cannot be read still holds the key that its name gives.
   const named = !hidesKeys || source.options.where ? undefined : keyOfFile(source, path);
-  const written = named === undefined ? records : [{ key: named, isAbstract: false, parents: EMPTY }];
+  const written = named === undefined ? records : [{ key: named, alias: undefined, isAbstract: false, parents: EMPTY }];
   const entry: FileEntry = {
     source: source.index,
     file: path,
     records: [],
     diagnostics: diagnostics.length > 0 ? diagnostics : EMPTY,
-    hidesKeys: hidesKeys && named === undefined,
+    hidesKeys: hidesKeys && (named === undefined || source.options.alias !== undefined),
   };
-  for (const { key, isAbstract, parents } of written)
-    addRecord(entry, key, isAbstract, parents.length > 0 ? parents.map((parent) => parent.key) : EMPTY);
+  for (const { key, alias, isAbstract, parents } of written)
+    addRecord(entry, key, isAbstract, parents.length > 0 ? parents.map((parent) => parent.key) : EMPTY, alias?.key);
   return entry;
 }

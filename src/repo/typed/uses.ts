@@ -1,10 +1,12 @@
 // Finds where a record names other assets: as its parents, and in `x-ref` fields. `bake refs`, renames and removals
 // need every key that is written, which is more than the finished asset holds.
+
 import { positionOf } from "../../diagnostics/diagnostic.js";
 import { isMembers } from "../../runtime/format/data/members.js";
 import { childOf, type Path } from "../../runtime/format/data/paths.js";
 import { Patch } from "../../schema/bind/patch.js";
 import { rangeOfValue, type TracedValue } from "../../schema/bind/source-map.js";
+import { referencePrefixesOf } from "../../schema/node.js";
 import type { Schema } from "../../schema/schemas.js";
 import type { Shape } from "../../schema/shape/shape.js";
 import { innerShape } from "../../schema/shape/walk.js";
@@ -12,7 +14,7 @@ import type { KeyUse } from "../asset-kind.js";
 import type { Assets, AssetWithPositions } from "../assets.js";
 import type { Catalog, RecordEntry, Reference } from "../catalog.js";
 import { referenceOf } from "../choose-links.js";
-import type { InheritanceResolver } from "../inherit/resolver.js";
+import { meaningOf } from "../reference-meaning.js";
 import type { SourceRecord } from "../sources/read-source.js";
 
 export function keysUsedBy(assets: Assets, type: string, entry: RecordEntry): KeyUse[] {
@@ -24,16 +26,28 @@ export function keysUsedBy(assets: Assets, type: string, entry: RecordEntry): Ke
   const canNarrow = !!asset?.checked && !record.hasPatchesInLists;
   const finder = new WrittenKeyFinder(assets, resolver.type.schema, canNarrow);
   finder.walk(record.value, asset?.value, resolver.type.shape, [], record.traced, !!asset?.checked && !hasLayers);
-  const uses = [...parentUses(record, type), ...(asset ? validatedUses(asset, record) : []), ...finder.uses];
+  const parents = parentUses(record, type, assets.catalogs.get(type) as Catalog);
+  const uses = [...parents, ...(asset ? validatedUses(asset, record) : []), ...finder.uses];
   // An asset with layers is walked as if validation had seen none of it, so some uses are found twice.
   const idOf = (use: KeyUse) => JSON.stringify([positionOf(use.range), use.reference]);
   return hasLayers ? [...new Map(uses.map((use) => [idOf(use), use])).values()] : uses;
 }
 
-function parentUses(record: SourceRecord, type: string): KeyUse[] {
+function parentUses(record: SourceRecord, type: string, { names }: Catalog): KeyUse[] {
   return record.parents.map(({ key, node }): KeyUse => {
     const traced = { node, members: [], splitFrom: node.kind === "text" && node.syntax === "item" ? node : undefined };
-    return { reference: [key, type], isParent: true, path: [], range: node, traced, atName: false };
+    const reference: Reference = [names.parent(key)?.key ?? key, type];
+    const written = { text: key, prefix: "" };
+    return {
+      reference,
+      written,
+      isParent: true,
+      isByAlias: names.isAlias(key),
+      path: [],
+      range: node,
+      traced,
+      atName: false,
+    };
   });
 }
 
@@ -41,9 +55,10 @@ function parentUses(record: SourceRecord, type: string): KeyUse[] {
 function validatedUses({ checked, value, sourceMap }: AssetWithPositions, record: SourceRecord): KeyUse[] {
   const links = checked?.links.filter(({ targets }) => targets) ?? [];
   return links.map((link): KeyUse => {
-    const { origin, path, atName } = link;
+    const { origin, path, atName, written } = link;
     const reference = referenceOf(link);
-    if (!origin) return valueUse(reference, path, sourceMap.along(value, path).at(-1) ?? record.traced, atName);
+    if (!origin)
+      return { ...valueUse(reference, path, sourceMap.along(value, path).at(-1) ?? record.traced, atName), written };
     return { reference, isParent: false, path, range: origin.node.rangeOf("default"), traced: undefined, atName };
   });
 }
@@ -108,28 +123,34 @@ class WrittenKeyFinder {
   }
 
   private addIfKey(key: unknown, shape: Shape, path: Path, traced: TracedValue, atName: boolean): void {
-    const { targets, choice } = this.schema?.linkSpecOf(shape, key) ?? {};
-    const reference: Reference = [String(key).normalize("NFC"), ...(targets ?? [])];
-    if (targets && (!choice || this.assets.links.typeOf(reference)))
-      this.uses.push(valueUse(reference, path, traced, atName));
+    const { targets, prefixes, choice } = this.schema?.linkSpecOf(shape, key) ?? {};
+    if (!targets) return;
+    const text = String(key);
+    const { kind, key: meant, prefix } = meaningOf({ text, targets, prefixes }, this.assets.catalogs);
+    if (kind === "asset" || (!choice && kind !== "external"))
+      this.uses.push({ ...valueUse([meant, ...targets], path, traced, atName), written: { text, prefix } });
   }
 }
 
 export function possibleUsers(
-  resolver: InheritanceResolver,
+  assets: Assets,
+  userType: string,
   catalog: Catalog,
   type: string,
   keys: ReadonlySet<string>,
 ): RecordEntry[] {
+  const resolver = assets.resolverOf(userType);
   const refers = refersTo(resolver.type.schema, type);
+  const mayBeKey = keyTest(assets.catalogs.get(type) as Catalog, keys, resolver.type.schema);
+  const isParent = (name: string) => keys.has(catalog.names.parent(name)?.key ?? name);
   return [...catalog.records()].filter((entry) => {
-    if (resolver.type.name === type && entry.parents.some((parent) => keys.has(parent))) return true;
+    if (userType === type && entry.parents.some(isParent)) return true;
     if (!refers) return false;
     if (entry.references.some(([each]) => keys.has(each))) return true;
     // The catalog has only the references of finished assets. Those of a template, and those that an operator or a
     // layer removes, are found only by reading the record.
     const mayHaveMore = entry.isAbstract || entry.parents.length > 0 || catalog.recordsWithKey(entry.key).length !== 1;
-    return mayHaveMore && mentions(resolver.record(entry)?.value, keys);
+    return mayHaveMore && mentions(resolver.record(entry)?.value, mayBeKey);
   });
 }
 
@@ -137,8 +158,16 @@ export function refersTo(schema: Schema | undefined, type: string): boolean {
   return !!schema?.setsVariables || !!schema?.nodes.some((node) => [node.keywords["x-ref"]].flat().includes(type));
 }
 
-function mentions(value: unknown, keys: ReadonlySet<string>): boolean {
-  if (value instanceof Patch) return value.steps.some(({ operand }) => mentions(operand, keys));
-  if (typeof value !== "object" || value === null) return keys.has(String(value).normalize("NFC"));
-  return Object.entries(value).some(([name, member]) => keys.has(name.normalize("NFC")) || mentions(member, keys));
+/** Returns a test for the texts that may mean one of the keys, in a field of this schema. */
+function keyTest({ names }: Catalog, keys: ReadonlySet<string>, schema: Schema | undefined): (text: string) => boolean {
+  const folded = new Set(Array.from(keys, (key) => names.fold(key)));
+  const prefixes = schema?.nodes.flatMap((node) => referencePrefixesOf([node])) ?? [];
+  const starts = [...new Set([0, ...prefixes.map(({ length }) => length)])];
+  return (text) => starts.some((start) => folded.has(names.fold(text.normalize("NFC").slice(start))));
+}
+
+function mentions(value: unknown, mayBeKey: (text: string) => boolean): boolean {
+  if (value instanceof Patch) return value.steps.some(({ operand }) => mentions(operand, mayBeKey));
+  if (typeof value !== "object" || value === null) return mayBeKey(String(value));
+  return Object.entries(value).some(([name, member]) => mayBeKey(name) || mentions(member, mayBeKey));
 }

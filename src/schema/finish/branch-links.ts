@@ -2,13 +2,15 @@
 //
 // Validation cannot settle this, because it does not know which assets exist: "none" is valid in both branches of
 // `anyOf: [{ const: "none" }, { type: "string", "x-ref": "Unit" }]`.
-import { keywordOf, referencedTypesOf, type SchemaNode } from "../node.js";
+import { keywordOf, referencedTypesOf, referencePrefixesOf, type SchemaNode } from "../node.js";
 import { listsValues } from "../shape/alternatives.js";
 
 /** What the schema says that a value links to: an asset, a file, or either. */
 export interface LinkSpec {
   /** The types that the asset may have. */
   readonly targets?: readonly string[];
+  /** The texts that may come before the key, each with the types of the branch that allows it. */
+  readonly prefixes?: readonly { readonly text: string; readonly targets: readonly string[] }[];
   /** The folder that the file is below. */
   readonly folder?: string;
   /** This is set if the value matches several branches, so that it need only satisfy one of them. */
@@ -44,10 +46,14 @@ export function linkSpecOf(branches: readonly (readonly SchemaNode[])[]): LinkSp
 
   const targets = [...new Set(linking.flatMap(referencedTypesOf))];
   const folders = [...new Set(linking.flatMap((nodes) => (keywordOf(nodes, "x-file") as string | undefined) ?? []))];
+  const prefixes = linking.flatMap((nodes) =>
+    referencePrefixesOf(nodes).map((text) => ({ text, targets: referencedTypesOf(nodes) })),
+  );
   const mayBePlain = asPlain >= asLink;
   const hasChoice = mayBePlain || (linking.length > 1 && folders.length + Math.min(targets.length, 1) > 1);
   return {
     targets: targets.length > 0 ? targets : undefined,
+    prefixes: prefixes.length > 0 ? prefixes : undefined,
     folder: folders[0],
     choice: hasChoice ? { folders, mayBePlain } : undefined,
   };

@@ -22,6 +22,10 @@ export interface ValueLink extends LinkSpec {
   readonly text: string;
   /** The schema's default that gave the value, if no source did. */
   readonly origin?: FieldDefault;
+  /** The text as it is written, once `text` has been replaced by the different key that it means. */
+  readonly written?: { readonly text: string; readonly prefix: string };
+  /** Why the text cannot be replaced by one key, though it matches an asset. */
+  readonly error?: { readonly code: "unknown-reference" | "duplicate-key"; readonly message: string };
 }
 
 /** An object that sets a script's variables, as `x-variables-of` marks it. */
@@ -77,9 +81,9 @@ export class Finisher {
     const { advisedFormat } = plan;
     const linkSpec = plan.linkSpec && branches ? linkSpecOf(branches.map(({ nodes }) => nodes)) : plan.linkSpec;
     if (linkSpec) {
-      const { targets, folder, choice } = linkSpec;
+      const { targets, prefixes, folder, choice } = linkSpec;
       const origin = this.filling.at(-1);
-      this.links.push({ path: [...this.path], atName, text: String(value), targets, folder, choice, origin });
+      this.links.push({ path: [...this.path], atName, text: String(value), targets, prefixes, folder, choice, origin });
     } else if (plan.linkSpec && !atName) {
       this.plainConstantPaths.push([...this.path]);
     }

@@ -108,6 +108,10 @@ export const KEYWORDS: ReadonlyMap<string, KeywordSpec> = new Map(
     readOnly: annotation(anything),
     writeOnly: annotation(anything),
     "x-ref": annotation({ wants: "a type's name, or a list of them", accepts: oneOrMore(isText) }),
+    "x-ref-prefix": annotation({
+      wants: "text that is not empty, or a list of such texts",
+      accepts: oneOrMore((value) => isText(value) && value !== ""),
+    }),
     "x-file": annotation({ ...text, wants: "a folder's path" }),
     "x-name": annotation(text),
     "x-split": annotation({ wants: "text that is not empty", accepts: (value) => isText(value) && value !== "" }),

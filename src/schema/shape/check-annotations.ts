@@ -1,14 +1,21 @@
-// Reports mistakes in `x-packed`, `x-was` and `x-was-members`. They show only once a schema's references are followed,
-// so load/check-keywords.ts cannot see them.
+// Reports mistakes in `x-packed`, `x-was`, `x-was-members` and `x-ref-prefix`. They show only once a schema's
+// references are followed, so load/check-keywords.ts cannot see them.
 import { error, type Report, warning } from "../../diagnostics/diagnostic.js";
 import { quote } from "../../diagnostics/phrases.js";
-import { flatten, type SchemaNode } from "../node.js";
+import { flatten, referencedTypesOf, type SchemaNode } from "../node.js";
 import type { Shapes } from "./shape.js";
 
 export function checkAnnotations(node: SchemaNode, shapes: Shapes, report: Report): void {
   checkPacking(node, shapes, report);
   checkFormerFieldNames(node, report);
   checkFormerMembers(node, shapes, report);
+  checkReferencePrefix(node, report);
+}
+
+function checkReferencePrefix(node: SchemaNode, report: Report): void {
+  if (node.keywords["x-ref-prefix"] === undefined || referencedTypesOf(flatten([node])).length > 0) return;
+  const message = '"x-ref-prefix" needs "x-ref" beside it';
+  report(error("bad-schema", node.rangeOf("x-ref-prefix"), message, "only a reference can have a prefix"));
 }
 
 function checkPacking(node: SchemaNode, shapes: Shapes, report: Report): void {

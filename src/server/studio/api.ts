@@ -19,8 +19,13 @@ export interface StudioApi {
   links(id: string): AssetUses;
   /** Returns the first keys of these types that match a search, for a reference's suggestions. */
   keys(query: { readonly types: readonly string[]; readonly search: string; readonly templates?: boolean }): string[];
-  /** Returns the `Type:key` that a reference leads to. */
-  resolve(query: { readonly types: readonly string[]; readonly key: string }): string | undefined;
+  /** Returns the `Type:key` that a reference, or a parent's name, leads to. `prefixes` are its `x-ref-prefix`. */
+  resolve(query: {
+    readonly types: readonly string[];
+    readonly key: string;
+    readonly prefixes?: readonly string[];
+    readonly isParent?: boolean;
+  }): string | undefined;
   /** Returns the first files below an `x-file` folder whose paths match a search. */
   files(query: { readonly folder: string; readonly search: string }): string[];
   /** Returns a hash of a linked file's content, or undefined if there is no such file. */
@@ -123,7 +128,10 @@ export interface QuestSummary {
 export interface AssetInfo {
   readonly file: string;
   readonly package: string;
+  /** The parents' names as they are written. */
   readonly parents: readonly string[];
+  /** The key of each parent, or null for one that is not in the project. */
+  readonly parentKeys: readonly (string | null)[];
   readonly isTemplate: boolean;
 }
 

@@ -31,12 +31,13 @@ export function linksOf(project: Project, id: string): AssetUses {
  */
 function usersOf(project: Project, { type, entry: { key } }: AssetEntry): UseRow[] {
   const { assets } = project;
+  const { names } = findCatalog(project, type);
   const leadsHere = (reference: Reference) => reference[0] === key && assets.links.typeOf(reference) === type;
   return [...project.setup.kinds.values()].flatMap((kind) =>
     kind.possibleUsers(assets, findCatalog(project, kind.type), type, new Set([key])).flatMap((entry) => {
       const user = { type: kind.type, entry };
       const id = addressOf(user);
-      const isChild = kind.type === type && entry.parents.includes(key);
+      const isChild = kind.type === type && names.parentsOf(entry).some((parent) => parent.key === key);
       const isWritten = () => usesBy(project, user).some((use) => !use.isParent && leadsHere(use.reference));
       const refers = entry.references.some(leadsHere) || (!isChild && isWritten());
       return [...(isChild ? [{ id, isParent: true }] : []), ...(refers ? [{ id, isParent: false }] : [])];

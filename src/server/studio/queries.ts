@@ -4,6 +4,7 @@ import { findRecord } from "../../analysis/find.js";
 import { mayBeSaved } from "../../edit/redirects.js";
 import type { Disk } from "../../files/disk.js";
 import type { Project } from "../../repo/project.js";
+import { meaningOf } from "../../repo/reference-meaning.js";
 import { outlineOf } from "../../repo/scripts/outlines.js";
 import { factsOf } from "../../repo/scripts/scripts.js";
 import { SCRIPT_TYPE, sectorOf } from "../../runtime/format/bytecode/bytecode.js";
@@ -37,23 +38,40 @@ export function queriesOf(project: Project, disk: Disk): StudioQueries {
     table: tableQueryOf(project, listing),
     about(id) {
       const { type, key = "" } = splitAddress(id);
-      const entry = project.catalogs.get(type)?.get(key);
+      const names = project.catalogs.get(type)?.names;
+      const entry = names?.addressed(key);
       if (!entry) return undefined;
+      const parentKeys = entry.parents.map((name) => names?.parent(name)?.key ?? null);
       const { file } = entry.owner;
-      return { file, package: project.setup.packages.of(file), parents: entry.parents, isTemplate: entry.isAbstract };
+      return {
+        file,
+        package: project.setup.packages.of(file),
+        parents: entry.parents,
+        parentKeys,
+        isTemplate: entry.isAbstract,
+      };
     },
     links: (id) => linksOf(project, id),
     keys({ types, search, templates }) {
       const words = wordsOf(search);
       const keys = new Set<string>();
-      for (const { key, isTemplate } of types.flatMap((type) => listing().ofType(type))) {
-        if ((templates || !isTemplate) && words.every((word) => searchable(key).includes(word))) keys.add(key);
+      for (const { type, key, isTemplate } of types.flatMap((each) => listing().ofType(each))) {
+        // Templates are asked for to choose a parent, which is named by its alias if it has one.
+        const name = (templates && project.catalogs.get(type)?.get(key)?.alias) || key;
+        const texts = searchable(name === key ? key : `${name} ${key}`);
+        if ((templates || !isTemplate) && words.every((word) => texts.includes(word))) keys.add(name);
         if (keys.size >= MOST_CHOICES) break;
       }
       return [...keys];
     },
-    resolve({ types, key }) {
-      const type = project.assets.links.typeOf([key.normalize("NFC"), ...types]);
+    resolve({ types, key: text, prefixes: allowed = [], isParent }) {
+      if (isParent) {
+        const parent = project.catalogs.get(types[0] ?? "")?.names.parent(text.normalize("NFC"));
+        return parent && `${types[0]}:${parent.key}`;
+      }
+      const prefixes = allowed.map((prefix) => ({ text: prefix, targets: types }));
+      const { key } = meaningOf({ text, targets: types, prefixes }, project.catalogs);
+      const type = project.assets.links.typeOf([key, ...types]);
       return type && `${type}:${key}`;
     },
     files: ({ folder, search }) => listLinkableFiles(project, disk, folder, search, MOST_CHOICES),

@@ -36,7 +36,11 @@ export function AssetHeader({ ids, about }: { ids: readonly string[]; about: Ass
             about?.parents.map((parent, i) => (
               <span key={parent}>
                 {i === 0 ? " · extends " : ", "}
-                <a href={hrefOf("asset", `${type}:${parent}`)}>{parent}</a>
+                {about.parentKeys[i] === null ? (
+                  parent
+                ) : (
+                  <a href={hrefOf("asset", `${type}:${about.parentKeys[i]}`)}>{parent}</a>
+                )}
               </span>
             ))}
         </p>

@@ -27,8 +27,10 @@ export function CreateDialog({ ids, onClose }: AssetDialogProps) {
   });
 
   // A read that fails counts as no parent. The command is then refused too, and says why.
-  const readParent = async () =>
-    parent ? (await session.providers.sources.read([`${type}:${parent}`]).catch(() => []))[0]?.value : undefined;
+  const readParent = async () => {
+    const id = parent && (await session.ask("resolve", { types: [type], key: parent, isParent: true }).catch(() => ""));
+    return id ? (await session.providers.sources.read([id]).catch(() => []))[0]?.value : undefined;
+  };
   useEffect(() => {
     let isCurrent = true;
     void readParent().then((value) => isCurrent && draft?.provider.inherit(value));

@@ -166,11 +166,12 @@ function Colour({ field }: Props) {
 function Reference({ field, spec }: Props) {
   const session = useSession();
   const types = [spec.attributes["x-ref"]].flat() as string[];
+  const prefixes = [spec.attributes["x-ref-prefix"] ?? []].flat() as string[];
   const useKeys = (search?: string) => useQuery("keys", search === undefined ? search : { types, search }).value;
   const { picker, notice } = usePicker(field, useKeys);
   const key = String(field.handle.value ?? "");
   const jump = async () =>
-    navigate(hrefOf("asset", (await session.ask("resolve", { types, key })) ?? `${types[0]}:${key}`));
+    navigate(hrefOf("asset", (await session.ask("resolve", { types, key, prefixes })) ?? `${types[0]}:${key}`));
   return (
     <>
       <Picker {...picker} title={types.join(" or ")} />
