@@ -21,7 +21,7 @@ export function isInexact({ text, targets, prefixes }: ReferenceText, catalogs: 
   return !targets.some((type) => catalogs.get(type)?.get(text.normalize("NFC"))?.isAbstract === false);
 }
 
-/** Returns the result with each link's `text` set to the key that is meant. A link to an external key has no targets. */
+/** Returns the result with each link's `text` set to the key that is meant. An external key's link has no targets. */
 export function withMeantLinks(
   checked: SchemaCheckResult,
   shape: Shape,

@@ -17,7 +17,7 @@ interface NamedRecord {
 const ALIAS_MARK = "@";
 const NONE: readonly never[] = [];
 
-/** Returns the key of a template that has only an alias. The mark keeps it apart from a record with that name as key. */
+/** Returns the key of a template that has only an alias. The mark keeps it apart from a key of that name. */
 export function keyOfAlias(alias: string): string {
   return ALIAS_MARK + alias;
 }

@@ -5,11 +5,13 @@ import { publicResultOf } from "../../src/bake/result.js";
 import { Disk } from "../../src/files/disk.js";
 import { Recorder } from "../../src/files/recorder.js";
 import { Project } from "../../src/repo/project.js";
+import { commit, diffData } from "../support/git.js";
 import { ALIASED, namedProject, prefixed, ref } from "../support/names.js";
 import { TestProject } from "../support/project.js";
 import { chooser } from "../support/random-text.js";
 import { seeded } from "../support/random-types.js";
 import { list, object, string } from "../support/schemas.js";
+import { recording, withScripts } from "../support/scripts.js";
 
 describe("an alias", () => {
   const records = (...all) => namedProject({ "t/a.json": all }, { sources: [ALIASED] });
@@ -136,10 +138,34 @@ describe("a reference", () => {
         scripts: { sources: ["s/*"] },
       },
       "t.json": object({ ai: { ...prefixed, "x-ref": "Script" }, vars: { type: "object", "x-variables-of": "ai" } }),
-      "s/guard.script": "var foe: T",
+      "s/guard.zephyr": "T foe",
       "t/Orc.ini": "ai = core:guard\n[vars]\nfoe = ORC",
     });
     expect((await project.baked()).Orc).toEqual({ ai: "guard", vars: { foe: "Orc" } });
+  });
+
+  test("to an external key stops only the entity that follows it, and is no key for a script's code", async () => {
+    const project = withScripts(
+      { reads: 'T foe = T("a").foe' },
+      { "t.json": object({ foe: ref }), "t/a.ini": "foe = dlc_a" },
+      { T: { schema: "t.json", sources: ["t/*"], externalKeys: ["dlc_*"], ignoreCase: true } },
+    );
+    const { world, errors, tick } = recording(await project.load());
+    world.spawn("reads");
+    tick();
+    expect(errors.map(({ message }) => message)).toEqual([expect.stringContaining("dlc_a")]);
+    project.write({ "s/reads.zephyr": 'T a = T("dlc_a")\nT b = T("A")' });
+    expect(await project.faults()).toEqual([
+      "s/reads.zephyr:1:9 unknown-reference",
+      "s/reads.zephyr:2:9 unknown-reference",
+    ]);
+  });
+
+  test("differs between revisions only if it means another key", () => {
+    const files = { "t/a.json": { foe: "orc" }, "t/b.json": { foe: "imp" }, "t/Orc.json": { hp: 1 }, "t/imp.json": {} };
+    const project = commit(loose(files)).remove("t/Orc.json");
+    project.write({ "t/ORC.json": { hp: 1 }, "t/b.json": { foe: "core:IMP" } });
+    expect(JSON.stringify(diffData(project, "HEAD"))).toMatch(/^(?!.*"T:b").*"T:a".*"before":"Orc","after":"ORC"/);
   });
 
   test("keeps its asset in a release, and is checked against packages", async () => {
