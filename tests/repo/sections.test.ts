@@ -164,7 +164,7 @@ describe("the sections that no index lists", () => {
 
   test("are edited without touching an index", async () => {
     expect(await edited(text, [rename("Gun", "Rifle"), create("Mine")], rest)).toBe(
-      `${text.replace("Gun", "Rifle")}[Mine]\na=9\n`,
+      `${text.replace("Gun", "Rifle")}\n[Mine]\na=9\n`,
     );
     await expect(edited(text, create("JEEP"), rest)).rejects.toThrow("JEEP");
   });

@@ -10,9 +10,10 @@ export interface ParentOptions {
 
 export function optionsForUnknownParents(catalog: Catalog): ParentOptions {
   const records = [...catalog.records()];
-  const known = new Set(records.map(({ key }) => key));
-  const inLowerCase = new Set(Array.from(known, (name) => name.toLowerCase()));
-  const unknown = [...new Set(records.flatMap(({ parents }) => parents))].filter((name) => !known.has(name)).sort();
+  const inLowerCase = new Set(records.flatMap(({ key, alias = key }) => [key.toLowerCase(), alias.toLowerCase()]));
+  const unknown = [...new Set(records.flatMap(({ parents }) => parents))]
+    .filter((name) => !catalog.names.parent(name))
+    .sort();
   const [miscased] = unknown.filter((name) => inLowerCase.has(name.toLowerCase()));
   const outside = unknown.filter((name) => !inLowerCase.has(name.toLowerCase()));
   const why =
