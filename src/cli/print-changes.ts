@@ -26,10 +26,10 @@ function summaryOf({ file, movedFrom: from, before, after }: EditedFile): string
   return from ? `moved   ${from} to ${file}` : `${!before ? "created" : after ? "changed" : "deleted"} ${file}`;
 }
 
-function diffOf({ file, movedFrom: from = file, before, after }: EditedFile): string {
+function diffOf({ file, movedFrom: from = file, before, after, encoding }: EditedFile): string {
   const paint = paintFor("stdout");
   const textOf = (bytes: Uint8Array | undefined) =>
-    (bytes && decodeSource(file, bytes, () => {})?.text.replace(/\r(?!\n)/g, "\n")) ?? "";
+    (bytes && decodeSource(file, bytes, () => {}, encoding)?.text.replace(/\r(?!\n)/g, "\n")) ?? "";
   const { hunks } = structuredPatch(from, file, textOf(before), textOf(after), undefined, undefined, { context: 3 });
   const range = (start: number, lines: number) => `${lines === 0 ? start - 1 : start},${lines}`;
   const body = hunks.flatMap(({ oldStart, oldLines, newStart, newLines, lines }) => [

@@ -103,7 +103,8 @@ function createFile(
   const editor = like?.editor ?? format.editorOf("", undefined, source.options);
   const drafts = draftsOf(project, transaction, record, { file, format }, []);
   const texts = drafts.flatMap((draft) => editor.wholeFile(draft, like?.read.root));
-  const attempts = Array.from(new Set(texts), (text) => ({ write: () => transaction.create(file, text) }));
+  const { encoding } = source.options;
+  const attempts = Array.from(new Set(texts), (text) => ({ write: () => transaction.create(file, text, encoding) }));
   writeFirst(transaction, { source, file }, attempts, ([read]) => matches(read, record), id);
 }
 

@@ -48,6 +48,10 @@ export class OpenFile {
     this.editor = format.editorOf(text.text, root, source.options);
   }
 
+  get encoding(): string | undefined {
+    return this.source.options.encoding;
+  }
+
   get records(): readonly SourceRecord[] {
     return this.read.records;
   }

@@ -17,6 +17,11 @@ export interface FileEdits {
   readonly edits: readonly TextEdit[];
 }
 
+/** A file's text as the transaction has it, with its source's `encoding` option. */
+interface FileText extends Pick<SourceText, "file" | "text"> {
+  readonly encoding?: string | undefined;
+}
+
 const NO_EDITS: FileEdits = { edits: [] };
 
 export class Transaction extends Overlay {
@@ -26,18 +31,20 @@ export class Transaction extends Overlay {
     return this.editsByFile.get(file) ?? NO_EDITS;
   }
 
-  /** `text` is the file's text as this transaction has it now. The file keeps its encoding. */
-  edit({ file, text }: Pick<SourceText, "file" | "text">, edits: readonly TextEdit[]): void {
+  /** The file keeps its encoding. */
+  edit({ file, text, encoding }: FileText, edits: readonly TextEdit[]): void {
     const edited = applyEdits(text, edits);
     if (edited === undefined) throw new EditError(`the layout of ${file} does not allow this; do it in the text`);
     const earlier = this.editsOf(file);
-    this.set(file, this.encode(file, edited), { ...earlier, edits: composeEdits(earlier.edits, text, edits) });
+    this.set(file, this.encode(file, edited, encoding), {
+      ...earlier,
+      edits: composeEdits(earlier.edits, text, edits),
+    });
   }
 
-  /** A new file is in UTF-8, unless it takes the encoding of the file `like`. */
-  create(file: string, text: string, like?: string): void {
-    const bytes = like === undefined ? Buffer.from(text) : this.encode(like, text);
-    this.set(file, bytes, { edits: [insertion(0, text)] });
+  /** A new file is in its source's `encoding` or else in UTF-8, unless it takes the encoding of the file `like`. */
+  create(file: string, text: string, encoding?: string, like?: string): void {
+    this.set(file, this.encode(like ?? file, text, encoding), { edits: [insertion(0, text)] });
   }
 
   move(from: string, to: string): void {
@@ -70,11 +77,13 @@ export class Transaction extends Overlay {
     this.editsByFile.set(file, edits);
   }
 
-  private encode(file: string, text: string): Uint8Array {
+  private encode(file: string, text: string, encoding: string | undefined): Uint8Array {
+    const model = this.read(file)?.bytes;
     try {
-      return encodeLike(this.read(file)?.bytes as Uint8Array, text);
+      return encodeLike(model ?? new Uint8Array(), text, encoding);
     } catch (cause) {
-      throw cause instanceof RangeError ? new EditError(`${file} cannot be changed: ${cause.message}`) : cause;
+      if (!(cause instanceof RangeError)) throw cause;
+      throw new EditError(`${file} cannot be ${model ? "changed" : "created"}: ${cause.message}`);
     }
   }
 }

@@ -12,6 +12,7 @@ import { type Observation, Recorder } from "../files/recorder.js";
 import { EditGate } from "../repo/edit-gate.js";
 import { Project } from "../repo/project.js";
 import type { ProjectSnapshot } from "../repo/snapshot.js";
+import { encodingOfFile } from "../repo/sources/file-encoding.js";
 import type { Command } from "../tree/commands.js";
 import { withFullKey } from "./aliases.js";
 import { type BatchItem, batchItems } from "./batch-items.js";
@@ -29,7 +30,10 @@ import { type FileEdits, Transaction } from "./transaction.js";
 export type EditFunction = (project: Project, transaction: Transaction) => void | Promise<void>;
 
 /** What a batch of commands does to one file: as text edits, and as the bytes before and after them. */
-export interface EditedFile extends FileChange, FileEdits {}
+export interface EditedFile extends FileChange, FileEdits {
+  /** The `encoding` option of the file's source. */
+  readonly encoding?: string | undefined;
+}
 
 export interface ApplyOptions {
   /** What a later process calls the edit if it has to recover it. */
@@ -225,6 +229,7 @@ export class Workspace {
       file,
       after,
       before: saved(file),
+      encoding: encodingOfFile(this.project.setup, file),
       ...transaction.editsOf(file),
     }));
   }

@@ -1,79 +1,122 @@
 // Decodes a source file's bytes, and encodes edited text as the file was encoded. Text editors save in more than UTF-8,
-// so a byte-order mark or an XML declaration is obeyed, and other bytes that are not UTF-8 are read as Windows-1252.
+// so a byte-order mark or an XML declaration is obeyed, and then the source's `encoding` option. Other bytes that are
+// not UTF-8 are read as Windows-1252.
 import { isAscii, isUtf8 } from "node:buffer";
 import { type Diagnostic, error, type Report, warning } from "../diagnostics/diagnostic.js";
 import { SourceText } from "../diagnostics/source-text.js";
-import { decodeCodePage, encodeCodePage } from "./code-pages.js";
+import { decodeCodePage, encodeCodePage, isCodePage } from "./code-pages.js";
 
 const utf8 = new TextDecoder("utf-8", { fatal: true });
 const SAVE_AS_UTF8 = "save the file as UTF-8";
+const SAVE_WITH_MARK = "save the file as UTF-8 with a byte-order mark";
 
-/** Returns the file's text, or undefined after reporting an error. */
-export function decodeSource(file: string, bytes: Uint8Array, report: Report): SourceText | undefined {
-  const named = namedEncoding(bytes);
+/** An encoding that a file is said to have, and what says so. */
+interface NamedEncoding {
+  readonly name: string;
+  readonly by: "mark" | "declaration" | "option";
+}
+
+/** Returns the file's text, or undefined after reporting an error. `encoding` is the source's option of that name. */
+export function decodeSource(
+  file: string,
+  bytes: Uint8Array,
+  report: Report,
+  encoding?: string,
+): SourceText | undefined {
+  const named = namedEncoding(bytes, encoding);
   if (named instanceof RangeError) {
     report(error("encoding", file, named.message, SAVE_AS_UTF8));
     return undefined;
   }
-  const isCodePage = !!named && !named.startsWith("utf-");
-  const text = isCodePage ? decodeCodePage(bytes, named) : decodeUnicode(bytes, named ?? "utf-8");
+  const inCodePage = !!named && !isUnicode(named.name);
+  const text = inCodePage ? decodeCodePage(bytes, named.name) : decodeUnicode(bytes, named?.name ?? "utf-8");
   if (text?.slice(0, 256).includes("\0") ?? (!named && bytes.includes(0))) {
     report(error("encoding", file, "this is not text, or it is UTF-16 without a byte-order mark", SAVE_AS_UTF8));
     return undefined;
   }
   if (text !== undefined) {
     const source = new SourceText(file, text);
-    if (isCodePage && !isAscii(bytes) && isUtf8(bytes)) {
-      const message = `this is read as ${named}, as it declares, but it looks like UTF-8`;
-      report(warning("encoding", firstBeyondAscii(source), message, 'if it is, declare encoding="UTF-8"'));
-    } else if (isCodePage && text.includes("\ufffd")) {
-      report(notAsDeclared(source, named));
-      return undefined;
-    }
-    return source;
+    const doubt = named && doubtOf(source, bytes, named);
+    if (doubt) report(doubt);
+    return doubt?.severity === "error" ? undefined : source;
   }
   if (named) {
-    report(notAsDeclared(new SourceText(file, new TextDecoder(named).decode(bytes)), named));
+    report(notAsNamed(new SourceText(file, new TextDecoder(named.name).decode(bytes)), named));
     return undefined;
   }
   const source = new SourceText(file, decodeCodePage(bytes, "windows-1252"));
   const message = "this file is not UTF-8, so it is read as Windows-1252";
-  report(warning("encoding", firstBeyondAscii(source), message, SAVE_AS_UTF8));
+  const hint = `${SAVE_AS_UTF8}; or, if it holds records, name its code page in its source's "encoding"`;
+  report(warning("encoding", firstBeyondAscii(source), message, hint));
   return source;
 }
 
 /**
- * Encodes text as `model` is encoded, byte-order mark included. Throws a `RangeError` if that encoding lacks a
- * character.
+ * Encodes text as `model` is encoded, byte-order mark included. A new file has an empty `model`. Throws a `RangeError`
+ * if that encoding lacks a character.
  */
-export function encodeLike(model: Uint8Array, text: string): Uint8Array {
-  const named = namedEncoding(model);
-  const encoding = typeof named === "string" ? named : isUtf8(model) ? "utf-8" : "windows-1252";
-  if (encoding === "utf-8") return Buffer.from(named ? `\ufeff${text}` : text);
-  if (encoding === "utf-16le") return Buffer.from(`\ufeff${text}`, "utf16le");
-  if (encoding === "utf-16be") return Buffer.from(`\ufeff${text}`, "utf16le").swap16();
-  return encodeCodePage(text, encoding, model);
+export function encodeLike(model: Uint8Array, text: string, encoding?: string): Uint8Array {
+  const named = namedEncoding(model, encoding);
+  if (named instanceof RangeError) throw named;
+  const name = named?.name ?? (isUtf8(model) ? "utf-8" : "windows-1252");
+  const marked = named?.by === "mark" ? `\ufeff${text}` : text;
+  if (name === "utf-8") return Buffer.from(marked);
+  if (name === "utf-16le") return Buffer.from(marked, "utf16le");
+  if (name === "utf-16be") return Buffer.from(marked, "utf16le").swap16();
+  let bytes: Uint8Array;
+  try {
+    bytes = encodeCodePage(text, name, model);
+  } catch (cause) {
+    if (!(cause instanceof RangeError)) throw cause;
+    throw new RangeError(`${cause.message}; ${encoding === undefined ? SAVE_AS_UTF8 : SAVE_WITH_MARK}`);
+  }
+  // A file in two encodings no longer looks like UTF-8, so its old text would be garbled without a warning.
+  if (looksLikeUtf8(model) && !isUtf8(bytes) && keepsTextBeyondAscii(model, bytes))
+    throw new RangeError(`it is read as ${name} and looks like UTF-8, so this could leave it in two encodings`);
+  return bytes;
 }
 
-/** Returns the encoding that a byte-order mark or an XML declaration names, or an error if that one is unsupported. */
-function namedEncoding(bytes: Uint8Array): string | RangeError | undefined {
+/** Returns the name by which a source's `encoding` is read, or undefined if there is no such encoding. */
+export function knownEncoding(option: string): string | undefined {
+  const [unicode, order] = /^(?:utf[-_ ]?8|(?:cp)?65001)$|^utf[-_ ]?16[-_ ]?(le|be|)$/i.exec(option) ?? [];
+  if (unicode) return order === undefined ? "utf-8" : `utf-16${order.toLowerCase() || "le"}`;
+  return isCodePage(option) ? option : undefined;
+}
+
+function isUnicode(name: string): boolean {
+  return name === "utf-8" || name === "utf-16le" || name === "utf-16be";
+}
+
+/** Returns what the file or its source says of its encoding, or an error if the one that it names is unsupported. */
+function namedEncoding(bytes: Uint8Array, option: string | undefined): NamedEncoding | RangeError | undefined {
   const first = bytes[0];
   const second = bytes[1];
-  if (first === 0xef && second === 0xbb && bytes[2] === 0xbf) return "utf-8";
-  if (first === 0xfe && second === 0xff) return "utf-16be";
+  if (first === 0xef && second === 0xbb && bytes[2] === 0xbf) return { name: "utf-8", by: "mark" };
+  if (first === 0xfe && second === 0xff) return { name: "utf-16be", by: "mark" };
   if (first === 0xff && second === 0xfe) {
-    return bytes[2] === 0 && bytes[3] === 0 ? new RangeError("UTF-32 cannot be read") : "utf-16le";
+    return bytes[2] === 0 && bytes[3] === 0
+      ? new RangeError("UTF-32 cannot be read")
+      : { name: "utf-16le", by: "mark" };
   }
-  if (first !== 0x3c || second !== 0x3f) return undefined;
+  const declared = first === 0x3c && second === 0x3f ? declaredEncoding(bytes, option) : undefined;
+  if (declared instanceof RangeError) return declared;
+  if (declared !== undefined && declared !== "utf-8") return { name: declared, by: "declaration" };
+  // Many files declare UTF-8 out of habit, so that declaration counts only if the bytes agree with it.
+  if (option === undefined || (declared && isUtf8(bytes))) return undefined;
+  const name = knownEncoding(option);
+  return name === undefined ? new RangeError(`the encoding "${option}" is unknown`) : { name, by: "option" };
+}
+
+/** A name that is unknown is an error, unless the source's option can stand in for it. */
+function declaredEncoding(bytes: Uint8Array, option: string | undefined): string | RangeError | undefined {
   const head = Buffer.from(bytes.subarray(0, 200)).toString("latin1");
   const label = /^<\?xml[^>]*?\sencoding\s*=\s*["']([^"']*)/.exec(head)?.[1];
   if (label === undefined) return undefined;
   try {
     // The declaration was just read as ASCII, so the file is not UTF-16 or UTF-32 even if the declaration says so.
-    const { encoding } = new TextDecoder(label.replace(/^utf-?(8|16|32).*/i, "utf-8"));
-    return encoding === "utf-8" ? undefined : encoding;
+    return new TextDecoder(label.replace(/^utf-?(8|16|32).*/i, "utf-8")).encoding;
   } catch {
-    return new RangeError(`the encoding "${label}" is unknown`);
+    return option === undefined ? new RangeError(`the encoding "${label}" is unknown`) : undefined;
   }
 }
 
@@ -86,10 +129,42 @@ function decodeUnicode(bytes: Uint8Array, encoding: string): string | undefined 
   }
 }
 
-/** Returns the error for bytes that are invalid in the declared encoding, at the first that the decoder replaced. */
-function notAsDeclared(source: SourceText, encoding: string): Diagnostic {
+/** Returns a diagnostic if the bytes, which could be decoded, seem to be in another encoding than the named one. */
+function doubtOf(source: SourceText, bytes: Uint8Array, named: NamedEncoding): Diagnostic | undefined {
+  const { name, by } = named;
+  if (isUnicode(name)) {
+    // Every format's syntax is ASCII, which in UTF-16 has zero bytes.
+    const lacksZeros = by === "option" && name !== "utf-8" && bytes.length > 0 && !bytes.includes(0);
+    return lacksZeros ? notAsNamed(source, named) : undefined;
+  }
+  const hasBadBytes = source.text.includes("\ufffd");
+  if (!looksLikeUtf8(bytes)) return hasBadBytes ? notAsNamed(source, named) : undefined;
+  const [why, hint] =
+    by === "option"
+      ? [`its source's "encoding" says`, `if it is, save it as ${name}, or as UTF-8 with a byte-order mark`]
+      : ["it declares", 'if it is, declare encoding="UTF-8"'];
+  const message = `this is read as ${name}, as ${why}, but it looks like UTF-8`;
+  return (hasBadBytes && by === "option" ? error : warning)("encoding", firstBeyondAscii(source), message, hint);
+}
+
+function looksLikeUtf8(bytes: Uint8Array): boolean {
+  return !isAscii(bytes) && isUtf8(bytes);
+}
+
+function keepsTextBeyondAscii(before: Uint8Array, after: Uint8Array): boolean {
+  const wordsOf = (bytes: Uint8Array) =>
+    Buffer.from(bytes)
+      .toString("latin1")
+      .match(/[\x80-\xff]+/g) ?? [];
+  const kept = new Set<string>(wordsOf(after));
+  return wordsOf(before).some((word) => kept.has(word));
+}
+
+/** Returns the error for bytes that are invalid in the named encoding, at the first that the decoder replaced. */
+function notAsNamed(source: SourceText, { name, by }: NamedEncoding): Diagnostic {
   const at = Math.max(0, source.text.indexOf("\ufffd"));
-  return error("encoding", source.range(at, at + 1), `this file says that it is ${encoding}, and here it is not`);
+  const claim = by === "option" ? `the source's "encoding" says that this file is` : "this file says that it is";
+  return error("encoding", source.range(at, at + 1), `${claim} ${name}, and here it is not`);
 }
 
 function firstBeyondAscii(source: SourceText) {

@@ -18,3 +18,10 @@ export function formatOf(file: string, option?: string): Format | undefined {
   const wanted = option ?? file.slice(file.lastIndexOf(".") + 1).toLowerCase();
   return FORMATS.find(({ name }) => name === wanted);
 }
+
+/** Returns the labels of a source's formats, if its `format` or its globs show that no file is in the format `name`. */
+export function otherFormats(name: string, globs: readonly string[], option?: string): string[] | undefined {
+  const formats = new Set(globs.filter((glob) => !glob.startsWith("!")).map((glob) => formatOf(glob, option)));
+  const labels = [...formats].flatMap((format) => (format && format.name !== name ? format.label : []));
+  return labels.length > 0 && labels.length === formats.size ? labels : undefined;
+}

@@ -7,11 +7,22 @@ import { isGroup, type Member, type Node, type WrittenValue } from "../document.
 import type { EditCandidates, Editor, NewField, NewValue, Scalar, ValueChain, WrittenList } from "../edit.js";
 import { Lines } from "../lines.js";
 import { lastStartingBy } from "../sorted-search.js";
+import { afterGap } from "./lenient.js";
+import {
+  nameText,
+  type Quoting,
+  quoteAt,
+  quotingOf,
+  STRICT_QUOTING,
+  withBreaksLike,
+  withQuoting,
+  withStringsOnOneLine,
+} from "./quoting.js";
 import { dataOf, withStyle } from "./render.js";
 import { toJson, toReadableJson } from "./write.js";
 
 const COMMENT = /^(\/\/.*|\/\*.*?\*\/)/;
-const GAP = /(?:\s|\/\/.*|\/\*[\s\S]*?\*\/)*/y;
+const LENIENT_COMMENT = /^(#.*|\/\/.*|\/\*.*?\*\/)/;
 
 /** A member of an object, from its name to the end of its value, or an item of a list. */
 interface Entry extends Range {
@@ -20,20 +31,24 @@ interface Entry extends Range {
 
 export class JsonEditor implements Editor {
   private readonly lines: Lines;
+  private fileQuoting: Quoting | undefined;
 
   constructor(
     private readonly text: string,
     private readonly root: Node | undefined,
+    private readonly isLenient: boolean,
   ) {
-    this.lines = new Lines(text, COMMENT);
+    this.lines = isLenient ? new Lines(withStringsOnOneLine(text), LENIENT_COMMENT) : new Lines(text, COMMENT);
   }
 
   setScalar({ node }: WrittenValue, value: Scalar, _before: unknown, spelling?: string): EditCandidates {
-    return [[splice(node.start, node.end, spelling ?? toJson(value))]];
+    const escaped = withQuoting(spelling ?? toJson(value), this.quotingIn(node));
+    const texts = new Set([withBreaksLike(escaped, this.text.slice(node.start, node.end)), escaped]);
+    return Array.from(texts, (text) => [splice(node.start, node.end, text)]);
   }
 
   rename({ start, end }: Member, name: string): EditCandidates {
-    return [[splice(start, end, toJson(name))]];
+    return [[splice(start, end, nameText(toJson(name), { ...this.quotingIn(), name: quoteAt(this.text, start) }))]];
   }
 
   addField(chain: ValueChain, { name, value }: NewField): EditCandidates {
@@ -44,7 +59,8 @@ export class JsonEditor implements Editor {
   rewriteField(chain: ValueChain, { value }: NewField): EditCandidates {
     const { entry } = this.entryOf(chain.at(-1) as WrittenValue);
     const { start, end } = entry.value;
-    return [[splice(start, end, this.render(value, entry.start, this.lines.endOf(start) < end))]];
+    const json = this.render(value, entry.start, this.lines.endOf(start) < end);
+    return [[splice(start, end, withQuoting(json, this.quotingIn(entry)))]];
   }
 
   remove(target: WrittenValue): EditCandidates {
@@ -85,7 +101,8 @@ export class JsonEditor implements Editor {
 
   wholeFile(record: NewValue): string[] {
     const { step } = this.lines;
-    return [this.lines.indented(`${withStyle(toJson(dataOf(record), step), record, step)}\n`, "")];
+    const json = withStyle(toJson(dataOf(record), step), record, step);
+    return [this.lines.indented(`${withQuoting(json, this.quotingIn())}\n`, "")];
   }
 
   /**
@@ -103,10 +120,12 @@ export class JsonEditor implements Editor {
     const entries = entriesOf(container);
     const [previous, next] = [entries[index - 1], entries[index]];
     const like = previous ?? next;
-    const colon = /"([ \t]*:[ \t]*)$/.exec(like ? text.slice(like.start, like.value.start) : "")?.[1] ?? ": ";
+    const colon = /[^\s/]([ \t]*:[ \t]*)$/.exec(like ? text.slice(like.start, like.value.start) : "")?.[1] ?? ": ";
     const spread = !!like && lines.isFirstOnLine(like.start) && lines.endOf(like.value.start) < like.end;
-    const body = typeof value === "string" ? value : this.render(value, like?.start ?? container.start, spread);
-    const written = name === undefined ? body : toJson(name) + colon + body;
+    const quoting = this.quotingIn(like);
+    const at = like?.start ?? container.start;
+    const body = typeof value === "string" ? value : withQuoting(this.render(value, at, spread), quoting);
+    const written = name === undefined ? body : nameText(toJson(name), quoting) + colon + body;
     const onLine = (indent: string) => lines.lineEnd + indent + written;
 
     if (!like) {
@@ -141,9 +160,15 @@ export class JsonEditor implements Editor {
   }
 
   private commaAfter({ end }: Range): number | undefined {
-    GAP.lastIndex = end;
-    GAP.test(this.text);
-    return this.text[GAP.lastIndex] === "," ? GAP.lastIndex : undefined;
+    const at = afterGap(this.text, end);
+    return this.text[at] === "," ? at : undefined;
+  }
+
+  /** Returns how names and strings are quoted in a range, or in the file where the range does not show it. */
+  private quotingIn(range?: Range): Quoting {
+    if (!this.isLenient) return STRICT_QUOTING;
+    this.fileQuoting ??= quotingOf(this.text);
+    return range ? quotingOf(this.text.slice(range.start, range.end), this.fileQuoting) : this.fileQuoting;
   }
 
   /** Finds a value's entry by offset. Nodes cannot be compared, since the binder and plugins make new ones. */

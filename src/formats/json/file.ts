@@ -10,6 +10,9 @@ import { JSON_FORMAT } from "./format.js";
 
 type Path = readonly (string | number)[];
 
+/** These files are no source, so their errors must not hint at a source's option. */
+const NEVER_LENIENT = { json: { lenient: false } };
+
 export class JsonFile {
   private constructor(
     readonly source: SourceText,
@@ -24,7 +27,7 @@ export class JsonFile {
     const clean = parseCleanJson(source.text);
     if (clean !== undefined) return new JsonFile(source, clean);
     const diagnostics: Diagnostic[] = [];
-    const root = readDocument(source, JSON_FORMAT, (diagnostic) => diagnostics.push(diagnostic));
+    const root = readDocument(source, JSON_FORMAT, (diagnostic) => diagnostics.push(diagnostic), NEVER_LENIENT);
     const value = root && plainValue(root, diagnostics);
     diagnostics.forEach(report);
     return diagnostics.some(isError) ? undefined : new JsonFile(source, value, root);

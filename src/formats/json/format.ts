@@ -19,5 +19,5 @@ export const JSON_FORMAT: Format = {
     if (value === undefined) return undefined;
     return { value, mayHaveDirectives: text.includes("$") || text.includes("\\u0024") };
   },
-  editorOf: (text, root) => new JsonEditor(text, root),
+  editorOf: (text, root, options) => new JsonEditor(text, root, !!options.json?.lenient),
 };

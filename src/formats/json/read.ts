@@ -1,14 +1,15 @@
 // Reads JSON, with comments and trailing commas, as a document. jsonc-parser does the parsing, and this file builds the
 // nodes and explains the parser's error codes.
-import { type JSONVisitor, printParseErrorCode, visit } from "jsonc-parser";
+import { type ParseErrorCode, printParseErrorCode, visit } from "jsonc-parser";
 import { type Diagnostic, error, type Report } from "../../diagnostics/diagnostic.js";
 import { quote } from "../../diagnostics/phrases.js";
 import type { SourceRange, SourceText } from "../../diagnostics/source-text.js";
 import { DATA_RULES } from "../binding-rules.js";
 import { readDecimal } from "../decimal.js";
-import type { Member, Node } from "../document.js";
+import type { Member, Node, ReadOptions } from "../document.js";
 import { MAX_NESTING, tooDeep } from "../limits.js";
 import { catchParseError, ParseError } from "../parse-error.js";
+import { needsLenience, StrictText } from "./lenient.js";
 
 /** An object or a list whose closing bracket is yet to come. `name` is that of the member being read. */
 interface OpenContainer {
@@ -18,12 +19,27 @@ interface OpenContainer {
   name?: { readonly text: string; readonly start: number; readonly end: number };
 }
 
+/** The events of jsonc-parser that the reader takes. */
+interface RangeVisitor {
+  onObjectBegin(start: number): void;
+  onArrayBegin(start: number): void;
+  onObjectProperty(text: string, start: number, length: number): void;
+  onObjectEnd(start: number, length: number): void;
+  onArrayEnd(start: number, length: number): void;
+  onLiteralValue(parsed: null | boolean | number | string, start: number, length: number): void;
+  onError(code: ParseErrorCode, start: number, length: number): void;
+}
+
 type ErrorName = ReturnType<typeof printParseErrorCode>;
 
 const MISSING_COMMA = "a comma is missing here";
+const ALLOW_IT = 'to allow it, give the source "json": { "lenient": true }';
+const KEYWORD = /^(true|false|null|none)$/i;
 
 /** The parser goes on after an error, so the result holds the members and items that could still be read. */
-export function readJson(source: SourceText, report: Report): Node | undefined {
+export function readJson(source: SourceText, report: Report, options: ReadOptions): Node | undefined {
+  const lenient = options.json?.lenient;
+  const strict = lenient ? new StrictText(source.text) : undefined;
   const top: OpenContainer = { start: 0, items: [], members: [] };
   const open = [top];
   const missingCommas: { at: number; diagnostic: Diagnostic }[] = [];
@@ -40,7 +56,7 @@ export function readJson(source: SourceText, report: Report): Node | undefined {
     if (open.length > MAX_NESTING) throw new ParseError(tooDeep(source.range(start, start + 1)));
     open.push({ start, items: [], members: [] });
   };
-  const visitor: JSONVisitor = {
+  const visitor: RangeVisitor = {
     onObjectBegin: begin,
     onArrayBegin: begin,
     onObjectProperty(text, start, length) {
@@ -54,7 +70,7 @@ export function readJson(source: SourceText, report: Report): Node | undefined {
       const { start, items } = open.pop() as OpenContainer;
       add({ kind: "list", source, start, end: at + length, items });
     },
-    onLiteralValue(parsed: null | boolean | number | string, start, length) {
+    onLiteralValue(parsed, start, length) {
       const end = start + length;
       const value = typeof parsed === "number" && !firstError ? readDecimal(source.text.slice(start, end)) : parsed;
       add({ kind: "literal", source, start, end, value });
@@ -68,7 +84,7 @@ export function readJson(source: SourceText, report: Report): Node | undefined {
         const diagnostic = error("syntax", source.range(last?.end ?? at), MISSING_COMMA, { wrong: "", right: "," });
         missingCommas.push({ at, diagnostic });
       } else {
-        firstError = { at, diagnostic: explain(errorName, range, last) };
+        firstError = { at, diagnostic: explain(errorName, range, last, lenient) };
       }
     },
   };
@@ -76,11 +92,31 @@ export function readJson(source: SourceText, report: Report): Node | undefined {
     (diagnostic) => {
       firstError ??= { at: -1, diagnostic };
     },
-    () => visit(source.text, visitor, { allowTrailingComma: true }),
+    () =>
+      visit(strict?.text ?? source.text, strict ? withWrittenOffsets(visitor, strict) : visitor, {
+        allowTrailingComma: true,
+      }),
   );
   for (const { at, diagnostic } of missingCommas) if (at !== firstError?.at) report(diagnostic);
   if (firstError) report(firstError.diagnostic);
   return top.items[0];
+}
+
+/** Returns a visitor of the strict text, which gives `visitor` the ranges of the text as it was written. */
+function withWrittenOffsets(visitor: RangeVisitor, strict: StrictText): RangeVisitor {
+  const range = (at: number, length: number) => {
+    const start = strict.writtenOffset(at);
+    return [start, strict.writtenOffset(at + length) - start] as const;
+  };
+  return {
+    onObjectBegin: (at) => visitor.onObjectBegin(strict.writtenOffset(at)),
+    onArrayBegin: (at) => visitor.onArrayBegin(strict.writtenOffset(at)),
+    onObjectProperty: (text, at, length) => visitor.onObjectProperty(text, ...range(at, length)),
+    onObjectEnd: (at, length) => visitor.onObjectEnd(...range(at, length)),
+    onArrayEnd: (at, length) => visitor.onArrayEnd(...range(at, length)),
+    onLiteralValue: (value, at, length) => visitor.onLiteralValue(value, ...range(at, length)),
+    onError: (code, at, length) => visitor.onError(code, ...range(at, length)),
+  };
 }
 
 const MESSAGES: Partial<Record<ErrorName, string>> = {
@@ -110,7 +146,28 @@ function followsZero(range: SourceRange, last: Node | undefined): last is Node {
   return last?.kind === "literal" && last.end === range.start && last.value === 0 && /^\d/.test(textOf(range));
 }
 
-function explain(errorName: ErrorName, range: SourceRange, last: Node | undefined): Diagnostic {
+/** A file that says `lenient: false`, or that can have no such option, gets no hint at it. */
+function explain(errorName: ErrorName, range: SourceRange, last: Node | undefined, lenient?: boolean): Diagnostic {
+  const isUnclosed = errorName === "UnexpectedEndOfString";
+  if (lenient && isUnclosed)
+    return error(
+      "syntax",
+      range,
+      "this text has no closing quote",
+      "if it is meant to go on, write its line breaks as \\n",
+    );
+  if (lenient && errorName === "InvalidSymbol" && /^\p{L}/u.test(textOf(range)) && !KEYWORD.test(textOf(range))) {
+    const hint = "text goes in quotes, and so does a name with more than letters, digits and _ $ . -";
+    return error("syntax", range, `${quote(textOf(range))} is not JSON`, hint);
+  }
+  const diagnostic = explainStrictly(errorName, range, last);
+  const mayBeAllowed =
+    lenient === undefined && errorName !== "InvalidEscapeCharacter" && errorName !== "InvalidUnicode";
+  if (!mayBeAllowed || !needsLenience(range.source.text, range)) return diagnostic;
+  return { ...diagnostic, notes: [...diagnostic.notes, { message: ALLOW_IT }] };
+}
+
+function explainStrictly(errorName: ErrorName, range: SourceRange, last: Node | undefined): Diagnostic {
   const { source } = range;
   const found = textOf(range);
   if (range.start >= source.text.length) return endsEarly(source, last);
@@ -134,7 +191,7 @@ function endsEarly(source: SourceText, last: Node | undefined): Diagnostic {
 
 function hintFor(symbol: string): string {
   if (/^['\u2018\u2019\u201c\u201d]/.test(symbol)) return 'names and text go in straight double quotes: "';
-  if (/^(true|false|null|none)$/i.test(symbol)) return "JSON has true, false and null, in lower case";
+  if (KEYWORD.test(symbol)) return "JSON has true, false and null, in lower case";
   if (/^[#;]/.test(symbol)) return "a comment starts with //";
   if (/^[+.]\d/.test(symbol)) return "a number starts with a digit or a minus sign";
   if (/^[\s\p{Cf}]/u.test(symbol)) return "it starts with an invisible character; type it again";

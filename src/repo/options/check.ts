@@ -7,12 +7,13 @@ import type { Path } from "../../runtime/format/data/paths.js";
 import type { SourceOptions, TypeOptions } from "../project-file.js";
 import { checkIniOptions } from "./ini.js";
 import { checkAlias } from "./names.js";
+import { checkTextOptions } from "./text-options.js";
 
 /** Reports why the option at `path`, which starts at the type or the source, cannot apply. */
 export type RefuseOption = (path: Path, message: string, ...hints: Hint[]) => void;
 
 const TYPE_CHECKS: readonly ((type: TypeOptions, refuse: RefuseOption) => void)[] = [];
-const SOURCE_CHECKS: readonly ((source: SourceOptions, refuse: RefuseOption) => void)[] = [checkIniOptions, checkAlias];
+const SOURCE_CHECKS: readonly ((source: SourceOptions, refuse: RefuseOption) => void)[] = [checkIniOptions, checkAlias, checkTextOptions];
 
 export function checkOptions(types: Readonly<Record<string, TypeOptions>>, json: JsonFile): Diagnostic[] {
   const errors: Diagnostic[] = [];

@@ -20,6 +20,7 @@ export class PluginReader {
     private readonly recorder: Recorder,
     private readonly report: Report,
     known?: SourceText,
+    private readonly encodingOf?: (file: string) => string | undefined,
   ) {
     if (known) this.texts.set(known.file, known);
   }
@@ -35,7 +36,7 @@ export class PluginReader {
     if (!this.texts.has(file)) {
       const path = projectPath(this.root, file);
       const bytes = this.recorder.read(path);
-      this.texts.set(file, bytes && decodeSource(path, bytes, this.report));
+      this.texts.set(file, bytes && decodeSource(path, bytes, this.report, this.encodingOf?.(path)));
     }
     return this.texts.get(file);
   }

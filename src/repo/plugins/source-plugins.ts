@@ -6,6 +6,7 @@ import { DATA_RULES } from "../../formats/binding-rules.js";
 import { isGroup, type Node } from "../../formats/document.js";
 import { IMPORTER_RULES } from "../../formats/registry.js";
 import { rangeOfValue, type TracedValue } from "../../schema/bind/source-map.js";
+import type { Source } from "../setup.js";
 import type { Importer, PluginRange, SourceContext, SourceNode, Transform } from "./api.js";
 import { type GroupStyle, NodeReader, toSourceNode } from "./nodes.js";
 import type { Plugin } from "./plugin.js";
@@ -17,13 +18,14 @@ export class SourcePlugins {
   private readonly context: SourceContext;
 
   constructor(
-    root: string,
+    { root, glob, options }: Source,
     private readonly file: string,
     text: SourceText | undefined,
     private readonly recorder: Recorder,
     private readonly report: Report,
   ) {
-    this.reader = new PluginReader(root, recorder, report, text);
+    const encodingOf = (path: string) => (options.encoding && glob.covers(path) ? options.encoding : undefined);
+    this.reader = new PluginReader(root, recorder, report, text, encodingOf);
     this.nodes = new NodeReader(this.reader.rangeAt);
     const reporter = (make: typeof error) => (at: PluginRange | undefined, message: string) => {
       report(make("plugin", at ? this.reader.rangeAt(at) : file, String(message)));

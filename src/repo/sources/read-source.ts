@@ -77,8 +77,8 @@ export function readSource(source: Source, file: string, recorder: Recorder, sou
     report(lfsPointerError(file));
     return { text: undefined, format, root: undefined, records: [], diagnostics, hidesKeys: true };
   }
-  const text = format && readText(file, recorder, report);
-  const plugins = importer || transform ? new SourcePlugins(source.root, file, text, recorder, report) : undefined;
+  const text = format && readText(file, recorder, report, source.options.encoding);
+  const plugins = importer || transform ? new SourcePlugins(source, file, text, recorder, report) : undefined;
   const plain = text && !sourceMap && !transform ? format.readPlain?.(text.text) : undefined;
   const parsed =
     text && (plain ? dataNode(plain.value, text.range(0)) : readDocument(text, format, report, source.options));
@@ -105,10 +105,10 @@ export function importerOf({ importers, options }: Source, file: string): Plugin
   return importers.find(([extension]) => file.toLowerCase().endsWith(extension))?.[1];
 }
 
-export function readText(file: string, recorder: Recorder, report: Report): SourceText | undefined {
+export function readText(file: string, recorder: Recorder, report: Report, encoding?: string): SourceText | undefined {
   try {
     const bytes = recorder.read(file);
-    if (bytes) return decodeSource(file, bytes, report);
+    if (bytes) return decodeSource(file, bytes, report, encoding);
     report(error("unreadable", file, "this file cannot be read: it does not exist, or is a broken link"));
   } catch (cause) {
     const code = cause instanceof FileTooLarge ? "too-large" : "unreadable";
@@ -122,9 +122,9 @@ export function fileIncludes(
   file: string,
   recorder: Recorder,
   anyOf: Iterable<string>,
-  fold = (text: string) => text,
+  { encoding, fold = (text) => text }: { encoding?: string | undefined; fold?: (text: string) => string } = {},
 ): boolean {
-  const source = readText(file, recorder, () => {});
+  const source = readText(file, recorder, () => {}, encoding);
   const whole = source && fold(source.text);
   return whole !== undefined && [...anyOf].some((text) => whole.includes(fold(text)));
 }

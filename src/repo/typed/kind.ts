@@ -35,7 +35,8 @@ export function typedKind(declared: DeclaredType): AssetKind {
       return [...catalog.entries()].flatMap((entry) => {
         const isHiding =
           !schema || (entry.diagnostics.some(isError) && assets.resolverOf(name, true).file(entry).hidesKeys);
-        if (!isHiding || !fileIncludes(entry.file, assets.recorder, texts, (text) => names.fold(text))) return [];
+        const encoding = sources[entry.source]?.options.encoding;
+        if (!isHiding || !fileIncludes(entry.file, assets.recorder, texts, { encoding, fold: (text) => names.fold(text) })) return [];
         return (schema ? entry.diagnostics : assets.setup.diagnostics).filter(isError);
       });
     },

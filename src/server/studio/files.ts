@@ -9,6 +9,7 @@ import { inFolder, PROJECT_FILE, projectFolder } from "../../files/file-system.j
 import { Recorder } from "../../files/recorder.js";
 import { Assets, rangeAtPath } from "../../repo/assets.js";
 import type { Project } from "../../repo/project.js";
+import { encodingOfFile } from "../../repo/sources/file-encoding.js";
 import { readText } from "../../repo/sources/read-source.js";
 import { splitAddress } from "../../runtime/format/data/address.js";
 import type { Excerpt, ExcerptQuery, LinkedFileQuery } from "./api.js";
@@ -62,7 +63,8 @@ function rangeAt(
 ): SourceRange | undefined {
   const isSource = [...project.catalogs.values()].some(({ files }) => files.some((each) => each.has(file)));
   if (!isSource && file !== PROJECT_FILE && !(project.isPrepared && project.setup.reads.has(file))) return undefined;
-  const source = readText(file, new Recorder(disk), () => {}) ?? new SourceText(file, "");
+  const encoding = isSource && project.isPrepared ? encodingOfFile(project.setup, file) : undefined;
+  const source = readText(file, new Recorder(disk), () => {}, encoding) ?? new SourceText(file, "");
   const lineStart = source.startOfLine(line);
   const { end } = source.lineAt(lineStart);
   return { source, start: Math.min(lineStart + Math.max(0, column - 1), end), end };
