@@ -24,6 +24,7 @@ import { ExampleFinder, type ExampleScope, scopeOfFile } from "./example-finder.
 import { rootField } from "./examples.js";
 import { asKeyValue, fileForKey } from "./keys.js";
 import { indexOf, withListing } from "./listings.js";
+import { withoutInheritedItems } from "./merged/whole-lists.js";
 import { OpenFile, writeFirst } from "./open-file.js";
 import { parentsOf } from "./open-record.js";
 import { OtherFiles } from "./other-files.js";
@@ -40,6 +41,8 @@ interface NewRecord {
   readonly source: Source;
   readonly value: unknown;
   readonly parents: readonly string[];
+  /** Returns the value of an asset that writes `own` and has these parents. */
+  readonly resolve: (own: unknown) => unknown;
 }
 
 export function create(project: Project, transaction: Transaction, command: CreateCommand): void {
@@ -49,12 +52,16 @@ export function create(project: Project, transaction: Transaction, command: Crea
   refuseBadKey(project, type, key);
   const wanted = command.file === undefined ? undefined : projectPath(project.root, command.file);
   const { source, sibling } = chooseSource(project.setup.types.get(type) as DeclaredType, catalog, wanted);
-  const value = withIdentity(plainValue(command.value), source, key);
+  const given = withIdentity(plainValue(command.value), source, key);
   const parents = (command.parents ?? []).map((name) => nameForParent(project, type, name));
-  const bare = { value, keyField: undefined, isAbstract: false, hasPatches: false, hasLongNumbers: true };
-  refuseInvalid(source.type.schema, undefined, inherit(bare as SourceRecord, parentsOf(project, type, parents)).value);
+  const resolved = parentsOf(project, type, parents);
+  const mergeShape = source.type.schema?.mergeShape;
+  const bare = { keyField: undefined, isAbstract: false, hasPatches: false, hasLongNumbers: true, mergeShape };
+  const resolve = (value: unknown) => inherit({ ...bare, value } as SourceRecord, resolved).value;
+  const value = mergeShape && command.hasWholeLists ? withoutInheritedItems(given, resolve({}), mergeShape) : given;
+  refuseInvalid(source.type.schema, undefined, resolve(value));
 
-  const record: NewRecord = { id, key, source, value, parents };
+  const record: NewRecord = { id, key, source, value, parents, resolve };
   const siblingFile = sibling === undefined ? undefined : new OpenFile(transaction, source, sibling);
   if (source.steps.length > 0) {
     appendRecord(project, transaction, record, siblingFile);
@@ -128,8 +135,17 @@ function draftsOf(
   });
 }
 
-function matches(read: SourceRecord | undefined, { key, value, parents }: NewRecord): boolean {
-  return read?.key === key && isSame([read.value, read.parents.map((parent) => parent.key)], [value, parents]);
+function matches(read: SourceRecord | undefined, { key, value, parents, resolve }: NewRecord): boolean {
+  if (
+    read?.key !== key ||
+    !isSame(
+      read.parents.map((parent) => parent.key),
+      parents,
+    )
+  )
+    return false;
+  // Formats spell the operators of a merged list differently, so there only the results can be compared.
+  return read.mergeShape && read.hasPatches ? isSame(resolve(read.value), resolve(value)) : isSame(read.value, value);
 }
 
 /** Chooses the source for a new record. `sibling` is the file to add the record to, or to model a new file on. */

@@ -2,14 +2,16 @@
 // schema and from the examples near the edit, and a format's editor turns the draft into text.
 import { SourceText } from "../diagnostics/source-text.js";
 import { readDecimal } from "../formats/decimal.js";
-import type { FieldForm, ListLayout, ListStyle, NewField, NewValue, Scalar } from "../formats/edit.js";
+import type { FieldForm, ListLayout, ListStyle, NewField, NewOperators, NewValue, Scalar } from "../formats/edit.js";
 import type { Format } from "../formats/format.js";
 import { type Spelling, spellerLike } from "../formats/spelling.js";
 import { isSame } from "../repo/equality.js";
 import { isMembers } from "../runtime/format/data/members.js";
 import { childOf } from "../runtime/format/data/paths.js";
 import { Fields } from "../schema/bind/fields.js";
+import { Patch } from "../schema/bind/patch.js";
 import { readText } from "../schema/bind/text.js";
+import { mergeRuleOf } from "../schema/shape/merge-rule.js";
 import type { Shape } from "../schema/shape/shape.js";
 import { narrowedBy } from "../schema/shape/walk.js";
 import { ExampleFinder } from "./example-finder.js";
@@ -25,10 +27,16 @@ export class Drafter {
     private readonly examples = new ExampleFinder([]),
   ) {}
 
-  /** Drafts a value. Objects merge, so a member that `inherited` has and the value lacks is drafted as `unset`. */
+  /**
+   * Drafts a value. Objects merge, so a member that `inherited` has and the value lacks is drafted as `unset`.
+   * A list that would merge with an inherited one is drafted as `replace`.
+   */
   value(value: unknown, field: SchemaField, inherited?: unknown): NewValue {
     if (value === undefined) return { kind: "unset" };
+    if (value instanceof Patch) return this.operators(value, field);
     if (Array.isArray(value)) {
+      if (Array.isArray(inherited) && mergeRuleOf(field.shape))
+        return { kind: "operators", steps: [{ operator: "replace", value: this.value(value, field) }] };
       const items = value.map((item, i) => this.value(item, innerField(field, value, i)));
       return { kind: "list", items, ...this.listStyle(value, field) };
     }
@@ -40,6 +48,18 @@ export class Drafter {
       return this.field(field, value, name, inner);
     });
     return { kind: "object", fields };
+  }
+
+  /** Not every format can write a plain value among operators, so it becomes the operator that means the same. */
+  private operators({ steps }: Patch, field: SchemaField): NewValue {
+    const start = steps.findLastIndex(({ operator }) => operator === "unset") + 1;
+    if (start === steps.length) return { kind: "unset" };
+    const drafts = steps.slice(start).map(({ operator, operand }, i): NewOperators["steps"][number] => {
+      const adds = Array.isArray(operand) && mergeRuleOf(field.shape) && (start === 0 || i > 0);
+      const named = operator === undefined || operator === "unset" ? (adds ? "add" : "replace") : operator;
+      return { operator: named, value: this.value(operand, field) };
+    });
+    return { kind: "operators", steps: drafts };
   }
 
   /** Drafts the member `name` of `object`. `outer` is the field that holds `object`. */

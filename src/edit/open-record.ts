@@ -13,6 +13,7 @@ import { childOf, type Path, toPointer, valueAt } from "../runtime/format/data/p
 import { Patch } from "../schema/bind/patch.js";
 import { EditError } from "./edit-error.js";
 import type { OpenFile } from "./open-file.js";
+import { withValue } from "./paths.js";
 
 /** The part of a path that the record's own text has. The rest of the path is inherited or absent. */
 export interface WrittenPath {
@@ -63,6 +64,12 @@ export class OpenRecord {
     this.record = file.records[index] as SourceRecord;
     this.value = inherit(this.record, parents).value;
     this.inherited = inherit({ ...this.record, value: {}, hasPatches: false, isAbstract: true }, parents).value;
+  }
+
+  /** Returns the value that the record would have, with what it inherits, if it wrote `own` at a path. */
+  valueIfItWrote(path: Path, own: unknown): unknown {
+    return inherit({ ...this.record, value: withValue(this.record.value, path, own), hasPatches: true }, this.parents)
+      .value;
   }
 
   /** Follows a path through the record's own text, as far as that text goes. */

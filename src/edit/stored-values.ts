@@ -4,6 +4,7 @@
 import type { Format } from "../formats/format.js";
 import { isMembers, mapLeaves } from "../runtime/format/data/members.js";
 import type { Path } from "../runtime/format/data/paths.js";
+import { Patch } from "../schema/bind/patch.js";
 import type { Shape } from "../schema/shape/shape.js";
 import { innerShape, shapeAt } from "../schema/shape/walk.js";
 
@@ -19,7 +20,7 @@ function withVariablesAsText(shape: Shape, value: unknown): unknown {
   const stored = (member: unknown, step: Path[number]) =>
     isUntypedVariable(shape, step) ? asText(member) : withVariablesAsText(innerShape(shape, value, step), member);
   if (Array.isArray(value)) return value.map(stored);
-  if (!isMembers(value)) return value;
+  if (!isMembers(value) || value instanceof Patch) return value;
   return Object.fromEntries(Object.entries(value).map(([name, member]) => [name, stored(member, name)]));
 }
 

@@ -42,6 +42,7 @@ export function editValues(
   transaction: Transaction,
   commands: readonly LayerCommand[],
   explain: Explain = (_, cause) => cause,
+  isAsWritten = false,
 ): void {
   const explained = <T>(command: ValueCommand, work: () => T): T => {
     try {
@@ -54,7 +55,7 @@ export function editValues(
   for (const [command, given] of commands) {
     const layer = explained(command, () => editedLayerOf(project, findRecord(project, command.id), given));
     const queues = byFile.get(layer.entry.owner) ?? new Map<RecordEntry, RecordQueue>();
-    const queue = queues.get(layer.entry) ?? { layer, commands: [], done: 0 };
+    const queue = queues.get(layer.entry) ?? { layer: { ...layer, isAsWritten }, commands: [], done: 0 };
     queue.commands.push(command);
     byFile.set(layer.entry.owner, queues.set(layer.entry, queue));
   }

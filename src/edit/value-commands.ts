@@ -15,6 +15,7 @@ import type { ValueCommand } from "../tree/commands.js";
 import { refuseInvalid } from "./checks.js";
 import { withDefaultAlong } from "./default-values.js";
 import { EditError } from "./edit-error.js";
+import { MergingEditor } from "./merged/merging-editor.js";
 import { type OpenFile, openFileOf } from "./open-file.js";
 import { OpenRecord, parentsOf } from "./open-record.js";
 import { OtherFiles } from "./other-files.js";
@@ -39,6 +40,8 @@ export interface EditedLayer extends AssetEntry {
   /** The asset's own record. */
   readonly own: RecordEntry;
   readonly parents: readonly ResolvedRecord[];
+  /** Commands give a list with `x-merge` without its inherited items, which is how a migration sees it. */
+  readonly isAsWritten?: boolean;
 }
 
 /** Without `layer`, a change goes in the asset's last layer, so that none overrides it. */
@@ -60,6 +63,10 @@ export function editValue(
   shared?: OpenFile,
 ): void {
   const target = openTarget(project, transaction, layer, command.path, shared);
+  if (layer.isAsWritten && target.editor instanceof MergingEditor) {
+    const value = command.op === "set" ? valueToStore(target, command.path, command.value) : undefined;
+    if (target.editor.setAsWritten(command.path, value)) return;
+  }
   const path = typedPath(target.withDefaults, command.path);
   const where = toPointer(path) || "the asset";
   const checked = (index: number) => checkedIndex(index, listAt(target, path), where);
@@ -96,8 +103,10 @@ function openTarget(
   if (!schema) throw new EditError("the type's schema has errors");
   const withDefaults = entry.isAbstract ? record.value : schema.check(record.value, true).value;
   const otherFiles = new OtherFiles(project, transaction, source, file, edited === entry ? entry.parents : [entry.key]);
-  const defaults = withDefaultAlong(schema, record.value, withDefaults, typedPath(withDefaults, path));
-  const editor = new ValueEditor(transaction, open, defaults, otherFiles);
+  // A path that counts the record's own items cannot be checked against a merged list, which may have fewer.
+  const typed = layer.isAsWritten && schema.mergeShape ? path : typedPath(withDefaults, path);
+  const defaults = withDefaultAlong(schema, record.value, withDefaults, typed);
+  const editor = new (schema.mergeShape ? MergingEditor : ValueEditor)(transaction, open, defaults, otherFiles);
   return { record, schema, isTemplate: entry.isAbstract, withDefaults, editor };
 }
 
@@ -119,7 +128,7 @@ function unset(target: Target, path: Path, isRevert: boolean, where: string): vo
   const { record, editor } = target;
   const last = path.at(-1);
   if (last === undefined) throw new EditError("the asset itself cannot be unset; delete it");
-  if (typeof last === "number") {
+  if (typeof last === "number" && !(isRevert && editor.inheritsItem(path))) {
     if (isRevert) throw new EditError("an item has no inherited value of its own; revert its list");
     const listPath = path.slice(0, -1);
     editor.remove(listPath, checkedIndex(last, listAt(target, listPath), where));
@@ -127,8 +136,9 @@ function unset(target: Target, path: Path, isRevert: boolean, where: string): vo
   }
   const isAbsent = valueAt(record.value, path) === undefined;
   if (isAbsent && !isRevert) throw new EditError(`nothing is written or inherited at ${where}`);
-  const removesOwn = isRevert || record.follow(path).chain.length > path.length;
-  runChecked(target, path, undefined, () => (removesOwn ? editor.revert(path) : editor.set(path, undefined)));
+  const removesOwn = isRevert || editor.writes(path);
+  const after = typeof last === "number" ? valueAt(record.value, path) : undefined;
+  runChecked(target, path, after, () => (removesOwn ? editor.revert(path) : editor.set(path, undefined)));
 }
 
 /**

@@ -29,8 +29,8 @@ export class ValueEditor {
   /** `open` reads the record as it is now. `defaults` is its value with the default that the edit changes, if any. */
   constructor(
     private readonly transaction: Transaction,
-    private readonly open: () => OpenRecord,
-    private readonly defaults: unknown,
+    protected readonly open: () => OpenRecord,
+    protected readonly defaults: unknown,
     private readonly otherFiles: Iterable<Examples>,
   ) {}
 
@@ -94,6 +94,16 @@ export class ValueEditor {
     );
   }
 
+  /** Tells whether the record itself writes the value at a path. */
+  writes(path: Path): boolean {
+    return this.open().follow(path).chain.length > path.length;
+  }
+
+  /** Tells whether an item meets an inherited one, to which it can be reverted. Only `x-merge` makes items meet. */
+  inheritsItem(_path: Path): boolean {
+    return false;
+  }
+
   insert(path: Path, index: number, value: unknown): void {
     this.changeList(
       path,
@@ -133,7 +143,7 @@ export class ValueEditor {
     );
   }
 
-  private changeList(
+  protected changeList(
     path: Path,
     change: (list: readonly unknown[]) => unknown[],
     candidatesFor: (record: OpenRecord, list: WrittenList, drafter: Drafter, expected: unknown) => EditCandidates,
@@ -213,7 +223,7 @@ export class ValueEditor {
    * Yields the candidates of each step in the style of the examples, and then plainly, in case that style cannot hold the
    * value. A step is worked out only when those before it have failed, since finding examples may read other files.
    */
-  private *inEachStyle(
+  protected *inEachStyle(
     record: OpenRecord,
     path: Path,
     ...steps: ((drafter: Drafter) => EditCandidates)[]
@@ -226,13 +236,14 @@ export class ValueEditor {
     }
   }
 
-  /** Returns the candidates to add a field that the record does not write yet. */
-  private additions(
+  /** Returns the candidates to add a field that the record does not write yet. `given` is its value's draft. */
+  protected additions(
     record: OpenRecord,
     drafter: Drafter,
     followed: WrittenPath,
     path: Path,
     expected: unknown,
+    given?: NewValue,
   ): EditCandidates {
     const { chain } = followed;
     // An object merges with the one it inherits, so only the member that changes is written.
@@ -244,7 +255,7 @@ export class ValueEditor {
         drafter,
         here,
         expected,
-        isInherited ? { kind: "object", fields: [fieldFrom(depth + 1)] } : undefined,
+        isInherited ? { kind: "object", fields: [fieldFrom(depth + 1)] } : given,
       );
     };
     const field = fieldFrom(chain.length - 1);
@@ -285,7 +296,7 @@ export class ValueEditor {
   }
 
   /** Drafts the field at `path`. An item of a list takes the list's name. */
-  private fieldAt(record: OpenRecord, drafter: Drafter, path: Path, expected: unknown, given?: NewValue): NewField {
+  protected fieldAt(record: OpenRecord, drafter: Drafter, path: Path, expected: unknown, given?: NewValue): NewField {
     const inherited = record.inheritedAt(path, record.follow(path));
     const draft = given ?? drafter.value(valueAt(expected, path), schemaFieldOf(record, expected, path), inherited);
     const named = path.findLastIndex((step) => typeof step === "string");

@@ -3,7 +3,7 @@
 // intrusive first, and the caller takes the first that reads back as it should.
 import type { Range } from "../diagnostics/source-text.js";
 import { splice, type TextEdit } from "../diagnostics/text-edit.js";
-import type { Member, Node, WrittenValue } from "./document.js";
+import type { Member, Node, Operator, WrittenValue } from "./document.js";
 
 /** One way to write a change. Its edits are applied together. */
 export type EditCandidate = readonly TextEdit[];
@@ -16,7 +16,17 @@ export type Scalar = null | boolean | number | bigint | string;
  * A value to be written, with its fields named as in sources. `unset` is the operator that drops an inherited field.
  */
 export type NewValue =
-  NewScalar | NewList | { readonly kind: "object"; readonly fields: readonly NewField[] } | { readonly kind: "unset" };
+  | NewScalar
+  | NewList
+  | NewOperators
+  | { readonly kind: "object"; readonly fields: readonly NewField[] }
+  | { readonly kind: "unset" };
+
+/** The value of a field that changes the inherited one. */
+export interface NewOperators {
+  readonly kind: "operators";
+  readonly steps: readonly { readonly operator: Exclude<Operator, "unset">; readonly value: NewValue }[];
+}
 
 export interface NewScalar {
   readonly kind: "scalar";

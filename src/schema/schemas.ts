@@ -11,6 +11,7 @@ import { SchemaResolver } from "./load/resolver.js";
 import { reachable, type SchemaNode } from "./node.js";
 import { onePerLocation, type PathDiagnostic } from "./path-diagnostic.js";
 import { checkAnnotations } from "./shape/check-annotations.js";
+import { checkMergeRules } from "./shape/merge-rule.js";
 import { type Shape, Shapes } from "./shape/shape.js";
 import { Explainer } from "./validate/explain.js";
 import { approximate } from "./validate/keywords.js";
@@ -50,6 +51,7 @@ export class Schemas {
     const roots = pointers.map((pointer) => pointer && resolver.resolve(pointer));
     const validRoots = roots.filter((root) => !!root);
     for (const node of reachable(validRoots)) checkAnnotations(node, this.shapes, report);
+    checkMergeRules(validRoots, this.shapes, report);
     const validator = new Validator(validRoots);
     const explainer = new Explainer(validator, this.shapes);
     this.defaults = new Defaults(validRoots, validator, explainer, report);
@@ -64,6 +66,8 @@ export class Schema {
   readonly hasRenames: boolean;
   readonly setsVariables: boolean;
   readonly hasTargets: boolean;
+  /** The shape if some list has `x-merge`. Other types inherit without looking at their schema. */
+  readonly mergeShape: Shape | undefined;
   private readonly plan: FinishPlan;
 
   constructor(
@@ -78,6 +82,7 @@ export class Schema {
     );
     this.setsVariables = this.nodes.some((node) => node.keywords["x-variables-of"] !== undefined);
     this.hasTargets = this.nodes.some((node) => node.keywords["x-targets"] !== undefined);
+    this.mergeShape = this.nodes.some((node) => node.keywords["x-merge"] !== undefined) ? shape : undefined;
     this.plan = plans.of([root]);
   }
 

@@ -22,6 +22,8 @@ export interface CreateCommand {
   readonly id: string;
   readonly value: unknown;
   readonly parents?: readonly string[] | undefined;
+  /** The lists in `value` include the items that they inherit by `x-merge`, which are then not written again. */
+  readonly hasWholeLists?: boolean | undefined;
   /** The file to write the asset in. By default it goes beside the type's other assets. */
   readonly file?: string | undefined;
 }

@@ -20,3 +20,14 @@ export const unit = object({
   bite: object({ damage: integer, range: integer }),
   drops: list(object({ item: string, odds: object({ day: number }) })),
 });
+
+const appended = (items) => list(items, { "x-merge": "append" });
+
+/** A type whose lists merge with their parents'. */
+export const machine = object({
+  tags: appended(string),
+  parts: list(object({ type: string, size: integer, mass: integer, marks: appended(string) }), {
+    "x-merge": { by: "type" },
+  }),
+  body: object({ coats: appended(string), hp: integer }),
+});

@@ -49,7 +49,7 @@ export async function runMigration(project: Project, transaction: Transaction, m
     const reason = "a migration can keep an operator, delete it, or put a value in its place, and cannot write one";
     throw located(operator, new EditError(reason));
   }
-  editValues(project, transaction, commands, located);
+  editValues(project, transaction, commands, located, true);
 }
 
 function isOperator(value: unknown): boolean {

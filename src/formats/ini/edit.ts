@@ -91,7 +91,7 @@ export class IniEditor implements Editor {
   /** Writes the new value on the field's first line, which keeps that line's comment, and removes its other lines. */
   private rewriteInPlace(outer: ValueChain, members: readonly Member[], field: NewField): EditCandidates {
     const [first, ...others] = members as [Member, ...Member[]];
-    const isEntry = first.value.kind === "text" && first.operator !== "unset";
+    const isEntry = first.value.kind === "text" && first.operator !== "unset" && field.value.kind !== "operators";
     return this.styles(outer).flatMap((style) => {
       const { entries, sections } = renderFields([field], style, "", "");
       const [entry, ...more] = entries;

@@ -1,6 +1,14 @@
 // Writes new values as INI entries and sections, in a given style.
 import { holdsSeparator } from "../brackets.js";
-import { type NewField, type NewValue, newScalarText, type Scalar, scalarText, usualGap } from "../edit.js";
+import {
+  type NewField,
+  type NewOperators,
+  type NewValue,
+  newScalarText,
+  type Scalar,
+  scalarText,
+  usualGap,
+} from "../edit.js";
 import { nthItemNumber } from "../item-numbers.js";
 import { BREAK_IN_VALUE } from "./lines.js";
 
@@ -70,6 +78,10 @@ export function renderFields(fields: readonly NewField[], style: IniStyle, prefi
     const line = renderItems(value, style);
     if (value.kind === "unset") {
       entry(`${prefix}$unset`, name);
+    } else if (value.kind === "operators") {
+      const inner = value.steps.map((step) => renderStep({ name, form }, step, style, prefix, path));
+      block.entries.push(...inner.flatMap(({ entries }) => entries));
+      block.sections.push(...inner.flatMap(({ sections }) => sections));
     } else if (value.kind === "scalar") {
       entry(prefix + name, renderItem(value, style));
     } else if (value.kind === "list" && layout === "numbered") {
@@ -92,6 +104,34 @@ export function renderFields(fields: readonly NewField[], style: IniStyle, prefi
     }
   }
   return block;
+}
+
+const SIGNS = { add: "+=", mul: "*=", remove: "-=" };
+
+/** A section has no sign. With `x-merge` it needs none to be added, and one field names an item to remove. */
+function renderStep(
+  field: Omit<NewField, "value">,
+  { operator, value }: NewOperators["steps"][number],
+  style: IniStyle,
+  prefix: string,
+  path: string,
+): IniBlock {
+  if (operator === "replace")
+    return renderFields(
+      [
+        { ...field, value: { kind: "unset" } },
+        { ...field, value },
+      ],
+      style,
+      prefix,
+      path,
+    );
+  const named = (item: NewValue) =>
+    (item.kind === "object" && item.fields.length === 1 && item.fields[0]?.value) || item;
+  const operand = operator === "remove" && value.kind === "list" ? { ...value, items: value.items.map(named) } : value;
+  const signed = { ...style, equals: style.equals.replace("=", SIGNS[operator]) };
+  const isText = operand.kind === "scalar" || renderItems(operand, style) !== undefined;
+  return renderFields([{ ...field, value: operand }], isText ? signed : style, prefix, path);
 }
 
 /** `parents` is the text after the header's bracket, such as `:[A]`. */

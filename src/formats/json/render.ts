@@ -1,14 +1,19 @@
 // Writes a new value as JSON text, with the spellings and list layouts that the value asks for.
 import { type Node as JsonNode, parseTree } from "jsonc-parser";
 import { applyEdits, splice, type TextEdit } from "../../diagnostics/text-edit.js";
-import type { NewValue } from "../edit.js";
+import type { NewField, NewValue } from "../edit.js";
 import { Lines } from "../lines.js";
 
 export function dataOf(newValue: NewValue): unknown {
   if (newValue.kind === "scalar") return newValue.value;
   if (newValue.kind === "list") return newValue.items.map(dataOf);
   if (newValue.kind === "unset") return { $unset: true };
-  return Object.fromEntries(newValue.fields.map(({ name, value }) => [name, dataOf(value)]));
+  return Object.fromEntries(membersOf(newValue).map(({ name, value }) => [name, dataOf(value)]));
+}
+
+function membersOf(newValue: Extract<NewValue, { kind: "object" | "operators" }>): readonly NewField[] {
+  if (newValue.kind === "object") return newValue.fields;
+  return newValue.steps.map(({ operator, value }) => ({ name: `$${operator}`, value }));
 }
 
 /**
@@ -21,9 +26,9 @@ export function withStyle(json: string, newValue: NewValue, step?: string): stri
     if (!node || part.kind === "unset") return [];
     const { offset, length, children = [] } = node;
     if (part.kind === "scalar") return part.text === undefined ? [] : [splice(offset, offset + length, part.text)];
-    if (part.kind === "object") {
+    if (part.kind === "object" || part.kind === "operators") {
       const members = new Map(children.map(({ children: [name, value] = [] }) => [name?.value, value]));
-      return part.fields.flatMap(({ name, value }) => editsOf(members.get(name), value));
+      return membersOf(part).flatMap(({ name, value }) => editsOf(members.get(name), value));
     }
     const { items, layout, gap = ", " } = part;
     if (!layout || items.length === 0 || !items.every((item) => item.kind === "scalar"))

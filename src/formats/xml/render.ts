@@ -108,6 +108,16 @@ export function renderAttribute({ name, value, xml, form }: NewField, style: Xml
 
 /** Returns the elements that write one field, with `\n` between the lines of each. */
 export function renderElements({ name, value, xml }: NewField, style: XmlStyle): string[] {
+  if (value.kind === "operators") {
+    return value.steps.flatMap(({ operator, value: operand }) =>
+      // A second `replace` would drop the item before it. Later items are plain, which a list with `x-merge` appends.
+      renderElements({ name, value: operand, xml }, style).map((element, i) =>
+        i > 0 && operator === "replace"
+          ? element
+          : element.replace(/^<[^\s/>]+/, `$& ${attributeText("op", operator, style)}`),
+      ),
+    );
+  }
   if (value.kind !== "list" || asContent(value) !== undefined) return [renderElement(name, value, style)];
   const isWrapped =
     xml === undefined && (style.wrapsLists || value.layout?.form === "wrapped" || value.items.length === 0);

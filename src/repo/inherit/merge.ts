@@ -3,12 +3,17 @@
 import { error, type Report, warning } from "../../diagnostics/diagnostic.js";
 import { quote } from "../../diagnostics/phrases.js";
 import { isMembers, type Members, setMember } from "../../runtime/format/data/members.js";
+import { oncePer } from "../../runtime/format/data/once-per.js";
 import { Patch, type PatchStep } from "../../schema/bind/patch.js";
 import { rangeOfValue, type SourceMap, type TracedValue } from "../../schema/bind/source-map.js";
 import { INVALID } from "../../schema/path-diagnostic.js";
+import { type MergeRule, mergeRuleOf } from "../../schema/shape/merge-rule.js";
+import type { Shape } from "../../schema/shape/shape.js";
+import { innerShape } from "../../schema/shape/walk.js";
 import { canonicalText } from "../../schema/validate/keywords.js";
 import { isLongNumber } from "../../schema/validate/long-numbers.js";
 import { calculate } from "./arithmetic.js";
+import { identitiesOf, matchItems, removalTextsOf, setIdentities } from "./list-items.js";
 
 /** A value, with where it was written if that is known. */
 interface MergedValue {
@@ -20,6 +25,14 @@ function isObject(value: unknown): value is Members {
   return isMembers(value) && !(value instanceof Patch);
 }
 
+/** Tells whether a written value adds to what is inherited, and does not replace it. */
+function merges(value: unknown, shape: Shape | undefined): boolean {
+  return Array.isArray(value) ? !!mergeRuleOf(shape) : isObject(value);
+}
+
+/** The lists that hold an operator's lone item. Each is made once, so that the item keeps its identity. */
+const loneItems = oncePer(({ operand }: PatchStep) => [operand]);
+
 export class Merger {
   hasLongNumbers = false;
   /**
@@ -28,19 +41,37 @@ export class Merger {
    */
   hasWaitingPatches = false;
 
+  /** `shape` is that of the values to merge, and is needed only if some list in them has `x-merge`. */
   constructor(
     private readonly report: Report,
     private readonly sourceMap: SourceMap | undefined,
+    private readonly shape?: Shape,
   ) {}
 
   /**
-   * Merges objects field by field, and lets any other value replace `base`. `hasPatches` says whether `own` may hold
-   * operators.
+   * Merges objects field by field and lists by their `x-merge`, and lets any other value replace `base`. `hasPatches`
+   * says whether `own` may hold operators.
    */
   merge(base: unknown, own: unknown, hasPatches: boolean): unknown {
+    return this.mergeAs(this.shape, base, own, hasPatches);
+  }
+
+  /** Merges the value of one field, which may be a patch. */
+  mergeField(base: unknown, own: unknown): unknown {
+    if (!(own instanceof Patch)) return this.merge(base, own, true);
+    return this.run({ value: base, traced: undefined }, own, this.shape).value;
+  }
+
+  private mergeAs(shape: Shape | undefined, base: unknown, own: unknown, hasPatches: boolean): unknown {
+    if (shape && Array.isArray(own) && mergeRuleOf(shape)) {
+      if (Array.isArray(base)) return this.mergeLists(shape, base, own, hasPatches);
+      // The items may be only parts, which alone would give false errors.
+      if (base === INVALID) return INVALID;
+    }
     if (!isObject(own) || (!isObject(base) && !hasPatches)) return own;
     const inherited = isObject(base) ? base : {};
     const merged = this.copy(inherited);
+    const tagged = shape?.taggedUnion && !Object.hasOwn(own, shape.taggedUnion.tag) ? inherited : own;
     for (const name in own) {
       const before = Object.hasOwn(inherited, name) ? inherited[name] : undefined;
       const member = own[name];
@@ -49,13 +80,32 @@ export class Merger {
         continue;
       }
       const traced = this.sourceMap?.get(own, name);
-      const isPatched = member instanceof Patch || (before instanceof Patch && isObject(member));
+      const inner = shape && innerShape(shape, tagged, name);
+      const isPatched = member instanceof Patch || (before instanceof Patch && merges(member, inner));
       const after = isPatched
-        ? this.apply({ value: before, traced: this.sourceMap?.get(inherited, name) }, member, traced)
-        : { value: this.merge(before, member, hasPatches), traced };
+        ? this.apply({ value: before, traced: this.sourceMap?.get(inherited, name) }, member, traced, inner)
+        : { value: this.mergeAs(inner, before, member, hasPatches), traced };
       if (after.value === undefined) delete merged[name];
       else setMember(merged, name, after.value);
       this.sourceMap?.set(merged, name, after.traced);
+    }
+    return merged;
+  }
+
+  /** Merges each item into the inherited one that it matches, and appends the others. */
+  private mergeLists(shape: Shape, base: readonly unknown[], own: readonly unknown[], hasPatches: boolean): unknown[] {
+    const matches = matchItems(base, own, (mergeRuleOf(shape) as MergeRule).by);
+    // An item that arrives through two parents counts once.
+    const inherited = new Set(identitiesOf(base));
+    const added = identitiesOf(own).flatMap((item, i) => (matches[i] === undefined && !inherited.has(item) ? i : []));
+    const merged = this.join([
+      [base, [...base.keys()]],
+      [own, added],
+    ]);
+    for (const [index, at] of matches.entries()) {
+      if (at === undefined) continue;
+      merged[at] = this.mergeAs(shape.item(at), base[at], own[index], hasPatches);
+      this.sourceMap?.set(merged, at, this.sourceMap.get(own, index));
     }
     return merged;
   }
@@ -83,23 +133,24 @@ export class Merger {
   }
 
   /** Applies a member to the inherited value, or leaves its operators waiting if there is no value yet. */
-  private apply(before: MergedValue, member: unknown, traced: TracedValue | undefined): MergedValue {
+  private apply(before: MergedValue, member: unknown, traced: TracedValue | undefined, shape?: Shape): MergedValue {
     const patch =
       member instanceof Patch
         ? member
         : new Patch([{ operator: undefined, operand: member, traced: traced as TracedValue }], false);
     const waiting = before.value instanceof Patch ? before.value.steps : undefined;
     const [first] = patch.steps;
-    if (first && (waiting ? first.operator || isObject(first.operand) : first.operator && before.value === undefined)) {
+    const needsValue = first?.operator || (waiting && merges(first?.operand, shape));
+    if (needsValue && (waiting || before.value === undefined)) {
       this.hasWaitingPatches = true;
       // An operator that arrives through two parents counts once.
       return { value: new Patch([...new Set([...(waiting ?? []), ...patch.steps])], patch.isInteger), traced };
     }
-    return this.run(before, patch);
+    return this.run(before, patch, shape);
   }
 
-  private run(before: MergedValue, { steps, isInteger }: Patch): MergedValue {
-    return steps.reduce((current, step) => this.step(current, step, isInteger), before);
+  private run(before: MergedValue, { steps, isInteger }: Patch, shape?: Shape): MergedValue {
+    return steps.reduce((current, step) => this.step(current, step, isInteger, shape), before);
   }
 
   private reportNothingInherited({ operator, traced }: PatchStep): typeof INVALID {
@@ -109,33 +160,35 @@ export class Merger {
     return INVALID;
   }
 
-  private step(before: MergedValue, step: PatchStep, isInteger: boolean): MergedValue {
+  private step(before: MergedValue, step: PatchStep, isInteger: boolean, shape?: Shape): MergedValue {
     const { operator, operand } = step;
-    if (!operator) return { value: this.merge(before.value, operand, true), traced: step.traced };
+    if (!operator) return { value: this.mergeAs(shape, before.value, operand, true), traced: step.traced };
     const traced = this.sourceMap
       ? { ...step.traced, operation: { operator, operand, before: before.traced } }
       : step.traced;
     if (before.value === undefined) {
       if (!traced.members[0]?.isLenient) return { value: this.reportNothingInherited(step), traced };
       return {
-        value: operator === "add" || operator === "replace" ? this.merge(undefined, operand, true) : undefined,
+        value: operator === "add" || operator === "replace" ? this.mergeAs(shape, undefined, operand, true) : undefined,
         traced,
       };
     }
     if (operator === "unset") return { value: undefined, traced };
-    if (operator === "replace") return { value: this.merge(undefined, operand, true), traced };
+    if (operator === "replace") return { value: this.mergeAs(shape, undefined, operand, true), traced };
     if (before.value === INVALID || operand === INVALID) return { value: INVALID, traced };
-    return { value: this.operate(before.value, step, isInteger), traced };
+    return { value: this.operate(before.value, step, isInteger, shape), traced };
   }
 
-  private operate(value: unknown, { operator, operand, traced }: PatchStep, isInteger: boolean): unknown {
+  private operate(value: unknown, step: PatchStep, isInteger: boolean, shape?: Shape): unknown {
+    const { operator, operand, traced } = step;
     if (Array.isArray(value) && operator !== "mul") {
-      const items = Array.isArray(operand) ? operand : [operand];
+      const items = Array.isArray(operand) ? operand : shape ? loneItems(step) : [operand];
       if (items !== operand) this.sourceMap?.set(items, 0, traced);
 
+      if (operator === "add" && shape && mergeRuleOf(shape)) return this.mergeLists(shape, value, items, true);
       if (operator === "add" && !this.sourceMap) return value.concat(items);
       if (operator === "add") return this.join([value, items].map((list) => [list, [...list.keys()]]));
-      return this.remove(value, items, traced);
+      return this.remove(value, items, traced, mergeRuleOf(shape)?.by);
     }
     const result =
       operator === "remove" ? undefined : calculate(operator === "add" ? "add" : "mul", value, operand, isInteger);
@@ -148,11 +201,12 @@ export class Merger {
     return INVALID;
   }
 
-  private remove(list: readonly unknown[], items: readonly unknown[], traced: TracedValue): unknown[] {
-    const present = list.map(canonicalText);
+  private remove(list: readonly unknown[], items: readonly unknown[], traced: TracedValue, by?: string): unknown[] {
+    const texts = list.map((item) => removalTextsOf(item, by));
+    const present = new Set(texts.flat());
     const unwanted = items.map(canonicalText);
     for (const [index, item] of traced.members[0]?.isLenient ? [] : items.entries()) {
-      if (item === INVALID || present.includes(unwanted[index] as string) || list.includes(INVALID)) continue;
+      if (item === INVALID || present.has(unwanted[index] as string) || list.includes(INVALID)) continue;
       const range = rangeOfValue(this.sourceMap?.get(items, index) ?? traced);
       this.report(
         warning(
@@ -162,10 +216,11 @@ export class Merger {
         ),
       );
     }
-    return this.join([[list, [...list.keys()].filter((index) => !unwanted.includes(present[index] as string))]]);
+    const removed = new Set(unwanted);
+    return this.join([[list, [...list.keys()].filter((index) => !texts[index]?.some((text) => removed.has(text)))]]);
   }
 
-  /** Makes one list of the chosen items of several lists. The items keep their source map entries. */
+  /** Makes one list of the chosen items of several lists. The items keep their source map entries and identities. */
   private join(parts: readonly (readonly [readonly unknown[], readonly number[]])[]): unknown[] {
     const joined: unknown[] = [];
     for (const [list, indexes] of parts) {
@@ -174,6 +229,11 @@ export class Merger {
         joined.push(list[index]);
       }
     }
+    if (this.shape)
+      setIdentities(
+        joined,
+        parts.flatMap(([list, indexes]) => indexes.map((i) => identitiesOf(list)[i] as object)),
+      );
     return joined;
   }
 

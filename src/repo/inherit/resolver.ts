@@ -241,13 +241,13 @@ export function inherit(
   }
   const diagnostics: Diagnostic[] = [];
   const report: Report = (diagnostic) => diagnostics.push(diagnostic);
-  const merger = new Merger(report, sourceMap);
+  const merger = new Merger(report, sourceMap, record.mergeShape);
   let value: unknown;
   for (const parent of parents) {
     value = merger.merge(value, merger.without(parent.value, parent.record.keyField), parent.hasWaitingPatches);
   }
   value = merger.merge(value, record.value, hasPatches);
-  // Lists are never merged, so an operator in one is always left waiting.
+  // An operator in an item that meets no inherited item is left waiting.
   const waits =
     merger.hasWaitingPatches || record.hasPatchesInLists || parents.some((parent) => parent.hasWaitingPatches);
   if (waits && !record.isAbstract) value = merger.runWaiting(value);

@@ -13,7 +13,11 @@ import { checkTextOptions } from "./text-options.js";
 export type RefuseOption = (path: Path, message: string, ...hints: Hint[]) => void;
 
 const TYPE_CHECKS: readonly ((type: TypeOptions, refuse: RefuseOption) => void)[] = [];
-const SOURCE_CHECKS: readonly ((source: SourceOptions, refuse: RefuseOption) => void)[] = [checkIniOptions, checkAlias, checkTextOptions];
+const SOURCE_CHECKS: readonly ((source: SourceOptions, refuse: RefuseOption) => void)[] = [
+  checkIniOptions,
+  checkAlias,
+  checkTextOptions,
+];
 
 export function checkOptions(types: Readonly<Record<string, TypeOptions>>, json: JsonFile): Diagnostic[] {
   const errors: Diagnostic[] = [];

@@ -18,6 +18,7 @@ import { Binder, type FormerNameUse } from "../../schema/bind/binder.js";
 import { Fields } from "../../schema/bind/fields.js";
 import { rangeOfValue, type SourceMap, type TracedValue } from "../../schema/bind/source-map.js";
 import { INVALID } from "../../schema/path-diagnostic.js";
+import type { Shape } from "../../schema/shape/shape.js";
 import type { Importer } from "../plugins/api.js";
 import type { Plugin } from "../plugins/plugin.js";
 import { SourcePlugins } from "../plugins/source-plugins.js";
@@ -42,6 +43,8 @@ export interface SourceRecord {
   readonly hasPatches: boolean;
   readonly hasPatchesInLists: boolean;
   readonly hasLongNumbers: boolean;
+  /** The shape of the record's type, if some list in it has `x-merge`. */
+  readonly mergeShape: Shape | undefined;
   /** The former names that the record still uses, which `bake migrate` replaces. */
   readonly formerNameUses: readonly FormerNameUse[];
 }
@@ -189,6 +192,7 @@ class RecordReader {
       hasPatches,
       hasPatchesInLists,
       hasLongNumbers,
+      mergeShape: schema?.mergeShape,
       formerNameUses,
     };
   }

@@ -36,7 +36,11 @@ export function typedKind(declared: DeclaredType): AssetKind {
         const isHiding =
           !schema || (entry.diagnostics.some(isError) && assets.resolverOf(name, true).file(entry).hidesKeys);
         const encoding = sources[entry.source]?.options.encoding;
-        if (!isHiding || !fileIncludes(entry.file, assets.recorder, texts, { encoding, fold: (text) => names.fold(text) })) return [];
+        if (
+          !isHiding ||
+          !fileIncludes(entry.file, assets.recorder, texts, { encoding, fold: (text) => names.fold(text) })
+        )
+          return [];
         return (schema ? entry.diagnostics : assets.setup.diagnostics).filter(isError);
       });
     },

@@ -39,6 +39,7 @@ import { type FieldMembers, groupByField, misplacedParent, narrowByTag } from ".
 import { mayNumberItems, numberedList } from "./numbered-lists.js";
 import { hasDirective, withOperators } from "./operators.js";
 import { Patch, type PatchStep } from "./patch.js";
+import { withKeysAsItems } from "./removed-keys.js";
 import { headOf, type SourceMap, type TracedValue } from "./source-map.js";
 import { describeShape, readBoolean, readText, renamedMember, unreadableText } from "./text.js";
 
@@ -336,7 +337,8 @@ export class Binder {
     const [member] = members as [Member];
     const { shape } = field;
     const isArithmetic = member.operator === "mul" || (member.operator === "add" && !shape.list && !shape.number);
-    const operand = this.field(members, isArithmetic ? { shape: shape.shapes.number } : field);
+    const written = member.operator === "remove" ? [withKeysAsItems(member, shape)] : members;
+    const operand = this.field(written, isArithmetic ? { shape: shape.shapes.number } : field);
     if (operand !== undefined || !member.operator) return operand;
     return this.reportInvalid(
       error("bad-operator", member, `${subjectOf(this.path)} has an operator, and no value for it`),

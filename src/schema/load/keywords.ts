@@ -116,6 +116,11 @@ export const KEYWORDS: ReadonlyMap<string, KeywordSpec> = new Map(
     "x-name": annotation(text),
     "x-split": annotation({ wants: "text that is not empty", accepts: (value) => isText(value) && value !== "" }),
     "x-xml": annotation({ wants: `one of ${XML_PARTS.join(", ")}`, accepts: (v) => XML_PARTS.includes(v as string) }),
+    "x-merge": annotation({
+      wants: '"append", or { "by": "field" }',
+      accepts: (value) =>
+        value === "append" || (isMembers(value) && isText(value.by) && Object.keys(value).length === 1),
+    }),
     "x-packed": annotation(boolean),
     "x-was": annotation(names),
     "x-was-members": annotation({ wants: 'an object of "old": "new"', accepts: mapOf(isText) }),

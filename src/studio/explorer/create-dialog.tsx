@@ -44,7 +44,7 @@ export function CreateDialog({ ids, onClose }: AssetDialogProps) {
     draft?.provider.inherit(await readParent());
     const id = `${type}:${key.trim()}`;
     const value = draft?.provider.written() ?? {};
-    return applyAndGo(session, [{ op: "create", id, value, parents: parent ? [parent] : [] }], id);
+    return applyAndGo(session, [{ op: "create", id, value, parents: parent ? [parent] : [], hasWholeLists: true }], id);
   };
   return (
     <Dialog title="New asset" action="Create" onSubmit={submit} onClose={onClose}>
