@@ -40,10 +40,11 @@ export function findRecord(project: Project, address: string): AssetEntry {
 }
 
 /** Returns the assets and templates of one type or of all types. Those of each type are sorted by key. */
-export function recordsOf(project: Project, only?: string): AssetEntry[] {
+export function recordsOf(project: Project, only?: string, withExternal = false): AssetEntry[] {
   return (only === undefined ? [...project.setup.kinds.keys()] : [only]).flatMap((type) => {
     const catalog = findCatalog(project, type);
-    return [...catalog.keys()].sort(compareUtf8).map((key) => ({ type, entry: catalog.get(key) as RecordEntry }));
+    const keys = [...catalog.keys()].filter((key) => withExternal || !catalog.isExternal(key));
+    return keys.sort(compareUtf8).map((key) => ({ type, entry: catalog.get(key) as RecordEntry }));
   });
 }
 

@@ -16,6 +16,8 @@ export function unusedOf(project: Project, type: string | undefined): AssetEntry
   return recordsOf(project, type).filter(
     (assetEntry) =>
       !project.assets.kindOf(assetEntry.type).isEntryPoint(assetEntry.entry) &&
+      // The base game uses an asset that replaces or patches one of its own.
+      !project.catalogs.get(assetEntry.type)?.hasExternalRecord(assetEntry.entry.key) &&
       !used.has(addressOf(assetEntry)) &&
       (type || assetEntry.entry.isAbstract || targets.has(assetEntry.type)),
   );

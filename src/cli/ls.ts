@@ -13,11 +13,13 @@ export interface LsFlags extends CommonFlags {
   readonly where?: string[];
   readonly show?: string[];
   readonly templates?: boolean;
+  readonly external?: boolean;
 }
 
-export async function ls({ folder, json, where = [], show = [], templates }: LsFlags, type?: string): Promise<number> {
+export async function ls(flags: LsFlags, type?: string): Promise<number> {
+  const { folder, json, where = [], show = [], templates, external } = flags;
   const { project } = await openWorkspace(folder);
-  const records = recordsOf(project, type).filter(({ entry }) => templates || !entry.isAbstract);
+  const records = recordsOf(project, type, external).filter(({ entry }) => templates || !entry.isAbstract);
   const filters = where.map(parseFilter);
   const shapes = [...project.setup.types.values()]
     .filter(({ name }) => type === undefined || name === type)
@@ -37,11 +39,12 @@ export async function ls({ folder, json, where = [], show = [], templates }: LsF
     const { file, line } = positionOf(
       entry.owner.records.length > 1 ? project.assets.keyRangeOf(assetEntry.type, entry) : entry.owner.file,
     );
-    return { assetEntry, file, line, fields };
+    const isExternal = project.catalogs.get(assetEntry.type)?.isExternal(entry.key);
+    return { assetEntry, file, line, fields, isExternal };
   });
   warnOfErrors(project.diagnostics());
   if (json) {
-    const listed = rows.map(({ assetEntry: { type, entry }, file, line, fields }) => {
+    const listed = rows.map(({ assetEntry: { type, entry }, file, line, fields, isExternal }) => {
       const values = Object.fromEntries(show.map((field, i) => [field, fields[i]]));
       return {
         type,
@@ -49,17 +52,18 @@ export async function ls({ folder, json, where = [], show = [], templates }: LsF
         file,
         line,
         ...(entry.isAbstract && { abstract: true }),
+        ...(isExternal && { external: true }),
         ...(show.length > 0 && { values }),
       };
     });
     print(toJson(listed));
   } else {
     printTable(
-      rows.map(({ assetEntry, file, line, fields }) => [
+      rows.map(({ assetEntry, file, line, fields, isExternal }) => [
         addressOf(assetEntry),
         ...fields.map((value) => (value === null ? "" : toJson(value, ""))),
         `${file}:${line}`,
-        assetEntry.entry.isAbstract ? "template" : "",
+        [isExternal && "external", assetEntry.entry.isAbstract && "template"].filter(Boolean).join(" "),
       ]),
     );
   }

@@ -180,6 +180,7 @@ command<LsFlags>(
   .option("--where <condition>", "a field, alone or with = != < <= > >= or ~ (contains) and a value", repeatable)
   .option("--show <field>", "add a column", repeatable)
   .option("--templates", "list templates too")
+  .option("--external", "list external assets too")
   .option("--json", "print JSON");
 command<{ unused?: boolean }>(
   "refs [Type[:key]]",

@@ -25,7 +25,7 @@ import { rootField } from "./examples.js";
 import { asKeyValue, fileForKey } from "./keys.js";
 import { indexOf, withListing } from "./listings.js";
 import { withoutInheritedItems } from "./merged/whole-lists.js";
-import { OpenFile, writeFirst } from "./open-file.js";
+import { externalFileError, OpenFile, writeFirst } from "./open-file.js";
 import { parentsOf } from "./open-record.js";
 import { OtherFiles } from "./other-files.js";
 import { parentsField } from "./parents.js";
@@ -149,12 +149,16 @@ function matches(read: SourceRecord | undefined, { key, value, parents, resolve 
 }
 
 /** Chooses the source for a new record. `sibling` is the file to add the record to, or to model a new file on. */
-function chooseSource({ name, sources }: DeclaredType, catalog: Catalog, wanted: string | undefined) {
+function chooseSource({ name, sources: all }: DeclaredType, catalog: Catalog, wanted: string | undefined) {
+  const sources = all.filter(({ options }) => !options.external);
   const filesOf = (source: Source) => [...catalog.filesOf(source.index).keys()].sort();
   const holds = (source: Source) =>
     source.steps.length > 0 ? filesOf(source).includes(wanted as string) : source.glob.covers(wanted as string);
   const source =
     wanted === undefined ? (sources.find((each) => filesOf(each).length > 0) ?? sources[0]) : sources.find(holds);
+  if (!source && wanted !== undefined && all.some(holds)) throw externalFileError(wanted);
+  if (!source && sources.length === 0 && all.length > 0)
+    throw new EditError(`every source of ${name} is external; give it one of your own in bake.json`);
   if (!source)
     throw new EditError(wanted === undefined ? `${name} has no sources` : `no source of ${name} takes ${wanted}`);
   const alike = filesOf(source).filter((file) => wanted === undefined || posix.extname(file) === posix.extname(wanted));

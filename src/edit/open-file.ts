@@ -39,6 +39,7 @@ export class OpenFile {
     readonly source: Source,
     readonly file: string,
   ) {
+    if (source.options.external) throw externalFileError(file);
     this.read = readSource(source, file, new Recorder(transaction), this.sourceMap);
     const { format, text, root, diagnostics } = this.read;
     if (!root) throw new EditError(`${file} cannot be read`, diagnostics);
@@ -103,6 +104,11 @@ export class OpenFile {
       yield { write: () => this.transaction.edit(this, edits), added: mayHaveDefaults ? addedRanges(edits) : [] };
     }
   }
+}
+
+export function externalFileError(file: string): EditError {
+  const hint = "extend, replace or patch the asset in a source of your own";
+  return new EditError(`this would change ${file}, which is in an external source; ${hint}`);
 }
 
 interface Attempt {

@@ -12,7 +12,7 @@ import { refuseUsed } from "./checks.js";
 import { EditError } from "./edit-error.js";
 import { withLayers } from "./layers.js";
 import { removeListed } from "./listings.js";
-import { openFileOf } from "./open-file.js";
+import { externalFileError, openFileOf } from "./open-file.js";
 import { dropRedirects } from "./redirects.js";
 import type { Transaction } from "./transaction.js";
 
@@ -25,9 +25,11 @@ export function remove(project: Project, transaction: Transaction, commands: rea
     }),
   );
   const assets = [...byEntry.values()];
-  const records = assets.flatMap((asset) => withLayers(project, asset));
+  const records = assets.flatMap((asset) => recordsToRemove(project, asset));
+  // An external record comes back when its replacement or its patches go, so what uses that key is not harmed.
+  const leaving = assets.filter(({ type, entry }) => !project.catalogs.get(type)?.hasExternalRecord(entry.key));
   const files = records.filter((record) => isWholeFile(project, record)).map(({ entry }) => entry.owner.file);
-  refuseUsed(project, assets, { records: new Set(records.map(({ entry }) => entry)), files: new Set(files) });
+  refuseUsed(project, leaving, { records: new Set(records.map(({ entry }) => entry)), files: new Set(files) });
   const byFile = new Map<object, AssetEntry[]>();
   // A file's later records go first, so that the indexes of the earlier ones stay right.
   for (const record of records.toSorted((a, b) => b.entry.index - a.entry.index)) {
@@ -48,6 +50,14 @@ export function remove(project: Project, transaction: Transaction, commands: rea
   }
   for (const { type, entry, dropsRedirects } of assets)
     if (dropsRedirects) dropRedirects(project, transaction, type, entry.key);
+}
+
+/** Returns the asset's records, apart from an external one that the project patches. */
+function recordsToRemove(project: Project, asset: AssetEntry): AssetEntry[] {
+  const external = project.catalogs.get(asset.type)?.external;
+  const own = withLayers(project, asset).filter(({ entry }) => !external?.has(entry));
+  if (own.length === 0) throw externalFileError(asset.entry.owner.file);
+  return own;
 }
 
 function isWholeFile({ setup, assets }: Project, { type, entry }: AssetEntry): boolean {

@@ -45,7 +45,9 @@ export class SourceProvider implements Provider {
             ? undefined
             : project.catalogs.get(type)?.names.addressed(key);
         const traced = entry && traceForTool(project, { type, entry });
-        return traced ? withDroppedValues(project, { type, entry }, traced) : null;
+        if (!traced) return null;
+        const state = withDroppedValues(project, { type, entry }, traced);
+        return project.catalogs.get(type)?.isExternal(entry.key) ? { ...state, isReadOnly: true } : state;
       }),
     );
   }

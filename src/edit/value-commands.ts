@@ -24,7 +24,7 @@ import { storedValue } from "./stored-values.js";
 import type { Transaction } from "./transaction.js";
 import { ValueEditor } from "./value-editor.js";
 
-/** Returns the last layer that writes anything at the command's path, or else the asset's own record. */
+/** Returns the last layer that writes anything at the command's path, or else the first record that is not external. */
 export function definingLayerOf(project: Project, { id, path }: ValueCommand): RecordEntry {
   const { type, entry } = findRecord(project, id);
   const resolver = project.assets.resolverOf(type);
@@ -32,7 +32,9 @@ export function definingLayerOf(project: Project, { id, path }: ValueCommand): R
     step !== undefined && isMembers(own) && !(own instanceof Patch)
       ? writes(childOf(own, step), rest)
       : own !== undefined;
-  return resolver.layersOf(entry).findLast((layer) => writes(resolver.record(layer)?.value, path)) ?? entry;
+  const external = project.catalogs.get(type)?.external;
+  const [first = entry, ...layers] = [entry, ...resolver.layersOf(entry)].filter((each) => !external?.has(each));
+  return layers.findLast((layer) => writes(resolver.record(layer)?.value, path)) ?? first;
 }
 
 /** The record in which an asset's values are changed, and what that record inherits. */

@@ -11,6 +11,7 @@ import type { TracedValue } from "../schema/bind/source-map.js";
 import type { PathDiagnostic } from "../schema/path-diagnostic.js";
 import type { Assets } from "./assets.js";
 import type { Catalog, RecordEntry, Reference } from "./catalog.js";
+import type { SourceRole } from "./external-records.js";
 import type { KeyRules } from "./record-names.js";
 
 /** Each type of the project has one `AssetKind`, which lasts as long as the project's setup. */
@@ -23,6 +24,8 @@ export interface AssetKind {
   readonly keyRules?: KeyRules | undefined;
   /** The glob of each source. */
   readonly globs: readonly Glob[];
+  /** The role of each source. This member is set if the kind's sources can be external or overlays. */
+  readonly sourceRoles?: readonly SourceRole[];
   /** This member is set if each asset is a whole file of text, with no values that a tool could show or set. */
   readonly textFiles?: TextFiles;
   /** This member is set if the type has tables of its own, which no schema lays out. */

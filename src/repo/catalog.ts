@@ -7,6 +7,7 @@ import type { LinkSpec } from "../schema/finish/branch-links.js";
 import type { Declarations } from "../script/declarations.js";
 import type { QuestFacts } from "../script/quests/quest-graph.js";
 import type { SymbolQuery } from "../script/symbol-index.js";
+import { ExternalRecords, type SourceRole } from "./external-records.js";
 import { type KeyRules, RecordNames } from "./record-names.js";
 
 /** One file of one source. A file that two sources match has two entries. */
@@ -107,11 +108,39 @@ export class Catalog {
   /** The lists that `nameList` has given since the keys last changed. */
   private nameLists: { parents?: string[]; assets?: string[] } | undefined;
 
+  /** This member is set if the type has an external source. */
+  readonly external: ExternalRecords<RecordEntry> | undefined;
+
   constructor(
     readonly fingerprint: string,
     keyRules?: KeyRules,
+    roles: readonly SourceRole[] = EMPTY,
   ) {
     this.names = new RecordNames(keyRules, (key) => this.get(key), inSourceOrder);
+    this.external = roles.some(({ external }) => external) ? new ExternalRecords(roles, inSourceOrder) : undefined;
+  }
+
+  /** Tells whether only external sources have the key, so that it can be named and extended, and is not baked. */
+  isExternal(key: string): boolean {
+    return !!this.external?.unbakedKeys.has(key);
+  }
+
+  /** Tells whether an external source has the key, even if the project replaces or patches that record. */
+  hasExternalRecord(key: string): boolean {
+    const { external } = this;
+    return !!external && (external.replaced.has(key) || this.recordsWithKey(key).some((each) => external.has(each)));
+  }
+
+  /** Returns the external records with that key which another record has replaced. */
+  replacedWithKey(key: string): readonly RecordEntry[] {
+    return this.external?.replaced.get(key) ?? EMPTY;
+  }
+
+  /** Returns the file that decides an asset's package. For a patched external asset, that is the patch's file. */
+  packageFileOf(record: RecordEntry): string {
+    const { external } = this;
+    const patch = external?.has(record) && this.recordsWithKey(record.key).find((each) => !external.has(each));
+    return (patch || record).owner.file;
   }
 
   /** Returns the record with that key. If several have the key, the first is the asset. */
@@ -145,6 +174,11 @@ export class Catalog {
   /** Returns the sorted keys of the assets, without those of templates. */
   assetKeys(): string[] {
     return [...this.recordsByKey.keys()].filter((key) => !this.get(key)?.isAbstract).sort(compareUtf8);
+  }
+
+  /** Returns the sorted keys of the assets that are not external. */
+  bakedKeys(): string[] {
+    return this.assetKeys().filter((key) => !this.isExternal(key));
   }
 
   *entries(): Generator<FileEntry> {
@@ -202,11 +236,18 @@ export class Catalog {
     this.indexResult(record, 1);
   }
 
-  private setRecords(key: string, formerFirst: RecordEntry | undefined, records: RecordEntry[]): void {
+  private setRecords(key: string, formerFirst: RecordEntry | undefined, given: RecordEntry[]): void {
     this.nameLists = undefined;
-    this.assetCount += Number(records[0]?.isAbstract === false) - Number(formerFirst?.isAbstract === false);
+    const wasBaked = formerFirst?.isAbstract === false && !this.isExternal(key);
+    const records = this.external?.settle(key, [...given, ...this.replacedInFiles(key)]) ?? given;
+    this.assetCount += Number(records[0]?.isAbstract === false && !this.isExternal(key)) - Number(wasBaked);
     if (records.length > 0) this.recordsByKey.set(key, records);
     else this.recordsByKey.delete(key);
+  }
+
+  /** Returns the replaced records with that key, less those whose file has just been removed. */
+  private replacedInFiles(key: string): RecordEntry[] {
+    return this.replacedWithKey(key).filter(({ owner }) => this.filesOf(owner.source).get(owner.file) === owner);
   }
 
   /** Adds a record's result to the indexes that are derived from results, or takes it out of them. */

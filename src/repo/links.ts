@@ -57,7 +57,7 @@ export class LinkResolver {
     const isAvailable = (file: string | undefined) => file !== undefined && packages.mayReferTo(from, file);
     const isValidFile = (path: string | undefined) => isAvailable(path) && !packages.overlapError(path as string);
     return (
-      references.every((reference) => isAvailable(this.fileOf(reference)) && !this.isStripped(reference)) &&
+      references.every((each) => (isAvailable(this.fileOf(each)) && !this.isStripped(each)) || this.isInBase(each)) &&
       files.every((link) => isValidFile(this.findFile(link).path))
     );
   }
@@ -67,6 +67,7 @@ export class LinkResolver {
    * reference, the target may be in any package.
    */
   referenceError(reference: Reference, range: RangeOrFile, from?: string): Diagnostic | undefined {
+    if (this.isInBase(reference)) return undefined;
     const [key, ...types] = reference;
     const file = this.fileOf(reference);
     if (from !== undefined && this.isStripped(reference)) {
@@ -84,6 +85,18 @@ export class LinkResolver {
     }
     const message = `no ${either(types)} is called ${quote(key)}`;
     return error("unknown-reference", range, message, this.suggest(key, types, false));
+  }
+
+  /** Returns the error of a reference that a script will follow. A script can read only what is in the build. */
+  scriptReferenceError(reference: Reference, range: RangeOrFile, from: string): Diagnostic | undefined {
+    if (!this.isExternal(reference)) return this.referenceError(reference, range, from);
+    const message = `${this.typeOf(reference)}:${reference[0]} is external, so no script can read it`;
+    return error("unknown-reference", range, message, "name an asset that extends it, or pass its key as a String");
+  }
+
+  /** Tells whether the reference leads to an asset that only an external source has. */
+  isExternal(reference: Reference): boolean {
+    return !!this.catalogs.get(this.typeOf(reference) ?? "")?.isExternal(reference[0]);
   }
 
   parentError(type: string, key: string, range: RangeOrFile): Diagnostic | undefined {
@@ -124,6 +137,11 @@ export class LinkResolver {
       this.lookups.set(id, lookup);
     }
     return lookup;
+  }
+
+  /** Tells whether an external source has the asset. The game then has it, whatever packages and types it loads. */
+  private isInBase(reference: Reference): boolean {
+    return !!this.catalogs.get(this.typeOf(reference) ?? "")?.hasExternalRecord(reference[0]);
   }
 
   /** Tells whether the reference leads to a type that the build's target leaves out. */
@@ -193,13 +211,16 @@ export class LinkResolver {
   private mayBeHidden(type: string, key: string): boolean {
     const catalog = this.catalogs.get(type);
     if (!catalog) return true;
-    for (const { file } of catalog.filesHidingKeys) {
-      const id = `${type}:${file}`;
-      const mayMention = this.mentionTests.get(id) ?? this.mentionTestOf(file, catalog);
-      this.mentionTests.set(id, mayMention);
-      if (mayMention(catalog.names.fold(key))) return true;
-    }
+    for (const { file } of catalog.filesHidingKeys) if (this.mayMention(type, file, key)) return true;
     return false;
+  }
+
+  mayMention(type: string, file: string, key: string): boolean {
+    const catalog = this.catalogs.get(type) as Catalog;
+    const id = `${type}:${file}`;
+    const test = this.mentionTests.get(id) ?? this.mentionTestOf(file, catalog);
+    this.mentionTests.set(id, test);
+    return test(catalog.names.fold(key));
   }
 
   /** Returns a test of whether a file's text may hold a key. Most keys are one word, and so need no search. */

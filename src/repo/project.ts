@@ -95,7 +95,7 @@ export class Project {
     const plans = Array.from(setup.kinds.values(), (kind) => {
       const resetReason =
         this.resets.get(kind.type) ?? (this.isFresh(kind.type) ? "it is not in the cache" : undefined);
-      const catalog = catalogs.get(kind.type) ?? new Catalog(kind.fingerprint, kind.keyRules);
+      const catalog = catalogs.get(kind.type) ?? new Catalog(kind.fingerprint, kind.keyRules, kind.sourceRoles);
       catalogs.set(kind.type, catalog);
       return { kind, catalog, resetReason, listed: listed && kind.globs.map((glob) => listed.get(glob) ?? []) };
     });
@@ -130,8 +130,11 @@ export class Project {
 
   diagnostics(): Diagnostic[] {
     const found = [this.setup.diagnostics, this.listingDiagnostics, redirectDiagnostics(this), rootErrors(this)];
-    for (const { entriesWithDiagnostics } of this.catalogs.values())
-      for (const entry of entriesWithDiagnostics) found.push(entry.diagnostics);
+    for (const { entriesWithDiagnostics, external } of this.catalogs.values()) {
+      // An external file's errors are reported only through the baked assets that they affect.
+      for (const entry of entriesWithDiagnostics)
+        if ("key" in entry || !external?.has({ owner: entry })) found.push(entry.diagnostics);
+    }
     for (const kind of this.setup.kinds.values())
       found.push(kind.diagnostics(this.assets, this.catalogs.get(kind.type) as Catalog));
     const own = found.flat();

@@ -13,7 +13,12 @@ export function redirectsOf(
     const pairs = Object.entries(keys).map((pair) => pair.map((key) => key.normalize("NFC")) as [string, string]);
     const live = pairs
       .filter(([old, key]) => catalogs.get(type)?.get(old)?.isAbstract !== false && isKept(type, key))
-      .filter(([, key]) => setup.target?.has(type, catalogs.get(type)?.get(key)?.owner.file ?? "") ?? true)
+      .filter(([, key]) => {
+        const catalog = catalogs.get(type);
+        const entry = catalog?.get(key);
+        if (!catalog || !entry || catalog.isExternal(key)) return false;
+        return setup.target?.has(type, catalog.packageFileOf(entry)) ?? true;
+      })
       .sort();
     return live.length > 0 ? [[type, Object.fromEntries(live)] as const] : [];
   });

@@ -9,7 +9,10 @@ import { SCRIPT_TYPE } from "../runtime/format/bytecode/bytecode.js";
 import type { BindOptions } from "../schema/bind/binder.js";
 import { type Schema, Schemas } from "../schema/schemas.js";
 import type { Shape } from "../schema/shape/shape.js";
+import type { Severity } from "../schema/validate/severity.js";
 import type { AssetKind } from "./asset-kind.js";
+import { mayNameNoAsset } from "./options/external.js";
+import { adjustSchemaWarnings } from "./options/severity.js";
 import { Packages } from "./packages.js";
 import type { Check, Importer, Transform } from "./plugins/api.js";
 import { loadPlugins } from "./plugins/configured.js";
@@ -27,6 +30,7 @@ export interface DeclaredType {
   /** The schema, or undefined while it has errors. The sources are then read only for their keys. */
   readonly schema: Schema | undefined;
   readonly shape: Shape;
+  readonly severity: Severity | undefined;
   readonly sources: readonly Source[];
   readonly keyRules: KeyRules | undefined;
   /** The fingerprint changes whenever the same files could give different assets. */
@@ -81,9 +85,12 @@ export async function loadSetup(root: string, recorder: Recorder, targetName?: s
   const report: Report = (diagnostic) => diagnostics.push(diagnostic);
   const [{ file, schemas }, reads] = recorder.track(() => {
     const file = readProjectFile(root, recorder, report, targetName);
-    const requests = Object.entries(file.types).map(([name, { schema }]) => {
-      return { address: schema.replaceAll("\\", "/"), range: () => file.rangeOf("types", name, "schema") };
-    });
+    const requests = Object.entries(file.types).map(([name, { schema, severity }]) => ({
+      address: schema.replaceAll("\\", "/"),
+      range: () => file.rangeOf("types", name, "schema"),
+      severity,
+      mayDangle: (target: string) => mayNameNoAsset(file.types, name, target),
+    }));
     return { file, schemas: new Schemas(root, requests, (path) => readOrFail(recorder, path), report) };
   });
 
@@ -111,7 +118,7 @@ export async function loadSetup(root: string, recorder: Recorder, targetName?: s
     scripts,
     checks,
     plugins,
-    diagnostics,
+    diagnostics: adjustSchemaWarnings(diagnostics, types),
     reads,
   };
 }

@@ -3,6 +3,7 @@
 
 import type { Diagnostic } from "../diagnostics/diagnostic.js";
 import { addRecord, Catalog, EMPTY, type FileEntry, type RecordEntry, type ScriptFacts } from "./catalog.js";
+import type { SourceRole } from "./external-records.js";
 import type { KeyRules } from "./record-names.js";
 
 /** The members that most records leave at their defaults. */
@@ -25,6 +26,7 @@ export type StoredCatalogs = [
   reads: string[],
   files: FileRow[],
   keyRules: KeyRules | null,
+  roles: readonly SourceRole[],
 ][];
 
 export function storeCatalogs(catalogs: ReadonlyMap<string, Catalog>): StoredCatalogs {
@@ -34,6 +36,7 @@ export function storeCatalogs(catalogs: ReadonlyMap<string, Catalog>): StoredCat
     [...catalog.reads],
     Array.from(catalog.entries(), fileRow),
     catalog.names.rules ?? null,
+    catalog.external?.roles ?? EMPTY,
   ]);
 }
 
@@ -65,8 +68,8 @@ function recordRow(record: RecordEntry): RecordRow {
 
 export function restoreCatalogs(stored: StoredCatalogs): Map<string, Catalog> {
   const catalogs = new Map<string, Catalog>();
-  for (const [type, fingerprint, reads, rows, keyRules] of stored) {
-    const catalog = new Catalog(fingerprint, keyRules ?? undefined);
+  for (const [type, fingerprint, reads, rows, keyRules, roles] of stored) {
+    const catalog = new Catalog(fingerprint, keyRules ?? undefined, roles);
     catalogs.set(type, catalog);
     for (const path of reads) catalog.reads.add(path);
     for (const [source, file, records, [diagnostics, hidesKeys, script] = [EMPTY, false]] of rows) {

@@ -38,6 +38,12 @@ export interface SchemaNode {
   items?: SchemaNode;
   unevaluatedItems?: SchemaNode;
   contains?: SchemaNode;
+  /** The node as it is written, if this is a copy without the rules that a type's `severity` relaxes. */
+  readonly strict?: SchemaNode;
+}
+
+export function strictOf(node: SchemaNode): SchemaNode {
+  return node.strict ?? node;
 }
 
 /** Returns a node's `then`, `else` and `dependentSchemas`, which apply to some values and not to others. */

@@ -1,14 +1,16 @@
 // The entry to this folder. `Schemas` loads a project's JSON Schemas together, and each `Schema` validates values and
 // fills in their defaults.
+
 import type { Diagnostic, RangeOrFile, Report } from "../diagnostics/diagnostic.js";
 import type { Path } from "../runtime/format/data/paths.js";
+import { MAY_DANGLE } from "../runtime/format/model.js";
 import { type LinkSpec, linkSpecOf } from "./finish/branch-links.js";
 import { Defaults } from "./finish/defaults.js";
 import { Finisher, type ScriptVariablesField, type ValueLink } from "./finish/finish.js";
 import { type FinishPlan, FinishPlans } from "./finish/plans.js";
 import { type ReadFile, SchemaLibrary } from "./load/library.js";
 import { SchemaResolver } from "./load/resolver.js";
-import { reachable, type SchemaNode } from "./node.js";
+import { reachable, referencedTypesOf, type SchemaNode, strictOf } from "./node.js";
 import { onePerLocation, type PathDiagnostic } from "./path-diagnostic.js";
 import { checkAnnotations } from "./shape/check-annotations.js";
 import { checkMergeRules } from "./shape/merge-rule.js";
@@ -16,6 +18,10 @@ import { type Shape, Shapes } from "./shape/shape.js";
 import { Explainer } from "./validate/explain.js";
 import { approximate } from "./validate/keywords.js";
 import { settleLongNumbers } from "./validate/long-numbers.js";
+import { Relaxer } from "./validate/relax.js";
+import type { RelaxedRules } from "./validate/relaxed-rules.js";
+import { RelaxedValidator } from "./validate/relaxed-validator.js";
+import { isRelaxed, type Severity } from "./validate/severity.js";
 import { Validator } from "./validate/validator.js";
 
 export interface SchemaRequest {
@@ -23,6 +29,9 @@ export interface SchemaRequest {
   readonly address: string;
   /** Returns where the address is written. It is called only for an error, since finding a range takes time. */
   readonly range: () => RangeOrFile;
+  readonly severity?: Severity | undefined;
+  /** Tells whether this schema's references to a type may name no asset of the build. */
+  readonly mayDangle?: (type: string) => boolean;
 }
 
 export interface SchemaCheckResult {
@@ -52,12 +61,31 @@ export class Schemas {
     const validRoots = roots.filter((root) => !!root);
     for (const node of reachable(validRoots)) checkAnnotations(node, this.shapes, report);
     checkMergeRules(validRoots, this.shapes, report);
-    const validator = new Validator(validRoots);
+    const relaxer = requests.some(({ severity }) => severity) ? new Relaxer(validRoots, this.shapes) : undefined;
+    const used = requests.map(({ severity, mayDangle }, i) => {
+      const written = roots[i];
+      const root = written && severity ? relaxer?.relax(written, severity) : written;
+      if (root && mayDangle) markDangling(root, mayDangle, isRelaxed(severity, "unknown-reference"));
+      return root;
+    });
+    const allRoots = [...validRoots, ...used.filter((root) => !!root)];
+    const relaxed = relaxer && new RelaxedValidator(allRoots);
+    const validator = relaxed ?? new Validator(allRoots);
     const explainer = new Explainer(validator, this.shapes);
-    this.defaults = new Defaults(validRoots, validator, explainer, report);
-    const plans = new FinishPlans(validRoots, validator, this.defaults);
-    this.loaded = roots.map((root) => root && new Schema(root, this.shapes.of([[root]]), plans, explainer));
+    this.defaults = new Defaults(allRoots, validator, explainer, report);
+    const plans = new FinishPlans(allRoots, validator, this.defaults);
+    this.loaded = used.map((root, i) => {
+      const severity = requests[i]?.severity;
+      const relaxation = relaxed && severity && { severity, rules: relaxed.rules };
+      return root && new Schema(root, this.shapes.of([[root]]), plans, explainer, relaxation);
+    });
   }
+}
+
+/** Marks the references that may dangle. With `onlyCopies`, the nodes that a strict type may share are left alone. */
+function markDangling(root: SchemaNode, mayDangle: (type: string) => boolean, onlyCopies: boolean): void {
+  for (const node of reachable([root]))
+    if ((node.strict || !onlyCopies) && referencedTypesOf([node]).some(mayDangle)) node.keywords[MAY_DANGLE] = true;
 }
 
 export class Schema {
@@ -75,6 +103,7 @@ export class Schema {
     readonly shape: Shape,
     private readonly plans: FinishPlans,
     private readonly explainer: Explainer,
+    private readonly relaxation?: { readonly severity: Severity; readonly rules: RelaxedRules },
   ) {
     this.nodes = reachable([root]);
     this.hasRenames = this.nodes.some(({ keywords }) =>
@@ -88,12 +117,13 @@ export class Schema {
 
   /** Validates a value and fills in its defaults. `hasLongNumbers` says that it may hold numbers beyond 2^53 - 1. */
   check(written: unknown, hasLongNumbers: boolean): SchemaCheckResult {
-    const invalid = this.explainer.diagnose(this.root, hasLongNumbers ? approximate(written) : written);
+    const comparable = hasLongNumbers ? approximate(written) : written;
+    const invalid = this.explainer.diagnose(this.root, comparable);
     const finisher = new Finisher(this.plans.validator, hasLongNumbers);
     let value = finisher.finish(written, this.plan);
     const tooLong: PathDiagnostic[] = [];
     if (finisher.hasLongNumbers) value = settleLongNumbers(value, this.shape, tooLong);
-    const pathDiagnostics = tooLong.concat(invalid, finisher.pathDiagnostics);
+    const pathDiagnostics = tooLong.concat(invalid, this.withSeverity(finisher.pathDiagnostics, comparable));
     const { links, plainConstantPaths: listed, variables, schemaWarnings: warnings } = finisher;
     return {
       value,
@@ -105,12 +135,25 @@ export class Schema {
     };
   }
 
+  /** Adds the relaxed rules that a value breaks to its warnings, and gives each the level that `severity` asks for. */
+  private withSeverity(warnings: readonly PathDiagnostic[], value: unknown): readonly PathDiagnostic[] {
+    if (!this.relaxation) return warnings;
+    const { root } = this;
+    const { severity, rules } = this.relaxation;
+    const isQuiet = !Object.values(severity).includes("warning") || this.plans.validator.accepts(strictOf(root), value);
+    return [...(isQuiet ? [] : rules.brokenBy([root], value, [])), ...warnings].flatMap((each) =>
+      severity[each.code] === "off" ? [] : { ...each, isWarning: severity[each.code] !== "error" },
+    );
+  }
+
   /** Returns the alternatives of a shape that a value fits, or the whole shape if the value fits none. */
   narrowToValue(shape: Shape, value: unknown): Shape {
     if (shape.alternatives.length < 2) return shape;
     const comparable = approximate(value);
     const fits = (node: SchemaNode) => this.plans.validator.accepts(node, comparable);
-    const alternatives = shape.alternatives.filter(({ nodes }) => nodes.every(fits));
+    const fitting = shape.alternatives.filter(({ nodes }) => nodes.every(fits));
+    const exact = this.relaxation ? fitting.filter(({ nodes }) => nodes.map(strictOf).every(fits)) : [];
+    const alternatives = exact.length > 0 ? exact : fitting;
     return alternatives.length > 0 ? shape.shapes.ofAlternatives(alternatives) : shape;
   }
 

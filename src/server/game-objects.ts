@@ -6,6 +6,7 @@ import { meaningOf } from "../repo/reference-meaning.js";
 import { splitAddress } from "../runtime/format/data/address.js";
 import { describePath, toPointer } from "../runtime/format/data/paths.js";
 import { locationKeyOf } from "../schema/path-diagnostic.js";
+import { isRelaxed } from "../schema/validate/severity.js";
 import { type Command, type CommandResult, isValueCommand, type ValueCommand } from "../tree/commands.js";
 import { assignmentOf, withAssignment } from "../tree/edits.js";
 import type { ObjectState, Provider, ProviderIndex } from "../tree/provider.js";
@@ -95,6 +96,7 @@ export class GameObjects implements Provider {
     if (type.includes("/")) return undefined;
     const schema = project.isPrepared ? project.setup.types.get(type)?.schema : undefined;
     if (!schema) return `the project has no sound schema for ${type} now, so no value can be checked`;
+    const severity = project.setup.types.get(type)?.severity;
     let after = before;
     try {
       for (const edit of edits) after = withAssignment(after, assignmentOf(after, edit));
@@ -107,11 +109,12 @@ export class GameObjects implements Provider {
     const { pathDiagnostics, links } = schema.check(after, true);
     const diagnostic = pathDiagnostics.find((each) =>
       each.isWarning
-        ? each.code === "unknown-field" && isEdited(each)
+        ? each.code === "unknown-field" && !isRelaxed(severity, each.code) && isEdited(each)
         : isEdited(each) || !problemsBefore.has(locationKeyOf(each)),
     );
     if (diagnostic)
       return [diagnostic.message, ...(typeof diagnostic.hint === "string" ? [diagnostic.hint] : [])].join("; ");
+    if (isRelaxed(severity, "unknown-reference")) return undefined;
     const brokenLink = links.find(
       (link) =>
         isEdited(link) &&

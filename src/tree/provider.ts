@@ -16,6 +16,8 @@ export interface ObjectState {
   readonly value: unknown;
   /** Where each part of the value came from, by JSON pointer. It is empty if the provider does not know. */
   readonly origins: Readonly<Record<string, Origin>>;
+  /** True if no part of this object can be edited, though others of its provider can. */
+  readonly isReadOnly?: boolean;
 }
 
 export interface Provider {

@@ -154,7 +154,8 @@ class ValueHandle implements Handle {
   }
 
   get isReadOnly() {
-    return this.tree.index.isReadOnly || (this.origin?.kind === "own" && !!this.origin.isReadOnly);
+    if (this.tree.index.isReadOnly || this.tree.stateOf(this.id)?.isReadOnly) return true;
+    return this.origin?.kind === "own" && !!this.origin.isReadOnly;
   }
 
   get children(): Handle[] {

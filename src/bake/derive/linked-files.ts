@@ -10,7 +10,9 @@ import type { DeriveContext, DerivedFile, DeriveResult } from "./step.js";
 export function deriveLinkedFiles(context: DeriveContext): DeriveResult {
   // The evaluate stage has reported every broken link, so a check has nothing to learn here.
   const links = context.checkOnly ? [] : shippedLinks(context);
-  return { files: withOneSpelling(links.map((link) => copyOf(link, context))), diagnostics: [] };
+  // A type's `severity` may let a missing file pass.
+  const present = links.filter((link) => context.project.assets.links.hasFile(link));
+  return { files: withOneSpelling(present.map((link) => copyOf(link, context))), diagnostics: [] };
 }
 
 /** Gives one name to equal copies whose names differ only in case, as Windows and macOS would store only one. */

@@ -42,7 +42,8 @@ function groupByPackage({ setup, catalogs }: Project, type: string, blobs: BlobC
   if (!setup.packages.areDeclared) return new Map(blobs.size > 0 ? [[MAIN_PACKAGE, blobs]] : []);
   const groups = new Map<string, Map<string, Uint8Array | undefined>>();
   for (const [key, blob] of blobs) {
-    const file = catalogs.get(type)?.get(key)?.owner.file;
+    const entry = catalogs.get(type)?.get(key);
+    const file = entry && catalogs.get(type)?.packageFileOf(entry);
     const name = file === undefined ? MAIN_PACKAGE : setup.packages.of(file);
     groups.set(name, (groups.get(name) ?? new Map()).set(key, blob));
   }

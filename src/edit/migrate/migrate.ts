@@ -16,12 +16,13 @@ import { EditError } from "../edit-error.js";
 import { OpenFile } from "../open-file.js";
 import type { Transaction } from "../transaction.js";
 
+/** Returns the files that a migration may change, which are those of the sources that are not external. */
 function filesOf(project: Project, type: string): { entry: FileEntry; source: Source }[] {
   const { sources = [] } = project.setup.types.get(type) ?? {};
   return Array.from(findCatalog(project, type).entries(), (entry) => ({
     entry,
     source: sources[entry.source] as Source,
-  }));
+  })).filter(({ source }) => !source.options.external);
 }
 
 /** Combines many changes into two candidates: one with each change's first choice, and one with its second. */
@@ -92,7 +93,8 @@ export function dropField(project: Project, transaction: Transaction, address: s
     );
     dropped += holders.length;
   }
-  if (dropped === 0) throw new EditError(`no source has ${address}`);
+  const but = findCatalog(project, type).external ? ", unless an external one does, and those are never changed" : "";
+  if (dropped === 0) throw new EditError(`no source has ${address}${but}`);
 }
 
 /** Finds each object that has the field at the dotted `path`, together with the field's name in that object. */

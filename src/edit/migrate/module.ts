@@ -28,6 +28,7 @@ export async function runMigration(project: Project, transaction: Transaction, m
   const commands: (readonly [ValueCommand, RecordEntry])[] = [];
   for (const type of project.setup.types.keys()) {
     for (const entry of childrenFirst(project.catalogs.get(type) as Catalog)) {
+      if (project.catalogs.get(type)?.external?.has(entry)) continue;
       const record = assets.resolverOf(type, true).record(entry);
       if (!record) continue;
       const written = () => asWritten(record.value, assets.sourceMap, record.traced);

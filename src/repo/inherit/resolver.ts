@@ -136,7 +136,8 @@ export class InheritanceResolver {
   isLayer(entry: RecordEntry): boolean {
     if (!this.type.sources[entry.owner.source]?.options.overlay) return false;
     const sameKey = this.catalog.recordsWithKey(entry.key);
-    return (sameKey[sameKey.indexOf(entry) - 1]?.owner.source ?? Number.POSITIVE_INFINITY) < entry.owner.source;
+    const previous = sameKey[sameKey.indexOf(entry) - 1];
+    return !!previous && previous.owner.source !== entry.owner.source;
   }
 
   /** Returns the layers that patch the record, in order. */

@@ -5,14 +5,16 @@ import { type Diagnostic, error, type Hint } from "../../diagnostics/diagnostic.
 import type { JsonFile } from "../../formats/json/file.js";
 import type { Path } from "../../runtime/format/data/paths.js";
 import type { SourceOptions, TypeOptions } from "../project-file.js";
+import { checkExternal } from "./external.js";
 import { checkIniOptions } from "./ini.js";
 import { checkAlias } from "./names.js";
+import { checkSeverity } from "./severity.js";
 import { checkTextOptions } from "./text-options.js";
 
 /** Reports why the option at `path`, which starts at the type or the source, cannot apply. */
 export type RefuseOption = (path: Path, message: string, ...hints: Hint[]) => void;
 
-const TYPE_CHECKS: readonly ((type: TypeOptions, refuse: RefuseOption) => void)[] = [];
+const TYPE_CHECKS: readonly ((type: TypeOptions, refuse: RefuseOption) => void)[] = [checkSeverity, checkExternal];
 const SOURCE_CHECKS: readonly ((source: SourceOptions, refuse: RefuseOption) => void)[] = [
   checkIniOptions,
   checkAlias,

@@ -1,9 +1,11 @@
 // Runs the `checks` of bake.json. A check's result is kept until one of the types that it read changes.
+
 import { type Diagnostic, error, type Report, warning } from "../../diagnostics/diagnostic.js";
 import { quote } from "../../diagnostics/phrases.js";
 import type { Recorder } from "../../files/recorder.js";
 import { mapLeaves } from "../../runtime/format/data/members.js";
 import { fromPointer } from "../../runtime/format/data/paths.js";
+import { INVALID } from "../../schema/path-diagnostic.js";
 import { type Assets, rangeAtPath } from "../assets.js";
 import type { Catalog, RecordEntry } from "../catalog.js";
 import type { Setup } from "../setup.js";
@@ -60,9 +62,11 @@ export class Checks {
     };
     const context: CheckContext = {
       ...new PluginReader(this.setup.root, this.recorder, report).files,
-      keys: (type) => catalogOf(type).assetKeys(),
-      // The check gets a copy, since an asset shares objects with its parents and with its schema's defaults.
-      get: (type, key) => mapLeaves(assets.finishedValue(type, entryOf(type, key)), (leaf) => leaf),
+      keys: (type) => catalogOf(type).bakedKeys(),
+      // The check gets a copy, since an asset shares objects with its parents and with its schema's defaults. An
+      // external asset is not validated, so it may hold values that could not be read.
+      get: (type, key) =>
+        mapLeaves(assets.finishedValue(type, entryOf(type, key)), (leaf) => (leaf === INVALID ? null : leaf)),
       error: reporter(error),
       warning: reporter(warning),
     };

@@ -72,6 +72,7 @@ export class ScriptUpdate implements KindUpdate {
         changedKeys.has(record.key) ||
         record.needsRecheck ||
         !assets.links.areValid(record, record.owner.file) ||
+        record.references.some((each) => assets.links.isExternal(each)) ||
         isOutdated();
       if (isDue) this.compile(record, changedKeys.get(record.key) ?? "a declaration or a type that it uses changed");
     }
@@ -113,7 +114,9 @@ export class ScriptUpdate implements KindUpdate {
     const first = scripts.catalog.get(key) as RecordEntry;
     const found: Diagnostic[] = [
       ...diagnostics,
-      ...keys.flatMap(({ key, type, range }) => assets.links.referenceError([key, type], range, owner.file) ?? []),
+      ...keys.flatMap(
+        ({ key, type, range }) => assets.links.scriptReferenceError([key, type], range, owner.file) ?? [],
+      ),
     ];
     if (first !== record)
       found.push(

@@ -131,12 +131,12 @@ class VariableChecker {
       return typeof given === { Number: "number", Bool: "boolean", String: "string" }[type];
     const [target] = contentPathOf(type);
     const isKey = typeof given === "string" || (!!target && Number.isInteger(given));
-    if (isKey && target && given !== "") this.addLink(path, String(given), target);
+    if (isKey && target && given !== "") this.addLink(path, String(given), target, true);
     return isKey || given === null;
   }
 
-  private addLink(path: Path, text: string, target: string): void {
+  private addLink(path: Path, text: string, target: string, isForScript = false): void {
     if (!this.links.some((link) => link.targets && String(link.path) === String(path)))
-      this.links.push({ path, atName: false, text, targets: [target] });
+      this.links.push({ path, atName: false, text, targets: [target], ...(isForScript && { isForScript }) });
   }
 }

@@ -49,7 +49,15 @@ export function declareType(name: string, schema: Schema | undefined, context: T
   );
   const sources: Source[] = [];
   const shape = schema?.shape ?? schemas.shapes.any;
-  const type: DeclaredType = { name, schema, shape, sources, keyRules: keyRulesOf(options), fingerprint };
+  const type: DeclaredType = {
+    name,
+    schema,
+    shape,
+    severity: options.severity,
+    sources,
+    keyRules: keyRulesOf(options),
+    fingerprint,
+  };
   for (const [index, each] of sourceOptions.entries()) sources.push(makeSource(type, index, each, context));
   return type;
 }

@@ -8,20 +8,23 @@ import type { ValueLink } from "../../schema/finish/finish.js";
 import { holdsInvalid, type PathDiagnostic } from "../../schema/path-diagnostic.js";
 import type { Schema, SchemaCheckResult } from "../../schema/schemas.js";
 import { type Assets, type AssetWithPositions, rangeAtPath } from "../assets.js";
-import { EMPTY, type FileLink, type RecordEntry, type RecordResult, type Reference } from "../catalog.js";
+import { type Catalog, EMPTY, type FileLink, type RecordEntry, type RecordResult, type Reference } from "../catalog.js";
 import { referenceOf } from "../choose-links.js";
 import type { ResolvedRecord } from "../inherit/resolver.js";
 import { withMeantKeys, withMeantLinks } from "../meant-keys.js";
+import { adjustWarnings, applySeverity } from "../options/severity.js";
 import { hasOnlyAlias } from "../record-names.js";
 import { checkWithVariables } from "../scripts/variables.js";
 import type { DeclaredType } from "../setup.js";
+import { externalAncestors, inheritedErrors, mayInheritErrors } from "./external-faults.js";
+import { areLinksQuiet, fileDiagnostic, referenceDiagnostic } from "./link-rules.js";
 
 export interface Evaluation extends RecordResult {
   /** The asset with its defaults. The value is undefined for a template, and for an asset that cannot be baked. */
   readonly value: unknown;
 }
 
-const NO_ASSET: Evaluation = {
+export const NO_ASSET: Evaluation = {
   value: undefined,
   diagnostics: EMPTY,
   references: EMPTY,
@@ -35,19 +38,20 @@ const NO_ASSET: Evaluation = {
  */
 export function evaluate(
   assets: Assets,
-  { name, schema }: DeclaredType,
+  { name, schema, severity }: DeclaredType,
   entry: RecordEntry,
   resolved: ResolvedRecord | null,
 ): Evaluation | undefined {
-  if (!resolved || resolved.diagnostics.length > 0) return undefined;
+  if (!resolved || adjustWarnings(resolved.diagnostics, severity).length > 0) return undefined;
   if (resolved.record.isAbstract || !schema) return NO_ASSET;
-  if (resolved.hasLeftOutLayers) return undefined;
+  if (resolved.hasLeftOutLayers || mayInheritErrors(assets, name, entry, resolved.value)) return undefined;
   const whole = schema.setsVariables
     ? checkWithVariables(schema, resolved, assets.scripts?.catalog).checked
     : schema.check(resolved.value, resolved.hasLongNumbers);
-  if (whole.pathDiagnostics.length > 0 || whole.schemaWarnings.length > 0) return undefined;
+  if (whole.pathDiagnostics.length > 0 || adjustWarnings(whole.schemaWarnings, severity).length > 0) return undefined;
   const { checked, inexactReferences } = withMeantLinks(whole, schema.shape, assets.catalogs);
-  const { value, links } = assets.setup.target?.partOf({ name, schema }, entry.owner.file, checked) ?? checked;
+  const { value, links } =
+    assets.setup.target?.partOf({ name, schema }, packageFileOf(assets, name, entry), checked) ?? checked;
   if (links.length === 0) return { value, diagnostics: EMPTY, references: EMPTY, files: EMPTY, needsRecheck: false };
   return {
     value: withMeantKeys(value, links),
@@ -66,6 +70,16 @@ export function evaluateWithPositions(
   entry: RecordEntry,
   encoderErrors: readonly PathDiagnostic[] = [],
 ): Evaluation {
+  const result = evaluateRecord(assets, type, entry, encoderErrors);
+  return { ...result, diagnostics: applySeverity(result.diagnostics, type.severity) };
+}
+
+function evaluateRecord(
+  assets: Assets,
+  type: DeclaredType,
+  entry: RecordEntry,
+  encoderErrors: readonly PathDiagnostic[],
+): Evaluation {
   const resolver = assets.resolverOf(type.name, true);
   // A layer's values are checked as part of the asset that it patches.
   if (resolver.isLayer(entry)) return { ...NO_ASSET, diagnostics: resolver.layerErrors(entry) };
@@ -76,7 +90,10 @@ export function evaluateWithPositions(
 
   const asset = assets.resolveAndCheck(resolver, entry);
   if (!asset) {
-    const diagnostics = [...duplicates, ...parentErrors(assets, type.name, entry)];
+    const ofExternal = externalAncestors(assets, type.name, entry).flatMap((each) =>
+      resolver.record(each) ? parentErrors(assets, type.name, each) : each.owner.diagnostics,
+    );
+    const diagnostics = [...duplicates, ...parentErrors(assets, type.name, entry), ...ofExternal];
     return { ...NO_ASSET, diagnostics, needsRecheck: diagnostics.length > 0 || entry.parents.length > 0 };
   }
   const result = asset.checked
@@ -90,13 +107,14 @@ export function evaluateWithPositions(
 /** Takes the target's part of an asset that its schema has checked, and checks the links in that part. */
 function evaluateChecked(
   assets: Assets,
-  { name, schema }: DeclaredType,
+  type: DeclaredType,
   entry: RecordEntry,
   whole: AssetWithPositions,
   encoderErrors: readonly PathDiagnostic[],
 ): Evaluation {
   const { target } = assets.setup;
-  const { file } = entry.owner;
+  const { name, schema } = type;
+  const file = packageFileOf(assets, name, entry);
   // What a target leaves out is still checked, so an asset that loses layers is checked with and without them.
   const losesLayers = whole.hasLeftOutLayers && target?.has(name, file);
   const shipped = (losesLayers && assets.resolveAndCheck(assets.resolverOf(name, true).forTarget(), entry)) || whole;
@@ -108,7 +126,7 @@ function evaluateChecked(
   const invalidPaths = new Set(errors.map(({ path }) => String(path)));
   const brokenLinks = links
     .filter(({ path }) => !invalidPaths.has(String(path)))
-    .flatMap((link) => linkErrors(assets, shipped, link, file));
+    .flatMap((link) => linkErrors(assets, type, shipped, link, file));
   const linkTargets = { references: referencesOf(links), files: filesOf(links) };
   return {
     ...linkTargets,
@@ -119,9 +137,14 @@ function evaluateChecked(
       ...valueDiagnostics(shipped, encoderErrors),
       ...(shipped === whole ? [] : valueDiagnostics(whole)),
       ...brokenLinks,
+      ...(mayInheritErrors(assets, name, entry, whole.value) ? inheritedErrors(assets, name, entry, whole) : []),
     ],
-    needsRecheck: !assets.links.areValid(linkTargets, file),
+    needsRecheck: !areLinksQuiet(assets, type, linkTargets, file),
   };
+}
+
+function packageFileOf({ catalogs }: Assets, type: string, entry: RecordEntry): string {
+  return (catalogs.get(type) as Catalog).packageFileOf(entry);
 }
 
 function isInOverlay(type: DeclaredType, entry: RecordEntry): boolean {
@@ -168,12 +191,22 @@ function parentErrors(assets: Assets, type: string, entry: RecordEntry): Diagnos
   return [...unknown, resolver.cycles.errorAt(entry)].filter((each) => !!each);
 }
 
-function linkErrors(assets: Assets, asset: AssetWithPositions, link: ValueLink, from: string): Diagnostic[] {
+function linkErrors(
+  assets: Assets,
+  type: DeclaredType,
+  asset: AssetWithPositions,
+  link: ValueLink,
+  from: string,
+): Diagnostic[] {
   const range = link.origin ? link.origin.node.rangeOf("default") : rangeAtPath(asset, link.path, link.atName);
   if (link.error) return [error(link.error.code, range, link.error.message)];
   return [
-    ...referencesOf([link]).map((reference) => assets.links.referenceError(reference, range, from)),
-    ...filesOf([link]).map((file) => assets.links.fileError(file, range, from)),
+    ...referencesOf([link]).map((reference) =>
+      link.isForScript
+        ? assets.links.scriptReferenceError(reference, range, from)
+        : referenceDiagnostic(assets, type, reference, range, from),
+    ),
+    ...filesOf([link]).map((file) => fileDiagnostic(assets, type, file, range, from)),
   ].filter((each) => !!each);
 }
 

@@ -1,10 +1,13 @@
 // The kind of asset that bake.json's `types` declare: records in source files, described by a schema.
+
 import { type Diagnostic, isError, warning } from "../../diagnostics/diagnostic.js";
 import { INVALID } from "../../schema/path-diagnostic.js";
 import type { AssetKind } from "../asset-kind.js";
 import type { Catalog } from "../catalog.js";
+import { adjustWarnings } from "../options/severity.js";
 import type { DeclaredType, Source } from "../setup.js";
 import { fileIncludes, noFilesWarning } from "../sources/read-source.js";
+import { errorsHidingNeededKeys } from "./external-faults.js";
 import { TypeUpdate } from "./update.js";
 import { keysUsedBy, possibleUsers, refersTo } from "./uses.js";
 
@@ -15,9 +18,13 @@ export function typedKind(declared: DeclaredType): AssetKind {
     fingerprint,
     keyRules: declared.keyRules,
     globs: sources.map(({ glob }) => glob),
+    sourceRoles: sources.map(({ options: { external, overlay } }) => ({ external, overlay })),
 
     startUpdate: (catalog, context, plan) => new TypeUpdate(declared, catalog, context, plan),
-    diagnostics: (_, catalog) => sources.flatMap((source) => emptySourceWarning(source, catalog) ?? []),
+    diagnostics: (assets, catalog) => {
+      const ofSources = sources.flatMap((source) => emptySourceWarning(source, catalog) ?? []);
+      return [...adjustWarnings(ofSources, declared.severity), ...errorsHidingNeededKeys(assets, name, catalog)];
+    },
     keyRange: (assets, entry) => assets.resolverOf(name, true).record(entry)?.keyRange ?? entry.owner.file,
     isEntryPoint: () => false,
     comparedValue(assets, entry) {

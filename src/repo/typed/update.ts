@@ -1,14 +1,17 @@
 // A declared type's part of an update. It brings the type's catalog up to date with the files, and gives the sink each
 // asset that may have changed. A clean build runs the same code, with every file new.
 
+import { type Diagnostic, isError } from "../../diagnostics/diagnostic.js";
 import { holdsInvalid } from "../../schema/path-diagnostic.js";
 import type { KindUpdate, UpdateContext, UpdatePlan } from "../asset-kind.js";
 import { addRecord, type Catalog, EMPTY, type FileEntry, type RecordEntry } from "../catalog.js";
 import { inherit, type ResolvedRecord } from "../inherit/resolver.js";
+import { applySeverity } from "../options/severity.js";
 import type { DeclaredType, Source } from "../setup.js";
 import { importerOf, keyOfFile, readSource, type SourceFile } from "../sources/read-source.js";
 import { changedMeanings } from "./changed-meanings.js";
-import { type Evaluation, evaluate, evaluateWithPositions } from "./evaluate.js";
+import { type Evaluation, evaluate, evaluateWithPositions, NO_ASSET } from "./evaluate.js";
+import { areLinksQuiet } from "./link-rules.js";
 
 interface QueuedFile {
   readonly source: Source;
@@ -93,7 +96,7 @@ export class TypeUpdate implements KindUpdate {
     }
     queued.isRead = true;
     let file = readSource(source, path, recorder);
-    const hasPositions = file.diagnostics.length > 0;
+    const hasPositions = diagnosticsOf(source, file).length > 0;
     if (hasPositions) file = readSource(source, path, recorder, assets.sourceMap);
     const entry = entryOf(source, path, file);
     catalog.add(entry);
@@ -103,13 +106,15 @@ export class TypeUpdate implements KindUpdate {
     if (hasPositions || entry.records.some(isNeeded)) resolver.keep(entry, file);
 
     for (const record of entry.records) {
-      const isShared = catalog.recordsWithKey(record.key).length > 1;
+      const isShared = catalog.recordsWithKey(record.key).length + catalog.replacedWithKey(record.key).length > 1;
       if (isShared) assets.resolverOf(type.name).forgetResolved();
       // Children that this update has read are already pending, but an older child may have been missing this parent.
       if (isShared || (this.hadRecords && catalog.names.mayHaveChildren(record)))
         this.changedKeys.set(record.key, reason);
       // The second record with an alias reports it, and this record may have made another the second.
       if (this.sharesAlias(record)) this.changedKeys.set(record.key, reason);
+      // An external record is evaluated only if the project patches it, and then its key is shared.
+      if (source.options.external && !isShared) continue;
       const written = file.records[record.index];
       const parents = record.parents.length === 0 ? EMPTY : record.parents.map((key) => this.resolveParent(key, depth));
       const isReady = written && !hasPositions && !isShared && !parents.includes(undefined as never);
@@ -186,9 +191,11 @@ export class TypeUpdate implements KindUpdate {
     const descendants = new Set<string>();
     for (const [key, reason] of changedKeys) {
       const sameKey = catalog.recordsWithKey(key);
-      if (sameKey.length === 0) this.context.sink.put(this.type.name, key, undefined, reason);
+      if (sameKey.length === 0 || catalog.isExternal(key))
+        this.context.sink.put(this.type.name, key, undefined, reason);
       // A record that now has the key to itself may have lost its layer, or the record that it patched.
-      if (sameKey.length > 1 || hasOverlays) for (const record of sameKey) this.markPending(record, reason);
+      if (sameKey.length > 1 || hasOverlays || catalog.external)
+        for (const record of [...sameKey, ...catalog.replacedWithKey(key)]) this.markPending(record, reason);
       const aliases = [...sameKey.flatMap(({ alias }) => alias ?? []), ...(this.droppedAliases.get(key) ?? EMPTY)];
       for (const alias of aliases)
         for (const record of catalog.names.withAlias(alias)) this.markPending(record, reason);
@@ -209,7 +216,7 @@ export class TypeUpdate implements KindUpdate {
   get mayBreakLinks(): boolean {
     // A key that moves to another file may change its package, and a new key may take over a reference.
     const { packages, target } = this.context.assets.setup;
-    if ((packages.areDeclared || target) && this.hasChangedValues) return true;
+    if ((packages.areDeclared || target || this.catalog.external) && this.hasChangedValues) return true;
     for (const key of this.droppedAssets) if (this.catalog.get(key)?.isAbstract !== false) return true;
     return false;
   }
@@ -217,7 +224,8 @@ export class TypeUpdate implements KindUpdate {
   checkLinks(everywhere: boolean): void {
     const { assets } = this.context;
     for (const record of everywhere && this.hadRecords ? this.catalog.records() : [...this.withUncheckedLinks]) {
-      if (!record.needsRecheck && !assets.links.areValid(record, record.owner.file)) this.checkAgain(record);
+      if (!record.needsRecheck && !areLinksQuiet(assets, this.type, record, this.catalog.packageFileOf(record)))
+        this.checkAgain(record);
     }
     for (const record of [...this.catalog.withMissingTargets]) {
       if (record.missingTargets && assets.links.hasAny(record.missingTargets))
@@ -255,7 +263,11 @@ export class TypeUpdate implements KindUpdate {
 
   private finishRecord(record: RecordEntry, reason: string): void {
     const { assets } = this.context;
-    const { type } = this;
+    const { type, catalog } = this;
+    if (catalog.external?.has(record) && (catalog.isExternal(record.key) || catalog.get(record.key) !== record)) {
+      catalog.setResult(record, NO_ASSET);
+      return;
+    }
     const isShared = this.catalog.recordsWithKey(record.key).length > 1 || this.sharesAlias(record);
     const needsPositions = record.owner.diagnostics.length > 0 || isShared;
     const evaluation = needsPositions
@@ -284,7 +296,14 @@ export class TypeUpdate implements KindUpdate {
   }
 }
 
-function entryOf(source: Source, path: string, { records, diagnostics, hidesKeys }: SourceFile): FileEntry {
+/** Returns what is kept of a file's diagnostics. An external file's warnings are never reported. */
+function diagnosticsOf({ options, type }: Source, { diagnostics }: SourceFile): readonly Diagnostic[] {
+  return options.external ? diagnostics.filter(isError) : applySeverity(diagnostics, type.severity);
+}
+
+function entryOf(source: Source, path: string, file: SourceFile): FileEntry {
+  const { records, hidesKeys } = file;
+  const diagnostics = diagnosticsOf(source, file);
   // A file that cannot be read still holds the key that its name gives.
   const named = !hidesKeys || source.options.where ? undefined : keyOfFile(source, path);
   const written = named === undefined ? records : [{ key: named, alias: undefined, isAbstract: false, parents: EMPTY }];

@@ -144,13 +144,14 @@ export function possibleUsers(
   const mayBeKey = keyTest(assets.catalogs.get(type) as Catalog, keys, resolver.type.schema);
   const isParent = (name: string) => keys.has(catalog.names.parent(name)?.key ?? name);
   return [...catalog.records()].filter((entry) => {
+    if (catalog.replacedWithKey(entry.key).includes(entry)) return false;
     if (userType === type && entry.parents.some(isParent)) return true;
     if (!refers) return false;
     if (entry.references.some(([each]) => keys.has(each))) return true;
-    // The catalog has only the references of finished assets. Those of a template, and those that an operator or a
-    // layer removes, are found only by reading the record.
+    // The catalog has only the references of finished assets. Those of a template or an external record, and those that
+    // an operator or a layer removes, are found only by reading the record.
     const mayHaveMore = entry.isAbstract || entry.parents.length > 0 || catalog.recordsWithKey(entry.key).length !== 1;
-    return mayHaveMore && mentions(resolver.record(entry)?.value, mayBeKey);
+    return (mayHaveMore || catalog.isExternal(entry.key)) && mentions(resolver.record(entry)?.value, mayBeKey);
   });
 }
 

@@ -17,6 +17,9 @@ export type Attributes = { readonly [keyword: string]: Json };
 /** The attribute that holds a `BranchReference`, on a slot that has `x-ref` in only some of its schema's branches. */
 export const BRANCH_REFERENCE = "x-ref-in-branch";
 
+/** The attribute that is true beside an `x-ref` whose value may name no asset of the build. */
+export const MAY_DANGLE = "x-ref-may-dangle";
+
 /** A value is a key if one of `types` has that key, and `except` does not list it. */
 export type BranchReference = { readonly types: readonly string[]; readonly except: readonly string[] };
 

@@ -33,7 +33,8 @@ export class LinkedFiles {
         String(path),
         this.listings.map(({ name }) => name),
       );
-      throw new ContentError("unknown-file", `no asset names the file ${quoted}${hint}`);
+      const message = `no asset names the file ${quoted}, or it was missing when the build was made${hint}`;
+      throw new ContentError("unknown-file", message);
     }
     const different = others.find(({ file }) => file !== first.file);
     if (!different) return first;

@@ -173,7 +173,9 @@ export class Library {
     }
     if (targets.length > 0 && (type === ANY || type.startsWith("@"))) {
       const key = String(value);
-      const target = targets.find((each) => this.baked.find(each, key) !== undefined) ?? (targets[0] as string);
+      const target = targets.find((each) => unlessUnknownType(() => this.baked.find(each, key)) !== undefined);
+      // The key may be that of an external asset, or one that `severity` let pass. It then reads as an absent field.
+      if (target === undefined) return null;
       return target === SCRIPT_TYPE && this.scripts.has(key) ? key : this.asset(target, key);
     }
     if (typeof value === "bigint" && !Number.isSafeInteger(Number(value)))

@@ -2,7 +2,7 @@
 //
 // Validation cannot settle this, because it does not know which assets exist: "none" is valid in both branches of
 // `anyOf: [{ const: "none" }, { type: "string", "x-ref": "Unit" }]`.
-import { keywordOf, referencedTypesOf, referencePrefixesOf, type SchemaNode } from "../node.js";
+import { keywordOf, referencedTypesOf, referencePrefixesOf, type SchemaNode, strictOf } from "../node.js";
 import { listsValues } from "../shape/alternatives.js";
 
 /** What the schema says that a value links to: an asset, a file, or either. */
@@ -60,8 +60,8 @@ export function linkSpecOf(branches: readonly (readonly SchemaNode[])[]): LinkSp
 }
 
 function specificity(node: SchemaNode): number {
-  const { pattern, format, type } = node.keywords;
-  if (listsValues(node)) return SPECIFICITY.byList;
+  const { pattern, format, type } = strictOf(node).keywords;
+  if (listsValues(strictOf(node))) return SPECIFICITY.byList;
   if (pattern !== undefined || format !== undefined) return SPECIFICITY.byPattern;
   return type === undefined ? SPECIFICITY.none : SPECIFICITY.byType;
 }

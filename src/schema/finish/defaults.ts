@@ -1,8 +1,9 @@
 // Decides which of a schema's defaults apply. A default that its schema rejects gets a warning, and is not applied.
+
 import { type Diagnostic, type Report, warning } from "../../diagnostics/diagnostic.js";
 import { quote } from "../../diagnostics/phrases.js";
 import { isMembers } from "../../runtime/format/data/members.js";
-import { flatten, memberSchemas, reachable, type SchemaNode } from "../node.js";
+import { flatten, memberSchemas, reachable, type SchemaNode, strictOf } from "../node.js";
 import type { Explainer } from "../validate/explain.js";
 import { approximate } from "../validate/keywords.js";
 import type { Validator } from "../validate/validator.js";
@@ -31,7 +32,8 @@ export class Defaults {
   ) {
     const nodes = reachable(roots).filter((node) => node.keywords.default !== undefined);
     const values = nodes.map((node) => approximate(node.keywords.default));
-    if (validator.acceptsEach(nodes, values)) return;
+    // A default must keep even the relaxed rules, so that `severity` does not change which defaults are baked.
+    if (validator.acceptsEach(nodes.map(strictOf), values)) return;
     for (const node of nodes) {
       const rejection = this.warningIfInvalid(node, [node]);
       if (!rejection) continue;
@@ -67,7 +69,7 @@ export class Defaults {
 
   private warningIfInvalid(node: SchemaNode, schemas: readonly SchemaNode[]): Diagnostic | undefined {
     const value = node.keywords.default;
-    const [first] = schemas.flatMap((schema) => this.explainer.diagnose(schema, approximate(value)));
+    const [first] = schemas.flatMap((schema) => this.explainer.diagnose(strictOf(schema), approximate(value)));
     const message = `the default, ${quote(value)}, is not valid, so it is not applied`;
     return first && warning("bad-default", node.rangeOf("default"), message, first.message);
   }

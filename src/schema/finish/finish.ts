@@ -1,11 +1,12 @@
 // Finishing is the walk over a value after validation. It adds defaults, warns of undeclared members and collects
 // links, all by the branches that the value matched. ajv cannot add the defaults, since it fills those of the wrong
 // branch. The value is copied where it changes, since it may share parts with its parent's value.
+
 import type { Diagnostic } from "../../diagnostics/diagnostic.js";
 import { quote } from "../../diagnostics/phrases.js";
 import { isMembers, type Members, setMember } from "../../runtime/format/data/members.js";
 import type { Path } from "../../runtime/format/data/paths.js";
-import { requires, sourceNamesOf } from "../node.js";
+import { requires, sourceNamesOf, strictOf } from "../node.js";
 import { INVALID, type PathDiagnostic, subjectOf } from "../path-diagnostic.js";
 import { approximate } from "../validate/keywords.js";
 import { isLongNumber } from "../validate/long-numbers.js";
@@ -26,6 +27,8 @@ export interface ValueLink extends LinkSpec {
   readonly written?: { readonly text: string; readonly prefix: string };
   /** Why the text cannot be replaced by one key, though it matches an asset. */
   readonly error?: { readonly code: "unknown-reference" | "duplicate-key"; readonly message: string };
+  /** True if the value sets a script's variable, so that the asset must be in the build. */
+  readonly isForScript?: boolean;
 }
 
 /** An object that sets a script's variables, as `x-variables-of` marks it. */
@@ -151,7 +154,8 @@ export class Finisher {
   }
 
   private warnOfUndeclared(name: string, { nodes }: FinishPlan): void {
-    if (requires(nodes, name) || nodes.some((node) => node.condition?.if?.properties?.has(name))) return;
+    const isRequired = requires(nodes.map(strictOf), name);
+    if (isRequired || nodes.some((node) => node.condition?.if?.properties?.has(name))) return;
     const { byField, all } = sourceNamesOf(nodes);
     const others = byField.has(name) ? [...byField].flatMap(([field, each]) => (field === name ? [] : each)) : all;
     this.warn(unknownField([...this.path, name], others));

@@ -4,6 +4,7 @@ import {
   type Definition,
   definitionAt,
   type EntryDefinition,
+  MAY_DANGLE,
   type Model,
   type ObjectDefinition,
   type Slot,
@@ -102,6 +103,7 @@ class TypeWriter {
       return isConstant ? JSON.stringify(definition.members[0]?.name) : (this.names[type] as string);
     }
     if (type === "string") {
+      if (attributes?.[MAY_DANGLE]) return type;
       const targets = this.model.types.filter(({ name }) => [attributes?.["x-ref"]].flat().includes(name));
       return targets.map(({ name }) => `Key<${JSON.stringify(name)}>`).join(" | ") || "string";
     }

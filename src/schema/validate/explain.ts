@@ -2,7 +2,7 @@
 // so this walks the schema, asks ajv about one rule at a time, and follows only the branch that was meant.
 
 import { note } from "../../diagnostics/diagnostic.js";
-import { count, either, quote } from "../../diagnostics/phrases.js";
+import { either, quote } from "../../diagnostics/phrases.js";
 import { isMembers, type Members } from "../../runtime/format/data/members.js";
 import { nearestIn } from "../../runtime/format/data/name-index.js";
 import { oncePer } from "../../runtime/format/data/once-per.js";
@@ -18,7 +18,7 @@ import {
 } from "../path-diagnostic.js";
 import type { Shapes } from "../shape/shape.js";
 import { ChoiceExplainer } from "./closest-branch.js";
-import { brokenRule, missingField, unknownField } from "./messages.js";
+import { brokenContains, brokenRule, missingField, unknownField } from "./messages.js";
 import type { Validator } from "./validator.js";
 
 export class Explainer {
@@ -114,11 +114,8 @@ export class Explainer {
       const { contains } = node;
       if (!contains || holdsInvalid(list)) continue;
       const found = list.filter((item) => this.validator.accepts(contains, item)).length;
-      const { minContains = 1, maxContains = list.length } = node.keywords as Record<string, number | undefined>;
-      if (found >= minContains && found <= maxContains) continue;
-      const amount = found < minContains ? `least ${count(minContains, "item")}` : `most ${count(maxContains, "item")}`;
-      const message = `${subjectOf(path)} must have at ${amount} of a certain kind, not ${found}`;
-      diagnostics.push({ code: "constraint", path, message, hint: note(contains.rangeOf(), "the schema says which") });
+      const broken = brokenContains(node, found, path);
+      if (broken) diagnostics.push(broken);
     }
     return diagnostics;
   }
@@ -138,7 +135,9 @@ export class Explainer {
     for (const branches of [node.anyOf, node.oneOf]) {
       if (!branches) continue;
       const fitting = this.validator.matching(branches, value).length;
-      if (fitting === 0) diagnostics.push(...this.explainerOf(branches).explain(value, path));
+      const meant = fitting === 0 && this.validator.meantBranch(branches, value);
+      if (meant) diagnostics.push(...this.explain([meant], value, path));
+      else if (fitting === 0) diagnostics.push(...this.explainerOf(branches).explain(value, path));
       else if (fitting > 1 && branches === node.oneOf) refuse("oneOf", `fits ${fitting} forms, and must fit just one`);
     }
     return diagnostics;

@@ -1,6 +1,7 @@
 // Words each broken rule of a schema for a designer, who may not know JSON Schema.
 
 import type { Hint } from "../../diagnostics/diagnostic.js";
+import { note } from "../../diagnostics/diagnostic.js";
 import { count, didYouMean, either, quote } from "../../diagnostics/phrases.js";
 import { nearestIn } from "../../runtime/format/data/name-index.js";
 import { oncePer } from "../../runtime/format/data/once-per.js";
@@ -116,6 +117,15 @@ export function brokenRule(node: SchemaNode, keyword: string, value: unknown, pa
     default:
       return notAllowed(path, valuesOf(node), value);
   }
+}
+
+/** Describes how a list breaks its schema's `contains`, if it does. `found` is the number of items that match. */
+export function brokenContains(node: SchemaNode, found: number, path: Path): PathDiagnostic | undefined {
+  const { minContains = 1, maxContains = found } = node.keywords as Record<string, number | undefined>;
+  if (!node.contains || (found >= minContains && found <= maxContains)) return undefined;
+  const amount = found < minContains ? `least ${count(minContains, "item")}` : `most ${count(maxContains, "item")}`;
+  const message = `${subjectOf(path)} must have at ${amount} of a certain kind, not ${found}`;
+  return { code: "constraint", path, message, hint: note(node.contains.rangeOf(), "the schema says which") };
 }
 
 export function wrongFormat(path: Path, format: unknown, value: unknown): PathDiagnostic {

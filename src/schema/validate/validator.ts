@@ -99,6 +99,11 @@ export class Validator {
     return found;
   }
 
+  /** Returns the branch that a value which fits none was meant for, if the validator has had to work that out. */
+  meantBranch(_branches: readonly SchemaNode[], _value: unknown): SchemaNode | undefined {
+    return undefined;
+  }
+
   /** Whether each value is valid under the node at the same index. One compilation serves for all the nodes. */
   acceptsEach(nodes: readonly SchemaNode[], values: readonly unknown[]): boolean {
     return nodes.length === 0 || this.compile({ prefixItems: nodes.map((node) => this.refer(node)) })(values) === true;
@@ -134,7 +139,7 @@ export class Validator {
     });
   }
 
-  private compileRules(rules: Members): ValidateFunction {
+  compileRules(rules: Members): ValidateFunction {
     const key = JSON.stringify(rules);
     let validate = this.compiled.get(key);
     if (!validate) {
@@ -172,7 +177,9 @@ export class Validator {
     for (const keyword of ["anyOf", "oneOf"] as const) {
       const branches = node[keyword] ?? [];
       const isTracked = this.tracked.has(node);
-      if (branches.length <= (isTracked ? MAX_BRANCHES_AT_ONCE : MAX_UNINDEXED_BRANCHES)) put(keyword, branches);
+      const isShort = branches.length <= (isTracked ? MAX_BRANCHES_AT_ONCE : MAX_UNINDEXED_BRANCHES);
+      // Relaxed branches overlap, so only `matching` can tell which of them counts.
+      if (isShort && !branches.some(({ strict }) => strict)) put(keyword, branches);
       else schema.allOf = [...((schema.allOf as unknown[]) ?? []), this.writeLongChoice(keyword, branches, isTracked)];
     }
     put("if", node.condition?.if);

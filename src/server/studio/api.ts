@@ -90,7 +90,7 @@ export interface RowQuery {
 /** A row of the explorer, which is a group's heading or an asset. */
 export type Row =
   | { readonly group: string; readonly count: number; readonly isOpen: boolean }
-  | { readonly id: string; readonly isTemplate: boolean };
+  | { readonly id: string; readonly isTemplate: boolean; readonly isExternal?: true | undefined };
 
 export interface TableQuery {
   readonly type: string;
@@ -133,6 +133,8 @@ export interface AssetInfo {
   /** The key of each parent, or null for one that is not in the project. */
   readonly parentKeys: readonly (string | null)[];
   readonly isTemplate: boolean;
+  /** This member is set if only an external source has the asset, which then cannot be edited. */
+  readonly isExternal?: true | undefined;
 }
 
 export interface UseRow {

@@ -9,6 +9,7 @@ export interface ListedAsset {
   readonly key: string;
   readonly file: string;
   readonly isTemplate: boolean;
+  readonly isExternal: true | undefined;
   /** The text that a search looks in: the id and the file, in lower case. */
   readonly text: string;
 }
@@ -37,7 +38,15 @@ export class Listing {
         const entry = catalog?.get(key);
         if (!entry) return [];
         const { file } = entry.owner;
-        return { type, key, file, isTemplate: entry.isAbstract, text: searchable(`${type}:${key} ${file}`) };
+        const isExternal = catalog?.isExternal(key) || undefined;
+        return {
+          type,
+          key,
+          file,
+          isTemplate: entry.isAbstract,
+          isExternal,
+          text: searchable(`${type}:${key} ${file}`),
+        };
       });
     });
   }
@@ -66,8 +75,9 @@ export class Listing {
       if (total >= offset && total < end) items.push({ group, count: members.length, isOpen });
       total += 1;
       if (!isOpen) continue;
-      for (const { type, key, isTemplate } of members.slice(Math.max(0, offset - total), Math.max(0, end - total)))
-        items.push({ id: `${type}:${key}`, isTemplate });
+      const shown = members.slice(Math.max(0, offset - total), Math.max(0, end - total));
+      for (const { type, key, isTemplate, isExternal } of shown)
+        items.push({ id: `${type}:${key}`, isTemplate, isExternal });
       total += members.length;
     }
     return { total, offset, items };

@@ -38,17 +38,16 @@ export function queriesOf(project: Project, disk: Disk): StudioQueries {
     table: tableQueryOf(project, listing),
     about(id) {
       const { type, key = "" } = splitAddress(id);
-      const names = project.catalogs.get(type)?.names;
-      const entry = names?.addressed(key);
-      if (!entry) return undefined;
-      const parentKeys = entry.parents.map((name) => names?.parent(name)?.key ?? null);
-      const { file } = entry.owner;
+      const catalog = project.catalogs.get(type);
+      const entry = catalog?.names.addressed(key);
+      if (!catalog || !entry) return undefined;
       return {
-        file,
-        package: project.setup.packages.of(file),
+        file: entry.owner.file,
+        package: project.setup.packages.of(catalog.packageFileOf(entry)),
         parents: entry.parents,
-        parentKeys,
+        parentKeys: entry.parents.map((name) => catalog.names.parent(name)?.key ?? null),
         isTemplate: entry.isAbstract,
+        isExternal: catalog.isExternal(entry.key) || undefined,
       };
     },
     links: (id) => linksOf(project, id),
@@ -98,7 +97,7 @@ export function typeSummariesOf({ setup, catalogs }: Project): TypeSummary[] {
   return Array.from(setup.types.values(), ({ name, sources }) => ({
     name,
     count: catalogs.get(name)?.assetCount ?? 0,
-    hasSources: sources.length > 0,
+    hasSources: sources.some(({ options }) => !options.external),
     keyField: sources.every(({ options }) => options.key === sources[0]?.options.key)
       ? sources[0]?.options.key
       : undefined,

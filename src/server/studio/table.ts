@@ -5,6 +5,7 @@ import { randomUUID } from "node:crypto";
 import { parseFilter, refuseUnknownField } from "../../analysis/filter.js";
 import { toPlainData } from "../../analysis/origins.js";
 import type { Project } from "../../repo/project.js";
+import { oncePer } from "../../runtime/format/data/once-per.js";
 import { valueAt } from "../../runtime/format/data/paths.js";
 import type { StudioApi, TableQuery } from "./api.js";
 import { type ListedAsset, type Listing, searchable } from "./listing.js";
@@ -15,6 +16,9 @@ const inNaturalOrder = new Intl.Collator("en", { numeric: true }).compare;
 /** A table with no filter and no sort gets the listing's own list each time, so its text is made only once. */
 const jsonByList = new WeakMap<readonly ListedAsset[], string>();
 
+/** The table is for editing, so it leaves out external assets. */
+const editableOf = oncePer((assets: readonly ListedAsset[]) => assets.filter(({ isExternal }) => !isExternal));
+
 /** Returns the function that answers the table's query. It keeps no order, since each page has its own. */
 export function tableQueryOf(project: Project, listing: () => Listing): StudioApi["table"] {
   const versions = new WeakMap<Listing, string>();
@@ -23,7 +27,7 @@ export function tableQueryOf(project: Project, listing: () => Listing): StudioAp
     const version = versions.get(current) ?? randomUUID();
     versions.set(current, version);
     if (query.knownVersion === version) return undefined;
-    const { passing, failing } = filterAndSort(project, current.ofType(query.type), query);
+    const { passing, failing } = filterAndSort(project, editableOf(current.ofType(query.type)), query);
     return { version, ids: idsAsJson(passing), failingIds: idsAsJson(query.knownVersion ? failing : []) };
   };
 }

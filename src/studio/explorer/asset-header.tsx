@@ -13,11 +13,12 @@ export function AssetHeader({ ids, about }: { ids: readonly string[]; about: Ass
   const customView = isOne ? customViewOf(type) : undefined;
   const [action, setAction] = useState<AssetAction | "parents">();
   const close = () => setAction(undefined);
-  const button = (name: AssetAction | "parents", label: string) => (
-    <button type="button" onClick={() => setAction(name)}>
-      {label}
-    </button>
-  );
+  const button = (name: AssetAction | "parents", label: string) =>
+    !(isOne && about?.isExternal) && (
+      <button type="button" onClick={() => setAction(name)}>
+        {label}
+      </button>
+    );
   return (
     <>
       <header className="title">
@@ -32,6 +33,7 @@ export function AssetHeader({ ids, about }: { ids: readonly string[]; about: Ass
           {isOne
             ? `${type}${about?.isTemplate ? " template" : ""} in ${about?.file ?? ""}`
             : ids.slice(0, 8).join(", ") + (ids.length > 8 ? ", …" : "")}
+          {isOne && about?.isExternal && " · external, so it is read-only and not baked"}
           {isOne &&
             about?.parents.map((parent, i) => (
               <span key={parent}>

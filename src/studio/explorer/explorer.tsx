@@ -198,7 +198,9 @@ function RowLabel({ row, showsType }: { row: Row; showsType: boolean }) {
   return (
     <>
       <span title={row.id}>{key}</span>
-      <small>{[showsType && type, row.isTemplate && "template"].filter(Boolean).join(" ")}</small>
+      <small>
+        {[showsType && type, row.isExternal && "external", row.isTemplate && "template"].filter(Boolean).join(" ")}
+      </small>
     </>
   );
 }

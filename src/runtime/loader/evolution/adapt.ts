@@ -7,6 +7,7 @@ import {
   type EntryDefinition,
   type EnumDefinition,
   type Field,
+  MAY_DANGLE,
   type Model,
   type ObjectDefinition,
   type Slot,
@@ -88,6 +89,10 @@ class Adapter {
       this.report(path, `was ${was}, and is now ${is}`, acceptsAnything ? "moved" : "broken");
       return own;
     }
+    // Only `bake check --against` has the earlier model's attributes. A game's own copy of the model has none.
+    for (const part of ["attributes", "itemAttributes"] as const)
+      if (own[part]?.[MAY_DANGLE] && known[part]?.["x-ref"] && !known[part][MAY_DANGLE])
+        this.report(path, "always named an asset of the build, and may now name none");
     if (own.slot !== known.slot) this.report(path, `has moved from slot ${known.slot} to ${own.slot}`, "moved");
     return typeof own.type === "number" ? { ...own, type: this.definition(own.type, known.type as number, path) } : own;
   }
