@@ -121,11 +121,11 @@ function coversFolderOf({ base, matches }: GlobPattern, file: string): boolean {
 function compile(root: string, written: string): GlobPattern {
   // A backslash separates folders, unless it escapes a glob's character. Parentheses are common in folders' names, so
   // they are literal unless they follow an operator such as `@` or hold a `|`.
-  const glob = written.replace(/\\(?![[\]{}()*?!])/g, "/").replace(/(?<![?*+@!\\])\(([^()|]*)\)/g, "\\($1\\)");
-  const scanned = picomatch.scan(glob, { unescape: true });
-  const literal = scanned.isGlob ? undefined : projectPath(root, scanned.base);
+  const glob = written.replace(/\\(?![[\]{}()*?!|"])/g, "/").replace(/(?<![?*+@!\\])\(([^()|]*)\)/g, "\\($1\\)");
+  const scanned = scan(glob);
+  const literal = scanned.tail === "" ? projectPath(root, scanned.base) : undefined;
   const base = literal === undefined ? projectFolder(root, scanned.base) : folderOf(literal);
-  const tail = picomatch.scan(glob).glob.normalize("NFC");
+  const tail = scanned.tail.normalize("NFC");
   const regExp = literal === undefined ? picomatch.makeRe(tail) : undefined;
   const name = pathBelow(base, literal ?? "").normalize("NFC");
   const test = (path: string) => regExp?.test(path) ?? path === name;
@@ -136,5 +136,18 @@ function compile(root: string, written: string): GlobPattern {
     depth: tail.includes("**") ? Number.POSITIVE_INFINITY : tail.split("/").length - 1,
     entersHidden: /(^|[/{,])\.[^/]*\//.test(tail),
     matched: new WeakMap(),
+  };
+}
+
+/**
+ * Divides a glob at its first wildcard. picomatch takes all that follows an escaped brace as literal, so each escaped
+ * character is hidden from it behind a character that no path has.
+ */
+function scan(glob: string): { base: string; tail: string } {
+  const hidden = Array.from(glob.matchAll(/\\(.)/g), ([, letter]) => letter);
+  const { base, glob: tail } = picomatch.scan(glob.replace(/\\./g, "\0"));
+  return {
+    base: base.replaceAll("\0", () => hidden.shift() as string),
+    tail: tail.replaceAll("\0", () => `\\${hidden.shift()}`),
   };
 }

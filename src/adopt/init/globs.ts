@@ -92,5 +92,5 @@ function foldersOf(file: string): string[] {
 }
 
 export function escaped(path: string): string {
-  return path.replace(/[[\]{}()*?!]/g, "\\$&");
+  return path.replace(/[[\]{}()*?!|"]/g, "\\$&");
 }
