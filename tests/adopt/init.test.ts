@@ -88,7 +88,7 @@ describe("types", () => {
     [
       "an extension of the game's own",
       { "gear/axe.item": { itemName: "axe" }, "food/pie.item": { itemName: "pie", heals: 2 } },
-      { Item: { files: ["food/pie.item", "gear/axe.item"], format: "json" } },
+      { Item: { files: ["food/*.item", "gear/*.item"], format: "json" } },
     ],
     [
       "kinds that a tag tells apart",
@@ -293,7 +293,7 @@ describe("what is in no type", () => {
       "a.ini": "w = 1\nINCLUDE a\nINCLUDE b\nINCLUDE c",
     });
     expect(doubts).toEqual([
-      expect.stringMatching(/^3 lines with no meaning are skipped, as at a.ini:2:1; 3 start with INCLUDE/),
+      expect.stringMatching(/^3 lines with INCLUDE are skipped, as at a.ini:2:1; .* importer$/),
       '"offset" is outside the records, and is not baked: at foes.xml:1:7',
     ]);
   });

@@ -1,13 +1,15 @@
 // Puts into words what `init` was unsure of in a type, so that a programmer knows where to look first.
+import type { Diagnostic } from "../../diagnostics/diagnostic.js";
 import { count, either, quote } from "../../diagnostics/phrases.js";
 import { formatPosition } from "../../diagnostics/print.js";
 import { isGroup } from "../../formats/document.js";
 import { toPointer } from "../../runtime/format/data/paths.js";
-import { commonest, groupBy, shareOf } from "./collect.js";
+import { groupBy, shareOf } from "./collect.js";
 import type { FoundTypes } from "./find-types.js";
 import { findKey } from "./keys.js";
 import type { Mentions } from "./mentions.js";
 import { type Collection, type ProposedType, recordsOf } from "./proposed-type.js";
+import { directiveIn } from "./read-options.js";
 import { placeOf, profileOf, type RecordProfile, valueIn } from "./records.js";
 import { encodingSampleOf } from "./sources.js";
 import type { ContentFile } from "./survey.js";
@@ -37,23 +39,22 @@ function fewSharedKeys(type: ProposedType): string[] {
   const uses = type.collections.flatMap((each) => keysOf(type, [each]).map((key) => ({ key, file: each.file.path })));
   const shared = [...groupBy(uses, ({ key }) => key).values()].filter((same) => same.length > 1);
   const [first, second] = shared[0] ?? [];
-  if (!first || !second || shared.flat().length > uses.length / 2) return [];
+  if (!first || !second || shared.flat().length > Math.max(2, uses.length / 10)) return [];
   const clash = `${quote(first.key)} would be a key in both ${first.file} and ${second.file}`;
   return [`${clash}, so those and the files like them are one asset each`];
 }
 
-/** Lines that all start with one word are a directive of the game's, and skipping them loses what it does. */
 function skippedLinesIn(files: readonly ContentFile[]): string[] {
-  const skipped = files.flatMap((file) => file.skipped);
-  const words = skipped.map(({ excerpt }) => /^\s*([^\s\d]+)/.exec(excerpt?.text ?? "")?.[1]);
-  const word = commonest(words);
-  const uses = words.filter((each) => each === word).length;
-  const isDirective = word !== undefined && uses >= 3 && uses >= skipped.length / 2;
-  const example = skipped[isDirective ? words.indexOf(word) : 0];
-  if (!example) return [];
-  const lines = `${count(skipped.length, "line")} with no meaning ${skipped.length === 1 ? "is" : "are"} skipped`;
-  const advice = isDirective ? `; ${uses} start with ${word}, and what that does in the game needs an importer` : "";
-  return [`${lines}, as at ${formatPosition(example)}${advice}`];
+  const all = files.flatMap((file) => file.skipped);
+  const byWord = groupBy(all, directiveIn);
+  // A word in capitals that starts only one or two lines is more likely a slip than a directive.
+  const directiveOf = (line: Diagnostic) =>
+    (byWord.get(directiveIn(line))?.length ?? 0) > 2 ? directiveIn(line) : undefined;
+  return Array.from(groupBy(all, directiveOf), ([word, same]) => {
+    const lines = `${count(same.length, "line")} ${word === undefined ? "with no meaning" : `with ${word}`}`;
+    const advice = word === undefined ? "" : "; the values that it gives in the game are missing without an importer";
+    return `${lines} ${same.length === 1 ? "is" : "are"} skipped, as at ${formatPosition(same[0] as Diagnostic)}${advice}`;
+  });
 }
 
 export function doubtsOfTypes(names: ReadonlyMap<ProposedType, string>, mentions: Mentions): string[] {

@@ -3,6 +3,7 @@
 import { isGroup, type Member } from "../../formats/document.js";
 import { groupBy } from "./collect.js";
 import { groupCollections } from "./group.js";
+import { keyedPartOf } from "./keys.js";
 import { Mentions } from "./mentions.js";
 import { type Collection, type ProposedType, recordsOf } from "./proposed-type.js";
 import { areAlike, countFields, profileOf } from "./records.js";
@@ -32,7 +33,9 @@ export function findTypes(files: readonly ContentFile[]): FoundTypes {
   const mentions = new Mentions(files);
   const splits = splitFiles(files);
   const collections = divideByTags([...splits.values()].flatMap((split) => split.collections));
-  const keyed = groupCollections(collections).flatMap((group) => asRecords(group, mentions) ?? []);
+  const keyed = groupCollections(collections).flatMap(
+    (group) => asRecords(group, mentions) ?? asRecords(keyedPartOf(group), mentions) ?? [],
+  );
   const variants = new Map(keyed.map((type) => [type, separateVariants(type)]));
   let types = withoutLoneRecords([...variants.values()].flat());
 

@@ -18,12 +18,13 @@ export class GlobWriter {
   shortest(files: readonly string[]): string[] {
     const own = new OwnFiles(files);
     const write = (some: readonly string[]): string[] => {
-      if (some.length === 1) return [escaped(some[0] as string)];
+      if (files.length === 1) return files.map(escaped);
       const folder = commonFolder(some);
       const parts = groupBy(some, (file) => belowFolder(folder, file).replace(/^[^/]*$|\/.*/s, ""));
       const apart = parts.size === 1 ? some.map(escaped) : [...parts.values()].flatMap(write);
       // A wildcard over the whole project would take whatever a tool writes there next.
-      const together = folder === "." ? undefined : this.wildcard(some, folder, own);
+      const together =
+        folder === "." ? undefined : this.wildcard(some, folder, own, some.length === 1 && own.names.size > 1);
       return together && together.length <= apart.length ? together : apart;
     };
     return exclusionsLast(write(files));
@@ -46,14 +47,22 @@ export class GlobWriter {
     const names = new Set(files.map((file) => posix.basename(file)));
     const extensions = [...new Set(files.map(extensionOf))].sort();
     const [name] = names.size === 1 && !anyName ? names : [];
+    // Where each mod has a folder of one name, the glob names it, as in `*/enemies/**`.
+    const secondStepOf = (file: string) => /^[^/]+\/([^/]+)\//.exec(belowFolder(folder, file))?.[1];
+    const seconds = new Set(files.map(secondStepOf));
+    const [second] = seconds.size === 1 ? seconds : [];
     const isMatched = (file: string) =>
       (isDeep || posix.dirname(file) === folder) &&
+      (second === undefined || secondStepOf(file) === second) &&
       (name === undefined ? extensions.includes(extensionOf(file)) : posix.basename(file) === name);
     const unwanted = (this.filesBelow.get(folder) ?? []).filter((file) => !own.files.has(file) && isMatched(file));
     const endings = extensions.map(escaped);
     const tail = name === undefined ? `*.${endings.length > 1 ? `{${endings}}` : endings[0]}` : escaped(name);
     const prefix = folder === "." ? "" : `${escaped(folder)}/`;
-    return [`${prefix}${isDeep ? "**/" : ""}${tail}`, ...exclusionsOf(unwanted, prefix, own)];
+    return [
+      `${prefix}${second === undefined ? "" : `*/${escaped(second)}/`}${isDeep ? "**/" : ""}${tail}`,
+      ...exclusionsOf(unwanted, prefix, own),
+    ];
   }
 }
 

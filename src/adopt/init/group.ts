@@ -35,7 +35,11 @@ type GroupingRule = readonly [
 
 const RULES: readonly GroupingRule[] = [
   [({ collection }) => ownExtensionOf(collection), (bucket) => bucket],
-  [({ name }) => name, (bucket) => (areInUnlikeFolders(bucket) ? coherent(bucket, 0.6) : [])],
+  [
+    ({ name, holdsMany }) => (holdsMany ? name : undefined),
+    (bucket) => (areInUnlikeFolders(bucket) ? coherent(bucket, 0.6) : []),
+  ],
+  ...[0, 1, 2].map((depth): GroupingRule => [(each) => kindFoldersOf(each)[depth], coherentTree]),
   [({ folder }) => (namesAKind(posix.basename(folder)) ? folder : undefined), (bucket) => coherent(bucket, 0.3)],
   [({ name }) => name, (bucket) => coherent(bucket, 0.4)],
   [
@@ -95,6 +99,32 @@ function applyRules(candidates: readonly Candidate[]): (readonly Candidate[])[] 
   return [...groups, ...Array.from(left, (each) => [each])];
 }
 
+/** Returns the folders above a file of one thing that are named after a kind, from the outermost. */
+function kindFoldersOf({ collection, folder, name, holdsMany }: Candidate): string[] {
+  if (collection.path.length > 0 || (holdsMany && namesAKind(name))) return [];
+  const steps = folder.split("/");
+  return steps.flatMap((step, i) => (namesAKind(step) ? steps.slice(0, i + 1).join("/") : []));
+}
+
+/** Takes all the files below a folder such as `enemies/`, but for subfolders and repeated names unlike the rest. */
+function coherentTree(bucket: readonly Candidate[]): readonly Candidate[] {
+  const depth = commonFolder(pathsOf(bucket.map(({ collection }) => collection))).split("/").length;
+  const bySubfolder = groupBy(bucket, ({ folder }) => folder.split("/")[depth] ?? "");
+  const byName = groupBy(bucket, ({ name }) => name);
+  const unlike = (parts: ReadonlyMap<string, Candidate[]>, isPart: (name: string, part: Candidate[]) => boolean) => {
+    const scores = similarityToOthers(
+      Array.from(parts.values(), (part) => sumCounts(part.map(({ fields }) => fields))),
+    );
+    return [...parts].flatMap(([name, part], i) =>
+      parts.size > 1 && isPart(name, part) && (scores[i] as number) < 0.2 ? part : [],
+    );
+  };
+  const isInMostFolders = (_: string, same: Candidate[]) => same.length >= Math.max(2, bySubfolder.size / 2);
+  const apart = new Set([...unlike(bySubfolder, namesAKind), ...unlike(byName, isInMostFolders)]);
+  const rest = bucket.filter((each) => !apart.has(each));
+  return coherent(rest, 0.2).length > 0 ? rest : [];
+}
+
 /** Tells whether files of one name are in several folders of different names, as the parts of levels are. */
 function areInUnlikeFolders(bucket: readonly Candidate[]): boolean {
   return new Set(bucket.map(({ folder }) => posix.basename(folder))).size >= 3;
@@ -138,13 +168,25 @@ function mergeAcrossFolders(groups: readonly (readonly Candidate[])[]): Candidat
 }
 
 function belongTogether(a: FolderGroup, b: FolderGroup): boolean {
-  const [nameA, nameB] = [posix.basename(a.folder), posix.basename(b.folder)];
-  const above = commonFolder([`${a.folder}/_`, `${b.folder}/_`]);
   // Each level may have its `units.ini` and its `props.ini`, which are alike and still two kinds.
   const isNamedByFile = ({ members }: FolderGroup) =>
     members.length > 1 && members.every(({ name, holdsMany }) => holdsMany && name === members[0]?.name);
   if (isNamedByFile(a) || isNamedByFile(b)) return false;
+  const [kindsA, kindsB] = [a, b].map(({ folder }) => folder.split("/").filter(namesAKind)) as [string[], string[]];
+  const score = similarity(a.fields, b.fields);
+  // Two mods each have their `enemies/`, in which files of one thing may share little.
+  const areSingleThings = [a, b].every(({ members }) => members.some((each) => kindFoldersOf(each).length > 0));
+  if (
+    areSingleThings &&
+    a.members.length > 1 &&
+    kindsA.length === 1 &&
+    kindsA[0] === kindsB[0] &&
+    a.folder !== b.folder
+  )
+    return score >= (b.members.length === 1 ? 0.05 : 0.3);
   if (a.folder === b.folder && (a.members.length === 1 || b.members.length === 1)) return false;
-  const isNear = (nameA === nameB && namesAKind(nameA)) || namesAKind(posix.basename(above));
-  return isNear && similarity(a.fields, b.fields) >= (above === a.folder || nameA === nameB ? 0.4 : 0.55);
+  const above = commonFolder([`${a.folder}/_`, `${b.folder}/_`]);
+  const haveOneKind = kindsA.length > 0 && kindsA.at(-1) === kindsB.at(-1) && namesAKind(posix.basename(a.folder));
+  if (!haveOneKind && !namesAKind(posix.basename(above))) return false;
+  return score >= (above === a.folder || haveOneKind ? 0.4 : 0.55);
 }

@@ -58,6 +58,18 @@ export function findKey(
   return new Explained(best.field, `Each record has a different ${quote(best.field)}. ${evidence}`);
 }
 
+/** Returns the collections that have the likeliest key, if they hold most records, so that one odd file spoils none. */
+export function keyedPartOf(collections: readonly Collection[]): Collection[] {
+  const fields = [...countFields(recordsOf(collections)).keys()].filter((field) => keyNameScore(field) >= 1.5);
+  const hasKey = (field: string, { records }: Collection) => {
+    const values = records.map((record) => valueIn(record, field) ?? "");
+    return values.every(couldBeKey) && areMostlyDistinct(values);
+  };
+  const parts = fields.map((field) => collections.filter((collection) => hasKey(field, collection)));
+  const part = maxBy(parts, (each) => recordsOf(each).length) ?? [];
+  return recordsOf(part).length > recordsOf(collections).length / 2 ? part : [];
+}
+
 function couldBeKey(value: string): boolean {
   return value !== "" && !/\n|^-?\d*\.\d+$|^(true|false)$/.test(value);
 }

@@ -1,30 +1,30 @@
 // Names each type as the game's programmers would: after its records' element, its folder or its file.
 import { posix } from "node:path";
 import { SCRIPT_TYPE } from "../../runtime/format/bytecode/bytecode.js";
-import { commonest, groupBy } from "./collect.js";
+import { commonest, groupBy, maxBy } from "./collect.js";
 import { ownExtensionOf } from "./group.js";
 import { type Collection, commonFolder, type ProposedType, pathsOf, recordsOf } from "./proposed-type.js";
 import { isGeneric, namesAKind, pascalCase, singularOf } from "./words.js";
 
-/** Labels that serve for any list's items, unless the file's own name agrees with them. */
-const WEAK_LABELS = /^(item|object|set|section|var|def)s?$/i;
+/** Labels that serve for any list's items, and so say little alone. */
+const WEAK_LABELS = /^(item|object|set|section|type|var|def)s?$/i;
 
 /** Returns a name for each type. No two differ only in letter case, since their schemas' files are named after them. */
 export function nameTypes(types: readonly ProposedType[]): Map<ProposedType, string> {
   const names = new Map<ProposedType, string>();
   const byPlainName = groupBy(types, (type) => plainNameOf(type).toLowerCase());
-  const taken = new Set<string>();
-  for (const [lowerCase, rivals] of byPlainName) {
-    for (const type of rivals.toSorted((a, b) => recordsOf(b.collections).length - recordsOf(a.collections).length)) {
+  const taken = new Set(byPlainName.keys());
+  for (const rivals of byPlainName.values()) {
+    const owner = ownerOfName(rivals);
+    const uses = groupBy(
+      rivals.flatMap((rival) => [...new Set(qualifiersOf(rival))]),
+      (word) => word,
+    );
+    for (const type of rivals) {
       const plain = plainNameOf(type);
-      const others = new Set(rivals.flatMap((rival) => (rival === type ? [] : qualifiersOf(rival))));
-      const own = qualifiersOf(type).filter((each) => !others.has(each));
-      const longer = own.map((each) => qualified(plain, each)).filter((each) => !byPlainName.has(each.toLowerCase()));
-      // A type keeps the plain name if it alone wants it, or if its own file or folder is called so.
-      const hasClaim =
-        rivals.length === 1 || own.some((each) => pascalCase(singularOf(each)).toLowerCase() === lowerCase);
-      const choices = [...(hasClaim ? [plain] : []), ...longer, plain];
-      let name = choices.find((each) => !taken.has(each.toLowerCase()));
+      const longer = qualifiersOf(type).flatMap((word) => (uses.get(word)?.length === 1 ? qualified(plain, word) : []));
+      const choices = [...longer, plain + (isWholeFiles(type) ? "File" : "Entry")];
+      let name = type === owner ? plain : choices.find((each) => !taken.has(each.toLowerCase()));
       for (let number = 2; name === undefined; number += 1)
         if (!taken.has(`${plain}${number}`.toLowerCase())) name = `${plain}${number}`;
       taken.add(name.toLowerCase());
@@ -32,6 +32,20 @@ export function nameTypes(types: readonly ProposedType[]): Map<ProposedType, str
     }
   }
   return names;
+}
+
+/** Returns the type that keeps a name which several want. If their files are called alike, none has a better claim. */
+function ownerOfName(rivals: readonly ProposedType[]): ProposedType | undefined {
+  const fileNames = new Set(
+    rivals.flatMap(({ collections }) => pathsOf(collections).map((path) => posix.basename(path))),
+  );
+  if (rivals.length > 1 && fileNames.size === 1) return undefined;
+  const calledSo = rivals.filter((type) => !isWholeFiles(type) && type.collections[0]?.label !== undefined);
+  return maxBy(calledSo.length > 0 ? calledSo : rivals, ({ collections }) => recordsOf(collections).length);
+}
+
+function isWholeFiles({ collections }: ProposedType): boolean {
+  return collections[0]?.path.length === 0;
 }
 
 /** Returns the words that could tell a type from others of its name: its wrapper element, its file and its folders. */
@@ -87,8 +101,8 @@ function wordFor(collections: readonly Collection[]): string {
   const extension = ownExtensionOf(first);
   if (extension !== undefined && collections.length > 1) return extension;
   if (fileName === undefined) return singularOf(folderWord ?? sharedStart(paths) ?? places[0] ?? "");
-  return isGeneric(fileName) && folderWord !== undefined && namesAKind(folderWord)
-    ? `${singularOf(folderWord)} ${fileName}`
+  return isGeneric(fileName) && commonKind !== undefined && namesAKind(commonKind)
+    ? `${singularOf(commonKind)} ${fileName}`
     : fileName;
 }
 
@@ -96,17 +110,18 @@ function wordFor(collections: readonly Collection[]): string {
 function labelOf({ label, path, file, listedIn }: Collection, places: readonly string[]): string | undefined {
   if (label === undefined) return undefined;
   const root = file.document.kind === "element" ? file.document.tag : undefined;
-  const outer = [path.at(-2), root, ...places].find((name) => name !== undefined && name !== label && !isGeneric(name));
+  const outers = [path.at(-2), root?.replace(/^ArrayOf/, ""), ...places].flatMap((name) =>
+    name && !isGeneric(name) ? name : [],
+  );
+  const isLabel = (name: string) => singularOf(name).toLowerCase() === singularOf(label).toLowerCase();
+  const outer = outers.find((name) => !isLabel(name));
+  if (path.length === 0 || outer === undefined) return isGeneric(label) ? undefined : label;
+  if (isGeneric(label)) return outer;
+  if (/^items?$/i.test(label)) return outers.some(isLabel) || !namesAKind(outer) ? label : outer;
+  if (WEAK_LABELS.test(label)) return listedIn || namesAKind(outer) ? `${singularOf(outer)} ${label}` : label;
   // A member such as `"desktop": { ... }` names a part of the records, and the file names their kind.
-  if (path.at(-1) === "*" && path.length > 1 && /^[a-z]+$/.test(label) && !namesAKind(label) && namesAKind(outer ?? ""))
-    return `${isGeneric(label) ? "" : label} ${outer}`;
-  if (path.length === 0 || (!isGeneric(label) && !WEAK_LABELS.test(label))) return label;
-  const word = outer === undefined ? undefined : singularOf(outer.replace(/^ArrayOf/, ""));
-  if (word === undefined || word.toLowerCase() === singularOf(label).toLowerCase())
-    return isGeneric(label) ? word : label;
-  return !listedIn && (isGeneric(label) || /^items?$/i.test(label)) && namesAKind(outer as string)
-    ? word
-    : `${word} ${label}`;
+  const isPart = path.length > 1 && path.at(-1) === "*" && /^[a-z]+$/.test(label) && !namesAKind(label);
+  return isPart && namesAKind(outer) ? `${label} ${outer}` : label;
 }
 
 /** Returns the word that all the files' names start with, as in `level1` and `level2`. */

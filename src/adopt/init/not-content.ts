@@ -32,9 +32,12 @@ export function whyNotContent(file: string): string | undefined {
   if (TOOL_NAMES.has(name) || /^[tj]sconfig.*\.json$/.test(name) || file === "package.json") return "a tool's settings";
   if (MEDIA.has(extension)) return "media, which a schema's x-file can link";
   if (CODE.has(extension)) return "code";
-  const isNamedAsDocument =
-    (DOCUMENT_NAMES.test(name) || /^licen[cs]es\//i.test(file)) && !/^(ini|xml|json)$/.test(extension);
-  return DOCUMENTS.has(extension) || isNamedAsDocument ? "a document" : undefined;
+  return DOCUMENTS.has(extension) ? "a document" : undefined;
+}
+
+/** Tells whether a file that is in none of the formats is a licence or the like. A game's credits may be content. */
+export function isNamedAsDocument(file: string): boolean {
+  return DOCUMENT_NAMES.test(posix.basename(file)) || /^licen[cs]es\//i.test(file);
 }
 
 /** Games have files of these names too, so the fields that the tools give them decide. */

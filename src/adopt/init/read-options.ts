@@ -16,8 +16,13 @@ export type FileReading =
   | { readonly document?: undefined; readonly error: Diagnostic };
 
 /** A file in which more than this fraction of the lines mean nothing is in some other syntax. */
-const MAX_SKIPPED_SHARE = 0.3;
+const MAX_SKIPPED_SHARE = 0.02;
 const ALWAYS_SKIPPABLE_LINES = 3;
+
+/** Returns the word that starts a line such as `INCLUDE base.txt`, which is likely a directive of the game's own. */
+export function directiveIn({ excerpt }: Diagnostic): string | undefined {
+  return /^\s*([A-Z_]{3,}|[@!$%]\p{L}+)(?=\s|$)/u.exec(excerpt?.text ?? "")?.[1];
+}
 
 export function readWithFewestOptions(text: SourceText, format: Format): FileReading {
   let { document, errors } = attempt(text, format, []);
@@ -25,7 +30,7 @@ export function readWithFewestOptions(text: SourceText, format: Format): FileRea
   let skipped: Diagnostic[] = [];
   for (const relaxation of format.relaxations) {
     if (document) break;
-    if (relaxation.skipsText && errors.length > mostSkippableLines(text)) continue;
+    if (relaxation.skipsText && errors.filter((each) => !directiveIn(each)).length > mostSkippableLines(text)) continue;
     const next = attempt(text, format, [...needs.map((each) => each.relaxation), relaxation]);
     const remaining = new Set(next.errors.map(({ line }) => line));
     const cause = errors.find(({ line }) => !remaining.has(line));

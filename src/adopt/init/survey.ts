@@ -12,7 +12,7 @@ import { FORMATS, formatOf } from "../../formats/registry.js";
 import { readText } from "../../repo/sources/read-source.js";
 import { guessCodePages } from "./code-pages.js";
 import { commonest, groupBy } from "./collect.js";
-import { extensionOf, isJsonSchema, isToolSettings, whyNotContent } from "./not-content.js";
+import { extensionOf, isJsonSchema, isNamedAsDocument, isToolSettings, whyNotContent } from "./not-content.js";
 import { type NeededOption, readWithFewestOptions } from "./read-options.js";
 
 export interface ContentFile {
@@ -80,11 +80,14 @@ export function surveyFolder(root: string, recorder: Recorder): Survey {
 /** Returns the format that most of the files look like. They have one extension, which names no format. */
 function recogniseFormat(paths: readonly string[], recorder: Recorder): Format | undefined {
   const step = Math.ceil(paths.length / FILES_TO_RECOGNISE);
-  const texts = paths.filter((_, i) => i % step === 0).map((path) => readText(path, recorder, () => {})?.text ?? "");
+  const texts = paths
+    .filter((path, i) => i % step === 0 && !isNamedAsDocument(path))
+    .map((path) => readText(path, recorder, () => {})?.text ?? "");
   return commonest(texts.map((text) => FORMATS.findLast((format) => format.recognises(text))));
 }
 
 function inOtherFormat(path: string): LeftOutFile {
+  if (isNamedAsDocument(path)) return { path, reason: "a document", mayBeContent: false };
   // Tiled's tile sets share their extension with TypeScript.
   if (extensionOf(path) === "tsx") return { path, reason: "code", mayBeContent: false };
   return { path, reason: "in no format that bake reads without an importer", mayBeContent: extensionOf(path) !== "" };
@@ -112,10 +115,9 @@ function readInto(
   const text = readText(path, recorder, (each) => diagnostics.push(each), encoding);
   if (!text) return survey.leftOut.push(unreadable(diagnostics.find(isError) as Diagnostic));
   const reading = readWithFewestOptions(text, format);
-  if (!reading.document) {
-    const isMeantAsContent = formatOf(path) || format.recognises(text.text);
-    return survey.leftOut.push(isMeantAsContent ? unreadable(reading.error) : inOtherFormat(path));
-  }
+  const isMeantAsContent = formatOf(path) || format.recognises(text.text);
+  if (!reading.document) return survey.leftOut.push(isMeantAsContent ? unreadable(reading.error) : inOtherFormat(path));
+  if (!isMeantAsContent && isNamedAsDocument(path)) return survey.leftOut.push(inOtherFormat(path));
   const { document, needs, skipped } = reading;
   const isEmpty = isGroup(document) && document.members.length === 0;
   if (isEmpty && skipped[0]) return survey.leftOut.push(unreadable(skipped[0]));
