@@ -8,14 +8,14 @@ import { toReadableJson } from "../formats/json/write.js";
 import type { Catalog } from "../repo/catalog.js";
 import { Project } from "../repo/project.js";
 import type { ProjectFile } from "../repo/project-file.js";
-import type { Source } from "../repo/setup.js";
-import { takeDirectives } from "../repo/sources/directives.js";
 import { type Members, setMember } from "../runtime/format/data/members.js";
 import { fromPointer } from "../runtime/format/data/paths.js";
+import { doubtsIn, type FieldDoubt } from "../schema/infer/doubts.js";
 import { Inference } from "../schema/infer/infer.js";
 import type { InferredSchema } from "../schema/infer/inferred-schema.js";
 import { RequiredFieldFinder } from "../schema/infer/required.js";
-import type { Sample } from "../schema/infer/samples.js";
+import { KnownWrappers } from "../schema/infer/wrappers.js";
+import { keysOf, samplesOf } from "./infer-samples.js";
 
 export interface SchemaFile {
   readonly file: string;
@@ -30,6 +30,8 @@ export interface InferredFiles {
   readonly emptyTypes: readonly string[];
   /** The diagnostics that a build with these schemas would report. */
   readonly diagnostics: readonly Diagnostic[];
+  /** The choices that a programmer should look over, the gravest first. */
+  readonly doubts: readonly FieldDoubt[];
 }
 
 export function schemaFilesOf(root: string, { types }: ProjectFile): SchemaFile[] {
@@ -56,16 +58,18 @@ export async function inferSchemas(
   const typesIn = ({ types }: SchemaFile) => [...types.values()].flat();
   const catalogOf = (project: Project, type: string) => project.catalogs.get(type) as Catalog;
   const errors = wanted.flatMap(typesIn).flatMap((type) => unreadableFiles(untyped, type));
-  if (errors.length > 0) return { texts: new Map(), emptyTypes: [], diagnostics: sortDiagnostics(errors) };
+  if (errors.length > 0) return { texts: new Map(), emptyTypes: [], diagnostics: sortDiagnostics(errors), doubts: [] };
 
-  const keys = new Map(Array.from(untyped.catalogs, ([type, catalog]) => [type, new Set(catalog.assetKeys())]));
+  const keys = keysOf(untyped);
+  const wrappers = new KnownWrappers();
+  const samples = new Map(wanted.flatMap(typesIn).map((type) => [type, samplesOf(untyped, type, wrappers)]));
   const isEmpty = (type: string) => catalogOf(untyped, type).records().next().done;
   const drafts = wanted
     .filter((each) => !typesIn(each).every(isEmpty))
     .map(({ file, types }) => {
       const inference = new Inference(keys);
       const forms = Array.from(types, ([pointer, names]): [InferredSchema, string] => [
-        inference.records(names.flatMap((type) => samplesOf(untyped, type))),
+        inference.records(names.flatMap((type) => samples.get(type) ?? [])),
         pointer,
       ]);
       const text = () => {
@@ -77,9 +81,10 @@ export async function inferSchemas(
 
   const bound = await load(drafts.map(({ text }) => text()));
   const attendance = new RequiredFieldFinder();
-  for (const [form, types] of drafts.flatMap(({ types, forms }) =>
+  const roots = drafts.flatMap(({ types, forms }) =>
     forms.map(([form, pointer]) => [form, types.get(pointer) ?? []] as const),
-  )) {
+  );
+  for (const [form, types] of roots) {
     for (const type of types) {
       for (const entry of catalogOf(bound, type).records()) {
         if (!entry.isAbstract) attendance.count(form, bound.assets.resolverOf(type).resolve(entry)?.value);
@@ -91,6 +96,7 @@ export async function inferSchemas(
     texts: new Map(drafts.map(({ text }) => text())),
     emptyTypes: wanted.flatMap(typesIn).filter(isEmpty),
     diagnostics: bound.diagnostics(),
+    doubts: doubtsIn(new Map(roots.map(([form, types]) => [form, types.join("/")]))),
   };
 }
 
@@ -107,22 +113,6 @@ function unreadableFiles(project: Project, type: string): Diagnostic[] {
 
 /** The codes of errors that the right schema may cure, and that therefore do not stop inference. */
 const NEED_A_SCHEMA = ["stray-text", "unknown-field", "repeated-field"];
-
-function samplesOf(project: Project, type: string): Sample[] {
-  const resolver = project.assets.resolverOf(type, true);
-  return [...(project.catalogs.get(type) as Catalog).records()].flatMap((entry) => {
-    const source = resolver.type.sources[entry.owner.source] as Source;
-    const traced = resolver.record(entry)?.traced;
-    return traced
-      ? {
-          node: takeDirectives(traced.node, source, () => {}).node,
-          owner: entry.key,
-          keyField: source.options.key,
-          ignores: source.binding.ignores,
-        }
-      : [];
-  });
-}
 
 function fileText(pointers: readonly string[], schemas: readonly Members[], definitions: Members): string {
   const file: Members = { $schema: "https://json-schema.org/draft/2020-12/schema" };

@@ -3,12 +3,14 @@ import { inferSchemas, schemaFilesOf } from "../adopt/infer.js";
 import { unknownType } from "../analysis/find.js";
 import { Failure } from "../diagnostics/failure.js";
 import { count, either } from "../diagnostics/phrases.js";
+import { printable } from "../diagnostics/print.js";
 import { Disk } from "../files/disk.js";
 import { writeTexts } from "../files/journal/write.js";
 import { Recorder } from "../files/recorder.js";
 import { EditGate } from "../repo/edit-gate.js";
 import { locateProject } from "../repo/locate-project.js";
 import { readProjectFile } from "../repo/project-file.js";
+import { examplesOf, faultsLine, summaryOf } from "./infer-summary.js";
 import type { CommonFlags } from "./report.js";
 import { EXIT, print, printDiagnostics, printError } from "./terminal.js";
 
@@ -26,22 +28,22 @@ export async function infer(type: string | undefined, flags: CommonFlags & { for
   for (const { file } of chosen.filter((each) => !wanted.includes(each))) print(`kept  ${file}; --force replaces it`);
   if (wanted.length === 0) return EXIT.done;
 
-  const { texts, emptyTypes: empty, diagnostics } = await inferSchemas(root, disk, wanted);
-  printDiagnostics(diagnostics);
+  const { texts, emptyTypes: empty, diagnostics, doubts } = await inferSchemas(root, disk, wanted);
   if (texts.size + empty.length === 0) {
+    printDiagnostics(diagnostics);
     printError("nothing was written: mend these files first, or leave them out of their sources");
     return EXIT.contentErrors;
   }
+  printDiagnostics(examplesOf(diagnostics));
   writeTexts(root, texts, "`bake infer`");
+  const { summary, overflow } = summaryOf(doubts);
+  for (const line of overflow) print(printable(line));
   for (const [file, text] of texts) {
     const linked = text.match(/"x-ref": /g)?.length;
     print(`wrote ${file}${linked ? `, with ${count(linked, "reference")}` : ""}`);
-    for (const { 1: remark = "", index } of text.matchAll(/"\$comment": ("(?:[^"\\]|\\.)*")/g)) {
-      print(`  line ${text.slice(0, index).split("\n").length}: ${JSON.parse(remark)}`);
-    }
   }
+  if (diagnostics.length > 0) print(faultsLine(diagnostics));
+  for (const line of summary) print(printable(line));
   if (empty.length > 0) throw new Failure(`there are no records of ${either(empty, "and")} to infer from`);
-  if (diagnostics.length > 0)
-    print(`The sources have ${count(diagnostics.length, "fault")} of their own, shown above.`);
   return EXIT.done;
 }

@@ -1,29 +1,11 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { inferSchemas, schemaFilesOf } from "../../src/adopt/infer.js";
-import { Disk } from "../../src/files/disk.js";
-import { Recorder } from "../../src/files/recorder.js";
-import { readProjectFile } from "../../src/repo/project-file.js";
+import { infer } from "../support/infer.js";
 import { oneType, TestProject } from "../support/project.js";
 import { chooser, textType, WRITERS } from "../support/random-text.js";
 import { seeded } from "../support/random-types.js";
 import { XSI } from "../support/random-xml.js";
 import { boolean, integer, list, number, string } from "../support/schemas.js";
-
-/** Infers the schemas, under which the project must bake with no warning. */
-async function infer(project) {
-  const disk = new Disk(project.dir);
-  const { texts } = await inferSchemas(
-    project.dir,
-    disk,
-    schemaFilesOf(
-      project.dir,
-      readProjectFile(project.dir, new Recorder(disk), () => {}),
-    ),
-  );
-  expect(await project.write(Object.fromEntries(texts)).faults(), [...texts.values()].join()).toEqual([]);
-  return JSON.parse([...texts.values()][0]);
-}
 
 const inIni = (name, ...values) =>
   oneType({}, Object.fromEntries(values.map((value, i) => [`f${i}.ini`, `${name} = ${value}`])));
@@ -60,7 +42,7 @@ test.each([
   [
     "x",
     ["f1", "f2", "f3", "nobody"],
-    { ...string, $comment: 'Probably "x-ref": "T". It would refuse 1 value ("nobody").' },
+    { ...string, $comment: 'Probably "x-ref": "T". That type would need "externalKeys" for "nobody".' },
   ],
 ])("%s = %j", async (name, values, schema) => {
   expect((await infer(inIni(name, ...values))).properties[name]).toEqual(schema);

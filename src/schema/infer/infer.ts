@@ -1,46 +1,51 @@
 // Infers a schema from the records of a type, for `bake init` and `bake infer`. The schema must make the binder read
 // every record back with nothing lost, so many choices here mirror a rule in ../bind.
 import { type GroupNode, isAttribute, type LiteralNode, type Member, type TextNode } from "../../formats/document.js";
-import { setMember } from "../../runtime/format/data/members.js";
 import { readNumber } from "../bind/text.js";
+import { type Doubt, withDoubt } from "./doubts.js";
 import type { FieldContext } from "./field-context.js";
-import { type InferredSchema, unionOf } from "./inferred-schema.js";
-import { foldRecursion, isMap } from "./objects.js";
-import { type KeysByType, referenceOf } from "./references.js";
+import { choicesOf, type InferredSchema, unionOf } from "./inferred-schema.js";
+import { ObjectInference } from "./object-schemas.js";
+import { areFew, oddRepeats, oddValues } from "./outliers.js";
+import type { KeysByType } from "./references.js";
 import {
   childSample,
   type FieldUse,
-  isNull,
+  isAnnotatedText,
+  isMarkedItem,
   isObjectSample,
+  isRepeated,
   itemsOf,
   namesIn,
   type Sample,
   valuesOf,
   withWholeSentences,
-  wrappedItems,
 } from "./samples.js";
 import { inferScalars } from "./scalar-schemas.js";
 import { bareText, hasCommas, itemsOfText, separatorOf } from "./scalars.js";
 import { SharedSchemas } from "./sharing.js";
+import { inferWrapper } from "./wrapper-schemas.js";
+import { ITEM_TAG, wrappedItems } from "./wrappers.js";
 
 /** Integers in a list of at least this many items get the narrowest format that holds them. */
 const LONG_LIST = 16;
 
 export class Inference {
   readonly shared = new SharedSchemas();
+  private readonly objects = new ObjectInference(this);
 
-  constructor(private readonly keys: KeysByType) {}
+  constructor(readonly keys: KeysByType) {}
 
   records(samples: readonly Sample[]): InferredSchema {
     const schema = this.values(
       samples.map((sample) => childSample(sample, sample.node)),
       { name: "", isRoot: true },
     );
-    return schema.shared ?? schema;
+    return (!schema.doubts && schema.shared) || schema;
   }
 
   /** Returns the schema for all values of one field: a union of what its objects, lists and scalars need. */
-  private values(unread: readonly Sample[], context: FieldContext): InferredSchema {
+  values(unread: readonly Sample[], context: FieldContext): InferredSchema {
     const all = context.recursion ? unread : withWholeSentences(unread);
     // If some samples are JSON lists, a lone section or element is read as a list too.
     const isLoneItem = (sample: Sample) => isObjectSample(sample) && sample.node.rules.repeatsNames;
@@ -49,8 +54,13 @@ export class Inference {
     const samples =
       given.length === 0 ? all : all.map((sample) => (isLoneItem(sample) ? asList(sample, itemFields) : sample));
     const objects = samples.filter(isObjectSample);
+    // An entry or an item keeps its plain text if the others seldom have attributes.
+    const isSeldom = context.isEntry
+      ? objects.length <= samples.length / 2
+      : context.isItem && areFew(objects.length, samples.length);
+    const keepsText = isSeldom && !context.recursion && objects.every(isAnnotatedText);
     // If some elements have both fields and text, an element with only text is the same kind of object without fields.
-    const takesText = objects.some(({ node }) => node.text) || context.isRoot;
+    const takesText = (objects.some(({ node }) => node.text) && !keepsText) || context.isRoot;
     const isBareObject = ({ node }: Sample) =>
       node.kind === "element" && (takesText || (!node.text && objects.length > 0));
     const others = samples.filter((sample) => !isObjectSample(sample));
@@ -68,17 +78,20 @@ export class Inference {
     const separator = maySplit
       ? (separatorOf(written, context.name) ?? (lists.length > 0 ? "," : undefined))
       : undefined;
+    const doubt = context.hasOutliers ? undefined : oddValues(samples, !!separator, context.name);
     const schemas: InferredSchema[] = [];
-    if (allObjects.length > 0) schemas.push({ shared: context.recursion ?? this.object(allObjects, context) });
-    if (separator) schemas.push(this.splitList(texts, lists, separator, context));
+    if (allObjects.length > 0)
+      schemas.push(context.recursion ? { shared: context.recursion } : this.objects.schemaOf(allObjects, context));
+    if (separator) schemas.push(this.splitList(texts, lists, separator, { ...context, hasOutliers: !!doubt }));
     else if (lists.length > 0) schemas.push(this.list(lists.map(itemsOf), context));
     const scalars = inferScalars(literals, separator ? [] : texts, context, this.keys);
     // If a string is allowed, the binder reads an empty element as "", which an enum would refuse.
     const mayBeEmpty = others.some(isBareObject);
-    return unionOf([
+    const union = unionOf([
       ...schemas,
       ...scalars.map((schema): InferredSchema => (mayBeEmpty && schema.enum ? { type: "string" } : schema)),
     ]);
+    return withDoubt(union, doubt);
   }
 
   private splitList(
@@ -92,80 +105,36 @@ export class Inference {
     const isUsual =
       separator === "," && !texts.some(({ node }) => node.syntax === "content" && node.text.includes(","));
     const mayBeDecimal = texts.every(({ node }) => /^(-?\d+(,\d+)?)?$/.test(node.text)) && lists.length === 0;
-    if (mayBeDecimal)
-      schema.$comment = "Read as lists. If these commas are decimal points, write points, and make this a number.";
-    return isUsual ? schema : { ...schema, "x-split": separator };
+    const example =
+      mayBeDecimal && !context.isItem && !context.hasOutliers && texts.find(({ node }) => hasCommas(node));
+    const message = "Read as lists. If these commas are decimal points, write points, and make this a number.";
+    const doubt: Doubt | undefined = example ? { kind: "reading", message, ranges: [example.node] } : undefined;
+    return withDoubt(isUsual ? schema : { ...schema, "x-split": separator }, doubt);
   }
 
-  private list(lists: readonly (readonly Sample[])[], context: FieldContext): InferredSchema {
+  list(lists: readonly (readonly Sample[])[], context: FieldContext): InferredSchema {
     const isInLongList = context.isInLongList || lists.some((items) => items.length >= LONG_LIST);
-    return {
-      type: "array",
-      items: this.values(lists.flat(), { ...context, isRoot: false, isItem: true, isInLongList }),
-    };
-  }
-
-  private object(outermost: readonly Sample<GroupNode>[], { name, isRoot = false }: FieldContext): InferredSchema {
-    const { objects, fields, recursive } = foldRecursion(outermost);
-    const texts = objects.flatMap((object) => (object.node.text ? childSample(object, object.node.text) : []));
-    const ofNames = referenceOf([...fields.keys()], name, this.keys);
-    if (texts.length + recursive.size === 0 && isMap(fields, objects.length, "x-ref" in ofNames, isRoot)) {
-      const additionalProperties = this.field([...fields.values()].flat(), { name });
-      const named = Object.keys(ofNames).length > 0 && { propertyNames: ofNames };
-      return { type: "object", ...named, additionalProperties };
-    }
-
-    const properties: Record<string, InferredSchema> = {};
-    const schema: InferredSchema = { type: "object", properties, required: undefined, additionalProperties: false };
-    const unused = (wanted: string): string =>
-      fields.has(wanted) || Object.hasOwn(properties, wanted) ? unused(`${wanted}_`) : wanted;
-    for (const [field, uses] of fields) {
-      const isKey = isRoot && objects.some(({ keyField }) => keyField === field);
-      const context = { name: field, isKey, recursion: recursive.has(field) ? schema : undefined };
-      const only = (attributes: boolean) =>
-        uses.map((use) => ({ ...use, members: use.members.filter((member) => isAttribute(member) === attributes) }));
-      if (uses.some(({ members }) => members.some(isAttribute) && !members.every(isAttribute))) {
-        setMember(properties, field, { ...this.field(only(true), context), "x-xml": "attribute" });
-        setMember(properties, unused(`${field}Element`), {
-          ...this.field(only(false), context),
-          "x-name": field,
-          "x-xml": "element",
-        });
-      } else {
-        setMember(properties, field, this.field(uses, context));
-      }
-    }
-    if (texts.length > 0) properties[unused("text")] = { ...this.values(texts, { name }), "x-xml": "text" };
-    const isInterrupted = ({ node: { text, members } }: Sample<GroupNode>) =>
-      text && members.some(({ start }) => text.start < start && start < text.end);
-    if (objects.some(isInterrupted))
-      schema.$comment =
-        "Fields stand in the middle of this text, and where is not kept. If they are markup, use CDATA.";
-    return this.shared.intern(schema, name, recursive.size > 0 || isRoot);
+    const inner = { ...context, isRoot: false, isItem: true, isInLongList };
+    const items = lists.flat();
+    const nested = context.isWrapped ? inferWrapper(this, items, inner) : undefined;
+    return { type: "array", items: nested ?? this.values(items, inner) };
   }
 
   /** Returns the schema of one field from all of its uses, which show whether the field is a list. */
-  private field(uses: readonly FieldUse[], outer: FieldContext): InferredSchema {
+  field(uses: readonly FieldUse[], outer: FieldContext): InferredSchema {
     const members = uses.flatMap((use) => use.members);
     const factors = members.filter(({ operator }) => operator === "mul").map(({ value }) => numberIn(value));
     const context = { ...outer, isScaled: factors.some((factor) => !Number.isInteger(factor)) };
     const samples = valuesOf(uses);
-    const isRepeated = ({ members, parent }: FieldUse) =>
-      parent.node.rules.repeatsNames && members.filter(({ operator }) => !operator).length > 1;
     const actsOnList = members.some(
       ({ operator, value }) => operator === "remove" || (operator === "add" && numberIn(value) === undefined),
     );
-    const repeats = uses.some(isRepeated);
-    if (!repeats && !actsOnList && !members.some(({ isItem }) => isItem)) {
-      const wrapped = wrappedItems(samples);
-      const schema = wrapped && this.list([wrapped], { ...context, isSplit: true });
-      // The binder takes an element for an item, and not a wrapper, if its children could be the item's fields.
-      const item = [schema?.items, ...(schema?.items?.anyOf ?? [])].find((each) => each?.shared)?.shared;
-      const tag = wrapped?.[0]?.node.kind === "element" ? wrapped[0].node.tag : undefined;
-      const isAmbiguous = item && (!item.properties || Object.hasOwn(item.properties, tag ?? ""));
-      if (!schema || isAmbiguous) return this.values(samples, context);
-      return samples.some(isNull) ? unionOf([schema, { type: "null" }]) : schema;
-    }
+    const isItemTag = ({ name, value }: Member) => name === ITEM_TAG && value.kind === "element";
+    const repeats = uses.some(isRepeated) || (members.length > 0 && members.every(isItemTag));
+    if (!repeats && !actsOnList && !members.some(isMarkedItem))
+      return inferWrapper(this, samples, context) ?? this.values(samples, context);
+    const doubt =
+      actsOnList || members.some((member) => isMarkedItem(member) || isItemTag(member)) ? undefined : oddRepeats(uses);
     // A format that does not repeat names, such as JSON, has its own syntax for lists, so its other values are single.
     const isSingle = ({ members, parent }: FieldUse) =>
       !parent.node.rules.repeatsNames && members.every(({ operator, value }) => !operator && value.kind !== "list");
@@ -175,7 +144,7 @@ export class Inference {
       context,
       repeats,
     );
-    return singles.length === 0 ? list : unionOf([list, this.values(singles, context)]);
+    return withDoubt(singles.length === 0 ? list : unionOf([list, this.values(singles, context)]), doubt);
   }
 
   /** Returns the schema of a list whose items are written one by one, as repeated names or with operators. */
@@ -204,8 +173,14 @@ export class Inference {
     // A lone element that is empty, nil or all markup would otherwise stand for the whole list.
     const mayWrap = ({ value }: Member) =>
       value.kind === "element" && !value.text && (value.members.length === 0 || !!value.markup);
-    if (members.some((member) => member.operator !== "unset" && mayWrap(member)) && !members.some(isAttribute))
-      schema["x-xml"] = "element";
+    // So would one whose children go into a list of their own, since no field of the item has their names.
+    const hasSequence = ({ properties = {} }: InferredSchema) =>
+      Object.values(properties).some((field) => field["x-xml"] === "children");
+    const mayBeTaken =
+      members.some((member) => member.operator !== "unset" && mayWrap(member)) ||
+      (!context.recursion && choicesOf(schema.items).some(hasSequence)) ||
+      (!!context.hasSequence && members.some(({ value }) => value.kind === "element"));
+    if (mayBeTaken && !members.some(isAttribute)) schema["x-xml"] = "element";
     return schema;
   }
 }
@@ -214,7 +189,7 @@ function asList(sample: Sample, itemFields: ReadonlySet<string>): Sample {
   const { source, start, end } = sample.node;
   const items = (itemFields.has((sample.node as GroupNode).members[0]?.name ?? "")
     ? undefined
-    : wrappedItems([sample], 1)) ?? [sample];
+    : wrappedItems([sample], { areLists: true })) ?? [sample];
   return { ...sample, node: { kind: "list", source, start, end, items: items.map(({ node }) => node) } };
 }
 

@@ -1,10 +1,13 @@
 // Defines a schema as it is while being inferred. It has JSON Schema's keywords, but schemas hold each other directly,
 // cycles included, until sharing.ts writes them with `$ref`.
+import type { Doubt } from "./doubts.js";
 
 export interface InferredSchema {
-  $comment?: string;
+  /** The doubts are written as one `$comment`. */
+  doubts?: readonly Doubt[];
   type?: string | string[];
   anyOf?: InferredSchema[];
+  const?: string;
   enum?: string[];
   format?: string;
   items?: InferredSchema;
@@ -13,9 +16,10 @@ export interface InferredSchema {
   propertyNames?: InferredSchema;
   additionalProperties?: InferredSchema | false;
   "x-ref"?: string;
+  "x-ref-prefix"?: string;
   "x-name"?: string;
   "x-split"?: string;
-  "x-xml"?: "attribute" | "element" | "text";
+  "x-xml"?: "attribute" | "element" | "text" | "tag" | "children";
   /** Refers to a schema that other fields may share, as `$ref` does, so that keywords can be added beside it. */
   shared?: InferredSchema;
 }
@@ -24,8 +28,27 @@ export interface InferredSchema {
 export function unionOf(schemas: readonly InferredSchema[]): InferredSchema {
   if (schemas.length < 2) return schemas[0] ?? {};
   if (schemas.some((schema) => schema.shared || schema.enum || schema.anyOf))
-    return { anyOf: schemas.flatMap((schema) => schema.anyOf ?? schema) };
-  return Object.assign({}, ...schemas, { type: schemas.flatMap((schema) => schema.type ?? []) });
+    return { anyOf: schemas.flatMap((schema) => (schema.doubts ? schema : (schema.anyOf ?? schema))) };
+  const doubts = schemas.flatMap((schema) => schema.doubts ?? []);
+  return Object.assign(
+    {},
+    ...schemas,
+    { type: schemas.flatMap((schema) => schema.type ?? []) },
+    doubts[0] && { doubts },
+  );
+}
+
+/** Returns the schemas that a value may match, with unions opened and shared schemas followed. */
+export function choicesOf(schema: InferredSchema | undefined): InferredSchema[] {
+  if (schema?.shared) return choicesOf(schema.shared);
+  return schema?.anyOf?.flatMap(choicesOf) ?? (schema ? [schema] : []);
+}
+
+/** Returns a name for a field that inference adds, such as `text`, which no field of the sources has. */
+export function unusedName(wanted: string, isTaken: (name: string) => boolean): string {
+  let name = wanted;
+  while (isTaken(name)) name += "_";
+  return name;
 }
 
 export function innerSchemas({

@@ -1,29 +1,104 @@
 // Guesses whether a field refers to another type, by comparing the field's values with the keys of each type.
 import { count, either, quote } from "../../diagnostics/phrases.js";
+import type { SourceRange } from "../../diagnostics/source-text.js";
+import { oncePer } from "../../runtime/format/data/once-per.js";
 import type { InferredSchema } from "./inferred-schema.js";
 
-export type KeysByType = ReadonlyMap<string, ReadonlySet<string>>;
+export interface TypeKeys {
+  readonly keys: ReadonlySet<string>;
+}
+
+export type KeysByType = ReadonlyMap<string, TypeKeys>;
+
+export interface WrittenKey {
+  readonly value: string;
+  readonly range: SourceRange;
+}
+
+/** How well one type's keys explain a field's distinct values. */
+interface Match {
+  readonly type: string;
+  readonly isNamed: boolean;
+  readonly size: number;
+  /** The values that are keys only in another letter case. */
+  readonly miscased: readonly WrittenKey[];
+  readonly unknown: readonly WrittenKey[];
+}
 
 /** A field is taken for a reference only if at least this share of its distinct values are keys. */
 const MIN_KEY_SHARE = 0.75;
+/** Among this many keys, one plain word is likely to be a key by chance. */
+const MANY_KEYS = 100;
 
-/** Returns `x-ref` if every value is a key. If only most are, it returns a comment, since the rest would be errors. */
-export function referenceOf(values: readonly string[], name: string, keys: KeysByType): InferredSchema {
-  const distinct = [...new Set(values.map((value) => value.normalize("NFC")))];
-  let best: { type: string; misses: string[] } | undefined;
-  for (const [type, known] of keys) {
-    const isNamed = [" ", "s "].some((end) => ` ${wordsOf(name)} `.includes(` ${wordsOf(type)}${end}`));
-    // A small number is often some type's key by chance, so a number counts only if the field is named after the type.
-    const misses = distinct.filter((value) => !known.has(value) || (!isNamed && /^-?\d+$/.test(value)));
-    const hits = distinct.length - misses.length;
-    if (hits === 0 || hits < MIN_KEY_SHARE * distinct.length) continue;
-    if (!best || misses.length < best.misses.length || (misses.length === best.misses.length && isNamed))
-      best = { type, misses };
+const foldedKeys = oncePer(({ keys }: TypeKeys) => new Set(Array.from(keys, (key) => key.toLowerCase())));
+const keyCount = oncePer((types: KeysByType) => [...types.values()].reduce((sum, { keys }) => sum + keys.size, 0));
+
+/**
+ * Returns `x-ref` if every value is a key. If only most are, it returns a doubt, since the rest would be errors. `name`
+ * is that of the field. Without `mayBeNumbers`, a number is never taken for a key.
+ */
+export function referenceOf(
+  values: readonly WrittenKey[],
+  name: string,
+  types: KeysByType,
+  mayBeNumbers: boolean,
+): InferredSchema | undefined {
+  const byValue = new Map<string, WrittenKey>();
+  for (const { value, range } of values)
+    if (!byValue.has(value)) byValue.set(value, { value: value.normalize("NFC"), range });
+  const distinct = [...byValue.values()];
+  const words = ` ${wordsOf(name)} `;
+  const mayBeChance =
+    distinct.length === 1 && keyCount(types) > MANY_KEYS && /^\p{L}\p{Ll}*$/u.test(distinct[0]?.value ?? "");
+  const [best] = [...types]
+    .flatMap(([type, known]) => {
+      const isNamed = [" ", "s "].some((end) => words.includes(` ${wordsOf(type)}${end}`));
+      // A small number is often a key by chance, so a number counts only if the field is named after the type.
+      const match = mayBeChance && !isNamed ? undefined : matchOf(distinct, known, isNamed && mayBeNumbers);
+      return match ? { type, isNamed, size: known.keys.size, ...match } : [];
+    })
+    .sort(byFit);
+  if (!best) return undefined;
+  if (best.miscased.length + best.unknown.length === 0) return { "x-ref": best.type };
+  // One hint for each of `slot1`, `slot2` and so on would drown the others.
+  return /\d$/.test(name) ? undefined : nearReference(best, distinct.length);
+}
+
+function byFit(a: Match, b: Match): number {
+  return (
+    a.unknown.length - b.unknown.length ||
+    a.miscased.length - b.miscased.length ||
+    Number(b.isNamed) - Number(a.isNamed) ||
+    a.size - b.size
+  );
+}
+
+function matchOf(values: readonly WrittenKey[], known: TypeKeys, takesNumbers: boolean) {
+  const [miscased, unknown]: [WrittenKey[], WrittenKey[]] = [[], []];
+  for (const written of values) {
+    const { value } = written;
+    if (!takesNumbers && /^-?\d+$/.test(value)) unknown.push(written);
+    else if (known.keys.has(value)) continue;
+    else if (foldedKeys(known).has(value.toLowerCase())) miscased.push(written);
+    else unknown.push(written);
+    if (unknown.length > (1 - MIN_KEY_SHARE) * values.length) return undefined;
   }
-  if (!best) return {};
-  if (best.misses.length === 0) return { "x-ref": best.type };
-  const but = `${count(best.misses.length, "value")} (${either(best.misses.map(quote), "and")})`;
-  return { $comment: `Probably "x-ref": "${best.type}". It would refuse ${but}.` };
+  // A word or two that are keys only in another case are more likely a coincidence.
+  return miscased.length === values.length && values.length < 3 ? undefined : { miscased, unknown };
+}
+
+function nearReference({ type, miscased, unknown }: Match, total: number): InferredSchema {
+  const listed = (found: readonly WrittenKey[]) => {
+    const shown = found.slice(0, 2).map(({ value }) => quote(value));
+    return either(found.length > 2 ? [...shown, count(found.length - 2, "other")] : shown, "and");
+  };
+  const needs = [
+    ...(miscased.length > 0 ? [`"ignoreCase" for ${listed(miscased)}`] : []),
+    ...(unknown.length > 0 ? [`"externalKeys" for ${listed(unknown)}`] : []),
+  ];
+  const message = `Probably "x-ref": "${type}". That type would need ${needs.join(", and ")}.`;
+  const ranges = [...unknown, ...miscased].slice(0, 1).map(({ range }) => range);
+  return { doubts: [{ kind: "reference", message, ranges, weight: total - unknown.length }] };
 }
 
 function wordsOf(name: string): string {

@@ -14,14 +14,23 @@ import { isStyleTag } from "../../formats/xml/markup.js";
 import { isImplied, isSection, splitAtDot } from "../bind/dotted-names.js";
 import { withMarkupInText } from "../bind/elements.js";
 import { withListedUnsets, withOperators } from "../bind/operators.js";
+import { asOperator } from "../bind/patch.js";
 import { Shapes } from "../shape/shape.js";
+import type { KnownWrappers } from "./wrappers.js";
 
 export interface Sample<N extends Node = Node> {
   readonly node: N;
-  /** The key of the record that the node is in. */
-  readonly owner: string;
-  readonly keyField?: string | undefined;
-  readonly ignores?: ((name: string) => boolean) | undefined;
+  readonly record: SampledRecord;
+}
+
+/** What is known of the record that a sample is in. */
+export interface SampledRecord {
+  readonly key: string;
+  readonly keyField: string | undefined;
+  readonly ignores: ((name: string) => boolean) | undefined;
+  /** True if the record can inherit values, for its operators to act on. */
+  readonly mayPatch: boolean;
+  readonly wrappers: KnownWrappers;
 }
 
 /** The members of one name in one object. */
@@ -35,7 +44,7 @@ const DOTTED = /^([\p{L}_][\p{L}\d_-]*)\.[\p{L}_]/u;
 
 /** Returns the sample for a node inside `parent`. */
 export function childSample(parent: Sample, node: Node): Sample {
-  return { ...parent, node: node.kind === "element" ? plainElement(node) : expandData(node) };
+  return { record: parent.record, node: node.kind === "element" ? plainElement(node) : expandData(node) };
 }
 
 /**
@@ -73,7 +82,21 @@ export function isObjectSample(sample: Sample): sample is Sample<GroupNode> {
   return isGroup(sample.node) && (sample.node.kind !== "element" || membersOf(sample as Sample<GroupNode>).length > 0);
 }
 
-export function membersOf({ node, ignores }: Sample<GroupNode>): readonly Member[] {
+/** Returns whether the sample is an element with text and attributes, and no children. */
+export function isAnnotatedText(sample: Sample): boolean {
+  return isObjectSample(sample) && !!sample.node.text && membersOf(sample).every(isAttribute);
+}
+
+/** Returns whether the member is written as an item of a list: `name[] =`, or `+name =` as in Unreal. */
+export function isMarkedItem({ isItem, name, value }: Member): boolean {
+  return !!isItem || (value.kind === "text" && /^\+\p{L}/u.test(name));
+}
+
+export function isRepeated({ members, parent }: FieldUse): boolean {
+  return members.length > 1 && parent.node.rules.repeatsNames && members.filter(({ operator }) => !operator).length > 1;
+}
+
+export function membersOf({ node, record: { ignores } }: Sample<GroupNode>): readonly Member[] {
   return ignores ? node.members.filter(({ name }) => !ignores(name)) : node.members;
 }
 
@@ -87,6 +110,7 @@ export function usesByName(objects: readonly Sample<GroupNode>[]): Map<string, F
   );
   const fields = new Map<string, FieldUse[]>();
   const spellings = new Map<string, string>();
+  const withOpAsData = namesWithOpAsData(objects);
   for (const parent of objects) {
     const { rules } = parent.node;
     for (const written of rules.operators === "sign" ? withListedUnsets(membersOf(parent), ANY) : membersOf(parent)) {
@@ -98,11 +122,33 @@ export function usesByName(objects: readonly Sample<GroupNode>[]): Map<string, F
       const uses = fields.get(name) ?? [];
       fields.set(name, uses);
       if (uses.at(-1)?.parent !== parent) uses.push({ members: [], parent });
-      add((uses.at(-1) as FieldUse).members, member);
+      const { members } = uses.at(-1) as FieldUse;
+      if (withOpAsData.has(name)) members.push(member);
+      else add(members, member);
     }
   }
   return fields;
 }
+
+/**
+ * Returns the names of the children whose `op` attribute is data: it mostly stands where nothing is inherited, or it
+ * names something that is no operator. The schema then declares `op`, which makes the binder read it as data.
+ */
+function namesWithOpAsData(objects: readonly Sample<GroupNode>[]): Set<string> {
+  const votes = new Map<string, number>();
+  for (const { node, record } of objects) {
+    for (const { name, value } of node.kind === "element" ? node.members : []) {
+      const op = isGroup(value) ? value.members.find((each) => each.name === "op" && isAttribute(each)) : undefined;
+      if (op?.value.kind !== "text") continue;
+      const vote = asOperator(op.value.text) ? (record.mayPatch ? -1 : 1) : Number.POSITIVE_INFINITY;
+      votes.set(name, (votes.get(name) ?? 0) + vote);
+    }
+  }
+  return new Set([...votes].flatMap(([name, sum]) => (sum > 0 ? name : [])));
+}
+
+/** The members of the section that `add` last made for a use. It appends to them, since copying would be quadratic. */
+const JOINED = new WeakMap<Member[], readonly Member[]>();
 
 /** Adds a member to a use. `[a.b]` and `a.b = 1` join the `[a]` before them, or the one after if there is none. */
 function add(members: Member[], member: Member): void {
@@ -110,7 +156,11 @@ function add(members: Member[], member: Member): void {
   const { value } = member;
   if (last && isSection(last.value) && isSection(value) && (isImplied(value) || isImplied(last.value))) {
     const outer = isImplied(value) ? last.value : value;
-    members[members.length - 1] = { ...last, value: { ...outer, members: [...last.value.members, ...value.members] } };
+    const joined =
+      JOINED.get(members) === last.value.members ? (last.value.members as Member[]) : [...last.value.members];
+    for (const inner of value.members) joined.push(inner);
+    JOINED.set(members, joined);
+    members[members.length - 1] = { ...last, value: { ...outer, members: joined } };
   } else {
     members.push(...(withOperators(member, ANY) ?? [member]));
   }
@@ -128,40 +178,6 @@ export function valuesOf(uses: readonly FieldUse[]): Sample[] {
 /** Returns the items of a list. Any other sample is returned as the only item. */
 export function itemsOf(sample: Sample): Sample[] {
   return sample.node.kind === "list" ? sample.node.items.map((item) => childSample(sample, item)) : [sample];
-}
-
-/**
- * Returns the children of elements that only wrap a list, as `<drops><drop/><drop/></drops>` does, or undefined if the
- * samples are not all such wrappers. Some wrapper must have at least `least` children.
- */
-export function wrappedItems(all: readonly Sample[], least = 2): Sample[] | undefined {
-  const samples = all.filter((sample) => !isNull(sample));
-  if (!samples.every(({ node }) => node.kind === "element" && !node.text)) return undefined;
-  const lists = samples.map((sample) => membersOf(sample as Sample<GroupNode>));
-  const name = lists.find((members) => members.length >= least)?.[0]?.name;
-  const isItem = (member: Member) => {
-    if (member.name !== name || isAttribute(member) || member.operator || withOperators(member, ANY)) return false;
-    return !isGroup(member.value) || member.value.members.every((inner) => inner.name !== name);
-  };
-  if (name === undefined || !lists.every((members) => members.every(isItem))) return undefined;
-  return samples.flatMap((sample, i) => (lists[i] as Member[]).map(({ value }) => childSample(sample, value)));
-}
-
-/** Returns the objects that a field holds, alone or in lists. */
-export function objectsOf(uses: readonly FieldUse[]): Sample<GroupNode>[] {
-  const values = valuesOf(uses);
-  const isList = uses.some(
-    ({ members }) => members.length > 1 || members[0]?.operator === "add" || members[0]?.operator === "remove",
-  );
-  const inner = withWholeSentences((isList ? undefined : wrappedItems(values)) ?? values.flatMap(itemsDeepIn));
-  const takesText = inner.some((each) => isObjectSample(each) && each.node.text);
-  return inner.filter(
-    (each): each is Sample<GroupNode> => isObjectSample(each) || (takesText && each.node.kind === "element"),
-  );
-}
-
-function itemsDeepIn(sample: Sample): Sample[] {
-  return sample.node.kind === "list" ? itemsOf(sample).flatMap(itemsDeepIn) : [sample];
 }
 
 export function namesIn(objects: readonly Sample<GroupNode>[]): Set<string> {

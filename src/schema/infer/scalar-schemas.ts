@@ -2,15 +2,21 @@
 // type among the values gets a schema.
 import type { LiteralNode, TextNode } from "../../formats/document.js";
 import { beforeComment } from "../bind/comments.js";
+import { type Doubt, withDoubt } from "./doubts.js";
 import type { FieldContext } from "./field-context.js";
 import type { InferredSchema } from "./inferred-schema.js";
 import { type KeysByType, referenceOf } from "./references.js";
 import { isNull, type Sample } from "./samples.js";
 import { areBooleans, bareText, enumOf, judgeComments, readAsNumbers, schemaOfNumbers } from "./scalars.js";
 
+import { isPlural } from "./wrappers.js";
+
+/** An element with such a name holds text, and is no flag. */
+const TEXT_NAME = /^(name|title|text|desc|description|label|caption|message|comment|note|hint|tooltip)$/i;
+
 interface ScalarSample {
   readonly value: LiteralNode["value"];
-  readonly owner: string;
+  readonly sample: Sample;
 }
 
 /** Returns one schema for each type that the values have. The caller joins the schemas in a union. */
@@ -20,10 +26,37 @@ export function inferScalars(
   context: FieldContext,
   keys: KeysByType,
 ): InferredSchema[] {
+  const isEmptyElement = ({ node }: Sample<TextNode>) => node.syntax === "content" && node.text === "" && !node.quoted;
+  if (texts.length > 0 && texts.every(isEmptyElement) && literals.every(isNull))
+    return [emptyElements(texts, context), ...(literals.length > 0 ? [{ type: "null" }] : [])];
   const { values, doubt } = readScalars(literals, texts, context);
   const schemas = schemasOf(values, context, keys);
-  if (schemas[0] && doubt) schemas[0].$comment = doubt;
+  if (schemas[0] && doubt) schemas[0] = withDoubt(schemas[0], doubt);
   return schemas;
+}
+
+/**
+ * Guesses what an element that is always empty would hold. A flag is written `<flying/>`, while an end tag leaves room
+ * for content.
+ */
+function emptyElements(texts: readonly Sample<TextNode>[], { name, isItem, isEntry }: FieldContext): InferredSchema {
+  const { node, record } = texts[0] as Sample<TextNode>;
+  const hasEndTag = texts.some(({ node: { source, end } }) => source.text.endsWith(`</${name}>`, end));
+  const guess = (schema: InferredSchema, reading: string) =>
+    withDoubt(schema, {
+      kind: "empty",
+      message: `Always empty, and read as ${reading}.`,
+      ranges: [node],
+      weight: Number(schema.type === "boolean"),
+    });
+  if (
+    !isItem &&
+    !isEntry &&
+    (record.wrappers.has(name) || (isPlural(name) && (hasEndTag || record.wrappers.usesItemTag)))
+  )
+    return guess({ type: "array", items: {} }, "an empty list");
+  if (hasEndTag || TEXT_NAME.test(name)) return guess({ type: "string" }, "empty text");
+  return guess({ type: "boolean" }, "a flag that is true");
 }
 
 /** Returns the literals' values and the texts read as numbers, booleans or strings, with any doubt about comments. */
@@ -31,9 +64,9 @@ function readScalars(
   literals: readonly Sample<LiteralNode>[],
   texts: readonly Sample<TextNode>[],
   context: FieldContext,
-): { values: ScalarSample[]; doubt: string | undefined } {
+): { values: ScalarSample[]; doubt: Doubt | undefined } {
   const { name } = context;
-  const values: ScalarSample[] = literals.map(({ node, owner }) => ({ value: node.value, owner }));
+  const values: ScalarSample[] = literals.map((sample) => ({ value: sample.node.value, sample }));
   const hasNoLiteral = literals.every(isNull);
   const written = texts.filter(({ node }) => node.text !== "" || node.quoted);
   // `cost=;none yet` gives no value if the field turns out to hold numbers or booleans.
@@ -45,10 +78,8 @@ function readScalars(
   const mayConvert =
     keepsKeys && comments.areComments && filled.length > 0 && (filled.length === texts.length || !context.isItem);
   const numbers = mayConvert ? readAsNumbers(nodes, name) : undefined;
-  const areFlags = texts.every(({ node }) => node.syntax === "content") && hasNoLiteral;
-  if (numbers) for (const [i, value] of numbers.entries()) values.push({ value, owner: filled[i]?.owner ?? "" });
-  else if (mayConvert ? areBooleans(nodes) : areFlags && texts.length > 0 && written.length === 0)
-    values.push({ value: true, owner: "" });
+  if (numbers) for (const [i, value] of numbers.entries()) values.push({ value, sample: filled[i] as Sample });
+  else if (mayConvert && areBooleans(nodes)) values.push({ value: true, sample: filled[0] as Sample });
   else if (written.length > 0 || hasNoLiteral || context.isItem) {
     // The items of a line such as `hp,10` each keep their own type.
     const isNumber = ({ node }: Sample<TextNode>) =>
@@ -60,7 +91,7 @@ function readScalars(
     for (const each of texts)
       values.push({
         value: isMixed && isNumber(each) ? Number(each.node.text) : each.node.text,
-        owner: each.owner,
+        sample: each,
       });
   }
   return { values, doubt: comments.doubt };
@@ -71,20 +102,19 @@ function schemasOf(values: readonly ScalarSample[], context: FieldContext, keys:
   const ofType = (...types: string[]) => values.filter(({ value }) => types.includes(typeof value));
   const referenceIn = (found: readonly ScalarSample[]) => {
     // A field that always repeats its own record's key is no reference.
-    if (found.every(({ value, owner }) => String(value) === owner)) return {};
-    return referenceOf(
-      found.map(({ value }) => String(value)),
-      name,
-      keys,
-    );
+    if (found.every(({ value, sample }) => String(value).toLowerCase() === sample.record.key.toLowerCase()))
+      return undefined;
+    const written = found.map(({ value, sample }) => ({ value: String(value), range: sample.node }));
+    // The numbers in a map such as `items` are amounts, whatever the map is called.
+    return referenceOf(written, name, keys, !context.isEntry);
   };
   const schemas: InferredSchema[] = [];
   const [strings, numeric] = [ofType("string"), ofType("number", "bigint")];
   const isSole = (found: readonly ScalarSample[]) =>
     found.length === values.filter(({ value }) => value !== null).length;
   if (strings.length > 0) {
-    const reference = isSole(strings) ? referenceIn(strings) : {};
-    const isPlain = isSole(strings) && Object.keys(reference).length === 0;
+    const reference = isSole(strings) ? referenceIn(strings) : undefined;
+    const isPlain = isSole(strings) && !reference;
     const members = isPlain
       ? enumOf(
           strings.map(({ value }) => String(value)),

@@ -8,6 +8,7 @@ import { holdsNumber } from "../../runtime/format/numbers.js";
 import { beforeComment, beforeHash, findComment } from "../bind/comments.js";
 import { readNumber } from "../bind/text.js";
 import { isLongNumber } from "../validate/long-numbers.js";
+import type { Doubt } from "./doubts.js";
 import type { InferredSchema } from "./inferred-schema.js";
 
 const BOOLEAN = /^(true|false|yes|no|on|off)$/i;
@@ -27,24 +28,26 @@ export function bareText(node: TextNode): string {
 
 /**
  * Decides whether what follows a number or a boolean and a bare `;` is a comment, as in `800;was 700`, or more data, as
- * in `5;4;2`. If the texts do not settle that, `doubt` is a `$comment` for whoever reads the schema.
+ * in `5;4;2`. If the texts do not settle that, `doubt` says so.
  */
-export function judgeComments(texts: readonly TextNode[]): { areComments: boolean; doubt?: string } {
+export function judgeComments(texts: readonly TextNode[]): { areComments: boolean; doubt?: Doubt } {
   const commented = texts.flatMap((node) => {
     const text = beforeHash(node);
     const comment = findComment(text, node.commentMarkers);
-    return comment && text.length > comment.start + 1 ? { text, ...comment } : [];
+    return comment && text.length > comment.start + 1 ? { node, text, ...comment } : [];
   });
   if (commented.length === 0 || !texts.every(isNumberOrBoolean)) return { areComments: true };
   const dataLike = commented.filter(({ looksLikeValue }) => looksLikeValue);
-  const example = quote((dataLike[0] ?? commented[0])?.text);
+  const { node, text } = dataLike[0] ?? (commented[0] as (typeof commented)[number]);
+  const example = quote(text);
+  const doubt = (message: string): Doubt => ({ kind: "reading", message, ranges: [node] });
   if (dataLike.length > texts.length / 2 || dataLike.some(({ text }) => /^[^;\s]+(;[^;\s]+){2}/.test(text))) {
-    return { areComments: false, doubt: `Read as text, since ${example} may be a list. If so, use "x-split".` };
+    return { areComments: false, doubt: doubt(`Read as text, since ${example} may be a list. If so, use "x-split".`) };
   }
   const isSettled = dataLike.length === 0 && commented.length <= Math.max(1, texts.length / 2);
   return {
     areComments: true,
-    doubt: isSettled ? undefined : `In ${example}, the semicolon is read as starting a comment.`,
+    doubt: isSettled ? undefined : doubt(`In ${example}, the semicolon is read as starting a comment.`),
   };
 }
 
@@ -128,8 +131,9 @@ export function separatorOf(texts: readonly TextNode[], name: string): "," | " "
     if (texts.some(({ text }) => /^\d{1,3}(,\d{3})*,0\d\d$/.test(text))) return undefined;
     const lists = texts.map((node) => itemsOfText(node, ","));
     if (areNumbers(lists.flat())) return ",";
+    // A `|` shows a syntax of the game's own, in which the commas may belong to one part.
     const isToken = ({ text, quoted }: TextNode) =>
-      quoted || /^[^\s"]*[^\s.!?:"]$/.test(text.replace(/(?<=^\w*[([{]).*(?=[)\]}]$)/, ""));
+      quoted || /^[^\s"|]*[^\s.!?:"|]$/.test(text.replace(/(?<=^\w*[([{]).*(?=[)\]}]$)/, ""));
     const hasContent = texts.some(({ syntax }) => syntax === "content");
     const isSentence = ({ text }: TextNode) => /^\p{Lu}\p{Ll}*, \p{Ll}/u.test(text);
     return !hasContent && !PROSE_NAME.test(name) && !texts.some(isSentence) && lists.flat().every(isToken)

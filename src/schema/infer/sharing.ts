@@ -1,6 +1,7 @@
 // Merges the inferred schemas of objects that have the same fields, and writes the result as JSON Schema. A schema that
 // is used more than once goes in `$defs`.
 import { type Members, setMember } from "../../runtime/format/data/members.js";
+import { commentOf, type Doubt } from "./doubts.js";
 import { type InferredSchema, innerSchemas } from "./inferred-schema.js";
 
 export class SharedSchemas {
@@ -31,10 +32,13 @@ export class SharedSchemas {
       for (const inner of innerSchemas(inferred)) uses.set(inner, (uses.get(inner) ?? 0) + 1);
     const definitions: Members = {};
     const pointers = new Map(roots);
-    const schemaOf = ({ shared, ...own }: InferredSchema): Members => {
+    const schemaOf = ({ shared, doubts, ...own }: InferredSchema): Members => {
       const { anyOf, items, properties, additionalProperties } = own;
       const fields = Object.entries(properties ?? {}).map(([name, inner]) => [name, schemaOf(inner)]);
-      const schema: Members = { ...(shared && reference(shared)), ...own };
+      const target = shared && reference(shared);
+      const comments = [...(doubts ?? []).map(commentOf), ...(target?.$comment ? [target.$comment] : [])];
+      const schema: Members = { ...target, ...own, $comment: comments.join(" ") || undefined };
+      if (own.propertyNames) schema.propertyNames = schemaOf(own.propertyNames);
       if (anyOf) schema.anyOf = anyOf.map(schemaOf);
       if (items) schema.items = schemaOf(items);
       if (properties) schema.properties = Object.fromEntries(fields);
@@ -44,7 +48,7 @@ export class SharedSchemas {
     const reference = (inferred: InferredSchema): Members => {
       if (!pointers.has(inferred)) {
         if (uses.get(inferred) === 1) return schemaOf(inferred);
-        const name = unusedName(this.known.get(inferred)?.name ?? "", definitions);
+        const name = definitionName(this.known.get(inferred)?.name ?? "", definitions);
         pointers.set(inferred, `/$defs/${name}`);
         // The name is reserved first, because writing the definition may add others.
         setMember(definitions, name, true);
@@ -62,7 +66,9 @@ export class SharedSchemas {
   private signatureOf(inferred: InferredSchema): string {
     return JSON.stringify(inferred, (keyword, value: unknown) => {
       if (keyword === "type" && value === "integer") return "number";
-      if (keyword === "properties") return Object.entries(value as object).sort(([a], [b]) => (a < b ? -1 : 1));
+      if (keyword === "doubts") return (value as Doubt[]).map(commentOf);
+      if (keyword === "properties" && value)
+        return Object.entries(value as object).sort(([a], [b]) => (a < b ? -1 : 1));
       return value === inferred ? value : (this.known.get(value as InferredSchema)?.id ?? value);
     });
   }
@@ -81,7 +87,7 @@ function widen(kept: InferredSchema, other: InferredSchema): void {
   for (const [i, inner] of own.entries()) widen(inner, others[i] as InferredSchema);
 }
 
-function unusedName(field: string, taken: Members): string {
+function definitionName(field: string, taken: Members): string {
   const stem = field.replace(/(?:^|[^a-z\d]+)([a-z\d]?)/gi, (_, first: string) => first.toUpperCase()) || "Part";
   let name = stem;
   for (let number = 2; Object.hasOwn(taken, name); number += 1) name = `${stem}${number}`;
