@@ -75,8 +75,9 @@ export function missingValues(written, assets) {
     items.length > 1 && items.every((item) => item.trim() === "" || take(names, meaningsOf(item.trim())));
   return written.filter(({ names, literal, text, isElement }) => {
     if (text === undefined) return !take(names, [literal]);
-    // An empty element may be a flag, so it must leave a trace. Other empty text is no value.
-    if (text === "") return isElement && !take(names, ["", true, "[]", "{}"]);
+    // An empty element may be a flag, so it must leave a trace, which in a list of children is its tag. Other empty
+    // text is no value.
+    if (text === "") return isElement && !take(names, ["", true, "[]", "{}"]) && !take(["tag"], [names[1]]);
     return !take(names, meaningsOf(text)) && !takeItems(names, text.split(text.includes(",") ? "," : /\s+/));
   });
 }

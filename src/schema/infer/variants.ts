@@ -3,7 +3,7 @@ import { type GroupNode, isAttribute, type Member } from "../../formats/document
 import { likenessOf, MAX_FIELDS } from "./maps.js";
 import { membersOf, namesIn, type Sample } from "./samples.js";
 
-/** Serialisers write an object's class under these names. A plain `type` is data as often, with any fields beside it. */
+/** Serialisers write an object's class under these names. A plain `type` is as often data. */
 const CLASS_ATTRIBUTE = /^(class|xsi:type)$/i;
 const CLASS_MEMBER = "$type";
 
