@@ -1,5 +1,6 @@
 // Takes from a loaded project what inference works from: the records of each type, and the keys that they may name.
 import type { Catalog } from "../repo/catalog.js";
+import { nameMatcher } from "../repo/name-matcher.js";
 import type { Project } from "../repo/project.js";
 import type { Source } from "../repo/setup.js";
 import { takeDirectives } from "../repo/sources/directives.js";
@@ -36,7 +37,10 @@ export function keysOf(project: Project): KeysByType {
   return new Map(
     Array.from(project.catalogs, ([type, catalog]) => {
       const keys = new Set([...catalog.records()].flatMap(({ key, isAbstract }) => (isAbstract ? [] : key)));
-      return [type, { keys }];
+      const { ignoreCase: ignoresCase = false, externalKeys } = project.setup.file.types[type] ?? {};
+      const fold = (text: string) => (ignoresCase ? text.toLowerCase() : text).normalize("NFC");
+      const matches = nameMatcher(externalKeys?.map(fold));
+      return [type, { keys, ignoresCase, isExternal: matches && ((key: string) => matches(fold(key))) }];
     }),
   );
 }

@@ -87,3 +87,11 @@ test.each([
 ])("the values %j of %s are %j", async (values, name, schema) => {
   expect(await fieldNaming(values, {}, name)).toEqual(schema);
 });
+
+test.each([
+  [["orc", "Elf"], { ignoreCase: true }, reference],
+  [["orc", "elf", "dlc_ent"], { externalKeys: ["dlc_*"] }, reference],
+  [["orc", "red", "green"], { externalKeys: ["*"] }, string],
+])("the values %j, under the options %j, are %j", async (values, options, schema) => {
+  expect(await fieldNaming(values, options)).toEqual(schema);
+});

@@ -6,6 +6,9 @@ import type { InferredSchema } from "./inferred-schema.js";
 
 export interface TypeKeys {
   readonly keys: ReadonlySet<string>;
+  readonly ignoresCase: boolean;
+  /** Returns true for a key that the type's `externalKeys` allow. */
+  readonly isExternal: ((key: string) => boolean) | undefined;
 }
 
 export type KeysByType = ReadonlyMap<string, TypeKeys>;
@@ -22,6 +25,8 @@ interface Match {
   readonly size: number;
   /** The values that are keys only in another letter case. */
   readonly miscased: readonly WrittenKey[];
+  /** The number of values that only `externalKeys` allow. */
+  readonly external: number;
   readonly unknown: readonly WrittenKey[];
 }
 
@@ -54,7 +59,7 @@ export function referenceOf(
     .flatMap(([type, known]) => {
       const isNamed = [" ", "s "].some((end) => words.includes(` ${wordsOf(type)}${end}`));
       // A small number is often a key by chance, so a number counts only if the field is named after the type.
-      const match = mayBeChance && !isNamed ? undefined : matchOf(distinct, known, isNamed && mayBeNumbers);
+      const match = mayBeChance && !isNamed ? undefined : matchOf(distinct, known, isNamed, mayBeNumbers);
       return match ? { type, isNamed, size: known.keys.size, ...match } : [];
     })
     .sort(byFit);
@@ -69,22 +74,30 @@ function byFit(a: Match, b: Match): number {
     a.unknown.length - b.unknown.length ||
     a.miscased.length - b.miscased.length ||
     Number(b.isNamed) - Number(a.isNamed) ||
+    a.external - b.external ||
     a.size - b.size
   );
 }
 
-function matchOf(values: readonly WrittenKey[], known: TypeKeys, takesNumbers: boolean) {
+function matchOf(values: readonly WrittenKey[], known: TypeKeys, isNamed: boolean, mayBeNumbers: boolean) {
+  let [external, folded] = [0, 0];
   const [miscased, unknown]: [WrittenKey[], WrittenKey[]] = [[], []];
   for (const written of values) {
     const { value } = written;
-    if (!takesNumbers && /^-?\d+$/.test(value)) unknown.push(written);
+    if (!(isNamed && mayBeNumbers) && /^-?\d+$/.test(value)) unknown.push(written);
     else if (known.keys.has(value)) continue;
+    else if (known.ignoresCase && foldedKeys(known).has(value.toLowerCase())) folded += 1;
     else if (foldedKeys(known).has(value.toLowerCase())) miscased.push(written);
+    else if (known.isExternal?.(value)) external += 1;
     else unknown.push(written);
     if (unknown.length > (1 - MIN_KEY_SHARE) * values.length) return undefined;
   }
+  // A pattern such as `*` allows any text, so it takes real keys, or the field's name, to show a reference.
+  const needed = isNamed ? 1 : values.length / 2;
+  if (external > 0 && values.length - unknown.length - external < needed) return undefined;
   // A word or two that are keys only in another case are more likely a coincidence.
-  return miscased.length === values.length && values.length < 3 ? undefined : { miscased, unknown };
+  const isCoincidence = miscased.length + folded === values.length && values.length < 3 && !isNamed;
+  return isCoincidence ? undefined : { miscased, unknown, external };
 }
 
 function nearReference({ type, miscased, unknown }: Match, total: number): InferredSchema {
