@@ -80,6 +80,9 @@ const hint = (words) => ({ ...string, $comment: expect.stringContaining(words) }
 test.each([
   [["orc", "elf"], "foe", reference],
   [["orc"], "foe", string],
+  [["core:orc", "elf"], "foe", { ...reference, "x-ref-prefix": "core:" }],
+  [["core:orc", "core:Elf"], "foe", hint('"x-ref-prefix": "core:"')],
+  [["icons/orc", "icons/elf"], "foe", string],
   [["orc"], "creature", reference],
   [["orc", "Elf"], "foe", hint('"ignoreCase" for "Elf"')],
   [["orc", "elf", "imp", "ent"], "foe", hint('"externalKeys" for "ent"')],

@@ -49,14 +49,21 @@ export function writtenValues(file, text) {
 const BOOLEANS = { true: true, yes: true, on: true, false: false, no: false, off: false };
 const idOf = (name, value) => JSON.stringify([name.toLowerCase(), typeof value === "bigint" ? Number(value) : value]);
 
+/** A reference such as `core:orc` is baked as its key. */
+const withoutScope = (text) => text.replace(/^[\w.-]+::?(?=[^:/])/, "");
+
 /** What text may be baked as, the most literal meaning first. */
 function meaningsOf(text) {
   const bare = text.trim();
   const number = bare.endsWith("%") ? Number(`${bare.slice(0, -1)}e-2`) : Number(bare || Number.NaN);
   const unquoted = /^"([^"]*)"$/.exec(bare)?.[1];
-  return [text, unquoted, Number.isNaN(number) ? undefined : number, BOOLEANS[bare.toLowerCase()]].filter(
-    (each) => each !== undefined,
-  );
+  return [
+    text,
+    unquoted,
+    withoutScope(bare),
+    Number.isNaN(number) ? undefined : number,
+    BOOLEANS[bare.toLowerCase()],
+  ].filter((each) => each !== undefined);
 }
 
 /** The written values that the assets lack. Each baked value answers for one written value at most. */
@@ -74,7 +81,8 @@ export function missingValues(written, assets) {
   const takeItems = (names, items) =>
     items.length > 1 && items.every((item) => item.trim() === "" || take(names, meaningsOf(item.trim())));
   return written.filter(({ names, literal, text, isElement }) => {
-    if (text === undefined) return !take(names, [literal]);
+    if (text === undefined)
+      return !take(names, typeof literal === "string" ? [literal, withoutScope(literal)] : [literal]);
     // An empty element may be a flag, so it must leave a trace, which in a list of children is its tag. Other empty
     // text is no value.
     if (text === "") return isElement && !take(names, ["", true, "[]", "{}"]) && !take(["tag"], [names[1]]);

@@ -3,6 +3,7 @@ import { count, either, quote } from "../../diagnostics/phrases.js";
 import type { SourceRange } from "../../diagnostics/source-text.js";
 import { oncePer } from "../../runtime/format/data/once-per.js";
 import type { InferredSchema } from "./inferred-schema.js";
+import { commonest } from "./kinds.js";
 
 export interface TypeKeys {
   readonly keys: ReadonlySet<string>;
@@ -34,6 +35,11 @@ interface Match {
 const MIN_KEY_SHARE = 0.75;
 /** Among this many keys, one plain word is likely to be a key by chance. */
 const MANY_KEYS = 100;
+/**
+ * A prefix names a scope, as `core:` does. It is not baked, so `icons/orc` and `name.orc`, which the game needs whole,
+ * have none.
+ */
+const PREFIX = /^[\p{L}\d_.-]+::?(?=[^:/])/u;
 
 const foldedKeys = oncePer(({ keys }: TypeKeys) => new Set(Array.from(keys, (key) => key.toLowerCase())));
 const keyCount = oncePer((types: KeysByType) => [...types.values()].reduce((sum, { keys }) => sum + keys.size, 0));
@@ -51,7 +57,25 @@ export function referenceOf(
   const byValue = new Map<string, WrittenKey>();
   for (const { value, range } of values)
     if (!byValue.has(value)) byValue.set(value, { value: value.normalize("NFC"), range });
-  const distinct = [...byValue.values()];
+  const written = [...byValue.values()];
+  const plain = bestReference(written, name, types, mayBeNumbers);
+  const prefix = plain?.["x-ref"] ? undefined : commonest(written.map(({ value }) => PREFIX.exec(value)?.[0]));
+  if (prefix === undefined) return plain;
+  const bare = written.map(({ value, range }) => ({
+    value: value.slice(value.startsWith(prefix) ? prefix.length : 0),
+    range,
+  }));
+  const prefixed = bestReference(bare, name, types, mayBeNumbers, prefix);
+  return prefixed?.["x-ref"] ? prefixed : (plain ?? prefixed);
+}
+
+function bestReference(
+  distinct: readonly WrittenKey[],
+  name: string,
+  types: KeysByType,
+  mayBeNumbers: boolean,
+  prefix?: string,
+): InferredSchema | undefined {
   const words = ` ${wordsOf(name)} `;
   const mayBeChance =
     distinct.length === 1 && keyCount(types) > MANY_KEYS && /^\p{L}\p{Ll}*$/u.test(distinct[0]?.value ?? "");
@@ -64,9 +88,10 @@ export function referenceOf(
     })
     .sort(byFit);
   if (!best) return undefined;
-  if (best.miscased.length + best.unknown.length === 0) return { "x-ref": best.type };
+  if (best.miscased.length + best.unknown.length === 0)
+    return { "x-ref": best.type, ...(prefix && { "x-ref-prefix": prefix }) };
   // One hint for each of `slot1`, `slot2` and so on would drown the others.
-  return /\d$/.test(name) ? undefined : nearReference(best, distinct.length);
+  return /\d$/.test(name) ? undefined : nearReference(best, distinct.length, prefix);
 }
 
 function byFit(a: Match, b: Match): number {
@@ -100,7 +125,7 @@ function matchOf(values: readonly WrittenKey[], known: TypeKeys, isNamed: boolea
   return isCoincidence ? undefined : { miscased, unknown, external };
 }
 
-function nearReference({ type, miscased, unknown }: Match, total: number): InferredSchema {
+function nearReference({ type, miscased, unknown }: Match, total: number, prefix: string | undefined): InferredSchema {
   const listed = (found: readonly WrittenKey[]) => {
     const shown = found.slice(0, 2).map(({ value }) => quote(value));
     return either(found.length > 2 ? [...shown, count(found.length - 2, "other")] : shown, "and");
@@ -109,7 +134,8 @@ function nearReference({ type, miscased, unknown }: Match, total: number): Infer
     ...(miscased.length > 0 ? [`"ignoreCase" for ${listed(miscased)}`] : []),
     ...(unknown.length > 0 ? [`"externalKeys" for ${listed(unknown)}`] : []),
   ];
-  const message = `Probably "x-ref": "${type}". That type would need ${needs.join(", and ")}.`;
+  const keywords = `"x-ref": "${type}"${prefix ? `, "x-ref-prefix": ${quote(prefix)}` : ""}`;
+  const message = `Probably ${keywords}. That type would need ${needs.join(", and ")}.`;
   const ranges = [...unknown, ...miscased].slice(0, 1).map(({ range }) => range);
   return { doubts: [{ kind: "reference", message, ranges, weight: total - unknown.length }] };
 }

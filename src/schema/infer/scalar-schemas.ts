@@ -102,8 +102,9 @@ function schemasOf(values: readonly ScalarSample[], context: FieldContext, keys:
   const ofType = (...types: string[]) => values.filter(({ value }) => types.includes(typeof value));
   const referenceIn = (found: readonly ScalarSample[]) => {
     // A field that always repeats its own record's key is no reference.
-    if (found.every(({ value, sample }) => String(value).toLowerCase() === sample.record.key.toLowerCase()))
-      return undefined;
+    const isOwnKey = ({ value, sample }: ScalarSample) =>
+      `:${String(value).toLowerCase()}`.endsWith(`:${sample.record.key.toLowerCase()}`);
+    if (found.every(isOwnKey)) return undefined;
     const written = found.map(({ value, sample }) => ({ value: String(value), range: sample.node }));
     // The numbers in a map such as `items` are amounts, whatever the map is called.
     return referenceOf(written, name, keys, !context.isEntry);
