@@ -1,7 +1,7 @@
 // How inference tells lists, maps, choices and ordered children from plain fields.
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { infer } from "../support/infer.js";
+import { infer, inferred } from "../support/infer.js";
 import { oneType } from "../support/project.js";
 import { seeded } from "../support/random-types.js";
 import { integer, list, number, string } from "../support/schemas.js";
@@ -121,6 +121,19 @@ test("a section that is unlike the others is no entry of their map", async () =>
 test("Unreal's +name is a list, with one item too", async () => {
   const { values } = await adopt("ini", "[Game]\n+Maps=a\n+Modes=b\n+Modes=c\nLevel=1\n");
   expect(values).toEqual([{ Game: { "+Maps": ["a"], "+Modes": ["b", "c"], Level: 1 } }]);
+});
+
+test.each([
+  ["0=TANK\n1=JEEP", "array"],
+  ["08=eel\n09=cod\n10=ray", "array"],
+  ["1=a\n2=b\n3=c\n3=d\n4=e", "array"],
+  ["100=TANK\n101=JEEP", "object"],
+  ["1=TANK\n5=JEEP\n9=BUS", "object"],
+  ["1=100\n2=250", "object"],
+  ["1=Hello there\n2=Go away", "object"],
+])("a section with %j is an %s", async (lines, type) => {
+  const { schema } = await inferred(oneType({}, { "a.ini": `[Order]\n${lines}\n` }));
+  expect(schema.properties.Order.type).toBe(type);
 });
 
 test("more names than a table has slots are a map, whatever they hold", async () => {

@@ -4,6 +4,7 @@ import { type GroupNode, isAttribute, type LiteralNode, type Member, type TextNo
 import { readNumber } from "../bind/text.js";
 import { type Doubt, withDoubt } from "./doubts.js";
 import type { FieldContext } from "./field-context.js";
+import { indexItems } from "./indexes.js";
 import { choicesOf, type InferredSchema, unionOf } from "./inferred-schema.js";
 import { ObjectInference } from "./object-schemas.js";
 import { areFew, oddRepeats, oddValues } from "./outliers.js";
@@ -129,6 +130,12 @@ export class Inference {
     const actsOnList = members.some(
       ({ operator, value }) => operator === "remove" || (operator === "add" && numberIn(value) === undefined),
     );
+    const index = members.some((member) => member.operator || member.isItem) ? undefined : indexItems(samples);
+    if (index) {
+      const message = "Read as a list in the order written. If the numbers are ids, make this a map.";
+      const list = this.list(index, { ...context, isSplit: true });
+      return withDoubt(list, { kind: "dropped", message, ranges: members.slice(0, 1) });
+    }
     const isItemTag = ({ name, value }: Member) => name === ITEM_TAG && value.kind === "element";
     const repeats = uses.some(isRepeated) || (members.length > 0 && members.every(isItemTag));
     if (!repeats && !actsOnList && !members.some(isMarkedItem))
