@@ -14,7 +14,7 @@ export interface TypeKeys {
 
 export type KeysByType = ReadonlyMap<string, TypeKeys>;
 
-export interface WrittenKey {
+export interface PossibleKey {
   readonly value: string;
   readonly range: SourceRange;
 }
@@ -25,10 +25,10 @@ interface Match {
   readonly isNamed: boolean;
   readonly size: number;
   /** The values that are keys only in another letter case. */
-  readonly miscased: readonly WrittenKey[];
+  readonly miscased: readonly PossibleKey[];
   /** The number of values that only `externalKeys` allow. */
   readonly external: number;
-  readonly unknown: readonly WrittenKey[];
+  readonly unknown: readonly PossibleKey[];
 }
 
 /** A field is taken for a reference only if at least this share of its distinct values are keys. */
@@ -49,12 +49,12 @@ const keyCount = oncePer((types: KeysByType) => [...types.values()].reduce((sum,
  * is that of the field. Without `mayBeNumbers`, a number is never taken for a key.
  */
 export function referenceOf(
-  values: readonly WrittenKey[],
+  values: readonly PossibleKey[],
   name: string,
   types: KeysByType,
   mayBeNumbers: boolean,
 ): InferredSchema | undefined {
-  const byValue = new Map<string, WrittenKey>();
+  const byValue = new Map<string, PossibleKey>();
   for (const { value, range } of values)
     if (!byValue.has(value)) byValue.set(value, { value: value.normalize("NFC"), range });
   const written = [...byValue.values()];
@@ -70,7 +70,7 @@ export function referenceOf(
 }
 
 function bestReference(
-  distinct: readonly WrittenKey[],
+  distinct: readonly PossibleKey[],
   name: string,
   types: KeysByType,
   mayBeNumbers: boolean,
@@ -104,9 +104,9 @@ function byFit(a: Match, b: Match): number {
   );
 }
 
-function matchOf(values: readonly WrittenKey[], known: TypeKeys, isNamed: boolean, mayBeNumbers: boolean) {
+function matchOf(values: readonly PossibleKey[], known: TypeKeys, isNamed: boolean, mayBeNumbers: boolean) {
   let [external, folded] = [0, 0];
-  const [miscased, unknown]: [WrittenKey[], WrittenKey[]] = [[], []];
+  const [miscased, unknown]: [PossibleKey[], PossibleKey[]] = [[], []];
   for (const written of values) {
     const { value } = written;
     if (!(isNamed && mayBeNumbers) && /^-?\d+$/.test(value)) unknown.push(written);
@@ -126,7 +126,7 @@ function matchOf(values: readonly WrittenKey[], known: TypeKeys, isNamed: boolea
 }
 
 function nearReference({ type, miscased, unknown }: Match, total: number, prefix: string | undefined): InferredSchema {
-  const listed = (found: readonly WrittenKey[]) => {
+  const listed = (found: readonly PossibleKey[]) => {
     const shown = found.slice(0, 2).map(({ value }) => quote(value));
     return either(found.length > 2 ? [...shown, count(found.length - 2, "other")] : shown, "and");
   };
