@@ -23,9 +23,12 @@ export function doubtsOfFiles(files: readonly ContentFile[], { unbaked, withShar
   const parts = groupBy([...unbaked.values()].flat(), ({ name }) => name);
   return [
     ...skippedLinesIn(files),
-    ...Array.from(parts, ([name, [first, ...more]]) => {
-      const others = more.length > 0 ? ` and in ${count(more.length, "more place")}` : "";
-      return `${quote(name)} is outside the records, and is not baked: at ${first && placeOf(first.range)}${others}`;
+    ...Array.from(parts, ([name, same]) => {
+      const places = either(
+        same.map(({ range }) => placeOf(range)),
+        "and",
+      );
+      return `${quote(name)} is outside the records, and is not baked: at ${places}`;
     }),
     ...withSharedKeys.flatMap(fewSharedKeys),
     ...Array.from(encodings, ([encoding, same]) => {
@@ -39,7 +42,7 @@ function fewSharedKeys(type: ProposedType): string[] {
   const uses = type.collections.flatMap((each) => keysOf(type, [each]).map((key) => ({ key, file: each.file.path })));
   const shared = [...groupBy(uses, ({ key }) => key).values()].filter((same) => same.length > 1);
   const [first, second] = shared[0] ?? [];
-  if (!first || !second || shared.flat().length > Math.max(2, uses.length / 10)) return [];
+  if (!first || !second || shared.flat().length > Math.min(uses.length / 4, Math.max(2, uses.length / 10))) return [];
   const clash = `${quote(first.key)} would be a key in both ${first.file} and ${second.file}`;
   return [`${clash}, so those and the files like them are one asset each`];
 }

@@ -33,8 +33,9 @@ export function findTypes(files: readonly ContentFile[]): FoundTypes {
   const mentions = new Mentions(files);
   const splits = splitFiles(files);
   const collections = divideByTags([...splits.values()].flatMap((split) => split.collections));
+  const hasOnlyCollections = ({ file }: Collection) => splits.get(file)?.rest.every(({ name }) => isMetadata(name));
   const keyed = groupCollections(collections).flatMap(
-    (group) => asRecords(group, mentions) ?? asRecords(keyedPartOf(group), mentions) ?? [],
+    (group) => asRecords(group, mentions) ?? asRecords(keyedPartOf(group).filter(hasOnlyCollections), mentions) ?? [],
   );
   const variants = new Map(keyed.map((type) => [type, separateVariants(type)]));
   let types = withoutLoneRecords([...variants.values()].flat());
@@ -56,7 +57,9 @@ export function findTypes(files: readonly ContentFile[]): FoundTypes {
 
   const wholeFiles = files.filter((file) => !unbaked.has(file)).map(wholeFileOf);
   const wholeTypes = groupCollections(wholeFiles).map((group) => withRoles(group, mentions) as ProposedType);
-  const withSharedKeys = keyed.filter((type) => variants.get(type)?.length === 0);
+  const withSharedKeys = keyed.filter(
+    (type) => variants.get(type)?.length === 0 && type.collections.every(hasOnlyCollections),
+  );
   return { types: [...types, ...wholeTypes], unbaked, mentions, withSharedKeys };
 }
 

@@ -63,7 +63,7 @@ export function keyedPartOf(collections: readonly Collection[]): Collection[] {
   const fields = [...countFields(recordsOf(collections)).keys()].filter((field) => keyNameScore(field) >= 1.5);
   const hasKey = (field: string, { records }: Collection) => {
     const values = records.map((record) => valueIn(record, field) ?? "");
-    return values.every(couldBeKey) && areMostlyDistinct(values);
+    return values.every(couldBeKey) && repeatsIn(values) === 0;
   };
   const parts = fields.map((field) => collections.filter((collection) => hasKey(field, collection)));
   const part = maxBy(parts, (each) => recordsOf(each).length) ?? [];

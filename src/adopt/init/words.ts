@@ -23,7 +23,7 @@ export function namesAKind(name: string): boolean {
 
 export function pascalCase(name: string): string {
   const words = name.replace(/(?<=\d)[.-](?=\d)/g, "_").split(/(?:(?!(?<=\d)_\d)[^\p{L}\d])+/u);
-  const isShouted = name.length > 3 && name === name.toUpperCase();
+  const isShouted = name === name.toUpperCase();
   return words
     .map((word) => word.slice(0, 1).toUpperCase() + (isShouted ? word.toLowerCase() : word).slice(1))
     .join("");
