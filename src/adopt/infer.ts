@@ -5,11 +5,12 @@ import { type FileSystem, projectPath } from "../files/file-system.js";
 import { Overlay } from "../files/overlay.js";
 import { Recorder } from "../files/recorder.js";
 import { toReadableJson } from "../formats/json/write.js";
-import type { Catalog } from "../repo/catalog.js";
+import type { Catalog, RecordEntry } from "../repo/catalog.js";
 import { Project } from "../repo/project.js";
 import type { ProjectFile } from "../repo/project-file.js";
 import { type Members, setMember } from "../runtime/format/data/members.js";
 import { fromPointer } from "../runtime/format/data/paths.js";
+import { AppendedListFinder, type RecordFamily } from "../schema/infer/appended-lists.js";
 import { doubtsIn, type FieldDoubt } from "../schema/infer/doubts.js";
 import { Inference } from "../schema/infer/infer.js";
 import type { InferredSchema } from "../schema/infer/inferred-schema.js";
@@ -81,6 +82,7 @@ export async function inferSchemas(
 
   const bound = await load(drafts.map(({ text }) => text()));
   const attendance = new RequiredFieldFinder();
+  const appended = new AppendedListFinder();
   const roots = drafts.flatMap(({ types, forms }) =>
     forms.map(([form, pointer]) => [form, types.get(pointer) ?? []] as const),
   );
@@ -88,15 +90,30 @@ export async function inferSchemas(
     for (const type of types) {
       for (const entry of catalogOf(bound, type).records()) {
         if (!entry.isAbstract) attendance.count(form, bound.assets.resolverOf(type).resolve(entry)?.value);
+        const family = familyOf(bound, type, entry);
+        if (family) appended.compare(form, family);
       }
     }
   }
   attendance.markRequired();
+  appended.markAppended();
   return {
     texts: new Map(drafts.map(({ text }) => text())),
     emptyTypes: wanted.flatMap(typesIn).filter(isEmpty),
     diagnostics: bound.diagnostics(),
     doubts: doubtsIn(new Map(roots.map(([form, types]) => [form, types.join("/")]))),
+  };
+}
+
+function familyOf({ assets, catalogs }: Project, type: string, entry: RecordEntry): RecordFamily | undefined {
+  const children = (catalogs.get(type) as Catalog).names.childrenOf(entry);
+  if (children.length === 0) return undefined;
+  const writtenIn = (each: RecordEntry) => assets.resolverOf(type).record(each)?.value;
+  const rangeOf = () => assets.resolverOf(type, true).record(entry)?.traced.node;
+  return {
+    parent: writtenIn(entry),
+    children: children.map(writtenIn),
+    templateRange: entry.isAbstract ? rangeOf : undefined,
   };
 }
 

@@ -7,6 +7,7 @@ import { countsOf } from "../schema/infer/kinds.js";
 
 const HEADINGS: Readonly<Record<DoubtKind, string>> = {
   outlier: "A few values change a field's type",
+  merge: "A child's list is added to its parent's",
   dropped: "An order or a numbering is not kept",
   reading: "Text could be read in another way",
   empty: "An element is always empty",

@@ -1,4 +1,4 @@
-// Real games that have no schemas: `init`, `infer`, and the adapters in examples/.
+// Real games that have no schemas: `infer`, and the adapters in examples/. nothing-lost.test.ts runs `init` on them.
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "vitest";
@@ -45,19 +45,3 @@ testWith(["corpora"], "Flare's items", async () => {
   });
   expect(must(project, "explain", "Item:96", "/item_type")).toContain("items/base/armor/leather/head.txt:");
 });
-
-for (const [folder, leastAssets] of Object.entries({
-  tmw: 1159,
-  "warzone-ini": 140,
-  "gltf/samples": 63,
-  "tiled/examples": 22,
-  "unciv-base": 300,
-  "0ad-0abc/data": 164,
-})) {
-  testWith(["corpora"], `init, infer and build: ${folder}`, () => {
-    const project = new TestProject().copy(corpus(folder), "data");
-    must(project, "init");
-    must(project, "infer");
-    expect(JSON.parse(must(project, "build", "--strict", "--json")).assets).toBeGreaterThanOrEqual(leastAssets);
-  });
-}

@@ -98,3 +98,18 @@ test.each([
 ])("the values %j, under the options %j, are %j", async (values, options, schema) => {
   expect(await fieldNaming(values, options)).toEqual(schema);
 });
+
+test.each([
+  [["b"], ["c"], ["merge T.tags 2:11"]],
+  [["a", "b"], ["c"], []],
+  [["b"], undefined, []],
+])("children with %j and %j of a template with a list raise %j", async (first, second, places) => {
+  const records = {
+    base: { $abstract: true, tags: ["a"] },
+    x: { $extends: "base", tags: first },
+    y: { $extends: "base", tags: second },
+  };
+  const result = await inferred(oneType({}, { "u.json": records }, { records: "/*" }));
+  expect(placesOf(result)).toEqual(places);
+  expect([...result.texts.values()].join().includes('"x-merge": "append"')).toBe(places.length > 0);
+});

@@ -6,7 +6,7 @@ import type { SourceRange } from "../../diagnostics/source-text.js";
 import type { InferredSchema } from "./inferred-schema.js";
 
 /** The kinds of doubt, the gravest first. */
-export const DOUBT_KINDS = ["outlier", "dropped", "reading", "empty", "reference"] as const;
+export const DOUBT_KINDS = ["outlier", "merge", "dropped", "reading", "empty", "reference"] as const;
 export type DoubtKind = (typeof DOUBT_KINDS)[number];
 
 export interface Doubt {

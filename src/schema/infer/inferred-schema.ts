@@ -17,6 +17,7 @@ export interface InferredSchema {
   additionalProperties?: InferredSchema | false;
   "x-ref"?: string;
   "x-ref-prefix"?: string;
+  "x-merge"?: "append";
   "x-name"?: string;
   "x-split"?: string;
   "x-xml"?: "attribute" | "element" | "text" | "tag" | "children";
