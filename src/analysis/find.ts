@@ -2,7 +2,8 @@
 // suggests a similar one.
 import { Failure } from "../diagnostics/failure.js";
 import { quote } from "../diagnostics/phrases.js";
-import type { Catalog, RecordEntry } from "../repo/catalog.js";
+import type { Catalog } from "../repo/catalog.js";
+import type { RecordEntry } from "../repo/catalog-entries.js";
 import type { Project } from "../repo/project.js";
 import { splitAddress } from "../runtime/format/data/address.js";
 import { suggest } from "../runtime/format/data/nearest.js";

@@ -3,13 +3,16 @@
 import { positionOf } from "../diagnostics/diagnostic.js";
 import type { SourceRange } from "../diagnostics/source-text.js";
 import { isDerived } from "../formats/document.js";
-import type { RecordEntry } from "../repo/catalog.js";
+import type { RecordEntry } from "../repo/catalog-entries.js";
+import { matchItems } from "../repo/inherit/list-items.js";
 import type { Project } from "../repo/project.js";
 import { isMembers } from "../runtime/format/data/members.js";
+import { oncePer } from "../runtime/format/data/once-per.js";
 import type { Origin } from "../runtime/format/data/origin.js";
-import { childOf, fromPointer, type Path, toPointer, valueAt } from "../runtime/format/data/paths.js";
+import { childOf, fromPointer, type Path, toPointer } from "../runtime/format/data/paths.js";
 import { Patch } from "../schema/bind/patch.js";
 import { rangeOfValue, type TracedValue } from "../schema/bind/source-map.js";
+import { mergeRuleOf } from "../schema/shape/merge-rule.js";
 import type { Shape } from "../schema/shape/shape.js";
 import { innerShape } from "../schema/shape/walk.js";
 import type { AssetEntry } from "./find.js";
@@ -30,9 +33,9 @@ export function trace(project: Project, { type, entry }: AssetEntry): TracedAsse
   const originOfStep = (traced: TracedValue): Origin => {
     const { operation } = traced;
     const range = rangeOfValue(traced);
-    const writer = writers.get(idOf(range)) ?? { key: entry.key, isImported: false };
+    const writer = writers.get(idOf(range)) ?? { key: entry.key, isOwn: true, isImported: false };
     return {
-      kind: writer.key === entry.key ? "own" : "inherited",
+      kind: writer.isOwn ? "own" : "inherited",
       record: writer.key,
       ...positionOf(range),
       ...((writer.isImported || isDerived(traced)) && { isReadOnly: true }),
@@ -74,6 +77,7 @@ export function traceForTool(project: Project, assetEntry: AssetEntry): TracedAs
   const catalog = project.catalogs.get(assetEntry.type);
   const resolver = project.assets.resolverOf(assetEntry.type, true);
   const parents = catalog?.names.parentsOf(assetEntry.entry).reverse() ?? [];
+  const inheritedAt = inheritedValueFinder(result.value, resolver.type.shape);
   const pluginOf = ({ record = "", file = "" }: Origin) => {
     const owner =
       catalog?.recordsWithKey(record).find((each) => each.owner.file === file)?.owner ?? assetEntry.entry.owner;
@@ -84,7 +88,10 @@ export function traceForTool(project: Project, assetEntry: AssetEntry): TracedAs
   for (const [pointer, origin] of Object.entries(origins)) {
     // An object is merged with its parent's, so only its fields can override.
     const hides = (parent: RecordEntry) => {
-      const theirs = valueAt(resolver.resolve(parent)?.value, fromPointer(pointer));
+      const resolved = resolver.resolve(parent);
+      const path = fromPointer(pointer);
+      if (!resolved || path[0] === resolved.record.keyField) return false;
+      const theirs = inheritedAt(resolved.value, path);
       return theirs !== undefined && (!isMembers(theirs) || !!origin.operator);
     };
     const overrides = origin.kind === "own" && pointer !== "" ? parents.find(hides)?.key : undefined;
@@ -95,6 +102,29 @@ export function traceForTool(project: Project, assetEntry: AssetEntry): TracedAs
     if (Object.keys(more).length > 0) origins[pointer] = { ...origin, ...more };
   }
   return result;
+}
+
+/**
+ * Returns a function that finds the part of a parent's value which the asset's value at a path meets. An item of a list
+ * with `x-merge` meets the item with the same key, at whatever index, and an appended item meets none.
+ */
+function inheritedValueFinder(value: unknown, root: Shape): (parent: unknown, path: readonly string[]) => unknown {
+  const matchesOf = oncePer((own: unknown[]) =>
+    oncePer((theirs: unknown[]) => oncePer((shape: Shape) => matchItems(theirs, own, mergeRuleOf(shape)?.by))),
+  );
+  return (parent, path) => {
+    let [own, theirs, shape] = [value, parent, root];
+    for (const name of path) {
+      const step = Array.isArray(own) ? Number(name) : name;
+      const at =
+        Array.isArray(own) && Array.isArray(theirs) && mergeRuleOf(shape)
+          ? matchesOf(own)(theirs)(shape)[Number(name)]
+          : step;
+      if (at === undefined || theirs === undefined) return undefined;
+      [own, theirs, shape] = [childOf(own, step), childOf(theirs, at), innerShape(shape, own, step)];
+    }
+    return theirs;
+  };
 }
 
 function originOfDefault(shape: Shape, outer: Origin): Origin {
@@ -111,12 +141,14 @@ function idOf({ source, start }: SourceRange): string {
 /** Maps each written value, by `idOf` its range, to the record that wrote it: the asset, an ancestor or a layer. */
 function writersOf({ assets, catalogs }: Project, { type, entry }: AssetEntry) {
   const resolver = assets.resolverOf(type, true);
-  const writers = new Map<string, { key: string; isImported: boolean }>();
+  const writers = new Map<string, { key: string; isOwn: boolean; isImported: boolean }>();
   const records = new Set([entry]);
   for (const member of records) {
     for (const parent of catalogs.get(type)?.names.parentsOf(member) ?? []) records.add(parent);
     for (const layer of resolver.layersOf(member)) records.add(layer);
-    const writer = { key: member.key, isImported: !resolver.file(member.owner).format };
+    // An asset may extend the external record that it replaces, which has the same key.
+    const isOwn = catalogs.get(type)?.baseOf(member) === catalogs.get(type)?.baseOf(entry);
+    const writer = { key: member.key, isOwn, isImported: !resolver.file(member.owner).format };
     const visit = (value: unknown, traced: TracedValue | undefined) => {
       if (traced && !writers.has(idOf(rangeOfValue(traced)))) writers.set(idOf(rangeOfValue(traced)), writer);
       if (value instanceof Patch) for (const step of value.steps) visit(step.operand, step.traced);

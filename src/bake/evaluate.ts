@@ -2,7 +2,7 @@
 // nothing, and knows nothing of packs.
 import { type Diagnostic, isError } from "../diagnostics/diagnostic.js";
 import type { AssetSink } from "../repo/asset-kind.js";
-import type { RecordEntry } from "../repo/catalog.js";
+import type { RecordEntry } from "../repo/catalog-entries.js";
 import type { Project } from "../repo/project.js";
 import { reachableRecords } from "../repo/reachable.js";
 

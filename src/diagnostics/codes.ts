@@ -17,6 +17,7 @@ export const CODES = [
   "unknown-field",
   "missing-field",
   "stray-text",
+  "stray-line",
   "ambiguous-text",
   "wrong-type",
   "out-of-range",

@@ -1,7 +1,7 @@
 // These functions keep edits right where a record has an alias, or where a type ignores the case of its keys.
 import { type AssetEntry, addressOf, findCatalog, findRecord } from "../analysis/find.js";
 import { quote } from "../diagnostics/phrases.js";
-import type { RecordEntry } from "../repo/catalog.js";
+import type { RecordEntry } from "../repo/catalog-entries.js";
 import { areSameRecords } from "../repo/equality.js";
 import type { Project } from "../repo/project.js";
 import { aliasOfKey, hasOnlyAlias, keyOfAlias } from "../repo/record-names.js";
@@ -22,7 +22,9 @@ export function writtenName(entry: RecordEntry, key = entry.key): string {
 
 /** Returns the name to write for a parent. It is the parent's alias if it has one, since the game may know no other. */
 export function nameForParent(project: Project, type: string, given: string): string {
-  return findCatalog(project, type).names.parent(given)?.alias ?? given;
+  const { names } = findCatalog(project, type);
+  const parent = names.parent(given);
+  return parent?.alias === undefined ? given : names.nameAsParent(parent);
 }
 
 /** Refuses a new key or alias that is another record's, or that would take another record's children. */
@@ -46,7 +48,7 @@ export function refuseTakenName(project: Project, type: string, name: string, is
 
 /** Refuses a new key by which children could not name the asset, because an alias comes first. */
 export function refuseHiddenKey(project: Project, asset: AssetEntry, key: string): void {
-  const [entry] = findCatalog(project, asset.type).names.withAlias(key);
+  const entry = findCatalog(project, asset.type).names.aliased(key);
   if (!entry || entry.key === asset.entry.key) return;
   const other = addressOf({ type: asset.type, entry });
   throw new EditError(`${quote(key)} is the alias of ${other}, which the children of ${addressOf(asset)} would extend`);

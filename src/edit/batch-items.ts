@@ -1,7 +1,7 @@
 // A batch's commands take effect in order. This file joins those that can run together, since after each item of a
 // batch the files that it changed are evaluated again.
 import { findRecord, splitWholeAddress } from "../analysis/find.js";
-import type { RecordEntry } from "../repo/catalog.js";
+import type { RecordEntry } from "../repo/catalog-entries.js";
 import type { Project } from "../repo/project.js";
 import { type Command, type DeleteCommand, isValueCommand, type ValueCommand } from "../tree/commands.js";
 import { asParentsCommand } from "./parents.js";

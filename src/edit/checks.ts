@@ -16,7 +16,7 @@ import { type Diagnostic, error, isSuggestion, positionOf, sortDiagnostics } fro
 import { either, quote } from "../diagnostics/phrases.js";
 import { formatPosition } from "../diagnostics/print.js";
 import { folderOf, inFolder } from "../files/file-system.js";
-import type { RecordEntry } from "../repo/catalog.js";
+import type { RecordEntry } from "../repo/catalog-entries.js";
 import type { Project } from "../repo/project.js";
 import { hasOnlyAlias } from "../repo/record-names.js";
 import { describePath, valueAt } from "../runtime/format/data/paths.js";

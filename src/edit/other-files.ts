@@ -3,7 +3,7 @@
 import { findCatalog } from "../analysis/find.js";
 import { Recorder } from "../files/recorder.js";
 import { formatOf } from "../formats/registry.js";
-import type { FileEntry } from "../repo/catalog.js";
+import type { FileEntry } from "../repo/catalog-entries.js";
 import type { InheritanceResolver } from "../repo/inherit/resolver.js";
 import type { Project } from "../repo/project.js";
 import type { Source } from "../repo/setup.js";

@@ -4,7 +4,7 @@ import { findRecord } from "../analysis/find.js";
 import { isError } from "../diagnostics/diagnostic.js";
 import { applyEdits } from "../diagnostics/text-edit.js";
 import type { EditCandidate } from "../formats/edit.js";
-import type { RecordEntry } from "../repo/catalog.js";
+import type { RecordEntry } from "../repo/catalog-entries.js";
 import { areSameRecords } from "../repo/equality.js";
 import type { Project } from "../repo/project.js";
 import type { SourceRecord } from "../repo/sources/read-source.js";

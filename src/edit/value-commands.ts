@@ -3,7 +3,7 @@
 
 import { type AssetEntry, findRecord } from "../analysis/find.js";
 import { quote } from "../diagnostics/phrases.js";
-import type { RecordEntry } from "../repo/catalog.js";
+import type { RecordEntry } from "../repo/catalog-entries.js";
 import { isSame } from "../repo/equality.js";
 import type { ResolvedRecord } from "../repo/inherit/resolver.js";
 import type { Project } from "../repo/project.js";

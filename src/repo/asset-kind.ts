@@ -10,7 +10,8 @@ import type { Model } from "../runtime/format/model.js";
 import type { TracedValue } from "../schema/bind/source-map.js";
 import type { PathDiagnostic } from "../schema/path-diagnostic.js";
 import type { Assets } from "./assets.js";
-import type { Catalog, RecordEntry, Reference } from "./catalog.js";
+import type { Catalog } from "./catalog.js";
+import type { RecordEntry, Reference } from "./catalog-entries.js";
 import type { SourceRole } from "./external-records.js";
 import type { KeyRules } from "./record-names.js";
 

@@ -1,7 +1,7 @@
 // Decides what a value links to when it matches several branches of its schema. The schema alone cannot tell, so the
 // value is taken to name whichever asset or file exists.
 import type { ValueLink } from "../schema/finish/finish.js";
-import type { FileLink, LinkTargets, Reference } from "./catalog.js";
+import type { FileLink, LinkTargets, Reference } from "./catalog-entries.js";
 import type { LinkResolver } from "./links.js";
 
 export interface ChosenLinks {

@@ -27,6 +27,17 @@ export class ExternalRecords<Entry extends SourcedRecord> {
     return !!this.roles[owner.source]?.external;
   }
 
+  /** Returns a replaced record together with its layers, or undefined if the record has not been replaced. */
+  replacedStackOf(key: string, record: Entry): Entry[] | undefined {
+    const replaced = this.replaced.get(key);
+    const at = replaced?.indexOf(record) ?? -1;
+    if (!replaced || at < 0) return undefined;
+    const isBase = ({ owner }: Entry, i: number) => i === 0 || !this.roles[owner.source]?.overlay;
+    const start = replaced.findLastIndex((each, i) => i <= at && isBase(each, i));
+    const end = replaced.findIndex((each, i) => i > at && isBase(each, i));
+    return replaced.slice(start, end < 0 ? undefined : end);
+  }
+
   /** Takes every record that has a key, and returns those that count, in the order in which they apply. */
   settle(key: string, records: readonly Entry[]): Entry[] {
     const sorted = records.toSorted((a, b) => Number(this.has(b)) - Number(this.has(a)) || this.inSourceOrder(a, b));

@@ -17,8 +17,10 @@ import { inFolder, projectFolder } from "../files/file-system.js";
 import { GARBLED_NAME_REASON, garbledSpelling } from "../files/garbled-names.js";
 import { LFS_POINTER_DIGEST, type Recorder } from "../files/recorder.js";
 import { nearestIn } from "../runtime/format/data/name-index.js";
-import type { Catalog, FileLink, LinkTargets, RecordEntry, Reference } from "./catalog.js";
+import type { Catalog } from "./catalog.js";
+import type { FileLink, LinkTargets, RecordEntry, Reference } from "./catalog-entries.js";
 import type { Setup } from "./setup.js";
+import { encodingOfFile } from "./sources/file-encoding.js";
 import { readText } from "./sources/read-source.js";
 
 interface FileLookup {
@@ -37,7 +39,7 @@ export class LinkResolver {
   private readonly mentionTests = new Map<string, (key: string) => boolean>();
 
   constructor(
-    private readonly setup: Pick<Setup, "root" | "packages" | "target">,
+    private readonly setup: Pick<Setup, "root" | "packages" | "target" | "types">,
     private readonly catalogs: ReadonlyMap<string, Catalog>,
     private readonly recorder: Recorder,
     private readonly keyRangeOf: (type: string, record: RecordEntry) => RangeOrFile,
@@ -226,7 +228,7 @@ export class LinkResolver {
   /** Returns a test of whether a file's text may hold a key. Most keys are one word, and so need no search. */
   private mentionTestOf(file: string, { names }: Catalog): (key: string) => boolean {
     if (this.recorder.digest(file) === LFS_POINTER_DIGEST) return () => true;
-    const source = readText(file, this.recorder, () => {});
+    const source = readText(file, this.recorder, () => {}, encodingOfFile(this.setup, file));
     const text = source && names.fold(source.text);
     const words = new Set(text?.match(/[^\s"'<>=[\]{},:]+/g));
     return (key) => words.has(key) || !!text?.includes(key);

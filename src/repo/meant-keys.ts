@@ -5,9 +5,11 @@ import { type Members, setMember } from "../runtime/format/data/members.js";
 import { childOf, type Path, valueAt } from "../runtime/format/data/paths.js";
 import type { ValueLink } from "../schema/finish/finish.js";
 import type { SchemaCheckResult } from "../schema/schemas.js";
+import { mergeRuleOf } from "../schema/shape/merge-rule.js";
 import type { Shape } from "../schema/shape/shape.js";
 import { shapeAt } from "../schema/shape/walk.js";
-import type { Catalog, InexactReference, ReferenceMeaning } from "./catalog.js";
+import type { Catalog } from "./catalog.js";
+import type { InexactReference, ReferenceMeaning } from "./catalog-entries.js";
 import { meaningOf, type ReferenceText } from "./reference-meaning.js";
 
 export interface MeantLinks {
@@ -48,11 +50,42 @@ export function withMeantLinks(
     }
     return withoutExternalTargets({ ...link, text: meaning.key, written: { text, prefix: meaning.prefix } }, meaning);
   });
-  return { checked: { ...checked, links }, inexactReferences };
+  return { checked: { ...checked, links: withUnmergedItems(checked, links, shape, catalogs) }, inexactReferences };
+}
+
+/**
+ * Gives an error to each item of a list with `x-merge` that spells an earlier item's key in another way. Merging goes
+ * by the text, so the two would be baked side by side. `meant` has a link for each of the `links`.
+ */
+function withUnmergedItems(
+  { value, links }: SchemaCheckResult,
+  meant: readonly ValueLink[],
+  shape: Shape,
+  catalogs: ReadonlyMap<string, Catalog>,
+): ValueLink[] {
+  const spellings = new Map<string, string>();
+  return meant.map((link, i) => {
+    const { text, targets, path, atName, origin } = links[i] as ValueLink;
+    if (!targets || atName || origin || link.error || typeof path.at(-2) !== "number") return link;
+    const list = path.slice(0, -2);
+    if (mergeRuleOf(shapeAt(shape, value, list))?.by !== path.at(-1)) return link;
+    // No asset settles the letter case of an external key.
+    const key = link.targets ? link.text : catalogs.get(targets[0] as string)?.names.fold(link.text);
+    const id = JSON.stringify([list, key]);
+    const first = spellings.get(id) ?? text;
+    spellings.set(id, first);
+    if (first === text) return link;
+    const message = `${quote(text)} and an earlier item's ${quote(first)} are one key, and merge only if written alike`;
+    return { ...link, choice: undefined, error: { code: "duplicate-key", message } };
+  });
 }
 
 function withoutExternalTargets(link: ValueLink, { kind }: ReferenceMeaning): ValueLink {
   if (kind !== "external") return link;
+  if (link.isForScript) {
+    const message = `${quote(link.text)} is only in "externalKeys", so no script can read it`;
+    return { ...link, choice: undefined, error: { code: "unknown-reference", message } };
+  }
   return { ...link, targets: undefined, choice: link.choice && { ...link.choice, mayBePlain: true } };
 }
 

@@ -4,7 +4,8 @@ import { type Diagnostic, error, type Hint } from "../diagnostics/diagnostic.js"
 import { didYouMean, quote } from "../diagnostics/phrases.js";
 import { splitAddress } from "../runtime/format/data/address.js";
 import { nearestNames } from "../runtime/format/data/nearest.js";
-import type { Catalog, RecordEntry } from "./catalog.js";
+import type { Catalog } from "./catalog.js";
+import type { RecordEntry } from "./catalog-entries.js";
 import type { Project } from "./project.js";
 
 function rootsOf({ setup }: Project): readonly string[] | undefined {

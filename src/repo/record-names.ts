@@ -14,6 +14,14 @@ interface NamedRecord {
   readonly parents: readonly string[];
 }
 
+/** What the names must know of the catalog that holds the records. */
+export interface RecordIndex<T> {
+  get(key: string): T | undefined;
+  /** Returns the record that this one patches or repeats, or else this one. */
+  baseOf(record: T): T;
+  readonly external: { has(record: T): boolean } | undefined;
+}
+
 const ALIAS_MARK = "@";
 const NONE: readonly never[] = [];
 
@@ -42,7 +50,7 @@ export class RecordNames<T extends NamedRecord> {
 
   constructor(
     readonly rules: KeyRules | undefined,
-    private readonly withKey: (key: string) => T | undefined,
+    private readonly records: RecordIndex<T>,
     private readonly inSourceOrder: (a: T, b: T) => number,
   ) {
     this.matchesPattern = nameMatcher(rules?.externalKeys?.map((pattern) => this.fold(pattern.normalize("NFC"))));
@@ -53,14 +61,31 @@ export class RecordNames<T extends NamedRecord> {
     return this.rules?.ignoreCase ? name.toLowerCase() : name;
   }
 
-  /** Returns every record with exactly that alias, in the order of the sources. The later ones are layers or errors. */
+  /** Returns every record with exactly that alias, in the order of the sources. `aliased` tells which one counts. */
   withAlias(alias: string | undefined): readonly T[] {
     return (alias !== undefined && this.byAlias.get(alias)) || NONE;
   }
 
+  /**
+   * Returns the record that an alias means: the project's first, or else the external sources' last. An external record
+   * keeps its alias when another takes only its key, so that the replacement can extend it.
+   */
+  aliased(alias: string | undefined): T | undefined {
+    const { records } = this;
+    const all = this.withAlias(alias);
+    const isExternal = (record: T) => records.external?.has(record);
+    const found = all.find((each) => !isExternal(records.baseOf(each))) ?? all.findLast(isExternal) ?? all[0];
+    return found && records.baseOf(found);
+  }
+
+  /** Returns the name by which a child extends the record: its alias, unless another record has taken that. */
+  nameAsParent(record: T): string {
+    return record.alias !== undefined && this.aliased(record.alias) === record ? record.alias : record.key;
+  }
+
   /** Returns the record that a person means in an address: the one with that key, or else with that alias. */
   addressed(name: string): T | undefined {
-    return this.withKey(name) ?? this.aliased(name);
+    return this.records.get(name) ?? this.aliased(name);
   }
 
   /** Returns the records whose keys match in any letter case, sorted by key. There are none unless case is ignored. */
@@ -74,7 +99,7 @@ export class RecordNames<T extends NamedRecord> {
 
   /** Returns the record that a parent's name means, or undefined if it could mean none or several. */
   parent(name: string): T | undefined {
-    const exact = this.aliased(name) ?? this.withKey(name);
+    const exact = this.aliased(name) ?? this.records.get(name);
     if (exact) return exact;
     const [only, other] = this.inexactParents(name);
     return other ? undefined : only;
@@ -82,13 +107,15 @@ export class RecordNames<T extends NamedRecord> {
 
   /** Returns the records that a parent's name could mean if no alias or key is exactly that name. */
   inexactParents(name: string): readonly T[] {
-    const aliased = this.byFoldedAlias.get(this.fold(name));
-    return aliased ? this.distinct(aliased) : this.inAnyCase(name);
+    const matching = this.byFoldedAlias.get(this.fold(name));
+    if (!matching) return this.inAnyCase(name);
+    const aliases = [...new Set(Array.from(matching, ({ alias }) => alias))].sort();
+    return [...new Set(aliases.flatMap((alias) => this.aliased(alias) ?? []))];
   }
 
   /** Tells whether a parent's name is taken as an alias, and not as a key. */
   isAlias(name: string): boolean {
-    return this.byAlias.has(name) || (!this.withKey(name) && this.byFoldedAlias.has(this.fold(name)));
+    return this.byAlias.has(name) || (!this.records.get(name) && this.byFoldedAlias.has(this.fold(name)));
   }
 
   /** Tells whether a parent's name means a record that is not in the project, and so gives no values. */
@@ -140,15 +167,10 @@ export class RecordNames<T extends NamedRecord> {
     if (record.alias !== undefined) change(this.byFoldedAlias, this.fold(record.alias), record);
   }
 
-  private aliased(alias: string): T | undefined {
-    const first = this.byAlias.get(alias)?.[0];
-    return first && this.withKey(first.key);
-  }
-
   /** Returns the first record with each of these records' keys, so that a layer counts as the record it patches. */
   private distinct(records: ReadonlySet<T> | undefined): readonly T[] {
     if (!records) return NONE;
-    return [...new Set(Array.from(records, ({ key }) => key))].sort().flatMap((key) => this.withKey(key) ?? []);
+    return [...new Set(Array.from(records, ({ key }) => key))].sort().flatMap((key) => this.records.get(key) ?? []);
   }
 }
 

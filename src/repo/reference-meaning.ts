@@ -1,7 +1,8 @@
 // Decides which key a reference's text means. The text may have a prefix (`x-ref-prefix`), be in another letter case
 // (`ignoreCase`), or name an asset that exists elsewhere (`externalKeys`).
 import type { LinkSpec } from "../schema/finish/branch-links.js";
-import type { Catalog, ReferenceMeaning } from "./catalog.js";
+import type { Catalog } from "./catalog.js";
+import type { ReferenceMeaning } from "./catalog-entries.js";
 
 /** A reference as it is written, with what its schema allows. */
 export interface ReferenceText extends Pick<LinkSpec, "targets" | "prefixes"> {

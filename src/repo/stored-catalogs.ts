@@ -2,7 +2,8 @@
 // left off, which keeps the cache small.
 
 import type { Diagnostic } from "../diagnostics/diagnostic.js";
-import { addRecord, Catalog, EMPTY, type FileEntry, type RecordEntry, type ScriptFacts } from "./catalog.js";
+import { Catalog } from "./catalog.js";
+import { addRecord, EMPTY, type FileEntry, type RecordEntry, type ScriptFacts } from "./catalog-entries.js";
 import type { SourceRole } from "./external-records.js";
 import type { KeyRules } from "./record-names.js";
 

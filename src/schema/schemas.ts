@@ -96,6 +96,8 @@ export class Schema {
   readonly hasTargets: boolean;
   /** The shape if some list has `x-merge`. Other types inherit without looking at their schema. */
   readonly mergeShape: Shape | undefined;
+  /** Whether some reference has an `x-ref-prefix`. */
+  readonly hasPrefixes: boolean;
   private readonly plan: FinishPlan;
 
   constructor(
@@ -111,6 +113,7 @@ export class Schema {
     );
     this.setsVariables = this.nodes.some((node) => node.keywords["x-variables-of"] !== undefined);
     this.hasTargets = this.nodes.some((node) => node.keywords["x-targets"] !== undefined);
+    this.hasPrefixes = this.nodes.some((node) => node.keywords["x-ref-prefix"] !== undefined);
     this.mergeShape = this.nodes.some((node) => node.keywords["x-merge"] !== undefined) ? shape : undefined;
     this.plan = plans.of([root]);
   }

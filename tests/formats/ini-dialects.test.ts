@@ -88,7 +88,7 @@ describe("strayLines", () => {
   test("a stray line is skipped with a warning, and the file is built and edited", async () => {
     const text = "a=1\nlost its sign\n=3\nb=2\n";
     const project = projectOf(map(integer), text, source);
-    expect(await project.faults()).toEqual(["t/a.ini:2:1 syntax!", "t/a.ini:3:1 syntax!"]);
+    expect(await project.faults()).toEqual(["t/a.ini:2:1 stray-line!", "t/a.ini:3:1 stray-line!"]);
     expect(await project.baked()).toEqual({ a: { a: 1, b: 2 } });
     expect(await edited(map(integer), text, set(["b"], 5), source)).toBe(text.replace("b=2", "b=5"));
   });

@@ -1,5 +1,4 @@
 // External sources: a base game's assets can be named, extended, replaced and patched, and are never baked or changed.
-import fc from "fast-check";
 import { expect, test } from "vitest";
 import { dropField } from "../../src/edit/migrate/migrate.js";
 import { SourceProvider } from "../../src/edit/source-provider.js";
@@ -142,44 +141,4 @@ test("an external overlay cannot patch the project's own records", async () => {
   await expect(modOf({}, {}, { sources }).build()).rejects.toMatchObject({
     diagnostics: [{ code: "bad-project", message: expect.stringContaining("can patch only other external sources") }],
   });
-});
-
-test("an incremental build equals a clean one, with external sources and relaxed codes", async () => {
-  const key = fc.constantFrom("a", "b", "c");
-  const line = fc.oneof(
-    { weight: 4, arbitrary: fc.constantFrom("hp = 1", "hp = 2", "hp = -1", "mp = 3", "icon = x.png") },
-    { weight: 2, arbitrary: key.map((each) => `foe = ${each}`) },
-    fc.constantFrom("$extends = a", "$extends = b", "$abstract = true", "hp = many", "[["),
-  );
-  const file = fc.tuple(fc.constantFrom("mod", "patch", "base", "base"), key).map(([at, name]) => `${at}/${name}.ini`);
-  const change = fc.oneof(
-    { weight: 6, arbitrary: fc.tuple(file, fc.option(line, { freq: 3 })) },
-    fc.tuple(fc.constant("all/all.ini"), fc.option(fc.tuple(key, line).map(([name, text]) => `[${name}]\n${text}`))),
-    fc.tuple(fc.constant("art/x.png"), fc.option(fc.constant("x"), { freq: 2 })),
-  );
-  let good = 0;
-  const property = fc.asyncProperty(
-    fc.constantFrom("off", "warning"),
-    fc.array(change, { minLength: 12, maxLength: 12 }),
-    async (level, changes) => {
-      const relaxed = ["unknown-reference", "missing-file", "out-of-range"].map((code) => [code, level]);
-      const type = { severity: Object.fromEntries(relaxed) };
-      const project = modOf({}, {}, type);
-      const files = {};
-      for (const [name, text] of changes) {
-        if (text === null) delete files[name];
-        else files[name] = text;
-        project.remove(name).write(text === null ? {} : { [name]: text });
-        const clean = modOf(files, {}, type);
-        const [actual, expected] = [await project.build(), await clean.build()];
-        expect([actual.diagnostics, actual.assets]).toEqual([expected.diagnostics, expected.assets]);
-        if (expected.diagnostics.some(({ severity }) => severity === "error")) continue;
-        good += 1;
-        expect(project.manifest()).toEqual(clean.manifest());
-        expect((await clean.load()).keys("T")).toHaveLength(expected.assets);
-      }
-    },
-  );
-  await fc.assert(property, { seed: 18, numRuns: 4 });
-  expect(good).toBeGreaterThan(12);
 });

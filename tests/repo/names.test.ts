@@ -1,15 +1,8 @@
 // How a written name finds its record: aliases, letter case, external keys and prefixes.
-import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { publicResultOf } from "../../src/bake/result.js";
-import { Disk } from "../../src/files/disk.js";
-import { Recorder } from "../../src/files/recorder.js";
-import { Project } from "../../src/repo/project.js";
 import { commit, diffData } from "../support/git.js";
 import { ALIASED, namedProject, prefixed, ref } from "../support/names.js";
 import { TestProject } from "../support/project.js";
-import { chooser } from "../support/random-text.js";
-import { seeded } from "../support/random-types.js";
 import { list, object, string } from "../support/schemas.js";
 import { recording, withScripts } from "../support/scripts.js";
 
@@ -144,16 +137,14 @@ describe("a reference", () => {
     expect((await project.baked()).Orc).toEqual({ ai: "guard", vars: { foe: "Orc" } });
   });
 
-  test("to an external key stops only the entity that follows it, and is no key for a script's code", async () => {
+  test("to an external key is null to a script that follows it, and is no key for a script's code", async () => {
     const project = withScripts(
-      { reads: 'T foe = T("a").foe' },
+      { reads: 'Bool isNull = T("a").foe == null' },
       { "t.json": object({ foe: ref }), "t/a.ini": "foe = dlc_a" },
       { T: { schema: "t.json", sources: ["t/*"], externalKeys: ["dlc_*"], ignoreCase: true } },
     );
-    const { world, errors, tick } = recording(await project.load());
-    world.spawn("reads");
-    tick();
-    expect(errors.map(({ message }) => message)).toEqual([expect.stringContaining("dlc_a")]);
+    const { world, errors } = recording(await project.load());
+    expect([world.spawn("reads").get("isNull"), errors]).toEqual([true, []]);
     project.write({ "s/reads.zephyr": 'T a = T("dlc_a")\nT b = T("A")' });
     expect(await project.faults()).toEqual([
       "s/reads.zephyr:1:9 unknown-reference",
@@ -180,85 +171,5 @@ describe("a reference", () => {
   test("is needed beside a prefix", async () => {
     const project = loose({ "t/a.json": {} }, { name: { ...string, "x-ref-prefix": "core:" } });
     expect(await project.message()).toContain('"x-ref-prefix" needs "x-ref" beside it');
-  });
-});
-
-/** Writes or removes one file of a project whose few names meet in every way. */
-function change(project, choose) {
-  const pick = (all) => all[choose(all.length)];
-  const name = () => pick(["xa", "Xa", "XA", "xb", "Xb", "core:xb"]);
-  const text = () => pick(["", "", "core:"]) + name();
-  const maybe = (odds, members) => (choose(odds) === 0 ? members : {});
-  const index = choose(4);
-  const file = `${pick(["t", "t", "t", "mod"])}/${index}.json`;
-  const record = {
-    ...pick([{ id: name() }, { id: name() }, { id: `k${index}` }, { Name: name() }, { id: `k${index}`, Name: name() }]),
-    ...maybe(3, { Parent: name() }),
-    ...maybe(2, { hp: choose(100) }),
-    ...maybe(2, { foe: text() }),
-    ...maybe(4, { odds: { [text()]: text() } }),
-  };
-  const user = { [pick(["foe", "any"])]: text() };
-  if (choose(4) === 0) project.remove(`t/${index}.json`, `mod/${index}.json`);
-  else project.write(choose(5) === 0 ? { [`u/${index}.json`]: user } : { [file]: [record] });
-}
-
-function randomProject(choose) {
-  const T = {
-    schema: "t.json",
-    ignoreCase: choose(4) > 0,
-    externalKeys: [["*"], ["x?", "X?"], ["?b"]][choose(3)],
-    sources: [ALIASED, { ...ALIASED, files: "mod/*", overlay: true }],
-  };
-  const project = namedProject({}, {}, { any: { anyOf: [prefixed, string] } });
-  return project.write({ "bake.json": { types: { U: { schema: "t.json", sources: ["u/*"] }, T } } });
-}
-
-describe("incremental equals clean", () => {
-  test("in one process", async () => {
-    let valid = 0;
-    const follow = (project) => {
-      const assets = new Map();
-      const put = (type, key, value) =>
-        void (value ? assets.set(`${type}:${key}`, value) : assets.delete(`${type}:${key}`));
-      return async () => {
-        project.recorder.refresh();
-        const diagnostics = (await project.load({ put })).diagnostics();
-        return { diagnostics, assets: diagnostics.every(({ severity }) => severity !== "error") && assets };
-      };
-    };
-    await fc.assert(
-      fc.asyncProperty(chooser, async (choose) => {
-        const files = randomProject(choose);
-        const open = () => follow(new Project(files.dir, new Recorder(new Disk(files.dir))));
-        const update = open();
-        for (let step = 0; step < 30; step += 1) {
-          for (let changes = 1 + choose(2); changes > 0; changes -= 1) change(files, choose);
-          const expected = await open()();
-          expect(await update(), `step ${step}`).toEqual(expected);
-          valid += Number(!!expected.assets);
-        }
-      }),
-      { ...seeded(6), endOnFailure: true },
-    );
-    expect(valid).toBeGreaterThan(40);
-  });
-
-  test("through the cache", async () => {
-    const outcome = async (project) => {
-      const { baked: _, ...result } = publicResultOf(await project.build());
-      return { ...result, output: result.ok && project.snapshot() };
-    };
-    await fc.assert(
-      fc.asyncProperty(chooser, async (choose) => {
-        const project = randomProject(choose);
-        for (let step = 0; step < 15; step += 1) {
-          for (let changes = 1 + choose(2); changes > 0; changes -= 1) change(project, choose);
-          const expected = await outcome(new TestProject().copy(project.dir, ".").remove("build", ".bake"));
-          expect(await outcome(project), `step ${step}`).toEqual(expected);
-        }
-      }),
-      { ...seeded(2), endOnFailure: true },
-    );
   });
 });

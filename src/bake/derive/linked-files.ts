@@ -2,7 +2,7 @@
 // hash that the recorder already has, so a file that the last build published is not read again.
 import { Disk } from "../../files/disk.js";
 import { inFolder, projectFolder } from "../../files/file-system.js";
-import type { FileLink } from "../../repo/catalog.js";
+import type { FileLink } from "../../repo/catalog-entries.js";
 import { compareUtf8 } from "../../runtime/format/data/utf8.js";
 import { hashedPathOfCopy } from "../hashed-path.js";
 import type { DeriveContext, DerivedFile, DeriveResult } from "./step.js";

@@ -6,7 +6,7 @@ import { quote } from "../../diagnostics/phrases.js";
 import type { WrittenValue } from "../../formats/document.js";
 import { isDerived } from "../../formats/document.js";
 import type { EditCandidates } from "../../formats/edit.js";
-import type { FileEntry } from "../../repo/catalog.js";
+import type { FileEntry } from "../../repo/catalog-entries.js";
 import { areSameRecords } from "../../repo/equality.js";
 import type { Project } from "../../repo/project.js";
 import type { Source } from "../../repo/setup.js";

@@ -3,7 +3,7 @@
 
 import type { Range } from "../../diagnostics/source-text.js";
 import { insertion, splice, type TextEdit } from "../../diagnostics/text-edit.js";
-import { type GroupNode, type Member, type Node, type ReadOptions, splitText, type WrittenValue } from "../document.js";
+import type { GroupNode, Member, Node, ReadOptions, WrittenValue } from "../document.js";
 import {
   type EditCandidates,
   type Editor,
@@ -15,10 +15,10 @@ import {
   type ValueChain,
   type WrittenList,
 } from "../edit.js";
-import { gapOf, removeSplitItem } from "../lines.js";
-import { lastStartingBy } from "../sorted-search.js";
+import { gapOf } from "../lines.js";
 import { insertNumbered, refillNumbered } from "./edit-numbered.js";
 import { hasParents, parentsTexts, replaceParents } from "./edit-parents.js";
+import { replaceValue, valueEnd } from "./edit-values.js";
 import { IniLines } from "./lines.js";
 import {
   type IniStyle,
@@ -29,21 +29,14 @@ import {
   renderScalar,
   renderSection,
 } from "./render.js";
-
-/** Says where and how new fields of an object are written. */
-interface InsertionPoint {
-  /** The section that the fields go in, or the root. */
-  readonly section: GroupNode;
-  /** The dotted prefix, such as `stats.`, that leads from that section to the object. */
-  readonly prefix: string;
-}
+import { IniSections } from "./sections.js";
 
 export class IniEditor implements Editor {
   private readonly lines: IniLines;
   private readonly root: GroupNode;
   private readonly quoting: Quoting;
-  /** The two fields below are cached, since finding each takes a pass over the file. */
-  private sections: Member[] | undefined;
+  private readonly sections: IniSections;
+  /** This field is cached, since finding it takes a pass over the file. */
   private equals: string | undefined;
 
   constructor(
@@ -53,21 +46,23 @@ export class IniEditor implements Editor {
   ) {
     this.lines = new IniLines(text, root, options);
     this.root = root as GroupNode;
+    this.sections = new IniSections(text, this.root, this.lines);
     this.quoting = { escapes: !!options.ini?.escapes, multiline: !!options.ini?.multiline };
   }
 
   setScalar({ node, splitFrom }: WrittenValue, value: Scalar, before: unknown, spelling?: string): EditCandidates {
     const { quoting } = this;
     // A parent in a header has no quotes, and brackets take their place.
-    if (this.isInHeader(node)) return [`${value}`, `[${value}]`].map((text) => [splice(node.start, node.end, text)]);
-    const old = this.text.slice(node.start, this.valueEnd(node, typeof before === "string"));
+    if (this.sections.isInHeader(node))
+      return [`${value}`, `[${value}]`].map((text) => [splice(node.start, node.end, text)]);
+    const old = this.text.slice(node.start, valueEnd(node, typeof before === "string"));
     const wasQuoted = node.kind === "text" && !!node.quoted;
     const plain =
       typeof value === "string"
         ? renderScalar(value, { ...quoting, quotesAll: wasQuoted }, splitFrom && ",")
         : (spelling ?? scalarTextLike(value, old));
     const spellings = typeof value === "string" ? [plain, quoted(value, quoting)] : [plain];
-    return spellings.map((text) => [this.replaceValue(node.start, node.start + old.length, text)]);
+    return spellings.map((text) => [replaceValue(this.text, this.lines, node.start, node.start + old.length, text)]);
   }
 
   rename({ start, end }: Member, name: string): EditCandidates {
@@ -103,11 +98,14 @@ export class IniEditor implements Editor {
       const sign = this.text.slice(first.end, first.value.start).replace(/\s*\[\]|[+*-](?==)/g, "");
       const key = this.text.slice(this.lines.startOf(first.start), first.end).trimStart();
       const moreLines = more.map((line) => key + line.slice(field.name.length)).join("\n");
-      const rest = [...(more.length > 0 ? [this.lines.addAfter(first.start, moreLines)] : []), ...this.removal(others)];
-      const ends = [false, true].map((isText) => this.valueEnd(first.value, isText, true));
+      const rest = [
+        ...(more.length > 0 ? [this.lines.addAfter(first.start, moreLines)] : []),
+        ...this.sections.removal(others),
+      ];
+      const ends = [false, true].map((isText) => valueEnd(first.value, isText, true));
       return ends.map((end) => [
         splice(first.end, first.value.start, brackets + sign),
-        this.replaceValue(first.value.start, end, value),
+        replaceValue(this.text, this.lines, first.value.start, end, value),
         ...rest,
       ]);
     });
@@ -116,7 +114,7 @@ export class IniEditor implements Editor {
   /** Removes all lines of the field, and adds the new value as if it were a new field. */
   private removeAndAdd(outer: ValueChain, members: readonly Member[], field: NewField): EditCandidates {
     return this.styles(outer).map((style) => {
-      const removal = this.removal(members);
+      const removal = this.sections.removal(members);
       // An insertion after a removed line would overlap the removal, so it moves to the removal's start.
       const moved = this.add(outer, field, style).map((edit) => {
         const around = removal.find(({ start, end }) => start < edit.start && edit.start <= end);
@@ -129,7 +127,7 @@ export class IniEditor implements Editor {
   }
 
   remove({ members }: WrittenValue): EditCandidates {
-    return members.length > 0 ? [this.removal(members)] : [];
+    return members.length > 0 ? [this.sections.removal(members)] : [];
   }
 
   insertItem({ chain, items, list }: WrittenList, index: number, item: NewValue): EditCandidates {
@@ -137,7 +135,10 @@ export class IniEditor implements Editor {
     const isAfter = index > 0;
     const near = items[isAfter ? index - 1 : 0] as WrittenValue;
     if (near.isNumbered) {
-      const written = { items: items.map(({ members }) => members[0] as Member), near: this.blockOf(near.members) };
+      const written = {
+        items: items.map(({ members }) => members[0] as Member),
+        near: this.sections.blockOf(near.members),
+      };
       return this.styles(chain).flatMap((style) => insertNumbered(lines, written, index, item, style));
     }
     const { separator = "," } = list;
@@ -145,8 +146,8 @@ export class IniEditor implements Editor {
     const [member] = near.members;
     return this.styles(chain).flatMap((style): EditCandidates => {
       if (item.kind === "object") {
-        const block = this.blockOf(near.members);
-        const header = this.headerOf(this.sectionAt(block.start));
+        const block = this.sections.blockOf(near.members);
+        const header = this.sections.headerOf(this.sections.sectionAt(block.start));
         const written = renderSection(header, item.fields, style).join("\n\n");
         return [
           [isAfter ? lines.addAfter(block.end, `\n${written}`, "") : lines.addBefore(block.start, `${written}\n`)],
@@ -172,7 +173,7 @@ export class IniEditor implements Editor {
 
   movableRangesOf({ node, members }: WrittenValue): Range[] {
     if (node.kind === "object") {
-      const block = this.blockOf(members);
+      const block = this.sections.blockOf(members);
       return [{ start: this.lines.startWithComments(block.start), end: block.end }];
     }
     const [member] = members;
@@ -183,7 +184,7 @@ export class IniEditor implements Editor {
 
   addRecord(after: WrittenValue, name: string | undefined, record?: NewValue): EditCandidates {
     const { text, lines } = this;
-    const block = this.blockOf(after.members);
+    const block = this.sections.blockOf(after.members);
     const own = after.members[0] as Member;
     const header = text.slice(block.start + 1, own.start).trimStart() + (name ?? own.name);
     if (record?.kind === "object") {
@@ -199,12 +200,12 @@ export class IniEditor implements Editor {
     // Other records may stand between the parts of a repeated section, so each part is copied by itself.
     const isRepeated = after.members.every((member) => member.name === own.name);
     const copies = (isRepeated ? after.members : [own]).map((member) => {
-      const { start, end } = isRepeated ? this.linesOf(member) : block;
+      const { start, end } = isRepeated ? this.sections.linesOf(member) : block;
       return (
         lines.lineEnd.repeat(2) + text.slice(start, member.start) + (name ?? own.name) + text.slice(member.end, end)
       );
     });
-    return [[insertion(isRepeated ? this.linesOf(own).end : block.end, copies.join(""))]];
+    return [[insertion(isRepeated ? this.sections.linesOf(own).end : block.end, copies.join(""))]];
   }
 
   setHeaderParents(record: WrittenValue, directives: readonly Member[], parents: readonly string[]): EditCandidates {
@@ -213,7 +214,7 @@ export class IniEditor implements Editor {
     if (!own || !like || own.value.kind !== "object") return [];
     const removals = [
       ...others.map((section) => replaceParents(section, "")),
-      ...this.removal(directives.filter((member) => !member.isHeaderParent)),
+      ...this.sections.removal(directives.filter((member) => !member.isHeaderParent)),
     ];
     return parentsTexts(like, parents).map((written) => [replaceParents(own, written), ...removals]);
   }
@@ -246,8 +247,8 @@ export class IniEditor implements Editor {
 
   private add(chain: ValueChain, field: NewField, style: IniStyle): TextEdit[] {
     const { lines } = this;
-    const { section, prefix } = this.insertionPointOf(chain);
-    const path = section === this.root ? prefix : `${this.headerOf(section)}.${prefix}`;
+    const { section, prefix } = this.sections.insertionPointOf(chain);
+    const path = section === this.root ? prefix : `${this.sections.headerOf(section)}.${prefix}`;
     const { entries, sections } = renderFields([field], style, prefix, path);
     const edits: TextEdit[] = [];
     const own = section.members.filter(({ value }) => value.kind === "text");
@@ -262,7 +263,7 @@ export class IniEditor implements Editor {
     if (sections.length === 0) return edits;
     // A section ends where the next begins, so new sections go after all lines of the enclosing record or list item.
     const anchor = chain.findLast((target, i) => i === 0 || this.isItem(target, chain[i - 1]));
-    const end = anchor?.members.length ? this.blockOf(anchor.members).end : undefined;
+    const end = anchor?.members.length ? this.sections.blockOf(anchor.members).end : undefined;
     return [
       ...edits,
       end === undefined
@@ -278,97 +279,5 @@ export class IniEditor implements Editor {
   private append(written: string): TextEdit {
     const end = this.text.trimEnd().length;
     return end === 0 ? insertion(0, this.lines.indented(`${written}\n`, "")) : this.lines.addAfter(end, written, "");
-  }
-
-  /**
-   * Returns where the object at the end of the chain takes new fields: in its own section if it has one, else beside
-   * its dotted names, and else where its parent takes them.
-   */
-  private insertionPointOf(chain: ValueChain): InsertionPoint {
-    const { members } = chain.at(-1) as WrittenValue;
-    if (members.length === 0) return { section: this.root, prefix: "" };
-    const sections = members.map((member) => ({ member, section: this.sectionAt(member.start) }));
-    const onHeader = ({ member }: (typeof sections)[number]) => this.isInHeader(member);
-    const own = sections.findLast((each) => onHeader(each) && this.text.slice(each.member.end).trimStart()[0] === "]");
-    if (own) return { section: own.section, prefix: "" };
-    const dotted = sections.findLast((each) => !onHeader(each) && each.member.operator !== "unset");
-    if (dotted)
-      return {
-        section: dotted.section,
-        prefix: `${this.text.slice(this.lines.startOf(dotted.member.start), dotted.member.end).trimStart()}.`,
-      };
-    const outer = chain.length > 1 ? this.insertionPointOf(chain.slice(0, -1)) : { section: this.root, prefix: "" };
-    return { ...outer, prefix: `${outer.prefix}${members[0]?.name}.` };
-  }
-
-  /** Returns the section that holds the offset `at`, or the root if `at` is before the first header. */
-  private sectionAt(at: number): GroupNode {
-    return (this.headerAt(at)?.value as GroupNode | undefined) ?? this.root;
-  }
-
-  private headerOf(section: GroupNode): string {
-    return section === this.root ? "" : (this.headerAt(section.start)?.name ?? "");
-  }
-
-  private headerAt(at: number): Member | undefined {
-    this.sections ??= this.root.members.filter(({ value }) => value.kind === "object");
-    return this.sections[lastStartingBy(this.sections, at, ({ value }) => value.start)];
-  }
-
-  /** Returns the range of the whole section for a header, or of the line for an entry. */
-  private linesOf(member: Member): Range {
-    const { start } = member;
-    if (this.isInHeader(member)) return this.sectionAt(start);
-    return { start: this.lines.startOf(start), end: this.lines.endOf(start) };
-  }
-
-  private isInHeader({ start }: Range): boolean {
-    const section = this.sectionAt(start);
-    return section !== this.root && this.lines.startOf(start) <= section.start;
-  }
-
-  /** Returns the range from the first of the members to the last, in whole lines and sections. */
-  private blockOf(members: readonly Member[]): Range {
-    return { start: this.linesOf(members[0] as Member).start, end: this.linesOf(members.at(-1) as Member).end };
-  }
-
-  private removal(members: readonly Member[]): TextEdit[] {
-    const { lines, text } = this;
-    const removals = members.map((member) => {
-      const range = this.linesOf(member);
-      // One `$unset = a, b` line can list several names, and then only this name is removed.
-      const listed =
-        member.operator === "unset"
-          ? this.sectionAt(member.start).members.find(({ start }) => start >= range.start)?.value
-          : undefined;
-      const names = listed?.kind === "text" ? splitText(listed, ",") : [];
-      if (names.length > 1) return removeSplitItem(member, names);
-      const edit = lines.removeLines(range);
-      const above = lines.startOf(edit.start);
-      const followsBlank = text[range.start] === "[" && above > 0 && text.slice(above, edit.start).trim() === "";
-      return followsBlank ? splice(lines.endOfPrevious(above), edit.end) : edit;
-    });
-    return lines.mergeRemovals(removals);
-  }
-
-  /**
-   * Returns where a value ends. The reader leaves a comment such as `5;was 4` in the node, since in a string it would
-   * be text, so the comment is cut off here unless `isText` is true.
-   */
-  private valueEnd(node: Node, isText: boolean, isList = false): number {
-    if (node.kind !== "text" || node.quoted) return node.end;
-    const written = this.text.slice(node.start, node.end);
-    if (/[\r\n]/.test(written)) return node.end;
-    const markers = (node.commentMarkers ?? []).map((marker) => written.indexOf(marker));
-    const comments = isText ? [] : [written.search(/\s+#/), ...markers].filter((at) => at >= 0);
-    if (comments.length > 0) return node.start + Math.min(...comments);
-    return Math.max(node.end, isList ? (splitText(node, ",").at(-1)?.end ?? 0) : 0);
-  }
-
-  private replaceValue(start: number, end: number, written: string): TextEdit {
-    const touchesComment = start === end && written !== "" && this.lines.endOf(end) > end;
-    const lacksSpace = start === end && written !== "" && this.text.slice(start - 2, start) === " =";
-    const value = this.lines.indented(written, "");
-    return splice(start, end, `${lacksSpace ? " " : ""}${value}${touchesComment ? " " : ""}`);
   }
 }

@@ -21,7 +21,7 @@ export function strayLine(source: SourceText, start: number, lineEnd: number, co
   const [message, ...hints] = isHeader ? explainHeader(line) : explainEntry(line);
   const diagnostic = error("syntax", range, message, ...(context.followsOpenValue ? [MULTILINE_HINT] : hints));
   if (!context.maySkip || isHeader || CONFLICT_MARKER.test(line)) return diagnostic;
-  return { ...diagnostic, severity: "warning", message: `${message}, so the line is skipped` };
+  return { ...diagnostic, code: "stray-line", severity: "warning", message: `${message}, so the line is skipped` };
 }
 
 function explainHeader(line: string): [string, ...Hint[]] {

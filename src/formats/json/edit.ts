@@ -10,7 +10,7 @@ import { lastStartingBy } from "../sorted-search.js";
 import { afterGap } from "./lenient.js";
 import {
   nameText,
-  type Quoting,
+  type QuoteMarks,
   quoteAt,
   quotingOf,
   STRICT_QUOTING,
@@ -31,7 +31,7 @@ interface Entry extends Range {
 
 export class JsonEditor implements Editor {
   private readonly lines: Lines;
-  private fileQuoting: Quoting | undefined;
+  private fileQuoting: QuoteMarks | undefined;
 
   constructor(
     private readonly text: string,
@@ -165,7 +165,7 @@ export class JsonEditor implements Editor {
   }
 
   /** Returns how names and strings are quoted in a range, or in the file where the range does not show it. */
-  private quotingIn(range?: Range): Quoting {
+  private quotingIn(range?: Range): QuoteMarks {
     if (!this.isLenient) return STRICT_QUOTING;
     this.fileQuoting ??= quotingOf(this.text);
     return range ? quotingOf(this.text.slice(range.start, range.end), this.fileQuoting) : this.fileQuoting;

@@ -1,16 +1,16 @@
 // Finds how a file under `json.lenient` quotes its names and strings, and writes new JSON text in the same way.
 import { BARE_NAME, lenientTokens } from "./lenient.js";
 
-export interface Quoting {
+export interface QuoteMarks {
   /** The quote around names, which is empty where they are bare. */
   readonly name: string;
   readonly string: string;
 }
 
-export const STRICT_QUOTING: Quoting = { name: '"', string: '"' };
+export const STRICT_QUOTING: QuoteMarks = { name: '"', string: '"' };
 
 /** Returns the quotes that most names and most strings of a text have. `otherwise` serves for a kind that it lacks. */
-export function quotingOf(text: string, otherwise?: Quoting): Quoting {
+export function quotingOf(text: string, otherwise?: QuoteMarks): QuoteMarks {
   const counts = { name: new Map<string, number>(), string: new Map<string, number>() };
   for (const { kind, start } of lenientTokens(text)) {
     if (kind !== "name" && kind !== "string") continue;
@@ -27,7 +27,7 @@ export function quoteAt(text: string, at: number): string {
 }
 
 /** Rewrites the names and strings of strict JSON text. */
-export function withQuoting(json: string, quoting: Quoting): string {
+export function withQuoting(json: string, quoting: QuoteMarks): string {
   if (quoting.name === '"' && quoting.string === '"') return json;
   return json.replace(/("[^"\\]*(?:\\.[^"\\]*)*")(\s*:)?/gs, (_, token: string, colon?: string) =>
     colon ? nameText(token, quoting) + colon : inQuotes(token, quoting.string),
@@ -35,7 +35,7 @@ export function withQuoting(json: string, quoting: Quoting): string {
 }
 
 /** Rewrites a name that is given in double quotes. One that cannot be bare is quoted as strings are. */
-export function nameText(token: string, { name, string }: Quoting): string {
+export function nameText(token: string, { name, string }: QuoteMarks): string {
   const bare = token.slice(1, -1);
   return name === "" && BARE_NAME.test(bare) ? bare : inQuotes(token, name || string);
 }

@@ -3,7 +3,8 @@
 import { type Diagnostic, error } from "../../diagnostics/diagnostic.js";
 import { quote } from "../../diagnostics/phrases.js";
 import { stronglyConnected } from "../../script/quests/components.js";
-import type { Catalog, RecordEntry } from "../catalog.js";
+import type { Catalog } from "../catalog.js";
+import type { RecordEntry } from "../catalog-entries.js";
 import type { SourceRecord } from "../sources/read-source.js";
 
 const MAX_CYCLE_SHOWN = 12;

@@ -6,7 +6,8 @@ import { type Diagnostic, error, isError, type Report } from "../../diagnostics/
 import { quote } from "../../diagnostics/phrases.js";
 import type { Recorder } from "../../files/recorder.js";
 import type { SourceMap } from "../../schema/bind/source-map.js";
-import { type Catalog, EMPTY, type FileEntry, type RecordEntry } from "../catalog.js";
+import type { Catalog } from "../catalog.js";
+import { EMPTY, type FileEntry, type RecordEntry } from "../catalog-entries.js";
 import type { DeclaredType, Source } from "../setup.js";
 import { readSource, type SourceFile, type SourceRecord } from "../sources/read-source.js";
 import type { Target } from "../target.js";
@@ -135,14 +136,14 @@ export class InheritanceResolver {
   /** Tells whether the record patches one of an earlier source. A second record in the same source is a duplicate. */
   isLayer(entry: RecordEntry): boolean {
     if (!this.type.sources[entry.owner.source]?.options.overlay) return false;
-    const sameKey = this.catalog.recordsWithKey(entry.key);
+    const sameKey = this.catalog.stackOf(entry);
     const previous = sameKey[sameKey.indexOf(entry) - 1];
     return !!previous && previous.owner.source !== entry.owner.source;
   }
 
   /** Returns the layers that patch the record, in order. */
   layersOf(entry: RecordEntry): readonly RecordEntry[] {
-    const sameKey = this.catalog.recordsWithKey(entry.key);
+    const sameKey = this.catalog.stackOf(entry);
     return sameKey.length > 1 && sameKey[0] === entry ? sameKey.filter((each) => this.isLayer(each)) : EMPTY;
   }
 

@@ -32,6 +32,7 @@ export const ADJUSTABLE_WARNINGS: readonly DiagnosticCode[] = [
   "no-records",
   "template-key",
   "repeated-field",
+  "stray-line",
   "ambiguous-text",
   "nothing-removed",
   "unknown-keyword",

@@ -11,7 +11,8 @@ import type { Declarations, DescribedBinding } from "../../script/declarations.j
 import { checkQuestGraph, type ProjectQuest } from "../../script/quests/quest-graph.js";
 import { SymbolIndex, type SymbolQuery } from "../../script/symbol-index.js";
 import type { ScriptFile } from "../../script/syntax/tree.js";
-import type { Catalog, FileEntry, ScriptFacts } from "../catalog.js";
+import type { Catalog } from "../catalog.js";
+import type { FileEntry, ScriptFacts } from "../catalog-entries.js";
 import type { ScriptSetup, Setup } from "../setup.js";
 import { readText } from "../sources/read-source.js";
 import { contentTypesOf } from "./content-types.js";

@@ -4,7 +4,7 @@ import { type Diagnostic, error, isError, note } from "../../diagnostics/diagnos
 import { quote } from "../../diagnostics/phrases.js";
 import { SCRIPT_TYPE, withoutLines } from "../../runtime/format/bytecode/bytecode.js";
 import type { KindUpdate, UpdateContext, UpdatePlan } from "../asset-kind.js";
-import { addRecord, EMPTY, type FileEntry, type RecordEntry, type Reference } from "../catalog.js";
+import { addRecord, EMPTY, type FileEntry, type RecordEntry, type Reference } from "../catalog-entries.js";
 import { keyOfPath } from "../sources/read-source.js";
 import { factsOf, type Scripts } from "./scripts.js";
 

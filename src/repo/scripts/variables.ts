@@ -136,7 +136,8 @@ class VariableChecker {
   }
 
   private addLink(path: Path, text: string, target: string, isForScript = false): void {
-    if (!this.links.some((link) => link.targets && String(link.path) === String(path)))
-      this.links.push({ path, atName: false, text, targets: [target], ...(isForScript && { isForScript }) });
+    const at = this.links.findIndex((link) => link.targets && String(link.path) === String(path));
+    const link = this.links[at] ?? { path, atName: false, text, targets: [target] };
+    this.links[at < 0 ? this.links.length : at] = isForScript ? { ...link, isForScript } : link;
   }
 }

@@ -2,7 +2,7 @@
 import type { Setup } from "../setup.js";
 
 /** Goes by the sources' globs and not by the catalogs, since the file may be one that an edit creates or deletes. */
-export function encodingOfFile({ types }: Setup, file: string): string | undefined {
+export function encodingOfFile({ types }: Pick<Setup, "types">, file: string): string | undefined {
   for (const { sources } of types.values())
     for (const { options, glob } of sources) if (options.encoding && glob.covers(file)) return options.encoding;
   return undefined;

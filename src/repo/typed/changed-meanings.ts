@@ -1,6 +1,7 @@
 // Finds the records whose baked keys are out of date, because a key came or went after they were evaluated.
 import { isDeepStrictEqual } from "node:util";
-import type { Catalog, InexactReference, RecordEntry } from "../catalog.js";
+import type { Catalog } from "../catalog.js";
+import type { InexactReference, RecordEntry } from "../catalog-entries.js";
 import { isInexact } from "../meant-keys.js";
 import { meaningOf } from "../reference-meaning.js";
 

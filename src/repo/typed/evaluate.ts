@@ -8,7 +8,8 @@ import type { ValueLink } from "../../schema/finish/finish.js";
 import { holdsInvalid, type PathDiagnostic } from "../../schema/path-diagnostic.js";
 import type { Schema, SchemaCheckResult } from "../../schema/schemas.js";
 import { type Assets, type AssetWithPositions, rangeAtPath } from "../assets.js";
-import { type Catalog, EMPTY, type FileLink, type RecordEntry, type RecordResult, type Reference } from "../catalog.js";
+import type { Catalog } from "../catalog.js";
+import { EMPTY, type FileLink, type RecordEntry, type RecordResult, type Reference } from "../catalog-entries.js";
 import { referenceOf } from "../choose-links.js";
 import type { ResolvedRecord } from "../inherit/resolver.js";
 import { withMeantKeys, withMeantLinks } from "../meant-keys.js";
@@ -17,7 +18,7 @@ import { hasOnlyAlias } from "../record-names.js";
 import { checkWithVariables } from "../scripts/variables.js";
 import type { DeclaredType } from "../setup.js";
 import { externalAncestors, inheritedErrors, mayInheritErrors } from "./external-faults.js";
-import { areLinksQuiet, fileDiagnostic, referenceDiagnostic } from "./link-rules.js";
+import { areLinksQuiet, fileDiagnostic, meaningDiagnostics, referenceDiagnostic } from "./link-rules.js";
 
 export interface Evaluation extends RecordResult {
   /** The asset with its defaults. The value is undefined for a template, and for an asset that cannot be baked. */
@@ -52,6 +53,7 @@ export function evaluate(
   const { checked, inexactReferences } = withMeantLinks(whole, schema.shape, assets.catalogs);
   const { value, links } =
     assets.setup.target?.partOf({ name, schema }, packageFileOf(assets, name, entry), checked) ?? checked;
+  if (links.some((link) => link.error)) return undefined;
   if (links.length === 0) return { value, diagnostics: EMPTY, references: EMPTY, files: EMPTY, needsRecheck: false };
   return {
     value: withMeantKeys(value, links),
@@ -174,10 +176,11 @@ function repeatedSectionHint(assets: Assets, type: DeclaredType, entry: RecordEn
   return 'if this section goes on with the other, give the source "duplicates": "last"';
 }
 
-/** Returns an error if an earlier record has the same alias and another key. */
+/** Returns an error if an earlier record of the project has the same alias and another key. */
 function duplicateAliasErrors(assets: Assets, type: string, entry: RecordEntry): Diagnostic[] {
-  const [first] = assets.catalogs.get(type)?.names.withAlias(entry.alias) ?? [];
-  if (!first || first.key === entry.key) return [];
+  const { names, external } = assets.catalogs.get(type) as Catalog;
+  const first = names.aliased(entry.alias);
+  if (!first || first.key === entry.key || external?.has(entry) || external?.has(first)) return [];
   const rangeOf = (each: RecordEntry) => assets.resolverOf(type, true).record(each)?.alias?.node ?? each.owner.file;
   const message = `two of type ${type} have the alias ${quote(entry.alias)}`;
   return [error("duplicate-key", rangeOf(entry), message, note(rangeOf(first), "the other is here"))];
@@ -199,7 +202,7 @@ function linkErrors(
   from: string,
 ): Diagnostic[] {
   const range = link.origin ? link.origin.node.rangeOf("default") : rangeAtPath(asset, link.path, link.atName);
-  if (link.error) return [error(link.error.code, range, link.error.message)];
+  if (link.error) return meaningDiagnostics(type, link, error(link.error.code, range, link.error.message));
   return [
     ...referencesOf([link]).map((reference) =>
       link.isForScript

@@ -7,7 +7,8 @@ import { type Path, valueAt } from "../../runtime/format/data/paths.js";
 import type { TracedValue } from "../../schema/bind/source-map.js";
 import { holdsInvalid } from "../../schema/path-diagnostic.js";
 import type { Assets, AssetWithPositions } from "../assets.js";
-import type { Catalog, RecordEntry } from "../catalog.js";
+import type { Catalog } from "../catalog.js";
+import type { RecordEntry } from "../catalog-entries.js";
 import type { InheritanceResolver } from "../inherit/resolver.js";
 import type { SourceRecord } from "../sources/read-source.js";
 
@@ -116,12 +117,18 @@ export function errorsHidingNeededKeys(assets: Assets, type: string, catalog: Ca
   // An overlay's record that has nothing to patch is taken for a new asset, though its base may be in such a file.
   for (const entry of own) if (external.roles[entry.owner.source]?.overlay) missing.add(entry.key);
   for (const other of assets.catalogs.values())
-    for (const { references } of other.records())
+    for (const { references, inexactReferences = [] } of other.records()) {
+      // Such a file may spell an external key in another letter case, and that spelling is what must be baked.
+      for (const { targets, meaning } of catalog.names.rules?.ignoreCase ? inexactReferences : [])
+        if (meaning.kind === "external" && targets?.includes(type)) missing.add(meaning.key);
       for (const reference of references)
         if (reference.includes(type, 1) && assets.links.typeOf(reference) === undefined) missing.add(reference[0]);
+    }
   return hiding.flatMap(({ source, file, diagnostics }) => {
-    // The file may also replace or patch a record of an earlier external source.
-    const earlier = used.filter((entry) => external.has(entry) && entry.owner.source < source).map(({ key }) => key);
+    // The file may also replace or patch a record of an earlier external source, or take its alias.
+    const earlier = used
+      .filter((entry) => external.has(entry) && entry.owner.source < source)
+      .flatMap(({ key, alias }) => [key, alias ?? key]);
     return [...missing, ...earlier].some((key) => assets.links.mayMention(type, file, key)) ? diagnostics : [];
   });
 }

@@ -1,17 +1,18 @@
 // A declared type's part of an update. It brings the type's catalog up to date with the files, and gives the sink each
 // asset that may have changed. A clean build runs the same code, with every file new.
 
-import { type Diagnostic, isError } from "../../diagnostics/diagnostic.js";
 import { holdsInvalid } from "../../schema/path-diagnostic.js";
 import type { KindUpdate, UpdateContext, UpdatePlan } from "../asset-kind.js";
-import { addRecord, type Catalog, EMPTY, type FileEntry, type RecordEntry } from "../catalog.js";
+import type { Catalog } from "../catalog.js";
+import { EMPTY, type RecordEntry } from "../catalog-entries.js";
 import { inherit, type ResolvedRecord } from "../inherit/resolver.js";
-import { applySeverity } from "../options/severity.js";
 import type { DeclaredType, Source } from "../setup.js";
-import { importerOf, keyOfFile, readSource, type SourceFile } from "../sources/read-source.js";
+import { importerOf, keyOfFile, readSource } from "../sources/read-source.js";
+import { ChangedKeys } from "./changed-keys.js";
 import { changedMeanings } from "./changed-meanings.js";
 import { type Evaluation, evaluate, evaluateWithPositions, NO_ASSET } from "./evaluate.js";
-import { areLinksQuiet } from "./link-rules.js";
+import { diagnosticsOf, entryOf } from "./file-entry.js";
+import { areLinksQuiet, mayMeanAnotherKey } from "./link-rules.js";
 
 interface QueuedFile {
   readonly source: Source;
@@ -26,12 +27,7 @@ const MAX_EARLY_DEPTH = 32;
 export class TypeUpdate implements KindUpdate {
   /** The files to read, each with the reason. */
   private readonly queue: QueuedFile[] = [];
-  /** The keys whose change may matter to records that were not read, each with the reason. */
-  private readonly changedKeys = new Map<string, string>();
-  /** The keys that were assets in the files that this update dropped. */
-  private readonly droppedAssets = new Set<string>();
-  /** The aliases of the records that this update dropped, by key. */
-  private readonly droppedAliases = new Map<string, string[]>();
+  private readonly changedKeys: ChangedKeys;
   /** True if a record that was not read has a reference that now means another key. */
   private hasChangedMeanings = false;
   /** The records to evaluate once all files are read, each with the reason. */
@@ -48,6 +44,7 @@ export class TypeUpdate implements KindUpdate {
     private readonly context: UpdateContext,
     plan: UpdatePlan,
   ) {
+    this.changedKeys = new ChangedKeys(type, catalog);
     this.dropStale(plan.listed, plan.resetReason);
   }
 
@@ -76,10 +73,11 @@ export class TypeUpdate implements KindUpdate {
       for (const file of files ?? [])
         if (!entries.has(file)) queue.push({ source, file, reason: newReason ?? `${file} is new`, isRead: false });
       if (files)
-        for (const entry of entries.values()) if (!files.has(entry.file)) this.drop(entry, `${entry.file} is gone`);
+        for (const entry of entries.values())
+          if (!files.has(entry.file)) this.changedKeys.drop(entry, `${entry.file} is gone`);
       for (const entry of stale) {
         if (!entries.has(entry.file)) continue;
-        this.drop(entry, `${entry.file} changed`);
+        this.changedKeys.drop(entry, `${entry.file} changed`);
         queue.push({ source, file: entry.file, reason: `${entry.file} changed`, isRead: false });
       }
     }
@@ -110,9 +108,9 @@ export class TypeUpdate implements KindUpdate {
       if (isShared) assets.resolverOf(type.name).forgetResolved();
       // Children that this update has read are already pending, but an older child may have been missing this parent.
       if (isShared || (this.hadRecords && catalog.names.mayHaveChildren(record)))
-        this.changedKeys.set(record.key, reason);
+        this.changedKeys.add(record.key, reason);
       // The second record with an alias reports it, and this record may have made another the second.
-      if (this.sharesAlias(record)) this.changedKeys.set(record.key, reason);
+      if (this.sharesAlias(record)) this.changedKeys.add(record.key, reason);
       // An external record is evaluated only if the project patches it, and then its key is shared.
       if (source.options.external && !isShared) continue;
       const written = file.records[record.index];
@@ -156,7 +154,10 @@ export class TypeUpdate implements KindUpdate {
     for (const entry of this.catalog.entriesWithDiagnostics)
       if ("key" in entry && entry.needsRecheck) this.markPending(entry, "what it names has changed");
     this.markChangedMeanings();
-    this.followChangedKeys();
+    this.changedKeys.follow(
+      (record, reason) => this.markPending(record, reason),
+      (key, reason) => this.context.sink.put(this.type.name, key, undefined, reason),
+    );
     for (const [record, reason] of this.pending) this.finishRecord(record, reason);
   }
 
@@ -183,32 +184,6 @@ export class TypeUpdate implements KindUpdate {
     }
   }
 
-  /** Removes the assets whose keys are gone, and marks the records that share or inherit from a changed key. */
-  private followChangedKeys(): void {
-    const { catalog, changedKeys } = this;
-    const hasOverlays = this.type.sources.some(({ options }) => options.overlay);
-    // A descendant's reason names the ancestor that changed, and not each one between them.
-    const descendants = new Set<string>();
-    for (const [key, reason] of changedKeys) {
-      const sameKey = catalog.recordsWithKey(key);
-      if (sameKey.length === 0 || catalog.isExternal(key))
-        this.context.sink.put(this.type.name, key, undefined, reason);
-      // A record that now has the key to itself may have lost its layer, or the record that it patched.
-      if (sameKey.length > 1 || hasOverlays || catalog.external)
-        for (const record of [...sameKey, ...catalog.replacedWithKey(key)]) this.markPending(record, reason);
-      const aliases = [...sameKey.flatMap(({ alias }) => alias ?? []), ...(this.droppedAliases.get(key) ?? EMPTY)];
-      for (const alias of aliases)
-        for (const record of catalog.names.withAlias(alias)) this.markPending(record, reason);
-      for (const child of [key, ...aliases].flatMap((name) => [...catalog.names.childrenNaming(name)])) {
-        const inherited = descendants.has(key) ? reason : `it inherits from ${key}, and ${reason}`;
-        this.markPending(child, inherited);
-        if (changedKeys.has(child.key)) continue;
-        changedKeys.set(child.key, inherited);
-        descendants.add(child.key);
-      }
-    }
-  }
-
   get hasChangedValues(): boolean {
     return this.queue.length + this.changedKeys.size > 0 || this.hasChangedMeanings;
   }
@@ -217,15 +192,15 @@ export class TypeUpdate implements KindUpdate {
     // A key that moves to another file may change its package, and a new key may take over a reference.
     const { packages, target } = this.context.assets.setup;
     if ((packages.areDeclared || target || this.catalog.external) && this.hasChangedValues) return true;
-    for (const key of this.droppedAssets) if (this.catalog.get(key)?.isAbstract !== false) return true;
-    return false;
+    return this.changedKeys.hasLostAssets;
   }
 
   checkLinks(everywhere: boolean): void {
     const { assets } = this.context;
     for (const record of everywhere && this.hadRecords ? this.catalog.records() : [...this.withUncheckedLinks]) {
-      if (!record.needsRecheck && !areLinksQuiet(assets, this.type, record, this.catalog.packageFileOf(record)))
-        this.checkAgain(record);
+      if (record.needsRecheck) continue;
+      const isQuiet = areLinksQuiet(assets, this.type, record, this.catalog.packageFileOf(record));
+      if (!isQuiet || mayMeanAnotherKey(assets, this.type, record)) this.checkAgain(record);
     }
     for (const record of [...this.catalog.withMissingTargets]) {
       if (record.missingTargets && assets.links.hasAny(record.missingTargets))
@@ -250,15 +225,6 @@ export class TypeUpdate implements KindUpdate {
 
   private markPending(record: RecordEntry, reason: string): void {
     if (!this.pending.has(record)) this.pending.set(record, reason);
-  }
-
-  private drop(entry: FileEntry, reason: string): void {
-    for (const { key, alias } of entry.records) {
-      if (alias !== undefined) this.droppedAliases.set(key, [...(this.droppedAliases.get(key) ?? EMPTY), alias]);
-      this.changedKeys.set(key, reason);
-      if (this.catalog.get(key)?.isAbstract === false) this.droppedAssets.add(key);
-    }
-    this.catalog.remove(entry);
   }
 
   private finishRecord(record: RecordEntry, reason: string): void {
@@ -294,27 +260,4 @@ export class TypeUpdate implements KindUpdate {
     );
     if (record.references.length + record.files.length > 0) this.withUncheckedLinks.push(record);
   }
-}
-
-/** Returns what is kept of a file's diagnostics. An external file's warnings are never reported. */
-function diagnosticsOf({ options, type }: Source, { diagnostics }: SourceFile): readonly Diagnostic[] {
-  return options.external ? diagnostics.filter(isError) : applySeverity(diagnostics, type.severity);
-}
-
-function entryOf(source: Source, path: string, file: SourceFile): FileEntry {
-  const { records, hidesKeys } = file;
-  const diagnostics = diagnosticsOf(source, file);
-  // A file that cannot be read still holds the key that its name gives.
-  const named = !hidesKeys || source.options.where ? undefined : keyOfFile(source, path);
-  const written = named === undefined ? records : [{ key: named, alias: undefined, isAbstract: false, parents: EMPTY }];
-  const entry: FileEntry = {
-    source: source.index,
-    file: path,
-    records: [],
-    diagnostics: diagnostics.length > 0 ? diagnostics : EMPTY,
-    hidesKeys: hidesKeys && (named === undefined || source.options.alias !== undefined),
-  };
-  for (const { key, alias, isAbstract, parents } of written)
-    addRecord(entry, key, isAbstract, parents.length > 0 ? parents.map((parent) => parent.key) : EMPTY, alias?.key);
-  return entry;
 }

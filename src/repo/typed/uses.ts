@@ -12,7 +12,8 @@ import type { Shape } from "../../schema/shape/shape.js";
 import { innerShape } from "../../schema/shape/walk.js";
 import type { KeyUse } from "../asset-kind.js";
 import type { Assets, AssetWithPositions } from "../assets.js";
-import type { Catalog, RecordEntry, Reference } from "../catalog.js";
+import type { Catalog } from "../catalog.js";
+import type { RecordEntry, Reference } from "../catalog-entries.js";
 import { referenceOf } from "../choose-links.js";
 import { meaningOf } from "../reference-meaning.js";
 import type { SourceRecord } from "../sources/read-source.js";
@@ -33,8 +34,12 @@ export function keysUsedBy(assets: Assets, type: string, entry: RecordEntry): Ke
   return hasLayers ? [...new Map(uses.map((use) => [idOf(use), use])).values()] : uses;
 }
 
-function parentUses(record: SourceRecord, type: string, { names }: Catalog): KeyUse[] {
-  return record.parents.map(({ key, node }): KeyUse => {
+function parentUses(record: SourceRecord, type: string, catalog: Catalog): KeyUse[] {
+  const { names } = catalog;
+  // The alias of a replaced external record is no use of the asset that has taken its key.
+  const isReplaced = (parent: RecordEntry | undefined) => !!parent && catalog.get(parent.key) !== parent;
+  const current = record.parents.filter(({ key }) => !isReplaced(names.parent(key)));
+  return current.map(({ key, node }): KeyUse => {
     const traced = { node, members: [], splitFrom: node.kind === "text" && node.syntax === "item" ? node : undefined };
     const reference: Reference = [names.parent(key)?.key ?? key, type];
     const written = { text: key, prefix: "" };

@@ -216,7 +216,8 @@ export class Binder {
 
   private object(node: GroupNode, declared: Shape): Members {
     const object: Members = {};
-    for (const field of groupByField(node, narrowByTag(node, declared), this.report, this.onFormerName)) {
+    const shape = narrowByTag(node, declared);
+    for (const field of groupByField(node, shape, this.report, this.onFormerName, this.options.lastWins)) {
       const { name, members } = field;
       this.path.push(name);
       const value = field.hasOperators ? this.patch(field) : this.field(members, field);

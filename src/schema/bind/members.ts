@@ -9,6 +9,7 @@ import {
   isNil,
   type Member,
   type Node,
+  repeatedName,
   type TextNode,
 } from "../../formats/document.js";
 import type { Shape } from "../shape/shape.js";
@@ -40,6 +41,7 @@ export function groupByField(
   shape: Shape,
   report: Report,
   onFormerName: (member: Member, name: string) => void,
+  lastWins = false,
 ): Iterable<FieldMembers> {
   const fields = shape.object && Fields.of(shape.object);
   const byName = new Map<string, FieldMembers>();
@@ -58,6 +60,13 @@ export function groupByField(
     }
     const { kind } = member.value;
     const operations = kind === "text" || kind === "literal" ? undefined : withOperators(member, group.shape);
+    const [first] = group.members;
+    if (first && (operations || group.hasOperators) && discardsEarlierCopy(node, member, operations)) {
+      report({ ...repeatedName(member, first), severity: lastWins ? "warning" : "error" });
+      if (!lastWins) return;
+      group.members.length = 0;
+      group.hasOperators = false;
+    }
     if (operations) group.members.push(...operations);
     else group.members.push(member);
     if (operations || member.operator) group.hasOperators = true;
@@ -93,6 +102,15 @@ export function groupByField(
     if (joined) report(joined);
   }
   return byName.values();
+}
+
+/**
+ * Tells whether a repeated name in JSON sets its field anew. A copy that only adds, multiplies or removes builds on the
+ * earlier one, and so loses nothing.
+ */
+function discardsEarlierCopy(node: GroupNode, member: Member, operations = [member]): boolean {
+  if (node.kind !== "object" || node.rules.operators !== "object" || member.operator) return false;
+  return operations.some(({ operator }) => !operator || operator === "replace" || operator === "unset");
 }
 
 export function misplacedParent(parent: Member): Diagnostic {

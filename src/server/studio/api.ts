@@ -44,7 +44,7 @@ export interface StudioApi {
 export interface Summary {
   /** The name of the project's folder. */
   readonly name: string;
-  readonly types: readonly TypeSummary[];
+  readonly types: readonly TypeOverview[];
   /** The first few hundred diagnostics, errors before warnings. `errors` and `warnings` count them all. */
   readonly diagnostics: readonly AssetDiagnostic[];
   readonly errors: number;
@@ -56,7 +56,7 @@ export interface Summary {
   readonly canRedo: boolean;
 }
 
-export interface TypeSummary {
+export interface TypeOverview {
   readonly name: string;
   readonly count: number;
   readonly hasSources: boolean;

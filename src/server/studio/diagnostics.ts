@@ -1,7 +1,7 @@
 // Lists the project's diagnostics for the studio, each with the asset and the quest that it is about, so that the page
 // can link to them.
 import { causeOf, type Diagnostic, isError, positionOf, sortDiagnostics } from "../../diagnostics/diagnostic.js";
-import type { FileEntry } from "../../repo/catalog.js";
+import type { FileEntry } from "../../repo/catalog-entries.js";
 import type { Project } from "../../repo/project.js";
 import { rangeOfValue } from "../../schema/bind/source-map.js";
 import type { AssetDiagnostic, Summary } from "./api.js";

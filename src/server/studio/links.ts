@@ -3,7 +3,7 @@
 import { type AssetEntry, addressOf, findCatalog, findRecord } from "../../analysis/find.js";
 import { errorsHidingUses, targetOf, usesBy } from "../../analysis/uses.js";
 import { sortDiagnostics } from "../../diagnostics/diagnostic.js";
-import type { Reference } from "../../repo/catalog.js";
+import type { Reference } from "../../repo/catalog-entries.js";
 import type { Project } from "../../repo/project.js";
 import type { AssetUses, UseRow } from "./api.js";
 

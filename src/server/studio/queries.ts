@@ -9,7 +9,7 @@ import { outlineOf } from "../../repo/scripts/outlines.js";
 import { factsOf } from "../../repo/scripts/scripts.js";
 import { SCRIPT_TYPE, sectorOf } from "../../runtime/format/bytecode/bytecode.js";
 import { splitAddress } from "../../runtime/format/data/address.js";
-import type { StudioApi, TypeSummary } from "./api.js";
+import type { StudioApi, TypeOverview } from "./api.js";
 import { excerptOf, findLinkedFile, listLinkableFiles } from "./files.js";
 import { linksOf } from "./links.js";
 import { Listing, searchable, wordsOf } from "./listing.js";
@@ -56,7 +56,9 @@ export function queriesOf(project: Project, disk: Disk): StudioQueries {
       const keys = new Set<string>();
       for (const { type, key, isTemplate } of types.flatMap((each) => listing().ofType(each))) {
         // Templates are asked for to choose a parent, which is named by its alias if it has one.
-        const name = (templates && project.catalogs.get(type)?.get(key)?.alias) || key;
+        const catalog = templates ? project.catalogs.get(type) : undefined;
+        const entry = catalog?.get(key);
+        const name = (entry && catalog?.names.nameAsParent(entry)) ?? key;
         const texts = searchable(name === key ? key : `${name} ${key}`);
         if ((templates || !isTemplate) && words.every((word) => texts.includes(word))) keys.add(name);
         if (keys.size >= MOST_CHOICES) break;
@@ -93,7 +95,7 @@ export function queriesOf(project: Project, disk: Disk): StudioQueries {
   };
 }
 
-export function typeSummariesOf({ setup, catalogs }: Project): TypeSummary[] {
+export function typeOverviewsOf({ setup, catalogs }: Project): TypeOverview[] {
   return Array.from(setup.types.values(), ({ name, sources }) => ({
     name,
     count: catalogs.get(name)?.assetCount ?? 0,

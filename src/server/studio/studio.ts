@@ -13,7 +13,7 @@ import { sendBytes, sendFile, sendText } from "../responses.js";
 import type { QuestCommand, Summary } from "./api.js";
 import { diagnosticsSummaryOf } from "./diagnostics.js";
 import { findLinkedFile } from "./files.js";
-import { type StudioQueries, typeSummariesOf } from "./queries.js";
+import { type StudioQueries, typeOverviewsOf } from "./queries.js";
 import { StudioWorkspace } from "./workspace.js";
 
 /** The folder of the built page, which lies beside the bundle in dist/. */
@@ -129,7 +129,7 @@ export class Studio {
       ("run" in report ? report.run.diagnostics.filter(({ code }) => LOCK_CODES.includes(code)) : []);
     const read = ({ workspace: { project, canUndo, canRedo } }: StudioWorkspace): Summary => ({
       ...{ name, canUndo, canRedo, failure: failure?.message },
-      types: typeSummariesOf(project),
+      types: typeOverviewsOf(project),
       hasScripts: !!project.setup.scripts,
       ...diagnosticsSummaryOf(project, watcherDiagnostics),
     });

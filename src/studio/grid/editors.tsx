@@ -1,5 +1,6 @@
 // The components of the widgets that edit a value within one row. widgets.ts chooses which widget a value gets.
 import { type ComponentProps, useEffect, useRef } from "react";
+import { MAY_DANGLE } from "../../runtime/format/model.js";
 import type { Handle } from "../../tree/handle.js";
 import { IconButton } from "../icons.js";
 import { Picker } from "../picker.js";
@@ -170,12 +171,20 @@ function Reference({ field, spec }: Props) {
   const useKeys = (search?: string) => useQuery("keys", search === undefined ? search : { types, search }).value;
   const { picker, notice } = usePicker(field, useKeys);
   const key = String(field.handle.value ?? "");
+  // Such a key may rightly name nothing in the project, and then there is no page to go to.
+  const mayDangle = !!key && !!spec.attributes[MAY_DANGLE];
+  const target = useQuery("resolve", mayDangle ? { types, key, prefixes } : undefined).value;
   const jump = async () =>
     navigate(hrefOf("asset", (await session.ask("resolve", { types, key, prefixes })) ?? `${types[0]}:${key}`));
   return (
     <>
       <Picker {...picker} title={types.join(" or ")} />
-      <IconButton icon="jump" label={`Go to ${key || types[0]}`} disabled={!key} onClick={jump} />
+      <IconButton
+        icon="jump"
+        label={`Go to ${key || types[0]}`}
+        disabled={!key || (mayDangle && !target)}
+        onClick={jump}
+      />
       {notice}
     </>
   );
