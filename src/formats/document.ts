@@ -131,6 +131,10 @@ export function isGroup(node: Node): node is GroupNode {
   return node.kind === "object" || node.kind === "element";
 }
 
+export function isNull(node: Node): boolean {
+  return node.kind === "literal" && node.value === null;
+}
+
 /** Returns the binding rules of an object or an element. Other nodes have none. */
 export function rulesOf(node: Node): BindingRules | undefined {
   return isGroup(node) ? node.rules : undefined;

@@ -1,11 +1,13 @@
 // What `init` proposes for games of many conventions.
 import fc from "fast-check";
+import iconv from "iconv-lite";
 import { parse } from "jsonc-parser";
 import { describe, expect, test } from "vitest";
 import { GlobWriter } from "../../src/adopt/init/globs.js";
 import { proposeProject } from "../../src/adopt/init/propose.js";
 import { Disk } from "../../src/files/disk.js";
 import { Glob } from "../../src/files/glob.js";
+import { infer } from "../support/infer.js";
 import { TestProject } from "../support/project.js";
 
 async function propose(files) {
@@ -209,6 +211,60 @@ describe("keys and parents", () => {
     expect(doubts).toEqual([expect.stringContaining('ThingDef extends "Furniture"')]);
   });
 
+  test.each([
+    [{}, { y: 100, rotation: 90 }],
+    [{ cost: 1, starter: true }, { cost: 2 }],
+    [
+      { x: 0, y: 0, w: 9, h: 9, title: "Bag" },
+      { x: 1, y: 1, w: 2, h: 2 },
+    ],
+  ])("a root with %j and children with %j are a tree, and init says that it may not be", async (root, child) => {
+    const units = [
+      { name: "a", ...root },
+      { name: "b", parent: "a", ...child },
+      { name: "c", parent: "b", length: 5 },
+    ];
+    const { sources, doubts } = await propose({ "units.json": units });
+    expect(sources.Unit).toEqual({ files: "units.json", records: "/*", key: "name" });
+    expect(doubts).toEqual([expect.stringMatching(/^Unit has no inheritance, and bakes "parent" at units.json:/)]);
+  });
+
+  test("a game's own operators are pointed out", async () => {
+    const { doubts } = await propose({ "units.json": [base, { id: "a", "copy-from": "orc", relative: { hp: 2 } }] });
+    expect(doubts).toEqual([expect.stringMatching(/change what they inherit by "relative", as at units.json:12:5/)]);
+  });
+
+  test.each([
+    [{ "base.ltx": "[item]\nmass=2\n", "weapons.ltx": "[ak]:item\ncost=1\n[ak_hud]\nmodel=ak\n" }, "Weapon"],
+    [
+      {
+        "Defs.xml": `<Defs>
+          <ThingDef Name="B" Abstract="True"><mass>2</mass></ThingDef>
+          <ThingDef><defName>rock</defName><mass>9</mass></ThingDef>
+          <GunDef ParentName="B"><defName>ak</defName><cost>1</cost></GunDef>
+        </Defs>`,
+      },
+      "GunDef",
+    ],
+  ])("a parent of another type gives its values: %#", async (files, type) => {
+    const project = new TestProject(files);
+    await infer(project.write({ "bake.json": (await propose(files)).text }));
+    expect((await project.baked(type)).ak).toMatchObject({ mass: 2, cost: 1 });
+  });
+
+  test("null in a list is a gap between ids", async () => {
+    const files = { "Items.json": [null, { id: 1, price: 5 }, null, { id: 3, price: 6 }] };
+    const project = new TestProject(files);
+    await infer(project.write({ "bake.json": (await propose(files)).text }));
+    expect(Object.keys(await project.baked("Item"))).toEqual(["1", "3"]);
+  });
+
+  test("a name that repeats is no key, and init says where", async () => {
+    const { sources, doubts } = await propose({ "recipes.json": ["a", "b", "a"].map((name) => ({ name, time: 1 })) });
+    expect(sources).toEqual({ Recipes: "recipes.json" });
+    expect(doubts).toEqual([expect.stringContaining('the record at recipes.json:10:3 repeats "a"')]);
+  });
+
   test("whole files get the keys by which children name them", async () => {
     const files = (parent) => ({
       "units/base/orc.xml": '<Unit hp="1"/>',
@@ -239,6 +295,20 @@ describe("options", () => {
     expect(proposal.text).toMatch(
       /\/\/ .*\.\n +"(inlineComments|multiline|strayLines|duplicates|encoding|lenient|ignore|format)"/,
     );
+  });
+
+  test("each file gets its own code page", async () => {
+    const texts = {
+      "windows-1252": "Grüße, Reisender! Möchtest du über die Brücke gehen?",
+      "windows-1250": "Witaj, podróżniku, jak się dziś masz? Czy chcesz przejść przez most?",
+      "windows-1251": "Привет, путник! Как твои дела сегодня?",
+    };
+    const files = Object.entries(texts).map(([page, text]) => [
+      `texts/${page}.ini`,
+      iconv.encode(`hello=${text}`, page),
+    ]);
+    const { sources } = await propose(Object.fromEntries(files));
+    expect(sources.Text.map(({ encoding }) => encoding).sort()).toEqual(Object.keys(texts).sort());
   });
 
   const schema = {

@@ -74,8 +74,7 @@ for (const [name, [least, counts, directives = []]] of Object.entries(CORPORA)) 
     // glTF's own schemas fill an empty object with defaults.
     const isValue = ({ names, literal }) => !directives.includes(names[0]) && !(name === "gltf" && literal === "{}");
     const { seen, missing, refused } = await audit(project, undefined, isValue);
-    // Minecraft 1.8 has one biome twice.
-    expect(refused).toEqual(name === "minecraft-data" ? ["data/data/pc/1.8/biomes.json"] : []);
+    expect(refused).toEqual([]);
     const unbaked = said.match(/(?<=is not baked: at .*)data\/[^:]+/g) ?? [];
     expect([...new Set(missing.map((each) => each.split(" ")[0]))].sort()).toEqual([...new Set(unbaked)].sort());
     expect(missing).toHaveLength(name === "tmw" ? 10 : 0);

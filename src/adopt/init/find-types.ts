@@ -5,10 +5,11 @@ import { groupBy } from "./collect.js";
 import { groupCollections } from "./group.js";
 import { keyedPartOf } from "./keys.js";
 import { Mentions } from "./mentions.js";
+import { findInheritance, type Inheritance } from "./parents.js";
 import { type Collection, type ProposedType, recordsOf } from "./proposed-type.js";
 import { areAlike, countFields, profileOf } from "./records.js";
 import { withRoles } from "./roles.js";
-import { type FileSplit, isMetadata, splitFile } from "./split.js";
+import { type FileSplit, headerParentsOf, isMetadata, splitFile } from "./split.js";
 import type { ContentFile } from "./survey.js";
 import { divideByTags } from "./tags.js";
 import { separateVariants } from "./variants.js";
@@ -27,6 +28,8 @@ export interface FoundTypes {
   readonly mentions: Mentions;
   /** The types that were given up because their files have keys in common. */
   readonly withSharedKeys: readonly ProposedType[];
+  /** The collections that make up whole files, and that were not taken as records. */
+  readonly refused: readonly Collection[];
 }
 
 export function findTypes(files: readonly ContentFile[]): FoundTypes {
@@ -34,9 +37,11 @@ export function findTypes(files: readonly ContentFile[]): FoundTypes {
   const splits = splitFiles(files);
   const collections = divideByTags([...splits.values()].flatMap((split) => split.collections));
   const hasOnlyCollections = ({ file }: Collection) => splits.get(file)?.rest.every(({ name }) => isMetadata(name));
-  const keyed = groupCollections(collections).flatMap(
-    (group) => asRecords(group, mentions) ?? asRecords(keyedPartOf(group).filter(hasOnlyCollections), mentions) ?? [],
-  );
+  const inheritanceUnder = sharedInheritance(collections);
+  const keyed = groupCollections(collections).flatMap((group) => {
+    const type = asRecords(group, mentions, inheritanceUnder.get(rootTagOf(group[0] as Collection)));
+    return type ?? asRecords(keyedPartOf(group).filter(hasOnlyCollections), mentions) ?? [];
+  });
   const variants = new Map(keyed.map((type) => [type, separateVariants(type)]));
   let types = withoutLoneRecords([...variants.values()].flat());
 
@@ -60,14 +65,35 @@ export function findTypes(files: readonly ContentFile[]): FoundTypes {
   const withSharedKeys = keyed.filter(
     (type) => variants.get(type)?.length === 0 && type.collections.every(hasOnlyCollections),
   );
-  return { types: [...types, ...wholeTypes], unbaked, mentions, withSharedKeys };
+  const refused = [...splits]
+    .flatMap(([file, split]) => (unbaked.has(file) ? [] : split.collections))
+    .filter(hasOnlyCollections);
+  return { types: [...types, ...wholeTypes], unbaked, mentions, withSharedKeys, refused };
 }
 
 function splitFiles(files: readonly ContentFile[]): Map<ContentFile, FileSplit> {
   const namesOf = ({ document }: ContentFile) => (isGroup(document) ? document.members.map(({ name }) => name) : []);
   const uses = groupBy(files.flatMap(namesOf), (name) => name);
-  const splits = files.map((file) => [file, splitFile(file, (name) => (uses.get(name)?.length ?? 0) > 1)] as const);
+  const parents = new Set(
+    files.flatMap(({ document }) => (isGroup(document) ? document.members.flatMap(headerParentsOf) : [])),
+  );
+  const known = {
+    isCommon: (name: string) => (uses.get(name)?.length ?? 0) > 1,
+    isParent: (name: string) => parents.has(name),
+  };
+  const splits = files.map((file) => [file, splitFile(file, known)] as const);
   return new Map(splits.flatMap(([file, split]) => (split ? [[file, split] as const] : [])));
+}
+
+/** Finds how parents are named among all the records that stand under each root element. */
+function sharedInheritance(collections: readonly Collection[]): Map<string | undefined, Inheritance | undefined> {
+  const byRoot = groupBy(collections, rootTagOf);
+  byRoot.delete(undefined);
+  return new Map(Array.from(byRoot, ([tag, same]) => [tag, findInheritance(recordsOf(same), [])]));
+}
+
+function rootTagOf({ file: { document } }: Collection): string | undefined {
+  return isGroup(document) ? document.tag : undefined;
 }
 
 function wholeFileOf(file: ContentFile): Collection {
@@ -76,13 +102,13 @@ function wholeFileOf(file: ContentFile): Collection {
   return { file, path: [], label, records: [profileOf(file.document)] };
 }
 
-function asRecords(group: readonly Collection[], mentions: Mentions): ProposedType | undefined {
+function asRecords(group: readonly Collection[], mentions: Mentions, shared?: Inheritance): ProposedType | undefined {
   const records = recordsOf(group);
   const isNamed = records[0]?.name !== undefined;
-  if (isNamed && !group[0]?.listedIn && !areAlike(records)) return undefined;
+  if (isNamed && !group.some(({ isCertain }) => isCertain) && !areAlike(records)) return undefined;
   // Entries that have nothing but a name, such as `<include name="...">`, only point at something else.
   if (!isNamed && countFields(records).size < 2) return undefined;
-  return withRoles(group, mentions);
+  return withRoles(group, mentions, shared);
 }
 
 /** One element with a name may be any part of a file. It is a record if other types under such a root have its key. */
@@ -94,7 +120,7 @@ function withoutLoneRecords(types: readonly ProposedType[]): ProposedType[] {
   const isLone = ({ collections, variant }: ProposedType) =>
     variant === undefined && recordsOf(collections).length === 1;
   const conventions = new Set(types.filter((type) => !isLone(type)).map(conventionOf));
-  return types.filter((type) => !isLone(type) || type.collections[0]?.listedIn || conventions.has(conventionOf(type)));
+  return types.filter((type) => !isLone(type) || type.collections[0]?.isCertain || conventions.has(conventionOf(type)));
 }
 
 function partsOutside(taken: ReadonlySet<Collection>, own: readonly Collection[], { rest }: FileSplit): UnbakedPart[] {

@@ -32,7 +32,7 @@ export function splitByIndexes(file: ContentFile, members: readonly Member[]) {
     listedIn: kinds.map(({ label }) => `!${label}`),
     records: others.map(({ name, value }) => profileOf(value, name)),
   };
-  const collections = [...kinds, unlisted].map((each): Collection => ({ file, path: ["*"], ...each }));
+  const collections = [...kinds, unlisted].map((each): Collection => ({ file, path: ["*"], isCertain: true, ...each }));
   return { collections: collections.filter(({ records }) => records.length > 0), rest: [] };
 }
 

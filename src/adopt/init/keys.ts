@@ -15,9 +15,11 @@ export function keyNameScore(field: string): number {
   return !isForDisplay && /(?:[a-z](?:Id|ID|Name|Key)|[_-](?:id|name|key))$/.test(field) ? 1.5 : 0;
 }
 
-/** Tells whether the values of one file could be keys. A few repeats are mistakes, which the build will report. */
+/** Up to this fraction of repeated keys are mistakes, which the build will report. More may be meant. */
+const MAX_MISTAKEN_SHARE = 0.01;
+
 export function areMostlyDistinct(keys: readonly string[]): boolean {
-  return repeatsIn(keys) <= (keys.length > 2 ? Math.max(1, keys.length / 20) : 0);
+  return repeatsIn(keys) <= MAX_MISTAKEN_SHARE * keys.length;
 }
 
 export function repeatsIn(keys: readonly string[]): number {

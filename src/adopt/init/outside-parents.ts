@@ -1,7 +1,61 @@
-// Proposes the options for parents that no record answers to: they differ in letter case, or are in a base game.
+// Proposes the options for parents that no record answers to: they are of another type, differ in letter case, or
+// are in a base game.
 import { either, quote } from "../../diagnostics/phrases.js";
+import type { FileSystem } from "../../files/file-system.js";
 import type { Catalog } from "../../repo/catalog.js";
-import { Explained } from "./proposed-type.js";
+import type { Project } from "../../repo/project.js";
+import { Explained, type ProposedType } from "./proposed-type.js";
+import type { ProposedSource } from "./sources.js";
+import { tryTypes } from "./trial.js";
+
+export interface NamedType {
+  readonly name: string;
+  readonly type: ProposedType;
+  readonly sources: readonly ProposedSource[];
+}
+
+/**
+ * Gives each type the sources of the types that hold its parents, as external ones. Those records may have parents of
+ * a third type in turn. It also returns a trial of the result, which has no schemas.
+ */
+export async function withParentsOfOtherTypes(
+  root: string,
+  disk: FileSystem,
+  types: readonly NamedType[],
+): Promise<{ named: readonly NamedType[]; untyped: Project }> {
+  const evaluate = (all: readonly NamedType[]) =>
+    tryTypes(root, disk, new Map(all.map(({ name, sources }) => [name, { sources }])));
+  const first = await evaluate(types);
+  const catalogOf = ({ name }: NamedType) => first.catalogs.get(name) as Catalog;
+  const formatOf = ({ type }: NamedType) => type.collections[0]?.file.format;
+  const named = types.map((own) => {
+    const holders = new Map([[own, ""]]);
+    for (const holder of holders.keys()) {
+      for (const parent of unknownParentsIn(catalogOf(holder))) {
+        const has = (other: NamedType) => formatOf(other) === formatOf(own) && catalogOf(other).names.parent(parent);
+        const other =
+          [...holders.keys()].find(has) ??
+          types.find((each) => each.type.variant === own.type.variant && has(each)) ??
+          types.find(has);
+        if (other && !holders.has(other)) holders.set(other, parent);
+      }
+    }
+    const borrowed = [...holders].slice(1).flatMap(([{ name, sources }, parent]) => {
+      const external = new Explained(
+        true,
+        `These are baked as ${name}, and are here only as parents, such as ${quote(parent)}.`,
+      );
+      return sources.map((source) => ({ ...source, external }));
+    });
+    return borrowed.length > 0 ? { ...own, sources: [...own.sources, ...borrowed] } : own;
+  });
+  return { named, untyped: named.some((each, i) => each !== types[i]) ? await evaluate(named) : first };
+}
+
+function unknownParentsIn(catalog: Catalog): string[] {
+  const parents = new Set([...catalog.records()].flatMap((record) => record.parents));
+  return [...parents].filter((name) => !catalog.names.parent(name)).sort();
+}
 
 export interface ParentOptions {
   readonly ignoreCase?: Explained<true>;
@@ -11,9 +65,7 @@ export interface ParentOptions {
 export function optionsForUnknownParents(catalog: Catalog): ParentOptions {
   const records = [...catalog.records()];
   const inLowerCase = new Set(records.flatMap(({ key, alias = key }) => [key.toLowerCase(), alias.toLowerCase()]));
-  const unknown = [...new Set(records.flatMap(({ parents }) => parents))]
-    .filter((name) => !catalog.names.parent(name))
-    .sort();
+  const unknown = unknownParentsIn(catalog);
   const [miscased] = unknown.filter((name) => inLowerCase.has(name.toLowerCase()));
   const outside = unknown.filter((name) => !inLowerCase.has(name.toLowerCase()));
   const why =

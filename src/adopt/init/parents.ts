@@ -7,10 +7,10 @@ import { Explained, type FieldRoles } from "./proposed-type.js";
 import { countFields, type RecordProfile, valueIn, valuesIn } from "./records.js";
 
 /** Names that may mean a parent. */
-const PARENT_NAME =
+export const PARENT_NAME =
   /parent|extend|inherit|copy.?from|based?.?on|derive|^[_$@]?(base|super|template|proto(type)?)(.?(id|name|class|def))?$/i;
 /** Names that mean nothing else, and so need no evidence. */
-const SURE_PARENT_NAME = /^[_$@]?(parent.?name|extends|inherits?(.?from)?|copy.?from|based.?on|derives.?from)$/i;
+export const SURE_PARENT_NAME = /^[_$@]?(parent.?name|extends|inherits?(.?from)?|copy.?from|based.?on|derives.?from)$/i;
 const TEMPLATE_MARK = /^[_$@]?(is.?)?(abstract|template|virtual)$/i;
 
 /** One way to name records: by a field, or by what `nameOf` knows apart from their fields. */
@@ -54,8 +54,7 @@ export function findInheritance(records: readonly RecordProfile[], given: readon
       return SURE_PARENT_NAME.test(field) ? { field, naming: undefined, why, weight: 0.5 } : [];
     }
     const isInherited = isNamedSo
-      ? SURE_PARENT_NAME.test(field) ||
-        shareOf(pairs, ({ child, parent }) => fieldsLeftOut(child, parent, naming).length) >= 0.5
+      ? SURE_PARENT_NAME.test(field) || leanOnRoots(pairs, naming)
       : pairs.length >= Math.max(LEAST_UNNAMED_CHILDREN, 0.9 * uses.length) && lackEssentials(pairs, records, field);
     const why = `${quote(field)} names another record, such as ${quote(first.name)}, whose fields the child goes without.`;
     return isInherited ? { field, naming, why, weight: pairs.length + (isNamedSo ? records.length : 0) } : [];
@@ -88,16 +87,31 @@ function namingsByField(records: readonly RecordProfile[], fields: readonly stri
     );
 }
 
-function fieldsLeftOut(child: RecordProfile, parent: RecordProfile, naming?: Naming): string[] {
-  return [...parent.fields.keys()].filter((name) => !child.fields.has(name) && name !== naming?.field);
+interface ParentAndChild {
+  readonly child: RecordProfile;
+  readonly parent: RecordProfile;
+}
+
+/**
+ * Tells whether most children of the topmost records leave out much of what those have. In a mere tree, such as a
+ * skeleton or a window's widgets, the root has little that the others lack, or only flags.
+ */
+function leanOnRoots(pairs: readonly ParentAndChild[], naming: Naming | undefined): boolean {
+  const children = new Set(pairs.map(({ child }) => child));
+  const leans = ({ child, parent }: ParentAndChild) => {
+    const isValue = (name: string) => name !== naming?.field && !/^(true|false)$/i.test(valueIn(parent, name) ?? "");
+    return shareOf([...parent.fields.keys()].filter(isValue), (name) => !child.fields.has(name)) > 1 / 3;
+  };
+  return (
+    shareOf(
+      pairs.filter(({ parent }) => !children.has(parent)),
+      leans,
+    ) >= 0.5
+  );
 }
 
 /** Tells whether nearly all children lack some of the fields that every other record has. */
-function lackEssentials(
-  pairs: readonly { child: RecordProfile; parent: RecordProfile }[],
-  records: readonly RecordProfile[],
-  field: string,
-): boolean {
+function lackEssentials(pairs: readonly ParentAndChild[], records: readonly RecordProfile[], field: string): boolean {
   const roots = records.filter(({ fields }) => !fields.has(field));
   const essentials = [...countFields(roots)].flatMap(([name, count]) => (count === roots.length ? name : []));
   const lacksMany = ({ fields }: RecordProfile) => shareOf(essentials, (name) => !fields.has(name)) >= 0.4;

@@ -10,13 +10,13 @@ import { doubtsOfFiles, doubtsOfTypes } from "./doubts.js";
 import { findTypes } from "./find-types.js";
 import { GlobWriter } from "./globs.js";
 import { nameTypes } from "./names.js";
-import { describeOutsideParents, optionsForUnknownParents } from "./outside-parents.js";
+import { describeOutsideParents, optionsForUnknownParents, withParentsOfOtherTypes } from "./outside-parents.js";
 import { OwnSchemas } from "./own-schemas.js";
 import { type Collection, type ProposedType, pathsOf } from "./proposed-type.js";
 import { type ProposedSource, sourcesOf } from "./sources.js";
 import { SCHEMA_PATH } from "./starter.js";
 import { type LeftOutFile, surveyFolder } from "./survey.js";
-import { type TypeEntry, tryTypes } from "./trial.js";
+import type { TypeEntry } from "./trial.js";
 import { toCommentedJson } from "./write.js";
 
 export interface TypeSummary {
@@ -43,11 +43,11 @@ export async function proposeProject(root: string, disk: FileSystem): Promise<Pr
   const names = nameTypes(found.types);
   const globs = new GlobWriter(survey.paths);
   const siblings = siblingFilesOf(found.types);
-  const named = [...names]
+  const apart = [...names]
     .sort(([, a], [, b]) => (a < b ? -1 : 1))
     .map(([type, name]) => ({ name, type, sources: sourcesOf(type, globs, siblings.get(type) ?? []) }));
 
-  const untyped = await tryTypes(root, disk, new Map(named.map(({ name, sources }) => [name, { sources }])));
+  const { named, untyped } = await withParentsOfOtherTypes(root, disk, apart);
   const ownSchemas = new OwnSchemas(root, disk, survey.schemas);
   const freeSchemaPath = schemaPathMaker(survey.paths);
   const doubts = [...errorsAhead(untyped.diagnostics()), ...doubtsOfFiles(survey.files, found)];
@@ -69,7 +69,7 @@ export async function proposeProject(root: string, disk: FileSystem): Promise<Pr
     text: `${toCommentedJson({ $schema: SCHEMA_PATH, types: Object.fromEntries(entries) })}\n`,
     types,
     leftOut: [...survey.leftOut, ...unused],
-    doubts: [...doubts, ...doubtsOfTypes(names, found.mentions)],
+    doubts: [...doubts, ...doubtsOfTypes(names, found)],
   };
 }
 

@@ -11,6 +11,8 @@ export interface Collection extends Pick<SourceOptions, "where" | "listedIn" | "
   /** What the file itself calls these records: their element, the member that holds them, their index or their tag. */
   readonly label?: string | undefined;
   readonly records: readonly RecordProfile[];
+  /** True if the syntax itself shows that these are records, as an index or a parent in a header does. */
+  readonly isCertain?: boolean;
 }
 
 /** A value for bake.json, with the comment that says why it is proposed. */

@@ -17,14 +17,24 @@ import {
 } from "./proposed-type.js";
 import { countFields, type RecordProfile, valueIn } from "./records.js";
 
-/** Returns the group as a type, or undefined if its records need a key and no field can be one. */
-export function withRoles(collections: readonly Collection[], mentions: Mentions): ProposedType | undefined {
+/**
+ * Returns the group as a type, or undefined if its records need a key and no field can be one. `shared` is how records
+ * of all kinds in files like these name their parents, which one kind alone may not show.
+ */
+export function withRoles(
+  collections: readonly Collection[],
+  mentions: Mentions,
+  shared?: Inheritance,
+): ProposedType | undefined {
   const records = recordsOf(collections);
   const isWholeFiles = collections[0]?.path.length === 0;
   const isNamed = records[0]?.name !== undefined;
   const byFile = isWholeFiles ? namingsByFile(collections) : undefined;
   const given: Naming[] = byFile ? [byFile.path, byFile.name] : isNamed ? [{ nameOf: ({ name }) => name }] : [];
-  const inheritance = findInheritance(records, given);
+  const own = findInheritance(records, given);
+  const takesPart = ({ fields }: RecordProfile) =>
+    fields.has(shared?.field ?? "") || fields.has(shared?.naming?.field ?? "");
+  const inheritance = !own?.naming && shared?.naming && records.some(takesPart) ? shared : own;
   const abstract = inheritance && findTemplateMark(records, inheritance);
   const parentsBy = inheritance?.naming?.field;
   const directives = { extends: inheritance && new Explained(inheritance.field, inheritance.why), abstract };
@@ -38,6 +48,7 @@ export function withRoles(collections: readonly Collection[], mentions: Mentions
   let key: Explained<string> | undefined;
   if (
     parentsBy !== undefined &&
+    inheritance === own &&
     records.every((record) => valueIn(record, parentsBy) || (alias !== parentsBy && hasOtherName(record)))
   ) {
     key = new Explained(parentsBy, `Children name their parents by ${quote(parentsBy)}.`);
@@ -93,8 +104,11 @@ function aliasFieldOf(
   const { naming } = inheritance;
   const templates = records.filter(isTemplate);
   const isKey = (field: string) => records.every((record) => record.fields.has(field) || isTemplate(record));
-  if (naming)
-    return naming.field === undefined || naming.field === mark || isKey(naming.field) ? undefined : naming.field;
+  if (naming) {
+    const { field } = naming;
+    const isUsed = field !== undefined && records.some(({ fields }) => fields.has(field));
+    return isUsed && field !== mark && !isKey(field) ? field : undefined;
+  }
   const shared = [...countFields(templates)].flatMap(([field, count]) => (count === templates.length ? field : []));
   return shared.find((field) => field !== inheritance.field && keyNameScore(field) >= 2 && !isKey(field));
 }

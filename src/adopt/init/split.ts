@@ -1,10 +1,10 @@
 // Finds the places in one file where records could be. Only the file's syntax is looked at here. Whether they are
 // records is decided later, together with the files like it.
-import { type GroupNode, isAttribute, isGroup, type Member, type Node } from "../../formats/document.js";
+import { type GroupNode, isAttribute, isGroup, isNull, type Member, type Node } from "../../formats/document.js";
 import { groupBy } from "./collect.js";
 import { splitByIndexes } from "./indexes.js";
 import type { Collection } from "./proposed-type.js";
-import { areAlike, profileOf } from "./records.js";
+import { areAlike, profileOf, textOf } from "./records.js";
 import type { ContentFile } from "./survey.js";
 
 export interface FileSplit {
@@ -18,8 +18,19 @@ export function isMetadata(name: string): boolean {
   return /version|format|comment|schema|^(\/\/|#|_|xmlns)/i.test(name);
 }
 
-/** `isCommonName` tells whether other files have a section of that name too. */
-export function splitFile(file: ContentFile, isCommonName: (name: string) => boolean): FileSplit | undefined {
+/** What the game's other files say of a section's name. */
+export interface KnownSections {
+  /** Tells whether several sections have the name. */
+  isCommon(name: string): boolean;
+  /** Tells whether some header names it as a parent. */
+  isParent(name: string): boolean;
+}
+
+export function headerParentsOf({ value }: Member): string[] {
+  return isGroup(value) ? value.members.flatMap((each) => (each.isHeaderParent && textOf(each.value)) || []) : [];
+}
+
+export function splitFile(file: ContentFile, known: KnownSections): FileSplit | undefined {
   const { document } = file;
   if (document.kind === "list") return splitList(file, document, []);
   if (!isGroup(document)) return undefined;
@@ -27,18 +38,24 @@ export function splitFile(file: ContentFile, isCommonName: (name: string) => boo
   const members = document.members.filter(({ name }) => name !== "$schema");
   const groups = members.filter(({ value }) => isGroup(value));
   const names = new Set(groups.map(({ name }) => name));
-  const isRepeated = groups.length === 1 ? isCommonName((groups[0] as Member).name) : names.size <= groups.length / 2;
-  if (document.rules.repeatsNames && groups.length > 0 && isRepeated) return splitByName(file, members, []);
-  const byKey = splitMap(file, members, []);
-  return (
-    splitByIndexes(file, members) ??
-    (byKey?.collections.every(({ records }) => areAlike(records)) ? byKey : (splitWrapper(file, members) ?? byKey))
-  );
+  const isRepeated = groups.length === 1 ? known.isCommon((groups[0] as Member).name) : names.size <= groups.length / 2;
+  const inherits =
+    document.rules.reopensObjects &&
+    groups.some((each) => known.isParent(each.name) || headerParentsOf(each).length > 0);
+  if (document.rules.repeatsNames && groups.length > 0 && isRepeated && !inherits)
+    return splitByName(file, members, []);
+  const byIndexes = splitByIndexes(file, members);
+  const byKey = byIndexes ? undefined : splitMap(file, members, []);
+  if (!byKey) return byIndexes ?? splitWrapper(file, members);
+  if (inherits) return { ...byKey, collections: byKey.collections.map((each) => ({ ...each, isCertain: true })) };
+  return byKey.collections.every(({ records }) => areAlike(records)) ? byKey : (splitWrapper(file, members) ?? byKey);
 }
 
 function splitList(file: ContentFile, node: Node, path: readonly string[]): FileSplit | undefined {
-  if (node.kind !== "list" || node.items.length === 0 || !node.items.every(isGroup)) return undefined;
-  const records = node.items.map((item) => profileOf(item));
+  // A list whose indexes are ids has null in its gaps.
+  const items = node.kind === "list" ? node.items.filter((item) => !isNull(item)) : [];
+  if (items.length === 0 || !items.every(isGroup)) return undefined;
+  const records = items.map((item) => profileOf(item));
   return { collections: [{ file, path: [...path, "*"], label: path.at(-1), records }], rest: [] };
 }
 

@@ -2,15 +2,13 @@
 // each, or the parts of many levels, whose keys mean something only inside their own file.
 import { posix } from "node:path";
 import { groupBy } from "./collect.js";
-import { repeatsIn } from "./keys.js";
+import { areMostlyDistinct } from "./keys.js";
 import { belowFolder, type Collection, commonFolder, type ProposedType, pathsOf } from "./proposed-type.js";
 import { valueIn } from "./records.js";
 import { namesAKind } from "./words.js";
 
 /** More folders than this with the same keys are levels, unless they are named as versions. */
 const MAX_VARIANTS = 3;
-/** Up to this fraction of keys that two files share are mistakes, which the build will report. */
-const MAX_MISTAKEN_SHARE = 0.02;
 const VERSION = /^v?\d+(\.\d+)+/;
 
 interface Variant {
@@ -21,10 +19,7 @@ interface Variant {
 
 /** Returns the type, or one type for each variant. Returns none if the keys cannot tell its records apart. */
 export function separateVariants(type: ProposedType): ProposedType[] {
-  const areKeys = (collections: readonly Collection[]) => {
-    const keys = keysOf(type, collections);
-    return repeatsIn(keys) <= MAX_MISTAKEN_SHARE * keys.length;
-  };
+  const areKeys = (collections: readonly Collection[]) => areMostlyDistinct(keysOf(type, collections));
   const folder = commonFolder(pathsOf(type.collections));
   const variants = variantsOf(type, folder);
   const areVariants =
@@ -32,7 +27,8 @@ export function separateVariants(type: ProposedType): ProposedType[] {
     (variants.every((each) => VERSION.test(each.folder)) ||
       (variants.length <= MAX_VARIANTS && !namesAKind(posix.basename(folder)))) &&
     variants.every(({ collections }) => areKeys(collections));
-  if (!areVariants) return areKeys(type.collections) ? [type] : [];
+  if (!areVariants)
+    return areKeys(type.collections) || type.collections.some(({ isCertain }) => isCertain) ? [type] : [];
   return variants.map(({ collections, folder: variant }) => ({ ...type, collections, variant }));
 }
 

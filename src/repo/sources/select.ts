@@ -5,6 +5,7 @@ import {
   type GroupNode,
   isAttribute,
   isGroup,
+  isNull,
   type Member,
   type Node,
   repeatedName,
@@ -83,8 +84,10 @@ function withoutSchemaMember(root: Node): Node {
 
 function matching(node: Node, step: string, isLast: boolean, source: Source, report: Report): TracedValue[] {
   if (node.kind === "list") {
+    // A null has no key and no values. RPG Maker writes one at each index that is no record's id.
+    const isGap = (item: Node) => isLast && source.options.key !== undefined && isNull(item);
     return node.items
-      .filter((_, index) => step === "*" || step === String(index))
+      .filter((item, index) => (step === "*" && !isGap(item)) || step === String(index))
       .map((item) => ({ node: item, members: [] }));
   }
   if (!isGroup(node)) return [];

@@ -101,10 +101,10 @@ function schemasOf(values: readonly ScalarSample[], context: FieldContext, keys:
   const { name } = context;
   const ofType = (...types: string[]) => values.filter(({ value }) => types.includes(typeof value));
   const referenceIn = (found: readonly ScalarSample[]) => {
-    // A field that always repeats its own record's key is no reference.
+    // A field that mostly repeats its own record's key, as a display name does, is no reference.
     const isOwnKey = ({ value, sample }: ScalarSample) =>
       `:${String(value).toLowerCase()}`.endsWith(`:${sample.record.key.toLowerCase()}`);
-    if (found.every(isOwnKey)) return undefined;
+    if (found.filter(isOwnKey).length > 0.6 * found.length) return undefined;
     const written = found.map(({ value, sample }) => ({ value: String(value), range: sample.node }));
     // The numbers in a map such as `items` are amounts, whatever the map is called.
     return referenceOf(written, name, keys, !context.isEntry);

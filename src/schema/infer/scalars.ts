@@ -136,7 +136,10 @@ export function separatorOf(texts: readonly TextNode[], name: string): "," | " "
       quoted || /^[^\s"|]*[^\s.!?:"|]$/.test(text.replace(/(?<=^\w*[([{]).*(?=[)\]}]$)/, ""));
     const hasContent = texts.some(({ syntax }) => syntax === "content");
     const isSentence = ({ text }: TextNode) => /^\p{Lu}\p{Ll}*, \p{Ll}/u.test(text);
-    return !hasContent && !PROSE_NAME.test(name) && !texts.some(isSentence) && lists.flat().every(isToken)
+    // A field such as a property's `value` holds a number here and words there, and is no list of either.
+    const isMixed =
+      lists.some(areNumbers) && lists.some((items) => items.length > 1 && !items.some((item) => areNumbers([item])));
+    return !hasContent && !isMixed && !PROSE_NAME.test(name) && !texts.some(isSentence) && lists.flat().every(isToken)
       ? ","
       : undefined;
   }
