@@ -5,6 +5,7 @@ import { copyFileSync, readdirSync, readFileSync, rmSync, writeFileSync } from "
 import { isBuiltin } from "node:module";
 import { join } from "node:path";
 import { build } from "esbuild";
+import { joinChunks } from "./command-chunks.js";
 
 process.chdir(join(import.meta.dirname, ".."));
 rmSync("dist", { recursive: true, force: true });
@@ -30,25 +31,26 @@ const asScript = {
 await build({ ...asScript, entryPoints: ["src/files/read-ahead-worker.ts"] });
 await build({ ...asScript, entryPoints: ["src/repo/plugins/thread/plugin-worker.ts"] });
 const tools = await build({
-  ...asScript,
-  entryPoints: { cli: "src/cli/main.ts" },
+  ...forNode,
+  entryPoints: ["src/cli/main.ts"],
+  splitting: true,
+  write: false,
   plugins: [withoutChildProcess()],
   define: { ...asScript.define, GAMEBAKE_CODE_HASH: "codeHash" },
-  // One function, which launch.ts compiles and calls. Without comments it is all ASCII.
-  minifyWhitespace: true,
-  lineLimit: 200,
-  legalComments: "none",
-  banner: { js: '(function (require, moduleUrl, importModule, codeHash) { "use strict"; const module = {};' },
-  footer: { js: "return module.exports; })" },
 });
-if (/[^\0-\x7f]/.test(readFileSync("dist/cli.cjs", "latin1"))) throw new Error("dist/cli.cjs must be ASCII");
+const chunks = await joinChunks(tools.outputFiles);
+writeFileSync("dist/cli.cjs", chunks.text);
 // These files hold all the code that bakes, so their hash also changes with any library that is bundled.
 const codeHash = createHash("sha256")
   .update(readFileSync("dist/cli.cjs"))
   .update(readFileSync("dist/read-ahead-worker.cjs"))
   .update(readFileSync("dist/plugin-worker.cjs"));
 const define = { GAMEBAKE_CODE_HASH: JSON.stringify(codeHash.digest("hex")) };
-await build({ ...asScript, entryPoints: ["src/cli/launch.ts"], define: { ...asScript.define, ...define } });
+await build({
+  ...asScript,
+  entryPoints: ["src/cli/launch.ts"],
+  define: { ...asScript.define, ...define, GAMEBAKE_CHUNKS: JSON.stringify(chunks.ranges) },
+});
 // Some bundled packages are CommonJS, and require Node's own modules.
 const banner = {
   js: 'import { createRequire as makeRequire } from "node:module"; const require = makeRequire(import.meta.url);',

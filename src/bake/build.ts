@@ -2,7 +2,6 @@
 // its stages is even loaded.
 import { isError } from "../diagnostics/diagnostic.js";
 import { Disk } from "../files/disk.js";
-import { Recorder } from "../files/recorder.js";
 import { EditGate } from "../repo/edit-gate.js";
 import { locateProject } from "../repo/locate-project.js";
 import { BuildLock } from "./build-lock.js";
@@ -16,21 +15,26 @@ export async function buildOnce(options: RunOptions): Promise<BuildRun> {
     const gate = new EditGate(disk.root);
     await gate.pass();
     const cache = Cache.read(disk.root, options.target);
-    const inputs = new Recorder(disk, cache?.lastRun.inputs);
-    const outputs = new Recorder(disk, cache?.lastRun.outputs);
-    inputs.refresh();
-    outputs.refresh();
-    const isUnchanged = !inputs.hasChanges && !outputs.hasChanges && !buildLock?.followsCrash;
-    let run = cache && isUnchanged ? cachedRun(cache.lastRun.summary, options) : undefined;
+    const unproven = cache?.unprovenPaths(disk) ?? { inputs: [], outputs: [] };
+    const reusable = cache && !buildLock?.followsCrash ? cachedRun(cache.summary, options) : undefined;
+    if (reusable && unproven.inputs.length + unproven.outputs.length === 0 && !options.depfile) return reusable;
+
+    const { Recorder } = await import("../files/recorder.js");
+    const lastRun = cache?.lastRun();
+    const inputs = new Recorder(disk, lastRun?.inputs);
+    const outputs = new Recorder(disk, lastRun?.outputs);
+    inputs.refresh(unproven.inputs);
+    outputs.refresh(unproven.outputs);
+    let run = lastRun && !inputs.hasChanges && !outputs.hasChanges ? reusable : undefined;
     if (!run) {
       const { Baker } = await import("./baker.js");
-      const baker = new Baker(disk, inputs, outputs, options.target, cache?.state());
+      const baker = new Baker(disk, inputs, outputs, options.target, lastRun && cache?.state());
       run = await baker.run(options, buildLock, gate);
-      if (cache) baker.project.forgetUnused();
+      if (lastRun) baker.project.forgetUnused();
       if (buildLock) baker.saveCache(run.summary);
-    } else if (buildLock && (inputs.hasNewStamps || outputs.hasNewStamps)) {
+    } else if (lastRun && buildLock && (inputs.hasNewStamps || outputs.hasNewStamps)) {
       // With the new timestamps stored, the next build need not read these files to find them unchanged.
-      cache?.save(disk.root, options.target);
+      cache?.saveStamps(disk.root, options.target, lastRun);
     }
     if (run.ok && options.depfile) {
       const { writeDepfile } = await import("./depfile.js");

@@ -4,6 +4,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { digestOf } from "../files/digest.js";
+import { type FileSystem, isProvenUnchanged, type Stamp } from "../files/file-system.js";
 import type { Observation } from "../files/recorder.js";
 import { Staging } from "../files/staging.js";
 import type { StoredCatalogs } from "../repo/stored-catalogs.js";
@@ -45,14 +46,21 @@ interface Header {
   readonly sections: readonly [name: string, size: number, sha256: string][];
 }
 
-/** A recorder's observations as arrays, which take less JSON than an object for each file. */
-type Columns = [paths: string[], stamps: number[], digests: (string | null)[], areStreamed: number[]];
+/** A recorder's observations are stored as columns, which take less JSON than an object for each file. */
+type StampColumns = [paths: string[], stamps: Stamp[]];
+type DigestColumns = [digests: (string | null)[], areStreamed: number[]];
+type FirstSection = [inputs: StampColumns, outputs: StampColumns, summary: BuildSummary, ids: string[]];
 
 export class Cache {
+  readonly summary: BuildSummary;
+
   private constructor(
-    readonly lastRun: CachedRun,
+    private readonly first: FirstSection,
+    private readonly digests: Section,
     private readonly rest: readonly Section[],
-  ) {}
+  ) {
+    this.summary = first[2];
+  }
 
   static read(root: string, target?: string): Cache | undefined {
     try {
@@ -65,10 +73,10 @@ export class Cache {
         return { name, sha256, bytes: file.subarray(at - size, at) };
       });
       if (!first || !isIntact(first)) return undefined;
-      const [inputs, outputs, summary, ids] = parse(first) as [Columns, Columns, BuildSummary, string[]];
+      const parsed = parse(first) as FirstSection;
       // The first section lists the others, so that it is never used with those of another build.
-      if (String(ids) !== String(rest.map(idOf))) return undefined;
-      return new Cache({ inputs: fromColumns(inputs), outputs: fromColumns(outputs), summary }, rest);
+      if (!rest[0] || String(parsed[3]) !== String(rest.map(idOf))) return undefined;
+      return new Cache(parsed, rest[0], rest.slice(1));
     } catch {
       return undefined;
     }
@@ -80,7 +88,22 @@ export class Cache {
       section("state", Buffer.from(JSON.stringify(json))),
       ...Array.from(unpublishedPacks, (pack) => section(...pack)),
     ];
-    new Cache(lastRun, sections).save(root, target);
+    save(root, target, lastRun, sections);
+  }
+
+  /** Returns the paths whose stamps do not prove that they are as the last build saw them. */
+  unprovenPaths(files: FileSystem): { inputs: string[]; outputs: string[] } {
+    const unproven = ([paths, stamps]: StampColumns) =>
+      paths.filter((path, i) => !isProvenUnchanged(files, path, stamps[i] as Stamp));
+    return { inputs: unproven(this.first[0]), outputs: unproven(this.first[1]) };
+  }
+
+  /** Returns undefined if the digests are damaged. */
+  lastRun(): CachedRun | undefined {
+    if (!isIntact(this.digests)) return undefined;
+    const [inputs, outputs] = parse(this.digests) as [DigestColumns, DigestColumns];
+    const { first, summary } = this;
+    return { inputs: fromColumns(first[0], inputs), outputs: fromColumns(first[1], outputs), summary };
   }
 
   /** Returns undefined if a section is damaged. */
@@ -91,25 +114,32 @@ export class Cache {
     return { ...(parse(json) as Omit<CachedState, "unpublishedPacks">), unpublishedPacks };
   }
 
-  save(root: string, target: string | undefined): void {
-    const { inputs, outputs, summary } = this.lastRun;
-    const first = JSON.stringify([toColumns(inputs), toColumns(outputs), summary, this.rest.map(idOf)]);
-    const sections = [section("run", Buffer.from(first)), ...this.rest];
-    const header: Header = {
-      code: CACHE_IDENTITY,
-      sections: sections.map(({ name, bytes, sha256 }) => [name, bytes.length, sha256]),
-    };
-    try {
-      const staging = new Staging(root);
-      if (!existsSync(join(root, IGNORE_FILE))) staging.write(IGNORE_FILE, "*\n");
-      staging.write(
-        cacheFileOf(target),
-        Buffer.concat([Buffer.from(`${JSON.stringify(header)}\n`), ...sections.map(({ bytes }) => bytes)]),
-      );
-      staging.commit();
-    } catch {
-      // A cache that cannot be written only makes the next build slower.
-    }
+  /** Writes the cache again with the stamps of `lastRun`, in which nothing else may have changed. */
+  saveStamps(root: string, target: string | undefined, lastRun: CachedRun): void {
+    save(root, target, lastRun, this.rest);
+  }
+}
+
+function save(root: string, target: string | undefined, lastRun: CachedRun, stateSections: readonly Section[]): void {
+  const [inputStamps, inputDigests] = toColumns(lastRun.inputs);
+  const [outputStamps, outputDigests] = toColumns(lastRun.outputs);
+  const rest = [section("digests", Buffer.from(JSON.stringify([inputDigests, outputDigests]))), ...stateSections];
+  const first: FirstSection = [inputStamps, outputStamps, lastRun.summary, rest.map(idOf)];
+  const sections = [section("stamps", Buffer.from(JSON.stringify(first))), ...rest];
+  const header: Header = {
+    code: CACHE_IDENTITY,
+    sections: sections.map(({ name, bytes, sha256 }) => [name, bytes.length, sha256]),
+  };
+  try {
+    const staging = new Staging(root);
+    if (!existsSync(join(root, IGNORE_FILE))) staging.write(IGNORE_FILE, "*\n");
+    staging.write(
+      cacheFileOf(target),
+      Buffer.concat([Buffer.from(`${JSON.stringify(header)}\n`), ...sections.map(({ bytes }) => bytes)]),
+    );
+    staging.commit();
+  } catch {
+    // A cache that cannot be written only makes the next build slower.
   }
 }
 
@@ -129,17 +159,15 @@ function parse({ bytes }: Section): unknown {
   return JSON.parse(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).toString());
 }
 
-function toColumns(seen: ReadonlyMap<string, Observation>): Columns {
+function toColumns(seen: ReadonlyMap<string, Observation>): [StampColumns, DigestColumns] {
   const observations = [...seen.values()];
   return [
-    [...seen.keys()],
-    observations.map(({ stamp }) => stamp),
-    observations.map(({ digest }) => digest),
-    observations.map(({ isStreamed }) => (isStreamed ? 1 : 0)),
+    [[...seen.keys()], observations.map(({ stamp }) => stamp)],
+    [observations.map(({ digest }) => digest), observations.map(({ isStreamed }) => (isStreamed ? 1 : 0))],
   ];
 }
 
-function fromColumns([paths, stamps, digests, areStreamed]: Columns): Map<string, Observation> {
+function fromColumns([paths, stamps]: StampColumns, [digests, areStreamed]: DigestColumns): Map<string, Observation> {
   const seen = new Map<string, Observation>();
   for (let i = 0; i < paths.length; i += 1) {
     seen.set(paths[i] as string, {

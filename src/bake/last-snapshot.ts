@@ -6,6 +6,7 @@ import { Cache } from "./cache.js";
 /** Returns undefined if the build without a target has no usable cache. */
 export function lastSnapshot(root: string): ProjectSnapshot | undefined {
   const cache = Cache.read(root);
+  const lastRun = cache?.lastRun();
   const state = cache?.state();
-  return cache && state && { seen: cache.lastRun.inputs, catalogs: restoreCatalogs(state.catalogs) };
+  return lastRun && state && { seen: lastRun.inputs, catalogs: restoreCatalogs(state.catalogs) };
 }

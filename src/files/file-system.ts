@@ -36,6 +36,10 @@ export interface FileSystem {
   stamp(path: string): Stamp;
 }
 
+export function isProvenUnchanged(files: FileSystem, path: string, stamp: Stamp): boolean {
+  return stamp !== NO_STAMP && stamp === files.stamp(path);
+}
+
 export const ROOT_FOLDER = "./";
 
 export function folderOf(path: string): string {

@@ -4,7 +4,15 @@ import { availableParallelism } from "node:os";
 import { reasonOf } from "../diagnostics/failure.js";
 import { LfsPointerFailure } from "../diagnostics/lfs-pointer.js";
 import { hashOfContent } from "./digest.js";
-import { type FileContent, type FileHash, type FileSystem, FileTooLarge, NO_STAMP, type Stamp } from "./file-system.js";
+import {
+  type FileContent,
+  type FileHash,
+  type FileSystem,
+  FileTooLarge,
+  isProvenUnchanged,
+  NO_STAMP,
+  type Stamp,
+} from "./file-system.js";
 import { GARBLED_NAME_REASON, isGarbled } from "./garbled-names.js";
 import { ReadAhead } from "./read-ahead.js";
 
@@ -157,7 +165,7 @@ export class Recorder {
   }
 
   private recheck(path: string, stamp: Stamp): void {
-    if (stamp === NO_STAMP || stamp !== this.files.stamp(path)) this.examine(path);
+    if (!isProvenUnchanged(this.files, path, stamp)) this.examine(path);
   }
 
   /** The paths whose content has been found to differ since the last `takeChanges`. */

@@ -75,7 +75,7 @@ test("a linked file keeps its hash past the limit, from one process to the next,
   const project = withVideo("small");
   await project.load();
   truncateSync(project.path("art/a.mp4"), MAX_FILE_BYTES + 1);
-  const recorder = new Recorder(new Disk(project.dir), Cache.read(project.dir).lastRun.inputs);
+  const recorder = new Recorder(new Disk(project.dir), Cache.read(project.dir).lastRun().inputs);
   recorder.refresh();
   expect([...recorder.takeChanges()]).toContain("art/a.mp4");
   expect(() => recorder.read("art/a.mp4")).toThrow("larger than");

@@ -244,9 +244,17 @@ export class ProjectWatcher {
     }
   }
 
-  private newBaker(cache: Cache | undefined, inputs = new Recorder(this.disk, cache?.lastRun.inputs)): Baker {
-    const outputs = new Recorder(this.disk, cache?.lastRun.outputs);
-    return new Baker(this.disk, inputs, outputs, this.settings.target, cache?.state());
+  private newBaker(cache: Cache | undefined, inputs?: Recorder): Baker {
+    const { disk } = this;
+    const last = cache?.lastRun();
+    const outputs = new Recorder(disk, last?.outputs);
+    return new Baker(
+      disk,
+      inputs ?? new Recorder(disk, last?.inputs),
+      outputs,
+      this.settings.target,
+      last && cache?.state(),
+    );
   }
 
   private async saveCache(): Promise<void> {

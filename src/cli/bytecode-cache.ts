@@ -1,0 +1,73 @@
+// Compiling the command takes a third of a small build, so a build leaves V8's bytecode beside the bundle, as Python
+// leaves a .pyc. Node 20 has no such cache of its own. The file is a line of JSON, and then each chunk's bytecode.
+import { hash } from "node:crypto";
+import { readFileSync, renameSync, writeFileSync } from "node:fs";
+import { Script } from "node:vm";
+
+interface Bytecode {
+  readonly bytes: Buffer;
+  readonly checksum: string;
+}
+
+type CacheIndex = [chunk: string, size: number, checksum: string][];
+
+export class BytecodeCache {
+  private readonly file: string;
+  private readonly stored = new Map<string, Bytecode>();
+  /** The chunks that were compiled from their text. */
+  private readonly uncached = new Map<string, Script>();
+
+  constructor(
+    private readonly bundle: string,
+    private readonly codeHash: string,
+  ) {
+    this.file = `${bundle}.${process.version}-${process.platform}-${process.arch}.cache`;
+    try {
+      const bytes = readFileSync(this.file);
+      let end = bytes.indexOf("\n") + 1;
+      for (const [chunk, size, checksum] of JSON.parse(bytes.toString("latin1", 0, end)) as CacheIndex) {
+        this.stored.set(chunk, { bytes: bytes.subarray(end, end + size), checksum });
+        end += size;
+      }
+    } catch {
+      // Without the file, every chunk is compiled.
+    }
+  }
+
+  compile(chunk: string, source: string): Script {
+    const stored = this.stored.get(chunk);
+    const cachedData = stored && stored.checksum === this.checksumOf(chunk, stored.bytes) ? stored.bytes : undefined;
+    const script = new Script(source, { filename: `${this.bundle}/${chunk}`, cachedData });
+    // V8 rejects bytecode that was made under other flags, such as those in NODE_OPTIONS.
+    if (!cachedData || script.cachedDataRejected) this.uncached.set(chunk, script);
+    return script;
+  }
+
+  save(): void {
+    if (this.uncached.size === 0) return;
+    for (const [chunk, script] of this.uncached) {
+      const bytes = script.createCachedData();
+      this.stored.set(chunk, { bytes, checksum: this.checksumOf(chunk, bytes) });
+    }
+    const index: CacheIndex = Array.from(this.stored, ([chunk, { bytes, checksum }]) => [
+      chunk,
+      bytes.length,
+      checksum,
+    ]);
+    const parts = [
+      Buffer.from(`${JSON.stringify(index)}\n`),
+      ...Array.from(this.stored.values(), ({ bytes }) => bytes),
+    ];
+    try {
+      writeFileSync(`${this.file}.${process.pid}`, Buffer.concat(parts));
+      renameSync(`${this.file}.${process.pid}`, this.file);
+    } catch {
+      // If the package's folder is read-only, every start compiles the bundle.
+    }
+  }
+
+  /** V8 trusts cached bytecode and checks little more than the source's length, so each chunk has its own checksum. */
+  private checksumOf(chunk: string, bytecode: Uint8Array): string {
+    return `${this.codeHash.slice(0, 16)} ${chunk} ${hash("sha1", bytecode)}`;
+  }
+}
