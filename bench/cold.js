@@ -35,7 +35,7 @@ export async function cold(scratch) {
     flatcLists: coldFlatc(lists, "Units", listFiles),
   });
   row("Cold build, 10,000 JSON files", times.json, "flatc, one call", times.flatc, 0.8);
-  row("The same records in 100 files", times.lists, "flatc, one call", times.flatcLists, 2.5);
+  row("The same records in 100 files", times.lists, "flatc, one call", times.flatcLists, 1.5);
   row("The same records as INI", times.ini, "bake on JSON", times.json, 2);
   row("The same records as XML", times.xml, "bake on JSON", times.json, 4);
 }

@@ -15,12 +15,12 @@ export async function incremental(scratch) {
   // Until files are a few seconds old, bake trusts only their hashes.
   await sleep(3500);
   const idle = await race({ bake: { work: bake }, ninja: { work: () => run(theirs, "ninja") } }, 2 * ROUNDS + 1);
-  row("Nothing changed, new process", idle.bake, "ninja", idle.ninja, 2);
+  row("Nothing changed, new process", idle.bake, "ninja", idle.ninja, 1.5);
 
   const watcher = await startWatcher(ours, 3000);
   const ninja = { before: (round) => save(theirs, round), work: () => run(theirs, "ninja") };
   const saved = await race({ bake: watcher.contender, ninja }, 2 * ROUNDS + 1).finally(watcher.stop);
-  row("Save to published manifest, watching", saved.bake, "ninja and flatc", saved.ninja, 0.5);
+  row("Save to published manifest, watching", saved.bake, "a new ninja, and flatc", saved.ninja, 0.5);
 }
 
 export function writeNinjaProject(folder) {

@@ -1,6 +1,6 @@
 // Times whole processes side by side. Rounds alternate between them, so that a busy moment hits all alike.
 import { spawnSync } from "node:child_process";
-import { rmSync } from "node:fs";
+import { rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 
 export const PACKAGE = join(import.meta.dirname, "..");
@@ -41,6 +41,12 @@ export async function race(contenders, rounds = ROUNDS) {
 
 export function coldBake(folder) {
   return { before: () => remove(folder, "build", ".bake"), work: () => run(folder, process.execPath, BAKE, "build") };
+}
+
+/** A process that only parses the files, with the usual library for their format. */
+export function parseOnly(folder, files) {
+  writeFileSync(join(folder, ".files"), JSON.stringify(files));
+  return { work: () => run(folder, process.execPath, join(PACKAGE, "bench/parse-only.cjs"), ".files") };
 }
 
 /** One row of the results: `ours` over `peer` must be at most `goal`. */

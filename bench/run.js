@@ -1,10 +1,11 @@
 // `npm run bench [-- name ...]` prints the table of docs/performance.md. It needs flatc and ninja on the PATH.
-// `growth:WORDS` runs only the cases of `growth` whose names have those words.
+// `growth:WORDS` runs only the cases of `growth` or `games` whose names have those words.
 import { mkdtempSync, rmSync } from "node:fs";
 import { availableParallelism, cpus, tmpdir } from "node:os";
 import { join } from "node:path";
 import { cold } from "./cold.js";
 import { family } from "./family.js";
+import { games } from "./games.js";
 import { growth } from "./growth.js";
 import { history } from "./history.js";
 import { incremental } from "./incremental.js";
@@ -16,8 +17,11 @@ import { scale, soak } from "./scale.js";
 import { scripts } from "./scripts.js";
 import { size } from "./size.js";
 import { studio } from "./studio.js";
+import { wide } from "./wide.js";
 
 const BENCHMARKS = {
+  games,
+  wide,
   cold,
   family,
   incremental,
