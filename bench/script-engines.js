@@ -1,5 +1,6 @@
 // `node script-engines.js <engine> <work>` does one piece of work, and prints its checksum and its milliseconds.
-import { ENTITIES, LUA, luaWorld, startOf, TICKS, VARIANTS } from "./script-work.js";
+import { execFileSync } from "node:child_process";
+import { ENTITIES, LUA, luaProgram, luaWorld, startOf, TICKS, VARIANTS } from "./script-work.js";
 
 const [engine, work] = process.argv.slice(2);
 const variants = { one: 1, many: VARIANTS }[work];
@@ -67,7 +68,11 @@ async function wasmoon(numberReaderOf) {
   };
 }
 
-const run = await ENGINES[engine]();
-const started = performance.now();
-const checksum = run() + reported[0];
-console.log(JSON.stringify({ checksum, milliseconds: performance.now() - started }));
+if (engine === "lua5.4") {
+  process.stdout.write(execFileSync("lua5.4", ["-"], { input: luaProgram(lua) }));
+} else {
+  const run = await ENGINES[engine]();
+  const started = performance.now();
+  const checksum = run() + reported[0];
+  console.log(JSON.stringify({ checksum, milliseconds: performance.now() - started }));
+}

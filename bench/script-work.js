@@ -102,3 +102,14 @@ function run()
   end
   return 0
 end`;
+
+/**
+ * Makes Lua's work a whole program for native Lua, which prints what script-engines.js does. With no game to call,
+ * `report` is written in Lua. `os.clock` counts CPU time, since Lua's other clock has only whole seconds.
+ */
+export const luaProgram = (work) => `local reported = 0.0
+function report(x, y) reported = reported + (x - y / 2) end
+${work}
+local started = os.clock()
+local checksum = run() + reported
+print(string.format('{"checksum":%.17g,"milliseconds":%.3f}', checksum, (os.clock() - started) * 1000))`;

@@ -1,25 +1,37 @@
-// The script machine against two Lua engines. Each run is a new process, which times only the work itself.
+// The script machine against three Lua engines. Each run is a new process, which times only the work itself.
+// `scripts:fib,many,lua5.4` runs only the named work and peers. To name no work, or no peer, is to choose all of them.
+import { spawnSync } from "node:child_process";
 import { join } from "node:path";
 import { BAKE, median, ROUNDS, row, run } from "./measure.js";
 import { writeFiles } from "./records.js";
 import { VARIANTS, ZEPHYR, zephyrEntity } from "./script-work.js";
 
-const FOR_ENTITIES = { fengari: 0.2, wasmoon: 0.5, "wasmoon's bare exports": "none" };
+const FOR_NUMBERS = { fengari: 0.2, wasmoon: "none", "lua5.4": "none" };
+const FOR_ENTITIES = { fengari: 0.2, wasmoon: 0.5, "wasmoon's bare exports": "none", "lua5.4": "none" };
 const WORK = {
-  fib: ["fib(27)", { fengari: 0.2 }],
-  loop: ["A numeric loop of five million steps", { fengari: 0.2 }],
+  fib: ["fib(27)", FOR_NUMBERS],
+  loop: ["A numeric loop of five million steps", FOR_NUMBERS],
   one: ["10,000 entities, 200 updates", FOR_ENTITIES],
   many: ["The same with 200 scripts", FOR_ENTITIES],
 };
 
-export function scripts(folder) {
+export function scripts(folder, part) {
+  const [works, peers] = choose(part?.split(",") ?? []);
+  if (peers.has("lua5.4") && spawnSync("lua5.4", ["-v"]).error) {
+    console.error("lua5.4 is not on the PATH, so the rows of native Lua are left out; Debian's package is lua5.4");
+    process.exitCode = 1;
+    peers.delete("lua5.4");
+  }
+
   const entities = Array.from({ length: VARIANTS }, (_, variant) => [`entity${variant}`, zephyrEntity(variant)]);
   const sources = [...Object.entries(ZEPHYR), ...entities].map(([key, text]) => [`s/${key}.zephyr`, text]);
   writeFiles(folder, [["bake.json", { scripts: { sources: ["s/*.zephyr"] } }], ...sources]);
   run(folder, process.execPath, BAKE, "build");
 
-  for (const [work, [title, goals]] of Object.entries(WORK)) {
-    const times = Object.fromEntries(["gamebake", ...Object.keys(goals)].map((engine) => [engine, []]));
+  for (const work of works) {
+    const [title, goals] = WORK[work];
+    const chosenPeers = Object.keys(goals).filter((peer) => peers.has(peer));
+    const times = Object.fromEntries(["gamebake", ...chosenPeers].map((engine) => [engine, []]));
     const checksums = new Set();
     for (let round = 0; round < ROUNDS; round += 1) {
       for (const engine of Object.keys(times)) {
@@ -33,7 +45,18 @@ export function scripts(folder) {
       }
     }
     if (checksums.size > 1) throw new Error(`the checksums of ${work} differ: ${[...checksums].join(", ")}`);
-    for (const [peer, goal] of Object.entries(goals))
-      row(title, median(times.gamebake), peer, median(times[peer]), goal);
+    for (const peer of chosenPeers) row(title, median(times.gamebake), peer, median(times[peer]), goals[peer]);
   }
+}
+
+/** Returns the set of work and the set of peers that the words name. */
+function choose(words) {
+  const lists = [Object.keys(WORK), Object.keys(FOR_ENTITIES)];
+  const unknown = words.find((word) => !lists.flat().includes(word));
+  if (unknown !== undefined)
+    throw new Error(`there is no work or peer "${unknown}"; choose from ${lists.flat().join(", ")}`);
+  return lists.map((names) => {
+    const named = names.filter((name) => words.includes(name));
+    return new Set(named.length > 0 ? named : names);
+  });
 }
