@@ -1,7 +1,8 @@
 // Sets up a callee's frame from a call site, and copies its results back. The interpreter and calls.ts both use these.
+// The loops count by index, because `entries()` would allocate a pair for each parameter of each call.
 
 import { type CallSite, NO_INDEX, type Parameter } from "../format/bytecode/bytecode.js";
-import { NOTHING } from "../format/bytecode/types.js";
+import { NOTHING, widthOf } from "../format/bytecode/types.js";
 import type { ScriptInstance } from "./entity.js";
 import type { Routine, Site } from "./program.js";
 import type { Frame, Scope } from "./registers.js";
@@ -27,7 +28,9 @@ export function argumentFor(
 
 /** Stores a value for each parameter in a new frame. `undefined` stands for an argument that was left out. */
 export function setParameters(frame: Frame, values: readonly (Value | undefined)[]): Frame {
-  for (const [i, parameter] of frame.routine.parameters.entries()) {
+  const { parameters } = frame.routine;
+  for (let i = 0; i < parameters.length; i += 1) {
+    const parameter = parameters[i] as Parameter;
     const value = values[i];
     frame.set(parameter, value === undefined ? unsetValueOf(parameter.type) : value);
     if (parameter.givenRegister !== NO_INDEX) frame.write(parameter.givenRegister, "Bool", value !== undefined);
@@ -41,12 +44,16 @@ export function setParameters(frame: Frame, values: readonly (Value | undefined)
  */
 export function copyResultsBack(site: CallSite, caller: Frame, callee: Frame, hasResult: boolean): void {
   const { parameters, result } = callee.routine;
-  for (const [i, parameter] of parameters.entries()) {
+  for (let i = 0; i < parameters.length; i += 1) {
+    const parameter = parameters[i] as Parameter;
     const argument = argumentFor(site, parameter, i);
     if (argument?.isVariable && argument.type === parameter.type) caller.set(argument, callee.get(parameter));
   }
-  if (hasResult && result.type !== NOTHING && site.result.type !== NOTHING)
-    caller.set(site.result, asType(callee.get(result), site.result.type, `the result of ${site.name}`));
+  if (!hasResult || result.type === NOTHING || site.result.type === NOTHING) return;
+  // A number, boolean or vector of the expected type cannot fail the check, so it need not be boxed for it.
+  if (result.type === site.result.type && widthOf(result.type) > 0)
+    caller.copy(site.result.register, result.type, callee, result.register);
+  else caller.set(site.result, asType(callee.get(result), site.result.type, `the result of ${site.name}`));
 }
 
 /**

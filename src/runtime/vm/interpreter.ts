@@ -8,10 +8,10 @@
 
 import { INSTRUCTION_SIZES, type Op, type Opcode } from "../format/bytecode/opcodes.js";
 import { calleeScope, callSiteAt, copyResultsBack } from "./call-frames.js";
-import { requireEntity } from "./dynamic.js";
 import type { ScriptInstance } from "./entity.js";
 import type { Machine } from "./machine.js";
 import { applyMaths } from "./maths.js";
+import type { Meter } from "./meter.js";
 import type { Frame } from "./registers.js";
 import { executeSlowPath } from "./slow-path.js";
 import { DIVISION_BY_ZERO, Fault } from "./values.js";
@@ -48,6 +48,7 @@ function executeBlock(machine: Machine, entity: ScriptInstance, floor: number): 
   const { numbers: n, refs } = stack;
   const { numbers: constants, routines, sites } = entity.program;
   const entityVariables = entity.variables;
+  const maxDepth = floor + meter.limits.callDepth;
   let frame = stack.frames[stack.depth - 1]!;
   let { code } = frame.routine;
   // `at` is the offset of the running instruction. It is stored in the frame only before a fault or a call can need it.
@@ -143,6 +144,7 @@ function executeBlock(machine: Machine, entity: ScriptInstance, floor: number): 
         at += 2;
         continue;
 
+      // Each component has a line of its own, since a loop over two or three costs more than their arithmetic.
       case 16 satisfies Opcode["MoveVector"]:
         copy(n, base + a, n, base + b, c);
         at += 4;
@@ -157,26 +159,40 @@ function executeBlock(machine: Machine, entity: ScriptInstance, floor: number): 
         continue;
       }
       case 18 satisfies Opcode["AddVectors"]:
-        for (let i = base, end = base + code[at + 4]!; i < end; i += 1) n[i + a] = n[i + b]! + n[i + c]!;
+        n[base + a] = n[base + b]! + n[base + c]!;
+        n[base + a + 1] = n[base + b + 1]! + n[base + c + 1]!;
+        if (code[at + 4] === 3) n[base + a + 2] = n[base + b + 2]! + n[base + c + 2]!;
         at += 5;
         continue;
       case 19 satisfies Opcode["SubtractVectors"]:
-        for (let i = base, end = base + code[at + 4]!; i < end; i += 1) n[i + a] = n[i + b]! - n[i + c]!;
+        n[base + a] = n[base + b]! - n[base + c]!;
+        n[base + a + 1] = n[base + b + 1]! - n[base + c + 1]!;
+        if (code[at + 4] === 3) n[base + a + 2] = n[base + b + 2]! - n[base + c + 2]!;
         at += 5;
         continue;
       case 20 satisfies Opcode["MultiplyVectors"]:
-        for (let i = base, end = base + code[at + 4]!; i < end; i += 1) n[i + a] = n[i + b]! * n[i + c]!;
+        n[base + a] = n[base + b]! * n[base + c]!;
+        n[base + a + 1] = n[base + b + 1]! * n[base + c + 1]!;
+        if (code[at + 4] === 3) n[base + a + 2] = n[base + b + 2]! * n[base + c + 2]!;
         at += 5;
         continue;
-      case 21 satisfies Opcode["Scale"]:
-        for (let i = base, end = base + code[at + 4]!, by = n[base + c]!; i < end; i += 1) n[i + a] = n[i + b]! * by;
+      case 21 satisfies Opcode["Scale"]: {
+        const by = n[base + c]!;
+        n[base + a] = n[base + b]! * by;
+        n[base + a + 1] = n[base + b + 1]! * by;
+        if (code[at + 4] === 3) n[base + a + 2] = n[base + b + 2]! * by;
         at += 5;
         continue;
-      case 22 satisfies Opcode["DivideVector"]:
-        if (n[base + c] === 0) throw faultAt(frame, at, new Fault(DIVISION_BY_ZERO));
-        for (let i = base, end = base + code[at + 4]!, by = n[base + c]!; i < end; i += 1) n[i + a] = n[i + b]! / by;
+      }
+      case 22 satisfies Opcode["DivideVector"]: {
+        const by = n[base + c]!;
+        if (by === 0) throw faultAt(frame, at, new Fault(DIVISION_BY_ZERO));
+        n[base + a] = n[base + b]! / by;
+        n[base + a + 1] = n[base + b + 1]! / by;
+        if (code[at + 4] === 3) n[base + a + 2] = n[base + b + 2]! / by;
         at += 5;
         continue;
+      }
       case 23 satisfies Opcode["Dot"]: {
         const xy = n[base + b]! * n[base + c]! + n[base + b + 1]! * n[base + c + 1]!;
         n[base + a] = code[at + 4] === 3 ? xy + n[base + b + 2]! * n[base + c + 2]! : xy;
@@ -283,25 +299,22 @@ function executeBlock(machine: Machine, entity: ScriptInstance, floor: number): 
         at = n[base + a]! > constants[b]! ? at + 4 : c;
         continue;
 
-      case 50 satisfies Opcode["Native"]: {
-        const site = sites[a]!;
-        const self = refs[frame.refBase + b]!;
+      case 45 satisfies Opcode["Call"]: {
         frame.offset = at;
-        machine.natives.call(entity, self === entity ? entity : requireEntity(self, site.name), frame, site);
-        break;
+        if (--meter.stepsLeft < 0) return pauseAt(frame, at);
+        if (stack.depth >= maxDepth) throw depthFault(meter);
+        const routine = routines[a]!;
+        base += b;
+        frame = stack.push(routine, calleeScope(routine, entity, frame), base, frame.refBase + c);
+        code = routine.code;
+        at = 0;
+        continue;
       }
-      case 45 satisfies Opcode["Call"]:
       case 46 satisfies Opcode["Dispatch"]: {
         frame.offset = at;
         if (--meter.stepsLeft < 0) return pauseAt(frame, at);
-        if (stack.depth - floor >= meter.limits.callDepth)
-          throw new Fault(
-            `calls are nested more than ${meter.limits.callDepth} deep; does a function never stop calling itself?`,
-          );
-        const callee =
-          op === (45 satisfies Opcode["Call"])
-            ? stack.push(routines[a]!, calleeScope(routines[a]!, entity, frame), base + b, frame.refBase + c)
-            : machine.calls.dispatch(entity, frame, callSiteAt(frame));
+        if (stack.depth >= maxDepth) throw depthFault(meter);
+        const callee = machine.calls.dispatch(entity, frame, sites[a]!);
         if (!callee) break;
         frame = callee;
         code = frame.routine.code;
@@ -316,8 +329,12 @@ function executeBlock(machine: Machine, entity: ScriptInstance, floor: number): 
         code = frame.routine.code;
         base = frame.base;
         at = frame.offset;
-        if (code[at] === (46 satisfies Opcode["Dispatch"])) copyResultsBack(callSiteAt(frame), frame, callee, true);
-        at += INSTRUCTION_SIZES[code[at]!]!;
+        if (code[at] === (45 satisfies Opcode["Call"])) {
+          at += 4;
+        } else {
+          copyResultsBack(callSiteAt(frame), frame, callee, true);
+          at += 2;
+        }
         continue;
       }
       default:
@@ -334,6 +351,10 @@ function executeBlock(machine: Machine, entity: ScriptInstance, floor: number): 
 function faultAt(frame: Frame, offset: number, fault: Fault): Fault {
   frame.offset = offset;
   return fault;
+}
+
+function depthFault({ limits }: Meter): Fault {
+  return new Fault(`calls are nested more than ${limits.callDepth} deep; does a function never stop calling itself?`);
 }
 
 /** Records which instruction needs a step, so that it can run again. */

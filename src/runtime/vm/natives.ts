@@ -42,7 +42,7 @@ export class Natives {
     const result = this.invoke(site.name, self, args);
     if (site.closer) this.machine.pairs.noteOpening(caller, self, frame, site);
     if (result instanceof Promise) this.stopOnRejection(result, self, frame, site);
-    this.storeResults(frame, site, args, result);
+    if (site.hasOutputs) this.storeResults(frame, site, args, result);
     if (site.closer) this.chargeForPairs(caller);
   }
 

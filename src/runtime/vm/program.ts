@@ -16,7 +16,7 @@ import {
   type TypedRegister,
   type VariableCode,
 } from "../format/bytecode/bytecode.js";
-import { widthOf } from "../format/bytecode/types.js";
+import { NOTHING, widthOf } from "../format/bytecode/types.js";
 import { verify } from "../format/bytecode/verify.js";
 
 /**
@@ -32,6 +32,8 @@ export interface Variable extends TypedRegister {
 export interface Site extends CallSite {
   /** For a call of a native that has `Until`, the call that undoes it. */
   readonly closer: CallSite | undefined;
+  /** Whether the caller takes anything from the call: a result, or an argument that is read back. */
+  readonly hasOutputs: boolean;
 }
 
 /** The variables and functions that one state, or the top level of a script, declares. A `Scope` holds the values. */
@@ -117,7 +119,13 @@ export class Script {
     this.sites = stored.sites.map((site, i) => ({
       name: interned(site.name),
       result: withInternedNames(site.result),
-      arguments: site.arguments.map(withInternedNames),
+      arguments: site.arguments.map(({ name, type, register, isVariable }) => ({
+        name: interned(name),
+        type: interned(type),
+        register,
+        isVariable,
+      })),
+      hasOutputs: site.result.type !== NOTHING || site.arguments.some(({ isVariable }) => isVariable),
       closer: closerSiteOf(stored, i),
     }));
     this.states = stored.states.map(({ name }) => new ScopeDefinition(name));

@@ -124,12 +124,14 @@ export class Frame extends Registers {
   }
 }
 
+const STACK_NUMBERS = 2 ** 18;
+
 /**
  * The call stack of a world. When a handler starts another, the new one's frames go above its own. A suspended
  * handler's frames are copied off the stack.
  */
 export class Stack {
-  readonly numbers = new Float64Array(2 ** 18);
+  readonly numbers = new Float64Array(STACK_NUMBERS);
   readonly refs: Value[] = [];
   /** The frames from the index `depth` on are not in use, and are kept so that a call allocates nothing. */
   readonly frames: Frame[] = [];
@@ -144,18 +146,23 @@ export class Stack {
 
   /** Pushes a frame whose registers start at `base` and `refBase`, which may be among those of its caller. */
   push(routine: Routine, scope: Scope | undefined, base: number, refBase: number): Frame {
-    const { numbers, refs, frames } = this;
-    if (base + routine.numberCount > numbers.length)
-      throw new Fault("these calls have too many variables between them");
-    while (refs.length < refBase + routine.refCount) refs.push(null);
-    if (this.depth === frames.length) frames.push(new Frame(numbers, refs, routine, scope));
-    const frame = frames[this.depth++] as Frame;
+    if (base + routine.numberCount > STACK_NUMBERS) throw new Fault("these calls have too many variables between them");
+    const refEnd = refBase + routine.refCount;
+    if (this.depth === this.frames.length || this.refs.length < refEnd) this.grow(routine, refEnd);
+    const frame = this.frames[this.depth++] as Frame;
     frame.routine = routine;
     frame.scope = scope;
     frame.base = base;
     frame.refBase = refBase;
     frame.offset = 0;
     return frame;
+  }
+
+  /** Makes room for one more frame, whose references end at `refEnd`. Few calls need this, so it is not in `push`. */
+  private grow(routine: Routine, refEnd: number): void {
+    const { numbers, refs, frames } = this;
+    while (refs.length < refEnd) refs.push(null);
+    if (this.depth === frames.length) frames.push(new Frame(numbers, refs, routine, undefined));
   }
 
   /**

@@ -32,6 +32,13 @@ export function executeSlowPath(machine: Machine, self: ScriptInstance, frame: F
   const a = code[offset + 1]!;
   const b = code[offset + 2]!;
   switch (code[offset] as Op) {
+    // Natives are called often, but the engine would inline this case in the inner loop, and be slow to compile that.
+    case 50 satisfies Opcode["Native"]: {
+      const site = script.sites[a]!;
+      const entity = refs[refBase + b]!;
+      natives.call(self, entity === self ? self : requireEntity(entity, site.name), frame, site);
+      return false;
+    }
     case 48 satisfies Opcode["Send"]: {
       const site = script.sites[a]!;
       machine.calls.send(requireEntity(refs[refBase + b]!, site.name), frame, site);
