@@ -10,7 +10,7 @@ import { Encoder } from "../runtime/format/encoder.js";
 import { type Model, partOfModel } from "../runtime/format/model.js";
 import { NAMESPACE } from "../schema/generate/fbs.js";
 import { layOut } from "../schema/layout/layout.js";
-import { emptyLock, formatLock, LOCK_FILE, readLock } from "../schema/layout/lock.js";
+import { emptyLock, formatLock, LOCK_FILE, type Lock, readLock } from "../schema/layout/lock.js";
 import { makeTypeFiles, type TypeFiles, withBuiltInTypes } from "./type-files.js";
 
 export interface BuildPlan {
@@ -40,7 +40,6 @@ export function makePlan(setup: Setup, recorder: Recorder): BuildPlan {
   const lockBytes = readOrFail(recorder, LOCK_FILE);
   const lock = lockBytes ? readLock(lockBytes, report) : emptyLock();
   if (!lock) throw new Failure(`${LOCK_FILE} cannot be used`, diagnostics);
-  const oldLockText = lockBytes && formatLock(lock);
 
   const { target, schemas } = setup;
   const validTypes = [...setup.types.values()].filter((type) => type.schema);
@@ -69,6 +68,11 @@ export function makePlan(setup: Setup, recorder: Recorder): BuildPlan {
     layoutHashes: new Map(model.types.map((type) => [type.name, digestOf(JSON.stringify(partOfModel(model, [type])))])),
     diagnostics,
     lockDigest: recorder.digest(LOCK_FILE),
-    newLock: lockText === oldLockText ? undefined : lockText,
+    newLock: lockBytes && holdsLock(lockBytes, lockText) ? undefined : lockText,
   };
+}
+
+/** A file that says the same in another layout, such as with other line ends, is not rewritten. */
+function holdsLock(bytes: Uint8Array, text: string): boolean {
+  return Buffer.from(text).equals(bytes) || formatLock(readLock(bytes, () => {}) as Lock) === text;
 }

@@ -190,15 +190,33 @@ export function partOfModel(model: Model, roots: Model["types"], classes = [...m
 
 /** Returns a copy of a definition in which each index of another definition has gone through `renumber`. */
 export function renumberDefinition(definition: Definition, renumber: (type: number) => number): Definition {
-  const copy = JSON.parse(JSON.stringify(definition)) as Definition;
-  for (const slot of slotsOf(copy))
-    if (typeof slot.type === "number") Object.assign(slot, { type: renumber(slot.type) });
-  return copy;
+  return mapSlots(definition, (slot) =>
+    typeof slot.type === "number" ? { ...slot, type: renumber(slot.type) } : slot,
+  );
+}
+
+/** Returns a definition whose slots have gone through `change`, in the order of `slotsOf`. */
+export function mapSlots(definition: Definition, change: <Changed extends Slot>(slot: Changed) => Changed): Definition {
+  const ifAny = <Changed extends Slot>(slot: Changed | undefined) => slot && change(slot);
+  switch (definition.kind) {
+    case "enum":
+      return definition;
+    case "object": {
+      const { fields, extras, other } = definition;
+      return { ...definition, fields: fields.map(change), extras: ifAny(extras), other: ifAny(other) };
+    }
+    case "entry":
+      return { ...definition, value: change(definition.value), other: ifAny(definition.other) };
+    case "tuple":
+      return { ...definition, items: definition.items.map(change), rest: ifAny(definition.rest) };
+    case "union":
+      return { ...definition, members: definition.members.map(change), other: ifAny(definition.other) };
+  }
 }
 
 /** Returns a copy of the model without annotations, which encoding and decoding do not need. */
 export function withoutAttributes(model: Model): Model {
-  return JSON.parse(
-    JSON.stringify(model, (name, value) => (name === "attributes" || name === "itemAttributes" ? undefined : value)),
-  );
+  const bare = <Bare extends Slot>(slot: Bare): Bare =>
+    slot.attributes || slot.itemAttributes ? { ...slot, attributes: undefined, itemAttributes: undefined } : slot;
+  return { ...model, definitions: model.definitions.map((definition) => mapSlots(definition, bare)) };
 }

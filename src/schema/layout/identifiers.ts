@@ -70,13 +70,13 @@ export class IdentifierScope {
   }
 
   isFree(name: string, patterns: NamePatterns): boolean {
-    return (
-      !this.exactly.has(name) && patterns.every((pattern) => !this.taken.has(pattern.replace("*", foldCase(name))))
-    );
+    const folded = foldCase(name);
+    return !this.exactly.has(name) && patterns.every((pattern) => !this.taken.has(pattern.replace("*", folded)));
   }
 
   take(name: string, patterns: NamePatterns): string {
-    for (const pattern of patterns) this.taken.add(pattern.replace("*", foldCase(name)));
+    const folded = foldCase(name);
+    for (const pattern of patterns) this.taken.add(pattern.replace("*", folded));
     return name;
   }
 

@@ -50,11 +50,14 @@ export function emptyLock(): Lock {
 
 /** Returns the text of bake.lock. Each slot has one line, so that a change is a short diff. */
 export function formatLock({ types, tables }: Lock): string {
-  const line = (value: object) =>
-    `{ ${JSON.stringify(value, null, 1)
-      .slice(3, -2)
-      .replace(/(?<=\[)\n +|\n +(?=\])/g, "")
-      .replace(/\n +/g, " ")} }`;
+  const line = (value: unknown): string => {
+    if (typeof value !== "object" || value === null) return JSON.stringify(value);
+    if (Array.isArray(value)) return `[${value.map(line).join(", ")}]`;
+    let text = "";
+    for (const [name, member] of Object.entries(value))
+      if (member !== undefined) text += `${text && ", "}${JSON.stringify(name)}: ${line(member)}`;
+    return text === "" ? "{}" : `{ ${text} }`;
+  };
   const block = (lines: string[], indent: string) => `${lines.map((text) => `\n${indent}  ${text}`).join()}\n${indent}`;
   const sorted = <T>(map: Map<string, T>, format: (value: T) => string) => {
     const keys = [...map.keys()].sort();
