@@ -65,7 +65,8 @@ export class BuildComparison {
     for (const [key, entry] of entriesByKey(newPacks)) {
       const oldEntry = unmatched.get(key);
       unmatched.delete(key);
-      if (!oldEntry) this.added.push(`${type}:${key}`);
+      // Lazy content may have lost a pack before it was linked. Any asset in that pack's range may have changed.
+      if (!oldEntry) (before.mayHaveUnread(type, key) ? this.changed : this.added).push(`${type}:${key}`);
       else if (
         (isSameLayout && this.hasBlobs && haveSameBytes(oldEntry, entry)) ||
         areEqualInOrder(valueOfEntry(oldEntry), valueOfEntry(entry))

@@ -13,6 +13,7 @@ import type { Pack } from "../runtime/format/pack.js";
 import { type OpenBuild, openBuild } from "../runtime/loader/load.js";
 import type { LoadedBuild } from "../runtime/loader/loaded-build.js";
 import type { ContentReader, LoadOptions } from "../runtime/loader/options.js";
+import { isSameBuild } from "../runtime/loader/pack-cache.js";
 import { sha256Of } from "../runtime/loader/read-files.js";
 import { applyDelta, chunksOf, hashesOf } from "./delta.js";
 
@@ -39,7 +40,7 @@ export class Fetcher {
    */
   async open(current: LoadedBuild): Promise<OpenBuild | undefined> {
     const manifest = await this.readManifest();
-    if (JSON.stringify(manifest) === JSON.stringify(current.manifest)) return undefined;
+    if (isSameBuild(manifest, current.manifest)) return undefined;
     const { options } = this;
     const oldPacks = new Map(
       current.typeNames.flatMap((type) => current.packsOf(type)).map((pack) => [pack.listing.file, pack]),
@@ -50,8 +51,11 @@ export class Fetcher {
         current.packages.isLoaded(name) || (!options.packages && !Object.hasOwn(current.manifest.packages ?? {}, name)),
     );
     const reader = this.readerOf(manifest, oldPacks);
+    // The new build is read whole, and shares the old one's record of the types that the game has asked for.
+    const { usableTypes } = current.packages.cache.access;
+    const overrides = { packages: wanted, lazy: false, verify: false, onProgress: undefined };
     try {
-      return await openBuild(reader, { ...options, packages: wanted, verify: false, onProgress: undefined });
+      return await openBuild(reader, { ...options, ...overrides }, { usableTypes });
     } finally {
       oldPacks.clear();
     }

@@ -56,6 +56,7 @@ class LiveLink implements Link {
   #refusal: string | undefined;
   #mismatches: readonly string[] = [];
   #fetching: Promise<void> | undefined;
+  #readingRemainingPacks: Promise<void> | undefined;
   #retryTimer: ReturnType<typeof setTimeout> | undefined;
   /** The status at the last call of `onStatus`. */
   #reportedStatus: unknown[] = [];
@@ -109,6 +110,7 @@ class LiveLink implements Link {
       this.close();
       throw cause;
     }
+    await this.#readRemainingPacks();
     await this.#fetching;
     this.#isOpen = true;
     // The first `onStatus` is put off until `connect` has returned the link to the game.
@@ -191,6 +193,12 @@ class LiveLink implements Link {
     this.#mismatches = mismatches;
   }
 
+  /** Reads the packs that lazy content lacks, before the watcher's next build deletes them. */
+  #readRemainingPacks(): Promise<void> {
+    this.#readingRemainingPacks ??= this.#buildRef.current.packages.stopBeingLazy();
+    return this.#readingRemainingPacks;
+  }
+
   /** Fetches the watcher's latest version, unless that is done or a fetch is under way. */
   #fetchLatest(): void {
     if (this.#fetching || !this.#peer || this.#fetchedVersion === this.#state?.version) return;
@@ -205,6 +213,7 @@ class LiveLink implements Link {
 
   /** Fetches a build and makes it the waiting one. Returns false after a failure that is worth a retry. */
   async #fetch({ version, hasBlobs }: BuildState): Promise<boolean> {
+    await this.#readRemainingPacks();
     const { current } = this.#buildRef;
     const { signature } = current.packages;
     try {

@@ -10,6 +10,7 @@ export type ContentErrorCode =
   | "unknown-key"
   | "unknown-file"
   | "unknown-package"
+  | "not-loaded"
   | "in-use"
   | "stale";
 

@@ -16,5 +16,6 @@ export async function loadContent<Types = Record<string, unknown>>(
   options?: LoadOptions,
 ): Promise<Content<Types>> {
   const reader = typeof source === "string" || source instanceof URL ? urlReader(source) : source;
-  return (await openBuild(reader, options)).content as Content<Types>;
+  const access = options?.lazy ? { usableTypes: new Set<string>() } : {};
+  return (await openBuild(reader, options, access)).content as Content<Types>;
 }

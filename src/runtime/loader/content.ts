@@ -24,6 +24,14 @@ export interface Content<Types = Record<string, unknown>> {
   readFile(path: string): Promise<Uint8Array>;
   /** Returns the URL of the file that `readFile` would read. The URL changes whenever the file's content does. */
   fileUrl(path: string): string;
+  /**
+   * Reads the packs of these types ahead, in the loaded packages and in any that is loaded later. Only `lazy` content
+   * has any left to read. Throws a `ContentError`, "stale", if the build has been replaced.
+   */
+  loadTypes(
+    types: readonly (keyof Types & string)[],
+    options?: { readonly onProgress?: ProgressListener },
+  ): Promise<void>;
   /** Loads the package and those that it needs. Throws a `ContentError`, "stale", if the build has been replaced. */
   loadPackage(name: string, options?: { readonly onProgress?: ProgressListener }): Promise<void>;
   /** Frees a package's assets. Throws a `ContentError` if a loaded package needs it. */
@@ -64,6 +72,10 @@ export class LoadedContent implements Content {
 
   fileUrl(path: string): string {
     return this[BUILD_REF].current.files.url(path);
+  }
+
+  loadTypes(types: readonly string[], options: { readonly onProgress?: ProgressListener } = {}): Promise<void> {
+    return this[BUILD_REF].current.loadTypes(types, options.onProgress);
   }
 
   loadPackage(name: string, options: { readonly onProgress?: ProgressListener } = {}): Promise<void> {

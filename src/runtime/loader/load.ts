@@ -1,5 +1,5 @@
-// `openBuild` reads a build's manifest, its type model and the packs of the wanted packages. It decodes no asset: each
-// is decoded when the game first asks for it.
+// `openBuild` reads a build's manifest, its type model and, unless it is lazy, the packs of the wanted packages. It
+// decodes no asset: each is decoded when the game first asks for it.
 
 import { ContentError, damagedError } from "../format/errors.js";
 import { MANIFEST_FILE, type Manifest, parseJsonFile } from "../format/manifest.js";
@@ -9,6 +9,7 @@ import { adapt } from "./evolution/adapt.js";
 import { LinkedFiles } from "./linked-files.js";
 import { LoadedBuild } from "./loaded-build.js";
 import type { ContentReader, LoadOptions } from "./options.js";
+import { isSameBuild, type LazyAccess, PackCache } from "./pack-cache.js";
 import { LoadedPackages } from "./packages.js";
 import { readAll, readManifest, readStored } from "./read-files.js";
 
@@ -23,13 +24,17 @@ export interface OpenBuild {
 const MAX_ATTEMPTS = 20;
 
 /** Opens a build. If a publish replaces the build while it is being read, this starts again with the new one. */
-export async function openBuild(reader: ContentReader, options: LoadOptions = {}): Promise<OpenBuild> {
+export async function openBuild(
+  reader: ContentReader,
+  options: LoadOptions = {},
+  access: LazyAccess = {},
+): Promise<OpenBuild> {
   let manifest = await readManifest(reader);
   for (let attempt = 1; ; attempt += 1) {
     try {
-      const packages = packagesOf(reader, manifest, options);
+      const packages = new LoadedPackages(manifest, new PackCache(reader, manifest, options, access), !!options.lazy);
       const wanted = packages.withNeeds(options.packages);
-      const bytes = await readAll(reader, [manifest.model, ...packages.packsOf(wanted)], options);
+      const bytes = await readAll(reader, [manifest.model, ...packages.packsToRead(wanted)], options);
       const bakedModel = parseJsonFile(manifest.model.file, bytes.get(manifest.model.file) as Uint8Array) as Model;
       const build = createBuild(reader, manifest, bakedModel, packages, options);
       packages.add(wanted, bytes);
@@ -45,20 +50,7 @@ export async function openBuild(reader: ContentReader, options: LoadOptions = {}
 /** Reads the manifest again, and returns it if a publish has changed it. */
 async function newerManifest(reader: ContentReader, manifest: Manifest): Promise<Manifest | undefined> {
   const latest = await readManifest(reader);
-  return JSON.stringify(latest) === JSON.stringify(manifest) ? undefined : latest;
-}
-
-function packagesOf(reader: ContentReader, manifest: Manifest, { verify }: LoadOptions): LoadedPackages {
-  return new LoadedPackages(manifest, async (listings, onProgress) => {
-    // Packs are named by their content, so a pack that can still be read belongs to this build. The manifest is
-    // therefore checked only after a read has failed.
-    try {
-      return await readAll(reader, listings, { verify, onProgress });
-    } catch (cause) {
-      if (!(await newerManifest(reader, manifest).catch(() => undefined))) throw cause;
-      throw new ContentError("stale", "the build has been replaced since it was opened; load it again", { cause });
-    }
-  });
+  return isSameBuild(latest, manifest) ? undefined : latest;
 }
 
 /**

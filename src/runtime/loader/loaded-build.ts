@@ -12,8 +12,9 @@ import { reflect } from "./evolution/reflection.js";
 import type { AssetType } from "./evolution/type-info.js";
 import type { LinkedFiles } from "./linked-files.js";
 import { LoadedType } from "./loaded-type.js";
-import type { ContentReader } from "./options.js";
-import type { BytesByFile, LoadedPackages, PackHolder } from "./packages.js";
+import type { ContentReader, ProgressListener } from "./options.js";
+import type { LoadedPackages, PackHolder } from "./packages.js";
+import type { BytesByFile } from "./read-files.js";
 
 /** The parts of a build that do not depend on the names under which it is decoded. */
 export interface BuildParts {
@@ -47,7 +48,8 @@ export class LoadedBuild implements BuildParts, PackHolder {
     this.reader = reader;
     const decoder = new Decoder(model);
     this.valueReaders = new Map(model.types.map(({ name, entry }) => [name, decoder.entryValue(entry)]));
-    this.loadedTypes = new Map(model.types.map(({ name }) => [name, new LoadedType()]));
+    const open = (listing: PackListing) => this.openPack(listing, packages.cache.get(listing));
+    this.loadedTypes = new Map(model.types.map(({ name }) => [name, new LoadedType(open)]));
     packages.addHolder(this);
   }
 
@@ -63,7 +65,7 @@ export class LoadedBuild implements BuildParts, PackHolder {
   get(type: string, key: string): unknown {
     const value = this.find(type, key);
     if (value !== undefined) return value;
-    const hint = suggest(String(key), this.keys(type));
+    const hint = suggest(String(key), this.loadedType(type).keysForHint());
     const absent = this.packages.unloadedWithType(type).map((name) => JSON.stringify(name));
     const unloaded = absent.length > 0 ? ` (not loaded: the package ${absent.join(", and ")})` : "";
     throw new ContentError("unknown-key", `no ${type} is called ${JSON.stringify(key)}${unloaded}${hint}`);
@@ -73,6 +75,7 @@ export class LoadedBuild implements BuildParts, PackHolder {
     const loaded = this.loadedType(type);
     let value = loaded.cache.get(key);
     if (value === undefined) {
+      this.packages.cache.checkUsable(type);
       value = loaded.find(this.currentKey(type, key));
       if (value !== undefined) loaded.cache.set(key, value);
     }
@@ -80,11 +83,18 @@ export class LoadedBuild implements BuildParts, PackHolder {
   }
 
   keys(type: string): string[] {
-    return this.loadedType(type).keys();
+    return this.usableType(type).keys();
   }
 
   all(type: string): unknown[] {
-    return this.loadedType(type).all();
+    return this.usableType(type).all();
+  }
+
+  async loadTypes(types: readonly string[], onProgress?: ProgressListener): Promise<void> {
+    if (!Array.isArray(types)) throw new TypeError('loadTypes takes a list of type names, such as ["Weapon"]');
+    // This call throws if the build has no such type.
+    for (const type of types) this.loadedType(type);
+    await this.packages.loadTypes(new Set(types), onProgress);
   }
 
   /** Returns the key under which an asset is stored: in NFC, and after the redirect that a rename may have left. */
@@ -93,23 +103,42 @@ export class LoadedBuild implements BuildParts, PackHolder {
     return (childOf(childOf(this.manifest.redirects, type), normal) as string | undefined) ?? normal;
   }
 
-  /** Returns a type's loaded packs. A type that the build lacks has none. */
+  /** Returns a type's packs that are in memory. A type that the build lacks has none. */
   packsOf(type: string): Pack[] {
-    return this.loadedTypes.get(type)?.packs ?? [];
+    const loaded = this.loadedTypes.get(type);
+    return (
+      loaded?.listed.filter(({ listing }) => this.packages.cache.has(listing)).map((each) => loaded.open(each)) ?? []
+    );
+  }
+
+  /** Whether the key could be in a pack that has not been read. */
+  mayHaveUnread(type: string, key: string): boolean {
+    const candidates = this.loadedTypes.get(type)?.candidatesFor(key) ?? [];
+    return candidates.some(({ listing }) => !this.packages.cache.has(listing));
   }
 
   preparePacks(listings: readonly PackListing[], bytes: BytesByFile): () => void {
-    const packs = listings.map(
-      (listing) =>
-        new Pack(listing, bytes.get(listing.file) as Uint8Array, this.valueReaders.get(listing.type) as ReadValue),
-    );
+    const packs = listings.map((listing) => {
+      const read = bytes.get(listing.file);
+      return { listing, pack: read && this.openPack(listing, read) };
+    });
     return () => {
-      for (const pack of packs) this.loadedTypes.get(pack.listing.type)?.add(pack);
+      for (const listed of packs) this.loadedTypes.get(listed.listing.type)?.add(listed);
     };
   }
 
   dropPackage(name: string): void {
     for (const loaded of this.loadedTypes.values()) loaded.dropPackage(name);
+  }
+
+  private openPack(listing: PackListing, bytes: Uint8Array): Pack {
+    return new Pack(listing, bytes, this.valueReaders.get(listing.type) as ReadValue);
+  }
+
+  private usableType(type: string): LoadedType {
+    const loaded = this.loadedType(type);
+    this.packages.cache.checkUsable(type);
+    return loaded;
   }
 
   private loadedType(type: string): LoadedType {

@@ -1,30 +1,52 @@
-// A `LoadedType` holds the loaded packs of one asset type, and looks keys up across them.
+// A `LoadedType` holds the packs of one asset type in the loaded packages, and looks keys up across them. The manifest
+// gives each pack's first key, so a look-up opens at most one pack in each package.
 
 import { compareUtf8 } from "../format/data/utf8.js";
+import { ContentError } from "../format/errors.js";
+import type { PackListing } from "../format/manifest.js";
 import { lastAtOrBefore, type Pack } from "../format/pack.js";
+
+/** A pack of a loaded package. In a lazy build, `pack` is absent until it is first needed. */
+export interface ListedPack {
+  readonly listing: PackListing;
+  pack: Pack | undefined;
+}
 
 export class LoadedType {
   /** The assets found so far, by the key as the game gave it, so that asking every frame costs no search. */
   readonly cache = new Map<string, unknown>();
   /** The packs of each loaded package, in key order. */
-  private readonly byPackage = new Map<string, Pack[]>();
+  private readonly byPackage = new Map<string, ListedPack[]>();
 
-  get packs(): Pack[] {
+  constructor(private readonly openPack: (listing: PackListing) => Pack) {}
+
+  get listed(): ListedPack[] {
     return [...this.byPackage.values()].flat();
   }
 
-  add(pack: Pack): void {
-    const name = pack.listing.package;
-    if (!this.byPackage.get(name)?.push(pack)) this.byPackage.set(name, [pack]);
+  add(listed: ListedPack): void {
+    const name = listed.listing.package;
+    if (!this.byPackage.get(name)?.push(listed)) this.byPackage.set(name, [listed]);
   }
 
   dropPackage(name: string): void {
     if (this.byPackage.delete(name)) this.cache.clear();
   }
 
+  open(listed: ListedPack): Pack {
+    listed.pack ??= this.openPack(listed.listing);
+    return listed.pack;
+  }
+
+  /** Returns the packs whose range of keys includes `key`. */
+  candidatesFor(key: string): ListedPack[] {
+    return [...this.byPackage.values()].flatMap((packs) => candidateAmong(packs, key) ?? []);
+  }
+
   find(key: string): unknown {
     for (const packs of this.byPackage.values()) {
-      const pack = packs[lastAtOrBefore(key, packs.length, (i) => (packs[i] as Pack).listing.first)];
+      const listed = candidateAmong(packs, key);
+      const pack = listed && this.open(listed);
       const index = pack?.indexOf(key) ?? -1;
       if (pack && index >= 0) return pack.value(index);
     }
@@ -36,6 +58,19 @@ export class LoadedType {
     return this.byPackage.size > 1 ? keys.sort(compareUtf8) : keys;
   }
 
+  /** Returns the keys to suggest for a wrong one. A pack that cannot be read must not hide that the key is wrong. */
+  keysForHint(): string[] {
+    return this.listed.flatMap((listed) => {
+      try {
+        const pack = this.open(listed);
+        return Array.from({ length: pack.listing.count }, (_, index) => pack.key(index));
+      } catch (cause) {
+        if (cause instanceof ContentError) return [];
+        throw cause;
+      }
+    });
+  }
+
   all(): unknown[] {
     if (this.byPackage.size <= 1) return this.mapEntries((pack, index) => pack.value(index));
     const entries = this.mapEntries((pack, index) => ({ key: pack.key(index), value: pack.value(index) }));
@@ -44,9 +79,13 @@ export class LoadedType {
 
   private mapEntries<T>(read: (pack: Pack, index: number) => T): T[] {
     const list: T[] = [];
-    for (const pack of this.packs) {
+    for (const pack of this.listed.map((listed) => this.open(listed))) {
       for (let index = 0; index < pack.listing.count; index += 1) list.push(read(pack, index));
     }
     return list;
   }
+}
+
+function candidateAmong(packs: readonly ListedPack[], key: string): ListedPack | undefined {
+  return packs[lastAtOrBefore(key, packs.length, (i) => (packs[i] as ListedPack).listing.first)];
 }

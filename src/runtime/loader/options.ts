@@ -16,6 +16,11 @@ export type ProgressListener = (done: number, total: number) => void;
 export interface LoadOptions {
   /** The packages to load, with those that they need. The default is every package. */
   readonly packages?: readonly string[];
+  /**
+   * Reads no pack while opening. From a folder, a pack is then read when it is first needed. From a URL or a reader,
+   * the game calls `loadTypes` before it uses a type.
+   */
+  readonly lazy?: boolean;
   /** Called after each file with the number of bytes read so far, and the number to read in all. */
   readonly onProgress?: ProgressListener;
   /** Checks every file against its hash in the manifest. */

@@ -1,15 +1,19 @@
-// `LoadedPackages` tracks which of a build's packages are in memory, and loads and unloads them.
+// `LoadedPackages` tracks which of a build's packages are loaded, and loads and unloads them. In a lazy build it also
+// tracks the types whose packs are read with a package. The other packs are only listed.
 
 import { suggest } from "../format/data/nearest.js";
 import { ContentError } from "../format/errors.js";
 import { MAIN_PACKAGE, type Manifest, type PackListing } from "../format/manifest.js";
 import type { ProgressListener } from "./options.js";
-
-export type BytesByFile = ReadonlyMap<string, Uint8Array>;
+import type { PackCache } from "./pack-cache.js";
+import type { BytesByFile } from "./read-files.js";
 
 /** An object that keeps the packs of the loaded packages. */
 export interface PackHolder {
-  /** Opens the packs, which may throw. Returns a function that adds them and cannot, so a load is all or nothing. */
+  /**
+   * Opens the packs that are in `bytes`, which may throw. Returns a function that adds all the listed packs and cannot,
+   * so a load is all or nothing.
+   */
   preparePacks(listings: readonly PackListing[], bytes: BytesByFile): () => void;
   dropPackage(name: string): void;
 }
@@ -22,11 +26,15 @@ export class LoadedPackages {
   /** For each unfinished load, the packages that it needs. */
   private readonly pendingLoads = new Set<readonly string[]>();
   private lastLoad: Promise<unknown> = Promise.resolve();
+  /** The types whose packs are read when a package is loaded. */
+  private typesReadAhead: Set<string> | "all";
 
   constructor(
     private readonly manifest: Manifest,
-    private readonly read: (listings: readonly PackListing[], onProgress?: ProgressListener) => Promise<BytesByFile>,
+    readonly cache: PackCache,
+    isLazy: boolean,
   ) {
+    this.typesReadAhead = isLazy ? new Set() : "all";
     const declared = Object.entries(manifest.packages ?? {}).map(
       ([name, { needs }]) => [name, [MAIN_PACKAGE, ...needs]] as const,
     );
@@ -55,26 +63,54 @@ export class LoadedPackages {
     return [...new Set([MAIN_PACKAGE, ...names.flatMap((name) => [...this.needsOf(name), name])])];
   }
 
-  packsOf(names: readonly string[]): PackListing[] {
-    return this.manifest.packs.filter((listing) => names.includes(listing.package));
+  /** Returns the packs that must be read before these packages count as loaded. */
+  packsToRead(names: readonly string[]): PackListing[] {
+    const types = this.typesReadAhead;
+    return this.packsOf(names).filter(({ type }) => types === "all" || types.has(type));
   }
 
   add(names: readonly string[], bytes: BytesByFile): void {
-    for (const commit of this.holders.map((holder) => holder.preparePacks(this.packsOf(names), bytes))) commit();
+    const listings = this.packsOf(names);
+    for (const commit of this.holders.map((holder) => holder.preparePacks(listings, bytes))) commit();
+    this.cache.keep(listings, bytes);
     for (const name of names) this.loaded.add(name);
   }
 
-  /** Loads a package and those that it needs. Loads run one at a time, so that no package is fetched twice. */
+  /** Loads a package and those that it needs. */
   async load(name: string, onProgress?: ProgressListener): Promise<void> {
     const wanted = this.withNeeds([name]);
-    const work = async () => {
+    await this.enqueue(wanted, async () => {
       const missing = wanted.filter((each) => !this.loaded.has(each));
-      this.add(missing, await this.read(this.packsOf(missing), onProgress));
-    };
-    const done = this.lastLoad.then(work);
-    this.lastLoad = done.catch(() => {});
-    this.pendingLoads.add(wanted);
-    await done.finally(() => this.pendingLoads.delete(wanted));
+      this.add(missing, await this.cache.read(this.packsToRead(missing), onProgress));
+    });
+  }
+
+  /** Reads the packs of the types in the loaded packages, and has later loads read them too. */
+  loadTypes(types: ReadonlySet<string>, onProgress?: ProgressListener): Promise<void> {
+    return this.enqueue([], async () => {
+      const missing = this.unreadPacks().filter(({ type }) => types.has(type));
+      await this.readIntoCache(missing, onProgress);
+      for (const type of types) {
+        if (this.typesReadAhead !== "all") this.typesReadAhead.add(type);
+        this.cache.access.usableTypes?.add(type);
+      }
+    });
+  }
+
+  /**
+   * Reads every pack that can still be read, and has later loads do so too. The live link calls this because the
+   * watcher deletes old packs. It makes no more types usable, so a game that lacks a call of `loadTypes` fails in
+   * development as it would when shipped.
+   */
+  async stopBeingLazy(): Promise<void> {
+    if (this.typesReadAhead === "all") return;
+    await this.enqueue([], async () => {
+      this.typesReadAhead = "all";
+      await this.readIntoCache(this.unreadPacks()).catch(async () => {
+        // A pack that fails here fails again if the game needs it, and is reported then.
+        for (const listing of this.unreadPacks()) await this.readIntoCache([listing]).catch(() => {});
+      });
+    });
   }
 
   unload(name: string): void {
@@ -90,6 +126,7 @@ export class LoadedPackages {
     if (obstacle)
       throw new ContentError("in-use", `the package ${JSON.stringify(name)} cannot be unloaded: ${obstacle}`);
     this.loaded.delete(name);
+    this.cache.dropPackage(name);
     for (const holder of this.holders) holder.dropPackage(name);
   }
 
@@ -97,6 +134,28 @@ export class LoadedPackages {
   unloadedWithType(type: string): string[] {
     const holding = this.manifest.packs.filter((listing) => listing.type === type).map((listing) => listing.package);
     return [...new Set(holding)].filter((name) => !this.loaded.has(name));
+  }
+
+  /** Runs loads one at a time, so that no pack is fetched twice. `needed` cannot be unloaded until `work` is done. */
+  private async enqueue(needed: readonly string[], work: () => Promise<void>): Promise<void> {
+    const done = this.lastLoad.then(work);
+    this.lastLoad = done.catch(() => {});
+    this.pendingLoads.add(needed);
+    await done.finally(() => this.pendingLoads.delete(needed));
+  }
+
+  private async readIntoCache(listings: readonly PackListing[], onProgress?: ProgressListener): Promise<void> {
+    const bytes = await this.cache.read(listings, onProgress);
+    // The game may have unloaded a package meanwhile.
+    this.cache.keep(this.unreadPacks(), bytes);
+  }
+
+  private unreadPacks(): PackListing[] {
+    return this.packsOf([...this.loaded]).filter((listing) => !this.cache.has(listing));
+  }
+
+  private packsOf(names: readonly string[]): PackListing[] {
+    return this.manifest.packs.filter((listing) => names.includes(listing.package));
   }
 
   private needsOf(name: string): readonly string[] {

@@ -1,9 +1,17 @@
-// These functions read a build's files through a `ContentReader`, and check them against the manifest.
+// These functions read a build's files through a reader, and check them against the manifest.
 
 import { ContentError, damagedError } from "../format/errors.js";
 import { MANIFEST_FILE, type Manifest, parseManifest, type StoredFile } from "../format/manifest.js";
 import type { ContentReader, LoadOptions } from "./options.js";
-import type { BytesByFile } from "./packages.js";
+
+export type BytesByFile = ReadonlyMap<string, Uint8Array>;
+
+/** Reads a build's files without waiting, which only a folder allows. */
+export interface SyncReader {
+  read(file: string): Uint8Array;
+  /** Returns the SHA-256 of the bytes. It is present only if files are to be verified. */
+  readonly sha256Of?: ((bytes: Uint8Array) => string) | undefined;
+}
 
 /** This many reads keep a disk or a network busy, and stay well under the limit on open files. */
 const CONCURRENT_READS = 16;
@@ -38,24 +46,48 @@ export async function readAll(
 }
 
 export async function readStored(reader: ContentReader, stored: StoredFile, options: LoadOptions): Promise<Uint8Array> {
-  const { file, size, sha256 } = stored;
-  const bytes = await read(reader, file);
-  if (bytes.length !== size) throw damagedError(file, `it has ${bytes.length} bytes, and the manifest says ${size}`);
-  if (options.verify && (await sha256Of(bytes)) !== sha256) throw damagedError(file, "its hash is not the manifest's");
+  const bytes = await read(reader, stored.file);
+  checkStored(stored, bytes, options.verify ? await sha256Of(bytes) : undefined);
   return bytes;
+}
+
+export function readStoredSync(reader: SyncReader, stored: StoredFile): Uint8Array {
+  const bytes = readSync(reader, stored.file);
+  checkStored(stored, bytes, reader.sha256Of?.(bytes));
+  return bytes;
+}
+
+function checkStored({ file, size, sha256 }: StoredFile, bytes: Uint8Array, hash: string | undefined): void {
+  if (bytes.length !== size) throw damagedError(file, `it has ${bytes.length} bytes, and the manifest says ${size}`);
+  if (hash !== undefined && hash !== sha256) throw damagedError(file, "its hash is not the manifest's");
 }
 
 async function read(reader: ContentReader, file: string): Promise<Uint8Array> {
   try {
-    const bytes = await reader.read(file);
-    // The bytes are wrapped in a plain Uint8Array, because `subarray` is slower on Node's Buffer.
-    return ArrayBuffer.isView(bytes)
-      ? new Uint8Array(bytes.buffer, bytes.byteOffset, bytes.byteLength)
-      : new Uint8Array(bytes);
+    return plainBytes(await reader.read(file));
   } catch (cause) {
-    const reason = cause instanceof Error ? cause.message : String(cause);
-    throw new ContentError("unreadable", `cannot be read (${reason})`, { file, cause });
+    throw unreadableError(file, cause);
   }
+}
+
+export function readSync(reader: SyncReader, file: string): Uint8Array {
+  try {
+    return plainBytes(reader.read(file));
+  } catch (cause) {
+    throw unreadableError(file, cause);
+  }
+}
+
+/** Wraps the bytes in a plain Uint8Array, because `subarray` is slower on Node's Buffer. */
+function plainBytes(bytes: Uint8Array): Uint8Array {
+  return ArrayBuffer.isView(bytes)
+    ? new Uint8Array(bytes.buffer, bytes.byteOffset, bytes.byteLength)
+    : new Uint8Array(bytes);
+}
+
+function unreadableError(file: string, cause: unknown): ContentError {
+  const reason = cause instanceof Error ? cause.message : String(cause);
+  return new ContentError("unreadable", `cannot be read (${reason})`, { file, cause });
 }
 
 export async function sha256Of(bytes: Uint8Array): Promise<string> {
