@@ -25,11 +25,11 @@ export interface Content<Types = Record<string, unknown>> {
   /** Returns the URL of the file that `readFile` would read. The URL changes whenever the file's content does. */
   fileUrl(path: string): string;
   /**
-   * Reads the packs of these types ahead, in the loaded packages and in any that is loaded later. Only `lazy` content
-   * has any left to read. Throws a `ContentError`, "stale", if the build has been replaced.
+   * Reads the packs of these types (by default, of all) ahead, in the loaded packages and in any that is loaded later.
+   * Only `lazy` content has any left to read. Throws a `ContentError`, "stale", if the build has been replaced.
    */
   loadTypes(
-    types: readonly (keyof Types & string)[],
+    types?: readonly (keyof Types & string)[],
     options?: { readonly onProgress?: ProgressListener },
   ): Promise<void>;
   /** Loads the package and those that it needs. Throws a `ContentError`, "stale", if the build has been replaced. */
@@ -74,7 +74,7 @@ export class LoadedContent implements Content {
     return this[BUILD_REF].current.files.url(path);
   }
 
-  loadTypes(types: readonly string[], options: { readonly onProgress?: ProgressListener } = {}): Promise<void> {
+  loadTypes(types?: readonly string[], options: { readonly onProgress?: ProgressListener } = {}): Promise<void> {
     return this[BUILD_REF].current.loadTypes(types, options.onProgress);
   }
 

@@ -90,7 +90,7 @@ export class LoadedBuild implements BuildParts, PackHolder {
     return this.usableType(type).all();
   }
 
-  async loadTypes(types: readonly string[], onProgress?: ProgressListener): Promise<void> {
+  async loadTypes(types: readonly string[] = this.typeNames, onProgress?: ProgressListener): Promise<void> {
     if (!Array.isArray(types)) throw new TypeError('loadTypes takes a list of type names, such as ["Weapon"]');
     // This call throws if the build has no such type.
     for (const type of types) this.loadedType(type);

@@ -31,7 +31,7 @@ async function built(files = {}) {
       scripts: { sources: ["s/*.zephyr"] },
       packages: { caves: { files: "t/caves/**" } },
       targets: { release: { release: true, out: "release" } },
-      redirects: { T: { former: "k900" } },
+      redirects: { T: { former: "k7" } },
     },
     "t.json": object({ hp: integer, rival: { ...string, "x-ref": "T" } }),
     "t/all.json": units(),
@@ -208,7 +208,7 @@ test("linked lazy content keeps its build until it applies the next, and still n
   expect(onDisk.content.get("T", "k7").hp).toBe(7);
   expect([await onDisk.next(), onDisk.content.get("T", "k7").hp]).toEqual([change, 70]);
   expect(outcomeOf(() => overHttp.content.get("U", "boss")).code).toBe("not-loaded");
-  await overHttp.content.loadTypes(["U"]);
+  await overHttp.content.loadTypes();
   expect(overHttp.content.get("U", "boss").hp).toBe(9);
 });
 
