@@ -29,7 +29,7 @@ export interface Content<Types = Record<string, unknown>> {
    * Only `lazy` content has any left to read. Throws a `ContentError`, "stale", if the build has been replaced.
    */
   loadTypes(
-    types?: readonly (keyof Types & string)[],
+    types?: readonly ((keyof Types & string) | "Script")[],
     options?: { readonly onProgress?: ProgressListener },
   ): Promise<void>;
   /** Loads the package and those that it needs. Throws a `ContentError`, "stale", if the build has been replaced. */
