@@ -38,6 +38,8 @@ export interface SchemaNode {
   items?: SchemaNode;
   unevaluatedItems?: SchemaNode;
   contains?: SchemaNode;
+  /** What `subschemasOf` has returned. A copy with other subschemas must clear it. */
+  subschemas?: readonly SchemaNode[];
   /** The node as it is written, if this is a copy without the rules that a type's `severity` relaxes. */
   readonly strict?: SchemaNode;
 }
@@ -52,55 +54,69 @@ export function conditionalsOf({ condition, dependentSchemas }: SchemaNode): Sch
 }
 
 /** Returns the subschemas that apply to the value itself, rather than to its members or items. */
-export function inPlaceSubschemasOf(node: SchemaNode): SchemaNode[] {
+export function inPlaceSubschemasOf(node: SchemaNode): readonly SchemaNode[] {
+  if (!node.anyOf && !node.oneOf && !node.not && !node.condition && !node.dependentSchemas) return node.allOf;
   const { allOf, anyOf = [], oneOf = [], not, condition } = node;
   return [...allOf, ...anyOf, ...oneOf, not, condition?.if, ...conditionalsOf(node)].filter((inner) => !!inner);
 }
 
-export function subschemasOf(node: SchemaNode): SchemaNode[] {
-  return [
-    ...inPlaceSubschemasOf(node),
-    ...(node.properties?.values() ?? []),
-    ...(node.patternProperties?.map((entry) => entry.node) ?? []),
-    ...(node.prefixItems ?? []),
-    node.additionalProperties,
-    node.unevaluatedProperties,
-    node.propertyNames,
-    node.items,
-    node.unevaluatedItems,
-    node.contains,
-  ].filter((inner) => !!inner);
+/** Returns all of a node's subschemas. The list is kept, since setting up a project walks its graph many times. */
+export function subschemasOf(node: SchemaNode): readonly SchemaNode[] {
+  if (node.subschemas) return node.subschemas;
+  const found = inPlaceSubschemasOf(node).slice();
+  if (node.properties) for (const inner of node.properties.values()) found.push(inner);
+  if (node.patternProperties) for (const entry of node.patternProperties) found.push(entry.node);
+  if (node.prefixItems) for (const inner of node.prefixItems) found.push(inner);
+  if (node.additionalProperties) found.push(node.additionalProperties);
+  if (node.unevaluatedProperties) found.push(node.unevaluatedProperties);
+  if (node.propertyNames) found.push(node.propertyNames);
+  if (node.items) found.push(node.items);
+  if (node.unevaluatedItems) found.push(node.unevaluatedItems);
+  if (node.contains) found.push(node.contains);
+  node.subschemas = found;
+  return found;
 }
 
 /** Returns the nodes and all that `next` leads to from them, nearest first. */
 export function reachable(nodes: Iterable<SchemaNode>, next = subschemasOf): SchemaNode[] {
   const found = new Set(nodes);
-  for (const node of found) for (const inner of next(node)) found.add(inner);
+  // `forEach` also visits what is added on the way, and costs less than `for...of` in code that is not yet optimised.
+  found.forEach((node) => {
+    const inner = next(node);
+    for (let at = 0; at < inner.length; at += 1) found.add(inner[at] as SchemaNode);
+  });
   return [...found];
 }
 
 /** Returns those of the nodes under `roots` that pass the test, or have a subschema at any depth that does. */
 export function nodesLeadingTo(roots: readonly SchemaNode[], test: (node: SchemaNode) => boolean): Set<SchemaNode> {
-  const outer = new Map(reachable(roots).map((node) => [node, [] as SchemaNode[]]));
-  for (const node of outer.keys()) for (const inner of subschemasOf(node)) outer.get(inner)?.push(node);
-  return new Set(reachable([...outer.keys()].filter(test), (node) => outer.get(node) ?? []));
+  const nodes = reachable(roots);
+  const passing = nodes.filter(test);
+  if (passing.length === 0) return new Set();
+  const outer = new Map(nodes.map((node) => [node, [] as SchemaNode[]]));
+  for (const node of nodes) for (const inner of subschemasOf(node)) outer.get(inner)?.push(node);
+  return new Set(reachable(passing, (node) => outer.get(node) ?? []));
 }
 
 /** Returns the nodes with all that they include through `allOf` and `$ref`, outermost first. */
-export function flatten(nodes: Iterable<SchemaNode>): SchemaNode[] {
+export function flatten(nodes: readonly SchemaNode[]): SchemaNode[] {
+  if (nodes.length === 1 && nodes[0]?.allOf.length === 0) return nodes.slice();
   return reachable(nodes, (node) => node.allOf);
 }
 
 /** Returns a key by which to cache what was worked out for a list of nodes. */
 export function keyOfNodes(nodes: readonly SchemaNode[]): string {
-  return nodes.map((node) => node.id).join();
+  let key = "";
+  for (let at = 0; at < nodes.length; at += 1) key += `${nodes[at]?.id},`;
+  return key;
 }
 
 /** Returns the schemas that one node's own keywords give a member, without those of the nodes that it includes. */
 export function ownMemberSchemas(node: SchemaNode, name: string): SchemaNode[] {
   const declared = node.properties?.get(name);
   const found = declared ? [declared] : [];
-  for (const entry of node.patternProperties ?? []) if (entry.regExp.test(name)) found.push(entry.node);
+  if (node.patternProperties)
+    for (const entry of node.patternProperties) if (entry.regExp.test(name)) found.push(entry.node);
   return found.length === 0 && node.additionalProperties ? [node.additionalProperties] : found;
 }
 
@@ -109,7 +125,10 @@ export function ownMemberSchemas(node: SchemaNode, name: string): SchemaNode[] {
  * keyword could take the member.
  */
 export function memberSchemas(nodes: readonly SchemaNode[], name: string): SchemaNode[] {
-  const found = nodes.flatMap((node) => ownMemberSchemas(node, name));
+  const found: SchemaNode[] = [];
+  for (const node of nodes)
+    if (node.properties || node.patternProperties || node.additionalProperties)
+      found.push(...ownMemberSchemas(node, name));
   if (found.length > 0) return found;
   const closing = nodes.filter((node) => node.unevaluatedProperties && !mayEvaluate(node, name));
   return closing.map((node) => node.unevaluatedProperties as SchemaNode);
@@ -156,12 +175,16 @@ export function declaredNames(nodes: readonly SchemaNode[]): string[] {
 
 /** Returns a keyword's value in the first of the nodes that has it. */
 export function keywordOf(nodes: readonly SchemaNode[], keyword: string): unknown {
-  return nodes.find((node) => node.keywords[keyword] !== undefined)?.keywords[keyword];
+  for (let at = 0; at < nodes.length; at += 1) {
+    const value = nodes[at]?.keywords[keyword];
+    if (value !== undefined) return value;
+  }
+  return undefined;
 }
 
 /** Whether one of the nodes lists the field in `required`. */
 export function requires(nodes: readonly SchemaNode[], name: string): boolean {
-  return nodes.some((node) => requiredNamesOf(node).has(name));
+  return nodes.some((node) => node.keywords.required !== undefined && requiredNamesOf(node).has(name));
 }
 
 const requiredNamesOf = oncePer(({ keywords }: SchemaNode) => new Set(keywords.required as string[] | undefined));

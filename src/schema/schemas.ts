@@ -72,7 +72,7 @@ export class Schemas {
     const relaxed = relaxer && new RelaxedValidator(allRoots);
     const validator = relaxed ?? new Validator(allRoots);
     const explainer = new Explainer(validator, this.shapes);
-    this.defaults = new Defaults(allRoots, validator, explainer, report);
+    this.defaults = new Defaults(allRoots, explainer, report);
     const plans = new FinishPlans(allRoots, validator, this.defaults);
     this.loaded = used.map((root, i) => {
       const severity = requests[i]?.severity;
@@ -108,8 +108,8 @@ export class Schema {
     private readonly relaxation?: { readonly severity: Severity; readonly rules: RelaxedRules },
   ) {
     this.nodes = reachable([root]);
-    this.hasRenames = this.nodes.some(({ keywords }) =>
-      ["x-name", "x-was", "x-was-members"].some((each) => keywords[each] !== undefined),
+    this.hasRenames = this.nodes.some(
+      ({ keywords }) => (keywords["x-name"] ?? keywords["x-was"] ?? keywords["x-was-members"]) !== undefined,
     );
     this.setsVariables = this.nodes.some((node) => node.keywords["x-variables-of"] !== undefined);
     this.hasTargets = this.nodes.some((node) => node.keywords["x-targets"] !== undefined);
@@ -122,7 +122,7 @@ export class Schema {
   check(written: unknown, hasLongNumbers: boolean): SchemaCheckResult {
     const comparable = hasLongNumbers ? approximate(written) : written;
     const invalid = this.explainer.diagnose(this.root, comparable);
-    const finisher = new Finisher(this.plans.validator, hasLongNumbers);
+    const finisher = new Finisher(hasLongNumbers);
     let value = finisher.finish(written, this.plan);
     const tooLong: PathDiagnostic[] = [];
     if (finisher.hasLongNumbers) value = settleLongNumbers(value, this.shape, tooLong);

@@ -6,7 +6,6 @@ import { isMembers } from "../../runtime/format/data/members.js";
 import { flatten, memberSchemas, reachable, type SchemaNode, strictOf } from "../node.js";
 import type { Explainer } from "../validate/explain.js";
 import { approximate } from "../validate/keywords.js";
-import type { Validator } from "../validate/validator.js";
 
 export interface FieldDefault {
   readonly name: string;
@@ -26,16 +25,11 @@ export class Defaults {
 
   constructor(
     roots: readonly SchemaNode[],
-    validator: Validator,
     private readonly explainer: Explainer,
     report: Report,
   ) {
-    const nodes = reachable(roots).filter((node) => node.keywords.default !== undefined);
-    const values = nodes.map((node) => approximate(node.keywords.default));
-    // A default must keep even the relaxed rules, so that `severity` does not change which defaults are baked.
-    if (validator.acceptsEach(nodes.map(strictOf), values)) return;
-    for (const node of nodes) {
-      const rejection = this.warningIfInvalid(node, [node]);
+    for (const node of reachable(roots)) {
+      const rejection = node.keywords.default !== undefined && this.warningIfInvalid(node, [node]);
       if (!rejection) continue;
       report(rejection);
       this.rejected.add(node);
@@ -69,9 +63,11 @@ export class Defaults {
 
   private warningIfInvalid(node: SchemaNode, schemas: readonly SchemaNode[]): Diagnostic | undefined {
     const value = node.keywords.default;
+    // A default must keep even the relaxed rules, so that `severity` does not change which defaults are baked.
     const [first] = schemas.flatMap((schema) => this.explainer.diagnose(strictOf(schema), approximate(value)));
+    if (!first) return undefined;
     const message = `the default, ${quote(value)}, is not valid, so it is not applied`;
-    return first && warning("bad-default", node.rangeOf("default"), message, first.message);
+    return warning("bad-default", node.rangeOf("default"), message, first.message);
   }
 }
 

@@ -11,7 +11,6 @@ import { INVALID, type PathDiagnostic, subjectOf } from "../path-diagnostic.js";
 import { approximate } from "../validate/keywords.js";
 import { isLongNumber } from "../validate/long-numbers.js";
 import { unknownField, wrongFormat } from "../validate/messages.js";
-import type { Validator } from "../validate/validator.js";
 import { type LinkSpec, linkSpecOf } from "./branch-links.js";
 import type { FieldDefault } from "./defaults.js";
 import type { FinishPlan } from "./plans.js";
@@ -53,10 +52,7 @@ export class Finisher {
   /** The defaults that the walk is inside at the moment, outermost first. */
   private readonly filling: FieldDefault[] = [];
 
-  constructor(
-    private readonly validator: Validator,
-    public hasLongNumbers: boolean,
-  ) {}
+  constructor(public hasLongNumbers: boolean) {}
 
   /**
    * Returns the finished value. If the value is inside an `anyOf` of which several branches matched, `outer` has its
@@ -90,8 +86,8 @@ export class Finisher {
     } else if (plan.linkSpec && !atName) {
       this.plainConstantPaths.push([...this.path]);
     }
-    if (advisedFormat && typeof value === "string" && !this.validator.acceptsFormat(advisedFormat, value)) {
-      this.warn({ ...wrongFormat([...this.path], advisedFormat, value), atName });
+    if (advisedFormat && !advisedFormat.test(value)) {
+      this.warn({ ...wrongFormat([...this.path], advisedFormat.name, value), atName });
     }
   }
 

@@ -12,7 +12,7 @@ import {
   reachable,
   type SchemaNode,
 } from "../node.js";
-import { isTextFormat } from "../validate/rules.js";
+import { isTextFormat, type Test, testOfRule } from "../validate/rules.js";
 import type { Validator } from "../validate/validator.js";
 import { hasLinkKeyword, type LinkSpec, linkSpecOf } from "./branch-links.js";
 import type { Defaults, FieldDefault } from "./defaults.js";
@@ -68,7 +68,7 @@ export class FinishPlan {
   /** The sibling field that names the script whose variables the value sets. */
   readonly variablesOf: string | undefined;
   /** A string's `format`, if breaking it gives a warning and not an error. */
-  readonly advisedFormat: string | undefined;
+  readonly advisedFormat: { readonly name: string; readonly test: Test } | undefined;
   /** Whether the schema has `properties` and says nothing of other members, which then get a warning. */
   readonly ignoresOthers: boolean;
   /** Whether the schema has `properties` but no `type` or `enum`. A value that is no object then gets a warning. */
@@ -88,7 +88,8 @@ export class FinishPlan {
     this.hasLinksInAnyOf = some((node) => plans.hasLinksInAnyOf(node));
     this.linkSpec = linkSpecOf([nodes]);
     this.variablesOf = keywordOf(nodes, "x-variables-of") as string | undefined;
-    this.advisedFormat = nodes.find(advisesFormat)?.keywords.format as string | undefined;
+    const format = nodes.find(advisesFormat)?.keywords.format as string | undefined;
+    this.advisedFormat = format === undefined ? undefined : { name: format, test: testOfRule("format", format) };
     this.ignoresOthers = some((node) => node.properties) && !some(describesOthers);
     this.impliesObject = some((node) => node.properties) && !some(({ keywords: k }) => k.type || k.enum);
     this.tupleLength = Math.max(0, ...nodes.map((node) => node.prefixItems?.length ?? 0));
@@ -181,6 +182,8 @@ function needsFinishing(node: SchemaNode): boolean {
   if (properties && (!describesOthers(node) || !keywords.type)) return true;
   return (
     advisesFormat(node) ||
-    ["default", "x-ref", "x-file", "x-variables-of"].some((keyword) => keywords[keyword] !== undefined)
+    hasLinkKeyword(node) ||
+    keywords.default !== undefined ||
+    keywords["x-variables-of"] !== undefined
   );
 }

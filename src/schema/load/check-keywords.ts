@@ -49,7 +49,9 @@ export function validKeywordsOf(schema: Members, { document, path }: SchemaPoint
     report(error("bad-schema", valueRange(name), message, didYouMean(String(value), nearest)));
     return false;
   };
-  return Object.fromEntries(Object.entries(schema).filter(([name, value]) => isValid(name, value)));
+  const names = Object.keys(schema);
+  const valid = names.filter((name) => isValid(name, schema[name]));
+  return valid.length === names.length ? schema : Object.fromEntries(valid.map((name) => [name, schema[name]]));
 }
 
 /** JSON Schema allows unknown keywords, so only a name that is very near a known one gets a warning. */

@@ -61,12 +61,16 @@ export class SchemaDocument {
     this.namesDraft = named !== undefined;
     this.draft = named ?? guessDraft(root);
     this.addResource(uri, []);
-    for (const [schema, path] of subschemas(root, [])) this.index(schema, path);
+    visitSchemas(root, [], (schema, path) => {
+      const name = schema.id ?? schema.$id ?? schema.$anchor ?? schema.$dynamicAnchor ?? schema.$recursiveAnchor;
+      if (name !== undefined) this.index(schema, [...path]);
+    });
   }
 
   /** Returns the resource that the schema at `path` belongs to. */
   resourceAt(path: Path): SchemaResource {
-    for (let length = this.resourcesByPointer.size > 1 ? path.length : 0; ; length -= 1) {
+    if (this.resourcesByPointer.size === 1) return this.resourcesByPointer.get("") as SchemaResource;
+    for (let length = path.length; ; length -= 1) {
       const resource = this.resourcesByPointer.get(toPointer(path.slice(0, length)));
       if (resource) return resource;
     }
@@ -96,21 +100,35 @@ export class SchemaDocument {
 }
 
 function guessDraft(root: unknown): SchemaDraft {
-  const all = Array.from(subschemas(root, []), ([schema]) => schema);
-  if (all.some((schema) => [schema.exclusiveMinimum, schema.exclusiveMaximum].some((v) => typeof v === "boolean"))) {
-    return 4;
-  }
-  return all.some((schema) => Array.isArray(schema.items)) ? 7 : 2020;
+  let draft: SchemaDraft = 2020;
+  visitSchemas(root, [], (schema) => {
+    if (typeof schema.exclusiveMinimum === "boolean" || typeof schema.exclusiveMaximum === "boolean") draft = 4;
+    else if (draft === 2020 && Array.isArray(schema.items)) draft = 7;
+  });
+  return draft;
 }
 
-/** Yields the schema and all that are written inside it, each before those that it holds. */
-function* subschemas(schema: unknown, path: Path): Generator<[Members, Path]> {
+/**
+ * Visits the schema and all that are written inside it, each before those that it holds. The walk goes on changing
+ * `path`, so a visitor that keeps it must copy it.
+ */
+function visitSchemas(schema: unknown, path: string[], visit: (schema: Members, path: Path) => void): void {
   if (!isMembers(schema)) return;
-  yield [schema, path];
-  for (const [keyword, value] of Object.entries(schema)) {
-    const holds = KEYWORDS.get(keyword)?.holds;
-    if (!holds || typeof value !== "object" || value === null) continue;
-    if (holds === "one" && !Array.isArray(value)) yield* subschemas(value, [...path, keyword]);
-    else for (const [step, inner] of Object.entries(value)) yield* subschemas(inner, [...path, keyword, step]);
+  visit(schema, path);
+  for (const keyword in schema) {
+    const value = schema[keyword];
+    const holds = typeof value === "object" && value !== null && KEYWORDS.get(keyword)?.holds;
+    if (!holds) continue;
+    path.push(keyword);
+    if (holds === "one" && !Array.isArray(value)) {
+      visitSchemas(value, path, visit);
+    } else {
+      for (const step in value) {
+        path.push(step);
+        visitSchemas((value as Members)[step], path, visit);
+        path.pop();
+      }
+    }
+    path.pop();
   }
 }

@@ -8,6 +8,7 @@ import { SourceText } from "../../diagnostics/source-text.js";
 import { JsonFile } from "../../formats/json/file.js";
 import { isMembers } from "../../runtime/format/data/members.js";
 import { nearestNames } from "../../runtime/format/data/nearest.js";
+import { oncePer } from "../../runtime/format/data/once-per.js";
 import { fromPointer, toPointer, valueAt } from "../../runtime/format/data/paths.js";
 import { draftNamed, resolveUri, SchemaDocument, type SchemaPointer, type SchemaResource } from "./document.js";
 import { isSchema } from "./keywords.js";
@@ -22,6 +23,8 @@ type Found<T> = T | typeof BROKEN | undefined;
 
 export class SchemaLibrary {
   private readonly documents = new Map<string, Found<SchemaDocument>>();
+  /** The target of each reference in a resource, since a file often repeats one and URLs are slow to parse. */
+  private readonly followed = oncePer((_: SchemaResource) => new Map<string, SchemaPointer>());
 
   constructor(
     private readonly folder: string,
@@ -42,6 +45,13 @@ export class SchemaLibrary {
 
   /** Finds the schema that a reference names. Reports an error if there is none. */
   follow(reference: string, from: SchemaResource, range: () => RangeOrFile): SchemaPointer | undefined {
+    const known = this.followed(from);
+    const target = known.get(reference) ?? this.find(reference, from, range);
+    if (target) known.set(reference, target);
+    return target;
+  }
+
+  private find(reference: string, from: SchemaResource, range: () => RangeOrFile): SchemaPointer | undefined {
     const resource = this.resourceOf(reference, from);
     if (resource === BROKEN) return undefined;
     const refuse = (why: string, hint?: Hint) => {

@@ -2,7 +2,7 @@
 import { error, type Hint, isError, type Report } from "../../diagnostics/diagnostic.js";
 import { quote } from "../../diagnostics/phrases.js";
 import { isMembers, type Members } from "../../runtime/format/data/members.js";
-import { type Path, toPointer, valueAt } from "../../runtime/format/data/paths.js";
+import { type Path, valueAt } from "../../runtime/format/data/paths.js";
 import { inPlaceSubschemasOf, reachable, type SchemaNode } from "../node.js";
 import { validKeywordsOf } from "./check-keywords.js";
 import type { SchemaPointer } from "./document.js";
@@ -12,6 +12,8 @@ import { compilePattern } from "./patterns.js";
 
 /** For each dynamic anchor, the outermost schema that declares it on the way to a node. `$dynamicRef` goes there. */
 type DynamicScope = ReadonlyMap<string, SchemaPointer>;
+
+const REFERENCES = ["$ref", "$dynamicRef", "$recursiveRef"];
 
 const SINGLE_SCHEMAS = [
   "not",
@@ -41,16 +43,17 @@ export class SchemaResolver {
     for (const fill of this.unfilled) fill();
     this.unfilled.length = 0;
     const nodes = reachable([root]);
-    for (const node of nodes) this.refuseCycle(node, new Set());
+    const above = new Set<SchemaNode>();
+    for (const node of nodes) if (inPlaceSubschemasOf(node).length > 0) this.refuseCycle(node, above);
     return nodes.some((node) => this.faulty.has(node)) ? undefined : root;
   }
 
   /** Returns the node for a schema, which is empty until the queue fills it. One schema gets a node for each scope. */
-  private nodeAt(pointer: SchemaPointer, outer: DynamicScope): SchemaNode {
+  private nodeAt(pointer: SchemaPointer, outer: DynamicScope, address = addressOf(pointer)): SchemaNode {
     const { document, path } = pointer;
     const { dynamicAnchors } = document.resourceAt(path);
     const scope = dynamicAnchors.size === 0 ? outer : new Map([...dynamicAnchors, ...outer]);
-    const key = [pointer, ...scope.values()].map(addressOf).join(" ");
+    const key = scope.size === 0 ? address : [address, ...Array.from(scope.values(), addressOf)].join(" ");
     const known = this.nodes.get(key);
     if (known) return known;
     const rangeOf = (...steps: Path) => document.rangeOf([...path, ...steps]);
@@ -61,13 +64,33 @@ export class SchemaResolver {
       name: nameOf(pointer),
       keywords: {},
       allOf: [],
+      // Every node gets every member, in one order, so that V8 gives them all one layout and reads them quickly.
+      never: undefined,
+      isRefTarget: undefined,
+      formatIsAdvice: undefined,
+      anyOf: undefined,
+      oneOf: undefined,
+      not: undefined,
+      condition: undefined,
+      dependentSchemas: undefined,
+      properties: undefined,
+      patternProperties: undefined,
+      additionalProperties: undefined,
+      unevaluatedProperties: undefined,
+      propertyNames: undefined,
+      prefixItems: undefined,
+      items: undefined,
+      unevaluatedItems: undefined,
+      contains: undefined,
+      subschemas: undefined,
+      strict: undefined,
     };
     this.nodes.set(key, node);
-    this.unfilled.push(() => this.fill(node, pointer, scope));
+    this.unfilled.push(() => this.fill(node, pointer, scope, address));
     return node;
   }
 
-  private fill(node: SchemaNode, pointer: SchemaPointer, scope: DynamicScope): void {
+  private fill(node: SchemaNode, pointer: SchemaPointer, scope: DynamicScope, address: string): void {
     const { document, path } = pointer;
     const written = valueAt(document.root, path);
     if (!isMembers(written)) {
@@ -79,16 +102,22 @@ export class SchemaResolver {
       if (isError(diagnostic)) this.faulty.add(node);
       this.report(diagnostic);
     });
-    for (const [name, value] of Object.entries(schema)) {
-      if (!name.startsWith("$") && name !== "__proto__" && !KEYWORDS.get(name)?.holds) node.keywords[name] = value;
+    let hasSubschemas = false;
+    for (const name in schema) {
+      if (KEYWORDS.get(name)?.holds) hasSubschemas = true;
+      else if (name[0] !== "$" && name !== "__proto__") node.keywords[name] = schema[name];
     }
     node.formatIsAdvice = document.namesDraft && document.draft >= 2019;
-    normaliseLimits(node.keywords);
-    for (const keyword of ["$ref", "$dynamicRef", "$recursiveRef"]) {
+    normaliseLimit(node.keywords, "exclusiveMinimum", "minimum");
+    normaliseLimit(node.keywords, "exclusiveMaximum", "maximum");
+    for (const keyword of REFERENCES) {
       const reference = schema[keyword];
       if (typeof reference === "string") this.addReference(node, keyword, reference, pointer, scope);
     }
-    addSubschemas(node, schema, (...steps) => this.nodeAt({ document, path: [...path, ...steps] }, scope));
+    if (!hasSubschemas) return;
+    addSubschemas(node, schema, (...steps) =>
+      this.nodeAt({ document, path: path.concat(steps) }, scope, address + addressSteps(steps)),
+    );
   }
 
   private addReference(
@@ -135,9 +164,9 @@ function addSubschemas(node: SchemaNode, schema: Members, at: (...steps: Path) =
   const one = (keyword: string) => (schema[keyword] === undefined ? undefined : at(keyword));
   const list = (keyword: string) => (schema[keyword] as unknown[] | undefined)?.map((_, i) => at(keyword, i));
   const entries = (keyword: string) =>
-    Object.entries(schema[keyword] ?? {})
-      .filter(([, value]) => keyword !== "dependencies" || !Array.isArray(value))
-      .map(([name]) => [name, at(keyword, name)] as const);
+    Object.keys(schema[keyword] ?? {})
+      .filter((name) => keyword !== "dependencies" || !Array.isArray((schema.dependencies as Members)[name]))
+      .map((name) => [name, at(keyword, name)] as const);
 
   node.allOf.push(...(list("allOf") ?? []));
   node.anyOf = list("anyOf");
@@ -154,6 +183,7 @@ function addSubschemas(node: SchemaNode, schema: Members, at: (...steps: Path) =
   node.prefixItems = list(isTuple ? "items" : "prefixItems");
   node.items = one(isTuple ? "additionalItems" : "items");
 
+  if (!schema.dependencies && !schema.dependentSchemas) return;
   const dependents = [...entries("dependencies"), ...entries("dependentSchemas")];
   if (dependents.length > 0) node.dependentSchemas = new Map(dependents);
   const needs = Object.entries(schema.dependencies ?? {}).filter(([, value]) => Array.isArray(value));
@@ -163,22 +193,23 @@ function addSubschemas(node: SchemaNode, schema: Members, at: (...steps: Path) =
 }
 
 /** Rewrites draft 4's `"minimum": 1, "exclusiveMinimum": true` as `"exclusiveMinimum": 1`, and the maximum alike. */
-function normaliseLimits(keywords: Members): void {
-  for (const [exclusive, inclusive] of [
-    ["exclusiveMinimum", "minimum"],
-    ["exclusiveMaximum", "maximum"],
-  ] as const) {
-    const flag = keywords[exclusive];
-    if (typeof flag !== "boolean") continue;
-    delete keywords[exclusive];
-    if (!flag || keywords[inclusive] === undefined) continue;
-    keywords[exclusive] = keywords[inclusive];
-    delete keywords[inclusive];
-  }
+function normaliseLimit(keywords: Members, exclusive: string, inclusive: string): void {
+  const flag = keywords[exclusive];
+  if (typeof flag !== "boolean") return;
+  delete keywords[exclusive];
+  if (!flag || keywords[inclusive] === undefined) return;
+  keywords[exclusive] = keywords[inclusive];
+  delete keywords[inclusive];
 }
 
+/** Returns a text that only this schema has. A subschema's address is its parent's, followed by the steps to it. */
 function addressOf({ document, path }: SchemaPointer): string {
-  return `${document.uri}#${toPointer(path)}`;
+  return document.uri + addressSteps(path);
+}
+
+/** Each step has its length before it, so that no name needs escaping. */
+function addressSteps(steps: Path): string {
+  return steps.reduce<string>((text, step) => `${text} ${String(step).length}:${step}`, "");
 }
 
 function nameOf({ document, path }: SchemaPointer): string | undefined {

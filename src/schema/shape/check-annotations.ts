@@ -27,9 +27,11 @@ function checkPacking(node: SchemaNode, shapes: Shapes, report: Report): void {
 
 /** Refuses a former name that another field of the object has or had, since old data under it could be misread. */
 function checkFormerFieldNames({ properties }: SchemaNode, report: Report): void {
+  if (!properties) return;
   const hint = 'to use a former name again, first run `bake migrate` and `bake build`, and then take it out of "x-was"';
-  const taken = new Set(properties?.keys());
-  for (const field of properties?.values() ?? []) {
+  const taken = new Set(properties.keys());
+  for (const field of properties.values()) {
+    if (field.allOf.length === 0 && !field.keywords["x-was"]) continue;
     for (const { keywords, rangeOf } of flatten([field])) {
       for (const name of new Set(keywords["x-was"] as string[] | undefined)) {
         if (taken.has(name)) {
@@ -49,9 +51,10 @@ function checkFormerMembers(node: SchemaNode, shapes: Shapes, report: Report): v
     report(warning("former-name", node.rangeOf("propertyNames"), "the keys of a map do not follow former names", hint));
   }
   const renames = node.keywords["x-was-members"] as Record<string, string> | undefined;
-  const shape = renames && shapes.of([[node]]);
-  for (const [old, now] of Object.entries(renames ?? {}).filter(([each]) => !shape?.formerMembers.has(each))) {
-    const message = shape?.members?.includes(old)
+  if (!renames) return;
+  const shape = shapes.of([[node]]);
+  for (const [old, now] of Object.entries(renames).filter(([each]) => !shape.formerMembers.has(each))) {
+    const message = shape.members?.includes(old)
       ? `${quote(old)} is still a member`
       : `${quote(now)} is no member of an enum here`;
     report(error("bad-schema", node.rangeOf("x-was-members", old), message));

@@ -1,5 +1,5 @@
-// Explains why a value is invalid, with one diagnostic for each cause. ajv's own errors name every branch that failed,
-// so this walks the schema, asks ajv about one rule at a time, and follows only the branch that was meant.
+// Explains why a value is invalid, with one diagnostic for each cause. A validator's own errors name every branch that
+// failed, so this walks the schema, tests one rule at a time, and follows only the branch that was meant.
 
 import { note } from "../../diagnostics/diagnostic.js";
 import { either, quote } from "../../diagnostics/phrases.js";
@@ -19,6 +19,7 @@ import {
 import type { Shapes } from "../shape/shape.js";
 import { ChoiceExplainer } from "./closest-branch.js";
 import { brokenContains, brokenRule, missingField, unknownField } from "./messages.js";
+import { firstBrokenRule } from "./rules.js";
 import type { Validator } from "./validator.js";
 
 export class Explainer {
@@ -35,10 +36,10 @@ export class Explainer {
   /** Returns the reasons why a value is invalid, or none if it is valid. */
   diagnose(root: SchemaNode, value: unknown): PathDiagnostic[] {
     if (this.validator.accepts(root, value)) return [];
-    const ajvError = this.validator.lastError(root);
     const diagnostics = this.explain([root], value, []);
     if (diagnostics.length > 0 || holdsInvalid(value)) return onePerLocation(diagnostics);
     // The walk found no cause, as happens when only ajv knows which members count as evaluated. So ajv's error is used.
+    const ajvError = this.validator.compiled.firstError(root, value);
     const path = fromPointer(ajvError?.instancePath ?? "");
     const name: unknown = ajvError?.params.unevaluatedProperty;
     if (typeof name === "string") return [unknownField([...path, name], [])];
@@ -52,8 +53,8 @@ export class Explainer {
       return [{ code: "not-allowed", path, atName: true, message: `${subjectOf(path)} is not allowed here` }];
     }
     const own = nodes.flatMap((node) => {
-      const ajvError = this.validator.ownError(node, value);
-      return ajvError ? brokenRule(node, ajvError.keyword, value, path) : [];
+      const keyword = firstBrokenRule(node, value);
+      return keyword ? brokenRule(node, keyword, value, path) : [];
     });
     const mismatch = own.find((diagnostic) => diagnostic.wanted);
     if (mismatch) return [mismatch];

@@ -1,7 +1,6 @@
-// Replaces the ajv keywords that are wrong or slow for game data. ajv's `multipleOf` refuses 19.99 as a multiple of
-// 0.01, and its `uniqueItems` is quadratic. This file also prepares values for ajv, which does not know bigints.
+// Compares values as JSON Schema does, for `enum`, `const`, `uniqueItems` and `multipleOf`. Plain division would refuse
+// 19.99 as a multiple of 0.01. This file also prepares values for validation, which does not know bigints.
 
-import type { KeywordDefinition } from "ajv/dist/core.js";
 import { alignDecimals, toDecimal } from "../../formats/decimal.js";
 import { isMembers, mapLeaves } from "../../runtime/format/data/members.js";
 import { oncePer } from "../../runtime/format/data/once-per.js";
@@ -13,14 +12,14 @@ import type { SchemaNode } from "../node.js";
  */
 const exactLists = new WeakMap<object, readonly unknown[]>();
 
-/** Returns a copy of a value to give to ajv, with the nearest number for each bigint. */
+/** Returns a copy of a value to validate, with the nearest number for each bigint. */
 export function approximate(value: unknown): unknown {
   if (Array.isArray(value)) {
     const copy = value.map(approximate);
     exactLists.set(copy, value);
     return copy;
   }
-  if (!isMembers(value)) return typeof value === "bigint" ? Number(value) : value;
+  if (!isMembers(value)) return nearestNumber(value);
   return Object.fromEntries(Object.entries(value).map(([name, member]) => [name, approximate(member)]));
 }
 
@@ -38,7 +37,7 @@ export function firstRepeat(list: readonly unknown[]): number {
   return (exactLists.get(list) ?? list).findIndex((item) => seen.size === seen.add(canonicalText(item)).size);
 }
 
-function isMultiple(value: number, step: number): boolean {
+export function isMultiple(value: number, step: number): boolean {
   if (Number.isSafeInteger(value) && Number.isSafeInteger(step)) return value % step === 0;
   if (!Number.isFinite(value)) return false;
   const [digits, stepDigits] = alignDecimals(toDecimal(value), toDecimal(step));
@@ -47,7 +46,11 @@ function isMultiple(value: number, step: number): boolean {
 
 /** Returns a keyword's value with the nearest number for each bigint. */
 export function withoutBigInts(value: unknown): unknown {
-  return mapLeaves(value, (leaf) => (typeof leaf === "bigint" ? Number(leaf) : leaf));
+  return mapLeaves(value, nearestNumber);
+}
+
+function nearestNumber(leaf: unknown): unknown {
+  return typeof leaf === "bigint" ? Number(leaf) : leaf;
 }
 
 const canonicalTextsOf = oncePer((values: readonly unknown[]) => new Set(values.map(canonicalText)));
@@ -59,20 +62,13 @@ export const listedValuesOf = oncePer(({ keywords }: SchemaNode) => {
   return [withoutBigInts(keywords.const)].filter((value) => !listed || isListed(listed, value));
 });
 
-export function isListed(values: readonly unknown[], value: unknown): boolean {
+function isListed(values: readonly unknown[], value: unknown): boolean {
   return canonicalTextsOf(values).has(canonicalText(value));
 }
 
-/** rules.ts writes these for `multipleOf`, for `uniqueItems`, and for an `enum` or `const` that is long or compound. */
-export const CUSTOM_KEYWORDS: readonly KeywordDefinition[] = [
-  { keyword: "decimalMultiple", type: "number", errors: false, compile: (step) => (v) => isMultiple(v, step) },
-  { keyword: "distinctItems", type: "array", errors: false, compile: () => (list) => firstRepeat(list) < 0 },
-  {
-    keyword: "listedValues",
-    errors: false,
-    compile(values: unknown[]) {
-      const allowed = canonicalTextsOf(values);
-      return (value) => allowed.has(canonicalText(value));
-    },
-  },
-];
+/** Returns the test of whether a value is one of `values`. Only lists and objects need their canonical text. */
+export const listTestOf = oncePer((values: readonly unknown[]) => {
+  const scalars = new Set(values);
+  return (value: unknown) =>
+    typeof value === "object" && value !== null ? isListed(values, value) : scalars.has(value);
+});

@@ -87,7 +87,7 @@ export function unknownField(path: Path, known: readonly string[]): PathDiagnost
   return { code: "unknown-field", path, atName: true, message: `the schema has no field ${quote(name)}`, hint };
 }
 
-/** Describes a broken rule of `node`. `keyword` is the one in ajv's error, so it may be one of keywords.ts. */
+/** Describes a broken rule of `node`. `keyword` is the rule's name in rules.ts, which may not be the schema's. */
 export function brokenRule(node: SchemaNode, keyword: string, value: unknown, path: Path): PathDiagnostic {
   const { keywords } = node;
   const limit = keywords[keyword];

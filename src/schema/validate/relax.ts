@@ -123,6 +123,7 @@ function withSubschemas(node: SchemaNode, replace: (inner: SchemaNode) => Schema
     map && new Map(Array.from(map, ([name, inner]) => [name, replace(inner)]));
   const { condition } = node;
   return {
+    subschemas: undefined,
     allOf: node.allOf.map(replace),
     anyOf: node.anyOf?.map(replace),
     oneOf: node.oneOf?.map(replace),

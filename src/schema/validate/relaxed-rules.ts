@@ -15,7 +15,7 @@ import {
 } from "../node.js";
 import { holdsInvalid, INVALID, PATH_OF_NAME, type PathDiagnostic } from "../path-diagnostic.js";
 import { brokenContains, brokenRule, missingField, unknownField } from "./messages.js";
-import { rulesOf } from "./rules.js";
+import { rulesOf, testOfRule } from "./rules.js";
 import type { Validator } from "./validator.js";
 
 export class RelaxedRules {
@@ -25,7 +25,7 @@ export class RelaxedRules {
     const kept = rulesOf(node);
     return Object.entries(all)
       .filter(([keyword]) => !(keyword in kept))
-      .map(([keyword, rule]) => ({ keyword, test: this.validator.compileRules({ [keyword]: rule }) }));
+      .map(([keyword, rule]) => ({ keyword, test: testOfRule(keyword, rule) }));
   });
 
   constructor(private readonly validator: Validator) {}
