@@ -113,11 +113,17 @@ export function keyOfNodes(nodes: readonly SchemaNode[]): string {
 
 /** Returns the schemas that one node's own keywords give a member, without those of the nodes that it includes. */
 export function ownMemberSchemas(node: SchemaNode, name: string): SchemaNode[] {
+  return addMemberSchemas([], node, name);
+}
+
+function addMemberSchemas(found: SchemaNode[], node: SchemaNode, name: string): SchemaNode[] {
+  const before = found.length;
   const declared = node.properties?.get(name);
-  const found = declared ? [declared] : [];
+  if (declared) found.push(declared);
   if (node.patternProperties)
     for (const entry of node.patternProperties) if (entry.regExp.test(name)) found.push(entry.node);
-  return found.length === 0 && node.additionalProperties ? [node.additionalProperties] : found;
+  if (found.length === before && node.additionalProperties) found.push(node.additionalProperties);
+  return found;
 }
 
 /**
@@ -126,9 +132,7 @@ export function ownMemberSchemas(node: SchemaNode, name: string): SchemaNode[] {
  */
 export function memberSchemas(nodes: readonly SchemaNode[], name: string): SchemaNode[] {
   const found: SchemaNode[] = [];
-  for (const node of nodes)
-    if (node.properties || node.patternProperties || node.additionalProperties)
-      found.push(...ownMemberSchemas(node, name));
+  for (let at = 0; at < nodes.length; at += 1) addMemberSchemas(found, nodes[at] as SchemaNode, name);
   if (found.length > 0) return found;
   const closing = nodes.filter((node) => node.unevaluatedProperties && !mayEvaluate(node, name));
   return closing.map((node) => node.unevaluatedProperties as SchemaNode);

@@ -143,7 +143,7 @@ export class Schema {
     if (!this.relaxation) return warnings;
     const { root } = this;
     const { severity, rules } = this.relaxation;
-    const isQuiet = !Object.values(severity).includes("warning") || this.plans.validator.accepts(strictOf(root), value);
+    const isQuiet = !Object.values(severity).includes("warning");
     return [...(isQuiet ? [] : rules.brokenBy([root], value, [])), ...warnings].flatMap((each) =>
       severity[each.code] === "off" ? [] : { ...each, isWarning: severity[each.code] !== "error" },
     );

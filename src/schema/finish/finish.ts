@@ -59,7 +59,7 @@ export class Finisher {
    * plan in each of them.
    */
   finish(value: unknown, declared: FinishPlan, atName = false, outer?: Branches): unknown {
-    if (declared.hasNoWork || value === INVALID) return value;
+    if (declared.skips(value) || value === INVALID) return value;
     const comparable = declared.hasChoices && this.hasLongNumbers ? approximate(value) : value;
     const matched = declared.hasChoices ? declared.narrow(comparable) : declared;
     const plan = matched ?? declared;
@@ -111,15 +111,12 @@ export class Finisher {
 
   private object(object: Members, plan: FinishPlan, isMatched: boolean, branches: Branches): Members {
     let finished = object;
-    const set = (name: string, member: unknown) => {
-      if (finished === object) finished = { ...object };
-      setMember(finished, name, member);
-    };
     const { names } = plan;
-    const branchesAt = (name: string) => branches?.flatMap((each) => each.member(name) ?? []);
+    const checksNames = !names.skips("");
     for (const name in object) {
       const inner = plan.member(name);
-      if (!names.hasNoWork)
+      const written = object[name];
+      if (checksNames)
         this.finishChild(
           name,
           name,
@@ -129,9 +126,11 @@ export class Finisher {
         );
       if (inner === null) {
         if (plan.ignoresOthers && isMatched) this.warnOfUndeclared(name, plan);
-      } else if (!inner.hasNoWork) {
-        const member = this.finishChild(name, object[name], inner, branchesAt(name));
-        if (member !== object[name]) set(name, member);
+      } else if (!inner.skips(written)) {
+        const member = this.finishChild(name, written, inner, branches && branchesAt(branches, name));
+        if (member === written) continue;
+        if (finished === object) finished = { ...object };
+        setMember(finished, name, member);
       }
     }
     for (const found of plan.defaults) {
@@ -143,7 +142,12 @@ export class Finisher {
       }
       this.hasLongNumbers ||= holdsLongNumber(value);
       this.filling.push(found);
-      set(name, this.finishChild(name, value, plan.member(name) as FinishPlan, branchesAt(name)));
+      const inner = plan.member(name) as FinishPlan;
+      const member = inner.skips(value)
+        ? value
+        : this.finishChild(name, value, inner, branches && branchesAt(branches, name));
+      if (finished === object) finished = { ...object };
+      setMember(finished, name, member);
       this.filling.pop();
     }
     return finished;
@@ -179,6 +183,10 @@ export class Finisher {
 function branchesOf(plans: readonly FinishPlan[], value: unknown): Branches {
   const branches = new Set(plans.flatMap((plan) => plan.branches(value)));
   return branches.size > 1 ? [...branches] : undefined;
+}
+
+function branchesAt(branches: readonly FinishPlan[], name: string): Branches {
+  return branches.flatMap((each) => each.member(name) ?? []);
 }
 
 function holdsLongNumber(value: unknown): boolean {

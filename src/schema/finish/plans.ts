@@ -1,9 +1,11 @@
 // A `FinishPlan` says what finish.ts has to do for a value under one set of schemas. Plans are worked out once and
 // cached, so that finishing an asset does not search the schemas again.
 
+import { oncePer } from "../../runtime/format/data/once-per.js";
 import {
   declaredNames,
   flatten,
+  inPlaceSubschemasOf,
   itemSchemas,
   keyOfNodes,
   keywordOf,
@@ -60,6 +62,8 @@ export class FinishPlans {
 export class FinishPlan {
   /** Whether there is nothing to do for the value or anything inside it. */
   readonly hasNoWork: boolean;
+  /** Whether there is nothing to do for a value that is no object or list, whichever branches it matches. */
+  private readonly skipsScalars: boolean;
   /** Whether the schemas that apply depend on the value, so that `narrow` must be called first. */
   readonly hasChoices: boolean;
   /** Whether an `anyOf` here has `x-ref` or `x-file` in a branch, at any depth. */
@@ -74,6 +78,9 @@ export class FinishPlan {
   /** Whether the schema has `properties` but no `type` or `enum`. A value that is no object then gets a warning. */
   readonly impliesObject: boolean;
   readonly tupleLength: number;
+  /** The nodes that have choices, and the result of `narrow` by the key of the nodes that a value took from them. */
+  private readonly choosing: readonly SchemaNode[];
+  private readonly narrowed = new Map<string, FinishPlan>();
   private readonly members = new Map<string, FinishPlan | null>();
   private readonly items: FinishPlan[] = [];
   private cached: { defaults?: FieldDefault[]; names?: FinishPlan } = {};
@@ -84,36 +91,50 @@ export class FinishPlan {
   ) {
     const some = (test: (node: SchemaNode) => unknown) => nodes.some(test);
     this.hasNoWork = !some((node) => plans.withWork.has(node));
-    this.hasChoices = some((node) => node.anyOf || node.oneOf || node.condition || node.dependentSchemas);
+    this.skipsScalars = !some(worksOnScalars);
+    this.choosing = nodes.filter((node) => node.anyOf || node.oneOf || node.condition || node.dependentSchemas);
+    this.hasChoices = this.choosing.length > 0;
     this.hasLinksInAnyOf = some((node) => plans.hasLinksInAnyOf(node));
-    this.linkSpec = linkSpecOf([nodes]);
+    this.linkSpec = some(hasLinkKeyword) ? linkSpecOf([nodes]) : undefined;
     this.variablesOf = keywordOf(nodes, "x-variables-of") as string | undefined;
     const format = nodes.find(advisesFormat)?.keywords.format as string | undefined;
     this.advisedFormat = format === undefined ? undefined : { name: format, test: testOfRule("format", format) };
     this.ignoresOthers = some((node) => node.properties) && !some(describesOthers);
     this.impliesObject = some((node) => node.properties) && !some(({ keywords: k }) => k.type || k.enum);
-    this.tupleLength = Math.max(0, ...nodes.map((node) => node.prefixItems?.length ?? 0));
+    this.tupleLength = nodes.reduce((most, node) => Math.max(most, node.prefixItems?.length ?? 0), 0);
   }
 
   /** Returns the plan for the branches that the value matches, or undefined if it matches no branch of some choice. */
   narrow(value: unknown): FinishPlan | undefined {
     const { validator } = this.plans;
+    const taken = new Set<SchemaNode>();
     let matches = true;
-    const matching = (branches: readonly SchemaNode[], limit: number) => {
+    const take = (node: SchemaNode) => taken.add(node);
+    const takeMatching = (branches: readonly SchemaNode[], limit: number) => {
       const found = validator.matching(branches, value, limit);
-      if (found.length === 0) matches = false;
-      return found;
+      matches &&= found.length > 0;
+      found.forEach(take);
     };
-    const active = new Set(this.nodes);
-    for (const node of active) {
-      for (const inner of node.allOf) active.add(inner);
-      if (node.oneOf) for (const inner of matching(node.oneOf, 1)) active.add(inner);
-      if (node.anyOf) for (const inner of matching(node.anyOf, node.anyOf.length)) active.add(inner);
-      if (node.condition || node.dependentSchemas) {
-        for (const inner of validator.activeConditionals(node, value)) active.add(inner);
-      }
+    const choose = (node: SchemaNode) => {
+      if (node.oneOf) takeMatching(node.oneOf, 1);
+      if (node.anyOf) takeMatching(node.anyOf, node.anyOf.length);
+      if (node.condition || node.dependentSchemas) validator.activeConditionals(node, value).forEach(take);
+    };
+    this.choosing.forEach(choose);
+    // This loop also visits what it adds, so it follows the choices inside the branches that were taken.
+    taken.forEach((node) => {
+      node.allOf.forEach(take);
+      choose(node);
+    });
+    if (!matches) return undefined;
+    const added = [...taken];
+    const key = keyOfNodes(added);
+    let plan = this.narrowed.get(key);
+    if (!plan) {
+      plan = this.plans.of([...new Set([...this.nodes, ...added])]);
+      this.narrowed.set(key, plan);
     }
-    return matches ? this.plans.of([...active]) : undefined;
+    return plan;
   }
 
   /** Narrows as `narrow` does, but returns a separate plan for each matching branch of an `anyOf` that has links. */
@@ -155,6 +176,11 @@ export class FinishPlan {
     return this.items[at];
   }
 
+  /** Whether finishing would do nothing with the value. */
+  skips(value: unknown): boolean {
+    return this.hasNoWork || (this.skipsScalars && typeof value !== "object");
+  }
+
   /** The plan for the members' names, from `propertyNames`. */
   get names(): FinishPlan {
     this.cached.names ??= this.plans.of(this.nodes.flatMap((node) => node.propertyNames ?? []));
@@ -176,6 +202,12 @@ function describesOthers(node: SchemaNode): boolean {
 function advisesFormat({ formatIsAdvice, keywords }: SchemaNode): boolean {
   return !!formatIsAdvice && isTextFormat(keywords.format);
 }
+
+const worksOnScalars = oncePer((node: SchemaNode): boolean => {
+  const { keywords, properties } = node;
+  if (hasLinkKeyword(node) || advisesFormat(node) || keywords["x-variables-of"] !== undefined) return true;
+  return (!!properties && !keywords.type) || inPlaceSubschemasOf(node).some(worksOnScalars);
+});
 
 function needsFinishing(node: SchemaNode): boolean {
   const { keywords, properties } = node;

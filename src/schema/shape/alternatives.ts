@@ -25,9 +25,14 @@ export interface Alternative {
 const MAX_ALTERNATIVES = 1024;
 
 export function alternativesOf(nodes: readonly SchemaNode[]): Alternative[] {
+  const all = flatten(nodes);
+  if (!all.some((node) => node.oneOf || node.anyOf)) {
+    const only = intersect(all);
+    return only ? [only] : [];
+  }
   const done: Alternative[] = [];
   // `chosen` counts the `oneOf` and `anyOf` lists among the nodes that have been dealt with.
-  const open = [{ nodes: flatten(nodes), chosen: 0 }];
+  const open = [{ nodes: all, chosen: 0 }];
   for (let next = open.pop(); next; next = open.pop()) {
     const alternative = intersect(next.nodes);
     if (!alternative) continue;
@@ -74,11 +79,12 @@ function intersect(nodes: readonly SchemaNode[]): Alternative | undefined {
   for (const { never, keywords } of nodes) {
     if (never) return undefined;
     if (keywords.type !== undefined) {
-      const names = [keywords.type].flat() as string[];
+      const names = typeof keywords.type === "string" ? [keywords.type] : (keywords.type as string[]);
       const own = names.map((name) => (name === "integer" ? "number" : name) as JsonType);
       whole ||= !names.includes("number");
-      types = (types ?? own).filter((type) => own.includes(type));
+      types = types?.filter((type) => own.includes(type)) ?? own;
     }
+    if (!("enum" in keywords || "const" in keywords)) continue;
     for (const own of [keywords.enum as unknown[] | undefined, "const" in keywords ? [keywords.const] : undefined]) {
       if (own) values = values?.filter((value) => isAmong(own, value)) ?? own;
     }
@@ -88,7 +94,8 @@ function intersect(nodes: readonly SchemaNode[]): Alternative | undefined {
     types = values.map((value) => jsonTypeOf(value) as JsonType);
     whole = values.every((v) => typeof v !== "number" || Number.isSafeInteger(v)) && !values.some(isBigInt);
   }
-  return types?.length === 0 ? undefined : { nodes, types: types && [...new Set(types)], whole, values };
+  if (types && types.length > 1) types = [...new Set(types)];
+  return types?.length === 0 ? undefined : { nodes, types, whole, values };
 }
 
 const setOf = oncePer((values: readonly unknown[]) => new Set(values));

@@ -112,20 +112,25 @@ export class ObjectShape {
 
   /** Returns a member's schemas in each alternative that has some, less those that refuse it as undeclared. */
   private statedSchemas(name: string): SchemaNode[][] {
-    return [...new Set([...(this.declaring.get(name) ?? []), ...this.describingOthers])]
-      .sort((a, b) => a - b)
-      .map((position) => memberSchemas(this.nodesAt(position), name))
-      .filter((nodes) => nodes.length > 0);
+    const declaring = this.declaring.get(name);
+    const positions =
+      declaring && this.describingOthers.length < this.alternatives.length
+        ? [...new Set([...declaring, ...this.describingOthers])].sort((a, b) => a - b)
+        : this.describingOthers;
+    return positions.map((position) => memberSchemas(this.nodesAt(position), name)).filter((nodes) => nodes.length > 0);
   }
 
   private field(name: string): FieldShape {
     const stated = this.statedSchemas(name);
     const declared = this.shapes.of(stated);
-    const loose = this.allowingOthers.some((position) => memberSchemas(this.nodesAt(position), name).length === 0);
+    const loose =
+      stated.length < this.alternatives.length &&
+      this.allowingOthers.some((position) => memberSchemas(this.nodesAt(position), name).length === 0);
+    const formerNames = declared.keywords("x-was") as string[][];
     return {
       name,
       sourceName: (declared.keyword("x-name") as string | undefined) ?? name,
-      formerNames: [...new Set(declared.keywords("x-was").flat() as string[])],
+      formerNames: formerNames.length > 0 ? [...new Set(formerNames.flat())] : [],
       // A loose field is stored as any value if its declared type would round or convert what another alternative
       // allows.
       shape: loose && reachable(stated.flat()).some(changesValue) ? this.shapes.of([...stated, []]) : declared,

@@ -17,17 +17,30 @@ const MAX_SHAPES = 50_000;
 /** The cache of shapes. Each distinct shape is made once, which is what ends a walk through a recursive schema. */
 export class Shapes {
   private readonly known = new Map<string, Shape>();
+  /** The results of `of`, which the keys of a map and the fields of a union ask for again and again. */
+  private readonly byChoices = new Map<string, Shape>();
   readonly any: Shape = this.of([[]]);
   readonly number: Shape = this.ofAlternatives([{ nodes: [], types: ["number"], whole: false, values: undefined }]);
 
   /** Returns the shape of the values that meet every node of at least one of the `choices`. */
   of(choices: readonly (readonly SchemaNode[])[]): Shape {
-    return this.ofAlternatives(choices.flatMap(alternativesOf));
+    const key = choices.reduce((text, nodes) => `${text}${keyOfNodes(nodes)}|`, "");
+    let shape = this.byChoices.get(key);
+    if (!shape) {
+      shape = this.ofAlternatives(choices.flatMap(alternativesOf));
+      this.byChoices.set(key, shape);
+    }
+    return shape;
   }
 
   ofAlternatives(alternatives: readonly Alternative[]): Shape {
-    const distinct = new Map(alternatives.map((each) => [`${keyOfNodes(each.nodes)}:${each.types}`, each]));
-    const key = [...distinct.keys()].join("|");
+    const distinct = new Map<string, Alternative>();
+    let key = "";
+    for (const each of alternatives) {
+      const part = `${keyOfNodes(each.nodes)}:${each.types}|`;
+      if (!distinct.has(part)) key += part;
+      distinct.set(part, each);
+    }
     let shape = this.known.get(key);
     if (!shape) {
       if (this.known.size > MAX_SHAPES) return this.any;
@@ -68,7 +81,7 @@ export class Shape {
     this.isAny = alternatives.some(({ types, nodes }) => !types && !nodes.some(describesMembers));
     this.nullable = alternatives.some(({ types }) => types?.includes("null"));
     if (this.isOpen) this.types = this.isAny ? [] : ["object"];
-    else this.types = JSON_TYPES.filter((type) => this.alternativesFor(type).length > 0);
+    else this.types = JSON_TYPES.filter((type) => alternatives.some(({ types }) => types?.includes(type)));
     this.number = this.has("number") ? widest(this.alternativesFor("number").map(numberTypeOf)) : undefined;
     this.members = this.has("string") ? listStrings(this.alternativesFor("string")) : undefined;
     this.separator = this.keyword("x-split") as string | undefined;
@@ -118,9 +131,10 @@ export class Shape {
 
   /** Returns every value that any alternative has for a keyword. */
   keywords(name: string): unknown[] {
-    return this.alternatives.flatMap(({ nodes }) =>
-      nodes.map((node) => node.keywords[name]).filter((value) => value !== undefined),
-    );
+    const values: unknown[] = [];
+    for (const { nodes } of this.alternatives)
+      for (const { keywords } of nodes) if (keywords[name] !== undefined) values.push(keywords[name]);
+    return values;
   }
 
   /** Returns the part of this shape that is of one JSON type. */

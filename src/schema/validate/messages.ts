@@ -59,6 +59,9 @@ const describeFields = oncePer((known: readonly string[]) =>
   known.length > 0 ? `the fields are ${either(known.map(quote), "and")}` : undefined,
 );
 
+/** The hint for each unknown name, since the same one is often in thousands of records. */
+const hintsAmong = oncePer((_: readonly string[]) => new Map<string, Hint>());
+
 export function notAllowed(
   path: Path,
   values: readonly unknown[],
@@ -83,8 +86,10 @@ export function missingField(path: Path, name: string, neededBy?: string): PathD
 /** `known` has the names that could have been meant, as sources write them. */
 export function unknownField(path: Path, known: readonly string[]): PathDiagnostic {
   const name = String(path.at(-1));
-  const hint = didYouMean(name, nearestIn(name, known)) ?? describeFields(known);
-  return { code: "unknown-field", path, atName: true, message: `the schema has no field ${quote(name)}`, hint };
+  const hints = hintsAmong(known);
+  if (!hints.has(name)) hints.set(name, didYouMean(name, nearestIn(name, known)) ?? describeFields(known));
+  const message = `the schema has no field ${quote(name)}`;
+  return { code: "unknown-field", path, atName: true, message, hint: hints.get(name) };
 }
 
 /** Describes a broken rule of `node`. `keyword` is the rule's name in rules.ts, which may not be the schema's. */

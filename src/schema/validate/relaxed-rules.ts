@@ -33,6 +33,8 @@ export class RelaxedRules {
   brokenBy(schemas: readonly SchemaNode[], value: unknown, path: Path): PathDiagnostic[] {
     if (value === INVALID || !schemas.some(({ strict }) => strict)) return [];
     const { validator } = this;
+    // Most parts of a value break no rule, and testing a part costs far less than searching it.
+    if (schemas.every((schema) => validator.accepts(strictOf(schema), value))) return [];
     const nodes = reachable(schemas, (node) => [
       ...node.allOf,
       ...validator.activeConditionals(node, value),
