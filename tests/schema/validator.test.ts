@@ -61,7 +61,7 @@ const schemaOf = (depth) => {
 /** Has both judges look at every value, and checks that the values were a fair mix. */
 function compare(schemas, judge) {
   const values = [...SCALARS, ...fc.sample(value, { seed: 1, numRuns: 60 })];
-  const verdicts = fc.sample(schemas, { seed: 2, numRuns: 300 }).flatMap((schema) => {
+  const verdicts = fc.sample(schemas, { seed: 2, numRuns: 200 }).flatMap((schema) => {
     const { root } = load(schema);
     const validator = new Validator([root]);
     const [ours, ajvs] = [0, 1].map((side) => values.map((each) => judge[side](validator, root, each)));

@@ -12,8 +12,9 @@ import { didYouMean, quote } from "../../diagnostics/phrases.js";
 import type { SourceRange } from "../../diagnostics/source-text.js";
 import { isMembers, type Members } from "../../runtime/format/data/members.js";
 import { nearestNames } from "../../runtime/format/data/nearest.js";
+import { oncePer } from "../../runtime/format/data/once-per.js";
 import type { Path } from "../../runtime/format/data/paths.js";
-import type { SchemaPointer } from "./document.js";
+import type { SchemaDocument, SchemaPointer } from "./document.js";
 import { KEYWORDS, TYPE_NAMES } from "./keywords.js";
 import { compilePattern, PatternError } from "./patterns.js";
 
@@ -27,7 +28,7 @@ export function validKeywordsOf(schema: Members, { document, path }: SchemaPoint
   const isValid = (name: string, value: unknown): boolean => {
     const keyword = KEYWORDS.get(name);
     if (!keyword) {
-      warnIfMisspelt(name, () => nameRange(name), report);
+      warnIfMisspelt(name, document, () => nameRange(name), report);
       return true;
     }
     if (refHidesConstraints && name !== "$ref" && !keyword.isAnnotation) return false;
@@ -54,9 +55,15 @@ export function validKeywordsOf(schema: Members, { document, path }: SchemaPoint
   return valid.length === names.length ? schema : Object.fromEntries(valid.map((name) => [name, schema[name]]));
 }
 
+/** The keyword that each unknown name is near, since a file that has its own keywords uses them many times. */
+const nearestKeywords = oncePer((_: SchemaDocument) => new Map<string, string | undefined>());
+
 /** JSON Schema allows unknown keywords, so only a name that is very near a known one gets a warning. */
-function warnIfMisspelt(name: string, range: () => SourceRange, report: Report): void {
-  const [nearest] = name.length > 3 ? nearestNames(name, KEYWORDS.keys(), 1, name.length > 8 ? 2 : 1) : [];
+function warnIfMisspelt(name: string, document: SchemaDocument, range: () => SourceRange, report: Report): void {
+  const known = nearestKeywords(document);
+  if (!known.has(name))
+    known.set(name, name.length > 3 ? nearestNames(name, KEYWORDS.keys(), 1, name.length > 8 ? 2 : 1)[0] : undefined);
+  const nearest = known.get(name);
   if (!nearest) return;
   const message = `${quote(name)} is no keyword, so it does nothing`;
   report(warning("unknown-keyword", range(), message, didYouMean(name, nearest)));

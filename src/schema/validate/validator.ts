@@ -72,7 +72,7 @@ export class Validator {
     if (node.properties || node.patternProperties || node.additionalProperties) parts.push(this.membersTest(node));
     if (node.prefixItems || node.items) parts.push(this.itemsTest(node));
     for (const inner of node.allOf) parts.push(this.testOf(inner));
-    if (anyOf) parts.push((value) => this.matching(anyOf, value, 1).length === 1);
+    if (anyOf) parts.push(this.anyOfTest(anyOf));
     if (oneOf) parts.push((value) => this.matching(oneOf, value, 2).length === 1);
     if (not) parts.push((value) => !this.accepts(not, value));
     if (node.condition || node.dependentSchemas)
@@ -81,6 +81,15 @@ export class Validator {
       parts.push((value) => !isObject(value) || Object.keys(value).every((name) => this.accepts(propertyNames, name)));
     if (contains) parts.push(this.containsTest(contains, node.keywords));
     return parts;
+  }
+
+  private anyOfTest(branches: readonly SchemaNode[]): Test {
+    // A long choice needs its index, and only `matching` can tell which of the relaxed branches counts.
+    if (branches.length > MAX_UNINDEXED_BRANCHES || branches.some(({ strict }) => strict))
+      return (value) => this.matching(branches, value, 1).length === 1;
+    return branches
+      .map((branch) => this.testOf(branch))
+      .reduceRight((rest, test) => (value) => test(value) || rest(value));
   }
 
   /** The test walks the value's members, and not the schema's fields, so a field that is never used costs nothing. */
@@ -134,11 +143,12 @@ export class Validator {
   }
 }
 
-/** Joins tests into one. Most nodes have three or fewer, which need no loop. */
+/** Joins tests into one. Calls cost less than a loop, and halving the list keeps their depth small. */
 function allOf(tests: readonly Test[]): Test {
   const [first = () => true, second, third] = tests;
   if (!second) return first;
   if (!third) return (value) => first(value) && second(value);
   if (tests.length === 3) return (value) => first(value) && second(value) && third(value);
-  return (value) => tests.every((test) => test(value));
+  const half = tests.length >> 1;
+  return allOf([allOf(tests.slice(0, half)), allOf(tests.slice(half))]);
 }
