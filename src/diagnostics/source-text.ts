@@ -49,7 +49,10 @@ export class SourceText {
   }
 
   private starts(): number[] {
-    this.lineStarts ??= [0, ...Array.from(this.text.matchAll(/\r\n?|\n/g), (end) => end.index + end[0].length)];
+    if (!this.lineStarts) {
+      this.lineStarts = [0];
+      for (const lineEnd = /\r\n?|\n/g; lineEnd.test(this.text); ) this.lineStarts.push(lineEnd.lastIndex);
+    }
     return this.lineStarts;
   }
 }

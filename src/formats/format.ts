@@ -51,4 +51,6 @@ export interface PlainDocument {
   readonly value: unknown;
   /** If this is false, no name starts with `$`, and the binder can skip its search for operators. */
   readonly mayHaveDirectives: boolean;
+  /** Returns the same text as a document with ranges, whose nodes are made when they are first used. */
+  locate(source: SourceText): Node;
 }

@@ -18,13 +18,18 @@ import { Scripts } from "./scripts/scripts.js";
 import { checkWithVariables } from "./scripts/variables.js";
 import type { DeclaredType, Setup } from "./setup.js";
 
-/** An asset whose source map tells where each value was written. */
-export interface AssetWithPositions extends ResolvedRecord {
-  readonly sourceMap: SourceMap;
+/** A resolved record, with the result of validating it. */
+export interface CheckedAsset extends ResolvedRecord {
+  readonly sourceMap: SourceMap | undefined;
   /** The result of validation. A template, a layer and a record whose schema has errors have none. */
   readonly checked: SchemaCheckResult | undefined;
   readonly missingTargets?: LinkTargets | undefined;
   readonly inexactReferences?: readonly InexactReference[] | undefined;
+}
+
+/** An asset whose source map tells where each value was written. */
+export interface AssetWithPositions extends CheckedAsset {
+  readonly sourceMap: SourceMap;
 }
 
 export class Assets {
@@ -59,6 +64,7 @@ export class Assets {
         this.recorder,
         sourceMap,
         this.setup.target,
+        withPositions ? this.resolverOf(type) : undefined,
       );
       resolvers.set(type, resolver);
     }
@@ -89,17 +95,21 @@ export class Assets {
   /** Resolves and validates a record with the given resolver, which must be one that tracks positions. */
   resolveAndCheck(resolver: InheritanceResolver, entry: RecordEntry): AssetWithPositions | undefined {
     const resolved = resolver.resolve(entry);
+    return resolved ? { ...this.check(resolver, entry, resolved), sourceMap: this.sourceMap } : undefined;
+  }
+
+  /** Validates a record that the given resolver has resolved. */
+  check(resolver: InheritanceResolver, entry: RecordEntry, resolved: ResolvedRecord): CheckedAsset {
+    const { sourceMap } = resolver;
     const { schema } = resolver.type;
-    if (!resolved) return undefined;
-    if (!schema || entry.isAbstract || resolver.isLayer(entry))
-      return { ...resolved, sourceMap: this.sourceMap, checked: undefined };
-    const { written, checked } = checkWithVariables(schema, resolved, this.scripts?.catalog, this.sourceMap);
+    if (!schema || entry.isAbstract || resolver.isLayer(entry)) return { ...resolved, sourceMap, checked: undefined };
+    const { written, checked } = checkWithVariables(schema, resolved, this.scripts?.catalog, sourceMap);
     const { checked: meant, inexactReferences } = withMeantLinks(checked, schema.shape, this.catalogs);
     const { links, missingTargets } = chooseLinks(meant.links, this.links);
     return {
       ...resolved,
       value: written,
-      sourceMap: this.sourceMap,
+      sourceMap,
       checked: { ...checked, links },
       missingTargets,
       inexactReferences,
@@ -112,7 +122,11 @@ export class Assets {
 }
 
 /** Returns where the value at `path` was written or, if it was not, where its nearest container was. */
-export function rangeAtPath({ record, value, sourceMap }: AssetWithPositions, path: Path, atName = false): SourceRange {
+export function rangeAtPath(
+  { record, value, sourceMap }: Pick<AssetWithPositions, "record" | "value" | "sourceMap">,
+  path: Path,
+  atName = false,
+): SourceRange {
   const trail = sourceMap.along(value, path);
   return rangeOfValue(trail.at(-1) ?? record.traced, atName || trail.length < path.length);
 }

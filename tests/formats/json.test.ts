@@ -2,33 +2,69 @@ import { isDeepStrictEqual } from "node:util";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { parseCleanJson } from "../../src/formats/json/fast-parse.js";
-import { JsonFile } from "../../src/formats/json/file.js";
+import { JSON_FORMAT } from "../../src/formats/json/format.js";
+import { readJsonLazily } from "../../src/formats/json/lazy-read.js";
+import { readDocument } from "../../src/formats/read.js";
+import { SourceText } from "../../src/diagnostics/source-text.js";
 import { oneType } from "../support/project.js";
 import { seeded } from "../support/random-types.js";
 import { integer, object, string, unit } from "../support/schemas.js";
 
-test("the fast path agrees with the located reader, or declines", () => {
-  const name = fc.constantFrom('"a"', '"\\u0061"', '"b:"', '"__proto__"', '"\\""');
-  const leaf = fc.constantFrom("1", "-0", "9007199254740993", "1e400", "0.1", '"x:y"', '"\\\\"', "null");
-  const { text } = fc.letrec((tie) => ({
-    text: fc.oneof(
+const gap = fc.constantFrom("", "", "", " ", "\r\n", '// "a": [,\n', "/* ],: */", "//\r", "/**/ /***/");
+const spaced = (token) => fc.tuple(gap, token, gap).map((parts) => parts.join(""));
+const name = fc.constantFrom('"a"', '"\\u0061"', '"b:"', '"__proto__"', '"\\""', '"\\":"', '"//"', '"c"', '"d"');
+const leaf = fc.constantFrom("1", "-0", "9007199254740993", "1e400", "0.1", '"x:y"', '"\\\\"', '",]/*"', "null");
+const entries = (entry) =>
+  fc.tuple(fc.array(entry, { maxLength: 3 }), fc.constantFrom("", "", "", ","), gap).map((parts) => parts.join(""));
+const { json } = fc.letrec((tie) => ({
+  json: spaced(
+    fc.oneof(
       { maxDepth: 3 },
       leaf,
-      fc.array(tie("text"), { maxLength: 3 }).map((items) => `[${items}]`),
-      fc
-        .array(fc.tuple(name, tie("text")), { maxLength: 3 })
-        .map((pairs) => `{${pairs.map((pair) => pair.join(":"))}}`),
+      entries(tie("json")).map((items) => `[${items}]`),
+      entries(fc.tuple(spaced(name), tie("json")).map((pair) => pair.join(":"))).map((members) => `{${members}}`),
     ),
-  }));
-  let taken = 0;
-  const property = fc.property(text, (json) => {
-    const fast = parseCleanJson(json);
-    const located = JsonFile.read("a.json", Buffer.from(`// located\n${json}`), () => {});
-    taken += Number(fast !== undefined);
-    return fast === undefined || isDeepStrictEqual(fast, located?.value);
+  ),
+}));
+
+/** Returns the located reader's document, or undefined if the text has an error. */
+function readInFull(source) {
+  return readDocument(source, JSON_FORMAT, () => {});
+}
+
+function dataOf(node) {
+  if (node.kind === "list") return node.items.map(dataOf);
+  if (node.kind === "literal") return node.value;
+  const object = Object.fromEntries(node.members.map(({ name, value }) => [name, dataOf(value)]));
+  return Object.keys(object).length === node.members.length ? object : "a repeated name";
+}
+
+test("the fast parser and the lazy reader agree with the located reader, unless the parser declines", () => {
+  const damage = fc.tuple(fc.nat(), fc.constantFrom("", "", "", ",", "/", "/*", "/**/", '"', "\u00a0"));
+  let commented = 0;
+  const property = fc.property(json, damage, (whole, [at, added]) => {
+    const cut = at % (whole.length + 1);
+    const source = new SourceText("a.json", whole.slice(0, cut) + added + whole.slice(cut));
+    const fast = parseCleanJson(source.text);
+    if (fast === undefined) return true;
+    commented += Number(source.text.includes("/* ]"));
+    const root = readInFull(source);
+    return !!root && isDeepStrictEqual(fast, dataOf(root)) && isDeepStrictEqual(readJsonLazily(source), root);
   });
-  fc.assert(property, seeded(2000));
-  expect(taken).toBeGreaterThan(500);
+  fc.assert(property, seeded(3000));
+  expect(commented).toBeGreaterThan(100);
+});
+
+test.each(["[,]", "{,}", "[1,,]", "[1,/**/,]", "[/**/,/**/]", "[1/**/2]", '{"a":,}', "1,", "1/*", "/*\n<<<<<<<\n*/1"])(
+  "the fast parser declines %j",
+  (text) => expect(parseCleanJson(text)).toBeUndefined(),
+);
+
+test("long runs of values and of comments stay on the fast path, and can be located", () => {
+  const text = `[${'"a",'.repeat(9000)}${"// b\n".repeat(9000)}[${'"\\"",'.repeat(99)}],]`;
+  const source = new SourceText("a.json", text);
+  expect(parseCleanJson(text)).toHaveLength(9001);
+  expect(isDeepStrictEqual(readJsonLazily(source), readInFull(source))).toBe(true);
 });
 
 test("$schema at the top is no data, unless the schema declares it", async () => {

@@ -7,6 +7,7 @@ import { decodeSource } from "../encoding.js";
 import { readDocument } from "../read.js";
 import { parseCleanJson } from "./fast-parse.js";
 import { JSON_FORMAT } from "./format.js";
+import { readJsonLazily } from "./lazy-read.js";
 
 type Path = readonly (string | number)[];
 
@@ -37,11 +38,12 @@ export class JsonFile {
    * Returns the range of the value at `path`, or of its name. A path that is not written gives its nearest ancestor.
    */
   rangeOf(path: Path, part: "value" | "name" = "value"): SourceRange {
-    this.root ??= readDocument(this.source, JSON_FORMAT, () => {});
-    let node = this.root;
-    let range: SourceRange = node ?? this.source.range(0);
+    this.root ??= readJsonLazily(this.source);
+    let node: Node | undefined = this.root;
+    let range: SourceRange = node;
     for (const step of path) {
-      const member = node && isGroup(node) ? node.members.find(({ name }) => name === String(step)) : undefined;
+      const member: Member | undefined =
+        node && isGroup(node) ? node.members.find(({ name }) => name === String(step)) : undefined;
       node = node?.kind === "list" ? node.items[Number(step)] : member?.value;
       if (!node) break;
       range = member && (part === "name" || isGroup(node)) ? member : node;

@@ -3,6 +3,7 @@ import { DATA_RULES } from "../binding-rules.js";
 import type { Format } from "../format.js";
 import { JsonEditor } from "./edit.js";
 import { parseCleanJson } from "./fast-parse.js";
+import { readJsonLazily } from "./lazy-read.js";
 import { readJson } from "./read.js";
 
 export const JSON_FORMAT: Format = {
@@ -17,7 +18,7 @@ export const JSON_FORMAT: Format = {
   readPlain(text) {
     const value = parseCleanJson(text);
     if (value === undefined) return undefined;
-    return { value, mayHaveDirectives: text.includes("$") || text.includes("\\u0024") };
+    return { value, mayHaveDirectives: text.includes("$") || text.includes("\\u0024"), locate: readJsonLazily };
   },
   editorOf: (text, root, options) => new JsonEditor(text, root, !!options.json?.lenient),
 };

@@ -9,7 +9,7 @@ import type { SourceMap } from "../../schema/bind/source-map.js";
 import type { Catalog } from "../catalog.js";
 import { EMPTY, type FileEntry, type RecordEntry } from "../catalog-entries.js";
 import type { DeclaredType, Source } from "../setup.js";
-import { readSource, type SourceFile, type SourceRecord } from "../sources/read-source.js";
+import { bindWithPositions, readSource, type SourceFile, type SourceRecord } from "../sources/read-source.js";
 import type { Target } from "../target.js";
 import { CycleFinder } from "./cycles.js";
 import { Merger } from "./merge.js";
@@ -32,20 +32,26 @@ const MAX_EARLY_ANCESTORS = 64;
 
 export class InheritanceResolver {
   readonly cycles: CycleFinder;
-  private files = new Map<FileEntry, SourceFile>();
+  private readonly files = new Map<FileEntry, SourceFile>();
+  private lent: { readonly entry: FileEntry; readonly file: SourceFile } | undefined;
+  private recordsWithPositions = new Map<RecordEntry, SourceRecord | undefined>();
   private readonly hasAliases: boolean;
   private skipsLeftOutLayers = false;
   private targetResolver: InheritanceResolver | undefined;
   /** The result for each record. Null means that it or an ancestor is unreadable, unknown or in a cycle. */
   private readonly resolved = new Map<RecordEntry, ResolvedRecord | null>();
 
-  /** With a `sourceMap`, the resolver records where every value was written. */
+  /**
+   * With a `sourceMap`, the resolver records where every value was written. It then takes its files from `plain`, which
+   * is the type's resolver without one, and binds again only the records that it is asked for.
+   */
   constructor(
     readonly type: DeclaredType,
     private readonly catalog: Catalog,
     private readonly recorder: Recorder,
     readonly sourceMap?: SourceMap,
     private readonly target?: Target,
+    private readonly plain?: InheritanceResolver,
   ) {
     this.hasAliases = type.sources.some(({ options }) => options.alias !== undefined);
     this.cycles = new CycleFinder(catalog, (entry) => this.record(entry));
@@ -60,8 +66,9 @@ export class InheritanceResolver {
         this.recorder,
         this.sourceMap,
         this.target,
+        this.plain ?? this,
       );
-      this.targetResolver.files = this.files;
+      this.targetResolver.recordsWithPositions = this.recordsWithPositions;
       this.targetResolver.skipsLeftOutLayers = true;
     }
     return this.targetResolver;
@@ -72,10 +79,21 @@ export class InheritanceResolver {
     this.files.set(entry, file);
   }
 
+  /** Like `keep`, but the file is held only until the next one is lent, or until `endLoan`. */
+  lend(entry: FileEntry, file: SourceFile): void {
+    if (this.lent?.entry !== entry) this.lent = { entry, file };
+  }
+
+  endLoan(): void {
+    this.lent = undefined;
+  }
+
+  /** The file's records may have no true positions. Those that `record` returns have, if there is a `sourceMap`. */
   file(entry: FileEntry): SourceFile {
-    let file = this.files.get(entry);
+    if (this.plain) return this.plain.file(entry);
+    let file = this.lent?.entry === entry ? this.lent.file : this.files.get(entry);
     if (!file) {
-      file = readSource(this.type.sources[entry.source] as Source, entry.file, this.recorder, this.sourceMap);
+      file = readSource(this.type.sources[entry.source] as Source, entry.file, this.recorder);
       this.files.set(entry, file);
     }
     return file;
@@ -83,8 +101,16 @@ export class InheritanceResolver {
 
   /** Returns undefined if the file is unreadable or has changed since it was indexed. The recorder notes a change. */
   record(entry: RecordEntry): SourceRecord | undefined {
-    const record = this.file(entry.owner).records[entry.index];
-    return record?.key === entry.key && record.parents.length === entry.parents.length ? record : undefined;
+    const { owner, index } = entry;
+    const file = this.file(owner);
+    const record = file.records[index];
+    if (record?.key !== entry.key || record.parents.length !== entry.parents.length) return undefined;
+    if (!this.sourceMap) return record;
+    if (!this.recordsWithPositions.has(entry)) {
+      const source = this.type.sources[owner.source] as Source;
+      this.recordsWithPositions.set(entry, bindWithPositions(source, owner.file, file, index, this.sourceMap));
+    }
+    return this.recordsWithPositions.get(entry);
   }
 
   /**

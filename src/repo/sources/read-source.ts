@@ -16,7 +16,7 @@ import { FORMATS, formatOf } from "../../formats/registry.js";
 import { childOf } from "../../runtime/format/data/paths.js";
 import { Binder, type FormerNameUse } from "../../schema/bind/binder.js";
 import { Fields } from "../../schema/bind/fields.js";
-import { rangeOfValue, type SourceMap, type TracedValue } from "../../schema/bind/source-map.js";
+import { rangeOfValue, SourceMap, type TracedValue } from "../../schema/bind/source-map.js";
 import { INVALID } from "../../schema/path-diagnostic.js";
 import type { Shape } from "../../schema/shape/shape.js";
 import type { Importer } from "../plugins/api.js";
@@ -25,6 +25,8 @@ import { SourcePlugins } from "../plugins/source-plugins.js";
 import { keyOfAlias } from "../record-names.js";
 import type { Source } from "../setup.js";
 import { type AliasText, asKey, type KeyText, takeDirectives } from "./directives.js";
+import type { SelectedRecord } from "./listed.js";
+import { PlainSelection } from "./plain-selection.js";
 import { selectRecords } from "./select.js";
 
 export interface SourceRecord {
@@ -58,11 +60,13 @@ export interface SourceFile {
   readonly diagnostics: readonly Diagnostic[];
   /** True if some record could not be read far enough to know its key. */
   readonly hidesKeys: boolean;
+  /** For a file that was read as plain data, this returns the record at an index of `records` as nodes with ranges. */
+  readonly locate?: ((index: number) => SelectedRecord) | undefined;
 }
 
 /**
- * Reads and binds a file's records. Without a `sourceMap` the format's fast reader may be used, and the diagnostics
- * then have no true positions.
+ * Reads and binds a file's records. Without a `sourceMap` the format's fast reader may be used, and the records
+ * then have no true positions. The diagnostics always have.
  */
 export function readSource(source: Source, file: string, recorder: Recorder, sourceMap?: SourceMap): SourceFile {
   const importer = importerOf(source, file);
@@ -90,17 +94,46 @@ export function readSource(source: Source, file: string, recorder: Recorder, sou
 
   const isPlain = plain?.mayHaveDirectives === false;
   const reader = new RecordReader(source, file, isPlain, report, sourceMap);
-  const selected = selectRecords(root, source, report);
+  const selection = plain && text && format && new PlainSelection(plain, text, format, source, report);
+  const selected = selection ? selection.records : selectRecords(root, source, report);
   const records: SourceRecord[] = [];
-  for (const written of selected) {
+  const indexes: number[] = [];
+  let exactReader: RecordReader | undefined;
+  for (let index = 0; index < selected.length; index += 1) {
+    const written = selected[index] as SelectedRecord;
     const traced = transform ? plugins?.transform(transform, written) : written;
-    const record = traced && reader.read(traced);
-    const { listings } = written;
-    if (record && listings)
-      records.push({ ...record, listings, isAbstract: record.isAbstract || listings.length === 0 });
-    else if (record) records.push(record);
+    if (!traced) continue;
+    const reported = diagnostics.length;
+    let record = reader.read(traced);
+    // Plain data has no ranges, and a bad key's range needs a source map, so such a record is read again to report.
+    if (diagnostics.length > reported && (selection || !record) && !sourceMap) {
+      diagnostics.length = reported;
+      exactReader ??= new RecordReader(source, file, false, report, new SourceMap());
+      record = exactReader.read(selection ? selection.locate(index) : traced);
+    }
+    if (!record) continue;
+    records.push(withListings(record, written.listings));
+    indexes.push(index);
   }
-  return { text, format, root, records, diagnostics, hidesKeys: records.length < selected.length };
+  const locate = selection && ((index: number) => selection.locate(indexes[index] as number));
+  return { text, format, root, records, diagnostics, hidesKeys: records.length < selected.length, locate };
+}
+
+/** Binds one record of a file again, so that `sourceMap` learns where its values are written. */
+export function bindWithPositions(
+  source: Source,
+  path: string,
+  file: SourceFile,
+  index: number,
+  sourceMap: SourceMap,
+): SourceRecord | undefined {
+  const { traced, listings } = file.records[index] as SourceRecord;
+  const record = new RecordReader(source, path, false, () => {}, sourceMap).read(file.locate?.(index) ?? traced);
+  return record && withListings(record, listings);
+}
+
+function withListings(record: SourceRecord, listings: SourceRecord["listings"]): SourceRecord {
+  return listings ? { ...record, listings, isAbstract: record.isAbstract || listings.length === 0 } : record;
 }
 
 export function importerOf({ importers, options }: Source, file: string): Plugin<Importer> | undefined {

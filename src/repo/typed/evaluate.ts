@@ -1,24 +1,23 @@
-// Turns a record into a finished asset and its diagnostics. Tracking positions is slow, so `evaluate` does without them
-// and gives up if anything is wrong. `evaluateWithPositions` then reads the record again, and only it reports.
+// Turns a record into a finished asset and its diagnostics. `evaluate` serves most records, and reports what their
+// schema finds. `evaluateInFull` also reports on names, inheritance and links, and so has to wait for all files.
 
-import { type Diagnostic, error, note, warning } from "../../diagnostics/diagnostic.js";
-import { quote } from "../../diagnostics/phrases.js";
-import { rulesOf } from "../../formats/document.js";
+import { type Diagnostic, error, warning } from "../../diagnostics/diagnostic.js";
 import type { ValueLink } from "../../schema/finish/finish.js";
 import { holdsInvalid, type PathDiagnostic } from "../../schema/path-diagnostic.js";
 import type { Schema, SchemaCheckResult } from "../../schema/schemas.js";
-import { type Assets, type AssetWithPositions, rangeAtPath } from "../assets.js";
+import { type Assets, type AssetWithPositions, type CheckedAsset, rangeAtPath } from "../assets.js";
 import type { Catalog } from "../catalog.js";
 import { EMPTY, type FileLink, type RecordEntry, type RecordResult, type Reference } from "../catalog-entries.js";
 import { referenceOf } from "../choose-links.js";
 import type { ResolvedRecord } from "../inherit/resolver.js";
 import { withMeantKeys, withMeantLinks } from "../meant-keys.js";
 import { adjustWarnings, applySeverity } from "../options/severity.js";
-import { hasOnlyAlias } from "../record-names.js";
 import { checkWithVariables } from "../scripts/variables.js";
 import type { DeclaredType } from "../setup.js";
 import { externalAncestors, inheritedErrors, mayInheritErrors } from "./external-faults.js";
 import { areLinksQuiet, fileDiagnostic, meaningDiagnostics, referenceDiagnostic } from "./link-rules.js";
+import { type Locate, locatorOf } from "./locate-value.js";
+import { duplicateAliasErrors, duplicateKeyErrors, isInOverlay, parentErrors } from "./name-errors.js";
 
 export interface Evaluation extends RecordResult {
   /** The asset with its defaults. The value is undefined for a template, and for an asset that cannot be baked. */
@@ -34,30 +33,37 @@ export const NO_ASSET: Evaluation = {
 };
 
 /**
- * Evaluates a record without positions, or returns undefined if there may be something to report. The caller checks
- * the links later, since the assets that they name may not have been read yet.
+ * Evaluates a record, or returns undefined if that needs `evaluateInFull`. The caller checks the links later, since the
+ * assets that they name may not have been read yet.
  */
 export function evaluate(
   assets: Assets,
-  { name, schema, severity }: DeclaredType,
+  type: DeclaredType,
   entry: RecordEntry,
   resolved: ResolvedRecord | null,
 ): Evaluation | undefined {
+  const { name, schema, severity } = type;
   if (!resolved || adjustWarnings(resolved.diagnostics, severity).length > 0) return undefined;
   if (resolved.record.isAbstract || !schema) return NO_ASSET;
   if (resolved.hasLeftOutLayers || mayInheritErrors(assets, name, entry, resolved.value)) return undefined;
+  if (entry.owner.diagnostics.length > 0 && holdsInvalid(resolved.value)) return undefined;
   const whole = schema.setsVariables
     ? checkWithVariables(schema, resolved, assets.scripts?.catalog).checked
     : schema.check(resolved.value, resolved.hasLongNumbers);
-  if (whole.pathDiagnostics.length > 0 || adjustWarnings(whole.schemaWarnings, severity).length > 0) return undefined;
+  const isQuiet = whole.pathDiagnostics.length === 0 && adjustWarnings(whole.schemaWarnings, severity).length === 0;
+  if (!isQuiet && schema.setsVariables) return undefined;
   const { checked, inexactReferences } = withMeantLinks(whole, schema.shape, assets.catalogs);
   const { value, links } =
     assets.setup.target?.partOf({ name, schema }, packageFileOf(assets, name, entry), checked) ?? checked;
   if (links.some((link) => link.error)) return undefined;
-  if (links.length === 0) return { value, diagnostics: EMPTY, references: EMPTY, files: EMPTY, needsRecheck: false };
+  if (isQuiet && links.length === 0)
+    return { value, diagnostics: EMPTY, references: EMPTY, files: EMPTY, needsRecheck: false };
+  const isBroken = !isQuiet && (whole.pathDiagnostics.some((each) => !each.isWarning) || holdsInvalid(value));
   return {
-    value: withMeantKeys(value, links),
-    diagnostics: EMPTY,
+    value: isBroken ? undefined : withMeantKeys(value, links),
+    diagnostics: isQuiet
+      ? EMPTY
+      : applySeverity(schemaDiagnostics(whole, locatorOf(assets, type, entry, resolved)), severity),
     references: referencesOf(links),
     files: filesOf(links),
     inexactReferences,
@@ -66,7 +72,7 @@ export function evaluate(
 }
 
 /** Evaluates a record, checks its links, and gives every diagnostic its range, those of the encoder included. */
-export function evaluateWithPositions(
+export function evaluateInFull(
   assets: Assets,
   type: DeclaredType,
   entry: RecordEntry,
@@ -90,7 +96,7 @@ function evaluateRecord(
   if (duplicates.length > 0 && isInOverlay(type, entry))
     return { ...NO_ASSET, diagnostics: duplicates, needsRecheck: true };
 
-  const asset = assets.resolveAndCheck(resolver, entry);
+  const asset = resolveAndCheck(assets, type, entry);
   if (!asset) {
     const ofExternal = externalAncestors(assets, type.name, entry).flatMap((each) =>
       resolver.record(each) ? parentErrors(assets, type.name, each) : each.owner.diagnostics,
@@ -106,12 +112,30 @@ function evaluateRecord(
     : result;
 }
 
+/** Resolves and validates a record. It does so with a source map only if locating single values would not do. */
+function resolveAndCheck(assets: Assets, type: DeclaredType, entry: RecordEntry): CheckedAsset | undefined {
+  const resolver = assets.resolverOf(type.name);
+  const resolved = type.schema?.setsVariables ? undefined : resolver.resolve(entry);
+  const needsSourceMap =
+    !resolved ||
+    resolved.diagnostics.length > 0 ||
+    resolved.hasLeftOutLayers ||
+    mayInheritErrors(assets, type.name, entry, resolved.value);
+  return needsSourceMap
+    ? assets.resolveAndCheck(assets.resolverOf(type.name, true), entry)
+    : assets.check(resolver, entry, resolved);
+}
+
+function hasPositions(asset: CheckedAsset): asset is AssetWithPositions {
+  return !!asset.sourceMap;
+}
+
 /** Takes the target's part of an asset that its schema has checked, and checks the links in that part. */
 function evaluateChecked(
   assets: Assets,
   type: DeclaredType,
   entry: RecordEntry,
-  whole: AssetWithPositions,
+  whole: CheckedAsset,
   encoderErrors: readonly PathDiagnostic[],
 ): Evaluation {
   const { target } = assets.setup;
@@ -124,11 +148,18 @@ function evaluateChecked(
   const { value, pathDiagnostics, links } =
     target?.partOf({ name, schema: schema as Schema }, file, checked) ?? checked;
 
+  const locateIn = (asset: CheckedAsset): Locate =>
+    hasPositions(asset) ? (path, atName) => rangeAtPath(asset, path, atName) : locatorOf(assets, type, entry, asset);
+  const valueDiagnostics = (asset: CheckedAsset, more?: readonly PathDiagnostic[]) => [
+    ...asset.diagnostics,
+    ...schemaDiagnostics(asset.checked as SchemaCheckResult, locateIn(asset), more),
+  ];
+
   const errors = [...pathDiagnostics, ...encoderErrors].filter((each) => !each.isWarning);
   const invalidPaths = new Set(errors.map(({ path }) => String(path)));
   const brokenLinks = links
     .filter(({ path }) => !invalidPaths.has(String(path)))
-    .flatMap((link) => linkErrors(assets, type, shipped, link, file));
+    .flatMap((link) => linkErrors(assets, type, locateIn(shipped), link, file));
   const linkTargets = { references: referencesOf(links), files: filesOf(links) };
   return {
     ...linkTargets,
@@ -139,7 +170,9 @@ function evaluateChecked(
       ...valueDiagnostics(shipped, encoderErrors),
       ...(shipped === whole ? [] : valueDiagnostics(whole)),
       ...brokenLinks,
-      ...(mayInheritErrors(assets, name, entry, whole.value) ? inheritedErrors(assets, name, entry, whole) : []),
+      ...(hasPositions(whole) && mayInheritErrors(assets, name, entry, whole.value)
+        ? inheritedErrors(assets, name, entry, whole)
+        : []),
     ],
     needsRecheck: !areLinksQuiet(assets, type, linkTargets, file),
   };
@@ -149,77 +182,31 @@ function packageFileOf({ catalogs }: Assets, type: string, entry: RecordEntry): 
   return (catalogs.get(type) as Catalog).packageFileOf(entry);
 }
 
-function isInOverlay(type: DeclaredType, entry: RecordEntry): boolean {
-  return !!type.sources[entry.owner.source]?.options.overlay;
-}
-
-/** Returns an error if an earlier record has the same key. In an overlay, only records of the same source count. */
-function duplicateKeyErrors(assets: Assets, type: DeclaredType, entry: RecordEntry): Diagnostic[] {
-  const sameKey = assets.catalogs.get(type.name)?.recordsWithKey(entry.key) ?? [];
-  const first = sameKey.find(({ owner }) => !isInOverlay(type, entry) || owner.source === entry.owner.source);
-  if (!first || first === entry) return [];
-  const isSameRecord = first.owner.file === entry.owner.file && first.owner.source !== entry.owner.source;
-  const other = note(
-    assets.keyRangeOf(type.name, first),
-    isSameRecord ? "two sources in bake.json match this file" : "the other is here",
-  );
-  const shared = hasOnlyAlias(entry) ? `have the alias ${quote(entry.alias)}` : `are called ${quote(entry.key)}`;
-  const message = `two of type ${type.name} ${shared}`;
-  const hint = first.owner === entry.owner ? repeatedSectionHint(assets, type, entry) : undefined;
-  return [error("duplicate-key", assets.keyRangeOf(type.name, entry), message, other, hint)];
-}
-
-function repeatedSectionHint(assets: Assets, type: DeclaredType, entry: RecordEntry): string | undefined {
-  const record = assets.resolverOf(type.name, true).record(entry);
-  if (!record || record.keyRange !== record.traced.members[0] || !rulesOf(record.traced.node)?.reopensObjects)
-    return undefined;
-  return 'if this section goes on with the other, give the source "duplicates": "last"';
-}
-
-/** Returns an error if an earlier record of the project has the same alias and another key. */
-function duplicateAliasErrors(assets: Assets, type: string, entry: RecordEntry): Diagnostic[] {
-  const { names, external } = assets.catalogs.get(type) as Catalog;
-  const first = names.aliased(entry.alias);
-  if (!first || first.key === entry.key || external?.has(entry) || external?.has(first)) return [];
-  const rangeOf = (each: RecordEntry) => assets.resolverOf(type, true).record(each)?.alias?.node ?? each.owner.file;
-  const message = `two of type ${type} have the alias ${quote(entry.alias)}`;
-  return [error("duplicate-key", rangeOf(entry), message, note(rangeOf(first), "the other is here"))];
-}
-
-/** Returns the errors for unknown parents, and for a cycle of parents. */
-function parentErrors(assets: Assets, type: string, entry: RecordEntry): Diagnostic[] {
-  const resolver = assets.resolverOf(type, true);
-  const unknown =
-    resolver.record(entry)?.parents.map(({ key, node }) => assets.links.parentError(type, key, node)) ?? [];
-  return [...unknown, resolver.cycles.errorAt(entry)].filter((each) => !!each);
-}
-
-function linkErrors(
-  assets: Assets,
-  type: DeclaredType,
-  asset: AssetWithPositions,
-  link: ValueLink,
-  from: string,
-): Diagnostic[] {
-  const range = link.origin ? link.origin.node.rangeOf("default") : rangeAtPath(asset, link.path, link.atName);
+function linkErrors(assets: Assets, type: DeclaredType, locate: Locate, link: ValueLink, from: string): Diagnostic[] {
+  const targets = { references: referencesOf([link]), files: filesOf([link]) };
+  if (!link.error && !link.isForScript && areLinksQuiet(assets, type, targets, from)) return [];
+  const range = link.origin ? link.origin.node.rangeOf("default") : locate(link.path, link.atName);
   if (link.error) return meaningDiagnostics(type, link, error(link.error.code, range, link.error.message));
   return [
-    ...referencesOf([link]).map((reference) =>
+    ...targets.references.map((reference) =>
       link.isForScript
         ? assets.links.scriptReferenceError(reference, range, from)
         : referenceDiagnostic(assets, type, reference, range, from),
     ),
-    ...filesOf([link]).map((file) => fileDiagnostic(assets, type, file, range, from)),
+    ...targets.files.map((file) => fileDiagnostic(assets, type, file, range, from)),
   ].filter((each) => !!each);
 }
 
-/** Returns the diagnostics of an asset's values, apart from those of its links. */
-function valueDiagnostics(asset: AssetWithPositions, encoderErrors: readonly PathDiagnostic[] = []): Diagnostic[] {
-  const { pathDiagnostics = [], schemaWarnings = [] } = asset.checked ?? {};
+/** Returns what the schema and the encoder found in an asset's values. */
+function schemaDiagnostics(
+  { pathDiagnostics, schemaWarnings }: SchemaCheckResult,
+  locate: Locate,
+  encoderErrors: readonly PathDiagnostic[] = EMPTY,
+): Diagnostic[] {
   const withRanges = [...pathDiagnostics, ...encoderErrors].map(({ isWarning, code, path, atName, message, hint }) => {
-    return (isWarning ? warning : error)(code, rangeAtPath(asset, path, atName), message, hint);
+    return (isWarning ? warning : error)(code, locate(path, atName), message, hint);
   });
-  return [...asset.diagnostics, ...withRanges, ...schemaWarnings];
+  return [...withRanges, ...schemaWarnings];
 }
 
 function referencesOf(links: readonly ValueLink[]): Reference[] {

@@ -6,7 +6,7 @@ import type { Source } from "../setup.js";
 import { keyOfFile, type SourceFile } from "../sources/read-source.js";
 
 /** Returns what is kept of a file's diagnostics. An external file's warnings are never reported. */
-export function diagnosticsOf({ options, type }: Source, { diagnostics }: SourceFile): readonly Diagnostic[] {
+function diagnosticsOf({ options, type }: Source, { diagnostics }: SourceFile): readonly Diagnostic[] {
   return options.external ? diagnostics.filter(isError) : applySeverity(diagnostics, type.severity);
 }
 

@@ -10,8 +10,8 @@ import type { DeclaredType, Source } from "../setup.js";
 import { importerOf, keyOfFile, readSource } from "../sources/read-source.js";
 import { ChangedKeys } from "./changed-keys.js";
 import { changedMeanings } from "./changed-meanings.js";
-import { type Evaluation, evaluate, evaluateWithPositions, NO_ASSET } from "./evaluate.js";
-import { diagnosticsOf, entryOf } from "./file-entry.js";
+import { type Evaluation, evaluate, evaluateInFull, NO_ASSET } from "./evaluate.js";
+import { entryOf } from "./file-entry.js";
 import { areLinksQuiet, mayMeanAnotherKey } from "./link-rules.js";
 
 interface QueuedFile {
@@ -57,6 +57,7 @@ export class TypeUpdate implements KindUpdate {
       this.readFile(queued);
       onFileRead();
     }
+    this.context.assets.resolverOf(this.type.name).endLoan();
   }
 
   /**
@@ -93,19 +94,17 @@ export class TypeUpdate implements KindUpdate {
       return;
     }
     queued.isRead = true;
-    let file = readSource(source, path, recorder);
-    const hasPositions = diagnosticsOf(source, file).length > 0;
-    if (hasPositions) file = readSource(source, path, recorder, assets.sourceMap);
+    const file = readSource(source, path, recorder);
     const entry = entryOf(source, path, file);
     catalog.add(entry);
 
-    const resolver = assets.resolverOf(type.name, hasPositions);
+    const resolver = assets.resolverOf(type.name);
     const isNeeded = (record: RecordEntry) => record.isAbstract || catalog.names.mayHaveChildren(record);
-    if (hasPositions || entry.records.some(isNeeded)) resolver.keep(entry, file);
+    if (entry.records.some(isNeeded)) resolver.keep(entry, file);
 
     for (const record of entry.records) {
       const isShared = catalog.recordsWithKey(record.key).length + catalog.replacedWithKey(record.key).length > 1;
-      if (isShared) assets.resolverOf(type.name).forgetResolved();
+      if (isShared) for (const each of [resolver, assets.resolverOf(type.name, true)]) each.forgetResolved();
       // Children that this update has read are already pending, but an older child may have been missing this parent.
       if (isShared || (this.hadRecords && catalog.names.mayHaveChildren(record)))
         this.changedKeys.add(record.key, reason);
@@ -115,7 +114,9 @@ export class TypeUpdate implements KindUpdate {
       if (source.options.external && !isShared) continue;
       const written = file.records[record.index];
       const parents = record.parents.length === 0 ? EMPTY : record.parents.map((key) => this.resolveParent(key, depth));
-      const isReady = written && !hasPositions && !isShared && !parents.includes(undefined as never);
+      const isReady = written && !isShared && !parents.includes(undefined as never);
+      // Locating a diagnostic needs the file. Reading a parent's file may have taken its place.
+      resolver.lend(entry, file);
       const evaluation = isReady
         ? evaluate(assets, type, record, inherit(written, parents as ResolvedRecord[]))
         : undefined;
@@ -204,13 +205,13 @@ export class TypeUpdate implements KindUpdate {
     }
     for (const record of [...this.catalog.withMissingTargets]) {
       if (record.missingTargets && assets.links.hasAny(record.missingTargets))
-        this.catalog.setResult(record, evaluateWithPositions(assets, this.type, record));
+        this.catalog.setResult(record, evaluateInFull(assets, this.type, record));
     }
   }
 
   /** Evaluates a record whose link broke. The link may match another key instead, and the value then changes. */
   private checkAgain(record: RecordEntry): void {
-    const evaluation = evaluateWithPositions(this.context.assets, this.type, record);
+    const evaluation = evaluateInFull(this.context.assets, this.type, record);
     if (!evaluation.inexactReferences) {
       this.catalog.setResult(record, evaluation);
       return;
@@ -235,13 +236,12 @@ export class TypeUpdate implements KindUpdate {
       return;
     }
     const isShared = this.catalog.recordsWithKey(record.key).length > 1 || this.sharesAlias(record);
-    const needsPositions = record.owner.diagnostics.length > 0 || isShared;
-    const evaluation = needsPositions
+    const evaluation = isShared
       ? undefined
       : evaluate(assets, type, record, assets.resolverOf(type.name).resolve(record));
     this.deliver(
       record,
-      evaluation ?? evaluateWithPositions(assets, type, record),
+      evaluation ?? evaluateInFull(assets, type, record),
       reason,
       this.catalog.get(record.key) === record,
     );
@@ -254,10 +254,7 @@ export class TypeUpdate implements KindUpdate {
     const encoderError = isFirstWithKey ? sink.put(name, record.key, evaluation.value, reason) : undefined;
     // An `INVALID` value comes from an error that is already reported, perhaps at a parent.
     const isNewError = encoderError && !holdsInvalid(evaluation.value);
-    this.catalog.setResult(
-      record,
-      isNewError ? evaluateWithPositions(assets, this.type, record, [encoderError]) : evaluation,
-    );
+    this.catalog.setResult(record, isNewError ? evaluateInFull(assets, this.type, record, [encoderError]) : evaluation);
     if (record.references.length + record.files.length > 0) this.withUncheckedLinks.push(record);
   }
 }

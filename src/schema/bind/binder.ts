@@ -107,15 +107,14 @@ export class Binder {
     return this.field(members, { shape });
   }
 
-  /**
-   * Plain data needs no binding, so it is returned as it is. Only members that hold operators are replaced, in place.
-   */
+  /** Plain data needs no binding, so it is returned as it is. Only an object that holds operators is copied. */
   private data(node: DataNode, shape: Shape): unknown {
     const { ignores, renames } = this.options;
     const { value } = node;
     if (this.sourceMap || ignores || renames) return this.value(expandData(node), shape);
     if (this.isPlain) return value;
     if (!isMembers(value)) return hasDirective(value, true) ? this.value(expandData(node), shape) : value;
+    let bound = value;
     for (const name in value) {
       const member = value[name];
       if (typeof member !== "object" || !hasDirective(member, true)) continue;
@@ -123,11 +122,12 @@ export class Binder {
       const written = { source: node.source, start: node.start, end: node.end, name, value: inner };
       const own = innerShape(shape, value, name);
       const operations = withOperators(written, own);
-      value[name] = operations
+      if (bound === value) bound = { ...value };
+      bound[name] = operations
         ? this.patch({ name, shape: own, members: operations, hasOperators: true })
         : this.data(inner, own);
     }
-    return value;
+    return bound;
   }
 
   private text(node: TextNode, shape: Shape): unknown {
