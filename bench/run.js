@@ -3,6 +3,7 @@
 import { mkdtempSync, rmSync } from "node:fs";
 import { availableParallelism, cpus, tmpdir } from "node:os";
 import { join } from "node:path";
+import { awkward } from "./awkward.js";
 import { cold } from "./cold.js";
 import { family } from "./family.js";
 import { games } from "./games.js";
@@ -23,6 +24,7 @@ const BENCHMARKS = {
   games,
   wide,
   cold,
+  awkward,
   family,
   incremental,
   live,
