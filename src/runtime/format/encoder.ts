@@ -39,6 +39,11 @@ export class Encoder {
     return this.writer.finish(this.codec(entry).append as Append, [key, value]);
   }
 
+  /** How deeply the tables of the last encoded value nest, at most. The entry's own table counts. */
+  get depth(): number {
+    return this.writer.deepest;
+  }
+
   private codec(type: TypeRef): Codec {
     if (typeof type === "string" && type !== "value") return SCALAR_CODECS[type];
     let codec = this.codecs.get(type);
@@ -48,11 +53,11 @@ export class Encoder {
         codec = enumCodec(definition);
       } else {
         // The table's encoder is built on first use, so that a type can refer to itself and unused types cost nothing.
-        let append: Append | undefined;
-        codec = behindOffset((writer, value) => {
-          append ??= definition ? this.table(definition) : this.anyValue();
-          return append(writer, value);
+        const lazy: { append: Append | undefined } & Codec = behindOffset((writer, value) => {
+          lazy.append = definition ? this.table(definition) : this.anyValue();
+          return lazy.append(writer, value);
         });
+        codec = lazy;
       }
       this.codecs.set(type, codec);
     }

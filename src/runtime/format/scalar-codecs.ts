@@ -15,13 +15,17 @@ export function behindOffset(append: Append): Codec {
   return { size: 4, put: undefined, append };
 }
 
-function smallIntegerCodec(type: IntegerType, store: (view: DataView, at: number, value: number) => void): Codec {
+function smallIntegerCodec(type: IntegerType): Codec {
   const [min, max] = INTEGER_RANGES[type];
-  return inPlace(BYTE_WIDTHS[type], (view, at, value) => {
+  const size = BYTE_WIDTHS[type];
+  return inPlace(size, (view, at, value) => {
     if (!Number.isInteger(value) || (value as number) < min || (value as number) > max) {
       throw new TypeMismatchError(`a number that fits ${type}`);
     }
-    store(view, at, value as number);
+    // The signed setters keep the low bits, so they serve the unsigned types too.
+    if (size === 4) view.setInt32(at, value as number, true);
+    else if (size === 2) view.setInt16(at, value as number, true);
+    else view.setInt8(at, value as number);
   });
 }
 
@@ -33,12 +37,12 @@ function bigIntegerCodec(type: "int64" | "uint64"): Codec {
 }
 
 export const SCALAR_CODECS: Readonly<Record<NumberType | "boolean" | "string", Codec>> = {
-  int8: smallIntegerCodec("int8", (view, at, value) => view.setInt8(at, value)),
-  uint8: smallIntegerCodec("uint8", (view, at, value) => view.setUint8(at, value)),
-  int16: smallIntegerCodec("int16", (view, at, value) => view.setInt16(at, value, true)),
-  uint16: smallIntegerCodec("uint16", (view, at, value) => view.setUint16(at, value, true)),
-  int32: smallIntegerCodec("int32", (view, at, value) => view.setInt32(at, value, true)),
-  uint32: smallIntegerCodec("uint32", (view, at, value) => view.setUint32(at, value, true)),
+  int8: smallIntegerCodec("int8"),
+  uint8: smallIntegerCodec("uint8"),
+  int16: smallIntegerCodec("int16"),
+  uint16: smallIntegerCodec("uint16"),
+  int32: smallIntegerCodec("int32"),
+  uint32: smallIntegerCodec("uint32"),
   float: inPlace(4, (view, at, value) => {
     if (!holdsNumber("float", value)) throw new TypeMismatchError("a number that fits float");
     view.setFloat32(at, value as number, true);

@@ -28,8 +28,12 @@ export class TablePlan {
   readonly slotCount: number;
   /** An upper bound on the bytes of one table, with its vtable and padding. */
   readonly largestSize: number;
-  /** The byte offsets of the vtables written for this plan. They are valid only while `generation` is the writer's. */
-  vtables: number[] = [];
+  /**
+   * The first `vtableCount` items are the byte offsets of the vtables written for this plan. They are valid only while
+   * `generation` is the writer's.
+   */
+  readonly vtables: number[] = [];
+  vtableCount = 0;
   generation = -1;
 
   constructor(slotWriters: readonly SlotWriter[]) {
@@ -43,23 +47,30 @@ export class TablePlan {
 const utf8 = new TextEncoder();
 /** Bounds the search for a vtable to share, which would be quadratic in a long list of irregular tables. */
 const VTABLES_COMPARED = 16;
+const START: Mark = { end: 0, top: 0, depth: 0 };
 
 export class FlatBufferWriter {
   bytes = new Uint8Array(1 << 16);
   view = new DataView(this.bytes.buffer);
   end = 0;
-  /** The values of the open tables. A table's value for a slot is at `base + slot`, where `openTable` gave `base`. */
+  /**
+   * The values of the open tables. A table's value for a slot is at `base + slot`, where `openTable` gave `base`. All
+   * is undefined from `top` on, so that opening a table costs nothing for the slots that it leaves empty.
+   */
   readonly stack: unknown[] = [];
+  /** From each open table's `base` on, the writers of the slots that it fills, in the order of its plan. */
+  private readonly filled: (SlotWriter | undefined)[] = [];
+  /** How deeply the tables of the last FlatBuffer nest, at most. */
+  deepest = 0;
   private top = 0;
   private depth = 0;
   /** Counts the rewinds, each of which may erase vtables that plans remember. */
   private generation = 0;
-  /** Each slot's offset within the table that is being closed, or 0 if the slot is absent. */
-  private readonly offsets = new Uint16Array(1 << 15);
 
   /** Writes a whole FlatBuffer, padded to a multiple of 8. The bytes are valid until the next call. */
   finish(append: Append, value: unknown): Uint8Array {
-    this.rewind({ end: 0, top: 0, depth: 0 });
+    this.rewind(START);
+    this.deepest = 0;
     this.end = 4;
     const root = append(this, value);
     this.view.setUint32(0, root, true);
@@ -75,6 +86,7 @@ export class FlatBufferWriter {
   /** Erases what was written after `mark`. The buffer is kept zero past `end`, so padding never has to be written. */
   rewind(mark: Mark): void {
     this.bytes.fill(0, mark.end, this.end);
+    for (let i = mark.top; i < this.top; i += 1) this.stack[i] = undefined;
     this.end = mark.end;
     this.top = mark.top;
     this.depth = mark.depth;
@@ -84,49 +96,54 @@ export class FlatBufferWriter {
   /** Starts a table: the caller sets `stack[base + slot]` for each value, then calls `closeTable`. */
   openTable(plan: TablePlan): number {
     if (++this.depth > MAX_TABLE_DEPTH) throw new TypeMismatchError("less nesting, and no value that holds itself");
+    if (this.depth > this.deepest) this.deepest = this.depth;
     const base = this.top;
     this.top += plan.slotCount;
-    for (let i = base; i < this.top; i += 1) this.stack[i] = undefined;
+    while (this.stack.length < this.top) {
+      this.stack.push(undefined);
+      this.filled.push(undefined);
+    }
     return base;
   }
 
   /** Writes the table's scalars, then its vtable, then its children. Returns the table's byte offset. */
   closeTable(plan: TablePlan, base: number): number {
     this.reserve(plan.largestSize);
-    const { stack, offsets, view } = this;
+    const { stack, filled, view } = this;
     const { slotWriters } = plan;
     let table = (this.end + 3) & ~3;
     let size = 4;
     let slots = 0;
-    let i = 0;
+    let filledEnd = base;
+    let current: SlotWriter | undefined;
     // `end` moves past the table now, so that a rewind after a mismatch erases the scalars already written.
     this.end += plan.largestSize;
-    for (let slot = 0; slot < plan.slotCount; slot += 1) offsets[slot] = 0;
     try {
-      for (; i < slotWriters.length; i += 1) {
-        const { slot, codec } = slotWriters[i] as SlotWriter;
+      for (let i = 0; i < slotWriters.length; i += 1) {
+        current = slotWriters[i] as SlotWriter;
+        const { slot } = current;
         const value = stack[base + slot];
         if (value === undefined) continue;
+        const { codec } = current;
         // A table starts with a 4-byte offset, so its 8-byte values are aligned if it starts 4 past a multiple of 8.
         if (size === 4 && codec.size === 8) table |= 4;
         if (codec.put !== undefined) codec.put(view, table + size, value);
-        offsets[slot] = size;
+        filled[filledEnd++] = current;
         size += codec.size;
         if (slot >= slots) slots = slot + 1;
       }
       this.end = table + size;
-      view.setInt32(table, table - this.vtable(plan, slots, size), true);
+      view.setInt32(table, table - this.vtable(plan, slots, size, base, filledEnd), true);
 
-      let at = table + 4;
-      for (i = 0; i < slotWriters.length; i += 1) {
-        const { slot, codec } = slotWriters[i] as SlotWriter;
-        const value = stack[base + slot];
-        if (value === undefined) continue;
-        if (codec.append !== undefined) this.writeOffset(at, codec.append(this, value));
+      for (let i = base, at = table + 4; i < filledEnd; i += 1) {
+        current = filled[i] as SlotWriter;
+        const { slot, codec } = current;
+        if (codec.append !== undefined) this.writeOffset(at, codec.append(this, stack[base + slot]));
+        stack[base + slot] = undefined;
         at += codec.size;
       }
     } catch (error) {
-      throw withStep(error, slotWriters[i]?.step);
+      throw withStep(error, current?.step);
     }
     this.top = base;
     this.depth -= 1;
@@ -176,28 +193,36 @@ export class FlatBufferWriter {
     this.view.setUint32(at, child - at, true);
   }
 
-  /** Returns the byte offset of a vtable for `offsets`. An equal vtable that was written recently is shared. */
-  private vtable(plan: TablePlan, slots: number, tableSize: number): number {
-    const { view, offsets } = this;
+  /**
+   * Returns the byte offset of a vtable for the slots of `filled` from `first` to `end`. An equal vtable that was
+   * written recently is shared.
+   */
+  private vtable(plan: TablePlan, slots: number, tableSize: number, first: number, end: number): number {
+    const { view, filled } = this;
     if (plan.generation !== this.generation) {
       plan.generation = this.generation;
-      plan.vtables = [];
+      plan.vtableCount = 0;
     }
-    const { vtables } = plan;
+    const { vtables, vtableCount } = plan;
     const header = (4 + 2 * slots) | (tableSize << 16);
-    for (let i = vtables.length - 1; i >= 0 && i >= vtables.length - VTABLES_COMPARED; i -= 1) {
+    for (let i = vtableCount - 1; i >= 0 && i >= vtableCount - VTABLES_COMPARED; i -= 1) {
       const known = vtables[i] as number;
       if (view.getInt32(known, true) !== header) continue;
-      let slot = 0;
-      while (slot < slots && view.getUint16(known + 4 + 2 * slot, true) === offsets[slot]) slot += 1;
-      if (slot === slots) return known;
+      // A table of the same size that has all of these slots has no other, and has them at the same offsets.
+      let at = first;
+      while (at < end && view.getUint16(known + 4 + 2 * (filled[at] as SlotWriter).slot, true) !== 0) at += 1;
+      if (at === end) return known;
     }
-    const at = (this.end + 1) & ~1;
-    view.setInt32(at, header, true);
-    for (let slot = 0; slot < slots; slot += 1) view.setUint16(at + 4 + 2 * slot, offsets[slot] as number, true);
-    this.end = at + 4 + 2 * slots;
-    vtables.push(at);
-    return at;
+    const vtable = (this.end + 1) & ~1;
+    view.setInt32(vtable, header, true);
+    for (let at = first, offset = 4; at < end; at += 1) {
+      const { slot, codec } = filled[at] as SlotWriter;
+      view.setUint16(vtable + 4 + 2 * slot, offset, true);
+      offset += codec.size;
+    }
+    this.end = vtable + 4 + 2 * slots;
+    vtables[plan.vtableCount++] = vtable;
+    return vtable;
   }
 
   private reserve(size: number): void {
