@@ -16,6 +16,8 @@ export interface EncodedType {
   readonly blobs: Map<string, Uint8Array | undefined>;
   /** Why each asset was evaluated, by key, for `--explain`. */
   readonly reasons: Map<string, string>;
+  /** How deeply the tables of any of the blobs nest, at most. */
+  depth: number;
 }
 
 const MAX_BUFFER_BYTES = 2 ** 20;
@@ -35,7 +37,7 @@ export class AssetEncoder implements AssetSink {
     this.types = new Map(
       model.types.map(({ name, entry }) => [
         name,
-        { entry, isComplete: isComplete(name), blobs: new Map(), reasons: new Map() },
+        { entry, isComplete: isComplete(name), blobs: new Map(), reasons: new Map(), depth: 0 },
       ]),
     );
   }
@@ -50,6 +52,7 @@ export class AssetEncoder implements AssetSink {
         value === undefined ? undefined : this.copy(this.encoder.encode(encoded.entry, key, value)),
       );
       encoded.reasons.set(key, reason);
+      if (value !== undefined) encoded.depth = Math.max(encoded.depth, this.encoder.depth);
       return undefined;
     } catch (cause) {
       if (!(cause instanceof TypeMismatchError)) throw cause;

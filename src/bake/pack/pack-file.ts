@@ -12,21 +12,29 @@ const builder = new Builder(1024);
 
 /** Returns a view of a shared buffer, which the next call overwrites. */
 export function joinPack(blobs: readonly Uint8Array[]): Uint8Array {
-  const size = blobs.reduce((sum, blob) => sum + blob.length, 0);
+  const index = indexOf(blobs);
+  const size = blobs.reduce((sum, blob) => sum + blob.length, index.length);
   if (scratch.length < size) scratch = new Uint8Array(2 * size);
-  let end = 0;
-  for (const blob of blobs) {
+  scratch.set(index);
+  for (let i = 0, end = index.length; i < blobs.length; i += 1) {
+    const blob = blobs[i] as Uint8Array;
     scratch.set(blob, end);
     end += blob.length;
   }
+  return scratch.subarray(0, size);
+}
+
+/** Returns the start of a pack, whose offsets point past its end. The blobs stay out, so that they are copied once. */
+function indexOf(blobs: readonly Uint8Array[]): Uint8Array {
+  let blobStart = blobs.reduce((sum, blob) => sum + blob.length, 0);
   builder.clear();
   builder.prep(8, 0);
-  // No field refers to this vector. It only places the blobs in the buffer, and the index points into it.
-  builder.createByteVector(scratch.subarray(0, size));
+  // This is the length of a vector that holds the blobs. No field refers to it, and the entries point into it.
+  builder.addInt32(blobStart);
   builder.startVector(4, blobs.length, 4);
-  for (let i = blobs.length - 1, fromEnd = 0; i >= 0; i -= 1) {
-    fromEnd += (blobs[i] as Uint8Array).length;
-    builder.writeInt32(builder.offset() + 4 - fromEnd + ENTRY_IN_BLOB);
+  for (let i = blobs.length - 1; i >= 0; i -= 1) {
+    blobStart -= (blobs[i] as Uint8Array).length;
+    builder.writeInt32(builder.offset() + 4 + blobStart + ENTRY_IN_BLOB);
   }
   const entries = builder.endVector();
   builder.startObject(1);

@@ -27,9 +27,9 @@ export function pack(
   const baked: BakedAssets[] = [];
   const damagedTypes: string[] = [];
   const tables = new TableSlots(model);
-  for (const [type, { entry, blobs, isComplete, reasons }] of encodedTypes) {
+  for (const [type, { entry, blobs, isComplete, reasons, depth }] of encodedTypes) {
     const changes = groupByPackage(project, type, blobs);
-    const packed = { name: type, entrySlots: tables.of(entry) };
+    const packed = { name: type, entrySlots: tables.of(entry), depthOfChanges: depth };
     const keys = store.update(packed, layoutHashes.get(type) as string, changes, isComplete, out);
     if (!keys) damagedTypes.push(type);
     else if (keys.length > 0) baked.push({ type, keys, reasons });

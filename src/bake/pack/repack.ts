@@ -23,6 +23,8 @@ export interface PackedType {
   readonly name: string;
   /** The slots of the table that each of the type's blobs starts with. */
   readonly entrySlots: readonly StoredSlot[];
+  /** How deeply the tables of the changed blobs nest, at most. Knowing this saves walking through each of them. */
+  readonly depthOfChanges: number;
 }
 
 export interface RepackResult {
@@ -77,18 +79,27 @@ export function repack(
       if (!bytes && !isComplete) return undefined;
       for (const [key, blob] of bytes ? splitPack(bytes) : []) oldBlobs.set(key, blob);
     }
-    const entries: Entry[] = [];
+    const keys: string[] = [];
     for (const key of changedKeys) {
       const blob = changes.get(key);
       if (!blob) continue;
-      entries.push({ key, blob });
+      keys.push(key);
       const oldBlob = oldBlobs.size > 0 ? oldBlobs.get(key) : undefined;
       if (!oldBlob || Buffer.compare(blob, oldBlob) !== 0) result.bakedKeys.push(key);
     }
-    if (!isComplete) for (const [key, blob] of oldBlobs) if (!changes.has(key)) entries.push({ key, blob });
-    addPacks(type, entries, result);
+    if (!isComplete) for (const key of oldBlobs.keys()) if (!changes.has(key)) keys.push(key);
+    const entries = sortAsUtf8(keys).map((key) => ({
+      key,
+      blob: (changes.get(key) ?? oldBlobs.get(key)) as Uint8Array,
+    }));
+    addPacks(type, entries, isComplete || oldBlobs.size === 0 ? type.depthOfChanges : undefined, result);
   }
   return result;
+}
+
+/** The default sort is much the fastest, and differs from the order of UTF-8 only at surrogates. */
+function sortAsUtf8(keys: string[]): string[] {
+  return /[\ud800-\udfff]/.test(keys.join("")) ? keys.sort(compareUtf8) : keys.sort();
 }
 
 export function describePack(type: string, first: string, count: number, bytes: Uint8Array): PackInfo {
@@ -111,7 +122,7 @@ function groupPacks(old: readonly PackInfo[], changes: BlobChanges, isComplete: 
     keysByRun.set(index, keys);
     keys.push(key);
     // When a run's first asset is removed or no longer starts a run, the run merges into the one before it.
-    const joinsPrevious = index > 0 && firstKeyAt(index) === key && !(blob && startsRun(key, blob));
+    const joinsPrevious = index > 0 && firstKeyAt(index) === key && !(blob && startsRun({ key, blob }));
     if (joinsPrevious && !keysByRun.has(index - 1)) keysByRun.set(index - 1, []);
   }
   const groups: PackGroup[] = [];
@@ -128,14 +139,15 @@ function groupPacks(old: readonly PackInfo[], changes: BlobChanges, isComplete: 
   return groups;
 }
 
-function addPacks({ name, entrySlots }: PackedType, entries: Entry[], result: RepackResult): void {
-  const runs: Entry[][] = [];
-  for (const entry of entries.sort((a, b) => compareUtf8(a.key, b.key))) {
-    if (runs.length === 0 || startsRun(entry.key, entry.blob)) runs.push([]);
-    runs.at(-1)?.push(entry);
-  }
-  for (const run of runs) {
-    for (const [index, part] of cutToFit(run, entrySlots).entries()) {
+function addPacks(
+  { name, entrySlots }: PackedType,
+  entries: readonly Entry[],
+  depthLimit: number | undefined,
+  result: RepackResult,
+): void {
+  for (let start = 0, end = 1; start < entries.length; start = end++) {
+    while (end < entries.length && !startsRun(entries[end] as Entry)) end += 1;
+    for (const [index, part] of cutToFit(entries.slice(start, end), entrySlots, depthLimit).entries()) {
       const blobs = part.map(({ blob }) => blob);
       const pack = describePack(name, (part[0] as Entry).key, blobs.length, joinPack(blobs));
       result.packs.push(index > 0 ? { ...pack, continuesRun: true } : pack);
@@ -149,7 +161,7 @@ function addPacks({ name, entrySlots }: PackedType, entries: Entry[], result: Re
  * A hash of the key stands in for chance. The size is rounded down to a power of two, so that few edits change the
  * answer.
  */
-function startsRun(key: string, blob: Uint8Array): boolean {
+function startsRun({ key, blob }: Entry): boolean {
   let hash = 0x811c9dc5;
   for (let i = 0; i < key.length; i += 1) hash = Math.imul(hash ^ key.charCodeAt(i), 0x01000193);
   hash = Math.imul(hash ^ (hash >>> 16), 0x85ebca6b);

@@ -43,14 +43,16 @@ export function complexityOf(
 
 /**
  * Cuts assets, in their order, into as few lists as pass the Verifier. An asset that fails even alone is kept apart
- * from those that pass, so that it does not make their pack fail.
+ * from those that pass, so that it does not make their pack fail. No asset nests deeper than `depthLimit`.
  */
 export function cutToFit<T extends { readonly blob: Uint8Array }>(
   assets: readonly T[],
   entrySlots: readonly StoredSlot[],
-): T[][] {
+  depthLimit = depthLimitOf(entrySlots),
+): (readonly T[])[] {
   const mayBeTooMany = assets.reduce((sum, { blob }) => sum + blob.length, 0) >= MIN_TABLE_BYTES * VERIFIER_MAX_TABLES;
-  const mayBeTooDeep = depthLimitOf(entrySlots) >= VERIFIER_MAX_DEPTH;
+  const mayBeTooDeep = depthLimit >= VERIFIER_MAX_DEPTH;
+  if (!mayBeTooMany && !mayBeTooDeep) return assets.length > 0 ? [assets] : [];
   const parts: T[][] = [];
   let partTables = 0;
   let isPartTooDeep = false;
