@@ -1,11 +1,11 @@
 import { isDeepStrictEqual } from "node:util";
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { SourceText } from "../../src/diagnostics/source-text.js";
 import { parseCleanJson } from "../../src/formats/json/fast-parse.js";
 import { JSON_FORMAT } from "../../src/formats/json/format.js";
 import { readJsonLazily } from "../../src/formats/json/lazy-read.js";
 import { readDocument } from "../../src/formats/read.js";
-import { SourceText } from "../../src/diagnostics/source-text.js";
 import { oneType } from "../support/project.js";
 import { seeded } from "../support/random-types.js";
 import { integer, object, string, unit } from "../support/schemas.js";

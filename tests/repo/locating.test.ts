@@ -29,7 +29,9 @@ test("plain data gets the diagnostics that a document with ranges gets", async (
   const text = `// Units.\n${JSON.stringify(Object.fromEntries(records), null, 1)}\n`;
   // Only the located reader takes a # comment.
   const [plain, located] = await Promise.all(
-    [text, `${text}#`].map((each) => oneType(schema, { "a.json": each }, { records: "/*", json: { lenient: true } }).build()),
+    [text, `${text}#`].map((each) =>
+      oneType(schema, { "a.json": each }, { records: "/*", json: { lenient: true } }).build(),
+    ),
   );
   expect(plain.diagnostics).toEqual(located.diagnostics);
   expect(plain.diagnostics.length).toBeGreaterThan(400);
@@ -49,12 +51,15 @@ test.each([
   ["a.json", `{${keys.map((key) => `"${key}": {"${fieldOf(key)}": 1}`).join(",\n")}}`, {}, "8:8", 0],
   ["a.ini", keys.map((key) => `[${key}]\n${fieldOf(key)} = 1\n`).join(""), {}, "16:1", 1],
   ["a.xml", `<a>${keys.map((key) => `<u id="${key}" ${fieldOf(key)}="1"/>\n`).join("")}</a>`, { key: "id" }, "8:12", 1],
-])("one warning in %s validates no record twice, and binds only its own again", async (file, text, options, at, again) => {
-  const type = { type: "object", properties: { id: { type: "string" }, hp: integer } };
-  const project = oneType(type, { [file]: text }, { records: "/*", ...options });
-  const [check, bind] = [vi.spyOn(Schema.prototype, "check"), vi.spyOn(Binder.prototype, "value")];
-  onTestFinished(() => vi.restoreAllMocks());
-  expect(await project.faults()).toEqual([`t/${file}:${at} unknown-field!`]);
-  expect(check.mock.contexts.filter(({ shape }) => shape.object?.fields.has("hp"))).toHaveLength(keys.length);
-  expect(new Set(bind.mock.contexts).size).toBe(keys.length + again);
-});
+])(
+  "one warning in %s validates no record twice, and binds only its own again",
+  async (file, text, options, at, again) => {
+    const type = { type: "object", properties: { id: { type: "string" }, hp: integer } };
+    const project = oneType(type, { [file]: text }, { records: "/*", ...options });
+    const [check, bind] = [vi.spyOn(Schema.prototype, "check"), vi.spyOn(Binder.prototype, "value")];
+    onTestFinished(() => vi.restoreAllMocks());
+    expect(await project.faults()).toEqual([`t/${file}:${at} unknown-field!`]);
+    expect(check.mock.contexts.filter(({ shape }) => shape.object?.fields.has("hp"))).toHaveLength(keys.length);
+    expect(new Set(bind.mock.contexts).size).toBe(keys.length + again);
+  },
+);
