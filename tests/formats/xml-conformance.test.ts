@@ -1,10 +1,12 @@
-// Our XML reader against slimdom, a parser that passes the W3C's conformance suite.
+// Our XML reader against slimdom, a parser that passes the W3C's conformance suite, and against fast-xml-parser.
 import fc from "fast-check";
 import { parseXmlDocument } from "slimdom";
 import { expect, test } from "vitest";
 import { SourceText } from "../../src/diagnostics/source-text.js";
 import { isAttribute } from "../../src/formats/document.js";
 import { readDocument } from "../../src/formats/read.js";
+import { Doctype } from "../../src/formats/xml/doctype.js";
+import { elementTreeOf } from "../../src/formats/xml/element-tree.js";
 import { XML_FORMAT } from "../../src/formats/xml/format.js";
 import { chooser } from "../support/random-text.js";
 import { seeded } from "../support/random-types.js";
@@ -68,4 +70,34 @@ test("random well-formed documents read as a conforming parser reads them", () =
     "another prefix",
     "preserved space",
   ]);
+});
+
+function read(text) {
+  const source = new SourceText("a.xml", text);
+  const diagnostics = [];
+  return { source, diagnostics, root: readDocument(source, XML_FORMAT, (each) => diagnostics.push(each)) };
+}
+
+/** Leaves out the elements that come from entities, which the library does not expand. */
+function nestingOf({ start, members }) {
+  const written = members.filter((member) => !isAttribute(member) && !member.value.isDerived);
+  return { start, children: written.map(({ value }) => nestingOf(value)) };
+}
+
+const DAMAGE = ["<", ">", "/", '"', "'", "&", "</b>", "<b>", "<b/>", "<!--", "<![CDATA[", "<?", "=", " ", ""];
+
+test("a damaged document gets one error, or has the nesting that fast-xml-parser finds", () => {
+  const outcomes = new Set();
+  const property = fc.property(chooser, (choose) => {
+    const whole = randomXml(choose);
+    const at = choose(whole.length);
+    const { source, diagnostics, root } = read(
+      whole.slice(0, at) + DAMAGE[choose(DAMAGE.length)] + whole.slice(at + choose(3)),
+    );
+    expect(diagnostics).toHaveLength(root ? 0 : 1);
+    if (root) expect(nestingOf(root)).toEqual(elementTreeOf(source, new Doctype(source).end));
+    outcomes.add(root ? "read" : diagnostics[0].message.includes("not well-formed XML:") ? "theirs" : "ours");
+  });
+  fc.assert(property, seeded(600));
+  expect([...outcomes].sort()).toEqual(["ours", "read", "theirs"]);
 });

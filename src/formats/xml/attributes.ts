@@ -30,24 +30,27 @@ export function asStandardName(name: string): ReservedAttribute["standardName"] 
 /** Adds a start tag's attributes to `attributes`, and returns the offset of the tag's `>` or `/>`. */
 export function readAttributes(source: SourceText, doctype: Doctype, from: number, attributes: Attribute[]): number {
   const { text } = source;
+  if (text[from] === ">") return from;
+  const nextTag = text.indexOf("<", from);
   for (let at = from; ; ) {
     const start = skipSpace(text, at);
     if (text[start] === ">" || (text[start] === "/" && text[start + 1] === ">")) return start;
     const name = nameAt(source, start, "an attribute or the end of the tag is expected here");
     if (start === at) throw malformed(source, start, "a space is missing before this attribute");
-    const equals = skipSpace(text, start + name.length);
+    const end = start + name.length;
+    const equals = skipSpace(text, end);
     if (text[equals] !== "=") throw malformed(source, start, `"${name}" has no value`, `write ${name}="..."`);
     const open = skipSpace(text, equals + 1);
     const mark = text[open];
     if (mark !== '"' && mark !== "'") throw malformed(source, open, "an attribute's value goes in straight quotes");
     const close = text.indexOf(mark, open + 1);
-    if (close < 0 || text.lastIndexOf("<", close) > open) {
+    if (close < 0 || (nextTag >= 0 && nextTag < close)) {
       throw malformed(source, open, "this value has no closing quote, or holds a <", "write < as &lt;");
     }
     const decoded = doctype.entities.decode(source, open + 1, close, true);
     const value: TextNode = { kind: "text", source, start: open + 1, end: close, text: decoded, syntax: "attribute" };
-    const attribute = { source, start, end: start + name.length, name, value };
-    const earlier = attributes.find((other) => other.name === name);
+    const attribute = { source, start, end, name, value };
+    const earlier = findNamed(attributes, name);
     if (earlier) {
       throw new ParseError(
         error("syntax", attribute, `the attribute "${name}" is repeated`, note(earlier, "first here")),
@@ -56,6 +59,11 @@ export function readAttributes(source: SourceText, doctype: Doctype, from: numbe
     attributes.push(attribute);
     at = close + 1;
   }
+}
+
+function findNamed(attributes: readonly Attribute[], name: string): Attribute | undefined {
+  for (let i = 0; i < attributes.length; i += 1) if (attributes[i]?.name === name) return attributes[i];
+  return undefined;
 }
 
 /** Applies what the DOCTYPE declares to the attributes of the element `tag`, which starts at `start`. */

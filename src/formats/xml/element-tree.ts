@@ -1,5 +1,5 @@
-// Gets the nesting of a file's elements from fast-xml-parser. If the file cannot be parsed, fast-xml-validator says
-// why.
+// Gets a second opinion on a file that read.ts has refused. fast-xml-parser gives the nesting of its elements, and
+// where that fails or differs from ours, fast-xml-validator says why.
 import { createRequire } from "node:module";
 import type * as Parser from "fast-xml-parser";
 import type * as Validator from "fast-xml-validator";
@@ -20,7 +20,7 @@ interface ParsedNode {
   readonly [metadata: symbol]: { readonly startIndex: number };
 }
 
-/** The two libraries are half of the program's code, so each is loaded only when a file needs it. */
+/** The two libraries are half of the program's code, so they are loaded only for a malformed file. */
 const load = createRequire(import.meta.url);
 let loaded: { readonly parser: Parser.XMLParser; readonly metadata: symbol } | undefined;
 

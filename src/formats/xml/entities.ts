@@ -9,6 +9,9 @@ import { escapeHint, normalizeLineEnds } from "./syntax.js";
 
 const PREDEFINED = new Map(Object.entries({ lt: "<", gt: ">", amp: "&", quot: '"', apos: "'" }));
 const REFERENCE = /&(?:([^\s&;<]+);)?/g;
+/** These match the characters that decoding replaces. Text that has none is returned as it is. */
+const DECODED_IN_ATTRIBUTE = /[&\r\n\t]/;
+const DECODED_IN_CONTENT = /[&\r]/;
 
 export interface EntityReference extends SourceRange {
   readonly name: string;
@@ -54,7 +57,7 @@ export class Entities {
    */
   decode(source: SourceText, start: number, end: number, inAttribute: boolean): string {
     const raw = source.text.slice(start, end);
-    if (!/[&\r\n\t]/.test(raw)) return raw;
+    if (!(inAttribute ? DECODED_IN_ATTRIBUTE : DECODED_IN_CONTENT).test(raw)) return raw;
     const normalize = (text: string) => (inAttribute ? text.replace(/\r\n|[\r\n\t]/g, " ") : normalizeLineEnds(text));
     let text = "";
     let done = 0;

@@ -1,6 +1,6 @@
-// Reads XML as a document. element-tree.ts gives the nesting, and this file reads each element's tags and text. The
-// library behind that tree is lenient, so this reader checks every character itself.
-import { error, note, type Report } from "../../diagnostics/diagnostic.js";
+// Reads XML as a document, in one pass that checks every character. Only a file that this pass refuses goes to the
+// libraries in element-tree.ts, which help to say what is wrong with it.
+import { error, type Hint, note, type Report } from "../../diagnostics/diagnostic.js";
 import type { SourceText } from "../../diagnostics/source-text.js";
 import type { GroupNode, Member } from "../document.js";
 import { MAX_NESTING, tooDeep } from "../limits.js";
@@ -20,25 +20,31 @@ const OUTERMOST: ElementScope = { preservesSpace: false };
 
 /** Stops at the first error, as XML's specification requires, and then returns undefined. */
 export function readXml(source: SourceText, report: Report): GroupNode | undefined {
-  return catchParseError(report, () => {
-    const { text } = source;
-    const forbidden = text.search(FORBIDDEN);
-    if (forbidden >= 0) throw malformed(source, forbidden, "XML does not allow this control character");
-    const doctype = new Doctype(source);
-    const start = doctype.end;
-    if (start === text.length) throw malformed(source, start, "the file has no root element");
-    if (text[start] !== "<") throw malformed(source, start, "the root element is expected here");
-    nameAt(source, start + 1, "the root element's name is expected here");
-    const read = (each: SourceText, at: number) =>
-      new ElementReader(each, doctype).element(elementTreeOf(each, at), 1, OUTERMOST);
-    const root = read(source, start);
-    const end = skipComments(source, root.end);
-    if (end < text.length) {
-      throw malformed(source, end, "only comments may follow the root element", "put everything inside one element");
-    }
-    const { entities } = doctype;
-    return entities.markupReferences.length > 0 ? expandMarkupEntities(root, entities, read) : root;
-  });
+  const root = catchParseError(ignore, () => readRoot(source));
+  return root ?? catchParseError(report, () => readRoot(source, elementTreeOf));
+}
+
+function ignore(): void {}
+
+/** With `treeOf`, the reading also stops where the nesting of the elements differs from that function's. */
+function readRoot(source: SourceText, treeOf?: typeof elementTreeOf): GroupNode {
+  const { text } = source;
+  const forbidden = text.search(FORBIDDEN);
+  if (forbidden >= 0) throw malformed(source, forbidden, "XML does not allow this control character");
+  const doctype = new Doctype(source);
+  const start = doctype.end;
+  if (start === text.length) throw malformed(source, start, "the file has no root element");
+  if (text[start] !== "<") throw malformed(source, start, "the root element is expected here");
+  nameAt(source, start + 1, "the root element's name is expected here");
+  const read = (each: SourceText, at: number) =>
+    new ElementReader(each, doctype).element(at, 1, OUTERMOST, treeOf?.(each, at));
+  const root = read(source, start);
+  const end = skipComments(source, root.end);
+  if (end < text.length) {
+    throw malformed(source, end, "only comments may follow the root element", "put everything inside one element");
+  }
+  const { entities } = doctype;
+  return entities.markupReferences.length > 0 ? expandMarkupEntities(root, entities, read) : root;
 }
 
 class ElementReader {
@@ -47,15 +53,16 @@ class ElementReader {
     private readonly doctype: Doctype,
   ) {}
 
-  element({ start, children }: ElementTree, depth: number, outer: ElementScope): GroupNode {
+  element(start: number, depth: number, outer: ElementScope, tree: ElementTree | undefined): GroupNode {
     const { source, doctype } = this;
     const { text } = source;
     if (depth > MAX_NESTING) throw new ParseError(tooDeep(source.range(start, start + 1)));
     const tag = this.tagAt(start);
     const attributes: Attribute[] = [];
     const tagEnd = readAttributes(source, doctype, start + 1 + tag.length, attributes);
-    applyDeclarations(doctype, tag, start, attributes);
-    const sorted = attributes.some(mayBeReserved) ? sortAttributes(attributes, outer) : undefined;
+    if (doctype.attributes.size > 0) applyDeclarations(doctype, tag, start, attributes);
+    const sorted =
+      attributes.length > 0 && attributes.some(mayBeReserved) ? sortAttributes(attributes, outer) : undefined;
     const members: Member[] = sorted?.members ?? attributes;
     const reserved = sorted?.reserved;
     if (text[tagEnd] === "/") {
@@ -78,12 +85,12 @@ class ElementReader {
     const segments: TextSegment[] = [];
     let at = this.content(tagEnd + 1, segments, preservesSpace);
     for (let next = 0; at < text.length && text[at + 1] !== "/"; next += 1) {
-      const child = children[next];
-      if (child?.start !== at) {
+      const child = tree?.children[next];
+      if (tree && child?.start !== at) {
         this.tagAt(at);
         throw whyMalformed(source, at);
       }
-      const value = this.element(child, depth + 1, scope);
+      const value = this.element(at, depth + 1, scope, child);
       const name = value.tag as string;
       members.push({ source, start: at + 1, end: at + 1 + name.length, repeatedAt: endTagNameOf(value), name, value });
       at = this.content(value.end, segments, preservesSpace);
@@ -115,8 +122,7 @@ class ElementReader {
   }
 
   private tagAt(start: number): string {
-    const hint = () => ({ ...escapeHint("<", "&lt;"), within: this.source.range(start, start + 1) });
-    return nameAt(this.source, start + 1, "this < starts no element", hint);
+    return nameAt(this.source, start + 1, "this < starts no element", strayBracketHint);
   }
 
   /** Adds the text up to the next start or end tag to `segments`, and returns the offset of that tag. */
@@ -129,6 +135,8 @@ class ElementReader {
       if (at < markup && (preservesSpace || segments.length > 0 || skipSpace(text, at) < markup)) {
         segments.push({ kind: "text", start: at, end: markup });
       }
+      const kind = text[markup + 1];
+      if (kind !== "!" && kind !== "?") return markup;
       if (text.startsWith("<![CDATA[", markup)) {
         at = text.indexOf("]]>", markup) + 3;
         if (at < 3) throw malformed(source, markup, "this CDATA section is never closed with ]]>");
@@ -151,6 +159,11 @@ class ElementReader {
     const range = source.range(at, Math.max(at + 2, text.indexOf(">", at) + 1));
     throw new ParseError(error("syntax", range, `</${tag}> is expected here`, note(openTag, `<${tag}> is still open`)));
   }
+}
+
+/** Returns the hint for a `<` that is followed by no name. `at` is where the name would be. */
+function strayBracketHint(source: SourceText, at: number): Hint {
+  return { ...escapeHint("<", "&lt;"), within: source.range(at - 1, at) };
 }
 
 /** Returns the offset of the name in an element's end tag, or undefined if the element closes itself. */

@@ -23,9 +23,14 @@ export function matchAt(sticky: RegExp, text: string, at: number): RegExpExecArr
 }
 
 /** Returns the name that starts at `at`. Throws a `ParseError` with the message if there is none. */
-export function nameAt(source: SourceText, at: number, message: string, hint?: () => Hint): string {
+export function nameAt(
+  source: SourceText,
+  at: number,
+  message: string,
+  hint?: (source: SourceText, at: number) => Hint,
+): string {
   NAME.lastIndex = at;
-  if (!NAME.test(source.text)) throw malformed(source, at, message, hint?.());
+  if (!NAME.test(source.text)) throw malformed(source, at, message, hint?.(source, at));
   return source.text.slice(at, NAME.lastIndex);
 }
 
@@ -41,7 +46,7 @@ export function skipComment(source: SourceText, at: number): number | undefined 
   if (!text.startsWith("<?", at)) return undefined;
   const end = text.indexOf("?>", at + 2);
   if (end < 0) throw malformed(source, at, "this is never closed with ?>");
-  if (/^<\?xml[\s?]/i.test(text.slice(at, at + 6)) && at > skipSpace(text, 0)) {
+  if (at > 0 && /^<\?xml[\s?]/i.test(text.slice(at, at + 6)) && at > skipSpace(text, 0)) {
     throw malformed(source, at, "the XML declaration must come first in the file");
   }
   return end + 2;

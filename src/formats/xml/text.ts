@@ -40,7 +40,8 @@ export function joinSegments(
   const start = preservesSpace ? first.start : skipSpace(source.text, first.start);
   const end = preservesSpace ? last.end : skipSpaceBack(source.text, last.start, last.end);
   let text = "";
-  for (const segment of segments) {
+  for (let i = 0; i < segments.length; i += 1) {
+    const segment = segments[i] as TextSegment;
     text += decodeSegment(source, entities, segment.kind, Math.max(segment.start, start), Math.min(segment.end, end));
   }
   return { kind: "text", source, start, end, text, syntax: "content", quoted: first.kind === "cdata" };
