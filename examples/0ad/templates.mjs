@@ -4,40 +4,58 @@
 export default (entity, context) => ({ ...entity, children: convertAll(entity.children, context) });
 
 function convertAll(nodes, context) {
-  return nodes.flatMap((node, index) => {
+  const converted = [];
+  const names = nodes.map(({ name }) => name);
+  nodes.forEach((node, index) => {
     // The game lays a repeated element over the first. Left as it is, a repeat would make the field a list.
-    const isRepeat = nodes.findIndex(({ name }) => name === node.name) < index;
+    const isRepeat = names.indexOf(node.name) < index;
     if (isRepeat) context.warning(node.at, `<${node.name}> is given twice`);
-    const same = nodes.filter(({ name }) => name === node.name);
-    if (node !== same.at(-1)) return [];
-    return convert(same.length > 1 ? { ...node, children: same.flatMap(({ children }) => children) } : node, context);
+    if (names.includes(node.name, index + 1)) return;
+    converted.push(...convert(isRepeat ? withRepeats(node, nodes) : node, context));
   });
+  return converted;
 }
 
+function withRepeats(last, nodes) {
+  return { ...last, children: nodes.filter(({ name }) => name === last.name).flatMap(({ children }) => children) };
+}
+
+/** Returns the nodes that stand for one of the game's. */
 function convert(node, context) {
-  if (node.isAttribute) return node;
-  const has = (name) => node.children.some((child) => child.isAttribute && child.name === name);
-  // The game does not mind if there is nothing to disable, replace or add to.
-  const doing = (operator, content) => ({ ...node, ...content, operator, isLenient: true });
-  const drop = doing("unset", { text: undefined, children: [] });
-  if (has("disable")) return drop;
-  const start = has("replace") ? [drop] : [];
+  if (node.isAttribute || node.children.length === 0) return [node];
+  if (has(node, "disable")) return [drop(node)];
+  const start = has(node, "replace") ? [drop(node)] : [];
   const children = convertAll(
     node.children.filter(({ name }) => name !== "replace" && name !== "datatype"),
     context,
   );
-  if (!has("datatype")) return [...start, { ...node, children }];
+  if (!has(node, "datatype")) return [...start, { ...node, children }];
 
-  const tokens = [...(node.text ?? "").matchAll(/(-?)(\S+)/g)];
-  const listed = (sign) =>
-    tokens.filter((token) => token[1] === sign).map((token) => ({ value: token[2], at: placeOf(token, node) }));
-  // Adding a token that is there already does not repeat it.
-  const added = [doing("remove", { items: listed("") }), doing("add", { items: listed("") })];
-  // Taking away one that is not there is a slip, which bake is left to report.
-  return [...start, ...added, { ...doing("remove", { items: listed("-") }), isLenient: false }];
+  const added = [];
+  const removed = [];
+  for (const token of (node.text ?? "").matchAll(/(-?)(\S+)/g))
+    (token[1] ? removed : added).push({ value: token[2], at: placeOf(token, node) });
+  // `...node` comes last because Node is slow to add members to a copy.
+  return [
+    ...start,
+    // Adding a token that is there already does not repeat it. The game does not mind if there is nothing to add to.
+    { operator: "remove", isLenient: true, items: added, ...node },
+    { operator: "add", isLenient: true, items: added, ...node },
+    // Taking away one that is not there is a slip, which bake is left to report.
+    { operator: "remove", items: removed, ...node },
+  ];
+}
+
+function has(node, attribute) {
+  return node.children.some((child) => child.isAttribute && child.name === attribute);
+}
+
+/** The game does not mind if there is nothing to disable or replace. */
+function drop(node) {
+  return { operator: "unset", isLenient: true, ...node, text: undefined, children: [] };
 }
 
 /** Exact, but for the carriage returns that the text has lost. */
 function placeOf({ 0: token, index }, { at }) {
-  return { ...at, start: at.start + index, end: at.start + index + token.length };
+  return { file: at.file, start: at.start + index, end: at.start + index + token.length };
 }

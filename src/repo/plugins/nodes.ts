@@ -36,28 +36,33 @@ interface NodeWithOriginal extends SourceNode {
   readonly [ORIGINAL]?: { readonly node: Node; readonly member: Member | undefined; readonly at: PluginRange };
 }
 
+type Writable<T> = { -readonly [Key in keyof T]: T[Key] };
+
+/** The members are assigned one by one, since spreading them would take several times as long. */
 export function toSourceNode(written: Node, member?: Member): SourceNode {
   const node = expandData(written);
-  const range = node.kind === "element" ? (node.text ?? node) : node;
+  const isElement = node.kind === "element";
+  const result: Writable<NodeWithOriginal> = {};
+  result.name = member?.name ?? (isElement ? node.tag : undefined);
+  if (node.kind === "literal") result.value = node.value;
+  else if (node.kind === "text") result.text = node.text;
+  else if (node.kind === "list") result.items = node.items.map((item) => toSourceNode(item));
+  else {
+    const text = node.text ?? node.blank;
+    if (text) result.text = text.text;
+    result.children = allMembersOf(node).map(toSourceChild);
+  }
+  if (member && isAttribute(member)) result.isAttribute = true;
+  if (member?.operator) result.operator = member.operator;
+  const range = isElement ? (node.text ?? node) : node;
   const at = { file: node.source.file, start: range.start, end: range.end };
-  const result: NodeWithOriginal = {
-    name: member?.name ?? (node.kind === "element" ? node.tag : undefined),
-    ...contentOf(node),
-    ...(member && isAttribute(member) && { isAttribute: true }),
-    ...(member?.operator && { operator: member.operator }),
-    at,
-    [ORIGINAL]: { node, member, at },
-  };
+  result.at = at;
+  result[ORIGINAL] = { node, member, at };
   return result;
 }
 
-function contentOf(node: ReturnType<typeof expandData>): SourceNode {
-  if (node.kind === "literal") return { value: node.value };
-  if (node.kind === "text") return { text: node.text };
-  if (node.kind === "list") return { items: node.items.map((item) => toSourceNode(item)) };
-  const children = allMembersOf(node).map((member) => toSourceNode(member.value, member));
-  const text = node.text ?? node.blank;
-  return text ? { text: text.text, children } : { children };
+function toSourceChild(member: Member): SourceNode {
+  return toSourceNode(member.value, member);
 }
 
 /** To a plugin, reserved attributes are attributes like any other. */
@@ -70,6 +75,10 @@ function allMembersOf({ members, reserved }: GroupNode): readonly Member[] {
 function standardNameOf({ name = "", isAttribute, [ORIGINAL]: original }: NodeWithOriginal) {
   const was: (Member & Partial<ReservedAttribute>) | undefined = original?.member as ReservedAttribute | undefined;
   return isAttribute ? (was?.name === name ? was.standardName : asStandardName(name)) : undefined;
+}
+
+function isUnknownMember(key: string): boolean {
+  return !NODE_MEMBERS.has(key);
 }
 
 /** Tells whether a plugin left the node as it was read, down to its leaves. */
@@ -93,27 +102,27 @@ export class NodeReader {
       throw new TypeError(`it gave ${Array.isArray(given) ? "a list" : typeof given} in place of a node`);
     }
     if (depth > MAX_NESTING) throw new TypeError(`it gave nodes nested more than ${MAX_NESTING} deep`);
-    const unknownMember = Object.keys(given).find((key) => !NODE_MEMBERS.has(key));
+    const unknownMember = Object.keys(given).find(isUnknownMember);
     if (unknownMember) throw new TypeError(`it gave a node with "${unknownMember}"; a node's fields go in "children"`);
     const original = given[ORIGINAL];
     const was = original?.at === given.at ? original?.node : undefined;
-    const { source, start, end } = was ?? (given.at ? this.rangeAt(given.at) : outer);
-    const range = { source, start, end };
+    const range = was ?? (given.at ? this.rangeAt(given.at) : outer);
+    const { source, start, end } = range;
     const { items, children, value, text } = given;
     if (items) {
       const inner = items.map((item) => this.node(item, range, like, depth + 1));
-      return { kind: "list", ...range, items: inner, isDerived: was?.kind !== "list" };
+      return { kind: "list", source, start, end, items: inner, isDerived: was?.kind !== "list" };
     }
     if (value !== undefined) {
       if (typeof value === "object" && value !== null) throw new TypeError('it gave an object as a "value"');
       return was?.kind === "literal" && was.value === value
         ? was
-        : { kind: "literal", ...range, value, isDerived: true };
+        : { kind: "literal", source, start, end, value, isDerived: true };
     }
     const isElement = like.kind === "element" && !given.isAttribute;
     if (!children && !isElement) return textNode(text ?? "", was, range, given.isAttribute ? "attribute" : "item");
 
-    const group = was && "members" in was ? was : undefined;
+    const group = was && isGroup(was) ? was : undefined;
     const own = group ?? like;
     const members: Member[] = [];
     let reserved: ReservedAttribute[] | undefined;
@@ -130,7 +139,9 @@ export class NodeReader {
     const node: GroupNode = {
       kind: own.kind,
       rules: own.rules,
-      ...range,
+      source,
+      start,
+      end,
       members,
       tag,
       text: ownText,
@@ -151,7 +162,8 @@ export class NodeReader {
     const was = given[ORIGINAL]?.member;
     const { source, start, end } = was ?? value;
     const isDerived = !was || was.isDerived || was.name !== name || was.operator !== operator;
-    const { isItem, defaultedIn } = was ?? {};
+    const isItem = was?.isItem;
+    const defaultedIn = was?.defaultedIn;
     const isHeaderParent = was?.isHeaderParent && was.name === name;
     return { source, start, end, name, value, operator, isItem, isHeaderParent, isLenient, isDerived, defaultedIn };
   }

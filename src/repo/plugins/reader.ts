@@ -28,8 +28,7 @@ export class PluginReader {
   /** Converts a plugin's range. If the plugin did not read the file as text, the result is the start of the file. */
   readonly rangeAt = ({ file, start, end }: PluginRange): SourceRange => {
     const source = this.texts.get(file) ?? new SourceText(projectPath(this.root, file), "");
-    const within = (offset: number) => Math.max(0, Math.min(Math.trunc(offset) || 0, source.text.length));
-    return source.range(within(start), within(end));
+    return source.range(within(source, start), within(source, end));
   };
 
   private text(file: string): SourceText | undefined {
@@ -40,4 +39,8 @@ export class PluginReader {
     }
     return this.texts.get(file);
   }
+}
+
+function within({ text }: SourceText, offset: number): number {
+  return Math.max(0, Math.min(Math.trunc(offset) || 0, text.length));
 }

@@ -30,7 +30,8 @@ export class SourcePlugins {
     const reporter = (make: typeof error) => (at: PluginRange | undefined, message: string) => {
       report(make("plugin", at ? this.reader.rangeAt(at) : file, String(message)));
     };
-    this.context = { ...this.reader.files, file, error: reporter(error), warning: reporter(warning) };
+    const { read, readBytes, list } = this.reader.files;
+    this.context = { read, readBytes, list, file, error: reporter(error), warning: reporter(warning) };
   }
 
   import(importer: Plugin<Importer>): Node | undefined {
@@ -42,12 +43,12 @@ export class SourcePlugins {
 
   transform(transform: Plugin<Transform>, traced: TracedValue): TracedValue | undefined {
     const { node, members } = traced;
-    const [member, ...others] = members;
+    const member = members[0];
     const like: GroupStyle = isGroup(node) ? node : { kind: "object", rules: DATA_RULES };
     const use = (record: SourceNode): TracedValue => {
       if (!member) return { node: this.nodes.node(record, node, like), members };
       const named = this.nodes.member(record && { name: member.name, ...record }, node, like);
-      return { node: named.value, members: [named, ...others] };
+      return { node: named.value, members: members.with(0, named) };
     };
     return transform.recording(this.recorder, this.file, () =>
       transform.run([toSourceNode(node, member), this.context], use, rangeOfValue(traced, true), this.report),
