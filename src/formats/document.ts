@@ -193,12 +193,13 @@ export function splitPlainly(node: TextNode, separator: string): TextNode[] {
   const parts = separator === "," ? splitAtCommas(text) : text.split(separator === " " ? /[ \t\r\n]/ : separator);
   const items: TextNode[] = [];
   let at = node.start + offset;
-  for (const [i, part] of parts.entries()) {
+  for (let i = 0; i < parts.length; i += 1) {
+    const part = parts[i] as string;
     const item = trimSpace(part);
     if (item !== "" || (separator !== " " && i < parts.length - 1)) {
       const start = offset < 0 ? node.start : at + part.indexOf(item);
       const end = offset < 0 ? node.end : start + item.length;
-      items.push({ kind: "text", source, start, end, text: item, syntax: "item", ...(isDerived && { isDerived }) });
+      items.push({ kind: "text", source, start, end, text: item, syntax: "item", isDerived });
     }
     at += part.length + separator.length;
   }

@@ -109,12 +109,13 @@ function namedEncoding(bytes: Uint8Array, option: string | undefined): NamedEnco
 
 /** A name that is unknown is an error, unless the source's option can stand in for it. */
 function declaredEncoding(bytes: Uint8Array, option: string | undefined): string | RangeError | undefined {
-  const head = Buffer.from(bytes.subarray(0, 200)).toString("latin1");
+  const head = Buffer.from(bytes.buffer, bytes.byteOffset, Math.min(bytes.length, 200)).toString("latin1");
   const label = /^<\?xml[^>]*?\sencoding\s*=\s*["']([^"']*)/.exec(head)?.[1];
   if (label === undefined) return undefined;
+  // The declaration was just read as ASCII, so the file is not UTF-16 or UTF-32 even if the declaration says so.
+  if (/^utf-?(?:8|16|32).*\s*$/i.test(label)) return "utf-8";
   try {
-    // The declaration was just read as ASCII, so the file is not UTF-16 or UTF-32 even if the declaration says so.
-    return new TextDecoder(label.replace(/^utf-?(8|16|32).*/i, "utf-8")).encoding;
+    return new TextDecoder(label).encoding;
   } catch {
     return option === undefined ? new RangeError(`the encoding "${label}" is unknown`) : undefined;
   }

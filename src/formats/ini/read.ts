@@ -10,6 +10,7 @@ import { strayLine } from "./stray-lines.js";
 import { IniValues, skipBlanks, trimBlanks } from "./values.js";
 
 const OPERATORS: Readonly<Record<string, Operator>> = { "+": "add", "*": "mul", "-": "remove" };
+const UNTIL_EQUALS = /[^=\r\n]*=/y;
 
 /** A line that cannot be read is reported and left out. */
 export function readIni(source: SourceText, report: Report, options: ReadOptions): Node {
@@ -70,9 +71,9 @@ class IniReader {
   private entry(start: number): Member | undefined {
     const { source, lineEnd } = this;
     const { text } = source;
-    let equals = start;
-    while (equals < lineEnd && text.charCodeAt(equals) !== 0x3d) equals += 1;
-    if (equals === lineEnd) return undefined;
+    UNTIL_EQUALS.lastIndex = start;
+    if (!UNTIL_EQUALS.test(text)) return undefined;
+    const equals = UNTIL_EQUALS.lastIndex - 1;
     const operator = equals > start + 1 ? OPERATORS[text[equals - 1] as string] : undefined;
     let end = trimBlanks(text, start, operator ? equals - 1 : equals);
     const isItem = text.endsWith("[]", end);

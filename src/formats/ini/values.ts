@@ -30,6 +30,8 @@ const NO_BREAK_SPACES = [0xa0, 0x202f];
 export class IniValues {
   private readonly markers: readonly string[];
   private readonly markerStarts: readonly number[];
+  /** Finds the next character that may end an unquoted value: a line end, or the first of a marker. */
+  private readonly stops: RegExp;
   private readonly declaresMarkers: boolean;
   private readonly escapes: boolean;
   private readonly isMultiline: boolean;
@@ -41,6 +43,8 @@ export class IniValues {
     this.declaresMarkers = !!options.ini?.inlineComments;
     this.markers = options.ini?.inlineComments ?? [";"];
     this.markerStarts = this.markers.map((marker) => marker.charCodeAt(0));
+    const escaped = this.markerStarts.map((unit) => `\\u${unit.toString(16).padStart(4, "0")}`);
+    this.stops = new RegExp(`[\\r\\n${escaped.join("")}]`, "g");
     this.escapes = options.ini?.escapes ?? false;
     this.isMultiline = options.ini?.multiline ?? false;
   }
@@ -184,9 +188,11 @@ export class IniValues {
 
   /** Returns where an unquoted value stops: at a comment or at the end of the line. */
   private plainEnd(start: number, lineEnd: number): number {
-    let at = start;
-    while (at < lineEnd && !this.startsComment(at)) at += 1;
-    return at;
+    const { stops, source } = this;
+    stops.lastIndex = start;
+    while (stops.test(source.text) && stops.lastIndex <= lineEnd)
+      if (this.startsComment(stops.lastIndex - 1)) return stops.lastIndex - 1;
+    return lineEnd;
   }
 
   private startsComment(at: number): boolean {

@@ -5,6 +5,7 @@ import { quote } from "../../diagnostics/phrases.js";
 import {
   dataNode,
   expandData,
+  type GroupNode,
   isAttribute,
   isGroup,
   isNil,
@@ -36,7 +37,7 @@ export interface Directives {
   readonly parents: readonly KeyText[];
   readonly isAbstract: boolean;
   /** The template's key, if the field that the source names as `abstract` holds a key and not a boolean. */
-  readonly templateKey?: KeyText;
+  readonly templateKey?: KeyText | undefined;
   readonly alias?: AliasText | undefined;
 }
 
@@ -59,34 +60,51 @@ export function takeDirectives(record: Node, source: Source, report: Report): Di
   return { node: dataNode(rest, record), parents: [{ key: parent.normalize("NFC"), node: record }], isAbstract: false };
 }
 
-function takeFromNodes(record: Node, { options, type }: Source, report: Report): Directives {
+function takeFromNodes(record: Node, source: Source, report: Report): Directives {
   const node = expandData(record);
   if (!isGroup(node)) return { node: record, parents: NONE, isAbstract: false };
-  const find = (directive: "extends" | "abstract" | "alias") => {
-    const named = options[directive];
-    const name = named ?? node.rules.directivePrefix + directive;
-    const found = node.members.filter((member) => {
-      if (member.isHeaderParent) return false;
-      if (node.rules.ignoresCase)
-        return member.name.length === name.length && member.name.toLowerCase() === name.toLowerCase();
-      return member.name === name && (named !== undefined || node.kind !== "element" || isAttribute(member));
-    });
-    if (found.length === 0 || (named === undefined && declares(type.shape, name))) return [];
-    const mayRepeat = directive === "extends" && node.rules.repeatsNames;
-    if (found[1] && !mayRepeat) report(repeatedName(found[1], found[0] as Member));
-    return found;
-  };
-  const parents = [...node.members.filter((member) => member.isHeaderParent), ...find("extends")];
-  const abstracts = find("abstract");
-  const aliases = options.alias === undefined ? [] : find("alias");
-  const taken = [...parents, ...abstracts, ...aliases];
-  if (taken.length === 0) return { node: record, parents: NONE, isAbstract: false };
-  return {
-    node: { ...node, members: node.members.filter((member) => !taken.includes(member)) },
-    alias: aliases[0] && readAlias(aliases[0], report),
-    parents: parents.flatMap((member) => (isNil(member.value) ? [] : readParents(member, report))),
-    ...(abstracts[0] ? readAbstract(abstracts[0], options.abstract !== undefined, report) : { isAbstract: false }),
-  };
+  const { options } = source;
+  const parentMembers = node.members.filter(isHeaderParent).concat(findDirective(node, "extends", source, report));
+  const abstracts = findDirective(node, "abstract", source, report);
+  const aliases = options.alias === undefined ? [] : findDirective(node, "alias", source, report);
+  if (parentMembers.length + abstracts.length + aliases.length === 0)
+    return { node: record, parents: NONE, isAbstract: false };
+  const taken = parentMembers.concat(abstracts, aliases);
+  const rest = { ...node, members: node.members.filter((member) => !taken.includes(member)) };
+  const alias = aliases[0] && readAlias(aliases[0], report);
+  const parents: KeyText[] = [];
+  for (const member of parentMembers) if (!isNil(member.value)) readParents(member, parents, report);
+  const mark = abstracts[0] && readAbstract(abstracts[0], options.abstract !== undefined, report);
+  return { node: rest, alias, parents, isAbstract: mark?.isAbstract ?? false, templateKey: mark?.templateKey };
+}
+
+function isHeaderParent(member: Member): boolean {
+  return !!member.isHeaderParent;
+}
+
+/** Returns the members that write a directive, and reports a repeat where the directive allows none. */
+function findDirective(
+  node: GroupNode,
+  directive: "extends" | "abstract" | "alias",
+  { options, type }: Source,
+  report: Report,
+): Member[] {
+  const { members, rules } = node;
+  const named = options[directive];
+  const name = named ?? rules.directivePrefix + directive;
+  const found: Member[] = [];
+  for (let i = 0; i < members.length; i += 1) {
+    const member = members[i] as Member;
+    if (member.name.length !== name.length || member.isHeaderParent) continue;
+    const isMatch = rules.ignoresCase
+      ? member.name.toLowerCase() === name.toLowerCase()
+      : member.name === name && (named !== undefined || node.kind !== "element" || isAttribute(member));
+    if (isMatch) found.push(member);
+  }
+  if (found.length === 0 || (named === undefined && declares(type.shape, name))) return [];
+  const mayRepeat = directive === "extends" && rules.repeatsNames;
+  if (found[1] && !mayRepeat) report(repeatedName(found[1], found[0] as Member));
+  return found;
 }
 
 function contentOf({ value }: Member): Node {
@@ -105,16 +123,17 @@ export function asKey(value: unknown): string | undefined {
   return Number.isInteger(value) || typeof value === "bigint" ? String(value) : undefined;
 }
 
-function readParents(member: Member, report: Report): KeyText[] {
+/** Adds the keys that a member names to `parents`. */
+function readParents(member: Member, parents: KeyText[], report: Report): void {
   const node = contentOf(member);
   if (member.operator) report(error("bad-operator", member, `${quote(member.name)} takes no operator`));
   const isList = node.kind === "text" && !node.quoted;
   const items = node.kind === "list" ? node.items : isList ? splitText(node, ",") : [node];
-  return items.flatMap((item) => {
+  for (const item of items) {
     const parent = keyIn(item);
-    if (!parent) report(error("wrong-type", item, `${quote(member.name)} must be a key, or a list of keys`));
-    return parent ?? [];
-  });
+    if (parent) parents.push(parent);
+    else report(error("wrong-type", item, `${quote(member.name)} must be a key, or a list of keys`));
+  }
 }
 
 function readAlias(member: Member, report: Report): AliasText | undefined {

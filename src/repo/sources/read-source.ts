@@ -258,7 +258,7 @@ class RecordReader {
     value: unknown,
     field: string | undefined,
   ): { key: string; range: RangeOrFile } | undefined {
-    const [member] = traced.members;
+    const member = traced.members[0];
     if (field !== undefined) {
       const written = childOf(value, field);
       const key = asKey(written);

@@ -29,17 +29,17 @@ export function selectRecords(root: Node, source: Source, report: Report): Selec
   const bare = withoutSchemaMember(root);
   const keepsSchema = bare !== root && steps.length === 0 && declares(shape, "$schema");
   let records: TracedValue[] = [{ node: keepsSchema ? root : bare, members: [] }];
-  for (const [i, step] of steps.entries()) {
+  for (let i = 0; i < steps.length; i += 1) {
     const isLast = i === steps.length - 1;
     for (const { node } of records) {
       // A section that the path passes through is no record, so its parents would be lost.
-      const parents = isSection(node) ? node.members.filter((member) => member.isHeaderParent) : [];
-      for (const parent of parents) report(misplacedParent(parent));
+      if (isSection(node))
+        for (const member of node.members) if (member.isHeaderParent) report(misplacedParent(member));
     }
     // If the names are the keys, a repeated name is reported later as a duplicate key, and not here.
-    records = records.flatMap(({ node }) =>
-      matching(expandData(node), step, isLast, source, isLast && !key ? () => {} : report),
-    );
+    const onRepeat = isLast && !key ? undefined : report;
+    const inside = ({ node }: TracedValue) => matching(expandData(node), steps[i] as string, isLast, source, onRepeat);
+    records = records.length === 1 ? inside(records[0] as TracedValue) : records.flatMap(inside);
   }
   if (duplicates === "last" && key === undefined) records = withRepeatsJoined(records);
   if (typeof listedIn === "string") return listedRecords(root, records, source, passesWhere, report);
@@ -82,7 +82,7 @@ function withoutSchemaMember(root: Node): Node {
     : root;
 }
 
-function matching(node: Node, step: string, isLast: boolean, source: Source, report: Report): TracedValue[] {
+function matching(node: Node, step: string, isLast: boolean, source: Source, onRepeat?: Report): TracedValue[] {
   if (node.kind === "list") {
     // A null has no key and no values. RPG Maker writes one at each index that is no record's id.
     const isGap = (item: Node) => isLast && source.options.key !== undefined && isNull(item);
@@ -96,11 +96,11 @@ function matching(node: Node, step: string, isLast: boolean, source: Source, rep
   );
   if (node.rules.nestsAtDots && step !== "*") return namedSections(members, step, isLast);
   const found = step === "*" ? members : members.filter(({ name }) => name === step);
-  if (!node.rules.repeatsNames) {
+  if (onRepeat && !node.rules.repeatsNames) {
     const firsts = new Map<string, Member>();
     for (const member of found) {
       const first = firsts.get(member.name);
-      if (first) report(repeatedName(member, first));
+      if (first) onRepeat(repeatedName(member, first));
       else firsts.set(member.name, member);
     }
   }

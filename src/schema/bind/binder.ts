@@ -158,9 +158,9 @@ export class Binder {
   }
 
   private element(node: GroupNode, shape: Shape): unknown {
-    const [first] = node.members;
-    if (isNil(node)) return this.nil(node, shape);
-    if (isSentence(node, shape)) return node.markup?.text((tag) => !!this.options.ignores?.(tag)).text;
+    const first = node.members[0];
+    if (node.reserved && isNil(node)) return this.nil(node, shape);
+    if (node.markup && isSentence(node, shape)) return node.markup.text((tag) => !!this.options.ignores?.(tag)).text;
     if (shape.list && readsAsList(node, shape)) {
       const stray = node.members.find(isAttribute) ?? (node.text && first);
       if (stray) return this.reportUnknownField(stray, shape);
@@ -172,9 +172,11 @@ export class Binder {
       return shape.object || shape.types.length === 0
         ? this.object(node, shape)
         : this.reportUnknownField(first, shape);
-    const isNull = shape.nullable && node.text?.text === "null" && !(shape.object && Fields.of(shape.object).text);
-    const isScalar = node.text ? shape.types.length > 1 : shape.has("string") || shape.has("boolean");
-    if (shape.object && !isScalar && !isNull) return this.object(node, shape);
+    if (shape.object) {
+      const isNull = shape.nullable && node.text?.text === "null" && !Fields.of(shape.object).text;
+      const isScalar = node.text ? shape.types.length > 1 : shape.has("string") || shape.has("boolean");
+      if (!isScalar && !isNull) return this.object(node, shape);
+    }
     if (node.text) return this.text(node.text, shape);
     if (node.blank && takesAnyText(shape)) return this.text(node.blank, shape);
     // An empty element such as `<flying/>` is a flag.
@@ -217,7 +219,9 @@ export class Binder {
   private object(node: GroupNode, declared: Shape): Members {
     const object: Members = {};
     const shape = narrowByTag(node, declared);
-    for (const field of groupByField(node, shape, this.report, this.onFormerName, this.options.lastWins)) {
+    const fields = groupByField(node, shape, this.report, this.onFormerName, this.options.lastWins);
+    for (let i = 0; i < fields.length; i += 1) {
+      const field = fields[i] as FieldMembers;
       const { name, members } = field;
       this.path.push(name);
       const value = field.hasOperators ? this.patch(field) : this.field(members, field);
@@ -242,12 +246,14 @@ export class Binder {
   ): unknown {
     const first = members[0] as Member;
     const node = first.value;
+    const isLone = members.length === 1 && !first.isItem;
+    if (isLone && !shape.list) return this.value(node, shape);
     const isText = isUntyped(node);
     const sections = shape.list && mayNumberItems(node) ? members.map(({ value }) => value) : undefined;
     const numbered = sections && this.numbered(sections, shape);
     if (numbered) return numbered;
-    if (members.length === 1 && !first.isItem) {
-      if (!isText || !shape.list) return this.value(node, shape);
+    if (isLone) {
+      if (!isText) return this.value(node, shape);
       const lone = node.kind === "element" ? this.withoutIgnored(node) : node;
       if (!readsAsList(lone, shape)) return this.value(node, shape);
       const isNilList = isNil(lone) && !(neverWraps && shape.item(0).nullable) && lone.kind === "element";
@@ -335,7 +341,7 @@ export class Binder {
   }
 
   private operand(members: readonly Member[], field: FieldMembers): unknown {
-    const [member] = members as [Member];
+    const member = members[0] as Member;
     const { shape } = field;
     const isArithmetic = member.operator === "mul" || (member.operator === "add" && !shape.list && !shape.number);
     const written = member.operator === "remove" ? [withKeysAsItems(member, shape)] : members;

@@ -29,7 +29,8 @@ export function findComment(
   shape?: Shape,
 ): TrailingComment | undefined {
   let first: TrailingComment | undefined;
-  for (const marker of markers ?? []) {
+  for (let i = 0; markers && i < markers.length; i += 1) {
+    const marker = markers[i] as string;
     const start = text.indexOf(marker);
     if (start < 0 || (first && first.start < start) || (shape && separatesWith(shape, marker))) continue;
     first = { start, looksLikeValue: STARTS_WITH_VALUE.test(text.slice(start + marker.length)) };
@@ -40,7 +41,8 @@ export function findComment(
 /** Returns the text without its comment, on the assumption that the value is a number or a boolean. */
 export function beforeComment(node: TextNode, shape?: Shape): string {
   const text = beforeHash(node);
-  return text.slice(0, findComment(text, node.commentMarkers, shape)?.start);
+  const comment = findComment(text, node.commentMarkers, shape);
+  return comment ? text.slice(0, comment.start) : text;
 }
 
 function separatesWith(shape: Shape, marker: string, depth = 0): boolean {

@@ -60,7 +60,7 @@ function looksLikeItems(children: readonly Member[], enough: number): boolean {
 /** Returns the warning for `<hint><b>Fire</b></hint>`, where a list of strings takes the `<b>` for an item. */
 export function markupTakenAsItems(wrapper: GroupNode, list: Shape): Diagnostic | undefined {
   const { markup, members, source, start, end, tag } = wrapper;
-  const [first] = members;
+  const first = members[0];
   if (!markup || !first || !takesAnyText(list.item(0)) || looksLikeItems(members, Number.POSITIVE_INFINITY))
     return undefined;
   // Items have lines of their own or touch each other, while marked-up words have a space between them.

@@ -12,7 +12,9 @@ export interface FieldMatch {
   readonly name: string;
   readonly shape: Shape;
   /** The name that sources should use now. It is set only if the field was looked up by a former name. */
-  readonly currentName?: string;
+  readonly currentName?: string | undefined;
+  /** The field's `x-xml`. */
+  readonly xml?: FieldShape["xml"];
 }
 
 export class Fields {
@@ -20,7 +22,7 @@ export class Fields {
   readonly text: FieldMatch | undefined;
   readonly tag: FieldMatch | undefined;
   readonly children: FieldMatch | undefined;
-  private readonly bySourceName = new Map<string, (FieldMatch & Pick<FieldShape, "xml">)[]>();
+  private readonly bySourceName = new Map<string, FieldMatch[]>();
 
   static of(object: ObjectShape): Fields {
     let fields = fieldsByShape.get(object);
@@ -32,22 +34,27 @@ export class Fields {
   }
 
   private constructor(readonly object: ObjectShape) {
-    const declared = [...object.fields.values()].map((field) => ({ ...field, shape: object.member(field.name) }));
-    for (const field of declared)
-      this.bySourceName.set(field.sourceName, [...(this.bySourceName.get(field.sourceName) ?? []), field]);
+    const { bySourceName } = this;
+    const declared = Array.from(object.fields.values(), (field) => ({
+      field,
+      match: this.match(field.name, field.xml),
+    }));
+    for (const { field, match } of declared) {
+      if (!bySourceName.get(field.sourceName)?.push(match)) bySourceName.set(field.sourceName, [match]);
+      if (field.xml === "text" || field.xml === "tag" || field.xml === "children") this[field.xml] ??= match;
+    }
     // A field's own name also finds it. As an undeclared member, that name would collide with the field.
-    for (const field of declared) if (!this.bySourceName.has(field.name)) this.bySourceName.set(field.name, [field]);
-    for (const field of declared) {
-      for (const name of field.formerNames.filter((each) => !this.bySourceName.has(each)))
-        this.bySourceName.set(name, [{ ...field, currentName: field.sourceName }]);
+    for (const { match } of declared) if (!bySourceName.has(match.name)) bySourceName.set(match.name, [match]);
+    for (const { field } of declared) {
+      for (const name of field.formerNames)
+        if (!bySourceName.has(name)) bySourceName.set(name, [this.match(field.name, field.xml, field.sourceName)]);
     }
-    for (const name of object.conditional.flatMap((node) => [...(node.properties?.keys() ?? [])])) {
-      if (!this.bySourceName.has(name))
-        this.bySourceName.set(name, [{ name, shape: object.member(name), xml: undefined }]);
-    }
-    [this.text, this.tag, this.children] = ["text", "tag", "children"].map((xml) =>
-      declared.find((f) => f.xml === xml),
-    );
+    for (const name of object.conditional.flatMap((node) => [...(node.properties?.keys() ?? [])]))
+      if (!bySourceName.has(name)) bySourceName.set(name, [this.match(name)]);
+  }
+
+  private match(name: string, xml?: FieldShape["xml"], currentName?: string): FieldMatch {
+    return { name, shape: this.object.member(name), xml, currentName };
   }
 
   declares(name: string): boolean {
@@ -69,6 +76,7 @@ export class Fields {
   inXml(member: Member): FieldMatch | undefined {
     const fields = this.bySourceName.get(member.name);
     if (!fields) return undefined;
+    if (fields.length === 1 && fields[0]?.xml === undefined) return fields[0];
     const role = isAttribute(member) ? "attribute" : "element";
     return fields.find((field) => field.xml === role) ?? fields.find((field) => field.xml === undefined);
   }
@@ -79,6 +87,6 @@ export class Fields {
   }
 
   undeclared(name: string): FieldMatch {
-    return { name, shape: this.object.member(name) };
+    return this.match(name);
   }
 }

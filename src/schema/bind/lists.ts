@@ -40,7 +40,7 @@ export function readsAsList(node: Node, shape: Shape): boolean {
 
 /** Returns whether a list's only element stands for the whole list, and not for one item. */
 export function isWrapper(element: GroupNode, shape: Shape): boolean {
-  const [first] = element.members;
+  const first = element.members[0];
   const item = shape.item(0);
   if (item.object && element.reserved?.some((each) => fieldNameOf(each, element, item) !== undefined)) return false;
   if (!first) return !element.text;

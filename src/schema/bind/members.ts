@@ -36,72 +36,112 @@ const XML_ROLES: Readonly<Record<string, string>> = {
   children: "as child elements with names of their own",
 };
 
+/** Returns the fields in the order in which each is first written. */
 export function groupByField(
   node: GroupNode,
   shape: Shape,
   report: Report,
   onFormerName: (member: Member, name: string) => void,
   lastWins = false,
-): Iterable<FieldMembers> {
-  const fields = shape.object && Fields.of(shape.object);
-  const byName = new Map<string, FieldMembers>();
-  const add = (member: Member, target: FieldMatch | undefined) => {
-    const name = target?.name ?? member.name;
-    if (target?.currentName !== undefined) onFormerName(member, target.currentName);
-    let group = byName.get(name);
-    if (!group) {
-      const stated = (target ?? fields?.undeclared(name))?.shape;
-      // With `x-variables-of`, a script gives the types later and may declare a list, so the name is allowed to repeat.
-      const inner =
-        !stated || (stated.types.length === 0 && shape.keyword("x-variables-of")) ? shape.shapes.any : stated;
-      const neverWraps = node.kind === "element" && !!target && isNeverWrapped(target, fields);
-      group = { name, shape: inner, members: [], hasOperators: false, neverWraps };
-      byName.set(name, group);
+): readonly FieldMembers[] {
+  const grouper = new FieldGrouper(node, shape, report, onFormerName, lastWins);
+  if (node.kind === "object") grouper.addMembersOfObject();
+  else grouper.addMembersOfElement();
+  return grouper.groups;
+}
+
+class FieldGrouper {
+  readonly groups: FieldMembers[] = [];
+  private readonly byName = new Map<string, FieldMembers>();
+  private readonly fields: Fields | undefined;
+
+  constructor(
+    private readonly node: GroupNode,
+    private readonly shape: Shape,
+    private readonly report: Report,
+    private readonly onFormerName: (member: Member, name: string) => void,
+    private readonly lastWins: boolean,
+  ) {
+    const { object } = shape;
+    this.fields = object && Fields.of(object);
+  }
+
+  addMembersOfObject(): void {
+    const { node, fields } = this;
+    const { rules } = node;
+    const members = rules.operators === "sign" ? withListedUnsets(node.members, this.shape) : node.members;
+    for (let i = 0; i < members.length; i += 1) {
+      const written = members[i] as Member;
+      if (written.isHeaderParent) {
+        this.report(misplacedParent(written));
+        continue;
+      }
+      const target = this.fieldOf(written.name);
+      const mayNest = !target && rules.nestsAtDots && written.name.includes(".");
+      const nested = mayNest ? nestDottedName(written, fields, rules) : undefined;
+      this.add(nested ?? written, nested ? this.fieldOf(nested.name) : target);
     }
+  }
+
+  addMembersOfElement(): void {
+    const { node, fields, report } = this;
+    const takesMarkup = node.markup && fields?.text && !fields.children && takesAnyText(fields.text.shape);
+    const element = takesMarkup ? withMarkupInText(node, (tag) => fields.declares(tag)) : node;
+    if (fields?.tag) this.add(asMember(fields.tag.name, tagOf(element)), fields.tag);
+    const { members } = element;
+    for (let i = 0; i < members.length; i += 1) {
+      const member = members[i] as Member;
+      const target = fields?.inXml(member) ?? (isAttribute(member) ? undefined : fields?.children);
+      const role = target ? undefined : fields?.xmlRoleOf(member.name);
+      if (role) report(error("unknown-field", member, `${quote(member.name)} must be written ${XML_ROLES[role]}`));
+      else this.add(member, target);
+    }
+    const own = fields?.text && ownValueOf(element, fields.text.shape);
+    if (own) this.add(asMember(fields?.text?.name as string, own), fields?.text);
+    else if (element.text) report(strayText(element));
+    const joined = own?.kind === "text" ? joinedText(element, own) : undefined;
+    if (joined) report(joined);
+  }
+
+  private fieldOf(name: string): FieldMatch | undefined {
+    return this.node.rules.ignoresCase ? this.fields?.inAnyCase(name) : this.fields?.exactly(name);
+  }
+
+  private add(member: Member, target: FieldMatch | undefined): void {
+    const name = target?.name ?? member.name;
+    if (target?.currentName !== undefined) this.onFormerName(member, target.currentName);
+    const group = this.byName.get(name);
+    const shape = group?.shape ?? this.shapeOf(name, target);
     const { kind } = member.value;
-    const operations = kind === "text" || kind === "literal" ? undefined : withOperators(member, group.shape);
-    const [first] = group.members;
-    if (first && (operations || group.hasOperators) && discardsEarlierCopy(node, member, operations)) {
-      report({ ...repeatedName(member, first), severity: lastWins ? "warning" : "error" });
-      if (!lastWins) return;
+    const operations = kind === "text" || kind === "literal" ? undefined : withOperators(member, shape);
+    const hasOperators = !!operations || !!member.operator;
+    if (!group) {
+      const neverWraps = this.node.kind === "element" && !!target && isNeverWrapped(target, this.fields);
+      const created = { name, shape, members: operations ?? [member], hasOperators, neverWraps };
+      this.byName.set(name, created);
+      this.groups.push(created);
+      return;
+    }
+    if ((operations || group.hasOperators) && discardsEarlierCopy(this.node, member, operations)) {
+      this.report({
+        ...repeatedName(member, group.members[0] as Member),
+        severity: this.lastWins ? "warning" : "error",
+      });
+      if (!this.lastWins) return;
       group.members.length = 0;
       group.hasOperators = false;
     }
     if (operations) group.members.push(...operations);
     else group.members.push(member);
-    if (operations || member.operator) group.hasOperators = true;
-  };
-
-  if (node.kind === "object") {
-    const { rules } = node;
-    const fieldOf = (name: string) => (rules.ignoresCase ? fields?.inAnyCase(name) : fields?.exactly(name));
-    for (const written of rules.operators === "sign" ? withListedUnsets(node.members, shape) : node.members) {
-      if (written.isHeaderParent) {
-        report(misplacedParent(written));
-        continue;
-      }
-      const target = fieldOf(written.name);
-      const mayNest = !target && rules.nestsAtDots && written.name.includes(".");
-      const nested = mayNest ? nestDottedName(written, fields, rules) : undefined;
-      add(nested ?? written, nested ? fieldOf(nested.name) : target);
-    }
-  } else {
-    const takesMarkup = node.markup && fields?.text && !fields.children && takesAnyText(fields.text.shape);
-    const element = takesMarkup ? withMarkupInText(node, (tag) => fields.declares(tag)) : node;
-    if (fields?.tag) add(asMember(fields.tag.name, tagOf(element)), fields.tag);
-    for (const member of element.members) {
-      const target = fields?.inXml(member) ?? (isAttribute(member) ? undefined : fields?.children);
-      const role = target ? undefined : fields?.xmlRoleOf(member.name);
-      if (role) report(error("unknown-field", member, `${quote(member.name)} must be written ${XML_ROLES[role]}`));
-      else add(member, target);
-    }
-    const own = fields?.text && ownValueOf(element, fields.text.shape);
-    if (own) add(asMember(fields?.text?.name as string, own), fields?.text);
-    else if (element.text) report(strayText(element));
-    const joined = own?.kind === "text" ? joinedText(element, own) : undefined;
-    if (joined) report(joined);
+    group.hasOperators ||= hasOperators;
   }
-  return byName.values();
+
+  private shapeOf(name: string, target: FieldMatch | undefined): Shape {
+    const { shape } = this;
+    const stated = target?.shape ?? this.fields?.object.member(name);
+    // With `x-variables-of`, a script gives the types later and may declare a list, so the name is allowed to repeat.
+    return !stated || (stated.types.length === 0 && shape.keyword("x-variables-of")) ? shape.shapes.any : stated;
+  }
 }
 
 /**
@@ -125,7 +165,7 @@ function ownValueOf(element: GroupNode, shape: Shape): Node | undefined {
 }
 
 function isNeverWrapped(target: FieldMatch, fields: Fields | undefined): boolean {
-  return target === fields?.children || fields?.object.fields.get(target.name)?.xml === "element";
+  return target === fields?.children || target.xml === "element";
 }
 
 function strayText({ text, tag }: GroupNode) {

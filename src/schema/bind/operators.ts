@@ -24,8 +24,6 @@ export function declares(shape: Shape, name: string): boolean {
  * drop a value that the same section sets.
  */
 export function withListedUnsets(members: readonly Member[], shape: Shape): readonly Member[] {
-  const isUnset = ({ name, value }: Member) =>
-    name[0] === "$" && name.toLowerCase() === "$unset" && value.kind === "text";
   if (!members.some(isUnset) || declares(shape, "$unset")) return members;
   const unsets = members
     .filter(isUnset)
@@ -37,13 +35,21 @@ export function withListedUnsets(members: readonly Member[], shape: Shape): read
   return [...unsets, ...members.filter((member) => !isUnset(member))];
 }
 
+function isUnset({ name, value }: Member): boolean {
+  return name[0] === "$" && name.toLowerCase() === "$unset" && value.kind === "text";
+}
+
+function isOperatorAttribute(member: Member): boolean {
+  return member.name === "op" && isAttribute(member);
+}
+
 /**
  * Returns a member for each operator in an `op` attribute or a `{"$add": ...}` object, or undefined if there is none.
  */
 export function withOperators(member: Member, shape: Shape): Member[] | undefined {
   const { value } = member;
   if (value.kind === "element") {
-    const op = value.members.find((inner) => inner.name === "op" && isAttribute(inner));
+    const op = value.members.find(isOperatorAttribute);
     const operator = op?.value.kind === "text" ? asOperator(op.value.text) : undefined;
     if (!operator || declares(shape, "op")) return undefined;
     const bare: GroupNode = { ...value, members: value.members.filter((inner) => inner !== op) };
