@@ -139,7 +139,7 @@ export class Merger {
         ? member
         : new Patch([{ operator: undefined, operand: member, traced: traced as TracedValue }], false);
     const waiting = before.value instanceof Patch ? before.value.steps : undefined;
-    const [first] = patch.steps;
+    const first = patch.steps[0];
     const needsValue = first?.operator || (waiting && merges(first?.operand, shape));
     if (needsValue && (waiting || before.value === undefined)) {
       this.hasWaitingPatches = true;
@@ -202,11 +202,24 @@ export class Merger {
   }
 
   private remove(list: readonly unknown[], items: readonly unknown[], traced: TracedValue, by?: string): unknown[] {
-    const texts = list.map((item) => removalTextsOf(item, by));
-    const present = new Set(texts.flat());
+    const texts = items.length === 0 ? [] : list.map((item) => removalTextsOf(item, by));
     const unwanted = items.map(canonicalText);
-    for (const [index, item] of traced.members[0]?.isLenient ? [] : items.entries()) {
-      if (item === INVALID || present.has(unwanted[index] as string) || list.includes(INVALID)) continue;
+    if (items.length > 0 && !traced.members[0]?.isLenient && !list.includes(INVALID))
+      this.reportAbsent(items, unwanted, new Set(texts.flat()), traced);
+    const removed = new Set(unwanted);
+    const isRemoved = (text: string) => removed.has(text);
+    return this.join([[list, [...list.keys()].filter((index) => !texts[index]?.some(isRemoved))]]);
+  }
+
+  /** Warns of each item to remove whose text is not `present` in the inherited list. */
+  private reportAbsent(
+    items: readonly unknown[],
+    texts: readonly string[],
+    present: ReadonlySet<string>,
+    traced: TracedValue,
+  ): void {
+    for (const [index, item] of items.entries()) {
+      if (item === INVALID || present.has(texts[index] as string)) continue;
       const range = rangeOfValue(this.sourceMap?.get(items, index) ?? traced);
       this.report(
         warning(
@@ -216,8 +229,6 @@ export class Merger {
         ),
       );
     }
-    const removed = new Set(unwanted);
-    return this.join([[list, [...list.keys()].filter((index) => !texts[index]?.some((text) => removed.has(text)))]]);
   }
 
   /** Makes one list of the chosen items of several lists. The items keep their source map entries and identities. */

@@ -13,6 +13,7 @@ import { bindWithPositions, readSource, type SourceFile, type SourceRecord } fro
 import type { Target } from "../target.js";
 import { CycleFinder } from "./cycles.js";
 import { Merger } from "./merge.js";
+import { RecentFiles } from "./recent-files.js";
 
 export interface ResolvedRecord {
   readonly record: SourceRecord;
@@ -35,6 +36,8 @@ export class InheritanceResolver {
   private readonly files = new Map<FileEntry, SourceFile>();
   private lent: { readonly entry: FileEntry; readonly file: SourceFile } | undefined;
   private recordsWithPositions = new Map<RecordEntry, SourceRecord | undefined>();
+  /** This is made when a file first has to be read again, so that a type whose parents are all marked holds none. */
+  private recent: RecentFiles | undefined;
   private readonly hasAliases: boolean;
   private skipsLeftOutLayers = false;
   private targetResolver: InheritanceResolver | undefined;
@@ -79,6 +82,11 @@ export class InheritanceResolver {
     this.files.set(entry, file);
   }
 
+  /** Offers a file that the caller has read, and that a record which is read soon may turn out to need. */
+  keepBriefly(entry: FileEntry, file: SourceFile): void {
+    this.recent?.add(entry, file);
+  }
+
   /** Like `keep`, but the file is held only until the next one is lent, or until `endLoan`. */
   lend(entry: FileEntry, file: SourceFile): void {
     if (this.lent?.entry !== entry) this.lent = { entry, file };
@@ -93,7 +101,8 @@ export class InheritanceResolver {
     if (this.plain) return this.plain.file(entry);
     let file = this.lent?.entry === entry ? this.lent.file : this.files.get(entry);
     if (!file) {
-      file = readSource(this.type.sources[entry.source] as Source, entry.file, this.recorder);
+      this.recent ??= new RecentFiles();
+      file = this.recent.get(entry) ?? readSource(this.type.sources[entry.source] as Source, entry.file, this.recorder);
       this.files.set(entry, file);
     }
     return file;

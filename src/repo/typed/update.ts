@@ -101,6 +101,7 @@ export class TypeUpdate implements KindUpdate {
     const resolver = assets.resolverOf(type.name);
     const isNeeded = (record: RecordEntry) => record.isAbstract || catalog.names.mayHaveChildren(record);
     if (entry.records.some(isNeeded)) resolver.keep(entry, file);
+    else resolver.keepBriefly(entry, file);
 
     for (const record of entry.records) {
       const isShared = catalog.recordsWithKey(record.key).length + catalog.replacedWithKey(record.key).length > 1;
