@@ -20,7 +20,7 @@ import { OutFolder } from "./out-folder.js";
 import { AssetEncoder } from "./pack/asset-encoder.js";
 import { type PackResult, pack } from "./pack/pack.js";
 import { PackStore } from "./pack/pack-store.js";
-import { type BuildPlan, makePlan } from "./plan.js";
+import { type BuildPlan, makePlan, type StoredPlan, storePlan } from "./plan.js";
 import { contentsOf } from "./publish/contents.js";
 import { Publisher, type PublishResult } from "./publish/publish.js";
 import {
@@ -40,6 +40,7 @@ export class Baker {
   private readonly packStore: PackStore;
   private readonly publisher: Publisher;
   private plan: BuildPlan | undefined;
+  private readonly storedPlan: StoredPlan | undefined;
   /** The size of each derived file of the last published build, by the hash of its content. */
   private fileSizes: ReadonlyMap<string, number>;
   /** The encoder whose blobs the pack stage has yet to take. Between builds it is set only if a stage threw. */
@@ -59,6 +60,7 @@ export class Baker {
     this.packStore = new PackStore(cached?.packsByType, cached?.unpublishedPacks);
     this.publisher = new Publisher(disk.root, outputs, target);
     this.fileSizes = new Map(cached?.fileSizes);
+    this.storedPlan = cached?.plan;
   }
 
   /**
@@ -114,7 +116,7 @@ export class Baker {
     if (this.plan?.setup !== setup || this.plan.lockDigest !== inputs.digest(LOCK_FILE)) {
       // If `makePlan` throws, the old plan must not stay in use.
       this.plan = undefined;
-      this.plan = makePlan(setup, inputs);
+      this.plan = makePlan(setup, inputs, this.storedPlan);
     }
     const { plan } = this;
     const out = new OutFolder(this.disk, this.outputs, setup.file.out);
@@ -194,6 +196,7 @@ export class Baker {
         packsByType: packStore.packsByType(),
         unpublishedPacks: packStore.unpublishedPacks(),
         fileSizes: [...this.fileSizes],
+        plan: this.plan && storePlan(this.plan),
       },
     );
   }

@@ -10,6 +10,7 @@ import { Staging } from "../files/staging.js";
 import type { StoredCatalogs } from "../repo/stored-catalogs.js";
 import { CACHE_IDENTITY } from "./cache-identity.js";
 import type { TypePacks } from "./pack/pack-store.js";
+import type { StoredPlan } from "./plan.js";
 import type { BuildSummary } from "./result.js";
 
 export const CACHE_FOLDER = ".bake";
@@ -31,6 +32,7 @@ export interface CachedState {
   readonly catalogs: StoredCatalogs;
   readonly packsByType: [type: string, packs: TypePacks][];
   readonly fileSizes: [sha256: string, size: number][];
+  readonly plan: StoredPlan | undefined;
   /** The bytes of the packs that a failed build or a release did not publish, by file. Each is a section of its own. */
   readonly unpublishedPacks: Map<string, Uint8Array>;
 }

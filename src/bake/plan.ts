@@ -1,5 +1,5 @@
 // The plan is the part of a build that follows from bake.json, the schemas and the lock, and never from an asset: how
-// each type is laid out in bytes. A watcher keeps one plan until one of those files changes.
+// each type is laid out in bytes. A watcher keeps one plan until one of those files changes, and so does the cache.
 import type { Diagnostic, Report } from "../diagnostics/diagnostic.js";
 import { Failure } from "../diagnostics/failure.js";
 import { digestOf } from "../files/digest.js";
@@ -11,7 +11,13 @@ import { type Model, partOfModel } from "../runtime/format/model.js";
 import { NAMESPACE } from "../schema/generate/fbs.js";
 import { layOut } from "../schema/layout/layout.js";
 import { emptyLock, formatLock, LOCK_FILE, type Lock, readLock } from "../schema/layout/lock.js";
-import { makeTypeFiles, type TypeFiles, withBuiltInTypes } from "./type-files.js";
+import {
+  makeTypeFiles,
+  type TypeFileSources,
+  type TypeFiles,
+  typeFileSourcesOf,
+  withBuiltInTypes,
+} from "./type-files.js";
 
 export interface BuildPlan {
   readonly setup: Setup;
@@ -32,9 +38,52 @@ export interface BuildPlan {
   readonly lockDigest: string | null;
   /** The text that bake.lock must get, or undefined if the lock is up to date. */
   readonly newLock: string | undefined;
+  readonly laidOut: LaidOutTypes;
 }
 
-export function makePlan(setup: Setup, recorder: Recorder): BuildPlan {
+/** All that the plan takes from the layout, as plain data. */
+interface LaidOutTypes extends TypeFileSources {
+  /** A hash of bake.json and the schemas. */
+  readonly setupDigest: string;
+  readonly rootTables: [type: string, table: string][];
+  readonly layoutHashes: [type: string, hash: string][];
+}
+
+export type StoredPlan = Pick<BuildPlan, "laidOut" | "lockDigest">;
+
+/** Returns what a later process needs to skip the layout, unless that process must report or write something for it. */
+export function storePlan({ laidOut, lockDigest, newLock, diagnostics }: BuildPlan): StoredPlan | undefined {
+  return newLock === undefined && diagnostics.length === 0 ? { laidOut, lockDigest } : undefined;
+}
+
+/** `stored` is used only if it was made from the same files. */
+export function makePlan(setup: Setup, recorder: Recorder, stored?: StoredPlan): BuildPlan {
+  const setupDigest = digestOf(JSON.stringify(Array.from(setup.reads, (path) => [path, recorder.digest(path)])));
+  if (stored?.laidOut.setupDigest !== setupDigest || stored.lockDigest !== recorder.digest(LOCK_FILE))
+    return planAfresh(setup, recorder, setupDigest);
+  return {
+    ...planOf(setup, stored.laidOut),
+    typeFilesFor: (isWanted) => planAfresh(setup, recorder, setupDigest).typeFilesFor(isWanted),
+    diagnostics: [],
+    lockDigest: stored.lockDigest,
+    newLock: undefined,
+  };
+}
+
+function planOf(setup: Setup, laidOut: LaidOutTypes) {
+  const model = withBuiltInTypes(setup, laidOut.model);
+  return {
+    setup,
+    laidOut,
+    model,
+    encoder: new Encoder(model),
+    typeFiles: makeTypeFiles(setup, laidOut),
+    rootTables: new Map(laidOut.rootTables),
+    layoutHashes: new Map(laidOut.layoutHashes),
+  };
+}
+
+function planAfresh(setup: Setup, recorder: Recorder, setupDigest: string): BuildPlan {
   const diagnostics: Diagnostic[] = [];
   const report: Report = (diagnostic) => diagnostics.push(diagnostic);
   const lockBytes = readOrFail(recorder, LOCK_FILE);
@@ -58,14 +107,11 @@ export function makePlan(setup: Setup, recorder: Recorder): BuildPlan {
   const rootTables = new Map(validTypes.map(({ name }) => [name, `${NAMESPACE}.${lock.types.get(name)?.pack}`]));
   for (const { type, builtInType } of setup.kinds.values())
     if (builtInType) rootTables.set(type, builtInType.rootTable);
+  const hashOf = (type: Model["types"][number]) => digestOf(JSON.stringify(partOfModel(model, [type])));
+  const layoutHashes = model.types.map((type): [string, string] => [type.name, hashOf(type)]);
   return {
-    setup,
-    model,
-    encoder: new Encoder(model),
-    typeFiles: makeTypeFiles(setup, layout),
-    typeFilesFor: (isWanted) => makeTypeFiles(setup, layoutFor(isWanted)),
-    rootTables,
-    layoutHashes: new Map(model.types.map((type) => [type.name, digestOf(JSON.stringify(partOfModel(model, [type])))])),
+    ...planOf(setup, { ...typeFileSourcesOf(setup, layout), setupDigest, rootTables: [...rootTables], layoutHashes }),
+    typeFilesFor: (isWanted) => makeTypeFiles(setup, typeFileSourcesOf(setup, layoutFor(isWanted))),
     diagnostics,
     lockDigest: recorder.digest(LOCK_FILE),
     newLock: lockBytes && holdsLock(lockBytes, lockText) ? undefined : lockText,

@@ -28,21 +28,28 @@ export function withBuiltInTypes(setup: Setup, declared: Model): Model {
   return builtInTypesOf(setup).reduce((model, type) => type.addToModel(model), declared);
 }
 
-export function makeTypeFiles(setup: Setup, layout: Layout): TypeFiles {
-  const model = withBuiltInTypes(setup, layout.model);
+/** What the type files need of a layout: the model of the declared types, and schema.fbs, which the lock decides. */
+export interface TypeFileSources {
+  readonly model: Model;
+  readonly fbs: string;
+}
+
+export function typeFileSourcesOf(setup: Setup, layout: Layout): TypeFileSources {
+  const builtIn = builtInTypesOf(setup).flatMap((type) => type.fbsDeclarations());
+  return { model: layout.model, fbs: generateFbs(layout, builtIn) };
+}
+
+export function makeTypeFiles(setup: Setup, { model: declared, fbs }: TypeFileSources): TypeFiles {
+  const model = withBuiltInTypes(setup, declared);
   // The text has no line end, so a tool that converts line ends cannot damage it.
   const text = JSON.stringify(setup.target?.options.release ? withoutEditorAnnotations(model) : model);
   const sha256 = digestOf(text);
   const paths = setup.file.generate;
-  const fbs = generateFbs(
-    layout,
-    builtInTypesOf(setup).flatMap((type) => type.fbsDeclarations()),
-  );
-  const typeScriptWith = generateTypeScript(layout.model);
+  const typeScriptWith = generateTypeScript(declared);
   return {
     model: { file: hashedPath("types", "model", sha256, ".json"), size: Buffer.byteLength(text), sha256, text },
     generate(project) {
-      const parts = builtInTypesOf(setup).map((type) => type.typeScript(project.assets, layout.model));
+      const parts = builtInTypesOf(setup).map((type) => type.typeScript(project.assets, declared));
       const imports = parts.flatMap((part) => part.imports);
       const declarations = parts.flatMap((part) => part.declarations);
       return new Map([
