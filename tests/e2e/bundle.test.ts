@@ -47,14 +47,13 @@ function copyOfCommand() {
 test("a build needs no dependency, and replaces bytecode that V8 rejects", () => {
   const [project, command] = [orc(), copyOfCommand()];
   const bytecodeAfter = (...flags) => {
-    project.must(process.execPath, ...flags, command.path("launch.cjs"), "build");
+    project.remove(".bake").must(process.execPath, ...flags, command.path("launch.cjs"), "build");
     const [cache] = readdirSync(command.dir).filter((file) => file.endsWith(".cache"));
     return readFileSync(command.path(cache));
   };
   const underOtherFlags = bytecodeAfter("--no-opt");
   const replaced = bytecodeAfter();
   expect(replaced.equals(underOtherFlags)).toBe(false);
-  project.remove(".bake");
   expect(bytecodeAfter().equals(replaced)).toBe(true);
 });
 

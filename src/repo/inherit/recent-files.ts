@@ -4,7 +4,7 @@ import type { FileEntry } from "../catalog-entries.js";
 import type { SourceFile } from "../sources/read-source.js";
 
 /** The characters of text in one generation. More would cost more in garbage collection than it saves in reading. */
-const GENERATION_SIZE = 128_000;
+const GENERATION_SIZE = 32_000;
 /** What a file takes in memory besides its text, counted in characters. */
 const FILE_OVERHEAD = 200;
 
