@@ -1,7 +1,7 @@
 // `bake build` checks the content and bakes what changed. `bake check` does the same checks, and writes nothing.
 import { buildOnce } from "../bake/build.js";
 import { type CommonFlags, printWaiting, reportRun } from "./report.js";
-import { EXIT, ProgressLine } from "./terminal.js";
+import { EXIT, ProgressLine, uptimeMs } from "./terminal.js";
 
 export interface BuildFlags extends CommonFlags {
   readonly strict?: boolean;
@@ -14,7 +14,7 @@ export interface BuildFlags extends CommonFlags {
 export async function build(flags: BuildFlags, checkOnly: boolean): Promise<number> {
   const { folder, target, strict, frozen, depfile } = flags;
   const progress = new ProgressLine();
-  const started = performance.now();
+  const started = uptimeMs();
   let run = await buildOnce({
     folder,
     target,
@@ -26,6 +26,6 @@ export async function build(flags: BuildFlags, checkOnly: boolean): Promise<numb
     onProgress: progress.update,
   }).finally(() => progress.clear());
   if (flags.against !== undefined) run = await (await import("./against.js")).against(run, flags.against, flags);
-  reportRun(run, checkOnly ? "checked" : "baked", performance.now() - started, flags);
+  reportRun(run, checkOnly ? "checked" : "baked", uptimeMs() - started, flags);
   return run.ok ? EXIT.done : EXIT.contentErrors;
 }

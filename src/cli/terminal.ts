@@ -13,6 +13,11 @@ const MAX_DIAGNOSTICS = 200;
 const QUIET_MS = 300;
 const REDRAW_MS = 80;
 
+/** `performance.now` would do, but loading it takes a thirtieth of a build in which nothing changed. */
+export function uptimeMs(): number {
+  return process.uptime() * 1000;
+}
+
 /** Calls `fstat` first, since setting up a stream takes a twentieth of a build in which nothing changed. */
 export function isTerminal(stream: "stdout" | "stderr"): boolean {
   return fstatSync(stream === "stdout" ? 1 : 2).isCharacterDevice() && process[stream].isTTY;
@@ -81,9 +86,9 @@ export class ProgressLine {
   private readonly isWanted = isTerminal("stderr");
 
   readonly update = (done: number, total: number): void => {
-    if (done === 1) this.drawnAt = performance.now() + QUIET_MS;
-    if (done % 32 !== 0 || performance.now() < this.drawnAt || !this.isWanted) return;
-    this.drawnAt = performance.now() + REDRAW_MS;
+    if (done === 1) this.drawnAt = uptimeMs() + QUIET_MS;
+    if (done % 32 !== 0 || uptimeMs() < this.drawnAt || !this.isWanted) return;
+    this.drawnAt = uptimeMs() + REDRAW_MS;
     this.isShown = true;
     process.stderr.write(`\rbaking ${Math.floor((100 * done) / total)}% of ${count(total, "file")}\x1b[K`);
   };

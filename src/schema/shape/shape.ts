@@ -97,13 +97,15 @@ export class Shape {
   }
 
   get list(): ListShape | undefined {
-    if (this.has("array")) this.cached.list ??= listShape(this.shapes, this.alternativesFor("array"));
+    if (!this.cached.list && this.has("array"))
+      this.cached.list = listShape(this.shapes, this.alternativesFor("array"));
     return this.cached.list;
   }
 
   /** The members of all the object alternatives together. */
   get object(): ObjectShape | undefined {
-    if (this.has("object")) this.cached.object ??= new ObjectShape(this.shapes, this.alternativesFor("object"));
+    if (!this.cached.object && this.has("object"))
+      this.cached.object = new ObjectShape(this.shapes, this.alternativesFor("object"));
     return this.cached.object;
   }
 
