@@ -155,6 +155,12 @@ describe("keys and parents", () => {
     ).toBe("name");
   });
 
+  test("a title does not stand in for an id that repeats once", async () => {
+    const units = Array.from({ length: 20 }, (_, i) => ({ id: Math.min(i, 18), title: `Unit ${i}` }));
+    const files = { "units.json": units, "army.json": { troops: units.map(({ title }) => title) } };
+    expect((await propose(files)).doubts).toEqual([expect.stringContaining('repeats "18"')]);
+  });
+
   test("a reference whose values happen to differ is no key", async () => {
     const files = {
       "units.ini": UNITS,

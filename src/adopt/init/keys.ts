@@ -39,8 +39,13 @@ export function findKey(
   const records = byFile.flat();
   const sameNames = groupBy(collections, ({ file }) => posix.basename(file.path)).values();
   const byFileName = Array.from(sameNames, (same) => recordsOf(same).filter(needsKey));
-  const candidates = [...countFields(records)].flatMap(([field, count]) => {
-    if (count < records.length) return [];
+  const inAll = [...countFields(records)].flatMap(([field, count]) => (count === records.length ? field : []));
+  // Where an `id` fails by a slip or two, a title that happens to differ must not take its place.
+  const isNearlyKey = (field: string) =>
+    keyNameScore(field) >= 4 &&
+    byFile.every((some) => repeatsIn(some.map((record) => valueIn(record, field) ?? "")) <= some.length / 10);
+  const fields = inAll.some(isNearlyKey) ? inAll.filter((field) => keyNameScore(field) > 0) : inAll;
+  const candidates = fields.flatMap((field) => {
     const valuesOf = (some: readonly RecordProfile[]) => some.map((record) => valueIn(record, field) ?? "");
     const values = valuesOf(records);
     if (!values.every(couldBeKey) || !byFile.every((some) => areMostlyDistinct(valuesOf(some)))) return [];

@@ -38,7 +38,7 @@ function nearlyKeyed({ file, path, records }: Collection): string[] {
   if (field === undefined || distinctIn(field) < Math.max(2, records.length / 3)) return [];
   const seen = new Set<string | undefined>([undefined]);
   const odd = records.find((record) => seen.size === seen.add(valueIn(record, field)).size);
-  if (!odd) return [];
+  if (!odd || shareOf(records, (record) => valueIn(record, field)) < 0.5) return [];
   const value = valueIn(odd, field);
   const fault = value === undefined ? `has no ${quote(field)}` : `repeats ${quote(value)}`;
   const options = `"records": ${quote(toPointer(path))} with "key": ${quote(field)}`;
