@@ -25,6 +25,6 @@ export async function wide(scratch) {
     broad: coldBake(broad),
     parse: parseOnly(broad, ["rules.ini"]),
   });
-  row("Cold build, 0.3 MB of INI with 1,400 fields", times.broad, "parsing alone", times.parse, 4);
-  row("Cold build, 0.3 MB of INI with 1,400 fields", times.broad, "bake with 140", times.narrow, 1.6);
+  row("Cold build, 0.3 MB of INI with 1,400 fields", times.broad, "parsing alone", times.parse);
+  row("Cold build, 0.3 MB of INI with 1,400 fields", times.broad, "bake with 140", times.narrow);
 }

@@ -108,3 +108,11 @@ test("checks a tuple of thousands of items", () => {
   const pathsOf = (last) => schema.check([...Array(4999).fill(1), last], false).pathDiagnostics.map(({ path }) => path);
   expect([pathsOf(1), pathsOf("x")]).toEqual([[], [[4999]]]);
 });
+
+// ajv accepts both of these values.
+test.each([
+  [{ type: "array", items: { type: "array", items: { type: "integer" }, contains: { const: 1 } } }, [[1], []]],
+  [{ type: "object", required: [""] }, {}],
+])("%j refuses %j", (schema, value) => {
+  expect(load(schema).check(value, false).pathDiagnostics).toHaveLength(1);
+});
