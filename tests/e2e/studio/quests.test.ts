@@ -1,13 +1,20 @@
 // Tests that the quest editor writes only what the designer meant, and shows why it refuses.
+import { renameSync } from "node:fs";
 import { expect } from "vitest";
 import { screenshot } from "../../support/browser.js";
-import { replaceIn } from "../../support/game.js";
 import { soon } from "../../support/live.js";
 import { sample } from "../../support/project.js";
 import { changedLines, openStudio } from "../../support/studio.js";
 import { testWith } from "../../support/tools.js";
 
 const ARRIVAL = "content/quests/harbour/arrival.zephyr";
+
+/** Saves by a rename. If the studio read the file half written, the quest would vanish, and the chosen state with it. */
+function replaceIn(project, file, old, text) {
+  expect(project.read(file)).toContain(old);
+  project.write({ "saving.tmp": project.read(file).replace(old, text) });
+  renameSync(project.path("saving.tmp"), project.path(file));
+}
 
 /** Double-clicks so slowly that the page is redrawn between the two clicks, which `redrawn` waits for. */
 async function slowDoubleClick(page, target, redrawn) {
@@ -62,6 +69,7 @@ testWith(["browser"], "forms, handlers, states and conditions are edited as they
   await choose("Wait", "seconds");
   await submit();
   await click("Remove Wait");
+  await settled();
   expect(changes()).toEqual({});
   replaceIn(project, ARRIVAL, "  State Tale {", "  Function OnTalk() { }\n  State Tale { Function OnTalk() { }");
   await soon(() => field("OnTalk").textContent()).toContain("runs instead of the OnTalk of “Any state”");
