@@ -1,0 +1,48 @@
+// Defines the grid: the rows and cells of a file, before any of them is known to be a header or a record. CSV and XLSX
+// each give a grid, and the rest of this folder reads and edits tables through it alone.
+import type { Diagnostic } from "../../diagnostics/diagnostic.js";
+import type { Range } from "../../diagnostics/source-text.js";
+import type { TextEdit } from "../../diagnostics/text-edit.js";
+import type { TextNode } from "../document.js";
+
+export interface Grid {
+  /** A CSV file has one sheet, with no name. */
+  readonly sheets: readonly Sheet[];
+  /** Returns the text edits that make all of these changes to one sheet, or undefined if the file cannot take them. */
+  editsFor(sheet: Sheet, changes: readonly GridChange[]): TextEdit[] | undefined;
+}
+
+export interface Sheet {
+  readonly name: string | undefined;
+  readonly isHidden: boolean;
+  /** The rows in order. Blank rows may be left out. */
+  readonly rows: readonly Row[];
+}
+
+export interface Row extends Range {
+  /** The number that a spreadsheet shows beside the row, counted from 1. */
+  readonly number: number;
+  /** The cells by their column, counted from 0. An empty cell is undefined. */
+  readonly cells: readonly (Cell | undefined)[];
+}
+
+export interface Cell extends TextNode {
+  /** The type that a workbook stores for the cell. A date's text is in ISO 8601. Other cells are plain text. */
+  readonly stored?: "number" | "boolean" | "date" | undefined;
+  /** Makes the error to report if the cell is read, since it has no value: `#DIV/0!`, or a formula that never ran. */
+  readonly fault?: (() => Diagnostic) | undefined;
+  /** True if the cell only shows the value of the merged range that it is part of. */
+  readonly isMerged?: boolean | undefined;
+}
+
+/** What to write in a cell. A workbook stores a number or a boolean as such, and any other text as a string. */
+export interface NewCell {
+  readonly text: string;
+  readonly stored?: Cell["stored"];
+}
+
+/** Rows go by their numbers before any of the changes. A cell that is undefined is emptied. */
+export type GridChange =
+  | { readonly op: "set"; readonly row: number; readonly column: number; readonly cell: NewCell | undefined }
+  | { readonly op: "insertRow"; readonly after: number; readonly cells: readonly (NewCell | undefined)[] }
+  | { readonly op: "removeRow"; readonly row: number };
