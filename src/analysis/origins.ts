@@ -135,7 +135,8 @@ function originOfDefault(shape: Shape, outer: Origin): Origin {
 }
 
 function idOf({ source, start }: SourceRange): string {
-  return `${start} ${source.file}`;
+  // Two sources that read different sheets of a workbook have different texts of it.
+  return `${start} ${source.file} ${source.cellAt(start)?.sheet ?? ""}`;
 }
 
 /** Maps each written value, by `idOf` its range, to the record that wrote it: the asset, an ancestor or a layer. */

@@ -3,6 +3,7 @@ import { type AssetChange, compareRevisions, type RevisionComparison } from "../
 import type { FieldChange } from "../analysis/diff/field-changes.js";
 import { lastSnapshot } from "../bake/last-snapshot.js";
 import { count } from "../diagnostics/phrases.js";
+import { formatLine } from "../diagnostics/print.js";
 import { Disk } from "../files/disk.js";
 import { toJson } from "../formats/json/write.js";
 import { EditGate } from "../repo/edit-gate.js";
@@ -25,7 +26,7 @@ export async function diff({ folder, format, json }: DiffFlags, from: string, to
     const [first] = errors;
     if (first)
       printError(
-        `the answer may be incomplete: ${[from, to ?? "the working tree"][i]} has ${count(errors.length, "error")}, as at ${first.file}:${first.line}: ${first.message}`,
+        `the answer may be incomplete: ${[from, to ?? "the working tree"][i]} has ${count(errors.length, "error")}, as at ${formatLine(first)}: ${first.message}`,
       );
   }
   for (const file of comparison.plugins)
@@ -40,21 +41,23 @@ export async function diff({ folder, format, json }: DiffFlags, from: string, to
 }
 
 function asData({ assets, files, errors, plugins, links }: RevisionComparison): object {
+  const cellOf = ({ sheet, cell }: Pick<AssetChange, "sheet" | "cell">) => (cell ? { sheet, cell } : {});
   const field = ({ path, before, after, origin, followsRename }: FieldChange) => ({
     pointer: toPointer(path),
     ...(before !== undefined && { before }),
     ...(after !== undefined && { after }),
-    ...(origin?.file && { file: origin.file, line: origin.line, origin: origin.kind }),
+    ...(origin?.file && { file: origin.file, line: origin.line, ...cellOf(origin), origin: origin.kind }),
     ...(followsRename && { followsRename }),
   });
   return {
-    assets: assets.map(({ asset, kind, renamedFrom, renamedTo, file, line, fields }) => ({
+    assets: assets.map(({ asset, kind, renamedFrom, renamedTo, file, line, fields, ...change }) => ({
       asset,
       kind,
       ...(renamedFrom && { renamedFrom }),
       ...(renamedTo && { renamedTo }),
       file,
       line,
+      ...cellOf(change),
       fields: fields.map(field),
     })),
     files,
@@ -65,11 +68,14 @@ function asData({ assets, files, errors, plugins, links }: RevisionComparison): 
 type Row = [asset: string, field: string, before: string, after: string, position: string];
 
 function rowsOf(change: AssetChange): Row[] {
-  const { asset, kind, renamedFrom, renamedTo, file, line } = change;
+  const { asset, kind, renamedFrom, renamedTo, file } = change;
   if (kind === "changed") return fieldRows(change);
   // A rename is printed once, under the new key.
   if (kind === "removed") return renamedTo ? [] : [[asset, "", "", kind, file]];
-  return [[asset, "", "", renamedFrom ? `renamed from ${renamedFrom}` : kind, `${file}:${line}`], ...fieldRows(change)];
+  return [
+    [asset, "", "", renamedFrom ? `renamed from ${renamedFrom}` : kind, formatLine(change)],
+    ...fieldRows(change),
+  ];
 }
 
 function fieldRows({ asset, file, isTextFile, fields }: AssetChange): Row[] {
@@ -86,9 +92,7 @@ function fieldRows({ asset, file, isTextFile, fields }: AssetChange): Row[] {
         before === undefined ? "added" : after === undefined ? "removed" : "changed",
         file,
       ];
-    const position = origin?.file
-      ? `${origin.kind === "default" ? "the default at " : ""}${origin.file}:${origin.line}`
-      : "";
+    const position = origin?.file ? `${origin.kind === "default" ? "the default at " : ""}${formatLine(origin)}` : "";
     // Two long texts may differ only past where they would be cut.
     const show = brief(before) === brief(after) ? (value: unknown) => toJson(value, "") : brief;
     return [

@@ -3,6 +3,7 @@ import { addressOf, findRecord } from "../analysis/find.js";
 import { trace } from "../analysis/origins.js";
 import { isError } from "../diagnostics/diagnostic.js";
 import { Failure } from "../diagnostics/failure.js";
+import { formatLine } from "../diagnostics/print.js";
 import { toJson } from "../formats/json/write.js";
 import { suggest } from "../runtime/format/data/nearest.js";
 import type { Origin } from "../runtime/format/data/origin.js";
@@ -47,14 +48,14 @@ export async function explain(flags: CommonFlags, id: string, within = ""): Prom
     const brief = (value: unknown) =>
       toJson(value, "").replace(new RegExp(`(?<=^.{${MAX_VALUE_WIDTH - 1}}).{2,}`, "su"), "…");
     const rowsOf = (origin: Origin, head: string[]): string[][] => {
-      const { kind, record, file, line, operator, operand, before } = origin;
+      const { kind, record, file, operator, operand, before } = origin;
       const remarks = [
         operator && `${operator} ${brief(operand)}`,
         kind === "inherited" && `from ${record}`,
         kind === "default" && "default",
         origin.isReadOnly && "through a plugin",
       ];
-      const row = [...head, file ? `${file}:${line}` : "", remarks.filter((remark) => remark).join(", ")];
+      const row = [...head, file ? formatLine(origin) : "", remarks.filter((remark) => remark).join(", ")];
       return [row, ...(before ?? []).flatMap((step) => rowsOf(step, ["", ""]))];
     };
     printTable(values.flatMap(({ pointer, value, ...origin }) => rowsOf(origin, [pointer, brief(value)])));

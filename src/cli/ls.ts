@@ -3,7 +3,9 @@ import { parseField, parseFilter, refuseUnknownField, valuesAt } from "../analys
 import { addressOf, recordsOf } from "../analysis/find.js";
 import { toPlainData } from "../analysis/origins.js";
 import { positionOf } from "../diagnostics/diagnostic.js";
+import { formatLine } from "../diagnostics/print.js";
 import { toJson } from "../formats/json/write.js";
+import { formatOf } from "../formats/registry.js";
 import { valueAt } from "../runtime/format/data/paths.js";
 import { openWorkspace } from "./open-workspace.js";
 import { type CommonFlags, warnOfErrors } from "./report.js";
@@ -36,21 +38,22 @@ export async function ls(flags: LsFlags, type?: string): Promise<number> {
       .map(parseField)
       .map((path) => valueAt(value, path) ?? (valuesAt(value, path).length > 0 ? valuesAt(value, path) : null));
     // Finding a line means reading the file, so a file with one record is reported without doing that.
-    const { file, line } = positionOf(
-      entry.owner.records.length > 1 ? project.assets.keyRangeOf(assetEntry.type, entry) : entry.owner.file,
+    const { column: _, ...place } = positionOf(
+      entry.owner.records.length > 1 || formatOf(entry.owner.file)?.decode
+        ? project.assets.keyRangeOf(assetEntry.type, entry)
+        : entry.owner.file,
     );
     const isExternal = project.catalogs.get(assetEntry.type)?.isExternal(entry.key);
-    return { assetEntry, file, line, fields, isExternal };
+    return { assetEntry, place, fields, isExternal };
   });
   warnOfErrors(project.diagnostics());
   if (json) {
-    const listed = rows.map(({ assetEntry: { type, entry }, file, line, fields, isExternal }) => {
+    const listed = rows.map(({ assetEntry: { type, entry }, place, fields, isExternal }) => {
       const values = Object.fromEntries(show.map((field, i) => [field, fields[i]]));
       return {
         type,
         key: entry.key,
-        file,
-        line,
+        ...place,
         ...(entry.isAbstract && { abstract: true }),
         ...(isExternal && { external: true }),
         ...(show.length > 0 && { values }),
@@ -59,10 +62,10 @@ export async function ls(flags: LsFlags, type?: string): Promise<number> {
     print(toJson(listed));
   } else {
     printTable(
-      rows.map(({ assetEntry, file, line, fields, isExternal }) => [
+      rows.map(({ assetEntry, place, fields, isExternal }) => [
         addressOf(assetEntry),
         ...fields.map((value) => (value === null ? "" : toJson(value, ""))),
-        `${file}:${line}`,
+        formatLine(place),
         [isExternal && "external", assetEntry.entry.isAbstract && "template"].filter(Boolean).join(" "),
       ]),
     );

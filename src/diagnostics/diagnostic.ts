@@ -8,6 +8,9 @@ export interface Position {
   readonly file: string;
   readonly line: number;
   readonly column: number;
+  /** In a workbook, these name the cell, as "Units" and "B7" do. `line` and `column` are then its row and column. */
+  readonly sheet?: string;
+  readonly cell?: string;
 }
 
 /** A range given by lines and columns. The end is just past the range's last character. */
@@ -92,30 +95,39 @@ export function isSuggestion(hint: Hint): hint is Suggestion {
 
 export function positionOf(range: RangeOrFile): Position {
   if (typeof range === "string") return { file: range, line: 1, column: 1 };
-  const line = range.source.lineAt(range.start);
-  return { file: range.source.file, line: line.number, column: range.start - line.start + 1 };
+  const { source, start } = range;
+  const cell = source.cellAt(start);
+  if (cell) return onlyPosition({ file: source.file, ...cell });
+  const line = source.lineAt(start);
+  return { file: source.file, line: line.number, column: start - line.start + 1 };
+}
+
+/** Returns the position of a diagnostic, a note or the like, without its other fields. */
+export function onlyPosition({ file, line, column, sheet, cell }: Position): Position {
+  return sheet === undefined ? { file, line, column } : { file, line, column, sheet, cell };
 }
 
 export function positionRangeOf(range: RangeOrFile): PositionRange {
   const end = positionOf(typeof range === "string" ? range : range.source.range(Math.max(range.start, range.end)));
-  return { ...positionOf(range), endLine: end.line, endColumn: end.column };
+  return { ...positionOf(range), endLine: end.line, endColumn: end.column + (end.cell ? 1 : 0) };
 }
 
 function notesOf(hint: Hint): Note[] {
   if (!isSuggestion(hint)) return hint === undefined ? [] : [typeof hint === "string" ? { message: hint } : hint];
-  const { message, file, line, column } = hint;
-  return message === undefined ? [] : [file === undefined ? { message } : { message, file, line, column }];
+  const { message, file } = hint;
+  if (message === undefined) return [];
+  return [file === undefined ? { message } : { message, ...onlyPosition(hint as Position) }];
 }
 
 /**
  * Returns the replacements that carry out a suggestion. There are none if the range does not hold the wrong text
- * literally, as when an XML entity or a plugin produced that text.
+ * literally, as when an XML entity or a plugin produced that text, or if it is in a workbook, which is no text file.
  */
 function fixOf(
   { source, start, end, repeatedAt }: SourceRange,
   { wrong, right, isEscaped }: Suggestion,
 ): Replacement[] | undefined {
-  const offset = source.text.slice(start, end).indexOf(wrong);
+  const offset = source.cellAt(start) ? -1 : source.text.slice(start, end).indexOf(wrong);
   if (offset < 0 || wrong === right || (wrong === "" && end > start) || (!isEscaped && NEEDS_ESCAPING.test(right)))
     return undefined;
   return (repeatedAt === undefined ? [start] : [start, repeatedAt]).map((at) => ({
@@ -126,7 +138,8 @@ function fixOf(
 
 function excerptOf({ source, start, end }: SourceRange): Diagnostic["excerpt"] {
   const line = source.lineAt(start);
-  const from = start - line.start > 2 * EXCERPT_MARGIN ? start - EXCERPT_MARGIN : line.start;
+  const lineStart = Math.min(start, source.cellAt(start)?.rowStart ?? line.start);
+  const from = start - lineStart > 2 * EXCERPT_MARGIN ? start - EXCERPT_MARGIN : lineStart;
   const to = Math.min(line.end, start + 2 * EXCERPT_MARGIN);
   return { text: source.text.slice(from, to), start: start - from, end: Math.max(start, Math.min(end, to)) - from };
 }
@@ -136,8 +149,8 @@ export function isError(diagnostic: Diagnostic): boolean {
 }
 
 /** Returns a key that two diagnostics share if they have one cause, as when many assets inherit one bad value. */
-export function causeOf({ file, line, column, code, message }: Diagnostic): string {
-  return `${file}:${line}:${column}:${code}:${message}`;
+export function causeOf({ file, sheet = "", line, column, code, message }: Diagnostic): string {
+  return `${file}:${sheet}:${line}:${column}:${code}:${message}`;
 }
 
 /** Sorts by file and position, and keeps one diagnostic for each cause. */
@@ -146,6 +159,7 @@ export function sortDiagnostics(diagnostics: Iterable<Diagnostic>): Diagnostic[]
   const sorted = [...diagnostics].sort(
     (a, b) =>
       order(a.file, b.file) ||
+      order(a.sheet ?? "", b.sheet ?? "") ||
       a.line - b.line ||
       a.column - b.column ||
       order(causeOf(a), causeOf(b)) ||

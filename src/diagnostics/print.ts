@@ -9,8 +9,23 @@ export type Paint = (style: keyof typeof STYLES, text: string) => string;
 export const plain: Paint = (_, text) => text;
 export const coloured: Paint = (style, text) => `\x1b[${STYLES[style]}m${text}\x1b[0m`;
 
-export function formatPosition({ file, line, column }: Position): string {
-  return `${file}:${line}:${column}`;
+export function formatPosition(position: Position): string {
+  return position.cell ? formatLine(position) : `${formatLine(position)}:${position.column}`;
+}
+
+/** Returns `file:line`, or for a cell of a workbook `file Sheet!B7`. */
+export function formatLine(position: Partial<Position>): string {
+  return position.cell ? `${position.file} ${formatCell(position)}` : `${position.file}:${position.line}`;
+}
+
+export function formatCell({ sheet = "", cell }: Partial<Position>): string {
+  return `${quoteSheet(sheet)}!${cell}`;
+}
+
+/** Writes a sheet's name as a formula does: in single quotes, unless it is one word that is not the name of a cell. */
+export function quoteSheet(name: string): string {
+  const isBare = /^[\p{L}_][\p{L}\p{M}\d_.]*$/u.test(name) && !/^(?:[a-z]{1,3}\d+|(?:r\d*)?(?:c\d*)?)$/i.test(name);
+  return isBare ? name : `'${name.replaceAll("'", "''")}'`;
 }
 
 export function formatDiagnostic(diagnostic: Diagnostic, paint: Paint = plain): string {
@@ -34,7 +49,9 @@ export function formatAnnotation(diagnostic: Diagnostic, fromRoot: (file: string
   const data = (text: string) => text.replace(/[%\r\n]/g, encodeURIComponent);
   const property = (text: string) => data(text).replace(/[:,]/g, encodeURIComponent);
   const where = `file=${property(fromRoot(file))},line=${line},col=${column},title=${property(code)}`;
-  return `::${severity} ${where}::${data([message, ...notes.map(formatNote)].join("\n"))}`;
+  // GitHub cannot show a line of a workbook, so the message names the cell.
+  const heading = diagnostic.cell ? `${formatCell(diagnostic)}: ${message}` : message;
+  return `::${severity} ${where}::${data([heading, ...notes.map(formatNote)].join("\n"))}`;
 }
 
 function formatNote(note: Note): string {

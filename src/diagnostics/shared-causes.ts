@@ -1,7 +1,7 @@
 // Shortens a report in which many places name one thing that is gone, such as a deleted parent. Only reports are
 // shortened: an edit counts the errors before and after it, and the studio marks each place, so both need them all.
 import type { DiagnosticCode } from "./codes.js";
-import type { Diagnostic } from "./diagnostic.js";
+import { type Diagnostic, onlyPosition } from "./diagnostic.js";
 import { count } from "./phrases.js";
 
 /** The message of each of these codes names what is missing, and nothing of the place that names it. */
@@ -28,9 +28,8 @@ export function foldSharedCauses(sorted: readonly Diagnostic[]): Diagnostic[] {
     const group = groups[i] as Diagnostic[];
     if (group.length <= MAX_PLACES) return diagnostic;
     if (diagnostic !== group[0]) return [];
-    const { file, line, column } = group[1] as Diagnostic;
     const message = `${count(group.length - 1, "other place")} have the same error, starting here`;
-    return { ...diagnostic, notes: [...diagnostic.notes, { message, file, line, column }] };
+    return { ...diagnostic, notes: [...diagnostic.notes, { message, ...onlyPosition(group[1] as Diagnostic) }] };
   });
 }
 

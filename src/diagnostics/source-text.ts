@@ -14,6 +14,16 @@ export interface SourceRange extends Range {
   readonly repeatedAt?: number | undefined;
 }
 
+/** A cell of a workbook. Its `line` is the number of its row, and its `column` counts from 1. */
+export interface CellPlace {
+  readonly sheet: string;
+  readonly cell: string;
+  readonly line: number;
+  readonly column: number;
+  /** The offset at which the cells of its row start. */
+  readonly rowStart: number;
+}
+
 export class SourceText {
   private lineStarts: number[] | undefined;
 
@@ -46,6 +56,18 @@ export class SourceText {
   /** Returns the offset at which a line starts. Lines count from 1. */
   startOfLine(number: number): number {
     return this.starts()[number - 1] ?? this.text.length;
+  }
+
+  /** Returns the cell that holds `offset`. Only the text of a workbook has cells. */
+  cellAt(_offset: number): CellPlace | undefined {
+    return undefined;
+  }
+
+  /** Returns the range from a position to the end of its line, or in a workbook that of its cell. */
+  rangeFrom(line: number, column: number, _sheet?: string): Range {
+    const lineStart = this.startOfLine(line);
+    const { end } = this.lineAt(lineStart);
+    return { start: Math.min(lineStart + Math.max(0, column - 1), end), end };
   }
 
   private starts(): number[] {

@@ -111,7 +111,9 @@ function createFile(
   const drafts = draftsOf(project, transaction, record, { file, format }, []);
   const texts = drafts.flatMap((draft) => editor.wholeFile(draft, like?.read.root));
   const { encoding } = source.options;
-  const attempts = Array.from(new Set(texts), (text) => ({ write: () => transaction.create(file, text, encoding) }));
+  const attempts = Array.from(new Set(texts), (text) => ({
+    write: () => transaction.create({ file, text, encoding, format }),
+  }));
   writeFirst(transaction, { source, file }, attempts, ([read]) => matches(read, record), id);
 }
 

@@ -30,7 +30,8 @@ function copyRecord(project: Project, transaction: Transaction, asset: AssetEntr
   const isWholeFile = source.steps.length === 0;
   const file = isWholeFile ? fileForKey(transaction, source, original.file, name) : original.file;
   if (isWholeFile) {
-    transaction.create(file, original.text, original.encoding, original.file);
+    const { text, encoding, format } = original;
+    transaction.create({ file, text, encoding, format }, original.file);
   } else {
     if (record.listings?.length === 0)
       throw new EditError(`${addressOf(asset)} is not listed, and a copy that nothing extends would be no record`);

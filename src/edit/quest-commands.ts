@@ -82,7 +82,7 @@ class QuestEditor {
       "}",
       "",
     ];
-    this.transaction.create(file, lines.join("\n"));
+    this.transaction.create({ file, text: lines.join("\n") });
     for (const quest of before) {
       this.edit({ quest }, { op: "link", after: name });
       for (const earlier of after) this.unlink(quest, earlier);
@@ -139,10 +139,8 @@ class QuestEditor {
       this.moveFile(file, target);
       return;
     }
-    this.transaction.create(
-      target,
-      layout.textOf(layout.linesOf(quest) ?? layout.withComments(quest)) + layout.lineEnd,
-    );
+    const text = layout.textOf(layout.linesOf(quest) ?? layout.withComments(quest)) + layout.lineEnd;
+    this.transaction.create({ file: target, text });
     this.cut(name);
   }
 

@@ -1,9 +1,12 @@
 // This file makes the last checks on an edit's changes, and has them written, all or none.
-import { accessSync, constants } from "node:fs";
+import { accessSync, constants, existsSync } from "node:fs";
+import { posix } from "node:path";
 import type { Disk } from "../files/disk.js";
+import { folderOf, inFolder } from "../files/file-system.js";
 import type { FileChange } from "../files/journal/plan.js";
 import { areSameBytes, attributesOf } from "../files/journal/states.js";
 import { type WriteOptions, writeChanges } from "../files/journal/write.js";
+import { formatOf } from "../formats/registry.js";
 import { EditError } from "./edit-error.js";
 
 /** Returns the changes that would take these back. Call it before they are saved, since it notes modes and links. */
@@ -29,8 +32,16 @@ export function save(disk: Disk, changes: readonly FileChange[], options?: Write
     const isCaseRename = !before && removed.has(file.toLowerCase());
     if (!isCaseRename && !areSameBytes(disk.read(file)?.bytes, before)) throw changedSinceRead(file);
     if (before) refuseReadOnly(disk, file);
+    if (before) refuseOpen(disk, file);
   }
   writeChanges(disk.root, changes, options);
+}
+
+/** Refuses a file that another program has open, since that program would save its own copy over the edit. */
+function refuseOpen(disk: Disk, file: string): void {
+  const names = formatOf(file)?.lockFilesOf?.(posix.basename(file)) ?? [];
+  const lock = names.map((name) => inFolder(folderOf(file), name)).find((path) => existsSync(disk.absolute(path)));
+  if (lock) throw new EditError(`${file} is open in another program; close it there, or if it is not, delete ${lock}`);
 }
 
 /**

@@ -1,8 +1,10 @@
 // A `SourceProvider` offers a workspace's assets and templates to the property tree, which is how the studio reads and
 // edits sources.
+
 import { addressOf, recordsOf } from "../analysis/find.js";
 import { traceForTool } from "../analysis/origins.js";
 import { Failure } from "../diagnostics/failure.js";
+import { formatLine } from "../diagnostics/print.js";
 import type { FileChange } from "../files/journal/plan.js";
 import type { Setup } from "../repo/setup.js";
 import { splitAddress } from "../runtime/format/data/address.js";
@@ -81,8 +83,8 @@ export class SourceProvider implements Provider {
       return { ok: true, result: (await work).map(({ file }) => file) };
     } catch (cause) {
       if (!(cause instanceof EditError || cause instanceof Failure)) throw cause;
-      const lines = cause.diagnostics.slice(0, MAX_DIAGNOSTICS).map(({ message, notes, file, line }) => {
-        return `${[message, ...notes.map((note) => note.message)].join("; ")} (${file}:${line})`;
+      const lines = cause.diagnostics.slice(0, MAX_DIAGNOSTICS).map(({ message, notes, ...position }) => {
+        return `${[message, ...notes.map((note) => note.message)].join("; ")} (${formatLine(position)})`;
       });
       const needsMessage = !(cause instanceof BreakingEditError) || cause.diagnostics.length > MAX_DIAGNOSTICS;
       return { ok: false, reason: [...(needsMessage ? [cause.message] : []), ...lines].join("\n") };

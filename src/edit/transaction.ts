@@ -3,8 +3,11 @@
 // buffers.
 import type { SourceText } from "../diagnostics/source-text.js";
 import { applyEdits, composeEdits, insertion, type TextEdit } from "../diagnostics/text-edit.js";
+import type { FileSystem } from "../files/file-system.js";
 import { Overlay } from "../files/overlay.js";
+import type { ReadOptions } from "../formats/document.js";
 import { encodeLike } from "../formats/encoding.js";
+import type { Format } from "../formats/format.js";
 import { EditError } from "./edit-error.js";
 
 /** What a transaction has done to one file. */
@@ -12,14 +15,16 @@ export interface FileEdits {
   /** The path that the file has on disk, if the transaction has moved it. */
   readonly movedFrom?: string | undefined;
   /**
-   * These edits turn the saved text, or the empty text of a new file, into the unsaved text. A deleted file has none.
+   * These edits turn the saved text, or the empty text of a new file, into the unsaved text. A deleted file has none,
+   * and neither has a file that is not text.
    */
   readonly edits: readonly TextEdit[];
 }
 
-/** A file's text as the transaction has it, with its source's `encoding` option. */
+/** A file's text as the transaction has it, with its source's `encoding` option and, if it has one, its format. */
 interface FileText extends Pick<SourceText, "file" | "text"> {
   readonly encoding?: string | undefined;
+  readonly format?: Format;
 }
 
 const NO_EDITS: FileEdits = { edits: [] };
@@ -27,24 +32,34 @@ const NO_EDITS: FileEdits = { edits: [] };
 export class Transaction extends Overlay {
   private readonly editsByFile = new Map<string, FileEdits>();
 
+  /** `sourcesOf` gives the options of the sources that read a file. */
+  constructor(
+    base: FileSystem,
+    private readonly sourcesOf: (file: string) => readonly ReadOptions[] = () => [],
+  ) {
+    super(base);
+  }
+
   editsOf(file: string): FileEdits {
     return this.editsByFile.get(file) ?? NO_EDITS;
   }
 
   /** The file keeps its encoding. */
-  edit({ file, text, encoding }: FileText, edits: readonly TextEdit[]): void {
+  edit(before: FileText, edits: readonly TextEdit[]): void {
+    const { file, text, format } = before;
     const edited = applyEdits(text, edits);
     if (edited === undefined) throw new EditError(`the layout of ${file} does not allow this; do it in the text`);
     const earlier = this.editsOf(file);
-    this.set(file, this.encode(file, edited, encoding), {
+    this.set(file, this.encode(before, edited), {
       ...earlier,
-      edits: composeEdits(earlier.edits, text, edits),
+      edits: format?.encode ? [] : composeEdits(earlier.edits, text, edits),
     });
   }
 
   /** A new file is in its source's `encoding` or else in UTF-8, unless it takes the encoding of the file `like`. */
-  create(file: string, text: string, encoding?: string, like?: string): void {
-    this.set(file, this.encode(like ?? file, text, encoding), { edits: [insertion(0, text)] });
+  create({ file, text, encoding, format }: FileText, like = file): void {
+    const bytes = this.encode({ file: like, text: like === file ? "" : text, encoding, format }, text);
+    this.set(file, bytes, format?.encode ? NO_EDITS : { edits: [insertion(0, text)] });
   }
 
   move(from: string, to: string): void {
@@ -77,10 +92,11 @@ export class Transaction extends Overlay {
     this.editsByFile.set(file, edits);
   }
 
-  private encode(file: string, text: string, encoding: string | undefined): Uint8Array {
+  private encode({ file, text: before, encoding, format }: FileText, after: string): Uint8Array {
     const model = this.read(file)?.bytes;
     try {
-      return encodeLike(model ?? new Uint8Array(), text, encoding);
+      const encoded = format?.encode?.({ bytes: model, before, after, sources: this.sourcesOf(file) });
+      return encoded ?? encodeLike(model ?? new Uint8Array(), after, encoding);
     } catch (cause) {
       if (!(cause instanceof RangeError)) throw cause;
       throw new EditError(`${file} cannot be ${model ? "changed" : "created"}: ${cause.message}`);

@@ -9,10 +9,11 @@ import type { FileChange } from "../files/journal/plan.js";
 import { areSameBytes } from "../files/journal/states.js";
 import { withFolders } from "../files/overlay.js";
 import { type Observation, Recorder } from "../files/recorder.js";
+import type { FileOptions } from "../formats/format.js";
 import { EditGate } from "../repo/edit-gate.js";
 import { Project } from "../repo/project.js";
 import type { ProjectSnapshot } from "../repo/snapshot.js";
-import { encodingOfFile } from "../repo/sources/file-encoding.js";
+import { optionsOfFile, sourcesOfFile } from "../repo/sources/file-options.js";
 import type { Command } from "../tree/commands.js";
 import { withFullKey } from "./aliases.js";
 import { type BatchItem, batchItems } from "./batch-items.js";
@@ -31,8 +32,8 @@ export type EditFunction = (project: Project, transaction: Transaction) => void 
 
 /** What a batch of commands does to one file: as text edits, and as the bytes before and after them. */
 export interface EditedFile extends FileChange, FileEdits {
-  /** The `encoding` option of the file's source. */
-  readonly encoding?: string | undefined;
+  /** How to decode the file. */
+  readonly options?: FileOptions;
 }
 
 export interface ApplyOptions {
@@ -59,7 +60,7 @@ export class Workspace {
     known: ProjectSnapshot | undefined,
   ) {
     this.gate = new EditGate(disk.root);
-    this.transaction = new Transaction(disk);
+    this.transaction = new Transaction(disk, (file) => sourcesOfFile(this.project.setup, file));
     this.project = new Project(disk.root, new Recorder(this.transaction, known?.seen), known?.catalogs);
   }
 
@@ -229,7 +230,7 @@ export class Workspace {
       file,
       after,
       before: saved(file),
-      encoding: encodingOfFile(this.project.setup, file),
+      options: optionsOfFile(this.project.setup, file),
       ...transaction.editsOf(file),
     }));
   }

@@ -17,6 +17,16 @@ export interface Format {
   /** Says which fields the format can write in several forms, so that an edit must look at other records to choose. */
   readonly hasFormsFor?: "objects" | "values";
 
+  /**
+   * Gives a file that is not text a text, on which ranges, edits and diffs then work. The text may leave out what these
+   * options do not read. Returns undefined after reporting an error. Without this, `encoding.ts` decodes the file.
+   */
+  decode?(file: string, bytes: Uint8Array, report: Report, options: FileOptions): SourceText | undefined;
+  /** Returns the bytes of an edited file, in a format that has `decode`. Throws a `RangeError` that says why not. */
+  encode?(change: FileTextChange): Uint8Array;
+  /** Returns the names of the files that other programs keep beside a file of this name, while they have it open. */
+  lockFilesOf?(name: string): string[];
+
   /** Tells by a glance whether a text is meant to be in this format, for files whose extension does not say. */
   recognises(text: string): boolean;
   /** Reports what is wrong with the text, and returns as much of the document as could be read. */
@@ -35,6 +45,23 @@ export interface Format {
   mayDeclareDefaults?(text: string): boolean;
   /** Returns the reason if the format has no way at all to write this value. */
   whyUnwritable?(value: unknown, options: ReadOptions): string | undefined;
+}
+
+/** What decides how a file is decoded. A source's options will do. */
+export interface FileOptions extends ReadOptions {
+  readonly format?: string | undefined;
+  /** True if the text must have all of the file, and not only the parts that one source reads. */
+  readonly isWhole?: boolean;
+}
+
+export interface FileTextChange {
+  /** The file's bytes before the change, which are undefined for a new file. */
+  readonly bytes: Uint8Array | undefined;
+  /** The text that was decoded from the file, and that text after the edit. */
+  readonly before: string;
+  readonly after: string;
+  /** The options of every source that reads the file. */
+  readonly sources: readonly ReadOptions[];
 }
 
 /** An option that stands under the format's name in a source, as `multiline` does under `ini`. */

@@ -20,7 +20,7 @@ import { nearestIn } from "../runtime/format/data/name-index.js";
 import type { Catalog } from "./catalog.js";
 import type { FileLink, LinkTargets, RecordEntry, Reference } from "./catalog-entries.js";
 import type { Setup } from "./setup.js";
-import { encodingOfFile } from "./sources/file-encoding.js";
+import { optionsOfFile } from "./sources/file-options.js";
 import { readText } from "./sources/read-source.js";
 
 interface FileLookup {
@@ -228,7 +228,7 @@ export class LinkResolver {
   /** Returns a test of whether a file's text may hold a key. Most keys are one word, and so need no search. */
   private mentionTestOf(file: string, { names }: Catalog): (key: string) => boolean {
     if (this.recorder.digest(file) === LFS_POINTER_DIGEST) return () => true;
-    const source = readText(file, this.recorder, () => {}, encodingOfFile(this.setup, file));
+    const source = readText(file, this.recorder, () => {}, optionsOfFile(this.setup, file));
     const text = source && names.fold(source.text);
     const words = new Set(text?.match(/[^\s"'<>=[\]{},:]+/g));
     return (key) => words.has(key) || !!text?.includes(key);

@@ -49,7 +49,12 @@ function View({ route }: { route: Route }) {
     <div className="columns">
       <Explorer selection={ids} />
       {page === "file" ? (
-        <SourcePage file={subject} line={Number(query.get("line") ?? 1)} column={Number(query.get("column") ?? 1)} />
+        <SourcePage
+          file={subject}
+          line={Number(query.get("line") ?? 1)}
+          column={Number(query.get("column") ?? 1)}
+          sheet={query.get("sheet") ?? undefined}
+        />
       ) : ids.length > 0 ? (
         <AssetPage key={JSON.stringify(ids)} ids={ids} query={query} />
       ) : (

@@ -14,7 +14,7 @@ import { DiagnosticList } from "./problems.js";
 import { useHandles, useQuery, useSession } from "./session/hooks.js";
 import { hrefOf } from "./session/route.js";
 
-type DiagnosticPosition = Pick<AssetDiagnostic, "file" | "line" | "column">;
+type DiagnosticPosition = Pick<AssetDiagnostic, "file" | "sheet" | "line" | "column">;
 
 export function AssetPage({ ids, query }: { ids: readonly string[]; query: URLSearchParams }) {
   const session = useSession();
@@ -49,10 +49,12 @@ export function AssetPage({ ids, query }: { ids: readonly string[]; query: URLSe
   // A link can name a field by its pointer, or by the position of a diagnostic.
   const linkedPosition = {
     file: query.get("file") ?? "",
+    sheet: query.get("sheet") ?? undefined,
     line: Number(query.get("line")),
     column: Number(query.get("column")),
   };
-  const isLinked = ({ file, line, column }: DiagnosticPosition) => areEqual({ file, line, column }, linkedPosition);
+  const isLinked = ({ file, sheet, line, column }: DiagnosticPosition) =>
+    areEqual({ file, sheet, line, column }, linkedPosition);
   const listed = located.flatMap(({ diagnostic, pointer }) =>
     isLinked(diagnostic) || (!pointer && ids.includes(diagnostic.id ?? "")) ? diagnostic : [],
   );
@@ -121,8 +123,8 @@ function pointerAt(
   isNear: boolean,
 ): string | undefined {
   let best: { pointer: string; gap: number } | undefined;
-  for (const [pointer, { file, line, column = 1, kind }] of Object.entries(origins)) {
-    if (line !== position.line || file !== position.file || kind === "default") continue;
+  for (const [pointer, { file, sheet, line, column = 1, kind }] of Object.entries(origins)) {
+    if (line !== position.line || file !== position.file || sheet !== position.sheet || kind === "default") continue;
     const gap = column >= position.column ? column - position.column : 1000 + position.column - column;
     if ((gap === 0 || isNear) && gap <= (best?.gap ?? gap)) best = { pointer, gap };
   }

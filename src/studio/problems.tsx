@@ -1,5 +1,6 @@
 // The Problems tab, and the list of diagnostics that other views share. Each diagnostic links to its field or its line.
 import type { AssetDiagnostic } from "../server/studio/api.js";
+import { placeOf } from "./place.js";
 import { useSession } from "./session/hooks.js";
 import { hrefOf } from "./session/route.js";
 
@@ -29,15 +30,15 @@ export function DiagnosticList({ diagnostics }: { diagnostics: readonly AssetDia
             <span className="tag">{diagnostic.severity}</span>
             <span>
               {diagnostic.message}
-              {diagnostic.notes.map(({ message, file, line }) => (
-                <small key={`${message}${file}${line}`}>{file ? `${message} (${file}:${line})` : message}</small>
+              {diagnostic.notes.map((note) => (
+                <small key={JSON.stringify(note)}>
+                  {note.file ? `${note.message} (${placeOf(note)})` : note.message}
+                </small>
               ))}
             </span>
             <span className="quiet">
               {diagnostic.quest ?? diagnostic.id}
-              <small>
-                {diagnostic.file}:{diagnostic.line}
-              </small>
+              <small>{placeOf(diagnostic)}</small>
             </span>
           </a>
         </li>
@@ -46,8 +47,8 @@ export function DiagnosticList({ diagnostics }: { diagnostics: readonly AssetDia
   );
 }
 
-export function hrefOfDiagnostic({ id, quest, file, line, column }: AssetDiagnostic): string {
-  const position = Object.entries({ line: String(line), column: String(column) });
+export function hrefOfDiagnostic({ id, quest, file, line, column, sheet }: AssetDiagnostic): string {
+  const position = Object.entries({ line: String(line), column: String(column), ...(sheet && { sheet }) });
   if (quest) return hrefOf("quest", quest, position);
   return id ? hrefOf("asset", id, [["file", file], ...position]) : hrefOf("file", file, position);
 }

@@ -1,4 +1,5 @@
 // Defines what `init` knows of a record before there is a schema, and compares records by the names of their fields.
+import { positionOf } from "../../diagnostics/diagnostic.js";
 import { formatPosition } from "../../diagnostics/print.js";
 import type { SourceRange } from "../../diagnostics/source-text.js";
 import { isGroup, type Member, type Node, splitText } from "../../formats/document.js";
@@ -86,7 +87,6 @@ export function areAlike(records: readonly RecordProfile[]): boolean {
 }
 
 /** Returns where a range starts, as `file:line:column`. */
-export function placeOf({ source, start }: SourceRange): string {
-  const line = source.lineAt(start);
-  return formatPosition({ file: source.file, line: line.number, column: start - line.start + 1 });
+export function placeOf(range: SourceRange): string {
+  return formatPosition(positionOf(range));
 }

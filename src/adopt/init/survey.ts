@@ -112,7 +112,7 @@ function readInto(
   const { path, format, encoding } = file;
   const leaveOut = (reason: string, mayBeContent: boolean) => survey.leftOut.push({ path, reason, mayBeContent });
   const diagnostics: Diagnostic[] = [];
-  const text = readText(path, recorder, (each) => diagnostics.push(each), encoding);
+  const text = readText(path, recorder, (each) => diagnostics.push(each), { encoding, isWhole: true });
   if (!text) return survey.leftOut.push(unreadable(diagnostics.find(isError) as Diagnostic));
   const reading = readWithFewestOptions(text, format);
   const isMeantAsContent = formatOf(path) || format.recognises(text.text);

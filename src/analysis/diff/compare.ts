@@ -24,6 +24,8 @@ export interface AssetChange {
   readonly renamedTo?: string | undefined;
   readonly file: string;
   readonly line: number;
+  readonly sheet?: string;
+  readonly cell?: string;
   /** The asset is edited as text, so a field of it is a declaration, and its value is not worth printing. */
   readonly isTextFile?: boolean;
   readonly fields: readonly FieldChange[];

@@ -27,7 +27,11 @@ export interface Row extends Range {
 }
 
 export interface Cell extends TextNode {
-  /** The type that a workbook stores for the cell. A date's text is in ISO 8601. Other cells are plain text. */
+  /**
+   * The type that a workbook stores for the cell. Other cells are plain text. A number's text has a point, and is `007`
+   * or `15%` if the cell shows that. A boolean's is `TRUE` or `FALSE`. A date's is in ISO 8601, with no zone:
+   * `2024-03-01`, `2024-03-01T10:30:00`, or for a time `10:30:00`, whose hours may pass 24.
+   */
   readonly stored?: "number" | "boolean" | "date" | undefined;
   /** Makes the error to report if the cell is read, since it has no value: `#DIV/0!`, or a formula that never ran. */
   readonly fault?: (() => Diagnostic) | undefined;

@@ -9,8 +9,8 @@ import { FileTooLarge } from "../../files/file-system.js";
 import { type Glob, pathBelow } from "../../files/glob.js";
 import { LFS_POINTER_DIGEST, type Recorder } from "../../files/recorder.js";
 import { dataNode, type Node, type WrittenValue } from "../../formats/document.js";
-import { decodeSource } from "../../formats/encoding.js";
-import type { Format } from "../../formats/format.js";
+import { decodeFile } from "../../formats/file-text.js";
+import type { FileOptions, Format } from "../../formats/format.js";
 import { readDocument } from "../../formats/read.js";
 import { FORMATS, formatOf } from "../../formats/registry.js";
 import { childOf } from "../../runtime/format/data/paths.js";
@@ -84,7 +84,7 @@ export function readSource(source: Source, file: string, recorder: Recorder, sou
     report(lfsPointerError(file));
     return { text: undefined, format, root: undefined, records: [], diagnostics, hidesKeys: true };
   }
-  const text = format && readText(file, recorder, report, source.options.encoding);
+  const text = format && readText(file, recorder, report, source.options);
   const plugins = importer || transform ? new SourcePlugins(source, file, text, recorder, report) : undefined;
   const plain = text && !sourceMap && !transform ? format.readPlain?.(text.text) : undefined;
   const parsed =
@@ -141,10 +141,15 @@ export function importerOf({ importers, options }: Source, file: string): Plugin
   return importers.find(([extension]) => file.toLowerCase().endsWith(extension))?.[1];
 }
 
-export function readText(file: string, recorder: Recorder, report: Report, encoding?: string): SourceText | undefined {
+export function readText(
+  file: string,
+  recorder: Recorder,
+  report: Report,
+  options?: FileOptions,
+): SourceText | undefined {
   try {
     const bytes = recorder.read(file);
-    if (bytes) return decodeSource(file, bytes, report, encoding);
+    if (bytes) return decodeFile(file, bytes, report, options);
     report(error("unreadable", file, "this file cannot be read: it does not exist, or is a broken link"));
   } catch (cause) {
     const code = cause instanceof FileTooLarge ? "too-large" : "unreadable";
@@ -158,9 +163,9 @@ export function fileIncludes(
   file: string,
   recorder: Recorder,
   anyOf: Iterable<string>,
-  { encoding, fold = (text) => text }: { encoding?: string | undefined; fold?: (text: string) => string } = {},
+  { options, fold = (text) => text }: { options?: FileOptions | undefined; fold?: (text: string) => string } = {},
 ): boolean {
-  const source = readText(file, recorder, () => {}, encoding);
+  const source = readText(file, recorder, () => {}, options);
   const whole = source && fold(source.text);
   return whole !== undefined && [...anyOf].some((text) => whole.includes(fold(text)));
 }

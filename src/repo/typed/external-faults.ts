@@ -94,11 +94,12 @@ function isReplaced({ value, sourceMap }: AssetWithPositions, { path, traced }: 
   return last?.node !== traced.node && !last?.operation && !isMembers(finished);
 }
 
-function isWithin({ file, line, column }: Diagnostic, { node, members }: TracedValue): boolean {
+function isWithin({ file, sheet, line, column }: Diagnostic, { node, members }: TracedValue): boolean {
   const holds = (range: SourceRange) => {
     const at = positionRangeOf(range);
     return (
       at.file === file &&
+      at.sheet === sheet &&
       (line - at.line || column - at.column) >= 0 &&
       (at.endLine - line || at.endColumn - column) >= 0
     );

@@ -42,10 +42,10 @@ export function typedKind(declared: DeclaredType): AssetKind {
       return [...catalog.entries()].flatMap((entry) => {
         const isHiding =
           !schema || (entry.diagnostics.some(isError) && assets.resolverOf(name, true).file(entry).hidesKeys);
-        const encoding = sources[entry.source]?.options.encoding;
+        const options = sources[entry.source]?.options;
         if (
           !isHiding ||
-          !fileIncludes(entry.file, assets.recorder, texts, { encoding, fold: (text) => names.fold(text) })
+          !fileIncludes(entry.file, assets.recorder, texts, { options, fold: (text) => names.fold(text) })
         )
           return [];
         return (schema ? entry.diagnostics : assets.setup.diagnostics).filter(isError);

@@ -164,12 +164,13 @@ export interface LinkedFileQuery {
 /** Asks for the text around an asset's value, or around a position in a file. */
 export type ExcerptQuery =
   | { readonly id: string; readonly path: Path }
-  | { readonly file: string; readonly line: number; readonly column: number };
+  | { readonly file: string; readonly line: number; readonly column: number; readonly sheet?: string | undefined };
 
 /** A part of a file's text, split into the marked range and what comes before and after it. */
 export interface Excerpt {
   readonly file: string;
-  readonly firstLine: number;
+  /** A workbook has none, since each of its lines starts with the number of its row. */
+  readonly firstLine: number | undefined;
   readonly before: string;
   readonly marked: string;
   readonly after: string;

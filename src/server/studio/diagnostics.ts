@@ -51,12 +51,12 @@ function keyAt(
   { assets }: Project,
   type: string,
   { records }: FileEntry,
-  { line, column }: Diagnostic,
+  { sheet, line, column }: Diagnostic,
 ): string | undefined {
   if (records.length <= 1) return records[0]?.key;
   return records.findLast((entry) => {
     const root = assets.resolverOf(type, true).record(entry)?.traced;
     const start = root && positionOf(rangeOfValue(root));
-    return start && (start.line < line || (start.line === line && start.column <= column));
+    return start && start.sheet === sheet && (start.line < line || (start.line === line && start.column <= column));
   })?.key;
 }

@@ -9,7 +9,7 @@ import { inFolder, PROJECT_FILE, projectFolder } from "../../files/file-system.j
 import { Recorder } from "../../files/recorder.js";
 import { Assets, rangeAtPath } from "../../repo/assets.js";
 import type { Project } from "../../repo/project.js";
-import { encodingOfFile } from "../../repo/sources/file-encoding.js";
+import { optionsOfFile } from "../../repo/sources/file-options.js";
 import { readText } from "../../repo/sources/read-source.js";
 import { splitAddress } from "../../runtime/format/data/address.js";
 import type { Excerpt, ExcerptQuery, LinkedFileQuery } from "./api.js";
@@ -35,7 +35,8 @@ export function excerptOf(project: Project, disk: Disk, query: ExcerptQuery): Ex
     text.slice(start, end),
     text.slice(end, to),
   ].map((part) => part.replace(/\r\n?/g, "\n"));
-  return { file: source.file, firstLine: first.number, before, marked, after, isCut: from > 0 || to < text.length };
+  const firstLine = source.cellAt(start) ? undefined : first.number;
+  return { file: source.file, firstLine, before, marked, after, isCut: from > 0 || to < text.length };
 }
 
 /**
@@ -59,15 +60,13 @@ function rangeOfField(
 function rangeAt(
   project: Project,
   disk: Disk,
-  { file, line, column }: Extract<ExcerptQuery, { file: string }>,
+  { file, line, column, sheet }: Extract<ExcerptQuery, { file: string }>,
 ): SourceRange | undefined {
   const isSource = [...project.catalogs.values()].some(({ files }) => files.some((each) => each.has(file)));
   if (!isSource && file !== PROJECT_FILE && !(project.isPrepared && project.setup.reads.has(file))) return undefined;
-  const encoding = isSource && project.isPrepared ? encodingOfFile(project.setup, file) : undefined;
-  const source = readText(file, new Recorder(disk), () => {}, encoding) ?? new SourceText(file, "");
-  const lineStart = source.startOfLine(line);
-  const { end } = source.lineAt(lineStart);
-  return { source, start: Math.min(lineStart + Math.max(0, column - 1), end), end };
+  const options = isSource && project.isPrepared ? optionsOfFile(project.setup, file) : undefined;
+  const source = readText(file, new Recorder(disk), () => {}, options) ?? new SourceText(file, "");
+  return { source, ...source.rangeFrom(line, column, sheet) };
 }
 
 /** Finds a linked file. Returns undefined if there is no such file, or if nothing in the project names it. */

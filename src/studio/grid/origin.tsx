@@ -2,6 +2,7 @@
 import { use } from "react";
 import type { Handle } from "../../tree/handle.js";
 import { Icon } from "../icons.js";
+import { placeOf } from "../place.js";
 import { hrefOf } from "../session/route.js";
 import { GridContext } from "./context.js";
 import { formatValue } from "./text.js";
@@ -31,7 +32,7 @@ export function OriginTag({
   const { type, isFromSources } = use(GridContext);
   const { origin, attributes } = handle;
   const kind = originKindOf(handle);
-  const fileAndLine = origin?.file && `${origin.file}:${origin.line}`;
+  const fileAndLine = origin?.file && placeOf(origin);
   const parent = (words: string, key: string) => (
     <a
       className="origin"

@@ -22,7 +22,7 @@ export function Source({ query }: { query: ExcerptQuery }) {
       </figcaption>
       <div>
         <pre className="numbers" aria-hidden="true">
-          {lines.map((_, i) => firstLine + i).join("\n")}
+          {firstLine !== undefined && lines.map((_, i) => firstLine + i).join("\n")}
         </pre>
         <pre>
           {before}
@@ -35,9 +35,10 @@ export function Source({ query }: { query: ExcerptQuery }) {
 }
 
 /** Shows a file at a position, under the file's diagnostics. */
-export function SourcePage(position: { file: string; line: number; column: number }) {
+export function SourcePage(position: { file: string; line: number; column: number; sheet: string | undefined }) {
   const diagnostics = useSession().summary?.diagnostics.filter(({ file }) => file === position.file) ?? [];
-  const isLinked = ({ line, column }: AssetDiagnostic) => Number(line === position.line && column === position.column);
+  const isLinked = ({ sheet, line, column }: AssetDiagnostic) =>
+    Number(sheet === position.sheet && line === position.line && column === position.column);
   return (
     <main className="source-page">
       <DiagnosticList diagnostics={diagnostics.toSorted((a, b) => isLinked(b) - isLinked(a))} />

@@ -6,6 +6,9 @@ export interface Origin {
   readonly file?: string;
   readonly line?: number;
   readonly column?: number;
+  /** In a workbook, these name the cell, as "Units" and "B7" do. */
+  readonly sheet?: string;
+  readonly cell?: string;
   /** Whether a plugin made the value, so that it cannot be edited. */
   readonly isReadOnly?: boolean;
   /** The plugin that made the value. Only analysis/origins.ts fills this in. */
