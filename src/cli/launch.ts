@@ -16,9 +16,14 @@ const handle = openSync(bundle, "r");
 const ranges = GAMEBAKE_CHUNKS;
 const bytecode = new BytecodeCache(bundle, CODE_HASH);
 const requireFromBundle = createRequire(url);
-// Code from a bytecode cache cannot use `import()` itself.
-const importModule = (module: string) => import(module);
 const loaded = new Map<string, unknown>();
+let hasImported = false;
+
+/** Code from a bytecode cache cannot use `import()` itself. */
+function importModule(module: string): Promise<unknown> {
+  hasImported = true;
+  return import(module);
+}
 
 function loadChunk(name: string): unknown {
   if (!loaded.has(name)) {
@@ -35,4 +40,4 @@ function loadChunk(name: string): unknown {
 const args = process.argv.slice(2);
 // Bytecode is kept only for the functions that have run, and a build runs those that matter.
 if (args.includes("build")) process.on("exit", () => bytecode.save());
-void (loadChunk("main.js") as typeof import("./main.js")).main(args);
+void (loadChunk("main.js") as typeof import("./main.js")).main(args, () => hasImported);

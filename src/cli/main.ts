@@ -12,10 +12,12 @@ import type { LsFlags } from "./ls.js";
 import { type CommonFlags, reportFailure } from "./report.js";
 import type { RunFlags } from "./run.js";
 import type { StudioFlags } from "./studio.js";
-import { EXIT, print, printError } from "./terminal.js";
+import { EXIT, isAllWritten, print, printError } from "./terminal.js";
 import type { WatchFlags } from "./watch.js";
 
 type Action<Flags> = (flags: Flags & CommonFlags, ...args: string[]) => Promise<number>;
+
+const BUILD_COMMANDS = ["build", "check"];
 
 const program = new Command("bake")
   .description("Checks INI, XML and JSON content against JSON Schemas, and bakes it into FlatBuffers.")
@@ -49,7 +51,7 @@ function command<Flags>(usage: string, description: string, exampleLines: string
     } catch (cause) {
       const failure = asFailure(cause);
       if (!failure) throw cause;
-      reportFailure(failure, flags, ["build", "check"].includes(added.name()));
+      reportFailure(failure, flags, BUILD_COMMANDS.includes(added.name()));
       process.exitCode = EXIT.failure;
     }
   });
@@ -318,7 +320,8 @@ command("clean", "remove the build and the cache, but not the lock", ["bake clea
   (await import("./clean.js")).clean(flags),
 );
 
-export async function main(argv: readonly string[]): Promise<void> {
+/** `hasImported` tells whether code from outside the bundle, such as a plugin, has been loaded. */
+export async function main(argv: readonly string[], hasImported = () => true): Promise<void> {
   // What a plugin logs must not get into the results.
   for (const name of ["log", "info", "debug"] as const) console[name] = (...parts) => console.error(...parts);
   // A promise that a plugin leaves to reject must not end a watcher.
@@ -335,4 +338,7 @@ export async function main(argv: readonly string[]): Promise<void> {
       printError(`bake: this is a bug in gamebake, not in your content\n${(cause as Error).stack}`);
     process.exitCode = cause instanceof CommanderError && cause.exitCode === 0 ? EXIT.done : EXIT.failure;
   }
+  // Left to end by itself, Node collects garbage and frees its heap, which is a twentieth of a small build. Only a
+  // plugin could still have work to do after one.
+  if (BUILD_COMMANDS.includes(program.args[0] ?? "") && !hasImported() && isAllWritten()) process.exit();
 }

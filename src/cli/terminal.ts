@@ -30,9 +30,21 @@ export function paintFor(stream: "stdout" | "stderr"): Paint {
   return isWanted ? coloured : plain;
 }
 
+const usedStreams = new Set<NodeJS.WriteStream>();
+
+function writeToStream(stream: "stdout" | "stderr", text: string): void {
+  usedStreams.add(process[stream]);
+  process[stream].write(text);
+}
+
+/** A stream holds text back while its pipe is full, and that text is lost if the process ends. */
+export function isAllWritten(): boolean {
+  return [...usedStreams].every((stream) => stream.writableLength === 0);
+}
+
 export function print(text: string): void {
   if (isTerminal("stdout")) {
-    process.stdout.write(`${text}\n`);
+    writeToStream("stdout", `${text}\n`);
     return;
   }
   for (let rest = Buffer.from(`${text}\n`); rest.length > 0; ) {
@@ -49,7 +61,7 @@ export function print(text: string): void {
 }
 
 export function printError(text: string): void {
-  process.stderr.write(`${text}\n`);
+  writeToStream("stderr", `${text}\n`);
 }
 
 /** Prints rows in columns that are two spaces apart. */
@@ -90,11 +102,11 @@ export class ProgressLine {
     if (done % 32 !== 0 || uptimeMs() < this.drawnAt || !this.isWanted) return;
     this.drawnAt = uptimeMs() + REDRAW_MS;
     this.isShown = true;
-    process.stderr.write(`\rbaking ${Math.floor((100 * done) / total)}% of ${count(total, "file")}\x1b[K`);
+    writeToStream("stderr", `\rbaking ${Math.floor((100 * done) / total)}% of ${count(total, "file")}\x1b[K`);
   };
 
   clear(): void {
-    if (this.isShown) process.stderr.write("\r\x1b[K");
+    if (this.isShown) writeToStream("stderr", "\r\x1b[K");
     this.isShown = false;
   }
 }
