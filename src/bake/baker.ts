@@ -109,7 +109,7 @@ export class Baker {
   }
 
   /** Brings the setup and the plan up to date, and has the project start afresh each type whose packs are unusable. */
-  private async prepare({ onProgress }: RunOptions) {
+  private async prepare({ onProgress, onStart }: RunOptions) {
     const { project, inputs } = this;
     const setup = await project.prepare();
     if (this.plan?.setup !== setup) this.publisher.expectLeftovers();
@@ -126,7 +126,8 @@ export class Baker {
       const reason = project.isFresh(type) ? undefined : this.packStore.whyUnusable(type, layoutHash, out);
       if (reason) project.reset(type, reason);
     }
-    this.pendingEncoder = new AssetEncoder(plan, (type) => project.isFresh(type), onProgress);
+    const start = (files: readonly string[]) => onStart?.(files, (file) => this.disk.absolute(file));
+    this.pendingEncoder = new AssetEncoder(plan, (type) => project.isFresh(type), onProgress, start);
     return { plan, out, encoder: this.pendingEncoder };
   }
 

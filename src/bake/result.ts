@@ -31,6 +31,8 @@ export interface RunOptions extends BuildOptions {
   readonly depfile?: string | undefined;
   /** Called once if the build has to wait for another, with a description of the process that holds the build lock. */
   readonly onWait?: (owner: string) => void;
+  /** Called before the sources are read, with their paths and a function that makes one absolute. */
+  readonly onStart?: (files: readonly string[], absolute: (file: string) => string) => void;
   readonly onProgress?: (done: number, total: number) => void;
   readonly guard?: WriteGuard;
 }

@@ -1,5 +1,6 @@
 // `bake build` checks the content and bakes what changed. `bake check` does the same checks, and writes nothing.
 import { buildOnce } from "../bake/build.js";
+import { resetOptimiser, tuneOptimiser } from "./optimiser.js";
 import { type CommonFlags, printWaiting, reportRun } from "./report.js";
 import { EXIT, ProgressLine, uptimeMs } from "./terminal.js";
 
@@ -23,8 +24,12 @@ export async function build(flags: BuildFlags, checkOnly: boolean): Promise<numb
     checkOnly,
     depfile,
     onWait: printWaiting,
+    onStart: tuneOptimiser,
     onProgress: progress.update,
-  }).finally(() => progress.clear());
+  }).finally(() => {
+    progress.clear();
+    resetOptimiser();
+  });
   if (flags.against !== undefined) run = await (await import("./against.js")).against(run, flags.against, flags);
   reportRun(run, checkOnly ? "checked" : "baked", uptimeMs() - started, flags);
   return run.ok ? EXIT.done : EXIT.contentErrors;

@@ -94,6 +94,8 @@ export interface AssetSink {
    * Returns an error if the value cannot be stored.
    */
   put(type: string, key: string, value: unknown, reason: string): PathDiagnostic | undefined;
+  /** Is told which files an update is about to read. */
+  start?(files: readonly string[]): void;
   progress?(done: number, total: number): void;
 }
 

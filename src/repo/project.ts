@@ -104,6 +104,7 @@ export class Project {
     const updates = plans.map(({ kind, catalog, ...plan }) => kind.startUpdate(catalog, context, plan));
 
     const files = updates.flatMap((update) => update.filesToRead);
+    sink.start?.(files);
     let done = 0;
     recorder.withReadAhead(files, () => {
       for (const update of updates) update.read(() => sink.progress?.(++done, files.length));

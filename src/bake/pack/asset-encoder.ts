@@ -32,6 +32,7 @@ export class AssetEncoder implements AssetSink {
     { model, encoder }: BuildPlan,
     isComplete: (type: string) => boolean,
     readonly progress?: AssetSink["progress"],
+    readonly start?: AssetSink["start"],
   ) {
     this.encoder = encoder;
     this.types = new Map(

@@ -134,9 +134,9 @@ export class IniValues {
     if (end === undefined) return undefined;
     const inside = source.text.slice(start + 1, end - 1);
     const text = this.isMultiline ? unescapeQuoted(inside) : inside.replaceAll('""', '"');
-    const node = { kind: "text", source, start, end, text, quoted: true } as const;
-    if (separator !== undefined) return { ...node, syntax: "item" };
-    return { ...node, syntax: "entry", split: this.split, ambiguity: quoteInComment(source, end, lineEnd) };
+    if (separator !== undefined) return { kind: "text", source, start, end, text, syntax: "item", quoted: true };
+    const ambiguity = quoteInComment(source, end, lineEnd);
+    return { kind: "text", source, start, end, text, syntax: "entry", quoted: true, split: this.split, ambiguity };
   }
 
   /** Reads unquoted text up to `stop`. The white space before a comment belongs to the comment. */
