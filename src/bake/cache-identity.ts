@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { CODE_HASH } from "./version.js";
 
 /** The dependencies that read sources. npm may update them while gamebake stays the same. */
-const READERS = ["fast-xml-parser", "fast-xml-validator", "iconv-lite"];
+const READERS = ["fast-xml-parser", "fast-xml-validator", "iconv-lite", "js-yaml"];
 const { resolve } = createRequire(import.meta.url);
 
 /** The XML packages do not export their package.json, so it is looked for in the folders that Node searches. */

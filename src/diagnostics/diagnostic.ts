@@ -63,6 +63,7 @@ export type RangeOrFile = SourceRange | string;
 
 /** An excerpt of a long line shows this many characters before the range's start, and twice as many after it. */
 const EXCERPT_MARGIN = 80;
+const THROUGH_ALIAS = "the value is used through this alias";
 /** Each format escapes or quotes these characters in its own way, so a suggested name that has one gets no fix. */
 const NEEDS_ESCAPING = /["'&<\\\r\n]|.[,;#=]./;
 
@@ -75,7 +76,7 @@ export function error(code: DiagnosticCode, range: RangeOrFile, message: string,
     code,
     message,
     ...positionRangeOf(range),
-    notes: hints.flatMap(notesOf),
+    notes: [...hints, aliasNoteOf(range)].flatMap(notesOf),
     ...(fix && { fix }),
     ...(typeof range !== "string" && { excerpt: excerptOf(range) }),
   };
@@ -87,6 +88,16 @@ export function warning(...parts: Parameters<typeof error>): Diagnostic {
 
 export function note(range: RangeOrFile, message: string): Note {
   return { message, ...positionOf(range) };
+}
+
+function aliasNoteOf(range: RangeOrFile): Note | undefined {
+  if (typeof range === "string" || range.aliasAt === undefined) return undefined;
+  return note(range.source.range(range.aliasAt), THROUGH_ALIAS);
+}
+
+/** Tells whether the diagnostic is about a value as an alias repeats it. Its position is where the value was typed. */
+export function isThroughAlias({ notes }: Diagnostic): boolean {
+  return notes.some(({ message }) => message === THROUGH_ALIAS);
 }
 
 export function isSuggestion(hint: Hint): hint is Suggestion {

@@ -12,6 +12,8 @@ export interface SourceRange extends Range {
   readonly source: SourceText;
   /** The offset at which the same name is written again, as in an XML end tag. A replacement changes both. */
   readonly repeatedAt?: number | undefined;
+  /** The offset of the alias that repeats this text elsewhere in the file, if the text was reached through one. */
+  readonly aliasAt?: number | undefined;
 }
 
 /** A cell of a workbook. Its `line` is the number of its row, and its `column` counts from 1. */

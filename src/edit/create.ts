@@ -81,8 +81,10 @@ function appendRecord(project: Project, transaction: Transaction, given: NewReco
       `a new ${source.type.name} is written after another, and ${open?.file ?? "its source"} has none yet`,
     );
   const record = asStoredIn(open.format, given);
+  // Where names cannot repeat, a record in a map needs a name of its own even if a field holds its key.
+  const isNamed = !source.options.key || source.options.listedIn || !open.format.rules.repeatsNames;
   const candidates = draftsOf(project, transaction, record, open, [scopeOfFile(open)]).flatMap((draft) =>
-    open.editor.addRecord(last, source.options.key && !source.options.listedIn ? undefined : key, draft),
+    open.editor.addRecord(last, isNamed ? key : undefined, draft),
   );
   open.change(
     withListing(open, key, candidates),

@@ -10,7 +10,8 @@ import { isMembers } from "../runtime/format/data/members.js";
 import { childOf } from "../runtime/format/data/paths.js";
 import { Fields } from "../schema/bind/fields.js";
 import { Patch } from "../schema/bind/patch.js";
-import { readText } from "../schema/bind/text.js";
+import { readLiteral } from "../schema/bind/plain-scalars.js";
+import { readNumber, readText } from "../schema/bind/text.js";
 import { mergeRuleOf } from "../schema/shape/merge-rule.js";
 import type { Shape } from "../schema/shape/shape.js";
 import { narrowedBy } from "../schema/shape/walk.js";
@@ -74,7 +75,8 @@ export class Drafter {
    * value, and if that spelling would not read back as the value.
    */
   spelling(value: Scalar, field: SchemaField, replaced?: Spelling): string | undefined {
-    if (value === null || typeof value === "string" || (typeof value === "boolean" && this.format.rules.isTyped))
+    const { isTyped, hasPlainScalars } = this.format.rules;
+    if (value === null || typeof value === "string" || (typeof value === "boolean" && isTyped && !hasPlainScalars))
       return undefined;
     const spell = replaced ? spellerLike(this.examples.inFile("spelling", field), replaced) : this.spellerOf(field);
     const text = spell(value);
@@ -105,7 +107,9 @@ export class Drafter {
   }
 
   private read(text: string, shape: Shape): unknown {
-    if (this.format.rules.isTyped) return readDecimal(text);
+    const { isTyped, hasPlainScalars } = this.format.rules;
+    if (hasPlainScalars) return readLiteral({ plain: text, value: readNumber(text, false) ?? text }, shape);
+    if (isTyped) return readDecimal(text);
     const source = new SourceText("", text);
     return readText({ kind: "text", ...source.range(0, text.length), text, syntax: "item" }, shape);
   }

@@ -35,7 +35,9 @@ function copyRecord(project: Project, transaction: Transaction, asset: AssetEntr
   } else {
     if (record.listings?.length === 0)
       throw new EditError(`${addressOf(asset)} is not listed, and a copy that nothing extends would be no record`);
-    const isNamed = record.listings || (!source.options.key && occurrencesOfKey(original, record)[0]?.atName);
+    const needsName = !!source.options.key && !original.format.rules.repeatsNames;
+    const isNamed =
+      record.listings || needsName || (!source.options.key && occurrencesOfKey(original, record)[0]?.atName);
     original.change(
       withListing(original, key, original.editor.addRecord(record.traced, isNamed ? key : undefined)),
       (after) => areSameRecords(after, records.toSpliced(entry.index, 0, record), [entry.key, key]),

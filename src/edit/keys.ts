@@ -4,8 +4,8 @@
 import { posix } from "node:path";
 import { quote } from "../diagnostics/phrases.js";
 import { folderOf, inFolder } from "../files/file-system.js";
-import type { Member, WrittenValue } from "../formats/document.js";
-import type { EditCandidates } from "../formats/edit.js";
+import type { Member, Node, WrittenValue } from "../formats/document.js";
+import type { EditCandidates, Editor } from "../formats/edit.js";
 import { spellerLike, spellingAt } from "../formats/spelling.js";
 import { areSameRecords } from "../repo/equality.js";
 import { keyOfAlias } from "../repo/record-names.js";
@@ -83,19 +83,27 @@ function keySpelling({ node }: WrittenValue, old: string, key: string): string |
   return isSpelled && typeof value !== "string" ? spellerLike([], spelling)(value) : undefined;
 }
 
+/** Returns the name or the scalar in which a key is written. */
+export function partOf({ written: { node, members }, atName }: KeyOccurrence): Member | Node {
+  return atName ? (members[0] ?? node) : node;
+}
+
 export function replaceKey(
   file: OpenFile,
   occurrences: readonly KeyOccurrence[],
   oldKey: string,
   newKey: string,
+  editorOf: (part: Member | Node) => Editor = () => file.editor,
 ): void {
   const distinct = new Map(
-    occurrences.map((each) => [
-      `${each.atName} ${(each.atName ? each.written.members[0] : each.written.node)?.start}`,
-      each,
-    ]),
+    occurrences.map((each) => {
+      const part = partOf(each);
+      return [`${each.atName} ${part.start} ${editorOf(part) === file.editor ? part.copyId : ""}`, each];
+    }),
   );
-  const candidatesOfEach = Array.from(distinct.values(), ({ written, atName, isNumber, texts }): EditCandidates => {
+  const candidatesOfEach = Array.from(distinct.values(), (occurrence): EditCandidates => {
+    const { written, atName, isNumber, texts } = occurrence;
+    const editor = editorOf(partOf(occurrence));
     const [old, key] = texts ?? [oldKey, newKey];
     file.refuseDerived(written);
     if (!atName) {
@@ -103,10 +111,10 @@ export function replaceKey(
       const asNumber = isNumber || spelling !== undefined;
       // Text that is more than the key, as in `1;boss`, was read as a number and a comment.
       const wasNumber = asNumber || (written.node.kind === "text" && written.node.text.normalize("NFC") !== old);
-      return file.editor.setScalar(written, asKeyValue(key, asNumber), asKeyValue(old, wasNumber), spelling);
+      return editor.setScalar(written, asKeyValue(key, asNumber), asKeyValue(old, wasNumber), spelling);
     }
     const names = new Map(written.members.map((member): [number, Member] => [member.start, member]));
-    return [[...names.values()].flatMap((member) => file.editor.rename(member, key)[0] ?? [])];
+    return [[...names.values()].flatMap((member) => editor.rename(member, key)[0] ?? [])];
   });
   // The first candidate takes the editor's first choice for every occurrence, and the second its second choice.
   const candidates = [0, 1].map((choice) => candidatesOfEach.flatMap((own) => own[choice] ?? own[0] ?? []));
@@ -114,7 +122,7 @@ export function replaceKey(
   const ownKeys = [oldKey, newKey].flatMap((key) => [key, keyOfAlias(key)]);
   const alike = [...new Set([...ownKeys, ...occurrences.flatMap(({ texts }) => texts ?? [])])];
   file.change(
-    candidates,
+    file.editor.refusal ? [] : candidates,
     (records) => areSameRecords(records, file.records, alike),
     `the key ${quote(newKey)}`,
     newKey,

@@ -70,7 +70,7 @@ export class OpenFile {
    * so if the format cannot hold `value` at all.
    */
   change(candidates: Iterable<EditCandidate>, accepts: RecordsCheck, what: string, value?: unknown): void {
-    const whyNot = this.format.whyUnwritable?.(value, this.source.options);
+    const whyNot = () => this.editor.refusal ?? this.format.whyUnwritable?.(value, this.source.options);
     writeFirst(this.transaction, this, this.attempts(candidates), accepts, what, whyNot);
   }
 
@@ -124,7 +124,7 @@ export function writeFirst(
   attempts: Iterable<Attempt>,
   accepts: RecordsCheck,
   what: string,
-  whyNot?: string,
+  whyNot?: () => string | undefined,
 ): void {
   const before = read?.diagnostics.filter(isError) ?? [];
   const rollBack = transaction.savepoint(file);
@@ -142,7 +142,7 @@ export function writeFirst(
     firstError ??= error;
     rollBack();
   }
-  throw new EditError(`${what} cannot be written in ${file}: ${whyNot ?? reasonOf(firstError)}`);
+  throw new EditError(`${what} cannot be written in ${file}: ${whyNot?.() ?? reasonOf(firstError)}`);
 }
 
 function reasonOf(error: Diagnostic | undefined): string {

@@ -2,7 +2,7 @@
 // inherits, and where a path leads in its text.
 
 import { quote } from "../diagnostics/phrases.js";
-import type { WrittenValue } from "../formats/document.js";
+import type { Member, Node, WrittenValue } from "../formats/document.js";
 import type { EditCandidate } from "../formats/edit.js";
 import { areSameRecords, isSame } from "../repo/equality.js";
 import { inherit, type ResolvedRecord } from "../repo/inherit/resolver.js";
@@ -10,7 +10,9 @@ import type { Project } from "../repo/project.js";
 import type { SourceRecord } from "../repo/sources/read-source.js";
 import { isMembers } from "../runtime/format/data/members.js";
 import { childOf, type Path, toPointer, valueAt } from "../runtime/format/data/paths.js";
+import { Binder } from "../schema/bind/binder.js";
 import { Patch } from "../schema/bind/patch.js";
+import { shapeAt } from "../schema/shape/walk.js";
 import { EditError } from "./edit-error.js";
 import type { OpenFile } from "./open-file.js";
 import { withValue } from "./paths.js";
@@ -70,6 +72,14 @@ export class OpenRecord {
   valueIfItWrote(path: Path, own: unknown): unknown {
     return inherit({ ...this.record, value: withValue(this.record.value, path, own), hasPatches: true }, this.parents)
       .value;
+  }
+
+  /** Returns the value that the record would have if the field at a path were written by this member. */
+  valueIfItHad(path: Path, member: Member): unknown {
+    const { binding, type } = this.file.source;
+    const holder: Node = { ...member, kind: "object", rules: this.file.format.rules, members: [member] };
+    const bound = new Binder(binding, () => {}).value(holder, shapeAt(type.shape, this.value, path.slice(0, -1)));
+    return this.valueIfItWrote(path, childOf(bound, path.at(-1) as string));
   }
 
   /** Follows a path through the record's own text, as far as that text goes. */

@@ -18,11 +18,12 @@ import { keyOfFile, type SourceRecord } from "../repo/sources/read-source.js";
 import { refuseHiddenKey, writtenName } from "./aliases.js";
 import { allUsesOf, refuseBadKey } from "./checks.js";
 import { EditError } from "./edit-error.js";
-import { fileForKey, type KeyOccurrence, occurrencesOfKey, replaceKey } from "./keys.js";
+import { fileForKey, type KeyOccurrence, occurrencesOfKey, partOf, replaceKey } from "./keys.js";
 import { withLayers } from "./layers.js";
 import { refuseUnlistedName } from "./listings.js";
 import { type OpenFile, openFileOf } from "./open-file.js";
 import { moveSource } from "./project-file.js";
+import { editorsFor } from "./shared-values.js";
 import type { Transaction } from "./transaction.js";
 
 /** `key` must differ from the asset's key. */
@@ -44,8 +45,11 @@ export function rename(project: Project, transaction: Transaction, asset: AssetE
   const usesInRecords = uses.filter(({ user }) => !isInTextFile(user));
   refuseInheritedText(project, usesInRecords, asset);
   replaceKeyInTextFiles(project, transaction, uses, key);
-  for (const { file, occurrences } of occurrencesByFile(project, transaction, asset, own, usesInRecords, name))
-    if (occurrences.length > 0) replaceKey(file, occurrences, writtenName(entry), name);
+  for (const { file, occurrences } of occurrencesByFile(project, transaction, asset, own, usesInRecords, name)) {
+    if (occurrences.length === 0) continue;
+    const editorOf = editorsFor(project, transaction, file, occurrences.map(partOf));
+    replaceKey(file, occurrences, writtenName(entry), name, editorOf);
+  }
   for (const record of own) moveFileNamedByKey(project, transaction, record, name);
 }
 

@@ -71,6 +71,8 @@ export class ValueEditor {
     if (followed.chain.at(-1)?.members[0]?.defaultedIn !== undefined)
       throw new EditError("this value is the DOCTYPE's default, so it can be changed and not removed");
     const expected = [withValue(record.value, path, record.inheritedAt(path, followed))];
+    const hidden = followed.chain.at(-1)?.members[0]?.hides;
+    if (hidden) expected.push(record.valueIfItHad(path, hidden));
     const removable = followed.chain.slice(-1);
     for (let depth = path.length - 1; depth > 0 && typeof path[depth - 1] === "string"; depth -= 1) {
       const outer = path.slice(0, depth);

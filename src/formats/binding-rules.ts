@@ -4,6 +4,10 @@
 export interface BindingRules {
   /** The syntax gives each value its type, as in JSON. Otherwise values are text, and the schema gives the type. */
   readonly isTyped: boolean;
+  /** A value without quotes has a type from the syntax only where the schema leaves that open. */
+  readonly hasPlainScalars?: boolean;
+  /** A file may hold several documents. They are read as a list, but a file that has only one is not. */
+  readonly hasDocuments?: boolean;
   /** A name matches a field in any letter case. */
   readonly ignoresCase: boolean;
   /** The name `a.b` means the field `b` of the object `a`, where the schema allows that. */

@@ -12,12 +12,19 @@ export type Node = LiteralNode | TextNode | ListNode | GroupNode | DataNode;
 interface NodeRange extends SourceRange {
   /** True if a plugin or an XML entity made the node, so that the text in its range is not the node's own. */
   readonly isDerived?: boolean;
+  /**
+   * Set if an alias repeats this node from elsewhere in the file. A copy has the ranges of its original, so only this
+   * number tells it from that and from other copies. A member has the number of its value.
+   */
+  readonly copyId?: number | undefined;
 }
 
 /** A value whose type the syntax gives, as in JSON. An integer that a number cannot hold exactly is a bigint. */
 export interface LiteralNode extends NodeRange {
   readonly kind: "literal";
   readonly value: null | boolean | number | bigint | string;
+  /** The text of a plain scalar, such as YAML's `007`. The binder reads it by the schema, and `value` is a fallback. */
+  readonly plain?: string | undefined;
 }
 
 /** Text that has no type until the binder reads it with a schema. */
@@ -42,6 +49,10 @@ export interface TextNode extends NodeRange {
 export interface ListNode extends NodeRange {
   readonly kind: "list";
   readonly items: readonly Node[];
+  /** Whether the items are in brackets or on lines of their own, if the format has a syntax for each. */
+  readonly layout?: "joined" | "repeated";
+  /** True if this is a whole file, and the items are its documents. */
+  readonly holdsDocuments?: boolean;
 }
 
 /**
@@ -97,6 +108,10 @@ export interface Member extends NodeRange {
   readonly isItem?: boolean;
   /** True if the member is a parent that a section's header names, as `A` in `[B]:[A]`. It is never a field. */
   readonly isHeaderParent?: boolean;
+  /** True if the member is written as a tag on its object, as `!Heal` is. */
+  readonly isTag?: boolean;
+  /** The member of the same name that a merge key would give the object, if this one were removed. */
+  readonly hides?: Member | undefined;
   /** True if it is no mistake for the operator to find nothing to act on. Only plugins set this. */
   readonly isLenient?: boolean;
   /** For an attribute that comes from a default in the DOCTYPE, this is the offset of the element that omits it. */
@@ -133,6 +148,11 @@ export function isGroup(node: Node): node is GroupNode {
 
 export function isNull(node: Node): boolean {
   return node.kind === "literal" && node.value === null;
+}
+
+/** Returns what a literal means where text is wanted, as for a key: a plain scalar is taken as it is typed. */
+export function asTyped({ plain, value }: LiteralNode): LiteralNode["value"] {
+  return value === null ? value : (plain ?? value);
 }
 
 /** Returns the binding rules of an object or an element. Other nodes have none. */
@@ -187,7 +207,7 @@ export function splitText(node: TextNode, separator: string): TextNode[] {
 
 /** Splits a text without regard to quotes or comments. A trailing separator gives no empty item. */
 export function splitPlainly(node: TextNode, separator: string): TextNode[] {
-  const { source, text, isDerived } = node;
+  const { source, text, isDerived, copyId } = node;
   // Entities and quotes can make the text differ from the source. Each item then gets the range of the whole text.
   const offset = source.text.slice(node.start, node.end).indexOf(text);
   const parts = separator === "," ? splitAtCommas(text) : text.split(separator === " " ? /[ \t\r\n]/ : separator);
@@ -199,7 +219,7 @@ export function splitPlainly(node: TextNode, separator: string): TextNode[] {
     if (item !== "" || (separator !== " " && i < parts.length - 1)) {
       const start = offset < 0 ? node.start : at + part.indexOf(item);
       const end = offset < 0 ? node.end : start + item.length;
-      items.push({ kind: "text", source, start, end, text: item, syntax: "item", isDerived });
+      items.push({ kind: "text", source, start, end, text: item, syntax: "item", isDerived, copyId });
     }
     at += part.length + separator.length;
   }

@@ -15,12 +15,12 @@ export type Scalar = null | boolean | number | bigint | string;
 /**
  * A value to be written, with its fields named as in sources. `unset` is the operator that drops an inherited field.
  */
-export type NewValue =
-  | NewScalar
-  | NewList
-  | NewOperators
-  | { readonly kind: "object"; readonly fields: readonly NewField[] }
-  | { readonly kind: "unset" };
+export type NewValue = NewScalar | NewList | NewOperators | NewObject | { readonly kind: "unset" };
+
+export interface NewObject {
+  readonly kind: "object";
+  readonly fields: readonly NewField[];
+}
 
 /** The value of a field that changes the inherited one. */
 export interface NewOperators {
@@ -89,6 +89,13 @@ export interface WrittenList {
 }
 
 export interface Editor {
+  /** Why the editor gave no candidates for a change, if it refused one that it understood. */
+  readonly refusal?: string | undefined;
+  /**
+   * In a file with aliases, this editor changes no value but the one that it is given. The editor here changes a value
+   * where it is typed, and so for every alias of it.
+   */
+  readonly atOriginals?: Editor | undefined;
   /**
    * Replaces the scalar `before` with `value`. `spelling` is the text for a number or a boolean, if not the plain one.
    */
@@ -136,6 +143,14 @@ export function reorder(
   );
   return [edits];
 }
+
+/** Returns operators as the object that stands for them in JSON, such as `{"$add": 5}`. */
+export function asPlainObject(value: Extract<NewValue, { kind: "operators" | "unset" }>): NewObject {
+  const steps = value.kind === "unset" ? [{ operator: "unset", value: TRUE }] : value.steps;
+  return { kind: "object", fields: steps.map(({ operator, value }) => ({ name: `$${operator}`, value })) };
+}
+
+const TRUE: NewScalar = { kind: "scalar", value: true };
 
 export function scalarText(value: Scalar): string {
   return Object.is(value, -0) ? "-0" : String(value);

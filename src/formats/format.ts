@@ -9,6 +9,7 @@ import type { Editor } from "./edit.js";
 export interface Format {
   /** The format's name in bake.json, which is also its file extension. */
   readonly name: string;
+  readonly otherExtensions?: readonly string[];
   /** The format's name in messages. */
   readonly label: string;
   /** The options under which more text can be read, in the order in which `bake init` tries them. */

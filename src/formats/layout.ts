@@ -25,6 +25,7 @@ export function layoutOf(list: WrittenValue, items: readonly WrittenValue[]): Li
   const isOnOneLine = (start: number, end: number) => !/[\r\n]/.test(text.slice(start, end));
 
   if (node.kind === "list") {
+    if (node.layout) return { form: node.layout };
     if (!isOnOneLine(node.start, first.node.start) && (!second || !isOnOneLine(first.node.end, second.node.start)))
       return { form: "repeated" };
     return second && { form: "joined" };

@@ -4,8 +4,9 @@ import type { Format } from "./format.js";
 import { INI_FORMAT } from "./ini/format.js";
 import { JSON_FORMAT } from "./json/format.js";
 import { XML_FORMAT } from "./xml/format.js";
+import { YAML_FORMAT } from "./yaml/format.js";
 
-export const FORMATS: readonly Format[] = [INI_FORMAT, XML_FORMAT, JSON_FORMAT];
+export const FORMATS: readonly Format[] = [INI_FORMAT, XML_FORMAT, JSON_FORMAT, YAML_FORMAT];
 
 /** The format of a new file, when nothing else says which it should have. */
 export const DEFAULT_FORMAT = JSON_FORMAT;
@@ -16,7 +17,7 @@ export const IMPORTER_RULES: BindingRules = INI_FORMAT.rules;
 /** Returns the format that a source's `format` option names, or else the one that the file's extension does. */
 export function formatOf(file: string, option?: string): Format | undefined {
   const wanted = option ?? file.slice(file.lastIndexOf(".") + 1).toLowerCase();
-  return FORMATS.find(({ name }) => name === wanted);
+  return FORMATS.find(({ name, otherExtensions }) => name === wanted || otherExtensions?.includes(wanted));
 }
 
 /** Returns the labels of a source's formats, if its `format` or its globs show that no file is in the format `name`. */

@@ -2,7 +2,7 @@
 import { positionOf } from "../../diagnostics/diagnostic.js";
 import { formatPosition } from "../../diagnostics/print.js";
 import type { SourceRange } from "../../diagnostics/source-text.js";
-import { isGroup, type Member, type Node, splitText } from "../../formats/document.js";
+import { asTyped, isGroup, type Member, type Node, splitText } from "../../formats/document.js";
 import { groupBy, shareOf } from "./collect.js";
 
 export interface RecordProfile {
@@ -18,7 +18,7 @@ export function profileOf(node: Node, name?: string): RecordProfile {
 
 /** Returns a plain value as text, or undefined for an object, a list or null. */
 export function textOf(node: Node): string | undefined {
-  if (node.kind === "literal") return node.value === null ? undefined : String(node.value);
+  if (node.kind === "literal") return node.value === null ? undefined : String(asTyped(node));
   if (node.kind === "text") return node.text;
   return isGroup(node) && node.members.length === 0 ? node.text?.text : undefined;
 }

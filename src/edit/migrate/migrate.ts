@@ -14,6 +14,7 @@ import { isMembers } from "../../runtime/format/data/members.js";
 import { Patch } from "../../schema/bind/patch.js";
 import { EditError } from "../edit-error.js";
 import { OpenFile } from "../open-file.js";
+import { editorsFor } from "../shared-values.js";
 import type { Transaction } from "../transaction.js";
 
 /** Returns the files that a migration may change, which are those of the sources that are not external. */
@@ -26,7 +27,8 @@ function filesOf(project: Project, type: string): { entry: FileEntry; source: So
 }
 
 /** Combines many changes into two candidates: one with each change's first choice, and one with its second. */
-function combineCandidates(each: readonly EditCandidates[]): EditCandidates {
+function combineCandidates({ editor }: OpenFile, each: readonly EditCandidates[]): EditCandidates {
+  if (editor.refusal) return [];
   return [0, 1].map((choice) => {
     const edits = each.flatMap((own) => own[choice] ?? own[0] ?? []);
     return [...new Map(edits.map((edit) => [`${edit.start} ${edit.end}`, edit])).values()];
@@ -41,16 +43,21 @@ export function rewriteFormerNames(project: Project, transaction: Transaction): 
     for (const { entry, source } of filesOf(project, type).filter(({ entry }) => hasFormerNames(entry))) {
       if (!project.assets.resolverOf(type, true).file(entry).format) continue;
       const file = new OpenFile(transaction, source, entry.file);
-      const each = file.records
-        .flatMap(({ formerNameUses }) => formerNameUses)
-        .flatMap((use): EditCandidates[] => {
-          const written: WrittenValue =
-            "member" in use ? { node: use.member.value, members: [use.member] } : { node: use.node, members: [] };
-          if ("member" in use) return use.member.isDerived ? [] : [file.editor.rename(use.member, use.now)];
-          return isDerived(written) ? [] : [file.editor.setScalar(written, use.now, use.was)];
-        });
+      const uses = file.records.flatMap(({ formerNameUses }) => formerNameUses);
+      const editorOf = editorsFor(
+        project,
+        transaction,
+        file,
+        uses.map((use) => ("member" in use ? use.member : use.node)),
+      );
+      const each = uses.flatMap((use): EditCandidates[] => {
+        const written: WrittenValue =
+          "member" in use ? { node: use.member.value, members: [use.member] } : { node: use.node, members: [] };
+        if ("member" in use) return use.member.isDerived ? [] : [editorOf(use.member).rename(use.member, use.now)];
+        return isDerived(written) ? [] : [editorOf(use.node).setScalar(written, use.now, use.was)];
+      });
       if (each.length > 0)
-        file.change(combineCandidates(each), (records) => areSameRecords(records, file.records), "the new names");
+        file.change(combineCandidates(file, each), (records) => areSameRecords(records, file.records), "the new names");
     }
   }
   const { scripts } = project.assets;
@@ -81,7 +88,12 @@ export function dropField(project: Project, transaction: Transaction, address: s
     const holders = file.records.flatMap(({ value }) => holdersOf(value, path, fold));
     const fields = holders.map(([holder, name]) => file.sourceMap.get(holder, name) as WrittenValue);
     for (const written of fields) file.refuseDerived(written);
-    const candidates = combineCandidates(fields.map((written) => file.editor.remove(written)));
+    const partOf = ({ node, members }: WrittenValue) => members[0] ?? node;
+    const editorOf = editorsFor(project, transaction, file, fields.map(partOf));
+    const candidates = combineCandidates(
+      file,
+      fields.map((written) => editorOf(partOf(written)).remove(written)),
+    );
     for (const [holder, name] of holders) delete holder[name];
     // In INI, an object of dotted names vanishes with its last field, so empty objects are not compared.
     const withoutEmptyObjects = (records: typeof file.records) =>

@@ -3,7 +3,7 @@
 import { toPlainData } from "../../analysis/origins.js";
 import type { Diagnostic } from "../../diagnostics/diagnostic.js";
 import { projectPath } from "../../files/file-system.js";
-import type { Node } from "../../formats/document.js";
+import { asTyped, type Node } from "../../formats/document.js";
 import type { Catalog } from "../../repo/catalog.js";
 import type { RecordEntry } from "../../repo/catalog-entries.js";
 import { isSame } from "../../repo/equality.js";
@@ -85,7 +85,8 @@ function asWritten(value: unknown, sourceMap: SourceMap, traced: TracedValue | u
 
 function asText(node: Node): unknown {
   if (node.kind === "text") return node.text;
-  if (node.kind === "literal" || node.kind === "data") return node.value;
+  if (node.kind === "literal") return asTyped(node);
+  if (node.kind === "data") return node.value;
   if (node.kind === "list") return node.items.map(asText);
   if (node.members.length === 0) return node.text?.text ?? "";
   const members = [...new Set(node.members.map(({ name }) => name))].map((name) => {

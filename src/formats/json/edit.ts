@@ -3,6 +3,7 @@
 
 import type { Range } from "../../diagnostics/source-text.js";
 import { insertion, splice, type TextEdit } from "../../diagnostics/text-edit.js";
+import { CommaLists } from "../comma-lists.js";
 import { isGroup, type Member, type Node, type WrittenValue } from "../document.js";
 import type { EditCandidates, Editor, NewField, NewValue, Scalar, ValueChain, WrittenList } from "../edit.js";
 import { Lines } from "../lines.js";
@@ -31,6 +32,7 @@ interface Entry extends Range {
 
 export class JsonEditor implements Editor {
   private readonly lines: Lines;
+  private readonly commas: CommaLists;
   private fileQuoting: QuoteMarks | undefined;
 
   constructor(
@@ -39,6 +41,7 @@ export class JsonEditor implements Editor {
     private readonly isLenient: boolean,
   ) {
     this.lines = isLenient ? new Lines(withStringsOnOneLine(text), LENIENT_COMMENT) : new Lines(text, COMMENT);
+    this.commas = new CommaLists(text, this.lines, afterGap);
   }
 
   setScalar({ node }: WrittenValue, value: Scalar, _before: unknown, spelling?: string): EditCandidates {
@@ -64,22 +67,9 @@ export class JsonEditor implements Editor {
   }
 
   remove(target: WrittenValue): EditCandidates {
-    const { text, lines } = this;
     const { container, entry } = this.entryOf(target);
     const entries = entriesOf(container);
-    const previous = entries[indexAt(entries, entry.start) - 1];
-    const own = this.commaAfter(entry);
-    // The last entry may have no comma of its own, and then the comma before it is removed.
-    const comma = own ?? (previous && this.commaAfter(previous));
-    const end = own !== undefined && text.slice(entry.end, own).trim() === "" ? own + 1 : entry.end;
-    const apart = comma === undefined || comma === end - 1 ? [] : [splice(comma, comma + 1)];
-    if (lines.isAlone({ start: entry.start, end })) return [[...apart, lines.removeLines({ start: entry.start, end })]];
-
-    let [from, to] = [entry.start, end];
-    const isLast = entry.start === entries.at(-1)?.start;
-    if (isLast) while (text[from - 1] === " " || text[from - 1] === "\t") from -= 1;
-    if (!isLast || !previous) while (text[to] === " " || text[to] === "\t") to += 1;
-    return [[...apart, splice(from, to)]];
+    return [this.commas.remove(entries, indexAt(entries, entry.start))];
   }
 
   insertItem({ items, list }: WrittenList, index: number, item: NewValue): EditCandidates {
@@ -87,9 +77,7 @@ export class JsonEditor implements Editor {
   }
 
   movableRangesOf(item: WrittenValue): Range[] {
-    const { entry } = this.entryOf(item);
-    const comma = this.commaAfter(entry);
-    return this.lines.withComments(entry, comma === entry.end ? comma + 1 : entry.end);
+    return this.commas.movableRangesOf(this.entryOf(item).entry);
   }
 
   addRecord(after: WrittenValue, name: string | undefined, record?: NewValue): EditCandidates {
@@ -118,8 +106,7 @@ export class JsonEditor implements Editor {
   ): TextEdit[] {
     const { text, lines } = this;
     const entries = entriesOf(container);
-    const [previous, next] = [entries[index - 1], entries[index]];
-    const like = previous ?? next;
+    const like = entries[index - 1] ?? entries[index];
     const colon = /[^\s/]([ \t]*:[ \t]*)$/.exec(like ? text.slice(like.start, like.value.start) : "")?.[1] ?? ": ";
     const spread = !!like && lines.isFirstOnLine(like.start) && lines.endOf(like.value.start) < like.end;
     const quoting = this.quotingIn(like);
@@ -134,17 +121,7 @@ export class JsonEditor implements Editor {
         return [insertion(lines.endOf(container.start), onLine(lines.indentAt(container.start) + lines.step))];
       return [insertion(container.start + 1, container.kind === "list" ? written : ` ${written} `)];
     }
-    const comma = this.commaAfter(like);
-    const indent = lines.indentAt(like.start);
-    if (lines.isAlone({ start: like.start, end: comma === undefined ? like.end : comma + 1 })) {
-      if (!previous) return [insertion(lines.startWithComments(like.start), `${indent}${written},${lines.lineEnd}`)];
-      if (comma !== undefined) return [insertion(lines.endOf(comma), `${onLine(indent)},`)];
-      return [insertion(like.end, ","), insertion(lines.endOf(like.end), onLine(indent))];
-    }
-    const [first, second] = entries;
-    const between = first && second ? text.slice(first.end, second.start) : (usualGap ?? (colon === ":" ? "," : ", "));
-    const gap = /^ ?, ?$/.test(between) ? between : ", ";
-    return [previous ? insertion(previous.end, gap + written) : insertion(like.start, written + gap)];
+    return this.commas.insert(entries, index, written, usualGap ?? (colon === ":" ? "," : ", "));
   }
 
   /** Returns a value as JSON, indented for the line that holds `at`. `spread` gives each member a line of its own. */
@@ -157,11 +134,6 @@ export class JsonEditor implements Editor {
       ? toJson(data, lines.step)
       : toReadableJson(data).replace(/^( {2})+/gm, (lead) => lines.step.repeat(lead.length / 2));
     return lines.indented(withStyle(json, value, lines.step), indent);
-  }
-
-  private commaAfter({ end }: Range): number | undefined {
-    const at = afterGap(this.text, end);
-    return this.text[at] === "," ? at : undefined;
   }
 
   /** Returns how names and strings are quoted in a range, or in the file where the range does not show it. */

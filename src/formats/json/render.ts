@@ -1,7 +1,7 @@
 // Writes a new value as JSON text, with the spellings and list layouts that the value asks for.
 import { type Node as JsonNode, parseTree } from "jsonc-parser";
 import { applyEdits, splice, type TextEdit } from "../../diagnostics/text-edit.js";
-import type { NewField, NewValue } from "../edit.js";
+import { asPlainObject, type NewField, type NewValue } from "../edit.js";
 import { Lines } from "../lines.js";
 
 export function dataOf(newValue: NewValue): unknown {
@@ -12,8 +12,7 @@ export function dataOf(newValue: NewValue): unknown {
 }
 
 function membersOf(newValue: Extract<NewValue, { kind: "object" | "operators" }>): readonly NewField[] {
-  if (newValue.kind === "object") return newValue.fields;
-  return newValue.steps.map(({ operator, value }) => ({ name: `$${operator}`, value }));
+  return (newValue.kind === "object" ? newValue : asPlainObject(newValue)).fields;
 }
 
 /**

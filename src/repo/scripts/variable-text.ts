@@ -65,6 +65,13 @@ export class VariableRebinder {
     const isText = traced && !traced.operation && isUntyped(traced.node);
     if (isText && (typeof value !== "object" || Array.isArray(value) || itemTypeOf(type)))
       return new Binder({}, this.report, this.sourceMap).member(traced.members, shapeOf(type));
+    const node = traced?.operation ? undefined : traced?.node;
+    if (node?.kind === "literal" && node.plain !== undefined && node.value !== null) {
+      const members = traced?.members.length ? traced.members : [{ ...node, name: "item", value: node }];
+      return new Binder({}, this.report, this.sourceMap).member(members, shapeOf(type));
+    }
+    const item = node?.kind === "list" && itemTypeOf(type);
+    if (item) return this.mapMembers(value, (index, inner, written) => [index, this.rebindValue(inner, written, item)]);
     return widthOf(type) > 1 ? this.rebindAt(value, [], AXES) : value;
   }
 

@@ -3,6 +3,7 @@
 import { error, type Report } from "../../diagnostics/diagnostic.js";
 import { quote } from "../../diagnostics/phrases.js";
 import {
+  asTyped,
   dataNode,
   expandData,
   type GroupNode,
@@ -74,7 +75,9 @@ function takeFromNodes(record: Node, source: Source, report: Report): Directives
   const alias = aliases[0] && readAlias(aliases[0], report);
   const parents: KeyText[] = [];
   for (const member of parentMembers) if (!isNil(member.value)) readParents(member, parents, report);
-  const mark = abstracts[0] && readAbstract(abstracts[0], options.abstract !== undefined, report);
+  // A record that merges a template is no template itself, just as one that extends it is not.
+  const own = abstracts.find(({ aliasAt }) => aliasAt === node.aliasAt || options.abstract !== undefined);
+  const mark = own && readAbstract(own, options.abstract !== undefined, report);
   return { node: rest, alias, parents, isAbstract: mark?.isAbstract ?? false, templateKey: mark?.templateKey };
 }
 
@@ -112,7 +115,7 @@ function contentOf({ value }: Member): Node {
 }
 
 function keyIn(node: Node): KeyText | undefined {
-  const value = node.kind === "literal" ? node.value : node.kind === "text" ? node.text : undefined;
+  const value = node.kind === "literal" ? asTyped(node) : node.kind === "text" ? node.text : undefined;
   const key = asKey(value);
   return key === undefined ? undefined : { key, node };
 }
@@ -127,6 +130,7 @@ export function asKey(value: unknown): string | undefined {
 function readParents(member: Member, parents: KeyText[], report: Report): void {
   const node = contentOf(member);
   if (member.operator) report(error("bad-operator", member, `${quote(member.name)} takes no operator`));
+  if (node.kind === "literal" && node.plain !== undefined && node.value === null) return;
   const isList = node.kind === "text" && !node.quoted;
   const items = node.kind === "list" ? node.items : isList ? splitText(node, ",") : [node];
   for (const item of items) {
@@ -153,7 +157,9 @@ function readAbstract(
   report: Report,
 ): Pick<Directives, "isAbstract" | "templateKey"> {
   const node = contentOf(member);
-  const flag = node.kind === "text" ? readBoolean(beforeComment(node).trim()) : node.kind === "literal" && node.value;
+  if (node.kind === "literal" && node.plain === "") return { isAbstract: false };
+  const literal = node.kind === "literal" && (readBoolean(node.plain ?? "") ?? node.value);
+  const flag = node.kind === "text" ? readBoolean(beforeComment(node).trim()) : literal;
   if (node.kind === "element" && node.members.length === 0) return { isAbstract: !isNil(node) };
   if (typeof flag === "boolean" && (node.kind === "text" || node.kind === "literal")) return { isAbstract: flag };
   const templateKey = mayBeKey ? keyIn(node) : undefined;

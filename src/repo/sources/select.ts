@@ -16,10 +16,12 @@ import { isSection } from "../../schema/bind/dotted-names.js";
 import { Fields } from "../../schema/bind/fields.js";
 import { misplacedParent, writtenScalar } from "../../schema/bind/members.js";
 import { declares } from "../../schema/bind/operators.js";
+import { readLiteral } from "../../schema/bind/plain-scalars.js";
 import type { TracedValue } from "../../schema/bind/source-map.js";
 import { readBoolean, readNumber, readText, renamedMember } from "../../schema/bind/text.js";
 import type { Shape } from "../../schema/shape/shape.js";
 import type { Source } from "../setup.js";
+import { asDocuments } from "./documents.js";
 import { listedRecords, type SelectedRecord, unlistedRecords } from "./listed.js";
 
 export function selectRecords(root: Node, source: Source, report: Report): SelectedRecord[] {
@@ -28,7 +30,8 @@ export function selectRecords(root: Node, source: Source, report: Report): Selec
   const { shape } = source.type;
   const bare = withoutSchemaMember(root);
   const keepsSchema = bare !== root && steps.length === 0 && declares(shape, "$schema");
-  let records: TracedValue[] = [{ node: keepsSchema ? root : bare, members: [] }];
+  const top = asDocuments(keepsSchema ? root : bare, source, report);
+  let records: TracedValue[] = top ? [{ node: top, members: [] }] : [];
   for (let i = 0; i < steps.length; i += 1) {
     const isLast = i === steps.length - 1;
     for (const { node } of records) {
@@ -133,7 +136,10 @@ function namedSections(members: readonly Member[], step: string, isLast: boolean
 /** Tells whether a node holds the value that a `where` asks for. An enum member also matches under a former name. */
 function holdsValue(value: unknown, written: Node, shape: Shape | undefined): boolean {
   const currentName = (name: unknown, inAnyCase = false) => (shape && renamedMember(name, shape, inAnyCase)) ?? name;
-  if (written.kind === "literal") return currentName(written.value) === currentName(value);
+  if (written.kind === "literal") {
+    const readings = [written.value, written.plain, shape && readLiteral(written, shape)];
+    return readings.some((reading) => currentName(reading) === currentName(value));
+  }
   if (written.kind !== "text") return false;
   if (typeof value === "string")
     return written.text === value || (!!shape && currentName(readText(written, shape), true) === currentName(value));

@@ -11,6 +11,7 @@ import {
   isAttribute,
   isNil,
   isUntyped,
+  type LiteralNode,
   type Member,
   type Node,
   repeatedName,
@@ -39,6 +40,7 @@ import { type FieldMembers, groupByField, misplacedParent, narrowByTag } from ".
 import { mayNumberItems, numberedList } from "./numbered-lists.js";
 import { hasDirective, withOperators } from "./operators.js";
 import { Patch, type PatchStep } from "./patch.js";
+import { asTextNode, isSplit, readLiteral } from "./plain-scalars.js";
 import { withKeysAsItems } from "./removed-keys.js";
 import { headOf, type SourceMap, type TracedValue } from "./source-map.js";
 import { describeShape, readBoolean, readText, renamedMember, unreadableText } from "./text.js";
@@ -81,8 +83,7 @@ export class Binder {
     if (this.path.length > MAX_NESTING) return this.reportInvalid(tooDeep(node));
     switch (node.kind) {
       case "literal":
-        this.hasLongNumbers ||= isLongNumber(node.value);
-        return shape.members ? this.currentEnumMember(node.value, node, shape) : node.value;
+        return isSplit(node, shape) ? this.value(asTextNode(node), shape) : this.literal(node, shape);
       case "data":
         return this.data(node, shape);
       case "list":
@@ -97,6 +98,8 @@ export class Binder {
       case "element":
         return this.element(this.withReserved(this.withoutIgnored(node), shape), shape);
       default:
+        if (node.members[0]?.isTag && !shape.object && !shape.isAny)
+          return this.reportUnknownField(node.members[0], shape);
         return (shape.list && this.numbered([node], shape)) ?? this.object(this.withoutIgnored(node), shape);
     }
   }
@@ -128,6 +131,13 @@ export class Binder {
         : this.data(inner, own);
     }
     return bound;
+  }
+
+  private literal(node: LiteralNode, shape: Shape): unknown {
+    const value = readLiteral(node, shape);
+    this.hasLongNumbers ||= isLongNumber(value);
+    if (value === INVALID) return this.reportInvalid(unreadableText(asTextNode(node), shape, subjectOf(this.path)));
+    return shape.members ? this.currentEnumMember(value, node, shape) : value;
   }
 
   private text(node: TextNode, shape: Shape): unknown {
@@ -372,7 +382,10 @@ export class Binder {
     const mayBeMarkup = member.value.kind === "element" && takesAnyText(shape);
     const markupHint = mayBeMarkup ? "if the tags are part of the text, put it in <![CDATA[...]]>" : undefined;
     const hint = member.name === "op" ? "the operators are add, mul, remove, unset and replace" : markupHint;
-    return this.reportInvalid(error("unknown-field", member, message, hint));
+    const tagHint = member.isTag
+      ? "a word after ! is a tag; if it is part of a text, put the text in quotes"
+      : undefined;
+    return this.reportInvalid(error("unknown-field", member, message, hint, tagHint));
   }
 
   private reportInvalid(diagnostic: Diagnostic): typeof INVALID {

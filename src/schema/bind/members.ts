@@ -18,6 +18,7 @@ import { nestDottedName } from "./dotted-names.js";
 import { joinedText, takesAnyText, withMarkupInText } from "./elements.js";
 import { type FieldMatch, Fields } from "./fields.js";
 import { withListedUnsets, withOperators } from "./operators.js";
+import { readLiteral } from "./plain-scalars.js";
 import { readText, renamedMember } from "./text.js";
 
 /** A field, and the members that are written for it in one object. */
@@ -206,6 +207,10 @@ export function narrowByTag(node: GroupNode, shape: Shape): Shape {
   const written = writtenScalar(node, shape, taggedUnion.tag);
   const ofTag = object.member(taggedUnion.tag);
   const tag =
-    written?.kind === "text" ? readText(written, ofTag) : written?.kind === "literal" ? written.value : undefined;
+    written?.kind === "text"
+      ? readText(written, ofTag)
+      : written?.kind === "literal"
+        ? readLiteral(written, ofTag)
+        : undefined;
   return variantOf(taggedUnion, renamedMember(tag, ofTag, written?.kind === "text") ?? tag) ?? shape;
 }

@@ -57,11 +57,11 @@ export function withOperators(member: Member, shape: Shape): Member[] | undefine
   }
   const node = value.kind === "data" && hasDirective(value.value, false) ? expandData(value) : value;
   if (node.kind !== "object" || node.rules.operators !== "object") return undefined;
-  const { source, start, end, name, isLenient } = member;
+  const { source, start, end, name, isLenient, copyId, hides } = member;
   const operations: Member[] = [];
   for (const inner of node.members) {
     const operator = operatorNamed(inner.name, shape);
-    if (operator) operations.push({ source, start, end, name, value: inner.value, operator, isLenient });
+    if (operator) operations.push({ source, start, end, name, value: inner.value, operator, isLenient, copyId, hides });
   }
   if (operations.length === 0) return undefined;
   if (operations.length === node.members.length) return operations;

@@ -55,5 +55,5 @@ export function headOf(node: Node): SourceRange {
   const { source, start, tag = "" } = node;
   // An INI section is returned whole. The root of an INI file has no header, so it gets an empty range at its start.
   if (node.rules.nestsAtDots) return source.text[start] === "[" ? node : source.range(start);
-  return source.range(start, start + 1 + tag.length);
+  return { ...source.range(start, Math.min(node.end, start + 1 + tag.length)), aliasAt: node.aliasAt };
 }

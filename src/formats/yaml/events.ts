@@ -1,0 +1,90 @@
+// Parses YAML into js-yaml's events, which carry offsets. js-yaml refuses two things that games' files have and their
+// own readers take, so it is given a text of the same length in which those are masked.
+import { createRequire } from "node:module";
+import type * as JsYaml from "js-yaml";
+import type { Range } from "../../diagnostics/source-text.js";
+import { applyEdits, splice } from "../../diagnostics/text-edit.js";
+import { MAX_NESTING } from "../limits.js";
+
+/** Why js-yaml stopped, in its own words, and the offset at which it did. */
+export interface ParseFailure {
+  readonly reason: string;
+  readonly at: number;
+}
+
+/** js-yaml counts keys and scalars as levels too, so its limit only guards the stack, and the exact one is ours. */
+const OPTIONS = { maxDepth: MAX_NESTING + 8 };
+const FLOW_OPENING = /(?:^|[:-][ \t])[ \t]*(?:[&!]\S*[ \t]+)*[[{]/gm;
+const FLOW_TOKEN = /(?<=[\s[{,:])(?:"(?:[^"\\]|\\[\s\S])*"|'[^']*(?:''[^']*)*')|(?<=\s)#.*|[[\]{}\r\n]/g;
+const MAX_RETRIES = 8;
+
+let library: typeof JsYaml | undefined;
+
+/** Loads js-yaml on first use, since most projects have no YAML. */
+export function jsYaml(): typeof JsYaml {
+  library ??= createRequire(import.meta.url)("js-yaml") as typeof JsYaml;
+  return library;
+}
+
+export function parseEvents(written: string): JsYaml.Event[] | ParseFailure {
+  // Unity declares its tag handle once for a whole file, although a declaration ends with its document.
+  const text = written.startsWith("%") ? written.replace(/^--- !u!/gm, "--- !u-") : written;
+  const strict = parseStrictly(text);
+  return Array.isArray(strict) || strict.reason !== "deficient indentation" ? strict : (parseLoosely(text) ?? strict);
+}
+
+export function parseStrictly(text: string): JsYaml.Event[] | ParseFailure {
+  try {
+    return jsYaml().parseEvents(text, OPTIONS);
+  } catch (cause) {
+    if (!(cause instanceof jsYaml().YAMLException)) throw cause;
+    return { reason: cause.reason, at: cause.mark?.position ?? 0 };
+  }
+}
+
+/**
+ * Parses a text whose lines between brackets may have any indentation, as when `]` stands below its key. Each such
+ * collection is put on one line. A bracket that the parser then finds to be part of a string is left alone on a retry.
+ */
+function parseLoosely(text: string): JsYaml.Event[] | ParseFailure | undefined {
+  const inStrings = new Set<number>();
+  for (let retries = 0; retries < MAX_RETRIES; retries += 1) {
+    const collections = findFlowCollections(text, inStrings);
+    const blanks = collections.flatMap(({ gaps }) =>
+      gaps.map(({ start, end }) => splice(start, end, " ".repeat(end - start))),
+    );
+    const events = parseStrictly(applyEdits(text, blanks) as string);
+    if (!Array.isArray(events)) return events;
+    const starts = new Set(events.map((event) => ("start" in event ? event.start : -1)));
+    const mistaken = collections.filter(({ start }) => !starts.has(start));
+    // A scalar is marked `fast` if it has one line, which may be true only of the masked text.
+    if (mistaken.length === 0) return events.map((event) => ("fast" in event ? { ...event, fast: false } : event));
+    for (const { start } of mistaken) inStrings.add(start);
+  }
+  return undefined;
+}
+
+/** Finds what look like collections in brackets over several lines, with the line ends and comments inside each. */
+function findFlowCollections(text: string, skipped: ReadonlySet<number>): { start: number; gaps: Range[] }[] {
+  const collections: { start: number; gaps: Range[] }[] = [];
+  let unclosed = 0;
+  for (FLOW_OPENING.lastIndex = 0; unclosed < MAX_RETRIES && FLOW_OPENING.test(text); ) {
+    const start = FLOW_OPENING.lastIndex - 1;
+    if (skipped.has(start)) continue;
+    const gaps: Range[] = [];
+    let depth = 1;
+    FLOW_TOKEN.lastIndex = start + 1;
+    while (depth > 0) {
+      const match = FLOW_TOKEN.exec(text);
+      if (!match) break;
+      const sign = match[0][0] as string;
+      if ("[{".includes(sign)) depth += 1;
+      else if ("]}".includes(sign)) depth -= 1;
+      else if (!`"'`.includes(sign)) gaps.push({ start: match.index, end: FLOW_TOKEN.lastIndex });
+    }
+    if (depth > 0) unclosed += 1;
+    else FLOW_OPENING.lastIndex = FLOW_TOKEN.lastIndex;
+    if (depth === 0 && gaps.length > 0) collections.push({ start, gaps });
+  }
+  return collections;
+}
