@@ -26,7 +26,7 @@ const settings = (more = {}, packages = PACKAGES[1]) => ({
     T: {
       schema: "t.json",
       sources: [
-        "t/**/*.{ini,json}",
+        "t/**/*.{ini,json,yml}",
         { files: "lists/*.json", records: "/*", ...more },
         { files: "mod/**/*.json", overlay: true },
       ],
@@ -110,6 +110,16 @@ function change(project, choose) {
       }),
     () =>
       project.write({ [`mod/${key()}.json`]: pick([{ hp: { $add: 2 } }, { hp: 3 }, { rival: key() }, record(), "{"]) }),
+    () =>
+      project.write({
+        [`t/${pick(KEYS.slice(1))}.yml`]: pick([
+          `$extends: ${key()}\nhp: {$add: 1}`,
+          `<<: {hp: ${choose(9)}}\nrival: &r ${key()}\ntags: [*r, 007]`,
+          "hp: many",
+          "hp: [",
+          "",
+        ]),
+      }),
     () => project.remove(pick(["mod", "mod/a.json"])),
     () => project.write({ "u/u.ini": `t = ${key()}` }),
     () => project.remove(pick([...sources(), "t/deep", "lists/m.json", "art", "hp.json"])),

@@ -18,7 +18,7 @@ test("lossless: whatever a schema accepts bakes, and loads back equal", async ()
   await fc.assert(property, seeded(250));
 });
 
-test("one meaning: INI, XML and JSON, however written and saved, bake to the same bytes", async () => {
+test("one meaning: INI, XML, JSON and YAML, however written and saved, bake to the same bytes", async () => {
   const assets = textType.chain(({ schema, value }) => value.map((asset) => ({ schema, asset })));
   const property = fc.asyncProperty(assets, chooser, async ({ schema, asset }, choose) => {
     const outputs = [];
@@ -27,7 +27,7 @@ test("one meaning: INI, XML and JSON, however written and saved, bake to the sam
       expect(await project.baked(), write(asset)).toEqual({ a: asset });
       outputs.push(project.snapshot());
     }
-    expect(outputs).toEqual([outputs[0], outputs[0], outputs[0]]);
+    expect(outputs).toEqual(outputs.map(() => outputs[0]));
   });
   await fc.assert(property, seeded(100));
 });

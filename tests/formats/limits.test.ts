@@ -7,6 +7,7 @@ const NESTERS = {
   json: (levels) => `${'{"a":'.repeat(levels)}1${"}".repeat(levels)}`,
   xml: (levels) => `${"<a>".repeat(levels)}1${"</a>".repeat(levels)}`,
   ini: (levels) => `${"a.".repeat(levels - 1)}a = 1`,
+  yaml: (levels) => `a: ${"{a: ".repeat(levels - 1)}1${"}".repeat(levels - 1)}`,
 };
 const codesOf = async (project) => (await project.build()).diagnostics.map(({ code }) => code);
 
@@ -30,6 +31,16 @@ test("entities cannot expand without bound", async () => {
   expect(
     await codesOf(oneType(unit, { "a.xml": `<!DOCTYPE u [<!ENTITY e0 "ha">${entities}]><u name="&e30;"/>` })),
   ).toEqual(["too-large"]);
+});
+
+test("aliases cannot expand or nest without bound", async () => {
+  const chain = (length, next) => `- &a0 ha\n${Array.from({ length }, (_, i) => `- &a${i + 1} ${next(`*a${i}`)}\n`).join("")}`;
+  const files = {
+    "a.yml": chain(30, (alias) => `[${alias}, ${alias}]`),
+    "b.yml": `- &a ${"x".repeat(100_000)}\n${"- *a\n".repeat(101)}`,
+    "c.yml": chain(300, (alias) => `{a: ${alias}}`),
+  };
+  expect(await codesOf(oneType({}, files))).toEqual(["too-large", "too-large", "too-deep"]);
 });
 
 test("a vast file is refused without being read", async () => {

@@ -138,10 +138,10 @@ test("any JSON bakes back equal under its inferred schema", async () => {
   );
 });
 
-test("any INI or XML bakes with no warning under its inferred schema", async () => {
+test("any INI, XML or YAML bakes with no warning under its inferred schema", async () => {
   const assets = textType.chain(({ value }) => fc.array(value, { minLength: 1, maxLength: 4 }));
   await fc.assert(
-    fc.asyncProperty(assets, fc.constantFrom("ini", "xml"), chooser, async (values, format, choose) => {
+    fc.asyncProperty(assets, fc.constantFrom("ini", "xml", "yaml"), chooser, async (values, format, choose) => {
       const texts = values.map((value, i) => [`f${i}.${format}`, WRITERS[format](value, choose)]);
       await infer(oneType({}, Object.fromEntries(texts))).catch((cause) =>
         expect.fail(`${texts.flat().join("\n")}\n${cause.message}`),

@@ -1,5 +1,6 @@
 // Random assets of the kinds that INI and XML can write, and writers for both that owe nothing to the source's.
 import fc from "fast-check";
+import { writeYaml } from "./random-yaml.js";
 import { boolean, integer, list, number, object, string } from "./schemas.js";
 
 const awkward = fc.constantFrom(..." ,;#=[]<>&'\"\\/é名%", "a", "B", "007", "true", "null", " ; ", "]]>", "1.0");
@@ -102,7 +103,7 @@ export function writeJson(value, choose = (_) => 0) {
   return `${["", "// note\n"][choose(2)]}${choose(2) === 0 ? text : text.replaceAll(",\n", ", // note\n")}\n`;
 }
 
-export const WRITERS = { ini: writeIni, xml: writeXml, json: writeJson };
+export const WRITERS = { ini: writeIni, xml: writeXml, json: writeJson, yaml: writeYaml };
 
 /** A function that makes random choices. */
 export const chooser = fc.nat().map((seed) => {

@@ -1,6 +1,7 @@
 // Says what kind of value one sample would be if it were the field's only one. Comparing kinds shows which values
 // stand out: the outliers of a field, and the members that do not belong in a map.
 import type { TextNode } from "../../formats/document.js";
+import { asTextNode } from "../bind/plain-scalars.js";
 import { isObjectSample, type Sample } from "./samples.js";
 import { areBooleans, bareText, readAsNumbers, separatorOf } from "./scalars.js";
 
@@ -13,6 +14,7 @@ export function kindOf(sample: Sample, name: string): Kind | undefined {
   if (node.kind === "list") return "list";
   if (node.kind !== "literal") return kindOfText(textOf(sample), name);
   if (node.value === null) return undefined;
+  if (node.plain && areBooleans([asTextNode(node)])) return "boolean";
   return typeof node.value === "string" ? "text" : typeof node.value === "boolean" ? "boolean" : "number";
 }
 

@@ -1,7 +1,8 @@
 // Infers the schemas of a field's scalar values. The texts are first read as the type that fits them all, and then each
 // type among the values gets a schema.
-import type { LiteralNode, TextNode } from "../../formats/document.js";
+import { asTyped, type LiteralNode, type TextNode } from "../../formats/document.js";
 import { beforeComment } from "../bind/comments.js";
+import { asTextNode } from "../bind/plain-scalars.js";
 import { type Doubt, withDoubt } from "./doubts.js";
 import type { FieldContext } from "./field-context.js";
 import type { InferredSchema } from "./inferred-schema.js";
@@ -66,7 +67,7 @@ function readScalars(
   context: FieldContext,
 ): { values: ScalarSample[]; doubt: Doubt | undefined } {
   const { name } = context;
-  const values: ScalarSample[] = literals.map((sample) => ({ value: sample.node.value, sample }));
+  const values: ScalarSample[] = readLiterals(literals, context);
   const hasNoLiteral = literals.every(isNull);
   const written = texts.filter(({ node }) => node.text !== "" || node.quoted);
   // `cost=;none yet` gives no value if the field turns out to hold numbers or booleans.
@@ -95,6 +96,18 @@ function readScalars(
       });
   }
   return { values, doubt: comments.doubt };
+}
+
+/** Returns the literals' values. Plain scalars are read by the rules for text, so `007` stays and `yes` is true. */
+function readLiterals(literals: readonly Sample<LiteralNode>[], { name, isKey }: FieldContext): ScalarSample[] {
+  const filled = literals.filter((sample) => !isNull(sample)).map(({ node }) => node);
+  const numeric = filled.filter(({ plain, value }) => plain && (typeof value === "number" || typeof value === "bigint"));
+  const hasTextKey = isKey && filled.some((node) => !/^(0|-?[1-9]\d*)$/.test(String(asTyped(node))));
+  const numbers = hasTextKey ? undefined : readAsNumbers(numeric.map(asTextNode), name);
+  const areFlags = !isKey && filled.every(({ plain }) => plain) && areBooleans(filled.map(asTextNode));
+  const values = new Map<LiteralNode, LiteralNode["value"]>(numeric.map((node, i) => [node, numbers?.[i] ?? asTyped(node)]));
+  for (const node of areFlags || hasTextKey ? filled : []) values.set(node, areFlags || asTyped(node));
+  return literals.map((sample) => ({ value: values.get(sample.node) ?? sample.node.value, sample }));
 }
 
 function schemasOf(values: readonly ScalarSample[], context: FieldContext, keys: KeysByType): InferredSchema[] {

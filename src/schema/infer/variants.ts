@@ -5,7 +5,7 @@ import { membersOf, namesIn, type Sample } from "./samples.js";
 
 /** Serialisers write an object's class under these names. A plain `type` is as often data. */
 const CLASS_ATTRIBUTE = /^(class|xsi:type)$/i;
-const CLASS_MEMBER = "$type";
+const CLASS_MEMBER = /^\$(type|tag)$/;
 
 export interface Variants {
   /** The name of the field that holds the class. */
@@ -32,7 +32,7 @@ export function variantsOf(objects: readonly Sample<GroupNode>[]): Variants | un
 }
 
 function isClass(member: Member): boolean {
-  return isAttribute(member) ? CLASS_ATTRIBUTE.test(member.name) : member.name === CLASS_MEMBER;
+  return isAttribute(member) ? CLASS_ATTRIBUTE.test(member.name) : CLASS_MEMBER.test(member.name);
 }
 
 function classIn(member: Member): string | undefined {
