@@ -3,8 +3,8 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
 import { dropField, rewriteFormerNames } from "../../src/edit/migrate/migrate.js";
-import { randomEdit } from "../support/random-edits.js";
 import { oneType } from "../support/project.js";
+import { randomEdit } from "../support/random-edits.js";
 import { chooser, textType } from "../support/random-text.js";
 import { seeded } from "../support/random-types.js";
 import { writeYaml } from "../support/random-yaml.js";
@@ -43,7 +43,11 @@ test.each([
   ["hp:  # later\n", set("hp", 1), "hp: 1  # later\n"],
   ["# only a note", set("hp", 1), "# only a note\nhp: 1\n"],
   ["does: !!str 5", set("does", 6), "does: 6"],
-  ["bite:\n    range: 1\ntags:\n- a\n", set("drops", [{ odds: { day: 1 } }]), "bite:\n    range: 1\ntags:\n- a\ndrops:\n- odds:\n      day: 1\n"],
+  [
+    "bite:\n    range: 1\ntags:\n- a\n",
+    set("drops", [{ odds: { day: 1 } }]),
+    "bite:\n    range: 1\ntags:\n- a\ndrops:\n- odds:\n      day: 1\n",
+  ],
   ["tags: [a,b]", set("path", [1, 2]), "tags: [a,b]\npath: [1,2]"],
   ["drops:\n - { item: a }\n", insert("drops", 1, { item: "b, c" }), 'drops:\n - { item: a }\n - { item: "b, c" }\n'],
   ["tags: [\n  a, # c\n]\n", insert("tags", 1, "b"), "tags: [\n  a, # c\n  b,\n]\n"],
@@ -53,7 +57,11 @@ test.each([
   ["drops:\n- item: a\n  # c\n  odds: {}\n", unset("drops/0/item"), "drops:\n-\n  # c\n  odds: {}\n"],
   ["tags:\n# on a\n- a\n- b # on b\n", { ...insert("tags", 0), op: "move", to: 1 }, "tags:\n- b # on b\n# on a\n- a\n"],
   ["at: 1, 2 # c", [set("at/1", 3), insert("at", 0, 0)], "at: 0, 1, 3 # c"],
-  ["does:\n- !A\n  x: 1\n", [set("does/0/$tag", "B"), insert("does", 1, { $tag: "C", y: 2 })], "does:\n- !B\n  x: 1\n- !C\n  y: 2\n"],
+  [
+    "does:\n- !A\n  x: 1\n",
+    [set("does/0/$tag", "B"), insert("does", 1, { $tag: "C", y: 2 })],
+    "does:\n- !B\n  x: 1\n- !C\n  y: 2\n",
+  ],
   ["does:\n- !A\n- !B {}\n", [set("does/0/x", 1), set("does/1/x", 2)], "does:\n- !A\n  x: 1\n- !B\n  x: 2\n"],
   ["does: !A\n  x: 1\n", unset("does/$tag"), "does:\n  x: 1\n"],
   ["does:\n- x: 1\n", set("does/0/$tag", "A"), "does:\n- !A\n  x: 1\n"],
@@ -85,7 +93,6 @@ test.each([
   [set("bite/damage", 5, "T:c"), "*bite", "{<<: *bite, damage: 5}"],
   [unset("bite/damage", "T:c"), "*bite", "{range: 2}"],
   [unset("hp", "T:b"), "  hp: 2\n", ""],
-  [unset("bite", "T:b"), "  hp: 2\n", "  hp: 2\n  bite: {$unset: true}\n"],
   [set("hp", 3), "hp: 1", "hp: 3"],
 ])("a shared value is overridden where it is used, case %#", async (command, before, after) => {
   expect(await edited(SHARED, command, inMap)).toBe(SHARED.replace(before, after));
@@ -94,6 +101,7 @@ test.each([
 test("a change that an alias would repeat is refused, even if the alias is in no record of the source", async () => {
   for (const command of [set("bite/damage", 5), set("speed", 1), unset("bite"), { op: "delete", id: "T:a" }])
     await expect(edited(SHARED, command, { ...inMap, where: { hp: 1 } })).rejects.toThrow(/the alias \*\w+ on line \d/);
+  await expect(edited(SHARED, unset("bite", "T:b"), inMap)).rejects.toThrow("the merge key on line 5");
 });
 
 test("a rename and a migration change a shared value once, where it is typed", async () => {
@@ -112,7 +120,12 @@ test("random edits among aliases change what they are meant to and nothing else,
   const scenes = textType.chain(({ schema, value }) => fc.tuple(fc.constant(schema), value, value, chooser));
   let [done, refused] = [0, 0];
   const property = fc.asyncProperty(scenes, async ([schema, first, second, choose]) => {
-    let assets = { a: first, b: second, c: structuredClone(first), d: { ...structuredClone(first), ...structuredClone(second) } };
+    let assets = {
+      a: first,
+      b: second,
+      c: structuredClone(first),
+      d: { ...structuredClone(first), ...structuredClone(second) },
+    };
     const project = oneType(schema, { "a.yml": writeYaml(assets, choose, true) }, inMap);
     const workspace = await project.workspace();
     for (let step = 0; step < 6; step += 1) {
@@ -121,7 +134,10 @@ test("random edits among aliases change what they are meant to and nothing else,
       // To unset a field that has a merged value gives that value or an operator, and no plain absence.
       if (command.op === "unset" && text.includes("<<:")) continue;
       const log = `${text}\n${JSON.stringify(command)}`;
-      const failure = await workspace.apply([command]).then(() => undefined, (cause) => cause);
+      const failure = await workspace.apply([command]).then(
+        () => undefined,
+        (cause) => cause,
+      );
       if (failure) expect(failure.stack, log).toContain("the alias *n");
       else assets = wanted;
       [done, refused] = failure ? [done, refused + 1] : [done + 1, refused];

@@ -34,7 +34,8 @@ test("entities cannot expand without bound", async () => {
 });
 
 test("aliases cannot expand or nest without bound", async () => {
-  const chain = (length, next) => `- &a0 ha\n${Array.from({ length }, (_, i) => `- &a${i + 1} ${next(`*a${i}`)}\n`).join("")}`;
+  const chain = (length, next) =>
+    `- &a0 ha\n${Array.from({ length }, (_, i) => `- &a${i + 1} ${next(`*a${i}`)}\n`).join("")}`;
   const files = {
     "a.yml": chain(30, (alias) => `[${alias}, ${alias}]`),
     "b.yml": `- &a ${"x".repeat(100_000)}\n${"- *a\n".repeat(101)}`,

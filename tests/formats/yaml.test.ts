@@ -20,7 +20,11 @@ const either = (...type) => ({ type });
 
 test("the schema says what a plain scalar is", async () => {
   const cases = [
-    ...["007", "no", "1.10", "1e3", "0x1F", ".inf", "~", "null", "", "2001-02-03", "a, b ;c"].map((text) => [string, text, text]),
+    ...["007", "no", "1.10", "1e3", "0x1F", ".inf", "~", "null", "", "2001-02-03", "a, b ;c"].map((text) => [
+      string,
+      text,
+      text,
+    ]),
     [integer, "007", 7],
     [integer, "0o17", 15],
     [integer, "-0x1F", -31],
@@ -57,7 +61,19 @@ test("the schema says what a plain scalar is", async () => {
 });
 
 test("what the schema does not allow is an error at its place", async () => {
-  const lines = ["hp: '5'", "hp: 5;4", "speed: 1,5", "speed: .nan", "hp: ~", "tags: a, b", "size: Small", "Hp: 1", "name: !hey you", "hp: 1\nhp: 2", "bite: !Big {}"];
+  const lines = [
+    "hp: '5'",
+    "hp: 5;4",
+    "speed: 1,5",
+    "speed: .nan",
+    "hp: ~",
+    "tags: a, b",
+    "size: Small",
+    "Hp: 1",
+    "name: !hey you",
+    "hp: 1\nhp: 2",
+    "bite: !Big {}",
+  ];
   const project = oneType(unit, Object.fromEntries(lines.map((line, i) => [`${"abcdefghijk"[i]}.yml`, line])));
   expect(await project.faults()).toEqual([
     "t/a.yml:1:5 wrong-type",
@@ -86,13 +102,20 @@ test("keys, parents, filters and operators", async () => {
 - { id: other, kind: 1 }\r
 `;
   const schema = object({ id: string, kind: string, hp: integer, tags: list(string), name: string });
-  const project = oneType(schema, { "a.yml": text, "empty.yml": "# none yet\n" }, { records: "/*", key: "id", where: { kind: "01" } });
+  const project = oneType(
+    schema,
+    { "a.yml": text, "empty.yml": "# none yet\n" },
+    { records: "/*", key: "id", where: { kind: "01" } },
+  );
   expect(await project.baked()).toEqual({ "1.10": { id: "1.10", kind: "01", hp: 15, tags: ["a", "no"] } });
   expect(await oneType(unit, { "a.yml": "", "b.yml": "$schema: t.json\n" }).baked()).toEqual({ a: {}, b: {} });
 });
 
 test("a script's variables get their types from the script", async () => {
-  const schema = object({ script: { ...string, "x-ref": "Script" }, set: { type: "object", "x-variables-of": "script" } });
+  const schema = object({
+    script: { ...string, "x-ref": "Script" },
+    set: { type: "object", "x-variables-of": "script" },
+  });
   const project = new TestProject({
     "bake.json": { types: { T: { schema: "t.json", sources: ["a.yml"] } }, scripts: { sources: ["*.zephyr"] } },
     "t.json": schema,
@@ -105,18 +128,28 @@ test("a script's variables get their types from the script", async () => {
 test("merge keys: own members win, then the earlier mapping, and a template's mark is not merged", async () => {
   const text = "a: &a {$abstract: true, hp: 1, name: A}\nb: &b {hp: 2, speed: 2}\nc: {name: C, <<: [*a, *b]}\nd: *b\n";
   const b = { hp: 2, speed: 2 };
-  expect(await oneType(unit, { "a.yml": text }, { records: "/*" }).baked()).toEqual({ b, c: { hp: 1, name: "C", speed: 2 }, d: b });
+  expect(await oneType(unit, { "a.yml": text }, { records: "/*" }).baked()).toEqual({
+    b,
+    c: { hp: 1, name: "C", speed: 2 },
+    d: b,
+  });
 });
 
 test("a mistake in an aliased value is reported once, where it was typed", async () => {
-  const text = "a: &a\n  hp: &n lots\n  hitp: 1\nb: *a\nc: {<<: *a, bite: {damage: *n}}\nd: {name: &w word, speed: *w}\n";
+  const text =
+    "a: &a\n  hp: &n lots\n  hitp: 1\nb: *a\nc: {<<: *a, bite: {damage: *n}}\nd: {name: &w word, speed: *w}\n";
   const project = oneType(unit, { "a.yml": text }, { records: "/*" });
-  expect(await project.faults()).toEqual(["t/a.yml:2:10 wrong-type", "t/a.yml:3:3 unknown-field", "t/a.yml:6:14 wrong-type"]);
+  expect(await project.faults()).toEqual([
+    "t/a.yml:2:10 wrong-type",
+    "t/a.yml:3:3 unknown-field",
+    "t/a.yml:6:14 wrong-type",
+  ]);
   expect((await project.build()).diagnostics[2].notes).toMatchObject([{ line: 6, column: 27 }]);
 });
 
 test("a tag is the member $tag, and is never dropped", async () => {
-  const text = "- !type:Heal\n  by: 2\n- !Idle\n- !Colour red\n- !<Path> [1, 2]\n- !!com.game.Orc {}\n- !!map {a: !!float 1}\n- ! 5";
+  const text =
+    "- !type:Heal\n  by: 2\n- !Idle\n- !Colour red\n- !<Path> [1, 2]\n- !!com.game.Orc {}\n- !!map {a: !!float 1}\n- ! 5";
   expect(dataOf(read(text).root)).toEqual([
     { $tag: "type:Heal", by: 2 },
     { $tag: "Idle" },
@@ -136,9 +169,14 @@ test("a tag is the member $tag, and is never dropped", async () => {
 test("documents are records, however many a file has", async () => {
   const files = { "a.yml": "---\nname: a\n---\nname: b\n...\n---\n", "c.yml": "name: c\n" };
   expect(Object.keys(await oneType(unit, files, { records: "/*", key: "name" }).baked())).toEqual(["a", "b", "c"]);
-  expect(await oneType(unit, files).message()).toContain('2 documents, and its source reads one; to read each, give the source "records": "/*"');
-  expect(await oneType(unit, { "a.yml": "u: {a: {}}\n---\nu: {b: {}}" }, { records: "/u/*" }).message()).toContain('"/*/u/*"');
-  const unity = "%YAML 1.1\n%TAG !u! tag:unity3d.com,2011:\n--- !u!1 &12\nGameObject: {}\n--- !u!4 &34\nTransform: {}\n";
+  expect(await oneType(unit, files).message()).toContain(
+    '2 documents, and its source reads one; to read each, give the source "records": "/*"',
+  );
+  expect(await oneType(unit, { "a.yml": "u: {a: {}}\n---\nu: {b: {}}" }, { records: "/u/*" }).message()).toContain(
+    '"/*/u/*"',
+  );
+  const unity =
+    "%YAML 1.1\n%TAG !u! tag:unity3d.com,2011:\n--- !u!1 &12\nGameObject: {}\n--- !u!4 &34\nTransform: {}\n";
   expect(dataOf(read(unity).root)).toEqual([
     { $tag: "u!1", GameObject: {} },
     { $tag: "u!4", Transform: {} },
@@ -149,6 +187,7 @@ test("documents are records, however many a file has", async () => {
 test("lines between brackets may have any indentation, and a text that looks like them stays as it is", () => {
   const text = "a: [\n\tone\n  two, # b: ]\n'c]',\n]\nb: |\n  x: [\n  y # z\nc: {\nd: 1\n}\ne: f]\n";
   expect(dataOf(read(text).root)).toEqual({ a: ["one two", "c]"], b: "x: [\ny # z\n", c: { d: 1 }, e: "f]" });
+  expect(dataOf(read('# x: [\na:\t[1,\t2]\nb: "c: [" # d').root)).toEqual({ a: [1, 2], b: "c: [" });
 });
 
 test.each([
@@ -178,7 +217,9 @@ test.each([
   ["<<<<<<< ours\na: 1\n=======\nb: 2\n>>>>>>> theirs", "1:1 this is a merge conflict", { a: 1, b: 2 }],
 ])("%j is an error at %s, with a tree beside it", (text, expected, partial) => {
   const { root, diagnostics } = read(text);
-  expect(diagnostics.map(({ line, column, message }) => `${line}:${column} ${message}`)).toEqual([expect.stringContaining(expected)]);
+  expect(diagnostics.map(({ line, column, message }) => `${line}:${column} ${message}`)).toEqual([
+    expect.stringContaining(expected),
+  ]);
   expect(dataOf(root)).toEqual(partial);
 });
 
@@ -197,12 +238,20 @@ test("random files with aliases and merge keys read as the package yaml reads th
 
 test("infer keeps what a number or a boolean would lose", async () => {
   const files = {
-    "a.yml": "code: 007\nversion: 1.10\nflag: yes\nspeed: 2.0\nmixed: 5\nland: no\nsize: .inf\ntags:\ndoes: [!A {x: 1}, !B {y: z}]",
+    "a.yml":
+      "code: 007\nversion: 1.10\nflag: yes\nspeed: 2.0\nmixed: 5\nland: no\nsize: .inf\ntags:\ndoes: [!A {x: 1}, !B {y: z}]",
     "b.yml": "code: 12\nversion: 1.9\nflag: false\nspeed: 3\nmixed: a\nland: se\nsize: 1\ntags: [a]\ndoes: [!B ]",
   };
   const project = oneType({}, files);
   const { properties } = await infer(project);
   expect(properties).toMatchObject({ code: string, version: string, flag: boolean, speed: number, land: string });
   expect(properties.does.items.anyOf).toHaveLength(2);
-  expect((await project.baked()).a).toMatchObject({ code: "007", version: "1.10", flag: true, mixed: 5, size: ".inf", tags: null });
+  expect((await project.baked()).a).toMatchObject({
+    code: "007",
+    version: "1.10",
+    flag: true,
+    mixed: 5,
+    size: ".inf",
+    tags: null,
+  });
 });

@@ -39,4 +39,3 @@ export function randomEdit(asset, schema, choose, path = []) {
   asset[step] = randomValue(inner, choose);
   return { op: "set", path: here, value: structuredClone(asset[step]) };
 }
-

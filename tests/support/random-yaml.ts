@@ -26,7 +26,9 @@ export function writeYaml(root, choose = (_) => 0, shares = false) {
     if (same && choose(4) > 0) return ` *${same.name}`;
     const isBase = (each) => isObject(each.value) && Object.keys(each.value).every((name) => name in value);
     const base = isObject(value) && choose(2) === 0 ? anchors.findLast(isBase) : undefined;
-    const entries = Object.entries(value).filter(([name, member]) => JSON.stringify(base?.value[name]) !== JSON.stringify(member));
+    const entries = Object.entries(value).filter(
+      ([name, member]) => JSON.stringify(base?.value[name]) !== JSON.stringify(member),
+    );
     const name = shares && choose(2) === 0 ? `n${count++}` : undefined;
     const text = write(entries, base ? [`<<: *${base.name}`] : [], name ? ` &${name}` : "");
     if (name) anchors.push({ name, value });
@@ -34,7 +36,10 @@ export function writeYaml(root, choose = (_) => 0, shares = false) {
   };
 
   const brackets = (value, entries, merge, mayBreak) => {
-    const parts = [...merge, ...entries.map(([name, member]) => (isObject(value) ? `${name}:${flow(member)}` : flow(member).trim()))];
+    const parts = [
+      ...merge,
+      ...entries.map(([name, member]) => (isObject(value) ? `${name}:${flow(member)}` : flow(member).trim())),
+    ];
     const [open, close] = isObject(value) ? "{}" : "[]";
     if (mayBreak && choose(3) === 0)
       return `${open}${parts.map((part) => `\n  ${part},${comment()}`).join("")}\n${mayBreak}${close}`;
@@ -43,10 +48,19 @@ export function writeYaml(root, choose = (_) => 0, shares = false) {
   };
 
   const flow = (value) =>
-    shared(value, (entries, merge, anchor) => `${anchor} ${typeof value === "object" ? brackets(value, entries, merge, "") : scalar(value)}`);
+    shared(
+      value,
+      (entries, merge, anchor) =>
+        `${anchor} ${typeof value === "object" ? brackets(value, entries, merge, "") : scalar(value)}`,
+    );
 
   const lines = (value, entries, merge) =>
-    [...merge, ...entries.map(([name, member]) => (isObject(value) ? `${name}:${block(member, false)}` : `-${block(member, true)}`))]
+    [
+      ...merge,
+      ...entries.map(([name, member]) =>
+        isObject(value) ? `${name}:${block(member, false)}` : `-${block(member, true)}`,
+      ),
+    ]
       .map((line, i) => (i > 0 ? ["", "", "\n", "# remark\n"][choose(4)] : "") + line)
       .join("\n");
 
@@ -56,7 +70,10 @@ export function writeYaml(root, choose = (_) => 0, shares = false) {
         return `${anchor} ${"|>"[choose(2)]}-${comment()}\n     ${value}`;
       if (typeof value !== "object") return `${anchor}${" ".repeat(1 + choose(2))}${scalar(value)}${comment()}`;
       if (entries.length + merge.length === 0 || choose(3) === 2)
-        return `${anchor} ${brackets(value, entries, merge, " ")}${comment()}`.replace(/\n ([\]}])/, ["\n $1", "\n$1"][choose(isItem ? 1 : 2)]);
+        return `${anchor} ${brackets(value, entries, merge, " ")}${comment()}`.replace(
+          /\n ([\]}])/,
+          ["\n $1", "\n$1"][choose(isItem ? 1 : 2)],
+        );
       const text = lines(value, entries, merge);
       if (isItem && !anchor && choose(4) < 3) return ` ${indented(text, 2)}`;
       return anchor + comment() + indented(`\n${text}`, isItem ? 2 : isObject(value) ? step : listStep);

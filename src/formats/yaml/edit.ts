@@ -19,14 +19,14 @@ import {
 import { AliasedEdits } from "./aliased-edits.js";
 import { anchorsIn } from "./anchors.js";
 import { EntryEdits } from "./entry-edits.js";
-import { Outline, type Slot } from "./outline.js";
-import { asNewValue, outermostCopy, type Place, withField, withItem } from "./overrides.js";
+import { asNewValue, type CopyPlace, outermostCopy, withField, withItem } from "./overrides.js";
 import { looksTyped } from "./strings.js";
 import { outerStart, type YamlNode } from "./syntax.js";
+import { type EntrySite, SyntaxIndex } from "./syntax-index.js";
 import { canBeTag, standardTypeOf, TAG_MEMBER } from "./tags.js";
 
 interface ParsedFile {
-  readonly outline: Outline;
+  readonly syntax: SyntaxIndex;
   readonly edits: EntryEdits;
   readonly aliased: AliasedEdits;
 }
@@ -50,125 +50,123 @@ export class YamlEditor implements Editor {
   }
 
   setScalar({ node }: WrittenValue, value: Scalar, before: unknown, spelling?: string): EditCandidates {
-    const { outline, edits, aliased } = this.file;
+    const { syntax, edits, aliased } = this.file;
     const old = this.text.slice(node.start, node.end);
     const scalar = scalarLike(old, value, before, spelling);
     const place = this.placeOf(node);
     if (place) return node.kind === "text" ? [] : aliased.override(place, () => scalar);
-    const slot = outline.ofScalar(node);
-    if (!slot) return [];
-    const { tag } = slot.entry.value;
+    const site = syntax.ofScalar(node);
+    if (!site) return [];
+    const { tag } = site.entry.value;
     if (tag && node.start < tag.end) {
-      const mayChange = canBeTag(value) && (this.local || aliased.mayChangeInside(slot));
+      const mayChange = canBeTag(value) && (this.local || aliased.mayChangeInside(site));
       return mayChange ? [[splice(node.start, node.end, value)]] : [];
     }
-    if (!this.mayChange(slot)) return [];
+    if (!this.mayChange(site)) return [];
     if (node.kind === "text") return [[splice(node.start, node.end, newScalarText(scalar))]];
     // A standard tag, such as `!!str`, may not suit the new value.
-    const untagged = standardTypeOf(slot.entry.value, this.text) ? edits.replace(slot, scalar) : [];
-    return [...edits.setScalar(slot, scalar), ...untagged];
+    const untagged = standardTypeOf(site.entry.value, this.text) ? edits.replace(site, scalar) : [];
+    return [...edits.setScalar(site, scalar), ...untagged];
   }
 
   rename(member: Member, name: string): EditCandidates {
-    const { outline, edits, aliased } = this.file;
+    const { syntax, edits, aliased } = this.file;
     const place =
       member.copyId === undefined ? undefined : this.placeOfEntry({ node: member.value, members: [member] });
     if (place)
       return this.inParent(place, (outer) => withField(outer, place.index, 1, { name, value: asNewValue(place.node) }));
-    const slot = member.isTag ? undefined : outline.ofWritten({ node: member.value, members: [member] });
-    const key = slot?.entry.key;
-    if (!slot || key?.start !== member.start || !this.mayChange(slot, [key])) return [];
-    if (!this.local && !aliased.mayChangeInside(slot.parent, name)) return [];
-    return [[splice(key.start, key.end, edits.renderers[0].key(name, !!slot.container?.isFlow, key))]];
+    const site = member.isTag ? undefined : syntax.ofWritten({ node: member.value, members: [member] });
+    const key = site?.entry.key;
+    if (!site || key?.start !== member.start || !this.mayChange(site, [key])) return [];
+    if (!this.local && !aliased.mayChangeInside(site.parent, name)) return [];
+    return [[splice(key.start, key.end, edits.renderers[0].key(name, !!site.container?.isFlow, key))]];
   }
 
   addField(chain: ValueChain, field: NewField): EditCandidates {
-    const { outline, edits, aliased } = this.file;
+    const { syntax, edits, aliased } = this.file;
     const { node } = chain.at(-1) as WrittenValue;
     const added = (old: NewValue) => withField(old, Number.POSITIVE_INFINITY, 0, field);
     const place = this.placeOf(node);
     if (place) return aliased.override(place, added);
-    const slot = outline.ofValue(node);
-    if (!slot) return outline.slots.length === 0 ? this.fillFile({ kind: "object", fields: [field] }) : [];
-    if (!aliased.mayChangeInside(slot, field.name)) return [];
-    const { value } = slot.entry;
-    if (value.kind !== "mapping") return this.mayChange(slot) ? edits.replace(slot, added(asNewValue(node))) : [];
+    const site = syntax.ofValue(node);
+    if (!site) return syntax.sites.length === 0 ? this.fillFile({ kind: "object", fields: [field] }) : [];
+    if (!aliased.mayChangeInside(site, field.name)) return [];
+    const { value } = site.entry;
+    if (value.kind !== "mapping") return this.mayChange(site) ? edits.replace(site, added(asNewValue(node))) : [];
     const tag = field.name === TAG_MEMBER && field.value.kind === "scalar" ? field.value.value : undefined;
-    const member = edits.insert(slot, value.entries.length, field.name, field.value);
-    return canBeTag(tag) ? [edits.addTag(slot, tag), ...member] : member;
+    const member = edits.insert(site, value.entries.length, field.name, field.value);
+    return canBeTag(tag) ? [edits.addTag(site, tag), ...member] : member;
   }
 
   rewriteField(chain: ValueChain, { value }: NewField): EditCandidates {
-    const { outline, edits, aliased } = this.file;
+    const { syntax, edits, aliased } = this.file;
     const target = chain.at(-1) as WrittenValue;
     const values = [...asSplitText(target.node, value), value];
     const place = this.placeOfEntry(target);
     if (place) return values.flatMap((each) => aliased.override(place, () => each));
-    const slot = isPartOfTag(target) ? undefined : outline.ofWritten(target);
-    return slot && this.mayChange(slot) ? values.flatMap((each) => edits.replace(slot, each)) : [];
+    const site = isPartOfTag(target) ? undefined : syntax.ofWritten(target);
+    return site && this.mayChange(site) ? values.flatMap((each) => edits.replace(site, each)) : [];
   }
 
   remove(target: WrittenValue): EditCandidates {
-    const { outline, edits, aliased } = this.file;
+    const { syntax, edits, aliased } = this.file;
     const place = this.placeOfEntry(target);
-    const slot = place ? aliased.slotOfAlias(place) : outline.ofWritten(target);
-    if (place && !slot) {
+    const site = place ? aliased.siteOfAlias(place) : syntax.ofWritten(target);
+    if (place && !site) {
       const without = place.member ? withField : withItem;
-      const removals = this.inParent(place, (outer) => without(outer, place.index, 1));
-      // A merged member cannot be removed, but `$unset` may stand in its place.
-      return outermostCopy(place) === place ? aliased.override(place, () => ({ kind: "unset" })) : removals;
+      return this.inParent(place, (outer) => without(outer, place.index, 1));
     }
-    if (!slot) return [];
-    if (target.members[0]?.isTag) return aliased.mayChangeInside(slot) ? [edits.removeTag(slot)] : [];
-    if (!this.mayChange(slot, [slot.entry.key, slot.entry.value])) return [];
-    const { start, end } = slot.entry.value;
-    return [isPartOfTag(target) ? [splice(start, end, "{}")] : edits.remove(slot)];
+    if (!site) return [];
+    if (target.members[0]?.isTag) return aliased.mayChangeInside(site) ? [edits.removeTag(site)] : [];
+    if (!this.mayChange(site, [site.entry.key, site.entry.value])) return [];
+    const { start, end } = site.entry.value;
+    return [isPartOfTag(target) ? [splice(start, end, "{}")] : edits.remove(site)];
   }
 
   insertItem({ items, list }: WrittenList, index: number, item: NewValue): EditCandidates {
-    const { outline, edits, aliased } = this.file;
+    const { syntax, edits, aliased } = this.file;
     const first = items[0] as WrittenValue;
     if (first.node.kind === "text") return this.insertInText(items, index, item, usualGap(list));
     const place = this.placeOf(first.node);
     if (place?.parent && outermostCopy(place) !== place)
       return aliased.override(place.parent, (old) => withItem(old, index, 0, item));
-    const sequence = (place ? aliased.slotOfAlias(place) : outline.ofValue(first.node))?.parent;
+    const sequence = (place ? aliased.siteOfAlias(place) : syntax.ofValue(first.node))?.parent;
     if (sequence?.entry.value.kind !== "sequence" || !aliased.mayChangeInside(sequence)) return [];
     return edits.insert(sequence, index, undefined, item, list.gap);
   }
 
   movableRangesOf({ node }: WrittenValue): Range[] {
-    const { outline, edits, aliased } = this.file;
+    const { syntax, edits, aliased } = this.file;
     const place = this.placeOf(node);
-    const slot = place ? aliased.slotOfAlias(place) : outline.ofScalar(node);
-    if (node.kind === "text") return slot && !place && aliased.mayChange(slot) ? [node] : [];
-    return slot && aliased.mayChangeInside(slot.parent) ? edits.movableRangesOf(slot) : [];
+    const site = place ? aliased.siteOfAlias(place) : syntax.ofScalar(node);
+    if (node.kind === "text") return site && !place && aliased.mayChange(site) ? [node] : [];
+    return site && aliased.mayChangeInside(site.parent) ? edits.movableRangesOf(site) : [];
   }
 
   addRecord(after: WrittenValue, name: string | undefined, record?: NewValue): EditCandidates {
-    const { outline, edits, aliased } = this.file;
+    const { syntax, edits, aliased } = this.file;
     const place = this.placeOfEntry(after);
-    const slot = place ? aliased.slotOfAlias(place) : outline.ofWritten(after);
-    if (!slot || !aliased.mayChangeInside(slot.parent, name)) return [];
-    const { entry, container, parent, index } = slot;
+    const site = place ? aliased.siteOfAlias(place) : syntax.ofWritten(after);
+    if (!site || !aliased.mayChangeInside(site.parent, name)) return [];
+    const { entry, container, parent, index } = site;
     if (!container || !parent) {
       const texts = edits.renderers.map((each) =>
-        record ? each.document(record, entry.value) : this.copyOf(slot, outerStart(entry.value)),
+        record ? each.document(record, entry.value) : this.copyOf(site, outerStart(entry.value)),
       );
-      return texts.map((text) => edits.addDocument(slot, text));
+      return texts.map((text) => edits.addDocument(site, text));
     }
     const label = entry.key && name;
     if (record) return edits.insert(parent, index + 1, label, record);
     const head = label === undefined ? "" : edits.renderers[0].key(label, container.isFlow, entry.key);
-    return [edits.insertText(container, index + 1, head + this.copyOf(slot, entry.key?.end ?? entry.start))];
+    return [edits.insertText(container, index + 1, head + this.copyOf(site, entry.key?.end ?? entry.start))];
   }
 
   wholeFile(record: NewValue): string[] {
-    const { outline, edits } = this.file;
-    const first = outline.slots[0]?.entry;
+    const { syntax, edits } = this.file;
+    const first = syntax.sites[0]?.entry;
     const marker = first && first.afterSign > first.start ? "---\n" : "";
     return edits.renderers.map((each) =>
-      outline.lines.indented(`${marker}${each.document(record, first?.value)}\n`, ""),
+      syntax.lines.indented(`${marker}${each.document(record, first?.value)}\n`, ""),
     );
   }
 
@@ -176,30 +174,30 @@ export class YamlEditor implements Editor {
   private get file(): ParsedFile {
     if (this.local) return this.local.file;
     if (!this.parsed) {
-      const outline = new Outline(this.text);
-      const edits = new EntryEdits(outline);
-      this.parsed = { outline, edits, aliased: new AliasedEdits(outline, edits, this.root) };
+      const syntax = new SyntaxIndex(this.text);
+      const edits = new EntryEdits(syntax);
+      this.parsed = { syntax, edits, aliased: new AliasedEdits(syntax, edits, this.root) };
     }
     return this.parsed;
   }
 
-  private placeOf(node: Node): Place | undefined {
+  private placeOf(node: Node): CopyPlace | undefined {
     return this.local ? undefined : this.file.aliased.placeOf(node);
   }
 
-  private placeOfEntry(target: WrittenValue): Place | undefined {
+  private placeOfEntry(target: WrittenValue): CopyPlace | undefined {
     return this.local ? undefined : this.file.aliased.placeOfEntry(target);
   }
 
-  private mayChange(slot: Slot, parts?: readonly (YamlNode | undefined)[]): boolean {
-    return !!this.local || this.file.aliased.mayChange(slot, parts);
+  private mayChange(site: EntrySite, parts?: readonly (YamlNode | undefined)[]): boolean {
+    return !!this.local || this.file.aliased.mayChange(site, parts);
   }
 
   /** Changes the copy that holds a place. A merged member has no such copy. */
-  private inParent(place: Place, change: (outer: NewValue) => NewValue): EditCandidates {
+  private inParent(place: CopyPlace, change: (outer: NewValue) => NewValue): EditCandidates {
     const { aliased } = this.file;
     const isMerged = outermostCopy(place) === place;
-    return isMerged ? aliased.refuseMerged(place) : aliased.override(place.parent as Place, change);
+    return isMerged ? aliased.refuseMerged(place) : aliased.override(place.parent as CopyPlace, change);
   }
 
   /** Inserts an item into a plain scalar that the schema's `x-split` makes a list. */
@@ -214,23 +212,23 @@ export class YamlEditor implements Editor {
 
   /** Writes the first document of a file that has only comments, or nothing. */
   private fillFile(value: NewValue): EditCandidates {
-    const { outline, edits } = this.file;
+    const { syntax, edits } = this.file;
     const lead = /[^\r\n]$/.test(this.text) ? "\n" : "";
     return edits.renderers.map((each) => [
-      insertion(this.text.length, outline.lines.indented(`${lead}${each.document(value, undefined)}\n`, "")),
+      insertion(this.text.length, syntax.lines.indented(`${lead}${each.document(value, undefined)}\n`, "")),
     ]);
   }
 
   /** Returns an entry's text from an offset on. Its anchors are left out, or later aliases would come to name them. */
-  private copyOf({ entry, container }: Slot, from: number): string {
-    const { outline } = this.file;
-    const to = container?.isFlow ? entry.end : outline.lines.endOf(entry.end);
+  private copyOf({ entry, container }: EntrySite, from: number): string {
+    const { syntax } = this.file;
+    const to = container?.isFlow ? entry.end : syntax.lines.endOf(entry.end);
     const removals = anchorsIn(entry.value).map(({ start, end }) =>
       start > from && this.text[start - 1] === " "
         ? splice(start - from - 1, end - from)
         : splice(start - from, end - from),
     );
-    const indent = new RegExp(`(?:\\r\\n?|\\n) {0,${outline.indentOf(entry).length}}`, "g");
+    const indent = new RegExp(`(?:\\r\\n?|\\n) {0,${syntax.indentOf(entry).length}}`, "g");
     return (applyEdits(this.text.slice(from, to), removals) as string).replace(indent, "\n").trimStart();
   }
 }

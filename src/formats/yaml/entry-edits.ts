@@ -5,7 +5,6 @@ import { insertion, splice, type TextEdit } from "../../diagnostics/text-edit.js
 import { CommaLists } from "../comma-lists.js";
 import type { EditCandidates, NewScalar, NewValue } from "../edit.js";
 import type { Lines } from "../lines.js";
-import type { Outline, Slot } from "./outline.js";
 import { Renderer } from "./render.js";
 import { showsStyle, styleOf } from "./style.js";
 import {
@@ -18,6 +17,7 @@ import {
   type YamlEntry,
   type YamlNode,
 } from "./syntax.js";
+import type { EntrySite, SyntaxIndex } from "./syntax-index.js";
 
 export class EntryEdits {
   /** The first renderer writes block scalars, and the second quotes every text that cannot be plain. */
@@ -26,9 +26,9 @@ export class EntryEdits {
   private readonly lines: Lines;
   private readonly flow: CommaLists;
 
-  constructor(private readonly outline: Outline) {
-    const { text, lines } = outline;
-    const style = styleOf(outline);
+  constructor(private readonly syntax: SyntaxIndex) {
+    const { text, lines } = syntax;
+    const style = styleOf(syntax);
     this.text = text;
     this.lines = lines;
     this.flow = new CommaLists(text, lines, skipGap);
@@ -36,7 +36,7 @@ export class EntryEdits {
   }
 
   /** Replaces a scalar's own text, and keeps its anchor and its tag. */
-  setScalar({ entry, container }: Slot, scalar: NewScalar): EditCandidates {
+  setScalar({ entry, container }: EntrySite, scalar: NewScalar): EditCandidates {
     const { value } = entry;
     return this.renderers.map((renderer) => {
       const written = renderer.scalar(scalar, value, !!container?.isFlow);
@@ -46,8 +46,8 @@ export class EntryEdits {
   }
 
   /** Replaces an entry's whole value, apart from its anchor. */
-  replace(slot: Slot, value: NewValue, given?: YamlNode): EditCandidates {
-    const { entry, container } = slot;
+  replace(site: EntrySite, value: NewValue, given?: YamlNode): EditCandidates {
+    const { entry, container } = site;
     const old = entry.value;
     const name = nameOf(entry);
     const anchor = old.anchor ? this.text.slice(old.anchor.start, old.anchor.end) : "";
@@ -62,14 +62,14 @@ export class EntryEdits {
     });
   }
 
-  /** Adds an entry to the collection that is the slot's value. */
-  insert(slot: Slot, index: number, name: string | undefined, value: NewValue, gap?: string): EditCandidates {
-    const collection = slot.entry.value as YamlCollection;
+  /** Adds an entry to the collection that is the site's value. */
+  insert(site: EntrySite, index: number, name: string | undefined, value: NewValue, gap?: string): EditCandidates {
+    const collection = site.entry.value as YamlCollection;
     const { entries, isFlow } = collection;
     const neighbour = entries[index - 1] ?? entries[index];
     if (!neighbour) {
       const fields = name === undefined ? undefined : [{ name, value }];
-      return this.fill(slot, fields ? { kind: "object", fields } : { kind: "list", items: [value] });
+      return this.fill(site, fields ? { kind: "object", fields } : { kind: "list", items: [value] });
     }
     return this.renderers.map((renderer) => {
       // The entries of a map are alike, and the fields of an object are not.
@@ -86,7 +86,7 @@ export class EntryEdits {
     const { entries } = collection;
     const [previous, next] = [entries[index - 1], entries[index]];
     const like = previous ?? (next as YamlEntry);
-    const indent = this.outline.indentOf(like);
+    const indent = this.syntax.indentOf(like);
     if (collection.isFlow) {
       const edits = this.flow.insert(entries, index, lines.indented(written, indent), gap);
       const isBarePair = collection.start === entries[0]?.start;
@@ -98,30 +98,30 @@ export class EntryEdits {
     return [insertion(like.start, lines.indented(`${written}\n`, indent))];
   }
 
-  /** Returns the edits that add a document after the slot's. */
-  addDocument({ entry }: Slot, written: string): TextEdit[] {
+  /** Returns the edits that add a document after the site's. */
+  addDocument({ entry }: EntrySite, written: string): TextEdit[] {
     return [this.lines.addAfter(entry.end, `---\n${written}`, "")];
   }
 
   /** A tag goes on the line of its mapping's key or dash, and a mapping that starts there moves to the next. */
-  addTag({ entry, container }: Slot, name: string): TextEdit[] {
+  addTag({ entry, container }: EntrySite, name: string): TextEdit[] {
     const { lines } = this;
     const { isFlow, start, entries } = entry.value as YamlCollection;
     if (isFlow) return [insertion(start, `!${name} `)];
     if (container && lines.isFirstOnLine(start)) return [insertion(entry.afterSign, ` !${name}`)];
-    return [insertion(start, `!${name}${lines.lineEnd}${this.outline.indentOf(entries[0] as YamlEntry)}`)];
+    return [insertion(start, `!${name}${lines.lineEnd}${this.syntax.indentOf(entries[0] as YamlEntry)}`)];
   }
 
-  removeTag({ entry }: Slot): TextEdit[] {
+  removeTag({ entry }: EntrySite): TextEdit[] {
     const tag = entry.value.tag as Range;
     if (isEmpty(entry.value)) return [splice(tag.start, tag.end, "{}")];
     if (this.lines.isAlone(tag)) return [this.lines.removeLines(tag)];
     return [this.text[tag.end] === " " ? splice(tag.start, tag.end + 1) : splice(tag.start - 1, tag.end)];
   }
 
-  remove(slot: Slot): TextEdit[] {
+  remove(site: EntrySite): TextEdit[] {
     const { lines, text } = this;
-    const { entry, index, siblings, container, parent } = slot;
+    const { entry, index, siblings, container, parent } = site;
     if (container?.isFlow) return this.flow.remove(siblings, index);
     const isWholeFile = !parent?.container && parent?.siblings.length === 1 && container?.kind === "mapping";
     if (container && parent && siblings.length === 1 && (!isWholeFile || container.tag || container.anchor))
@@ -140,12 +140,12 @@ export class EntryEdits {
     return [lines.removeLines({ start: entry.start, end })];
   }
 
-  movableRangesOf({ entry, container }: Slot): Range[] {
+  movableRangesOf({ entry, container }: EntrySite): Range[] {
     return container?.isFlow ? this.flow.movableRangesOf(entry) : this.lines.withComments(entry);
   }
 
   /** Leaves `{}` or `[]` for a collection that loses its last entry, since no entries at all would mean null. */
-  private empty({ entry, container }: Slot, { kind, start, end, anchor, tag }: YamlCollection): TextEdit[] {
+  private empty({ entry, container }: EntrySite, { kind, start, end, anchor, tag }: YamlCollection): TextEdit[] {
     const { lines } = this;
     const brackets = kind === "mapping" ? "{}" : "[]";
     const head = Math.max(entry.afterSign, anchor?.end ?? 0, tag?.end ?? 0);
@@ -154,11 +154,11 @@ export class EntryEdits {
   }
 
   /** Gives an empty collection its first entry. It keeps its tag, and becomes a block unless its examples are not. */
-  private fill(slot: Slot, value: NewValue): EditCandidates {
-    const { entry, container } = slot;
+  private fill(site: EntrySite, value: NewValue): EditCandidates {
+    const { entry, container } = site;
     const old = entry.value;
     const name = nameOf(entry);
-    const neighbour = slot.siblings.find((each) => isCollection(each.value) && showsStyle(each.value))?.value;
+    const neighbour = site.siblings.find((each) => isCollection(each.value) && showsStyle(each.value))?.value;
     return this.renderers.map((renderer) => {
       const like = name === undefined ? neighbour : renderer.exampleOf(name);
       if (!container || container.isFlow) return [splice(old.start, old.end, renderer.flow(value, like))];
@@ -175,7 +175,7 @@ export class EntryEdits {
     const { lines, text } = this;
     const { value } = entry;
     const [first = "", ...others] = written.split("\n");
-    const rest = lines.indented(others.map((line) => `\n${line}`).join(""), this.outline.indentOf(entry));
+    const rest = lines.indented(others.map((line) => `\n${line}`).join(""), this.syntax.indentOf(entry));
     const isBlock = value.kind === "scalar" && value.style === "block";
     const startsBelow = lines.endOf(start) < value.start;
     if (!isBlock && !startsBelow) {

@@ -2,9 +2,9 @@
 // own readers take, so it is given a text of the same length in which those are masked.
 import { createRequire } from "node:module";
 import type * as JsYaml from "js-yaml";
-import type { Range } from "../../diagnostics/source-text.js";
 import { applyEdits, splice } from "../../diagnostics/text-edit.js";
 import { MAX_NESTING } from "../limits.js";
+import { findFlowCollections } from "./flow-gaps.js";
 
 /** Why js-yaml stopped, in its own words, and the offset at which it did. */
 export interface ParseFailure {
@@ -14,8 +14,6 @@ export interface ParseFailure {
 
 /** js-yaml counts keys and scalars as levels too, so its limit only guards the stack, and the exact one is ours. */
 const OPTIONS = { maxDepth: MAX_NESTING + 8 };
-const FLOW_OPENING = /(?:^|[:-][ \t])[ \t]*(?:[&!]\S*[ \t]+)*[[{]/gm;
-const FLOW_TOKEN = /(?<=[\s[{,:])(?:"(?:[^"\\]|\\[\s\S])*"|'[^']*(?:''[^']*)*')|(?<=\s)#.*|[[\]{}\r\n]/g;
 const MAX_RETRIES = 8;
 
 let library: typeof JsYaml | undefined;
@@ -62,29 +60,4 @@ function parseLoosely(text: string): JsYaml.Event[] | ParseFailure | undefined {
     for (const { start } of mistaken) inStrings.add(start);
   }
   return undefined;
-}
-
-/** Finds what look like collections in brackets over several lines, with the line ends and comments inside each. */
-function findFlowCollections(text: string, skipped: ReadonlySet<number>): { start: number; gaps: Range[] }[] {
-  const collections: { start: number; gaps: Range[] }[] = [];
-  let unclosed = 0;
-  for (FLOW_OPENING.lastIndex = 0; unclosed < MAX_RETRIES && FLOW_OPENING.test(text); ) {
-    const start = FLOW_OPENING.lastIndex - 1;
-    if (skipped.has(start)) continue;
-    const gaps: Range[] = [];
-    let depth = 1;
-    FLOW_TOKEN.lastIndex = start + 1;
-    while (depth > 0) {
-      const match = FLOW_TOKEN.exec(text);
-      if (!match) break;
-      const sign = match[0][0] as string;
-      if ("[{".includes(sign)) depth += 1;
-      else if ("]}".includes(sign)) depth -= 1;
-      else if (!`"'`.includes(sign)) gaps.push({ start: match.index, end: FLOW_TOKEN.lastIndex });
-    }
-    if (depth > 0) unclosed += 1;
-    else FLOW_OPENING.lastIndex = FLOW_TOKEN.lastIndex;
-    if (depth === 0 && gaps.length > 0) collections.push({ start, gaps });
-  }
-  return collections;
 }

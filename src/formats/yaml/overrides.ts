@@ -6,20 +6,20 @@ import { MERGE_KEY } from "./render.js";
 import { TAG_MEMBER } from "./tags.js";
 
 /** A node of the document, with what is around it. */
-export interface Place {
+export interface CopyPlace {
   readonly node: Node;
   readonly member: Member | undefined;
   /** The node's index among its parent's members or items. */
   readonly index: number;
-  readonly parent: Place | undefined;
+  readonly parent: CopyPlace | undefined;
 }
 
 export type ValueChange = (old: NewValue) => NewValue;
 
 /** Returns the place of each copy in a document, by its `copyId`. */
-export function placesOfCopies(root: Node): Map<number, Place> {
-  const places = new Map<number, Place>();
-  const visit = (place: Place) => {
+export function placesOfCopies(root: Node): Map<number, CopyPlace> {
+  const places = new Map<number, CopyPlace>();
+  const visit = (place: CopyPlace) => {
     const { node } = place;
     if (node.copyId !== undefined) places.set(node.copyId, place);
     const members = isGroup(node) ? node.members : [];
@@ -32,12 +32,12 @@ export function placesOfCopies(root: Node): Map<number, Place> {
 }
 
 /** Returns the outermost copy around a place. Its parent is written in the file. */
-export function outermostCopy(place: Place): Place {
+export function outermostCopy(place: CopyPlace): CopyPlace {
   return place.parent?.node.copyId === undefined ? place : outermostCopy(place.parent);
 }
 
 /** Returns the outermost copy's value with a change at the place. The parts that do not change are `old`'s own. */
-export function withChange(place: Place, change: ValueChange): { old: NewValue; changed: NewValue } {
+export function withChange(place: CopyPlace, change: ValueChange): { old: NewValue; changed: NewValue } {
   if (place.parent?.node.copyId === undefined) {
     const old = asNewValue(place.node);
     return { old, changed: change(old) };

@@ -1,7 +1,8 @@
 // Finds the habits of a YAML file, so that new text can follow them.
-import type { Outline } from "./outline.js";
+
 import type { QuoteMark } from "./strings.js";
 import { isCollection, nameOf, type YamlNode } from "./syntax.js";
+import type { SyntaxIndex } from "./syntax-index.js";
 
 export interface YamlStyle {
   /** The indentation of a mapping below its key. */
@@ -15,13 +16,13 @@ export interface YamlStyle {
   readonly examples: ReadonlyMap<string, YamlNode>;
 }
 
-export function styleOf(outline: Outline): YamlStyle {
-  const { text, slots } = outline;
+export function styleOf(syntax: SyntaxIndex): YamlStyle {
+  const { text, sites } = syntax;
   const steps: { mapping?: string; sequence?: string } = {};
   const examples = new Map<string, YamlNode>();
   let bracePadding: string | undefined;
   let leadOfSingleQuotes = 0;
-  for (const { entry } of slots) {
+  for (const { entry } of sites) {
     const { value } = entry;
     const name = nameOf(entry);
     if (name !== undefined && !examples.has(name) && showsStyle(value)) examples.set(name, value);
@@ -29,7 +30,7 @@ export function styleOf(outline: Outline): YamlStyle {
     const first = isCollection(value) ? value.entries[0] : undefined;
     if (!first || !isCollection(value)) continue;
     if (text[value.start] === "{") bracePadding ??= text[value.start + 1] === " " ? " " : "";
-    if (!value.isFlow && entry.key) steps[value.kind] ??= outline.indentOf(first).slice(outline.indentOf(entry).length);
+    if (!value.isFlow && entry.key) steps[value.kind] ??= syntax.indentOf(first).slice(syntax.indentOf(entry).length);
   }
   const step = steps.mapping || "  ";
   return {

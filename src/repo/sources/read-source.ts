@@ -1,6 +1,13 @@
 // Reads one source file into its records. A record is an asset or a template as it is written, before inheritance.
 
-import { type Diagnostic, error, type RangeOrFile, type Report, warning } from "../../diagnostics/diagnostic.js";
+import {
+  type Diagnostic,
+  error,
+  isError,
+  type RangeOrFile,
+  type Report,
+  warning,
+} from "../../diagnostics/diagnostic.js";
 import { reasonOf } from "../../diagnostics/failure.js";
 import { LfsPointerFailure, lfsPointerError } from "../../diagnostics/lfs-pointer.js";
 import { either, quote } from "../../diagnostics/phrases.js";
@@ -116,7 +123,8 @@ export function readSource(source: Source, file: string, recorder: Recorder, sou
     indexes.push(index);
   }
   const locate = selection && ((index: number) => selection.locate(indexes[index] as number));
-  return { text, format, root, records, diagnostics, hidesKeys: records.length < selected.length, locate };
+  const hidesKeys = records.length < selected.length || (selected.length === 0 && diagnostics.some(isError));
+  return { text, format, root, records, diagnostics, hidesKeys, locate };
 }
 
 /** Binds one record of a file again, so that `sourceMap` learns where its values are written. */

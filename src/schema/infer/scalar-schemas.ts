@@ -101,11 +101,15 @@ function readScalars(
 /** Returns the literals' values. Plain scalars are read by the rules for text, so `007` stays and `yes` is true. */
 function readLiterals(literals: readonly Sample<LiteralNode>[], { name, isKey }: FieldContext): ScalarSample[] {
   const filled = literals.filter((sample) => !isNull(sample)).map(({ node }) => node);
-  const numeric = filled.filter(({ plain, value }) => plain && (typeof value === "number" || typeof value === "bigint"));
+  const numeric = filled.filter(
+    ({ plain, value }) => plain && (typeof value === "number" || typeof value === "bigint"),
+  );
   const hasTextKey = isKey && filled.some((node) => !/^(0|-?[1-9]\d*)$/.test(String(asTyped(node))));
   const numbers = hasTextKey ? undefined : readAsNumbers(numeric.map(asTextNode), name);
   const areFlags = !isKey && filled.every(({ plain }) => plain) && areBooleans(filled.map(asTextNode));
-  const values = new Map<LiteralNode, LiteralNode["value"]>(numeric.map((node, i) => [node, numbers?.[i] ?? asTyped(node)]));
+  const values = new Map<LiteralNode, LiteralNode["value"]>(
+    numeric.map((node, i) => [node, numbers?.[i] ?? asTyped(node)]),
+  );
   for (const node of areFlags || hasTextKey ? filled : []) values.set(node, areFlags || asTyped(node));
   return literals.map((sample) => ({ value: values.get(sample.node) ?? sample.node.value, sample }));
 }

@@ -8,22 +8,22 @@ import { isCollection, parseDocuments, type YamlCollection, type YamlEntry, type
 import { nameInTag } from "./tags.js";
 
 /** An entry, with what is around it. A document has no `container` and no `parent`. */
-export interface Slot {
+export interface EntrySite {
   readonly entry: YamlEntry;
   readonly index: number;
   readonly siblings: readonly YamlEntry[];
   readonly container: YamlCollection | undefined;
-  /** The slot whose value is the container. */
-  readonly parent: Slot | undefined;
+  /** The site whose value is the container. */
+  readonly parent: EntrySite | undefined;
 }
 
-export class Outline {
+export class SyntaxIndex {
   readonly source: SourceText;
   readonly lines: Lines;
-  /** Every slot of the file, in written order. */
-  readonly slots: Slot[] = [];
-  private readonly byKey = new Map<number, Slot>();
-  private readonly byRange = new Map<string, Slot>();
+  /** Every site of the file, in written order. */
+  readonly sites: EntrySite[] = [];
+  private readonly byKey = new Map<number, EntrySite>();
+  private readonly byRange = new Map<string, EntrySite>();
 
   constructor(readonly text: string) {
     this.source = new SourceText("", text);
@@ -31,19 +31,19 @@ export class Outline {
     this.lines = new Lines(this.withoutHashesInText(), /^#.*/);
   }
 
-  /** Returns the slot whose value has this range. The ranges of a tag's name and of a tagged value find it too. */
-  ofValue(range: Range): Slot | undefined {
+  /** Returns the site whose value has this range. The ranges of a tag's name and of a tagged value find it too. */
+  ofValue(range: Range): EntrySite | undefined {
     return this.byRange.get(idOf(range));
   }
 
-  /** Returns the slot of a scalar, or of the scalar that a text was split from. */
-  ofScalar(node: Node): Slot | undefined {
+  /** Returns the site of a scalar, or of the scalar that a text was split from. */
+  ofScalar(node: Node): EntrySite | undefined {
     if (node.kind !== "text") return this.ofValue(node);
-    return this.slots[lastStartingBy(this.slots, node.start, ({ entry }) => entry.start)];
+    return this.sites[lastStartingBy(this.sites, node.start, ({ entry }) => entry.start)];
   }
 
-  /** Returns the slot of a field or an item. A field with operators is found by its name, since its node is an operand. */
-  ofWritten({ node, members: [member] }: WrittenValue): Slot | undefined {
+  /** Returns the site of a field or an item. A field with operators is found by its name, since its node is an operand. */
+  ofWritten({ node, members: [member] }: WrittenValue): EntrySite | undefined {
     return (member && this.byKey.get(member.start)) ?? this.ofValue(node);
   }
 
@@ -52,14 +52,18 @@ export class Outline {
     return " ".repeat(start - this.lines.startOf(start));
   }
 
-  private index(siblings: readonly YamlEntry[], container: YamlCollection | undefined, parent: Slot | undefined): void {
+  private index(
+    siblings: readonly YamlEntry[],
+    container: YamlCollection | undefined,
+    parent: EntrySite | undefined,
+  ): void {
     for (const [index, entry] of siblings.entries()) {
-      const slot = { entry, index, siblings, container, parent };
+      const site = { entry, index, siblings, container, parent };
       const { key, value } = entry;
-      this.slots.push(slot);
-      if (key) this.byKey.set(key.start, slot);
-      for (const range of this.rangesOf(value)) this.byRange.set(idOf(range), slot);
-      if (isCollection(value)) this.index(value.entries, value, slot);
+      this.sites.push(site);
+      if (key) this.byKey.set(key.start, site);
+      for (const range of this.rangesOf(value)) this.byRange.set(idOf(range), site);
+      if (isCollection(value)) this.index(value.entries, value, site);
     }
   }
 
@@ -73,7 +77,7 @@ export class Outline {
   private withoutHashesInText(): string {
     const { text } = this;
     let [masked, done] = ["", 0];
-    for (const { value } of this.slots.map(({ entry }) => entry)) {
+    for (const { value } of this.sites.map(({ entry }) => entry)) {
       if (value.kind !== "scalar" || !value.text.includes("#")) continue;
       masked += text.slice(done, value.start) + text.slice(value.start, value.end).replace(/(?<=[\r\n]\s*)#/g, "_");
       done = value.end;
