@@ -38,7 +38,7 @@ const tools = await build({
   plugins: [withoutChildProcess()],
   define: { ...asScript.define, GAMEBAKE_CODE_HASH: "codeHash" },
 });
-const chunks = await joinChunks(tools.outputFiles);
+const chunks = await joinChunks(tools);
 writeFileSync("dist/cli.cjs", chunks.text);
 // These files hold all the code that bakes, so their hash also changes with any library that is bundled.
 const codeHash = createHash("sha256")
@@ -49,7 +49,7 @@ const define = { GAMEBAKE_CODE_HASH: JSON.stringify(codeHash.digest("hex")) };
 await build({
   ...asScript,
   entryPoints: ["src/cli/launch.ts"],
-  define: { ...asScript.define, ...define, GAMEBAKE_CHUNKS: JSON.stringify(chunks.ranges) },
+  define: { ...asScript.define, ...define, GAMEBAKE_BLOCKS: JSON.stringify(chunks.blocks) },
 });
 // Some bundled packages are CommonJS, and require Node's own modules.
 const banner = {

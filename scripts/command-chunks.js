@@ -7,22 +7,52 @@ const IMPORT = /^import (?:([^;"]+?) from )?"([^"]+)"(?: with \{[^}]*\})?;$/gm;
 const EXPORT = /^export \{([^}]*)\};$/m;
 const CHUNK_IMPORT = /\bimport\("\.\/([^"]+)"\)/g;
 
-/** Returns the file's text, and where each chunk starts and ends in it. src/cli/launch.ts calls the functions. */
-export async function joinChunks(outputFiles) {
+/**
+ * A build imports these modules in two steps: to find that nothing has changed, and to bake. The chunks of each step
+ * are compiled together, since each script has a fixed cost and most chunks are tiny.
+ */
+const BUILD_STEPS = {
+  start: ["src/cli/main.ts", "src/cli/build.ts"],
+  stages: ["src/files/recorder.ts", "src/bake/baker.ts"],
+};
+
+/**
+ * Returns the file's text, and its blocks. A block is one script, whose value has the function of each of its chunks.
+ * src/cli/launch.ts compiles the blocks and calls the functions.
+ */
+export async function joinChunks({ outputFiles, metafile }) {
+  const files = new Map(outputFiles.map((file) => [basename(file.path), file]));
   let text = "";
-  const ranges = {};
-  for (const file of outputFiles) {
+  const blocks = [];
+  for (const [name, chunks] of blocksOf(metafile.outputs)) {
+    const members = chunks.map((chunk) => `"${chunk}": ${asFunction(files.get(chunk))}`);
     // Without comments the code is all ASCII, which is read fastest.
-    const { code } = await transform(asFunction(file), {
+    const { code } = await transform(`({${members}})`, {
       minifyWhitespace: true,
       lineLimit: 200,
       legalComments: "none",
     });
-    if (/[^\0-\x7f]/.test(code)) throw new Error(`${file.path} must be ASCII`);
-    ranges[basename(file.path)] = [text.length, text.length + code.length];
+    if (/[^\0-\x7f]/.test(code)) throw new Error(`${name} must be ASCII`);
+    blocks.push({ name, start: text.length, end: text.length + code.length, chunks });
     text += code;
   }
-  return { text, ranges };
+  return { text, blocks };
+}
+
+/** Returns each block's name and chunks. A chunk that no step of a build imports is a block of its own. */
+function blocksOf(outputs) {
+  const left = new Set(Object.keys(outputs));
+  const takeWithImports = (path) => {
+    if (!left.delete(path)) return [];
+    const imported = outputs[path].imports.filter(({ kind }) => kind === "import-statement");
+    return [basename(path), ...imported.flatMap((each) => takeWithImports(each.path))];
+  };
+  const steps = Object.entries(BUILD_STEPS).map(([name, modules]) => {
+    const paths = modules.map((module) => Object.keys(outputs).find((path) => outputs[path].entryPoint === module));
+    if (paths.includes(undefined)) throw new Error(`${modules} must each be imported lazily`);
+    return [name, paths.flatMap(takeWithImports)];
+  });
+  return [...steps, ...Array.from(left, (path) => [basename(path), [basename(path)]])];
 }
 
 function asFunction({ path, text }) {

@@ -1,5 +1,5 @@
 // Compiling the command takes a third of a small build, so a build leaves V8's bytecode beside the bundle, as Python
-// leaves a .pyc. Node 20 has no such cache of its own. The file is a line of JSON, and then each chunk's bytecode.
+// leaves a .pyc. Node 20 has no such cache of its own. The file is a line of JSON, and then each block's bytecode.
 import { hash } from "node:crypto";
 import { readFileSync, renameSync, writeFileSync } from "node:fs";
 import { Script } from "node:vm";
@@ -9,12 +9,12 @@ interface Bytecode {
   readonly checksum: string;
 }
 
-type CacheIndex = [chunk: string, size: number, checksum: string][];
+type CacheIndex = [block: string, size: number, checksum: string][];
 
 export class BytecodeCache {
   private readonly file: string;
   private readonly stored = new Map<string, Bytecode>();
-  /** The chunks that were compiled from their text. */
+  /** The blocks that were compiled from their text. */
   private readonly uncached = new Map<string, Script>();
 
   constructor(
@@ -25,32 +25,32 @@ export class BytecodeCache {
     try {
       const bytes = readFileSync(this.file);
       let end = bytes.indexOf("\n") + 1;
-      for (const [chunk, size, checksum] of JSON.parse(bytes.toString("latin1", 0, end)) as CacheIndex) {
-        this.stored.set(chunk, { bytes: bytes.subarray(end, end + size), checksum });
+      for (const [block, size, checksum] of JSON.parse(bytes.toString("latin1", 0, end)) as CacheIndex) {
+        this.stored.set(block, { bytes: bytes.subarray(end, end + size), checksum });
         end += size;
       }
     } catch {
-      // Without the file, every chunk is compiled.
+      // Without the file, every block is compiled.
     }
   }
 
-  compile(chunk: string, source: string): Script {
-    const stored = this.stored.get(chunk);
-    const cachedData = stored && stored.checksum === this.checksumOf(chunk, stored.bytes) ? stored.bytes : undefined;
-    const script = new Script(source, { filename: `${this.bundle}/${chunk}`, cachedData });
+  compile(block: string, source: string): Script {
+    const stored = this.stored.get(block);
+    const cachedData = stored && stored.checksum === this.checksumOf(block, stored.bytes) ? stored.bytes : undefined;
+    const script = new Script(source, { filename: `${this.bundle}/${block}`, cachedData });
     // V8 rejects bytecode that was made under other flags, such as those in NODE_OPTIONS.
-    if (!cachedData || script.cachedDataRejected) this.uncached.set(chunk, script);
+    if (!cachedData || script.cachedDataRejected) this.uncached.set(block, script);
     return script;
   }
 
   save(): void {
     if (this.uncached.size === 0) return;
-    for (const [chunk, script] of this.uncached) {
+    for (const [block, script] of this.uncached) {
       const bytes = script.createCachedData();
-      this.stored.set(chunk, { bytes, checksum: this.checksumOf(chunk, bytes) });
+      this.stored.set(block, { bytes, checksum: this.checksumOf(block, bytes) });
     }
-    const index: CacheIndex = Array.from(this.stored, ([chunk, { bytes, checksum }]) => [
-      chunk,
+    const index: CacheIndex = Array.from(this.stored, ([block, { bytes, checksum }]) => [
+      block,
       bytes.length,
       checksum,
     ]);
@@ -66,8 +66,8 @@ export class BytecodeCache {
     }
   }
 
-  /** V8 trusts cached bytecode and checks little more than the source's length, so each chunk has its own checksum. */
-  private checksumOf(chunk: string, bytecode: Uint8Array): string {
-    return `${this.codeHash.slice(0, 16)} ${chunk} ${hash("sha1", bytecode)}`;
+  /** V8 trusts cached bytecode and checks little more than the source's length, so each block has its own checksum. */
+  private checksumOf(block: string, bytecode: Uint8Array): string {
+    return `${this.codeHash.slice(0, 16)} ${block} ${hash("sha1", bytecode)}`;
   }
 }

@@ -1,21 +1,31 @@
-// This file starts the bundled command, whose chunks are functions in cli.cjs. A chunk is compiled and run when it is
-// first imported, so a build in which nothing changed never loads the code that bakes.
+// This file starts the bundled command, whose chunks are functions in cli.cjs. A chunk's block is compiled when the
+// chunk is first imported, so a build in which nothing changed never loads the code that bakes.
 import { openSync, readSync } from "node:fs";
 import { createRequire } from "node:module";
 import { fileURLToPath } from "node:url";
 import { CODE_HASH } from "../bake/version.js";
 import { BytecodeCache } from "./bytecode-cache.js";
 
-/** Where each chunk starts and ends in the bundle. The bundler fills it in. */
-declare const GAMEBAKE_CHUNKS: Record<string, [start: number, end: number]>;
+/** A part of the bundle that is compiled as one script. */
+interface Block {
+  readonly name: string;
+  readonly start: number;
+  readonly end: number;
+  readonly chunks: readonly string[];
+}
+
+type Chunk = (...given: unknown[]) => unknown;
+
+/** The bundler fills this in. */
+declare const GAMEBAKE_BLOCKS: readonly Block[];
 
 const url = new URL("./cli.cjs", import.meta.url);
 const bundle = fileURLToPath(url);
 // The file stays open, so that a watcher goes on with the same version if npm replaces it.
 const handle = openSync(bundle, "r");
-const ranges = GAMEBAKE_CHUNKS;
 const bytecode = new BytecodeCache(bundle, CODE_HASH);
 const requireFromBundle = createRequire(url);
+const compiled: Record<string, Chunk> = {};
 const loaded = new Map<string, unknown>();
 let hasImported = false;
 
@@ -25,12 +35,16 @@ function importModule(module: string): Promise<unknown> {
   return import(module);
 }
 
+function compileBlock({ name, start, end }: Block): void {
+  const source = Buffer.allocUnsafe(end - start);
+  readSync(handle, source, 0, source.length, start);
+  Object.assign(compiled, bytecode.compile(name, source.toString("latin1")).runInThisContext());
+}
+
 function loadChunk(name: string): unknown {
   if (!loaded.has(name)) {
-    const [start, end] = ranges[name] as [number, number];
-    const source = Buffer.allocUnsafe(end - start);
-    readSync(handle, source, 0, source.length, start);
-    const run = bytecode.compile(name, source.toString("latin1")).runInThisContext();
+    if (!compiled[name]) compileBlock(GAMEBAKE_BLOCKS.find(({ chunks }) => chunks.includes(name)) as Block);
+    const run = compiled[name] as Chunk;
     // The bundle is given its hash, since a file cannot hold a hash of itself.
     loaded.set(name, run(requireFromBundle, loadChunk, url.href, importModule, CODE_HASH));
   }

@@ -7,7 +7,7 @@ import {
   mkdirSync,
   readdirSync,
   renameSync,
-  rmSync,
+  unlinkSync,
   writeFileSync,
 } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
@@ -95,7 +95,7 @@ export function removeTemporariesOf(root: string, file: string): void {
 /** Removes a leftover file, and returns whether it could. Failing is harmless, since a later build tries again. */
 export function removeQuietly(path: string): boolean {
   try {
-    rmSync(path);
+    unlinkSync(path);
     return true;
   } catch {
     return false;

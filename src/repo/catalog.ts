@@ -134,7 +134,7 @@ export class Catalog {
     if (entry.hidesKeys) this.filesHidingKeys.add(entry);
     for (const record of entry.records) {
       const records = this.recordsByKey.get(record.key);
-      const [first] = records ?? EMPTY;
+      const first = records?.[0];
       records?.splice(records.findLastIndex((each) => inSourceOrder(each, record) <= 0) + 1, 0, record);
       this.setRecords(record.key, first, records ?? [record]);
       this.names.add(record);
@@ -190,7 +190,8 @@ export class Catalog {
       this.entriesWithDiagnostics[change > 0 ? "add" : "delete"](record);
     if (record.missingTargets) this.withMissingTargets[change > 0 ? "add" : "delete"](record);
     if (record.inexactReferences) this.withInexactReferences[change > 0 ? "add" : "delete"](record);
-    for (const link of record.files) {
+    for (let at = 0; at < record.files.length; at += 1) {
+      const link = record.files[at] as FileLink;
       const id = link.join("\0");
       const linked = this.linkedFiles.get(id) ?? { link, users: 0 };
       linked.users += change;

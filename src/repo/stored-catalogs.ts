@@ -76,7 +76,11 @@ export function restoreCatalogs(stored: StoredCatalogs): Map<string, Catalog> {
     for (const [source, file, records, [diagnostics, hidesKeys, script] = [EMPTY, false]] of rows) {
       const owner: FileEntry = { source, file, records: [], diagnostics, hidesKeys, script };
       for (const row of records) {
-        const [key, parents, references, rare] = typeof row === "string" ? [row, EMPTY, EMPTY] : row;
+        if (typeof row === "string") {
+          addRecord(owner, row, false, EMPTY);
+          continue;
+        }
+        const [key, parents, references, rare] = row;
         const record = addRecord(owner, key, false, parents);
         record.references = references;
         if (rare) Object.assign(record, rare);

@@ -126,15 +126,16 @@ export class Schema {
     let value = finisher.finish(written, this.plan);
     const tooLong: PathDiagnostic[] = [];
     if (finisher.hasLongNumbers) value = settleLongNumbers(value, this.shape, tooLong);
-    const pathDiagnostics = tooLong.concat(invalid, this.withSeverity(finisher.pathDiagnostics, comparable));
-    const { links, plainConstantPaths: listed, variables, schemaWarnings: warnings } = finisher;
+    const warnings = this.withSeverity(finisher.pathDiagnostics, comparable);
+    const pathDiagnostics = tooLong.length + invalid.length > 0 ? tooLong.concat(invalid, warnings) : warnings;
+    const { links, plainConstantPaths: listed, variables, schemaWarnings } = finisher;
     return {
       value,
       pathDiagnostics: pathDiagnostics.length > 1 ? onePerLocation(pathDiagnostics) : pathDiagnostics,
       links,
       plainConstantPaths: listed,
       variables,
-      schemaWarnings: warnings,
+      schemaWarnings,
     };
   }
 

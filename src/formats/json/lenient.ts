@@ -4,7 +4,6 @@ import type { Range } from "../../diagnostics/source-text.js";
 import { lastStartingBy } from "../sorted-search.js";
 
 const NAME_LETTERS = String.raw`[\p{L}\p{M}\p{N}_$.\-]+`;
-export const BARE_NAME = new RegExp(`^${NAME_LETTERS}$`, "u");
 /** Matches a comment, the opening quote of a string, or a word. */
 const TOKEN = String.raw`(?:#|//)[^\r\n]*|/\*[\s\S]*?(?:\*/|$)|["']|${NAME_LETTERS}`;
 const GAP = /(?:\s+|(?:#|\/\/)[^\r\n]*|\/\*[\s\S]*?\*\/)*/y;
@@ -123,4 +122,9 @@ function strictToken(token: string): string {
   if (first !== '"' && first !== "'") return `"${token}"`;
   const strict = (part: string) => ESCAPED[part] ?? (part[0] === "\\" ? part : "\\n");
   return `"${token.slice(1, -1).replace(/\\[\s\S]|["\t\n]|\r\n?/g, strict)}"`;
+}
+
+/** The pattern is made here, since looking up its Unicode classes would slow the start of every build. */
+export function isBareName(text: string): boolean {
+  return new RegExp(`^${NAME_LETTERS}$`, "u").test(text);
 }

@@ -1,5 +1,5 @@
 // Finds how a file under `json.lenient` quotes its names and strings, and writes new JSON text in the same way.
-import { BARE_NAME, lenientTokens } from "./lenient.js";
+import { isBareName, lenientTokens } from "./lenient.js";
 
 export interface QuoteMarks {
   /** The quote around names, which is empty where they are bare. */
@@ -37,7 +37,7 @@ export function withQuoting(json: string, quoting: QuoteMarks): string {
 /** Rewrites a name that is given in double quotes. One that cannot be bare is quoted as strings are. */
 export function nameText(token: string, { name, string }: QuoteMarks): string {
   const bare = token.slice(1, -1);
-  return name === "" && BARE_NAME.test(bare) ? bare : inQuotes(token, name || string);
+  return name === "" && isBareName(bare) ? bare : inQuotes(token, name || string);
 }
 
 function inQuotes(token: string, quote: string): string {

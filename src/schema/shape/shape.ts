@@ -65,13 +65,12 @@ export class Shape {
   readonly members: readonly string[] | undefined;
   /** The text at which a source's string is split into items, from `x-split`. */
   readonly separator: string | undefined;
-  private cached: {
-    list?: ListShape;
-    object?: ObjectShape;
-    tagging?: TaggedUnion | null;
-    members?: Set<string>;
-    formerMembers?: Map<string, string>;
-  } = {};
+  // These are worked out on first use. They are null for a shape that has none.
+  private knownList: ListShape | null | undefined;
+  private knownObject: ObjectShape | null | undefined;
+  private knownUnion: TaggedUnion | null | undefined;
+  private memberSet: Set<string> | undefined;
+  private knownFormerMembers: Map<string, string> | undefined;
 
   constructor(
     readonly shapes: Shapes,
@@ -92,43 +91,43 @@ export class Shape {
   }
 
   hasMember(name: string): boolean {
-    this.cached.members ??= new Set(this.members);
-    return this.cached.members.has(name);
+    this.memberSet ??= new Set(this.members);
+    return this.memberSet.has(name);
   }
 
   get list(): ListShape | undefined {
-    if (!this.cached.list && this.has("array"))
-      this.cached.list = listShape(this.shapes, this.alternativesFor("array"));
-    return this.cached.list;
+    if (this.knownList === undefined)
+      this.knownList = this.has("array") ? listShape(this.shapes, this.alternativesFor("array")) : null;
+    return this.knownList ?? undefined;
   }
 
   /** The members of all the object alternatives together. */
   get object(): ObjectShape | undefined {
-    if (!this.cached.object && this.has("object"))
-      this.cached.object = new ObjectShape(this.shapes, this.alternativesFor("object"));
-    return this.cached.object;
+    if (this.knownObject === undefined)
+      this.knownObject = this.has("object") ? new ObjectShape(this.shapes, this.alternativesFor("object")) : null;
+    return this.knownObject ?? undefined;
   }
 
   /** The field that tells the object alternatives apart, if one does. */
   get taggedUnion(): TaggedUnion | undefined {
-    if (this.cached.tagging === undefined) {
-      this.cached.tagging = (this.has("object") && findTag(this.shapes, this.alternativesFor("object"))) || null;
+    if (this.knownUnion === undefined) {
+      this.knownUnion = (this.has("object") && findTag(this.shapes, this.alternativesFor("object"))) || null;
     }
-    return this.cached.tagging ?? undefined;
+    return this.knownUnion ?? undefined;
   }
 
   /** The present name of each former enum member, from `x-was-members`. A chain of renames is followed to its end. */
   get formerMembers(): ReadonlyMap<string, string> {
-    if (!this.cached.formerMembers) {
+    if (!this.knownFormerMembers) {
       const written = new Map(
         this.keywords("x-was-members").flatMap((each) => Object.entries(each as Record<string, string>)),
       );
       const latest = (name: string, left = written.size): string =>
         this.hasMember(name) || left === 0 ? name : latest(written.get(name) ?? name, left - 1);
       const pairs = [...written.keys()].map((old) => [old, latest(old)] as const);
-      this.cached.formerMembers = new Map(pairs.filter(([old, now]) => old !== now && this.hasMember(now)));
+      this.knownFormerMembers = new Map(pairs.filter(([old, now]) => old !== now && this.hasMember(now)));
     }
-    return this.cached.formerMembers;
+    return this.knownFormerMembers;
   }
 
   /** Returns every value that any alternative has for a keyword. */
