@@ -29,17 +29,26 @@ import type { Transaction } from "./transaction.js";
 
 /**
  * Refuses a key that is blank, that the type has already, or that would change what a reference leads to. `from` is
- * the record that is renamed or, with `isCopy`, copied.
+ * the record that is renamed or, with `isCopy`, copied. A caller with many keys passes the `uses` of them all.
  */
-export function refuseBadKey(project: Project, type: string, key: string, from?: RecordEntry, isCopy = false): void {
+export function refuseBadKey(
+  project: Project,
+  type: string,
+  key: string,
+  from?: RecordEntry,
+  isCopy = false,
+  uses?: readonly AssetUse[],
+): void {
   const name = from ? writtenName(from, key) : key;
   if (/^[\s\p{Default_Ignorable_Code_Point}]*$/u.test(name)) throw new EditError("a key cannot be blank");
   if (name !== name.trim()) throw new EditError(`a key cannot start or end with white space, as ${quote(name)} does`);
   if (project.catalogs.get(type)?.get(key)) throw new EditError(`there is a ${type} called ${quote(key)} already`);
   refuseTakenName(project, type, name, !!from && hasOnlyAlias(from), isCopy ? undefined : from);
   // A reference that allows several types leads to the first of them that has the key.
-  const captured = usesOfKey(project, type, key).find(
-    (use) => use.reference.indexOf(type, 1) < use.reference.indexOf(targetOf(project, use)?.type ?? "", 1),
+  const captured = (uses ?? usesOfKey(project, type, key)).find(
+    (use) =>
+      use.reference[0] === key &&
+      use.reference.indexOf(type, 1) < use.reference.indexOf(targetOf(project, use)?.type ?? "", 1),
   );
   if (captured)
     throw new EditError(

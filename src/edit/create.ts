@@ -3,94 +3,123 @@
 
 import { posix } from "node:path";
 import { findCatalog, splitWholeAddress } from "../analysis/find.js";
+import { usesOfKeys } from "../analysis/uses.js";
 import { either } from "../diagnostics/phrases.js";
 import { inFolder, projectPath } from "../files/file-system.js";
-import type { NewValue } from "../formats/edit.js";
 import { DEFAULT_FORMAT, FORMATS, formatOf } from "../formats/registry.js";
 import type { Catalog } from "../repo/catalog.js";
-import { areSameRecords, isSame } from "../repo/equality.js";
-import { inherit } from "../repo/inherit/resolver.js";
+import { areSameRecords } from "../repo/equality.js";
 import type { Project } from "../repo/project.js";
 import type { DeclaredType, Source } from "../repo/setup.js";
-import { keyOfFile, type SourceRecord } from "../repo/sources/read-source.js";
-import { isMembers } from "../runtime/format/data/members.js";
-import { Fields } from "../schema/bind/fields.js";
+import { keyOfFile } from "../repo/sources/read-source.js";
 import type { CreateCommand } from "../tree/commands.js";
-import { nameForParent } from "./aliases.js";
-import { refuseBadKey, refuseExisting, refuseInvalid } from "./checks.js";
-import { Drafter } from "./drafts.js";
-import { EditError } from "./edit-error.js";
-import { ExampleFinder, type ExampleScope, scopeOfFile } from "./example-finder.js";
-import { rootField } from "./examples.js";
-import { asKeyValue, fileForKey } from "./keys.js";
+import { refuseBadKey, refuseExisting } from "./checks.js";
+import { EditError, type ExplainRefusal, explained } from "./edit-error.js";
+import { scopeOfFile } from "./example-finder.js";
+import { type JointEdit, writeTogether } from "./joint-edits.js";
+import { fileForKey } from "./keys.js";
 import { indexOf, withListing } from "./listings.js";
-import { withoutInheritedItems } from "./merged/whole-lists.js";
-import { externalFileError, OpenFile, writeFirst } from "./open-file.js";
-import { parentsOf } from "./open-record.js";
-import { OtherFiles } from "./other-files.js";
-import { parentsField } from "./parents.js";
-import { plainValue } from "./paths.js";
-import { storedValue } from "./stored-values.js";
+import { asStoredIn, draftsOf, matches, type NewRecord, newRecord, withIdentity } from "./new-record.js";
+import { externalFileError, OpenFile, type RecordsCheck, writeFirst } from "./open-file.js";
 import type { Transaction } from "./transaction.js";
 
-/** A record that is about to be written. */
-interface NewRecord {
-  /** The record's `Type:key`. */
-  readonly id: string;
-  readonly key: string;
+/** The source of a new record, and the file to add the record to, or to model a new file on. */
+interface Home {
   readonly source: Source;
-  readonly value: unknown;
-  readonly parents: readonly string[];
-  /** Returns the value of an asset that writes `own` and has these parents. */
-  readonly resolve: (own: unknown) => unknown;
+  readonly sibling: string | undefined;
 }
 
 export function create(project: Project, transaction: Transaction, command: CreateCommand): void {
-  const { id } = command;
-  const { type, key } = splitWholeAddress(id);
-  const catalog = findCatalog(project, type);
-  refuseBadKey(project, type, key);
   const wanted = command.file === undefined ? undefined : projectPath(project.root, command.file);
-  const { source, sibling } = chooseSource(project.setup.types.get(type) as DeclaredType, catalog, wanted);
-  const given = withIdentity(plainValue(command.value), source, key);
-  const parents = (command.parents ?? []).map((name) => nameForParent(project, type, name));
-  const resolved = parentsOf(project, type, parents);
-  const mergeShape = source.type.schema?.mergeShape;
-  const bare = { keyField: undefined, isAbstract: false, hasPatches: false, hasLongNumbers: true, mergeShape };
-  const resolve = (value: unknown) => inherit({ ...bare, value } as SourceRecord, resolved).value;
-  const value = mergeShape && command.hasWholeLists ? withoutInheritedItems(given, resolve({}), mergeShape) : given;
-  refuseInvalid(source.type.schema, undefined, resolve(value));
-
-  const record: NewRecord = { id, key, source, value, parents, resolve };
-  const siblingFile = sibling === undefined ? undefined : new OpenFile(transaction, source, sibling);
-  if (source.steps.length > 0) {
-    appendRecord(project, transaction, record, siblingFile);
-    return;
-  }
-  if (wanted !== undefined) refuseExisting(transaction, wanted);
-  const file = wanted ?? fileForKey(transaction, source, sibling ?? exampleFile(source), key);
-  createFile(project, transaction, record, file, siblingFile);
+  createAll(project, transaction, splitWholeAddress(command.id).type, [command], wanted);
 }
 
-/** Writes the record after the last one of a file that holds many. */
-function appendRecord(project: Project, transaction: Transaction, given: NewRecord, open: OpenFile | undefined): void {
-  const { id, key, source } = given;
-  const last = open && (open.records.at(-1)?.traced ?? indexOf(open));
-  if (!open || !last)
+/** Creates records of one type, of which none extends another. With `wanted`, they go in that file. */
+export function createAll(
+  project: Project,
+  transaction: Transaction,
+  type: string,
+  commands: readonly CreateCommand[],
+  wanted?: string,
+  explain?: ExplainRefusal<CreateCommand>,
+): void {
+  const catalog = findCatalog(project, type);
+  const keyOf = ({ id }: CreateCommand) => splitWholeAddress(id).key;
+  const uses = usesOfKeys(project, type, new Set(commands.map(keyOf)));
+  let home: Home | undefined;
+  const records = commands.flatMap((command) => {
+    const prepare = () => {
+      refuseBadKey(project, type, keyOf(command), undefined, false, uses);
+      home ??= chooseSource(project.setup.types.get(type) as DeclaredType, catalog, wanted);
+      return newRecord(project, command, home.source);
+    };
+    return explained(command, explain, prepare) ?? [];
+  });
+  if (!home) return;
+  const { source, sibling } = home;
+  const open = () => (sibling === undefined ? undefined : new OpenFile(transaction, source, sibling));
+  if (source.steps.length > 0) {
+    appendRecords(project, transaction, records, open, explain);
+    return;
+  }
+  let model: OpenFile | undefined;
+  for (const record of records)
+    explained(record.command, explain, () => {
+      model ??= open();
+      if (wanted !== undefined) refuseExisting(transaction, wanted);
+      const file = wanted ?? fileForKey(transaction, source, sibling ?? exampleFile(source), record.key);
+      createFile(project, transaction, record, file, model);
+    });
+}
+
+/** Writes the records after the last one of a file that holds many: together if that works, and else fewer at a time. */
+function appendRecords(
+  project: Project,
+  transaction: Transaction,
+  records: readonly NewRecord[],
+  open: () => OpenFile | undefined,
+  explain: ExplainRefusal<CreateCommand> | undefined,
+): void {
+  for (let done = 0, size = records.length; done < records.length; ) {
+    const round = records.slice(done, done + size);
+    const { command } = round[0] as NewRecord;
+    const planned = explained(command, explain, () => planAppending(project, transaction, round, open()));
+    if (!planned) return;
+    const { file, changes } = planned;
+    if (round.length === 1) {
+      const { candidates, accepts } = changes[0] as JointEdit;
+      const fits: RecordsCheck = (after) => accepts(after.at(-1)) && areSameRecords(after.slice(0, -1), file.records);
+      explained(command, explain, () => file.change(candidates, fits, command.id));
+    } else if (!writeTogether(transaction, file, changes)) {
+      size = round.length >> 1;
+      continue;
+    }
+    done += round.length;
+    size *= 2;
+  }
+}
+
+function planAppending(project: Project, transaction: Transaction, records: readonly NewRecord[], file?: OpenFile) {
+  const { source } = records[0] as NewRecord;
+  const last = file && (file.records.at(-1)?.traced ?? indexOf(file));
+  if (!file || !last)
     throw new EditError(
-      `a new ${source.type.name} is written after another, and ${open?.file ?? "its source"} has none yet`,
+      `a new ${source.type.name} is written after another, and ${file?.file ?? "its source"} has none yet`,
     );
-  const record = asStoredIn(open.format, given);
   // Where names cannot repeat, a record in a map needs a name of its own even if a field holds its key.
-  const isNamed = !source.options.key || source.options.listedIn || !open.format.rules.repeatsNames;
-  const candidates = draftsOf(project, transaction, record, open, [scopeOfFile(open)]).flatMap((draft) =>
-    open.editor.addRecord(last, isNamed ? key : undefined, draft),
-  );
-  open.change(
-    withListing(open, key, candidates),
-    (after) => matches(after.at(-1), record) && areSameRecords(after.slice(0, -1), open.records),
-    id,
-  );
+  const isNamed = !source.options.key || source.options.listedIn || !file.format.rules.repeatsNames;
+  const changes = records.map((given, i): JointEdit => {
+    const record = asStoredIn(file.format, given);
+    const name = isNamed ? record.key : undefined;
+    const drafts = draftsOf(project, transaction, record, file, [scopeOfFile(file)]);
+    const candidates = withListing(
+      file,
+      record.key,
+      drafts.flatMap((draft) => file.editor.addRecord(last, name, draft)),
+    );
+    return { index: file.records.length + i, candidates, accepts: (read) => matches(read, record) };
+  });
+  return { file, changes };
 }
 
 /** Writes the record as a file of its own, which is laid out like `sibling` if both have the same format. */
@@ -101,7 +130,7 @@ function createFile(
   file: string,
   sibling: OpenFile | undefined,
 ): void {
-  const { id, key, source } = given;
+  const { command, key, source } = given;
   const named = keyOfFile(source, file) ?? key;
   if (named !== key)
     throw new EditError(`a file's name is its key here, so ${file} would be ${source.type.name}:${named}`);
@@ -116,40 +145,7 @@ function createFile(
   const attempts = Array.from(new Set(texts), (text) => ({
     write: () => transaction.create({ file, text, encoding, format }),
   }));
-  writeFirst(transaction, { source, file }, attempts, ([read]) => matches(read, record), id);
-}
-
-function asStoredIn(format: OpenFile["format"], record: NewRecord): NewRecord {
-  return { ...record, value: storedValue(format, record.source.type.shape, record.value, [], record.value) };
-}
-
-/** Drafts the record in the style of its examples, and then plainly, in case that style cannot hold its value. */
-function draftsOf(
-  project: Project,
-  transaction: Transaction,
-  { source, value, parents }: NewRecord,
-  { file, format }: Pick<OpenFile, "file" | "format">,
-  scopes: readonly ExampleScope[],
-): NewValue[] {
-  const examples = new ExampleFinder(scopes, new OtherFiles(project, transaction, source, file, parents));
-  const directives = parents.length > 0 ? [parentsField(project, source, format, parents)] : [];
-  return [new Drafter(format, examples), new Drafter(format)].map((drafter) => {
-    const draft = drafter.value(value, rootField(source.type.shape));
-    return draft.kind === "object" ? { ...draft, fields: [...directives, ...draft.fields] } : draft;
-  });
-}
-
-function matches(read: SourceRecord | undefined, { key, value, parents, resolve }: NewRecord): boolean {
-  if (
-    read?.key !== key ||
-    !isSame(
-      read.parents.map((parent) => parent.key),
-      parents,
-    )
-  )
-    return false;
-  // Formats spell the operators of a merged list differently, so there only the results can be compared.
-  return read.mergeShape && read.hasPatches ? isSame(resolve(read.value), resolve(value)) : isSame(read.value, value);
+  writeFirst(transaction, { source, file }, attempts, ([read]) => matches(read, record), command.id);
 }
 
 /** Chooses the source for a new record. `sibling` is the file to add the record to, or to model a new file on. */
@@ -176,17 +172,11 @@ function exampleFile({ glob, options }: Source): string {
   return inFolder(glob.bases[0] ?? "", `example.${extension}`);
 }
 
-/** Adds the key field to a value, and the fields that the source's `where` option selects records by. */
-function withIdentity(value: unknown, { options, type }: Source, key: string): unknown {
-  if (!isMembers(value)) return value;
-  const field =
-    options.key === undefined
-      ? undefined
-      : ((type.shape.object && Fields.of(type.shape.object).exactly(options.key)) ?? {
-          name: options.key,
-          shape: undefined,
-        });
-  const keyed = field ? { [field.name]: asKeyValue(key, !!field.shape?.number && !field.shape.has("string")) } : {};
-  const chosen = Object.entries(options.where ?? {}).map(([name, values]) => [name, [values].flat()[0]]);
-  return { ...keyed, ...Object.fromEntries(chosen), ...value, ...keyed };
+/** Returns a function that gives a value the fields that `create` adds to it, so that a caller can check it first. */
+export function identityMaker(project: Project, type: string): (value: unknown, key: string) => unknown {
+  let home: Home | undefined;
+  return (value, key) => {
+    home ??= chooseSource(project.setup.types.get(type) as DeclaredType, findCatalog(project, type), undefined);
+    return withIdentity(value, home.source, key);
+  };
 }

@@ -20,6 +20,20 @@ export class BreakingEditError extends EditError {
   }
 }
 
+/** Returns the error to throw for a command that was refused, or undefined to go on with the other commands. */
+export type ExplainRefusal<C> = (command: C, cause: EditError) => EditError | undefined;
+
+/** Runs a command's work. Returns undefined if the command is refused and `explain` lets that pass. */
+export function explained<C, T>(command: C, explain: ExplainRefusal<C> | undefined, work: () => T): T | undefined {
+  try {
+    return work();
+  } catch (cause) {
+    const thrown = explain && cause instanceof EditError ? explain(command, cause) : cause;
+    if (thrown !== undefined) throw thrown;
+    return undefined;
+  }
+}
+
 /** Returns the errors of `after` that `before` does not have. Positions are not compared, since an edit moves them. */
 export function addedErrors<T extends { code: string; message: string }>(
   before: readonly T[],

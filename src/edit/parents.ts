@@ -21,12 +21,20 @@ import { EditError } from "./edit-error.js";
 import { rootField } from "./examples.js";
 import { asKeyValue } from "./keys.js";
 import { type OpenFile, openFileOf } from "./open-file.js";
-import { parentsOf } from "./open-record.js";
+import { PlannedChange, parentsOf } from "./open-record.js";
 import { typedPath } from "./paths.js";
 import type { Transaction } from "./transaction.js";
 
-/** Makes these the asset's only parents. A layer cannot have parents, so they go in the asset's own record. */
-export function setParents(project: Project, transaction: Transaction, command: SetParentsCommand): void {
+/**
+ * Makes these the asset's only parents. A layer cannot have parents, so they go in the asset's own record. Given a
+ * `shared` file, it writes nothing, and throws a `PlannedChange`.
+ */
+export function setParents(
+  project: Project,
+  transaction: Transaction,
+  command: SetParentsCommand,
+  shared?: OpenFile,
+): void {
   const asset = findRecord(project, command.id);
   const { type, entry } = asset;
   const parents = command.parents
@@ -42,11 +50,13 @@ export function setParents(project: Project, transaction: Transaction, command: 
   refuseCycle(project, asset, parents);
   parentsOf(project, type, parents);
 
-  const open = openFileOf(project, transaction, asset);
+  const open = shared ?? openFileOf(project, transaction, asset);
   const record = open.records[entry.index] as SourceRecord;
   const wanted = { ...record, parents: parents.map((key) => ({ key, node: record.traced.node })) };
+  const candidates = candidatesFor(project, open, record, parents);
+  if (shared) throw new PlannedChange(candidates, (read) => !!read && areSameRecords([read], [wanted]));
   open.change(
-    candidatesFor(project, open, record, parents),
+    candidates,
     (records) => areSameRecords(records, open.records.with(entry.index, wanted)),
     `the parents of ${addressOf(asset)}`,
   );

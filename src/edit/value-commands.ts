@@ -26,6 +26,12 @@ import { ValueEditor } from "./value-editor.js";
 
 /** Returns the last layer that writes anything at the command's path, or else the first record that is not external. */
 export function definingLayerOf(project: Project, { id, path }: ValueCommand): RecordEntry {
+  const { first, writing } = layersAt(project, id, path);
+  return writing.at(-1) ?? first;
+}
+
+/** Returns an asset's first record that is not external, and those of its records that write anything at a path. */
+export function layersAt(project: Project, id: string, path: Path): { first: RecordEntry; writing: RecordEntry[] } {
   const { type, entry } = findRecord(project, id);
   const resolver = project.assets.resolverOf(type);
   const writes = (own: unknown, [step, ...rest]: Path): boolean =>
@@ -34,7 +40,7 @@ export function definingLayerOf(project: Project, { id, path }: ValueCommand): R
       : own !== undefined;
   const external = project.catalogs.get(type)?.external;
   const [first = entry, ...layers] = [entry, ...resolver.layersOf(entry)].filter((each) => !external?.has(each));
-  return layers.findLast((layer) => writes(resolver.record(layer)?.value, path)) ?? first;
+  return { first, writing: [first, ...layers].filter((layer) => writes(resolver.record(layer)?.value, path)) };
 }
 
 /** The record in which an asset's values are changed, and what that record inherits. */

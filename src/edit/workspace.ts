@@ -27,8 +27,15 @@ import { changedSinceRead, reversed, save } from "./save.js";
 import { savedBytesReader } from "./saved-bytes.js";
 import { type FileEdits, Transaction } from "./transaction.js";
 
-/** An edit that no `Command` can express, such as a migration. The function changes the transaction's files itself. */
-export type EditFunction = (project: Project, transaction: Transaction) => void | Promise<void>;
+/**
+ * An edit that no `Command` can express, such as a migration. The function changes the transaction's files itself. If
+ * it works in steps, it calls `refresh` to have the project see what it has changed so far.
+ */
+export type EditFunction = (
+  project: Project,
+  transaction: Transaction,
+  refresh: () => Promise<void>,
+) => void | Promise<void>;
 
 /** What a batch of commands does to one file: as text edits, and as the bytes before and after them. */
 export interface EditedFile extends FileChange, FileEdits {
@@ -190,7 +197,7 @@ export class Workspace {
     const { project, transaction } = this;
     const command = "key" in item ? withFullKey(project, item) : item;
     if (typeof command === "function") {
-      await this.editAndRefresh(() => command(project, transaction));
+      await this.editAndRefresh((refresh) => command(project, transaction, refresh));
     } else if (command.op === "deletions") {
       await this.editAndRefresh(() => remove(project, transaction, command.commands));
     } else if (command.op === "values") {
@@ -215,12 +222,16 @@ export class Workspace {
   }
 
   /** Runs an edit and reloads the files that it changed, so that the next command sees its result. */
-  private async editAndRefresh(edit: () => void | Promise<void>): Promise<void> {
+  private async editAndRefresh(edit: (refresh: () => Promise<void>) => void | Promise<void>): Promise<void> {
     const { unsaved } = this.transaction;
-    const earlier = new Map(unsaved);
-    await edit();
-    const changed = [...unsaved].filter(([file, bytes]) => !earlier.has(file) || earlier.get(file) !== bytes);
-    await this.refresh(changed.map(([file]) => file));
+    let earlier = new Map(unsaved);
+    const refresh = () => {
+      const changed = [...unsaved].filter(([file, bytes]) => !earlier.has(file) || earlier.get(file) !== bytes);
+      earlier = new Map(unsaved);
+      return this.refresh(changed.map(([file]) => file));
+    };
+    await edit(refresh);
+    await refresh();
   }
 
   private editedFiles(): EditedFile[] {
