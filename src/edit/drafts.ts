@@ -66,8 +66,13 @@ export class Drafter {
   /** Drafts the member `name` of `object`. `outer` is the field that holds `object`. */
   field(outer: SchemaField, object: unknown, name: string, value: NewValue): NewField {
     const field = innerField(outer, object, name);
-    const xml = narrowedBy(outer.shape, object).object?.fields.get(name)?.xml;
-    return { name: field.name, xml, value, form: this.form(value, field, outer) };
+    const declared = narrowedBy(outer.shape, object).object?.fields.get(name);
+    const names = {
+      name: field.name,
+      otherNames: declared && [name, ...declared.formerNames],
+      isUndeclared: !declared,
+    };
+    return { ...names, xml: declared?.xml, value, form: this.form(value, field, outer) };
   }
 
   /**

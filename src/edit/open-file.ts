@@ -75,7 +75,9 @@ export class OpenFile {
   }
 
   /** Applies edits and reads the file back, for the caller to check. Returns undefined if they cannot be applied. */
-  tryEdits(edits: EditCandidate): ReadBack | undefined {
+  tryEdits(candidate: EditCandidate): ReadBack | undefined {
+    const edits = this.finished(candidate);
+    if (!edits) return undefined;
     try {
       this.transaction.edit(this, edits);
     } catch (cause) {
@@ -94,12 +96,17 @@ export class OpenFile {
     return { ...read, passes };
   }
 
+  private finished(candidate: EditCandidate): EditCandidate | undefined {
+    return this.editor.finish ? this.editor.finish(candidate) : candidate;
+  }
+
   private *attempts(candidates: Iterable<EditCandidate>): Generator<Attempt> {
     const tried = new Set<string>();
     const mayHaveDefaults = this.format.mayDeclareDefaults?.(this.text);
-    for (const edits of candidates) {
-      const text = applyEdits(this.text, edits);
-      if (text === undefined || tried.has(text)) continue;
+    for (const candidate of candidates) {
+      const edits = this.finished(candidate);
+      const text = edits && applyEdits(this.text, edits);
+      if (!edits || text === undefined || tried.has(text)) continue;
       tried.add(text);
       yield { write: () => this.transaction.edit(this, edits), added: mayHaveDefaults ? addedRanges(edits) : [] };
     }

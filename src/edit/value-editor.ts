@@ -6,10 +6,10 @@ import {
   type EditCandidates,
   type NewField,
   type NewValue,
+  removeItem,
   reorder,
   type Scalar,
 } from "../formats/edit.js";
-import { removeSplitItem } from "../formats/lines.js";
 import { spellingAt } from "../formats/spelling.js";
 import { isSame } from "../repo/equality.js";
 import { isMembers, type Members } from "../runtime/format/data/members.js";
@@ -123,26 +123,19 @@ export class ValueEditor {
     this.changeList(
       path,
       (list) => list.toSpliced(index, 1),
-      (record, { items, offset }) => {
-        const item = items[index - offset];
-        const inText = items
-          .filter(({ splitFrom }) => splitFrom && splitFrom === item?.splitFrom)
-          .map(({ node }) => node);
-        return !item
-          ? []
-          : inText.length > 1
-            ? [[removeSplitItem(item.node, inText)]]
-            : record.file.editor.remove(item);
-      },
+      ({ file }, list) => removeItem(file.editor, list, index - list.offset),
     );
   }
 
   move(path: Path, index: number, to: number): void {
     const moved = <T>(list: readonly T[], by = 0) =>
       list.toSpliced(index - by, 1).toSpliced(to - by, 0, list[index - by] as T);
-    this.changeList(path, moved, ({ file }, { items, offset }) =>
-      Math.min(index, to) < offset ? [] : reorder(file.editor, file.text, items, moved([...items.keys()], offset)),
-    );
+    this.changeList(path, moved, ({ file }, list) => {
+      const { items, offset } = list;
+      return Math.min(index, to) < offset
+        ? []
+        : reorder(file.editor, file.text, list, moved([...items.keys()], offset));
+    });
   }
 
   protected changeList(

@@ -4,6 +4,7 @@
 import type { Range } from "../diagnostics/source-text.js";
 import { splice, type TextEdit } from "../diagnostics/text-edit.js";
 import type { Member, Node, Operator, WrittenValue } from "./document.js";
+import { removeSplitItem } from "./lines.js";
 
 /** One way to write a change. Its edits are applied together. */
 export type EditCandidate = readonly TextEdit[];
@@ -67,6 +68,10 @@ export type FieldForm = "attribute" | "element" | "section" | "dotted";
 
 export interface NewField {
   readonly name: string;
+  /** The other names that sources may have for the field, such as its former ones. */
+  readonly otherNames?: readonly string[] | undefined;
+  /** True if the schema does not list the name, as for a map's key. It then matches only in its own letter case. */
+  readonly isUndeclared?: boolean;
   readonly value: NewValue;
   /** True if the value is one item of the list that has this name, and not the whole list. */
   readonly isItem?: boolean;
@@ -81,9 +86,12 @@ export interface NewField {
 export type ValueChain = readonly WrittenValue[];
 
 /** A list as it stands in a file. */
-export interface WrittenList {
+export interface WrittenItems {
   readonly chain: ValueChain;
   readonly items: readonly WrittenValue[];
+}
+
+export interface WrittenList extends WrittenItems {
   /** The style to follow where the items do not show their own. */
   readonly list: ListStyle;
 }
@@ -97,6 +105,11 @@ export interface Editor {
    */
   readonly atOriginals?: Editor | undefined;
   /**
+   * Returns the text edits for one candidate, or for several that were joined, or undefined if they conflict. An editor
+   * has this if changes can share an edit, as those that need one new column do. Only it can read its candidates.
+   */
+  finish?(edits: EditCandidate): EditCandidate | undefined;
+  /**
    * Replaces the scalar `before` with `value`. `spelling` is the text for a number or a boolean, if not the plain one.
    */
   setScalar(target: WrittenValue, value: Scalar, before: unknown, spelling?: string): EditCandidates;
@@ -105,15 +118,21 @@ export interface Editor {
   addField(chain: ValueChain, field: NewField): EditCandidates;
   /** Replaces the whole field at the end of the chain, whatever kind of value it has now. */
   rewriteField(chain: ValueChain, field: NewField): EditCandidates;
-  /** Removes a field, a record, or an item that has a member or brackets to itself. */
-  remove(target: WrittenValue): EditCandidates;
+  /**
+   * Removes a field, a record, or an item that has a member or brackets to itself. `isEverywhere` says that the field is
+   * being removed from every record, so that a name which they share can go too.
+   */
+  remove(target: WrittenValue, isEverywhere?: boolean): EditCandidates;
   /** Inserts an item into a list that already has at least one. */
   insertItem(list: WrittenList, index: number, item: NewValue): EditCandidates;
   /**
    * Returns the ranges that move with an item when its list is reordered: the item first, and then its comments. If the
    * moved items have different numbers of ranges, only the first range of each moves.
    */
-  movableRangesOf(item: WrittenValue): readonly Range[];
+  movableRangesOf?(item: WrittenValue): readonly Range[];
+  /** An editor has these two if an item is not a stretch of text that can be cut out or moved. */
+  removeItem?(list: WrittenItems, index: number): EditCandidates;
+  reorderItems?(list: WrittenItems, order: readonly number[]): EditCandidates;
   /** Adds a record after the record `after`. Without `record`, the new record is a copy of `after`. */
   addRecord(after: WrittenValue, name: string | undefined, record?: NewValue): EditCandidates;
   /**
@@ -126,13 +145,9 @@ export interface Editor {
 }
 
 /** Puts the items' texts in a new order, and leaves the separators between them where they are. */
-export function reorder(
-  editor: Editor,
-  text: string,
-  items: readonly WrittenValue[],
-  order: readonly number[],
-): EditCandidates {
-  const parts = items.map((item) => editor.movableRangesOf(item));
+export function reorder(editor: Editor, text: string, list: WrittenItems, order: readonly number[]): EditCandidates {
+  if (editor.reorderItems) return editor.reorderItems(list, order);
+  const parts = list.items.map((item) => editor.movableRangesOf?.(item) ?? []);
   const moved = [...order.entries()].filter(([to, from]) => to !== from);
   const counts = new Set(moved.map(([to]) => parts[to]?.length));
   const edits = moved.flatMap(([to, from]) =>
@@ -142,6 +157,22 @@ export function reorder(
     }),
   );
   return [edits];
+}
+
+/** Removes an item, and with it a separator if the item shares a text with others. */
+export function removeItem(editor: Editor, list: WrittenItems, index: number): EditCandidates {
+  const item = list.items[index];
+  if (!item) return [];
+  if (editor.removeItem) return editor.removeItem(list, index);
+  const inText = list.items.flatMap(({ splitFrom, node }) => (splitFrom && splitFrom === item.splitFrom ? node : []));
+  return inText.length > 1 ? [[removeSplitItem(item.node, inText)]] : editor.remove(item);
+}
+
+/** Returns the operand of `remove` for a format of text, in which an item's one field names the item to remove. */
+export function withItemsByName(operand: NewValue): NewValue {
+  const named = (item: NewValue) =>
+    (item.kind === "object" && item.fields.length === 1 && item.fields[0]?.value) || item;
+  return operand.kind === "list" ? { ...operand, items: operand.items.map(named) } : operand;
 }
 
 /** Returns operators as the object that stands for them in JSON, such as `{"$add": 5}`. */

@@ -1,8 +1,14 @@
 // Finds the text edits that turn a value as a record writes it into another, with no regard to what either inherits.
 // The parts that are equal keep their text.
 import { isDerived, type WrittenValue } from "../../formats/document.js";
-import { type EditCandidates, type NewField, reorder, type Scalar, type ValueChain } from "../../formats/edit.js";
-import { removeSplitItem } from "../../formats/lines.js";
+import {
+  type EditCandidates,
+  type NewField,
+  removeItem,
+  reorder,
+  type Scalar,
+  type ValueChain,
+} from "../../formats/edit.js";
 import { spellingAt } from "../../formats/spelling.js";
 import { comparisonText, isSame } from "../../repo/equality.js";
 import { isMembers, type Members } from "../../runtime/format/data/members.js";
@@ -96,7 +102,7 @@ export class OwnEdits {
 
     if (own.length === old.length) {
       const order = orderOf(before, after);
-      if (order) return reorder(file.editor, file.text, items, order);
+      if (order) return reorder(file.editor, file.text, { chain, items }, order);
       const each = items.map((item, i) => {
         const draftItem = (value: unknown) => ({ ...draft([]), value: drafter.value(value, inner(i)), isItem: true });
         return this.of({ chain: [...chain, item], field: inner(i), old: old[i], own: own[i], draft: draftItem });
@@ -108,10 +114,7 @@ export class OwnEdits {
       const list = drafter.listStyle(own, field);
       return file.editor.insertItem({ chain, items, list }, start, drafter.value(own[start], inner(start)));
     }
-    if (own.length !== old.length - 1) return [];
-    const item = items[start] as WrittenValue;
-    const inText = items.filter(({ splitFrom }) => splitFrom && splitFrom === item.splitFrom).map(({ node }) => node);
-    return inText.length > 1 ? [[removeSplitItem(item.node, inText)]] : file.editor.remove(item);
+    return own.length === old.length - 1 ? removeItem(file.editor, { chain, items }, start) : [];
   }
 }
 

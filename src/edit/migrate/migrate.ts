@@ -92,7 +92,7 @@ export function dropField(project: Project, transaction: Transaction, address: s
     const editorOf = editorsFor(project, transaction, file, fields.map(partOf));
     const candidates = combineCandidates(
       file,
-      fields.map((written) => editorOf(partOf(written)).remove(written)),
+      fields.map((written) => editorOf(partOf(written)).remove(written, true)),
     );
     for (const [holder, name] of holders) delete holder[name];
     // In INI, an object of dotted names vanishes with its last field, so empty objects are not compared.

@@ -8,6 +8,7 @@ import {
   type Scalar,
   scalarText,
   usualGap,
+  withItemsByName,
 } from "../edit.js";
 import { nthItemNumber } from "../item-numbers.js";
 import { BREAK_IN_VALUE } from "./lines.js";
@@ -126,9 +127,7 @@ function renderStep(
       prefix,
       path,
     );
-  const named = (item: NewValue) =>
-    (item.kind === "object" && item.fields.length === 1 && item.fields[0]?.value) || item;
-  const operand = operator === "remove" && value.kind === "list" ? { ...value, items: value.items.map(named) } : value;
+  const operand = operator === "remove" ? withItemsByName(value) : value;
   const signed = { ...style, equals: style.equals.replace("=", SIGNS[operator]) };
   const isText = operand.kind === "scalar" || renderItems(operand, style) !== undefined;
   return renderFields([{ ...field, value: operand }], isText ? signed : style, prefix, path);
