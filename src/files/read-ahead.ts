@@ -1,8 +1,9 @@
 // Reads and hashes many small files on a worker thread, while the main thread parses the earlier ones. System calls are
 // a third of a cold build. Files go in batches, and either thread claims the next batch that is free, so a slow or dead
 // worker costs little.
-import { MessageChannel, type MessagePort, receiveMessageOnPort, Worker } from "node:worker_threads";
+import type { MessagePort, Worker } from "node:worker_threads";
 import type { FileContent } from "./file-system.js";
+import { workerThreads } from "./worker-threads.js";
 
 export const BATCH_FILES = 64;
 /**
@@ -49,6 +50,7 @@ export class ReadAhead {
 
   /** Starts the worker. That takes a while, so it is done before the files are known. */
   constructor(root: string) {
+    const { MessageChannel, Worker } = workerThreads();
     const { port1, port2 } = new MessageChannel();
     const workerData: ReadAheadSetup = { root, counters: this.counters, port: port2 };
     this.port = port1;
@@ -95,7 +97,7 @@ export class ReadAhead {
     Atomics.notify(counters, USED);
     if (this.isAbandoned || Atomics.compareExchange(counters, CLAIMED, index, index + 1) === index) return undefined;
     this.isAbandoned = Atomics.wait(counters, SENT, this.received, WORKER_TIMEOUT_MS) === "timed-out";
-    const batch = receiveMessageOnPort(this.port)?.message as FileBatch | undefined;
+    const batch = workerThreads().receiveMessageOnPort(this.port)?.message as FileBatch | undefined;
     this.received += 1;
     return batch?.index === index ? batch : undefined;
   }

@@ -3,8 +3,8 @@
 import { lstatSync, readdirSync, readFileSync } from "node:fs";
 import { hostname } from "node:os";
 import { join } from "node:path";
-import { threadId } from "node:worker_threads";
 import { systemCode } from "../../diagnostics/failure.js";
+import { workerThreads } from "../worker-threads.js";
 
 export const EDITS_FOLDER = ".bake-edit";
 /** This file gets new content at the end of each edit of several files, so that a reader can tell there was one. */
@@ -19,6 +19,7 @@ const STALE_MS = 60_000;
 export function newOwnerName(isOwned = true): string {
   const pid = isOwned ? process.pid : 0;
   const unique = Math.floor(Math.random() * 2 ** 32);
+  const { threadId } = workerThreads();
   return `${pid}-${statusOf(pid)?.started ?? ""}-${threadId}-${unique}@${encodeURIComponent(hostname())}`;
 }
 
@@ -44,7 +45,7 @@ export function isOwnerAlive(root: string, name: string): boolean {
     return Math.abs(Date.now() - touched) < STALE_MS;
   }
   // Writing is synchronous, so this thread cannot be in the middle of an edit while it asks.
-  if (pid === process.pid && Number(thread) === threadId) return false;
+  if (pid === process.pid && Number(thread) === workerThreads().threadId) return false;
   const status = statusOf(pid);
   if (status) return !status.isZombie && status.started === started;
   try {

@@ -119,7 +119,9 @@ export class Merger {
   runWaiting(value: unknown): unknown {
     if (typeof value !== "object" || value === null) return value;
     let result = value as Members;
-    for (const [step, inner] of Object.entries(value)) {
+    for (const step in value) {
+      const inner = (value as Members)[step];
+      if (typeof inner !== "object") continue;
       const current = inner instanceof Patch ? this.run({ value: undefined, traced: undefined }, inner) : undefined;
       const after = this.runWaiting(current ? current.value : inner);
       if (after === inner) continue;

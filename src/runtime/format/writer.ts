@@ -119,17 +119,17 @@ export class FlatBufferWriter {
     // `end` moves past the table now, so that a rewind after a mismatch erases the scalars already written.
     this.end += plan.largestSize;
     try {
-      for (let i = 0; i < slotWriters.length; i += 1) {
+      for (let i = 0, count = slotWriters.length; i < count; i += 1) {
         current = slotWriters[i] as SlotWriter;
         const { slot } = current;
         const value = stack[base + slot];
         if (value === undefined) continue;
-        const { codec } = current;
+        const { size: width, put } = current.codec;
         // A table starts with a 4-byte offset, so its 8-byte values are aligned if it starts 4 past a multiple of 8.
-        if (size === 4 && codec.size === 8) table |= 4;
-        if (codec.put !== undefined) codec.put(view, table + size, value);
+        if (size === 4 && width === 8) table |= 4;
+        if (put !== undefined) put(view, table + size, value);
         filled[filledEnd++] = current;
-        size += codec.size;
+        size += width;
         if (slot >= slots) slots = slot + 1;
       }
       this.end = table + size;
