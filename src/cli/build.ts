@@ -1,6 +1,6 @@
 // `bake build` checks the content and bakes what changed. `bake check` does the same checks, and writes nothing.
 import { buildOnce } from "../bake/build.js";
-import { resetOptimiser, tuneOptimiser } from "./optimiser.js";
+import { Optimiser } from "./optimiser.js";
 import { type CommonFlags, printWaiting, reportRun } from "./report.js";
 import { EXIT, ProgressLine, uptimeMs } from "./terminal.js";
 
@@ -15,6 +15,7 @@ export interface BuildFlags extends CommonFlags {
 export async function build(flags: BuildFlags, checkOnly: boolean): Promise<number> {
   const { folder, target, strict, frozen, depfile } = flags;
   const progress = new ProgressLine();
+  const optimiser = new Optimiser();
   const started = uptimeMs();
   let run = await buildOnce({
     folder,
@@ -24,11 +25,14 @@ export async function build(flags: BuildFlags, checkOnly: boolean): Promise<numb
     checkOnly,
     depfile,
     onWait: printWaiting,
-    onStart: tuneOptimiser,
-    onProgress: progress.update,
+    onStart: optimiser.start,
+    onProgress(done, total) {
+      progress.update(done, total);
+      optimiser.update(done, total);
+    },
   }).finally(() => {
     progress.clear();
-    resetOptimiser();
+    optimiser.reset();
   });
   if (flags.against !== undefined) run = await (await import("./against.js")).against(run, flags.against, flags);
   reportRun(run, checkOnly ? "checked" : "baked", uptimeMs() - started, flags);

@@ -6,7 +6,7 @@ import { promisify } from "node:util";
 import { build } from "esbuild";
 import { expect, test } from "vitest";
 import { watching } from "../support/live.js";
-import { oneType, PACKAGE, TestProject } from "../support/project.js";
+import { BAKE, oneType, PACKAGE, TestProject } from "../support/project.js";
 import { integer, object } from "../support/schemas.js";
 
 const GAME = `import { connect } from "gamebake/live";
@@ -65,4 +65,25 @@ test("the cache is not used after a library that reads sources is updated", () =
     command.write({ [`node_modules/${name}/package.json`]: { version: "99.0.0" } });
     expect(baked(), name).toBe(1);
   }
+});
+
+test("a build's process ends only when a slow reader has all of its diagnostics", () => {
+  const files = Array.from({ length: 200 }, (_, i) => [`${"long ".repeat(40)}${i}.ini`, `hp = ${"many ".repeat(20)}`]);
+  const project = oneType(object({ hp: integer }), Object.fromEntries(files));
+  const script = '"$0" "$1" build 2>&1 | (head -c 1; sleep 0.2; cat)';
+  const printed = project.must("sh", "-c", script, process.execPath, BAKE);
+  // A pipe holds 64 KiB.
+  expect(printed.length).toBeGreaterThan(2 ** 16);
+  expect(printed).toMatch(/200 errors; nothing was written/);
+});
+
+test("a build's process waits for what a plugin has left to do", () => {
+  const project = orc();
+  project.write({
+    "bake.json": { ...JSON.parse(project.read("bake.json")), checks: ["late.mjs"] },
+    "late.mjs": `import { writeFile } from "node:fs/promises";
+      export default () => void setTimeout(() => writeFile("late.txt", "done"), 50);`,
+  });
+  project.must(process.execPath, BAKE, "build");
+  expect(project.read("late.txt")).toBe("done");
 });

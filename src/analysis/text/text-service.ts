@@ -36,17 +36,7 @@ export interface Completion {
 }
 
 export type NameKind =
-  | "asset"
-  | "template"
-  | "field"
-  | "member"
-  | "file"
-  | "folder"
-  | "variable"
-  | "function"
-  | "event"
-  | "state"
-  | "quest";
+  "asset" | "template" | "field" | "member" | "file" | "folder" | "variable" | "function" | "event" | "state" | "quest";
 
 /** A hover holds users' text, so its parts are plain text or code, and the server escapes them. */
 export interface Hover {

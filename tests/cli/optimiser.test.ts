@@ -1,0 +1,39 @@
+// Which of V8's flags a build runs under. The benchmarks show what they gain.
+import { expect, onTestFinished, test, vi } from "vitest";
+import { Optimiser } from "../../src/cli/optimiser.js";
+import { TestProject } from "../support/project.js";
+
+function started(files) {
+  const project = new TestProject({ "small.ini": "a = 1", "large.ini": "x".repeat(100_000) });
+  const uptime = vi.spyOn(process, "uptime").mockReturnValue(1);
+  onTestFinished(() => uptime.mockRestore());
+  const budgets = [];
+  const optimiser = new Optimiser((flags) => budgets.push(Number(/budget=(\d+)/.exec(flags)[1])));
+  optimiser.start(files, (file) => project.path(file));
+  return { optimiser, budgets, uptime };
+}
+
+test("a small build holds the compiler back until it ends, even if a file is missing", () => {
+  const { optimiser, budgets } = started(["small.ini", "large.ini", "gone.ini"]);
+  optimiser.update(1, 30);
+  optimiser.reset();
+  expect(budgets).toEqual([1_000_000, 67_584]);
+});
+
+test.for([
+  ["large.ini", 40],
+  ["small.ini", 10_000],
+])("a large build changes no flag: %s, %i times", ([file, count]) => {
+  const { optimiser, budgets } = started(Array(count).fill(file));
+  optimiser.reset();
+  expect(budgets).toEqual([]);
+});
+
+test("a small build that is slow lets the compiler do more, unless much of it is done", () => {
+  const { optimiser, budgets, uptime } = started(["small.ini"]);
+  uptime.mockReturnValue(2);
+  optimiser.update(20, 30);
+  expect(budgets).toEqual([1_000_000]);
+  optimiser.update(2, 30);
+  expect(budgets).toEqual([1_000_000, 150_000]);
+});
