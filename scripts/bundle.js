@@ -35,7 +35,7 @@ const tools = await build({
   entryPoints: ["src/cli/main.ts"],
   splitting: true,
   write: false,
-  plugins: [withoutChildProcess()],
+  plugins: [withoutChildProcess(), withoutIndentTables()],
   define: { ...asScript.define, GAMEBAKE_CODE_HASH: "codeHash" },
 });
 const chunks = await joinChunks(tools);
@@ -109,6 +109,16 @@ function withoutChildProcess() {
     bundler.onLoad({ filter: /^/, namespace: "empty" }, () => ({ contents: "" }));
   };
   return { name: "without-child-process", setup };
+}
+
+/** jsonc-parser makes 1,200 indents for its formatter as it loads. With this, they go if the formatter is not used. */
+function withoutIndentTables() {
+  const setup = (bundler) =>
+    bundler.onResolve({ filter: /^\.\/string-intern$/ }, ({ path, resolveDir }) => ({
+      path: join(resolveDir, `${path}.js`),
+      sideEffects: false,
+    }));
+  return { name: "without-indent-tables", setup };
 }
 
 /** Turns each `require` of one of Node's own modules into an `import`. */
