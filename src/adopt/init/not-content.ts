@@ -16,9 +16,12 @@ const DOCUMENT_NAMES =
   /^(licen[cs]e|copying|copyright|readme|authors|credits|change(log|s)|notice|todo|makefile|cmakelists)\b/i;
 const TOOL_NAMES = words(
   "package-lock.json packages-lock.json deno.json vercel.json turbo.json renovate.json compile_commands.json pom.xml " +
-    "AndroidManifest.xml pnpm-lock.yaml pnpm-workspace.yaml docker-compose.yml compose.yaml Cargo.toml pyproject.toml " +
+    "AndroidManifest.xml pnpm-workspace.yaml Cargo.toml pyproject.toml " +
     "netlify.toml requirements.txt robots.txt site.webmanifest gradle.properties",
 );
+/** These are the files of containers, CI services, package managers and site generators, and their lock files. */
+const TOOL_PATHS =
+  /(^|\/)((docker-)?compose([.-][\w.-]+)?|(azure|bitbucket)-pipelines[\w.-]*|[\w.-]+[.-]lock|appveyor|codecov|cloudbuild|buildspec|codemagic|bitrise|crowdin|dependabot|lefthook|mkdocs|_config|pubspec|analysis_options|snapcraft|Taskfile)\.ya?ml$/;
 const OUTPUT_FOLDERS = words("build dist out target obj Library Temp coverage");
 
 export function extensionOf(file: string): string {
@@ -30,6 +33,7 @@ export function whyNotContent(file: string): string | undefined {
   const [name, extension] = [posix.basename(file), extensionOf(file)];
   if (file.includes("/") && OUTPUT_FOLDERS.has(file.slice(0, file.indexOf("/")))) return "a build's output";
   if (TOOL_NAMES.has(name) || /^[tj]sconfig.*\.json$/.test(name) || file === "package.json") return "a tool's settings";
+  if (TOOL_PATHS.test(file)) return "a tool's settings";
   if (MEDIA.has(extension)) return "media, which a schema's x-file can link";
   if (CODE.has(extension)) return "code";
   return DOCUMENTS.has(extension) ? "a document" : undefined;
@@ -48,7 +52,20 @@ const TOOL_FIELDS = new Map([
   ["manifest.json", words("manifest_version start_url icons scopedRegistries")],
 ]);
 
+/** A file of any name is a tool's if it has all the fields of one of these: CI jobs, containers or an API's description. */
+const TOOL_SIGNATURES = [
+  ["on", "jobs"],
+  ["runs", "inputs"],
+  ["apiVersion", "kind", "metadata"],
+  ["openapi", "paths"],
+  ["lockfileVersion"],
+  ["channels", "dependencies"],
+];
+
 export function isToolSettings(file: string, document: Node): boolean {
+  const top = document.kind === "list" && document.holdsDocuments ? (document.items[0] as Node) : document;
+  const names = new Set(isGroup(top) && top.rules.hasDocuments ? top.members.map(({ name }) => name) : []);
+  if (TOOL_SIGNATURES.some((fields) => fields.every((name) => names.has(name)))) return true;
   const fields = TOOL_FIELDS.get(posix.basename(file));
   return (
     file === "Packages/manifest.json" ||

@@ -54,7 +54,7 @@ export function findInheritance(records: readonly RecordProfile[], given: readon
       return SURE_PARENT_NAME.test(field) ? { field, naming: undefined, why, weight: 0.5 } : [];
     }
     const isInherited = isNamedSo
-      ? SURE_PARENT_NAME.test(field) || leanOnRoots(pairs, naming)
+      ? SURE_PARENT_NAME.test(field) || leanOnRoots(pairs, naming) || extendTemplates(pairs)
       : pairs.length >= Math.max(LEAST_UNNAMED_CHILDREN, 0.9 * uses.length) && lackEssentials(pairs, records, field);
     const why = `${quote(field)} names another record, such as ${quote(first.name)}, whose fields the child goes without.`;
     return isInherited ? { field, naming, why, weight: pairs.length + (isNamedSo ? records.length : 0) } : [];
@@ -108,6 +108,13 @@ function leanOnRoots(pairs: readonly ParentAndChild[], naming: Naming | undefine
       leans,
     ) >= 0.5
   );
+}
+
+/** Tells whether most children's parents are marked abstract, which a record in a mere tree has no reason to be. */
+function extendTemplates(pairs: readonly ParentAndChild[]): boolean {
+  const isMarked = (record: RecordProfile) =>
+    [...record.fields.keys()].some((field) => /abstract/i.test(field) && /^true$/i.test(valueIn(record, field) ?? ""));
+  return shareOf(pairs, ({ parent }) => isMarked(parent)) >= 0.5;
 }
 
 /** Tells whether nearly all children lack some of the fields that every other record has. */

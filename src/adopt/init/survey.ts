@@ -121,7 +121,9 @@ function readInto(
   const { document, needs, skipped } = reading;
   const isEmpty = isGroup(document) && document.members.length === 0;
   if (isEmpty && skipped[0]) return survey.leftOut.push(unreadable(skipped[0]));
-  if (isEmpty && !formatOf(path) && document.kind !== "element") return leaveOut("empty", false);
+  // A file that has no document may as well be meant for a list of records as for one asset.
+  const hasNoDocument = isEmpty && document.rules.hasDocuments && document.end === 0;
+  if (hasNoDocument || (isEmpty && !formatOf(path) && document.kind !== "element")) return leaveOut("empty", false);
   if (isToolSettings(path, document)) return leaveOut("a tool's settings", false);
   if (isJsonSchema(path, document)) return survey.schemas.push(path);
   const bytes = recorder.read(path) as Uint8Array;

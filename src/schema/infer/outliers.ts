@@ -37,6 +37,7 @@ export function oddValues(samples: readonly Sample[], isSplit: boolean, name: st
   // Untyped text also fits a field of strings, a list of one item, and an object that takes text.
   const fits = (sample: Sample, kind: Kind) =>
     kind === usual ||
+    (usual === "text" && sample.node.kind === "literal" && !!sample.node.plain) ||
     (!!textOf(sample) &&
       kind !== "object" &&
       (usual === "list" || usual === "object" || (usual === "text" && kind !== "list")));

@@ -6,6 +6,7 @@ import { asTextNode } from "../bind/plain-scalars.js";
 import { type Doubt, withDoubt } from "./doubts.js";
 import type { FieldContext } from "./field-context.js";
 import type { InferredSchema } from "./inferred-schema.js";
+import { areFew } from "./outliers.js";
 import { type KeysByType, referenceOf } from "./references.js";
 import { isNull, type Sample } from "./samples.js";
 import { areBooleans, bareText, enumOf, judgeComments, readAsNumbers, schemaOfNumbers } from "./scalars.js";
@@ -105,12 +106,15 @@ function readLiterals(literals: readonly Sample<LiteralNode>[], { name, isKey }:
     ({ plain, value }) => plain && (typeof value === "number" || typeof value === "bigint"),
   );
   const hasTextKey = isKey && filled.some((node) => !/^(0|-?[1-9]\d*)$/.test(String(asTyped(node))));
-  const numbers = hasTextKey ? undefined : readAsNumbers(numeric.map(asTextNode), name);
+  // A few words such as `790` or `true` among many others are text too.
+  const others = filled.filter(({ value }) => typeof value !== "string");
+  const areTexts = hasTextKey || areFew(others.length, filled.length);
+  const numbers = areTexts ? undefined : readAsNumbers(numeric.map(asTextNode), name);
   const areFlags = !isKey && filled.every(({ plain }) => plain) && areBooleans(filled.map(asTextNode));
   const values = new Map<LiteralNode, LiteralNode["value"]>(
     numeric.map((node, i) => [node, numbers?.[i] ?? asTyped(node)]),
   );
-  for (const node of areFlags || hasTextKey ? filled : []) values.set(node, areFlags || asTyped(node));
+  for (const node of areFlags || areTexts ? filled : []) values.set(node, areFlags || asTyped(node));
   return literals.map((sample) => ({ value: values.get(sample.node) ?? sample.node.value, sample }));
 }
 
