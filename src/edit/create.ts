@@ -162,7 +162,9 @@ function chooseSource({ name, sources: all }: DeclaredType, catalog: Catalog, wa
   if (!source)
     throw new EditError(wanted === undefined ? `${name} has no sources` : `no source of ${name} takes ${wanted}`);
   const alike = filesOf(source).filter((file) => wanted === undefined || posix.extname(file) === posix.extname(wanted));
-  return { source, sibling: source.steps.length > 0 ? (wanted ?? alike[0]) : alike[0] };
+  // With `where`, many of a source's files may hold only records of other types.
+  const withRecords = alike.find((file) => catalog.filesOf(source.index).get(file)?.records.length);
+  return { source, sibling: source.steps.length > 0 ? (wanted ?? withRecords ?? alike[0]) : alike[0] };
 }
 
 /** Makes up a sibling for a source that has no file yet, from the first extension in the source's glob. */

@@ -23,6 +23,26 @@ const proposes = async (_, files, expected) => expect((await propose(files)).sou
 const UNITS = "[a]\nhp = 1\n[b]\nhp = 2\n";
 const inFolders = (folders, filesOf) => Object.assign({}, ...folders.map(filesOf));
 
+test("YAML: tools' files are no content, and a `type` with ids of its own is a type", async () => {
+  const job = "on: push\njobs: {test: {steps: []}}";
+  const tools = [
+    ".github/workflows/a.yml",
+    ".gitlab-ci.yml",
+    "ci/test.yml",
+    "docker-compose.dev.yaml",
+    "pnpm-lock.yaml",
+  ];
+  const kinds = ["tile", "job", "sound", "recipe"];
+  const { sources } = await propose({
+    ...Object.fromEntries(tools.map((file) => [file, file.startsWith("ci/") ? job : "a: {b: 1}"])),
+    ...inFolders(kinds, (kind) => ({ [`data/${kind}.yml`]: `- {type: ${kind}, id: a}\n- {type: ${kind}, id: b}` })),
+    "data/later.yaml": "# nothing yet",
+    "data/mobs.yml": "- {type: mob, id: a, abstract: true, hp: 1}\n- {type: mob, id: b, parent: a, hp: 2}",
+  });
+  expect(Object.keys(sources)).toEqual(["Job", "Mob", "Recipe", "Sound", "Tile"]);
+  expect(sources.Mob).toMatchObject({ where: { type: "mob" }, key: "id", extends: "parent", abstract: "abstract" });
+});
+
 describe("types", () => {
   test.each([
     [

@@ -72,24 +72,32 @@ testWith(["corpora"], "The Mana World's XML", async () => {
   ]).toEqual([233, 859]);
 });
 
-testWith(["corpora"], "Space Station 14's entities bake with their parents, as another reader merges them", async () => {
-  const project = new TestProject().copy(join(PACKAGE, "examples/ss14"), ".");
-  const entities = await project.copy(corpus("ss14-yaml/Resources"), "Resources").baked("Entity");
-  const written = filesBelow(project.path("Resources"))
-    .flatMap((file) => parse(project.read(`Resources/${file}`).replace(/^\ufeff/, ""), { logLevel: "silent" }) ?? [])
-    .filter(({ type }) => type === "entity");
-  const byId = new Map(written.map((entity) => [entity.id, entity]));
-  const lineOf = (entity) => (entity ? [...lineOf(byId.get(entity.parent)), entity] : []);
-  const summary = (line) => {
-    const components = line.flatMap((entity) => entity.components ?? []);
-    const sprite = components.findLast(({ type, sprite }) => type === "Sprite" && sprite)?.sprite;
-    return [line.findLast(({ name }) => name !== undefined)?.name, [...new Set(components.map(({ type }) => type))], sprite];
-  };
-  const assets = written.filter((entity) => !entity.abstract);
-  expect([assets.length, Object.keys(entities).length]).toEqual([2484, 2484]);
-  expect(assets.map(({ id }) => summary([entities[id]]))).toEqual(assets.map((entity) => summary(lineOf(entity))));
-  expect(entities.Crowbar.components.filter(({ type }) => type === "Item")).toHaveLength(1);
-});
+testWith(
+  ["corpora"],
+  "Space Station 14's entities bake with their parents, as another reader merges them",
+  async () => {
+    const project = new TestProject().copy(join(PACKAGE, "examples/ss14"), ".");
+    const entities = await project.copy(corpus("ss14-yaml/Resources"), "Resources").baked("Entity");
+    const written = filesBelow(project.path("Resources"))
+      .flatMap((file) => parse(project.read(`Resources/${file}`).replace(/^\ufeff/, ""), { logLevel: "silent" }) ?? [])
+      .filter(({ type }) => type === "entity");
+    const byId = new Map(written.map((entity) => [entity.id, entity]));
+    const lineOf = (entity) => (entity ? [...lineOf(byId.get(entity.parent)), entity] : []);
+    const summary = (line) => {
+      const components = line.flatMap((entity) => entity.components ?? []);
+      const sprite = components.findLast(({ type, sprite }) => type === "Sprite" && sprite)?.sprite;
+      return [
+        line.findLast(({ name }) => name !== undefined)?.name,
+        [...new Set(components.map(({ type }) => type))],
+        sprite,
+      ];
+    };
+    const assets = written.filter((entity) => !entity.abstract);
+    expect([assets.length, Object.keys(entities).length]).toEqual([2484, 2484]);
+    expect(assets.map(({ id }) => summary([entities[id]]))).toEqual(assets.map((entity) => summary(lineOf(entity))));
+    expect(entities.Crowbar.components.filter(({ type }) => type === "Item")).toHaveLength(1);
+  },
+);
 
 const DRAFTS = {
   draft4: "http://json-schema.org/draft-04/schema#",

@@ -85,6 +85,16 @@ test("records are added, copied and removed as their neighbours stand", async ()
   expect(await edited("---\r\ntags:\r\n- a\r\n", file, {}, "c.yml")).toBe("---\r\ntags:\r\n- x\r\n");
 });
 
+test("a new record goes in a file that has records of its type", async () => {
+  const project = oneType(
+    schema,
+    { "a.yml": "- {id: a, hp: 1}\n", "b.yml": "- {id: b, hp: 2}\n" },
+    { records: "/*", key: "id", where: { hp: 2 } },
+  );
+  await (await project.workspace()).apply([{ op: "create", id: "T:c", value: {} }]);
+  expect(project.read("t/b.yml")).toBe("- {id: b, hp: 2}\n- {id: c, hp: 2}\n");
+});
+
 const SHARED = "a: &a\n  hp: 1\n  bite: &bite {damage: 1, range: 2}\nb:\n  <<: *a\n  hp: 2\nc:\n  bite: *bite\n";
 const inMap = { records: "/*" };
 

@@ -90,6 +90,11 @@ test("what the schema does not allow is an error at its place", async () => {
   ]);
 });
 
+test("a colour that YAML takes for a comment is a warning", async () => {
+  const project = oneType(unit, { "a.yml": "name: #ff8800\nhp: #add later\nbite: #fade\n  damage: 1" });
+  expect(await project.faults()).toEqual(["t/a.yml:1:7 ambiguous-text!"]);
+});
+
 test("keys, parents, filters and operators", async () => {
   const text = `\ufeff- { id: 007, kind: 01, $abstract: yes, hp: 10, tags: [a], name: Bond }\r
 - id: 1.10\r
@@ -205,6 +210,8 @@ test.each([
   ["a: 1\n- x", "2:1 this line does not line up", { a: 1 }],
   ["a: 'it's'", "1:8 there is more text after the closing quote", { a: null }],
   ['a: "C:\\dir"', "1:8 this text has an unknown escape", { a: null }],
+  ["a:\u00a01\nb: 2", "1:2 a plain space must follow", { b: 2 }],
+  ["```yaml\na: 1\n```", "1:1 this is Markdown's", { a: 1 }],
   ["a: @home", "1:4 @ does not belong here", { a: null }],
   ["a: *b\nb: &b 1", '1:4 no anchor "&b"', { a: null, b: 1 }],
   ["a: &a [*a]", "1:8 this alias is inside", { a: null }],

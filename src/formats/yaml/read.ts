@@ -1,11 +1,11 @@
 // Reads YAML as a document. Aliases and merge keys become copies of what they name, a game's own tag becomes the
 // member `$tag`, and a plain scalar keeps its text for the binder.
-import { type Diagnostic, error, type Report } from "../../diagnostics/diagnostic.js";
+import { type Diagnostic, error, type Report, warning } from "../../diagnostics/diagnostic.js";
 import type { Range, SourceText } from "../../diagnostics/source-text.js";
 import { type GroupNode, type LiteralNode, type Member, type Node, repeatedName } from "../document.js";
 import type { Scalar } from "../edit.js";
 import { catchParseError } from "../parse-error.js";
-import { Copier } from "./copies.js";
+import { Copier, checkExpansion } from "./copies.js";
 import { coreValue } from "./core-schema.js";
 import { YAML_RULES } from "./rules.js";
 import {
@@ -19,12 +19,14 @@ import {
 } from "./syntax.js";
 import { nameInTag, type StandardType, standardTypeOf, TAG_MEMBER, VALUE_MEMBER } from "./tags.js";
 
+const COLOUR = /[ \t]+(#(?:[\da-f]{3,4}){1,2})(?!\S)(?![ \t]+[^\s#])/iy;
 const NO_BREAK_INDENT = /^[\u00a0\u3000\ufeff]/;
 
 /** An empty file is an object with no members, and a file of several documents is a list of them. */
 export function readYaml(source: SourceText, report: Report, parsed = source.text): Node | undefined {
   return catchParseError(report, (): Node => {
     const documents = parseDocuments(source, parsed);
+    if (parsed.includes("*")) checkExpansion(source, documents);
     const reader = new DocumentReader(source, report);
     const items = documents.map(({ value }) => reader.node(value, documents.length > 1 ? 1 : 0));
     if (items.length > 1) return { kind: "list", source, start: 0, end: parsed.length, items, holdsDocuments: true };
@@ -37,19 +39,17 @@ export function isMergeKey({ key }: YamlEntry): boolean {
 }
 
 class DocumentReader {
-  private readonly copier: Copier;
+  private readonly copier = new Copier();
   private readonly anchored = new Map<YamlNode, Node>();
 
   constructor(
     private readonly source: SourceText,
     private readonly report: Report,
-  ) {
-    this.copier = new Copier(source);
-  }
+  ) {}
 
   /** `depth` is the number of collections around the node. */
   node(written: YamlNode, depth: number): Node {
-    if (written.kind === "alias") return this.copier.node(this.original(written.target, depth), written, depth);
+    if (written.kind === "alias") return this.copier.copy(this.original(written.target, depth), written, depth);
     const bare = written.kind === "scalar" ? this.scalar(written) : this.collection(written, depth);
     const node = written.tag ? this.withTag(bare, written, written.tag) : bare;
     if (written.anchor) this.anchored.set(written, node);
@@ -89,12 +89,23 @@ class DocumentReader {
     const { source } = this;
     const key = entry.key as YamlNode;
     const { start, end } = key;
+    if (isEmpty(entry.value)) this.warnOfLostColour(entry.end);
     const name = nameOf(entry) as string;
     if (key.tag && !standardTypeOf(key, source.text)) this.refuse(key.tag, "a name cannot have a tag");
     if (isEmpty(key)) this.refuse(key, "a name is missing before the colon");
     if (source.text.charCodeAt(start) > 0x7f && NO_BREAK_INDENT.test(name))
       this.refuse(key, "this name starts with an invisible character; indent with plain spaces, or quote the name");
     return { source, start, end, name, value: this.node(entry.value, depth) };
+  }
+
+  /** In `colour: #ff8800`, YAML sees a comment and no value. */
+  private warnOfLostColour(at: number): void {
+    COLOUR.lastIndex = at;
+    const colour = COLOUR.exec(this.source.text)?.[1];
+    if (!colour) return;
+    const range = this.source.range(COLOUR.lastIndex - colour.length, COLOUR.lastIndex);
+    const hint = { message: "for a value, put it in quotes", wrong: colour, right: `"${colour}"`, isEscaped: true };
+    this.report(warning("ambiguous-text", range, "this # starts a comment, so the field is empty", hint));
   }
 
   /** A mapping's own members win over merged ones, and an earlier mapping of the merge key's list wins over a later. */

@@ -6,7 +6,7 @@ import { tooDeep } from "../limits.js";
 import { type ParseFailure, parseStrictly } from "./events.js";
 
 const QUOTE_IT = "if it is part of a text, put the text in quotes";
-const HAS_KEY = /:(\s|$)/;
+const HAS_KEY = /:([ \t]|$)/;
 /** A line that opens a quote or a bracket is looked for this far above the place where parsing failed. */
 const MAX_LINES_BACK = 500;
 
@@ -22,6 +22,9 @@ export function explainFailure(source: SourceText, { reason, at }: ParseFailure)
       source.range(text.search(/(?<=^--- !u!.* )stripped/m)),
       `Unity's "stripped" is no YAML, so a scene or prefab that has it needs an importer`,
     );
+  const fence = text.search(/^```/m);
+  if (fence >= 0 && fence <= at)
+    return error("syntax", source.range(fence, fence + 3), "this is Markdown's code fence; remove it");
   const unclosed = /^deficient|^unexpected end/.test(reason) ? findUnclosed(source, line.number) : undefined;
   if (unclosed) return unclosed;
   if (/^ *\t/.test(whole) && /indentation/.test(reason))
@@ -78,6 +81,8 @@ function lacksColon(line: SourceRange): Diagnostic {
   const colon = textOf(line).indexOf(":");
   if (colon < 0) return error("syntax", line, "a colon is missing after the name");
   const range = line.source.range(line.start + colon, line.start + colon + 1);
+  if (/\s/.test(line.source.text[range.end] ?? ""))
+    return error("syntax", range, "a plain space must follow the colon, and this is a no-break or a wide one");
   return error("syntax", range, "a space is missing after the colon", { wrong: ":", right: ": " });
 }
 
