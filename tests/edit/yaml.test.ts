@@ -108,9 +108,20 @@ test.each([
   expect(await edited(SHARED, command, inMap)).toBe(SHARED.replace(before, after));
 });
 
+test("a transform's copy of a record keeps its plain scalars and its aliases", async () => {
+  const text = "a: &a {$abstract: true, name: 007, bite: {damage: 1}}\nb: {<<: *a}\n";
+  const project = oneType(schema, { "a.yml": text }, { ...inMap, transform: "same.mjs" });
+  project.write({ "same.mjs": "export default (node) => ({ ...node, children: [...node.children] });" });
+  await (await project.workspace()).apply([set("bite/range", 2, "T:b")]);
+  expect(project.read("t/a.yml")).toBe(text.replace("*a}", "*a, bite: {damage: 1, range: 2}}"));
+  expect(await project.baked()).toEqual({ b: { name: "007", bite: { damage: 1, range: 2 } } });
+});
+
 test("a change that an alias would repeat is refused, even if the alias is in no record of the source", async () => {
   for (const command of [set("bite/damage", 5), set("speed", 1), unset("bite"), { op: "delete", id: "T:a" }])
     await expect(edited(SHARED, command, { ...inMap, where: { hp: 1 } })).rejects.toThrow(/the alias \*\w+ on line \d/);
+  const split = "a:\n  at: &at 1, 2\nb:\n  at: *at\n";
+  expect(await edited(split, unset("at/0", "T:b"), inMap)).toBe(split.replace("*at", "2"));
   await expect(edited(SHARED, unset("bite", "T:b"), inMap)).rejects.toThrow("the merge key on line 5");
 });
 

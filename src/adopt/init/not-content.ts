@@ -52,7 +52,7 @@ const TOOL_FIELDS = new Map([
   ["manifest.json", words("manifest_version start_url icons scopedRegistries")],
 ]);
 
-/** A file of any name is a tool's if it has all the fields of one of these: CI jobs, containers or an API's description. */
+/** A file of any name is a tool's if it has all the fields of one of these, as CI jobs and containers do. */
 const TOOL_SIGNATURES = [
   ["on", "jobs"],
   ["runs", "inputs"],

@@ -86,7 +86,7 @@ export class AliasedEdits {
     if (!alias) return true;
     const { text, source } = this.syntax;
     const where = `${text.slice(alias.start, alias.end)} on line ${source.lineAt(alias.start).number}`;
-    this.refusal ??= `the alias ${where} repeats this value, and would change with it; edit the text, to change both or to part them`;
+    this.refusal ??= `the alias ${where} repeats this value, and would change with it; edit it by hand`;
     return false;
   }
 }

@@ -1,26 +1,23 @@
 // Turns changes of values into text edits of a YAML file. It finds the entry that a change is for, and leaves the text
 // to `EntryEdits` and the values that aliases share to `AliasedEdits`.
 import type { Range } from "../../diagnostics/source-text.js";
-import { applyEdits, insertion, splice } from "../../diagnostics/text-edit.js";
+import { insertion, splice } from "../../diagnostics/text-edit.js";
 import type { Member, Node, WrittenValue } from "../document.js";
 import {
   type EditCandidates,
   type Editor,
   type NewField,
-  type NewScalar,
   type NewValue,
   newScalarText,
   type Scalar,
-  scalarTextLike,
   usualGap,
   type ValueChain,
   type WrittenList,
 } from "../edit.js";
 import { AliasedEdits } from "./aliased-edits.js";
-import { anchorsIn } from "./anchors.js";
 import { EntryEdits } from "./entry-edits.js";
+import { asSplitText, copyOf, scalarLike } from "./imitate.js";
 import { asNewValue, type CopyPlace, outermostCopy, withField, withItem } from "./overrides.js";
-import { looksTyped } from "./strings.js";
 import { outerStart, type YamlNode } from "./syntax.js";
 import { type EntrySite, SyntaxIndex } from "./syntax-index.js";
 import { canBeTag, standardTypeOf, TAG_MEMBER } from "./tags.js";
@@ -151,14 +148,14 @@ export class YamlEditor implements Editor {
     const { entry, container, parent, index } = site;
     if (!container || !parent) {
       const texts = edits.renderers.map((each) =>
-        record ? each.document(record, entry.value) : this.copyOf(site, outerStart(entry.value)),
+        record ? each.document(record, entry.value) : copyOf(syntax, site, outerStart(entry.value)),
       );
       return texts.map((text) => edits.addDocument(site, text));
     }
     const label = entry.key && name;
     if (record) return edits.insert(parent, index + 1, label, record);
     const head = label === undefined ? "" : edits.renderers[0].key(label, container.isFlow, entry.key);
-    return [edits.insertText(container, index + 1, head + this.copyOf(site, entry.key?.end ?? entry.start))];
+    return [edits.insertText(container, index + 1, head + copyOf(syntax, site, entry.key?.end ?? entry.start))];
   }
 
   wholeFile(record: NewValue): string[] {
@@ -218,33 +215,6 @@ export class YamlEditor implements Editor {
       insertion(this.text.length, syntax.lines.indented(`${lead}${each.document(value, undefined)}\n`, "")),
     ]);
   }
-
-  /** Returns an entry's text from an offset on. Its anchors are left out, or later aliases would come to name them. */
-  private copyOf({ entry, container }: EntrySite, from: number): string {
-    const { syntax } = this.file;
-    const to = container?.isFlow ? entry.end : syntax.lines.endOf(entry.end);
-    const removals = anchorsIn(entry.value).map(({ start, end }) =>
-      start > from && this.text[start - 1] === " "
-        ? splice(start - from - 1, end - from)
-        : splice(start - from, end - from),
-    );
-    const indent = new RegExp(`(?:\\r\\n?|\\n) {0,${syntax.indentOf(entry).length}}`, "g");
-    return (applyEdits(this.text.slice(from, to), removals) as string).replace(indent, "\n").trimStart();
-  }
-}
-
-/** A string that other readers would take for another type stays plain only if the old string was written so. */
-function scalarLike(old: string, value: Scalar, before: unknown, spelling: string | undefined): NewScalar {
-  if (typeof value !== "string") return { kind: "scalar", value, text: spelling ?? scalarTextLike(value, old) };
-  return { kind: "scalar", value, text: old === before && old !== "" && looksTyped(old) ? value : undefined };
-}
-
-/** Returns a list as one text with its `x-split` between the items, if the value that it replaces is written so. */
-function asSplitText(old: Node, list: NewValue): NewValue[] {
-  if (old.kind !== "literal" || !old.plain || list.kind !== "list" || !list.separator) return [];
-  const texts = list.items.flatMap((item) => (item.kind === "scalar" ? newScalarText(item) : []));
-  const text = texts.join(usualGap(list));
-  return texts.length > 0 && texts.length === list.items.length ? [{ kind: "scalar", value: text, text }] : [];
 }
 
 /** Tells whether the value is the `$tag` or the `$value` of a tagged node, which are no entries. */

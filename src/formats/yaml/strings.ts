@@ -9,8 +9,11 @@ const NEEDS_ESCAPE = /[^\P{Cc}\n\t]|[\p{Cs}\u2028\u2029\ufeff\ufffe\uffff]/u;
 const BREAKS_PLAIN = /^$|^[\s,[\]{}#&*!|>'"%@`]|^[-?:](\s|$)|^(---|\.\.\.)|\s$|:(\s|$)|\s#|[\n\t]/;
 const BREAKS_PLAIN_IN_FLOW = /[,[\]{}]|^[?:]/;
 /** YAML 1.1, which many games' readers follow, has more booleans and numbers than 1.2, and has dates. */
-const OTHER_TYPE_IN_1_1 =
-  /^(?:y|n|yes|no|on|off|<<|=|[-+]?(?:0[bx][\da-f_]+|\d[\d_]*(?::[0-5]?\d)*(?:\.[\d_]*)?(?:e[-+]\d+)?|\.[\d_]+)|\d{4}-\d\d?-\d\d?(?:[t ].*)?)$/i;
+const OTHER_TYPES_IN_1_1 = [
+  /^(?:y|n|yes|no|on|off|<<|=)$/i,
+  /^[-+]?(?:0[bx][\da-f_]+|\d[\d_]*(?::[0-5]?\d)*(?:\.[\d_]*)?(?:e[-+]\d+)?|\.[\d_]+)$/i,
+  /^\d{4}-\d\d?-\d\d?(?:[t ].*)?$/i,
+];
 
 export function canBePlain(text: string, inFlow: boolean): boolean {
   return !BREAKS_PLAIN.test(text) && !NEEDS_ESCAPE.test(text) && !(inFlow && BREAKS_PLAIN_IN_FLOW.test(text));
@@ -18,7 +21,7 @@ export function canBePlain(text: string, inFlow: boolean): boolean {
 
 /** Tells whether a reader that has no schema would take the plain text for something other than a string. */
 export function looksTyped(text: string): boolean {
-  return typeof coreValue(text) !== "string" || OTHER_TYPE_IN_1_1.test(text);
+  return typeof coreValue(text) !== "string" || OTHER_TYPES_IN_1_1.some((pattern) => pattern.test(text));
 }
 
 export function plainOrQuoted(text: string, mark: QuoteMark, inFlow: boolean): string {

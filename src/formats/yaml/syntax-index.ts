@@ -42,7 +42,7 @@ export class SyntaxIndex {
     return this.sites[lastStartingBy(this.sites, node.start, ({ entry }) => entry.start)];
   }
 
-  /** Returns the site of a field or an item. A field with operators is found by its name, since its node is an operand. */
+  /** Returns the site of a field or an item. A field is found by its name, since its node may be an operand. */
   ofWritten({ node, members: [member] }: WrittenValue): EntrySite | undefined {
     return (member && this.byKey.get(member.start)) ?? this.ofValue(node);
   }

@@ -111,7 +111,8 @@ export class NodeReader {
     const { items, children, value, text } = given;
     if (items) {
       const inner = items.map((item) => this.node(item, range, like, depth + 1));
-      return { kind: "list", source, start, end, items: inner, isDerived: was?.kind !== "list" };
+      const [isDerived, copyId] = [was?.kind !== "list", was?.copyId];
+      return { kind: "list", source, start, end, items: inner, isDerived, copyId, aliasAt: was?.aliasAt };
     }
     if (value !== undefined) {
       if (typeof value === "object" && value !== null) throw new TypeError('it gave an object as a "value"');
@@ -148,6 +149,8 @@ export class NodeReader {
       blank,
       reserved,
       isDerived,
+      copyId: group?.copyId,
+      aliasAt: group?.aliasAt,
     };
     return group?.markup && isUnchanged({ ...node, isDerived: false }, group)
       ? { ...node, markup: group.markup }
@@ -165,7 +168,21 @@ export class NodeReader {
     const isItem = was?.isItem;
     const defaultedIn = was?.defaultedIn;
     const isHeaderParent = was?.isHeaderParent && was.name === name;
-    return { source, start, end, name, value, operator, isItem, isHeaderParent, isLenient, isDerived, defaultedIn };
+    const member = {
+      source,
+      start,
+      end,
+      name,
+      value,
+      operator,
+      isItem,
+      isHeaderParent,
+      isLenient,
+      isDerived,
+      defaultedIn,
+    };
+    if (!was?.isTag && !was?.hides && was?.copyId === undefined) return member;
+    return { ...member, isTag: was.isTag, hides: was.hides, copyId: was.copyId, aliasAt: was.aliasAt };
   }
 }
 

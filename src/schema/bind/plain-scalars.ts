@@ -26,7 +26,7 @@ export function readLiteral({ plain: text, value }: Pick<LiteralNode, "plain" | 
   return typeof value === "string" && (number || shape.has("boolean")) ? INVALID : value;
 }
 
-/** Tells whether a field that allows any string takes the number or boolean that the format reads, and loses nothing. */
+/** Tells whether a field that allows any string takes the format's number or boolean, and loses nothing. */
 function fitsBesideText(value: LiteralNode["value"], text: string, shape: Shape): boolean {
   if (typeof value === "boolean") return shape.has("boolean");
   if (!shape.number || value === null || typeof value === "string" || HAS_LEADING_ZERO.test(text)) return false;
