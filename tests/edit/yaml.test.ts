@@ -56,6 +56,7 @@ test.each([
   ["drops:\n- item: a\n  odds: {}\n", unset("drops/0/item"), "drops:\n- odds: {}\n"],
   ["drops:\n- item: a\n  # c\n  odds: {}\n", unset("drops/0/item"), "drops:\n-\n  # c\n  odds: {}\n"],
   ["tags:\n# on a\n- a\n- b # on b\n", { ...insert("tags", 0), op: "move", to: 1 }, "tags:\n- b # on b\n# on a\n- a\n"],
+  ["at: 1,  2, 3", unset("at/2"), "at: 1,  2"],
   ["at: 1, 2 # c", [set("at/1", 3), insert("at", 0, 0)], "at: 0, 1, 3 # c"],
   [
     "does:\n- !A\n  x: 1\n",

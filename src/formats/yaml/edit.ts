@@ -12,8 +12,10 @@ import {
   type Scalar,
   usualGap,
   type ValueChain,
+  type WrittenItems,
   type WrittenList,
 } from "../edit.js";
+import { removeSplitItem } from "../lines.js";
 import { AliasedEdits } from "./aliased-edits.js";
 import { EntryEdits } from "./entry-edits.js";
 import { asSplitText, copyOf, scalarLike } from "./imitate.js";
@@ -118,6 +120,14 @@ export class YamlEditor implements Editor {
     if (!this.mayChange(site, [site.entry.key, site.entry.value])) return [];
     const { start, end } = site.entry.value;
     return [isPartOfTag(target) ? [splice(start, end, "{}")] : edits.remove(site)];
+  }
+
+  removeItem({ items }: WrittenItems, index: number): EditCandidates {
+    const item = items[index] as WrittenValue;
+    if (item.node.kind !== "text") return this.remove(item);
+    // A text that an alias shares has no range to cut, and the whole list is then written again.
+    const all = items.flatMap((each) => this.movableRangesOf(each));
+    return all.length > 1 ? [[removeSplitItem(item.node, all)]] : [];
   }
 
   insertItem({ items, list }: WrittenList, index: number, item: NewValue): EditCandidates {
