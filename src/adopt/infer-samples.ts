@@ -1,6 +1,7 @@
 // Takes from a loaded project what inference works from: the records of each type, and the keys that they may name.
+import { keyNameOf } from "../formats/document.js";
+import { nameMatcher } from "../formats/name-matcher.js";
 import type { Catalog } from "../repo/catalog.js";
-import { nameMatcher } from "../repo/name-matcher.js";
 import type { Project } from "../repo/project.js";
 import type { Source } from "../repo/setup.js";
 import { takeDirectives } from "../repo/sources/directives.js";
@@ -16,7 +17,7 @@ export function samplesOf(project: Project, type: string, wrappers: KnownWrapper
   const inherits = entries.some(({ parents }) => parents.length > 0);
   return entries.flatMap((entry) => {
     const source = resolver.type.sources[entry.owner.source] as Source;
-    const traced = resolver.record(entry)?.traced;
+    const { traced, keyField } = resolver.record(entry) ?? {};
     if (!traced) return [];
     const { node } = takeDirectives(traced.node, source, () => {});
     wrappers.learn(node);
@@ -24,7 +25,7 @@ export function samplesOf(project: Project, type: string, wrappers: KnownWrapper
     const mayPatch = entry.parents.length > 0 || (inherits && entry.isAbstract) || !!source.options.overlay;
     const record = {
       key: entry.key,
-      keyField: source.options.key,
+      keyField: source.options.key === undefined || keyNameOf(node) ? keyField : source.options.key,
       ignores: source.binding.ignores,
       mayPatch,
       wrappers,

@@ -9,6 +9,7 @@ export const CODES = [
   "too-large",
   "unreadable",
   "unknown-format",
+  "bad-table",
   "no-records",
   "missing-key",
   "duplicate-key",

@@ -6,12 +6,14 @@ import { findCatalog, splitWholeAddress } from "../analysis/find.js";
 import { usesOfKeys } from "../analysis/uses.js";
 import { either } from "../diagnostics/phrases.js";
 import { inFolder, projectPath } from "../files/file-system.js";
+import type { Node } from "../formats/document.js";
 import { DEFAULT_FORMAT, FORMATS, formatOf } from "../formats/registry.js";
 import type { Catalog } from "../repo/catalog.js";
 import { areSameRecords } from "../repo/equality.js";
 import type { Project } from "../repo/project.js";
 import type { DeclaredType, Source } from "../repo/setup.js";
 import { keyOfFile } from "../repo/sources/read-source.js";
+import { formatOfFile, isOneAsset, sourceOfFile } from "../repo/sources/source-of-file.js";
 import type { CreateCommand } from "../tree/commands.js";
 import { refuseBadKey, refuseExisting } from "./checks.js";
 import { EditError, type ExplainRefusal, explained } from "./edit-error.js";
@@ -27,6 +29,8 @@ import type { Transaction } from "./transaction.js";
 interface Home {
   readonly source: Source;
   readonly sibling: string | undefined;
+  /** The sibling's document, if that and not the source says which field holds the key. */
+  readonly document?: Node | undefined;
 }
 
 export function create(project: Project, transaction: Transaction, command: CreateCommand): void {
@@ -43,15 +47,16 @@ export function createAll(
   wanted?: string,
   explain?: ExplainRefusal<CreateCommand>,
 ): void {
-  const catalog = findCatalog(project, type);
   const keyOf = ({ id }: CreateCommand) => splitWholeAddress(id).key;
+  // An unknown type is refused here, and not once for each record.
+  findCatalog(project, type);
   const uses = usesOfKeys(project, type, new Set(commands.map(keyOf)));
   let home: Home | undefined;
   const records = commands.flatMap((command) => {
     const prepare = () => {
       refuseBadKey(project, type, keyOf(command), undefined, false, uses);
-      home ??= chooseSource(project.setup.types.get(type) as DeclaredType, catalog, wanted);
-      return newRecord(project, command, home.source);
+      home ??= chooseHome(project, type, wanted);
+      return newRecord(project, command, home.source, home.document);
     };
     return explained(command, explain, prepare) ?? [];
   });
@@ -107,7 +112,7 @@ function planAppending(project: Project, transaction: Transaction, records: read
       `a new ${source.type.name} is written after another, and ${file?.file ?? "its source"} has none yet`,
     );
   // Where names cannot repeat, a record in a map needs a name of its own even if a field holds its key.
-  const isNamed = !source.options.key || source.options.listedIn || !file.format.rules.repeatsNames;
+  const isNamed = !source.hasKeyField || source.options.listedIn || !file.format.rules.repeatsNames;
   const changes = records.map((given, i): JointEdit => {
     const record = asStoredIn(file.format, given);
     const name = isNamed ? record.key : undefined;
@@ -148,12 +153,22 @@ function createFile(
   writeFirst(transaction, { source, file }, attempts, ([read]) => matches(read, record), command.id);
 }
 
+function chooseHome(project: Project, type: string, wanted: string | undefined): Home {
+  const catalog = findCatalog(project, type);
+  const { source, sibling } = chooseSource(project.setup.types.get(type) as DeclaredType, catalog, wanted);
+  const isTable = sibling !== undefined && formatOfFile(source, sibling)?.isTable;
+  const entry = isTable ? catalog.filesOf(source.index).get(sibling) : undefined;
+  return { source, sibling, document: entry && project.assets.resolverOf(type).file(entry).root };
+}
+
 /** Chooses the source for a new record. `sibling` is the file to add the record to, or to model a new file on. */
 function chooseSource({ name, sources: all }: DeclaredType, catalog: Catalog, wanted: string | undefined) {
   const sources = all.filter(({ options }) => !options.external);
   const filesOf = (source: Source) => [...catalog.filesOf(source.index).keys()].sort();
   const holds = (source: Source) =>
-    source.steps.length > 0 ? filesOf(source).includes(wanted as string) : source.glob.covers(wanted as string);
+    isOneAsset(source, wanted as string)
+      ? source.glob.covers(wanted as string)
+      : filesOf(source).includes(wanted as string);
   const source =
     wanted === undefined ? (sources.find((each) => filesOf(each).length > 0) ?? sources[0]) : sources.find(holds);
   if (!source && wanted !== undefined && all.some(holds)) throw externalFileError(wanted);
@@ -164,7 +179,9 @@ function chooseSource({ name, sources: all }: DeclaredType, catalog: Catalog, wa
   const alike = filesOf(source).filter((file) => wanted === undefined || posix.extname(file) === posix.extname(wanted));
   // With `where`, many of a source's files may hold only records of other types.
   const withRecords = alike.find((file) => catalog.filesOf(source.index).get(file)?.records.length);
-  return { source, sibling: source.steps.length > 0 ? (wanted ?? withRecords ?? alike[0]) : alike[0] };
+  const file = wanted ?? withRecords ?? alike[0];
+  const own = sourceOfFile(source, file ?? exampleFile(source));
+  return { source: own, sibling: own.steps.length > 0 ? file : (withRecords ?? alike[0]) };
 }
 
 /** Makes up a sibling for a source that has no file yet, from the first extension in the source's glob. */
@@ -178,7 +195,7 @@ function exampleFile({ glob, options }: Source): string {
 export function identityMaker(project: Project, type: string): (value: unknown, key: string) => unknown {
   let home: Home | undefined;
   return (value, key) => {
-    home ??= chooseSource(project.setup.types.get(type) as DeclaredType, findCatalog(project, type), undefined);
-    return withIdentity(value, home.source, key);
+    home ??= chooseHome(project, type, undefined);
+    return withIdentity(value, home.source, key, home.document);
   };
 }

@@ -35,9 +35,9 @@ function copyRecord(project: Project, transaction: Transaction, asset: AssetEntr
   } else {
     if (record.listings?.length === 0)
       throw new EditError(`${addressOf(asset)} is not listed, and a copy that nothing extends would be no record`);
-    const needsName = !!source.options.key && !original.format.rules.repeatsNames;
+    const needsName = source.hasKeyField && !original.format.rules.repeatsNames;
     const isNamed =
-      record.listings || needsName || (!source.options.key && occurrencesOfKey(original, record)[0]?.atName);
+      record.listings || needsName || (!source.hasKeyField && occurrencesOfKey(original, record)[0]?.atName);
     original.change(
       withListing(original, key, original.editor.addRecord(record.traced, isNamed ? key : undefined)),
       (after) => areSameRecords(after, records.toSpliced(entry.index, 0, record), [entry.key, key]),

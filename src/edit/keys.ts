@@ -36,12 +36,12 @@ const INVALID_FILE_NAME = /[<>:"\\|?*\p{Cc}]|(^|\/)(\.|\/|$)|[ .](\/|$)|(^|\/)(c
  */
 export function fileForKey(
   transaction: Transaction,
-  source: Pick<Source, "glob"> & { options: Pick<Source["options"], "key"> },
+  source: Pick<Source, "glob" | "hasKeyField">,
   sibling: string,
   key: string,
   leaving?: string,
 ): string {
-  const hasKeyField = source.options.key !== undefined;
+  const { hasKeyField } = source;
   if (INVALID_FILE_NAME.test(key) || (hasKeyField && key.includes("/")))
     throw new EditError(`${quote(key)} cannot be a file's name`);
   const file = inFolder(hasKeyField ? folderOf(sibling) : source.glob.baseOf(sibling), key + posix.extname(sibling));

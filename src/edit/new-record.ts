@@ -1,12 +1,12 @@
 import { splitWholeAddress } from "../analysis/find.js";
+import type { Node } from "../formats/document.js";
 import type { NewValue } from "../formats/edit.js";
 import { isSame } from "../repo/equality.js";
 import { inherit } from "../repo/inherit/resolver.js";
 import type { Project } from "../repo/project.js";
 import type { Source } from "../repo/setup.js";
-import type { SourceRecord } from "../repo/sources/read-source.js";
+import { keyFieldOf, type SourceRecord } from "../repo/sources/read-source.js";
 import { isMembers } from "../runtime/format/data/members.js";
-import { Fields } from "../schema/bind/fields.js";
 import type { CreateCommand } from "../tree/commands.js";
 import { nameForParent } from "./aliases.js";
 import { refuseInvalid } from "./checks.js";
@@ -34,9 +34,9 @@ export interface NewRecord {
   readonly resolve: (own: unknown) => unknown;
 }
 
-export function newRecord(project: Project, command: CreateCommand, source: Source): NewRecord {
+export function newRecord(project: Project, command: CreateCommand, source: Source, document?: Node): NewRecord {
   const { type, key } = splitWholeAddress(command.id);
-  const given = withIdentity(plainValue(command.value), source, key);
+  const given = withIdentity(plainValue(command.value), source, key, document);
   const parents = (command.parents ?? []).map((name) => nameForParent(project, type, name));
   const resolved = parentsOf(project, type, parents);
   const mergeShape = source.type.schema?.mergeShape;
@@ -81,16 +81,10 @@ export function matches(read: SourceRecord | undefined, { key, value, parents, r
 }
 
 /** Adds the key field to a value, and the fields that the source's `where` option selects records by. */
-export function withIdentity(value: unknown, { options, type }: Source, key: string): unknown {
+export function withIdentity(value: unknown, source: Source, key: string, document?: Node): unknown {
   if (!isMembers(value)) return value;
-  const field =
-    options.key === undefined
-      ? undefined
-      : ((type.shape.object && Fields.of(type.shape.object).exactly(options.key)) ?? {
-          name: options.key,
-          shape: undefined,
-        });
+  const field = keyFieldOf(source, document);
   const keyed = field ? { [field.name]: asKeyValue(key, !!field.shape?.number && !field.shape.has("string")) } : {};
-  const chosen = Object.entries(options.where ?? {}).map(([name, values]) => [name, [values].flat()[0]]);
+  const chosen = Object.entries(source.options.where ?? {}).map(([name, values]) => [name, [values].flat()[0]]);
   return { ...keyed, ...Object.fromEntries(chosen), ...value, ...keyed };
 }

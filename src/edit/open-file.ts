@@ -1,6 +1,7 @@
 // An `OpenFile` is one source file that is being edited. A format's editor offers several candidates (lists of text
 // edits) for a change, and cannot know which of them the schema reads as intended. So each is written, read back and
 // checked.
+
 import type { AssetEntry } from "../analysis/find.js";
 import { type Diagnostic, isError } from "../diagnostics/diagnostic.js";
 import type { Range } from "../diagnostics/source-text.js";
@@ -13,6 +14,7 @@ import type { Format } from "../formats/format.js";
 import type { Project } from "../repo/project.js";
 import type { Source } from "../repo/setup.js";
 import { readSource, type SourceFile, type SourceRecord } from "../repo/sources/read-source.js";
+import { sourceOfFile } from "../repo/sources/source-of-file.js";
 import { SourceMap } from "../schema/bind/source-map.js";
 import { addedErrors, EditError } from "./edit-error.js";
 import { addedRanges, dropDefaults } from "./file-defaults.js";
@@ -29,6 +31,8 @@ interface ReadBack extends SourceFile {
 /** An instance describes the file as it was when opened. After a change, open the file again. */
 export class OpenFile {
   readonly sourceMap = new SourceMap();
+  /** The source as it applies to this file. */
+  readonly source: Source;
   readonly read: SourceFile;
   readonly format: Format;
   readonly text: string;
@@ -36,9 +40,10 @@ export class OpenFile {
 
   constructor(
     private readonly transaction: Transaction,
-    readonly source: Source,
+    source: Source,
     readonly file: string,
   ) {
+    this.source = sourceOfFile(source, file);
     if (source.options.external) throw externalFileError(file);
     this.read = readSource(source, file, new Recorder(transaction), this.sourceMap);
     const { format, text, root, diagnostics } = this.read;

@@ -7,7 +7,8 @@ import type { FileEntry } from "../repo/catalog-entries.js";
 import type { InheritanceResolver } from "../repo/inherit/resolver.js";
 import type { Project } from "../repo/project.js";
 import type { Source } from "../repo/setup.js";
-import { importerOf, readSource } from "../repo/sources/read-source.js";
+import { readSource } from "../repo/sources/read-source.js";
+import { formatOfFile } from "../repo/sources/source-of-file.js";
 import { SourceMap } from "../schema/bind/source-map.js";
 import { Examples } from "./examples.js";
 import type { Transaction } from "./transaction.js";
@@ -66,7 +67,7 @@ export class OtherFiles implements Iterable<Examples> {
     const chosen = new Set<FileEntry>();
     for (const entry of this.candidates(sorted)) {
       const source = this.sourceOf(entry);
-      const isAlike = formatOf(entry.file, source.options.format) === format && !importerOf(source, entry.file);
+      const isAlike = formatOfFile(source, entry.file) === format;
       if (isAlike && entry.file !== this.file) chosen.add(entry);
       if (chosen.size === MAX_FILES) break;
     }

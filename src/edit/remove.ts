@@ -6,6 +6,7 @@ import type { TextEdit } from "../diagnostics/text-edit.js";
 import { areSameRecords } from "../repo/equality.js";
 import type { Project } from "../repo/project.js";
 import type { SourceRecord } from "../repo/sources/read-source.js";
+import { isOneAsset } from "../repo/sources/source-of-file.js";
 import { SCRIPT_TYPE } from "../runtime/format/bytecode/bytecode.js";
 import type { DeleteCommand } from "../tree/commands.js";
 import { refuseUsed } from "./checks.js";
@@ -61,7 +62,9 @@ function recordsToRemove(project: Project, asset: AssetEntry): AssetEntry[] {
 }
 
 function isWholeFile({ setup, assets }: Project, { type, entry }: AssetEntry): boolean {
-  return !!assets.kindOf(type).textFiles || setup.types.get(type)?.sources[entry.owner.source]?.steps.length === 0;
+  return (
+    !!assets.kindOf(type).textFiles || isOneAsset(setup.types.get(type)?.sources[entry.owner.source], entry.owner.file)
+  );
 }
 
 function removeRecord(project: Project, transaction: Transaction, asset: AssetEntry): void {

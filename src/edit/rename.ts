@@ -38,7 +38,7 @@ export function rename(project: Project, transaction: Transaction, asset: AssetE
       ownFile: isInTextFile(asset) ? undefined : openFileOf(project, transaction, record),
     }),
   );
-  for (const { ownFile } of own) if (ownFile && !ownFile.source.options.key) refuseUnlistedName(ownFile, key);
+  for (const { ownFile } of own) if (ownFile && !ownFile.source.hasKeyField) refuseUnlistedName(ownFile, key);
   // An alias stays when its record's key changes, and so do the children that use it.
   const uses = allUsesOf(project, asset).filter(({ isByAlias }) => !isByAlias || hasOnlyAlias(entry));
   if (!hasOnlyAlias(entry) && uses.some(({ isParent }) => isParent)) refuseHiddenKey(project, asset, key);
@@ -162,6 +162,6 @@ function moveFileNamedByKey(
     keyOfFile(ownFile.source, file) !== undefined ||
     (ownFile.source.steps.length === 0 && posix.parse(file).name === writtenName(entry));
   if (!isNamedByKey) return;
-  const source = ownFile?.source ?? { glob: assets.kindOf(type).globs[entry.owner.source] as Glob, options: {} };
+  const source = ownFile?.source ?? { glob: assets.kindOf(type).globs[entry.owner.source] as Glob, hasKeyField: false };
   moveSource(transaction, file, fileForKey(transaction, source, file, key, file));
 }

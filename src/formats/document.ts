@@ -33,9 +33,9 @@ export interface TextNode extends NodeRange {
   readonly text: string;
   /**
    * `entry` is the value of a `name = value` line, `content` is an element's own text, and `item` is one part of a text
-   * that was split into a list.
+   * that was split into a list. `cell` is a cell of a table.
    */
-  readonly syntax: "entry" | "attribute" | "content" | "item";
+  readonly syntax: "entry" | "attribute" | "content" | "item" | "cell";
   /** True if the text was in double quotes or CDATA. The node's range includes those delimiters. */
   readonly quoted?: boolean;
   /** Splits the text into a list, where the format has rules of its own for that. */
@@ -44,6 +44,24 @@ export interface TextNode extends NodeRange {
   readonly commentMarkers?: readonly string[] | undefined;
   /** Makes the warning to report if the text is bound as a string, since its author may have meant something else. */
   readonly ambiguity?: (() => Diagnostic) | undefined;
+  /** Makes the error to report if the text is read at all, since it stands for no value, as `#DIV/0!` does. */
+  readonly fault?: (() => Diagnostic) | undefined;
+  /**
+   * The type that a workbook stores for the text. A number's text has a point, and is `007` or `15%` if the cell shows
+   * that. A boolean's is `TRUE` or `FALSE`. A date's is in ISO 8601, with no zone: `2024-03-01`, `2024-03-01T10:30:00`,
+   * or for a time `10:30:00`, whose hours may pass 24.
+   */
+  readonly stored?: "number" | "boolean" | "date" | undefined;
+  /** How a number is written here, if a spreadsheet may have written it. */
+  readonly numbers?: NumberStyle | undefined;
+}
+
+export interface NumberStyle {
+  readonly decimal: "." | ",";
+  /** True if an option gives the decimal mark, which is otherwise a guess. */
+  readonly isStated: boolean;
+  /** Returns whether some number in the same table clearly has a decimal point. */
+  hasDecimalPoints(): boolean;
 }
 
 export interface ListNode extends NodeRange {
@@ -53,6 +71,8 @@ export interface ListNode extends NodeRange {
   readonly layout?: "joined" | "repeated";
   /** True if this is a whole file, and the items are its documents. */
   readonly holdsDocuments?: boolean;
+  /** For the records of a table, this is the `keyName` that a record gets if it is added at the end. */
+  readonly keyName?: string | undefined;
 }
 
 /**
@@ -75,6 +95,8 @@ export interface GroupNode extends NodeRange {
   readonly markup?: Markup | undefined;
   /** The attributes to which XML itself gives a meaning, such as `xsi:nil`. `members` does not include them. */
   readonly reserved?: readonly ReservedAttribute[] | undefined;
+  /** For a record of a table, this is the name of the column that holds its key. */
+  readonly keyName?: string | undefined;
 }
 
 /** An element's content, read as one text with tags in it. */
@@ -116,6 +138,20 @@ export interface Member extends NodeRange {
   readonly isLenient?: boolean;
   /** For an attribute that comes from a default in the DOCTYPE, this is the offset of the element that omits it. */
   readonly defaultedIn?: number;
+  /** Where the member stands, if it is in a table. Its range is then the header of its column. */
+  readonly place?: TablePlace | undefined;
+}
+
+export interface TablePlace {
+  /** The member's row among those of its record, counted from 0. A later row can only add items to lists. */
+  readonly row: number;
+  /**
+   * Says which repetition in the header the column belongs to, counted from 0. The first entry is for the whole name,
+   * such as `drops.item`, and the next for the name less one step, `drops`. What is not repeated has no entry.
+   */
+  readonly parts: readonly (number | undefined)[];
+  /** True if the cell is merged with the one above, so that it may complete an item but never starts one. */
+  readonly isEcho?: boolean | undefined;
 }
 
 /** The node and the members in which one bound value is written. */
@@ -140,6 +176,23 @@ export interface ReadOptions {
     readonly strayLines?: "error" | "warning";
   };
   readonly json?: { readonly lenient?: boolean };
+  readonly table?: TableOptions;
+  /** A table's reader needs these five to find its header, and the rows at which records start. */
+  readonly key?: string;
+  readonly extends?: string;
+  readonly abstract?: string;
+  readonly alias?: string;
+  readonly ignore?: readonly string[];
+}
+
+export interface TableOptions {
+  readonly sheet?: string | readonly string[];
+  /** `header` and `skip` are the numbers that a spreadsheet shows beside its rows. */
+  readonly header?: number;
+  readonly skip?: number | readonly number[];
+  readonly comment?: string | readonly string[];
+  readonly separator?: string;
+  readonly decimal?: "." | ",";
 }
 
 export function isGroup(node: Node): node is GroupNode {
@@ -163,6 +216,10 @@ export function rulesOf(node: Node): BindingRules | undefined {
 /** Returns whether the node is text, or holds text, that needs a schema to give it a type. */
 export function isUntyped(node: Node): boolean {
   return node.kind === "text" || rulesOf(node)?.isTyped === false;
+}
+
+export function keyNameOf(node: Node | undefined): string | undefined {
+  return node?.kind === "object" || node?.kind === "list" ? node.keyName : undefined;
 }
 
 export function repeatedName(member: Member, first: Member): Diagnostic {
@@ -207,7 +264,7 @@ export function splitText(node: TextNode, separator: string): TextNode[] {
 
 /** Splits a text without regard to quotes or comments. A trailing separator gives no empty item. */
 export function splitPlainly(node: TextNode, separator: string): TextNode[] {
-  const { source, text, isDerived, copyId } = node;
+  const { source, text, isDerived, copyId, numbers } = node;
   // Entities and quotes can make the text differ from the source. Each item then gets the range of the whole text.
   const offset = source.text.slice(node.start, node.end).indexOf(text);
   const parts = separator === "," ? splitAtCommas(text) : text.split(separator === " " ? /[ \t\r\n]/ : separator);
@@ -219,7 +276,7 @@ export function splitPlainly(node: TextNode, separator: string): TextNode[] {
     if (item !== "" || (separator !== " " && i < parts.length - 1)) {
       const start = offset < 0 ? node.start : at + part.indexOf(item);
       const end = offset < 0 ? node.end : start + item.length;
-      items.push({ kind: "text", source, start, end, text: item, syntax: "item", isDerived, copyId });
+      items.push({ kind: "text", source, start, end, text: item, syntax: "item", isDerived, copyId, numbers });
     }
     at += part.length + separator.length;
   }

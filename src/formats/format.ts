@@ -15,6 +15,13 @@ export interface Format {
   /** The options under which more text can be read, in the order in which `bake init` tries them. */
   readonly relaxations: readonly Relaxation[];
   readonly rules: BindingRules;
+  /**
+   * True if each file is a list of records, whatever its source's `records` says, and each record has a field for its
+   * key: the one that its node's `keyName` names.
+   */
+  readonly isTable?: boolean;
+  /** True if a file holds several tables, each with a name. */
+  readonly hasSheets?: boolean;
   /** Says which fields the format can write in several forms, so that an edit must look at other records to choose. */
   readonly hasFormsFor?: "objects" | "values";
 

@@ -1,12 +1,13 @@
 // Lists the source formats. A new format is a folder beside this file and an entry in `FORMATS`.
 import type { BindingRules } from "./binding-rules.js";
+import { CSV_FORMAT, TSV_FORMAT } from "./csv/format.js";
 import type { Format } from "./format.js";
 import { INI_FORMAT } from "./ini/format.js";
 import { JSON_FORMAT } from "./json/format.js";
 import { XML_FORMAT } from "./xml/format.js";
 import { YAML_FORMAT } from "./yaml/format.js";
 
-export const FORMATS: readonly Format[] = [INI_FORMAT, XML_FORMAT, JSON_FORMAT, YAML_FORMAT];
+export const FORMATS: readonly Format[] = [INI_FORMAT, XML_FORMAT, JSON_FORMAT, YAML_FORMAT, CSV_FORMAT, TSV_FORMAT];
 
 /** The format of a new file, when nothing else says which it should have. */
 export const DEFAULT_FORMAT = JSON_FORMAT;
@@ -20,9 +21,14 @@ export function formatOf(file: string, option?: string): Format | undefined {
   return FORMATS.find(({ name, otherExtensions }) => name === wanted || otherExtensions?.includes(wanted));
 }
 
+/** Returns the formats of a source's files, or undefined if some glob does not tell and so may match any. */
+export function formatsOfGlobs(globs: readonly string[], option?: string): Format[] | undefined {
+  const formats = [...new Set(globs.filter((glob) => !glob.startsWith("!")).map((glob) => formatOf(glob, option)))];
+  return formats.length > 0 && formats.every((format) => format !== undefined) ? formats : undefined;
+}
+
 /** Returns the labels of a source's formats, if its `format` or its globs show that no file is in the format `name`. */
 export function otherFormats(name: string, globs: readonly string[], option?: string): string[] | undefined {
-  const formats = new Set(globs.filter((glob) => !glob.startsWith("!")).map((glob) => formatOf(glob, option)));
-  const labels = [...formats].flatMap((format) => (format && format.name !== name ? format.label : []));
-  return labels.length > 0 && labels.length === formats.size ? labels : undefined;
+  const formats = formatsOfGlobs(globs, option);
+  return formats?.every((format) => format.name !== name) ? formats.map(({ label }) => label) : undefined;
 }

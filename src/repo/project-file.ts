@@ -19,14 +19,9 @@ export interface SourceOptions extends ReadOptions {
   readonly files: string | readonly string[];
   readonly format?: string;
   readonly records?: string;
-  readonly key?: string;
   /** An index section's name, or those of the indexes whose sections are not wanted, each after a `!`. */
   readonly listedIn?: string | readonly string[];
   readonly where?: Readonly<Record<string, Scalar | readonly Scalar[]>>;
-  readonly ignore?: readonly string[];
-  readonly extends?: string;
-  readonly abstract?: string;
-  readonly alias?: string;
   readonly duplicates?: "error" | "last";
   readonly transform?: string;
   readonly overlay?: boolean;

@@ -1,6 +1,6 @@
 // Finds a type's records by the names that other records write: aliases, keys in another letter case, and keys that
 // exist elsewhere. This is the one place that decides which record a parent's name means.
-import { nameMatcher } from "./name-matcher.js";
+import { nameMatcher } from "../formats/name-matcher.js";
 
 /** The options of a type that let a name be other than the exact key of one of its records. */
 export interface KeyRules {

@@ -46,6 +46,8 @@ export interface Source {
   readonly glob: Glob;
   /** The steps of the `records` path. There are none if each file is one asset. */
   readonly steps: readonly string[];
+  /** True if a field holds each record's key. Like `steps`, it differs for a table: ask `sourceOfFile` about a file. */
+  readonly hasKeyField: boolean;
   readonly binding: BindOptions;
   readonly root: string;
   /** Each importer with its extension, the longest extension first. */

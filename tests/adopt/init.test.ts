@@ -369,14 +369,14 @@ describe("what is in no type", () => {
       "packs/reef/manifest.json": { UniqueID: "reef" },
       "data/biome.json": { rain: 1 },
       "data/broken.json": "{",
-      "data/prices.csv": "a,b\n1,2\n",
+      "data/prices.tab": "a,b\n1,2\n",
       "art/axe.png": "",
     });
     expect(Object.values(sources).sort()).toEqual(["data/biome.json", "packs/reef/manifest.json"]);
     expect(leftOut.sort()).toEqual([
       expect.stringMatching(/^art\/axe.png: media/),
       expect.stringMatching(/^data\/broken.json: /),
-      expect.stringMatching(/^data\/prices.csv: in no format/),
+      expect.stringMatching(/^data\/prices.tab: in no format/),
       "package.json: a tool's settings",
       "web/manifest.json: a tool's settings",
     ]);
@@ -394,7 +394,7 @@ describe("what is in no type", () => {
     ]);
   });
 
-  test.each([[{ "rules.ini": "[TANK\nCost=8" }], [{ "units.csv": "id,hp\norc,1" }]])("%j gets no sample", (files) => {
+  test.each([[{ "rules.ini": "[TANK\nCost=8" }], [{ "units.tab": "id,hp\norc,1" }]])("%j gets no sample", (files) => {
     const project = new TestProject(files);
     const { status, stdout } = project.bake("init");
     expect([status, stdout.startsWith(`left out ${Object.keys(files)[0]}`)]).toEqual([1, true]);

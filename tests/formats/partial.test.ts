@@ -43,7 +43,8 @@ test.each([
   expect(diagnostics).toEqual(reported);
 });
 
-test.each(FORMATS)(
+// In a table, a member's name is in the header and so outside its record.
+test.each(FORMATS.filter(({ isTable }) => !isTable))(
   "$label that is cut anywhere gives nodes that lie inside the text and inside each other",
   (format) => {
     let trees = 0;

@@ -1,8 +1,10 @@
 // This file finds which removed assets are really added ones under a former key. The evidence is, in order: redirects,
 // equal values, and git's renamed files. Where the evidence allows two answers, no rename is reported.
+
 import type { RealPaths } from "../../files/git/real-paths.js";
 import { comparisonText } from "../../repo/equality.js";
 import type { Project } from "../../repo/project.js";
+import { isOneAsset } from "../../repo/sources/source-of-file.js";
 import { isMembers } from "../../runtime/format/data/members.js";
 import { holdsInvalid } from "../../schema/path-diagnostic.js";
 import { type AssetEntry, addressOf } from "../find.js";
@@ -32,7 +34,8 @@ export function candidateOf({ assets, setup }: Project, assetEntry: AssetEntry, 
   const keyField = resolved?.record.keyField;
   const written = withoutField(resolved ? resolved.value : value, keyField);
   const isBlank = isMembers(written) && Object.values(written).every((member) => member === undefined);
-  const isWholeFile = !setup.types.get(type)?.sources[entry.owner.source]?.steps.length;
+  const source = setup.types.get(type)?.sources[entry.owner.source];
+  const isWholeFile = !source || isOneAsset(source, entry.owner.file);
   return { ...assetEntry, value: withoutField(value, keyField), isBlank, isWholeFile };
 }
 

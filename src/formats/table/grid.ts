@@ -1,6 +1,5 @@
 // Defines the grid: the rows and cells of a file, before any of them is known to be a header or a record. CSV and XLSX
 // each give a grid, and the rest of this folder reads and edits tables through it alone.
-import type { Diagnostic } from "../../diagnostics/diagnostic.js";
 import type { Range } from "../../diagnostics/source-text.js";
 import type { TextEdit } from "../../diagnostics/text-edit.js";
 import type { TextNode } from "../document.js";
@@ -8,6 +7,8 @@ import type { TextNode } from "../document.js";
 export interface Grid {
   /** A CSV file has one sheet, with no name. */
   readonly sheets: readonly Sheet[];
+  /** The decimal mark that the file's syntax suggests. By default it is a point. */
+  readonly decimal?: "." | ",";
   /** Returns the text edits that make all of these changes to one sheet, or undefined if the file cannot take them. */
   editsFor(sheet: Sheet, changes: readonly GridChange[]): TextEdit[] | undefined;
 }
@@ -26,15 +27,9 @@ export interface Row extends Range {
   readonly cells: readonly (Cell | undefined)[];
 }
 
+/** A workbook's cell may have `stored` and `fault`. */
 export interface Cell extends TextNode {
-  /**
-   * The type that a workbook stores for the cell. Other cells are plain text. A number's text has a point, and is `007`
-   * or `15%` if the cell shows that. A boolean's is `TRUE` or `FALSE`. A date's is in ISO 8601, with no zone:
-   * `2024-03-01`, `2024-03-01T10:30:00`, or for a time `10:30:00`, whose hours may pass 24.
-   */
-  readonly stored?: "number" | "boolean" | "date" | undefined;
-  /** Makes the error to report if the cell is read, since it has no value: `#DIV/0!`, or a formula that never ran. */
-  readonly fault?: (() => Diagnostic) | undefined;
+  readonly syntax: "cell";
   /** True if the cell only shows the value of the merged range that it is part of. */
   readonly isMerged?: boolean | undefined;
 }

@@ -39,7 +39,7 @@ function rowOf(source: SourceText, row: RowLine): Row {
     const text = textOfToken(token);
     const stored = storedTypeOf(token);
     const fault = token[0] === "#" || token[0] === "=" ? faultAt({ source, start, end }, token) : undefined;
-    cells[column] = { kind: "text", source, start, end, text, syntax: "entry", stored, fault, isMerged };
+    cells[column] = { kind: "text", source, start, end, text, syntax: "cell", stored, fault, isMerged };
   });
   const start = Math.min(row.start + row.labelEnd + SEPARATOR.length, row.end);
   return { number: row.number, start, end: row.end, cells };

@@ -9,6 +9,7 @@ import { checkExternal } from "./external.js";
 import { checkIniOptions } from "./ini.js";
 import { checkAlias } from "./names.js";
 import { checkSeverity } from "./severity.js";
+import { checkTableOptions } from "./table.js";
 import { checkTextOptions } from "./text-options.js";
 
 /** Reports why the option at `path`, which starts at the type or the source, cannot apply. */
@@ -19,6 +20,7 @@ const SOURCE_CHECKS: readonly ((source: SourceOptions, refuse: RefuseOption) => 
   checkIniOptions,
   checkAlias,
   checkTextOptions,
+  checkTableOptions,
 ];
 
 export function checkOptions(types: Readonly<Record<string, TypeOptions>>, json: JsonFile): Diagnostic[] {

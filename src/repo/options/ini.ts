@@ -1,15 +1,13 @@
 // Checks that a source with options for INI can hold INI files. `ini.inlineComments` and `ini.escapes` are allowed on
 // any source, since projects that have them there must keep working.
-import { formatOf } from "../../formats/registry.js";
+import { formatsOfGlobs } from "../../formats/registry.js";
 import type { SourceOptions } from "../project-file.js";
 import type { RefuseOption } from "./check.js";
 
 export function checkIniOptions(source: SourceOptions, refuse: RefuseOption): void {
   const { files, format, listedIn, records, ini } = source;
-  const globs = [files].flat().filter((glob) => !glob.startsWith("!"));
-  const formats = globs.map((glob) => formatOf(glob, format));
-  // A glob that does not tell its files' format may match any.
-  const other = formats.every((each) => each && !each.rules.reopensObjects) ? formats[0] : undefined;
+  const formats = formatsOfGlobs([files].flat(), format);
+  const other = formats?.every(({ isTable, rules }) => isTable || !rules.reopensObjects) ? formats[0] : undefined;
   const refuseForFormat = (...path: string[]) => {
     const message = `${path.join(".")} is for INI files, and this source's are ${other?.label}`;
     refuse(path, message, 'remove it, or give the source "format": "ini" if its files are INI');

@@ -148,6 +148,7 @@ export class NodeReader {
       text: ownText,
       blank,
       reserved,
+      keyName: group?.keyName,
       isDerived,
       copyId: group?.copyId,
       aliasAt: group?.aliasAt,
@@ -180,6 +181,7 @@ export class NodeReader {
       isLenient,
       isDerived,
       defaultedIn,
+      place: was?.place,
     };
     if (!was?.isTag && !was?.hides && was?.copyId === undefined) return member;
     return { ...member, isTag: was.isTag, hides: was.hides, copyId: was.copyId, aliasAt: was.aliasAt };

@@ -15,19 +15,17 @@ import type { SourceText } from "../../diagnostics/source-text.js";
 import { FileTooLarge } from "../../files/file-system.js";
 import { type Glob, pathBelow } from "../../files/glob.js";
 import { LFS_POINTER_DIGEST, type Recorder } from "../../files/recorder.js";
-import { dataNode, type Node, type WrittenValue } from "../../formats/document.js";
+import { dataNode, keyNameOf, type Node, type WrittenValue } from "../../formats/document.js";
 import { decodeFile } from "../../formats/file-text.js";
 import type { FileOptions, Format } from "../../formats/format.js";
 import { readDocument } from "../../formats/read.js";
-import { FORMATS, formatOf } from "../../formats/registry.js";
+import { FORMATS } from "../../formats/registry.js";
 import { childOf } from "../../runtime/format/data/paths.js";
 import { Binder, type FormerNameUse } from "../../schema/bind/binder.js";
 import { Fields } from "../../schema/bind/fields.js";
 import { rangeOfValue, SourceMap, type TracedValue } from "../../schema/bind/source-map.js";
 import { INVALID } from "../../schema/path-diagnostic.js";
 import type { Shape } from "../../schema/shape/shape.js";
-import type { Importer } from "../plugins/api.js";
-import type { Plugin } from "../plugins/plugin.js";
 import { SourcePlugins } from "../plugins/source-plugins.js";
 import { keyOfAlias } from "../record-names.js";
 import type { Source } from "../setup.js";
@@ -35,6 +33,7 @@ import { type AliasText, asKey, type KeyText, takeDirectives } from "./directive
 import type { SelectedRecord } from "./listed.js";
 import { PlainSelection } from "./plain-selection.js";
 import { selectRecords } from "./select.js";
+import { formatOfFile, importerOf, isOneAsset, sourceOfFile } from "./source-of-file.js";
 
 export interface SourceRecord {
   readonly key: string;
@@ -75,12 +74,13 @@ export interface SourceFile {
  * Reads and binds a file's records. Without a `sourceMap` the format's fast reader may be used, and the records
  * then have no true positions. The diagnostics always have.
  */
-export function readSource(source: Source, file: string, recorder: Recorder, sourceMap?: SourceMap): SourceFile {
+export function readSource(declared: Source, file: string, recorder: Recorder, sourceMap?: SourceMap): SourceFile {
+  const source = sourceOfFile(declared, file);
   const importer = importerOf(source, file);
   const diagnostics: Diagnostic[] = [];
   const report: Report = (diagnostic) => diagnostics.push(diagnostic);
   const { transform } = source;
-  const format = importer ? undefined : formatOf(file, source.options.format);
+  const format = formatOfFile(source, file);
   if (!format && !importer) {
     const hint = 'give its source a "format", name an importer for it, or leave it out of the glob';
     const extensions = either(FORMATS.map(({ name }) => `.${name}`));
@@ -136,17 +136,13 @@ export function bindWithPositions(
   sourceMap: SourceMap,
 ): SourceRecord | undefined {
   const { traced, listings } = file.records[index] as SourceRecord;
-  const record = new RecordReader(source, path, false, () => {}, sourceMap).read(file.locate?.(index) ?? traced);
+  const reader = new RecordReader(sourceOfFile(source, path), path, false, () => {}, sourceMap);
+  const record = reader.read(file.locate?.(index) ?? traced);
   return record && withListings(record, listings);
 }
 
 function withListings(record: SourceRecord, listings: SourceRecord["listings"]): SourceRecord {
   return listings ? { ...record, listings, isAbstract: record.isAbstract || listings.length === 0 } : record;
-}
-
-export function importerOf({ importers, options }: Source, file: string): Plugin<Importer> | undefined {
-  if (importers.length === 0 || options.format) return undefined;
-  return importers.find(([extension]) => file.toLowerCase().endsWith(extension))?.[1];
 }
 
 export function readText(
@@ -184,7 +180,7 @@ export function noFilesWarning(range: RangeOrFile): Diagnostic {
 
 /** Returns the key that a file's path gives, if the file is one asset and no field holds its key. */
 export function keyOfFile(source: Source, file: string): string | undefined {
-  if (source.options.key !== undefined || source.steps.length > 0) return undefined;
+  if (source.hasKeyField || !isOneAsset(source, file)) return undefined;
   return keyOfPath(source.glob, file);
 }
 
@@ -192,6 +188,18 @@ export function keyOfPath(glob: Glob, file: string): string {
   const path = pathBelow(glob.baseOf(file), file);
   const dot = path.lastIndexOf(".");
   return (dot > path.lastIndexOf("/") + 1 ? path.slice(0, dot) : path).normalize("NFC");
+}
+
+/** Returns the field that holds a record's key. `node` is the record, or the document that it is to be added to. */
+export function keyFieldOf(
+  { options, type: { shape } }: Source,
+  node: Node | undefined,
+): { readonly name: string; readonly shape?: Shape } | undefined {
+  const column = keyNameOf(node);
+  const name = column ?? options.key;
+  if (name === undefined) return undefined;
+  const fields = shape.object && Fields.of(shape.object);
+  return (column === undefined ? fields?.exactly(name) : fields?.inAnyCase(name)) ?? { name };
 }
 
 class RecordReader {
@@ -217,9 +225,7 @@ class RecordReader {
       report(error("wrong-type", rangeOfValue(traced, true), "this asset is empty, and its type needs a value"));
       value = INVALID;
     }
-    const { key: named } = source.options;
-    const keyField =
-      named === undefined ? named : ((shape.object && Fields.of(shape.object).exactly(named)?.name) ?? named);
+    const keyField = keyFieldOf(source, traced.node)?.name;
     const isKeyless = !!alias && !templateKey && this.lacksKey(traced, value, keyField);
     const given = isKeyless ? { key: keyOfAlias(alias.key), node: alias.node } : templateKey;
     const found = given ? { key: given.key, range: given.node } : this.keyOf(traced, value, keyField);
@@ -251,7 +257,7 @@ class RecordReader {
     const name = traced.node.kind === "element" ? undefined : traced.members[0]?.name;
     const key = asKey(field === undefined ? name : childOf(value, field));
     if (!key || (field === undefined && key === template.key)) return;
-    const { abstract: mark, key: named } = this.source.options;
+    const { abstract: mark, key: named = field } = this.source.options;
     const message = `${quote(mark)} makes this record the template ${quote(template.key)}, so no asset ${quote(key)} is baked`;
     const hint =
       field === undefined

@@ -6,11 +6,11 @@ import { didYouMean, quote } from "../../diagnostics/phrases.js";
 import { digestOf } from "../../files/digest.js";
 import { Glob } from "../../files/glob.js";
 import type { Recorder } from "../../files/recorder.js";
+import { nameMatcher } from "../../formats/name-matcher.js";
 import { SCRIPT_TYPE } from "../../runtime/format/bytecode/bytecode.js";
 import { nearestNames } from "../../runtime/format/data/nearest.js";
 import { fromPointer } from "../../runtime/format/data/paths.js";
 import type { Schema } from "../../schema/schemas.js";
-import { nameMatcher } from "../name-matcher.js";
 import type { ConfiguredPlugins } from "../plugins/configured.js";
 import type { SourceOptions, TypeOptions } from "../project-file.js";
 import type { KeyRules } from "../record-names.js";
@@ -69,6 +69,7 @@ function makeSource(type: DeclaredType, index: number, options: SourceOptions, c
     index,
     options,
     steps: fromPointer(`/${options.records ?? (options.listedIn ? "*" : "")}`).filter((step) => step !== ""),
+    hasKeyField: options.key !== undefined,
     glob: new Glob(root, [options.files].flat()),
     binding: {
       ignores: nameMatcher(options.ignore),

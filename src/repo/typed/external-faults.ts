@@ -11,6 +11,7 @@ import type { Catalog } from "../catalog.js";
 import type { RecordEntry } from "../catalog-entries.js";
 import type { InheritanceResolver } from "../inherit/resolver.js";
 import type { SourceRecord } from "../sources/read-source.js";
+import { isOneAsset } from "../sources/source-of-file.js";
 
 /** Returns the records, and all that they take values from: their ancestors, and the layers of each. */
 function withAncestors(resolver: InheritanceResolver, catalog: Catalog, start: Iterable<RecordEntry>): RecordEntry[] {
@@ -45,7 +46,7 @@ export function inheritedErrors(assets: Assets, type: string, entry: RecordEntry
     const ofMerging = (isMergedAlone && resolver.resolve(ancestor)?.diagnostics) || [];
     const errors = [...ancestor.owner.diagnostics, ...ofMerging].filter(isError);
     const record = resolver.record(ancestor) as SourceRecord;
-    const isWholeFile = resolver.type.sources[ancestor.owner.source]?.steps.length === 0;
+    const isWholeFile = isOneAsset(resolver.type.sources[ancestor.owner.source], ancestor.owner.file);
     const reaching = errors.filter((error) => {
       const holder = holderOf(asset, record.value, error);
       return holder ? !isReplaced(asset, holder) : isWholeFile || isWithin(error, record.traced);

@@ -25,6 +25,7 @@ import { INVALID, subjectOf } from "../path-diagnostic.js";
 import type { Shape } from "../shape/shape.js";
 import { innerShape } from "../shape/walk.js";
 import { isLongNumber } from "../validate/long-numbers.js";
+import { readDate, strayDate } from "./dates.js";
 import { fieldNameOf, isSentence, markupTakenAsItems, takesAnyText, unsplitMarkup, unusedXsiType } from "./elements.js";
 import { Fields } from "./fields.js";
 import {
@@ -42,6 +43,7 @@ import { hasDirective, withOperators } from "./operators.js";
 import { Patch, type PatchStep } from "./patch.js";
 import { asTextNode, isSplit, readLiteral } from "./plain-scalars.js";
 import { withKeysAsItems } from "./removed-keys.js";
+import { isColumnPrefix, itemsOfRows, misplacedCell, placeOf } from "./rows.js";
 import { headOf, type SourceMap, type TracedValue } from "./source-map.js";
 import { describeShape, readBoolean, readText, renamedMember, unreadableText } from "./text.js";
 
@@ -141,6 +143,9 @@ export class Binder {
   }
 
   private text(node: TextNode, shape: Shape): unknown {
+    if (node.fault) return this.reportInvalid(node.fault());
+    if (node.stored === "date")
+      return readDate(node, shape) ?? this.reportInvalid(strayDate(node, shape, subjectOf(this.path)));
     const value = readText(node, shape);
     this.hasLongNumbers ||= isLongNumber(value);
     if (node.ambiguity && typeof value === "string" && !shape.members) this.report(node.ambiguity());
@@ -250,7 +255,28 @@ export class Binder {
   }
 
   /** Returns the value that all the members of one name give together: a single value, a list or a merged object. */
-  private field(
+  private field(members: readonly Member[], field: Pick<FieldMembers, "shape" | "neverWraps">): unknown {
+    const [first] = members as [Member];
+    const isPlainCell = members.length === 1 && first.place?.row === 0 && !first.isItem;
+    return isPlainCell || !placeOf(first) ? this.entries(members, field) : this.cells(members, field.shape);
+  }
+
+  /** Binds a field of a table, whose cells may be in several rows and columns. */
+  private cells(written: readonly Member[], shape: Shape): unknown {
+    const members = written.filter((member) => !member.place?.isEcho);
+    const faults = members.flatMap((member) => misplacedCell(member, shape, () => subjectOf(this.path)) ?? []);
+    for (const fault of faults) this.report(fault);
+    if (faults.length > 0) return INVALID;
+    if (members.length === 0) return undefined;
+    const isList = shape.isAny && members.some((member) => member.isItem || placeOf(member)?.row);
+    if (!isList) return this.entries(members, { shape });
+    return this.list(
+      members.every(isColumnPrefix) ? itemsOfRows(members, shape) : members.map((each) => traceOf([each])),
+      shape,
+    );
+  }
+
+  private entries(
     members: readonly Member[],
     { shape, neverWraps }: Pick<FieldMembers, "shape" | "neverWraps">,
   ): unknown {
@@ -258,7 +284,7 @@ export class Binder {
     const node = first.value;
     const isLone = members.length === 1 && !first.isItem;
     if (isLone && !shape.list) return this.value(node, shape);
-    const isText = isUntyped(node);
+    const isText = isUntyped(node) || !!first.place;
     const sections = shape.list && mayNumberItems(node) ? members.map(({ value }) => value) : undefined;
     const numbered = sections && this.numbered(sections, shape);
     if (numbered) return numbered;
@@ -290,7 +316,7 @@ export class Binder {
     for (const member of members.slice(1)) {
       this.report({ ...repeatedName(member, first), severity: lastWins ? "warning" : "error" });
     }
-    return this.field(lastWins ? members.slice(-1) : [first], { shape, neverWraps });
+    return this.entries(lastWins ? members.slice(-1) : [first], { shape, neverWraps });
   }
 
   /** Returns the list that sections with numbers for names give, or undefined if the nodes are something else. */

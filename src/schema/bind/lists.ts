@@ -1,5 +1,7 @@
 // Finds the items of a list in formats that have no syntax for lists. INI and XML write one as a repeated name, as text
 // with separators, or as a wrapper element, and only the shape tells these from a single value.
+import { error } from "../../diagnostics/diagnostic.js";
+import { quote } from "../../diagnostics/phrases.js";
 import {
   type GroupNode,
   isAttribute,
@@ -15,6 +17,8 @@ import { beforeHash, findComment, MAX_LIST_DEPTH } from "./comments.js";
 import { isImplied, isSection } from "./dotted-names.js";
 import { fieldNameOf, isSentence } from "./elements.js";
 import { Fields } from "./fields.js";
+import { commaInList } from "./local-numbers.js";
+import { isColumnPrefix, itemsOfRows } from "./rows.js";
 import type { TracedValue } from "./source-map.js";
 import { readText } from "./text.js";
 
@@ -55,13 +59,17 @@ export function hasField({ object }: Shape, name: string): boolean {
 
 /** Returns the items that the members of one name give together. */
 export function itemsOfMembers(members: readonly Member[], shape: Shape): TracedValue[] {
+  const prefixes = members.filter(isColumnPrefix);
   const items: TracedValue[] = [];
   for (const member of members) {
+    if (member === prefixes[0]) for (const item of itemsOfRows(prefixes, shape)) items.push(item);
+    if (prefixes.length > 0 && isColumnPrefix(member)) continue;
     const node = member.value;
     const last = items.at(-1);
     if (node.kind === "text" && !member.isItem) {
       const isRow = node.text === "" && members.length > 1 && holdsLists(shape);
-      for (const item of isRow ? [node] : splitItems(node, shape)) {
+      const isOneOfMany = members.length > 1 || member.place?.parts[0] !== undefined;
+      for (const item of isRow ? [node] : splitItems(node, shape, isOneOfMany)) {
         items.push({ node: item, members: [member], splitFrom: item === node ? undefined : node });
       }
     } else if (isSplitElement(node, shape)) {
@@ -91,11 +99,21 @@ export function itemsOfText(text: TextNode, shape: Shape): TracedValue[] {
   return splitItems(text, shape).map((node) => ({ node, members: [], splitFrom: node === text ? undefined : text }));
 }
 
-function splitItems(node: TextNode, shape: Shape): readonly TextNode[] {
+function splitItems(node: TextNode, shape: Shape, isOneOfMany = false): readonly TextNode[] {
+  if (node.fault || node.stored === "date") return [node];
   if (node.text === "" && !node.quoted) return [];
   const bare = withoutComment(node, shape);
   const isWhole = !shape.separator && (node.quoted || node.syntax === "content" || holdsLists(shape));
-  return isWhole ? [bare] : untilComment(splitText(bare, shape.separator ?? ","), node, shape);
+  if (isWhole) return [bare];
+  const separator = shape.separator ?? ",";
+  const comma = separator === "," ? commaInList(node, shape.item(0), isOneOfMany) : "separator";
+  if (comma === "unclear") return [{ ...node, fault: () => unclearComma(node) }];
+  return untilComment(splitText(bare, comma === "in number" ? ", " : separator), node, shape);
+}
+
+function unclearComma(node: TextNode) {
+  const hint = 'for two, put a space after the comma; for one, give the source "table": { "decimal": "," }';
+  return error("wrong-type", node, `${quote(node.text)} could be one number or two`, hint);
 }
 
 /**

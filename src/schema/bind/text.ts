@@ -11,6 +11,7 @@ import { isIntegerType } from "../../runtime/format/numbers.js";
 import { describeTypes, INVALID } from "../path-diagnostic.js";
 import type { Shape } from "../shape/shape.js";
 import { beforeComment, findComment } from "./comments.js";
+import { decimalHint, withDecimalPoint } from "./local-numbers.js";
 
 const DECIMAL = /^[+-]?(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?$/i;
 const HEXADECIMAL = /^([+-]?)(0x[\da-f]+)$/i;
@@ -43,11 +44,18 @@ export function readText(node: TextNode, shape: Shape): unknown {
 
   const bare = beforeComment(node, shape).trim();
   if (bare === "" && (!members || text.trim() === "")) return undefined;
-  const value =
-    (number && readNumber(bare, !isIntegerType(number))) ?? (shape.has("boolean") ? readBoolean(bare) : undefined);
+  const value = (number && numberIn(node, bare, shape)) ?? (shape.has("boolean") ? readBoolean(bare) : undefined);
   if (value !== undefined) return value;
   if (shape.nullable && bare === "null") return null;
   return members || shape.isOpen ? text : INVALID;
+}
+
+function numberIn({ numbers }: TextNode, text: string, shape: Shape): number | bigint | undefined {
+  const isInteger = isIntegerType(shape.number);
+  // Where a list is allowed too, `100,200,300` is three items.
+  const mayBeList = shape.list && numbers?.decimal === ".";
+  const plain = numbers && !mayBeList ? withDecimalPoint(text, numbers, isInteger) : text;
+  return plain === undefined ? undefined : readNumber(plain, !isInteger);
 }
 
 /**
@@ -56,8 +64,12 @@ export function readText(node: TextNode, shape: Shape): unknown {
  */
 function asTyped(node: TextNode, shape: Shape): unknown {
   const comment = findComment(node.text, node.commentMarkers, shape);
-  const text = comment?.looksLikeValue === false ? node.text.slice(0, comment.start) : node.text;
-  if (shape.has("boolean") && (text === "true" || text === "false")) return text === "true";
+  const written = comment?.looksLikeValue === false ? node.text.slice(0, comment.start) : node.text;
+  // A spreadsheet saves `true` as `TRUE`, and 1.5 with its user's decimal mark.
+  const word = node.syntax === "cell" && /^(?:TRUE|FALSE)$/.test(written) ? written.toLowerCase() : written;
+  if (shape.has("boolean") && (word === "true" || word === "false")) return word === "true";
+  const text = node.numbers?.decimal === "," ? written.replace(",", ".") : written;
+  if (node.numbers && withDecimalPoint(written, node.numbers, false) !== text) return undefined;
   const value = shape.number && DECIMAL.test(text) ? readDecimal(text) : undefined;
   if (value === undefined || String(value) !== text) return undefined;
   if (typeof value === "bigint") return shape.number?.endsWith("64") ? value : undefined;
@@ -98,11 +110,14 @@ export function unreadableText(node: TextNode, shape: Shape, subject: string): D
   return error("wrong-type", node, message, hintFor(text, node, shape));
 }
 
-function hintFor(text: string, { syntax }: TextNode, shape: Shape): Hint {
+function hintFor(text: string, { syntax, numbers }: TextNode, shape: Shape): Hint {
   if (shape.number) {
-    if (/^[+-]?[\d.]*(,\s*[\d.]+)+%?$/.test(text))
+    const ofDecimal = numbers && decimalHint(text, numbers, shape);
+    if (ofDecimal) return ofDecimal;
+    if (!numbers && /^[+-]?[\d.]*(,\s*[\d.]+)+%?$/.test(text))
       return "a number has no comma; write a fraction with a point, as 1.5";
-    if (readNumber(text, true) !== undefined) return "a percentage is a fraction, so it needs a field of type number";
+    if (text.endsWith("%") && readNumber(text.replace(",", "."), true) !== undefined)
+      return "a percentage is a fraction, so it needs a field of type number";
     if (/^[\d.]+;/.test(text) && syntax === "item")
       return 'if the semicolon starts a comment, put a space before it; if it separates items, say so with "x-split"';
     if (text.includes("−")) return { message: "write the minus sign as -", wrong: "−", right: "-" };

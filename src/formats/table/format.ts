@@ -1,0 +1,44 @@
+// Makes a `Format` from a reader of grids. All that tables have in common, from the header on, is in this folder.
+import type { Report } from "../../diagnostics/diagnostic.js";
+import type { SourceText } from "../../diagnostics/source-text.js";
+import type { ReadOptions } from "../document.js";
+import type { Editor } from "../edit.js";
+import type { Format } from "../format.js";
+import type { Grid } from "./grid.js";
+import { readTables } from "./read.js";
+import { TABLE_RULES } from "./rules.js";
+
+/** Any other member of `Format` that is given here replaces the one that tables share. */
+export interface GridFormat extends Pick<Format, "name" | "label">, Partial<Omit<Format, "name" | "label">> {
+  /** Reports what is wrong with the file, and returns as much of its grid as could be read. */
+  readGrid(source: SourceText, report: Report, options: ReadOptions): Grid | undefined;
+}
+
+const none = () => [];
+const NO_EDITS: Editor = {
+  setScalar: none,
+  rename: none,
+  addField: none,
+  rewriteField: none,
+  remove: none,
+  insertItem: none,
+  movableRangesOf: none,
+  addRecord: none,
+  wholeFile: none,
+};
+
+export function tableFormat(format: GridFormat): Format & GridFormat {
+  return {
+    isTable: true,
+    relaxations: [],
+    rules: TABLE_RULES,
+    // Almost any text is a table of one column, so only an extension or an option makes a file one.
+    recognises: () => false,
+    read(source, report, options) {
+      const grid = format.readGrid(source, report, options);
+      return grid && readTables(grid, source, report, options);
+    },
+    editorOf: () => NO_EDITS,
+    ...format,
+  };
+}

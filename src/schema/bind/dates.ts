@@ -1,0 +1,22 @@
+// Binds the dates that a workbook stores. A spreadsheet turns `1/2` and `MARCH1` into dates as they are typed, so a date
+// in a field that wants none is a mistake, even if the field is text.
+import { type Diagnostic, error } from "../../diagnostics/diagnostic.js";
+import type { TextNode } from "../../formats/document.js";
+import type { Shape } from "../shape/shape.js";
+
+const ISO_DATE = /^(\d{4}-\d\d-\d\d)(?:T([\d:.]+)(Z|[+-][\d:]+)?)?$/;
+
+/** Returns the date in the field's format. A workbook has no time zones, so its times are taken as UTC. */
+export function readDate({ text }: TextNode, shape: Shape): string | undefined {
+  const [, day, time = "00:00:00", zone = "Z"] = ISO_DATE.exec(text) ?? [];
+  const format = day && shape.has("string") && shape.keyword("format");
+  if (format === "date-time") return `${day}T${time}${zone}`;
+  return format === "date" && !/[1-9]/.test(time) ? day : undefined;
+}
+
+export function strayDate(node: TextNode, shape: Shape, subject: string): Diagnostic {
+  if (shape.keyword("format") === "date" && ISO_DATE.test(node.text))
+    return error("wrong-type", node, `${subject} is a date with no time of day, and this cell holds ${node.text}`);
+  const hint = 'format the cell as text or as a number and type it again, or give the field "format": "date"';
+  return error("wrong-type", node, `this cell holds the date ${node.text}, and ${subject} is no date`, hint);
+}
