@@ -10,7 +10,7 @@ export type { GameInfo } from "../games.js";
 export interface StudioApi {
   summary(): Summary;
   /** Returns a page of the explorer's rows. */
-  rows(query: RowQuery & RowWindow): Page<Row>;
+  rows(query: RowQuery & RowWindow): Page<ExplorerRow>;
   /** Finds an asset in the explorer: its group, and the index that its row has once that group is open. */
   reveal(query: RowQuery & { readonly id: string }): { readonly group: string; readonly index: number } | undefined;
   /** Returns the ids of all of the table's rows in order, or undefined if the query's `knownVersion` still holds. */
@@ -88,7 +88,7 @@ export interface RowQuery {
 }
 
 /** A row of the explorer, which is a group's heading or an asset. */
-export type Row =
+export type ExplorerRow =
   | { readonly group: string; readonly count: number; readonly isOpen: boolean }
   | { readonly id: string; readonly isTemplate: boolean; readonly isExternal?: true | undefined };
 

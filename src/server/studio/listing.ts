@@ -2,7 +2,7 @@
 // listing is kept until a key is added, removed or moved.
 import { folderOf } from "../../files/file-system.js";
 import type { Project } from "../../repo/project.js";
-import type { Grouping, Page, Row, RowQuery, RowWindow } from "./api.js";
+import type { ExplorerRow, Grouping, Page, RowQuery, RowWindow } from "./api.js";
 
 export interface ListedAsset {
   readonly type: string;
@@ -66,8 +66,8 @@ export class Listing {
     return this.grouped("type").get(type) ?? [];
   }
 
-  rows(query: RowQuery & RowWindow): Page<Row> {
-    const items: Row[] = [];
+  rows(query: RowQuery & RowWindow): Page<ExplorerRow> {
+    const items: ExplorerRow[] = [];
     const { offset } = query;
     const end = offset + Math.min(query.count, MOST_ROWS);
     let total = 0;

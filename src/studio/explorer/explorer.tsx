@@ -2,7 +2,7 @@
 // page fetches only the rows that it shows.
 import { type KeyboardEvent, type MouseEvent, useEffect, useRef, useState } from "react";
 import { splitAddress } from "../../runtime/format/data/address.js";
-import type { Grouping, Row, RowQuery } from "../../server/studio/api.js";
+import type { ExplorerRow, Grouping, RowQuery } from "../../server/studio/api.js";
 import { Icon, IconButton } from "../icons.js";
 import { usePagedRows } from "../paging.js";
 import { useQuery, useSession } from "../session/hooks.js";
@@ -68,7 +68,7 @@ export function Explorer({ selection }: { selection: readonly string[] }) {
     const ids = items.flatMap((row) => ("id" in row ? row.id : []));
     if (ids.length > 0) select(ids);
   };
-  const onClick = (event: MouseEvent, index: number, row: Row) => {
+  const onClick = (event: MouseEvent, index: number, row: ExplorerRow) => {
     event.preventDefault();
     list.current?.focus();
     const isToggle = event.ctrlKey || event.metaKey;
@@ -185,7 +185,7 @@ export function Explorer({ selection }: { selection: readonly string[] }) {
   );
 }
 
-function RowLabel({ row, showsType }: { row: Row; showsType: boolean }) {
+function RowLabel({ row, showsType }: { row: ExplorerRow; showsType: boolean }) {
   if ("group" in row)
     return (
       <>

@@ -5,9 +5,9 @@ import type { Command } from "../../tree/commands.js";
 import { areEqual, type Handle, handleAt } from "../../tree/handle.js";
 import { formatJson, formatValue, type ParsedInput, parseAs, parseInput } from "../grid/text.js";
 import { readOnlyReasonOf } from "../grid/widgets.js";
-import { type Column, KEY_COLUMN } from "./columns.js";
+import { type FieldColumn, KEY_COLUMN } from "./columns.js";
 
-export function valueToCopy(asset: Handle, { name, path }: Column): unknown {
+export function valueToCopy(asset: Handle, { name, path }: FieldColumn): unknown {
   if (name === KEY_COLUMN.name) return splitAddress(asset.name).key;
   const value = valueAt(asset.value, path);
   return needsQuotes(value, handleAt(asset, path)) ? formatJson(value) : value;
@@ -17,7 +17,12 @@ export function valueToCopy(asset: Handle, { name, path }: Column): unknown {
  * Returns the commands that put `text` into a cell, or a string with the reason why it cannot be put there. A cell that
  * would stay as it is gets no command, so that an inherited value stays inherited.
  */
-export function commandsFor(asset: Handle, { path }: Column, text: string, isClearing = false): Command[] | string {
+export function commandsFor(
+  asset: Handle,
+  { path }: FieldColumn,
+  text: string,
+  isClearing = false,
+): Command[] | string {
   const handle = handleAt(asset, path);
   if (asset.value === undefined) return text === "" && !isClearing ? [] : "the asset has errors";
   if (isSameText(formatValue(handle?.value), text) && !isClearing) return [];

@@ -10,10 +10,10 @@ import { Tree } from "../../tree/tree.js";
 import { formatValue } from "../grid/text.js";
 import type { Session } from "../session/session.js";
 import { commandsFor } from "./cell-text.js";
-import type { Column } from "./columns.js";
-import { type Cell, cellKeyOf } from "./selection.js";
+import type { FieldColumn } from "./columns.js";
+import { cellKeyOf, type FieldCell } from "./selection.js";
 
-export interface CellText extends Cell {
+export interface CellText extends FieldCell {
   readonly text: string;
 }
 
@@ -65,7 +65,7 @@ export class Cells {
   }
 
   /** Tells whether the commands for a cell would overwrite a change that was made after the snapshot. */
-  isConflict(seen: Snapshot, cell: Cell, commands: readonly Command[], tree = this.tree): boolean {
+  isConflict(seen: Snapshot, cell: FieldCell, commands: readonly Command[], tree = this.tree): boolean {
     if (commands.length === 0 || !seen.states.has(cell.id)) return false;
     const now = ownValueOf(tree.stateOf(cell.id), cell.column);
     if (areEqual(now, ownValueOf(seen.states.get(cell.id), cell.column))) return false;
@@ -106,7 +106,7 @@ export class Cells {
     const tree = await this.treeWith(texts.map(({ id }) => id));
     const commands: Command[] = [];
     const expectations: Command[] = [];
-    const unchanged: (Cell & { value: unknown })[] = [];
+    const unchanged: (FieldCell & { value: unknown })[] = [];
     for (const cell of texts) {
       const { id, column, text } = cell;
       const refuse = (reason: string): CommandResult => ({ ok: false, reason: `${nameOf(cell)}: ${reason}` });
@@ -134,7 +134,7 @@ export class Cells {
    * A cell that already had the pasted value goes on inheriting, so the same paste may change it through its parent.
    * This warns of such cells.
    */
-  private async warnOfInheritedChanges(cells: readonly (Cell & { value: unknown })[]): Promise<void> {
+  private async warnOfInheritedChanges(cells: readonly (FieldCell & { value: unknown })[]): Promise<void> {
     const tree = await this.treeWith(cells.map(({ id }) => id));
     const changed = cells.filter(
       ({ id, column, value }) => !areEqual(valueAt(tree.stateOf(id)?.value, column.path), value),
@@ -166,13 +166,13 @@ export function describeText({ id, column, text }: CellText): string {
   return `${id} ${column.title} = ${text || "nothing"}`;
 }
 
-export function ownValueOf(state: ObjectState | undefined, { name, path }: Column): OwnValue | undefined {
+export function ownValueOf(state: ObjectState | undefined, { name, path }: FieldColumn): OwnValue | undefined {
   const origin = state?.origins[name];
   if (origin?.kind !== "own") return undefined;
   const { operator, operand, file } = origin;
   return { value: operator ? operand : valueAt(state?.value, path), operator, file };
 }
 
-function nameOf({ id, column }: Cell): string {
+function nameOf({ id, column }: FieldCell): string {
   return `${splitAddress(id).key} ${column.title}`;
 }

@@ -5,7 +5,7 @@ import type { Model } from "../../runtime/format/model.js";
 import type { Handle } from "../../tree/handle.js";
 import { childSlotTypes, propertyTypeOf, type SlotType, slotTypeOfAsset } from "../../tree/types.js";
 
-export interface Column {
+export interface FieldColumn {
   /** The path as a JSON pointer. Unlike the title, it is unique even if a field's name has a dot. */
   readonly name: string;
   readonly path: readonly string[];
@@ -16,7 +16,7 @@ export interface Column {
 }
 
 /** The first column, which shows each asset's key. Its name is no pointer, so no field can have it. */
-export const KEY_COLUMN: Column = {
+export const KEY_COLUMN: FieldColumn = {
   name: "key",
   path: [],
   title: "key",
@@ -38,7 +38,7 @@ export function useColumns(
   type: string,
   assets: readonly (Handle | undefined)[],
   filter: string,
-): Column[] {
+): FieldColumn[] {
   const [samples, setSamples] = useState<readonly unknown[]>();
   if (!samples && assets.length > 0 && assets.every((asset) => asset)) setSamples(assets.map((asset) => asset?.value));
   return useMemo(() => {
@@ -47,7 +47,7 @@ export function useColumns(
       .split(/[\s,]+/)
       .filter(Boolean);
     const all = model && samples ? columnsOf(model, type, samples) : [];
-    const isEmpty = ({ path }: Column) =>
+    const isEmpty = ({ path }: FieldColumn) =>
       Number(all.length > MANY_COLUMNS && !samples?.some((sample) => valueAt(sample, path) !== undefined));
     return all
       .filter(({ title }) => words.length === 0 || words.some((word) => title.toLowerCase().includes(word)))
@@ -56,8 +56,8 @@ export function useColumns(
 }
 
 /** A map's keys are not part of its type, so the columns of a map are taken from the samples. */
-function columnsOf(model: Model, type: string, samples: readonly unknown[]): Column[] {
-  const columns: Column[] = [];
+function columnsOf(model: Model, type: string, samples: readonly unknown[]): FieldColumn[] {
+  const columns: FieldColumn[] = [];
   const visit = (
     slotType: SlotType,
     path: readonly string[],

@@ -7,8 +7,8 @@ import type { Tree } from "../../tree/tree.js";
 import { valueToCopy } from "./cell-text.js";
 import type { Cells, CellText, Snapshot } from "./cells.js";
 import { fromClipboard, toClipboard } from "./clipboard.js";
-import type { Column } from "./columns.js";
-import type { Cell, CellRange } from "./selection.js";
+import type { FieldColumn } from "./columns.js";
+import type { CellRange, FieldCell } from "./selection.js";
 
 const MOST_ROWS = 10_000;
 const TOO_MANY_ROWS = `at most ${MOST_ROWS.toLocaleString("en")} rows can be copied or changed at once`;
@@ -19,9 +19,9 @@ interface Table {
   readonly cells: Cells;
   readonly ids: readonly string[];
   readonly visibleIds: readonly string[];
-  readonly columns: readonly Column[];
+  readonly columns: readonly FieldColumn[];
   readonly range: CellRange | undefined;
-  onWritten(written: readonly Cell[]): void;
+  onWritten(written: readonly FieldCell[]): void;
 }
 
 /** Handles copy and paste while `element` has the focus. `error` says why the last gesture did nothing. */
@@ -101,7 +101,7 @@ function layOut(
   given: readonly (readonly string[])[],
   { top, bottom, left, right }: CellRange,
   ids: readonly string[],
-  columns: readonly Column[],
+  columns: readonly FieldColumn[],
   isClearing: boolean,
 ): CellText[] | string {
   const only = given.length === 1 && given[0]?.length === 1 ? given[0][0] : undefined;

@@ -1,15 +1,15 @@
 // Holds the selected range of cells. Its corners name an asset and a column, so the selection follows them when rows
 // and columns move. While the cursor's cell is not in the table, nothing is selected.
 import { useMemo, useRef, useState } from "react";
-import type { Column } from "./columns.js";
+import type { FieldColumn } from "./columns.js";
 import type { Rows } from "./rows.js";
 
 /** A place in the table as it is shown now. Column 0 holds the keys. */
 export type CellPosition = readonly [row: number, column: number];
 
-export interface Cell {
+export interface FieldCell {
   readonly id: string;
-  readonly column: Column;
+  readonly column: FieldColumn;
 }
 
 export interface CellRange {
@@ -19,8 +19,8 @@ export interface CellRange {
   readonly right: number;
 }
 
-export function useSelection({ ids, query }: Rows, columns: readonly Column[]) {
-  const [corners, setCorners] = useState<{ anchor: Cell; cursor: Cell; query: Rows["query"] }>();
+export function useSelection({ ids, query }: Rows, columns: readonly FieldColumn[]) {
+  const [corners, setCorners] = useState<{ anchor: FieldCell; cursor: FieldCell; query: Rows["query"] }>();
   const cursor = usePosition(ids, columns, corners?.cursor);
   // Another sort or filter puts other rows between the corners, so it shrinks the range to the cursor.
   const anchor = usePosition(ids, columns, corners?.query === query ? corners?.anchor : undefined) ?? cursor;
@@ -37,7 +37,7 @@ export function useSelection({ ids, query }: Rows, columns: readonly Column[]) {
     Math.max(0, Math.min(row, ids.length - 1)),
     Math.max(0, Math.min(column, columns.length - 1)),
   ];
-  const cellAt = ([row, at]: CellPosition): Cell | undefined => {
+  const cellAt = ([row, at]: CellPosition): FieldCell | undefined => {
     const [id, column] = [ids[row], columns[at]];
     return id === undefined || !column ? undefined : { id, column };
   };
@@ -62,8 +62,8 @@ export function useSelection({ ids, query }: Rows, columns: readonly Column[]) {
 /** Returns where a cell is shown, or undefined if its row or its column is not in the table. */
 function usePosition(
   ids: readonly string[],
-  columns: readonly Column[],
-  cell: Cell | undefined,
+  columns: readonly FieldColumn[],
+  cell: FieldCell | undefined,
 ): CellPosition | undefined {
   const row = useRowOf(ids, cell?.id);
   const column = columns.findIndex(({ name }) => name === cell?.column.name);
@@ -76,6 +76,6 @@ export function useRowOf(ids: readonly string[], id: string | undefined): number
 }
 
 /** Returns a text that identifies a cell, for maps and sets. */
-export function cellKeyOf({ id, column }: Cell): string {
+export function cellKeyOf({ id, column }: FieldCell): string {
   return JSON.stringify([id, column.name]);
 }

@@ -9,7 +9,7 @@ import { formatValue } from "../grid/text.js";
 import { useSession } from "../session/hooks.js";
 import { commandsFor } from "./cell-text.js";
 import { type Cells, type CellText, describeText, ownValueOf, type Snapshot } from "./cells.js";
-import { type Cell, cellKeyOf } from "./selection.js";
+import { cellKeyOf, type FieldCell } from "./selection.js";
 
 /** The text of the cell whose editor is open. */
 export interface OpenEdit extends CellText {
@@ -32,15 +32,16 @@ export function useTyping(cells: Cells, tree: Tree) {
   const session = useSession();
   const [open, setOpen] = useState<OpenEdit>();
   const [closed, setClosed] = useState<readonly ClosedEdit[]>([]);
-  const closedAt = (cell: Cell) => closed.find(({ id, column }) => id === cell.id && column.name === cell.column.name);
-  const contentsOf = ({ id, column }: Cell) =>
+  const closedAt = (cell: FieldCell) =>
+    closed.find(({ id, column }) => id === cell.id && column.name === cell.column.name);
+  const contentsOf = ({ id, column }: FieldCell) =>
     tree.handleOf(id) && [valueAt(tree.stateOf(id)?.value, column.path), ownValueOf(tree.stateOf(id), column)];
   const replace = (old: ClosedEdit, ...edits: ClosedEdit[]) =>
     setClosed((all) => all.flatMap((each) => (each === old ? edits : [each])));
   const isToastOf = (edit: ClosedEdit) => session.toast?.text === refusalMessageOf(edit);
 
   /** Forgets the refused text of these cells, along with its toast. */
-  const forgetRefused = (mended: readonly Cell[]) => {
+  const forgetRefused = (mended: readonly FieldCell[]) => {
     const keys = new Set(mended.map(cellKeyOf));
     const isMended = (edit: ClosedEdit) => !!edit.error && keys.has(cellKeyOf(edit));
     if (closed.filter(isMended).some(isToastOf)) session.hideToast();
@@ -100,7 +101,7 @@ export function useTyping(cells: Cells, tree: Tree) {
     ids: [...closed, ...(open ? [open] : [])].map(({ id }) => id),
     hasUnsavedText: !!open || closed.length > 0,
     /** Opens the editor with the key that was typed, or else with the text that the cell shows. */
-    begin({ id, column }: Cell, key?: string) {
+    begin({ id, column }: FieldCell, key?: string) {
       const seen = cells.snapshot([id]);
       const earlier = closedAt({ id, column });
       const text = earlier?.text ?? formatValue(valueAt(tree.stateOf(id)?.value, column.path));

@@ -2,14 +2,14 @@
 // its focus and caret while it is scrolled away.
 import { defaultRangeExtractor, type Range, useVirtualizer } from "@tanstack/react-virtual";
 import { type RefObject, useCallback } from "react";
-import type { Column } from "./columns.js";
+import type { FieldColumn } from "./columns.js";
 import type { CellPosition } from "./selection.js";
 
 export const ROW_HEIGHT = 28;
 
 /** A column that is drawn, with its index and its left edge. */
 export interface DrawnColumn {
-  readonly column: Column;
+  readonly column: FieldColumn;
   readonly index: number;
   readonly left: number;
 }
@@ -30,7 +30,7 @@ export function useDrawnRows(scroller: RefObject<HTMLElement | null>, count: num
 /** The column of keys is always drawn, since it sticks to the left edge. */
 export function useDrawnColumns(
   scroller: RefObject<HTMLElement | null>,
-  columns: readonly Column[],
+  columns: readonly FieldColumn[],
   edited: number | undefined,
 ) {
   const virtual = useVirtualizer({
@@ -44,16 +44,20 @@ export function useDrawnColumns(
   });
   const drawnColumns = virtual
     .getVirtualItems()
-    .map(({ index, start }): DrawnColumn => ({ column: columns[index] as Column, index, left: start }));
+    .map(({ index, start }): DrawnColumn => ({ column: columns[index] as FieldColumn, index, left: start }));
   return { drawnColumns, width: virtual.getTotalSize() };
 }
 
 /** Scrolls just far enough to show a cell clear of the headings and the keys. */
-export function scrollToCell(scroller: HTMLElement, columns: readonly Column[], [row, column]: CellPosition): void {
+export function scrollToCell(
+  scroller: HTMLElement,
+  columns: readonly FieldColumn[],
+  [row, column]: CellPosition,
+): void {
   const { scrollTop, scrollLeft, clientHeight, clientWidth } = scroller;
   scroller.scrollTop = Math.min(row * ROW_HEIGHT, Math.max(scrollTop, (row + 2) * ROW_HEIGHT - clientHeight));
   if (column === 0) return;
-  const widthOf = (some: readonly Column[]) => some.reduce((sum, { width }) => sum + width, 0);
+  const widthOf = (some: readonly FieldColumn[]) => some.reduce((sum, { width }) => sum + width, 0);
   const least = widthOf(columns.slice(0, column + 1)) - clientWidth;
   scroller.scrollLeft = Math.min(widthOf(columns.slice(1, column)), Math.max(scrollLeft, least));
 }
