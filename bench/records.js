@@ -2,7 +2,7 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 
-const object = (properties, required = Object.keys(properties)) => ({
+export const object = (properties, required = Object.keys(properties)) => ({
   type: "object",
   properties,
   required,

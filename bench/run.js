@@ -18,12 +18,14 @@ import { scale, soak } from "./scale.js";
 import { scripts } from "./scripts.js";
 import { size } from "./size.js";
 import { studio } from "./studio.js";
+import { tables } from "./tables.js";
 import { wide } from "./wide.js";
 
 const BENCHMARKS = {
   games,
   wide,
   cold,
+  tables,
   awkward,
   family,
   incremental,
