@@ -18,10 +18,11 @@ import { keyOfFile, type SourceRecord } from "../repo/sources/read-source.js";
 import { refuseHiddenKey, writtenName } from "./aliases.js";
 import { allUsesOf, refuseBadKey } from "./checks.js";
 import { EditError } from "./edit-error.js";
-import { fileForKey, type KeyOccurrence, occurrencesOfKey, partOf, replaceKey } from "./keys.js";
+import { fileForKey, occurrencesOfKey, partOf, replaceKey } from "./keys.js";
 import { withLayers } from "./layers.js";
 import { refuseUnlistedName } from "./listings.js";
 import { type OpenFile, openFileOf } from "./open-file.js";
+import { type FileOccurrences, OpenTexts } from "./open-texts.js";
 import { moveSource } from "./project-file.js";
 import { editorsFor } from "./shared-values.js";
 import type { Transaction } from "./transaction.js";
@@ -58,11 +59,6 @@ interface OwnRecord extends AssetEntry {
   readonly ownFile: OpenFile | undefined;
 }
 
-interface FileOccurrences {
-  readonly file: OpenFile;
-  readonly occurrences: KeyOccurrence[];
-}
-
 /** Finds where records write the key: in the asset's own record and layers, and in each use. */
 function occurrencesByFile(
   project: Project,
@@ -72,28 +68,23 @@ function occurrencesByFile(
   uses: readonly AssetUse[],
   name: string,
 ): Iterable<FileOccurrences> {
-  const byFile = new Map<string, FileOccurrences>();
-  for (const { entry, ownFile } of own) {
-    if (!ownFile) continue;
-    const inFile = byFile.get(ownFile.file) ?? { file: ownFile, occurrences: [] };
-    byFile.set(ownFile.file, inFile);
-    inFile.occurrences.push(...occurrencesOfKey(ownFile, ownFile.records[entry.index] as SourceRecord));
-  }
+  const opened = new OpenTexts(project, transaction);
+  for (const { entry, ownFile } of own)
+    if (ownFile)
+      opened.add(ownFile).occurrences.push(...occurrencesOfKey(ownFile, ownFile.records[entry.index] as SourceRecord));
+  const users = uses.map(({ user }) => user);
   for (const use of uses) {
     const { user, traced: written, atName } = use;
     if (!written) throw new EditError(`a default at ${describeUse(use, asset)}; change it there first`);
     const { node } = written;
-    const path = node.source.file;
     // A use that is inherited from another file is a use by a record of that file too, unless a plugin brought it in.
-    const writer = path === user.entry.owner.file ? user : uses.find((use) => use.user.entry.owner.file === path)?.user;
-    const inFile = byFile.get(path) ?? { file: openFileOf(project, transaction, writer ?? user), occurrences: [] };
-    if (inFile.file.file !== path) throw new EditError(`${describeUse(use, asset)}, and must be changed by hand`);
-    byFile.set(path, inFile);
+    const inFile = opened.open(node.source, [user]) ?? opened.open(node.source, users);
+    if (!inFile) throw new EditError(`${describeUse(use, asset)}, and must be changed by hand`);
     const isNumber = node.kind === "literal" && typeof node.value !== "string";
     const texts = use.written && ([use.written.text.normalize("NFC"), use.written.prefix + name] as const);
     inFile.occurrences.push({ written, atName, isNumber, texts });
   }
-  return byFile.values();
+  return opened.all();
 }
 
 /**

@@ -6,7 +6,7 @@ import { folderOf, inFolder } from "../files/file-system.js";
 import type { FileChange } from "../files/journal/plan.js";
 import { areSameBytes, attributesOf } from "../files/journal/states.js";
 import { type WriteOptions, writeChanges } from "../files/journal/write.js";
-import { formatOf } from "../formats/registry.js";
+import { FORMATS, formatOf } from "../formats/registry.js";
 import { EditError } from "./edit-error.js";
 
 /** Returns the changes that would take these back. Call it before they are saved, since it notes modes and links. */
@@ -39,7 +39,9 @@ export function save(disk: Disk, changes: readonly FileChange[], options?: Write
 
 /** Refuses a file that another program has open, since that program would save its own copy over the edit. */
 function refuseOpen(disk: Disk, file: string): void {
-  const names = formatOf(file)?.lockFilesOf?.(posix.basename(file)) ?? [];
+  // A source's `format` can give a file with an unknown extension any format.
+  const formats = [formatOf(file) ?? FORMATS].flat();
+  const names = formats.flatMap(({ lockFilesOf }) => lockFilesOf?.(posix.basename(file)) ?? []);
   const lock = names.map((name) => inFolder(folderOf(file), name)).find((path) => existsSync(disk.absolute(path)));
   if (lock) throw new EditError(`${file} is open in another program; close it there, or if it is not, delete ${lock}`);
 }

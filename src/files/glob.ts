@@ -4,6 +4,7 @@ import picomatch from "picomatch";
 import { error, type Report } from "../diagnostics/diagnostic.js";
 import { reasonOf } from "../diagnostics/failure.js";
 import { folderOf, inFolder, projectFolder, projectPath } from "./file-system.js";
+import { junkTestFor } from "./junk.js";
 import type { Recorder } from "./recorder.js";
 
 interface GlobPattern {
@@ -25,9 +26,6 @@ interface FolderMatches {
   /** The names of the subfolders to walk into. */
   readonly folders: string[];
 }
-
-/** The files that editors and file browsers leave behind. Hidden files are not here, since no wildcard matches them. */
-const JUNK_FILES = /^(thumbs\.db|desktop\.ini|~\$.*|.*~|#.*#)$/i;
 
 export class Glob {
   private readonly included: GlobPattern[];
@@ -76,10 +74,11 @@ export class Glob {
     if (!matched) {
       matched = { files: [], folders: [] };
       pattern.matched.set(names, matched);
+      const isJunk = junkTestFor(names);
       for (const name of names) {
         if (name.endsWith("/")) {
           if (name !== "node_modules/" && (pattern.entersHidden || name[0] !== ".")) matched.folders.push(name);
-        } else if (pattern.matches(below + name) && !JUNK_FILES.test(name)) {
+        } else if (pattern.matches(below + name) && !isJunk(name)) {
           const file = inFolder(folder, name);
           if (this.excluded.length === 0 || !this.isExcluded(file)) matched.files.push(file);
         }

@@ -10,6 +10,8 @@ export interface Format {
   /** The format's name in bake.json, which is also its file extension. */
   readonly name: string;
   readonly otherExtensions?: readonly string[];
+  /** The extensions of related files that the format cannot read, and how to convert such a file. */
+  readonly lookalikes?: { readonly extensions: readonly string[]; readonly hint: string };
   /** The format's name in messages. */
   readonly label: string;
   /** The options under which more text can be read, in the order in which `bake init` tries them. */

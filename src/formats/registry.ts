@@ -4,10 +4,19 @@ import { CSV_FORMAT, TSV_FORMAT } from "./csv/format.js";
 import type { Format } from "./format.js";
 import { INI_FORMAT } from "./ini/format.js";
 import { JSON_FORMAT } from "./json/format.js";
+import { XLSX_FORMAT } from "./xlsx/format.js";
 import { XML_FORMAT } from "./xml/format.js";
 import { YAML_FORMAT } from "./yaml/format.js";
 
-export const FORMATS: readonly Format[] = [INI_FORMAT, XML_FORMAT, JSON_FORMAT, YAML_FORMAT, CSV_FORMAT, TSV_FORMAT];
+export const FORMATS: readonly Format[] = [
+  INI_FORMAT,
+  XML_FORMAT,
+  JSON_FORMAT,
+  YAML_FORMAT,
+  CSV_FORMAT,
+  TSV_FORMAT,
+  XLSX_FORMAT,
+];
 
 /** The format of a new file, when nothing else says which it should have. */
 export const DEFAULT_FORMAT = JSON_FORMAT;
@@ -17,8 +26,18 @@ export const IMPORTER_RULES: BindingRules = INI_FORMAT.rules;
 
 /** Returns the format that a source's `format` option names, or else the one that the file's extension does. */
 export function formatOf(file: string, option?: string): Format | undefined {
-  const wanted = option ?? file.slice(file.lastIndexOf(".") + 1).toLowerCase();
+  const wanted = option ?? extensionOf(file);
   return FORMATS.find(({ name, otherExtensions }) => name === wanted || otherExtensions?.includes(wanted));
+}
+
+/** Returns how to convert a file, if its extension is one that is often taken for that of a format. */
+export function conversionHintFor(file: string): string | undefined {
+  const extension = extensionOf(file);
+  return FORMATS.find(({ lookalikes }) => lookalikes?.extensions.includes(extension))?.lookalikes?.hint;
+}
+
+function extensionOf(file: string): string {
+  return file.slice(file.lastIndexOf(".") + 1).toLowerCase();
 }
 
 /** Returns the formats of a source's files, or undefined if some glob does not tell and so may match any. */

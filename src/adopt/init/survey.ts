@@ -8,7 +8,7 @@ import { Glob } from "../../files/glob.js";
 import type { Recorder } from "../../files/recorder.js";
 import { isGroup, type Node } from "../../formats/document.js";
 import type { Format } from "../../formats/format.js";
-import { FORMATS, formatOf } from "../../formats/registry.js";
+import { conversionHintFor, FORMATS, formatOf } from "../../formats/registry.js";
 import { readText } from "../../repo/sources/read-source.js";
 import { guessCodePages } from "./code-pages.js";
 import { commonest, groupBy } from "./collect.js";
@@ -90,6 +90,8 @@ function inOtherFormat(path: string): LeftOutFile {
   if (isNamedAsDocument(path)) return { path, reason: "a document", mayBeContent: false };
   // Tiled's tile sets share their extension with TypeScript.
   if (extensionOf(path) === "tsx") return { path, reason: "code", mayBeContent: false };
+  const conversion = conversionHintFor(path);
+  if (conversion) return { path, reason: `in a format that bake cannot read; ${conversion}`, mayBeContent: true };
   return { path, reason: "in no format that bake reads without an importer", mayBeContent: extensionOf(path) !== "" };
 }
 

@@ -20,6 +20,7 @@ import type { BuildRun, RunOptions } from "../result.js";
 import { FolderEvents } from "./folder-events.js";
 import { GitGuard } from "./git-guard.js";
 import { type WatchReport, watchResultOf } from "./result.js";
+import { filesBeingSaved } from "./unfinished-saves.js";
 
 export interface WatchSettings extends RunOptions {
   readonly poll?: boolean | undefined;
@@ -180,6 +181,16 @@ export class ProjectWatcher {
     }
   }
 
+  private async waitForSaves(): Promise<void> {
+    const { inputs } = this.baker;
+    for (const started = performance.now(); !this.isClosed && performance.now() - started < MAX_SETTLE_MS; ) {
+      const files = filesBeingSaved(inputs);
+      if (files.length === 0) return;
+      await sleep(SETTLE_MS);
+      inputs.refresh([...files.map(folderOf), ...files]);
+    }
+  }
+
   private *rescanAll(): Generator<void> {
     yield* this.baker.inputs.rescan();
     yield* this.baker.outputs.rescan();
@@ -205,6 +216,7 @@ export class ProjectWatcher {
       inputs.refresh();
       outputs.refresh();
     }
+    await this.waitForSaves();
     const started = performance.now();
     this.needsCatchUp = false;
     const onlyFoldersChanged = [...inputs.changed].every((path) => path.endsWith("/")) && !outputs.hasChanges;

@@ -34,6 +34,8 @@ export function tableFormat(format: GridFormat): Format & GridFormat {
     rules: TABLE_RULES,
     // Almost any text is a table of one column, so only an extension or an option makes a file one.
     recognises: () => false,
+    // Excel makes the first of these, and LibreOffice the second.
+    lockFilesOf: (name) => [`~$${name}`, `.~lock.${name}#`],
     read(source, report, options) {
       const grid = format.readGrid(source, report, options);
       return grid && readTables(grid, source, report, options);

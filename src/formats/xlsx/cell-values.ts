@@ -1,10 +1,8 @@
 // Gives each stored cell its token in the workbook's text: the value that its author typed, or that its formula gave.
-import { formatCell } from "../../diagnostics/print.js";
-import { cellName } from "./areas.js";
 import { dateText, daysOf } from "./dates.js";
 import { unescapeCharacters, unescapeXml } from "./markup.js";
 import { numberText } from "./number-formats.js";
-import { damaged } from "./refusals.js";
+import { damaged, nameOfCell } from "./refusals.js";
 import type { SheetXml, StoredCell } from "./sheet-xml.js";
 import { faultToken, stringToken } from "./text-syntax.js";
 import { keepsAllSpaces, stringOf, type Workbook } from "./workbook.js";
@@ -32,8 +30,7 @@ export class CellReader {
     if (stored === undefined) return formula ? faultToken("=", unescapeXml(formula.content)) : "";
     const token = this.tokenOfValue(stored, cell);
     if (token !== undefined) return token;
-    const name = formatCell({ sheet: this.sheet.name, cell: cellName(row, cell.column) });
-    throw damaged(`${name} does not hold the type of value that it claims`);
+    throw damaged(`${nameOfCell(this.sheet, row, cell.column)} does not hold the type of value that it claims`);
   }
 
   private tokenOfValue(stored: string, cell: StoredCell): string | undefined {

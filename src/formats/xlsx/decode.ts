@@ -4,6 +4,7 @@ import type { SourceText } from "../../diagnostics/source-text.js";
 import type { FileOptions } from "../format.js";
 import { MAX_WORKBOOK_SIZE } from "../limits.js";
 import { lastStartingBy } from "../sorted-search.js";
+import { isSameName } from "../table/columns.js";
 import type { CellArea } from "./areas.js";
 import { CellReader } from "./cell-values.js";
 import { tooLarge, UnreadableWorkbook } from "./refusals.js";
@@ -39,7 +40,7 @@ export function decodeWorkbook(
   }
 }
 
-function textOf(workbook: Workbook, options: FileOptions): string {
+export function textOf(workbook: Workbook, options: FileOptions): string {
   // Cells can repeat a shared string or a merged value, so a small workbook can have a vast text.
   let size = 0;
   const spend: Spend = (characters) => {
@@ -57,10 +58,8 @@ function textOf(workbook: Workbook, options: FileOptions): string {
   return lines.join("");
 }
 
-export function mayBeRead({ name, isHidden }: SheetPart, options: FileOptions): boolean {
-  const { table } = options as { table?: { sheet?: string | readonly string[] } };
-  const fold = (text: string) => text.trim().normalize("NFC").toLowerCase();
-  return table?.sheet === undefined ? !isHidden : [table.sheet].flat().some((wanted) => fold(wanted) === fold(name));
+export function mayBeRead({ name, isHidden }: SheetPart, { table }: FileOptions): boolean {
+  return table?.sheet === undefined ? !isHidden : [table.sheet].flat().some((wanted) => isSameName(wanted, name));
 }
 
 /** Returns the rows that have a value. */

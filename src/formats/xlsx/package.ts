@@ -28,6 +28,10 @@ export class WorkbookPackage {
     this.entries = new Map(readZip(bytes).map((entry) => [keyOf(entry.name), entry]));
   }
 
+  get names(): string[] {
+    return Array.from(this.entries.values(), ({ name }) => name);
+  }
+
   has(part: string): boolean {
     return this.entries.has(keyOf(part));
   }

@@ -1,6 +1,8 @@
-// A workbook that cannot be read is given up with an `UnreadableWorkbook`, however deep in its parts the reader is.
+// Makes the errors with which reading or writing a workbook is given up, however deep in its parts that happens.
 import type { DiagnosticCode } from "../../diagnostics/codes.js";
+import { formatCell } from "../../diagnostics/print.js";
 import { MAX_WORKBOOK_SIZE } from "../limits.js";
+import { cellName } from "./areas.js";
 
 export const SAVE_AS_XLSX = "open it in Excel or LibreOffice, and save it as an Excel workbook (.xlsx)";
 
@@ -18,6 +20,15 @@ export class UnreadableWorkbook extends RangeError {
 export function damaged(why: string): UnreadableWorkbook {
   const hint = "restore it from version control, or let Excel or LibreOffice repair it";
   return new UnreadableWorkbook(`this workbook is damaged: ${why}`, hint);
+}
+
+/** `why` goes on from the name of the cell. */
+export function cannotWrite(sheet: { name: string }, row: number, column: number, why: string): RangeError {
+  return new RangeError(`${nameOfCell(sheet, row, column)} ${why}`);
+}
+
+export function nameOfCell(sheet: { name: string }, row: number, column: number): string {
+  return formatCell({ sheet: sheet.name, cell: cellName(row, column) });
 }
 
 export function tooLarge(): UnreadableWorkbook {

@@ -12,6 +12,7 @@ export interface StoredCell extends Range {
   readonly type: string;
   /** The XML inside `<v>`, or inside `<is>` for an inline string. It is undefined if the cell has neither. */
   readonly value: string | undefined;
+  /** The `<f>` element, whose range is in the row's content too. */
   readonly formula: PartElement | undefined;
 }
 
@@ -62,6 +63,11 @@ export class SheetXml {
     return cells;
   }
 
+  /** Returns the offset of a row's content in the sheet's XML. */
+  offsetOf({ element }: StoredRow): number {
+    return this.data.start + this.data.startTag.length + element.start + element.startTag.length;
+  }
+
   /** Returns the elements that follow the rows, such as `mergeCell`. */
   elementsAfterRows(names: string): PartElement[] {
     return findElements(this.xml, names, this.data.end);
@@ -101,6 +107,8 @@ function anyCell(content: string, from: number, nextColumn: number): StoredCell 
   if (!element) return undefined;
   const name = attributeOf(element, "r");
   const inline = findElement(element.content, "is");
+  const formula = findElement(element.content, "f");
+  const offset = element.start + element.startTag.length;
   return {
     start: element.start,
     end: element.end,
@@ -108,6 +116,6 @@ function anyCell(content: string, from: number, nextColumn: number): StoredCell 
     style: Number(attributeOf(element, "s") ?? 0),
     type: inline ? "inlineStr" : (attributeOf(element, "t") ?? "n"),
     value: (inline ?? findElement(element.content, "v"))?.content,
-    formula: findElement(element.content, "f"),
+    formula: formula && { ...formula, start: offset + formula.start, end: offset + formula.end },
   };
 }

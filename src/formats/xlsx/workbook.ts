@@ -54,6 +54,11 @@ export class Workbook {
     return this.formats[style];
   }
 
+  /** Excel takes a workbook for damaged if this list names a cell with no formula, and makes it anew if it is gone. */
+  dropCalculationOrder(): void {
+    this.parts.removePartsOf(this.mainPart, "calcChain");
+  }
+
   private readRelated(type: string): string {
     const related = this.parts.relationshipsOf(this.mainPart).find((each) => each.type === type);
     return related ? this.parts.read(related.part) : "";

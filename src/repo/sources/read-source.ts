@@ -1,5 +1,6 @@
 // Reads one source file into its records. A record is an asset or a template as it is written, before inheritance.
 
+import { posix } from "node:path";
 import {
   type Diagnostic,
   error,
@@ -19,7 +20,7 @@ import { dataNode, keyNameOf, type Node, type WrittenValue } from "../../formats
 import { decodeFile } from "../../formats/file-text.js";
 import type { FileOptions, Format } from "../../formats/format.js";
 import { readDocument } from "../../formats/read.js";
-import { FORMATS } from "../../formats/registry.js";
+import { conversionHintFor, FORMATS } from "../../formats/registry.js";
 import { childOf } from "../../runtime/format/data/paths.js";
 import { Binder, type FormerNameUse } from "../../schema/bind/binder.js";
 import { Fields } from "../../schema/bind/fields.js";
@@ -81,11 +82,7 @@ export function readSource(declared: Source, file: string, recorder: Recorder, s
   const report: Report = (diagnostic) => diagnostics.push(diagnostic);
   const { transform } = source;
   const format = formatOfFile(source, file);
-  if (!format && !importer) {
-    const hint = 'give its source a "format", name an importer for it, or leave it out of the glob';
-    const extensions = either(FORMATS.map(({ name }) => `.${name}`));
-    report(error("unknown-format", file, `this file's extension is not ${extensions}`, hint));
-  }
+  if (!format && !importer) report(unknownFormat(file));
   // The file counts as read even if its importer never asks for it.
   if (importer && recorder.digest(file) === LFS_POINTER_DIGEST) {
     report(lfsPointerError(file));
@@ -139,6 +136,15 @@ export function bindWithPositions(
   const reader = new RecordReader(sourceOfFile(source, path), path, false, () => {}, sourceMap);
   const record = reader.read(file.locate?.(index) ?? traced);
   return record && withListings(record, listings);
+}
+
+function unknownFormat(file: string): Diagnostic {
+  const conversion = conversionHintFor(file);
+  if (conversion)
+    return error("unknown-format", file, `bake cannot read ${posix.extname(file).toLowerCase()} files`, conversion);
+  const hint = 'give its source a "format", name an importer for it, or leave it out of the glob';
+  const extensions = either(FORMATS.map(({ name }) => `.${name}`));
+  return error("unknown-format", file, `this file's extension is not ${extensions}`, hint);
 }
 
 function withListings(record: SourceRecord, listings: SourceRecord["listings"]): SourceRecord {
