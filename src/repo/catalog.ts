@@ -11,6 +11,7 @@ import {
   type RecordResult,
 } from "./catalog-entries.js";
 import { ExternalRecords, type SourceRole } from "./external-records.js";
+import { KeyIndex } from "./key-index.js";
 import { type KeyRules, RecordNames } from "./record-names.js";
 
 export class Catalog {
@@ -32,6 +33,8 @@ export class Catalog {
   private readonly recordsByKey = new Map<string, RecordEntry[]>();
   /** The lists that `nameList` has given since the keys last changed. */
   private nameLists: { parents?: string[]; assets?: string[] } | undefined;
+  /** This is made when keys are first completed, so a build has none. */
+  private keyIndex: KeyIndex | undefined;
 
   /** This member is set if the type has an external source. */
   readonly external: ExternalRecords<RecordEntry> | undefined;
@@ -105,6 +108,12 @@ export class Catalog {
     return this.nameLists[which];
   }
 
+  /** Returns the keys that start with the prefix in any letter case, with those of templates, in alphabetical order. */
+  keysStartingWith(prefix: string): Iterable<string> {
+    this.keyIndex ??= new KeyIndex(this.recordsByKey);
+    return this.keyIndex.startingWith(prefix);
+  }
+
   /** Returns the sorted keys of the assets, without those of templates. */
   assetKeys(): string[] {
     return [...this.recordsByKey.keys()].filter((key) => !this.get(key)?.isAbstract).sort(compareUtf8);
@@ -172,6 +181,7 @@ export class Catalog {
 
   private setRecords(key: string, formerFirst: RecordEntry | undefined, given: RecordEntry[]): void {
     this.nameLists = undefined;
+    this.keyIndex?.touch(key);
     const wasBaked = formerFirst?.isAbstract === false && !this.isExternal(key);
     const records = this.external?.settle(key, [...given, ...this.replacedInFiles(key)]) ?? given;
     this.assetCount += Number(records[0]?.isAbstract === false && !this.isExternal(key)) - Number(wasBaked);

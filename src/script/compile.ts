@@ -13,7 +13,7 @@ import type { SymbolIndex, SymbolQuery } from "./symbol-index.js";
 import { descriptionOf, type Lexeme, membersOf, type QuestNode, type ScriptFile } from "./syntax/tree.js";
 
 export { declarationsOf } from "./declarations.js";
-export { parseScript } from "./syntax/parse.js";
+export { parseExpression, parseScript } from "./syntax/parse.js";
 
 export interface CompiledScript {
   /** The bytecode, or undefined if the script has errors or uses a declaration that has them. */
@@ -32,9 +32,8 @@ export interface CompiledScript {
 export function compileScript(file: ScriptFile, symbols: SymbolIndex, hasSyntaxErrors = false): CompiledScript {
   const diagnostics: Diagnostic[] = [];
   const report = (diagnostic: Diagnostic) => diagnostics.push(diagnostic);
-  const script = new ScriptContext(file, symbols, report);
-  const quests = membersOf(file, "quest").map((node) => new ScriptContext(file, symbols, report, node));
-  const contexts = [script, ...quests];
+  const contexts = ScriptContext.allOf(file, symbols, report);
+  const [script, ...quests] = contexts;
   for (const each of contexts) checkScript(each);
   const isFullyChecked =
     !hasSyntaxErrors && !contexts.some(({ isIncomplete }) => isIncomplete) && !diagnostics.some(isError);

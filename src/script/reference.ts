@@ -1,6 +1,6 @@
 // Writes the reference page for designers: the project's natives and events, as Markdown.
 import { describeType, NOTHING } from "../runtime/format/bytecode/types.js";
-import type { Binding, DescribedBinding, Literal } from "./declarations.js";
+import type { Binding, DeclaredParameter, DescribedBinding, Literal } from "./declarations.js";
 import { toStringLiteral } from "./syntax/string-literals.js";
 
 const SECTIONS = [
@@ -40,11 +40,13 @@ function entryOf({ binding, description, position }: DescribedBinding): string[]
 
 function signatureText({ kind, name, parameters, result }: Binding): string {
   if (kind === "property") return `${describeType(result)} ${name}`;
-  const written = parameters.map(
-    (each) =>
-      `${describeType(each.type)} ${each.name}${each.default === undefined ? "" : ` = ${literalText(each.default)}`}`,
-  );
+  const written = parameters.map(parameterText);
   return `${kind === "event" ? "Function " : ""}${name}(${written.join(", ")})${result === NOTHING ? "" : `: ${describeType(result)}`}`;
+}
+
+/** Returns a parameter as a script declares it. */
+export function parameterText({ type, name, default: literal }: DeclaredParameter): string {
+  return `${describeType(type)} ${name}${literal === undefined ? "" : ` = ${literalText(literal)}`}`;
 }
 
 function literalText(literal: Literal): string {

@@ -1,7 +1,7 @@
 // Describes the project's types to the script compiler, by mapping the shapes of schemas to script types.
 
 import { SCRIPT_TYPE } from "../../runtime/format/bytecode/bytecode.js";
-import { ANY, contentPathOf, contentType, listOf } from "../../runtime/format/bytecode/types.js";
+import { ANY, contentPathOf, contentType, listOf, type Type } from "../../runtime/format/bytecode/types.js";
 import { oncePer } from "../../runtime/format/data/once-per.js";
 import { branchReferenceOf } from "../../schema/shape/references.js";
 import type { Shape } from "../../schema/shape/shape.js";
@@ -28,9 +28,14 @@ const renamedFieldsOf = oncePer(({ object }: Shape) => {
   return new Map(pairs.filter(([former]) => !object?.fields.has(former)).reverse());
 });
 
-export function contentTypesOf({ types, scripts, target: build }: Setup): ContentTypes {
-  const shapeOf = ([name, ...steps]: readonly string[]) => steps.reduce(shapeAtStep, types.get(name as string)?.shape);
+/** Returns the shape of an asset or of an object inside one, or undefined for any other type. */
+export function shapeOfType({ types }: Setup, type: Type): Shape | undefined {
+  const [name = "", ...steps] = contentPathOf(type);
+  return steps.reduce(shapeAtStep, types.get(name)?.shape);
+}
 
+export function contentTypesOf(setup: Setup): ContentTypes {
+  const { types, scripts, target: build } = setup;
   const fieldAt = (shape: Shape, path: readonly string[], lists = 0): ContentField => {
     const targets = [shape.keyword("x-ref") ?? []].flat() as string[];
     const [target, ...others] = targets;
@@ -63,7 +68,7 @@ export function contentTypesOf({ types, scripts, target: build }: Setup): Conten
     names: [...types.keys()],
     field(owner, written) {
       const path = contentPathOf(owner);
-      const shape = shapeOf(path);
+      const shape = shapeOfType(setup, owner);
       const currentName = shape && written !== undefined ? renamedFieldsOf(shape).get(written) : undefined;
       const name = currentName ?? written;
       if (!shape || shape.isAny) return ANYTHING;
@@ -74,7 +79,7 @@ export function contentTypesOf({ types, scripts, target: build }: Setup): Conten
       const strippedBy = name !== undefined && build?.stripper.stripsMember(shape, name) ? build.name : undefined;
       return isMixed ? ANYTHING : inner && { ...fieldAt(inner, [...path, step]), currentName, strippedBy };
     },
-    fieldNames: (owner) => shapeOf(contentPathOf(owner))?.object?.fields ?? [],
+    fieldNames: (owner) => shapeOfType(setup, owner)?.object?.fields ?? [],
   };
 }
 

@@ -12,7 +12,7 @@ import { describeTypes, outOfRange, PATH_OF_NAME, type PathDiagnostic, subjectOf
 import { isNumberFormat } from "../shape/shape.js";
 import { firstRepeat } from "./keywords.js";
 
-const COMPARISONS: Readonly<Record<string, string>> = {
+export const COMPARISONS: Readonly<Record<string, string>> = {
   minimum: "at least",
   maximum: "at most",
   exclusiveMinimum: "more than",

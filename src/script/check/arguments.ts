@@ -27,6 +27,7 @@ export function checkArguments(
   const names = new Set<string>();
   return call.arguments.flatMap((node, i) => {
     const name = node.name?.text ?? "";
+    if (node.name) context.script.listener?.onName(node.name, { kind: "argument", call });
     const types = new Set(signatures.flatMap((parameters) => parameterFor(parameters, name, i)?.type ?? []));
     const value = context.checkValue(node.value, types.size === 1 ? [...types][0] : undefined);
     const isRepeated =

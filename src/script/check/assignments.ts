@@ -42,6 +42,7 @@ export function checkAssignable(
     const variable = context.variable(node.text);
     if (!variable)
       return { value: checkVariable(context, node), store: `${node.text} is built in, and cannot be changed` };
+    script.listener?.onName(node, { kind: "variable", variable });
     const store = (value: Term): TypedStatement => {
       variable.isAssigned = true;
       return { kind: "set", variable, value };

@@ -12,6 +12,7 @@ import type { TypedFunction } from "./typed-tree.js";
 
 export function checkBinding(script: ScriptContext, node: NativeFunction | NativeProperty | EventNode): void {
   const { name } = node;
+  script.listener?.onName(name, { kind: node.kind === "event" ? "event" : "native" }, node);
   const first = script.ask("binding", name.text);
   if (JSON.stringify(first) !== JSON.stringify(bindingOf(node))) {
     const other = { message: "the other is here", ...script.symbols.bindings.get(name.text)?.position };
@@ -35,7 +36,7 @@ export function checkBinding(script: ScriptContext, node: NativeFunction | Nativ
   });
   for (const parameter of node.parameters) {
     const type = script.resolveType(parameter.type);
-    context.declare(parameter.name, { name: parameter.name.text, type, storage: "frame" });
+    context.declare(parameter, { name: parameter.name.text, type, storage: "frame" });
     if (parameter.value && literalOf(parameter.value) === undefined)
       script.error(
         "bad-argument",
@@ -46,7 +47,9 @@ export function checkBinding(script: ScriptContext, node: NativeFunction | Nativ
     else checkInitialValue(context, parameter, type);
   }
   const until = node.kind === "native" && node.until;
-  if (until && script.ask("binding", until.text)?.kind !== "native")
+  if (!until) return;
+  if (script.ask("binding", until.text)?.kind === "native") script.listener?.onName(until, { kind: "native" });
+  else
     script.unknownName(
       until,
       `there is no native function ${quote(until.text)}`,

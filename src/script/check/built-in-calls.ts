@@ -29,6 +29,7 @@ import {
 export function callBuiltIn(context: FunctionContext, call: Call): Term {
   const name = call.name.text;
   const { heading, make, isDirect } = BUILT_INS.get(name) as BuiltIn;
+  context.script.listener?.onName(call.name, { kind: "builtIn" });
   if (name === "Broadcast") return broadcast(context, call);
   if (name === "Finish") return finish(context, call);
   if (name === "Finished") return finished(context, call);
@@ -98,8 +99,10 @@ function finished({ script }: FunctionContext, call: Call): Term {
   const name = questNamedBy(call);
   if (!name)
     return script.error("bad-argument", call, "Finished takes the name of one quest", hintToUnquote(script, call));
-  if (script.ask("quest", name.text) !== undefined) return operation(Op.Finished, "Bool", [], name.text);
-  return script.unknownName(name, `there is no quest ${quote(name.text)}`, [script.symbols.quests], undefined, true);
+  if (script.ask("quest", name.text) === undefined)
+    return script.unknownName(name, `there is no quest ${quote(name.text)}`, [script.symbols.quests], undefined, true);
+  script.listener?.onName(name, { kind: "quest" });
+  return operation(Op.Finished, "Bool", [], name.text);
 }
 
 /** Returns the hint for a bad call of Finished. It has a fix if the only argument is a quest's name in quotes. */

@@ -78,6 +78,7 @@ function hintToJoin({ name, arguments: args }: Call): ScriptHint {
 }
 
 function callDirectly(context: FunctionContext, call: Call, callee: TypedFunction): Term {
+  context.script.listener?.onName(call.name, { kind: "function", candidates: [callee] });
   const parameters = parametersOf(callee);
   const passed = bindArguments(context, call, checkArguments(context, call, [parameters]), parameters);
   context.addWaitPoint(call.name, [callee]);
@@ -86,6 +87,7 @@ function callDirectly(context: FunctionContext, call: Call, callee: TypedFunctio
 
 /** Checks the lookup of an asset by its key, as in `Weapon("axe")`. */
 function lookUpAsset(context: FunctionContext, call: Call): Term {
+  context.script.listener?.onName(call.name, { kind: "asset" });
   const parameters = [{ name: "key", type: "String" }];
   const [given] = checkArguments(context, call, [parameters]);
   const [key] = given ? bindArguments(context, call, [given], parameters) : [];

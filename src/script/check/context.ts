@@ -10,7 +10,16 @@ import type { Names } from "../../runtime/format/data/name-index.js";
 import { BUILT_IN_TYPES, typeNamed } from "../declarations.js";
 import { type ScriptHint, scriptError, suggestName } from "../fixes.js";
 import type { SymbolIndex, SymbolQueries, SymbolQuery } from "../symbol-index.js";
-import type { Expression, Lexeme, QuestNode, ScriptFile, TypeName } from "../syntax/tree.js";
+import {
+  type Declaration,
+  type Expression,
+  type Lexeme,
+  membersOf,
+  type QuestNode,
+  type ScriptFile,
+  type TypeName,
+} from "../syntax/tree.js";
+import type { CheckListener } from "./listener.js";
 import {
   ERROR_TERM,
   ERROR_TYPE,
@@ -51,6 +60,7 @@ export class ScriptContext {
   readonly usesOfEntity = new Map<TypedFunction, Lexeme>();
   /** Whether some code could not be checked, perhaps because of an error that another file reports. */
   isIncomplete = false;
+  listener: CheckListener | undefined;
 
   /**
    * Read `symbols` through `ask`, which records the query. Only an error's hint may read it directly, since a script
@@ -63,6 +73,12 @@ export class ScriptContext {
     /** The quest, if this context is for one. A quest is checked as a script of its own. */
     readonly quest?: QuestNode,
   ) {}
+
+  /** Returns the context of a file's own script, and then that of each of its quests. */
+  static allOf(file: ScriptFile, symbols: SymbolIndex, report: Report): [ScriptContext, ...ScriptContext[]] {
+    const quests = membersOf(file, "quest").map((node) => new ScriptContext(file, symbols, report, node));
+    return [new ScriptContext(file, symbols, report), ...quests];
+  }
 
   /** Queries the symbol index, and records that the script depends on the answer. */
   ask<Kind extends keyof SymbolQueries>(
@@ -130,9 +146,12 @@ export class ScriptContext {
   /** Returns the type that is written, and reports it if there is no such type. */
   resolveType(node: TypeName): Type {
     const type = this.existingType(typeNamed(node));
-    if (type !== ERROR_TYPE) return type;
     let { name, item } = node;
     for (; item; item = item.item) name = item.name;
+    if (type !== ERROR_TYPE) {
+      this.listener?.onName(name, { kind: "type" });
+      return type;
+    }
     const hint = name.text === "List" ? "give it the type of its items: List<Number>" : undefined;
     const names = [[...BUILT_IN_TYPES], this.symbols.content.names];
     this.error("unknown-name", name, `there is no type ${quote(name.text)}`, hint ?? suggestName(name.text, ...names));
@@ -190,7 +209,9 @@ export class FunctionContext {
       .find((variable) => variable && !this.uninitialised.has(variable));
   }
 
-  declare(name: Lexeme, variable: TypedVariable): void {
+  declare(node: Declaration, variable: TypedVariable): void {
+    const { name } = node;
+    this.script.listener?.onName(name, { kind: "variable", variable }, node);
     const block = this.blocks.at(-1) as Map<string, TypedVariable>;
     if (block.has(name.text)) this.script.error("duplicate-name", name, `${quote(name.text)} is declared twice`);
     block.set(name.text, variable);

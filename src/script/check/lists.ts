@@ -1,4 +1,5 @@
 // Checks calls of the functions that lists have, such as `items.Add(1)`.
+import type { TypedName } from "../../runtime/format/bytecode/bytecode.js";
 import { Op } from "../../runtime/format/bytecode/opcodes.js";
 import { ANY, itemTypeOf, type Type } from "../../runtime/format/bytecode/types.js";
 import type { Call, Expression } from "../syntax/tree.js";
@@ -33,6 +34,11 @@ export const LIST_FUNCTIONS: ReadonlyMap<string, ListFunction> = new Map([
   ["Clear", { op: Op.NewList, changes: true }],
 ] as const);
 
+export function parametersOnList(name: string, list: Type): TypedName[] {
+  const parameter = LIST_FUNCTIONS.get(name)?.parameter;
+  return parameter ? [{ name: parameter, type: parameter === "index" ? "Number" : (itemTypeOf(list) as Type) }] : [];
+}
+
 /** Checks a call on a list. For a function that changes the list, `assignable` is where the result is stored. */
 export function callOnList(
   context: FunctionContext,
@@ -41,9 +47,10 @@ export function callOnList(
   assignable: Assignable | undefined,
   steps: TypedStatement[],
 ): Term {
+  context.script.listener?.onName(call.name, { kind: "listFunction", owner: list.type });
   const { op, parameter } = LIST_FUNCTIONS.get(call.name.text) as ListFunction;
-  const type = parameter === "index" ? "Number" : (itemTypeOf(list.type) as Type);
-  const parameters = parameter ? [{ name: parameter, type }] : [];
+  const parameters = parametersOnList(call.name.text, list.type);
+  const type = parameters[0]?.type ?? ANY;
   const [given] = bindArguments(context, call, checkArguments(context, call, [parameters]), parameters);
   const value = given ? checkEnumMember(context.script, list, given.value, given.node.value) : unsetValue(type);
   const operand = parameter === "item" ? boxed(value) : value;

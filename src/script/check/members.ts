@@ -56,15 +56,17 @@ export function memberOf(script: ScriptContext, owner: Term, name: Lexeme): Acce
   if (hasErrorType(owner)) return NO_ACCESS;
   if (type === "Entity") return entityMember(script, owner, name);
   if (type.startsWith("@")) return contentField(script, owner, constant(name.text), name);
-  if (type === ANY) return dynamicMember(owner, constant(name.text));
+  if (type === ANY) return dynamicMember(script, owner, constant(name.text), name);
   const axes = isVector(type) ? AXES.slice(0, widthOf(type)) : [];
   const axis = axes.indexOf(name.text);
+  const isPart = axis >= 0 || (!!itemTypeOf(type) && name.text === "count");
+  if (isPart) script.listener?.onName(name, { kind: "part", owner: type });
   if (axis >= 0)
     return {
       value: component(owner, axis),
       replace: (value) => vector(axes.map((_, i) => (i === axis ? value : component(owner, i)))),
     };
-  if (itemTypeOf(type) && name.text === "count")
+  if (isPart)
     return {
       value: operation(Op.Count, "Number", [withoutSharing(owner)]),
       replace: "a list's count changes with Add and Remove",
@@ -83,7 +85,7 @@ export function indexedMemberOf(script: ScriptContext, owner: Term, index: Term,
   const { type } = owner;
   const item = itemTypeOf(type);
   if (hasErrorType(owner, index)) return NO_ACCESS;
-  if (type === ANY) return dynamicMember(owner, boxed(index));
+  if (type === ANY) return dynamicMember(script, owner, boxed(index), range);
   if (type.startsWith("@"))
     return contentField(script, owner, convert(script, index, "String", range, "a field's name"), range);
   if (!item) return { ...NO_ACCESS, value: script.error("wrong-type", range, `${typeInWords(type)} has no items`) };
@@ -99,7 +101,9 @@ export function indexedMemberOf(script: ScriptContext, owner: Term, index: Term,
 }
 
 /** Returns the access to a member of a value whose type is known only at run time. */
-function dynamicMember(owner: Term, key: Term): Access {
+function dynamicMember(script: ScriptContext, owner: Term, key: Term, range: Range): Access {
+  if (key.kind === "constant")
+    script.listener?.onName({ ...range, text: String(key.value) }, { kind: "dynamicMember" });
   return {
     value: operation(Op.Member, ANY, [owner, key]),
     replace: (value) => operation(Op.WithMember, ANY, [owner, key, boxed(value)]),
@@ -113,11 +117,15 @@ function entityMember(script: ScriptContext, entity: Term, name: Lexeme): Access
     replace: (value) => operation(set, NOTHING, [entity, value], name.text, value.type),
   });
   const native = script.ask("binding", name.text);
-  if (native?.kind === "property")
+  if (native?.kind === "property") {
+    script.listener?.onName(name, { kind: "native" });
     return access(Op.GetProperty, Op.SetProperty, script.existingType(native.result), false);
+  }
   const [type, ...others] = script.ask("variable", name.text);
-  if (type !== undefined)
+  if (type !== undefined) {
+    script.listener?.onName(name, { kind: "entityVariable" });
     return access(Op.GetVariable, Op.SetVariable, others.length > 0 ? ANY : script.existingType(type), true);
+  }
   const { variables, bindingNames } = script.symbols;
   const message = `no script has a top-level variable ${quote(name.text)}, and no Native declares it`;
   script.unknownName(name, message, [variables, bindingNames.property], undefined, true);
@@ -142,6 +150,8 @@ function contentField(script: ScriptContext, owner: Term, name: Term, range: Ran
     return NO_ACCESS;
   }
   const { currentName, type, targets, members } = found;
+  if (text !== null)
+    script.listener?.onName({ ...range, text: currentName ?? text }, { kind: "field", owner: owner.type });
   if (currentName !== undefined)
     script.warnOfFormerName(text as string, currentName, spliceFieldName(script, range, currentName));
   // A missing object inside an asset reads as one whose fields are all missing, but reading a null asset is an error.

@@ -33,6 +33,7 @@ export function dispatch(
   candidates: readonly TypedFunction[],
   isUsed: boolean,
 ): Term {
+  context.script.listener?.onName(call.name, { kind: "function", candidates });
   const signatures = candidates.map(parametersOf);
   const passed = checkArguments(context, call, signatures);
   checkAgainstCandidates(context, call, passed, signatures, true);
@@ -74,6 +75,7 @@ function declaredParameters(context: FunctionContext, { parameters }: Callable):
 }
 
 export function callNative(context: FunctionContext, call: Call, native: Binding, target: Term | undefined): Term {
+  context.script.listener?.onName(call.name, { kind: "native" });
   const parameters = declaredParameters(context, native);
   const passed = withDefaults(
     bindArguments(context, call, checkArguments(context, call, [parameters]), parameters),
@@ -123,6 +125,7 @@ export function send(context: FunctionContext, call: Call, target: Term | undefi
     );
     return checkUnresolvedCall(context, call);
   }
+  script.listener?.onName(call.name, { kind: "sent" });
   const event = binding?.kind === "event" ? declaredParameters(context, binding) : undefined;
   const signatures: (readonly TypedName[])[] = event
     ? [event]

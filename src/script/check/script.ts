@@ -24,6 +24,7 @@ import { checkWaits } from "./waits.js";
 
 /** Checks the script, and leaves its typed tree in `script.top` and `script.states`. */
 export function checkScript(script: ScriptContext): void {
+  if (script.quest) script.listener?.onName(script.quest.name, { kind: "quest" }, script.quest);
   for (const check of declare(script, (script.quest ?? script.file).members, undefined)) check();
   checkWaits(script);
   checkWhenUsesNoEntity(script);
@@ -66,6 +67,7 @@ function declare(
       case "state": {
         const inner: TypedLevel = { name: node.name.text, variables: new Map(), functions: new Map() };
         add(script.states, node.name, inner);
+        script.listener?.onName(node.name, { kind: "state", state: inner }, node);
         return declare(script, node.members, inner);
       }
       case "variable": {
@@ -75,6 +77,7 @@ function declare(
           storage: state ? "state" : "entity",
         };
         add(level.variables, node.name, variable);
+        script.listener?.onName(node.name, { kind: "variable", variable }, node);
         uninitialised.add(variable);
         return () => {
           if (node.value)
@@ -85,6 +88,7 @@ function declare(
       case "function": {
         const fn = declareFunction(script, node, state);
         add(level.functions, node.name, fn);
+        script.listener?.onName(node.name, { kind: "function", candidates: [fn] }, node);
         return () => checkFunction(script, node, fn);
       }
       case "quest":
@@ -109,7 +113,12 @@ function declare(
   });
 }
 
-function emptyFunction(script: ScriptContext, name: string, node: Range, state: TypedLevel | undefined): TypedFunction {
+export function emptyFunction(
+  script: ScriptContext,
+  name: string,
+  node: Range,
+  state: TypedLevel | undefined,
+): TypedFunction {
   // The hash leaves out separators and the style of line ends, since changing those does not change the function.
   const words = tokensIn(script.file, node).flatMap(({ text }) =>
     text === ";" || text === "," ? [] : text.replace(/\r\n?/g, "\n"),
@@ -168,7 +177,7 @@ function checkFunction(script: ScriptContext, node: FunctionNode, fn: TypedFunct
   for (const [i, parameter] of fn.parameters.entries()) {
     const written = node.parameters[i] as Declaration;
     if (written.value) parameter.default = checkInitialValue(context, written, parameter.variable.type);
-    context.declare(written.name, parameter.variable);
+    context.declare(written, parameter.variable);
   }
   fn.body = context.inBlock(() => checkStatements(context, node.body));
   if (fn.result !== NOTHING && mayReachEnd(node.body))

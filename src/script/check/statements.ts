@@ -24,14 +24,21 @@ import {
 
 const NO_STEP: TypedStatement = { kind: "block", steps: [] };
 
-export function checkStatements(context: FunctionContext, { statements }: Block): TypedStatement[] {
+export function checkStatements(context: FunctionContext, block: Block): TypedStatement[] {
+  const { statements } = block;
+  const { listener } = context.script;
   const end = statements.findIndex(
     (each) => each.kind === "return" || each.kind === "break" || each.kind === "continue",
   );
   const unreachable = end < 0 ? undefined : statements[end + 1];
   if (unreachable && unreachable.kind !== "skipped")
     context.script.warn("unreachable", unreachable, `this never runs, since it comes after ${statements[end]?.kind}`);
-  return statements.map((node) => ({ ...checkStatement(context, node), line: context.script.line(node) }));
+  const steps = statements.map((node) => {
+    listener?.onScope(context, block, node);
+    return { ...checkStatement(context, node), line: context.script.line(node) };
+  });
+  listener?.onScope(context, block, undefined);
+  return steps;
 }
 
 function checkBlock(context: FunctionContext, block: Block): TypedStatement {
@@ -53,7 +60,9 @@ export function checkInitialValue(context: FunctionContext, { name, value }: Dec
 function checkStatement(context: FunctionContext, node: Statement): TypedStatement {
   const { script, fn } = context;
   switch (node.kind) {
+    // The blocks of a broken statement may use what it declares, so a build would report errors there that are none.
     case "skipped":
+      if (script.listener) for (const block of node.blocks) checkLoopBody(context, block);
       return NO_STEP;
     // A statement that is switched off is still checked, so that it follows renames and works when it is switched on.
     case "off":
@@ -64,7 +73,7 @@ function checkStatement(context: FunctionContext, node: Statement): TypedStateme
     case "variable": {
       const variable: TypedVariable = { name: node.name.text, type: script.resolveType(node.type), storage: "frame" };
       const value = checkInitialValue(context, node, variable.type);
-      context.declare(node.name, variable);
+      context.declare(node, variable);
       return { kind: "declare", variable, value };
     }
     case "if": {
@@ -100,7 +109,8 @@ function checkStatement(context: FunctionContext, node: Statement): TypedStateme
         script.error("misplaced", node, "OnExit cannot change the state, which is changing already");
       else if (fn.result !== NOTHING)
         script.error("misplaced", node, `ChangeState would end ${fn.name} without its result`);
-      if (!state) script.unknownName(node.state, `there is no state ${quote(node.state.text)}`, [script.states]);
+      if (state) script.listener?.onName(node.state, { kind: "state", state });
+      else script.unknownName(node.state, `there is no state ${quote(node.state.text)}`, [script.states]);
       return state ? { kind: "changeState", state } : NO_STEP;
     }
   }
@@ -125,7 +135,7 @@ function checkFor(context: FunctionContext, node: Statement & { kind: "for" }): 
   const next = hasErrorType(list)
     ? ERROR_TERM
     : unboxed(operation(Op.Item, ANY, [list, readVariable(index)]), itemTypeOf(list.type) as Type);
-  context.declare(node.item.name, item);
+  context.declare(node.item, item);
   const iteration: TypedStatement[] = [
     {
       kind: "declare",

@@ -11,7 +11,10 @@ export function checkVariable(context: FunctionContext, name: Lexeme): Term {
   const variable = context.variable(text);
   const usesEntity = variable ? variable.storage !== "frame" : text === "parentEntity";
   if (usesEntity && !script.usesOfEntity.has(context.fn)) script.usesOfEntity.set(context.fn, name);
-  if (variable) return readVariable(variable);
+  if (variable) {
+    script.listener?.onName(name, { kind: "variable", variable });
+    return readVariable(variable);
+  }
   if (scopes.some((scope) => scope.has(text)))
     return script.error(
       "unknown-name",
@@ -20,7 +23,10 @@ export function checkVariable(context: FunctionContext, name: Lexeme): Term {
       "declare it above the variable that uses it",
     );
   const builtIn = BUILT_IN_VALUES.get(text);
-  if (builtIn) return builtIn.value;
+  if (builtIn) {
+    script.listener?.onName(name, { kind: "builtIn" });
+    return builtIn.value;
+  }
   const state = [...script.states.values()].find(({ variables }) => variables.has(text));
   const isProperty = script.symbols.binding(text)?.kind === "property";
   const hint = isProperty

@@ -44,6 +44,12 @@ export class Grammar extends RecoveringParser {
     return this.read(source, tokens, this.script.bind(this)) ?? [];
   }
 
+  /** Returns undefined unless the tokens are one whole expression. */
+  parseExpression(source: SourceText, tokens: IToken[]): Expression | undefined {
+    const expression = this.read(source, tokens, this.expression.bind(this));
+    return this.errors.length === 0 ? expression : undefined;
+  }
+
   private readonly script = this.RULE("script", (): ScriptMember[] => this.members(() => false));
 
   private members(isEnd: () => boolean): ScriptMember[] {
@@ -215,12 +221,13 @@ export class Grammar extends RecoveringParser {
       this.is(t.FunctionWord) ||
       this.startsQuest() ||
       (this.is(t.Hook) && this.startsBlockHeader());
+    const skippedBlocks: Block[] = [];
     const statements = this.nested(() =>
       this.items(
         this.statement,
         isEnd,
-        () => this.SUBRULE(this.block),
-        (range): Statement[] => [{ kind: "skipped", ...range }],
+        () => skippedBlocks.push(this.SUBRULE(this.block)),
+        (range): Statement[] => [{ kind: "skipped", blocks: skippedBlocks.splice(0), ...range }],
       ),
     );
     this.close(open);

@@ -1,10 +1,10 @@
 // Parses a script. Parsing never fails: it reports the errors, and gives a tree of all that could be read.
 import type { Report } from "../../diagnostics/diagnostic.js";
-import type { SourceText } from "../../diagnostics/source-text.js";
+import type { Range, SourceText } from "../../diagnostics/source-text.js";
 import { Grammar } from "./grammar.js";
 import { correctKeywords } from "./misspellings.js";
 import { lexemeOf, OpenString, tokenize } from "./tokens.js";
-import type { ScriptFile } from "./tree.js";
+import type { Expression, ScriptFile } from "./tree.js";
 
 /** One parser serves every file, since Chevrotain analyses the grammar each time that a parser is made. */
 let grammar: Grammar | undefined;
@@ -17,6 +17,14 @@ export function parseScript(source: SourceText, report: Report): ScriptFile {
   const { file, diagnostics } = lenient?.diagnostics.length === 0 ? lenient : strict;
   diagnostics.forEach(report);
   return file;
+}
+
+/** Parses a part of a text as one expression, or returns undefined if it is none. */
+export function parseExpression(source: SourceText, { start, end }: Range): Expression | undefined {
+  const { tokens } = tokenize(source.text.slice(start, end), true);
+  for (const token of tokens) token.startOffset += start;
+  grammar ??= new Grammar();
+  return grammar.parseExpression(source, tokens);
 }
 
 function parseOnce(source: SourceText, mayBreakLines: boolean) {

@@ -104,8 +104,8 @@ export type Statement =
         | { readonly kind: "return"; readonly value?: Expression | undefined }
         | { readonly kind: "changeState"; readonly state: Lexeme }
         | { readonly kind: "off"; readonly statement: Statement }
-        // A "skipped" statement stands for text that could not be parsed.
-        | { readonly kind: "skipped" }
+        // A "skipped" statement stands for text that could not be parsed, apart from the blocks in it.
+        | { readonly kind: "skipped"; readonly blocks: readonly Block[] }
       ));
 
 export interface Argument extends Range {

@@ -118,7 +118,8 @@ function placeOf(sorted: readonly string[], name: string): number {
   return firstWhere(0, sorted.length, (i) => (sorted[i] as string) >= name);
 }
 
-function firstWhere(start: number, end: number, test: (index: number) => boolean): number {
+/** Returns the first index that passes, or else `end`. All those after one that passes must pass too. */
+export function firstWhere(start: number, end: number, test: (index: number) => boolean): number {
   let low = start;
   for (let high = end; low < high; ) {
     const middle = (low + high) >>> 1;
