@@ -12,8 +12,8 @@ const CHUNK_IMPORT = /\bimport\("\.\/([^"]+)"\)/g;
  * are compiled together, since each script has a fixed cost and most chunks are tiny.
  */
 const BUILD_STEPS = {
-  start: ["src/cli/main.ts", "src/cli/build.ts"],
-  stages: ["src/files/recorder.ts", "src/bake/baker.ts"],
+  start: ["src/cli/main.ts", "src/cli/build.ts", "src/files/recorder.ts"],
+  stages: ["src/bake/baker.ts"],
 };
 
 /**

@@ -18,7 +18,6 @@ export interface PartElement extends Range {
 
 /** A cell's text writes a character that XML cannot hold as `_x000D_`. */
 const CHARACTER_ESCAPE = /_x([\da-fA-F]{4})_/g;
-const NEEDS_CHARACTER_ESCAPE = /_(?=x[\da-fA-F]{4}[_\p{Cc}\p{Cs}\ufffe\uffff])|[^\P{Cc}\t\n]|[\p{Cs}\ufffe\uffff]/gu;
 const patterns = new Map<string, RegExp>();
 const entities = new Entities();
 
@@ -100,5 +99,7 @@ export function unescapeCharacters(text: string): string {
 
 export function escapeCharacters(text: string): string {
   const escaped = (letter: string) => `_x${letter.charCodeAt(0).toString(16).toUpperCase().padStart(4, "0")}_`;
-  return text.replace(NEEDS_CHARACTER_ESCAPE, escaped);
+  // The pattern is made here, since looking up its Unicode classes would slow the start of every build.
+  const needsEscape = /_(?=x[\da-fA-F]{4}[_\p{Cc}\p{Cs}\ufffe\uffff])|[^\P{Cc}\t\n]|[\p{Cs}\ufffe\uffff]/gu;
+  return text.replace(needsEscape, escaped);
 }
