@@ -1,19 +1,15 @@
 // The `create` command writes a new record, in the style of the records around it. The record goes at the end of a file
 // if its source keeps many in one, and otherwise in a new file.
 
-import { posix } from "node:path";
 import { findCatalog, splitWholeAddress } from "../analysis/find.js";
 import { usesOfKeys } from "../analysis/uses.js";
 import { either } from "../diagnostics/phrases.js";
-import { inFolder, projectPath } from "../files/file-system.js";
-import type { Node } from "../formats/document.js";
-import { DEFAULT_FORMAT, FORMATS, formatOf } from "../formats/registry.js";
-import type { Catalog } from "../repo/catalog.js";
+import { projectPath } from "../files/file-system.js";
+import { keyNameOf, type WrittenValue } from "../formats/document.js";
+import { FORMATS, formatOf } from "../formats/registry.js";
 import { areSameRecords } from "../repo/equality.js";
 import type { Project } from "../repo/project.js";
-import type { DeclaredType, Source } from "../repo/setup.js";
 import { keyOfFile } from "../repo/sources/read-source.js";
-import { formatOfFile, isOneAsset, sourceOfFile } from "../repo/sources/source-of-file.js";
 import type { CreateCommand } from "../tree/commands.js";
 import { refuseBadKey, refuseExisting } from "./checks.js";
 import { EditError, type ExplainRefusal, explained } from "./edit-error.js";
@@ -22,16 +18,9 @@ import { type JointEdit, writeTogether } from "./joint-edits.js";
 import { fileForKey } from "./keys.js";
 import { indexOf, withListing } from "./listings.js";
 import { asStoredIn, draftsOf, matches, type NewRecord, newRecord, withIdentity } from "./new-record.js";
-import { externalFileError, OpenFile, type RecordsCheck, writeFirst } from "./open-file.js";
+import { OpenFile, type RecordsCheck, writeFirst } from "./open-file.js";
+import { chooseHome, exampleFile, type Home } from "./record-home.js";
 import type { Transaction } from "./transaction.js";
-
-/** The source of a new record, and the file to add the record to, or to model a new file on. */
-interface Home {
-  readonly source: Source;
-  readonly sibling: string | undefined;
-  /** The sibling's document, if that and not the source says which field holds the key. */
-  readonly document?: Node | undefined;
-}
 
 export function create(project: Project, transaction: Transaction, command: CreateCommand): void {
   const wanted = command.file === undefined ? undefined : projectPath(project.root, command.file);
@@ -48,8 +37,7 @@ export function createAll(
   explain?: ExplainRefusal<CreateCommand>,
 ): void {
   const keyOf = ({ id }: CreateCommand) => splitWholeAddress(id).key;
-  // An unknown type is refused here, and not once for each record.
-  findCatalog(project, type);
+  const catalog = findCatalog(project, type);
   const uses = usesOfKeys(project, type, new Set(commands.map(keyOf)));
   let home: Home | undefined;
   const records = commands.flatMap((command) => {
@@ -61,8 +49,19 @@ export function createAll(
     return explained(command, explain, prepare) ?? [];
   });
   if (!home) return;
-  const { source, sibling } = home;
-  const open = () => (sibling === undefined ? undefined : new OpenFile(transaction, source, sibling));
+  const { source, sibling, newTable } = home;
+  const open = (file = sibling) => (file === undefined ? undefined : new OpenFile(transaction, source, file));
+  if (newTable !== undefined) {
+    const makeTable = (record: NewRecord) => {
+      if (!catalog.filesOf(source.index).has(newTable)) refuseExisting(transaction, newTable);
+      createFile(project, transaction, record, newTable, open());
+      return true;
+    };
+    // The first record that is not refused makes the file, and the others are added to it.
+    const first = records.findIndex((record) => explained(record.command, explain, () => makeTable(record)));
+    if (first >= 0) appendRecords(project, transaction, records.slice(first + 1), () => open(newTable), explain);
+    return;
+  }
   if (source.steps.length > 0) {
     appendRecords(project, transaction, records, open, explain);
     return;
@@ -87,14 +86,14 @@ function appendRecords(
 ): void {
   for (let done = 0, size = records.length; done < records.length; ) {
     const round = records.slice(done, done + size);
-    const { command } = round[0] as NewRecord;
+    const { command, value } = round[0] as NewRecord;
     const planned = explained(command, explain, () => planAppending(project, transaction, round, open()));
     if (!planned) return;
     const { file, changes } = planned;
     if (round.length === 1) {
       const { candidates, accepts } = changes[0] as JointEdit;
       const fits: RecordsCheck = (after) => accepts(after.at(-1)) && areSameRecords(after.slice(0, -1), file.records);
-      explained(command, explain, () => file.change(candidates, fits, command.id));
+      explained(command, explain, () => file.change(candidates, fits, command.id, value));
     } else if (!writeTogether(transaction, file, changes)) {
       size = round.length >> 1;
       continue;
@@ -106,7 +105,7 @@ function appendRecords(
 
 function planAppending(project: Project, transaction: Transaction, records: readonly NewRecord[], file?: OpenFile) {
   const { source } = records[0] as NewRecord;
-  const last = file && (file.records.at(-1)?.traced ?? indexOf(file));
+  const last = file && (file.records.at(-1)?.traced ?? indexOf(file) ?? tableOf(file));
   if (!file || !last)
     throw new EditError(
       `a new ${source.type.name} is written after another, and ${file?.file ?? "its source"} has none yet`,
@@ -125,6 +124,11 @@ function planAppending(project: Project, transaction: Transaction, records: read
     return { index: file.records.length + i, candidates, accepts: (read) => matches(read, record) };
   });
   return { file, changes };
+}
+
+/** A table's header shows how to write a record, so one can be added to a table that has none. */
+function tableOf({ read: { root } }: OpenFile): WrittenValue | undefined {
+  return root && keyNameOf(root) !== undefined ? { node: root, members: [] } : undefined;
 }
 
 /** Writes the record as a file of its own, which is laid out like `sibling` if both have the same format. */
@@ -150,45 +154,8 @@ function createFile(
   const attempts = Array.from(new Set(texts), (text) => ({
     write: () => transaction.create({ file, text, encoding, format }),
   }));
-  writeFirst(transaction, { source, file }, attempts, ([read]) => matches(read, record), command.id);
-}
-
-function chooseHome(project: Project, type: string, wanted: string | undefined): Home {
-  const catalog = findCatalog(project, type);
-  const { source, sibling } = chooseSource(project.setup.types.get(type) as DeclaredType, catalog, wanted);
-  const isTable = sibling !== undefined && formatOfFile(source, sibling)?.isTable;
-  const entry = isTable ? catalog.filesOf(source.index).get(sibling) : undefined;
-  return { source, sibling, document: entry && project.assets.resolverOf(type).file(entry).root };
-}
-
-/** Chooses the source for a new record. `sibling` is the file to add the record to, or to model a new file on. */
-function chooseSource({ name, sources: all }: DeclaredType, catalog: Catalog, wanted: string | undefined) {
-  const sources = all.filter(({ options }) => !options.external);
-  const filesOf = (source: Source) => [...catalog.filesOf(source.index).keys()].sort();
-  const holds = (source: Source) =>
-    isOneAsset(source, wanted as string)
-      ? source.glob.covers(wanted as string)
-      : filesOf(source).includes(wanted as string);
-  const source =
-    wanted === undefined ? (sources.find((each) => filesOf(each).length > 0) ?? sources[0]) : sources.find(holds);
-  if (!source && wanted !== undefined && all.some(holds)) throw externalFileError(wanted);
-  if (!source && sources.length === 0 && all.length > 0)
-    throw new EditError(`every source of ${name} is external; give it one of your own in bake.json`);
-  if (!source)
-    throw new EditError(wanted === undefined ? `${name} has no sources` : `no source of ${name} takes ${wanted}`);
-  const alike = filesOf(source).filter((file) => wanted === undefined || posix.extname(file) === posix.extname(wanted));
-  // With `where`, many of a source's files may hold only records of other types.
-  const withRecords = alike.find((file) => catalog.filesOf(source.index).get(file)?.records.length);
-  const file = wanted ?? withRecords ?? alike[0];
-  const own = sourceOfFile(source, file ?? exampleFile(source));
-  return { source: own, sibling: own.steps.length > 0 ? file : (withRecords ?? alike[0]) };
-}
-
-/** Makes up a sibling for a source that has no file yet, from the first extension in the source's glob. */
-function exampleFile({ glob, options }: Source): string {
-  const extension =
-    /\.\{?(\w+)[^./]*$/.exec([options.files].flat()[0] ?? "")?.[1] ?? options.format ?? DEFAULT_FORMAT.name;
-  return inFolder(glob.bases[0] ?? "", `example.${extension}`);
+  const whyNot = () => format.whyUnwritable?.(record.value, source.options);
+  writeFirst(transaction, { source, file }, attempts, ([read]) => matches(read, record), command.id, whyNot);
 }
 
 /** Returns a function that gives a value the fields that `create` adds to it, so that a caller can check it first. */

@@ -98,7 +98,9 @@ export function replaceKey(
   const distinct = new Map(
     occurrences.map((each) => {
       const part = partOf(each);
-      return [`${each.atName} ${part.start} ${editorOf(part) === file.editor ? part.copyId : ""}`, each];
+      // The items of a cell with escapes all have the range of that whole cell.
+      const start = file.format.isTable && "inText" in part ? `${part.start} ${part.inText}` : part.start;
+      return [`${each.atName} ${start} ${editorOf(part) === file.editor ? part.copyId : ""}`, each];
     }),
   );
   const candidatesOfEach = Array.from(distinct.values(), (occurrence): EditCandidates => {

@@ -20,7 +20,7 @@ import { parentsOf } from "./open-record.js";
 import { OtherFiles } from "./other-files.js";
 import { parentsField } from "./parents.js";
 import { plainValue } from "./paths.js";
-import { storedValue } from "./stored-values.js";
+import { storedValue, withoutUnwritableDefaults } from "./stored-values.js";
 import type { Transaction } from "./transaction.js";
 
 /** A record that is about to be written. */
@@ -48,7 +48,9 @@ export function newRecord(project: Project, command: CreateCommand, source: Sour
 }
 
 export function asStoredIn(format: OpenFile["format"], record: NewRecord): NewRecord {
-  return { ...record, value: storedValue(format, record.source.type.shape, record.value, [], record.value) };
+  const { source, resolve } = record;
+  const value = withoutUnwritableDefaults(format, source, record.value, [], resolve);
+  return { ...record, value: storedValue(format, source.type.shape, value, [], value) };
 }
 
 /** Drafts the record in the style of its examples, and then plainly, in case that style cannot hold its value. */

@@ -20,7 +20,7 @@ import { type OpenFile, openFileOf } from "./open-file.js";
 import { OpenRecord, parentsOf } from "./open-record.js";
 import { OtherFiles } from "./other-files.js";
 import { checkedIndex, plainValue, typedPath, withValue } from "./paths.js";
-import { storedValue } from "./stored-values.js";
+import { storedValue, withoutUnwritableDefaults } from "./stored-values.js";
 import type { Transaction } from "./transaction.js";
 import { ValueEditor } from "./value-editor.js";
 
@@ -81,7 +81,7 @@ export function editValue(
   if (command.op === "set") set(target, path, valueToStore(target, path, command.value), where);
   else if (command.op === "insert")
     insert(target, path, command.index, valueToStore(target, path, command.value), where);
-  else if (command.op === "remove") target.editor.remove(path, checked(command.index));
+  else if (command.op === "remove") removeItem(target, path, checked(command.index));
   else if (command.op === "move") target.editor.move(path, checked(command.index), checked(command.to));
   else unset(target, path, command.op === "revert", where);
 }
@@ -122,7 +122,25 @@ function set(target: Target, path: Path, value: unknown, where: string): void {
   const last = path.at(-1);
   const appends = typeof last === "number" && valueAt(target.withDefaults, path) === undefined;
   if (appends) insert(target, path.slice(0, -1), last, value, where);
-  else runChecked(target, path, value, () => target.editor.set(path, value));
+  else runChecked(target, path, value, () => target.editor.set(path, writableAt(target, path, value)));
+}
+
+/** Returns the value without what the format cannot hold and the defaults give anyway, which may be all of it. */
+function writableAt({ record: { file, value: old }, withDefaults }: Target, path: Path, value: unknown): unknown {
+  if (!file.format.whyUnwritable?.(value, file.source.options)) return value;
+  const whole = withValue(old, path, value, withDefaults);
+  return valueAt(withoutUnwritableDefaults(file.format, file.source, whole, path), path);
+}
+
+/** Where the format has no empty list, a list goes with its last item, unless a default's items would then show. */
+function removeItem(target: Target, path: Path, index: number): void {
+  const { record, schema, editor } = target;
+  const { format, source } = record.file;
+  const isLast = listAt(target, path).length === 1 && typeof path.at(-1) === "string";
+  const mayGo = isLast && format.whyUnwritable?.([], source.options);
+  const left = mayGo ? valueAt(schema.check(withValue(record.value, path, undefined), true).value, path) : undefined;
+  if (mayGo && isSame(left ?? [], [])) runChecked(target, path, undefined, () => editor.set(path, undefined));
+  else editor.remove(path, index);
 }
 
 function insert(target: Target, path: Path, index: number, value: unknown, where: string): void {
@@ -139,7 +157,7 @@ function unset(target: Target, path: Path, isRevert: boolean, where: string): vo
   if (typeof last === "number" && !(isRevert && editor.inheritsItem(path))) {
     if (isRevert) throw new EditError("an item has no inherited value of its own; revert its list");
     const listPath = path.slice(0, -1);
-    editor.remove(listPath, checkedIndex(last, listAt(target, listPath), where));
+    removeItem(target, listPath, checkedIndex(last, listAt(target, listPath), where));
     return;
   }
   const isAbsent = valueAt(record.value, path) === undefined;

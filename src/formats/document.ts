@@ -38,6 +38,8 @@ export interface TextNode extends NodeRange {
   readonly syntax: "entry" | "attribute" | "content" | "item" | "cell";
   /** True if the text was in double quotes or CDATA. The node's range includes those delimiters. */
   readonly quoted?: boolean;
+  /** For an item, this is where it starts in the text that was split, which escapes can make differ from the source. */
+  readonly inText?: number;
   /** Splits the text into a list, where the format has rules of its own for that. */
   readonly split?: (node: TextNode, separator: string) => TextNode[];
   /** The markers that start a comment if they follow a number or a boolean, and are part of the text otherwise. */
@@ -269,14 +271,16 @@ export function splitPlainly(node: TextNode, separator: string): TextNode[] {
   const offset = source.text.slice(node.start, node.end).indexOf(text);
   const parts = separator === "," ? splitAtCommas(text) : text.split(separator === " " ? /[ \t\r\n]/ : separator);
   const items: TextNode[] = [];
-  let at = node.start + offset;
+  let at = 0;
   for (let i = 0; i < parts.length; i += 1) {
     const part = parts[i] as string;
     const item = trimSpace(part);
     if (item !== "" || (separator !== " " && i < parts.length - 1)) {
-      const start = offset < 0 ? node.start : at + part.indexOf(item);
+      const from = at + part.indexOf(item);
+      const start = offset < 0 ? node.start : node.start + offset + from;
       const end = offset < 0 ? node.end : start + item.length;
-      items.push({ kind: "text", source, start, end, text: item, syntax: "item", isDerived, copyId, numbers });
+      const inText = (node.inText ?? 0) + from;
+      items.push({ kind: "text", source, start, end, text: item, syntax: "item", inText, isDerived, copyId, numbers });
     }
     at += part.length + separator.length;
   }

@@ -168,11 +168,11 @@ export function removeItem(editor: Editor, list: WrittenItems, index: number): E
   return inText.length > 1 ? [[removeSplitItem(item.node, inText)]] : editor.remove(item);
 }
 
-/** Returns the operand of `remove` for a format of text, in which an item's one field names the item to remove. */
-export function withItemsByName(operand: NewValue): NewValue {
+/** Returns the operand of `remove`, or an item of it, as text has it: an object's one field names the item to remove. */
+export function byName(value: NewValue): NewValue {
   const named = (item: NewValue) =>
     (item.kind === "object" && item.fields.length === 1 && item.fields[0]?.value) || item;
-  return operand.kind === "list" ? { ...operand, items: operand.items.map(named) } : operand;
+  return value.kind === "list" ? { ...value, items: value.items.map(named) } : named(value);
 }
 
 /** Returns operators as the object that stands for them in JSON, such as `{"$add": 5}`. */

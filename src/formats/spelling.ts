@@ -24,7 +24,9 @@ export function spellingAt(node: Node, value: unknown): Spelling | undefined {
   const own = node.kind === "element" ? node.text : node;
   if (own?.kind !== "text" && own?.kind !== "literal") return undefined;
   if (typeof value !== "number" && typeof value !== "bigint" && typeof value !== "boolean") return undefined;
-  const written = own.kind === "text" ? own.text.trim() : own.source.text.slice(own.start, own.end);
+  const raw = own.kind === "text" ? own.text.trim() : own.source.text.slice(own.start, own.end);
+  // A table's editor puts the decimal comma back.
+  const written = own.kind === "text" && own.numbers?.decimal === "," ? raw.replace(",", ".") : raw;
   const match =
     typeof value === "boolean" ? /^\w+/.exec(written) : (HEXADECIMAL.exec(written) ?? DECIMAL.exec(written));
   return match ? { value, text: match[0] } : undefined;

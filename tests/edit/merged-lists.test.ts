@@ -208,7 +208,7 @@ test("a migration changes the items that each record writes", async () => {
       for (const part of value.parts) [part.mass, part.size] = [part.size * 10, undefined];
     };`,
   });
-  await (await project.workspace()).apply([(...given) => runMigration(...given, "m.mjs")]);
+  await (await project.workspace()).apply([(opened, transaction) => runMigration(opened, transaction, "m.mjs")]);
   expect(project.read("t/c.ini")).toBe(FILES.ini("tags = x, new\n[parts]\ntype = box\nmass = 60\n"));
   expect((await project.baked()).c.parts).toEqual([
     { type: "lid", mass: 10, marks: ["m"] },

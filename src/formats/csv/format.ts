@@ -1,11 +1,19 @@
 // Describes CSV and TSV to the registry of formats.
 import { tableFormat } from "../table/format.js";
-import { readCsv } from "./read.js";
+import { CsvEditor } from "./edit.js";
+import { type CsvGrid, readCsv } from "./read.js";
 
-export const CSV_FORMAT = tableFormat({ name: "csv", label: "CSV", readGrid: readCsv });
+export const CSV_FORMAT = separatedFormat("csv", ",");
+export const TSV_FORMAT = separatedFormat("tsv", "\t");
 
-export const TSV_FORMAT = tableFormat({
-  name: "tsv",
-  label: "TSV",
-  readGrid: (source, report, options) => readCsv(source, report, options, "\t"),
-});
+function separatedFormat(name: string, usualSeparator: string) {
+  return tableFormat({
+    name,
+    label: name.toUpperCase(),
+    readGrid: (source, report, options) => readCsv(source, report, options, usualSeparator),
+    textOfRows(rows, like, { table }) {
+      const editor = (like as CsvGrid | undefined)?.editor ?? new CsvEditor("", table?.separator ?? usualSeparator, []);
+      return editor.fileWith(rows);
+    },
+  });
+}

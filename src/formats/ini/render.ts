@@ -1,6 +1,7 @@
 // Writes new values as INI entries and sections, in a given style.
 import { holdsSeparator } from "../brackets.js";
 import {
+  byName,
   type NewField,
   type NewOperators,
   type NewValue,
@@ -8,7 +9,6 @@ import {
   type Scalar,
   scalarText,
   usualGap,
-  withItemsByName,
 } from "../edit.js";
 import { nthItemNumber } from "../item-numbers.js";
 import { BREAK_IN_VALUE } from "./lines.js";
@@ -127,7 +127,7 @@ function renderStep(
       prefix,
       path,
     );
-  const operand = operator === "remove" ? withItemsByName(value) : value;
+  const operand = operator === "remove" && value.kind === "list" ? byName(value) : value;
   const signed = { ...style, equals: style.equals.replace("=", SIGNS[operator]) };
   const isText = operand.kind === "scalar" || renderItems(operand, style) !== undefined;
   return renderFields([{ ...field, value: operand }], isText ? signed : style, prefix, path);

@@ -2,30 +2,21 @@
 import type { Report } from "../../diagnostics/diagnostic.js";
 import type { SourceText } from "../../diagnostics/source-text.js";
 import type { ReadOptions } from "../document.js";
-import type { Editor } from "../edit.js";
 import type { Format } from "../format.js";
-import type { Grid } from "./grid.js";
-import { readTables } from "./read.js";
+import { TableEditor } from "./edit.js";
+import { whyUnwritable } from "./edit-scalars.js";
+import type { Grid, GridWriting } from "./grid.js";
+import { readTables, type TableDocument } from "./read.js";
 import { TABLE_RULES } from "./rules.js";
 
 /** Any other member of `Format` that is given here replaces the one that tables share. */
-export interface GridFormat extends Pick<Format, "name" | "label">, Partial<Omit<Format, "name" | "label">> {
+export interface GridFormat
+  extends GridWriting,
+    Pick<Format, "name" | "label">,
+    Partial<Omit<Format, "name" | "label">> {
   /** Reports what is wrong with the file, and returns as much of its grid as could be read. */
   readGrid(source: SourceText, report: Report, options: ReadOptions): Grid | undefined;
 }
-
-const none = () => [];
-const NO_EDITS: Editor = {
-  setScalar: none,
-  rename: none,
-  addField: none,
-  rewriteField: none,
-  remove: none,
-  insertItem: none,
-  movableRangesOf: none,
-  addRecord: none,
-  wholeFile: none,
-};
 
 export function tableFormat(format: GridFormat): Format & GridFormat {
   return {
@@ -40,7 +31,8 @@ export function tableFormat(format: GridFormat): Format & GridFormat {
       const grid = format.readGrid(source, report, options);
       return grid && readTables(grid, source, report, options);
     },
-    editorOf: () => NO_EDITS,
+    editorOf: (_, root, options) => new TableEditor(format, root as TableDocument | undefined, options),
+    whyUnwritable,
     ...format,
   };
 }

@@ -2,7 +2,7 @@
 // each give a grid, and the rest of this folder reads and edits tables through it alone.
 import type { Range } from "../../diagnostics/source-text.js";
 import type { TextEdit } from "../../diagnostics/text-edit.js";
-import type { TextNode } from "../document.js";
+import type { ReadOptions, TextNode } from "../document.js";
 
 export interface Grid {
   /** A CSV file has one sheet, with no name. */
@@ -11,6 +11,14 @@ export interface Grid {
   readonly decimal?: "." | ",";
   /** Returns the text edits that make all of these changes to one sheet, or undefined if the file cannot take them. */
   editsFor(sheet: Sheet, changes: readonly GridChange[]): TextEdit[] | undefined;
+}
+
+/** What the editor of tables needs to know of a format. */
+export interface GridWriting {
+  /** True if a cell can be stored as a number, a boolean or a date. */
+  readonly storesTypes?: boolean;
+  /** Returns the text of a new file that has these rows. `like` is the grid of a file to imitate. */
+  textOfRows(rows: readonly NewRow[], like: Grid | undefined, options: ReadOptions): string;
 }
 
 export interface Sheet {
@@ -38,10 +46,19 @@ export interface Cell extends TextNode {
 export interface NewCell {
   readonly text: string;
   readonly stored?: Cell["stored"];
+  /** The cell that this one copies, whose quotes a CSV file keeps. */
+  readonly copyOf?: Cell;
 }
+
+export function copyOf(cell: Cell): NewCell {
+  return { text: cell.text, stored: cell.stored, copyOf: cell };
+}
+
+/** The cells of a new row, by their columns. */
+export type NewRow = readonly (NewCell | undefined)[];
 
 /** Rows go by their numbers before any of the changes. A cell that is undefined is emptied. */
 export type GridChange =
   | { readonly op: "set"; readonly row: number; readonly column: number; readonly cell: NewCell | undefined }
-  | { readonly op: "insertRow"; readonly after: number; readonly cells: readonly (NewCell | undefined)[] }
+  | { readonly op: "insertRow"; readonly after: number; readonly cells: NewRow }
   | { readonly op: "removeRow"; readonly row: number };

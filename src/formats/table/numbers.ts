@@ -5,7 +5,11 @@ import type { Grid, Row } from "./grid.js";
 /** A number whose point can only be a decimal mark, since three digits do not follow it, or only a zero leads it. */
 const WITH_DECIMAL_POINT = /^[+-]?(?:0\.\d+|[\d,]+\.(?:\d{1,2}|\d{4,}))\s?%?$/;
 
-export function numberStyleOf(grid: Grid, { decimal }: TableOptions, rows: readonly Row[]): NumberStyle {
+export function numberStyleOf(
+  grid: Pick<Grid, "decimal">,
+  { decimal }: TableOptions,
+  rows: readonly Row[],
+): NumberStyle {
   let hasPoints: boolean | undefined;
   return {
     decimal: decimal ?? grid.decimal ?? ".",
