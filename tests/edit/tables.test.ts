@@ -1,9 +1,12 @@
-// Edits of CSV and TSV sources. Each case gives a file, the commands, and the file after them.
-import { describe, expect, test } from "vitest";
+// Edits of tables. Each case gives a file, the commands, and the file after them.
+import { describe, expect, test, vi } from "vitest";
 import { dropField, rewriteFormerNames } from "../../src/edit/migrate/migrate.js";
 import { runMigration } from "../../src/edit/migrate/module.js";
+import { Transaction } from "../../src/edit/transaction.js";
+import { decodeWorkbook } from "../../src/formats/xlsx/decode.js";
 import { oneType, TestProject } from "../support/project.js";
 import { boolean, integer, list, number, object, string } from "../support/schemas.js";
+import { workbook } from "../support/workbooks.js";
 
 const reference = { type: "string", "x-ref": "T" };
 const unit = object({
@@ -235,15 +238,72 @@ describe("a migration", () => {
     const keys = Array.from({ length: 1000 }, (_, i) => `k${i}`);
     const project = oneType(unit, { "a.csv": `id,hp\n${keys.map((key) => `${key},1\n`).join("")}` });
     project.write({ "m.mjs": "export default ({ value }) => { value.hp += 1; value.name = value.id; };" });
-    let writes = 0;
-    await (await project.workspace()).apply([
-      (opened, transaction) => {
-        const edit = transaction.edit.bind(transaction);
-        transaction.edit = (...given) => edit(...given, (writes += 1));
-        return runMigration(opened, transaction, "m.mjs");
-      },
-    ]);
+    const writes = vi.spyOn(Transaction.prototype, "edit");
+    await (await project.workspace()).apply([(opened, transaction) => runMigration(opened, transaction, "m.mjs")]);
     expect(project.read("t/a.csv")).toBe(`id,hp,name\n${keys.map((key) => `${key},2,${key}\n`).join("")}`);
-    expect(writes).toBe(2);
+    expect(writes).toHaveBeenCalledTimes(2);
+    writes.mockRestore();
+  });
+});
+
+describe("a workbook", () => {
+  const schema = object({ ...unit.properties, born: { type: "string", format: "date" } });
+
+  /** Returns the workbook after the commands, as the text that shows each cell's type. */
+  async function edited(sheets, commands, source = {}) {
+    const project = oneType(schema, sheets ? { "a.xlsx": workbook(sheets) } : {}, source);
+    await (await project.workspace()).apply(commands);
+    const [[file, bytes]] = Object.entries(project.snapshot("t"));
+    return decodeWorkbook(file, Buffer.from(bytes, "latin1"), () => {}, {})
+      .text.split("\n")
+      .slice(0, -1);
+  }
+
+  test("stores each value as what it is", async () => {
+    const rows = [
+      ["id", "name", "hp", "speed", "flying", "born"],
+      ["a", 7, "3", { value: 0.5, format: "0%" }, "no", { value: 45000, format: 14 }],
+      ["b"],
+    ];
+    const values = { name: "007", hp: 4, speed: 0.25, flying: true, born: "2024-03-01" };
+    const commands = Object.entries(values).flatMap(([name, value]) => [
+      set(`a ${name}`, value),
+      set(`b ${name}`, value),
+    ]);
+    expect((await edited({ S: rows }, commands)).slice(2)).toEqual([
+      'S!2 | a | "007" | 4 | 25% | yes | 2024-03-01',
+      'S!3 | b | "007" | 4 | 0.25 | yes | 2024-03-01',
+    ]);
+  });
+
+  test("gets columns and rows in the sheet of each record", async () => {
+    const sheets = {
+      S: [
+        ["id", "drops.item"],
+        ["a", "x"],
+        ["b", "y"],
+      ],
+      U: [["id"], ["c"]],
+    };
+    const commands = [
+      insert("a drops", 1, { item: "z" }),
+      set("c flying", true),
+      duplicate("c", "d"),
+      create("e"),
+      del("b"),
+    ];
+    expect(await edited(sheets, commands)).toEqual([
+      ...['sheet "S"', "S!1 | id | drops.item", "S!2 | a | x", "S!3 |  | z"],
+      ...['sheet "U"', "U!1 | id | flying", "U!2 | c | TRUE", "U!3 | d | TRUE", "U!4 | e"],
+    ]);
+  });
+
+  test("is made for the first record of its source", async () => {
+    const source = { files: "t/units.xlsx", table: { sheet: "Units" } };
+    expect(await edited(undefined, [create("a", { hp: 1 })], source)).toEqual([
+      'sheet "Units"',
+      "Units!1 | id | hp",
+      "Units!2 | a | 1",
+    ]);
   });
 });

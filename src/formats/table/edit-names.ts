@@ -3,7 +3,7 @@
 import { splice, type TextEdit } from "../../diagnostics/text-edit.js";
 import { isGroup, type Member, type Node } from "../document.js";
 import { type ColumnPath, isSameStep } from "./edit-columns.js";
-import type { TablePlan } from "./edit-plan.js";
+import type { CellPlan } from "./edit-plan.js";
 import type { EditedTable, FoundCell } from "./edit-table.js";
 import { UNSET } from "./edit-writer.js";
 
@@ -18,7 +18,7 @@ interface WrittenName {
 }
 
 /** Adds the new name to the plan, and returns an offset that tells this name from all others in the file. */
-export function planRename(plan: TablePlan, member: Member, name: string): number | undefined {
+export function planRename(plan: CellPlan, member: Member, name: string): number | undefined {
   const written = findName(plan.table, member);
   if (!written) return undefined;
   const { found, path, depth, columns } = written;
@@ -35,7 +35,7 @@ export function planRename(plan: TablePlan, member: Member, name: string): numbe
   return found.cell.start + inCell.start;
 }
 
-export function planDrop(plan: TablePlan, member: Member): void {
+export function planDrop(plan: CellPlan, member: Member): void {
   for (const { index } of findName(plan.table, member)?.columns ?? []) plan.droppedColumns.push(index);
 }
 

@@ -1,4 +1,4 @@
-// A `TablePlan` holds the cells that one change writes. Plans become changes of the grid only once all are known, since
+// A `CellPlan` holds the cells that one change writes. Plans become changes of the grid only once all are known, since
 // many records may need the same new column, and two changes may fall in the text of one cell.
 import { applyEdits, splice, type TextEdit } from "../../diagnostics/text-edit.js";
 import type { ColumnPath, NewColumn } from "./edit-columns.js";
@@ -23,7 +23,7 @@ interface PlannedPart extends TextEdit {
   readonly column: number;
 }
 
-export class TablePlan {
+export class CellPlan {
   readonly cells = new Map<string, PlannedCell>();
   readonly parts: PlannedPart[] = [];
   readonly removedRows: Row[] = [];
@@ -66,7 +66,7 @@ function oldCellAt({ row, below, column }: CellAddress): Cell | undefined {
 /** Returns the changes that carry out these plans for one table, or undefined if two of them conflict. */
 export function gridChangesOf(
   { layout, storesTypes }: EditedTable,
-  plans: readonly TablePlan[],
+  plans: readonly CellPlan[],
 ): GridChange[] | undefined {
   const cells = new Map<Row, Map<number, NewCell | undefined>>();
   let conflicts = false;

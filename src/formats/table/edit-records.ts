@@ -1,7 +1,7 @@
 // Makes the rows of new records: a copy of another, the first of its table, or the first of a new file.
 import type { ReadOptions } from "../document.js";
 import type { NewValue } from "../edit.js";
-import { gridChangesOf, type TablePlan } from "./edit-plan.js";
+import { type CellPlan, gridChangesOf } from "./edit-plan.js";
 import { EditedTable } from "./edit-table.js";
 import { CellWriter, type TableStyle } from "./edit-writer.js";
 import { copyOf, type NewRow, type Row } from "./grid.js";
@@ -9,7 +9,7 @@ import { isEcho } from "./layout.js";
 import { numberStyleOf } from "./numbers.js";
 
 /** Copies a record's rows, with the cells that are not read, such as notes. The copy has no merged cells. */
-export function planCopy(plan: TablePlan, rows: readonly Row[]): void {
+export function planCopy(plan: CellPlan, rows: readonly Row[]): void {
   const names = new Map(plan.table.layout.columns.map(({ index, name }) => [index, name]));
   for (const [i, { cells }] of rows.entries()) {
     for (const [index, cell] of cells.entries()) {

@@ -5,7 +5,7 @@ import type { WrittenValue } from "../document.js";
 import type { ValueChain } from "../edit.js";
 import { byName, type NewField, type NewList, type NewOperators, type NewValue } from "../edit.js";
 import { type ColumnKind, type ColumnPath, isSameStep } from "./edit-columns.js";
-import { type CellAddress, TablePlan } from "./edit-plan.js";
+import { type CellAddress, CellPlan } from "./edit-plan.js";
 import { ScalarWriter } from "./edit-scalars.js";
 import { indexedSlots, itemArea, type Slots, slotOf, slotsFor, slotsLike, type ValueArea } from "./edit-slots.js";
 import type { EditedTable, FoundCell } from "./edit-table.js";
@@ -30,7 +30,7 @@ export const UNSET = "$unset";
 const PLAIN_COLUMN: ColumnKind = { isItem: false, operator: undefined };
 
 export class CellWriter {
-  readonly plan: TablePlan;
+  readonly plan: CellPlan;
   readonly scalars: ScalarWriter;
   private readonly clearedColumns = new Set<ColumnPath>();
 
@@ -38,7 +38,7 @@ export class CellWriter {
     readonly table: EditedTable,
     readonly style: TableStyle,
   ) {
-    this.plan = new TablePlan(table);
+    this.plan = new CellPlan(table);
     this.scalars = new ScalarWriter(table, style.isPlain);
   }
 

@@ -18,7 +18,7 @@ import {
 import { lastStartingBy } from "../sorted-search.js";
 import { ListWriter } from "./edit-lists.js";
 import { planDrop, planRename } from "./edit-names.js";
-import { gridChangesOf, partEdit, TablePlan } from "./edit-plan.js";
+import { CellPlan, gridChangesOf, partEdit } from "./edit-plan.js";
 import { newTableRows, planCopy, rowBeforeFirstRecord } from "./edit-records.js";
 import { EditedTable } from "./edit-table.js";
 import { CellWriter, STYLES } from "./edit-writer.js";
@@ -27,7 +27,7 @@ import type { TableDocument } from "./read.js";
 
 /** A plan in the guise of an edit, so that callers can join candidates. Its range is empty, and only tells it apart. */
 interface PlannedEdit extends TextEdit {
-  readonly plan: TablePlan;
+  readonly plan: CellPlan;
 }
 
 export class TableEditor implements Editor {
@@ -67,7 +67,7 @@ export class TableEditor implements Editor {
 
   rename(member: Member, name: string): EditCandidates {
     const table = this.tableAt(member.value);
-    const plan = table && new TablePlan(table);
+    const plan = table && new CellPlan(table);
     const start = plan && planRename(plan, member, name);
     return plan && start !== undefined ? [asCandidate(plan, start)] : [];
   }
@@ -142,7 +142,7 @@ export class TableEditor implements Editor {
   /** Returns the distinct plans that `write` makes for the table that holds an offset. */
   private inEachStyle(at: Pick<Range, "start">, write: (writer: CellWriter) => void): EditCandidates {
     const table = this.tableAt(at);
-    const plans = new Map<string, TablePlan>();
+    const plans = new Map<string, CellPlan>();
     for (const style of table ? STYLES : []) {
       const writer = new CellWriter(table as EditedTable, style);
       write(writer);
@@ -156,7 +156,7 @@ export class TableEditor implements Editor {
   }
 }
 
-function asCandidate(plan: TablePlan, start: number): PlannedEdit[] {
+function asCandidate(plan: CellPlan, start: number): PlannedEdit[] {
   return [{ start, end: start, text: "", plan }];
 }
 

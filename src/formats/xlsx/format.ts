@@ -2,7 +2,7 @@
 import { tableFormat } from "../table/format.js";
 import { decodeWorkbook } from "./decode.js";
 import { encodeWorkbook } from "./encode.js";
-import { workbookGrid } from "./grid.js";
+import { textOfNewWorkbook, workbookGrid } from "./grid.js";
 import { SAVE_AS_XLSX } from "./refusals.js";
 
 export const XLSX_FORMAT = tableFormat({
@@ -12,4 +12,6 @@ export const XLSX_FORMAT = tableFormat({
   decode: decodeWorkbook,
   encode: encodeWorkbook,
   readGrid: workbookGrid,
+  storesTypes: true,
+  textOfRows: textOfNewWorkbook,
 });

@@ -3,9 +3,11 @@
 import { type Diagnostic, error } from "../../diagnostics/diagnostic.js";
 import type { SourceRange, SourceText } from "../../diagnostics/source-text.js";
 import { insertion, splice, type TextEdit } from "../../diagnostics/text-edit.js";
+import type { ReadOptions } from "../document.js";
 import { lastStartingBy } from "../sorted-search.js";
-import type { Cell, Grid, GridChange, Row, Sheet } from "../table/grid.js";
+import type { Cell, Grid, GridChange, NewRow, Row, Sheet } from "../table/grid.js";
 import {
+  headingOf,
   inColumn,
   joinTokens,
   labelOf,
@@ -26,6 +28,14 @@ export function workbookGrid(source: SourceText): Grid {
       return written && changes.flatMap((change) => editFor(sheet, written, change) ?? []);
     },
   };
+}
+
+/** Returns the text of a workbook that has each sheet which the source reads, and these rows in the last of them. */
+export function textOfNewWorkbook(rows: readonly NewRow[], like: Grid | undefined, { table }: ReadOptions): string {
+  const names = [table?.sheet ?? like?.sheets.find(({ isHidden }) => !isHidden)?.name ?? "Sheet1"].flat();
+  const label = labelOf(names.at(-1) as string);
+  const lines = rows.map((cells, i) => `${label}${i + 1}${joinTokens(cells.map(tokenOf))}\n`);
+  return names.map((name) => headingOf(name, false, true)).join("") + lines.join("");
 }
 
 function rowOf(source: SourceText, row: RowLine): Row {

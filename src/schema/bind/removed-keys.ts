@@ -14,7 +14,7 @@ export function withKeysAsItems(member: Member, shape: Shape): Member {
   const node = expandData(member.value);
   const isOnlyText = node.kind === "element" && node.members.length === 0 && !(object && Fields.of(object).text);
   const text = node.kind === "text" ? node : isOnlyText ? node.text : undefined;
-  const isJoined = text?.syntax === "entry" && !text.quoted;
+  const isJoined = (text?.syntax === "entry" || text?.syntax === "cell") && !text.quoted;
   const values = text ? (isJoined ? splitText(text, ",") : [text]) : node.kind === "list" ? node.items : [node];
   if (!values.some(isPlain)) return member;
 
