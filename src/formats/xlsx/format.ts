@@ -12,6 +12,7 @@ export const XLSX_FORMAT = tableFormat({
   decode: decodeWorkbook,
   encode: encodeWorkbook,
   readGrid: workbookGrid,
+  hasSheets: true,
   storesTypes: true,
   textOfRows: textOfNewWorkbook,
 });

@@ -27,6 +27,8 @@ export function withKeysAsItems(member: Member, shape: Shape): Member {
   return {
     ...member,
     isItem: false,
+    // In a table, a member that is a list would be taken for one item.
+    place: undefined,
     value: { kind: "list", source: node.source, start: node.start, end: node.end, items },
   };
 }
