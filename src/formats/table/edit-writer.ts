@@ -134,11 +134,14 @@ export class CellWriter {
         : slotsFor(table, area, list, this.clearedColumns);
     const writers = list.items.map((item) => (at: ValueArea) => this.value(item, at));
     if (slots) return this.items(writers, slots, area);
+    const address = addressOf(area);
+    // A field may be given an operator that it has already, and then the one cell takes the items of both.
+    const earlier = area.operator ? this.plan.textAt(address) : "";
     const [first, second] = list.items;
-    if (first && !second) return this.value(first, area);
+    if (first && !second && !earlier) return this.value(first, area);
     const texts = list.items.filter(isScalar).map((item) => scalars.text(item));
-    const text = texts.length === list.items.length ? texts.join(scalars.gap(list, list.items)) : "";
-    this.put(addressOf(area), { text });
+    const text = (earlier ? [earlier, ...texts] : texts).join(scalars.gap(list, list.items));
+    this.put(address, texts.length === list.items.length ? { text } : undefined);
     return 1;
   }
 
