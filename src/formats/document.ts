@@ -99,6 +99,18 @@ export interface GroupNode extends NodeRange {
   readonly reserved?: readonly ReservedAttribute[] | undefined;
   /** For a record of a table, this is the name of the column that holds its key. */
   readonly keyName?: string | undefined;
+  /** For a record of a table, this has a member for each that a row could give, with the header's text as its value. */
+  readonly header?: GroupNode | undefined;
+  /** For a record that is one row of a table, this gives its cells faster than `members` does. */
+  readonly cells?: RowCells | undefined;
+}
+
+/** An index counts the members of the record's `header`. */
+export interface RowCells {
+  /** Returns undefined for an empty cell. */
+  valueAt(index: number): Node | undefined;
+  /** Leaves out the members whose cells are empty. */
+  membersAt(indexes: readonly number[]): Member[];
 }
 
 /** An element's content, read as one text with tags in it. */

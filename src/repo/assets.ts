@@ -5,7 +5,7 @@ import type { RangeOrFile } from "../diagnostics/diagnostic.js";
 import type { SourceRange } from "../diagnostics/source-text.js";
 import type { Recorder } from "../files/recorder.js";
 import type { Path } from "../runtime/format/data/paths.js";
-import { rangeOfValue, SourceMap } from "../schema/bind/source-map.js";
+import { rangeOfMissing, rangeOfValue, SourceMap } from "../schema/bind/source-map.js";
 import type { SchemaCheckResult } from "../schema/schemas.js";
 import type { AssetKind } from "./asset-kind.js";
 import type { Catalog } from "./catalog.js";
@@ -126,7 +126,10 @@ export function rangeAtPath(
   { record, value, sourceMap }: Pick<AssetWithPositions, "record" | "value" | "sourceMap">,
   path: Path,
   atName = false,
+  missing?: string,
 ): SourceRange {
   const trail = sourceMap.along(value, path);
-  return rangeOfValue(trail.at(-1) ?? record.traced, atName || trail.length < path.length);
+  const traced = trail.at(-1) ?? record.traced;
+  if (missing !== undefined) return rangeOfMissing(traced, missing, record.traced.node);
+  return rangeOfValue(traced, atName || trail.length < path.length);
 }

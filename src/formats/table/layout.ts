@@ -71,6 +71,8 @@ class SheetLayout {
       options.key === undefined ? !column.isIgnored && !this.isDirective(column) : isSameName(column.name, options.key),
     );
     if (!header || !key) return this.reportNoKey(header);
+    if (key.steps.length > 1 || key.isItem || key.operator)
+      this.report(error("bad-table", key.cell, "this column is to hold the key, so it must have a plain name"));
     const rows = this.rowsBelow(header, columns);
     this.reportNamelessCells(header, rows);
     const numbers = numberStyleOf(this.grid, this.settings, rows);

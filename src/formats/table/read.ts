@@ -2,7 +2,8 @@
 // and its value is the cell. So an error about a name is the same in every row, and is reported once.
 import { error, type Report } from "../../diagnostics/diagnostic.js";
 import type { SourceText } from "../../diagnostics/source-text.js";
-import type { GroupNode, ListNode, Member, Node, ReadOptions, TablePlace } from "../document.js";
+import type { GroupNode, ListNode, Member, Node, ReadOptions, RowCells, TablePlace } from "../document.js";
+import type { Column } from "./columns.js";
 import { fieldsOf, type HeaderField, type HeaderValue } from "./fields.js";
 import type { Cell, Grid, Row } from "./grid.js";
 import { isFilled } from "./header.js";
@@ -21,37 +22,84 @@ export function readTables(grid: Grid, source: SourceText, report: Report, optio
   const tables = tablesOf(grid, source, report, options);
   const items = tables.flatMap((table) => {
     const reader = new RowReader(table, source, report);
-    return table.records.map((rows) => reader.record(rows));
+    return table.records.map((rows) => new TableRecord(reader, rows));
   });
   const keyName = tables.at(-1)?.key.name;
   return { kind: "list", source, start: 0, end: source.text.length, items, keyName, grid, tables };
 }
 
+/** A record makes its members only if they are asked for, since most rows are bound straight from their cells. */
+class TableRecord implements GroupNode, RowCells {
+  readonly kind = "object";
+  readonly rules = TABLE_RULES;
+  readonly source: SourceText;
+  readonly start: number;
+  readonly end: number;
+  readonly keyName: string;
+  private made: Member[] | undefined;
+
+  constructor(
+    private readonly reader: RowReader,
+    private readonly rows: readonly Row[],
+  ) {
+    this.source = reader.source;
+    this.start = (rows[0] as Row).start;
+    this.end = (rows[rows.length - 1] as Row).end;
+    this.keyName = reader.table.key.name;
+  }
+
+  get members(): readonly Member[] {
+    this.made ??= this.reader.membersOf(this.rows);
+    return this.made;
+  }
+
+  get header(): GroupNode {
+    return this.reader.header;
+  }
+
+  get cells(): RowCells | undefined {
+    return this.rows.length === 1 ? this : undefined;
+  }
+
+  valueAt(index: number): Node | undefined {
+    return this.reader.value((this.reader.fields[index] as HeaderField).value, this.rows[0] as Row);
+  }
+
+  membersAt(indexes: readonly number[]): Member[] {
+    const { reader } = this;
+    return reader.members(
+      indexes.map((index) => reader.fields[index] as HeaderField),
+      this.rows[0] as Row,
+    );
+  }
+}
+
 class RowReader {
-  private readonly fields: readonly HeaderField[];
+  readonly fields: readonly HeaderField[];
+  readonly header: GroupNode;
   /** True for each column that has the same name as its left neighbour, as under a merged header. */
   private readonly continuesLeft: boolean[] = [];
 
   constructor(
-    private readonly table: Table,
-    private readonly source: SourceText,
+    readonly table: Table,
+    readonly source: SourceText,
     report: Report,
   ) {
     this.fields = fieldsOf(table.columns, report);
+    const members = this.fields.map((field) => this.member(field, headingOf(field), field.place));
+    const [start, end] = [table.columns[0]?.cell.start ?? 0, table.columns.at(-1)?.cell.end ?? 0];
+    this.header = { kind: "object", rules: TABLE_RULES, source, start, end, members };
     for (const [i, { index, name }] of table.columns.entries())
       this.continuesLeft[index] = table.columns[i - 1]?.index === index - 1 && table.columns[i - 1]?.name === name;
   }
 
-  record(rows: readonly Row[]): GroupNode {
-    const first = rows[0] as Row;
-    const members = this.members(this.fields, first);
+  membersOf(rows: readonly Row[]): Member[] {
+    const members = this.members(this.fields, rows[0] as Row);
     for (let i = 1; i < rows.length; i += 1) this.addLaterRow(members, rows[i] as Row, rows[i - 1] as Row, i);
-    const { end } = rows.at(-1) as Row;
-    const keyName = this.table.key.name;
-    return { kind: "object", rules: TABLE_RULES, source: this.source, start: first.start, end, members, keyName };
+    return members;
   }
 
-  private members(fields: readonly HeaderField[], row: Row): Member[] {
+  members(fields: readonly HeaderField[], row: Row): Member[] {
     const members: Member[] = [];
     for (let i = 0; i < fields.length; i += 1) {
       const field = fields[i] as HeaderField;
@@ -78,7 +126,7 @@ class RowReader {
   }
 
   /** Returns undefined if the row has none of the value's cells. */
-  private value(value: HeaderValue, row: Row): Node | undefined {
+  value(value: HeaderValue, row: Row): Node | undefined {
     if (value.kind === "cell") return this.cell(value.column.index, row);
     const { source } = this;
     if (value.kind === "object") {
@@ -97,15 +145,33 @@ class RowReader {
   private cell(index: number, { cells }: Row): Cell | undefined {
     const cell = cells[index];
     if (!isFilled(cell) || (this.continuesLeft[index] && isEcho(cell, cells[index - 1]))) return undefined;
-    return cell.stored ? cell : { ...cell, numbers: this.table.numbers };
+    if (cell.stored || cell.fault) return cell;
+    const { source, start, end, text, isMerged } = cell;
+    return { kind: "text", source, start, end, text, syntax: "cell", isMerged, numbers: this.table.numbers };
   }
 }
 
+/** Returns the header's text for a field. For an item of several columns, that is all their names. */
+function headingOf({ column, value }: HeaderField): Cell {
+  return {
+    ...column.cell,
+    text: columnsOf(value)
+      .map(({ name }) => name)
+      .join("."),
+  };
+}
+
+function columnsOf(value: HeaderValue): Column[] {
+  if (value.kind === "cell") return [value.column];
+  return value.kind === "list"
+    ? value.items.flatMap(columnsOf)
+    : value.fields.flatMap((field) => columnsOf(field.value));
+}
+
 function onlyEchoes(value: HeaderValue, row: Row, above: Row): boolean {
-  if (value.kind === "list") return value.items.every((item) => onlyEchoes(item, row, above));
-  if (value.kind === "object") return value.fields.every((field) => onlyEchoes(field.value, row, above));
-  const { index } = value.column;
-  return !isFilled(row.cells[index]) || isEcho(row.cells[index], above.cells[index]);
+  return columnsOf(value).every(
+    ({ index }) => !isFilled(row.cells[index]) || isEcho(row.cells[index], above.cells[index]),
+  );
 }
 
 /** A list in a list is most often a row of a matrix, whose items must not move up into a gap. */

@@ -106,6 +106,7 @@ function findDirective(
   }
   if (found.length === 0 || (named === undefined && declares(type.shape, name))) return [];
   const mayRepeat = directive === "extends" && rules.repeatsNames;
+  for (const { value } of found) if (value.kind === "text" && value.fault) report(value.fault());
   if (found[1] && !mayRepeat) report(repeatedName(found[1], found[0] as Member));
   return found;
 }
@@ -131,6 +132,7 @@ function readParents(member: Member, parents: KeyText[], report: Report): void {
   const node = contentOf(member);
   if (member.operator) report(error("bad-operator", member, `${quote(member.name)} takes no operator`));
   if (node.kind === "literal" && node.plain !== undefined && node.value === null) return;
+  if (node.kind === "text" && node.fault) return;
   const isList = node.kind === "text" && !node.quoted;
   const items = node.kind === "list" ? node.items : isList ? splitText(node, ",") : [node];
   for (const item of items) {
@@ -159,6 +161,7 @@ function readAbstract(
   const node = contentOf(member);
   if (node.kind === "literal" && node.plain === "") return { isAbstract: false };
   const literal = node.kind === "literal" && (readBoolean(node.plain ?? "") ?? node.value);
+  if (node.kind === "text" && node.fault) return { isAbstract: true };
   const flag = node.kind === "text" ? readBoolean(beforeComment(node).trim()) : literal;
   if (node.kind === "element" && node.members.length === 0) return { isAbstract: !isNil(node) };
   if (typeof flag === "boolean" && (node.kind === "text" || node.kind === "literal")) return { isAbstract: flag };

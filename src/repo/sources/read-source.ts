@@ -16,7 +16,7 @@ import type { SourceText } from "../../diagnostics/source-text.js";
 import { FileTooLarge } from "../../files/file-system.js";
 import { type Glob, pathBelow } from "../../files/glob.js";
 import { LFS_POINTER_DIGEST, type Recorder } from "../../files/recorder.js";
-import { dataNode, keyNameOf, type Node, type WrittenValue } from "../../formats/document.js";
+import { dataNode, keyNameOf, type Member, type Node, type WrittenValue } from "../../formats/document.js";
 import { decodeFile } from "../../formats/file-text.js";
 import type { FileOptions, Format } from "../../formats/format.js";
 import { readDocument } from "../../formats/read.js";
@@ -33,6 +33,7 @@ import type { Source } from "../setup.js";
 import { type AliasText, asKey, type KeyText, takeDirectives } from "./directives.js";
 import type { SelectedRecord } from "./listed.js";
 import { PlainSelection } from "./plain-selection.js";
+import { type BoundRecord, RowBinder } from "./row-binder.js";
 import { selectRecords } from "./select.js";
 import { formatOfFile, importerOf, isOneAsset, sourceOfFile } from "./source-of-file.js";
 
@@ -208,9 +209,14 @@ export function keyFieldOf(
   return (column === undefined ? fields?.exactly(name) : fields?.inAnyCase(name)) ?? { name };
 }
 
+function keyColumnOf(record: Node): Member | undefined {
+  return record.kind === "object" ? record.members.find(({ name }) => name === record.keyName) : undefined;
+}
+
 class RecordReader {
   /** True once the source's missing `key` option has been reported, so that a file gives that error only once. */
   private lacksKeyOption = false;
+  private readonly rows: RowBinder;
 
   constructor(
     private readonly source: Source,
@@ -218,15 +224,16 @@ class RecordReader {
     private readonly isPlain: boolean,
     private readonly report: Report,
     private readonly sourceMap: SourceMap | undefined,
-  ) {}
+  ) {
+    this.rows = new RowBinder(source);
+  }
 
   read(traced: TracedValue): SourceRecord | undefined {
     const { source, report } = this;
-    const { shape, schema } = source.type;
-    const { node, parents, isAbstract, templateKey, alias } = takeDirectives(traced.node, source, report);
-    // Without its schema, a record can be bound only well enough to find its key.
-    const binder = new Binder(source.binding, schema ? report : () => {}, this.sourceMap, this.isPlain);
-    let value = binder.value(node, shape);
+    const { schema } = source.type;
+    const bound = (this.sourceMap ? undefined : this.rows.bind(traced.node)) ?? this.bind(traced.node);
+    const { parents, isAbstract, templateKey, alias } = bound.directives;
+    let { binder, value } = bound;
     if (value === undefined) {
       report(error("wrong-type", rangeOfValue(traced, true), "this asset is empty, and its type needs a value"));
       value = INVALID;
@@ -253,6 +260,14 @@ class RecordReader {
       mergeShape: schema?.mergeShape,
       formerNameUses,
     };
+  }
+
+  private bind(record: Node): BoundRecord {
+    const { source, report } = this;
+    const directives = takeDirectives(record, source, report);
+    // Without its schema, a record can be bound only well enough to find its key.
+    const binder = new Binder(source.binding, source.type.schema ? report : () => {}, this.sourceMap, this.isPlain);
+    return { directives, binder, value: binder.value(directives.node, source.type.shape) };
   }
 
   /**
@@ -292,7 +307,11 @@ class RecordReader {
       if (key !== undefined) return { key, range };
       if (written === INVALID || value === INVALID) return undefined;
       const reason = written === undefined ? "is missing" : "must be text or a whole number";
-      this.report(error("missing-key", range, `${quote(field)} holds this record's key, and ${reason}`));
+      // A cell that is filled and gives no key is in a column that nests or is ignored, as all of its cells are.
+      const column = written === undefined ? keyColumnOf(traced.node) : undefined;
+      if (column)
+        this.report(error("missing-key", column, "this column is to hold the key, and is no field of the record"));
+      else this.report(error("missing-key", range, `${quote(field)} holds this record's key, and ${reason}`));
     } else if (this.source.steps.length === 0) {
       return { key: keyOfFile(this.source, this.file) as string, range: this.file };
     } else if (member && traced.node.kind !== "element") {

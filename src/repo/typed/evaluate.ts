@@ -149,7 +149,7 @@ function evaluateChecked(
     target?.partOf({ name, schema: schema as Schema }, file, checked) ?? checked;
 
   const locateIn = (asset: CheckedAsset): Locate =>
-    hasPositions(asset) ? (path, atName) => rangeAtPath(asset, path, atName) : locatorOf(assets, type, entry, asset);
+    hasPositions(asset) ? (...where) => rangeAtPath(asset, ...where) : locatorOf(assets, type, entry, asset);
   const valueDiagnostics = (asset: CheckedAsset, more?: readonly PathDiagnostic[]) => [
     ...asset.diagnostics,
     ...schemaDiagnostics(asset.checked as SchemaCheckResult, locateIn(asset), more),
@@ -203,9 +203,11 @@ function schemaDiagnostics(
   locate: Locate,
   encoderErrors: readonly PathDiagnostic[] = EMPTY,
 ): Diagnostic[] {
-  const withRanges = [...pathDiagnostics, ...encoderErrors].map(({ isWarning, code, path, atName, message, hint }) => {
-    return (isWarning ? warning : error)(code, locate(path, atName), message, hint);
-  });
+  const withRanges = [...pathDiagnostics, ...encoderErrors].map(
+    ({ isWarning, code, path, atName, missing, message, hint }) => {
+      return (isWarning ? warning : error)(code, locate(path, atName, missing), message, hint);
+    },
+  );
   return [...withRanges, ...schemaWarnings];
 }
 

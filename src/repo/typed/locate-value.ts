@@ -10,16 +10,16 @@ import type { RecordEntry } from "../catalog-entries.js";
 import type { ResolvedRecord } from "../inherit/resolver.js";
 import type { DeclaredType, Source } from "../setup.js";
 
-/** Returns where the value at a path was written or, if it was not, where its nearest container was. */
-export type Locate = (path: Path, atName?: boolean) => SourceRange;
+/** Returns where the value at a path was written or, if it was not, where its nearest container was. `missing` is a field that it lacks. */
+export type Locate = (path: Path, atName?: boolean, missing?: string) => SourceRange;
 
 export function locatorOf(assets: Assets, type: DeclaredType, entry: RecordEntry, resolved: ResolvedRecord): Locate {
-  return (path, atName = false) => {
+  return (path, atName = false, missing) => {
     const own = ownRange(assets, type, entry, resolved, path, atName);
     if (own) return own;
     // A file that changed since it was read cannot be resolved again. The recorder notes that, and the build repeats.
     const { record, value } = assets.resolverOf(type.name, true).resolve(entry) ?? resolved;
-    return rangeAtPath({ record, value, sourceMap: assets.sourceMap }, path, atName);
+    return rangeAtPath({ record, value, sourceMap: assets.sourceMap }, path, atName, missing);
   };
 }
 

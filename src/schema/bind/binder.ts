@@ -43,7 +43,7 @@ import { hasDirective, withOperators } from "./operators.js";
 import { Patch, type PatchStep } from "./patch.js";
 import { asTextNode, isSplit, readLiteral } from "./plain-scalars.js";
 import { withKeysAsItems } from "./removed-keys.js";
-import { isColumnPrefix, itemsOfRows, misplacedCell, placeOf } from "./rows.js";
+import { gapInTuple, isColumnPrefix, itemsOfRows, misplacedCell, needsColumns, placeOf } from "./rows.js";
 import { headOf, type SourceMap, type TracedValue } from "./source-map.js";
 import { describeShape, readBoolean, readText, renamedMember, unreadableText } from "./text.js";
 
@@ -257,14 +257,22 @@ export class Binder {
   /** Returns the value that all the members of one name give together: a single value, a list or a merged object. */
   private field(members: readonly Member[], field: Pick<FieldMembers, "shape" | "neverWraps">): unknown {
     const [first] = members as [Member];
-    const isPlainCell = members.length === 1 && first.place?.row === 0 && !first.isItem;
+    const isPlainCell =
+      members.length === 1 &&
+      first.place?.row === 0 &&
+      !first.place.parts[0] &&
+      !first.isItem &&
+      !needsColumns(field.shape);
     return isPlainCell || !placeOf(first) ? this.entries(members, field) : this.cells(members, field.shape);
   }
 
   /** Binds a field of a table, whose cells may be in several rows and columns. */
   private cells(written: readonly Member[], shape: Shape): unknown {
     const members = written.filter((member) => !member.place?.isEcho);
-    const faults = members.flatMap((member) => misplacedCell(member, shape, () => subjectOf(this.path)) ?? []);
+    const subject = () => subjectOf(this.path);
+    const faults = members.flatMap((member) => misplacedCell(member, shape, subject) ?? []);
+    const gap = gapInTuple(members, shape, subject);
+    if (gap) faults.push(gap);
     for (const fault of faults) this.report(fault);
     if (faults.length > 0) return INVALID;
     if (members.length === 0) return undefined;

@@ -7,6 +7,7 @@ import type { Shape } from "../shape/shape.js";
 /** One mark with three digits after it, which may be a fraction or the last of the thousands. */
 const TWO_WAYS = /^[+-]?[1-9]\d{0,2}[.,]\d{3}\s?%?$/;
 const WITH_MARK = /\d[.,'\u2019\s]\d|^[+-]?[.,]\d/;
+const WITH_THOUSANDS = /[,'\u2019\s]\d/;
 const NUMBER_WITH = {
   ".": /^([+-]?)([1-9]\d{0,2}([,'\u2019 \u00a0\u202f])\d{3}(?:\3\d{3})*|\d*)(?:\.(\d+))?((?:e[+-]?\d+)?\s?%?)$/i,
   ",": /^([+-]?)([1-9]\d{0,2}([.'\u2019 \u00a0\u202f])\d{3}(?:\3\d{3})*|\d*)(?:,(\d+))?((?:e[+-]?\d+)?\s?%?)$/i,
@@ -17,7 +18,7 @@ const NUMBER_WITH = {
  * Text that has no mark is returned as it is.
  */
 export function withDecimalPoint(text: string, style: NumberStyle, isInteger: boolean): string | undefined {
-  if (!WITH_MARK.test(text)) return text;
+  if (!(style.decimal === "." ? WITH_THOUSANDS : WITH_MARK).test(text)) return text;
   if (isAmbiguous(text, style, isInteger)) return undefined;
   // Only a guess says that this file has decimal commas, and `1.5` has one meaning wherever it stands.
   return readWith(style.decimal, text) ?? (style.isStated ? undefined : readWith(".", text));

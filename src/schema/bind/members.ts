@@ -192,7 +192,7 @@ export function writtenScalar(node: GroupNode, shape: Shape, name: string): Node
     return (fields?.inAnyCase(written)?.name ?? written).toLowerCase() === name.toLowerCase();
   };
   const reserved = node.reserved?.find((attribute) => namesField(attribute.name) || namesField(attribute.standardName));
-  const value = (node.members.findLast((member) => namesField(member.name)) ?? reserved)?.value;
+  const value = (node.members.findLast((member) => namesField(member.name) && !member.place?.row) ?? reserved)?.value;
   if (value && isNil(value)) return dataNode(null, value);
   return value?.kind === "element" ? value.text : value;
 }
