@@ -33,6 +33,9 @@ export interface Row extends Range {
   readonly number: number;
   /** The cells by their column, counted from 0. An empty cell is undefined. */
   readonly cells: readonly (Cell | undefined)[];
+  /** A row that makes its `cells` on demand may have these two, which are `cells.length` and `cells[column]`. */
+  readonly width?: number;
+  cellAt?(column: number): Cell | undefined;
 }
 
 /** A workbook's cell may have `stored` and `fault`. */

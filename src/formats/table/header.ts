@@ -14,6 +14,20 @@ export function isFilled(cell: Cell | undefined): cell is Cell {
   return (first > 0x20 && first < 0x7f) || cell.fault !== undefined || cell.text.trim() !== "";
 }
 
+/** Returns a row's cell if it is filled, without making the row's other cells. */
+export function filledCell(row: Row, column: number): Cell | undefined {
+  const cell = row.cellAt ? row.cellAt(column) : row.cells[column];
+  return isFilled(cell) ? cell : undefined;
+}
+
+/** Returns a row's first filled cell, unless that is to the right of the column `last`. */
+export function firstCell(row: Row, last = Number.POSITIVE_INFINITY): Cell | undefined {
+  const end = Math.min(row.width ?? row.cells.length, last + 1);
+  let cell: Cell | undefined;
+  for (let column = 0; !cell && column < end; column += 1) cell = filledCell(row, column);
+  return cell;
+}
+
 /** Returns whether a cell's text starts with one of the markers of the option `comment`. */
 export function isComment(cell: Cell | undefined, { comment }: TableOptions): boolean {
   if (comment === undefined || !cell || cell.fault) return false;
@@ -24,7 +38,7 @@ export function isComment(cell: Cell | undefined, { comment }: TableOptions): bo
 /** `rows` are those that are neither blank nor skipped by their number. */
 export function findHeader(rows: readonly Row[], key: string | undefined, options: TableOptions): Row | undefined {
   if (options.header !== undefined) return rows.find(({ number }) => number === options.header);
-  const isPlain = (row: Row) => !isComment(row.cells.find(isFilled), options);
+  const isPlain = (row: Row) => options.comment === undefined || !isComment(firstCell(row), options);
   if (key === undefined) return firstWideRow(rows.slice(0, 10 * SAMPLED_ROWS).filter(isPlain)) ?? rows.find(isPlain);
   // A header may itself start with the marker, as Luban's `##var` does.
   return rowWithKey(rows.filter(isPlain), key) ?? rowWithKey(rows, key);

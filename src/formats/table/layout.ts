@@ -7,7 +7,7 @@ import type { NumberStyle, ReadOptions, TableOptions } from "../document.js";
 import { nameMatcher } from "../name-matcher.js";
 import { type Column, columnLetters, columnOf, isSameName } from "./columns.js";
 import type { Cell, Grid, Row, Sheet } from "./grid.js";
-import { findHeader, isComment, isFilled } from "./header.js";
+import { filledCell, findHeader, firstCell, isComment, isFilled } from "./header.js";
 import { numberStyleOf } from "./numbers.js";
 
 export interface Table {
@@ -60,7 +60,7 @@ class SheetLayout {
     this.settings = options.table ?? {};
     this.ignores = nameMatcher(options.ignore);
     const skipped = new Set([options.table?.skip ?? []].flat());
-    this.rows = sheet.rows.filter(({ number, cells }) => !skipped.has(number) && cells.some(isFilled));
+    this.rows = sheet.rows.filter((row) => !skipped.has(row.number) && firstCell(row));
   }
 
   table(): Table | undefined {
@@ -94,7 +94,7 @@ class SheetLayout {
 
   private reportNoKey(header: Row | undefined): undefined {
     const { key, table: { header: number, sheet } = {} } = this.options;
-    const first = (header ?? this.rows.find(({ cells }) => !isComment(cells.find(isFilled), this.settings)))?.cells;
+    const first = (header ?? this.rows.find((row) => !isComment(firstCell(row), this.settings)))?.cells;
     const cell = first?.find(isFilled);
     if (!cell) return;
     const names = either(first?.filter(isFilled).map(({ text }) => quote(text.trim())) ?? [], "and");
@@ -120,10 +120,9 @@ class SheetLayout {
     const title = header.cells.find(isFilled) as Cell;
     // A column that is called only `#` numbers the rows.
     if (mayWarn && this.settings.header === undefined && /^\s*#\s*\S/.test(title.text)) this.warnOfHash(title);
-    return this.rows.filter(({ number, cells }) => {
-      if (number <= header.number) return false;
-      const index = cells.findIndex(isFilled);
-      const first = index <= left ? cells[index] : undefined;
+    return this.rows.filter((row) => {
+      if (row.number <= header.number) return false;
+      const first = firstCell(row, left);
       if (mayWarn && first?.text.startsWith("#") && !first.fault) this.warnOfHash(first);
       return !isComment(first, this.settings);
     });
@@ -138,10 +137,11 @@ class SheetLayout {
   private reportNamelessCells(header: Row, rows: readonly Row[]): void {
     if (this.ignores?.("")) return;
     const isSettled = Array.from(header.cells, isFilled);
-    for (const { cells } of rows) {
-      for (let index = 0; index < cells.length; index += 1) {
-        const cell = cells[index];
-        if (isSettled[index] || !isFilled(cell) || cell.isMerged) continue;
+    const firstNameless = [...isSettled, false].indexOf(false);
+    for (const row of rows) {
+      for (let index = firstNameless; index < (row.width ?? row.cells.length); index += 1) {
+        const cell = isSettled[index] ? undefined : filledCell(row, index);
+        if (!cell || cell.isMerged) continue;
         isSettled[index] = true;
         const message = `this cell is in column ${columnLetters(index)}, which has no name in row ${header.number}`;
         const quoting = "if a cell before it holds the separator, put that cell in quotes";
@@ -157,23 +157,30 @@ class SheetLayout {
     const records: Row[][] = [];
     let last: Row[] | undefined;
     for (const row of rows) {
-      const { cells } = row;
-      const above = last?.[0]?.cells;
-      if (starters.some(({ index }) => isFilled(cells[index]) && !isEcho(cells[index], above?.[index]))) {
+      if (startsRecord(row, starters, last?.[0])) {
         last = [row];
         records.push(last);
         continue;
       }
-      const first = columns.find(({ index, isIgnored }) => !isIgnored && isFilled(cells[index]));
+      const first = columns.find(({ index, isIgnored }) => !isIgnored && filledCell(row, index));
       if (first && last) last.push(row);
       else if (first) {
         const message = `this row has no ${quote(key.name)}, and there is no record above for it to add to`;
         const hint = 'if it holds no data, list its number in the source\'s "table": { "skip": [...] }';
-        this.report(error("missing-key", cells[first.index] as Cell, message, hint));
+        this.report(error("missing-key", row.cells[first.index] as Cell, message, hint));
       }
     }
     return records;
   }
+}
+
+function startsRecord(row: Row, starters: readonly Column[], above: Row | undefined): boolean {
+  for (let i = 0; i < starters.length; i += 1) {
+    const { index } = starters[i] as Column;
+    const cell = filledCell(row, index);
+    if (cell && !(cell.isMerged && isEcho(cell, above?.cells[index]))) return true;
+  }
+  return false;
 }
 
 /** Returns whether a cell only shows again what its neighbour shows, because the two are merged. */

@@ -6,7 +6,7 @@ import type { GroupNode, ListNode, Member, Node, ReadOptions, RowCells, TablePla
 import type { Column } from "./columns.js";
 import { fieldsOf, type HeaderField, type HeaderValue } from "./fields.js";
 import type { Cell, Grid, Row } from "./grid.js";
-import { isFilled } from "./header.js";
+import { filledCell } from "./header.js";
 import { isEcho, type Table, tablesOf } from "./layout.js";
 import { TABLE_RULES } from "./rules.js";
 
@@ -142,9 +142,9 @@ class RowReader {
     return { kind: "list", source, start: last.start, end: last.end, items };
   }
 
-  private cell(index: number, { cells }: Row): Cell | undefined {
-    const cell = cells[index];
-    if (!isFilled(cell) || (this.continuesLeft[index] && isEcho(cell, cells[index - 1]))) return undefined;
+  private cell(index: number, row: Row): Cell | undefined {
+    const cell = filledCell(row, index);
+    if (!cell || (cell.isMerged && this.continuesLeft[index] && isEcho(cell, row.cells[index - 1]))) return undefined;
     if (cell.stored || cell.fault) return cell;
     const { source, start, end, text, isMerged } = cell;
     return { kind: "text", source, start, end, text, syntax: "cell", isMerged, numbers: this.table.numbers };
@@ -170,7 +170,7 @@ function columnsOf(value: HeaderValue): Column[] {
 
 function onlyEchoes(value: HeaderValue, row: Row, above: Row): boolean {
   return columnsOf(value).every(
-    ({ index }) => !isFilled(row.cells[index]) || isEcho(row.cells[index], above.cells[index]),
+    ({ index }) => !filledCell(row, index) || isEcho(filledCell(row, index), filledCell(above, index)),
   );
 }
 

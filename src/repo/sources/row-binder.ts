@@ -12,7 +12,8 @@ export interface BoundRecord {
   readonly value: unknown;
 }
 
-const NO_DIRECTIVES: BoundRecord["directives"] = { parents: [], isAbstract: false };
+const NONE: readonly never[] = [];
+const NO_DIRECTIVES: BoundRecord["directives"] = { parents: NONE, isAbstract: false };
 
 export class RowBinder {
   private header: GroupNode | undefined;
@@ -35,7 +36,7 @@ export class RowBinder {
     if (header !== this.header) this.prepare(header);
     if (!this.plan) return undefined;
     this.hasDiagnostic = false;
-    const members = row.membersAt(this.directives);
+    const members = this.directives.length > 0 ? row.membersAt(this.directives) : NONE;
     const directives = members.length > 0 ? takeDirectives({ ...header, members }, source, report) : NO_DIRECTIVES;
     const binder = new Binder(source.binding, report);
     const value = this.plan.bind(row, binder);

@@ -14,6 +14,7 @@ import {
 import { beforeComment } from "../../schema/bind/comments.js";
 import { isSection } from "../../schema/bind/dotted-names.js";
 import { Fields } from "../../schema/bind/fields.js";
+import { withDecimalPoint } from "../../schema/bind/local-numbers.js";
 import { misplacedParent, writtenScalar } from "../../schema/bind/members.js";
 import { declares } from "../../schema/bind/operators.js";
 import { readLiteral } from "../../schema/bind/plain-scalars.js";
@@ -47,15 +48,20 @@ export function selectRecords(root: Node, source: Source, report: Report): Selec
   if (duplicates === "last" && key === undefined) records = withRepeatsJoined(records);
   if (typeof listedIn === "string") return listedRecords(root, records, source, passesWhere, report);
   if (listedIn) records = unlistedRecords(root, records, listedIn, source);
-  return where ? records.filter((record) => passesWhere(record, source)) : records;
+  return where ? records.filter((record) => passesWhere(record, source, report)) : records;
 }
 
-function passesWhere({ node }: TracedValue, { options: { where = {} }, type: { shape } }: Source): boolean {
+function passesWhere(
+  { node }: TracedValue,
+  { options: { where = {} }, type: { shape } }: Source,
+  report?: Report,
+): boolean {
   const group = expandData(node);
   return Object.entries(where).every(([name, wanted]) => {
     const target = shape.object && Fields.of(shape.object).exactly(name);
     const field = target?.currentName === undefined ? name : target.name;
     const written = isGroup(group) ? writtenScalar(group, shape, field) : undefined;
+    if (written?.kind === "text" && written.fault) report?.(written.fault());
     return written && [wanted].flat().some((value) => holdsValue(value, written, shape.object?.member(field)));
   });
 }
@@ -144,5 +150,8 @@ function holdsValue(value: unknown, written: Node, shape: Shape | undefined): bo
   if (typeof value === "string")
     return written.text === value || (!!shape && currentName(readText(written, shape), true) === currentName(value));
   const text = beforeComment(written).trim();
-  return typeof value === "number" ? readNumber(text, true) === value : readBoolean(text) === value;
+  const number = written.numbers ? withDecimalPoint(text, written.numbers, false) : text;
+  // A number that could be read two ways selects its record, so that binding reports it.
+  if (number === undefined) return typeof value === "number" && !!shape?.number;
+  return typeof value === "number" ? readNumber(number, true) === value : readBoolean(text) === value;
 }

@@ -1,16 +1,17 @@
 // Binds the rows of a table by a plan that is made once from its header. The binder alone would match every name to its
 // field again in each row, which takes longer than all the rest of a build. A plan only saves that work: whatever is
 // more than a cell in a field still goes to the binder, and so does any row that has a diagnostic.
-import type { GroupNode, Member, Node, RowCells } from "../../formats/document.js";
+import type { GroupNode, Member, Node, RowCells, TextNode } from "../../formats/document.js";
 import { type Members, setMember } from "../../runtime/format/data/members.js";
 import type { Shape } from "../shape/shape.js";
 import type { Binder, BindOptions } from "./binder.js";
 import { type FieldMembers, groupByField } from "./members.js";
+import { type QuickReader, quickReaderOf } from "./quick-cells.js";
 import { innerOf, isColumnPrefix, needsColumns } from "./rows.js";
 
 /** An index counts the members of the table's header. */
 type FieldPlan = { readonly name: string; readonly shape: Shape } & (
-  | { readonly kind: "cell"; readonly index: number }
+  | { readonly kind: "cell"; readonly index: number; readonly read: QuickReader | undefined }
   | { readonly kind: "object"; readonly fields: readonly FieldPlan[] }
   | { readonly kind: "other"; readonly indexes: readonly number[] }
 );
@@ -47,7 +48,7 @@ export class RowPlan {
         const cell = row.valueAt(field.index);
         if (!cell) continue;
         object ??= {};
-        value = binder.value(cell, field.shape);
+        value = field.read?.(cell as TextNode) ?? binder.value(cell, field.shape);
       } else if (field.kind === "object") {
         value = this.object(field.fields, row, binder);
       } else {
@@ -99,7 +100,9 @@ class Planner {
     if (hasOperators) return undefined;
     if (members.length === 1 && !isColumnPrefix(first)) {
       const isOneCell = !first.isItem && first.place?.parts[0] === undefined && !needsColumns(shape);
-      return isOneCell ? { kind: "cell", name, shape, index: this.indexOf(first) } : undefined;
+      return isOneCell
+        ? { kind: "cell", name, shape, index: this.indexOf(first), read: quickReaderOf(shape) }
+        : undefined;
     }
     const inner = members.every(isColumnPrefix) ? members.map(innerOf) : undefined;
     const fields = inner?.some((each) => this.options.ignores?.(each.name)) === false && this.fields(inner, shape);

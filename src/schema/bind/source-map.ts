@@ -50,6 +50,7 @@ export function rangeOfValue({ node, members: [member] }: TracedValue, atName = 
   if (!isGroup(node)) return node;
   // In a table the name is in the header, which does not show the row.
   if (member && placeOf(member)) return firstCellOf(node);
+  if (node.keyName !== undefined) return headOf(node);
   return (node.members.length === 0 ? node.text : undefined) ?? member ?? headOf(node);
 }
 
@@ -73,7 +74,7 @@ const namesIn = oncePer(({ members }: GroupNode) => {
 /** Returns the range of an object's opening bracket or tag, so that a diagnostic does not underline a whole file. */
 export function headOf(node: Node): SourceRange {
   if (!isGroup(node)) return node;
-  if (node.keyName !== undefined) return node.source.range(node.start, node.end);
+  if (node.keyName !== undefined) return node;
   const { source, start, tag = "" } = node;
   // An INI section is returned whole. The root of an INI file has no header, so it gets an empty range at its start.
   if (node.rules.nestsAtDots) return source.text[start] === "[" ? node : source.range(start);
