@@ -14,6 +14,8 @@ const HAS_FLAGS = process.versions.v8.startsWith("11.3.");
 
 /** A larger build is fastest with V8's usual flags. */
 const MAX_SMALL_BYTES = 3e6;
+/** A table holds several times as many values as JSON of its size, and `update` is not called while one is read. */
+const MAX_SMALL_FILE_BYTES = 1e6;
 /** Opening a file and baking a record for it costs about as much as reading this many bytes more. */
 const BYTES_PER_FILE = 500;
 const SAMPLED_FILES = 16;
@@ -32,8 +34,10 @@ export class Optimiser {
   readonly start = (files: readonly string[], absolute: (file: string) => string): void => {
     const step = Math.ceil(files.length / SAMPLED_FILES);
     let bytes = files.length * BYTES_PER_FILE;
-    for (let at = 0; at < files.length && bytes < MAX_SMALL_BYTES; at += step)
-      bytes += step * sizeOf(absolute(files[at] as string));
+    for (let at = 0; at < files.length && bytes < MAX_SMALL_BYTES; at += step) {
+      const size = sizeOf(absolute(files[at] as string));
+      bytes += size > MAX_SMALL_FILE_BYTES ? MAX_SMALL_BYTES : step * size;
+    }
     this.startedAt = uptimeMs();
     this.choose(bytes < MAX_SMALL_BYTES ? "short" : "usual");
   };
