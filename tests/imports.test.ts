@@ -26,8 +26,9 @@ const MAY_IMPORT = {
   adopt: REPO,
   bake: REPO,
   server: TOOLS,
+  lsp: ["bake", "edit", "analysis", "tree", ...REPO],
   studio: ["rpc", "tree", ...RUNTIME],
-  cli: ["server", ...TOOLS],
+  cli: ["server", "lsp", ...TOOLS],
 };
 
 const source = join(PACKAGE, "src");

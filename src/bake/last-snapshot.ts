@@ -2,11 +2,20 @@
 import type { ProjectSnapshot } from "../repo/snapshot.js";
 import { restoreCatalogs } from "../repo/stored-catalogs.js";
 import { Cache } from "./cache.js";
+import type { StoredPlan } from "./plan.js";
+
+export interface BuildSnapshot extends ProjectSnapshot {
+  readonly plan: StoredPlan | undefined;
+  /** The hash of the layout with which each type's assets were encoded. */
+  readonly layoutHashes: ReadonlyMap<string, string>;
+}
 
 /** Returns undefined if the build without a target has no usable cache. */
-export function lastSnapshot(root: string): ProjectSnapshot | undefined {
+export function lastSnapshot(root: string): BuildSnapshot | undefined {
   const cache = Cache.read(root);
   const lastRun = cache?.lastRun();
   const state = cache?.state();
-  return lastRun && state && { seen: lastRun.inputs, catalogs: restoreCatalogs(state.catalogs) };
+  if (!lastRun || !state) return undefined;
+  const layoutHashes = new Map(state.packsByType.map(([type, { layoutHash }]) => [type, layoutHash]));
+  return { seen: lastRun.inputs, catalogs: restoreCatalogs(state.catalogs), plan: state.plan, layoutHashes };
 }

@@ -9,6 +9,7 @@ import type { NewFlags } from "./edit.js";
 import type { GraphFlags } from "./graph.js";
 import type { LiveFlags } from "./live.js";
 import type { LsFlags } from "./ls.js";
+import type { LspFlags } from "./lsp.js";
 import { type CommonFlags, reportFailure } from "./report.js";
 import type { RunFlags } from "./run.js";
 import type { StudioFlags } from "./studio.js";
@@ -315,6 +316,13 @@ command(
   ["bake docs > scripting.md"],
   async (flags) => (await import("./docs.js")).docs(flags),
 );
+
+command<LspFlags>("lsp", "serve a text editor, over standard input and output", ["bake lsp"], async (flags) =>
+  (await import("./lsp.js")).lsp(flags),
+)
+  .option("--stdio", "accepted for editors that pass it, and changes nothing")
+  .addOption(new Option("--clientProcessId <number>").hideHelp())
+  .addOption(new Option("--child").hideHelp());
 
 command("clean", "remove the build and the cache, but not the lock", ["bake clean"], async (flags) =>
   (await import("./clean.js")).clean(flags),

@@ -54,7 +54,7 @@ export function formatAnnotation(diagnostic: Diagnostic, fromRoot: (file: string
   return `::${severity} ${where}::${data([heading, ...notes.map(formatNote)].join("\n"))}`;
 }
 
-function formatNote(note: Note): string {
+export function formatNote(note: Note): string {
   return note.file === undefined ? note.message : `${note.message} (${formatPosition(note as Position)})`;
 }
 

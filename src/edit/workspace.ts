@@ -5,6 +5,7 @@ import { addressOf, findRecord } from "../analysis/find.js";
 import { type Diagnostic, isError } from "../diagnostics/diagnostic.js";
 import { digestOf } from "../files/digest.js";
 import type { Disk } from "../files/disk.js";
+import type { FileSystem } from "../files/file-system.js";
 import type { FileChange } from "../files/journal/plan.js";
 import { areSameBytes } from "../files/journal/states.js";
 import { withFolders } from "../files/overlay.js";
@@ -50,6 +51,17 @@ export interface ApplyOptions {
   readonly onSaved?: (changes: readonly EditedFile[]) => void;
 }
 
+/** A text editor, which has files of its own that are not saved, and which makes a previewed edit itself. */
+export interface EditorHost {
+  /** The files as the editor has them. */
+  readonly files: FileSystem;
+  /** Brings the project up to date with its recorder, as `Project.load` does. */
+  load(project: Project): Promise<unknown>;
+}
+
+/** The part of a workspace that writes nothing. */
+export type PreviewWorkspace = Pick<Workspace, "project" | "reload" | "preview">;
+
 /** A workspace runs one call at a time, in order. A call that throws an `EditError` has changed nothing. */
 export class Workspace {
   readonly project: Project;
@@ -65,15 +77,23 @@ export class Workspace {
   private constructor(
     private readonly disk: Disk,
     known: ProjectSnapshot | undefined,
+    private readonly host?: EditorHost,
   ) {
     this.gate = new EditGate(disk.root);
-    this.transaction = new Transaction(disk, (file) => sourcesOfFile(this.project.setup, file));
+    this.transaction = new Transaction(host?.files ?? disk, (file) => sourcesOfFile(this.project.setup, file));
     this.project = new Project(disk.root, new Recorder(this.transaction, known?.seen), known?.catalogs);
   }
 
   static async open(disk: Disk, known?: ProjectSnapshot): Promise<Workspace> {
     const workspace = new Workspace(disk, known);
     await workspace.reload();
+    return workspace;
+  }
+
+  /** Returns a workspace over an editor's files, which has read nothing until `reload` is called. */
+  static forEditor(disk: Disk, known: ProjectSnapshot | undefined, host: EditorHost): PreviewWorkspace {
+    const workspace = new Workspace(disk, known, host);
+    workspace.isWatched = true;
     return workspace;
   }
 
@@ -236,7 +256,7 @@ export class Workspace {
 
   private editedFiles(): EditedFile[] {
     const { transaction } = this;
-    const saved = savedBytesReader(this.disk);
+    const saved = savedBytesReader(transaction.base);
     return Array.from(transaction.unsaved, ([file, after]) => ({
       file,
       after,
@@ -248,11 +268,12 @@ export class Workspace {
 
   /** Refreshes once no edit is half made. After an edit of several files, it looks at all of them. */
   private async catchUp(files?: readonly string[]): Promise<void> {
-    await this.refresh((await this.gate.pass()) ? undefined : files);
+    // The gate writes files when it recovers an edit, which a workspace for an editor must never do.
+    await this.refresh(!this.host && (await this.gate.pass()) ? undefined : files);
   }
 
   private async refresh(files?: readonly string[]): Promise<void> {
     this.project.recorder.refresh(files && new Set(files.flatMap(withFolders)));
-    await this.project.load();
+    await (this.host?.load(this.project) ?? this.project.load());
   }
 }

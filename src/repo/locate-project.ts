@@ -16,7 +16,7 @@ export function locateProject(folder: string): string {
   return realpathSync(root);
 }
 
-function projectAbove(folder: string): string | undefined {
+export function projectAbove(folder: string): string | undefined {
   if (existsSync(join(folder, PROJECT_FILE))) return folder;
   return folder === dirname(folder) ? undefined : projectAbove(dirname(folder));
 }

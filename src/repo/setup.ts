@@ -77,6 +77,8 @@ export interface Setup {
   readonly kinds: ReadonlyMap<string, AssetKind>;
   readonly checks: readonly Plugin<Check>[];
   readonly plugins: readonly (Plugin<Importer> | Plugin<Transform> | Plugin<Check>)[];
+  /** The paths of the plugins' modules, which Node reads from the disk itself. */
+  readonly pluginCode: ReadonlySet<string>;
   readonly diagnostics: readonly Diagnostic[];
   /** The files that the setup was made from, and those that were looked for and missing. */
   readonly reads: ReadonlySet<string>;
@@ -96,7 +98,7 @@ export async function loadSetup(root: string, recorder: Recorder, targetName?: s
     return { file, schemas: new Schemas(root, requests, (path) => readOrFail(recorder, path), report) };
   });
 
-  const { importers, transforms, checks, plugins } = await loadPlugins(root, file, recorder, reads, report);
+  const { importers, transforms, checks, plugins, pluginCode } = await loadPlugins(root, file, recorder, reads, report);
 
   const packages = new Packages(root, file);
   const shapes = new Map(Object.keys(file.types).map((name, i) => [name, schemas.loaded[i]?.shape]));
@@ -120,6 +122,7 @@ export async function loadSetup(root: string, recorder: Recorder, targetName?: s
     scripts,
     checks,
     plugins,
+    pluginCode,
     diagnostics: adjustSchemaWarnings(diagnostics, types),
     reads,
   };

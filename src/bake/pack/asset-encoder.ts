@@ -22,6 +22,13 @@ export interface EncodedType {
 
 const MAX_BUFFER_BYTES = 2 ** 20;
 
+/** Returns the error for a value that the encoder refused. Any other cause is thrown again. */
+export function encodingError(cause: unknown): PathDiagnostic {
+  if (!(cause instanceof TypeMismatchError)) throw cause;
+  const { path, expected } = cause;
+  return { code: "wrong-type", path, message: `${subjectOf(path)} cannot be baked: it must be ${expected}` };
+}
+
 export class AssetEncoder implements AssetSink {
   readonly types: ReadonlyMap<string, EncodedType>;
   private readonly encoder: Encoder;
@@ -56,10 +63,8 @@ export class AssetEncoder implements AssetSink {
       if (value !== undefined) encoded.depth = Math.max(encoded.depth, this.encoder.depth);
       return undefined;
     } catch (cause) {
-      if (!(cause instanceof TypeMismatchError)) throw cause;
       encoded.blobs.set(key, undefined);
-      const { path, expected } = cause;
-      return { code: "wrong-type", path, message: `${subjectOf(path)} cannot be baked: it must be ${expected}` };
+      return encodingError(cause);
     }
   }
 

@@ -17,6 +17,7 @@ export interface ConfiguredPlugins {
   readonly checks: readonly Plugin<Check>[];
   /** All the importers, transforms and checks together. */
   readonly plugins: Setup["plugins"];
+  readonly pluginCode: Setup["pluginCode"];
 }
 
 /** Loads the plugins, and adds the paths of their modules to `reads`. */
@@ -27,10 +28,11 @@ export async function loadPlugins(
   reads: Set<string>,
   report: Report,
 ): Promise<ConfiguredPlugins> {
+  const pluginCode = new Set<string>();
   const load = async <Main extends Importer | Transform | Check>(written: string, ...at: Path) => {
     const path = projectPath(root, written);
     const [parts, read] = recorder.track(() => findPluginCode(root, path, recorder));
-    for (const each of read) reads.add(each);
+    for (const each of read) for (const paths of [reads, pluginCode]) paths.add(each);
     const range = () => file.rangeOf(...at);
     const plugin = await Plugin.load<Main>(root, path, parts, recorder, range, { mayUseThread: true });
     if (plugin.loadError) report(plugin.loadError);
@@ -52,5 +54,5 @@ export async function loadPlugins(
   const checks: Plugin<Check>[] = [];
   for (const [index, module] of file.checks.entries()) checks.push(await load(module, "checks", index));
   const plugins = [...importers.map(([, plugin]) => plugin), ...transforms.values(), ...checks];
-  return { importers, transforms, checks, plugins };
+  return { importers, transforms, checks, plugins, pluginCode };
 }

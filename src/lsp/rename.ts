@@ -1,0 +1,64 @@
+// Answers a rename with the edits and moves that it needs, in every project that has the renamed thing.
+import type * as lsp from "vscode-languageserver";
+import { LSPErrorCodes, ResponseError } from "vscode-languageserver";
+import { addressOf } from "../analysis/find.js";
+import { asFailure } from "../diagnostics/failure.js";
+import { formatPosition } from "../diagnostics/print.js";
+import { writtenName } from "../edit/aliases.js";
+import { EditError } from "../edit/edit-error.js";
+import { readText } from "../repo/sources/read-source.js";
+import { cursorAt } from "./cursor.js";
+import { type ProjectTarget, targetsAt } from "./navigation.js";
+import type { RequestAnswer } from "./text-requests.js";
+import { EditorLimitError, WorkspaceEditBuilder } from "./workspace-edit.js";
+
+/** How many of the errors behind a refusal are named. */
+const MAX_CAUSES = 3;
+
+export const prepareRename: RequestAnswer<lsp.PrepareRenameParams, lsp.PrepareRenameResult | null> = (
+  params,
+  state,
+) => {
+  const cursor = cursorAt(state, params);
+  const name = cursor?.service.nameAt(cursor.offset);
+  if (!cursor || !name || name.target.kind === "file") return null;
+  const { source } = cursor.service;
+  const { range, target } = name;
+  // A reference may be written with a prefix or in another case, and what is renamed is the key.
+  const placeholder =
+    target.kind === "asset" ? writtenName(target.asset.entry) : source.text.slice(range.start, range.end);
+  return { range: cursor.view.rangeIn(source, range), placeholder };
+};
+
+export const rename: RequestAnswer<lsp.RenameParams, lsp.WorkspaceEdit | null> = async (params, state, client) => {
+  const targets = targetsAt(state, params);
+  if (targets.length === 0) return null;
+  const edit = new WorkspaceEditBuilder(client);
+  try {
+    for (const target of targets) await addRename(edit, target, params.newName);
+    return edit.build();
+  } catch (cause) {
+    const refusal = cause instanceof EditError ? cause : asFailure(cause);
+    if (!refusal) throw cause;
+    const causes = refusal.diagnostics.slice(0, MAX_CAUSES).map((each) => `${formatPosition(each)}: ${each.message}`);
+    const isForCommand = cause instanceof EditorLimitError && targets[0]?.target.kind === "asset";
+    const reason = isForCommand ? `${refusal.message}; save your files, and use \`bake rename\`` : refusal.message;
+    throw new ResponseError(LSPErrorCodes.RequestFailed, [reason, ...causes].join("\n"));
+  }
+};
+
+async function addRename(edit: WorkspaceEditBuilder, { view, target }: ProjectTarget, name: string): Promise<void> {
+  if (target.kind === "file") throw new EditError("a linked file cannot be renamed from here");
+  if (target.kind === "asset") {
+    const command = { op: "rename", id: addressOf(target.asset), key: name } as const;
+    edit.addChanges(view, await view.served.workspace.preview([command]));
+    return;
+  }
+  const editsByFile = target.rename(name);
+  if (typeof editsByFile === "string") throw new EditError(editsByFile);
+  for (const [file, edits] of editsByFile) {
+    const source = readText(file, view.project.recorder, () => {});
+    if (!source) throw new EditError(`${file} cannot be read`);
+    edit.addEdits(view, source, edits);
+  }
+}
