@@ -56,8 +56,10 @@ function blocksOf(outputs) {
 }
 
 function asFunction({ path, text }) {
-  // An importer takes each value once, so it would miss one that is assigned later.
-  if (text.includes("__esm(")) throw new Error(`${path} has a module that starts late, since something requires it`);
+  // An importer takes each value once, so it would miss one that is assigned later. A library's module may start late
+  // if no other chunk uses it, as the language server's types do.
+  if (/__esm\(\{\s*"src\//.test(text) || /\binit_/.test(EXPORT.exec(text)?.[1]))
+    throw new Error(`${path} has a module that starts late, since something requires it`);
   const body = text
     .replace(IMPORT, (_, names, from) =>
       importOf(names, from.startsWith("./") ? `loadChunk("${from.slice(2)}")` : `require("${from}")`),

@@ -1,11 +1,12 @@
 // Chooses the `TextService` for a file. Each kind of text has one line here.
 import type { Project } from "../../repo/project.js";
+import { scriptServiceOf } from "./scripts/script-service.js";
 import type { TextService } from "./text-service.js";
 
 /** Returns the file's service if the file is of one kind. It must not use the setup unless `project.isPrepared`. */
 type ServiceFinder = (project: Project, file: string) => TextService | undefined;
 
-const FINDERS: readonly ServiceFinder[] = [];
+const FINDERS: readonly ServiceFinder[] = [scriptServiceOf];
 
 /**
  * Returns undefined for a file about which the project knows nothing. While bake.json is broken the project is not
