@@ -11,7 +11,7 @@ export interface TextService {
   completionsAt(offset: number): Completions;
   hoverAt(offset: number): Hover | undefined;
   /** Returns the parameters of the call that the offset is in. */
-  signatureAt?(offset: number): Signature | undefined;
+  signatureAt?(offset: number): CallSignature | undefined;
   /** Returns the name at the offset, and what it stands for. */
   nameAt(offset: number): Name | undefined;
   symbols(): FileSymbol[];
@@ -44,7 +44,7 @@ export interface Hover {
   readonly parts: readonly { readonly text: string; readonly isCode?: boolean }[];
 }
 
-export interface Signature {
+export interface CallSignature {
   readonly label: string;
   /** The range of each parameter in the label. */
   readonly parameters: readonly Range[];

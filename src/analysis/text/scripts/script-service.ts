@@ -6,7 +6,7 @@ import { readText } from "../../../repo/sources/read-source.js";
 import { isWord } from "../../../script/outline/names.js";
 import { descriptionOf } from "../../../script/syntax/tree.js";
 import { type AssetEntry, addressOf } from "../../find.js";
-import type { Completions, FileSymbol, Hover, InlayHint, Name, Signature, TextService } from "../text-service.js";
+import type { CallSignature, Completions, FileSymbol, Hover, InlayHint, Name, TextService } from "../text-service.js";
 import { type Occurrence, type ScriptSyntax, syntaxOf } from "./checked-script.js";
 import { completionsIn } from "./completions.js";
 import { Cursor, isString } from "./cursor.js";
@@ -56,19 +56,21 @@ class ScriptService implements TextService {
     return parts.length > 0 ? { range, parts } : undefined;
   }
 
-  signatureAt(offset: number): Signature | undefined {
+  signatureAt(offset: number): CallSignature | undefined {
     const scope = this.scopeAt(offset);
     const { cursor } = scope;
     for (const open of cursor.isInComment ? [] : cursor.openBrackets()) {
       if (["Function", "Event"].includes(cursor.text(open - 2))) return undefined;
       const callee = scope.calleeBefore(open);
       const { name, position, unnamedBefore } = cursor.argumentIn(open);
-      const signatures = (callee ? this.describe(callee) : []).map(({ heading, parameters = [], help }): Signature => {
-        const byPosition = position === unnamedBefore ? position : -1;
-        const index = name === undefined ? byPosition : parameters.findIndex((each) => each.name === name);
-        const ranges = parameters.map(({ start, end }) => ({ start, end }));
-        return { label: heading, parameters: ranges, activeParameter: parameters[index] ? index : undefined, help };
-      });
+      const signatures = (callee ? this.describe(callee) : []).map(
+        ({ heading, parameters = [], help }): CallSignature => {
+          const byPosition = position === unnamedBefore ? position : -1;
+          const index = name === undefined ? byPosition : parameters.findIndex((each) => each.name === name);
+          const ranges = parameters.map(({ start, end }) => ({ start, end }));
+          return { label: heading, parameters: ranges, activeParameter: parameters[index] ? index : undefined, help };
+        },
+      );
       const best = signatures.find(({ activeParameter }) => activeParameter !== undefined) ?? signatures[0];
       if (best) return best;
     }
