@@ -1,6 +1,7 @@
-// A table of 300,000 cells, against the same records as JSON.
+// A table of 300,000 cells, against the same records as JSON, and against a library that only reads it.
 import { join } from "node:path";
-import { coldBake, race, row } from "./measure.js";
+import ExcelJS from "exceljs";
+import { coldBake, PACKAGE, race, row, run } from "./measure.js";
 import { keyOf, object, projectFiles, UNIT_SCHEMA, unit, writeFiles } from "./records.js";
 
 const ROWS = 25_000;
@@ -29,11 +30,30 @@ function writeProject(folder, source, content) {
   return folder;
 }
 
+/** exceljs writes a workbook as Excel does, with shared strings. */
+async function workbookOf(rows) {
+  const workbook = new ExcelJS.Workbook();
+  workbook.addWorksheet("Units").addRows(rows);
+  return Buffer.from(await workbook.xlsx.writeBuffer());
+}
+
+function readWithExceljs(file) {
+  const script = 'new (require("exceljs").Workbook)().xlsx.readFile(process.argv[1])';
+  return { work: () => run(PACKAGE, process.execPath, "-e", script, file) };
+}
+
 export async function tables(scratch) {
   const records = Array.from({ length: ROWS }, (_, index) => record(index));
   const lines = rowsOf(records).map((cells) => cells.map((cell) => (/,/.test(cell) ? `"${cell}"` : cell)).join(","));
   const json = writeProject(join(scratch, "json"), { files: "units.json", records: "/*", key: "id" }, records);
   const csv = writeProject(join(scratch, "csv"), { files: "units.csv", key: "id" }, `${lines.join("\r\n")}\r\n`);
-  const times = await race({ json: coldBake(json), csv: coldBake(csv) });
+  const xlsx = writeProject(
+    join(scratch, "xlsx"),
+    { files: "units.xlsx", key: "id" },
+    await workbookOf(rowsOf(records)),
+  );
+  const exceljs = readWithExceljs(join(xlsx, "units.xlsx"));
+  const times = await race({ json: coldBake(json), csv: coldBake(csv), xlsx: coldBake(xlsx), exceljs });
   row("Cold build, 300,000 cells of CSV", times.csv, "bake on JSON", times.json, 1.5);
+  row("Cold build, 300,000 cells of XLSX", times.xlsx, "exceljs, reading only", times.exceljs, 1);
 }
