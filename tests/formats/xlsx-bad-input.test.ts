@@ -46,6 +46,7 @@ test.each([
   [`it lacks the part ${SHEET}`, withPart(SHEET, undefined)],
   ["it lacks the part xl/styles.xml", withPart("xl/styles.xml", undefined)],
   ["is never closed", withPart(SHEET, partsOf(GOOD)[SHEET].slice(0, -40))],
+  ["the sheet S is incomplete", withPart(SHEET, partsOf(GOOD)[SHEET].slice(0, -5))],
   ["fails its checksum", withDirectoryField(16, 1)],
   ["S!A1 does not hold the type of value", withRows('<row><c t="s"><v>99</v></c></row>')],
   ["S!B1 does not hold the type of value", withRows("<row><c/><c><v>1,5</v></c></row>")],

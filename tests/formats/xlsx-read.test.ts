@@ -102,6 +102,7 @@ describe("numbers, dates and formulas", () => {
   test("a formula is its cached value, without noise", () => {
     const row = [0.1 + 0.2, 0, "", "a\nb", false, undefined].map((value) => ({ formula: "X9", value }));
     row.push({ formula: "1/0", error: "#DIV/0!" }, { formula: '<f t="shared" si="0"/>', value: 4 });
+    row.push({ formula: '<f t="array" ref="I1:J1">X9:Y9</f>', value: 1 }, 0.1 + 0.2);
     expect(read(workbook({ S: [row] }))).toEqual({
       A1: "number 0.3",
       B1: "number 0",
@@ -110,6 +111,8 @@ describe("numbers, dates and formulas", () => {
       F1: "this cell's formula has never been calculated",
       G1: "this cell shows the error #DIV/0!",
       H1: "number 4",
+      I1: "number 1",
+      J1: "number 0.3",
     });
   });
 });

@@ -18,38 +18,44 @@ export interface PartElement extends Range {
 
 /** A cell's text writes a character that XML cannot hold as `_x000D_`. */
 const CHARACTER_ESCAPE = /_x([\da-fA-F]{4})_/g;
-const patterns = new Map<string, RegExp>();
 const entities = new Entities();
 
-function patternOf(source: string, flags = ""): RegExp {
-  return patterns.get(source) ?? (patterns.set(source, new RegExp(source, flags)).get(source) as RegExp);
+const startTagPattern = cached(
+  (names) => new RegExp(`<([\\w.-]+:)?(${names})(?=[\\s/>])[^<>"']*(?:(?:"[^"<]*"|'[^'<]*')[^<>"']*)*>`, "g"),
+);
+/** Matches a start tag up to an attribute's value. It steps over whole attributes, since a value may look like one. */
+const attributePattern = cached(
+  (name) => new RegExp(`^(<\\S+(?:\\s+[^\\s=]+\\s*=\\s*(?:"[^"]*"|'[^']*'))*?)\\s+${name}\\s*=\\s*("[^"]*"|'[^']*')`),
+);
+
+function cached(patternOf: (name: string) => RegExp): (name: string) => RegExp {
+  const patterns = new Map<string, RegExp>();
+  return (name) => patterns.get(name) ?? (patterns.set(name, patternOf(name)).get(name) as RegExp);
 }
 
 /** Returns the first element from an offset on. `names` may give several, as in `row|c`. */
 export function findElement(xml: string, names: string, from = 0): PartElement | undefined {
-  const pattern = patternOf(`<([\\w.-]+:)?(${names})(?=[\\s/>])(?:[^<>"']|"[^"<]*"|'[^'<]*')*>`, "g");
+  const pattern = startTagPattern(names);
   pattern.lastIndex = from;
   const match = pattern.exec(xml);
   if (!match) return undefined;
   const { 0: startTag, 1: prefix = "", 2: name = "", index: start } = match;
   const opened = start + startTag.length;
   if (startTag.endsWith("/>")) return { prefix, name, startTag, content: "", start, end: opened };
-  const endTag = patternOf(`</(?:[\\w.-]+:)?${name}\\s*>`, "g");
-  endTag.lastIndex = opened;
-  const closed = endTag.exec(xml)?.index;
-  if (closed === undefined) throw damaged(`an element <${name}> is never closed`);
-  return { prefix, name, startTag, content: xml.slice(opened, closed), start, end: endTag.lastIndex };
+  const endTag = `</${prefix}${name}`;
+  for (let closed = xml.indexOf(endTag, opened); closed >= 0; closed = xml.indexOf(endTag, closed + 1)) {
+    const end = xml.indexOf(">", closed) + 1;
+    if (end === 0) break;
+    if (xml.slice(closed + endTag.length, end - 1).trim() === "")
+      return { prefix, name, startTag, content: xml.slice(opened, closed), start, end };
+  }
+  throw damaged(`an element <${name}> is never closed`);
 }
 
 export function findElements(xml: string, names: string, from = 0): PartElement[] {
   const found: PartElement[] = [];
   for (let each = findElement(xml, names, from); each; each = findElement(xml, names, each.end)) found.push(each);
   return found;
-}
-
-/** Matches a start tag up to an attribute's value. It steps over whole attributes, since a value may look like one. */
-function attributePattern(name: string): RegExp {
-  return patternOf(`^(<\\S+(?:\\s+[^\\s=]+\\s*=\\s*(?:"[^"]*"|'[^']*'))*?)\\s+${name}\\s*=\\s*("[^"]*"|'[^']*')`);
 }
 
 /** `name` is a pattern, so that it can allow for a prefix. */

@@ -38,7 +38,7 @@ const BUILT_IN: readonly (readonly [first: number, last: number, code: string])[
   [81, 81, "d"],
 ];
 /** The parts of a code that show no part of the number: literal text, padding, colours, conditions and locales. */
-const DECORATION = /"[^"]*"|[\\_*].|\[(?![hms]+\])[^\]]*\]|general|g\/\p{L}+|standard|(?<=[\d#?.])e[+-]/giu;
+const DECORATION = /"[^"]*"|[\\_*].|\[(?![hms]+\])[^\]]*\]|general|g\/[^;]*|standard|(?<=[\d#?.])e[+-]/gi;
 /** Excel shows and compares this many digits. Any further digits of a formula's result are noise. */
 export const EXCEL_DIGITS = 15;
 

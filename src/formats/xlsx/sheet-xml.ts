@@ -33,8 +33,8 @@ export class SheetXml {
     readonly name: string,
     readonly xml: string,
   ) {
-    const data = findElement(xml, "worksheet") && findElement(xml, "sheetData");
-    if (!data) throw damaged(`the sheet ${name} has no list of rows`);
+    const data = findElement(xml, "sheetData");
+    if (!data || !/worksheet\s*>$/.test(xml.trimEnd().slice(-100))) throw damaged(`the sheet ${name} is incomplete`);
     this.data = data;
   }
 

@@ -18,7 +18,7 @@ export const MERGED_MARK = "^";
 export const HEADING = /^(hidden )?(unread )?sheet (".*")$/s;
 
 const NUMBER_TEXT = /^-?\d+(?:\.\d+)?(?:e[+-]\d+|%)?$/;
-const NEEDS_QUOTES = /^["#=^@\s]|\s$| \||\p{Cc}|^$/u;
+const NEEDS_QUOTES = /^["#=^@\s]|\s$| \||[^ -~\xa0-\uffff]|^$/;
 const QUOTED = /"[^"\\]*(?:\\.[^"\\]*)*"/sy;
 /** A run of more empty cells than this is not written out. */
 const LONGEST_GAP = 8;
