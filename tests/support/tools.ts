@@ -24,6 +24,7 @@ export const TOOLS = {
   "git-lfs": onPath("git-lfs"),
   ninja: onPath("ninja"),
   make: onPath("make"),
+  libreoffice: onPath("soffice"),
   corpora: corpora && existsSync(corpora) ? corpora : undefined,
 };
 
