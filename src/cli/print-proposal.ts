@@ -30,12 +30,12 @@ function filesOf({ sources }: TypeSummary): string {
 }
 
 function layoutOf({ type: { collections, roles }, schema }: TypeSummary): string {
-  const [{ path, listedIn }] = collections as [Collection];
+  const [{ file, path, listedIn }] = collections as [Collection];
   const parts = [
     typeof listedIn === "string"
       ? `listed in [${listedIn}]`
       : path.length > 0
-        ? `records at ${toPointer(path)}`
+        ? `records ${file.sheet ? "in rows" : `at ${toPointer(path)}`}`
         : "one asset a file",
     roles.key && `by ${roles.key.value}`,
     roles.extends && `parent in ${roles.extends.value}`,

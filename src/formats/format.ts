@@ -5,6 +5,7 @@ import type { SourceText } from "../diagnostics/source-text.js";
 import type { BindingRules } from "./binding-rules.js";
 import type { Node, ReadOptions } from "./document.js";
 import type { Editor } from "./edit.js";
+import type { Grid } from "./table/grid.js";
 
 export interface Format {
   /** The format's name in bake.json, which is also its file extension. */
@@ -41,6 +42,8 @@ export interface Format {
   recognises(text: string): boolean;
   /** Reports what is wrong with the text, and returns as much of the document as could be read. */
   read(source: SourceText, report: Report, options: ReadOptions): Node | undefined;
+  /** Reads a table as rows and cells, with no regard to its header. Reports what is wrong with the text. */
+  readGrid?(source: SourceText, report: Report, options: ReadOptions): Grid | undefined;
   /** Returns what can be recovered from a text for which `read` returned nothing. A build never calls this. */
   readDamaged?(source: SourceText): Node | undefined;
   /**

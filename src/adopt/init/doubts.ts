@@ -11,6 +11,7 @@ import { directiveIn } from "./read-options.js";
 import { placeOf } from "./records.js";
 import { encodingSampleOf } from "./sources.js";
 import type { ContentFile } from "./survey.js";
+import { doubtsOfTables } from "./table-types.js";
 
 /** One file may read well in a code page that garbles the next, so several are quoted. */
 const MAX_ENCODING_SAMPLES = 4;
@@ -23,6 +24,7 @@ export function doubtsOfFiles(files: readonly ContentFile[], { unbaked }: FoundT
   const parts = groupBy([...unbaked.values()].flat(), ({ name }) => name);
   return [
     ...skippedLinesIn(files),
+    ...doubtsOfTables(files),
     ...Array.from(parts, ([name, same]) => {
       const places = either(
         same.map(({ range }) => placeOf(range)),

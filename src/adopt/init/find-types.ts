@@ -11,6 +11,7 @@ import { areAlike, countFields, profileOf } from "./records.js";
 import { withRoles } from "./roles.js";
 import { type FileSplit, headerParentsOf, isMetadata, splitFile } from "./split.js";
 import type { ContentFile } from "./survey.js";
+import { findTableTypes } from "./table-types.js";
 import { divideByTags } from "./tags.js";
 import { separateVariants } from "./variants.js";
 import { isGeneric } from "./words.js";
@@ -32,8 +33,13 @@ export interface FoundTypes {
   readonly refused: readonly Collection[];
 }
 
-export function findTypes(files: readonly ContentFile[]): FoundTypes {
-  const mentions = new Mentions(files);
+export function findTypes(all: readonly ContentFile[]): FoundTypes {
+  const mentions = new Mentions(all);
+  const files = all.filter(({ sheet }) => !sheet);
+  const tableTypes = findTableTypes(
+    all.filter(({ sheet }) => sheet),
+    mentions,
+  );
   const splits = splitFiles(files);
   const collections = divideByTags([...splits.values()].flatMap((split) => split.collections));
   const hasOnlyCollections = ({ file }: Collection) => splits.get(file)?.rest.every(({ name }) => isMetadata(name));
@@ -68,7 +74,7 @@ export function findTypes(files: readonly ContentFile[]): FoundTypes {
   const refused = [...splits]
     .flatMap(([file, split]) => (unbaked.has(file) ? [] : split.collections))
     .filter(hasOnlyCollections);
-  return { types: [...types, ...wholeTypes], unbaked, mentions, withSharedKeys, refused };
+  return { types: [...types, ...wholeTypes, ...tableTypes], unbaked, mentions, withSharedKeys, refused };
 }
 
 function splitFiles(files: readonly ContentFile[]): Map<ContentFile, FileSplit> {

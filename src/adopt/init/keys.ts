@@ -77,7 +77,7 @@ export function keyedPartOf(collections: readonly Collection[]): Collection[] {
   return recordsOf(part).length > recordsOf(collections).length / 2 ? part : [];
 }
 
-function couldBeKey(value: string): boolean {
+export function couldBeKey(value: string): boolean {
   return value !== "" && !/\n|^-?\d*\.\d+$|^(true|false)$/.test(value);
 }
 

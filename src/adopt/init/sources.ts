@@ -13,6 +13,7 @@ import { type Collection, commonFolder, Explained, type ProposedType, pathsOf } 
 import { canRead, type NeededOption } from "./read-options.js";
 import { placeOf } from "./records.js";
 import type { ContentFile } from "./survey.js";
+import { tableOptionsOf, tableSettingsOf } from "./table-types.js";
 import { namesAKind } from "./words.js";
 
 /** A source as it goes into bake.json, in which any value may be `Explained`. */
@@ -33,7 +34,7 @@ export function sourcesOf(type: ProposedType, globs: GlobWriter, siblings: reado
       ...readOptionsOf(files),
       ...selectionOf(collections),
       ...Object.fromEntries(Object.entries(type.roles).filter(([, role]) => role)),
-      ...repeatOptionsOf(collections),
+      ...(files[0]?.sheet ? tableOptionsOf(collections) : repeatOptionsOf(collections)),
     };
   });
 }
@@ -42,9 +43,11 @@ export function sourcesOf(type: ProposedType, globs: GlobWriter, siblings: reado
 function dividedByOptions(collections: readonly Collection[]): Collection[][] {
   const usual = commonest(collections.flatMap(({ file }) => (file.isAscii ? [] : [file.encoding])));
   const hasOtherExtensions = collections.some(({ file }) => !formatOf(file.path));
-  const parts = groupBy(collections, ({ file, where, listedIn }) =>
-    JSON.stringify([hasOtherExtensions && file.format.name, file.isAscii ? usual : file.encoding, where, listedIn]),
-  );
+  const parts = groupBy(collections, (collection) => {
+    const { file, where, listedIn } = collection;
+    const [format, encoding] = [hasOtherExtensions && file.format.name, file.isAscii ? usual : file.encoding];
+    return JSON.stringify([format, encoding, where, listedIn, tableSettingsOf(collection, collections)]);
+  });
   return [...parts.values()].flatMap((part) => {
     const needs = needsOf(part.map(({ file }) => file));
     const isReadable = ({ file }: Collection) => {
@@ -107,14 +110,14 @@ export function encodingSampleOf({ document: { source } }: ContentFile): string 
 }
 
 function selectionOf(collections: readonly Collection[]): Record<string, unknown> {
-  const [{ path, where, listedIn }] = collections as [Collection];
+  const [{ file, path, where, listedIn }] = collections as [Collection];
   const [tag] = Object.keys(where ?? {});
   const listing =
     typeof listedIn === "string"
       ? `The section [${listedIn}] lists these sections by name. Their order in it is not baked.`
       : "These are the sections that no index lists, which may be of several kinds.";
   return {
-    ...(path.length > 0 && { records: toPointer(path) }),
+    ...(path.length > 0 && !file.sheet && { records: toPointer(path) }),
     ...(where && { where: new Explained(where, `Records with another ${quote(tag)} have other fields.`) }),
     ...(listedIn && { listedIn: new Explained(listedIn, listing) }),
   };

@@ -14,6 +14,7 @@ import { guessCodePages } from "./code-pages.js";
 import { commonest, groupBy } from "./collect.js";
 import { extensionOf, isJsonSchema, isNamedAsDocument, isToolSettings, whyNotContent } from "./not-content.js";
 import { type NeededOption, readWithFewestOptions } from "./read-options.js";
+import { readSheets, type SheetReading } from "./read-tables.js";
 
 export interface ContentFile {
   readonly path: string;
@@ -28,6 +29,8 @@ export interface ContentFile {
   readonly needs: readonly NeededOption[];
   /** The errors of the lines that are skipped. */
   readonly skipped: readonly Diagnostic[];
+  /** A table is listed once for each of its sheets, and `document` has the records of this one. */
+  readonly sheet?: SheetReading;
 }
 
 export interface LeftOutFile {
@@ -116,6 +119,14 @@ function readInto(
   const diagnostics: Diagnostic[] = [];
   const text = readText(path, recorder, (each) => diagnostics.push(each), { encoding, isWhole: true });
   if (!text) return survey.leftOut.push(unreadable(diagnostics.find(isError) as Diagnostic));
+  const isAsciiOnly = isAscii(recorder.read(path) as Uint8Array);
+  if (format.isTable) {
+    const before = survey.leftOut.length;
+    const sheets = readSheets(text, format, (each) => survey.leftOut.push(unreadable(each)));
+    for (const sheet of sheets)
+      survey.files.push({ ...file, document: sheet.document, isAscii: isAsciiOnly, needs: [], skipped: [], sheet });
+    return sheets.length > 0 || survey.leftOut.length > before || leaveOut("a table with no rows", true);
+  }
   const reading = readWithFewestOptions(text, format);
   const isMeantAsContent = formatOf(path) || format.recognises(text.text);
   if (!reading.document) return survey.leftOut.push(isMeantAsContent ? unreadable(reading.error) : inOtherFormat(path));
@@ -128,8 +139,7 @@ function readInto(
   if (hasNoDocument || (isEmpty && !formatOf(path) && document.kind !== "element")) return leaveOut("empty", false);
   if (isToolSettings(path, document)) return leaveOut("a tool's settings", false);
   if (isJsonSchema(path, document)) return survey.schemas.push(path);
-  const bytes = recorder.read(path) as Uint8Array;
-  return survey.files.push({ ...file, document, isAscii: isAscii(bytes), needs, skipped });
+  return survey.files.push({ ...file, document, isAscii: isAsciiOnly, needs, skipped });
 }
 
 function unreadable(error: Diagnostic): LeftOutFile {

@@ -35,6 +35,14 @@ export function isColumnPrefix(member: Member): boolean {
 
 /** Each of the members is the prefix of a column. */
 export function itemsOfRows(members: readonly Member[], shape: Shape): WrittenValue[] {
+  return itemsOfRuns(members, (member, index) => leadsToList(member, shape.item(index)));
+}
+
+/** `isInListOf` tells whether a member's column leads to a list inside the item at an index. */
+export function itemsOfRuns(
+  members: readonly Member[],
+  isInListOf: (member: Member, index: number) => boolean,
+): WrittenValue[] {
   const items: Run[] = [];
   const lastOfPart = new Map<number, Run>();
   for (const run of runsOf(members)) {
@@ -42,7 +50,7 @@ export function itemsOfRows(members: readonly Member[], shape: Shape): WrittenVa
     if (own.length === 0) continue;
     // A row that only has values for the lists of an item adds to that item, as it would to a record.
     const above = run.row > 0 ? (lastOfPart.get(run.part) ?? items.at(-1)) : undefined;
-    const isInList = (member: Member) => leadsToList(member, shape.item(items.length - 1));
+    const isInList = (member: Member) => isInListOf(member, items.length - 1);
     if (above && above.row < run.row && own.every(isInList) && !above.members.every(isInList)) {
       above.members.push(...run.members);
     } else {

@@ -108,7 +108,8 @@ export class Inference {
     const mayBeDecimal = texts.every(({ node }) => /^(-?\d+(,\d+)?)?$/.test(node.text)) && lists.length === 0;
     const example =
       mayBeDecimal && !context.isItem && !context.hasOutliers && texts.find(({ node }) => hasCommas(node));
-    const message = "Read as lists. If these commas are decimal points, write points, and make this a number.";
+    const mend = texts.some(({ node }) => node.numbers) ? 'give the source "table.decimal"' : "write points";
+    const message = `Read as lists. If these commas are decimal points, ${mend}, and make this a number.`;
     const doubt: Doubt | undefined = example ? { kind: "reading", message, ranges: [example.node] } : undefined;
     return withDoubt(isUsual ? schema : { ...schema, "x-split": separator }, doubt);
   }
@@ -138,7 +139,8 @@ export class Inference {
     }
     const isItemTag = ({ name, value }: Member) => name === ITEM_TAG && value.kind === "element";
     const repeats = uses.some(isRepeated) || (members.length > 0 && members.every(isItemTag));
-    if (!repeats && !actsOnList && !members.some(isMarkedItem))
+    const addsInLaterRow = members.some(({ place }) => place?.row);
+    if (!repeats && !actsOnList && !addsInLaterRow && !members.some(isMarkedItem))
       return inferWrapper(this, samples, context) ?? this.values(samples, context);
     const doubt =
       actsOnList || members.some((member) => isMarkedItem(member) || isItemTag(member)) ? undefined : oddRepeats(uses);
@@ -175,8 +177,9 @@ export class Inference {
       uses.map((use) => valuesOf([use]).flatMap(itemsIn)),
       { ...context, isSplit: lines.length > 0 && !areRows },
     );
-    // No line holds a line end, so this separator stops the binder from splitting the lines at their commas.
-    if (!separator && lines.some(hasCommas)) schema["x-split"] = "\n";
+    // A separator that no line holds stops the binder from splitting the lines at their commas. A cell may have line ends.
+    if (!separator && lines.some(hasCommas))
+      schema["x-split"] = lines.some(({ text }) => text.includes("\n")) ? "\u001f" : "\n";
     // A lone element that is empty, nil or all markup would otherwise stand for the whole list.
     const mayWrap = ({ value }: Member) =>
       value.kind === "element" && !value.text && (value.members.length === 0 || !!value.markup);
@@ -202,7 +205,7 @@ function asList(sample: Sample, itemFields: ReadonlySet<string>): Sample {
 
 function asText(sample: Sample): Sample<TextNode>[] {
   const { node } = sample;
-  if (node.kind !== "element") return node.kind === "text" ? [{ ...sample, node }] : [];
+  if (node.kind !== "element") return node.kind === "text" && !node.fault ? [{ ...sample, node }] : [];
   // Preserved white space is marked as quoted, since only a string keeps it.
   const { source, start, end, text, blank } = node;
   return [

@@ -15,7 +15,9 @@ import { isImplied, isSection, splitAtDot } from "../bind/dotted-names.js";
 import { withMarkupInText } from "../bind/elements.js";
 import { withListedUnsets, withOperators } from "../bind/operators.js";
 import { asOperator } from "../bind/patch.js";
+import { isColumnPrefix } from "../bind/rows.js";
 import { Shapes } from "../shape/shape.js";
+import { objectsOfColumns } from "./cells.js";
 import type { KnownWrappers } from "./wrappers.js";
 
 export interface Sample<N extends Node = Node> {
@@ -110,12 +112,14 @@ export function usesByName(objects: readonly Sample<GroupNode>[]): Map<string, F
   );
   const fields = new Map<string, FieldUse[]>();
   const spellings = new Map<string, string>();
+  const ofColumns = new Set<Member[]>();
   const withOpAsData = namesWithOpAsData(objects);
   for (const parent of objects) {
     const { rules } = parent.node;
     for (const written of rules.operators === "sign" ? withListedUnsets(membersOf(parent), ANY) : membersOf(parent)) {
       const head = rules.nestsAtDots ? DOTTED.exec(written.name)?.[1] : undefined;
       const member = head && !valueNames.has(head.toLowerCase()) ? splitAtDot(written, head.length, rules) : written;
+      if (member.place?.isEcho) continue;
       const folded = member.name.toLowerCase();
       const name = rules.ignoresCase && !fields.has(member.name) ? (spellings.get(folded) ?? member.name) : member.name;
       if (!spellings.has(folded)) spellings.set(folded, name);
@@ -123,9 +127,15 @@ export function usesByName(objects: readonly Sample<GroupNode>[]): Map<string, F
       fields.set(name, uses);
       if (uses.at(-1)?.parent !== parent) uses.push({ members: [], parent });
       const { members } = uses.at(-1) as FieldUse;
-      if (withOpAsData.has(name)) members.push(member);
+      if (withOpAsData.has(name) || isColumnPrefix(member)) members.push(member);
       else add(members, member);
+      if (isColumnPrefix(member)) ofColumns.add(members);
     }
+  }
+  for (const members of ofColumns) {
+    const written = members.splice(0);
+    for (const member of written) if (!isColumnPrefix(member)) members.push(member);
+    for (const member of objectsOfColumns(written.filter(isColumnPrefix))) members.push(member);
   }
   return fields;
 }

@@ -8,6 +8,7 @@ import { holdsNumber } from "../../runtime/format/numbers.js";
 import { beforeComment, beforeHash, findComment } from "../bind/comments.js";
 import { readNumber } from "../bind/text.js";
 import { isLongNumber } from "../validate/long-numbers.js";
+import { isOneNumber, localNumber } from "./cells.js";
 import type { Doubt } from "./doubts.js";
 import type { InferredSchema } from "./inferred-schema.js";
 
@@ -23,7 +24,7 @@ const NARROW_FORMATS = ["uint8", "int8", "uint16", "int16", "uint32", "int32"] a
 const MAX_ENUM_MEMBERS = 12;
 
 export function bareText(node: TextNode): string {
-  return beforeComment(node).trim();
+  return localNumber(node, beforeComment(node).trim());
 }
 
 /**
@@ -57,7 +58,7 @@ function isNumberOrBoolean(node: TextNode): boolean {
 
 /** Returns whether the text has a comma outside brackets and comments. */
 export function hasCommas(node: TextNode): boolean {
-  if (node.quoted) return false;
+  if (node.quoted || isOneNumber(node)) return false;
   return quotesMarker(node) || (node.text.includes(",") && splitAtCommas(withoutComment(node).text).length > 1);
 }
 
@@ -160,5 +161,8 @@ function withoutComment(node: TextNode): TextNode {
 }
 
 export function itemsOfText(node: TextNode, separator: string): TextNode[] {
+  // A decimal comma has no space after it, so `1,5, 2,5` is two numbers.
+  if (separator === "," && node.numbers?.decimal === "," && /^[\d,.+-]+(, [\d,.+-]+)+$/.test(node.text))
+    return splitText(node, ", ");
   return node.quoted && separator === "," ? [node] : splitText(withoutComment(node), separator);
 }
