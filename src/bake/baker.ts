@@ -89,6 +89,9 @@ export class Baker {
   private async runStages(options: RunOptions, baked: BakedAssets[], gate?: EditGate): Promise<BuildRun | undefined> {
     const { project, packStore, publisher, fileSizes } = this;
     const { plan, out, encoder } = await this.prepare(options);
+    // An editors' copy of a schema tells of every field, so a target gets none.
+    const writesCopies = plan.setup.file.editorSchemas !== undefined && !plan.setup.target;
+    const copies = writesCopies ? (await import("./editor-schemas.js")).editorSchemasOf(plan.setup) : undefined;
 
     const evaluation = evaluate(project, encoder);
     const derived = await derive({ project, evaluation, fileSizes, checkOnly: !!options.checkOnly });
@@ -100,7 +103,7 @@ export class Baker {
     const run = this.unpublishedRun(plan, [...evaluation.diagnostics, ...derived.diagnostics], baked, options);
     if (!run.ok || options.checkOnly) return run;
     const published = publisher.publish(
-      contentsOf(project, plan, evaluation, derived, packStore, out),
+      contentsOf(project, plan, evaluation, derived, packStore, out, copies),
       out,
       options.guard,
     );

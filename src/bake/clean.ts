@@ -20,6 +20,7 @@ function cleanTarget(disk: Disk, recorder: Recorder, file: ProjectFile): number 
   const out = new OutFolder(disk, recorder, file.out);
   const stored = new Set([MANIFEST_FILE, ...out.currentFiles(), ...out.leftovers(() => false)]);
   const generated = Object.values(file.generate).filter((path) => out.ownsGenerated(path));
+  generated.push(...out.editorSchemasIn(file.editorSchemas));
   const paths = [...new Set([...Array.from(stored, (name) => out.pathOf(name)), ...generated])].filter((path) =>
     recorder.digest(path),
   );
@@ -30,7 +31,7 @@ function cleanTarget(disk: Disk, recorder: Recorder, file: ProjectFile): number 
       throw new Failure(`${path} cannot be removed: ${reasonOf(cause)}`);
     }
   }
-  for (const folder of [...OWN_FOLDERS, ""].map((name) => out.pathOf(name))) {
+  for (const folder of [file.editorSchemas ?? [], [...OWN_FOLDERS, ""].map((name) => out.pathOf(name))].flat()) {
     if (disk.list(folder)?.length === 0) rmdirSync(disk.absolute(folder));
   }
   return paths.length;

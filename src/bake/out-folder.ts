@@ -5,7 +5,7 @@ import type { Disk } from "../files/disk.js";
 import { inFolder } from "../files/file-system.js";
 import type { Recorder } from "../files/recorder.js";
 import { removeQuietly, TEMPORARY_SUFFIX } from "../files/staging.js";
-import { GENERATED_NAMES } from "../repo/project-file.js";
+import { EDITOR_SCHEMA_SUFFIX, GENERATED_NAMES } from "../repo/project-file.js";
 import { isMembers } from "../runtime/format/data/members.js";
 import { isBuildFile, MANIFEST_FILE, parseManifest, type StoredFile, storedFiles } from "../runtime/format/manifest.js";
 import { GENERATED_MARK } from "../schema/generate/fbs.js";
@@ -14,6 +14,11 @@ import { ATTRIBUTES_FILE, ATTRIBUTES_TEXT } from "./publish/git-attributes.js";
 
 /** The subfolders that bake writes to. */
 export const OWN_FOLDERS = ["packs/", "types/", "files/"];
+
+/** A copy's mark has its name, so a file that a user has made from one is never taken for bake's own. */
+export function editorSchemaMark(name: string): string {
+  return `${GENERATED_MARK} Each build rewrites ${name}.`;
+}
 
 export class OutFolder {
   /** `outputs` is the recorder of the build's files, which is separate from the recorder of the project's inputs. */
@@ -63,13 +68,22 @@ export class OutFolder {
     return !bytes?.length || Buffer.from(bytes).includes(GENERATED_MARK);
   }
 
+  /** Returns the editors' copies of schemas that bake has written into a folder, less the wanted ones. */
+  editorSchemasIn(folder: string | undefined, wanted?: ReadonlyMap<string, string>): string[] {
+    if (folder === undefined) return [];
+    return this.namesIn(folder)
+      .filter((name) => name.endsWith(EDITOR_SCHEMA_SUFFIX) && !wanted?.has(inFolder(folder, name)))
+      .filter((name) => Buffer.from(this.bytesOf(inFolder(folder, name)) ?? []).includes(editorSchemaMark(name)))
+      .map((name) => inFolder(folder, name));
+  }
+
   /**
    * Returns what killed or older builds left behind: temporary files, and unwanted files that only bake can have
    * written.
    */
   leftovers(isWanted: (file: string) => boolean): string[] {
     return ["", ...OWN_FOLDERS]
-      .flatMap((folder) => this.namesIn(folder).map((name) => folder + name))
+      .flatMap((folder) => this.namesIn(this.pathOf(folder)).map((name) => folder + name))
       .filter(
         (file) =>
           file.endsWith(TEMPORARY_SUFFIX) ||
@@ -86,7 +100,7 @@ export class OutFolder {
 
   private namesIn(folder: string): string[] {
     try {
-      return this.disk.list(this.pathOf(folder)) ?? [];
+      return this.disk.list(folder) ?? [];
     } catch {
       return [];
     }

@@ -4,7 +4,7 @@ import { type Diagnostic, error, type Report } from "../diagnostics/diagnostic.j
 import { Failure, reasonOf } from "../diagnostics/failure.js";
 import { quote } from "../diagnostics/phrases.js";
 import type { SourceRange } from "../diagnostics/source-text.js";
-import { inFolder, PROJECT_FILE, projectFolder, projectPath } from "../files/file-system.js";
+import { folderOf, inFolder, PROJECT_FILE, projectFolder, projectPath } from "../files/file-system.js";
 import type { Recorder } from "../files/recorder.js";
 import type { ReadOptions } from "../formats/document.js";
 import { JsonFile } from "../formats/json/file.js";
@@ -47,7 +47,7 @@ export interface TypeOptions {
 interface WrittenProjectFile {
   readonly out?: string;
   readonly types?: Readonly<Record<string, TypeOptions>>;
-  readonly generate?: { readonly ts?: string; readonly fbs?: string };
+  readonly generate?: { readonly ts?: string; readonly fbs?: string; readonly schemas?: string };
   readonly importers?: Readonly<Record<string, string>>;
   readonly checks?: readonly string[];
   readonly redirects?: ProjectFile["redirects"];
@@ -65,6 +65,8 @@ export interface ProjectFile {
   readonly generated: readonly string[];
   readonly targets: Readonly<Record<string, TargetOptions>>;
   readonly generate: { readonly ts: string; readonly fbs: string };
+  /** The folder for editors' copies of the schemas, with a trailing `/`. Only a build with no target writes there. */
+  readonly editorSchemas: string | undefined;
   readonly types: Readonly<Record<string, TypeOptions>>;
   /** The path of each importer, by the extension that it reads. */
   readonly importers: Readonly<Record<string, string>>;
@@ -79,6 +81,12 @@ export interface ProjectFile {
 }
 
 export const GENERATED_NAMES = { ts: "content.ts", fbs: "schema.fbs" } as const;
+export const EDITOR_SCHEMA_SUFFIX = ".schema.json";
+
+/** Tells whether a file is named as an editors' copy of a schema is, even one whose type is gone. */
+export function mayBeEditorSchema({ editorSchemas }: ProjectFile, path: string): boolean {
+  return editorSchemas !== undefined && path.endsWith(EDITOR_SCHEMA_SUFFIX) && folderOf(path) === editorSchemas;
+}
 
 /** Throws a `Failure` if the file is missing or has errors. */
 export function readProjectFile(root: string, recorder: Recorder, report: Report, target?: string): ProjectFile {
@@ -117,6 +125,7 @@ export function readProjectFile(root: string, recorder: Recorder, report: Report
     outFolders,
     generate: { ts: pathOf("ts", target), fbs: pathOf("fbs", target) },
     generated: [...outFolders.keys()].flatMap((name) => [pathOf("ts", name), pathOf("fbs", name)]),
+    editorSchemas: written.generate?.schemas && projectFolder(root, written.generate.schemas),
     importers: written.importers ?? {},
     checks: written.checks ?? [],
     redirects: written.redirects ?? {},

@@ -11,6 +11,7 @@ import type { AssetSink } from "./asset-kind.js";
 import { Assets } from "./assets.js";
 import { Catalog } from "./catalog.js";
 import { Checks } from "./plugins/checks.js";
+import { mayBeEditorSchema } from "./project-file.js";
 import { rootErrors } from "./reachable.js";
 import { redirectDiagnostics } from "./redirects.js";
 import { assertOutsideOutput, loadSetup, type Setup } from "./setup.js";
@@ -181,7 +182,7 @@ export class Project {
     const { file: projectFile, reads, kinds } = this.setup;
     const outs = Array.from(projectFile.outFolders.values(), (out) => inFolder(out, ""));
     const isContent = (file: string) => {
-      if (reads.has(file) || projectFile.generated.includes(file)) return false;
+      if (reads.has(file) || projectFile.generated.includes(file) || mayBeEditorSchema(projectFile, file)) return false;
       const out = outs.find((each) => file.startsWith(each));
       if (out !== undefined && isBuildFile(file.slice(out.length))) return false;
       if (out !== undefined) assertOutsideOutput(projectFile, file);

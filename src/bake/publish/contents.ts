@@ -4,6 +4,7 @@ import type { Project } from "../../repo/project.js";
 import { redirectsOf } from "../../repo/redirects.js";
 import type { Manifest } from "../../runtime/format/manifest.js";
 import type { DerivedFile, DeriveResult } from "../derive/step.js";
+import type { EditorSchemas } from "../editor-schemas.js";
 import type { EvaluateResult } from "../evaluate.js";
 import type { OutFolder } from "../out-folder.js";
 import type { PackStore } from "../pack/pack-store.js";
@@ -17,6 +18,8 @@ export interface BuildContents extends Pick<Manifest, "packages" | "redirects"> 
   readonly files: readonly DerivedFile[];
   /** The text of each generated file, by its path in the project, which need not be in the out folder. */
   readonly generated: ReadonlyMap<string, string>;
+  /** The folder whose editors' copies of schemas are all among `generated`. Any other copy there is stale. */
+  readonly editorSchemas: string | undefined;
   /** The text that bake.lock must get, or undefined if the lock is up to date. */
   readonly newLock: string | undefined;
 }
@@ -28,6 +31,7 @@ export function contentsOf(
   { files }: DeriveResult,
   packStore: PackStore,
   out: OutFolder,
+  editorSchemas: EditorSchemas | undefined,
 ): BuildContents {
   const { types, packages, target } = plan.setup;
   const isShipped = (type: string, key: string) => !reachable || !!reachable.get(type)?.has(key);
@@ -42,7 +46,8 @@ export function contentsOf(
     packs: shippedPacks(plan, packStore, out, isShipped),
     files,
     redirects: redirectsOf(project, isShipped),
-    generated: typeFiles.generate(project),
+    generated: new Map([...typeFiles.generate(project), ...(editorSchemas?.texts ?? [])]),
+    editorSchemas: editorSchemas?.folder,
     newLock: plan.newLock,
   };
 }

@@ -5,7 +5,7 @@ import { Failure } from "../../diagnostics/failure.js";
 import { digestOf } from "../../files/digest.js";
 import { followLinks } from "../../files/links.js";
 import type { Recorder } from "../../files/recorder.js";
-import { removeTemporariesOf, Staging } from "../../files/staging.js";
+import { removeQuietly, removeTemporariesOf, Staging } from "../../files/staging.js";
 import {
   BUILD_FORMAT,
   MANIFEST_FILE,
@@ -60,8 +60,10 @@ export class Publisher {
     const previousFiles = out.currentFiles();
     this.refuseForeignFiles(generated, out);
     const projectFiles = this.outdatedProjectFiles(contents);
-    const outside = [...projectFiles.keys()].filter((file) => !file.startsWith(out.folder));
-    for (const file of guard?.filesToHold(outside, out.pathOf(MANIFEST_FILE)) ?? []) projectFiles.delete(file);
+    const staleCopies = () => (this.mayHaveLeftovers ? out.editorSchemasIn(contents.editorSchemas, generated) : []);
+    const outside = [...projectFiles.keys(), ...staleCopies()].filter((file) => !file.startsWith(out.folder));
+    const held = guard?.filesToHold(outside, out.pathOf(MANIFEST_FILE)) ?? new Set();
+    for (const file of held) projectFiles.delete(file);
 
     const staging = new Staging(this.root);
     const written = new Map<string, string>();
@@ -98,7 +100,11 @@ export class Publisher {
 
     const listed = new Set(storedFiles(manifest).map(({ file }) => file));
     out.remove(previousFiles.filter((file) => !listed.has(file)));
+    // Stale copies are looked for again, since on some disks a new one has replaced a name in another letter case.
+    const stale = staleCopies();
+    for (const file of stale) if (!held.has(file)) removeQuietly(resolve(this.root, file));
     if (this.mayHaveLeftovers) this.removeLeftovers(listed, generated, out);
+    this.mayHaveLeftovers = stale.some((file) => held.has(file));
     const newLockDigest = newLock !== undefined && projectFiles.has(LOCK_FILE) ? digestOf(newLock) : undefined;
     return { manifest, hasWritten: written.size > 0, newLockDigest };
   }
@@ -126,7 +132,6 @@ export class Publisher {
     for (const file of [LOCK_FILE, cacheFileOf(this.target), ...generated.keys()])
       removeTemporariesOf(this.root, followLinks(resolve(this.root, file)));
     for (const path of this.outputs.seen.keys()) if (!kept.has(path)) this.outputs.forget(path);
-    this.mayHaveLeftovers = false;
   }
 }
 
