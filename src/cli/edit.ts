@@ -86,7 +86,8 @@ interface EditOptions {
   readonly editsDefiningLayer?: boolean;
 }
 
-async function edit(
+/** Runs commands as one edit, and prints the changes or why they were refused. */
+export async function edit(
   { folder, dryRun }: EditFlags,
   commands: readonly (Command | EditFunction)[],
   { module, editsDefiningLayer = false }: EditOptions = {},

@@ -5,7 +5,7 @@ import { VERSION } from "../bake/version.js";
 import { asFailure, reasonOf } from "../diagnostics/failure.js";
 import type { BuildFlags } from "./build.js";
 import type { DiffFlags } from "./diff.js";
-import type { NewFlags } from "./edit.js";
+import type { EditFlags, NewFlags } from "./edit.js";
 import type { GraphFlags } from "./graph.js";
 import type { LiveFlags } from "./live.js";
 import type { LsFlags } from "./ls.js";
@@ -252,6 +252,18 @@ command<Parameters<typeof import("./edit.js").migrate>[0]>(
   .option("--drop <Type.field>", "take a field out of every source", repeatable)
   .option("--with <module>", "run this function on every record too")
   .option("--dry-run", "print the changes as a diff, and write nothing");
+command(
+  "export <Type> <file>",
+  "write a type's assets as a .csv, .tsv or .xlsx table",
+  ["bake export Weapon weapons.xlsx"],
+  async (flags, type, file) => (await import("./export.js")).exportTable(flags, type, file),
+);
+command<EditFlags>(
+  "import <Type> <file>",
+  "change the sources to agree with such a table",
+  ["bake import Weapon weapons.xlsx --dry-run"],
+  async (flags, type, file) => (await import("./import.js")).importTable(flags, type, file),
+).option("--dry-run", "print the changes as a diff, and write nothing");
 command(
   "types [Type]",
   "print the types' fields, members and defaults",

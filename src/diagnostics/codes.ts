@@ -49,6 +49,8 @@ export const CODES = [
   "never-entered",
   "former-name",
   "incompatible",
+  "conflict",
+  "cannot-edit",
   "bad-schema",
   "unknown-keyword",
   "bad-default",

@@ -6,11 +6,13 @@ const MAX_CHOICES = 10;
 
 /** Returns a value for a message. Text is quoted, and shortened if long. A list or an object is only named. */
 export function quote(value: unknown): string {
-  if (typeof value === "string") {
-    return JSON.stringify(value.length > MAX_QUOTED_LENGTH ? `${value.slice(0, MAX_QUOTED_LENGTH)}…` : value);
-  }
+  if (typeof value === "string") return JSON.stringify(shortened(value));
   if (typeof value !== "object" || value === null) return String(value);
   return Array.isArray(value) ? "a list" : "an object";
+}
+
+export function shortened(text: string): string {
+  return text.length > MAX_QUOTED_LENGTH ? `${text.slice(0, MAX_QUOTED_LENGTH)}…` : text;
 }
 
 /** Joins choices as "a, b or c". A long list is cut short, and ends as in "or 12 more". */

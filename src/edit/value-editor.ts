@@ -1,5 +1,6 @@
 // A `ValueEditor` changes the values of one record with the smallest text edit that works. It tries to change a value
 // where it is written, then to add the field, and then to rewrite ever larger parts of the record.
+import { splice } from "../diagnostics/text-edit.js";
 import { isGroup, type WrittenValue } from "../formats/document.js";
 import {
   type EditCandidate,
@@ -210,6 +211,7 @@ export class ValueEditor {
       (drafter) => preferred(drafter, expected),
       (drafter) => (lacksField ? this.additions(record, drafter, followed, path, expected) : []),
       (drafter) => this.rewrites(record, drafter, path.slice(0, depth), expected, lacksField),
+      (drafter) => this.wholeRewrites(record, drafter, expected),
     );
     record.change(candidates, path, expected);
   }
@@ -288,6 +290,18 @@ export class ValueEditor {
       );
     }
     return candidates;
+  }
+
+  /** Returns the candidates to write the whole record anew, if it is or becomes a list or a plain value. */
+  private wholeRewrites(record: OpenRecord, drafter: Drafter, expected: unknown): EditCandidates {
+    if (isMembers(record.value) && isMembers(expected)) return [];
+    const { editor, source, format, read } = record.file;
+    const { traced } = record.record;
+    if (!format.rules.isTyped) return [];
+    const field = this.fieldAt(record, drafter, [], expected);
+    if (source.steps.length > 0) return editor.rewriteField([traced], field);
+    const { start, end } = traced.node;
+    return editor.wholeFile(field.value, read.root).map((text) => [splice(start, end, text.trim())]);
   }
 
   /** Drafts the field at `path`. An item of a list takes the list's name. */

@@ -6,6 +6,7 @@ import type { BindingRules } from "./binding-rules.js";
 import type { Node, ReadOptions } from "./document.js";
 import type { Editor } from "./edit.js";
 import type { Grid } from "./table/grid.js";
+import type { Spreadsheet } from "./spreadsheet.js";
 
 export interface Format {
   /** The format's name in bake.json, which is also its file extension. */
@@ -58,6 +59,8 @@ export interface Format {
   mayDeclareDefaults?(text: string): boolean;
   /** Returns the reason if the format has no way at all to write this value. */
   whyUnwritable?(value: unknown, options: ReadOptions): string | undefined;
+  /** A format has this if a type can be exported to it. The code is loaded on demand, since no build needs it. */
+  loadSpreadsheet?(): Promise<Spreadsheet>;
 }
 
 /** What decides how a file is decoded. A source's options will do. */

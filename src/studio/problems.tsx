@@ -21,12 +21,18 @@ export function ProblemsPage() {
   );
 }
 
-export function DiagnosticList({ diagnostics }: { diagnostics: readonly AssetDiagnostic[] }) {
+interface ListProps {
+  readonly diagnostics: readonly AssetDiagnostic[];
+  /** This is false for the diagnostics of a file that is not in the project. */
+  readonly hasLinks?: boolean;
+}
+
+export function DiagnosticList({ diagnostics, hasLinks = true }: ListProps) {
   return (
     <ul className="problems">
       {diagnostics.map((diagnostic) => (
         <li key={JSON.stringify(diagnostic)}>
-          <a href={hrefOfDiagnostic(diagnostic)} className={diagnostic.severity}>
+          <a href={hasLinks ? hrefOfDiagnostic(diagnostic) : undefined} className={diagnostic.severity}>
             <span className="tag">{diagnostic.severity}</span>
             <span>
               {diagnostic.message}

@@ -26,6 +26,10 @@ export function writtenCellsOf(text: string, separator: string, row: Row): Writt
   });
 }
 
+export function inQuotes(text: string): string {
+  return `"${text.replaceAll('"', '""')}"`;
+}
+
 export class CellSpeller {
   /** The sampled rows, from the last upwards. */
   private readonly sample: readonly Row[];
@@ -56,7 +60,7 @@ export class CellSpeller {
     if (copyOf) return this.text.slice(copyOf.start, copyOf.end);
     const isQuoted =
       this.needsQuotes(text) || (old && this.showsStyle(old) ? this.isQuoted(old) : this.usuallyQuotes(text, column));
-    return isQuoted ? `"${text.replaceAll('"', '""')}"` : text;
+    return isQuoted ? inQuotes(text) : text;
   }
 
   /** Goes by a cell that holds the same kind of value: in this column, or else anywhere. */

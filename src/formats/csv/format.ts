@@ -15,5 +15,6 @@ function separatedFormat(name: string, usualSeparator: string) {
       const editor = (like as CsvGrid | undefined)?.editor ?? new CsvEditor("", table?.separator ?? usualSeparator, []);
       return editor.fileWith(rows);
     },
+    loadSpreadsheet: async () => (await import("./export.js")).csvSpreadsheet(usualSeparator),
   });
 }

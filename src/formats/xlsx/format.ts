@@ -15,4 +15,5 @@ export const XLSX_FORMAT = tableFormat({
   hasSheets: true,
   storesTypes: true,
   textOfRows: textOfNewWorkbook,
+  loadSpreadsheet: async () => (await import("./export.js")).XLSX_SPREADSHEET,
 });

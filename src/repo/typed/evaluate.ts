@@ -182,7 +182,14 @@ function packageFileOf({ catalogs }: Assets, type: string, entry: RecordEntry): 
   return (catalogs.get(type) as Catalog).packageFileOf(entry);
 }
 
-function linkErrors(assets: Assets, type: DeclaredType, locate: Locate, link: ValueLink, from: string): Diagnostic[] {
+/** Returns what is wrong with one link of an asset in the file `from`. */
+export function linkErrors(
+  assets: Assets,
+  type: DeclaredType,
+  locate: Locate,
+  link: ValueLink,
+  from: string,
+): Diagnostic[] {
   const targets = { references: referencesOf([link]), files: filesOf([link]) };
   if (!link.error && !link.isForScript && areLinksQuiet(assets, type, targets, from)) return [];
   const range = link.origin ? link.origin.node.rangeOf("default") : locate(link.path, link.atName);

@@ -1,6 +1,7 @@
 // The queries that the studio's page sends to the watcher, and their results. Assets' values and edits go through the
 // property tree instead. Long lists are fetched a page at a time.
 import type { Diagnostic } from "../../diagnostics/diagnostic.js";
+import type { CellChange } from "../../edit/import/summary.js";
 import type { Path } from "../../runtime/format/data/paths.js";
 import type { Outline, OutlineSubject } from "../../script/outline/model.js";
 
@@ -108,6 +109,34 @@ export interface TableRows {
   readonly ids: string;
   /** The assets that fail a condition of the filter. They are listed only for a page that may still show them. */
   readonly failingIds: string;
+}
+
+/** The extension of `file` chooses the format. */
+export interface ExportRequest {
+  readonly type: string;
+  readonly file: string;
+}
+
+export interface ExportedFile {
+  readonly base64: string;
+  /** The keys of the assets that got no row, since they have errors. */
+  readonly leftOut: readonly string[];
+}
+
+export interface ImportRequest extends ExportRequest {
+  readonly base64: string;
+  /** To apply an import, this must be the `version` of its preview. */
+  readonly version?: string;
+}
+
+export interface ImportPreview {
+  /** This stands for the changes. It is undefined if there are none, or if the import is refused. */
+  readonly version?: string | undefined;
+  readonly summary: readonly string[];
+  /** These three have only the first few hundred. */
+  readonly changes: readonly CellChange[];
+  readonly newKeys: readonly string[];
+  readonly diagnostics: readonly Diagnostic[];
 }
 
 export interface QuestSummary {

@@ -10,7 +10,7 @@ import type { Peer } from "../../rpc/peer.js";
 import { serve } from "../../rpc/remote.js";
 import type { Provider } from "../../tree/provider.js";
 import { sendBytes, sendFile, sendText } from "../responses.js";
-import type { QuestCommand, Summary } from "./api.js";
+import type { ExportRequest, ImportRequest, QuestCommand, Summary } from "./api.js";
 import { diagnosticsSummaryOf } from "./diagnostics.js";
 import { findLinkedFile } from "./files.js";
 import { type StudioQueries, typeOverviewsOf } from "./queries.js";
@@ -60,8 +60,12 @@ export class Studio {
 
   accept(peer: Peer): void {
     serve(this.provider(), peer, "sources");
+    const spreadsheets = () => import("./spreadsheets.js");
     peer.addMethods({
       editStory: async (command: QuestCommand) => (await this.open()).sources.apply([questEdit(command)]),
+      exportTable: async (request: ExportRequest) => (await spreadsheets()).exportTable(await this.open(), request),
+      previewImport: async (request: ImportRequest) => (await spreadsheets()).previewImport(await this.open(), request),
+      applyImport: async (request: ImportRequest) => (await spreadsheets()).applyImport(await this.open(), request),
       summary: () => this.summary(),
       ask: ({ name, query }: { name: keyof StudioQueries; query: unknown }) => this.ask(name, query),
     });

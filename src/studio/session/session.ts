@@ -92,6 +92,12 @@ export class Session {
     return this.socket.ask("ask", { name, query });
   }
 
+  /** Calls a method of the watcher once the queued edits are made, so that its result has them. */
+  async askAfterEdits<T>(method: string, value: unknown): Promise<T> {
+    await this.queue;
+    return this.socket.ask(method, value);
+  }
+
   /** Shows a toast. An error stays until it is dismissed, and any other toast goes by itself. */
   showToast(text: string, isError = false): void {
     const toast = { text, isError };

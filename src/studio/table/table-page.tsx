@@ -6,6 +6,7 @@ import { hrefOf, navigate } from "../session/route.js";
 import { listenForSlash } from "../slash-key.js";
 import { useSettings } from "./settings.js";
 import { Sheet } from "./sheet.js";
+import { SpreadsheetButtons } from "./spreadsheet-buttons.js";
 
 export function TablePage({ type: wanted }: { type: string }) {
   const { summary, sources } = useSession();
@@ -50,6 +51,7 @@ function Table({ type, types, tree }: { type: string; types: readonly string[]; 
           onChange={({ target }) => changeSettings({ columnFilter: target.value })}
           onKeyDown={goToCells}
         />
+        <SpreadsheetButtons type={type} />
       </div>
       <Sheet type={type} tree={tree} scroller={sheet} settings={settings} onChange={changeSettings} />
     </main>
