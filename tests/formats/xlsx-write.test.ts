@@ -1,7 +1,9 @@
 // How changes to a workbook's grid are written into its parts, and which of them are refused.
+import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { applyEdits } from "../../src/diagnostics/text-edit.js";
-import { areaOf } from "../../src/formats/xlsx/areas.js";
+import { AreaIndex } from "../../src/formats/xlsx/area-index.js";
+import { areaOf, cellArea, enclosing, overlap } from "../../src/formats/xlsx/areas.js";
 import { XLSX_FORMAT } from "../../src/formats/xlsx/format.js";
 import { workbookGrid } from "../../src/formats/xlsx/grid.js";
 import { partsOf, relationships, workbook, zipped } from "../support/workbooks.js";
@@ -146,6 +148,20 @@ describe("formulas", () => {
     const others = ["B3", "Units!B2+Units!C3", "SUM(Units!C:C)", '"Units!B3"&LOG10(1E3)', "[1]Units!B3", "Loop"];
     others.push("SUM(Beasts[speed])", "Beasts[[#This Row],[hp]]", "'Bob''s'!A1", "IFERROR(#REF!,Sums!A2)");
     expect(others.filter((text) => !mayChange(text))).toEqual([]);
+  });
+
+  test("the index of areas gives each area once, for the first cell in it", () => {
+    const cell = fc.tuple(fc.integer({ min: 1, max: 70 }), fc.nat(20));
+    const area = fc.tuple(cell, cell).map(([a, b]) => enclosing(cellArea(...a), cellArea(...b)));
+    const agrees = (areas, cells) => {
+      const [index, left] = [new AreaIndex(), new Set(areas.keys())];
+      for (const [i, each] of areas.entries()) index.add(each, i);
+      for (const at of cells) {
+        const holders = [...left].filter((i) => overlap(areas[i], cellArea(...at)) && left.delete(i));
+        expect(index.take(...at).sort()).toEqual(holders.sort());
+      }
+    };
+    fc.assert(fc.property(fc.array(area), fc.array(cell), agrees), { seed: 1 });
   });
 
   test("each cell of a shared formula reads its own row", () => {

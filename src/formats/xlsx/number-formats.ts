@@ -39,6 +39,8 @@ const BUILT_IN: readonly (readonly [first: number, last: number, code: string])[
 ];
 /** The parts of a code that show no part of the number: literal text, padding, colours, conditions and locales. */
 const DECORATION = /"[^"]*"|[\\_*].|\[(?![hms]+\])[^\]]*\]|general|g\/[^;]*|standard|(?<=[\d#?.])e[+-]/gi;
+/** Excel allows no longer code. */
+const MAX_CODE_LENGTH = 255;
 /** Excel shows and compares this many digits. Any further digits of a formula's result are noise. */
 export const EXCEL_DIGITS = 15;
 
@@ -54,10 +56,10 @@ export function readNumberFormats(styles: string): NumberFormat[] {
   });
 }
 
-export function numberFormatOf(code: string): NumberFormat {
-  if (/^0{2,}$/.test(code)) return { width: code.length };
+function numberFormatOf(code: string): NumberFormat {
+  if (code.length <= MAX_CODE_LENGTH && /^0{2,}$/.test(code)) return { width: code.length };
   // A code has sections for positive numbers, negative ones and so on. The first says enough.
-  const signs = code.replace(DECORATION, "").toLowerCase().split(";")[0] as string;
+  const signs = code.slice(0, MAX_CODE_LENGTH).replace(DECORATION, "").toLowerCase().split(";")[0] as string;
   if (signs.includes("[")) return { date: "elapsed" };
   // Some writers leave a unit unquoted, as in `0.0 s`. The only zeros in a time are fractions of a second.
   if (/[0#?]/.test(signs.replace(/s[.,]0+/, "s"))) return { isPercent: signs.includes("%") };
