@@ -1,11 +1,12 @@
 // Builds dist/: the command and the package's entries, bundled so that they start quickly, with their declarations.
 import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
-import { copyFileSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { copyFileSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { isBuiltin } from "node:module";
 import { join } from "node:path";
 import { build } from "esbuild";
 import { joinChunks } from "./command-chunks.js";
+import { licencesOf } from "./licences.js";
 
 process.chdir(join(import.meta.dirname, ".."));
 rmSync("dist", { recursive: true, force: true });
@@ -96,6 +97,7 @@ writeFileSync(
   "dist/THIRD-PARTY-LICENSES.txt",
   licencesOf(Object.keys({ ...tools.metafile.inputs, ...live.metafile.inputs, ...studio.metafile.inputs })),
 );
+await import("./bundle-extension.js");
 execFileSync(process.execPath, ["node_modules/typescript/bin/tsc", "-p", "tsconfig.declarations.json"], {
   stdio: "inherit",
 });
@@ -134,14 +136,4 @@ function importBuiltins() {
     }));
   };
   return { name: "import-builtins", setup };
-}
-
-function licencesOf(inputs) {
-  const folders = new Set(inputs.flatMap((input) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(input)?.[0] ?? []));
-  const notices = [...folders].sort().map((folder) => {
-    const { name, version, license } = JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
-    const file = readdirSync(folder).find((each) => /^licen[cs]e/i.test(each));
-    return `${name} ${version} (${license})\n\n${file ? readFileSync(join(folder, file), "utf8").trim() : ""}`;
-  });
-  return `gamebake's bundle includes these packages.\n\n${notices.join(`\n\n${"-".repeat(80)}\n\n`)}\n`;
 }

@@ -93,20 +93,21 @@ function copyOfPackage(...folders) {
     "tsconfig.json",
     "tsconfig.declarations.json",
     "bake.schema.json",
+    "LICENSE",
   ];
   for (const file of [...files, ".gitignore"]) copy.must("cp", join(PACKAGE, file), file);
   return copy;
 }
 
 test("from a packed tarball", () => {
-  const copy = copyOfPackage("bin", "src", "scripts");
+  const copy = copyOfPackage("bin", "src", "scripts", "editors");
   copy.must("ln", "-s", join(PACKAGE, "node_modules"), "node_modules");
   const tarball = copy.must("npm", "pack", "--silent").trim();
   expect(startFrom(copy.path(tarball))).toBe(PRINTED);
 });
 
 testWith(["git"], "from a git URL", () => {
-  const copy = copyOfPackage("bin", "src", "scripts");
+  const copy = copyOfPackage("bin", "src", "scripts", "editors");
   copy.must("git", "init", "-q");
   copy.must("git", "add", ".");
   copy.must("git", "-c", "user.name=test", "-c", "user.email=test@example.invalid", "commit", "-qm", "All");
