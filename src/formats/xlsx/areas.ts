@@ -1,6 +1,9 @@
 // Converts between the names of cells, such as `B7` or `A1:C9`, and their rows and columns. As in a grid, rows count
 // from 1 and columns from 0.
 
+import { MAX_COLUMNS, MAX_ROWS } from "../spreadsheet.js";
+import { columnLetters } from "../table/columns.js";
+
 /** A rectangle of cells. All four of its edges are inside it. */
 export interface CellArea {
   readonly top: number;
@@ -9,13 +12,9 @@ export interface CellArea {
   readonly right: number;
 }
 
-export const LAST_ROW = 1_048_576;
-export const LAST_COLUMN = 16_383;
+export const LAST_ROW = MAX_ROWS;
+export const LAST_COLUMN = MAX_COLUMNS - 1;
 export const WHOLE_SHEET: CellArea = { top: 1, left: 0, bottom: LAST_ROW, right: LAST_COLUMN };
-
-export function columnName(column: number): string {
-  return (column < 26 ? "" : columnName(Math.floor(column / 26) - 1)) + String.fromCharCode(65 + (column % 26));
-}
 
 /** The letters may be in either case. */
 export function columnOf(letters: string): number {
@@ -25,7 +24,7 @@ export function columnOf(letters: string): number {
 }
 
 export function cellName(row: number, column: number): string {
-  return columnName(column) + row;
+  return columnLetters(column) + row;
 }
 
 export function cellArea(row: number, column: number): CellArea {

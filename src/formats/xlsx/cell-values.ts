@@ -1,8 +1,9 @@
 // Gives each stored cell its token in the workbook's text: the value that its author typed, or that its formula gave.
+import { SPREADSHEET_DIGITS } from "../spreadsheet.js";
 import { type CellArea, cellArea, overlap } from "./areas.js";
 import { dateText, daysOf } from "./dates.js";
 import { attributeOf, unescapeCharacters, unescapeXml } from "./markup.js";
-import { EXCEL_DIGITS, numberText } from "./number-formats.js";
+import { numberText } from "./number-formats.js";
 import { damaged, nameOfCell } from "./refusals.js";
 import { areaIn, type SheetXml, type StoredCell } from "./sheet-xml.js";
 import { faultToken, stringToken } from "./text-syntax.js";
@@ -67,7 +68,7 @@ export class CellReader {
   private numberToken(stored: string, { style, formula, column }: StoredCell, row: number): string | undefined {
     const format = this.workbook.numberFormat(style);
     const isPlain = !format?.date && !format?.isPercent && !format?.width;
-    if (isPlain && stored.length <= EXCEL_DIGITS && AS_TYPED.test(stored)) return stored;
+    if (isPlain && stored.length <= SPREADSHEET_DIGITS && AS_TYPED.test(stored)) return stored;
     const value = Number(stored);
     if (!STORED_NUMBER.test(stored) || !Number.isFinite(value)) return undefined;
     const date = format?.date && dateText(value, format.date, this.workbook.isFrom1904);

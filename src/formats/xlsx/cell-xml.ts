@@ -1,14 +1,12 @@
 // Writes a token of the workbook's text as the XML of a cell. A string is written inline, so that no other part has to
 // change, and is never taken for a formula.
+
 import { toDecimal } from "../decimal.js";
+import { SPREADSHEET_DIGITS } from "../spreadsheet.js";
 import { daysOf } from "./dates.js";
 import { escapeCharacters, escapeXml } from "./markup.js";
-import { EXCEL_DIGITS } from "./number-formats.js";
 import { storedTypeOf, textOfToken } from "./text-syntax.js";
 import type { Workbook } from "./workbook.js";
-
-/** The number of characters that Excel allows in a cell. */
-export const MAX_CELL_LENGTH = 32_767;
 
 export interface CellToWrite {
   readonly name: string;
@@ -41,6 +39,6 @@ export function cellXml(workbook: Workbook, { name, token, style, prefix }: Cell
 function numberOf(token: string): number | undefined {
   const { digits, exponent } = toDecimal(token.replace("%", ""));
   const number = token.endsWith("%") ? Number(`${digits}e${exponent - 2}`) : Number(token);
-  const isTooLong = exponent === 0 && String(digits).replace(/^-|0+$/g, "").length > EXCEL_DIGITS;
+  const isTooLong = exponent === 0 && String(digits).replace(/^-|0+$/g, "").length > SPREADSHEET_DIGITS;
   return isTooLong || Object.is(number, -0) || !Number.isFinite(number) ? undefined : number;
 }

@@ -3,21 +3,21 @@
 import { insertion } from "../../diagnostics/text-edit.js";
 import type { ReadOptions } from "../document.js";
 import type { FileTextChange } from "../format.js";
-import { isComment, isFilled } from "../table/header.js";
+import { firstCell, isComment } from "../table/header.js";
 import { tablesOf } from "../table/layout.js";
 import { changesBetween } from "./changes.js";
 import { mayBeRead, textOf } from "./decode.js";
 import { dependentsOf, type SheetCell } from "./dependents.js";
 import { workbookGrid } from "./grid.js";
 import { attributeEdit, findElement, findElements, isFlagSet, type PartElement } from "./markup.js";
-import { emptyWorkbook } from "./new-workbook.js";
+import { newWorkbook } from "./new-workbook.js";
 import { cannotWrite, nameOfCell } from "./refusals.js";
 import { type SheetPart, Workbook } from "./workbook.js";
 import { sheetLinesOf, WorkbookText } from "./workbook-text.js";
 import { writeSheet } from "./write-sheet.js";
 
 export function encodeWorkbook({ bytes, before, after, sources }: FileTextChange): Uint8Array {
-  const original = bytes ?? emptyWorkbook(sheetLinesOf(after).map(({ name }) => name));
+  const original = bytes ?? newWorkbook(sheetLinesOf(after));
   const changes = changesBetween(before, after);
   if (changes.length === 0) return original;
   const workbook = new Workbook(original);
@@ -48,9 +48,7 @@ function bakedCellTest(workbook: Workbook, options: ReadOptions): (cell: SheetCe
   const settings = options.table ?? {};
   const tests = tablesOf(workbookGrid(source), source, () => {}, options).map(({ sheet, header, columns }) => {
     const read = new Set(columns.flatMap(({ index, isIgnored }) => (isIgnored ? [] : index)));
-    const comments = sheet.rows.filter(({ cells }) =>
-      isComment(cells.slice(0, (columns[0]?.index ?? 0) + 1).find(isFilled), settings),
-    );
+    const comments = sheet.rows.filter((row) => isComment(firstCell(row, columns[0]?.index), settings));
     const skipped = new Set([settings.skip ?? [], comments.map(({ number }) => number)].flat());
     const test = ({ row, column }: SheetCell) =>
       row === header.number || (row > header.number && read.has(column) && !skipped.has(row));

@@ -1,8 +1,10 @@
 // Writes the sheets of an exported workbook: the table, the choices of its menus, and its snapshot. Every text is stored
 // as a string, so none can be a formula. A sheet's elements must come in the order in which they are written here.
+
 import { quoteSheet } from "../../diagnostics/print.js";
 import type { CellMenu, ExportedCell, ExportedColumn, ExportedTable } from "../spreadsheet.js";
-import { areaName, cellName, columnName, LAST_ROW } from "./areas.js";
+import { columnLetters } from "../table/columns.js";
+import { areaName, cellName, LAST_ROW } from "./areas.js";
 import { HEADER_STYLE, listXml, styleOf } from "./export-styles.js";
 import { escapeCharacters, escapeXml } from "./markup.js";
 
@@ -92,7 +94,7 @@ function helpXml({ help }: ExportedColumn, column: number): string[] {
 }
 
 function menuXml({ choices, isClosed }: CellMenu, list: number, area: string): string {
-  const letters = `$${columnName(list)}`;
+  const letters = `$${columnLetters(list)}`;
   const formula = `${quoteSheet(MENUS_SHEET)}!${letters}$1:${letters}$${choices.length}`;
   const attributes = `type="list" allowBlank="1" showErrorMessage="${Number(isClosed)}" sqref="${area}"`;
   return `<dataValidation ${attributes}><formula1>${formula}</formula1></dataValidation>`;

@@ -7,16 +7,11 @@ import { decodeWorkbook } from "./decode.js";
 import { hiddenSheetXml, MENUS_SHEET, tableAndMenusXml } from "./export-sheets.js";
 import { STYLES_CONTENT } from "./export-styles.js";
 import { workbookGrid } from "./grid.js";
-import { pack, writeZip } from "./zip.js";
+import { newWorkbook } from "./new-workbook.js";
 
 /** Workbooks that users have stored are known by this name, so it must not change. */
 const SNAPSHOT_SHEET = "gamebake snapshot";
 const MAX_SHEET_NAME_LENGTH = 31;
-
-const SCHEMAS = "http://schemas.openxmlformats.org";
-const MAIN = `xmlns="${SCHEMAS}/spreadsheetml/2006/main"`;
-const RELATIONSHIPS = `${SCHEMAS}/officeDocument/2006/relationships`;
-const MEDIA_TYPE = "application/vnd.openxmlformats";
 
 export const XLSX_SPREADSHEET: Spreadsheet = {
   isWorkbook: true,
@@ -65,50 +60,5 @@ function writeWorkbook(table: ExportedTable): Uint8Array {
     { name: MENUS_SHEET, state: "hidden", content: menus },
     { name: SNAPSHOT_SHEET, state: "hidden", content: snapshot },
   ];
-  const listed = sheets.map(
-    ({ name, state }, i) => `<sheet name="${name}" sheetId="${i + 1}" state="${state}" r:id="rId${i + 1}"/>`,
-  );
-  const workbook = `<bookViews><workbookView/></bookViews><sheets>${listed.join("")}</sheets>`;
-  // The sheets come first, so that their relationships have the numbers that the list above gives them.
-  const parts = [
-    ...sheets.map(({ content }, i) => ({
-      path: `worksheets/sheet${i + 1}.xml`,
-      type: "worksheet",
-      xml: `<worksheet ${MAIN}>${content}</worksheet>`,
-    })),
-    { path: "styles.xml", type: "styles", xml: `<styleSheet ${MAIN}>${STYLES_CONTENT}</styleSheet>` },
-  ];
-  const files = [
-    ["[Content_Types].xml", contentTypesXml([{ path: "workbook.xml", type: "sheet.main" }, ...parts])],
-    ["_rels/.rels", relationshipsXml([{ path: "xl/workbook.xml", type: "officeDocument" }])],
-    ["xl/workbook.xml", `<workbook ${MAIN} xmlns:r="${RELATIONSHIPS}">${workbook}</workbook>`],
-    ["xl/_rels/workbook.xml.rels", relationshipsXml(parts)],
-    ...parts.map(({ path, xml }) => [`xl/${path}`, xml]),
-  ] as [string, string][];
-  const declaration = '<?xml version="1.0" encoding="UTF-8" standalone="yes"?>\n';
-  return writeZip(files.map(([path, xml]) => pack(path, Buffer.from(declaration + xml))));
-}
-
-interface NewPart {
-  readonly path: string;
-  readonly type: string;
-}
-
-function contentTypesXml(parts: readonly NewPart[]): string {
-  const types = [
-    `<Default Extension="rels" ContentType="${MEDIA_TYPE}-package.relationships+xml"/>`,
-    '<Default Extension="xml" ContentType="application/xml"/>',
-    ...parts.map(
-      ({ path, type }) =>
-        `<Override PartName="/xl/${path}" ContentType="${MEDIA_TYPE}-officedocument.spreadsheetml.${type}+xml"/>`,
-    ),
-  ];
-  return `<Types xmlns="${SCHEMAS}/package/2006/content-types">${types.join("")}</Types>`;
-}
-
-function relationshipsXml(parts: readonly NewPart[]): string {
-  const listed = parts.map(
-    ({ path, type }, i) => `<Relationship Id="rId${i + 1}" Type="${RELATIONSHIPS}/${type}" Target="${path}"/>`,
-  );
-  return `<Relationships xmlns="${SCHEMAS}/package/2006/relationships">${listed.join("")}</Relationships>`;
+  return newWorkbook(sheets, STYLES_CONTENT);
 }

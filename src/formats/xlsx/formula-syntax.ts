@@ -1,5 +1,6 @@
 // Finds the references in a formula, and rewrites them. Nothing here calculates a formula, so it needs no grammar.
-import { areaOf, columnName, columnOf, LAST_COLUMN, LAST_ROW } from "./areas.js";
+import { columnLetters } from "../table/columns.js";
+import { areaOf, columnOf, LAST_COLUMN, LAST_ROW } from "./areas.js";
 
 /** One operand or function of a formula. A token with none of these fields is a `:` between two computed places. */
 export interface FormulaToken {
@@ -50,7 +51,7 @@ export function copiedFormula(formula: string, down: number, right: number): str
   const move = (part: string) => {
     if (part.startsWith("$")) return part;
     if (/\d/.test(part)) return String(wrapped(Number(part) - 1 + down, LAST_ROW) + 1);
-    return columnName(wrapped(columnOf(part) + right, LAST_COLUMN + 1));
+    return columnLetters(wrapped(columnOf(part) + right, LAST_COLUMN + 1));
   };
   return replaceAreas(formula, (area) => area.replace(/\$?(?:[a-z]+|\d+)/gi, move));
 }

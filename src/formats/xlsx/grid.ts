@@ -1,28 +1,18 @@
 // Reads the text of a workbook as a grid, and turns changes of the grid into edits of that text. Whether the workbook
 // can take them is decided when the text is encoded.
-import { type Diagnostic, error } from "../../diagnostics/diagnostic.js";
-import type { SourceRange, SourceText } from "../../diagnostics/source-text.js";
+import type { SourceText } from "../../diagnostics/source-text.js";
 import { insertion, splice, type TextEdit } from "../../diagnostics/text-edit.js";
 import type { ReadOptions } from "../document.js";
 import { lastStartingBy } from "../sorted-search.js";
-import type { Cell, Grid, GridChange, NewRow, Row, Sheet } from "../table/grid.js";
-import {
-  headingOf,
-  inColumn,
-  joinTokens,
-  labelOf,
-  SEPARATOR,
-  storedTypeOf,
-  textOfToken,
-  tokenOf,
-  visitTokens,
-} from "./text-syntax.js";
-import { type RowLine, type SheetLines, sheetLinesOf } from "./workbook-text.js";
+import type { Grid, GridChange, NewRow, Sheet } from "../table/grid.js";
+import { rowsOf } from "./rows.js";
+import { headingOf, inColumn, joinTokens, labelOf, tokenOf } from "./text-syntax.js";
+import { type SheetLines, sheetLinesOf } from "./workbook-text.js";
 
 export function workbookGrid(source: SourceText): Grid {
   const lines = sheetLinesOf(source.text);
   return {
-    sheets: lines.map(({ name, isHidden, rows }) => ({ name, isHidden, rows: rows.map((row) => rowOf(source, row)) })),
+    sheets: lines.map(({ name, isHidden, rows }) => ({ name, isHidden, rows: rowsOf(source, rows) })),
     editsFor(sheet, changes) {
       const written = lines.find(({ name }) => name === sheet.name);
       return written && changes.flatMap((change) => editFor(sheet, written, change) ?? []);
@@ -36,30 +26,6 @@ export function textOfNewWorkbook(rows: readonly NewRow[], like: Grid | undefine
   const label = labelOf(names.at(-1) as string);
   const lines = rows.map((cells, i) => `${label}${i + 1}${joinTokens(cells.map(tokenOf))}\n`);
   return names.map((name) => headingOf(name, false, true)).join("") + lines.join("");
-}
-
-function rowOf(source: SourceText, row: RowLine): Row {
-  const line = source.text.slice(row.start, row.end);
-  const cells: (Cell | undefined)[] = [];
-  visitTokens(line, row.labelEnd, (column, from, to, isMerged) => {
-    if (from === to) return;
-    const token = line.slice(from, to);
-    const start = row.start + from;
-    const end = row.start + to;
-    const text = textOfToken(token);
-    const stored = storedTypeOf(token);
-    const fault = token[0] === "#" || token[0] === "=" ? faultAt({ source, start, end }, token) : undefined;
-    cells[column] = { kind: "text", source, start, end, text, syntax: "cell", stored, fault, isMerged };
-  });
-  const start = Math.min(row.start + row.labelEnd + SEPARATOR.length, row.end);
-  return { number: row.number, start, end: row.end, cells };
-}
-
-function faultAt(range: SourceRange, token: string): () => Diagnostic {
-  const [message, hint] = token.startsWith("#")
-    ? [`this cell shows the error ${token}`, "mend its formula, or type a value in its place"]
-    : ["this cell's formula has never been calculated", "open the workbook in Excel or LibreOffice, and save it"];
-  return () => error("unreadable", range, message, hint);
 }
 
 function editFor(sheet: Sheet, lines: SheetLines, change: GridChange): TextEdit | undefined {

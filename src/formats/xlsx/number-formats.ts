@@ -1,5 +1,6 @@
 // A workbook stores a date, a percentage and `007` as plain numbers, and only the cell's style tells them apart. This
 // file reads the styles' number formats, and gives a stored number the text that its author typed.
+import { SPREADSHEET_DIGITS } from "../spreadsheet.js";
 import { attributeOf, findElement, findElements } from "./markup.js";
 
 /** `elapsed` is a length of time that may pass a day, as in `[h]:mm`. */
@@ -41,8 +42,6 @@ const BUILT_IN: readonly (readonly [first: number, last: number, code: string])[
 const DECORATION = /"[^"]*"|[\\_*].|\[(?![hms]+\])[^\]]*\]|general|g\/[^;]*|standard|(?<=[\d#?.])e[+-]/gi;
 /** Excel allows no longer code. */
 const MAX_CODE_LENGTH = 255;
-/** Excel shows and compares this many digits. Any further digits of a formula's result are noise. */
-export const EXCEL_DIGITS = 15;
 
 /** Returns the number format of each style that a cell can have. */
 export function readNumberFormats(styles: string): NumberFormat[] {
@@ -72,9 +71,11 @@ function numberFormatOf(code: string): NumberFormat {
 /** `stored` is a finite number as the file writes it, such as `1.1000000000000001`. */
 export function numberText(stored: string, format: NumberFormat | undefined, isComputed: boolean): string {
   const value = Number(stored);
-  const rounded = isComputed && !Number.isSafeInteger(value) ? Number(value.toPrecision(EXCEL_DIGITS)) : value;
+  // The digits of a formula's result beyond those that a spreadsheet shows are noise.
+  const rounded = isComputed && !Number.isSafeInteger(value) ? Number(value.toPrecision(SPREADSHEET_DIGITS)) : value;
   // Some writers store more digits of an integer than a double holds.
-  const text = stored.length > EXCEL_DIGITS && !isComputed && /^-?[1-9]\d*$/.test(stored) ? stored : String(rounded);
+  const text =
+    stored.length > SPREADSHEET_DIGITS && !isComputed && /^-?[1-9]\d*$/.test(stored) ? stored : String(rounded);
   if (format?.width && /^\d+$/.test(text)) return text.padStart(format.width, "0");
   if (!format?.isPercent || text.includes("e")) return text;
   // The point is moved in the text, since multiplying by 100 would add noise.

@@ -8,9 +8,11 @@
 //
 // A cell's token shows its type, and a string is quoted if it could be taken for another. `^` marks the value of a
 // merged range, `=` a formula with no value, and `@` names a cell's column. An edit writes a new row as `Units!3+`.
+
 import { printable, quoteSheet } from "../../diagnostics/print.js";
+import { columnLetters } from "../table/columns.js";
 import type { Cell, NewCell } from "../table/grid.js";
-import { columnName, columnOf } from "./areas.js";
+import { columnOf } from "./areas.js";
 import { DATE_TEXT } from "./dates.js";
 
 export const SEPARATOR = " | ";
@@ -47,14 +49,14 @@ export function joinTokens(tokens: readonly (string | undefined)[], columns: Ite
 
 /** Returns a cell that can be added to the end of a line, whatever its column. */
 export function inColumn(column: number, token: string): string {
-  return `${SEPARATOR}@${columnName(column)} ${token}`;
+  return `${SEPARATOR}@${columnLetters(column)} ${token}`;
 }
 
 /** Calls `visit` with the range of each token, empty ones included. `from` is just past the row's number. */
 export function visitTokens(
   line: string,
   from: number,
-  visit: (column: number, start: number, end: number, isMerged: boolean) => void,
+  visit: (column: number, start: number, end: number) => void,
 ): void {
   for (let end = from, column = 0; end < line.length; column += 1) {
     let start = end + SEPARATOR.length;
@@ -63,12 +65,11 @@ export function visitTokens(
       column = columnOf(line.slice(start + 1, space));
       start = space + 1;
     }
-    const isMerged = line[start] === MERGED_MARK;
-    if (isMerged) start += 1;
+    if (line[start] === MERGED_MARK) start += 1;
     QUOTED.lastIndex = start;
     end = line.indexOf(SEPARATOR, line[start] === '"' && QUOTED.test(line) ? QUOTED.lastIndex : start);
     if (end < 0) end = line.length;
-    visit(column, start, end, isMerged);
+    visit(column, start, end);
   }
 }
 

@@ -1,9 +1,11 @@
 // Writes cells into the XML of a sheet, and leaves the rest of it as it is.
+
 import { applyEdits, insertion, splice, type TextEdit } from "../../diagnostics/text-edit.js";
 import { lastStartingBy } from "../sorted-search.js";
+import { MAX_CELL_LENGTH } from "../spreadsheet.js";
 import { areaName, cellArea, cellName, enclosing, LAST_COLUMN, LAST_ROW, overlap } from "./areas.js";
 import { CellStyles } from "./cell-styles.js";
-import { cellXml, MAX_CELL_LENGTH } from "./cell-xml.js";
+import { cellXml } from "./cell-xml.js";
 import type { RowTokens } from "./changes.js";
 import { attributeEdit, findElement, withAttribute, withContent } from "./markup.js";
 import { cannotWrite } from "./refusals.js";
