@@ -107,15 +107,22 @@ const SPAWN = {
 function game(scripts = {}, files = {}, spawn = SPAWN) {
   const data = {
     "weapon.json": WEAPON,
-    "enemy.json": { properties: { ...spawn, pets: { type: "array", items: { type: "object", properties: spawn } } } },
+    "enemy.json": {
+      properties: {
+        ...spawn,
+        id: { type: "string" },
+        pets: { type: "array", items: { type: "object", properties: spawn } },
+      },
+    },
     "weapons/axe.ini": "damage = 7",
     "weapons/bow.ini": "damage = 4",
     "weapons/base.ini": "$abstract = true",
     "enemies/none.ini": "",
   };
+  const tables = files["enemies/imps.csv"] ? [{ files: "enemies/*.csv", records: "/*", key: "id" }] : [];
   const types = {
     Weapon: { schema: "weapon.json", sources: ["weapons/*"] },
-    Enemy: { schema: "enemy.json", sources: ["enemies/*"] },
+    Enemy: { schema: "enemy.json", sources: [{ files: ["enemies/*", "!enemies/*.csv"] }, ...tables] },
   };
   return new Editor(withScripts({ ...SCRIPTS, ...scripts }, { ...data, ...files }, types));
 }
@@ -184,6 +191,7 @@ describe("completion", () => {
       ["Function F() { if (true) { Number a }\n^ }", "else", "a"],
       ["Function F() { while (true) { Number a\n^", "a break continue ChangeState", "else Finish"],
       ["Function F(): Number { return ^", "Pi true MoveTo", "if Number"],
+      ["Function F(Number a, Number b = a^, Number c) { }\nNumber d", "a d", "b c"],
       ["Function F(): Number { ^", "return", "ChangeState"],
       ["Function F() {\nFunction G() { }\n^", "State", "if"],
       ["Number a\nFunction (Number n) { ^ }", "a if", "State"],
@@ -389,6 +397,7 @@ describe("rename", () => {
     "enemies/rat.ini": "$extends = base\nscript = main\nvariables.speed = 2\n",
     "enemies/bat.xml": '<enemy script="main"><variables><speed>3</speed></variables></enemy>',
     "enemies/cat.yaml": "script: main\nvariables: {'speed': 4}\n",
+    "enemies/imps.csv": "id,script,variables.speed\nimp,main,7\n",
     "enemies/pup.json": '{ "$extends": "cat", "variables": { "speed": { "$add": 1 } } }',
     "enemies/hag.json":
       '{ "pets": [{ "script": "main", "variables": { "speed": 5 } },\n{ "script": "flier", "variables": { "speed" : 6 } }] }',
@@ -415,6 +424,7 @@ describe("rename", () => {
       "and for",
     ],
     [{ "enemies/owl.json": '{ "script": "main", "variables": { "speed": ' }, "enemies/owl.json has an error"],
+    [{ "enemies/imps.csv": "id,script,variables.speed\nimp,main,7\nowl,flier,8\n" }, "and for"],
     [{ "enemies/owl.ini": "script = main\nvariables.Pace = 1" }, "data files already set Pace"],
     [{ "enemies/owl.json": '{ "script": "main", "variables": { "sp\\u0065ed": 1 } }' }, "must be changed by hand"],
     [

@@ -62,10 +62,11 @@ class Completer {
     const typed = this.cursor.tree.source.text.slice(start, Math.min(end, this.cursor.offset)).toLowerCase();
     const isLong = distinct.length > MAX_COMPLETIONS;
     const sent = isLong ? distinct.filter(({ label }) => label.toLowerCase().startsWith(typed)) : distinct;
-    const items = sent.slice(0, MAX_COMPLETIONS).map(({ meaning, text, start: from, ...offer }): Completion => {
-      const [description] = meaning ? describeName(this.project, this.scope.script, offer.label, meaning) : [];
-      const edit = splice(from ?? start, end, text ?? offer.label);
-      return { detail: description?.heading, help: description?.help, ...offer, edit };
+    const items = sent.slice(0, MAX_COMPLETIONS).map((offer): Completion => {
+      const { label, kind, meaning, isDeprecated } = offer;
+      const [description] = meaning ? describeName(this.project, this.scope.script, label, meaning) : [];
+      const edit = splice(offer.start ?? start, end, offer.text ?? label);
+      return { label, kind, edit, detail: offer.detail ?? description?.heading, help: description?.help, isDeprecated };
     });
     return { items, isIncomplete: this.isIncomplete || isLong };
   }
@@ -155,11 +156,11 @@ class Completer {
     const { cursor, offers } = this;
     const { context, block } = this.scope;
     const { end } = cursor.rangeOf(cursor.before, cursor.before);
-    const last = block?.statements.find((statement) => statement.end === end);
+    const isAfterIf = block?.statements.some((each) => each.kind === "if" && each.arms.some((arm) => arm.end === end));
     const isInLoop = context.loopDepth > 0;
     const mayChangeState = context.fn.result === NOTHING && context.fn.name !== "OnExit";
     return [
-      ...keywords(last?.kind === "if" && !last.otherwise && "else"),
+      ...keywords(isAfterIf && "else"),
       ...offers.names(),
       ...keywords("if", "while", "for", "return", "Off", isInLoop && "break", isInLoop && "continue"),
       ...keywords(mayChangeState && "ChangeState"),

@@ -91,8 +91,8 @@ export class Cursor {
   startOfOperand(last: number): number {
     for (let at = last; ; ) {
       if (CLOSING.includes(this.text(at))) {
-        const open = this.unmatchedBefore(at - 1) ?? at;
-        if (!this.endsOperand(open - 1)) return open;
+        const open = this.unmatchedBefore(at - 1);
+        if (open === undefined || !this.endsOperand(open - 1)) return open ?? at;
         at = open - 1;
       } else if (this.text(at - 1) === "." && this.endsOperand(at - 2)) at -= 2;
       else return at;

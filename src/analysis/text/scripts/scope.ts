@@ -70,7 +70,7 @@ export class CursorScope {
     return end < node.end || cursor.text(cursor.before) !== "}" || children.at(-1)?.end === end;
   }
 
-  /** Returns the context of an initialiser, which cannot read the variables of its level that come after it. */
+  /** Returns the context of a variable's or a parameter's first value, which cannot read the ones that follow it. */
   private contextOfLevel(unit: ScriptContext): FunctionContext {
     const { script, state, cursor } = this;
     const meaning = state && script.occurrences.get(state.name.start)?.meaning;
@@ -78,7 +78,15 @@ export class CursorScope {
     const later = [...(level ?? unit.top).variables.values()].filter((variable) =>
       script.declarationsOf({ kind: "variable", variable }).some(({ end }) => end > cursor.start),
     );
-    return contextFor(unit, emptyFunction(unit, "", { start: 0, end: 0 }, level), new Set(later));
+    const fn = membersOf(state ?? unit.quest ?? cursor.tree, "function").find(
+      ({ start, body }) => start < cursor.start && cursor.start < body.start,
+    );
+    const context = contextFor(unit, emptyFunction(unit, "", { start: 0, end: 0 }, level), new Set(fn ? [] : later));
+    for (const { name, end } of fn?.parameters ?? []) {
+      const declared = script.occurrences.get(name.start)?.meaning;
+      if (end < cursor.start && declared?.kind === "variable") context.blocks[0]?.set(name.text, declared.variable);
+    }
+    return context;
   }
 
   /** The tree lacks the body of a member whose heading is broken, so that is found by its open brace. */
