@@ -4,6 +4,7 @@ import type { RangeOrFile } from "../diagnostics/diagnostic.js";
 import type { Project } from "../repo/project.js";
 import { factsOf, type Scripts } from "../repo/scripts/scripts.js";
 import { allMembers } from "../script/syntax/tree.js";
+import { KINDS_OF_MEMBERS } from "./text/scripts/symbols.js";
 import type { NameKind } from "./text/text-service.js";
 
 export interface NameMatch {
@@ -69,26 +70,19 @@ function* declaredNames(scripts: Scripts): Generator<Omit<NameMatch, "rank">> {
       container: entry.records[0]?.key ?? "",
       range: () => rangeOfDeclaration(scripts, entry.file, name, kind),
     });
-    for (const { binding } of bindings) yield named(binding.name, KINDS_OF_MEMBERS[binding.kind] as NameKind);
+    for (const { binding } of bindings) yield named(binding.name, KINDS_OF_MEMBERS[binding.kind]);
     for (const { name } of quests) yield named(name, "quest");
     for (const name of new Set(functions.map(({ name }) => name))) yield named(name, "function");
     for (const { name } of variables) yield named(name, "variable");
   }
 }
 
-const KINDS_OF_MEMBERS: Readonly<Record<string, NameKind>> = {
-  native: "function",
-  function: "function",
-  property: "variable",
-  variable: "variable",
-  event: "event",
-  quest: "quest",
-};
-
 function rangeOfDeclaration(scripts: Scripts, file: string, name: string, kind: NameKind): RangeOrFile {
   const { tree } = scripts.parse(file);
   // A member at the top level comes before one of the same name in a state.
   const members = tree ? [...tree.members, ...allMembers(tree.members)] : [];
-  const member = members.find((each) => each.name.text === name && KINDS_OF_MEMBERS[each.kind] === kind);
+  const member = members.find(
+    (each) => each.kind !== "when" && each.name.text === name && KINDS_OF_MEMBERS[each.kind] === kind,
+  );
   return tree && member ? tree.source.range(member.name.start, member.name.end) : file;
 }

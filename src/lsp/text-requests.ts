@@ -58,12 +58,12 @@ export const completion: RequestAnswer<lsp.CompletionParams, lsp.CompletionList 
   const offered = items.filter(({ kind }) => !wantsValue || VALUE_KINDS.includes(kind));
   return {
     isIncomplete,
-    items: offered.map(({ label, kind, edit, detail, help, isDeprecated }, index) => ({
+    items: offered.map(({ label, kind, edit, detail, help, isDeprecated, filterText }, index) => ({
       label,
       kind: COMPLETION_KINDS[kind],
       textEdit: view.editIn(service.source, edit),
       // The editor matches this with the text that the edit replaces, which may start with a quote.
-      filterText: edit.text.startsWith(label) ? undefined : edit.text,
+      filterText: filterText ?? (edit.text.startsWith(label) ? undefined : edit.text),
       sortText: String(index).padStart(String(offered.length).length, "0"),
       detail,
       documentation: help ? markupOf([{ text: help }], formats) : undefined,

@@ -6,7 +6,6 @@ import { describe, expect, test } from "vitest";
 import { keysToOffer, MAX_COMPLETIONS } from "../../src/analysis/text/key-completions.js";
 import { scriptServiceOf } from "../../src/analysis/text/scripts/script-service.js";
 import { variablesOfScript } from "../../src/analysis/text/scripts/script-variables.js";
-import { sharedScriptSymbols } from "../../src/analysis/text/scripts/symbols.js";
 import { applyEdits } from "../../src/diagnostics/text-edit.js";
 import { Disk } from "../../src/files/disk.js";
 import { Overlay } from "../../src/files/overlay.js";
@@ -166,7 +165,7 @@ describe("completion", () => {
       ...["// held.^", "/* ^ */", "/* held.^", 'Print("held.^', "Number ^", "List<Weapon> na^", "Print(1.^"].map(
         (code) => [code, []],
       ),
-      ...["unknown.^", '"text".^', "Print(held ^", "return ^"].map((code) => [code, []]),
+      ...["unknown.^", '"text".^', "Print(held ^", "return ^", "/^"].map((code) => [code, []]),
     ])
       for (const text of [typing(code), inHandler(code)]) expect(await editor.labels(text), text).toEqual(labels);
   });
@@ -439,16 +438,13 @@ describe("rename", () => {
   });
 });
 
-test("a file's symbols, the project's, and a script's variables", async () => {
+test("a file's symbols, and a script's variables", async () => {
   const editor = game();
   const outline = (symbols) => symbols.map(({ kind, name, children }) => [`${kind} ${name}`, ...outline(children)]);
   expect(outline(await editor.ask("symbols", "Bool b\nQuest Q { When true State S { OnEnter() { Print("))).toEqual([
     ["variable b"],
     ["quest Q", ["state S", ["function OnEnter"]]],
   ]);
-  expect(
-    sharedScriptSymbols(editor.project).map(({ kind, name, position }) => `${kind} ${name} ${position.line}`),
-  ).toEqual(["quest Q 2", "quest FindKey 2", "function MoveTo 2", "function Ask 3", "field health 5", "event OnHit 7"]);
   expect(variablesOfScript(editor.project, "doors/door")).toMatchObject([
     { name: "knocks", type: "Number", comment: "How often.", declaration: { start: 22, end: 28 } },
   ]);

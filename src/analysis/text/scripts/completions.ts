@@ -63,10 +63,18 @@ class Completer {
     const isLong = distinct.length > MAX_COMPLETIONS;
     const sent = isLong ? distinct.filter(({ label }) => label.toLowerCase().startsWith(typed)) : distinct;
     const items = sent.slice(0, MAX_COMPLETIONS).map((offer): Completion => {
-      const { label, kind, meaning, isDeprecated } = offer;
+      const { label, kind, meaning, isDeprecated, filterText } = offer;
       const [description] = meaning ? describeName(this.project, this.scope.script, label, meaning) : [];
       const edit = splice(offer.start ?? start, end, offer.text ?? label);
-      return { label, kind, edit, detail: offer.detail ?? description?.heading, help: description?.help, isDeprecated };
+      return {
+        label,
+        kind,
+        edit,
+        detail: offer.detail ?? description?.heading,
+        help: description?.help,
+        isDeprecated,
+        filterText,
+      };
     });
     return { items, isIncomplete: this.isIncomplete || isLong };
   }
@@ -86,6 +94,8 @@ class Completer {
       if (previous === "Off") return isLevel ? keywords("Quest") : this.statements();
     }
     if ((previous === "<" && earlier === "List") || (previous === ":" && earlier === ")")) return offers.types();
+    // An editor asks by itself after these, for other formats' sake, and a list would be in the way of a comment.
+    if (["/", "<", "'", "$"].includes(previous) && cursor.rangeOf(before, before).end === cursor.offset) return [];
     const [open] = cursor.openBrackets();
     const inBrackets = open === undefined ? undefined : this.inBrackets(open);
     if (inBrackets) return inBrackets;
@@ -102,7 +112,11 @@ class Completer {
     const { start } = this.cursor.rangeOf(before, before);
     return this.offers
       .membersOf(this.scope.operandEndingAt(before - 1)?.type ?? "")
-      .map((offer) => (isWord(offer.label) ? offer : { ...offer, start, text: `[${toStringLiteral(offer.label)}]` }));
+      .map((offer) =>
+        isWord(offer.label)
+          ? offer
+          : { ...offer, start, filterText: `.${offer.label}`, text: `[${toStringLiteral(offer.label)}]` },
+      );
   }
 
   /** Returns undefined where the brackets take any value. */

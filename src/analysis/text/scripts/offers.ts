@@ -15,7 +15,7 @@ import { describeName } from "./descriptions.js";
 import type { CursorScope } from "./scope.js";
 
 /** A completion without its edit. It is described only if it is sent, since a long list is cut short. */
-export interface Offer extends Pick<Completion, "label" | "kind" | "detail" | "isDeprecated"> {
+export interface Offer extends Pick<Completion, "label" | "kind" | "detail" | "isDeprecated" | "filterText"> {
   readonly meaning?: NameMeaning;
   /** What to write, if that is not the label. */
   readonly text?: string;
@@ -38,7 +38,7 @@ export class Offers {
   ) {}
 
   types(): Offer[] {
-    return [...keywords(...BUILT_IN_TYPES, "List"), ...offersOf(this.typesOfContent(), "asset", { kind: "type" })];
+    return [...keywords(...BUILT_IN_TYPES, "List"), ...offersOf(this.typesOfContent(), "keyword", { kind: "type" })];
   }
 
   /** Returns the variables and all that can be called, with those that hide others first. */
@@ -57,7 +57,7 @@ export class Offers {
       ...functions.flatMap((fn) => offersOf([fn.name], "function", { kind: "function", candidates: [fn] })),
       ...offersOf(BUILT_IN_VALUES.keys(), "variable", { kind: "builtIn" }),
       ...this.natives(),
-      ...offersOf(this.typesOfContent(), "asset", { kind: "asset" }),
+      ...offersOf(this.typesOfContent(), "function", { kind: "asset" }),
       ...offersOf(builtIns, "function", { kind: "builtIn" }),
     ];
   }

@@ -1,13 +1,11 @@
-// Lists what scripts declare: all of one file, for its outline, and the names that the whole project shares.
-import type { Position } from "../../../diagnostics/diagnostic.js";
-import type { Project } from "../../../repo/project.js";
+// Lists what a script declares, for an editor's outline of the file.
 import type { ScriptFile, ScriptMember } from "../../../script/syntax/tree.js";
 import type { FileSymbol, NameKind } from "../text-service.js";
 import { describeMember } from "./descriptions.js";
 
-const KINDS = {
+export const KINDS_OF_MEMBERS = {
   variable: "variable",
-  property: "field",
+  property: "variable",
   function: "function",
   native: "function",
   event: "event",
@@ -21,27 +19,11 @@ export function symbolsIn(tree: ScriptFile, members: readonly ScriptMember[] = t
     const { name, start, end } = node;
     return {
       name: name.text,
-      kind: KINDS[node.kind],
+      kind: KINDS_OF_MEMBERS[node.kind],
       detail: "members" in node ? undefined : describeMember(tree, node).heading,
       range: { start, end },
       nameRange: { start: name.start, end: name.end },
       children: "members" in node ? symbolsIn(tree, node.members) : [],
     };
   });
-}
-
-export interface SharedScriptSymbol {
-  readonly name: string;
-  readonly kind: NameKind;
-  /** Where the name starts. */
-  readonly position: Position;
-}
-
-/** Returns the project's quests, natives and events. They come from the catalog, so no file is read. */
-export function sharedScriptSymbols({ assets }: Project): SharedScriptSymbol[] {
-  const { quests = [], bindings = [] } = assets.scripts?.symbols ?? {};
-  return [
-    ...Array.from(quests, ([name, position]) => ({ name, kind: KINDS.quest, position })),
-    ...Array.from(bindings, ([name, { binding, position }]) => ({ name, kind: KINDS[binding.kind], position })),
-  ];
 }
