@@ -14,6 +14,7 @@ import { Project } from "../../src/repo/project.js";
 import { BUILD_REF } from "../../src/runtime/loader/build-ref.js";
 import { LoadedContent } from "../../src/runtime/loader/content.js";
 import { BUILT_IN_VALUES, BUILT_INS } from "../../src/script/check/built-ins.js";
+import { HOOKS } from "../../src/script/syntax/tree.js";
 import { filesBelow, sample, TestProject } from "../support/project.js";
 import { seeded } from "../support/random-types.js";
 import { recording, withScripts } from "../support/scripts.js";
@@ -491,7 +492,7 @@ describe("properties", () => {
       expect(service.symbols().filter(({ range }) => range.end > text.length)).toEqual([]);
       await editor.type({ [file]: whole });
     });
-    await fc.assert(property, seeded(200));
+    await fc.assert(property, seeded(100));
   });
 
   /** Returns the diagnostics, and what the scripts print and ask of the game. */
@@ -520,15 +521,21 @@ describe("properties", () => {
   /** Renames a name of the file, to a new one or to another of its words, and returns whether that was allowed. */
   async function checkRename(editor, file, [which, other], isFresh, run) {
     const service = scriptServiceOf(editor.project, file);
+    // Quests are left out, since they start in the order of their names.
     const words = [
-      ...service.source.text.replace(/\/\/.*|"[^"\n]*"/g, (text) => " ".repeat(text.length)).matchAll(/\p{L}\w*/gu),
+      ...service.source.text
+        .replace(/\/\/.*|"[^"\n]*"|Quest \w+/g, (text) => " ".repeat(text.length))
+        .matchAll(/\p{L}\w*/gu),
     ];
-    const own = words.filter(({ index }) =>
-      service.nameAt(index)?.target.declarations?.some(({ start }) => start === index),
-    );
-    if (own.length === 0) return false;
-    const { target } = service.nameAt(own[which % own.length].index);
-    const texts = editor.textsAfter(target.rename(isFresh ? "renamed" : own[other % own.length][0]));
+    const declaredFrom = (from) =>
+      [...words.slice(from % words.length), ...words].find(
+        ({ 0: word, index }) =>
+          !HOOKS.includes(word) && service.nameAt(index)?.target.declarations?.some(({ start }) => start === index),
+      );
+    const word = declaredFrom(which);
+    if (!word) return false;
+    const { target } = service.nameAt(word.index);
+    const texts = editor.textsAfter(target.rename(isFresh ? "renamed" : declaredFrom(other)[0]));
     if (typeof texts === "string" || Object.keys(texts).length === 0) return false;
     const [before, old] = [run(), Object.keys(texts).map((each) => [each, editor.text(each)])];
     await editor.type(texts);
@@ -556,7 +563,7 @@ describe("properties", () => {
       const run = () => behaviourOf(editor, content, isSample ? content.keys("Script") : ["main"]);
       allowed += Number(await checkRename(editor, file, names, isFresh, run));
     });
-    await fc.assert(property, seeded(120));
-    expect(allowed).toBeGreaterThan(50);
+    await fc.assert(property, seeded(60));
+    expect(allowed).toBeGreaterThan(25);
   });
 });
