@@ -28,6 +28,7 @@ const settings = (more = {}, packages = PACKAGES[1]) => ({
       sources: [
         "t/**/*.{ini,json,yml}",
         { files: "lists/*.json", records: "/*", ...more },
+        "lists/*.csv",
         { files: "mod/**/*.json", overlay: true },
       ],
     },
@@ -37,6 +38,7 @@ const settings = (more = {}, packages = PACKAGES[1]) => ({
 });
 const schema = (more = {}) =>
   object({
+    name: string,
     hp: { $ref: "hp.json" },
     tags: list(string),
     secret: { ...string, "x-ref": "U", "x-targets": ["small"] },
@@ -60,6 +62,7 @@ const START = {
   "u/v.ini": "script = door\nset.pace = 2",
   "t/a.ini": "hp = 1",
   "lists/l.json": { x: {} },
+  "lists/n.csv": "name\n",
   "u/u.ini": "",
   "art/i.png": "1",
 };
@@ -117,6 +120,16 @@ function change(project, choose) {
           `<<: {hp: ${choose(9)}}\nrival: &r ${key()}\ntags: [*r, 007]`,
           "hp: many",
           "hp: [",
+          "",
+        ]),
+      }),
+    () =>
+      project.write({
+        "lists/n.csv": pick([
+          `name,$extends,hp +=,tags\ny,${key()},1,a\n,,,b`,
+          `name;rival;hp\nz;${key()};${choose(9)}\nw;z;`,
+          "name,hitp\ny,1\nz,2",
+          'name,hp\ny,"',
           "",
         ]),
       }),

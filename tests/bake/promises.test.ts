@@ -4,6 +4,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { toJson } from "../../src/formats/json/write.js";
 import { oneType } from "../support/project.js";
+import { withoutEmpties, writeCsv } from "../support/random-csv.js";
 import { chooser, SAVES, textType, WRITERS } from "../support/random-text.js";
 import { asWritten, randomAssets, seeded } from "../support/random-types.js";
 
@@ -30,6 +31,21 @@ test("one meaning: INI, XML, JSON and YAML, however written and saved, bake to t
     expect(outputs).toEqual(outputs.map(() => outputs[0]));
   });
   await fc.assert(property, seeded(100));
+});
+
+test("one meaning: CSV, in any layout, bakes to the same bytes as JSON", async () => {
+  const assets = textType.chain(({ schema, value }) => value.map((asset) => ({ schema, asset })));
+  const property = fc.asyncProperty(assets, chooser, async ({ schema, asset: whole }, choose) => {
+    const asset = withoutEmpties({ id: "k", ...whole });
+    const keyed = { ...schema, properties: { id: { type: "string" }, ...schema.properties } };
+    const text = writeCsv(asset, choose);
+    const table = oneType(keyed, { "a.csv": SAVES[choose(SAVES.length)](text) });
+    expect(await table.baked(), text).toEqual({ k: asset });
+    const json = oneType(keyed, { "k.json": asset });
+    await json.load();
+    expect(table.snapshot()).toEqual(json.snapshot());
+  });
+  await fc.assert(property, seeded(50));
 });
 
 test("deterministic: folder, order of records, cache and an existing lock change nothing", async () => {

@@ -57,8 +57,10 @@ function firstWideRow(rows: readonly Row[]): Row | undefined {
   const widths = rows.slice(0, 2 * SAMPLED_ROWS).map(widthOf);
   let names: Row | undefined;
   for (const [index, row] of rows.slice(0, SAMPLED_ROWS).entries()) {
-    // A row with a number in it is data, so the header is above it, however narrow that is.
+    // A row with a number in it is data, so the header is above it, however narrow that is. Below a title of one cell
+    // it may be a header of levels such as `id, 1, 2`, unless it starts with the number.
     if (names && !holdsOnlyNames(row)) return names;
+    if (index > 0 && NUMBER.test(firstCell(row)?.text ?? "")) return rows[index - 1];
     const width = widths[index] as number;
     const below = widths.slice(index + 1, index + 1 + SAMPLED_ROWS);
     const next = rows[index + 1];

@@ -158,7 +158,9 @@ export class Merger {
   private reportNothingInherited({ operator, traced }: PatchStep): typeof INVALID {
     const message = `no ${quote(traced.members[0]?.name)} is inherited for "${operator}" to act on`;
     const hint = operator === "unset" ? undefined : "give it a plain value, or a parent that has one";
-    this.report(error("bad-operator", rangeOfValue(traced, true), message, hint));
+    // In a table the operator is in the header, and only the cell shows which record is meant.
+    const atName = !traced.members[0]?.place;
+    this.report(error("bad-operator", rangeOfValue(traced, atName), message, hint));
     return INVALID;
   }
 

@@ -166,8 +166,12 @@ export class Inference {
     const separator = separatorOf(lines, context.name) === "," ? "," : undefined;
     const areRows = separator && repeats && lines.filter(hasCommas).length >= 0.75 * lines.length;
     const flat = new Set(areRows ? [] : lines);
+    const innerLists = new Set(
+      members.filter(({ value, isItem }) => isItem && value.kind === "list").map(({ value }) => value),
+    );
     const itemsIn = (sample: Sample) => {
       const { node } = sample;
+      if (innerLists.has(node)) return [sample];
       if (node.kind === "text" && node.text === "" && !node.quoted) return [];
       return node.kind === "text" && separator && flat.has(node)
         ? itemsOfText(node, ",").map((item) => childSample(sample, item))
