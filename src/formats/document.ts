@@ -62,8 +62,11 @@ export interface NumberStyle {
   readonly decimal: "." | ",";
   /** True if an option gives the decimal mark, which is otherwise a guess. */
   readonly isStated: boolean;
-  /** Returns whether some number in the same table clearly has a decimal point. */
-  hasDecimalPoints(): boolean;
+  /**
+   * Says whether other numbers clearly have a decimal point, as `1.5` does: `some` in the table do, or some in this
+   * column do and `only` such numbers are in the table.
+   */
+  pointsSeen(): "none" | "some" | "only";
 }
 
 export interface ListNode extends NodeRange {

@@ -5,8 +5,8 @@ import type { SourceText } from "../diagnostics/source-text.js";
 import type { BindingRules } from "./binding-rules.js";
 import type { Node, ReadOptions } from "./document.js";
 import type { Editor } from "./edit.js";
-import type { Grid } from "./table/grid.js";
 import type { Spreadsheet } from "./spreadsheet.js";
+import type { Grid } from "./table/grid.js";
 
 export interface Format {
   /** The format's name in bake.json, which is also its file extension. */

@@ -124,6 +124,12 @@ describe("numbers", () => {
     expect(await csv("id;speed\na;1,234\nb;2.5").message()).toContain("it could be 1234 or 1.234");
   });
 
+  test("only its own column can show that 1.234 has a decimal point", async () => {
+    expect((await csv("id;speed\na;1.234\nb;2.5").baked()).a.speed).toBe(1.234);
+    expect(await csv("id;speed;name\na;1.234;2.5").message()).toContain('"decimal"');
+    expect(await csv("id;speed\na;1.234\nb;2.5\nc;2,5").message()).toContain('"decimal"');
+  });
+
   test("a cell that is one of several items is one number", async () => {
     expect((await csv("id;pos;pos\na;1,5;").baked()).a.pos).toEqual([1.5]);
     expect(await csv('id,ids\na,"1,234"\n,5').message()).toContain('"decimal"');

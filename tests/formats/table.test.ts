@@ -81,7 +81,9 @@ describe("records", () => {
     expect((await project.baked()).wolf).toEqual({ id: "wolf", hp: 4, drops: [{ item: "a" }, { item: "b" }] });
   });
 
-  test.each([[""], ["id,hp\n"]])("%j has no records", async (text) => expect(await table(text).baked()).toEqual({}));
+  test("a table may have no records, but one with no header gets a warning", async () => {
+    expect([await faults("id,hp\n"), await faults("\n,,\n")]).toEqual([[], ["1:1 no-records!"]]);
+  });
 });
 
 describe("lists", () => {

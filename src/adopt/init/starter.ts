@@ -28,7 +28,7 @@ export const STARTER_FILES: Readonly<Record<string, string>> = {
   "additionalProperties": false
 }
 `,
-  "content/weapons/axe.ini": `; INI, XML, JSON and YAML all bake to the same thing. Use whichever suits you.
+  "content/weapons/axe.ini": `; INI, XML, JSON, YAML and tables all bake to the same thing. Use whichever suits you.
 name = Woodcutter's axe
 damage = 12
 speed = 0.8

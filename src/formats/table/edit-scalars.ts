@@ -39,7 +39,7 @@ export class ScalarWriter {
     const { numbers } = this.table.layout;
     const isGuess = !numbers.isStated && numbers.decimal === ",";
     const mark = this.isPlain && isGuess ? "." : this.table.decimalMark;
-    const isUnclear = isGuess && TWO_WAYS.test(text) && (mark === "." || numbers.hasDecimalPoints());
+    const isUnclear = isGuess && TWO_WAYS.test(text) && (mark === "." || numbers.pointsSeen() !== "none");
     return (isUnclear ? text.replace(TWO_WAYS, (_, number, percent) => `${number}0${percent}`) : text).replace(
       ".",
       mark,

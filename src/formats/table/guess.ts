@@ -1,7 +1,8 @@
 // Guesses the option `table` for a sheet, for `bake init`. A build never guesses: it warns or stops instead.
 import type { TableOptions } from "../document.js";
 import type { Cell, Grid, Row, Sheet } from "./grid.js";
-import { filledCell, findHeader, firstCell, isComment, isFilled } from "./header.js";
+import { filledCell, findHeader, firstCell, isComment, isFilled, NUMBER } from "./header.js";
+import { CLEAR_FRACTION } from "./numbers.js";
 
 /** A value for an option, with what shows that the sheet needs it. */
 export interface Guess<Value> {
@@ -22,7 +23,6 @@ export interface SheetGuess {
 
 const MARKERS = ["#", "//"];
 const COLOUR = /^#(?:[\da-f]{3,4}){1,2}$/i;
-const NUMBER = /^[+-]?\d[\d.,]*%?$/;
 const TYPE_NAME =
   /^(?:u?int(?:eger|\d+)?|u?long|short|byte|float|double|number|bool(?:ean)?|str(?:ing)?|text|enum|(?:list|array|map)\b.*)[?!]?(?:\[\])?$/i;
 /** Tools put up to this many rows of types, descriptions and the like below the names. */
@@ -103,8 +103,8 @@ function guessDecimal(grid: Grid, cells: readonly Cell[]): Guess<"." | ","> | un
   const find = (pattern: RegExp) => cells.find(({ text, stored }) => !stored && pattern.test(text));
   // Where commas make lists, `101,102` is more likely two numbers, and only a leading zero rules that out.
   const needsOption = find(grid.decimal === "," ? /^[+-]?[1-9]\d{0,2}[.,]\d{3}$/ : /^[+-]?[1-9]\d{0,2},0\d\d$/);
-  const point = find(/^[+-]?(?:0\.\d+|[\d,]+\.(?:\d\d?|\d{4,}))%?$/);
-  const comma = grid.decimal === "," ? find(/^[+-]?(?:0,\d+|[\d.]+,(?:\d\d?|\d{4,}))%?$/) : undefined;
+  const point = find(CLEAR_FRACTION["."]);
+  const comma = grid.decimal === "," ? find(CLEAR_FRACTION[","]) : undefined;
   const cell = needsOption && !(point && comma) ? (point ?? comma) : undefined;
   return cell && { value: point ? "." : ",", reason: `Numbers have a decimal ${point ? "point" : "comma"}`, cell };
 }

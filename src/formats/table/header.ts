@@ -5,7 +5,8 @@ import type { Cell, Row } from "./grid.js";
 
 /** A header is compared with this many rows below it, and is looked for in as many. */
 export const SAMPLED_ROWS = 100;
-const NUMBER = /^\s*[+-]?\d[\d.,]*\s*%?\s*$/;
+/** Text that is a number in some country. */
+export const NUMBER = /^\s*[+-]?\d[\d.,]*\s*%?\s*$/;
 
 /** Returns whether a cell holds anything. One with only white space looks empty, and so it is. */
 export function isFilled(cell: Cell | undefined): cell is Cell {

@@ -3,12 +3,12 @@
 import { error, type Report, warning } from "../../diagnostics/diagnostic.js";
 import { either, quote } from "../../diagnostics/phrases.js";
 import type { SourceText } from "../../diagnostics/source-text.js";
-import type { NumberStyle, ReadOptions, TableOptions } from "../document.js";
+import type { ReadOptions, TableOptions } from "../document.js";
 import { nameMatcher } from "../name-matcher.js";
 import { type Column, columnLetters, columnOf, isSameName } from "./columns.js";
 import type { Cell, Grid, Row, Sheet } from "./grid.js";
 import { filledCell, findHeader, firstCell, isComment, isFilled } from "./header.js";
-import { numberStyleOf } from "./numbers.js";
+import { numberStyleOf, type TableNumbers } from "./numbers.js";
 
 export interface Table {
   readonly sheet: Sheet;
@@ -19,14 +19,16 @@ export interface Table {
   /** Each record's rows: the row with its key, and then those that add items to its lists. */
   readonly records: readonly (readonly Row[])[];
   /** How the table writes numbers in cells of text. */
-  readonly numbers: NumberStyle;
+  readonly numbers: TableNumbers;
 }
 
 /** Returns a table for each sheet that the options choose, unless the sheet is empty or has no header. */
 export function tablesOf(grid: Grid, source: SourceText, report: Report, options: ReadOptions): Table[] {
-  return chooseSheets(grid, source, report, options.table?.sheet).flatMap(
-    (sheet) => new SheetLayout(grid, sheet, report, options).table() ?? [],
-  );
+  const sheets = chooseSheets(grid, source, report, options.table?.sheet);
+  // An export that failed leaves such a file, and its records would otherwise vanish without a word.
+  if (sheets.length > 0 && !sheets.some(({ rows }) => rows.some((row) => firstCell(row))))
+    report(warning("no-records", source.file, "this table is empty, and has not even a header"));
+  return sheets.flatMap((sheet) => new SheetLayout(grid, sheet, report, options).table() ?? []);
 }
 
 function chooseSheets({ sheets }: Grid, { file }: SourceText, report: Report, wanted: TableOptions["sheet"]): Sheet[] {

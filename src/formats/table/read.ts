@@ -2,7 +2,7 @@
 // and its value is the cell. So an error about a name is the same in every row, and is reported once.
 import { error, type Report } from "../../diagnostics/diagnostic.js";
 import type { SourceText } from "../../diagnostics/source-text.js";
-import type { GroupNode, ListNode, Member, Node, ReadOptions, RowCells, TablePlace } from "../document.js";
+import type { GroupNode, ListNode, Member, Node, NumberStyle, ReadOptions, RowCells, TablePlace } from "../document.js";
 import type { Column } from "./columns.js";
 import { fieldsOf, type HeaderField, type HeaderValue } from "./fields.js";
 import type { Cell, Grid, Row } from "./grid.js";
@@ -79,6 +79,7 @@ class RowReader {
   readonly header: GroupNode;
   /** True for each column that has the same name as its left neighbour, as under a merged header. */
   private readonly continuesLeft: boolean[] = [];
+  private readonly numbers: NumberStyle[] = [];
 
   constructor(
     readonly table: Table,
@@ -89,6 +90,7 @@ class RowReader {
     const members = this.fields.map((field) => this.member(field, headingOf(field), field.place));
     const [start, end] = [table.columns[0]?.cell.start ?? 0, table.columns.at(-1)?.cell.end ?? 0];
     this.header = { kind: "object", rules: TABLE_RULES, source, start, end, members };
+    for (const { index } of table.columns) this.numbers[index] = table.numbers.ofColumn(index);
     for (const [i, { index, name }] of table.columns.entries())
       this.continuesLeft[index] = table.columns[i - 1]?.index === index - 1 && table.columns[i - 1]?.name === name;
   }
@@ -147,7 +149,7 @@ class RowReader {
     if (!cell || (cell.isMerged && this.continuesLeft[index] && isEcho(cell, row.cells[index - 1]))) return undefined;
     if (cell.stored || cell.fault) return cell;
     const { source, start, end, text, isMerged } = cell;
-    return { kind: "text", source, start, end, text, syntax: "cell", isMerged, numbers: this.table.numbers };
+    return { kind: "text", source, start, end, text, syntax: "cell", isMerged, numbers: this.numbers[index] };
   }
 }
 

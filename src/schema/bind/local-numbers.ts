@@ -20,13 +20,15 @@ const NUMBER_WITH = {
 export function withDecimalPoint(text: string, style: NumberStyle, isInteger: boolean): string | undefined {
   if (!(style.decimal === "." ? WITH_THOUSANDS : WITH_MARK).test(text)) return text;
   if (isAmbiguous(text, style, isInteger)) return undefined;
+  if (!style.isStated && TWO_WAYS.test(text) && text.includes(".")) return text;
   // Only a guess says that this file has decimal commas, and `1.5` has one meaning wherever it stands.
   return readWith(style.decimal, text) ?? (style.isStated ? undefined : readWith(".", text));
 }
 
 function isAmbiguous(text: string, style: NumberStyle, isInteger: boolean): boolean {
   if (style.isStated || !TWO_WAYS.test(text)) return false;
-  return !text.includes(style.decimal) || (style.decimal === "," && (isInteger || style.hasDecimalPoints()));
+  if (style.decimal === ".") return text.includes(",");
+  return isInteger || style.pointsSeen() !== (text.includes(",") ? "none" : "only");
 }
 
 function readWith(decimal: NumberStyle["decimal"], text: string): string | undefined {
