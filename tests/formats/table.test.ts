@@ -82,7 +82,8 @@ describe("records", () => {
   });
 
   test("a table may have no records, but one with no header gets a warning", async () => {
-    expect([await faults("id,hp\n"), await faults("\n,,\n")]).toEqual([[], ["1:1 no-records!"]]);
+    const project = table("id\nwolf").write({ "t/b.csv": "id,hp\n", "t/c.csv": "\n,,\n" });
+    expect(await project.faults()).toEqual(["t/c.csv:1:1 no-records!"]);
   });
 });
 

@@ -9,7 +9,7 @@ export const CLEAR_FRACTION = {
   ",": /^[+-]?(?:0,\d+|[\d.]+,(?:\d{1,2}|\d{4,}))\s?%?$/,
 };
 
-export function numberStyleOf(grid: Grid, options: TableOptions, rows: readonly Row[]): TableNumbers {
+export function numberStyleOf(grid: Pick<Grid, "decimal">, options: TableOptions, rows: readonly Row[]): TableNumbers {
   return new TableNumbers(options.decimal ?? grid.decimal ?? ".", options.decimal !== undefined, rows);
 }
 
