@@ -1,8 +1,8 @@
 // This file prints what an edit did to each file: one line each, or with `--dry-run` a diff that `git apply` takes.
 // The diff of a workbook is one of its rows, and only for reading.
-import { structuredPatch } from "diff";
 import type { EditedFile } from "../edit/workspace.js";
 import { decodeFile } from "../formats/file-text.js";
+import { hunksOf } from "./diff-hunks.js";
 import { paintFor, print } from "./terminal.js";
 
 export function printChanges(changes: readonly EditedFile[], asDiff: boolean): void {
@@ -27,11 +27,11 @@ function summaryOf({ file, movedFrom: from, before, after }: EditedFile): string
   return from ? `moved   ${from} to ${file}` : `${!before ? "created" : after ? "changed" : "deleted"} ${file}`;
 }
 
-function diffOf({ file, movedFrom: from = file, before, after, options }: EditedFile): string {
+function diffOf({ file, movedFrom: from = file, before, after, options, edits }: EditedFile): string {
   const paint = paintFor("stdout");
   const textOf = (bytes: Uint8Array | undefined) =>
     (bytes && decodeFile(file, bytes, () => {}, options)?.text.replace(/\r(?!\n)/g, "\n")) ?? "";
-  const { hunks } = structuredPatch(from, file, textOf(before), textOf(after), undefined, undefined, { context: 3 });
+  const hunks = hunksOf(textOf(before), textOf(after), edits);
   const range = (start: number, lines: number) => `${lines === 0 ? start - 1 : start},${lines}`;
   const body = hunks.flatMap(({ oldStart, oldLines, newStart, newLines, lines }) => [
     paint("cyan", `@@ -${range(oldStart, oldLines)} +${range(newStart, newLines)} @@`),

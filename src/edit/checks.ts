@@ -96,12 +96,27 @@ export function refuseUsed(project: Project, assets: readonly AssetEntry[], { re
   }
 }
 
+/** The paths in each folder, by their folded forms. A caller that makes many files keeps one, to list a folder once. */
+export type TakenPaths = Map<string, Map<string, string>>;
+
 /** Refuses a path that exists in any letter case, since Windows and macOS could not check out both files. */
-export function refuseExisting(transaction: Transaction, file: string, leaving?: string): void {
+export function refuseExisting(
+  transaction: Transaction,
+  file: string,
+  leaving?: string,
+  taken: TakenPaths = new Map(),
+): void {
   const folded = (path: string) => path.normalize("NFC").toLowerCase();
-  const paths = transaction.list(folderOf(file))?.map((name) => inFolder(folderOf(file), name));
-  const existing = paths?.find((path) => path !== leaving && folded(path) === folded(file));
+  const folder = folderOf(file);
+  const list = () =>
+    transaction
+      .list(folder)
+      ?.map((name) => inFolder(folder, name))
+      .filter((path) => path !== leaving);
+  const paths = taken.get(folder) ?? new Map(list()?.map((path) => [folded(path), path]));
+  const existing = paths.get(folded(file));
   if (existing) throw new EditError(`there is a file ${existing} already`);
+  taken.set(folder, paths.set(folded(file), file));
 }
 
 /** Refuses a value that has schema errors which the value `before` did not have. */

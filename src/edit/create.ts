@@ -11,7 +11,7 @@ import { areSameRecords } from "../repo/equality.js";
 import type { Project } from "../repo/project.js";
 import { keyOfFile } from "../repo/sources/read-source.js";
 import type { CreateCommand } from "../tree/commands.js";
-import { refuseBadKey, refuseExisting } from "./checks.js";
+import { refuseBadKey, refuseExisting, type TakenPaths } from "./checks.js";
 import { EditError, type ExplainRefusal, explained } from "./edit-error.js";
 import { scopeOfFile } from "./example-finder.js";
 import { type JointEdit, writeTogether } from "./joint-edits.js";
@@ -66,12 +66,14 @@ export function createAll(
     appendRecords(project, transaction, records, open, explain);
     return;
   }
+  const taken: TakenPaths = new Map();
   let model: OpenFile | undefined;
   for (const record of records)
     explained(record.command, explain, () => {
       model ??= open();
       if (wanted !== undefined) refuseExisting(transaction, wanted);
-      const file = wanted ?? fileForKey(transaction, source, sibling ?? exampleFile(source), record.key);
+      const file =
+        wanted ?? fileForKey(transaction, source, sibling ?? exampleFile(source), record.key, undefined, taken);
       createFile(project, transaction, record, file, model);
     });
 }

@@ -13,7 +13,7 @@ import type { Source } from "../repo/setup.js";
 import type { SourceRecord } from "../repo/sources/read-source.js";
 import { childOf } from "../runtime/format/data/paths.js";
 import { readNumber } from "../schema/bind/text.js";
-import { refuseExisting } from "./checks.js";
+import { refuseExisting, type TakenPaths } from "./checks.js";
 import { EditError } from "./edit-error.js";
 import type { OpenFile } from "./open-file.js";
 import type { Transaction } from "./transaction.js";
@@ -40,12 +40,13 @@ export function fileForKey(
   sibling: string,
   key: string,
   leaving?: string,
+  taken?: TakenPaths,
 ): string {
   const { hasKeyField } = source;
   if (INVALID_FILE_NAME.test(key) || (hasKeyField && key.includes("/")))
     throw new EditError(`${quote(key)} cannot be a file's name`);
   const file = inFolder(hasKeyField ? folderOf(sibling) : source.glob.baseOf(sibling), key + posix.extname(sibling));
-  refuseExisting(transaction, file, leaving);
+  refuseExisting(transaction, file, leaving, taken);
   return file;
 }
 

@@ -40,10 +40,15 @@ export function spellerLike(examples: readonly Spelling[], replaced?: Spelling):
   const all = replaced ? [replaced, ...examples] : examples;
   const word = all.find(({ value }) => typeof value === "boolean")?.text;
   const numbers = all.flatMap(({ value, text }) => (typeof value === "boolean" ? [] : { value, text }));
-  const [best] = Array.from(new Set(numbers.map(({ text }) => text)), spellerOf)
-    .map((spell) => ({ spell, reproduced: numbers.filter(({ value, text }) => spell(value) === text) }))
-    .filter(({ reproduced }, i) => !replaced || i === 0 || reproduced[0] === numbers[0])
-    .sort((a, b) => b.reproduced.length - a.reproduced.length);
+  let best: { spell: Speller; count: number } | undefined;
+  for (const example of new Set(numbers.map(({ text }) => text))) {
+    const spell = spellerOf(example);
+    const reproduced = numbers.filter(({ value, text }) => spell(value) === text);
+    if (!best || (reproduced.length > best.count && (!replaced || reproduced[0] === numbers[0])))
+      best = { spell, count: reproduced.length };
+    // No later style can do better, and weighing them all would take most of the time of a large import.
+    if (best.count === numbers.length) break;
+  }
   return (value) => {
     if (best && (typeof value === "number" || typeof value === "bigint")) return best.spell(value);
     return value === true && word === "" ? "" : scalarTextLike(value, word ?? "");

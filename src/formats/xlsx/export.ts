@@ -1,6 +1,8 @@
 // Writes an exported table as a new workbook, and finds the table and its snapshot again in one that a designer saved.
 import { error } from "../../diagnostics/diagnostic.js";
+import { Failure } from "../../diagnostics/failure.js";
 import { type CellPlace, SourceText } from "../../diagnostics/source-text.js";
+import { MAX_WORKBOOK_SIZE } from "../limits.js";
 import type { ExportedTable, Spreadsheet } from "../spreadsheet.js";
 import { cellName } from "./areas.js";
 import { decodeWorkbook } from "./decode.js";
@@ -55,6 +57,8 @@ function sheetNameOf(name: string): string {
 function writeWorkbook(table: ExportedTable): Uint8Array {
   const [main, menus] = tableAndMenusXml(table);
   const snapshot = hiddenSheetXml(table.snapshot.map((row) => row.map((text) => ({ text }))));
+  if ([main, menus, snapshot].reduce((size, xml) => size + Buffer.byteLength(xml), 0) > MAX_WORKBOOK_SIZE)
+    throw new Failure(`${table.name} makes a workbook that is too large to import again; export it as CSV`);
   const sheets = [
     { name: sheetNameOf(table.name), state: "visible", content: main },
     { name: MENUS_SHEET, state: "hidden", content: menus },
