@@ -1,7 +1,7 @@
 // Binds a table's records without making their nodes, where a plan of its header allows that.
 import type { GroupNode, Node } from "../../formats/document.js";
 import { Binder } from "../../schema/bind/binder.js";
-import { RowPlan } from "../../schema/bind/row-plan.js";
+import { HeaderPlan } from "../../schema/bind/header-plan.js";
 import type { Source } from "../setup.js";
 import { type Directives, takeDirectives } from "./directives.js";
 
@@ -17,7 +17,7 @@ const NO_DIRECTIVES: BoundRecord["directives"] = { parents: NONE, isAbstract: fa
 
 export class RowBinder {
   private header: GroupNode | undefined;
-  private plan: RowPlan | undefined;
+  private plan: HeaderPlan | undefined;
   /** The indexes of the header's members that are directives. */
   private directives: number[] = [];
   private hasDiagnostic = false;
@@ -49,6 +49,6 @@ export class RowBinder {
     const data = new Set(members);
     this.header = header;
     this.directives = header.members.flatMap((member, index) => (data.has(member) ? [] : index));
-    this.plan = RowPlan.of(header, members, source.type.shape, source.binding);
+    this.plan = HeaderPlan.of(header, members, source.type.shape, source.binding);
   }
 }

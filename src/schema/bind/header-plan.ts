@@ -16,7 +16,7 @@ type FieldPlan = { readonly name: string; readonly shape: Shape } & (
   | { readonly kind: "other"; readonly indexes: readonly number[] }
 );
 
-export class RowPlan {
+export class HeaderPlan {
   private constructor(
     private readonly header: GroupNode,
     private readonly shape: Shape,
@@ -27,11 +27,11 @@ export class RowPlan {
    * `members` are those of the header that are data, and no directives. Returns undefined if the fields that they go to
    * depend on a row's values, or if the header has a diagnostic.
    */
-  static of(header: GroupNode, members: readonly Member[], shape: Shape, options: BindOptions): RowPlan | undefined {
+  static of(header: GroupNode, members: readonly Member[], shape: Shape, options: BindOptions): HeaderPlan | undefined {
     const planner = new Planner(header, options);
     const kept = members.filter(({ name }) => !options.ignores?.(name));
     const fields = planner.fields(kept, shape, (field) => planner.other(field));
-    return fields && new RowPlan(header, shape, fields);
+    return fields && new HeaderPlan(header, shape, fields);
   }
 
   bind(row: RowCells, binder: Binder): Members {
