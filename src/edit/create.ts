@@ -108,6 +108,7 @@ function appendRecords(
 function planAppending(project: Project, transaction: Transaction, records: readonly NewRecord[], file?: OpenFile) {
   const { source } = records[0] as NewRecord;
   const last = file && (file.records.at(-1)?.traced ?? indexOf(file) ?? tableOf(file));
+  if (file?.format.isTable && !last) throw new EditError(`${file.file} has no header; name its columns first`);
   if (!file || !last)
     throw new EditError(
       `a new ${source.type.name} is written after another, and ${file?.file ?? "its source"} has none yet`,

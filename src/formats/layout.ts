@@ -42,7 +42,8 @@ export function layoutOf(list: WrittenValue, items: readonly WrittenValue[]): Li
 export function gapBetween(items: readonly WrittenValue[], separator: string): string | undefined {
   for (const [i, { node, splitFrom }] of items.entries()) {
     const next = items[i + 1];
-    if (!next || next.splitFrom !== splitFrom) continue;
+    // What stands between two cells is the file's separator, and not the list's.
+    if (!next || next.splitFrom !== splitFrom || (node.kind === "text" && node.syntax === "cell")) continue;
     const gap = node.source.text.slice(node.end, next.node.start);
     if (gap !== "" && gap.trim() === separator.trim() && !/[\r\n]/.test(gap)) return gap;
   }

@@ -155,6 +155,11 @@ describe("a record", () => {
     ["loses its parents", uses, unset("b $extends"), uses.replace("b,a", "b,")],
   ]);
 
+  test("is not added above a row that is skipped by its number", async () => {
+    const project = oneType(unit, { "a.csv": "id,hp\na,1\ntotal,1\n" }, { table: { skip: 3 } });
+    await expect((await project.workspace()).apply([create("b")])).rejects.toThrow("row 3 would move");
+  });
+
   test("is renamed in tables and in other formats", async () => {
     const project = oneType(
       unit,

@@ -4,7 +4,7 @@ import type { NewValue } from "../edit.js";
 import { type CellPlan, gridChangesOf } from "./edit-plan.js";
 import { EditedTable } from "./edit-table.js";
 import { CellWriter, type TableStyle } from "./edit-writer.js";
-import { copyOf, type NewRow, type Row } from "./grid.js";
+import { copyOf, type GridChange, type NewRow, type Row } from "./grid.js";
 import { isEcho } from "./layout.js";
 import { numberStyleOf } from "./numbers.js";
 
@@ -26,6 +26,17 @@ export function planCopy(plan: CellPlan, rows: readonly Row[]): void {
 /** A table with no record may still have comments and skipped rows below its header. */
 export function rowBeforeFirstRecord({ layout: { sheet, header } }: EditedTable): Row {
   return sheet.rows.findLast(({ cells }) => cells.some(Boolean)) ?? header;
+}
+
+/** Returns the reason to give if these changes do not read back, and move a row that is skipped by its number. */
+export function whySkipsMove(changes: readonly GridChange[], { table }: ReadOptions): string | undefined {
+  const firstMoved = changes.reduce(
+    (first, change) => (change.op === "set" ? first : Math.min(first, "after" in change ? change.after : change.row)),
+    Number.POSITIVE_INFINITY,
+  );
+  const moved = [table?.skip ?? []].flat().find((number) => number > firstMoved);
+  if (moved === undefined) return undefined;
+  return `row ${moved} would move, and "table.skip" names it by its number; mark it as a "table.comment" instead`;
 }
 
 /** Returns the rows of a new table with one record, or undefined if the style cannot hold that record. */

@@ -19,7 +19,7 @@ import { lastStartingBy } from "../sorted-search.js";
 import { ListWriter } from "./edit-lists.js";
 import { planDrop, planRename } from "./edit-names.js";
 import { CellPlan, gridChangesOf, partEdit } from "./edit-plan.js";
-import { newTableRows, planCopy, rowBeforeFirstRecord } from "./edit-records.js";
+import { newTableRows, planCopy, rowBeforeFirstRecord, whySkipsMove } from "./edit-records.js";
 import { EditedTable } from "./edit-table.js";
 import { CellWriter, STYLES } from "./edit-writer.js";
 import type { GridWriting, Row } from "./grid.js";
@@ -31,6 +31,7 @@ interface PlannedEdit extends TextEdit {
 }
 
 export class TableEditor implements Editor {
+  refusal: string | undefined;
   private readonly tables: readonly EditedTable[];
 
   /** `document` is undefined for a new file. */
@@ -47,6 +48,7 @@ export class TableEditor implements Editor {
     const finished = this.tables.map((table) => {
       const own = plans.filter((plan) => plan.table === table);
       const changes = gridChangesOf(table, own);
+      this.refusal ??= changes && whySkipsMove(changes, this.options);
       return changes?.length === 0 ? [] : changes && this.document?.grid.editsFor(table.layout.sheet, changes);
     });
     return finished.every((each) => each !== undefined) ? finished.flat() : undefined;
