@@ -119,8 +119,8 @@ export interface Editor {
   /** Replaces the whole field at the end of the chain, whatever kind of value it has now. */
   rewriteField(chain: ValueChain, field: NewField): EditCandidates;
   /**
-   * Removes a field, a record, or an item that has a member or brackets to itself. `isEverywhere` says that the field is
-   * being removed from every record, so that a name which they share can go too.
+   * Removes a field, a record, or an item that has a member or brackets to itself. `isEverywhere` says that the field
+   * is being removed from every record, so that a name which they share can go too.
    */
   remove(target: WrittenValue, isEverywhere?: boolean): EditCandidates;
   /** Inserts an item into a list that already has at least one. */
@@ -168,7 +168,7 @@ export function removeItem(editor: Editor, list: WrittenItems, index: number): E
   return inText.length > 1 ? [[removeSplitItem(item.node, inText)]] : editor.remove(item);
 }
 
-/** Returns the operand of `remove`, or an item of it, as text has it: an object's one field names the item to remove. */
+/** Returns the operand of `remove`, or an item of it, as text has it: an object's one field names the item. */
 export function byName(value: NewValue): NewValue {
   const named = (item: NewValue) =>
     (item.kind === "object" && item.fields.length === 1 && item.fields[0]?.value) || item;

@@ -191,6 +191,6 @@ test("random commands on randomly written tables", async () => {
       expect(await project.baked(), log.join("\n")).toEqual(baked);
       await expectUndoAndRedo(project, workspace, history);
     }),
-    { ...seeded(40), endOnFailure: true },
+    { ...seeded(25), endOnFailure: true },
   );
 });

@@ -62,67 +62,223 @@ function cases(rows) {
 }
 
 describe("a cell", () => {
-  // biome-ignore format: one case to a line
   cases([
-    ["changes, and no other byte does", '\ufeffid, name ,hp\r\na, "A" , 1 \r\nb,B,2', set("a hp", 7), '\ufeffid, name ,hp\r\na, "A" , 7 \r\nb,B,2'],
+    [
+      "changes, and no other byte does",
+      '\ufeffid, name ,hp\r\na, "A" , 1 \r\nb,B,2',
+      set("a hp", 7),
+      '\ufeffid, name ,hp\r\na, "A" , 7 \r\nb,B,2',
+    ],
     ["is filled", "id,name,hp\na,,1\n", set("a name", "A"), "id,name,hp\na,A,1\n"],
     ["is filled in a short row", "id,name,HP\na\nb,B", [set("a hp", 1), set("b hp", 2)], "id,name,HP\na,,1\nb,B,2"],
     ["is emptied, and its header stays", "id,hp,name\na,1,A\n", unset("a hp"), "id,hp,name\na,,A\n"],
     ["gets the quotes that it needs", "id,name\r\na,A\r\n", set("a name", ' 5", \nb'), 'id,name\r\na," 5"", \nb"\r\n'],
     ["loses quotes that it only needed", 'id,name\na,"x,y"\n', set("a name", "x"), "id,name\na,x\n"],
     ["keeps quotes that it did not need", 'id,name\na,"A"\nb,B\n', set("a name", "x"), 'id,name\na,"x"\nb,B\n'],
-    ["is quoted as every cell is", '"id","hp","name"\n"a","1",""\n', [unset("a hp"), set("a name", "A"), set("a speed", 2)], '"id","hp","name","speed"\n"a","","A","2"\n'],
-    ["is quoted as the strings are", '"id","hp"\n"a",1\n', create("b", { hp: 2, name: "B" }), '"id","hp","name"\n"a",1,\n"b",2,"B"\n'],
-    ["needs no quotes for a comma among tabs", "id\tname\na\tA\n", set("a name", "x, y"), "id\tname\na\tx, y\n", { file: "a.tsv" }],
+    [
+      "is quoted as every cell is",
+      '"id","hp","name"\n"a","1",""\n',
+      [unset("a hp"), set("a name", "A"), set("a speed", 2)],
+      '"id","hp","name","speed"\n"a","","A","2"\n',
+    ],
+    [
+      "is quoted as the strings are",
+      '"id","hp"\n"a",1\n',
+      create("b", { hp: 2, name: "B" }),
+      '"id","hp","name"\n"a",1,\n"b",2,"B"\n',
+    ],
+    [
+      "needs no quotes for a comma among tabs",
+      "id\tname\na\tA\n",
+      set("a name", "x, y"),
+      "id\tname\na\tx, y\n",
+      { file: "a.tsv" },
+    ],
     ["holds text that a spreadsheet would run", "id,name\na,A\n", set("a name", "=SUM(A1)"), "id,name\na,=SUM(A1)\n"],
     ["has a decimal comma", "id;speed\na;1,5\nb;2\n", set("b speed", 2.25), "id;speed\na;1,5\nb;2,25\n"],
-    ["keeps its decimal places", "id;speed\na;1,50\nb;12,5%\n", [set("a speed", 2), set("b speed", 0.075)], "id;speed\na;2,00\nb;7,5%\n"],
-    ["has a point if the other numbers do", "id;speed\na;1.5\nb;\n", set("b speed", 2.125), "id;speed\na;1.5\nb;2.1250\n"],
-    ["has the mark that the option states", "id,speed\na,1\n", set("a speed", 0.5), 'id,speed\na,"0,5"\n', { table: { decimal: "," } }],
-    ["has its column's word for a boolean", "id,flying\na,FALSE\nb,\n", [set("a flying", true), set("b flying", false)], "id,flying\na,TRUE\nb,FALSE\n"],
+    [
+      "keeps its decimal places",
+      "id;speed\na;1,50\nb;12,5%\n",
+      [set("a speed", 2), set("b speed", 0.075)],
+      "id;speed\na;2,00\nb;7,5%\n",
+    ],
+    [
+      "has a point if the other numbers do",
+      "id;speed\na;1.5\nb;\n",
+      set("b speed", 2.125),
+      "id;speed\na;1.5\nb;2.1250\n",
+    ],
+    [
+      "has the mark that the option states",
+      "id,speed\na,1\n",
+      set("a speed", 0.5),
+      'id,speed\na,"0,5"\n',
+      { table: { decimal: "," } },
+    ],
+    [
+      "has its column's word for a boolean",
+      "id,flying\na,FALSE\nb,\n",
+      [set("a flying", true), set("b flying", false)],
+      "id,flying\na,TRUE\nb,FALSE\n",
+    ],
     ["holds null", "id,limit\na,1\n", set("a limit", null), "id,limit\na,null\n"],
-    ["of a nested field is found in any case", "id,Bite.Kind,bite.damage\na,,1\n", set("a bite/kind", "x"), "id,Bite.Kind,bite.damage\na,x,1\n"],
-    ["of a map is found by its exact key", "id,resist.Fire\na,\n", set("a resist/fire", 1), "id,resist.Fire,resist.fire\na,,1\n"],
-    ["is found under a former name", "id,health\na,\n", set("a hp", 1), "id,health\na,1\n", { schema: object({ id: string, hp: { ...integer, "x-was": ["health"] } }) }],
-    ["takes the place of an operator", "id,$extends,hp,hp *=\na,,4,\nb,a,,2\n", set("b hp", 5), "id,$extends,hp,hp *=\na,,4,\nb,a,5,\n"],
+    [
+      "of a nested field is found in any case",
+      "id,Bite.Kind,bite.damage\na,,1\n",
+      set("a bite/kind", "x"),
+      "id,Bite.Kind,bite.damage\na,x,1\n",
+    ],
+    [
+      "of a map is found by its exact key",
+      "id,resist.Fire\na,\n",
+      set("a resist/fire", 1),
+      "id,resist.Fire,resist.fire\na,,1\n",
+    ],
+    [
+      "is found under a former name",
+      "id,health\na,\n",
+      set("a hp", 1),
+      "id,health\na,1\n",
+      { schema: object({ id: string, hp: { ...integer, "x-was": ["health"] } }) },
+    ],
+    [
+      "takes the place of an operator",
+      "id,$extends,hp,hp *=\na,,4,\nb,a,,2\n",
+      set("b hp", 5),
+      "id,$extends,hp,hp *=\na,,4,\nb,a,5,\n",
+    ],
   ]);
 });
 
 describe("a new column", () => {
-  // biome-ignore format: one case to a line
   cases([
-    ["keeps a file rectangular", "Units,\nid,hp\na,1\n\nb,2\n,\n", set("b name", "B"), "Units,,\nid,hp,name\na,1,\n\nb,2,B\n,,\n", { key: "id" }],
+    [
+      "keeps a file rectangular",
+      "Units,\nid,hp\na,1\n\nb,2\n,\n",
+      set("b name", "B"),
+      "Units,,\nid,hp,name\na,1,\n\nb,2,B\n,,\n",
+      { key: "id" },
+    ],
     ["leaves short rows short", "id,hp,speed\na\nb,2\n", set("b name", "B"), "id,hp,speed,name\na\nb,2,,B\n"],
     ["takes a blank column at the right", "id,hp,,\na,1,,\n", set("a name", "A"), "id,hp,name,\na,1,A,\n"],
-    ["is added once for many records", "id\na\nb\nc\n", [set("a hp", 1), set("b name", "B"), set("c hp", 3)], "id,hp,name\na,1,\nb,,B\nc,3,\n"],
-    ["is added for each field of an object", "id\na\n", set("a bite", { damage: 1, kind: "x" }), "id,bite.damage,bite.kind\na,1,x\n"],
-    ["names the parents", "id,hp\na,1\nb,\nc,\n", set("c $extends", ["a", "b"]), 'id,hp,$extends\na,1,\nb,,\nc,,"a, b"\n'],
-    ["lists the dropped fields", "id,$extends,hp,bite.kind\na,,1,x\nb,a,,\n", [unset("b hp"), unset("b bite/kind")], 'id,$extends,hp,bite.kind,$unset\na,,1,x,\nb,a,,,"hp, bite.kind"\n'],
-    ["gives a dropped field back", 'id,$extends,hp,name,$unset\na,,1,A,\nb,a,,,"hp, name"\n', [revert("b hp"), set("b name", "B")], "id,$extends,hp,name,$unset\na,,1,A,\nb,a,,B,\n"],
+    [
+      "is added once for many records",
+      "id\na\nb\nc\n",
+      [set("a hp", 1), set("b name", "B"), set("c hp", 3)],
+      "id,hp,name\na,1,\nb,,B\nc,3,\n",
+    ],
+    [
+      "is added for each field of an object",
+      "id\na\n",
+      set("a bite", { damage: 1, kind: "x" }),
+      "id,bite.damage,bite.kind\na,1,x\n",
+    ],
+    [
+      "names the parents",
+      "id,hp\na,1\nb,\nc,\n",
+      set("c $extends", ["a", "b"]),
+      'id,hp,$extends\na,1,\nb,,\nc,,"a, b"\n',
+    ],
+    [
+      "lists the dropped fields",
+      "id,$extends,hp,bite.kind\na,,1,x\nb,a,,\n",
+      [unset("b hp"), unset("b bite/kind")],
+      'id,$extends,hp,bite.kind,$unset\na,,1,x,\nb,a,,,"hp, bite.kind"\n',
+    ],
+    [
+      "gives a dropped field back",
+      'id,$extends,hp,name,$unset\na,,1,A,\nb,a,,,"hp, name"\n',
+      [revert("b hp"), set("b name", "B")],
+      "id,$extends,hp,name,$unset\na,,1,A,\nb,a,,B,\n",
+    ],
   ]);
 });
 
 describe("a list", () => {
   const rows = "id,drops.item,drops.count\na,fang,02\n,pelt,\n,paw,3\nb,wing,1\n";
   const merged = "id,$extends,loot.item,loot.count\na,,fang,2\n,,pelt,1\nb,a,,\n";
-  // biome-ignore format: one case to a line
   cases([
     ["in one cell takes an item", "id;tags\na;x,y\n", insert("a tags", 1, "z"), "id;tags\na;x,z,y\n"],
     ["in one cell gets quotes with its second item", "id,tags\na,x\n", insert("a tags", 1, "y"), 'id,tags\na,"x, y"\n'],
-    ["in one cell is changed among escapes", 'id,tags\na,"5"",  x, y, z"\n', [set("a tags/2", "w"), remove("a tags", 1), move("a tags", 0, 2)], 'id,tags\na,"w, z, 5"""\n'],
-    ["in one cell tells decimal commas from its own", "id;odds\na;0,5, 1,5\n", insert("a odds", 2, 2.5), "id;odds\na;0,5, 1,5, 2,5\n"],
-    ["gets columns for items that hold its separator", "id,tags\na,x\n", insert("a tags", 1, "y, z"), 'id,tags,tags[0],tags[1]\na,,x,"y, z"\n'],
+    [
+      "in one cell is changed among escapes",
+      'id,tags\na,"5"",  x, y, z"\n',
+      [set("a tags/2", "w"), remove("a tags", 1), move("a tags", 0, 2)],
+      'id,tags\na,"w, z, 5"""\n',
+    ],
+    [
+      "in one cell tells decimal commas from its own",
+      "id;odds\na;0,5, 1,5\n",
+      insert("a odds", 2, 2.5),
+      "id;odds\na;0,5, 1,5, 2,5\n",
+    ],
+    [
+      "gets columns for items that hold its separator",
+      "id,tags\na,x\n",
+      insert("a tags", 1, "y, z"),
+      'id,tags,tags[0],tags[1]\na,,x,"y, z"\n',
+    ],
     ["goes with its last item", "id,tags\na,x\n", remove("a tags", 0), "id,tags\na,\n"],
-    ["that is inherited is dropped with its last item", "id,$extends,tags\na,,x\nb,a,\n", remove("b tags", 0), "id,$extends,tags,$unset\na,,x,\nb,a,,tags\n"],
-    ["that is added to grows in its own cell", "id;$extends;tags;tags +=\na;;x;\nb;a;;y\n", insert("b tags", 2, "z"), "id;$extends;tags;tags +=\na;;x;\nb;a;;y, z\n"],
-    ["in repeated columns moves along", "id,tags,tags,hp\na,x,y,1\n", insert("a tags", 0, "w"), "id,tags,tags,hp,tags\na,w,x,1,y\n"],
-    ["in repeated columns closes a gap", "id,tags[],tags[],tags[]\na,x,y,z\n", remove("a tags", 0), "id,tags[],tags[],tags[]\na,y,z,\n"],
-    ["in repeated columns is filled", "id,tags,tags,tags\na,,,\n", set("a tags", ["x", "y"]), "id,tags,tags,tags\na,x,y,\n"],
-    ["in repeated objects gives each a new column", "id,drops.item,drops.item\na,x,y\n", set("a drops/1/count", 2), "id,drops.item,drops.item,drops.count,drops.count\na,x,y,,2\n"],
-    ["with indexes gets the next", "id,drops[1].item,drops[1].count\na,x,01\n", insert("a drops", 0, { item: "y" }), "id,drops[1].item,drops[1].count,drops[2].item,drops[2].count\na,y,,x,01\n"],
-    ["with indexes is reordered", "id,drops[0].item,drops[0].count,drops[1].item,drops[1].count\na,x,1,y,\n", move("a drops", 0, 1), "id,drops[0].item,drops[0].count,drops[1].item,drops[1].count\na,y,,x,1\n"],
-    ["of objects is new", "id\na\n", set("a drops", [{ item: "x", tags: ["p"] }, { item: "y" }]), "id,drops[0].item,drops[0].tags,drops[1].item\na,x,p,y\n"],
-    ["of lists has a cell for each", "id;grid;grid\na;1, 2;3\n", insert("a grid", 2, [4, 5]), "id;grid;grid;grid\na;1, 2;3;4, 5\n"],
+    [
+      "that is inherited is dropped with its last item",
+      "id,$extends,tags\na,,x\nb,a,\n",
+      remove("b tags", 0),
+      "id,$extends,tags,$unset\na,,x,\nb,a,,tags\n",
+    ],
+    [
+      "that is added to grows in its own cell",
+      "id;$extends;tags;tags +=\na;;x;\nb;a;;y\n",
+      insert("b tags", 2, "z"),
+      "id;$extends;tags;tags +=\na;;x;\nb;a;;y, z\n",
+    ],
+    [
+      "in repeated columns moves along",
+      "id,tags,tags,hp\na,x,y,1\n",
+      insert("a tags", 0, "w"),
+      "id,tags,tags,hp,tags\na,w,x,1,y\n",
+    ],
+    [
+      "in repeated columns closes a gap",
+      "id,tags[],tags[],tags[]\na,x,y,z\n",
+      remove("a tags", 0),
+      "id,tags[],tags[],tags[]\na,y,z,\n",
+    ],
+    [
+      "in repeated columns is filled",
+      "id,tags,tags,tags\na,,,\n",
+      set("a tags", ["x", "y"]),
+      "id,tags,tags,tags\na,x,y,\n",
+    ],
+    [
+      "in repeated objects gives each a new column",
+      "id,drops.item,drops.item\na,x,y\n",
+      set("a drops/1/count", 2),
+      "id,drops.item,drops.item,drops.count,drops.count\na,x,y,,2\n",
+    ],
+    [
+      "with indexes gets the next",
+      "id,drops[1].item,drops[1].count\na,x,01\n",
+      insert("a drops", 0, { item: "y" }),
+      "id,drops[1].item,drops[1].count,drops[2].item,drops[2].count\na,y,,x,01\n",
+    ],
+    [
+      "with indexes is reordered",
+      "id,drops[0].item,drops[0].count,drops[1].item,drops[1].count\na,x,1,y,\n",
+      move("a drops", 0, 1),
+      "id,drops[0].item,drops[0].count,drops[1].item,drops[1].count\na,y,,x,1\n",
+    ],
+    [
+      "of objects is new",
+      "id\na\n",
+      set("a drops", [{ item: "x", tags: ["p"] }, { item: "y" }]),
+      "id,drops[0].item,drops[0].tags,drops[1].item\na,x,p,y\n",
+    ],
+    [
+      "of lists has a cell for each",
+      "id;grid;grid\na;1, 2;3\n",
+      insert("a grid", 2, [4, 5]),
+      "id;grid;grid;grid\na;1, 2;3;4, 5\n",
+    ],
     ["in rows gets a row", rows, insert("a drops", 1, { item: "x" }), rows.replace(",pelt", ",x,\n,pelt")],
     ["in rows gets a first item", rows, insert("a drops", 0, { item: "x" }), rows.replace("a,", "a,x,\n,")],
     ["in rows gets a last item", rows, insert("b drops", 1, { item: "x" }), `${rows},x,\n`],
@@ -131,27 +287,75 @@ describe("a list", () => {
     ["in rows is reordered", rows, move("a drops", 0, 1), rows.replace("fang,02\n,pelt,", "pelt,\n,fang,02")],
     ["in rows has an item's cell filled", rows, set("a drops/1/count", 15), rows.replace("pelt,", "pelt,15")],
     ["in rows goes with its rows", rows, unset("a drops"), "id,drops.item,drops.count\na,,\nb,wing,1\n"],
-    ["in rows uses the rows of a longer one", "id,tags,drops.item\na,p,x\n,q,\n", insert("a drops", 1, { item: "y" }), "id,tags,drops.item\na,p,x\n,q,y\n"],
-    ["of values in rows gets a row", "id,tags\na,p\n,q\nb,r\n", insert("b tags", 1, "s"), "id,tags\na,p\n,q\nb,r\n,s\n", { key: "id" }],
+    [
+      "in rows uses the rows of a longer one",
+      "id,tags,drops.item\na,p,x\n,q,\n",
+      insert("a drops", 1, { item: "y" }),
+      "id,tags,drops.item\na,p,x\n,q,y\n",
+    ],
+    [
+      "of values in rows gets a row",
+      "id,tags\na,p\n,q\nb,r\n",
+      insert("b tags", 1, "s"),
+      "id,tags\na,p\n,q\nb,r\n,s\n",
+      { key: "id" },
+    ],
     ["that merges writes only what differs", merged, set("b loot/1/count", 5), merged.replace("b,a,,", "b,a,pelt,5")],
-    ["that merges loses inherited items", "id;$extends;loot.item\na;;x\n;;y\n;;z\nb;a;\n", [remove("b loot", 0), remove("b loot", 0)], "id;$extends;loot.item;loot -=\na;;x;\n;;y;\n;;z;\nb;a;;x, y\n"],
+    [
+      "that merges loses inherited items",
+      "id;$extends;loot.item\na;;x\n;;y\n;;z\nb;a;\n",
+      [remove("b loot", 0), remove("b loot", 0)],
+      "id;$extends;loot.item;loot -=\na;;x;\n;;y;\n;;z;\nb;a;;x, y\n",
+    ],
   ]);
 });
 
 describe("a record", () => {
   const uses = 'id,$extends,rival,friends\na,,,\nb,a,a,"a, b, a"\n';
-  // biome-ignore format: one case to a line
   cases([
-    ["is added after the last", "name,id\r\nA,a\r\n,\r\n", create("b", { name: "B" }), "name,id\r\nA,a\r\nB,b\r\n,\r\n", { key: "id" }],
-    ["is added to a file with no last line end", "id,hp\ra,1", create("b", {}, { parents: ["a"] }), "id,hp,$extends\ra,1,\rb,,a"],
-    ["is the first below a header", "id;hp\ntext;int\n", create("a", { hp: 1 }), "id;hp\ntext;int\na;1\n", { table: { skip: 2 } }],
+    [
+      "is added after the last",
+      "name,id\r\nA,a\r\n,\r\n",
+      create("b", { name: "B" }),
+      "name,id\r\nA,a\r\nB,b\r\n,\r\n",
+      { key: "id" },
+    ],
+    [
+      "is added to a file with no last line end",
+      "id,hp\ra,1",
+      create("b", {}, { parents: ["a"] }),
+      "id,hp,$extends\ra,1,\rb,,a",
+    ],
+    [
+      "is the first below a header",
+      "id;hp\ntext;int\n",
+      create("a", { hp: 1 }),
+      "id;hp\ntext;int\na;1\n",
+      { table: { skip: 2 } },
+    ],
     ["is the first in an empty file", "", create("a", { hp: 1 }), "id,hp\na,1\n"],
-    ["is added with its rows", "id,drops.item\na,x\n", create("b", { drops: [{ item: "y" }, { item: "z" }] }), "id,drops.item\na,x\nb,y\n,z\n"],
-    ["is copied with its rows and notes", 'id,drops.item,#why\na,"x",so\n,y,\nc,,\n', duplicate("a", "b"), 'id,drops.item,#why\na,"x",so\n,y,\nb,"x",so\n,y,\nc,,\n', { table: { comment: "#" } }],
+    [
+      "is added with its rows",
+      "id,drops.item\na,x\n",
+      create("b", { drops: [{ item: "y" }, { item: "z" }] }),
+      "id,drops.item\na,x\nb,y\n,z\n",
+    ],
+    [
+      "is copied with its rows and notes",
+      'id,drops.item,#why\na,"x",so\n,y,\nc,,\n',
+      duplicate("a", "b"),
+      'id,drops.item,#why\na,"x",so\n,y,\nb,"x",so\n,y,\nc,,\n',
+      { table: { comment: "#" } },
+    ],
     ["goes with its rows", "id,drops.item\na,x\n,y\nb,\nc,z", [del("a"), del("c")], "id,drops.item\nb,"],
     ["goes, and its file stays", "id,hp\na,1\n", del("a"), "id,hp\n"],
     ["is renamed wherever it is named", uses, rename("a", "z"), 'id,$extends,rival,friends\nz,,,\nb,z,z,"z, b, z"\n'],
-    ["is renamed among escapes", 'id,friends\na,\n5",\nb,"a, 5"", a"\n', rename("a", "z"), 'id,friends\nz,\n5",\nb,"z, 5"", z"\n'],
+    [
+      "is renamed among escapes",
+      'id,friends\na,\n5",\nb,"a, 5"", a"\n',
+      rename("a", "z"),
+      'id,friends\nz,\n5",\nb,"z, 5"", z"\n',
+    ],
     ["loses its parents", uses, unset("b $extends"), uses.replace("b,a", "b,")],
   ]);
 
@@ -214,10 +418,21 @@ describe("a value that no cell can hold", () => {
   });
 
   const schema = object({ id: string, name: { ...string, default: "" }, tags: { ...list(string), default: [] } });
-  // biome-ignore format: one case to a line
   cases([
-    ["is left to its default", "id,name,tags\na,A,x\n", [set("a name", ""), set("a tags", []), create("b", { name: "" })], "id,name,tags\na,,\nb,,\n", { schema }],
-    ["is left to its default, and not to a parent", "id,name,$extends\na,A,\nb,B,a\n", set("b name", ""), "id,name,$extends,$unset\na,A,,\nb,,a,name\n", { schema }],
+    [
+      "is left to its default",
+      "id,name,tags\na,A,x\n",
+      [set("a name", ""), set("a tags", []), create("b", { name: "" })],
+      "id,name,tags\na,,\nb,,\n",
+      { schema },
+    ],
+    [
+      "is left to its default, and not to a parent",
+      "id,name,$extends\na,A,\nb,B,a\n",
+      set("b name", ""),
+      "id,name,$extends,$unset\na,A,,\nb,,a,name\n",
+      { schema },
+    ],
   ]);
 });
 
@@ -230,11 +445,28 @@ describe("a migration", () => {
     kinds: list({ enum: ["fire", "ice"], "x-was-members": { flame: "fire" } }),
   });
   const drop = (address) => (project, transaction) => dropField(project, transaction, address);
-  // biome-ignore format: one case to a line
   cases([
-    ["renames a header once", 'id,"Health",drops.thing,drops.count\na,1,x,\nb,2,y,\n', rewriteFormerNames, 'id,"hp",loot.item,loot.count\na,1,x,\nb,2,y,\n', { schema }],
-    ["renames headers with indexes and operators", "id,$extends,hp,health *=,drops[0].thing,drops[1].thing,$unset\na,,1,,x,y,\nb,a,,2,,,drops\n", rewriteFormerNames, "id,$extends,hp,hp *=,loot[0].item,loot[1].item,$unset\na,,1,,x,y,\nb,a,,2,,,loot\n", { schema }],
-    ["renames an enum's members", 'id,kinds\na,"flame, ice, flame"\n', rewriteFormerNames, 'id,kinds\na,"fire, ice, fire"\n', { schema }],
+    [
+      "renames a header once",
+      'id,"Health",drops.thing,drops.count\na,1,x,\nb,2,y,\n',
+      rewriteFormerNames,
+      'id,"hp",loot.item,loot.count\na,1,x,\nb,2,y,\n',
+      { schema },
+    ],
+    [
+      "renames headers with indexes and operators",
+      "id,$extends,hp,health *=,drops[0].thing,drops[1].thing,$unset\na,,1,,x,y,\nb,a,,2,,,drops\n",
+      rewriteFormerNames,
+      "id,$extends,hp,hp *=,loot[0].item,loot[1].item,$unset\na,,1,,x,y,\nb,a,,2,,,loot\n",
+      { schema },
+    ],
+    [
+      "renames an enum's members",
+      'id,kinds\na,"flame, ice, flame"\n',
+      rewriteFormerNames,
+      'id,kinds\na,"fire, ice, fire"\n',
+      { schema },
+    ],
     ["drops a field with its column", "id,hp,name\na,1,A\nb,,B\nc,3\n", drop("T.hp"), "id,name\na,A\nb,B\nc\n"],
     ["drops a list with its rows", "id,drops.item,drops.count,hp\na,x,,1\n,y,,\n", drop("T.drops"), "id,hp\na,1\n"],
   ]);

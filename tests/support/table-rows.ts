@@ -1,5 +1,5 @@
-// Lays records out as the rows of a table, with each list in a form that is chosen at random. It shares no code with the
-// editor of tables.
+// Lays records out as the rows of a table, with each list in a form that is chosen at random. It shares no code with
+// the editor of tables.
 const isObject = (value) => typeof value === "object" && !Array.isArray(value);
 
 /** Returns the value without the empty strings, lists and objects in it, which no cell can hold. */

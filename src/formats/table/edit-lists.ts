@@ -81,8 +81,8 @@ export class ListWriter {
   }
 
   /**
-   * Writes `written` in the place of the items from `start` to before `end`. The later items move along, unless each has
-   * rows of its own, between which rows can come and go.
+   * Writes `written` in the place of the items from `start` to before `end`. The later items move along, unless each
+   * has rows of its own, between which rows can come and go.
    */
   private replace(start: number, end: number, written: readonly ItemWriter[]): void {
     const { writer, items, slots, area } = this;
