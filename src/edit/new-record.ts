@@ -43,7 +43,7 @@ export function newRecord(project: Project, command: CreateCommand, source: Sour
   const bare = { keyField: undefined, isAbstract: false, hasPatches: false, hasLongNumbers: true, mergeShape };
   const resolve = (value: unknown) => inherit({ ...bare, value } as SourceRecord, resolved).value;
   const value = mergeShape && command.hasWholeLists ? withoutInheritedItems(given, resolve({}), mergeShape) : given;
-  refuseInvalid(source.type.schema, undefined, resolve(value));
+  if (!command.mayBeInvalid) refuseInvalid(source.type.schema, undefined, resolve(value));
   return { command, key, source, value, parents, resolve };
 }
 

@@ -117,9 +117,9 @@ export class Workspace {
     return result;
   }
 
-  /** Returns the changes that the commands would make, and writes nothing. */
-  preview(commands: readonly (Command | EditFunction)[]): Promise<EditedFile[]> {
-    return this.runExclusive(() => this.runBatch(commands, () => {}));
+  /** Returns the changes that the commands would make, and writes nothing. With `allowsErrors`, they may add errors. */
+  preview(commands: readonly (Command | EditFunction)[], { allowsErrors = false } = {}): Promise<EditedFile[]> {
+    return this.runExclusive(() => this.runBatch(commands, () => {}, allowsErrors));
   }
 
   /** Runs the commands and saves their changes, as one step for `undo`. */
@@ -184,6 +184,7 @@ export class Workspace {
   private async runBatch(
     commands: readonly (Command | EditFunction)[],
     commit: (changes: EditedFile[], mended: Diagnostic[]) => void,
+    allowsErrors = false,
   ): Promise<EditedFile[]> {
     const { project, transaction } = this;
     const { seen, listeners } = project.recorder;
@@ -201,7 +202,7 @@ export class Workspace {
       const stale = edited.find(({ file, before }) => (before ? digestOf(before) : null) !== lastReadDigest(file));
       if (stale) throw changedSinceRead(stale.file);
       const errorsAfter = this.errors();
-      refuseNewErrors(errorsBefore, errorsAfter);
+      if (!allowsErrors) refuseNewErrors(errorsBefore, errorsAfter);
       const changes = edited.filter(({ before, after }) => !areSameBytes(before, after));
       commit(changes, addedErrors(errorsAfter, errorsBefore));
       return changes;

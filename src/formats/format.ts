@@ -7,6 +7,7 @@ import type { Node, ReadOptions } from "./document.js";
 import type { Editor } from "./edit.js";
 import type { Spreadsheet } from "./spreadsheet.js";
 import type { Grid } from "./table/grid.js";
+import type { TypedPart } from "./typing.js";
 
 export interface Format {
   /** The format's name in bake.json, which is also its file extension. */
@@ -47,6 +48,11 @@ export interface Format {
   readGrid?(source: SourceText, report: Report, options: ReadOptions): Grid | undefined;
   /** Returns what can be recovered from a text for which `read` returned nothing. A build never calls this. */
   readDamaged?(source: SourceText): Node | undefined;
+  /**
+   * Returns what may be being typed at an offset, in text that may be unfinished or broken. A format that no text
+   * editor shows has no such member.
+   */
+  typingsAt?(source: SourceText, offset: number, options: ReadOptions): TypedPart[];
   /**
    * Returns the text as plain data with no ranges, if the format has a faster reader and the text suits that reader.
    */

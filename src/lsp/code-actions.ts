@@ -4,6 +4,8 @@ import { CodeActionKind } from "vscode-languageserver";
 import type { Diagnostic } from "../diagnostics/diagnostic.js";
 import { quote } from "../diagnostics/phrases.js";
 import { EditError } from "../edit/edit-error.js";
+import { missingAssetFix, missingFieldsFix, type QuickFix } from "../edit/quick-fixes.js";
+import type { Project } from "../repo/project.js";
 import { filesOf } from "./cursor.js";
 import { toProtocolDiagnostic } from "./diagnostics.js";
 import type { ProjectView } from "./project-view.js";
@@ -28,8 +30,16 @@ const takeSuggestion: Fixer = (view, { fix = [] }, edit) => {
   return `${first.line === first.endLine && first.column === first.endColumn ? "Insert" : "Change to"} ${quote(first.text)}`;
 };
 
+function previewed(find: (project: Project, diagnostic: Diagnostic) => QuickFix | undefined): Fixer {
+  return async (view, diagnostic, edit) => {
+    const fix = view.served.isUsable ? find(view.project, diagnostic) : undefined;
+    if (fix) edit.addChanges(view, await view.served.workspace.preview([fix.edit], { allowsErrors: true }));
+    return fix?.title;
+  };
+}
+
 /** The first that has a fix for a diagnostic is the preferred one. */
-const FIXERS: readonly Fixer[] = [takeSuggestion];
+const FIXERS: readonly Fixer[] = [takeSuggestion, previewed(missingFieldsFix), previewed(missingAssetFix)];
 /** A selection may hold thousands of diagnostics, and a fix may have to check the project. */
 const MAX_DIAGNOSTICS = 20;
 

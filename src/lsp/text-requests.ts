@@ -1,7 +1,8 @@
 // Answers the requests that concern one file alone, by asking its `TextService`.
 import type * as lsp from "vscode-languageserver";
-import { CompletionItemKind, CompletionItemTag, SymbolKind } from "vscode-languageserver";
+import { CompletionItemKind, CompletionItemTag, InsertTextFormat, SymbolKind } from "vscode-languageserver";
 import type { Completion, FileSymbol, NameKind } from "../analysis/text/text-service.js";
+import type { TextEdit } from "../diagnostics/text-edit.js";
 import { cursorAt, textOf } from "./cursor.js";
 import { markupOf } from "./markup.js";
 import type { CheckedState } from "./scheduler.js";
@@ -54,14 +55,19 @@ export const completion: RequestAnswer<lsp.CompletionParams, lsp.CompletionList 
   const { view, service, offset } = cursor;
   const { items, isIncomplete } = service.completionsAt(offset);
   const wantsValue = BEFORE_VALUES.includes(params.context?.triggerCharacter ?? "");
-  const formats = client.textDocument?.completion?.completionItem?.documentationFormat;
+  const { documentationFormat: formats, snippetSupport } = client.textDocument?.completion?.completionItem ?? {};
   const offered = items.filter(({ kind }) => !wantsValue || VALUE_KINDS.includes(kind));
   return {
     isIncomplete,
-    items: offered.map(({ label, kind, edit, detail, help, isDeprecated, filterText }, index) => ({
+    items: offered.map(({ label, kind, edit, caretAt, detail, help, isDeprecated, filterText }, index) => ({
       label,
       kind: COMPLETION_KINDS[kind],
-      textEdit: view.editIn(service.source, edit),
+      ...(snippetSupport && caretAt !== undefined
+        ? {
+            textEdit: view.editIn(service.source, asSnippet(edit, caretAt)),
+            insertTextFormat: InsertTextFormat.Snippet,
+          }
+        : { textEdit: view.editIn(service.source, edit) }),
       // The editor matches this with the text that the edit replaces, which may start with a quote.
       filterText: filterText ?? (edit.text.startsWith(label) ? undefined : edit.text),
       sortText: String(index).padStart(String(offered.length).length, "0"),
@@ -71,6 +77,12 @@ export const completion: RequestAnswer<lsp.CompletionParams, lsp.CompletionList 
     })),
   };
 };
+
+/** Only a snippet can leave the cursor inside the new text, as between an element's tags. */
+function asSnippet(edit: TextEdit, caretAt: number): TextEdit {
+  const parts = [edit.text.slice(0, caretAt), edit.text.slice(caretAt)];
+  return { ...edit, text: parts.map((part) => part.replace(/[$\\}]/g, "\\$&")).join(`\${0}`) };
+}
 
 export const hover: RequestAnswer<lsp.HoverParams, lsp.Hover | null> = (params, state, client) => {
   const cursor = cursorAt(state, params);

@@ -152,7 +152,7 @@ function missing(): never {
 
 let cachedSchema: Schema | undefined;
 
-function projectFileSchema(root: string): Schema {
+export function projectFileSchema(root: string): Schema {
   const request = { address: "bake.schema.json", range: () => PROJECT_FILE };
   cachedSchema ??= new Schemas(
     root,

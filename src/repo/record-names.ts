@@ -78,6 +78,13 @@ export class RecordNames<T extends NamedRecord> {
     return found && records.baseOf(found);
   }
 
+  /** Returns the records whose aliases start with a text, in any letter case. */
+  aliasedStartingWith(start: string): T[] {
+    const folded = start.toLowerCase();
+    const aliases = [...this.byAlias.keys()].filter((alias) => alias.toLowerCase().startsWith(folded));
+    return aliases.flatMap((alias) => this.aliased(alias) ?? []);
+  }
+
   /** Returns the name by which a child extends the record: its alias, unless another record has taken that. */
   nameAsParent(record: T): string {
     return record.alias !== undefined && this.aliased(record.alias) === record ? record.alias : record.key;

@@ -161,6 +161,23 @@ export class Schema {
     return alternatives.length > 0 ? shape.shapes.ofAlternatives(alternatives) : shape;
   }
 
+  allows(shape: Shape, value: unknown): boolean {
+    const comparable = approximate(value);
+    return shape.alternatives.some(({ nodes }) =>
+      nodes.every((node) => this.plans.validator.accepts(node, comparable)),
+    );
+  }
+
+  /** Returns the shape together with those of its `then`, `else` and `dependentSchemas` that apply to a value. */
+  withConditionals(shape: Shape, value: unknown): Shape {
+    if (!shape.object?.conditional.length) return shape;
+    const comparable = approximate(value);
+    const holding = (node: SchemaNode) => [...node.allOf, ...this.plans.validator.activeConditionals(node, comparable)];
+    return shape.shapes.ofAlternatives(
+      shape.alternatives.map((each) => ({ ...each, nodes: reachable(each.nodes, holding) })),
+    );
+  }
+
   /** Returns what a value of this shape links to. It is for values that `check` never sees, such as a template's. */
   linkSpecOf(shape: Shape, value: unknown): LinkSpec | undefined {
     const fitting = this.narrowToValue(shape, value).alternatives;

@@ -24,6 +24,8 @@ export interface CreateCommand {
   readonly parents?: readonly string[] | undefined;
   /** The lists in `value` include the items that they inherit by `x-merge`, which are then not written again. */
   readonly hasWholeLists?: boolean | undefined;
+  /** The value is written even if it breaks the schema, for someone to finish in a text editor. */
+  readonly mayBeInvalid?: boolean | undefined;
   /** The file to write the asset in. By default it goes beside the type's other assets. */
   readonly file?: string | undefined;
 }

@@ -29,6 +29,8 @@ export interface Completion {
   readonly kind: NameKind | "keyword" | "value";
   /** The edit replaces what has been typed of the name, and is written in the file's syntax. */
   readonly edit: TextEdit;
+  /** Where in the edit's text the typing goes on, if not at its end. */
+  readonly caretAt?: number | undefined;
   /** What the editor matches with the text that the edit replaces, if that is neither the label nor the new text. */
   readonly filterText?: string | undefined;
   /** A short line, such as a type or a function's parameters. */

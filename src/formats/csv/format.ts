@@ -2,6 +2,7 @@
 import { tableFormat } from "../table/format.js";
 import { CsvEditor } from "./edit.js";
 import { type CsvGrid, readCsv } from "./read.js";
+import { csvTypingsAt } from "./typing.js";
 
 export const CSV_FORMAT = separatedFormat("csv", ",");
 export const TSV_FORMAT = separatedFormat("tsv", "\t");
@@ -11,6 +12,7 @@ function separatedFormat(name: string, usualSeparator: string) {
     name,
     label: name.toUpperCase(),
     readGrid: (source, report, options) => readCsv(source, report, options, usualSeparator),
+    typingsAt: (source, offset, options) => csvTypingsAt(source, offset, options, usualSeparator),
     textOfRows(rows, like, { table }) {
       const editor = (like as CsvGrid | undefined)?.editor ?? new CsvEditor("", table?.separator ?? usualSeparator, []);
       return editor.fileWith(rows);

@@ -3,6 +3,7 @@ import type { Format } from "../format.js";
 import { IniEditor } from "./edit.js";
 import { readIni } from "./read.js";
 import { INI_RULES } from "./rules.js";
+import { iniTypingsAt } from "./typing.js";
 
 /** Prose has a sign here and there, so a good part of the first lines must be headers or entries. */
 function looksLikeIni(text: string): boolean {
@@ -24,6 +25,7 @@ export const INI_FORMAT: Format = {
   rules: INI_RULES,
   hasFormsFor: "objects",
   read: readIni,
+  typingsAt: iniTypingsAt,
   editorOf: (text, root, options) => new IniEditor(text, root, options),
   whyUnwritable: (value, options) =>
     typeof value === "string" && value.includes("\n") && !options.ini?.escapes && !options.ini?.multiline

@@ -5,6 +5,7 @@ import { JsonEditor } from "./edit.js";
 import { parseCleanJson } from "./fast-parse.js";
 import { readJsonLazily } from "./lazy-read.js";
 import { readJson } from "./read.js";
+import { jsonTypingsAt } from "./typing.js";
 
 export const JSON_FORMAT: Format = {
   name: "json",
@@ -20,5 +21,6 @@ export const JSON_FORMAT: Format = {
     if (value === undefined) return undefined;
     return { value, mayHaveDirectives: text.includes("$") || text.includes("\\u0024"), locate: readJsonLazily };
   },
+  typingsAt: jsonTypingsAt,
   editorOf: (text, root, options) => new JsonEditor(text, root, !!options.json?.lenient),
 };

@@ -2,6 +2,7 @@
 // the same messages, and each offset that it gives is mapped back to the text as it was written.
 import type { Range } from "../../diagnostics/source-text.js";
 import { lastStartingBy } from "../sorted-search.js";
+import { restOfLine } from "../typing.js";
 
 const NAME_LETTERS = String.raw`[\p{L}\p{M}\p{N}_$.\-]+`;
 /** Matches a comment, the opening quote of a string, or a word. */
@@ -37,12 +38,6 @@ export function afterGap(text: string, at: number): number {
   GAP.lastIndex = at;
   GAP.test(text);
   return GAP.lastIndex;
-}
-
-function restOfLine(text: string, at: number): string {
-  const line = /[^\r\n]*/y;
-  line.lastIndex = at;
-  return line.exec(text)?.[0] ?? "";
 }
 
 /** Returns the offset after a string's closing quote, or undefined if that quote is missing. */

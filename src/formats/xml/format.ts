@@ -4,6 +4,7 @@ import { XmlEditor } from "./edit.js";
 import { readXml } from "./read.js";
 import { readDamagedXml } from "./read-damaged.js";
 import { XML_RULES } from "./rules.js";
+import { xmlTypingsAt } from "./typing.js";
 
 export const XML_FORMAT: Format = {
   name: "xml",
@@ -14,6 +15,7 @@ export const XML_FORMAT: Format = {
   hasFormsFor: "values",
   read: readXml,
   readDamaged: readDamagedXml,
+  typingsAt: xmlTypingsAt,
   editorOf: (text, root) => new XmlEditor(text, root),
   mayDeclareDefaults: (text) => text.includes("<!ATTLIST"),
 };

@@ -4,6 +4,7 @@ import { YamlEditor } from "./edit.js";
 import { readYaml } from "./read.js";
 import { readDamagedYaml } from "./read-damaged.js";
 import { YAML_RULES } from "./rules.js";
+import { yamlTypingsAt } from "./typing.js";
 
 export const YAML_FORMAT: Format = {
   name: "yaml",
@@ -15,5 +16,6 @@ export const YAML_FORMAT: Format = {
   rules: YAML_RULES,
   read: (source, report) => readYaml(source, report),
   readDamaged: readDamagedYaml,
+  typingsAt: yamlTypingsAt,
   editorOf: (text, root) => new YamlEditor(text, root),
 };

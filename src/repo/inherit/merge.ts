@@ -21,6 +21,9 @@ interface MergedValue {
   readonly traced: TracedValue | undefined;
 }
 
+/** Hears the value that each step of a patch leaves. */
+export type StepListener = (step: PatchStep, result: unknown) => void;
+
 function isObject(value: unknown): value is Members {
   return isMembers(value) && !(value instanceof Patch);
 }
@@ -46,6 +49,7 @@ export class Merger {
     private readonly report: Report,
     private readonly sourceMap: SourceMap | undefined,
     private readonly shape?: Shape,
+    private readonly onStep?: StepListener,
   ) {}
 
   /**
@@ -152,7 +156,11 @@ export class Merger {
   }
 
   private run(before: MergedValue, { steps, isInteger }: Patch, shape?: Shape): MergedValue {
-    return steps.reduce((current, step) => this.step(current, step, isInteger, shape), before);
+    return steps.reduce((current, step) => {
+      const after = this.step(current, step, isInteger, shape);
+      this.onStep?.(step, after.value);
+      return after;
+    }, before);
   }
 
   private reportNothingInherited({ operator, traced }: PatchStep): typeof INVALID {

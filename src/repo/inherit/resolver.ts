@@ -12,7 +12,7 @@ import type { DeclaredType, Source } from "../setup.js";
 import { bindWithPositions, readSource, type SourceFile, type SourceRecord } from "../sources/read-source.js";
 import type { Target } from "../target.js";
 import { CycleFinder } from "./cycles.js";
-import { Merger } from "./merge.js";
+import { Merger, type StepListener } from "./merge.js";
 import { RecentFiles } from "./recent-files.js";
 
 export interface ResolvedRecord {
@@ -255,7 +255,7 @@ export class InheritanceResolver {
 }
 
 /** A child does not inherit the key field, but a layer does. */
-function withKeyKept(resolved: ResolvedRecord): ResolvedRecord {
+export function withKeyKept(resolved: ResolvedRecord): ResolvedRecord {
   return { ...resolved, record: { ...resolved.record, keyField: undefined } };
 }
 
@@ -264,6 +264,7 @@ export function inherit(
   record: SourceRecord,
   parents: readonly ResolvedRecord[],
   sourceMap?: SourceMap,
+  onStep?: StepListener,
 ): ResolvedRecord {
   const { hasPatches, hasLongNumbers } = record;
   if (parents.length === 0 && !hasPatches) {
@@ -278,7 +279,7 @@ export function inherit(
   }
   const diagnostics: Diagnostic[] = [];
   const report: Report = (diagnostic) => diagnostics.push(diagnostic);
-  const merger = new Merger(report, sourceMap, record.mergeShape);
+  const merger = new Merger(report, sourceMap, record.mergeShape, onStep);
   let value: unknown;
   for (const parent of parents) {
     value = merger.merge(value, merger.without(parent.value, parent.record.keyField), parent.hasWaitingPatches);

@@ -5,7 +5,7 @@
 import type { Report } from "../../diagnostics/diagnostic.js";
 import { isUntyped, rulesOf } from "../../formats/document.js";
 import type { TypedName } from "../../runtime/format/bytecode/bytecode.js";
-import { itemTypeOf, type Type, widthOf } from "../../runtime/format/bytecode/types.js";
+import { contentPathOf, itemTypeOf, type Type, widthOf } from "../../runtime/format/bytecode/types.js";
 import { type Members, setMember } from "../../runtime/format/data/members.js";
 import { oncePer } from "../../runtime/format/data/once-per.js";
 import { childOf, type Path } from "../../runtime/format/data/paths.js";
@@ -25,10 +25,12 @@ function schemaOf(type: Type): object {
   if (item) return { type: "array", items: schemaOf(item) };
   if (widthOf(type) > 1)
     return { type: ["array", "object"], items: number, "x-split": ",", additionalProperties: number };
-  return type === "Number" ? number : { type: type === "Bool" ? "boolean" : "string" };
+  const [target] = contentPathOf(type);
+  return type === "Number" ? number : { type: type === "Bool" ? "boolean" : "string", "x-ref": target };
 }
 
-function shapeOf(type: Type): Shape {
+/** Returns the shape by which the text of a variable of this type is read. */
+export function shapeOfVariable(type: Type): Shape {
   const read = () => Buffer.from(JSON.stringify(schemaOf(type)));
   const shape =
     shapes.get(type) ??
@@ -64,11 +66,11 @@ export class VariableRebinder {
     // An operator's result is not in the text, and an object may hold inherited members, so neither is bound again.
     const isText = traced && !traced.operation && isUntyped(traced.node);
     if (isText && (typeof value !== "object" || Array.isArray(value) || itemTypeOf(type)))
-      return new Binder({}, this.report, this.sourceMap).member(traced.members, shapeOf(type));
+      return new Binder({}, this.report, this.sourceMap).member(traced.members, shapeOfVariable(type));
     const node = traced?.operation ? undefined : traced?.node;
     if (node?.kind === "literal" && node.plain !== undefined && node.value !== null) {
       const members = traced?.members.length ? traced.members : [{ ...node, name: "item", value: node }];
-      return new Binder({}, this.report, this.sourceMap).member(members, shapeOf(type));
+      return new Binder({}, this.report, this.sourceMap).member(members, shapeOfVariable(type));
     }
     const item = node?.kind === "list" && itemTypeOf(type);
     if (item) return this.mapMembers(value, (index, inner, written) => [index, this.rebindValue(inner, written, item)]);
@@ -94,7 +96,11 @@ export class VariableRebinder {
 }
 
 /** Returns the script's spelling of a variable's name, if the name was written where letter case does not matter. */
-function declaredName(written: string, traced: TracedValue | undefined, variables: readonly TypedName[]): string {
+export function declaredName(
+  written: string,
+  traced: TracedValue | undefined,
+  variables: readonly TypedName[],
+): string {
   const node = traced?.node;
   const ignoresCase = node?.kind === "text" ? node.syntax === "entry" : node && rulesOf(node)?.ignoresCase;
   const names = typesByName(variables);

@@ -213,7 +213,7 @@ function keyColumnOf(record: Node): Member | undefined {
   return record.kind === "object" ? record.members.find(({ name }) => name === record.keyName) : undefined;
 }
 
-class RecordReader {
+export class RecordReader {
   /** True once the source's missing `key` option has been reported, so that a file gives that error only once. */
   private lacksKeyOption = false;
   private readonly rows: RowBinder;

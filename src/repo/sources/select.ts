@@ -51,7 +51,7 @@ export function selectRecords(root: Node, source: Source, report: Report): Selec
   return where ? records.filter((record) => passesWhere(record, source, report)) : records;
 }
 
-function passesWhere(
+export function passesWhere(
   { node }: TracedValue,
   { options: { where = {} }, type: { shape } }: Source,
   report?: Report,

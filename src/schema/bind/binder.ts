@@ -20,6 +20,7 @@ import {
 } from "../../formats/document.js";
 import { MAX_NESTING, tooDeep } from "../../formats/limits.js";
 import { isMembers, type Members, setMember } from "../../runtime/format/data/members.js";
+import type { Path } from "../../runtime/format/data/paths.js";
 import { isIntegerType } from "../../runtime/format/numbers.js";
 import { INVALID, subjectOf } from "../path-diagnostic.js";
 import type { Shape } from "../shape/shape.js";
@@ -54,6 +55,13 @@ export interface BindOptions {
   readonly lastWins?: boolean;
   /** True if some field or enum member has an `x-name` or a former name, so that plain data cannot pass as it is. */
   readonly renames?: boolean;
+  readonly listener?: BindListener;
+}
+
+/** Hears by which shape each part of a document is read. The binder reuses `path`, so a listener must copy it. */
+export interface BindListener {
+  onObject(node: GroupNode, shape: Shape, fields: readonly FieldMembers[], path: Path): void;
+  onScalar(node: LiteralNode | TextNode, shape: Shape, path: Path): void;
 }
 
 /** One use of a former name of a field or of an enum's member. */
@@ -136,6 +144,7 @@ export class Binder {
   }
 
   private literal(node: LiteralNode, shape: Shape): unknown {
+    this.options.listener?.onScalar(node, shape, this.path);
     const value = readLiteral(node, shape);
     this.hasLongNumbers ||= isLongNumber(value);
     if (value === INVALID) return this.reportInvalid(unreadableText(asTextNode(node), shape, subjectOf(this.path)));
@@ -143,6 +152,7 @@ export class Binder {
   }
 
   private text(node: TextNode, shape: Shape): unknown {
+    this.options.listener?.onScalar(node, shape, this.path);
     if (node.fault) return this.reportInvalid(node.fault());
     if (node.stored === "date")
       return readDate(node, shape) ?? this.reportInvalid(strayDate(node, shape, subjectOf(this.path)));
@@ -235,6 +245,7 @@ export class Binder {
     const object: Members = {};
     const shape = narrowByTag(node, declared);
     const fields = groupByField(node, shape, this.report, this.onFormerName, this.options.lastWins);
+    this.options.listener?.onObject(node, shape, fields, this.path);
     for (let i = 0; i < fields.length; i += 1) {
       const field = fields[i] as FieldMembers;
       const { name, members } = field;
