@@ -7,6 +7,7 @@ import { Recorder } from "../../src/files/recorder.js";
 import { Project } from "../../src/repo/project.js";
 import { readSource } from "../../src/repo/sources/read-source.js";
 import { SourceMap } from "../../src/schema/bind/source-map.js";
+import { typeOverviewsOf } from "../../src/server/studio/queries.js";
 import { oneType } from "../support/project.js";
 import { seeded } from "../support/random-types.js";
 import { boolean, integer, list, map, number, object, string, variant } from "../support/schemas.js";
@@ -79,6 +80,12 @@ describe("records", () => {
     const module = 'export default (r) => ({ ...r, children: [...r.children, { name: "hp", text: "4" }] });';
     const project = table("id,drops.item\nwolf,a\n,b", { transform: "t.mjs" }).write({ "t.mjs": module });
     expect((await project.baked()).wolf).toEqual({ id: "wolf", hp: 4, drops: [{ item: "a" }, { item: "b" }] });
+  });
+
+  test("the studio is told which field holds the key", async () => {
+    const { dir } = table("NAME,hp\nwolf,1");
+    const project = await new Project(dir, new Recorder(new Disk(dir))).load();
+    expect(typeOverviewsOf(project)[0].keyField).toBe("name");
   });
 
   test("a table may have no records, but one with no header gets a warning", async () => {

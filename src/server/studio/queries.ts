@@ -3,10 +3,13 @@
 import { findRecord } from "../../analysis/find.js";
 import { mayBeSaved } from "../../edit/redirects.js";
 import type { Disk } from "../../files/disk.js";
+import type { FileEntry } from "../../repo/catalog-entries.js";
 import type { Project } from "../../repo/project.js";
 import { meaningOf } from "../../repo/reference-meaning.js";
 import { outlineOf } from "../../repo/scripts/outlines.js";
 import { factsOf } from "../../repo/scripts/scripts.js";
+import type { Source } from "../../repo/setup.js";
+import { formatOfFile } from "../../repo/sources/source-of-file.js";
 import { SCRIPT_TYPE, sectorOf } from "../../runtime/format/bytecode/bytecode.js";
 import { splitAddress } from "../../runtime/format/data/address.js";
 import type { StudioApi, TypeOverview } from "./api.js";
@@ -95,13 +98,30 @@ export function queriesOf(project: Project, disk: Disk): StudioQueries {
   };
 }
 
-export function typeOverviewsOf({ setup, catalogs }: Project): TypeOverview[] {
+export function typeOverviewsOf(project: Project): TypeOverview[] {
+  const { setup, catalogs } = project;
   return Array.from(setup.types.values(), ({ name, sources }) => ({
     name,
     count: catalogs.get(name)?.assetCount ?? 0,
     hasSources: sources.some(({ options }) => !options.external),
-    keyField: sources.every(({ options }) => options.key === sources[0]?.options.key)
-      ? sources[0]?.options.key
-      : undefined,
+    keyField: sharedKeyField(project, name, sources),
   }));
+}
+
+/** A table has to be read to tell its key's field, and its entry is replaced whenever it changes. */
+const keyFieldsOfTables = new WeakMap<FileEntry, string | undefined>();
+
+/** Returns the field that holds the key in all of a type's sources, going by the first file of each that has records. */
+function sharedKeyField({ assets, catalogs }: Project, type: string, sources: readonly Source[]): string | undefined {
+  const fields = sources.map((source) => {
+    for (const entry of catalogs.get(type)?.filesOf(source.index).values() ?? []) {
+      const [record] = entry.records;
+      if (!record) continue;
+      if (!formatOfFile(source, entry.file)?.isTable) break;
+      if (!keyFieldsOfTables.has(entry)) keyFieldsOfTables.set(entry, assets.resolverOf(type).record(record)?.keyField);
+      return keyFieldsOfTables.get(entry);
+    }
+    return source.options.key;
+  });
+  return fields.every((field) => field === fields[0]) ? fields[0] : undefined;
 }
