@@ -19,6 +19,7 @@ async function adopt(files) {
 test.each([
   ["name,id,hp\nWolf,wolf,1\n#old,,\nBat,bat,2", { key: "id", table: { comment: "#" } }],
   ["##var,id,hp\n##type,int,int\n,1,5\n,2,5", { key: "id", table: { header: 1, comment: "#" } }],
+  ["##comment,No.,Life\n##,id,hp\n##var,,max\n,1,5", { key: "id", table: { header: 2, comment: "#" } }],
   ["Id,Hp,Name\nint,int,string\nNumber,Health,Title\n1,5,a\n2,5,b", { key: "Id", table: { skip: [2, 3] } }],
   ["Units\ncode;cost;speed\na;1.200;1,5\nb;900;2", { key: "code", table: { decimal: "," } }],
   ["colour,name\n#fff,a\n#000,a", { key: "colour", table: { comment: [] } }],

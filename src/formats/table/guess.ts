@@ -53,7 +53,7 @@ function markedHeader(rows: readonly Row[]): Guess<number> | undefined {
   const marked = rows
     .slice(0, firstPlain < 0 ? undefined : firstPlain)
     .filter((row) => row.cells.filter(isFilled).length > 1);
-  const header = marked.find((row) => markOf(row) === "##var") ?? marked[0];
+  const header = marked.find((row) => !/^##(comment|desc|type|group)$/.test(markOf(row)));
   const hasMarkColumn = header && (markOf(header).startsWith("##") || rows.every((row) => /^(#|$)/.test(markOf(row))));
   if (!header || !hasMarkColumn) return undefined;
   return { value: header.number, reason: "The header starts like a comment", cell: header.cells[0] as Cell };
