@@ -8,6 +8,7 @@ import { filesBelow, oneType, TestProject } from "../support/project.js";
 import { chooser } from "../support/random-text.js";
 import { seeded } from "../support/random-types.js";
 import { integer, list, number, object, string } from "../support/schemas.js";
+import { workbook } from "../support/workbooks.js";
 
 const KEYS = ["a", "b", "c", "deep/d", "deep/e"];
 const LFS_POINTER = `version https://git-lfs.github.com/spec/v1\noid sha256:${"0".repeat(64)}\nsize 1\n`;
@@ -28,7 +29,7 @@ const settings = (more = {}, packages = PACKAGES[1]) => ({
       sources: [
         "t/**/*.{ini,json,yml}",
         { files: "lists/*.json", records: "/*", ...more },
-        "lists/*.csv",
+        "lists/*.{csv,xlsx}",
         { files: "mod/**/*.json", overlay: true },
       ],
     },
@@ -133,9 +134,17 @@ function change(project, choose) {
           "",
         ]),
       }),
+    () => {
+      const rows = [
+        ["name", "$extends", "hp"],
+        [pick(["v", "y"]), key(), pick([1, "lots", { error: "#N/A" }])],
+      ];
+      const book = workbook({ A: rows, B: { rows: rows.with(1, ["w", "v"]), state: pick(["visible", "hidden"]) } });
+      project.write({ "lists/o.xlsx": book.subarray(pick([0, 0, 0, 9])) });
+    },
     () => project.remove(pick(["mod", "mod/a.json"])),
     () => project.write({ "u/u.ini": `t = ${key()}` }),
-    () => project.remove(pick([...sources(), "t/deep", "lists/m.json", "art", "hp.json"])),
+    () => project.remove(pick([...sources(), "t/deep", "lists/m.json", "lists/o.xlsx", "art", "hp.json"])),
     () => moved(pick(sources().filter((file) => file.endsWith(".json"))), `t/${pick(KEYS)}.json`),
     () =>
       project.write({

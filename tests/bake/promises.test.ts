@@ -4,11 +4,13 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { toJson } from "../../src/formats/json/write.js";
 import { oneType } from "../support/project.js";
-import { withoutEmpties, writeCsv } from "../support/random-csv.js";
+import { tableRows, withoutEmpties, writeCsv } from "../support/random-csv.js";
 import { chooser, SAVES, textType, WRITERS } from "../support/random-text.js";
 import { asWritten, randomAssets, seeded } from "../support/random-types.js";
 
 const filesOf = (values) => Object.fromEntries(values.map((value, i) => [`${i}.json`, toJson(asWritten(value))]));
+
+import { workbook } from "../support/workbooks.js";
 
 test("lossless: whatever a schema accepts bakes, and loads back equal", async () => {
   const property = fc.asyncProperty(randomAssets, async ({ schema, values }) => {
@@ -33,7 +35,7 @@ test("one meaning: INI, XML, JSON and YAML, however written and saved, bake to t
   await fc.assert(property, seeded(100));
 });
 
-test("one meaning: CSV, in any layout, bakes to the same bytes as JSON", async () => {
+test("one meaning: CSV and XLSX, in any layout, bake to the same bytes as JSON", async () => {
   const assets = textType.chain(({ schema, value }) => value.map((asset) => ({ schema, asset })));
   const property = fc.asyncProperty(assets, chooser, async ({ schema, asset: whole }, choose) => {
     const asset = withoutEmpties({ id: "k", ...whole });
@@ -44,6 +46,10 @@ test("one meaning: CSV, in any layout, bakes to the same bytes as JSON", async (
     const json = oneType(keyed, { "k.json": asset });
     await json.load();
     expect(table.snapshot()).toEqual(json.snapshot());
+    const rows = tableRows(asset, choose, (value) => value);
+    const book = oneType(keyed, { "a.xlsx": workbook({ Sheet: rows }) });
+    expect(await book.baked(), JSON.stringify(rows)).toEqual({ k: asset });
+    expect(book.snapshot()).toEqual(json.snapshot());
   });
   await fc.assert(property, seeded(50));
 });

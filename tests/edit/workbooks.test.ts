@@ -48,6 +48,26 @@ test("one mistake at the same cell of two sheets is two errors, also from the ca
   expect(excerpt).toMatchObject({ before: expect.stringMatching(/Items!3 \| fang \| $/), marked: "lots" });
 });
 
+test("times go to fields of times and durations, and a row of totals is pointed out", async () => {
+  const schema = object({
+    id: string,
+    hp: integer,
+    at: { ...string, format: "time" },
+    lasts: { ...string, format: "duration" },
+  });
+  const rows = [
+    ["id", "hp", "at", "lasts"],
+    ["wolf", 1, { value: 0.0625, format: 20 }, { value: 1.5, format: 46 }],
+    ["bat", 2],
+  ];
+  const withLast = (last, table = {}) => oneType(schema, { "a.xlsx": workbook({ S: [...rows, last] }) }, { table });
+  expect((await withLast([]).baked()).wolf).toEqual({ id: "wolf", hp: 1, at: "01:30:00Z", lasts: "PT36H0M0S" });
+  expect(await withLast(["imp", { value: 0.5, format: 20 }]).message()).toMatch("holds the time 12:00:00");
+  expect(await withLast(["Total", 3]).faults()).toEqual(["t/a.xlsx:4:1 ambiguous-text!"]);
+  for (const right of [withLast(["Total", 4]), withLast(["imp", 3]), withLast(["Total", 3], { comment: [] })])
+    expect(await right.faults()).toEqual([]);
+});
+
 testWith(["git"], "commands name cells, and a dry run shows rows", () => {
   const project = commit(twoTypes());
   const printed = (...words) => project.bake(...words).stdout;

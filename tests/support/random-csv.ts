@@ -1,4 +1,4 @@
-// Writes random assets as CSV, in the layouts that people use, with code that owes nothing to the source's.
+// Writes random assets as CSV or as the rows of a workbook, in the layouts that people use, with code that owes nothing to the source's.
 
 const isObject = (value) => typeof value === "object" && !Array.isArray(value);
 
@@ -30,17 +30,24 @@ function cellsOf(value, name, choose, row, mayTakeRows) {
   return value.flatMap((item, i) => inner(item, `${name}[${first + i}]`));
 }
 
-/** The asset's first member is its key. */
-export function writeCsv(asset, choose = (_) => 0) {
-  const separator = ",;\t|"[choose(4)];
+/** Returns a header and the rows below it. The asset's first member is its key, and `cellOf` writes each value. */
+export function tableRows(asset, choose, cellOf) {
   const cells = cellsOf(asset, "", choose, 0, true);
   const names = [...new Set(cells.map(([name]) => name))];
   const rows = [names.map((name) => (choose(4) === 0 ? name.toUpperCase() : name))];
   for (const [name, row, value] of cells) {
     rows[row + 1] ??= names.map(() => "");
-    const text = typeof value === "number" && separator === ";" ? String(value).replace(".", ",") : String(value);
-    rows[row + 1][names.indexOf(name)] = typeof value === "boolean" && choose(2) === 0 ? text.toUpperCase() : text;
+    rows[row + 1][names.indexOf(name)] = cellOf(value);
   }
+  return rows;
+}
+
+export function writeCsv(asset, choose = (_) => 0) {
+  const separator = ",;\t|"[choose(4)];
+  const rows = tableRows(asset, choose, (value) => {
+    const text = typeof value === "number" && separator === ";" ? String(value).replace(".", ",") : String(value);
+    return typeof value === "boolean" && choose(2) === 0 ? text.toUpperCase() : text;
+  });
   const quoted = (text) => (/[",;|]|^ | $/.test(text) || choose(4) === 0 ? `"${text.replaceAll('"', '""')}"` : text);
   const lines = rows.map((row) => row.map(quoted).join(separator) + ["\n", "\n\n", `${separator}\n`][choose(3)]);
   return ["", `sep=${separator}\n`, "\n"][choose(3)] + lines.join("");

@@ -36,5 +36,7 @@ export function isOneNumber(node: TextNode): boolean {
 /** Returns the schema for texts that a workbook stores as dates, or undefined if some text is no date. */
 export function schemaOfDates(texts: readonly TextNode[]): InferredSchema | undefined {
   if (texts.length === 0 || texts.some(({ stored }) => stored !== "date")) return undefined;
+  if (texts.every(({ text }) => /^\d+:/.test(text)))
+    return { type: "string", format: texts.every(({ text }) => Number.parseInt(text, 10) < 24) ? "time" : "duration" };
   return { type: "string", format: texts.some(({ text }) => /T.*[1-9]/.test(text)) ? "date-time" : "date" };
 }
