@@ -20,10 +20,10 @@ export function relationships(pairs) {
 }
 
 /**
- * Returns a workbook's bytes. `sheets` maps each name to its rows, or to `{ rows, state, merged, after }`, where `after`
- * is XML to follow the rows. A cell is a string, a number, a boolean, undefined, or `{ value, formula, format, error }`,
- * in which `format` is a code or a built-in id, and `formula` is its text or its whole element. `inWorkbook` is XML to
- * follow the list of sheets, and `parts` adds or replaces whole parts.
+ * Returns a workbook's bytes. `sheets` maps each name to its rows, or to `{ rows, state, merged, after }`, where
+ * `after` is XML to follow the rows. A cell is a string, a number, a boolean, undefined, or `{ value, formula, format,
+ * error }`, in which `format` is a code or a built-in id, and `formula` is its text or its whole element. `inWorkbook`
+ * is XML to follow the list of sheets, and `parts` adds or replaces whole parts.
  */
 export function workbook(sheets, { date1904 = false, inWorkbook = "", parts = {} } = {}) {
   const [strings, formats] = [new Map(), new Map([[0, 0]])];

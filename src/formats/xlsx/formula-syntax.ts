@@ -56,7 +56,7 @@ export function copiedFormula(formula: string, down: number, right: number): str
   return replaceAreas(formula, (area) => area.replace(/\$?(?:[a-z]+|\d+)/gi, move));
 }
 
-/** Gives the rows of one sheet their new numbers. `isOnSheet` gets the sheet that a reference names, if it names one. */
+/** Gives one sheet's rows their new numbers. `isOnSheet` gets the sheet that a reference names, if any. */
 export function withMovedRows(
   formula: string,
   isOnSheet: (sheet: string | undefined) => boolean,
