@@ -25,6 +25,7 @@ export const TOOLS = {
   ninja: onPath("ninja"),
   make: onPath("make"),
   libreoffice: onPath("soffice"),
+  nvim: onPath("nvim"),
   corpora: corpora && existsSync(corpora) ? corpora : undefined,
 };
 
