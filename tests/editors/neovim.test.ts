@@ -17,14 +17,14 @@ testWith(["nvim"], "Neovim shows a diagnostic, completes, jumps, and renames an 
   const home = new TestProject({ "init.lua": lines });
   const folders = ["CONFIG", "DATA", "STATE", "CACHE"].map((kind) => [`XDG_${kind}_HOME`, home.dir]);
   const env = { ...process.env, ...Object.fromEntries(folders), STEPS: join(import.meta.dirname, "neovim.lua") };
-  const words = ["--headless", "-n", "-u", home.path("init.lua"), "-c", "lua dofile(vim.env.STEPS)"];
+  const words = ["--headless", "-n", "-u", home.path("init.lua"), "-c", "lua dofile(vim.env.STEPS)", "t/chief.ini"];
   const { stdout, stderr } = project.run(TOOLS.nvim, words, { env, timeout: 115_000 });
 
   expect(JSON.parse(stdout || "null"), stderr).toEqual({
     diagnostic: [1, 7, "not-allowed"],
-    completions: ["large"],
+    completed: "size = large",
     jump: "t/orc.ini",
-    renamed: ["$extends = troll", "size = large"],
+    renamed: "$extends = troll",
   });
   expect(await project.baked()).toEqual({ troll: { hp: 5 }, chief: { hp: 5, size: "large" }, grunt: { hp: 5 } });
 });
