@@ -1,5 +1,13 @@
 // The extension's entry: connects VS Code's events and commands to the language servers and the studio.
-import { commands, type ExtensionContext, ProgressLocation, type TextEditor, window, workspace } from "vscode";
+import {
+  commands,
+  type ExtensionContext,
+  type LogOutputChannel,
+  ProgressLocation,
+  type TextEditor,
+  window,
+  workspace,
+} from "vscode";
 import { PROJECT_FILE } from "./bake.js";
 import { type BakeClient, projectOf } from "./client.js";
 import { Servers } from "./servers.js";
@@ -29,7 +37,7 @@ export function activate({ subscriptions }: ExtensionContext): void {
     workspace.onDidGrantWorkspaceTrust(update),
     workspace.onDidChangeConfiguration((event) => event.affectsConfiguration("gamebake") && update()),
     commands.registerCommand("gamebake.restartServer", () => servers.restart()),
-    commands.registerCommand("gamebake.openInStudio", () => openInStudio(servers, studios)),
+    commands.registerCommand("gamebake.openInStudio", () => openInStudio(servers, studios, output)),
   );
   void update();
 }
@@ -38,7 +46,7 @@ export async function deactivate(): Promise<void> {
   await close?.();
 }
 
-async function openInStudio(servers: Servers, studios: Studios): Promise<void> {
+async function openInStudio(servers: Servers, studios: Studios, output: LogOutputChannel): Promise<void> {
   const editor = window.activeTextEditor?.document.uri.scheme === "file" ? window.activeTextEditor : undefined;
   const clients = await servers.clientsOf(editor?.document.uri);
   const page = (editor && (await assetAtCursor(editor, clients))) ?? firstPage(editor, clients);
@@ -48,6 +56,7 @@ async function openInStudio(servers: Servers, studios: Studios): Promise<void> {
   }
   const progress = { location: ProgressLocation.Window, title: "Opening the studio" };
   const address = await window.withProgress(progress, () => studios.addressOf(page.client.bake, page.root, page.id));
+  output.info(`the studio is at ${address}`);
   // `env.openExternal` takes a `Uri`, which would decode the escapes of a key in the address.
   await commands.executeCommand("vscode.open", address);
 }
