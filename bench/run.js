@@ -12,6 +12,7 @@ import { history } from "./history.js";
 import { incremental } from "./incremental.js";
 import { live } from "./live.js";
 import { load } from "./load.js";
+import { lsp } from "./lsp.js";
 import { ROUNDS } from "./measure.js";
 import { quests } from "./quests.js";
 import { scale, soak } from "./scale.js";
@@ -32,6 +33,7 @@ const BENCHMARKS = {
   live,
   scale,
   soak,
+  lsp,
   load,
   history,
   scripts,

@@ -16,6 +16,11 @@ export function save(folder, round) {
   renameSync(`${file}.tmp`, file);
 }
 
+/** Linux only. */
+export function peakMegabytesOf(pid) {
+  return Number(/VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, "utf8"))[1]) / 1000;
+}
+
 /** `settleMs` lets it start watching all folders. */
 export async function startWatcher(folder, settleMs) {
   const child = spawn(process.execPath, [BAKE, "watch", "--json"], {
@@ -35,8 +40,7 @@ export async function startWatcher(folder, settleMs) {
         if (JSON.parse(value).baked !== 1) throw new Error(`the watcher said ${value}`);
       },
     },
-    /** Linux only. */
-    peakMegabytes: () => Number(/VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${child.pid}/status`, "utf8"))[1]) / 1000,
+    peakMegabytes: () => peakMegabytesOf(child.pid),
     async stop() {
       child.kill();
       await once(child, "exit");

@@ -1,5 +1,6 @@
 // A project together with the documents that it was last checked over. This is the one place that translates between
 // the project's paths and offsets, and the protocol's URIs and positions.
+import { lstatSync } from "node:fs";
 import { resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import type * as lsp from "vscode-languageserver";
@@ -48,6 +49,14 @@ export class ProjectView {
     // If the editor reaches the project through a link, `../` leads somewhere else from there.
     const leadsAway = root !== shownRoot && file.startsWith("../") && followLinksAbove(shown) !== this.realPathOf(file);
     return pathToFileURL(leadsAway ? resolve(root, file) : shown).href;
+  }
+
+  /** Returns the URI by which to move a file: the editor's own, unless either name is a link to the other. */
+  uriToMove(file: string): string {
+    const document = this.documentOf(file);
+    const isLink = (path: string) => lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink();
+    const isSameName = document && !isLink(document.path) && !isLink(resolve(this.served.root, file));
+    return isSameName ? document.uri : this.uriOfPath(file);
   }
 
   locationOf(range: RangeOrFile): lsp.Location {

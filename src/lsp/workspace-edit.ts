@@ -33,11 +33,11 @@ export class WorkspaceEditBuilder {
       const before = byFile.get(from)?.before;
       const operate = (operation: FileOperation) => this.operations.set(view.realPathOf(from), operation);
       if (!after) {
-        if (!moved.has(file)) operate({ kind: "delete", uri: view.uriOfPath(file) });
+        if (!moved.has(file)) operate({ kind: "delete", uri: view.uriToMove(file) });
         continue;
       }
       if (!before) operate({ kind: "create", uri: view.uriOfPath(file) });
-      if (movedFrom) operate({ kind: "rename", oldUri: view.uriOfPath(movedFrom), newUri: view.uriOfPath(file) });
+      if (movedFrom) operate({ kind: "rename", oldUri: view.uriToMove(movedFrom), newUri: view.uriOfPath(file) });
       if (areSameBytes(before, after)) continue;
       if (!isTextFile(file, options)) throw new EditorLimitError(`${from} must change too, and is no text file`);
       this.addEdits(view, (before && decodeFile(from, before, () => {}, options)) ?? new SourceText(from, ""), edits);

@@ -11,6 +11,7 @@ import type { TracedValue } from "../schema/bind/source-map.js";
 import type { PathDiagnostic } from "../schema/path-diagnostic.js";
 import type { Assets } from "./assets.js";
 import type { Catalog } from "./catalog.js";
+import type { UpdateReach } from "./catalog-changes.js";
 import type { RecordEntry, Reference } from "./catalog-entries.js";
 import type { SourceRole } from "./external-records.js";
 import type { KeyRules } from "./record-names.js";
@@ -106,6 +107,7 @@ export interface UpdateContext {
   readonly sink: AssetSink;
   /** The paths that have changed since the last update. */
   readonly changes: ReadonlySet<string>;
+  readonly reach: UpdateReach;
   /** The keys of scripts whose variables have changed, so that records which set them are checked again. */
   readonly changedScripts: Set<string>;
 }
@@ -127,8 +129,6 @@ export interface KindUpdate {
   finish(): void;
   /** True if a value has changed that a project's own checks could have read. */
   readonly hasChangedValues: boolean;
-  /** True if a link may have broken in a record that this update did not read. */
-  readonly mayBreakLinks: boolean;
-  /** The last step checks the links of the records that were read or, with `everywhere`, of all. */
-  checkLinks(everywhere: boolean): void;
+  /** The last step checks the links of the records that were read, and of those within the update's reach. */
+  checkLinks(): void;
 }

@@ -49,7 +49,7 @@ export interface RecordEntry {
   missingTargets: LinkTargets | undefined;
   /** The references that are no asset's exact key. What they mean, and so what is baked, changes with the keys. */
   inexactReferences: readonly InexactReference[] | undefined;
-  /** True if the diagnostics depend on which other assets and files exist, so every update works them out again. */
+  /** True if the diagnostics depend on which other assets and files exist, so an update may work them out again. */
   needsRecheck: boolean;
 }
 

@@ -2,6 +2,7 @@
 // tell which assets a change affects without reading their files.
 
 import { compareUtf8 } from "../runtime/format/data/utf8.js";
+import { CatalogChanges } from "./catalog-changes.js";
 import {
   EMPTY,
   type FileEntry,
@@ -12,7 +13,9 @@ import {
 } from "./catalog-entries.js";
 import { ExternalRecords, type SourceRole } from "./external-records.js";
 import { KeyIndex } from "./key-index.js";
+import { NameLists } from "./name-lists.js";
 import { type KeyRules, RecordNames } from "./record-names.js";
+import { UserIndex } from "./user-index.js";
 
 export class Catalog {
   /** The file entries, by the index of their source and then by path. */
@@ -31,8 +34,10 @@ export class Catalog {
   readonly linkedFiles = new Map<string, { readonly link: FileLink; users: number }>();
   assetCount = 0;
   private readonly recordsByKey = new Map<string, RecordEntry[]>();
-  /** The lists that `nameList` has given since the keys last changed. */
-  private nameLists: { parents?: string[]; assets?: string[] } | undefined;
+  private readonly nameLists = new NameLists(this);
+  /** This is made when an update that lists no folder first changes a key, so a single build has none. */
+  private userIndex: UserIndex | undefined;
+  private changes: CatalogChanges | undefined;
   /** This is made when keys are first completed, so a build has none. */
   private keyIndex: KeyIndex | undefined;
 
@@ -81,6 +86,27 @@ export class Catalog {
     return this.recordsByKey.get(key) ?? EMPTY;
   }
 
+  /** Returns a copy of the records with that key, followed by the replaced ones. */
+  allWithKey(key: string): RecordEntry[] {
+    return [...this.recordsWithKey(key), ...this.replacedWithKey(key)];
+  }
+
+  /** Returns the records that may name the key as an asset of any type, or that would if it existed. */
+  possibleUsersOf(key: string): Iterable<RecordEntry> {
+    this.userIndex ??= new UserIndex(this.records());
+    return this.userIndex.usersOf(key);
+  }
+
+  /** Starts to note the files that are added and removed, until `stopNoting`. */
+  noteChanges(): CatalogChanges {
+    this.changes = new CatalogChanges(this);
+    return this.changes;
+  }
+
+  stopNoting(): void {
+    this.changes = undefined;
+  }
+
   /** Returns a record's base, followed by the base's layers and duplicates. A replaced record has its own stack. */
   stackOf(record: RecordEntry): readonly RecordEntry[] {
     return this.external?.replacedStackOf(record.key, record) ?? this.recordsWithKey(record.key);
@@ -95,17 +121,9 @@ export class Catalog {
     return this.recordsByKey.keys();
   }
 
-  /**
-   * Returns the names that a parent, or else a reference, may have, in no particular order. The list is the same object
-   * until a key changes, so it can be indexed.
-   */
-  nameList(ofParents: boolean): readonly string[] {
-    this.nameLists ??= {};
-    const which = ofParents ? "parents" : "assets";
-    this.nameLists[which] ??= ofParents
-      ? [...new Set([...this.keys()].map((key) => this.names.nameAsParent(this.get(key) as RecordEntry)))]
-      : [...this.keys()].filter((key) => !this.get(key)?.isAbstract);
-    return this.nameLists[which];
+  /** Returns the names that a parent, or else a reference, may have. `nearestIn` can keep an index of the set. */
+  nameList(ofParents: boolean): ReadonlySet<string> {
+    return this.nameLists.of(ofParents);
   }
 
   /** Returns the keys that start with the prefix in any letter case, with those of templates, in alphabetical order. */
@@ -138,6 +156,7 @@ export class Catalog {
   }
 
   add(entry: FileEntry): void {
+    this.changes?.note(entry);
     this.filesOf(entry.source).set(entry.file, entry);
     if (entry.diagnostics.length > 0 || entry.hidesKeys) this.entriesWithDiagnostics.add(entry);
     if (entry.hidesKeys) this.filesHidingKeys.add(entry);
@@ -147,11 +166,14 @@ export class Catalog {
       records?.splice(records.findLastIndex((each) => inSourceOrder(each, record) <= 0) + 1, 0, record);
       this.setRecords(record.key, first, records ?? [record]);
       this.names.add(record);
+      this.nameLists.touch(record.key);
       this.indexResult(record, 1);
     }
   }
 
   remove(entry: FileEntry): void {
+    this.changes?.note(entry);
+    for (const { key } of entry.records) this.nameLists.touch(key);
     this.filesOf(entry.source).delete(entry.file);
     this.entriesWithDiagnostics.delete(entry);
     this.filesHidingKeys.delete(entry);
@@ -180,7 +202,6 @@ export class Catalog {
   }
 
   private setRecords(key: string, formerFirst: RecordEntry | undefined, given: RecordEntry[]): void {
-    this.nameLists = undefined;
     this.keyIndex?.touch(key);
     const wasBaked = formerFirst?.isAbstract === false && !this.isExternal(key);
     const records = this.external?.settle(key, [...given, ...this.replacedInFiles(key)]) ?? given;
@@ -196,6 +217,7 @@ export class Catalog {
 
   /** Adds a record's result to the indexes that are derived from results, or takes it out of them. */
   private indexResult(record: RecordEntry, change: 1 | -1): void {
+    this.userIndex?.[change > 0 ? "add" : "delete"](record);
     if (record.diagnostics.length > 0 || record.needsRecheck)
       this.entriesWithDiagnostics[change > 0 ? "add" : "delete"](record);
     if (record.missingTargets) this.withMissingTargets[change > 0 ? "add" : "delete"](record);

@@ -10,6 +10,7 @@ import { LOCK_FILE } from "../schema/layout/lock.js";
 import type { AssetSink } from "./asset-kind.js";
 import { Assets } from "./assets.js";
 import { Catalog } from "./catalog.js";
+import { UpdateReach } from "./catalog-changes.js";
 import { Checks } from "./plugins/checks.js";
 import { mayBeEditorSchema } from "./project-file.js";
 import { rootErrors } from "./reachable.js";
@@ -101,7 +102,8 @@ export class Project {
       return { kind, catalog, resetReason, listed: listed && kind.globs.map((glob) => listed.get(glob) ?? []) };
     });
     const assets = new Assets(setup, catalogs, recorder);
-    const context = { assets, recorder, sink, changes, changedScripts: new Set<string>() };
+    const reach = new UpdateReach(catalogs.values(), this.needsListing || this.hasChangedLinkedFile());
+    const context = { assets, recorder, sink, changes, reach, changedScripts: new Set<string>() };
     const updates = plans.map(({ kind, catalog, ...plan }) => kind.startUpdate(catalog, context, plan));
 
     const files = updates.flatMap((update) => update.filesToRead);
@@ -111,8 +113,8 @@ export class Project {
       for (const update of updates) update.read(() => sink.progress?.(++done, files.length));
     });
     for (const update of updates) update.finish();
-    const everywhere = this.needsListing || updates.some((update) => update.mayBreakLinks) || this.hasUnreadableFile();
-    for (const update of updates) update.checkLinks(everywhere);
+    for (const update of updates) update.checkLinks();
+    for (const catalog of catalogs.values()) catalog.stopNoting();
 
     this.checks?.forget([...setup.kinds.keys()].filter((_, i) => updates[i]?.hasChangedValues));
     this.changes = new Set();
@@ -172,9 +174,12 @@ export class Project {
     return listed;
   }
 
-  /** Tells whether a changed path is now missing or unreadable, which may break a link to a file. */
-  private hasUnreadableFile(): boolean {
-    return [...this.changes].some((path) => (this.recorder.seen.get(path)?.digest ?? "!")[0] === "!");
+  /** Tells whether a changed path may have broken a link to a file, or mended one. */
+  private hasChangedLinkedFile(): boolean {
+    return [...this.changes].some((path) => {
+      const { digest, isStreamed } = this.recorder.seen.get(path) ?? {};
+      return isStreamed || (digest ?? "!")[0] === "!";
+    });
   }
 
   /** Lists each glob's files. A glob may match bake.json, a schema or the build's output, which are left out. */

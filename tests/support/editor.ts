@@ -31,26 +31,23 @@ export const eventually = (check) => vi.waitFor(check, { timeout: 30_000, interv
  * Starts a server for a `TestProject`. `folders` are the workspace folders, from the project's. The test fails if the
  * server logs an error, which it does for any exception that it catches.
  */
-export async function editing(project, { capabilities = CAPABILITIES, folders = [""] } = {}) {
+export async function editing(project, options = {}) {
   const [toServer, toEditor] = [new PassThrough(), new PassThrough()];
   serve(createConnection(new StreamMessageReader(toServer), new StreamMessageWriter(toEditor)));
   const connection = createProtocolConnection(new StreamMessageReader(toEditor), new StreamMessageWriter(toServer));
   const editor = new TestEditor(project, connection);
   onTestFinished(() => editor.close());
-  const workspaceFolders = folders.map((name) => ({ name, uri: editor.uriOf(name) }));
-  editor.server = await connection.sendRequest("initialize", { processId: null, capabilities, workspaceFolders });
-  await connection.sendNotification("initialized", {});
+  await editor.initialize(options);
   return editor;
 }
 
-class TestEditor {
+export class TestEditor {
   /** Every publishDiagnostics that has come, in order. */
   published = [];
   errors = [];
   hintRefreshes = 0;
   /** The open documents, by file. */
   documents = new Map();
-  server;
   project;
   connection;
 
@@ -60,6 +57,12 @@ class TestEditor {
     connection.onNotification("window/logMessage", ({ type, message }) => type === 1 && this.errors.push(message));
     connection.onRequest("workspace/inlayHint/refresh", () => void this.hintRefreshes++);
     connection.listen();
+  }
+
+  async initialize({ capabilities = CAPABILITIES, folders = [""] } = {}) {
+    const workspaceFolders = folders.map((name) => ({ name, uri: this.uriOf(name) }));
+    await this.connection.sendRequest("initialize", { processId: null, capabilities, workspaceFolders });
+    await this.connection.sendNotification("initialized", {});
   }
 
   /** A file is a path from the project's folder, or a URI. */

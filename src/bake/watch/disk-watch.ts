@@ -81,7 +81,8 @@ export class DiskWatch {
 
   /** Waits until there is something to look at, and looks at it. Returns undefined after `stop`. */
   async nextTurn(): Promise<WatchTurn | undefined> {
-    const hasWork = this.queuedPaths.size > 0 || this.needsRescan || !!this.rescan;
+    // Changes that the caller could not take hold a rescan back, and must not make its loop spin.
+    const hasWork = this.queuedPaths.size > 0 || this.needsRescan || (!!this.rescan && !this.hasChanges);
     const isIdle = !hasWork && !this.isStopped && !(await this.waitForEvent());
     if (this.isStopped) return undefined;
     if (this.queuedPaths.size > 0) await this.checkQueuedPaths();

@@ -32,21 +32,23 @@ export async function importPlugin(
   mayUseThread: boolean,
 ): Promise<PluginModule> {
   const path = resolve(root, file);
-  const kept = instances.get(path);
+  // A plugin may keep what it has read, so two projects in one process must not share an instance of it.
+  const id = `${root}\0${path}`;
+  const kept = instances.get(id);
   const isCurrent = kept?.version === parts.version && [...kept.reads].every(([f, was]) => recorder.digest(f) === was);
   if (isCurrent) return kept;
   const url = pathToFileURL(path).href;
   const digests = parts.files.map((each) => [followLinks(resolve(root, each)), recorder.digest(each)] as const);
   // A plugin that is new may import a file of which this thread has an old version from another plugin.
   const isFresh = digests.every(([each, digest]) => !importedHere.has(each) || importedHere.get(each) === digest);
-  const runsHere = !mayUseThread || (!instances.has(path) && isFresh);
+  const runsHere = !mayUseThread || (!instances.has(id) && isFresh);
   if (runsHere) for (const [each, digest] of digests) importedHere.set(each, digest);
-  instances.set(path, undefined);
+  instances.set(id, undefined);
   const main = runsHere
     ? ((await importQuietly(`${url}?bake=${++generations}`)) as { default?: unknown }).default
-    : (await import("./thread/plugin-thread.js")).importInThread(url);
+    : (await import("./thread/plugin-thread.js")).importInThread(url, id);
   const instance = { main, reads: new Map(), version: parts.version };
-  instances.set(path, instance);
+  instances.set(id, instance);
   return instance;
 }
 

@@ -11,8 +11,6 @@ import { factsOf, type Scripts } from "./scripts.js";
 export class ScriptUpdate implements KindUpdate {
   readonly filesToRead = EMPTY;
   readonly hasChangedValues = false;
-  /** A script's key is its path, so a key comes or goes only with a new listing, after which all links are checked. */
-  readonly mayBreakLinks = false;
   /** The keys whose files were added, removed or changed, each with the reason. */
   private readonly changedKeys = new Map<string, string>();
 

@@ -6,8 +6,6 @@ import type { DeclaredType } from "../setup.js";
 export class ChangedKeys {
   /** The keys whose change may matter to records that were not read, each with the reason. */
   private readonly reasons = new Map<string, string>();
-  /** The keys that were assets in the files that this update dropped. */
-  private readonly droppedAssets = new Set<string>();
   /** The aliases of the records that this update dropped, by key. */
   private readonly droppedAliases = new Map<string, string[]>();
 
@@ -20,11 +18,6 @@ export class ChangedKeys {
     return this.reasons.size;
   }
 
-  /** True if a key that was an asset's is now gone, or a template's. */
-  get hasLostAssets(): boolean {
-    return [...this.droppedAssets].some((key) => this.catalog.get(key)?.isAbstract !== false);
-  }
-
   add(key: string, reason: string): void {
     this.reasons.set(key, reason);
   }
@@ -34,7 +27,6 @@ export class ChangedKeys {
     for (const { key, alias } of entry.records) {
       if (alias !== undefined) this.droppedAliases.set(key, [...(this.droppedAliases.get(key) ?? EMPTY), alias]);
       this.reasons.set(key, reason);
-      if (this.catalog.get(key)?.isAbstract === false) this.droppedAssets.add(key);
     }
     this.catalog.remove(entry);
   }
@@ -47,7 +39,7 @@ export class ChangedKeys {
     const descendants = new Set<string>();
     for (const [key, reason] of reasons) {
       // A replaced record counts, since children may still name it by its alias.
-      const sameKey = [...catalog.recordsWithKey(key), ...catalog.replacedWithKey(key)];
+      const sameKey = catalog.allWithKey(key);
       if (sameKey.length === 0 || catalog.isExternal(key)) remove(key, reason);
       // A record that now has the key to itself may have lost its layer, or the record that it patched.
       if (sameKey.length > 1 || hasOverlays || catalog.external) for (const record of sameKey) mark(record, reason);

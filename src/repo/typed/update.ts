@@ -14,6 +14,7 @@ import { changedMeanings } from "./changed-meanings.js";
 import { type Evaluation, evaluate, evaluateInFull, NO_ASSET } from "./evaluate.js";
 import { entryOf } from "./file-entry.js";
 import { areLinksQuiet, mayMeanAnotherKey } from "./link-rules.js";
+import { recordsToRecheck } from "./rechecks.js";
 
 interface QueuedFile {
   readonly source: Source;
@@ -35,6 +36,8 @@ export class TypeUpdate implements KindUpdate {
   private readonly pending = new Map<RecordEntry, string>();
   /** The records that this update evaluated and whose links are still to be checked. */
   private readonly withUncheckedLinks: RecordEntry[] = [];
+  /** The records that this update evaluated, and in which a text may come to name a key that is read later. */
+  private readonly withOpenNames: RecordEntry[] = [];
   /** True if the catalog had records before this update. */
   private hadRecords = false;
   private queuedByKey: Map<string | undefined, QueuedFile> | undefined;
@@ -154,8 +157,8 @@ export class TypeUpdate implements KindUpdate {
   finish(): void {
     this.notePluginReads();
     this.markUsersOfChangedScripts();
-    for (const entry of this.catalog.entriesWithDiagnostics)
-      if ("key" in entry && entry.needsRecheck) this.markPending(entry, "what it names has changed");
+    for (const record of recordsToRecheck(this.catalog, this.context))
+      this.markPending(record, "what it names has changed");
     this.markChangedMeanings();
     this.changedKeys.follow(
       (record, reason) => this.markPending(record, reason),
@@ -181,7 +184,8 @@ export class TypeUpdate implements KindUpdate {
    * since they went to the sink before all keys were known.
    */
   private markChangedMeanings(): void {
-    for (const [record, text] of changedMeanings(this.catalog, this.context.assets.catalogs)) {
+    const candidates = this.withinReach(this.catalog.withInexactReferences, this.withOpenNames);
+    for (const [record, text] of changedMeanings(this.catalog, candidates, this.context.assets.catalogs)) {
       this.markPending(record, `what ${text} means has changed`);
       this.hasChangedMeanings = true;
     }
@@ -191,21 +195,24 @@ export class TypeUpdate implements KindUpdate {
     return this.queue.length + this.changedKeys.size > 0 || this.hasChangedMeanings;
   }
 
-  get mayBreakLinks(): boolean {
-    // A key that moves to another file may change its package, and a new key may take over a reference.
-    const { packages, target } = this.context.assets.setup;
-    if ((packages.areDeclared || target || this.catalog.external) && this.hasChangedValues) return true;
-    return this.changedKeys.hasLostAssets;
+  /** Returns the records that this update may have affected, given `all` of some sort and those that it `evaluated`. */
+  private withinReach(all: Iterable<RecordEntry>, evaluated: readonly RecordEntry[]): Iterable<RecordEntry> {
+    const { reach } = this.context;
+    return reach.isEverywhere ? [...all] : new Set([...evaluated, ...reach.usersIn(this.catalog)]);
   }
 
-  checkLinks(everywhere: boolean): void {
+  checkLinks(): void {
     const { assets } = this.context;
-    for (const record of everywhere && this.hadRecords ? this.catalog.records() : [...this.withUncheckedLinks]) {
+    const { withUncheckedLinks } = this;
+    const records = this.hadRecords
+      ? this.withinReach(this.catalog.records(), withUncheckedLinks)
+      : [...withUncheckedLinks];
+    for (const record of records) {
       if (record.needsRecheck) continue;
       const isQuiet = areLinksQuiet(assets, this.type, record, this.catalog.packageFileOf(record));
       if (!isQuiet || mayMeanAnotherKey(assets, this.type, record)) this.checkAgain(record);
     }
-    for (const record of [...this.catalog.withMissingTargets]) {
+    for (const record of this.withinReach(this.catalog.withMissingTargets, this.withOpenNames)) {
       if (record.missingTargets && assets.links.hasAny(record.missingTargets))
         this.catalog.setResult(record, evaluateInFull(assets, this.type, record));
     }
@@ -258,5 +265,6 @@ export class TypeUpdate implements KindUpdate {
     const isNewError = encoderError && !holdsInvalid(evaluation.value);
     this.catalog.setResult(record, isNewError ? evaluateInFull(assets, this.type, record, [encoderError]) : evaluation);
     if (record.references.length + record.files.length > 0) this.withUncheckedLinks.push(record);
+    if (record.inexactReferences || record.missingTargets) this.withOpenNames.push(record);
   }
 }

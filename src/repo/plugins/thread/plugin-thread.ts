@@ -21,7 +21,7 @@ import { copyRange, fromSentValue } from "./sent-values.js";
 type Context = Readonly<Record<string, unknown>>;
 type Done = Extract<FromPlugin, { kind: "done" }>;
 
-/** The one thread that each plugin has, by the plugin's URL. */
+/** The one thread that each plugin has, by the plugin's id. */
 const threads = new Map<string, PluginThread>();
 /** Numbers the nodes that are sent, so that one which a plugin kept from an earlier run is not taken for another. */
 let nodeCount = 0;
@@ -30,12 +30,12 @@ let nodeCount = 0;
  * Imports a plugin in a new thread, and ends the thread of its former version. Returns the plugin's stand-in, or
  * undefined if its default export is no function.
  */
-export function importInThread(url: string): ((...args: unknown[]) => unknown) | undefined {
+export function importInThread(url: string, id: string): ((...args: unknown[]) => unknown) | undefined {
   collectNowAndThen();
-  let thread = new PluginThread(url);
+  let thread = new PluginThread(url, id);
   const standIn = (...args: unknown[]) => {
     // The studio's project may use a former version until it has caught up, and a plugin may end its own thread.
-    if (threads.get(url) !== thread) thread = new PluginThread(url);
+    if (threads.get(id) !== thread) thread = new PluginThread(url, id);
     return thread.run(args.at(-2), args.at(-1) as Context);
   };
   return thread.hasFunction ? standIn : undefined;
@@ -48,8 +48,11 @@ class PluginThread {
   private readonly exitPort: MessagePort;
   private readonly channel: BlockingChannel<Run | Outcome, FromPlugin>;
 
-  constructor(private readonly url: string) {
-    threads.get(url)?.end();
+  constructor(
+    url: string,
+    private readonly id: string,
+  ) {
+    threads.get(id)?.end();
     const { port1, port2 } = new MessageChannel();
     const exits = new MessageChannel();
     const counter = new Int32Array(new SharedArrayBuffer(4));
@@ -60,7 +63,7 @@ class PluginThread {
     this.worker = new Worker(workerFile(), { argv, workerData, transferList: [port2, exits.port2] });
     this.worker.unref();
     for (const port of [port1, this.exitPort]) port.on("message", (news: FromPlugin) => this.onNews(news)).unref();
-    threads.set(url, this);
+    threads.set(id, this);
     try {
       this.hasFunction = !!resultOf(this.waitUntilDone({}).outcome);
     } catch (cause) {
@@ -102,7 +105,7 @@ class PluginThread {
   }
 
   private end(): void {
-    if (threads.get(this.url) === this) threads.delete(this.url);
+    if (threads.get(this.id) === this) threads.delete(this.id);
     this.channel.port.close();
     this.exitPort.close();
     void this.worker.terminate();

@@ -2,8 +2,11 @@
 // as names. The names are kept sorted, so those with one prefix lie together and can be ruled out together.
 import { nearestNames, typosAllowedIn } from "./nearest.js";
 
-/** A list that never changes, or a map that only gains keys. Pass the same object each time, so its index is reused. */
-export type Names = readonly string[] | ReadonlyMap<string, unknown>;
+/**
+ * A list that never changes, a map that only gains keys, or a set that only `setName` changes. Pass the same object each
+ * time, so its index is reused.
+ */
+export type Names = readonly string[] | ReadonlyMap<string, unknown> | ReadonlySet<string>;
 
 /** Up to this many names are simply all compared. */
 const MAX_UNINDEXED = 32;
@@ -24,6 +27,12 @@ export function nearestIn(wanted: string, ...groups: readonly Names[]): string |
     return index.nearest(wanted) ?? [];
   });
   return nearestNames(wanted, candidates)[0];
+}
+
+/** Puts a name in a set or takes it out, and keeps the set's index in step. */
+export function setName(names: Set<string>, name: string, isIn: boolean): void {
+  if (!isIn && names.has(name)) indexes.get(names)?.drop(name);
+  names[isIn ? "add" : "delete"](name);
 }
 
 function sizeOf(names: Names): number {
@@ -55,6 +64,16 @@ class NameIndex {
       this.answers.set(wanted, nearestNames(wanted, spelt)[0]);
     }
     return this.answers.get(wanted);
+  }
+
+  /** Call this just before the name leaves the set. */
+  drop(name: string): void {
+    this.readNewNames();
+    const folded = name.toLowerCase();
+    const others = this.spellings.get(folded)?.filter((each) => each !== name) ?? [];
+    if (others.length > 0) this.spellings.set(folded, others);
+    else if (this.spellings.delete(folded)) this.sorted.splice(placeOf(this.sorted, folded), 1);
+    this.size -= 1;
   }
 
   private readNewNames(): void {

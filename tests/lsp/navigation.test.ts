@@ -1,0 +1,155 @@
+// Definition, references, rename, symbols and quick fixes, and the forms that they take for different editors.
+import { expect, test } from "vitest";
+import { markupOf } from "../../src/lsp/markup.js";
+import { editing } from "../support/editor.js";
+import { TestProject } from "../support/project.js";
+import { workbook } from "../support/workbooks.js";
+import { ARMOURY, armoury } from "./armoury.js";
+
+const AXE = ["s/smith.zephyr", '\nWeapon held = Weapon("a^xe")\n'];
+const HATCHET = { newName: "hatchet" };
+
+test("an asset leads to its file, and has its uses in every format, each once", async () => {
+  const editor = (await editing(armoury())).type("units/imp.json", '{ "weapon": "axe" }');
+  const places = async (...request) => (await editor.ask(...request)).map((each) => editor.placeOf(each)).sort();
+  const uses = ["s/smith.zephyr:2:22", "units/elf.xml:1:15", "units/imp.json:1:13", "units/orc.ini:2:10"];
+  expect(await places("definition", ...AXE)).toEqual(["weapons/axe.ini:1:1"]);
+  expect(await places("references", ...AXE, { context: { includeDeclaration: false } })).toEqual(uses);
+  expect(await places("references", ...AXE, { context: { includeDeclaration: true } })).toEqual([
+    ...uses,
+    "weapons/axe.ini:1:1",
+  ]);
+  expect(await editor.ask("prepareRename", ...AXE)).toMatchObject({ placeholder: "axe" });
+});
+
+test("a rename edits unsaved text by its version, follows redirects, and then moves the file", async () => {
+  const settings = JSON.stringify({ ...ARMOURY["bake.json"], redirects: { Weapon: { old: "axe" } } });
+  const project = armoury({ "bake.json": settings, "units/broken.json": "{ ]", "units/wrong.ini": "hp = x" });
+  const before = project.snapshot("");
+  const editor = (await editing(project)).type("units/imp.json").type("units/imp.json", '\ufeff{ "weapon": "axe" }');
+  const faults = await editor.faults();
+  const edit = await editor.ask("rename", ...AXE, HATCHET);
+  expect(editor.textsAfter(edit)).toEqual({
+    "bake.json": settings.replace('"axe"', '"hatchet"'),
+    "s/smith.zephyr": '\nWeapon held = Weapon("hatchet")\n',
+    "units/elf.xml": '<unit weapon="hatchet"/>',
+    "units/imp.json": '\ufeff{ "weapon": "hatchet" }',
+    "units/orc.ini": "hp = 20\nweapon = hatchet\n",
+    "weapons/hatchet.ini": "damage = 7\n",
+  });
+  const versionOf = (file) =>
+    edit.documentChanges.find((each) => each.textDocument?.uri === editor.uriOf(file)).textDocument.version;
+  expect([versionOf("units/imp.json"), versionOf("units/orc.ini"), edit.documentChanges.at(-1).kind]).toEqual([
+    2,
+    null,
+    "rename",
+  ]);
+  expect([await editor.faults(), project.snapshot("")]).toEqual([faults, before]);
+});
+
+test("a file that is both changed and moved is edited under its old name", async () => {
+  const editor = await editing(armoury({ "s/door.zephyr": 'Function F() { Spawn("door") }' }));
+  const texts = editor.textsAfter(
+    await editor.ask("rename", "s/door.zephyr", 'Function F() { Spawn("do^or") }', { newName: "gate" }),
+  );
+  expect(texts["s/gate.zephyr"]).toBe('Function F() { Spawn("gate") }');
+  expect(JSON.parse(texts["bake.json"]).redirects).toEqual({ Script: { door: "gate" } });
+});
+
+test("a rename that is refused says why", async () => {
+  const editor = await editing(armoury());
+  await expect(editor.ask("rename", ...AXE, { newName: "bow" })).rejects.toThrow(
+    'there is a Weapon called "bow" already',
+  );
+  editor.type("units/imp.json", '{ "weapon" "axe" ]');
+  await expect(editor.ask("rename", ...AXE, HATCHET)).rejects.toThrow(/may use Weapon:axe\nunits\/imp.json:1:/);
+});
+
+test("an editor that cannot move files gets plain edits, or is sent to the command", async () => {
+  const editor = await editing(armoury(), { capabilities: {} });
+  const { changes } = await editor.ask("rename", "s/smith.zephyr", "Number h^p\nFunction F() { hp = 1 }", {
+    newName: "life",
+  });
+  expect(editor.textsAfter({ changes })).toEqual({ "s/smith.zephyr": "Number life\nFunction F() { life = 1 }" });
+  await expect(editor.ask("rename", ...AXE, HATCHET)).rejects.toThrow(/cannot rename a file.*`bake rename`/);
+});
+
+test("a workbook's diagnostics are at its top with their cells, and only the command can change it", async () => {
+  const settings = structuredClone(ARMOURY["bake.json"]);
+  settings.types.Unit.sources.push({ files: "all.xlsx", key: "name" });
+  const rows = [
+    ["name", "weapon", "hp"],
+    ["ogre", "axe", "many"],
+  ];
+  const editor = await editing(armoury({ "bake.json": settings, "all.xlsx": workbook({ Units: rows }) }));
+  const [[, [found]]] = await editor.type("all.xlsx", "PK garbled").diagnostics();
+  expect([found.range.end, found.message]).toEqual([{ line: 0, character: 0 }, expect.stringMatching(/^Units!C2: /)]);
+  await expect(editor.ask("rename", ...AXE, HATCHET)).rejects.toThrow(/all.xlsx must change.*`bake rename`/);
+});
+
+test("an asset that two projects share is found and renamed in both", async () => {
+  const game = (folder) => ({
+    [`${folder}/bake.json`]: {
+      types: { Weapon: { schema: "../weapon.json", sources: ["../weapons/*"] } },
+      scripts: { sources: ["*.zephyr", "../s/*"] },
+    },
+    [`${folder}/own.zephyr`]: 'Weapon spare = Weapon("axe")',
+  });
+  const { "bake.json": _, ...shared } = ARMOURY;
+  const editor = await editing(new TestProject({ ...shared, ...game("a"), ...game("b") }));
+  expect(await editor.ask("references", ...AXE, { context: {} })).toHaveLength(3);
+  expect(editor.textsAfter(await editor.ask("rename", ...AXE, HATCHET))).toEqual({
+    "a/own.zephyr": 'Weapon spare = Weapon("hatchet")',
+    "b/own.zephyr": 'Weapon spare = Weapon("hatchet")',
+    "s/smith.zephyr": '\nWeapon held = Weapon("hatchet")\n',
+    "weapons/hatchet.ini": "damage = 7\n",
+  });
+});
+
+test("the project's symbols are its assets and its scripts' declarations, the best matches first", async () => {
+  const many = Array.from({ length: 120 }, (_, i) => [`weapons/taxer${i}.ini`, ""]);
+  const script = "Native Function AxeHit()\nQuest FindAxe { }";
+  const editor = await editing(armoury({ ...Object.fromEntries(many), "s/host.zephyr": script }));
+  const search = async (query) =>
+    (await editor.connection.sendRequest("workspace/symbol", { query })).map(
+      ({ containerName, name, location }) => `${containerName} ${name} ${editor.placeOf(location)}`,
+    );
+  const found = await search("axe");
+  expect([found.length, ...found.slice(0, 2)]).toEqual([
+    100,
+    "Weapon axe weapons/axe.ini:1:1",
+    "host AxeHit s/host.zephyr:1:17",
+  ]);
+  expect(await search("fax")).toEqual(["host FindAxe s/host.zephyr:2:7"]);
+  expect(await search("Unit:e")).toEqual(["Unit elf units/elf.xml:1:1", "Unit chief units/chief.ini:1:1"]);
+});
+
+test("a file's symbols are nested, or flat for an editor that cannot nest them", async () => {
+  const script = ["s/smith.zephyr", "^State Idle { Function Hum() { } }"];
+  const nested = await (await editing(armoury())).ask("documentSymbol", ...script);
+  expect(nested).toMatchObject([{ name: "Idle", children: [{ name: "Hum" }] }]);
+  const flat = await (await editing(armoury(), { capabilities: {} })).ask("documentSymbol", ...script);
+  expect(flat).toMatchObject([{ name: "Idle" }, { name: "Hum", containerName: "Idle" }]);
+});
+
+test("a diagnostic's suggestion is a quick fix, in both tags of an element", async () => {
+  const editor = await editing(armoury());
+  const at = ["units/elf.xml", "<unit><wea^pn>axe</weapn></unit>"];
+  const [{ title, edit }] = await editor.ask("codeAction", ...at, { context: { diagnostics: [] } });
+  expect([title, editor.textsAfter(edit)]).toEqual([
+    'Change to "weapon"',
+    { "units/elf.xml": "<unit><weapon>axe</weapon></unit>" },
+  ]);
+  expect(await editor.ask("codeAction", ...at, { context: { diagnostics: [], only: ["refactor"] } })).toEqual([]);
+});
+
+test("users' text stays text in Markdown", () => {
+  const parts = [{ text: "# 2 * <b>hp</b>.\n1. [x](http://y) &amp;" }, { text: "a ``` b", isCode: true }];
+  expect(markupOf(parts, ["markdown"]).value).toBe(
+    "\\# 2 \\* \\<b\\>hp\\</b\\>.  \n1\\. \\[x\\](http\\://y) \\&amp;\n\n````\na ``` b\n````",
+  );
+  expect(markupOf(parts, ["plaintext", "markdown"])).toEqual({
+    kind: "plaintext",
+    value: `${parts[0].text}\n\na \`\`\` b`,
+  });
+});
