@@ -121,8 +121,8 @@ const CORPORA = {
       { Thing: { files: "*/*.xml", records: "/ThingDef", key: "defName", alias: "Name", abstract: "Abstract" } },
     ),
   "Unciv's JSON": () =>
-    corpus("unciv-base", ["jsons/Ruins.json", "jsons/Speeds.json", "jsons/VictoryTypes.json"], {
-      Rule: { files: "jsons/*", records: "/*", key: "name", json: { lenient: true } },
+    corpus("unciv-base/jsons", ["Test/Ruins.json", "Test/Speeds.json", "Test/VictoryTypes.json"], {
+      Rule: { files: "Test/*", records: "/*", key: "name", json: { lenient: true } },
     }),
   "Starsector's CSV": () =>
     corpus("starsector-svc/data", ["campaign/special_items.csv", "hulls/wing_data.csv"], {
