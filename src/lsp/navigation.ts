@@ -5,8 +5,6 @@ import { searchNames } from "../analysis/search.js";
 import { assetAt, assetsIn, declarationsOfTarget, usesOfTarget } from "../analysis/text/targets.js";
 import type { NameTarget } from "../analysis/text/text-service.js";
 import type { RangeOrFile } from "../diagnostics/diagnostic.js";
-import { optionsOfFile } from "../repo/sources/file-options.js";
-import { readText } from "../repo/sources/read-source.js";
 import { cursorAt, filesOf, serviceIn } from "./cursor.js";
 import type { ProjectView } from "./project-view.js";
 import type { CheckedState } from "./scheduler.js";
@@ -89,7 +87,7 @@ export const assetAtPosition: RequestAnswer<lsp.TextDocumentPositionParams, Asse
   for (const { view, file } of filesOf(state, params.textDocument)) {
     const { project, served } = view;
     if (!served.isUsable) continue;
-    const source = readText(file, project.recorder, () => {}, optionsOfFile(project.setup, file));
+    const source = view.textOf(file);
     const asset = assetAt(project, file, source ? view.offsetIn(source, params.position) : 0);
     if (asset) return { root: served.shownRoot, id: addressOf(asset) };
   }

@@ -9,6 +9,7 @@ import type { Range, SourceText } from "../diagnostics/source-text.js";
 import type { TextEdit } from "../diagnostics/text-edit.js";
 import { followLinksAbove } from "../files/links.js";
 import type { Project } from "../repo/project.js";
+import { readText } from "../repo/sources/read-source.js";
 import type { OpenDocument, OpenDocuments } from "./documents.js";
 import type { ServedProject } from "./served-project.js";
 
@@ -35,6 +36,11 @@ export class ProjectView {
 
   documentOf(file: string): OpenDocument | undefined {
     return this.byRealPath.get(this.realPathOf(file));
+  }
+
+  /** Returns a file's text as the project reads it, or undefined if it cannot. */
+  textOf(file: string): SourceText | undefined {
+    return readText(file, this.project.recorder, () => {}, this.served.files.optionsOf(file));
   }
 
   /** An open file keeps the URI that the editor gave it, since an editor may take another spelling for another file. */

@@ -1,19 +1,12 @@
 // Answers a rename with the edits and moves that it needs, in every project that has the renamed thing.
 import type * as lsp from "vscode-languageserver";
-import { LSPErrorCodes, ResponseError } from "vscode-languageserver";
 import { addressOf } from "../analysis/find.js";
-import { asFailure } from "../diagnostics/failure.js";
-import { formatPosition } from "../diagnostics/print.js";
 import { writtenName } from "../edit/aliases.js";
 import { EditError } from "../edit/edit-error.js";
-import { readText } from "../repo/sources/read-source.js";
 import { cursorAt } from "./cursor.js";
 import { type ProjectTarget, targetsAt } from "./navigation.js";
 import type { RequestAnswer } from "./text-requests.js";
-import { EditorLimitError, WorkspaceEditBuilder } from "./workspace-edit.js";
-
-/** How many of the errors behind a refusal are named. */
-const MAX_CAUSES = 3;
+import { EditorLimitError, refusalOf, WorkspaceEditBuilder } from "./workspace-edit.js";
 
 export const prepareRename: RequestAnswer<lsp.PrepareRenameParams, lsp.PrepareRenameResult | null> = (
   params,
@@ -38,12 +31,8 @@ export const rename: RequestAnswer<lsp.RenameParams, lsp.WorkspaceEdit | null> =
     for (const target of targets) await addRename(edit, target, params.newName);
     return edit.build();
   } catch (cause) {
-    const refusal = cause instanceof EditError ? cause : asFailure(cause);
-    if (!refusal) throw cause;
-    const causes = refusal.diagnostics.slice(0, MAX_CAUSES).map((each) => `${formatPosition(each)}: ${each.message}`);
     const isForCommand = cause instanceof EditorLimitError && targets[0]?.target.kind === "asset";
-    const reason = isForCommand ? `${refusal.message}; save your files, and use \`bake rename\`` : refusal.message;
-    throw new ResponseError(LSPErrorCodes.RequestFailed, [reason, ...causes].join("\n"));
+    throw refusalOf(isForCommand ? new EditError(`${cause.message}; save your files, and use \`bake rename\``) : cause);
   }
 };
 
@@ -57,7 +46,7 @@ async function addRename(edit: WorkspaceEditBuilder, { view, target }: ProjectTa
   const editsByFile = target.rename(name);
   if (typeof editsByFile === "string") throw new EditError(editsByFile);
   for (const [file, edits] of editsByFile) {
-    const source = readText(file, view.project.recorder, () => {});
+    const source = view.textOf(file);
     if (!source) throw new EditError(`${file} cannot be read`);
     edit.addEdits(view, source, edits);
   }

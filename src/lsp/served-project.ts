@@ -27,7 +27,7 @@ const MAX_CHECKS = 5;
 export class ServedProject {
   readonly workspace: PreviewWorkspace;
   readonly paths: PathIndex;
-  private readonly files: UnsavedFiles;
+  readonly files: UnsavedFiles;
   private readonly checker: Checker;
   private readonly watch: DiskWatch;
   private readonly loop: Promise<void>;

@@ -3,7 +3,7 @@ import type * as lsp from "vscode-languageserver";
 import { CodeActionKind, TextDocumentSyncKind } from "vscode-languageserver";
 import { createConnection } from "vscode-languageserver/node";
 import { VERSION } from "../bake/version.js";
-import { codeActions } from "./code-actions.js";
+import { codeActions, resolveCodeAction } from "./code-actions.js";
 import { DiagnosticPublisher } from "./diagnostics.js";
 import { listenToDocuments, pathOfUri } from "./documents.js";
 import { assetAtPosition, definition, references, workspaceSymbols } from "./navigation.js";
@@ -32,7 +32,7 @@ function capabilitiesFor(client: lsp.ClientCapabilities): lsp.ServerCapabilities
     documentSymbolProvider: true,
     workspaceSymbolProvider: true,
     inlayHintProvider: true,
-    codeActionProvider: { codeActionKinds: [CodeActionKind.QuickFix] },
+    codeActionProvider: { codeActionKinds: [CodeActionKind.QuickFix], resolveProvider: true },
     workspace: { workspaceFolders: { supported: true, changeNotifications: true } },
   };
 }
@@ -103,6 +103,7 @@ export function serve(connection: lsp.Connection, folders: readonly string[] = [
   connection.onPrepareRename(answer(prepareRename));
   connection.onRenameRequest(answer(rename));
   connection.onCodeAction(answer(codeActions));
+  connection.onRequest("codeAction/resolve", answer(resolveCodeAction));
   connection.onRequest("gamebake/assetAt", answer(assetAtPosition));
   connection.listen();
 }

@@ -3,6 +3,7 @@ import type { Disk } from "../files/disk.js";
 import { Overlay, withFolders } from "../files/overlay.js";
 import type { PathIndex } from "../files/path-index.js";
 import { bytesOfEditorText, isTextFile } from "../formats/file-text.js";
+import type { FileOptions } from "../formats/format.js";
 import type { Setup } from "../repo/setup.js";
 import { optionsOfFile } from "../repo/sources/file-options.js";
 import type { OpenDocument, OpenDocuments } from "./documents.js";
@@ -44,12 +45,16 @@ export class UnsavedFiles extends Overlay {
     return changed;
   }
 
+  /** Returns how a file is decoded. A source's glob may match bake.json or a schema, which its options do not cover. */
+  optionsOf(file: string): FileOptions | undefined {
+    const { setup } = this;
+    return setup && !setup.reads.has(file) ? optionsOfFile(setup, file) : undefined;
+  }
+
   /** Returns undefined for a file that counts only as it is saved: a plugin, which Node loads, or a workbook. */
   private bytesOf(file: string, text: string, saved: Uint8Array | undefined): Uint8Array | undefined {
-    const { setup } = this;
-    // A source's glob may match bake.json or a schema, which its options do not apply to.
-    const options = setup && !setup.reads.has(file) ? optionsOfFile(setup, file) : undefined;
-    if (setup?.pluginCode.has(file) || !isTextFile(file, options)) return undefined;
+    const options = this.optionsOf(file);
+    if (this.setup?.pluginCode.has(file) || !isTextFile(file, options)) return undefined;
     return bytesOfEditorText(text, saved, options?.encoding);
   }
 

@@ -1,6 +1,9 @@
 // Gathers changes to the projects' files into one `WorkspaceEdit`, in a form that the editor can apply. The server
 // writes nothing itself. What the editor cannot do is refused with an `EditError`.
 import type * as lsp from "vscode-languageserver";
+import { LSPErrorCodes, ResponseError } from "vscode-languageserver";
+import { asFailure } from "../diagnostics/failure.js";
+import { formatPosition } from "../diagnostics/print.js";
 import { SourceText } from "../diagnostics/source-text.js";
 import type { TextEdit } from "../diagnostics/text-edit.js";
 import { EditError } from "../edit/edit-error.js";
@@ -13,6 +16,17 @@ type FileOperation = lsp.CreateFile | lsp.RenameFile | lsp.DeleteFile;
 
 /** A change that the editor cannot make, though a command could. */
 export class EditorLimitError extends EditError {}
+
+/** How many of the errors behind a refusal are named. */
+const MAX_CAUSES = 3;
+
+/** Returns the answer that tells the user why an edit was refused. Any other cause is returned as it is. */
+export function refusalOf(cause: unknown): unknown {
+  const refusal = cause instanceof EditError ? cause : asFailure(cause);
+  if (!refusal) return cause;
+  const causes = refusal.diagnostics.slice(0, MAX_CAUSES).map((each) => `${formatPosition(each)}: ${each.message}`);
+  return new ResponseError(LSPErrorCodes.RequestFailed, [refusal.message, ...causes].join("\n"));
+}
 
 export class WorkspaceEditBuilder {
   /** The edits of each file, by its real path, since two projects may change one file. */
@@ -46,9 +60,6 @@ export class WorkspaceEditBuilder {
   }
 
   addEdits(view: ProjectView, source: SourceText, edits: readonly TextEdit[]): this {
-    const document = view.documentOf(source.file);
-    if (document && document.text !== source.text)
-      throw new EditorLimitError(`the editor shows ${source.file} in another encoding than the build reads it in`);
     return this.addRanges(
       view,
       source.file,
@@ -57,8 +68,10 @@ export class WorkspaceEditBuilder {
   }
 
   addRanges(view: ProjectView, file: string, edits: readonly lsp.TextEdit[]): this {
-    const realPath = view.realPathOf(file);
-    const textDocument = { uri: view.uriOf(file), version: view.documentOf(file)?.version ?? null };
+    const [realPath, document] = [view.realPathOf(file), view.documentOf(file)];
+    if (document && document.text !== view.textOf(file)?.text)
+      throw new EditorLimitError(`the editor shows ${file} in another encoding than the build reads it in`);
+    const textDocument = { uri: view.uriOf(file), version: document?.version ?? null };
     const known = this.edited.get(realPath) ?? { textDocument, edits: [] };
     const earlier = new Set(known.edits.map((edit) => JSON.stringify(edit)));
     known.edits = [...known.edits, ...edits.filter((edit) => !earlier.has(JSON.stringify(edit)))];

@@ -143,6 +143,50 @@ test("a diagnostic's suggestion is a quick fix, in both tags of an element", asy
   expect(await editor.ask("codeAction", ...at, { context: { diagnostics: [], only: ["refactor"] } })).toEqual([]);
 });
 
+test("a fix that is tried on the project gets its edit only when it is chosen, if the editor can wait", async () => {
+  const capabilities = {
+    workspace: { workspaceEdit: { documentChanges: true, resourceOperations: ["create"] } },
+    textDocument: { codeAction: { dataSupport: true, resolveSupport: { properties: ["edit"] } } },
+  };
+  const editor = await editing(armoury(), { capabilities });
+  const [near, create] = await editor.ask("codeAction", "units/imp.json", '{ "weapon": "bo^x" }');
+  expect([near.title, !!near.edit, create.title, !!create.edit]).toEqual([
+    'Change to "bow"',
+    true,
+    'Create the Weapon "box"',
+    false,
+  ]);
+  const resolve = () => editor.connection.sendRequest("codeAction/resolve", create);
+  expect(Object.keys(editor.textsAfter((await resolve()).edit))).toEqual([expect.stringMatching(/^weapons\/box\./)]);
+  editor.type("units/imp.json", "{}");
+  await expect(resolve()).rejects.toThrow("no longer applies");
+});
+
+test("a linked file leads to itself and to the values that name it, and is not renamed", async () => {
+  const editor = await editing(
+    armoury({
+      "art/a.png": "",
+      "art/b.png": "",
+      "units/elf.xml": '<unit icon="./a.png"/>',
+      "units/imp.json": { icon: "b.png" },
+    }),
+  );
+  const at = ["units/chief.ini", "icon = a.p^ng"];
+  const places = await editor.ask("references", ...at, { context: { includeDeclaration: true } });
+  expect(places.map((each) => editor.placeOf(each)).sort()).toEqual([
+    "art/a.png:1:1",
+    "units/chief.ini:1:8",
+    "units/elf.xml:1:13",
+  ]);
+  expect(await editor.ask("prepareRename", ...at)).toBe(null);
+});
+
+test("a file that the editor shows in a wrong encoding is not edited, since saving it would lose letters", async () => {
+  const editor = await editing(armoury({ "units/old.ini": Buffer.from("name = é\nweapon = axe", "latin1") }));
+  editor.type("units/old.ini");
+  await expect(editor.ask("rename", ...AXE, HATCHET)).rejects.toThrow("shows units/old.ini in another encoding");
+});
+
 test("users' text stays text in Markdown", () => {
   const parts = [{ text: "# 2 * <b>hp</b>.\n1. [x](http://y) &amp;" }, { text: "a ``` b", isCode: true }];
   expect(markupOf(parts, ["markdown"]).value).toBe(

@@ -83,7 +83,7 @@ function fillColumns(
     isText: true,
     cells: assets.map(({ entry }) => keyCells.ofKey(entry.key, isWorkbook)),
   };
-  const parentNames = findCatalog(project, type.name).nameList(true).toSorted(compareUtf8);
+  const parentNames = [...findCatalog(project, type.name).nameList(true)].sort(compareUtf8);
   const parents: FilledColumn = {
     header: PARENTS_HEADER,
     help: PARENTS_HELP,
