@@ -34,7 +34,8 @@ export function findSeparator(source: SourceText, options: ReadOptions, usual: s
 
 /**
  * Says how well a separator cut these rows, by measures in falling order of weight. A header is only known once the
- * cells are, so without a key or a row's number to go by, the right separator is the one that divides the most rows.
+ * cells are, so without a key or a row's number to go by, the right separator is the one that leaves the fewest rows
+ * undivided. Divided rows are not counted, since a wrong separator misses quotes and makes a row of each line in a cell.
  */
 function scoreOf(all: readonly Row[], { key, table = {} }: ReadOptions): number[] {
   const isDivided = ({ cells }: Row) => cells.length > 1;
@@ -49,7 +50,8 @@ function scoreOf(all: readonly Row[], { key, table = {} }: ReadOptions): number[
   const isOneColumn = first !== rows[0] && (table.header !== undefined || 2 * divided.length < rows.length);
   if (!first || (!header && (isOneColumn || (key !== undefined && rows.some((row) => holds(row, key)))))) return [0];
   const { length } = (header ?? (divided.at(-1) as Row)).cells;
-  return [header ? 2 : 1, divided.length, divided.filter(({ cells }) => cells.length === length).length, length];
+  const uneven = divided.filter(({ cells }) => cells.length !== length);
+  return [header ? 2 : 1, divided.length - rows.length, -uneven.length, length];
 }
 
 function holds({ cells }: Row, name: string): boolean {
