@@ -72,3 +72,28 @@ test("infer gives stored dates a format", async () => {
   const { properties } = await infer(oneType({}, { "a.xlsx": workbook({ A: rows }) }));
   expect([properties.day.format, properties.time.format]).toEqual(["date", "date-time"]);
 });
+
+test("a column that mixes dates with other values bakes", async () => {
+  const [date, time] = [
+    { value: 36412.5, format: 22 },
+    { value: 0.0625, format: 20 },
+  ];
+  const rows = [
+    ["id", "born", "at", "days"],
+    ["a", date, time, date],
+    ["b", "null", date, "x, y"],
+    ["c", 5, time],
+  ];
+  const { project } = await adopt({ "units.xlsx": workbook({ Units: rows }) });
+  const noon = "1999-09-09T12:00:00Z";
+  expect(await project.baked("Unit")).toEqual({
+    a: { id: "a", born: noon, at: "01:30:00Z", days: [noon] },
+    b: { id: "b", born: "null", at: noon, days: ["x", "y"] },
+    c: { id: "c", born: "5", at: "01:30:00Z" },
+  });
+});
+
+test("a column that is empty in every row is quiet until it is filled", async () => {
+  const { project } = await adopt({ "units.csv": "id,hp,mana\na,1,\nb,2,\n" });
+  expect(await project.write({ "units.csv": "id,hp,mana\na,1,5\nb,2,6\n" }).message()).toMatch(/"mana"/);
+});

@@ -113,7 +113,9 @@ export class FinishPlan {
     const takeMatching = (branches: readonly SchemaNode[], limit: number) => {
       const found = validator.matching(branches, value, limit);
       matches &&= found.length > 0;
-      found.forEach(take);
+      // A format that is only advice lets any text match, and its warning is wrong if another branch takes the text.
+      const fitting = found.length > 1 && typeof value === "string" ? found.filter((each) => fits(each, value)) : [];
+      (fitting.length > 0 ? fitting : found).forEach(take);
     };
     const choose = (node: SchemaNode) => {
       if (node.oneOf) takeMatching(node.oneOf, 1);
@@ -201,6 +203,13 @@ function describesOthers(node: SchemaNode): boolean {
 
 function advisesFormat({ formatIsAdvice, keywords }: SchemaNode): boolean {
   return !!formatIsAdvice && isTextFormat(keywords.format);
+}
+
+/** A branch with a link counts as fitting, since `linkSpecOf` weighs it against the others. */
+function fits(branch: SchemaNode, text: string): boolean {
+  const nodes = flatten([branch]);
+  const advising = nodes.find(advisesFormat);
+  return !advising || nodes.some(hasLinkKeyword) || !!testOfRule("format", advising.keywords.format)(text);
 }
 
 const worksOnScalars = oncePer((node: SchemaNode): boolean => {

@@ -33,10 +33,13 @@ export function isOneNumber(node: TextNode): boolean {
   return !!hasSign && !localNumber(node, text).includes(",");
 }
 
-/** Returns the schema for texts that a workbook stores as dates, or undefined if some text is no date. */
-export function schemaOfDates(texts: readonly TextNode[]): InferredSchema | undefined {
-  if (texts.length === 0 || texts.some(({ stored }) => stored !== "date")) return undefined;
-  if (texts.every(({ text }) => /^\d+:/.test(text)))
-    return { type: "string", format: texts.every(({ text }) => Number.parseInt(text, 10) < 24) ? "time" : "duration" };
-  return { type: "string", format: texts.some(({ text }) => /T.*[1-9]/.test(text)) ? "date-time" : "date" };
+/** Returns a schema for the dates that a workbook stores among these texts, and one for the times. */
+export function schemasOfDates(texts: readonly TextNode[]): InferredSchema[] {
+  const stored = texts.filter(({ stored }) => stored === "date").map(({ text }) => text);
+  const times = stored.filter((text) => /^\d+:/.test(text));
+  const formats = [
+    times.length < stored.length && (stored.some((text) => /T.*[1-9]/.test(text)) ? "date-time" : "date"),
+    times.length > 0 && (times.every((text) => Number.parseInt(text, 10) < 24) ? "time" : "duration"),
+  ];
+  return formats.flatMap((format) => (format ? { type: "string", format } : []));
 }

@@ -25,10 +25,11 @@ export interface InferredSchema {
   shared?: InferredSchema;
 }
 
-/** Returns a schema that accepts what any of the given schemas does. Each of those must have a different type. */
+/** Returns a schema that accepts what any of the given schemas does. */
 export function unionOf(schemas: readonly InferredSchema[]): InferredSchema {
   if (schemas.length < 2) return schemas[0] ?? {};
-  if (schemas.some((schema) => schema.shared || schema.enum || schema.anyOf))
+  const isDate = ({ type, format }: InferredSchema) => type === "string" && format;
+  if (schemas.some((schema) => schema.shared || schema.enum || schema.anyOf || isDate(schema)))
     return { anyOf: schemas.flatMap((schema) => (schema.doubts ? schema : (schema.anyOf ?? schema))) };
   const doubts = schemas.flatMap((schema) => schema.doubts ?? []);
   return Object.assign(

@@ -3,7 +3,7 @@
 import { asTyped, type LiteralNode, type TextNode } from "../../formats/document.js";
 import { beforeComment } from "../bind/comments.js";
 import { asTextNode } from "../bind/plain-scalars.js";
-import { schemaOfDates } from "./cells.js";
+import { schemasOfDates } from "./cells.js";
 import { type Doubt, withDoubt } from "./doubts.js";
 import type { FieldContext } from "./field-context.js";
 import type { InferredSchema } from "./inferred-schema.js";
@@ -32,8 +32,15 @@ export function inferScalars(
   const isEmptyElement = ({ node }: Sample<TextNode>) => node.syntax === "content" && node.text === "" && !node.quoted;
   if (texts.length > 0 && texts.every(isEmptyElement) && literals.every(isNull))
     return [emptyElements(texts, context), ...(literals.length > 0 ? [{ type: "null" }] : [])];
-  const dates = literals.length === 0 ? schemaOfDates(texts.map(({ node }) => node)) : undefined;
-  if (dates) return [dates];
+  const date = texts.find(({ node }) => node.stored === "date");
+  if (date) {
+    const dates = schemasOfDates(texts.map(({ node }) => node));
+    const rest = texts.filter(({ node }) => node.stored !== "date");
+    if (rest.length + literals.length === 0) return dates;
+    const message = "Read as a date among other values. A spreadsheet may have made it from text such as 1/2.";
+    const doubt: Doubt = { kind: "reading", message, ranges: [date.node] };
+    return [...dates.map((each) => withDoubt(each, doubt)), ...inferScalars(literals, rest, context, keys)];
+  }
   const { values, doubt } = readScalars(literals, texts, context);
   const schemas = schemasOf(values, context, keys);
   if (schemas[0] && doubt) schemas[0] = withDoubt(schemas[0], doubt);

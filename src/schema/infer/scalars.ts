@@ -161,6 +161,7 @@ function withoutComment(node: TextNode): TextNode {
 }
 
 export function itemsOfText(node: TextNode, separator: string): TextNode[] {
+  if (node.stored === "date") return [node];
   // A decimal comma has no space after it, so `1,5, 2,5` is two numbers.
   if (separator === "," && node.numbers?.decimal === "," && /^[\d,.+-]+(, [\d,.+-]+)+$/.test(node.text))
     return splitText(node, ", ");
