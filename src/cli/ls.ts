@@ -37,9 +37,9 @@ export async function ls(flags: LsFlags, type?: string): Promise<number> {
     const fields = show
       .map(parseField)
       .map((path) => valueAt(value, path) ?? (valuesAt(value, path).length > 0 ? valuesAt(value, path) : null));
-    // Finding a line means reading the file, so a file with one record is reported without doing that.
+    // Finding a line means reading the file, so a file with one record is reported without, unless it is a table.
     const { column: _, ...place } = positionOf(
-      entry.owner.records.length > 1 || formatOf(entry.owner.file)?.decode
+      entry.owner.records.length > 1 || formatOf(entry.owner.file)?.isTable
         ? project.assets.keyRangeOf(assetEntry.type, entry)
         : entry.owner.file,
     );

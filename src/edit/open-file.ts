@@ -72,10 +72,17 @@ export class OpenFile {
 
   /**
    * Applies the first of the candidates whose result passes `accepts`. If none does, the error names `what`, and says
-   * so if the format cannot hold `value` at all.
+   * so if the format cannot hold `value` at all, or if `misreading` knows what became of it.
    */
-  change(candidates: Iterable<EditCandidate>, accepts: RecordsCheck, what: string, value?: unknown): void {
-    const whyNot = () => this.editor.refusal ?? this.format.whyUnwritable?.(value, this.source.options);
+  change(
+    candidates: Iterable<EditCandidate>,
+    accepts: RecordsCheck,
+    what: string,
+    value?: unknown,
+    misreading?: () => string | undefined,
+  ): void {
+    const whyNot = () =>
+      this.editor.refusal ?? this.format.whyUnwritable?.(value, this.source.options) ?? misreading?.();
     writeFirst(this.transaction, this, this.attempts(candidates), accepts, what, whyNot);
   }
 

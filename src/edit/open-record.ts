@@ -14,6 +14,7 @@ import { Binder } from "../schema/bind/binder.js";
 import { Patch } from "../schema/bind/patch.js";
 import { shapeAt } from "../schema/shape/walk.js";
 import { EditError } from "./edit-error.js";
+import { whyRetyped } from "./misreadings.js";
 import type { OpenFile } from "./open-file.js";
 import { withValue } from "./paths.js";
 
@@ -142,9 +143,11 @@ export class OpenRecord {
   change(candidates: Iterable<EditCandidate>, path: Path, ...expected: unknown[]): void {
     const { index, file } = this;
     const value = valueAt(expected[0], path);
+    let readBack: unknown;
     const isExpected = (record: SourceRecord | undefined) => {
       if (!record || !areSameRecords([record], [{ ...this.record, value: record.value }])) return false;
       const resolved = inherit(record, this.parents).value;
+      readBack ??= resolved;
       return expected.some((each) => isSame(resolved, each));
     };
     if (this.sharesFile) throw new PlannedChange(candidates, isExpected);
@@ -155,6 +158,7 @@ export class OpenRecord {
       accepts,
       `${value === undefined ? "the change" : quote(value)} at ${toPointer(path) || "the top"}`,
       value,
+      () => whyRetyped(value, valueAt(readBack, path)),
     );
   }
 }

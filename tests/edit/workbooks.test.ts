@@ -72,6 +72,7 @@ testWith(["git"], "commands name cells, and a dry run shows rows", () => {
   const project = commit(twoTypes());
   const printed = (...words) => project.bake(...words).stdout;
   expect(printed("ls", "Unit")).toContain("game.xlsx 'All units'!A3");
+  expect(oneType(UNIT, { "a.csv": "id\nwolf\n" }).bake("ls").stdout).toContain("t/a.csv:2");
   expect(printed("explain", "Item:fang", "/hp")).toContain("game.xlsx Items!B3");
   expect(JSON.parse(printed("refs", "Item:fang", "--json")).usedBy).toMatchObject([{ sheet: "All units", cell: "C3" }]);
   expect(printed("set", "Item:fang", "/hp", "1", "--dry-run")).toContain("\n-Items!3 | fang | 12\n+Items!3 | fang | 1");
@@ -186,3 +187,9 @@ testWith(
     });
   },
 );
+
+test("text that would come back as a number is refused with the reason", async () => {
+  const project = oneType(object({ id: string, hp: { type: ["string", "number"] } }), { "a.xlsx": units(1) });
+  const workspace = await project.workspace();
+  await expect(workspace.apply([setHp("5")])).rejects.toThrow('"5" would be read back as a number, since the field');
+});
