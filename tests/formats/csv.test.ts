@@ -141,3 +141,19 @@ describe("numbers", () => {
     expect(Object.values(baked).map(({ value }) => value)).toEqual([1.5, "1,50", true, "1.234"]);
   });
 });
+
+test("the lines of a quoted cell do not choose the separator", async () => {
+  expect(await csv('id,name\nwolf,"a; b\nc; d\ne; f"\n').baked()).toEqual({
+    wolf: { id: "wolf", name: "a; b\nc; d\ne; f" },
+  });
+});
+
+test.each([
+  ["```csv\nid,hp\na,1\nb,2\n```\n", [5]],
+  ["```\nid,hp\na,1\nb,2\nTotal,3\n```\n", [5, 6]],
+  ["id;speed\na;1 200,5\nb;2\nSumme;1.202,5\n", [4]],
+  ["id,hp\na,1\n```,2\n", []],
+  ["name,id,hp\nA,a,1\nB,b,2\nTotal,total_war,3\n", []],
+])("last rows that are no data are pointed out: %j", async (text, lines) => {
+  expect(await csv(text, { key: "id" }).faults()).toEqual(lines.map((line) => `t/a.csv:${line}:1 ambiguous-text!`));
+});

@@ -1,0 +1,39 @@
+// Notices last rows that are no data, and would otherwise be baked as records: totals, and the end of a Markdown block.
+import { type Diagnostic, warning } from "../../diagnostics/diagnostic.js";
+import type { Row } from "./grid.js";
+import { filledCell, firstCell, isFilled } from "./header.js";
+
+const WORDS_FOR_TOTAL = "total,totals,grand total,sum,summe,gesamt,totale,итого,合计,合計,总计,합계".split(",");
+const FENCE = /^(?:`{3,}|~{3,})$/;
+
+export function lastRowWarnings(rows: readonly Row[], keyColumn: number): Diagnostic[] {
+  const fence = fenceWarning(rows.at(-1));
+  const totals = totalsWarning(fence ? rows.slice(0, -1) : rows, keyColumn);
+  return [totals, fence].filter((each) => !!each);
+}
+
+function fenceWarning(last: Row | undefined): Diagnostic | undefined {
+  const [cell, other] = last?.cells.filter(isFilled) ?? [];
+  if (!cell || other || !FENCE.test(cell.text.trim())) return undefined;
+  const hint = 'delete it; to read it, give the source "table": { "comment": [] }';
+  return warning("ambiguous-text", cell, "this row ends a Markdown block, and is read like any other", hint);
+}
+
+/** A game may have a record called `total`, so one of the row's numbers must also be the sum of those above it. */
+function totalsWarning(rows: readonly Row[], keyColumn: number): Diagnostic | undefined {
+  const last = rows.at(-1);
+  const label = last && (filledCell(last, keyColumn) ?? firstCell(last));
+  if (!label || rows.length < 3 || !WORDS_FOR_TOTAL.includes(label.text.replace(":", "").trim().toLowerCase()))
+    return undefined;
+  // A comma may be a decimal mark or stand between thousands, and so may a point.
+  const isSum = (column: number, thousands: RegExp) => {
+    const texts = rows.map((row) => filledCell(row, column)?.text ?? "0");
+    const numbers = texts.map((text) => Number(text.replace(thousands, "").replace(",", ".")));
+    const total = numbers.pop() as number;
+    return Math.abs(numbers.reduce((sum, number) => sum + number) - total) < 1e-9 * Math.abs(total);
+  };
+  if (!last.cells.some((cell, column) => cell && (isSum(column, /[,\s]/g) || isSum(column, /[.\s]/g))))
+    return undefined;
+  const hint = `to skip it, give the source "table": { "skip": [${last.number}] }; to read it, "comment": []`;
+  return warning("ambiguous-text", label, "this row adds up those above it, and is read like any other", hint);
+}
