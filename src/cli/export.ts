@@ -26,11 +26,7 @@ export async function exportTable({ folder }: CommonFlags, type: string, file: s
     staging.discard();
   }
   if (leftOut.length > 0)
-    printError(
-      printable(
-        `${count(leftOut.length, "asset")} left out, for errors that \`bake check\` shows: ${either(leftOut, "and")}`,
-      ),
-    );
+    printError(printable(`left out, for errors that \`bake check\` shows: ${either(leftOut, "and")}`));
   print(`exported ${count(rows, "asset")} to ${file}`);
   return EXIT.done;
 }

@@ -141,9 +141,9 @@ describe("cells", () => {
   });
 
   test("an asset that cannot be read gets no row, and one that only breaks a rule does", async () => {
-    const files = { "a.ini": "hp = lots", "b.ini": "hp = -1", "c.ini": "$extends = gone" };
+    const files = { "a.ini": "hp = lots", "b.ini": "hp = -1", "c.ini": "$extends = gone", "d.json": "{" };
     const project = oneType(object({ hp: { ...integer, minimum: 0 } }), files);
-    expect(await exportTo(project, "x.csv")).toMatchObject({ rows: 1, leftOut: ["a", "c"] });
+    expect(await exportTo(project, "x.csv")).toMatchObject({ rows: 1, leftOut: ["a", "c", "d"] });
   });
 });
 

@@ -74,6 +74,14 @@ describe("edits", () => {
     expect((await project.baked()).pup.bite).toEqual({ range: 2 });
   });
 
+  test("a new item does not write the defaults that its cells show", async () => {
+    const item = object({ name: string, count: { ...integer, default: 1 } });
+    const project = oneType(object({ drops: list(item) }), { "a.json": '{ "drops": [{ "name": "x" }] }' });
+    await textsAfter(project, "$key,drops[0].name,drops[0].count,drops[1].name,drops[1].count\na,x,1,y,1\nb,z,1");
+    const sources = ["a", "b"].map((key) => JSON.parse(project.read(`t/${key}.json`)).drops);
+    expect(sources).toEqual([[{ name: "x" }, { name: "y" }], [{ name: "z" }]]);
+  });
+
   test("an object changes its variant", async () => {
     const does = { oneOf: [variant("heal", { by: integer }), variant("say", { text: string })] };
     const project = oneType(object({ does }), { "a.xml": '<u><does kind="heal" by="2"/></u>' });
@@ -219,6 +227,29 @@ describe("errors", () => {
     ["$key\na/../b", "2:1 cannot-edit"],
     ["$key;speed\nwolf;1.125", "2:6 wrong-type"],
   ])("%j is refused", async (csv, fault) => expect((await imported(pack(), csv)).faults).toEqual([`x.csv:${fault}`]));
+
+  test("an heir that its parent's change would break is an error at the heir's cell", async () => {
+    const files = { "a.ini": "hp = 1", "b.ini": "$extends = a\nhp *= 2" };
+    const project = oneType(object({ hp: { ...integer, format: "int8" } }), files);
+    expect((await imported(project, "$key,hp\na,100\nb,2")).faults).toEqual(["x.csv:3:3 out-of-range"]);
+  });
+
+  test("a script's variables are checked at their cells", async () => {
+    const project = sample().write({ "x.csv": "$key,variables.speed,variables.nothing\neel,fast,1" });
+    expect((await importFrom(project, "x.csv", "Enemy")).faults).toEqual([
+      "x.csv:2:5 wrong-type",
+      "x.csv:2:10 unknown-field",
+    ]);
+  });
+
+  test("a row makes no asset that was renamed, or that a broken file may hold", async () => {
+    const project = oneType(unit, { "a.json": { dog: {} }, "b.json": '{ "bat": {' }, { records: "/*" });
+    project.write({ "bake.json": { ...JSON.parse(project.read("bake.json")), redirects: { T: { wolf: "dog" } } } });
+    expect((await imported(project, "$key,hp\nwolf,1\nbat,1")).faults).toEqual([
+      "x.csv:2:1 conflict",
+      "x.csv:3:1 cannot-edit",
+    ]);
+  });
 
   test("a required value that is emptied is an error at the empty cell", async () => {
     const project = oneType(object({ name: string, hp: integer }, { required: ["hp"] }), { "a.ini": "hp = 1" });

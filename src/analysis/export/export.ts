@@ -27,7 +27,7 @@ import { writeSnapshot } from "./snapshot.js";
 export interface ExportResult {
   readonly bytes: Uint8Array;
   readonly rows: number;
-  /** The keys of the assets that got no row, since they have errors that hide a value. */
+  /** The keys of the assets that got no row since errors hide their values, and the files whose errors hide keys. */
   readonly leftOut: readonly string[];
 }
 
@@ -52,7 +52,7 @@ export function exportType(project: Project, name: string, spreadsheet: Spreadsh
   const type = findTabularType(project, name);
   const entries = recordsOf(project, name).flatMap(({ entry }) => (entry.isAbstract ? [] : entry));
   const assets: ExportedAsset[] = [];
-  const leftOut: string[] = [];
+  const leftOut = Array.from(findCatalog(project, name).filesHidingKeys, ({ file }) => file);
   for (const entry of entries.sort(inSourceOrder)) {
     const shown = showAsset(project, type, entry);
     if (shown) assets.push({ ...shown, entry });

@@ -2,20 +2,16 @@
 // its cell and passed over, so that one run finds the errors of all rows. The caller then drops the whole transaction.
 import { type ShownAsset, showAsset, type TabularType } from "../../analysis/export/assets.js";
 import { findCatalog } from "../../analysis/find.js";
-import { isError, onlyPosition } from "../../diagnostics/diagnostic.js";
-import { chooseLinks } from "../../repo/choose-links.js";
+import { onlyPosition } from "../../diagnostics/diagnostic.js";
 import { isSame } from "../../repo/equality.js";
-import { withMeantLinks } from "../../repo/meant-keys.js";
 import type { Project } from "../../repo/project.js";
-import { linkErrors } from "../../repo/typed/evaluate.js";
 import type { Path } from "../../runtime/format/data/paths.js";
-import type { ValueLink } from "../../schema/finish/finish.js";
-import type { SchemaCheckResult } from "../../schema/schemas.js";
 import type { CreateCommand, SetParentsCommand } from "../../tree/commands.js";
 import { createAll, identityMaker } from "../create.js";
-import { addedErrors, type EditError, explained } from "../edit-error.js";
+import { type EditError, explained } from "../edit-error.js";
 import type { Transaction } from "../transaction.js";
 import { editValues, type LayerCommand } from "../value-batch.js";
+import { RowChecker } from "./checks.js";
 import { AssetEdit } from "./commands.js";
 import { inGenerations } from "./generations.js";
 import { inheritedBy, newAssetOf } from "./inherited.js";
@@ -24,11 +20,9 @@ import type { RowPlan } from "./plan.js";
 import type { ImportedTable } from "./row.js";
 
 export class RowApplier {
-  /** The rows' new links, which are checked last, since they may name assets that later rows make. */
-  private readonly linksToCheck: (readonly [RowPlan, SchemaCheckResult])[] = [];
+  private readonly checker: RowChecker;
   private readonly plansById: ReadonlyMap<string, RowPlan>;
 
-  /** `plans` are those of the rows that are new or changed. */
   constructor(
     private readonly project: Project,
     private readonly transaction: Transaction,
@@ -37,34 +31,25 @@ export class RowApplier {
     private readonly plans: readonly RowPlan[],
   ) {
     this.plansById = new Map(plans.map((plan) => [plan.id, plan]));
+    this.checker = new RowChecker(project, type, plans);
   }
 
   async applyAll(refresh: () => Promise<void>): Promise<void> {
     const { project, transaction, type } = this;
-    for (const generation of inGenerations(findCatalog(project, type.name), this.plans)) {
+    const changing = this.plans.filter(({ before, row }) => !before || row.edited.size > 0);
+    for (const generation of inGenerations(findCatalog(project, type.name), changing)) {
       const ready = generation.filter((plan) => this.hasParents(plan));
       const changed = ready.filter(({ before }) => before);
       this.create(ready.filter(({ before }) => !before));
       await refresh();
-      const parentCommands = changed
-        .filter(({ parents, before }) => !isSame(parents, before?.parents))
-        .map(
-          ({ id, key, parents }): LayerCommand<SetParentsCommand> => [
-            { op: "setParents", id, parents },
-            this.entryOf(key),
-          ],
-        );
+      const parentCommands = changed.flatMap((plan) => this.parentCommandsOf(plan));
       editValues(project, transaction, parentCommands, this.explain);
       await refresh();
-      editValues(
-        project,
-        transaction,
-        changed.flatMap((plan) => this.commandsOf(plan)),
-        this.explain,
-      );
+      const commands = changed.flatMap((plan) => this.commandsOf(plan));
+      editValues(project, transaction, commands, this.explain);
       await refresh();
     }
-    for (const [plan, checked] of this.linksToCheck) this.checkLinks(plan, checked);
+    this.checker.finish();
   }
 
   /** Reports a refused command at the cell that asked for it. */
@@ -79,17 +64,11 @@ export class RowApplier {
     return findCatalog(this.project, this.type.name).get(key);
   }
 
-  /** Tells whether an asset that a row names is missing only because its own row was refused. */
-  private isRefused(type: string, key: string): boolean {
-    return this.plansById.has(`${type}:${key}`) && !this.entryOf(key);
-  }
-
+  /** Tells whether the parents that a row adds exist, and reports those that do not. */
   private hasParents({ row, parents, before }: RowPlan): boolean {
     const { name } = this.type;
     const added = parents.filter((parent) => !before?.parents.includes(parent));
-    if (
-      added.some((parent) => this.isRefused(name, parent) && this.plansById.get(`${name}:${parent}`)?.row.hasErrors)
-    ) {
+    if (added.some((parent) => this.checker.isRefused(parent))) {
       row.hasErrors = true;
       return false;
     }
@@ -107,10 +86,14 @@ export class RowApplier {
       const made = explained({ id, op: "create" }, this.explain, () =>
         newAssetOf(type, withIdentity(plan.value, key), inheritedBy(project, type, parents)),
       );
-      if (made) this.check(plan, made.checked, []);
+      if (made) this.checker.checkPlanned(plan, made.checked, []);
       return made && !row.hasErrors ? [{ op: "create", id, value: made.own, parents, hasWholeLists: true }] : [];
     });
     if (commands.length > 0) createAll(project, this.transaction, type.name, commands, undefined, this.explain);
+  }
+
+  private parentCommandsOf({ id, key, parents, before }: RowPlan): LayerCommand<SetParentsCommand>[] {
+    return isSame(parents, before?.parents) ? [] : [[{ op: "setParents", id, parents }, this.entryOf(key)]];
   }
 
   private commandsOf(plan: RowPlan): LayerCommand[] {
@@ -124,35 +107,7 @@ export class RowApplier {
     const { value } = mergeRow(tree, { base: before.value, row: plan.value, asset: now.value });
     const edit = new AssetEdit(project, type, plan.id, now, tree).change([], value);
     const known = [before.resolved, before.value, now.resolved].map((each) => type.schema.check(each, true));
-    this.check(plan, type.schema.check(edit.result, true), known);
+    this.checker.checkPlanned(plan, type.schema.check(edit.result, true), known);
     return plan.row.hasErrors ? [] : edit.commands;
-  }
-
-  /** Reports the errors of a row's value, apart from those that it has in the `known` results too. */
-  private check(plan: RowPlan, checked: SchemaCheckResult, known: readonly SchemaCheckResult[]): void {
-    const errors = checked.pathDiagnostics.filter(({ isWarning }) => !isWarning);
-    for (const { code, path, missing, message, hint } of known.reduce(
-      (left, old) => addedErrors(old.pathDiagnostics, left),
-      errors,
-    ))
-      plan.row.refuse(code, plan.row.locate(missing === undefined ? path : [...path, missing]), message, hint);
-    const identify = ({ text, targets, folder }: ValueLink) => JSON.stringify([text, targets, folder]);
-    const knownLinks = new Set(known.flatMap(({ links }) => links.map(identify)));
-    const invalid = new Set(errors.map(({ path }) => String(path)));
-    const links = checked.links.filter(
-      (link) => !link.origin && !knownLinks.has(identify(link)) && !invalid.has(String(link.path)),
-    );
-    if (links.length > 0) this.linksToCheck.push([plan, { ...checked, links }]);
-  }
-
-  private checkLinks({ key, row }: RowPlan, checked: SchemaCheckResult): void {
-    const { assets, catalogs } = this.project;
-    const entry = this.entryOf(key);
-    const from = entry && findCatalog(this.project, this.type.name).packageFileOf(entry);
-    const { links } = chooseLinks(withMeantLinks(checked, this.type.shape, catalogs).checked.links, assets.links);
-    // An asset that could not be made is in no package.
-    for (const link of links.filter(({ targets, text }) => !targets?.some((type) => this.isRefused(type, text))))
-      for (const each of linkErrors(assets, this.type, (path) => row.locate(path), link, from ?? ""))
-        if (isError(each) && (entry || each.code !== "wrong-package")) row.reportError(each);
   }
 }

@@ -12,7 +12,7 @@ import { withValue } from "../paths.js";
 import type { LayerCommand } from "../value-batch.js";
 import { definingLayerOf, layersAt } from "../value-commands.js";
 import { type ColumnNode, nodeAt } from "./columns.js";
-import { inheritedBy } from "./inherited.js";
+import { inheritedBy, leanest, withoutDefaults } from "./inherited.js";
 
 /** Two lists that differ in more items than this are compared by index, which takes no search. */
 const MAX_LIST_EDITS = 200;
@@ -64,8 +64,16 @@ export class AssetEdit {
       if (childOf(wanted, name) !== undefined) this.set([...path, name], childOf(wanted, name));
   }
 
-  private set(path: Path, value: unknown): void {
+  private set(path: Path, wanted: unknown): void {
+    const value = this.toWrite(path, wanted, (part) => withValue(this.result, path, part, this.asset.value));
     this.add(path, { op: "set", value }, value);
+  }
+
+  /** A new object or item is often a copy of cells that show defaults, which it need not write. */
+  private toWrite(path: Path, wanted: unknown, assetWith: (part: unknown) => unknown): unknown {
+    const { schema, shape } = this.type;
+    if (typeof wanted !== "object") return wanted;
+    return leanest(schema, wanted, withoutDefaults(wanted, shapeAt(shape, this.asset.value, path)), assetWith);
   }
 
   /**
@@ -86,7 +94,7 @@ export class AssetEdit {
     if (inherited !== undefined && dropsInherited) this.add(path, { op: "unset" }, undefined);
   }
 
-  /** Items are changed first and from the end backwards, so that each command's index still means the same item. */
+  /** Items are changed first, and then removed and added from the end backwards, so that no index has shifted. */
   private changeList(path: Path, now: readonly unknown[], wanted: readonly unknown[]): void {
     const runs = differingRuns(now, wanted);
     for (const { start, removed, added } of runs)
@@ -95,9 +103,12 @@ export class AssetEdit {
       const list = () => (valueAt(this.result, path) ?? now) as unknown[];
       for (let index = start + removed - 1; index >= start + added.length; index -= 1)
         this.add(path, { op: "remove", index }, list().toSpliced(index, 1));
-      for (const [i, value] of added.slice(removed).entries()) {
+      for (const [i, item] of added.slice(removed).entries()) {
         const index = start + removed + i;
-        this.add(path, { op: "insert", index, value }, list().toSpliced(index, 0, value));
+        const listWith = (part: unknown) => list().toSpliced(index, 0, part);
+        const assetWith = (part: unknown) => withValue(this.result, path, listWith(part), this.asset.value);
+        const value = this.toWrite([...path, index], item, assetWith);
+        this.add(path, { op: "insert", index, value }, listWith(value));
       }
     }
   }

@@ -47,8 +47,7 @@ export class TableImport {
     if (!columns) throw refusal();
     const table = { ...saved, isWorkbook, columns, report };
     const plans = new RowPlanner(project, type, table, snapshot).planAll();
-    const changing = plans.filter(({ before, row }) => !before || row.edited.size > 0);
-    await new RowApplier(project, transaction, type, table, changing).applyAll(refresh);
+    await new RowApplier(project, transaction, type, table, plans).applyAll(refresh);
     if (diagnostics.some(isError)) throw refusal();
 
     this.summary = summarize(project, type, table, plans);

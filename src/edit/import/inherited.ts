@@ -6,7 +6,7 @@ import type { Project } from "../../repo/project.js";
 import type { SourceRecord } from "../../repo/sources/read-source.js";
 import { isMembers } from "../../runtime/format/data/members.js";
 import { childOf } from "../../runtime/format/data/paths.js";
-import type { SchemaCheckResult } from "../../schema/schemas.js";
+import type { Schema, SchemaCheckResult } from "../../schema/schemas.js";
 import type { Shape } from "../../schema/shape/shape.js";
 import { innerShape } from "../../schema/shape/walk.js";
 import { parentsOf } from "../open-record.js";
@@ -18,32 +18,43 @@ export function inheritedBy(project: Project, { name, schema }: TabularType, par
 }
 
 /**
- * Returns what a new asset must write to have its row's values, and the value that it then has. A row is often a copy
+ * Returns what a new asset must write to have its row's values, and the check of the value that it then has. A row is often a copy
  * of another, so what it would inherit or get as a default is left out.
  */
 export function newAssetOf({ schema, shape }: TabularType, wanted: unknown, inherited: unknown) {
-  const [whole, least] = [false, true].map((dropsDefaults) => {
-    const own = without(wanted, inherited, shape, dropsDefaults);
-    const result = new Merger(() => {}, undefined).merge(inherited, own, false);
-    return { own, result, checked: schema.check(result, true) };
-  }) as [NewAsset, NewAsset];
-  // A default may hold in only one branch of the schema, and does not satisfy `required`.
-  const isAlike = least.checked.pathDiagnostics.length <= whole.checked.pathDiagnostics.length;
-  return isAlike && isSame(least.checked.value, whole.checked.value) ? least : whole;
+  const resolve = (own: unknown) => new Merger(() => {}, undefined).merge(inherited, own, false);
+  const whole = without(wanted, inherited);
+  const own = leanest(schema, whole, withoutDefaults(whole, shape, inherited), resolve);
+  return { own, checked: schema.check(resolve(own), true) };
 }
 
-interface NewAsset {
-  readonly own: unknown;
-  readonly result: unknown;
-  readonly checked: SchemaCheckResult;
+/**
+ * Returns the `lean` value if that gives the same asset as the `whole` one. It may not, since a default may hold in
+ * only one branch of the schema, and does not satisfy `required`.
+ */
+export function leanest(schema: Schema, whole: unknown, lean: unknown, assetWith: (part: unknown) => unknown): unknown {
+  if (isSame(whole, lean)) return whole;
+  const [full, least] = [whole, lean].map((part) => schema.check(assetWith(part), true)) as [
+    SchemaCheckResult,
+    SchemaCheckResult,
+  ];
+  return least.pathDiagnostics.length <= full.pathDiagnostics.length && isSame(least.value, full.value) ? lean : whole;
 }
 
-function without(wanted: unknown, inherited: unknown, shape: Shape, dropsDefaults: boolean): unknown {
-  if (!isMembers(wanted)) return wanted;
-  const members = Object.entries(wanted).flatMap(([name, member]) => {
-    const [theirs, inner] = [childOf(inherited, name), innerShape(shape, wanted, name)];
-    if (isSame(member, theirs === undefined && dropsDefaults ? inner.keyword("default") : theirs)) return [];
-    return [[name, without(member, theirs, inner, dropsDefaults)]];
+/** Leaves out each member that equals its default, unless it hides an `inherited` value. */
+export function withoutDefaults(value: unknown, shape: Shape, inherited?: unknown): unknown {
+  if (Array.isArray(value)) return inherited ? value : value.map((item, i) => withoutDefaults(item, shape.item(i)));
+  if (!isMembers(value)) return value;
+  const members = Object.entries(value).flatMap(([name, member]) => {
+    const [theirs, inner] = [childOf(inherited, name), innerShape(shape, value, name)];
+    const isDefault = theirs === undefined && isSame(member, inner.keyword("default"));
+    return isDefault ? [] : [[name, withoutDefaults(member, inner, theirs)]];
   });
   return Object.fromEntries(members);
+}
+
+function without(wanted: unknown, inherited: unknown): unknown {
+  if (!isMembers(wanted)) return wanted;
+  const differing = Object.entries(wanted).filter(([name, member]) => !isSame(member, childOf(inherited, name)));
+  return Object.fromEntries(differing.map(([name, member]) => [name, without(member, childOf(inherited, name))]));
 }

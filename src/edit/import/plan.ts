@@ -1,22 +1,23 @@
 // Works out what each row of an imported table asks for, before anything is edited. A workbook's row is compared with
 // its snapshot, and a row of any other table with the asset as it is now.
 import { type RowValues, type ShownAsset, showAsset, type TabularType } from "../../analysis/export/assets.js";
-import { toSafeJson, UnreadableCell, unquoted } from "../../analysis/export/cell-values.js";
+import { UnreadableCell, unquoted } from "../../analysis/export/cell-values.js";
 import { KeyCells } from "../../analysis/export/key-cells.js";
 import type { ExportSnapshot } from "../../analysis/export/snapshot.js";
 import { findCatalog } from "../../analysis/find.js";
-import { note, type RangeOrFile, warning } from "../../diagnostics/diagnostic.js";
-import { quote, shortened } from "../../diagnostics/phrases.js";
-import type { SourceRange } from "../../diagnostics/source-text.js";
+import { note } from "../../diagnostics/diagnostic.js";
+import { quote } from "../../diagnostics/phrases.js";
 import { looksRetyped, retypedForm } from "../../formats/retyping.js";
 import { rangeAtPath } from "../../repo/assets.js";
 import type { Catalog } from "../../repo/catalog.js";
 import type { RecordEntry } from "../../repo/catalog-entries.js";
 import { isSame } from "../../repo/equality.js";
 import type { Project } from "../../repo/project.js";
-import { describePath } from "../../runtime/format/data/paths.js";
+import { childOf, describePath } from "../../runtime/format/data/paths.js";
+import { nameForParent } from "../aliases.js";
 import { AssetEdit } from "./commands.js";
-import { mergeRow, type ValueVersions } from "./merge.js";
+import { conflictError, goneAsset } from "./conflicts.js";
+import { mergeRow } from "./merge.js";
 import { ImportedRow, type ImportedTable } from "./row.js";
 
 export interface RowPlan extends RowValues {
@@ -51,13 +52,7 @@ export class RowPlanner {
     const missingByForm = new Map(missing.map((key) => [retypedForm(key), key]));
     return [...rows].flatMap(([key, row]) => {
       const entry = this.catalog.get(key);
-      if (entry) return this.planChange(entry, row) ?? [];
-      const exported = this.snapshot?.get(key);
-      if (exported) this.reportGone(key, row, exported);
-      else this.refuseRetypedKey(key, row, missingByForm.get(retypedForm(key)));
-      return exported
-        ? []
-        : { ...this.read(row, NOTHING), id: this.idOf(key), key, row, before: undefined, isBehind: false };
+      return (entry ? this.planChange(entry, row) : this.planNew(key, row, missingByForm.get(retypedForm(key)))) ?? [];
     });
   }
 
@@ -80,14 +75,13 @@ export class RowPlanner {
       }
       const name = this.catalog.get(key) ? key : this.catalog.names.fold(key);
       const first = byName.get(name);
-      if (first)
-        row.refuse(
-          "duplicate-key",
-          row.rangeOf(),
-          `${quote(key)} has a row already`,
-          note(first.rangeOf(), "it is here"),
-        );
-      else byName.set(name, found.set(key, row).get(key) as ImportedRow);
+      if (first) {
+        const hint = note(first.rangeOf(), "it is here");
+        row.refuse("duplicate-key", row.rangeOf(), `${quote(key)} has a row already`, hint);
+        continue;
+      }
+      byName.set(name, row);
+      found.set(key, row);
     }
     return found;
   }
@@ -108,15 +102,11 @@ export class RowPlanner {
     const { project, type, snapshot } = this;
     const { key } = entry;
     const id = this.idOf(key);
+    const keyRange = () => project.assets.keyRangeOf(type.name, entry);
     const before = entry.isAbstract ? undefined : showAsset(project, type, entry);
     if (!before) {
       const why = entry.isAbstract ? "is a template, which a table cannot change" : "has errors that hide its values";
-      return row.refuse(
-        "cannot-edit",
-        row.rangeOf(),
-        `${id} ${why}`,
-        note(this.keyRangeOf(entry), "it is written here"),
-      );
+      return row.refuse("cannot-edit", row.rangeOf(), `${id} ${why}`, note(keyRange(), "it is written here"));
     }
     const base = snapshot ? (snapshot.get(key) ?? NOTHING) : before;
     const shown = this.read(row, base);
@@ -125,80 +115,43 @@ export class RowPlanner {
     for (const conflict of conflicts) {
       const { rowPath, assetPath } = conflict;
       // After an earlier import of this row, the asset may differ from it by only what it inherits or gets by default.
-      if (new AssetEdit(project, type, id, before, tree).change(assetPath, conflict.row).commands.length === 0)
-        continue;
-      const located = project.assets.withPositions(type.name, entry);
-      const place = located ? rangeAtPath(located, assetPath) : this.keyRangeOf(entry);
-      this.refuseConflict(
-        row,
-        row.locate(rowPath),
-        `${describePath(rowPath) || "the value"} of ${id}`,
-        conflict,
-        place,
-      );
+      const { commands } = new AssetEdit(project, type, id, before, tree).change(assetPath, conflict.row);
+      const located = commands.length > 0 && project.assets.withPositions(type.name, entry);
+      if (!located) continue;
+      const subject = `${describePath(rowPath) || "the value"} of ${id}`;
+      row.reportError(conflictError(row.locate(rowPath), subject, conflict, rangeAtPath(located, assetPath)));
     }
-    const parents = shown.parents === base.parents ? before.parents : shown.parents;
+    // A parent that has an alias is written by that, whichever name the row gives.
+    const written = (name: string) => (before.parents.includes(name) ? name : nameForParent(project, type.name, name));
+    const parents = shown.parents === base.parents ? before.parents : shown.parents.map(written);
     if (!isSame(before.parents, base.parents) && !isSame(before.parents, parents)) {
       const versions = { base: base.parents, row: parents, asset: before.parents };
-      this.refuseConflict(
-        row,
-        row.rangeOf(parentsColumn),
-        `the list of parents of ${id}`,
-        versions,
-        this.keyRangeOf(entry),
-      );
+      row.reportError(conflictError(row.rangeOf(parentsColumn), `the list of parents of ${id}`, versions, keyRange()));
     }
-    const isBehind = base !== before && base !== NOTHING && !isSame(value, shown.value) && row.edited.size === 0;
+    const isBehind = base !== before && base !== NOTHING && row.edited.size === 0 && !isSame(value, shown.value);
     return { id, key, row, before, value, parents, isBehind };
   }
 
-  private refuseConflict(
-    row: ImportedRow,
-    range: SourceRange,
-    subject: string,
-    versions: ValueVersions,
-    place: RangeOrFile,
-  ) {
-    const [base, here, there] = [versions.base, versions.row, versions.asset].map((value) =>
-      value === undefined ? "empty" : shortened(toSafeJson(value)),
+  /** Plans a row whose key no asset has. `similar` is the key of an asset that has no row, and may have been meant. */
+  private planNew(key: string, row: ImportedRow, similar: string | undefined): RowPlan | undefined {
+    const { project, type, table, snapshot } = this;
+    const id = this.idOf(key);
+    const hiding = [...this.catalog.filesHidingKeys].find(({ file }) =>
+      project.assets.links.mayMention(type.name, file, key),
     );
-    const hint =
-      "give the cell one of the sources' two values to leave them alone, or export again and change it there";
-    row.refuse(
-      "conflict",
-      range,
-      `${subject} is ${here} here, but has become ${there} in the sources`,
-      note(place, `it was ${base} when it was exported`),
-      hint,
-    );
-  }
-
-  /** An asset that has gone since the export is not made again. That is an error only if changes would be lost. */
-  private reportGone(key: string, row: ImportedRow, exported: RowValues): void {
-    this.read(row, exported);
-    const redirects = this.project.setup.file.redirects[this.type.name] ?? {};
-    const fate = Object.hasOwn(redirects, key) ? `renamed to ${quote(redirects[key])}` : "renamed or deleted";
-    const message = `${this.idOf(key)} has been ${fate} since it was exported`;
-    if (row.edited.size === 0)
-      this.table.report(warning("conflict", row.rangeOf(), `${message}, so its row is skipped`));
-    else
-      row.refuse(
-        "conflict",
-        row.rangeOf(),
-        `${message}, and its row has changes`,
-        "delete the row, or export again and make the changes there",
-      );
-  }
-
-  /** Refuses a new key that is what a spreadsheet makes of the key of an asset which has no row, as 7 is of 007. */
-  private refuseRetypedKey(key: string, row: ImportedRow, original: string | undefined): void {
-    const isQuoted = unquoted(row.textOf(this.table.columns.key)?.trim() ?? "") !== undefined;
-    if (original === undefined || isQuoted || !looksRetyped(original, key)) return;
-    const message = `${quote(key)} looks like what a spreadsheet makes of the key ${quote(original)}`;
-    row.refuse("ambiguous-text", row.rangeOf(), message, "write the key that you mean in double quotes");
-  }
-
-  private keyRangeOf(entry: RecordEntry): RangeOrFile {
-    return this.project.assets.keyRangeOf(this.type.name, entry);
+    if (hiding) return row.refuse("cannot-edit", row.rangeOf(), `${id} may be in ${hiding.file}, which has errors`);
+    const exported = snapshot?.get(key);
+    const shown = this.read(row, exported ?? NOTHING);
+    const newKey = childOf(project.setup.file.redirects[type.name], key) as string | undefined;
+    if (exported || newKey !== undefined) {
+      table.report(goneAsset(row.rangeOf(), id, newKey, !exported || row.edited.size > 0));
+      return undefined;
+    }
+    const isQuoted = unquoted(row.textOf(table.columns.key)?.trim() ?? "") !== undefined;
+    if (similar !== undefined && !isQuoted && looksRetyped(similar, key)) {
+      const message = `${quote(key)} looks like what a spreadsheet makes of the key ${quote(similar)}`;
+      row.refuse("ambiguous-text", row.rangeOf(), message, "write the key that you mean in double quotes");
+    }
+    return { ...shown, id, key, row, before: undefined, isBehind: false };
   }
 }

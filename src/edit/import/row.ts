@@ -86,7 +86,7 @@ export class ImportedRow {
   locate(path: Path): SourceRange {
     let node = this.table.columns.tree;
     for (const step of path) {
-      const inner = typeof step === "number" ? this.itemsOf(node)[step] : node.inner.get(step);
+      const inner = isSpreadList(node) ? this.itemsOf(node)[Number(step)] : node.inner.get(step);
       if (!inner) break;
       node = inner;
     }

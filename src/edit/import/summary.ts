@@ -90,6 +90,6 @@ export function describeImport(
       ? ["export again before the next import, which would write the old values into those assets"]
       : []),
     ...listed("emptied, and still inherited or a default", kept),
-    ...(rowsBehind > 0 ? [`${count(rowsBehind, "asset")} changed in the sources since the export, and left so`] : []),
+    ...(rowsBehind > 0 ? [`what has changed in ${count(rowsBehind, "asset")} since the export is kept`] : []),
   ];
 }

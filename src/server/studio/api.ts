@@ -119,7 +119,7 @@ export interface ExportRequest {
 
 export interface ExportedFile {
   readonly base64: string;
-  /** The keys of the assets that got no row, since they have errors. */
+  /** The assets and files that got no rows, since they have errors. */
   readonly leftOut: readonly string[];
 }
 

@@ -22,8 +22,7 @@ export function SpreadsheetButtons({ type }: { type: string }) {
     const href = URL.createObjectURL(new Blob([Uint8Array.from(atob(base64), (byte) => byte.charCodeAt(0))]));
     Object.assign(document.createElement("a"), { href, download: file }).click();
     setTimeout(() => URL.revokeObjectURL(href), 60_000);
-    if (leftOut.length > 0)
-      throw new Error(`${file} lacks assets that have errors: ${leftOut.slice(0, 10).join(", ")}`);
+    if (leftOut.length > 0) throw new Error(`${file} lacks what has errors: ${leftOut.slice(0, 10).join(", ")}`);
   };
   const preview = async (file: File) => {
     if (file.size > MAX_FILE_MEGABYTES * 1e6)
