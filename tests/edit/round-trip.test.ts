@@ -65,6 +65,13 @@ testWith(["corpora"], "real games' JSON, XML and INI change no byte", async () =
   expect(await expectNoChange(project)).toBe(63 + 233 + 123);
 });
 
+test("a member that one branch of a choice leaves open comes back as any value", async () => {
+  const schema = { anyOf: [map(string), { type: "object", properties: { id: integer } }] };
+  const [from, to] = [oneType(schema, { "a.json": { x: null, y: [], z: "5" } }), oneType(schema, { "a.json": {} })];
+  await overwrite(to, "x.csv", (await exportTo(from, "x.csv")).bytes);
+  expect(await to.baked()).toEqual({ a: { x: null, y: [], z: "5" } });
+});
+
 test("a table of one project gives another the same values", async () => {
   const fileOf = (values) => ({
     "a.json": toJson(Object.fromEntries(values.map((value, i) => [`k${i}`, asWritten(value)]))),

@@ -5,9 +5,8 @@ import { childOf, type Path } from "../../runtime/format/data/paths.js";
 import { keyOfNodes } from "../../schema/node.js";
 import { describesMembers } from "../../schema/shape/alternatives.js";
 import type { Shape } from "../../schema/shape/shape.js";
-import { innerShape } from "../../schema/shape/walk.js";
 import { allows } from "./cell-values.js";
-import { plainNameOf } from "./headers.js";
+import { columnShapeOf, plainNameOf } from "./headers.js";
 
 /** An asset with more members than this is one cell. */
 const MAX_ROOT_COLUMNS = 1000;
@@ -123,7 +122,7 @@ function namesOf(shape: Shape, objects: readonly Members[], isRoot: boolean): st
 
 function placeIn(outer: Place, step: string | number): Place {
   const values = outer.values.map((value) => childOf(value, step)).filter((value) => value !== undefined);
-  return { path: [...outer.path, step], shape: innerShape(outer.shape, undefined, step), values, outer };
+  return { path: [...outer.path, step], shape: columnShapeOf(outer.shape, step), values, outer };
 }
 
 /** Tells whether an object is described by the same schemas as one that holds it, whichever `$ref` leads to them. */

@@ -32,9 +32,20 @@ export function headerOf(root: Shape, path: Path, isOuter = false): string {
     const plain = typeof step === "string" ? plainNameOf(shape, step) : undefined;
     if (plain === undefined || (header === "" && mayBeRetyped(plain))) header += `[${toSafeJson(step)}]`;
     else header += header === "" ? plain : `.${plain}`;
-    shape = innerShape(shape, undefined, step);
+    shape = columnShapeOf(shape, step);
   }
   return `${header || WHOLE_HEADER}${isOuter ? OUTER_MARK : ""}`;
+}
+
+/**
+ * Returns the shape by which the cells of a member or an item are read. In a choice with no tag, a branch that does not
+ * describe a member may allow any value for it.
+ */
+export function columnShapeOf(outer: Shape, step: string | number): Shape {
+  const { object, taggedUnion, shapes } = outer;
+  const isChoice = typeof step === "string" && object && !taggedUnion && outer.only("object").alternatives.length > 1;
+  const isLoose = isChoice && (object.fields.get(step)?.loose ?? object.rest?.shape.isAny);
+  return isLoose ? shapes.any : innerShape(outer, undefined, step);
 }
 
 /** Returns the name by which a header can mean a member with no quotes, if there is one. */
@@ -77,7 +88,7 @@ export function parseHeader(root: Shape, whole: string): ParsedHeader {
       return { wrong: name ?? text, right: nearestIn(name ?? text, known) };
     }
     path.push(step);
-    shape = innerShape(shape, undefined, step);
+    shape = columnShapeOf(shape, step);
   }
   return { path, shape, isOuter };
 }
