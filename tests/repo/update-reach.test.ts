@@ -11,6 +11,15 @@ import { seeded } from "../support/random-types.js";
 import { object, string } from "../support/schemas.js";
 
 const FILES = ["t/0.json", "t/1.json", "t/2.json", "far/3.json", "base/4.json", "u/5.json", "u/6.json"];
+const SCRIPTS = [
+  "",
+  'T foe = T("wolf")',
+  "Native Function Go()",
+  "Native Function Go(Number n = 2)",
+  "Native Function Go(",
+  "Number pace\nFunction Hit(Number n) { }",
+  "String pace\nQuest A { }",
+];
 const ref = (more) => ({ ...string, "x-ref": "T", ...more });
 const SCHEMA = object({
   id: string,
@@ -38,6 +47,11 @@ function projectOf({ hasPackages, ...options }) {
     "art/x.png": "x",
     "a.zephyr": 'T foe = T("wolf")',
     "b.zephyr": "",
+    // These use what the first two may declare.
+    "c.zephyr": "Function G() { Go() }",
+    "d.zephyr": "Function H(Entity e) { Print(e.pace + 1) }",
+    "e.zephyr": "Function I(Entity e) { e.Hit(2) }",
+    "f.zephyr": "Function J() { Print(Finished(A)) }",
     ...Object.fromEntries(FILES.map((file) => [file, []])),
   });
 }
@@ -86,11 +100,8 @@ test("it equals an update from nothing", async () => {
     const files = projectOf({ hasPackages: choose(2) === 0, ignoreCase: choose(2) === 0, severity });
     const followed = await follow(files);
     for (let step = 0; step < 25; step += 1) {
-      const script = ["", "Function F() { Go(1) }", "Native Function Go()", "Native Function Go(Number n)", "Go("][
-        choose(5)
-      ];
-      const change =
-        choose(8) === 0 ? [`${"ab"[choose(2)]}.zephyr`, script] : [FILES[choose(FILES.length)], randomText(choose)];
+      const file = [...FILES, "a.zephyr", "b.zephyr"][choose(FILES.length + 2)];
+      const change = [file, file.endsWith(".json") ? randomText(choose) : SCRIPTS[choose(SCRIPTS.length)]];
       const state = await followed.write(...change);
       expect(state, `step ${step}`).toEqual((await follow(files, followed.files.unsaved)).first);
     }
@@ -116,7 +127,9 @@ test("a change to a key reads its users alone, and walks over no catalog", async
   ];
   const { diagnostics } = await write("t/0.json", '[{ "id": "boor" }]');
   expect(
-    diagnostics.filter(({ code }) => code !== "no-records").map(({ file, notes }) => [file, notes[0]?.message]),
+    diagnostics
+      .filter(({ code }) => /^(unknown-reference|missing-file)$/.test(code))
+      .map(({ file, notes }) => [file, notes[0]?.message]),
   ).toEqual([
     ["t/1.json", 'did you mean "boor"?'],
     ["t/2.json", 'did you mean "x.png"?'],

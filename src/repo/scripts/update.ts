@@ -3,6 +3,7 @@
 import { type Diagnostic, error, isError, note } from "../../diagnostics/diagnostic.js";
 import { quote } from "../../diagnostics/phrases.js";
 import { SCRIPT_TYPE, withoutLines } from "../../runtime/format/bytecode/bytecode.js";
+import { ChangedDeclarations } from "../../script/changed-declarations.js";
 import type { KindUpdate, UpdateContext, UpdatePlan } from "../asset-kind.js";
 import { addRecord, EMPTY, type FileEntry, type RecordEntry, type Reference } from "../catalog-entries.js";
 import { keyOfPath } from "../sources/read-source.js";
@@ -13,6 +14,7 @@ export class ScriptUpdate implements KindUpdate {
   readonly hasChangedValues = false;
   /** The keys whose files were added, removed or changed, each with the reason. */
   private readonly changedKeys = new Map<string, string>();
+  private readonly changedDeclarations = new ChangedDeclarations();
 
   constructor(
     private readonly scripts: Scripts,
@@ -50,22 +52,23 @@ export class ScriptUpdate implements KindUpdate {
       if (!before.has(key)) before.set(key, variablesOf(key));
       this.changedKeys.set(key, reason);
       if (old) catalog.remove(old);
-      if (files?.has(file) ?? true) catalog.add(this.entryOf(file, key));
+      if (files && !files.has(file)) continue;
+      const entry = this.entryOf(file, key);
+      catalog.add(entry);
+      if (old) this.changedDeclarations.add(factsOf(old).declarations, factsOf(entry).declarations);
     }
     for (const [key, was] of before) if (was !== variablesOf(key)) this.context.changedScripts.add(key);
   }
 
   /** Compiles each script that changed, had diagnostics, has a broken link or uses a declaration that changed. */
   finish(): void {
-    const isSetupNew = !!this.plan.listed;
     const { scripts, changedKeys } = this;
     const { assets, sink } = this.context;
     for (const [key, reason] of changedKeys)
       if (!scripts.catalog.get(key)) sink.put(SCRIPT_TYPE, key, undefined, reason);
-    for (const record of scripts.catalog.records()) {
+    for (const record of this.candidates()) {
       const facts = factsOf(record.owner);
-      const isOutdated = () =>
-        (isSetupNew || changedKeys.size > 0) && scripts.hashResults(facts.queries) !== facts.resultsHash;
+      const isOutdated = () => this.mayBeOutdated(record) && scripts.hashResults(facts.queries) !== facts.resultsHash;
       const isDue =
         changedKeys.has(record.key) ||
         record.needsRecheck ||
@@ -74,6 +77,24 @@ export class ScriptUpdate implements KindUpdate {
         isOutdated();
       if (isDue) this.compile(record, changedKeys.get(record.key) ?? "a declaration or a type that it uses changed");
     }
+  }
+
+  /** Returns the scripts that this update may have to compile. */
+  private candidates(): Iterable<RecordEntry> {
+    const { catalog } = this.scripts;
+    const { reach } = this.context;
+    if (reach.isEverywhere) return catalog.records();
+    return new Set([
+      ...[...this.changedKeys.keys()].flatMap((key) => catalog.recordsWithKey(key)),
+      ...[...catalog.entriesWithDiagnostics].filter((entry) => "key" in entry),
+      ...reach.usersIn(catalog),
+      ...(this.changedDeclarations.isEmpty ? [] : [...catalog.records()].filter((each) => this.mayBeOutdated(each))),
+    ]);
+  }
+
+  /** A new listing may bring other scripts, or follow a new setup, and so change the answer to any query. */
+  private mayBeOutdated({ owner }: RecordEntry): boolean {
+    return !!this.plan.listed || factsOf(owner).queries.some((query) => this.changedDeclarations.mayAffect(query));
   }
 
   private entryOf(file: string, key: string): FileEntry {
