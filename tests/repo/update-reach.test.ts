@@ -116,6 +116,7 @@ test("a change to a key reads its users alone, and walks over no catalog", async
     "t/2.json": [{ id: "bare", icon: "y.png" }],
     "a.zephyr": "",
   });
+  files.remove(...[..."cdef"].map((name) => `${name}.zephyr`));
   const { project, write } = await follow(files);
   // The first such change builds the indexes.
   await write("t/0.json", '[{ "id": "boar" }]');

@@ -148,7 +148,9 @@ export class ScriptUpdate implements KindUpdate {
       );
     else sink.put(SCRIPT_TYPE, key, owner.diagnostics.some(isError) ? undefined : bytecode, reason);
     // A hint may name anything in the project, so a script with diagnostics is compiled again on every update.
-    const needsRecheck = found.length > 0 || (isWanted && !bytecode);
+    // So is one whose broken link is excused, for now, by a file that cannot be read.
+    const hasBrokenLink = !assets.links.areValid({ references, files: EMPTY }, owner.file);
+    const needsRecheck = found.length > 0 || hasBrokenLink || (isWanted && !bytecode);
     scripts.catalog.setResult(record, { diagnostics: found, references, files: EMPTY, needsRecheck });
   }
 }
