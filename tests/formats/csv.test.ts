@@ -152,8 +152,20 @@ test.each([
   ["```csv\nid,hp\na,1\nb,2\n```\n", [5]],
   ["```\nid,hp\na,1\nb,2\nTotal,3\n```\n", [5, 6]],
   ["id;speed\na;1 200,5\nb;2\nSumme;1.202,5\n", [4]],
+  ["id,name\na,x\nid,name\nb,y\n", [3]],
+  ["id,name\nid,Identity\n", []],
   ["id,hp\na,1\n```,2\n", []],
   ["name,id,hp\nA,a,1\nB,b,2\nTotal,total_war,3\n", []],
-])("last rows that are no data are pointed out: %j", async (text, lines) => {
+])("rows that are no data are pointed out: %j", async (text, lines) => {
   expect(await csv(text, { key: "id" }).faults()).toEqual(lines.map((line) => `t/a.csv:${line}:1 ambiguous-text!`));
+});
+
+test("a list's lone number with thousands, and an integer that Excel has rounded, are not misread", async () => {
+  const thousand = 'id,ids\na,"1,000"\n';
+  expect(await csv(thousand).message()).toMatch(/one number or two.*"decimal": "\."/);
+  expect((await csv(thousand, { table: { decimal: "." } }).baked()).a.ids).toEqual([1000]);
+  expect(await csv("id,hp\na,1.23457E+11\n").message()).toMatch("rounded it to six digits");
+  expect(await csv('id,hp,speed,ids\na,1.5E+12,1.23457E+11,"101,102"\n').baked()).toEqual({
+    a: { id: "a", hp: 1.5e12, speed: 1.23457e11, ids: [101, 102] },
+  });
 });

@@ -8,8 +8,8 @@ import { nameMatcher } from "../name-matcher.js";
 import { type Column, columnLetters, columnOf, isSameName } from "./columns.js";
 import type { Cell, Grid, Row, Sheet } from "./grid.js";
 import { filledCell, findHeader, firstCell, isComment, isFilled } from "./header.js";
-import { lastRowWarnings } from "./last-rows.js";
 import { numberStyleOf, type TableNumbers } from "./numbers.js";
+import { strayRowWarnings } from "./stray-rows.js";
 
 export interface Table {
   readonly sheet: Sheet;
@@ -78,7 +78,8 @@ class SheetLayout {
       this.report(error("bad-table", key.cell, "this column is to hold the key, so it must have a plain name"));
     const rows = this.rowsBelow(header, columns);
     this.reportNamelessCells(header, rows);
-    if (this.settings.comment?.length !== 0) for (const each of lastRowWarnings(rows, key.index)) this.report(each);
+    if (this.settings.comment?.length !== 0)
+      for (const each of strayRowWarnings(header, rows, key.index)) this.report(each);
     const numbers = numberStyleOf(this.grid, this.settings, rows);
     return { sheet, header, columns, key, records: this.recordsOf(rows, columns, key), numbers };
   }

@@ -112,7 +112,8 @@ function splitItems(node: TextNode, shape: Shape, isOneOfMany = false): readonly
 }
 
 function unclearComma(node: TextNode) {
-  const hint = 'for two, put a space after the comma; for one, give the source "table": { "decimal": "," }';
+  const option = `"table": { "decimal": "${node.numbers?.decimal}" }`;
+  const hint = `for two, put a space after the comma; for one, give the source ${option}`;
   return error("wrong-type", node, `${quote(node.text)} could be one number or two`, hint);
 }
 

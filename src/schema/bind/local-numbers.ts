@@ -8,6 +8,10 @@ import type { Shape } from "../shape/shape.js";
 const TWO_WAYS = /^[+-]?[1-9]\d{0,2}[.,]\d{3}\s?%?$/;
 const WITH_MARK = /\d[.,'\u2019\s]\d|^[+-]?[.,]\d/;
 const WITH_THOUSANDS = /[,'\u2019\s]\d/;
+/** Nobody pads the items of a list, so `1,000` is more likely one number, though `101,102` is not. */
+const PADDED_THOUSANDS = /^[+-]?[1-9]\d{0,2}(?=.*,0)(?:,\d{3})+(?:\.\d+)?$/;
+/** Excel saves a whole number of twelve digits or more in a CSV file as it shows it, rounded to six. */
+const ROUNDED_BY_EXCEL = /^-?\d[.,]\d{5}E\+[1-9]\d$/;
 const NUMBER_WITH = {
   ".": /^([+-]?)([1-9]\d{0,2}([,'\u2019 \u00a0\u202f])\d{3}(?:\3\d{3})*|\d*)(?:\.(\d+))?((?:e[+-]?\d+)?\s?%?)$/i,
   ",": /^([+-]?)([1-9]\d{0,2}([.'\u2019 \u00a0\u202f])\d{3}(?:\3\d{3})*|\d*)(?:,(\d+))?((?:e[+-]?\d+)?\s?%?)$/i,
@@ -18,6 +22,7 @@ const NUMBER_WITH = {
  * Text that has no mark is returned as it is.
  */
 export function withDecimalPoint(text: string, style: NumberStyle, isInteger: boolean): string | undefined {
+  if (isInteger && ROUNDED_BY_EXCEL.test(text)) return undefined;
   if (!(style.decimal === "." ? WITH_THOUSANDS : WITH_MARK).test(text)) return text;
   if (isAmbiguous(text, style, isInteger)) return undefined;
   if (!style.isStated && TWO_WAYS.test(text) && text.includes(".")) return text;
@@ -36,8 +41,10 @@ function readWith(decimal: NumberStyle["decimal"], text: string): string | undef
   return match && `${sign}${whole.replace(/\D/g, "")}${fraction === undefined ? "" : `.${fraction}`}${rest}`;
 }
 
-/** Returns the hint for a number that cannot be read until the option `decimal` is given or changed. */
+/** Returns the hint for a number that cannot be read, most often until the option `decimal` is given or changed. */
 export function decimalHint(text: string, style: NumberStyle, shape: Shape): string | undefined {
+  if (isIntegerType(shape.number) && ROUNDED_BY_EXCEL.test(text))
+    return "a spreadsheet has most likely rounded it to six digits; format the column as text, and write every digit";
   const [withPoint, withComma] = [readWith(".", text), readWith(",", text)];
   if (!WITH_MARK.test(text) || (withPoint ?? withComma) === undefined) return undefined;
   const option = (mark: string) => `"table": { "decimal": "${mark}" }`;
@@ -60,6 +67,8 @@ export function commaInList(
   isOneOfMany: boolean,
 ): "separator" | "in number" | "unclear" {
   if (!numbers || !item.number || item.has("string") || !text.includes(",")) return "separator";
+  if (numbers.decimal === "." && !isOneOfMany && PADDED_THOUSANDS.test(text))
+    return numbers.isStated ? "in number" : "unclear";
   if (numbers.decimal === "." || isIntegerType(item.number))
     return isOneOfMany && readWith(".", text) !== undefined ? "in number" : "separator";
   // A decimal comma has no space after it, so `1,5, 2,5` is two numbers.

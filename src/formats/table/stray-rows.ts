@@ -1,22 +1,37 @@
-// Notices last rows that are no data, and would otherwise be baked as records: totals, and the end of a Markdown block.
+// Notices rows that are no data, and would otherwise be baked as records without a word: a repeated header, totals, and
+// the end of a Markdown block.
 import { type Diagnostic, warning } from "../../diagnostics/diagnostic.js";
 import type { Row } from "./grid.js";
 import { filledCell, firstCell, isFilled } from "./header.js";
 
 const WORDS_FOR_TOTAL = "total,totals,grand total,sum,summe,gesamt,totale,итого,合计,合計,总计,합계".split(",");
 const FENCE = /^(?:`{3,}|~{3,})$/;
+const DELETE_IT = 'delete it; to read it, give the source "table": { "comment": [] }';
 
-export function lastRowWarnings(rows: readonly Row[], keyColumn: number): Diagnostic[] {
+export function strayRowWarnings(header: Row, rows: readonly Row[], keyColumn: number): Diagnostic[] {
   const fence = fenceWarning(rows.at(-1));
   const totals = totalsWarning(fence ? rows.slice(0, -1) : rows, keyColumn);
-  return [totals, fence].filter((each) => !!each);
+  return [repeatedHeaderWarning(header, rows, keyColumn), totals, fence].filter((each) => !!each);
+}
+
+/** Tables that are joined into one often keep their headers. In a table of one column, such a row may be data. */
+function repeatedHeaderWarning(header: Row, rows: readonly Row[], keyColumn: number): Diagnostic | undefined {
+  if (header.cells.filter(isFilled).length < 2) return undefined;
+  const repeats = (row: Row, column: number) => filledCell(row, column)?.text === filledCell(header, column)?.text;
+  const keyName = filledCell(header, keyColumn)?.text;
+  for (const row of rows) {
+    const key = filledCell(row, keyColumn);
+    // A header that is merged downwards shows again in the row below it.
+    if (!key || key.text !== keyName || key.isMerged || !header.cells.every((_, i) => repeats(row, i))) continue;
+    return warning("ambiguous-text", key, "this row repeats the header, and is read like any other", DELETE_IT);
+  }
+  return undefined;
 }
 
 function fenceWarning(last: Row | undefined): Diagnostic | undefined {
   const [cell, other] = last?.cells.filter(isFilled) ?? [];
   if (!cell || other || !FENCE.test(cell.text.trim())) return undefined;
-  const hint = 'delete it; to read it, give the source "table": { "comment": [] }';
-  return warning("ambiguous-text", cell, "this row ends a Markdown block, and is read like any other", hint);
+  return warning("ambiguous-text", cell, "this row ends a Markdown block, and is read like any other", DELETE_IT);
 }
 
 /** A game may have a record called `total`, so one of the row's numbers must also be the sum of those above it. */
