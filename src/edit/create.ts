@@ -9,7 +9,7 @@ import { keyNameOf, type WrittenValue } from "../formats/document.js";
 import { FORMATS, formatOf } from "../formats/registry.js";
 import { areSameRecords } from "../repo/equality.js";
 import type { Project } from "../repo/project.js";
-import { keyOfFile } from "../repo/sources/read-source.js";
+import { keyOfFile } from "../repo/sources/record-keys.js";
 import type { CreateCommand } from "../tree/commands.js";
 import { refuseBadKey, refuseExisting, type TakenPaths } from "./checks.js";
 import { EditError, type ExplainRefusal, explained } from "./edit-error.js";

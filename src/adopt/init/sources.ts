@@ -5,7 +5,7 @@ import { formatPosition } from "../../diagnostics/print.js";
 import { Glob } from "../../files/glob.js";
 import { isGroup, type Member, type Node } from "../../formats/document.js";
 import { formatOf } from "../../formats/registry.js";
-import { keyOfPath } from "../../repo/sources/read-source.js";
+import { keyOfPath } from "../../repo/sources/record-keys.js";
 import { toPointer } from "../../runtime/format/data/paths.js";
 import { commonest, groupBy } from "./collect.js";
 import type { GlobWriter } from "./globs.js";

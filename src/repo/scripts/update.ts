@@ -6,7 +6,7 @@ import { SCRIPT_TYPE, withoutLines } from "../../runtime/format/bytecode/bytecod
 import { ChangedDeclarations } from "../../script/changed-declarations.js";
 import type { KindUpdate, UpdateContext, UpdatePlan } from "../asset-kind.js";
 import { addRecord, EMPTY, type FileEntry, type RecordEntry, type Reference } from "../catalog-entries.js";
-import { keyOfPath } from "../sources/read-source.js";
+import { keyOfPath } from "../sources/record-keys.js";
 import { factsOf, type Scripts } from "./scripts.js";
 
 export class ScriptUpdate implements KindUpdate {

@@ -3,7 +3,8 @@ import { type Diagnostic, isError } from "../../diagnostics/diagnostic.js";
 import { addRecord, EMPTY, type FileEntry } from "../catalog-entries.js";
 import { applySeverity } from "../options/severity.js";
 import type { Source } from "../setup.js";
-import { keyOfFile, type SourceFile } from "../sources/read-source.js";
+import type { SourceFile } from "../sources/read-source.js";
+import { keyOfFile } from "../sources/record-keys.js";
 
 /** Returns what is kept of a file's diagnostics. An external file's warnings are never reported. */
 function diagnosticsOf({ options, type }: Source, { diagnostics }: SourceFile): readonly Diagnostic[] {

@@ -1,7 +1,14 @@
 // Records where each bound value was written. Values stay plain data, so the record is a table beside them, which is
 // built only when a diagnostic, a query or an edit needs it.
 import type { SourceRange } from "../../diagnostics/source-text.js";
-import { type GroupNode, isGroup, type Node, type Operator, type WrittenValue } from "../../formats/document.js";
+import {
+  type GroupNode,
+  isGroup,
+  type Member,
+  type Node,
+  type Operator,
+  type WrittenValue,
+} from "../../formats/document.js";
 import { oncePer } from "../../runtime/format/data/once-per.js";
 import { childOf, type Path } from "../../runtime/format/data/paths.js";
 import { firstCellOf, placeOf } from "./rows.js";
@@ -79,4 +86,8 @@ export function headOf(node: Node): SourceRange {
   // An INI section is returned whole. The root of an INI file has no header, so it gets an empty range at its start.
   if (node.rules.nestsAtDots) return source.text[start] === "[" ? node : source.range(start);
   return { ...source.range(start, Math.min(node.end, start + 1 + tag.length)), aliasAt: node.aliasAt };
+}
+
+export function traceOf(members: readonly Member[]): TracedValue {
+  return { node: (members[0] as Member).value, members };
 }
