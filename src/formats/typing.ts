@@ -31,7 +31,10 @@ export interface NameTyping extends TypingOf<"name", OfferedName> {
   readonly isColumn?: boolean;
 }
 
-export type ValueTyping = TypingOf<"value", OfferedValue>;
+export interface ValueTyping extends TypingOf<"value", OfferedValue> {
+  /** True if one item of a text can have quotes of its own, and so can hold the separator. */
+  readonly quotesItems?: boolean;
+}
 
 export interface OfferedName {
   readonly name: string;

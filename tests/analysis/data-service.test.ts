@@ -78,7 +78,8 @@ const CASES = {
     ["<unit size=^/>", "small", '<unit size="small"^/>'],
     ["<unit hp='1' si^/>", "size", "<unit hp='1' size='^'/>"],
     ['<unit ^hp="1"/>', "size", '<unit size="^" hp="1"/>'],
-    ['<unit spare="axe,^"/>', WEAPONS],
+    ['<unit spare="axe,^"/>', ["axe"]],
+    ['<unit spare="^"/>', ["axe"]],
     ['<unit extends="^"/>', ["beast", "orc"]],
     ["<unit><si^\n<hp>1</hp></unit>", "size", "<unit><size>^</size>\n<hp>1</hp></unit>"],
     ["<unit>\n  si^\n</unit>", "size", "<unit>\n  <size>^</size>\n</unit>"],
@@ -174,6 +175,7 @@ const CASES = {
     ["id;size\nimp;^", SIZES],
     ["id,weapon,hp\nimp,b^,1", "bow, long", 'id,weapon,hp\nimp,"bow, long"^,1'],
     ['id,spare\nimp,"axe, ^"', "axe", 'id,spare\nimp,"axe, axe^"'],
+    ["id,spare\nimp,^", ["axe"]],
     ['id,weapon\nimp,"^', "axe", 'id,weapon\nimp,"axe"^'],
     ["id,drops.item\nimp,axe\n,^", WEAPONS],
     ["id,$extends\nimp,^", ["beast", "orc"]],
@@ -249,11 +251,30 @@ describe("hover and hints", () => {
       ...facts,
       "= 5",
       "a gives it, at units/a.xml:1.",
-      "It inherits 20 from orc.",
+      "Otherwise it would inherit 20 from orc.",
     ]);
     expect(await hover(editor, "units/a.ini", "$extends = orc\nh^p *= 2\nbroken")).toEqual([...facts, "= 40"]);
     expect(await hover(editor, "units/a.csv", "id,h^p\nimp,3")).toEqual(facts);
     expect(await hover(editor, "units/a.ini", "; h^p")).toBeUndefined();
+  });
+
+  test("a history has only what the designer wrote, and an inherited variable has its type", async () => {
+    const editor = open({ "units/elf.ini": "script = guard\nvars.sight = 3" });
+    expect(await hover(editor, "units/a.ini", "$extends = elf\nvars.si^ght = 4")).toContain(
+      "Otherwise it would inherit 3 from elf.",
+    );
+    const tokens = '{ "$extends": "beast", "ta^gs": { "$remove": ["wild"], "$add": ["wild"] } }';
+    expect((await hover(editor, "units/a.json", tokens)).slice(-2)).toEqual([
+      expect.stringMatching(/^beast gives it/),
+      'a adds ["wild"], at units/a.json:1.',
+    ]);
+  });
+
+  test("a directive has its help, under the source's name for it too", async () => {
+    const editor = open();
+    const help = ["The records whose values this one inherits. Later ones win."];
+    expect(await hover(editor, "units/a.ini", "$ext^ends = orc")).toEqual(help);
+    expect(await hover(editor, "many/a.xml", '<all><unit id="imp" Par^ent="orc"/></all>')).toEqual(help);
   });
 
   test("an item of a merged list has the value of its own place", async () => {

@@ -114,6 +114,7 @@ class IniLine {
       role: "value",
       range,
       document: this.read(end, lacking + gapAfter),
+      quotesItems: true,
       write(offered, part) {
         const { value, separator, continues } = offered;
         const bare = scalarText(value);

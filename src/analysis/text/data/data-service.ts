@@ -6,6 +6,7 @@ import type { InlayHint, TextService } from "../text-service.js";
 import { hasWord, scalarIn } from "./bindings.js";
 import { DataFile } from "./data-file.js";
 import { brief } from "./descriptions.js";
+import { hoverOfDirective } from "./directives.js";
 import { hoverOfWord } from "./hover.js";
 import { completeData } from "./record-completions.js";
 import { symbolOfRecord } from "./symbols.js";
@@ -22,7 +23,7 @@ export function dataServiceOf(project: Project, path: string): TextService | und
     completionsAt: (offset) => completeData(file, offset),
     hoverAt(offset) {
       const word = wordAt(file, offset) ?? wholeFileWordAt(file, offset);
-      return word && word.range.start < word.range.end ? hoverOfWord(word) : undefined;
+      return word && word.range.start < word.range.end ? hoverOfWord(word) : hoverOfDirective(file, offset);
     },
     nameAt(offset) {
       const word = wordAt(file, offset) ?? wholeFileWordAt(file, offset);

@@ -1,4 +1,6 @@
 // Words values, types and origins briefly, for hovers, hints and lists of completions.
+import { isDeepStrictEqual } from "node:util";
+import { shortened } from "../../../diagnostics/phrases.js";
 import { formatLine } from "../../../diagnostics/print.js";
 import { toJson } from "../../../formats/json/write.js";
 import type { Origin } from "../../../runtime/format/data/origin.js";
@@ -31,10 +33,10 @@ export function typeNameOf(shape: Shape, depth = 0): string {
 }
 
 /** Returns a sentence for each step by which a value came about, the first step first. */
-export function describeOrigin(origin: Origin, inherited: unknown): string[] {
+export function describeOrigin(origin: Origin, value: unknown, inherited: unknown): string[] {
   if (origin.kind === "default") return ["It is the default."];
   const steps = [origin, ...(origin.before ?? [])].reverse();
-  const sentences = steps.map((step) => {
+  const sentences = steps.filter(matters).map((step) => {
     const { record, operator, operand } = step;
     const verb = {
       add: `adds ${brief(operand)}`,
@@ -45,5 +47,21 @@ export function describeOrigin(origin: Origin, inherited: unknown): string[] {
     return `${record} ${verb ?? "gives it"}, at ${formatLine(step)}.`;
   });
   const hidden = origin.overrides !== undefined && !origin.operator && inherited !== undefined;
-  return hidden ? [...sentences, `It inherits ${brief(inherited)} from ${origin.overrides}.`] : sentences;
+  if (!hidden) return sentences;
+  // A script's variable is inherited as the text that was written, and gets its type afterwards.
+  const shown = typeof inherited === "string" && typeof value !== "string" ? shortened(inherited) : brief(inherited);
+  return [...sentences, `Otherwise it would inherit ${shown} from ${origin.overrides}.`];
+}
+
+/** A transform may remove nothing, or remove items only to add them again, and the designer wrote neither step. */
+function matters(step: Origin, index: number, steps: readonly Origin[]): boolean {
+  const { operator, operand } = step;
+  if (!Array.isArray(operand) || (operator !== "add" && operator !== "remove")) return true;
+  const next = steps[index + 1];
+  const isUndone =
+    operator === "remove" &&
+    next?.operator === "add" &&
+    formatLine(next) === formatLine(step) &&
+    isDeepStrictEqual(next.operand, operand);
+  return operand.length > 0 && !isUndone;
 }

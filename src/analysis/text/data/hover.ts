@@ -90,7 +90,7 @@ function valueParts(word: RecordWord & BoundWord): Parts {
   if (own === undefined || own === INVALID || own instanceof Patch) return [];
   const value = origin ? valueAt(traced?.value, path) : own;
   const isOnlyWritten = origin?.kind === "own" && origin.file === record.file && !origin.operator && !origin.overrides;
-  const history = origin && !isOnlyWritten ? describeOrigin(origin, bound.inheritedAt(path)) : [];
+  const history = origin && !isOnlyWritten ? describeOrigin(origin, value, bound.inheritedAt(path)) : [];
   return [code(`= ${brief(value, 400)}`), ...sentences(history)];
 }
 

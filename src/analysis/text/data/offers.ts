@@ -61,6 +61,7 @@ export class CompletionList {
       const { value, name, kept = 0, isUnfinished, kind, detail, help, isDeprecated, label = String(value) } = offer;
       if (this.items.has(label) || this.items.size > MAX_COMPLETIONS) continue;
       if (isLong && !label.toLowerCase().startsWith(word.before.slice(kept).toLowerCase())) continue;
+      if (typing.role === "value" && !typing.quotesItems && word.separator && label.includes(word.separator)) continue;
       const part = { start: whole.start + kept, end: whole.end };
       const written =
         typing.role === "name"

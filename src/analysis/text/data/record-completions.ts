@@ -5,25 +5,17 @@ import { CARET, type TypedPart } from "../../../formats/typing.js";
 import type { Source } from "../../../repo/setup.js";
 import { passesWhere } from "../../../repo/sources/select.js";
 import { writtenScalar } from "../../../schema/bind/members.js";
-import { declares } from "../../../schema/bind/operators.js";
 import { keysToOffer, MAX_COMPLETIONS } from "../key-completions.js";
 import type { Completions } from "../text-service.js";
 import { hasWord, type ScalarNode, textOf } from "./bindings.js";
 import { completeBound } from "./bound-completions.js";
 import { hasCaret, typedName, typedScalar, wordOfValue } from "./caret.js";
 import type { DataFile } from "./data-file.js";
+import { DIRECTIVE_HELP, DIRECTIVES, memberOfDirective, membersOf, nameOfDirective } from "./directives.js";
 import { CompletionList, type DataOffer, type Word, wordIn } from "./offers.js";
 import { completeOutside } from "./outer-completions.js";
 import { assetOffer, keyOffers, type OfferContext, siblingOffer } from "./value-offers.js";
 import type { WrittenRecord } from "./written-record.js";
-
-const DIRECTIVE_HELP = {
-  extends: "The records whose values this one inherits. Later ones win.",
-  abstract: "Makes the record a template, which is only inherited from.",
-  alias: "A second name, by which other records extend this one.",
-} as const;
-
-type Directive = keyof typeof DIRECTIVE_HELP;
 
 export function completeData(file: DataFile, offset: number): Completions {
   const list = new CompletionList(file.text.text, offset);
@@ -65,7 +57,7 @@ class RecordCompleter {
     if (record.source.options.overlay) this.completePatchedKey();
     if (bound) completeBound(context, bound, typing);
     if (typing.role === "value") this.completeDirectiveValue();
-    const own = typing.role === "name" ? this.members.find(hasCaret) : undefined;
+    const own = typing.role === "name" ? membersOf(record).find(hasCaret) : undefined;
     const typed = bound && typedName(bound);
     if (own && !typed?.object.path.length) this.list.add(typing, wordIn(own.name) as Word, this.directiveOffers());
   }
@@ -91,30 +83,11 @@ class RecordCompleter {
     }
   }
 
-  private get members(): readonly Member[] {
-    const { node } = this.record.traced;
-    return isGroup(node) ? node.members : [];
-  }
-
-  /** Returns undefined if the source has no such directive, or if the schema takes its name for a field. */
-  private nameOf(directive: Directive): string | undefined {
-    const { source, traced } = this.record;
-    const usual =
-      isGroup(traced.node) && directive !== "alias" ? traced.node.rules.directivePrefix + directive : undefined;
-    return source.options[directive] ?? (usual && declares(source.type.shape, usual) ? undefined : usual);
-  }
-
-  private memberOf(directive: Directive): Member | undefined {
-    const { node } = this.record.traced;
-    const fold = (name: string | undefined) => (isGroup(node) && node.rules.ignoresCase ? name?.toLowerCase() : name);
-    return this.members.find(({ name }) => fold(name) === fold(this.nameOf(directive)));
-  }
-
   private directiveOffers(): DataOffer[] {
     const { options } = this.record.source;
-    return (Object.keys(DIRECTIVE_HELP) as Directive[]).flatMap((directive): DataOffer[] => {
-      const value = this.nameOf(directive);
-      if (value === undefined || this.memberOf(directive)) return [];
+    return DIRECTIVES.flatMap((directive): DataOffer[] => {
+      const value = nameOfDirective(this.record, directive);
+      if (value === undefined || memberOfDirective(this.record, directive)) return [];
       const form = options[directive] === undefined ? "attribute" : undefined;
       return [{ value, kind: "keyword", help: DIRECTIVE_HELP[directive], name: { holds: "value", form } }];
     });
@@ -122,7 +95,7 @@ class RecordCompleter {
 
   private completeDirectiveValue(): void {
     const { list, typing, record } = this;
-    const mark = this.memberOf("abstract");
+    const mark = memberOfDirective(record, "abstract");
     const flag = mark && wordOfValue(mark);
     if (flag)
       list.add(

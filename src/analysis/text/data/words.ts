@@ -73,7 +73,7 @@ function nameRangesOf(member: Member): SourceRange[] {
   return repeatedAt === undefined ? [member] : [member, source.range(repeatedAt, repeatedAt + end - start)];
 }
 
-function isAt(range: SourceRange, offset: number): boolean {
+export function isAt(range: SourceRange, offset: number): boolean {
   const { start, end, repeatedAt = start } = range;
   return start < end && [start, repeatedAt].some((at) => at <= offset && offset <= at + end - start);
 }
