@@ -173,6 +173,7 @@ export class NodeReader {
       source,
       start,
       end,
+      repeatedAt: was?.repeatedAt,
       name,
       value,
       operator,

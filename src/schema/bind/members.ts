@@ -174,8 +174,13 @@ function strayText({ text, tag }: GroupNode) {
   return error("stray-text", text as TextNode, `no field takes the text in <${tag}>`, hint);
 }
 
-function tagOf({ source, start, tag = "" }: GroupNode): TextNode {
-  return { kind: "text", source, start: start + 1, end: start + 1 + tag.length, text: tag, syntax: "content" };
+function tagOf({ source, start, end, tag = "" }: GroupNode): TextNode {
+  const { text } = source;
+  // An element that a plugin made may have any range, so its end tag is looked for and not assumed.
+  const closing = text[end - 1] === ">" && text[end - 2] !== "/" ? text.lastIndexOf("</", end - 1) : -1;
+  const repeatedAt = closing > start && text.startsWith(tag, closing + 2) ? closing + 2 : undefined;
+  const from = start + 1;
+  return { kind: "text", source, start: from, end: from + tag.length, repeatedAt, text: tag, syntax: "content" };
 }
 
 function asMember(name: string, value: Node): Member {
