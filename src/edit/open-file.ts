@@ -44,7 +44,7 @@ export class OpenFile {
     readonly file: string,
   ) {
     this.source = sourceOfFile(source, file);
-    if (source.options.external) throw externalFileError(file);
+    if (source.options.external && !transaction.unlocks?.(file)) throw externalFileError(file);
     this.read = readSource(source, file, new Recorder(transaction), this.sourceMap);
     const { format, text, root, diagnostics } = this.read;
     if (!root) throw new EditError(`${file} cannot be read`, diagnostics);

@@ -30,6 +30,8 @@ interface FileText extends Pick<SourceText, "file" | "text"> {
 const NO_EDITS: FileEdits = { edits: [] };
 
 export class Transaction extends Overlay {
+  /** Tells whether a file of an external source may change all the same, since its own project asks for that. */
+  unlocks: ((file: string) => boolean) | undefined;
   private readonly editsByFile = new Map<string, FileEdits>();
 
   /** `sourcesOf` gives the options of the sources that read a file. */
@@ -85,6 +87,7 @@ export class Transaction extends Overlay {
   clear(): void {
     this.unsaved.clear();
     this.editsByFile.clear();
+    this.unlocks = undefined;
   }
 
   private set(file: string, bytes: Uint8Array | undefined, edits: FileEdits): void {

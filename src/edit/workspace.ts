@@ -51,6 +51,13 @@ export interface ApplyOptions {
   readonly onSaved?: (changes: readonly EditedFile[]) => void;
 }
 
+interface PreviewOptions {
+  /** The commands may add errors. */
+  readonly allowsErrors?: boolean;
+  /** Tells which files of external sources the commands may change. */
+  readonly unlocks?: (file: string) => boolean;
+}
+
 /** A text editor, which has files of its own that are not saved, and which makes a previewed edit itself. */
 export interface EditorHost {
   /** The files as the editor has them. */
@@ -117,9 +124,12 @@ export class Workspace {
     return result;
   }
 
-  /** Returns the changes that the commands would make, and writes nothing. With `allowsErrors`, they may add errors. */
-  preview(commands: readonly (Command | EditFunction)[], { allowsErrors = false } = {}): Promise<EditedFile[]> {
-    return this.runExclusive(() => this.runBatch(commands, () => {}, allowsErrors));
+  /** Returns the changes that the commands would make, and writes nothing. */
+  preview(commands: readonly (Command | EditFunction)[], options: PreviewOptions = {}): Promise<EditedFile[]> {
+    return this.runExclusive(() => {
+      this.transaction.unlocks = options.unlocks;
+      return this.runBatch(commands, () => {}, options.allowsErrors);
+    });
   }
 
   /** Runs the commands and saves their changes, as one step for `undo`. */

@@ -81,8 +81,13 @@ export const codeActions: RequestAnswer<lsp.CodeActionParams, lsp.CodeAction[]> 
   const { dataSupport, resolveSupport } = client.textDocument?.codeAction ?? {};
   const asksLater = dataSupport && resolveSupport?.properties.includes("edit");
   const actions = new Map<string, lsp.CodeAction>();
+  const tried = new Set<string>();
   for (const { view, diagnostic, fix, isPreferred } of fixesAt(state, params)) {
     const shown = toProtocolDiagnostic(view, diagnostic, client);
+    // Each missing field has a diagnostic at the same place, and one fix adds them all.
+    const attempt = JSON.stringify([view.served.root, fix.title, shown.range]);
+    if (tried.has(attempt)) continue;
+    tried.add(attempt);
     const data: FixPlace = { textDocument: params.textDocument, range: shown.range };
     try {
       const made = asksLater && fix.isPreviewed ? { data } : { edit: await editOf(fix, client) };

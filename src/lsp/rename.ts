@@ -40,7 +40,9 @@ async function addRename(edit: WorkspaceEditBuilder, { view, target }: ProjectTa
   if (target.kind === "file") throw new EditError("a linked file cannot be renamed from here");
   if (target.kind === "asset") {
     const command = { op: "rename", id: addressOf(target.asset), key: name } as const;
-    edit.addChanges(view, await view.served.workspace.preview([command]));
+    // A mod follows a rename in its base game, whose files it could not change by itself.
+    const unlocks = (file: string) => edit.changes(view, file);
+    edit.addChanges(view, await view.served.workspace.preview([command], { unlocks }));
     return;
   }
   const editsByFile = target.rename(name);

@@ -1,5 +1,6 @@
 // Gathers changes to the projects' files into one `WorkspaceEdit`, in a form that the editor can apply. The server
 // writes nothing itself. What the editor cannot do is refused with an `EditError`.
+import { existsSync } from "node:fs";
 import type * as lsp from "vscode-languageserver";
 import { LSPErrorCodes, ResponseError } from "vscode-languageserver";
 import { asFailure } from "../diagnostics/failure.js";
@@ -38,6 +39,12 @@ export class WorkspaceEditBuilder {
 
   constructor(private readonly client: lsp.ClientCapabilities) {}
 
+  /** Tells whether the edit so far changes or moves a file. */
+  changes(view: ProjectView, file: string): boolean {
+    const realPath = view.realPathOf(file);
+    return this.edited.has(realPath) || this.operations.has(realPath);
+  }
+
   /** Adds what `Workspace.preview` returned. */
   addChanges(view: ProjectView, changes: readonly EditedFile[]): this {
     const byFile = new Map(changes.map((change) => [change.file, change]));
@@ -51,6 +58,8 @@ export class WorkspaceEditBuilder {
         continue;
       }
       if (!before) operate({ kind: "create", uri: view.uriOfPath(file) });
+      if (movedFrom && !existsSync(view.realPathOf(movedFrom)))
+        throw new EditError(`${movedFrom} has to move, so save it first`);
       if (movedFrom) operate({ kind: "rename", oldUri: view.uriToMove(movedFrom), newUri: view.uriOfPath(file) });
       if (areSameBytes(before, after)) continue;
       if (!isTextFile(file, options)) throw new EditorLimitError(`${from} must change too, and is no text file`);

@@ -106,6 +106,40 @@ test("an asset that two projects share is found and renamed in both", async () =
   });
 });
 
+test("a mod follows a rename in its base game, and cannot start one there", async () => {
+  const sources = [{ files: ["../weapons/*", "../vendor/*"], external: true }, "*.ini"];
+  const mod = { "mod/bake.json": { types: { Weapon: { schema: "../weapon.json", sources } } } };
+  const editor = await editing(armoury({ ...mod, "mod/big.ini": "$extends = axe" }));
+  expect(editor.textsAfter(await editor.ask("rename", ...AXE, HATCHET))).toMatchObject({
+    "mod/big.ini": "$extends = hatchet",
+    "weapons/hatchet.ini": "damage = 7\n",
+  });
+  await expect(editor.ask("rename", "mod/big.ini", "$extends = a^xe", HATCHET)).rejects.toThrow("external source");
+  editor.type("vendor/dlc.ini", "$extends = axe");
+  await expect(editor.ask("rename", ...AXE, HATCHET)).rejects.toThrow("dlc.ini, which is in an external source");
+});
+
+test("a file that was never saved is not moved, since the editor would fail halfway", async () => {
+  const editor = await editing(armoury());
+  await expect(editor.ask("rename", "weapons/new.ini", "damage = 1\n^", HATCHET)).rejects.toThrow("save it first");
+});
+
+test("a suggestion changes both tags of an element that a transform has read, or whose name is a value", async () => {
+  const types = { Unit: { schema: "unit.json", sources: [{ files: "units/*.xml", transform: "same.mjs" }] } };
+  const kind = { enum: ["hurt", "heal"], "x-xml": "tag" };
+  const effects = { type: "array", items: { properties: { kind }, required: ["kind"] }, "x-xml": "children" };
+  const plain = { properties: { hp: { type: "integer" } }, additionalProperties: false };
+  const files = { "bake.json": { types }, "same.mjs": "export default (node) => node;" };
+  for (const [schema, marked, after] of [
+    [plain, "<unit><h^pp>1</hpp></unit>", "<unit><hp>1</hp></unit>"],
+    [{ properties: { effects } }, "<unit><h^urd></hurd></unit>", "<unit><hurt></hurt></unit>"],
+  ]) {
+    const editor = await editing(armoury({ ...files, "unit.json": schema }));
+    const [{ edit }] = await editor.ask("codeAction", "units/elf.xml", marked);
+    expect(editor.textsAfter(edit)).toEqual({ "units/elf.xml": after });
+  }
+});
+
 test("the project's symbols are its assets and its scripts' declarations, the best matches first", async () => {
   const many = Array.from({ length: 120 }, (_, i) => [`weapons/taxer${i}.ini`, ""]);
   const script = "Native Function AxeHit()\nQuest FindAxe { }";
