@@ -1,5 +1,5 @@
 // `bake import` changes sources to agree with a spreadsheet.
-import { resolve } from "node:path";
+import { basename, dirname, resolve } from "node:path";
 import { spreadsheetOf } from "../analysis/export/export.js";
 import { Failure, reasonOf } from "../diagnostics/failure.js";
 import { printable } from "../diagnostics/print.js";
@@ -22,7 +22,9 @@ export async function importTable(flags: EditFlags, type: string, file: string):
 function readBytes(folder: string, file: string): Uint8Array {
   let reason = "it does not exist";
   try {
-    const content = new Disk(resolve(folder)).read(file);
+    // A `Disk` takes only relative paths, and the file may be anywhere.
+    const path = resolve(folder, file);
+    const content = new Disk(dirname(path)).read(basename(path));
     if (content) return content.bytes;
   } catch (cause) {
     reason = reasonOf(cause);

@@ -195,3 +195,12 @@ test("the command writes no source, and takes only types with fields", () => {
   expect(project.snapshot("content")).toEqual(before);
   expect(oneType(unit).bake("export", "T", "t/new.csv").stderr).toContain("would read it");
 });
+
+test("the commands take an absolute path, and a hint has the whole header", () => {
+  const project = oneType(object({ drops: list(object({ item: string })) }), { "a.json": { drops: [{ item: "x" }] } });
+  const file = project.path("out.csv");
+  expect(project.bake("export", "T", file).status).toBe(0);
+  expect(project.bake("import", "T", file)).toMatchObject({ status: 0, stdout: "nothing to change\n" });
+  const { stdout, stderr } = project.write({ "out.csv": "$key,drops.item\na,y\n" }).bake("import", "T", file);
+  expect(stdout + stderr).toContain('did you mean "drops[0].item"?');
+});

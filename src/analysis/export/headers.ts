@@ -78,9 +78,11 @@ export function parseHeader(root: Shape, whole: string): ParsedHeader {
   if (steps.map(([text]) => text).join("") !== header) return { wrong: header };
   const path: (string | number)[] = [];
   let shape = root;
-  for (const [text, index, quoted, name] of steps) {
-    if (index === undefined && !allows(shape, "object"))
-      return { wrong: text, right: shape.list && `[0]${text.replace(/^(?![.[])/, ".")}` };
+  for (const { 0: text, 1: index, 2: quoted, 3: name, index: at } of steps) {
+    if (index === undefined && !allows(shape, "object")) {
+      const rest = header.slice(at).replace(/^(?![.[])/, ".");
+      return { wrong: header, right: shape.list && `${header.slice(0, at)}[0]${rest}` };
+    }
     if (index !== undefined && !allows(shape, "array")) return { wrong: text };
     const step = index ? Number(index) : quoted ? unquoted(quoted) : memberCalled(shape, (name as string).trim());
     if (step === undefined) {
