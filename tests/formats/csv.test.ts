@@ -153,11 +153,18 @@ test.each([
   ["```\nid,hp\na,1\nb,2\nTotal,3\n```\n", [5, 6]],
   ["id;speed\na;1 200,5\nb;2\nSumme;1.202,5\n", [4]],
   ["id,name\na,x\nid,name\nb,y\n", [3]],
+  ["id,hp\na,1\nb,2\n\nChecked on Monday,\n", [5]],
+  ["id,hp\niron sword,1\nb,2\nsteel sword,\n", []],
+  ["id,hp\na,1\nb,2\nc\n", []],
   ["id,name\nid,Identity\n", []],
   ["id,hp\na,1\n```,2\n", []],
   ["name,id,hp\nA,a,1\nB,b,2\nTotal,total_war,3\n", []],
 ])("rows that are no data are pointed out: %j", async (text, lines) => {
   expect(await csv(text, { key: "id" }).faults()).toEqual(lines.map((line) => `t/a.csv:${line}:1 ambiguous-text!`));
+});
+
+test.each(["id,hp\r\na,1\r\n\x1a", "id,hp\r\na,1\x1a"])("a closing Ctrl-Z is no text: %j", async (text) => {
+  expect(await csv(text).baked()).toEqual({ a: { id: "a", hp: 1 } });
 });
 
 test("a list's lone number with thousands, and an integer that Excel has rounded, are not misread", async () => {

@@ -5,6 +5,8 @@ import type { SourceText } from "../../diagnostics/source-text.js";
 import type { Cell, Row } from "../table/grid.js";
 
 const [TAB, LF, CR, SPACE, QUOTE] = [0x09, 0x0a, 0x0d, 0x20, 0x22];
+/** Windows' `copy` ends the files that it joins with Ctrl-Z. */
+const END_OF_FILE = "\x1a";
 
 /**
  * A row's range leaves out its line end. A cell's range has its quotes, and not the spaces around it. Only the cells'
@@ -23,7 +25,7 @@ export class RowScanner {
     separator: string,
     private readonly report: Report,
   ) {
-    this.text = source.text;
+    this.text = source.text.endsWith(END_OF_FILE) ? source.text.slice(0, -1) : source.text;
     this.separator = separator.charCodeAt(0);
   }
 

@@ -1,5 +1,5 @@
-// Notices rows that are no data, and would otherwise be baked as records without a word: a repeated header, totals, and
-// the end of a Markdown block.
+// Notices rows that are no data, and would otherwise be baked as records without a word: a repeated header, totals, a
+// closing note, and the end of a Markdown block.
 import { type Diagnostic, warning } from "../../diagnostics/diagnostic.js";
 import type { Row } from "./grid.js";
 import { filledCell, firstCell, isFilled } from "./header.js";
@@ -10,8 +10,9 @@ const DELETE_IT = 'delete it; to read it, give the source "table": { "comment": 
 
 export function strayRowWarnings(header: Row, rows: readonly Row[], keyColumn: number): Diagnostic[] {
   const fence = fenceWarning(rows.at(-1));
-  const totals = totalsWarning(fence ? rows.slice(0, -1) : rows, keyColumn);
-  return [repeatedHeaderWarning(header, rows, keyColumn), totals, fence].filter((each) => !!each);
+  const body = fence ? rows.slice(0, -1) : rows;
+  const ending = totalsWarning(body, keyColumn) ?? noteWarning(body, keyColumn);
+  return [repeatedHeaderWarning(header, rows, keyColumn), ending, fence].filter((each) => !!each);
 }
 
 /** Tables that are joined into one often keep their headers. In a table of one column, such a row may be data. */
@@ -34,6 +35,22 @@ function fenceWarning(last: Row | undefined): Diagnostic | undefined {
   return warning("ambiguous-text", cell, "this row ends a Markdown block, and is read like any other", DELETE_IT);
 }
 
+/** A record may have only a key, so a note must also have several words, in a table where no other key has. */
+function noteWarning(rows: readonly Row[], keyColumn: number): Diagnostic | undefined {
+  const last = rows.at(-1);
+  const cell = last && filledCell(last, keyColumn);
+  const hasWords = (row: Row) => /\S\s+\S/.test(filledCell(row, keyColumn)?.text ?? "");
+  if (!cell || rows.length < 3 || !hasWords(last) || last.cells.filter(isFilled).length > 1) return undefined;
+  // A row that starts with `#` has a warning of its own.
+  if (cell.text.startsWith("#") || rows.slice(0, -1).some(hasWords)) return undefined;
+  if (!rows.some((row) => row.cells.filter(isFilled).length > 1)) return undefined;
+  return warning("ambiguous-text", cell, "this row looks like a note, and is read like any other", skipHint(last));
+}
+
+function skipHint({ number }: Row): string {
+  return `to skip it, give the source "table": { "skip": [${number}] }; to read it, "comment": []`;
+}
+
 /** A game may have a record called `total`, so one of the row's numbers must also be the sum of those above it. */
 function totalsWarning(rows: readonly Row[], keyColumn: number): Diagnostic | undefined {
   const last = rows.at(-1);
@@ -49,6 +66,6 @@ function totalsWarning(rows: readonly Row[], keyColumn: number): Diagnostic | un
   };
   if (!last.cells.some((cell, column) => cell && (isSum(column, /[,\s]/g) || isSum(column, /[.\s]/g))))
     return undefined;
-  const hint = `to skip it, give the source "table": { "skip": [${last.number}] }; to read it, "comment": []`;
-  return warning("ambiguous-text", label, "this row adds up those above it, and is read like any other", hint);
+  const message = "this row adds up those above it, and is read like any other";
+  return warning("ambiguous-text", label, message, skipHint(last));
 }
