@@ -1,10 +1,12 @@
 // `bake export` writes a type's assets as a spreadsheet.
 import { existsSync, realpathSync, statSync } from "node:fs";
-import { resolve } from "node:path";
+import { basename, dirname, resolve } from "node:path";
 import { exportType, spreadsheetOf } from "../analysis/export/export.js";
 import { Failure } from "../diagnostics/failure.js";
 import { count, either } from "../diagnostics/phrases.js";
 import { printable } from "../diagnostics/print.js";
+import { refuseOpen } from "../edit/save.js";
+import { Disk } from "../files/disk.js";
 import { Staging } from "../files/staging.js";
 import { isInputOf } from "../repo/editable-files.js";
 import { openWorkspace } from "./open-workspace.js";
@@ -17,6 +19,7 @@ export async function exportTable({ folder }: CommonFlags, type: string, file: s
   const path = resolve(folder, file);
   if (isInputOf(project, path))
     throw new Failure(`the project reads ${file}, or would read it; export to a file that no source takes`);
+  refuseOpen(new Disk(dirname(path)), basename(path));
   const { bytes, rows, leftOut } = exportType(project, type, spreadsheet);
   const staging = new Staging(folder);
   try {

@@ -38,7 +38,7 @@ export function save(disk: Disk, changes: readonly FileChange[], options?: Write
 }
 
 /** Refuses a file that another program has open, since that program would save its own copy over the edit. */
-function refuseOpen(disk: Disk, file: string): void {
+export function refuseOpen(disk: Disk, file: string): void {
   // A source's `format` can give a file with an unknown extension any format.
   const formats = [formatOf(file) ?? FORMATS].flat();
   const names = formats.flatMap(({ lockFilesOf }) => lockFilesOf?.(posix.basename(file)) ?? []);

@@ -196,6 +196,12 @@ test("the command writes no source, and takes only types with fields", () => {
   expect(oneType(unit).bake("export", "T", "t/new.csv").stderr).toContain("would read it");
 });
 
+test("a workbook that Excel has open is not exported over", () => {
+  const project = oneType(unit, { "a.json": {} }).write({ "out.xlsx": "old", "~$out.xlsx": "" });
+  expect(project.bake("export", "T", "out.xlsx").stderr).toContain("out.xlsx is open in another program");
+  expect(project.read("out.xlsx")).toBe("old");
+});
+
 test("the commands take an absolute path, and a hint has the whole header", () => {
   const project = oneType(object({ drops: list(object({ item: string })) }), { "a.json": { drops: [{ item: "x" }] } });
   const file = project.path("out.csv");
