@@ -62,8 +62,8 @@ export function retypedForm(text: string): string {
 /** Tells whether two numbers differ only in their spelling, or by the rounding that a narrow cell shows. */
 function looksReformatted(original: string, saved: string): boolean {
   const [before, after] = [original, saved].map((text) => Number(text.replace(",", "."))) as [number, number];
-  // Where thousands are grouped by points or by commas, `1.125` or `1,125` is a whole number.
-  if (/^-?[1-9]\d{0,2}[.,]\d{3}$/.test(original) && saved === original.replace(/[.,]/, "")) return true;
+  // Where thousands are grouped by points or by commas, `0.375` or `1,125` is a whole number.
+  if (/^-?\d+[.,]\d{3}$/.test(original) && after === Number(original.replace(/[.,]/, ""))) return true;
   const digits =
     Math.abs(before) < 1e-307
       ? []

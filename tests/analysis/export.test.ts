@@ -116,7 +116,7 @@ describe("cells", () => {
 
   test("retyping is told from editing", () => {
     const retyped = ["007>7", "1e3>1.00E+03", "1.50>1,5", "true>TRUE", "2024-01-02>1/2/24", "1-2>02-Jan", "1.125>1125"];
-    retyped.push("0.123456789012>0.123456789", "9007199254740993>9.0072E+15", "+x>#NAME?");
+    retyped.push("0.375>375", "1.5>01. Mai", "0.123456789012>0.123456789", "9007199254740993>9.0072E+15", "+x>#NAME?");
     const edited = ["007>008", "007>8", "2024-01-02>2024-01-03", "2024-01-02>3/4/25", "1.25>1.2", "1.5>2", "1e-12>0"];
     expect([...retyped, ...edited].filter((pair) => looksRetyped(...pair.split(">")))).toEqual(retyped);
   });
