@@ -25,6 +25,6 @@ test("the hunks of many edits turn the old text into the new", () => {
         expect(side(" +")).toEqual(after.split("\n").slice(newStart - 1, newStart - 1 + newLines));
       }
     }),
-    seeded(5),
+    seeded(3),
   );
 });

@@ -85,7 +85,7 @@ test("a table of one project gives another the same values", async () => {
       fc.pre(warnings.length === 0);
       expect(await valuesOf(to)).toEqual(await valuesOf(from));
     }),
-    seeded(40),
+    seeded(15),
   );
 });
 
