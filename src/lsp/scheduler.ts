@@ -35,7 +35,7 @@ export class CheckScheduler {
   private typingPause: NodeJS.Timeout | undefined;
 
   constructor(private readonly listener: SchedulerListener) {
-    this.projects = new ProjectSet({ ...listener, onDiskChange: () => this.check() });
+    this.projects = new ProjectSet({ ...listener, onDiskChange: () => this.check(), whenIdle: () => this.queue });
   }
 
   setDocuments(documents: OpenDocuments): void {

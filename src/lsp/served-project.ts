@@ -1,7 +1,7 @@
 // One project as the server keeps it: checked over the editor's unsaved text, and following the disk.
 import { Checker, diagnosticsOfFailure } from "../bake/checker.js";
 import { lastSnapshot } from "../bake/last-snapshot.js";
-import { DiskWatch } from "../bake/watch/disk-watch.js";
+import { DiskWatch, type DiskWatchListener } from "../bake/watch/disk-watch.js";
 import { type Diagnostic, error } from "../diagnostics/diagnostic.js";
 import { asFailure, reasonOf } from "../diagnostics/failure.js";
 import { type PreviewWorkspace, Workspace } from "../edit/workspace.js";
@@ -14,10 +14,9 @@ import type { Setup } from "../repo/setup.js";
 import type { OpenDocuments } from "./documents.js";
 import { UnsavedFiles } from "./unsaved-files.js";
 
-export interface ProjectListener {
+export interface ProjectListener extends DiskWatchListener {
   /** Called when files have changed on disk. It resolves once the server has had its turn to call `update`. */
   onDiskChange(): Promise<void>;
-  onNotice(message: string): void;
   onBug(cause: unknown): void;
 }
 
@@ -54,7 +53,7 @@ export class ServedProject {
     for (const path of recorder.seen.keys()) this.paths.note(path);
     recorder.listeners.add((path) => this.paths.note(path));
     recorder.refresh();
-    this.watch = new DiskWatch(root, () => ({ inputs: recorder }), listener.onNotice);
+    this.watch = new DiskWatch(root, () => ({ inputs: recorder }), listener);
     this.loop = this.followDisk().catch(listener.onBug);
   }
 

@@ -120,7 +120,7 @@ test("a file that is not UTF-8 keeps its warning when it is opened, however the 
     expect(await editor.type("t/a.ini", text).faults()).toEqual(["t/a.ini:1:8 encoding!"]);
 });
 
-test("the server follows the disk and a switch of branch with no word from the editor, and writes nothing", async () => {
+test("the server follows the disk and a switch of branch by itself, and writes nothing", async () => {
   const project = commit(armoury());
   mustGit(project, "checkout", "-qb", "other");
   const many = Array.from({ length: 40 }, (_, i) => [`units/far/${i}.ini`, i === 7 ? "hp = x" : "hp = 1"]);

@@ -36,6 +36,12 @@ export interface WatchTurn {
   readonly isRescanned: boolean;
 }
 
+export interface DiskWatchListener {
+  readonly onNotice?: ((message: string) => void) | undefined;
+  /** A rescan waits for this between its steps, so that it does not slow down work that is more urgent. */
+  readonly whenIdle?: () => Promise<unknown>;
+}
+
 export class DiskWatch {
   /** The source of events, which is undefined while files are polled. */
   private events: FolderEvents | undefined;
@@ -52,7 +58,7 @@ export class DiskWatch {
   constructor(
     private readonly root: string,
     private readonly recorders: () => WatchedRecorders,
-    private readonly onNotice?: (message: string) => void,
+    private readonly listener: DiskWatchListener,
   ) {}
 
   /** Starts to take the system's events. Without this call, files are polled. */
@@ -150,13 +156,16 @@ export class DiskWatch {
   /** Continues the rescan that is under way until it ends or an event arrives, and returns whether it ended. */
   private async advanceRescan(): Promise<boolean> {
     if (!this.rescan) return false;
-    const started = performance.now();
+    let [started, spentMs] = [performance.now(), 0];
     while (!this.rescan.next().done) {
+      spentMs += performance.now() - started;
       await yieldToEvents();
+      await this.listener.whenIdle?.();
+      started = performance.now();
       if (this.queuedPaths.size > 0 || this.isStopped) return false;
     }
     this.rescan = undefined;
-    this.rescanMs = performance.now() - started;
+    this.rescanMs = spentMs + performance.now() - started;
     this.events?.refresh();
     return true;
   }
@@ -165,7 +174,7 @@ export class DiskWatch {
     if (!this.events || !["ENOSPC", "EMFILE"].includes(systemCode(cause) ?? "")) return;
     void this.events.close();
     this.events = undefined;
-    this.onNotice?.(`the system allows no more watches, so files are polled`);
+    this.listener.onNotice?.(`the system allows no more watches, so files are polled`);
     this.wake();
   }
 }

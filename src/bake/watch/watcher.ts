@@ -44,7 +44,7 @@ export class ProjectWatcher {
     this.disk = new Disk(locateProject(settings.folder ?? "."));
     this.gate = new EditGate(this.disk.root, settings.onNotice);
     this.baker = this.newBaker(Cache.read(this.disk.root, settings.target));
-    this.watch = new DiskWatch(this.disk.root, () => this.baker, settings.onNotice);
+    this.watch = new DiskWatch(this.disk.root, () => this.baker, settings);
     const onRest = () => {
       this.needsCatchUp = true;
       this.watch.lookAt();

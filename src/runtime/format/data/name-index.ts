@@ -3,8 +3,8 @@
 import { nearestNames, typosAllowedIn } from "./nearest.js";
 
 /**
- * A list that never changes, a map that only gains keys, or a set that only `setName` changes. Pass the same object each
- * time, so its index is reused.
+ * A list that never changes, a map that only gains keys, or a set that only `setName` changes. Pass the same object
+ * each time, so its index is reused.
  */
 export type Names = readonly string[] | ReadonlyMap<string, unknown> | ReadonlySet<string>;
 
