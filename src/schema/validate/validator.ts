@@ -8,13 +8,6 @@ import { ChoiceIndex, MAX_UNINDEXED_BRANCHES } from "./choice-index.js";
 import { CompiledValidator, needsEvaluated } from "./compiled-validator.js";
 import { hasMember, isObject, rulesOf, type Test, testOfRule } from "./rules.js";
 
-/** What a schema asks of the member with one name. Only a declared field has a `test`. */
-interface MemberTest {
-  readonly name: string;
-  readonly test: Test | undefined;
-  readonly isRequired: boolean;
-}
-
 export class Validator {
   private readonly tests = new Map<SchemaNode, Test>();
   /** The nodes that ajv judges: those with `unevaluatedProperties` or `unevaluatedItems` at some depth. */
@@ -75,10 +68,9 @@ export class Validator {
     if (node.never) return [() => false];
     const { anyOf, oneOf, not, propertyNames, contains } = node;
     const rules = rulesOf(node);
-    const walksMembers = node.properties || node.patternProperties || node.additionalProperties;
-    const keywords = Object.keys(rules).filter((keyword) => !walksMembers || keyword !== "required");
-    const parts = keywords.map((keyword) => testOfRule(keyword, rules[keyword]));
-    if (walksMembers) parts.push(this.membersTest(node, new Set(rules.required as string[] | undefined)));
+    // The rules come first, so that a missing field rules out a choice's branch before its members are walked.
+    const parts = Object.keys(rules).map((keyword) => testOfRule(keyword, rules[keyword]));
+    if (node.properties || node.patternProperties || node.additionalProperties) parts.push(this.membersTest(node));
     if (node.prefixItems || node.items) parts.push(this.itemsTest(node));
     for (const inner of node.allOf) parts.push(this.testOf(inner));
     if (anyOf) parts.push(this.anyOfTest(anyOf));
@@ -101,46 +93,30 @@ export class Validator {
       .reduceRight((rest, test) => (value) => test(value) || rest(value));
   }
 
-  /**
-   * The test walks the value's members, and not the schema's fields, so a field that is never used costs nothing. It
-   * counts the required ones on the way.
-   */
-  private membersTest(node: SchemaNode, required: ReadonlySet<string>): Test {
-    const { properties, patternProperties, additionalProperties } = node;
-    const declared = new Map<string, MemberTest>();
-    const memberTestOf = (name: string): MemberTest => {
+  /** The test walks the value's members, and not the schema's fields, so a field that is never used costs nothing. */
+  private membersTest({ properties, patternProperties, additionalProperties }: SchemaNode): Test {
+    const fieldTests = new Map<string, Test>();
+    const addFieldTest = (name: string) => {
       const field = properties?.get(name);
-      const made = { name, test: field && this.testOf(field), isRequired: required.has(name) };
-      if (field) declared.set(name, made);
-      return made;
+      return field && fieldTests.set(name, this.testOf(field)).get(name);
     };
-    // An object usually has the same members as the previous one, and comparing names is faster than looking them up.
-    const previous: MemberTest[] = [];
     return (value) => {
       if (!isObject(value)) return true;
-      let at = 0;
-      let missing = required.size;
       for (const name in value) {
-        if (at === previous.length || (previous[at] as MemberTest).name !== name)
-          previous[at] = declared.get(name) ?? memberTestOf(name);
-        const { test, isRequired } = previous[at++] as MemberTest;
         const member = value[name];
-        if (member !== undefined) {
-          if (test !== undefined && !test(member)) return false;
-          if (isRequired) missing -= 1;
-        }
-        if (test !== undefined && patternProperties === undefined) continue;
+        const test = fieldTests.get(name) ?? addFieldTest(name);
+        if (test && member !== undefined && !test(member)) return false;
         let isDescribed = test !== undefined;
         if (patternProperties) {
-          for (const { regExp, node: inner } of patternProperties) {
+          for (const { regExp, node } of patternProperties) {
             if (!regExp.test(name)) continue;
-            if (!this.accepts(inner, member)) return false;
+            if (!this.accepts(node, member)) return false;
             isDescribed = true;
           }
         }
         if (!isDescribed && additionalProperties && !this.accepts(additionalProperties, member)) return false;
       }
-      return missing === 0;
+      return true;
     };
   }
 
