@@ -10,7 +10,9 @@ export default defineConfig({
       // Focus, keys and the clipboard are where browsers differ, so the tests that lean on them run twice.
       project("firefox", "firefox", ["tests/e2e/studio/{grid,table,haste,gestures}.test.ts"]),
     ],
-    testTimeout: 120_000,
+    // These limits only end a test that hangs, so they leave room for a slow machine.
+    testTimeout: 240_000,
+    hookTimeout: 60_000,
     reporters: ["dot", new Tally()],
     isolate: false,
     // Many tests wait for a process or a browser, so two cores are kept busy by three workers.

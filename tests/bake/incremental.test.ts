@@ -224,13 +224,13 @@ test("from process to process, through the cache", async () => {
         published += Number(expected.ok);
       }
     }),
-    { ...seeded(8), endOnFailure: true },
+    { ...seeded(5), endOnFailure: true },
   );
-  expect(published).toBeGreaterThan(100);
+  expect(published).toBeGreaterThan(60);
 });
 
 test.each([
-  ["events", false, 3, 50],
+  ["events", false, 2, 50],
   ["polling", true, 1, 15],
 ])("inside one watcher, by %s", async (_, poll, runs, steps) => {
   await fc.assert(

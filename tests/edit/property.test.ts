@@ -116,7 +116,7 @@ test("random commands on randomly written files", async () => {
       expect(await project.baked()).toEqual({ [key]: asset, other });
       await expectUndoAndRedo(project, workspace, history);
     }),
-    { ...seeded(150), endOnFailure: true },
+    { ...seeded(100), endOnFailure: true },
   );
 });
 

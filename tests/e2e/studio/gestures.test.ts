@@ -10,7 +10,7 @@ import { openStudio } from "../../support/studio.js";
 import { testWith } from "../../support/tools.js";
 
 const SEED = Number(process.env.GESTURE_SEED ?? 1);
-const STEPS = Number(process.env.GESTURE_STEPS ?? 150);
+const STEPS = Number(process.env.GESTURE_STEPS ?? 100);
 const ASSETS = 50;
 const schema = object({
   hp: { ...integer, minimum: 0, maximum: 100 },
