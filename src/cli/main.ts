@@ -21,7 +21,7 @@ type Action<Flags> = (flags: Flags & CommonFlags, ...args: string[]) => Promise<
 const BUILD_COMMANDS = ["build", "check"];
 
 const program = new Command("bake")
-  .description("Checks INI, XML, JSON, YAML and spreadsheets against JSON Schemas, and bakes it into FlatBuffers.")
+  .description("Checks INI, XML, JSON, YAML and spreadsheets against JSON Schemas, and bakes them into FlatBuffers.")
   .version(VERSION)
   .option("-C <folder>", "look for bake.json there, or above it", ".")
   .configureHelp({ showGlobalOptions: true })
