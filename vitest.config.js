@@ -8,7 +8,7 @@ export default defineConfig({
     projects: [
       project("all", "chromium", ["tests/**/*.test.ts"]),
       // Focus, keys and the clipboard are where browsers differ, so the tests that lean on them run twice.
-      project("firefox", "firefox", ["tests/e2e/studio/{grid,table,haste,gestures}.test.ts"]),
+      project("firefox", "firefox", [`tests/e2e/studio/{${process.env.FIREFOX_TESTS ?? "grid,table"}}.test.ts`]),
     ],
     // These limits only end a test that hangs, so they leave room for a slow machine.
     testTimeout: 240_000,

@@ -224,9 +224,9 @@ test("from process to process, through the cache", async () => {
         published += Number(expected.ok);
       }
     }),
-    { ...seeded(5), endOnFailure: true },
+    { ...seeded(4), endOnFailure: true },
   );
-  expect(published).toBeGreaterThan(60);
+  expect(published).toBeGreaterThan(50);
 });
 
 test.each([

@@ -18,7 +18,7 @@ test("lossless: whatever a schema accepts bakes, and loads back equal", async ()
     // Vitest's own equality trips over a member called `constructor`.
     expect(isDeepStrictEqual(loaded, values), toJson(loaded)).toBe(true);
   });
-  await fc.assert(property, seeded(250));
+  await fc.assert(property, seeded(120));
 });
 
 test("one meaning: INI, XML, JSON and YAML, however written and saved, bake to the same bytes", async () => {

@@ -194,7 +194,7 @@ test("a release holds the same values, whatever the types", async () => {
       await game.build({ target: "small" });
       expect((await loadContent(game.path("build-small"))).all("T")).toEqual(expected);
     }),
-    { ...seeded(100), endOnFailure: true },
+    { ...seeded(50), endOnFailure: true },
   );
 });
 

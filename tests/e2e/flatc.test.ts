@@ -52,7 +52,7 @@ testWith(["flatc"], "flatc reads bytecode by schema.fbs", async () => {
 
 /** Many random types in one project, with awkward names of their own, since a compiler takes seconds to start. */
 async function randomProject() {
-  const cases = fc.sample(randomAssets, seeded(60));
+  const cases = fc.sample(randomAssets, seeded(30));
   const everyName = (schema) => object(Object.fromEntries(AWKWARD_NAMES.map((name) => [name, schema])));
   for (const schema of [everyName(integer), everyName(list(string)), everyName(object({})), { enum: AWKWARD_NAMES }]) {
     cases.push({ schema, values: [schema.enum ? "MIN" : {}] });

@@ -108,6 +108,11 @@ test("from a packed tarball", () => {
 
 testWith(["git"], "from a git URL", () => {
   const copy = copyOfPackage("bin", "src", "scripts", "editors");
+  // npm installs a clone's devDependencies before it builds it, and these are large and take no part in that.
+  const manifest = JSON.parse(copy.read("package.json"));
+  for (const name of ["@biomejs/biome", "@vscode/vsce", "exceljs", "playwright-core", "vitest", "wasmoon"])
+    delete manifest.devDependencies[name];
+  copy.write({ "package.json": manifest });
   copy.must("git", "init", "-q");
   copy.must("git", "add", ".");
   copy.must("git", "-c", "user.name=test", "-c", "user.email=test@example.invalid", "commit", "-qm", "All");

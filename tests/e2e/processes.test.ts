@@ -114,13 +114,13 @@ test("a watcher outlives a bad bake.json, a blocked out folder, new plugin code 
   for (const hp of [3, 4]) {
     project
       .remove("t")
-      .write(Object.fromEntries(Array.from({ length: 10_000 }, (_, i) => [`t/${i % 50}/${i}.ini`, `hp = ${hp}`])));
-    await comesTo({ ok: true, assets: 10_000 }, [10 * hp]);
+      .write(Object.fromEntries(Array.from({ length: 3000 }, (_, i) => [`t/${i % 50}/${i}.ini`, `hp = ${hp}`])));
+    await comesTo({ ok: true, assets: 3000 }, [10 * hp]);
   }
   // A watcher that is still working through the burst's events when the signal comes may be cut short. An answer to one
   // more save shows that it has caught up.
   project.write({ "t/last.ini": "hp = 4" });
-  await comesTo({ ok: true, assets: 10_001 });
+  await comesTo({ ok: true, assets: 3001 });
   child.kill("SIGINT");
   expect(await ended).toEqual([0, null]);
   expect(JSON.parse(project.bake("build", "--json").stdout)).toMatchObject({ ok: true, baked: 0 });

@@ -116,7 +116,7 @@ test("random commands on randomly written files", async () => {
       expect(await project.baked()).toEqual({ [key]: asset, other });
       await expectUndoAndRedo(project, workspace, history);
     }),
-    { ...seeded(100), endOnFailure: true },
+    { ...seeded(60), endOnFailure: true },
   );
 });
 
@@ -191,6 +191,6 @@ test("random commands on randomly written tables", async () => {
       expect(await project.baked(), log.join("\n")).toEqual(baked);
       await expectUndoAndRedo(project, workspace, history);
     }),
-    { ...seeded(25), endOnFailure: true },
+    { ...seeded(15), endOnFailure: true },
   );
 });

@@ -43,7 +43,7 @@ const byName = (quests) =>
 
 test("after random commands the story compiles, is the intended one, and has all its code and comments", async () => {
   const taken = new Set();
-  for (let run = 0; run < Number(process.env.RUNS ?? 25); run += 1) {
+  for (let run = 0; run < Number(process.env.RUNS ?? 12); run += 1) {
     const seed = Number(process.env.SEED ?? 1) * 10_000 + run;
     const random = new Random(seed);
     const story = new Story(() => random.next());

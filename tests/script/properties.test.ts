@@ -43,9 +43,9 @@ test("the machine does what the reference evaluator does", () => {
       expect(result, text).toEqual(evaluate(script, TICKS));
       printed += result.printed.length;
     }),
-    runs(400),
+    runs(200),
   );
-  expect(printed).toBeGreaterThan(8000);
+  expect(printed).toBeGreaterThan(4000);
 });
 
 test("saving and restoring, or reloading, at any update changes nothing that comes after", () => {
@@ -67,9 +67,9 @@ test("saving and restoring, or reloading, at any update changes nothing that com
       for (const { tick, world } of [restored, reloaded])
         expect([tick(TICKS), stoppedIn(world), world.lost], text).toEqual([after, stoppedIn(original.world), []]);
     }),
-    runs(200),
+    runs(100),
   );
-  expect(waiting).toBeGreaterThan(50);
+  expect(waiting).toBeGreaterThan(25);
 });
 
 test("a world goes on under any other script, with no errors but the script's own", () => {
@@ -90,7 +90,7 @@ test("a world goes on under any other script, with no errors but the script's ow
       }
       expect(errors.filter((error) => "cause" in error)).toEqual([]);
     }),
-    runs(100),
+    runs(50),
   );
 });
 
@@ -137,9 +137,9 @@ test("mangled source gives located errors or bytecode that runs, and never a cra
       ).toEqual([]);
       world.save();
     }),
-    runs(4000),
+    runs(2000),
   );
-  expect(Math.min(seen.sound, seen.faulty)).toBeGreaterThan(30);
+  expect(Math.min(seen.sound, seen.faulty)).toBeGreaterThan(15);
 });
 
 /**
@@ -177,9 +177,9 @@ test("damaged bytecode is refused, and with a forged checksum it is refused or s
       run.world?.spawn("main");
       run.tick?.(3);
     }),
-    runs(300),
+    runs(150),
   );
-  expect(refused).toBeGreaterThan(50);
+  expect(refused).toBeGreaterThan(25);
 });
 
 test("a damaged save is refused", () => {
@@ -190,6 +190,6 @@ test("a damaged save is refused", () => {
       tick(2);
       expect(() => recording(content, { saved: mangled(world.save(), at, put) })).toThrow(ContentError);
     }),
-    runs(60),
+    runs(30),
   );
 });

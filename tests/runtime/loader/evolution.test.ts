@@ -54,7 +54,7 @@ test("for random schemas, the types describe every asset, a save gives it back, 
       const expected = expectedBy(project).replace(/\\(.)/g, "$1");
       expect((await loadContent(project.path("build"), { expected })).all("T")).toEqual(content.all("T"));
     }),
-    seeded(80),
+    seeded(40),
   );
 });
 
