@@ -12,7 +12,11 @@ export async function openStudio(project, hash = "", running = undefined, beside
   const page = await openPage(server.url + hash, { beside });
   const field = (label) => page.getByLabel(label, { exact: true });
   const button = (name) => page.getByRole("button", { name, exact: true });
-  const settled = () => soon(() => page.textContent(".top output")).toBe("");
+  const settled = async () => {
+    await soon(() => page.textContent(".top output")).toBe("");
+    // The quest editor refuses an edit that was aimed at an outline from before the last one.
+    await soon(() => page.locator(":is(.states, .quest-panel)[aria-busy=true]").count()).toBe(0);
+  };
   return {
     server,
     page,

@@ -9,7 +9,7 @@ import { senderFor } from "./commands.js";
 
 export function useOutline(subject: OutlineSubject) {
   const session = useSession();
-  const { value: outline, isCurrent } = useQuery("outline", subject);
+  const { value: outline, isCurrent, isOutdated } = useQuery("outline", subject);
   const allQuests = useQuery("quests", null).value ?? [];
   const quest = "quest" in subject ? subject.quest : undefined;
   const inFile = session.summary?.diagnostics.filter(({ file }) => file === outline?.file) ?? [];
@@ -38,7 +38,15 @@ export function useOutline(subject: OutlineSubject) {
       isReadOnly: outline.isReadOnly,
     };
   };
-  return { outline, isMissing: isCurrent && !outline, allQuests, diagnostics, nearbyDiagnostics, contextIn };
+  return {
+    outline,
+    isMissing: isCurrent && !outline,
+    isOutdated,
+    allQuests,
+    diagnostics,
+    nearbyDiagnostics,
+    contextIn,
+  };
 }
 
 /** Returns each quest's progress by the quest's name, or undefined while no game is connected. */

@@ -23,7 +23,7 @@ export function QuestPanel({
   progress?: QuestProgress | undefined;
 }) {
   const session = useSession();
-  const { outline, allQuests, diagnostics, nearbyDiagnostics, contextIn } = useOutline({ quest: name });
+  const { outline, isOutdated, allQuests, diagnostics, nearbyDiagnostics, contextIn } = useOutline({ quest: name });
   const quest = allQuests.find((each) => each.name === name);
   const context = outline && contextIn(outline.top);
   if (!outline || !quest || !context) return null;
@@ -35,7 +35,7 @@ export function QuestPanel({
     return outcome;
   };
   return (
-    <section className="quest-panel" aria-label={name}>
+    <section className="quest-panel" aria-label={name} aria-busy={isOutdated}>
       <h1>{name}</h1>
       <p className="quiet">{top.description}</p>
       <Progress name={name} progress={progress} />

@@ -20,7 +20,7 @@ interface Props {
 }
 
 export function States({ subject, line, activeState }: Props) {
-  const { outline, diagnostics, nearbyDiagnostics, contextIn } = useOutline(subject);
+  const { outline, isOutdated, diagnostics, nearbyDiagnostics, contextIn } = useOutline(subject);
   // A choice holds only for the line on which it was made, so that a link to another line selects that line's state.
   const [choice, setChoice] = useState<{ name: string; line: number }>();
   const selectedName = choice?.line === line ? choice.name : undefined;
@@ -76,7 +76,7 @@ export function States({ subject, line, activeState }: Props) {
     return outcome;
   };
   return (
-    <div className="states">
+    <div className="states" aria-busy={isOutdated}>
       {isReadOnly && (
         <p className="banner">This file has a syntax error. It is read-only here until that is mended in the text.</p>
       )}

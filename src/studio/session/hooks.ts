@@ -21,6 +21,8 @@ export interface QueryResult<Value> {
   readonly error: string | undefined;
   /** Whether the result is for the current query, and not an earlier one. */
   readonly isCurrent: boolean;
+  /** Whether the project may have changed since the result was asked for. */
+  readonly isOutdated: boolean;
 }
 
 /**
@@ -58,6 +60,7 @@ export function useQuery<Name extends QueryName>(
     value: query === undefined ? undefined : last?.value,
     error: last?.error,
     isCurrent: last?.queryKey === queryKey,
+    isOutdated: last?.generation !== generation,
   };
 }
 
