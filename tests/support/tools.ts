@@ -26,6 +26,8 @@ export const TOOLS = {
   make: onPath("make"),
   libreoffice: onPath("soffice"),
   nvim: onPath("nvim"),
+  dotnet: onPath("dotnet"),
+  mono: onPath("mono"),
   corpora: corpora && existsSync(corpora) ? corpora : undefined,
 };
 
