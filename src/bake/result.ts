@@ -1,7 +1,7 @@
 // The options and the result of a build, both as the package exports them and with the extra members that the command
 // line and the server use.
 import { type Diagnostic, isError } from "../diagnostics/diagnostic.js";
-import { type Manifest, storedFiles } from "../runtime/format/manifest.js";
+import { type Manifest, storedFiles, totalSize } from "../runtime/format/manifest.js";
 import type { WriteGuard } from "./publish/write-guard.js";
 
 export interface BuildOptions {
@@ -99,7 +99,7 @@ export function makeRun(
 /** Returns `run` as it stands once `manifest` is published. */
 export function publishedRun(run: BuildRun, manifest: Manifest, hasWritten: boolean): BuildRun {
   const assets = manifest.packs.reduce((sum, { count }) => sum + count, 0);
-  const bytes = storedFiles(manifest).reduce((sum, { size }) => sum + size, 0);
+  const bytes = totalSize(storedFiles(manifest));
   return { ...run, assets, summary: { ...run.summary, assets, bytes, isPublished: true }, hasWritten };
 }
 

@@ -9,7 +9,7 @@ import { fieldStats } from "../bake/stats.js";
 import { count } from "../diagnostics/phrases.js";
 import { toJson } from "../formats/json/write.js";
 import type { Project } from "../repo/project.js";
-import { type PackListing, type StoredFile, storedFiles } from "../runtime/format/manifest.js";
+import { type PackListing, storedFiles, totalSize } from "../runtime/format/manifest.js";
 import type { OpenBuild } from "../runtime/loader/load.js";
 import { withBuild } from "./open-build.js";
 import { openWorkspace } from "./open-workspace.js";
@@ -28,22 +28,20 @@ export async function stats(flags: CommonFlags): Promise<number> {
 
 function measure(project: Project, { manifest, model, content }: OpenBuild, folder: string) {
   const { packs, files } = manifest;
-  const sizeOf = (stored: readonly StoredFile[]) =>
-    [...new Map(stored.map(({ file, size }) => [file, size])).values()].reduce((a, b) => a + b, 0);
   const by = (kind: "package" | "type") =>
     [...new Set(packs.map((pack) => pack[kind]))]
       .map((name) => {
         const own: PackListing[] = packs.filter((pack) => pack[kind] === name);
-        return { name, bytes: sizeOf(own), assets: own.reduce((sum, pack) => sum + pack.count, 0) };
+        return { name, bytes: totalSize(own), assets: own.reduce((sum, pack) => sum + pack.count, 0) };
       })
       .sort((a, b) => b.bytes - a.bytes);
   const bytesOf = (file: string) => readFileSync(join(folder, file));
   const isBaked = (type: string) => packs.some((pack) => pack.type === type);
   return {
     bytes: {
-      all: sizeOf(storedFiles(manifest)),
-      packs: sizeOf(packs),
-      files: sizeOf(files),
+      all: totalSize(storedFiles(manifest)),
+      packs: totalSize(packs),
+      files: totalSize(files),
       model: manifest.model.size,
     },
     packages: by("package"),

@@ -2,6 +2,7 @@
 // unchanged ones, so that a game gets the same objects after a reload as before.
 
 import { compareUtf8 } from "../runtime/format/data/utf8.js";
+import type { FileListing } from "../runtime/format/manifest.js";
 import { partOfModel, withoutAttributes } from "../runtime/format/model.js";
 import type { Pack } from "../runtime/format/pack.js";
 import type { LoadedBuild } from "../runtime/loader/loaded-build.js";
@@ -11,7 +12,7 @@ export interface Change {
   readonly added: readonly string[];
   readonly changed: readonly string[];
   readonly removed: readonly string[];
-  /** The linked files whose content has changed, by their paths from bake.json. It is absent if there are none. */
+  /** The linked files whose content or data has changed, by their paths from bake.json. It is absent if none has. */
   readonly files?: readonly string[];
 }
 
@@ -32,10 +33,7 @@ export class BuildComparison {
     private readonly hasBlobs: boolean,
   ) {
     for (const type of new Set([...before.typeNames, ...after.typeNames])) this.compare(type);
-    const oldHashes = new Map(before.manifest.files.map(({ folder, name, sha256 }) => [folder + name, sha256]));
-    const files = after.manifest.files.flatMap(({ folder, name, sha256 }) =>
-      (oldHashes.get(folder + name) ?? sha256) === sha256 ? [] : folder + name,
-    );
+    const files = changedFiles(before.manifest.files, after.manifest.files);
     const [added, changed, removed] = [this.added, this.changed, this.removed].map((ids) => ids.sort(compareUtf8));
     this.change = { added, changed, removed, ...(files.length > 0 && { files }) } as Change;
   }
@@ -84,6 +82,14 @@ export class BuildComparison {
     };
     return layoutIn(this.before) === layoutIn(this.after);
   }
+}
+
+function changedFiles(before: readonly FileListing[], after: readonly FileListing[]): string[] {
+  const old = new Map(before.map((listing) => [listing.folder + listing.name, listing]));
+  return after.flatMap(({ folder, name, sha256, data }) => {
+    const was = old.get(folder + name);
+    return !was || (was.sha256 === sha256 && areEqualInOrder(was.data, data)) ? [] : folder + name;
+  });
 }
 
 function entriesByKey(packs: readonly Pack[]): Map<string, PackEntry> {

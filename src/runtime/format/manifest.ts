@@ -25,12 +25,14 @@ export interface PackListing extends StoredFile {
   readonly count: number;
 }
 
-/** A file that an asset names through `x-file`. */
+/** A file that an asset names through `x-file`, or an output of a processor. Several may share one stored file. */
 export interface FileListing extends StoredFile {
   /** The folder that `x-file` names, as a prefix: it ends with `/`, or is empty. */
   readonly folder: string;
-  /** The path below `folder`, as assets write it. */
+  /** The path below `folder`, as assets write it, or the name that a processor's `emit` gave. */
   readonly name: string;
+  /** The JSON value that a processor gave for the file, if any. */
+  readonly data?: unknown;
 }
 
 export interface Manifest {
@@ -76,6 +78,11 @@ export function parseManifest(bytes: Uint8Array): Manifest {
 /** Returns every file that the manifest names. */
 export function storedFiles(manifest: Manifest): StoredFile[] {
   return [manifest.model, ...manifest.packs, ...manifest.files];
+}
+
+/** Adds up the sizes, and counts a file that several listings share only once. */
+export function totalSize(stored: readonly StoredFile[]): number {
+  return [...new Map(stored.map(({ file, size }) => [file, size])).values()].reduce((a, b) => a + b, 0);
 }
 
 /** A stored file's path is one folder and one name, so that a manifest cannot point outside its build. */

@@ -24,6 +24,8 @@ export interface Content<Types = Record<string, unknown>> {
   readFile(path: string): Promise<Uint8Array>;
   /** Returns the URL of the file that `readFile` would read. The URL changes whenever the file's content does. */
   fileUrl(path: string): string;
+  /** Returns the data that a processor gave for the file, such as its frame in an atlas, or undefined if none did. */
+  fileData<Data = unknown>(path: string): Data;
   /**
    * Reads the packs of these types (by default, of all) ahead, in the loaded packages and in any that is loaded later.
    * Only `lazy` content has any left to read. Throws a `ContentError`, "stale", if the build has been replaced.
@@ -72,6 +74,10 @@ export class LoadedContent implements Content {
 
   fileUrl(path: string): string {
     return this[BUILD_REF].current.files.url(path);
+  }
+
+  fileData<Data>(path: string): Data {
+    return this[BUILD_REF].current.files.data(path) as Data;
   }
 
   loadTypes(types?: readonly string[], options: { readonly onProgress?: ProgressListener } = {}): Promise<void> {

@@ -24,7 +24,13 @@ export class LinkedFiles {
     return this.urlOf(file);
   }
 
-  private find(path: string): FileListing {
+  data(path: string): unknown {
+    // Two sprites of one name may share an atlas, and then only their data tells them apart.
+    return deepFreeze(this.find(path, ({ data }) => JSON.stringify(data)).data);
+  }
+
+  /** Throws if the path could mean several listings that differ in the part that the caller wants. */
+  private find(path: string, partOf: (listing: FileListing) => string | undefined = ({ file }) => file): FileListing {
     this.byPath ??= indexByPath(this.listings);
     const [first, ...others] = this.byPath.get(String(path).normalize("NFC")) ?? [];
     const quoted = JSON.stringify(path);
@@ -36,7 +42,7 @@ export class LinkedFiles {
       const message = `no asset names the file ${quoted}, or it was missing when the build was made${hint}`;
       throw new ContentError("unknown-file", message);
     }
-    const different = others.find(({ file }) => file !== first.file);
+    const different = others.find((other) => partOf(other) !== partOf(first));
     if (!different) return first;
     const paths = [first, different].map(({ folder, name }) => JSON.stringify(folder + name));
     throw new ContentError("unknown-file", `${quoted} could be ${paths.join(" or ")}; ask for one of those`);
@@ -52,4 +58,10 @@ function indexByPath(listings: readonly FileListing[]): Map<string, FileListing[
   for (const listing of listings) byPath.set(listing.name, [...(byPath.get(listing.name) ?? []), listing]);
   for (const listing of listings) byPath.set(listing.folder + listing.name, [listing]);
   return byPath;
+}
+
+function deepFreeze(value: unknown): unknown {
+  if (typeof value === "object" && value !== null && !Object.isFrozen(value))
+    Object.values(Object.freeze(value)).forEach(deepFreeze);
+  return value;
 }
