@@ -21,6 +21,7 @@ const MAY_IMPORT = {
   schema: ["formats", "diagnostics", ...RUNTIME],
   script: ["diagnostics", ...RUNTIME],
   repo: REPO,
+  locale: REPO,
   analysis: REPO,
   edit: ["analysis", "tree", ...REPO],
   adopt: REPO,

@@ -3,15 +3,23 @@
 import { type Diagnostic, error, isError } from "../diagnostics/diagnostic.js";
 import type { Bytecode, QuestCode } from "../runtime/format/bytecode/bytecode.js";
 import { MAX_REGISTERS } from "../runtime/format/bytecode/verify.js";
-import { ScriptContext, type WrittenKey } from "./check/context.js";
+import { ScriptContext, type ScriptText, type WrittenKey } from "./check/context.js";
 import { checkScript } from "./check/script.js";
 import { declarationsOf } from "./declarations.js";
 import { generateScript } from "./generate/script.js";
 import { checkQuests } from "./quests/check.js";
 import type { QuestFacts } from "./quests/quest-graph.js";
 import type { SymbolIndex, SymbolQuery } from "./symbol-index.js";
-import { descriptionOf, type Lexeme, membersOf, type QuestNode, type ScriptFile } from "./syntax/tree.js";
+import {
+  describingLines,
+  descriptionOf,
+  type Lexeme,
+  membersOf,
+  type QuestNode,
+  type ScriptFile,
+} from "./syntax/tree.js";
 
+export type { ScriptText } from "./check/context.js";
 export { declarationsOf } from "./declarations.js";
 export { parseExpression, parseScript } from "./syntax/parse.js";
 
@@ -26,6 +34,8 @@ export interface CompiledScript {
   /** What the checker asked the symbol index. The file need not be compiled again until it or an answer changes. */
   readonly queries: readonly SymbolQuery[];
   readonly quests: readonly QuestFacts[];
+  /** The texts to translate, in the order of the file. One text may be listed several times. */
+  readonly texts: readonly ScriptText[];
 }
 
 /** Compiles one file. A file with syntax errors is still checked as far as it was parsed, but gives no bytecode. */
@@ -52,6 +62,9 @@ export function compileScript(file: ScriptFile, symbols: SymbolIndex, hasSyntaxE
     migrations: contexts.flatMap(({ migrations }) => migrations),
     queries: [...new Map(contexts.flatMap(({ queries }) => [...queries])).values()],
     quests: facts,
+    texts: [...contexts.flatMap(({ texts }) => texts), ...questTexts(file)].sort(
+      (a, b) => a.range.start - b.range.start,
+    ),
   };
 }
 
@@ -63,6 +76,17 @@ function checkRegisterCounts({ source }: ScriptFile, bytecode: Bytecode): Diagno
   if (!tooLarge) return undefined;
   const { start, end } = source.lineAt(source.startOfLine(tooLarge.lines[1] as number));
   return error("too-large", source.range(start, end), `${tooLarge.name} has too many variables`);
+}
+
+/** Returns the descriptions of the file's quests and of their steps. */
+function questTexts(file: ScriptFile): ScriptText[] {
+  return membersOf(file, "quest")
+    .flatMap((quest) => [quest, ...membersOf(quest, "state")])
+    .flatMap((node) => {
+      const [message, lines] = [descriptionOf(file, node), describingLines(file, node)];
+      if (message.trim() === "") return [];
+      return { message, isIcu: false, range: file.source.range(lines[0]?.start ?? 0, lines.at(-1)?.end ?? 0) };
+    });
 }
 
 function generateQuest(script: ScriptContext): QuestCode {

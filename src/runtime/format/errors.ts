@@ -10,6 +10,8 @@ export type ContentErrorCode =
   | "unknown-key"
   | "unknown-file"
   | "unknown-package"
+  | "unknown-language"
+  | "bad-message"
   | "not-loaded"
   | "in-use"
   | "stale";

@@ -2,9 +2,11 @@
 
 import { isMembers } from "./data/members.js";
 import { ContentError, damagedError } from "./errors.js";
+import type { LanguageRules } from "./language/rules.js";
 
 export const MANIFEST_FILE = "manifest.json";
 export const BUILD_FORMAT = 1;
+export const LANGUAGES_FORMAT = 1;
 export const MAIN_PACKAGE = "main";
 
 export interface StoredFile {
@@ -35,6 +37,25 @@ export interface FileListing extends StoredFile {
   readonly data?: unknown;
 }
 
+export interface LanguageListing {
+  /** The BCP 47 tag, such as `pt-BR`. */
+  readonly tag: string;
+  readonly rules: LanguageRules;
+  /**
+   * The packs of translations (see language/texts.ts), with a type's packs in one package in key order. They include
+   * what the language takes from a more general one, as `pt-BR` does from `pt`, so a game reads one language's alone.
+   */
+  readonly packs: readonly PackListing[];
+}
+
+export interface BuildLanguages {
+  /** This part has a version of its own, since a loader that does not know it can still give the source text. */
+  readonly format: number;
+  /** The language of the text in the assets' own packs. */
+  readonly source: Omit<LanguageListing, "packs">;
+  readonly others: readonly LanguageListing[];
+}
+
 export interface Manifest {
   readonly format: number;
   readonly model: StoredFile;
@@ -45,6 +66,8 @@ export interface Manifest {
   readonly files: readonly FileListing[];
   /** For each type, a map from an asset's former key to its current key. */
   readonly redirects?: Readonly<Record<string, Readonly<Record<string, string>>>> | undefined;
+  /** This is absent if the project has no languages. */
+  readonly languages?: BuildLanguages | undefined;
 }
 
 export function parseJsonFile(file: string, bytes: Uint8Array): unknown {
@@ -63,13 +86,19 @@ export function parseManifest(bytes: Uint8Array): Manifest {
     packages = {},
     packs,
     files,
+    languages,
   } = isMembers(manifest) ? manifest : ({} as Record<string, unknown>);
   if (typeof format === "number" && format > BUILD_FORMAT) {
     const message = `the build has format ${format}, and this gamebake reads up to ${BUILD_FORMAT}; upgrade gamebake`;
     throw new ContentError("newer-format", message, { file: MANIFEST_FILE });
   }
   const hasFiles = isStoredFile(model) && isListOf(packs, PACK_STRING_MEMBERS) && isListOf(files, FILE_STRING_MEMBERS);
-  if (format !== BUILD_FORMAT || !hasFiles || !areValidPackages(packages, packs as PackListing[])) {
+  const isValid =
+    format === BUILD_FORMAT &&
+    hasFiles &&
+    (languages === undefined || areValidLanguages(languages)) &&
+    areValidPackages(packages, [...(packs as PackListing[]), ...languagePacks(manifest as Manifest)]);
+  if (!isValid) {
     throw damagedError(MANIFEST_FILE, "this is not the manifest of a gamebake build");
   }
   return manifest as unknown as Manifest;
@@ -77,7 +106,12 @@ export function parseManifest(bytes: Uint8Array): Manifest {
 
 /** Returns every file that the manifest names. */
 export function storedFiles(manifest: Manifest): StoredFile[] {
-  return [manifest.model, ...manifest.packs, ...manifest.files];
+  return [manifest.model, ...manifest.packs, ...manifest.files, ...languagePacks(manifest)];
+}
+
+/** Returns the packs of every language, or none if the languages have a later format. */
+export function languagePacks({ languages }: Pick<Manifest, "languages">): PackListing[] {
+  return languages?.format === LANGUAGES_FORMAT ? languages.others.flatMap(({ packs }) => packs) : [];
 }
 
 /** Adds up the sizes, and counts a file that several listings share only once. */
@@ -102,6 +136,23 @@ function isListOf(list: unknown, stringMembers: readonly string[]): boolean {
     Array.isArray(list) &&
     list.every((item) => isStoredFile(item) && stringMembers.every((name) => typeof item[name] === "string"))
   );
+}
+
+function areValidLanguages(languages: unknown): boolean {
+  if (!isMembers(languages)) return false;
+  const { format, source, others } = languages;
+  if (format !== LANGUAGES_FORMAT) return typeof format === "number" && format > LANGUAGES_FORMAT;
+  return (
+    isLanguage(source) &&
+    Array.isArray(others) &&
+    others.every((other) => isLanguage(other) && isListOf(other.packs, PACK_STRING_MEMBERS))
+  );
+}
+
+function isLanguage(language: unknown): boolean {
+  if (!isMembers(language) || typeof language.tag !== "string" || !isMembers(language.rules)) return false;
+  const { cardinal, ordinal, numbers } = language.rules;
+  return [cardinal, ordinal, numbers].every(isMembers);
 }
 
 function areValidPackages(packages: unknown, packs: readonly PackListing[]): boolean {

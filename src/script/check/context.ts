@@ -36,6 +36,14 @@ export interface WrittenKey {
   readonly range: SourceRange;
 }
 
+/** A text of a script that is translated. A language's pack finds its translation by `message`. */
+export interface ScriptText {
+  readonly message: string;
+  /** Whether it is the ICU message of a `Text` call. If not, it describes a quest or a step, and is plain text. */
+  readonly isIcu: boolean;
+  readonly range: SourceRange;
+}
+
 /** A call that suspends its caller, or that may do so if its callee waits. */
 export interface WaitPoint {
   /** The name in the call. */
@@ -51,6 +59,7 @@ export class ScriptContext {
   readonly top: TypedLevel = { name: "", variables: new Map(), functions: new Map() };
   readonly states = new Map<string, TypedLevel>();
   readonly keys: WrittenKey[] = [];
+  readonly texts: ScriptText[] = [];
   /** The splices that replace former names of fields and enum members. */
   readonly migrations: Lexeme[] = [];
   /** The queries that were made, keyed by their JSON so that each is recorded once. */

@@ -174,16 +174,23 @@ export function tokensIn({ tokens }: ScriptFile, { start, end }: Range): Lexeme[
 }
 
 /** Returns the text of the `///` lines just above a node. */
-export function descriptionOf({ comments, source }: ScriptFile, node: Range): string {
-  const lines: string[] = [];
+export function descriptionOf(file: ScriptFile, node: Range): string {
+  return describingLines(file, node)
+    .map(({ text }) => text.slice(3).trim())
+    .join("\n");
+}
+
+/** Returns the `///` lines just above a node. */
+export function describingLines({ comments, source }: ScriptFile, node: Range): Lexeme[] {
+  const lines: Lexeme[] = [];
   for (let i = indexAt(comments, node.start) - 1, below = node.start; i >= 0; i -= 1) {
     const { text, start, end } = comments[i] as Lexeme;
     const isAlone = source.text.slice(source.lineAt(start).start, start).trim() === "";
     if (!isAlone || !/^\/\/\/(?!\/)/.test(text) || !/^(\r\n?|\n)[^\S\r\n]*$/.test(source.text.slice(end, below))) break;
-    lines.unshift(text.slice(3).trim());
+    lines.unshift({ text, start, end });
     below = start;
   }
-  return lines.join("\n");
+  return lines;
 }
 
 /** Returns the quest's name in a call of `Finished`, or undefined unless the only argument is a bare name. */
