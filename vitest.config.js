@@ -1,6 +1,11 @@
 import { defineConfig } from "vitest/config";
 import { Tally } from "./tests/support/tally.js";
 
+// With this variable set, Node parses every certificate as it starts, which triples the cost of the thousands of
+// processes that the tests run. Only the tests that install packages need it, and they are given it back.
+const extraCertificates = process.env.NODE_EXTRA_CA_CERTS ?? "";
+delete process.env.NODE_EXTRA_CA_CERTS;
+
 const project = (name, browser, include) => ({ extends: true, test: { name, provide: { browser }, include } });
 
 export default defineConfig({
@@ -15,6 +20,8 @@ export default defineConfig({
     hookTimeout: 60_000,
     reporters: ["dot", new Tally()],
     isolate: false,
+    provide: { extraCertificates },
+    setupFiles: ["tests/support/setup.ts"],
     // Many tests wait for a process or a browser, so two cores are kept busy by three workers.
     maxWorkers: 3,
   },

@@ -1,7 +1,7 @@
 // The package as a newcomer gets it.
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { expect, test } from "vitest";
+import { expect, inject, test } from "vitest";
 import { PACKAGE, TestProject } from "../support/project.js";
 import { testWith } from "../support/tools.js";
 
@@ -21,7 +21,9 @@ console.log(axe.name, axe.damage * axe.speed > 9, element, keys.join(), (await b
 
 function startFrom(source) {
   const project = new TestProject({ "package.json": { private: true, type: "module" } });
-  project.must("npm", "install", "--prefer-offline", "--no-audit", "--no-fund", source);
+  const env = { ...process.env, NODE_EXTRA_CA_CERTS: inject("extraCertificates") };
+  const installed = project.run("npm", ["install", "--prefer-offline", "--no-audit", "--no-fund", source], { env });
+  expect(installed.status, installed.stderr).toBe(0);
   project.must("npx", "bake", "init");
   expect(project.must("npx", "bake", "build")).toMatch(/^baked 3 assets into build\//);
   const compilerOptions = { strict: true, module: "nodenext", target: "es2022", types: [] };
@@ -100,8 +102,9 @@ function copyOfPackage(...folders) {
 }
 
 test("from a packed tarball", () => {
-  const copy = copyOfPackage("bin", "src", "scripts", "editors");
-  copy.must("ln", "-s", join(PACKAGE, "node_modules"), "node_modules");
+  const copy = copyOfPackage("bin", "dist");
+  // The next test covers building, so this one packs what is built.
+  copy.write({ "package.json": { ...JSON.parse(copy.read("package.json")), scripts: {} } });
   const tarball = copy.must("npm", "pack", "--silent").trim();
   expect(startFrom(copy.path(tarball))).toBe(PRINTED);
 });
@@ -110,8 +113,9 @@ testWith(["git"], "from a git URL", () => {
   const copy = copyOfPackage("bin", "src", "scripts", "editors");
   // npm installs a clone's devDependencies before it builds it, and these are large and take no part in that.
   const manifest = JSON.parse(copy.read("package.json"));
-  for (const name of ["@biomejs/biome", "@vscode/vsce", "exceljs", "playwright-core", "vitest", "wasmoon"])
-    delete manifest.devDependencies[name];
+  const tools = ["@biomejs/biome", "@vscode/vsce", "playwright-core", "vitest", "fast-check"];
+  const peers = ["csv-parse", "exceljs", "fengari", "gettext-parser", "slimdom", "wasmoon", "yaml"];
+  for (const name of [...tools, ...peers]) delete manifest.devDependencies[name];
   copy.write({ "package.json": manifest });
   copy.must("git", "init", "-q");
   copy.must("git", "add", ".");

@@ -6,6 +6,7 @@ import { chromium } from "playwright-core";
 import { inject, onTestFinished } from "vitest";
 import { WebSocketServer } from "ws";
 import { launchFirefox, mendFill, secondClickInFirefox } from "./firefox.js";
+import { sharedBrowser } from "./shared-browser.js";
 import { TOOLS } from "./tools.js";
 
 const MEDIA_TYPES = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css" };
@@ -20,9 +21,10 @@ const CHROMIUM_FLAGS = [
 
 const isFirefox = () => inject("browser") === "firefox";
 
-/** Opens a page in a new browser, or beside the page `beside`. `page.errors` collects the page's uncaught errors. */
-export async function openPage(url, { beside = undefined, ...options } = {}) {
-  const browser = beside?.context().browser() ?? (await launch());
+/** Opens a page until the test ends. `page.errors` collects the page's uncaught errors. */
+export async function openPage(url, options = {}) {
+  const browser = await sharedBrowser(launch);
+  onTestFinished(() => Promise.all(browser.contexts().map((context) => context.close())));
   const page = await browser.newPage({ viewport: { width: 1280, height: 760 }, ...options });
   if (isFirefox()) mendFill(page);
   page.setDefaultTimeout(20_000);
@@ -32,12 +34,8 @@ export async function openPage(url, { beside = undefined, ...options } = {}) {
   return page;
 }
 
-async function launch() {
-  const browser = await (isFirefox()
-    ? launchFirefox()
-    : chromium.launch({ executablePath: TOOLS.chromium, args: CHROMIUM_FLAGS }));
-  onTestFinished(() => browser.close());
-  return browser;
+function launch() {
+  return isFirefox() ? launchFirefox() : chromium.launch({ executablePath: TOOLS.chromium, args: CHROMIUM_FLAGS });
 }
 
 /** Clicks twice on one point, and awaits `between` after the first click, which may move the control away. */

@@ -5,11 +5,11 @@ import { BAKE } from "./project.js";
 
 /**
  * Starts `bake studio` on the project, unless `running` has the URL of a server. `settled` waits until no edit is being
- * saved. With `beside`, the page opens in that page's browser.
+ * saved.
  */
-export async function openStudio(project, hash = "", running = undefined, beside = undefined) {
+export async function openStudio(project, hash = "", running = undefined) {
   const server = running ?? (await startServer(project, [BAKE, "studio", "--no-open", "--port", "0"], /^(http\S+)\n/m));
-  const page = await openPage(server.url + hash, { beside });
+  const page = await openPage(server.url + hash);
   const field = (label) => page.getByLabel(label, { exact: true });
   const button = (name) => page.getByRole("button", { name, exact: true });
   const settled = async () => {

@@ -51,9 +51,7 @@ testWith(["browser"], "after any gestures in two tabs, the files hold what was c
     },
   };
   const first = await openStudio(project, "#/table/T");
-  const tabs = [first, await openStudio(project, "#/table/T", first.server, first.page)].map((each) =>
-    designerIn(each, world),
-  );
+  const tabs = [first, await openStudio(project, "#/table/T", first.server)].map((each) => designerIn(each, world));
 
   /** Saves an asset that a designer is looking at or typing in, or adds one. */
   const saveOutside = ({ typing, key, rows }, step) => {
