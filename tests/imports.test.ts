@@ -6,7 +6,7 @@ import { filesBelow, PACKAGE } from "./support/project.js";
 
 const RUNTIME = ["runtime/format", "runtime/loader", "runtime/vm"];
 const REPO = ["repo", "script", "schema", "formats", "files", "diagnostics", ...RUNTIME];
-const TOOLS = ["bake", "adopt", "edit", "analysis", "live", "rpc", "tree", ...REPO];
+const TOOLS = ["bake", "adopt", "edit", "analysis", "locale", "live", "rpc", "tree", ...REPO];
 
 const MAY_IMPORT = {
   "runtime/format": [],
@@ -22,12 +22,12 @@ const MAY_IMPORT = {
   script: ["diagnostics", ...RUNTIME],
   repo: REPO,
   locale: REPO,
-  analysis: REPO,
-  edit: ["analysis", "tree", ...REPO],
-  adopt: REPO,
-  bake: REPO,
+  analysis: ["locale", ...REPO],
+  edit: ["analysis", "locale", "tree", ...REPO],
+  adopt: ["locale", ...REPO],
+  bake: ["locale", ...REPO],
   server: TOOLS,
-  lsp: ["bake", "edit", "analysis", "tree", ...REPO],
+  lsp: ["bake", "edit", "analysis", "locale", "tree", ...REPO],
   studio: ["rpc", "tree", ...RUNTIME],
   cli: ["server", "lsp", ...TOOLS],
 };

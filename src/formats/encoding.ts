@@ -1,6 +1,6 @@
 // Decodes a source file's bytes, and encodes edited text as the file was encoded. Text editors save in more than UTF-8,
-// so a byte-order mark or an XML declaration is obeyed, and then the source's `encoding` option. Other bytes that are
-// not UTF-8 are read as Windows-1252.
+// so a byte-order mark, an XML declaration or a PO file's header is obeyed, and then the source's `encoding` option.
+// Other bytes that are not UTF-8 are read as Windows-1252.
 import { isAscii, isUtf8 } from "node:buffer";
 import { type Diagnostic, error, type Report, warning } from "../diagnostics/diagnostic.js";
 import { SourceText } from "../diagnostics/source-text.js";
@@ -9,11 +9,15 @@ import { decodeCodePage, encodeCodePage, isCodePage } from "./code-pages.js";
 const utf8 = new TextDecoder("utf-8", { fatal: true });
 const SAVE_AS_UTF8 = "save the file as UTF-8";
 const SAVE_WITH_MARK = "save the file as UTF-8 with a byte-order mark";
+/** A PO file starts with a comment, a blank line or `msgid`, and its header lies within this many bytes. */
+const PO_FIRST_BYTES = Buffer.from("#m\r\n");
+const PO_HEAD_SIZE = 2 ** 16;
+const PO_HEADER = /^(?:\s|#.*[\r\n])*msgid\s*""\s*msgstr\s*((?:"(?:[^"\\]|\\.)*"\s*)+)/;
 
 /** An encoding that a file is said to have, and what says so. */
 interface NamedEncoding {
   readonly name: string;
-  readonly by: "mark" | "declaration" | "option";
+  readonly by: "mark" | "declaration" | "header" | "option";
 }
 
 /** Returns the file's text, or undefined after reporting an error. `encoding` is the source's option of that name. */
@@ -98,6 +102,8 @@ function namedEncoding(bytes: Uint8Array, option: string | undefined): NamedEnco
       ? new RangeError("UTF-32 cannot be read")
       : { name: "utf-16le", by: "mark" };
   }
+  const charset = PO_FIRST_BYTES.includes(first ?? 0) ? charsetInHeader(bytes) : undefined;
+  if (charset !== undefined) return charset instanceof RangeError ? charset : { name: charset, by: "header" };
   const declared = first === 0x3c && second === 0x3f ? declaredEncoding(bytes, option) : undefined;
   if (declared instanceof RangeError) return declared;
   if (declared !== undefined && declared !== "utf-8") return { name: declared, by: "declaration" };
@@ -119,6 +125,17 @@ function declaredEncoding(bytes: Uint8Array, option: string | undefined): string
   } catch {
     return option === undefined ? new RangeError(`the encoding "${label}" is unknown`) : undefined;
   }
+}
+
+/** Returns the encoding that the header names, if the bytes are a PO file's. */
+function charsetInHeader(bytes: Uint8Array): string | RangeError | undefined {
+  const head = Buffer.from(bytes.buffer, bytes.byteOffset, Math.min(bytes.length, PO_HEAD_SIZE));
+  const header = head.includes("msgstr") ? PO_HEADER.exec(head.toString("latin1"))?.[1] : undefined;
+  const label = header && /charset\s*=\s*([\w.:-]+)/i.exec(header.replace(/"\s*"/g, ""))?.[1];
+  // Templates have the word CHARSET in place of a name, and translators often leave it there.
+  if (!label || label === "CHARSET") return undefined;
+  if (/^(?:utf-?(?:8|16|32).*|(?:us-)?ascii)$/i.test(label)) return "utf-8";
+  return knownEncoding(label) ?? new RangeError(`the encoding "${label}" is unknown`);
 }
 
 /** Returns undefined if the bytes are not valid in the encoding. */
@@ -143,9 +160,9 @@ function doubtOf(source: SourceText, bytes: Uint8Array, named: NamedEncoding): D
   const [why, hint] =
     by === "option"
       ? [`its source's "encoding" says`, `if it is, save it as ${name}, or as UTF-8 with a byte-order mark`]
-      : ["it declares", 'if it is, declare encoding="UTF-8"'];
+      : ["it declares", `if it is, declare ${by === "header" ? "charset=UTF-8" : 'encoding="UTF-8"'}`];
   const message = `this is read as ${name}, as ${why}, but it looks like UTF-8`;
-  return (hasBadBytes && by === "option" ? error : warning)("encoding", firstBeyondAscii(source), message, hint);
+  return (hasBadBytes && by !== "declaration" ? error : warning)("encoding", firstBeyondAscii(source), message, hint);
 }
 
 function looksLikeUtf8(bytes: Uint8Array): boolean {
