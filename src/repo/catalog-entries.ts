@@ -1,6 +1,7 @@
 // What a catalog remembers of each file and each record.
 
 import type { Diagnostic } from "../diagnostics/diagnostic.js";
+import type { Path } from "../runtime/format/data/paths.js";
 import type { LinkSpec } from "../schema/finish/branch-links.js";
 import type { Declarations } from "../script/declarations.js";
 import type { QuestFacts } from "../script/quests/quest-graph.js";
@@ -51,6 +52,26 @@ export interface RecordEntry {
   inexactReferences: readonly InexactReference[] | undefined;
   /** True if the diagnostics depend on which other assets and files exist, so an update may work them out again. */
   needsRecheck: boolean;
+  /** The translatable texts of what is baked, in a project with languages. */
+  texts: readonly AssetText[] | undefined;
+}
+
+/** A translatable text of an asset or a script. Most have only a path and a source, which keeps the cache small. */
+export interface AssetText {
+  /** The text's path in the baked asset. A script's text has an empty one. */
+  readonly path: Path;
+  readonly source: string;
+  /** True for an ICU message. */
+  readonly isMessage?: boolean;
+  readonly maxLength?: number;
+  /** The record that typed the text, if that is an ancestor or a layer. */
+  readonly writer?: readonly [key: string, file: string];
+  /** True if a schema's default gave the text. */
+  readonly isDefault?: boolean;
+  /** The path as it is written, if a map's key on it may be baked in another spelling. */
+  readonly writtenPath?: Path;
+  /** Where a script has the text. */
+  readonly range?: readonly [start: number, end: number];
 }
 
 /** A reference to an asset: its key, and then the types that the asset may have. */
@@ -79,6 +100,7 @@ export type LinkTargets = Pick<RecordEntry, "references" | "files">;
 export interface RecordResult extends Pick<RecordEntry, "diagnostics" | "references" | "files" | "needsRecheck"> {
   readonly missingTargets?: LinkTargets | undefined;
   readonly inexactReferences?: readonly InexactReference[] | undefined;
+  readonly texts?: readonly AssetText[] | undefined;
 }
 
 /** One shared empty list, which saves several allocations for each record. */
@@ -105,6 +127,7 @@ export function addRecord(
     missingTargets: undefined,
     inexactReferences: undefined,
     needsRecheck: false,
+    texts: undefined,
   };
   owner.records.push(record);
   return record;

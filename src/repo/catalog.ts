@@ -198,6 +198,7 @@ export class Catalog {
     record.missingTargets = result.missingTargets;
     record.inexactReferences = result.inexactReferences;
     record.needsRecheck = result.needsRecheck;
+    record.texts = result.texts;
     this.indexResult(record, 1);
   }
 

@@ -11,6 +11,7 @@ import { JsonFile } from "../formats/json/file.js";
 import type { Path } from "../runtime/format/data/paths.js";
 import { type Schema, Schemas } from "../schema/schemas.js";
 import { checkOptions } from "./options/check.js";
+import { type LanguageOptions, languageOptionsOf, type WrittenLanguages } from "./options/languages.js";
 import { outFoldersOf, unknownTarget } from "./target-options.js";
 
 type Scalar = string | number | boolean | null;
@@ -32,6 +33,7 @@ export interface TargetOptions {
   readonly out?: string;
   readonly packages?: readonly string[];
   readonly types?: readonly string[];
+  readonly languages?: readonly string[];
   readonly release?: boolean | { readonly roots?: readonly string[] };
 }
 
@@ -53,6 +55,7 @@ interface WrittenProjectFile {
   readonly redirects?: ProjectFile["redirects"];
   readonly packages?: ProjectFile["packages"];
   readonly targets?: ProjectFile["targets"];
+  readonly languages?: WrittenLanguages;
   readonly scripts?: { readonly sources: readonly string[] };
 }
 
@@ -77,6 +80,7 @@ export interface ProjectFile {
   >;
   /** The globs of the scripts, or undefined in a project without scripts. */
   readonly scripts: readonly string[] | undefined;
+  readonly languages: LanguageOptions | undefined;
   rangeOf(...path: Path): SourceRange;
 }
 
@@ -130,6 +134,7 @@ export function readProjectFile(root: string, recorder: Recorder, report: Report
     checks: written.checks ?? [],
     redirects: written.redirects ?? {},
     scripts: written.scripts?.sources,
+    languages: languageOptionsOf(root, written.languages, known, target),
   };
 }
 

@@ -66,6 +66,8 @@ export interface ScriptSetup {
 
 export interface Setup {
   readonly scripts: ScriptSetup | undefined;
+  /** The code that finds assets' texts, which is imported only for a project that has languages. */
+  readonly texts: typeof import("./texts/asset-texts.js") | undefined;
   readonly root: string;
   readonly file: ProjectFile;
   readonly packages: Packages;
@@ -107,10 +109,13 @@ export async function loadSetup(root: string, recorder: Recorder, targetName?: s
   const typeNames = [...Object.keys(file.types), ...(scripts ? [SCRIPT_TYPE] : [])];
   const context = { root, file, recorder, reads, target, schemas, importers, transforms, typeNames, report };
   const types = Object.keys(file.types).map((name, i) => declareType(name, schemas.loaded[i], context));
+  const texts = file.languages && (await import("./texts/asset-texts.js"));
+  for (const { schema } of types) if (schema) texts?.checkMarks(schema, report);
 
   const kinds = [...types.map(typedKind), ...(scripts ? [scriptKind(scripts)] : [])];
   const bases = kinds.flatMap(({ globs }) => globs.flatMap((glob) => glob.bases));
-  for (const input of [...reads, ...bases]) assertOutsideOutput(file, input);
+  for (const input of [...reads, ...bases, ...(file.languages ? [file.languages.folder] : [])])
+    assertOutsideOutput(file, input);
   return {
     root,
     file,
@@ -120,6 +125,7 @@ export async function loadSetup(root: string, recorder: Recorder, targetName?: s
     types: new Map(types.map((type) => [type.name, type])),
     kinds: new Map(kinds.map((kind) => [kind.type, kind])),
     scripts,
+    texts,
     checks,
     plugins,
     pluginCode,
@@ -141,7 +147,7 @@ async function loadScripts(
   return {
     glob: new Glob(root, file.scripts),
     compiler: await import("../script/compile.js"),
-    fingerprint: JSON.stringify([file.scripts, file.packages, target?.fingerprint]),
+    fingerprint: JSON.stringify([file.scripts, file.packages, target?.fingerprint, !!file.languages]),
   };
 }
 

@@ -13,7 +13,13 @@ type RareMembers = Pick<
   "isAbstract" | "diagnostics" | "files" | "missingTargets" | "needsRecheck" | "alias" | "inexactReferences"
 >;
 type RecordRow =
-  string | [key: string, parents: RecordEntry["parents"], references: RecordEntry["references"], rare?: RareMembers];
+  | string
+  | [
+      key: string,
+      parents: RecordEntry["parents"],
+      references: RecordEntry["references"],
+      more?: Partial<RareMembers> & Pick<RecordEntry, "texts">,
+    ];
 type FileRow = [
   source: number,
   file: string,
@@ -49,7 +55,7 @@ function fileRow({ source, file, records, diagnostics, hidesKeys, script }: File
 
 function recordRow(record: RecordEntry): RecordRow {
   const { key, isAbstract, parents, diagnostics, references, files, missingTargets, needsRecheck } = record;
-  const { alias, inexactReferences } = record;
+  const { alias, inexactReferences, texts } = record;
   if (
     isAbstract ||
     needsRecheck ||
@@ -62,8 +68,9 @@ function recordRow(record: RecordEntry): RecordRow {
       key,
       parents,
       references,
-      { isAbstract, diagnostics, files, missingTargets, needsRecheck, alias, inexactReferences },
+      { isAbstract, diagnostics, files, missingTargets, needsRecheck, alias, inexactReferences, texts },
     ];
+  if (texts) return [key, parents, references, { texts }];
   return parents.length + references.length > 0 ? [key, parents, references] : key;
 }
 
@@ -80,10 +87,10 @@ export function restoreCatalogs(stored: StoredCatalogs): Map<string, Catalog> {
           addRecord(owner, row, false, EMPTY);
           continue;
         }
-        const [key, parents, references, rare] = row;
+        const [key, parents, references, more] = row;
         const record = addRecord(owner, key, false, parents);
         record.references = references;
-        if (rare) Object.assign(record, rare);
+        if (more) Object.assign(record, more);
       }
       catalog.add(owner);
     }

@@ -98,7 +98,7 @@ export class Schema {
   readonly mergeShape: Shape | undefined;
   /** Whether some reference has an `x-ref-prefix`. */
   readonly hasPrefixes: boolean;
-  private readonly plan: FinishPlan;
+  readonly plan: FinishPlan;
 
   constructor(
     readonly root: SchemaNode,

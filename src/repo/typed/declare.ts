@@ -39,6 +39,7 @@ export function declareType(name: string, schema: Schema | undefined, context: T
       options,
       file.packages,
       target?.fingerprint,
+      !!file.languages,
       referredTypes,
       // A script's variable may refer to any type.
       (schema?.setsVariables ? typeNames : referredTypes).map((each) => keyRulesOf(file.types[each])),

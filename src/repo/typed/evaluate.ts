@@ -56,8 +56,15 @@ export function evaluate(
   const { value, links } =
     assets.setup.target?.partOf({ name, schema }, packageFileOf(assets, name, entry), checked) ?? checked;
   if (links.some((link) => link.error)) return undefined;
+  const texts = assets.setup.texts?.textsOf(assets, type, {
+    entry,
+    resolved,
+    finished: checked.value,
+    shipped: value,
+    links,
+  });
   if (isQuiet && links.length === 0)
-    return { value, diagnostics: EMPTY, references: EMPTY, files: EMPTY, needsRecheck: false };
+    return { value, diagnostics: EMPTY, references: EMPTY, files: EMPTY, needsRecheck: false, texts };
   const isBroken = !isQuiet && (whole.pathDiagnostics.some((each) => !each.isWarning) || holdsInvalid(value));
   return {
     value: isBroken ? undefined : withMeantKeys(value, links),
@@ -68,6 +75,7 @@ export function evaluate(
     files: filesOf(links),
     inexactReferences,
     needsRecheck: false,
+    texts,
   };
 }
 
@@ -161,8 +169,11 @@ function evaluateChecked(
     .filter(({ path }) => !invalidPaths.has(String(path)))
     .flatMap((link) => linkErrors(assets, type, locateIn(shipped), link, file));
   const linkTargets = { references: referencesOf(links), files: filesOf(links) };
+  const asset = { entry, resolved: shipped, finished: checked.value, shipped: value, links };
+  const texts = assets.setup.texts?.textsOf(assets, type, asset, shipped !== whole);
   return {
     ...linkTargets,
+    texts,
     missingTargets: shipped.missingTargets,
     inexactReferences: shipped.inexactReferences,
     value: errors.length > 0 || holdsInvalid(value) ? undefined : withMeantKeys(value, links),

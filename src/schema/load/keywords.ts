@@ -126,6 +126,7 @@ export const KEYWORDS: ReadonlyMap<string, KeywordSpec> = new Map(
     "x-was-members": annotation({ wants: 'an object of "old": "new"', accepts: mapOf(isText) }),
     "x-variables-of": annotation(text),
     "x-targets": annotation(names),
+    "x-translate": annotation({ wants: 'true, false or "icu"', accepts: (v) => typeof v === "boolean" || v === "icu" }),
     "x-method": annotation(boolean),
     "x-ui": annotation({ wants: "an object", accepts: isMembers }),
   } satisfies Record<string, KeywordSpec>),
