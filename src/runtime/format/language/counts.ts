@@ -2,11 +2,11 @@
 // rounded half away from zero, so that the category always fits the digits that are printed.
 import { type NumberRules, PLURAL_CATEGORIES, type PluralCategory, type PluralRules } from "./rules.js";
 
-export type NumberStyle = "plain" | "integer" | "percent";
+export type CountStyle = "plain" | "integer" | "percent";
 
 const MAX_DECIMALS = 3;
 
-export function printNumber(value: number | bigint, style: NumberStyle, rules: NumberRules): string {
+export function printNumber(value: number | bigint, style: CountStyle, rules: NumberRules): string {
   const { positive, negative, groups } = style === "percent" ? rules.percent : rules.plain;
   const [before, after] = (value < 0 || Object.is(value, -0) ? negative : positive).split("#");
   if (typeof value === "number" && !Number.isFinite(value))

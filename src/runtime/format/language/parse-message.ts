@@ -1,6 +1,6 @@
 // Parses an ICU message, as formatjs does when it ignores tags. It knows arguments, `number`, `plural`, `selectordinal`
 // and `select`, and refuses the rest. The bake and the game use this one parser, so what bakes also prints.
-import type { NumberStyle } from "./counts.js";
+import type { CountStyle } from "./counts.js";
 
 /** Offsets in a message. */
 export interface MessageRange {
@@ -32,7 +32,7 @@ export type MessagePart =
   /** The `#` of a plural. */
   | { readonly kind: "count" }
   | ({ readonly kind: "argument" } & MessageArgument)
-  | ({ readonly kind: "number"; readonly style: NumberStyle } & MessageArgument)
+  | ({ readonly kind: "number"; readonly style: CountStyle } & MessageArgument)
   | MessageChoice;
 
 export class MessageSyntaxError extends Error {
@@ -106,7 +106,7 @@ class MessageParser {
     return { kind, ...named, offset, branches };
   }
 
-  private numberStyle(): NumberStyle {
+  private numberStyle(): CountStyle {
     this.take(SPACE);
     const start = this.at;
     const style = this.take(STYLE).trimEnd();
