@@ -2,11 +2,14 @@
 import { toIni } from "../formats/ini/write.js";
 import { toJson } from "../formats/json/write.js";
 import { splitAddress } from "../runtime/format/data/address.js";
-import { withBuild } from "./open-build.js";
+import { type LanguageFlag, withBuild } from "./open-build.js";
 import type { CommonFlags } from "./report.js";
 import { EXIT, print } from "./terminal.js";
 
-export function dump(what: string | undefined, flags: CommonFlags & { format: "json" | "ini" }): Promise<number> {
+export function dump(
+  what: string | undefined,
+  flags: CommonFlags & LanguageFlag & { format: "json" | "ini" },
+): Promise<number> {
   return withBuild(flags, ({ content, model }) => {
     const assetsOf = (type: string) => {
       const values = content.all(type);

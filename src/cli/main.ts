@@ -63,6 +63,7 @@ async function untilSignal(action: (stopped: Promise<void>) => Promise<number>):
 }
 
 const TARGET = ["--target <name>", "one of the targets of bake.json, and not the whole project"] as const;
+const LANGUAGE = ["--language <tag>", "use this language, and not the source"] as const;
 
 const repeatable = (text: string, earlier: string[] = []) => [...earlier, text];
 
@@ -158,6 +159,7 @@ command<{ format: "json" | "ini" }>(
   async (flags, what) => (await import("./dump.js")).dump(what, flags),
 )
   .option(...TARGET)
+  .option(...LANGUAGE)
   .addOption(new Option("--format <name>", "how to print them").choices(["json", "ini"]).default("json"));
 command(
   "stats",
@@ -301,6 +303,7 @@ command<RunFlags>(
   ["bake run enemies/guard --ticks 600", "bake run door hero --ticks 5 --dt 1"],
   async (flags, ...keys) => (await import("./run.js")).run(flags, keys),
 )
+  .option(...LANGUAGE)
   .option("--ticks <count>", "how many updates", numberParser(true), 1)
   .addOption(new Option("--dt <seconds>", "the time of each").argParser(numberParser(false)).default(1 / 60, "1/60"))
   .option("--seed <number>", "for random numbers", numberParser(false), 0);

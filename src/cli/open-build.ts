@@ -13,15 +13,25 @@ import { MANIFEST_FILE } from "../runtime/format/manifest.js";
 import { type OpenBuild, openBuild } from "../runtime/loader/load.js";
 import type { CommonFlags } from "./report.js";
 
+export interface LanguageFlag {
+  readonly language?: string;
+}
+
 /** Opens the project's own build and passes it to `use`. A `ContentError` becomes a `Failure`. */
 export async function withBuild<T>(
-  { folder, target }: CommonFlags,
+  { folder, target, language }: CommonFlags & LanguageFlag,
   use: (build: OpenBuild, folder: string) => T,
 ): Promise<T> {
   const root = locateProject(folder);
   await new EditGate(root).pass();
   const { out } = readProjectFile(root, new Recorder(new Disk(root)), () => {}, target);
-  return withBuildIn(resolve(root, out), out, `run \`bake build${target ? ` --target ${target}` : ""}\` first`, use);
+  return withBuildIn(
+    resolve(root, out),
+    out,
+    `run \`bake build${target ? ` --target ${target}` : ""}\` first`,
+    use,
+    language,
+  );
 }
 
 /** Opens the build in `folder`, which messages call `out`. `hint` says what to do if there is no build. */
@@ -30,10 +40,11 @@ export async function withBuildIn<T>(
   out: string,
   hint: string,
   use: (build: OpenBuild, folder: string) => T,
+  language?: string,
 ): Promise<T> {
   if (!existsSync(join(folder, MANIFEST_FILE))) throw new Failure(`there is no build in ${out}; ${hint}`);
   try {
-    return use(await openBuild({ read: (file) => readFile(join(folder, file)) }, { verify: true }), folder);
+    return use(await openBuild({ read: (file) => readFile(join(folder, file)) }, { verify: true, language }), folder);
   } catch (cause) {
     throw cause instanceof ContentError ? new Failure(`${cause.file ? out : ""}${cause.message}`) : cause;
   }

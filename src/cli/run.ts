@@ -7,11 +7,11 @@ import type { Entity, Task } from "../runtime/vm/api.js";
 import { Library } from "../runtime/vm/library.js";
 import { createWorld } from "../runtime/vm/world.js";
 import { disassemble } from "../script/disassemble.js";
-import { withBuild } from "./open-build.js";
+import { type LanguageFlag, withBuild } from "./open-build.js";
 import { type CommonFlags, printWaiting, reportRun } from "./report.js";
 import { EXIT, paintFor, print, printDiagnostics, printError } from "./terminal.js";
 
-export interface RunFlags extends CommonFlags {
+export interface RunFlags extends CommonFlags, LanguageFlag {
   readonly ticks: number;
   readonly dt: number;
   readonly seed: number;

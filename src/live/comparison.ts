@@ -5,6 +5,7 @@ import { compareUtf8 } from "../runtime/format/data/utf8.js";
 import type { FileListing } from "../runtime/format/manifest.js";
 import { partOfModel, withoutAttributes } from "../runtime/format/model.js";
 import type { Pack } from "../runtime/format/pack.js";
+import type { Translations } from "../runtime/loader/language.js";
 import type { LoadedBuild } from "../runtime/loader/loaded-build.js";
 
 /** What a reload changed. `added`, `changed` and `removed` are sorted lists of `Type:key`. */
@@ -21,7 +22,7 @@ type PackEntry = readonly [pack: Pack, index: number];
 export class BuildComparison {
   readonly change: Change;
   private readonly added: string[] = [];
-  private readonly changed: string[] = [];
+  private readonly changed = new Set<string>();
   private readonly removed: string[] = [];
   private readonly samePacks: [from: Pack, to: Pack][] = [];
   private readonly sameAssets: [from: PackEntry, to: PackEntry][] = [];
@@ -33,8 +34,12 @@ export class BuildComparison {
     private readonly hasBlobs: boolean,
   ) {
     for (const type of new Set([...before.typeNames, ...after.typeNames])) this.compare(type);
+    const addedOrRemoved = new Set([...this.added, ...this.removed]);
+    for (const type of after.typeNames)
+      for (const key of retranslatedKeys(before.language.packsOf(type), after.language.packsOf(type)))
+        if (!addedOrRemoved.has(`${type}:${key}`)) this.changed.add(`${type}:${key}`);
     const files = changedFiles(before.manifest.files, after.manifest.files);
-    const [added, changed, removed] = [this.added, this.changed, this.removed].map((ids) => ids.sort(compareUtf8));
+    const [added, changed, removed] = [this.added, [...this.changed], this.removed].map((ids) => ids.sort(compareUtf8));
     this.change = { added, changed, removed, ...(files.length > 0 && { files }) } as Change;
   }
 
@@ -48,6 +53,9 @@ export class BuildComparison {
       to.values ??= new Array<unknown>(to.listing.count);
       to.values[index] = from.values?.[at];
     }
+    const outdated = new Set([...this.changed, ...this.removed]);
+    for (const [type, from] of this.before.translatedAssets)
+      this.after.translatedAssets.get(type)?.takeOver(from, (key) => !outdated.has(`${type}:${key}`));
   }
 
   private compare(type: string): void {
@@ -64,13 +72,14 @@ export class BuildComparison {
       const oldEntry = unmatched.get(key);
       unmatched.delete(key);
       // Lazy content may have lost a pack before it was linked. Any asset in that pack's range may have changed.
-      if (!oldEntry) (before.mayHaveUnread(type, key) ? this.changed : this.added).push(`${type}:${key}`);
+      if (!oldEntry && before.mayHaveUnread(type, key)) this.changed.add(`${type}:${key}`);
+      else if (!oldEntry) this.added.push(`${type}:${key}`);
       else if (
         (isSameLayout && this.hasBlobs && haveSameBytes(oldEntry, entry)) ||
         areEqualInOrder(valueOfEntry(oldEntry), valueOfEntry(entry))
       )
         this.sameAssets.push([oldEntry, entry]);
-      else this.changed.push(`${type}:${key}`);
+      else this.changed.add(`${type}:${key}`);
     }
     for (const key of unmatched.keys()) this.removed.push(`${type}:${key}`);
   }
@@ -82,6 +91,19 @@ export class BuildComparison {
     };
     return layoutIn(this.before) === layoutIn(this.after);
   }
+}
+
+/** Returns the keys whose translations differ between two builds' packs of a type's texts. */
+function retranslatedKeys(before: readonly Pack[], after: readonly Pack[]): string[] {
+  const entriesOnlyIn = (packs: readonly Pack[], others: readonly Pack[]) => {
+    const files = new Set(others.map(({ listing }) => listing.file));
+    return entriesByKey(packs.filter(({ listing }) => !files.has(listing.file)));
+  };
+  const [old, now] = [entriesOnlyIn(before, after), entriesOnlyIn(after, before)];
+  const textsOf = (entry: PackEntry | undefined) => entry && [...(valueOfEntry(entry) as Translations)];
+  return [...new Set([...old.keys(), ...now.keys()])].filter(
+    (key) => !areEqualInOrder(textsOf(old.get(key)), textsOf(now.get(key))),
+  );
 }
 
 function changedFiles(before: readonly FileListing[], after: readonly FileListing[]): string[] {

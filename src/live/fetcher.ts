@@ -2,7 +2,9 @@
 // lacks.
 
 import { compareUtf8 } from "../runtime/format/data/utf8.js";
+import { UNTRANSLATED_TYPE } from "../runtime/format/language/texts.js";
 import {
+  languagePacks,
   MANIFEST_FILE,
   type Manifest,
   type PackListing,
@@ -10,6 +12,7 @@ import {
   storedFiles,
 } from "../runtime/format/manifest.js";
 import type { Pack } from "../runtime/format/pack.js";
+import { findLanguage } from "../runtime/loader/language.js";
 import { type OpenBuild, openBuild } from "../runtime/loader/load.js";
 import type { LoadedBuild } from "../runtime/loader/loaded-build.js";
 import type { ContentReader, LoadOptions } from "../runtime/loader/options.js";
@@ -35,16 +38,21 @@ export class Fetcher {
   }
 
   /**
-   * Opens the watcher's build with the packages that `current` has loaded. Returns undefined if the builds are the
-   * same.
+   * Opens the watcher's build with the packages and the language that `current` has loaded. Returns undefined if the
+   * builds are the same.
    */
   async open(current: LoadedBuild): Promise<OpenBuild | undefined> {
     const manifest = await this.readManifest();
     if (isSameBuild(manifest, current.manifest)) return undefined;
     const { options } = this;
-    const oldPacks = new Map(
-      current.typeNames.flatMap((type) => current.packsOf(type)).map((pack) => [pack.listing.file, pack]),
-    );
+    const packs = [...current.typeNames, UNTRANSLATED_TYPE].flatMap((type) => [
+      ...current.packsOf(type),
+      ...current.language.packsOf(type),
+    ]);
+    const oldPacks = new Map(packs.map((pack) => [pack.listing.file, pack]));
+    // A game whose language has left the build goes on in the source language.
+    const { requested } = current.language;
+    const language = requested !== undefined && findLanguage(manifest, requested) ? requested : undefined;
     // A game that loaded every package also gets the packages that are new in this build.
     const wanted = Object.keys(manifest.packages ?? {}).filter(
       (name) =>
@@ -53,7 +61,7 @@ export class Fetcher {
     const reader = this.readerOf(manifest, oldPacks);
     // The new build is read whole, and shares the old one's record of the types that the game has asked for.
     const { usableTypes } = current.packages.cache.access;
-    const overrides = { packages: wanted, lazy: false, verify: false, onProgress: undefined };
+    const overrides = { packages: wanted, language, lazy: false, verify: false, onProgress: undefined };
     try {
       return await openBuild(reader, { ...options, ...overrides }, { usableTypes });
     } finally {
@@ -86,9 +94,10 @@ export class Fetcher {
   private async readStored(file: string, manifest: Manifest, oldPacks: ReadonlyMap<string, Pack>): Promise<Uint8Array> {
     if (file === this.model?.file) return this.model.bytes;
     const isModel = file === manifest.model.file;
-    const listing = manifest.packs.find((each) => each.file === file);
+    const packs = [...manifest.packs, ...languagePacks(manifest)];
+    const listing = packs.find((each) => each.file === file);
     const similar = listing
-      ? overlappingPacks(listing, manifest, oldPacks)
+      ? overlappingPacks(listing, packs, oldPacks)
       : isModel && this.model
         ? [this.model.bytes]
         : [];
@@ -123,10 +132,11 @@ export class Fetcher {
  */
 function overlappingPacks(
   listing: PackListing,
-  { packs }: Manifest,
+  packs: readonly PackListing[],
   oldPacks: ReadonlyMap<string, Pack>,
 ): Uint8Array[] {
-  const isSameGroup = (other: PackListing) => other.type === listing.type && other.package === listing.package;
+  const isSameGroup = (other: PackListing) =>
+    other.root === listing.root && other.type === listing.type && other.package === listing.package;
   const end = packs.slice(packs.indexOf(listing) + 1).find(isSameGroup)?.first;
   return [...oldPacks.values()]
     .filter((pack) => isSameGroup(pack.listing) && compareUtf8(pack.key(pack.listing.count - 1), listing.first) >= 0)

@@ -218,7 +218,7 @@ class LiveLink implements Link {
     const { signature } = current.packages;
     try {
       const build = version === undefined ? undefined : await this.#fetcher.open(current);
-      // If the link was lost, or the game's build or packages changed meanwhile, the download is dropped.
+      // If the link was lost, or the game's build, packages or language changed meanwhile, the download is dropped.
       // `#fetchedVersion` is not set, so it will be fetched again.
       if (!this.#peer || this.#buildRef.current !== current || current.packages.signature !== signature) return true;
       this.#swap = build && new Swap(this.#buildRef, this.#registry, build, hasBlobs);

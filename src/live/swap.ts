@@ -25,7 +25,7 @@ export class Swap {
     this.packagesSignature = before.packages.signature;
   }
 
-  /** Whether the game has loaded or unloaded a package since, so that the new build has the wrong packages. */
+  /** Whether the game has changed its packages or its language since, so that the new build has the wrong packs. */
   get isOutdated(): boolean {
     return this.buildRef.current.packages.signature !== this.packagesSignature;
   }

@@ -47,15 +47,20 @@ export class Pack {
     this.values ??= new Array<unknown>(this.listing.count);
     let value = this.values[index];
     if (value === undefined) {
-      try {
-        this.reader.begin();
-        value = this.readValue(this.reader, this.entry(index));
-      } catch (cause) {
-        throw this.packDamaged(cause);
-      }
+      value = this.decode(index, this.reader);
       this.values[index] = value;
     }
     return value;
+  }
+
+  /** Decodes an entry anew, through a reader of this pack's bytes. */
+  decode(index: number, reader: FlatBufferReader): unknown {
+    try {
+      reader.begin();
+      return this.readValue(reader, this.entry(index));
+    } catch (cause) {
+      throw this.packDamaged(cause);
+    }
   }
 
   /** Returns the byte offset of an entry's table. */

@@ -1,5 +1,6 @@
 // `Content` is the object that a game reads its assets from. Each call goes to whichever build is current.
 
+import type { MessageValues } from "../format/language/fill-message.js";
 import { BUILD_REF, BuildRef } from "./build-ref.js";
 import type { AssetType } from "./evolution/type-info.js";
 import type { LoadedBuild } from "./loaded-build.js";
@@ -12,6 +13,10 @@ export type Key<Type extends string> = string & { readonly "~keyOf"?: Type };
 export interface Content<Types = Record<string, unknown>> {
   /** A description of each type: its fields, members, defaults and annotations. */
   readonly types: { readonly [T in keyof Types]: AssetType<Types[T]> };
+  /** The tag of the language that assets and scripts are in. It is one of `languages`. */
+  readonly language: string;
+  /** The tags of the build's languages, the source first. A build that has no languages counts as English. */
+  readonly languages: readonly string[];
   /** Returns the asset. Throws a `ContentError` that names the nearest keys if there is none. */
   get<T extends keyof Types & string>(type: T, key: Key<NoInfer<T>>): Types[T];
   /** Returns the asset, or undefined if there is none. */
@@ -38,6 +43,13 @@ export interface Content<Types = Record<string, unknown>> {
   loadPackage(name: string, options?: { readonly onProgress?: ProgressListener }): Promise<void>;
   /** Frees a package's assets. Throws a `ContentError` if a loaded package needs it. */
   unloadPackage(name: string): void;
+  /**
+   * Reads a language's texts, and then gives assets in that language. A tag that the build lacks, such as `de-AT`, gets
+   * the more general language. Throws a `ContentError`, "unknown-language", if there is none.
+   */
+  setLanguage(tag: string, options?: { readonly onProgress?: ProgressListener }): Promise<void>;
+  /** Fills an ICU message. Throws a `ContentError`, "bad-message", if it is malformed or lacks a value. */
+  format(message: string, values?: MessageValues): string;
 }
 
 export class LoadedContent implements Content {
@@ -50,6 +62,14 @@ export class LoadedContent implements Content {
 
   get types(): Content["types"] {
     return this[BUILD_REF].current.types;
+  }
+
+  get language(): string {
+    return this[BUILD_REF].current.language.tag;
+  }
+
+  get languages(): string[] {
+    return this[BUILD_REF].current.language.tags;
   }
 
   get(type: string, key: string): unknown {
@@ -90,5 +110,14 @@ export class LoadedContent implements Content {
 
   unloadPackage(name: string): void {
     this[BUILD_REF].current.packages.unload(name);
+  }
+
+  setLanguage(tag: string, options: { readonly onProgress?: ProgressListener } = {}): Promise<void> {
+    return this[BUILD_REF].current.packages.setLanguage(tag, options.onProgress);
+  }
+
+  format(message: string, values: MessageValues = {}): string {
+    if (typeof message !== "string") throw new TypeError(`format takes a message as a string, not ${typeof message}`);
+    return this[BUILD_REF].current.language.format(message, values);
   }
 }

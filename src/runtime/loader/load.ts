@@ -32,7 +32,7 @@ export async function openBuild(
   let manifest = await readManifest(reader);
   for (let attempt = 1; ; attempt += 1) {
     try {
-      const packages = new LoadedPackages(manifest, new PackCache(reader, manifest, options, access), !!options.lazy);
+      const packages = new LoadedPackages(manifest, new PackCache(reader, manifest, options, access), options);
       const wanted = packages.withNeeds(options.packages);
       const bytes = await readAll(reader, [manifest.model, ...packages.packsToRead(wanted)], options);
       const bakedModel = parseJsonFile(manifest.model.file, bytes.get(manifest.model.file) as Uint8Array) as Model;

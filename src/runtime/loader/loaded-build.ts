@@ -10,11 +10,13 @@ import type { Model } from "../format/model.js";
 import { Pack } from "../format/pack.js";
 import { reflect } from "./evolution/reflection.js";
 import type { AssetType } from "./evolution/type-info.js";
+import type { LoadedLanguage } from "./language.js";
 import type { LinkedFiles } from "./linked-files.js";
-import { LoadedType } from "./loaded-type.js";
+import { LoadedType, prepareListed } from "./loaded-type.js";
 import type { ContentReader, ProgressListener } from "./options.js";
-import type { LoadedPackages, PackHolder } from "./packages.js";
+import type { AssetHolder, LoadedPackages } from "./packages.js";
 import type { BytesByFile } from "./read-files.js";
+import { TranslatedAssets } from "./translated-assets.js";
 
 /** The parts of a build that do not depend on the names under which it is decoded. */
 export interface BuildParts {
@@ -26,11 +28,12 @@ export interface BuildParts {
 
 type ReadValue = ReturnType<Decoder["entryValue"]>;
 
-export class LoadedBuild implements BuildParts, PackHolder {
+export class LoadedBuild implements BuildParts, AssetHolder {
   readonly manifest: Manifest;
   readonly packages: LoadedPackages;
   readonly files: LinkedFiles;
   readonly reader: ContentReader;
+  readonly translatedAssets: ReadonlyMap<string, TranslatedAssets>;
   private readonly loadedTypes: ReadonlyMap<string, LoadedType>;
   private readonly valueReaders: ReadonlyMap<string, ReadValue>;
   private reflection: Readonly<Record<string, AssetType>> | undefined;
@@ -49,8 +52,21 @@ export class LoadedBuild implements BuildParts, PackHolder {
     const decoder = new Decoder(model);
     this.valueReaders = new Map(model.types.map(({ name, entry }) => [name, decoder.entryValue(entry)]));
     const open = (listing: PackListing) => this.openPack(listing, packages.cache.get(listing));
-    this.loadedTypes = new Map(model.types.map(({ name }) => [name, new LoadedType(open)]));
+    const bakedModel = asBaked?.model ?? model;
+    this.translatedAssets = new Map(
+      bakedModel.types.map((type) => [type.name, new TranslatedAssets(type, bakedModel)]),
+    );
+    this.loadedTypes = new Map(
+      Array.from(this.translatedAssets, ([name, assets]) => [
+        name,
+        new LoadedType(open, (pack, index) => assets.valueAt(pack, index, packages.language)),
+      ]),
+    );
     packages.addHolder(this);
+  }
+
+  get language(): LoadedLanguage {
+    return this.packages.language;
   }
 
   get types(): Readonly<Record<string, AssetType>> {
@@ -105,10 +121,7 @@ export class LoadedBuild implements BuildParts, PackHolder {
 
   /** Returns a type's packs that are in memory. A type that the build lacks has none. */
   packsOf(type: string): Pack[] {
-    const loaded = this.loadedTypes.get(type);
-    return (
-      loaded?.listed.filter(({ listing }) => this.packages.cache.has(listing)).map((each) => loaded.open(each)) ?? []
-    );
+    return this.loadedTypes.get(type)?.packsIn(this.packages.cache) ?? [];
   }
 
   /** Whether the key could be in a pack that has not been read. */
@@ -118,17 +131,21 @@ export class LoadedBuild implements BuildParts, PackHolder {
   }
 
   preparePacks(listings: readonly PackListing[], bytes: BytesByFile): () => void {
-    const packs = listings.map((listing) => {
-      const read = bytes.get(listing.file);
-      return { listing, pack: read && this.openPack(listing, read) };
-    });
-    return () => {
-      for (const listed of packs) this.loadedTypes.get(listed.listing.type)?.add(listed);
-    };
+    return prepareListed(this.loadedTypes, listings, bytes, (listing, read) => this.openPack(listing, read));
   }
 
   dropPackage(name: string): void {
     for (const loaded of this.loadedTypes.values()) loaded.dropPackage(name);
+    for (const assets of this.translatedAssets.values()) assets.dropPackage(name);
+  }
+
+  forgetTranslations(): void {
+    for (const [type, assets] of this.translatedAssets) {
+      const loaded = this.loadedType(type);
+      loaded.cache.clear();
+      assets.clear();
+      if (this.language.hasTranslations(type)) loaded.forEachDecoded((key, value) => assets.rememberKey(key, value));
+    }
   }
 
   private openPack(listing: PackListing, bytes: Uint8Array): Pack {

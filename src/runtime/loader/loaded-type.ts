@@ -5,6 +5,8 @@ import { compareUtf8 } from "../format/data/utf8.js";
 import { ContentError } from "../format/errors.js";
 import type { PackListing } from "../format/manifest.js";
 import { lastAtOrBefore, type Pack } from "../format/pack.js";
+import type { PackCache } from "./pack-cache.js";
+import type { BytesByFile } from "./read-files.js";
 
 /** A pack of a loaded package. In a lazy build, `pack` is absent until it is first needed. */
 export interface ListedPack {
@@ -18,7 +20,10 @@ export class LoadedType {
   /** The packs of each loaded package, in key order. */
   private readonly byPackage = new Map<string, ListedPack[]>();
 
-  constructor(private readonly openPack: (listing: PackListing) => Pack) {}
+  constructor(
+    private readonly openPack: (listing: PackListing) => Pack,
+    private readonly valueAt = (pack: Pack, index: number): unknown => pack.value(index),
+  ) {}
 
   get listed(): ListedPack[] {
     return [...this.byPackage.values()].flat();
@@ -38,6 +43,19 @@ export class LoadedType {
     return listed.pack;
   }
 
+  /** Returns the packs that have been read. */
+  packsIn(cache: PackCache): Pack[] {
+    return this.listed.filter(({ listing }) => cache.has(listing)).map((listed) => this.open(listed));
+  }
+
+  /** Visits each asset that has been decoded with no translations. */
+  forEachDecoded(visit: (key: string, value: unknown) => void): void {
+    for (const { pack } of this.listed)
+      pack?.values?.forEach((value, index) => {
+        if (value !== undefined) visit(pack.key(index), value);
+      });
+  }
+
   /** Returns the packs whose range of keys includes `key`. */
   candidatesFor(key: string): ListedPack[] {
     return [...this.byPackage.values()].flatMap((packs) => candidateAmong(packs, key) ?? []);
@@ -48,7 +66,7 @@ export class LoadedType {
       const listed = candidateAmong(packs, key);
       const pack = listed && this.open(listed);
       const index = pack?.indexOf(key) ?? -1;
-      if (pack && index >= 0) return pack.value(index);
+      if (pack && index >= 0) return this.valueAt(pack, index);
     }
     return undefined;
   }
@@ -72,8 +90,8 @@ export class LoadedType {
   }
 
   all(): unknown[] {
-    if (this.byPackage.size <= 1) return this.mapEntries((pack, index) => pack.value(index));
-    const entries = this.mapEntries((pack, index) => ({ key: pack.key(index), value: pack.value(index) }));
+    if (this.byPackage.size <= 1) return this.mapEntries(this.valueAt);
+    const entries = this.mapEntries((pack, index) => ({ key: pack.key(index), value: this.valueAt(pack, index) }));
     return entries.sort((a, b) => compareUtf8(a.key, b.key)).map(({ value }) => value);
   }
 
@@ -84,6 +102,22 @@ export class LoadedType {
     }
     return list;
   }
+}
+
+/** Opens the packs that are in `bytes`, and returns the function that adds all the listed packs to their types. */
+export function prepareListed(
+  types: ReadonlyMap<string, LoadedType>,
+  listings: readonly PackListing[],
+  bytes: BytesByFile,
+  open: (listing: PackListing, bytes: Uint8Array) => Pack,
+): () => void {
+  const packs = listings.map((listing) => {
+    const read = bytes.get(listing.file);
+    return { listing, pack: read && open(listing, read) };
+  });
+  return () => {
+    for (const listed of packs) types.get(listed.listing.type)?.add(listed);
+  };
 }
 
 function candidateAmong(packs: readonly ListedPack[], key: string): ListedPack | undefined {

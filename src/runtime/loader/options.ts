@@ -16,6 +16,8 @@ export type ProgressListener = (done: number, total: number) => void;
 export interface LoadOptions {
   /** The packages to load, with those that they need. The default is every package. */
   readonly packages?: readonly string[];
+  /** The language to start in, as for `Content.setLanguage`. The default is the source language. */
+  readonly language?: string;
   /**
    * Reads no pack while opening. From a folder, a pack is then read when it is first needed. From a URL or a reader,
    * the game calls `loadTypes` before it uses a type.

@@ -59,6 +59,10 @@ export class PackCache {
     }
   }
 
+  drop(listings: readonly PackListing[]): void {
+    for (const listing of listings) this.bytes.delete(listing);
+  }
+
   dropPackage(name: string): void {
     for (const listing of this.bytes.keys()) if (listing.package === name) this.bytes.delete(listing);
   }

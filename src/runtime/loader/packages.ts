@@ -1,10 +1,13 @@
 // `LoadedPackages` tracks which of a build's packages are loaded, and loads and unloads them. In a lazy build it also
-// tracks the types whose packs are read with a package. The other packs are only listed.
+// tracks the types whose packs are read with a package. The other packs are only listed. It holds the current language
+// too, since a package is loaded together with its translations.
 
 import { suggest } from "../format/data/nearest.js";
 import { ContentError } from "../format/errors.js";
+import { UNTRANSLATED_TYPE } from "../format/language/texts.js";
 import { MAIN_PACKAGE, type Manifest, type PackListing } from "../format/manifest.js";
-import type { ProgressListener } from "./options.js";
+import { LoadedLanguage } from "./language.js";
+import type { LoadOptions, ProgressListener } from "./options.js";
 import type { PackCache } from "./pack-cache.js";
 import type { BytesByFile } from "./read-files.js";
 
@@ -18,8 +21,14 @@ export interface PackHolder {
   dropPackage(name: string): void;
 }
 
+/** A holder of the assets' own packs, which must decode assets again when the language changes. */
+export interface AssetHolder extends PackHolder {
+  forgetTranslations(): void;
+}
+
 export class LoadedPackages {
-  private readonly holders: PackHolder[] = [];
+  language: LoadedLanguage;
+  private readonly holders: AssetHolder[] = [];
   /** For each package, all the packages that it needs, directly or through others. */
   private readonly needs: ReadonlyMap<string, readonly string[]>;
   private readonly loaded = new Set<string>();
@@ -32,9 +41,11 @@ export class LoadedPackages {
   constructor(
     private readonly manifest: Manifest,
     readonly cache: PackCache,
-    isLazy: boolean,
+    { lazy, language }: LoadOptions,
   ) {
-    this.typesReadAhead = isLazy ? new Set() : "all";
+    // `format` cannot wait, and is given no type, so what it needs is read ahead unless it can be read at once.
+    this.typesReadAhead = lazy ? new Set(cache.access.syncReader ? [] : [UNTRANSLATED_TYPE]) : "all";
+    this.language = new LoadedLanguage(manifest, cache, language);
     const declared = Object.entries(manifest.packages ?? {}).map(
       ([name, { needs }]) => [name, [MAIN_PACKAGE, ...needs]] as const,
     );
@@ -45,16 +56,16 @@ export class LoadedPackages {
     return this.pendingLoads.size > 0;
   }
 
-  /** A text that is the same whenever the same packages are loaded. */
+  /** A text that is the same whenever the same packages are loaded in the same language. */
   get signature(): string {
-    return JSON.stringify([...this.loaded].sort());
+    return JSON.stringify([this.language.requested, [...this.loaded].sort()]);
   }
 
   isLoaded(name: string): boolean {
     return this.loaded.has(name);
   }
 
-  addHolder(holder: PackHolder): void {
+  addHolder(holder: AssetHolder): void {
     this.holders.push(holder);
   }
 
@@ -65,14 +76,14 @@ export class LoadedPackages {
 
   /** Returns the packs that must be read before these packages count as loaded. */
   packsToRead(names: readonly string[]): PackListing[] {
-    const types = this.typesReadAhead;
-    return this.packsOf(names).filter(({ type }) => types === "all" || types.has(type));
+    return this.toReadAhead(this.packsOf(names));
   }
 
   add(names: readonly string[], bytes: BytesByFile): void {
-    const listings = this.packsOf(names);
-    for (const commit of this.holders.map((holder) => holder.preparePacks(listings, bytes))) commit();
-    this.cache.keep(listings, bytes);
+    const [assets, texts] = [inPackages(this.manifest.packs, names), inPackages(this.language.listings, names)];
+    const commits = this.holders.map((holder) => holder.preparePacks(assets, bytes));
+    for (const commit of [...commits, this.language.preparePacks(texts, bytes)]) commit();
+    this.cache.keep([...assets, ...texts], bytes);
     for (const name of names) this.loaded.add(name);
   }
 
@@ -82,6 +93,25 @@ export class LoadedPackages {
     await this.enqueue(wanted, async () => {
       const missing = wanted.filter((each) => !this.loaded.has(each));
       this.add(missing, await this.cache.read(this.packsToRead(missing), onProgress));
+    });
+  }
+
+  /** Reads a language's packs of the loaded packages, and then replaces the current language in one step. */
+  async setLanguage(tag: string, onProgress?: ProgressListener): Promise<void> {
+    const next = new LoadedLanguage(this.manifest, this.cache, String(tag));
+    await this.enqueue([], async () => {
+      if (next.translated === this.language.translated) {
+        this.language.requested = next.requested;
+        return;
+      }
+      const listings = () => inPackages(next.listings, [...this.loaded]);
+      const bytes = await this.cache.read(this.toReadAhead(listings()), onProgress);
+      // The game may have unloaded a package meanwhile.
+      next.preparePacks(listings(), bytes)();
+      this.cache.drop(this.language.listings);
+      this.cache.keep(listings(), bytes);
+      this.language = next;
+      for (const holder of this.holders) holder.forgetTranslations();
     });
   }
 
@@ -127,7 +157,7 @@ export class LoadedPackages {
       throw new ContentError("in-use", `the package ${JSON.stringify(name)} cannot be unloaded: ${obstacle}`);
     this.loaded.delete(name);
     this.cache.dropPackage(name);
-    for (const holder of this.holders) holder.dropPackage(name);
+    for (const holder of [...this.holders, this.language]) holder.dropPackage(name);
   }
 
   /** Returns the packages that have assets of the type and are not loaded, to explain why a key was not found. */
@@ -155,7 +185,12 @@ export class LoadedPackages {
   }
 
   private packsOf(names: readonly string[]): PackListing[] {
-    return this.manifest.packs.filter((listing) => names.includes(listing.package));
+    return inPackages([...this.manifest.packs, ...this.language.listings], names);
+  }
+
+  private toReadAhead(listings: readonly PackListing[]): PackListing[] {
+    const types = this.typesReadAhead;
+    return listings.filter(({ type }) => types === "all" || types.has(type));
   }
 
   private needsOf(name: string): readonly string[] {
@@ -164,4 +199,8 @@ export class LoadedPackages {
     const hint = suggest(String(name), [...this.needs.keys()]);
     throw new ContentError("unknown-package", `the build has no package called ${JSON.stringify(name)}${hint}`);
   }
+}
+
+function inPackages(listings: readonly PackListing[], names: readonly string[]): PackListing[] {
+  return listings.filter((listing) => names.includes(listing.package));
 }

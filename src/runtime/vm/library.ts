@@ -8,6 +8,7 @@ import { suggest } from "../format/data/nearest.js";
 import { childOf, type Path, valueAt } from "../format/data/paths.js";
 import { compareUtf8 } from "../format/data/utf8.js";
 import { ContentError } from "../format/errors.js";
+import type { MessageValues } from "../format/language/fill-message.js";
 import { BRANCH_REFERENCE, type BranchReference } from "../format/model.js";
 import { type BuildRef, buildRefOf } from "../loader/build-ref.js";
 import type { Content } from "../loader/content.js";
@@ -71,6 +72,26 @@ export class Library {
     return this.build.asBaked ?? this.build;
   }
 
+  /** The tag of the current language, or undefined for the source language. */
+  private get language(): string | undefined {
+    return this.build.language.translated?.tag;
+  }
+
+  /** Returns the description of a script's quest or step in the current language. */
+  translated(script: Script, text: string): string {
+    return this.translationOf(script, text) ?? text;
+  }
+
+  /** Implements `Op.Message`. */
+  message(script: Script, message: string, values: MessageValues): string {
+    const translation = this.translationOf(script, message);
+    return this.build.language.fill(translation ?? message, values, translation !== undefined);
+  }
+
+  private translationOf({ fileKey }: Script, text: string): string | undefined {
+    return this.build.language.translationsOf(SCRIPT_TYPE, fileKey)?.get(text);
+  }
+
   /** Returns the script or the quest that has this key. */
   findScript(key: string): Script | undefined {
     return this.scripts.get(this.baked.currentKey(SCRIPT_TYPE, key)) ?? this.quests.get(key);
@@ -95,7 +116,7 @@ export class Library {
     const address = `${type}:${key}`;
     let asset = this.assets.get(address);
     if (!asset) {
-      asset = new ContentObject(type, this.baked.currentKey(type, key), [], this.baked.get(type, key));
+      asset = new ContentObject(type, this.baked.currentKey(type, key), [], this.baked.get(type, key), this.language);
       this.assets.set(address, asset);
       this.assetsByValue.set(this.valueForGame(asset), asset);
     }
@@ -103,13 +124,16 @@ export class Library {
   }
 
   /** Returns the plain value to give to the game. A whole asset is the very object that `content.get` returns. */
-  valueForGame({ type, key, path, value }: ContentObject): unknown {
-    return path.length > 0 ? value : this.content.get(type, key);
+  valueForGame(object: ContentObject): unknown {
+    return object.path.length > 0 ? this.inCurrentLanguage(object).value : this.content.get(object.type, object.key);
   }
 
   /** Returns the asset for an object that the game got from `content.get`. It is the reverse of `valueForGame`. */
   assetWithValue(type: string, value: unknown): ContentObject | undefined {
-    if (!this.assetsByValue.has(value)) for (const key of this.keysOf(type)) this.asset(type, key);
+    const keptKey = this.build.translatedAssets.get(type)?.keyOf(value);
+    if (keptKey !== undefined) return this.asset(type, keptKey);
+    if (!this.assetsByValue.has(value))
+      for (const key of this.keysOf(type)) this.assetsByValue.set(this.content.get(type, key), this.asset(type, key));
     const asset = this.assetsByValue.get(value);
     return asset?.type === type ? asset : undefined;
   }
@@ -119,11 +143,14 @@ export class Library {
     const asset = unlessUnknownType(() => this.baked.find(type, key));
     const value = valueAt(asset, path);
     if (path.length === 0) return asset === undefined ? undefined : this.asset(type, key);
-    return isMembers(value) ? new ContentObject(type, this.asset(type, key).key, path, value) : undefined;
+    return isMembers(value)
+      ? new ContentObject(type, this.asset(type, key).key, path, value, this.language)
+      : undefined;
   }
 
   /** Reads a field as a script value. `targets` names the asset types that the field refers to, joined by colons. */
   field(owner: ContentObject, name: string, type: Type, targets: string): Value {
+    this.inCurrentLanguage(owner);
     const cached = type === ANY ? undefined : owner.fields.get(name);
     if (cached !== undefined) return cached;
     const written = childOf(owner.value, name);
@@ -133,6 +160,18 @@ export class Library {
     );
     if (type !== ANY && written !== undefined) owner.fields.set(name, value);
     return value;
+  }
+
+  /** Brings an object up to date that a script has held since before the game changed its language. */
+  private inCurrentLanguage(object: ContentObject): ContentObject {
+    if (object.language === this.language) return object;
+    // The asset's package may have been unloaded, and the script then goes on with what it has.
+    const asset = this.baked.find(object.type, object.key);
+    if (asset === undefined) return object;
+    object.value = valueAt(asset, object.path);
+    object.language = this.language;
+    object.fields.clear();
+    return object;
   }
 
   private typeOf({ type, key, path }: ContentObject): TypeInfo | undefined {
@@ -162,7 +201,7 @@ export class Library {
       return unsetValueOf(
         type !== ANY ? type : targets.length > 0 ? "Entity" : (SCRIPT_TYPE_OF_KIND[info?.kind ?? "any"] ?? ANY),
       );
-    if (isMembers(value)) return new ContentObject(owner.type, owner.key, path, value);
+    if (isMembers(value)) return new ContentObject(owner.type, owner.key, path, value, owner.language);
     if (typeof value === "object") {
       const item = itemTypeOf(type) ?? ANY;
       return new List(

@@ -5,7 +5,7 @@ import { limitsFrom } from "./limits.js";
 import { Fault, type List, textOf, type Value } from "./values.js";
 
 /** How many steps each slow operation costs. A call, or one pass of a loop, costs one. */
-export const STEP_COSTS = { handler: 10, native: 10, print: 100, spawn: 100 } as const;
+export const STEP_COSTS = { handler: 10, native: 10, print: 100, message: 100, spawn: 100 } as const;
 /** Work on a list or a text costs one step for this many items or characters. */
 const ITEMS_PER_STEP = 16;
 /**

@@ -110,10 +110,14 @@ export class Script {
     readonly key: string,
     readonly stored: Bytecode,
     readonly quest?: QuestCode & { readonly sector: string },
+    /** The key of the script whose file has this code, under which its texts are translated. */
+    readonly fileKey = key,
   ) {
     verify(key, stored);
     const sector = sectorOf(key);
-    this.quests = (stored.quests ?? []).map((each) => new Script(questId(each.name), each.script, { ...each, sector }));
+    this.quests = (stored.quests ?? []).map(
+      (each) => new Script(questId(each.name), each.script, { ...each, sector }, key),
+    );
     this.numbers = Float64Array.from(stored.numbers);
     this.texts = stored.texts.map(interned);
     this.sites = stored.sites.map((site, i) => ({

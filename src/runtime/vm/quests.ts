@@ -114,7 +114,7 @@ export class Quests {
         return code().sector;
       },
       get description() {
-        return code().description;
+        return machine.library.translated(script(), code().description);
       },
       get status() {
         if (entity()) return entity()?.isFinished ? "finished" : "active";
@@ -124,7 +124,8 @@ export class Quests {
         return entity()?.state;
       },
       get step() {
-        return code().steps[script().states.findIndex(({ name }) => name === entity()?.state)];
+        const step = code().steps[script().states.findIndex(({ name }) => name === entity()?.state)];
+        return step && machine.library.translated(script(), step);
       },
       get error() {
         return (entity() ?? tester())?.error;

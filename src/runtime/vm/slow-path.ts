@@ -77,6 +77,15 @@ export function executeSlowPath(machine: Machine, self: ScriptInstance, frame: F
       meter.spend(STEP_COSTS.print);
       (machine.options.print ?? console.log)(refs[refBase + a] as string);
       return false;
+    case 99 satisfies Opcode["Message"]: {
+      // The cost does not grow with the text, or a script could run out of steps in one language only.
+      meter.spend(STEP_COSTS.message);
+      const site = script.sites[a]!;
+      const values = Object.fromEntries(site.arguments.map((each) => [each.name, frame.get(each) as number | string]));
+      const text = machine.library.message(script, refs[refBase + b] as string, values);
+      frame.write(site.result.register, site.result.type, meter.checkedText(text));
+      return false;
+    }
     case 90 satisfies Opcode["Spawn"]:
       meter.spend(STEP_COSTS.spawn);
       if (population.byId.size >= meter.limits.entities)

@@ -78,7 +78,9 @@ export class ContentObject {
     readonly type: string,
     readonly key: string,
     readonly path: Path,
-    readonly value: unknown,
+    public value: unknown,
+    /** The tag of the language that `value` and `fields` are in, or undefined for the source language. */
+    public language: string | undefined,
   ) {}
 }
 

@@ -12,6 +12,7 @@ import type { FunctionContext, ScriptContext } from "./context.js";
 import { hasErrorType, toCondition } from "./conversions.js";
 import { send } from "./named-calls.js";
 import { arithmetic } from "./operators.js";
+import { callText } from "./text-calls.js";
 import {
   constant,
   ERROR_TERM,
@@ -33,6 +34,7 @@ export function callBuiltIn(context: FunctionContext, call: Call): Term {
   if (name === "Broadcast") return broadcast(context, call);
   if (name === "Finish") return finish(context, call);
   if (name === "Finished") return finished(context, call);
+  if (name === "Text") return callText(context, call);
   const declared = heading.split(", ").map((text) => {
     const [type = "", name = "", , defaultText] = text.split(" ");
     return { name, type, defaultText };

@@ -55,6 +55,7 @@ const UNARY_MATHS = [
 export const BUILT_INS: ReadonlyMap<string, BuiltIn> = new Map(
   Object.entries({
     Print: direct("String text", ([text]) => operation(Op.Print, NOTHING, [text])),
+    Text: { heading: "" },
     Spawn: direct("String script", ([script]) => operation(Op.Spawn, "Entity", [script])),
     Destroy: direct("Entity entity", ([entity]) => operation(Op.Destroy, NOTHING, [entity])),
     Find: direct("String id", ([id]) => operation(Op.Find, "Entity", [id])),

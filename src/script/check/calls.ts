@@ -48,7 +48,8 @@ export function checkCall(context: FunctionContext, call: Call, isUsed: boolean)
   const binding = script.ask("binding", text);
   if (binding?.kind === "native") return callNative(context, call, binding, undefined);
   if (!BUILT_IN_TYPES.includes(text) && script.ask("isType", text)) return lookUpAsset(context, call);
-  if (BUILT_INS.has(text)) return callBuiltIn(context, call);
+  // Scripts from before `Text` was a built-in may call another state's function of that name.
+  if (BUILT_INS.has(text) && !(text === "Text" && candidates.length > 0)) return callBuiltIn(context, call);
   // Only other states have the function. That is a warning, since the call does nothing in a state that lacks it.
   if (candidates.length > 0) {
     const message = `${text} is a function of ${candidates[0]?.state?.name}, so it does nothing in ${fn.state?.name}`;

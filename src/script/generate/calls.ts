@@ -74,9 +74,10 @@ export function generateNamedCall(writer: FunctionWriter, call: NamedCall): Type
     return { each, slot, copy: each.variable && writer.evaluateToNewRegister(writer.termReading(slot)) };
   });
   // The result must start unset, because it is not written if there is no such function or if the callee's handler is
-  // suspended. `Op.Native` always writes its result.
-  const result =
-    type === NOTHING || op === Op.Native ? emitter.reserve(type) : writer.evaluateToNewRegister(unsetValue(type));
+  // suspended. `Op.Native` and `Op.Message` always write their results.
+  const needsNoValue = type === NOTHING || op === Op.Native || op === Op.Message;
+  const result = needsNoValue ? emitter.reserve(type) : writer.evaluateToNewRegister(unsetValue(type));
+  if (op === Op.Message) writer.tables.pools.hasMessages = true;
   const site = { name, result, arguments: given.map(({ slot, copy }) => ({ ...slot, isVariable: !!copy })) };
   const closerSite = call.closer && generateCloserSite(writer, call.closer, site);
   if (op === Op.AwaitNative || candidates?.some(({ mayWait }) => mayWait)) emitter.markSuspendPoint(call.stop);

@@ -14,6 +14,8 @@ export class Pools {
   readonly numbers = new Pool<number>();
   readonly texts = new Pool<string>();
   readonly sites: CallSite[] = [];
+  /** Whether some site is that of an `Op.Message`, which earlier runtimes lack. */
+  hasMessages = false;
 }
 
 class Pool<T> {

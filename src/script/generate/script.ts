@@ -4,6 +4,7 @@
 import {
   BYTECODE_FORMAT,
   type Bytecode,
+  FIRST_BYTECODE_FORMAT,
   type FunctionCode,
   NO_INDEX,
   type QuestCode,
@@ -61,7 +62,7 @@ export function generateScript(
   });
   const { numbers, texts, sites } = tables.pools;
   const bytecode = {
-    format: BYTECODE_FORMAT,
+    format: tables.pools.hasMessages ? BYTECODE_FORMAT : FIRST_BYTECODE_FORMAT,
     file,
     numbers: numbers.values,
     texts: texts.values,

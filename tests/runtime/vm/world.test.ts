@@ -203,7 +203,7 @@ test("a seed decides the random numbers", async () => {
 
 test("newer bytecode and newer saves ask for an upgrade", async () => {
   const content = await baked({ a: "" });
-  const newer = contentOf({ ...content.get("Script", "a"), format: 2 });
+  const newer = contentOf({ ...content.get("Script", "a"), format: 3 });
   for (const attempt of [() => createWorld(newer), () => createWorld(content, { saved: { format: 3 } })]) {
     expect(attempt).toThrow(ContentError);
     expect(attempt).toThrow("upgrade gamebake");

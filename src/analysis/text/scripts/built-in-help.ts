@@ -9,6 +9,11 @@ export const BUILT_IN_HELP: ReadonlyMap<string, BuiltInHelp> = new Map(
     deltaTime: ["Number", "The seconds that this update stands for."],
     Pi: ["Number", "Half a turn, in radians."],
     Print: ["", "Writes a line."],
+    Text: [
+      "String",
+      'An ICU message in the current language, filled with named values, as in Text("Hello, {name}!", name: hero).',
+      "String message",
+    ],
     Spawn: ["Entity", "Makes an entity that runs the script. Its first update is the next one."],
     Destroy: ["", "Ends the entity and all its handlers at once, with no OnExit."],
     Find: ["Entity", "The entity with that id, or null."],

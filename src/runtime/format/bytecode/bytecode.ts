@@ -5,7 +5,9 @@ import { NOTHING, type Type, widthOf } from "./types.js";
 
 /** The name of the asset type that holds compiled scripts. */
 export const SCRIPT_TYPE = "Script";
-export const BYTECODE_FORMAT = 1;
+/** The latest format. It adds `Op.Message` to the first, which a script keeps unless it has that instruction. */
+export const BYTECODE_FORMAT = 2;
+export const FIRST_BYTECODE_FORMAT = 1;
 /** The value of an index that refers to no state, function or register. */
 export const NO_INDEX = -1;
 /** The name of the function that tests a quest's `When`. The brackets keep a script from using the same name. */

@@ -352,6 +352,16 @@ const OPCODES = {
   Finish: opcode(97, {}),
   /** Sets `to` to whether the quest called `name` has finished. */
   Finished: opcode(98, { to: "number", name: "text" }),
+
+  // Format 2.
+
+  /**
+   * Spends 100 steps, and sets the result of `site` to the ICU message in `message`, filled with the site's arguments
+   * by name, each a `Number` or a `String`. If the current language translates the message for the script whose file
+   * holds this code, the translation is filled by that language's rules, and otherwise the message by the source
+   * language's. The instruction faults if the message cannot be filled, or the text is longer than `textLength`.
+   */
+  Message: opcode(99, { site: "callSite", message: "ref" }),
 };
 
 /**

@@ -7,6 +7,7 @@ import {
   BYTECODE_FORMAT,
   type Bytecode,
   closerSiteOf,
+  FIRST_BYTECODE_FORMAT,
   type FunctionCode,
   layOutCall,
   NO_INDEX,
@@ -30,7 +31,7 @@ export function verify(key: string, script: Bytecode): void {
   }
   try {
     const isIntact = script.checksum === checksumOf({ ...script, checksum: undefined });
-    check(isIntact && script.format === BYTECODE_FORMAT, "its checksum is wrong");
+    check(isIntact && script.format >= FIRST_BYTECODE_FORMAT, "its checksum is wrong");
     for (const [state, { variables }] of [[NO_INDEX, script] as const, ...script.states.entries()]) {
       for (const { initialiser } of variables)
         check(
