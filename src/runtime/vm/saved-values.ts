@@ -5,9 +5,10 @@ import { ANY, contentPathOf, itemTypeOf, NOTHING, type Type } from "../format/by
 import type { Path } from "../format/data/paths.js";
 import type { Json } from "../format/model.js";
 import type { ScriptInstance } from "./entity.js";
+import type { Library } from "./library.js";
 import type { Machine } from "./machine.js";
 import type { Registers } from "./registers.js";
-import type { SavedValue, SavedVariables } from "./save-format.js";
+import type { SavedValue, SavedVariables, WorldSnapshot } from "./save-format.js";
 import { asType, ContentObject, EntityBase, List, NO_RESULT, typeOf, type Value, Vector } from "./values.js";
 
 export function saveRegisters(machine: Machine, from: Registers, slots: Iterable<TypedRegister>): SavedVariables {
@@ -27,6 +28,23 @@ function saveValue(machine: Machine, value: Value, type: Type): Json {
 /** Writes -0, the infinities and NaN as text, because JSON would lose them. */
 export function saveNumber(value: number): Json {
   return Object.is(value, -0) ? "-0" : Number.isFinite(value) ? value : String(value);
+}
+
+/**
+ * Looks up all the content that a snapshot refers to. Lazy content reads a pack only now, and that may throw, so a
+ * reload calls this before it changes anything.
+ */
+export function readContentOf({ entities }: WorldSnapshot, library: Library): void {
+  const read = ([type, json]: SavedValue): void => {
+    if (json === null) return;
+    const [item, [name]] = [itemTypeOf(type), contentPathOf(type)];
+    if (type === ANY) read(json as SavedValue);
+    else if (item) for (const each of json as Json[]) read([item, each]);
+    else if (name !== undefined) library.find(name, (json as Path)[0] as string, []);
+  };
+  for (const entity of entities)
+    for (const { variables } of [entity, ...entity.scopes, ...entity.handlers.flatMap(({ frames }) => frames)])
+      for (const [, ...value] of variables) read(value);
 }
 
 /**

@@ -7,6 +7,7 @@ import { Machine } from "./machine.js";
 import { restore } from "./restore.js";
 import { snapshotOf } from "./save.js";
 import { seal, unseal, type WorldSnapshot } from "./save-format.js";
+import { readContentOf } from "./saved-values.js";
 import type { RunningWorld } from "./world-registry.js";
 
 /**
@@ -30,6 +31,7 @@ export function createWorld<Data = unknown, Events = AnyEvents>(
     const library = new Library(next);
     machine.natives.check(library);
     const snapshot = followUndoneRenames(snapshotOf(machine), machine.library, library);
+    readContentOf(snapshot, library);
     const isOtherContent = next !== machine.library.content;
     if (isOtherContent) worlds().delete(running);
     machine.library = library;

@@ -221,3 +221,22 @@ test("lazy content that is stale already is mended by the link", async () => {
   expect(outcomeOf(() => content.get("U", "boss")).code).toBe("stale");
   expect([link.apply(), content.get("U", "boss").hp]).toEqual([{ added: [], changed: ["U:boss"], removed: [] }, 10]);
 });
+
+test.each([
+  ["a variable", 'T held = T("k3")  State S { OnUpdate() { turns += 1  Print(turns + " " + held.hp) } }'],
+  [
+    "a list in a waiting handler",
+    'State S { OnEnter() { List<T> all = [T("k3")]  while (true) { turns += 1  Print(turns + " " + all[0].hp)  Wait(1) } } }',
+  ],
+])("a reload that cannot read the asset in %s leaves the world as it was", async (_, script) => {
+  const project = await built({ "s/main.zephyr": `Number turns  ${script}` });
+  const { world, tick, errors } = recording(await loadContent(project.path("build")));
+  world.spawn("main");
+  expect(tick()).toEqual(["1 3"]);
+  const next = await loadContent(project.path("build"), LAZY);
+  project.remove(...project.manifest().packs.flatMap(({ type, file }) => (type === "T" ? `build/${file}` : [])));
+  const saved = world.save();
+  expect(outcomeOf(() => world.reload(next)).code).toBe("unreadable");
+  expect(world.save()).toEqual(saved);
+  expect([tick(), errors]).toEqual([["2 3"], []]);
+});
