@@ -8,10 +8,11 @@ const readCldr = (file) => JSON.parse(readFileSync(`node_modules/cldr-core/${fil
 
 function patternOf(tag, style) {
   const format = new Intl.NumberFormat(tag, { style });
+  const one = style === "percent" ? 0.01 : 1;
   const shapeOf = (value) => format.formatToParts(value).map((part) => (part.type === "integer" ? "#" : part.value));
   const sizes = format.formatToParts(1e12).flatMap(({ type, value }) => (type === "integer" ? [...value].length : []));
   const groups = sizes.length > 1 ? [sizes.at(-1), sizes.at(-2)] : [0, 0];
-  return { positive: shapeOf(1).join(""), negative: shapeOf(-1).join(""), groups };
+  return { positive: shapeOf(one).join(""), negative: shapeOf(-one).join(""), groups };
 }
 
 function numberRulesOf(tag) {
@@ -33,8 +34,7 @@ function numberRulesOf(tag) {
 const listed = [...readCldr("availableLocales").availableLocales.full, ...readCldr("defaultContent").defaultContent];
 // People write zh-TW for zh-Hant-TW.
 const withoutScripts = listed.map((tag) => tag.replace(/-[A-Z][a-z]{3}(?=-)/, ""));
-const formerTags = ["in", "iw", "ji", "mo", "sh", "tl"];
-const tags = [...new Set([...listed, ...withoutScripts, ...formerTags])]
+const tags = [...new Set([...listed, ...withoutScripts])]
   .filter((tag) => Intl.NumberFormat.supportedLocalesOf(tag).length > 0)
   .sort();
 

@@ -17,9 +17,12 @@ import numberTable from "./rules-numbers.json" with { type: "json" };
 /** CLDR's rules as text, by tag and then by `pluralRule-count-<category>`. */
 type WrittenRules = Readonly<Record<string, Readonly<Record<string, string>>>>;
 
+/** The former codes of some languages, which Java and older games still use. */
+const CURRENT_CODES = new Map(Object.entries({ in: "id", iw: "he", ji: "yi", mo: "ro", tl: "fil" }));
+
 /** Returns the rules of the tag, or of the nearest more general one. A language that CLDR lacks gets English's. */
 export function languageRules(tag: string): LanguageRules {
-  const tags = withMoreGeneral(tag);
+  const tags = withMoreGeneral(tag).map((each) => each.replace(/^[a-z]+/, (code) => CURRENT_CODES.get(code) ?? code));
   const cardinal = pluralRules(plurals.supplemental["plurals-type-cardinal"], tags);
   const ordinal = pluralRules(ordinals.supplemental["plurals-type-ordinal"], tags);
   const numbers = tags.flatMap((each) => numberTable.rows.find((row) => row.tags.split(" ").includes(each)) ?? [])[0];
