@@ -1,14 +1,50 @@
-// The console program's entry point.
+// The console program's entry point. It prints and exits as `bake` does.
 using System;
+using System.IO;
+using System.Linq;
+using System.Text;
 
 namespace Gamebake.Cli
 {
     internal static class Program
     {
+        private const string Usage = @"usage: gamebake-cli dump <build> [Type[:key]] [--language <tag>]
+       gamebake-cli run <build> [script...] [--ticks <n>] [--dt <seconds>] [--seed <n>] [--language <tag>]";
+
+        /// <summary>The status when the call, the build or the machine is at fault.</summary>
+        private const int FailureStatus = 2;
+
         internal static int Main(string[] args)
         {
-            Console.Error.WriteLine("usage: gamebake-cli dump <build> | run <build> [script...]");
-            return 2;
+            // The console's own writers would use the terminal's code page and the platform's line ends.
+            var utf8 = new UTF8Encoding(false);
+            using var output = new StreamWriter(Console.OpenStandardOutput(), utf8, 1 << 16) { NewLine = "\n" };
+            using var errors = new StreamWriter(Console.OpenStandardError(), utf8) { NewLine = "\n", AutoFlush = true };
+            return Execute(args, output, errors);
+        }
+
+        internal static int Execute(string[] args, TextWriter output, TextWriter errors)
+        {
+            string[] rest = args.Skip(1).ToArray();
+            try
+            {
+                switch (args.FirstOrDefault())
+                {
+                    case "dump":
+                        return Dump.Execute(rest, output);
+                    case "--help" or "-h":
+                        output.WriteLine(Usage);
+                        return 0;
+                    default:
+                        errors.WriteLine(Usage);
+                        return FailureStatus;
+                }
+            }
+            catch (FailureException failure)
+            {
+                errors.WriteLine("error: " + failure.Message);
+                return FailureStatus;
+            }
         }
     }
 }
