@@ -15,6 +15,7 @@ import { LOCK_FILE } from "../schema/layout/lock.js";
 import type { BuildLock } from "./build-lock.js";
 import { Cache, type CachedState } from "./cache.js";
 import { derive } from "./derive/derive.js";
+import { LanguageCache } from "./derive/language-step.js";
 import { evaluate } from "./evaluate.js";
 import { OutFolder } from "./out-folder.js";
 import { AssetEncoder } from "./pack/asset-encoder.js";
@@ -39,6 +40,7 @@ export class Baker {
   readonly project: Project;
   private readonly packStore: PackStore;
   private readonly publisher: Publisher;
+  private readonly languageCache: LanguageCache;
   private plan: BuildPlan | undefined;
   private readonly storedPlan: StoredPlan | undefined;
   /** The size of each derived file of the last published build, by the hash of its content. */
@@ -60,6 +62,7 @@ export class Baker {
     this.packStore = new PackStore(cached?.packsByType, cached?.unpublishedPacks);
     this.publisher = new Publisher(disk.root, outputs, target);
     this.fileSizes = new Map(cached?.fileSizes);
+    this.languageCache = new LanguageCache(cached?.languages);
     this.storedPlan = cached?.plan;
   }
 
@@ -87,14 +90,15 @@ export class Baker {
    * Makes one attempt at a build, and adds what it bakes to `baked`. Returns undefined if the build must start over.
    */
   private async runStages(options: RunOptions, baked: BakedAssets[], gate?: EditGate): Promise<BuildRun | undefined> {
-    const { project, packStore, publisher, fileSizes } = this;
+    const { project, packStore, publisher, fileSizes, languageCache } = this;
     const { plan, out, encoder } = await this.prepare(options);
     // An editors' copy of a schema tells of every field, so a target gets none.
     const writesCopies = plan.setup.file.editorSchemas !== undefined && !plan.setup.target;
     const copies = writesCopies ? (await import("./editor-schemas.js")).editorSchemasOf(plan.setup) : undefined;
 
     const evaluation = evaluate(project, encoder);
-    const derived = await derive({ project, evaluation, fileSizes, checkOnly: !!options.checkOnly });
+    const [isPublished, checkOnly] = [out.has.bind(out), !!options.checkOnly];
+    const derived = await derive({ project, evaluation, fileSizes, languageCache, isPublished, checkOnly });
     // A build that fails or starts over is packed too, since the project hands on each changed asset only once.
     const packed = pack(project, plan, encoder.types, packStore, out);
     this.rememberPacked(packed, baked);
@@ -201,6 +205,7 @@ export class Baker {
         unpublishedPacks: packStore.unpublishedPacks(),
         fileSizes: [...this.fileSizes],
         plan: this.plan && storePlan(this.plan),
+        languages: this.languageCache.save(),
       },
     );
   }

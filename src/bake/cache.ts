@@ -9,6 +9,7 @@ import type { Observation } from "../files/recorder.js";
 import { Staging } from "../files/staging.js";
 import type { StoredCatalogs } from "../repo/stored-catalogs.js";
 import { CACHE_IDENTITY } from "./cache-identity.js";
+import type { StoredLanguages } from "./derive/languages/deriver.js";
 import type { TypePacks } from "./pack/pack-store.js";
 import type { StoredPlan } from "./plan.js";
 import type { BuildSummary } from "./result.js";
@@ -33,6 +34,7 @@ export interface CachedState {
   readonly packsByType: [type: string, packs: TypePacks][];
   readonly fileSizes: [sha256: string, size: number][];
   readonly plan: StoredPlan | undefined;
+  readonly languages: StoredLanguages | undefined;
   /** The bytes of the packs that a failed build or a release did not publish, by file. Each is a section of its own. */
   readonly unpublishedPacks: Map<string, Uint8Array>;
 }

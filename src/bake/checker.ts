@@ -8,6 +8,7 @@ import type { Project } from "../repo/project.js";
 import type { Setup } from "../repo/setup.js";
 import { LOCK_FILE } from "../schema/layout/lock.js";
 import { derive } from "./derive/derive.js";
+import { LanguageCache } from "./derive/language-step.js";
 import { evaluate } from "./evaluate.js";
 import type { BuildSnapshot } from "./last-snapshot.js";
 import { encodingError } from "./pack/asset-encoder.js";
@@ -19,6 +20,7 @@ const MAX_ATTEMPTS = 10;
 export class Checker {
   /** The diagnostics of the last check that ended. */
   diagnostics: readonly Diagnostic[] = [];
+  private readonly languageCache: LanguageCache;
   private plan: BuildPlan | undefined;
   private readonly storedPlan: StoredPlan | undefined;
   /** The layouts with which the assets in the project's catalogs were encoded. */
@@ -26,6 +28,7 @@ export class Checker {
 
   /** `known` must be the snapshot from which the project starts. */
   constructor(known?: BuildSnapshot) {
+    this.languageCache = new LanguageCache(known?.languages);
     this.storedPlan = known?.plan;
     this.layoutHashes = known?.layoutHashes ?? new Map();
   }
@@ -34,9 +37,16 @@ export class Checker {
   async check(project: Project): Promise<void> {
     for (let attempt = 0; attempt === 0 || (project.recorder.hasChanges && attempt < MAX_ATTEMPTS); attempt += 1) {
       const lockErrors = this.updatePlan(project, await project.prepare());
-      const { plan } = this;
+      const { plan, languageCache } = this;
       const evaluation = evaluate(project, sinkFor(plan));
-      const derived = await derive({ project, evaluation, fileSizes: new Map(), checkOnly: true });
+      const derived = await derive({
+        project,
+        evaluation,
+        fileSizes: new Map(),
+        languageCache,
+        isPublished: () => false,
+        checkOnly: true,
+      });
       const found = plan ? [...plan.diagnostics, ...evaluation.diagnostics, ...derived.diagnostics] : lockErrors;
       this.diagnostics = foldSharedCauses(sortDiagnostics(found));
     }

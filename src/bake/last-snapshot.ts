@@ -2,10 +2,12 @@
 import type { ProjectSnapshot } from "../repo/snapshot.js";
 import { restoreCatalogs } from "../repo/stored-catalogs.js";
 import { Cache } from "./cache.js";
+import type { StoredLanguages } from "./derive/languages/deriver.js";
 import type { StoredPlan } from "./plan.js";
 
 export interface BuildSnapshot extends ProjectSnapshot {
   readonly plan: StoredPlan | undefined;
+  readonly languages: StoredLanguages | undefined;
   /** The hash of the layout with which each type's assets were encoded. */
   readonly layoutHashes: ReadonlyMap<string, string>;
 }
@@ -17,5 +19,6 @@ export function lastSnapshot(root: string): BuildSnapshot | undefined {
   const state = cache?.state();
   if (!lastRun || !state) return undefined;
   const layoutHashes = new Map(state.packsByType.map(([type, { layoutHash }]) => [type, layoutHash]));
-  return { seen: lastRun.inputs, catalogs: restoreCatalogs(state.catalogs), plan: state.plan, layoutHashes };
+  const { plan, languages } = state;
+  return { seen: lastRun.inputs, catalogs: restoreCatalogs(state.catalogs), plan, languages, layoutHashes };
 }

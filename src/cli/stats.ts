@@ -9,7 +9,7 @@ import { fieldStats } from "../bake/stats.js";
 import { count } from "../diagnostics/phrases.js";
 import { toJson } from "../formats/json/write.js";
 import type { Project } from "../repo/project.js";
-import { type PackListing, storedFiles, totalSize } from "../runtime/format/manifest.js";
+import { languagePacks, type PackListing, storedFiles, totalSize } from "../runtime/format/manifest.js";
 import type { OpenBuild } from "../runtime/loader/load.js";
 import { withBuild } from "./open-build.js";
 import { openWorkspace } from "./open-workspace.js";
@@ -27,7 +27,7 @@ export async function stats(flags: CommonFlags): Promise<number> {
 }
 
 function measure(project: Project, { manifest, model, content }: OpenBuild, folder: string) {
-  const { packs, files } = manifest;
+  const { packs, files, languages } = manifest;
   const by = (kind: "package" | "type") =>
     [...new Set(packs.map((pack) => pack[kind]))]
       .map((name) => {
@@ -43,9 +43,11 @@ function measure(project: Project, { manifest, model, content }: OpenBuild, fold
       packs: totalSize(packs),
       files: totalSize(files),
       model: manifest.model.size,
+      ...(languages && { languages: totalSize(languagePacks(manifest)) }),
     },
     packages: by("package"),
     types: by("type"),
+    ...(languages && { languages: languages.others.map(({ tag, packs }) => ({ name: tag, bytes: totalSize(packs) })) }),
     fields: fieldStats(manifest, model, bytesOf),
     oversized: oversizedAssets(manifest, model, bytesOf),
     unused: unusedOf(project, undefined)
@@ -54,7 +56,15 @@ function measure(project: Project, { manifest, model, content }: OpenBuild, fold
   };
 }
 
-function printStats({ bytes, packages, types, fields, oversized, unused }: ReturnType<typeof measure>): void {
+function printStats({
+  bytes,
+  packages,
+  types,
+  languages,
+  fields,
+  oversized,
+  unused,
+}: ReturnType<typeof measure>): void {
   const size = (bytes: number) => `${bytes.toLocaleString("en-US")} B`;
   const section = (heading: string, rows: readonly string[][]) => {
     if (rows.length === 0) return;
@@ -65,8 +75,9 @@ function printStats({ bytes, packages, types, fields, oversized, unused }: Retur
   const share = (part: number) => [size(part), `${Math.round((100 * part) / bytes.packs)}%`];
   const groups = (each: typeof types) =>
     each.map((group) => [group.name, ...share(group.bytes), count(group.assets, "asset")]);
+  const translations = bytes.languages === undefined ? "" : `, ${size(bytes.languages)} of translations`;
   print(
-    `${size(bytes.all)}: ${size(bytes.packs)} of packs, ${size(bytes.files)} of linked files, ${size(bytes.model)} of type model`,
+    `${size(bytes.all)}: ${size(bytes.packs)} of packs, ${size(bytes.files)} of linked files, ${size(bytes.model)} of type model${translations}`,
   );
   section(
     "Assets that fail FlatBuffers' default Verifier",
@@ -81,6 +92,7 @@ function printStats({ bytes, packages, types, fields, oversized, unused }: Retur
   );
   section("Packages", groups(packages));
   section("Types", groups(types));
+  section("Languages", languages?.map((each) => [each.name, size(each.bytes)]) ?? []);
   section(
     "Fields",
     fields.flatMap((each) => (each.count > 0 ? [[each.field, ...share(each.bytes)]] : [])),

@@ -47,6 +47,8 @@ export const CODES = [
   "never-starts",
   "never-finishes",
   "never-entered",
+  "bad-message",
+  "bad-translation",
   "former-name",
   "incompatible",
   "conflict",

@@ -1,12 +1,14 @@
 // Lists the translatable texts of a project, each once for the place where it was typed. The catalogs hold the texts,
 // so this reads no file until a text's place or help is asked for.
 import type { RangeOrFile } from "../diagnostics/diagnostic.js";
+import type { Assets } from "../repo/assets.js";
 import type { Catalog } from "../repo/catalog.js";
 import type { AssetText, RecordEntry } from "../repo/catalog-entries.js";
 import type { Project } from "../repo/project.js";
 import { fieldOf } from "../repo/texts/writers.js";
 import { compareUtf8 } from "../runtime/format/data/utf8.js";
 import { MAIN_PACKAGE } from "../runtime/format/manifest.js";
+import { targetTextsOf } from "./target-texts.js";
 import { TextDetails } from "./text-details.js";
 
 /** A text in one asset. An inherited text has a use in each heir. */
@@ -14,6 +16,8 @@ export interface TextUse {
   readonly type: string;
   readonly entry: RecordEntry;
   readonly text: AssetText;
+  /** The assets as a target has them, if this use is in that target alone. */
+  readonly view?: Assets;
 }
 
 /** One entry of a PO file. No two have the same `context` and `source`. */
@@ -41,10 +45,11 @@ export function contextOf(type: string, key: string, { path, writer, isDefault }
   return `${type}:${isDefault ? DEFAULT_KEY : (writer?.[0] ?? key)}${fieldOf(path)}`;
 }
 
-/** Returns the assets of a type that have texts, in key order. */
-export function assetsWithTexts(catalog: Catalog): RecordEntry[] {
+/** Returns the texts of a type's assets, in key order. */
+function usesIn(type: string, catalog: Catalog): TextUse[] {
   const entries = [...catalog.records()].filter((entry) => entry.texts && catalog.get(entry.key) === entry);
-  return entries.sort((a, b) => compareUtf8(a.key, b.key));
+  entries.sort((a, b) => compareUtf8(a.key, b.key));
+  return entries.flatMap((entry) => (entry.texts ?? []).map((text) => ({ type, entry, text })));
 }
 
 /**
@@ -57,15 +62,13 @@ export function extractTexts(project: Project): ProjectText[] {
   const details = new TextDetails(project);
   const texts = new Map<string, Extracted>();
   for (const type of setup.file.languages ? setup.kinds.keys() : []) {
-    for (const entry of assetsWithTexts(catalogs.get(type) as Catalog)) {
-      for (const text of entry.texts ?? []) {
-        const context = contextOf(type, entry.key, text);
-        const id = `${context}\0${text.source}`;
-        const use = { type, entry, text };
-        if (texts.get(id)?.uses.push(use)) continue;
-        const name = text.isDefault ? MAIN_PACKAGE : setup.packages.of(text.writer?.[1] ?? entry.owner.file);
-        texts.set(id, new Extracted(context, text.source, name, [use], details));
-      }
+    for (const use of usesIn(type, catalogs.get(type) as Catalog).concat(targetTextsOf(project, type))) {
+      const { entry, text, view } = use;
+      const context = contextOf(type, entry.key, text);
+      const id = `${context}\0${text.source}`;
+      if (view ? texts.has(id) : texts.get(id)?.uses.push(use)) continue;
+      const name = text.isDefault ? MAIN_PACKAGE : setup.packages.of(text.writer?.[1] ?? entry.owner.file);
+      texts.set(id, new Extracted(context, text.source, name, [use], details));
     }
   }
   return [...texts.values()];

@@ -33,6 +33,8 @@ export class Catalog {
   /** How many records use each linked file, by folder and name. */
   readonly linkedFiles = new Map<string, { readonly link: FileLink; users: number }>();
   assetCount = 0;
+  /** Once a build with languages has set this, each key whose records or results change is added, for it to take. */
+  touchedKeys: Set<string> | undefined;
   private readonly recordsByKey = new Map<string, RecordEntry[]>();
   private readonly nameLists = new NameLists(this);
   /** This is made when an update that lists no folder first changes a key, so a single build has none. */
@@ -218,6 +220,7 @@ export class Catalog {
 
   /** Adds a record's result to the indexes that are derived from results, or takes it out of them. */
   private indexResult(record: RecordEntry, change: 1 | -1): void {
+    this.touchedKeys?.add(record.key);
     this.userIndex?.[change > 0 ? "add" : "delete"](record);
     if (record.diagnostics.length > 0 || record.needsRecheck)
       this.entriesWithDiagnostics[change > 0 ? "add" : "delete"](record);

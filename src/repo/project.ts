@@ -11,6 +11,7 @@ import type { AssetSink } from "./asset-kind.js";
 import { Assets } from "./assets.js";
 import { Catalog } from "./catalog.js";
 import { UpdateReach } from "./catalog-changes.js";
+import { poPathsOf } from "./options/languages.js";
 import { Checks } from "./plugins/checks.js";
 import { mayBeEditorSchema } from "./project-file.js";
 import { rootErrors } from "./reachable.js";
@@ -158,6 +159,7 @@ export class Project {
       }
     });
     for (const paths of [[LOCK_FILE], this.setupReads(), this.listedFolders]) for (const path of paths) used.add(path);
+    for (const path of poPathsOf(setup.file.languages)) used.add(path);
     const sources = [...catalogs.values()].flatMap((catalog) => catalog.files.filter((files) => files));
     for (const catalog of catalogs.values()) for (const path of catalog.reads) used.add(path);
     for (const path of recorder.seen.keys())

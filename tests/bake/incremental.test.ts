@@ -4,6 +4,7 @@ import fc from "fast-check";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { watch } from "../../src/bake/index.js";
 import { explanationOf, publicResultOf } from "../../src/bake/result.js";
+import { MESSAGE, poText, TEXT } from "../support/languages.js";
 import { filesBelow, oneType, TestProject } from "../support/project.js";
 import { chooser } from "../support/random-text.js";
 import { seeded } from "../support/random-types.js";
@@ -17,10 +18,16 @@ const PACKAGES = [
   { deep: { files: "t/deep/**" }, lists: { files: ["lists/m.json", "more/*", "mod/a.json"], needs: ["deep"] } },
   { deep: { files: ["t/deep/**", "t/b.json"], needs: ["art"] }, art: { files: "art/*" }, mod: { files: "mod/**" } },
 ];
-const settings = (more = {}, packages = PACKAGES[1]) => ({
+const LANGUAGES = [
+  { source: "en", others: ["pt", "pt-BR"] },
+  { source: "en", others: ["pt-BR"], pseudo: true },
+];
+const WORDS = ["Wolf", "Run, {who}!", "{n, plural, other {# bones}}"];
+const settings = (more = {}, packages = PACKAGES[1], languages = LANGUAGES[0]) => ({
   packages,
+  languages,
   targets: {
-    client: { types: ["T"], packages: Object.keys(packages).slice(0, 1) },
+    client: { types: ["T"], packages: Object.keys(packages).slice(0, 1), languages: ["pt-BR"] },
     small: { release: { roots: ["U", "T:a"] } },
   },
   types: {
@@ -40,6 +47,8 @@ const settings = (more = {}, packages = PACKAGES[1]) => ({
 const schema = (more = {}) =>
   object({
     name: string,
+    say: MESSAGE,
+    barks: list({ ...TEXT, maxLength: 40 }),
     hp: { $ref: "hp.json" },
     tags: list(string),
     secret: { ...string, "x-ref": "U", "x-targets": ["small"] },
@@ -61,8 +70,9 @@ const START = {
   "s/door.zephyr": "Number pace",
   "s/user.zephyr": 'State S { OnEnter() { Go() Print(Spawn("door").pace + T("a").hp) } }',
   "u/v.ini": "script = door\nset.pace = 2",
-  "t/a.ini": "hp = 1",
-  "lists/l.json": { x: {} },
+  "t/a.ini": "hp = 1\nsay = Wolf",
+  "locale/pt.po": poText(["Wolf", "Lobo"]),
+  "lists/l.json": { x: { say: WORDS[1], barks: WORDS } },
   "lists/n.csv": "name\n",
   "u/u.ini": "",
   "art/i.png": "1",
@@ -84,18 +94,31 @@ function change(project, choose) {
       { icon: "i.png" },
       { secret: "u" },
       { note: pick([...KEYS, "y", "i.png"]) },
-      { $abstract: true, hp: 3 },
+      { $abstract: true, hp: 3, say: pick(WORDS) },
+      { say: pick([...WORDS, "{"]), barks: [pick(WORDS)] },
     ]);
+  const entry = () => {
+    const source = pick(WORDS);
+    const context = pick([undefined, `T:${key()}/say`, "T:x/barks", "Script:door"]);
+    return [source, pick([`${source}${choose(9)}`, `${source}!`, "{quem}", ""]), context, pick(["", "", "fuzzy"])];
+  };
+  const translate = () => {
+    const file = `locale/${pick(["pt", "pt-BR"])}.po`;
+    if (choose(5) === 0) project.remove(pick([file, "locale"]));
+    else project.write({ [file]: choose(12) === 0 ? "msgid" : poText(entry(), entry(), entry(), entry()) });
+  };
   const moved = (from, to) =>
     from &&
     project.has(from) &&
     !project.has(to) &&
     project.write({ [`${to}/../keep.txt`]: "" }) &&
     renameSync(project.path(from), project.path(to));
-  const mend = () => project.remove("t", "lists", "u", "s", "more", "mod").write(START);
+  const mend = () => project.remove("t", "lists", "u", "s", "more", "mod", "locale").write(START);
   pick([
     mend,
     mend,
+    translate,
+    translate,
     () => project.write({ [`t/${pick(KEYS.slice(1))}.json`]: record() }),
     () => project.write({ [`t/${pick(KEYS.slice(1))}.json`]: record() }),
     () => project.write({ [`t/${pick(KEYS.slice(1))}.json`]: record() }),
@@ -157,7 +180,13 @@ function change(project, choose) {
       }),
     () =>
       project.write({
-        "s/door.zephyr": pick(["String pace", "Number pace = 2", "Number pac", `Number pace T t = T("${key()}")`]),
+        "s/door.zephyr": pick([
+          "String pace",
+          'Number pace String s = Text("Wolf")',
+          "Number pace = 2",
+          "Number pac",
+          `Number pace T t = T("${key()}")`,
+        ]),
       }),
     () =>
       project.write({
@@ -177,7 +206,11 @@ function change(project, choose) {
     () => project.write({ "t.json": schema(pick([{}, { more: string }, { tags: list({ enum: ["", "x"] }) }])) }),
     () =>
       project.write({
-        "bake.json": settings(pick([{}, { ignore: ["hp"] }, { files: "lists/l.json" }]), pick(PACKAGES)),
+        "bake.json": settings(
+          pick([{}, { ignore: ["hp"] }, { files: "lists/l.json" }]),
+          pick(PACKAGES),
+          pick(LANGUAGES),
+        ),
       }),
     () =>
       project.remove(
@@ -189,6 +222,7 @@ function change(project, choose) {
           "build/packs",
           "build/content.ts",
           ".bake",
+          ".bake/translations",
           "bake.lock",
         ]),
       ),

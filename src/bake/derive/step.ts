@@ -1,8 +1,10 @@
 // What a step of the derive stage is given, and what it gives back.
 import type { Diagnostic } from "../../diagnostics/diagnostic.js";
 import type { Project } from "../../repo/project.js";
-import type { FileListing } from "../../runtime/format/manifest.js";
+import type { BuildLanguages, FileListing, LanguageListing, StoredFile } from "../../runtime/format/manifest.js";
 import type { EvaluateResult } from "../evaluate.js";
+import type { ShippedPack } from "../pack/shipped-packs.js";
+import type { LanguageCache } from "./language-step.js";
 
 /**
  * A step writes nothing to the build. It makes the project's recorder aware of every file that it depends on, so that
@@ -15,6 +17,9 @@ export interface DeriveContext {
   readonly evaluation: EvaluateResult;
   /** The size of each derived file of the last published build, by the hash of its content. */
   readonly fileSizes: ReadonlyMap<string, number>;
+  readonly languageCache: LanguageCache;
+  /** Tells whether the out folder has the file already. */
+  isPublished(file: StoredFile): boolean;
   /** Nothing will be published, so only a step's diagnostics are needed. */
   readonly checkOnly: boolean;
 }
@@ -23,6 +28,12 @@ export interface DeriveResult {
   /** The files to publish, in the order in which the manifest lists them. */
   readonly files: readonly DerivedFile[];
   readonly diagnostics: readonly Diagnostic[];
+  readonly languages?: DerivedLanguages | undefined;
+}
+
+/** The manifest's `languages`, with the bytes of the packs. */
+export interface DerivedLanguages extends BuildLanguages {
+  readonly others: readonly (Omit<LanguageListing, "packs"> & { readonly packs: readonly ShippedPack[] })[];
 }
 
 /** A file for the build's `files/` folder. Its bytes are fetched on demand and in chunks, to spare memory. */

@@ -162,9 +162,14 @@ function addPacks(
  * answer.
  */
 function startsRun({ key, blob }: Entry): boolean {
+  const weight = Math.max(MIN_ASSET_BYTES, 1 << (31 - Math.clz32(blob.length)));
+  return hashOfKey(key) % TYPICAL_PACK_BYTES < weight;
+}
+
+/** Returns a quick hash of 32 bits, which is FNV-1a with its bits mixed once more. */
+export function hashOfKey(key: string): number {
   let hash = 0x811c9dc5;
   for (let i = 0; i < key.length; i += 1) hash = Math.imul(hash ^ key.charCodeAt(i), 0x01000193);
   hash = Math.imul(hash ^ (hash >>> 16), 0x85ebca6b);
-  const weight = Math.max(MIN_ASSET_BYTES, 1 << (31 - Math.clz32(blob.length)));
-  return ((hash ^ (hash >>> 13)) >>> 0) % TYPICAL_PACK_BYTES < weight;
+  return (hash ^ (hash >>> 13)) >>> 0;
 }

@@ -3,7 +3,7 @@
 import type { Project } from "../../repo/project.js";
 import { redirectsOf } from "../../repo/redirects.js";
 import type { Manifest } from "../../runtime/format/manifest.js";
-import type { DerivedFile, DeriveResult } from "../derive/step.js";
+import type { DerivedFile, DerivedLanguages, DeriveResult } from "../derive/step.js";
 import type { EditorSchemas } from "../editor-schemas.js";
 import type { EvaluateResult } from "../evaluate.js";
 import type { OutFolder } from "../out-folder.js";
@@ -16,6 +16,7 @@ export interface BuildContents extends Pick<Manifest, "packages" | "redirects"> 
   readonly model: TypeFiles["model"];
   readonly packs: readonly ShippedPack[];
   readonly files: readonly DerivedFile[];
+  readonly languages: DerivedLanguages | undefined;
   /** The text of each generated file, by its path in the project, which need not be in the out folder. */
   readonly generated: ReadonlyMap<string, string>;
   /** The folder whose editors' copies of schemas are all among `generated`. Any other copy there is stale. */
@@ -28,7 +29,7 @@ export function contentsOf(
   project: Project,
   plan: BuildPlan,
   { reachable }: EvaluateResult,
-  { files }: DeriveResult,
+  { files, languages }: DeriveResult,
   packStore: PackStore,
   out: OutFolder,
   editorSchemas: EditorSchemas | undefined,
@@ -45,6 +46,7 @@ export function contentsOf(
     packages: declared.length > 0 ? Object.fromEntries(declared.map(([name, needs]) => [name, { needs }])) : undefined,
     packs: shippedPacks(plan, packStore, out, isShipped),
     files,
+    languages,
     redirects: redirectsOf(project, isShipped),
     generated: new Map([...typeFiles.generate(project), ...(editorSchemas?.texts ?? [])]),
     editorSchemas: editorSchemas?.folder,

@@ -73,6 +73,13 @@ export class Publisher {
       written.set(path, digest);
     };
     const packs = contents.packs.map((pack) => writePack(pack, out, write));
+    const languages = contents.languages && {
+      ...contents.languages,
+      others: contents.languages.others.map((each) => ({
+        ...each,
+        packs: each.packs.map((pack) => writePack(pack, out, write)),
+      })),
+    };
     const { files, changedSources } = writeDerivedFiles(contents.files, out, (path, chunks, digest) => {
       staging.writeChunks(path, chunks);
       written.set(path, digest);
@@ -89,7 +96,7 @@ export class Publisher {
       stageProjectFile(staging, this.root, path, text);
       if (path !== LOCK_FILE) written.set(path, digestOf(text));
     }
-    const manifest: Manifest = { format: BUILD_FORMAT, model, packages, packs, files, redirects };
+    const manifest: Manifest = { format: BUILD_FORMAT, model, packages, packs, files, redirects, languages };
     write(out.pathOf(MANIFEST_FILE), formatManifest(manifest));
     if (guard && !guard.mayCommit()) {
       staging.discard();
@@ -144,10 +151,13 @@ function writePack(pack: ShippedPack, out: OutFolder, write: Write): PackListing
 
 /** Returns the manifest as JSON, with one line for each pack and each file. */
 function formatManifest(manifest: Manifest): string {
-  const format = (value: unknown) =>
-    Array.isArray(value) && value.length > 0
-      ? `[${value.map((item) => `\n    ${JSON.stringify(item)}`).join()}\n  ]`
-      : JSON.stringify(value);
+  const format = (value: unknown) => {
+    if (Array.isArray(value) && value.length > 0)
+      return `[${value.map((item) => `\n    ${JSON.stringify(item)}`).join()}\n  ]`;
+    const text = JSON.stringify(value);
+    // A quote inside a string is escaped, so this matches only the starts of languages and of their packs.
+    return value === manifest.languages ? text.replace(/\{"(?:tag|type)":/g, "\n    $&") : text;
+  };
   const members = Object.entries(manifest).filter(([, value]) => value !== undefined);
   return `{${members.map(([name, value]) => `\n  "${name}": ${format(value)}`).join()}\n}\n`;
 }

@@ -2,7 +2,7 @@
 import { type Diagnostic, error, type Hint } from "../../diagnostics/diagnostic.js";
 import { Failure } from "../../diagnostics/failure.js";
 import { didYouMean, either, quote } from "../../diagnostics/phrases.js";
-import { PROJECT_FILE, projectFolder } from "../../files/file-system.js";
+import { inFolder, PROJECT_FILE, projectFolder } from "../../files/file-system.js";
 import { nearestNames } from "../../runtime/format/data/nearest.js";
 import type { Path } from "../../runtime/format/data/paths.js";
 import type { ProjectFile } from "../project-file.js";
@@ -27,6 +27,20 @@ export interface LanguageOptions {
   readonly baked: readonly string[];
   /** Whether `PSEUDO_LANGUAGE` is made from the source text. */
   readonly pseudo: boolean;
+}
+
+export function poFileOf({ folder }: LanguageOptions, language: string): string {
+  return inFolder(folder, `${language}.po`);
+}
+
+/** Returns gettext's spelling of a tag, as `pt_BR`. A build looks for a file of that name only to warn of it. */
+export function gettextNameOf(language: string): string {
+  return language.replaceAll("-", "_");
+}
+
+/** Returns every path that a build may look at for translations. */
+export function poPathsOf(options: LanguageOptions | undefined): string[] {
+  return options?.others.flatMap((tag) => [poFileOf(options, tag), poFileOf(options, gettextNameOf(tag))]) ?? [];
 }
 
 /** A BCP 47 tag in its usual letter case: a language, and then any script, region, variants and private part. */

@@ -123,6 +123,7 @@ export class ScriptUpdate implements KindUpdate {
       keys = [],
       queries = [],
       quests = [],
+      texts = [],
     } = (isWanted && scripts.compile(owner.file)) || {};
     const bytecode = whole && target?.options.release ? withoutLines(whole) : whole;
     const facts = factsOf(owner);
@@ -151,6 +152,12 @@ export class ScriptUpdate implements KindUpdate {
     // So is one whose broken link is excused, for now, by a file that cannot be read.
     const hasBrokenLink = !assets.links.areValid({ references, files: EMPTY }, owner.file);
     const needsRecheck = found.length > 0 || hasBrokenLink || (isWanted && !bytecode);
-    scripts.catalog.setResult(record, { diagnostics: found, references, files: EMPTY, needsRecheck });
+    scripts.catalog.setResult(record, {
+      diagnostics: found,
+      references,
+      files: EMPTY,
+      needsRecheck,
+      texts: assets.setup.texts?.textsOfScript(texts),
+    });
   }
 }

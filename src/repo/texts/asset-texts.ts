@@ -1,12 +1,16 @@
 // Finds the translatable texts of an asset as it is evaluated. The catalog keeps them, so that neither extracting them
 // nor baking a language has to read a source again. Only a project with `languages` loads this folder.
+import { type Diagnostic, error } from "../../diagnostics/diagnostic.js";
 import { type Path, valueAt } from "../../runtime/format/data/paths.js";
+import { checkMessage } from "../../runtime/format/language/check-message.js";
 import type { ValueLink } from "../../schema/finish/finish.js";
+import type { ScriptText } from "../../script/compile.js";
 import type { Assets } from "../assets.js";
 import type { Catalog } from "../catalog.js";
 import type { AssetText, RecordEntry } from "../catalog-entries.js";
 import type { ResolvedRecord } from "../inherit/resolver.js";
 import type { DeclaredType } from "../setup.js";
+import type { Locate } from "../typed/locate-value.js";
 import { markedTexts } from "./marks.js";
 import { WriterFinder } from "./writers.js";
 
@@ -53,6 +57,35 @@ export function textsOf(
     });
   }
   return texts.length > 0 ? texts : undefined;
+}
+
+/** Returns a script's texts, each once, or undefined if it has none. */
+export function textsOfScript(texts: readonly ScriptText[]): AssetText[] | undefined {
+  const bySource = new Map<string, AssetText>();
+  for (const { message: source, isIcu, range } of texts) {
+    if (source === "" || bySource.get(source)?.isMessage || (!isIcu && bySource.has(source))) continue;
+    bySource.set(source, { path: [], source, ...(isIcu && { isMessage: true }), range: [range.start, range.end] });
+  }
+  return bySource.size > 0 ? [...bySource.values()] : undefined;
+}
+
+export function hasBrokenMessage(texts: readonly AssetText[] | undefined): boolean {
+  return !!texts?.some(({ isMessage, source }) => isMessage && checkMessage(source).problem);
+}
+
+/** Returns an error for each of an asset's messages that is malformed, where it was typed. */
+export function messageErrors({ schema }: DeclaredType, asset: FinishedAsset, locate: Locate): Diagnostic[] {
+  const marked = schema ? markedTexts(schema, asset.resolved.value, asset.finished) : [];
+  return marked.flatMap(({ path, source, isMessage, defaultOf }) => {
+    const problem = isMessage ? checkMessage(source).problem : undefined;
+    if (!problem) return [];
+    const range = defaultOf?.rangeOf("default") ?? locate(path);
+    // An escape or a folded line shifts the offsets, and the whole value is then underlined.
+    const at = range.source.text.slice(range.start, range.end).indexOf(source);
+    const exact =
+      at < 0 ? range : { ...range, start: range.start + at + problem.start, end: range.start + at + problem.end };
+    return error("bad-message", exact, problem.message);
+  });
 }
 
 const idOf = (path: Path) => path.join("\0");

@@ -63,6 +63,7 @@ export function evaluate(
     shipped: value,
     links,
   });
+  if (assets.setup.texts?.hasBrokenMessage(texts)) return undefined;
   if (isQuiet && links.length === 0)
     return { value, diagnostics: EMPTY, references: EMPTY, files: EMPTY, needsRecheck: false, texts };
   const isBroken = !isQuiet && (whole.pathDiagnostics.some((each) => !each.isWarning) || holdsInvalid(value));
@@ -170,7 +171,8 @@ function evaluateChecked(
     .flatMap((link) => linkErrors(assets, type, locateIn(shipped), link, file));
   const linkTargets = { references: referencesOf(links), files: filesOf(links) };
   const asset = { entry, resolved: shipped, finished: checked.value, shipped: value, links };
-  const texts = assets.setup.texts?.textsOf(assets, type, asset, shipped !== whole);
+  const { texts: finder } = assets.setup;
+  const texts = finder?.textsOf(assets, type, asset, shipped !== whole);
   return {
     ...linkTargets,
     texts,
@@ -181,6 +183,7 @@ function evaluateChecked(
       ...valueDiagnostics(shipped, encoderErrors),
       ...(shipped === whole ? [] : valueDiagnostics(whole)),
       ...brokenLinks,
+      ...(finder?.hasBrokenMessage(texts) ? finder.messageErrors(type, asset, locateIn(shipped)) : []),
       ...(hasPositions(whole) && mayInheritErrors(assets, name, entry, whole.value)
         ? inheritedErrors(assets, name, entry, whole)
         : []),
