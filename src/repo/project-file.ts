@@ -45,6 +45,12 @@ export interface TypeOptions {
   readonly severity?: Readonly<Record<string, "error" | "warning" | "off">>;
 }
 
+/** The paths of the project's browser modules, by the names that `x-ui` knows them by. */
+export interface StudioOptions {
+  readonly widgets?: Readonly<Record<string, string>>;
+  readonly previews?: Readonly<Record<string, string>>;
+}
+
 /** bake.json as it is written, before defaults are filled in. */
 interface WrittenProjectFile {
   readonly out?: string;
@@ -52,6 +58,7 @@ interface WrittenProjectFile {
   readonly generate?: { readonly ts?: string; readonly fbs?: string; readonly schemas?: string };
   readonly importers?: Readonly<Record<string, string>>;
   readonly checks?: readonly string[];
+  readonly studio?: StudioOptions;
   readonly redirects?: ProjectFile["redirects"];
   readonly packages?: ProjectFile["packages"];
   readonly targets?: ProjectFile["targets"];
@@ -74,6 +81,7 @@ export interface ProjectFile {
   /** The path of each importer, by the extension that it reads. */
   readonly importers: Readonly<Record<string, string>>;
   readonly checks: readonly string[];
+  readonly studio: StudioOptions;
   readonly redirects: Readonly<Record<string, Readonly<Record<string, string>>>>;
   readonly packages: Readonly<
     Record<string, { readonly files: string | readonly string[]; readonly needs?: readonly string[] }>
@@ -132,6 +140,7 @@ export function readProjectFile(root: string, recorder: Recorder, report: Report
     editorSchemas: written.generate?.schemas && projectFolder(root, written.generate.schemas),
     importers: written.importers ?? {},
     checks: written.checks ?? [],
+    studio: written.studio ?? {},
     redirects: written.redirects ?? {},
     scripts: written.scripts?.sources,
     languages: languageOptionsOf(root, written.languages, known, target),

@@ -8,6 +8,7 @@ import "./styles/layout.css";
 import "./styles/grid.css";
 import "./styles/table.css";
 import "./styles/preview.css";
+import "./styles/modules.css";
 import "@xyflow/react/style.css";
 import "./styles/quests.css";
 

@@ -15,6 +15,12 @@ export class Progress implements Stored {
   bag: Record<string, number> = {};
   placed: string[] = [];
   bodies: Record<string, Body> = {};
+  /** How the hero's own light fades. The studio's Live tab edits it with the same curve as a level's. */
+  falloff = [
+    { at: 0, value: 1 },
+    { at: 0.35, value: 0.75 },
+    { at: 1, value: 0 },
+  ];
   readonly #content: Content;
 
   constructor(content: Content, stored?: Stored) {

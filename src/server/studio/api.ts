@@ -57,6 +57,17 @@ export interface Summary {
   readonly canRedo: boolean;
 }
 
+/** A widget or a preview that bake.json names. The page is sent the list again whenever one of them changes. */
+export interface StudioModule {
+  readonly kind: "widget" | "preview";
+  readonly name: string;
+  readonly file: string;
+  /** The module's address, relative to the page. It is new after each change to the module or to what it imports. */
+  readonly url: string;
+  /** The reason why the module cannot be loaded, if the server can tell. */
+  readonly error?: string | undefined;
+}
+
 export interface TypeOverview {
   readonly name: string;
   readonly count: number;

@@ -13,6 +13,7 @@ import { sendBytes, sendFile, sendText } from "../responses.js";
 import type { ExportRequest, ImportRequest, QuestCommand, Summary } from "./api.js";
 import { diagnosticsSummaryOf } from "./diagnostics.js";
 import { findLinkedFile } from "./files.js";
+import { MODULES_PATH, ProjectModules } from "./modules.js";
 import { type StudioQueries, typeOverviewsOf } from "./queries.js";
 import { StudioWorkspace } from "./workspace.js";
 
@@ -32,12 +33,14 @@ export class Studio {
   private report: WatchReport | undefined;
   private readonly listeners = new Set<() => void>();
   private readonly firstReport: Promise<void>;
+  private readonly modules: ProjectModules;
   private resolveFirstReport = () => {};
 
   constructor(private readonly watch: ProjectWatcher) {
     this.firstReport = new Promise((resolveFirstReport) => {
       this.resolveFirstReport = resolveFirstReport;
     });
+    this.modules = new ProjectModules(watch.root);
   }
 
   /**
@@ -51,6 +54,9 @@ export class Studio {
   /** Takes the result of each of the watcher's builds, and reloads the files that changed. */
   onReport(report: WatchReport): void {
     this.report = report;
+    // While bake.json has an error, the modules that it last named stay.
+    const { project } = this.watch;
+    if (project.isPrepared) this.modules.options = project.setup.file.studio;
     this.resolveFirstReport();
     // An open workspace notifies pages when it has reloaded. If none is open, or the reload fails, they are notified
     // here.
@@ -66,6 +72,7 @@ export class Studio {
       exportTable: async (request: ExportRequest) => (await spreadsheets()).exportTable(await this.open(), request),
       previewImport: async (request: ImportRequest) => (await spreadsheets()).previewImport(await this.open(), request),
       applyImport: async (request: ImportRequest) => (await spreadsheets()).applyImport(await this.open(), request),
+      followModules: () => this.firstReport.then(() => this.modules.sendTo(peer)),
       summary: () => this.summary(),
       ask: ({ name, query }: { name: keyof StudioQueries; query: unknown }) => this.ask(name, query),
     });
@@ -83,6 +90,7 @@ export class Studio {
       const headers = { "Content-Type": `${type}; charset=utf-8`, "Content-Security-Policy": CONTENT_SECURITY_POLICY };
       return sendBytes(response, file, await readFile(new URL(file, PAGE_FOLDER)), headers);
     }
+    if (path.startsWith(MODULES_PATH)) return this.modules.respond(path, response);
     const name = query.get("name") ?? "";
     const find = ({ workspace, disk }: StudioWorkspace) => {
       const link = { name, folder: query.get("folder") ?? "", id: query.get("id") ?? "" };

@@ -22,12 +22,18 @@ const ownEdits = new WeakMap<object, unknown>();
 export class Baseline {
   private readonly tree: Tree | undefined;
   private readonly seen: FieldSnapshot;
+  /** The field as this baseline's own edit left it, once that is saved. */
+  private saved: FieldSnapshot | undefined;
 
-  /** `target` is undefined for a draft, which nobody else can change. */
+  /**
+   * `target` is undefined for a draft, which nobody else can change. `earlier` is the baseline of an edit of the same
+   * field that is still being saved, and whose result the user already sees.
+   */
   constructor(
     private readonly session: Session,
     private readonly target: EditTarget | undefined,
     private readonly handle: Handle,
+    private readonly earlier?: Baseline,
   ) {
     this.tree = target && session[target];
     this.seen = snapshotOf(this.tree, handle);
@@ -35,7 +41,7 @@ export class Baseline {
 
   /** How someone else has changed the field since. A game's values never rest, so only order counts there. */
   get change(): ConflictKind | undefined {
-    const known = this.seen.map((each) => ({ ...each, whole: afterOwnEdits(each.whole) }));
+    const known = this.expected.map((each) => ({ ...each, whole: afterOwnEdits(each.whole) }));
     const change = changeBetween(known, snapshotOf(this.tree, this.handle));
     return change === "value" && this.target === "objects" ? undefined : change;
   }
@@ -60,6 +66,10 @@ export class Baseline {
     });
   }
 
+  private get expected(): FieldSnapshot {
+    return this.earlier ? (this.earlier.saved ?? this.earlier.expected) : this.seen;
+  }
+
   private async send(tree: Tree, commandsOf: () => readonly Command[], attempts: number): Promise<CommandResult> {
     if (this.change) return { ok: false, reason: this.describeChange() };
     const commands = commandsOf();
@@ -69,6 +79,7 @@ export class Baseline {
     const outcome = await tree.apply([...expectations, ...commands]);
     const changed = edits.filter(({ edit, before }) => tree.stateOf(edit.id)?.value !== before);
     if (outcome.ok) for (const { edit, before } of changed) noteOwnEdit(edit, before, tree.stateOf(edit.id)?.value);
+    if (outcome.ok) this.saved = snapshotOf(tree, this.handle);
     const wasStale = !outcome.ok && this.target === "sources" && changed.length > 0;
     return wasStale && attempts > 1 ? this.send(tree, commandsOf, attempts - 1) : outcome;
   }

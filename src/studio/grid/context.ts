@@ -47,8 +47,8 @@ export interface GridField {
   readonly path: Path;
   readonly label: string;
   readonly isReadOnly: boolean;
-  /** Returns what the field, or a part of it, shows now. */
-  baselineOf(handle: Handle): Baseline;
+  /** Returns what the field, or a part of it, shows now, or will once the edit of `earlier` is saved. */
+  baselineOf(handle: Handle, earlier?: Baseline): Baseline;
   /** Returns what the field showed when the user pressed the control that is now acting. */
   takeGesture(): Baseline;
   /** Saves the gesture's edit. Resolves to false if it was refused, and the row then shows the reason. */

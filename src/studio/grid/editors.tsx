@@ -8,7 +8,7 @@ import { useQuery, useSession } from "../session/hooks.js";
 import { hrefOf, navigate } from "../session/route.js";
 import type { GridField } from "./context.js";
 import { useTextInput } from "./text-input.js";
-import { choicesOf, isInteger, rangeOf, type Widget, type WidgetSpec } from "./widgets.js";
+import { type BuiltInWidget, choicesOf, isInteger, rangeOf, type WidgetSpec } from "./widgets.js";
 
 interface Props {
   readonly field: GridField;
@@ -16,7 +16,7 @@ interface Props {
 }
 
 /** The component of each widget. A widget that is not listed gets a text field. */
-const EDITORS: Partial<Record<Widget, (props: Props) => React.ReactNode>> = {
+const EDITORS: Partial<Record<BuiltInWidget, (props: Props) => React.ReactNode>> = {
   checkbox: Checkbox,
   menu: Menu,
   slider: Slider,

@@ -30,7 +30,7 @@ export function useField(handle: Handle, path: Path, isReadOnly: boolean, row: R
     path,
     label,
     isReadOnly,
-    baselineOf: (part) => new Baseline(session, target, part),
+    baselineOf: (part, earlier) => new Baseline(session, target, part, earlier),
     takeGesture() {
       const baseline = gesture.current ?? field.baselineOf(handle);
       gesture.current = undefined;

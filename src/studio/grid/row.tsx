@@ -3,6 +3,9 @@ import { type CSSProperties, use, useEffect, useRef, useState } from "react";
 import { childOf, type Path, toPointer } from "../../runtime/format/data/paths.js";
 import type { Handle } from "../../tree/handle.js";
 import { Icon } from "../icons.js";
+import { moduleFor } from "../modules/load.js";
+import { ModuleView } from "../modules/module-view.js";
+import { SessionContext } from "../session/hooks.js";
 import { CallButton } from "./call-button.js";
 import { ContainerControl } from "./containers.js";
 import { GridContext } from "./context.js";
@@ -37,6 +40,10 @@ export function Row({ handle, path, depth, readOnlyReason: outerReason, owner }:
   const pointer = toPointer(path);
   const isGroup = handle.type.kind === "group";
   const isContainer = spec.widget === "list" || spec.widget === "object";
+  const modules = use(SessionContext)?.modules ?? [];
+  const module = spec.widget === "method" ? undefined : moduleFor(modules, "widget", spec.attributes);
+  const [hasModuleFailed, setModuleFailed] = useState(false);
+  const showsBuiltIn = !module || hasModuleFailed;
   const contains = (other: string | undefined) => other === pointer || !!other?.startsWith(`${pointer}/`);
   const isHere = (other: string | undefined) => !isGroup && (isContainer ? other === pointer : contains(other));
   const [openedByUser, setOpen] = useState<boolean>();
@@ -47,7 +54,9 @@ export function Row({ handle, path, depth, readOnlyReason: outerReason, owner }:
     if (isRevealed) element.current?.querySelector<HTMLElement>(FIRST_CONTROL)?.focus();
   }, [isRevealed]);
   useEffect(() => {
-    if (isSelected) element.current?.scrollIntoView({ block: "nearest" });
+    // A press in a project's widget selects its row, which must not move under the drag that follows.
+    if (isSelected && !element.current?.querySelector(".module:active"))
+      element.current?.scrollIntoView({ block: "nearest" });
   }, [isSelected]);
 
   const isKey = path.length === 1 && path[0] === grid.keyField && !isGroup;
@@ -64,7 +73,9 @@ export function Row({ handle, path, depth, readOnlyReason: outerReason, owner }:
   const isItem = typeof path.at(-1) === "number";
   const leadsToTarget = contains(grid.revealed) || (contains(grid.selected) && grid.selected !== pointer);
   if (leadsToTarget && isContainer && openedByUser === undefined) setOpen(true);
-  const isOpen = isContainer && (openedByUser ?? (isGroup || path.length === 0 || startsOpen(handle, owner, depth)));
+  const opensItself = () =>
+    module ? hasModuleFailed : isGroup || path.length === 0 || startsOpen(handle, owner, depth);
+  const isOpen = isContainer && (openedByUser ?? opensItself());
   const diagnostics =
     grid.diagnostics?.filter((each) => (isOpen || isGroup ? isHere(each.pointer) : contains(each.pointer))) ?? [];
   const { title, description, deprecated } = spec.attributes;
@@ -93,12 +104,16 @@ export function Row({ handle, path, depth, readOnlyReason: outerReason, owner }:
         )}
         <div className="control">
           {!isGroup && <VariantMenu field={field} />}
+          {module && <ModuleView key={module.name} module={module} field={field} onFailure={setModuleFailed} />}
           {spec.widget === "method" ? (
             <CallButton field={field} />
           ) : isContainer ? (
-            !isGroup && <ContainerControl field={field} spec={spec} isOpen={isOpen} onAdded={() => setOpen(true)} />
+            !isGroup &&
+            (showsBuiltIn || isOpen) && (
+              <ContainerControl field={field} spec={spec} isOpen={isOpen} onAdded={() => setOpen(true)} />
+            )
           ) : (
-            <Editor field={field} spec={spec} />
+            showsBuiltIn && <Editor field={field} spec={spec} />
           )}
           {typeof hintOf(spec.attributes, "unit") === "string" && (
             <span className="quiet">{String(hintOf(spec.attributes, "unit"))}</span>

@@ -2,12 +2,12 @@
 // widget.
 
 import { jsonTypeOf } from "../../runtime/format/data/members.js";
-import { childOf } from "../../runtime/format/data/paths.js";
+import { childOf, type Path } from "../../runtime/format/data/paths.js";
 import type { Attributes } from "../../runtime/format/model.js";
-import type { Handle, PropertyType } from "../../tree/handle.js";
+import { type Handle, handleAt, type PropertyType } from "../../tree/handle.js";
 import { isTuple, propertyTypeOf, variantFor } from "../../tree/types.js";
 
-export type Widget =
+export type BuiltInWidget =
   | "checkbox"
   | "menu"
   | "slider"
@@ -29,7 +29,7 @@ const KINDS = { boolean: "boolean", string: "string", array: "list", object: "ma
 
 /** The widget that a value gets, with the type and the attributes that it was chosen by. */
 export interface WidgetSpec {
-  readonly widget: Widget;
+  readonly widget: BuiltInWidget;
   /** The value's type. For a union or an untyped field, this is the type of the current value. */
   readonly type: PropertyType;
   readonly attributes: Attributes;
@@ -55,7 +55,7 @@ export function widgetSpecOf(handle: Handle): WidgetSpec {
   return { type, attributes, widget: widgetOf(handle, type, attributes) };
 }
 
-function widgetOf(handle: Handle, type: PropertyType, attributes: Attributes): Widget {
+function widgetOf(handle: Handle, type: PropertyType, attributes: Attributes): BuiltInWidget {
   const hint = hintOf(attributes, "widget");
   if (attributes["x-method"] === true) return "method";
   if (attributes["x-ref"] !== undefined && ["string", "number"].includes(type.kind)) return "reference";
@@ -113,4 +113,11 @@ export function readOnlyReasonOf({ isReadOnly, origin, attributes }: Handle): st
   if (!isReadOnly) return undefined;
   if (!origin?.isReadOnly) return "This is read-only";
   return `${origin.plugin ?? "A plugin"} makes this value as the file is read, so it can only be edited in the text`;
+}
+
+/** Like `readOnlyReasonOf`, for a value that is shown without the rows around it, any of which the schema may lock. */
+export function readOnlyReasonAt(asset: Handle, path: Path): string | undefined {
+  const along = [...path.keys(), path.length].map((depth) => handleAt(asset, path.slice(0, depth)));
+  const deciding = along.find((handle) => handle?.attributes.readOnly === true) ?? along.at(-1);
+  return deciding && readOnlyReasonOf(deciding);
 }

@@ -1,8 +1,11 @@
-// Finds the parts of an asset that can be previewed: coordinates, a map of tiles, and linked files.
+// Finds the parts of an asset that can be previewed: coordinates, a map of tiles, linked files, and the values
+// that have a preview of the project's own.
 import { isMembers } from "../../runtime/format/data/members.js";
 import type { Path } from "../../runtime/format/data/paths.js";
+import type { StudioModule } from "../../server/studio/api.js";
 import type { Handle } from "../../tree/handle.js";
 import { hintOf, widgetSpecOf } from "../grid/widgets.js";
+import { moduleFor } from "../modules/load.js";
 
 export type Point = readonly [x: number, y: number];
 
@@ -26,6 +29,13 @@ export interface LinkedFile {
   readonly name: string;
 }
 
+export interface PreviewedValue {
+  readonly path: Path;
+  readonly handle: Handle;
+  readonly module: StudioModule;
+}
+
+const MOST_PREVIEWED_VALUES = 50;
 /** The most values that are looked at, since the search runs on every render. */
 const MOST_VISITS = 20_000;
 const NAMING_FIELDS = ["id", "name", "key"];
@@ -34,11 +44,15 @@ export function savedPointOf({ x, y }: MapMarker): Point {
   return [Number(x.value), Number(y.value)];
 }
 
-export function findPreviews(asset: Handle | undefined) {
+export function findPreviews(asset: Handle | undefined, modules: readonly StudioModule[]) {
   const found = { markers: [] as MapMarker[], tiles: undefined as Tiles | undefined, files: [] as LinkedFile[] };
+  const previewed: PreviewedValue[] = [];
+  const hasPreviews = modules.some(({ kind }) => kind === "preview");
   let visits = 0;
   const visit = (handle: Handle, path: Path, owner: unknown) => {
     const { value, attributes } = handle;
+    const module = hasPreviews && moduleFor(modules, "preview", widgetSpecOf(handle).attributes);
+    if (module) previewed.push({ path, handle, module });
     if (value === undefined || value === null || ++visits > MOST_VISITS) return;
     const hint = hintOf(attributes, "widget");
     if (typeof value === "string") {
@@ -65,7 +79,11 @@ export function findPreviews(asset: Handle | undefined) {
       if (visits <= MOST_VISITS) visit(child, [...path, Array.isArray(value) ? Number(child.name) : child.name], value);
   };
   if (asset) visit(asset, [], undefined);
-  return { ...found, isCut: visits > MOST_VISITS };
+  return {
+    ...found,
+    previewed: previewed.slice(0, MOST_PREVIEWED_VALUES),
+    isCut: visits > MOST_VISITS || previewed.length > MOST_PREVIEWED_VALUES,
+  };
 }
 
 function nameIn(value: unknown): string | undefined {

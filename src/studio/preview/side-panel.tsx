@@ -4,10 +4,12 @@ import { flushSync } from "react-dom";
 import type { Path } from "../../runtime/format/data/paths.js";
 import { type Handle, handleAt } from "../../tree/handle.js";
 import { ClosablePanel, usePanelState } from "../closable-panel.js";
+import { useSession } from "../session/hooks.js";
 import { findPreviews } from "./find-previews.js";
 import { Links } from "./links.js";
 import { MapView } from "./map-view.js";
 import { Media } from "./media.js";
+import { ProjectPreviews } from "./project-previews.js";
 import { Source } from "./source.js";
 
 interface Props {
@@ -26,7 +28,7 @@ let lastTab = "Source";
 export function SidePanel({ id, handle, path, onSelect }: Props) {
   const [tab, setTab] = useState(lastTab);
   const panel = usePanelState("preview", innerWidth >= LEAST_WIDTH_TO_START_OPEN);
-  const { markers, tiles, files, isCut } = findPreviews(handle);
+  const { markers, tiles, files, previewed, isCut } = findPreviews(handle, useSession().modules);
   const { kind, file, line = 1, column = 1 } = (handle && handleAt(handle, path)?.origin) ?? {};
   const hasMarkers = markers.length > 0;
   useEffect(() => (hasMarkers ? listenForMapKey(() => panel.setOpen(true)) : undefined));
@@ -48,6 +50,7 @@ export function SidePanel({ id, handle, path, onSelect }: Props) {
         <MapView id={id} asset={handle} markers={markers} tiles={tiles} selected={path} onSelect={onSelect} />
       )}
       {files.length > 0 && <Media id={id} files={files} />}
+      {handle && previewed.length > 0 && <ProjectPreviews asset={handle} values={previewed} />}
       {isCut && <p className="quiet empty">Only the first part of so large an asset is previewed.</p>}
       <div className="bar segments">
         {tabButton("Source")}

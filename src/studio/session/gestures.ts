@@ -3,9 +3,9 @@
 
 /** The controls that do something when they are clicked. */
 const ACTING = "button, [type=checkbox], [role=option]";
-/** The controls that are meant to be clicked in quick succession, since they change only the view, or undo. */
+/** The controls that may be clicked in quick succession: those that change only the view, undo, or are a project's. */
 const REPEATABLE =
-  "[data-repeatable], [aria-expanded], [aria-pressed], [role=columnheader] *, .top *, .react-flow__controls *";
+  "[data-repeatable], .module *, [aria-expanded], [aria-pressed], [role=columnheader] *, .top *, .react-flow__controls *";
 
 /** Stops the repeats before any component sees them. Returns a function that removes the listeners. */
 export function ignoreRepeats(): () => void {

@@ -1,7 +1,7 @@
 // The state that all views share, and the one path by which the page edits anything. The session queues edits, keeps
 // those that could not be sent, and merges the undo histories of the sources and the game.
 import { type Path, toPointer, valueAt } from "../../runtime/format/data/paths.js";
-import type { GameInfo, StudioApi, Summary } from "../../server/studio/api.js";
+import type { GameInfo, StudioApi, StudioModule, Summary } from "../../server/studio/api.js";
 import { type Command, type CommandResult, isValueCommand } from "../../tree/commands.js";
 import type { Provider } from "../../tree/provider.js";
 import { Tree } from "../../tree/tree.js";
@@ -31,6 +31,8 @@ export class Session {
   generation = 0;
   summary: Summary | undefined;
   sources: Tree | undefined;
+  /** The project's own widgets and previews. */
+  modules: readonly StudioModule[] = [];
   games: readonly GameInfo[] = [];
   /** The number of the game that the page shows and edits. */
   game: number | undefined;
@@ -61,7 +63,12 @@ export class Session {
         this.games = list;
         this.followGame();
       };
-      peer.addMethods({ games });
+      const modules = (list: StudioModule[]) => {
+        this.modules = list;
+        this.notify();
+      };
+      peer.addMethods({ games, modules });
+      peer.notify("followModules");
       peer.request<GameInfo[]>("games").then(games, () => {});
     });
     addEventListener("beforeunload", (event) => {

@@ -2,8 +2,10 @@
 import { useMemo, useState } from "react";
 import { toPointer, valueAt } from "../../runtime/format/data/paths.js";
 import type { Model } from "../../runtime/format/model.js";
+import type { StudioModule } from "../../server/studio/api.js";
 import type { Handle } from "../../tree/handle.js";
 import { childSlotTypes, propertyTypeOf, type SlotType, slotTypeOfAsset } from "../../tree/types.js";
+import { moduleFor } from "../modules/load.js";
 
 export interface FieldColumn {
   /** The path as a JSON pointer. Unlike the title, it is unique even if a field's name has a dot. */
@@ -38,6 +40,7 @@ export function useColumns(
   type: string,
   assets: readonly (Handle | undefined)[],
   filter: string,
+  modules: readonly StudioModule[],
 ): FieldColumn[] {
   const [samples, setSamples] = useState<readonly unknown[]>();
   if (!samples && assets.length > 0 && assets.every((asset) => asset)) setSamples(assets.map((asset) => asset?.value));
@@ -46,17 +49,22 @@ export function useColumns(
       .toLowerCase()
       .split(/[\s,]+/)
       .filter(Boolean);
-    const all = model && samples ? columnsOf(model, type, samples) : [];
+    const all = model && samples ? columnsOf(model, type, samples, modules) : [];
     const isEmpty = ({ path }: FieldColumn) =>
       Number(all.length > MANY_COLUMNS && !samples?.some((sample) => valueAt(sample, path) !== undefined));
     return all
       .filter(({ title }) => words.length === 0 || words.some((word) => title.toLowerCase().includes(word)))
       .sort((a, b) => isEmpty(a) - isEmpty(b));
-  }, [model, type, samples, filter]);
+  }, [model, type, samples, filter, modules]);
 }
 
 /** A map's keys are not part of its type, so the columns of a map are taken from the samples. */
-function columnsOf(model: Model, type: string, samples: readonly unknown[]): FieldColumn[] {
+function columnsOf(
+  model: Model,
+  type: string,
+  samples: readonly unknown[],
+  modules: readonly StudioModule[],
+): FieldColumn[] {
   const columns: FieldColumn[] = [];
   const visit = (
     slotType: SlotType,
@@ -66,8 +74,13 @@ function columnsOf(model: Model, type: string, samples: readonly unknown[]): Fie
   ) => {
     const { kind } = propertyTypeOf(model, slotType);
     if (slotType.attributes?.["x-method"] === true || columns.length >= MOST_COLUMNS) return;
+    // A project's widget edits an object whole, so such an object has one cell.
+    const hasWidget = path.length > 0 && moduleFor(modules, "widget", slotType.attributes ?? {});
     const isExpanded =
-      (kind === "object" || kind === "map") && path.length < MAX_DEPTH && !enclosingTypes.includes(slotType.type);
+      !hasWidget &&
+      (kind === "object" || kind === "map") &&
+      path.length < MAX_DEPTH &&
+      !enclosingTypes.includes(slotType.type);
     const members = Object.assign({}, ...values.filter((value) => typeof value === "object"));
     const inner = isExpanded ? childSlotTypes(model, slotType, Object.keys(members).length <= 24 ? members : {}) : [];
     for (const [name, each] of inner)

@@ -1,7 +1,15 @@
 // The table's grid, which joins its rows, columns, selection and editing, and handles the keyboard and the mouse.
 // biome-ignore-all lint/a11y/useSemanticElements: a table element cannot place its cells freely.
 // biome-ignore-all lint/a11y/useFocusableInteractive: the grid keeps the focus, and names its active cell.
-import { type FocusEvent, type KeyboardEvent, type MouseEvent, type RefObject, useLayoutEffect, useMemo } from "react";
+import {
+  type FocusEvent,
+  type KeyboardEvent,
+  type MouseEvent,
+  type RefObject,
+  useLayoutEffect,
+  useMemo,
+  useState,
+} from "react";
 import { flushSync } from "react-dom";
 import { handleAt } from "../../tree/handle.js";
 import type { Tree } from "../../tree/tree.js";
@@ -15,10 +23,11 @@ import { Heading } from "./heading.js";
 import { useRanges } from "./ranges.js";
 import { Row } from "./row.js";
 import { useRows } from "./rows.js";
-import { type CellPosition, useRowOf, useSelection } from "./selection.js";
+import { type CellPosition, type FieldCell, useRowOf, useSelection } from "./selection.js";
 import type { ChangeSettings, TableSettings } from "./settings.js";
 import { useTyping } from "./typing.js";
 import { ROW_HEIGHT, scrollToCell, useDrawnColumns, useDrawnRows } from "./viewport.js";
+import { hasProjectWidget, WidgetPopover } from "./widget-popover.js";
 
 const MOST_OPENED = 500;
 const STEPS: Readonly<Record<string, CellMove>> = {
@@ -48,13 +57,14 @@ export function Sheet({ type, tree, scroller, settings, onChange }: Props) {
   const cells = useMemo(() => new Cells(session, tree), [session, tree]);
   const typing = useTyping(cells, tree);
   const { open } = typing;
+  const [widgetCell, setWidgetCell] = useState<FieldCell>();
 
   const editedRow = useRowOf(ids, open?.id);
   const { drawnRows, height } = useDrawnRows(scroller, ids.length, editedRow);
   const visibleIds = drawnRows.map(({ index }) => ids[index] as string);
   const assets = useHandles(tree, [...new Set([...visibleIds, ...typing.ids])]);
   const keyField = session.summary?.types.find(({ name }) => name === type)?.keyField;
-  const fields = useColumns(tree.index.model, type, assets, columnFilter);
+  const fields = useColumns(tree.index.model, type, assets, columnFilter, session.modules);
   const columns = useMemo(
     () =>
       [KEY_COLUMN, ...fields.filter(({ title }) => title !== keyField)].map((column) => ({
@@ -94,6 +104,13 @@ export function Sheet({ type, tree, scroller, settings, onChange }: Props) {
     moveTo(cursor);
     typing.begin(cursorCell, key);
   };
+  // Opens the project's widget for the cell under the cursor, or else edits its text.
+  const openCell = () => {
+    const hasWidget = cursor?.[1] && cursorCell && hasProjectWidget(session, tree, cursorCell);
+    if (!hasWidget) return beginEdit();
+    flushSync(() => moveTo(cursor));
+    setWidgetCell(cursorCell);
+  };
   const onKeyDown = (event: KeyboardEvent) => {
     const { key, shiftKey, repeat } = event;
     const isCommand = event.ctrlKey || event.metaKey;
@@ -106,7 +123,8 @@ export function Sheet({ type, tree, scroller, settings, onChange }: Props) {
     else if (step) moveTo(lastCursor ?? firstVisibleCell());
     // A key that is held down is one gesture, so it edits, deletes or pastes only once.
     else if (repeat && key !== "Tab") event.preventDefault();
-    else if (key === "Enter" || key === "F2") beginEdit();
+    else if (key === "Enter") openCell();
+    else if (key === "F2") beginEdit();
     else if (key === "Escape") {
       typing.forgetRefused(cursorCell ? [cursorCell] : []);
       ranges.showError(undefined);
@@ -135,7 +153,7 @@ export function Sheet({ type, tree, scroller, settings, onChange }: Props) {
         select(at, shiftKey ? anchor : undefined);
       },
       onMouseEnter: ({ buttons }: MouseEvent) => buttons === 1 && !open && select(at, anchor),
-      onDoubleClick: () => isCursor && !open && beginEdit(),
+      onDoubleClick: () => isCursor && !open && openCell(),
     };
   };
   const editor = open && cursor && (
@@ -195,6 +213,9 @@ export function Sheet({ type, tree, scroller, settings, onChange }: Props) {
           ))}
         </div>
       </div>
+      {widgetCell && (
+        <WidgetPopover tree={tree} cell={widgetCell} sheet={scroller} onClose={() => setWidgetCell(undefined)} />
+      )}
       {/* The mark makes the browser ask before it closes the page, even if the unsaved text is off the screen. */}
       <footer className="status" data-typing={typing.hasUnsavedText ? "" : undefined}>
         {error ? (

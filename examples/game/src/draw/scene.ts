@@ -51,21 +51,26 @@ export class Scene {
     FIGURES[body.look](this.brush, { body, item, time, heading: game.headings.get(body) ?? Math.PI / 2 });
   }
 
-  private drawLight({ level }: Game, actors: readonly Actor[]): void {
+  private drawLight({ level, progress }: Game, actors: readonly Actor[]): void {
     const { brush, dark } = this;
     const [width, height] = [widthOf(level), level.rows.length];
     Object.assign(dark.canvas, { width: width * LIGHT_PIXELS, height: Math.max(1, height) * LIGHT_PIXELS });
     dark.scale(LIGHT_PIXELS, LIGHT_PIXELS);
     box(dark, `rgb(6 9 28 / ${level.darkness})`, 0, 0, width, height);
-    const lights = actors.map(({ id, data }) => ({ ...data, glow: id === HERO ? HERO_GLOW : data.glow }));
+    const lights = actors.map(({ id, data }) =>
+      id === HERO ? { ...data, glow: HERO_GLOW, falloff: progress.falloff } : { ...data, falloff: level.falloff },
+    );
     for (const [mode, colour, strength] of [
       ["destination-out", "0 0 0", 1],
       ["source-over", "255 190 100", 0.26],
     ] as const) {
       dark.globalCompositeOperation = mode;
-      for (const { x, y, glow } of lights.filter((each) => each.glow > 0)) {
+      for (const { x, y, glow, falloff } of lights.filter((each) => each.glow > 0)) {
         const light = dark.createRadialGradient(x + 0.5, y + 0.3, 0, x + 0.5, y + 0.3, glow);
-        light.addColorStop(0, `rgb(${colour} / ${strength})`);
+        // A game takes a tool's value unchecked against the schema's range, and a gradient throws outside it.
+        for (const { at, value } of falloff)
+          light.addColorStop(Math.min(Math.max(at, 0), 1), `rgb(${colour} / ${strength * value})`);
+        // The last colour would go on for ever, so the light is cut off at the edge of its glow.
         light.addColorStop(1, `rgb(${colour} / 0)`);
         dark.fillStyle = light;
         dark.fillRect(0, 0, width, height);

@@ -46,6 +46,7 @@ const NAMED: Readonly<Record<string, Named>> = {
   "redirects/*/*": "key",
   "importers/*": "module",
   checks: "module",
+  "studio/*/*": "module",
   "generate/*": "folder",
   out: "folder",
 };

@@ -1,0 +1,159 @@
+// Tests a project's own widgets and previews in a browser: the sample's curve, and modules that change or fail.
+import { expect } from "vitest";
+import { screenshot } from "../../support/browser.js";
+import { linked, soon } from "../../support/live.js";
+import { oneType, sample } from "../../support/project.js";
+import { changedLines, openStudio } from "../../support/studio.js";
+import { testWith } from "../../support/tools.js";
+
+const curveOf = (...pairs) => pairs.map(([at, value]) => ({ at, value }));
+
+testWith(["browser"], "the sample's curve edits an asset, several, a cell and a game, and all is undone", async () => {
+  const project = sample();
+  const before = project.snapshot("content");
+  const { page, go, click, settled, row, field } = await openStudio(project, "#/asset/Level:cistern");
+  const saved = (level) => JSON.parse(project.read(`content/levels/${level}.json`)).falloff;
+  const point = (number) => field(`Point ${number} of falloff`);
+  const drag = async (number, at, value, meanwhile = async () => {}) => {
+    await point(number).hover();
+    await page.mouse.down();
+    const { x, y, width, height } = await page
+      .locator(".plot")
+      .evaluate((plot) => plot.getBoundingClientRect().toJSON());
+    await page.mouse.move(x + at * width, y + (1 - value) * height, { steps: 3 });
+    await meanwhile();
+    await page.mouse.up();
+  };
+  const undoOnce = async () => {
+    await settled();
+    await click("Undo");
+    expect(project.snapshot("content")).toEqual(before);
+  };
+
+  await drag(2, 0.4, 0.5);
+  await soon(() => changedLines(before, project.snapshot("content"))).toEqual({
+    "levels/cistern.json": ['-    { "at": 0.3, "value": 0.85 },', '+    { "at": 0.4, "value": 0.5 },'],
+  });
+  await soon(() => field("A lamp with this falloff").getAttribute("style")).toContain("0.5) 40%");
+  await screenshot(page, "studio-widget");
+  await undoOnce();
+  await drag(2, 0.4, 0.5, () => page.keyboard.press("Escape"));
+  await soon(() => point(2).getAttribute("aria-valuetext")).toBe("0.85 at 0.3");
+
+  const file = "content/levels/cistern.json";
+  await drag(2, 0.2, 0.2, async () => {
+    project.write({ [file]: project.read(file).replace("0.25", "0.35") });
+    await soon(() => page.textContent(".source")).toContain("0.35");
+  });
+  await soon(() => row("/falloff").textContent()).toContain("Meanwhile, the file changed this");
+  expect([saved("cistern")[1].at, await point(3).getAttribute("aria-valuenow")]).toEqual([0.3, "0.35"]);
+  await screenshot(page, "studio-widget-conflict");
+  await click("Use mine");
+  await soon(() => saved("cistern")).toEqual(curveOf([0, 1], [0.2, 0.2], [0.6, 0.25], [1, 0]));
+  project.write({ [file]: before["levels/cistern.json"] });
+
+  await go("#/asset/Level:cistern?with=Level:cellar");
+  await soon(() => row("/falloff").locator("output").textContent()).toContain("Mixed");
+  await drag(1, 0, 0.5);
+  await soon(() => [saved("cistern"), saved("cellar")]).toEqual(Array(2).fill(curveOf([0, 0.5], [1, 0])));
+  await undoOnce();
+
+  // The keys come faster than their saves, and must not conflict with each other.
+  await go("#/table/Level");
+  await page.locator('[data-id="Level:market"] [data-column=name]').click();
+  for (const key of ["End", "Enter"]) await page.keyboard.press(key);
+  await point(1).focus();
+  for (const key of ["Enter", "Shift+ArrowUp", "ArrowLeft"]) await page.keyboard.press(key);
+  await soon(() => saved("market")).toEqual(curveOf([0, 1], [0.49, 0.6], [1, 0]));
+  await screenshot(page, "studio-widget-table");
+  for (let i = 0; i < 3; i += 1) await page.keyboard.press("Control+z");
+  await soon(() => project.snapshot("content")).toEqual(before);
+  await page.keyboard.press("Escape");
+  await soon(() => page.locator(".widget-popover, .sheet:not(:focus)").count()).toBe(0);
+
+  const { link } = await linked(project, { folder: project.dir });
+  const progress = { bag: {}, placed: [], bodies: {}, falloff: curveOf([0, 1], [1, 0]) };
+  link.expose("Progress", "current", progress);
+  await go("#/live/Progress:current");
+  await drag(2, 0.5, 0);
+  await soon(() => progress.falloff).toEqual(curveOf([0, 1], [0.5, 0]));
+  await screenshot(page, "studio-widget-live");
+  await undoOnce();
+  expect([progress.falloff, page.errors]).toEqual([curveOf([0, 1], [1, 0]), []]);
+});
+
+testWith(["browser"], "a module reloads, hears of refusals, and shows each way of failing in its place", async () => {
+  const number = { type: "integer", maximum: 9, "x-ui": { group: "Sizes" } };
+  const properties = {
+    size: { type: "object", properties: { w: number, h: number }, required: ["w", "h"], "x-ui": { widget: "probe" } },
+    hp: { type: "integer", "x-ui": { widget: "slider" } },
+    other: { type: "integer", "x-ui": { widget: "unknown" } },
+  };
+  const project = oneType({ type: "object", properties }, { "a.ini": "hp = 1\n", "b.ini": "$extends = a\n" });
+  const settings = JSON.parse(project.read("bake.json"));
+  project.write({
+    "bake.json": { ...settings, studio: { widgets: { probe: "my tools/probe.js", slider: "hp.js" } } },
+    "my tools/word.js": 'export default "one";',
+    "my tools/probe.js": `import word from "./word.js";
+      export default (element, property) => {
+        Object.assign(window, { property, heard: [] });
+        element.textContent = word;
+        property.subscribe((value) => heard.push(value));
+        return () => { window.cleaned = word; };
+      };`,
+  });
+  const { page, row, field, enter } = await openStudio(project, "#/asset/T:b");
+  const shown = (pointer) => row(pointer).locator(".control").textContent();
+
+  await soon(() => shown("/size")).toBe("one");
+  expect(await page.evaluate("JSON.parse(JSON.stringify(property))")).toMatchObject({
+    ...{ name: "size", type: "object", mixed: false, readOnly: false },
+    children: ["w", "h"].map((name) => ({ name, type: "integer", attributes: { maximum: 9 }, children: [] })),
+  });
+  const setSize = (...size) =>
+    page.evaluate((own) => Promise.all(window.property.children.map((child, i) => child.set(own[i]))), size);
+  expect(await setSize(2, 3)).toEqual([true, true]);
+  expect(await setSize(4, 10)).toEqual([false, false]);
+  await soon(() => row("/size").getByRole("alert").textContent()).toContain("9");
+  expect(await page.evaluate("heard")).toEqual([
+    { w: 2, h: 3 },
+    { w: 4, h: 10 },
+    { w: 2, h: 3 },
+  ]);
+  expect(project.read("t/b.ini")).toBe("$extends = a\n\n[size]\nw = 2\nh = 3\n");
+  project.write({ "my tools/word.js": 'export default "two";' });
+  await soon(() => shown("/size")).toBe("two");
+  expect([await page.evaluate("cleaned"), await field("other").count()]).toEqual(["one", 1]);
+
+  await soon(() => shown("/hp")).toBe('The widget "slider" failed: bake.json names hp.js, but there is no such file');
+  for (const [code, message] of [
+    ["\nlet a = ;", "hp.js:2: Unexpected token"],
+    ["export const a = 1;", "hp.js must export a function as its default"],
+    ['export default () => { throw new Error("<b>no</b>"); };', "hp.js:1: <b>no</b>"],
+  ]) {
+    project.write({ "hp.js": code });
+    await soon(() => shown("/hp")).toContain(message);
+    expect(await field("hp").inputValue()).toBe("1");
+  }
+  await screenshot(page, "studio-widget-failed");
+  project.write({
+    "hp.js": `export default (element, property) => {
+      element.textContent = property.value;
+      property.subscribe(() => { throw new Error("deaf"); });
+    };`,
+  });
+  await soon(() => shown("/hp")).toBe("1");
+  expect(await field("hp").count()).toBe(0);
+  project.write({ "t/a.ini": "hp = 2\n" });
+  await soon(() => shown("/hp")).toContain("hp.js:3: deaf");
+  await enter("hp", "5");
+  expect(project.read("t/b.ini")).toContain("hp = 5");
+  const writing = (word, cleanup) => ({ "hp.js": `export default (e) => { e.append("${word}"); return ${cleanup} };` });
+  project.write(writing("dirty", '() => { throw "stuck"; }'));
+  await soon(() => shown("/hp")).toBe("dirty");
+  project.write(writing("mended", ""));
+  await soon(() => shown("/hp")).toBe('mendedThe cleanup of the widget "slider" failed: stuck');
+  project.write({ "bake.json": settings });
+  await soon(() => page.locator(".module, .module-error").count()).toBe(0);
+  expect([await page.evaluate("cleaned"), page.errors]).toEqual(["two", []]);
+});
