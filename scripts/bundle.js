@@ -31,6 +31,7 @@ const asScript = {
 
 await build({ ...asScript, entryPoints: ["src/files/read-ahead-worker.ts"] });
 await build({ ...asScript, entryPoints: ["src/repo/plugins/thread/plugin-worker.ts"] });
+await build({ ...asScript, entryPoints: ["src/bake/derive/process/processor-host.ts"] });
 const tools = await build({
   ...forNode,
   entryPoints: ["src/cli/main.ts"],
@@ -45,6 +46,7 @@ writeFileSync("dist/cli.cjs", chunks.text);
 const codeHash = createHash("sha256")
   .update(readFileSync("dist/cli.cjs"))
   .update(readFileSync("dist/read-ahead-worker.cjs"))
+  .update(readFileSync("dist/processor-host.cjs"))
   .update(readFileSync("dist/plugin-worker.cjs"));
 const define = { GAMEBAKE_CODE_HASH: JSON.stringify(codeHash.digest("hex")) };
 await build({

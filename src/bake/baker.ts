@@ -75,7 +75,11 @@ export class Baker {
       if (done % 64 === 0) buildLock?.heartbeat();
       given.onProgress?.(done, total);
     };
-    const options = { ...given, onProgress };
+    const onProcess = (done: number, total: number) => {
+      buildLock?.heartbeat();
+      given.onProcess?.(done, total);
+    };
+    const options = { ...given, onProgress, onProcess };
     if (this.outputs.takeChanges().size > 0 || buildLock?.followsCrash) this.publisher.expectLeftovers();
     const baked: BakedAssets[] = [];
     for (let attempt = 0; attempt < MAX_ATTEMPTS; attempt += 1) {
@@ -98,7 +102,8 @@ export class Baker {
 
     const evaluation = evaluate(project, encoder);
     const [isPublished, checkOnly] = [out.has.bind(out), !!options.checkOnly];
-    const derived = await derive({ project, evaluation, fileSizes, languageCache, isPublished, checkOnly });
+    const processing = { onProgress: options.onProcess, signal: options.signal };
+    const derived = await derive({ project, evaluation, fileSizes, languageCache, isPublished, checkOnly, processing });
     // A build that fails or starts over is packed too, since the project hands on each changed asset only once.
     const packed = pack(project, plan, encoder.types, packStore, out);
     this.rememberPacked(packed, baked);
@@ -151,11 +156,13 @@ export class Baker {
     baked: readonly BakedAssets[],
     options: RunOptions,
   ): BuildRun {
+    const { plugins, processors } = plan.setup;
+    const hasPluginError = stageDiagnostics.some((each) => isError(each) && each.code === "plugin");
     const summary: BuildSummary = {
       assets: this.project.assetCount,
       diagnostics: foldSharedCauses(sortDiagnostics([...plan.diagnostics, ...stageDiagnostics])),
       isPublished: false,
-      hasFailedPlugin: plan.setup.plugins.some(({ loadError }) => loadError),
+      hasFailedPlugin: plugins.some(({ loadError }) => loadError) || (processors.size > 0 && hasPluginError),
       out: plan.setup.file.out,
       bytes: 0,
     };

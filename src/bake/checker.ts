@@ -1,5 +1,6 @@
 // Finds the diagnostics that `bake check` gives, again and again as files change. It runs the stages of a build that
-// can report something, and leaves out packing and publishing, so it keeps no blobs and writes nothing.
+// can report something, and leaves out packing and publishing, so it keeps no blobs and writes nothing. It runs no
+// processor either, since one may take minutes.
 import { type Diagnostic, error, sortDiagnostics } from "../diagnostics/diagnostic.js";
 import { asFailure, type Failure } from "../diagnostics/failure.js";
 import { foldSharedCauses } from "../diagnostics/shared-causes.js";

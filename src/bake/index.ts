@@ -10,6 +10,7 @@ export type {
   Importer,
   Migration,
   PluginRange as Position,
+  Processor,
   SourceContext,
   SourceNode,
   Transform,

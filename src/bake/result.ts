@@ -34,6 +34,10 @@ export interface RunOptions extends BuildOptions {
   /** Called before the sources are read, with their paths and a function that makes one absolute. */
   readonly onStart?: (files: readonly string[], absolute: (file: string) => string) => void;
   readonly onProgress?: (done: number, total: number) => void;
+  /** Called with the number of linked files that processors have finished. */
+  readonly onProcess?: (done: number, total: number) => void;
+  /** Ends the processors that are running. The build then fails. */
+  readonly signal?: AbortSignal | undefined;
   readonly guard?: WriteGuard;
 }
 
@@ -44,8 +48,8 @@ export interface BuildSummary {
   /** Whether the out folder has this build. */
   readonly isPublished: boolean;
   /**
-   * Whether a plugin failed to load. The cause may go away with no change to a recorded file, so the next build
-   * retries.
+   * Whether a plugin failed to load, or a processor failed. The cause may go away with no change to a recorded file,
+   * so the next build retries.
    */
   readonly hasFailedPlugin: boolean;
   /** The path of the out folder, from the project's root. */

@@ -26,6 +26,7 @@ export async function build(flags: BuildFlags, checkOnly: boolean): Promise<numb
     depfile,
     onWait: printWaiting,
     onStart: optimiser.start,
+    onProcess: progress.updateProcessed,
     onProgress(done, total) {
       progress.update(done, total);
       optimiser.update(done, total);

@@ -95,15 +95,27 @@ export function printDiagnostics(diagnostics: readonly Diagnostic[]): void {
 export class ProgressLine {
   private drawnAt = 0;
   private isShown = false;
+  private isProcessing = false;
   private readonly isWanted = isTerminal("stderr");
 
   readonly update = (done: number, total: number): void => {
     if (done === 1) this.drawnAt = uptimeMs() + QUIET_MS;
-    if (done % 32 !== 0 || uptimeMs() < this.drawnAt || !this.isWanted) return;
+    if (done % 32 === 0) this.draw("baking", done, total);
+  };
+
+  /** Processors report now and then even if none has finished, so the line shows during one long run too. */
+  readonly updateProcessed = (done: number, total: number): void => {
+    if (!this.isProcessing) this.drawnAt = uptimeMs() + QUIET_MS;
+    this.isProcessing = done < total;
+    this.draw("processing", done, total);
+  };
+
+  private draw(work: string, done: number, total: number): void {
+    if (uptimeMs() < this.drawnAt || !this.isWanted) return;
     this.drawnAt = uptimeMs() + REDRAW_MS;
     this.isShown = true;
-    writeToStream("stderr", `\rbaking ${Math.floor((100 * done) / total)}% of ${count(total, "file")}\x1b[K`);
-  };
+    writeToStream("stderr", `\r${work} ${Math.floor((100 * done) / total)}% of ${count(total, "file")}\x1b[K`);
+  }
 
   clear(): void {
     if (this.isShown) writeToStream("stderr", "\r\x1b[K");

@@ -39,8 +39,12 @@ export async function watch(
     else reportFailure(report.failure, reportFlags, true);
   };
   const listen = flags.live !== false && { port: flags.port, host: flags.host, origins: flags.allowOrigin };
+  // The first build may have a lot to process, and there is no watcher to close until it has ended.
+  const stopper = new AbortController();
+  void stopped.then(() => stopper.abort());
+  const listeners = { onProgress: progress.update, onProcess: progress.updateProcessed, onWait: printWaiting };
   const watching = new LiveWatch(
-    { folder, target, strict, poll, listen, onProgress: progress.update, onWait: printWaiting, onNotice: printError },
+    { folder, target, strict, poll, listen, ...listeners, onNotice: printError, signal: stopper.signal },
     { onReport, onGameNews: printGameNews },
   );
   await watching.start();

@@ -60,6 +60,7 @@ export const CODES = [
   "bad-lock",
   "frozen-lock",
   "plugin",
+  "processing-conflict",
 ] as const;
 
 export type DiagnosticCode = (typeof CODES)[number];

@@ -31,7 +31,7 @@ export interface Observation {
 /** The digest of every Git LFS pointer. It marks the file as unreadable, so a later build knows without reading it. */
 export const LFS_POINTER_DIGEST = "!it is a Git LFS pointer";
 
-const TOO_LARGE_DIGEST = `!${new FileTooLarge().message}`;
+export const TOO_LARGE_DIGEST = `!${new FileTooLarge().message}`;
 
 /** For fewer files than this, starting a thread to read ahead costs more than it saves. */
 const MIN_READ_AHEAD_FILES = 1500;

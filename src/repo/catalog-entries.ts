@@ -76,8 +76,8 @@ export interface AssetText {
 
 /** A reference to an asset: its key, and then the types that the asset may have. */
 export type Reference = readonly [key: string, ...types: string[]];
-/** A link to a file: a schema's `x-file` folder, and a path below that folder. */
-export type FileLink = readonly [folder: string, name: string];
+/** A link to a file: a schema's `x-file` folder, a path below that folder, and the text of any `x-process`. */
+export type FileLink = readonly [folder: string, name: string, processing?: string];
 
 /** What the text of a reference means among the project's present keys. */
 export interface ReferenceMeaning {

@@ -191,6 +191,13 @@ export class Catalog {
     }
   }
 
+  /** Tells whether some asset links to the file, to have it copied or processed. */
+  linksToFile(folder: string, name: string): boolean {
+    if (this.linkedFiles.has(`${folder}\0${name}`)) return true;
+    for (const { link } of this.linkedFiles.values()) if (link[1] === name && link[0] === folder) return true;
+    return false;
+  }
+
   /** Stores what evaluating a record found. */
   setResult(record: RecordEntry, result: RecordResult): void {
     this.indexResult(record, -1);

@@ -14,6 +14,14 @@ export function referenceOf({ text, targets = [] }: ValueLink): Reference {
   return [text.normalize("NFC"), ...targets];
 }
 
+/** Returns a value's links to a file. It has several if the branches that it matches disagree on `x-process`. */
+export function fileLinksOf({ folder, text: name, processings }: ValueLink): FileLink[] {
+  if (folder === undefined) return [];
+  if (!processings) return [[folder, name]];
+  const texts = new Set(processings.filter((each) => each.folder === folder).map(({ text }) => text));
+  return Array.from(texts, (text) => (text === undefined ? [folder, name] : [folder, name, text]));
+}
+
 export function chooseLinks(candidates: readonly ValueLink[], resolver: LinkResolver): ChosenLinks {
   const references: Reference[] = [];
   const files: FileLink[] = [];

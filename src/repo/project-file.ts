@@ -35,6 +35,14 @@ export interface TargetOptions {
   readonly types?: readonly string[];
   readonly languages?: readonly string[];
   readonly release?: boolean | { readonly roots?: readonly string[] };
+  /** By processor, the options that replace those of `x-process`. */
+  readonly processors?: Readonly<Record<string, Record<string, unknown>>>;
+}
+
+interface ProcessorOptions {
+  readonly module: string;
+  readonly together?: boolean;
+  readonly timeout?: number;
 }
 
 export interface TypeOptions {
@@ -59,6 +67,7 @@ interface WrittenProjectFile {
   readonly importers?: Readonly<Record<string, string>>;
   readonly checks?: readonly string[];
   readonly studio?: StudioOptions;
+  readonly processors?: ProjectFile["processors"];
   readonly redirects?: ProjectFile["redirects"];
   readonly packages?: ProjectFile["packages"];
   readonly targets?: ProjectFile["targets"];
@@ -82,6 +91,7 @@ export interface ProjectFile {
   readonly importers: Readonly<Record<string, string>>;
   readonly checks: readonly string[];
   readonly studio: StudioOptions;
+  readonly processors: Readonly<Record<string, string | ProcessorOptions>>;
   readonly redirects: Readonly<Record<string, Readonly<Record<string, string>>>>;
   readonly packages: Readonly<
     Record<string, { readonly files: string | readonly string[]; readonly needs?: readonly string[] }>
@@ -141,6 +151,7 @@ export function readProjectFile(root: string, recorder: Recorder, report: Report
     importers: written.importers ?? {},
     checks: written.checks ?? [],
     studio: written.studio ?? {},
+    processors: written.processors ?? {},
     redirects: written.redirects ?? {},
     scripts: written.scripts?.sources,
     languages: languageOptionsOf(root, written.languages, known, target),

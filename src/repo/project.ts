@@ -21,6 +21,8 @@ import { assertOutsideOutput, loadSetup, type Setup } from "./setup.js";
 const NO_SINK: AssetSink = { put: () => undefined };
 
 export class Project {
+  /** The paths that processors read for the last build, which the recorder must go on following. */
+  processorReads: ReadonlySet<string> = new Set();
   private loaded: Setup | undefined;
   private changes = new Set<string>();
   private needsListing = true;
@@ -160,6 +162,7 @@ export class Project {
     });
     for (const paths of [[LOCK_FILE], this.setupReads(), this.listedFolders]) for (const path of paths) used.add(path);
     for (const path of poPathsOf(setup.file.languages)) used.add(path);
+    for (const path of this.processorReads) used.add(path);
     const sources = [...catalogs.values()].flatMap((catalog) => catalog.files.filter((files) => files));
     for (const catalog of catalogs.values()) for (const path of catalog.reads) used.add(path);
     for (const path of recorder.seen.keys())

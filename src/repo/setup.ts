@@ -17,6 +17,7 @@ import { Packages } from "./packages.js";
 import type { Check, Importer, Transform } from "./plugins/api.js";
 import { loadPlugins } from "./plugins/configured.js";
 import type { Plugin } from "./plugins/plugin.js";
+import type { DeclaredProcessor } from "./plugins/processors.js";
 import { type ProjectFile, readOrFail, readProjectFile, type SourceOptions } from "./project-file.js";
 import type { KeyRules } from "./record-names.js";
 import { scriptKind } from "./scripts/kind.js";
@@ -79,6 +80,7 @@ export interface Setup {
   readonly kinds: ReadonlyMap<string, AssetKind>;
   readonly checks: readonly Plugin<Check>[];
   readonly plugins: readonly (Plugin<Importer> | Plugin<Transform> | Plugin<Check>)[];
+  readonly processors: ReadonlyMap<string, DeclaredProcessor>;
   /** The paths of the plugins' modules, which Node reads from the disk itself. */
   readonly pluginCode: ReadonlySet<string>;
   readonly diagnostics: readonly Diagnostic[];
@@ -100,7 +102,7 @@ export async function loadSetup(root: string, recorder: Recorder, targetName?: s
     return { file, schemas: new Schemas(root, requests, (path) => readOrFail(recorder, path), report) };
   });
 
-  const { importers, transforms, checks, plugins, pluginCode } = await loadPlugins(root, file, recorder, reads, report);
+  const { importers, transforms, ...otherPlugins } = await loadPlugins(root, file, recorder, reads, report);
 
   const packages = new Packages(root, file);
   const shapes = new Map(Object.keys(file.types).map((name, i) => [name, schemas.loaded[i]?.shape]));
@@ -126,9 +128,7 @@ export async function loadSetup(root: string, recorder: Recorder, targetName?: s
     kinds: new Map(kinds.map((kind) => [kind.type, kind])),
     scripts,
     texts,
-    checks,
-    plugins,
-    pluginCode,
+    ...otherPlugins,
     diagnostics: adjustSchemaWarnings(diagnostics, types),
     reads,
   };

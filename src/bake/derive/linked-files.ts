@@ -1,18 +1,36 @@
-// The derive step that copies into the build each file that an asset names through `x-file`. A copy is named by the
-// hash that the recorder already has, so a file that the last build published is not read again.
+// The derive step that puts into the build each file that an asset names through `x-file`: a processor's output, or
+// else a copy. A copy is named by the hash that the recorder already has, so a file that the last build published is
+// not read again.
 import { Disk } from "../../files/disk.js";
 import { inFolder, projectFolder } from "../../files/file-system.js";
 import type { FileLink } from "../../repo/catalog-entries.js";
 import { compareUtf8 } from "../../runtime/format/data/utf8.js";
 import { hashedPathOfCopy } from "../hashed-path.js";
+import type { FileVersion } from "./process/process.js";
 import type { DeriveContext, DerivedFile, DeriveResult } from "./step.js";
 
-export function deriveLinkedFiles(context: DeriveContext): DeriveResult {
-  // The evaluate stage has reported every broken link, so a check has nothing to learn here.
-  const links = context.checkOnly ? [] : shippedLinks(context);
+export async function deriveLinkedFiles(context: DeriveContext): Promise<DeriveResult> {
+  const { project, checkOnly } = context;
+  const hasProcessors = project.setup.processors.size > 0;
+  // The evaluate stage has reported every broken link, so a check has nothing to learn from copies.
+  const links = checkOnly && !hasProcessors ? [] : shippedLinks(context);
   // A type's `severity` may let a missing file pass.
-  const present = links.filter((link) => context.project.assets.links.hasFile(link));
-  return { files: withOneSpelling(present.map((link) => copyOf(link, context))), diagnostics: [] };
+  const present = links.filter((link) => project.assets.links.hasFile(link));
+  const processed = hasProcessors
+    ? await (await import("./process/process.js")).processFiles(present, context)
+    : undefined;
+  const { byInput, outputs = [], diagnostics = [] } = processed ?? {};
+  if (checkOnly) return { files: [], diagnostics };
+  // A target's options can make two links to one file the same. Such links are neighbours, since they are sorted.
+  const distinct = present.filter(
+    ([folder, name], i) => present[i - 1]?.[1] !== name || present[i - 1]?.[0] !== folder,
+  );
+  const files = distinct.map((link): DerivedFile => {
+    const source = project.assets.links.findFile(link).path as string;
+    const folder = inFolder(projectFolder(project.root, link[0]), "");
+    return { folder, name: link[1].normalize("NFC"), ...(byInput?.get(source) ?? copyOf(source, context)) };
+  });
+  return { files: withOneSpelling([...files, ...outputs]), diagnostics };
 }
 
 /** Gives one name to equal copies whose names differ only in case, as Windows and macOS would store only one. */
@@ -30,12 +48,9 @@ function shippedLinks({ project, evaluation: { reachable } }: DeriveContext): Fi
   return [...byId].sort(([a], [b]) => compareUtf8(a, b)).map(([, link]) => link);
 }
 
-function copyOf(link: FileLink, { project: { recorder, root, assets }, fileSizes }: DeriveContext): DerivedFile {
-  const source = assets.links.findFile(link).path as string;
+function copyOf(source: string, { project: { recorder, root }, fileSizes }: DeriveContext): FileVersion {
   const sha256 = recorder.digest(source) as string;
   return {
-    folder: inFolder(projectFolder(root, link[0]), ""),
-    name: link[1].normalize("NFC"),
     file: hashedPathOfCopy(source, sha256),
     sha256,
     source,

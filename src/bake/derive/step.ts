@@ -22,6 +22,15 @@ export interface DeriveContext {
   isPublished(file: StoredFile): boolean;
   /** Nothing will be published, so only a step's diagnostics are needed. */
   readonly checkOnly: boolean;
+  /** Without these settings, as in an editor, no processor is run. */
+  readonly processing?: ProcessSettings;
+}
+
+export interface ProcessSettings {
+  /** Called with the number of files that are processed, after each run and at least once a second. */
+  readonly onProgress: ((done: number, total: number) => void) | undefined;
+  /** Ends the processors, and the build with them. */
+  readonly signal: AbortSignal | undefined;
 }
 
 export interface DeriveResult {

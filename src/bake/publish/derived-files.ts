@@ -14,7 +14,7 @@ export function writeDerivedFiles(derivedFiles: readonly DerivedFile[], out: Out
   const changedSources: string[] = [];
   const copiedSizes = new Map<string, number>();
   for (const derived of derivedFiles) {
-    const { folder, name, file, sha256 } = derived;
+    const { folder, name, file, sha256, data } = derived;
     let size = copiedSizes.get(file) ?? (out.has(derived) ? derived.size : undefined);
     if (size === undefined) {
       const chunks = checkedChunks(derived, (intactSize) => copiedSizes.set(file, intactSize));
@@ -23,7 +23,7 @@ export function writeDerivedFiles(derivedFiles: readonly DerivedFile[], out: Out
       size = copiedSizes.get(file);
     }
     if (size === undefined) changedSources.push(derived.source);
-    else files.push({ folder, name, file, size, sha256 });
+    else files.push({ folder, name, file, size, sha256, data });
   }
   return { files, changedSources };
 }

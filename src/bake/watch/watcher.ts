@@ -35,6 +35,8 @@ export class ProjectWatcher {
   private lastReport: WatchReport | undefined;
   private isCacheSaved = true;
   private isClosed = false;
+  /** Ends the processors of a build that is under way. They may have minutes of work left. */
+  private readonly stopper = new AbortController();
   private loop: Promise<void> = Promise.resolve();
 
   constructor(
@@ -45,6 +47,7 @@ export class ProjectWatcher {
     this.gate = new EditGate(this.disk.root, settings.onNotice);
     this.baker = this.newBaker(Cache.read(this.disk.root, settings.target));
     this.watch = new DiskWatch(this.disk.root, () => this.baker, settings);
+    settings.signal?.addEventListener("abort", () => this.stopper.abort());
     const onRest = () => {
       this.needsCatchUp = true;
       this.watch.lookAt();
@@ -83,6 +86,7 @@ export class ProjectWatcher {
 
   async close(): Promise<void> {
     this.isClosed = true;
+    this.stopper.abort();
     this.watch.stop();
     await this.loop;
     this.guard.close();
@@ -121,11 +125,14 @@ export class ProjectWatcher {
     const report = { ...outcome, milliseconds: performance.now() - started };
     const asText = (each: WatchReport | undefined) => each && JSON.stringify({ ...watchResultOf(each), baked: 0 });
     // An editor's swap file changes only a folder's listing. Such a build is reported only if its result is different.
-    const shouldReport =
-      !onlyFoldersChanged || ("run" in report && report.run.baked > 0) || asText(report) !== asText(this.lastReport);
+    // A processor may have listed that folder, though, and then the build has new files.
+    const mayHaveProcessed = this.project.processorReads.size > 0;
+    const isNew = "run" in report && (report.run.baked > 0 || (mayHaveProcessed && report.run.hasWritten));
+    const wasStopped = "failure" in report && this.stopper.signal.aborted;
+    const shouldReport = !onlyFoldersChanged || isNew || asText(report) !== asText(this.lastReport);
     this.lastReport = report;
     this.isCacheSaved = false;
-    if (shouldReport) this.onReport(report);
+    if (shouldReport && !wasStopped) this.onReport(report);
     const discoveries = this.baker.inputs.discoveries;
     if (discoveries !== this.discoveries)
       this.watch.watchFoldersOf([...this.baker.inputs.seen.keys(), ...this.baker.outputs.seen.keys()]);
@@ -137,7 +144,8 @@ export class ProjectWatcher {
     try {
       buildLock = await BuildLock.take(this.disk.root, this.settings.onWait);
       this.baker.noticeOtherBuilds();
-      return { run: await this.baker.run({ ...this.settings, guard: this.guard }, buildLock, this.gate) };
+      const options = { ...this.settings, guard: this.guard, signal: this.stopper.signal };
+      return { run: await this.baker.run(options, buildLock, this.gate) };
     } catch (cause) {
       if (cause instanceof Failure) return { failure: cause };
       // An unexpected error may have stopped the baker anywhere, so none of its state can be trusted.

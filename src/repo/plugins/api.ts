@@ -52,6 +52,27 @@ export interface CheckContext<Types = Record<string, unknown>> extends PluginFil
   warning(type: keyof Types & string, key: string, pointer: string, message: string): void;
 }
 
+export interface ProcessorContext<Options = Record<string, unknown>> extends PluginFiles {
+  /** One file, or with `together` all that share these options and a package. They are sorted by path. */
+  readonly files: readonly { readonly path: string; readonly bytes: Uint8Array }[];
+  /** The members of `x-process` besides `use`, with the target's own in place of those that it names. */
+  readonly options: Options;
+  /** The name of the build's target, if it has one. */
+  readonly target: string | undefined;
+  /** Adds an output to the build, and returns the name by which a game can ask for it. Text is stored as UTF-8. */
+  emit(name: string, bytes: Uint8Array | string): string;
+  /** Reports an error at a range, or at the file with that path. By default it is the first of `files`. */
+  error(at: PluginRange | string | undefined, message: string): void;
+  warning(at: PluginRange | string | undefined, message: string): void;
+}
+
+/** For each of a processor's files: the name of the output that stands for it, and JSON data for `fileData`. */
+type ProcessorResults = readonly { readonly file: string; readonly data?: unknown }[];
+
+/** A processor turns linked files into those that a game gets. */
+export type Processor<Options = Record<string, unknown>> = (
+  context: ProcessorContext<Options>,
+) => Promise<ProcessorResults> | ProcessorResults;
 /** An importer reads `context.file`, and returns its whole tree. */
 export type Importer = (context: SourceContext) => SourceNode;
 /** A transform rewrites one record, before the record's directives and schema are applied. */

@@ -1,4 +1,4 @@
-// Loads the importers, transforms and checks that bake.json names.
+// Loads the importers, transforms and checks that bake.json names, and finds the code of its processors.
 import type { Report } from "../../diagnostics/diagnostic.js";
 import { projectPath } from "../../files/file-system.js";
 import type { Recorder } from "../../files/recorder.js";
@@ -6,8 +6,9 @@ import type { Path } from "../../runtime/format/data/paths.js";
 import type { ProjectFile } from "../project-file.js";
 import type { Setup } from "../setup.js";
 import type { Check, Importer, Transform } from "./api.js";
-import { findPluginCode } from "./code.js";
+import { findPluginCode, type PluginCode } from "./code.js";
 import { Plugin } from "./plugin.js";
+import { declareProcessors } from "./processors.js";
 
 export interface ConfiguredPlugins {
   /** Each importer with its extension in lower case, the longest extension first. */
@@ -18,6 +19,7 @@ export interface ConfiguredPlugins {
   /** All the importers, transforms and checks together. */
   readonly plugins: Setup["plugins"];
   readonly pluginCode: Setup["pluginCode"];
+  readonly processors: Setup["processors"];
 }
 
 /** Loads the plugins, and adds the paths of their modules to `reads`. */
@@ -29,10 +31,14 @@ export async function loadPlugins(
   report: Report,
 ): Promise<ConfiguredPlugins> {
   const pluginCode = new Set<string>();
-  const load = async <Main extends Importer | Transform | Check>(written: string, ...at: Path) => {
+  const findCode = (written: string): [string, PluginCode] => {
     const path = projectPath(root, written);
     const [parts, read] = recorder.track(() => findPluginCode(root, path, recorder));
     for (const each of read) for (const paths of [reads, pluginCode]) paths.add(each);
+    return [path, parts];
+  };
+  const load = async <Main extends Importer | Transform | Check>(written: string, ...at: Path) => {
+    const [path, parts] = findCode(written);
     const range = () => file.rangeOf(...at);
     const plugin = await Plugin.load<Main>(root, path, parts, recorder, range, { mayUseThread: true });
     if (plugin.loadError) report(plugin.loadError);
@@ -54,5 +60,5 @@ export async function loadPlugins(
   const checks: Plugin<Check>[] = [];
   for (const [index, module] of file.checks.entries()) checks.push(await load(module, "checks", index));
   const plugins = [...importers.map(([, plugin]) => plugin), ...transforms.values(), ...checks];
-  return { importers, transforms, checks, plugins, pluginCode };
+  return { importers, transforms, checks, plugins, pluginCode, processors: declareProcessors(file, findCode, report) };
 }

@@ -76,7 +76,7 @@ export class Plugin<Main extends (...args: never[]) => unknown> {
   }
 }
 
-function whereThrown(cause: unknown, root: string, file: string): Note | undefined {
+export function whereThrown(cause: unknown, root: string, file: string): Note | undefined {
   const path = resolve(root, file);
   const frames = cause instanceof Error ? (cause.stack ?? "").split("\n") : [];
   const frame = frames.find((line) => line.includes(path) || line.includes(pathToFileURL(path).href));

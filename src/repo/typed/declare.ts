@@ -12,6 +12,7 @@ import { nearestNames } from "../../runtime/format/data/nearest.js";
 import { fromPointer } from "../../runtime/format/data/paths.js";
 import type { Schema } from "../../schema/schemas.js";
 import type { ConfiguredPlugins } from "../plugins/configured.js";
+import { checkProcessing } from "../plugins/processors.js";
 import type { SourceOptions, TypeOptions } from "../project-file.js";
 import type { KeyRules } from "../record-names.js";
 import type { DeclaredType, Setup, Source } from "../setup.js";
@@ -33,6 +34,7 @@ export function declareType(name: string, schema: Schema | undefined, context: T
   const schemaFiles = [...new Set(schema?.nodes.map((node) => node.file))].filter((path) => reads.has(path));
   const referredTypes = schema ? checkReferredTypes(schema, typeNames, report) : [];
   if (schema) checkTargets(schema, file, report);
+  if (schema) checkProcessing(schema.nodes, file, report);
   const sourceOptions = (options.sources ?? []).map((each) => (typeof each === "string" ? { files: each } : each));
   const fingerprint = digestOf(
     JSON.stringify([

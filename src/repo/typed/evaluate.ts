@@ -8,7 +8,7 @@ import type { Schema, SchemaCheckResult } from "../../schema/schemas.js";
 import { type Assets, type AssetWithPositions, type CheckedAsset, rangeAtPath } from "../assets.js";
 import type { Catalog } from "../catalog.js";
 import { EMPTY, type FileLink, type RecordEntry, type RecordResult, type Reference } from "../catalog-entries.js";
-import { referenceOf } from "../choose-links.js";
+import { fileLinksOf, referenceOf } from "../choose-links.js";
 import type { ResolvedRecord } from "../inherit/resolver.js";
 import { withMeantKeys, withMeantLinks } from "../meant-keys.js";
 import { adjustWarnings, applySeverity } from "../options/severity.js";
@@ -240,5 +240,5 @@ function referencesOf(links: readonly ValueLink[]): Reference[] {
 
 function filesOf(links: readonly ValueLink[]): readonly FileLink[] {
   const files = links.filter(({ folder }) => folder !== undefined);
-  return files.length === 0 ? EMPTY : files.map(({ text, folder }) => [folder as string, text]);
+  return files.length === 0 ? EMPTY : files.flatMap(fileLinksOf);
 }

@@ -4,6 +4,7 @@
 // `anyOf: [{ const: "none" }, { type: "string", "x-ref": "Unit" }]`.
 import { keywordOf, referencedTypesOf, referencePrefixesOf, type SchemaNode, strictOf } from "../node.js";
 import { listsValues } from "../shape/alternatives.js";
+import { processingOf } from "./processing.js";
 
 /** What the schema says that a value links to: an asset, a file, or either. */
 export interface LinkSpec {
@@ -13,6 +14,8 @@ export interface LinkSpec {
   readonly prefixes?: readonly { readonly text: string; readonly targets: readonly string[] }[];
   /** The folder that the file is below. */
   readonly folder?: string;
+  /** The folder and the `processingOf` of each branch that names a file. It is set only if one has `x-process`. */
+  readonly processings?: readonly { readonly folder: unknown; readonly text: string | undefined }[];
   /** This is set if the value matches several branches, so that it need only satisfy one of them. */
   readonly choice?: {
     /** The folders of all the branches. The first folder that has the file is the one that counts. */
@@ -49,12 +52,16 @@ export function linkSpecOf(branches: readonly (readonly SchemaNode[])[]): LinkSp
   const prefixes = linking.flatMap((nodes) =>
     referencePrefixesOf(nodes).map((text) => ({ text, targets: referencedTypesOf(nodes) })),
   );
+  const processings = linking.some(processingOf)
+    ? linking.map((nodes) => ({ folder: keywordOf(nodes, "x-file"), text: processingOf(nodes) }))
+    : undefined;
   const mayBePlain = asPlain >= asLink;
   const hasChoice = mayBePlain || (linking.length > 1 && folders.length + Math.min(targets.length, 1) > 1);
   return {
     targets: targets.length > 0 ? targets : undefined,
     prefixes: prefixes.length > 0 ? prefixes : undefined,
     folder: folders[0],
+    processings,
     choice: hasChoice ? { folders, mayBePlain } : undefined,
   };
 }

@@ -80,9 +80,10 @@ export class Finisher {
     const { advisedFormat } = plan;
     const linkSpec = plan.linkSpec && branches ? linkSpecOf(branches.map(({ nodes }) => nodes)) : plan.linkSpec;
     if (linkSpec) {
-      const { targets, prefixes, folder, choice } = linkSpec;
+      const { targets, prefixes, folder, processings, choice } = linkSpec;
       const origin = this.filling.at(-1);
-      this.links.push({ path: [...this.path], atName, text: String(value), targets, prefixes, folder, choice, origin });
+      const path = [...this.path];
+      this.links.push({ path, atName, text: String(value), targets, prefixes, folder, processings, choice, origin });
     } else if (plan.linkSpec && !atName) {
       this.plainConstantPaths.push([...this.path]);
     }

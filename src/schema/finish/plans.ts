@@ -18,6 +18,7 @@ import { isTextFormat, type Test, testOfRule } from "../validate/rules.js";
 import type { Validator } from "../validate/validator.js";
 import { hasLinkKeyword, type LinkSpec, linkSpecOf } from "./branch-links.js";
 import type { Defaults, FieldDefault } from "./defaults.js";
+import { isProcessing, PROCESS_KEYWORD } from "./processing.js";
 
 /** The limit on cached plans for members, since a map may have any number of keys. */
 const MAX_CACHED_NAMES = 10_000;
@@ -53,7 +54,7 @@ export class FinishPlans {
 
   hasLinksInAnyOf(node: SchemaNode): boolean {
     if (!node.anyOf) return false;
-    const hasLinks = this.linkingChoices.get(node) ?? reachable(node.anyOf).some(hasLinkKeyword);
+    const hasLinks = this.linkingChoices.get(node) ?? reachable(node.anyOf).some(shapesLinks);
     this.linkingChoices.set(node, hasLinks);
     return hasLinks;
   }
@@ -66,7 +67,7 @@ export class FinishPlan {
   private readonly skipsScalars: boolean;
   /** Whether the schemas that apply depend on the value, so that `narrow` must be called first. */
   readonly hasChoices: boolean;
-  /** Whether an `anyOf` here has `x-ref` or `x-file` in a branch, at any depth. */
+  /** Whether an `anyOf` here has `x-ref`, `x-file` or `x-process` in a branch, at any depth. */
   readonly hasLinksInAnyOf: boolean;
   readonly linkSpec: LinkSpec | undefined;
   /** The sibling field that names the script whose variables the value sets. */
@@ -195,6 +196,10 @@ export class FinishPlan {
     );
     return this.cached.defaults;
   }
+}
+
+function shapesLinks(node: SchemaNode): boolean {
+  return hasLinkKeyword(node) || isProcessing(node.keywords[PROCESS_KEYWORD]);
 }
 
 function describesOthers(node: SchemaNode): boolean {

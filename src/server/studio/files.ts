@@ -76,7 +76,7 @@ export function findLinkedFile(
   query: LinkedFileQuery,
 ): { readonly path: string; readonly digest: string | undefined } | undefined {
   const { folder, name } = query;
-  const isInBuild = [...project.catalogs.values()].some(({ linkedFiles }) => linkedFiles.has(`${folder}\0${name}`));
+  const isInBuild = [...project.catalogs.values()].some((catalog) => catalog.linksToFile(folder, name));
   if (!isInBuild && !isWrittenIn(project, query)) return undefined;
   // The watcher does not follow a file that the build lacks, such as a template's, so that one is checked now.
   const assets = isInBuild ? project.assets : new Assets(project.setup, project.catalogs, refreshedRecorder(disk));

@@ -1,8 +1,7 @@
 // Runs a plugin in a thread of its own, behind a function that is called as the plugin itself would be. Node never
 // frees a module, but it frees a thread with all that the thread has imported, and with the timers that it has set.
-import { createRequire } from "node:module";
-import { dirname, join } from "node:path";
 import { MessageChannel, type MessagePort, Worker } from "node:worker_threads";
+import { bundledFile } from "../../../files/bundled-file.js";
 import { collectNowAndThen } from "./garbage.js";
 import {
   BlockingChannel,
@@ -60,7 +59,8 @@ class PluginThread {
     this.channel = new BlockingChannel(port1, counter);
     this.exitPort = exits.port1;
     const argv = process.argv.slice(2);
-    this.worker = new Worker(workerFile(), { argv, workerData, transferList: [port2, exits.port2] });
+    const file = bundledFile("plugin-worker.cjs");
+    this.worker = new Worker(file, { argv, workerData, transferList: [port2, exits.port2] });
     this.worker.unref();
     for (const port of [port1, this.exitPort]) port.on("message", (news: FromPlugin) => this.onNews(news)).unref();
     threads.set(id, this);
@@ -110,12 +110,6 @@ class PluginThread {
     this.exitPort.close();
     void this.worker.terminate();
   }
-}
-
-/** The worker is found from the package's root, since this module runs both from src/ and from a bundle in dist/. */
-function workerFile(): string {
-  const { resolve } = createRequire(import.meta.url);
-  return resolve(join(dirname(resolve("gamebake/package.json")), "dist/plugin-worker.cjs"));
 }
 
 function call(context: Context, name: string, sent: readonly unknown[]): unknown {
