@@ -10,6 +10,7 @@ function onPath(...names) {
 
 const flatc = onPath("flatc");
 const headers = flatc && join(dirname(realpathSync(flatc)), "../include");
+const sharp = join(import.meta.dirname, "../../examples/atlas/node_modules/sharp");
 const corpora = process.env.GAMEBAKE_CORPORA;
 
 /** The path of each thing that a test can need, or undefined if this machine lacks it. */
@@ -28,6 +29,7 @@ export const TOOLS = {
   nvim: onPath("nvim"),
   dotnet: onPath("dotnet"),
   mono: onPath("mono"),
+  sharp: existsSync(sharp) ? sharp : undefined,
   corpora: corpora && existsSync(corpora) ? corpora : undefined,
 };
 
