@@ -159,6 +159,8 @@ describe("completion", () => {
       ["ChangeState(^", ["S"]],
       ["if (Finished(^", ["FindKey"]],
       ["Broadcast(^", ["OnHit", "Knock"]],
+      ['Print(Text("{who} has {n, plural, other {# {what}}}", who: 1, ^', ["n:", "what:"]],
+      ['Print(Text("{who}", ^', ["who:"]],
       ["MoveTo(speed: 1, ^", ["position:"]],
       ["Broadcast(OnHit(damage: 1 ^", ["by:"]],
       ["for (Weapon w ^", ["in"]],

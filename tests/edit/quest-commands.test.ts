@@ -48,6 +48,22 @@ test("an argument that is missing or senseless is refused by its name, and a pro
   expect(text()).toContain('Meet(who: null, witness: Find("ann"))');
 });
 
+test("a text is put into Text, changed there, and taken out again", async () => {
+  const { run, text } = await open('Quest A { State S { OnEnter() { Say(text: "Hi") Finish() } } }');
+  const say = (words, translated) => action("set", "Say", { text: words }, { translated });
+  for (const [command, written, reason] of [
+    [say("Hi", ["text"]), 'Say(text: Text("Hi"))'],
+    [say("It's late", ["text"]), `Say(text: Text("It's late"))`],
+    [
+      say("Hi, {who}", ["text"]),
+      `Say(text: Text("It's late"))`,
+      expect.stringContaining('no value is given for "who"'),
+    ],
+    [say("Bye", []), 'Say(text: "Bye")'],
+  ])
+    expect([await run(command), text()]).toEqual([reason, expect.stringContaining(written)]);
+});
+
 test("a deadlock is refused, whichever of its two waits comes last", async () => {
   const { run } = await open(`Quest A { ${ENDS} }`);
   const wait = action("add", "Finished", { quest: "Z" }, { wrapper: "WaitUntil" });

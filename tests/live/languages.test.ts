@@ -9,16 +9,19 @@ const changed = (...ids) => ({ added: [], changed: ids, removed: [] });
 
 test("a translation changes the assets and scripts that have it, in the game's language alone", async () => {
   const project = translatedGame();
-  const { content, next } = await linked(project, (await watching(project)).url, { language: "de", lazy: true });
+  const { content, next } = await linked(project, (await watching(project)).addresses.live, {
+    language: "de",
+    lazy: true,
+  });
   const { world, tick } = recording(content);
   world.spawn("main");
-  const bat = content.get("Unit", "bat");
+  const bat = content.get("Unit", "caves/bat");
   expect(tick()).toEqual(["Hallo, Fuchs!"]);
 
   project.write({ "locale/de.po": germanWith({ Fox: "Reineke", "Hello, {who}!": "Servus, {who}!" }) });
   expect(await next()).toEqual(changed("Script:main", "Unit:fox"));
   expect([content.language, tick()]).toEqual(["de", ["Servus, Reineke!"]]);
-  expect(content.get("Unit", "bat")).toBe(bat);
+  expect(content.get("Unit", "caves/bat")).toBe(bat);
 
   const fox = content.get("Unit", "fox");
   project.write({ "locale/ru.po": poText(["Fox", "Лис"]) });
@@ -32,7 +35,7 @@ test("a translation changes the assets and scripts that have it, in the game's l
 
 test("a switch while a build waits is kept, and a language that leaves the build gives way to the source", async () => {
   const project = translatedGame();
-  const { content, link, next } = await linked(project, (await watching(project)).url);
+  const { content, link, next } = await linked(project, (await watching(project)).addresses.live);
   project.write({ "places/den.json": { name: "Fox" } });
   await soon(() => link.isWaiting).toBe(true);
   await content.setLanguage("ru");

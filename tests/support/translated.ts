@@ -31,7 +31,7 @@ export const UNIT = object({
   cries: list(object({ text: translated })),
 });
 
-/** `bat` is in the package `caves`, and nothing of `rock` is translated. */
+/** `caves/bat` is in the package `caves`, and nothing of `rock` is translated. */
 export function translatedGame(files = {}, options = {}) {
   return new TestProject({
     "bake.json": {

@@ -2,15 +2,15 @@
 // the named arguments.
 import { quote } from "../../diagnostics/phrases.js";
 import { Op } from "../../runtime/format/bytecode/opcodes.js";
-import { checkMessage } from "../../runtime/format/language/check-message.js";
+import { argumentsOf, checkMessage } from "../../runtime/format/language/check-message.js";
 import type { MessageRange } from "../../runtime/format/language/parse-message.js";
 import { suggestName } from "../fixes.js";
 import { offsetInLiteral } from "../syntax/string-literals.js";
 import type { Call } from "../syntax/tree.js";
-import { checkArguments } from "./arguments.js";
+import { type CheckedArgument, checkArguments } from "./arguments.js";
 import type { FunctionContext } from "./context.js";
 import { convert, hasErrorType, toText } from "./conversions.js";
-import { constant, ERROR_TERM, type Term, type TypedArgument } from "./typed-tree.js";
+import { constant, ERROR_TERM, type Term } from "./typed-tree.js";
 
 const EXAMPLE = 'as in Text("Hello, {name}!", name: hero)';
 
@@ -36,27 +36,26 @@ export function callText(context: FunctionContext, call: Call): Term {
   const { parts, problem } = checkMessage(message);
   if (problem) return script.error("syntax", rangeOf(problem), problem.message);
 
-  const uses = parts.filter((part) => "name" in part);
-  const missing = uses.filter(
-    ({ name }, i) => !given.some((each) => each.name === name) && uses.findIndex((use) => use.name === name) === i,
-  );
-  const passed = given.map(({ name, node, value }): TypedArgument => {
-    const kinds = uses.filter((use) => use.name === name).map(({ kind }) => kind);
-    if (!node.name) return { name, value: script.error("bad-argument", node, "this argument needs a name", EXAMPLE) };
-    if (kinds.length === 0) {
-      const missingNames = missing.map((use) => use.name);
-      const problem = `the message has no argument ${quote(name)}`;
-      return { name, value: script.error("bad-argument", node.name, problem, suggestName(name, missingNames)) };
-    }
-    // A Number stays one even for `{n}`, since a translation may need a plural where the source needs none.
-    const isNumber = value.type === "Number" || kinds.some((kind) => kind !== "argument" && kind !== "select");
-    return { name, value: isNumber ? convert(script, value, "Number", node.value, `Text's ${name}`) : toText(value) };
-  });
+  const uses = argumentsOf(parts);
+  const missing = [...uses.keys()].filter((name) => !given.some((each) => each.name === name));
+  const valueOfArgument = ({ name, node, value }: CheckedArgument): Term => {
+    const use = uses.get(name);
+    if (!node.name) return script.error("bad-argument", node, "this argument needs a name", EXAMPLE);
+    if (!use)
+      return script.error(
+        "bad-argument",
+        node.name,
+        `the message has no argument ${quote(name)}`,
+        suggestName(name, missing),
+      );
+    return use.needsNumber ? convert(script, value, "Number", node.value, `Text's ${name}`) : toText(value);
+  };
+  const passed = given.map((each) => ({ name: each.name, value: valueOfArgument(each) }));
   // A misspelt argument is also a missing one, and one error is enough for it.
   if (hasErrorType(...passed.map(({ value }) => value))) return ERROR_TERM;
-  for (const use of missing) {
-    const hint = /^\d/.test(use.name) ? "a name cannot begin with a digit" : `add ${use.name}: and its value`;
-    script.error("bad-argument", rangeOf(use), `no value is given for ${quote(use.name)}`, hint);
+  for (const name of missing) {
+    const hint = /^\d/.test(name) ? "a name cannot begin with a digit" : `add ${name}: and its value`;
+    script.error("bad-argument", rangeOf(uses.get(name) as MessageRange), `no value is given for ${quote(name)}`, hint);
   }
   if (missing.length > 0) return ERROR_TERM;
   const site = { op: Op.Message, name: "Text", result: "String", target: constant(message), passed, stop: "" };

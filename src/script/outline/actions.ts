@@ -61,11 +61,12 @@ function blockAt(block: Block | undefined, [index, branch = -1, ...rest]: readon
  * anything but values differs, and the whole call must be rewritten.
  */
 function changeArguments({ call: old, template, valueRanges }: CallReading, call: KnownCall): Splice[] | undefined {
-  const formOf = ({ name, wrapper, isNegated, args }: KnownCall) =>
+  const formOf = ({ name, wrapper, isNegated, args, translated = [] }: KnownCall) =>
     JSON.stringify([
       name,
       wrapper,
       !!isNegated,
+      translated.toSorted(),
       Object.keys(args)
         .filter((each) => args[each] !== undefined)
         .sort(),

@@ -2,6 +2,7 @@
 // arguments are written out as constants. The editor shows any other statement as code, and never rewrites it.
 import type { Range } from "../../diagnostics/source-text.js";
 import { contentPathOf, itemTypeOf, type Type, widthOf } from "../../runtime/format/bytecode/types.js";
+import { messageOf } from "../check/text-calls.js";
 import { literalOf } from "../declarations.js";
 import { toStringLiteral } from "../syntax/string-literals.js";
 import { type Argument, type Call, type Expression, indexAt, type Statement, type StateNode } from "../syntax/tree.js";
@@ -75,11 +76,26 @@ export class KnownCalls {
     if (unknownName !== undefined) throw new OutlineEditError(`${call.name} has no parameter ${unknownName}`);
     checkCallArguments(template, call, old);
     const given = template.parameters.filter(({ name }) => call.args[name] !== undefined);
-    const args = given.map(
-      ({ name, type }) => `${template.parameters.length > 1 ? `${name}: ` : ""}${textOf(call.args[name], type, name)}`,
-    );
+    const args = given.map(({ name, type }) => {
+      const value = textOf(call.args[name], type, name);
+      const written = type === "String" && call.translated?.includes(name) ? this.asMessage(value) : value;
+      return template.parameters.length > 1 ? `${name}: ${written}` : written;
+    });
     const text = `${call.isNegated ? "!" : ""}${call.name}(${args.join(", ")})`;
     return call.wrapper ? `${call.wrapper}(${text})` : text;
+  }
+
+  private asMessage(literal: string): string {
+    if (this.templates.unit.meaningOf("Text", this.state).kind === "built-in") return `Text(${literal})`;
+    throw new OutlineEditError("the game has a Text of its own, so this cannot be translated");
+  }
+
+  /** Returns the literal in a call of `Text` that has no other argument. */
+  private messageIn(node: Expression): Expression | undefined {
+    const isText = this.templates.unit.isBuiltIn(node, "Text", this.state);
+    return isText && node.arguments.length === 1 && messageOf(node) !== undefined
+      ? node.arguments[0]?.value
+      : undefined;
   }
 
   private templateFor({ name, wrapper }: KnownCall): CallTemplate {
@@ -94,13 +110,16 @@ export class KnownCalls {
     if (template?.use !== use) return undefined;
     const given = node.arguments.map(({ name, value }: Argument, i) => {
       const parameter = name ? template.parameters.find((each) => each.name === name.text) : template.parameters[i];
-      return { name: parameter?.name ?? "", range: value, value: parameter && this.value(value, parameter.type) };
+      const message = parameter?.type === "String" ? this.messageIn(value) : undefined;
+      const range = message ?? value;
+      return { name: parameter?.name ?? "", range, value: parameter && this.value(range, parameter.type), message };
     });
     if (given.some(({ value }) => value === undefined)) return undefined;
     const args = Object.fromEntries(given.map(({ name, value }) => [name, value]));
+    const translated = given.flatMap(({ name, message }) => (message ? name : []));
     return {
       template,
-      call: { name: template.name, args },
+      call: { name: template.name, args, ...(translated.length > 0 && { translated }) },
       valueRanges: new Map(given.map(({ name, range }) => [name, range])),
     };
   }

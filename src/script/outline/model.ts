@@ -12,6 +12,8 @@ export interface KnownCall {
    * The arguments by name. A vector is a list, an asset is its key, an entity its id, and a state or quest its name.
    */
   readonly args: Readonly<Record<string, unknown>>;
+  /** The names of the `String` arguments that are written as `Text("…")`, and so go to translators. */
+  readonly translated?: readonly string[] | undefined;
   /** The built-in that has this call as its argument. */
   readonly wrapper?: "WaitUntil" | "Broadcast" | undefined;
   /** Whether the call is a condition with `!` before it. */

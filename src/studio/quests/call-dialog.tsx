@@ -44,8 +44,10 @@ export function CallDialog({ use, call, templates, onSubmit, onClose, ...names }
     call && choices.find(({ callable, wrapper }) => callable.name === call.name && wrapper === call.wrapper);
   const [id, setId] = useState((original ?? choices[0])?.id);
   const [isNegated, setNegated] = useState(!!call?.isNegated);
+  const [translated, setTranslated] = useState(call?.translated ?? []);
   const chosen = choices.find((choice) => choice.id === id);
   const parameters = chosen?.callable.parameters ?? [];
+  const texts = parameters.flatMap(({ name, type }) => (type === "String" ? name : []));
   const writtenArguments = chosen === original ? call?.args : undefined;
   const { model, fields, argumentsType } = modelOf(parameters, names);
   const defaults = Object.fromEntries(
@@ -72,6 +74,7 @@ export function CallDialog({ use, call, templates, onSubmit, onClose, ...names }
     return onSubmit({
       name: chosen.callable.name,
       args,
+      translated: texts.filter((name) => translated.includes(name) && name in args),
       wrapper: chosen.wrapper,
       isNegated: isNegated && chosen.callable.use === "condition",
     });
@@ -105,6 +108,18 @@ export function CallDialog({ use, call, templates, onSubmit, onClose, ...names }
         </select>
       </div>
       {parameters.length > 0 && draft?.version === id && <DraftGrid draft={draft} />}
+      {texts.map((name) => (
+        <label key={name} className="labelled">
+          {texts.length > 1 ? `Translate ${name}` : "Translate"}
+          <input
+            type="checkbox"
+            checked={translated.includes(name)}
+            onChange={({ target }) =>
+              setTranslated(target.checked ? [...translated, name] : translated.filter((each) => each !== name))
+            }
+          />
+        </label>
+      ))}
       {chosen?.callable.use === "condition" && (
         <label className="labelled">
           The opposite

@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { loadContent } from "../../../src/runtime/loader/node.js";
 import { list, map, object, string, variant } from "../../support/schemas.js";
-import { baked, recording } from "../../support/scripts.js";
+import { baked, compileAlone, recording } from "../../support/scripts.js";
 import { COINS, COINS_IN_RUSSIAN, GERMAN, poText, translated, translatedGame, UNIT } from "../../support/translated.js";
 
 const withCode = (code, words = "") => expect.objectContaining({ code, message: expect.stringContaining(words) });
@@ -95,9 +95,9 @@ test("only the texts of the language, packages and types in use are read", async
   expect(reader.takeTexts()).toEqual(["de :untranslated main", "de Place main", "de Script main", "de Unit main"]);
   await content.setLanguage("de-CH");
   await content.loadPackage("caves");
-  expect([reader.takeTexts(), content.get("Unit", "bat").name]).toEqual([["de Unit caves"], "Fledermaus"]);
+  expect([reader.takeTexts(), content.get("Unit", "caves/bat").name]).toEqual([["de Unit caves"], "Fledermaus"]);
   content.unloadPackage("caves");
-  expect(content.find("Unit", "bat")).toBeUndefined();
+  expect(content.find("Unit", "caves/bat")).toBeUndefined();
 
   const lazy = await loadContent(reader, { lazy: true, language: "de" });
   await lazy.loadTypes(["Place"]);
@@ -175,7 +175,7 @@ test("equal strings get their own translations wherever they lie, in a release t
     pair: { type: "array", prefixItems: [string, translated], items: translated },
     either: { anyOf: [translated, list(translated)] },
     effect: { oneOf: [variant("say", { line: translated }), variant("run", { line: string })] },
-    loose: { properties: { line: translated } },
+    loose: { properties: { line: translated }, additionalProperties: true },
   });
   const asset = (one, text) => ({
     one,
@@ -244,7 +244,7 @@ test("a running world follows a switch, and its save is the same in every langua
       /// Find the fox.
       Quest Hunt {
         /// Den
-        State Seek { OnUpdate() { Print(Text("Hello, {who}!", who: "Ada")) } }
+        State Seek { OnUpdate() { Print(Text("Hello, {who}!", who: "Ada")) if (deltaTime > 1) { Finish() } } }
       }`,
     "locale/de.po": poText(...GERMAN, ["Find the fox.", "Finde den Fuchs.", "Script:main"]),
   });
@@ -264,6 +264,11 @@ test("a running world follows a switch, and its save is the same in every langua
   expect(entity.get("held")).toBe(content.get("Unit", "fox"));
   control.tick(2);
   expect(game.world.save()).toEqual(control.world.save());
+});
+
+test("an error in a message is marked where it is written, after escapes too", () => {
+  const line = 'String s = Text("\\"\\u{1F600}\\n {n, plural, onee {a} other {b}}", n: 1)';
+  expect(compileAlone(line).diagnostics.map(({ column }) => column)).toEqual([line.indexOf("onee") + 1]);
 });
 
 test("only the code that calls Text has the later format of bytecode", async () => {

@@ -11,7 +11,7 @@ import { MAX_COMPLETIONS } from "../key-completions.js";
 import type { Completion, Completions } from "../text-service.js";
 import { type Cursor, isClosedString, isString } from "./cursor.js";
 import { describeName } from "./descriptions.js";
-import { stringsAt } from "./literals.js";
+import { argumentsOfMessage, stringsAt } from "./literals.js";
 import { keywords, type Offer, Offers } from "./offers.js";
 import type { CursorScope } from "./scope.js";
 
@@ -142,19 +142,19 @@ class Completer {
     if (builtIn === "Finished") return cursor.endsOperand(before) ? [] : offers.quests();
     if (builtIn === "Broadcast") return before === open ? offers.sent() : [];
     const { name, names, position, unnamedBefore } = cursor.argumentIn(open);
-    const unused = (callee ? describeName(this.project, callee.script, head, callee.meaning) : []).flatMap(
+    const declared = (callee ? describeName(this.project, callee.script, head, callee.meaning) : []).flatMap(
       ({ heading, parameters = [] }) =>
-        parameters.slice(unnamedBefore).flatMap(({ name, start, end }): Offer[] => {
-          const text = cursor.nextText === ":" ? name : `${name}: `;
-          return names.includes(name)
-            ? []
-            : [{ label: `${name}:`, kind: "field", detail: heading.slice(start, end), text }];
-        }),
+        parameters.slice(unnamedBefore).map(({ name, start, end }) => ({ name, detail: heading.slice(start, end) })),
     );
+    const unused = (builtIn === "Text" ? argumentsOfMessage(cursor.text(open + 1)) : declared)
+      .filter((each) => !names.includes(each.name))
+      .map(({ name, detail }): Offer => {
+        return { label: `${name}:`, kind: "field", detail, text: cursor.nextText === ":" ? name : `${name}: ` };
+      });
     // The comma is optional between two named arguments, and none without a name may follow one.
     if (cursor.endsOperand(before)) return name === undefined ? [] : unused;
     if (!isAtStart) return undefined;
-    return position > unnamedBefore ? unused : [...this.values(), ...unused];
+    return position > unnamedBefore || builtIn === "Text" ? unused : [...this.values(), ...unused];
   }
 
   private values(): Offer[] {

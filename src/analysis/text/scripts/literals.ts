@@ -1,7 +1,10 @@
 // Finds which strings fit at a cursor: the keys of assets and scripts, the members of an enum, or the names of fields.
+
 import type { Project } from "../../../repo/project.js";
 import { SCRIPT_TYPE } from "../../../runtime/format/bytecode/bytecode.js";
+import { argumentsOf, checkMessage } from "../../../runtime/format/language/check-message.js";
 import type { Term } from "../../../script/check/typed-tree.js";
+import { unquote } from "../../../script/syntax/string-literals.js";
 import { keysToOffer } from "../key-completions.js";
 import { type Offer, Offers } from "./offers.js";
 import type { CursorScope } from "./scope.js";
@@ -41,4 +44,13 @@ export function stringsAt(project: Project, scope: CursorScope, typed: string): 
 function membersOf(term: Term | undefined): StringOffers {
   const current = term?.enumMembers?.filter(([name, currentName]) => name === currentName) ?? [];
   return { offers: current.map(([label]) => ({ label, kind: "member" })) };
+}
+
+/** Returns the arguments that the message of a `Text` call needs. `written` is the token after the call's bracket. */
+export function argumentsOfMessage(written: string): { name: string; detail: string }[] {
+  const message = written.startsWith('"') ? unquote({ text: written, start: 0, end: written.length }, () => {}) : "";
+  return Array.from(argumentsOf(checkMessage(message).parts), ([name, { needsNumber }]) => ({
+    name,
+    detail: needsNumber ? `Number ${name}` : name,
+  }));
 }

@@ -18,6 +18,17 @@ export function checkMessage(message: string): { parts: MessagePart[]; problem: 
   }
 }
 
+/** Returns each argument among the parts that `checkMessage` gave, by name, with the range of its first use. */
+export function argumentsOf(parts: readonly MessagePart[]): Map<string, MessageRange & { needsNumber: boolean }> {
+  const found = new Map<string, MessageRange & { needsNumber: boolean }>();
+  for (const { name, kind, start, end } of parts.filter((part) => "name" in part)) {
+    const use = found.get(name) ?? { start, end, needsNumber: false };
+    use.needsNumber ||= kind !== "argument" && kind !== "select";
+    found.set(name, use);
+  }
+  return found;
+}
+
 function withNestedParts(parts: readonly MessagePart[]): MessagePart[] {
   return parts.flatMap((part) =>
     "branches" in part ? [part, ...[...part.branches.values()].flatMap((each) => withNestedParts(each.parts))] : part,
