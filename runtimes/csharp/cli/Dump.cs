@@ -55,7 +55,7 @@ namespace Gamebake.Cli
             return line.Length <= MaxLineWidth || value[0].Kind != ValueKind.String ? line : null;
         }
 
-        private static void Write(TextWriter output, JsonValue value, string lineStart)
+        internal static void Write(TextWriter output, JsonValue value, string lineStart)
         {
             if (OneLine(value) is string line)
             {

@@ -42,7 +42,7 @@ namespace Gamebake.Cli
             }
             catch (FailureException failure)
             {
-                errors.WriteLine("error: " + failure.Message);
+                errors.WriteLine("gamebake-cli: " + failure.Message);
                 return FailureStatus;
             }
         }

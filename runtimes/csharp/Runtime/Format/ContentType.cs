@@ -50,6 +50,7 @@ namespace Gamebake
         /// <summary>The slot of a boolean that is set for null. For an item, it is the slot of the null indexes.</summary>
         internal int NullSlot = NoSlot;
         internal bool IsPackedVector;
+        internal bool IsPackedItem;
         /// <summary>The field that this is the type of.</summary>
         internal ContentField? Field;
         /// <summary>For a member of a union, the kind of value that chooses it.</summary>

@@ -43,12 +43,18 @@ namespace Gamebake
             return value.Is(Storage.Enum) ? value.Member.Name : throw IsNot("text");
         }
 
-        /// <summary>Returns a number of any width. A float gives the shortest decimal that rounds to it.</summary>
+        /// <summary>
+        /// Returns a number of any width. A float gives the shortest decimal that rounds to it, unless it is in a
+        /// packed list.
+        /// </summary>
         public double AsDouble()
         {
             ContentValue value = Resolved;
             if (value.Is(Storage.Number)) return BitConverter.Int64BitsToDouble(buffer.Int64(value.at));
-            if (value.Is(Storage.Float)) return NumberText.Widen(value.AsSingle());
+            if (value.Is(Storage.Float))
+            {
+                return value.type.IsPackedItem ? value.AsSingle() : NumberText.Widen(value.AsSingle());
+            }
             if (value.Is(Storage.UInt64)) return JsonValue.BigInteger(value.AsUInt64()).AsDouble();
             return value.TryGetInteger(out long whole) ? whole : throw IsNot("a number");
         }

@@ -84,7 +84,7 @@ namespace Gamebake
         /// <summary>The slot for a value that the other slots do not describe.</summary>
         public ContentType? Other;
         /// <summary>An entry's value is in <see cref="Other"/> if its key matches none of these.</summary>
-        public string[] Patterns = Array.Empty<string>();
+        public KeyPatterns? Patterns;
         public string? Tag;
         public int Least;
         public bool IsMap;

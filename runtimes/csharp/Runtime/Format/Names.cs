@@ -1,9 +1,8 @@
-// These functions order and normalise keys as packs do, and find the names closest to a misspelt one.
+// These functions order keys as packs do, and find the names closest to a misspelt one.
 #nullable enable
 using System;
 using System.Collections.Generic;
 using System.Linq;
-using System.Text;
 
 namespace Gamebake
 {
@@ -27,25 +26,6 @@ namespace Gamebake
                 if (char.IsSurrogate(text[i]) && !char.IsSurrogatePair(text, i++)) return false;
             }
             return true;
-        }
-
-        /// <summary>Returns the text in NFC, in which keys and paths are stored.</summary>
-        public static string Normalize(string text)
-        {
-            foreach (char letter in text)
-            {
-                if (letter < '\u0300') continue;
-                try
-                {
-                    return text.Normalize(NormalizationForm.FormC);
-                }
-                catch (ArgumentException)
-                {
-                    // The framework refuses half of a surrogate pair, and U+FFFE.
-                    break;
-                }
-            }
-            return text;
         }
 
         /// <summary>Returns a hint to append to a message: up to three names, and distant ones if none is close.</summary>

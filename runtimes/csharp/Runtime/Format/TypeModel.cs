@@ -114,7 +114,7 @@ namespace Gamebake
             if (!other.IsAbsent && definition.Kind is Storage.Object or Storage.Entry or Storage.Union)
             {
                 definition.Other = ReadSlot(other);
-                definition.Patterns = Strings(other["patterns"]);
+                definition.Patterns = new KeyPatterns(Strings(other["patterns"]));
             }
             switch (definition.Kind)
             {
@@ -177,6 +177,7 @@ namespace Gamebake
             {
                 Annotate(type, json["nullItemsSlot"], json["itemAttributes"]);
                 type = new ContentType(Storage.List) { Element = type, IsPackedVector = list.AsString() == "packed" };
+                type.Element.IsPackedItem = type.IsPackedVector;
                 Require(!type.IsPackedVector || storage is > Storage.Boolean and <= Storage.Number, "a packed non-number");
             }
             type.Slot = SlotNumber(json["slot"]);

@@ -30,7 +30,7 @@ namespace Gamebake
         /// <summary>Throws if the path could mean several listings that differ in the part that the caller wants.</summary>
         private FileListing Find(string path, Func<FileListing, string> partOf)
         {
-            if (!byPath.TryGetValue(path, out var found) && !byPath.TryGetValue(Names.Normalize(path), out found))
+            if (!byPath.TryGetValue(path, out var found) && !byPath.TryGetValue(Nfc.Normalize(path), out found))
             {
                 string hint = Names.Suggest(path, listings.ConvertAll(listing => listing.Name));
                 throw Unknown($"no asset names the file {JsonWriter.Quote(path)}, or it was missing when the build was made{hint}");

@@ -51,9 +51,9 @@ namespace Gamebake
 
         public bool TryFind(string key, out ContentEntry entry)
         {
-            // A stored key is found as it is, even on a platform whose normalisation would change it.
+            // Nearly every key is normal already, so it is tried as it is first.
             Pack? pack = Packs.Find(build.Manifest.Redirect(Root.Name, key) ?? key, out int index);
-            if (pack == null && Names.Normalize(key) != key) pack = packs.Find(CurrentKey(key), out index);
+            if (pack == null && Nfc.Normalize(key) != key) pack = packs.Find(CurrentKey(key), out index);
             entry = pack == null ? default : EntryAt(pack, index);
             return pack != null;
         }
@@ -61,7 +61,7 @@ namespace Gamebake
         /// <summary>Returns the key under which an asset is stored: in NFC, and after any redirect.</summary>
         public string CurrentKey(string key)
         {
-            string normal = Names.Normalize(key);
+            string normal = Nfc.Normalize(key);
             return build.Manifest.Redirect(Root.Name, normal) ?? normal;
         }
 
