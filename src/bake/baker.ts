@@ -99,6 +99,7 @@ export class Baker {
     // An editors' copy of a schema tells of every field, so a target gets none.
     const writesCopies = plan.setup.file.editorSchemas !== undefined && !plan.setup.target;
     const copies = writesCopies ? (await import("./editor-schemas.js")).editorSchemasOf(plan.setup) : undefined;
+    const csharp = plan.setup.file.generate.cs ? await import("./csharp-file.js") : undefined;
 
     const evaluation = evaluate(project, encoder);
     const [isPublished, checkOnly] = [out.has.bind(out), !!options.checkOnly];
@@ -112,7 +113,7 @@ export class Baker {
     const run = this.unpublishedRun(plan, [...evaluation.diagnostics, ...derived.diagnostics], baked, options);
     if (!run.ok || options.checkOnly) return run;
     const published = publisher.publish(
-      contentsOf(project, plan, evaluation, derived, packStore, out, copies),
+      contentsOf(project, plan, evaluation, derived, packStore, out, copies, csharp),
       out,
       options.guard,
     );

@@ -13,6 +13,8 @@ import { hashedPath } from "./hashed-path.js";
 
 export interface TypeFiles {
   readonly model: StoredFile & { readonly text: string };
+  /** The model of the types that schemas describe, with all their annotations. */
+  readonly declared: Model;
   /** Returns the text of each generated file, by path. The TypeScript depends on the project's content as well. */
   generate(project: Project): ReadonlyMap<string, string>;
 }
@@ -48,6 +50,7 @@ export function makeTypeFiles(setup: Setup, { model: declared, fbs }: TypeFileSo
   const typeScriptWith = generateTypeScript(declared);
   return {
     model: { file: hashedPath("types", "model", sha256, ".json"), size: Buffer.byteLength(text), sha256, text },
+    declared,
     generate(project) {
       const parts = builtInTypesOf(setup).map((type) => type.typeScript(project.assets, declared));
       const imports = parts.flatMap((part) => part.imports);

@@ -63,7 +63,7 @@ export interface StudioOptions {
 interface WrittenProjectFile {
   readonly out?: string;
   readonly types?: Readonly<Record<string, TypeOptions>>;
-  readonly generate?: { readonly ts?: string; readonly fbs?: string; readonly schemas?: string };
+  readonly generate?: Readonly<Partial<Record<"ts" | "fbs" | "cs" | "csNamespace" | "schemas", string>>>;
   readonly importers?: Readonly<Record<string, string>>;
   readonly checks?: readonly string[];
   readonly studio?: StudioOptions;
@@ -83,7 +83,9 @@ export interface ProjectFile {
   /** The paths of the generated code of every build, with or without a target. */
   readonly generated: readonly string[];
   readonly targets: Readonly<Record<string, TargetOptions>>;
-  readonly generate: { readonly ts: string; readonly fbs: string };
+  /** The paths of this build's generated code. C# is written only if bake.json asks for it. */
+  readonly generate: { readonly ts: string; readonly fbs: string; readonly cs?: string };
+  readonly csNamespace: string;
   /** The folder for editors' copies of the schemas, with a trailing `/`. Only a build with no target writes there. */
   readonly editorSchemas: string | undefined;
   readonly types: Readonly<Record<string, TypeOptions>>;
@@ -102,7 +104,7 @@ export interface ProjectFile {
   rangeOf(...path: Path): SourceRange;
 }
 
-export const GENERATED_NAMES = { ts: "content.ts", fbs: "schema.fbs" } as const;
+export const GENERATED_NAMES = { ts: "content.ts", fbs: "schema.fbs", cs: "Content.cs" } as const;
 export const EDITOR_SCHEMA_SUFFIX = ".schema.json";
 
 /** Tells whether a file is named as an editors' copy of a schema is, even one whose type is gone. */
@@ -141,12 +143,18 @@ export function readProjectFile(root: string, recorder: Recorder, report: Report
     const path = name === undefined ? written.generate?.[kind] : undefined;
     return path ? projectPath(root, path) : inFolder(outFolders.get(name) as string, GENERATED_NAMES[kind]);
   };
+  const pathsOf = (name: string | undefined) => ({
+    ts: pathOf("ts", name),
+    fbs: pathOf("fbs", name),
+    ...(written.generate?.cs && { cs: pathOf("cs", name) }),
+  });
   return {
     ...known,
     out,
     outFolders,
-    generate: { ts: pathOf("ts", target), fbs: pathOf("fbs", target) },
-    generated: [...outFolders.keys()].flatMap((name) => [pathOf("ts", name), pathOf("fbs", name)]),
+    generate: pathsOf(target),
+    csNamespace: written.generate?.csNamespace ?? "Baked",
+    generated: [...outFolders.keys()].flatMap((name) => Object.values(pathsOf(name))),
     editorSchemas: written.generate?.schemas && projectFolder(root, written.generate.schemas),
     importers: written.importers ?? {},
     checks: written.checks ?? [],

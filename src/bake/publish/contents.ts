@@ -33,6 +33,7 @@ export function contentsOf(
   packStore: PackStore,
   out: OutFolder,
   editorSchemas: EditorSchemas | undefined,
+  csharp: typeof import("../csharp-file.js") | undefined,
 ): BuildContents {
   const { types, packages, target } = plan.setup;
   const isShipped = (type: string, key: string) => !reachable || !!reachable.get(type)?.has(key);
@@ -48,7 +49,11 @@ export function contentsOf(
     files,
     languages,
     redirects: redirectsOf(project, isShipped),
-    generated: new Map([...typeFiles.generate(project), ...(editorSchemas?.texts ?? [])]),
+    generated: new Map([
+      ...typeFiles.generate(project),
+      ...(csharp ? [csharp.csharpFileOf(project, plan.setup.file, typeFiles.declared)] : []),
+      ...(editorSchemas?.texts ?? []),
+    ]),
     editorSchemas: editorSchemas?.folder,
     newLock: plan.newLock,
   };

@@ -33,7 +33,7 @@ namespace Gamebake
         internal EnumMember(string name, string? id, IReadOnlyList<string> was, int number, int knownIndex)
             : base(name, id, was)
         {
-            Number = number;
+            KnownNumber = Number = number;
             KnownIndex = knownIndex;
         }
 
@@ -41,6 +41,9 @@ namespace Gamebake
 
         /// <summary>The index among the members that the game was compiled with, or -1.</summary>
         internal int KnownIndex { get; }
+
+        /// <summary>The number that the game was compiled with, or -1.</summary>
+        internal int KnownNumber { get; set; }
     }
 
     /// <summary>A declared member of an object.</summary>
@@ -74,6 +77,8 @@ namespace Gamebake
         public readonly string Name;
         public EnumMember[] Members = Array.Empty<EnumMember>();
         public ContentField[] Fields = Array.Empty<ContentField>();
+        /// <summary>The fields that the game knows only as members of a map, and that fit the type of those.</summary>
+        public ContentField[] FormerEntries = Array.Empty<ContentField>();
         /// <summary>
         /// A tuple's items, a union's members, an entry's one value, or the types of an object's fields in the order that
         /// the game was compiled with.

@@ -21,6 +21,7 @@ namespace Gamebake
         private Dictionary<int, string>? translations;
         /// <summary>For each large map that has been searched, the index of each key.</summary>
         private Dictionary<int, Dictionary<string, int>>? mapIndexes;
+        private Dictionary<int, string>? keptStrings;
 
         public FlatBuffer(byte[] bytes, string? file, Content? owner)
         {
@@ -93,6 +94,13 @@ namespace Gamebake
             {
                 throw Damaged("text that is not UTF-8");
             }
+        }
+
+        /// <summary>Decodes a key only once, so that a game can follow a reference in every frame without garbage.</summary>
+        public string KeptString(int at)
+        {
+            keptStrings ??= new Dictionary<int, string>();
+            return keptStrings.TryGetValue(at, out string? kept) ? kept : keptStrings[at] = String(at);
         }
 
         /// <summary>Returns the position of the table that is an item of a vector.</summary>

@@ -22,6 +22,14 @@ namespace Gamebake
             foreach (FileListing listing in listings) byPath[listing.Path] = new List<FileListing> { listing };
         }
 
+        /// <summary>Returns the path of a file in a field's folder, or only its name if that folder has no such file.</summary>
+        public string PathOf(string name, JsonValue folder)
+        {
+            string[] steps = (folder.Kind == ValueKind.String ? folder.AsString() : "").Split('/');
+            string path = string.Concat(Array.ConvertAll(steps, step => step is "" or "." ? "" : step + "/")) + name;
+            return byPath.ContainsKey(path) ? path : name;
+        }
+
         public StoredFile Stored(string path) => Find(path, listing => listing.File);
 
         /// <summary>Two sprites of one name may share an atlas, and then only their data tells them apart.</summary>

@@ -47,7 +47,10 @@ const NAMED: Readonly<Record<string, Named>> = {
   "importers/*": "module",
   checks: "module",
   "studio/*/*": "module",
-  "generate/*": "folder",
+  "generate/ts": "folder",
+  "generate/fbs": "folder",
+  "generate/cs": "folder",
+  "generate/schemas": "folder",
   out: "folder",
 };
 

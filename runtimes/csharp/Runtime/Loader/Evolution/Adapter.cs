@@ -19,6 +19,8 @@ namespace Gamebake
         private readonly List<string> mismatches = new();
         private readonly bool allowsUnknown;
         private bool isBroken;
+        /// <summary>A trial starts no trials, since those of a recursive type would never end.</summary>
+        private bool isTrial;
 
         private Adapter(bool allowsUnknown) => this.allowsUnknown = allowsUnknown;
 
@@ -33,7 +35,7 @@ namespace Gamebake
             RootType[] types = Array.ConvertAll(built, own => expected.Find(own.Name) is RootType known && !own.IsBytecode
                 ? new RootType(own.Name, adapter.CopyOf(own.Entry, known.Entry, own.Name), false)
                 : own);
-            while (adapter.unfinished.Count > 0) adapter.unfinished.Dequeue()();
+            adapter.Finish();
             if (adapter.mismatches.Count == 0) return types;
             string advice = "compile the game against this build's generated code"
                 + (adapter.isBroken ? "" : ", or load with AllowUnknownMembers");
@@ -81,6 +83,11 @@ namespace Gamebake
                 if (successors[i] >= 0) predecessors[successors[i]] = i;
             }
             return predecessors;
+        }
+
+        private void Finish()
+        {
+            while (unfinished.Count > 0) unfinished.Dequeue()();
         }
 
         private void Report(string path, string what, bool isOnlyUnknown = false)
@@ -141,6 +148,7 @@ namespace Gamebake
                     Report(path, "has a new member, " + JsonWriter.Quote(name), isNewName);
                 }
                 members[i] = new EnumMember(name, IdUnder(member, name), member.Was, member.Number, olds[i]);
+                members[i].KnownNumber = olds[i] < 0 ? -1 : known.Members[olds[i]].Number;
             }
             own.Members = members;
         }
@@ -152,7 +160,7 @@ namespace Gamebake
             {
                 if (successors[i] < 0) Report(Inside(path, known.Fields[i].Name), "is gone");
             }
-            var fields = new List<ContentField>();
+            List<ContentField> fields = new(), formerEntries = new();
             own.Parts = new ContentType[successors.Length];
             for (int i = 0; i < olds.Length; i++)
             {
@@ -169,12 +177,25 @@ namespace Gamebake
                 {
                     // The game will save values without a new field, so only a default makes every value have it.
                     bool isAlways = field.IsAlways && !field.Type.Annotations["default"].IsAbsent;
-                    fields.Add(new ContentField(field.Name, field.OwnId, field.Was, field.Type.Copy(), isAlways, field.IsLoose));
+                    ContentType? asEntry = AsEntry(field.Type, known);
+                    fields.Add(new ContentField(field.Name, field.OwnId, field.Was, asEntry ?? field.Type.Copy(), isAlways, field.IsLoose));
+                    if (asEntry != null && !field.IsLoose) formerEntries.Add(fields[^1]);
                 }
             }
             own.Fields = fields.ToArray();
+            own.FormerEntries = formerEntries.ToArray();
             if (known.IsMap && own.Rest == null) Report(path, "is no longer a map");
             else if (known.IsMap && known.Rest != null) own.Rest = CopyOf(own.Rest!, known.Rest, path);
+        }
+
+        /// <summary>Adapts a new field to the members of a map that the game knows, or returns null if it does not fit.</summary>
+        private ContentType? AsEntry(ContentType own, Definition known)
+        {
+            if (isTrial || !known.IsMap || known.Entry?.Parts[0] is not ContentType member) return null;
+            var trial = new Adapter(allowsUnknown) { isTrial = true };
+            trial.CopyOf(own, member, "");
+            trial.Finish();
+            return trial.mismatches.Count == 0 ? CopyOf(own, member, "") : null;
         }
 
         /// <summary>Adapts a tuple, or an entry, which is like a tuple of one item.</summary>
