@@ -32,6 +32,8 @@ namespace Gamebake.Cli
                 {
                     case "dump":
                         return Dump.Execute(rest, output);
+                    case "run":
+                        return Run.Execute(rest, output, errors);
                     case "--help" or "-h":
                         output.WriteLine(Usage);
                         return 0;

@@ -1,0 +1,55 @@
+// Decides which entities get a turn in an update, and gives the turns in the order of spawning. A sleeping entity is in
+// none of these lists, so an update takes time only for those that are awake.
+#nullable enable
+using System.Collections.Generic;
+
+namespace Gamebake.Scripts
+{
+    internal sealed class RunQueue
+    {
+        /// <summary>The newly woken entities, which a round merges with those that stayed awake.</summary>
+        private readonly Heap<Entity> woken = new Heap<Entity>();
+
+        /// <summary>The entities that were woken after their turn in this round, or spawned during it.</summary>
+        private readonly List<Entity> wokenForNextRound = new List<Entity>();
+
+        /// <summary>The entities that stayed awake after the last round, sorted by rank.</summary>
+        private List<Entity> awake = new List<Entity>();
+
+        /// <summary>The list that a round fills, and then swaps with the other.</summary>
+        private List<Entity> staying = new List<Entity>();
+
+        private long currentRank = -1;
+        private long rankLimit = long.MaxValue;
+
+        public void Wake(Entity entity)
+        {
+            if (entity.IsAwake) return;
+            entity.IsAwake = true;
+            if (entity.Rank > currentRank && entity.Rank < rankLimit) woken.Add(entity);
+            else wokenForNextRound.Add(entity);
+        }
+
+        /// <summary>Gives a turn to each awake entity whose rank is below the limit.</summary>
+        public void RunRound(long limit, Scheduler scheduler)
+        {
+            rankLimit = limit;
+            for (int i = 0; ;)
+            {
+                Entity? next = woken.First;
+                if (i < awake.Count && (next is null || awake[i].Rank <= next.Rank)) next = awake[i++];
+                else if (next is null) break;
+                else woken.Remove(next);
+                currentRank = next.Rank;
+                next.IsAwake = scheduler.TakeTurn(next);
+                if (next.IsAwake) staying.Add(next);
+            }
+
+            (awake, staying) = (staying, awake);
+            staying.Clear();
+            (currentRank, rankLimit) = (-1, long.MaxValue);
+            foreach (Entity entity in wokenForNextRound) woken.Add(entity);
+            wokenForNextRound.Clear();
+        }
+    }
+}
