@@ -4,44 +4,15 @@
 //   // error code: words       a diagnostic on this line; `warning` works the same way
 //   // fails: words            a run-time error on this line
 //   // run: { "ticks": 3 }     how many updates of one second to run; `limits` sets the world's limits
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
 import { expect, test } from "vitest";
 import { OPCODE_NAMES, Op } from "../../src/runtime/format/bytecode/opcodes.js";
 import { DEFAULT_LIMITS } from "../../src/runtime/vm/limits.js";
 import { BUILT_IN_VALUES, BUILT_INS } from "../../src/script/check/built-ins.js";
-import { filesBelow, TestProject } from "../support/project.js";
+import { hostWith, runOptionsOf, suiteProject, suiteScripts } from "../support/script-suite.js";
 import { baked, recording, throughJson } from "../support/scripts.js";
 import { executedOpcodes } from "./executed-opcodes.js";
 
-const SUITE = join(import.meta.dirname, "suite");
-const scripts = filesBelow(SUITE).map((file) => [file, readFileSync(join(SUITE, file), "utf8")]);
 const executedBySuite = new Set();
-
-/** Returns the natives that project/ declares. `Ask` adds to `tasks` a function that finishes its task. */
-function hostWith(tasks) {
-  const health = new Map();
-  return {
-    Echo: (_, { text, times }) => text.repeat(times),
-    Grow: (_, args) => {
-      args.amount += 1;
-      args.at.x += 1;
-      args.tags.push("grown");
-    },
-    Describe: (self, args) =>
-      `${self.id} ${JSON.stringify({ ...args, who: args.who?.id, weapon: args.weapon?.damage })}`,
-    Best: () => "bow",
-    Poke: (_, { who }) => who.send("OnHit", { damage: 1 }),
-    Throw: () => {
-      throw new Error("it broke");
-    },
-    Lie: () => "seven",
-    Ask: (_, { answer }, task) => tasks.push(() => task.finish(answer)),
-    Hurry: (_self, _args, task) => task.finish(),
-    health: { get: ({ id }) => health.get(id) ?? 10, set: ({ id }, value) => health.set(id, value) },
-    position: { get: () => ({ x: 1, y: 2 }) },
-  };
-}
 
 /** Returns the line number and the captured groups of each match. */
 function matchesByLine(text, pattern) {
@@ -50,8 +21,8 @@ function matchesByLine(text, pattern) {
     .flatMap((line, i) => Array.from(line.matchAll(pattern), (match) => [i + 1, ...match.slice(1)]));
 }
 
-test.each(scripts)("%s", async (_, text) => {
-  const project = new TestProject({ "s/main.zephyr": text }).copy(join(import.meta.dirname, "project"), ".");
+test.each(suiteScripts)("%s", async (_, text) => {
+  const project = suiteProject(text);
   const { diagnostics, ok } = await project.build();
   const expected = matchesByLine(text, /\/\/ (error|warning) ([\w-]+): (.*?)(?= \/\/|$)/g);
   const reported = diagnostics.map((d) => [
@@ -72,7 +43,7 @@ test.each(scripts)("%s", async (_, text) => {
   if (!ok) return;
 
   const content = await project.load();
-  const { ticks = 1, limits } = JSON.parse(/\/\/ run: (.*)/.exec(text)?.[1] ?? "{}");
+  const { ticks, limits } = runOptionsOf(text);
   const runAndCheck = ({ isRestored }) => {
     const tasks = [];
     const options = { host: hostWith(tasks), limits };
@@ -113,7 +84,7 @@ test("an instruction that is compiled but jumped over does not count as executed
 });
 
 test("the suite mentions every built-in and limit", () => {
-  const all = scripts.map(([, text]) => text).join("\n");
+  const all = suiteScripts.map(([, text]) => text).join("\n");
   const names = [...BUILT_INS.keys(), ...BUILT_IN_VALUES.keys(), ...Object.keys(DEFAULT_LIMITS)];
   expect(names.filter((name) => !new RegExp(`\\b${name}\\b`).test(all))).toEqual([]);
 });
