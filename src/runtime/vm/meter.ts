@@ -108,8 +108,9 @@ export class Meter {
     if (this.stepsLeft < 0) this.refill();
   }
 
+  /** Work that comes to no step is never at fault, so runtimes agree even if they share small values differently. */
   spendOnItems(items: number): void {
-    this.spend((items / ITEMS_PER_STEP) | 0);
+    if (items >= ITEMS_PER_STEP) this.spend((items / ITEMS_PER_STEP) | 0);
   }
 
   /** Takes blocks from the world until `stepsLeft` is no longer negative, and faults if a limit forbids that. */

@@ -187,9 +187,11 @@ function executeValueInstruction(machine: Machine, frame: Frame): void {
       break;
     case 64 satisfies Opcode["Same"]: {
       const value = refs[first]!;
-      if (typeof value === "string") meter.spendOnItems(Math.min(value.length, String(refs[second]).length));
-      else if (value !== refs[second]) meter.spendOnItems(sizeOf(value));
-      numbers[base + a] = Number(areSame(value, refs[second]!));
+      const other = refs[second]!;
+      if (typeof value === "string" && typeof other === "string")
+        meter.spendOnItems(Math.min(value.length, other.length));
+      else if (value !== other) meter.spendOnItems(sizeOf(value));
+      numbers[base + a] = Number(areSame(value, other));
       break;
     }
     case 65 satisfies Opcode["Truth"]:

@@ -113,7 +113,11 @@ namespace Gamebake.Scripts
             if ((StepsLeft -= steps) < 0) Refill();
         }
 
-        public void SpendOnItems(long items) => Spend(items / ItemsPerStep);
+        /// <summary>Work that comes to no step never faults, even if a callee has left the entity in debt.</summary>
+        public void SpendOnItems(long items)
+        {
+            if (items >= ItemsPerStep) Spend(items / ItemsPerStep);
+        }
 
         /// <summary>Takes blocks from the world until StepsLeft is not negative, or faults.</summary>
         public void Refill()
