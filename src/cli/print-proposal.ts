@@ -1,11 +1,12 @@
 // Prints what `bake init` made of a folder: its types, the files that are in none, and its doubts.
-import { groupBy } from "../adopt/init/collect.js";
+
 import { extensionOf } from "../adopt/init/not-content.js";
 import type { Proposal, TypeSummary } from "../adopt/init/propose.js";
 import { type Collection, commonFolder } from "../adopt/init/proposed-type.js";
 import type { LeftOutFile } from "../adopt/init/survey.js";
 import { count } from "../diagnostics/phrases.js";
 import { formatPosition, printable } from "../diagnostics/print.js";
+import { groupBy } from "../runtime/format/data/group-by.js";
 import { toPointer } from "../runtime/format/data/paths.js";
 import { print, printTable } from "./terminal.js";
 

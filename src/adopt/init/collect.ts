@@ -1,14 +1,5 @@
-// Small helpers for sorting things into groups, which Node 20 lacks.
-
-/** Groups the items by a key, and keeps the order in which each key first appears. */
-export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) => Key): Map<Key, Item[]> {
-  const groups = new Map<Key, Item[]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    if (!groups.get(key)?.push(item)) groups.set(key, [item]);
-  }
-  return groups;
-}
+// Small helpers for choosing among things and counting them.
+import { groupBy } from "../../runtime/format/data/group-by.js";
 
 /** Returns the first item with the highest score. */
 export function maxBy<Item>(items: Iterable<Item>, scoreOf: (item: Item) => number): Item | undefined {

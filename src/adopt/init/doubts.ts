@@ -2,7 +2,7 @@
 import type { Diagnostic } from "../../diagnostics/diagnostic.js";
 import { count, either, quote } from "../../diagnostics/phrases.js";
 import { formatPosition } from "../../diagnostics/print.js";
-import { groupBy } from "./collect.js";
+import { groupBy } from "../../runtime/format/data/group-by.js";
 import type { FoundTypes } from "./find-types.js";
 import { inheritanceDoubts } from "./inheritance-doubts.js";
 import { missedRecords } from "./missed-records.js";

@@ -1,7 +1,7 @@
 // Sorts a game's files into types. Collections of the same kind are judged together, and a file whose collections turn
 // out to hold no records is one asset.
 import { isGroup, type Member } from "../../formats/document.js";
-import { groupBy } from "./collect.js";
+import { groupBy } from "../../runtime/format/data/group-by.js";
 import { groupCollections } from "./group.js";
 import { keyedPartOf } from "./keys.js";
 import { Mentions } from "./mentions.js";

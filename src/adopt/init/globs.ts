@@ -1,6 +1,6 @@
 // Writes the `files` of a proposed source: a few globs that match the given files, no others, and new files beside them.
 import { posix } from "node:path";
-import { groupBy } from "./collect.js";
+import { groupBy } from "../../runtime/format/data/group-by.js";
 import { extensionOf } from "./not-content.js";
 import { belowFolder, commonFolder } from "./proposed-type.js";
 

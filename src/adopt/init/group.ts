@@ -3,7 +3,8 @@
 import { posix } from "node:path";
 import { isGroup } from "../../formats/document.js";
 import { formatOf } from "../../formats/registry.js";
-import { groupBy, shareOf } from "./collect.js";
+import { groupBy } from "../../runtime/format/data/group-by.js";
+import { shareOf } from "./collect.js";
 import { extensionOf } from "./not-content.js";
 import { type Collection, commonFolder, pathsOf } from "./proposed-type.js";
 import {

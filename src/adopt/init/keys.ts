@@ -2,7 +2,8 @@
 // such as `id` counts for the field too, since nothing may name a record yet.
 import { posix } from "node:path";
 import { quote } from "../../diagnostics/phrases.js";
-import { groupBy, maxBy, shareOf } from "./collect.js";
+import { groupBy } from "../../runtime/format/data/group-by.js";
+import { maxBy, shareOf } from "./collect.js";
 import type { Mentions } from "./mentions.js";
 import { type Collection, Explained, recordsOf } from "./proposed-type.js";
 import { countFields, type RecordProfile, valueIn } from "./records.js";

@@ -1,8 +1,9 @@
 // Points out files that are one asset although they seem to hold records, and says what kept `init` from taking those.
 import { quote } from "../../diagnostics/phrases.js";
 import { isGroup, type Node } from "../../formats/document.js";
+import { groupBy } from "../../runtime/format/data/group-by.js";
 import { toPointer } from "../../runtime/format/data/paths.js";
-import { groupBy, maxBy, shareOf } from "./collect.js";
+import { maxBy, shareOf } from "./collect.js";
 import type { FoundTypes } from "./find-types.js";
 import { findKey, keyNameScore } from "./keys.js";
 import type { Mentions } from "./mentions.js";

@@ -1,7 +1,8 @@
 // Names each type as the game's programmers would: after its records' element, its folder or its file.
 import { posix } from "node:path";
 import { SCRIPT_TYPE } from "../../runtime/format/bytecode/bytecode.js";
-import { commonest, groupBy, maxBy } from "./collect.js";
+import { groupBy } from "../../runtime/format/data/group-by.js";
+import { commonest, maxBy } from "./collect.js";
 import { ownExtensionOf } from "./group.js";
 import { type Collection, commonFolder, type ProposedType, pathsOf, recordsOf } from "./proposed-type.js";
 import { isGeneric, namesAKind, pascalCase, singularOf } from "./words.js";

@@ -5,7 +5,7 @@ import { formatPosition } from "../../diagnostics/print.js";
 import type { FileSystem } from "../../files/file-system.js";
 import { Recorder } from "../../files/recorder.js";
 import type { Catalog } from "../../repo/catalog.js";
-import { groupBy } from "./collect.js";
+import { groupBy } from "../../runtime/format/data/group-by.js";
 import { doubtsOfFiles, doubtsOfTypes } from "./doubts.js";
 import { findTypes } from "./find-types.js";
 import { GlobWriter } from "./globs.js";

@@ -3,7 +3,8 @@ import { positionOf } from "../../diagnostics/diagnostic.js";
 import { formatPosition } from "../../diagnostics/print.js";
 import type { SourceRange } from "../../diagnostics/source-text.js";
 import { asTyped, isGroup, type Member, type Node, splitText } from "../../formats/document.js";
-import { groupBy, shareOf } from "./collect.js";
+import { groupBy } from "../../runtime/format/data/group-by.js";
+import { shareOf } from "./collect.js";
 
 export interface RecordProfile {
   readonly node: Node;

@@ -1,7 +1,7 @@
 // Finds the places in one file where records could be. Only the file's syntax is looked at here. Whether they are
 // records is decided later, together with the files like it.
 import { type GroupNode, isAttribute, isGroup, isNull, type Member, type Node } from "../../formats/document.js";
-import { groupBy } from "./collect.js";
+import { groupBy } from "../../runtime/format/data/group-by.js";
 import { splitByIndexes } from "./indexes.js";
 import type { Collection } from "./proposed-type.js";
 import { areAlike, profileOf, textOf } from "./records.js";

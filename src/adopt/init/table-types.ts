@@ -1,6 +1,6 @@
 // Sorts the sheets of a game's tables into types, and writes the options of their sources.
 import { quote } from "../../diagnostics/phrases.js";
-import { groupBy } from "./collect.js";
+import { groupBy } from "../../runtime/format/data/group-by.js";
 import { groupCollections } from "./group.js";
 import { areMostlyDistinct } from "./keys.js";
 import type { Mentions } from "./mentions.js";

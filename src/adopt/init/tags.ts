@@ -1,6 +1,7 @@
 // Divides lists in which a field such as `type` says what kind of record each item is. The field alone is no evidence,
 // since records of one kind often have a `type` too. Items of different types must also have different fields.
-import { groupBy, maxBy, shareOf } from "./collect.js";
+import { groupBy } from "../../runtime/format/data/group-by.js";
+import { maxBy, shareOf } from "./collect.js";
 import { PARENT_NAME } from "./parents.js";
 import type { Collection } from "./proposed-type.js";
 import { countFields, type FieldCounts, type RecordProfile, similarity, valueIn, valuesIn } from "./records.js";

@@ -1,7 +1,7 @@
 // Deals with files of one kind whose keys are the same. They are versions of the same records, which become a type
 // each, or the parts of many levels, whose keys mean something only inside their own file.
 import { posix } from "node:path";
-import { groupBy } from "./collect.js";
+import { groupBy } from "../../runtime/format/data/group-by.js";
 import { areMostlyDistinct } from "./keys.js";
 import { belowFolder, type Collection, commonFolder, type ProposedType, pathsOf } from "./proposed-type.js";
 import { valueIn } from "./records.js";
