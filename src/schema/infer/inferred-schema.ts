@@ -20,6 +20,7 @@ export interface InferredSchema {
   "x-merge"?: "append";
   "x-name"?: string;
   "x-split"?: string;
+  "x-translate"?: true;
   "x-xml"?: "attribute" | "element" | "text" | "tag" | "children";
   /** Refers to a schema that other fields may share, as `$ref` does, so that keywords can be added beside it. */
   shared?: InferredSchema;

@@ -8,6 +8,7 @@ import { type Doubt, withDoubt } from "./doubts.js";
 import type { FieldContext } from "./field-context.js";
 import type { InferredSchema } from "./inferred-schema.js";
 import { areFew } from "./outliers.js";
+import { isProse } from "./prose.js";
 import { type KeysByType, referenceOf } from "./references.js";
 import { isNull, type Sample } from "./samples.js";
 import { areBooleans, bareText, enumOf, judgeComments, readAsNumbers, schemaOfNumbers } from "./scalars.js";
@@ -147,13 +148,12 @@ function schemasOf(values: readonly ScalarSample[], context: FieldContext, keys:
   if (strings.length > 0) {
     const reference = isSole(strings) ? referenceIn(strings) : undefined;
     const isPlain = isSole(strings) && !reference;
-    const members = isPlain
-      ? enumOf(
-          strings.map(({ value }) => String(value)),
-          name,
-        )
-      : undefined;
-    schemas.push(members ? { enum: members } : { type: "string", ...reference });
+    const texts = strings.map(({ value }) => String(value));
+    const members = isPlain ? enumOf(texts, name) : undefined;
+    const isText = isPlain && !context.isKey && isProse(texts, name, (i) => strings[i]?.sample.node.source.text ?? "");
+    schemas.push(
+      members ? { enum: members } : { type: "string", ...reference, ...(isText && { "x-translate": true }) },
+    );
   }
   if (numeric.length > 0 || context.isScaled) {
     const all = numeric.map(({ value }) => value as number | bigint).concat(context.isScaled ? [0.5] : []);
