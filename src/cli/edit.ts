@@ -7,6 +7,7 @@ import { Failure } from "../diagnostics/failure.js";
 import { addedErrors, EditError } from "../edit/edit-error.js";
 import { dropField, rewriteFormerNames } from "../edit/migrate/migrate.js";
 import { runMigration } from "../edit/migrate/module.js";
+import { carryMigration } from "../edit/translations/carry.js";
 import type { EditedFile, EditFunction } from "../edit/workspace.js";
 import { isMembers } from "../runtime/format/data/members.js";
 import type { Command } from "../tree/commands.js";
@@ -76,6 +77,7 @@ export function migrate(flags: EditFlags & { drop?: string[]; with?: string }): 
         (project, transaction) =>
           dropField(project, transaction, field),
     ),
+    carryMigration,
   ];
   return edit(flags, steps, { module });
 }

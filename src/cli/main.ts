@@ -8,6 +8,7 @@ import type { DiffFlags } from "./diff.js";
 import type { EditFlags, NewFlags } from "./edit.js";
 import type { GraphFlags } from "./graph.js";
 import type { LiveFlags } from "./live.js";
+import { declareLocaleCommands } from "./locale-commands.js";
 import type { LsFlags } from "./ls.js";
 import type { LspFlags } from "./lsp.js";
 import { type CommonFlags, reportFailure } from "./report.js";
@@ -39,8 +40,14 @@ function examples(...lines: string[]): string {
 }
 
 /** Declares a command. The action gets the flags and the arguments, and returns the exit status. */
-function command<Flags>(usage: string, description: string, exampleLines: string[], action: Action<Flags>): Command {
-  const added = program
+function command<Flags>(
+  usage: string,
+  description: string,
+  exampleLines: string[],
+  action: Action<Flags>,
+  parent = program,
+): Command {
+  const added = parent
     .command(usage)
     .description(description)
     .addHelpText("after", examples(...exampleLines));
@@ -57,6 +64,8 @@ function command<Flags>(usage: string, description: string, exampleLines: string
     }
   });
 }
+
+export type DeclareCommand = typeof command;
 
 async function untilSignal(action: (stopped: Promise<void>) => Promise<number>): Promise<number> {
   return (await import("./signals.js")).untilSignal(action);
@@ -266,6 +275,13 @@ command<EditFlags>(
   ["bake import Weapon weapons.xlsx --dry-run"],
   async (flags, type, file) => (await import("./import.js")).importTable(flags, type, file),
 ).option("--dry-run", "print the changes as a diff, and write nothing");
+declareLocaleCommands(
+  program
+    .command("locale")
+    .description("keep the translators' files up to date, and report on them")
+    .addHelpText("after", examples("bake locale update", "bake locale status --min 100")),
+  command,
+);
 command(
   "types [Type]",
   "print the types' fields, members and defaults",

@@ -32,6 +32,8 @@ const NO_EDITS: FileEdits = { edits: [] };
 export class Transaction extends Overlay {
   /** Tells whether a file of an external source may change all the same, since its own project asks for that. */
   unlocks: ((file: string) => boolean) | undefined;
+  /** The digests of files that a command read for itself, and not through the project. Null stands for no file. */
+  readonly ownReads = new Map<string, string | null>();
   private readonly editsByFile = new Map<string, FileEdits>();
 
   /** `sourcesOf` gives the options of the sources that read a file. */
@@ -87,6 +89,7 @@ export class Transaction extends Overlay {
   clear(): void {
     this.unsaved.clear();
     this.editsByFile.clear();
+    this.ownReads.clear();
     this.unlocks = undefined;
   }
 

@@ -27,6 +27,7 @@ import { runCommand, runValueCommands } from "./run-command.js";
 import { changedSinceRead, reversed, save } from "./save.js";
 import { savedBytesReader } from "./saved-bytes.js";
 import { type FileEdits, Transaction } from "./transaction.js";
+import { carryRename } from "./translations/carry.js";
 
 /**
  * An edit that no `Command` can express, such as a migration. The function changes the transaction's files itself. If
@@ -202,7 +203,10 @@ export class Workspace {
     // refresh below replaces what the recorder has seen, so the first observation of each file is kept here.
     const replaced = new Map<string, Observation | undefined>();
     const remember = (path: string, before?: Observation) => void (replaced.has(path) || replaced.set(path, before));
-    const lastReadDigest = (file: string) => (replaced.has(file) ? replaced : seen).get(file)?.digest ?? null;
+    const lastReadDigest = (file: string) =>
+      transaction.ownReads.has(file)
+        ? transaction.ownReads.get(file)
+        : ((replaced.has(file) ? replaced : seen).get(file)?.digest ?? null);
     listeners.add(remember);
     try {
       await this.catchUp(this.isWatched ? [] : undefined);
@@ -240,11 +244,14 @@ export class Workspace {
       refuseUnexpected(project, command);
     } else {
       const usesBefore = command.op === "rename" ? countUses(project, command.id) : 0;
-      const layers = "key" in command ? withLayers(project, findRecord(project, command.id)) : [];
+      const asset = "key" in command ? findRecord(project, command.id) : undefined;
+      const layers = asset ? withLayers(project, asset) : [];
       await this.editAndRefresh(() => runCommand(project, transaction, command, this.editsDefiningLayer));
       refuseLost(project, transaction, command);
       if ("key" in command && layers.length > 1) refuseLostLayers(project, command.key, layers);
-      if (command.op === "rename") refuseUnlinked(project, command, usesBefore);
+      if (command.op !== "rename" || !asset) return;
+      refuseUnlinked(project, command, usesBefore);
+      carryRename(project, transaction, { type: asset.type, from: asset.entry.key, to: command.key.normalize("NFC") });
     }
   }
 

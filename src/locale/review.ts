@@ -43,11 +43,7 @@ export function reviewLanguage(
   const file = poFileOf(options, language);
   const found = misnamedFileWarning(options, language, recorder);
   const po = readLanguage(options, language, recorder, (diagnostic) => found.push(diagnostic));
-  const translator = new Translator({
-    rules: languageRules(language),
-    find: (key) => [po?.byKey.get(key)].find((entry) => entry && isFinished(entry)),
-    rangeOf: ({ start, end }) => po?.text.range(start, end) ?? file,
-  });
+  const translator = translatorOf(po, language);
   const outdated = outdatedEntries(po, texts);
   const reviews = texts.map((text): TextReview => {
     const { context, source, uses } = text;
@@ -59,6 +55,14 @@ export function reviewLanguage(
     return { text, status: entry ? "stale" : "missing", entry };
   });
   return { file, po, texts: reviews, diagnostics: sortDiagnostics([...found, ...onePerEntry(translator.diagnostics)]) };
+}
+
+export function translatorOf(po: PoFile | undefined, language: string): Translator {
+  return new Translator({
+    rules: languageRules(language),
+    find: (key) => [po?.byKey.get(key)].find((entry) => entry && isFinished(entry)),
+    rangeOf: ({ start, end }) => (po as PoFile).text.range(start, end),
+  });
 }
 
 /** Returns the translations whose source text their context no longer has, by context. */

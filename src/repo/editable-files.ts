@@ -1,8 +1,8 @@
-// The files that an edit may write are bake.json, and the schemas, sources and scripts that it names.
+// The files that an edit may write are bake.json, and the schemas, sources, scripts and translators' files that it names.
 import { existsSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { Disk } from "../files/disk.js";
-import { PROJECT_FILE, projectPath } from "../files/file-system.js";
+import { folderOf, PROJECT_FILE, projectPath } from "../files/file-system.js";
 import { Glob } from "../files/glob.js";
 import type { SourceTest } from "../files/journal/recover.js";
 import { Recorder } from "../files/recorder.js";
@@ -37,10 +37,11 @@ export function isInputOf({ root, recorder }: Project, path: string): boolean {
 }
 
 function readNames(root: string): SourceTest {
-  const { types, scripts = [] } = readProjectFile(root, new Recorder(new Disk(root)), () => {});
+  const { types, scripts = [], languages } = readProjectFile(root, new Recorder(new Disk(root)), () => {});
   const schemas = Object.values(types).map(({ schema }) => projectPath(root, schema.replace(/#(\/.*)?$/s, "")));
   const sources = Object.values(types).flatMap((type) => type.sources ?? []);
   const patterns = [scripts, ...sources.map((source) => [typeof source === "string" ? source : source.files].flat())];
   const globs = patterns.map((each) => new Glob(root, each));
-  return (file) => schemas.includes(file) || globs.some((glob) => glob.covers(file));
+  const isTranslation = (file: string) => folderOf(file) === languages?.folder && /\.pot?$/.test(file);
+  return (file) => schemas.includes(file) || isTranslation(file) || globs.some((glob) => glob.covers(file));
 }

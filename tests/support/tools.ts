@@ -30,6 +30,8 @@ export const TOOLS = {
   dotnet: onPath("dotnet"),
   mono: onPath("mono"),
   sharp: existsSync(sharp) ? sharp : undefined,
+  msgfmt: onPath("msgfmt"),
+  po2xliff: onPath("po2xliff"),
   corpora: corpora && existsSync(corpora) ? corpora : undefined,
 };
 

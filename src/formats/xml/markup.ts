@@ -44,7 +44,8 @@ function isInRunningText({ source: { text }, start, end }: GroupNode, ownText: T
   return ownText.start < start && start < ownText.end && !matchAt(STARTS_LINE, text, start);
 }
 
-function segmentsOf({ source, start, end }: SourceRange, skipped: readonly GroupNode[]): TextSegment[] {
+/** Cuts a range into text, CDATA and tags, without its comments and the `skipped` elements. */
+export function segmentsOf({ source, start, end }: SourceRange, skipped: readonly GroupNode[]): TextSegment[] {
   const skips = new Map(skipped.map((child) => [child.start, child.end]));
   const segments: TextSegment[] = [];
   for (let at = start; at < end; ) {

@@ -1,8 +1,9 @@
 // Changes a PO file through text edits. Whatever an edit does not name keeps its spelling and its wrapping.
 import { insertion, splice, type TextEdit } from "../../diagnostics/text-edit.js";
+import { groupBy } from "../../runtime/format/data/group-by.js";
 import {
   commentLinesOf,
-  entryKey,
+  keyOf,
   type PoCommentKind,
   type PoComments,
   type PoEntry,
@@ -28,14 +29,33 @@ const MARKS = { remarks: "#", help: "#.", places: "#:" } as const;
  * added with the `help` and `places` of `text`. An empty translation takes the translation away.
  */
 export function setTranslation(file: PoFile, text: NewPoEntry, translation: string): TextEdit[] {
-  const { context, source } = text;
-  const change = { translation: withLineBreaksOf(source, translation), isFuzzy: false, previous: null };
-  // gettext refuses an obsolete entry beside a live one, so an obsolete one is revived.
-  const all = file.entries.filter((entry) => entry.source === source && entry.context === context);
-  if (all.length === 0) return translation === "" ? [] : appendEntries(file, [{ ...text, ...change }]);
-  if (!file.byKey.has(entryKey(context, source)))
-    return changeEntry(file, all[0] as PoEntry, { ...change, isObsolete: false });
-  return all.flatMap((entry) => (entry.isObsolete ? [] : changeEntry(file, entry, change)));
+  const isKnown = file.entries.some(({ context, source }) => source === text.source && context === text.context);
+  return isKnown || translation !== ""
+    ? putEntries(file, [{ ...text, translation, isFuzzy: false, previous: null }])
+    : [];
+}
+
+/** Changes the entry that has each one's context and source text, or adds one. No two may have the same. */
+export function putEntries(file: PoFile, wanted: readonly NewPoEntry[]): TextEdit[] {
+  const sources = new Set(wanted.map(({ source }) => source));
+  const groups = groupBy(
+    file.entries.filter(({ source }) => sources.has(source)),
+    keyOf,
+  );
+  const added: NewPoEntry[] = [];
+  const edits = wanted.flatMap(({ help, places, ...given }) => {
+    const change = {
+      ...given,
+      translation: withLineBreaksOf(given.source, given.translation ?? ""),
+      isObsolete: false,
+    };
+    const group = groups.get(keyOf({ context: given.context, source: given.source })) ?? [];
+    if (group.length === 0) added.push({ ...change, help, places });
+    // gettext refuses an obsolete entry beside a live one, so an obsolete one is revived.
+    const live = group.filter(({ isObsolete }) => !isObsolete);
+    return (live.length > 0 ? live : group.slice(0, 1)).flatMap((entry) => changeEntry(file, entry, change));
+  });
+  return [...edits, ...appendEntries(file, added)];
 }
 
 /** gettext refuses a translation that differs from its source in starting or ending with a line break. */
@@ -76,6 +96,8 @@ export function changeEntry(file: PoFile, entry: PoEntry, change: PoChange): Tex
       : linesOf(entry.translationStart, entry.end),
   ];
   const lines = entryLines(comments, keywords.flat(), change.isObsolete ?? entry.isObsolete);
+  // A `#~` would also take in an entry that follows on the same line.
+  if (/^[ \t]*msg/.test(text.slice(entry.end, entry.end + 80))) lines.push("");
   return [splice(entry.start, entry.end, lines.join(lineEndOf(file)))];
 }
 

@@ -56,6 +56,10 @@ export function entryKey(context: string | undefined, source: string): string {
   return context === undefined ? source : `${context}\x04${source}`;
 }
 
+export function keyOf({ context, source }: Pick<PoEntry, "context" | "source">): string {
+  return entryKey(context, source);
+}
+
 /** Returns the range from `msgstr` to its last quote. */
 export function translationRange({ text }: PoFile, entry: PoEntry): SourceRange {
   return text.range(entry.translationStart, entry.end);
