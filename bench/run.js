@@ -10,6 +10,7 @@ import { games } from "./games.js";
 import { growth } from "./growth.js";
 import { history } from "./history.js";
 import { incremental } from "./incremental.js";
+import { languages } from "./languages.js";
 import { live } from "./live.js";
 import { load } from "./load.js";
 import { lsp } from "./lsp.js";
@@ -30,6 +31,7 @@ const BENCHMARKS = {
   awkward,
   family,
   incremental,
+  languages,
   live,
   scale,
   soak,

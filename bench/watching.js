@@ -32,6 +32,7 @@ export async function startWatcher(folder, settleMs) {
   await sleep(settleMs);
   return {
     live,
+    nextReport: async () => JSON.parse((await lines.next()).value),
     contender: {
       before: () => sleep(100),
       async work(round) {

@@ -31,7 +31,7 @@ testWith(["corpora"], "0 A.D.'s templates", async () => {
 
 testWith(["corpora"], "Flare's items", async () => {
   const project = example("flare").copy(corpus("flare"), "mods");
-  must(project, "infer");
+  must(project, "infer", "--force");
   expect(told(project).map(({ severity, message }) => `${severity}: ${message}`)).toEqual(
     Array(3).fill("warning: quality is given again below, so this is not used"),
   );

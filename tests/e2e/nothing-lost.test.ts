@@ -86,7 +86,7 @@ testWith(["corpora"], "flare's items lose no value", async () => {
   const project = new TestProject()
     .copy(join(PACKAGE, "examples/flare"), ".")
     .copy(join(TOOLS.corpora, "flare"), "mods");
-  must(project, "infer");
+  must(project, "infer", "--force");
   const items = new Map(
     [...(await assetsByFile(project)).byFile.values()].flat().map((item) => [String(item.id), item]),
   );

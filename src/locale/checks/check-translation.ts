@@ -3,27 +3,30 @@
 import { count, either } from "../../diagnostics/phrases.js";
 import type { AssetText } from "../../repo/catalog-entries.js";
 import type { LanguageRules } from "../../runtime/format/language/rules.js";
-import { MARKUP_SIGN, type MarkupItem, type MarkupTag, placeholdersIn, tagsIn } from "./markup.js";
+import {
+  haveSamePlaceholders,
+  haveSameTags,
+  type MarkupItem,
+  type MarkupTag,
+  placeholdersIn,
+  tagsIn,
+} from "./markup.js";
 import { differenceOf, messageProblem } from "./messages.js";
 
 export type CheckedText = Pick<AssetText, "source" | "isMessage" | "maxLength">;
 
 /** Returns the first reason why the translation cannot be used, as a clause, or undefined if it can be. */
-export function problemOf(
-  { source, isMessage, maxLength }: CheckedText,
-  translation: string,
-  rules: LanguageRules,
-): string | undefined {
-  const hasSigns = MARKUP_SIGN.test(source) || MARKUP_SIGN.test(translation);
+export function problemOf(text: CheckedText, translation: string, rules: LanguageRules): string | undefined {
+  const { source, isMessage, maxLength } = text;
   return (
-    (isMessage ? messageProblem(source, translation, rules) : undefined) ??
-    (hasSigns && !isMessage ? placeholderProblem(source, translation) : undefined) ??
-    (hasSigns ? tagProblem(source, translation) : undefined) ??
+    (isMessage ? messageProblem(text, translation, rules) : placeholderProblem(source, translation)) ??
+    tagProblem(source, translation) ??
     lengthProblem(translation, maxLength)
   );
 }
 
 function placeholderProblem(source: string, translation: string): string | undefined {
+  if (haveSamePlaceholders(source, translation)) return undefined;
   const wanted = placeholdersIn(source);
   const given = placeholdersIn(translation, wanted);
   const [extra, missing] = [onlyIn(given, wanted), onlyIn(wanted, given)];
@@ -33,7 +36,7 @@ function placeholderProblem(source: string, translation: string): string | undef
 }
 
 function tagProblem(source: string, translation: string): string | undefined {
-  if (!/[<[]/.test(source) && !/[<[]/.test(translation)) return undefined;
+  if (haveSameTags(source, translation)) return undefined;
   const [wanted = [], given = []] = tagsIn([source, translation]);
   const difference = differenceOf(onlyIn(given, wanted), onlyIn(wanted, given));
   if (difference) return difference;

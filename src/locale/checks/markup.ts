@@ -14,9 +14,6 @@ export interface MarkupTag extends MarkupItem {
   readonly isEnd: boolean;
 }
 
-/** Most texts have none of these signs, and need no further look. */
-export const MARKUP_SIGN = /[{%$<[]/;
-
 const BRACED = /[$%]?\{+(?<name>[\p{L}\d_$][\p{L}\d_.-]*)?(?:[,:!][^{}]*)?\}+/u;
 const VARIABLE = /(?<variable>%[A-Z][A-Z\d_]+%|\$[A-Za-z_]\w*)/;
 /** A percent sign after a number belongs to that number, as in the German "50%ig". */
@@ -79,3 +76,12 @@ function candidateOf(match: RegExpExecArray): MarkupTag {
   const id = `${slash}${name}${LONE_TAG.test(name) ? attributes.replace(/\/$/, "") : attributes}`;
   return { id, written, start: match.index, name, isEnd: slash !== "" };
 }
+
+/** Returns a quick test that two texts have the same matches in the same order, as most translations have. */
+function sameMatchesTest(sign: RegExp, pattern: RegExp): (a: string, b: string) => boolean {
+  const matchesIn = (text: string) => (sign.test(text) && text.match(pattern)?.join("\0")) || "";
+  return (a, b) => matchesIn(a) === matchesIn(b);
+}
+
+export const haveSamePlaceholders = sameMatchesTest(/[{%$]/, PLACEHOLDER);
+export const haveSameTags = sameMatchesTest(/[<[]/, TAG);

@@ -15,61 +15,83 @@ const MAX_COUNT = 1000;
 
 /** Says what a translation has that its source lacks, and the reverse. */
 export function differenceOf(extra: readonly string[], missing: readonly string[]): string | undefined {
+  if (extra.length + missing.length === 0) return undefined;
   const [has, lacks] = [either(extra, "and"), either(missing, "and")];
   if (has && lacks) return `it has ${has}, where the source has ${lacks}`;
-  return has ? `it has ${has}, which the source lacks` : lacks ? `it lacks the source's ${lacks}` : undefined;
+  return has ? `it has ${has}, which the source lacks` : `it lacks the source's ${lacks}`;
 }
 
-export function messageProblem(source: string, translation: string, rules: LanguageRules): string | undefined {
-  const { parts: given, problem } = checkMessage(translation);
+/** The names of a message's arguments, by what it does with them. */
+interface Arguments {
+  readonly all: string[];
+  readonly printed: string[];
+  readonly numbers: string[];
+  /** The selectors of each `select`, after its argument's name. */
+  readonly selectors: [name: string, selector: string][];
+}
+
+function argumentsOf(parts: readonly MessagePart[]): Arguments {
+  const found: Arguments = { all: [], printed: [], numbers: [], selectors: [] };
+  for (const part of parts) {
+    if (!("name" in part)) continue;
+    const { name, kind } = part;
+    found.all.push(name);
+    if (isPrinted(part)) found.printed.push(name);
+    if (kind === "select") for (const selector of part.branches.keys()) found.selectors.push([name, selector]);
+    else if (kind !== "argument") found.numbers.push(name);
+  }
+  return found;
+}
+
+function isPrinted(part: MessagePart): boolean {
+  if (!("branches" in part)) return true;
+  for (const { parts } of part.branches.values()) if (parts.some(({ kind }) => kind === "count")) return true;
+  return false;
+}
+
+/** A source is parsed once for all languages. */
+const argumentsOfSource = oncePer(({ source }: { readonly source: string }) => argumentsOf(checkMessage(source).parts));
+
+export function messageProblem(
+  text: { readonly source: string },
+  translation: string,
+  rules: LanguageRules,
+): string | undefined {
+  const { parts, problem } = checkMessage(translation);
   if (problem) return problem.message;
-  const wanted = checkMessage(source).parts;
-  const onlyIn = (some: readonly MessagePart[], others: readonly MessagePart[], test = (_: MessagePart) => true) => {
-    const known = namesOf(others.filter(test));
-    return [...namesOf(some.filter(test))].filter((name) => !known.has(name)).map((name) => `{${name}}`);
-  };
-  const difference = differenceOf(onlyIn(given, wanted), onlyIn(wanted, given, isPrinted));
+  const [wanted, given] = [argumentsOfSource(text), argumentsOf(parts)];
+  const difference = differenceOf(onlyIn(given.all, wanted.all), onlyIn(wanted.printed, given.printed));
   if (difference) return difference;
-  const [counted] = onlyIn(given, wanted, needsNumber);
+  const [counted] = onlyIn(given.numbers, wanted.numbers);
   if (counted) return `it needs ${counted} to be a number, which the source does not say that it is`;
-  for (const part of given.filter((each) => "branches" in each)) {
+  for (const part of parts) {
+    if (!("branches" in part)) continue;
     const found = part.kind === "select" ? selectProblem(part, wanted) : pluralProblem(part, rules);
     if (found) return found;
   }
   return undefined;
 }
 
-function namesOf(parts: readonly MessagePart[]): Set<string> {
-  return new Set(parts.flatMap((part) => ("name" in part ? part.name : [])));
-}
-
-function isPrinted(part: MessagePart): boolean {
-  if (!("branches" in part)) return true;
-  return [...part.branches.values()].some(({ parts }) => parts.some(({ kind }) => kind === "count"));
-}
-
-function needsNumber({ kind }: MessagePart): boolean {
-  return kind === "number" || kind === "plural" || kind === "selectordinal";
+function onlyIn(some: readonly string[], others: readonly string[]): string[] {
+  const known = new Set(others);
+  return some.filter((name) => known.size < known.add(name).size).map((name) => `{${name}}`);
 }
 
 /** A new branch together with a lost one means that the branch's name was translated, and will never be chosen. */
-function selectProblem({ name, branches }: MessageChoice, source: readonly MessagePart[]): string | undefined {
-  const known = source.flatMap((part) =>
-    part.kind === "select" && part.name === name ? [...part.branches.keys()] : [],
-  );
-  const extra = [...branches.keys()].filter((selector) => !known.includes(selector));
-  const missing = [...new Set(known)].filter((selector) => !branches.has(selector));
+function selectProblem({ name, branches }: MessageChoice, source: Arguments): string | undefined {
+  const known = new Set(source.selectors.flatMap(([each, selector]) => (each === name ? selector : [])));
+  const extra = [...branches.keys()].filter((selector) => !known.has(selector));
+  const missing = [...known].filter((selector) => !branches.has(selector));
   return extra.length > 0 && missing.length > 0 ? differenceOf(extra.map(quote), missing.map(quote)) : undefined;
 }
 
 function pluralProblem({ kind, name, offset, branches }: MessageChoice, rules: LanguageRules): string | undefined {
-  const missing = [...countsByCategory(kind === "plural" ? rules.cardinal : rules.ordinal)].flatMap(
-    ([category, counts]) => {
-      // A branch such as `=1` stands in for a category if it leaves no count over.
-      const left = branches.has(category) ? undefined : counts.find((each) => !branches.has(`=${each + offset}`));
-      return left === undefined ? [] : `${quote(category)} (as for ${left})`;
-    },
-  );
+  const missing: string[] = [];
+  for (const [category, counts] of countsByCategory(kind === "plural" ? rules.cardinal : rules.ordinal)) {
+    // A branch such as `=1` stands in for a category if it leaves no count over.
+    const left = branches.has(category) ? undefined : counts.find((each) => !branches.has(`=${each + offset}`));
+    if (left !== undefined) missing.push(`${quote(category)} (as for ${left})`);
+  }
   return missing.length > 0 ? `its ${kind} of {${name}} lacks ${either(missing, "and")}` : undefined;
 }
 
