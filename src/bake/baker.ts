@@ -84,7 +84,7 @@ export class Baker {
     const baked: BakedAssets[] = [];
     for (let attempt = 0; attempt < MAX_ATTEMPTS; attempt += 1) {
       if (await gate?.pass()) this.inputs.refresh();
-      const run = await this.runStages(options, baked, gate);
+      const run = await this.runStages(options, baked, gate, buildLock);
       if (run) return run;
     }
     throw new Failure("the files keep changing while they are read; try again when they are at rest");
@@ -93,7 +93,12 @@ export class Baker {
   /**
    * Makes one attempt at a build, and adds what it bakes to `baked`. Returns undefined if the build must start over.
    */
-  private async runStages(options: RunOptions, baked: BakedAssets[], gate?: EditGate): Promise<BuildRun | undefined> {
+  private async runStages(
+    options: RunOptions,
+    baked: BakedAssets[],
+    gate?: EditGate,
+    buildLock?: BuildLock,
+  ): Promise<BuildRun | undefined> {
     const { project, packStore, publisher, fileSizes, languageCache } = this;
     const { plan, out, encoder } = await this.prepare(options);
     // An editors' copy of a schema tells of every field, so a target gets none.
@@ -102,9 +107,13 @@ export class Baker {
     const csharp = plan.setup.file.generate.cs ? await import("./csharp-file.js") : undefined;
 
     const evaluation = evaluate(project, encoder);
-    const [isPublished, checkOnly] = [out.has.bind(out), !!options.checkOnly];
+    const settings = {
+      isPublished: out.has.bind(out),
+      heartbeat: buildLock?.heartbeat,
+      checkOnly: !!options.checkOnly,
+    };
     const processing = { onProgress: options.onProcess, signal: options.signal };
-    const derived = await derive({ project, evaluation, fileSizes, languageCache, isPublished, checkOnly, processing });
+    const derived = await derive({ project, evaluation, fileSizes, languageCache, processing, ...settings });
     // A build that fails or starts over is packed too, since the project hands on each changed asset only once.
     const packed = pack(project, plan, encoder.types, packStore, out);
     this.rememberPacked(packed, baked);

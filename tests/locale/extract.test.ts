@@ -65,6 +65,31 @@ test("a mark holds through references, lists, maps, tuples and the branch that m
   ]);
 });
 
+test("the loader gives a translation wherever a marked string can be stored", async () => {
+  const variant = (kind, what) => object({ kind: { const: kind }, what }, { required: ["kind"] });
+  const fields = {
+    mixed: list({ ...TEXT, type: ["string", "number", "null"] }),
+    untyped: { "x-translate": true },
+    map: { type: "object", additionalProperties: list(list(TEXT)) },
+    pair: { type: "array", prefixItems: [{ type: "integer" }, TEXT] },
+    steps: list({ oneOf: [variant("say", TEXT), variant("run", { type: "string" })] }),
+    filled: object({ inner: { ...TEXT, default: "x" } }, { default: {} }),
+  };
+  const assetWith = (text) => ({
+    mixed: [1, text, null],
+    untyped: text,
+    map: { "a/~b": [[], [text]] },
+    pair: [1, text],
+    steps: [
+      { kind: "run", what: "x" },
+      { kind: "say", what: text },
+    ],
+  });
+  const content = await translated(fields, { "t/a.json": assetWith("x"), "locale/de.po": poText(["x", "y"]) }).load();
+  await content.setLanguage("de");
+  expect(content.get("T", "a")).toEqual({ ...assetWith("y"), filled: { inner: "y" } });
+});
+
 test("inherited text is one entry of the record that typed it, and every heir gets its translation", async () => {
   const project = translated(
     {

@@ -20,6 +20,8 @@ export interface DeriveContext {
   readonly languageCache: LanguageCache;
   /** Tells whether the out folder has the file already. */
   isPublished(file: StoredFile): boolean;
+  /** A long step calls this now and then, so that its build lock is not taken for that of a dead process. */
+  readonly heartbeat?: (() => void) | undefined;
   /** Nothing will be published, so only a step's diagnostics are needed. */
   readonly checkOnly: boolean;
   /** Without these settings, as in an editor, no processor is run. */

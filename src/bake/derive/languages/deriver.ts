@@ -124,7 +124,8 @@ export class LanguageDeriver {
   }
 
   /** Returns the piece with that name, and calls `make` unless the last build had it and its packs are at hand. */
-  private piece(id: string, { checkOnly, isPublished }: DeriveContext, make: () => Piece): Piece {
+  private piece(id: string, { checkOnly, isPublished, heartbeat }: DeriveContext, make: () => Piece): Piece {
+    heartbeat?.();
     const known = this.pieces.get(id);
     const isWhole = checkOnly || known?.packs?.every((pack) => isPublished(pack) || this.unpublished.has(pack.file));
     const piece = known && isWhole ? known : make();
