@@ -16,7 +16,7 @@ export class Progress implements Stored {
   placed: string[] = [];
   bodies: Record<string, Body> = {};
   /** How the hero's own light fades. The studio's Live tab edits it with the same curve as a level's. */
-  falloff = [
+  falloff: Stored["falloff"] = [
     { at: 0, value: 1 },
     { at: 0.35, value: 0.75 },
     { at: 1, value: 0 },

@@ -1,5 +1,5 @@
-// Makes the `WidgetProperty` that a project's widget gets. It gives out only copies, and no handle, so a widget can neither
-// damage the page's snapshot nor come to depend on what is behind it.
+// Makes the `WidgetProperty` that a project's widget gets. It gives out only copies, and no handle, so a widget can
+// neither damage the page's snapshot nor come to depend on what is behind it.
 import { jsonTypeOf } from "../../runtime/format/data/members.js";
 import type { Path } from "../../runtime/format/data/paths.js";
 import { areEqual, type Handle, type PropertyType } from "../../tree/handle.js";

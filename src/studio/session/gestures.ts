@@ -3,7 +3,7 @@
 
 /** The controls that do something when they are clicked. */
 const ACTING = "button, [type=checkbox], [role=option]";
-/** The controls that may be clicked in quick succession: those that change only the view, undo, or are a project's. */
+/** These controls may be clicked in quick succession, since they change only the view, undo, or are a project's. */
 const REPEATABLE =
   "[data-repeatable], .module *, [aria-expanded], [aria-pressed], [role=columnheader] *, .top *, .react-flow__controls *";
 

@@ -51,6 +51,7 @@ testWith(["browser"], "the sample's curve edits an asset, several, a cell and a 
   await click("Use mine");
   await soon(() => saved("cistern")).toEqual(curveOf([0, 1], [0.2, 0.2], [0.6, 0.25], [1, 0]));
   project.write({ [file]: before["levels/cistern.json"] });
+  await soon(() => point(2).getAttribute("aria-valuetext")).toBe("0.85 at 0.3");
 
   await go("#/asset/Level:cistern?with=Level:cellar");
   await soon(() => row("/falloff").locator("output").textContent()).toContain("Mixed");
@@ -87,12 +88,20 @@ testWith(["browser"], "a module reloads, hears of refusals, and shows each way o
   const properties = {
     size: { type: "object", properties: { w: number, h: number }, required: ["w", "h"], "x-ui": { widget: "probe" } },
     hp: { type: "integer", "x-ui": { widget: "slider" } },
+    locked: { type: "string", readOnly: true },
     other: { type: "integer", "x-ui": { widget: "unknown" } },
   };
-  const project = oneType({ type: "object", properties }, { "a.ini": "hp = 1\n", "b.ini": "$extends = a\n" });
+  const project = oneType(
+    { type: "object", properties, "x-ui": { preview: "whole" } },
+    { "a.ini": "hp = 1\n", "b.ini": "$extends = a\n" },
+  );
   const settings = JSON.parse(project.read("bake.json"));
   project.write({
-    "bake.json": { ...settings, studio: { widgets: { probe: "my tools/probe.js", slider: "hp.js" } } },
+    "bake.json": {
+      ...settings,
+      studio: { widgets: { probe: "my tools/probe.js", slider: "hp.js" }, previews: { whole: "whole.js" } },
+    },
+    "whole.js": "export default async (element, whole) => { window.whole = whole; element.append(whole.type); };",
     "my tools/word.js": 'export default "one";',
     "my tools/probe.js": `import word from "./word.js";
       export default (element, property) => {
@@ -146,6 +155,10 @@ testWith(["browser"], "a module reloads, hears of refusals, and shows each way o
   expect(await field("hp").count()).toBe(0);
   project.write({ "t/a.ini": "hp = 2\n" });
   await soon(() => shown("/hp")).toContain("hp.js:3: deaf");
+  expect(await page.evaluate("whole.set({ ...whole.value, other: 7 })")).toBe(true);
+  expect(await page.evaluate('whole.children.find(({ readOnly }) => readOnly).set("x")')).toBe(false);
+  await soon(() => page.textContent(".project-previews")).toBe("objectThis is read-only");
+  expect(project.read("t/b.ini")).toBe("$extends = a\nother = 7\n\n[size]\nw = 2\nh = 3\n");
   await enter("hp", "5");
   expect(project.read("t/b.ini")).toContain("hp = 5");
   const writing = (word, cleanup) => ({ "hp.js": `export default (e) => { e.append("${word}"); return ${cleanup} };` });

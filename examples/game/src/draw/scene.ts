@@ -58,7 +58,9 @@ export class Scene {
     dark.scale(LIGHT_PIXELS, LIGHT_PIXELS);
     box(dark, `rgb(6 9 28 / ${level.darkness})`, 0, 0, width, height);
     const lights = actors.map(({ id, data }) =>
-      id === HERO ? { ...data, glow: HERO_GLOW, falloff: progress.falloff } : { ...data, falloff: level.falloff },
+      id === HERO
+        ? { ...data, glow: HERO_GLOW, falloff: progress.falloff ?? level.falloff }
+        : { ...data, falloff: level.falloff },
     );
     for (const [mode, colour, strength] of [
       ["destination-out", "0 0 0", 1],
