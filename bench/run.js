@@ -15,6 +15,7 @@ import { live } from "./live.js";
 import { load } from "./load.js";
 import { lsp } from "./lsp.js";
 import { ROUNDS } from "./measure.js";
+import { processors } from "./processors.js";
 import { quests } from "./quests.js";
 import { scale, soak } from "./scale.js";
 import { scripts } from "./scripts.js";
@@ -32,6 +33,7 @@ const BENCHMARKS = {
   family,
   incremental,
   languages,
+  processors,
   live,
   scale,
   soak,

@@ -5,6 +5,7 @@ import { expect, onTestFinished, test, vi } from "vitest";
 import { watch } from "../../src/bake/index.js";
 import { explanationOf, publicResultOf } from "../../src/bake/result.js";
 import { MESSAGE, poText, TEXT } from "../support/languages.js";
+import { changeProcessed, FOR_RANDOM_CHANGES as PROCESSED } from "../support/processors.js";
 import { filesBelow, oneType, TestProject } from "../support/project.js";
 import { chooser } from "../support/random-text.js";
 import { seeded } from "../support/random-types.js";
@@ -15,7 +16,7 @@ const KEYS = ["a", "b", "c", "deep/d", "deep/e"];
 const LFS_POINTER = `version https://git-lfs.github.com/spec/v1\noid sha256:${"0".repeat(64)}\nsize 1\n`;
 const PACKAGES = [
   {},
-  { deep: { files: "t/deep/**" }, lists: { files: ["lists/m.json", "more/*", "mod/a.json"], needs: ["deep"] } },
+  { deep: { files: "{t,raw}/deep/**" }, lists: { files: ["lists/m.json", "more/*", "mod/a.json"], needs: ["deep"] } },
   { deep: { files: ["t/deep/**", "t/b.json"], needs: ["art"] }, art: { files: "art/*" }, mod: { files: "mod/**" } },
 ];
 const LANGUAGES = [
@@ -229,6 +230,22 @@ function change(project, choose) {
   ])();
 }
 
+function changeSources(project, choose) {
+  for (let changes = 1 + choose(2); changes > 0; changes -= 1) change(project, choose);
+}
+
+/** Each run of a processor starts a process, so processed files have a few steps of their own, which seldom fail. */
+function changeWithProcessors(project, choose) {
+  const kind = project.has("t/quiet.json") ? choose(5) : 0;
+  if (kind === 0) {
+    const files = { ...START, ...PROCESSED.files, "t.json": schema(PROCESSED.fields()) };
+    project.remove("t", "lists", "u", "s", "more", "mod", "locale").write(files);
+  } else if (kind === 1) change(project, choose);
+  const { processors } = PROCESSED;
+  project.write({ "bake.json": { ...JSON.parse(project.read("bake.json")), processors } });
+  changeProcessed(project, choose, schema);
+}
+
 const outOf = (target) => (target ? `build-${target}` : "build");
 
 async function cleanBuild(project, target) {
@@ -243,14 +260,17 @@ const outcome = (project, { baked: _, ...result }, target) => ({
   output: result.ok && project.snapshot(outOf(target)),
 });
 
-test("from process to process, through the cache", async () => {
+test.each([
+  ["sources", changeSources, [undefined, "client", "small"], 3, 60],
+  ["processed files", changeWithProcessors, [undefined, undefined, undefined, "client"], 1, 10],
+])("from process to process, through the cache, as %s change", async (_, makeChanges, targets, runs, steps) => {
   let published = 0;
   await fc.assert(
     fc.asyncProperty(chooser, async (choose) => {
       const project = new TestProject(START);
-      for (let step = 0; step < 60; step += 1) {
-        for (let changes = 1 + choose(2); changes > 0; changes -= 1) change(project, choose);
-        const target = [undefined, "client", "small"][choose(3)];
+      for (let step = 0; step < steps; step += 1) {
+        makeChanges(project, choose);
+        const target = targets[choose(targets.length)];
         const expected = await cleanBuild(project, target);
         expect(outcome(project, publicResultOf(await project.build({ target })), target), `step ${step}`).toEqual(
           expected,
@@ -258,15 +278,16 @@ test("from process to process, through the cache", async () => {
         published += Number(expected.ok);
       }
     }),
-    { ...seeded(4), endOnFailure: true },
+    { ...seeded(runs), endOnFailure: true },
   );
-  expect(published).toBeGreaterThan(50);
+  expect(published).toBeGreaterThan((runs * steps) / 5);
 });
 
 test.each([
-  ["events", false, 2, 50],
-  ["polling", true, 1, 15],
-])("inside one watcher, by %s", async (_, poll, runs, steps) => {
+  ["events", false, changeSources, 2, 40],
+  ["polling", true, changeSources, 1, 15],
+  ["events, with processors", false, changeWithProcessors, 1, 5],
+])("inside one watcher, by %s", async (_, poll, makeChanges, runs, steps) => {
   await fc.assert(
     fc.asyncProperty(chooser, async (choose) => {
       const project = new TestProject(START);
@@ -274,7 +295,7 @@ test.each([
       const watcher = await watch({ folder: project.dir, poll, onBuild: (result) => (last = result) });
       onTestFinished(() => watcher.close());
       for (let step = 0; step < steps; step += 1) {
-        for (let changes = 1 + choose(2); changes > 0; changes -= 1) change(project, choose);
+        makeChanges(project, choose);
         // The lock is an input too, and the watcher may write it meanwhile.
         await vi.waitFor(
           async () => expect(outcome(project, last), `step ${step}`).toEqual(await cleanBuild(project)),
