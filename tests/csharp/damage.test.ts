@@ -51,7 +51,7 @@ testOnBoth(
       calls: [
         ["open", {}],
         ["view", "T", deep(500)],
-        ["encodeSave", "T", { next: [{ "\ud800": 1 }] }],
+        ["saveLoop", "T", {}],
       ],
     };
     const [sound, tooDeep, tooWide, saved] = await inCSharp(platform, [...sessions, saves]);

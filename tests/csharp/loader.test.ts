@@ -42,15 +42,22 @@ testOnBoth("keys, packages, files and languages work alike", async (platform) =>
     ...[["find", "Unit", "bat"], ["loadTypes", ["Unit"]], ...look, ["loadPackage", "depths"], ...look],
     ...[["setLanguage", "pl"], ...look, ["loadTypes"], ...look, ...counts],
   ];
+  const unloads = [
+    ["open", { packages: ["caves"] }],
+    ["unloadDuring", "depths", "caves"],
+    ["unloadDuring", "caves", "depths"],
+    ...look,
+  ];
   const withReads = (calls) => calls.flatMap((call) => [call, ["reads"]]);
-  const [results, , , , , few] = await Promise.all([
+  const [[results], [few]] = await Promise.all([
     loadsAlike(platform, [
       ...inBothWays(build, packaged),
       ...inBothWays(build, lazy),
+      { build, isAsync: true, calls: unloads },
       { build, isAsync: true, calls: withReads([...packaged, ...lazy]) },
     ]),
     inCSharp(platform, [{ build, calls: [["open", { lazy: true }], ["reads"], ["get", "Note", "a"], ["reads"]] }]),
-  ]).then((answers) => answers.flat());
+  ]);
   expect(results.join()).toMatch(/Nietoperz.*Ogro.*Trol"/s);
   expect([...new Set(codesIn(results))].sort().join(" ")).toBe(
     "bad-message in-use unknown-file unknown-key unknown-language unknown-package unknown-type",

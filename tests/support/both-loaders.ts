@@ -24,6 +24,14 @@ async function inJavaScript({ build, isAsync, calls }) {
   };
   const questions = {
     reads: () => reads.splice(0).sort(),
+    unloadDuring: async (loading, name) => {
+      const load = content.loadPackage(loading);
+      try {
+        return content.unloadPackage(name) ?? null;
+      } finally {
+        await load;
+      }
+    },
     keys: (type) => content.keys(type),
     allByName: (type) => toJson(content.all(type)),
     readFile: async (path) => base64(await content.readFile(path)),

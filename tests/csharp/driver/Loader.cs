@@ -114,6 +114,8 @@ namespace Gamebake.Tests
             "create" => Printed(content.Create(text)),
             "encodeSave" => Convert.ToBase64String(content.EncodeSave(text, WithBigIntegers(value))),
             "decodeSave" => Printed(content.DecodeSave(text, Convert.FromBase64String(value.AsString()))),
+            "saveLoop" => content.EncodeSave(text, value.Set("next", JsonValue.NewList(value))).Length,
+            "unloadDuring" => UnloadDuring(content.LoadPackageAsync(text), value.AsString()),
             "view" => Printed(content.View(text, WithBigIntegers(value)).ToJson()),
             _ => throw new ArgumentException(name),
         };
@@ -137,6 +139,13 @@ namespace Gamebake.Tests
                 AllowUnknownMembers = json["allowUnknownMembers"].IsTrue,
             }.Expecting(json["expected"].IsAbsent ? null : json["expected"].AsString());
             content = isAsync ? Finish(Content.LoadAsync(ReadLater, options)).Result : Content.Load(Read, options);
+        }
+
+        private JsonValue UnloadDuring(Task load, string package)
+        {
+            JsonValue outcome = Try(JsonValue.NewList("unloadPackage", package));
+            Finish(load);
+            return outcome;
         }
 
         private JsonValue TakeReads()

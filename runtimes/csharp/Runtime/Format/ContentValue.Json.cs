@@ -15,7 +15,7 @@ namespace Gamebake
 
         private JsonValue ToJson(ref int budget, int depth)
         {
-            if (--budget < 0 || depth > TypeModel.MaxTableDepth) throw buffer.Damaged("tables that hold each other");
+            if (--budget < 0 || JsonValue.IsTooDeep(depth)) throw buffer.Damaged("tables that hold each other");
             ContentValue value = Resolved;
             if (value.IsObject) return value.ObjectToJson(ref budget, depth + 1);
             return value.Kind == ValueKind.List ? value.ListToJson(ref budget, depth + 1) : value.ScalarToJson();

@@ -3,6 +3,7 @@
 using System;
 using System.Collections.Generic;
 using System.Globalization;
+using System.Runtime.CompilerServices;
 
 namespace Gamebake
 {
@@ -230,10 +231,13 @@ namespace Gamebake
             return (double)(long)((whole - low) / Half) * Half + (long)low;
         }
 
-        /// <summary>Throws if a walk over a value has gone too deep.</summary>
+        /// <summary>Whether a walk over a value must stop, because of the limit or because the stack is nearly full.</summary>
+        internal static bool IsTooDeep(int depth) =>
+            depth > MaxDepth || (depth > 32 && !RuntimeHelpers.TryEnsureSufficientExecutionStack());
+
         internal static void CheckDepth(int depth)
         {
-            if (depth > MaxDepth) throw new FormatException("it holds itself, or is nested too deeply");
+            if (IsTooDeep(depth)) throw new FormatException("it holds itself, or is nested too deeply");
         }
 
         private JsonValue Clone(int depth)

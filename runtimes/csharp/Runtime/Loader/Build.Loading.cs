@@ -12,8 +12,8 @@ namespace Gamebake
         private readonly List<string> packages = new();
         /// <summary>The types whose packs are read when a package is loaded, or null for all.</summary>
         private readonly HashSet<string>? typesReadAhead;
-        private Task lastChange = Task.CompletedTask;
-        private int pendingChanges;
+        /// <summary>The asynchronous changes in the order asked for, each with the package that it loads, if any.</summary>
+        private readonly List<(Task Done, string? Package)> queue = new();
 
         /// <summary>Counts the changes after which an asset may be gone or may read differently.</summary>
         public int Revision { get; private set; }
@@ -21,7 +21,7 @@ namespace Gamebake
         public IReadOnlyList<string> Packages => packages;
 
         /// <summary>Whether an asynchronous change has not ended yet.</summary>
-        public bool IsChanging => pendingChanges > 0;
+        public bool IsChanging => queue.Count > 0 && !queue[queue.Count - 1].Done.IsCompleted;
 
         public bool IsLoaded(string package) => packages.Contains(package);
 
@@ -72,6 +72,8 @@ namespace Gamebake
             foreach (PackSet set in texts.Sets) AddUnread(change, set.Runs, null);
             change.Steps.Add(() =>
             {
+                // The game may have unloaded a package while the translations were being read.
+                foreach (PackSet set in texts.Sets) set.Runs.RemoveAll(run => !IsLoaded(run.Package));
                 Texts = texts;
                 Revision++;
                 foreach (PackSet set in assets.Values) set.Runs.ForEach(run => run.Packs.ForEach(pack => pack.Translated = null));
@@ -85,7 +87,7 @@ namespace Gamebake
             string? dependent = packages.Find(each => each != name && NeedsOf(each).Contains(name));
             string? obstacle = name == Manifest.MainPackage ? "every package needs it"
                 : dependent != null ? JsonWriter.Quote(dependent) + " is loaded, and needs it"
-                : IsChanging ? "a load is not done yet" : null;
+                : queue.Exists(each => IsAwaitedBy(each, name)) ? "a load that needs it is not done yet" : null;
             if (obstacle != null)
             {
                 string message = $"the package {JsonWriter.Quote(name)} cannot be unloaded: {obstacle}";
@@ -111,12 +113,12 @@ namespace Gamebake
         }
 
         /// <summary>Makes a change after those that were asked for before it, so that no pack is fetched twice.</summary>
-        public async Task ApplyAsync(Func<Change> plan, Action<long, long>? onProgress)
+        public async Task ApplyAsync(Func<Change> plan, Action<long, long>? onProgress, string? package = null)
         {
-            Task earlier = lastChange;
+            queue.RemoveAll(each => each.Done.IsCompleted);
+            Task earlier = queue.Count > 0 ? queue[queue.Count - 1].Done : Task.CompletedTask;
             var done = new TaskCompletionSource<bool>();
-            lastChange = done.Task;
-            pendingChanges++;
+            queue.Add((done.Task, package));
             try
             {
                 await earlier;
@@ -125,10 +127,14 @@ namespace Gamebake
             }
             finally
             {
-                pendingChanges--;
                 done.SetResult(true);
             }
         }
+
+        private bool IsAwaitedBy((Task Done, string? Package) change, string package) =>
+            !change.Done.IsCompleted && change.Package != null
+            && Manifest.Needs.TryGetValue(change.Package, out var needs)
+            && (change.Package == package || needs.Contains(package));
 
         private async Task<byte[][]> ReadUnlessStale(Change change, Action<long, long>? onProgress)
         {

@@ -81,9 +81,9 @@ namespace Gamebake
 
         /// <inheritdoc cref="LoadPackage"/>
         public Task LoadPackageAsync(string name, Action<long, long>? onProgress = null) =>
-            ChangeAsync(build => build.PlanPackages(new[] { name }), onProgress);
+            ChangeAsync(build => build.PlanPackages(new[] { name }), onProgress, name);
 
-        /// <summary>Frees a package's assets. Throws if a loaded package needs it, or a load is under way.</summary>
+        /// <summary>Frees a package's assets. Throws if a package that is loaded, or being loaded, needs it.</summary>
         public void UnloadPackage(string name) => Build.Unload(name);
 
         /// <summary>Changes the language of the assets that are looked up from now on.</summary>
@@ -117,10 +117,10 @@ namespace Gamebake
         /// <summary>Shows another build, which must have been opened for this content.</summary>
         internal void Swap(Build build) => Build = build;
 
-        private Task ChangeAsync(Func<Build, Build.Change> plan, Action<long, long>? onProgress)
+        private Task ChangeAsync(Func<Build, Build.Change> plan, Action<long, long>? onProgress, string? package = null)
         {
             Build build = Build;
-            return build.ApplyAsync(() => plan(build), onProgress);
+            return build.ApplyAsync(() => plan(build), onProgress, package);
         }
     }
 }
