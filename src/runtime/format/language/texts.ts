@@ -1,6 +1,6 @@
 // What the packs of a language hold. They are ordinary packs, one set for each type and package, whose entries have the
 // keys of assets. An entry's value is a list of strings: a place in the asset, its translation, the next place, and so
-// on. docs/output.md describes them.
+// on. docs/specification/languages.md describes them.
 import type { Model } from "../model.js";
 
 export const TEXTS_ENTRY = 0;
