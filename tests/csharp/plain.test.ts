@@ -63,7 +63,8 @@ testOnBoth("JSON, checksums, hints, patterns and NFC are as in JavaScript", asyn
   const changing = range(0x30000)
     .map((point) => String.fromCodePoint(point))
     .filter((each) => each.normalize("NFD") !== each && !/[\uac40-\ud7a3]/.test(each));
-  const parts = fc.constantFrom(..."aeoAuαω가ᄀ까ᅡᆨか\u3099\u0301\u0308\u0323\u0327\u031b\u0345\u0313\u0344ếệ\ud800");
+  const letters = "aeoAuαω가ᄀ까ᅡᆨか";
+  const parts = fc.constantFrom(...letters, ..."\u3099\u0301\u0308\u0323\u0327\u031b\u0345\u0313\u0344ếệ\ud800");
   const unnormal = [changing.join(""), changing.join("").normalize("NFD"), ...sample(fc.string({ unit: parts }), 300)];
   await check(platform, [
     ...texts.map((text) => [JSON.stringify(JSON.parse(text)), "json", text]),

@@ -30,7 +30,10 @@ namespace Gamebake.Cli
                 {
                     throw new FailureException($"unknown option '{args[i]}'");
                 }
-                if (parts.Length == 1 && i + 1 == args.Length) throw new FailureException($"option '{args[i]}' needs a value");
+                if (parts.Length == 1 && i + 1 == args.Length)
+                {
+                    throw new FailureException($"option '{args[i]}' needs a value");
+                }
                 options[parts[0]] = parts.Length == 2 ? parts[1] : args[++i];
             }
             if (Words.Count == 0) throw new FailureException("missing required argument 'build'");
@@ -56,7 +59,8 @@ namespace Gamebake.Cli
             }
             try
             {
-                return use(Content.Load(Folder, new LoadOptions { Lazy = false, Verify = true, Language = this["--language"] }));
+                var whole = new LoadOptions { Lazy = false, Verify = true, Language = this["--language"] };
+                return use(Content.Load(Folder, whole));
             }
             catch (ContentException cause)
             {

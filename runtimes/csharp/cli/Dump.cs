@@ -65,7 +65,8 @@ namespace Gamebake.Cli
             bool isList = value.Kind == ValueKind.List;
             var parts = isList
                 ? value.Items.Select(item => (Label: "", Value: item))
-                : JsonWriter.InScriptOrder(value).Select(member => (Label: JsonWriter.Quote(member.Key) + ": ", member.Value));
+                : JsonWriter.InScriptOrder(value)
+                    .Select(member => (Label: JsonWriter.Quote(member.Key) + ": ", member.Value));
             string inner = lineStart + "  ";
             char before = isList ? '[' : '{';
             foreach (var part in parts)

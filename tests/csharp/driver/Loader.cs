@@ -58,10 +58,12 @@ namespace Gamebake.Tests
             }
             if (value.Kind == ValueKind.List) return JsonValue.NewList(value.Items.Select(WithBigIntegers));
             if (value.Kind != ValueKind.Object) return value;
-            return value.Members.Aggregate(JsonValue.NewObject(), (all, each) => all.Set(each.Key, WithBigIntegers(each.Value)));
+            return value.Members.Aggregate(
+                JsonValue.NewObject(), (all, each) => all.Set(each.Key, WithBigIntegers(each.Value)));
         }
 
-        private static JsonValue List(IEnumerable<string> texts) => JsonValue.NewList(texts.Select(text => (JsonValue)text));
+        private static JsonValue List(IEnumerable<string> texts) =>
+            JsonValue.NewList(texts.Select(text => (JsonValue)text));
 
         private static JsonValue Printed(JsonValue value)
         {
@@ -76,12 +78,17 @@ namespace Gamebake.Tests
             {
                 JsonValue Argument(int index) => index < call.Items.Count ? call[index] : JsonValue.Absent;
                 string first = Argument(1).Kind == ValueKind.String ? call[1].AsString() : "";
-                return Change(call[0].AsString(), first, Argument(1)) ? JsonValue.Null : Ask(call[0].AsString(), first, Argument(2));
+                return Change(call[0].AsString(), first, Argument(1))
+                    ? JsonValue.Null
+                    : Ask(call[0].AsString(), first, Argument(2));
             }
             catch (ContentException failure)
             {
-                string code = string.Concat(failure.Code.ToString().Select(each => each < 'a' ? "-" + each : "" + each));
-                return JsonValue.NewObject().Set("code", code.Substring(1).ToLowerInvariant()).Set("message", failure.Message);
+                string code =
+                    string.Concat(failure.Code.ToString().Select(each => each < 'a' ? "-" + each : "" + each));
+                return JsonValue.NewObject()
+                    .Set("code", code.Substring(1).ToLowerInvariant())
+                    .Set("message", failure.Message);
             }
         }
 
@@ -90,10 +97,22 @@ namespace Gamebake.Tests
             if (name == "open") Open(value);
             else if (name == "replaceBy") folder = text;
             else if (name == "unloadPackage") content.UnloadPackage(text);
-            else if (name == "loadPackage") Either(() => content.LoadPackage(text), () => content.LoadPackageAsync(text));
-            else if (name == "setLanguage") Either(() => content.SetLanguage(text), () => content.SetLanguageAsync(text));
-            else if (name == "loadTypes") Either(() => content.LoadTypes(Strings(value)), () => content.LoadTypesAsync(Strings(value)));
-            else if (name == "loadTogether") Finish(Task.WhenAll(Strings(value)!.Select(each => content.LoadPackageAsync(each))));
+            else if (name == "loadPackage")
+            {
+                Either(() => content.LoadPackage(text), () => content.LoadPackageAsync(text));
+            }
+            else if (name == "setLanguage")
+            {
+                Either(() => content.SetLanguage(text), () => content.SetLanguageAsync(text));
+            }
+            else if (name == "loadTypes")
+            {
+                Either(() => content.LoadTypes(Strings(value)), () => content.LoadTypesAsync(Strings(value)));
+            }
+            else if (name == "loadTogether")
+            {
+                Finish(Task.WhenAll(Strings(value)!.Select(each => content.LoadPackageAsync(each))));
+            }
             else return false;
             return true;
         }
@@ -106,7 +125,8 @@ namespace Gamebake.Tests
             "keys" => List(content[text].Keys),
             "all" => Printed(JsonValue.NewList(content[text].Select(entry => entry.Value.ToJson()))),
             "allByName" => Printed(JsonValue.NewList(content[text].Select(entry => ByName(entry.Value)))),
-            "readFile" => Convert.ToBase64String(isAsync ? Finish(content.ReadFileAsync(text)).Result : content.ReadFile(text)),
+            "readFile" =>
+                Convert.ToBase64String(isAsync ? Finish(content.ReadFileAsync(text)).Result : content.ReadFile(text)),
             "fileData" => Printed(content.FileData(text)),
             "languages" => List(content.Languages.Prepend(content.Language)),
             "format" => content.Format(text, value.Members.Select(each => (each.Key, each.Value)).ToArray()),
@@ -124,7 +144,9 @@ namespace Gamebake.Tests
         private static JsonValue ByName(ContentValue value) => value.Kind switch
         {
             ValueKind.List => JsonValue.NewList(Enumerable.Range(0, value.Count).Select(i => ByName(value[i]))),
-            ValueKind.Object => value.Members.Aggregate(JsonValue.NewObject(), (all, each) => all.Set(each.Key, ByName(value[each.Key]))),
+            ValueKind.Object =>
+                value.Members.Aggregate(
+                    JsonValue.NewObject(), (all, each) => all.Set(each.Key, ByName(value[each.Key]))),
             _ => value.ToJson(),
         };
 
@@ -175,11 +197,16 @@ namespace Gamebake.Tests
             else now();
         }
 
-        /// <summary>Ends the reads on this thread, the last first. A task that needed another thread would not end.</summary>
+        /// <summary>
+        /// Ends the reads on this thread, the last first. A task that needed another thread would not end.
+        /// </summary>
         private T Finish<T>(T task) where T : Task
         {
             while (unfinishedReads.Count > 0) unfinishedReads.Pop()();
-            if (!task.IsCompleted) throw new InvalidOperationException("the task waits for something other than a read");
+            if (!task.IsCompleted)
+            {
+                throw new InvalidOperationException("the task waits for something other than a read");
+            }
             task.GetAwaiter().GetResult();
             return task;
         }

@@ -32,7 +32,10 @@ namespace Gamebake
         internal ContentType? ItemAt(int index) =>
             Kind == TypeKind.Tuple ? (index < Items.Count ? Items[index] : Rest) : Kind == TypeKind.List ? Item : null;
 
-        /// <summary>Whether an object's undeclared member is of the type <see cref="Rest"/>. Null means unknown.</summary>
-        internal bool? IsRest(string name) => Definition!.Entry?.Other == null ? true : Definition.Entry.Patterns!.Match(name);
+        /// <summary>
+        /// Whether an object's undeclared member is of the type <see cref="Rest"/>. Null means unknown.
+        /// </summary>
+        internal bool? IsRest(string name) =>
+            Definition!.Entry?.Other == null ? true : Definition.Entry.Patterns!.Match(name);
     }
 }

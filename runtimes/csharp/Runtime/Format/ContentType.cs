@@ -47,7 +47,9 @@ namespace Gamebake
         /// <summary>The type of the items of a stored vector.</summary>
         internal ContentType? Element;
         internal int Slot;
-        /// <summary>The slot of a boolean that is set for null. For an item, it is the slot of the null indexes.</summary>
+        /// <summary>
+        /// The slot of a boolean that is set for null. For an item, it is the slot of the null indexes.
+        /// </summary>
         internal int NullSlot = NoSlot;
         internal bool IsPackedVector;
         internal bool IsPackedItem;
@@ -118,7 +120,9 @@ namespace Gamebake
             _ => null,
         };
 
-        /// <summary>Whether the schema gives an object's other members a meaning, and does not merely allow them.</summary>
+        /// <summary>
+        /// Whether the schema gives an object's other members a meaning, and does not merely allow them.
+        /// </summary>
         public bool IsMap => Definition?.IsMap ?? false;
 
         /// <summary>Whether an object or a union also allows values that it does not describe.</summary>
@@ -130,7 +134,9 @@ namespace Gamebake
         /// <summary>The name of the field that tells a union's objects apart.</summary>
         public string? Tag => Definition?.Tag;
 
-        /// <summary>For a member of a union, the values of the tag that choose it. Without any, its kind does.</summary>
+        /// <summary>
+        /// For a member of a union, the values of the tag that choose it. Without any, its kind does.
+        /// </summary>
         public IReadOnlyList<JsonValue>? Tags { get; internal set; }
 
         /// <summary>The list inside a table that only wraps it, or else this type.</summary>
@@ -148,6 +154,7 @@ namespace Gamebake
 
         internal ContentType Copy() => (ContentType)MemberwiseClone();
 
-        private ContentType[] PartsIf(Storage storage) => Storage == storage ? Definition!.Parts : Array.Empty<ContentType>();
+        private ContentType[] PartsIf(Storage storage) =>
+            Storage == storage ? Definition!.Parts : Array.Empty<ContentType>();
     }
 }

@@ -24,7 +24,10 @@ namespace Gamebake
         private JsonValue ObjectToJson(ref int budget, int depth)
         {
             JsonValue members = JsonValue.NewObject();
-            foreach (ContentEntry member in MembersOf(this)) members.Set(member.Key, member.Value.ToJson(ref budget, depth));
+            foreach (ContentEntry member in MembersOf(this))
+            {
+                members.Set(member.Key, member.Value.ToJson(ref budget, depth));
+            }
             return members;
         }
 

@@ -43,13 +43,18 @@ namespace Gamebake
                 if (list.Is(Storage.List)) return list.ItemOfVector(index);
                 if (!list.Is(Storage.Tuple)) throw IsNot("a list");
                 int leading = list.LeadingItems;
-                if (index >= 0 && index < leading) return InTable(list.buffer, list.at, list.type.Definition!.Parts[index]);
+                if (index >= 0 && index < leading)
+                {
+                    return InTable(list.buffer, list.at, list.type.Definition!.Parts[index]);
+                }
                 ContentValue rest = list.FurtherItems;
                 return index >= 0 && rest.HasValue ? rest.ItemOfVector(index - leading) : default;
             }
         }
 
-        /// <summary>Returns a list of numbers without copying it. They must be stored as <typeparamref name="T"/>.</summary>
+        /// <summary>
+        /// Returns a list of numbers without copying it. They must be stored as <typeparamref name="T"/>.
+        /// </summary>
         public ReadOnlySpan<T> AsSpan<T>() where T : struct
         {
             ContentValue list = Resolved;

@@ -7,7 +7,9 @@ namespace Gamebake
 {
     public readonly partial struct ContentValue
     {
-        /// <summary>The number of an object's members that are not in declared fields, such as those of a map.</summary>
+        /// <summary>
+        /// The number of an object's members that are not in declared fields, such as those of a map.
+        /// </summary>
         public int EntryCount
         {
             get
@@ -21,7 +23,9 @@ namespace Gamebake
         public IEnumerable<ContentEntry> Members => MembersOf(AsObject());
 
         private ContentValue Entries =>
-            type.Storage == Storage.Map ? this : type.Definition!.Rest is { } rest ? InTable(buffer, at, rest) : default;
+            type.Storage == Storage.Map
+                ? this
+                : type.Definition!.Rest is { } rest ? InTable(buffer, at, rest) : default;
 
         /// <summary>A field or an entry of an object. It is absent if there is none, or if this is no object.</summary>
         public ContentValue this[string name]
@@ -38,8 +42,8 @@ namespace Gamebake
         private bool IsObject => Is(Storage.Object) || Is(Storage.Map);
 
         /// <summary>
-        /// Returns a field by its index among the object's fields in the expected types, or else in the build's. This is
-        /// the fastest way to read one. A loose field may hold a value of any type.
+        /// Returns a field by its index among the object's fields in the expected types, or else in the build's. This
+        /// is the fastest way to read one. A loose field may hold a value of any type.
         /// </summary>
         [MethodImpl(MethodImplOptions.AggressiveInlining)]
         public ContentValue Field(int index) =>

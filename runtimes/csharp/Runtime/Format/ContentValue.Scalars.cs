@@ -7,8 +7,8 @@ namespace Gamebake
     public readonly partial struct ContentValue
     {
         /// <summary>
-        /// The index of an enum's member among those of the expected types, or else of the build's. It is -1 for a member
-        /// that the game does not know.
+        /// The index of an enum's member among those of the expected types, or else of the build's. It is -1 for a
+        /// member that the game does not know.
         /// </summary>
         public int EnumIndex
         {
@@ -60,7 +60,8 @@ namespace Gamebake
         }
 
         /// <summary>Returns a number, rounded to a float if it is wider.</summary>
-        public float AsSingle() => Is(Storage.Float) ? BitConverter.Int32BitsToSingle(buffer.Int32(at)) : (float)AsDouble();
+        public float AsSingle() =>
+            Is(Storage.Float) ? BitConverter.Int32BitsToSingle(buffer.Int32(at)) : (float)AsDouble();
 
         /// <summary>Returns a whole number that fits.</summary>
         public int AsInt32()

@@ -55,18 +55,23 @@ namespace Gamebake
         /// <summary>Whether the value is neither absent nor null.</summary>
         public bool HasValue => at > 0 && (type.Storage < Storage.Object || Resolved.at > 0);
 
-        /// <summary>The type that the schema declares here. An absent field has one too, and an unknown one has none.</summary>
+        /// <summary>
+        /// The type that the schema declares here. An absent field has one too, and an unknown one has none.
+        /// </summary>
         public ContentType? Type => type;
 
         /// <summary>The content that the value is from, in which its references can be looked up.</summary>
         public Content Content => buffer?.Owner ?? throw IsNot("a value from a build");
 
-        /// <summary>For a union, its value under the type of the member that it holds. Any other value is itself.</summary>
-        public ContentValue Choice => at > 0 && type.Storage == Storage.Union ? Held(buffer, at, type.Definition!) : this;
+        /// <summary>
+        /// For a union, its value under the type of the member that it holds. Any other value is itself.
+        /// </summary>
+        public ContentValue Choice =>
+            at > 0 && type.Storage == Storage.Union ? Held(buffer, at, type.Definition!) : this;
 
         /// <summary>
-        /// The index of a union's member among those of the expected types, or else of the build's. It is -1 for a value
-        /// that is none of them.
+        /// The index of a union's member among those of the expected types, or else of the build's. It is -1 for a
+        /// value that is none of them.
         /// </summary>
         public int ChoiceIndex => at > 0 && type.Storage == Storage.Union ? Choice.type.KnownIndex : -1;
 
@@ -114,7 +119,9 @@ namespace Gamebake
         private static ContentValue InTable(FlatBuffer buffer, int table, ContentType type)
         {
             int at = buffer.Slot(table, type.Slot);
-            return at != 0 && type.Storage < Storage.List ? new ContentValue(buffer, type, at) : Apart(buffer, table, type, at);
+            return at != 0 && type.Storage < Storage.List
+                ? new ContentValue(buffer, type, at)
+                : Apart(buffer, table, type, at);
         }
 
         /// <summary>Returns the value of a slot that is empty, or that points to a vector or a table.</summary>

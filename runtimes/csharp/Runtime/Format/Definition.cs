@@ -18,7 +18,9 @@ namespace Gamebake
         /// <summary>The name that values use.</summary>
         public string Name { get; }
 
-        /// <summary>The ids from before each rename, the oldest first. An id is a name, unless that was reused.</summary>
+        /// <summary>
+        /// The ids from before each rename, the oldest first. An id is a name, unless that was reused.
+        /// </summary>
         public IReadOnlyList<string> Was { get; }
 
         /// <summary>The id, if it differs from the name.</summary>
@@ -49,7 +51,8 @@ namespace Gamebake
     /// <summary>A declared member of an object.</summary>
     public sealed class ContentField : VersionedName
     {
-        internal ContentField(string name, string? id, IReadOnlyList<string> was, ContentType type, bool isAlways, bool isLoose)
+        internal ContentField(
+            string name, string? id, IReadOnlyList<string> was, ContentType type, bool isAlways, bool isLoose)
             : base(name, id, was)
         {
             Type = type;
@@ -80,8 +83,8 @@ namespace Gamebake
         /// <summary>The fields that the game knows only as members of a map, and that fit the type of those.</summary>
         public ContentField[] FormerEntries = Array.Empty<ContentField>();
         /// <summary>
-        /// A tuple's items, a union's members, an entry's one value, or the types of an object's fields in the order that
-        /// the game was compiled with.
+        /// A tuple's items, a union's members, an entry's one value, or the types of an object's fields in the order
+        /// that the game was compiled with.
         /// </summary>
         public ContentType[] Parts = Array.Empty<ContentType>();
         /// <summary>The vector of a tuple's further items, or of the entries for an object's other members.</summary>

@@ -31,7 +31,8 @@ namespace Gamebake
         }
 
         /// <summary>Returns a buffer over the same bytes, in which some strings read as their translations.</summary>
-        public FlatBuffer With(Dictionary<int, string> texts) => new FlatBuffer(Bytes, file, Owner) { translations = texts };
+        public FlatBuffer With(Dictionary<int, string> texts) =>
+            new FlatBuffer(Bytes, file, Owner) { translations = texts };
 
         public ContentException Damaged(string why) =>
             ContentException.Damaged(file, "the pack is damaged", new FormatException(why));
@@ -96,7 +97,9 @@ namespace Gamebake
             }
         }
 
-        /// <summary>Decodes a key only once, so that a game can follow a reference in every frame without garbage.</summary>
+        /// <summary>
+        /// Decodes a key only once, so that a game can follow a reference in every frame without garbage.
+        /// </summary>
         public string KeptString(int at)
         {
             keptStrings ??= new Dictionary<int, string>();
@@ -118,7 +121,10 @@ namespace Gamebake
         {
             const int MaxScanned = 16, MaxOnStack = 128;
             int count = Length(entries, 4);
-            if (!isSorted && count > MaxScanned) return IndexOfMap(entries, count).TryGetValue(key, out int at) ? at : -1;
+            if (!isSorted && count > MaxScanned)
+            {
+                return IndexOfMap(entries, count).TryGetValue(key, out int at) ? at : -1;
+            }
             if (!Names.IsWellFormed(key)) return -1;
             Span<byte> wanted = key.Length <= MaxOnStack ? stackalloc byte[3 * MaxOnStack] : new byte[3 * key.Length];
             wanted = wanted.Slice(0, key.Length == 0 ? 0 : StrictUtf8.GetBytes(key.AsSpan(), wanted));

@@ -82,7 +82,10 @@ namespace Gamebake
                 char letter = Next;
                 if (letter < ' ') throw Malformed();
                 int length = at++ - start;
-                if (letter == '"') return unescaped?.Append(text, start, length).ToString() ?? text.Substring(start, length);
+                if (letter == '"')
+                {
+                    return unescaped?.Append(text, start, length).ToString() ?? text.Substring(start, length);
+                }
                 if (letter != '\\') continue;
                 (unescaped ??= new StringBuilder()).Append(text, start, length).Append(ReadEscape());
                 start = at;
@@ -99,7 +102,8 @@ namespace Gamebake
             {
                 if (!(Next is >= '0' and <= '9' or >= 'a' and <= 'f' or >= 'A' and <= 'F')) throw Malformed();
             }
-            return (char)int.Parse(text.AsSpan(at - 4, 4), NumberStyles.AllowHexSpecifier, CultureInfo.InvariantCulture);
+            return (char)int.Parse(
+                text.AsSpan(at - 4, 4), NumberStyles.AllowHexSpecifier, CultureInfo.InvariantCulture);
         }
 
         private JsonValue ReadWord(string word, JsonValue value)
@@ -149,6 +153,7 @@ namespace Gamebake
             return true;
         }
 
-        private FormatException Malformed() => new FormatException("this is not JSON at offset " + NumberText.Format(at));
+        private FormatException Malformed() =>
+            new FormatException("this is not JSON at offset " + NumberText.Format(at));
     }
 }

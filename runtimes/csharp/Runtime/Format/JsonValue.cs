@@ -2,7 +2,6 @@
 #nullable enable
 using System;
 using System.Collections.Generic;
-using System.Globalization;
 using System.Runtime.CompilerServices;
 
 namespace Gamebake
@@ -29,7 +28,7 @@ namespace Gamebake
     /// <summary>
     /// Plain data that can be changed. Reading it as a kind that it is not throws a <see cref="FormatException"/>.
     /// </summary>
-    public sealed class JsonValue
+    public sealed partial class JsonValue
     {
         /// <summary>JSON that nests deeper than this is refused, so that it cannot overflow the stack.</summary>
         internal const int MaxDepth = 1100;
@@ -101,33 +100,6 @@ namespace Gamebake
             set => Set(name, value ?? Null);
         }
 
-        /// <summary>Wraps true or false.</summary>
-        public static implicit operator JsonValue(bool value) => value ? True : False;
-
-        /// <summary>Wraps a number.</summary>
-        public static implicit operator JsonValue(double value) => new JsonValue(ValueKind.Number, value, null);
-
-        /// <summary>Wraps a float as the shortest decimal that rounds to it.</summary>
-        public static implicit operator JsonValue(float value) => NumberText.Widen(value);
-
-        /// <summary>Wraps a number.</summary>
-        public static implicit operator JsonValue(int value) => (double)value;
-
-        /// <summary>Wraps a number.</summary>
-        public static implicit operator JsonValue(uint value) => (double)value;
-
-        /// <summary>Wraps an integer, and keeps all its digits.</summary>
-        public static implicit operator JsonValue(long value) =>
-            NumberText.IsSafeInteger(value) ? (JsonValue)(double)value : BigInteger(value);
-
-        /// <summary>Wraps an integer, and keeps all its digits.</summary>
-        public static implicit operator JsonValue(ulong value) =>
-            value <= long.MaxValue ? (JsonValue)(long)value : BigInteger(value);
-
-        /// <summary>Wraps text, or null.</summary>
-        public static implicit operator JsonValue(string? value) =>
-            value == null ? Null : new JsonValue(ValueKind.String, 0, value);
-
         /// <summary>Makes an object with no members.</summary>
         public static JsonValue NewObject() =>
             new JsonValue(ValueKind.Object, 0, new List<KeyValuePair<string, JsonValue>>());
@@ -143,7 +115,9 @@ namespace Gamebake
             return list;
         }
 
-        /// <summary>Reads JSON. Throws a <see cref="FormatException"/> if it is malformed or nests too deeply.</summary>
+        /// <summary>
+        /// Reads JSON. Throws a <see cref="FormatException"/> if it is malformed or nests too deeply.
+        /// </summary>
         public static JsonValue Parse(string json) => JsonReader.Parse(json);
 
         /// <summary>Adds an item to a list, and returns the list.</summary>
@@ -174,64 +148,15 @@ namespace Gamebake
             return this;
         }
 
-        /// <summary>Returns true or false.</summary>
-        public bool AsBoolean() => Kind == ValueKind.Boolean ? IsTrue : throw IsNot("true or false");
-
-        /// <summary>Returns text.</summary>
-        public string AsString() => held as string ?? throw IsNot("text");
-
-        /// <summary>Returns a number.</summary>
-        public double AsDouble() => Kind == ValueKind.Number ? number : throw IsNot("a number");
-
-        /// <summary>Returns a whole number that fits.</summary>
-        public int AsInt32() => (int)AsWhole(int.MinValue, int.MaxValue);
-
-        /// <summary>Returns a whole number that fits.</summary>
-        public long AsInt64() => (long)AsWhole(long.MinValue, long.MaxValue);
-
-        /// <summary>Returns a whole number that fits.</summary>
-        public ulong AsUInt64() => (ulong)AsWhole(0, ulong.MaxValue);
-
         /// <summary>Returns a copy that shares no list or object with this value.</summary>
         public JsonValue Clone() => Clone(0);
 
         /// <summary>Returns the value as JSON on one line, as JavaScript's <c>JSON.stringify</c> writes it.</summary>
         public override string ToString() => JsonWriter.Write(this);
 
-        internal static JsonValue BigInteger(decimal value) =>
-            new JsonValue(ValueKind.Number, ToDouble(value), value);
-
-        /// <summary>Returns a number, true, false or null as JavaScript's <c>String</c> does, and text as it is.</summary>
-        internal string ScalarText() => Kind switch
-        {
-            ValueKind.Number => held is decimal big ? big.ToString(CultureInfo.InvariantCulture) : NumberText.Format(number),
-            ValueKind.Boolean => IsTrue ? "true" : "false",
-            ValueKind.Null => "null",
-            ValueKind.Absent => "undefined",
-            _ => AsString(),
-        };
-
-        /// <summary>Whether both are the same text, number or boolean.</summary>
-        internal bool IsSameScalar(JsonValue other) =>
-            Kind == other.Kind && number == other.number && Equals(held, other.held);
-
-        /// <summary>Gives a 64-bit integer, or a number that is whole and within 2^53 - 1.</summary>
-        internal bool TryGetWhole(out decimal whole)
-        {
-            bool isSafe = Kind == ValueKind.Number && NumberText.IsSafeInteger(number);
-            whole = held is decimal big ? big : isSafe ? (long)number : 0;
-            return isSafe || IsBigInteger;
-        }
-
-        /// <summary>A cast from decimal may round twice, and this sum of two exact halves rounds once.</summary>
-        private static double ToDouble(decimal whole)
-        {
-            const long Half = 1L << 32;
-            decimal low = whole % Half;
-            return (double)(long)((whole - low) / Half) * Half + (long)low;
-        }
-
-        /// <summary>Whether a walk over a value must stop, because of the limit or because the stack is nearly full.</summary>
+        /// <summary>
+        /// Whether a walk over a value must stop, because of the limit or because the stack is nearly full.
+        /// </summary>
         internal static bool IsTooDeep(int depth) =>
             depth > MaxDepth || (depth > 32 && !RuntimeHelpers.TryEnsureSufficientExecutionStack());
 
@@ -249,9 +174,6 @@ namespace Gamebake
             else foreach (var member in MemberList) copy.Set(member.Key, member.Value.Clone(depth + 1));
             return copy;
         }
-
-        private decimal AsWhole(decimal least, decimal most) =>
-            TryGetWhole(out decimal whole) && whole >= least && whole <= most ? whole : throw IsNot("a whole number that fits");
 
         private int IndexOf(string name)
         {

@@ -35,7 +35,10 @@ namespace Gamebake
             var members = value.Members;
             for (int i = 0; i < members.Count; i++)
             {
-                if (IndexNamedBy(members[i].Key) != uint.MaxValue) return members.OrderBy(each => IndexNamedBy(each.Key));
+                if (IndexNamedBy(members[i].Key) != uint.MaxValue)
+                {
+                    return members.OrderBy(each => IndexNamedBy(each.Key));
+                }
             }
             return members;
         }
@@ -81,7 +84,10 @@ namespace Gamebake
                     break;
                 case ValueKind.List:
                     json.Append('[');
-                    foreach (JsonValue item in value.Items) Append(json.Append(json.Length > start ? "," : ""), item, depth + 1);
+                    foreach (JsonValue item in value.Items)
+                    {
+                        Append(json.Append(json.Length > start ? "," : ""), item, depth + 1);
+                    }
                     json.Append(']');
                     break;
                 case ValueKind.Object:
@@ -94,7 +100,8 @@ namespace Gamebake
                     json.Append('}');
                     break;
                 default:
-                    bool isNull = value.IsAbsent || (value.Kind == ValueKind.Number && !double.IsFinite(value.AsDouble()));
+                    bool isNull = value.IsAbsent
+                        || (value.Kind == ValueKind.Number && !double.IsFinite(value.AsDouble()));
                     json.Append(isNull ? "null" : value.ScalarText());
                     break;
             }

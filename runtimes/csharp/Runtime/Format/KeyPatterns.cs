@@ -7,7 +7,9 @@ namespace Gamebake
 {
     internal sealed class KeyPatterns
     {
-        /// <summary>A save carries its own patterns, so one that backtracks without end must not hang the game.</summary>
+        /// <summary>
+        /// A save carries its own patterns, so one that backtracks without end must not hang the game.
+        /// </summary>
         private static readonly TimeSpan Patience = TimeSpan.FromSeconds(1);
 
         private const string Spaces = @"\t-\r \u00a0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000\ufeff";

@@ -18,7 +18,9 @@ namespace Gamebake
             return a.Length - b.Length;
         }
 
-        /// <summary>Whether UTF-8 can hold the text, which it cannot if the text has half of a surrogate pair.</summary>
+        /// <summary>
+        /// Whether UTF-8 can hold the text, which it cannot if the text has half of a surrogate pair.
+        /// </summary>
         public static bool IsWellFormed(string text)
         {
             for (int i = 0; i < text.Length; i++)
@@ -28,7 +30,9 @@ namespace Gamebake
             return true;
         }
 
-        /// <summary>Returns a hint to append to a message: up to three names, and distant ones if none is close.</summary>
+        /// <summary>
+        /// Returns a hint to append to a message: up to three names, and distant ones if none is close.
+        /// </summary>
         public static string Suggest(string wanted, IEnumerable<string> names)
         {
             var all = names.ToList();
@@ -37,7 +41,8 @@ namespace Gamebake
             return shown.Count == 0 ? "" : "; nearest: " + string.Join(", ", shown.Select(JsonWriter.Quote));
         }
 
-        private static int SurrogatesLast(char unit) => unit < 0xd800 ? unit : unit < 0xe000 ? unit + 0x2000 : unit - 0x800;
+        private static int SurrogatesLast(char unit) =>
+            unit < 0xd800 ? unit : unit < 0xe000 ? unit + 0x2000 : unit - 0x800;
 
         private static List<string> Nearest(string wanted, List<string> names, int maxDistance)
         {
@@ -54,8 +59,8 @@ namespace Gamebake
         }
 
         /// <summary>
-        /// Counts the insertions, deletions, replacements and swaps of neighbours that turn one text into the other. Once
-        /// the count must exceed the limit, it returns some larger number.
+        /// Counts the insertions, deletions, replacements and swaps of neighbours that turn one text into the other.
+        /// Once the count must exceed the limit, it returns some larger number.
         /// </summary>
         private static int EditDistance(string a, string b, int limit)
         {
@@ -66,7 +71,8 @@ namespace Gamebake
                 int least = row[0] = i;
                 for (int j = 1; j <= b.Length; j++)
                 {
-                    int cost = Math.Min(above[j - 1] + (a[i - 1] == b[j - 1] ? 0 : 1), Math.Min(above[j], row[j - 1]) + 1);
+                    int cost =
+                        Math.Min(above[j - 1] + (a[i - 1] == b[j - 1] ? 0 : 1), Math.Min(above[j], row[j - 1]) + 1);
                     bool isSwap = i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1];
                     row[j] = isSwap ? Math.Min(cost, twoAbove[j - 2] + 1) : cost;
                     least = Math.Min(least, row[j]);

@@ -1,5 +1,5 @@
-// Puts text in Unicode's normal form C, in which keys and paths are stored. The framework's `Normalize` cannot be relied
-// on: it changes nothing in a program with invariant globalisation, and Mono's has old tables.
+// Puts text in Unicode's normal form C, in which keys and paths are stored. The framework's `Normalize` cannot be
+// relied on: it changes nothing in a program with invariant globalisation, and Mono's has old tables.
 #nullable enable
 using System.Collections.Generic;
 using System.Linq;
@@ -70,7 +70,10 @@ namespace Gamebake
         private int Compose(int first, int second)
         {
             int lead = first - FirstLead, vowel = second - FirstVowel, syllable = first - FirstSyllable;
-            if (lead is >= 0 and < Leads && vowel is >= 0 and < Vowels) return FirstSyllable + (lead * Vowels + vowel) * Tails;
+            if (lead is >= 0 and < Leads && vowel is >= 0 and < Vowels)
+            {
+                return FirstSyllable + (lead * Vowels + vowel) * Tails;
+            }
             bool takesTail = syllable is >= 0 and < Leads * Vowels * Tails && syllable % Tails == 0;
             if (takesTail && second - BeforeTails is > 0 and < Tails) return first + second - BeforeTails;
             return composites.TryGetValue(Pair(first, second), out int composite) ? composite : -1;
@@ -81,18 +84,21 @@ namespace Gamebake
             int starters = 0, starter = -1;
             var ordered = CodePoints(text)
                 .SelectMany(Decompose)
-                .Select(point => (Point: point, Class: ClassOf(point), Run: ClassOf(point) == 0 ? ++starters : starters))
+                .Select(
+                    point => (Point: point, Class: ClassOf(point), Run: ClassOf(point) == 0 ? ++starters : starters))
                 .OrderBy(each => Pair(each.Run, each.Class));
             var result = new List<int>();
             foreach (var (point, pointClass, _) in ordered)
             {
-                bool isBlocked = starter < 0 || (starter < result.Count - 1 && ClassOf(result[result.Count - 1]) >= pointClass);
+                bool isBlocked = starter < 0
+                    || (starter < result.Count - 1 && ClassOf(result[result.Count - 1]) >= pointClass);
                 int composite = isBlocked ? -1 : Compose(result[starter], point);
                 if (composite < 0 && pointClass == 0) starter = result.Count;
                 if (composite < 0) result.Add(point);
                 else result[starter] = composite;
             }
-            return string.Concat(result.Select(point => point > 0xffff ? char.ConvertFromUtf32(point) : new string((char)point, 1)));
+            return string.Concat(
+                result.Select(point => point > 0xffff ? char.ConvertFromUtf32(point) : new string((char)point, 1)));
         }
     }
 }

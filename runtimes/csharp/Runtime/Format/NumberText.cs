@@ -93,7 +93,8 @@ namespace Gamebake
         }
 
         /// <summary>
-        /// Returns the nearest double to a decimal such as <c>-1.5e3</c>, <c>.5</c> or <c>+2.</c>, or NaN for other text.
+        /// Returns the nearest double to a decimal such as <c>-1.5e3</c>, <c>.5</c> or <c>+2.</c>, or NaN for other
+        /// text.
         /// </summary>
         public static double Parse(string text)
         {
@@ -122,7 +123,9 @@ namespace Gamebake
             // One more digit stands for all those that were dropped, since they can only break a tie.
             int scale = (int)Math.Max(-2000, Math.Min(2000, exponent));
             double size = large == null ? FromDecimal(small, scale) : Round(large, hasDropped ? '1' : '0', scale - 1);
-            return isNegative ? BitConverter.Int64BitsToDouble(BitConverter.DoubleToInt64Bits(size) | long.MinValue) : size;
+            return isNegative
+                ? BitConverter.Int64BitsToDouble(BitConverter.DoubleToInt64Bits(size) | long.MinValue)
+                : size;
         }
 
         private static bool ReadSign(string text, ref int at) =>
@@ -180,7 +183,9 @@ namespace Gamebake
             return biased == 0 ? fraction : fraction | (1L << 52);
         }
 
-        /// <summary>Takes digits off an exact fraction until they lie between the midpoints to its neighbours.</summary>
+        /// <summary>
+        /// Takes digits off an exact fraction until they lie between the midpoints to its neighbours.
+        /// </summary>
         private static string GenerateDigits(double value, out int point)
         {
             long mantissa = Split(value, out int exponent);

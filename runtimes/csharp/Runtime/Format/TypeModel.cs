@@ -38,7 +38,8 @@ namespace Gamebake
         };
 
         /// <summary>The stored name of each <see cref="ValueKind"/>.</summary>
-        private static readonly string?[] KindNames = { null, "null", "boolean", "number", "string", "array", "object" };
+        private static readonly string?[] KindNames =
+            { null, "null", "boolean", "number", "string", "array", "object" };
 
         private readonly Definition[] definitions;
 
@@ -178,7 +179,8 @@ namespace Gamebake
                 Annotate(type, json["nullItemsSlot"], json["itemAttributes"]);
                 type = new ContentType(Storage.List) { Element = type, IsPackedVector = list.AsString() == "packed" };
                 type.Element.IsPackedItem = type.IsPackedVector;
-                Require(!type.IsPackedVector || storage is > Storage.Boolean and <= Storage.Number, "a packed non-number");
+                Require(
+                    !type.IsPackedVector || storage is > Storage.Boolean and <= Storage.Number, "a packed non-number");
             }
             type.Slot = SlotNumber(json["slot"]);
             Annotate(type, json["nullSlot"], json["attributes"]);

@@ -36,7 +36,8 @@ namespace Gamebake
                 if (steps[i].Name == null) text.Append('[').Append(NumberText.Format(steps[i].Index)).Append(']');
                 else text.Append(i > 0 ? "." : "").Append(steps[i].Name);
             }
-            return new MisfitException(text.Append(Depth > 0 ? ": expected " : "expected ").Append(expected).ToString());
+            return new MisfitException(
+                text.Append(Depth > 0 ? ": expected " : "expected ").Append(expected).ToString());
         }
 
         private void Enter((string?, int) step)

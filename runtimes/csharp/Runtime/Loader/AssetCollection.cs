@@ -43,13 +43,17 @@ namespace Gamebake
             }
         }
 
-        /// <summary>An asset. Throws a <see cref="ContentException"/> that names the nearest keys if there is none.</summary>
+        /// <summary>
+        /// An asset. Throws a <see cref="ContentException"/> that names the nearest keys if there is none.
+        /// </summary>
         public ContentValue this[string key] => GetEntry(key).Value;
 
         /// <summary>Returns an asset, which is absent if there is none.</summary>
         public ContentValue Find(string key) => TryGetEntry(key, out ContentEntry entry) ? entry.Value : default;
 
-        /// <summary>Returns an asset with its current key, which a redirect may have changed. Throws if there is none.</summary>
+        /// <summary>
+        /// Returns an asset with its current key, which a redirect may have changed. Throws if there is none.
+        /// </summary>
         public ContentEntry GetEntry(string key) => Loaded.Get(key ?? throw new ArgumentNullException(nameof(key)));
 
         /// <summary>Gives an asset with its current key, and returns whether there is one.</summary>

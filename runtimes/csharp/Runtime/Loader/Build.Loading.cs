@@ -12,7 +12,9 @@ namespace Gamebake
         private readonly List<string> packages = new();
         /// <summary>The types whose packs are read when a package is loaded, or null for all.</summary>
         private readonly HashSet<string>? typesReadAhead;
-        /// <summary>The asynchronous changes in the order asked for, each with the package that it loads, if any.</summary>
+        /// <summary>
+        /// The asynchronous changes in the order asked for, each with the package that it loads, if any.
+        /// </summary>
         private readonly List<(Task Done, string? Package)> queue = new();
 
         /// <summary>Counts the changes after which an asset may be gone or may read differently.</summary>
@@ -52,7 +54,9 @@ namespace Gamebake
             return change;
         }
 
-        /// <summary>Plans to read the packs of types, now and in packages that are loaded later. Null means every type.</summary>
+        /// <summary>
+        /// Plans to read the packs of types, now and in packages that are loaded later. Null means every type.
+        /// </summary>
         public Change PlanTypes(IEnumerable<string>? names)
         {
             var wanted = new HashSet<string>();
@@ -76,7 +80,10 @@ namespace Gamebake
                 foreach (PackSet set in texts.Sets) set.Runs.RemoveAll(run => !IsLoaded(run.Package));
                 Texts = texts;
                 Revision++;
-                foreach (PackSet set in assets.Values) set.Runs.ForEach(run => run.Packs.ForEach(pack => pack.Translated = null));
+                foreach (PackSet set in assets.Values)
+                {
+                    set.Runs.ForEach(run => run.Packs.ForEach(pack => pack.Translated = null));
+                }
             });
             return change;
         }
@@ -100,7 +107,10 @@ namespace Gamebake
         /// <summary>Makes a change at once.</summary>
         public void Apply(Change change, Action<long, long>? onProgress)
         {
-            if (IsChanging && change.Steps.Count > 0) throw new InvalidOperationException("an asynchronous load is not done yet");
+            if (IsChanging && change.Steps.Count > 0)
+            {
+                throw new InvalidOperationException("an asynchronous load is not done yet");
+            }
             try
             {
                 Commit(change, Reader.ReadAll(change.Unread, onProgress));
@@ -112,7 +122,9 @@ namespace Gamebake
             }
         }
 
-        /// <summary>Makes a change after those that were asked for before it, so that no pack is fetched twice.</summary>
+        /// <summary>
+        /// Makes a change after those that were asked for before it, so that no pack is fetched twice.
+        /// </summary>
         public async Task ApplyAsync(Func<Change> plan, Action<long, long>? onProgress, string? package = null)
         {
             queue.RemoveAll(each => each.Done.IsCompleted);
@@ -159,16 +171,21 @@ namespace Gamebake
             foreach (Action step in change.Steps) step();
         }
 
-        /// <summary>Only an asynchronous reader needs the untranslated messages ahead, since they belong to no type.</summary>
+        /// <summary>
+        /// Only an asynchronous reader needs the untranslated messages ahead, since they belong to no type.
+        /// </summary>
         private bool IsReadAhead(string type) =>
-            typesReadAhead == null || typesReadAhead.Contains(type) || (type == Texts.UntranslatedType && !Reader.IsSynchronous);
+            typesReadAhead == null || typesReadAhead.Contains(type)
+                || (type == Texts.UntranslatedType && !Reader.IsSynchronous);
 
         /// <summary>Adds the unread packs of the given types, or else of those that are read ahead.</summary>
         private void AddUnread(Change change, List<PackRun> runs, HashSet<string>? wanted)
         {
             foreach (PackRun run in runs)
             {
-                bool isWanted = wanted == null ? IsReadAhead(run.Type) : wanted.Contains(run.Type) || run.Type == Texts.UntranslatedType;
+                bool isWanted = wanted == null
+                    ? IsReadAhead(run.Type)
+                    : wanted.Contains(run.Type) || run.Type == Texts.UntranslatedType;
                 if (isWanted) change.Unread.AddRange(run.Packs.FindAll(pack => pack.Buffer == null));
             }
         }
@@ -183,7 +200,8 @@ namespace Gamebake
         private List<string> NeedsOf(string name)
         {
             if (Manifest.Needs.TryGetValue(name, out var needs)) return needs;
-            string message = $"the build has no package called {JsonWriter.Quote(name)}{Names.Suggest(name, Manifest.Needs.Keys)}";
+            string message =
+                $"the build has no package called {JsonWriter.Quote(name)}{Names.Suggest(name, Manifest.Needs.Keys)}";
             throw new ContentException(ContentErrorCode.UnknownPackage, message);
         }
 

@@ -1,5 +1,5 @@
-// A `Build` is one build in memory: its manifest, its type model, and the packs of its loaded packages. It stands for the
-// same build all its life. To reload, open another one and give it to `Content.Swap`.
+// A `Build` is one build in memory: its manifest, its type model, and the packs of its loaded packages. It stands for
+// the same build all its life. To reload, open another one and give it to `Content.Swap`.
 #nullable enable
 using System;
 using System.Collections.Generic;
@@ -25,7 +25,9 @@ namespace Gamebake
             typesReadAhead = options.Lazy ?? reader.IsSynchronous ? new HashSet<string>() : null;
             Texts = new Texts(this, options.Language == null ? null : Texts.Choose(manifest, options.Language));
             RootType[] baked = ParseModel(manifest.Model.File, modelBytes).Types;
-            Roots = options.Expected == null ? baked : Adapter.Adapt(baked, options.Expected, options.AllowUnknownMembers);
+            Roots = options.Expected == null
+                ? baked
+                : Adapter.Adapt(baked, options.Expected, options.AllowUnknownMembers);
             for (int i = 0; i < baked.Length; i++)
             {
                 PackSet packs = assets[baked[i].Name] = new PackSet(this);
@@ -95,7 +97,8 @@ namespace Gamebake
         public LoadedType TypeNamed(string name) => FindType(name) ?? throw UnknownType(name, types.Keys);
 
         public static ContentException UnknownType(string name, IEnumerable<string> known) => new ContentException(
-            ContentErrorCode.UnknownType, $"the build has no type called {JsonWriter.Quote(name)}{Names.Suggest(name, known)}");
+            ContentErrorCode.UnknownType,
+            $"the build has no type called {JsonWriter.Quote(name)}{Names.Suggest(name, known)}");
 
         /// <summary>Returns a pack's bytes, and reads them first if it has to.</summary>
         public FlatBuffer BufferOf(Pack pack) => pack.Buffer ?? ReadNow(pack);
@@ -105,7 +108,8 @@ namespace Gamebake
         {
             if (Reader.IsSynchronous || IsReadAhead(type)) return;
             string call = $"await content.LoadTypesAsync(new[] {{ {JsonWriter.Quote(type)} }})";
-            throw new ContentException(ContentErrorCode.NotLoaded, $"the type {type} is not loaded yet; call `{call}` first");
+            throw new ContentException(
+                ContentErrorCode.NotLoaded, $"the type {type} is not loaded yet; call `{call}` first");
         }
 
         private static TypeModel ParseModel(string file, byte[] bytes)
@@ -120,9 +124,14 @@ namespace Gamebake
             }
         }
 
-        /// <summary>A pack is named by its content, so only one that cannot be read may mean that the build is gone.</summary>
+        /// <summary>
+        /// A pack is named by its content, so only one that cannot be read may mean that the build is gone.
+        /// </summary>
         private static ContentException Stale(ContentException cause) => new ContentException(
-            ContentErrorCode.Stale, "the build has been replaced since it was opened; load it again", cause.File, cause);
+            ContentErrorCode.Stale,
+            "the build has been replaced since it was opened; load it again",
+            cause.File,
+            cause);
 
         private FlatBuffer ReadNow(Pack pack)
         {

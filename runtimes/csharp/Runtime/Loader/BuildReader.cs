@@ -10,7 +10,9 @@ namespace Gamebake
 {
     internal sealed class BuildReader
     {
-        /// <summary>This many reads keep a disk or a network busy, and stay well under the limit on open files.</summary>
+        /// <summary>
+        /// This many reads keep a disk or a network busy, and stay well under the limit on open files.
+        /// </summary>
         private const int ConcurrentReads = 16;
 
         private readonly Func<string, byte[]>? read;
@@ -60,7 +62,10 @@ namespace Gamebake
             {
                 for (int i = 0, next = 0; i < all.Length; i++)
                 {
-                    while (next < all.Length && started.Count < ConcurrentReads) started.Enqueue(ReadAsync(packs[next++].Listing));
+                    while (next < all.Length && started.Count < ConcurrentReads)
+                    {
+                        started.Enqueue(ReadAsync(packs[next++].Listing));
+                    }
                     all[i] = await started.Dequeue();
                     onProgress?.Invoke(done += all[i].Length, total);
                 }
@@ -98,7 +103,8 @@ namespace Gamebake
             }
         }
 
-        private static Manifest? UnlessSame(Manifest latest, Manifest known) => latest.IsSameBuild(known) ? null : latest;
+        private static Manifest? UnlessSame(Manifest latest, Manifest known) =>
+            latest.IsSameBuild(known) ? null : latest;
 
         private static void Observe(Task task) =>
             task.ConfigureAwait(false).GetAwaiter().OnCompleted(() => _ = task.Exception);
@@ -125,7 +131,8 @@ namespace Gamebake
         {
             if (read == null)
             {
-                const string Advice = "has not been read, and the reader is asynchronous; call the method that ends in Async";
+                const string Advice =
+                    "has not been read, and the reader is asynchronous; call the method that ends in Async";
                 throw new ContentException(ContentErrorCode.NotLoaded, Advice, file);
             }
             try
@@ -158,7 +165,8 @@ namespace Gamebake
                 string has = NumberText.Format(bytes.Length), listed = NumberText.Format(stored.Size);
                 throw ContentException.Damaged(stored.File, $"it has {has} bytes, and the manifest says {listed}");
             }
-            bool isSound = !verifies || string.Equals(Sha256Of(bytes), stored.Sha256, StringComparison.OrdinalIgnoreCase);
+            bool isSound = !verifies
+                || string.Equals(Sha256Of(bytes), stored.Sha256, StringComparison.OrdinalIgnoreCase);
             return isSound ? bytes : throw ContentException.Damaged(stored.File, "its hash is not the manifest's");
         }
     }

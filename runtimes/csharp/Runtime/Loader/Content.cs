@@ -9,7 +9,8 @@ using System.Threading.Tasks;
 namespace Gamebake
 {
     /// <summary>
-    /// Baked assets. Whatever goes wrong with them is a <see cref="ContentException"/>. Use it from one thread at a time.
+    /// Baked assets. Whatever goes wrong with them is a <see cref="ContentException"/>. Use it from one thread at a
+    /// time.
     /// </summary>
     public sealed partial class Content
     {
@@ -18,7 +19,8 @@ namespace Gamebake
         private Content(LoadOptions? options) => Options = options?.Expecting(options.Expected) ?? new LoadOptions();
 
         /// <summary>The names of the asset types, without that of scripts.</summary>
-        public IReadOnlyList<string> Types => Build.Roots.Where(type => !type.IsBytecode).Select(type => type.Name).ToList();
+        public IReadOnlyList<string> Types =>
+            Build.Roots.Where(type => !type.IsBytecode).Select(type => type.Name).ToList();
 
         /// <summary>The tag of the current language. A build that has no languages counts as English.</summary>
         public string Language => Build.Texts.Tag;
@@ -59,15 +61,20 @@ namespace Gamebake
             return content;
         }
 
-        /// <summary>Opens a build through an asynchronous function, of which several calls may be under way at once.</summary>
+        /// <summary>
+        /// Opens a build through an asynchronous function, of which several calls may be under way at once.
+        /// </summary>
         public static async Task<Content> LoadAsync(Func<string, Task<byte[]>> read, LoadOptions? options = null)
         {
             var content = new Content(options);
-            content.Build = await Build.OpenAsync(content, new BuildReader(read, content.Options.Verify), content.Options);
+            content.Build =
+                await Build.OpenAsync(content, new BuildReader(read, content.Options.Verify), content.Options);
             return content;
         }
 
-        /// <summary>Reads the packs of types ahead, by default of all, in loaded packages and in those loaded later.</summary>
+        /// <summary>
+        /// Reads the packs of types ahead, by default of all, in loaded packages and in those loaded later.
+        /// </summary>
         public void LoadTypes(IEnumerable<string>? types = null, Action<long, long>? onProgress = null) =>
             Build.Apply(Build.PlanTypes(types), onProgress);
 
@@ -94,7 +101,9 @@ namespace Gamebake
         public Task SetLanguageAsync(string language, Action<long, long>? onProgress = null) =>
             ChangeAsync(build => build.PlanLanguage(language), onProgress);
 
-        /// <summary>Fills an ICU message by the current language's rules, as in <c>Format(text, ("n", 3))</c>.</summary>
+        /// <summary>
+        /// Fills an ICU message by the current language's rules, as in <c>Format(text, ("n", 3))</c>.
+        /// </summary>
         public string Format(string message, params (string Name, JsonValue Value)[] values)
         {
             JsonValue byName = JsonValue.NewObject();
@@ -102,16 +111,22 @@ namespace Gamebake
             return Build.Texts.Format(message, byName);
         }
 
-        /// <summary>Reads a file that an <c>x-file</c> field names, by the field's value or by its path from bake.json.</summary>
+        /// <summary>
+        /// Reads a file that an <c>x-file</c> field names, by the field's value or by its path from bake.json.
+        /// </summary>
         public byte[] ReadFile(string path) => Build.Reader.Read(Build.Files.Stored(path));
 
         /// <inheritdoc cref="ReadFile"/>
         public async Task<byte[]> ReadFileAsync(string path) => await Build.Reader.ReadAsync(Build.Files.Stored(path));
 
-        /// <summary>Returns where a linked file is stored, from the build's folder. That changes whenever its content does.</summary>
+        /// <summary>
+        /// Returns where a linked file is stored, from the build's folder. That changes whenever its content does.
+        /// </summary>
         public string FilePath(string path) => Build.Files.Stored(path).File;
 
-        /// <summary>Returns a copy of what a processor gave for a linked file. It is absent if none gave anything.</summary>
+        /// <summary>
+        /// Returns a copy of what a processor gave for a linked file. It is absent if none gave anything.
+        /// </summary>
         public JsonValue FileData(string path) => Build.Files.Data(path).Clone();
 
         /// <summary>Shows another build, which must have been opened for this content.</summary>

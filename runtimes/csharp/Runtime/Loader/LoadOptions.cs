@@ -15,8 +15,8 @@ namespace Gamebake
         public string? Language { get; set; }
 
         /// <summary>
-        /// Whether to read no pack while opening. From a folder or a synchronous reader, that is the default, and a pack is
-        /// read when it is first needed. From an asynchronous reader it is not, since the game must then call
+        /// Whether to read no pack while opening. From a folder or a synchronous reader, that is the default, and a
+        /// pack is read when it is first needed. From an asynchronous reader it is not, since the game must then call
         /// <see cref="Content.LoadTypesAsync"/> before it uses a type.
         /// </summary>
         public bool? Lazy { get; set; }
@@ -27,15 +27,17 @@ namespace Gamebake
         /// <summary>Whether to load content whose enums and unions have members that the expected types lack.</summary>
         public bool AllowUnknownMembers { get; set; }
 
-        /// <summary>Called after each pack that opening reads, with the bytes read so far and the bytes to read in all.</summary>
+        /// <summary>
+        /// Called after each pack that opening reads, with the bytes read so far and the bytes to read in all.
+        /// </summary>
         public Action<long, long>? OnProgress { get; set; }
 
         /// <summary>The type model that the game was compiled against, as JSON.</summary>
         internal string? Expected { get; private set; }
 
         /// <summary>
-        /// Returns a copy that refuses content which does not fit a type model, and reads the rest under that model's names
-        /// and indexes. Generated code calls it with its own model, as JSON.
+        /// Returns a copy that refuses content which does not fit a type model, and reads the rest under that model's
+        /// names and indexes. Generated code calls it with its own model, as JSON.
         /// </summary>
         public LoadOptions Expecting(string? types)
         {

@@ -19,7 +19,9 @@ namespace Gamebake
 
         public RootType Root { get; }
 
-        /// <summary>The same assets under the build's own names, which scripts use even if the game has older ones.</summary>
+        /// <summary>
+        /// The same assets under the build's own names, which scripts use even if the game has older ones.
+        /// </summary>
         public LoadedType AsBaked { get; }
 
         /// <summary>The packs. Throws if the game must load the type before it uses it.</summary>
@@ -69,7 +71,10 @@ namespace Gamebake
         {
             FlatBuffer buffer = build.BufferOf(pack);
             int table = buffer.TableIn(pack.Entries, index);
-            if (build.Texts.HasTranslations && !Root.IsBytecode) buffer = build.Texts.Translate(AsBaked.Root, pack, index);
+            if (build.Texts.HasTranslations && !Root.IsBytecode)
+            {
+                buffer = build.Texts.Translate(AsBaked.Root, pack, index);
+            }
             return new ContentEntry(buffer, table, Root.Entry);
         }
     }

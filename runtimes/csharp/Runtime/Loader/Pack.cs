@@ -17,14 +17,19 @@ namespace Gamebake
         /// <summary>The position of the vector of entries, which are sorted by key.</summary>
         public int Entries { get; private set; }
 
-        /// <summary>For each asset that has been read in the current language, the buffer that has its translations.</summary>
+        /// <summary>
+        /// For each asset that has been read in the current language, the buffer that has its translations.
+        /// </summary>
         public FlatBuffer?[]? Translated { get; set; }
 
         /// <summary>Keeps the bytes. Throws unless they have as many entries as the manifest says.</summary>
         public void Open(FlatBuffer buffer)
         {
             int slot = buffer.Slot(buffer.Follow(0), 0), entries = buffer.Follow(slot);
-            if (slot == 0 || buffer.Length(entries, 4) != Listing.Count) throw buffer.Damaged("a wrong number of entries");
+            if (slot == 0 || buffer.Length(entries, 4) != Listing.Count)
+            {
+                throw buffer.Damaged("a wrong number of entries");
+            }
             Entries = entries;
             Buffer = buffer;
         }
@@ -52,7 +57,10 @@ namespace Gamebake
             foreach (PackListing listing in listings)
             {
                 if (listing.Package != package) continue;
-                if (!byType.TryGetValue(listing.Type, out PackRun? run)) runs.Add(byType[listing.Type] = run = new PackRun(listing));
+                if (!byType.TryGetValue(listing.Type, out PackRun? run))
+                {
+                    runs.Add(byType[listing.Type] = run = new PackRun(listing));
+                }
                 run.Packs.Add(new Pack(listing));
             }
             return runs;

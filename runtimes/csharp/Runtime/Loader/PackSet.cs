@@ -27,7 +27,9 @@ namespace Gamebake
             }
         }
 
-        /// <summary>All the entries in key order. With several packages, finding that order reads all the packs.</summary>
+        /// <summary>
+        /// All the entries in key order. With several packages, finding that order reads all the packs.
+        /// </summary>
         public Stretch[] Order => order ??= Runs.Count > 1 ? Merge() : Concatenate();
 
         public void Add(PackRun run)
@@ -62,7 +64,9 @@ namespace Gamebake
             return keys;
         }
 
-        /// <summary>Returns the keys to suggest for a wrong one. A pack that cannot be read must not hide that it is wrong.</summary>
+        /// <summary>
+        /// Returns the keys to suggest for a wrong one. A pack that cannot be read must not hide that it is wrong.
+        /// </summary>
         public List<string> KeysForHint()
         {
             var keys = new List<string>();

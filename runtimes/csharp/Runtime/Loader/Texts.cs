@@ -11,7 +11,9 @@ namespace Gamebake
         /// <summary>The type of the packs whose keys are the messages that the language leaves untranslated.</summary>
         public const string UntranslatedType = ":untranslated";
 
-        /// <summary>An entry's value is a list of strings: a place, its translation, the next place, and so on.</summary>
+        /// <summary>
+        /// An entry's value is a list of strings: a place, its translation, the next place, and so on.
+        /// </summary>
         private static readonly Definition Entry = new Definition(Storage.Entry, "TextEntry")
         {
             Parts = new[] { new ContentType(Storage.List, 1) { Element = new ContentType(Storage.String) } },
@@ -69,7 +71,9 @@ namespace Gamebake
             byScript.Clear();
         }
 
-        /// <summary>Fills a message of an asset or of the game. One that was left in the source language takes its rules.</summary>
+        /// <summary>
+        /// Fills a message of an asset or of the game. One that was left in the source language takes its rules.
+        /// </summary>
         public string Format(string message, JsonValue values)
         {
             bool isSource = Language == null || Find(UntranslatedType, message).HasValue;
@@ -120,9 +124,15 @@ namespace Gamebake
             string[] steps = pointer.Split('/');
             for (int i = 1; i < steps.Length; i++)
             {
-                string step = steps[i].Replace("~1", "/", StringComparison.Ordinal).Replace("~0", "~", StringComparison.Ordinal);
+                string step =
+                    steps[i].Replace("~1", "/", StringComparison.Ordinal).Replace("~0", "~", StringComparison.Ordinal);
                 if (value.Kind != ValueKind.List) value = value[step];
-                else value = int.TryParse(step, NumberStyles.None, CultureInfo.InvariantCulture, out int item) ? value[item] : default;
+                else
+                {
+                    value = int.TryParse(step, NumberStyles.None, CultureInfo.InvariantCulture, out int item)
+                        ? value[item]
+                        : default;
+                }
             }
             return value;
         }
@@ -139,7 +149,10 @@ namespace Gamebake
 
         private ContentValue Find(string type, string key)
         {
-            if (!sets.TryGetValue(type, out PackSet? set) || set.Find(key, out int index) is not Pack pack) return default;
+            if (!sets.TryGetValue(type, out PackSet? set) || set.Find(key, out int index) is not Pack pack)
+            {
+                return default;
+            }
             return ContentValue.Held(pack.Buffer!, pack.Buffer!.TableIn(pack.Entries, index), Entry);
         }
     }

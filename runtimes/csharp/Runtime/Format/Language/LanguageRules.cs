@@ -32,7 +32,8 @@ namespace Gamebake
         }
 
         /// <summary>The rules of a build that has no languages.</summary>
-        public static LanguageRules English => english ??= new LanguageRules(JsonValue.Parse(EnglishJson.Replace('\'', '"')));
+        public static LanguageRules English =>
+            english ??= new LanguageRules(JsonValue.Parse(EnglishJson.Replace('\'', '"')));
 
         public PluralRules Cardinal { get; }
         public PluralRules Ordinal { get; }

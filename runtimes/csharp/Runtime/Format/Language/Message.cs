@@ -21,13 +21,17 @@ namespace Gamebake
         public string Text { get; }
         public NumberStyle Style { get; set; }
         public long Offset { get; set; }
-        /// <summary>A choice's branches by selector, such as <c>one</c> or <c>=0</c>. There is always <c>other</c>.</summary>
+        /// <summary>
+        /// A choice's branches by selector, such as <c>one</c> or <c>=0</c>. There is always <c>other</c>.
+        /// </summary>
         public Dictionary<string, List<MessagePart>>? Branches { get; set; }
     }
 
     internal sealed class Message
     {
-        /// <summary>A game fills the same messages in every frame. It may also make them up, so the cache has a limit.</summary>
+        /// <summary>
+        /// A game fills the same messages in every frame. It may also make them up, so the cache has a limit.
+        /// </summary>
         private const int MaxParsed = 2000;
         private static readonly Dictionary<string, List<MessagePart>> Parsed = new();
 
@@ -41,7 +45,9 @@ namespace Gamebake
             this.rules = rules;
         }
 
-        /// <summary>Fills a message with the members of an object. Throws a <see cref="ContentException"/> if it cannot.</summary>
+        /// <summary>
+        /// Fills a message with the members of an object. Throws a <see cref="ContentException"/> if it cannot.
+        /// </summary>
         public static string Fill(string message, JsonValue values, LanguageRules rules)
         {
             try
@@ -100,11 +106,14 @@ namespace Gamebake
         private JsonValue Given(string name) => values[name].Kind switch
         {
             ValueKind.Absent or ValueKind.Null => throw new FormatException($"it needs a value for \"{name}\""),
-            ValueKind.List or ValueKind.Object => throw new FormatException($"\"{name}\" must be text, a number, true or false"),
+            ValueKind.List or ValueKind.Object =>
+                throw new FormatException($"\"{name}\" must be text, a number, true or false"),
             _ => values[name],
         };
 
         private JsonValue NumberOf(string name) =>
-            Given(name) is { Kind: ValueKind.Number } number ? number : throw new FormatException($"\"{name}\" must be a number");
+            Given(name) is { Kind: ValueKind.Number } number
+                ? number
+                : throw new FormatException($"\"{name}\" must be a number");
     }
 }

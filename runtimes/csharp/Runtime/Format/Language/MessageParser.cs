@@ -14,8 +14,8 @@ namespace Gamebake
         private const int End = -1;
 
         /// <summary>
-        /// Where each run of Unicode's White_Space, Pattern_White_Space and Pattern_Syntax starts, and where the next run of
-        /// other characters does. These end a name.
+        /// Where each run of Unicode's White_Space, Pattern_White_Space and Pattern_Syntax starts, and where the next
+        /// run of other characters does. These end a name.
         /// </summary>
         private static readonly int[] SyntaxEdges =
         {
@@ -42,7 +42,8 @@ namespace Gamebake
             return (found >= 0 ? found + 1 : ~found) % 2 == 0;
         }
 
-        private static bool IsSpace(int letter) => letter is (>= 9 and <= 13) or ' ' or 0x85 or 0x200e or 0x200f or 0x2028 or 0x2029;
+        private static bool IsSpace(int letter) =>
+            letter is (>= 9 and <= 13) or ' ' or 0x85 or 0x200e or 0x200f or 0x2028 or 0x2029;
 
         private List<MessagePart> ReadParts(int depth, bool isInPlural)
         {
@@ -77,7 +78,8 @@ namespace Gamebake
             string name = ReadWord();
             if (name.Length == 0)
             {
-                throw new FormatException("a { must be followed by the name of an argument; write '{' for the sign itself");
+                throw new FormatException(
+                    "a { must be followed by the name of an argument; write '{' for the sign itself");
             }
             MessagePart part = Accept(",") ? ReadTyped(name, depth) : new MessagePart(PartKind.Argument, name);
             Close();
@@ -93,14 +95,21 @@ namespace Gamebake
                 "plural" => PartKind.Plural,
                 "selectordinal" => PartKind.Ordinal,
                 "select" => PartKind.Select,
-                _ => throw new FormatException($"the type must be number, plural, selectordinal or select, and not \"{type}\""),
+                _ => throw new FormatException(
+                    $"the type must be number, plural, selectordinal or select, and not \"{type}\""),
             };
-            if (kind == PartKind.Number) return new MessagePart(kind, name) { Style = Accept(",") ? ReadStyle() : default };
+            if (kind == PartKind.Number)
+            {
+                return new MessagePart(kind, name) { Style = Accept(",") ? ReadStyle() : default };
+            }
             if (!Accept(",")) throw new FormatException(type + " must be followed by a comma and its branches");
             Take(IsSpace);
             long offset = kind != PartKind.Select && Accept("offset:") ? ReadInteger("offset:") : 0;
             var branches = ReadBranches(kind != PartKind.Select, depth);
-            if (!branches.ContainsKey("other") && Next == '}') throw new FormatException(type + " needs the branch \"other\"");
+            if (!branches.ContainsKey("other") && Next == '}')
+            {
+                throw new FormatException(type + " needs the branch \"other\"");
+            }
             return new MessagePart(kind, name) { Offset = offset, Branches = branches };
         }
 
@@ -111,7 +120,8 @@ namespace Gamebake
             {
                 "integer" => NumberStyle.Integer,
                 "percent" => NumberStyle.Percent,
-                var style => throw new FormatException($"a number's style must be integer or percent, and not \"{style}\""),
+                var style =>
+                    throw new FormatException($"a number's style must be integer or percent, and not \"{style}\""),
             };
         }
 
@@ -123,9 +133,15 @@ namespace Gamebake
                 Take(IsSpace);
                 string selector = isPlural && Accept("=") ? "=" + NumberText.Format(ReadInteger("=")) : Take(IsInName);
                 if (selector.Length == 0) return branches;
-                if (branches.ContainsKey(selector)) throw new FormatException($"the branch \"{selector}\" is given twice");
+                if (branches.ContainsKey(selector))
+                {
+                    throw new FormatException($"the branch \"{selector}\" is given twice");
+                }
                 Take(IsSpace);
-                if (!Accept("{")) throw new FormatException($"the branch \"{selector}\" must be followed by its text in braces");
+                if (!Accept("{"))
+                {
+                    throw new FormatException($"the branch \"{selector}\" must be followed by its text in braces");
+                }
                 branches[selector] = ReadParts(depth + 1, isPlural);
                 Close();
             }
@@ -145,14 +161,20 @@ namespace Gamebake
             Take(IsSpace);
             int sign = !Accept("+") && Accept("-") ? -1 : 1;
             string digits = Take(letter => letter is >= '0' and <= '9');
-            if (digits.Length is 0 or > MaxIntegerDigits) throw new FormatException(after + " must be followed by a whole number");
+            if (digits.Length is 0 or > MaxIntegerDigits)
+            {
+                throw new FormatException(after + " must be followed by a whole number");
+            }
             return sign * long.Parse(digits, CultureInfo.InvariantCulture);
         }
 
         private void Close()
         {
             if (Next == End) throw new FormatException("this { is not closed");
-            if (!Accept("}")) throw new FormatException("expected }, and found " + JsonWriter.Quote(message.Substring(at, 1)));
+            if (!Accept("}"))
+            {
+                throw new FormatException("expected }, and found " + JsonWriter.Quote(message.Substring(at, 1)));
+            }
         }
 
         private bool Accept(string text)

@@ -37,7 +37,9 @@ namespace Gamebake
         public static (double, double) ReadPair(JsonValue pair) =>
             pair.Items.Count == 2 ? (pair[0].AsDouble(), pair[1].AsDouble()) : throw new FormatException("no pair");
 
-        /// <summary>Returns the digits of the absolute value times 10^shift. The fraction has no zeros at its end.</summary>
+        /// <summary>
+        /// Returns the digits of the absolute value times 10^shift. The fraction has no zeros at its end.
+        /// </summary>
         public static (string Whole, string Fraction) Round(JsonValue number, int decimals, int shift)
         {
             double size = Math.Abs(number.AsDouble());
@@ -62,7 +64,9 @@ namespace Gamebake
         {
             double value = number.AsDouble();
             Pattern pattern = style == NumberStyle.Percent ? percent : plain;
-            string[] around = value < 0 || (value == 0 && double.IsNegative(value)) ? pattern.Negative : pattern.Positive;
+            string[] around = value < 0 || (value == 0 && double.IsNegative(value))
+                ? pattern.Negative
+                : pattern.Positive;
             text.Append(around[0]);
             if (double.IsFinite(value)) AppendDigits(text, number, style, pattern);
             else text.Append(double.IsNaN(value) ? notANumber : infinity);
@@ -71,13 +75,17 @@ namespace Gamebake
 
         private void AppendDigits(StringBuilder text, JsonValue number, NumberStyle style, Pattern pattern)
         {
-            var (whole, fraction) = Round(number, style == NumberStyle.Plain ? MaxDecimals : 0, style == NumberStyle.Percent ? 2 : 0);
+            var (whole, fraction) =
+                Round(number, style == NumberStyle.Plain ? MaxDecimals : 0, style == NumberStyle.Percent ? 2 : 0);
             var (last, earlier) = pattern.Groups;
             bool isGrouped = last > 0 && whole.Length >= last + minimumGrouping;
             for (int i = 0; i < whole.Length; i++)
             {
                 int left = whole.Length - i;
-                if (isGrouped && i > 0 && left >= last && (left - last) % Math.Max(1, earlier) == 0) text.Append(separator);
+                if (isGrouped && i > 0 && left >= last && (left - last) % Math.Max(1, earlier) == 0)
+                {
+                    text.Append(separator);
+                }
                 text.Append(digits[whole[i] - '0']);
             }
             if (fraction.Length > 0) text.Append(point);

@@ -32,7 +32,8 @@ namespace Gamebake
             return "other";
         }
 
-        private static Relation[] ReadRelations(JsonValue list) => list.Items.Select(json => new Relation(json)).ToArray();
+        private static Relation[] ReadRelations(JsonValue list) =>
+            list.Items.Select(json => new Relation(json)).ToArray();
 
         private sealed class Relation
         {
@@ -60,7 +61,8 @@ namespace Gamebake
                     _ => 0,
                 };
                 if (modulo != 0) tested %= modulo;
-                return isNegated != (Math.Floor(tested) == tested && ranges.Any(each => each.Low <= tested && tested <= each.High));
+                bool isInRange = ranges.Any(each => each.Low <= tested && tested <= each.High);
+                return isNegated != (isInRange && Math.Floor(tested) == tested);
             }
         }
     }

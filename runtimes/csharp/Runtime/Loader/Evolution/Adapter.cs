@@ -4,11 +4,10 @@
 #nullable enable
 using System;
 using System.Collections.Generic;
-using System.Linq;
 
 namespace Gamebake
 {
-    internal sealed class Adapter
+    internal sealed partial class Adapter
     {
         /// <summary>A path in a message stops growing here, which only a damaged model makes it do.</summary>
         private const int MaxPathLength = 1000;
@@ -32,46 +31,30 @@ namespace Gamebake
             {
                 if (!Array.Exists(built, own => own.Name == known.Name)) adapter.Report(known.Name, "is gone");
             }
-            RootType[] types = Array.ConvertAll(built, own => expected.Find(own.Name) is RootType known && !own.IsBytecode
-                ? new RootType(own.Name, adapter.CopyOf(own.Entry, known.Entry, own.Name), false)
-                : own);
+            RootType[] types = Array.ConvertAll(built, own =>
+                expected.Find(own.Name) is RootType known && !own.IsBytecode
+                    ? new RootType(own.Name, adapter.CopyOf(own.Entry, known.Entry, own.Name), false)
+                    : own);
             adapter.Finish();
             if (adapter.mismatches.Count == 0) return types;
             string advice = "compile the game against this build's generated code"
                 + (adapter.isBroken ? "" : ", or load with AllowUnknownMembers");
-            string message = $"the content does not fit this game: {string.Join("; ", adapter.mismatches)}. To mend it, {advice}";
+            string message =
+                $"the content does not fit this game: {string.Join("; ", adapter.mismatches)}. To mend it, {advice}";
             throw new ContentException(ContentErrorCode.Mismatch, message);
         }
 
-        private static string Describe(ContentType type) =>
-            type.Storage == Storage.List ? $"a {(type.IsPackedVector ? "packed " : "")}list of {Describe(type.Element!)}"
-            : type.Storage == Storage.Any ? "any value" : TypeModel.NameOf(type.Storage);
+        private static string Describe(ContentType type) => type.Storage switch
+        {
+            Storage.List => (type.IsPackedVector ? "a packed list of " : "a list of ") + Describe(type.Element!),
+            Storage.Any => "any value",
+            _ => TypeModel.NameOf(type.Storage),
+        };
 
-        private static string Label(ContentType choice) =>
-            choice.Tags?.Count > 0 ? choice.Tags[0].ToString() : TypeModel.NameOf(choice.ChosenBy);
-
-        private static string Inside(string path, string field) => path.Length < MaxPathLength ? path + "." + field : path;
+        private static string Inside(string path, string field) =>
+            path.Length < MaxPathLength ? path + "." + field : path;
 
         private static string? IdUnder(VersionedName item, string name) => name == item.Name ? item.OwnId : item.Id;
-
-        private static bool Overlap(IReadOnlyList<JsonValue>? tags, IReadOnlyList<JsonValue>? others) =>
-            tags != null && others != null && tags.Any(tag => others.Any(tag.IsSameScalar));
-
-        /// <summary>Returns the members of the enum that is the type of a choice's tag, or none if it is no enum.</summary>
-        private static EnumMember[] TagMembers(ContentType choice, string? tag) =>
-            (tag == null ? null : choice.Definition?.FieldNamed(tag)?.Type.Definition?.Members) ?? Array.Empty<EnumMember>();
-
-        /// <summary>Returns a choice's tags under the game's names. A new tag that reuses a known name becomes empty.</summary>
-        private static JsonValue[]? TagsAsKnown(ContentType own, string? ownTag, ContentType known, string? knownTag)
-        {
-            EnumMember[] now = TagMembers(own, ownTag), before = TagMembers(known, knownTag);
-            int[] successors = Renames.Successors(before, now);
-            return own.Tags?.Select(tag =>
-            {
-                int old = Array.FindIndex(successors, index => index >= 0 && tag.IsSameScalar(now[index].Name));
-                return old >= 0 ? before[old].Name : now.Length > 0 && Overlap(known.Tags, new[] { tag }) ? "" : tag;
-            }).ToArray();
-        }
 
         /// <summary>Returns, for each later item, the index of the earlier item that it was, or -1.</summary>
         private static int[] Invert(int[] successors, int count)
@@ -99,7 +82,10 @@ namespace Gamebake
 
         private Definition CopyOf(Definition own, Definition known, string path)
         {
-            if (!copies.TryGetValue(own, out var byKnown)) copies[own] = byKnown = new Dictionary<Definition, Definition>();
+            if (!copies.TryGetValue(own, out var byKnown))
+            {
+                copies[own] = byKnown = new Dictionary<Definition, Definition>();
+            }
             if (byKnown.TryGetValue(known, out Definition? existing)) return existing;
             Definition copy = byKnown[known] = own.Copy();
             unfinished.Enqueue(() =>
@@ -131,7 +117,8 @@ namespace Gamebake
 
         private void AdaptEnum(Definition own, Definition known, string path)
         {
-            int[] successors = Renames.Successors(known.Members, own.Members), olds = Invert(successors, own.Members.Length);
+            int[] successors = Renames.Successors(known.Members, own.Members);
+            int[] olds = Invert(successors, own.Members.Length);
             for (int i = 0; i < successors.Length; i++)
             {
                 if (successors[i] < 0) Report(path, "has lost the member " + JsonWriter.Quote(known.Members[i].Name));
@@ -155,7 +142,8 @@ namespace Gamebake
 
         private void AdaptObject(Definition own, Definition known, string path)
         {
-            int[] successors = Renames.Successors(known.Fields, own.Fields), olds = Invert(successors, own.Fields.Length);
+            int[] successors = Renames.Successors(known.Fields, own.Fields);
+            int[] olds = Invert(successors, own.Fields.Length);
             for (int i = 0; i < successors.Length; i++)
             {
                 if (successors[i] < 0) Report(Inside(path, known.Fields[i].Name), "is gone");
@@ -171,14 +159,16 @@ namespace Gamebake
                     string inner = Inside(path, field.Name);
                     if (old.IsAlways && !field.IsAlways) Report(inner, "was always there, and may now be absent");
                     ContentType type = own.Parts[olds[i]] = CopyOf(field.Type, old.Type, inner);
-                    fields.Add(new ContentField(old.Name, IdUnder(field, old.Name), field.Was, type, field.IsAlways, field.IsLoose));
+                    string? id = IdUnder(field, old.Name);
+                    fields.Add(new ContentField(old.Name, id, field.Was, type, field.IsAlways, field.IsLoose));
                 }
                 else if (known.FieldNamed(field.Name) == null)
                 {
                     // The game will save values without a new field, so only a default makes every value have it.
                     bool isAlways = field.IsAlways && !field.Type.Annotations["default"].IsAbsent;
                     ContentType? asEntry = AsEntry(field.Type, known);
-                    fields.Add(new ContentField(field.Name, field.OwnId, field.Was, asEntry ?? field.Type.Copy(), isAlways, field.IsLoose));
+                    ContentType type = asEntry ?? field.Type.Copy();
+                    fields.Add(new ContentField(field.Name, field.OwnId, field.Was, type, isAlways, field.IsLoose));
                     if (asEntry != null && !field.IsLoose) formerEntries.Add(fields[^1]);
                 }
             }
@@ -188,7 +178,9 @@ namespace Gamebake
             else if (known.IsMap && known.Rest != null) own.Rest = CopyOf(own.Rest!, known.Rest, path);
         }
 
-        /// <summary>Adapts a new field to the members of a map that the game knows, or returns null if it does not fit.</summary>
+        /// <summary>
+        /// Adapts a new field to the members of a map that the game knows, or returns null if it does not fit.
+        /// </summary>
         private ContentType? AsEntry(ContentType own, Definition known)
         {
             if (isTrial || !known.IsMap || known.Entry?.Parts[0] is not ContentType member) return null;
@@ -209,29 +201,6 @@ namespace Gamebake
                 own.Parts[i] = CopyOf(own.Parts[i], known.Parts[i], path);
             }
             if (own.Rest != null && known.Rest != null) own.Rest = CopyOf(own.Rest, known.Rest, path);
-        }
-
-        private void AdaptUnion(Definition own, Definition known, string path)
-        {
-            var left = new List<ContentType>(known.Parts);
-            string? tag = own.Tag;
-            own.Parts = Array.ConvertAll(own.Parts, choice =>
-            {
-                ContentType? old = left.Find(each => choice.Tags == null
-                    ? each.Tags == null && each.ChosenBy == choice.ChosenBy
-                    : Overlap(each.Tags, TagsAsKnown(choice, tag, each, known.Tag)));
-                ContentType copy = old == null ? choice.Copy() : CopyOf(choice, old, path);
-                copy.KnownIndex = old?.KnownIndex ?? -1;
-                if (old == null)
-                {
-                    bool isNewTag = !Array.Exists(known.Parts, each => Overlap(each.Tags, choice.Tags));
-                    Report(path, "has a new member, " + Label(choice), isNewTag);
-                }
-                else if (left.Remove(old) && choice.Tags != null) copy.Tags = TagsAsKnown(choice, tag, old, known.Tag);
-                return copy;
-            });
-            foreach (ContentType choice in left) Report(path, "has lost the member " + Label(choice));
-            if (Array.TrueForAll(own.Parts, choice => choice.Tags == null || choice.KnownIndex >= 0)) own.Tag = known.Tag;
         }
     }
 }

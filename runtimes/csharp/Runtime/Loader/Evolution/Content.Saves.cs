@@ -1,5 +1,5 @@
-// This part of `Content` writes and reads saved games. A save is a header, then the type's layout as JSON, then the value
-// as a FlatBuffer. Because it carries its layout, it can be read after the schema has changed.
+// This part of `Content` writes and reads saved games. A save is a header, then the type's layout as JSON, then the
+// value as a FlatBuffer. Because it carries its layout, it can be read after the schema has changed.
 #nullable enable
 using System;
 using System.Text;
@@ -13,16 +13,22 @@ namespace Gamebake
         private const int SaveMagic = 0x56534247;
         private const int FormatAt = 4, ChecksumAt = 8, LayoutSizeAt = 12, LayoutAt = 16;
 
-        /// <summary>Returns a new value of a type: its default, or else the emptiest value that the type allows.</summary>
-        public JsonValue Create(string type) => Fitting($"no {type} can be made", "", () => new NewValues().Create(SavedType(type).Type));
+        /// <summary>
+        /// Returns a new value of a type: its default, or else the emptiest value that the type allows.
+        /// </summary>
+        public JsonValue Create(string type) =>
+            Fitting($"no {type} can be made", "", () => new NewValues().Create(SavedType(type).Type));
 
-        /// <summary>Returns a checksum that changes with a type's fields, members and their types, and nothing else.</summary>
+        /// <summary>
+        /// Returns a checksum that changes with a type's fields, members and their types, and nothing else.
+        /// </summary>
         public string ChecksumOf(string type) => new Layout(SavedType(type)).ComputeChecksum();
 
         /// <summary>Encodes a value as a save. Fields that have defaults may be left out.</summary>
         public byte[] EncodeSave(string type, JsonValue value)
         {
-            byte[] blob = Encode(type, value), layout = Encoding.UTF8.GetBytes(new Layout(SavedType(type)).Json.ToString());
+            byte[] blob = Encode(type, value);
+            byte[] layout = Encoding.UTF8.GetBytes(new Layout(SavedType(type)).Json.ToString());
             var save = new byte[BlobAt(layout.Length) + blob.Length];
             layout.CopyTo(save, LayoutAt);
             blob.CopyTo(save, BlobAt(layout.Length));
@@ -40,13 +46,17 @@ namespace Gamebake
             var (written, value) = ParseSave(save ?? throw new ArgumentNullException(nameof(save)));
             if (written.Name != type)
             {
-                throw new ContentException(ContentErrorCode.Mismatch, $"this is a save of {written.Name}, and not of {type}");
+                throw new ContentException(
+                    ContentErrorCode.Mismatch, $"this is a save of {written.Name}, and not of {type}");
             }
             const string Advice = "; let the schema take it, or give a new field a default";
-            return Fitting("this save no longer fits " + type, Advice, () => new Converter().Convert(value, written.Type, current.Type));
+            return Fitting("this save no longer fits " + type, Advice, () =>
+                new Converter().Convert(value, written.Type, current.Type));
         }
 
-        /// <summary>Returns a copy of a value that reads as an asset of the type does, so a generated view can wrap it.</summary>
+        /// <summary>
+        /// Returns a copy of a value that reads as an asset of the type does, so a generated view can wrap it.
+        /// </summary>
         public ContentValue View(string type, JsonValue value)
         {
             var buffer = new FlatBuffer(Encode(type, value), null, this);
@@ -79,7 +89,10 @@ namespace Gamebake
             }
             try
             {
-                if (size > save.Length || BlobAt((int)size) > save.Length) throw new FormatException("a layout past the end");
+                if (size > save.Length || BlobAt((int)size) > save.Length)
+                {
+                    throw new FormatException("a layout past the end");
+                }
                 RootType[] types = new TypeModel(JsonReader.Parse(save.AsSpan(LayoutAt, (int)size).ToArray())).Types;
                 if (types.Length == 0) throw new FormatException("a layout without a type");
                 var buffer = new FlatBuffer(save.AsSpan(BlobAt((int)size)).ToArray(), null, null);
@@ -91,7 +104,9 @@ namespace Gamebake
             }
         }
 
-        /// <summary>Turns a value that does not fit, or that nests too deeply, into the runtime's own exception.</summary>
+        /// <summary>
+        /// Turns a value that does not fit, or that nests too deeply, into the runtime's own exception.
+        /// </summary>
         private static T Fitting<T>(string subject, string advice, Func<T> work)
         {
             try
@@ -108,7 +123,8 @@ namespace Gamebake
         private byte[] Encode(string type, JsonValue value)
         {
             RootType root = SavedType(type);
-            return Fitting("this is no " + type, "", () => Encoder.Encode(root.Entry, new Converter().Convert(value, null, root.Type)));
+            return Fitting("this is no " + type, "", () =>
+                Encoder.Encode(root.Entry, new Converter().Convert(value, null, root.Type)));
         }
 
         private RootType SavedType(string name) =>

@@ -22,7 +22,9 @@ namespace Gamebake
         private static VersionedName? FormerlyCalled(string id, Definition later) =>
             Array.Find(NamesIn(later), item => item.Was.Contains(id));
 
-        /// <summary>Returns the item that an earlier name has become. A name that is new is looked up as it is.</summary>
+        /// <summary>
+        /// Returns the item that an earlier name has become. A name that is new is looked up as it is.
+        /// </summary>
         private VersionedName? SuccessorOf(string name, Definition? earlier, Definition later)
         {
             if (!pairings.TryGetValue((earlier, later), out var byName))
@@ -32,7 +34,10 @@ namespace Gamebake
                 foreach (VersionedName item in now) byName.TryAdd(item.Name, item);
                 foreach (VersionedName item in now) byName.TryAdd(item.Id, item);
                 int[] successors = Renames.Successors(before, now);
-                for (int i = 0; i < before.Length; i++) byName[before[i].Name] = successors[i] < 0 ? null : now[successors[i]];
+                for (int i = 0; i < before.Length; i++)
+                {
+                    byName[before[i].Name] = successors[i] < 0 ? null : now[successors[i]];
+                }
             }
             return byName.TryGetValue(name, out VersionedName? found) ? found : null;
         }

@@ -60,7 +60,9 @@ namespace Gamebake
             _ => Math.Abs(whole) <= (long)NumberText.MaxSafeInteger,
         };
 
-        /// <summary>The type model is JSON, so it stores a default as text if a JSON number would lose digits.</summary>
+        /// <summary>
+        /// The type model is JSON, so it stores a default as text if a JSON number would lose digits.
+        /// </summary>
         private static bool IsLongIntegerText(JsonValue value, out decimal whole)
         {
             string text = value.Kind == ValueKind.String ? value.AsString() : "";
@@ -74,10 +76,14 @@ namespace Gamebake
         private JsonValue ConvertNumber(JsonValue value, bool mayBeText, ContentType to)
         {
             bool is64Bit = to.Storage is Storage.Int64 or Storage.UInt64;
-            bool isWhole = value.TryGetWhole(out decimal whole) || (is64Bit && mayBeText && IsLongIntegerText(value, out whole));
+            bool isWhole = value.TryGetWhole(out decimal whole)
+                || (is64Bit && mayBeText && IsLongIntegerText(value, out whole));
             if (to.Storage < Storage.Float)
             {
-                if (isWhole && Holds(to.Storage, whole)) return is64Bit ? JsonValue.BigInteger(whole) : (JsonValue)(long)whole;
+                if (isWhole && Holds(to.Storage, whole))
+                {
+                    return is64Bit ? JsonValue.BigInteger(whole) : (JsonValue)(long)whole;
+                }
             }
             else if (value.Kind == ValueKind.Number && (!value.IsBigInteger || Holds(Storage.Integer, whole)))
             {
@@ -99,18 +105,24 @@ namespace Gamebake
                 items.Add(Convert(value[i], from?.ItemAt(i), type));
                 path.Leave();
             }
-            return items.Items.Count >= to.Least ? items : throw path.Misfit($"at least {NumberText.Format(to.Least)} items");
+            return items.Items.Count >= to.Least
+                ? items
+                : throw path.Misfit($"at least {NumberText.Format(to.Least)} items");
         }
 
         private JsonValue ConvertChoice(JsonValue value, ContentType? from, ContentType to)
         {
             foreach (ContentType choice in to.Choices)
             {
-                bool isChosen = choice.Tags == null ? choice.IsFor(value.Kind) : HasTagOf(value, from, choice, to.Tag ?? "");
+                bool isChosen = choice.Tags == null
+                    ? choice.IsFor(value.Kind)
+                    : HasTagOf(value, from, choice, to.Tag ?? "");
                 if (isChosen) return Convert(value, from, choice);
             }
             JsonValue tag = to.Tag == null ? JsonValue.Absent : value[to.Tag];
-            return to.IsOpen && tag.IsAbsent ? value.Clone() : throw Misfit("a member of " + to.Name, tag.IsAbsent ? value : tag);
+            return to.IsOpen && tag.IsAbsent
+                ? value.Clone()
+                : throw Misfit("a member of " + to.Name, tag.IsAbsent ? value : tag);
         }
 
         /// <summary>Both the field that is the tag, and the enum's member in it, may have been renamed.</summary>
@@ -119,7 +131,8 @@ namespace Gamebake
             if (value.Kind != ValueKind.Object || choice.Kind != TypeKind.Object) return false;
             Definition? earlier = from?.Kind == TypeKind.Object ? from.Definition : null;
             Definition later = choice.Definition!;
-            string name = value.Members.FirstOrDefault(each => SuccessorOf(each.Key, earlier, later)?.Name == tag).Key ?? tag;
+            string name = value.Members.FirstOrDefault(each => SuccessorOf(each.Key, earlier, later)?.Name == tag).Key
+                ?? tag;
             ContentType? type = later.FieldNamed(tag)?.Type;
             JsonValue written = type?.Kind == TypeKind.Enum
                 ? MemberNamed(value[name], earlier?.FieldNamed(name)?.Type, type)
@@ -151,7 +164,10 @@ namespace Gamebake
                     : ConvertIf(field.IsLoose ? null : true, member, oldType, field.Type);
                 path.Leave();
                 if (field != null) declared[field] = converted;
-                else if (later.FieldNamed(name) == null) others.Add(new KeyValuePair<string, JsonValue>(name, converted));
+                else if (later.FieldNamed(name) == null)
+                {
+                    others.Add(new KeyValuePair<string, JsonValue>(name, converted));
+                }
             }
             JsonValue result = WithDefaults(later, declared);
             foreach (var (name, member) in others) result.Set(name, member);
@@ -160,7 +176,9 @@ namespace Gamebake
 
         /// <summary>If it is not known whether a type applies, it applies to a value that fits it.</summary>
         private JsonValue ConvertIf(bool? applies, JsonValue value, ContentType? from, ContentType to) =>
-            applies == true ? Convert(value, from, to) : (applies == null ? TryConvert(value, from, to) : null) ?? value.Clone();
+            applies == true
+                ? Convert(value, from, to)
+                : (applies == null ? TryConvert(value, from, to) : null) ?? value.Clone();
 
         private JsonValue WithDefaults(Definition type, Dictionary<VersionedName, JsonValue> declared)
         {

@@ -1,5 +1,5 @@
-// The `Encoder` writes a value that the `Converter` has made to fit its type as a FlatBuffer. It writes front to back: a
-// vtable, its table, and then the table's children, so every offset points forward and nothing has to be moved.
+// The `Encoder` writes a value that the `Converter` has made to fit its type as a FlatBuffer. It writes front to back:
+// a vtable, its table, and then the table's children, so every offset points forward and nothing has to be moved.
 #nullable enable
 using System;
 using System.Collections.Generic;
@@ -19,7 +19,9 @@ namespace Gamebake
         private int end = 4;
         private int depth;
 
-        /// <summary>Returns a FlatBuffer whose root is an entry with an empty key. Its size is a multiple of 8.</summary>
+        /// <summary>
+        /// Returns a FlatBuffer whose root is an entry with an empty key. Its size is a multiple of 8.
+        /// </summary>
         public static byte[] Encode(Definition entry, JsonValue value)
         {
             var encoder = new Encoder();
@@ -29,14 +31,23 @@ namespace Gamebake
         }
 
         /// <summary>Adds a slot to a table, or the slots that record its nulls.</summary>
-        private static List<Cell> With(List<Cell> cells, ContentType type, JsonValue value, string? name = null, int index = -1)
+        private static List<Cell> With(
+            List<Cell> cells, ContentType type, JsonValue value, string? name = null, int index = -1)
         {
-            bool isNull = value.Kind == ValueKind.Null && type.IsNullable;
-            cells.Add(isNull ? new Cell(new ContentType(Storage.Boolean, type.NullSlot), true) : new Cell(type, value, name, index));
-            if (isNull || type.Element?.IsNullable != true) return cells;
+            if (value.Kind == ValueKind.Null && type.IsNullable)
+            {
+                return With(cells, new ContentType(Storage.Boolean, type.NullSlot), true);
+            }
+            cells.Add(new Cell(type, value, name, index));
+            if (type.Element?.IsNullable != true) return cells;
             JsonValue nulls = JsonValue.NewList(
-                Enumerable.Range(0, value.Items.Count).Where(i => value[i].Kind == ValueKind.Null).Select(i => (JsonValue)i));
-            if (nulls.Items.Count > 0) cells.Add(new Cell(new ContentType(Storage.List, type.Element.NullSlot) { Element = Index }, nulls));
+                Enumerable.Range(0, value.Items.Count)
+                    .Where(i => value[i].Kind == ValueKind.Null)
+                    .Select(i => (JsonValue)i));
+            if (nulls.Items.Count > 0)
+            {
+                cells.Add(new Cell(new ContentType(Storage.List, type.Element.NullSlot) { Element = Index }, nulls));
+            }
             return cells;
         }
 
@@ -55,7 +66,8 @@ namespace Gamebake
             ValueKind.String => Storage.String,
             ValueKind.List => Storage.List,
             ValueKind.Object => Storage.Map,
-            _ when value.IsBigInteger && value.TryGetWhole(out decimal whole) => whole > long.MaxValue ? Storage.UInt64 : Storage.Int64,
+            _ when value.IsBigInteger && value.TryGetWhole(out decimal whole) =>
+                whole > long.MaxValue ? Storage.UInt64 : Storage.Int64,
             _ => Storage.Number,
         };
 
@@ -63,26 +75,39 @@ namespace Gamebake
         {
             Definition definition = type.Definition!;
             if (type.Storage == Storage.Tuple) return CellsOfTuple(definition, value);
-            if (type.Storage == Storage.Object && value.Kind == ValueKind.Object) return CellsOfObject(definition, value);
+            if (type.Storage == Storage.Object && value.Kind == ValueKind.Object)
+            {
+                return CellsOfObject(definition, value);
+            }
             if (type.Storage == Storage.Any && value.Kind == ValueKind.Null) return new List<Cell>();
             if (value.IsAbsent) throw path.Misfit("a value that JSON can hold");
             ContentType? chosen = type.Storage == Storage.Union ? type.ChoiceFor(value) : null;
-            if (type.Storage == Storage.Any) chosen = Array.Find(definition.Parts, part => part.Storage == StorageInAny(value));
-            return With(new List<Cell>(), chosen ?? definition.Other ?? throw path.Misfit("a member of " + definition.Name), value);
+            if (type.Storage == Storage.Any)
+            {
+                chosen = Array.Find(definition.Parts, part => part.Storage == StorageInAny(value));
+            }
+            chosen ??= definition.Other ?? throw path.Misfit("a member of " + definition.Name);
+            return With(new List<Cell>(), chosen, value);
         }
 
         /// <summary>If one loose field's value does not fit its type, all loose fields are stored as entries.</summary>
         private List<Cell> CellsOfObject(Definition type, JsonValue value)
         {
-            bool looseFieldsFit = type.Fields.All(field => !field.IsLoose || value[field.Name].IsAbsent || Fits(value[field.Name], field.Type));
+            bool looseFieldsFit = type.Fields.All(
+                field => !field.IsLoose || value[field.Name].IsAbsent || Fits(value[field.Name], field.Type));
             var cells = new List<Cell>();
             JsonValue others = JsonValue.NewObject();
             foreach (var (name, member) in JsonWriter.InScriptOrder(value))
             {
-                if (type.FieldNamed(name) is { } field && (looseFieldsFit || !field.IsLoose)) With(cells, field.Type, member, name);
+                if (type.FieldNamed(name) is { } field && (looseFieldsFit || !field.IsLoose))
+                {
+                    With(cells, field.Type, member, name);
+                }
                 else others.Set(name, member);
             }
-            return others.Members.Count == 0 ? cells : With(cells, type.Rest ?? throw path.Misfit("only declared fields"), others);
+            return others.Members.Count == 0
+                ? cells
+                : With(cells, type.Rest ?? throw path.Misfit("only declared fields"), others);
         }
 
         private bool Fits(JsonValue value, ContentType type) => converter.TryConvert(value, null, type) != null;
@@ -90,7 +115,8 @@ namespace Gamebake
         private int AppendEntry(Definition entry, string key, JsonValue value)
         {
             bool isTyped = entry.Other == null || (entry.Patterns!.Match(key) ?? Fits(value, entry.Parts[0]));
-            return AppendTable(With(new List<Cell> { new Cell(Key, key) }, isTyped ? entry.Parts[0] : entry.Other!, value));
+            return AppendTable(
+                With(new List<Cell> { new Cell(Key, key) }, isTyped ? entry.Parts[0] : entry.Other!, value));
         }
 
         private int AppendTable(List<Cell> cells)

@@ -10,7 +10,9 @@ namespace Gamebake
 {
     internal sealed class Layout
     {
-        /// <summary>A recursive type has no leaves to hash first, so all is hashed in rounds, each one table deeper.</summary>
+        /// <summary>
+        /// A recursive type has no leaves to hash first, so all is hashed in rounds, each one table deeper.
+        /// </summary>
         private const int ChecksumRounds = 64;
 
         private readonly List<Definition> reached = new();
@@ -29,7 +31,8 @@ namespace Gamebake
 
         public string ComputeChecksum()
         {
-            var parts = definitions.Items.Select(each => (Own: HashOfDefinition(each), Slots: HashesOfSlots(each))).ToArray();
+            var parts =
+                definitions.Items.Select(each => (Own: HashOfDefinition(each), Slots: HashesOfSlots(each))).ToArray();
             var sums = new uint[parts.Length];
             for (int round = 0; round < ChecksumRounds; round++)
             {
@@ -52,7 +55,9 @@ namespace Gamebake
         private static uint HashOfDefinition(JsonValue definition)
         {
             bool isEnum = definition["kind"].IsSameScalar("enum");
-            JsonValue own = isEnum ? Sorted(definition["members"].Items.Select(member => member["name"])) : definition["tag"];
+            JsonValue own = isEnum
+                ? Sorted(definition["members"].Items.Select(member => member["name"]))
+                : definition["tag"];
             return Checksum.Of(JsonValue.NewList(definition["kind"], own));
         }
 
@@ -64,12 +69,15 @@ namespace Gamebake
                 .Where(slot => !slot["slot"].IsAbsent)
                 .Select((slot, i) =>
                 {
-                    JsonValue type = slot["type"], tags = slot["tags"], name = slot["name"].IsAbsent ? slot["json"] : slot["name"];
+                    JsonValue type = slot["type"], tags = slot["tags"];
+                    JsonValue name = slot["name"].IsAbsent ? slot["json"] : slot["name"];
                     if (name.IsAbsent) name = isTuple ? (JsonValue)i : false;
                     bool isBuiltIn = type.Kind == ValueKind.String;
-                    JsonValue identity = JsonValue.NewList(name, slot["always"], tags.IsAbsent ? tags : Sorted(tags.Items));
+                    JsonValue identity =
+                        JsonValue.NewList(name, slot["always"], tags.IsAbsent ? tags : Sorted(tags.Items));
                     uint hash = Checksum.Of(JsonValue.NewList(
-                        identity, isBuiltIn ? type : false, slot["list"], !slot["nullSlot"].IsAbsent, !slot["nullItemsSlot"].IsAbsent));
+                        identity, isBuiltIn ? type : false, slot["list"],
+                        !slot["nullSlot"].IsAbsent, !slot["nullItemsSlot"].IsAbsent));
                     return (hash, isBuiltIn ? -1 : type.AsInt32());
                 })
                 .ToArray();
@@ -77,10 +85,13 @@ namespace Gamebake
 
         private static JsonValue If(bool isPresent, JsonValue value) => isPresent ? value : JsonValue.Absent;
 
-        private static JsonValue Strings(IEnumerable<string> texts) => JsonValue.NewList(texts.Select(text => (JsonValue)text));
+        private static JsonValue Strings(IEnumerable<string> texts) =>
+            JsonValue.NewList(texts.Select(text => (JsonValue)text));
 
         private static JsonValue Named(JsonValue json, VersionedName item) =>
-            json.Set("name", item.Name).Set("id", If(item.OwnId != null, item.OwnId)).Set("was", If(item.Was.Count > 0, Strings(item.Was)));
+            json.Set("name", item.Name)
+                .Set("id", If(item.OwnId != null, item.OwnId))
+                .Set("was", If(item.Was.Count > 0, Strings(item.Was)));
 
         private int IndexOf(Definition definition)
         {
@@ -90,24 +101,31 @@ namespace Gamebake
 
         private JsonValue Write(Definition definition)
         {
-            JsonValue json = JsonValue.NewObject().Set("kind", TypeModel.NameOf(definition.Kind)).Set("name", definition.Name);
+            JsonValue json = JsonValue.NewObject()
+                .Set("kind", TypeModel.NameOf(definition.Kind))
+                .Set("name", definition.Name);
             switch (definition.Kind)
             {
                 case Storage.Enum:
                     return json.Set("members", JsonValue.NewList(
-                        definition.Members.Select(member => Named(JsonValue.NewObject(), member).Set("number", member.Number))));
+                        definition.Members.Select(
+                            member => Named(JsonValue.NewObject(), member).Set("number", member.Number))));
                 case Storage.Object:
                     json.Set("fields", JsonValue.NewList(definition.Fields.Select(field =>
-                        Named(Write(field.Type), field).Set("always", If(field.IsAlways, true)).Set("loose", If(field.IsLoose, true)))));
+                        Named(Write(field.Type), field)
+                            .Set("always", If(field.IsAlways, true))
+                            .Set("loose", If(field.IsLoose, true)))));
                     json.Set("extras", Write(definition.Rest)).Set("map", If(definition.IsMap, true));
                     return json.Set("other", Write(definition.Other));
                 case Storage.Entry:
                     json.Set("value", Write(definition.Parts[0]));
                     if (definition.Other == null) return json;
-                    return json.Set("other", Write(definition.Other).Set("patterns", Strings(definition.Patterns!.Sources)));
+                    JsonValue patterns = Strings(definition.Patterns!.Sources);
+                    return json.Set("other", Write(definition.Other).Set("patterns", patterns));
                 case Storage.Tuple:
                     json.Set("items", JsonValue.NewList(definition.Parts.Select(item => Write(item))));
-                    return json.Set("rest", Write(definition.Rest)).Set("least", If(definition.Least > 0, definition.Least));
+                    json.Set("rest", Write(definition.Rest));
+                    return json.Set("least", If(definition.Least > 0, definition.Least));
                 default:
                     json.Set("tag", If(definition.Tag != null, definition.Tag));
                     json.Set("members", JsonValue.NewList(definition.Parts.Select(choice => Write(choice)

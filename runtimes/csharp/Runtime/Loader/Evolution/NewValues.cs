@@ -36,11 +36,14 @@ namespace Gamebake
         /// <summary>Returns a number near zero that is within the schema's range and obeys its multipleOf.</summary>
         private static JsonValue NearestToZero(ContentType type)
         {
-            double? Keyword(string name) => type.Annotations[name] is { Kind: ValueKind.Number } given ? given.AsDouble() : null;
-            double? above = Keyword("exclusiveMinimum"), below = Keyword("exclusiveMaximum"), multiple = Keyword("multipleOf");
+            double? Keyword(string name) =>
+                type.Annotations[name] is { Kind: ValueKind.Number } given ? given.AsDouble() : null;
+            double? above = Keyword("exclusiveMinimum"), below = Keyword("exclusiveMaximum");
+            double? multiple = Keyword("multipleOf");
             double low = Math.Max(Keyword("minimum") ?? double.NegativeInfinity, above ?? double.NegativeInfinity);
             double high = Math.Min(Keyword("maximum") ?? double.PositiveInfinity, below ?? double.PositiveInfinity);
-            double nearest = Math.Min(Math.Max(0, low), high), step = multiple ?? 1, steps = Math.Truncate(nearest / step);
+            double nearest = Math.Min(Math.Max(0, low), high);
+            double step = multiple ?? 1, steps = Math.Truncate(nearest / step);
             var choices = new List<double> { (steps + 0) * step, (steps + 1) * step, (steps - 1) * step };
             if (multiple == null && type.Storage >= Storage.Float)
             {
@@ -62,7 +65,9 @@ namespace Gamebake
                 choice.Fields.Any(field => field.IsAlways && field.Type.Definition == union.Definition);
             ContentType chosen = union.Choices.FirstOrDefault(choice => !MustHoldUnion(choice)) ?? union.Choices[0];
             JsonValue value = Create(chosen, depth);
-            return chosen.Tags?.Count > 0 && value.Kind == ValueKind.Object ? value.Set(union.Tag ?? "", chosen.Tags[0]) : value;
+            return chosen.Tags?.Count > 0 && value.Kind == ValueKind.Object
+                ? value.Set(union.Tag ?? "", chosen.Tags[0])
+                : value;
         }
 
         private JsonValue CreateObject(Definition type, int depth)

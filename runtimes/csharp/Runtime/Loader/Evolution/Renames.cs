@@ -1,5 +1,5 @@
-// These functions find which current field, or enum member, an earlier one has become. Names alone cannot say, because a
-// name may be given up and later used for something else. So each has an id, and a list of its former ids.
+// These functions find which current field, or enum member, an earlier one has become. Names alone cannot say, because
+// a name may be given up and later used for something else. So each has an id, and a list of its former ids.
 #nullable enable
 using System;
 using System.Collections.Generic;
@@ -17,7 +17,8 @@ namespace Gamebake
             for (int i = 0; i < found.Length; i++)
             {
                 found[i] = i;
-                isUnchanged = isUnchanged && earlier[i].Id == later[i].Id && earlier[i].Was.Count + later[i].Was.Count == 0;
+                isUnchanged = isUnchanged && earlier[i].Id == later[i].Id
+                    && earlier[i].Was.Count + later[i].Was.Count == 0;
             }
             return isUnchanged ? found : Pair(earlier, later);
         }
@@ -27,7 +28,8 @@ namespace Gamebake
         {
             int[] found = Enumerable.Repeat(-1, earlier.Length).ToArray();
             var isTaken = new bool[later.Length];
-            void PairBy(Func<VersionedName, IEnumerable<string>> idsOfOld, Func<VersionedName, IEnumerable<string>> idsOfNew)
+            void PairBy(
+                Func<VersionedName, IEnumerable<string>> idsOfOld, Func<VersionedName, IEnumerable<string>> idsOfNew)
             {
                 var free = new Dictionary<string, int>();
                 for (int i = 0; i < later.Length; i++)
@@ -38,21 +40,25 @@ namespace Gamebake
                 {
                     foreach (string id in idsOfOld(earlier[i]))
                     {
-                        if (found[i] < 0 && free.TryGetValue(id, out int now) && !isTaken[now]) (found[i], isTaken[now]) = (now, true);
+                        if (found[i] < 0 && free.TryGetValue(id, out int now) && !isTaken[now])
+                        {
+                            (found[i], isTaken[now]) = (now, true);
+                        }
                     }
                 }
             }
 
-            // Two branches may have renamed one item differently, or given one name to two items. So an equal id does not
-            // count if the old item's original id now belongs to another item.
+            // Two branches may have renamed one item differently, or given one name to two items. So an equal id does
+            // not count if the old item's original id now belongs to another item.
             var origins = new HashSet<string>(later.SelectMany(OriginalId));
             var byId = later.ToLookup(item => item.Id);
-            bool HasOtherOrigin(VersionedName old) =>
-                OriginalId(old).Any(id => origins.Contains(id) && byId[old.Id].LastOrDefault()?.Was.Contains(id) != true);
+            bool HasOtherOrigin(VersionedName old) => OriginalId(old)
+                .Any(id => origins.Contains(id) && byId[old.Id].LastOrDefault()?.Was.Contains(id) != true);
             PairBy(old => HasOtherOrigin(old) ? Array.Empty<string>() : CurrentId(old), CurrentId);
             PairBy(OriginalId, OriginalId);
             PairBy(CurrentId, FormerIds);
-            // When a game goes back a version, the earlier list is in fact the newer, and it has the record of the rename.
+            // When a game goes back a version, the earlier list is in fact the newer, and it has the record of the
+            // rename.
             PairBy(FormerIds, CurrentId);
             // A bake.lock that was made anew has lost the ids of reused names, so names are the last resort.
             PairBy(old => new[] { old.Name }, now => now.OwnId == null ? CurrentId(now) : Array.Empty<string>());
