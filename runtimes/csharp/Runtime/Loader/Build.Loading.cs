@@ -118,7 +118,7 @@ namespace Gamebake
             catch (ContentException cause)
             {
                 if (Reader.Replacement(Manifest) == null) throw;
-                throw Stale(cause);
+                throw Stale(cause, change.Steps.Count == 0 ? cause.File : null);
             }
         }
 
@@ -157,7 +157,7 @@ namespace Gamebake
             catch (ContentException cause)
             {
                 if (await Reader.ReplacementAsync(Manifest) == null) throw;
-                throw Stale(cause);
+                throw Stale(cause, null);
             }
         }
 

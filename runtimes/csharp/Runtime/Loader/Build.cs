@@ -127,10 +127,10 @@ namespace Gamebake
         /// <summary>
         /// A pack is named by its content, so only one that cannot be read may mean that the build is gone.
         /// </summary>
-        private static ContentException Stale(ContentException cause) => new ContentException(
+        private static ContentException Stale(ContentException cause, string? file) => new ContentException(
             ContentErrorCode.Stale,
             "the build has been replaced since it was opened; load it again",
-            cause.File,
+            file,
             cause);
 
         private FlatBuffer ReadNow(Pack pack)
