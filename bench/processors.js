@@ -3,7 +3,7 @@
 import { copyFileSync, mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { BAKE, coldBake, PACKAGE, ROUNDS, race, row, run } from "./measure.js";
+import { BAKE, coldBake, PACKAGE, race, row, run } from "./measure.js";
 import { encode } from "./thumbnail.mjs";
 import { startWatcher } from "./watching.js";
 
@@ -42,7 +42,7 @@ export async function processors(folder) {
   makeProject(folder);
   const build = () => run(folder, process.execPath, BAKE, "build");
   const manifest = () => readFileSync(join(folder, "build/manifest.json"), "utf8");
-  const { cold } = await race({ cold: coldBake(folder) }, Math.min(ROUNDS, 3));
+  const { cold } = await race({ cold: coldBake(folder) }, 1);
   await sleep(SETTLE_MS);
   build();
 

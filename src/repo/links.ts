@@ -35,6 +35,7 @@ interface FileLookup {
 /** A resolver caches its lookups, so it is valid for only one state of the project. */
 export class LinkResolver {
   private readonly lookups = new Map<string, FileLookup>();
+  private readonly folders = new Map<string, string>();
   private readonly spellings = new WeakMap<readonly string[], Map<string, string>>();
   private readonly mentionTests = new Map<string, (key: string) => boolean>();
 
@@ -131,11 +132,18 @@ export class LinkResolver {
     return path !== undefined || isUnreadable;
   }
 
+  /** Returns a link's folder in the project's form. Many links share a folder, and resolving a path is slow. */
+  folderOf([written]: FileLink): string {
+    const folder = this.folders.get(written) ?? projectFolder(this.setup.root, written);
+    this.folders.set(written, folder);
+    return folder;
+  }
+
   findFile(link: FileLink): FileLookup {
     const id = link.join("\0");
     let lookup = this.lookups.get(id);
     if (!lookup) {
-      lookup = this.lookUp(projectFolder(this.setup.root, link[0]), link[1]);
+      lookup = this.lookUp(this.folderOf(link), link[1]);
       this.lookups.set(id, lookup);
     }
     return lookup;

@@ -1,12 +1,16 @@
 // Tests what processors are given, what a game gets from them, and when they run again.
 import { readdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { ReadHistory } from "../../src/bake/derive/process/read-history.js";
 import { watch } from "../../src/bake/index.js";
+import { Disk } from "../../src/files/disk.js";
 import { BuildComparison } from "../../src/live/comparison.js";
 import { BUILD_REF } from "../../src/runtime/loader/build-ref.js";
 import { loadContent } from "../../src/runtime/loader/node.js";
+import { findLinkedFile } from "../../src/server/studio/files.js";
 import { icon, JOIN, processed, processor, runsOf, textOf } from "../support/processors.js";
+import { PACKAGE } from "../support/project.js";
 import { object } from "../support/schemas.js";
 
 test("files are processed together by options and package, sorted, and only if shipped content names them", async () => {
@@ -131,6 +135,19 @@ test("a reload names the files whose output or data changed", async () => {
   const after = await project.write({ "art/b.txt": "C" }).load();
   const { change } = new BuildComparison(before[BUILD_REF].current, after[BUILD_REF].current, true);
   expect(change.files).toEqual(["art/b.txt"]);
+});
+
+test("the studio previews the source of a processed file", async () => {
+  const files = processed(JOIN);
+  const { project } = await files.workspace();
+  const found = findLinkedFile(project, new Disk(files.dir), { id: "T:b", folder: "art", name: "a.txt" });
+  expect([found?.path, runsOf(files)]).toEqual(["art/a.txt", ""]);
+});
+
+test("a stored build with outputs and data still opens", async () => {
+  const content = await loadContent(join(PACKAGE, "tests/fixtures/format-1-processed"), { verify: true });
+  const { index, notes } = content.fileData("b.txt");
+  expect([await textOf(content, "b.txt"), index, await textOf(content, notes)]).toEqual(["A|B", 1, "two"]);
 });
 
 test("an input that changes before its run is processed as it is now", async () => {

@@ -2,7 +2,7 @@
 // else a copy. A copy is named by the hash that the recorder already has, so a file that the last build published is
 // not read again.
 import { Disk } from "../../files/disk.js";
-import { inFolder, projectFolder } from "../../files/file-system.js";
+import { inFolder } from "../../files/file-system.js";
 import type { FileLink } from "../../repo/catalog-entries.js";
 import { compareUtf8 } from "../../runtime/format/data/utf8.js";
 import { hashedPathOfCopy } from "../hashed-path.js";
@@ -27,7 +27,7 @@ export async function deriveLinkedFiles(context: DeriveContext): Promise<DeriveR
   );
   const files = distinct.map((link): DerivedFile => {
     const source = project.assets.links.findFile(link).path as string;
-    const folder = inFolder(projectFolder(project.root, link[0]), "");
+    const folder = inFolder(project.assets.links.folderOf(link), "");
     return { folder, name: link[1].normalize("NFC"), ...(byInput?.get(source) ?? copyOf(source, context)) };
   });
   return { files: withOneSpelling([...files, ...outputs]), diagnostics };
