@@ -11,11 +11,11 @@ import { TOOLS, testWith } from "../support/tools.js";
 const inBothWays = (build, calls) => [false, true].map((isAsync) => ({ build, isAsync, calls }));
 const codesIn = (results) => results.flatMap((result) => result?.code ?? []);
 
-testOnBoth("random schemas and values load equal, with their checksums and new values", async (platform) => {
+testOnBoth("random schemas and values load equal, with their types and new values", async (platform) => {
   const types = randomTypes(60);
   const build = await built(new TestProject(filesOfTypes(types)));
   const reads = types.flatMap((_, i) =>
-    ["all", "allByName", "keys", "checksum", "create"].map((name) => [name, `T${i}`]),
+    ["all", "allByName", "keys", "describe", "checksum", "create"].map((name) => [name, `T${i}`]),
   );
   const calls = [["open", { verify: true }], ...reads, ["open", { expected: await expectedBy(build) }], ...reads];
   const [results] = await loadsAlike(platform, [{ build, calls }]);
@@ -64,6 +64,25 @@ testOnBoth("keys, packages, files and languages work alike", async (platform) =>
   );
   const { model, packs } = project.manifest();
   expect(few).toEqual([null, ["manifest.json", model.file], '"Boo"', [packs.find(({ type }) => type === "Note").file]]);
+});
+
+testOnBoth("a release is translated under the names that an older game knows", async (platform) => {
+  const project = shippedGame();
+  const expected = await expectedBy(await built(project));
+  const renamed = (file) => project.read(file).replaceAll('"name"', '"title"');
+  const unit = JSON.parse(renamed("unit.json"));
+  unit.properties.title["x-was"] = ["name"];
+  const setup = { ...JSON.parse(project.read("bake.json")), targets: { shop: { release: true } } };
+  for (const file of ["main", "caves", "depths"].map((name) => `units/${name}.json`))
+    project.write({ [file]: renamed(file) });
+  await project.write({ "unit.json": unit, "bake.json": setup }).build({ target: "shop" });
+  const calls = [
+    ["open", { expected, language: "pl", packages: [] }],
+    ["progressOf", "depths"],
+    ["allByName", "Unit"],
+  ];
+  const [[, , units]] = await loadsAlike(platform, inBothWays(project.path("build-shop"), calls));
+  expect(JSON.parse(units)[0]).toEqual({ name: "Nietoperz", id: "Bat", art: "é.txt" });
 });
 
 testOnBoth("a build that is damaged, newer or replaced fails alike", async (platform) => {

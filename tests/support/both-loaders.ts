@@ -9,6 +9,16 @@ import { ask } from "./csharp.ts";
 
 const base64 = (bytes) => Buffer.from(bytes).toString("base64");
 
+function describe(type, depth) {
+  if (!type || depth === 0) return null;
+  const { kind, name = null, width = null, tag = null, annotations, least = 0, fields = [], items = [] } = type;
+  const [members, choices] = kind === "enum" ? [type.members, []] : [[], type.members ?? []];
+  const flags = [type.isNullable, type.isPacked, type.isMap, type.isOpen].map(Boolean);
+  const names = [...fields, ...members].map((each) => each.name);
+  const inner = [...[...fields, ...choices].map((each) => each.type), ...items, type.item ?? type.rest];
+  return [kind, name, width, tag, annotations, least, flags, names, inner.map((each) => describe(each, depth - 1))];
+}
+
 async function inJavaScript({ build, isAsync, calls }) {
   let content = null;
   let folder = build;
@@ -37,6 +47,12 @@ async function inJavaScript({ build, isAsync, calls }) {
     readFile: async (path) => base64(await content.readFile(path)),
     languages: () => [content.language, ...content.languages],
     format: (message, values) => content.format(message, values),
+    progressOf: async (name) => {
+      const reports = [];
+      await content.loadPackage(name, { onProgress: (...report) => reports.push(report) });
+      return [reports.length, reports.at(-1)];
+    },
+    describe: (type) => describe(content.types[type], 3),
     checksum: (type) => content.types[type].checksum,
     create: (type) => toJson(content.types[type].create()),
     encodeSave: (type, value) => base64(encodeSave(content, type, value)),

@@ -130,6 +130,8 @@ namespace Gamebake.Tests
             "fileData" => Printed(content.FileData(text)),
             "languages" => List(content.Languages.Prepend(content.Language)),
             "format" => content.Format(text, value.Members.Select(each => (each.Key, each.Value)).ToArray()),
+            "progressOf" => ProgressOf(text),
+            "describe" => Describe(content[text].Type, 3),
             "checksum" => content.ChecksumOf(text),
             "create" => Printed(content.Create(text)),
             "encodeSave" => Convert.ToBase64String(content.EncodeSave(text, WithBigIntegers(value))),
@@ -139,6 +141,17 @@ namespace Gamebake.Tests
             "view" => Printed(content.View(text, WithBigIntegers(value)).ToJson()),
             _ => throw new ArgumentException(name),
         };
+
+        private static JsonValue Describe(ContentType? type, int depth)
+        {
+            if (type == null || depth == 0) return JsonValue.Null;
+            var inner = type.Fields.Select(field => field.Type).Concat(type.Items).Concat(type.Choices);
+            return JsonValue.NewList(
+                type.Kind.ToString().ToLowerInvariant(), type.Name, type.Width, type.Tag, type.Annotations, type.Least,
+                JsonValue.NewList(type.IsNullable, type.IsPacked, type.IsMap, type.IsOpen),
+                List(type.Fields.Concat<VersionedName>(type.Members).Select(each => each.Name)),
+                JsonValue.NewList(inner.Append(type.Item ?? type.Rest).Select(each => Describe(each, depth - 1))));
+        }
 
         /// <summary>Copies a value as a game would read it, by looking each member up.</summary>
         private static JsonValue ByName(ContentValue value) => value.Kind switch
@@ -161,6 +174,14 @@ namespace Gamebake.Tests
                 AllowUnknownMembers = json["allowUnknownMembers"].IsTrue,
             }.Expecting(json["expected"].IsAbsent ? null : json["expected"].AsString());
             content = isAsync ? Finish(Content.LoadAsync(ReadLater, options)).Result : Content.Load(Read, options);
+        }
+
+        private JsonValue ProgressOf(string package)
+        {
+            JsonValue reports = JsonValue.NewList();
+            void Report(long done, long total) => reports.Add(JsonValue.NewList(done, total));
+            Either(() => content.LoadPackage(package, Report), () => content.LoadPackageAsync(package, Report));
+            return JsonValue.NewList(reports.Items.Count, reports[reports.Items.Count - 1]);
         }
 
         private JsonValue UnloadDuring(Task load, string package)
