@@ -3,6 +3,7 @@ import type { Project } from "../repo/project.js";
 import type { ProjectFile } from "../repo/project-file.js";
 import type { Model } from "../runtime/format/model.js";
 import { CSharpFile } from "../schema/generate/csharp/file.js";
+import { hostDeclarations } from "./csharp-host.js";
 
 /** A watcher keeps its model until a schema changes, so most builds reuse the views. */
 const files = new WeakMap<Model, CSharpFile>();
@@ -10,5 +11,7 @@ const files = new WeakMap<Model, CSharpFile>();
 export function csharpFileOf(project: Project, options: ProjectFile, model: Model): [path: string, text: string] {
   const file = files.get(model) ?? new CSharpFile(model);
   files.set(model, file);
-  return [options.generate.cs as string, file.text(options.csNamespace, [])];
+  const { scripts } = project.assets;
+  const host = scripts ? hostDeclarations(scripts.bindings, file.types) : [];
+  return [options.generate.cs as string, file.text(options.csNamespace, host)];
 }

@@ -1,9 +1,10 @@
 // The C# that `generate.cs` writes. All projects go into one program, which is compiled and run once on each platform.
-import { mkdtempSync, readdirSync, rmSync } from "node:fs";
+import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll, expect } from "vitest";
 import { compileGame, run, testOnBoth } from "../support/csharp.ts";
+import { sourcesIn } from "../support/csharp-compiler.js";
 import { comparable, expectedViews } from "../support/csharp-views.ts";
 import { TestProject } from "../support/project.js";
 import { armoury, hero, LATER_HEROES, MIRRORED } from "./game/projects.ts";
@@ -33,7 +34,11 @@ const example = (name, more) => [name, { example: name, build: buildOf("Armoury"
 const later = (name, more) => ({ namespace: "Evolving", build: buildOf(`Later${name}`), ...more });
 const REQUESTS = {
   ...Object.fromEntries(Object.keys(MIRRORED).map((name) => [name, { namespace: name, build: buildOf(name) }])),
-  ...Object.fromEntries(["Values", "Links", "DanglingReference", "MissingMember", "Garbage"].map((it) => example(it))),
+  ...Object.fromEntries(
+    ["Values", "Links", "DanglingReference", "MissingMember", "Garbage", "Scripts", "InFrench"].map((it) =>
+      example(it),
+    ),
+  ),
   ...Object.fromEntries([example("AfterSwap", { later: buildOf("LaterArmoury") })]),
   ...Object.fromEntries([...Object.keys(LATER_HEROES), "WithoutLock"].map((name) => [name, later(name)])),
   allowed: later("unknown", { allowUnknownMembers: true }),
@@ -45,10 +50,8 @@ const runs = {};
 async function play(platform) {
   baked ??= bakeAll();
   await baked;
-  const own = join(import.meta.dirname, "game");
-  const sources = readdirSync(own).flatMap((name) => (name.endsWith(".cs") ? [join(own, name)] : []));
   const generated = [...Object.keys(MIRRORED), "Evolving"].map((name) => `${buildOf(name)}.cs`);
-  const game = await compileGame(platform, [...sources, ...generated]);
+  const game = await compileGame(platform, [...sourcesIn("tests/csharp/game"), ...generated]);
   const { status, stdout, stderr } = await run(platform, game, [], JSON.stringify(Object.values(REQUESTS)));
   expect(status, stderr).toBe(0);
   const answers = comparable(stdout);
@@ -84,6 +87,21 @@ testAnswers("reading allocates nothing but text", ({ Garbage }) => {
 
 testAnswers("after a swap a view keeps its values, and look-ups and references give the new ones", ({ AfterSwap }) => {
   expect(AfterSwap).toEqual([12, 20, 40]);
+});
+
+testAnswers("after a change of language, look-ups and references give the translations", ({ InFrench }) => {
+  expect(InFrench).toEqual(["Helm", "Heaume", "Heaume"]);
+});
+
+testAnswers("scripts call the game through the generated interface, and get its events", ({ Scripts }) => {
+  expect(Scripts).toEqual([
+    "12 3",
+    "24 90 soon 4",
+    "More?",
+    "ring",
+    "8",
+    expect.stringContaining("position is read-only"),
+  ]);
 });
 
 const heroOf = (answer) => answer[0].entries[0][1];

@@ -12,6 +12,13 @@ export const DOTNET_ENVIRONMENT = { DOTNET_SYSTEM_GLOBALIZATION_INVARIANT: "1", 
 
 const OPTIONS = ["-nologo", "-noconfig", "-nostdlib", "-langversion:9", "-nullable:enable", "-optimize", "-warn:9999"];
 
+/** The C# files below a folder of this repository. */
+export function sourcesIn(folder) {
+  const root = join(import.meta.dirname, "../..", folder);
+  const names = fs.readdirSync(root, { recursive: true }).sort();
+  return names.filter((name) => name.endsWith(".cs")).map((name) => join(root, name));
+}
+
 function newestIn(folder) {
   const versions = fs.readdirSync(folder).sort((a, b) => a.localeCompare(b, "en", { numeric: true }));
   return join(folder, versions.at(-1));

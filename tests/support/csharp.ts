@@ -5,13 +5,9 @@
 //     expect(await ask(platform, "Numbers", [0.1, 1e21])).toEqual(["0.1", "1e+21"]); // Calls Numbers.Answer twice.
 //   });
 import { spawn } from "node:child_process";
-import { readdirSync } from "node:fs";
-import { join } from "node:path";
-import { fileURLToPath } from "node:url";
-import { compile, DOTNET_ENVIRONMENT } from "./csharp-compiler.js";
+import { compile, DOTNET_ENVIRONMENT, sourcesIn } from "./csharp-compiler.js";
 import { TOOLS, testWith } from "./tools.ts";
 
-const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 const DRIVER_FOLDERS = ["runtimes/csharp/Runtime", "runtimes/csharp/cli", "tests/csharp/driver"];
 
 /** Declares a test once for each platform. Mono needs dotnet too, whose compiler it borrows. */
@@ -20,14 +16,9 @@ export function testOnBoth(name, body) {
   testWith(["dotnet", "mono"], `${name}, on Mono`, () => body("mono"));
 }
 
-function sourcesIn(folder) {
-  const names = readdirSync(join(ROOT, folder), { recursive: true });
-  return names.filter((name) => name.endsWith(".cs")).map((name) => join(ROOT, folder, name));
-}
-
 /** The path of the driver's assembly, which is compiled if its sources have changed. */
 export function driver(platform) {
-  const files = DRIVER_FOLDERS.flatMap(sourcesIn).sort();
+  const files = DRIVER_FOLDERS.flatMap(sourcesIn);
   return compile({ ...TOOLS, platform, name: "driver", files, main: "Gamebake.Tests.Driver" });
 }
 

@@ -20,8 +20,8 @@ namespace Gamebake.Tests
             var answer = (Func<string, string>)method.CreateDelegate(typeof(Func<string, string>));
             var utf8 = new UTF8Encoding(false);
             using var input = new StreamReader(Console.OpenStandardInput(), utf8);
-            using var output = new StreamWriter(Console.OpenStandardOutput(), utf8) { NewLine = "\n", AutoFlush = true };
-            while (input.ReadLine() is string request) output.WriteLine(answer(request));
+            using var output = new StreamWriter(Console.OpenStandardOutput(), utf8) { AutoFlush = true };
+            while (input.ReadLine() is string request) output.Write(answer(request) + "\n");
             return 0;
         }
     }

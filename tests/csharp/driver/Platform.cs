@@ -5,6 +5,7 @@ namespace Gamebake.Tests
 {
     internal static class Platform
     {
-        internal static string Answer(string request) => Type.GetType("Mono.Runtime") == null ? "\"dotnet\"" : "\"mono\"";
+        internal static string Answer(string request) =>
+            Type.GetType("Mono.Runtime") == null ? "\"dotnet\"" : "\"mono\"";
     }
 }

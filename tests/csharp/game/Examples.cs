@@ -16,8 +16,8 @@ internal static class Examples
         ReadOnlySpan<float> curve = axe.Curve;
         return new object?[]
         {
-            damage, axe.Element == WeaponElement.DarkMagic, axe.Element.ToName(), axe.Note, axe.HasNote, curve.ToArray()[1],
-            axe.Offset?.Item2, axe.Offset?.Rest[0], axe.Prices["gold"], axe.Prices.ContainsKey("iron"),
+            damage, axe.Element == WeaponElement.DarkMagic, axe.Element.ToName(), axe.Note, axe.HasNote,
+            curve.ToArray()[1], axe.Offset?.Item2, axe.Offset?.Rest[0], axe.Prices["gold"], axe.Prices.ContainsKey("iron"),
             axe.Effects[0].Kind == WeaponEffectKind.Stun, axe.Effects[0].AsStun?.Seconds, axe.Effects[0].AsHeal,
             axe.Effects.Count(effect => effect.AsHeal != null), axe.Extra["any"][0].AsInt32(),
         };
@@ -26,12 +26,14 @@ internal static class Examples
     public static object?[] Links(JsonValue request)
     {
         string build = request["build"].AsString();
-        GameContent content = GameContent.LoadAsync(file => Task.FromResult(File.ReadAllBytes(Path.Combine(build, file)))).Result;
+        Task<byte[]> Read(string file) => Task.FromResult(File.ReadAllBytes(Path.Combine(build, file)));
+        GameContent content = GameContent.LoadAsync(Read).Result;
         Weapon axe = content.Weapon["axe"], none = content.Weapon["none"];
         return new object?[]
         {
-            axe.Upgrade?.Asset.Damage, none.Upgrade?.Key, none.Upgrade?.Exists, axe.Drop?.AsWeapon, none.Drop?.AsWeapon?.Damage,
-            axe.Spare?.Exists, none.Spare?.AsWeapon?.Damage, Encoding.UTF8.GetString(Load(request).Weapon["axe"].Icon!.Value.Read()),
+            axe.Upgrade?.Asset.Damage, none.Upgrade?.Key, none.Upgrade?.Exists, axe.Drop?.AsWeapon,
+            none.Drop?.AsWeapon?.Damage, axe.Spare?.Exists, none.Spare?.AsWeapon?.Damage,
+            Encoding.UTF8.GetString(Load(request).Weapon["axe"].Icon!.Value.Read()),
             Encoding.UTF8.GetString(axe.Drop!.Value.AsArmor!.Value.Icon.ReadAsync().Result),
         };
     }
@@ -49,6 +51,14 @@ internal static class Examples
         return new object[] { before.Damage, weapons["axe"].Damage, before.Upgrade!.Value.Asset.Damage };
     }
 
+    public static string?[] InFrench(JsonValue request)
+    {
+        GameContent content = Load(request);
+        var (helm, axe) = (content.Armor["helm"], content.Weapon["axe"]);
+        content.Raw.SetLanguage("fr");
+        return new[] { helm.Names[0], content.Armor["helm"].Names[0], axe.Drop?.AsArmor?.Names[0] };
+    }
+
     public static object[] Garbage(JsonValue request)
     {
         GameContent content = Load(request);
@@ -57,6 +67,25 @@ internal static class Examples
         double second = ReadAllButText(content);
         int allocated = (int)(GC.GetAllocatedBytesForCurrentThread() - before);
         return new object[] { first, second, allocated };
+    }
+
+    public static string[] Scripts(JsonValue request)
+    {
+        GameContent content = Load(request);
+        var smithy = new Smithy();
+        var world = new World(content, new WorldOptions
+        {
+            Natives = smithy.ToNatives(),
+            Print = smithy.Heard.Add,
+            OnError = error => smithy.Heard.Add(error.Message),
+        });
+        Entity smith = world.Spawn("smith");
+        smith.SendOnOrder(content.Weapon["axe"]);
+        smithy.Question.Finish(true);
+        world.Update(1);
+        smithy.Heard.Add(smithy.GetHealth(smith).ToString());
+        world.BroadcastOnPush();
+        return smithy.Heard.ToArray();
     }
 
     private static GameContent Load(JsonValue request) => GameContent.Load(request["build"].AsString());

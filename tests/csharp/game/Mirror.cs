@@ -42,7 +42,8 @@ internal static class Mirror
     {
         Type type = member.GetType();
         MethodInfo? toName = Type.GetType(type.Namespace + ".EnumNames")?.GetMethod("ToName", new[] { type });
-        return toName == null ? (JsonValue)Convert.ToInt32(member) : (string?)toName.Invoke(null, new object[] { member });
+        if (toName == null) return Convert.ToInt32(member);
+        return (string?)toName.Invoke(null, new object[] { member });
     }
 
     /// <summary>Each item must also be found by its index or its key, and be counted.</summary>
@@ -55,7 +56,8 @@ internal static class Mirror
         if (!all.Items.Count.Equals(items.GetType().GetProperty("Count")!.GetValue(items))) return "a wrong count";
         for (int i = 0; i < all.Items.Count; i++)
         {
-            JsonValue found = OrError(() => Of(indexer.GetValue(items, new[] { hasKeys ? all[i][0].AsString() : (object)i })));
+            object[] index = { hasKeys ? all[i][0].AsString() : i };
+            JsonValue found = OrError(() => Of(indexer.GetValue(items, index)));
             if (found.ToString() != (hasKeys ? all[i][1] : all[i]).ToString()) return "a wrong look-up";
         }
         return hasKeys ? JsonValue.NewObject().Set("entries", all) : all;
@@ -79,6 +81,9 @@ internal static class Mirror
             .Invoke(null, new[] { view, property });
     }
 
-    private static TItem[] CopySpan<TView, TItem>(TView view, PropertyInfo property) =>
-        ((SpanGetter<TView, TItem>)property.GetMethod!.CreateDelegate(typeof(SpanGetter<TView, TItem>)))(ref view).ToArray();
+    private static TItem[] CopySpan<TView, TItem>(TView view, PropertyInfo property)
+    {
+        var get = (SpanGetter<TView, TItem>)property.GetMethod!.CreateDelegate(typeof(SpanGetter<TView, TItem>));
+        return get(ref view).ToArray();
+    }
 }

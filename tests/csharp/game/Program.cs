@@ -1,5 +1,5 @@
-// A game that is compiled with generated code. It reads a list of requests, and prints a list of answers. A request names
-// either a method of `Examples`, or a namespace whose views `Mirror` is to read whole.
+// A game that is compiled with generated code. It reads a list of requests, and prints a list of answers. A request
+// names either a method of `Examples`, or a namespace whose views `Mirror` is to read whole.
 using System;
 using System.IO;
 using System.Reflection;
@@ -12,8 +12,9 @@ internal static class Program
     {
         var utf8 = new UTF8Encoding(false);
         using var output = new StreamWriter(Console.OpenStandardOutput(), utf8);
+        using var input = new StreamReader(Console.OpenStandardInput(), utf8);
         JsonValue answers = JsonValue.NewList();
-        foreach (JsonValue request in JsonValue.Parse(new StreamReader(Console.OpenStandardInput(), utf8).ReadToEnd()).Items)
+        foreach (JsonValue request in JsonValue.Parse(input.ReadToEnd()).Items)
         {
             answers.Add(Mirror.OrError(() => Answer(request)));
         }

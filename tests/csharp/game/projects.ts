@@ -36,7 +36,37 @@ const WEAPON = object(
   },
   { required: ["damage", "element", "curve", "prices", "effects"] },
 );
+const ARMOR = required({ icon: { ...string, "x-file": "art/armor" }, names: list({ ...string, "x-translate": true }) });
 const plainWeapon = { damage: 1, element: "ice", curve: [], prices: {}, effects: [] };
+
+const SMITH = `
+/// What is left of <them>.
+Native Number health
+Native Vec2 position
+Native Function Sharpen(Weapon weapon, List<List<Number>> strokes, Number heat): List<Weapon>
+Native Function Ask(String text): Bool Waits
+Native Function Rest() Waits
+Native Function Ring()
+Event OnOrder(Weapon weapon, Number count = 2, List<String> notes = ["soon"], Entity from = null)
+Event OnPush()
+
+Function OnOrder(Weapon weapon, Number count, List<String> notes) {
+  parentEntity.health -= count
+  Number heat = 1
+  List<Weapon> made = Sharpen(weapon, [[1], [2, 3]], heat: heat)
+  Print(made[0].damage + " " + heat + " " + notes[0] + " " + parentEntity.position.y)
+  if (Ask("More?")) { Rest() Ring() }
+}
+Function OnPush() { parentEntity.position = Vec2(0, 0) }`;
+
+const CLASHING_NATIVES = `
+Native Number level
+Native List<Fields> Level
+Native Function GetLevel(Number raw, Number Raw, Entity self, Vec3 args, Link value): Fields
+Native Function ToString(List<Members> item1): List<List<Fields>> Waits
+Native Function toNatives(): Members
+Event class(Number class = 1, String receiver, Vec2 item1 = Vec2(1, 2), List<Fields> Class = [], Members all = null)
+Event Class(Fields asset1 = null, Bool default = true)`;
 
 export function armoury(damage = 12) {
   const axe = {
@@ -48,9 +78,15 @@ export function armoury(damage = 12) {
   return projectOf(
     {
       Weapon: [WEAPON, { axe, none }, { externalKeys: ["elsewhere"] }],
-      Armor: [required({ icon: { ...string, "x-file": "art/armor" } }), { helm: { icon: "a.png" } }],
+      Armor: [ARMOR, { helm: { icon: "a.png", names: ["Helm"] } }],
     },
-    { "art/weapons/a.png": "an axe", "art/armor/a.png": "a helm" },
+    {
+      "art/weapons/a.png": "an axe",
+      "art/armor/a.png": "a helm",
+      "smith.zephyr": SMITH,
+      "locale/fr.po": 'msgid "Helm"\nmsgstr "Heaume"\n',
+    },
+    { scripts: { sources: ["*.zephyr"] }, languages: { source: "en", others: ["fr"] } },
   );
 }
 
@@ -70,18 +106,23 @@ function awkward() {
   const table = (name) => object({ [name]: { enum: [name, "other one"] }, note: { type: ["boolean", "null"] } });
   const typeNames = names.filter((name) => /^[A-Za-z]\w{0,20}$/.test(name));
   const distinct = [...new Map(typeNames.map((name) => [name.toLowerCase(), name])).values()];
-  return projectOf({
-    ...Object.fromEntries(
-      distinct.map((name) => [name, [object({ [name]: ref(name), next: ref(distinct) }), { a: {} }]]),
-    ),
-    Fields: [
-      object(everyName(() => ({ type: ["integer", "null"], description: DESCRIPTION, deprecated: true }))),
-      { a: everyName((_, i) => i) },
-    ],
-    Tables: [object(everyName(table), { additionalProperties: boolean }), { a: everyName(() => ({})) }],
-    Members: [list({ enum: names }), { a: names }],
-    Choices: [list({ oneOf: names.map((name) => variant(name)) }), { a: names.map((kind) => ({ kind })) }],
-  });
+  return projectOf(
+    {
+      ...Object.fromEntries(
+        distinct.map((name) => [name, [object({ [name]: ref(name), next: ref(distinct) }), { a: {} }]]),
+      ),
+      Fields: [
+        object(everyName(() => ({ type: ["integer", "null"], description: DESCRIPTION, deprecated: true }))),
+        { a: everyName((_, i) => i) },
+      ],
+      Tables: [object(everyName(table), { additionalProperties: boolean }), { a: everyName(() => ({})) }],
+      Members: [list({ enum: names }), { a: names }],
+      Choices: [list({ oneOf: names.map((name) => variant(name)) }), { a: names.map((kind) => ({ kind })) }],
+      Link: [string, {}],
+    },
+    { "a.zephyr": CLASHING_NATIVES },
+    { scripts: { sources: ["*.zephyr"] } },
+  );
 }
 
 const recursive = () =>

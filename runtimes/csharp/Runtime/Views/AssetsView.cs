@@ -29,7 +29,9 @@ namespace Gamebake
         /// <summary>A new list of the keys.</summary>
         public IReadOnlyList<string> Keys => assets.Keys;
 
-        /// <summary>An asset. Throws a <see cref="ContentException"/> that names the nearest keys if there is none.</summary>
+        /// <summary>
+        /// An asset. Throws a <see cref="ContentException"/> that names the nearest keys if there is none.
+        /// </summary>
         public T this[string key] => read(assets[key]);
 
         /// <summary>Whether there is an asset of this key, or a redirect to one.</summary>

@@ -26,8 +26,9 @@ namespace Gamebake
         public int Count { get; }
 
         /// <summary>The item at an index.</summary>
-        public T this[int index] =>
-            index >= 0 && index < Count ? read(list[skipped + index]) : throw new ArgumentOutOfRangeException(nameof(index));
+        public T this[int index] => index >= 0 && index < Count
+            ? read(list[skipped + index])
+            : throw new ArgumentOutOfRangeException(nameof(index));
 
         /// <summary>Goes through the items without allocating.</summary>
         public Enumerator GetEnumerator() => new Enumerator(this);
@@ -64,7 +65,9 @@ namespace Gamebake
         }
     }
 
-    /// <summary>A packed list of numbers, in a place where a span cannot be: one that may be null, or an item.</summary>
+    /// <summary>
+    /// A packed list of numbers, in a place where a span cannot be: one that may be null, or an item.
+    /// </summary>
     public readonly struct PackedList<T> where T : struct
     {
         private readonly ContentValue list;

@@ -9,8 +9,8 @@ using System.Diagnostics.CodeAnalysis;
 namespace Gamebake
 {
     /// <summary>
-    /// A map that reads each value when it is asked for. A member whose name matches none of the schema's patterns has no
-    /// type, and is only in <see cref="Raw"/>.
+    /// A map that reads each value when it is asked for. A member whose name matches none of the schema's patterns has
+    /// no type, and is only in <see cref="Raw"/>.
     /// </summary>
     public readonly struct MapView<T> : IReadOnlyCollection<EntryView<T>>
     {
@@ -43,7 +43,9 @@ namespace Gamebake
 
         private Definition Entry => Raw.Type!.Definition!.Entry!;
 
-        /// <summary>The value of a key. Throws a <see cref="ContentException"/> that names the nearest if there is none.</summary>
+        /// <summary>
+        /// The value of a key. Throws a <see cref="ContentException"/> that names the nearest if there is none.
+        /// </summary>
         public T this[string key] => TryGetValue(key, out T? value) ? value : throw UnknownKey(key);
 
         /// <summary>Whether the map has a key.</summary>

@@ -1,5 +1,5 @@
-// These types lead from a field to the asset or the file that it names. Both look in the content as it is now, so a view
-// from before a reload leads to the new asset.
+// These types lead from a field to the asset or the file that it names. Both look in the content as it is now, so a
+// view from before a reload leads to the new asset.
 #nullable enable
 using System;
 using System.Threading.Tasks;
@@ -12,7 +12,9 @@ namespace Gamebake
         private readonly string[] types;
         private readonly string[] except;
 
-        /// <summary>The first of the types that has a key wins. The values in <paramref name="except"/> are no keys.</summary>
+        /// <summary>
+        /// The first of the types that has a key wins. The values in <paramref name="except"/> are no keys.
+        /// </summary>
         public ReferenceTargets(string[] types, string[]? except = null)
         {
             this.types = types;
@@ -55,13 +57,17 @@ namespace Gamebake
         /// <summary>The path as the field has it.</summary>
         public string Name => value.AsKey();
 
-        /// <summary>Where the file is stored, from the build's folder. That changes whenever its content does.</summary>
+        /// <summary>
+        /// Where the file is stored, from the build's folder. That changes whenever its content does.
+        /// </summary>
         public string StoredPath => value.Content.FilePath(Path);
 
         /// <summary>What a processor gave for the file. It is absent if none gave anything.</summary>
         public JsonValue Data => value.Content.FileData(Path);
 
-        /// <summary>The path from bake.json, since the folders of two fields may each have a file of one name.</summary>
+        /// <summary>
+        /// The path from bake.json, since the folders of two fields may each have a file of one name.
+        /// </summary>
         private string Path => value.Content.Build.Files.PathOf(Name, value.Type!.Annotations["x-file"]);
 
         /// <summary>Reads the file.</summary>

@@ -9,6 +9,11 @@ const WORD = new RegExp(`(?:[A-Za-z0-9]|(?=\\p{L})[${OLD_ALPHABETS}])+`, "gu");
 /** An assembly cannot store a name of over 1,023 bytes. */
 const MAX_NAME_LENGTH = 100;
 const LINE_END = /\r\n|[\r\n\u0085\u2028\u2029]/;
+const KEYWORDS = `abstract as base bool break byte case catch char checked class const continue decimal default delegate
+  do double else enum event explicit extern false finally fixed float for foreach goto if implicit in int interface
+  internal is lock long namespace new null object operator out override params private protected public readonly ref
+  return sbyte sealed short sizeof stackalloc static string struct switch this throw true try typeof uint ulong
+  unchecked unsafe ushort using virtual void volatile while`.split(/\s+/);
 const XML_ESCAPES: Readonly<Record<string, string>> = { "&": "&amp;", "<": "&lt;", ">": "&gt;" };
 
 export type Lines = readonly string[];
@@ -29,12 +34,22 @@ export function pascalCase(text: string): string {
   return /^\d/.test(name) ? `_${name}` : name;
 }
 
+/** Returns a name as `maxHp`, with an `@` if it is a keyword. */
+export function parameterName(text: string): string {
+  const name = pascalCase(text).replace(/^./, (letter) => letter.toLowerCase());
+  return KEYWORDS.includes(name) ? `@${name}` : name;
+}
+
 /** Gives out the distinct names of one namespace or type. */
 export class NameScope {
   private readonly taken: Set<string>;
 
   constructor(reserved: readonly string[]) {
     this.taken = new Set(reserved);
+  }
+
+  copy(): NameScope {
+    return new NameScope([...this.taken]);
   }
 
   /** A name that is taken becomes `Name_`, and then `Name_2`. `pascalCase` gives no such name, so it displaces none. */

@@ -14,7 +14,16 @@ import {
 import { NameScope, pascalCase } from "./syntax.js";
 
 /** The types that any generated file may declare, and members whose names no type can share. */
-const FIXED_NAMES = ["GameContent", "EnumNames", "ToName", "Raw", "IScriptHost", "ScriptHost", "ScriptEvents"];
+const FIXED_NAMES = [
+  "GameContent",
+  "EnumNames",
+  "ToName",
+  "Raw",
+  "ToNatives",
+  "IScriptHost",
+  "ScriptHost",
+  "ScriptEvents",
+];
 
 export interface CSharpType {
   readonly name: string;

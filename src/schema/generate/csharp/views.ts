@@ -1,5 +1,5 @@
-// Writes the C# declaration of each definition: an enum, or a struct over a `ContentValue`. A struct asks for a field or
-// a member by its index in the definition, and the loader finds where the loaded build keeps it.
+// Writes the C# declaration of each definition: an enum, or a struct over a `ContentValue`. A struct asks for a field
+// or a member by its index in the definition, and the loader finds where the loaded build keeps it.
 import {
   definitionAt,
   type EnumDefinition,
