@@ -5,6 +5,7 @@ import { availableParallelism, cpus, tmpdir } from "node:os";
 import { join } from "node:path";
 import { awkward } from "./awkward.js";
 import { cold } from "./cold.js";
+import { csharpLoad } from "./csharp-load.js";
 import { family } from "./family.js";
 import { games } from "./games.js";
 import { growth } from "./growth.js";
@@ -39,6 +40,7 @@ const BENCHMARKS = {
   soak,
   lsp,
   load,
+  "csharp-load": csharpLoad,
   history,
   scripts,
   size,

@@ -66,6 +66,7 @@ namespace Gamebake
         /// <summary>Returns a whole number that fits.</summary>
         public int AsInt32()
         {
+            if (Is(Storage.Int32)) return buffer.Int32(at);
             long whole = AsInt64();
             return whole is >= int.MinValue and <= int.MaxValue ? (int)whole : throw IsNot("a number that fits int32");
         }
@@ -73,6 +74,7 @@ namespace Gamebake
         /// <summary>Returns a whole number that fits.</summary>
         public long AsInt64()
         {
+            if (Is(Storage.Integer)) return buffer.Int64(at);
             if (Resolved.TryGetInteger(out long whole)) return whole;
             double number = AsDouble();
             return NumberText.IsSafeInteger(number) ? (long)number : throw IsNot("a number that fits int64");

@@ -128,6 +128,12 @@ namespace Gamebake
             if (!Names.IsWellFormed(key)) return -1;
             Span<byte> wanted = key.Length <= MaxOnStack ? stackalloc byte[3 * MaxOnStack] : new byte[3 * key.Length];
             wanted = wanted.Slice(0, key.Length == 0 ? 0 : StrictUtf8.GetBytes(key.AsSpan(), wanted));
+            return Search(entries, count, wanted, isSorted);
+        }
+
+        /// <summary>.NET takes long to compile a loop beside <c>stackalloc</c>, so the loop has its own method.</summary>
+        private int Search(int entries, int count, ReadOnlySpan<byte> wanted, bool isSorted)
+        {
             for (int low = 0, high = count; low < high;)
             {
                 int probe = isSorted ? (low + high) / 2 : high - 1;
