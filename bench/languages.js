@@ -4,7 +4,7 @@ import { readFileSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { loadContent } from "gamebake/runtime";
-import { BAKE, race, row, run } from "./measure.js";
+import { BAKE, ROUNDS, race, row, run } from "./measure.js";
 import { keyOf, object, projectFiles, writeFiles } from "./records.js";
 import { startWatcher } from "./watching.js";
 
@@ -98,12 +98,15 @@ export async function languages(scratch) {
   writePlain(plain, readFileSync(join(translated, "locale/de.po")).length);
   for (const folder of [translated, plain]) run(folder, process.execPath, BAKE, "build");
   const watchers = [await startWatcher(translated, 0), await startWatcher(plain, 3000)];
-  const times = await race({
+  const saves = {
     po: saving(watchers[0], join(translated, "locale/de.po"), "deé", (round) => `de ${round}`),
     source: saving(watchers[1], join(plain, "units.json"), "Unit 0", (round) => `Saved ${round}`),
     text: saving(watchers[0], join(translated, "units/0.json"), "Unit 0", (round) => `Saved ${round}`),
     number: saving(watchers[0], join(translated, "units/1.json"), /"level": ?1/, (round) => `"level": ${round + 2}`),
-  }).finally(() => Promise.all(watchers.map((watcher) => watcher.stop())));
+  };
+  const times = await race(saves, Math.min(ROUNDS, 5)).finally(() =>
+    Promise.all(watchers.map((watcher) => watcher.stop())),
+  );
   row("Saved translation to published manifest", times.po, "a saved source of that size", times.source, 3);
   row("Saved text, with 10 languages to follow", times.text, "a saved number", times.number);
   const { own, others } = await bytesRead(join(translated, "build"), "pl");
