@@ -70,3 +70,19 @@ test("a saved world of format 2 opens, and closes its pairs if its scene has cha
     [{}, { gate: "north" }],
   ]);
 });
+
+test("format 1 of languages, with bytecode of format 2, gives assets, messages and scripts in each language", async () => {
+  const content = await loadContent(`${FORMAT_1}-languages/baked`, { verify: true });
+  const { world, tick } = recording(content);
+  world.spawn("purse");
+  const shown = [];
+  for (const language of content.languages) {
+    await content.setLanguage(language);
+    const { name, signs, price } = content.get("Shop", "forge");
+    shown.push([language, name, ...signs, content.format(price, { n: 21 }), ...tick(), world.quest("Pay").description]);
+  }
+  expect(shown).toEqual([
+    ["en", "Forge", "Forge", "Open", "21 coins", "1,021.5 steps, the 2nd time", "Pay the smith."],
+    ["ru", "Кузница", "Ковка", "Open", "21 coins", "1\u00a0021,5 шага, 2-й раз", "Заплати кузнецу."],
+  ]);
+});

@@ -79,6 +79,11 @@ testWith(["browser"], "a designer changes the game while it is played", async ()
   replaceIn(project, LURKER, "damage: bite / speed", "damage: bite");
   await soon(async () => (await crab()).error).toBe(undefined);
   expect((await crab()).properties.health).toBe(6);
+
+  await walkUntil(page, ["KeyT"], "#room", "Der Anleger");
+  replaceIn(project, "content/locale/de.po", '"Der Anleger"', '"Die Landungsbrücke"');
+  await soon(() => page.textContent("#room")).toBe("Die Landungsbrücke");
+  await screenshot(page, "game-german");
   expect([await page.evaluate("window.isSamePage"), page.errors]).toEqual([true, []]);
 });
 
@@ -93,7 +98,11 @@ testWith(["browser"], "the production build runs from a static server, saves and
   await page.reload();
   await soon(() => page.textContent("#room")).toBe("The Landing");
   await walkUntil(page, ["KeyL"], "#room", "The Keeper's Cellar");
-  expect([await page.textContent("#bag"), page.errors]).toEqual([expect.stringContaining("Cellar key"), []]);
+  expect(await page.textContent("#bag")).toContain("Cellar key");
+  await walkUntil(page, ["KeyT"], "#bag", "Kellerschlüssel");
+  await walkUntil(page, ["KeyT"], "#room", "Piwnica latarnika");
+  await screenshot(page, "game-polish");
+  expect([await page.textContent("#journal"), page.errors]).toEqual([expect.stringContaining("Porozmawiaj"), []]);
 });
 
 testWith(

@@ -85,6 +85,11 @@ export class Game {
     return this.world.entities().filter(({ data }) => data.level === this.hero.level);
   }
 
+  /** Returns a text of the interface in the current language, or its name if settings.ini lacks it. */
+  label(name: string, values?: Record<string, string | number>): string {
+    return this.content.format(this.settings.labels[name] ?? name, values);
+  }
+
   tell(text: string): void {
     this.toast = { text, until: this.time + 2.5 };
   }

@@ -1,37 +1,29 @@
 // The text around the canvas.
 import type { Game } from "./game.js";
 
-const ACTIONS = { use: "strike", talk: "talk", swap: "change weapon", drink: "drink", save: "save", load: "load" };
+const ACTIONS = ["use", "talk", "swap", "drink", "save", "load", "language"];
 
 let shown = "";
 
-export function showHud({
-  hero,
-  level,
-  settings,
-  progress,
-  content,
-  speeches,
-  toast,
-  time,
-  world,
-  isUiHidden,
-  errors,
-}: Game): void {
+export function showHud(game: Game): void {
+  const { hero, level, settings, progress, content, speeches, toast, time, world, isUiHidden, errors } = game;
   const health = Math.max(0, Math.ceil(hero.health));
   const items = Object.entries(progress.bag).map(([key, count]) => ({ ...content.get("Item", key), count }));
   const [speech, note] = [speeches[0]?.text ?? "", time < toast.until ? toast.text : ""];
   const steps = world.quests().flatMap(({ step }) => step || []);
-  const texts = [steps, errors, level.name, speech, note];
+  const foes = game.label("foes", { n: game.present.filter(({ data }) => data.enemy).length });
+  const texts = [content.language, steps, errors, level.name, foes, speech, note];
   const all = JSON.stringify([texts, isUiHidden, health, items, progress.weapon, settings]);
   if (all === shown) return;
   shown = all;
 
+  document.documentElement.lang = content.language;
   document.title = settings.title;
   document.body.classList.toggle("scene", isUiHidden);
   part("#journal").replaceChildren(...steps.map((step) => element("li", step)));
   part("#errors").replaceChildren(...errors.map((error) => element("li", error)));
   part("#room").textContent = level.name;
+  part("#foes").textContent = foes;
   part("#health output").textContent = `${health} / ${settings.hero.health}`;
   part("#health span").style.width = `${(100 * health) / settings.hero.health}%`;
   part("#toast").textContent = note;
@@ -47,8 +39,8 @@ export function showHud({
   const keyOf = (action: string) => settings.keys[action]?.[0]?.replace(/^(Key|Digit)/, "") ?? "?";
   part("#keys").replaceChildren(
     element("kbd", ["up", "left", "down", "right"].map(keyOf).join(" ")),
-    "walk",
-    ...Object.entries(ACTIONS).flatMap(([action, meaning]) => [element("kbd", keyOf(action)), meaning]),
+    game.label("walk"),
+    ...ACTIONS.flatMap((action) => [element("kbd", keyOf(action)), game.label(action)]),
   );
 }
 

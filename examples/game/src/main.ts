@@ -23,6 +23,13 @@ function begin(next: Game): Game {
   return next;
 }
 
+async function nextLanguage(): Promise<void> {
+  const { languages, language } = content;
+  await content.setLanguage(languages[(languages.indexOf(language) + 1) % languages.length] as string);
+  // Villagers were given their lines when they were spawned.
+  game.follow({ added: [], changed: [], removed: [] });
+}
+
 function frame(now: number): void {
   requestAnimationFrame(frame);
   const seconds = Math.min(Math.max(0, now - last) / 1000, LONGEST_STEP);
@@ -33,6 +40,7 @@ function frame(now: number): void {
 
   if (input.took("save")) saveGame(game);
   if (input.took("load")) game = begin(loadGame(game));
+  if (input.took("language")) nextLanguage().catch((error) => game.tell(error.message));
   play(game, input, seconds);
   input.forget();
   scene.draw(game, now / 1000);

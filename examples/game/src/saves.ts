@@ -6,12 +6,12 @@ const SLOT = "drowned-lantern";
 
 export function saveGame(game: Game): void {
   if (game.isUiHidden) {
-    game.tell("Not during a scene");
+    game.tell(game.label("notSaved"));
     return;
   }
   const progress = [...encodeSave(game.content, "Progress", { ...game.progress })];
   localStorage.setItem(SLOT, JSON.stringify({ progress, world: game.world.save() }));
-  game.tell("Saved");
+  game.tell(game.label("saved"));
 }
 
 /** The game goes on as it was, if there is no save that opens. */
@@ -23,10 +23,10 @@ export function loadGame(current: Game): Game {
     const { progress, world } = JSON.parse(text);
     const game = new Game(content, { progress: decodeSave(content, "Progress", Uint8Array.from(progress)), world });
     game.follow({ added: [], changed: [], removed: [] });
-    game.tell("Loaded");
+    game.tell(game.label("loaded"));
     return game;
   } catch (cause) {
-    current.tell(`Not loaded: ${(cause as Error).message}`);
+    current.tell(current.label("notLoaded", { reason: (cause as Error).message }));
     return current;
   }
 }
