@@ -8,12 +8,12 @@ import { suggest } from "../format/data/nearest.js";
 import { childOf, type Path, valueAt } from "../format/data/paths.js";
 import { compareUtf8 } from "../format/data/utf8.js";
 import { ContentError } from "../format/errors.js";
-import type { MessageValues } from "../format/language/fill-message.js";
 import { BRANCH_REFERENCE, type BranchReference } from "../format/model.js";
 import { type BuildRef, buildRefOf } from "../loader/build-ref.js";
 import type { Content } from "../loader/content.js";
 import { innerType, variantOf } from "../loader/evolution/convert.js";
 import type { TypeInfo } from "../loader/evolution/type-info.js";
+import type { LoadedLanguage } from "../loader/language.js";
 import type { LoadedBuild } from "../loader/loaded-build.js";
 import { Script } from "./program.js";
 import { asType, ContentObject, Fault, List, markShared, unsetValueOf, type Value } from "./values.js";
@@ -72,24 +72,13 @@ export class Library {
     return this.build.asBaked ?? this.build;
   }
 
+  get language(): LoadedLanguage {
+    return this.build.language;
+  }
+
   /** The tag of the current language, or undefined for the source language. */
-  private get language(): string | undefined {
-    return this.build.language.translated?.tag;
-  }
-
-  /** Returns the description of a script's quest or step in the current language. */
-  translated(script: Script, text: string): string {
-    return this.translationOf(script, text) ?? text;
-  }
-
-  /** Implements `Op.Message`. */
-  message(script: Script, message: string, values: MessageValues): string {
-    const translation = this.translationOf(script, message);
-    return this.build.language.fill(translation ?? message, values, translation !== undefined);
-  }
-
-  private translationOf({ fileKey }: Script, text: string): string | undefined {
-    return this.build.language.translationsOf(SCRIPT_TYPE, fileKey)?.get(text);
+  private get tag(): string | undefined {
+    return this.language.translated?.tag;
   }
 
   /** Returns the script or the quest that has this key. */
@@ -116,7 +105,7 @@ export class Library {
     const address = `${type}:${key}`;
     let asset = this.assets.get(address);
     if (!asset) {
-      asset = new ContentObject(type, this.baked.currentKey(type, key), [], this.baked.get(type, key), this.language);
+      asset = new ContentObject(type, this.baked.currentKey(type, key), [], this.baked.get(type, key), this.tag);
       this.assets.set(address, asset);
       this.assetsByValue.set(this.valueForGame(asset), asset);
     }
@@ -143,9 +132,7 @@ export class Library {
     const asset = unlessUnknownType(() => this.baked.find(type, key));
     const value = valueAt(asset, path);
     if (path.length === 0) return asset === undefined ? undefined : this.asset(type, key);
-    return isMembers(value)
-      ? new ContentObject(type, this.asset(type, key).key, path, value, this.language)
-      : undefined;
+    return isMembers(value) ? new ContentObject(type, this.asset(type, key).key, path, value, this.tag) : undefined;
   }
 
   /** Reads a field as a script value. `targets` names the asset types that the field refers to, joined by colons. */
@@ -164,12 +151,12 @@ export class Library {
 
   /** Brings an object up to date that a script has held since before the game changed its language. */
   private inCurrentLanguage(object: ContentObject): ContentObject {
-    if (object.language === this.language) return object;
+    if (object.language === this.tag) return object;
     // The asset's package may have been unloaded, and the script then goes on with what it has.
     const asset = this.baked.find(object.type, object.key);
     if (asset === undefined) return object;
     object.value = valueAt(asset, object.path);
-    object.language = this.language;
+    object.language = this.tag;
     object.fields.clear();
     return object;
   }

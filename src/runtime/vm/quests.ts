@@ -10,6 +10,7 @@ import { RunState } from "./interpreter.js";
 import type { Machine } from "./machine.js";
 import { questId, type Script } from "./program.js";
 import type { SavedEntity } from "./save-format.js";
+import { translationOf } from "./texts.js";
 
 export class Quests {
   /**
@@ -106,6 +107,7 @@ export class Quests {
     const id = original.key;
     const script = () => machine.library.quests.get(id) ?? original;
     const code = () => script().quest as NonNullable<Script["quest"]>;
+    const translated = (text: string) => translationOf(machine.library.language, script(), text) ?? text;
     const entity = () => machine.population.byId.get(id);
     const tester = () => this.waiting?.get(id);
     return {
@@ -114,7 +116,7 @@ export class Quests {
         return code().sector;
       },
       get description() {
-        return machine.library.translated(script(), code().description);
+        return translated(code().description);
       },
       get status() {
         if (entity()) return entity()?.isFinished ? "finished" : "active";
@@ -125,7 +127,7 @@ export class Quests {
       },
       get step() {
         const step = code().steps[script().states.findIndex(({ name }) => name === entity()?.state)];
-        return step && machine.library.translated(script(), step);
+        return step && translated(step);
       },
       get error() {
         return (entity() ?? tester())?.error;

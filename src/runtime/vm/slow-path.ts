@@ -10,6 +10,7 @@ import { append, indexOf, itemAt, removeAt, withItem } from "./lists.js";
 import type { Machine } from "./machine.js";
 import { STEP_COSTS } from "./meter.js";
 import type { Frame } from "./registers.js";
+import { filledMessage } from "./texts.js";
 import {
   areSame,
   asType,
@@ -82,7 +83,7 @@ export function executeSlowPath(machine: Machine, self: ScriptInstance, frame: F
       meter.spend(STEP_COSTS.message);
       const site = script.sites[a]!;
       const values = Object.fromEntries(site.arguments.map((each) => [each.name, frame.get(each) as number | string]));
-      const text = machine.library.message(script, refs[refBase + b] as string, values);
+      const text = filledMessage(machine.library.language, script, refs[refBase + b] as string, values);
       frame.write(site.result.register, site.result.type, meter.checkedText(text));
       return false;
     }
