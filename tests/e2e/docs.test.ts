@@ -12,7 +12,7 @@ import { testWith } from "../support/tools.js";
 const BLOCK = /^(?:`([^`\n]+)`:\n\n```\w*|```console)\n([\s\S]*?)^```$/gm;
 const PAGES = [
   "README.md",
-  ...readdirSync(join(PACKAGE, "docs"))
+  ...readdirSync(join(PACKAGE, "docs"), { recursive: true })
     .filter((name) => name.endsWith(".md"))
     .map((name) => `docs/${name}`),
 ];
