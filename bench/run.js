@@ -6,6 +6,7 @@ import { join } from "node:path";
 import { awkward } from "./awkward.js";
 import { cold } from "./cold.js";
 import { csharpLoad } from "./csharp-load.js";
+import { csharpScripts } from "./csharp-scripts.js";
 import { family } from "./family.js";
 import { games } from "./games.js";
 import { growth } from "./growth.js";
@@ -43,6 +44,7 @@ const BENCHMARKS = {
   "csharp-load": csharpLoad,
   history,
   scripts,
+  "csharp-scripts": csharpScripts,
   size,
   studio,
   quests,

@@ -8,7 +8,7 @@ import { VARIANTS, ZEPHYR, zephyrEntity } from "./script-work.js";
 
 const FOR_NUMBERS = { fengari: 0.2, wasmoon: "none", "lua5.4": "none" };
 const FOR_ENTITIES = { fengari: 0.2, wasmoon: 0.5, "wasmoon's bare exports": "none", "lua5.4": "none" };
-const WORK = {
+export const WORK = {
   fib: ["fib(27)", FOR_NUMBERS],
   loop: ["A numeric loop of five million steps", FOR_NUMBERS],
   one: ["10,000 entities, 200 updates", FOR_ENTITIES],
@@ -23,10 +23,7 @@ export function scripts(folder, part) {
     peers.delete("lua5.4");
   }
 
-  const entities = Array.from({ length: VARIANTS }, (_, variant) => [`entity${variant}`, zephyrEntity(variant)]);
-  const sources = [...Object.entries(ZEPHYR), ...entities].map(([key, text]) => [`s/${key}.zephyr`, text]);
-  writeFiles(folder, [["bake.json", { scripts: { sources: ["s/*.zephyr"] } }], ...sources]);
-  run(folder, process.execPath, BAKE, "build");
+  bakeScripts(folder);
 
   for (const work of works) {
     const [title, goals] = WORK[work];
@@ -37,9 +34,7 @@ export function scripts(folder, part) {
       for (const engine of Object.keys(times)) {
         // It takes ten seconds a round.
         if (engine === "fengari" && goals === FOR_ENTITIES && round % 4 !== 1 && ROUNDS > 1) continue;
-        const { checksum, milliseconds } = JSON.parse(
-          run(folder, process.execPath, join(import.meta.dirname, "script-engines.js"), engine, work),
-        );
+        const { checksum, milliseconds } = runEngine(folder, engine, work);
         checksums.add(checksum);
         times[engine].push(milliseconds);
       }
@@ -47,6 +42,18 @@ export function scripts(folder, part) {
     if (checksums.size > 1) throw new Error(`the checksums of ${work} differ: ${[...checksums].join(", ")}`);
     for (const peer of chosenPeers) row(title, median(times.gamebake), peer, median(times[peer]), goals[peer]);
   }
+}
+
+export function bakeScripts(folder) {
+  const entities = Array.from({ length: VARIANTS }, (_, variant) => [`entity${variant}`, zephyrEntity(variant)]);
+  const sources = [...Object.entries(ZEPHYR), ...entities].map(([key, text]) => [`s/${key}.zephyr`, text]);
+  writeFiles(folder, [["bake.json", { scripts: { sources: ["s/*.zephyr"] } }], ...sources]);
+  run(folder, process.execPath, BAKE, "build");
+}
+
+/** Does one piece of work in a new process, and returns its checksum and its milliseconds. */
+export function runEngine(folder, engine, work) {
+  return JSON.parse(run(folder, process.execPath, join(import.meta.dirname, "script-engines.js"), engine, work));
 }
 
 /** Returns the set of work and the set of peers that the words name. */

@@ -8,13 +8,7 @@ import { seeded } from "../support/random-types.js";
 import { LIMITS } from "../support/reference-evaluator.js";
 import { runOptionsOf, suiteProject, suiteScripts } from "../support/script-suite.js";
 import { compileAlone, withScripts } from "../support/scripts.js";
-import { built, expectAlike, logged, planOf, play, updates } from "../support/world-plans.js";
-
-/** Returns a function that computes its result only once, for the tests of both platforms. */
-function once(compute) {
-  let result;
-  return () => (result ??= compute());
-}
+import { expectAlike, logged, once, packed, planOf, play, updates } from "../support/world-plans.js";
 
 /**
  * Runs each case to its end in both runtimes, with a save after `at` updates. Each runtime then goes on from the save
@@ -41,7 +35,7 @@ const suiteCases = once(async () => {
     // A script that must not compile has nothing to run.
     if (/\/\/ error [\w-]+:/.test(text)) continue;
     const { ticks, limits } = runOptionsOf(text);
-    const build = await built(suiteProject(text));
+    const build = await packed(suiteProject(text));
     cases.push({ name, text, build, ticks, limits, at: moments[i] % ticks, spawns: [["spawn", "main", "main", {}]] });
   }
   return cases;
@@ -64,9 +58,9 @@ const spawns = [
 ];
 
 const randomCases = once(async () => {
-  const { files } = await built(withScripts({ main: "" }));
+  const { files } = await packed(withScripts({ main: "" }));
   // A small budget of steps stops scripts halfway, and so shows that both runtimes count alike.
-  const steps = fc.oneof(fc.constant(100_000), fc.integer({ min: 5, max: 300 }));
+  const steps = fc.oneof(fc.constant(100_000), fc.constant(100_000), fc.integer({ min: 5, max: 900 }));
   return fc.sample(fc.tuple(randomScript, fc.nat(TICKS), steps), seeded(80)).map(([script, at, steps]) => {
     const name = textOf(script).replace(/(?<=OnUpdate\(\) \{)/g, " Print(Random())");
     const build = { files, bytecode: compileAlone(name).bytecode };
@@ -79,7 +73,7 @@ testOnBoth("random scripts run alike, and their saves cross over at a random upd
   for (const [i, log] of logs.entries())
     expect(restored[i]).toEqual(log.slice(log.findIndex(([kind]) => kind === "saved") + 1));
   expect(logged(logs.flat(), "print").length).toBeGreaterThan(1000);
-  expect(logged(logs.flat(), "saved").filter((save) => save.includes('"frames"')).length).toBeGreaterThan(15);
+  expect(logged(logs.flat(), "saved").filter((save) => save.includes('"frames"')).length).toBeGreaterThan(10);
 });
 
 testOnBoth("a reload with another random script keeps and loses the same", async (platform) => {

@@ -5,6 +5,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { checksumOf } from "../../src/runtime/format/checksum.js";
 import { ContentError } from "../../src/runtime/format/errors.js";
+import { damage, mangled } from "../support/mangle.js";
 import { filesBelow } from "../support/project.js";
 import { randomScript, textOf } from "../support/random-scripts.js";
 import { seeded } from "../support/random-types.js";
@@ -141,24 +142,6 @@ test("mangled source gives located errors or bytecode that runs, and never a cra
   );
   expect(Math.min(seen.sound, seen.faulty)).toBeGreaterThan(15);
 });
-
-/**
- * Returns a copy of the value in which one number, text or boolean, chosen by `at`, is replaced by `put` or dropped.
- */
-function mangled(value, at, put) {
-  const copy = throughJson(value);
-  const leaves = [];
-  const walk = (owner) => {
-    for (const [name, member] of Object.entries(owner))
-      typeof member === "object" && member ? walk(member) : leaves.push([owner, name]);
-  };
-  walk(copy);
-  const [owner, name] = leaves[at % leaves.length];
-  owner[name] = owner[name] === put ? "other" : put;
-  return copy;
-}
-
-const damage = fc.tuple(fc.nat(), fc.oneof(fc.integer({ min: -2, max: 90 }), fc.constantFrom(undefined, 1e6, "Vec3")));
 
 test("damaged bytecode is refused, and with a forged checksum it is refused or stays within its limits", () => {
   let refused = 0;

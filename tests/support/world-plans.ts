@@ -3,6 +3,8 @@
 //
 // A plan is `{ limits, seed, steps }`, and a step is the name of an action in `actionsOf`, followed by its arguments. A
 // build is `{ files }`, each in base64. With `bytecode` beside them, that is its only script, `main`.
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { expect } from "vitest";
 import { ContentError } from "../../src/runtime/format/errors.js";
 import { buildRefOf } from "../../src/runtime/loader/build-ref.js";
@@ -10,6 +12,7 @@ import { loadContent } from "../../src/runtime/loader/node.js";
 import { createWorld } from "../../src/runtime/vm/index.js";
 import { worldRegistryOf } from "../../src/runtime/vm/world-registry.js";
 import { ask } from "./csharp.js";
+import { filesBelow } from "./project.js";
 import { hostWith } from "./script-suite.js";
 import { contentOf, throughJson } from "./scripts.js";
 
@@ -20,19 +23,24 @@ export const updates = (count) => Array.from({ length: count }, () => ["update"]
 /** Returns the entries of one kind in a log, without the word for their kind. */
 export const logged = (log, kind) => log.flatMap(([each, ...rest]) => (each === kind ? rest : []));
 
-/** Returns the build in a folder of a project. */
-export function buildIn(project, folder = "build") {
-  const files = Object.entries(project.snapshot(folder)).map(([file, bytes]) => [file, btoa(bytes)]);
+/** Returns a function that computes its result only once, for the tests of both platforms. */
+export function once(compute) {
+  const results = [];
+  return () => (results[0] ??= compute());
+}
+
+export function buildIn(folder) {
+  const files = filesBelow(folder).map((file) => [file, readFileSync(join(folder, file), "base64")]);
   return { files: Object.fromEntries(files) };
 }
 
-export async function built(project) {
+export async function packed(project) {
   await project.load();
-  return buildIn(project);
+  return buildIn(project.path("build"));
 }
 
 function open({ files, bytecode }) {
-  return bytecode ? contentOf(bytecode) : loadContent((file) => Buffer.from(files[file], "base64"));
+  return bytecode ? contentOf(bytecode) : loadContent({ read: async (file) => Buffer.from(files[file], "base64") });
 }
 
 /** An entity becomes its id, and a packed list a plain one. */
@@ -56,7 +64,7 @@ function hostOf(tasks, log) {
 function actionsOf({ limits, seed }, log) {
   const tasks = [];
   const host = hostOf(tasks, log);
-  let content, world, running;
+  let [content, world, running] = [];
   const named = (id) => running.machine.population.byId.get(id);
   const start = (saved) => {
     tasks.length = 0;

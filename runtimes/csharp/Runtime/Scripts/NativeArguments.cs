@@ -3,6 +3,7 @@
 using System;
 using System.Collections.Generic;
 using System.Linq;
+using System.Runtime.CompilerServices;
 using Gamebake.Scripts;
 
 namespace Gamebake
@@ -13,8 +14,12 @@ namespace Gamebake
     /// </summary>
     public sealed class NativeArguments
     {
-        private TypedRegister[] names = Array.Empty<TypedRegister>();
-        private ScriptValue[] values = Array.Empty<ScriptValue>();
+        private TypedRegister[] places = Array.Empty<TypedRegister>();
+        private ScriptValue[] copies = Array.Empty<ScriptValue>();
+
+        /// <summary>The caller, from whose registers the arguments are read until they have been copied.</summary>
+        private Frame? frame;
+        private bool isCopied;
 
         internal NativeArguments()
         {
@@ -23,38 +28,61 @@ namespace Gamebake
         internal NativeArguments(IEnumerable<(string Name, ScriptValue Value)> given)
         {
             (string Name, ScriptValue Value)[] all = given.ToArray();
-            names = Array.ConvertAll(all, each => new TypedRegister(each.Name, ScriptType.Any, 0));
-            values = Array.ConvertAll(all, each => each.Value);
+            places = Array.ConvertAll(all, each => new TypedRegister(each.Name, ScriptType.Any, 0));
+            copies = Array.ConvertAll(all, each => each.Value);
+            isCopied = true;
         }
 
         /// <summary>The names of the arguments.</summary>
-        public IEnumerable<string> Names => names.Select(each => each.Name);
+        public IEnumerable<string> Names => places.Select(each => each.Name);
 
         /// <summary>An argument. What is set here is copied back, if the script gave a bare variable by name.</summary>
         /// <exception cref="KeyNotFoundException">The script's declaration has no such parameter.</exception>
         public ScriptValue this[string name]
         {
-            get => values[IndexOf(name)];
-            set => values[IndexOf(name)] = value;
+            [MethodImpl(Jit.Optimise)]
+            get
+            {
+                int index = IndexOf(name);
+                return isCopied ? copies[index] : Marshaller.Read(frame!, places[index].Register, places[index].Type);
+            }
+
+            set
+            {
+                Copy();
+                copies[IndexOf(name)] = value;
+            }
         }
 
-        internal void Load(TypedRegister[] arguments, Frame frame)
+        /// <summary>Points at a caller's arguments. Storing a reference costs more than comparing one.</summary>
+        [MethodImpl(Jit.Inline)]
+        internal void Load(TypedRegister[] arguments, Frame caller)
         {
-            names = arguments;
-            if (values.Length < arguments.Length) values = new ScriptValue[arguments.Length];
-            for (int i = 0; i < arguments.Length; i++) values[i] = Marshaller.Read(frame, arguments[i].Register, arguments[i].Type);
+            if (places != arguments) places = arguments;
+            if (frame != caller) frame = caller;
+            isCopied = false;
         }
 
+        /// <summary>Makes the arguments independent of the caller's registers.</summary>
+        internal void Copy()
+        {
+            if (isCopied) return;
+            if (copies.Length < places.Length) copies = new ScriptValue[places.Length];
+            for (int i = 0; i < places.Length; i++) copies[i] = Marshaller.Read(frame!, places[i].Register, places[i].Type);
+            isCopied = true;
+        }
+
+        private static KeyNotFoundException NoArgument(string name) => new KeyNotFoundException($"it has no argument {name}");
+
+        [MethodImpl(Jit.Inline)]
         private int IndexOf(string name)
         {
-            for (int i = 0; i < names.Length; i++)
+            for (int i = 0; i < places.Length; i++)
             {
-                if (names[i].Name == name) return i;
+                if (places[i].Name == name) return i;
             }
 
             throw NoArgument(name);
         }
-
-        private static KeyNotFoundException NoArgument(string name) => new KeyNotFoundException($"it has no argument {name}");
     }
 }

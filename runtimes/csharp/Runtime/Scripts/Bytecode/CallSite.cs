@@ -24,6 +24,7 @@ namespace Gamebake.Scripts
             Result = result;
             Arguments = arguments;
             HasOutputs = result.Type != ScriptType.Nothing || Array.Exists(arguments, each => each.IsVariable);
+            HasLists = Array.Exists(arguments, each => each.Type.Item != null);
         }
 
         public string Name { get; }
@@ -34,6 +35,8 @@ namespace Gamebake.Scripts
 
         /// <summary>Whether the caller takes anything from the call: a result, or an argument that is read back.</summary>
         public bool HasOutputs { get; }
+
+        public bool HasLists { get; }
 
         /// <summary>For a call of a native that has <c>Until</c>, the call that undoes it.</summary>
         public CallSite? Closer { get; set; }

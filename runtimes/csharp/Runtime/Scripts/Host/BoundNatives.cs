@@ -1,6 +1,7 @@
 // The delegates that a game has given for a native.
 #nullable enable
 using System;
+using System.Runtime.CompilerServices;
 
 namespace Gamebake.Scripts
 {
@@ -14,6 +15,7 @@ namespace Gamebake.Scripts
         public Action<Entity, NativeArguments, NativeTask>? Waiting { get; set; }
 
         /// <summary>Calls the function for a script that does not wait for it.</summary>
+        [MethodImpl(Jit.Inline)]
         public ScriptValue Invoke(Entity self, NativeArguments arguments)
         {
             if (Function != null) return Function(self, arguments);

@@ -3,6 +3,7 @@
 #nullable enable
 using System;
 using System.Linq;
+using System.Runtime.CompilerServices;
 
 namespace Gamebake.Scripts
 {
@@ -22,6 +23,7 @@ namespace Gamebake.Scripts
         };
 
         /// <summary>Returns a register's value for the game, with no boxed vector on the way.</summary>
+        [MethodImpl(Jit.Inline)]
         public static ScriptValue Read(Registers from, int register, ScriptType type) => type.Width switch
         {
             0 => ToGame(from.Read(register, type)),

@@ -4,6 +4,7 @@
 using System;
 using System.Collections.Generic;
 using System.Linq;
+using System.Runtime.CompilerServices;
 
 namespace Gamebake.Scripts
 {
@@ -37,6 +38,7 @@ namespace Gamebake.Scripts
         }
 
         /// <summary>Implements Op.Native, for the entity in <paramref name="target"/>.</summary>
+        [MethodImpl(Jit.Optimise)]
         public void Call(Entity caller, Boxed target, Frame frame, CallSite site)
         {
             Entity self = target.Reference == caller ? caller : Members.RequireEntity(target, site.Name);
@@ -44,6 +46,9 @@ namespace Gamebake.Scripts
             if (depth == argumentStack.Count) argumentStack.Add(new NativeArguments());
             NativeArguments arguments = argumentStack[depth];
             arguments.Load(site.Arguments, frame);
+
+            // An event that the native sends could change a list in place.
+            if (site.HasLists) arguments.Copy();
             if (caller.OpenPairs != null) machine.Pairs.NoteCall(caller, self, frame, site);
             ScriptValue result;
             depth++;
@@ -72,6 +77,7 @@ namespace Gamebake.Scripts
             machine.Meter.Spend(Meter.NativeSteps);
             var arguments = new NativeArguments();
             arguments.Load(site.Arguments, frame);
+            arguments.Copy();
             var task = new NativeTask(self, site.Name, arguments);
             if (!isRepeat) machine.Pairs.NoteCall(self, self, frame, site);
             Exception? failure = task.Begin(FunctionOf(site));
@@ -149,6 +155,7 @@ namespace Gamebake.Scripts
 
         private static FaultException Undeclared(string name) => new FaultException($"no script declares the native {name}");
 
+        [MethodImpl(Jit.Inline)]
         private BoundFunction FunctionOf(CallSite site) => site.Native ??= host.FindFunction(site.Name) ?? throw Undeclared(site.Name);
 
         private BoundProperty PropertyNamed(string name) => host.FindProperty(name) ?? throw Undeclared(name);

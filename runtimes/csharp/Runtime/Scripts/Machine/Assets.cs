@@ -10,8 +10,8 @@ namespace Gamebake.Scripts
         private readonly Dictionary<(string Type, string Key), ContentObject> byKey =
             new Dictionary<(string, string), ContentObject>();
 
-        private readonly Dictionary<(string Type, ContentValue Value), string> keysByValue =
-            new Dictionary<(string, ContentValue), string>();
+        private readonly Dictionary<(string Type, (object?, int) Place), string> keysByPlace =
+            new Dictionary<(string, (object?, int)), string>();
 
         public Assets(Content content) => (Content, Build) = (content, content.Build);
 
@@ -50,12 +50,12 @@ namespace Gamebake.Scripts
         /// <summary>Returns the asset for a value that the game has looked up, or null if it is no such asset.</summary>
         public ContentObject? WithValue(string type, ContentValue value)
         {
-            if (!keysByValue.ContainsKey((type, value)))
+            if (!keysByPlace.ContainsKey((type, value.Place)))
             {
-                foreach ((string each, ContentValue asset) in Content[type]) keysByValue[(type, asset)] = each;
+                foreach ((string each, ContentValue asset) in Content[type]) keysByPlace[(type, asset.Place)] = each;
             }
 
-            return keysByValue.TryGetValue((type, value), out string? key) ? Get(type, key) : null;
+            return keysByPlace.TryGetValue((type, value.Place), out string? key) ? Get(type, key) : null;
         }
 
         /// <summary>Reads a field. The targets are the asset types that it refers to, joined by colons.</summary>

@@ -26,11 +26,12 @@ namespace Gamebake.Scripts
         public Frame this[int index] => frames[index];
 
         /// <summary>Pushes a frame whose registers start after those of the top frame.</summary>
+        [MethodImpl(Jit.Inline)]
         public Frame Open(Routine routine, Scope? scope) =>
             Depth == 0 ? Push(routine, scope, 0, 0) : Push(routine, scope, Top.NumberEnd, Top.RefEnd);
 
         /// <summary>Pushes a frame whose registers may start among those of its caller.</summary>
-        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        [MethodImpl(Jit.Inline)]
         public Frame Push(Routine routine, Scope? scope, int start, int refStart)
         {
             int end = start + routine.NumberCount, refEnd = refStart + routine.RefCount;

@@ -2,6 +2,7 @@
 // only the entity that was running.
 #nullable enable
 using System;
+using System.Runtime.CompilerServices;
 
 namespace Gamebake.Scripts
 {
@@ -93,12 +94,14 @@ namespace Gamebake.Scripts
         }
 
         /// <summary>Pushes a handler's first frame. Passing a limit here stops the code that started it.</summary>
+        [MethodImpl(Jit.Inline)]
         public Frame OpenFrame(Routine routine, Scope? scope)
         {
             if (RunningEntity != null) Meter.Spend(Meter.HandlerSteps);
             return nesting < MaxNestedHandlers ? Stack.Open(routine, scope) : throw TooManyHandlers();
         }
 
+        [MethodImpl(Jit.Inline)]
         public RunState Start(Entity entity, Routine routine, Scope? scope, bool mayWait)
         {
             OpenFrame(routine, scope);
@@ -106,6 +109,7 @@ namespace Gamebake.Scripts
         }
 
         /// <summary>Runs the frames from an index up until they end or wait, and takes them off the stack.</summary>
+        [MethodImpl(Jit.Optimise)]
         public RunState Run(Entity entity, int floor, bool mayWait, Handler? resumed = null)
         {
             Entity? outer = RunningEntity;

@@ -3,6 +3,7 @@
 using System;
 using System.Collections.Generic;
 using System.Linq;
+using System.Runtime.CompilerServices;
 
 namespace Gamebake.Scripts
 {
@@ -84,6 +85,7 @@ namespace Gamebake.Scripts
         }
 
         /// <summary>Gives the entity that runs next a fresh budget.</summary>
+        [MethodImpl(Jit.Inline)]
         public void StartBudget() => (StepsLeft, reserve) = (firstBlock, firstReserve);
 
         /// <summary>Starts a budget for an entity that another calls, and returns the caller's.</summary>
@@ -108,6 +110,7 @@ namespace Gamebake.Scripts
             reserve = Math.Max(left, 0);
         }
 
+        [MethodImpl(Jit.Inline)]
         public void Spend(long steps)
         {
             if ((StepsLeft -= steps) < 0) Refill();

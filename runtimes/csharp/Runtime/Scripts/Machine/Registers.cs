@@ -2,6 +2,7 @@
 // arithmetic allocates nothing, and every other value lies in an array of references.
 #nullable enable
 using System;
+using System.Runtime.CompilerServices;
 
 namespace Gamebake.Scripts
 {
@@ -19,9 +20,11 @@ namespace Gamebake.Scripts
             set => Write(place.Register, place.Type, value);
         }
 
+        [MethodImpl(Jit.Inline)]
         public Boxed Ref(int register) => Refs[RefBase + register];
 
         // The stack's Refs can be replaced while a value is computed. A method reads the field after its argument.
+        [MethodImpl(Jit.Inline)]
         public void SetRef(int register, Boxed value) => Refs[RefBase + register] = value;
 
         // The verifier does not know what a reference register holds, so damaged bytecode can fail these casts.
@@ -29,8 +32,10 @@ namespace Gamebake.Scripts
 
         public ScriptList List(int register) => Ref(register).Reference as ScriptList ?? throw WrongValue();
 
+        [MethodImpl(Jit.Inline)]
         public double Number(int register) => Numbers[Base + register];
 
+        [MethodImpl(Jit.Inline)]
         public void SetNumber(int register, double value) => Numbers[Base + register] = value;
 
         public void SetBool(int register, bool value) => Numbers[Base + register] = value ? 1 : 0;
@@ -87,6 +92,7 @@ namespace Gamebake.Scripts
         public bool IsUpdateSuspended { get; set; }
 
         /// <summary>Makes this a scope of a definition whose numbers it has room for, with all variables unset.</summary>
+        [MethodImpl(Jit.Optimise)]
         public void Reset(ScopeDefinition definition)
         {
             Definition = definition;
@@ -140,6 +146,7 @@ namespace Gamebake.Scripts
 
         /// <summary>Returns the state that a function sees if this frame calls it.</summary>
         /// <remarks>If the entity has left the callee's state meanwhile, this frame still has its variables.</remarks>
+        [MethodImpl(Jit.Inline)]
         public Scope? ScopeFor(Routine callee, Entity entity) =>
             callee.State is null || callee.State == entity.Scope?.Definition ? entity.Scope : Scope;
     }

@@ -1,7 +1,9 @@
 // Decides which entities get a turn in an update, and gives the turns in the order of spawning. A sleeping entity is in
 // none of these lists, so an update takes time only for those that are awake.
 #nullable enable
+using System;
 using System.Collections.Generic;
+using System.Runtime.CompilerServices;
 
 namespace Gamebake.Scripts
 {
@@ -14,10 +16,11 @@ namespace Gamebake.Scripts
         private readonly List<Entity> wokenForNextRound = new List<Entity>();
 
         /// <summary>The entities that stayed awake after the last round, sorted by rank.</summary>
-        private List<Entity> awake = new List<Entity>();
+        private Entity[] awake = Array.Empty<Entity>();
+        private int awakeCount;
 
-        /// <summary>The list that a round fills, and then swaps with the other.</summary>
-        private List<Entity> staying = new List<Entity>();
+        /// <summary>The array that a round fills, and then swaps with the other.</summary>
+        private Entity[] staying = Array.Empty<Entity>();
 
         private long currentRank = -1;
         private long rankLimit = long.MaxValue;
@@ -31,22 +34,31 @@ namespace Gamebake.Scripts
         }
 
         /// <summary>Gives a turn to each awake entity whose rank is below the limit.</summary>
+        [MethodImpl(Jit.Optimise)]
         public void RunRound(long limit, Scheduler scheduler)
         {
             rankLimit = limit;
+            int kept = 0;
             for (int i = 0; ;)
             {
                 Entity? next = woken.First;
-                if (i < awake.Count && (next is null || awake[i].Rank <= next.Rank)) next = awake[i++];
+                if (i < awakeCount && (next is null || awake[i].Rank <= next.Rank)) next = awake[i++];
                 else if (next is null) break;
                 else woken.Remove(next);
                 currentRank = next.Rank;
                 next.IsAwake = scheduler.TakeTurn(next);
-                if (next.IsAwake) staying.Add(next);
+                if (!next.IsAwake) continue;
+                if (kept == staying.Length) Array.Resize(ref staying, 2 * kept + 16);
+
+                // Most rounds have the same entities, and storing a reference costs more than comparing one.
+                if (staying[kept] != next) staying[kept] = next;
+                kept++;
             }
 
-            (awake, staying) = (staying, awake);
-            staying.Clear();
+            // Both arrays are emptied from there on, so that they do not keep destroyed entities in memory for long.
+            if (kept < awakeCount) Array.Clear(awake, kept, awakeCount - kept);
+            if (kept < awakeCount) Array.Clear(staying, kept, Math.Max(0, Math.Min(awakeCount, staying.Length) - kept));
+            (awake, staying, awakeCount) = (staying, awake, kept);
             (currentRank, rankLimit) = (-1, long.MaxValue);
             foreach (Entity entity in wokenForNextRound) woken.Add(entity);
             wokenForNextRound.Clear();

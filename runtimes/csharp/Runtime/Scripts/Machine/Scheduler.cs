@@ -1,7 +1,9 @@
 // The scheduler keeps the world's time, runs each update, and suspends and resumes handlers. An entity that only waits
 // for a time or a task is not in the run queue, so it costs an update nothing.
 #nullable enable
+using System;
 using System.Collections.Generic;
+using System.Runtime.CompilerServices;
 
 namespace Gamebake.Scripts
 {
@@ -10,6 +12,8 @@ namespace Gamebake.Scripts
         /// <summary>How early a wait may end. Sixty updates of 1/60 do not add up to exactly 1.</summary>
         private const double TimeTolerance = 1e-6;
         private const int MaxSpareHandlers = 16384;
+
+        private static readonly Predicate<Handler> IsResumable = handler => handler.IsResumable;
 
         private readonly Machine machine;
         private readonly Heap<Handler> timers = new Heap<Handler>();
@@ -54,13 +58,14 @@ namespace Gamebake.Scripts
         }
 
         /// <summary>Gives an entity its turn, and returns whether it needs one in the next update too.</summary>
+        [MethodImpl(Jit.Inline)]
         public bool TakeTurn(Entity entity)
         {
             machine.Meter.StartBudget();
             if (entity.PendingState != null && entity.IsRunning) machine.States.Enter(entity, entity.PendingState);
             if (entity.Handlers.Count > 0) ResumeHandlers(entity);
             if (DueUpdateOf(entity) is Routine onUpdate) machine.Start(entity, onUpdate, entity.Scope, mayWait: true);
-            return DueUpdateOf(entity) != null || entity.Handlers.Exists(static handler => handler.IsResumable);
+            return DueUpdateOf(entity) != null || (entity.Handlers.Count > 0 && entity.Handlers.Exists(IsResumable));
         }
 
         /// <summary>Ends a handler's wait, so that it resumes in its entity's next turn.</summary>
@@ -110,6 +115,7 @@ namespace Gamebake.Scripts
 
         /// <summary>Ends an entity's suspended handlers, or those that began in one state, and their tasks.</summary>
         /// <returns>Whether there were any.</returns>
+        [MethodImpl(Jit.Optimise)]
         public bool Cancel(Entity entity, Scope? owner = null)
         {
             if (entity.Handlers.Count == 0) return false;
@@ -137,6 +143,7 @@ namespace Gamebake.Scripts
         }
 
         /// <summary>Returns the OnUpdate that should start. It does not while an earlier run is suspended.</summary>
+        [MethodImpl(Jit.Inline)]
         private static Routine? DueUpdateOf(Entity entity) =>
             entity.IsRunning && entity.Scope is { IsUpdateSuspended: false } scope ? scope.Definition.OnUpdate : null;
 

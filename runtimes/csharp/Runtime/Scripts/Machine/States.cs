@@ -1,6 +1,7 @@
 // Moves entities into and out of their scripts' states, and runs the initialisers of variables.
 #nullable enable
 using System.Collections.Generic;
+using System.Runtime.CompilerServices;
 
 namespace Gamebake.Scripts
 {
@@ -36,6 +37,7 @@ namespace Gamebake.Scripts
         }
 
         /// <summary>Implements ChangeState. A forced change comes from a tool, and closes abandoned pairs.</summary>
+        [MethodImpl(Jit.Optimise)]
         public void Change(Entity entity, ScopeDefinition state, bool isForced = false)
         {
             if (entity.IsExiting) throw new FaultException("the state cannot change while OnExit runs");
@@ -69,6 +71,7 @@ namespace Gamebake.Scripts
             machine.Pairs.CloseAtFinish(quest);
         }
 
+        [MethodImpl(Jit.Optimise)]
         public void Enter(Entity entity, ScopeDefinition state)
         {
             // The old state's scope is reused, to save allocating, unless a frame still has it.
@@ -84,6 +87,7 @@ namespace Gamebake.Scripts
             }
         }
 
+        [MethodImpl(Jit.Optimise)]
         private bool IsHeld(Entity entity, Scope scope)
         {
             foreach (Handler handler in entity.Handlers)
@@ -103,6 +107,7 @@ namespace Gamebake.Scripts
             return false;
         }
 
+        [MethodImpl(Jit.Optimise)]
         private void Leave(Entity entity, Scope scope)
         {
             entity.IsExiting = true;

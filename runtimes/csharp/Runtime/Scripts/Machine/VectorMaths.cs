@@ -8,9 +8,7 @@ namespace Gamebake.Scripts
 {
     internal static class VectorMaths
     {
-        private const MethodImplOptions Inline = MethodImplOptions.AggressiveInlining;
-
-        [MethodImpl(Inline)]
+        [MethodImpl(Jit.Inline)]
         public static void Copy(double[] target, int to, double[] source, int from, int width)
         {
             target[to] = source[from];
@@ -19,7 +17,7 @@ namespace Gamebake.Scripts
             if (width == 3) target[to + 2] = source[from + 2];
         }
 
-        [MethodImpl(Inline)]
+        [MethodImpl(Jit.Inline)]
         public static void Make(double[] n, int to, double x, double y, int zIndex, int width)
         {
             if (width == 3) n[to + 2] = n[zIndex];
@@ -27,7 +25,7 @@ namespace Gamebake.Scripts
             n[to + 1] = y;
         }
 
-        [MethodImpl(Inline)]
+        [MethodImpl(Jit.Inline)]
         public static void Add(double[] n, int to, int u, int v, int width)
         {
             n[to] = n[u] + n[v];
@@ -35,7 +33,7 @@ namespace Gamebake.Scripts
             if (width == 3) n[to + 2] = n[u + 2] + n[v + 2];
         }
 
-        [MethodImpl(Inline)]
+        [MethodImpl(Jit.Inline)]
         public static void Subtract(double[] n, int to, int u, int v, int width)
         {
             n[to] = n[u] - n[v];
@@ -43,6 +41,7 @@ namespace Gamebake.Scripts
             if (width == 3) n[to + 2] = n[u + 2] - n[v + 2];
         }
 
+        [MethodImpl(Jit.Inline)]
         public static void Multiply(double[] n, int to, int u, int v, int width)
         {
             n[to] = n[u] * n[v];
@@ -50,7 +49,7 @@ namespace Gamebake.Scripts
             if (width == 3) n[to + 2] = n[u + 2] * n[v + 2];
         }
 
-        [MethodImpl(Inline)]
+        [MethodImpl(Jit.Inline)]
         public static void Scale(double[] n, int to, int u, double factor, int width)
         {
             n[to] = n[u] * factor;
@@ -65,7 +64,7 @@ namespace Gamebake.Scripts
             if (width == 3) n[to + 2] = n[u + 2] / divisor;
         }
 
-        [MethodImpl(Inline)]
+        [MethodImpl(Jit.Inline)]
         public static double Dot(double[] n, int u, int v, int width)
         {
             double xy = n[u] * n[v] + n[u + 1] * n[v + 1];

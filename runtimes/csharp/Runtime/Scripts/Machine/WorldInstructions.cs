@@ -1,10 +1,13 @@
 // Runs the instructions that reach beyond a frame: to waits, states, other entities and the game.
 #nullable enable
+using System.Runtime.CompilerServices;
+
 namespace Gamebake.Scripts
 {
     internal static class WorldInstructions
     {
         /// <summary>Runs the instruction that the frame is at, and returns whether the handler must now wait.</summary>
+        [MethodImpl(Jit.Optimise)]
         public static bool Execute(Machine machine, Entity self, Frame frame)
         {
             ref readonly Instruction i = ref frame.Instruction;

@@ -4,6 +4,7 @@
 using System;
 using System.Collections.Generic;
 using System.Linq;
+using System.Runtime.CompilerServices;
 
 namespace Gamebake.Scripts
 {
@@ -73,6 +74,7 @@ namespace Gamebake.Scripts
         public void ForgetEstimate() => estimate = double.PositiveInfinity;
 
         /// <summary>Stops the entities that hold the most, if the world holds more than its limit.</summary>
+        [MethodImpl(Jit.Inline)]
         public void Check()
         {
             if (estimate > limit && !isFreeing) Enforce();

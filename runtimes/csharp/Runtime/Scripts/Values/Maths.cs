@@ -23,10 +23,6 @@ namespace Gamebake.Scripts
             throw new FaultException($"{OpCodes.MathsNames[(int)function]}({arguments}) has no answer");
         }
 
-        /// <summary>Returns <c>x % y</c>. Integers divide many times faster, but cannot give -0.</summary>
-        public static double Remainder(double x, double y) =>
-            x > 0 && (int)x == x && (int)y == y ? (int)x % (int)y : x % y;
-
         private static double Evaluate(MathsFunction function, double x, double y) => function switch
         {
             MathsFunction.Abs => Math.Abs(x),
