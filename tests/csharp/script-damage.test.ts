@@ -39,12 +39,11 @@ testOnBoth("damaged bytecode is refused, and forged bytecode is refused or stays
   for (const refusal of refusals.splice(0, 20)) expect(refusal).toMatch(/is damaged|upgrade gamebake/);
   expect(refusals.filter((refusal) => !refusal).length).toBeGreaterThan(25);
 
-  // Where the JavaScript verifier names a reason, this one names the same.
-  const expected = await Promise.all(damaged.map((each) => play(planOf([["open", { bytecode: forged(each) }]]))));
-  const named = [...expected.map(refusalOf).entries()].filter(([i, text]) => /damaged: /.test(text) && refusals[i]);
-  const alike = named.filter(([i, text]) => refusals[i] === text);
-  expect(alike.length).toBeGreaterThan(0.8 * named.length);
-  expect(named.length).toBe(expected.map(refusalOf).filter((text) => /damaged: /.test(text)).length);
+  // All that the JavaScript verifier refuses is refused. This one also refuses a member of the wrong type.
+  const logs = await Promise.all(damaged.map((each) => play(planOf([["open", { bytecode: forged(each) }]]))));
+  const expected = logs.map(refusalOf);
+  expect(expected.filter((refusal, i) => refusal && !refusals[i])).toEqual([]);
+  expect(expected.filter((refusal, i) => refusal && refusal === refusals[i]).length).toBeGreaterThan(40);
 });
 
 testOnBoth("a damaged save is refused, and a forged one is refused or goes on", async (platform) => {

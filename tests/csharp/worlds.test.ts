@@ -73,7 +73,7 @@ testOnBoth("events, variables and the game's own mistakes", async (platform) => 
   const [log] = await expectAlike(platform, [planOf(steps)]);
   expect(logged(log, "result").slice(0, 2)).toEqual([11, 5]);
   expect(logged(log, "thrown")).toHaveLength(5);
-  expect(logged(log, "error").at(-1)).toContain("(and 4 more at this line)");
+  expect(logged(log, "error").join()).toContain("(and 4 more at this line)");
   expect(logged(log, "refused")[0]).toContain('nearest: "guard"');
 });
 
@@ -120,7 +120,7 @@ testOnBoth("the saved worlds of formats 1 and 2 open", async (platform) => {
 
 testOnBoth("scripts and quests follow a change of language, and `run` takes one", async (platform) => {
   const project = translatedGame({
-    "s/main.zephyr": `Unit held = Unit("vixen")
+    "s/main.zephyr": `Unit held = Unit("fox")
       State S { OnUpdate() { Print(Text("Hello, {who}!", who: held.name) + held.cries[0].text) } }
       /// Den
       Quest Hunt { State Seek { OnUpdate() { Print(Text("Hello, {who}!", who: 1234.5)) if (deltaTime > 1) { Finish() } } } }`,
@@ -212,14 +212,15 @@ testOnBoth("every maths function gives the same bits", async (platform) => {
 testOnBoth("a steady update allocates nothing, and neither does an event", async (platform) => {
   const busy = `Native Function Report(Vec2 at, String why, Entity who): Number
     Native Number health
-    Vec2 at  List<Number> recent = [0, 0]  Number hits  Entity other = parentEntity
+    Vec2 at  List<Number> recent = [0, 0]  List<Number> gains = [1, -2]
+    Number hits  Entity other = parentEntity
     Function OnHit(Number damage, Vec2 from): Number { hits += damage  at = from  return hits }
     Function Nap(Number seconds) { Wait(seconds) }
     State Walk { String why = "walking"  List<Number> none
       OnEnter() { parentEntity.Nap(1)  WaitUntil(false, 2)  ChangeState(Rest) }
       OnUpdate() {
         at += Normalize(Vec2(Sin(hits), Random())) * Report(at, why, other)
-        for (Number each in recent) { other.health += each % 3 + other.hits * 0 }
+        for (Number each in gains) { other.health += each % 3 + other.hits * 0 }
         recent[1] = at.x  recent.Add(1)  recent.RemoveAt(2)
       } }
     State Rest { OnEnter() { Wait(9) } OnUpdate() { Nap(1)  other.OnHit(1, at)  if (why() == "") { ChangeState(Walk) } } }

@@ -35,14 +35,27 @@ namespace Gamebake.Cli
 
             return arguments.WithContent(content =>
             {
-                if (content.Build.FindType(ScriptReader.AssetType) is null) throw new FailureException("bake.json has no \"scripts\"");
+                if (content.Build.FindType(ScriptReader.AssetType) is null)
+                {
+                    throw new FailureException("bake.json has no \"scripts\"");
+                }
+
                 var library = Library.Of(content);
                 foreach (string key in arguments.Words) library.ScriptToSpawn(key);
-                var options = new WorldOptions { Natives = Stubs(library, Log), Seed = seed, Print = output.WriteLine, OnError = Report };
-                var world = new World(library, options);
+                var world = new World(library, new WorldOptions
+                {
+                    Natives = Stubs(library, Log),
+                    Seed = seed,
+                    Print = output.WriteLine,
+                    OnError = Report,
+                });
                 foreach (string key in arguments.Words) world.Spawn(key, world.FindEntity(key) is null ? key : null);
                 for (long tick = 0; tick < ticks; tick++) world.Update(seconds);
-                if (arguments.Words.Count + library.Quests.Count == 0) Log("no script was named, so none ran; `bake ls Script` lists them");
+                if (arguments.Words.Count + library.Quests.Count == 0)
+                {
+                    Log("no script was named, so none ran; `bake ls Script` lists them");
+                }
+
                 return status;
             });
         }
@@ -51,14 +64,18 @@ namespace Gamebake.Cli
         private static double? NumberOf(Arguments arguments, string option, bool isWhole = false)
         {
             if (arguments[option] is not string text) return null;
-            double number = text.Split('/', 2).Select(Parse).Aggregate((numerator, denominator) => numerator / denominator);
+            double number =
+                text.Split('/', 2).Select(Parse).Aggregate((numerator, denominator) => numerator / denominator);
             if (double.IsFinite(number) && number >= 0 && (!isWhole || Math.Floor(number) == number)) return number;
             string expected = isWhole ? "a whole number" : "a number";
-            throw new FailureException($"option '{option}' argument '{text}' is invalid. It must be {expected} from 0.");
+            throw new FailureException(
+                $"option '{option}' argument '{text}' is invalid. It must be {expected} from 0.");
         }
 
         private static double Parse(string text) =>
-            double.TryParse(text, NumberStyles.Float, CultureInfo.InvariantCulture, out double number) ? number : double.NaN;
+            double.TryParse(text, NumberStyles.Float, CultureInfo.InvariantCulture, out double number)
+                ? number
+                : double.NaN;
 
         /// <summary>Makes natives that log their use, and give the unset value of their type.</summary>
         private static Natives Stubs(Library library, Action<string> log)
@@ -72,7 +89,8 @@ namespace Gamebake.Cli
                     return Marshaller.ToGame(Boxed.Unset(native.Type));
                 }
 
-                if (native.IsProperty) natives.AddProperty(native.Name, self => Use(self, ""), (self, value) => Use(self, $" = {Format(value)}"));
+                void Set(Entity self, ScriptValue value) => Use(self, $" = {Format(value)}");
+                if (native.IsProperty) natives.AddProperty(native.Name, self => Use(self, ""), Set);
                 else natives.AddFunction(native.Name, (self, given) => Use(self, $"({Format(given)})"));
             }
 

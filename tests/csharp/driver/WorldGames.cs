@@ -59,7 +59,7 @@ namespace Gamebake.Tests
                     return args["at"].AsVec2().X > 0 ? 1 : 2;
                 })
                 .AddProperty("health", _ => health, (_, value) => health = value.AsNumber());
-            var options = new WorldOptions { Natives = natives, OnError = error => throw new InvalidOperationException(error.Stack) };
+            var options = new WorldOptions { Natives = natives, OnError = error => Environment.FailFast(error.Stack) };
             var world = new World(Worlds.ContentOf(JsonValue.Parse(request)["files"]), options);
             for (int i = 0; i < 9; i++) world.Spawn("busy");
             Entity last = world.Spawn("busy");

@@ -33,7 +33,8 @@ namespace Gamebake.Tests
         }
 
         /// <summary>Opens a build that is given as its files in base64.</summary>
-        internal static Content ContentOf(JsonValue files) => Content.Load(file => Convert.FromBase64String(files[file].AsString()));
+        internal static Content ContentOf(JsonValue files) =>
+            Content.Load(file => Convert.FromBase64String(files[file].AsString()));
 
         private static Library LibraryOf(JsonValue build)
         {
@@ -87,6 +88,12 @@ namespace Gamebake.Tests
 
         private void Log(params JsonValue[] entry) => log.Add(JsonValue.NewList(entry));
 
+        private void Log(Quest quest)
+        {
+            string status = $"{quest.Status}".ToLowerInvariant();
+            Log(quest.Name, quest.Sector, status, quest.State, quest.Description, quest.Step, quest.Error?.Message);
+        }
+
         private void Play(string action, JsonValue step)
         {
             Entity Named() => world.Machine.Population.ById.Find(step[1].AsString())!;
@@ -100,10 +107,13 @@ namespace Gamebake.Tests
                         break;
                     case "restore": Start(world.Save()); break;
                     case "reload":
-                        Log("warnings", JsonValue.NewList(world.Reload(library = LibraryOf(step[1]), step[2].IsTrue).Select(line => (JsonValue)line)));
+                        IEnumerable<string> warnings = world.Reload(library = LibraryOf(step[1]), step[2].IsTrue);
+                        Log("warnings", JsonValue.NewList(warnings.Select(line => (JsonValue)line)));
                         break;
                     case "save": Log("saved", world.Save()); break;
-                    case "spawn": world.Spawn(step[1].AsString(), step[2].AsString(), null, ArgumentsOf(step[3])); break;
+                    case "spawn":
+                        world.Spawn(step[1].AsString(), step[2].AsString(), null, ArgumentsOf(step[3]));
+                        break;
                     case "send": Log("result", Plain(Named().Send(step[2].AsString(), ArgumentsOf(step[3])))); break;
                     case "broadcast": world.Broadcast(step[1].AsString(), ArgumentsOf(step[2])); break;
                     case "get": Log("value", Plain(Named().Get(step[2].AsString()))); break;
@@ -111,12 +121,7 @@ namespace Gamebake.Tests
                     case "destroy": Named().Destroy(); break;
                     case "restart": Restart(step[1].AsString()); break;
                     case "language": library.Assets.Content.SetLanguage(step[1].AsString()); break;
-                    case "quests":
-                        foreach (Quest each in world.GetQuests())
-                        {
-                            Log(each.Name, each.Sector, $"{each.Status}".ToLowerInvariant(), each.State, each.Description, each.Step, each.Error?.Message);
-                        }
-                        break;
+                    case "quests": world.GetQuests().ToList().ForEach(Log); break;
                     case "update":
                         Action[] open = tasks.ToArray();
                         tasks.Clear();
@@ -154,13 +159,17 @@ namespace Gamebake.Tests
                 OnError = error => Log("error", error.EntityId, error.File, error.Line, error.Stack),
                 OnDestroy = entity => Log("destroyed", entity.Id),
             });
-            foreach (Loss loss in world.Lost) Log("lost", loss.EntityId, $"{loss.Kind}".ToLowerInvariant(), loss.Name, loss.Message);
+            foreach (Loss loss in world.Lost)
+            {
+                Log("lost", loss.EntityId, $"{loss.Kind}".ToLowerInvariant(), loss.Name, loss.Message);
+            }
         }
 
         private Natives Host()
         {
             Natives natives = new Natives()
-                .AddFunction("Echo", (_, args) => string.Concat(Enumerable.Repeat(args["text"].AsString(), (int)args["times"].AsNumber())))
+                .AddFunction("Echo", (_, args) =>
+                    string.Concat(Enumerable.Repeat(args["text"].AsString(), (int)args["times"].AsNumber())))
                 .AddAction("Grow", (_, args) =>
                 {
                     args["amount"] = args["amount"].AsNumber() + 1;
@@ -171,7 +180,8 @@ namespace Gamebake.Tests
                     .Set("who", args["who"].AsEntity()?.Id ?? JsonValue.Absent)
                     .Set("weapon", args["weapon"].AsAsset()["damage"].ToJson()))
                 .AddFunction("Best", (_, _) => "bow")
-                .AddAction("Poke", (_, args) => args["who"].AsEntity()!.Send("OnHit", new ScriptArguments { ["damage"] = 1 }))
+                .AddAction(
+                    "Poke", (_, args) => args["who"].AsEntity()!.Send("OnHit", new ScriptArguments { ["damage"] = 1 }))
                 .AddAction("Throw", (_, _) => throw new InvalidOperationException("it broke"))
                 .AddFunction("Lie", (_, _) => "seven")
                 .AddWaiting("Ask", (self, args, task) =>
@@ -180,7 +190,10 @@ namespace Gamebake.Tests
                     tasks.Add(() => task.Finish(args["answer"]));
                 })
                 .AddWaiting("Hurry", (_, _, task) => task.Finish())
-                .AddProperty("health", self => health.GetValueOrDefault(self.Id, 10), (self, value) => health[self.Id] = value.AsNumber())
+                .AddProperty(
+                    "health",
+                    self => health.GetValueOrDefault(self.Id, 10),
+                    (self, value) => health[self.Id] = value.AsNumber())
                 .AddProperty("position", _ => new Vec2(1, 2));
             foreach (string name in new[] { "Hide", "Show", "Lock", "Unlock" })
             {

@@ -64,7 +64,9 @@ namespace Gamebake
         /// <summary>The top-level variables.</summary>
         internal Scope Variables { get; set; } = NoScope;
 
-        /// <summary>The top-level variables that have yet to be initialised. The list is replaced, not changed.</summary>
+        /// <summary>
+        /// The top-level variables that have yet to be initialised. The list is replaced, not changed.
+        /// </summary>
         internal List<Variable> Uninitialised { get; set; } = NoVariables;
 
         /// <summary>The current state and its variables, if the entity has entered a state.</summary>

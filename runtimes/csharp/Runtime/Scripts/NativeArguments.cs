@@ -68,11 +68,16 @@ namespace Gamebake
         {
             if (isCopied) return;
             if (copies.Length < places.Length) copies = new ScriptValue[places.Length];
-            for (int i = 0; i < places.Length; i++) copies[i] = Marshaller.Read(frame!, places[i].Register, places[i].Type);
+            for (int i = 0; i < places.Length; i++)
+            {
+                copies[i] = Marshaller.Read(frame!, places[i].Register, places[i].Type);
+            }
+
             isCopied = true;
         }
 
-        private static KeyNotFoundException NoArgument(string name) => new KeyNotFoundException($"it has no argument {name}");
+        private static KeyNotFoundException NoArgument(string name) =>
+            new KeyNotFoundException($"it has no argument {name}");
 
         [MethodImpl(Jit.Inline)]
         private int IndexOf(string name)

@@ -6,7 +6,9 @@ using Gamebake.Scripts;
 
 namespace Gamebake
 {
-    /// <summary>A script's wait for a native that is declared with <c>Waits</c>. Use it on the world's thread.</summary>
+    /// <summary>
+    /// A script's wait for a native that is declared with <c>Waits</c>. Use it on the world's thread.
+    /// </summary>
     public sealed class NativeTask
     {
         private readonly Entity entity;

@@ -73,7 +73,8 @@ namespace Gamebake
         private QuestInfo Info => Script.Quest!;
 
         /// <summary>Sends an event as an entity's <c>Send</c> does, but only if the quest is active.</summary>
-        public ScriptValue Send(string name, in ScriptArguments arguments = default) => Entity?.Send(name, arguments) ?? default(ScriptValue);
+        public ScriptValue Send(string name, in ScriptArguments arguments = default) =>
+            Entity?.Send(name, arguments) ?? default(ScriptValue);
 
         /// <summary>Returns a top-level variable, or no value if the quest has not started.</summary>
         /// <exception cref="ArgumentException">The quest has no such variable.</exception>

@@ -45,7 +45,9 @@ namespace Gamebake
             }
         }
 
-        /// <summary>Takes the members of an asset's object, such as one with <c>x-variables-of</c>, if it has one.</summary>
+        /// <summary>
+        /// Takes the members of an asset's object, such as one with <c>x-variables-of</c>, if it has one.
+        /// </summary>
         public static ScriptArguments From(ContentValue members)
         {
             var arguments = default(ScriptArguments);

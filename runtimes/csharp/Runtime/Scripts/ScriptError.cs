@@ -12,7 +12,8 @@ namespace Gamebake
         /// <summary>A long stack trace shows only this many of its innermost calls, and of its outermost.</summary>
         private const int FramesAtEachEnd = 6;
 
-        internal ScriptError(string entityId, string file, int line, string message, string stack, Exception? cause = null) =>
+        internal ScriptError(
+            string entityId, string file, int line, string message, string stack, Exception? cause = null) =>
             (EntityId, File, Line, Message, Stack, Cause) = (entityId, file, line, message, stack, cause);
 
         /// <summary>The id of the stopped entity.</summary>
@@ -53,7 +54,10 @@ namespace Gamebake
                     i -= skipped;
                 }
 
-                stack.Append("\n    at ").Append(frames[i].Routine.Name).Append(" (").Append(frames[i].Routine.Script.File);
+                stack.Append("\n    at ")
+                    .Append(frames[i].Routine.Name)
+                    .Append(" (")
+                    .Append(frames[i].Routine.Script.File);
                 if (frames[i].Line > 0) stack.Append(':').Append(frames[i].Line);
                 stack.Append(')');
             }

@@ -82,7 +82,8 @@ namespace Gamebake
         private long Grown(double start, params Func<ScriptLimits, int>[] others)
         {
             var defaults = new ScriptLimits();
-            double grown = others.Aggregate(start, (product, other) => product * Math.Ceiling((double)other(this) / other(defaults)));
+            double grown = others.Aggregate(
+                start, (product, other) => product * Math.Ceiling((double)other(this) / other(defaults)));
             return grown < long.MaxValue ? (long)grown : long.MaxValue;
         }
     }

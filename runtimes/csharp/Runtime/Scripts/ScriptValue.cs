@@ -81,7 +81,8 @@ namespace Gamebake
 
         public static implicit operator ScriptValue(Vec2 value) => new ScriptValue(ScriptType.Vec2, value.X, value.Y);
 
-        public static implicit operator ScriptValue(Vec3 value) => new ScriptValue(ScriptType.Vec3, value.X, value.Y, value.Z);
+        public static implicit operator ScriptValue(Vec3 value) =>
+            new ScriptValue(ScriptType.Vec3, value.X, value.Y, value.Z);
 
         public static implicit operator ScriptValue(Entity? value) => value is null ? Null : new ScriptValue(value);
 
@@ -118,7 +119,8 @@ namespace Gamebake
         };
 
         /// <summary>Returns the key of an asset that a script has given, or null.</summary>
-        public string? AsAssetKey() => IsNull ? null : (Reference as ContentObject)?.Key ?? throw IsNot("an asset of a script");
+        public string? AsAssetKey() =>
+            IsNull ? null : (Reference as ContentObject)?.Key ?? throw IsNot("an asset of a script");
 
         /// <summary>Returns the items of a list. Later changes to the script's list do not show in them.</summary>
         public IReadOnlyList<ScriptValue> AsList() => Reference as ScriptValue[] ?? throw IsNot("a List");
@@ -151,6 +153,7 @@ namespace Gamebake
             _ => new ScriptValue(value),
         };
 
-        private InvalidCastException IsNot(string expected) => new InvalidCastException($"expected {expected}, not {Description}");
+        private InvalidCastException IsNot(string expected) =>
+            new InvalidCastException($"expected {expected}, not {Description}");
     }
 }

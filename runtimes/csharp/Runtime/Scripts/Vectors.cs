@@ -40,7 +40,8 @@ namespace Gamebake
 
         public double Z { get; }
 
-        public static bool operator ==(Vec3 left, Vec3 right) => left.X == right.X && left.Y == right.Y && left.Z == right.Z;
+        public static bool operator ==(Vec3 left, Vec3 right) =>
+            left.X == right.X && left.Y == right.Y && left.Z == right.Z;
 
         public static bool operator !=(Vec3 left, Vec3 right) => !(left == right);
 

@@ -10,7 +10,9 @@ namespace Gamebake
     /// <summary>A set of entities and quests that are updated together. Use it from one thread at a time.</summary>
     public sealed class World
     {
-        /// <summary>Makes a world that runs the content's scripts, and restores it if the options have a save.</summary>
+        /// <summary>
+        /// Makes a world that runs the content's scripts, and restores it if the options have a save.
+        /// </summary>
         /// <exception cref="ContentException">The bytecode or the save is damaged, or of a newer format.</exception>
         /// <exception cref="ArgumentException">Natives that scripts declare are missing. It names them all.</exception>
         public World(Content content, WorldOptions? options = null)
@@ -37,18 +39,22 @@ namespace Gamebake
         /// <param name="id">The entity's id. The default is the script's key and a number.</param>
         /// <param name="data">The game's own object for the entity.</param>
         /// <param name="variables">Their values. An entity may be given by its id, even before it is spawned.</param>
-        public Entity Spawn(string script, string? id = null, object? data = null, in ScriptArguments variables = default)
+        public Entity Spawn(
+            string script, string? id = null, object? data = null, in ScriptArguments variables = default)
         {
             using Machine.GameCall call = Machine.EnterFromGame();
             return Machine.Population.Spawn(script, id, data, variables);
         }
 
-        /// <summary>Moves the world's time on, starts the quests that are due, and gives each entity its turn.</summary>
+        /// <summary>
+        /// Moves the world's time on, starts the quests that are due, and gives each entity its turn.
+        /// </summary>
         public void Update(double seconds)
         {
             if (!(double.IsFinite(seconds) && seconds >= 0))
             {
-                throw new ArgumentOutOfRangeException(nameof(seconds), $"an update cannot take {NumberText.Format(seconds)} seconds");
+                throw new ArgumentOutOfRangeException(
+                    nameof(seconds), $"an update cannot take {NumberText.Format(seconds)} seconds");
             }
 
             using Machine.GameCall call = EnterWhenIdle(nameof(Update));
@@ -58,7 +64,8 @@ namespace Gamebake
         }
 
         /// <summary>Returns the entity with an id, or null.</summary>
-        public Entity? FindEntity(string id) => Machine.Population.ById.Find(id) is { IsQuest: false } entity ? entity : null;
+        public Entity? FindEntity(string id) =>
+            Machine.Population.ById.Find(id) is { IsQuest: false } entity ? entity : null;
 
         /// <summary>Returns a new list of the entities, in the order in which they were spawned.</summary>
         public IReadOnlyList<Entity> GetEntities() => Machine.Population.Entities();
@@ -68,7 +75,8 @@ namespace Gamebake
         public Quest GetQuest(string name) => new Quest(Machine, Machine.Library.QuestNamed(name));
 
         /// <summary>Returns a new list of the quests, in the order of their names.</summary>
-        public IReadOnlyList<Quest> GetQuests() => Machine.Library.Quests.Values.Select(each => new Quest(Machine, each)).ToArray();
+        public IReadOnlyList<Quest> GetQuests() =>
+            Machine.Library.Quests.Values.Select(each => new Quest(Machine, each)).ToArray();
 
         /// <summary>Sends an event to every entity, and every active quest.</summary>
         public void Broadcast(string name, in ScriptArguments arguments = default)
@@ -84,21 +92,27 @@ namespace Gamebake
             }
         }
 
-        /// <summary>Returns the world as JSON, for <see cref="WorldOptions.Saved"/> or the JavaScript runtime.</summary>
+        /// <summary>
+        /// Returns the world as JSON, for <see cref="WorldOptions.Saved"/> or the JavaScript runtime.
+        /// </summary>
         public string Save()
         {
             using Machine.GameCall call = EnterWhenIdle(nameof(Save));
             return Snapshot.Seal(Snapshot.Of(Machine));
         }
 
-        /// <summary>Switches to other scripts and content, revives stopped entities, and returns what is lost.</summary>
+        /// <summary>
+        /// Switches to other scripts and content, revives stopped entities, and returns what is lost.
+        /// </summary>
         public IReadOnlyList<Loss> Reload(Content content)
         {
             Reload(Library.Of(content, Machine.Library), followsInitialValues: false);
             return Lost;
         }
 
-        /// <summary>Reloads, and returns a warning for each loss. A live link lets initial values be followed.</summary>
+        /// <summary>
+        /// Reloads, and returns a warning for each loss. A live link lets initial values be followed.
+        /// </summary>
         internal IReadOnlyList<string> Reload(Library library, bool followsInitialValues)
         {
             using Machine.GameCall call = EnterWhenIdle(nameof(Reload));
@@ -109,7 +123,9 @@ namespace Gamebake
             SavedValues.ReadContent(snapshot, library.Assets);
             Machine.Library = library;
             Lost = new WorldRestorer(Machine, isReload: true, initialValues).Restore(snapshot);
-            return Lost.Select(loss => loss.Message).Concat(initialValues?.Warnings ?? Enumerable.Empty<string>()).ToArray();
+            return Lost.Select(loss => loss.Message)
+                .Concat(initialValues?.Warnings ?? Enumerable.Empty<string>())
+                .ToArray();
         }
 
         /// <summary>Undoing a rename removes its redirect, so only the old build knows that two keys are one.</summary>
@@ -119,7 +135,8 @@ namespace Gamebake
             {
                 string key = entity["script"].AsString();
                 if (next.Find(key) != null) continue;
-                IEnumerable<string> formerKeys = Machine.Library.Assets.Build.Manifest.FormerKeys(ScriptReader.AssetType, key);
+                IEnumerable<string> formerKeys =
+                    Machine.Library.Assets.Build.Manifest.FormerKeys(ScriptReader.AssetType, key);
                 entity["script"] = formerKeys.FirstOrDefault(former => next.Find(former) != null) ?? key;
             }
         }

@@ -22,7 +22,9 @@ namespace Gamebake
         /// <summary>Receives what scripts print. By default it goes to the console.</summary>
         public Action<string> Print { get; set; } = Console.WriteLine;
 
-        /// <summary>Receives script errors, before the game's call returns. By default they go to the console.</summary>
+        /// <summary>
+        /// Receives script errors, before the game's call returns. By default they go to the console.
+        /// </summary>
         public Action<ScriptError> OnError { get; set; } = error => Console.Error.WriteLine(error.Stack);
 
         /// <summary>Hears of each entity that is spawned or restored, before its script runs.</summary>

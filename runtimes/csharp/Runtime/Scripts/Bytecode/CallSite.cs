@@ -24,7 +24,8 @@ namespace Gamebake.Scripts
             Result = result;
             Arguments = arguments;
             HasOutputs = result.Type != ScriptType.Nothing || Array.Exists(arguments, each => each.IsVariable);
-            HasLists = Array.Exists(arguments, each => each.Type.Item != null);
+            HasListsOrEntities =
+                Array.Exists(arguments, each => each.Type.Kind is ScriptTypeKind.List or ScriptTypeKind.Entity);
         }
 
         public string Name { get; }
@@ -33,15 +34,19 @@ namespace Gamebake.Scripts
 
         public Argument[] Arguments { get; }
 
-        /// <summary>Whether the caller takes anything from the call: a result, or an argument that is read back.</summary>
+        /// <summary>
+        /// Whether the caller takes anything from the call: a result, or an argument that is read back.
+        /// </summary>
         public bool HasOutputs { get; }
 
-        public bool HasLists { get; }
+        public bool HasListsOrEntities { get; }
 
         /// <summary>For a call of a native that has <c>Until</c>, the call that undoes it.</summary>
         public CallSite? Closer { get; set; }
 
-        /// <summary>The game's function of this name. Each world reads its scripts anew, so it is that world's.</summary>
+        /// <summary>
+        /// The game's function of this name. Each world reads its scripts anew, so it is that world's.
+        /// </summary>
         public BoundFunction? Native { get; set; }
 
         /// <summary>Returns this site under the closer's own name, if it is named <c>(Until Closer)</c>.</summary>

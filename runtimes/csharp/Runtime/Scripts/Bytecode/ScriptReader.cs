@@ -20,9 +20,9 @@ namespace Gamebake.Scripts
             string name = $"the script {JsonWriter.Quote(key)}";
             if (stored["format"].Kind == ValueKind.Number && stored["format"].AsDouble() > NewestFormat)
             {
-                throw new ContentException(
-                    ContentErrorCode.NewerFormat,
-                    $"{name} has format {stored["format"]}, and this gamebake runs up to {NewestFormat}; upgrade gamebake");
+                string message = $"{name} has format {stored["format"]}, "
+                    + $"and this gamebake runs up to {NewestFormat}; upgrade gamebake";
+                throw new ContentException(ContentErrorCode.NewerFormat, message);
             }
 
             try
@@ -42,9 +42,14 @@ namespace Gamebake.Scripts
         private static Script ReadScript(string key, JsonValue stored, QuestInfo? quest)
         {
             JsonValue covered = JsonValue.NewObject();
-            foreach ((string name, JsonValue member) in stored.Members.Where(each => each.Key != "checksum")) covered[name] = member;
+            foreach ((string name, JsonValue member) in stored.Members.Where(each => each.Key != "checksum"))
+            {
+                covered[name] = member;
+            }
+
             uint checksum = Checksum.Of(covered);
-            Verifier.Check(stored["checksum"].IsSameScalar(checksum) && stored["format"].AsInt32() >= 1, "its checksum is wrong");
+            Verifier.Check(
+                stored["checksum"].IsSameScalar(checksum) && stored["format"].AsInt32() >= 1, "its checksum is wrong");
 
             var script = new Script(key, stored["file"].AsString(), checksum, quest)
             {
@@ -59,10 +64,18 @@ namespace Gamebake.Scripts
             for (int i = 1; i < script.Sites.Length; i++) script.Sites[i - 1].Closer = script.Sites[i].AsCloser();
             script.Routines = ArrayOf(stored["functions"], each => ReadSignature(script, each));
             ReadVariables(script, null, stored["variables"]);
-            for (int i = 0; i < script.States.Length; i++) ReadVariables(script, script.States[i], stored["states"][i]["variables"]);
+            for (int i = 0; i < script.States.Length; i++)
+            {
+                ReadVariables(script, script.States[i], stored["states"][i]["variables"]);
+            }
+
             script.MaxStateNumbers = script.States.Select(state => state.Layout.NumberCount).DefaultIfEmpty().Max();
             for (int i = 0; i < script.Routines.Length; i++) ReadCode(script.Routines[i], stored["functions"][i]);
-            if (quest is null && !stored["quests"].IsAbsent) script.Quests = ArrayOf(stored["quests"], each => ReadQuest(key, each));
+            if (quest is null && !stored["quests"].IsAbsent)
+            {
+                script.Quests = ArrayOf(stored["quests"], each => ReadQuest(key, each));
+            }
+
             return script;
         }
 
@@ -92,7 +105,8 @@ namespace Gamebake.Scripts
             var result = new TypedRegister("", resultType, layout.Add(resultType));
             Parameter[] parameters = ArrayOf(stored["parameters"], each =>
                 new Parameter(each["name"].AsString(), TypeOf(each), each["hasDefault"].IsTrue, layout));
-            Verifier.Check(layout.NumberCount <= numberCount && layout.RefCount <= refCount, $"{name} has too few registers");
+            Verifier.Check(
+                layout.NumberCount <= numberCount && layout.RefCount <= refCount, $"{name} has too few registers");
             Verifier.Check((long)numberCount + refCount <= MaxRegisters, $"{name} has too many registers");
             Verifier.Check(stateIndex >= NoIndex && stateIndex < script.States.Length, $"{name} is in no state");
 
@@ -113,14 +127,16 @@ namespace Gamebake.Scripts
             {
                 int index = variable["initialiser"].AsInt32();
                 Routine? initialiser = script.Routines.ElementAtOrDefault(index);
-                Verifier.Check(index == NoIndex || (initialiser != null && initialiser.State == state), "a variable has no initialiser");
+                bool isOwn = initialiser != null && initialiser.State == state;
+                Verifier.Check(index == NoIndex || isOwn, "a variable has no initialiser");
                 (state ?? script.Top).AddVariable(variable["name"].AsString(), TypeOf(variable), initialiser);
             }
         }
 
         private static void ReadCode(Routine routine, JsonValue stored)
         {
-            var verifier = new Verifier(routine, stored["name"].AsString(), ArrayOf(stored["code"], each => each.AsInt32()));
+            var verifier =
+                new Verifier(routine, stored["name"].AsString(), ArrayOf(stored["code"], each => each.AsInt32()));
             verifier.Decode(ArrayOf(stored["lines"], each => each.AsInt32()));
             foreach (JsonValue stop in stored["stops"].Items)
             {

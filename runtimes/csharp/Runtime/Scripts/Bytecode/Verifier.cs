@@ -52,7 +52,8 @@ namespace Gamebake.Scripts
             if (!condition) throw new BadBytecodeException(message);
         }
 
-        public static bool IsInBounds(int index, int count, int width = 1) => index >= 0 && (long)index + width <= count;
+        public static bool IsInBounds(int index, int count, int width = 1) =>
+            index >= 0 && (long)index + width <= count;
 
         /// <summary>Fills in the routine's code, and its lines from a table of offsets and lines in turn.</summary>
         public void Decode(int[] lineTable)
@@ -136,7 +137,9 @@ namespace Gamebake.Scripts
 
         private bool IsInFrame(CallSite site) =>
             !checkedSites.Add(site)
-            || (IsInFrame(site.Result) && site.Arguments.All(IsInFrame) && (site.Closer?.Arguments.All(IsInFrame) ?? true));
+            || (IsInFrame(site.Result)
+                && site.Arguments.All(IsInFrame)
+                && (site.Closer?.Arguments.All(IsInFrame) ?? true));
 
         private bool IsInFrame(TypedRegister place) => IsInFrame(place.Type, place.Register);
 

@@ -19,7 +19,8 @@ namespace Gamebake.Scripts
         public ScriptValue Invoke(Entity self, NativeArguments arguments)
         {
             if (Function != null) return Function(self, arguments);
-            (Action ?? throw new InvalidOperationException("the game makes it wait, but it is not declared with Waits"))(self, arguments);
+            if (Action is null) throw new InvalidOperationException("it takes a task, but is not declared with Waits");
+            Action(self, arguments);
             return default;
         }
     }

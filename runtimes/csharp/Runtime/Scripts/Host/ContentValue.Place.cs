@@ -1,4 +1,5 @@
-// This part of `ContentValue` lets a world recognise an asset that the game gives it, whichever language it was read in.
+// This part of `ContentValue` lets a world recognise an asset that the game gives it, whichever language it was read
+// in.
 #nullable enable
 
 namespace Gamebake

@@ -33,7 +33,8 @@ namespace Gamebake.Scripts
         };
 
         /// <summary>Stores the game's value in a register, with no boxed vector on the way.</summary>
-        public void Write(Registers to, int register, ScriptType type, in ScriptValue given, string what, string? owner = null)
+        public void Write(
+            Registers to, int register, ScriptType type, in ScriptValue given, string what, string? owner = null)
         {
             if (type.Width == 0 || given.Reference != type)
             {
@@ -49,9 +50,13 @@ namespace Gamebake.Scripts
         /// <summary>Converts a value from the game. The last two arguments name it, if it does not fit.</summary>
         public Boxed FromGame(in ScriptValue given, ScriptType type, string what, string? owner = null)
         {
-            if (type.Item != null && given.Reference is ScriptValue[] items) return ListFromGame(items, type.Item, NameOf(what, owner));
-            return Convert(given, type)
-                ?? throw new ArgumentException($"{NameOf(what, owner)} must be {type.WithArticle}, not {given.Description}");
+            if (type.Item != null && given.Reference is ScriptValue[] items)
+            {
+                return ListFromGame(items, type.Item, NameOf(what, owner));
+            }
+
+            return Convert(given, type) ?? throw new ArgumentException(
+                $"{NameOf(what, owner)} must be {type.WithArticle}, not {given.Description}");
         }
 
         private static string NameOf(string what, string? owner) => owner is null ? what : $"{owner}'s {what}";
@@ -86,9 +91,12 @@ namespace Gamebake.Scripts
                 case ScriptTypeKind.Vec2 or ScriptTypeKind.Vec3: return VectorFrom(given, type);
                 case ScriptTypeKind.Entity or ScriptTypeKind.Content when given.IsNone || given.IsNull || held is "":
                     return default(Boxed);
-                case ScriptTypeKind.Entity when held is string id: return new Boxed(machine.Population.GetOrReserve(id));
-                case ScriptTypeKind.Entity when held is Entity entity && entity.Machine == machine: return new Boxed(entity);
-                case ScriptTypeKind.Content when AssetFrom(given, type.ContentPath[0]) is ContentObject asset: return new Boxed(asset);
+                case ScriptTypeKind.Entity when held is string id:
+                    return new Boxed(machine.Population.GetOrReserve(id));
+                case ScriptTypeKind.Entity when held is Entity entity && entity.Machine == machine:
+                    return new Boxed(entity);
+                case ScriptTypeKind.Content when AssetFrom(given, type.ContentPath[0]) is ContentObject asset:
+                    return new Boxed(asset);
                 default: return null;
             }
         }

@@ -31,10 +31,13 @@ namespace Gamebake.Scripts
         {
             var missing = new SortedSet<string>(
                 library.Natives
-                    .Where(each => each.IsProperty ? host.FindProperty(each.Name) is null : host.FindFunction(each.Name) is null)
+                    .Where(each => !host.Has(each))
                     .Select(each => each.IsProperty ? $"{each.Name} (a property, with get)" : each.Name),
                 StringComparer.Ordinal);
-            if (missing.Count > 0) throw new ArgumentException($"the host lacks these natives: {string.Join(", ", missing)}");
+            if (missing.Count > 0)
+            {
+                throw new ArgumentException($"the host lacks these natives: {string.Join(", ", missing)}");
+            }
         }
 
         /// <summary>Implements Op.Native, for the entity in <paramref name="target"/>.</summary>
@@ -47,8 +50,8 @@ namespace Gamebake.Scripts
             NativeArguments arguments = argumentStack[depth];
             arguments.Load(site.Arguments, frame);
 
-            // An event that the native sends could change a list in place.
-            if (site.HasLists) arguments.Copy();
+            // An event that the native sends could change a list in place, or destroy an entity.
+            if (site.HasListsOrEntities) arguments.Copy();
             if (caller.OpenPairs != null) machine.Pairs.NoteCall(caller, self, frame, site);
             ScriptValue result;
             depth++;
@@ -69,7 +72,9 @@ namespace Gamebake.Scripts
             if (site.Closer != null) ChargeForPairs(caller);
         }
 
-        /// <summary>Calls a native that waits. Returns its task, or null if that ended before the native returned.</summary>
+        /// <summary>
+        /// Calls a native that waits. Returns its task, or null if that ended before the native returned.
+        /// </summary>
         /// <remarks>A repeat is the call by which a restore gets a new task. It opens and closes no pair.</remarks>
         public NativeTask? CallWithTask(Entity self, Frame frame, bool isRepeat)
         {
@@ -99,7 +104,9 @@ namespace Gamebake.Scripts
             else task.OnFailure = onFailure;
         }
 
-        /// <summary>Stores a native's result in the frame, and the arguments that the native may have changed.</summary>
+        /// <summary>
+        /// Stores a native's result in the frame, and the arguments that the native may have changed.
+        /// </summary>
         public void StoreResults(Frame frame, NativeArguments arguments, in ScriptValue result)
         {
             CallSite site = frame.Site;
@@ -108,7 +115,10 @@ namespace Gamebake.Scripts
                 for (int i = 0; i < site.Arguments.Length; i++)
                 {
                     Argument each = site.Arguments[i];
-                    if (each.IsVariable) machine.Marshaller.Write(frame, each.Register, each.Type, arguments[each.Name], each.Name);
+                    if (each.IsVariable)
+                    {
+                        machine.Marshaller.Write(frame, each.Register, each.Type, arguments[each.Name], each.Name);
+                    }
                 }
 
                 if (site.Result.Type == ScriptType.Nothing) return;
@@ -142,7 +152,8 @@ namespace Gamebake.Scripts
 
         public void SetProperty(Entity self, string name, in ScriptValue value)
         {
-            Action<Entity, ScriptValue> setter = PropertyNamed(name).Setter ?? throw new FaultException($"{name} is read-only");
+            Action<Entity, ScriptValue> setter = PropertyNamed(name).Setter
+                ?? throw new FaultException($"{name} is read-only");
             try
             {
                 setter(self, value);
@@ -153,10 +164,12 @@ namespace Gamebake.Scripts
             }
         }
 
-        private static FaultException Undeclared(string name) => new FaultException($"no script declares the native {name}");
+        private static FaultException Undeclared(string name) =>
+            new FaultException($"no script declares the native {name}");
 
         [MethodImpl(Jit.Inline)]
-        private BoundFunction FunctionOf(CallSite site) => site.Native ??= host.FindFunction(site.Name) ?? throw Undeclared(site.Name);
+        private BoundFunction FunctionOf(CallSite site) =>
+            site.Native ??= host.FindFunction(site.Name) ?? throw Undeclared(site.Name);
 
         private BoundProperty PropertyNamed(string name) => host.FindProperty(name) ?? throw Undeclared(name);
 

@@ -32,7 +32,9 @@ namespace Gamebake.Scripts
         /// <summary>The start order of the handler that opened the pair, unless a restore did not keep that.</summary>
         public long? OpenedBy { get; set; }
 
-        /// <summary>Whether the pair has come through a restore or a reload, so other code may have opened it.</summary>
+        /// <summary>
+        /// Whether the pair has come through a restore or a reload, so other code may have opened it.
+        /// </summary>
         public bool IsRestored { get; private set; }
 
         public long Bytes => MemoryCost.Pair + MemoryCost.OfText(Key);

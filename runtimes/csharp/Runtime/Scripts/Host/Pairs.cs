@@ -21,7 +21,8 @@ namespace Gamebake.Scripts
         {
             if (site.Closer is null) return;
             JsonValue arguments = ArgumentsOf(frame, site.Closer);
-            Add(entity, new OpenPair(site.Name, site.Closer.Name, target.Id, arguments, frame.Routine.Script.File, frame.Line)
+            string file = frame.Routine.Script.File;
+            Add(entity, new OpenPair(site.Name, site.Closer.Name, target.Id, arguments, file, frame.Line)
             {
                 OpenedBy = machine.RunningOrder,
             });
@@ -57,10 +58,12 @@ namespace Gamebake.Scripts
             Close(entity, pair => !entity.Handlers.Exists(handler => handler.StartOrder == pair.OpenedBy));
 
         /// <summary>Closes the pairs of which the entity's script now calls neither half.</summary>
-        public void CloseUnused(Entity entity) =>
-            Close(entity, pair => !entity.Program.Sites.Any(site => site.Name == pair.Opener || site.Name == pair.Closer));
+        public void CloseUnused(Entity entity) => Close(
+            entity, pair => !entity.Program.Sites.Any(site => site.Name == pair.Opener || site.Name == pair.Closer));
 
-        /// <summary>The compiler has checked that a quest closes what it opens, so only restored pairs are left.</summary>
+        /// <summary>
+        /// The compiler has checked that a quest closes what it opens, so only restored pairs are left.
+        /// </summary>
         public void CloseAtFinish(Entity quest)
         {
             Close(quest, static pair => pair.IsRestored);
@@ -108,7 +111,8 @@ namespace Gamebake.Scripts
 
             void Report(Exception cause)
             {
-                string message = $"{pair.File}:{pair.Line}: the native {pair.Closer} failed to undo {pair.Opener}: {cause.Message}";
+                string message =
+                    $"{pair.File}:{pair.Line}: the native {pair.Closer} failed to undo {pair.Opener}: {cause.Message}";
                 machine.Report(new ScriptError(entity.Id, pair.File, pair.Line, message, message, cause));
             }
         }

@@ -17,10 +17,13 @@ namespace Gamebake.Scripts
 
         public Content Content { get; }
 
-        /// <summary>The build that was current when the scripts were read. A live link may have swapped it since.</summary>
+        /// <summary>
+        /// The build that was current when the scripts were read. A live link may have swapped it since.
+        /// </summary>
         public Build Build { get; }
 
-        public IEnumerable<string> KeysOf(string type) => Build.FindType(type)?.Packs.Keys() ?? Enumerable.Empty<string>();
+        public IEnumerable<string> KeysOf(string type) =>
+            Build.FindType(type)?.Packs.Keys() ?? Enumerable.Empty<string>();
 
         public string CurrentKey(string type, string key) => Build.FindType(type)?.CurrentKey(key) ?? key;
 
@@ -43,11 +46,15 @@ namespace Gamebake.Scripts
             return value.Kind == ValueKind.Object ? InCurrentLanguage(Get(type, key)).Inner(path, value) : null;
         }
 
-        /// <summary>Returns a whole asset as the game's own look-up gives it, with the names that the game knows.</summary>
+        /// <summary>
+        /// Returns a whole asset as the game's own look-up gives it, with the names that the game knows.
+        /// </summary>
         public ContentValue ValueForGame(ContentObject content) =>
             content.Path.Length > 0 ? InCurrentLanguage(content).Value : Content[content.Type][content.Key];
 
-        /// <summary>Returns the asset for a value that the game has looked up, or null if it is no such asset.</summary>
+        /// <summary>
+        /// Returns the asset for a value that the game has looked up, or null if it is no such asset.
+        /// </summary>
         public ContentObject? WithValue(string type, ContentValue value)
         {
             if (!keysByPlace.ContainsKey((type, value.Place)))
@@ -71,7 +78,8 @@ namespace Gamebake.Scripts
         }
 
         /// <summary>Returns the description of a script's quest or step in the current language.</summary>
-        public string Translate(Script script, string text) => Build.Texts.TranslationInScript(script.FileKey, text) ?? text;
+        public string Translate(Script script, string text) =>
+            Build.Texts.TranslationInScript(script.FileKey, text) ?? text;
 
         private static ContentValue ValueAt(ContentValue asset, object[] path) => path.Aggregate(asset, (value, step) =>
             step is not int index ? value[(string)step] : value.Kind == ValueKind.List ? value[index] : default);

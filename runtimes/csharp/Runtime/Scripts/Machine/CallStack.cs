@@ -10,7 +10,9 @@ namespace Gamebake.Scripts
         public const int MaxNumbers = 1 << 18;
         public const int MaxRefs = 1 << 22;
 
-        /// <summary>The frames from this index on are not in use, and are kept so that a call allocates nothing.</summary>
+        /// <summary>
+        /// The frames from this index on are not in use, and are kept so that a call allocates nothing.
+        /// </summary>
         public int Depth;
 
         private Frame[] frames = Array.Empty<Frame>();

@@ -16,7 +16,8 @@ namespace Gamebake.Scripts
             Parameter[] parameters = callee.Routine.Parameters;
             for (int i = 0; i < parameters.Length; i++)
             {
-                if (site.ArgumentFor(parameters[i], i) is { IsVariable: true } argument && argument.Type.Is(parameters[i].Type))
+                if (site.ArgumentFor(parameters[i], i) is { IsVariable: true } argument
+                    && argument.Type.Is(parameters[i].Type))
                 {
                     caller.Copy(argument.Register, argument.Type, callee, parameters[i].Register);
                 }
@@ -29,7 +30,9 @@ namespace Gamebake.Scripts
             else throw callee[from].NotA(to.Type, $"the result of {site.Name}");
         }
 
-        /// <summary>Pushes the frame for a call within one entity, and returns whether there is such a function.</summary>
+        /// <summary>
+        /// Pushes the frame for a call within one entity, and returns whether there is such a function.
+        /// </summary>
         public bool Dispatch(Entity entity, Frame caller)
         {
             CallSite site = caller.Site;
@@ -51,10 +54,16 @@ namespace Gamebake.Scripts
             if (outcome != RunState.Suspended) CopyResultsBack(site, caller, frame, outcome == RunState.Ended);
         }
 
-        /// <summary>Runs a function as a new handler for the game, and returns its result if it ended with one.</summary>
+        /// <summary>
+        /// Runs a function as a new handler for the game, and returns its result if it ended with one.
+        /// </summary>
         public ScriptValue SendFromGame(Entity entity, string name, in ScriptArguments arguments)
         {
-            if (name is "OnEnter" or "OnUpdate" or "OnExit" || FindFunction(entity, name) is not Routine routine) return default;
+            if (name is "OnEnter" or "OnUpdate" or "OnExit" || FindFunction(entity, name) is not Routine routine)
+            {
+                return default;
+            }
+
             Frame frame = machine.OpenFrame(routine, entity.Scope);
 
             // The frame is off the stack until its arguments are known to fit. Converting them runs no script.
@@ -63,7 +72,10 @@ namespace Gamebake.Scripts
             {
                 ScriptValue given = arguments[parameter.Name];
                 SetGiven(frame, parameter, !given.IsNone);
-                if (!given.IsNone) machine.Marshaller.Write(frame, parameter.Register, parameter.Type, given, parameter.Name, name);
+                if (!given.IsNone)
+                {
+                    machine.Marshaller.Write(frame, parameter.Register, parameter.Type, given, parameter.Name, name);
+                }
             }
 
             machine.Stack.Depth++;

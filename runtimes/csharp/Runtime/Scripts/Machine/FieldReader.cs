@@ -52,13 +52,15 @@ namespace Gamebake.Scripts
                     return new Boxed(owner.Inner(path.Append(step).ToArray(), value));
                 case ValueKind.List:
                     path.Add(step);
-                    var list = new ScriptList(Enumerable.Range(0, value.Count).Select(i => Convert(value[i], type.Item ?? ScriptType.Any, i)));
+                    ScriptType item = type.Item ?? ScriptType.Any;
+                    var list = new ScriptList(Enumerable.Range(0, value.Count).Select(i => Convert(value[i], item, i)));
                     path.RemoveAt(path.Count - 1);
                     return new Boxed(list);
             }
 
             JsonValue scalar = value.ToJson();
-            if (type.Kind is ScriptTypeKind.Any or ScriptTypeKind.Content && TargetsOf(value, scalar) is { Length: > 0 } targets)
+            if (type.Kind is ScriptTypeKind.Any or ScriptTypeKind.Content
+                && TargetsOf(value, scalar) is { Length: > 0 } targets)
             {
                 return Follow(scalar.ScalarText(), targets);
             }
@@ -85,7 +87,9 @@ namespace Gamebake.Scripts
             return isScript ? new Boxed(key) : new Boxed(owner.Assets.Get(target, key));
         }
 
-        /// <summary>Returns the asset types that a value may be a key of. The scalar is null if there is none.</summary>
+        /// <summary>
+        /// Returns the asset types that a value may be a key of. The scalar is null if there is none.
+        /// </summary>
         private string[] TargetsOf(ContentValue value, JsonValue? scalar)
         {
             if (declaredTargets.Length > 0 || value.Type is null) return declaredTargets;

@@ -52,7 +52,9 @@ namespace Gamebake.Scripts
 
         public Frame Top => frames[depth - 1];
 
-        /// <summary>The state in whose function the handler began, if any. Leaving that state ends the handler.</summary>
+        /// <summary>
+        /// The state in whose function the handler began, if any. Leaving that state ends the handler.
+        /// </summary>
         public Scope? OwningScope => frames[0].Routine.State is null ? null : frames[0].Scope;
 
         public bool IsResumable => Wait is WaitKind.Ready or WaitKind.Poll;
@@ -70,7 +72,9 @@ namespace Gamebake.Scripts
             if (scope != null && frames[0].Routine == scope.Definition.OnUpdate) scope.IsUpdateSuspended = isSuspended;
         }
 
-        /// <summary>Gives the handler frames that are laid out like the given ones, with registers of their own.</summary>
+        /// <summary>
+        /// Gives the handler frames that are laid out like the given ones, with registers of their own.
+        /// </summary>
         public void LayOutLike(ArraySegment<Frame> originals)
         {
             Frame first = originals[0];
@@ -105,7 +109,8 @@ namespace Gamebake.Scripts
 
                 // A top-level function resumes in whichever state the entity is in by then.
                 if (copy.Routine.State is null && copy.Scope == Entity.Scope) copy.Scope = null;
-                foreach (TypedRegister live in copy.Routine.SuspendPoints[copy.At]?.Live ?? Array.Empty<TypedRegister>())
+                if (copy.Routine.SuspendPoints[copy.At] is not SuspendPoint point) continue;
+                foreach (TypedRegister live in point.Live)
                 {
                     if (live.Type.Width == 0) copy.Copy(live.Register, live.Type, stack[floor + i], live.Register);
                 }
@@ -132,7 +137,9 @@ namespace Gamebake.Scripts
             (Entity, Task, HasEnded) = (null!, null, true);
         }
 
-        /// <summary>Returns the array, unless it is too short, or holds much more than the world's memory counts.</summary>
+        /// <summary>
+        /// Returns the array, unless it is too short, or holds much more than the world's memory counts.
+        /// </summary>
         private static T[] Fitted<T>(T[] array, int length) =>
             array.Length >= length && array.Length <= Math.Max(2 * length, SmallArray) ? array : new T[length];
     }

@@ -38,7 +38,8 @@ namespace Gamebake.Scripts
                     case Op.Call:
                         BeginCall(machine, frame, at, floor);
                         Routine callee = entity.Program.Routines[i.A];
-                        frame = machine.Stack.Push(callee, frame.ScopeFor(callee, entity), frame.Base + i.B, frame.RefBase + i.C);
+                        frame = machine.Stack.Push(
+                            callee, frame.ScopeFor(callee, entity), frame.Base + i.B, frame.RefBase + i.C);
                         next = 0;
                         continue;
                     case Op.Dispatch:

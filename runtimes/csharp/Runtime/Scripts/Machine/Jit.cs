@@ -9,8 +9,8 @@ namespace Gamebake.Scripts
         public const MethodImplOptions Inline = MethodImplOptions.AggressiveInlining;
 
         /// <summary>
-        /// This is AggressiveOptimization, which .NET Standard has no name for and Mono ignores. Without it, .NET runs a
-        /// game's first updates in unoptimised code, which is ten times slower.
+        /// This is AggressiveOptimization, which .NET Standard has no name for and Mono ignores. Without it, .NET
+        /// runs a game's first updates in unoptimised code, which is several times slower.
         /// </summary>
         public const MethodImplOptions Optimise = (MethodImplOptions)512;
     }

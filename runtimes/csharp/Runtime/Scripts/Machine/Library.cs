@@ -1,4 +1,5 @@
-// A Library is one build as scripts see it: the verified scripts, and the assets. A world gets a new one at each reload.
+// A Library is one build as scripts see it: the verified scripts, and the assets. A world gets a new one at each
+// reload.
 #nullable enable
 using System.Collections.Generic;
 using System.Linq;
@@ -11,7 +12,11 @@ namespace Gamebake.Scripts
         {
             Assets = assets;
             foreach (Script script in scripts) Scripts.Set(script.Key, script);
-            foreach (NativeDeclaration native in Natives.Where(each => each.IsProperty)) Properties[native.Name] = native.Type;
+            foreach (NativeDeclaration native in Natives.Where(each => each.IsProperty))
+            {
+                Properties[native.Name] = native.Type;
+            }
+
             IEnumerable<Script> quests = Scripts.Values.SelectMany(script => script.Quests);
             foreach (Script quest in quests.OrderBy(each => each.Key, Comparer<string>.Create(Names.CompareUtf8)))
             {
@@ -31,7 +36,9 @@ namespace Gamebake.Scripts
 
         public IEnumerable<NativeDeclaration> Natives => Scripts.Values.SelectMany(script => script.Natives);
 
-        /// <summary>Reads and verifies a build's scripts. Those that an earlier library has read are taken over.</summary>
+        /// <summary>
+        /// Reads and verifies a build's scripts. Those that an earlier library has read are taken over.
+        /// </summary>
         public static Library Of(Content content, Library? earlier = null)
         {
             var assets = new Assets(content);
@@ -46,15 +53,22 @@ namespace Gamebake.Scripts
         }
 
         /// <summary>Returns the script or the quest that has a key, or had it before a rename.</summary>
-        public Script? Find(string key) => Scripts.Find(Assets.CurrentKey(ScriptReader.AssetType, key)) ?? Quests.Find(key);
+        public Script? Find(string key) =>
+            Scripts.Find(Assets.CurrentKey(ScriptReader.AssetType, key)) ?? Quests.Find(key);
 
         public Script ScriptToSpawn(string key) =>
-            Find(key) is { Quest: null } script ? script : throw Unknown("script", key, Scripts.Values.Select(each => each.Key));
+            Find(key) is { Quest: null } script
+                ? script
+                : throw Unknown("script", key, Scripts.Values.Select(each => each.Key));
 
         public Script QuestNamed(string name) =>
-            Quests.Find(QuestInfo.IdOf(name)) ?? throw Unknown("quest", name, Quests.Values.Select(each => each.Quest!.Name));
+            Quests.Find(QuestInfo.IdOf(name))
+                ?? throw Unknown("quest", name, Quests.Values.Select(each => each.Quest!.Name));
 
-        private static ContentException Unknown(string what, string name, IEnumerable<string> names) => new ContentException(
-            ContentErrorCode.UnknownKey, $"no {what} is called {JsonWriter.Quote(name)}{Names.Suggest(name, names)}");
+        private static ContentException Unknown(string what, string name, IEnumerable<string> names)
+        {
+            string message = $"no {what} is called {JsonWriter.Quote(name)}{Names.Suggest(name, names)}";
+            return new ContentException(ContentErrorCode.UnknownKey, message);
+        }
     }
 }

@@ -116,8 +116,8 @@ namespace Gamebake.Scripts
             long outerOrder = RunningOrder;
             long startOrder = resumed is null ? Scheduler.StartedCount++ : resumed.StartOrder;
 
-            // A callee has a budget of its own, which its caller pays for afterwards. So an endless loop stops whichever
-            // of the two entities contains it.
+            // A callee has a budget of its own, which its caller pays for afterwards. So an endless loop stops
+            // whichever of the two entities contains it.
             bool isCallee = outer != null && outer != entity;
             Budget caller = isCallee ? Meter.StartCallee() : default;
             (RunningEntity, RunningOrder) = (entity, startOrder);
@@ -148,7 +148,9 @@ namespace Gamebake.Scripts
             return outcome;
         }
 
-        /// <summary>Returns the calls of an entity's newest waiting handler, or else those that it is running.</summary>
+        /// <summary>
+        /// Returns the calls of an entity's newest waiting handler, or else those that it is running.
+        /// </summary>
         public ArraySegment<Frame> FramesOf(Entity entity) =>
             entity.Handlers.Count > 0 ? entity.Handlers[entity.Handlers.Count - 1].Frames
             : entity == RunningEntity ? Stack.Frames
@@ -176,7 +178,9 @@ namespace Gamebake.Scripts
             new FaultException($"more than {MaxNestedHandlers} handlers have started each other");
 
         /// <summary>Charges a caller for the entity that it called, unless that was stopped.</summary>
-        /// <remarks>Scripts can spawn entities to be stopped without end, so the world must pay for a new one.</remarks>
+        /// <remarks>
+        /// Scripts can spawn entities to be stopped without end, so the world must pay for a new one.
+        /// </remarks>
         private void PayForCallee(Entity callee, in Budget caller)
         {
             bool isStopped = callee.Error != null;
@@ -184,7 +188,9 @@ namespace Gamebake.Scripts
             else Meter.ChargeCaller(caller, isStopped);
         }
 
-        /// <summary>Errors are reported only now, so that the game's listener may use the world, and may throw.</summary>
+        /// <summary>
+        /// Errors are reported only now, so that the game's listener may use the world, and may throw.
+        /// </summary>
         private void LeaveToGame()
         {
             IsBusy = false;

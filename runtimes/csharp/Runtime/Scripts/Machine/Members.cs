@@ -60,13 +60,17 @@ namespace Gamebake.Scripts
         public static void SetVariable(Machine machine, Entity entity, string name, Boxed value)
         {
             Variable variable = RequireVariable(entity, name);
-            if (!value.TryAs(variable.Type, out Boxed stored)) throw value.NotA(variable.Type, $"{name} of {entity.Id}");
+            if (!value.TryAs(variable.Type, out Boxed stored))
+            {
+                throw value.NotA(variable.Type, $"{name} of {entity.Id}");
+            }
+
             entity.Variables[variable] = machine.Memory.NoteStore(stored, entity.Variables[variable]);
         }
 
         private static FaultException NoEntity(Boxed value, string member)
         {
-            string what = value.Reference is Entity { WasSpawned: false } reserved ? $"{reserved.Id} has not been spawned"
+            string what = value.Reference is Entity { WasSpawned: false } entity ? $"{entity.Id} has not been spawned"
                 : value.IsMissing ? "this is null or destroyed"
                 : $"this is {value.Description}";
             return new FaultException($"{what}, so it has no {member}");

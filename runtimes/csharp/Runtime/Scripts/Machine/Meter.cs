@@ -22,7 +22,9 @@ namespace Gamebake.Scripts
 
         private const int ItemsPerStep = 16;
 
-        /// <summary>Steps come in blocks, and the first is an entity's own, so most turns need no bookkeeping.</summary>
+        /// <summary>
+        /// Steps come in blocks, and the first is an entity's own, so most turns need no bookkeeping.
+        /// </summary>
         private const int BlockSteps = 1000;
 
         /// <summary>Upkeep of no more steps than this is not counted, so an ordinary wait needs none either.</summary>
@@ -79,7 +81,14 @@ namespace Gamebake.Scripts
         {
             if (worldTaken == 0) return;
             worldTaken = 0;
-            KeyValuePair<string, long>[] kept = runaways.Count > 0 ? RunawaySteps : Array.Empty<KeyValuePair<string, long>>();
+            if (runaways.Count == 0)
+            {
+                takenByScript.Clear();
+                return;
+            }
+
+            // Filling the dictionary anew keeps its order, which saves show.
+            KeyValuePair<string, long>[] kept = RunawaySteps;
             takenByScript.Clear();
             foreach ((string script, long steps) in kept) takenByScript[script] = steps;
         }
@@ -158,7 +167,10 @@ namespace Gamebake.Scripts
 
         public void CheckListSize(long size)
         {
-            if (size > Limits.ListLength) throw new FaultException($"this list has more than {Limits.ListLength} items");
+            if (size > Limits.ListLength)
+            {
+                throw new FaultException($"this list has more than {Limits.ListLength} items");
+            }
         }
 
         private void CheckTextLength(long length)
@@ -167,7 +179,9 @@ namespace Gamebake.Scripts
             throw new FaultException($"this text is longer than {Limits.TextLength} characters");
         }
 
-        /// <summary>One script may take only half of the world's steps, which leaves the other half to the rest.</summary>
+        /// <summary>
+        /// One script may take only half of the world's steps, which leaves the other half to the rest.
+        /// </summary>
         private bool Take(string script, long steps)
         {
             long taken = takenByScript.GetValueOrDefault(script) + steps;

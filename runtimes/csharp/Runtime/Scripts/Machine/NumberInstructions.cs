@@ -8,7 +8,9 @@ namespace Gamebake.Scripts
 {
     internal static class NumberInstructions
     {
-        /// <summary>Runs a frame's code from an index on, and returns the index of the first instruction it cannot.</summary>
+        /// <summary>
+        /// Runs a frame's code from an index on, and returns the index of the first instruction it cannot.
+        /// </summary>
         /// <remarks>That includes a division by zero, and a loop that needs another block of steps.</remarks>
         [MethodImpl(Jit.Optimise)]
         public static int Run(Machine machine, Entity entity, Frame frame, int at)

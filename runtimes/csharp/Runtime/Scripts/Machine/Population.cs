@@ -76,7 +76,10 @@ namespace Gamebake.Scripts
             {
                 entity.Variables[variable] = machine.Memory.NoteStore(value);
                 entity.MarkSupplied(variable.Name);
-                if (entity.Uninitialised.Count > 0) entity.Uninitialised = entity.Uninitialised.FindAll(each => each != variable);
+                if (entity.Uninitialised.Count > 0)
+                {
+                    entity.Uninitialised = entity.Uninitialised.FindAll(each => each != variable);
+                }
             }
 
             return entity;
@@ -99,7 +102,11 @@ namespace Gamebake.Scripts
 
         public void Destroy(Entity entity)
         {
-            if (entity.Exists && entity.IsQuest) throw new FaultException("a quest cannot be destroyed; it ends with Finish()");
+            if (entity.Exists && entity.IsQuest)
+            {
+                throw new FaultException("a quest cannot be destroyed; it ends with Finish()");
+            }
+
             Remove(entity);
         }
 

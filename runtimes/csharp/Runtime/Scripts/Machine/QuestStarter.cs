@@ -1,5 +1,5 @@
-// Starts quests. A quest is an entity that starts by itself, once, when its condition holds. From then on it is kept and
-// saved with the other entities.
+// Starts quests. A quest is an entity that starts by itself, once, when its condition holds. From then on it is kept
+// and saved with the other entities.
 #nullable enable
 using System.Collections.Generic;
 
@@ -17,7 +17,9 @@ namespace Gamebake.Scripts
 
         public QuestStarter(Machine machine) => this.machine = machine;
 
-        /// <summary>The finished quests that the content now lacks. Saves keep them, so they do not start again.</summary>
+        /// <summary>
+        /// The finished quests that the content now lacks. Saves keep them, so they do not start again.
+        /// </summary>
         public OrderedMap<JsonValue> FinishedButUnloaded { get; private set; } = new OrderedMap<JsonValue>();
 
         public Entity? TesterOf(string id) => testers?.Find(id);

@@ -45,7 +45,8 @@ namespace Gamebake.Scripts
             ScriptTypeKind.Number => new Boxed(Number(register)),
             ScriptTypeKind.Bool => new Boxed(Number(register) != 0),
             ScriptTypeKind.Vec2 => new Boxed(new Vector(2, Number(register), Number(register + 1), 0)),
-            ScriptTypeKind.Vec3 => new Boxed(new Vector(3, Number(register), Number(register + 1), Number(register + 2))),
+            ScriptTypeKind.Vec3 =>
+                new Boxed(new Vector(3, Number(register), Number(register + 1), Number(register + 2))),
             ScriptTypeKind.Nothing => Boxed.NoResult,
             _ => Ref(register),
         };
@@ -91,7 +92,9 @@ namespace Gamebake.Scripts
         /// <summary>Whether a run of the state's OnUpdate is suspended, in which case no other may start.</summary>
         public bool IsUpdateSuspended { get; set; }
 
-        /// <summary>Makes this a scope of a definition whose numbers it has room for, with all variables unset.</summary>
+        /// <summary>
+        /// Makes this a scope of a definition whose numbers it has room for, with all variables unset.
+        /// </summary>
         [MethodImpl(Jit.Optimise)]
         public void Reset(ScopeDefinition definition)
         {

@@ -55,9 +55,13 @@ namespace Gamebake.Scripts
                 kept++;
             }
 
-            // Both arrays are emptied from there on, so that they do not keep destroyed entities in memory for long.
-            if (kept < awakeCount) Array.Clear(awake, kept, awakeCount - kept);
-            if (kept < awakeCount) Array.Clear(staying, kept, Math.Max(0, Math.Min(awakeCount, staying.Length) - kept));
+            // The unused ends of both arrays would keep destroyed entities in memory.
+            if (kept < awakeCount)
+            {
+                Array.Clear(awake, kept, awakeCount - kept);
+                Array.Clear(staying, kept, Math.Min(awakeCount, staying.Length) - kept);
+            }
+
             (awake, staying, awakeCount) = (staying, awake, kept);
             (currentRank, rankLimit) = (-1, long.MaxValue);
             foreach (Entity entity in wokenForNextRound) woken.Add(entity);

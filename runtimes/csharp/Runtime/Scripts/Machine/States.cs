@@ -18,7 +18,9 @@ namespace Gamebake.Scripts
         {
             List<Variable> pending = entity.Uninitialised;
             int done = RunInitialisers(entity, entity.Variables, pending);
-            entity.Uninitialised = done == pending.Count ? Entity.NoVariables : pending.GetRange(done, pending.Count - done);
+            entity.Uninitialised = done == pending.Count
+                ? Entity.NoVariables
+                : pending.GetRange(done, pending.Count - done);
         }
 
         /// <summary>Initialises variables in order until the entity stops, and returns how many it completed.</summary>
@@ -29,7 +31,11 @@ namespace Gamebake.Scripts
             {
                 // An initialiser may have changed the state, and the scope may be another state's by now.
                 Routine? routine = scope.Definition.FindVariable(variables[done].Name)?.Initialiser;
-                if (routine != null && entity.IsRunning) machine.Start(entity, routine, isTop ? entity.Scope : scope, false);
+                if (routine != null && entity.IsRunning)
+                {
+                    machine.Start(entity, routine, isTop ? entity.Scope : scope, false);
+                }
+
                 if (!entity.IsRunning) return done;
             }
 

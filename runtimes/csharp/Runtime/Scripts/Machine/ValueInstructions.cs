@@ -52,7 +52,8 @@ namespace Gamebake.Scripts
                     int index = frame.List(i.B).IndexOf(meter, frame.Ref(i.C));
                     return index < 0 ? frame.Ref(i.B) : new Boxed(frame.List(i.B).RemoveAt(meter, index));
 
-                case Op.Asset: return new Boxed(machine.Library.Assets.Get(script.Types[i.C].ContentPath[0], frame.Text(i.B)));
+                case Op.Asset:
+                    return new Boxed(machine.Library.Assets.Get(script.Types[i.C].ContentPath[0], frame.Text(i.B)));
                 case Op.Field:
                     return frame.Ref(i.B).Reference is ContentObject owner
                         ? machine.Library.Assets.Field(owner, frame.Text(i.C), script.Types[i.D], script.Texts[i.E])

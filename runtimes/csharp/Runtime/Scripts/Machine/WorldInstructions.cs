@@ -46,7 +46,9 @@ namespace Gamebake.Scripts
                     machine.Options.Print(frame.Text(i.A));
                     break;
 
-                case Op.GetVariable: GetVariable(frame, i.A, frame.Ref(i.B), script.Texts[i.C], script.Types[i.D]); break;
+                case Op.GetVariable:
+                    GetVariable(frame, i.A, frame.Ref(i.B), script.Texts[i.C], script.Types[i.D]);
+                    break;
                 case Op.SetVariable:
                     SetVariable(machine, frame, i.B, frame.Ref(i.A), script.Texts[i.C], script.Types[i.D]);
                     break;
@@ -56,7 +58,8 @@ namespace Gamebake.Scripts
                     break;
                 case Op.SetProperty:
                     owner = Members.RequireEntity(frame.Ref(i.A), script.Texts[i.C]);
-                    machine.Natives.SetProperty(owner, script.Texts[i.C], Marshaller.Read(frame, i.B, script.Types[i.D]));
+                    machine.Natives.SetProperty(
+                        owner, script.Texts[i.C], Marshaller.Read(frame, i.B, script.Types[i.D]));
                     break;
                 default: ValueInstructions.Execute(machine, frame); break;
             }
@@ -78,11 +81,14 @@ namespace Gamebake.Scripts
             JsonValue values = JsonValue.NewObject();
             foreach (Argument each in frame.Site.Arguments)
             {
-                values[each.Name] = frame[each].IsNumber ? (JsonValue)frame[each].Number : machine.Meter.TextOf(frame[each]);
+                values[each.Name] = frame[each].IsNumber
+                    ? (JsonValue)frame[each].Number
+                    : machine.Meter.TextOf(frame[each]);
             }
 
             string message = frame.Text(frame.Instruction.B);
-            string text = machine.Library.Assets.Build.Texts.FormatInScript(frame.Routine.Script.FileKey, message, values);
+            string text =
+                machine.Library.Assets.Build.Texts.FormatInScript(frame.Routine.Script.FileKey, message, values);
             return machine.Meter.TextOf(new Boxed(text));
         }
 
@@ -102,7 +108,8 @@ namespace Gamebake.Scripts
             else frame.Write(to, type, entity.Variables[variable].Shared().As(type, $"{name} of {entity.Id}"));
         }
 
-        private static void SetVariable(Machine machine, Frame frame, int from, Boxed owner, string name, ScriptType type)
+        private static void SetVariable(
+            Machine machine, Frame frame, int from, Boxed owner, string name, ScriptType type)
         {
             Entity entity = Members.RequireEntity(owner, name);
             Variable variable = Members.RequireVariable(entity, name);

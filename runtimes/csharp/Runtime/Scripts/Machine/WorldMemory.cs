@@ -1,5 +1,5 @@
-// Enforces the limit on what a world's scripts hold. Counting everything after each handler would be slow. So each store
-// adds to an estimate that is never too low, and the world is counted only when the estimate passes the limit.
+// Enforces the limit on what a world's scripts hold. Counting everything after each handler would be slow. So each
+// store adds to an estimate that is never too low, and the world is counted only when the estimate passes the limit.
 #nullable enable
 using System;
 using System.Collections.Generic;
@@ -8,7 +8,9 @@ using System.Runtime.CompilerServices;
 
 namespace Gamebake.Scripts
 {
-    /// <summary>The sizes of docs/worlds.md. They are not those of .NET, so every runtime stops the same entities.</summary>
+    /// <summary>
+    /// The sizes of docs/worlds.md. They are not those of .NET, so every runtime stops the same entities.
+    /// </summary>
     internal static class MemoryCost
     {
         public const int Character = 2, Item = 8, Box = 100, Call = 100, Handler = 500, Pair = 1000;
@@ -26,7 +28,9 @@ namespace Gamebake.Scripts
 
     internal sealed class WorldMemory
     {
-        /// <summary>A world that passes its limit is cut down to this part, so that it does not again at once.</summary>
+        /// <summary>
+        /// A world that passes its limit is cut down to this part, so that it does not again at once.
+        /// </summary>
         private const double PartKept = 0.75;
 
         private readonly Machine machine;
@@ -62,7 +66,10 @@ namespace Gamebake.Scripts
             estimate += BytesOf(handler, uncountedBytes);
             foreach (Frame frame in handler.Frames)
             {
-                if (frame.Scope is Scope left && left != handler.Entity.Scope) estimate += BytesOf(left.Refs, uncountedBytes);
+                if (frame.Scope is Scope left && left != handler.Entity.Scope)
+                {
+                    estimate += BytesOf(left.Refs, uncountedBytes);
+                }
             }
         }
 
@@ -94,7 +101,10 @@ namespace Gamebake.Scripts
                 foreach (Frame frame in handler.Frames)
                 {
                     if (frame.Scope is null || frame.Scope == entity.Scope) continue;
-                    if ((leftScopes ??= new HashSet<Scope>()).Add(frame.Scope)) bytes += BytesOf(frame.Scope.Refs, listBytes);
+                    if ((leftScopes ??= new HashSet<Scope>()).Add(frame.Scope))
+                    {
+                        bytes += BytesOf(frame.Scope.Refs, listBytes);
+                    }
                 }
             }
 
@@ -184,7 +194,11 @@ namespace Gamebake.Scripts
         {
             // A list's holders share its size equally.
             var holders = new Dictionary<ScriptList, long>();
-            foreach (Entity entity in Entities) BytesOf(entity, list => holders[list] = holders.GetValueOrDefault(list) + 1);
+            foreach (Entity entity in Entities)
+            {
+                BytesOf(entity, list => holders[list] = holders.GetValueOrDefault(list) + 1);
+            }
+
             long ShareOf(ScriptList list) => (list.Bytes + holders[list] - 1) / holders[list];
             return Entities
                 .Select(entity => (Entity: entity, Bytes: BytesOf(entity, ShareOf)))

@@ -33,7 +33,11 @@ namespace Gamebake.Scripts
                             inputs.Add(Accessed(routine, i.Op, i.B));
                             break;
                         case Op.SetOwn or Op.SetOwnRef or Op.SetState or Op.SetStateRef:
-                            if (routine != variable.Initialiser || Accessed(routine, i.Op, i.A) != variable) return null;
+                            if (routine != variable.Initialiser || Accessed(routine, i.Op, i.A) != variable)
+                            {
+                                return null;
+                            }
+
                             break;
                         case Op.Call when !reached.Contains(routine.Script.Routines[i.A]):
                             reached.Add(routine.Script.Routines[i.A]);

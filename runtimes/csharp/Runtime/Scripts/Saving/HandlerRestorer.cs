@@ -62,7 +62,11 @@ namespace Gamebake.Scripts
         private static Frame? Locate(Script script, JsonValue saved, Scope?[] scopes)
         {
             (string name, double hash) = (saved["function"].AsString(), saved["hash"].AsDouble());
-            if (Array.Find(script.Routines, each => each.Name == name && each.Hash == hash) is not Routine routine) return null;
+            if (Array.Find(script.Routines, each => each.Name == name && each.Hash == hash) is not Routine routine)
+            {
+                return null;
+            }
+
             int at = Array.FindIndex(routine.SuspendPoints, point => point?.Name == saved["at"].AsString());
             Scope? scope = saved["scope"].IsAbsent ? null : scopes.ElementAtOrDefault(saved["scope"].AsInt32());
             return at < 0 ? null : new Frame { Routine = routine, At = at, Scope = scope };
@@ -85,9 +89,13 @@ namespace Gamebake.Scripts
             for (int i = 0; i < live.Length; i++)
             {
                 ScriptType type = ScriptType.Parse(saved[i][1].AsString());
-                if (saved[i][0].AsString() != live[i].Name || values.Restore(type, saved[i][2]) is not Boxed value) return false;
+                if (saved[i][0].AsString() != live[i].Name || values.Restore(type, saved[i][2]) is not Boxed value)
+                {
+                    return false;
+                }
 
-                // The function is unchanged, but a change to another script can change the type that it has for a value.
+                // The function is unchanged, but a change to another script can change the type that it has for a
+                // value.
                 if (!type.Is(live[i].Type) && !value.Has(live[i].Type)) return false;
                 frame[live[i]] = value;
             }

@@ -32,14 +32,19 @@ namespace Gamebake.Scripts
                 _ => throw new FormatException($"{saved} is no number"),
             };
 
-        /// <summary>Reads the assets in a snapshot, so that a pack that cannot be read fails before a reload begins.</summary>
+        /// <summary>
+        /// Reads the assets in a snapshot, so that a pack that cannot be read fails before a reload begins.
+        /// </summary>
         public static void ReadContent(JsonValue snapshot, Assets assets)
         {
             foreach (JsonValue entity in snapshot["entities"].Items)
             {
                 IEnumerable<JsonValue> frames = entity["handlers"].Items.SelectMany(handler => handler["frames"].Items);
                 IEnumerable<JsonValue> owners = frames.Concat(entity["scopes"].Items).Append(entity);
-                foreach (JsonValue each in owners.SelectMany(owner => owner["variables"].Items)) Read(ScriptType.Parse(each[1].AsString()), each[2]);
+                foreach (JsonValue each in owners.SelectMany(owner => owner["variables"].Items))
+                {
+                    Read(ScriptType.Parse(each[1].AsString()), each[2]);
+                }
             }
 
             void Read(ScriptType type, JsonValue saved)
@@ -69,7 +74,8 @@ namespace Gamebake.Scripts
                 case ScriptTypeKind.Vec2 or ScriptTypeKind.Vec3 when saved.Items.Count == type.Width:
                     return new Boxed(Vector.From(type.Width, axis => RestoreNumber(saved[axis])));
                 case ScriptTypeKind.Entity:
-                    return new Boxed(GoneIds.Contains(saved.AsString()) ? null : machine.Population.GetOrReserve(saved.AsString()));
+                    return new Boxed(
+                        GoneIds.Contains(saved.AsString()) ? null : machine.Population.GetOrReserve(saved.AsString()));
                 case ScriptTypeKind.List:
                     Boxed?[] items = saved.Items.Select(item => Restore(type.Item!, item)).ToArray();
                     if (items.Any(item => item is null)) return null;
@@ -82,7 +88,8 @@ namespace Gamebake.Scripts
             }
         }
 
-        private static object RestoreStep(JsonValue step) => step.Kind == ValueKind.Number ? step.AsInt32() : step.AsString();
+        private static object RestoreStep(JsonValue step) =>
+            step.Kind == ValueKind.Number ? step.AsInt32() : step.AsString();
 
         private static JsonValue SaveStep(object step) => step is int index ? (JsonValue)index : (string)step;
 
@@ -92,7 +99,8 @@ namespace Gamebake.Scripts
             _ when value.IsNumber => SaveNumber(value.Number),
             _ when value.IsBool => value.IsTruthy,
             string text => text,
-            Vector vector => JsonValue.NewList(Enumerable.Range(0, vector.Width).Select(axis => SaveNumber(vector[axis]))),
+            Vector vector =>
+                JsonValue.NewList(Enumerable.Range(0, vector.Width).Select(axis => SaveNumber(vector[axis]))),
             ScriptList list => JsonValue.NewList(list.ConvertAll(item => Save(item, type.Item ?? ScriptType.Any))),
             ContentObject content => JsonValue.NewList(content.Path.Select(SaveStep).Prepend(content.Key)),
             Entity entity when entity.Exists || machine.Population.IsReserved(entity) => entity.Id,

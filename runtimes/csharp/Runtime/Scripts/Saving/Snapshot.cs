@@ -25,7 +25,8 @@ namespace Gamebake.Scripts
                 .Set("random", JsonValue.NewList(machine.Random.Save().Select(word => (JsonValue)word)))
                 .Set("spawned", machine.Population.SpawnCount)
                 .Set("entities", JsonValue.NewList(entities.Concat(machine.Quests.FinishedButUnloaded.Values)));
-            JsonValue runaways = JsonValue.NewList(machine.Meter.RunawaySteps.Select(each => JsonValue.NewList(each.Key, each.Value)));
+            JsonValue runaways =
+                JsonValue.NewList(machine.Meter.RunawaySteps.Select(each => JsonValue.NewList(each.Key, each.Value)));
             return runaways.Items.Count > 0 ? world.Set("runawaySteps", runaways) : world;
         }
 
@@ -54,9 +55,9 @@ namespace Gamebake.Scripts
 
             if (format > NewestFormat)
             {
-                throw new ContentException(
-                    ContentErrorCode.NewerFormat,
-                    $"the saved world has format {saved["format"]}, and this gamebake reads up to {NewestFormat}; upgrade gamebake");
+                string message = $"the saved world has format {saved["format"]}, "
+                    + $"and this gamebake reads up to {NewestFormat}; upgrade gamebake";
+                throw new ContentException(ContentErrorCode.NewerFormat, message);
             }
 
             if (format != 1 && format != NewestFormat) throw Damaged(NoSave);
@@ -89,7 +90,11 @@ namespace Gamebake.Scripts
                 .Set("hasEntered", entity.Scope != null)
                 .Set("isFinished", entity.IsFinished ? true : JsonValue.Absent)
                 .Set("handlers", handlers);
-            if (entity.OpenPairs != null) saved["openPairs"] = JsonValue.NewList(entity.OpenPairs.Values.Select(pair => pair.Save(entity)));
+            if (entity.OpenPairs != null)
+            {
+                saved["openPairs"] = JsonValue.NewList(entity.OpenPairs.Values.Select(pair => pair.Save(entity)));
+            }
+
             if (entity.Error is not ScriptError error) return saved;
             return saved.Set("error", JsonValue.NewObject()
                 .Set("entity", entity.Id)

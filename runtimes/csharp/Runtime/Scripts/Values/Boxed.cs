@@ -120,7 +120,8 @@ namespace Gamebake.Scripts
                 (string a, string b) => a == b,
                 (Vector a, Vector b) => a.Width == b.Width && a.X == b.X && a.Y == b.Y && a.Z == b.Z,
                 (ScriptList a, ScriptList b) => a.HasSameItemsAs(b),
-                (ContentObject a, ContentObject b) => a.Type == b.Type && a.Key == b.Key && a.Path.SequenceEqual(b.Path),
+                (ContentObject a, ContentObject b) =>
+                    a.Type == b.Type && a.Key == b.Key && a.Path.SequenceEqual(b.Path),
                 _ => IsMissing && other.IsMissing,
             };
         }

@@ -44,6 +44,7 @@ namespace Gamebake.Scripts
         public ContentObject Inner(object[] path, ContentValue value) =>
             new ContentObject(Assets, Type, Key, value) { Path = path, Language = Language };
 
-        public override string ToString() => Key + string.Concat(Path.Select(step => step is int ? $"[{step}]" : $".{step}"));
+        public override string ToString() =>
+            Key + string.Concat(Path.Select(step => step is int ? $"[{step}]" : $".{step}"));
     }
 }

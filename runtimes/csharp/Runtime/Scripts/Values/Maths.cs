@@ -19,7 +19,8 @@ namespace Gamebake.Scripts
         {
             double result = Evaluate(function, x, y);
             if (!double.IsNaN(result)) return result;
-            string arguments = NumberText.Format(x) + (function == MathsFunction.Pow ? ", " + NumberText.Format(y) : "");
+            string arguments =
+                NumberText.Format(x) + (function == MathsFunction.Pow ? ", " + NumberText.Format(y) : "");
             throw new FaultException($"{OpCodes.MathsNames[(int)function]}({arguments}) has no answer");
         }
 

@@ -18,7 +18,9 @@ namespace Gamebake.Scripts
                 ?? throw new FaultException($"{symbol} cannot be used on {a.Description} and {b.Description}"));
         }
 
-        /// <summary>A call that gave no result counts as the unset value of the other operand's type, or as 0.</summary>
+        /// <summary>
+        /// A call that gave no result counts as the unset value of the other operand's type, or as 0.
+        /// </summary>
         private static Boxed UnsetLike(Boxed other)
         {
             Boxed unset = Boxed.Unset(other.Type);
@@ -47,7 +49,8 @@ namespace Gamebake.Scripts
                 : v is null ? b.IsNumber && (symbol is "*" or "/")
                 : u.Width == v.Width && (symbol is "+" or "-" or "*");
             return fits
-                ? Vector.From((u ?? v)!.Width, axis => OnNumbers(symbol, u?[axis] ?? a.Number, v?[axis] ?? b.Number).Number)
+                ? Vector.From(
+                    (u ?? v)!.Width, axis => OnNumbers(symbol, u?[axis] ?? a.Number, v?[axis] ?? b.Number).Number)
                 : null;
         }
     }
