@@ -1,19 +1,15 @@
 // The C# runtime's script machine on .NET, against native Lua 5.4, in the work on entities of scripts.js. Each run is a
 // new process, and both report CPU time.
-import { readdirSync } from "node:fs";
 import { join } from "node:path";
-import { compile, DOTNET_ENVIRONMENT } from "../tests/support/csharp-compiler.js";
-import { median, PACKAGE, ROUNDS, row, run } from "./measure.js";
+import { compile, DOTNET_ENVIRONMENT, sourcesIn } from "../tests/support/csharp-compiler.js";
+import { median, ROUNDS, row, run } from "./measure.js";
 import { ENTITIES, TICKS, VARIANTS } from "./script-work.js";
 import { bakeScripts, runEngine, WORK } from "./scripts.js";
-
-const RUNTIME = join(PACKAGE, "runtimes/csharp/Runtime");
 
 export async function csharpScripts(folder) {
   Object.assign(process.env, DOTNET_ENVIRONMENT);
   const dotnet = run(folder, "which", "dotnet").trim();
-  const sources = readdirSync(RUNTIME, { recursive: true }).filter((name) => name.endsWith(".cs"));
-  const files = [...sources.map((name) => join(RUNTIME, name)), join(import.meta.dirname, "csharp/Entities.cs")];
+  const files = [...sourcesIn("runtimes/csharp/Runtime"), join(import.meta.dirname, "csharp/Entities.cs")];
   const program = await compile({ dotnet, platform: "dotnet", name: "entities", files });
   bakeScripts(folder);
 

@@ -39,10 +39,12 @@ export function readTable() {
 
 function csharp({ opcodes, kinds, maths }) {
   const lines = (items, indent) => items.map((item) => `${" ".repeat(indent)}${item}`).join("\n");
-  const member = ({ name, number, operands }) =>
-    `${name} = ${number},${operands.length > 0 ? " //" : ""}${operands.map(({ name }, i) => ` ${"ABCDE"[i]}: ${name}`).join(",")}`;
+  const member = ({ name, number, operands }) => {
+    const fields = operands.map((operand, i) => `${"ABCDE"[i]}: ${operand.name}`).join(", ");
+    return `${name} = ${number},${fields && ` // ${fields}`}`;
+  };
   const row = ({ name, operands }) => `Kinds(${operands.map(({ kind }) => capitalised(kind)).join(", ")}), // ${name}`;
-  return `// The instruction set. scripts/opcodes.js writes this file from src/runtime/format/bytecode/opcodes.ts, so edit that.
+  return `// The instruction set. scripts/opcodes.js writes this file from src/runtime/format/bytecode/opcodes.ts.
 // docs/specification/bytecode.md says what each instruction means.
 #nullable enable
 using static Gamebake.Scripts.OperandKind;

@@ -16,7 +16,8 @@ Native Function Unlock(String gate)
 Native Function Ask(Number answer): Number Waits
 Entity other  List<List<Vec2>> paths = [[Vec2(1, 2)]]
 Function Inner(Number n): Number { return Ask(n) }
-State S { OnEnter() { while (true) { Lock("north") for (List<Vec2> path in paths) { Print(path + " " + Inner(2)) } } } }`;
+State S { OnEnter() { while (true) { Lock("north")
+  for (List<Vec2> path in paths) { Print(path + " " + Inner(2)) } } } }`;
 
 const options = { limits: { ...LIMITS, steps: 5000 } };
 const start = [["spawn", "main", "one", {}], ["spawn", "main", "two", { other: "one" }], ...updates(2)];

@@ -1,4 +1,4 @@
-// What a game does with a world gives the same in C# as in JavaScript: events, pairs, quests, reloads, limits, languages.
+// What a game does with a world gives the same in C# as in JavaScript.
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
@@ -123,7 +123,8 @@ testOnBoth("scripts and quests follow a change of language, and `run` takes one"
     "s/main.zephyr": `Unit held = Unit("fox")
       State S { OnUpdate() { Print(Text("Hello, {who}!", who: held.name) + held.cries[0].text) } }
       /// Den
-      Quest Hunt { State Seek { OnUpdate() { Print(Text("Hello, {who}!", who: 1234.5)) if (deltaTime > 1) { Finish() } } } }`,
+      Quest Hunt { State Seek {
+        OnUpdate() { Print(Text("Hello, {who}!", who: 1234.5)) if (deltaTime > 1) { Finish() } } } }`,
     "locale/de.po": poText(...GERMAN),
   });
   const shown = [["update"], ["quests"], ["get", "main", "held"], ["save"]];
@@ -223,7 +224,8 @@ testOnBoth("a steady update allocates nothing, and neither does an event", async
         for (Number each in gains) { other.health += each % 3 + other.hits * 0 }
         recent[1] = at.x  recent.Add(1)  recent.RemoveAt(2)
       } }
-    State Rest { OnEnter() { Wait(9) } OnUpdate() { Nap(1)  other.OnHit(1, at)  if (why() == "") { ChangeState(Walk) } } }
+    State Rest { OnEnter() { Wait(9) }
+      OnUpdate() { Nap(1)  other.OnHit(1, at)  if (why() == "") { ChangeState(Walk) } } }
     Function why(): String { return "" }
     Quest Never { When Random() > 1 State S { OnEnter() { Finish() } } }`;
   const [{ bytes, reports }] = await ask(platform, "SteadyUpdates", [await packed(withScripts({ busy }))]);

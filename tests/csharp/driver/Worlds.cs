@@ -23,7 +23,13 @@ namespace Gamebake.Tests
             var player = new Worlds(JsonValue.Parse(request));
             try
             {
-                foreach (JsonValue step in player.plan["steps"].Items) player.Play(step[0].AsString(), step);
+                foreach (JsonValue step in player.plan["steps"].Items)
+                {
+                    player.Play(step[0].AsString(), step);
+
+                    // No world opens if its natives are missing.
+                    if (player.world is null) break;
+                }
             }
             catch (ContentException refusal)
             {

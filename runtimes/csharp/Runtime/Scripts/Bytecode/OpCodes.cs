@@ -1,4 +1,4 @@
-// The instruction set. scripts/opcodes.js writes this file from src/runtime/format/bytecode/opcodes.ts, so edit that.
+// The instruction set. scripts/opcodes.js writes this file from src/runtime/format/bytecode/opcodes.ts.
 // docs/specification/bytecode.md says what each instruction means.
 #nullable enable
 using static Gamebake.Scripts.OperandKind;

@@ -15,6 +15,7 @@ namespace Gamebake.Scripts
 
         /// <summary>The arguments of the calls in progress, and then spare ones, so a call allocates nothing.</summary>
         private readonly List<NativeArguments> argumentStack = new List<NativeArguments>();
+        private readonly Frame scratch = new Frame { Numbers = new double[3], Refs = new Boxed[1] };
         private int depth;
 
         public NativeCalls(Machine machine, Natives host)
@@ -145,7 +146,6 @@ namespace Gamebake.Scripts
 
         public Boxed GetProperty(Entity self, string name, ScriptType type)
         {
-            var scratch = new Frame { Numbers = new double[3], Refs = new Boxed[1] };
             GetProperty(self, name, scratch, 0, type);
             return scratch.Read(0, type);
         }

@@ -105,7 +105,8 @@ namespace Gamebake.Scripts
             Entity entity = Members.RequireEntity(owner, name);
             Variable variable = Members.RequireVariable(entity, name);
             if (variable.Type.Is(type)) frame.Copy(to, type, entity.Variables, variable.Register);
-            else frame.Write(to, type, entity.Variables[variable].Shared().As(type, $"{name} of {entity.Id}"));
+            else if (entity.Variables[variable].Shared().TryAs(type, out Boxed value)) frame.Write(to, type, value);
+            else throw entity.Variables[variable].NotA(type, $"{name} of {entity.Id}");
         }
 
         private static void SetVariable(
