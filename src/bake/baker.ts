@@ -104,7 +104,7 @@ export class Baker {
     // An editors' copy of a schema tells of every field, so a target gets none.
     const writesCopies = plan.setup.file.editorSchemas !== undefined && !plan.setup.target;
     const copies = writesCopies ? (await import("./editor-schemas.js")).editorSchemasOf(plan.setup) : undefined;
-    const csharp = plan.setup.file.generate.cs ? await import("./csharp-file.js") : undefined;
+    const csharp = plan.setup.file.generate.cs ? await import("./csharp/file.js") : undefined;
 
     const evaluation = evaluate(project, encoder);
     const settings = {

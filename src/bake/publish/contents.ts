@@ -33,7 +33,7 @@ export function contentsOf(
   packStore: PackStore,
   out: OutFolder,
   editorSchemas: EditorSchemas | undefined,
-  csharp: typeof import("../csharp-file.js") | undefined,
+  csharp: typeof import("../csharp/file.js") | undefined,
 ): BuildContents {
   const { types, packages, target } = plan.setup;
   const isShipped = (type: string, key: string) => !reachable || !!reachable.get(type)?.has(key);

@@ -4,9 +4,9 @@ import { GENERATED_MARK } from "../fbs.js";
 import {
   asciiJson,
   block,
+  type CodeLines,
   describe,
   INHERITED_NAMES,
-  type Lines,
   NameScope,
   pascalCase,
   stringLiteral,
@@ -30,7 +30,7 @@ const OPTIONS = "Runtime::LoadOptions? options = null";
 /** The declarations that a model needs. They are made once, however many files are written with them. */
 export class CSharpFile {
   readonly types: CSharpTypes;
-  private readonly declarations: Lines[];
+  private readonly declarations: CodeLines[];
 
   constructor(model: Model) {
     this.types = new CSharpTypes(model);
@@ -42,12 +42,12 @@ export class CSharpFile {
     this.declarations = [content, ...views, ...references, block(names, writer.nameMethods)];
   }
 
-  text(namespace: string, more: readonly Lines[]): string {
+  text(namespace: string, more: readonly CodeLines[]): string {
     return `${block([...HEAD, `namespace ${namespace}`], [...this.declarations, ...more]).join("\n")}\n`;
   }
 }
 
-function contentClass(types: CSharpTypes): Lines {
+function contentClass(types: CSharpTypes): CodeLines {
   const scope = new NameScope(["GameContent", "Load", "LoadAsync", "Raw", ...INHERITED_NAMES]);
   const collections = types.model.types.map(({ name }) => {
     const slot = types.assetSlot(name) as Slot;
@@ -99,7 +99,7 @@ function contentClass(types: CSharpTypes): Lines {
 }
 
 /** One literal holds the whole model, since the compiler is slow to join thousands. */
-function expectedModel(model: Model): Lines {
+function expectedModel(model: Model): CodeLines {
   const { types, definitions } = withoutAttributes(model);
   const lines = [
     `{"types":${asciiJson(types)},"definitions":[`,

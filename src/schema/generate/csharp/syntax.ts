@@ -16,7 +16,7 @@ const KEYWORDS = `abstract as base bool break byte case catch char checked class
   unchecked unsafe ushort using virtual void volatile while`.split(/\s+/);
 const XML_ESCAPES: Readonly<Record<string, string>> = { "&": "&amp;", "<": "&lt;", ">": "&gt;" };
 
-export type Lines = readonly string[];
+export type CodeLines = readonly string[];
 
 /** The names that every class and struct inherits. */
 export const INHERITED_NAMES = "Equals Finalize GetHashCode GetType MemberwiseClone ReferenceEquals ToString".split(
@@ -94,7 +94,7 @@ export function describe(attributes: Attributes | undefined, fallback: string): 
 }
 
 /** Returns the lines of `head` and a body in braces, with an empty line between the members. */
-export function block(head: Lines, members: readonly Lines[]): Lines {
+export function block(head: CodeLines, members: readonly CodeLines[]): CodeLines {
   const lines = members.flatMap((member, i) => (i > 0 ? ["", ...member] : member));
   return [...head, "{", ...lines.map((line) => line && `    ${line}`), "}"];
 }

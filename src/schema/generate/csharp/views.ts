@@ -12,9 +12,9 @@ import {
 } from "../../../runtime/format/model.js";
 import {
   block,
+  type CodeLines,
   describe,
   INHERITED_NAMES,
-  type Lines,
   NameScope,
   pascalCase,
   stringLiteral,
@@ -34,12 +34,12 @@ const KIND_NAMES: Readonly<Record<JsonType, string>> = {
 
 export class ViewWriter {
   /** The methods of `EnumNames`, one for each enum that has been written. */
-  readonly nameMethods: Lines[] = [];
+  readonly nameMethods: CodeLines[] = [];
 
   constructor(private readonly types: CSharpTypes) {}
 
   /** Returns the declarations that the definition at `index` needs. */
-  declarations(index: number, name: string): Lines[] {
+  declarations(index: number, name: string): CodeLines[] {
     const definition = definitionAt(this.types.model, index);
     if (definition.kind === "enum") return [this.enum(name, definition)];
     if (definition.kind === "union") return this.union(name, definition);
@@ -47,7 +47,7 @@ export class ViewWriter {
     return [view(name, "A view of an object.", this.object(name, definition as ObjectDefinition))];
   }
 
-  reference({ name, targets, except }: ReferenceType): Lines {
+  reference({ name, targets, except }: ReferenceType): CodeLines {
     const scope = memberScope(name);
     const array = (texts: readonly string[]) => `new[] { ${texts.map(stringLiteral).join(", ")} }`;
     const lists = [targets, ...(except?.length ? [except] : [])].map(array).join(", ");
@@ -70,7 +70,7 @@ export class ViewWriter {
   }
 
   /** The members keep the lock's numbers, which an engine may store in its own files. */
-  private enum(name: string, { members }: EnumDefinition): Lines {
+  private enum(name: string, { members }: EnumDefinition): CodeLines {
     const names = namesByAge(new NameScope([]), members, ({ number }) => number);
     const cases = members.map((member) => `    ${name}.${names.get(member)} => ${stringLiteral(member.name)},`);
     this.nameMethods.push([
@@ -82,7 +82,7 @@ export class ViewWriter {
     return block([summary("The values that a field can have."), `public enum ${name}`], [lines]);
   }
 
-  private object(name: string, { fields, extras, map }: ObjectDefinition): Lines[] {
+  private object(name: string, { fields, extras, map }: ObjectDefinition): CodeLines[] {
     const scope = memberScope(name);
     const entries = map && extras && scope.take("Entries");
     const shown = fields.filter(({ attributes }) => attributes?.["x-method"] !== true);
@@ -95,7 +95,7 @@ export class ViewWriter {
     return [...members, [summary("The members that are no fields."), property(entries, this.types.ofMap(extras))]];
   }
 
-  private field(field: Field, value: string, name: string, scope: NameScope): Lines[] {
+  private field(field: Field, value: string, name: string, scope: NameScope): CodeLines[] {
     const comment = describe(field.attributes, `The field ${xmlCode(field.name)}.`);
     if (field.attributes?.deprecated === true) comment.push("[global::System.Obsolete]");
     // Some branch of the schema allows any value for a loose field, so it has no type of its own.
@@ -115,7 +115,7 @@ export class ViewWriter {
     return `public global::System.ReadOnlySpan<${item}> ${name} => ${value}.AsSpan<${item}>();`;
   }
 
-  private tuple(name: string, { items, rest, least = 0 }: TupleDefinition): Lines[] {
+  private tuple(name: string, { items, rest, least = 0 }: TupleDefinition): CodeLines[] {
     const scope = memberScope(name);
     const members = items.map((item, i) => [
       ...describe(item.attributes, `The item at index ${i}.`),
@@ -129,7 +129,7 @@ export class ViewWriter {
     return [...members, [summary("The number of items."), `public int ${scope.take("Count")} => value.Count;`]];
   }
 
-  private union(name: string, { members }: UnionDefinition): Lines[] {
+  private union(name: string, { members }: UnionDefinition): CodeLines[] {
     const kind = this.types.scope.take(`${name}Kind`);
     const labelled = members.map((member) => ({ member, name: String(member.tags?.[0] ?? KIND_NAMES[member.json]) }));
     const kinds = namesByAge(new NameScope(["Other"]), labelled, ({ member }) => member.slot);
@@ -150,7 +150,7 @@ export class ViewWriter {
   }
 }
 
-function view(name: string, comment: string, members: readonly Lines[]): Lines {
+function view(name: string, comment: string, members: readonly CodeLines[]): CodeLines {
   return block(
     [summary(comment), `public readonly partial struct ${name}`],
     [

@@ -1,53 +1,32 @@
 // Writes the C# for a project's natives and events: the interface that a game implements, the code that binds it to a
 // world without reflection, and a method that sends each event.
-import { contentPathOf, itemTypeOf, NOTHING, type Type } from "../runtime/format/bytecode/types.js";
+import { NOTHING } from "../../runtime/format/bytecode/types.js";
 import {
   block,
+  type CodeLines,
   describe,
   INHERITED_NAMES,
-  type Lines,
   NameScope,
   parameterName,
   pascalCase,
   stringLiteral,
   summary,
   xmlCode,
-} from "../schema/generate/csharp/syntax.js";
-import type { CSharpTypes } from "../schema/generate/csharp/types.js";
-import type { Binding, DescribedBinding } from "../script/declarations.js";
+} from "../../schema/generate/csharp/syntax.js";
+import type { CSharpTypes } from "../../schema/generate/csharp/types.js";
+import type { Binding, DescribedBinding } from "../../script/declarations.js";
+import { hostTypeOf, VALUE } from "./host-types.js";
 
-const VALUE = "Runtime::ScriptValue";
 const SELF = "Runtime::Entity self";
 
-/** A script's type in C#, with the expressions that convert from and to a `ScriptValue`. */
-interface HostType {
-  readonly name: string;
-  readonly isStruct: boolean;
-  fromScript(value: string): string;
-  toScript(value: string): string;
-}
-
-function simple(name: string, method: string | undefined, isStruct: boolean): HostType {
-  return { name, isStruct, fromScript: (it) => (method ? `${it}.${method}()` : it), toScript: (it) => it };
-}
-
-const SIMPLE_TYPES = new Map<Type, HostType>([
-  ["Number", simple("double", "AsNumber", true)],
-  ["Bool", simple("bool", "AsBool", true)],
-  ["String", simple("string", "AsString", false)],
-  ["Vec2", simple("Runtime::Vec2", "AsVec2", true)],
-  ["Vec3", simple("Runtime::Vec3", "AsVec3", true)],
-  ["Entity", simple("Runtime::Entity?", "AsEntity", false)],
-]);
-
-/** One native's members of the interface, the calls that bind them, and the struct of its arguments if it has any. */
+/** One native's members of the interface, the call that binds them, and the struct of its arguments if it has any. */
 interface NativeCode {
-  readonly members: Lines[];
+  readonly members: CodeLines[];
   readonly binding: string;
-  readonly declarations: Lines[];
+  readonly declarations: CodeLines[];
 }
 
-export function hostDeclarations(bindings: readonly DescribedBinding[], types: CSharpTypes): Lines[] {
+export function hostDeclarations(bindings: readonly DescribedBinding[], types: CSharpTypes): CodeLines[] {
   const writer = new HostWriter(types);
   const ofKind = (kind: Binding["kind"]) => bindings.filter(({ binding }) => binding.kind === kind);
   const natives = [
@@ -90,7 +69,7 @@ class HostWriter {
 
   function({ binding, description }: DescribedBinding): NativeCode {
     const name = this.memberNames.take(pascalCase(binding.name));
-    const result = binding.result === NOTHING ? undefined : this.typeOf(binding.result);
+    const result = binding.result === NOTHING ? undefined : hostTypeOf(this.types, binding.result);
     const struct = binding.parameters.length > 0 ? this.typeNames.take(`${name}Arguments`) : undefined;
     const parameters = [SELF, ...(struct ? [`${struct} args`] : [])];
     const given = ["self", ...(struct ? [`new ${struct}(args)`] : [])];
@@ -113,7 +92,7 @@ class HostWriter {
 
   property({ binding, description }: DescribedBinding): NativeCode {
     const [get, set] = ["Get", "Set"].map((verb) => this.memberNames.take(verb + pascalCase(binding.name)));
-    const type = this.typeOf(binding.result);
+    const type = hostTypeOf(this.types, binding.result);
     const refusal = `new global::System.NotSupportedException(${stringLiteral(`${binding.name} is read-only`)})`;
     const getter = `self => ${type.toScript(`host.${get}(self)`)}`;
     const setter = `(self, value) => host.${set}(self, ${type.fromScript("value")})`;
@@ -134,11 +113,11 @@ class HostWriter {
   }
 
   /** An argument that has a default may be null, which leaves it out. */
-  event({ binding, description }: DescribedBinding): Lines[] {
+  event({ binding, description }: DescribedBinding): CodeLines[] {
     const names = new NameScope(["receiver"]);
     const lastRequired = binding.parameters.findLastIndex((each) => each.default === undefined);
     const all = binding.parameters.map((parameter, i) => {
-      const [name, type] = [names.take(parameterName(parameter.name)), this.typeOf(parameter.type)];
+      const [name, type] = [names.take(parameterName(parameter.name)), hostTypeOf(this.types, parameter.type)];
       const entry = `[${stringLiteral(parameter.name)}] =`;
       if (parameter.default === undefined) return [`${type.name} ${name}`, `${entry} ${type.toScript(name)}`];
       const isNullable = type.name.endsWith("?");
@@ -159,10 +138,10 @@ class HostWriter {
     return [method(VALUE, "Send", "Entity"), method("void", "Broadcast", "World")];
   }
 
-  private arguments(name: string, binding: Binding): Lines {
+  private arguments(name: string, binding: Binding): CodeLines {
     const scope = new NameScope([name, "Raw", ...INHERITED_NAMES]);
     const properties = binding.parameters.map((parameter) => {
-      const [type, stored] = [this.typeOf(parameter.type), `Raw[${stringLiteral(parameter.name)}]`];
+      const [type, stored] = [hostTypeOf(this.types, parameter.type), `Raw[${stringLiteral(parameter.name)}]`];
       return block(
         [
           summary(`The argument ${xmlCode(parameter.name)}.`),
@@ -180,33 +159,5 @@ class HostWriter {
         [summary("The arguments without types."), "public Runtime::NativeArguments Raw { get; }"],
       ],
     );
-  }
-
-  /** `depth` counts the lambdas around the conversions, which keeps the names of their variables apart. */
-  private typeOf(type: Type, depth = 1): HostType {
-    const itemType = itemTypeOf(type);
-    if (!itemType) return SIMPLE_TYPES.get(type) ?? this.assetType(type, depth);
-    const [item, each] = [this.typeOf(itemType, depth + 1), `item${depth}`];
-    return {
-      name: `global::System.Collections.Generic.IReadOnlyList<${item.name}>`,
-      isStruct: false,
-      fromScript: (it) => `${it}.AsList<${item.name}>(static ${each} => ${item.fromScript(each)})`,
-      toScript: (it) => `${VALUE}.List<${item.name}>(${it}, static ${each} => ${item.toScript(each)})`,
-    };
-  }
-
-  /** A type that the build lacks, or that has no struct of its own, stays a `ScriptValue`. */
-  private assetType(type: Type, depth: number): HostType {
-    const slot = this.types.assetSlot(contentPathOf(type)[0] ?? "");
-    const index = slot && !slot.list && typeof slot.type === "number" ? slot.type : -1;
-    const view = this.types.model.definitions[index]?.kind === "enum" ? undefined : this.types.declared.get(index);
-    if (!view) return simple(VALUE, undefined, true);
-    const asset = `asset${depth}`;
-    return {
-      name: `${view}?`,
-      isStruct: true,
-      fromScript: (it) => `${it}.AsAsset() is { HasValue: true } ${asset} ? new ${view}(${asset}) : null`,
-      toScript: (it) => `${it}?.Raw ?? ${VALUE}.Null`,
-    };
   }
 }
