@@ -47,10 +47,12 @@ function csharp({ opcodes, kinds, maths }) {
   return `// The instruction set. scripts/opcodes.js writes this file from src/runtime/format/bytecode/opcodes.ts.
 // docs/specification/bytecode.md says what each instruction means.
 #nullable enable
-using static Gamebake.Scripts.OperandKind;
 
 namespace Gamebake.Scripts
 {
+    // Inside the namespace, these names win over those that a game imports globally, such as System.Type.
+    using static OperandKind;
+
     internal enum Op
     {
 ${lines(opcodes.map(member), 8)}

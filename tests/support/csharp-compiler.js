@@ -10,7 +10,12 @@ import { promisify } from "node:util";
 
 export const DOTNET_ENVIRONMENT = { DOTNET_SYSTEM_GLOBALIZATION_INVARIANT: "1", DOTNET_CLI_TELEMETRY_OPTOUT: "1" };
 
-const OPTIONS = ["-nologo", "-noconfig", "-nostdlib", "-langversion:9", "-nullable:enable", "-optimize", "-warn:9999"];
+/** Mono gets Unity's version of the language. .NET gets the language and the imports of a new project. */
+const LANGUAGES = {
+  mono: { version: "9", files: [] },
+  dotnet: { version: "latest", files: [join(import.meta.dirname, "../csharp/ImplicitUsings.cs")] },
+};
+const OPTIONS = ["-nologo", "-noconfig", "-nostdlib", "-nullable:enable", "-optimize", "-warn:9999"];
 
 /** The C# files below a folder of this repository. */
 export function sourcesIn(folder) {
@@ -75,16 +80,18 @@ export async function compile({ dotnet, mono, platform, name, files, main, refer
   const compiler = join(newestIn(join(root, "sdk")), "Roslyn/bincore/csc.dll");
   const libraries = [...(platform === "mono" ? monoLibraries(mono) : dotnetLibraries(root)), ...references];
   const options = [...OPTIONS, "-warnaserror", "-nowarn:1591", ...libraries.map((path) => `-r:${path}`)];
+  options.push(`-langversion:${LANGUAGES[platform].version}`);
+  const sources = [...files, ...LANGUAGES[platform].files];
   if (main) options.push(`-main:${main}`);
 
   const hash = createHash("sha256").update(JSON.stringify([compiler, name, options]));
-  for (const file of files) hash.update(fs.readFileSync(file)).update("\0");
+  for (const file of sources) hash.update(fs.readFileSync(file)).update("\0");
   const folder = join(tmpdir(), "gamebake-csharp", hash.digest("hex").slice(0, 24));
 
   await makeOnce(folder, async (draft) => {
     const outputs = [`-out:${join(draft, `${name}.dll`)}`, `-doc:${join(draft, `${name}.xml`)}`];
     const env = { ...process.env, ...DOTNET_ENVIRONMENT, DOTNET_ROOT: root };
-    const args = [compiler, "-shared", ...options, ...outputs, ...files];
+    const args = [compiler, "-shared", ...options, ...outputs, ...sources];
     await promisify(execFile)(dotnet, args, { env, maxBuffer: 1 << 26 }).catch((error) => {
       throw new Error(`C# does not compile for ${platform}:\n${(error.stdout + error.stderr).slice(0, 6000)}`);
     });
