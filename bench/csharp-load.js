@@ -1,6 +1,6 @@
 // A C# game's start: generated views on .NET, against System.Text.Json on the same assets as one minified file.
-import { existsSync, readFileSync } from "node:fs";
-import { delimiter, join } from "node:path";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { compile, DOTNET_ENVIRONMENT, sourcesIn } from "../tests/support/csharp-compiler.js";
 import { BAKE, median, PACKAGE, ROUNDS, race, row, run } from "./measure.js";
 import { unit, writeFiles, writeInLists } from "./records.js";
@@ -19,9 +19,7 @@ export async function csharpLoad(folder) {
   run(folder, process.execPath, BAKE, "build");
 
   Object.assign(process.env, DOTNET_ENVIRONMENT);
-  const dotnet = process.env.PATH.split(delimiter)
-    .map((each) => join(each, "dotnet"))
-    .find(existsSync);
+  const dotnet = run(folder, "which", "dotnet").trim();
   const own = [join(PACKAGE, "bench/csharp/Load.cs"), join(folder, "Content.cs")];
   const files = [...sourcesIn("runtimes/csharp/Runtime"), ...own];
   const program = await compile({ dotnet, platform: "dotnet", name: "load", files });
