@@ -20,8 +20,15 @@ type WrittenRules = Readonly<Record<string, Readonly<Record<string, string>>>>;
 /** The former codes of some languages, which Java and older games still use. */
 const CURRENT_CODES = new Map(Object.entries({ in: "id", iw: "he", ji: "yi", mo: "ro", tl: "fil" }));
 
+const knownRules = new Map<string, LanguageRules>();
+
 /** Returns the rules of the tag, or of the nearest more general one. A language that CLDR lacks gets English's. */
 export function languageRules(tag: string): LanguageRules {
+  if (!knownRules.has(tag)) knownRules.set(tag, findRules(tag));
+  return knownRules.get(tag) as LanguageRules;
+}
+
+function findRules(tag: string): LanguageRules {
   const tags = withMoreGeneral(tag).map((each) => each.replace(/^[a-z]+/, (code) => CURRENT_CODES.get(code) ?? code));
   const cardinal = pluralRules(plurals.supplemental["plurals-type-cardinal"], tags);
   const ordinal = pluralRules(ordinals.supplemental["plurals-type-ordinal"], tags);

@@ -3,6 +3,7 @@
 import type { Diagnostic } from "../../../diagnostics/diagnostic.js";
 import { digestOf } from "../../../files/digest.js";
 import { misnamedFileWarning, withFallbacks } from "../../../locale/languages.js";
+import { languageRules } from "../../../locale/rules.js";
 import { onePerEntry } from "../../../locale/translator.js";
 import type { Catalog } from "../../../repo/catalog.js";
 import type { LanguageOptions } from "../../../repo/options/languages.js";
@@ -12,7 +13,7 @@ import { LANGUAGES_FORMAT, type PackListing } from "../../../runtime/format/mani
 import { packTranslations, packUntranslated } from "../../pack/language-packs.js";
 import type { ShippedPack } from "../../pack/shipped-packs.js";
 import type { DeriveContext, DeriveResult } from "../step.js";
-import { type OpenPoFile, PoFiles, type PoReading, rulesOf } from "./po-files.js";
+import { type OpenPoFile, PoFiles, type PoReading } from "./po-files.js";
 import { cutIntoRuns, messagesOf, startsRun, type TextRun, TypeRuns } from "./text-runs.js";
 import { translateRun } from "./translate-run.js";
 
@@ -54,7 +55,7 @@ export class LanguageDeriver {
     const others = options.baked.map((tag) => {
       const own = filesOf(options, tag).map((language) => files.get(language) as OpenPoFile);
       const packs = this.piecesOf(tag, own, runs, context).flatMap((piece) => piece.packs ?? []);
-      return { tag, rules: rulesOf(tag), packs: packs.map((pack) => this.shipped(pack, context)) };
+      return { tag, rules: languageRules(tag), packs: packs.map((pack) => this.shipped(pack, context)) };
     });
     const diagnostics = [
       ...needed.flatMap((language) => misnamedFileWarning(options, language, recorder)),
@@ -68,7 +69,7 @@ export class LanguageDeriver {
     );
     for (const [file, pack] of this.unpublished)
       if (!wanted.has(file) || context.isPublished(pack)) this.unpublished.delete(file);
-    const source = { tag: options.source, rules: rulesOf(options.source) };
+    const source = { tag: options.source, rules: languageRules(options.source) };
     return { files: [], diagnostics, languages: { format: LANGUAGES_FORMAT, source, others } };
   }
 

@@ -8,7 +8,6 @@ import type { TranslationFile } from "../../../locale/translator.js";
 import { type LanguageOptions, poFileOf } from "../../../repo/options/languages.js";
 import type { Project } from "../../../repo/project.js";
 import { readText } from "../../../repo/sources/read-source.js";
-import type { LanguageRules } from "../../../runtime/format/language/rules.js";
 import { TranslationTable } from "./translation-table.js";
 
 /** What parsing one version of a PO file found. */
@@ -22,16 +21,11 @@ export interface PoReading {
 
 export interface OpenPoFile extends PoReading, TranslationFile {}
 
-const knownRules = new Map<string, LanguageRules>();
-
-export function rulesOf(language: string): LanguageRules {
-  if (!knownRules.has(language)) knownRules.set(language, languageRules(language));
-  return knownRules.get(language) as LanguageRules;
-}
-
 export class PoFiles {
   readonly readings: Map<string, PoReading>;
   private readonly tables = new Map<string, TranslationTable>();
+  /** The text of each file that has had a warning, which would otherwise be read again for each edit of a source. */
+  private readonly texts = new WeakMap<PoReading, SourceText>();
 
   constructor(
     private readonly project: Project,
@@ -43,12 +37,12 @@ export class PoFiles {
   /** Returns a language's file as the recorder last saw it. If it proves to have changed, the recorder notes that. */
   open(options: LanguageOptions, language: string): OpenPoFile {
     const { recorder, root } = this.project;
+    const { texts } = this;
     const file = poFileOf(options, language);
     const known = this.readings.get(language);
     const reading =
       known?.file === file && known.digest === recorder.digest(file) ? known : this.parse(options, language);
     let table: TranslationTable | undefined;
-    let text: SourceText | undefined;
     const loadTable = () => {
       const digest = reading.digest as string;
       const held = this.tables.get(language);
@@ -59,13 +53,14 @@ export class PoFiles {
     };
     return {
       ...reading,
-      rules: rulesOf(language),
+      rules: languageRules(language),
       find(key) {
         if (reading.hasEntries && !recorder.hasChanges) table ??= loadTable();
         return table?.find(key);
       },
       rangeOf({ start, end }) {
-        text ??= readText(file, recorder, () => {});
+        const text = texts.get(reading) ?? readText(file, recorder, () => {});
+        if (text && recorder.digest(file) === reading.digest) texts.set(reading, text);
         return text?.range(start, end) ?? file;
       },
     };

@@ -55,7 +55,8 @@ export class TypeRuns {
 
   /** Returns the runs of the assets that ship, which are all unless `shipped` is given. */
   update(packages: Packages, shipped: Pick<ReadonlySet<string>, "has"> | undefined): readonly TextRun[] {
-    if (!this.takeChanges(packages) && !shipped) return this.runs;
+    const reworded = this.takeChanges(packages);
+    if (reworded && !shipped) return this.withReworded(reworded);
     const byPackage = new Map<string, AssetWithTexts[]>();
     for (const key of this.sortedKeys) {
       const asset = this.assets.get(key) as AssetWithTexts;
@@ -67,22 +68,37 @@ export class TypeRuns {
       cutIntoRuns(byPackage.get(name) ?? [], (asset) => asset.startsRun).map((assets) => {
         const old = before.get(assets[0]);
         if (old?.assets.length === assets.length && old.assets.every((asset, i) => asset === assets[i])) return old;
-        const digest = digestOf(JSON.stringify([this.type, assets.map(essenceOf)]));
-        return { type: this.type, package: name, assets, digest };
+        return this.runOf(name, assets);
       }),
     );
     return this.runs;
   }
 
-  /** Returns whether the texts of any asset have changed. */
-  private takeChanges(packages: Packages): boolean {
+  /** Makes anew only the runs of these assets, so that typing in a text does not cost a pass over all. */
+  private withReworded(reworded: readonly AssetWithTexts[]): readonly TextRun[] {
+    const runOfAsset = ({ key, package: name }: AssetWithTexts) =>
+      this.runs.findLast((run) => run.package === name && compareUtf8(run.assets[0]?.key ?? "", key) <= 0);
+    const outdated = new Set(reworded.map(runOfAsset));
+    const current = ({ key }: AssetWithTexts) => this.assets.get(key) as AssetWithTexts;
+    this.runs = this.runs.map((run) => (outdated.has(run) ? this.runOf(run.package, run.assets.map(current)) : run));
+    return this.runs;
+  }
+
+  private runOf(name: string, assets: readonly AssetWithTexts[]): TextRun {
+    const digest = digestOf(JSON.stringify([this.type, assets.map(essenceOf)]));
+    return { type: this.type, package: name, assets, digest };
+  }
+
+  /** Returns the assets whose texts have changed, or undefined if the runs must be cut anew. */
+  private takeChanges(packages: Packages): AssetWithTexts[] | undefined {
     const { catalog, assets } = this;
     const added: string[] = [];
-    let hasChanged = false;
+    const reworded: AssetWithTexts[] = [];
+    let needsCutting = false;
     for (const key of catalog.touchedKeys ?? []) {
       const [old, entry] = [assets.get(key), catalog.get(key)];
       if (!entry?.texts) {
-        hasChanged = assets.delete(key) || hasChanged;
+        needsCutting = assets.delete(key) || needsCutting;
         continue;
       }
       const { texts } = entry;
@@ -91,12 +107,13 @@ export class TypeRuns {
       if (old && JSON.stringify(essenceOf(old)) === JSON.stringify(essenceOf(asset))) continue;
       if (!old) added.push(key);
       assets.set(key, asset);
-      hasChanged = true;
+      reworded.push(asset);
+      needsCutting ||= old?.package !== name || old.startsRun !== asset.startsRun;
     }
     catalog.touchedKeys?.clear();
     if (added.length > 0 || assets.size < this.sortedKeys.length)
       this.sortedKeys = [...this.sortedKeys.filter((key) => assets.has(key)), ...added].sort(compareUtf8);
-    return hasChanged;
+    return needsCutting ? undefined : reworded;
   }
 }
 
