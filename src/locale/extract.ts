@@ -59,17 +59,22 @@ function usesIn(type: string, catalog: Catalog): TextUse[] {
  */
 export function extractTexts(project: Project): ProjectText[] {
   const { setup, catalogs } = project;
+  const types = setup.file.languages ? [...setup.kinds.keys()] : [];
+  const usesOf = (type: string) => usesIn(type, catalogs.get(type) as Catalog).concat(targetTextsOf(project, type));
+  return textsOfUses(project, types.flatMap(usesOf));
+}
+
+/** Joins the uses that have one context and one wording. Those in a target alone must come after the others. */
+export function textsOfUses(project: Project, uses: readonly TextUse[]): ProjectText[] {
   const details = new TextDetails(project);
   const texts = new Map<string, Extracted>();
-  for (const type of setup.file.languages ? setup.kinds.keys() : []) {
-    for (const use of usesIn(type, catalogs.get(type) as Catalog).concat(targetTextsOf(project, type))) {
-      const { entry, text, view } = use;
-      const context = contextOf(type, entry.key, text);
-      const id = `${context}\0${text.source}`;
-      if (view ? texts.has(id) : texts.get(id)?.uses.push(use)) continue;
-      const name = text.isDefault ? MAIN_PACKAGE : setup.packages.of(text.writer?.[1] ?? entry.owner.file);
-      texts.set(id, new Extracted(context, text.source, name, [use], details));
-    }
+  for (const use of uses) {
+    const { type, entry, text, view } = use;
+    const context = contextOf(type, entry.key, text);
+    const id = `${context}\0${text.source}`;
+    if (view ? texts.has(id) : texts.get(id)?.uses.push(use)) continue;
+    const name = text.isDefault ? MAIN_PACKAGE : project.setup.packages.of(text.writer?.[1] ?? entry.owner.file);
+    texts.set(id, new Extracted(context, text.source, name, [use], details));
   }
   return [...texts.values()];
 }

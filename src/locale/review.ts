@@ -5,6 +5,8 @@ import { Failure } from "../diagnostics/failure.js";
 import { quote } from "../diagnostics/phrases.js";
 import { poFileOf } from "../repo/options/languages.js";
 import type { Project } from "../repo/project.js";
+import type { LanguageRules } from "../runtime/format/language/rules.js";
+import { problemOf } from "./checks/check-translation.js";
 import type { ProjectText } from "./extract.js";
 import { misnamedFileWarning, readLanguage } from "./languages.js";
 import { entryKey, type PoEntry, type PoFile } from "./po/entries.js";
@@ -44,8 +46,14 @@ export function reviewLanguage(
   const found = misnamedFileWarning(options, language, recorder);
   const po = readLanguage(options, language, recorder, (diagnostic) => found.push(diagnostic));
   const translator = translatorOf(po, language);
+  const reviews = reviewTexts(po, translator, texts);
+  return { file, po, texts: reviews, diagnostics: sortDiagnostics([...found, ...onePerEntry(translator.diagnostics)]) };
+}
+
+/** `texts` must have all the texts of each of its contexts, since an entry that none of them has counts as outdated. */
+export function reviewTexts(po: PoFile | undefined, translator: Translator, texts: readonly ProjectText[]) {
   const outdated = outdatedEntries(po, texts);
-  const reviews = texts.map((text): TextReview => {
+  return texts.map((text): TextReview => {
     const { context, source, uses } = text;
     const used = uses.map((use) => translator.translate(context, use.text));
     const entries = [entryKey(context, source), source].flatMap((key) => po?.byKey.get(key) ?? []);
@@ -54,7 +62,11 @@ export function reviewLanguage(
     const entry = entries.find(({ translation }) => translation !== "") ?? outdated.get(context)?.shift();
     return { text, status: entry ? "stale" : "missing", entry };
   });
-  return { file, po, texts: reviews, diagnostics: sortDiagnostics([...found, ...onePerEntry(translator.diagnostics)]) };
+}
+
+/** Returns the first reason why one of the text's uses could not have the translation. */
+export function problemIn({ uses }: ProjectText, translation: string, rules: LanguageRules): string | undefined {
+  return uses.map(({ text }) => problemOf(text, translation, rules)).find((problem) => problem);
 }
 
 export function translatorOf(po: PoFile | undefined, language: string): Translator {

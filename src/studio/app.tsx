@@ -14,6 +14,7 @@ import { useSession } from "./session/hooks.js";
 import { type Route, selectionOf, useRoute } from "./session/route.js";
 import type { Session } from "./session/session.js";
 import { TablePage } from "./table/table-page.js";
+import { TextsPage } from "./texts/texts-page.js";
 import { TopBar } from "./top-bar.js";
 import { Welcome } from "./welcome.js";
 
@@ -41,6 +42,7 @@ function View({ route }: { route: Route }) {
   const { page, subject, query } = route;
   const ids = selectionOf(route);
   if (page === "table") return <TablePage type={subject} />;
+  if (page === "texts") return <TextsPage query={query} />;
   if (page === "live") return <LivePage id={subject} />;
   if (page === "quests") return <QuestsPage selected={subject} />;
   if (page === "quest") return <QuestPage key={subject} name={subject} line={Number(query.get("line"))} />;

@@ -85,6 +85,7 @@ export function AssetPage({ ids, query }: { ids: readonly string[]; query: URLSe
             isFromSources
             type={type}
             keyField={session.summary?.types.find(({ name }) => name === type)?.keyField}
+            translatedId={isOne && session.summary?.languages ? id : undefined}
             diagnostics={diagnostics}
             revealed={revealed}
             selected={selected}

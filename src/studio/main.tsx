@@ -7,6 +7,7 @@ import "./styles/base.css";
 import "./styles/layout.css";
 import "./styles/grid.css";
 import "./styles/table.css";
+import "./styles/texts.css";
 import "./styles/preview.css";
 import "./styles/modules.css";
 import "@xyflow/react/style.css";

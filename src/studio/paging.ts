@@ -8,10 +8,10 @@ import type { Page, RowWindow } from "../server/studio/api.js";
 const BLOCK_SIZE = 50;
 
 /** `usePage` is the hook that fetches a window of rows. */
-export function usePagedRows<Item>(
+export function usePagedRows<Fetched extends Page<unknown>>(
   scroller: RefObject<HTMLElement | null>,
   rowHeight: number,
-  usePage: (window: RowWindow) => Page<Item> | undefined,
+  usePage: (window: RowWindow) => Fetched | undefined,
 ) {
   const [window, setWindow] = useState<RowWindow>({ offset: 0, count: 3 * BLOCK_SIZE });
   const page = usePage(window);
@@ -21,9 +21,10 @@ export function usePagedRows<Item>(
     estimateSize: () => rowHeight,
     overscan: 4,
   });
+  const items: readonly Fetched["items"][number][] = page?.items ?? [];
   const rows = virtual
     .getVirtualItems()
-    .map(({ index, start }) => ({ index, start, item: page?.items[index - page.offset] }));
+    .map(({ index, start }) => ({ index, start, item: items[index - (page?.offset ?? 0)] }));
   const offset = Math.max(0, Math.floor((rows[0]?.index ?? 0) / BLOCK_SIZE) - 1) * BLOCK_SIZE;
   const count = Math.max(3, Math.ceil(rows.length / BLOCK_SIZE) + 2) * BLOCK_SIZE;
   if (offset !== window.offset || count !== window.count) setWindow({ offset, count });

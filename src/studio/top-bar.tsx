@@ -33,6 +33,7 @@ export function TopBar({ route }: { route: Route }) {
         {tab("asset", "Assets")}
         {tab("table", "Table")}
         {summary?.hasScripts && tab("quests", "Quests")}
+        {summary?.languages && tab("texts", "Texts")}
         {tab("live", "Live", games.length > 0 && <span className="dot" title="A game is connected" />)}
         {tab(
           "problems",

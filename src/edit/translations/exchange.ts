@@ -3,12 +3,12 @@
 import { type Diagnostic, isError, warning } from "../../diagnostics/diagnostic.js";
 import { Failure } from "../../diagnostics/failure.js";
 import { either, quote } from "../../diagnostics/phrases.js";
-import { problemOf } from "../../locale/checks/check-translation.js";
 import type { ProjectText } from "../../locale/extract.js";
 import { commentsFor } from "../../locale/merge/comments.js";
 import { matchTexts, type TextMatch } from "../../locale/merge/match.js";
 import { type NewPoEntry, putEntries, withLineBreaksOf } from "../../locale/po/edit.js";
 import { commentsOf, type PoFile } from "../../locale/po/entries.js";
+import { problemIn } from "../../locale/review.js";
 import { languageRules } from "../../locale/rules.js";
 import { type PlacedUnit, placeUnits } from "../../locale/xliff/place-units.js";
 import { type ImportedUnit, readXliff } from "../../locale/xliff/read.js";
@@ -128,8 +128,4 @@ function openLanguage(project: Project, files: TranslationFiles, language: strin
   const texts = allTexts(project);
   const file = files.readLanguage(language);
   return { file, texts, matches: matchTexts(file, texts, files.read(files.templatePath, () => true)?.entries ?? []) };
-}
-
-function problemIn({ uses }: ProjectText, translation: string, rules: LanguageRules): string | undefined {
-  return uses.map(({ text }) => problemOf(text, translation, rules)).find((problem) => problem);
 }

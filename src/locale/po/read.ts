@@ -25,7 +25,8 @@ export function readPo(text: SourceText, report: Report): PoFile | undefined {
   return entries && { text, header: scanner.header, entries, byKey: indexEntries(text, entries, report) };
 }
 
-function indexEntries(text: SourceText, entries: readonly PoEntry[], report: Report): Map<string, PoEntry> {
+/** Returns the `byKey` of a file with these entries. */
+export function indexEntries(text: SourceText, entries: readonly PoEntry[], report: Report): Map<string, PoEntry> {
   const byKey = new Map<string, PoEntry>();
   const disputed = new Set<string>();
   for (const entry of entries) {

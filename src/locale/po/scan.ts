@@ -38,6 +38,12 @@ export class PoScanner {
     return entries;
   }
 
+  /** Reads again the entry that an earlier scan of this text found at `start`. */
+  entryAt(start: number): PoEntry {
+    [this.at, this.isOnObsoleteLine] = [start, false];
+    return this.entry() as PoEntry;
+  }
+
   private entry(): PoEntry | undefined {
     const { text } = this;
     this.skipSpace();

@@ -4,11 +4,13 @@ import type { Diagnostic } from "../../diagnostics/diagnostic.js";
 import type { CellChange } from "../../edit/import/summary.js";
 import type { Path } from "../../runtime/format/data/paths.js";
 import type { Outline, OutlineSubject } from "../../script/outline/model.js";
+import type { TextQueries } from "./texts/api.js";
 
 export type * from "../../script/outline/model.js";
 export type { GameInfo } from "../games.js";
+export type * from "./texts/api.js";
 
-export interface StudioApi {
+export interface StudioApi extends TextQueries {
   summary(): Summary;
   /** Returns a page of the explorer's rows. */
   rows(query: RowQuery & RowWindow): Page<ExplorerRow>;
@@ -53,6 +55,8 @@ export interface Summary {
   /** The reason why the project cannot be read at all, if it cannot. */
   readonly failure?: string;
   readonly hasScripts: boolean;
+  /** The languages of bake.json, if the project is translated into any. */
+  readonly languages?: { readonly source: string; readonly others: readonly string[] } | undefined;
   readonly canUndo: boolean;
   readonly canRedo: boolean;
 }

@@ -1,9 +1,17 @@
 // Lists the project's diagnostics for the studio, each with the asset and the quest that it is about, so that the page
 // can link to them.
-import { causeOf, type Diagnostic, isError, positionOf, sortDiagnostics } from "../../diagnostics/diagnostic.js";
+import {
+  causeOf,
+  type Diagnostic,
+  isError,
+  type Position,
+  positionOf,
+  sortDiagnostics,
+} from "../../diagnostics/diagnostic.js";
 import type { FileEntry } from "../../repo/catalog-entries.js";
 import type { Project } from "../../repo/project.js";
 import { rangeOfValue } from "../../schema/bind/source-map.js";
+import type { ProjectQuest } from "../../script/quests/quest-graph.js";
 import type { AssetDiagnostic, Summary } from "./api.js";
 
 const MOST_DIAGNOSTICS = 300;
@@ -20,13 +28,20 @@ export function diagnosticsSummaryOf(
   const errors = all.filter(isError);
   const listed = [...errors, ...all.filter((each) => !isError(each))].slice(0, MOST_DIAGNOSTICS);
   const owners = project && listed.length > 0 ? ownersOf(project, listed) : undefined;
-  const quests = (owners && project?.assets.scripts?.quests) || [];
-  const questAt = ({ file, line }: Diagnostic) =>
-    quests.find((quest) => quest.file === file && quest.line <= line && line <= quest.lastLine);
+  const questAt = project && owners && questFinderOf(project);
   const diagnostics = listed.map(
-    (each): AssetDiagnostic => ({ ...each, id: owners?.get(causeOf(each)), quest: questAt(each)?.name }),
+    (each): AssetDiagnostic => ({ ...each, id: owners?.get(causeOf(each)), quest: questAt?.(each) }),
   );
   return { diagnostics, errors: errors.length, warnings: all.length - errors.length };
+}
+
+/** Returns a function that gives the name of the quest that a line is in. */
+export function questFinderOf({ assets }: Project): (position: Position) => string | undefined {
+  let quests: readonly ProjectQuest[] | undefined;
+  return ({ file, line }) => {
+    quests ??= assets.scripts?.quests;
+    return quests?.find((quest) => quest.file === file && quest.line <= line && line <= quest.lastLine)?.name;
+  };
 }
 
 /** Maps the cause of each diagnostic to the id of its asset. */

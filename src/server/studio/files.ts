@@ -8,6 +8,7 @@ import type { Disk } from "../../files/disk.js";
 import { inFolder, PROJECT_FILE, projectFolder } from "../../files/file-system.js";
 import { Recorder } from "../../files/recorder.js";
 import { Assets, rangeAtPath } from "../../repo/assets.js";
+import { poPathsOf } from "../../repo/options/languages.js";
 import type { Project } from "../../repo/project.js";
 import { optionsOfFile } from "../../repo/sources/file-options.js";
 import { readText } from "../../repo/sources/read-source.js";
@@ -63,7 +64,8 @@ function rangeAt(
   { file, line, column, sheet }: Extract<ExcerptQuery, { file: string }>,
 ): SourceRange | undefined {
   const isSource = [...project.catalogs.values()].some(({ files }) => files.some((each) => each.has(file)));
-  if (!isSource && file !== PROJECT_FILE && !(project.isPrepared && project.setup.reads.has(file))) return undefined;
+  const others = project.isPrepared ? [...project.setup.reads, ...poPathsOf(project.setup.file.languages)] : [];
+  if (!isSource && file !== PROJECT_FILE && !others.includes(file)) return undefined;
   const options = isSource && project.isPrepared ? optionsOfFile(project.setup, file) : undefined;
   const source = readText(file, new Recorder(disk), () => {}, options) ?? new SourceText(file, "");
   return { source, ...source.rangeFrom(line, column, sheet) };

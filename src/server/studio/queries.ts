@@ -12,7 +12,7 @@ import type { Source } from "../../repo/setup.js";
 import { formatOfFile } from "../../repo/sources/source-of-file.js";
 import { SCRIPT_TYPE, sectorOf } from "../../runtime/format/bytecode/bytecode.js";
 import { splitAddress } from "../../runtime/format/data/address.js";
-import type { StudioApi, TypeOverview } from "./api.js";
+import type { StudioApi, TextQueries, TypeOverview } from "./api.js";
 import { excerptOf, findLinkedFile, listLinkableFiles } from "./files.js";
 import { linksOf } from "./links.js";
 import { Listing, searchable, wordsOf } from "./listing.js";
@@ -21,7 +21,7 @@ import { tableQueryOf } from "./table.js";
 /** A picker shows 100 choices. It is sent one more, so that it can tell when there are others. */
 const MOST_CHOICES = 101;
 
-export type StudioQueries = Omit<StudioApi, "summary">;
+export type StudioQueries = Omit<StudioApi, "summary" | keyof TextQueries>;
 
 export function queriesOf(project: Project, disk: Disk): StudioQueries {
   const changedPaths = new Set<string>();

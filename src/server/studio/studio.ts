@@ -6,15 +6,16 @@ import { basename } from "node:path";
 import type { WatchReport } from "../../bake/watch/result.js";
 import type { ProjectWatcher } from "../../bake/watch/watcher.js";
 import { questEdit } from "../../edit/quest-commands.js";
+import { poPathsOf } from "../../repo/options/languages.js";
 import type { Peer } from "../../rpc/peer.js";
 import { serve } from "../../rpc/remote.js";
 import type { Provider } from "../../tree/provider.js";
 import { sendBytes, sendFile, sendText } from "../responses.js";
-import type { ExportRequest, ImportRequest, QuestCommand, Summary } from "./api.js";
+import type { ExportRequest, ImportRequest, QuestCommand, Summary, TranslateCommand } from "./api.js";
 import { diagnosticsSummaryOf } from "./diagnostics.js";
 import { findLinkedFile } from "./files.js";
 import { MODULES_PATH, ProjectModules } from "./modules.js";
-import { type StudioQueries, typeOverviewsOf } from "./queries.js";
+import { typeOverviewsOf } from "./queries.js";
 import { StudioWorkspace } from "./workspace.js";
 
 /** The folder of the built page, which lies beside the bundle in dist/. */
@@ -69,12 +70,16 @@ export class Studio {
     const spreadsheets = () => import("./spreadsheets.js");
     peer.addMethods({
       editStory: async (command: QuestCommand) => (await this.open()).sources.apply([questEdit(command)]),
+      translate: async (command: TranslateCommand) => {
+        const opened = await this.open();
+        return opened.sources.apply([(await opened.texts()).editOf(command)]);
+      },
       exportTable: async (request: ExportRequest) => (await spreadsheets()).exportTable(await this.open(), request),
       previewImport: async (request: ImportRequest) => (await spreadsheets()).previewImport(await this.open(), request),
       applyImport: async (request: ImportRequest) => (await spreadsheets()).applyImport(await this.open(), request),
       followModules: () => this.firstReport.then(() => this.modules.sendTo(peer)),
       summary: () => this.summary(),
-      ask: ({ name, query }: { name: keyof StudioQueries; query: unknown }) => this.ask(name, query),
+      ask: ({ name, query }: { name: string; query: unknown }) => this.ask(name, query),
     });
   }
 
@@ -123,10 +128,13 @@ export class Studio {
     return opened.workspace.runExclusive(() => work(opened));
   }
 
-  private ask(name: keyof StudioQueries, query: unknown): Promise<unknown> {
-    return this.withWorkspace(({ queries }) => {
+  private ask(name: string, query: unknown): Promise<unknown> {
+    return this.withWorkspace(async (opened) => {
+      const queries: Readonly<Record<string, (query: never) => unknown>> = Object.hasOwn(opened.queries, name)
+        ? opened.queries
+        : { ...(await opened.texts()).queries };
       if (!Object.hasOwn(queries, name)) throw new TypeError("there is no such question");
-      return queries[name](query as never);
+      return queries[name]?.(query as never);
     });
   }
 
@@ -135,14 +143,19 @@ export class Studio {
     const report = this.report as WatchReport;
     const name = basename(this.watch.root);
     const failure = "failure" in report ? report.failure : undefined;
-    // Only the watcher checks bake.lock. The workspace finds a run's other diagnostics itself, and sooner.
+    // Only the watcher checks bake.lock and PO files. The workspace finds a run's other diagnostics itself, and sooner.
+    const { project: watched } = this.watch;
+    const poFiles = poPathsOf(watched.isPrepared ? watched.setup.file.languages : undefined);
     const watcherDiagnostics =
       failure?.diagnostics ??
-      ("run" in report ? report.run.diagnostics.filter(({ code }) => LOCK_CODES.includes(code)) : []);
+      ("run" in report
+        ? report.run.diagnostics.filter(({ code, file }) => LOCK_CODES.includes(code) || poFiles.includes(file))
+        : []);
     const read = ({ workspace: { project, canUndo, canRedo } }: StudioWorkspace): Summary => ({
       ...{ name, canUndo, canRedo, failure: failure?.message },
       types: typeOverviewsOf(project),
       hasScripts: !!project.setup.scripts,
+      languages: project.setup.file.languages?.others.length ? project.setup.file.languages : undefined,
       ...diagnosticsSummaryOf(project, watcherDiagnostics),
     });
     return this.withWorkspace(read).catch((cause: Error) => ({

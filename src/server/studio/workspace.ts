@@ -5,10 +5,12 @@ import { SourceProvider } from "../../edit/source-provider.js";
 import { Workspace } from "../../edit/workspace.js";
 import { Disk } from "../../files/disk.js";
 import { queriesOf, type StudioQueries } from "./queries.js";
+import type { StudioTexts } from "./texts/queries.js";
 
 export class StudioWorkspace {
   readonly sources: SourceProvider;
   readonly queries: StudioQueries;
+  private loadedTexts: Promise<StudioTexts> | undefined;
 
   private constructor(
     readonly workspace: Workspace,
@@ -34,6 +36,14 @@ export class StudioWorkspace {
       listeners.delete(onChange);
       throw cause;
     }
+  }
+
+  /** Only a project with languages loads the code for its texts. */
+  texts(): Promise<StudioTexts> {
+    this.loadedTexts ??= import("./texts/queries.js").then(
+      ({ StudioTexts }) => new StudioTexts(this.workspace.project),
+    );
+    return this.loadedTexts;
   }
 
   /** Reloads the paths that the watcher has seen change since the last call. */

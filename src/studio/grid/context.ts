@@ -19,6 +19,8 @@ export interface GridSettings {
   readonly type?: string;
   /** The top-level field that holds the asset's key. The grid shows it as read-only. */
   readonly keyField?: string | undefined;
+  /** The id of the asset, if the grid shows the translations of its texts. */
+  readonly translatedId?: string | undefined;
   /** A top-level field that the grid leaves out. */
   readonly hidden?: string | undefined;
   readonly diagnostics?: readonly { readonly pointer: string | undefined; readonly diagnostic: AssetDiagnostic }[];

@@ -6,6 +6,7 @@ import { Icon } from "../icons.js";
 import { moduleFor } from "../modules/load.js";
 import { ModuleView } from "../modules/module-view.js";
 import { SessionContext } from "../session/hooks.js";
+import { FieldTranslations } from "../texts/field-translations.js";
 import { CallButton } from "./call-button.js";
 import { ContainerControl } from "./containers.js";
 import { GridContext } from "./context.js";
@@ -139,6 +140,9 @@ export function Row({ handle, path, depth, readOnlyReason: outerReason, owner }:
             {[diagnostic, ...diagnostic.notes].map(({ message }) => message).join("; ")}
           </p>
         ))}
+        {grid.translatedId && typeof handle.value === "string" && handle.value !== "" && (
+          <FieldTranslations id={grid.translatedId} path={path} source={handle.value} />
+        )}
       </div>
       {isOpen && (
         <Children handle={handle} path={path} depth={isGroup ? depth : depth + 1} readOnlyReason={readOnlyReason} />

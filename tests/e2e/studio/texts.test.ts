@@ -1,0 +1,53 @@
+// Tests translations in a browser: under an asset's field, and in the table of texts.
+import { expect } from "vitest";
+import { poText, TEXT, translated } from "../../support/languages.js";
+import { soon } from "../../support/live.js";
+import { openStudio } from "../../support/studio.js";
+import { testWith } from "../../support/tools.js";
+
+testWith(
+  ["browser"],
+  "translations are edited, checked, confirmed and undone, and a conflict is asked about",
+  async () => {
+    const project = translated(
+      { name: TEXT, taunt: TEXT },
+      {
+        "t/wolf.json": { name: "Wolf", taunt: "Run, {who}! <img src=x>" },
+        "t/cub.json": { $extends: "wolf" },
+        "locale/de.po": poText(["Hound", "Hund", "T:wolf/name"]),
+      },
+      { languages: { source: "en", others: ["de", "ar"] } },
+    );
+    const before = project.snapshot("locale");
+    const { page, field, button, enter, click, undoAll } = await openStudio(project, "#/asset/T:cub");
+    await soon(() => page.locator("[data-status=stale] p").textContent()).toContain("Made for “Hound”");
+    await click("Confirm");
+    expect(project.read("locale/de.po")).toContain('msgid "Wolf"\nmsgstr "Hund"');
+    await field("T:wolf/taunt in de").fill("Lauf, {wer}!");
+    await soon(() => page.locator(".translation .fault").textContent()).toContain("{wer}");
+    await enter("T:wolf/taunt in de", "Lauf, {who}! <img src=x>");
+
+    await page.getByRole("link", { name: "Texts" }).click();
+    await page.getByRole("button", { name: "missing 2" }).click();
+    await enter("T:wolf/name in ar", "X ذئب!");
+    expect(await field("T:wolf/name in ar").evaluate((input) => getComputedStyle(input).direction)).toBe("rtl");
+    await button("missing 1").click();
+    await soon(() => page.locator(".texts section").count()).toBe(1);
+    expect([await page.textContent(".source-text p"), await page.locator("img").count()]).toEqual([
+      "Run, {who}! <img src=x>",
+      0,
+    ]);
+    await undoAll();
+    expect(project.snapshot("locale")).toEqual(before);
+
+    await field("T:wolf/name in de").fill("Meiner");
+    project.write({ "locale/de.po": poText(["Wolf", "Ihrer", "T:wolf/name"]) });
+    await soon(() => page.locator(".translation [role=alert]").textContent()).toContain("changed this to Ihrer");
+    await click("Use mine");
+    expect(project.read("locale/de.po")).toContain('msgstr "Meiner"');
+    await page.getByRole("link", { name: "Texts" }).click();
+    await page.getByRole("link", { name: "T:wolf/taunt" }).click();
+    await soon(() => page.evaluate("document.activeElement.ariaLabel")).toBe("taunt");
+    expect(page.errors).toEqual([]);
+  },
+);
