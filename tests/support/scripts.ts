@@ -51,6 +51,9 @@ export function compileAlone(text) {
   return { tree, diagnostics, bytecode: diagnostics.some(isError) ? undefined : compiled.bytecode };
 }
 
+/** Returns content with only the script `main`. Its messages are left unfilled. */
 export function contentOf(bytecode) {
-  return new LoadedContent({ keys: () => ["main"], get: () => bytecode, currentKey: (_type, key) => key }, {});
+  const language = { translationsOf: () => undefined, fill: (message) => message };
+  const build = { keys: () => ["main"], get: () => bytecode, currentKey: (_type, key) => key, language };
+  return new LoadedContent(build, {});
 }
