@@ -7,6 +7,7 @@ import {
   mkdirSync,
   readdirSync,
   renameSync,
+  statSync,
   unlinkSync,
   writeFileSync,
 } from "node:fs";
@@ -87,9 +88,10 @@ export function renameWithRetries(from: string, to: string, rename = renameSync)
 /** Removes the temporary copies of a file that killed processes left beside it. */
 export function removeTemporariesOf(root: string, file: string): void {
   const path = resolve(root, file);
-  const names = existsSync(dirname(path)) ? readdirSync(dirname(path)) : [];
+  const folder = dirname(path);
+  const names = existsSync(folder) && statSync(folder).isDirectory() ? readdirSync(folder) : [];
   const isOwn = (name: string) => name.startsWith(`.${basename(path)}.`) && name.endsWith(TEMPORARY_SUFFIX);
-  for (const name of names.filter(isOwn)) removeQuietly(join(dirname(path), name));
+  for (const name of names.filter(isOwn)) removeQuietly(join(folder, name));
 }
 
 /** Removes a leftover file, and returns whether it could. Failing is harmless, since a later build tries again. */
