@@ -92,11 +92,38 @@ test("a result lasts until its input, options, code or a file that it read chang
   expect(await after({ [`.bake/cache.processed/${sha256}`]: "damaged" })).toBe("A?T1 B?Tm1 C?T1 after 1");
 });
 
-test("what looked like one input's sidecar counts for all, once a run goes without one", () => {
+/** Has files 0.txt, 1.txt and so on, each of which names the palette that it needs, or none. The module keeps them. */
+function withPalettes(names) {
+  const body = `const name = String(files[0].bytes);
+    return { file: emit("x.txt", name && (kept[name] ??= read(name + ".pal"))) };`;
+  const project = processed(`const kept = {};\n${processor(body)}`).remove("t/a.json", "t/b.json");
+  for (const [i, name] of names.entries())
+    project.write({ [`t/${i}.json`]: { icon: `${i}.txt` }, [`art/${i}.txt`]: name });
+  return async (files) => {
+    const content = await project.write(files).load();
+    const texts = await Promise.all(names.map((_, i) => textOf(content, `${i}.txt`)));
+    return [texts.join(), runsOf(project).length];
+  };
+}
+
+test("a change to a file runs the processor again only for the inputs for which it was read", async () => {
+  const after = withPalettes(["warm", "", "cold", "warm", ""]);
+  expect(await after({ "warm.pal": "w", "cold.pal": "c" })).toEqual(["w,,c,w,", 5]);
+  expect(await after({ "warm.pal": "W" })).toEqual(["W,,c,W,", 2]);
+  expect(await after({ "cold.pal": "C" })).toEqual(["W,,C,W,", 1]);
+});
+
+test("no result is stale when runs share a process whose module keeps what it has read", async () => {
+  const after = withPalettes(Array(26).fill("warm"));
+  await after({ "warm.pal": "w" });
+  expect(await after({ "warm.pal": "W" })).toEqual([Array(26).fill("W").join(), 26]);
+});
+
+test("what looked like one input's sidecar counts for later runs, once a run goes without one", () => {
   const history = new ReadHistory();
   const table = ["art/font.json", "1"];
-  expect(history.add(["art/font.png"], [table])).toEqual({ own: [table], shared: [] });
-  expect(history.add(["art/hero.png"], [])).toEqual({ own: [], shared: [table] });
+  expect(history.add(["art/font.png"], [table])).toEqual({ own: [table], shared: [], group: undefined });
+  expect(history.add(["art/hero.png"], [])).toEqual({ own: [], shared: [table], group: expect.any(String) });
 });
 
 test("the cache keeps no more old outputs than the build uses", async () => {
@@ -111,6 +138,8 @@ test("a check runs processors and writes nothing, and a build needs no cache fol
   expect(await project.faults({ checkOnly: true })).toEqual(["art/b.txt:1:1 plugin!"]);
   expect([project.has(".bake"), project.has("build")]).toEqual([false, false]);
   expect(await textOf(await project.write({ ".bake/cache.processed": "in the way" }).load(), "a.txt")).toBe("X");
+  project.remove(".bake", "build").write({ ".bake": "in the way" });
+  expect([await textOf(await project.load(), "a.txt"), project.read(".bake")]).toEqual(["X", "in the way"]);
 });
 
 test("runs overlap, and the order in which they end does not show", async () => {

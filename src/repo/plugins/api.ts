@@ -66,8 +66,14 @@ export interface ProcessorContext<Options = Record<string, unknown>> extends Plu
   warning(at: PluginRange | string | undefined, message: string): void;
 }
 
-/** For each of a processor's files: the name of the output that stands for it, and JSON data for `fileData`. */
-type ProcessorResults = readonly { readonly file: string; readonly data?: unknown }[];
+/** For one of a processor's files: the name of the output that stands for it, and JSON data for `fileData`. */
+interface ProcessorResult {
+  readonly file: string;
+  readonly data?: unknown;
+}
+
+/** A result for each file, in their order. The result for a single file needs no list around it. */
+type ProcessorResults = readonly ProcessorResult[] | ProcessorResult;
 
 /** A processor turns linked files into those that a game gets. */
 export type Processor<Options = Record<string, unknown>> = (

@@ -21,6 +21,11 @@ const TICK_MS = 500;
 const TICKS_PER_SAVE = 10;
 /** How often a job is run if a file differs while the job reads it, and yet is unchanged afterwards. */
 const MAX_ATTEMPTS = 3;
+/**
+ * A module may keep what it has read, so only a new process is sure not to depend on the reads of earlier runs. A lane
+ * replaces its process after each run that reads this many times, and from then on only when that costs little.
+ */
+const EAGER_RESTARTS = 10;
 
 export class JobRunner {
   readonly results = new Map<Job, RunResult>();
@@ -93,9 +98,11 @@ export class JobRunner {
 
   private async runLane(): Promise<void> {
     let current: ProcessorProcess | undefined;
+    let restarts = 0;
     const endCurrent = async () => {
       await current?.end();
       if (current) this.processes.delete(current);
+      current = undefined;
     };
     while (this.started < this.jobs.length && !this.shouldStop) {
       const job = this.jobs[this.started++] as Job;
@@ -111,6 +118,10 @@ export class JobRunner {
       }
       this.filesDone += job.inputs.length;
       this.reportProgress();
+      if (current && shouldRestart(current, restarts)) {
+        restarts += 1;
+        await endCurrent();
+      }
     }
     await endCurrent();
   }
@@ -143,9 +154,13 @@ export class JobRunner {
       this.store.add(job, outcome.result, sorted);
       return true;
     }
-    this.store.addSharedReads(processor.code.version, sorted.shared);
+    this.store.addSharedReads(sorted);
     if (outcome.kind === "unloadable" || outcome.kind === "timed-out") this.abandoned.add(processor);
     this.errors.push(...(outcome.kind === "done" ? outcome.result.diagnostics : [jobError(job, outcome, root)]));
     return true;
   }
+}
+
+function shouldRestart({ history, hasPaidForStart }: ProcessorProcess, restarts: number): boolean {
+  return restarts < EAGER_RESTARTS ? history.hasReads : history.hasSharedReads && hasPaidForStart;
 }

@@ -46,7 +46,9 @@ export class RunOutputs {
   }
 
   /** Returns the run's result, from what the processor returned for the files at `paths`. */
-  finish(returned: unknown, paths: readonly string[]): Omit<RunResult, "diagnostics"> {
+  finish(given: unknown, paths: readonly string[]): Omit<RunResult, "diagnostics"> {
+    // The result for a single file needs no list around it.
+    const returned = paths.length === 1 && isPlainObject(given) ? [given] : given;
     if (!Array.isArray(returned))
       throw new TypeError(`it returned ${describe(returned)}, in place of a list with { file, data } for each file`);
     if (returned.length !== paths.length)

@@ -9,12 +9,17 @@ import { ReadHistory } from "./read-history.js";
 
 /** A process that is told to exit is killed after this long. */
 const EXIT_GRACE_MS = 1000;
+/** A process has paid for its start once its later runs have taken this many times as long as its first. */
+const PAYBACK_FACTOR = 4;
 const HAS_PROCESS_GROUPS = process.platform !== "win32";
 
 export class ProcessorProcess {
   readonly history = new ReadHistory();
   private readonly child: ChildProcess;
   private readonly ended: Promise<void>;
+  private readonly startTime = performance.now();
+  /** How long the process took to start, load the module and do one run. */
+  private firstRunMs: number | undefined;
   private hasEnded = false;
   private onMessage: (message: FromProcessor) => void = () => {};
 
@@ -49,6 +54,11 @@ export class ProcessorProcess {
     return !this.hasEnded;
   }
 
+  /** Whether the process has worked for so long that replacing it adds little to the build's time. */
+  get hasPaidForStart(): boolean {
+    return performance.now() - this.startTime > (1 + PAYBACK_FACTOR) * (this.firstRunMs ?? Number.POSITIVE_INFINITY);
+  }
+
   /** Never rejects. `reads` are the paths that the processor read through its context, however the run ended. */
   run(request: RunRequest): Promise<{ outcome: RunOutcome; reads: PathDigest[] }> {
     const reads: PathDigest[] = [];
@@ -57,6 +67,7 @@ export class ProcessorProcess {
       this.onMessage = (message) => {
         if (message.kind === "read") return void reads.push(message.read);
         clearTimeout(timer);
+        this.firstRunMs ??= performance.now() - this.startTime;
         // An error between two runs leaves the process in an unknown state too.
         this.onMessage = ({ kind }) => kind === "crashed" && this.kill();
         if (message.kind === "crashed" || message.kind === "timed-out") this.kill();

@@ -22,16 +22,16 @@ const MIN_SPARE_BYTES = 2 ** 20;
 const BYTES_PER_ITEM = 1024;
 
 interface StoredResult extends RunResult {
-  /** The version of the processor's code. */
-  readonly code: string;
+  /** The key of the shared reads on which the result depends too, if there are any. */
+  readonly group: string | undefined;
   readonly reads: readonly PathDigest[];
 }
 
 interface Index {
   /** The results by their jobs' keys, the most recently used first. */
   readonly results: [key: string, result: StoredResult][];
-  /** What all the results of one version of a processor depend on. */
-  readonly sharedReads: [code: string, reads: PathDigest[]][];
+  /** What all the results of one group depend on. */
+  readonly sharedReads: [group: string, reads: PathDigest[]][];
   readonly spareBytes: number;
 }
 
@@ -44,7 +44,8 @@ export class ResultStore {
   readonly folder: string;
   private readonly results: Map<string, StoredResult>;
   private readonly sharedReads: Map<string, Map<string, string | null>>;
-  private readonly checkedCode = new Set<string>();
+  /** Whether each group's shared reads are current, for the groups that have been checked. */
+  private readonly checkedGroups = new Map<string, boolean>();
   private spareBytes: number;
   private savedText: string;
 
@@ -59,27 +60,27 @@ export class ResultStore {
     this.savedText = readIndex(this.folder);
     const { results = [], sharedReads = [], spareBytes = 0 } = JSON.parse(this.savedText) as Partial<Index>;
     this.results = new Map(results);
-    this.sharedReads = new Map(sharedReads.map(([code, reads]) => [code, new Map(reads)]));
+    this.sharedReads = new Map(sharedReads.map(([group, reads]) => [group, new Map(reads)]));
     this.spareBytes = spareBytes;
   }
 
   /** Returns the job's result, unless there is none or a file that it depends on has changed. */
-  find({ key, processor }: Job): RunResult | undefined {
-    this.checkSharedReads(processor.code.version);
+  find({ key }: Job): RunResult | undefined {
     const result = this.results.get(key);
-    return result && this.areCurrent(result.reads) ? result : undefined;
+    return result && this.isGroupCurrent(result.group) && this.areCurrent(result.reads) ? result : undefined;
   }
 
-  add({ key, processor }: Job, result: RunResult, { own, shared }: SortedReads): void {
-    this.results.set(key, { ...result, code: processor.code.version, reads: own });
-    this.addSharedReads(processor.code.version, shared);
+  add({ key }: Job, result: RunResult, reads: SortedReads): void {
+    this.results.set(key, { ...result, group: reads.group, reads: reads.own });
+    this.addSharedReads(reads);
   }
 
   /** A run that fails may have read a table too, which the module then keeps for later runs. */
-  addSharedReads(code: string, reads: readonly PathDigest[]): void {
-    const known = this.sharedReads.get(code) ?? new Map<string, string | null>();
-    for (const [path, digest] of reads) known.set(path, digest);
-    this.sharedReads.set(code, known);
+  addSharedReads({ group, shared }: SortedReads): void {
+    if (group === undefined) return;
+    const known = this.sharedReads.get(group) ?? new Map<string, string | null>();
+    for (const [path, digest] of shared) known.set(path, digest);
+    this.sharedReads.set(group, known);
   }
 
   hasIntact({ sha256 }: StoredFile): boolean {
@@ -92,7 +93,7 @@ export class ResultStore {
 
   /** Writes the index, if it has changed. */
   save(): void {
-    const sharedReads = Array.from(this.sharedReads, ([code, reads]): Index["sharedReads"][0] => [code, [...reads]]);
+    const sharedReads = Array.from(this.sharedReads, ([key, reads]): Index["sharedReads"][0] => [key, [...reads]]);
     const text = JSON.stringify({ results: [...this.results], sharedReads, spareBytes: this.spareBytes } as Index);
     if (text === this.savedText) return;
     try {
@@ -121,8 +122,8 @@ export class ResultStore {
     }
     this.results.clear();
     for (const [key, result] of kept) this.results.set(key, result);
-    const codes = new Set(Array.from(kept.values(), ({ code }) => code));
-    for (const code of this.sharedReads.keys()) if (!codes.has(code)) this.sharedReads.delete(code);
+    const groups = new Set(Array.from(kept.values(), ({ group }) => group));
+    for (const group of this.sharedReads.keys()) if (!groups.has(group)) this.sharedReads.delete(group);
     this.save();
     const outputs = [...kept.values()].flatMap((result) => result.outputs.map(({ sha256 }) => sha256));
     const wanted = new Set([INDEX_FILE, IGNORE_FILE, ...outputs]);
@@ -130,12 +131,11 @@ export class ResultStore {
     for (const name of names) if (!wanted.has(name)) removeQuietly(join(this.folder, name));
   }
 
-  private checkSharedReads(code: string): void {
-    if (this.checkedCode.has(code)) return;
-    this.checkedCode.add(code);
-    if (this.areCurrent([...(this.sharedReads.get(code) ?? [])])) return;
-    this.sharedReads.delete(code);
-    for (const [key, result] of this.results) if (result.code === code) this.results.delete(key);
+  private isGroupCurrent(group: string | undefined): boolean {
+    if (group === undefined) return true;
+    const isCurrent = this.checkedGroups.get(group) ?? this.areCurrent([...(this.sharedReads.get(group) ?? [])]);
+    this.checkedGroups.set(group, isCurrent);
+    return isCurrent;
   }
 
   private areCurrent(reads: readonly PathDigest[]): boolean {
