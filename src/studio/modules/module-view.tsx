@@ -9,7 +9,7 @@ import { formatValue } from "../grid/text.js";
 import { useSession } from "../session/hooks.js";
 import { followGestures } from "./gestures.js";
 import { describeFailure, loadModule } from "./load.js";
-import { MountedWidget } from "./mount.js";
+import { type FailureListener, MountedWidget } from "./mount.js";
 import { PendingEdits, type WidgetSet } from "./pending-edits.js";
 import { PropertyFactory } from "./property.js";
 
@@ -51,12 +51,14 @@ export function ModuleView({ module, field, onFailure }: Props) {
 
   useEffect(() => {
     let isCurrent = true;
-    const show = (cause: unknown, isOfCleanup = false) => {
+    const report = (what: string, cause: unknown) => {
       console.error(cause);
-      const what = `The ${isOfCleanup ? "cleanup of the " : ""}${module.kind} "${module.name}"`;
-      const message = `${what} failed: ${describeFailure(cause)}`;
-      if (place.current) setError((first) => (isOfCleanup ? (first ?? message) : message));
-      else session.showToast(message, true);
+      return `${what} ${module.kind} "${module.name}" failed: ${describeFailure(cause)}`;
+    };
+    const listener: FailureListener = {
+      onFailure: (cause) => setError(report("The", cause)),
+      // By now the place is gone, or belongs to the next version, which may well work.
+      onCleanupFailure: (cause) => session.showToast(report("The cleanup of the", cause)),
     };
     // The old version stays until the new one has loaded, so that the page does not jump.
     const replace = (start: () => void) => {
@@ -68,10 +70,10 @@ export function ModuleView({ module, field, onFailure }: Props) {
     loadModule(module).then(
       (widget) =>
         replace(() => {
-          latest.widget = new MountedWidget(new PropertyFactory(() => latest.field, edits), show);
-          void latest.widget.start(widget, place.current as HTMLElement);
+          latest.widget = new MountedWidget(new PropertyFactory(() => latest.field, edits), listener);
+          void latest.widget.start(widget, module.url, place.current as HTMLElement);
         }),
-      (cause) => replace(() => show(cause)),
+      (cause) => replace(() => listener.onFailure(cause)),
     );
     return () => {
       isCurrent = false;

@@ -1,20 +1,29 @@
 // Runs one version of a project's widget in an element of its own, and catches whatever it throws.
 import type { Widget } from "./api.js";
 import type { PropertyFactory } from "./property.js";
+import { followUncaught } from "./uncaught.js";
+
+export interface FailureListener {
+  /** The widget has thrown. It has been removed, unless it threw in an event handler or a timer of its own. */
+  onFailure(cause: unknown): void;
+  onCleanupFailure(cause: unknown): void;
+}
 
 export class MountedWidget {
   /** Each mount has a new element, so that no listener or shadow root of the last version is left on it. */
   private readonly element = document.createElement("div");
   private cleanup: unknown;
   private isRemoved = false;
+  private stopFollowing = () => {};
 
-  /** `onFailure` gets what the widget threw. With `isOfCleanup`, the widget had already been removed. */
   constructor(
     private readonly properties: PropertyFactory,
-    private readonly onFailure: (cause: unknown, isOfCleanup: boolean) => void,
+    private readonly listener: FailureListener,
   ) {}
 
-  async start(widget: Widget, parent: HTMLElement): Promise<void> {
+  /** `url` is the address of the widget's module. */
+  async start(widget: Widget, url: string, parent: HTMLElement): Promise<void> {
+    this.stopFollowing = followUncaught(this.element, url, this.listener.onFailure);
     parent.append(this.element);
     this.element.addEventListener("click", keepFromSubmitting);
     try {
@@ -36,6 +45,7 @@ export class MountedWidget {
 
   remove(): void {
     this.isRemoved = true;
+    this.stopFollowing();
     void this.cleanUp();
     this.properties.close();
     this.element.remove();
@@ -44,7 +54,7 @@ export class MountedWidget {
   private fail(cause: unknown): void {
     if (this.isRemoved) return;
     this.remove();
-    this.onFailure(cause, false);
+    this.listener.onFailure(cause);
   }
 
   private async cleanUp(): Promise<void> {
@@ -53,7 +63,7 @@ export class MountedWidget {
     try {
       if (typeof cleanup === "function") await cleanup();
     } catch (cause) {
-      this.onFailure(cause, true);
+      this.listener.onCleanupFailure(cause);
     }
   }
 }

@@ -165,8 +165,34 @@ testWith(["browser"], "a module reloads, hears of refusals, and shows each way o
   project.write(writing("dirty", '() => { throw "stuck"; }'));
   await soon(() => shown("/hp")).toBe("dirty");
   project.write(writing("mended", ""));
-  await soon(() => shown("/hp")).toBe('mendedThe cleanup of the widget "slider" failed: stuck');
+  await soon(() => page.textContent("body")).toContain('The cleanup of the widget "slider" failed: stuck');
+  expect([await shown("/hp"), await field("hp").count()]).toEqual(["mended", 0]);
   project.write({ "bake.json": settings });
   await soon(() => page.locator(".module, .module-error").count()).toBe(0);
   expect([await page.evaluate("cleaned"), page.errors]).toEqual(["two", []]);
+});
+
+testWith(["browser"], "what a widget's own event handler throws is shown at that widget alone", async () => {
+  const number = { type: "integer", "x-ui": { widget: "knob" } };
+  const project = oneType({ properties: { a: number, b: number, c: number } }, { "x.ini": "a = 1\nb = 2\nc = 3\n" });
+  project.write({
+    "bake.json": { ...JSON.parse(project.read("bake.json")), studio: { widgets: { knob: "knob.js" } } },
+    "knob.js": `export default (element, { name }) => {
+      const fail = () => { throw new Error("stiff " + name); };
+      const onclick = name === "a" ? fail : async () => fail();
+      element.append(Object.assign(document.createElement("button"), { textContent: "Turn " + name, onclick }));
+    };`,
+  });
+  const { page, button, field } = await openStudio(project, "#/asset/T:x");
+  const errors = () => page.locator(".module-error").allTextContents();
+  const errorOf = (name) => `The widget "knob" failed: knob.js:2: stiff ${name}`;
+  await button("Turn a").click();
+  await soon(errors).toEqual([errorOf("a")]);
+  await button("Turn b").click();
+  await soon(errors).toEqual([errorOf("a"), errorOf("b")]);
+  expect([await field("a").inputValue(), await button("Turn a").count(), await field("c").count()]).toEqual([
+    "1",
+    1,
+    0,
+  ]);
 });
