@@ -1,6 +1,6 @@
 // Draws one field of the grid as a row and, for a list or an object, the rows inside it.
 import { type CSSProperties, use, useEffect, useRef, useState } from "react";
-import { childOf, type Path, toPointer } from "../../runtime/format/data/paths.js";
+import { type Path, toPointer } from "../../runtime/format/data/paths.js";
 import type { Handle } from "../../tree/handle.js";
 import { Icon } from "../icons.js";
 import { moduleFor } from "../modules/load.js";
@@ -14,13 +14,10 @@ import { Editor } from "./editors.js";
 import { useField } from "./field.js";
 import { OriginTag, originKindOf } from "./origin.js";
 import { FIRST_CONTROL, RowButtons } from "./row-buttons.js";
+import { useShownChildren } from "./shown-children.js";
 import { VariantMenu } from "./variant-menu.js";
 import { hintOf, readOnlyReasonOf, widgetSpecOf } from "./widgets.js";
 
-/** The number of rows that a list or an object shows before "Show more". */
-const PAGE_SIZE = 50;
-/** An object with more unset fields than this hides them behind a link. */
-const MOST_UNSET = 8;
 const MOST_OPEN = 16;
 const MOST_OPEN_ITEMS = 3;
 const DEEPEST_OPEN = 2;
@@ -165,41 +162,10 @@ function startsOpen({ value, isMixed, origin }: Handle, owner: Handle | undefine
 }
 
 export function Children({ handle, path, depth, readOnlyReason }: Omit<Props, "owner">) {
-  const grid = use(GridContext);
-  const [limit, setLimit] = useState(PAGE_SIZE);
-  const { type, value } = handle;
-  const isList = widgetSpecOf(handle).type.kind === "list";
-  const isTag = (name: string) => type.kind === "union" && name === type.tag && childOf(value, name) !== undefined;
-  const all = handle.children.filter(
-    ({ name, attributes, value: own, isMixed }) =>
-      !isTag(name) &&
-      !(attributes.readOnly === true && own === undefined && !isMixed) &&
-      (grid.hasMethods || attributes["x-method"] !== true) &&
-      !(path.length === 0 && name === grid.hidden),
-  );
-  const isUnset = (child: Handle) =>
-    !isList && originKindOf(child) === "absent" && child.attributes["x-method"] !== true;
-  const unset = all.filter(isUnset).length;
-  // Whether unset fields show is decided on the first render, so that no row vanishes while the user looks at it.
-  const [showsUnset, setShowsUnset] = useState(unset <= MOST_UNSET || unset === all.length);
-  const hidesUnset = unset > 0 && !showsUnset;
-  const shown = hidesUnset ? all.filter((child) => !isUnset(child)) : all;
-  const pathOf = (child: Handle) =>
-    child.type.kind === "group" ? path : [...path, isList ? Number(child.name) : child.name];
-  const revealedIndex = grid.revealed
-    ? shown.findIndex((child) => `${grid.revealed}/`.startsWith(`${toPointer(pathOf(child))}/`))
-    : -1;
-  const shownCount = Math.max(limit, revealedIndex + 1);
-  const more = (text: string, onClick: () => void) => (
-    <div className="row more" style={{ "--depth": depth } as CSSProperties}>
-      <button type="button" className="link" onClick={onClick}>
-        {text}
-      </button>
-    </div>
-  );
+  const { children, pathOf, links } = useShownChildren(handle, path, !!readOnlyReason);
   return (
     <>
-      {shown.slice(0, shownCount).map((child) => (
+      {children.map((child) => (
         <Row
           key={`${child.type.kind === "group"} ${child.name}`}
           handle={child}
@@ -209,9 +175,13 @@ export function Children({ handle, path, depth, readOnlyReason }: Omit<Props, "o
           owner={handle}
         />
       ))}
-      {shown.length > shownCount &&
-        more(`Show more of the ${shown.length.toLocaleString("en")}`, () => setLimit(shownCount * 2))}
-      {hidesUnset && !readOnlyReason && more(`Show ${unset} unset fields`, () => setShowsUnset(true))}
+      {links.map(({ key, text, onClick }) => (
+        <div key={key} className="row more" style={{ "--depth": depth } as CSSProperties}>
+          <button type="button" className="link" onClick={onClick}>
+            {text}
+          </button>
+        </div>
+      ))}
     </>
   );
 }

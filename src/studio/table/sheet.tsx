@@ -1,45 +1,29 @@
 // The table's grid, which joins its rows, columns, selection and editing, and handles the keyboard and the mouse.
 // biome-ignore-all lint/a11y/useSemanticElements: a table element cannot place its cells freely.
 // biome-ignore-all lint/a11y/useFocusableInteractive: the grid keeps the focus, and names its active cell.
-import {
-  type FocusEvent,
-  type KeyboardEvent,
-  type MouseEvent,
-  type RefObject,
-  useLayoutEffect,
-  useMemo,
-  useState,
-} from "react";
+import { type FocusEvent, type MouseEvent, type RefObject, useLayoutEffect, useMemo, useState } from "react";
 import { flushSync } from "react-dom";
 import { handleAt } from "../../tree/handle.js";
 import type { Tree } from "../../tree/tree.js";
 import { readOnlyReasonOf } from "../grid/widgets.js";
 import { useHandles, useSession } from "../session/hooks.js";
 import { hrefOfAssets, navigate } from "../session/route.js";
-import { CellEditor, type CellMove } from "./cell-editor.js";
+import { CellEditor } from "./cell-editor.js";
 import { Cells } from "./cells.js";
 import { KEY_COLUMN, useColumns } from "./columns.js";
 import { Heading } from "./heading.js";
+import { keyHandler } from "./keys.js";
 import { useRanges } from "./ranges.js";
 import { Row } from "./row.js";
 import { useRows } from "./rows.js";
 import { type CellPosition, type FieldCell, useRowOf, useSelection } from "./selection.js";
 import type { ChangeSettings, TableSettings } from "./settings.js";
+import { StatusBar } from "./status-bar.js";
 import { useTyping } from "./typing.js";
 import { ROW_HEIGHT, scrollToCell, useDrawnColumns, useDrawnRows } from "./viewport.js";
 import { hasProjectWidget, WidgetPopover } from "./widget-popover.js";
 
 const MOST_OPENED = 500;
-const STEPS: Readonly<Record<string, CellMove>> = {
-  ArrowUp: [-1, 0],
-  ArrowDown: [1, 0],
-  ArrowLeft: [0, -1],
-  ArrowRight: [0, 1],
-  PageUp: [-20, 0],
-  PageDown: [20, 0],
-  Home: [0, -1e9],
-  End: [0, 1e9],
-};
 
 interface Props {
   readonly type: string;
@@ -111,29 +95,20 @@ export function Sheet({ type, tree, scroller, settings, onChange }: Props) {
     flushSync(() => moveTo(cursor));
     setWidgetCell(cursorCell);
   };
-  const onKeyDown = (event: KeyboardEvent) => {
-    const { key, shiftKey, repeat } = event;
-    const isCommand = event.ctrlKey || event.metaKey;
-    const isCharacter = [...key].length === 1 && (!(isCommand || event.altKey) || event.getModifierState("AltGraph"));
-    const step = event.altKey ? undefined : STEPS[key];
-    const far = isCommand ? 1e9 : 1;
-    // The slash is left to the page, which moves the focus to the filter.
-    if (event.target !== scroller.current || key === "/") return;
-    if (step && cursor) moveTo([cursor[0] + step[0] * far, cursor[1] + step[1] * far], shiftKey ? anchor : undefined);
-    else if (step) moveTo(lastCursor ?? firstVisibleCell());
-    // A key that is held down is one gesture, so it edits, deletes or pastes only once.
-    else if (repeat && key !== "Tab") event.preventDefault();
-    else if (key === "Enter") openCell();
-    else if (key === "F2") beginEdit();
-    else if (key === "Escape") {
+  const onKeyDown = keyHandler({
+    step(by, isExtending) {
+      if (cursor) moveTo([cursor[0] + by[0], cursor[1] + by[1]], isExtending ? anchor : undefined);
+      else moveTo(lastCursor ?? firstVisibleCell());
+    },
+    open: openCell,
+    edit: beginEdit,
+    dismiss() {
       typing.forgetRefused(cursorCell ? [cursorCell] : []);
       ranges.showError(undefined);
-    } else if (key === "Delete" || key === "Backspace") ranges.clear();
-    else if (isCharacter) beginEdit(key);
-    else if (isCommand && key === "a") select([0, 0], [ids.length, columns.length]);
-    else return;
-    event.preventDefault();
-  };
+    },
+    clear: () => ranges.clear(),
+    selectAll: () => select([0, 0], [ids.length, columns.length]),
+  });
   const onFocus = ({ target, currentTarget, relatedTarget }: FocusEvent) => {
     if (target !== currentTarget) return;
     // An open editor takes the keys again, as after a click on a scroll bar.
@@ -167,7 +142,6 @@ export function Sheet({ type, tree, scroller, settings, onChange }: Props) {
       }}
     />
   );
-  const error = queryError ?? ranges.error;
 
   return (
     <>
@@ -216,19 +190,7 @@ export function Sheet({ type, tree, scroller, settings, onChange }: Props) {
       {widgetCell && (
         <WidgetPopover tree={tree} cell={widgetCell} sheet={scroller} onClose={() => setWidgetCell(undefined)} />
       )}
-      {/* The mark makes the browser ask before it closes the page, even if the unsaved text is off the screen. */}
-      <footer className="status" data-typing={typing.hasUnsavedText ? "" : undefined}>
-        {error ? (
-          <span className="fault" role="alert">
-            {error}
-          </span>
-        ) : (
-          <span className="quiet">
-            {ids.length.toLocaleString("en")} rows · type to edit · paste from a spreadsheet · Delete reverts ·{" "}
-            <i>inherited values are faint</i>
-          </span>
-        )}
-      </footer>
+      <StatusBar rowCount={ids.length} error={queryError ?? ranges.error} hasUnsavedText={typing.hasUnsavedText} />
     </>
   );
 }
