@@ -71,8 +71,12 @@ testWith(["browser"], "a scene that an edit, a restart or an error ends gives th
 
   // The error stays in sight during another quest's scene.
   await startScene();
+  // The HUD replaces its items as it draws, so an item is found and measured in one step.
   const opacities = (selector) =>
-    page.locator(selector).evaluate((item) => [item, item.parentElement].map((each) => getComputedStyle(each).opacity));
+    page.evaluate((own) => {
+      const item = document.querySelector(own);
+      return [item, item.parentElement].map((each) => getComputedStyle(each).opacity);
+    }, selector);
   await soon(() => opacities("#journal")).toEqual(["0", "1"]);
   expect(await opacities("#errors li")).toEqual(["1", "1"]);
   await screenshot(page, "game-quest-error");
