@@ -2,6 +2,7 @@
 #nullable enable
 using System;
 using System.Collections.Generic;
+using System.Linq;
 
 namespace Gamebake
 {
@@ -94,14 +95,13 @@ namespace Gamebake
         public const int BuildFormat = 1;
         public const int LanguagesFormat = 1;
 
-        private readonly byte[] bytes;
         private readonly JsonValue redirects;
         private readonly List<LanguageListing> languages = new() { new LanguageListing() };
         private double languagesFormat = LanguagesFormat;
 
         private Manifest(byte[] bytes, JsonValue json)
         {
-            this.bytes = bytes;
+            Bytes = bytes;
             if (json["format"].AsInt32() != BuildFormat) throw new FormatException("an unknown format");
             Model = new StoredFile(json["model"]);
             if (!json["packages"].IsAbsent) ReadPackages(json["packages"]);
@@ -111,11 +111,15 @@ namespace Gamebake
             redirects = json["redirects"];
         }
 
+        public byte[] Bytes { get; }
         public StoredFile Model { get; }
         /// <summary>For each package, all the packages that it needs, directly or through others.</summary>
         public Dictionary<string, List<string>> Needs { get; } = new() { [MainPackage] = new List<string>() };
         public List<PackListing> Packs { get; }
         public List<FileListing> Files { get; } = new();
+
+        public IEnumerable<StoredFile> StoredFiles =>
+            Packs.Concat<StoredFile>(languages.SelectMany(language => language.Packs)).Concat(Files).Prepend(Model);
 
         /// <summary>The source language, and then the others. Throws if they are stored in a later format.</summary>
         public List<LanguageListing> Languages => languagesFormat == LanguagesFormat
@@ -151,7 +155,7 @@ namespace Gamebake
             }
         }
 
-        public bool IsSameBuild(Manifest other) => bytes.AsSpan().SequenceEqual(other.bytes);
+        public bool IsSameBuild(Manifest other) => Bytes.AsSpan().SequenceEqual(other.Bytes);
 
         /// <summary>Returns the key that a renamed asset has now, or null.</summary>
         public string? Redirect(string type, string key) =>

@@ -3,6 +3,7 @@
 #nullable enable
 using System;
 using System.Collections.Generic;
+using System.Linq;
 using System.Threading.Tasks;
 
 namespace Gamebake
@@ -22,6 +23,7 @@ namespace Gamebake
             this.owner = owner;
             Reader = reader;
             Manifest = manifest;
+            ModelBytes = modelBytes;
             typesReadAhead = options.Lazy ?? reader.IsSynchronous ? new HashSet<string>() : null;
             Texts = new Texts(this, options.Language == null ? null : Texts.Choose(manifest, options.Language));
             RootType[] baked = ParseModel(manifest.Model.File, modelBytes).Types;
@@ -43,7 +45,14 @@ namespace Gamebake
 
         public Manifest Manifest { get; }
 
+        public byte[] ModelBytes { get; }
+
         public BuildReader Reader { get; }
+
+        public IEnumerable<PackSet> AssetSets => assets.Values;
+
+        /// <summary>The packs of the loaded packages and the current language, whether or not they are read.</summary>
+        public IEnumerable<Pack> Packs => AllSets().SelectMany(set => set.Runs).SelectMany(run => run.Packs);
 
         /// <summary>The asset types, with the names and indexes that the game knows.</summary>
         public RootType[] Roots { get; }

@@ -106,7 +106,7 @@ namespace Gamebake
         private static Manifest? UnlessSame(Manifest latest, Manifest known) =>
             latest.IsSameBuild(known) ? null : latest;
 
-        private static void Observe(Task task) =>
+        public static void Observe(Task task) =>
             task.ConfigureAwait(false).GetAwaiter().OnCompleted(() => _ = task.Exception);
 
         private static long TotalSize(List<Pack> packs)
@@ -121,7 +121,7 @@ namespace Gamebake
 
         private static InvalidOperationException NoBytes() => new InvalidOperationException("the reader gave null");
 
-        private static string Sha256Of(byte[] bytes)
+        public static string Sha256Of(byte[] bytes)
         {
             using var sha256 = SHA256.Create();
             return BitConverter.ToString(sha256.ComputeHash(bytes)).Replace("-", "", StringComparison.Ordinal);

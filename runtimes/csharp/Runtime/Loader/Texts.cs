@@ -14,7 +14,7 @@ namespace Gamebake
         /// <summary>
         /// An entry's value is a list of strings: a place, its translation, the next place, and so on.
         /// </summary>
-        private static readonly Definition Entry = new Definition(Storage.Entry, "TextEntry")
+        public static readonly Definition Entry = new Definition(Storage.Entry, "TextEntry")
         {
             Parts = new[] { new ContentType(Storage.List, 1) { Element = new ContentType(Storage.String) } },
         };

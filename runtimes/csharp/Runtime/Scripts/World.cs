@@ -8,7 +8,7 @@ using Gamebake.Scripts;
 namespace Gamebake
 {
     /// <summary>A set of entities and quests that are updated together. Use it from one thread at a time.</summary>
-    public sealed class World
+    public sealed partial class World
     {
         /// <summary>
         /// Makes a world that runs the content's scripts, and restores it if the options have a save.
@@ -24,9 +24,14 @@ namespace Gamebake
         {
             Machine = new Machine(library, options.Copy());
             Machine.Natives.Check(library);
-            if (options.Saved is null) return;
-            using Machine.GameCall call = Machine.EnterFromGame();
-            Lost = new WorldRestorer(Machine, isReload: false).Restore(Snapshot.Unseal(options.Saved));
+            Machine.ErrorRaised += error => Content.OnScriptError?.Invoke(error);
+            if (options.Saved != null)
+            {
+                using Machine.GameCall call = Machine.EnterFromGame();
+                Lost = new WorldRestorer(Machine, isReload: false).Restore(Snapshot.Unseal(options.Saved));
+            }
+
+            ReplaceListedWorlds();
         }
 
         /// <summary>The things that the last restore or reload could not keep.</summary>
@@ -42,6 +47,7 @@ namespace Gamebake
         public Entity Spawn(
             string script, string? id = null, object? data = null, in ScriptArguments variables = default)
         {
+            FollowContent();
             using Machine.GameCall call = Machine.EnterFromGame();
             return Machine.Population.Spawn(script, id, data, variables);
         }
@@ -57,6 +63,7 @@ namespace Gamebake
                     nameof(seconds), $"an update cannot take {NumberText.Format(seconds)} seconds");
             }
 
+            FollowContent();
             using Machine.GameCall call = EnterWhenIdle(nameof(Update));
 
             // Scripts must not see a time of -0.

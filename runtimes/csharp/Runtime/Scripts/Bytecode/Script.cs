@@ -138,6 +138,8 @@ namespace Gamebake.Scripts
 
         public bool HasInitialisers { get; private set; }
 
+        public IEnumerable<Routine> Functions => functions.Values;
+
         public Variable? FindVariable(string name) => variablesByName.GetValueOrDefault(name);
 
         public Routine? FindFunction(string name) => functions.GetValueOrDefault(name);

@@ -13,7 +13,7 @@ namespace Gamebake.Scripts
         private readonly Dictionary<(string Type, (object?, int) Place), string> keysByPlace =
             new Dictionary<(string, (object?, int)), string>();
 
-        public Assets(Content content) => (Content, Build) = (content, content.Build);
+        public Assets(Content content, Build? build = null) => (Content, Build) = (content, build ?? content.Build);
 
         public Content Content { get; }
 

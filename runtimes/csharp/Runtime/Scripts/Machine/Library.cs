@@ -39,9 +39,9 @@ namespace Gamebake.Scripts
         /// <summary>
         /// Reads and verifies a build's scripts. Those that an earlier library has read are taken over.
         /// </summary>
-        public static Library Of(Content content, Library? earlier = null)
+        public static Library Of(Content content, Library? earlier = null, Build? build = null)
         {
-            var assets = new Assets(content);
+            var assets = new Assets(content, build);
             return new Library(assets, assets.KeysOf(ScriptReader.AssetType).Select(key =>
             {
                 ContentValue stored = assets.Stored(ScriptReader.AssetType, key);
