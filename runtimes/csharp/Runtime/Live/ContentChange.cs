@@ -5,7 +5,9 @@ using System.Linq;
 
 namespace Gamebake
 {
-    /// <summary>What a new build changed. An asset is written <c>Type:key</c>, and the lists of them are sorted.</summary>
+    /// <summary>
+    /// What a new build changed. An asset is written <c>Type:key</c>, and the lists of them are sorted.
+    /// </summary>
     public sealed class ContentChange
     {
         private static readonly Comparer<string> Order = Comparer<string>.Create(Names.CompareUtf8);

@@ -40,7 +40,8 @@ namespace Gamebake.Live
                 else if (!files.ContainsKey(file) && (!origin.Has(file) || IsNeededToOpen(stored, manifest)))
                 {
                     bytes = await FetchAsync(file, SimilarTo(stored, manifest), stored.Size);
-                    bool isSound = BuildReader.Sha256Of(bytes).Equals(stored.Sha256, StringComparison.OrdinalIgnoreCase);
+                    bool isSound =
+                        BuildReader.Sha256Of(bytes).Equals(stored.Sha256, StringComparison.OrdinalIgnoreCase);
                     files[file] = isSound ? bytes : throw new FormatException($"{file} was damaged on the way");
                 }
             }

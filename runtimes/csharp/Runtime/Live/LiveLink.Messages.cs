@@ -88,7 +88,7 @@ namespace Gamebake
 
         private void OnBuild(JsonValue state)
         {
-            BuildDiagnostic[] diagnostics = state["diagnostics"].Items.Select(each => new BuildDiagnostic(each)).ToArray();
+            var diagnostics = state["diagnostics"].Items.Select(each => new BuildDiagnostic(each)).ToArray();
             string? version = state["version"].IsAbsent ? null : state["version"].AsString();
             if (version != null) CompareTypes(state["checksums"]);
             if (!diagnostics.Select(each => each.ToString()).SequenceEqual(Diagnostics.Select(each => each.ToString())))
@@ -109,7 +109,8 @@ namespace Gamebake
             foreach (var (type, own) in compiledTypes)
             {
                 string built = checksums[type].IsAbsent ? "none" : checksums[type].AsString();
-                if (built != own) found.Add($"the type {type} has the checksum {own} in the game, and {built} in the build");
+                if (built == own) continue;
+                found.Add($"the type {type} has the checksum {own} in the game, and {built} in the build");
             }
             foreach (string message in found.Except(mismatches)) Notify("warning", message);
             if (!found.SequenceEqual(mismatches)) mismatches = found.ToArray();
@@ -124,6 +125,7 @@ namespace Gamebake
 
         private void Notify(string severity, string message, JsonValue? details = null) => connection?.Notify(
             "notice",
-            JsonValue.NewObject().Set("severity", severity).Set("message", message).Set("details", details ?? JsonValue.Absent));
+            JsonValue.NewObject()
+                .Set("severity", severity).Set("message", message).Set("details", details ?? JsonValue.Absent));
     }
 }

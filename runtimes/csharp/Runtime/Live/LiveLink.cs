@@ -45,7 +45,9 @@ namespace Gamebake
         /// <summary>Whether a watcher has answered, and is still there.</summary>
         public bool IsConnected { get; private set; }
 
-        /// <summary>Why the last attempt to connect failed, or the connection ended. It is null while connected.</summary>
+        /// <summary>
+        /// Why the last attempt to connect failed, or the connection ended. It is null while connected.
+        /// </summary>
         public string? ConnectionError { get; private set; }
 
         /// <summary>Whether a build has arrived that <see cref="Apply"/> would swap in.</summary>
@@ -54,7 +56,9 @@ namespace Gamebake
         /// <summary>Those of the latest build. While any is an error, the game keeps the last good build.</summary>
         public IReadOnlyList<BuildDiagnostic> Diagnostics { get; private set; } = Array.Empty<BuildDiagnostic>();
 
-        /// <summary>A message for each type that differs from the generated code, and one if a build is refused.</summary>
+        /// <summary>
+        /// A message for each type that differs from the generated code, and one if a build is refused.
+        /// </summary>
         public IReadOnlyList<string> Warnings =>
             follower.Refusal == null ? mismatches : mismatches.Append(follower.Refusal).ToArray();
 
@@ -118,7 +122,8 @@ namespace Gamebake
             Func<JsonValue> read,
             Action<JsonValue>? write = null,
             Func<string, JsonValue, JsonValue>? call = null) =>
-            objects.Expose(type, key, new ExposedObject(read ?? throw new ArgumentNullException(nameof(read)), write, call));
+            objects.Expose(
+                type, key, new ExposedObject(read ?? throw new ArgumentNullException(nameof(read)), write, call));
 
         /// <summary>Ends the link. The content stays as it is.</summary>
         public void Dispose()

@@ -38,7 +38,9 @@ namespace Gamebake.Live
         /// <summary>Whether the game has changed its packages or its language since the build was opened.</summary>
         public bool IsOutdated => content.Build.Texts != language || !content.Build.Packages.SequenceEqual(packages);
 
-        /// <summary>Reads the new scripts. Throws if a world could not run them, and nothing has changed then.</summary>
+        /// <summary>
+        /// Reads the new scripts. Throws if a world could not run them, and nothing has changed then.
+        /// </summary>
         public void Prepare()
         {
             foreach (World world in content.Worlds)

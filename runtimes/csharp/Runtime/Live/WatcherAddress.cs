@@ -13,7 +13,9 @@ namespace Gamebake.Live
                 : throw new ArgumentException(
                     $"the address of a live link starts with ws://, as `bake watch` prints it; this is {address}");
 
-        /// <summary>Reads the address for the project in or above a folder. A killed watcher leaves a stale one.</summary>
+        /// <summary>
+        /// Reads the address for the project in or above a folder. A killed watcher leaves a stale one.
+        /// </summary>
         public static Uri Find(string folder, string? target)
         {
             string? root = folder;

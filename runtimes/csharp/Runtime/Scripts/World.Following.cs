@@ -1,5 +1,5 @@
-// A game makes its worlds and its live link separately, and gives each only the content. So the content lists the worlds
-// that run on it, and a world follows when the content's build is swapped.
+// A game makes its worlds and its live link separately, and gives each only the content. So the content lists the
+// worlds that run on it, and a world follows when the content's build is swapped.
 #nullable enable
 using System;
 using System.Collections.Generic;
@@ -14,7 +14,9 @@ namespace Gamebake
 
         internal Content Content => Machine.Library.Assets.Content;
 
-        /// <summary>A new world usually replaces the last, and a swap must not run scripts in an abandoned one.</summary>
+        /// <summary>
+        /// A new world usually replaces the last, and a swap must not run scripts in an abandoned one.
+        /// </summary>
         private void ReplaceListedWorlds() => Content.ListedWorlds = listedIn = new List<World> { this };
 
         /// <summary>Lists a world again that is still in use, and reloads it if it has missed a swap.</summary>

@@ -137,7 +137,8 @@ namespace Gamebake.Live
 
         private void CheckNotStopped()
         {
-            if (entity.Error != null) throw new InvalidOperationException($"{entity.Id} is stopped: {entity.Error.Message}");
+            if (entity.Error == null) return;
+            throw new InvalidOperationException($"{entity.Id} is stopped: {entity.Error.Message}");
         }
     }
 }

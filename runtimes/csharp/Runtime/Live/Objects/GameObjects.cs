@@ -37,7 +37,9 @@ namespace Gamebake.Live
             return new Exposure(exposed, id, target);
         }
 
-        /// <summary>Returns every object by its id. An id that is taken gets the number of the entity's world.</summary>
+        /// <summary>
+        /// Returns every object by its id. An id that is taken gets the number of the entity's world.
+        /// </summary>
         public Dictionary<string, LiveObject> All()
         {
             var all = new Dictionary<string, LiveObject>(exposed);
@@ -76,7 +78,9 @@ namespace Gamebake.Live
         private static JsonValue Fitted(JsonValue value, ContentType type) =>
             value.IsAbsent ? value : new Converter().Convert(value, null, type);
 
-        /// <summary>An edit that fails, as when its object is gone, is dropped, so earlier ones can be undone.</summary>
+        /// <summary>
+        /// An edit that fails, as when its object is gone, is dropped, so earlier ones can be undone.
+        /// </summary>
         private JsonValue Reverse(Stack<List<Edit>> from, Stack<List<Edit>> to, string verb)
         {
             if (from.Count == 0) throw new InvalidOperationException("there is nothing to " + verb);
@@ -96,7 +100,10 @@ namespace Gamebake.Live
             }
             catch
             {
-                foreach (Edit edit in reverse) all[edit.Id].Write(edit.Path, edit.Path.With(all[edit.Id].Read(), edit.Value));
+                foreach (Edit edit in reverse)
+                {
+                    all[edit.Id].Write(edit.Path, edit.Path.With(all[edit.Id].Read(), edit.Value));
+                }
                 throw;
             }
         }
@@ -116,13 +123,17 @@ namespace Gamebake.Live
 
         private Func<JsonValue> PrepareCall(Edit edit, Dictionary<string, LiveObject> all)
         {
-            if (!edit.IsCall) throw new ArgumentException("a call cannot be sent with an edit, since it cannot be undone");
+            if (!edit.IsCall)
+            {
+                throw new ArgumentException("a call cannot be sent with an edit, since it cannot be undone");
+            }
             var (target, wholeType) = Find(edit.Id, all);
             // The story's type is untyped data, so it checks its calls itself.
             if (target is ExposedStory) return target.PrepareCall(edit.Path, edit.Value);
             ContentType type = Edit.WritableTypeAt(wholeType, target.Read(), edit.Path);
             if (!Edit.IsMethod(type)) throw new ArgumentException($"{edit.Path} is no method");
-            JsonValue arguments = edit.Value.Kind is ValueKind.Absent or ValueKind.Null ? JsonValue.NewObject() : edit.Value;
+            JsonValue arguments =
+                edit.Value.Kind is ValueKind.Absent or ValueKind.Null ? JsonValue.NewObject() : edit.Value;
             return target.PrepareCall(edit.Path, Fitted(arguments, type));
         }
 

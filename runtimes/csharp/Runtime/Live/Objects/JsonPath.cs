@@ -38,7 +38,9 @@ namespace Gamebake.Live
         public JsonValue ValueIn(JsonValue whole) =>
             steps.Aggregate(whole, (value, step) => ChildOf(value, step.ScalarText()));
 
-        /// <summary>Returns a copy that has a value here, or lacks it if it is absent. Missing objects are made.</summary>
+        /// <summary>
+        /// Returns a copy that has a value here, or lacks it if it is absent. Missing objects are made.
+        /// </summary>
         public JsonValue With(JsonValue whole, JsonValue value) => With(whole, value, 0);
 
         public override string ToString() => string.Concat(steps.Select((step, i) =>

@@ -26,7 +26,8 @@ namespace Gamebake.Live
         private readonly Action<JsonValue>? write;
         private readonly Func<string, JsonValue, JsonValue>? call;
 
-        public ExposedObject(Func<JsonValue> read, Action<JsonValue>? write, Func<string, JsonValue, JsonValue>? call) =>
+        public ExposedObject(
+            Func<JsonValue> read, Action<JsonValue>? write, Func<string, JsonValue, JsonValue>? call) =>
             (this.read, this.write, this.call) = (read, write, call);
 
         public override bool IsReadOnly => write == null && call == null;
@@ -63,11 +64,15 @@ namespace Gamebake.Live
         });
 
         public override void Write(JsonPath path, JsonValue whole) =>
-            throw new InvalidOperationException("this is read-only; each quest that has started is an object of its own");
+            throw new InvalidOperationException(
+                "this is read-only; each quest that has started is an object of its own");
 
         public override Func<JsonValue> PrepareCall(JsonPath path, JsonValue arguments)
         {
-            if (path.ToString() != "restart") throw new ArgumentException($"{path} is no method; there is only restart");
+            if (path.ToString() != "restart")
+            {
+                throw new ArgumentException($"{path} is no method; there is only restart");
+            }
             if (arguments["quest"].Kind != ValueKind.String)
             {
                 throw new ArgumentException("restart takes a quest's name, as {\"quest\": \"Name\"}");

@@ -8,7 +8,9 @@ namespace Gamebake.Live
 {
     internal sealed class ObjectService
     {
-        /// <summary>A game does not report changes to its objects, so tools are told this often to read again.</summary>
+        /// <summary>
+        /// A game does not report changes to its objects, so tools are told this often to read again.
+        /// </summary>
         private const double ChangeSeconds = 0.2;
 
         private readonly GameObjects objects;
@@ -75,7 +77,8 @@ namespace Gamebake.Live
             return JsonValue.NewList(ids.Items.Select(each => each.AsString()).Select(id =>
             {
                 if (!all.TryGetValue(id, out LiveObject? target) || types.TypeOf(id) == null) return JsonValue.Null;
-                JsonValue state = JsonValue.NewObject().Set("value", target.Read()).Set("origins", JsonValue.NewObject());
+                JsonValue state =
+                    JsonValue.NewObject().Set("value", target.Read()).Set("origins", JsonValue.NewObject());
                 return target.IsReadOnly ? state.Set("isReadOnly", true) : state;
             }));
         }

@@ -55,9 +55,9 @@ namespace Gamebake.Live
             var initialisers = scopes.SelectMany(scope => scope.Variables).Select(each => each.Initialiser).ToHashSet();
             return scopes
                 .SelectMany(scope => scope.Functions)
-                .Where(each => each.Name is not ("OnEnter" or "OnUpdate" or "OnExit" or "(When)"))
-                .Where(each => !initialisers.Contains(each))
-                .GroupBy(each => each.Name);
+                .Where(each => each.Key is not ("OnEnter" or "OnUpdate" or "OnExit" or "(When)"))
+                .Where(each => !initialisers.Contains(each.Value))
+                .GroupBy(each => each.Key, each => each.Value);
         }
 
         private int Define(string kind, string name, string part, JsonValue value) =>
@@ -116,7 +116,8 @@ namespace Gamebake.Live
             JsonValue inner = SlotOf(item);
             if (item.Item == null)
             {
-                return Slot(inner["type"]).Set("itemAttributes", inner["attributes"]).Set("nullItemsSlot", inner["nullSlot"]);
+                return Slot(inner["type"])
+                    .Set("itemAttributes", inner["attributes"]).Set("nullItemsSlot", inner["nullSlot"]);
             }
             // The model has a list of lists as a list of tuples, each of which only wraps a list.
             int wrapper = Define("tuple", item.Name, "rest", inner);

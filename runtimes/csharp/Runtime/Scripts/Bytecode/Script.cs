@@ -138,7 +138,7 @@ namespace Gamebake.Scripts
 
         public bool HasInitialisers { get; private set; }
 
-        public IEnumerable<Routine> Functions => functions.Values;
+        public IReadOnlyDictionary<string, Routine> Functions => functions;
 
         public Variable? FindVariable(string name) => variablesByName.GetValueOrDefault(name);
 

@@ -1,0 +1,156 @@
+// A C# game follows a watcher: swaps, deltas, refusals, languages, and watchers that misbehave or go away.
+import { once } from "node:events";
+import { createServer } from "node:http";
+import { expect, onTestFinished } from "vitest";
+import { WebSocketServer } from "ws";
+import { testOnBoth } from "../support/csharp.js";
+import { linkedInCSharp } from "../support/csharp-live.js";
+import { replaceIn } from "../support/game.js";
+import { soon, watching } from "../support/live.js";
+import { oneType } from "../support/project.js";
+import { integer, list, object, string } from "../support/schemas.js";
+import { testWith } from "../support/tools.js";
+import { GERMAN, poText, translatedGame } from "../support/translated.js";
+
+const FIELDS = { hp: integer, notes: list(string), icon: { ...string, "x-file": "." } };
+const changed = (...ids) => ({ added: [], changed: ids, removed: [] });
+const configure = (project, more) =>
+  project.write({ "bake.json": { ...JSON.parse(project.read("bake.json")), ...more } });
+
+testOnBoth("a build waits until it is applied, comes as a delta, and survives the watcher", async (platform) => {
+  const notes = Array.from({ length: 4000 }, (_, i) => `note ${(i * 7919) % 10007}`);
+  const project = oneType(object(FIELDS), { "a.json": { hp: 1, notes }, "b.json": { icon: "a.txt" }, "c.json": {} });
+  await project.write({ "a.txt": "old" }).load();
+  const { ask, until, next } = await linkedInCSharp(platform, project);
+  await until({ isConnected: false, error: expect.stringContaining("no `bake watch` is running") });
+  const first = await watching(project);
+  await until({ isConnected: true, error: null });
+
+  project.write({ "t/a.json": { hp: 2, notes } });
+  await until({ isWaiting: true });
+  expect((await ask("get", "T", "a")).hp).toBe(1);
+  expect(await ask("apply")).toEqual(changed("T:a"));
+  expect(await ask("get", "T", "a")).toEqual({ hp: 2, notes });
+  const [[, sent]] = (await ask("downloads")).filter(([folder]) => folder === "packs/");
+  expect(sent).toBeLessThan(project.manifest().packs[0].size / 4);
+
+  project.write({ "t/c.json": { hp: "many" } });
+  await until({ isWaiting: false, diagnostics: [expect.stringMatching(/^t\/c.json:2:\d+: error: /)] });
+  await first.close();
+  await until({ isConnected: false });
+  project.remove("t/c.json").write({ "t/d.json": {}, "a.txt": "new" });
+  const second = await watching(project);
+  expect(await next()).toEqual({ added: ["T:d"], changed: [], removed: ["T:c"], files: ["a.txt"] });
+  await second.close();
+  project.remove("build");
+  expect(await ask("file", "a.txt")).toBe("new");
+  expect((await ask("status")).changes).toBeGreaterThan(4);
+});
+
+testOnBoth("worlds keep their state, and the terminal hears what is lost or refused", async (platform) => {
+  const script = "Number speed = 2  Number ticks  Number gone\nState Run { OnUpdate() { ticks += 1  Print(speed) } }";
+  const project = configure(oneType(object(FIELDS), { "a.json": { hp: 1 } }), { scripts: { sources: ["*.zephyr"] } });
+  const { addresses, news } = await watching(project.write({ "main.zephyr": script }));
+  const expected = project.read(`build/${project.manifest().model.file}`);
+  const { ask, until, next } = await linkedInCSharp(platform, project, { address: addresses.live, expected });
+  for (const world of [0, 1]) {
+    await ask("world");
+    await ask("spawn", "main", "m");
+    expect(await ask("update", world)).toEqual(["2"]);
+  }
+  await until({ isConnected: true, warnings: [] });
+
+  replaceIn(project, "main.zephyr", "2  Number ticks  Number gone", "3  Number ticks");
+  expect(await next()).toEqual(changed("Script:main"));
+  await soon(() => news.join()).toMatch(/m: .*gone/);
+  // The first world counts as replaced, until it is updated again.
+  expect([await ask("variable", 0, "m", "speed"), await ask("variable", 1, "m", "speed")]).toEqual(["2", "3"]);
+  expect([await ask("update", 0), await ask("variable", 0, "m", "ticks")]).toEqual([["3"], "2"]);
+
+  project.write({ "main.zephyr": `Native Function Jump()\n${script.replace("Print(speed)", "Jump()")}` });
+  expect(await next()).toBe(null);
+  await soon(() => news).toContain("the new build is not taken: the host lacks these natives: Jump");
+  expect(await ask("update", 1)).toEqual(["3"]);
+
+  project.write({ "main.zephyr": script.replace("Print(speed)", "List<Number> none  Print(none[4])") });
+  expect(await next()).toEqual(changed("Script:main"));
+  await ask("update", 1);
+  await soon(() => news.at(-1)).toMatch(/^main.zephyr:2: .*\n {4}at Run.OnUpdate \(main.zephyr:2\)\n {2}m is stopped$/);
+
+  project.write({ "t.schema.json": object({ ...FIELDS, hp: string }), "t/a.json": { hp: "one" } });
+  await until({ warnings: [expect.stringContaining("the type T has the checksum"), expect.stringContaining("T.hp")] });
+  await soon(() => news.at(-1)).toMatch(/not taken: the content does not fit this game/);
+  expect([await ask("apply"), await ask("get", "T", "a")]).toEqual([null, { hp: 1 }]);
+});
+
+testWith(["dotnet"], "a translation arrives, and a switch of language while a build waits is kept", async () => {
+  const project = translatedGame();
+  const watch = await watching(project);
+  const { ask, until, next } = await linkedInCSharp("dotnet", project);
+  await ask("language", "de");
+  await ask("world");
+  await ask("spawn", "main", "m");
+  const german = { ...Object.fromEntries(GERMAN), Fox: "Reineke", "Hello, {who}!": "Servus, {who}!" };
+  project.write({ "locale/de.po": poText(...Object.entries(german)) });
+  expect(await next()).toEqual(changed("Script:main", "Unit:fox"));
+  expect(await ask("update", 0)).toEqual(["Servus, Reineke!"]);
+
+  project.write({ "locale/ru.po": poText(["Fox", "Лис"]) });
+  await until({ isWaiting: true });
+  await ask("language", "en");
+  expect(await ask("apply")).toEqual(changed());
+  await watch.close();
+  await ask("language", "ru");
+  expect((await ask("get", "Unit", "fox")).name).toBe("Лис");
+
+  await watching(configure(project, { languages: undefined }));
+  expect((await next()).changed).toContain("Unit:fox");
+  expect((await ask("get", "Unit", "fox")).name).toBe("Fox");
+});
+
+testWith(["dotnet"], "a game with an asynchronous reader follows a target, and loads a package later", async () => {
+  const project = oneType(object(FIELDS), { "a.json": { hp: 1 }, "b.json": { hp: 1 }, "c.json": { hp: 1 } });
+  const packages = { b: { files: "t/b.json" }, c: { files: "t/c.json" } };
+  await configure(project, { packages, targets: { phone: {} } }).load();
+  const options = { isAsync: true, mainOnly: true, target: "phone" };
+  const { ask, next } = await linkedInCSharp("dotnet", project, options);
+  await watching(project.write({ "t/a.json": { hp: 2 }, "t/b.json": { hp: 2 } }), { target: "phone" });
+  expect(await next()).toEqual(changed("T:a"));
+  expect(await ask("get", "T", "b")).toBeUndefined();
+  for (const name of ["b", "c"]) await ask("package", name);
+  expect([await ask("get", "T", "b"), await ask("get", "T", "c")]).toEqual([{ hp: 2 }, { hp: 1 }]);
+});
+
+testOnBoth("malformed messages and damaged files leave the game as it was", async (platform) => {
+  const project = oneType(object(FIELDS), { "a.json": { hp: 1 } });
+  await project.load();
+  const http = createServer((_, response) => response.end(Buffer.from([0x80, 0, 0, 0])));
+  const sockets = new WebSocketServer({ server: http });
+  await once(http.listen(0, "127.0.0.1"), "listening");
+  onTestFinished(() => http.close().closeAllConnections());
+  const heard = [];
+  const welcomes = [{ failure: "another version" }, { value: 7 }, { value: { diagnostics: [], checksums: {} } }];
+  sockets.on("connection", (socket) => {
+    socket.on("error", () => {}).on("message", (text) => heard.push(JSON.parse(text)));
+    socket.once("message", () => socket.send(JSON.stringify({ call: 1, ...welcomes.shift() })));
+  });
+  const address = `ws://127.0.0.1:${http.address().port}/token`;
+  const { ask, until } = await linkedInCSharp(platform, project, { address });
+  await until({ isConnected: true });
+
+  const socket = [...sockets.clients].at(-1);
+  const methods = ["build", "objects.read", "objects.apply", "nothing", 5];
+  const values = [null, 3, [null], [{ op: "set", id: "T:a", path: 1 }], { diagnostics: [{}] }];
+  const requests = methods.flatMap((method) => values.map((value) => ({ method, value })));
+  for (const text of ["", "{", "null", "[]", "[".repeat(100_000), '{"call":9}', Buffer.from([255])]) socket.send(text);
+  for (const [i, request] of requests.entries()) socket.send(JSON.stringify({ call: 100 + i, ...request }));
+  const refusals = () => heard.filter(({ call, failure, value }) => call >= 100 && (failure || value.ok === false));
+  await soon(() => refusals().length).toBe(requests.length);
+
+  socket.send(JSON.stringify({ method: "build", value: { version: "1", diagnostics: [], checksums: {} } }));
+  await until({ warnings: ["the new build is not taken: what the watcher sent is damaged"] });
+  socket.terminate();
+  await until({ isConnected: false });
+  expect([await ask("apply"), await ask("get", "T", "a")]).toEqual([null, { hp: 1 }]);
+  await ask("close");
+});
