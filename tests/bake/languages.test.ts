@@ -7,6 +7,8 @@ import { readPoFile } from "../../src/locale/po/read.js";
 import { reviewLanguage } from "../../src/locale/review.js";
 import { MESSAGE, poText, storedTranslations, TEXT, translated } from "../support/languages.js";
 
+// Test files share their modules, and one that an earlier file loaded would not call the spies.
+vi.hoisted(() => vi.resetModules());
 vi.mock("../../src/locale/po/read.js", { spy: true });
 vi.mock("../../src/bake/derive/languages/translate-run.js", { spy: true });
 
