@@ -1,9 +1,11 @@
 // Tests the studio's queries about texts and its edits of translations, as a page sends them to a watcher.
 import { expect, onTestFinished, test } from "vitest";
+import { SourceText } from "../../src/diagnostics/source-text.js";
 import { extractTexts } from "../../src/locale/extract.js";
 import { reviewLanguage } from "../../src/locale/review.js";
 import { remoteProvider } from "../../src/rpc/remote.js";
 import { connectToWatcher } from "../../src/server/connect-to-watcher.js";
+import { PoIndex } from "../../src/server/studio/texts/po-index.js";
 import { StudioTexts } from "../../src/server/studio/texts/queries.js";
 import { poText, TEXT, translated } from "../support/languages.js";
 import { linked, soon, watching } from "../support/live.js";
@@ -166,7 +168,7 @@ test("after any edits of sources and PO files, the table agrees with a fresh rev
   const workspace = await project.workspace();
   const { queries } = new StudioTexts(workspace.project);
   const entries = [];
-  for (let step = 0; step < 80; step += 1) {
+  for (let step = 0; step < 160; step += 1) {
     const cries = [{ text: pick(words) }, { text: pick(words) }];
     const record = pick([{ $extends: "base" }, { name: pick(words), cries }, undefined]);
     const entry = [
@@ -176,15 +178,18 @@ test("after any edits of sources and PO files, the table agrees with a fresh rev
       pick(["", "", "fuzzy"]),
     ];
     const file = `t/${pick(keys)}.json`;
-    if (step % 2) entries.splice(pick([0, 1, 5, 99]), pick([0, 0, 1]), entry);
+    if (step % 8 === 3 && entries.length > 0) pick(entries)[3] = pick(["", "fuzzy"]);
+    else if (step % 2) entries.splice(pick([0, 1, 5, 99]), pick([0, 0, 1]), entry);
     else if (step % 10 === 0) project.write({ "t/base.json": { name: pick(words) } });
     else if (record) project.write({ [file]: record });
     else project.remove(file);
-    project.write({ "locale/de.po": poText(...entries) });
+    const header = step < 60 ? [] : [["", `PO-Revision-Date: ${pick(["a", "a", "later"])}\n`]];
+    project.write({ "locale/de.po": poText(...header, ...entries) });
     await workspace.reload();
     const { texts } = reviewLanguage(workspace.project, "de", extractTexts(workspace.project));
     for (const status of ["done", "stale", "missing"]) {
-      const { items } = queries.texts({ ...ALL, status, view: String(step) });
+      const { items, counts } = queries.texts({ ...ALL, status, view: String(step) });
+      expect(counts[status]).toBe(items.length);
       expect(items.map((row) => `${row.context} ${row.source} ${row.translations[0].translation}`).sort()).toEqual(
         texts
           .filter((review) => review.status === status)
@@ -193,4 +198,15 @@ test("after any edits of sources and PO files, the table agrees with a fresh rev
       );
     }
   }
+});
+
+test("only the changed part of a PO file is parsed again, even if its header has a new date", () => {
+  const textOf = (date, fifth) => {
+    const entries = Array.from({ length: 9 }, (_, i) => [`Text ${i}`, i === 5 ? fifth : "Alt"]);
+    return new SourceText("de.po", poText(["", `PO-Revision-Date: ${date}\n`], ...entries));
+  };
+  const { index, names } = PoIndex.of(textOf("now", "Alt")).withText(textOf("later", "Ganz neu"));
+  expect([...new Set(names)]).toEqual(["Text 5", "Text 6"]);
+  const { entries } = index.partFor([0, 5, 8].map((i) => ({ context: "T:a/name", source: `Text ${i}` })));
+  expect(entries.map(({ translation }) => translation)).toEqual(["Alt", "Ganz neu", "Alt"]);
 });

@@ -1,6 +1,7 @@
 // Filters and counts the texts for the studio's table. It remembers what that needs of each text, so that an edit only
 // has the texts that it touches looked at again.
 import type { ContextGroup } from "../../../locale/text-index.js";
+import { groupBy } from "../../../runtime/format/data/group-by.js";
 import { searchable, wordsOf } from "../listing.js";
 import type { TextFilter, TextPage, TextStatus } from "./api.js";
 import type { ProjectTranslations } from "./translations.js";
@@ -16,7 +17,7 @@ interface TextSummary {
   readonly words: string;
 }
 
-/** A text, by its group and its index there. */
+/** A text, by its group, its index there and its wording. */
 export type ListedText = readonly [group: ContextGroup, index: number, source: string];
 
 type TextList = Pick<TextPage, "counts" | "isPartial"> & { readonly listed: readonly ListedText[] };
@@ -24,12 +25,17 @@ type TextList = Pick<TextPage, "counts" | "isPartial"> & { readonly listed: read
 export class TextListing {
   private readonly summaries = new Map<ContextGroup, readonly TextSummary[]>();
   private readonly views = new Map<string, TextList & { readonly version: number }>();
+  /** How many of the summaries have each status, by language. */
+  private readonly counts: Record<TextStatus, number[]> = { done: [], stale: [], missing: [], warning: [] };
   private version = 0;
 
   constructor(private readonly translations: ProjectTranslations) {}
 
   forget(groups: readonly ContextGroup[]): void {
-    for (const group of groups) this.summaries.delete(group);
+    for (const group of groups) {
+      this.count(this.summaries.get(group) ?? [], -1);
+      this.summaries.delete(group);
+    }
     if (groups.length > 0) this.version += 1;
   }
 
@@ -50,27 +56,33 @@ export class TextListing {
     const columns = options.others.flatMap((each, i) => (language === undefined || each === language ? i : []));
     const words = wordsOf(search);
     const listsAll = !status && words.length === 0;
-    const shown = new Map<ContextGroup, Set<string>>();
-    for (const [group, , source] of listsAll ? [] : (last?.listed ?? []))
-      shown.set(group, (shown.get(group) ?? new Set<string>()).add(source));
-    const counts = { done: 0, stale: 0, missing: 0, warning: 0 };
+    const hasStatus = (own: TextStatus | undefined) => own === status || (own === "warning" && status === "stale");
+    const matches = (summary: TextSummary | undefined) =>
+      summary &&
+      (!status || columns.some((column) => hasStatus(summary.statuses[column]))) &&
+      words.every((word) => summary.words.includes(word));
+    const shown = groupBy(listsAll ? [] : (last?.listed ?? []), ([group]) => group);
     const listed: ListedText[] = [];
     for (const group of index.groups) {
-      const summaries = this.summaries.get(group);
-      for (const [i, { source }] of group.texts.entries()) {
-        const summary = summaries?.[i];
-        let hasStatus = !status;
-        for (const column of summary ? columns : []) {
-          const own = summary?.statuses[column] as TextStatus;
-          counts[own] += 1;
-          hasStatus ||= own === status || (own === "warning" && status === "stale");
-        }
-        const matches = hasStatus && words.every((word) => summary?.words.includes(word));
-        if (matches || shown.get(group)?.has(source)) listed.push([group, i, source]);
-      }
+      const summaries = listsAll ? undefined : this.summaries.get(group);
+      let sources: Set<string> | undefined;
+      group.texts.forEach(({ source }, i) => {
+        const isWanted = listsAll || matches(summaries?.[i]);
+        if (!isWanted && shown.has(group)) sources ??= new Set(shown.get(group)?.map((each) => each[2]));
+        if (isWanted || sources?.has(source)) listed.push([group, i, source]);
+      });
     }
-    counts.stale += counts.warning;
+    const sum = (own: TextStatus) => columns.reduce((total, column) => total + (this.counts[own][column] ?? 0), 0);
+    const warning = sum("warning");
+    const counts = { done: sum("done"), stale: sum("stale") + warning, missing: sum("missing"), warning };
     return { listed, counts, isPartial: this.summaries.size < index.groups.length };
+  }
+
+  private count(summaries: readonly TextSummary[], change: 1 | -1): void {
+    for (const { statuses } of summaries)
+      statuses.forEach((status, column) => {
+        this.counts[status][column] = (this.counts[status][column] ?? 0) + change;
+      });
   }
 
   private summariseMore(): void {
@@ -92,6 +104,7 @@ export class TextListing {
         return { statuses: own.map(({ status }) => status), words };
       });
       summaries.set(group, made);
+      this.count(made, 1);
     }
     this.version += 1;
   }

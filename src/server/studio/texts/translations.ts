@@ -1,7 +1,6 @@
 // Follows a project's texts and PO files for the studio, and tells how each text is translated into each language.
 
 import type { ProjectText } from "../../../locale/extract.js";
-import { readLanguage } from "../../../locale/languages.js";
 import { commentsOf, type PoFile } from "../../../locale/po/entries.js";
 import { problemIn, reviewTexts, type TextReview, translatorOf } from "../../../locale/review.js";
 import { languageRules } from "../../../locale/rules.js";
@@ -9,6 +8,7 @@ import { type ContextGroup, TextIndex } from "../../../locale/text-index.js";
 import { isFinished } from "../../../locale/translator.js";
 import { type LanguageOptions, poFileOf } from "../../../repo/options/languages.js";
 import type { Project } from "../../../repo/project.js";
+import { readText } from "../../../repo/sources/read-source.js";
 import type { TranslationCell } from "./api.js";
 import { PoIndex } from "./po-index.js";
 
@@ -63,15 +63,15 @@ export class ProjectTranslations {
 
   private updateFile(language: string): readonly ContextGroup[] {
     const { index: texts, project, options } = this;
-    const digestNow = () => project.recorder.digest(poFileOf(options, language));
+    const { recorder } = project;
+    const file = poFileOf(options, language);
     const known = this.files.get(language);
-    if (known && known.digest === digestNow()) return [];
-    const po = readLanguage(options, language, project.recorder, () => {});
-    const index = po && new PoIndex(po);
-    this.files.set(language, { digest: digestNow(), index });
-    if (!known) return [];
-    if (!index || !known.index) return texts.groups;
-    const names = new Set(index.namesChangedSince(known.index));
+    if (known && known.digest === recorder.digest(file)) return [];
+    const text = readText(file, recorder, () => {});
+    const changed = text && known?.index?.withText(text);
+    this.files.set(language, { digest: recorder.digest(file), index: changed?.index ?? (text && PoIndex.of(text)) });
+    if (!changed) return known ? texts.groups : [];
+    const names = new Set(changed.names);
     return [...names].flatMap((name) => [...texts.withSource(name)].concat(texts.byContext.get(name) ?? []));
   }
 }
