@@ -48,13 +48,14 @@ export function packUntranslated(group: Omit<TextGroup, "type">, messages: Itera
 }
 
 /** Returns the blob of one asset's translations, which does not depend on their order. */
-export function encodeTranslations(key: string, translations: TranslationsByPlace): Uint8Array {
-  const pairs = [...new Map(translations)].sort(([a], [b]) => compareUtf8(a, b)).flat();
+function encodeTranslations(key: string, translations: TranslationsByPlace): Uint8Array {
+  const byPlace = new Map(translations);
+  const pairs: string[] = [];
+  for (const place of [...byPlace.keys()].sort(compareUtf8)) pairs.push(place, byPlace.get(place) as string);
   return encoder.encode(TEXTS_ENTRY, key, pairs).slice();
 }
 
-/** Returns what `repack` needs in order to update packs with blobs from `encodeTranslations`. */
-export function packedTexts({ language, type }: Omit<TextGroup, "package">): PackedType {
+function packedTexts({ language, type }: Omit<TextGroup, "package">): PackedType {
   const name = `${language}-${type === UNTRANSLATED_TYPE ? "untranslated" : type}`;
   return { name, entrySlots: new TableSlots(TEXTS_MODEL).of(TEXTS_ENTRY), depthOfChanges: ENTRY_DEPTH };
 }

@@ -11,7 +11,9 @@ export interface MessageProblem extends MessageRange {
 export function checkMessage(message: string): { parts: MessagePart[]; problem: MessageProblem | undefined } {
   try {
     const parts = withNestedParts(parseMessage(message));
-    return { parts, problem: parts.map((part) => slipIn(part, message)).find((slip) => slip) };
+    let problem: MessageProblem | undefined;
+    for (const part of parts) problem ??= slipIn(part, message);
+    return { parts, problem };
   } catch (cause) {
     if (!(cause instanceof MessageSyntaxError)) throw cause;
     return { parts: [], problem: { ...cause.range, message: cause.message } };
@@ -29,10 +31,12 @@ export function argumentsOf(parts: readonly MessagePart[]): Map<string, MessageR
   return found;
 }
 
-function withNestedParts(parts: readonly MessagePart[]): MessagePart[] {
-  return parts.flatMap((part) =>
-    "branches" in part ? [part, ...[...part.branches.values()].flatMap((each) => withNestedParts(each.parts))] : part,
-  );
+function withNestedParts(parts: readonly MessagePart[], found: MessagePart[] = []): MessagePart[] {
+  for (const part of parts) {
+    found.push(part);
+    if ("branches" in part) for (const branch of part.branches.values()) withNestedParts(branch.parts, found);
+  }
+  return found;
 }
 
 function slipIn(part: MessagePart, message: string): MessageProblem | undefined {

@@ -161,10 +161,10 @@ class MessageParser {
   }
 
   private take(pattern: RegExp): string {
-    pattern.lastIndex = this.at;
-    const text = pattern.exec(this.message)?.[0] ?? "";
-    this.at += text.length;
-    return text;
+    const start = this.at;
+    pattern.lastIndex = start;
+    if (pattern.test(this.message)) this.at = pattern.lastIndex;
+    return this.message.slice(start, this.at);
   }
 
   private fail(problem: string, start: number, end = start + 1): never {
