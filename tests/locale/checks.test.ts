@@ -24,6 +24,7 @@ const PLAIN = [
   ["Done", "%s fertig", "it has %s, which the source lacks"],
   ["%(who)s won", "%(wer)s gewann", "%(wer)s"],
   ["%1 hits %2", "%2 von %3", "it has %3, where the source has %1"],
+  ["%1 of %2", "%1%2", undefined],
   ["Hi $name, %HERO%", "Hallo $Name, %HERO%", "$Name"],
   ["50% damage for $5", "50%iger Schaden, 50 %ig, 50%-es, %50'si, %5 için $US", undefined],
   ["<b>Hot</b> <color=red>fire</color>", "<color=red>Feuer</color> <b>heiß</b>", undefined],

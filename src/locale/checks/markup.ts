@@ -16,12 +16,12 @@ export interface MarkupTag extends MarkupItem {
 
 const BRACED = /[$%]?\{+(?<name>[\p{L}\d_$][\p{L}\d_.-]*)?(?:[,:!][^{}]*)?\}+/u;
 const VARIABLE = /(?<variable>%[A-Z][A-Z\d_]+%|\$[A-Za-z_]\w*)/;
-/** A percent sign after a number belongs to that number, as in the German "50%ig". */
-const PRINTF =
-  /(?<![\d}])%(?:(?<position>\d+)\$|\((?<key>\w+)\))?[-+#0]?\d*(?:\.\d+)?(?:ll?|hh?|z)?(?<type>[diufegxXsc@])/;
-const NUMBERED = /(?<![\d}])%(?<numbered>[1-9])(?!\d)/;
+/** A percent sign after a number belongs to that number, as in the German "50%ig". The 1 of `%1%2` is no number. */
+const PERCENT = /%(?<!(?:(?<!%)\d|\})%)/;
+const PRINTF = /(?:(?<position>\d+)\$|\((?<key>\w+)\))?[-+#0]?\d*(?:\.\d+)?(?:ll?|hh?|z)?(?<type>[diufegxXsc@])/;
+const NUMBERED = /(?<numbered>[1-9])(?!\d)/;
 const PLACEHOLDER = new RegExp(
-  ["%%", ...[BRACED, VARIABLE, PRINTF, NUMBERED].map((each) => each.source)].join("|"),
+  `%%|${BRACED.source}|${VARIABLE.source}|${PERCENT.source}(?:${PRINTF.source}|${NUMBERED.source})`,
   "gu",
 );
 
