@@ -91,6 +91,14 @@ test("an unreadable PO file is an error, and one under gettext's name a warning"
   expect(await project.remove("locale").faults()).toEqual([]);
 });
 
+test("PO files are checked while the sources have errors, and a broken message is not blamed on them", async () => {
+  const german = poText(["Wolf", "{wer}"], ["Run, {player", "Lauf, {player}"]);
+  const files = { "t/wolf.ini": "name = Wolf\nsay = Run, {player\n", "locale/de.po": german, "locale/pt.po": "msgid" };
+  const project = translated(FIELDS, files, { languages });
+  const found = (await project.build()).diagnostics.map(({ file, code }) => `${file} ${code}`);
+  expect(found.sort()).toEqual(["locale/de.po bad-translation", "locale/pt.po syntax", "t/wolf.ini bad-message"]);
+});
+
 test("a target gets its languages, for the packages, fields and assets that it ships", async () => {
   const project = translated(
     { name: TEXT, secret: { ...TEXT, "x-targets": ["server"] } },

@@ -30,7 +30,7 @@ interface Arguments {
   readonly selectors: [name: string, selector: string][];
 }
 
-function argumentsOf(parts: readonly MessagePart[]): Arguments {
+function argumentsByUse(parts: readonly MessagePart[]): Arguments {
   const found: Arguments = { all: [], printed: [], numbers: [], selectors: [] };
   for (const part of parts) {
     if (!("name" in part)) continue;
@@ -49,8 +49,11 @@ function isPrinted(part: MessagePart): boolean {
   return false;
 }
 
-/** A source is parsed once for all languages. */
-const argumentsOfSource = oncePer(({ source }: { readonly source: string }) => argumentsOf(checkMessage(source).parts));
+/** A source is parsed once for all languages. One that is malformed has an error of its own, and gives undefined. */
+const argumentsOfSource = oncePer(({ source }: { readonly source: string }) => {
+  const { parts, problem } = checkMessage(source);
+  return problem ? undefined : argumentsByUse(parts);
+});
 
 export function messageProblem(
   text: { readonly source: string },
@@ -59,7 +62,8 @@ export function messageProblem(
 ): string | undefined {
   const { parts, problem } = checkMessage(translation);
   if (problem) return problem.message;
-  const [wanted, given] = [argumentsOfSource(text), argumentsOf(parts)];
+  const [wanted, given] = [argumentsOfSource(text), argumentsByUse(parts)];
+  if (!wanted) return undefined;
   const difference = differenceOf(onlyIn(given.all, wanted.all), onlyIn(wanted.printed, given.printed));
   if (difference) return difference;
   const [counted] = onlyIn(given.numbers, wanted.numbers);
