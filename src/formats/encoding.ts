@@ -80,6 +80,11 @@ export function encodeLike(model: Uint8Array, text: string, encoding?: string): 
   return bytes;
 }
 
+export function hasByteOrderMark(bytes: Uint8Array): boolean {
+  const named = namedEncoding(bytes, undefined);
+  return !(named instanceof RangeError) && named?.by === "mark";
+}
+
 /** Returns the name by which a source's `encoding` is read, or undefined if there is no such encoding. */
 export function knownEncoding(option: string): string | undefined {
   const [unicode, order] = /^(?:utf[-_ ]?8|(?:cp)?65001)$|^utf[-_ ]?16[-_ ]?(le|be|)$/i.exec(option) ?? [];

@@ -39,7 +39,7 @@ test("creates the files, and leaves a translator's spelling of an entry alone", 
   game.write({ "locale/de.po": saved, "units/wolf.ini": "taunt = Run!\nname = Wolf\n" });
   await game.update();
   const added = `\n\n#: units/wolf.ini:1\n${entry("Unit:wolf/taunt", "Run!", "")}`;
-  expect(game.read("locale/de.po")).toBe(saved + added.replaceAll("\n", "\r\n"));
+  expect(game.read("locale/de.po")).toBe(saved.slice(1) + added.replaceAll("\n", "\r\n"));
   expect(sourceTestOf(game.dir)("locale/messages.pot")).toBe(true);
 });
 
@@ -181,12 +181,16 @@ testWith(["msgfmt"], "msgfmt accepts what an update writes", async () => {
       "units/wolf.json": { name: "\nWolf\n", taunt: 'a "\\" \t\r\x07 é', lines: ["100%s"] },
       "locale/de.po": [WOLF, WOLF.replace("name", "old"), obsolete(WOLF.replace("name", "old"))].join("\n"),
       "locale/fr.po": po(WOLF).replace("UTF-8", "CHARSET"),
+      "locale/it.po": `\ufeff${po(WOLF)}`,
+      "locale/ru.po": Buffer.from(`\ufeff${po(WOLF.replace("Isegrim", "Волк")).replace("UTF-8", "KOI8-R")}`, "utf16le"),
     },
-    ["de", "fr", "pl"],
+    ["de", "fr", "it", "pl", "ru"],
   );
   await game.write({ "locale/messages.pot": "<<<<<<< HEAD" }).update();
   game.must("msgfmt", "-c", "-o", "out.mo", "locale/messages.pot");
-  for (const file of ["de.po", "fr.po", "pl.po"])
+  expect(game.entries("locale/ru.po")[0]).toContain("Волк");
+  expect(await game.update()).toEqual([]);
+  for (const file of ["de.po", "fr.po", "it.po", "pl.po", "ru.po"])
     expect(game.run("msgfmt", ["-c", "-o", "out.mo", `locale/${file}`])).toMatchObject({ status: 0, stderr: "" });
 });
 

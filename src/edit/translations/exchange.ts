@@ -70,7 +70,9 @@ export class XliffImport {
     const entries = [...placeUnits(units, texts, report)].flatMap(
       ([text, unit]) => this.entryFor(file, text, unit, matches.get(text), rules) ?? [],
     );
-    if (entries.length > 0) files.editLanguage(this.language, file, putEntries(file, entries));
+    if (entries.length === 0) return;
+    files.editLanguage(this.language, file, putEntries(file, entries));
+    files.dropByteOrderMark(this.language);
   };
 
   /** Returns undefined if the unit has nothing that the PO file lacks. */

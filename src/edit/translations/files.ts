@@ -6,10 +6,11 @@ import { SourceText } from "../../diagnostics/source-text.js";
 import { applyEdits, type TextEdit } from "../../diagnostics/text-edit.js";
 import { inFolder } from "../../files/file-system.js";
 import { Recorder } from "../../files/recorder.js";
+import { hasByteOrderMark } from "../../formats/encoding.js";
 import { misnamedFileWarning } from "../../locale/languages.js";
 import type { PoFile } from "../../locale/po/entries.js";
-import { headerText, mendHeader } from "../../locale/po/header.js";
-import { readPo } from "../../locale/po/read.js";
+import { declareUtf8, headerText, mendHeader } from "../../locale/po/header.js";
+import { readPo, readPoFile } from "../../locale/po/read.js";
 import { type LanguageOptions, poFileOf } from "../../repo/options/languages.js";
 import type { Project } from "../../repo/project.js";
 import { readText } from "../../repo/sources/read-source.js";
@@ -60,6 +61,22 @@ export class TranslationFiles {
     const { file: path, text } = file.text;
     if (this.transaction.read(path)) this.edit(file, [...mendHeader(file, language), ...edits]);
     else this.transaction.create({ file: path, text: applyEdits(text, edits) as string });
+  }
+
+  /** Writes a language's file as plain UTF-8 if it has a byte-order mark, which gettext's tools refuse. */
+  dropByteOrderMark(language: string): void {
+    const path = poFileOf(this.languages, language);
+    const bytes = this.transaction.read(path)?.bytes;
+    if (!bytes || !hasByteOrderMark(bytes)) return;
+    // The recorder has the file as it was before this transaction's edits.
+    const file = readPoFile(path, new Recorder(this.transaction), () => {}) as PoFile;
+    this.replace(path, applyEdits(file.text.text, declareUtf8(file)) as string);
+  }
+
+  /** Writes a file anew, in UTF-8, whatever it was before. */
+  replace(path: string, text: string): void {
+    this.transaction.delete(path);
+    this.transaction.create({ file: path, text });
   }
 
   edit({ text }: PoFile, edits: readonly TextEdit[]): void {

@@ -27,11 +27,10 @@ export function updateTranslations(project: Project, transaction: Transaction): 
   for (const language of files.languages.others) {
     const file = files.readLanguage(language);
     files.editLanguage(language, file, mergeTexts(file, texts, template?.entries ?? []));
+    files.dropByteOrderMark(language);
   }
-  // The template holds nobody's work, so it is written anew, in UTF-8, whatever it was before.
-  const text = templateText(texts, template ? lineEndOf(template) : "\n");
-  transaction.delete(path);
-  transaction.create({ file: path, text });
+  // The template holds nobody's work, so it is written anew.
+  files.replace(path, templateText(texts, template ? lineEndOf(template) : "\n"));
 }
 
 /** Returns the project's texts, or refuses if errors could hide some. */

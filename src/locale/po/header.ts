@@ -19,10 +19,15 @@ export function headerText(language: string, lineEnd = "\n"): string {
 
 /** Gives a file a header, or its header a charset, since gettext's tools cannot tell that it is UTF-8 without one. */
 export function mendHeader(file: PoFile, language: string): TextEdit[] {
-  const { header } = file;
   const lineEnd = lineEndOf(file);
-  if (!header) return [insertion(0, headerText(language, lineEnd) + lineEnd)];
-  if (/charset\s*=\s*(?!CHARSET)\w/.test(headerField(file, "Content-Type") ?? "")) return [];
+  if (!file.header) return [insertion(0, headerText(language, lineEnd) + lineEnd)];
+  return /charset\s*=\s*(?!CHARSET)\w/.test(headerField(file, "Content-Type") ?? "") ? [] : declareUtf8(file);
+}
+
+/** Makes the header, if there is one, name UTF-8 as the file's charset. */
+export function declareUtf8(file: PoFile): TextEdit[] {
+  const { header } = file;
+  if (!header || /charset=UTF-8\b/i.test(headerField(file, "Content-Type") ?? "")) return [];
   const fields = header.translation.split("\n").filter((line) => line !== "" && !/^Content-Type:/i.test(line));
   return changeEntry(file, header, { translation: `${[...fields, CONTENT_TYPE].join("\n")}\n` });
 }
