@@ -1,6 +1,7 @@
 // `bake diff` prints the assets that differ between two git revisions, as text, JSON or a Markdown table.
 import { type AssetChange, compareRevisions, type RevisionComparison } from "../analysis/diff/compare.js";
 import type { FieldChange } from "../analysis/diff/field-changes.js";
+import type { TranslationChange } from "../analysis/diff/translations.js";
 import { lastSnapshot } from "../bake/last-snapshot.js";
 import { count } from "../diagnostics/phrases.js";
 import { formatLine } from "../diagnostics/print.js";
@@ -33,14 +34,14 @@ export async function diff({ folder, format, json }: DiffFlags, from: string, to
     printError(`${file} differs, and only the working tree's can run, so what that changes is not shown`);
   for (const [path, kind] of comparison.links)
     printError(`the ${kind} ${path} differs, and only the working tree's is read, so what that changes is not shown`);
-  const isEmpty = comparison.assets.length + comparison.files.length === 0;
+  const isEmpty = comparison.assets.length + comparison.files.length + comparison.translations.length === 0;
   if (json || format === "json") print(toJson(asData(comparison)));
   else if (!isEmpty) print(format === "markdown" ? asMarkdown(comparison) : asText(comparison));
   else printError("no asset has changed");
   return EXIT.done;
 }
 
-function asData({ assets, files, errors, plugins, links }: RevisionComparison): object {
+function asData({ assets, files, translations, errors, plugins, links }: RevisionComparison): object {
   const cellOf = ({ sheet, cell }: Pick<AssetChange, "sheet" | "cell">) => (cell ? { sheet, cell } : {});
   const field = ({ path, before, after, origin, followsRename }: FieldChange) => ({
     pointer: toPointer(path),
@@ -61,6 +62,7 @@ function asData({ assets, files, errors, plugins, links }: RevisionComparison): 
       fields: fields.map(field),
     })),
     files,
+    ...(translations.length > 0 && { translations }),
     isComplete: errors.flat().length + plugins.length + links.size === 0,
   };
 }
@@ -78,11 +80,18 @@ function rowsOf(change: AssetChange): Row[] {
   ];
 }
 
+function brief(value: unknown): string {
+  const text = value === undefined ? "(none)" : toJson(value, "");
+  return text.length > MAX_VALUE_WIDTH ? `${[...text].slice(0, MAX_VALUE_WIDTH - 1).join("")}…` : text;
+}
+
+function showBoth(before: unknown, after: unknown): [before: string, after: string] {
+  // Two long texts may differ only past where they would be cut.
+  const show = brief(before) === brief(after) ? (value: unknown) => toJson(value, "") : brief;
+  return [show(before), show(after)];
+}
+
 function fieldRows({ asset, file, isTextFile, fields }: AssetChange): Row[] {
-  const brief = (value: unknown) => {
-    const text = value === undefined ? "(none)" : toJson(value, "");
-    return text.length > MAX_VALUE_WIDTH ? `${[...text].slice(0, MAX_VALUE_WIDTH - 1).join("")}…` : text;
-  };
   return fields.map(({ path, before, after, origin, followsRename }): Row => {
     if (isTextFile)
       return [
@@ -93,20 +102,18 @@ function fieldRows({ asset, file, isTextFile, fields }: AssetChange): Row[] {
         file,
       ];
     const position = origin?.file ? `${origin.kind === "default" ? "the default at " : ""}${formatLine(origin)}` : "";
-    // Two long texts may differ only past where they would be cut.
-    const show = brief(before) === brief(after) ? (value: unknown) => toJson(value, "") : brief;
-    return [
-      asset,
-      describePath(path),
-      show(before),
-      show(after) + (followsRename ? " (follows the rename)" : ""),
-      position,
-    ];
+    const [was, is] = showBoth(before, after);
+    return [asset, describePath(path), was, is + (followsRename ? " (follows the rename)" : ""), position];
   });
 }
 
-function allRows({ assets, files }: RevisionComparison): Row[] {
-  return [...assets.flatMap(rowsOf), ...files.map((file): Row => [file, "", "", "changed", ""])];
+function translationRow(change: TranslationChange): Row {
+  return [change.context, `in ${change.language}`, ...showBoth(change.before, change.after), formatLine(change)];
+}
+
+function allRows({ assets, files, translations }: RevisionComparison): Row[] {
+  const fileRows = files.map((file): Row => [file, "", "", "changed", ""]);
+  return [...assets.flatMap(rowsOf), ...fileRows, ...translations.map(translationRow)];
 }
 
 function asText(comparison: RevisionComparison): string {

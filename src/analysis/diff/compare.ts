@@ -15,6 +15,7 @@ import { differences } from "./differences.js";
 import { type FieldChange, fieldChanges } from "./field-changes.js";
 import { candidateOf, findRenames, type RenameCandidate, redirectsIn } from "./renamed-assets.js";
 import { typesOf, withNewNames } from "./renamed-fields.js";
+import type { TranslationChange } from "./translations.js";
 
 /** A rename gives two changes: the old key is removed, and the new key is added with the values that changed. */
 export interface AssetChange {
@@ -35,6 +36,7 @@ export interface RevisionComparison {
   readonly assets: readonly AssetChange[];
   /** The files that assets link to, and whose content differs. */
   readonly files: readonly string[];
+  readonly translations: readonly TranslationChange[];
   /** The errors of the earlier revision, and then those of the later one. */
   readonly errors: readonly (readonly Diagnostic[])[];
   /** The plugin files that differ from the working tree's. Only the working tree's plugins are run. */
@@ -54,7 +56,7 @@ export async function compareRevisions(
   const { git, project } = checkout;
   const earlier = git.revision(from);
   const later = to === undefined ? WORKING_TREE : git.revision(to);
-  const { old, now, oldValues, removed, added } = await visitBoth(checkout, earlier, later);
+  const { old, now, oldValues, removed, added, translations } = await visitBoth(checkout, earlier, later);
   const renames = findRenames({ ...old, candidates: removed }, { ...now, candidates: added }, checkout.paths, () =>
     git.renamedFiles(earlier, later),
   );
@@ -69,6 +71,7 @@ export async function compareRevisions(
   return {
     assets: assets.sort((a, b) => compareUtf8(a.asset, b.asset)),
     files: changedFiles.map(([path]) => path).sort(),
+    translations,
     errors: [old.errors, now.errors],
     plugins: [...checkout.plugins],
     links: checkout.links,
@@ -83,6 +86,8 @@ async function visitBoth(checkout: Checkout, earlier: Revision, later: Revision)
   const { project } = checkout;
   const laterAssets = await checkout.visit(later);
   const laterUnreadable = filesHidingKeys(project);
+  const translations =
+    project.setup.file.languages && new (await import("./translations.js")).TranslationComparer(project);
 
   const old = stateOf(project, await checkout.visit(earlier));
   const touched = [...old.assets]
@@ -90,15 +95,17 @@ async function visitBoth(checkout: Checkout, earlier: Revision, later: Revision)
     .map(([address, asset]) => ({ address, type: asset.type, value: comparedValue(project, asset) }));
   const removed = candidates(project, old.assets, laterAssets, laterUnreadable);
   const oldTypes = typesOf(project);
+  translations?.noteEarlier(old.errors);
 
   const now = stateOf(project, await checkout.visit(later));
   const added = candidates(project, now.assets, old.assets, old.unreadable);
   const newTypes = now.setup === old.setup ? undefined : typesOf(project);
-  const translate = ({ type, value }: { type: string; value: unknown }) =>
+  const renamed = ({ type, value }: { type: string; value: unknown }) =>
     withNewNames(value, oldTypes.get(type), newTypes?.get(type));
-  for (const [address, candidate] of removed) removed.set(address, { ...candidate, value: translate(candidate) });
+  for (const [address, candidate] of removed) removed.set(address, { ...candidate, value: renamed(candidate) });
   const inBoth = touched.filter(({ address }) => now.assets.has(address));
-  return { old, now, removed, added, oldValues: new Map(inBoth.map((each) => [each.address, translate(each)])) };
+  const oldValues = new Map(inBoth.map((each) => [each.address, renamed(each)]));
+  return { old, now, removed, added, oldValues, translations: translations?.changes(now.errors) ?? [] };
 }
 
 function changedAssets(
