@@ -42,5 +42,5 @@ export function isProse(strings: readonly string[], field: string, fileOf: (inde
     const file = fileOf(strings.indexOf(text));
     return [`"${text}"`, `>${text}<`].some((whole) => file.indexOf(whole) !== file.lastIndexOf(whole));
   };
-  return distinct.length >= strings.length / 2 && shareOf(isCapitalised) >= 0.9 && shareOf(isReferredTo) < 0.5;
+  return distinct.length >= strings.length / 2 && shareOf(isCapitalised) >= 0.9 && shareOf(isReferredTo) < 0.2;
 }
