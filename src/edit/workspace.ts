@@ -1,8 +1,7 @@
 // A `Workspace` is the one way to change a project's sources. It runs commands on unsaved copies of the files, checks
 // the project over those, and only then saves. It also keeps the history for undo.
 
-import { addressOf, findRecord } from "../analysis/find.js";
-import { type Diagnostic, isError } from "../diagnostics/diagnostic.js";
+import type { Diagnostic } from "../diagnostics/diagnostic.js";
 import { digestOf } from "../files/digest.js";
 import type { Disk } from "../files/disk.js";
 import type { FileSystem } from "../files/file-system.js";
@@ -16,18 +15,16 @@ import { Project } from "../repo/project.js";
 import type { ProjectSnapshot } from "../repo/snapshot.js";
 import { optionsOfFile, sourcesOfFile } from "../repo/sources/file-options.js";
 import type { Command } from "../tree/commands.js";
-import { withFullKey } from "./aliases.js";
-import { type BatchItem, batchItems } from "./batch-items.js";
-import { countUses, refuseLost, refuseNewErrors, refuseUnexpected, refuseUnlinked, refuseUsed } from "./checks.js";
-import { addedErrors, EditError } from "./edit-error.js";
-import { History, type HistoryStep, type HistoryVerb, recordsIn } from "./history.js";
-import { refuseLostLayers, withLayers } from "./layers.js";
-import { remove } from "./remove.js";
-import { runCommand, runValueCommands } from "./run-command.js";
+import { batchItems } from "./batch-items.js";
+import { checkReversal } from "./check-reversal.js";
+import { refuseNewErrors } from "./checks.js";
+import { addedErrors } from "./edit-error.js";
+import { History, type HistoryVerb } from "./history.js";
+import { runItem } from "./run-item.js";
 import { changedSinceRead, reversed, save } from "./save.js";
 import { savedBytesReader } from "./saved-bytes.js";
 import { type FileEdits, Transaction } from "./transaction.js";
-import { carryRename } from "./translations/carry.js";
+import { errorsOf, type UnsavedProject } from "./unsaved-project.js";
 
 /**
  * An edit that no `Command` can express, such as a migration. The function changes the transaction's files itself. If
@@ -156,39 +153,14 @@ export class Workspace {
   private async reverse(verb: HistoryVerb): Promise<FileChange[]> {
     const changes = await this.history.reverse(
       verb,
-      (step) => this.checkReversal(step),
+      async (step) => {
+        await this.catchUp(this.isWatched ? step.reversal.map(({ file }) => file) : undefined);
+        return checkReversal(this.unsaved, this.disk, step);
+      },
       (checked) => save(this.disk, checked),
     );
     await this.refresh(changes.map(({ file }) => file));
     return changes;
-  }
-
-  /** Tries the opposite of a step on unsaved files, and returns it. Refuses one that would break the project. */
-  private async checkReversal(step: HistoryStep): Promise<HistoryStep> {
-    const { project, transaction } = this;
-    const changes = step.reversal;
-    const files = changes.map(({ file }) => file);
-    await this.catchUp(this.isWatched ? files : undefined);
-    const saved = savedBytesReader(this.disk);
-    const changed = changes.find(({ file, before }) => !areSameBytes(saved(file), before));
-    if (changed) throw new EditError(`${changed.file} has changed since then`);
-    const [errorsBefore, recordsBefore] = [this.errors(), recordsIn(project, files)];
-    let errorsAfter: Diagnostic[];
-    let gone: string[];
-    try {
-      for (const { file, after } of changes) transaction.unsaved.set(file, after);
-      await this.refresh(files);
-      errorsAfter = this.errors();
-      gone = recordsBefore.filter(({ type, entry }) => !project.catalogs.get(type)?.get(entry.key)).map(addressOf);
-    } finally {
-      transaction.clear();
-      await this.refresh(files);
-    }
-    // Errors alone would miss a use by a template, or by a file that cannot be read.
-    const lost = gone.map((id) => findRecord(project, id));
-    refuseUsed(project, lost, { files: new Set(files) });
-    refuseNewErrors([...errorsBefore, ...step.mended], errorsAfter);
-    return { changes, reversal: reversed(this.disk, changes), mended: addedErrors(errorsAfter, errorsBefore) };
   }
 
   /** Runs the commands on unsaved files, checks the result, and passes it to `commit`. The transaction ends empty. */
@@ -210,12 +182,13 @@ export class Workspace {
     listeners.add(remember);
     try {
       await this.catchUp(this.isWatched ? [] : undefined);
-      const errorsBefore = this.errors();
-      for (const command of batchItems(project, commands)) await this.run(command);
+      const errorsBefore = errorsOf(project);
+      for (const command of batchItems(project, commands))
+        await runItem(this.unsaved, command, this.editsDefiningLayer);
       const edited = this.editedFiles();
       const stale = edited.find(({ file, before }) => (before ? digestOf(before) : null) !== lastReadDigest(file));
       if (stale) throw changedSinceRead(stale.file);
-      const errorsAfter = this.errors();
+      const errorsAfter = errorsOf(project);
       if (!allowsErrors) refuseNewErrors(errorsBefore, errorsAfter);
       const changes = edited.filter(({ before, after }) => !areSameBytes(before, after));
       commit(changes, addedErrors(errorsAfter, errorsBefore));
@@ -228,48 +201,8 @@ export class Workspace {
     }
   }
 
-  private async run(item: BatchItem): Promise<void> {
-    const { project, transaction } = this;
-    const command = "key" in item ? withFullKey(project, item) : item;
-    if (typeof command === "function") {
-      await this.editAndRefresh((refresh) => command(project, transaction, refresh));
-    } else if (command.op === "deletions") {
-      await this.editAndRefresh(() => remove(project, transaction, command.commands));
-    } else if (command.op === "values") {
-      await this.editAndRefresh(() =>
-        runValueCommands(project, transaction, command.commands, this.editsDefiningLayer),
-      );
-      for (const each of command.commands) refuseLost(project, transaction, each);
-    } else if (command.op === "expect") {
-      refuseUnexpected(project, command);
-    } else {
-      const usesBefore = command.op === "rename" ? countUses(project, command.id) : 0;
-      const asset = "key" in command ? findRecord(project, command.id) : undefined;
-      const layers = asset ? withLayers(project, asset) : [];
-      await this.editAndRefresh(() => runCommand(project, transaction, command, this.editsDefiningLayer));
-      refuseLost(project, transaction, command);
-      if ("key" in command && layers.length > 1) refuseLostLayers(project, command.key, layers);
-      if (command.op !== "rename" || !asset) return;
-      refuseUnlinked(project, command, usesBefore);
-      carryRename(project, transaction, { type: asset.type, from: asset.entry.key, to: command.key.normalize("NFC") });
-    }
-  }
-
-  private errors(): Diagnostic[] {
-    return this.project.diagnostics().filter(isError);
-  }
-
-  /** Runs an edit and reloads the files that it changed, so that the next command sees its result. */
-  private async editAndRefresh(edit: (refresh: () => Promise<void>) => void | Promise<void>): Promise<void> {
-    const { unsaved } = this.transaction;
-    let earlier = new Map(unsaved);
-    const refresh = () => {
-      const changed = [...unsaved].filter(([file, bytes]) => !earlier.has(file) || earlier.get(file) !== bytes);
-      earlier = new Map(unsaved);
-      return this.refresh(changed.map(([file]) => file));
-    };
-    await edit(refresh);
-    await refresh();
+  private get unsaved(): UnsavedProject {
+    return { project: this.project, transaction: this.transaction, refresh: (files) => this.refresh(files) };
   }
 
   private editedFiles(): EditedFile[] {
