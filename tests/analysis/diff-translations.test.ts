@@ -18,6 +18,8 @@ testWith(["git"], "lists the translations that a build would use differently", a
   await commit(game).update();
   await game.apply({ op: "rename", id: "Unit:wolf", key: "dog" });
   expect(diffLines(game, "HEAD")).toEqual(["Unit:dog renamed from Unit:wolf, in units/dog.json:1"]);
+  game.write({ "locale/de.po": game.read("locale/de.po").replace("Isegrim", "Rex") });
+  expect(diffLines(game, "HEAD")[1]).toContain('Unit:dog/name in de "Isegrim" -> "Rex"');
 
   commit(game).write({ "locale/de.po": "msgid", "locale/fr.po": po(entry("", "Cat", "Minou")) });
   const change = { language: "fr", context: "Unit:cat/name", source: "Cat", before: "Chat", after: "Minou" };

@@ -6,6 +6,7 @@ import { entryKey, keyOf, translationRange } from "../../locale/po/entries.js";
 import { type LanguageReview, reviewLanguage, type TextReview } from "../../locale/review.js";
 import { poFileOf } from "../../repo/options/languages.js";
 import type { Project } from "../../repo/project.js";
+import { groupBy } from "../../runtime/format/data/group-by.js";
 
 /** `before` or `after` is undefined where the language's file has no translation that a build uses. */
 export interface TranslationChange {
@@ -61,14 +62,20 @@ function changesIn(language: string, earlier: LanguageReview | undefined, later:
   if ([earlier, later].some((review) => review?.diagnostics.some(isError))) return [];
   const { file, po } = later;
   const olds = new Map(earlier?.texts.map((review) => [keyOf(review.text), review]));
-  const pairOf = (review: TextReview) => entryKey(review.text.source, usedIn(review) ?? "");
-  const oldPairs = new Set(earlier?.texts.map(pairOf));
+  const present = new Set(later.texts.map(({ text }) => keyOf(text)));
+  const gone = [...olds].flatMap(([key, review]) => (present.has(key) ? [] : review));
+  const goneBySource = groupBy(gone, ({ text }) => text.source);
+  const goneByContext = groupBy(gone, ({ text }) => text.context);
+  const keptPairs = new Set(gone.map((review) => entryKey(review.text.source, usedIn(review) ?? "")));
   return later.texts.flatMap((review) => {
     const { context, source } = review.text;
-    const old = olds.get(keyOf(review.text));
-    const [before, after] = [old && usedIn(old), usedIn(review)];
+    const [own, after] = [olds.get(keyOf(review.text)), usedIn(review)];
     // A text that was renamed or moved together with its translation is no change.
-    if (before === after || (!old && oldPairs.has(pairOf(review)))) return [];
+    if (!own && (after === undefined || keptPairs.has(entryKey(source, after)))) return [];
+    const [former, another] = goneBySource.get(source) ?? goneByContext.get(context) ?? [];
+    const old = own ?? (another ? undefined : former);
+    const before = old && usedIn(old);
+    if (before === after) return [];
     const { line } = positionOf(po && review.entry ? translationRange(po, review.entry) : file);
     return { language, context, source, before, after, file, line };
   });
