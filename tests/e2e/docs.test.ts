@@ -120,6 +120,12 @@ test("links lead to files that exist", () => {
   expect(LINKS.filter(({ file }) => !files(dirname(file)).includes(file))).toEqual([]);
 });
 
+test("the README leads to every page and every example", () => {
+  const linked = LINKS.filter(({ page }) => page === "README.md").map(({ file }) => file);
+  const examples = readdirSync(join(PACKAGE, "examples")).map((name) => `examples/${name}/README.md`);
+  expect([...PAGES.slice(1), ...examples].filter((page) => !linked.includes(join(page)))).toEqual([]);
+});
+
 test("the map of the code names only files and folders that exist", () => {
   const paths = Array.from(
     read("docs/architecture.md").matchAll(/`((?:[a-z\d-]+\/)+(?:[\w.-]+\.(?:tsx?|md))?)`/g),
