@@ -32,9 +32,9 @@ export function refuseTakenName(project: Project, type: string, name: string, is
   const { names } = findCatalog(project, type);
   const isOther = (entry: RecordEntry | undefined) => !!entry && entry.key !== renamed?.key;
   if (isAlias && names.withAlias(name).some(isOther))
-    throw new EditError(`there is a ${type} with the alias ${quote(name)} already`);
+    throw new EditError(`another ${type} has the alias ${quote(name)} already`);
   const twin = names.inAnyCase(isAlias ? keyOfAlias(name) : name).find(isOther);
-  if (twin) throw new EditError(`there is a ${type} called ${quote(twin.key)} already, and ${type} ignores case`);
+  if (twin) throw new EditError(`another ${type} is called ${quote(twin.key)} already, and ${type} ignores case`);
   for (const child of names.childrenNaming(name)) {
     const isTaken = (written: string) =>
       isAlias

@@ -42,7 +42,7 @@ export function refuseBadKey(
   const name = from ? writtenName(from, key) : key;
   if (/^[\s\p{Default_Ignorable_Code_Point}]*$/u.test(name)) throw new EditError("a key cannot be blank");
   if (name !== name.trim()) throw new EditError(`a key cannot start or end with white space, as ${quote(name)} does`);
-  if (project.catalogs.get(type)?.get(key)) throw new EditError(`there is a ${type} called ${quote(key)} already`);
+  if (project.catalogs.get(type)?.get(key)) throw new EditError(`another ${type} is called ${quote(key)} already`);
   refuseTakenName(project, type, name, !!from && hasOnlyAlias(from), isCopy ? undefined : from);
   // A reference that allows several types leads to the first of them that has the key.
   const captured = (uses ?? usesOfKey(project, type, key)).find(

@@ -36,7 +36,7 @@ export function redirectDiagnostics(project: Project): Diagnostic[] {
       return error("unknown-reference", file.rangeOf("redirects", type), `bake.json has no type called ${quote(type)}`);
     return Object.entries(keys).flatMap(([old, key]) => {
       const range = () => file.rangeOf("redirects", type, old);
-      const message = `there is a ${type} called ${quote(old)} again, so saves that meant ${quote(key)} get that`;
+      const message = `${type}:${old} exists again, so saves that meant ${quote(key)} get that`;
       if (catalog.get(old.normalize("NFC"))?.isAbstract === false)
         return warning("duplicate-key", range(), message, "give it another key, or remove this redirect");
       return project.assets.links.referenceError([key.normalize("NFC"), type], range()) ?? [];

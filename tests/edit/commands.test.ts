@@ -263,7 +263,7 @@ test.each([
   ["nothing to unset", unset("/speed"), "nothing is written or inherited at /speed"],
   ["a number that is none", set("/speed", Number.NaN), "NaN is no value"],
   ["a used asset", { op: "delete" }, "T:a is used by T:b"],
-  ["a taken key", { op: "rename", key: "b" }, 'there is a T called "b" already'],
+  ["a taken key", { op: "rename", key: "b" }, 'another T is called "b" already'],
   ["a key that leaves the folder", { op: "rename", key: "../x" }, "cannot be a file's name"],
   ["a file that differs only in case", { op: "duplicate", key: "A" }, "there is a file t/a.ini already"],
   ["a file outside the sources", { op: "create", id: "T:x", value: {}, file: "x.ini" }, "no source of T takes x.ini"],

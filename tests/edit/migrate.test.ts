@@ -161,7 +161,7 @@ test("a redirect follows later renames, and guards its target", async () => {
   expect(project.bake("rm", "T:troll")).toMatchObject({ status: 1, stderr: expect.stringContaining("bake.json") });
   project.bake("rename", "T:troll", "orc");
   expect(redirects()).toEqual({ ogre: "orc" });
-  expect(await project.write({ "t/ogre.ini": "hp = 2" }).message()).toContain('there is a T called "ogre" again');
+  expect(await project.write({ "t/ogre.ini": "hp = 2" }).message()).toContain("T:ogre exists again");
   expect((await project.baked()).ogre).toEqual({ hp: 2 });
 });
 

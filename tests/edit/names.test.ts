@@ -42,7 +42,7 @@ describe("with aliases", () => {
   });
 
   test.each([
-    [{ op: "rename", id: "T:@Wall", key: "Crate" }, 'there is a T with the alias "Crate" already'],
+    [{ op: "rename", id: "T:@Wall", key: "Crate" }, 'another T has the alias "Crate" already'],
     [{ op: "rename", id: "T:@Wall", key: "crate" }, 'the parent "crate" of T:small would come to mean this T'],
     [{ op: "rename", id: "T:@Wall", key: "@" }, "a key cannot be blank"],
     [{ op: "delete", id: "T:@Wall" }, "T:@Wall is used by T:Wall"],
@@ -100,7 +100,7 @@ describe("with letter case, prefixes and external keys", () => {
 
   test.each([
     [{ op: "delete", id: "T:Orc" }, "T:Orc is used by T:a and T:base"],
-    [{ op: "duplicate", id: "T:Orc", key: "ORC" }, 'there is a T called "Orc" already, and T ignores case'],
+    [{ op: "duplicate", id: "T:Orc", key: "ORC" }, 'another T is called "Orc" already, and T ignores case'],
   ])("%j is refused", async (command, message) => {
     await expect(apply(loose(), command)).rejects.toThrow(message);
   });

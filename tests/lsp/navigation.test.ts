@@ -59,7 +59,7 @@ test("a file that is both changed and moved is edited under its old name", async
 test("a rename that is refused says why", async () => {
   const editor = await editing(armoury());
   await expect(editor.ask("rename", ...AXE, { newName: "bow" })).rejects.toThrow(
-    'there is a Weapon called "bow" already',
+    'another Weapon is called "bow" already',
   );
   editor.type("units/imp.json", '{ "weapon" "axe" ]');
   await expect(editor.ask("rename", ...AXE, HATCHET)).rejects.toThrow(/may use Weapon:axe\nunits\/imp.json:1:/);

@@ -83,7 +83,7 @@ function copyOf(value: unknown): unknown {
 /** Refuses a Map, a Set, a Date and the like, which have no properties of their own and would be saved as `{}`. */
 function entriesOf(value: Members): [string, unknown][] {
   const kind = Object.prototype.toString.call(value).slice("[object ".length, -1);
-  if (kind !== "Object") throw new TypeMismatchError(`plain data, not a ${kind}`);
+  if (kind !== "Object") throw new TypeMismatchError(`plain data, not ${/^[AEIO]/.test(kind) ? "an" : "a"} ${kind}`);
   return Object.entries(value);
 }
 
