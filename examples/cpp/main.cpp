@@ -27,7 +27,9 @@ bool IsSound(const std::string& path, const Bytes& bytes) {
   if (HasType(path, "Level")) return IsSound<content::LevelPack>(bytes);
   if (HasType(path, "Script")) return IsSound<gamebake::ScriptPack>(bytes);
   if (HasType(path, "Settings")) return IsSound<content::SettingsPack>(bytes);
-  return HasType(path, "Sound") && IsSound<content::SoundPack>(bytes);
+  if (HasType(path, "Sound")) return IsSound<content::SoundPack>(bytes);
+  // The folder also has packs of translations, such as de-Item, which schema.fbs does not describe and we never read.
+  return true;
 }
 
 int main(int count, char** words) {

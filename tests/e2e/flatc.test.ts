@@ -1,4 +1,4 @@
-import { readFileSync, truncateSync } from "node:fs";
+import { readdirSync, readFileSync, truncateSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
@@ -15,7 +15,10 @@ testWith(["flatc", "headers", "c++"], "the C++ example verifies the sample's pac
   await project.load();
   project.must("flatc", "--cpp", "build/schema.fbs");
   compile(project, join(PACKAGE, "examples/cpp/main.cpp"), "-o", "find-item");
-  const packs = project.manifest().packs.map(({ file }) => `build/${file}`);
+  // The example's README passes the whole folder, which has the packs of translations too.
+  const packs = readdirSync(project.path("build/packs"))
+    .sort()
+    .map((name) => `build/packs/${name}`);
   expect(project.must("./find-item", "lamplighter", ...packs)).toBe("Lamplighter's pole: weapon, 70 coins\n");
   expect(project.run("./find-item", ["sword", ...packs]).status).toBe(1);
   truncateSync(project.path(packs[0]), 100);
