@@ -56,7 +56,8 @@ export async function inferSchemas(
     for (const [file, text] of texts) overlay.unsaved.set(file, Buffer.from(text));
     return new Project(root, new Recorder(overlay)).load();
   };
-  const untyped = await load(wanted.map(({ file, types }) => [file, fileText([...types.keys()], [], {})]));
+  const openSchemas = wanted.map(({ file, types }) => [file, fileText([...types.keys()], [], {})] as const);
+  const untyped = await load(openSchemas);
   const typesIn = ({ types }: SchemaFile) => [...types.values()].flat();
   const catalogOf = (project: Project, type: string) => project.catalogs.get(type) as Catalog;
   const errors = wanted.flatMap(typesIn).flatMap((type) => unreadableFiles(untyped, type));
@@ -81,7 +82,8 @@ export async function inferSchemas(
       return { types, forms, text };
     });
 
-  const bound = await load(drafts.map(({ text }) => text()));
+  // A type with no records keeps its open schema here, so that no diagnostic advises running `bake infer` for it.
+  const bound = await load([...openSchemas.filter(([file]) => !disk.read(file)), ...drafts.map(({ text }) => text())]);
   const attendance = new RequiredFieldFinder();
   const appended = new AppendedListFinder();
   const roots = drafts.flatMap(({ types, forms }) =>

@@ -113,3 +113,11 @@ test.each([
   expect(placesOf(result)).toEqual(places);
   expect([...result.texts.values()].join().includes('"x-merge": "append"')).toBe(places.length > 0);
 });
+
+test("a type with no records is named, and its missing schema is no fault of the sources", async () => {
+  const types = { A: { schema: "a.json", sources: ["a/*"] }, B: { schema: "b.json", sources: ["b/*"] } };
+  const project = new TestProject({ "bake.json": JSON.stringify({ types }), "a/x.ini": "hp = 1" });
+  const { texts, emptyTypes, diagnostics } = await inferred(project);
+  expect([[...texts.keys()], emptyTypes]).toEqual([["a.json"], ["B"]]);
+  expect(diagnostics.map(({ code }) => code)).toEqual(["no-records"]);
+});
