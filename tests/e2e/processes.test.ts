@@ -170,7 +170,11 @@ const DRIVERS = {
   ninja: {
     "build.ninja": `rule bake\n  command = ${COMMAND}\n  depfile = deps/content.d\nbuild build/manifest.json: bake\n`,
   },
-  make: { Makefile: `build/manifest.json:\n\t${COMMAND}\n-include deps/content.d\n` },
+  make: {
+    Makefile:
+      "build/manifest.json: $(if $(wildcard deps/content.d),,FORCE)\n" +
+      `\t${COMMAND}\nFORCE:\n-include deps/content.d\n`,
+  },
 };
 
 for (const [tool, files] of Object.entries(DRIVERS)) {
@@ -190,6 +194,13 @@ for (const [tool, files] of Object.entries(DRIVERS)) {
       odd.write({ "t/Tom's & co; 5%.ini": `hp = ${hp}` }).must(tool);
       expect(await hpsIn(odd)).toEqual([hp]);
     }
+  });
+
+  testWith([tool], `${tool} bakes when there is a build and no depfile`, async () => {
+    const project = oneType(schema, { "a.ini": "hp = 1" }).write(files);
+    await project.load();
+    project.write({ "t/a.ini": "hp = 2" }).must(tool);
+    expect(await hpsIn(project)).toEqual([2]);
   });
 
   testWith([tool], `${tool} takes no folder for a program to compile, and notices one that is removed`, async () => {
