@@ -382,7 +382,26 @@ describe("what is in no type", () => {
     ]);
   });
 
-  test("so are the values beside records, and skipped lines", async () => {
+  test("the files of .NET, Unity and Godot are tools', but a game's own bin, obj and global.json are not", async () => {
+    const [xml, json] = ['<configuration><add key="a"/></configuration>', { a: 1 }];
+    const content = ["Assets/global.json", "Assets/obj/a.json", "bin/data/b.json"];
+    const { sources, leftOut } = await propose({
+      ...inFolders(content, (file) => ({ [file]: json })),
+      ...inFolders(["NuGet.Config", "Game.slnx", "app/Game.csproj", "app/Game.csproj.user"], (at) => ({ [at]: xml })),
+      ...inFolders(
+        ["app/obj/project.assets.json", "app/bin/Debug/a.json", "app/Properties/launchSettings.json", "Game.asmdef"],
+        (file) => ({ [file]: json }),
+      ),
+      ...inFolders(["Library", "Packages/tool", "ProjectSettings"], (at) => ({ [`client/${at}/a.json`]: json })),
+      "client/ProjectSettings/ProjectVersion.txt": "m_EditorVersion: 2022.3.1f1",
+      "global.json": { sdk: {} },
+      "export_presets.cfg": UNITS,
+    });
+    expect(Object.values(sources).sort()).toEqual(content);
+    expect(leftOut.filter((line) => !/: (code|a tool's|a build's|Unity's)/.test(line))).toEqual([]);
+  });
+
+  test("the values beside records are named too, and skipped lines", async () => {
     const foes = Array.from({ length: 12 }, (_, i) => `<foe id="${i}" hp="1"/>`).join("");
     const { doubts } = await propose({
       "foes.xml": `<foes offset="2">${foes}</foes>`,

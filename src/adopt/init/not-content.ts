@@ -6,7 +6,8 @@ const words = (text: string) => new Set(text.split(" "));
 
 const CODE = words(
   "js mjs cjs jsx ts mts cts vue svelte c h cc cpp hpp cs java kt gradle go rs py rb sh bat ps1 gd glsl hlsl shader " +
-    "html htm css scss sln csproj vcxproj props targets filters resx cmake mk lock meta import uid map pdb dll exe so",
+    "html htm css scss sln csproj vcxproj props targets filters resx cmake mk lock meta import uid map pdb dll exe so " +
+    "slnx slnf fsproj vbproj shproj projitems pubxml nuspec ruleset runsettings dotsettings rsp mgcb asmdef asmref",
 );
 const DOCUMENTS = words("md markdown rst adoc pdf doc docx rtf log license xsd dtd rng xsl xslt");
 const MEDIA = words(
@@ -17,23 +18,48 @@ const DOCUMENT_NAMES =
 const TOOL_NAMES = words(
   "package-lock.json packages-lock.json deno.json vercel.json turbo.json renovate.json compile_commands.json pom.xml " +
     "AndroidManifest.xml pnpm-workspace.yaml Cargo.toml pyproject.toml " +
-    "netlify.toml requirements.txt robots.txt site.webmanifest gradle.properties",
+    "netlify.toml requirements.txt robots.txt site.webmanifest gradle.properties project.godot export_presets.cfg",
 );
 /** These are the files of containers, CI services, package managers and site generators, and their lock files. */
 const TOOL_PATHS =
   /(^|\/)((docker-)?compose([.-][\w.-]+)?|(azure|bitbucket)-pipelines[\w.-]*|[\w.-]+[.-]lock|appveyor|codecov|cloudbuild|buildspec|codemagic|bitrise|crowdin|dependabot|lefthook|mkdocs|_config|pubspec|analysis_options|snapcraft|Taskfile)\.ya?ml$/;
+/** .NET's tools take their files' names in any case. */
+const DOTNET_PATHS =
+  /(^|\/)((nuget|packages|app)\.config|app\.manifest|(launchsettings|omnisharp|stylecop)\.json)$|\.(\w\wproj\.user|(exe|dll)\.config|(deps|runtimeconfig)\.json)$/i;
 const OUTPUT_FOLDERS = words("build dist out target obj Library Temp coverage");
+
+/** A game may keep content in a folder of any of these names, so they count only in a project that `marker` finds. */
+const PROJECT_FOLDERS = [
+  { marker: /(?<=^|\/)[^/]*\.(csproj|fsproj|vbproj|mgcb)$/, names: words("bin obj"), reason: "a build's output" },
+  {
+    marker: /(?<=^|\/)ProjectSettings\/ProjectVersion\.txt$/,
+    names: words("Library Temp Logs obj Packages ProjectSettings UserSettings"),
+    reason: "Unity's own file",
+  },
+];
 
 export function extensionOf(file: string): string {
   return posix.extname(file).slice(1).toLowerCase();
 }
 
-/** Returns why a file is no content, if its path alone shows that. */
-export function whyNotContent(file: string): string | undefined {
+/** Returns the folders that belong to the tools of the projects among `files`, each with why it holds no content. */
+export function toolFolders(files: readonly string[]): Map<string, string> {
+  const folders = new Map<string, string>();
+  for (const { marker, names, reason } of PROJECT_FOLDERS) {
+    for (const file of files.filter((each) => marker.test(each)))
+      for (const name of names) folders.set(file.replace(marker, name), reason);
+  }
+  return folders;
+}
+
+/** Returns why a file is no content, if its path alone shows that. `folders` is from `toolFolders`. */
+export function whyNotContent(file: string, folders: ReadonlyMap<string, string>): string | undefined {
+  for (let folder = posix.dirname(file); folder !== "."; folder = posix.dirname(folder))
+    if (folders.has(folder)) return folders.get(folder);
   const [name, extension] = [posix.basename(file), extensionOf(file)];
   if (file.includes("/") && OUTPUT_FOLDERS.has(file.slice(0, file.indexOf("/")))) return "a build's output";
   if (TOOL_NAMES.has(name) || /^[tj]sconfig.*\.json$/.test(name) || file === "package.json") return "a tool's settings";
-  if (TOOL_PATHS.test(file)) return "a tool's settings";
+  if (TOOL_PATHS.test(file) || DOTNET_PATHS.test(file)) return "a tool's settings";
   if (MEDIA.has(extension)) return "media, which a schema's x-file can link";
   if (CODE.has(extension)) return "code";
   return DOCUMENTS.has(extension) ? "a document" : undefined;
@@ -48,6 +74,7 @@ export function isNamedAsDocument(file: string): boolean {
 const TOOL_FIELDS = new Map([
   ["package.json", words("dependencies devDependencies scripts main exports unity")],
   ["biome.json", words("linter formatter")],
+  ["global.json", words("sdk msbuild-sdks")],
   ["composer.json", words("require autoload")],
   ["manifest.json", words("manifest_version start_url icons scopedRegistries")],
 ]);

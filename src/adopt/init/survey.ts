@@ -13,7 +13,7 @@ import { readText } from "../../repo/sources/read-source.js";
 import { groupBy } from "../../runtime/format/data/group-by.js";
 import { guessCodePages } from "./code-pages.js";
 import { commonest } from "./collect.js";
-import { extensionOf, isJsonSchema, isNamedAsDocument, isToolSettings, whyNotContent } from "./not-content.js";
+import { extensionOf, isJsonSchema, isNamedAsDocument, isToolSettings, toolFolders, whyNotContent } from "./not-content.js";
 import { type NeededOption, readWithFewestOptions } from "./read-options.js";
 import { readSheets, type SheetReading } from "./read-tables.js";
 
@@ -57,8 +57,9 @@ export function surveyFolder(root: string, recorder: Recorder): Survey {
   const unlisted: Diagnostic[] = [];
   const paths = new Glob(root, ["**/*"]).files(recorder, (each) => unlisted.push(each)).sort();
   const survey: Survey = { paths, files: [], schemas: [], leftOut: unlisted.map(unreadable) };
+  const folders = toolFolders(paths);
   const candidates = paths.filter((path) => {
-    const reason = whyNotContent(path);
+    const reason = whyNotContent(path, folders);
     if (reason) survey.leftOut.push({ path, reason, mayBeContent: false });
     return !reason;
   });
