@@ -45,7 +45,7 @@ namespace Gamebake
         internal int KnownIndex { get; }
 
         /// <summary>The number that the game was compiled with, or -1.</summary>
-        internal int KnownNumber { get; set; }
+        internal int KnownNumber;
     }
 
     /// <summary>A declared member of an object.</summary>

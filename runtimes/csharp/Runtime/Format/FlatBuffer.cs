@@ -127,7 +127,7 @@ namespace Gamebake
             }
             if (!Names.IsWellFormed(key)) return -1;
             Span<byte> wanted = key.Length <= MaxOnStack ? stackalloc byte[3 * MaxOnStack] : new byte[3 * key.Length];
-            wanted = wanted.Slice(0, key.Length == 0 ? 0 : StrictUtf8.GetBytes(key.AsSpan(), wanted));
+            wanted = wanted.Slice(0, key.Length == 0 ? 0 : Encoding.UTF8.GetBytes(key.AsSpan(), wanted));
             return Search(entries, count, wanted, isSorted);
         }
 

@@ -1,6 +1,7 @@
 // This parser accepts what JavaScript's `JSON.parse` does, up to a limit on nesting.
 #nullable enable
 using System;
+using System.Collections.Generic;
 using System.Globalization;
 using System.Text;
 
@@ -54,7 +55,6 @@ namespace Gamebake
             if (Take('}')) return members;
             do
             {
-                SkipSpace();
                 string name = ReadString();
                 if (!Take(':')) throw Malformed();
                 members.Set(name, ReadValue(depth + 1));
@@ -65,31 +65,35 @@ namespace Gamebake
 
         private JsonValue ReadList(int depth)
         {
-            JsonValue items = JsonValue.NewList();
+            var items = new List<JsonValue>();
             at++;
-            if (Take(']')) return items;
+            if (Take(']')) return JsonValue.ListOf(items);
             do items.Add(ReadValue(depth + 1));
             while (Take(','));
-            return Take(']') ? items : throw Malformed();
+            return Take(']') ? JsonValue.ListOf(items) : throw Malformed();
         }
 
         private string ReadString()
         {
-            if (Next != '"') throw Malformed();
-            StringBuilder? unescaped = null;
-            for (int start = ++at; ;)
-            {
-                char letter = Next;
-                if (letter < ' ') throw Malformed();
-                int length = at++ - start;
-                if (letter == '"')
-                {
-                    return unescaped?.Append(text, start, length).ToString() ?? text.Substring(start, length);
-                }
-                if (letter != '\\') continue;
-                (unescaped ??= new StringBuilder()).Append(text, start, length).Append(ReadEscape());
-                start = at;
-            }
+            if (!Take('"')) throw Malformed();
+            string start = ReadUnescaped();
+            return text[at++] == '"' ? start : ReadAfterBackslash(start);
+        }
+
+        private string ReadAfterBackslash(string start)
+        {
+            var whole = new StringBuilder(start);
+            do whole.Append(ReadEscape()).Append(ReadUnescaped());
+            while (text[at++] != '"');
+            return whole.ToString();
+        }
+
+        /// <summary>Reads up to the next quote or backslash.</summary>
+        private string ReadUnescaped()
+        {
+            int start = at;
+            while (at < text.Length && text[at] is >= ' ' and not ('"' or '\\')) at++;
+            return Next < ' ' ? throw Malformed() : text.Substring(start, at - start);
         }
 
         private char ReadEscape()
@@ -108,7 +112,7 @@ namespace Gamebake
 
         private JsonValue ReadWord(string word, JsonValue value)
         {
-            if (string.CompareOrdinal(text, at, word, 0, word.Length) != 0) throw Malformed();
+            if (text.Length - at < word.Length || text.Substring(at, word.Length) != word) throw Malformed();
             at += word.Length;
             return value;
         }
@@ -119,6 +123,8 @@ namespace Gamebake
             if (Next == '-') at++;
             if (Next == '0') at++;
             else SkipDigits();
+            // Builds have little but short whole numbers, and those need no rounding.
+            if (text[start] != '-' && at - start < 10 && Next is not ('.' or 'e' or 'E')) return DigitsFrom(start);
             if (Next == '.')
             {
                 at++;
@@ -133,6 +139,13 @@ namespace Gamebake
             return NumberText.Parse(text.Substring(start, at - start));
         }
 
+        private double DigitsFrom(int start)
+        {
+            int whole = 0;
+            for (int i = start; i < at; i++) whole = whole * 10 + (text[i] - '0');
+            return whole;
+        }
+
         private void SkipDigits()
         {
             int start = at;
@@ -142,7 +155,7 @@ namespace Gamebake
 
         private void SkipSpace()
         {
-            while (Next is ' ' or '\n' or '\r' or '\t') at++;
+            while (at < text.Length && text[at] is ' ' or '\n' or '\r' or '\t') at++;
         }
 
         private bool Take(char letter)

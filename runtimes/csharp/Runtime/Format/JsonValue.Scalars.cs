@@ -6,6 +6,8 @@ namespace Gamebake
 {
     public sealed partial class JsonValue
     {
+        private bool IsInt32 => Kind == ValueKind.Number && number == unchecked((int)number);
+
         /// <summary>Wraps true or false.</summary>
         public static implicit operator JsonValue(bool value) => value ? True : False;
 
@@ -43,10 +45,10 @@ namespace Gamebake
         public double AsDouble() => Kind == ValueKind.Number ? number : throw IsNot("a number");
 
         /// <summary>Returns a whole number that fits.</summary>
-        public int AsInt32() => (int)AsWhole(int.MinValue, int.MaxValue);
+        public int AsInt32() => IsInt32 ? (int)number : throw IsNot("a whole number that fits");
 
         /// <summary>Returns a whole number that fits.</summary>
-        public long AsInt64() => (long)AsWhole(long.MinValue, long.MaxValue);
+        public long AsInt64() => IsInt32 ? (long)number : (long)AsWhole(long.MinValue, long.MaxValue);
 
         /// <summary>Returns a whole number that fits.</summary>
         public ulong AsUInt64() => (ulong)AsWhole(0, ulong.MaxValue);

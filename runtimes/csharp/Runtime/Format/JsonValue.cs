@@ -110,7 +110,7 @@ namespace Gamebake
         /// <summary>Makes a list of these items.</summary>
         public static JsonValue NewList(IEnumerable<JsonValue> items)
         {
-            var list = new JsonValue(ValueKind.List, 0, new List<JsonValue>());
+            JsonValue list = ListOf(new List<JsonValue>());
             foreach (JsonValue item in items) list.Add(item);
             return list;
         }
@@ -153,6 +153,9 @@ namespace Gamebake
 
         /// <summary>Returns the value as JSON on one line, as JavaScript's <c>JSON.stringify</c> writes it.</summary>
         public override string ToString() => JsonWriter.Write(this);
+
+        /// <summary>Makes a list that keeps these items, and does not copy them.</summary>
+        internal static JsonValue ListOf(List<JsonValue> items) => new JsonValue(ValueKind.List, 0, items);
 
         /// <summary>
         /// Whether a walk over a value must stop, because of the limit or because the stack is nearly full.

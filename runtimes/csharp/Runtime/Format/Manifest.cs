@@ -17,9 +17,9 @@ namespace Gamebake
         }
 
         /// <summary>The path from the manifest's folder.</summary>
-        public string File { get; }
-        public long Size { get; }
-        public string Sha256 { get; }
+        public readonly string File;
+        public readonly long Size;
+        public readonly string Sha256;
 
         /// <summary>A path is one folder and one name, so that a manifest cannot point outside its build.</summary>
         private static bool IsStoredName(string path)
@@ -45,11 +45,11 @@ namespace Gamebake
             if (Count < 0) throw new FormatException("a negative count");
         }
 
-        public string Type { get; }
-        public string Package { get; }
+        public readonly string Type;
+        public readonly string Package;
         /// <summary>The first key in the pack.</summary>
-        public string First { get; }
-        public int Count { get; }
+        public readonly string First;
+        public readonly int Count;
     }
 
     /// <summary>A file that an asset names, or an output of a processor.</summary>
@@ -63,10 +63,10 @@ namespace Gamebake
         }
 
         /// <summary>The path as assets write it.</summary>
-        public string Name { get; }
+        public readonly string Name;
         /// <summary>The path from bake.json.</summary>
-        public string Path { get; }
-        public JsonValue Data { get; }
+        public readonly string Path;
+        public readonly JsonValue Data;
     }
 
     internal sealed class LanguageListing
@@ -83,9 +83,9 @@ namespace Gamebake
             Packs = packs;
         }
 
-        public string Tag { get; } = "en";
+        public readonly string Tag = "en";
         public LanguageRules Rules => rules ?? LanguageRules.English;
-        public List<PackListing> Packs { get; } = new();
+        public readonly List<PackListing> Packs = new();
     }
 
     internal sealed class Manifest
@@ -111,12 +111,12 @@ namespace Gamebake
             redirects = json["redirects"];
         }
 
-        public byte[] Bytes { get; }
-        public StoredFile Model { get; }
+        public readonly byte[] Bytes;
+        public readonly StoredFile Model;
         /// <summary>For each package, all the packages that it needs, directly or through others.</summary>
-        public Dictionary<string, List<string>> Needs { get; } = new() { [MainPackage] = new List<string>() };
-        public List<PackListing> Packs { get; }
-        public List<FileListing> Files { get; } = new();
+        public readonly Dictionary<string, List<string>> Needs = new() { [MainPackage] = new List<string>() };
+        public readonly List<PackListing> Packs;
+        public readonly List<FileListing> Files = new();
 
         public IEnumerable<StoredFile> StoredFiles =>
             Packs.Concat<StoredFile>(languages.SelectMany(language => language.Packs)).Concat(Files).Prepend(Model);

@@ -16,9 +16,9 @@ namespace Gamebake
             IsBytecode = isBytecode;
         }
 
-        public string Name { get; }
-        public Definition Entry { get; }
-        public bool IsBytecode { get; }
+        public readonly string Name;
+        public readonly Definition Entry;
+        public readonly bool IsBytecode;
         public ContentType Type => Entry.Parts[0];
     }
 
@@ -61,7 +61,7 @@ namespace Gamebake
             });
         }
 
-        public RootType[] Types { get; }
+        public readonly RootType[] Types;
 
         public static string NameOf(Storage storage) => StorageNames[(int)storage]!;
 
@@ -136,16 +136,21 @@ namespace Gamebake
                     definition.Parts = new[] { ReadSlot(json["value"]) };
                     break;
                 case Storage.Tuple:
-                    definition.Parts = ReadEach(json["items"], (item, _) => ReadSlot(item));
-                    definition.Rest = json["rest"].IsAbsent ? null : ReadSlot(json["rest"]);
-                    definition.Least = json["least"].IsAbsent ? 0 : json["least"].AsInt32();
-                    Require(definition.Rest?.Storage is null or Storage.List, "further items that are no list");
+                    FillTuple(definition, json);
                     break;
                 default:
                     definition.Parts = ReadEach(json["members"], ReadChoice);
                     definition.Tag = OptionalString(json["tag"]);
                     break;
             }
+        }
+
+        private void FillTuple(Definition definition, JsonValue json)
+        {
+            definition.Parts = ReadEach(json["items"], (item, _) => ReadSlot(item));
+            definition.Rest = json["rest"].IsAbsent ? null : ReadSlot(json["rest"]);
+            definition.Least = json["least"].IsAbsent ? 0 : json["least"].AsInt32();
+            Require(definition.Rest?.Storage is null or Storage.List, "further items that are no list");
         }
 
         private ContentType ReadChoice(JsonValue json, int index)

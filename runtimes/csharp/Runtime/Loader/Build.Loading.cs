@@ -12,10 +12,8 @@ namespace Gamebake
         private readonly List<string> packages = new();
         /// <summary>The types whose packs are read when a package is loaded, or null for all.</summary>
         private readonly HashSet<string>? typesReadAhead;
-        /// <summary>
-        /// The asynchronous changes in the order asked for, each with the package that it loads, if any.
-        /// </summary>
-        private readonly List<(Task Done, string? Package)> queue = new();
+        /// <summary>The asynchronous changes, in the order asked for.</summary>
+        private readonly List<QueuedChange> queue = new();
 
         /// <summary>Counts the changes after which an asset may be gone or may read differently.</summary>
         public int Revision { get; private set; }
@@ -107,7 +105,7 @@ namespace Gamebake
         /// <summary>Makes a change at once.</summary>
         public void Apply(Change change, Action<long, long>? onProgress)
         {
-            if (IsChanging && change.Steps.Count > 0)
+            if (change.Steps.Count > 0 && IsChanging)
             {
                 throw new InvalidOperationException("an asynchronous load is not done yet");
             }
@@ -130,7 +128,7 @@ namespace Gamebake
             queue.RemoveAll(each => each.Done.IsCompleted);
             Task earlier = queue.Count > 0 ? queue[queue.Count - 1].Done : Task.CompletedTask;
             var done = new TaskCompletionSource<bool>();
-            queue.Add((done.Task, package));
+            queue.Add(new QueuedChange(done.Task, package));
             try
             {
                 await earlier;
@@ -143,7 +141,7 @@ namespace Gamebake
             }
         }
 
-        private bool IsAwaitedBy((Task Done, string? Package) change, string package) =>
+        private bool IsAwaitedBy(QueuedChange change, string package) =>
             !change.Done.IsCompleted && change.Package != null
             && Manifest.Needs.TryGetValue(change.Package, out var needs)
             && (change.Package == package || needs.Contains(package));
@@ -208,8 +206,17 @@ namespace Gamebake
         /// <summary>The packs to read, and what to do once they have been. The steps cannot fail.</summary>
         internal sealed class Change
         {
-            public List<Pack> Unread { get; } = new();
-            public List<Action> Steps { get; } = new();
+            public readonly List<Pack> Unread = new();
+            public readonly List<Action> Steps = new();
+        }
+
+        private sealed class QueuedChange
+        {
+            public readonly Task Done;
+            /// <summary>The package that it loads, if any.</summary>
+            public readonly string? Package;
+
+            public QueuedChange(Task done, string? package) => (Done, Package) = (done, package);
         }
     }
 }

@@ -26,10 +26,12 @@ namespace Gamebake
             ModelBytes = modelBytes;
             typesReadAhead = options.Lazy ?? reader.IsSynchronous ? new HashSet<string>() : null;
             Texts = new Texts(this, options.Language == null ? null : Texts.Choose(manifest, options.Language));
-            RootType[] baked = ParseModel(manifest.Model.File, modelBytes).Types;
-            Roots = options.Expected == null
+            JsonValue model = Manifest.ParseJsonFile(manifest.Model.File, modelBytes);
+            JsonValue? expected = options.Expected == null ? null : JsonReader.Parse(options.Expected);
+            RootType[] baked = ReadModel(manifest.Model.File, model).Types;
+            Roots = expected == null || SameTypes.Match(model, expected)
                 ? baked
-                : Adapter.Adapt(baked, options.Expected, options.AllowUnknownMembers);
+                : Adapter.Adapt(baked, new TypeModel(expected), options.AllowUnknownMembers);
             for (int i = 0; i < baked.Length; i++)
             {
                 PackSet packs = assets[baked[i].Name] = new PackSet(this);
@@ -43,11 +45,11 @@ namespace Gamebake
             }
         }
 
-        public Manifest Manifest { get; }
+        public readonly Manifest Manifest;
 
-        public byte[] ModelBytes { get; }
+        public readonly byte[] ModelBytes;
 
-        public BuildReader Reader { get; }
+        public readonly BuildReader Reader;
 
         public IEnumerable<PackSet> AssetSets => assets.Values;
 
@@ -55,7 +57,7 @@ namespace Gamebake
         public IEnumerable<Pack> Packs => AllSets().SelectMany(set => set.Runs).SelectMany(run => run.Packs);
 
         /// <summary>The asset types, with the names and indexes that the game knows.</summary>
-        public RootType[] Roots { get; }
+        public readonly RootType[] Roots;
 
         /// <summary>The current language. It is another object after each change of language.</summary>
         public Texts Texts { get; private set; }
@@ -115,17 +117,21 @@ namespace Gamebake
         /// <summary>Throws if the game must load a type before it uses it.</summary>
         public void CheckUsable(string type)
         {
-            if (Reader.IsSynchronous || IsReadAhead(type)) return;
+            if (!Reader.IsSynchronous && !IsReadAhead(type)) throw NotLoaded(type);
+        }
+
+        private static ContentException NotLoaded(string type)
+        {
             string call = $"await content.LoadTypesAsync(new[] {{ {JsonWriter.Quote(type)} }})";
-            throw new ContentException(
+            return new ContentException(
                 ContentErrorCode.NotLoaded, $"the type {type} is not loaded yet; call `{call}` first");
         }
 
-        private static TypeModel ParseModel(string file, byte[] bytes)
+        private static TypeModel ReadModel(string file, JsonValue json)
         {
             try
             {
-                return new TypeModel(Manifest.ParseJsonFile(file, bytes));
+                return new TypeModel(json);
             }
             catch (FormatException cause)
             {

@@ -119,6 +119,10 @@ namespace Gamebake
         private static ContentException Unreadable(string file, Exception cause) =>
             new ContentException(ContentErrorCode.Unreadable, $"cannot be read ({cause.Message})", file, cause);
 
+        private static ContentException WrongSize(StoredFile stored, long size) => ContentException.Damaged(
+            stored.File,
+            $"it has {NumberText.Format(size)} bytes, and the manifest says {NumberText.Format(stored.Size)}");
+
         private static InvalidOperationException NoBytes() => new InvalidOperationException("the reader gave null");
 
         public static string Sha256Of(byte[] bytes)
@@ -160,11 +164,7 @@ namespace Gamebake
 
         private byte[] Checked(StoredFile stored, byte[] bytes)
         {
-            if (bytes.Length != stored.Size)
-            {
-                string has = NumberText.Format(bytes.Length), listed = NumberText.Format(stored.Size);
-                throw ContentException.Damaged(stored.File, $"it has {has} bytes, and the manifest says {listed}");
-            }
+            if (bytes.Length != stored.Size) throw WrongSize(stored, bytes.Length);
             bool isSound = !verifies
                 || string.Equals(Sha256Of(bytes), stored.Sha256, StringComparison.OrdinalIgnoreCase);
             return isSound ? bytes : throw ContentException.Damaged(stored.File, "its hash is not the manifest's");

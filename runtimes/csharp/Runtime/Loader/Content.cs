@@ -31,7 +31,7 @@ namespace Gamebake
         internal Build Build { get; private set; } = null!;
 
         /// <summary>The options that the game gave. They stay the same when the build is replaced.</summary>
-        internal LoadOptions Options { get; }
+        internal readonly LoadOptions Options;
 
         /// <summary>The assets of a type.</summary>
         public AssetCollection this[string type]

@@ -17,12 +17,12 @@ namespace Gamebake
             AsBaked = asBaked ?? this;
         }
 
-        public RootType Root { get; }
+        public readonly RootType Root;
 
         /// <summary>
         /// The same assets under the build's own names, which scripts use even if the game has older ones.
         /// </summary>
-        public LoadedType AsBaked { get; }
+        public readonly LoadedType AsBaked;
 
         /// <summary>The packs. Throws if the game must load the type before it uses it.</summary>
         public PackSet Packs
@@ -35,18 +35,7 @@ namespace Gamebake
         }
 
         /// <summary>Returns an asset. Throws, and names the nearest keys, if there is none.</summary>
-        public ContentEntry Get(string key)
-        {
-            if (TryFind(key, out ContentEntry entry)) return entry;
-            var absent = build.Manifest.Packs
-                .Where(pack => pack.Type == Root.Name && !build.IsLoaded(pack.Package))
-                .Select(pack => JsonWriter.Quote(pack.Package))
-                .Distinct()
-                .ToList();
-            string unloaded = absent.Count > 0 ? $" (not loaded: the package {string.Join(", and ", absent)})" : "";
-            string message = $"no {Root.Name} is called {JsonWriter.Quote(key)}{unloaded}";
-            throw new ContentException(ContentErrorCode.UnknownKey, message + Names.Suggest(key, packs.KeysForHint()));
-        }
+        public ContentEntry Get(string key) => TryFind(key, out ContentEntry entry) ? entry : throw UnknownKey(key);
 
         /// <summary>Returns an asset, which is absent if there is none.</summary>
         public ContentValue Find(string key) => TryFind(key, out ContentEntry entry) ? entry.Value : default;
@@ -76,6 +65,18 @@ namespace Gamebake
                 buffer = build.Texts.Translate(AsBaked.Root, pack, index);
             }
             return new ContentEntry(buffer, table, Root.Entry);
+        }
+
+        private ContentException UnknownKey(string key)
+        {
+            var absent = build.Manifest.Packs
+                .Where(pack => pack.Type == Root.Name && !build.IsLoaded(pack.Package))
+                .Select(pack => JsonWriter.Quote(pack.Package))
+                .Distinct()
+                .ToList();
+            string unloaded = absent.Count > 0 ? $" (not loaded: the package {string.Join(", and ", absent)})" : "";
+            string message = $"no {Root.Name} is called {JsonWriter.Quote(key)}{unloaded}";
+            return new ContentException(ContentErrorCode.UnknownKey, message + Names.Suggest(key, packs.KeysForHint()));
         }
     }
 }

@@ -9,7 +9,7 @@ namespace Gamebake
     {
         public Pack(PackListing listing) => Listing = listing;
 
-        public PackListing Listing { get; }
+        public readonly PackListing Listing;
 
         /// <summary>The bytes, once they have been read.</summary>
         public FlatBuffer? Buffer { get; private set; }
@@ -45,9 +45,9 @@ namespace Gamebake
             Package = first.Package;
         }
 
-        public string Type { get; }
-        public string Package { get; }
-        public List<Pack> Packs { get; } = new();
+        public readonly string Type;
+        public readonly string Package;
+        public readonly List<Pack> Packs = new();
 
         /// <summary>Makes the runs of one package, none of whose packs has been read.</summary>
         public static List<PackRun> Of(List<PackListing> listings, string package)

@@ -12,7 +12,7 @@ namespace Gamebake
 
         public PackSet(Build build) => this.build = build;
 
-        public List<PackRun> Runs { get; } = new();
+        public readonly List<PackRun> Runs = new();
 
         public int Count
         {
@@ -124,9 +124,9 @@ namespace Gamebake
                 End = end;
             }
 
-            public Pack Pack { get; }
-            public int Start { get; }
-            public int End { get; }
+            public readonly Pack Pack;
+            public readonly int Start;
+            public readonly int End;
         }
     }
 }

@@ -31,9 +31,9 @@ namespace Gamebake
         }
 
         /// <summary>The language, or null for the source language, whose text is in the assets' own packs.</summary>
-        public LanguageListing? Language { get; }
+        public readonly LanguageListing? Language;
 
-        public bool HasTranslations { get; }
+        public readonly bool HasTranslations;
 
         public string Tag => (Language ?? build.Manifest.Languages[0]).Tag;
 

@@ -23,9 +23,8 @@ namespace Gamebake
 
         private Adapter(bool allowsUnknown) => this.allowsUnknown = allowsUnknown;
 
-        public static RootType[] Adapt(RootType[] built, string expectedJson, bool allowsUnknown)
+        public static RootType[] Adapt(RootType[] built, TypeModel expected, bool allowsUnknown)
         {
-            var expected = new TypeModel(JsonValue.Parse(expectedJson));
             var adapter = new Adapter(allowsUnknown);
             foreach (RootType known in expected.Types)
             {
