@@ -2,6 +2,7 @@
 using System;
 using System.Collections.Generic;
 using System.IO;
+using System.Linq;
 
 namespace Gamebake.Cli
 {
@@ -20,7 +21,12 @@ namespace Gamebake.Cli
         {
             for (int i = 0; i < args.Length; i++)
             {
-                if (!args[i].StartsWith("--", StringComparison.Ordinal))
+                if (args[i] == "--")
+                {
+                    Words.AddRange(args.Skip(i + 1));
+                    break;
+                }
+                if (args[i].Length < 2 || args[i][0] != '-')
                 {
                     Words.Add(args[i]);
                     continue;

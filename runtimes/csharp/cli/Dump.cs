@@ -1,4 +1,4 @@
-// The command `dump` prints baked assets as JSON, in the very layout of `bake dump`.
+// The command `dump` prints baked assets as JSON or INI, in the very layout of `bake dump`.
 using System.IO;
 using System.Linq;
 
@@ -11,11 +11,19 @@ namespace Gamebake.Cli
 
         public static int Execute(string[] args, TextWriter output)
         {
-            var arguments = new Arguments(args);
+            var arguments = new Arguments(args, "--format");
+            string format = arguments["--format"] ?? "json";
+            if (format is not ("json" or "ini"))
+            {
+                throw new FailureException(
+                    $"option '--format <name>' argument '{format}' is invalid. Allowed choices are json, ini.");
+            }
             if (arguments.Words.Count > 1) throw new FailureException("too many arguments for 'dump'");
             return arguments.WithContent(content =>
             {
-                Write(output, Select(content, arguments.Words.FirstOrDefault()), "\n");
+                JsonValue selected = Select(content, arguments.Words.FirstOrDefault());
+                if (format == "ini") output.Write(IniWriter.Write(selected));
+                else Write(output, selected, "\n");
                 output.WriteLine();
                 return 0;
             });
@@ -38,7 +46,7 @@ namespace Gamebake.Cli
             return byKey;
         }
 
-        private static string Scalar(JsonValue value) => value.Kind switch
+        internal static string Scalar(JsonValue value) => value.Kind switch
         {
             ValueKind.String => JsonWriter.Quote(value.AsString()),
             ValueKind.Number when value.AsDouble() == 0 && double.IsNegative(value.AsDouble()) => "-0",

@@ -8,7 +8,7 @@ namespace Gamebake.Cli
 {
     internal static class Program
     {
-        private const string Usage = @"usage: gamebake-cli dump <build> [Type[:key]] [--language <tag>]
+        private const string Usage = @"usage: gamebake-cli dump <build> [Type[:key]] [--format json|ini] [--language <tag>]
        gamebake-cli run <build> [script...] [--ticks <n>] [--dt <seconds>] [--seed <n>] [--language <tag>]";
 
         /// <summary>The status when the call, the build or the machine is at fault.</summary>
@@ -28,13 +28,13 @@ namespace Gamebake.Cli
             string[] rest = args.Skip(1).ToArray();
             try
             {
-                switch (args.FirstOrDefault())
+                switch (args.Any(word => word is "--help" or "-h") ? "--help" : args.FirstOrDefault())
                 {
                     case "dump":
                         return Dump.Execute(rest, output);
                     case "run":
                         return Run.Execute(rest, output, errors);
-                    case "--help" or "-h":
+                    case "--help":
                         output.WriteLine(Usage);
                         return 0;
                     default:
