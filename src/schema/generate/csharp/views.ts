@@ -155,7 +155,7 @@ function view(name: string, comment: string, members: readonly CodeLines[]): Cod
     [summary(comment), `public readonly partial struct ${name}`],
     [
       [`private readonly ${FREE_VALUE.name} value;`],
-      [`internal ${name}(${FREE_VALUE.name} value) => this.value = value;`],
+      [summary("Wraps a value of this type."), `public ${name}(${FREE_VALUE.name} value) => this.value = value;`],
       ...members,
       [summary("The whole value, without types."), property("Raw", FREE_VALUE)],
     ],
