@@ -1,18 +1,18 @@
 // Damaged builds and saves give the C# runtime's own exception, on a stack of 1 MB. The driver dies of any other.
 import { expect } from "vitest";
 import { inCSharp } from "../support/both-loaders.js";
-import { ask, testOnBoth } from "../support/csharp.ts";
+import { askAll, testOnAll } from "../support/csharp.ts";
 import { built, filesOfTypes, randomTypes, shippedGame } from "../support/many-types.js";
 import { oneType, TestProject } from "../support/project.js";
 import { seeded } from "../support/random-types.js";
 import { list, object } from "../support/schemas.js";
 
-testOnBoth("random damage to a manifest, a model, a pack or a save is survived", async (platform) => {
+testOnAll("random damage to a manifest, a model, a pack or a save is survived", async (platforms) => {
   const { seed, numRuns: rounds } = seeded(80);
   const builds = [await built(shippedGame()), await built(new TestProject(filesOfTypes(randomTypes(12))))];
   const parts = ["manifest", "model", "pack", "save"];
   const requests = builds.flatMap((build) => parts.map((part) => ({ build, part, seed, rounds })));
-  for (const outcomes of await ask(platform, "Damage", requests))
+  for (const outcomes of (await askAll(platforms, "Damage", requests)).flat())
     expect(Object.keys(outcomes)).toEqual(expect.arrayContaining(["read", "Damaged"]));
 });
 
@@ -27,9 +27,9 @@ function nestedPack(levels, width) {
   return new Uint8Array(Int32Array.from(words).buffer);
 }
 
-testOnBoth(
+testOnAll(
   "tables that nest or multiply without end are refused, and the deepest sound ones are read",
-  async (platform) => {
+  async (platforms) => {
     const project = oneType(object({ next: list({ $ref: "#" }) }), { "a.json": {} });
     const build = await built(project);
     const manifest = project.manifest();
@@ -54,7 +54,7 @@ testOnBoth(
         ["saveLoop", "T", {}],
       ],
     };
-    const [sound, tooDeep, tooWide, saved] = await inCSharp(platform, [...sessions, saves]);
+    const [sound, tooDeep, tooWide, saved] = await inCSharp(platforms, [...sessions, saves]);
     expect([sound[1], saved[1]].map((text) => text.replace(/\s/g, ""))).toEqual(
       Array(2).fill(JSON.stringify(deep(500))),
     );

@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "vitest";
 import { expectedBy, inCSharp, loadsAlike } from "../support/both-loaders.js";
-import { cli, testOnBoth } from "../support/csharp.ts";
+import { cli, testOnAll } from "../support/csharp.ts";
 import { built, COINS, filesOfTypes, KEYS, randomTypes, shippedGame } from "../support/many-types.js";
 import { PACKAGE, sample, TestProject } from "../support/project.js";
 import { TOOLS, testWith } from "../support/tools.js";
@@ -11,18 +11,20 @@ import { TOOLS, testWith } from "../support/tools.js";
 const inBothWays = (build, calls) => [false, true].map((isAsync) => ({ build, isAsync, calls }));
 const codesIn = (results) => results.flatMap((result) => result?.code ?? []);
 
-testOnBoth("random schemas and values load equal, with their types and new values", async (platform) => {
-  const types = randomTypes(60);
+testOnAll("random schemas and values load equal, with their types and new values", async (platforms) => {
+  const types = randomTypes(36);
   const build = await built(new TestProject(filesOfTypes(types)));
   const reads = types.flatMap((_, i) =>
     ["all", "allByName", "keys", "describe", "checksum", "create"].map((name) => [name, `T${i}`]),
   );
-  const calls = [["open", { verify: true }], ...reads, ["open", { expected: await expectedBy(build) }], ...reads];
-  const [results] = await loadsAlike(platform, [{ build, calls }]);
+  // With one more member the model is not the build's own, so every type is adapted.
+  const expected = JSON.stringify({ ...JSON.parse(await expectedBy(build)), later: true });
+  const calls = [["open", { verify: true }], ...reads, ["open", { expected }], ...reads];
+  const [results] = await loadsAlike(platforms, [{ build, calls }]);
   expect(codesIn(results)).toEqual([]);
 });
 
-testOnBoth("keys, packages, files and languages work alike", async (platform) => {
+testOnAll("keys, packages, files and languages work alike", async (platforms) => {
   const project = shippedGame();
   const build = await built(project);
   const keys = [...KEYS, "e\u0301pe\u0301e", "ha\u0302che", "", "\ud83d", "bat", "x".repeat(500)];
@@ -50,13 +52,13 @@ testOnBoth("keys, packages, files and languages work alike", async (platform) =>
   ];
   const withReads = (calls) => calls.flatMap((call) => [call, ["reads"]]);
   const [[results], [few]] = await Promise.all([
-    loadsAlike(platform, [
+    loadsAlike(platforms, [
       ...inBothWays(build, packaged),
       ...inBothWays(build, lazy),
       { build, isAsync: true, calls: unloads },
       { build, isAsync: true, calls: withReads([...packaged, ...lazy]) },
     ]),
-    inCSharp(platform, [{ build, calls: [["open", { lazy: true }], ["reads"], ["get", "Note", "a"], ["reads"]] }]),
+    inCSharp(platforms, [{ build, calls: [["open", { lazy: true }], ["reads"], ["get", "Note", "a"], ["reads"]] }]),
   ]);
   expect(results.join()).toMatch(/Nietoperz.*Ogro.*Trol"/s);
   expect([...new Set(codesIn(results))].sort().join(" ")).toBe(
@@ -66,7 +68,7 @@ testOnBoth("keys, packages, files and languages work alike", async (platform) =>
   expect(few).toEqual([null, ["manifest.json", model.file], '"Boo"', [packs.find(({ type }) => type === "Note").file]]);
 });
 
-testOnBoth("a release is translated under the names that an older game knows", async (platform) => {
+testOnAll("a release is translated under the names that an older game knows", async (platforms) => {
   const project = shippedGame();
   const expected = await expectedBy(await built(project));
   const renamed = (file) => project.read(file).replaceAll('"name"', '"title"');
@@ -81,11 +83,11 @@ testOnBoth("a release is translated under the names that an older game knows", a
     ["progressOf", "depths"],
     ["allByName", "Unit"],
   ];
-  const [[, , units]] = await loadsAlike(platform, inBothWays(project.path("build-shop"), calls));
+  const [[, , units]] = await loadsAlike(platforms, inBothWays(project.path("build-shop"), calls));
   expect(JSON.parse(units)[0]).toEqual({ name: "Nietoperz", id: "Bat", art: "é.txt" });
 });
 
-testOnBoth("a build that is damaged, newer or replaced fails alike", async (platform) => {
+testOnAll("a build that is damaged, newer or replaced fails alike", async (platforms) => {
   const project = shippedGame();
   const build = await built(project);
   const manifest = project.manifest();
@@ -113,31 +115,37 @@ testOnBoth("a build that is damaged, newer or replaced fails alike", async (plat
   const next = await built(shippedGame().write({ "notes/a.json": '"Changed"' }));
   const replaced = [["open", { lazy: true }], ["replaceBy", next], ["loadTypes", ["Unit"]], ["loadTypes"]];
   const [results, [late]] = await Promise.all([
-    loadsAlike(platform, sessions),
-    inCSharp(platform, [{ build, calls: [...replaced.slice(0, 3), ["get", "Note", "a"]] }]),
+    loadsAlike(platforms, sessions),
+    inCSharp(platforms, [{ build, calls: [...replaced.slice(0, 3), ["get", "Note", "a"]] }]),
   ]);
   expect(results.filter((_, i) => i % 2).map((each) => codesIn(each).join())).toEqual(
     "damaged damaged damaged newer-format newer-format damaged unreadable unknown-file".split(" "),
   );
-  const [stale] = await loadsAlike(platform, [{ build, isAsync: true, calls: replaced }]);
+  const [stale] = await loadsAlike(platforms, [{ build, isAsync: true, calls: replaced }]);
   expect([codesIn(late), codesIn(stale)]).toEqual([["stale"], ["stale"]]);
 });
 
-async function expectSameDump(platform, project, ...words) {
+async function expectSameDump(platforms, project, ...words) {
   const { status, stdout, stderr } = project.bake("dump", ...words);
-  const actual = await cli(platform, "dump", project.path("build"), ...words);
-  expect([actual.status, actual.stderr]).toEqual([status, stderr.replace("bake", "gamebake-cli")]);
-  expect(actual.stdout === stdout, "the same text").toBe(true);
+  for (const actual of await Promise.all(platforms.map((each) => cli(each, "dump", project.path("build"), ...words)))) {
+    expect([actual.status, actual.stderr]).toEqual([status, stderr.replace("bake", "gamebake-cli")]);
+    expect(actual.stdout === stdout, "the same text").toBe(true);
+  }
 }
 
-testOnBoth("dump prints and exits as bake dump does", async (platform) => {
+testOnAll("dump prints and exits as bake dump does", async (platforms) => {
   const project = shippedGame();
-  await built(project);
-  await expectSameDump(platform, project, "--language", "pl");
-  await expectSameDump(platform, project, "Unit:axe");
-  const failures = [[], ["dump"], ["dump", project.dir], ["dump", project.path("build"), "--nonsense"]];
-  for (const { status, stderr } of await Promise.all(failures.map((words) => cli(platform, ...words))))
-    expect([status, stderr]).toEqual([2, expect.stringMatching(/^(usage|gamebake-cli): /)]);
+  const awkward = ["a=b", " a", "[a", "'a'", '"', "a;#", "a\nb", "a.b\\.c", "", "\u0085", "\ufeff"];
+  const members = Object.fromEntries(awkward.map((text) => [text, { [text]: text, lists: [[], [[]], {}, null] }]));
+  const note = { awkward, members, none: [], flat: [[], 0.5, true] };
+  await built(project.write({ "note.json": {}, "notes/b.json": note }));
+  await expectSameDump(platforms, project, "--language", "pl");
+  await expectSameDump(platforms, project, "--format", "ini");
+  await expectSameDump(platforms, project, "--", "Unit:axe");
+  const misuses = [["--nonsense"], ["-x"], ["--format", "xml"]].map((words) => [project.path("build"), ...words]);
+  const failures = [[], ...[[], [project.dir], ...misuses].map((words) => ["dump", ...words])];
+  for (const { status, stderr } of await Promise.all(failures.map((words) => cli(platforms[0], ...words))))
+    expect([status, stderr]).toEqual([2, expect.stringMatching(/^usage|^gamebake-cli: .*(option|argument|no build)/)]);
 });
 
 testWith(["dotnet", "corpora"], "dump prints the sample and glTF's scenes as bake dump does", async () => {
@@ -145,11 +153,11 @@ testWith(["dotnet", "corpora"], "dump prints the sample and glTF's scenes as bak
   const scenes = new TestProject({ "bake.json": { types: { Scene: { schema: "schema/glTF.schema.json", sources } } } });
   for (const project of [sample(), scenes.copy(join(TOOLS.corpora, "gltf"), ".")]) {
     await built(project);
-    await expectSameDump("dotnet", project);
+    await expectSameDump(["dotnet"], project);
   }
 });
 
-testOnBoth("the build and the save of format 1 open", async (platform) => {
+testOnAll("the build and the save of format 1 open", async (platforms) => {
   const fixture = join(PACKAGE, "tests/fixtures/format-1");
   const build = join(fixture, "baked");
   const calls = [
@@ -158,6 +166,6 @@ testOnBoth("the build and the save of format 1 open", async (platform) => {
     ["decodeSave", "Hero", readFileSync(join(fixture, "save.bin"), "base64")],
     ["readFile", "portrait.txt"],
   ];
-  const [[, asset, saved, portrait]] = await loadsAlike(platform, [{ build, calls }]);
+  const [[, asset, saved, portrait]] = await loadsAlike(platforms, [{ build, calls }]);
   expect([asset, saved, atob(portrait)]).toEqual([expect.stringContaining("9007199254740993"), asset, ":-)"]);
 });

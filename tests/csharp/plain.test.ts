@@ -8,7 +8,7 @@ import { fillMessage } from "../../src/runtime/format/language/fill-message.js";
 import { ENGLISH_RULES } from "../../src/runtime/format/language/rules.js";
 import { shortestFloat } from "../../src/runtime/format/numbers.js";
 import { sendable } from "../support/both-loaders.js";
-import { ask, testOnBoth } from "../support/csharp.ts";
+import { askAll, testOnAll } from "../support/csharp.ts";
 import { seeded } from "../support/random-types.js";
 
 const sample = (arbitrary, count) => fc.sample(arbitrary, { ...seeded(count), unbiased: true });
@@ -18,15 +18,16 @@ const single = (bits) => new Float32Array(Uint32Array.of(bits).buffer)[0];
 const range = (count) => [...Array(count).keys()];
 
 /** Checks cases of the form `[expected, ...call]`, and shows the first few that differ. */
-async function check(platform, cases) {
+async function check(platforms, cases) {
   const calls = cases.map(([, ...call]) => call);
-  const answers = await ask(platform, "Plain", calls);
-  const results = cases.map(([expected], i) => ({ call: calls[i], expected, actual: answers[i] }));
+  const results = (await askAll(platforms, "Plain", calls)).flatMap((answers, at) =>
+    cases.map(([expected], i) => ({ platform: platforms[at], call: calls[i], expected, actual: answers[i] })),
+  );
   const wrong = results.filter(({ expected, actual }) => JSON.stringify(expected) !== JSON.stringify(actual));
   expect(wrong.slice(0, 5)).toEqual([]);
 }
 
-testOnBoth("numbers print, parse and widen as in JavaScript", async (platform) => {
+testOnAll("numbers print, parse and widen as in JavaScript", async (platforms) => {
   const powers = range(2047).filter((exponent) => exponent % 13 === 0 || exponent < 3 || exponent > 2044);
   const decimal = fc.tuple(fc.bigInt(0n, 10n ** 25n), fc.nat(24), fc.integer({ min: -40, max: 25 }));
   const decimals = sample(decimal, 600).map(([digits, cut, scale]) => `${digits / 10n ** BigInt(cut)}e${scale}`);
@@ -47,16 +48,17 @@ testOnBoth("numbers print, parse and widen as in JavaScript", async (platform) =
     ...sample(fc.nat(2 ** 32 - 1), 1000),
     ...new Uint32Array(Float32Array.from([...decimals, 0.1, 2.5, 1e-45, 16777216, 3.4028235e38], Number).buffer),
   ].filter((bits) => !Number.isNaN(single(bits)));
-  await check(platform, [
+  await check(platforms, [
     ...doubles.map((value) => [String(value), "print", hex(value)]),
     ...texts.map((text) => [hex(Number(text)), "parse", text]),
     ...floats.map((bits) => [hex(shortestFloat(single(bits))), "widen", bits.toString(16)]),
   ]);
 });
 
-testOnBoth("JSON, checksums, hints, patterns and NFC are as in JavaScript", async (platform) => {
+testOnAll("JSON, checksums, hints, patterns and NFC are as in JavaScript", async (platforms) => {
   const values = JSON.parse(JSON.stringify(sample(fc.jsonValue({ stringUnit: "binary", maxDepth: 3 }), 150)));
   const texts = [...values.map((value) => JSON.stringify(value, null, 1)), '{"b":1,"10":"\\ud800\\/","2":[],"b":3}'];
+  texts.push("[0,7,999999999,4294967296,-1,1e2,1.5]");
   const words = fc.string({ unit: fc.constantFrom(..."abAé_"), maxLength: 8 });
   const patterns = ["^a$", "^\\d+$", "^\\w.$", "^[\\s$.]+$", "^\\S\\s", "^[^]$", "^[a[]$", "^[\\]-]$", "^\\p{Lu}"];
   const keys = ["a", "a\n", "a\r", "٣", "12", "éa", "$\u3000", "é\u00a0", "[", "]", "É"];
@@ -66,7 +68,7 @@ testOnBoth("JSON, checksums, hints, patterns and NFC are as in JavaScript", asyn
   const letters = "aeoAuαω가ᄀ까ᅡᆨか";
   const parts = fc.constantFrom(...letters, ..."\u3099\u0301\u0308\u0323\u0327\u031b\u0345\u0313\u0344ếệ\ud800");
   const unnormal = [changing.join(""), changing.join("").normalize("NFD"), ...sample(fc.string({ unit: parts }), 300)];
-  await check(platform, [
+  await check(platforms, [
     ...texts.map((text) => [JSON.stringify(JSON.parse(text)), "json", text]),
     ...values.map((value) => [checksumOf(value), "checksum", value]),
     ...sample(fc.tuple(words, fc.array(words)), 100).map((call) => [suggest(...call), "suggest", ...call]),
@@ -80,7 +82,7 @@ testOnBoth("JSON, checksums, hints, patterns and NFC are as in JavaScript", asyn
   ]);
 });
 
-testOnBoth("messages are filled, and refused, as in JavaScript", async (platform) => {
+testOnAll("messages are filled, and refused, as in JavaScript", async (platforms) => {
   const categories = ["=1", "zero", "one", "two", "few", "many", "other"].map((each) => `${each} {${each} #}`).join("");
   const counting = `{n, plural, offset:1 ${categories}} {n, selectordinal, ${categories}} {n} {n, number, percent}`;
   const count = fc.oneof(
@@ -106,5 +108,5 @@ testOnBoth("messages are filled, and refused, as in JavaScript", async (platform
     }
   };
   const cases = calls.map((call) => [filled(call), "fill", ...sendable(call)]);
-  await check(platform, cases);
+  await check(platforms, cases);
 });

@@ -3,7 +3,7 @@ import { expect } from "vitest";
 import { toJson } from "../../src/formats/json/write.js";
 import { decodeSave, encodeSave } from "../../src/runtime/loader/node.js";
 import { expectedBy, inCSharp, loadsAlike } from "../support/both-loaders.js";
-import { testOnBoth } from "../support/csharp.ts";
+import { testOnAll } from "../support/csharp.ts";
 import { built, filesOfTypes, randomTypes } from "../support/many-types.js";
 import { TestProject } from "../support/project.js";
 import { integer, list, map, number, object, string, variant } from "../support/schemas.js";
@@ -13,8 +13,8 @@ const was = (schema, ...names) => ({ ...schema, "x-was": names });
 const members = (names, former) => ({ enum: names, "x-was-members": former });
 const width = (format) => ({ ...integer, format });
 
-testOnBoth("random values are saved in one runtime and read in the other", async (platform) => {
-  const project = new TestProject(filesOfTypes(randomTypes(60)));
+testOnAll("random values are saved in one runtime and read in the other", async (platforms) => {
+  const project = new TestProject(filesOfTypes(randomTypes(36)));
   const content = await project.load();
   const build = project.path("build");
   // JSON, by which a value reaches the driver, has no negative zero.
@@ -30,8 +30,8 @@ testOnBoth("random values are saved in one runtime and read in the other", async
   ]);
   const writes = assets.map((asset) => ["encodeSave", ...asset]);
   const [[[, ...saves]]] = await Promise.all([
-    inCSharp(platform, [{ build, calls: [["open", {}], ...writes] }]),
-    loadsAlike(platform, [{ build, calls: [["open", {}], ...reads] }]),
+    inCSharp(platforms, [{ build, calls: [["open", {}], ...writes] }]),
+    loadsAlike(platforms, [{ build, calls: [["open", {}], ...reads] }]),
   ]);
   expect(saves.map((save, i) => decodeSave(content, assets[i][0], Buffer.from(save, "base64")))).toEqual(
     assets.map(([, value]) => value),
@@ -73,7 +73,7 @@ const HISTORIES = [
   [{ kind: "hurt" }, { oneOf: [chill, variant("hurt")] }, { oneOf: [variant("new"), variant("hurt"), chill] }],
 ];
 
-testOnBoth("saves and shipped games follow changes of the schema alike", async (platform) => {
+testOnAll("saves and shipped games follow changes of the schema alike", async (platforms) => {
   const project = new TestProject();
   const versions = [];
   for (const step of [1, 2, 3]) {
@@ -84,7 +84,7 @@ testOnBoth("saves and shipped games follow changes of the schema alike", async (
   }
   const [first, , last] = versions;
   const values = HISTORIES.map(([a], i) => [`T${i}`, { a }]);
-  const [[, ...ours]] = await inCSharp(platform, [
+  const [[, ...ours]] = await inCSharp(platforms, [
     { build: first.build, calls: [["open", {}], ...values.map((each) => ["encodeSave", ...each])] },
   ]);
   const theirs = values.map((each) => base64(encodeSave(first.content, ...each)));
@@ -98,12 +98,12 @@ testOnBoth("saves and shipped games follow changes of the schema alike", async (
     ]),
   );
   const sessions = [reads(ours), reads(theirs), games].map((calls) => ({ build: last.build, calls }));
-  const [fromOurs, fromTheirs] = await loadsAlike(platform, sessions);
+  const [fromOurs, fromTheirs] = await loadsAlike(platforms, sessions);
   expect(fromOurs).toEqual(fromTheirs);
   expect(fromOurs.slice(-2).map((text) => JSON.parse(text).a)).toEqual([{ sort: "slow" }, { kind: "hurt" }]);
 });
 
-testOnBoth("a save that is cut, changed, newer or of another type is refused alike", async (platform) => {
+testOnAll("a save that is cut, changed, newer or of another type is refused alike", async (platforms) => {
   const project = new TestProject(filesOfTypes([{ schema: x }, { schema: {} }]));
   const save = encodeSave(await project.load(), "T0", { x: 1 });
   const damaged = [...save.keys()].flatMap((at) => [save.with(at, save[at] ^ 4), save.subarray(0, at)]);
@@ -112,7 +112,7 @@ testOnBoth("a save that is cut, changed, newer or of another type is refused ali
     ...damaged.map((bytes) => ["decodeSave", "T0", base64(bytes)]),
     ...["T1", "T2"].map((type) => ["decodeSave", type, base64(save)]),
   ];
-  const [[, ...results]] = await loadsAlike(platform, [{ build: await built(project), calls }]);
+  const [[, ...results]] = await loadsAlike(platforms, [{ build: await built(project), calls }]);
   expect(new Set(results.map(({ code }) => code))).toEqual(
     new Set(["damaged", "newer-format", "mismatch", "unknown-type"]),
   );

@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { expect } from "vitest";
 import { toJson } from "../../src/formats/json/write.js";
 import { ContentError, decodeSave, encodeSave, loadContent } from "../../src/runtime/loader/node.js";
-import { ask } from "./csharp.ts";
+import { askAll } from "./csharp.ts";
 
 const base64 = (bytes) => Buffer.from(bytes).toString("base64");
 
@@ -80,16 +80,25 @@ export function sendable(value) {
   return Object.fromEntries(Object.entries(value).map(([name, member]) => [name, sendable(member)]));
 }
 
-export const inCSharp = (platform, sessions) => ask(platform, "Loader", sendable(sessions));
-
 /** These messages quote the platform's own error, or advise a call that each language spells in its own way. */
 const OWN_WORDS = /(cannot be read|call `|To mend it).*/s;
 
+const comparable = (results) =>
+  results.map((each) => (each?.code ? { ...each, message: each.message.replace(OWN_WORDS, "") } : each));
+
+/** Checks that the platforms give the same results, and returns those of the first. */
+export async function inCSharp(platforms, sessions) {
+  const [first, ...others] = await askAll(platforms, "Loader", sendable(sessions));
+  for (const other of others) expect(other.map(comparable), "on Mono").toEqual(first.map(comparable));
+  return first;
+}
+
 /** Checks that both loaders give the same results, and returns those of C#. */
-export async function loadsAlike(platform, sessions) {
-  const [actual, expected] = await Promise.all([inCSharp(platform, sessions), Promise.all(sessions.map(inJavaScript))]);
-  const comparable = (results) =>
-    results.map((each) => (each?.code ? { ...each, message: each.message.replace(OWN_WORDS, "") } : each));
+export async function loadsAlike(platforms, sessions) {
+  const [actual, expected] = await Promise.all([
+    inCSharp(platforms, sessions),
+    Promise.all(sessions.map(inJavaScript)),
+  ]);
   expect(actual.map(comparable)).toEqual(expected.map(comparable));
   return actual;
 }

@@ -16,6 +16,8 @@ const LANGUAGES = {
   dotnet: { version: "latest", files: [join(import.meta.dirname, "../csharp/ImplicitUsings.cs")] },
 };
 const OPTIONS = ["-nologo", "-noconfig", "-nostdlib", "-nullable:enable", "-optimize", "-warn:9999"];
+/** The compiler's server lives too briefly to gain from optimising itself. These save a fifth of its CPU time. */
+const THRIFTY_COMPILER = { DOTNET_TC_CallCounting: "0", DOTNET_TieredPGO: "0", DOTNET_gcServer: "0" };
 
 /** The C# files below a folder of this repository. */
 export function sourcesIn(folder) {
@@ -90,7 +92,7 @@ export async function compile({ dotnet, mono, platform, name, files, main, refer
 
   await makeOnce(folder, async (draft) => {
     const outputs = [`-out:${join(draft, `${name}.dll`)}`, `-doc:${join(draft, `${name}.xml`)}`];
-    const env = { ...process.env, ...DOTNET_ENVIRONMENT, DOTNET_ROOT: root };
+    const env = { ...process.env, ...DOTNET_ENVIRONMENT, ...THRIFTY_COMPILER, DOTNET_ROOT: root };
     const args = [compiler, "-shared", ...options, ...outputs, ...sources];
     await promisify(execFile)(dotnet, args, { env, maxBuffer: 1 << 26 }).catch((error) => {
       throw new Error(`C# does not compile for ${platform}:\n${(error.stdout + error.stderr).slice(0, 6000)}`);

@@ -16,6 +16,12 @@ export function testOnBoth(name, body) {
   testWith(["dotnet", "mono"], `${name}, on Mono`, () => body("mono"));
 }
 
+/** Declares one test that is given a list of the platforms, so that they share what it bakes and works out. */
+export function testOnAll(name, body) {
+  if (TOOLS.mono) testWith(["dotnet", "mono"], `${name}, on .NET and Mono`, () => body(["dotnet", "mono"]));
+  else testOnBoth(name, (platform) => body([platform]));
+}
+
 /** The path of the driver's assembly, which is compiled if its sources have changed. */
 export function driver(platform) {
   const files = DRIVER_FOLDERS.flatMap(sourcesIn);
@@ -29,7 +35,9 @@ export async function compileGame(platform, files) {
 
 /** Starts an assembly, for a test that talks to it while it runs. */
 export function start(platform, assembly, args = []) {
-  return spawn(TOOLS[platform], [assembly, ...args], { env: { ...process.env, ...DOTNET_ENVIRONMENT } });
+  // A process that lives for a second gains nothing from compiling its hot methods a third time, with a profile.
+  const env = { ...process.env, ...DOTNET_ENVIRONMENT, DOTNET_TieredPGO: "0" };
+  return spawn(TOOLS[platform], [assembly, ...args], { env });
 }
 
 /** Runs an assembly to its end, and gives `{ status, stdout, stderr }`. */
@@ -56,3 +64,6 @@ export async function ask(platform, kind, requests) {
   if (status !== 0) throw new Error(`${kind} ended with ${status} at request ${lines.length}:\n${stderr}`);
   return lines.map((line) => JSON.parse(line));
 }
+
+/** Asks each platform the same, and gives each one's answers. */
+export const askAll = (platforms, kind, requests) => Promise.all(platforms.map((each) => ask(each, kind, requests)));

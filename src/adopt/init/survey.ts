@@ -13,7 +13,14 @@ import { readText } from "../../repo/sources/read-source.js";
 import { groupBy } from "../../runtime/format/data/group-by.js";
 import { guessCodePages } from "./code-pages.js";
 import { commonest } from "./collect.js";
-import { extensionOf, isJsonSchema, isNamedAsDocument, isToolSettings, toolFolders, whyNotContent } from "./not-content.js";
+import {
+  extensionOf,
+  isJsonSchema,
+  isNamedAsDocument,
+  isToolSettings,
+  toolFolders,
+  whyNotContent,
+} from "./not-content.js";
 import { type NeededOption, readWithFewestOptions } from "./read-options.js";
 import { readSheets, type SheetReading } from "./read-tables.js";
 

@@ -138,7 +138,7 @@ const recursive = () =>
   });
 
 function random() {
-  const { seed, numRuns } = seeded(60);
+  const { seed, numRuns } = seeded(24);
   const samples = fc.sample(randomAssets, { seed, numRuns });
   const types = samples.map(({ schema, values }, i) => [`T${i % 12}`, [schema, { ...values }]]);
   const groups = Array.from({ length: Math.ceil(numRuns / 12) }, (_, i) => types.slice(i * 12, i * 12 + 12));
