@@ -8,7 +8,8 @@ namespace Gamebake.Cli
 {
     internal static class Program
     {
-        private const string Usage = @"usage: gamebake-cli dump <build> [Type[:key]] [--format json|ini] [--language <tag>]
+        private const string Usage =
+            @"usage: gamebake-cli dump <build> [Type[:key]] [--format json|ini] [--language <tag>]
        gamebake-cli run <build> [script...] [--ticks <n>] [--dt <seconds>] [--seed <n>] [--language <tag>]";
 
         /// <summary>The status when the call, the build or the machine is at fault.</summary>

@@ -131,7 +131,7 @@ namespace Gamebake
             return Search(entries, count, wanted, isSorted);
         }
 
-        /// <summary>.NET takes long to compile a loop beside <c>stackalloc</c>, so the loop has its own method.</summary>
+        /// <summary>.NET is slow to compile a loop beside <c>stackalloc</c>, so the loop stands apart.</summary>
         private int Search(int entries, int count, ReadOnlySpan<byte> wanted, bool isSorted)
         {
             for (int low = 0, high = count; low < high;)
