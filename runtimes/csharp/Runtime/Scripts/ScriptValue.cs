@@ -3,6 +3,7 @@
 using System;
 using System.Collections.Generic;
 using System.Linq;
+using System.Runtime.CompilerServices;
 using Gamebake.Scripts;
 
 namespace Gamebake
@@ -97,14 +98,18 @@ namespace Gamebake
         public static ScriptValue List<T>(IEnumerable<T> items, Func<T, ScriptValue> convert) =>
             new ScriptValue(items.Select(convert).ToArray());
 
+        [MethodImpl(Jit.Inline | Jit.Optimise)]
         public double AsNumber() => Reference == ScriptType.Number ? X : throw IsNot("a Number");
 
+        [MethodImpl(Jit.Inline | Jit.Optimise)]
         public bool AsBool() => Reference == ScriptType.Bool ? X != 0 : throw IsNot("a Bool");
 
         public string AsString() => Reference as string ?? throw IsNot("a String");
 
+        [MethodImpl(Jit.Inline | Jit.Optimise)]
         public Vec2 AsVec2() => Reference == ScriptType.Vec2 ? new Vec2(X, Y) : throw IsNot("a Vec2");
 
+        [MethodImpl(Jit.Inline | Jit.Optimise)]
         public Vec3 AsVec3() => Reference == ScriptType.Vec3 ? new Vec3(X, Y, Z) : throw IsNot("a Vec3");
 
         /// <summary>Returns an entity that exists, or null.</summary>

@@ -11,8 +11,15 @@ namespace Gamebake.Scripts
         public readonly Op Op;
         public readonly int A, B, C, D, E;
 
-        public Instruction(Op op, int[] operands) =>
+        // These are what operands name in the script's tables. With many scripts, each look-up would miss the cache.
+        public readonly double FirstConstant;
+        public readonly CallSite? Site;
+
+        public Instruction(Op op, int[] operands, double firstConstant, CallSite? site)
+        {
             (Op, A, B, C, D, E) = (op, operands[0], operands[1], operands[2], operands[3], operands[4]);
+            (FirstConstant, Site) = (firstConstant, site);
+        }
     }
 
     internal sealed class Parameter : TypedRegister

@@ -84,6 +84,8 @@ namespace Gamebake.Scripts
             Array.Copy(code, offset + 1, operands, 0, kinds.Length);
             int width = 0;
             ScriptType type = ScriptType.Any;
+            double firstConstant = 0;
+            CallSite? site = null;
 
             // A width or a type comes after the operands whose bounds depend on it.
             for (int i = kinds.Length - 1; i >= 0; i--)
@@ -98,13 +100,19 @@ namespace Gamebake.Scripts
                     case OperandKind.Type:
                         type = script.Types[value] ??= ScriptType.Parse(script.Texts[value]);
                         break;
+                    case OperandKind.Constant:
+                        firstConstant = script.Numbers[value];
+                        break;
+                    case OperandKind.CallSite:
+                        site = script.Sites[value];
+                        break;
                     case OperandKind.LaterOffset or OperandKind.AnyOffset:
                         operands[i] = offsets.BinarySearch(value);
                         break;
                 }
             }
 
-            return new Instruction((Op)code[offset], operands);
+            return new Instruction((Op)code[offset], operands, firstConstant, site);
         }
 
         private bool IsValid(OperandKind kind, int value, int offset, int width, ScriptType type) => kind switch

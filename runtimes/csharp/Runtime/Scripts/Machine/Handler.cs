@@ -69,7 +69,7 @@ namespace Gamebake.Scripts
         public void SetUpdateSuspended(bool isSuspended)
         {
             Scope? scope = OwningScope;
-            if (scope != null && frames[0].Routine == scope.Definition.OnUpdate) scope.IsUpdateSuspended = isSuspended;
+            if (scope != null && frames[0].Routine == scope.OnUpdate) scope.IsUpdateSuspended = isSuspended;
         }
 
         /// <summary>

@@ -33,7 +33,7 @@ namespace Gamebake.Scripts
 
                     case Op.Native:
                         frame.At = at;
-                        machine.Natives.Call(entity, frame.Ref(i.B), frame, entity.Program.Sites[i.A]);
+                        machine.Natives.Call(entity, frame.Ref(i.B), frame, i.Site!);
                         break;
                     case Op.Call:
                         BeginCall(machine, frame, at, floor);

@@ -16,7 +16,7 @@ namespace Gamebake.Scripts
         public static int Run(Machine machine, Entity entity, Frame frame, int at)
         {
             // The frame addresses the bank of numbers, n, from r on.
-            double[] n = frame.Numbers, constants = entity.Program.Numbers;
+            double[] n = frame.Numbers;
             Instruction[] code = frame.Routine.Code;
             int r = frame.Base;
             while (true)
@@ -24,16 +24,18 @@ namespace Gamebake.Scripts
                 ref readonly Instruction i = ref code[at++];
                 switch (i.Op)
                 {
-                    case Op.Constant: n[r + i.A] = constants[i.B]; break;
+                    case Op.Constant: n[r + i.A] = i.FirstConstant; break;
                     case Op.Move: n[r + i.A] = n[r + i.B]; break;
                     case Op.Add: n[r + i.A] = n[r + i.B] + n[r + i.C]; break;
                     case Op.Subtract: n[r + i.A] = n[r + i.B] - n[r + i.C]; break;
                     case Op.Multiply: n[r + i.A] = n[r + i.B] * n[r + i.C]; break;
                     case Op.Divide when n[r + i.C] != 0: n[r + i.A] = n[r + i.B] / n[r + i.C]; break;
-                    case Op.AddConstant: n[r + i.A] = n[r + i.B] + constants[i.C]; break;
-                    case Op.MultiplyByConstant: n[r + i.A] = n[r + i.B] * constants[i.C]; break;
-                    case Op.AddMultiple: n[r + i.A] = n[r + i.B] + n[r + i.C] * constants[i.D]; break;
-                    case Op.MultiplyAndAdd: n[r + i.A] = n[r + i.B] * constants[i.C] + constants[i.D]; break;
+                    case Op.AddConstant: n[r + i.A] = n[r + i.B] + i.FirstConstant; break;
+                    case Op.MultiplyByConstant: n[r + i.A] = n[r + i.B] * i.FirstConstant; break;
+                    case Op.AddMultiple: n[r + i.A] = n[r + i.B] + n[r + i.C] * i.FirstConstant; break;
+                    case Op.MultiplyAndAdd:
+                        n[r + i.A] = n[r + i.B] * i.FirstConstant + entity.Program.Numbers[i.D];
+                        break;
                     case Op.Negate: n[r + i.A] = -n[r + i.B]; break;
                     case Op.Not: n[r + i.A] = n[r + i.B] == 0 ? 1 : 0; break;
                     case Op.Less: n[r + i.A] = n[r + i.B] < n[r + i.C] ? 1 : 0; break;
@@ -43,8 +45,8 @@ namespace Gamebake.Scripts
                     case Op.Remainder when AreCounts(n[r + i.B], n[r + i.C]):
                         n[r + i.A] = (int)n[r + i.B] % (int)n[r + i.C];
                         break;
-                    case Op.RemainderByConstant when AreCounts(n[r + i.B], constants[i.C]):
-                        n[r + i.A] = (int)n[r + i.B] % (int)constants[i.C];
+                    case Op.RemainderByConstant when AreCounts(n[r + i.B], i.FirstConstant):
+                        n[r + i.A] = (int)n[r + i.B] % (int)i.FirstConstant;
                         break;
 
                     case Op.MoveVector: VectorMaths.Copy(n, r + i.A, n, r + i.B, i.C); break;
@@ -67,14 +69,14 @@ namespace Gamebake.Scripts
                     case Op.JumpUnlessLess: if (!(n[r + i.A] < n[r + i.B])) at = i.C; break;
                     case Op.JumpUnlessLessOrEqual: if (!(n[r + i.A] <= n[r + i.B])) at = i.C; break;
                     case Op.JumpUnlessEqual: if (n[r + i.A] != n[r + i.B]) at = i.C; break;
-                    case Op.JumpUnlessBelow: if (!(n[r + i.A] < constants[i.B])) at = i.C; break;
-                    case Op.JumpUnlessAbove: if (!(n[r + i.A] > constants[i.B])) at = i.C; break;
+                    case Op.JumpUnlessBelow: if (!(n[r + i.A] < i.FirstConstant)) at = i.C; break;
+                    case Op.JumpUnlessAbove: if (!(n[r + i.A] > i.FirstConstant)) at = i.C; break;
                     case Op.Loop when --machine.Meter.StepsLeft >= 0: at = i.A; break;
                     case Op.LoopWhileLess when --machine.Meter.StepsLeft >= 0:
                         if (n[r + i.A] < n[r + i.B]) at = i.C;
                         break;
                     case Op.LoopWhileBelow when --machine.Meter.StepsLeft >= 0:
-                        if (n[r + i.A] < constants[i.B]) at = i.C;
+                        if (n[r + i.A] < i.FirstConstant) at = i.C;
                         break;
                     default: return at - 1;
                 }
@@ -85,13 +87,13 @@ namespace Gamebake.Scripts
         public static void RunRest(Frame frame)
         {
             ref readonly Instruction i = ref frame.Instruction;
-            double[] n = frame.Numbers, constants = frame.Routine.Script.Numbers;
+            double[] n = frame.Numbers;
             int r = frame.Base;
             switch (i.Op)
             {
                 case Op.Divide: n[r + i.A] = n[r + i.B] / Divisor(n[r + i.C]); break;
                 case Op.Remainder: n[r + i.A] = n[r + i.B] % Divisor(n[r + i.C]); break;
-                case Op.RemainderByConstant: n[r + i.A] = n[r + i.B] % Divisor(constants[i.C]); break;
+                case Op.RemainderByConstant: n[r + i.A] = n[r + i.B] % Divisor(i.FirstConstant); break;
                 case Op.Maths: n[r + i.A] = Maths.Apply((MathsFunction)i.D, n[r + i.B], n[r + i.C]); break;
                 case Op.DivideVector: VectorMaths.Divide(n, r + i.A, r + i.B, Divisor(n[r + i.C]), i.D); break;
                 case Op.Normalize: VectorMaths.Normalize(n, r + i.A, r + i.B, i.C); break;

@@ -89,6 +89,9 @@ namespace Gamebake.Scripts
 
         public ScopeDefinition Definition { get; private set; }
 
+        /// <summary>The definition's OnUpdate. This copy saves each turn a cache miss.</summary>
+        public Routine? OnUpdate { get; private set; }
+
         /// <summary>Whether a run of the state's OnUpdate is suspended, in which case no other may start.</summary>
         public bool IsUpdateSuspended { get; set; }
 
@@ -98,7 +101,7 @@ namespace Gamebake.Scripts
         [MethodImpl(Jit.Optimise)]
         public void Reset(ScopeDefinition definition)
         {
-            Definition = definition;
+            (Definition, OnUpdate) = (definition, definition.OnUpdate);
             IsUpdateSuspended = false;
             RegisterLayout layout = definition.Layout;
             for (int i = 0; i < layout.NumberCount; i++) SetNumber(i, 0);
@@ -144,8 +147,8 @@ namespace Gamebake.Scripts
 
         public ref readonly Instruction Instruction => ref Routine.Code[At];
 
-        /// <summary>The site of the current instruction. Every opcode that has a site has it first.</summary>
-        public CallSite Site => Routine.Script.Sites[Instruction.A];
+        /// <summary>The site of the current instruction, which must have one.</summary>
+        public CallSite Site => Instruction.Site!;
 
         /// <summary>Returns the state that a function sees if this frame calls it.</summary>
         /// <remarks>If the entity has left the callee's state meanwhile, this frame still has its variables.</remarks>

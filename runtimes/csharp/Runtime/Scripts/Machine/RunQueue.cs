@@ -25,11 +25,19 @@ namespace Gamebake.Scripts
         private long currentRank = -1;
         private long rankLimit = long.MaxValue;
 
+        private bool IsBetweenRounds => rankLimit == long.MaxValue;
+
         public void Wake(Entity entity)
         {
             if (entity.IsAwake) return;
             entity.IsAwake = true;
-            if (entity.Rank > currentRank && entity.Rank < rankLimit) woken.Add(entity);
+            if (IsBetweenRounds && (awakeCount == 0 || awake[awakeCount - 1].Rank < entity.Rank))
+            {
+                // A level's entities are spawned in order, so its first update need not sort them.
+                if (awakeCount == awake.Length) Array.Resize(ref awake, 2 * awakeCount + 16);
+                awake[awakeCount++] = entity;
+            }
+            else if (entity.Rank > currentRank && entity.Rank < rankLimit) woken.Add(entity);
             else wokenForNextRound.Add(entity);
         }
 

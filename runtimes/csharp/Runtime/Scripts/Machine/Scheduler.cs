@@ -145,7 +145,7 @@ namespace Gamebake.Scripts
         /// <summary>Returns the OnUpdate that should start. It does not while an earlier run is suspended.</summary>
         [MethodImpl(Jit.Inline)]
         private static Routine? DueUpdateOf(Entity entity) =>
-            entity.IsRunning && entity.Scope is { IsUpdateSuspended: false } scope ? scope.Definition.OnUpdate : null;
+            entity.IsRunning && entity.Scope is { IsUpdateSuspended: false } scope ? scope.OnUpdate : null;
 
         private void End(Handler handler)
         {
