@@ -21,6 +21,9 @@ namespace Gamebake.Scripts
         /// <summary>A handler that starts another stays on the thread's stack, which must not overflow.</summary>
         private const int MaxNestedHandlers = 200;
 
+        /// <summary>So few nested handlers fit any stack, so an ordinary turn need not ask how much is left.</summary>
+        private const int ShallowNesting = 8;
+
         private readonly ErrorQueue errors = new ErrorQueue();
         private int nesting;
 
@@ -98,7 +101,8 @@ namespace Gamebake.Scripts
         public Frame OpenFrame(Routine routine, Scope? scope)
         {
             if (RunningEntity != null) Meter.Spend(Meter.HandlerSteps);
-            return nesting < MaxNestedHandlers ? Stack.Open(routine, scope) : throw TooManyHandlers();
+            if (nesting >= ShallowNesting) CheckNesting();
+            return Stack.Open(routine, scope);
         }
 
         [MethodImpl(Jit.Inline)]
@@ -174,8 +178,17 @@ namespace Gamebake.Scripts
             errors.Add(error);
         }
 
-        private static FaultException TooManyHandlers() =>
-            new FaultException($"more than {MaxNestedHandlers} handlers have started each other");
+        private void CheckNesting()
+        {
+            if (nesting >= MaxNestedHandlers)
+            {
+                throw new FaultException($"more than {MaxNestedHandlers} handlers have started each other");
+            }
+
+            // An overflow would end the whole process.
+            if (RuntimeHelpers.TryEnsureSufficientExecutionStack()) return;
+            throw new FaultException($"{nesting} handlers have started each other, and the thread's stack is full");
+        }
 
         /// <summary>Charges a caller for the entity that it called, unless that was stopped.</summary>
         /// <remarks>
