@@ -64,8 +64,8 @@ namespace Gamebake.Cli
         private static double? NumberOf(Arguments arguments, string option, bool isWhole = false)
         {
             if (arguments[option] is not string text) return null;
-            double number =
-                text.Split('/', 2).Select(Parse).Aggregate((numerator, denominator) => numerator / denominator);
+            GroupCollection parts = Regex.Match(text, @"\A([0-9.e+-]+)(?:/([0-9.]+))?\z").Groups;
+            double number = Parse(parts[1].Value) / (parts[2].Success ? Parse(parts[2].Value) : 1);
             if (double.IsFinite(number) && number >= 0 && (!isWhole || Math.Floor(number) == number)) return number;
             string expected = isWhole ? "a whole number" : "a number";
             throw new FailureException(
