@@ -1,5 +1,5 @@
 // The C# runtime's script machine on .NET, against native Lua 5.4, in the work on entities of scripts.js. Each run is a
-// new process, and both report CPU time.
+// new process, and neither counts the time in which it waits for a core.
 import { join } from "node:path";
 import { compile, DOTNET_ENVIRONMENT, sourcesIn } from "../tests/support/csharp-compiler.js";
 import { median, ROUNDS, row, run } from "./measure.js";

@@ -1,7 +1,8 @@
 // Does the work on entities of script-work.js in the C# runtime. The arguments are the build's folder, and the counts
 // of scripts, entities and updates. It prints what script-engines.js does, the CPU time of all threads, and the bytes
-// that steady updates allocated.
+// that steady updates allocated. Its milliseconds are the clock's, less those in which the thread had no core.
 using System;
+using System.Diagnostics;
 using System.Globalization;
 using System.IO;
 using Gamebake;
@@ -26,7 +27,8 @@ internal static class Entities
             world.Spawn($"entity{i % scripts}", variables: variables);
         }
 
-        (double started, TimeSpan processStarted) = (ThreadMilliseconds(), Environment.CpuUsage.TotalTime);
+        (double waited, TimeSpan processStarted) = (MillisecondsWithoutCore(), Environment.CpuUsage.TotalTime);
+        var clock = Stopwatch.StartNew();
         long steadyFrom = 0;
         for (int update = 0; update < updates; update++)
         {
@@ -36,15 +38,16 @@ internal static class Entities
         }
 
         long bytes = GC.GetAllocatedBytesForCurrentThread() - steadyFrom;
+        double milliseconds = clock.Elapsed.TotalMilliseconds - (MillisecondsWithoutCore() - waited);
         double allThreads = (Environment.CpuUsage.TotalTime - processStarted).TotalMilliseconds;
         Console.WriteLine(JsonValue.NewObject()
-            .Set("milliseconds", ThreadMilliseconds() - started)
+            .Set("milliseconds", milliseconds)
             .Set("allThreads", allThreads)
             .Set("checksum", reported)
             .Set("bytes", bytes));
     }
 
-    /// <summary>The CPU time of this thread, which Linux gives in nanoseconds.</summary>
-    private static double ThreadMilliseconds() =>
-        double.Parse(File.ReadAllText("/proc/thread-self/schedstat").Split(' ')[0]) / 1e6;
+    /// <summary>How long this thread has had to wait for a core. Linux gives nanoseconds.</summary>
+    private static double MillisecondsWithoutCore() =>
+        double.Parse(File.ReadAllText("/proc/thread-self/schedstat").Split(' ')[1]) / 1e6;
 }
