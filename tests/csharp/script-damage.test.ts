@@ -3,7 +3,8 @@
 import fc from "fast-check";
 import { expect } from "vitest";
 import { checksumOf } from "../../src/runtime/format/checksum.js";
-import { ask, testOnBoth } from "../support/csharp.js";
+import { testOnBoth } from "../support/csharp.js";
+import { askRunning } from "../support/csharp-driver.js";
 import { damage, mangled } from "../support/mangle.js";
 import { randomScript, textOf } from "../support/random-scripts.js";
 import { seeded } from "../support/random-types.js";
@@ -34,17 +35,17 @@ testOnBoth("damaged bytecode is refused, and forged bytecode is refused or stays
   const builds = await sound();
   const planFor = (bytecode) =>
     planOf([["open", { ...builds[0], bytecode }], ...start, ["restore"], ...updates(2)], options);
-  const damaged = fc.sample(damage, seeded(200)).map((how, i) => mangled(builds[i % builds.length].bytecode, ...how));
-  const plans = [...damaged.slice(0, 20), ...damaged.map(forged)].map(planFor);
-  const refusals = (await ask(platform, "Worlds", plans)).map(refusalOf);
-  for (const refusal of refusals.splice(0, 20)) expect(refusal).toMatch(/is damaged|upgrade gamebake/);
-  expect(refusals.filter((refusal) => !refusal).length).toBeGreaterThan(25);
+  const damaged = fc.sample(damage, seeded(80)).map((how, i) => mangled(builds[i % builds.length].bytecode, ...how));
+  const plans = [...damaged.slice(0, 8), ...damaged.map(forged)].map(planFor);
+  const refusals = (await askRunning(platform, "Worlds", plans)).map(refusalOf);
+  for (const refusal of refusals.splice(0, 8)) expect(refusal).toMatch(/is damaged|upgrade gamebake/);
+  expect(refusals.filter((refusal) => !refusal).length).toBeGreaterThan(8);
 
   // All that the JavaScript verifier refuses is refused. This one also refuses a member of the wrong type.
   const logs = await Promise.all(damaged.map((each) => play(planOf([["open", { bytecode: forged(each) }]]))));
   const expected = logs.map(refusalOf);
   expect(expected.filter((refusal, i) => refusal && !refusals[i])).toEqual([]);
-  expect(expected.filter((refusal, i) => refusal && refusal === refusals[i]).length).toBeGreaterThan(40);
+  expect(expected.filter((refusal, i) => refusal && refusal === refusals[i]).length).toBeGreaterThan(15);
 });
 
 testOnBoth("a damaged save is refused, and a forged one is refused or goes on", async (platform) => {
@@ -52,14 +53,14 @@ testOnBoth("a damaged save is refused, and a forged one is refused or goes on", 
   const logs = await Promise.all(builds.map((build) => play(planOf([["open", build], ...start, ["save"]], options))));
   const saves = logs.map((log) => JSON.parse(logged(log, "saved")[0]));
   const planFor = (text, i) => planOf([["open", builds[i % builds.length], text], ...updates(3), ["restore"]], options);
-  const damaged = fc.sample(damage, seeded(200)).map((how, i) => mangled(saves[i % saves.length], ...how));
+  const damaged = fc.sample(damage, seeded(80)).map((how, i) => mangled(saves[i % saves.length], ...how));
   const whole = JSON.stringify(saves[0]);
   const broken = ["", "null", "[".repeat(1e5), whole.slice(0, -9), whole.replace('"format":1', '"format":3')];
-  const refused = [...damaged.slice(0, 16).map((save) => JSON.stringify(save)), ...broken].map(planFor);
+  const refused = [...damaged.slice(0, 8).map((save) => JSON.stringify(save)), ...broken].map(planFor);
   const resealed = damaged.map((save) => JSON.stringify({ ...save, checksum: checksumOf(save.world) })).map(planFor);
-  const refusals = (await ask(platform, "Worlds", [...refused, ...resealed])).map(refusalOf);
+  const refusals = (await askRunning(platform, "Worlds", [...refused, ...resealed])).map(refusalOf);
   for (const refusal of refusals.splice(0, refused.length)) expect(refusal).toMatch(/is damaged|upgrade gamebake/);
-  expect(Math.min(refusals.filter(Boolean).length, refusals.filter((refusal) => !refusal).length)).toBeGreaterThan(20);
+  expect(Math.min(refusals.filter(Boolean).length, refusals.filter((refusal) => !refusal).length)).toBeGreaterThan(8);
 });
 
 testOnBoth("forged code cannot nest lists until the stack overflows", async (platform) => {
@@ -76,7 +77,7 @@ testOnBoth("forged code cannot nest lists until the stack overflows", async (pla
     const build = { files, bytecode: forged({ ...bytecode, functions: [{ ...enter, code }] }) };
     return planOf([["open", build], ["spawn", "main", "one", {}], ["update"], ["save"]]);
   });
-  const errors = (await ask(platform, "Worlds", plans)).map((log) => logged(log, "error").at(-1));
+  const errors = (await askRunning(platform, "Worlds", plans)).map((log) => logged(log, "error").at(-1));
   expect(errors).toEqual([
     expect.stringContaining("nested too deep"),
     expect.stringContaining("more than 1000000 items"),

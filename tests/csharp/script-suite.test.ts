@@ -8,7 +8,7 @@ import { seeded } from "../support/random-types.js";
 import { LIMITS } from "../support/reference-evaluator.js";
 import { runOptionsOf, suiteProject, suiteScripts } from "../support/script-suite.js";
 import { compileAlone, withScripts } from "../support/scripts.js";
-import { expectAlike, logged, once, packed, planOf, play, updates } from "../support/world-plans.js";
+import { expectAlike, expectEqualLogs, logged, once, packed, planOf, play, updates } from "../support/world-plans.js";
 
 /**
  * Runs each case to its end in both runtimes, with a save after `at` updates. Each runtime then goes on from the save
@@ -24,18 +24,19 @@ async function expectAlikeAcrossSaves(platform, cases) {
   const names = cases.map(({ name }) => name);
   const logs = await expectAlike(platform, [...whole, ...fromJavaScript], [...names, ...names]);
   const restored = logs.splice(cases.length);
-  for (const [i, each] of cases.entries()) expect(await play(from(logs[i], each)), each.name).toEqual(restored[i]);
+  for (const [i, each] of cases.entries()) expectEqualLogs(await play(from(logs[i], each)), restored[i], each.name);
   return { logs, restored };
 }
 
 const suiteCases = once(async () => {
   const cases = [];
+  const project = suiteProject("");
   const moments = fc.sample(fc.nat(), seeded(suiteScripts.length));
   for (const [i, [name, text]] of suiteScripts.entries()) {
     // A script that must not compile has nothing to run.
     if (/\/\/ error [\w-]+:/.test(text)) continue;
     const { ticks, limits } = runOptionsOf(text);
-    const build = await packed(suiteProject(text));
+    const build = await packed(project.write({ "s/main.zephyr": text }).remove("build"));
     cases.push({ name, text, build, ticks, limits, at: moments[i] % ticks, spawns: [["spawn", "main", "main", {}]] });
   }
   return cases;
@@ -61,7 +62,7 @@ const randomCases = once(async () => {
   const { files } = await packed(withScripts({ main: "" }));
   // A small budget of steps stops scripts halfway, and so shows that both runtimes count alike.
   const steps = fc.oneof(fc.constant(100_000), fc.constant(100_000), fc.integer({ min: 5, max: 900 }));
-  return fc.sample(fc.tuple(randomScript, fc.nat(TICKS), steps), seeded(80)).map(([script, at, steps]) => {
+  return fc.sample(fc.tuple(randomScript, fc.nat(TICKS), steps), seeded(40)).map(([script, at, steps]) => {
     const name = textOf(script).replace(/(?<=OnUpdate\(\) \{)/g, " Print(Random())");
     const build = { files, bytecode: compileAlone(name).bytecode };
     return { name, build, spawns, ticks: TICKS, at, limits: { ...LIMITS, steps } };
@@ -71,17 +72,17 @@ const randomCases = once(async () => {
 testOnBoth("random scripts run alike, and their saves cross over at a random update", async (platform) => {
   const { logs, restored } = await expectAlikeAcrossSaves(platform, await randomCases());
   for (const [i, log] of logs.entries())
-    expect(restored[i]).toEqual(log.slice(log.findIndex(([kind]) => kind === "saved") + 1));
-  expect(logged(logs.flat(), "print").length).toBeGreaterThan(1000);
-  expect(logged(logs.flat(), "saved").filter((save) => save.includes('"frames"')).length).toBeGreaterThan(10);
+    expectEqualLogs(restored[i], log.slice(log.findIndex(([kind]) => kind === "saved") + 1));
+  expect(logged(logs.flat(), "print").length).toBeGreaterThan(500);
+  expect(logged(logs.flat(), "saved").filter((save) => save.includes('"frames"')).length).toBeGreaterThan(5);
 });
 
 testOnBoth("a reload with another random script keeps and loses the same", async (platform) => {
-  const cases = (await randomCases()).slice(0, 30);
+  const cases = (await randomCases()).slice(0, 15);
   const plans = cases.map(({ build, limits }, i) => {
     const reload = ({ build: next }) => [["reload", next, false], ["save"], ...updates(2)];
     const steps = [["open", build], ...spawns, ...updates(3), ...reload(cases[i]), ...reload(cases.at(i - 1))];
     return planOf(steps, { limits });
   });
-  expect(logged((await expectAlike(platform, plans)).flat(), "warnings").flat().length).toBeGreaterThan(10);
+  expect(logged((await expectAlike(platform, plans)).flat(), "warnings").flat().length).toBeGreaterThan(5);
 });

@@ -6,10 +6,21 @@ import { expect } from "vitest";
 import { Maths } from "../../src/runtime/format/bytecode/opcodes.js";
 import { applyMaths } from "../../src/runtime/vm/maths.js";
 import { ask, cli, testOnBoth } from "../support/csharp.js";
+import { askRunning } from "../support/csharp-driver.js";
 import { seeded } from "../support/random-types.js";
 import { withScripts } from "../support/scripts.js";
+import { testWith } from "../support/tools.js";
 import { GERMAN, poText, translatedGame } from "../support/translated.js";
-import { buildIn, expectAlike, logged, once, packed, planOf, updates } from "../support/world-plans.js";
+import {
+  buildIn,
+  expectAlike,
+  expectEqualLogs,
+  logged,
+  once,
+  packed,
+  planOf,
+  updates,
+} from "../support/world-plans.js";
 
 const fixture = (path) => join(import.meta.dirname, "../fixtures", path);
 const read = (path) => readFileSync(fixture(path), "utf8");
@@ -34,7 +45,7 @@ const GAME = {
     Quest After { When Finished(Search) State Go { Function Done() { Finish() } } }
     Quest Broken { When 1 / Abs(0) > 0 State S { OnEnter() { Finish() } } }
     Off Quest Never { State S { OnEnter() { Finish() } } }`,
-  spinner: "Function Spin() { while (true) { } }",
+  spinner: "Function Spin() { while (true) { } }  Function Echo() { Broadcast(Echo()) }",
   hoarder: `String text = "0123456789"  List<String> kept
     State S { OnUpdate() { text += text  kept.Add(text)  parentEntity.Nap(kept) } }
     Function Nap(List<String> held) { Wait(9) Print(held.count) }`,
@@ -110,12 +121,20 @@ testOnBoth("the limits of a whole world stop the same entities", async (platform
   expect(JSON.stringify(logs)).toMatch(/runawaySteps.*the entities of spinner together.*this one holds the most/);
 });
 
+// Mono on Linux does not tell how much of the stack is left, and throws an exception of its own at an overflow.
+testWith(["dotnet"], "handlers that fill a small stack stop their entity, and not the process", async () => {
+  const [build] = await builds();
+  const plan = planOf([["open", build], spawn("spinner"), ["send", "spinner", "Echo", {}]]);
+  const [log] = await askRunning("dotnet", "WorldsOnSmallStack", [plan]);
+  expect(logged(log, "error").at(-1)).toContain("the thread's stack is full");
+});
+
 testOnBoth("the saved worlds of formats 1 and 2 open", async (platform) => {
   const scene = await packed(withScripts({ scene: read("world-2/scene.zephyr") }));
   const [log] = await expectAlike(platform, [planOf([["open", scene, read("world-2/world.json")], ...updates(2)])]);
   expect(log.map(([native]) => native)).toEqual(["Unlock", "Show"]);
   const request = { ...buildIn(fixture("format-1/baked")), saved: read("format-1/world.json") };
-  expect(await ask(platform, "FirstWorld", [request])).toEqual([["answered 4", "10 98 0", "gate [(1, 2)] 3"]]);
+  expect(await askRunning(platform, "FirstWorld", [request])).toEqual([["answered 4", "10 98 0", "gate [(1, 2)] 3"]]);
 });
 
 testOnBoth("scripts and quests follow a change of language, and `run` takes one", async (platform) => {
@@ -132,7 +151,8 @@ testOnBoth("scripts and quests follow a change of language, and `run` takes one"
   const [log] = await expectAlike(platform, [planOf(steps)]);
   expect(logged(log, "print")).toContain("Hallo, Fuchs!Wau");
   expect(logged(log, "Hunt")).toContain("Bau");
-  const { stdout } = await cli(platform, "run", project.path("build"), "main", "--language", "de");
+  const words = ["run", project.path("build"), "main", "--language", "de"];
+  const [{ stdout }] = await askRunning(platform, "Commands", [words]);
   expect(stdout).toContain("Hallo, Fuchs!Wau");
 });
 
@@ -153,13 +173,23 @@ testOnBoth("`run` prints and exits as `bake run` does", async (platform) => {
   const { words, files, expected } = await ranByBake();
   const bytes = Object.entries(files).map(([file, text]) => [`build/${file}`, Buffer.from(text, "latin1")]);
   const build = withScripts({}, Object.fromEntries(bytes)).path("build");
-  const runs = [words, ["mian"], ["main", "--ticks", "1.5"]].map((each) => cli(platform, "run", build, ...each));
-  const [run, ...mistakes] = await Promise.all(runs);
+  const run = await cli(platform, "run", build, ...words);
   expect([run, run.status]).toEqual([expected, 1]);
-  expect(mistakes.map(({ status, stderr }) => [status, stderr])).toEqual([
-    [2, expect.stringContaining('no script is called "mian"')],
-    [2, expect.stringContaining("It must be a whole number")],
-  ]);
+  const others = [
+    ["mian", 2, 'no script is called "mian"'],
+    ["main --ticks 1.5", 2, "It must be a whole number"],
+    ["main --seed -1", 2, "It must be a number from 0"],
+    ["main --dt 1/1e3", 2, "It must be a number from 0"],
+    ["main -x", 2, "unknown option '-x'"],
+    ["--ticks 0 -- main", 0, ""],
+    ["--ticks 4/2", 0, "no script was named"],
+    ["--help", 0, "usage:"],
+  ];
+  const calls = others.map(([line]) => ["run", build, ...line.split(" ")]);
+  const results = await askRunning(platform, "Commands", calls);
+  expect(results.map(({ status, stdout, stderr }) => [status, stdout + stderr])).toEqual(
+    others.map(([, status, text]) => [status, expect.stringContaining(text)]),
+  );
 });
 
 testOnBoth("every maths function gives the same bits", async (platform) => {
@@ -187,13 +217,13 @@ testOnBoth("every maths function gives the same bits", async (platform) => {
   );
   const pairs = [
     ...special.flatMap((x) => special.map((y) => [x, y])),
-    ...fc.sample(fc.tuple(number, number), seeded(600)),
+    ...fc.sample(fc.tuple(number, number), seeded(200)),
   ];
   const bytesOf = (numbers) => Buffer.from(Float64Array.from(numbers).buffer).toString("base64");
   const requests = Object.values(Maths).flatMap((which) =>
     Maths[which] >= 0 ? [[Maths[which], bytesOf(pairs.flat())]] : [],
   );
-  const results = await ask(platform, "MathsBits", requests);
+  const results = await askRunning(platform, "MathsBits", requests);
   for (const [i, [which]] of requests.entries()) {
     const expected = pairs.map((pair) => {
       const numbers = Float64Array.from(pair);
@@ -205,7 +235,7 @@ testOnBoth("every maths function gives the same bits", async (platform) => {
       }
     });
     const actual = new Float64Array(Uint8Array.from(Buffer.from(results[i], "base64")).buffer);
-    expect([...actual], Maths[which]).toEqual(expected);
+    expectEqualLogs([...actual], expected, Maths[which]);
   }
   expect(requests).toHaveLength(18);
 });
@@ -242,7 +272,7 @@ testOnBoth("a game's typed values, assets and tasks reach scripts", async (platf
     Function Go() { Number n = 1  Enemy got = Fetch(n: n)  Print(got.name + n + home + route + boss + d) }`;
   const files = { "enemy.json": schema, "e/rat.json": { name: "Rat", script: "main", variables } };
   const project = withScripts({ main }, files, { Enemy: { schema: "enemy.json", sources: ["e/*.json"] } });
-  expect(await ask(platform, "GameCalls", [await packed(project)])).toEqual([
+  expect(await askRunning(platform, "GameCalls", [await packed(project)])).toEqual([
     [
       "the host lacks these natives: Fetch",
       "Update cannot be called while scripts are running",

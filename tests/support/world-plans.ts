@@ -3,15 +3,17 @@
 //
 // A plan is `{ limits, seed, steps }`, and a step is the name of an action in `actionsOf`, followed by its arguments. A
 // build is `{ files }`, each in base64. With `bytecode` beside them, that is its only script, `main`.
+import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { isDeepStrictEqual } from "node:util";
 import { expect } from "vitest";
 import { ContentError } from "../../src/runtime/format/errors.js";
 import { buildRefOf } from "../../src/runtime/loader/build-ref.js";
 import { loadContent } from "../../src/runtime/loader/node.js";
 import { createWorld } from "../../src/runtime/vm/index.js";
 import { worldRegistryOf } from "../../src/runtime/vm/world-registry.js";
-import { ask } from "./csharp.js";
+import { askRunning } from "./csharp-driver.js";
 import { filesBelow } from "./project.js";
 import { hostWith } from "./script-suite.js";
 import { contentOf, throughJson } from "./scripts.js";
@@ -108,7 +110,16 @@ function actionsOf({ limits, seed }, log) {
   };
 }
 
-export async function play(plan) {
+const played = new Map();
+
+/** Gives a plan's log. The tests of both platforms have the same plans, so each is played only once. */
+export function play(plan) {
+  const key = createHash("sha1").update(JSON.stringify(plan)).digest("hex");
+  if (!played.has(key)) played.set(key, playAnew(plan));
+  return played.get(key);
+}
+
+async function playAnew(plan) {
   const log = [];
   const actions = actionsOf(plan, (...entry) => void log.push(plain(entry)));
   for (const [action, ...args] of plan.steps) {
@@ -122,9 +133,14 @@ export async function play(plan) {
   return log;
 }
 
+/** `toEqual` is slow on long logs, so it is left to show a difference. */
+export function expectEqualLogs(actual, expected, name) {
+  if (!isDeepStrictEqual(actual, expected)) expect(actual, name).toEqual(expected);
+}
+
 /** Plays the plans in both runtimes, expects equal logs, and returns them. `names` say which plan differs. */
 export async function expectAlike(platform, plans, names = []) {
-  const [logs, expected] = await Promise.all([ask(platform, "Worlds", plans), Promise.all(plans.map(play))]);
-  for (const [i, log] of logs.entries()) expect(log, names[i]).toEqual(expected[i]);
+  const [logs, expected] = await Promise.all([askRunning(platform, "Worlds", plans), Promise.all(plans.map(play))]);
+  for (const [i, log] of logs.entries()) expectEqualLogs(log, expected[i], names[i]);
   return logs;
 }

@@ -1,6 +1,9 @@
 // Small games that use a world as C# code does, for tests/csharp/worlds.test.ts.
 using System;
+using System.IO;
+using System.Linq;
 using System.Runtime.InteropServices;
+using System.Threading;
 using Gamebake.Scripts;
 
 namespace Gamebake.Tests
@@ -19,6 +22,34 @@ namespace Gamebake.Tests
             });
             for (int i = 0; i < 4; i++) world.Update(1);
             return printed.ToString();
+        }
+    }
+
+    /// <summary>Plays a plan as Worlds does, on a thread with a stack of 256 KB.</summary>
+    internal static class WorldsOnSmallStack
+    {
+        internal static string Answer(string request)
+        {
+            string log = "";
+            var thread = new Thread(() => log = Worlds.Answer(request), 256 * 1024);
+            thread.Start();
+            thread.Join();
+            return log;
+        }
+    }
+
+    /// <summary>Runs gamebake-cli with a list of words, in this process.</summary>
+    internal static class Commands
+    {
+        internal static string Answer(string request)
+        {
+            string[] words = JsonValue.Parse(request).Items.Select(word => word.AsString()).ToArray();
+            StringWriter output = new(), errors = new();
+            return JsonValue.NewObject()
+                .Set("status", Cli.Program.Execute(words, output, errors))
+                .Set("stdout", output.ToString())
+                .Set("stderr", errors.ToString())
+                .ToString();
         }
     }
 
