@@ -98,7 +98,6 @@ namespace Lantern
 
         private void Save()
         {
-            Directory.CreateDirectory(Path.GetDirectoryName(saveFile)!);
             File.WriteAllText(saveFile, game.Save());
             Console.WriteLine(game.Settings.Labels["saved"]);
         }

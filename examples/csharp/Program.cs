@@ -24,7 +24,7 @@ namespace Lantern
             link.StatusChanged += () => ShowStatus(link);
 
             var game = new Game(content);
-            var commands = new Commands(game, Path.Combine(project, ".bake", "lantern.save"));
+            var commands = new Commands(game, Path.Combine(project, "lantern.save"));
             using IDisposable shown = link.Expose("Progress", "player", game.ToJson, game.Take, game.Call);
             ConcurrentQueue<string> typed = ReadLinesInBackground();
             Console.WriteLine($"{game.Settings.Title}\n{Commands.Help}");
