@@ -107,9 +107,13 @@ const SECTIONS = [
   ["A member of the enum `Maths`", "The number of a [maths function](#maths)"],
 ];
 
+/** The columns are aligned as Biome aligns them, so that the page passes its check. */
 function markdownTable(headings, rows) {
-  const text = [headings, headings.map(() => "---"), ...rows].map((cells) => `| ${cells.join(" | ")} |`).join("\n");
-  return SECTIONS.reduce((result, [code, section]) => result.replace(code, section), text);
+  const linked = (cell) => SECTIONS.reduce((text, [code, section]) => text.replace(code, section), String(cell));
+  const body = rows.map((cells) => cells.map(linked));
+  const widths = headings.map((heading, i) => Math.max(heading.length, ...body.map((cells) => cells[i].length)));
+  const line = (cells) => `| ${cells.map((cell, i) => cell.padEnd(widths[i])).join(" | ")} |`;
+  return [headings, widths.map((width) => "-".repeat(width)), ...body].map(line).join("\n");
 }
 
 /** Replaces the table that follows each marker, such as `<!-- generated: instructions -->`. */
