@@ -6,15 +6,21 @@ import { Tally } from "./tests/support/tally.js";
 const extraCertificates = process.env.NODE_EXTRA_CA_CERTS ?? "";
 delete process.env.NODE_EXTRA_CA_CERTS;
 
+/** These would take CI past its 15 minutes on a slow machine, so they run only with `LONG` set. */
+const LONG_TESTS = [
+  "tests/e2e/{adoption,git-install,nothing-lost,plugin-reloads,story}.test.ts",
+  "tests/e2e/studio/{gestures,haste,quests-restart}.test.ts",
+];
+const { LONG, FIREFOX_TESTS = "grid,table" } = process.env;
+
 const project = (name, browser, include) => ({ extends: true, test: { name, provide: { browser }, include } });
+// Focus, keys and the clipboard are where browsers differ, so the tests that lean on them run twice.
+const firefox = project("firefox", "firefox", [`tests/e2e/studio/{${FIREFOX_TESTS}}.test.ts`]);
 
 export default defineConfig({
   test: {
-    projects: [
-      project("all", "chromium", ["tests/**/*.test.ts"]),
-      // Focus, keys and the clipboard are where browsers differ, so the tests that lean on them run twice.
-      project("firefox", "firefox", [`tests/e2e/studio/{${process.env.FIREFOX_TESTS ?? "grid,table"}}.test.ts`]),
-    ],
+    projects: [project("all", "chromium", ["tests/**/*.test.ts"]), ...(LONG ? [firefox] : [])],
+    exclude: LONG ? [] : LONG_TESTS,
     // These limits only end a test that hangs, so they leave room for a slow machine.
     testTimeout: 240_000,
     hookTimeout: 60_000,
