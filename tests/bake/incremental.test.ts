@@ -261,7 +261,7 @@ const outcome = (project, { baked: _, ...result }, target) => ({
 });
 
 test.each([
-  ["sources", changeSources, [undefined, "client", "small"], 2, 60],
+  ["sources", changeSources, [undefined, "client", "small"], 3, 60],
   ["processed files", changeWithProcessors, [undefined, undefined, undefined, "client"], 1, 10],
 ])("from process to process, through the cache, as %s change", async (_, makeChanges, targets, runs, steps) => {
   let published = 0;
