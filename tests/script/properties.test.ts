@@ -44,7 +44,7 @@ test("the machine does what the reference evaluator does", () => {
       expect(result, text).toEqual(evaluate(script, TICKS));
       printed += result.printed.length;
     }),
-    runs(120),
+    runs(200),
   );
   expect(printed).toBeGreaterThan(4000);
 });
@@ -68,7 +68,7 @@ test("saving and restoring, or reloading, at any update changes nothing that com
       for (const { tick, world } of [restored, reloaded])
         expect([tick(TICKS), stoppedIn(world), world.lost], text).toEqual([after, stoppedIn(original.world), []]);
     }),
-    runs(60),
+    runs(100),
   );
   expect(waiting).toBeGreaterThan(25);
 });
@@ -138,7 +138,7 @@ test("mangled source gives located errors or bytecode that runs, and never a cra
       ).toEqual([]);
       world.save();
     }),
-    runs(1000),
+    runs(2000),
   );
   expect(Math.min(seen.sound, seen.faulty)).toBeGreaterThan(15);
 });
@@ -160,7 +160,7 @@ test("damaged bytecode is refused, and with a forged checksum it is refused or s
       run.world?.spawn("main");
       run.tick?.(3);
     }),
-    runs(100),
+    runs(150),
   );
   expect(refused).toBeGreaterThan(25);
 });
