@@ -6,7 +6,7 @@ import { Tally } from "./tests/support/tally.js";
 const extraCertificates = process.env.NODE_EXTRA_CA_CERTS ?? "";
 delete process.env.NODE_EXTRA_CA_CERTS;
 
-/** These would take CI past its 15 minutes on a slow machine, so they run only with `LONG` set. */
+/** The long tests would take CI past its 15 minutes on a slow machine, so they run only with `LONG` set. */
 const LONG_TESTS = [
   "tests/e2e/{adoption,corpora,game,git-install,nothing-lost,plugin-reloads,story}.test.ts",
   "tests/e2e/studio/{gestures,haste,quests-restart,tour}.test.ts",
