@@ -6,6 +6,7 @@ import { isBuiltin } from "node:module";
 import { join } from "node:path";
 import { build } from "esbuild";
 import { joinChunks } from "./command-chunks.js";
+import { lateImports } from "./late-imports.js";
 import { licencesOf } from "./licences.js";
 
 process.chdir(join(import.meta.dirname, ".."));
@@ -32,15 +33,16 @@ const asScript = {
 await build({ ...asScript, entryPoints: ["src/files/read-ahead-worker.ts"] });
 await build({ ...asScript, entryPoints: ["src/repo/plugins/thread/plugin-worker.ts"] });
 await build({ ...asScript, entryPoints: ["src/bake/derive/process/processor-host.ts"] });
+const lateModules = new Set();
 const tools = await build({
   ...forNode,
   entryPoints: ["src/cli/main.ts"],
   splitting: true,
   write: false,
-  plugins: [withoutChildProcess(), withoutIndentTables()],
+  plugins: [withoutChildProcess(), withoutIndentTables(), lateImports(lateModules)],
   define: { ...asScript.define, GAMEBAKE_CODE_HASH: "codeHash" },
 });
-const chunks = await joinChunks(tools);
+const chunks = await joinChunks(tools, lateModules);
 writeFileSync("dist/cli.cjs", chunks.text);
 // These files hold all the code that bakes, so their hash also changes with any library that is bundled.
 const codeHash = createHash("sha256")

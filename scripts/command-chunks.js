@@ -2,9 +2,11 @@
 // bytecode of a script but not of a module, and with a function for each chunk, a command loads only the code it runs.
 import { basename } from "node:path";
 import { transform } from "esbuild";
+import { LOAD_NOW } from "./late-imports.js";
 
 const IMPORT = /^import (?:([^;"]+?) from )?"([^"]+)"(?: with \{[^}]*\})?;$/gm;
 const EXPORT = /^export \{([^}]*)\};$/m;
+const LATE_IMPORT = new RegExp(`\\b${LOAD_NOW}\\(import\\("\\./([^"]+)"\\)\\)`, "g");
 const CHUNK_IMPORT = /\bimport\("\.\/([^"]+)"\)/g;
 
 /**
@@ -20,11 +22,11 @@ const BUILD_STEPS = {
  * Returns the file's text, and its blocks. A block is one script, whose value has the function of each of its chunks.
  * src/cli/launch.ts compiles the blocks and calls the functions.
  */
-export async function joinChunks({ outputFiles, metafile }) {
+export async function joinChunks({ outputFiles, metafile }, lateModules) {
   const files = new Map(outputFiles.map((file) => [basename(file.path), file]));
   let text = "";
   const blocks = [];
-  for (const [name, chunks] of blocksOf(metafile.outputs)) {
+  for (const [name, chunks] of blocksOf(metafile.outputs, lateModules)) {
     const members = chunks.map((chunk) => `"${chunk}": ${asFunction(files.get(chunk))}`);
     // Without comments the code is all ASCII, which is read fastest.
     const { code } = await transform(`({${members}})`, {
@@ -39,20 +41,27 @@ export async function joinChunks({ outputFiles, metafile }) {
   return { text, blocks };
 }
 
-/** Returns each block's name and chunks. A chunk that no step of a build imports is a block of its own. */
-function blocksOf(outputs) {
+/**
+ * Returns each block's name and chunks. After the steps of a build, each module that a build may import late takes the
+ * chunks that it needs. Any other chunk is a block of its own.
+ */
+function blocksOf(outputs, lateModules) {
   const left = new Set(Object.keys(outputs));
   const takeWithImports = (path) => {
     if (!left.delete(path)) return [];
     const imported = outputs[path].imports.filter(({ kind }) => kind === "import-statement");
     return [basename(path), ...imported.flatMap((each) => takeWithImports(each.path))];
   };
-  const steps = Object.entries(BUILD_STEPS).map(([name, modules]) => {
+  // Readers choose first, so that a chunk which a format's reader shares with its editor does not bring in the editor.
+  const isEditing = (module) => /\/(edit|typing|encode|read-damaged)[^/]*$/.test(module);
+  const late = [...lateModules].sort().sort((a, b) => isEditing(a) - isEditing(b));
+  const steps = [...Object.entries(BUILD_STEPS), ...late.map((module) => [module, [module]])].map(([name, modules]) => {
     const paths = modules.map((module) => Object.keys(outputs).find((path) => outputs[path].entryPoint === module));
     if (paths.includes(undefined)) throw new Error(`${modules} must each be imported lazily`);
     return [name, paths.flatMap(takeWithImports)];
   });
-  return [...steps, ...Array.from(left, (path) => [basename(path), [basename(path)]])];
+  const others = Array.from(left, (path) => [basename(path), [basename(path)]]);
+  return [...steps.filter(([, chunks]) => chunks.length > 0), ...others];
 }
 
 function asFunction({ path, text }) {
@@ -65,6 +74,7 @@ function asFunction({ path, text }) {
       importOf(names, from.startsWith("./") ? `loadChunk("${from.slice(2)}")` : `require("${from}")`),
     )
     .replace(EXPORT, (_, names) => `return {${names.replace(/([\w$]+) as ([\w$]+)/g, "$2: $1")}};`)
+    .replace(LATE_IMPORT, (_, name) => `loadChunk("${name}")`)
     .replace(CHUNK_IMPORT, (_, name) => `Promise.resolve().then(() => loadChunk("${name}"))`);
   return `(function (require, loadChunk, moduleUrl, importModule, codeHash) { "use strict";\n${body}\n})`;
 }
@@ -73,5 +83,6 @@ function asFunction({ path, text }) {
 function importOf(names, module) {
   if (!names) return `${module};`;
   const parts = names.match(/\{[^}]*\}|[\w$]+(?=,|$)/g);
-  return parts.map((part) => `const ${part.replace(/ as /g, ": ")} = ${module};`).join(" ");
+  // V8 checks at each use of a `const` from an outer function that it has been set, which it does not for a `var`.
+  return parts.map((part) => `var ${part.replace(/ as /g, ": ")} = ${module};`).join(" ");
 }

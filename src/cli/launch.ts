@@ -1,6 +1,6 @@
 // This file starts the bundled command, whose chunks are functions in cli.cjs. A chunk's block is compiled when the
 // chunk is first imported, so a build in which nothing changed never loads the code that bakes.
-import { openSync, readSync } from "node:fs";
+import { existsSync, openSync, readSync } from "node:fs";
 import { createRequire } from "node:module";
 import { fileURLToPath } from "node:url";
 import { CODE_HASH } from "../bake/version.js";
@@ -23,7 +23,9 @@ const url = new URL("./cli.cjs", import.meta.url);
 const bundle = fileURLToPath(url);
 // The file stays open, so that a watcher goes on with the same version if npm replaces it.
 const handle = openSync(bundle, "r");
-const bytecode = new BytecodeCache(bundle, CODE_HASH);
+const args = process.argv.slice(2);
+const isBuild = args.includes("build") || args.includes("check");
+const bytecode = new BytecodeCache(bundle, CODE_HASH, isBuild ? "build" : "tools");
 const requireFromBundle = createRequire(url);
 const compiled: Record<string, Chunk> = {};
 const loaded = new Map<string, unknown>();
@@ -51,7 +53,7 @@ function loadChunk(name: string): unknown {
   return loaded.get(name);
 }
 
-const args = process.argv.slice(2);
-// Bytecode is kept only for the functions that have run, and a build runs those that matter.
-if (args.includes("build")) process.on("exit", () => bytecode.save());
+// A build that starts from the last one's cache runs other functions than a cold one, and so does one that fails.
+const hasCache = existsSync(".bake");
+process.on("exit", (status) => bytecode.save(`${hasCache} ${status}`));
 void (loadChunk("main.js") as typeof import("./main.js")).main(args, () => hasImported);

@@ -138,6 +138,11 @@ export function memberSchemas(nodes: readonly SchemaNode[], name: string): Schem
   return closing.map((node) => node.unevaluatedProperties as SchemaNode);
 }
 
+/** Whether the node must know which members or items its branches have evaluated. */
+export function needsEvaluated(node: SchemaNode): boolean {
+  return !!(node.unevaluatedProperties || node.unevaluatedItems);
+}
+
 /** Whether some branch of `node` has a schema for the member. */
 function mayEvaluate(node: SchemaNode, name: string): boolean {
   const { names, open } = evaluatorsOf(node);

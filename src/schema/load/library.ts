@@ -109,7 +109,7 @@ export class SchemaLibrary {
   }
 
   private load(uri: string): Found<SchemaDocument> {
-    const metaschema = metaschemaAt(uri);
+    const metaschema = uri.includes("json-schema.org") && metaschemaAt(uri);
     if (metaschema) return new SchemaDocument(uri, uri, metaschema, () => new SourceText(uri, "").range(0));
     if (!uri.startsWith("file:///") || /%2f/i.test(uri)) return undefined;
     const file = relative(this.folder, fileURLToPath(uri)).replaceAll(sep, "/");

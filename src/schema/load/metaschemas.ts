@@ -25,7 +25,6 @@ const METASCHEMAS: readonly { $id?: string; id?: string }[] = [
 ];
 
 export function metaschemaAt(uri: string): object | undefined {
-  if (!uri.includes("json-schema.org")) return undefined;
   const bare = (address: string) => address.replace(/^https?:|#$/g, "");
   return METASCHEMAS.find((schema) => bare(schema.$id ?? schema.id ?? "") === bare(uri));
 }

@@ -3,7 +3,7 @@
 
 import type { Ajv2020, AnySchema, ErrorObject, KeywordDefinition, ValidateFunction } from "ajv/dist/2020.js";
 import { compilePattern } from "../load/patterns.js";
-import { inPlaceSubschemasOf, reachable, type SchemaNode } from "../node.js";
+import { inPlaceSubschemasOf, needsEvaluated, reachable, type SchemaNode } from "../node.js";
 import { MAX_UNINDEXED_BRANCHES } from "./choice-index.js";
 import { loadAjv } from "./load-ajv.cjs";
 import { FORMATS, rulesOf, testOfRule } from "./rules.js";
@@ -32,10 +32,6 @@ const OWN_KEYWORDS: readonly KeywordDefinition[] = [
 
 function ownRule(keyword: string, type?: "number" | "array"): KeywordDefinition {
   return { keyword, type, errors: false, compile: (rule) => testOfRule(keyword, rule) };
-}
-
-export function needsEvaluated(node: SchemaNode): boolean {
-  return !!(node.unevaluatedProperties || node.unevaluatedItems);
 }
 
 /** Picks the branches of the choices that are too long for ajv, or are relaxed. */

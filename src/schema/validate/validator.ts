@@ -3,9 +3,9 @@
 // what their branches evaluated. tests/schema/validator.test.ts holds the two equal.
 
 import { isMembers, type Members } from "../../runtime/format/data/members.js";
-import { nodesLeadingTo, reachable, type SchemaNode } from "../node.js";
+import { needsEvaluated, nodesLeadingTo, reachable, type SchemaNode } from "../node.js";
 import { ChoiceIndex, MAX_UNINDEXED_BRANCHES } from "./choice-index.js";
-import { CompiledValidator, needsEvaluated } from "./compiled-validator.js";
+import { CompiledValidator } from "./compiled-validator.js";
 import { hasMember, isObject, rulesOf, type Test, testOfRule } from "./rules.js";
 
 export class Validator {
