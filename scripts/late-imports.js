@@ -45,7 +45,8 @@ function exportsOf(module) {
 /** Only functions and classes get a stub, so esbuild refuses a late import of anything else. */
 function stubsOf(module) {
   const stubs = exportsOf(module).map(
-    ({ name, isClass }) => `export function ${name}(...args) { return ${isClass ? "new " : ""}(load().${name})(...args); }`,
+    ({ name, isClass }) =>
+      `export function ${name}(...args) { return ${isClass ? "new " : ""}(load().${name})(...args); }`,
   );
   return `let loaded; const load = () => (loaded ??= ${LOAD_NOW}(import("./${module}")));\n${stubs.join("\n")}`;
 }

@@ -91,6 +91,7 @@ function planAfresh(setup: Setup, recorder: Recorder, setupDigest: string): Buil
   if (!lock) throw new Failure(`${LOCK_FILE} cannot be used`, diagnostics);
 
   const { target, schemas } = setup;
+  const asRead = lockBytes && contentOf(lock);
   const validTypes = [...setup.types.values()].filter((type) => type.schema);
   const shapes = validTypes.map(({ name, shape }) => [name, shape] as const);
   // `layOut` updates the lock that it is given. All targets share bake.lock, so it is updated from the whole schemas,
@@ -103,7 +104,6 @@ function planAfresh(setup: Setup, recorder: Recorder, setupDigest: string): Buil
   };
   const layout = layoutFor(() => true);
   const model = withBuiltInTypes(setup, layout.model);
-  const lockText = formatLock(lock);
   const rootTables = new Map(validTypes.map(({ name }) => [name, `${NAMESPACE}.${lock.types.get(name)?.pack}`]));
   for (const { type, builtInType } of setup.kinds.values())
     if (builtInType) rootTables.set(type, builtInType.rootTable);
@@ -114,11 +114,17 @@ function planAfresh(setup: Setup, recorder: Recorder, setupDigest: string): Buil
     typeFilesFor: (isWanted) => makeTypeFiles(setup, typeFileSourcesOf(setup, layoutFor(isWanted))),
     diagnostics,
     lockDigest: recorder.digest(LOCK_FILE),
-    newLock: lockBytes && holdsLock(lockBytes, lockText) ? undefined : lockText,
+    newLock: contentOf(lock) === asRead ? undefined : textIfChanged(lock, lockBytes),
   };
 }
 
+/** Shows that the layout left a lock as it was, several times as fast as formatting the lock does. */
+function contentOf({ types, tables }: Lock): string {
+  return JSON.stringify([[...types], [...tables]]);
+}
+
 /** A file that says the same in another layout, such as with other line ends, is not rewritten. */
-function holdsLock(bytes: Uint8Array, text: string): boolean {
-  return Buffer.from(text).equals(bytes) || formatLock(readLock(bytes, () => {}) as Lock) === text;
+function textIfChanged(lock: Lock, bytes: Uint8Array | undefined): string | undefined {
+  const text = formatLock(lock);
+  return bytes && formatLock(readLock(bytes, () => {}) as Lock) === text ? undefined : text;
 }

@@ -5,6 +5,7 @@ import { createRequire } from "node:module";
 import { fileURLToPath } from "node:url";
 import { CODE_HASH } from "../bake/version.js";
 import { BytecodeCache } from "./bytecode-cache.js";
+import type { Launcher } from "./launcher.js";
 
 /** A part of the bundle that is compiled as one script. */
 interface Block {
@@ -29,11 +30,11 @@ const bytecode = new BytecodeCache(bundle, CODE_HASH, isBuild ? "build" : "tools
 const requireFromBundle = createRequire(url);
 const compiled: Record<string, Chunk> = {};
 const loaded = new Map<string, unknown>();
-let hasImported = false;
+const launcher: Launcher = { hasImported: false, aroundLoading: (load) => load() };
 
 /** Code from a bytecode cache cannot use `import()` itself. */
 function importModule(module: string): Promise<unknown> {
-  hasImported = true;
+  launcher.hasImported = true;
   return import(module);
 }
 
@@ -44,16 +45,18 @@ function compileBlock({ name, start, end }: Block): void {
 }
 
 function loadChunk(name: string): unknown {
-  if (!loaded.has(name)) {
-    if (!compiled[name]) compileBlock(GAMEBAKE_BLOCKS.find(({ chunks }) => chunks.includes(name)) as Block);
-    const run = compiled[name] as Chunk;
-    // The bundle is given its hash, since a file cannot hold a hash of itself.
-    loaded.set(name, run(requireFromBundle, loadChunk, url.href, importModule, CODE_HASH));
-  }
+  if (!loaded.has(name)) launcher.aroundLoading(() => runChunk(name));
   return loaded.get(name);
+}
+
+function runChunk(name: string): void {
+  if (!compiled[name]) compileBlock(GAMEBAKE_BLOCKS.find(({ chunks }) => chunks.includes(name)) as Block);
+  const run = compiled[name] as Chunk;
+  // The bundle is given its hash, since a file cannot hold a hash of itself.
+  loaded.set(name, run(requireFromBundle, loadChunk, url.href, importModule, CODE_HASH));
 }
 
 // A build that starts from the last one's cache runs other functions than a cold one, and so does one that fails.
 const hasCache = existsSync(".bake");
 process.on("exit", (status) => bytecode.save(`${hasCache} ${status}`));
-void (loadChunk("main.js") as typeof import("./main.js")).main(args, () => hasImported);
+void (loadChunk("main.js") as typeof import("./main.js")).main(args, launcher);

@@ -7,6 +7,7 @@ import type { BuildFlags } from "./build.js";
 import type { DiffFlags } from "./diff.js";
 import type { EditFlags, NewFlags } from "./edit.js";
 import type { GraphFlags } from "./graph.js";
+import type { Launcher } from "./launcher.js";
 import type { LiveFlags } from "./live.js";
 import { declareLocaleCommands } from "./locale-commands.js";
 import type { LsFlags } from "./ls.js";
@@ -20,6 +21,8 @@ import type { WatchFlags } from "./watch.js";
 type Action<Flags> = (flags: Flags & CommonFlags, ...args: string[]) => Promise<number>;
 
 const BUILD_COMMANDS = ["build", "check"];
+
+let launcher: Launcher;
 
 const program = new Command("bake")
   .description("Checks INI, XML, JSON, YAML and spreadsheets against JSON Schemas, and bakes them into FlatBuffers.")
@@ -112,7 +115,7 @@ withBuildOptions(
     "build",
     "check the content, and bake what changed",
     ["bake build", "bake build --frozen --strict --reporter github"],
-    async (flags) => (await import("./build.js")).build(flags, false),
+    async (flags) => (await import("./build.js")).build(flags, false, launcher),
   ),
 )
   .option("--explain", "say why each asset was baked")
@@ -156,7 +159,7 @@ withBuildOptions(
     "check",
     "check the content, and write nothing",
     ["bake check --strict", "bake check --against shipped/1.0"],
-    async (flags) => (await import("./build.js")).build(flags, true),
+    async (flags) => (await import("./build.js")).build(flags, true, launcher),
   ),
 )
   .option("--against <build>", "also fail on what would break a game that was compiled with that build")
@@ -359,8 +362,8 @@ command("clean", "remove the build and the cache, but not the lock", ["bake clea
   (await import("./clean.js")).clean(flags),
 );
 
-/** `hasImported` tells whether code from outside the bundle, such as a plugin, has been loaded. */
-export async function main(argv: readonly string[], hasImported = () => true): Promise<void> {
+export async function main(argv: readonly string[], given: Launcher): Promise<void> {
+  launcher = given;
   // What a plugin logs must not get into the results.
   for (const name of ["log", "info", "debug"] as const) console[name] = (...parts) => console.error(...parts);
   // A promise that a plugin leaves to reject must not end a watcher.
@@ -379,5 +382,5 @@ export async function main(argv: readonly string[], hasImported = () => true): P
   }
   // Left to end by itself, Node collects garbage and frees its heap, which is a twentieth of a small build. Only a
   // plugin could still have work to do after one.
-  if (BUILD_COMMANDS.includes(program.args[0] ?? "") && !hasImported() && isAllWritten()) process.exit();
+  if (BUILD_COMMANDS.includes(program.args[0] ?? "") && !launcher.hasImported && isAllWritten()) process.exit();
 }

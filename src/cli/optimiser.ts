@@ -51,6 +51,17 @@ export class Optimiser {
     this.choose("usual");
   }
 
+  /** Runs `load` under V8's usual flags, so that the code which it loads can come from the cache. */
+  readonly withUsualFlags = (load: () => void): void => {
+    const { effort } = this;
+    this.reset();
+    try {
+      load();
+    } finally {
+      this.choose(effort);
+    }
+  };
+
   private choose(effort: Effort): void {
     if (effort !== this.effort) this.setFlags(FLAGS[effort]);
     this.effort = effort;

@@ -264,6 +264,12 @@ export function isAttribute(member: Member): boolean {
   return member.value.kind === "text" && member.value.syntax === "attribute";
 }
 
+const STANDARD_NAMES: readonly ReservedAttribute["standardName"][] = ["xsi:nil", "xsi:type", "xml:space", "xml:lang"];
+
+export function asStandardName(name: string): ReservedAttribute["standardName"] | undefined {
+  return STANDARD_NAMES.find((each) => each === name);
+}
+
 export function reservedAttribute(node: Node, name: ReservedAttribute["standardName"]): ReservedAttribute | undefined {
   return node.kind === "element" ? node.reserved?.find(({ standardName }) => standardName === name) : undefined;
 }

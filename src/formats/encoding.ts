@@ -10,7 +10,7 @@ const utf8 = new TextDecoder("utf-8", { fatal: true });
 const SAVE_AS_UTF8 = "save the file as UTF-8";
 const SAVE_WITH_MARK = "save the file as UTF-8 with a byte-order mark";
 /** A PO file starts with a comment, a blank line or `msgid`, and its header lies within this many bytes. */
-const PO_FIRST_BYTES = Buffer.from("#m\r\n");
+const PO_FIRST_BYTES = [...Buffer.from("#m\r\n")];
 const PO_HEAD_SIZE = 2 ** 16;
 const PO_HEADER = /^(?:\s|#.*[\r\n])*msgid\s*""\s*msgstr\s*((?:"(?:[^"\\]|\\.)*"\s*)+)/;
 

@@ -117,7 +117,10 @@ export function readProjectFile(root: string, recorder: Recorder, report: Report
   const found: Diagnostic[] = [];
   const json = JsonFile.read(PROJECT_FILE, readOrFail(recorder, PROJECT_FILE) ?? missing(), (each) => found.push(each));
   if (!json) throw new Failure(`${PROJECT_FILE} has errors`, found);
-  const violations = projectFileSchema(root).check(json.value, false).pathDiagnostics;
+  const violationsOf = (schema: Schema) => schema.check(json.value, false).pathDiagnostics;
+  // Loading all of the schema takes a thirtieth of a small build. Only the hints of errors need the unused options.
+  const violations =
+    violationsOf(loadSchema(root, namesIn(json.value))).length > 0 ? violationsOf(projectFileSchema(root)) : [];
   if (violations.length > 0) {
     const errors = violations.map(({ code, path, atName, message, hint }) => {
       const text = code === "unknown-field" ? `${PROJECT_FILE} has no option ${quote(path.at(-1))}` : message;
@@ -186,12 +189,24 @@ function missing(): never {
 let cachedSchema: Schema | undefined;
 
 export function projectFileSchema(root: string): Schema {
+  cachedSchema ??= loadSchema(root);
+  return cachedSchema;
+}
+
+/** With `usedNames`, the schema has only those options, and so accepts the same files if they have no other name. */
+function loadSchema(root: string, usedNames?: ReadonlySet<string>): Schema {
+  const withoutUnused = (keyword: string, value: object) =>
+    keyword === "properties" && usedNames
+      ? Object.fromEntries(Object.entries(value).filter(([name]) => usedNames.has(name)))
+      : value;
+  const read = () => Buffer.from(JSON.stringify(projectSchema, withoutUnused));
   const request = { address: "bake.schema.json", range: () => PROJECT_FILE };
-  cachedSchema ??= new Schemas(
-    root,
-    [request],
-    () => Buffer.from(JSON.stringify(projectSchema)),
-    () => {},
-  ).loaded[0];
-  return cachedSchema as Schema;
+  return new Schemas(root, [request], read, () => {}).loaded[0] as Schema;
+}
+
+/** Returns the names of the members at all depths. */
+function namesIn(value: unknown, names = new Set<string>()): Set<string> {
+  if (typeof value !== "object" || value === null) return names;
+  for (const name in value) namesIn((value as Record<string, unknown>)[name], names.add(name));
+  return names;
 }

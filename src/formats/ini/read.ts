@@ -10,6 +10,8 @@ import { strayLine } from "./stray-lines.js";
 import { IniValues, skipBlanks, trimBlanks } from "./values.js";
 
 const OPERATORS: Readonly<Record<string, Operator>> = { "+": "add", "*": "mul", "-": "remove" };
+/** Matches the name of most entries, which has no operator, no brackets and nothing that could be a comment. */
+const SIMPLE_NAME = /[\w.]+(?=[ \t]*=)/y;
 const UNTIL_EQUALS = /[^=\r\n]*=/y;
 
 /** A line that cannot be read is reported and left out. */
@@ -69,8 +71,14 @@ class IniReader {
   }
 
   private entry(start: number): Member | undefined {
-    const { source, lineEnd } = this;
+    const { source } = this;
     const { text } = source;
+    SIMPLE_NAME.lastIndex = start;
+    if (SIMPLE_NAME.test(text)) {
+      const end = SIMPLE_NAME.lastIndex;
+      const value = this.valueFrom(text.indexOf("=", end) + 1);
+      return { source, start, end, name: text.slice(start, end), value, operator: undefined, isItem: false };
+    }
     UNTIL_EQUALS.lastIndex = start;
     if (!UNTIL_EQUALS.test(text)) return undefined;
     const equals = UNTIL_EQUALS.lastIndex - 1;
@@ -81,9 +89,12 @@ class IniReader {
     const name = text.slice(start, end);
     // In `fly ; was speed = 2`, the `=` belongs to a comment. `//` is a comment only in other languages.
     if (name === "" || name.startsWith("//") || (name.includes(";") && /\s;/.test(name))) return undefined;
-    this.lastValue = equals + 1;
-    const value = this.isMultiline ? this.multilineValue(equals + 1) : this.values.value(equals + 1, lineEnd);
-    return { source, start, end, name, value, operator, isItem };
+    return { source, start, end, name, value: this.valueFrom(equals + 1), operator, isItem };
+  }
+
+  private valueFrom(from: number): Node {
+    this.lastValue = from;
+    return this.isMultiline ? this.multilineValue(from) : this.values.value(from, this.lineEnd);
   }
 
   private multilineValue(from: number): Node {

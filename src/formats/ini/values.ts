@@ -27,6 +27,9 @@ export function trimBlanks(text: string, from: number, to: number): number {
 /** French puts a no-break space before a semicolon, so by default a semicolon after one starts no comment. */
 const NO_BREAK_SPACES = [0xa0, 0x202f];
 
+/** Matches a value that cannot hold a comment or quotes, unless the source declares its own comment markers. */
+const ONE_WORD = /[^\s";#]+/y;
+
 export class IniValues {
   private readonly markers: readonly string[];
   private readonly markerStarts: readonly number[];
@@ -54,6 +57,9 @@ export class IniValues {
     const { text } = this.source;
     const start = skipSpace(text, from, lineEnd);
     if (this.escapes) return this.escaped(start, skipSpaceBack(text, start, lineEnd));
+    ONE_WORD.lastIndex = start;
+    const isWord = ONE_WORD.test(text) && ONE_WORD.lastIndex === lineEnd && !this.declaresMarkers;
+    if (isWord) return this.unquoted(start, lineEnd, text.slice(start, lineEnd), "entry", undefined);
     return this.quoted(start, lineEnd, undefined) ?? this.plain(start, this.plainEnd(start, lineEnd), "entry");
   }
 
@@ -149,10 +155,20 @@ export class IniValues {
       (this.declaresMarkers ? undefined : possibleComment(source, start, text)) ??
       unclosedQuote(source, start, text, false) ??
       (hasComment ? (commentInQuotes(source, text, stop) ?? commentInSingleQuotes(source, text, stop)) : undefined);
+    return this.unquoted(start, end, text, syntax, ambiguity);
+  }
+
+  private unquoted(
+    start: number,
+    end: number,
+    text: string,
+    syntax: "entry" | "item",
+    ambiguity: TextNode["ambiguity"],
+  ): TextNode {
     const isWhole = syntax === "entry";
     return {
       kind: "text",
-      source,
+      source: this.source,
       start,
       end,
       text,

@@ -2,7 +2,7 @@
 // gives a meaning from those that are data.
 import { error, note } from "../../diagnostics/diagnostic.js";
 import type { SourceText } from "../../diagnostics/source-text.js";
-import type { Member, ReservedAttribute, TextNode } from "../document.js";
+import { asStandardName, type Member, type ReservedAttribute, type TextNode } from "../document.js";
 import { ParseError } from "../parse-error.js";
 import { skipSpace } from "../white-space.js";
 import { collapseSpaces, type Doctype } from "./doctype.js";
@@ -11,7 +11,6 @@ import { malformed, nameAt } from "./syntax.js";
 export const XSI_NAMESPACE = "http://www.w3.org/2001/XMLSchema-instance";
 /** These attributes tell a text editor where the file's XSD is, so they are dropped. */
 const SCHEMA_LOCATIONS = ["xsi:schemaLocation", "xsi:noNamespaceSchemaLocation"];
-const STANDARD_NAMES: readonly ReservedAttribute["standardName"][] = ["xsi:nil", "xsi:type", "xml:space", "xml:lang"];
 
 export type Attribute = Member & { readonly value: TextNode };
 
@@ -21,10 +20,6 @@ export interface ElementScope {
   /** The namespaces that this element declares, by prefix. */
   readonly namespaces?: ReadonlyMap<string, string>;
   readonly preservesSpace: boolean;
-}
-
-export function asStandardName(name: string): ReservedAttribute["standardName"] | undefined {
-  return STANDARD_NAMES.find((each) => each === name);
 }
 
 /** Adds a start tag's attributes to `attributes`, and returns the offset of the tag's `>` or `/>`. */

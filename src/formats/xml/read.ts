@@ -13,7 +13,7 @@ import { isStyleTag, markupOf } from "./markup.js";
 import { expandMarkupEntities } from "./markup-entities.js";
 import { XML_RULES } from "./rules.js";
 import { escapeHint, malformed, nameAt, skipComment, skipComments } from "./syntax.js";
-import { isBlankSegment, joinSegments, type TextSegment, withoutBlankEnds } from "./text.js";
+import { isBlankSegment, joinSegments, simpleTextAt, type TextSegment, withoutBlankEnds } from "./text.js";
 
 const FORBIDDEN = /[^\t\n\r\x20-\ufffd]/;
 const OUTERMOST: ElementScope = { preservesSpace: false };
@@ -81,6 +81,11 @@ class ElementReader {
 
     const scope = sorted?.scope ?? outer;
     const { preservesSpace } = scope;
+    const simple = preservesSpace ? undefined : simpleTextAt(source, tagEnd + 1);
+    if (simple) {
+      const end = this.endTag(simple.end, tag, start);
+      return { kind: "element", rules: XML_RULES, source, start, end, members, tag, text: simple, reserved };
+    }
     const firstChild = members.length;
     const segments: TextSegment[] = [];
     let at = this.content(tagEnd + 1, segments, preservesSpace);
@@ -152,7 +157,8 @@ class ElementReader {
   private endTag(at: number, tag: string, elementStart: number): number {
     const { source } = this;
     const { text } = source;
-    const end = skipSpace(text, at + 2 + tag.length);
+    const afterName = at + 2 + tag.length;
+    const end = text[afterName] === ">" ? afterName : skipSpace(text, afterName);
     if (text.startsWith(tag, at + 2) && text[end] === ">") return end + 1;
     const openTag = source.range(elementStart, elementStart + 1 + tag.length);
     if (at >= text.length) throw new ParseError(error("syntax", openTag, `<${tag}> is never closed`));

@@ -1,8 +1,9 @@
 // Writes new values as XML attributes and elements, in a given style, and escapes their text.
 
 import { holdsSeparator } from "../brackets.js";
+import { asStandardName } from "../document.js";
 import { type NewField, type NewValue, newScalarText, usualGap } from "../edit.js";
-import { asStandardName, XSI_NAMESPACE } from "./attributes.js";
+import { XSI_NAMESPACE } from "./attributes.js";
 import { isStyleTag } from "./markup.js";
 
 export interface XmlStyle {

@@ -12,6 +12,16 @@ export interface TextSegment extends Range {
   readonly kind: "text" | "cdata" | "tag";
 }
 
+const SIMPLE_TEXT = /(?![ \t\n])[^<&\]\r]+(?<![ \t\n])(?=<\/)/y;
+
+/** Returns the text from `start` to an end tag, if it has nothing to trim, decode or join. Most elements' text is so. */
+export function simpleTextAt(source: SourceText, start: number): TextNode | undefined {
+  SIMPLE_TEXT.lastIndex = start;
+  if (!SIMPLE_TEXT.test(source.text)) return undefined;
+  const end = SIMPLE_TEXT.lastIndex;
+  return { kind: "text", source, start, end, text: source.text.slice(start, end), syntax: "content", quoted: false };
+}
+
 export function isBlankSegment(text: string, { kind, start, end }: TextSegment): boolean {
   return kind === "text" && skipSpace(text, start, end) === end;
 }

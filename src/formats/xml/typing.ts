@@ -2,6 +2,7 @@
 import { SourceText } from "../../diagnostics/source-text.js";
 import { splice } from "../../diagnostics/text-edit.js";
 import type { Node } from "../document.js";
+import { asStandardName } from "../document.js";
 import { scalarText } from "../edit.js";
 import {
   CARET,
@@ -14,7 +15,6 @@ import {
   textAt,
   withCaret,
 } from "../typing.js";
-import { asStandardName } from "./attributes.js";
 import { readXml } from "./read.js";
 import { readDamagedXml } from "./read-damaged.js";
 import { escapeAttribute, escapeContent } from "./render.js";

@@ -3,6 +3,7 @@
 // that no longer matches the value.
 import type { SourceRange } from "../../diagnostics/source-text.js";
 import {
+  asStandardName,
   expandData,
   type GroupNode,
   isAttribute,
@@ -13,7 +14,6 @@ import {
   type TextNode,
 } from "../../formats/document.js";
 import { MAX_NESTING } from "../../formats/limits.js";
-import { asStandardName } from "../../formats/xml/attributes.js";
 import { asOperator } from "../../schema/bind/patch.js";
 import type { PluginRange, SourceNode } from "./api.js";
 import { ORIGINAL } from "./original.js";
@@ -77,8 +77,10 @@ function standardNameOf({ name = "", isAttribute, [ORIGINAL]: original }: NodeWi
   return isAttribute ? (was?.name === name ? was.standardName : asStandardName(name)) : undefined;
 }
 
-function isUnknownMember(key: string): boolean {
-  return !NODE_MEMBERS.has(key);
+/** Tells whether the node is an element with only text, as it was read. Most nodes of a record are. */
+function isUnchangedLeaf({ name, text, children }: SourceNode, was: GroupNode): boolean {
+  const isLeaf = was.kind === "element" && was.members.length === 0 && !was.reserved;
+  return isLeaf && children?.length === 0 && name === was.tag && !!text && text === was.text?.text;
 }
 
 /** Tells whether a plugin left the node as it was read, down to its leaves. */
@@ -102,8 +104,10 @@ export class NodeReader {
       throw new TypeError(`it gave ${Array.isArray(given) ? "a list" : typeof given} in place of a node`);
     }
     if (depth > MAX_NESTING) throw new TypeError(`it gave nodes nested more than ${MAX_NESTING} deep`);
-    const unknownMember = Object.keys(given).find(isUnknownMember);
-    if (unknownMember) throw new TypeError(`it gave a node with "${unknownMember}"; a node's fields go in "children"`);
+    for (const key in given) {
+      if (!NODE_MEMBERS.has(key) && Object.hasOwn(given, key) && key !== "")
+        throw new TypeError(`it gave a node with "${key}"; a node's fields go in "children"`);
+    }
     const original = given[ORIGINAL];
     const was = original?.at === given.at ? original?.node : undefined;
     const range = was ?? (given.at ? this.rangeAt(given.at) : outer);
@@ -124,6 +128,7 @@ export class NodeReader {
     if (!children && !isElement) return textNode(text ?? "", was, range, given.isAttribute ? "attribute" : "item");
 
     const group = was && isGroup(was) ? was : undefined;
+    if (group && isUnchangedLeaf(given, group)) return group;
     const own = group ?? like;
     const members: Member[] = [];
     let reserved: ReservedAttribute[] | undefined;
@@ -164,6 +169,9 @@ export class NodeReader {
     if (typeof name !== "string") throw new TypeError('it gave a child without a "name"');
     if (operator && !asOperator(operator)) throw new TypeError(`it gave the unknown operator "${operator}"`);
     const was = given[ORIGINAL]?.member;
+    const isSame =
+      was?.value === value && was.name === name && was.operator === operator && was.isLenient === isLenient;
+    if (isSame && value.kind === "element") return was;
     const { source, start, end } = was ?? value;
     const isDerived = !was || was.isDerived || was.name !== name || was.operator !== operator;
     const isItem = was?.isItem;

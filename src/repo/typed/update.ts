@@ -123,8 +123,10 @@ export class TypeUpdate implements KindUpdate {
       const isReady = written && !isShared && !parents.includes(undefined as never);
       // Locating a diagnostic needs the file. Reading a parent's file may have taken its place.
       resolver.lend(entry, file);
+      // The resolver keeps its result, so a record that children will need is merged only once.
+      const kept = isReady && parents.length > 0 && isNeeded(record) ? resolver.resolveEarly(record.key) : undefined;
       const evaluation = isReady
-        ? evaluate(assets, type, record, inherit(written, parents as ResolvedRecord[]))
+        ? evaluate(assets, type, record, kept ?? inherit(written, parents as ResolvedRecord[]))
         : undefined;
       if (evaluation) {
         this.deliver(record, evaluation, reason, true);

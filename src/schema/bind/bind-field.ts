@@ -27,7 +27,9 @@ export function bindField(
   members: readonly Member[],
   field: Pick<FieldMembers, "shape" | "neverWraps">,
 ): unknown {
-  const [first] = members as [Member];
+  const first = members[0] as Member;
+  if (members.length === 1 && !first.isItem && !field.shape.list && !placeOf(first))
+    return binder.value(first.value, field.shape);
   const isPlainCell =
     members.length === 1 &&
     first.place?.row === 0 &&

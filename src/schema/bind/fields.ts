@@ -17,12 +17,19 @@ export interface FieldMatch {
   readonly xml?: FieldShape["xml"];
 }
 
+/** A match that `Fields` gives. All those of one field share their `lastGroup`. */
+export interface KnownField extends FieldMatch {
+  /** The position that the field had among those of the last object that wrote it. members.ts keeps it. */
+  readonly lastGroup: { position: number };
+}
+
 export class Fields {
   /** These three are the fields whose `x-xml` takes an element's own text, its name, and its other children. */
-  readonly text: FieldMatch | undefined;
-  readonly tag: FieldMatch | undefined;
-  readonly children: FieldMatch | undefined;
-  private readonly bySourceName = new Map<string, FieldMatch[]>();
+  readonly text: KnownField | undefined;
+  readonly tag: KnownField | undefined;
+  readonly children: KnownField | undefined;
+  private readonly bySourceName = new Map<string, KnownField[]>();
+  private readonly lastGroups = new Map<string, KnownField["lastGroup"]>();
 
   static of(object: ObjectShape): Fields {
     let fields = fieldsByShape.get(object);
@@ -53,27 +60,29 @@ export class Fields {
       if (!bySourceName.has(name)) bySourceName.set(name, [this.match(name)]);
   }
 
-  private match(name: string, xml?: FieldShape["xml"], currentName?: string): FieldMatch {
-    return { name, shape: this.object.member(name), xml, currentName };
+  private match(name: string, xml?: FieldShape["xml"], currentName?: string): KnownField {
+    const lastGroup = this.lastGroups.get(name) ?? { position: 0 };
+    this.lastGroups.set(name, lastGroup);
+    return { name, shape: this.object.member(name), xml, currentName, lastGroup };
   }
 
   declares(name: string): boolean {
     return this.bySourceName.has(name);
   }
 
-  exactly(name: string): FieldMatch | undefined {
+  exactly(name: string): KnownField | undefined {
     const fields = this.bySourceName.get(name);
     return fields && fields.length > 1 ? (fields.find((field) => field.name === name) ?? fields[0]) : fields?.[0];
   }
 
-  inAnyCase(name: string): FieldMatch | undefined {
+  inAnyCase(name: string): KnownField | undefined {
     const exact = this.exactly(name);
     const match = exact ? undefined : onlyMatch(name, this.bySourceName);
     return match === undefined ? exact : this.exactly(match);
   }
 
   /** Returns the field for an attribute or a child element, or undefined if no field takes the name in that form. */
-  inXml(member: Member): FieldMatch | undefined {
+  inXml(member: Member): KnownField | undefined {
     const fields = this.bySourceName.get(member.name);
     if (!fields) return undefined;
     if (fields.length === 1 && fields[0]?.xml === undefined) return fields[0];
@@ -87,6 +96,6 @@ export class Fields {
   }
 
   undeclared(name: string): FieldMatch {
-    return this.match(name);
+    return { name, shape: this.object.member(name) };
   }
 }

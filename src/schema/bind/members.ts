@@ -16,7 +16,7 @@ import type { Shape } from "../shape/shape.js";
 import { variantOf } from "../shape/tags.js";
 import { nestDottedName } from "./dotted-names.js";
 import { joinedText, takesAnyText, withMarkupInText } from "./elements.js";
-import { type FieldMatch, Fields } from "./fields.js";
+import { type FieldMatch, Fields, type KnownField } from "./fields.js";
 import { withListedUnsets, withOperators } from "./operators.js";
 import { readLiteral } from "./plain-scalars.js";
 import { readText, renamedMember } from "./text.js";
@@ -53,7 +53,8 @@ export function groupByField(
 
 class FieldGrouper {
   readonly groups: FieldMembers[] = [];
-  private readonly byName = new Map<string, FieldMembers>();
+  /** The groups by name. Most objects have only declared fields, which need no such map. */
+  private byName: Map<string, FieldMembers> | undefined;
   private readonly fields: Fields | undefined;
 
   constructor(
@@ -104,14 +105,14 @@ class FieldGrouper {
     if (joined) report(joined);
   }
 
-  private fieldOf(name: string): FieldMatch | undefined {
+  private fieldOf(name: string): KnownField | undefined {
     return this.node.rules.ignoresCase ? this.fields?.inAnyCase(name) : this.fields?.exactly(name);
   }
 
-  private add(member: Member, target: FieldMatch | undefined): void {
+  private add(member: Member, target: KnownField | undefined): void {
     const name = target?.name ?? member.name;
     if (target?.currentName !== undefined) this.onFormerName(member, target.currentName);
-    const group = this.byName.get(name);
+    const group = this.groupOf(name, target);
     const shape = group?.shape ?? this.shapeOf(name, target);
     const { kind } = member.value;
     const operations = kind === "text" || kind === "literal" ? undefined : withOperators(member, shape);
@@ -119,7 +120,8 @@ class FieldGrouper {
     if (!group) {
       const neverWraps = this.node.kind === "element" && !!target && isNeverWrapped(target, this.fields);
       const created = { name, shape, members: operations ?? [member], hasOperators, neverWraps };
-      this.byName.set(name, created);
+      this.byName?.set(name, created);
+      if (target) target.lastGroup.position = this.groups.length;
       this.groups.push(created);
       return;
     }
@@ -135,6 +137,18 @@ class FieldGrouper {
     if (operations) group.members.push(...operations);
     else group.members.push(member);
     group.hasOperators ||= hasOperators;
+  }
+
+  private groupOf(name: string, target: KnownField | undefined): FieldMembers | undefined {
+    const { groups } = this;
+    if (target && !this.byName) {
+      // A position that an earlier object left is past the end, or holds another field.
+      const { position } = target.lastGroup;
+      const group = position < groups.length ? groups[position] : undefined;
+      return group?.name === name ? group : undefined;
+    }
+    this.byName ??= new Map(groups.map((group) => [group.name, group]));
+    return this.byName.get(name);
   }
 
   private shapeOf(name: string, target: FieldMatch | undefined): Shape {

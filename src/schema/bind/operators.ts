@@ -36,7 +36,7 @@ export function withListedUnsets(members: readonly Member[], shape: Shape): read
 }
 
 function isUnset({ name, value }: Member): boolean {
-  return name[0] === "$" && name.toLowerCase() === "$unset" && value.kind === "text";
+  return name.length === "$unset".length && name[0] === "$" && name.toLowerCase() === "$unset" && value.kind === "text";
 }
 
 function isOperatorAttribute(member: Member): boolean {
@@ -49,7 +49,7 @@ function isOperatorAttribute(member: Member): boolean {
 export function withOperators(member: Member, shape: Shape): Member[] | undefined {
   const { value } = member;
   if (value.kind === "element") {
-    const op = value.members.find(isOperatorAttribute);
+    const op = value.members.length > 0 ? value.members.find(isOperatorAttribute) : undefined;
     const operator = op?.value.kind === "text" ? asOperator(op.value.text) : undefined;
     if (!operator || declares(shape, "op")) return undefined;
     const bare: GroupNode = { ...value, members: value.members.filter((inner) => inner !== op) };

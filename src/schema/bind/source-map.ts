@@ -52,7 +52,8 @@ export class SourceMap {
 }
 
 /** Returns the range that a diagnostic underlines: a scalar's text, or an object's name. `atName` prefers the name. */
-export function rangeOfValue({ node, members: [member] }: TracedValue, atName = false): SourceRange {
+export function rangeOfValue({ node, members }: TracedValue, atName = false): SourceRange {
+  const member = members[0];
   if (atName && member) return member;
   if (!isGroup(node)) return node;
   // In a table the name is in the header, which does not show the row.
@@ -85,7 +86,7 @@ export function headOf(node: Node): SourceRange {
   const { source, start, tag = "" } = node;
   // An INI section is returned whole. The root of an INI file has no header, so it gets an empty range at its start.
   if (node.rules.nestsAtDots) return source.text[start] === "[" ? node : source.range(start);
-  return { ...source.range(start, Math.min(node.end, start + 1 + tag.length)), aliasAt: node.aliasAt };
+  return { source, start, end: Math.min(node.end, start + 1 + tag.length), aliasAt: node.aliasAt };
 }
 
 export function traceOf(members: readonly Member[]): TracedValue {

@@ -14,6 +14,7 @@ import { beforeComment, findComment } from "./comments.js";
 import { decimalHint, withDecimalPoint } from "./local-numbers.js";
 
 const DECIMAL = /^[+-]?(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?$/i;
+const SHORT_NUMBER = /^-?\d{1,15}(?:\.\d+)?$/;
 const HEXADECIMAL = /^([+-]?)(0x[\da-f]+)$/i;
 const BOOLEANS = new Map(
   Object.entries({ true: true, yes: true, on: true, 1: true, false: false, no: false, off: false, 0: false }),
@@ -37,6 +38,8 @@ export function readNumber(text: string, allowsPercent: boolean): number | bigin
 export function readText(node: TextNode, shape: Shape): unknown {
   const { text } = node;
   const { types, members, number } = shape;
+  // Most numbers are short and bare, so they need no search for a comment, a percentage or a local decimal mark.
+  if (number && types.length === 1 && !node.numbers && SHORT_NUMBER.test(text)) return Number(text);
   if (types.length === 0) return shape.nullable && !shape.isAny && text === "null" ? null : text;
   if (!members && shape.has("string")) return types.length === 1 || node.quoted ? text : (asTyped(node, shape) ?? text);
   const member = members && (shape.hasMember(text) ? text : onlyMatch(text.trim(), members));

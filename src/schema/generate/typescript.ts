@@ -103,8 +103,9 @@ class TypeWriter {
       return isConstant ? JSON.stringify(definition.members[0]?.name) : (this.names[type] as string);
     }
     if (type === "string") {
-      if (attributes?.[MAY_DANGLE]) return type;
-      const targets = this.model.types.filter(({ name }) => [attributes?.["x-ref"]].flat().includes(name));
+      if (attributes?.["x-ref"] === undefined || attributes[MAY_DANGLE]) return type;
+      const named = [attributes["x-ref"]].flat();
+      const targets = this.model.types.filter(({ name }) => named.includes(name));
       return targets.map(({ name }) => `Key<${JSON.stringify(name)}>`).join(" | ") || "string";
     }
     if (type === "int64" || type === "uint64") return "bigint";

@@ -80,10 +80,19 @@ export class IdentifierScope {
     return name;
   }
 
+  /** Returns whether the name was free. */
+  takeIfFree(name: string, patterns: NamePatterns): boolean {
+    const folded = foldCase(name);
+    const identifiers = patterns.map((pattern) => pattern.replace("*", folded));
+    if (this.exactly.has(name) || identifiers.some(this.taken.has, this.taken)) return false;
+    identifiers.forEach(this.taken.add, this.taken);
+    return true;
+  }
+
   /** Takes `preferred` if it is free, or else the first free name of `another(2)`, `another(3)` and so on. */
   takeFree(preferred: string, patterns: NamePatterns, another: (n: number) => string): string {
     let name = preferred;
-    for (let n = 2; !this.isFree(name, patterns); n += 1) name = another(n);
-    return this.take(name, patterns);
+    for (let n = 2; !this.takeIfFree(name, patterns); n += 1) name = another(n);
+    return name;
   }
 }

@@ -3,7 +3,7 @@
 import { error, type Report } from "../../diagnostics/diagnostic.js";
 import { quote } from "../../diagnostics/phrases.js";
 import { JsonFile } from "../../formats/json/file.js";
-import { isMembers } from "../../runtime/format/data/members.js";
+import { isMembers, type Members } from "../../runtime/format/data/members.js";
 import type { Path } from "../../runtime/format/data/paths.js";
 import type { Definition } from "../../runtime/format/model.js";
 
@@ -119,13 +119,13 @@ export function readLock(bytes: Uint8Array, report: Report): Lock | undefined {
     }
     if (names.has(table.name)) return refuse(["tables", key], `two tables are called ${quote(table.name)}`, MEND_HINT);
     names.add(table.name);
-    for (const [index, slot] of (table.slots as unknown[]).entries()) {
+    for (let index = 0; index < table.slots.length; index += 1) {
+      const slot: unknown = table.slots[index];
       const path = ["tables", key, "slots", index];
       if (
         !isMembers(slot) ||
         !isName(slot.name) ||
-        !isMembers(slot.also ?? {}) ||
-        ![slot.was ?? [], ...Object.values(slot.also ?? {})].every(Array.isArray) ||
+        !hasSoundHistory(slot) ||
         (slot.table !== undefined && !isTable(slot.table))
       ) {
         return refuse(path, "this slot is damaged");
@@ -137,6 +137,12 @@ export function readLock(bytes: Uint8Array, report: Report): Lock | undefined {
     }
   }
   return { types: new Map(Object.entries(types)), tables: new Map(Object.entries(tables)) } as Lock;
+}
+
+function hasSoundHistory({ was, also }: Members): boolean {
+  const isAlsoSound =
+    also === undefined || also === null || (isMembers(also) && Object.values(also).every(Array.isArray));
+  return isAlsoSound && Array.isArray(was ?? []);
 }
 
 function isName(name: unknown): boolean {

@@ -36,6 +36,11 @@ const RESERVED_TABLE_NAMES = words(`
   VectorOffset IFlatbufferObject Array ArraySegment Span List System Google`);
 /** The identifiers that flatc makes from a table's name. */
 const TABLE_PATTERNS: NamePatterns = ["*", "*builder", "*args", "*offset", "*verify", "create*", "create*direct"];
+/** The identifiers that flatc makes from a field's name. */
+const SCALAR_PATTERNS: NamePatterns = ["*", "add*"];
+const BYTES_PATTERNS: NamePatterns = [...SCALAR_PATTERNS, "get*bytes", "get*array"];
+const STRING_PATTERNS: NamePatterns = [...BYTES_PATTERNS, "*bytevector"];
+const VECTOR_PATTERNS: NamePatterns = [...BYTES_PATTERNS, "*length", "*bykey", "create*vector", "start*vector"];
 
 /** flatc escapes most keywords itself. These three lists have those that it misses, and the commonest macros of C. */
 const RUST_KEYWORDS = words("self Self super crate try async await dyn gen");
@@ -92,7 +97,7 @@ function nameTables({ tables, types }: Lock, origins: ReadonlyMap<string, TableO
 
   // A nested table is named by its parent's stem and its field, as in `UnitBite`. This map has each table's stem.
   const stems = new Map<string, string>();
-  for (const [name, { entry }] of types) stems.set(entry, toPascalCase(name));
+  if (origins.size > 0) for (const [name, { entry }] of types) stems.set(entry, toPascalCase(name));
   const preferences = [...origins].map(([key, { parent = "", slot, isItem, sharedAs }]) => {
     const table = tables.get(key) as LockTable;
     const isRoot = slot?.role === "value" && [...types.values()].some(({ entry }) => entry === parent);
@@ -129,12 +134,13 @@ function nameSlots({ kind, name: table, slots }: LockTable, taken: ReadonlySet<s
       ? new IdentifierScope([table], MEMBER_NAMES_EXACTLY)
       : new IdentifierScope([...own, ...FIELD_NAMES], taken);
   const keep = (slot: LockSlot, name: string) => {
-    slot.name = name !== "" && scope.isFree(name, patternsOf(slot)) ? scope.take(name, patternsOf(slot)) : "";
+    slot.name = name !== "" && scope.takeIfFree(name, patternsOf(slot)) ? name : "";
   };
   const live = slots.filter((slot) => !slot.removed);
   const removed = slots.filter((slot) => slot.removed);
   const unnamed = () => live.filter((slot) => slot.name === "");
   for (const slot of live) keep(slot, slot.name);
+  if (unnamed().length === 0) return;
   // A field whose type changed keeps its name. Other tombstones keep theirs for the day that they return.
   for (const slot of unnamed())
     keep(slot, removed.find((old) => old.role === slot.role && old.field === slot.field)?.name ?? "");
@@ -164,7 +170,6 @@ function preferredNameOf({ role = "", field = "" }: LockSlot): string {
 /** Returns the patterns of the identifiers that flatc makes for a slot, which depend on its type. */
 function patternsOf({ type }: LockSlot): NamePatterns {
   if (type === undefined) return ["*"];
-  const bytes = ["get*bytes", "get*array"];
-  if (/^[[{]/.test(type)) return ["*", "add*", "*length", "*bykey", "create*vector", "start*vector", ...bytes];
-  return type === "string" ? ["*", "add*", "*bytevector", ...bytes] : ["*", "add*"];
+  if (type[0] === "[" || type[0] === "{") return VECTOR_PATTERNS;
+  return type === "string" ? STRING_PATTERNS : SCALAR_PATTERNS;
 }

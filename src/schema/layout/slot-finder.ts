@@ -21,8 +21,9 @@ export class SlotFinder {
     // A later entry replaces an earlier one. So a slot's own name wins over a name in `also`, and a slot that is in use
     // wins over a tombstone.
     for (const slot of slots)
-      for (const field of Object.keys(slot.also ?? {})) this.byKey.set(keyOf({ ...slot, field }), slot);
-    for (const slot of slots.toSorted((a, b) => +!a.removed - +!b.removed)) this.byKey.set(keyOf(slot), slot);
+      if (slot.also) for (const field of Object.keys(slot.also)) this.byKey.set(keyOf({ ...slot, field }), slot);
+    for (const slot of slots) if (slot.removed) this.byKey.set(keyOf(slot), slot);
+    for (const slot of slots) if (!slot.removed) this.byKey.set(keyOf(slot), slot);
     const tables = [table, ...predecessors.filter((each) => each.kind === kind)];
     this.renamedSlots = tables.flatMap((each) => each.slots.filter(({ was }) => was));
   }
@@ -33,6 +34,19 @@ export class SlotFinder {
     fields: readonly (string | undefined)[] = [undefined],
     type?: string,
     formerNames: readonly string[] = [],
+  ): LockSlot {
+    const own = formerNames.length === 0 ? this.byKey.get(keyOf({ role, field: fields[0], type })) : undefined;
+    const slot = own && !this.taken.has(own) ? own : this.findOrAdd(role, fields, type, formerNames);
+    this.taken.add(slot);
+    this.used.add(slot);
+    return slot;
+  }
+
+  private findOrAdd(
+    role: string | undefined,
+    fields: readonly (string | undefined)[],
+    type: string | undefined,
+    formerNames: readonly string[],
   ): LockSlot {
     const { slots } = this;
     const retired = retireNamesakes(slots, fields[0] as string, formerNames);
@@ -54,12 +68,10 @@ export class SlotFinder {
       was: this.renamedSlots.find((each) => each.role === role && names.includes(each.field))?.was,
     };
     slots[slot.slot] = slot;
-    this.taken.add(slot);
-    this.used.add(slot);
     return slot;
   }
 }
 
 function keyOf({ role, field, type }: Partial<LockSlot>): string {
-  return `${role}\0${type}\0${JSON.stringify(field)}`;
+  return `${role}\0${type}\0${typeof field}\0${field}`;
 }

@@ -103,8 +103,11 @@ const ATTRIBUTES =
 
 /** Returns the annotations that the model keeps for a shape. Where nodes repeat a keyword, the outermost wins. */
 export function attributesOf(shape: Shape, stripper?: Stripper, isOfUnion = false): Attributes | undefined {
-  const entries = shape.commonNodes.flatMap((node) => Object.entries(node.keywords));
-  const outermost = new Map(entries.filter(([keyword]) => ATTRIBUTES.test(keyword)).reverse());
+  const outermost = new Map<string, unknown>();
+  for (const { keywords } of shape.commonNodes) {
+    for (const keyword in keywords)
+      if (ATTRIBUTES.test(keyword) && !outermost.has(keyword)) outermost.set(keyword, keywords[keyword]);
+  }
   // Listed strings are stored as an enum. Listed numbers and booleans are not, so their list is kept as an attribute.
   const isListed = (shape.number || shape.has("boolean")) && shape.alternatives.every(({ values }) => values);
   if (isListed) outermost.set("enum", [...new Set(shape.alternatives.flatMap(({ values }) => values))]);

@@ -159,9 +159,11 @@ export class Shape {
   }
 
   /** The nodes that all the alternatives share, leaving out any alternative that allows only null. */
-  get commonNodes(): SchemaNode[] {
-    const [first, ...others] = this.alternatives.filter(({ types }) => String(types) !== "null");
-    return first?.nodes.filter((node) => others.every(({ nodes }) => nodes.includes(node))) ?? [];
+  get commonNodes(): readonly SchemaNode[] {
+    const alternatives = this.alternatives.filter(({ types }) => types?.length !== 1 || types[0] !== "null");
+    const nodes = alternatives[0]?.nodes ?? [];
+    if (alternatives.length < 2) return nodes;
+    return nodes.filter((node) => alternatives.every((each) => each.nodes.includes(node)));
   }
 
   private alternativesFor(type: JsonType): Alternative[] {
