@@ -118,10 +118,14 @@ export class Schema {
     this.plan = plans.of([root]);
   }
 
-  /** Validates a value and fills in its defaults. `hasLongNumbers` says that it may hold numbers beyond 2^53 - 1. */
-  check(written: unknown, hasLongNumbers: boolean): SchemaCheckResult {
+  /**
+   * Validates a value and fills in its defaults. `hasLongNumbers` says that it may hold numbers beyond 2^53 - 1, and
+   * `isInherited` that it shares parts with other values, which nothing changes.
+   */
+  check(written: unknown, hasLongNumbers: boolean, isInherited = false): SchemaCheckResult {
     const comparable = hasLongNumbers ? approximate(written) : written;
-    const invalid = this.explainer.diagnose(this.root, comparable);
+    const isValid = isInherited && this.plans.validator.acceptsInherited(this.root, comparable);
+    const invalid = isValid ? [] : this.explainer.diagnose(this.root, comparable);
     const finisher = new Finisher(hasLongNumbers);
     let value = finisher.finish(written, this.plan);
     const tooLong: PathDiagnostic[] = [];

@@ -1,6 +1,7 @@
 // Joins blobs into a pack, and splits a pack into blobs again. A pack is an index followed by each asset's blob,
 // unchanged. FlatBuffers offsets are relative, so a blob is a valid table wherever it lies.
 import { Builder } from "flatbuffers";
+import { oncePer } from "../../runtime/format/data/once-per.js";
 import { readKey } from "../../runtime/format/decoder.js";
 import { FlatBufferReader } from "../../runtime/format/reader.js";
 
@@ -10,10 +11,16 @@ const ENTRY_IN_BLOB = 4;
 let scratch = new Uint8Array(0);
 const builder = new Builder(1024);
 
+/** A pack is joined once for its hash and once to be written, from the same list. */
+const plannedPackOf = oncePer((blobs: readonly Uint8Array[]) => {
+  const blobBytes = blobs.reduce((sum, blob) => sum + blob.length, 0);
+  const index = indexOf(blobs, blobBytes).slice();
+  return { index, size: index.length + blobBytes };
+});
+
 /** Returns a view of a shared buffer, which the next call overwrites. */
 export function joinPack(blobs: readonly Uint8Array[]): Uint8Array {
-  const index = indexOf(blobs);
-  const size = blobs.reduce((sum, blob) => sum + blob.length, index.length);
+  const { index, size } = plannedPackOf(blobs);
   if (scratch.length < size) scratch = new Uint8Array(2 * size);
   scratch.set(index);
   for (let i = 0, end = index.length; i < blobs.length; i += 1) {
@@ -25,8 +32,8 @@ export function joinPack(blobs: readonly Uint8Array[]): Uint8Array {
 }
 
 /** Returns the start of a pack, whose offsets point past its end. The blobs stay out, so that they are copied once. */
-function indexOf(blobs: readonly Uint8Array[]): Uint8Array {
-  let blobStart = blobs.reduce((sum, blob) => sum + blob.length, 0);
+function indexOf(blobs: readonly Uint8Array[], blobBytes: number): Uint8Array {
+  let blobStart = blobBytes;
   builder.clear();
   builder.prep(8, 0);
   // This is the length of a vector that holds the blobs. No field refers to it, and the entries point into it.

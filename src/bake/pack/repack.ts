@@ -52,6 +52,7 @@ interface PackGroup {
   readonly changedKeys: string[] | undefined;
 }
 
+/** This is a power of two, so that a mask can stand for a division. */
 const TYPICAL_PACK_BYTES = 2 ** 19;
 /** A smaller asset counts as this large, so that a pack of small assets holds about 512 of them. */
 const MIN_ASSET_BYTES = 2 ** 10;
@@ -163,7 +164,7 @@ function addPacks(
  */
 function startsRun({ key, blob }: Entry): boolean {
   const weight = Math.max(MIN_ASSET_BYTES, 1 << (31 - Math.clz32(blob.length)));
-  return hashOfKey(key) % TYPICAL_PACK_BYTES < weight;
+  return (hashOfKey(key) & (TYPICAL_PACK_BYTES - 1)) < weight;
 }
 
 /** Returns a quick hash of 32 bits, which is FNV-1a with its bits mixed once more. */

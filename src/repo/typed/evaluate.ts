@@ -49,7 +49,7 @@ export function evaluate(
   if (entry.owner.diagnostics.length > 0 && holdsInvalid(resolved.value)) return undefined;
   const whole = schema.setsVariables
     ? checkWithVariables(schema, resolved, assets.scripts?.catalog).checked
-    : schema.check(resolved.value, resolved.hasLongNumbers);
+    : schema.check(resolved.value, resolved.hasLongNumbers, entry.parents.length > 0);
   const isQuiet = whole.pathDiagnostics.length === 0 && adjustWarnings(whole.schemaWarnings, severity).length === 0;
   if (!isQuiet && schema.setsVariables) return undefined;
   const { checked, inexactReferences } = withMeantLinks(whole, schema.shape, assets.catalogs);

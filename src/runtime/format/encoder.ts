@@ -23,6 +23,8 @@ import { compileStoredPattern } from "./patterns.js";
 import { behindOffset, enumCodec, inPlace, SCALAR_CODECS } from "./scalar-codecs.js";
 import { type Append, type Codec, FlatBufferWriter, type SlotWriter, TablePlan } from "./writer.js";
 
+type Pair = readonly [key: string, value: unknown];
+
 const EMPTY_TABLE = new TablePlan([]);
 
 export class Encoder {
@@ -89,27 +91,32 @@ export class Encoder {
       // previous object's is faster than looking it up in the map.
       const lastNames: string[] = [];
       const lastSlots: (Slot | undefined)[] = [];
+      let lastCount = 0;
       return (writer, value) => {
         const base = writer.openTable(plan);
         if (isMembers(value)) {
           let undeclared: [string, unknown][] | undefined;
+          const { stack } = writer;
           let at = 0;
           for (const name in value) {
             const member = value[name];
-            if (at === lastNames.length || lastNames[at] !== name) {
+            if (at === lastCount || lastNames[at] !== name) {
               lastNames[at] = name;
               lastSlots[at] = slots.get(name);
+              lastCount = lastNames.length;
             }
             const slot = lastSlots[at++];
             if (slot !== undefined) {
-              setSlot(writer, base, slot, member);
+              // Only null and lists can have nulls to record.
+              if (typeof member === "object") setSlot(writer, base, slot, member);
+              else stack[base + slot.slot] = member;
             } else if (member !== undefined) {
               if (!extras) throw new TypeMismatchError(`no such field in ${definition.name}`).inside(name);
               undeclared ??= [];
               undeclared.push([name, member]);
             }
           }
-          if (extras) writer.stack[base + extras.slot] = undeclared;
+          if (extras) stack[base + extras.slot] = undeclared;
         } else {
           if (!other) throw new TypeMismatchError("an object");
           writer.stack[base + other.slot] = value;
@@ -141,7 +148,9 @@ export class Encoder {
     const slot = withFixedShape(typed);
     const patterns = other?.patterns.map(compileStoredPattern) ?? [];
     return (writer, pair) => {
-      const [key, value] = pair as [string, unknown];
+      // Destructuring would make an iterator, until V8 optimises this.
+      const key = (pair as Pair)[0];
+      const value = (pair as Pair)[1];
       const base = writer.openTable(plan);
       writer.stack[base] = key;
       setSlot(writer, base, other && !patterns.some((pattern) => pattern.test(key)) ? other : slot, value);

@@ -25,6 +25,8 @@ export interface SlotWriter {
 /** The slots of one kind of table. They are written widest first, so that aligning the first aligns them all. */
 export class TablePlan {
   readonly slotWriters: readonly SlotWriter[];
+  /** The slot of each writer. Most are empty in a table, and this list finds that out sooner. */
+  readonly slots: readonly number[];
   readonly slotCount: number;
   /** An upper bound on the bytes of one table, with its vtable and padding. */
   readonly largestSize: number;
@@ -38,6 +40,7 @@ export class TablePlan {
 
   constructor(slotWriters: readonly SlotWriter[]) {
     this.slotWriters = slotWriters.toSorted((a, b) => b.codec.size - a.codec.size || a.slot - b.slot);
+    this.slots = this.slotWriters.map(({ slot }) => slot);
     this.slotCount = slotWriters.reduce((count, slotWriter) => Math.max(count, slotWriter.slot + 1), 0);
     this.largestSize =
       slotWriters.reduce((size, slotWriter) => size + slotWriter.codec.size + 2, 24) + 2 * this.slotCount;
@@ -53,6 +56,7 @@ export class FlatBufferWriter {
   bytes = new Uint8Array(1 << 16);
   view = new DataView(this.bytes.buffer);
   end = 0;
+  private capacity = this.bytes.length;
   /**
    * The values of the open tables. A table's value for a slot is at `base + slot`, where `openTable` gave `base`. All
    * is undefined from `top` on, so that opening a table costs nothing for the slots that it leaves empty.
@@ -74,7 +78,7 @@ export class FlatBufferWriter {
     this.end = 4;
     const root = append(this, value);
     this.view.setUint32(0, root, true);
-    this.reserve(8);
+    if (this.end + 8 > this.capacity) this.grow(8);
     this.end = (this.end + 7) & ~7;
     return this.bytes.subarray(0, this.end);
   }
@@ -95,11 +99,13 @@ export class FlatBufferWriter {
 
   /** Starts a table: the caller sets `stack[base + slot]` for each value, then calls `closeTable`. */
   openTable(plan: TablePlan): number {
-    if (++this.depth > MAX_TABLE_DEPTH) throw new TypeMismatchError("less nesting, and no value that holds itself");
-    if (this.depth > this.deepest) this.deepest = this.depth;
+    const depth = ++this.depth;
+    if (depth > MAX_TABLE_DEPTH) throw new TypeMismatchError("less nesting, and no value that holds itself");
+    if (depth > this.deepest) this.deepest = depth;
     const base = this.top;
-    this.top += plan.slotCount;
-    while (this.stack.length < this.top) {
+    const top = base + plan.slotCount;
+    this.top = top;
+    while (this.stack.length < top) {
       this.stack.push(undefined);
       this.filled.push(undefined);
     }
@@ -108,39 +114,55 @@ export class FlatBufferWriter {
 
   /** Writes the table's scalars, then its vtable, then its children. Returns the table's byte offset. */
   closeTable(plan: TablePlan, base: number): number {
-    this.reserve(plan.largestSize);
+    const { slots, slotWriters, largestSize } = plan;
+    const start = this.end;
+    if (start + largestSize > this.capacity) this.grow(largestSize);
     const { stack, filled, view } = this;
-    const { slotWriters } = plan;
-    let table = (this.end + 3) & ~3;
+    let table = (start + 3) & ~3;
     let size = 4;
-    let slots = 0;
+    let slotCount = 0;
     let filledEnd = base;
+    // The children are among the slots of `filled` from `firstChild` to `childrenEnd`, which all have 4 bytes.
+    let firstChild = 0;
+    let firstChildOffset = 0;
+    let childrenEnd = 0;
     let current: SlotWriter | undefined;
     // `end` moves past the table now, so that a rewind after a mismatch erases the scalars already written.
-    this.end += plan.largestSize;
+    this.end = start + largestSize;
     try {
-      for (let i = 0, count = slotWriters.length; i < count; i += 1) {
-        current = slotWriters[i] as SlotWriter;
-        const { slot } = current;
+      for (let i = 0, count = slots.length; i < count; i += 1) {
+        const slot = slots[i] as number;
         const value = stack[base + slot];
         if (value === undefined) continue;
+        current = slotWriters[i] as SlotWriter;
         const { size: width, put } = current.codec;
         // A table starts with a 4-byte offset, so its 8-byte values are aligned if it starts 4 past a multiple of 8.
         if (size === 4 && width === 8) table |= 4;
-        if (put !== undefined) put(view, table + size, value);
+        if (put !== undefined) {
+          put(view, table + size, value);
+          stack[base + slot] = undefined;
+        } else {
+          if (childrenEnd === 0) {
+            firstChild = filledEnd;
+            firstChildOffset = size;
+          }
+          childrenEnd = filledEnd + 1;
+        }
         filled[filledEnd++] = current;
         size += width;
-        if (slot >= slots) slots = slot + 1;
+        if (slot >= slotCount) slotCount = slot + 1;
       }
       this.end = table + size;
-      view.setInt32(table, table - this.vtable(plan, slots, size, base, filledEnd), true);
+      view.setInt32(table, table - this.vtable(plan, slotCount, size, base, filledEnd), true);
 
-      for (let i = base, at = table + 4; i < filledEnd; i += 1) {
+      for (let i = firstChild, at = table + firstChildOffset; i < childrenEnd; i += 1, at += 4) {
         current = filled[i] as SlotWriter;
-        const { slot, codec } = current;
-        if (codec.append !== undefined) this.writeOffset(at, codec.append(this, stack[base + slot]));
-        stack[base + slot] = undefined;
-        at += codec.size;
+        const { append } = current.codec;
+        if (append === undefined) continue;
+        const index = base + current.slot;
+        const child = append(this, stack[index]);
+        this.view.setUint32(at, child - at, true);
+        stack[index] = undefined;
       }
     } catch (error) {
       throw withStep(error, current?.step);
@@ -152,15 +174,20 @@ export class FlatBufferWriter {
 
   vector(items: ArrayLike<unknown>, codec: Codec): number {
     const { length } = items;
-    this.reserve(16 + length * codec.size);
-    const vector = codec.size === 8 ? ((this.end + 3) & ~3) | 4 : (this.end + 3) & ~3;
+    const { size, put } = codec;
+    if (this.end + 16 + length * size > this.capacity) this.grow(16 + length * size);
+    const vector = size === 8 ? ((this.end + 3) & ~3) | 4 : (this.end + 3) & ~3;
     this.view.setUint32(vector, length, true);
-    this.end = vector + 4 + length * codec.size;
+    this.end = vector + 4 + length * size;
     let i = 0;
     try {
-      for (let at = vector + 4; i < length; i += 1, at += codec.size) {
-        if (codec.put !== undefined) codec.put(this.view, at, items[i]);
-        else this.writeOffset(at, codec.append(this, items[i]));
+      for (let at = vector + 4; i < length; i += 1, at += size) {
+        if (put !== undefined) {
+          put(this.view, at, items[i]);
+        } else {
+          const child = (codec.append as Append)(this, items[i]);
+          this.view.setUint32(at, child - at, true);
+        }
       }
     } catch (error) {
       throw withStep(error, i);
@@ -170,27 +197,25 @@ export class FlatBufferWriter {
 
   string(text: string): number {
     const { length } = text;
-    this.reserve(8 + 3 * length);
+    const { end } = this;
+    if (end + 8 + 3 * length > this.capacity) this.grow(8 + 3 * length);
     const { bytes } = this;
-    const at = (this.end + 3) & ~3;
+    const at = (end + 3) & ~3;
+    const first = at + 4;
     let size = 0;
     // Copying short ASCII here beats a call into the native encoder.
     if (length < 96) {
       for (; size < length; size += 1) {
         const unit = text.charCodeAt(size);
         if (unit > 127) break;
-        bytes[at + 4 + size] = unit;
+        bytes[first + size] = unit;
       }
     }
-    if (size < length) size = utf8.encodeInto(text, bytes.subarray(at + 4)).written;
+    if (size < length) size = utf8.encodeInto(text, bytes.subarray(first)).written;
     this.view.setUint32(at, size, true);
-    this.end = at + 5 + size;
+    this.end = first + size + 1;
     if (size !== length && !isWellFormed(text)) throw new TypeMismatchError("text without half a surrogate pair");
     return at;
-  }
-
-  private writeOffset(at: number, child: number): void {
-    this.view.setUint32(at, child - at, true);
   }
 
   /**
@@ -198,12 +223,9 @@ export class FlatBufferWriter {
    * written recently is shared.
    */
   private vtable(plan: TablePlan, slots: number, tableSize: number, first: number, end: number): number {
-    const { view, filled } = this;
-    if (plan.generation !== this.generation) {
-      plan.generation = this.generation;
-      plan.vtableCount = 0;
-    }
-    const { vtables, vtableCount } = plan;
+    const { view, filled, generation } = this;
+    const { vtables } = plan;
+    const vtableCount = plan.generation === generation ? plan.vtableCount : 0;
     const header = (4 + 2 * slots) | (tableSize << 16);
     for (let i = vtableCount - 1; i >= 0 && i >= vtableCount - VTABLES_COMPARED; i -= 1) {
       const known = vtables[i] as number;
@@ -221,16 +243,19 @@ export class FlatBufferWriter {
       offset += codec.size;
     }
     this.end = vtable + 4 + 2 * slots;
-    vtables[plan.vtableCount++] = vtable;
+    vtables[vtableCount] = vtable;
+    plan.vtableCount = vtableCount + 1;
+    plan.generation = generation;
     return vtable;
   }
 
-  private reserve(size: number): void {
-    if (this.end + size <= this.bytes.length) return;
+  /** Makes room for `size` bytes past `end`. Callers check first, since a call costs much before V8 optimises them. */
+  private grow(size: number): void {
     if (this.end + size > 2 ** 30) throw new TypeMismatchError("a value that bakes to less than 1 GiB");
     const grown = new Uint8Array(Math.max(this.end + size, 2 * this.bytes.length));
     grown.set(this.bytes);
     this.bytes = grown;
+    this.capacity = grown.length;
     this.view = new DataView(grown.buffer);
   }
 }

@@ -83,6 +83,7 @@ export function giveNames(lock: Lock, origins: ReadonlyMap<string, TableOrigin>)
 }
 
 function nameTables({ tables, types }: Lock, origins: ReadonlyMap<string, TableOrigin>): void {
+  if (origins.size === 0 && [...types.values()].every(({ pack }) => pack)) return;
   const fields = [...tables.values()].flatMap(({ kind, slots }) =>
     kind === "enum" ? [] : slots.map(({ name }) => name),
   );
@@ -97,7 +98,7 @@ function nameTables({ tables, types }: Lock, origins: ReadonlyMap<string, TableO
 
   // A nested table is named by its parent's stem and its field, as in `UnitBite`. This map has each table's stem.
   const stems = new Map<string, string>();
-  if (origins.size > 0) for (const [name, { entry }] of types) stems.set(entry, toPascalCase(name));
+  for (const [name, { entry }] of types) stems.set(entry, toPascalCase(name));
   const preferences = [...origins].map(([key, { parent = "", slot, isItem, sharedAs }]) => {
     const table = tables.get(key) as LockTable;
     const isRoot = slot?.role === "value" && [...types.values()].some(({ entry }) => entry === parent);

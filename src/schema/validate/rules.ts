@@ -87,8 +87,7 @@ const TYPE_TESTS: Readonly<Record<string, Test>> = {
 const RULE_TESTS: Readonly<Record<string, (rule: never) => Test>> = {
   type(names: string | string[]) {
     if (typeof names === "string") return TYPE_TESTS[names] as Test;
-    const tests = names.map((name) => TYPE_TESTS[name] as Test);
-    return (value) => tests.some((test) => test(value));
+    return eitherOf(names.map((name) => TYPE_TESTS[name] as Test));
   },
   enum: listTestOf,
   listedValues: listTestOf,
@@ -112,7 +111,11 @@ const RULE_TESTS: Readonly<Record<string, (rule: never) => Test>> = {
   distinctItems: () => (value) => !Array.isArray(value) || firstRepeat(value) < 0,
   minProperties: (limit: number) => (value) => !isObject(value) || Object.keys(value).length >= limit,
   maxProperties: (limit: number) => (value) => !isObject(value) || Object.keys(value).length <= limit,
-  required: (names: string[]) => (value) => !isObject(value) || hasMembers(value, names),
+  required(names: string[]) {
+    // Only a name that every object inherits needs the slower test of whether the member is the object's own.
+    const has = names.some((name) => name in Object.prototype) ? hasMembers : hasValues;
+    return (value) => !isObject(value) || has(value, names);
+  },
   dependentRequired(needs: Record<string, string[]>) {
     const entries = Object.entries(needs);
     return (value) =>
@@ -123,6 +126,16 @@ const RULE_TESTS: Readonly<Record<string, (rule: never) => Test>> = {
 function hasMembers(object: Members, names: readonly string[]): boolean {
   for (let at = 0; at < names.length; at += 1) if (!hasMember(object, names[at] as string)) return false;
   return true;
+}
+
+function hasValues(object: Members, names: readonly string[]): boolean {
+  for (let at = 0, count = names.length; at < count; at += 1)
+    if (object[names[at] as string] === undefined) return false;
+  return true;
+}
+
+export function eitherOf(tests: readonly Test[]): Test {
+  return tests.length === 0 ? () => false : tests.reduceRight((rest, test) => (value) => test(value) || rest(value));
 }
 
 /** ajv-formats gives a format as a regular expression or a function, which may be the `validate` of an object. */

@@ -6,9 +6,16 @@ import { isMembers, type Members } from "../../runtime/format/data/members.js";
 import { needsEvaluated, nodesLeadingTo, reachable, type SchemaNode } from "../node.js";
 import { ChoiceIndex, MAX_UNINDEXED_BRANCHES } from "./choice-index.js";
 import { CompiledValidator } from "./compiled-validator.js";
-import { hasMember, isObject, rulesOf, type Test, testOfRule } from "./rules.js";
+import { eitherOf, hasMember, isObject, rulesOf, type Test, testOfRule } from "./rules.js";
+
+interface FieldTest {
+  readonly test: Test;
+  /** The last object or list that passed the test in `acceptsInherited`. */
+  lastAccepted: unknown;
+}
 
 export class Validator {
+  private isInheriting = false;
   private readonly tests = new Map<SchemaNode, Test>();
   /** The nodes that ajv judges: those with `unevaluatedProperties` or `unevaluatedItems` at some depth. */
   private readonly leftToAjv: ReadonlySet<SchemaNode>;
@@ -26,6 +33,19 @@ export class Validator {
 
   accepts(node: SchemaNode, value: unknown): boolean {
     return this.testOf(node)(value);
+  }
+
+  /**
+   * Like `accepts`, for a value that is merged from its parents' values, none of which may ever be changed. Siblings
+   * share most of their objects, so one that a field has just accepted is not tested again.
+   */
+  acceptsInherited(node: SchemaNode, value: unknown): boolean {
+    this.isInheriting = true;
+    try {
+      return this.accepts(node, value);
+    } finally {
+      this.isInheriting = false;
+    }
   }
 
   /** Returns the first branches of a choice that accept the value, up to `limit` of them. */
@@ -88,25 +108,27 @@ export class Validator {
     // A long choice needs its index, and only `matching` can tell which of the relaxed branches counts.
     if (branches.length > MAX_UNINDEXED_BRANCHES || branches.some(({ strict }) => strict))
       return (value) => this.matching(branches, value, 1).length === 1;
-    return branches
-      .map((branch) => this.testOf(branch))
-      .reduceRight((rest, test) => (value) => test(value) || rest(value));
+    return eitherOf(branches.map((branch) => this.testOf(branch)));
   }
 
   /** The test walks the value's members, and not the schema's fields, so a field that is never used costs nothing. */
   private membersTest({ properties, patternProperties, additionalProperties }: SchemaNode): Test {
-    const fieldTests = new Map<string, Test>();
+    const fieldTests = new Map<string, FieldTest>();
     const addFieldTest = (name: string) => {
       const field = properties?.get(name);
-      return field && fieldTests.set(name, this.testOf(field)).get(name);
+      return field && fieldTests.set(name, { test: this.testOf(field), lastAccepted: undefined }).get(name);
     };
     return (value) => {
       if (!isObject(value)) return true;
       for (const name in value) {
         const member = value[name];
-        const test = fieldTests.get(name) ?? addFieldTest(name);
-        if (test && member !== undefined && !test(member)) return false;
-        let isDescribed = test !== undefined;
+        const field = fieldTests.get(name) ?? addFieldTest(name);
+        if (field !== undefined && member !== undefined) {
+          const isShared = typeof member === "object" && this.isInheriting;
+          if (!(isShared && member === field.lastAccepted) && !field.test(member)) return false;
+          if (isShared) field.lastAccepted = member;
+        }
+        let isDescribed = field !== undefined;
         if (patternProperties) {
           for (const { regExp, node } of patternProperties) {
             if (!regExp.test(name)) continue;
