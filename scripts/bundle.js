@@ -54,7 +54,7 @@ const define = { GAMEBAKE_CODE_HASH: JSON.stringify(codeHash.digest("hex")) };
 await build({
   ...asScript,
   entryPoints: ["src/cli/launch.ts"],
-  define: { ...asScript.define, ...define, GAMEBAKE_BLOCKS: JSON.stringify(chunks.blocks) },
+  define: { ...asScript.define, ...define, GAMEBAKE_BLOCKS: JSON.stringify(JSON.stringify(chunks.blocks)) },
 });
 // Some bundled packages are CommonJS, and require Node's own modules.
 const banner = {

@@ -1,6 +1,6 @@
 // `bake build` checks the content and bakes what changed. `bake check` does the same checks, and writes nothing.
 import { buildOnce } from "../bake/build.js";
-import type { Launcher } from "./launcher.js";
+import { launcher } from "./launcher.js";
 import { Optimiser } from "./optimiser.js";
 import { type CommonFlags, printWaiting, reportRun } from "./report.js";
 import { EXIT, ProgressLine, uptimeMs } from "./terminal.js";
@@ -13,11 +13,11 @@ export interface BuildFlags extends CommonFlags {
   readonly allowUnknownMembers?: boolean;
 }
 
-export async function build(flags: BuildFlags, checkOnly: boolean, launcher?: Launcher): Promise<number> {
+export async function build(flags: BuildFlags, checkOnly: boolean): Promise<number> {
   const { folder, target, strict, frozen, depfile } = flags;
   const progress = new ProgressLine();
   const optimiser = new Optimiser();
-  if (launcher) launcher.aroundLoading = optimiser.withUsualFlags;
+  launcher.aroundLoading = optimiser.withUsualFlags;
   const started = uptimeMs();
   let run = await buildOnce({
     folder,

@@ -5,7 +5,6 @@ import { createRequire } from "node:module";
 import { fileURLToPath } from "node:url";
 import { CODE_HASH } from "../bake/version.js";
 import { BytecodeCache } from "./bytecode-cache.js";
-import type { Launcher } from "./launcher.js";
 
 /** A part of the bundle that is compiled as one script. */
 interface Block {
@@ -17,8 +16,9 @@ interface Block {
 
 type Chunk = (...given: unknown[]) => unknown;
 
-/** The bundler fills this in. */
-declare const GAMEBAKE_BLOCKS: readonly Block[];
+/** The bundler fills this in with the blocks as JSON, which V8 reads sooner than code. */
+declare const GAMEBAKE_BLOCKS: string;
+const BLOCKS = JSON.parse(GAMEBAKE_BLOCKS) as readonly Block[];
 
 const url = new URL("./cli.cjs", import.meta.url);
 const bundle = fileURLToPath(url);
@@ -30,11 +30,11 @@ const bytecode = new BytecodeCache(bundle, CODE_HASH, isBuild ? "build" : "tools
 const requireFromBundle = createRequire(url);
 const compiled: Record<string, Chunk> = {};
 const loaded = new Map<string, unknown>();
-const launcher: Launcher = { hasImported: false, aroundLoading: (load) => load() };
+let command: typeof import("./main.js") | undefined;
 
 /** Code from a bytecode cache cannot use `import()` itself. */
 function importModule(module: string): Promise<unknown> {
-  launcher.hasImported = true;
+  if (command) command.launcher.hasImported = true;
   return import(module);
 }
 
@@ -45,12 +45,14 @@ function compileBlock({ name, start, end }: Block): void {
 }
 
 function loadChunk(name: string): unknown {
-  if (!loaded.has(name)) launcher.aroundLoading(() => runChunk(name));
+  if (loaded.has(name)) return loaded.get(name);
+  if (command) command.launcher.aroundLoading(() => runChunk(name));
+  else runChunk(name);
   return loaded.get(name);
 }
 
 function runChunk(name: string): void {
-  if (!compiled[name]) compileBlock(GAMEBAKE_BLOCKS.find(({ chunks }) => chunks.includes(name)) as Block);
+  if (!compiled[name]) compileBlock(BLOCKS.find(({ chunks }) => chunks.includes(name)) as Block);
   const run = compiled[name] as Chunk;
   // The bundle is given its hash, since a file cannot hold a hash of itself.
   loaded.set(name, run(requireFromBundle, loadChunk, url.href, importModule, CODE_HASH));
@@ -59,4 +61,5 @@ function runChunk(name: string): void {
 // A build that starts from the last one's cache runs other functions than a cold one, and so does one that fails.
 const hasCache = existsSync(".bake");
 process.on("exit", (status) => bytecode.save(`${hasCache} ${status}`));
-void (loadChunk("main.js") as typeof import("./main.js")).main(args, launcher);
+command = loadChunk("main.js") as typeof import("./main.js");
+void command.main(args);

@@ -1,8 +1,8 @@
-// What launch.ts, which loads the command's code, tells the command and lets it change.
+// What the command shares with launch.ts, which loads its code and so cannot be imported by it.
 
-export interface Launcher {
+export const launcher = {
   /** Whether code from outside the bundle, such as a plugin, has been loaded. */
-  hasImported: boolean;
+  hasImported: false,
   /** The launcher loads each further part of the bundle inside a call of this. */
-  aroundLoading: (load: () => void) => void;
-}
+  aroundLoading: (load: () => void): void => load(),
+};

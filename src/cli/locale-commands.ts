@@ -2,11 +2,11 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import type { EditFlags } from "./edit.js";
 import type { ExportFlags, StatusFlags } from "./locale.js";
-import type { DeclareCommand } from "./main.js";
+import { command } from "./program.js";
 
 const DRY_RUN = ["--dry-run", "print the changes as a diff, and write nothing"] as const;
 
-export function declareLocaleCommands(locale: Command, command: DeclareCommand): void {
+export function declareLocaleCommands(locale: Command): void {
   const load = () => import("./locale.js");
   command<EditFlags>(
     "update",

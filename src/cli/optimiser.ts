@@ -3,11 +3,14 @@
 import { statSync } from "node:fs";
 import { uptimeMs } from "./terminal.js";
 
-/** The budget is how much bytecode a function runs before V8 considers it. Inlining makes most of the compiler's work. */
+/**
+ * The budget is how much bytecode a function runs before V8 considers it. Inlining makes most of the compiler's work.
+ * A small heap is collected sooner by one thread than by waking others.
+ */
 const FLAGS = {
-  short: "--interrupt-budget=1000000 --no-turbo-inlining",
-  medium: "--interrupt-budget=150000 --no-turbo-inlining",
-  usual: "--interrupt-budget=67584 --turbo-inlining",
+  short: "--interrupt-budget=1000000 --no-turbo-inlining --no-parallel-scavenge",
+  medium: "--interrupt-budget=150000 --no-turbo-inlining --no-parallel-scavenge",
+  usual: "--interrupt-budget=67584 --turbo-inlining --parallel-scavenge",
 };
 /** This is the V8 of Node 20. Later ones have other flags, and a cheaper compiler for code that is only warm. */
 const HAS_FLAGS = process.versions.v8.startsWith("11.3.");

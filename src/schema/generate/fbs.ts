@@ -42,6 +42,7 @@ table ValueMember {
 export function generateFbs({ lock, tables, model }: Layout, builtIn: readonly string[] = []): string {
   const types = model.types.flatMap(({ name }) => lock.types.get(name) ?? []);
   const live = tables.map((key) => ({ key, table: lock.tables.get(key) as LockTable }));
+  const entries = new Set(types.map(({ entry }) => entry));
   const blocks = [
     `${GENERATED_MARK} Do not edit: change the JSON Schemas, and run \`bake build\`.`,
     ...builtIn,
@@ -50,13 +51,7 @@ export function generateFbs({ lock, tables, model }: Layout, builtIn: readonly s
     ...live.filter(({ table }) => table.kind === "enum").map(({ table }) => formatEnum(table)),
     ...live
       .filter(({ table }) => table.kind !== "enum")
-      .map(({ key, table }) =>
-        formatTable(
-          table,
-          lock,
-          types.some(({ entry }) => entry === key),
-        ),
-      ),
+      .map(({ key, table }) => formatTable(table, lock, entries.has(key))),
     ...types.map(({ entry, pack }) => `table ${pack} {\n  entries: [${lock.tables.get(entry)?.name}];\n}`),
     VALUE_TABLES,
   ];
