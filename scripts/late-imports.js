@@ -15,6 +15,7 @@ const LATE_IMPORTS = [
   [/^src\/schema\/schemas\.ts$/, /\/relax(ed-validator)?\.js/],
   [/^src\/schema\/validate\/validator\.ts$/, /compiled-validator/],
   [/^src\/repo\/setup\.ts$/, /scripts\/kind/],
+  [/^src\/repo\/(assets|typed\/evaluate)\.ts$/, /scripts\/(scripts|variables)/],
   [/^src\/repo\/sources\/read-source\.ts$/, /source-plugins/],
   [/^src\/bake\/plan\.ts$/, /layout\/layout/],
 ];

@@ -4,6 +4,7 @@
 import type { RangeOrFile } from "../diagnostics/diagnostic.js";
 import type { SourceRange } from "../diagnostics/source-text.js";
 import type { Recorder } from "../files/recorder.js";
+import { SCRIPT_TYPE } from "../runtime/format/bytecode/bytecode.js";
 import type { Path } from "../runtime/format/data/paths.js";
 import { rangeOfMissing, rangeOfValue, SourceMap } from "../schema/bind/source-map.js";
 import type { SchemaCheckResult } from "../schema/schemas.js";
@@ -45,7 +46,8 @@ export class Assets {
     readonly recorder: Recorder,
   ) {
     this.links = new LinkResolver(setup, catalogs, recorder, (type, entry) => this.keyRangeOf(type, entry));
-    this.scripts = Scripts.of(setup, catalogs, recorder);
+    const scripts = catalogs.get(SCRIPT_TYPE);
+    this.scripts = setup.scripts && scripts && new Scripts(setup, setup.scripts, scripts, recorder);
   }
 
   kindOf(type: string): AssetKind {

@@ -89,7 +89,8 @@ export class PackStore {
     for (const { file } of old) if (!kept.has(file)) this.unpublished.delete(file);
     for (const { newPacks } of results) for (const [file, blobs] of newPacks) this.unpublished.set(file, blobs);
     this.byType.set(type, { layoutHash, packs });
-    return results.flatMap(({ bakedKeys }) => bakedKeys);
+    // `flatMap` is several times as slow for long lists.
+    return ([] as string[]).concat(...results.map(({ bakedKeys }) => bakedKeys));
   }
 
   keepOnly(isWanted: (type: string) => boolean): void {

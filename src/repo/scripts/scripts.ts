@@ -5,7 +5,6 @@ import type { SourceText } from "../../diagnostics/source-text.js";
 import { digestOf } from "../../files/digest.js";
 import type { Recorder } from "../../files/recorder.js";
 import { findConflicts } from "../../formats/read.js";
-import { SCRIPT_TYPE } from "../../runtime/format/bytecode/bytecode.js";
 import type { CompiledScript } from "../../script/compile.js";
 import type { Declarations, DescribedBinding } from "../../script/declarations.js";
 import { checkQuestGraph, type ProjectQuest } from "../../script/quests/quest-graph.js";
@@ -29,13 +28,7 @@ export class Scripts {
   private readonly queryResults = new Map<string, string>();
   private symbolIndex: SymbolIndex | undefined;
 
-  /** Returns undefined for a project without scripts. */
-  static of(setup: Setup, catalogs: ReadonlyMap<string, Catalog>, recorder: Recorder): Scripts | undefined {
-    const catalog = catalogs.get(SCRIPT_TYPE);
-    return setup.scripts && catalog && new Scripts(setup, setup.scripts, catalog, recorder);
-  }
-
-  private constructor(
+  constructor(
     private readonly setup: Setup,
     readonly options: ScriptSetup,
     readonly catalog: Catalog,
