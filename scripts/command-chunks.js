@@ -42,26 +42,35 @@ export async function joinChunks({ outputFiles, metafile }, lateModules) {
 }
 
 /**
- * Returns each block's name and chunks. After the steps of a build, each module that a build may import late takes the
- * chunks that it needs. Any other chunk is a block of its own.
+ * Returns each block's name and chunks. After the steps of a build, each module that is imported late takes the chunks
+ * that only it needs. Any other chunk is a block of its own.
  */
 function blocksOf(outputs, lateModules) {
   const left = new Set(Object.keys(outputs));
-  const takeWithImports = (path) => {
-    if (!left.delete(path)) return [];
-    const imported = outputs[path].imports.filter(({ kind }) => kind === "import-statement");
-    return [basename(path), ...imported.flatMap((each) => takeWithImports(each.path))];
-  };
-  // Readers choose first, so that a chunk which a format's reader shares with its editor does not bring in the editor.
+  const take = (name, paths) => [name, paths.filter((path) => left.delete(path)).map((path) => basename(path))];
+  const steps = Object.entries(BUILD_STEPS).map(([name, modules]) => take(name, chunksOf(modules, outputs)));
+  // Editors import their formats' readers. They come last, so that a reader's block has all of the reader.
   const isEditing = (module) => /\/(edit|typing|encode|read-damaged)[^/]*$/.test(module);
-  const late = [...lateModules].sort().sort((a, b) => isEditing(a) - isEditing(b));
-  const steps = [...Object.entries(BUILD_STEPS), ...late.map((module) => [module, [module]])].map(([name, modules]) => {
-    const paths = modules.map((module) => Object.keys(outputs).find((path) => outputs[path].entryPoint === module));
-    if (paths.includes(undefined)) throw new Error(`${modules} must each be imported lazily`);
-    return [name, paths.flatMap(takeWithImports)];
+  const sorted = [...lateModules].sort();
+  const late = [sorted.filter((module) => !isEditing(module)), sorted.filter(isEditing)].flatMap((modules) => {
+    const needed = modules.map((module) => chunksOf([module], outputs));
+    const isOwn = (path) => needed.filter((paths) => paths.includes(path)).length === 1;
+    return modules.map((module, i) => take(module, needed[i].filter(isOwn)));
   });
-  const others = Array.from(left, (path) => [basename(path), [basename(path)]]);
-  return [...steps.filter(([, chunks]) => chunks.length > 0), ...others];
+  const others = [...left].map((path) => take(basename(path), [path]));
+  return [...steps, ...late, ...others].filter(([, chunks]) => chunks.length > 0);
+}
+
+/** Returns the paths of the modules' chunks, and of all the chunks that those import at once. */
+function chunksOf(modules, outputs) {
+  const paths = new Set(
+    modules.map((module) => Object.keys(outputs).find((path) => outputs[path].entryPoint === module)),
+  );
+  if (paths.has(undefined)) throw new Error(`${modules} must each be imported lazily`);
+  for (const path of paths)
+    for (const each of outputs[path].imports)
+      if (each.kind === "import-statement" && !each.external) paths.add(each.path);
+  return [...paths];
 }
 
 function asFunction({ path, text }) {

@@ -3,6 +3,7 @@
 import { hash } from "node:crypto";
 import { closeSync, openSync, readSync, renameSync, writeFileSync } from "node:fs";
 import { Script } from "node:vm";
+import { removeQuietly } from "../files/staging.js";
 
 interface CacheIndex {
   /** The kinds of run whose functions the bytecode has. */
@@ -60,15 +61,18 @@ export class BytecodeCache {
     const run = hash("sha1", `${circumstances} ${[...this.scripts.keys()].sort()}`).slice(0, 8);
     const isNew = !runs.includes(run) && runs.length < MAX_RUNS;
     if (!isNew && !this.hasUncached) return;
+    const partial = `${this.file}.${process.pid}`;
     try {
-      const partial = `${this.file}.${process.pid}`;
       // The file is opened first, so that no bytecode is made for a folder that cannot be written.
       const handle = openSync(partial, "w");
       writeFileSync(handle, this.contents(isNew ? [...runs, run] : runs));
       closeSync(handle);
+      // Windows cannot replace a file that is open.
+      if (this.handle >= 0) closeSync(this.handle);
       renameSync(partial, this.file);
     } catch {
       // If the package's folder is read-only, every start compiles the bundle.
+      removeQuietly(partial);
     }
   }
 

@@ -37,3 +37,12 @@ test("a small build that is slow lets the compiler do more, unless much of it is
   optimiser.update(2, 30);
   expect(budgets).toEqual([1_000_000, 150_000]);
 });
+
+test("code is loaded under the usual flags, and the build goes on under its own even if that throws", () => {
+  const { optimiser, budgets } = started(["small.ini"]);
+  const load = () => {
+    throw new Error(`loaded under ${budgets.at(-1)}`);
+  };
+  expect(() => optimiser.withUsualFlags(load)).toThrow("loaded under 67584");
+  expect(budgets.at(-1)).toBe(1_000_000);
+});

@@ -1,6 +1,6 @@
 // The bundles in dist/: what they load, what their caches depend on, and that a game can bundle them again.
 import { execFile } from "node:child_process";
-import { readdirSync, readFileSync } from "node:fs";
+import { readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { build } from "esbuild";
@@ -55,6 +55,48 @@ test("a build needs no dependency, and replaces bytecode that V8 rejects", () =>
   const replaced = bytecodeAfter();
   expect(replaced.equals(underOtherFlags)).toBe(false);
   expect(bytecodeAfter().equals(replaced)).toBe(true);
+});
+
+/** Runs builds with a copy of the command, and tells after each what its bytecode cache holds. */
+function withOwnBytecode() {
+  const command = copyOfCommand();
+  const file = () => command.path(readdirSync(command.dir).find((name) => name.endsWith(".cache")));
+  const buildFromNothing = (project) => {
+    project.remove(".bake").must(process.execPath, command.path("launch.cjs"), "build");
+    const { blocks } = JSON.parse(readFileSync(file(), "latin1").split("\n", 1)[0]);
+    return {
+      readers: String(Object.keys(blocks)).match(/(?<=formats\/)[\w/-]+/g),
+      writtenAt: statSync(file()).mtimeMs,
+    };
+  };
+  return { file, buildFromNothing };
+}
+
+test("a build loads only the readers that it needs, and stores bytecode only when it has run other code", () => {
+  const { buildFromNothing } = withOwnBytecode();
+  const [ini, xml] = [orc(), oneType(object({ hp: integer }), { "orc.xml": "<orc><hp>7</hp></orc>" })];
+  const first = buildFromNothing(ini);
+  expect(first.readers).toEqual(["ini/read"]);
+  // The reader is loaded while the optimiser has changed V8's flags, under which its bytecode would be rejected.
+  expect(buildFromNothing(ini)).toEqual(first);
+  const both = buildFromNothing(xml);
+  expect(both.readers).toEqual(["ini/read", "xml/read"]);
+  expect([buildFromNothing(ini), buildFromNothing(xml)]).toEqual([both, both]);
+});
+
+test.for([
+  ["is cut short", (bytes) => bytes.subarray(0, bytes.length >> 1)],
+  ["has other bytes", (bytes) => bytes.fill(7, bytes.length >> 1)],
+  ["has no index", () => "null\n"],
+  ["has an index of nonsense", () => '{"runs":[],"blocks":{"start":[-9,-9,""],"stages":3}}\n'],
+])("bytecode that %s is replaced", ([, damage]) => {
+  const [project, { file, buildFromNothing }] = [orc(), withOwnBytecode()];
+  buildFromNothing(project);
+  const damaged = Buffer.from(damage(readFileSync(file())));
+  writeFileSync(file(), damaged);
+  const replaced = buildFromNothing(project);
+  expect(readFileSync(file()).equals(damaged)).toBe(false);
+  expect(buildFromNothing(project)).toEqual(replaced);
 });
 
 test("the cache is not used after a library that reads sources is updated", () => {

@@ -116,3 +116,25 @@ test.each([
 ])("%j refuses %j", (schema, value) => {
   expect(load(schema).check(value, false).pathDiagnostics).toHaveLength(1);
 });
+
+test("values that share their members are judged as each is alone", () => {
+  const picks = fc.array(fc.dictionary(name, fc.nat(2), { noNullPrototype: true }), { minLength: 8 });
+  const fields = fc.record({ a: schemaOf(1), b: schemaOf(1) });
+  const property = fc.property(fields, fc.tuple(value, value, value), picks, (properties, shared, assets) => {
+    const { root } = load({ properties });
+    const [inheriting, alone] = [new Validator([root]), new Validator([root])];
+    for (const asset of assets) {
+      const merged = Object.fromEntries(Object.entries(asset).map(([field, index]) => [field, shared[index]]));
+      expect(inheriting.acceptsInherited(root, merged)).toBe(alone.accepts(root, merged));
+    }
+  });
+  fc.assert(property, { seed: 1, numRuns: 300 });
+});
+
+test("an object that is not inherited is tested again, since it may have been changed", () => {
+  const schema = load({ properties: { a: { maxItems: 1 } } });
+  const asset = { a: [1] };
+  expect(schema.check(asset, false, true).pathDiagnostics).toEqual([]);
+  asset.a.push(2);
+  expect(schema.check(asset, false).pathDiagnostics).toMatchObject([{ path: ["a"] }]);
+});
