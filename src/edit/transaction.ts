@@ -5,9 +5,9 @@ import type { SourceText } from "../diagnostics/source-text.js";
 import { applyEdits, composeEdits, insertion, type TextEdit } from "../diagnostics/text-edit.js";
 import type { FileSystem } from "../files/file-system.js";
 import { Overlay } from "../files/overlay.js";
-import type { ReadOptions } from "../formats/document.js";
 import { encodeLike } from "../formats/encoding.js";
 import type { Format } from "../formats/format.js";
+import type { ReadOptions } from "../formats/read-options.js";
 import { EditError } from "./edit-error.js";
 
 /** What a transaction has done to one file. */

@@ -4,8 +4,6 @@ import { type Diagnostic, error, note } from "../diagnostics/diagnostic.js";
 import { quote } from "../diagnostics/phrases.js";
 import type { SourceRange } from "../diagnostics/source-text.js";
 import { type BindingRules, DATA_RULES } from "./binding-rules.js";
-import { splitAtCommas } from "./brackets.js";
-import { trimSpace } from "./white-space.js";
 
 export type Node = LiteralNode | TextNode | ListNode | GroupNode | DataNode;
 
@@ -184,34 +182,6 @@ export interface WrittenValue {
   readonly overridden?: readonly Member[];
 }
 
-export interface ReadOptions {
-  readonly encoding?: string;
-  readonly ini?: {
-    readonly inlineComments?: readonly string[];
-    readonly escapes?: boolean;
-    readonly multiline?: boolean;
-    readonly strayLines?: "error" | "warning";
-  };
-  readonly json?: { readonly lenient?: boolean };
-  readonly table?: TableOptions;
-  /** A table's reader needs these five to find its header, and the rows at which records start. */
-  readonly key?: string;
-  readonly extends?: string;
-  readonly abstract?: string;
-  readonly alias?: string;
-  readonly ignore?: readonly string[];
-}
-
-export interface TableOptions {
-  readonly sheet?: string | readonly string[];
-  /** `header` and `skip` are the numbers that a spreadsheet shows beside its rows. */
-  readonly header?: number;
-  readonly skip?: number | readonly number[];
-  readonly comment?: string | readonly string[];
-  readonly separator?: string;
-  readonly decimal?: "." | ",";
-}
-
 export function isGroup(node: Node): node is GroupNode {
   return node.kind === "object" || node.kind === "element";
 }
@@ -278,34 +248,6 @@ export function reservedAttribute(node: Node, name: ReservedAttribute["standardN
 export function isNil(node: Node): boolean {
   const flag = reservedAttribute(node, "xsi:nil")?.value.text.trim();
   return flag === "true" || flag === "1";
-}
-
-/** Returns the items of a list that is written as one text. The separator `" "` stands for any white space. */
-export function splitText(node: TextNode, separator: string): TextNode[] {
-  return (node.split ?? splitPlainly)(node, separator);
-}
-
-/** Splits a text without regard to quotes or comments. A trailing separator gives no empty item. */
-export function splitPlainly(node: TextNode, separator: string): TextNode[] {
-  const { source, text, isDerived, copyId, numbers } = node;
-  // Entities and quotes can make the text differ from the source. Each item then gets the range of the whole text.
-  const offset = source.text.slice(node.start, node.end).indexOf(text);
-  const parts = separator === "," ? splitAtCommas(text) : text.split(separator === " " ? /[ \t\r\n]/ : separator);
-  const items: TextNode[] = [];
-  let at = 0;
-  for (let i = 0; i < parts.length; i += 1) {
-    const part = parts[i] as string;
-    const item = trimSpace(part);
-    if (item !== "" || (separator !== " " && i < parts.length - 1)) {
-      const from = at + part.indexOf(item);
-      const start = offset < 0 ? node.start : node.start + offset + from;
-      const end = offset < 0 ? node.end : start + item.length;
-      const inText = (node.inText ?? 0) + from;
-      items.push({ kind: "text", source, start, end, text: item, syntax: "item", inText, isDerived, copyId, numbers });
-    }
-    at += part.length + separator.length;
-  }
-  return items;
 }
 
 export function isDerived({ node, members }: WrittenValue): boolean {

@@ -3,8 +3,9 @@
 import type { Report } from "../diagnostics/diagnostic.js";
 import type { SourceText } from "../diagnostics/source-text.js";
 import type { BindingRules } from "./binding-rules.js";
-import type { Node, ReadOptions } from "./document.js";
+import type { Node } from "./document.js";
 import type { Editor } from "./edit.js";
+import type { ReadOptions } from "./read-options.js";
 import type { Spreadsheet } from "./spreadsheet.js";
 import type { Grid } from "./table/grid.js";
 import type { TypedPart } from "./typing.js";

@@ -1,8 +1,9 @@
 // Reads a source's text as a document: strictly for a build, or as far as possible for an editor.
 import { type Diagnostic, error, isError, type Report } from "../diagnostics/diagnostic.js";
 import type { SourceText } from "../diagnostics/source-text.js";
-import type { Node, ReadOptions } from "./document.js";
+import type { Node } from "./document.js";
 import type { Format } from "./format.js";
+import type { ReadOptions } from "./read-options.js";
 
 export interface PartialDocument {
   /** The part of the document that could be read. It is undefined only if the format recognises nothing in the text. */

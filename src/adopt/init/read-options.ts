@@ -1,9 +1,10 @@
 // Finds the fewest options under which a file can be read, by trying those that its format offers.
 import { type Diagnostic, isError } from "../../diagnostics/diagnostic.js";
 import type { SourceText } from "../../diagnostics/source-text.js";
-import type { Node, ReadOptions } from "../../formats/document.js";
+import type { Node } from "../../formats/document.js";
 import type { Format, Relaxation } from "../../formats/format.js";
 import { readDocument } from "../../formats/read.js";
+import type { ReadOptions } from "../../formats/read-options.js";
 
 /** An option that a file needs, with the first error that the file has without it. */
 export interface NeededOption {

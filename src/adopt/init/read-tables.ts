@@ -3,9 +3,9 @@
 import { type Diagnostic, error, isError, type Report } from "../../diagnostics/diagnostic.js";
 import { quote } from "../../diagnostics/phrases.js";
 import type { SourceText } from "../../diagnostics/source-text.js";
-import type { TableOptions } from "../../formats/document.js";
 import type { Format } from "../../formats/format.js";
 import { findConflicts } from "../../formats/read.js";
+import type { TableOptions } from "../../formats/read-options.js";
 import { columnOf } from "../../formats/table/columns.js";
 import type { Cell, Grid, Sheet } from "../../formats/table/grid.js";
 import { guessOptions, type SheetGuess } from "../../formats/table/guess.js";

@@ -2,7 +2,8 @@
 import { positionOf } from "../../diagnostics/diagnostic.js";
 import { formatPosition } from "../../diagnostics/print.js";
 import type { SourceRange } from "../../diagnostics/source-text.js";
-import { asTyped, isGroup, type Member, type Node, splitText } from "../../formats/document.js";
+import { asTyped, isGroup, type Member, type Node } from "../../formats/document.js";
+import { splitText } from "../../formats/split-text.js";
 import { groupBy } from "../../runtime/format/data/group-by.js";
 import { shareOf } from "./collect.js";
 

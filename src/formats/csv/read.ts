@@ -1,7 +1,7 @@
 // Reads a CSV or TSV file into a grid of one sheet.
 import type { Report } from "../../diagnostics/diagnostic.js";
 import type { SourceText } from "../../diagnostics/source-text.js";
-import type { ReadOptions } from "../document.js";
+import type { ReadOptions } from "../read-options.js";
 import type { Grid } from "../table/grid.js";
 import { CsvEditor } from "./edit.js";
 import { RowScanner } from "./scan.js";

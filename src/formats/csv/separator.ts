@@ -1,6 +1,6 @@
 // Finds the character that divides a CSV file's cells. Excel writes `;` in countries that have a decimal comma.
 import type { SourceText } from "../../diagnostics/source-text.js";
-import type { ReadOptions } from "../document.js";
+import type { ReadOptions } from "../read-options.js";
 import { isSameName } from "../table/columns.js";
 import type { Row } from "../table/grid.js";
 import { isComment, isFilled, SAMPLED_ROWS } from "../table/header.js";

@@ -1,8 +1,8 @@
 // Tells what is being typed in a CSV or TSV file: a column's name in the header, or a value in a cell.
 import { type Range, SourceText } from "../../diagnostics/source-text.js";
 import { splice, type TextEdit } from "../../diagnostics/text-edit.js";
-import type { ReadOptions } from "../document.js";
 import { scalarText } from "../edit.js";
+import type { ReadOptions } from "../read-options.js";
 import type { Grid, Row } from "../table/grid.js";
 import { tablesOf } from "../table/layout.js";
 import { readTables } from "../table/read.js";

@@ -1,6 +1,7 @@
 // Replaces the value of one INI entry, and leaves the comment after it as it is.
 import { splice, type TextEdit } from "../../diagnostics/text-edit.js";
-import { type Node, splitText } from "../document.js";
+import type { Node } from "../document.js";
+import { splitText } from "../split-text.js";
 import type { IniLines } from "./lines.js";
 
 /**

@@ -3,7 +3,7 @@
 
 import type { Range } from "../../diagnostics/source-text.js";
 import { insertion, splice, type TextEdit } from "../../diagnostics/text-edit.js";
-import type { GroupNode, Member, Node, ReadOptions, WrittenValue } from "../document.js";
+import type { GroupNode, Member, Node, WrittenValue } from "../document.js";
 import {
   type EditCandidates,
   type Editor,
@@ -16,6 +16,7 @@ import {
   type WrittenList,
 } from "../edit.js";
 import { gapOf } from "../lines.js";
+import type { ReadOptions } from "../read-options.js";
 import { insertNumbered, refillNumbered } from "./edit-numbered.js";
 import { hasParents, parentsTexts, replaceParents } from "./edit-parents.js";
 import { replaceValue, valueEnd } from "./edit-values.js";

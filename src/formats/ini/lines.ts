@@ -1,8 +1,9 @@
 // Gives the editor an INI file's lines. An entry whose value takes several lines counts as one, so that it is added
 // to, moved and removed as a whole.
 import type { Range } from "../../diagnostics/source-text.js";
-import { type GroupNode, isGroup, type Node, type ReadOptions } from "../document.js";
+import { type GroupNode, isGroup, type Node } from "../document.js";
 import { Lines } from "../lines.js";
+import type { ReadOptions } from "../read-options.js";
 import { lastStartingBy } from "../sorted-search.js";
 
 /** Stands for a line break inside a new value, after which a line must not be indented. */

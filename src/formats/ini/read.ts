@@ -2,7 +2,8 @@
 // nest.
 import type { Report } from "../../diagnostics/diagnostic.js";
 import type { SourceText } from "../../diagnostics/source-text.js";
-import type { Member, Node, Operator, ReadOptions } from "../document.js";
+import type { Member, Node, Operator } from "../document.js";
+import type { ReadOptions } from "../read-options.js";
 import { HeaderReader, isMarkerAt } from "./header.js";
 import { endOfLine, unclosedValue } from "./multiline.js";
 import { INI_RULES } from "./rules.js";

@@ -1,10 +1,11 @@
 // Finds the sections and lines that hold an INI file's members, so that the editor can add to them and remove them.
 import type { Range } from "../../diagnostics/source-text.js";
 import { splice, type TextEdit } from "../../diagnostics/text-edit.js";
-import { type GroupNode, type Member, splitText, type WrittenValue } from "../document.js";
+import type { GroupNode, Member, WrittenValue } from "../document.js";
 import type { ValueChain } from "../edit.js";
 import { removeSplitItem } from "../lines.js";
 import { lastStartingBy } from "../sorted-search.js";
+import { splitText } from "../split-text.js";
 import type { IniLines } from "./lines.js";
 
 /** Says where and how new fields of an object are written. */

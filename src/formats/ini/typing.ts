@@ -1,8 +1,9 @@
 // Tells what is being typed on a line of INI: a section's name, a parent in a header, an entry's name or its value.
 import { type Range, SourceText } from "../../diagnostics/source-text.js";
 import { splice } from "../../diagnostics/text-edit.js";
-import type { Node, ReadOptions } from "../document.js";
+import type { Node } from "../document.js";
 import { scalarText } from "../edit.js";
+import type { ReadOptions } from "../read-options.js";
 import {
   closerAfter,
   leavesOpen,

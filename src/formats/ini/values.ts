@@ -2,7 +2,9 @@
 import { unsafe } from "ini";
 import type { SourceText } from "../../diagnostics/source-text.js";
 import { matchBrackets } from "../brackets.js";
-import { type ReadOptions, splitPlainly, type TextNode } from "../document.js";
+import type { TextNode } from "../document.js";
+import type { ReadOptions } from "../read-options.js";
+import { splitPlainly } from "../split-text.js";
 import { skipSpace, skipSpaceBack } from "../white-space.js";
 import { commentInQuotes, commentInSingleQuotes, possibleComment, quoteInComment, unclosedQuote } from "./ambiguity.js";
 import { closingQuote, type Extent, findExtent, unescapeQuoted, withLineFeeds, withoutComments } from "./multiline.js";

@@ -6,9 +6,10 @@ import { quote } from "../../diagnostics/phrases.js";
 import type { SourceRange, SourceText } from "../../diagnostics/source-text.js";
 import { DATA_RULES } from "../binding-rules.js";
 import { readDecimal } from "../decimal.js";
-import type { Member, Node, ReadOptions } from "../document.js";
+import type { Member, Node } from "../document.js";
 import { MAX_NESTING, tooDeep } from "../limits.js";
 import { catchParseError, ParseError } from "../parse-error.js";
+import type { ReadOptions } from "../read-options.js";
 import { needsLenience, StrictText } from "./lenient.js";
 
 /** An object or a list whose closing bracket is yet to come. `name` is that of the member being read. */

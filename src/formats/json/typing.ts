@@ -2,8 +2,8 @@
 // the token at the caret has to be finished.
 import { type Range, SourceText } from "../../diagnostics/source-text.js";
 import { splice } from "../../diagnostics/text-edit.js";
-import type { ReadOptions } from "../document.js";
 import { scalarText } from "../edit.js";
+import type { ReadOptions } from "../read-options.js";
 import { closerAfter, endOfWord, leavesOpen, restOfLine, type TypedPart, withCaret } from "../typing.js";
 import { afterGap } from "./lenient.js";
 import { nameText, quoteAt, quotingOf, STRICT_QUOTING, withQuoting } from "./quoting.js";

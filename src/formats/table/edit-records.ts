@@ -1,6 +1,7 @@
 // Makes the rows of new records: a copy of another, the first of its table, or the first of a new file.
-import type { ReadOptions } from "../document.js";
+
 import type { NewValue } from "../edit.js";
+import type { ReadOptions } from "../read-options.js";
 import { type CellPlan, gridChangesOf } from "./edit-plan.js";
 import { EditedTable } from "./edit-table.js";
 import { CellWriter, type TableStyle } from "./edit-writer.js";

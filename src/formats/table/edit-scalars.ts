@@ -1,7 +1,8 @@
 // Writes a single value as a cell, and says which values no cell can hold. A table has no quotes of its own, so an
 // empty cell always means that a value is absent.
-import type { ReadOptions } from "../document.js";
+
 import { type ListStyle, type NewScalar, type NewValue, newScalarText, scalarText, usualGap } from "../edit.js";
+import type { ReadOptions } from "../read-options.js";
 import type { EditedTable } from "./edit-table.js";
 import type { NewCell } from "./grid.js";
 

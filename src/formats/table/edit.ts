@@ -2,7 +2,7 @@
 // and not yet text edits: `finish` makes those, from all the plans that are applied together.
 import type { Range } from "../../diagnostics/source-text.js";
 import type { TextEdit } from "../../diagnostics/text-edit.js";
-import type { Member, ReadOptions, WrittenValue } from "../document.js";
+import type { Member, WrittenValue } from "../document.js";
 import {
   type EditCandidate,
   type EditCandidates,
@@ -15,6 +15,7 @@ import {
   type WrittenItems,
   type WrittenList,
 } from "../edit.js";
+import type { ReadOptions } from "../read-options.js";
 import { lastStartingBy } from "../sorted-search.js";
 import { ListWriter } from "./edit-lists.js";
 import { planDrop, planRename } from "./edit-names.js";

@@ -1,8 +1,8 @@
 // Makes a `Format` from a reader of grids. All that tables have in common, from the header on, is in this folder.
 import type { Report } from "../../diagnostics/diagnostic.js";
 import type { SourceText } from "../../diagnostics/source-text.js";
-import type { ReadOptions } from "../document.js";
 import type { Format } from "../format.js";
+import type { ReadOptions } from "../read-options.js";
 import { TableEditor } from "./edit.js";
 import { whyUnwritable } from "./edit-scalars.js";
 import type { Grid, GridWriting } from "./grid.js";

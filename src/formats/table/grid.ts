@@ -2,7 +2,8 @@
 // each give a grid, and the rest of this folder reads and edits tables through it alone.
 import type { Range } from "../../diagnostics/source-text.js";
 import type { TextEdit } from "../../diagnostics/text-edit.js";
-import type { ReadOptions, TextNode } from "../document.js";
+import type { TextNode } from "../document.js";
+import type { ReadOptions } from "../read-options.js";
 
 export interface Grid {
   /** A CSV file has one sheet, with no name. */

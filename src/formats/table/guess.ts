@@ -1,5 +1,5 @@
 // Guesses the option `table` for a sheet, for `bake init`. A build never guesses: it warns or stops instead.
-import type { TableOptions } from "../document.js";
+import type { TableOptions } from "../read-options.js";
 import type { Cell, Grid, Row, Sheet } from "./grid.js";
 import { filledCell, findHeader, firstCell, isComment, isFilled, NUMBER } from "./header.js";
 import { CLEAR_FRACTION } from "./numbers.js";

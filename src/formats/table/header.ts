@@ -1,5 +1,5 @@
 // Finds the row that names a sheet's columns. People put titles and notes above it, so it need not be the first.
-import type { TableOptions } from "../document.js";
+import type { TableOptions } from "../read-options.js";
 import { isSameName } from "./columns.js";
 import type { Cell, Row } from "./grid.js";
 

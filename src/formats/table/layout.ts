@@ -3,8 +3,8 @@
 import { error, type Report, warning } from "../../diagnostics/diagnostic.js";
 import { either, quote } from "../../diagnostics/phrases.js";
 import type { SourceText } from "../../diagnostics/source-text.js";
-import type { ReadOptions, TableOptions } from "../document.js";
 import { nameMatcher } from "../name-matcher.js";
+import type { ReadOptions, TableOptions } from "../read-options.js";
 import { type Column, columnLetters, columnOf, isSameName } from "./columns.js";
 import type { Cell, Grid, Row, Sheet } from "./grid.js";
 import { filledCell, findHeader, firstCell, isComment, isFilled } from "./header.js";

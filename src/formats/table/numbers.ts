@@ -1,5 +1,6 @@
 // Decides how a table writes numbers. A spreadsheet saves them as its user's country does, and no file says which.
-import type { NumberStyle, TableOptions } from "../document.js";
+import type { NumberStyle } from "../document.js";
+import type { TableOptions } from "../read-options.js";
 import type { Grid, Row } from "./grid.js";
 import { filledCell } from "./header.js";
 

@@ -2,7 +2,8 @@
 // and its value is the cell. So an error about a name is the same in every row, and is reported once.
 import { error, type Report } from "../../diagnostics/diagnostic.js";
 import type { SourceText } from "../../diagnostics/source-text.js";
-import type { GroupNode, ListNode, Member, Node, NumberStyle, ReadOptions, RowCells, TablePlace } from "../document.js";
+import type { GroupNode, ListNode, Member, Node, NumberStyle, RowCells, TablePlace } from "../document.js";
+import type { ReadOptions } from "../read-options.js";
 import type { Column } from "./columns.js";
 import { fieldsOf, type HeaderField, type HeaderValue } from "./fields.js";
 import type { Cell, Grid, Row } from "./grid.js";

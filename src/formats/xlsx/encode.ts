@@ -1,8 +1,8 @@
 // Turns an edit of a workbook's text into the edited workbook. Nothing here calculates formulas, so an edit is refused
 // if it could leave a stale result in a cell that is baked.
 import { insertion } from "../../diagnostics/text-edit.js";
-import type { ReadOptions } from "../document.js";
 import type { FileTextChange } from "../format.js";
+import type { ReadOptions } from "../read-options.js";
 import { firstCell, isComment } from "../table/header.js";
 import { tablesOf } from "../table/layout.js";
 import { changesBetween } from "./changes.js";

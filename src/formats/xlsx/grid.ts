@@ -2,7 +2,7 @@
 // can take them is decided when the text is encoded.
 import type { SourceText } from "../../diagnostics/source-text.js";
 import { insertion, splice, type TextEdit } from "../../diagnostics/text-edit.js";
-import type { ReadOptions } from "../document.js";
+import type { ReadOptions } from "../read-options.js";
 import { lastStartingBy } from "../sorted-search.js";
 import type { Grid, GridChange, NewRow, Sheet } from "../table/grid.js";
 import { rowsOf } from "./rows.js";

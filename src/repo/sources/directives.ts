@@ -13,8 +13,8 @@ import {
   type Member,
   type Node,
   repeatedName,
-  splitText,
 } from "../../formats/document.js";
+import { splitText } from "../../formats/split-text.js";
 import { type Members, setMember } from "../../runtime/format/data/members.js";
 import { childOf } from "../../runtime/format/data/paths.js";
 import { beforeComment } from "../../schema/bind/comments.js";

@@ -2,15 +2,8 @@
 // with separators, or as a wrapper element, and only the shape tells these from a single value.
 import { error } from "../../diagnostics/diagnostic.js";
 import { quote } from "../../diagnostics/phrases.js";
-import {
-  type GroupNode,
-  isAttribute,
-  isNil,
-  type Member,
-  type Node,
-  splitText,
-  type TextNode,
-} from "../../formats/document.js";
+import { type GroupNode, isAttribute, isNil, type Member, type Node, type TextNode } from "../../formats/document.js";
+import { splitText } from "../../formats/split-text.js";
 import { INVALID } from "../path-diagnostic.js";
 import type { Shape } from "../shape/shape.js";
 import { beforeHash, findComment, MAX_LIST_DEPTH } from "./comments.js";

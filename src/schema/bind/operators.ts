@@ -1,12 +1,6 @@
 // Converts each format's syntax for operators into one form: a member whose `operator` is set.
-import {
-  expandData,
-  type GroupNode,
-  isAttribute,
-  type Member,
-  splitText,
-  type TextNode,
-} from "../../formats/document.js";
+import { expandData, type GroupNode, isAttribute, type Member, type TextNode } from "../../formats/document.js";
+import { splitText } from "../../formats/split-text.js";
 import type { Shape } from "../shape/shape.js";
 import { Fields } from "./fields.js";
 import { asOperator } from "./patch.js";

@@ -1,7 +1,8 @@
 // In a list that merges by a field, `parts -= lid` removes the item whose field is `lid`. INI has no other way to name
 // an item there. This file turns such values into items, so that they are bound, and renamed, as that field is.
 import { DATA_RULES } from "../../formats/binding-rules.js";
-import { expandData, type Member, type Node, splitText } from "../../formats/document.js";
+import { expandData, type Member, type Node } from "../../formats/document.js";
+import { splitText } from "../../formats/split-text.js";
 import { mergeRuleOf } from "../shape/merge-rule.js";
 import type { Shape } from "../shape/shape.js";
 import { Fields } from "./fields.js";

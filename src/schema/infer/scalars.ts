@@ -3,7 +3,8 @@
 import { quote } from "../../diagnostics/phrases.js";
 import { splitAtCommas } from "../../formats/brackets.js";
 import { toDecimal } from "../../formats/decimal.js";
-import { splitText, type TextNode } from "../../formats/document.js";
+import type { TextNode } from "../../formats/document.js";
+import { splitText } from "../../formats/split-text.js";
 import { holdsNumber } from "../../runtime/format/numbers.js";
 import { beforeComment, beforeHash, findComment } from "../bind/comments.js";
 import { readNumber } from "../bind/text.js";
