@@ -7,11 +7,7 @@ const extraCertificates = process.env.NODE_EXTRA_CA_CERTS ?? "";
 delete process.env.NODE_EXTRA_CA_CERTS;
 
 /** The long tests would take CI past its 15 minutes on a slow machine, so they run only with `LONG` set. */
-const LONG_TESTS = [
-  "tests/e2e/{adoption,corpora,game,git-install,nothing-lost,plugin-reloads,story}.test.ts",
-  "tests/e2e/studio/{gestures,haste,quests-restart,tour}.test.ts",
-  "tests/edit/story-property.test.ts",
-];
+const LONG_TESTS = ["tests/e2e/{game,git-install,story}.test.ts", "tests/e2e/studio/{gestures,haste,tour}.test.ts"];
 const { LONG, FIREFOX_TESTS = "grid,table" } = process.env;
 
 const project = (name, browser, include) => ({ extends: true, test: { name, provide: { browser }, include } });
