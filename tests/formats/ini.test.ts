@@ -121,6 +121,12 @@ test("a source's own markers, and no others, may follow a number directly", asyn
   expect(await project.faults()).toEqual(["t/a.ini:2:9 wrong-type"]);
 });
 
+test("a marker that a number could hold cuts a short number, as it does a long one", async () => {
+  const files = { "short.ini": "speed = 1.5", "long.ini": "speed = 1.5e0" };
+  const project = oneType(unit, files, { ini: { inlineComments: ["."] } });
+  expect(await project.baked()).toEqual({ short: { speed: 1 }, long: { speed: 1 } });
+});
+
 test("with escapes, the mend for a quote works, and an open quote is still a warning", async () => {
   const project = oneType(
     unit,

@@ -38,8 +38,10 @@ export function readNumber(text: string, allowsPercent: boolean): number | bigin
 export function readText(node: TextNode, shape: Shape): unknown {
   const { text } = node;
   const { types, members, number } = shape;
-  // Most numbers are short and bare, so they need no search for a comment, a percentage or a local decimal mark.
-  if (number && types.length === 1 && !node.numbers && SHORT_NUMBER.test(text)) return Number(text);
+  // Most numbers are short and bare, so they need no search for a percentage or a local decimal mark.
+  const isShort = number && types.length === 1 && !node.numbers && SHORT_NUMBER.test(text);
+  // A source may declare any comment marker, even one that a number could hold.
+  if (isShort && !findComment(text, node.commentMarkers)) return Number(text);
   if (types.length === 0) return shape.nullable && !shape.isAny && text === "null" ? null : text;
   if (!members && shape.has("string")) return types.length === 1 || node.quoted ? text : (asTyped(node, shape) ?? text);
   const member = members && (shape.hasMember(text) ? text : onlyMatch(text.trim(), members));
