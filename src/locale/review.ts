@@ -5,11 +5,13 @@ import { Failure } from "../diagnostics/failure.js";
 import { quote } from "../diagnostics/phrases.js";
 import { poFileOf } from "../repo/options/languages.js";
 import type { Project } from "../repo/project.js";
+import { groupBy } from "../runtime/format/data/group-by.js";
 import type { LanguageRules } from "../runtime/format/language/rules.js";
 import { problemOf } from "./checks/check-translation.js";
 import type { ProjectText } from "./extract.js";
 import { misnamedFileWarning, readLanguage } from "./languages.js";
-import { entryKey, type PoEntry, type PoFile } from "./po/entries.js";
+import { pairRewordings } from "./merge/pairing.js";
+import { entryKey, keyOf, type PoEntry, type PoFile } from "./po/entries.js";
 import { languageRules } from "./rules.js";
 import { isFinished, onePerEntry, Translator } from "./translator.js";
 
@@ -52,15 +54,19 @@ export function reviewLanguage(
 
 /** `texts` must have all the texts of each of its contexts, since an entry that none of them has counts as outdated. */
 export function reviewTexts(po: PoFile | undefined, translator: Translator, texts: readonly ProjectText[]) {
-  const outdated = outdatedEntries(po, texts);
-  return texts.map((text): TextReview => {
+  const reviews = texts.map((text): TextReview => {
     const { context, source, uses } = text;
     const used = uses.map((use) => translator.translate(context, use.text));
     const entries = [entryKey(context, source), source].flatMap((key) => po?.byKey.get(key) ?? []);
     if (!used.includes(undefined))
       return { text, status: "done", entry: entries.find((each) => isFinished(each) && each.translation === used[0]) };
-    const entry = entries.find(({ translation }) => translation !== "") ?? outdated.get(context)?.shift();
+    const entry = entries.find(({ translation }) => translation !== "");
     return { text, status: entry ? "stale" : "missing", entry };
+  });
+  const outdated = po && outdatedEntries(po, reviews);
+  return reviews.map((review): TextReview => {
+    const entry = outdated?.get(review.text);
+    return entry?.translation ? { text: review.text, status: "stale", entry } : review;
   });
 }
 
@@ -77,14 +83,17 @@ export function translatorOf(po: PoFile | undefined, language: string): Translat
   });
 }
 
-/** Returns the translations whose source text their context no longer has, by context. */
-function outdatedEntries(po: PoFile | undefined, texts: readonly ProjectText[]): Map<string, PoEntry[]> {
-  const current = new Set(texts.map(({ context, source }) => entryKey(context, source)));
-  const outdated = new Map<string, PoEntry[]>();
-  for (const [key, entry] of po?.byKey ?? []) {
-    const { context, translation } = entry;
-    if (context === undefined || translation === "" || current.has(key)) continue;
-    if (!outdated.get(context)?.push(entry)) outdated.set(context, [entry]);
-  }
-  return outdated;
+/** Pairs the missing texts with the entries whose source text their context no longer has, as an update would. */
+function outdatedEntries({ byKey }: PoFile, reviews: readonly TextReview[]): Map<ProjectText, PoEntry> {
+  const current = new Set(reviews.map(({ text }) => keyOf(text)));
+  const orphans = [...byKey].flatMap(([key, entry]) => (entry.context === undefined || current.has(key) ? [] : entry));
+  const olds = groupBy(orphans, ({ context }) => context);
+  const missing = reviews.flatMap(({ text, status }) => (status === "missing" && olds.has(text.context) ? text : []));
+  return new Map(
+    [...groupBy(missing, ({ context }) => context)].flatMap(([context, texts]) => {
+      // A text that already has an empty entry is no rewording, unless another tool added that entry.
+      const news = texts.filter((text) => !byKey.has(keyOf(text)));
+      return [...pairRewordings(olds.get(context) ?? [], news.length > 0 ? news : texts)];
+    }),
+  );
 }

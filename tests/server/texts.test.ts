@@ -113,20 +113,25 @@ test("an entry without a context is changed only for its one text, or if that is
   expect(await german()).toEqual(["Öffnen", "Dicht", "Auf"]);
 });
 
-test("a translation of an earlier wording is confirmed in its entry, and in a list never typed over", async () => {
+test("a translation of an earlier wording goes to the most alike text, and is confirmed or edited in its entry", async () => {
   const project = translated(FIELDS, {
-    "t/a.json": { name: "Grey wolf", cries: [{ text: "New" }, { text: "Howl!" }] },
-    "locale/de.po": poText(["Wolf", "Der Wolf", "T:a/name"], ["Howl", "Heul", "T:a/cries/text"]),
+    "t/a.json": { name: "Grey wolf", cries: [{ text: "New" }, { text: "Growl!" }, { text: "Yip yip!" }] },
+    "locale/de.po": poText(
+      ["Wolf", "Der Wolf", "T:a/name"],
+      ["Yip yip", "Wau wau", "T:a/cries/text"],
+      ["Growl", "Knurr", "T:a/cries/text"],
+    ),
   });
   const { ask, translate } = await studioOf(project);
+  const german = async () =>
+    (await ask("texts", ALL)).items.map(({ translations: [cell] }) => `${cell.status} ${cell.translation}`);
+  expect(await german()).toEqual(["stale Der Wolf", "missing ", "stale Knurr", "stale Wau wau"]);
   await translate("T:a/name", "Grey wolf", "Der Wolf", { expected: "Der Wolf" });
-  await translate("T:a/cries/text", "New", "Neu", { expected: "Heul" });
-  expect(project.read("locale/de.po")).not.toContain('"Wolf"');
-  expect((await ask("texts", ALL)).items.map(({ translations }) => translations[0])).toEqual([
-    { language: "de", status: "done", translation: "Der Wolf" },
-    { language: "de", status: "done", translation: "Neu" },
-    { language: "de", status: "stale", translation: "Heul", former: "Howl" },
-  ]);
+  await translate("T:a/cries/text", "Growl!", "Knurr!", { expected: "Knurr" });
+  expect(project.read("locale/de.po")).not.toMatch(/"Wolf"|"Growl"/);
+  expect(await german()).toEqual(["done Der Wolf", "missing ", "done Knurr!", "stale Wau wau"]);
+  await translate("T:a/cries/text", "New", "Neu");
+  expect(await german()).toEqual(["done Der Wolf", "done Neu", "done Knurr!", "stale Wau wau"]);
 });
 
 test("the table is filtered, an edited row keeps its place, and PO files' faults are problems", async () => {

@@ -62,20 +62,18 @@ export function translate(project: Project, transaction: Transaction, index: Tex
     const where = text.context === context ? "" : ` in ${text.context}`;
     if (problem) throw new EditError(`a game could not use this${where}: ${problem}`);
   }
-  const edits = changesShared
-    ? setTranslation(file, { source }, translation)
-    : ownEdits(file, review, translation, siblings.length === 1);
+  const edits = changesShared ? setTranslation(file, { source }, translation) : ownEdits(file, review, translation);
   if (edits.length > 0) files.editLanguage(language, file, edits);
 }
 
-/** Returns the edits of the entry with the text's context. `isAlone` says that the context has no other text. */
-function ownEdits(file: PoFile, { text, entry }: TextReview, given: string, isAlone: boolean): TextEdit[] {
+/** Returns the edits of the entry with the text's context. */
+function ownEdits(file: PoFile, { text, entry }: TextReview, given: string): TextEdit[] {
   const { context, source } = text;
   const hasEntry = file.entries.some((each) => each.source === source && each.context === context);
   const outdated: PoEntry | undefined = entry?.source === source ? undefined : entry;
   if (outdated && given === "") return changeEntry(file, outdated, { translation: "" });
-  // In a list or a script, an outdated entry may have been another text's. It is kept unless it is confirmed.
-  if (outdated && !hasEntry && (isAlone || given === outdated.translation)) {
+  // The outdated entry becomes this text's, or it would next be offered to another text of the list or the script.
+  if (outdated && !hasEntry) {
     const translation = withLineBreaksOf(source, given);
     return changeEntry(file, outdated, { source, translation, isFuzzy: false, previous: null });
   }
