@@ -1,5 +1,5 @@
 // Shows the translations of a field's text under the field, if its schema marks it.
-import { Fragment, useState } from "react";
+import { Fragment, useRef, useState } from "react";
 import type { Path } from "../../runtime/format/data/paths.js";
 import { Icon } from "../icons.js";
 import { useQuery } from "../session/hooks.js";
@@ -9,14 +9,20 @@ import { TranslationInput } from "./translation-input.js";
 const MOST_OPEN = 3;
 
 export function FieldTranslations({ id, path, source }: { id: string; path: Path; source: string }) {
-  const row = useQuery("fieldText", { id, path, source }).value;
+  const found = useQuery("fieldText", { id, path, source }).value;
+  const [hasFocus, setFocus] = useState(false);
+  // The watcher has a new wording before the page does, and finds no text meanwhile. That must not take the focus away.
+  const lastRow = useRef(found);
+  const row = found ?? (hasFocus ? lastRow.current : undefined);
+  lastRow.current = row;
   const [isOpened, setOpened] = useState(false);
   if (!row) return null;
   const { context, translations } = row;
   const isFolded = translations.length > MOST_OPEN;
   const showsFields = !isFolded || isOpened;
   return (
-    <div className="translations">
+    // biome-ignore lint/a11y/noStaticElementInteractions: the box only follows the focus of its controls.
+    <div className="translations" onFocus={() => setFocus(true)} onBlur={() => setFocus(false)}>
       {isFolded && (
         <button type="button" className="plain" aria-expanded={isOpened} onClick={() => setOpened(!isOpened)}>
           {translations.map(({ language, status }) => (
@@ -29,7 +35,7 @@ export function FieldTranslations({ id, path, source }: { id: string; path: Path
       )}
       {showsFields &&
         translations.map((cell) => (
-          <Fragment key={JSON.stringify([context, row.source, cell.language])}>
+          <Fragment key={cell.language}>
             <span className="language" data-status={cell.status}>
               {cell.language}
             </span>

@@ -12,9 +12,11 @@ export function directionOf(language: string): "rtl" | "auto" {
   return RIGHT_TO_LEFT_SCRIPTS.includes(script) ? "rtl" : "auto";
 }
 
-/** Give it a key that changes with the text, so that what is typed never passes to another. */
 export function TranslationInput({ row, cell }: { row: TextRow; cell: TranslationCell }) {
-  const { label, text, unsaved, hasConflict, type, discard, commit, confirm } = useTypedTranslation(row, cell);
+  const { label, text, unsaved, hasConflict, formerSource, type, discard, commit, confirm } = useTypedTranslation(
+    row,
+    cell,
+  );
   const { context, source } = row;
   const { language, status, former } = cell;
   const check = useQuery("translationProblem", unsaved && { context, source, language, translation: text });
@@ -59,9 +61,15 @@ export function TranslationInput({ row, cell }: { row: TextRow; cell: Translatio
       />
       {hasConflict ? (
         <p role="alert">
-          <span>
-            Meanwhile, the file changed this to <bdi>{cell.translation || "nothing"}</bdi>
-          </span>
+          {formerSource === undefined ? (
+            <span>
+              Meanwhile, the file changed this to <bdi>{cell.translation || "nothing"}</bdi>
+            </span>
+          ) : (
+            <span>
+              Meanwhile, the source text changed. You typed this for “<bdi>{formerSource}</bdi>”
+            </span>
+          )}
           {button("Use mine", confirm)}
           {button("Keep the file's", discard)}
         </p>

@@ -1,5 +1,5 @@
 // Holds a translation that is being typed, and saves it. As in the grid's fields, the text stays if it is refused, or
-// if the file changes the translation meanwhile.
+// if the file changes the translation or its source text meanwhile.
 import { useEffect, useReducer, useRef } from "react";
 import type { TextRow, TranslateCommand, TranslationCell } from "../../server/studio/api.js";
 import type { CommandResult } from "../../tree/commands.js";
@@ -9,6 +9,8 @@ interface Typed {
   readonly text: string;
   /** The translation that the text is to replace. */
   readonly expected: string;
+  /** The source text that the field was showing when the typing began. */
+  readonly typedFor: Pick<TextRow, "context" | "source">;
   readonly isSending?: boolean;
   readonly refusal?: string;
 }
@@ -35,8 +37,10 @@ export function useTypedTranslation({ context, source }: TextRow, cell: Translat
   state.cell = cell;
   const translation = state.saved?.over === cell ? state.saved.translation : cell.translation;
   const isUnsaved = (typed: Typed | undefined): typed is Typed => !!typed && !typed.isSending;
-  const reportUnsaved = ({ text, refusal }: Typed) =>
-    session.reportUnsaved(`${label} was not saved. It was to be: ${text}${refusal ? ` (${refusal})` : ""}`);
+  const reportUnsaved = ({ text, typedFor, refusal }: Typed) =>
+    session.reportUnsaved(
+      `${typedFor.context} in ${language} was not saved. It was to be: ${text}${refusal ? ` (${refusal})` : ""}`,
+    );
   const onUnmount = useRef(() => {});
   onUnmount.current = () => {
     state.isGone = true;
@@ -45,7 +49,8 @@ export function useTypedTranslation({ context, source }: TextRow, cell: Translat
   useEffect(() => () => onUnmount.current(), []);
 
   const send = async (text: string, expected: string, isForAll?: boolean) => {
-    const sent = { text, expected, isSending: true };
+    const typedFor = { context, source };
+    const sent = { text, expected, typedFor, isSending: true };
     setTyped(sent);
     // A browser's field turns every line end into LF, so CRLF is put back if the source has it.
     const written = source.includes("\r\n") ? text.replace(/\r?\n/g, "\r\n") : text;
@@ -53,21 +58,28 @@ export function useTypedTranslation({ context, source }: TextRow, cell: Translat
     const outcome = await session.write("sources", `${label}: ${text}`, () =>
       session.socket.ask<CommandResult>("translate", command),
     );
-    const refused = outcome.ok ? undefined : { text, expected, refusal: outcome.reason };
+    const refused = outcome.ok ? undefined : { text, expected, typedFor, refusal: outcome.reason };
     if (state.isGone) return void (refused && reportUnsaved(refused));
     if (!refused) state.saved = { translation: written, over: state.cell };
     if (state.typed === sent) setTyped(refused);
     else if (state.typed && !refused) setTyped({ ...state.typed, expected: written });
   };
   const { typed } = state;
-  const hasConflict = isUnsaved(typed) && session.pendingWrites === 0 && typed.expected !== translation;
+  const isForOther = isUnsaved(typed) && (typed.typedFor.context !== context || typed.typedFor.source !== source);
+  const isOvertaken = isUnsaved(typed) && session.pendingWrites === 0 && typed.expected !== translation;
+  const hasConflict = isForOther || isOvertaken;
   return {
     label,
     text: typed?.text ?? translation,
     /** The text that is typed and not yet sent. */
     unsaved: isUnsaved(typed) ? typed : undefined,
     hasConflict: hasConflict && typed.text !== translation,
-    type: (text: string) => setTyped({ text, expected: state.typed?.expected ?? translation }),
+    /** The source text that the unsaved text was typed for, if the field now shows another. */
+    formerSource: isForOther ? typed.typedFor.source : undefined,
+    type(text: string) {
+      const { expected = translation, typedFor = { context, source } } = state.typed ?? {};
+      setTyped({ text, expected, typedFor });
+    },
     discard: () => setTyped(undefined),
     commit(isForAll?: boolean) {
       const last = state.typed;

@@ -51,3 +51,24 @@ testWith(
     expect(page.errors).toEqual([]);
   },
 );
+
+testWith(["browser"], "a translation keeps the focus and what is typed when its source text changes", async () => {
+  const project = translated(
+    { name: TEXT },
+    { "t/wolf.json": { name: "Wolf" }, "locale/de.po": poText(["Wolf", "Der Wolf", "T:wolf/name"]) },
+  );
+  const { page, field, click } = await openStudio(project, "#/asset/T:wolf");
+  const german = field("T:wolf/name in de");
+  await field("name").fill("Grey wolf");
+  await german.click();
+  await soon(() => page.textContent(".translation p")).toContain("Made for “Wolf”");
+  expect(await page.evaluate("document.activeElement.ariaLabel")).toBe("T:wolf/name in de");
+
+  await german.fill("Der graue Wolf");
+  project.write({ "t/wolf.json": { name: "Old grey wolf" } });
+  await soon(() => page.textContent(".translation [role=alert]")).toContain("You typed this for “Grey wolf”");
+  await page.keyboard.press("Enter");
+  await click("Use mine");
+  expect(project.read("locale/de.po")).toContain('msgid "Old grey wolf"\nmsgstr "Der graue Wolf"');
+  expect(page.errors).toEqual([]);
+});
