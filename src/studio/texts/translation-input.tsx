@@ -13,14 +13,12 @@ export function directionOf(language: string): "rtl" | "auto" {
 }
 
 export function TranslationInput({ row, cell }: { row: TextRow; cell: TranslationCell }) {
-  const { label, text, unsaved, hasConflict, formerSource, type, discard, commit, confirm } = useTypedTranslation(
-    row,
-    cell,
-  );
+  const { label, text, unsaved, hasConflict, formerSource, fileProblem, type, discard, commit, confirm } =
+    useTypedTranslation(row, cell);
   const { context, source } = row;
   const { language, status, former } = cell;
   const check = useQuery("translationProblem", unsaved && { context, source, language, translation: text });
-  const problem = unsaved ? (unsaved.refusal ?? check.value) : cell.problem;
+  const problem = unsaved ? (fileProblem ?? unsaved.refusal ?? check.value) : cell.problem;
   const onKeyDown = (event: KeyboardEvent) => {
     if (event.nativeEvent.isComposing) return;
     if (event.key === "Escape") discard();

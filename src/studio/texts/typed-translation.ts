@@ -66,10 +66,13 @@ export function useTypedTranslation({ context, source }: TextRow, cell: Translat
   };
   const { typed } = state;
   const isForOther = isUnsaved(typed) && (typed.typedFor.context !== context || typed.typedFor.source !== source);
-  const isOvertaken = isUnsaved(typed) && session.pendingWrites === 0 && typed.expected !== translation;
+  // A file that cannot be read shows no translations, which says nothing of whether this one has changed.
+  const fileProblem = cell.status === "missing" ? cell.problem : undefined;
+  const isOvertaken = isUnsaved(typed) && !fileProblem && session.pendingWrites === 0 && typed.expected !== translation;
   const hasConflict = isForOther || isOvertaken;
   return {
     label,
+    fileProblem,
     text: typed?.text ?? translation,
     /** The text that is typed and not yet sent. */
     unsaved: isUnsaved(typed) ? typed : undefined,

@@ -72,3 +72,16 @@ testWith(["browser"], "a translation keeps the focus and what is typed when its 
   expect(project.read("locale/de.po")).toContain('msgid "Old grey wolf"\nmsgstr "Der graue Wolf"');
   expect(page.errors).toEqual([]);
 });
+
+testWith(["browser"], "a PO file that cannot be read is not taken for a changed translation", async () => {
+  const german = poText(["Wolf", "Der Wolf", "T:wolf/name"]);
+  const project = translated({ name: TEXT }, { "t/wolf.json": { name: "Wolf" }, "locale/de.po": german });
+  const { page, field } = await openStudio(project, "#/texts");
+  await field("T:wolf/name in de").fill("Meiner");
+  project.write({ "locale/de.po": `${german}msgid` });
+  await soon(() => page.textContent(".translation [role=alert]")).toBe("locale/de.po cannot be read");
+  project.write({ "locale/de.po": german });
+  await soon(() => page.locator(".translation [role=alert]").count()).toBe(0);
+  await page.keyboard.press("Enter");
+  await soon(() => project.read("locale/de.po")).toContain('msgstr "Meiner"');
+});
