@@ -31,6 +31,7 @@ function Texts({ query, source, others }: { query: URLSearchParams; source: stri
     [status, language, search, presses],
   );
   const { rows, virtual, page } = usePagedRows(scroller, ROW_HEIGHT, (window) => useTextPage({ ...filter, ...window }));
+  const { drawn, onFocus } = useDrawnRows(rows, page?.total ?? 0, filter);
   useEffect(() => void scroller.current?.scrollTo({ top: 0 }), [filter]);
   useEffect(() => listenForSlash(searchField.current), []);
   // The route follows a key only later, so the field holds its own text, and takes the route's when it is not in use.
@@ -86,17 +87,9 @@ function Texts({ query, source, others }: { query: URLSearchParams; source: stri
           ))}
         </header>
         <div style={{ height: virtual.getTotalSize() }}>
-          {rows.map(
-            ({ start, item }) =>
-              item && (
-                <Row
-                  key={JSON.stringify([item.context, item.source])}
-                  row={item}
-                  top={start}
-                  {...{ source, languages }}
-                />
-              ),
-          )}
+          {drawn.map((row) => (
+            <Row key={row.key} row={row.item} top={row.start} onFocus={() => onFocus(row)} {...{ source, languages }} />
+          ))}
         </div>
       </div>
       <div className="status quiet">
@@ -119,17 +112,46 @@ function useTextPage(query: TextFilter & { offset: number; count: number }): Tex
   return value;
 }
 
+interface PlacedRow<Item> {
+  readonly index: number;
+  readonly start: number;
+  readonly item: Item;
+}
+
+type DrawnRow = PlacedRow<TextRow> & { readonly key: string };
+
+/** Adds the row that last had the focus to those in view, so that a scroll does not take away what is being typed. */
+function useDrawnRows(rows: readonly PlacedRow<TextRow | undefined>[], total: number, filter: TextFilter) {
+  const focused = useRef<{ row: DrawnRow; filter: TextFilter }>(undefined);
+  const drawn = rows.flatMap(({ item, ...place }): DrawnRow[] =>
+    item ? [{ ...place, item, key: JSON.stringify([item.context, item.source]) }] : [],
+  );
+  const last = focused.current?.filter === filter ? focused.current.row : undefined;
+  const inView = drawn.find(({ key }) => key === last?.key);
+  const isOutOfView = last && !inView && last.index < total && !drawn.some(({ index }) => index === last.index);
+  const row = isOutOfView ? last : inView;
+  focused.current = row && { row, filter };
+  return {
+    // The rows stay in order, since an element that is moved loses the focus.
+    drawn: isOutOfView ? [...drawn, last].sort((a, b) => a.index - b.index) : drawn,
+    onFocus(own: DrawnRow) {
+      focused.current = { row: own, filter };
+    },
+  };
+}
+
 interface RowProps {
   readonly row: TextRow;
   readonly top: number;
+  readonly onFocus: () => void;
   /** The tags of the source language, and of the languages to show. */
   readonly source: string;
   readonly languages: readonly string[];
 }
 
-function Row({ row, top, source, languages }: RowProps) {
+function Row({ row, top, onFocus, source, languages }: RowProps) {
   return (
-    <section style={{ top }} aria-label={row.context}>
+    <section style={{ top }} aria-label={row.context} onFocus={onFocus}>
       <div className="source-text">
         <a href={hrefOfText(row)} title={row.context}>
           {row.context}

@@ -85,3 +85,16 @@ testWith(["browser"], "a PO file that cannot be read is not taken for a changed 
   await page.keyboard.press("Enter");
   await soon(() => project.read("locale/de.po")).toContain('msgstr "Meiner"');
 });
+
+testWith(["browser"], "a translation that is being typed outlasts a scroll through the table", async () => {
+  const cries = Array.from({ length: 400 }, (_, i) => `Cry ${i}`);
+  const project = translated({ cries: { type: "array", items: TEXT } }, { "t/wolf.json": { cries } });
+  const { page, field } = await openStudio(project, "#/texts");
+  await field("T:wolf/cries in de").first().fill("Ruf");
+  await page.locator(".texts").evaluate((table) => table.scrollTo(0, table.scrollHeight));
+  await page.getByText("Cry 399").waitFor();
+  await page.keyboard.type(" null");
+  await page.keyboard.press("Enter");
+  await soon(() => project.has("locale/de.po") && project.read("locale/de.po")).toContain('"Cry 0"\nmsgstr "Ruf null"');
+  expect(page.errors).toEqual([]);
+});
