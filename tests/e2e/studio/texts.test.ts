@@ -67,6 +67,11 @@ testWith(["browser"], "a translation keeps the focus and what is typed when its 
   await german.fill("Der graue Wolf");
   project.write({ "t/wolf.json": { name: "Old grey wolf" } });
   await soon(() => page.textContent(".translation [role=alert]")).toContain("You typed this for “Grey wolf”");
+  const [notice, input] = await Promise.all([
+    page.locator(".translation p > span").boundingBox(),
+    german.boundingBox(),
+  ]);
+  expect(notice.width).toBeGreaterThan(0.8 * input.width);
   await page.keyboard.press("Enter");
   await click("Use mine");
   expect(project.read("locale/de.po")).toContain('msgid "Old grey wolf"\nmsgstr "Der graue Wolf"');
