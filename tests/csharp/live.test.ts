@@ -121,6 +121,18 @@ testWith(["dotnet"], "a game with an asynchronous reader follows a target, and l
   expect([await ask("get", "T", "b"), await ask("get", "T", "c")]).toEqual([{ hp: 2 }, { hp: 1 }]);
 });
 
+testWith(["dotnet"], "a package that a loaded one comes to need is loaded with the build", async () => {
+  const packages = { caves: { files: "units/caves/**" }, fields: { files: "units/fox.json" } };
+  const project = translatedGame({ "s/main.zephyr": "Number n" }, { packages });
+  await watching(project);
+  const { ask, next } = await linkedInCSharp("dotnet", project, { mainOnly: true });
+  await ask("language", "de");
+  await ask("package", "caves");
+  configure(project, { packages: { ...packages, caves: { ...packages.caves, needs: ["fields"] } } });
+  expect(await next()).toEqual({ ...changed(), added: ["Unit:fox"] });
+  expect((await ask("get", "Unit", "fox")).name).toBe("Fuchs");
+});
+
 testOnBoth("malformed messages and damaged files leave the game as it was", async (platform) => {
   const project = oneType(object(FIELDS), { "a.json": { hp: 1 } });
   await project.load();

@@ -16,12 +16,15 @@ namespace Gamebake.Live
         private readonly Connection connection;
         private readonly BuildOrigin origin;
         private readonly Manifest before;
+        private readonly Selection selection;
         private readonly Dictionary<string, byte[]> known;
-        /// <summary>The packs of the packages and languages that the game has not loaded.</summary>
+        /// <summary>The packs of the packages and languages that neither build has loaded.</summary>
         private readonly HashSet<string> unused;
 
-        public Download(Connection connection, BuildOrigin origin, Build current, LiveFiles? earlier)
+        public Download(Connection connection, BuildOrigin origin, Content content, LiveFiles? earlier)
         {
+            Build current = content.Build;
+            selection = new Selection(content);
             (this.connection, this.origin, before) = (connection, origin, current.Manifest);
             known = LiveFiles.InMemory(current, earlier);
             unused = before.StoredFiles.Select(stored => stored.File).ToHashSet();
@@ -32,6 +35,7 @@ namespace Gamebake.Live
         {
             byte[] listed = await FetchAsync(Manifest.FileName, new[] { before.Bytes }, MaxManifestSize);
             Manifest manifest = Manifest.Parse(listed);
+            unused.ExceptWith(selection.PacksIn(manifest).Select(pack => pack.File));
             var files = new Dictionary<string, byte[]>();
             foreach (StoredFile stored in manifest.StoredFiles)
             {

@@ -54,7 +54,7 @@ namespace Gamebake.Live
             }
             if (download != null || wanted == null || wanted == settled || pause > 0) return;
             fetching = wanted;
-            download = new Download(connection, origin, content.Build, latest).RunAsync();
+            download = new Download(connection, origin, content, latest).RunAsync();
         }
 
         /// <summary>Returns the waiting build, ready to be committed, or null if there is none to take now.</summary>

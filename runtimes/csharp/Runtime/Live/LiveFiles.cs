@@ -54,20 +54,12 @@ namespace Gamebake.Live
         /// <summary>Opens the build beside the content's, with the same packages and language.</summary>
         public Build Open(Content content)
         {
-            Build current = content.Build;
+            var selection = new Selection(content);
             LoadOptions options = content.Options.Expecting(content.Options.Expected);
-            // A game that loaded every package also gets those that are new.
-            bool takesNew = options.Packages == null;
-            options.Packages = Manifest.Needs.Keys
-                .Where(name => current.IsLoaded(name) || (takesNew && !current.Manifest.Needs.ContainsKey(name)))
-                .ToList();
-            // A game whose language has left the build goes on in the source language.
-            string? language = current.Texts.Language?.Tag;
-            options.Language = language != null && Manifest.Languages.Exists(each => each.Tag == language)
-                ? language
-                : null;
+            options.Packages = selection.PackagesIn(Manifest);
+            options.Language = selection.LanguageIn(Manifest)?.Tag;
             (options.Lazy, options.OnProgress) = (false, null);
-            atHand = InMemory(current, this);
+            atHand = InMemory(content.Build, this);
             try
             {
                 return origin.Reader.IsSynchronous
