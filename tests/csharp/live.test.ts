@@ -1,5 +1,6 @@
 // A C# game follows a watcher: swaps, deltas, refusals, languages, and watchers that misbehave or go away.
 import { once } from "node:events";
+import { readFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { expect, onTestFinished } from "vitest";
 import { WebSocketServer } from "ws";
@@ -16,6 +17,14 @@ const FIELDS = { hp: integer, notes: list(string), icon: { ...string, "x-file": 
 const changed = (...ids) => ({ added: [], changed: ids, removed: [] });
 const configure = (project, more) =>
   project.write({ "bake.json": { ...JSON.parse(project.read("bake.json")), ...more } });
+
+async function fakeWatcher(serveFile) {
+  const http = createServer(serveFile);
+  const sockets = new WebSocketServer({ server: http });
+  await once(http.listen(0, "127.0.0.1"), "listening");
+  onTestFinished(() => http.close().closeAllConnections());
+  return { address: `ws://127.0.0.1:${http.address().port}/token`, sockets };
+}
 
 testOnBoth("a build waits until it is applied, comes as a delta, and survives the watcher", async (platform) => {
   const notes = Array.from({ length: 4000 }, (_, i) => `note ${(i * 7919) % 10007}`);
@@ -133,20 +142,45 @@ testWith(["dotnet"], "a package that a loaded one comes to need is loaded with t
   expect((await ask("get", "Unit", "fox")).name).toBe("Fuchs");
 });
 
+testWith(["dotnet"], "an edit that is undone during a download does not stay in the game", async () => {
+  const projectWith = (hp) => oneType(object(FIELDS), { "a.json": { hp } });
+  const [project, wanted, undone] = [1, 2, 3].map(projectWith);
+  for (const each of [project, wanted, undone]) await each.load();
+  const stateOf = (version) => ({ version, diagnostics: [], checksums: {} });
+  let served = undone;
+  let manifestsRead = 0;
+  const { address, sockets } = await fakeWatcher(async (request, response) => {
+    const isManifest = request.url.endsWith("manifest.json");
+    if (isManifest && manifestsRead++ > 0) served = wanted;
+    else if (isManifest) {
+      // A watcher's version is a digest, so undoing an edit brings the earlier version back.
+      const [socket] = sockets.clients;
+      socket.send(JSON.stringify({ method: "build", value: stateOf("undone") }));
+      socket.send(JSON.stringify({ call: 1, method: "build", value: stateOf("wanted") }));
+      await once(socket, "message");
+    }
+    const bytes = readFileSync(served.path(request.url.replace("/token/", "")));
+    const length = Buffer.alloc(4);
+    length.writeInt32BE(bytes.length);
+    response.end(request.method === "POST" ? Buffer.concat([length, bytes]) : bytes);
+  });
+  sockets.on("connection", (socket) =>
+    socket.once("message", () => socket.send(JSON.stringify({ call: 1, value: stateOf("wanted") }))),
+  );
+  const { ask } = await linkedInCSharp("dotnet", project, { address });
+  await soon(() => ask("apply").then(() => ask("get", "T", "a"))).toEqual({ hp: 2 });
+});
+
 testOnBoth("malformed messages and damaged files leave the game as it was", async (platform) => {
   const project = oneType(object(FIELDS), { "a.json": { hp: 1 } });
   await project.load();
-  const http = createServer((_, response) => response.end(Buffer.from([0x80, 0, 0, 0])));
-  const sockets = new WebSocketServer({ server: http });
-  await once(http.listen(0, "127.0.0.1"), "listening");
-  onTestFinished(() => http.close().closeAllConnections());
+  const { address, sockets } = await fakeWatcher((_, response) => response.end(Buffer.from([0x80, 0, 0, 0])));
   const heard = [];
   const welcomes = [{ failure: "another version" }, { value: 7 }, { value: { diagnostics: [], checksums: {} } }];
   sockets.on("connection", (socket) => {
     socket.on("error", () => {}).on("message", (text) => heard.push(JSON.parse(text)));
     socket.once("message", () => socket.send(JSON.stringify({ call: 1, ...welcomes.shift() })));
   });
-  const address = `ws://127.0.0.1:${http.address().port}/token`;
   const { ask, until } = await linkedInCSharp(platform, project, { address });
   await until({ isConnected: true });
 

@@ -33,7 +33,9 @@ namespace Gamebake.Live
 
         public void Want(string? version)
         {
-            if (version != wanted) (wanted, pause, failures) = (version, 0, 0);
+            if (version == wanted) return;
+            // An undone edit brings a version back, while a download that began under it may have got the edit.
+            (wanted, fetching, settled, pause, failures) = (version, null, null, 0, 0);
         }
 
         /// <summary>Forgets what a watcher has said. A build that has arrived still waits.</summary>
