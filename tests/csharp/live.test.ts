@@ -142,6 +142,25 @@ testWith(["dotnet"], "a package that a loaded one comes to need is loaded with t
   expect((await ask("get", "Unit", "fox")).name).toBe("Fuchs");
 });
 
+testWith(["dotnet"], "a script takes a view that the game has kept since before a swap", async () => {
+  const script = "Unit unit  Place place\nState S { OnUpdate() { Print(unit.name)  Print(unit.hp) } }";
+  const project = translatedGame({ "s/main.zephyr": script });
+  await watching(project);
+  const { ask, next } = await linkedInCSharp("dotnet", project);
+  for (const step of [["language", "de"], ["world"], ["spawn", "main", "m"], ["keep", "Unit", "fox"]])
+    await ask(...step);
+  project.write({ "units/rock.json": { name: "Rock", hp: 9 } });
+  expect(await next()).toEqual(changed("Unit:rock"));
+  await ask("give", "m", "unit");
+  expect(await ask("update", 0)).toEqual(["Fuchs", "3"]);
+
+  project.write({ "units/fox.json": { name: "Fox", hp: 4 } });
+  expect(await next()).toEqual(changed("Unit:fox"));
+  await ask("give", "m", "unit");
+  expect(await ask("update", 0)).toEqual(["Fuchs", "4"]);
+  await expect(ask("give", "m", "place")).rejects.toThrow("must be a Place");
+});
+
 testWith(["dotnet"], "an edit that is undone during a download does not stay in the game", async () => {
   const projectWith = (hp) => oneType(object(FIELDS), { "a.json": { hp } });
   const [project, wanted, undone] = [1, 2, 3].map(projectWith);

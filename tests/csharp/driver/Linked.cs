@@ -16,6 +16,7 @@ namespace Gamebake.Tests
         private static LiveLink link = null!;
         private static JsonValue own = JsonValue.Null;
         private static IDisposable? exposure;
+        private static ContentValue kept;
         private static int statusChanges;
 
         private static string Answer(string request)
@@ -49,6 +50,8 @@ namespace Gamebake.Tests
                 case "spawn": Worlds.Last().Spawn(Text(1), Text(2)); break;
                 case "update": return Update(Worlds[step[1].AsInt32()]);
                 case "variable": return Worlds[step[1].AsInt32()].FindEntity(Text(2))!.Get(Text(3)).ToString();
+                case "keep": kept = content[Text(1)][Text(2)]; break;
+                case "give": Worlds.Last().FindEntity(Text(1))!.Set(Text(2), kept); break;
                 case "expose": Expose(Text(1), step[2]); break;
                 case "hide": exposure!.Dispose(); break;
                 default: throw new ArgumentException(Text(0));

@@ -15,6 +15,8 @@ namespace Gamebake
         public readonly byte[] Bytes;
         /// <summary>The content in which this buffer's references are looked up.</summary>
         public readonly Content? Owner;
+        /// <summary>A pack's asset type, as its own build had it, since a view can outlive that build.</summary>
+        public readonly RootType? Root;
 
         private readonly string? file;
         /// <summary>One asset's translations, by the position of the offset to each source text.</summary>
@@ -23,16 +25,17 @@ namespace Gamebake
         private Dictionary<int, Dictionary<string, int>>? mapIndexes;
         private Dictionary<int, string>? keptStrings;
 
-        public FlatBuffer(byte[] bytes, string? file, Content? owner)
+        public FlatBuffer(byte[] bytes, string? file, Content? owner, RootType? root = null)
         {
             Bytes = bytes;
             Owner = owner;
+            Root = root;
             this.file = file;
         }
 
         /// <summary>Returns a buffer over the same bytes, in which some strings read as their translations.</summary>
         public FlatBuffer With(Dictionary<int, string> texts) =>
-            new FlatBuffer(Bytes, file, Owner) { translations = texts };
+            new FlatBuffer(Bytes, file, Owner, Root) { translations = texts };
 
         public ContentException Damaged(string why) =>
             ContentException.Damaged(file, "the pack is damaged", new FormatException(why));

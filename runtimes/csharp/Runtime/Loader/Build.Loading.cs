@@ -164,7 +164,8 @@ namespace Gamebake
             // If one pack is damaged, those opened before it are either sound and listed already, or never get listed.
             for (int i = 0; i < bytes.Length; i++)
             {
-                change.Unread[i].Open(new FlatBuffer(bytes[i], change.Unread[i].Listing.File, owner));
+                PackListing listing = change.Unread[i].Listing;
+                change.Unread[i].Open(new FlatBuffer(bytes[i], listing.File, owner, FindType(listing.Type)?.Root));
             }
             foreach (Action step in change.Steps) step();
         }

@@ -22,6 +22,16 @@ namespace Gamebake
         /// </summary>
         public FlatBuffer?[]? Translated { get; set; }
 
+        /// <summary>Goes through the bytes of a pack that has been opened, and that no build need list now.</summary>
+        public static IEnumerable<ContentEntry> AssetsIn(FlatBuffer buffer, Definition entry)
+        {
+            int entries = buffer.Follow(buffer.Slot(buffer.Follow(0), 0));
+            for (int i = 0, count = buffer.Length(entries, 4); i < count; i++)
+            {
+                yield return new ContentEntry(buffer, buffer.TableIn(entries, i), entry);
+            }
+        }
+
         /// <summary>Keeps the bytes. Throws unless they have as many entries as the manifest says.</summary>
         public void Open(FlatBuffer buffer)
         {

@@ -59,7 +59,9 @@ namespace Gamebake.Scripts
         {
             if (!keysByPlace.ContainsKey((type, value.Place)))
             {
-                foreach ((string each, ContentValue asset) in Content[type]) keysByPlace[(type, asset.Place)] = each;
+                // The game may have kept the value since before a swap, and then only its own pack has its key.
+                IEnumerable<ContentEntry> assets = Content[type].Concat(value.AssetsOfPack(Content, type));
+                foreach ((string each, ContentValue asset) in assets) keysByPlace[(type, asset.Place)] = each;
             }
 
             return keysByPlace.TryGetValue((type, value.Place), out string? key) ? Get(type, key) : null;
