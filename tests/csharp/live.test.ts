@@ -142,6 +142,19 @@ testWith(["dotnet"], "a package that a loaded one comes to need is loaded with t
   expect((await ask("get", "Unit", "fox")).name).toBe("Fuchs");
 });
 
+testWith(["dotnet"], "a file of the first build that a waiting build has deleted is reported once", async () => {
+  const project = oneType(object(FIELDS), { "a.json": { icon: "a.txt" } }).write({ "a.txt": "old" });
+  await watching(project);
+  const { ask, until, next } = await linkedInCSharp("dotnet", project);
+  project.write({ "t/b.json": {} });
+  await next();
+  project.write({ "a.txt": "new" });
+  await until({ isWaiting: true });
+  await expect(ask("file", "a.txt")).rejects.toThrow(/^[^(]*\(files\/[^(]*: cannot be read \(Could not find/);
+  await ask("apply");
+  expect(await ask("file", "a.txt")).toBe("new");
+});
+
 testWith(["dotnet"], "a script takes a view that the game has kept since before a swap", async () => {
   const script = "Unit unit  Place place\nState S { OnUpdate() { Print(unit.name)  Print(unit.hp) } }";
   const project = translatedGame({ "s/main.zephyr": script });

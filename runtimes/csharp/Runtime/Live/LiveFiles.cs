@@ -59,12 +59,14 @@ namespace Gamebake.Live
             options.Packages = selection.PackagesIn(Manifest);
             options.Language = selection.LanguageIn(Manifest)?.Tag;
             (options.Lazy, options.OnProgress) = (false, null);
+            var reader = origin.Reader.IsSynchronous ? new BuildReader(Read, false) : new BuildReader(ReadAsync, false);
+            reader.IsNested = true;
             atHand = InMemory(content.Build, this);
             try
             {
-                return origin.Reader.IsSynchronous
-                    ? Build.Open(content, new BuildReader(Read, false), options)
-                    : Build.OpenAsync(content, new BuildReader(ReadAsync, false), options).GetAwaiter().GetResult();
+                return reader.IsSynchronous
+                    ? Build.Open(content, reader, options)
+                    : Build.OpenAsync(content, reader, options).GetAwaiter().GetResult();
             }
             finally
             {

@@ -33,6 +33,9 @@ namespace Gamebake
 
         public bool IsSynchronous => read != null;
 
+        /// <summary>Whether the function reads through another reader, whose failures name the file already.</summary>
+        public bool IsNested { get; set; }
+
         public Manifest ReadManifest() => Manifest.Parse(Read(Manifest.FileName));
 
         public async Task<Manifest> ReadManifestAsync() => Manifest.Parse(await ReadAsync(Manifest.FileName));
@@ -131,6 +134,9 @@ namespace Gamebake
             return BitConverter.ToString(sha256.ComputeHash(bytes)).Replace("-", "", StringComparison.Ordinal);
         }
 
+        private bool NeedsWrapping(Exception cause) =>
+            cause is not OperationCanceledException && !(IsNested && cause is ContentException);
+
         private byte[] Read(string file)
         {
             if (read == null)
@@ -143,7 +149,7 @@ namespace Gamebake
             {
                 return read(file) ?? throw NoBytes();
             }
-            catch (Exception cause) when (cause is not OperationCanceledException)
+            catch (Exception cause) when (NeedsWrapping(cause))
             {
                 throw Unreadable(file, cause);
             }
@@ -156,7 +162,7 @@ namespace Gamebake
             {
                 return await readAsync(file) ?? throw NoBytes();
             }
-            catch (Exception cause) when (cause is not OperationCanceledException)
+            catch (Exception cause) when (NeedsWrapping(cause))
             {
                 throw Unreadable(file, cause);
             }
