@@ -22,7 +22,10 @@ namespace Gamebake
         /// </summary>
         Task<string?> ReceiveAsync();
 
-        /// <summary>Makes an HTTP GET, or a POST if there is a body. It fails unless the status is 200.</summary>
+        /// <summary>
+        /// Makes an HTTP GET, or a POST if there is a body. It fails unless the status is 200. If the game's thread has
+        /// no synchronization context, it may be called on the thread on which the last download ended.
+        /// </summary>
         Task<byte[]> DownloadAsync(Uri url, byte[]? body);
     }
 }
