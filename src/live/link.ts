@@ -48,6 +48,8 @@ class LiveLink implements Link {
   #peer: Peer | undefined;
   /** The watcher's latest report. */
   #state: BuildState | undefined;
+  /** How often the watcher's version has changed. Undoing an edit brings a version back, so comparing two misleads. */
+  #versionChanges = 0;
   /** The last version that needs no more fetching: the game has it, it is waiting, or it was refused. */
   #fetchedVersion: string | undefined;
   /** The build that is waiting for `apply`. */
@@ -175,6 +177,7 @@ class LiveLink implements Link {
   #onBuildState(state: BuildState, isFirst: boolean): void {
     if (!Array.isArray(state.diagnostics)) throw new TypeError("this is not the state of a build");
     if (state.version !== undefined && (isFirst || this.#compiledTypes)) this.#compareTypes(state);
+    if (state.version !== this.#state?.version) this.#versionChanges += 1;
     this.#state = state;
     this.#fetchLatest();
     this.#reportStatus();
@@ -213,6 +216,8 @@ class LiveLink implements Link {
 
   /** Fetches a build and makes it the waiting one. Returns false after a failure that is worth a retry. */
   async #fetch({ version, hasBlobs }: BuildState): Promise<boolean> {
+    const changesAtStart = this.#versionChanges;
+    const isOvertaken = () => this.#versionChanges !== changesAtStart;
     await this.#readRemainingPacks();
     const { current } = this.#buildRef;
     const { signature } = current.packages;
@@ -224,11 +229,12 @@ class LiveLink implements Link {
       this.#swap = build && new Swap(this.#buildRef, this.#registry, build, hasBlobs);
       this.#refusal = undefined;
     } catch (cause) {
-      if (this.#state?.version !== version) return true;
+      if (isOvertaken()) return true;
       this.#refuse(cause);
       if (!(cause instanceof ContentError) || cause.code === "unreadable") return false;
     }
-    this.#fetchedVersion = version;
+    // A download that was overtaken may have got any of the builds that came meanwhile.
+    this.#fetchedVersion = isOvertaken() ? undefined : version;
     return true;
   }
 

@@ -1,6 +1,6 @@
 // These tests link a game to a watcher, and check what the game sees as the sources change.
 import fc from "fast-check";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { applyDelta, chunksOf, deltaOf, hashesOf } from "../../src/live/delta.js";
 import { connect } from "../../src/live/node.js";
 import { loadContent } from "../../src/runtime/loader/node.js";
@@ -43,6 +43,34 @@ test("a change that is taken back before the game looks is no change", async () 
   await soon(() => link.isWaiting).toBe(true);
   project.write({ "t/orc.ini": "hp = 1" });
   await soon(() => link.isWaiting).toBe(false);
+});
+
+test("an edit that is undone during a download does not stay in the game", async () => {
+  const { project, content, link } = await started({ "t.schema.json": { properties: { hp: integer } } });
+  // The line of a warning shows that the link has heard of a build, and has no effect on the build's version.
+  const save = async (hp, line) => {
+    project.write({ "t/orc.ini": `hp = ${hp}${"\n".repeat(line - 1)}unknown = 1` });
+    await soon(() => link.diagnostics).toMatchObject([{ severity: "warning", line }]);
+  };
+  const realFetch = globalThis.fetch;
+  let step = "edit";
+  const spy = vi.spyOn(globalThis, "fetch").mockImplementation(async (url, request) => {
+    if (step === "edit") {
+      step = "undo";
+      await save(3, 3);
+    }
+    const response = await realFetch(url, request);
+    const bytes = await response.arrayBuffer();
+    if (step === "undo" && url.includes("/packs/")) {
+      await save(2, 4);
+      step = "done";
+    }
+    return new Response(bytes, { status: response.status });
+  });
+  onTestFinished(() => spy.mockRestore());
+  project.write({ "t/orc.ini": "hp = 2\nunknown = 1" });
+  await soon(() => step).toBe("done");
+  await soon(() => link.apply() && content.get("T", "orc").hp).toBe(2);
 });
 
 test.each([undefined, "release"])("after any edits the game has what a fresh load has (target %s)", async (target) => {
