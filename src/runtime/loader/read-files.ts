@@ -29,16 +29,19 @@ export async function readAll(
   const total = files.reduce((sum, { size }) => sum + size, 0);
   let done = 0;
   const queue = [...files].reverse();
+  let hasFailed = false;
   const worker = async () => {
     try {
       for (let next = queue.pop(); next; next = queue.pop()) {
         loaded.set(next.file, await readStored(reader, next, options));
+        // A worker stops silently once another has failed, since the game may be showing the progress of a new try.
+        if (hasFailed) return;
         done += next.size;
         options.onProgress?.(done, total);
       }
-    } finally {
-      // Emptying the queue stops the other workers once one read has failed.
-      queue.length = 0;
+    } catch (cause) {
+      hasFailed = true;
+      throw cause;
     }
   };
   await Promise.all(Array.from({ length: CONCURRENT_READS }, worker));

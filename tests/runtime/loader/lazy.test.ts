@@ -195,6 +195,23 @@ test("over HTTP, only the chosen types of the loaded packages are fetched", asyn
   expect([outcomeOf(() => content.keys("U")).code, content.get("T", "k7")]).toEqual(["not-loaded", { hp: 7 }]);
 });
 
+test("a load that has failed reports no more progress, which would disturb that of the next try", async () => {
+  const project = await built();
+  const held = [];
+  const read = async (file) => {
+    if (file.startsWith("packs/U")) throw new Error("offline");
+    if (file.startsWith("packs/")) await new Promise((release) => held.push(release));
+    return readFileSync(project.path(`build/${file}`));
+  };
+  const content = await loadContent({ read }, LAZY);
+  const progress = [];
+  const loading = content.loadTypes(["T", "U"], { onProgress: (done) => progress.push(done) });
+  await expect(loading).rejects.toMatchObject({ code: "unreadable" });
+  for (const release of held) release();
+  await new Promise((resolve) => setImmediate(resolve));
+  expect([held.length > 0, progress]).toEqual([true, []]);
+});
+
 test("linked lazy content keeps its build until it applies the next, and still needs `loadTypes`", async () => {
   const project = await built({ "t/all.json": { k7: { hp: 7 }, k8: {} } });
   const watch = await watching(project);
